@@ -1,0 +1,1 @@
+"""Difflock: a top-down rally racer whose drivetrain is real, visible and programmable."""

@@ -1,0 +1,64 @@
+"""What parts ask of the solver. Only the solver moves torque, so no command can break physics."""
+
+from dataclasses import dataclass
+
+LOCKED_NM = 100_000.0
+"""The largest clutch capacity: solid, yet finite."""
+
+
+@dataclass(slots=True, kw_only=True)
+class DiffCommand:
+    """A differential's setting for one tick. Torques are at the differential's own shafts."""
+
+    lock: float
+    """0..1, for display: how hard the part is clamping, as a share of the most it can."""
+    capacity_nm: float
+    """The most torque that its clutch may move from the faster output to the slower."""
+    split: float = 0.5
+    """The first output's share of the input torque. Centre only."""
+    damping_nm_s: float | None = None
+    """Makes the clutch viscous: Nm for each rad/s of slip, up to its capacity."""
+    speed_ratio: float = 1.0
+    """First output's speed over the second's that the clutch pulls toward, for torque vectoring."""
+    disconnect: bool = False
+    """The rear runs free and the front gets all the drive. Centre only."""
+    declutch: bool = False
+    """Opens the engine clutch. Centre only."""
+    brake_first_nm: float = 0.0
+    """Brakes the first output's wheels."""
+    brake_second_nm: float = 0.0
+    """Brakes the second output's wheels."""
+    torque_cut: float = 0.0
+    """0..1, the share of engine torque to cut."""
+
+
+@dataclass(slots=True, kw_only=True)
+class ThrottleCommand:
+    """A throttle map's answer. Engine torque is `closed + demand * (full - closed)`."""
+
+    demand: float
+    """0..1."""
+
+
+@dataclass(slots=True, kw_only=True)
+class EngineCommand:
+    """The range of torque that an engine can give now."""
+
+    full_torque_nm: float
+    """At full demand."""
+    closed_torque_nm: float
+    """At no demand. It is negative for engine braking."""
+
+
+@dataclass(slots=True, kw_only=True)
+class GearCommand:
+    """A gearbox's setting for one tick."""
+
+    gear: int
+    """For display and for `Signals.gear`: -1 is reverse and 0 is neutral."""
+    ratio: float
+    """Engine turns for each turn of the output: negative in reverse, 0 in neutral."""
+    engagement: float = 1.0
+    """0..1, the share of the engine clutch's capacity that is applied."""
+    torque_cut: float = 0.0
+    """0..1, the share of engine torque to cut, as during a shift."""

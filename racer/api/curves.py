@@ -1,0 +1,89 @@
+"""Look-up curves and tables, and the two bits of arithmetic that every map needs."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+
+def clamp(value: float, low: float = 0.0, high: float = 1.0) -> float:
+    """`value`, held between `low` and `high`."""
+    return low if value < low else high if value > high else value
+
+
+def approach(value: float, target: float, step: float) -> float:
+    """`value`, moved toward `target` by at most `step`."""
+    return clamp(target, value - step, value + step)
+
+
+def _axis(values: Iterable[float], name: str) -> tuple[float, ...]:
+    axis = tuple(float(value) for value in values)
+    if not axis:
+        raise ValueError(f"{name} needs at least one value")
+    for before, after in pairwise(axis):
+        if not after > before:
+            raise ValueError(f"{name} must rise, but {after:g} follows {before:g}")
+    return axis
+
+
+def _between(axis: Sequence[float], at: float) -> tuple[int, int, float]:
+    """The indices on either side of `at`, and how far it is from the first to the second."""
+    upper = bisect_right(axis, at)
+    if upper == 0:
+        return 0, 0, 0.0
+    lower = upper - 1
+    if upper == len(axis):
+        return lower, lower, 0.0
+    return lower, upper, (at - axis[lower]) / (axis[upper] - axis[lower])
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Curve:
+    """Straight lines through `(x, y)` points, level beyond the ends. Call it: `curve(x)`."""
+
+    xs: tuple[float, ...]
+    """The points' x, rising."""
+    ys: tuple[float, ...]
+    """The points' y."""
+
+    def __init__(self, points: Iterable[Sequence[float]]) -> None:
+        pairs = list(points)
+        object.__setattr__(self, "xs", _axis((x for x, _ in pairs), "a curve's x"))
+        object.__setattr__(self, "ys", tuple(float(y) for _, y in pairs))
+
+    @property
+    def points(self) -> list[tuple[float, float]]:
+        """The `(x, y)` points."""
+        return list(zip(self.xs, self.ys, strict=True))
+
+    def __call__(self, x: float) -> float:
+        lower, upper, share = _between(self.xs, x)
+        ys = self.ys
+        return ys[lower] + share * (ys[upper] - ys[lower])
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Table:
+    """A grid of values, read between its cells and level beyond its edges. Call it: `table(x, y)`."""
+
+    xs: tuple[float, ...]
+    """Each column's x, rising."""
+    ys: tuple[float, ...]
+    """Each row's y, rising."""
+    rows: tuple[tuple[float, ...], ...]
+    """One row for each y, holding one value for each x."""
+
+    def __init__(self, xs: Iterable[float], ys: Iterable[float], rows: Iterable[Iterable[float]]) -> None:
+        object.__setattr__(self, "xs", _axis(xs, "a table's x"))
+        object.__setattr__(self, "ys", _axis(ys, "a table's y"))
+        object.__setattr__(self, "rows", tuple(tuple(float(cell) for cell in row) for row in rows))
+        if len(self.rows) != len(self.ys) or any(len(row) != len(self.xs) for row in self.rows):
+            raise ValueError(f"the table needs {len(self.ys)} rows (one per y) of {len(self.xs)} values")
+
+    def __call__(self, x: float, y: float) -> float:
+        left, right, across = _between(self.xs, x)
+        lower, upper, up = _between(self.ys, y)
+        below, above = self.rows[lower], self.rows[upper]
+        first = below[left] + across * (below[right] - below[left])
+        second = above[left] + across * (above[right] - above[left])
+        return first + up * (second - first)

@@ -1,0 +1,117 @@
+"""The base class for each slot of a wheeled car. Each base also works as it is: it stands in for a
+part that has failed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from racer.api.commands import DiffCommand, EngineCommand, GearCommand, ThrottleCommand
+from racer.api.curves import clamp
+from racer.api.signals import Signals
+
+
+class Params:
+    """A part's parameters, read as attributes: `self.params.preload_nm`. They are read-only."""
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self.__dict__.update(values)
+
+    def __getattr__(self, name: str) -> Any:
+        close = get_close_matches(name, self.__dict__, 1)
+        hint = f"; did you mean '{close[0]}'?" if close else ""
+        raise AttributeError(f"plugin.toml declares no parameter '{name}'{hint}")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError(f"parameters are read-only; keep a changed '{name}' on the part itself")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CarFacts:
+    """The fixed figures of the car that a part is fitted to."""
+
+    mass_kg: float = 1350.0
+    """With driver and fuel."""
+    wheelbase_m: float = 2.57
+    """Between the axles."""
+    track_m: float = 1.6
+    """Between left and right wheels."""
+    wheel_radius_m: float = 0.32
+    """Rolling radius."""
+    final_drive: float = 4.0
+    """Turns of the centre's outputs for each turn of the wheels."""
+    idle_rpm: float = 1200.0
+    """What the idle governor holds."""
+    length_m: float = 4.1
+    """Of the body."""
+    width_m: float = 1.85
+    """Of the body."""
+    yaw_inertia_kg_m2: float = 1900.0
+    """Resistance to turning."""
+
+
+class Part:
+    """A small control law: signals in, a command out. Each car gets its own instances."""
+
+    params: Params
+    """The values of the parameters that its manifest declares."""
+    position: str
+    """Where it is fitted: `engine`, `throttle`, `gearbox`, `center`, `front`, `rear` or `chassis`."""
+    car: CarFacts
+    """The car that it is fitted to."""
+    mode: str
+    """A short label for what it is doing now, shown on the HUD. Set it in `update`."""
+    published: dict[str, float]
+    """The latest value of each channel given to `publish`."""
+
+    def __init__(self, params: Params, position: str, car: CarFacts) -> None:
+        self.params = params
+        self.position = position
+        self.car = car
+        self.mode = ""
+        self.published = {}
+
+    def reset(self) -> None:
+        """Set up running state here, not in `__init__`. It is called at start, rescue and reload."""
+
+    def publish(self, **channels: float) -> None:
+        """Give values to channels that the manifest declares. They reach the HUD and telemetry."""
+        self.published.update(channels)
+
+
+class Differential(Part):
+    """Slot `differential`. The base is an open differential."""
+
+    def update(self, signals: Signals, dt: float) -> DiffCommand:
+        """Decide the clutch and the split for the next `dt` seconds."""
+        return DiffCommand(lock=0.0, capacity_nm=0.0)
+
+
+class ThrottleMap(Part):
+    """Slot `throttle`. The base passes the pedal straight through."""
+
+    def update(self, signals: Signals, dt: float) -> ThrottleCommand:
+        """Turn the pedal into a demand on the engine."""
+        return ThrottleCommand(demand=signals.throttle)
+
+
+class Engine(Part):
+    """Slot `engine`. The base gives a flat, modest torque."""
+
+    def curve(self, rpm: float, max_rpm: float) -> EngineCommand:
+        """The settled torque at `rpm`. It is used for plots, so it must not change any state."""
+        return EngineCommand(full_torque_nm=250.0, closed_torque_nm=-50.0 * rpm / max_rpm)
+
+    def update(self, signals: Signals, dt: float) -> EngineCommand:
+        """The torque on offer now. Override it for state such as boost; by default it reads `curve`."""
+        return self.curve(signals.rpm, signals.max_rpm)
+
+
+class Gearbox(Part):
+    """Slot `gearbox`. The base has one gear each way, behind a centrifugal clutch."""
+
+    def update(self, signals: Signals, dt: float) -> GearCommand:
+        """Choose the ratio and work the clutch."""
+        gear = -1 if signals.reverse else 1
+        bite = clamp(signals.rpm / self.car.idle_rpm - 1.2)
+        return GearCommand(gear=gear, ratio=1.8 * gear, engagement=bite * (1 - signals.clutch))

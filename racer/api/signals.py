@@ -1,0 +1,82 @@
+"""What a part can sense."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+WHEELS = ("fl", "fr", "rl", "rr")
+"""The order of `Signals.wheels`, and each wheel's position in a channel's name."""
+
+
+@dataclass(slots=True, kw_only=True)
+class WheelSignals:
+    """One wheel, as it was at the end of the last tick."""
+
+    speed: float = 0.0
+    """m/s at the tread, forward positive."""
+    slip: float = 0.0
+    """Tread speed less ground speed, over ground speed: above 0 in wheelspin, -1 when locked."""
+    load: float = 0.0
+    """N. It is 0 in the air."""
+    grip: float = 0.0
+    """The tyre's peak friction coefficient on this surface."""
+    surface: str = ""
+    """The id of the surface under it."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Signals:
+    """The driver's input in this tick, and measurements from the last.
+
+    A car reuses one instance for every part and every tick. Do not change it, and keep numbers or a
+    `copy()` instead of the instance.
+    """
+
+    throttle: float = 0.0
+    """0..1."""
+    brake: float = 0.0
+    """0..1."""
+    handbrake: float = 0.0
+    """0..1."""
+    clutch: float = 0.0
+    """0..1, the pedal alone. 1 is down."""
+    steer: float = 0.0
+    """-1..1, left positive: the driver's input before the steering limit."""
+    steer_angle: float = 0.0
+    """rad at the road wheels."""
+    speed: float = 0.0
+    """m/s, forward positive."""
+    yaw_rate: float = 0.0
+    """rad/s, left positive."""
+    slip_angle: float = 0.0
+    """rad from the body's long axis to its travel, left positive. A slide in a left turn is negative."""
+    accel_x: float = 0.0
+    """m/s², forward positive."""
+    accel_y: float = 0.0
+    """m/s², left positive."""
+    rpm: float = 0.0
+    """Engine speed."""
+    max_rpm: float = 8000.0
+    """The rev limit."""
+    gear: int = 0
+    """-1 is reverse and 0 is neutral."""
+    demand: float = 0.0
+    """0..1, what the throttle map last asked of the engine."""
+    reverse: bool = False
+    """The driver asks to go backwards."""
+    manual: bool = False
+    """The driver changes gear."""
+    shift: int = 0
+    """+1 or -1 in the tick in which the driver pulls the lever."""
+    input_torque: float = 0.0
+    """For a differential: Nm into its own input shaft, negative on the overrun."""
+    speed_difference: float = 0.0
+    """For a differential: rad/s, first output less second (front less rear, left less right)."""
+    wheels: tuple[WheelSignals, ...] = field(default_factory=lambda: tuple(WheelSignals() for _ in WHEELS))
+    """Front left, front right, rear left, rear right."""
+    channels: Mapping[str, float] = field(default_factory=dict)
+    """The car's channels from the last tick, such as `channels.get("center.lock", 0.0)`."""
+
+    def copy(self) -> "Signals":
+        """An independent copy, to keep or to change."""
+        wheels = tuple(replace(wheel) for wheel in self.wheels)
+        return replace(self, wheels=wheels, channels=dict(self.channels))

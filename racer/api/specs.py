@@ -1,0 +1,99 @@
+"""What a manifest declares, as the game holds it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from racer.api.curves import Curve, Table
+from racer.api.parts import Part
+
+Value: TypeAlias = float | bool | str | Curve | Table
+"""What a parameter can hold."""
+
+POSITIONS = {
+    "engine": "engine",
+    "throttle": "throttle",
+    "gearbox": "gearbox",
+    "center": "differential",
+    "front": "differential",
+    "rear": "differential",
+}
+"""Each position on a car, and the slot of the parts that fit it."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ParamSpec:
+    """One parameter of a part."""
+
+    kind: Literal["number", "switch", "choice", "curve", "table"]
+    """What it holds."""
+    default: Value
+    """Its value where nothing sets another."""
+    min: float = 0.0
+    """The lowest value of a number, of a curve's y or of a table's cell."""
+    max: float = 1.0
+    """The highest."""
+    step: float | None = None
+    """One click of a slider or a dial."""
+    integer: bool = False
+    """A number must be whole."""
+    choices: tuple[str, ...] = ()
+    """What a choice may be."""
+    x_label: str = ""
+    """What a curve's or a table's x stands for."""
+    y_label: str = ""
+    """What its y stands for."""
+    help: str = ""
+    """What it does."""
+    live: bool = True
+    """A change takes effect at once. Otherwise it waits for a restart."""
+    dial: bool = False
+    """The driver can turn it from the seat."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ChannelSpec:
+    """A value that a part publishes."""
+
+    label: str = ""
+    """Its name on the HUD."""
+    unit: str = ""
+    """Shown after the value."""
+    min: float = 0.0
+    """The empty end of its gauge."""
+    max: float = 1.0
+    """The full end."""
+    flag: bool = False
+    """It is on or off, and shows as a lamp."""
+    help: str = ""
+    """What it means."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PartSpec:
+    """A part that can be fitted."""
+
+    id: str
+    """Its name in cars, setups and commands."""
+    slot: str
+    """`differential`, `throttle`, `engine`, `gearbox` or `chassis`."""
+    cls: type[Part]
+    """A subclass of its slot's base."""
+    description: str = ""
+    """What it does, in a sentence."""
+    positions: tuple[str, ...] = ()
+    """Where it fits. Empty means every position of its slot."""
+    params: Mapping[str, ParamSpec] = field(default_factory=dict)
+    """Its parameters by name."""
+    presets: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
+    """Named sets of parameter values."""
+    channels: Mapping[str, ChannelSpec] = field(default_factory=dict)
+    """What it publishes, by name."""
+    source: Path | None = None
+    """The file that declares it."""
+
+    @property
+    def fits(self) -> tuple[str, ...]:
+        """Every position that it may be fitted in."""
+        return self.positions or tuple(name for name, slot in POSITIONS.items() if slot == self.slot)

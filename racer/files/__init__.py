@@ -1,0 +1,1 @@
+"""Reading and writing files: located errors, forgiving text, atomic saves, and where things live."""

@@ -1,0 +1,67 @@
+"""The one error for bad input, and the wording that its messages share."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
+
+MOST_NAMES_LISTED = 30
+LONGEST_QUOTE = 60
+
+
+class InputError(Exception):
+    """Something that a user gave is wrong. The message says what, and what would be right."""
+
+    def __init__(
+        self, problem: str, file: Path | None = None, line: int | None = None, key: str = ""
+    ) -> None:
+        super().__init__(problem, file, line, key)
+        self.problem = problem
+        self.file = file
+        self.line = line
+        self.key = key
+
+    def __str__(self) -> str:
+        place = f"{self.file}, line {self.line}" if self.file and self.line else str(self.file or "")
+        return printable(": ".join(piece for piece in (place, self.key, self.problem) if piece))
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelled out, so that it cannot command a terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def quote(value: object) -> str:
+    """A user's value, short enough for a message."""
+    text = str(value).lower() if isinstance(value, bool) else repr(value)
+    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "..."
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """The message for a name that is not among the `known` ones."""
+    names = sorted(known)
+    problem = f"unknown {kind} {quote(name)}"
+    if close := get_close_matches(name.lower()[:LONGEST_QUOTE], names, 1):
+        return f"{problem}; did you mean '{close[0]}'?"
+    if not names:
+        return f"{problem}; there are none"
+    more = ", ..." if len(names) > MOST_NAMES_LISTED else ""
+    return f"{problem}; choose from {', '.join(names[:MOST_NAMES_LISTED])}{more}"
+
+
+def match_name(kind: str, name: str, known: Iterable[str]) -> str:
+    """The known name that `name` spells, in any letter case."""
+    names = list(known)
+    if name in names:
+        return name
+    for candidate in names:
+        if candidate.casefold() == name.strip().casefold():
+            return candidate
+    raise InputError(unknown(kind, name, names))
+
+
+def look_up(kind: str, name: str, known: Mapping[str, T]) -> T:
+    """The entry that `name` spells, in any letter case."""
+    return known[match_name(kind, name, known)]

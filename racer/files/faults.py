@@ -1,0 +1,61 @@
+"""A record of something that went wrong in a plugin, placed in its author's own file."""
+
+import sysconfig
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+
+from racer.files.errors import InputError, printable
+
+PLUGIN_ERRORS = (Exception, SystemExit, GeneratorExit)
+"""What plugin code may raise without stopping the game. Ctrl+C is not among them."""
+PLUGIN_PACKAGE = "_racer_plugin_"
+"""The start of the name of every module that is loaded from a plugin's folder."""
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """What failed, how, and where."""
+
+    part: str
+    """The id of the part, or the name of the plugin."""
+    message: str
+    file: str = ""
+    line: int = 0
+
+    @classmethod
+    def caught(cls, part: str, error: BaseException, called: object = None) -> "Fault":
+        """The fault for `error`, at the innermost line of plugin code that it passed through.
+
+        If it passed through none, the function that was `called` returned something wrong, and is named.
+        """
+        if isinstance(error, InputError):
+            message = f"{error.key}: {error.problem}" if error.key else error.problem
+            return cls(part, printable(message), str(error.file or ""), error.line or 0)
+        if isinstance(error, SyntaxError) and error.filename:
+            return cls(
+                part, printable(f"{type(error).__name__}: {error.msg}"), error.filename, error.lineno or 0
+            )
+        message = traceback.format_exception_only(error)[0].strip()
+        file, line = plugin_line(error)
+        if not file and (code := getattr(called, "__code__", None)):
+            file, line = code.co_filename, code.co_firstlineno
+        return cls(part, printable(message), file, line)
+
+    def __str__(self) -> str:
+        place = f"{self.file}, line {self.line}" if self.line else self.file
+        return printable(f"{self.part}: {self.message}" + (f" ({place})" if place else ""))
+
+
+def plugin_line(error: BaseException) -> tuple[str, int]:
+    """The innermost file and line of plugin code in the traceback of `error`, or `("", 0)`."""
+    libraries = (_PACKAGE, *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "scripts")))
+    place = ("", 0)
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        file = frame.f_code.co_filename
+        loaded = str(frame.f_globals.get("__name__")).startswith(PLUGIN_PACKAGE)
+        if loaded or not (file.startswith("<") or any(map(Path(file).is_relative_to, libraries))):
+            place = (file, line)
+    return place

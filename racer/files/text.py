@@ -1,0 +1,53 @@
+"""Reads text as people really save it, and saves without ever leaving half a file."""
+
+import codecs
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from racer.files.errors import InputError
+
+MAX_FILE_BYTES = 16_000_000
+
+
+def read_text(path: Path) -> str:
+    """The file's text with plain newlines, from UTF-8, UTF-16 with a BOM, or Windows-1252."""
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise InputError("this is not a file", path)
+        with path.open("rb") as file:
+            raw = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}", path) from None
+    if len(raw) > MAX_FILE_BYTES:
+        raise InputError(f"the file is over the limit of {MAX_FILE_BYTES // 1_000_000} MB", path)
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
+        with suppress(UnicodeDecodeError):
+            text = raw.decode(encoding)
+            if "\0" not in text:
+                return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError("this is not text; save it as UTF-8", path)
+
+
+@contextmanager
+def saving(path: Path) -> Iterator[Path]:
+    """Gives a file beside `path` to write. It replaces `path` only once it is whole and on the disk."""
+    if path.exists() and not path.is_file():
+        raise InputError("cannot write it: it is a folder or a device, not a file", path)
+    target = path.resolve()
+    draft = target.with_name(f".{target.stem}.{os.getpid()}.draft{target.suffix}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch()
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write it: {error.strerror or error}", path) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
