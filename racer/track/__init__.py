@@ -1,0 +1,1 @@
+"""Levels: their files, roads, terrain and surfaces."""

@@ -1,0 +1,52 @@
+"""The walls around the place where cars may go."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from racer.track.road import Road
+from racer.track.spline import Floats
+
+BARRIER_RADIUS_M = 0.6
+"""Half a barrier's thickness. pymunk has no continuous collision, so a thin one would let fast cars by."""
+BARRIER_HEIGHT_M = 1.0
+"""For shadows and rays. Barriers block cars at any height."""
+_NARROWEST_ISLAND_M = 1.5
+_TOLERANCE_M = 0.05
+
+
+@dataclass(frozen=True)
+class Barrier:
+    """The line along the middle of a barrier."""
+
+    kind: str
+    points: Floats
+
+
+def corridor(roads: Sequence[Road], verge_m: float) -> BaseGeometry:
+    """The roads and their verges as one area. Its outline never crosses a road, even where roads do."""
+    pieces: list[BaseGeometry] = []
+    for road in roads:
+        index = np.append(np.arange(0, road.count - 1, 2), 0 if road.closed else road.count - 1)
+        center = np.column_stack([road.x, road.y])[index]
+        normal = np.column_stack([-road.tangent_y, road.tangent_x])[index]
+        left, right = center + normal * road.left[index, None], center - normal * road.right[index, None]
+        corners = np.stack([left[:-1], left[1:], right[1:], right[:-1]], axis=1)
+        pieces.extend(np.atleast_1d(np.asarray(shapely.convex_hull(shapely.linestrings(corners)))))
+    paved = shapely.union_all(pieces).simplify(_TOLERANCE_M)
+    grown = paved.buffer(verge_m + BARRIER_RADIUS_M + _NARROWEST_ISLAND_M)
+    return grown.buffer(-_NARROWEST_ISLAND_M).simplify(_TOLERANCE_M)
+
+
+def fence(arena: BaseGeometry, kind: str) -> list[Barrier]:
+    """Barriers along every edge of `arena`, each with the arena on its left."""
+    barriers = []
+    for polygon in shapely.get_parts(arena):
+        oriented = shapely.geometry.polygon.orient(polygon)
+        barriers += [
+            Barrier(kind, np.array(ring.coords)) for ring in (oriented.exterior, *oriented.interiors)
+        ]
+    return barriers

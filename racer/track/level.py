@@ -1,0 +1,115 @@
+"""A level, ready to drive on."""
+
+import math
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from racer.files.document import Document
+from racer.track.barriers import Barrier, corridor, fence
+from racer.track.ground import Ground
+from racer.track.landscapes import landscapes
+from racer.track.level_file import LevelFile
+from racer.track.relief import Land, Mound
+from racer.track.road import Road
+from racer.track.route import Route
+from racer.track.spline import Floats, Ints
+from racer.track.surfaces import surfaces
+from racer.track.survey import Surveyor, patch_shape
+
+OPEN_ARENA_M = 500.0
+"""The side of the square that is fenced on a level with no route and no arena."""
+GRID_GAP_M = 5.0
+"""Each car starts this far behind the last, on the other side."""
+GRID_SIDE_M = 2.3
+
+
+class Level:
+    """A level's file and what is built from it. The costly parts are built when first used."""
+
+    def __init__(self, document: Document) -> None:
+        self.file = file = document.parse(LevelFile)
+        self.path = document.path
+        self.id = document.path.stem if document.path else "level"
+        self.name = file.name or self.id
+        self.landscape = landscapes()[file.landscape]
+        self.route = Route(file.route, document) if file.route else None
+        self.main_surface = self.route.main_surface if self.route else file.ground or self.landscape.ground
+        self._check(document)
+
+    @classmethod
+    def read(cls, path: Path) -> "Level":
+        """Load a level's file."""
+        return cls(Document.read(path))
+
+    def _check(self, document: Document) -> None:
+        length = self.route.length if self.route else None
+        for index, patch in enumerate(self.file.heights):
+            if patch.at_m is not None and (length is None or patch.at_m > length):
+                problem = f"the route is {length:.0f} m long" if length else "there is no route; use center"
+                raise document.error(("heights", index, "at_m"), problem)
+        if self.file.arena and not shapely.Polygon(self.file.arena).is_valid:
+            raise document.error(("arena",), "the outline crosses itself, or holds no area")
+        if not self.route and not self.arena.contains(shapely.Point(self.file.start.at)):
+            raise document.error(("start", "at"), "the start is outside the arena")
+
+    @cached_property
+    def arena(self) -> BaseGeometry:
+        """Where cars can go."""
+        areas: list[BaseGeometry] = [shapely.Polygon(self.file.arena)] if self.file.arena else []
+        if self.route and self.file.route:
+            areas.append(corridor(self.route.roads, self.file.route.verge_m))
+        if not areas:
+            return shapely.Point(self.file.start.at).buffer(OPEN_ARENA_M / 2, cap_style="square")
+        return shapely.union_all(areas)
+
+    @cached_property
+    def barriers(self) -> list[Barrier]:
+        """The arena's fence, then the file's own barriers."""
+        usual = self.file.barrier or self.landscape.barrier
+        own = [Barrier(table.kind or usual, np.array(table.points)) for table in self.file.barriers]
+        return fence(self.arena, usual) + own
+
+    @cached_property
+    def mounds(self) -> list[Mound]:
+        """The height patches, placed."""
+        return [Mound.place(patch, self.route.road if self.route else None) for patch in self.file.heights]
+
+    @cached_property
+    def ground(self) -> Ground:
+        """The height and surface everywhere."""
+        file, route = self.file, self.route
+        natural = self.landscape.relief_m if route and not file.arena else 0.0
+        land = Land(route.road if route else None, natural if file.relief_m is None else file.relief_m)
+        surveyor = Surveyor(route.roads if route else [], land, self.mounds, file.patches)
+        return Ground(surveyor, surfaces()[file.ground or self.landscape.ground])
+
+    def surfaces_at(self, road: Road, x: Floats, y: Floats) -> Ints:
+        """The surface's index at one place for each sample of `road`, without baking any ground."""
+        found: Ints = road.surface.copy()
+        for patch in self.file.patches:
+            found[shapely.contains_xy(patch_shape(patch), x, y)] = surfaces()[patch.surface].index
+        return found
+
+    def grid_place(self, slot: int, cars: int) -> tuple[float, float]:
+        """The distance along the road and the offset of a place on the grid. Slot 0 is at the front."""
+        behind, side = GRID_GAP_M * (slot + 1), 0.0 if cars == 1 else GRID_SIDE_M * (-1) ** slot
+        if self.route is None:
+            return GRID_GAP_M - behind, side
+        road = self.route.road
+        # A grid too long for the road before a stage spills over the start line.
+        spill = 0.0 if road.closed else max(0.0, GRID_GAP_M * (cars + 1) + road.first_s)
+        index = road.index_at(spill - behind)
+        return spill - behind, max(-road.rights[index] / 2, min(road.lefts[index] / 2, side))
+
+    def grid_pose(self, slot: int, cars: int) -> tuple[float, float, float]:
+        """x, y and heading of a place on the grid."""
+        along, side = self.grid_place(slot, cars)
+        if self.route:
+            return self.route.road.pose(along, side)
+        (x, y), heading = self.file.start.at, math.radians(self.file.start.heading_deg)
+        cos, sin = math.cos(heading), math.sin(heading)
+        return x + along * cos - side * sin, y + along * sin + side * cos, heading

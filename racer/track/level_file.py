@@ -1,0 +1,141 @@
+"""The schema of a level's TOML file. docs/levels.md describes each key."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from racer.files.schema import Lowered, Schema, Text, Whole
+from racer.track.landscapes import BarrierKind, LandscapeName
+from racer.track.surfaces import SurfaceName
+
+MAX_COORDINATE_M = 200_000.0
+MAX_POINTS = 50_000
+MAX_ITEMS = 5_000
+MAX_LAPS = 99
+
+Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE_M, le=MAX_COORDINATE_M)]
+Place = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
+Width = Annotated[float, Field(ge=3, le=60)]
+HalfWidth = Annotated[float, Field(ge=1, le=30)]
+
+
+class RoutePoint(Schema):
+    """A point that the road passes through."""
+
+    x: Coordinate
+    y: Coordinate
+    width_m: Width | None = None
+    left_m: HalfWidth | None = None
+    right_m: HalfWidth | None = None
+    surface: SurfaceName | None = None
+    height_m: Annotated[float, Field(ge=-1000, le=9000)] | None = None
+    bank_deg: float = Field(0.0, ge=-35, le=35)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_pair(cls, data: Any) -> Any:
+        if not isinstance(data, list):
+            return data
+        if len(data) != 2:
+            raise ValueError(f"a point is [x, y] or {{x = ..., y = ...}}, but this has {len(data)} numbers")
+        return {"x": data[0], "y": data[1]}
+
+
+class BranchTable(Schema):
+    """Another way between two places on the route."""
+
+    points: list[RoutePoint] = Field(min_length=2, max_length=MAX_POINTS)
+    surface: SurfaceName | None = None
+    width_m: Width | None = None
+
+
+class RouteTable(Schema):
+    """The road that is raced."""
+
+    points: list[RoutePoint] = Field(min_length=2, max_length=MAX_POINTS)
+    closed: bool = True
+    surface: SurfaceName = "tarmac"
+    width_m: Width = 11.0
+    verge_m: float = Field(6.0, ge=0.5, le=100)
+    branches: dict[Text, BranchTable] = Field({}, max_length=20)
+
+
+class Patch(Schema):
+    """An area of another surface: a disc, a ring, a polygon or a stripe."""
+
+    surface: SurfaceName
+    center: Place | None = None
+    radius_m: Annotated[float, Field(ge=1, le=5000)] | None = None
+    points: Annotated[list[Place], Field(min_length=2, max_length=1000)] | None = None
+    width_m: Annotated[float, Field(ge=1.5, le=500)] | None = None
+
+    @model_validator(mode="after")
+    def _has_one_shape(self) -> Self:
+        round_keys = (self.center is not None) + (self.radius_m is not None)
+        if round_keys != (0 if self.points else 2):
+            raise ValueError("a patch needs either center and radius_m, or points")
+        if self.points and self.width_m is None and len(self.points) < 3:
+            raise ValueError("a polygon needs 3 points; give width_m to make a stripe")
+        return self
+
+
+class HeightPatch(Schema):
+    """A shape added to the terrain, placed on the map or at a distance along the route."""
+
+    shape: Annotated[Literal["hill", "ramp", "bumps"], Lowered]
+    height_m: float = Field(ge=-200, le=200)
+    length_m: float = Field(ge=2, le=5000)
+    width_m: Annotated[float, Field(ge=2, le=5000)] | None = None
+    center: Place | None = None
+    heading_deg: float = Field(0.0, ge=-360, le=360)
+    at_m: Annotated[float, Field(ge=0, le=1_000_000)] | None = None
+    top_m: float = Field(0.0, ge=0, le=5000)
+    back_m: float = Field(4.0, ge=1, le=5000)
+    spacing_m: float = Field(8.0, ge=4, le=500)
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> Self:
+        if (self.center is None) == (self.at_m is None):
+            raise ValueError("give either center or at_m")
+        return self
+
+
+class BarrierTable(Schema):
+    """A barrier besides those that line the road."""
+
+    points: list[Place] = Field(min_length=2, max_length=MAX_ITEMS)
+    kind: BarrierKind | None = None
+
+
+class Prop(Schema):
+    """A solid thing that stands on the level."""
+
+    kind: Annotated[Literal["tree", "rock"], Lowered]
+    at: Place
+    radius_m: float = Field(1.2, ge=0.6, le=6)
+
+
+class Start(Schema):
+    """Where cars start on a level with no route."""
+
+    at: Place = Field(default_factory=lambda: [0.0, 0.0])
+    heading_deg: float = Field(0.0, ge=-360, le=360)
+
+
+class LevelFile(Schema):
+    """A whole level."""
+
+    name: Text = ""
+    description: Text = ""
+    landscape: LandscapeName = "forest"
+    ground: SurfaceName | None = None
+    relief_m: Annotated[float, Field(ge=0, le=30)] | None = None
+    barrier: BarrierKind | None = None
+    laps: Whole = Field(3, ge=1, le=MAX_LAPS)
+    route: RouteTable | None = None
+    arena: Annotated[list[Place], Field(min_length=3, max_length=MAX_ITEMS)] | None = None
+    start: Start = Field(default_factory=Start)
+    patches: list[Patch] = Field([], max_length=MAX_ITEMS)
+    heights: list[HeightPatch] = Field([], max_length=MAX_ITEMS)
+    barriers: list[BarrierTable] = Field([], max_length=MAX_ITEMS)
+    props: list[Prop] = Field([], max_length=MAX_ITEMS)

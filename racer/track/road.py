@@ -1,0 +1,163 @@
+"""One strip of road, sampled at even steps."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from racer.files.errors import InputError
+from racer.track.level_file import RoutePoint
+from racer.track.racing_line import racing_line
+from racer.track.spline import Floats, curvature, rate, smooth, trace
+from racer.track.surfaces import surfaces
+
+STEP_M = 2.0
+MIN_LENGTH_M = 30.0
+MAX_LENGTH_M = 500_000.0
+SAME_POINT_M = 0.05
+
+
+class Road:
+    """A centre line with widths, height, banking and surface.
+
+    `s` is the distance along it from its first point, and an offset is the distance to the left of it. An
+    open road may run on straight for `overrun_m` past each end, where `s` is below 0 or above `length`.
+    """
+
+    def __init__(
+        self, points: Sequence[RoutePoint], closed: bool, surface: str, width_m: float, overrun_m: float = 0.0
+    ) -> None:
+        points = _distinct(points, closed)
+        fine, through = trace(np.array([(point.x, point.y) for point in points]), closed)
+        distance = np.append(0, np.cumsum(np.hypot(*np.diff(fine, axis=0).T)))
+        self.closed = closed
+        self.length = float(distance[-1])
+        steps = round(self.length / STEP_M)
+        self.step = self.length / steps
+        extra = 0 if closed else math.ceil(overrun_m / self.step)
+        self.s: Floats = np.arange(-extra, steps + extra + (not closed)) * self.step
+        self.first_s = float(self.s[0])
+        self.count = len(self.s)
+
+        def coordinate(values: Floats) -> Floats:
+            start, end = (np.diff(values) / np.maximum(np.diff(distance), 1e-9))[[0, -1]]
+            beyond = start * np.minimum(self.s, 0) + end * np.maximum(self.s - self.length, 0)
+            inside: Floats = np.interp(self.s, distance, values)
+            return inside + beyond
+
+        self.x, self.y = coordinate(fine[:, 0]), coordinate(fine[:, 1])
+        dx, dy = rate(self.x, closed), rate(self.y, closed)
+        self.heading: Floats = np.arctan2(dy, dx)
+        self.tangent_x: Floats = np.cos(self.heading)
+        self.tangent_y: Floats = np.sin(self.heading)
+        self.curvature = smooth(curvature(self.x, self.y, closed), 1.5, closed)
+
+        self._knots = np.interp(np.arange(len(points)), through, distance)
+        self.left = self._blend([p.left_m or (p.width_m or width_m) / 2 for p in points], 1.5)
+        self.right = self._blend([p.right_m or (p.width_m or width_m) / 2 for p in points], 1.5)
+        self.height = self._blend([point.height_m for point in points], 5)
+        self.grade = rate(self.height, closed) / self.step
+        self.cross_slope = self._blend([-math.tan(math.radians(point.bank_deg)) for point in points], 3)
+        """The rise for each metre to the left."""
+        kinds = [surfaces()[surface := point.surface or surface].index for point in points]
+        self.surface = np.array(kinds)[np.maximum(np.searchsorted(self._knots, self.s, "right") - 1, 0)]
+
+        # Plain floats are several times quicker than numpy's in the tick.
+        columns = (self.x, self.y, self.tangent_x, self.tangent_y, self.curvature)
+        self._xs, self._ys, self._txs, self._tys, self._bends = (column.tolist() for column in columns)
+        self.lefts: list[float] = self.left.tolist()
+        self.rights: list[float] = self.right.tolist()
+
+    def _blend(self, values: Sequence[float | None], reach: float) -> Floats:
+        """A value at every sample, from those of the points that give one."""
+        given = [(at, value) for at, value in zip(self._knots, values, strict=True) if value is not None]
+        knots, known = zip(*given or [(0.0, 0.0)], strict=True)
+        period = self.length if self.closed else None
+        return smooth(np.interp(self.s, knots, known, period=period), reach, self.closed)
+
+    @cached_property
+    def line(self) -> Floats:
+        """The offset of the racing line at each sample."""
+        return racing_line(self.x, self.y, self.heading, self.left, self.right, self.closed)
+
+    def wrap(self, index: int) -> int:
+        """`index`, carried round a loop or held at the ends of an open road."""
+        return index % self.count if self.closed else max(0, min(self.count - 1, index))
+
+    def index_at(self, s: float) -> int:
+        """The sample nearest to `s`."""
+        return self.wrap(round((s - self.first_s) / self.step))
+
+    def read(self, values: Sequence[float], s: float) -> float:
+        """A value that is kept for each sample, read between samples at `s`."""
+        whole, share = divmod((s - self.first_s) / self.step, 1.0)
+        before = values[self.wrap(int(whole))]
+        return before + share * (values[self.wrap(int(whole) + 1)] - before)
+
+    def gap(self, start: float, end: float) -> float:
+        """How far `end` is ahead of `start`, the short way round a loop."""
+        half = self.length / 2
+        return (end - start + half) % self.length - half if self.closed else end - start
+
+    def pose(self, s: float, offset: float = 0.0) -> tuple[float, float, float]:
+        """x, y and heading at a place on the road."""
+        i = self.index_at(s)
+        along = self.gap(self.first_s + i * self.step, s)
+        heading = math.atan2(self._tys[i], self._txs[i]) + 0.5 * along * self._bends[i]
+        x, y = self._xs[i] + along * math.cos(heading), self._ys[i] + along * math.sin(heading)
+        heading += 0.5 * along * self._bends[i]
+        return x - offset * math.sin(heading), y + offset * math.cos(heading), heading
+
+    def locate(self, x: float, y: float, hint: int) -> tuple[int, float, float]:
+        """The sample, `s` and offset of a place, found by walking from the sample `hint`.
+
+        The walk stops at the first nearest sample, so it costs the same on any length of road, and keeps to
+        its own road through a crossing.
+        """
+        xs, ys, count = self._xs, self._ys, self.count
+        i = hint
+        dx, dy = x - xs[i], y - ys[i]
+        direction = 1 if dx * self._txs[i] + dy * self._tys[i] > 0 else -1
+        while self.closed or 0 <= i + direction < count:
+            j = (i + direction) % count
+            ex, ey = x - xs[j], y - ys[j]
+            if not ex * ex + ey * ey < dx * dx + dy * dy:
+                break
+            i, dx, dy = j, ex, ey
+        tx, ty = self._txs[i], self._tys[i]
+        offset = dy * tx - dx * ty
+        # A metre on the inside of a bend covers more than a metre of the centre line.
+        along = (dx * tx + dy * ty) / max(0.5, 1.0 - offset * self._bends[i])
+        return i, self.first_s + i * self.step + along, offset
+
+    def nearest(self, x: float, y: float) -> int:
+        """The nearest sample of the whole road. Use it while loading, not in the tick."""
+        return int(np.argmin(np.hypot(self.x - x, self.y - y)))
+
+    def outside(self, index: int, offset: float) -> float:
+        """How far `offset` is beyond the edge. It is negative on the road."""
+        return offset - self.lefts[index] if offset > 0 else -offset - self.rights[index]
+
+
+def rough_length(points: Sequence[RoutePoint], closed: bool) -> float:
+    """The length of straight lines through `points`."""
+    places = [(point.x, point.y) for point in points]
+    return sum(map(math.dist, places, places[1:] + places[:closed]))
+
+
+def _distinct(points: Sequence[RoutePoint], closed: bool) -> list[RoutePoint]:
+    """`points` without repeats, once they are known to make a road."""
+    kept = [points[0]]
+    for point in points[1:]:
+        if math.hypot(point.x - kept[-1].x, point.y - kept[-1].y) > SAME_POINT_M:
+            kept.append(point)
+    while closed and len(kept) > 1 and rough_length([kept[0], kept[-1]], False) <= SAME_POINT_M:
+        kept.pop()
+    if closed and len(kept) < 3:
+        raise InputError("a circuit needs 3 different points; for a stage, set closed = false")
+    length = rough_length(kept, closed)
+    if not MIN_LENGTH_M <= length <= MAX_LENGTH_M:
+        limits = f"{MIN_LENGTH_M:g} m to {MAX_LENGTH_M / 1000:g} km"
+        raise InputError(f"the road is {length:.0f} m long, and must be from {limits}; points are in metres")
+    return kept

@@ -1,0 +1,60 @@
+"""The way from start to finish: a main road and its branches."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from racer.files.document import Document
+from racer.track.level_file import RouteTable
+from racer.track.road import MAX_LENGTH_M, Road, rough_length
+from racer.track.surfaces import surfaces
+
+STAGE_OVERRUN_M = 90.0
+"""Road added before a stage for the grid, and after it for stopping."""
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A road that leaves the main one at `leaves_m` and saves or adds distance before it rejoins."""
+
+    name: str
+    road: Road
+    leaves_m: float
+    replaces_m: float
+    """The length of main road that it stands for."""
+
+
+class Route:
+    """A circuit or a stage."""
+
+    def __init__(self, table: RouteTable, document: Document) -> None:
+        with document.at("route", "points"):
+            self.road = Road(table.points, table.closed, table.surface, table.width_m, STAGE_OVERRUN_M)
+        if sum(rough_length(branch.points, False) for branch in table.branches.values()) > MAX_LENGTH_M:
+            raise document.error(("route", "branches"), f"together over the limit of {MAX_LENGTH_M:g} m")
+        self.closed = table.closed
+        self.length = self.road.length
+        self.branches = [self._branch(name, table, document) for name in table.branches]
+        self.roads = [self.road, *(branch.road for branch in self.branches)]
+        self.main_surface = list(surfaces())[int(np.bincount(self.road.surface).argmax())]
+
+    def _branch(self, name: str, route: RouteTable, document: Document) -> Branch:
+        table, main = route.branches[name], self.road
+        key = ("route", "branches", name, "points")
+        points, joins = list(table.points), []
+        for end in (0, len(points) - 1):
+            point = points[end]
+            index, s, offset = main.locate(point.x, point.y, main.nearest(point.x, point.y))
+            if (away := main.outside(index, offset)) > 0:
+                problem = f"a branch must start and end on the route, and this point is {away:.1f} m off it"
+                raise document.error((*key, end), problem)
+            joins.append(s)
+            if point.height_m is None:
+                points[end] = point.model_copy(update={"height_m": float(main.height[index])})
+        replaces = (joins[1] - joins[0]) % main.length if main.closed else joins[1] - joins[0]
+        if replaces <= 0 or (main.closed and replaces > main.length / 2):
+            problem = "list a branch's points in the direction of the race; it may replace up to half a lap"
+            raise document.error(key, problem)
+        with document.at(*key):
+            road = Road(points, False, table.surface or route.surface, table.width_m or route.width_m)
+        return Branch(name, road, joins[0], replaces)

@@ -1,0 +1,91 @@
+"""What the ground can be made of."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from racer.api import Color
+from racer.files.document import Document
+from racer.files.errors import InputError, match_name, quote
+from racer.files.schema import Schema
+
+
+def _check_color(text: str) -> str:
+    if not re.fullmatch(r"#[0-9a-fA-F]{6}", text):
+        raise ValueError(f'expected a colour such as "#ffaa30", not {quote(text)}')
+    return text
+
+
+HexColor = Annotated[str, AfterValidator(_check_color)]
+
+
+def rgb(text: str) -> Color:
+    """A `HexColor` as numbers."""
+    return int(text[1:3], 16), int(text[3:5], 16), int(text[5:7], 16)
+
+
+@dataclass(frozen=True, slots=True)
+class Surface:
+    """One kind of ground. surfaces.toml explains the figures."""
+
+    id: str
+    index: int
+    peak: float
+    slide: float
+    peak_slip: float
+    rolling: float
+    paved: bool
+    color: Color
+    mark: Color
+    dust: Color
+
+
+class _Entry(Schema):
+    peak: float
+    slide: float
+    peak_slip: float
+    rolling: float
+    paved: bool = False
+    color: HexColor
+    mark: HexColor
+    dust: HexColor
+
+
+class _File(Schema):
+    surfaces: dict[str, _Entry]
+
+
+@cache
+def surfaces() -> dict[str, Surface]:
+    """Every surface by id, in `index` order."""
+    entries = Document.read(Path(__file__).with_suffix(".toml")).parse(_File).surfaces
+    return {
+        name: Surface(
+            name,
+            index,
+            e.peak,
+            e.slide,
+            e.peak_slip,
+            e.rolling,
+            e.paved,
+            rgb(e.color),
+            rgb(e.mark),
+            rgb(e.dust),
+        )
+        for index, (name, e) in enumerate(entries.items())
+    }
+
+
+def one_of(kind: str, name: str, known: list[str]) -> str:
+    """`match_name` for use in a schema."""
+    try:
+        return match_name(kind, name, known)
+    except InputError as error:
+        raise ValueError(error.problem) from None
+
+
+SurfaceName = Annotated[str, AfterValidator(lambda name: one_of("surface", name, list(surfaces())))]

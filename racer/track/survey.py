@@ -1,0 +1,131 @@
+"""Measures one square of a level: its height, and its distance to every road and patch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from racer.track.level_file import Patch
+from racer.track.relief import Land, Mound
+from racer.track.road import Road
+from racer.track.spline import Floats, Ints, smoothstep, stretch
+from racer.track.surfaces import Surface, surfaces
+
+SQUARE_M = 32
+NODES = SQUARE_M + 3
+"""Nodes are a metre apart, with one more outside each edge so that slopes agree between squares."""
+FAR_M = 24.0
+"""Beyond this distance from its edge, a road has no effect on the ground."""
+_LEVEL_VERGE_M = 4.0
+_LAND_STRIDE_M = 2
+
+
+@dataclass
+class Survey:
+    """Grids of `NODES` by `NODES`, indexed `[y, x]`. Distances are negative inside their shape."""
+
+    height: Floats
+    edge: Floats
+    """The distance to the nearest road's edge, up to `FAR_M`."""
+    sample: Ints
+    """That road's nearest sample, as an index into `Surveyor.column`."""
+    offset: Floats
+    """The distance to the left of that road's centre line."""
+    along: Floats
+    """The distance along that road."""
+    patches: list[tuple[Surface, Floats]]
+    """Each patch that reaches here, lowest first, with the distance to its edge."""
+
+
+def patch_shape(patch: Patch) -> BaseGeometry:
+    """The area that a patch covers."""
+    if patch.points is None:
+        disc = shapely.Point(patch.center or (0, 0)).buffer(patch.radius_m or 0, quad_segs=24)
+        return disc.boundary.buffer(patch.width_m / 2) if patch.width_m else disc
+    if patch.width_m:
+        return shapely.LineString(patch.points).buffer(patch.width_m / 2)
+    return shapely.make_valid(shapely.Polygon(patch.points)).buffer(0)
+
+
+class Surveyor:
+    """Holds a level's shapes in spatial indexes, so that a square costs the same on any size of level."""
+
+    def __init__(
+        self, roads: Sequence[Road], land: Land, mounds: Sequence[Mound], patches: Sequence[Patch]
+    ) -> None:
+        self.roads = roads
+        self._land = land
+        self._mounds = mounds
+        self._patches = [(surfaces()[patch.surface], patch_shape(patch)) for patch in patches]
+        self._columns: dict[str, Floats] = {}
+        self._reach = FAR_M + 2 + max((max(*road.lefts, *road.rights) for road in roads), default=0)
+        self._sample_tree = shapely.STRtree(np.asarray(shapely.points(self.column("x"), self.column("y"))))
+        self._mound_tree = shapely.STRtree([shapely.Point(m.x, m.y).buffer(1.1 * m.reach, 4) for m in mounds])
+        self._patch_tree = shapely.STRtree([shape for _, shape in self._patches])
+
+    def column(self, name: str) -> Floats:
+        """One of `Road`'s arrays, for all the roads end to end."""
+        if name not in self._columns:
+            self._columns[name] = np.concatenate([getattr(road, name) for road in self.roads] or [[]])
+        return self._columns[name]
+
+    def survey(self, column: int, row: int) -> Survey:
+        """Measure the square whose south-west corner is `SQUARE_M` times `(column, row)`."""
+        west, south = column * SQUARE_M, row * SQUARE_M
+        steps = np.arange(NODES) - 1.0
+        x, y = np.meshgrid(west + steps, south + steps)
+
+        def around(margin: float) -> BaseGeometry:
+            return shapely.box(x[0, 0] - margin, y[0, 0] - margin, x[-1, -1] + margin, y[-1, -1] + margin)
+
+        coarse = np.s_[::_LAND_STRIDE_M, ::_LAND_STRIDE_M]
+        between = np.arange(NODES) / _LAND_STRIDE_M
+        land = stretch(self._land.height(x[coarse], y[coarse]), between, between)
+        zeros = np.zeros_like(land, np.float32)
+        survey = Survey(land, zeros + FAR_M, np.zeros_like(land, np.int32), zeros, zeros, [])
+        near = np.sort(self._sample_tree.query(around(self._reach)))
+        if len(near):
+            self._add_roads(survey, near, west, south)
+        for index in sorted(self._mound_tree.query(around(0))):
+            survey.height = survey.height + self._mounds[index].height(x, y)
+        for index in sorted(self._patch_tree.query(around(1), "intersects")):
+            surface, shape = self._patches[index]
+            distance = shapely.distance(shape.boundary, shapely.points(x, y))
+            signed = np.where(shapely.contains_xy(shape, x, y), -distance, distance)
+            survey.patches.append((surface, signed.astype(np.float32)))
+        return survey
+
+    def _add_roads(self, survey: Survey, near: Ints, west: float, south: float) -> None:
+        def take(name: str, origin: float = 0.0) -> Floats:
+            return (self.column(name)[near] - origin).astype(np.float32)
+
+        # Arrays are [y, x, sample].
+        steps = np.arange(NODES, dtype=np.float32) - 1
+        dx, dy = steps[None, :, None] - take("x", west), steps[:, None, None] - take("y", south)
+        tx, ty, left, right = take("tangent_x"), take("tangent_y"), take("left"), take("right")
+        along, offset, squared = dx * tx + dy * ty, dy * tx - dx * ty, dx * dx + dy * dy
+
+        best = np.argmin(np.sqrt(squared) - np.where(offset > 0, left, right), axis=2)
+        own_along, own_offset = (
+            np.take_along_axis(grid, best[..., None], 2)[..., 0] for grid in (along, offset)
+        )
+        # Past the end of a road, the distance along it counts too, which rounds the end off.
+        distance = np.hypot(own_offset, np.maximum(np.abs(own_along) - 2, 0))
+        survey.edge = np.minimum(distance - np.where(own_offset > 0, left[best], right[best]), FAR_M)
+        survey.sample, survey.offset = near[best].astype(np.int32), own_offset
+        survey.along = take("s")[best] + own_along
+
+        # Each sample offers the height of its own tilted plane, and the nearest count by far the most. That
+        # stays smooth between roads at different heights, and makes roads that cross meet on the level.
+        datum = float(self.column("height")[near[0]])
+        heights, grade, cross_slope = take("height", datum), take("grade"), take("cross_slope")
+        road_height = np.full_like(survey.height, datum)
+        if heights.any() or cross_slope.any():
+            planes = heights + grade * along.clip(-8, 8) + cross_slope * offset.clip(-right - 2, left + 2)
+            weight = np.maximum(1 - squared / self._reach**2, 0) / (squared + 4)
+            weight *= weight * weight
+            road_height += (weight * planes).sum(axis=2) / np.maximum(weight.sum(axis=2), 1e-30)
+        wild = smoothstep(_LEVEL_VERGE_M, FAR_M, survey.edge)
+        survey.height = road_height + wild * (survey.height - road_height)
