@@ -1,0 +1,13 @@
+"""An engine whose torque is a quarter of a sine wave up to its peak, and falls the same way after it."""
+
+from math import pi, sin
+
+from racer.api import Engine, EngineCommand
+
+
+class SineEngine(Engine):
+    def curve(self, rpm: float, max_rpm: float) -> EngineCommand:
+        p = self.params
+        full = sin(rpm / p.peak_rpm * pi / 2) * (p.peak_torque_nm - p.zero_torque_nm) + p.zero_torque_nm
+        closed = (rpm / max_rpm) ** p.braking_exponent * (p.max_braking_nm - p.zero_braking_nm)
+        return EngineCommand(full_torque_nm=full, closed_torque_nm=closed + p.zero_braking_nm)

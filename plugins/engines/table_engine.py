@@ -1,0 +1,11 @@
+"""An engine whose torque is a list of points, as from a dyno sheet."""
+
+from racer.api import Engine, EngineCommand
+
+
+class TableEngine(Engine):
+    def curve(self, rpm: float, max_rpm: float) -> EngineCommand:
+        p = self.params
+        return EngineCommand(
+            full_torque_nm=p.torque_nm(rpm), closed_torque_nm=p.max_braking_nm * rpm / max_rpm
+        )

@@ -1,0 +1,8 @@
+"""An open differential: gears, and no clutch."""
+
+from racer.api import DiffCommand, Differential, Signals
+
+
+class Open(Differential):
+    def update(self, signals: Signals, dt: float) -> DiffCommand:
+        return DiffCommand(lock=0.0, capacity_nm=0.0, split=self.params.split)

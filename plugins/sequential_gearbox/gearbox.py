@@ -1,0 +1,83 @@
+"""A sequential gearbox with an automatic clutch.
+
+Automatic shifts go by road speed more than by revs, so wheelspin does not run it up through the gears.
+"""
+
+from math import hypot, tan, tau
+
+from racer.api import GearCommand, Gearbox, Signals, clamp
+
+DOWNSHIFT = 0.86
+"""It changes down once the lower gear would turn at less than this share of the upshift point."""
+SPIN_UPSHIFT = 0.72
+"""On the limiter with wheelspin, it changes up once the road speed is this share of the upshift point."""
+SETTLE_S = 0.3
+"""The least time between automatic shifts."""
+CHANGE_DIRECTION_SPEED = 4.0
+"""m/s. Faster than this the wrong way, it waits in neutral."""
+BITE, ANTI_STALL = 1.08, 1.5
+"""Multiples of idle speed between which the automatic clutch closes."""
+
+
+class Sequential(Gearbox):
+    def reset(self) -> None:
+        self.gear = 1
+        self.since_shift = SETTLE_S + self.params.shift_time_s
+        self.ratios = [0.0, *(self.ratio_of(gear) for gear in range(1, self.params.gears + 1))]
+        self.rpm_per_speed = self.car.final_drive / self.car.wheel_radius_m * 60 / tau
+
+    def ratio_of(self, gear: int) -> float:
+        p = self.params
+        share = ((gear - 1) / (p.gears - 1)) ** p.progression
+        return float(p.first_ratio * (p.top_ratio / p.first_ratio) ** share)
+
+    def update(self, signals: Signals, dt: float) -> GearCommand:
+        p = self.params
+        self.since_shift += dt
+        gear = self.by_lever(signals) if signals.manual else self.by_speed(signals)
+        if gear != self.gear:
+            self.since_shift = 0.0 if min(gear, self.gear) > 0 else self.since_shift
+            self.gear = gear
+        ratio = -p.first_ratio if gear < 0 else self.ratios[gear]
+
+        if self.since_shift < p.shift_time_s:
+            self.mode = "shifting"
+            return GearCommand(gear=gear, ratio=ratio, engagement=0.0, torque_cut=1.0)
+        self.mode = "manual" if signals.manual else "auto"
+        engagement = 1 - signals.clutch if signals.clutch > 0 else self.automatic_clutch(signals)
+        return GearCommand(gear=gear, ratio=ratio, engagement=engagement)
+
+    def by_lever(self, signals: Signals) -> int:
+        gear = int(clamp(self.gear + signals.shift, -1, self.params.gears))
+        wrong_way = gear * signals.speed < 0 and abs(signals.speed) > CHANGE_DIRECTION_SPEED
+        return self.gear if wrong_way and self.gear == 0 else gear
+
+    def by_speed(self, signals: Signals) -> int:
+        gear, speed = self.gear, signals.speed
+        if signals.reverse:
+            return -1 if speed < CHANGE_DIRECTION_SPEED or gear < 0 else 0
+        if gear < 1:
+            return 1
+        if self.since_shift < SETTLE_S:
+            return gear
+        point = self.params.upshift * signals.max_rpm
+        travel = hypot(speed, speed * tan(clamp(signals.slip_angle, -1, 1))) if speed > 0 else 0.0
+        road = travel * self.rpm_per_speed / point
+        spinning = signals.rpm > point and road * self.ratios[gear] > SPIN_UPSHIFT
+        if gear < self.params.gears and (spinning or road * self.ratios[gear] > 1):
+            return gear + 1
+        if gear > 1:
+            # After a change up in wheelspin the road speed is low for the gear, but the revs are not.
+            lower = max(road, signals.rpm / point / self.ratios[gear]) * self.ratios[gear - 1]
+            if lower < DOWNSHIFT and (self.since_shift > 3 * SETTLE_S or signals.throttle < 0.5):
+                return gear - 1
+        return gear
+
+    def automatic_clutch(self, signals: Signals) -> float:
+        """A centrifugal clutch. From rest it closes later the harder the throttle is pressed."""
+        idle = self.car.idle_rpm
+        closed_at = ANTI_STALL * idle
+        if abs(self.gear) == 1:
+            launch = min(self.params.launch_rpm, 0.85 * signals.max_rpm)
+            closed_at += signals.throttle * max(0.0, launch - closed_at)
+        return clamp((signals.rpm - BITE * idle) / (closed_at - BITE * idle)) ** 2

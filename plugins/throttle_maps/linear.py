@@ -1,0 +1,8 @@
+"""The pedal is the demand."""
+
+from racer.api import Signals, ThrottleCommand, ThrottleMap
+
+
+class Linear(ThrottleMap):
+    def update(self, signals: Signals, dt: float) -> ThrottleCommand:
+        return ThrottleCommand(demand=signals.throttle)

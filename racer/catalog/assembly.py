@@ -1,0 +1,90 @@
+"""Lays setups over a car's file, and resolves the result into a build."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from racer.api import POSITIONS, PartSpec
+from racer.catalog.catalog import Catalog
+from racer.catalog.setup import SetupFile, position_named
+from racer.catalog.values import check_value
+from racer.files.document import Document
+from racer.files.errors import InputError, match_name
+from racer.files.schema import validate
+from racer.vehicle.build import Build, ReadyPart
+from racer.vehicle.car_file import Body, CarFile, PartChoice, Tyres
+
+_NEEDED = ("engine", "throttle", "gearbox")
+
+
+def ready_part(spec: PartSpec, preset: str | None = None, raw: Mapping[str, Any] | None = None) -> ReadyPart:
+    """A part at its defaults, then `preset`, then the `raw` values."""
+    values = {name: param.default for name, param in spec.params.items()}
+    if preset is not None:
+        preset = match_name(f"{spec.id} preset", preset, spec.presets)
+        values.update(spec.presets[preset])
+    return _with_values(ReadyPart(spec, values, preset), raw or {}, Document({}), ())
+
+
+def assemble(catalog: Catalog, car: str | Path, surface: str, setups: Sequence[Document] = ()) -> Build:
+    """The build of `car` for a level whose main surface is `surface`. Later setups win."""
+    path = car if isinstance(car, Path) else catalog.car_path(car)
+    document = Document.read(path)
+    file = document.parse(CarFile)
+    body, tyres = file.body, file.tyres
+    parts = _fit(catalog, {}, file.parts, document, surface)
+    for setup in setups:
+        changes = setup.parse(SetupFile)
+        with setup.at("body"):
+            body = validate(Body, body.model_dump() | changes.body)
+        with setup.at("tyres"):
+            tyres = validate(Tyres, tyres.model_dump() | changes.tyres)
+        parts = _fit(catalog, parts, changes.parts, setup, surface)
+    return Build(path.stem.lower(), file.name or path.stem, body, tyres, file.look, parts)
+
+
+def _fit(
+    catalog: Catalog,
+    fitted: Mapping[str, ReadyPart],
+    choices: Mapping[str, PartChoice],
+    document: Document,
+    surface: str,
+) -> dict[str, ReadyPart]:
+    parts = dict(fitted)
+    for key, choice in choices.items():
+        with document.at("parts", key):
+            position = position_named(key)
+            if choice.part is None and position not in parts:
+                raise InputError(f"this car has no part in '{position}'; name one to fit")
+        with document.at("parts", key, "part"):
+            spec = parts[position].spec if choice.part is None else catalog.part(choice.part)
+            if position not in spec.fits:
+                raise InputError(f"'{spec.id}' fits only {', '.join(spec.fits)}, not {position}")
+        with document.at("parts", key, "preset_by_surface"):
+            by_surface = {name: ready_part(spec, preset) for name, preset in choice.preset_by_surface.items()}
+        with document.at("parts", key, "preset"):
+            ready = by_surface.get(surface) or ready_part(spec, choice.preset)
+        if choice.part is None and ready.preset is None:
+            ready = parts[position]
+        parts[position] = _with_values(ready, choice.params, document, ("parts", key, "params"))
+    with document.at("parts"):
+        _check_layout(parts)
+    return {position: parts[position] for position in POSITIONS if position in parts}
+
+
+def _with_values(
+    ready: ReadyPart, raw: Mapping[str, Any], document: Document, key: tuple[str, ...]
+) -> ReadyPart:
+    spec, values = ready.spec, dict(ready.values)
+    for given, value in raw.items():
+        with document.at(*key, given):
+            name = match_name(f"{spec.id} parameter", given, spec.params)
+            values[name] = check_value(spec.params[name], value, document.path and document.path.parent)
+    return ReadyPart(spec, values, ready.preset)
+
+
+def _check_layout(parts: Mapping[str, ReadyPart]) -> None:
+    if missing := [position for position in _NEEDED if position not in parts]:
+        raise InputError(f"a car needs a part in {' and '.join(missing)}")
+    if "center" not in parts and ("front" in parts) == ("rear" in parts):
+        raise InputError("a car needs a center to drive both axles, or else just one of front and rear")

@@ -1,0 +1,106 @@
+"""Every part, car and level that can be used."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from racer.api import PartSpec
+from racer.catalog.discovery import FolderPlugin, installed_folders, named_folders, plugin_folders
+from racer.catalog.hook_calls import HookCalls
+from racer.files.document import Document
+from racer.files.errors import InputError, look_up, unknown
+from racer.files.faults import PLUGIN_ERRORS, Fault
+from racer.files.folders import home_folder, shipped_folder, toml_files
+from racer.files.schema import Schema
+from racer.track.level import Level
+
+
+class Defaults(Schema):
+    """What a race uses where nothing else is asked for."""
+
+    car: str
+    level: str
+    opponents: int
+
+
+@cache
+def defaults() -> Defaults:
+    """The shipped defaults."""
+    return Document.read(Path(__file__).with_name("defaults.toml")).parse(Defaults)
+
+
+class Catalog:
+    """Loads the shipped plugins, the user's, the installed ones, and those in `plugin_paths`.
+
+    A plugin that cannot be loaded is left out and noted in `faults`.
+    """
+
+    def __init__(self, plugin_paths: Sequence[Path] = ()) -> None:
+        self.faults: list[Fault] = []
+        self.hooks = HookCalls()
+        self.parts: dict[str, PartSpec] = {}
+        self.cars: dict[str, Path] = {}
+        self.levels: dict[str, Path] = {}
+        self._named = [folder for path in plugin_paths for folder in named_folders(path)]
+        home = home_folder()
+        found = [*plugin_folders(shipped_folder("plugins")), *plugin_folders(home / "plugins")]
+        for folder in dict.fromkeys([*found, *installed_folders(self.faults), *self._named]):
+            self._load(folder)
+
+        report = self.faults.append
+        for spec in self.hooks.gather("racer_parts", PartSpec, report):
+            if spec.id in self.parts:
+                self._refuse("part", spec.id, self.parts[spec.id].source, spec.source)
+            else:
+                self.parts[spec.id] = spec
+        self._list(
+            "car", self.cars, [*self.hooks.gather("racer_cars", Path, report), *toml_files(home / "cars")]
+        )
+        levels = [*toml_files(shipped_folder("levels")), *self.hooks.gather("racer_levels", Path, report)]
+        self._list("level", self.levels, [*levels, *toml_files(home / "levels")])
+
+    def _load(self, folder: Path) -> None:
+        try:
+            plugin = FolderPlugin(folder)
+            if plugin.hooks:
+                self.hooks.register(plugin.hooks, plugin.name)
+            self.hooks.register(plugin, plugin.name)
+        except PLUGIN_ERRORS as error:
+            fault = Fault.caught(folder.name, error)
+            self.faults.append(fault if fault.file else Fault(fault.part, fault.message, str(folder)))
+
+    def _list(self, kind: str, listed: dict[str, Path], paths: Iterable[Path]) -> None:
+        for path in paths:
+            name = path.stem.lower()
+            if listed.setdefault(name, path) != path:
+                self._refuse(kind, name, listed[name], path)
+
+    def _refuse(self, kind: str, name: str, first: Path | None, second: Path | None) -> None:
+        """A duplicate stops a command that asked for it by name. Otherwise the game must still start."""
+        error = InputError(
+            f"the {kind} id '{name}' is already taken by {first or 'a hook'}; rename one", second
+        )
+        if second and any(second.is_relative_to(folder) for folder in self._named):
+            raise error
+        self.faults.append(Fault.caught(name, error))
+
+    def part(self, name: str) -> PartSpec:
+        """A part by id."""
+        return look_up("part", name, self.parts)
+
+    def car_path(self, name: str) -> Path:
+        """The file of a car given by id or by path."""
+        return _find("car", name, self.cars)
+
+    def level(self, name: str) -> Level:
+        """Load a level given by id or by path."""
+        return Level.read(_find("level", name, self.levels))
+
+
+def _find(kind: str, name: str, listed: dict[str, Path]) -> Path:
+    if name.lower() in listed:
+        return listed[name.lower()]
+    path = Path(name)
+    if path.suffix or len(path.parts) > 1:
+        return path.expanduser()
+    raise InputError(unknown(kind, name, listed))

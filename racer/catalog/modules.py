@@ -1,0 +1,67 @@
+"""Imports a plugin's Python under a package name of its own, so two plugins may each have a `diff.py`."""
+
+import importlib
+import itertools
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import module_from_spec
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from racer.files.errors import InputError, unknown
+from racer.files.faults import PLUGIN_PACKAGE
+
+_serial = itertools.count(1)
+
+
+class _FreshLoader(SourceFileLoader):
+    """Never uses a bytecode cache, which cannot tell two saves of one size within a second apart."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+class _Finder:
+    @staticmethod
+    def find_spec(
+        name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if not name.startswith(PLUGIN_PACKAGE):
+            return None
+        spec = PathFinder.find_spec(name, path)
+        if spec is not None and spec.origin and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _FreshLoader(name, spec.origin)
+        return spec
+
+
+class PluginPackage:
+    """One loading of a folder's modules. They reach each other with relative imports."""
+
+    def __init__(self, folder: Path) -> None:
+        if _Finder not in sys.meta_path:
+            sys.meta_path.insert(0, _Finder)
+        sys.path_importer_cache.pop(str(folder), None)
+        self._folder = folder
+        self._name = f"{PLUGIN_PACKAGE}{next(_serial)}"
+        spec = ModuleSpec(self._name, None, is_package=True)
+        spec.submodule_search_locations = [str(folder)]
+        sys.modules[self._name] = module_from_spec(spec)
+
+    def load(self, module: str) -> ModuleType:
+        """Import one of its modules."""
+        full_name = f"{self._name}.{module.removesuffix('.py')}"
+        try:
+            return importlib.import_module(full_name)
+        except ModuleNotFoundError as error:
+            present = [path.stem for path in self._folder.glob("*.py")]
+            if error.name and error.name.startswith(self._name) and full_name.startswith(error.name):
+                raise InputError(unknown("module", module, present)) from None
+            if error.name in present:
+                error.msg = f"write 'from . import {error.name}' to import a file of the same plugin"
+            raise
+
+    def forget(self) -> None:
+        """Let its modules be freed once no part uses them."""
+        for name in [name for name in sys.modules if name.partition(".")[0] == self._name]:
+            del sys.modules[name]

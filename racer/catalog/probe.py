@@ -1,0 +1,66 @@
+"""Runs a fresh part against fixed signals."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from typing import Any
+
+from racer.api import WHEELS, CarFacts, Signals
+from racer.files.errors import InputError, match_name
+from racer.files.faults import Fault
+from racer.vehicle.build import ReadyPart
+from racer.vehicle.fitting import Fitting
+from racer.vehicle.vehicle import DT, TICK_HZ
+
+_KINDS = {field.name: field.type for field in fields(Signals) if field.type in (float, int, bool)}
+_WHEEL_SIGNALS = [f"{wheel}.{name}" for wheel in WHEELS for name in ("speed", "slip", "load", "grip")]
+SIGNAL_NAMES = [*_KINDS, "speed_kmh", *_WHEEL_SIGNALS]
+_RANGES = dict.fromkeys(("throttle", "brake", "handbrake", "clutch", "demand"), (0.0, 1.0)) | {
+    "steer": (-1.0, 1.0),
+    "rpm": (0.0, 1e5),
+    "max_rpm": (1.0, 1e5),
+}
+_ANY_RANGE = (-1e6, 1e6)
+
+
+def signal_named(name: str) -> str:
+    """The signal that `name` spells. Any other dotted name is another part's channel."""
+    return name if "." in name and name[:2] not in WHEELS else match_name("signal", name, SIGNAL_NAMES)
+
+
+def make_signals(given: Mapping[str, float]) -> Signals:
+    """Signals from values by name. Those left out are 0, but `max_rpm` is 8000."""
+    channels: dict[str, float] = {}
+    signals = Signals(channels=channels)
+    for key, value in given.items():
+        name = signal_named(key)
+        low, high = _RANGES.get(name, _ANY_RANGE)
+        if not low <= value <= high:
+            raise InputError(f"{value:g} is outside the range {low:g} to {high:g}", key=name)
+        if name in _KINDS:
+            kind: Any = _KINDS[name]
+            setattr(signals, name, kind(value))
+        elif name == "speed_kmh":
+            signals.speed = value / 3.6
+        elif name in _WHEEL_SIGNALS:
+            setattr(signals.wheels[WHEELS.index(name[:2])], name[3:], value)
+        else:
+            channels[name] = value
+    return signals
+
+
+def _refuse(fault: Fault) -> None:
+    raise InputError(f"the part failed: {fault}")
+
+
+def settle(ready: ReadyPart, signals: Signals, position: str | None = None, seconds: float = 1.0) -> Fitting:
+    """A fresh part after `seconds` of `signals`, in the centre if it fits there."""
+    fitting = Fitting(position or ready.spec.fits[0], ready, CarFacts(), _refuse)
+    for _ in range(max(1, round(seconds * TICK_HZ))):
+        fitting.run(signals, DT)
+    return fitting
+
+
+def outputs(fitting: Fitting) -> dict[str, Any]:
+    """A part's last command, mode and channels, by name."""
+    channels = {name: float(value) for name, value in fitting.part.published.items()}
+    return {**asdict(fitting.command), "mode": fitting.mode, **channels}

@@ -1,0 +1,1 @@
+"""Cars: their files, tyres, driveline and body. A vehicle is handed parts that are ready to run."""

@@ -1,0 +1,88 @@
+"""The schema of a car's TOML file. docs/cars.md describes each key."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, model_validator
+
+from racer.files.schema import Lowered, Name, Schema, Text
+from racer.track.surfaces import HexColor, SurfaceName
+from racer.vehicle.tyre import TyreName
+
+
+class Body(Schema):
+    """Everything about a car that is not a part or a tyre."""
+
+    mass_kg: float = Field(1350.0, ge=400, le=4000, description="With driver and fuel.")
+    front_weight: float = Field(0.55, ge=0.3, le=0.7, description="The front axle's share of the weight.")
+    cog_height_m: float = Field(0.42, ge=0.1, le=0.8, description="Height of the centre of mass.")
+    yaw_inertia_kg_m2: Annotated[float, Field(ge=200, le=15000)] | None = Field(
+        None, description="Resistance to turning. By default, from the mass and the size."
+    )
+    length_m: float = Field(4.1, ge=2.5, le=6, description="Of the body.")
+    width_m: float = Field(1.85, ge=1.3, le=2.6, description="Of the body.")
+    wheelbase_m: float = Field(2.57, ge=1.7, le=4, description="Between the axles.")
+    track_m: float = Field(1.6, ge=1.1, le=2.3, description="Between left and right wheels.")
+    wheel_radius_m: float = Field(0.32, ge=0.2, le=0.55, description="Rolling radius.")
+    wheel_inertia_kg_m2: float = Field(1.3, ge=0.5, le=6, description="Of each wheel and its shaft.")
+    spring_hz: float = Field(1.7, ge=1, le=3, description="How fast the body bounces on its springs.")
+    drag_area_m2: float = Field(0.85, ge=0, le=4, description="Drag coefficient times frontal area.")
+    rolling_resistance: float = Field(1.0, ge=0, le=3, description="Scales each surface's own.")
+    steering_lock_deg: float = Field(38.0, ge=15, le=60, description="The most that the road wheels turn.")
+    brake_nm: float = Field(5200.0, ge=500, le=20000, description="All four wheels together, at full pedal.")
+    brake_bias: float = Field(0.72, ge=0.2, le=0.95, description="The front axle's share of the braking.")
+    handbrake_nm: float = Field(2000.0, ge=0, le=6000, description="At each rear wheel.")
+    final_drive: float = Field(4.0, ge=2, le=8, description="Between the centre and the wheels.")
+    clutch_nm: float = Field(800.0, ge=100, le=4000, description="The engine clutch's capacity.")
+    engine_inertia_kg_m2: float = Field(0.16, ge=0.05, le=1, description="With the flywheel.")
+    idle_rpm: float = Field(1200.0, ge=600, le=2500, description="What the idle governor holds.")
+    max_rpm: float = Field(7500.0, ge=4000, le=16000, description="The rev limit.")
+
+    @property
+    def yaw_inertia(self) -> float:
+        """kg m². A car's mass lies nearer its middle than a solid slab's does."""
+        return self.yaw_inertia_kg_m2 or 0.8 * self.mass_kg * (self.length_m**2 + self.width_m**2) / 12
+
+
+class Tyres(Schema):
+    """The kind of tyre, and the balance between the axles."""
+
+    kind: TyreName = Field("rally", description="Which tyres are fitted.")
+    front_grip: float = Field(1.0, ge=0.5, le=1.5, description="Scales the front tyres' friction.")
+    rear_grip: float = Field(1.0, ge=0.5, le=1.5, description="Scales the rear tyres' friction.")
+    front_stiffness: float = Field(1.0, ge=0.3, le=2.5, description="Scales their force at small slip.")
+    rear_stiffness: float = Field(1.0, ge=0.3, le=2.5, description="Scales their force at small slip.")
+
+
+class Look(Schema):
+    """How it is drawn."""
+
+    shape: Annotated[Literal["hatch", "coupe"], Lowered] = "hatch"
+    livery: Annotated[Literal["stripes", "arrow", "flash", "plain"], Lowered] = "stripes"
+    color: HexColor = "#f2f2f0"
+    accent: HexColor = "#e2372b"
+    wing: float = Field(0.5, ge=0, le=1)
+
+
+class PartChoice(Schema):
+    """The part in one position. A bare id stands for `{part = id}`."""
+
+    part: Name | None = None
+    preset: Name | None = None
+    preset_by_surface: dict[SurfaceName, Name] = Field({})
+    params: dict[Name, Any] = Field({})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_id(cls, data: Any) -> Any:
+        return {"part": data} if isinstance(data, str) else data
+
+
+class CarFile(Schema):
+    """A whole car."""
+
+    name: Text = ""
+    description: Text = ""
+    body: Body = Field(default_factory=Body)
+    tyres: Tyres = Field(default_factory=Tyres)
+    look: Look = Field(default_factory=Look)
+    parts: dict[Name, PartChoice]

@@ -1,0 +1,100 @@
+"""One part in one position, behind a guard: if it fails, its slot's base class takes over."""
+
+from collections.abc import Callable
+from math import isfinite
+from typing import Any
+
+from racer.api import POSITIONS, CarFacts, Params, PartSpec, Signals
+from racer.files.errors import printable, unknown
+from racer.files.faults import PLUGIN_ERRORS, Fault
+from racer.vehicle.build import ReadyPart
+from racer.vehicle.slots import SLOTS
+
+LONGEST_MODE = 24
+
+
+def stand_in(position: str) -> ReadyPart:
+    """The base class of a position's slot, as a part."""
+    slot = POSITIONS[position]
+    return ReadyPart(PartSpec(id="stand-in", slot=slot, cls=SLOTS[slot].base), {})
+
+
+class Fitting:
+    """Runs a part, checks what it returns, and keeps its last command."""
+
+    def __init__(
+        self, position: str, ready: ReadyPart, car: CarFacts, report: Callable[[Fault], None]
+    ) -> None:
+        self.position = position
+        self.wanted = ready
+        """What was asked for, even after a fault."""
+        self.failed = False
+        self.command: Any = None
+        self._car = car
+        self._report = report
+        self._slot = SLOTS[ready.spec.slot]
+        self._start(ready)
+
+    def _start(self, ready: ReadyPart) -> None:
+        self.ready = ready
+        """What is running."""
+        try:
+            self.part: Any = ready.spec.cls(Params(ready.values), self.position, self._car)
+            self.part.published = dict.fromkeys(ready.spec.channels, 0.0)
+            self.part.reset()
+        except PLUGIN_ERRORS as error:
+            self._fail(error)
+
+    def _fail(self, error: BaseException) -> None:
+        spec = self.ready.spec
+        if spec.cls is self._slot.base and self.failed:
+            raise error
+        self.failed = True
+        self._report(Fault.caught(spec.id, error, getattr(spec.cls, "update", None)))
+        self._start(stand_in(self.position))
+
+    def reset(self) -> None:
+        """Put the part back to its starting state."""
+        try:
+            self.part.reset()
+        except PLUGIN_ERRORS as error:
+            self._fail(error)
+
+    def run(self, signals: Signals, dt: float) -> Any:
+        """The part's command for this tick. It is always fit for the solver."""
+        slot = self._slot
+        try:
+            part = self.part
+            command = part.update(signals, dt)
+            try:
+                sound = type(command) is slot.command and slot.is_sound(command)
+            except (TypeError, ValueError):
+                sound = False
+            if not sound:
+                slot.mend(command)
+            if part.published:
+                self._check_channels(part.published)
+        except PLUGIN_ERRORS as error:
+            self._fail(error)
+            return self.run(signals, dt)
+        self.command = command
+        return command
+
+    def _check_channels(self, published: dict[str, float]) -> None:
+        declared = self.ready.spec.channels
+        try:
+            if len(published) == len(declared) and isfinite(sum(published.values())):
+                return
+        except TypeError:
+            pass
+        for name, value in published.items():
+            if name not in declared:
+                raise ValueError(f"{unknown('channel', name, declared)} (declare it in plugin.toml)")
+            if not isinstance(value, int | float) or not isfinite(value):
+                raise ValueError(f"channel '{name}' must be a finite number, not {value!r}")
+
+    @property
+    def mode(self) -> str:
+        """The part's mode label, safe to show."""
+        mode = getattr(self.part, "mode", "")
+        return printable(mode[:LONGEST_MODE]) if isinstance(mode, str) else ""

@@ -1,0 +1,94 @@
+"""Asks each part of a wheeled car for its command, and sets the driveline by the answers."""
+
+from collections.abc import Mapping
+from math import tau
+
+from racer.api import DiffCommand, EngineCommand, GearCommand, Signals
+from racer.vehicle.build import Build
+from racer.vehicle.driveline import Driveline
+from racer.vehicle.fitting import Fitting
+
+RPM = 60.0 / tau
+"""rpm in one rad/s."""
+LIMITER_BAND = 0.02
+"""The share of the rev range over which the limiter fades demand out."""
+IDLE_BAND = 0.25
+"""The share of idle speed over which the governor opens fully."""
+
+
+class Powertrain:
+    """The engine, gearbox, differentials and brakes of one car."""
+
+    def __init__(self, driveline: Driveline, build: Build, fittings: Mapping[str, Fitting]) -> None:
+        self._driveline = driveline
+        self._body = body = build.body
+        driveline.engine_inertia, driveline.final_drive = body.engine_inertia_kg_m2, body.final_drive
+        self._engine, self._throttle, self._gearbox = (fittings[p] for p in ("engine", "throttle", "gearbox"))
+        self._center, self._front, self._rear = (fittings[p] for p in ("center", "front", "rear"))
+        # With no centre, a shaft goes straight to the one axle that has a differential.
+        self._fixed_split = None if "center" in build.parts else float("front" in build.parts)
+        self._front_brake_nm = body.brake_nm * body.brake_bias / 2
+        self._rear_brake_nm = body.brake_nm / 2 - self._front_brake_nm
+        self.gear = 0
+        self.demand = self.engine_nm = self.full_nm = self.closed_nm = self.engagement = 0.0
+
+    def decide(self, signals: Signals, dt: float) -> None:
+        """Run every part. Afterwards the driveline is ready to solve with `engine_nm`."""
+        line, body = self._driveline, self._body
+        fl, fr, rl, rr = line.wheels
+        signals.rpm = rpm = line.engine_speed * RPM if line.engine_speed > 0.0 else 0.0
+        signals.max_rpm = body.max_rpm
+        signals.gear = self.gear
+        signals.demand = self.demand
+
+        signals.input_torque = line.center.input_nm
+        signals.speed_difference = 0.5 * body.final_drive * (fl.spin + fr.spin - rl.spin - rr.spin)
+        center: DiffCommand = self._center.run(signals, dt)
+        signals.input_torque = line.front.input_nm
+        signals.speed_difference = fl.spin - fr.spin
+        front: DiffCommand = self._front.run(signals, dt)
+        signals.input_torque = line.rear.input_nm
+        signals.speed_difference = rl.spin - rr.spin
+        rear: DiffCommand = self._rear.run(signals, dt)
+        signals.input_torque = signals.speed_difference = 0.0
+        gears: GearCommand = self._gearbox.run(signals, dt)
+        self.demand = signals.demand = self._throttle.run(signals, dt).demand
+        engine: EngineCommand = self._engine.run(signals, dt)
+
+        line.center.set(center, dt)
+        line.front.set(front, dt)
+        line.rear.set(rear, dt)
+        line.split = center.split if self._fixed_split is None else self._fixed_split
+        if center.disconnect:
+            line.split, line.center.limit = 1.0, 0.0
+        self.gear, line.ratio = gears.gear, gears.ratio
+        self.engagement = 0.0 if center.declutch or not gears.ratio else gears.engagement
+        line.clutch_limit = self.engagement * body.clutch_nm * dt
+
+        front_nm = signals.brake * self._front_brake_nm + 0.5 * center.brake_first_nm
+        rear_nm = signals.brake * self._rear_brake_nm + 0.5 * center.brake_second_nm
+        rear_nm += signals.handbrake * body.handbrake_nm
+        fl.brake_limit = (front_nm + front.brake_first_nm) * dt
+        fr.brake_limit = (front_nm + front.brake_second_nm) * dt
+        rl.brake_limit = (rear_nm + rear.brake_first_nm) * dt
+        rr.brake_limit = (rear_nm + rear.brake_second_nm) * dt
+
+        kept = (1.0 - gears.torque_cut) * (1.0 - center.torque_cut)
+        kept *= (1.0 - front.torque_cut) * (1.0 - rear.torque_cut)
+        self._make_torque(engine, self.demand * kept, rpm, dt)
+
+    def _make_torque(self, engine: EngineCommand, demand: float, rpm: float, dt: float) -> None:
+        """Engine torque at `demand`, within the idle governor and the rev limiter."""
+        body = self._body
+        self.full_nm, self.closed_nm = full, closed = engine.full_torque_nm, engine.closed_torque_nm
+        if rpm < body.idle_rpm * (1.0 + IDLE_BAND) or rpm > 0.8 * body.max_rpm:
+            # A band narrower than one tick of free revving would make the engine hunt.
+            tick_rpm = abs(full - closed) * dt / body.engine_inertia_kg_m2 * RPM
+            holds_idle = -closed / (full - closed) if full > closed else 0.0
+            least = holds_idle + (body.idle_rpm - rpm) / max(IDLE_BAND * body.idle_rpm, tick_rpm)
+            most = (body.max_rpm - rpm) / max(LIMITER_BAND * body.max_rpm, tick_rpm)
+            demand = max(0.0, min(1.0, most, max(demand, least)))
+        torque = closed + demand * (full - closed)
+        if (rpm >= body.max_rpm and torque > 0.0) or (rpm <= 0.0 and torque < 0.0):
+            torque = 0.0
+        self.engine_nm = torque

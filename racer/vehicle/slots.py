@@ -1,0 +1,114 @@
+"""Each slot's base class, and the check that its commands pass before the solver sees them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any
+
+from racer.api import (
+    LOCKED_NM,
+    DiffCommand,
+    Differential,
+    Engine,
+    EngineCommand,
+    Gearbox,
+    GearCommand,
+    Part,
+    ThrottleCommand,
+    ThrottleMap,
+)
+
+MAX_ENGINE_NM = 20_000.0
+MAX_RATIO = 30.0
+HUGE = 1e300
+
+_RANGES = {
+    "lock": (0.0, 1.0),
+    "capacity_nm": (0.0, HUGE),
+    "split": (0.0, 1.0),
+    "damping_nm_s": (0.0, HUGE),
+    "speed_ratio": (0.2, 5.0),
+    "brake_first_nm": (0.0, HUGE),
+    "brake_second_nm": (0.0, HUGE),
+    "torque_cut": (0.0, 1.0),
+    "demand": (0.0, 1.0),
+    "full_torque_nm": (-MAX_ENGINE_NM, MAX_ENGINE_NM),
+    "closed_torque_nm": (-MAX_ENGINE_NM, MAX_ENGINE_NM),
+    "gear": (-9, 99),
+    "ratio": (-MAX_RATIO, MAX_RATIO),
+    "engagement": (0.0, 1.0),
+}
+_SHARES = ("lock", "demand", "engagement", "torque_cut")
+"""These are held to their range without complaint, since a formula may stray past it by rounding."""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """What the parts of one slot have in common."""
+
+    base: type[Part]
+    command: type
+    is_sound: Callable[[Any], bool]
+    """A quick test that passes nearly every good command, and no bad one. NaN fails every comparison."""
+    measured: tuple[str, ...] = ()
+    """Channels that the vehicle adds in this slot's positions."""
+
+    @property
+    def taken_names(self) -> set[str]:
+        """What a part may not call a channel of its own."""
+        return {"mode", *self.measured, *(field.name for field in fields(self.command))}
+
+    def mend(self, command: Any) -> None:
+        """Bring a command that is not sound into range, or raise an error that names what is wrong."""
+        name = self.command.__name__
+        if not isinstance(command, self.command):
+            got = "None" if command is None else f"a {type(command).__name__}"
+            raise TypeError(f"update() must return a {name}, and returned {got}")
+        for field in fields(self.command):
+            value = getattr(command, field.name)
+            if field.name not in _RANGES or (value is None and field.default is None):
+                continue
+            if isinstance(value, str | complex) or not hasattr(value, "__float__"):
+                raise TypeError(f"{name}.{field.name} must be a number, not a {type(value).__name__}")
+            number, (low, high) = float(value), _RANGES[field.name]
+            if field.name in _SHARES and abs(number) < HUGE:
+                number = max(low, min(high, number))
+            if not low <= number <= high:
+                allowed = f"from {low:g} to {high:g}" if high < HUGE else "finite and not negative"
+                raise ValueError(f"{name}.{field.name} is {number:g}, and must be {allowed}")
+            setattr(command, field.name, int(number) if field.name == "gear" else min(number, LOCKED_NM))
+
+
+def _sound_diff(c: DiffCommand) -> bool:
+    return (
+        0.0 <= c.lock <= 1.0
+        and 0.0 <= c.capacity_nm <= LOCKED_NM
+        and 0.0 <= c.split <= 1.0
+        and 0.2 <= c.speed_ratio <= 5.0
+        and 0.0 <= c.brake_first_nm <= LOCKED_NM
+        and 0.0 <= c.brake_second_nm <= LOCKED_NM
+        and 0.0 <= c.torque_cut <= 1.0
+        and (c.damping_nm_s is None or 0.0 <= c.damping_nm_s <= LOCKED_NM)
+    )
+
+
+def _sound_throttle(c: ThrottleCommand) -> bool:
+    return 0.0 <= c.demand <= 1.0
+
+
+def _sound_engine(c: EngineCommand) -> bool:
+    return abs(c.full_torque_nm) <= MAX_ENGINE_NM and abs(c.closed_torque_nm) <= MAX_ENGINE_NM
+
+
+def _sound_gear(c: GearCommand) -> bool:
+    shares = 0.0 <= c.engagement <= 1.0 and 0.0 <= c.torque_cut <= 1.0
+    return shares and -9 <= c.gear <= 99 and abs(c.ratio) <= MAX_RATIO
+
+
+_DIFF_CHANNELS = ("input_nm", "first_nm", "second_nm", "clutch_nm", "slip", "holding")
+
+SLOTS = {
+    "differential": Slot(Differential, DiffCommand, _sound_diff, _DIFF_CHANNELS),
+    "throttle": Slot(ThrottleMap, ThrottleCommand, _sound_throttle),
+    "engine": Slot(Engine, EngineCommand, _sound_engine, ("torque_nm",)),
+    "gearbox": Slot(Gearbox, GearCommand, _sound_gear),
+}

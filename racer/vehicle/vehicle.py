@@ -1,0 +1,197 @@
+"""What every vehicle has: a body in the plane, a height and an attitude, parts, and a frame."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from math import atan2, cos, hypot, sin
+
+import pymunk
+
+from racer.api import Controls, Frame, Signals, clamp
+from racer.files.faults import Fault
+from racer.track.ground import Ground
+from racer.track.surfaces import Surface
+from racer.vehicle.build import Build
+from racer.vehicle.fitting import Fitting
+
+TICK_HZ = 120
+DT = 1.0 / TICK_HZ
+GRAVITY = 9.81
+TOP_SPEED = 125.0
+"""m/s. Beyond this, a body could cross a barrier within a tick."""
+TOP_YAW_RATE = 12.0
+SLIP_ANGLE_FLOOR = 2.0
+"""m/s. The slip angle fades out below this speed, where the direction of travel means little."""
+
+
+class Vehicle(ABC):
+    """pymunk moves the body in the plane. Height, pitch (nose up) and roll (left side up) are kept here.
+
+    Each tick: `step`, then the space's own step, then `sync`.
+    """
+
+    def __init__(self, build: Build, ground: Ground, report: Callable[[Fault], None]) -> None:
+        self.build = build
+        self.ground = ground
+        self.body = pymunk.Body(build.body.mass_kg, build.body.yaw_inertia)
+        self.controls = Controls()
+        self.fittings: dict[str, Fitting] = {}
+        self.signals = Signals(channels=(channels := _LastTick(self)))
+        self._last_tick = channels
+        self._report = report
+        self.x = self.y = self.heading = self.vx = self.vy = self.yaw_rate = 0.0
+        self.cos, self.sin = 1.0, 0.0
+        self.speed = self.side_speed = self.slip_angle = 0.0
+        self.z = self.pitch = self.roll = self.climb = self.pitch_rate = self.roll_rate = 0.0
+        self.accel_x = self.accel_y = self.steer_angle = 0.0
+        self.airborne = False
+        self.center_x = 0.0
+        """How far the middle of the body's shape is ahead of the centre of mass."""
+
+    def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
+        """Set it down, rolling at `speed`, with its parts reset."""
+        body = self.body
+        body.position, body.angle = (x, y), heading
+        body.velocity, body.angular_velocity = (speed * cos(heading), speed * sin(heading)), 0.0
+        if body.space is not None:
+            body.space.reindex_shapes_for_body(body)
+        self.sync()
+        self.z, east, north, _ = self.ground.at(x, y)
+        self.pitch, self.roll = east * self.cos + north * self.sin, north * self.cos - east * self.sin
+        self.climb = speed * self.pitch
+        self.pitch_rate = self.roll_rate = self.accel_x = self.accel_y = self.steer_angle = 0.0
+        self.airborne = False
+        for fitting in self.fittings.values():
+            fitting.reset()
+
+    def sync(self) -> None:
+        """Read the body after the space has stepped."""
+        body = self.body
+        self.x, self.y = body.position
+        vx, vy = body.velocity
+        yaw_rate = body.angular_velocity
+        if vx * vx + vy * vy > TOP_SPEED * TOP_SPEED or abs(yaw_rate) > TOP_YAW_RATE:
+            share = TOP_SPEED / max(TOP_SPEED, hypot(vx, vy))
+            body.velocity = vx, vy = vx * share, vy * share
+            body.angular_velocity = yaw_rate = clamp(yaw_rate, -TOP_YAW_RATE, TOP_YAW_RATE)
+        self.vx, self.vy, self.yaw_rate = vx, vy, yaw_rate
+        self.heading = heading = body.angle
+        self.cos, self.sin = c, s = cos(heading), sin(heading)
+        self.speed = speed = vx * c + vy * s
+        self.side_speed = side = vy * c - vx * s
+        pace = abs(speed)
+        self.slip_angle = atan2(side, pace if pace > SLIP_ANGLE_FLOOR else SLIP_ANGLE_FLOOR)
+
+    def _sense(self, controls: Controls) -> Signals:
+        """Fill in the signals that every vehicle has."""
+        if self._last_tick.watched:
+            self._last_tick.refresh()
+        self.controls = controls
+        signals = self.signals
+        signals.throttle = controls.throttle
+        signals.brake = controls.brake
+        signals.handbrake = controls.handbrake
+        signals.clutch = controls.clutch
+        signals.steer = controls.steer
+        signals.reverse = controls.reverse
+        signals.manual = controls.manual
+        signals.shift = controls.shift
+        signals.speed = self.speed
+        signals.yaw_rate = self.yaw_rate
+        signals.slip_angle = self.slip_angle
+        signals.accel_x = self.accel_x
+        signals.accel_y = self.accel_y
+        return signals
+
+    @abstractmethod
+    def step(self, controls: Controls, dt: float) -> None:
+        """Run the parts, and put this tick's force on the body."""
+
+    @abstractmethod
+    def grip_on(self, surface: Surface) -> float:
+        """The cornering that it can hold on a surface, in g."""
+
+    @property
+    @abstractmethod
+    def braking_g(self) -> float:
+        """The most that its brakes could slow it, given the grip."""
+
+    @abstractmethod
+    def steer_to_follow(self, bend: float) -> float:
+        """The steering input that holds a path of curvature `bend` (1/m, left positive)."""
+
+    @abstractmethod
+    def distress(self) -> tuple[float, float, float]:
+        """What a driver feels: wheelspin and wheel lock (each over 1 when past the best), and rad of slide."""
+
+    @abstractmethod
+    def state(self) -> tuple[float, ...]:
+        """Every number that a state hash should cover."""
+
+    def channels(self) -> dict[str, float]:
+        """Every numeric channel."""
+        controls = self.controls
+        channels = {
+            "x": self.x,
+            "y": self.y,
+            "z": self.z,
+            "heading": self.heading,
+            "pitch": self.pitch,
+            "roll": self.roll,
+            "speed": self.speed,
+            "yaw_rate": self.yaw_rate,
+            "slip_angle": self.slip_angle,
+            "accel_x": self.accel_x,
+            "accel_y": self.accel_y,
+            "airborne": float(self.airborne),
+            "throttle": controls.throttle,
+            "brake": controls.brake,
+            "steer": controls.steer,
+            "handbrake": controls.handbrake,
+            "clutch": controls.clutch,
+            "reverse": float(controls.reverse),
+        }
+        self._add_channels(channels)
+        for position, fitting in self.fittings.items():
+            for name in fitting.wanted.spec.channels:
+                channels[f"{position}.{name}"] = float(fitting.part.published.get(name, 0.0))
+        return channels
+
+    @abstractmethod
+    def _add_channels(self, channels: dict[str, float]) -> None:
+        """Add the channels of this kind of vehicle."""
+
+    def labels(self) -> dict[str, str]:
+        """Every text channel."""
+        return {f"{position}.mode": fitting.mode for position, fitting in self.fittings.items()}
+
+    def frame(self, extra: Mapping[str, float] | None = None) -> Frame:
+        """A snapshot of the last tick, after the `extra` channels."""
+        parts = {position: self.fittings[position].ready.spec for position in self.build.parts}
+        return Frame({**(extra or {}), **self.channels()}, labels=self.labels(), parts=parts)
+
+
+class _LastTick(Mapping[str, float]):
+    """A vehicle's channels as they were before any part ran. It costs nothing until a part reads it."""
+
+    def __init__(self, vehicle: Vehicle) -> None:
+        self.watched = False
+        self._vehicle = vehicle
+        self._values: dict[str, float] = {}
+
+    def refresh(self) -> None:
+        self._values = self._vehicle.channels()
+
+    def _read(self) -> dict[str, float]:
+        if not self.watched:
+            self.watched = True
+            self.refresh()
+        return self._values
+
+    def __getitem__(self, name: str) -> float:
+        return self._read()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._read())
+
+    def __len__(self) -> int:
+        return len(self._read())

@@ -1,0 +1,113 @@
+"""One wheel: its spin, and the force between its tyre and the ground.
+
+Within a tick the tyre is a damper: force = k * sliding velocity, where k is the secant stiffness (force
+over sliding speed) at the start of the tick. Taking the sliding at the end of the tick keeps it stable:
+
+    I (w' - w) = P - dt r (k (w' r - v) + held)      P is the driveline's impulse, v the hub's forward speed
+    w' = free_spin + P * mobility                    mobility = 1 / (I + dt k r²)
+
+`held` is the force in the deflected tread. It builds only near rest, where a damper alone would creep.
+"""
+
+from math import hypot
+
+from racer.api import WheelSignals
+from racer.track.surfaces import Surface
+from racer.vehicle.tyre import Grip, friction_per_slip
+
+CRAWL = 0.5
+"""m/s under which the tread deflects instead of sliding."""
+SLIP_FLOOR = 2.0
+"""m/s. Slip is measured against at least this speed, so it stays finite at rest."""
+TREAD_RATE = 14.0
+"""1/s, how fast the tread takes up a steady force, and lets it go."""
+OVERSHOOT = 1.03
+"""A force this far past the friction limit is worth solving again."""
+
+
+class Wheel:
+    """Forces and velocities are along the wheel (x) and to its left (y)."""
+
+    __slots__ = (
+        "brake_impulse", "brake_limit", "compression", "force_x", "force_y", "free_spin", "grips", "held_x",
+        "held_y", "hub_x", "hub_y", "inertia", "limit", "load", "max_stiffness", "mobility", "radius",
+        "rest_load", "sensed", "slope_x", "slope_y", "solved_spin", "spin", "stiffness", "surface", "x", "y",
+    )  # fmt: skip
+
+    surface: Surface
+
+    def __init__(self, sensed: WheelSignals) -> None:
+        self.sensed = sensed
+        self.x = self.y = 0.0
+        """Its place from the centre of mass."""
+        self.radius = self.inertia = self.rest_load = self.max_stiffness = 1.0
+        self.grips: list[Grip] = []
+        self.rest(0.0)
+
+    def rest(self, speed: float) -> None:
+        """Roll freely at `speed`."""
+        self.spin = self.solved_spin = self.free_spin = speed / self.radius
+        self.hub_x, self.hub_y = speed, 0.0
+        self.load = self.rest_load
+        self.mobility = 1.0 / self.inertia
+        self.compression = self.slope_x = self.slope_y = self.limit = self.stiffness = 0.0
+        self.force_x = self.force_y = self.held_x = self.held_y = 0.0
+        self.brake_limit = self.brake_impulse = 0.0
+        self.sensed.speed, self.sensed.slip = speed, 0.0
+
+    def touch(self, hub_x: float, hub_y: float, dt: float) -> None:
+        """Begin a tick, given the hub's velocity over the ground."""
+        self.hub_x, self.hub_y = hub_x, hub_y
+        grip = self.grips[self.surface.index]
+        radius, load = self.radius, self.load
+        pace = abs(hub_x)
+        if pace < SLIP_FLOOR:
+            pace = SLIP_FLOOR
+        k = load * friction_per_slip(grip, hypot(self.spin * radius - hub_x, hub_y) / pace) / pace
+        self.stiffness = k = k if k < self.max_stiffness else self.max_stiffness
+        self.limit = load * grip[0]
+        self.sensed.grip = grip[0]
+        self.mobility = mobility = 1.0 / (self.inertia + dt * k * radius * radius)
+        self.free_spin = (self.inertia * self.spin + dt * radius * (k * hub_x - self.held_x)) * mobility
+
+    def overshoots(self, dt: float) -> bool:
+        """Find the force from the solved spin. If it is too much, soften the tyre for another solve."""
+        radius, k = self.radius, self.stiffness
+        sliding = self.solved_spin * radius - self.hub_x
+        self.force_x = fx = k * sliding + self.held_x
+        self.force_y = fy = self.held_y - k * self.hub_y
+        force = hypot(fx, fy)
+        if force <= self.limit:
+            return False
+        share = self.limit / force
+        self.force_x, self.force_y = fx * share, fy * share
+        if share * OVERSHOOT > 1.0:
+            return False
+        self.stiffness = k = k * share
+        self.held_x *= share
+        self.held_y *= share
+        self.mobility = mobility = 1.0 / (self.inertia + dt * k * radius * radius)
+        self.free_spin = (self.inertia * self.spin + dt * radius * (k * self.hub_x - self.held_x)) * mobility
+        return True
+
+    def commit(self, dt: float) -> None:
+        """End the tick."""
+        self.spin = self.solved_spin
+        hub_x, sensed = self.hub_x, self.sensed
+        sensed.speed = tread = self.spin * self.radius
+        pace = abs(hub_x)
+        sensed.slip = (tread - hub_x) / (pace if pace > SLIP_FLOOR else SLIP_FLOOR)
+        sensed.load = self.load
+        sensed.surface = self.surface.id
+        if pace < CRAWL and abs(self.hub_y) < CRAWL and abs(tread) < CRAWL:
+            self.held_x += (self.force_x - self.held_x) * TREAD_RATE * dt
+            self.held_y += (self.force_y - self.held_y) * TREAD_RATE * dt
+        elif self.held_x or self.held_y:
+            keep = 1.0 - TREAD_RATE * dt if abs(self.held_x) + abs(self.held_y) > 1.0 else 0.0
+            self.held_x *= keep
+            self.held_y *= keep
+
+    @property
+    def sliding(self) -> float:
+        """m/s of the tread over the ground."""
+        return hypot(self.spin * self.radius - self.hub_x, self.hub_y)

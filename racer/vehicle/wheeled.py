@@ -1,0 +1,279 @@
+"""A car on four sprung wheels.
+
+Pitch and roll are small, so a corner's height is z + x * pitch + y * roll, and its spring and damper give
+the wheel's load. Tyre forces act at the ground, below the centre of mass, so they tip the body onto its
+springs: that is weight transfer. The ground pushes square to itself, so a slope turns load into a pull.
+"""
+
+from collections.abc import Callable
+from math import atan2, copysign, cos, hypot, radians, sin, sqrt, tau
+
+from racer.api import POSITIONS, WHEELS, Controls, clamp
+from racer.files.faults import Fault
+from racer.track.ground import Ground
+from racer.track.surfaces import Surface
+from racer.vehicle.build import Build
+from racer.vehicle.driveline import Driveline
+from racer.vehicle.fitting import Fitting, stand_in
+from racer.vehicle.powertrain import RPM, Powertrain
+from racer.vehicle.tyre import grips
+from racer.vehicle.vehicle import DT, GRAVITY, Vehicle
+from racer.vehicle.wheel import CRAWL, Wheel
+
+AIR_DENSITY = 1.2
+DAMPING_RATIO = 0.65
+TRAVEL_M = 0.2
+BUMP_STOP = 6.0
+"""How many times stiffer a spring is past its travel."""
+MAX_LOAD_G = 12.0
+MAX_TILT = 0.9
+AIR_LEVELLING = 3.0
+"""rad/s. A car in flight swings toward the ground's tilt this fast, so it lands on its wheels."""
+STEER_PAST_PEAK = 0.55
+"""Full steering asks for the tightest turn that grip allows, plus this share of the tyre's peak slip."""
+YAW_CORRECTION = 0.16
+"""rad of steering for each rad/s by which the yaw rate lags the path's."""
+RE_SOLVES = 3
+
+
+class WheeledVehicle(Vehicle):
+    """A car."""
+
+    def __init__(self, build: Build, ground: Ground, report: Callable[[Fault], None]) -> None:
+        super().__init__(build, ground, report)
+        fl, fr, rl, rr = (Wheel(sensed) for sensed in self.signals.wheels)
+        self.wheels = (fl, fr, rl, rr)
+        self.driveline = Driveline(self.wheels)
+        for position in POSITIONS:
+            ready = build.parts.get(position) or stand_in(position)
+            self.fittings[position] = Fitting(position, ready, build.facts, report)
+        self._measure(build)
+
+    def _measure(self, build: Build) -> None:
+        body, tyres = build.body, build.tyres
+        self.powertrain = Powertrain(self.driveline, build, self.fittings)
+        to_rear = body.wheelbase_m * body.front_weight
+        to_front = body.wheelbase_m - to_rear
+        self.center_x = (to_front - to_rear) / 2
+        for index, wheel in enumerate(self.wheels):
+            front = index < 2
+            wheel.x, wheel.y = to_front if front else -to_rear, body.track_m / 2 * (-1) ** index
+            wheel.radius, wheel.inertia = body.wheel_radius_m, body.wheel_inertia_kg_m2
+            wheel.rest_load = body.mass_kg * GRAVITY * (to_rear if front else to_front) / body.wheelbase_m / 2
+            # Any stiffer, and four tyres together would overshoot the body's own velocity within a tick.
+            reach = 1 / body.mass_kg + (wheel.x**2 + wheel.y**2) / body.yaw_inertia
+            wheel.max_stiffness = 1 / reach / (2 * DT)
+            if front:
+                wheel.grips = grips(tyres.kind, tyres.front_grip, tyres.front_stiffness)
+            else:
+                wheel.grips = grips(tyres.kind, tyres.rear_grip, tyres.rear_stiffness)
+        self._pitch_inertia = body.mass_kg * to_front * to_rear
+        self._roll_inertia = body.mass_kg * body.track_m**2 / 5
+        bounce = tau * body.spring_hz
+        self._spring, self._damper = bounce**2 / GRAVITY, 2 * DAMPING_RATIO * bounce / GRAVITY
+        self._lock = radians(body.steering_lock_deg)
+
+    def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
+        super().place(x, y, heading, speed)
+        self.driveline.rest(self.build.body.idle_rpm / RPM)
+        for wheel in self.wheels:
+            wheel.rest(speed)
+            height, _, _, wheel.surface = self.ground.at(*self.wheel_place(wheel))
+            wheel.compression = height - self.z - wheel.x * self.pitch - wheel.y * self.roll
+
+    def wheel_place(self, wheel: Wheel) -> tuple[float, float]:
+        """Where a wheel is on the map."""
+        c, s = self.cos, self.sin
+        return self.x + wheel.x * c - wheel.y * s, self.y + wheel.x * s + wheel.y * c
+
+    def grip_on(self, surface: Surface) -> float:
+        return min(self.wheels[0].grips[surface.index].peak, self.wheels[2].grips[surface.index].peak)
+
+    def steering_range(self) -> tuple[float, float]:
+        """The road wheels' angle at full right and at full left.
+
+        It narrows with speed to what the tyres can use, and moves with the direction of travel, so that
+        there is always lock left to catch a slide.
+        """
+        front, speed, lock = self.wheels[0], self.speed, self._lock
+        if speed < 3.0:
+            return -lock, lock
+        peak, _, peak_slip = front.grips[front.surface.index]
+        reach = self.build.body.wheelbase_m * peak * GRAVITY / (speed * speed) + STEER_PAST_PEAK * peak_slip
+        travel, least = self.slip_angle, 0.7 * reach
+        return max(-lock, min(travel - reach, -least)), min(lock, max(travel + reach, least))
+
+    def steer_for(self, angle: float) -> float:
+        """The steering input that turns the road wheels to `angle`, or as near as they go."""
+        right, left = self.steering_range()
+        return clamp(angle / left if angle > 0 else -angle / right, -1.0, 1.0)
+
+    @property
+    def braking_g(self) -> float:
+        body = self.build.body
+        return 0.9 * body.brake_nm / body.wheel_radius_m / (body.mass_kg * GRAVITY)
+
+    def steer_to_follow(self, bend: float) -> float:
+        """Point the front wheels along their own path, then add the slip angle that the turn needs.
+
+        The first part is the counter-steer in a slide. Any lag in yaw rate asks for more.
+        """
+        front, speed = self.wheels[0], self.speed
+        if speed < 4.0:
+            return self.steer_for(self.build.body.wheelbase_m * bend)
+        peak, _, peak_slip = front.grips[front.surface.index]
+        use = clamp(speed * speed * bend / (peak * GRAVITY), -1.0, 1.0)
+        tyre = peak_slip * copysign(1.0 - sqrt(1.0 - 0.95 * abs(use)), use)
+        most = 1.15 * peak * GRAVITY / speed
+        lag = clamp(speed * bend, -most, most) - self.yaw_rate
+        return self.steer_for(self.slip_angle + front.x * bend + tyre + YAW_CORRECTION * lag)
+
+    def distress(self) -> tuple[float, float, float]:
+        fl, fr, rl, rr = self.wheels
+        peak_slip = rl.grips[rl.surface.index].peak_slip
+        front, rear = fl.sensed.slip + fr.sensed.slip, rl.sensed.slip + rr.sensed.slip
+        scale = 2.0 * peak_slip * (1.0 + 8.0 / max(abs(self.speed), 1.0))
+        slide = abs(atan2(rl.hub_y, max(abs(rl.hub_x), 4.0))) - peak_slip
+        return max(front, rear) / scale, -min(front, rear) / (1.6 * peak_slip), max(0.0, slide)
+
+    def step(self, controls: Controls, dt: float) -> None:
+        signals = self._sense(controls)
+        signals.steer_angle = self.steer_angle
+        steer = controls.steer
+        self.steer_angle = angle = abs(steer) * self.steering_range()[steer > 0] if steer else 0.0
+        steer_cos, steer_sin = cos(angle), sin(angle)
+        self._touch_ground(steer_cos, steer_sin, dt)
+        self.powertrain.decide(signals, dt)
+        fl, fr, rl, rr = self.wheels
+        for _ in range(RE_SOLVES):
+            self.driveline.solve(self.powertrain.engine_nm, dt)
+            if not (fl.overshoots(dt) | fr.overshoots(dt) | rl.overshoots(dt) | rr.overshoots(dt)):
+                break
+        self.driveline.commit(dt)
+        self._push_body(steer_cos, steer_sin, dt)
+
+    def _touch_ground(self, steer_cos: float, steer_sin: float, dt: float) -> None:
+        """Find each wheel's surface, load and velocity."""
+        x, y, z, c, s, pitch, roll = self.x, self.y, self.z, self.cos, self.sin, self.pitch, self.roll
+        speed, side_speed, yaw_rate = self.speed, self.side_speed, self.yaw_rate
+        at, spring, damper = self.ground.at, self._spring, self._damper / dt
+        for wheel in self.wheels:
+            wx, wy = wheel.x, wheel.y
+            height, wheel.slope_x, wheel.slope_y, wheel.surface = at(x + wx * c - wy * s, y + wx * s + wy * c)
+            compression = height - z - wx * pitch - wy * roll
+            g = 1.0 + spring * compression
+            if g > 0.0:
+                squeeze = damper * (compression - wheel.compression)
+                g += squeeze
+                if compression > TRAVEL_M:
+                    # A bump stop takes a landing's energy, and gives little of it back.
+                    g += (BUMP_STOP if squeeze > 0.0 else 1.0) * spring * (compression - TRAVEL_M)
+            wheel.compression = compression
+            wheel.load = wheel.rest_load * (0.0 if g < 0.0 else g if g < MAX_LOAD_G else MAX_LOAD_G)
+            hub_x, hub_y = speed - yaw_rate * wy, side_speed + yaw_rate * wx
+            if wx > 0.0:
+                wheel.touch(hub_x * steer_cos + hub_y * steer_sin, hub_y * steer_cos - hub_x * steer_sin, dt)
+            else:
+                wheel.touch(hub_x, hub_y, dt)
+
+    def _push_body(self, steer_cos: float, steer_sin: float, dt: float) -> None:
+        """Sum what the wheels do, hand the planar part to pymunk, and integrate the rest."""
+        body, c, s = self.build.body, self.cos, self.sin
+        fx = fy = yaw = lift = pitching = rolling = east = north = 0.0
+        resistance = body.rolling_resistance
+        for wheel in self.wheels:
+            wheel.commit(dt)
+            load, hub = wheel.load, wheel.hub_x
+            fade = 1.0 if hub > CRAWL else -1.0 if hub < -CRAWL else hub / CRAWL
+            along, across = wheel.force_x - resistance * wheel.surface.rolling * load * fade, wheel.force_y
+            wx, wy = wheel.x, wheel.y
+            if wx > 0.0:
+                along, across = along * steer_cos - across * steer_sin, along * steer_sin + across * steer_cos
+            fx += along
+            fy += across
+            yaw += wx * across - wy * along
+            lift += load
+            pitching += wx * load
+            rolling += wy * load
+            east += wheel.slope_x * load
+            north += wheel.slope_y * load
+
+        mass = body.mass_kg
+        tyres_east, tyres_north = fx * c - fy * s, fx * s + fy * c
+        drag = 0.5 * AIR_DENSITY * body.drag_area_m2 * hypot(self.vx, self.vy)
+        force_east, force_north = tyres_east - east - drag * self.vx, tyres_north - north - drag * self.vy
+        self.body.force, self.body.torque = (force_east, force_north), yaw
+        self.accel_x = (force_east * c + force_north * s) / mass
+        self.accel_y = (force_north * c - force_east * s) / mass
+
+        self.airborne = lift == 0.0
+        if self.airborne:
+            self._level_in_flight(dt)
+        else:
+            # Cars here do not roll over: the tipping moment stops just short of lifting both inner wheels.
+            most = 0.45 * lift * body.track_m
+            self.roll_rate += (rolling + clamp(fy * body.cog_height_m, -most, most)) / self._roll_inertia * dt
+            self.pitch_rate += (pitching + fx * body.cog_height_m) / self._pitch_inertia * dt
+            lift += (tyres_east * east + tyres_north * north) / lift
+        self.climb += (lift / mass - GRAVITY) * dt
+        self.z += self.climb * dt
+        self.pitch += self.pitch_rate * dt
+        self.roll += self.roll_rate * dt
+        if abs(self.pitch) > MAX_TILT or abs(self.roll) > MAX_TILT:
+            self.pitch, self.roll = (
+                clamp(self.pitch, -MAX_TILT, MAX_TILT),
+                clamp(self.roll, -MAX_TILT, MAX_TILT),
+            )
+            self.pitch_rate = self.roll_rate = 0.0
+
+    def _level_in_flight(self, dt: float) -> None:
+        wheel, rate = self.wheels[0], AIR_LEVELLING
+        pitch = clamp(wheel.slope_x * self.cos + wheel.slope_y * self.sin, -0.2, 0.2)
+        roll = clamp(wheel.slope_y * self.cos - wheel.slope_x * self.sin, -0.2, 0.2)
+        self.pitch_rate += (rate * (pitch - self.pitch) - 2 * self.pitch_rate) * rate * dt
+        self.roll_rate += (rate * (roll - self.roll) - 2 * self.roll_rate) * rate * dt
+
+    def state(self) -> tuple[float, ...]:
+        return (self.driveline.engine_speed, *(wheel.spin for wheel in self.wheels))
+
+    def labels(self) -> dict[str, str]:
+        under = {f"{name}.surface": wheel.surface.id for name, wheel in zip(WHEELS, self.wheels, strict=True)}
+        return super().labels() | under
+
+    def _add_channels(self, channels: dict[str, float]) -> None:
+        line, power = self.driveline, self.powertrain
+        channels["steer_angle"] = self.steer_angle
+        channels["rpm"] = max(0.0, line.engine_speed * RPM)
+        channels["max_rpm"] = self.build.body.max_rpm
+        channels["gear"] = float(power.gear)
+        channels["throttle.demand"] = power.demand
+        channels["engine.torque_nm"] = power.engine_nm
+        channels["engine.full_torque_nm"] = power.full_nm
+        channels["engine.closed_torque_nm"] = power.closed_nm
+        channels["gearbox.ratio"] = line.ratio
+        channels["gearbox.engagement"] = power.engagement
+        for position, clutch in (("center", line.center), ("front", line.front), ("rear", line.rear)):
+            command = self.fittings[position].command
+            channels[f"{position}.lock"] = float(command.lock) if command else 0.0
+            channels[f"{position}.capacity_nm"] = float(command.capacity_nm) if clutch.limit else 0.0
+            channels[f"{position}.input_nm"] = clutch.input_nm
+            channels[f"{position}.first_nm"] = clutch.first_nm
+            channels[f"{position}.second_nm"] = clutch.second_nm
+            channels[f"{position}.clutch_nm"] = clutch.clutch_nm
+            channels[f"{position}.slip"] = clutch.slip
+            channels[f"{position}.holding"] = float(clutch.holding)
+        center = self.fittings["center"].command
+        channels["center.split"] = float(line.split)
+        channels["center.disconnect"] = float(bool(center and center.disconnect))
+        channels["center.declutch"] = float(bool(center and center.declutch))
+        torques = (line.front.first_nm, line.front.second_nm, line.rear.first_nm, line.rear.second_nm)
+        for name, wheel, torque in zip(WHEELS, self.wheels, torques, strict=True):
+            channels[f"{name}.torque_nm"] = torque
+            channels[f"{name}.brake_nm"] = abs(wheel.brake_impulse) * line.per_second
+            channels[f"{name}.speed"] = wheel.spin * wheel.radius
+            channels[f"{name}.slip"] = wheel.sensed.slip
+            channels[f"{name}.slip_angle"] = atan2(wheel.hub_y, max(abs(wheel.hub_x), CRAWL))
+            channels[f"{name}.load_n"] = wheel.load
+            channels[f"{name}.force_x_n"] = wheel.force_x
+            channels[f"{name}.force_y_n"] = wheel.force_y
+            channels[f"{name}.limit_n"] = wheel.limit
