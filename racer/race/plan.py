@@ -1,0 +1,56 @@
+"""Everything that was asked of a race, from which it can be started any number of times."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from racer.catalog.assembly import assemble
+from racer.catalog.catalog import Catalog
+from racer.files.document import Document
+from racer.race.ai import AiDriver
+from racer.race.driver import Driver
+from racer.race.race import Race
+from racer.race.racer import Entry
+from racer.race.rules import Rules
+from racer.track.level import Level
+
+MAX_OPPONENTS = 63
+SKILLS = (0.97, 0.8)
+"""Of the opponent on pole, and of the last."""
+_TEAMS = (
+    "Comet", "Badger", "Tundra", "Viper", "Magpie", "Ember", "Glacier", "Bison", "Sirocco", "Lynx", "Quartz",
+)  # fmt: skip
+
+
+@dataclass
+class RacePlan:
+    """The player starts last, behind opponents in the same car as it left the factory."""
+
+    catalog: Catalog
+    level: Level
+    car: str
+    rules: Rules
+    opponents: int = 0
+    setups: Sequence[Document] = field(default_factory=list)
+    seed: int = 0
+
+    def start(self, driver: Driver | None = None) -> Race:
+        """A new race. With no `driver`, the player's car is on autopilot."""
+        surface = self.level.main_surface
+        own = assemble(self.catalog, self.car, surface, self.setups)
+        stock = assemble(self.catalog, self.car, surface) if self.setups else own
+        # The quickest opponents do not all start in front, so there is passing to see.
+        ranks = Random(self.seed).sample(range(self.opponents), self.opponents)
+        entries = []
+        for slot, rank in enumerate(ranks):
+            skill = SKILLS[0] + (SKILLS[1] - SKILLS[0]) * rank / max(1, self.opponents - 1)
+            team, number = _TEAMS[slot % len(_TEAMS)], slot // len(_TEAMS)
+            name = f"{team} {number + 1}" if number else team
+            entries.append(Entry(name, stock, AiDriver(skill, f"{self.seed} {slot}")))
+        entries.append(Entry("You", own, driver or AiDriver(seed=self.seed), player=True))
+        race = Race(self.level, entries, self.rules, self.seed)
+        race.faults.extend(self.catalog.faults)
+        race.listeners.append(
+            lambda event: self.catalog.hooks.notify("racer_race_event", race.report, event=event)
+        )
+        return race

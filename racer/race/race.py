@@ -1,0 +1,219 @@
+"""Runs a race one tick at a time."""
+
+import hashlib
+import struct
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from math import hypot
+
+from racer.api import Frame, RaceEvent
+from racer.files.faults import Fault
+from racer.race.progress import Progress
+from racer.race.racer import Entry, Racer
+from racer.race.rules import MARSHAL_TICKS, Rules
+from racer.race.world import Hit, World, apart
+from racer.track.level import Level
+from racer.vehicle.vehicle import DT, TICK_HZ
+from racer.vehicle.wheeled import WheeledVehicle
+
+HIT_SPEED = 1.5
+"""m/s. A gentler touch is not a hit."""
+HIT_PAUSE_S = 0.5
+WRONG_WAY_NOTICE_S = 1.0
+CUT_RESCUE_S = 4.0
+RESCUE_BACK_M = 4.0
+GHOST_S = 2.0
+GHOST_CLEARANCE_M = 5.0
+NEIGHBOURS = (2, 1, -4, -3, -2, -1)
+"""The places on the road, behind and ahead, that a driver keeps an eye on."""
+
+
+class Race:
+    """Any number of drivers on one level. The entries are in grid order.
+
+    `time` is 0 at the start, and negative during the countdown.
+    """
+
+    def __init__(self, level: Level, entries: Sequence[Entry], rules: Rules, seed: int = 0) -> None:
+        route = level.route
+        if route is None or (rules.laps is not None and not route.closed):
+            rules = replace(rules, laps=1 if route else None)
+        self.level, self.rules, self.seed = level, rules, seed
+        self.world = World(level)
+        self.faults: list[Fault] = []
+        self.listeners: list[Callable[[RaceEvent], None]] = []
+        self.hits: list[Hit] = []
+        """Those of the last tick."""
+        self.ticks = 0
+        self.over = False
+        self._start_tick = round(rules.countdown_s * TICK_HZ)
+        self._time_limit = rules.time_limit(route.length) if route else None
+        self.time = -self._start_tick * DT
+        self.racers = [self._enter(index, entry, len(entries)) for index, entry in enumerate(entries)]
+        self.standings = list(self.racers)
+        self._on_road = list(self.racers)
+        self._road_order = {racer: place for place, racer in enumerate(self._on_road)}
+
+    def _enter(self, index: int, entry: Entry, cars: int) -> Racer:
+        level = self.level
+        vehicle = WheeledVehicle(entry.build, level.ground, self.report)
+        self.world.add(vehicle)
+        vehicle.place(*level.grid_pose(index, cars))
+        along = level.grid_place(index, cars)[0]
+        progress = Progress(level.route, along, vehicle.x, vehicle.y) if level.route else None
+        return Racer(index, entry, entry.driver, vehicle, progress, position=index + 1)
+
+    def report(self, fault: Fault) -> None:
+        """Note a plugin's fault, once however many cars it strikes."""
+        if fault not in self.faults:
+            self.faults.append(fault)
+
+    def tick(self) -> None:
+        """Advance by `DT`."""
+        held = self.ticks < self._start_tick
+        if self.ticks == self._start_tick:
+            self._announce("start")
+        racers = self.racers
+        for racer in racers:
+            controls = racer.driver.drive(racer, self)
+            if held:
+                controls = replace(controls, brake=1.0, clutch=1.0, reverse=False)
+            racer.vehicle.step(controls, DT)
+        self.hits = self.world.step(DT)
+        for racer in racers:
+            racer.vehicle.sync()
+        self.ticks += 1
+        self.time = (self.ticks - self._start_tick) * DT
+        for hit in self.hits:
+            self._count_hit(hit)
+        if self.ticks % MARSHAL_TICKS == 0:
+            self._marshal()
+
+    def _announce(self, kind: str, racer: Racer | None = None, value: float = 0.0) -> None:
+        car, player = (racer.index, racer.entry.player) if racer else (None, False)
+        event = RaceEvent(kind=kind, time=self.time, car=car, player=player, value=value)
+        for listener in self.listeners:
+            listener(event)
+
+    def _count_hit(self, hit: Hit) -> None:
+        racer = self.racers[hit.car]
+        if hit.speed < HIT_SPEED:
+            return
+        if not hit.wall:
+            self._announce("car_hit", racer, hit.speed)
+        elif self.time - racer.last_wall_hit > HIT_PAUSE_S:
+            racer.last_wall_hit = self.time
+            racer.wall_hits += racer.finish_time is None
+            self._announce("wall_hit", racer, hit.speed)
+
+    def _marshal(self) -> None:
+        for racer in self.racers:
+            if racer.progress is not None:
+                self._judge(racer, racer.progress)
+            if racer.ghost_until is not None and self.time > racer.ghost_until and self._is_clear(racer):
+                racer.ghost_until = None
+                self.world.set_ghost(racer.index, racer.finish_time is not None)
+        self.standings.sort(key=lambda r: (1, -r.distance) if r.finish_time is None else (0, r.finish_time))
+        for position, racer in enumerate(self.standings, 1):
+            racer.position = position
+        if len(self.racers) > 1 and (route := self.level.route):
+            self._on_road.sort(key=lambda r: -(r.distance % route.length if route.closed else r.distance))
+            self._road_order = {racer: place for place, racer in enumerate(self._on_road)}
+        late = self._time_limit is not None and self.time > self._time_limit
+        if not self.over and (late or self.standings[-1].finish_time is not None):
+            self.over = True
+            self._announce("end")
+
+    def near(self, racer: Racer, behind: float, ahead: float) -> Iterator[tuple[float, Racer]]:
+        """The next few cars on the road, on any lap, that are from `behind` (negative) to `ahead` of it."""
+        count, place = len(self.racers), self._road_order[racer]
+        if self.level.route is None or count == 1:
+            return
+        for other in dict.fromkeys(self._on_road[(place + step) % count] for step in NEIGHBOURS):
+            gap = self.level.route.road.gap(racer.distance, other.distance)
+            if other is not racer and behind < gap < ahead:
+                yield gap, other
+
+    def _is_clear(self, racer: Racer) -> bool:
+        others = (other for other in self.racers if other is not racer)
+        return all(apart(racer.vehicle, other.vehicle) > GHOST_CLEARANCE_M for other in others)
+
+    def _judge(self, racer: Racer, progress: Progress) -> None:
+        vehicle, before, period = racer.vehicle, progress.distance, MARSHAL_TICKS * DT
+        progress.update(vehicle.x, vehicle.y)
+        if racer.finish_time is not None or self.over:
+            return
+        gained = progress.distance - before
+        backwards = gained < -0.5 * period * hypot(vehicle.vx, vehicle.vy) and vehicle.speed > 2.0
+        racer.wrong_way_s = racer.wrong_way_s + period if backwards else 0.0
+        racer.cut_s = racer.cut_s + period if progress.cut else 0.0
+        if racer.cut_s > CUT_RESCUE_S and self.rules.laps is not None:
+            self.rescue(racer)
+        route = progress.route
+        line = (len(racer.laps) + 1) * route.length
+        if progress.distance >= line and gained > 0 and (route.closed or not racer.laps):
+            self._complete_lap(racer, self.time - period * min(1.0, (progress.distance - line) / gained))
+
+    def _complete_lap(self, racer: Racer, time: float) -> None:
+        racer.laps.append(time - racer.lap_started)
+        racer.lap_started = time
+        self._announce("lap", racer, racer.laps[-1])
+        if len(racer.laps) == self.rules.laps:
+            racer.finish_time = time
+            racer.wrong_way_s = racer.cut_s = 0.0
+            self.world.set_ghost(racer.index, True)
+            self._announce("finish", racer, time)
+
+    def rescue(self, racer: Racer) -> None:
+        """Set a car on the road at rest, a little behind the last place that it earned."""
+        if self.time < 0:
+            return
+        progress, vehicle = racer.progress, racer.vehicle
+        if progress is None:
+            vehicle.place(*self.level.grid_pose(racer.index, len(self.racers)))
+        else:
+            road = progress.route.road
+            distance = progress.rescue_distance() - RESCUE_BACK_M
+            if not road.closed:
+                distance = max(road.first_s, min(distance, road.length))
+            vehicle.place(*road.pose(distance))
+            progress.restart(distance, vehicle.x, vehicle.y)
+        racer.rescues += racer.finish_time is None
+        racer.wrong_way_s = racer.cut_s = 0.0
+        racer.ghost_until = self.time + GHOST_S
+        self.world.set_ghost(racer.index, True)
+        self._announce("rescue", racer)
+
+    def frame(self, racer: Racer) -> Frame:
+        """A car's channels, with those of its race."""
+        done = racer.finish_time is not None
+        return racer.vehicle.frame(
+            {
+                "time": self.time,
+                "lap": float(len(racer.laps) + (not done)),
+                "lap_time": racer.laps[-1] if done else max(0.0, self.time - racer.lap_started),
+                "distance": racer.distance,
+                "position": float(racer.position),
+                "wrong_way": float(racer.wrong_way_s > WRONG_WAY_NOTICE_S),
+            }
+        )
+
+    def state_hash(self) -> str:
+        """A digest of every car's exact state. Equal runs on one machine give equal digests."""
+        digest = hashlib.sha256(str(self.ticks).encode())
+        for racer in self.racers:
+            v = racer.vehicle
+            state = (
+                v.x,
+                v.y,
+                v.z,
+                v.heading,
+                v.vx,
+                v.vy,
+                v.yaw_rate,
+                racer.distance,
+                *v.state(),
+                *racer.laps,
+            )
+            digest.update(struct.pack(f"<{len(state)}d", *state))
+        return digest.hexdigest()[:16]

@@ -1,0 +1,46 @@
+"""One car in a race, with its driver and its standing."""
+
+from dataclasses import dataclass, field
+
+from racer.race.driver import Driver
+from racer.race.progress import Progress
+from racer.vehicle.build import Build
+from racer.vehicle.vehicle import Vehicle
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Who wants to race, and in what."""
+
+    name: str
+    build: Build
+    driver: Driver
+    player: bool = False
+
+
+@dataclass(eq=False)
+class Racer:
+    """An entry, under way."""
+
+    index: int
+    entry: Entry
+    driver: Driver
+    vehicle: Vehicle
+    progress: Progress | None
+    """None on a level with no route."""
+    position: int = 0
+    laps: list[float] = field(default_factory=list)
+    lap_started: float = 0.0
+    finish_time: float | None = None
+    rescues: int = 0
+    wall_hits: int = 0
+    last_wall_hit: float = -1e9
+    wrong_way_s: float = 0.0
+    cut_s: float = 0.0
+    ghost_until: float | None = None
+    """After a rescue it passes through other cars until this time, and until it is clear of them."""
+
+    @property
+    def distance(self) -> float:
+        """Metres of route earned."""
+        return self.progress.distance if self.progress else 0.0

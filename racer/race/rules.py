@@ -1,0 +1,25 @@
+"""What a race asks of its cars."""
+
+from dataclasses import dataclass
+
+COUNTDOWN_S = 3.0
+MARSHAL_TICKS = 4
+"""Progress, laps and positions are judged every this many ticks. Times are interpolated between."""
+SLOWEST_PACE = 3.0
+"""m/s. A race is called off once a car at this pace would have finished."""
+PATIENCE_S = 120.0
+
+
+@dataclass(frozen=True)
+class Rules:
+    """With `laps` of None it is free driving: laps are timed, and nobody finishes."""
+
+    laps: int | None = 3
+    countdown_s: float = COUNTDOWN_S
+
+    def time_limit(self, lap_length: float) -> float | None:
+        """When a race that still has cars running is over."""
+        return None if self.laps is None else PATIENCE_S + self.laps * lap_length / SLOWEST_PACE
+
+
+FREE_DRIVE = Rules(laps=None, countdown_s=0.0)

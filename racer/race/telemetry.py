@@ -1,0 +1,47 @@
+"""Writes one car's channels as CSV, a row a tick."""
+
+import csv
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from racer.api import Frame
+from racer.files.text import saving
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+class CsvSink:
+    """The first frame fixes the columns. A channel that later goes missing is left blank."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._writer = csv.writer(file)
+        self._numbers: list[str] = []
+        self._labels: list[str] = []
+
+    def write(self, frame: Frame) -> None:
+        """Add a row."""
+        if not self._numbers:
+            self._numbers, self._labels = list(frame), list(frame.labels)
+            self._writer.writerow(self._numbers + self._labels)
+        numbers = [round(frame[name], 5) + 0.0 if name in frame else "" for name in self._numbers]
+        self._writer.writerow([*numbers, *(_as_text(frame.labels.get(name, "")) for name in self._labels)])
+
+
+def _as_text(label: str) -> str:
+    """Keep a spreadsheet from running a plugin's label as a formula."""
+    return f"'{label}" if label.lstrip().startswith(_FORMULA_STARTS) else label
+
+
+@contextmanager
+def csv_telemetry(path: Path) -> Iterator[CsvSink]:
+    """A sink that saves to `path` at the end. Ctrl+C keeps the rows so far."""
+    interrupt = None
+    with saving(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
+        try:
+            yield CsvSink(file)
+        except KeyboardInterrupt as error:
+            interrupt = error
+    if interrupt:
+        raise interrupt
