@@ -5,7 +5,7 @@ Automatic shifts go by road speed more than by revs, so wheelspin does not run i
 
 from math import hypot, tan, tau
 
-from racer.api import GearCommand, Gearbox, Signals, clamp
+from racer.api import Gearbox, GearCommand, Signals, clamp
 
 DOWNSHIFT = 0.86
 """It changes down once the lower gear would turn at less than this share of the upshift point."""

@@ -40,7 +40,7 @@ def assemble(catalog: Catalog, car: str | Path, surface: str, setups: Sequence[D
         with setup.at("tyres"):
             tyres = validate(Tyres, tyres.model_dump() | changes.tyres)
         parts = _fit(catalog, parts, changes.parts, setup, surface)
-    return Build(path.stem.lower(), file.name or path.stem, body, tyres, file.look, parts)
+    return Build(path.stem.lower(), file.name or path.stem, body, tyres, file.look, parts, file.description)
 
 
 def _fit(

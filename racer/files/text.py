@@ -32,11 +32,21 @@ def read_text(path: Path) -> str:
     raise InputError("this is not text; save it as UTF-8", path)
 
 
+def check_writable(path: Path) -> None:
+    """Refuse a place that cannot be saved to, before any work is spent on what will go there."""
+    nearest = next(place for place in (path.absolute(), *path.absolute().parents) if os.path.lexists(place))
+    if path.exists() and not path.is_file():
+        raise InputError("cannot write it: it is a folder or a device, not a file", path)
+    if nearest != path.absolute() and not nearest.is_dir():
+        raise InputError(f"cannot write it: {nearest} is not a folder", path)
+    if not os.access(nearest, os.W_OK):
+        raise InputError("cannot write it: permission denied", path)
+
+
 @contextmanager
 def saving(path: Path) -> Iterator[Path]:
     """Gives a file beside `path` to write. It replaces `path` only once it is whole and on the disk."""
-    if path.exists() and not path.is_file():
-        raise InputError("cannot write it: it is a folder or a device, not a file", path)
+    check_writable(path)
     target = path.resolve()
     draft = target.with_name(f".{target.stem}.{os.getpid()}.draft{target.suffix}")
     try:

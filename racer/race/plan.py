@@ -1,7 +1,7 @@
 """Everything that was asked of a race, from which it can be started any number of times."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from racer.catalog.assembly import assemble
@@ -34,6 +34,16 @@ class RacePlan:
     setups: Sequence[Document] = field(default_factory=list)
     seed: int = 0
 
+    def with_next_car(self, step: int) -> "RacePlan":
+        """The plan with the car `step` places along the catalog, as it left the factory."""
+        return replace(self, car=_along(list(self.catalog.cars), self.car.lower(), step), setups=[])
+
+    def with_next_level(self, step: int) -> "RacePlan":
+        """The plan on the level `step` places along the catalog, over that level's own number of laps."""
+        level = self.catalog.level(_along(list(self.catalog.levels), self.level.id.lower(), step))
+        laps = None if self.rules.laps is None else level.file.laps
+        return replace(self, level=level, rules=replace(self.rules, laps=laps))
+
     def start(self, driver: Driver | None = None) -> Race:
         """A new race. With no `driver`, the player's car is on autopilot."""
         surface = self.level.main_surface
@@ -54,3 +64,7 @@ class RacePlan:
             lambda event: self.catalog.hooks.notify("racer_race_event", race.report, event=event)
         )
         return race
+
+
+def _along(names: list[str], name: str, step: int) -> str:
+    return names[(names.index(name) + step) % len(names) if name in names else 0]

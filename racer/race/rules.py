@@ -23,3 +23,9 @@ class Rules:
 
 
 FREE_DRIVE = Rules(laps=None, countdown_s=0.0)
+
+
+def clock(seconds: float) -> str:
+    """A time as 1:23.45."""
+    minutes, hundredths = divmod(round(seconds * 100), 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"

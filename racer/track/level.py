@@ -1,6 +1,7 @@
 """A level, ready to drive on."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from racer.track.relief import Land, Mound
 from racer.track.road import Road
 from racer.track.route import Route
 from racer.track.spline import Floats, Ints
-from racer.track.surfaces import surfaces
+from racer.track.surfaces import Surface, surfaces
 from racer.track.survey import Surveyor, patch_shape
 
 OPEN_ARENA_M = 500.0
@@ -93,6 +94,15 @@ class Level:
         for patch in self.file.patches:
             found[shapely.contains_xy(patch_shape(patch), x, y)] = surfaces()[patch.surface].index
         return found
+
+    def patch_outlines(self) -> Iterator[tuple[Surface, list[tuple[float, float]]]]:
+        """Each patch as one outline. A ring's runs round its hole too, so it can be filled as a polygon."""
+        for patch in self.file.patches:
+            for polygon in shapely.get_parts(patch_shape(patch)):
+                yield (
+                    surfaces()[patch.surface],
+                    [(x, y) for x, y in shapely.get_coordinates(polygon).tolist()],
+                )
 
     def grid_place(self, slot: int, cars: int) -> tuple[float, float]:
         """The distance along the road and the offset of a place on the grid. Slot 0 is at the front."""

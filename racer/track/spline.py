@@ -16,7 +16,7 @@ def trace(points: Floats, closed: bool) -> tuple[Floats, Floats]:
 
     Each span is a cubic. The direction at a point is that of the circle through it and its neighbours,
     which leans toward the shorter span, so a long straight stays straight up to a tight corner. Tangents
-    are as long as their own span, so the curve never loops or overshoots far.
+    are about as long as their own span, so the curve never loops or overshoots far.
     """
     ends = np.vstack([points, points[:1]]) if closed else points
     chords = np.diff(ends, axis=0)
@@ -36,7 +36,10 @@ def trace(points: Floats, closed: bool) -> tuple[Floats, Floats]:
     span = np.repeat(np.arange(len(lengths)), counts)
     share = (np.arange(len(span)) - np.repeat(np.cumsum(counts) - counts, counts)) / counts[span]
     t = share[:, None]
-    bend = t * (1 - t) * ((1 - t) * directions[span] - t * directions[span + 1]) * lengths[span, None]
+    # A cubic follows a circular arc best with tangents 1 / cos²(turn / 4) as long as its chord.
+    turn = np.arccos((directions[:-1] * directions[1:]).sum(axis=1).clip(-1, 1))
+    reach = lengths / np.cos(turn / 4) ** 2
+    bend = t * (1 - t) * ((1 - t) * directions[span] - t * directions[span + 1]) * reach[span, None]
     places = ends[span] + t * t * (3 - 2 * t) * chords[span] + bend
     return np.vstack([places, ends[-1:]]), np.append(span + share, len(lengths))
 

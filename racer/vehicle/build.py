@@ -26,6 +26,7 @@ class Build:
     tyres: Tyres
     look: Look
     parts: Mapping[str, ReadyPart]
+    description: str = ""
 
     @property
     def facts(self) -> CarFacts:

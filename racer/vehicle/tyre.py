@@ -48,8 +48,8 @@ def friction_per_slip(grip: Grip, slip: float) -> float:
     """The friction coefficient divided by `slip`, which stays finite at no slip.
 
     `slip` is the speed of the tread over the ground, in any direction, divided by the wheel's own speed. The
-    force opposes that sliding, so wheelspin and cornering share one circle of grip. With t = slip / peak_slip,
-    friction is peak * t * (2 - t) up to the peak, and then eases down to the sliding value.
+    force opposes that sliding, so wheelspin and cornering share one circle of grip. With
+    t = slip / peak_slip, friction is peak * t * (2 - t) up to the peak, then eases down to the sliding value.
     """
     peak, slide, peak_slip = grip
     t = slip / peak_slip

@@ -81,6 +81,17 @@ class Vehicle(ABC):
         pace = abs(speed)
         self.slip_angle = atan2(side, pace if pace > SLIP_ANGLE_FLOOR else SLIP_ANGLE_FLOOR)
 
+    @property
+    def height_above_ground(self) -> float:
+        """m. For a car it is 0 until the wheels are about to leave the ground."""
+        return max(0.0, self.z - self.ground.at(self.x, self.y)[0])
+
+    @property
+    def tilt_over_ground(self) -> tuple[float, float]:
+        """Pitch and roll, less the slope's own."""
+        _, east, north, _ = self.ground.at(self.x, self.y)
+        return self.pitch - east * self.cos - north * self.sin, self.roll - north * self.cos + east * self.sin
+
     def _sense(self, controls: Controls) -> Signals:
         """Fill in the signals that every vehicle has."""
         if self._last_tick.watched:
@@ -121,7 +132,7 @@ class Vehicle(ABC):
 
     @abstractmethod
     def distress(self) -> tuple[float, float, float]:
-        """What a driver feels: wheelspin and wheel lock (each over 1 when past the best), and rad of slide."""
+        """What a driver feels: wheelspin and wheel lock (over 1 when past the best), and rad of slide."""
 
     @abstractmethod
     def state(self) -> tuple[float, ...]:
@@ -138,6 +149,7 @@ class Vehicle(ABC):
             "pitch": self.pitch,
             "roll": self.roll,
             "speed": self.speed,
+            "ground_speed": hypot(self.vx, self.vy),
             "yaw_rate": self.yaw_rate,
             "slip_angle": self.slip_angle,
             "accel_x": self.accel_x,

@@ -1,0 +1,67 @@
+"""The `racer` command. Each subcommand is one file, imported only when it is used."""
+
+import importlib
+import io
+import os
+import sys
+
+import click
+
+from racer.files.errors import InputError, match_name, printable
+from racer.files.faults import plugin_line
+
+COMMANDS = ("race", "list", "show", "probe")
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"racer.cli.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        match_name("command", args[0], COMMANDS)
+        return super().resolve_command(ctx, [args[0].lower(), *args[1:]])
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(f"racer: {error}", err=True)
+            ctx.exit(BAD_INPUT)
+        except KeyboardInterrupt as interrupt:
+            file, line = plugin_line(interrupt)
+            click.echo(
+                printable(f"racer: interrupted in {file}, line {line}" if file else "racer: interrupted"),
+                err=True,
+            )
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(
+    cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="difflock", prog_name="Difflock")
+@click.pass_context
+def racer(ctx: click.Context) -> None:
+    """Difflock: a top-down rally racer with a programmable drivetrain. With no command, it opens the game."""
+    if ctx.invoked_subcommand is None:
+        importlib.import_module("racer.cli.race").open_game()
+
+
+def main() -> None:
+    """Run the command line."""
+    # Our arrays are small, and BLAS threads would only spin on the cores that the game needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    racer(prog_name="racer")

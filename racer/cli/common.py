@@ -1,0 +1,70 @@
+"""The flags and the output that commands share."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+
+import click
+
+from racer.catalog.catalog import Catalog
+from racer.files.errors import printable
+from racer.files.faults import Fault
+
+FILE = click.Path(path_type=Path)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+plugins_option = click.option(
+    "--plugins", multiple=True, type=FILE, metavar="DIR", help="Also load a plugin, or a folder of plugins."
+)
+
+
+@contextmanager
+def using_catalog(plugins: Sequence[Path]) -> Iterator[Catalog]:
+    """The catalog, with its faults reported. Meanwhile, what plugins print goes to standard error."""
+    with redirect_stdout(sys.stderr):
+        catalog = Catalog(plugins)
+        warn(catalog.faults)
+        yield catalog
+
+
+def warn(faults: Iterable[Fault]) -> None:
+    """Report faults on standard error."""
+    for fault in faults:
+        click.echo(f"racer: warning: {fault}", err=True)
+
+
+def print_json(data: object) -> None:
+    """Print `data` as JSON."""
+    click.echo(json.dumps(data, indent=2, allow_nan=False))
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+    """Print rows under headings. A heading that starts with ">" is aligned right. Cells are plain text."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for column in columns:
+        table.add_column(
+            Text(column.lstrip(">")), justify="right" if column[:1] == ">" else "left", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    console = Console(width=None if sys.stdout.isatty() else 140)
+    if title:
+        console.print(Text(printable(title), style="bold"))
+    console.print(table)
+
+
+def shown(value: object) -> str:
+    """A value as a person would type it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list):
+        return f"[{', '.join(map(shown, value))}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{key} = {shown(item)}' for key, item in value.items())}}}"
+    return "none" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,76 @@
+"""`racer list`."""
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from racer.catalog.assembly import assemble
+from racer.catalog.catalog import Catalog
+from racer.cli.common import json_option, plugins_option, print_json, print_table, using_catalog, warn
+from racer.files.errors import InputError
+from racer.files.faults import Fault
+from racer.track.level import Level
+
+Row = dict[str, Any]
+
+_COLUMNS = {
+    "parts": ("id", "slot", "description"),
+    "cars": ("id", "name", "description"),
+    "levels": ("id", "name", "kind", ">length_m", "surface", "description"),
+}
+
+
+@click.command("list")
+@click.argument("kind", type=click.Choice(list(_COLUMNS), case_sensitive=False))
+@plugins_option
+@json_option
+def command(kind: str, plugins: tuple[Path, ...], as_json: bool) -> None:
+    """List the parts, cars or levels."""
+    with using_catalog(plugins) as catalog:
+        if kind == "parts":
+            rows = _parts(catalog)
+        elif kind == "cars":
+            rows = list(_readable(catalog.cars, lambda path: _car(catalog, path)))
+        else:
+            rows = list(_readable(catalog.levels, _level))
+    if as_json:
+        print_json(rows)
+    else:
+        print_table(_COLUMNS[kind], ([row[name.lstrip(">")] for name in _COLUMNS[kind]] for row in rows))
+
+
+def _parts(catalog: Catalog) -> list[Row]:
+    specs = sorted(catalog.parts.values(), key=lambda spec: (spec.slot, spec.id))
+    return [
+        {"id": s.id, "slot": s.slot, "positions": list(s.fits), "description": s.description} for s in specs
+    ]
+
+
+def _readable(paths: Mapping[str, Path], describe: Callable[[Path], Row]) -> Iterator[Row]:
+    """One bad file is reported, and does not hide the others."""
+    for name, path in sorted(paths.items()):
+        try:
+            yield {"id": name, **describe(path)}
+        except InputError as error:
+            warn([Fault.caught(name, error)])
+
+
+def _car(catalog: Catalog, path: Path) -> Row:
+    build = assemble(catalog, path, "")
+    parts = {position: ready.spec.id for position, ready in build.parts.items()}
+    return {"name": build.name, "description": build.description, "parts": parts}
+
+
+def _level(path: Path) -> Row:
+    level = Level.read(path)
+    route = level.route
+    return {
+        "name": level.name,
+        "description": level.file.description,
+        "kind": "open" if route is None else "circuit" if route.closed else "stage",
+        "closed": bool(route and route.closed),
+        "length_m": round(route.length, 1) if route else 0,
+        "surface": level.main_surface,
+    }

@@ -1,0 +1,92 @@
+"""`racer probe`."""
+
+from pathlib import Path
+
+import click
+
+from racer.api import Signals
+from racer.catalog.assembly import ready_part
+from racer.catalog.probe import make_signals, outputs, settle, signal_named
+from racer.catalog.setup import position_named, split_flag, typed_value
+from racer.cli.common import FILE, json_option, plugins_option, print_json, print_table, shown, using_catalog
+from racer.files.errors import InputError
+from racer.files.sheets import parse_typed_number, read_sheet
+
+MAX_ROWS = 20_000
+
+
+@click.command("probe")
+@click.argument("part")
+@click.option("--preset", metavar="NAME", help="Start from one of its presets.")
+@click.option("--set", "sets", multiple=True, metavar="PARAM=VALUE", help="Change a parameter.")
+@click.option(
+    "--at", multiple=True, metavar="SIGNAL=VALUE", help="Give a signal. Others are 0, but max_rpm is 8000."
+)
+@click.option(
+    "--inputs", type=FILE, metavar="F.csv", help="Probe once for each row. The header names signals."
+)
+@click.option(
+    "--position", metavar="POSITION", help="Where it is fitted. A differential's default is center."
+)
+@plugins_option
+@json_option
+def command(
+    part: str,
+    preset: str | None,
+    sets: tuple[str, ...],
+    at: tuple[str, ...],
+    inputs: Path | None,
+    position: str | None,
+    plugins: tuple[Path, ...],
+    as_json: bool,
+) -> None:
+    """Print a fresh part's output after 1 s of the given signals."""
+    with using_catalog(plugins) as catalog:
+        spec = catalog.part(part)
+        if position is not None and (position := position_named(position)) not in spec.fits:
+            raise InputError(f"'{spec.id}' fits only {', '.join(spec.fits)}, not {position}")
+        changes = (split_flag("--set", text, "PARAM=VALUE") for text in sets)
+        ready = ready_part(
+            spec, preset, {name.rpartition(".")[2]: typed_value(value) for name, value in changes}
+        )
+        pairs = (split_flag("--at", text, "SIGNAL=VALUE") for text in at)
+        fixed = {signal_named(name): parse_typed_number(value) for name, value in pairs}
+        cases = [(fixed, make_signals(fixed))]
+        if inputs:
+            cases = _read_cases(inputs, fixed)
+        results = [outputs(settle(ready, signals, position)) for _, signals in cases]
+    if as_json:
+        print_json(results)
+    elif inputs:
+        changing = [key for key in results[0] if any(result[key] != results[0][key] for result in results)]
+        keys = list(dict.fromkeys([next(iter(results[0])), *changing]))
+        rows = (
+            [*given.values(), *(result[key] for key in keys)]
+            for (given, _), result in zip(cases, results, strict=True)
+        )
+        print_table(
+            [f">{name}" for name in (*cases[0][0], *keys)], ([shown(cell) for cell in row] for row in rows)
+        )
+    else:
+        print_table(("Output", "Value"), ((name, shown(value)) for name, value in results[0].items()))
+
+
+def _read_cases(path: Path, fixed: dict[str, float]) -> list[tuple[dict[str, float], Signals]]:
+    sheet = read_sheet(path)
+    if not sheet.header:
+        raise InputError(
+            "a header must name the signal of each column, such as throttle,steer", path, sheet.lines[0]
+        )
+    if len(sheet.rows) > MAX_ROWS:
+        raise InputError(f"it has {len(sheet.rows)} rows, over the limit of {MAX_ROWS}", path)
+    cases, line = [], sheet.header_line
+    try:
+        names = [signal_named(name) for name in sheet.header]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise InputError(f"there are two columns for '{twice}'")
+        for index, row in enumerate(sheet.rows):
+            line, given = sheet.lines[index], fixed | dict(zip(names, row, strict=True))
+            cases.append((given, make_signals(given)))
+    except InputError as error:
+        raise InputError(error.problem, path, line, error.key) from None
+    return cases

@@ -1,0 +1,169 @@
+"""`racer race`, and `racer` on its own."""
+
+import math
+import re
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from time import perf_counter
+
+import click
+
+from racer.catalog.catalog import defaults
+from racer.catalog.setup import SetupFile, flags_setup
+from racer.cli.common import FILE, json_option, plugins_option, print_json, using_catalog, warn
+from racer.cli.standings import print_standings, report
+from racer.files.document import Document
+from racer.files.errors import InputError, quote
+from racer.files.text import check_writable
+from racer.race.plan import MAX_OPPONENTS, RacePlan
+from racer.race.race import Race
+from racer.race.rules import FREE_DRIVE, Rules
+from racer.race.telemetry import csv_telemetry
+from racer.track.level_file import MAX_LAPS
+from racer.vehicle.vehicle import DT
+
+LONGEST_RUN_S = 86_400.0
+FREE_HEADLESS_S = 60.0
+SIZES = ((640, 360), (7680, 4320))
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,5})\s*[xX×*,]\s*(\d{1,5})\s*", text)
+    (least_w, least_h), (most_w, most_h) = SIZES
+    if not match or not (least_w <= int(match[1]) <= most_w and least_h <= int(match[2]) <= most_h):
+        problem = f"expected WIDTHxHEIGHT from {least_w}x{least_h} to {most_w}x{most_h}, not {quote(text)}"
+        raise InputError(problem, key="--size")
+    return int(match[1]), int(match[2])
+
+
+@click.command("race")
+@click.option("--car", metavar="ID|FILE", help="The player's car.")
+@click.option("--level", metavar="ID|FILE", help="Where to race.")
+@click.option(
+    "--fit", "fits", multiple=True, metavar="POSITION=PART[:PRESET]", help="Swap a part of the car."
+)
+@click.option("--set", "sets", multiple=True, metavar="POSITION.PARAM=VALUE", help="Or car.KEY=VALUE.")
+@click.option("--setup", type=FILE, metavar="FILE", help="Apply a setup, before --fit and --set.")
+@click.option("--opponents", type=click.IntRange(0, MAX_OPPONENTS), help="How many AI cars there are.")
+@click.option("--laps", type=click.IntRange(1, MAX_LAPS), help="On a circuit. By default, the level's own.")
+@click.option("--autopilot", is_flag=True, help="Let the AI drive the player's car.")
+@click.option("--free", is_flag=True, help="Drive freely, with no countdown and no finish.")
+@click.option("--headless", is_flag=True, help="Race on autopilot with no window, as fast as possible.")
+@click.option("--telemetry", type=FILE, metavar="F.csv", help="Write the player's channels, a row a tick.")
+@click.option("--screenshot", type=FILE, metavar="F.png", help="Save a picture of the last moment.")
+@click.option("--at", type=float, metavar="SECONDS", help="End this long after the start (-3 is the grid).")
+@click.option("--size", default="1280x720", metavar="WxH", help="Of the window or the screenshot.")
+@click.option("--seed", type=int, default=0, help="The same seed gives the same race.")
+@plugins_option
+@json_option
+def command(
+    car: str | None = None,
+    level: str | None = None,
+    fits: tuple[str, ...] = (),
+    sets: tuple[str, ...] = (),
+    setup: Path | None = None,
+    opponents: int | None = None,
+    laps: int | None = None,
+    autopilot: bool = False,
+    free: bool = False,
+    headless: bool = False,
+    telemetry: Path | None = None,
+    screenshot: Path | None = None,
+    at: float | None = None,
+    size: str = "1280x720",
+    seed: int = 0,
+    plugins: tuple[Path, ...] = (),
+    as_json: bool = False,
+) -> None:
+    """Go straight to a race."""
+    pixels = _size(size)
+    if at is not None and not -Rules().countdown_s <= at <= LONGEST_RUN_S:
+        raise InputError(
+            f"{at:g} is outside the range {-Rules().countdown_s:g} to {LONGEST_RUN_S:g}", key="--at"
+        )
+    if screenshot:
+        check_writable(screenshot)
+    if not headless and not _has_display():
+        click.echo("racer: there is no display, so this race runs headless.", err=True)
+        headless = True
+    with using_catalog(plugins) as catalog, ExitStack() as files:
+        setups = [Document.read(setup)] if setup else []
+        if car is None and setups:
+            car = setups[0].parse(SetupFile).car
+        track = catalog.level(level or defaults().level)
+        free = free or track.route is None
+        plan = RacePlan(
+            catalog,
+            track,
+            car or defaults().car,
+            FREE_DRIVE if free else Rules(laps or track.file.laps),
+            (0 if free else defaults().opponents) if opponents is None else opponents,
+            [*setups, flags_setup(fits, sets)],
+            seed,
+        )
+        end_s = at if at is not None else FREE_HEADLESS_S if free and headless else math.inf
+        sink = files.enter_context(csv_telemetry(telemetry)) if telemetry else None
+
+        def watch(race: Race) -> bool:
+            if sink:
+                sink.write(race.frame(race.racers[-1]))
+            return race.time > end_s - DT / 2 or (headless and race.over and at is None)
+
+        if headless and not screenshot:
+            race, seconds = _run_bare(plan, watch)
+        else:
+            race, seconds = _run_drawn(plan, watch, pixels, headless, autopilot, screenshot)
+        warn(fault for fault in race.faults if fault not in catalog.faults)
+    if as_json:
+        print_json(report(race, seconds))
+    elif headless or race.racers[-1].finish_time is not None:
+        print_standings(race)
+
+
+def open_game() -> None:
+    """Open the game, or show a short race in words if there is no display."""
+    context = click.get_current_context()
+    if _has_display():
+        context.invoke(command)
+    else:
+        click.echo("racer: there is no display, so here is a short headless race instead.", err=True)
+        context.invoke(command, headless=True, laps=1, opponents=3)
+
+
+def _has_display() -> bool:
+    from racer.game.display import has_display
+
+    return has_display()
+
+
+def _run_bare(plan: RacePlan, watch: Callable[[Race], bool]) -> tuple[Race, float]:
+    race = plan.start()
+    began = perf_counter()
+    race.tick()
+    while not watch(race):
+        race.tick()
+    return race, perf_counter() - began
+
+
+def _run_drawn(
+    plan: RacePlan,
+    watch: Callable[[Race], bool],
+    size: tuple[int, int],
+    headless: bool,
+    autopilot: bool,
+    screenshot: Path | None,
+) -> tuple[Race, float]:
+    from racer.game.display import Display
+    from racer.game.loop import run_unseen, run_window
+    from racer.game.race_screen import RaceScreen
+
+    display = Display(size, visible=not headless)
+    screen = RaceScreen(display, plan, autopilot or headless, watch)
+    if headless:
+        run_unseen(screen)
+    else:
+        run_window(display, screen)
+    if screenshot:
+        display.save(screenshot)
+    return screen.race, screen.ticking_s

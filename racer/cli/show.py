@@ -1,0 +1,71 @@
+"""`racer show`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from racer.api import ParamSpec, PartSpec
+from racer.catalog.values import plain
+from racer.cli.common import json_option, plugins_option, print_json, print_table, shown, using_catalog
+from racer.files.errors import printable
+
+
+@click.command("show")
+@click.argument("part")
+@plugins_option
+@json_option
+def command(part: str, plugins: tuple[Path, ...], as_json: bool) -> None:
+    """Show a part's parameters, ranges, presets and channels."""
+    with using_catalog(plugins) as catalog:
+        spec = catalog.part(part)
+    if as_json:
+        print_json(_describe(spec))
+        return
+    click.echo(printable(f"{spec.id} ({spec.slot}; fits {', '.join(spec.fits)})"))
+    click.echo(printable(spec.description))
+    click.echo(printable(f"Declared in {spec.source or 'a hook'}"))
+    sections = {
+        ("Parameter", "Default", "Range", "Meaning"): [
+            (name, shown(plain(param.default)), allowed(param), meaning(param))
+            for name, param in spec.params.items()
+        ],
+        ("Preset", "Values"): [
+            (name, ", ".join(f"{key} = {shown(plain(value))}" for key, value in values.items()))
+            for name, values in spec.presets.items()
+        ],
+        ("Channel", "Range", "Meaning"): [
+            (name, "off or on" if c.flag else f"{c.min:g} to {c.max:g} {c.unit}", c.help)
+            for name, c in spec.channels.items()
+        ],
+    }
+    for columns, rows in sections.items():
+        if rows:
+            click.echo()
+            print_table(columns, rows)
+
+
+def allowed(param: ParamSpec) -> str:
+    """What a parameter may be."""
+    if param.kind in ("switch", "choice"):
+        return ", ".join(param.choices or ("true", "false"))
+    return f"{param.min:g} to {param.max:g}" + ("" if param.kind == "number" else f" ({param.kind})")
+
+
+def meaning(param: ParamSpec) -> str:
+    """Its help, and how it may be changed."""
+    return param.help + ("" if param.live else " Needs a restart.") + (" A dial." if param.dial else "")
+
+
+def _describe(spec: PartSpec) -> dict[str, Any]:
+    return {
+        "id": spec.id,
+        "slot": spec.slot,
+        "positions": list(spec.fits),
+        "description": spec.description,
+        "source": str(spec.source or ""),
+        "params": {name: asdict(p) | {"default": plain(p.default)} for name, p in spec.params.items()},
+        "presets": {name: {k: plain(v) for k, v in values.items()} for name, values in spec.presets.items()},
+        "channels": {name: asdict(channel) for name, channel in spec.channels.items()},
+    }

@@ -1,0 +1,9 @@
+"""The only place with pygame: the window, drawing, the HUD and input."""
+
+import os
+
+# The banner would go to standard output, which may be carrying JSON.
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+os.environ.setdefault("SDL_RENDER_SCALE_QUALITY", "linear")
+os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")

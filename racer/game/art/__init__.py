@@ -1,0 +1,1 @@
+"""Pictures, all made by code. The sun is in the north-west."""

@@ -1,0 +1,136 @@
+"""The window and SDL's renderer. pygame marks the renderer as changeable, so only this file touches it."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+import pygame
+from pygame._sdl2.video import Renderer, Texture
+
+from racer.api import Box, Color, Point
+from racer.files.errors import InputError
+from racer.files.text import saving
+
+Picture: TypeAlias = Texture
+"""An image that the renderer holds."""
+
+DEFAULT_SIZE = (1280, 720)
+SMALLEST_SIZE = (640, 360)
+_UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
+_WHITE = (255, 255, 255)
+
+
+def has_display() -> bool:
+    """Whether a window could be seen. With no display, SDL silently picks a driver that shows nothing."""
+    _check_pygame()
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    return pygame.display.get_driver() not in _UNSEEN_DRIVERS
+
+
+def _check_pygame() -> None:
+    if not getattr(pygame, "IS_CE", False):
+        fix = "pip uninstall pygame, then pip install --force-reinstall pygame-ce"
+        raise InputError(f"the old 'pygame' package has overwritten pygame-ce; run {fix}")
+
+
+class Display:
+    """Somewhere to draw. One that is not `visible` needs no screen."""
+
+    def __init__(self, size: tuple[int, int] = DEFAULT_SIZE, visible: bool = True) -> None:
+        _check_pygame()
+        if visible:
+            pygame.display.init()
+        elif not pygame.display.get_init():
+            _start_unseen()
+        pygame.font.init()
+        self._window = pygame.Window(
+            "Difflock", size, resizable=True, allow_high_dpi=visible, hidden=not visible
+        )
+        if visible:
+            self._window.minimum_size = SMALLEST_SIZE
+        self._fullscreen = False
+        try:
+            self._renderer = Renderer(self._window, accelerated=-1 if visible else 0, vsync=visible)
+        except (pygame.error, RuntimeError):
+            self._renderer = Renderer(self._window, accelerated=0)
+        self._renderer.draw_blend_mode = pygame.BLENDMODE_BLEND
+
+    def begin(self) -> pygame.Rect:
+        """Start a frame, and return the whole window in pixels."""
+        self._renderer.set_viewport(None)
+        return self._renderer.get_viewport()
+
+    def use(self, viewport: pygame.Rect | None) -> None:
+        """Draw within `viewport`, from its own top left corner."""
+        self._renderer.set_viewport(viewport)
+
+    def picture(self, image: pygame.Surface) -> Picture:
+        """Hand an image to the renderer."""
+        return Texture.from_surface(self._renderer, image)
+
+    @staticmethod
+    def refresh(picture: Picture, image: pygame.Surface) -> None:
+        """Replace a picture's pixels."""
+        picture.update(image)
+
+    @staticmethod
+    def draw(
+        picture: Picture, box: Box, degrees: float = 0.0, alpha: int = 255, tint: Color = _WHITE
+    ) -> None:
+        """Stretch a picture over `box`, turned clockwise about its middle."""
+        picture.alpha, picture.color = alpha, tint
+        picture.draw(dstrect=box, angle=degrees)
+
+    def fill(self, box: Box, color: Color, alpha: int = 255) -> None:
+        """A plain rectangle."""
+        self._renderer.draw_color = (*color, alpha)
+        self._renderer.fill_rect(box)
+
+    def fill_convex(self, points: Sequence[Point], color: Color, alpha: int = 255) -> None:
+        """A convex polygon."""
+        self._renderer.draw_color = (*color, alpha)
+        for index in range(1, len(points) - 1):
+            self._renderer.fill_triangle(points[0], points[index], points[index + 1])
+
+    def present(self) -> None:
+        """Show the frame."""
+        self._renderer.present()
+
+    def snapshot(self) -> pygame.Surface:
+        """What has been drawn since the frame began."""
+        self.use(None)
+        return self._renderer.to_surface()
+
+    def save(self, path: Path) -> None:
+        """Write the snapshot as a PNG."""
+        with saving(path) as draft, draft.open("wb") as file:
+            pygame.image.save(self.snapshot(), file, "png")
+
+    def toggle_fullscreen(self) -> None:
+        """Fill the desktop, or go back to a window."""
+        self._fullscreen = not self._fullscreen
+        if self._fullscreen:
+            self._window.set_fullscreen(desktop=True)
+        else:
+            self._window.set_windowed()
+
+    def to_pixels(self, at: Point) -> Point:
+        """A mouse position in drawing pixels, which differ on a high-DPI screen."""
+        scale = self.begin().width / self._window.size[0]
+        return at[0] * scale, at[1] * scale
+
+
+def _start_unseen() -> None:
+    before = os.environ.get("SDL_VIDEODRIVER")
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    try:
+        pygame.display.init()
+    finally:
+        if before is None:
+            del os.environ["SDL_VIDEODRIVER"]
+        else:
+            os.environ["SDL_VIDEODRIVER"] = before

@@ -1,0 +1,1 @@
+"""The panels and notices over a race."""

@@ -1,0 +1,44 @@
+"""A gauge or a lamp for each channel that a fitted part publishes."""
+
+from racer.api import ChannelSpec, Frame, Palette
+from racer.game.hud.readings import Readings, figure
+from racer.game.panel import Panel
+
+WIDTH = 336
+MOST_GAUGES = 15
+_COLUMNS, _ROW_HEIGHT, _EDGE, _GAP = 3, 29, 12, 10
+
+
+def listed(frame: Frame) -> list[tuple[str, ChannelSpec]]:
+    """The channels to show, the differentials' first."""
+    parts = sorted(frame.parts.items(), key=lambda item: item[1].slot != "differential")
+    found = [(f"{position}.{name}", spec) for position, part in parts for name, spec in part.channels.items()]
+    return found[:MOST_GAUGES]
+
+
+def size(frame: Frame) -> tuple[int, int]:
+    """The panel that they need. With none, it has no height."""
+    rows = -(-len(listed(frame)) // _COLUMNS)
+    return WIDTH, rows and 12 + rows * _ROW_HEIGHT
+
+
+def draw_gauges(panel: Panel, readings: Readings) -> None:
+    """Draw them in rows."""
+    width = (WIDTH - 2 * _EDGE - (_COLUMNS - 1) * _GAP) / _COLUMNS
+    for index, (name, spec) in enumerate(listed(readings.frame)):
+        row, column = divmod(index, _COLUMNS)
+        x, y = _EDGE + column * (width + _GAP), 9 + row * _ROW_HEIGHT
+        position, _, short = name.partition(".")
+        label = spec.label or short.replace("_", " ")
+        is_torque = spec.unit == "Nm" or position in ("engine", "throttle")
+        color = Palette.TORQUE if is_torque else Palette.LOCK
+        if spec.flag:
+            panel.chip((x, y + 2, width, 19), label, color, readings.frame[name] > 0.5)
+            continue
+        value = f"{figure(readings[name], spec.max - spec.min)} {spec.unit}".strip()
+        panel.text((x, y + 6), panel.fit(label, 11, width), Palette.DIM, 11)
+        room = panel.measure(
+            f"{figure(max(abs(spec.min), abs(spec.max)), spec.max - spec.min)} {spec.unit}".strip(), 11
+        )
+        panel.bar((x, y + 15, max(20, width - room - 7), 6), readings[name], color, spec.min, spec.max)
+        panel.text((x + width, y + 18), value, size=11, align="right")

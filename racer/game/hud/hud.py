@@ -1,0 +1,96 @@
+"""Lays the panels out at the edges of a viewport."""
+
+from collections.abc import Callable
+
+from racer.api import Frame
+from racer.game.camera import ui_scale
+from racer.game.display import Display
+from racer.game.hud import dash, drivetrain, gauges, notices, timing
+from racer.game.hud.minimap import Minimap
+from racer.game.hud.readings import Readings
+from racer.game.panel import Panel
+from racer.race.race import Race
+from racer.race.racer import Racer
+
+MARGIN = 12
+GAP = 6
+KEYS_SHOWN_S = 2.5
+FAULT_SHOWN_S = 12.0
+
+
+class Hud:
+    """One car's HUD. Half of its panels are redrawn in each frame."""
+
+    def __init__(self, display: Display, race: Race, racer: Racer) -> None:
+        self._display, self._race, self._racer = display, race, racer
+        self.readings = Readings(race.frame(racer))
+        self.show_keys = False
+        self._panels: dict[str, Panel] = {}
+        self._minimap: Minimap | None = None
+        self._frames = 0
+        self._scale = 1.0
+        self._faults_seen, self._fault_time = 0, 0.0
+
+    def draw(self, width: int, height: int, quiet: bool = False) -> None:
+        """Draw over a viewport of this size. When `quiet`, the middle is left clear for a menu."""
+        race, racer, readings = self._race, self._racer, self.readings
+        frame, display = readings.frame, self._display
+        self._scale = scale = ui_scale(width, height)
+        self._frames += 1
+        edge = MARGIN * scale
+
+        self._panel("timing", timing.SIZE, 0, lambda p: timing.draw_timing(p, frame, race, racer)).show(
+            display, edge, edge
+        )
+        if self._minimap is None or self._minimap.panel.scale != scale:
+            self._minimap = Minimap(race.level, scale)
+            self._minimap.draw(race, racer)
+        elif self._frames % 2:
+            self._minimap.draw(race, racer)
+        self._minimap.panel.show(display, width - edge - self._minimap.panel.image.width, edge)
+
+        left = [
+            self._panel("drivetrain", drivetrain.SIZE, 1, lambda p: drivetrain.draw_drivetrain(p, readings))
+        ]
+        if gauges.listed(frame):
+            left.insert(
+                0, self._panel("gauges", gauges.size(frame), 0, lambda p: gauges.draw_gauges(p, readings))
+            )
+        right = [self._panel("dash", dash.SIZE, 0, lambda p: dash.draw_dash(p, readings))]
+        for stack, at_left in ((left, True), (right, False)):
+            bottom = height - edge
+            for panel in stack:
+                bottom -= panel.image.height
+                panel.show(display, edge if at_left else width - edge - panel.image.width, bottom)
+                bottom -= GAP * scale
+        self._middle(frame, width, height, quiet)
+
+    def _panel(self, name: str, size: tuple[int, int], turn: int, draw: Callable[[Panel], None]) -> Panel:
+        panel = self._panels.get(name)
+        if panel is None or (panel.width, panel.height, panel.scale) != (*size, self._scale):
+            panel = self._panels[name] = Panel(*size, self._scale)
+        elif self._frames % 2 != turn:
+            return panel
+        panel.clear()
+        draw(panel)
+        return panel
+
+    def _middle(self, frame: Frame, width: int, height: int, quiet: bool) -> None:
+        race, scale = self._race, self._scale
+
+        def centered(panel: Panel, top: float) -> None:
+            panel.show(self._display, (width - panel.image.width) / 2, top)
+
+        if len(race.faults) != self._faults_seen:
+            self._faults_seen, self._fault_time = len(race.faults), race.time
+        if race.faults and (quiet or race.time - self._fault_time < FAULT_SHOWN_S):
+            centered(notices.fault_panel(race.faults[-1], len(race.faults) - 1, scale), MARGIN * scale)
+        if not quiet and (words := notices.notice(frame, race, self._racer)):
+            centered(notices.notice_panel(*words, scale), 92 * scale)
+        if self.show_keys and (quiet or race.time < KEYS_SHOWN_S) and self._racer.finish_time is None:
+            keys = notices.keys_panel(scale)
+            keys.show(
+                self._display,
+                (width - keys.image.width) / 2 + 23 * scale,
+                height - MARGIN * scale - keys.image.height,
+            )

@@ -1,0 +1,180 @@
+"""A HUD panel: a `Canvas` on an image that is redrawn now and then, and shown every frame."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import hypot
+
+import pygame
+
+from racer.api import Align, Box, Color, Palette, Point, clamp
+from racer.game.display import Display, Picture
+
+OPACITY = 216
+CORNER = 9
+_LONGEST_TEXT = 300
+
+
+@lru_cache(maxsize=64)
+def font(pixels: int) -> pygame.font.Font:
+    """The game's type. Its digits are all one width, so figures hold still."""
+    return pygame.font.Font(pygame.font.get_default_font(), max(6, pixels))
+
+
+@lru_cache(maxsize=1500)
+def lettering(text: str, color: Color, pixels: int) -> pygame.Surface:
+    """An image of one line of text."""
+    return font(pixels).render(text[:_LONGEST_TEXT].replace("\0", "").replace("\n", " "), True, color)
+
+
+class Shapes:
+    """The parts of `Canvas` that are made from its other parts."""
+
+    def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
+        """A straight line."""
+        raise NotImplementedError
+
+    def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
+        """A filled rectangle."""
+        raise NotImplementedError
+
+    y_is_down = True
+
+    def bar(self, box: Box, value: float, color: Color, low: float = 0.0, high: float = 1.0) -> None:
+        """See `Canvas.bar`."""
+        x, y, width, height = box
+        corner = min(width, height, 6) / 2
+        self.rect(box, Palette.TRACK, corner)
+        start, end = sorted(clamp((mark - low) / ((high - low) or 1)) for mark in (0.0, value))
+        if end - start < 0.004:
+            return
+        if width >= height:
+            self.rect((x + start * width, y, (end - start) * width, height), color, corner)
+        else:
+            self.rect(
+                (x, y + (1 - end if self.y_is_down else start) * height, width, (end - start) * height),
+                color,
+                corner,
+            )
+
+    def plot(
+        self,
+        box: Box,
+        points: Sequence[Point],
+        color: Color,
+        x_range: Point,
+        y_range: Point,
+        width: float = 1.5,
+    ) -> None:
+        """See `Canvas.plot`."""
+        left, top, across, up = box
+        (x0, x1), (y0, y1) = x_range, y_range
+        if self.y_is_down:
+            y0, y1 = y1, y0
+        x_scale, y_scale = 1 / ((x1 - x0) or 1), 1 / ((y1 - y0) or 1)
+        places = [
+            (left + across * clamp((x - x0) * x_scale), top + up * clamp((y - y0) * y_scale))
+            for x, y in points
+        ]
+        self.path(places, color, width)
+
+    def path(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
+        """Lines through `points`."""
+        for index in range(1, len(points)):
+            self.line(points[index - 1], points[index], color, width)
+
+
+class Panel(Shapes):
+    """`width` by `height` panel units, at `scale` pixels to the unit."""
+
+    def __init__(self, width: float, height: float, scale: float, opacity: int = OPACITY) -> None:
+        self.width, self.height, self.scale = width, height, scale
+        self.image = pygame.Surface((round(width * scale), round(height * scale)), pygame.SRCALPHA)
+        large = pygame.Surface((2 * self.image.width, 2 * self.image.height), pygame.SRCALPHA)
+        large.fill((*Palette.PANEL, 0))
+        pygame.draw.rect(
+            large, (*Palette.PANEL, opacity), large.get_rect(), border_radius=round(2 * CORNER * scale)
+        )
+        self._blank = pygame.transform.smoothscale(large, self.image.size)
+        self._picture: Picture | None = None
+        self.clear()
+
+    def clear(self) -> None:
+        """Start drawing afresh."""
+        self.image = self._blank.copy()
+        self._stale = True
+
+    def keep(self) -> None:
+        """Make what is drawn so far part of the background."""
+        self._blank = self.image.copy()
+
+    def show(self, display: Display, x: float, y: float) -> None:
+        """Put it on the screen, its top left corner at a pixel."""
+        if self._picture is None:
+            self._picture = display.picture(self.image)
+        elif self._stale:
+            display.refresh(self._picture, self.image)
+        self._stale = False
+        display.draw(self._picture, (round(x), round(y), *self.image.size))
+
+    def _pixels(self, points: Sequence[Point]) -> list[Point]:
+        scale, most = self.scale, 4 * max(self.width, self.height)
+        return [(clamp(x, -most, most) * scale, clamp(y, -most, most) * scale) for x, y in points]
+
+    def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
+        """See `Canvas.line`."""
+        (x0, y0), (x1, y1) = self._pixels((start, end))
+        half, length = width * self.scale / 2, hypot(x1 - x0, y1 - y0)
+        if x0 == x1 or y0 == y1:
+            across, down = (half, 0.0) if x0 == x1 else (0.0, half)
+            size = (max(1, round(abs(x1 - x0) + 2 * across)), max(1, round(abs(y1 - y0) + 2 * down)))
+            pygame.draw.rect(
+                self.image, color, (round(min(x0, x1) - across), round(min(y0, y1) - down), *size)
+            )
+        elif length:
+            pygame.draw.aaline(self.image, color, (x0, y0), (x1, y1), max(1, round(2 * half)))
+
+    def polygon(self, points: Sequence[Point], color: Color, width: float = 0.0) -> None:
+        """See `Canvas.polygon`."""
+        if width:
+            self.path([*points, *points[:1]], color, width)
+        elif len(points) > 2:
+            pixels = self._pixels(points)
+            pygame.draw.aalines(self.image, color, True, pixels)
+            pygame.draw.polygon(self.image, color, pixels)
+
+    def circle(self, center: Point, radius: float, color: Color, width: float = 0.0) -> None:
+        """See `Canvas.circle`."""
+        ring = max(1, round(width * self.scale)) if width else 0
+        reach = min(radius, 2 * max(self.width, self.height)) * self.scale
+        pygame.draw.aacircle(self.image, color, self._pixels((center,))[0], reach, ring)
+
+    def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
+        """A filled rectangle."""
+        x, y, width, height = (round(side * self.scale) for side in box)
+        pygame.draw.rect(
+            self.image, color, (x, y, max(1, width), max(1, height)), 0, round(corner * self.scale)
+        )
+
+    def text(
+        self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
+    ) -> None:
+        """See `Canvas.text`."""
+        image = lettering(text, color, round(size * self.scale))
+        x = at[0] * self.scale - image.width * {"left": 0.0, "center": 0.5, "right": 1.0}[align]
+        self.image.blit(image, (round(x), round(at[1] * self.scale - image.height * 0.47)))
+
+    def measure(self, text: str, size: float) -> float:
+        """The width of a text, in panel units."""
+        return font(round(size * self.scale)).size(text.replace("\0", ""))[0] / self.scale
+
+    def fit(self, text: str, size: float, room: float) -> str:
+        """`text`, cut short if it is wider than `room`."""
+        width = self.measure(text, size)
+        return text if width <= room else text[: max(1, int(len(text) * room / width) - 2)].rstrip() + "…"
+
+    def chip(self, box: Box, text: str, color: Color, lit: bool = True) -> None:
+        """A lamp with a word on it."""
+        x, y, width, height = box
+        self.rect(box, color if lit else Palette.TRACK, 4)
+        words = self.fit(text, 11, width - 4)
+        self.text((x + width / 2, y + height / 2), words, Palette.PANEL if lit else Palette.DIM, 11, "center")

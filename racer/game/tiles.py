@@ -1,0 +1,164 @@
+"""The ground, baked into tiles ahead of the camera."""
+
+from collections import deque
+from dataclasses import dataclass
+from functools import lru_cache
+from math import floor, hypot
+from random import Random
+
+import pygame
+
+from racer.api import Color, Point
+from racer.game.art.brush import SUN, Brush, lit, shadow_of
+from racer.game.art.ground import TILE_M, GroundPainter
+from racer.game.art.things import KINDS
+from racer.game.camera import Camera
+from racer.game.display import Display, Picture
+from racer.game.scenery import Scenery, Thing
+from racer.track.level import Level
+
+MOST_PIXELS_KEPT = 22_000_000
+AHEAD_M = 20.0
+"""Tiles this near the view are baked before they are needed, one a frame."""
+MARKS_KEPT = 600
+"""For each tile."""
+MOST_MARKED_TILES = 600
+MARK_WIDTH_M = 0.3
+
+Mark = tuple[Point, Point, Color, int]
+"""A tyre's mark: its ends, colour and opacity."""
+
+
+@dataclass
+class _Tile:
+    image: pygame.Surface
+    picture: Picture
+    stale: bool = False
+
+
+class Tiles:
+    """A bounded cache of pictures of the level, with the marks that tyres have left on them."""
+
+    def __init__(self, display: Display, level: Level, pixels_per_m: int) -> None:
+        self.level, self.pixels_per_m = level, pixels_per_m
+        self._display = display
+        self._painter = GroundPainter(level, pixels_per_m)
+        self._scenery = Scenery(level)
+        self._tiles: dict[tuple[int, int], _Tile] = {}
+        self._marks: dict[tuple[int, int], deque[Mark]] = {}
+        self._room = MOST_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
+
+    def draw(self, camera: Camera) -> None:
+        """Cover the viewport."""
+        seen = self._keys(camera.bounds())
+        baked = False
+        for key in seen:
+            baked |= key not in self._tiles
+            # Putting it back last keeps the tiles in order of use.
+            tile = self._tiles[key] = self._tiles.pop(key, None) or self._bake(*key)
+            if tile.stale:
+                self._display.refresh(tile.picture, tile.image)
+                tile.stale = False
+            # Whole pixels from shared corners, so that no seam opens between tiles.
+            left, top = map(round, camera.project(key[0] * TILE_M, (key[1] + 1) * TILE_M))
+            right, bottom = map(round, camera.project((key[0] + 1) * TILE_M, key[1] * TILE_M))
+            self._display.draw(tile.picture, (left, top, right - left, bottom - top))
+        if not baked:
+            self._bake_ahead(camera)
+        while len(self._tiles) > max(self._room, 2 * len(seen) + 40):
+            del self._tiles[next(iter(self._tiles))]
+
+    def _bake_ahead(self, camera: Camera) -> None:
+        wanted = [key for key in self._keys(camera.bounds(AHEAD_M)) if key not in self._tiles]
+        if wanted:
+            west, south, east, north = camera.bounds()
+
+            def distance(key: tuple[int, int]) -> float:
+                x, y = (key[0] + 0.5) * TILE_M, (key[1] + 0.5) * TILE_M
+                return hypot(max(west - x, x - east, 0), max(south - y, y - north, 0))
+
+            key = min(wanted, key=distance)
+            self._tiles[key] = self._bake(*key)
+
+    @staticmethod
+    def _keys(bounds: tuple[float, float, float, float]) -> list[tuple[int, int]]:
+        west, south, east, north = (floor(side / TILE_M) for side in bounds)
+        return [(column, row) for row in range(south, north + 1) for column in range(west, east + 1)]
+
+    def _pixel(self, key: tuple[int, int], x: float, y: float) -> Point:
+        return (x - key[0] * TILE_M) * self.pixels_per_m, ((key[1] + 1) * TILE_M - y) * self.pixels_per_m
+
+    def _bake(self, column: int, row: int) -> _Tile:
+        key, image = (column, row), self._painter.paint(column, row)
+        x, y = (column + 0.5) * TILE_M, (row + 0.5) * TILE_M
+        around = (self._scenery.on(column + i, row + j) for j in (1, 0, -1) for i in (-1, 0, 1))
+        things = [
+            t
+            for near in around
+            for t in near
+            if max(abs(t.x - x), abs(t.y - y)) < TILE_M / 2 + 2 * t.radius + 1
+        ]
+        things.sort(key=lambda thing: (thing.radius, thing.x, thing.y))
+        standing = [thing for thing in things if KINDS[thing.kind].shadow]
+        for thing in things:
+            if not KINDS[thing.kind].shadow:
+                self._stamp(image, key, thing, shadow=False)
+        for mark in self._marks.get(key, ()):
+            self._rub(image, key, mark)
+        for shadow in (True, False):
+            for thing in standing:
+                self._stamp(image, key, thing, shadow)
+        return _Tile(image, self._display.picture(image))
+
+    def _stamp(self, image: pygame.Surface, key: tuple[int, int], thing: Thing, shadow: bool) -> None:
+        sprite = _sprite(thing._replace(x=0, y=0), self.pixels_per_m, shadow)
+        fall = KINDS[thing.kind].shadow * thing.radius if shadow else 0.0
+        x, y = self._pixel(key, thing.x - SUN[0] * fall, thing.y - SUN[1] * fall)
+        image.blit(sprite, (floor(x - sprite.width / 2 + 0.5), floor(y - sprite.height / 2 + 0.5)))
+
+    def mark(self, mark: Mark) -> None:
+        """Leave a tyre's mark."""
+        (x0, y0), (x1, y1), r = mark[0], mark[1], MARK_WIDTH_M
+        for key in self._keys((min(x0, x1) - r, min(y0, y1) - r, max(x0, x1) + r, max(y0, y1) + r)):
+            marks = self._marks[key] = self._marks.pop(key, None) or deque(maxlen=MARKS_KEPT)
+            marks.append(mark)
+            if tile := self._tiles.get(key):
+                self._rub(tile.image, key, mark)
+                tile.stale = True
+        if len(self._marks) > MOST_MARKED_TILES:
+            del self._marks[next(iter(self._marks))]
+
+    def wipe(self) -> None:
+        """Remove every mark."""
+        for key in self._marks:
+            self._tiles.pop(key, None)
+        self._marks.clear()
+
+    def _rub(self, image: pygame.Surface, key: tuple[int, int], mark: Mark) -> None:
+        start, end, color, alpha = mark
+        (x0, y0), (x1, y1) = self._pixel(key, *start), self._pixel(key, *end)
+        length = hypot(x1 - x0, y1 - y0) or 1.0
+        ux, uy, half = (x1 - x0) / length, (y1 - y0) / length, MARK_WIDTH_M * self.pixels_per_m / 2 - 0.5
+        # A polygon includes its far edge. Stop a pixel short, or each joint would be darker.
+        x1, y1 = x1 - ux, y1 - uy
+        left, top = floor(min(x0, x1) - half), floor(min(y0, y1) - half)
+        patch = pygame.Surface((abs(x1 - x0) + 2 * half + 3, abs(y1 - y0) + 2 * half + 3), pygame.SRCALPHA)
+        sides = ((x0, y0, 1), (x1, y1, 1), (x1, y1, -1), (x0, y0, -1))
+        corners = [(x - left - side * uy * half, y - top + side * ux * half) for x, y, side in sides]
+        pygame.draw.polygon(patch, (*color, alpha), corners)
+        image.blit(patch, (left, top))
+
+
+@lru_cache(maxsize=4000)
+def _sprite(thing: Thing, pixels_per_m: int, shadow: bool) -> pygame.Surface:
+    if shadow:
+        blur = max(1, round(0.07 * thing.radius * pixels_per_m))
+        return shadow_of(_sprite(thing, pixels_per_m, False), blur, 84)
+    if thing.degrees:
+        return pygame.transform.rotozoom(
+            _sprite(thing._replace(degrees=0), pixels_per_m, False), thing.degrees, 1
+        )
+    side = 2 * thing.radius + 0.3
+    brush = Brush(side, side, pixels_per_m, lit(thing.color, -0.4))
+    KINDS[thing.kind].paint(brush, thing.radius, thing.color, Random(f"{thing.variant} {thing.radius}"))
+    return brush.finish()

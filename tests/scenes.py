@@ -1,0 +1,114 @@
+"""Cars and levels for tests to set in motion."""
+
+import math
+from dataclasses import replace
+from functools import cache
+
+from racer.api import Controls, DiffCommand, Differential, PartSpec
+from racer.catalog.assembly import assemble
+from racer.catalog.catalog import Catalog
+from racer.catalog.setup import flags_setup
+from racer.files.document import Document
+from racer.race.driver import Script
+from racer.race.race import Race
+from racer.race.racer import Entry
+from racer.race.rules import Rules
+from racer.race.world import World
+from racer.track.level import Level
+from racer.vehicle.build import ReadyPart
+from racer.vehicle.vehicle import DT
+from racer.vehicle.wheeled import WheeledVehicle
+
+WIDE = [[-4000, -4000], [4000, -4000], [4000, 4000], [-4000, 4000]]
+
+
+@cache
+def catalog():
+    return Catalog()
+
+
+@cache
+def shipped_level(name):
+    return catalog().level(name)
+
+
+def level(**data):
+    return Level(Document(data))
+
+
+def plain(surface="tarmac", **data):
+    """Open ground of one surface."""
+    return level(ground=surface, arena=WIDE, **data)
+
+
+def build(*changes, car="wrc", surface="tarmac"):
+    """A car with changes as on the command line: "center=open" or "center.split=0.4"."""
+    sets = [change for change in changes if "." in change.partition("=")[0]]
+    fits = [change for change in changes if change not in sets]
+    return assemble(catalog(), car, surface, [flags_setup(fits, sets)])
+
+
+def with_diff(car, position, update):
+    """`car` with a differential whose `update(signals)` is given."""
+    cls = type("Given", (Differential,), {"update": lambda self, signals, dt: update(signals)})
+    ready = ReadyPart(PartSpec(id="given", slot="differential", cls=cls), {})
+    return replace(car, parts={**car.parts, position: ready})
+
+
+def fixed_clutch(capacity_nm, **fields):
+    return lambda signals: DiffCommand(lock=0.5, capacity_nm=capacity_nm, **fields)
+
+
+class Rig:
+    """One vehicle on its own, at any step. A `held` one is chained to the ground."""
+
+    def __init__(self, car, ground=None, speed=0.0, at=(0.0, 0.0), heading=0.0, dt=DT, held=False):
+        ground = ground or plain()
+        self.faults = []
+        self.world = World(ground)
+        self.car = WheeledVehicle(car, ground.ground, self.faults.append)
+        self.world.add(self.car)
+        self.car.place(*at, heading, speed)
+        self.dt, self.held, self.time = dt, held, 0.0
+
+    def step(self, controls):
+        self.car.step(controls, self.dt)
+        if self.held:
+            self.car.body.force, self.car.body.torque = (0, 0), 0
+        self.world.step(self.dt)
+        self.car.sync()
+        self.time += self.dt
+
+    def run(self, seconds, angle=None, **controls):
+        """Hold some controls, and the road wheels at `angle` if given. Returns the frame of each tick."""
+        frames = []
+        for tick in range(round(seconds / self.dt)):
+            if angle is not None:
+                controls["steer"] = self.car.steer_for(angle)
+            self.step(Controls(**controls))
+            if tick % round(DT / self.dt) == round(DT / self.dt) - 1:
+                frames.append(self.car.frame({"time": self.time}))
+        assert not self.faults
+        return frames
+
+
+def mean(frames, name):
+    return sum(frame[name] for frame in frames) / len(frames)
+
+
+def ring(radius=60.0, **route):
+    """A round circuit about the origin, anticlockwise from the east."""
+    turns = [math.tau * i / 16 for i in range(16)]
+    return {"points": [[radius * math.cos(a), radius * math.sin(a)] for a in turns], **route}
+
+
+def solo(track, driver=None, laps=1, car=None):
+    """A race of one car, with no countdown. By default it is parked."""
+    driver = driver or Script(lambda time, racer: Controls(brake=1.0))
+    return Race(track, [Entry("You", car or build(), driver, True)], Rules(laps, countdown_s=0.0))
+
+
+def run_out(race):
+    while not race.over:
+        race.tick()
+    return race

@@ -1,0 +1,85 @@
+"""Measures the cost of a tick and of a frame. docs/performance.md gives the method and the figures."""
+
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import argparse
+import gc
+import platform
+import statistics
+from time import perf_counter
+
+from racer.catalog.catalog import Catalog, defaults
+from racer.game.display import Display
+from racer.game.race_screen import RaceScreen
+from racer.race.plan import RacePlan
+from racer.race.race import Race
+from racer.race.rules import Rules
+from racer.vehicle.vehicle import TICK_HZ
+
+ROUNDS = 3
+FRAME_S = 1 / 60
+
+
+def plan(catalog: Catalog, cars: int, car: str) -> RacePlan:
+    """The default level, with no countdown and no finish in reach."""
+    return RacePlan(catalog, catalog.level(defaults().level), car, Rules(99, countdown_s=0.0), cars - 1)
+
+
+def time_ticks(race: Race, seconds: float) -> float:
+    """µs for each car in each tick."""
+    ticks, began = round(seconds * TICK_HZ), perf_counter()
+    for _ in range(ticks):
+        race.tick()
+    return (perf_counter() - began) / ticks / len(race.racers) * 1e6
+
+
+def bench_ticks(catalog: Catalog, cars: int, car: str, seconds: float) -> None:
+    """The first round also bakes the ground that the cars reach."""
+    racing = plan(catalog, cars, car)
+    first, *rest = (time_ticks(racing.start(), seconds) for _ in range(ROUNDS + 1))
+    speed = 1e6 / TICK_HZ / cars / min(rest)
+    print(
+        f"tick, {cars:2} x {car:10} {min(rest):5.1f} us a car ({first:.1f} on new ground), {speed:.1f} x real time"
+    )
+
+
+def bench_frames(catalog: Catalog, cars: int, size: tuple[int, int], seconds: float) -> None:
+    """Each frame runs its two ticks, bakes tiles, draws, and presents, with no GPU."""
+    display = Display(size, visible=False)
+    screen = RaceScreen(display, plan(catalog, cars, defaults().car), autopilot=True)
+    screen.draw()
+    gc.freeze()
+    costs = []
+    for _ in range(round(seconds / FRAME_S)):
+        began = perf_counter()
+        screen.update(FRAME_S)
+        screen.draw()
+        display.present()
+        costs.append((perf_counter() - began) * 1e3)
+    worst = statistics.quantiles(costs, n=100)[-1]
+    median = statistics.median(costs)
+    print(
+        f"frame, {cars:2} cars, {size[0]}x{size[1]}: median {median:.1f} ms, 99th percentile {worst:.1f} ms"
+    )
+
+
+def main() -> None:
+    """Run the benchmarks that were asked for."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="?", choices=("ticks", "frames"))
+    parser.add_argument("--seconds", type=float, default=45.0, help="simulated seconds in each round")
+    options = parser.parse_args()
+    catalog = Catalog()
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    if options.only in (None, "ticks"):
+        for cars in (1, 12):
+            bench_ticks(catalog, cars, defaults().car, options.seconds)
+    if options.only in (None, "frames"):
+        for cars, size in ((6, (1280, 720)), (12, (1280, 720)), (12, (1920, 1080))):
+            bench_frames(catalog, cars, size, options.seconds)
+
+
+if __name__ == "__main__":
+    main()

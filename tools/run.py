@@ -1,0 +1,76 @@
+"""Sets Difflock up in a virtual environment of its own, and starts it.
+
+python3 tools/run.py [ARGUMENTS]        runs `racer ARGUMENTS`
+python3 tools/run.py test [ARGUMENTS]   runs the tests, giving ARGUMENTS to pytest
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+LEAST_PYTHON = (3, 11)
+ROOT = Path(__file__).resolve().parent.parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+STAMP = ENVIRONMENT / "difflock-installed"
+
+
+def step(command: list[str], failure: str) -> None:
+    """Run a set-up command. Its output goes to standard error, so that `--json` stays clean."""
+    if subprocess.call(command, stdout=sys.stderr):
+        sys.exit(f"run.py: {failure}")
+
+
+def prepare(extras: set[str]) -> None:
+    """Make the environment, and install again if the project or its place has changed."""
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
+    digest, *installed = (STAMP.read_text(encoding="utf-8").split() if STAMP.exists() else None) or [""]
+    if PYTHON.exists() and digest == wanted and extras <= set(installed):
+        return
+    print("Setting up in .venv. This happens once, and takes a minute or so.", file=sys.stderr)
+    if not PYTHON.exists() or subprocess.call([str(PYTHON), "-c", "import pip"], stderr=subprocess.DEVNULL):
+        if (ENVIRONMENT / "pyvenv.cfg").exists():
+            shutil.rmtree(ENVIRONMENT)
+        hint = "could not make .venv; on Debian or Ubuntu, install the python3-venv package"
+        step([sys.executable, "-m", "venv", str(ENVIRONMENT)], hint)
+    names = sorted(extras | set(installed))
+    target = f"{ROOT}[{','.join(names)}]" if names else str(ROOT)
+    pip = [
+        str(PYTHON),
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--disable-pip-version-check",
+        "--editable",
+        target,
+    ]
+    step(pip, "pip could not install the game; its message is above")
+    STAMP.write_text(" ".join([wanted, *names]), encoding="utf-8")
+
+
+def main(arguments: list[str]) -> int:
+    """Set up, run, and return the exit status."""
+    if sys.version_info < LEAST_PYTHON:
+        sys.exit(f"run.py: Difflock needs Python 3.11 or later, and this is {sys.version.split()[0]}")
+    testing = arguments[:1] == ["test"]
+    prepare({"dev"} if testing else set())
+    if testing:
+        child = subprocess.Popen([str(PYTHON), "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
+    else:
+        # -P keeps the working directory out of the import path.
+        child = subprocess.Popen([str(PYTHON), "-P", "-m", "racer", *arguments])
+    while True:
+        try:
+            return child.wait()
+        except KeyboardInterrupt:
+            continue  # The child got it too, and may be saving.
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
