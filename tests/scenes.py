@@ -1,13 +1,17 @@
 """Cars and levels for tests to set in motion."""
 
+import json
 import math
 from dataclasses import replace
 from functools import cache
+
+from click.testing import CliRunner
 
 from racer.api import Controls, DiffCommand, Differential, PartSpec
 from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog
 from racer.catalog.setup import flags_setup
+from racer.cli import racer
 from racer.files.document import Document
 from racer.race.driver import Script
 from racer.race.race import Race
@@ -16,6 +20,7 @@ from racer.race.rules import Rules
 from racer.race.world import World
 from racer.track.level import Level
 from racer.vehicle.build import ReadyPart
+from racer.vehicle.slots import SLOTS
 from racer.vehicle.vehicle import DT
 from racer.vehicle.wheeled import WheeledVehicle
 
@@ -24,7 +29,7 @@ WIDE = [[-4000, -4000], [4000, -4000], [4000, 4000], [-4000, 4000]]
 
 @cache
 def catalog():
-    return Catalog()
+    return Catalog(shipped_only=True)
 
 
 @cache
@@ -112,3 +117,55 @@ def run_out(race):
     while not race.over:
         race.tick()
     return race
+
+
+MANIFEST = """format = 1
+name = "{name}"
+{top}
+[parts.{name}]
+slot = "{slot}"
+class = "diff:Mine"
+{more}
+"""
+PART = """from racer.api import *
+
+
+class Mine({base}):
+    def update(self, signals, dt):
+        {body}
+"""
+
+
+def write_plugin(
+    parent,
+    name="mine",
+    body="return DiffCommand(lock=0.25, capacity_nm=10)",
+    more="",
+    top="",
+    slot="differential",
+):
+    """A plugin whose one part has `body` as its update, from line 6 of diff.py."""
+    folder = parent / name
+    folder.mkdir(parents=True, exist_ok=True)
+    manifest = MANIFEST.format(name=name, slot=slot, more=more, top=top)
+    (folder / "plugin.toml").write_text(manifest, encoding="utf-8")
+    (folder / "diff.py").write_text(PART.format(base=SLOTS[slot].base.__name__, body=body), encoding="utf-8")
+    return folder
+
+
+def cli(*arguments):
+    """Run `racer` in this process."""
+    return CliRunner().invoke(racer, [str(argument) for argument in arguments], catch_exceptions=False)
+
+
+def cli_json(*arguments):
+    result = cli(*arguments, "--json")
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def refused(*arguments):
+    """The one line with which a command refuses bad input."""
+    result = cli(*arguments)
+    assert (result.exit_code, result.stdout) == (2, "")
+    return result.stderr.splitlines()[-1]

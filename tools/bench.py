@@ -40,9 +40,8 @@ def bench_ticks(catalog: Catalog, cars: int, car: str, seconds: float) -> None:
     racing = plan(catalog, cars, car)
     first, *rest = (time_ticks(racing.start(), seconds) for _ in range(ROUNDS + 1))
     speed = 1e6 / TICK_HZ / cars / min(rest)
-    print(
-        f"tick, {cars:2} x {car:10} {min(rest):5.1f} us a car ({first:.1f} on new ground), {speed:.1f} x real time"
-    )
+    cost = f"{min(rest):.1f} us a car ({first:.1f} on new ground)"
+    print(f"tick, {cars:2} x {car}: {cost}, {speed:.1f} x real time")
 
 
 def bench_frames(catalog: Catalog, cars: int, size: tuple[int, int], seconds: float) -> None:

@@ -32,19 +32,22 @@ def defaults() -> Defaults:
 class Catalog:
     """Loads the shipped plugins, the user's, the installed ones, and those in `plugin_paths`.
 
-    A plugin that cannot be loaded is left out and noted in `faults`.
+    A plugin that cannot be loaded is left out and noted in `faults`. With `shipped_only`, nothing of
+    the user's is loaded but `plugin_paths`.
     """
 
-    def __init__(self, plugin_paths: Sequence[Path] = ()) -> None:
+    def __init__(self, plugin_paths: Sequence[Path] = (), shipped_only: bool = False) -> None:
         self.faults: list[Fault] = []
         self.hooks = HookCalls()
         self.parts: dict[str, PartSpec] = {}
         self.cars: dict[str, Path] = {}
         self.levels: dict[str, Path] = {}
         self._named = [folder for path in plugin_paths for folder in named_folders(path)]
-        home = home_folder()
-        found = [*plugin_folders(shipped_folder("plugins")), *plugin_folders(home / "plugins")]
-        for folder in dict.fromkeys([*found, *installed_folders(self.faults), *self._named]):
+        home = None if shipped_only else home_folder()
+        found = plugin_folders(shipped_folder("plugins"))
+        if home:
+            found += [*plugin_folders(home / "plugins"), *installed_folders(self.faults)]
+        for folder in dict.fromkeys([*found, *self._named]):
             self._load(folder)
 
         report = self.faults.append
@@ -53,11 +56,10 @@ class Catalog:
                 self._refuse("part", spec.id, self.parts[spec.id].source, spec.source)
             else:
                 self.parts[spec.id] = spec
-        self._list(
-            "car", self.cars, [*self.hooks.gather("racer_cars", Path, report), *toml_files(home / "cars")]
-        )
-        levels = [*toml_files(shipped_folder("levels")), *self.hooks.gather("racer_levels", Path, report)]
-        self._list("level", self.levels, [*levels, *toml_files(home / "levels")])
+        self._list("level", self.levels, toml_files(shipped_folder("levels")))
+        for kind, listed in (("car", self.cars), ("level", self.levels)):
+            self._list(kind, listed, self.hooks.gather(f"racer_{kind}s", Path, report))
+            self._list(kind, listed, toml_files(home / f"{kind}s") if home else ())
 
     def _load(self, folder: Path) -> None:
         try:

@@ -6,7 +6,7 @@ import click
 
 from racer.api import Signals
 from racer.catalog.assembly import ready_part
-from racer.catalog.probe import make_signals, outputs, settle, signal_named
+from racer.catalog.probe import SIGNAL_NAMES, make_signals, outputs, settle, signal_named
 from racer.catalog.setup import position_named, split_flag, typed_value
 from racer.cli.common import FILE, json_option, plugins_option, print_json, print_table, shown, using_catalog
 from racer.files.errors import InputError
@@ -81,6 +81,8 @@ def _read_cases(path: Path, fixed: dict[str, float]) -> list[tuple[dict[str, flo
         raise InputError(f"it has {len(sheet.rows)} rows, over the limit of {MAX_ROWS}", path)
     cases, line = [], sheet.header_line
     try:
+        if wordy := next((name for name in sheet.notes if name in SIGNAL_NAMES), None):
+            raise InputError("this column holds no numbers", key=wordy)
         names = [signal_named(name) for name in sheet.header]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise InputError(f"there are two columns for '{twice}'")

@@ -26,7 +26,7 @@ def command(part: str, plugins: tuple[Path, ...], as_json: bool) -> None:
     click.echo(printable(f"{spec.id} ({spec.slot}; fits {', '.join(spec.fits)})"))
     click.echo(printable(spec.description))
     click.echo(printable(f"Declared in {spec.source or 'a hook'}"))
-    sections = {
+    sections: dict[tuple[str, ...], list[tuple[str, ...]]] = {
         ("Parameter", "Default", "Range", "Meaning"): [
             (name, shown(plain(param.default)), allowed(param), meaning(param))
             for name, param in spec.params.items()

@@ -76,6 +76,8 @@ def _parse(text: str, path: Path) -> dict[str, Any]:
         source = text.split("\n")[line - 1].strip()
         if re.search(r"=\s*-?\d+,\d+\s*(#.*)?$", source):
             problem = "write decimals with a point, not a comma"
+        elif "\xa0" in source:
+            problem = "it holds a no-break space; type an ordinary one"
         elif re.search("[“”‘’]", source):
             problem = "use straight quotes, not curly ones"
         raise InputError(f"not valid TOML ({problem}) in {quote(source)}", path, line) from None

@@ -13,6 +13,9 @@ _DELIMITERS = "\t;|,"
 _SWITCHES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "on": 1.0, "off": 0.0}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_COMMENT = re.compile(r"```|#(?![A-Z/0]+[!?]$|N/A$)")
+"""A spreadsheet's #DIV/0! is a bad value, not a comment."""
+_UNIT = re.compile(r"\[.*\]|\(.*\)|[-%]?|(k?m|rad)(/[sh].?)?|Nm|s")
 _LINES_SAMPLED = 200
 
 
@@ -22,6 +25,8 @@ class Sheet:
 
     header: list[str]
     """Column names in lower case, or nothing if the file has none."""
+    notes: list[str]
+    """The names of columns that hold no number at all, which are left out."""
     header_line: int
     rows: list[list[float]]
     lines: list[int]
@@ -49,41 +54,51 @@ def parse_typed_number(text: str) -> float:
 def read_sheet(path: Path) -> Sheet:
     """Read a file of numbers. It may have a title, a header, comments and blank rows."""
     records = _records(path)
-    first = next((i for i, (_, cells) in enumerate(records) if _is_data(cells)), None)
+    first = next((i for i in range(len(records)) if _starts_data(records[i : i + 2])), None)
     if first is None:
         raise InputError("found no row of numbers", path)
-    header_line, names = records[first - 1] if first else (1, [])
-    body = [(line, cells) for line, cells in records[first:] if not cells[0].startswith("#")]
-    width = max(len(cells) for _, cells in body)
+    above = [record for record in records[:first] if not all(map(_UNIT.fullmatch, record[1]))]
+    header_line, names = above[-1] if above else (1, [])
+    body = [(line, cells) for line, cells in records[first:] if not _COMMENT.match(cells[0])]
     if len(names) < len(body[0][1]):
         names = []
-    width = len(names) or width
-    commas = [cell for _, cells in body for cell in cells if "," in cell]
-    parse = parse_typed_number if all(_GROUPED.fullmatch(cell) for cell in commas) else parse_number
+    width = len(names) or max(len(cells) for _, cells in body)
+    for line, cells in body:
+        if len(cells) > width:
+            raise InputError(f"expected {width} values, found {len(cells)}", path, line)
+        cells += [""] * (width - len(cells))
     header = [re.sub(r"[\s-]+", "_", name.lstrip("# ").lower()) for name in names]
+    kept = [column for column in range(width) if any(_is_number(cells[column]) for _, cells in body)]
+    commas = [cells[column] for _, cells in body for column in kept if "," in cells[column]]
+    parse = parse_typed_number if all(map(_GROUPED.fullmatch, commas)) else parse_number
     rows = []
     for line, cells in body:
-        if len(cells) != width:
-            raise InputError(f"expected {width} values, found {len(cells)}", path, line)
         row = []
-        for column, cell in enumerate(cells):
+        for column in kept:
             try:
-                row.append(parse(cell))
+                row.append(parse(cells[column]))
             except InputError as error:
                 key = header[column] if header else f"column {column + 1}"
                 raise InputError(error.problem, path, line, key) from None
         rows.append(row)
-    return Sheet(header, header_line, rows, [line for line, _ in body])
+    notes = [name for column, name in enumerate(header) if name and column not in kept]
+    return Sheet([header[c] for c in kept if header], notes, header_line, rows, [line for line, _ in body])
 
 
-def _is_data(cells: list[str]) -> bool:
-    """A row counts as data if it starts with a number, or is mostly numbers: a typo must not hide it."""
-    numeric = [bool(_NUMBER.fullmatch(cell.replace("−", "-"))) or cell.lower() in _SWITCHES for cell in cells]
-    return not cells[0].startswith("#") and (numeric[0] or 2 * sum(numeric) >= len(cells))
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell.replace("−", "-"))) or cell.lower() in _SWITCHES
+
+
+def _starts_data(records: list[tuple[int, list[str]]]) -> bool:
+    """A row with a typo must not pass for a header, nor a title with a year in it for data."""
+    numeric, *following = (list(map(_is_number, cells)) for _, cells in records)
+    if _COMMENT.match(records[0][1][0]):
+        return False
+    return all(numeric) or (any(numeric) and all(map(any, following)))
 
 
 def _records(path: Path) -> list[tuple[int, list[str]]]:
-    """Each row that is not blank, with its line, without empty columns at either side."""
+    """Each row that is not blank, with its line, without empty cells at its end."""
     lines = read_text(path).split("\n")
     if lines[0].lower().startswith("sep="):
         lines[0] = ""
@@ -104,8 +119,4 @@ def _records(path: Path) -> list[tuple[int, list[str]]]:
                 records.append((reader.line_num, cells))
     except csv.Error as error:
         raise InputError(f"not valid CSV ({error})", path, reader.line_num) from None
-    while records and not any(cells[0] for _, cells in records if len(cells) > 1):
-        if not any(len(cells) > 1 for _, cells in records):
-            break
-        records = [(line, cells[1:] or cells) for line, cells in records]
     return records

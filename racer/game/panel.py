@@ -1,5 +1,6 @@
 """A HUD panel: a `Canvas` on an image that is redrawn now and then, and shown every frame."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
 from math import hypot
@@ -26,18 +27,18 @@ def lettering(text: str, color: Color, pixels: int) -> pygame.Surface:
     return font(pixels).render(text[:_LONGEST_TEXT].replace("\0", "").replace("\n", " "), True, color)
 
 
-class Shapes:
+class Shapes(ABC):
     """The parts of `Canvas` that are made from its other parts."""
 
+    y_is_down = True
+
+    @abstractmethod
     def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
         """A straight line."""
-        raise NotImplementedError
 
+    @abstractmethod
     def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
         """A filled rectangle."""
-        raise NotImplementedError
-
-    y_is_down = True
 
     def bar(self, box: Box, value: float, color: Color, low: float = 0.0, high: float = 1.0) -> None:
         """See `Canvas.bar`."""

@@ -140,10 +140,8 @@ class Scenery:
         xs, ys = np.array(places).T
         wooded = (waves(xs, ys, 0.55, 4.0) + 1.6 * (landscape.woods - 0.5)).tolist()
         needles = (waves(xs, ys, 0.8, 5.0) + 2 * (landscape.conifers - 0.5)).tolist()
-        near, too_near = (
-            shapely.contains_xy(self._near, xs, ys),
-            shapely.contains_xy(self._under_trees, xs, ys),
-        )
+        near = np.asarray(shapely.contains_xy(self._near, xs, ys))
+        too_near = np.asarray(shapely.contains_xy(self._under_trees, xs, ys))
         greens = [rgb(color) for color in landscape.tree_colors]
         grass = mix(rgb(landscape.ground_colors[0]), rgb(landscape.ground_colors[1]), 0.3)
         things = []

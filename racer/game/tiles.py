@@ -55,7 +55,8 @@ class Tiles:
         for key in seen:
             baked |= key not in self._tiles
             # Putting it back last keeps the tiles in order of use.
-            tile = self._tiles[key] = self._tiles.pop(key, None) or self._bake(*key)
+            tile = self._tiles.pop(key) if key in self._tiles else self._bake(*key)
+            self._tiles[key] = tile
             if tile.stale:
                 self._display.refresh(tile.picture, tile.image)
                 tile.stale = False
@@ -120,7 +121,8 @@ class Tiles:
         """Leave a tyre's mark."""
         (x0, y0), (x1, y1), r = mark[0], mark[1], MARK_WIDTH_M
         for key in self._keys((min(x0, x1) - r, min(y0, y1) - r, max(x0, x1) + r, max(y0, y1) + r)):
-            marks = self._marks[key] = self._marks.pop(key, None) or deque(maxlen=MARKS_KEPT)
+            marks = self._marks.pop(key) if key in self._marks else deque(maxlen=MARKS_KEPT)
+            self._marks[key] = marks
             marks.append(mark)
             if tile := self._tiles.get(key):
                 self._rub(tile.image, key, mark)

@@ -11,8 +11,8 @@ from racer.track.spline import curvature, rate, smooth, smoothstep
 from racer.track.surfaces import surfaces
 from racer.vehicle.vehicle import GRAVITY, TOP_SPEED, Vehicle
 
-CORNERING = 0.86
-BRAKING = 0.72
+CORNERING = 0.92
+BRAKING = 0.76
 """The shares of grip that the plan counts on."""
 LEAST_SPEED = 5.0
 STRAIGHT_RADIUS_M = 200.0

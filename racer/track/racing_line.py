@@ -21,7 +21,7 @@ def racing_line(x: Floats, y: Floats, heading: Floats, left: Floats, right: Floa
     center, normal = x + 1j * y, 1j * np.exp(1j * heading)
     middle = (left - right) / 2
     high, low = np.maximum(left - EDGE_MARGIN_M, middle), np.minimum(EDGE_MARGIN_M - right, middle)
-    offset = middle
+    offset: Floats = middle
     index = np.arange(len(x))
     for stride in _STRIDES:
         stride = max(1, min(stride, len(x) // 12))

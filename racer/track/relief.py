@@ -19,7 +19,7 @@ _ROADSIDE_M = 4.0
 
 def waves(x: Floats, y: Floats, scale: float = 1.0, phase: float = 0.0) -> Floats:
     """Rolling noise, mostly within -1..1. A larger `scale` makes it broader."""
-    total = np.zeros(np.broadcast_shapes(x.shape, y.shape))
+    total: Floats = np.zeros(np.broadcast_shapes(x.shape, y.shape))
     for length, angle, share in _WAVES:
         turn = math.tau / (length * scale)
         along = (x * math.cos(angle + phase) + y * math.sin(angle + phase)) * turn
@@ -33,7 +33,7 @@ class Land:
 
     def __init__(self, road: Road | None, relief_m: float) -> None:
         self._relief_m = relief_m
-        self._anchors = np.zeros((3, 1))
+        self._anchors: Floats = np.zeros((3, 1))
         if road is not None and road.height.any():
             self._anchors = np.array([road.x, road.y, road.height])[:, :: max(10, road.count // _ANCHORS)]
 
@@ -83,11 +83,9 @@ class Mound:
         patch, half = self.patch, self.patch.length_m / 2
         cos, sin = math.cos(self.heading), math.sin(self.heading)
         along, across = (x - self.x) * cos + (y - self.y) * sin, (y - self.y) * cos - (x - self.x) * sin
-        profile: Floats
         if patch.shape == "hill":
             radius = np.minimum(np.hypot(along / half, across / (self.width / 2)), 1)
-            profile = (1 + np.cos(math.pi * radius)) / 2
-            return patch.height_m * profile
+            return np.asarray(patch.height_m * (1 + np.cos(math.pi * radius)) / 2)
         if patch.shape == "ramp":
             top = half + patch.top_m
             profile = np.interp(along, [-half, half, top, top + patch.back_m], [0, 1, 1, 0])
@@ -95,4 +93,4 @@ class Mound:
             count = max(1, round(patch.length_m / patch.spacing_m))
             profile = (1 - np.cos(math.tau * count * np.clip((along + half) / patch.length_m, 0, 1))) / 2
         sides = 1 - smoothstep(self.width / 2, self.width / 2 + self.shoulder, np.abs(across))
-        return patch.height_m * profile * sides
+        return np.asarray(patch.height_m * profile * sides)

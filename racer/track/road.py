@@ -43,8 +43,7 @@ class Road:
         def coordinate(values: Floats) -> Floats:
             start, end = (np.diff(values) / np.maximum(np.diff(distance), 1e-9))[[0, -1]]
             beyond = start * np.minimum(self.s, 0) + end * np.maximum(self.s - self.length, 0)
-            inside: Floats = np.interp(self.s, distance, values)
-            return inside + beyond
+            return np.asarray(np.interp(self.s, distance, values) + beyond)
 
         self.x, self.y = coordinate(fine[:, 0]), coordinate(fine[:, 1])
         dx, dy = rate(self.x, closed), rate(self.y, closed)

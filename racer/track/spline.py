@@ -76,6 +76,7 @@ def stretch(grid: Floats, rows: Floats, columns: Floats) -> Floats:
     """`grid`, read between its nodes at fractional `rows` and `columns`."""
 
     def weights(at: Floats, nodes: int) -> Floats:
-        return np.maximum(0, 1 - np.abs(at[:, None] - np.arange(nodes))).astype(grid.dtype)
+        return np.asarray(np.maximum(0, 1 - np.abs(at[:, None] - np.arange(nodes))), grid.dtype)
 
-    return weights(rows, grid.shape[0]) @ grid @ weights(columns, grid.shape[1]).T
+    stretched: Floats = weights(rows, grid.shape[0]) @ grid @ weights(columns, grid.shape[1]).T
+    return stretched

@@ -78,7 +78,8 @@ class Surveyor:
         x, y = np.meshgrid(west + steps, south + steps)
 
         def around(margin: float) -> BaseGeometry:
-            return shapely.box(x[0, 0] - margin, y[0, 0] - margin, x[-1, -1] + margin, y[-1, -1] + margin)
+            low, high = -1 - margin, SQUARE_M + 1 + margin
+            return shapely.box(west + low, south + low, west + high, south + high)
 
         coarse = np.s_[::_LAND_STRIDE_M, ::_LAND_STRIDE_M]
         between = np.arange(NODES) / _LAND_STRIDE_M

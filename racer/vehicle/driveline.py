@@ -20,7 +20,7 @@ The clutches share shafts, so they are solved in turn, starting from the last ti
 moves (Gauss-Seidel). A tyre enters as a larger inertia and a shifted starting speed: see wheel.py.
 """
 
-from racer.api import DiffCommand
+from racer.api import DiffCommand, clamp
 from racer.vehicle.wheel import Wheel
 
 TOLERANCE = 0.001
@@ -179,6 +179,14 @@ class Driveline:
                 moved += abs(d0) + abs(d1) + abs(d2) + abs(d3)
             if moved < TOLERANCE:
                 break
+        else:
+            # Out of passes, the last tick's impulses may still be too large. That must not add energy.
+            free = (self.engine_speed + engine_nm * dt * me, *(wheel.free_spin for wheel in self.wheels))
+            share = _harmless_share(free, (we, w0, w1, w2, w3), (me, m0, m1, m2, m3))
+            we, w0, w1, w2, w3 = (
+                a + share * (b - a) for a, b in zip(free, (we, w0, w1, w2, w3), strict=True)
+            )
+            pe, pc, pf, pr, b0, b1, b2, b3 = (share * p for p in (pe, pc, pf, pr, b0, b1, b2, b3))
 
         self._solved_engine_speed = we
         self.clutch_impulse, center.impulse, front.impulse, rear.impulse = pe, pc, pf, pr
@@ -194,3 +202,12 @@ class Driveline:
         center.account(self.clutch_impulse * self.ratio / dt, self.split, dt)
         self.front.account(center.first_nm * self.final_drive, 0.5, dt)
         self.rear.account(center.second_nm * self.final_drive, 0.5, dt)
+
+
+def _harmless_share(free: tuple[float, ...], solved: tuple[float, ...], mobility: tuple[float, ...]) -> float:
+    """The largest share x of a change in speeds that adds no energy: x linear + x² square / 2 <= 0."""
+    linear = square = 0.0
+    for before, after, ease in zip(free, solved, mobility, strict=True):
+        linear += before * (after - before) / ease
+        square += (after - before) ** 2 / ease
+    return clamp(-2.0 * linear / square) if square else 1.0

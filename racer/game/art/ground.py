@@ -38,7 +38,7 @@ def _wear() -> Floats:
     across = np.arange(-_WEAR_REACH_M, _WEAR_REACH_M, 1 / _WEAR_STEPS_PER_M)
     streaks = smooth(np.random.default_rng(5).normal(size=len(across)), 3, True)
     tracks = np.exp(-(((np.abs(across) - 0.85) / 0.5) ** 2)) + 0.7 * np.exp(-((across / 2.8) ** 2))
-    return (0.022 * streaks / streaks.std() - 0.062 * tracks).astype(np.float32)
+    return np.asarray(0.022 * streaks / streaks.std() - 0.062 * tracks, np.float32)
 
 
 class GroundPainter:
@@ -80,7 +80,7 @@ class GroundPainter:
                 color = _column(surface.color) * (1 + (0.004 if surface.paved else 0.014) * self._ragged)
                 self._lay(image, color, self._inside(edge))
 
-        north, east = np.gradient(survey.height)
+        north, east = np.asarray(np.gradient(survey.height))
         facing = -(east * SUN[0] + north * SUN[1])[self._nodes]
         light = self._fine(1 + 0.34 * np.tanh(HILL_CONTRAST / 0.34 * facing) * np.where(facing > 0, 0.7, 1))
         image *= light + 0.016 * self._grain

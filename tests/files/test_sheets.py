@@ -1,0 +1,54 @@
+import pytest
+
+from racer.files.errors import InputError
+from racer.files.sheets import read_sheet
+
+
+def read(tmp_path, text):
+    path = tmp_path / "sheet.csv"
+    path.write_bytes(text.encode())
+    return read_sheet(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,b\n0.5,1\n-2,3.25\n",
+        "\ufeffA, B\r\n0.5, 1\r\n-2, 3.25",
+        "a;b\n0,5;1\n-2;3,25\n",
+        "a\tb\n0,5\t1\n−2\t3,25\n",
+        'a,b\n"0,5","1"\n"-2","3,25"\n',
+        "My runs, 2026\n\na,b\n\n0.5,1\n,\n-2,3.25\n",
+        "sep=;\na;b;;\n0.5;1;;\n-2;3.25;;\n",
+        "# a,b\n0.5,1\n# a note\n-2,3.25\n",
+        "a,,b,remarks\n[-],,[m],\n0.5,,1,checked\n-2,,3.25,\n",
+        ",a,b\n,0.5,1\n,-2,3.25\n",
+    ],
+)
+def test_respellings_read_the_same(tmp_path, text):
+    sheet = read(tmp_path, text)
+    assert (sheet.header, sheet.rows) == (["a", "b"], [[0.5, 1], [-2, 3.25]])
+
+
+def test_one_column_of_decimal_commas(tmp_path):
+    assert read(tmp_path, "throttle\n0,5\n1\n0,25\n").rows == [[0.5], [1], [0.25]]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a,b\n1,2\n3,x\n", "line 3: b: expected a plain number"),
+        ("a,b\n1,x\n3,4\n", "line 2: b: expected a plain number"),
+        ("a,b\nx,1\n3,4\n", "line 2: a: expected a plain number"),
+        ("a,b\n1,nan\n2,3\n", "line 2"),
+        ("a,b\n1,2\n#DIV/0!,3\n", "line 3: a"),
+        ("a,b\n1,2\n3\n", "line 3: b: expected a plain number"),
+        ("a,b\n1,2\n3,4,5\n", "line 3: expected 2 values, found 3"),
+        ('a,b\n"1,250",2\n', "could mean 1250 or 1.250"),
+        ("a,b\n", "no row of numbers"),
+    ],
+)
+def test_doubt_is_refused(tmp_path, text, words):
+    with pytest.raises(InputError) as error:
+        read(tmp_path, text)
+    assert words in str(error.value)

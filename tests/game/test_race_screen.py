@@ -1,0 +1,106 @@
+import numpy as np
+import pygame
+import pytest
+
+from racer.api import Palette
+from racer.game.camera import Camera
+from racer.game.display import Display
+from racer.game.race_screen import RaceScreen
+from racer.race.plan import RacePlan
+from racer.race.rules import Rules
+
+from scenes import catalog, level, shipped_level
+from window import Player, display
+
+SPRINT = level(route={"closed": False, "points": [[0, 0], [40, 0]]})
+
+
+def test_the_race_is_the_same_at_any_frame_rate():
+    plan = RacePlan(catalog(), shipped_level("pine_hollow"), "wrc", Rules(1), opponents=7, seed=3)
+    bare = plan.start()
+    while bare.ticks < 1500:
+        bare.tick()
+    for rate in (30, 144):
+        screen = RaceScreen(display(), plan, True, lambda race: race.ticks == 1500)
+        while not screen.done:
+            screen.update(1 / rate)
+            if screen.race.ticks % 100 == 0:
+                screen.draw()
+        assert screen.race.state_hash() == bare.state_hash()
+
+
+def test_pause_stops_the_clock_and_restart_repeats_the_race():
+    player = Player(SPRINT, Rules(1), opponents=2)
+    player.hold(4, "UP")
+    first = player.screen.race.state_hash()
+    player.tap("ESCAPE")
+    player.hold(1)
+    assert player.screen.race.state_hash() == first
+    player.tap("DOWN", "RETURN")
+    assert player.screen.race.ticks == 0
+    player.hold(4, "UP")
+    assert player.screen.race.state_hash() == first
+
+
+def test_losing_focus_pauses_and_lets_go_of_the_keys():
+    player = Player()
+    player.send(pygame.KEYDOWN, "UP")
+    player.hold(0.5)
+    player.screen.handle(pygame.event.Event(pygame.WINDOWFOCUSLOST))
+    assert player.screen.paused
+    player.tap("P")
+    assert player.hold(0.3)[-1]["throttle"] == 0
+
+
+def test_the_finish_brings_results_and_another_race():
+    player = Player(SPRINT, Rules(1))
+    player.hold(8, "UP")
+    player.screen.draw()
+    assert player.screen.player.finish_time < 4 and player.screen.menu.items[0].label == "Race again"
+    player.tap("RETURN")
+    assert player.screen.menu is None and player.screen.race.time == -3
+
+
+def test_the_menu_changes_the_car_and_the_level():
+    player = Player(SPRINT, Rules(1))
+    player.tap("ESCAPE", "DOWN", "DOWN", "RIGHT", "DOWN", "RIGHT")
+    assert player.screen.player.entry.build.id != "wrc" and player.screen.race.level.id in catalog().levels
+    assert player.screen.paused
+
+
+def test_r_rescues():
+    player = Player(SPRINT, Rules(1, countdown_s=0))
+    player.hold(1.5, "UP", "LEFT")
+    player.tap("R")
+    assert player.screen.player.rescues == 1 and player.screen.player.vehicle.y == pytest.approx(0)
+
+
+def test_the_camera_leads_and_pulls_back_with_the_car_still_in_view():
+    camera = Camera()
+    camera.follow((0, 0), (0, 0), 1)
+    near = camera.scale
+    camera.follow((0, 0), (0, 60), 10)
+    assert camera.y > 15 and camera.scale < 0.6 * near and camera.project(0, 0)[1] < 0.85 * camera.height
+
+
+def test_the_hud_shows_more_lock_on_the_throttle():
+    def lock_pixels(*keys):
+        player = Player()
+        player.hold(1, *keys)
+        player.screen.draw()
+        return (pygame.surfarray.array3d(display().snapshot()) == Palette.LOCK).all(axis=2).sum()
+
+    assert lock_pixels("UP") > lock_pixels() + 500
+
+
+@pytest.mark.parametrize("size", [(640, 360), (700, 1000), (1920, 1080)])
+def test_the_ground_covers_any_window_without_seams(size):
+    window = Display(size, visible=False)
+    screen = RaceScreen(
+        window, RacePlan(catalog(), shipped_level("col_des_aigles"), "wrc", Rules(1, 0), 1), True
+    )
+    for _ in range(20):
+        screen.update(0.1)
+    window.fill((0, 0, *size), (255, 0, 255))
+    screen.draw()
+    assert not np.all(pygame.surfarray.array3d(window.snapshot()) == (255, 0, 255), axis=2).any()

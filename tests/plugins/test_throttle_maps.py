@@ -1,0 +1,36 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from racer.testing import fit
+
+
+@pytest.mark.parametrize(
+    ("throttle", "rpm", "params", "demand"),
+    [
+        (0, 0, {}, 0),
+        (0.01, 0, {}, 1),
+        (0, 4000, {}, 0),
+        (0.5, 2000, {}, 1),
+        (0.5, 8000, {}, 0.5),
+        (0.5, 9000, {}, 0.5),
+        (0.25, 4000, {}, 0.5359),
+        (0.25, 4000, {"exponent": 1, "dropoff": 2}, 0.25),
+    ],
+)
+def test_airflow_worked_values(throttle, rpm, params, demand):
+    assert fit("airflow", params).run(throttle=throttle, rpm=rpm).demand == approx(demand, abs=1e-4)
+
+
+@given(st.floats(0, 1), st.floats(0, 9000))
+def test_linear_is_the_pedal_and_airflow_is_never_less(throttle, rpm):
+    assert fit("linear").run(0, throttle=throttle, rpm=rpm).demand == throttle
+    assert throttle <= fit("airflow").run(0, throttle=throttle, rpm=rpm).demand <= 1
+
+
+def test_the_aggressive_preset_sheds_more_at_high_revs():
+    usual, aggressive = (
+        fit("airflow", preset=p).run(throttle=0.5, rpm=7500).demand for p in (None, "aggressive")
+    )
+    assert aggressive < 0.6 * usual

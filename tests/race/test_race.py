@@ -1,0 +1,118 @@
+import math
+
+import pytest
+from pytest import approx
+
+from racer.api import Controls
+from racer.race.ai import AiDriver
+from racer.race.driver import Script
+from racer.race.plan import RacePlan
+from racer.race.race import Race
+from racer.race.racer import Entry
+from racer.race.rules import Rules
+
+from scenes import Rig, build, catalog, level, plain, ring, run_out, shipped_level, solo
+
+STAGE = {"closed": False, "points": [[0, 0], [100, 0], [160, 40], [260, 40]]}
+
+
+@pytest.mark.parametrize("name", ["pine_hollow", "col_des_aigles"])
+def test_eight_ai_cars_finish_three_laps(name):
+    race = run_out(RacePlan(catalog(), shipped_level(name), "wrc", Rules(3), opponents=7, seed=1).start())
+    assert [racer.position for racer in race.standings] == list(range(1, 9))
+    times = [racer.finish_time for racer in race.standings]
+    assert times == sorted(times)
+    for racer in race.racers:
+        assert len(racer.laps) == 3 and sum(racer.laps) == approx(racer.finish_time)
+        assert racer.rescues == 0
+    assert race.standings != race.racers, "nobody overtook"
+
+
+def test_the_seed_decides_the_race():
+    def state(seed):
+        race = RacePlan(catalog(), catalog().level("pine_hollow"), "wrc", Rules(1), 3, seed=seed).start()
+        for _ in range(900):
+            race.tick()
+        return race.state_hash()
+
+    assert state(4) == state(4) != state(5)
+
+
+def test_nobody_moves_before_the_start():
+    eager = Script(lambda time, racer: Controls(throttle=1, steer=1))
+    race = Race(level(route=ring(), relief_m=0), [Entry("You", build(), eager)], Rules(1))
+    car = race.racers[0].vehicle
+    grid = (car.x, car.y)
+    while race.time < 0:
+        race.tick()
+    assert (car.x, car.y) == approx(grid, abs=0.01)
+    assert race.frame(race.racers[0])["rpm"] > 7000
+
+
+@pytest.mark.parametrize("cars", [1, 2, 24])
+def test_a_stage_is_run_once_and_cars_stop_after_it(cars):
+    race = run_out(RacePlan(catalog(), level(route=STAGE), "wrc", Rules(3), cars - 1).start())
+    assert all(len(racer.laps) == 1 and racer.finish_time for racer in race.racers)
+    for _ in range(1200 if cars < 3 else 360):
+        race.tick()
+    assert abs(race.standings[0].vehicle.speed) < 0.5 and race.standings[0].last_wall_hit < 0
+
+
+def test_a_parked_car_is_given_no_time():
+    race = run_out(solo(level(route={"closed": False, "points": [[0, 0], [40, 0]]})))
+    assert race.racers[0].finish_time is None and race.racers[0].laps == []
+
+
+def test_events_tell_the_story():
+    race, events = solo(level(route=ring(30)), AiDriver(), laps=2), []
+    race.listeners.append(events.append)
+    run_out(race)
+    assert [event.kind for event in events] == ["start", "lap", "lap", "finish", "end"]
+    assert events[1].value + events[2].value == approx(events[3].value)
+
+
+def test_driving_the_wrong_way_is_noticed():
+    race = solo(level(route=ring(200)), Script(lambda time, racer: Controls(throttle=0.2)))
+    racer = race.racers[0]
+    racer.vehicle.place(racer.vehicle.x, racer.vehicle.y, racer.vehicle.heading + math.pi, 8)
+    notices = []
+    for _ in range(240):
+        race.tick()
+        notices.append(race.frame(racer)["wrong_way"])
+    assert (notices[30], notices[-1]) == (0, 1)
+    race.rescue(racer)
+    assert race.frame(racer)["wrong_way"] == 0
+
+
+def test_the_ai_passes_a_parked_car():
+    parked = Entry("Parked", build(), Script(lambda time, racer: Controls(brake=1)))
+    race = Race(level(route=STAGE), [parked, Entry("AI", build(), AiDriver())], Rules(1, countdown_s=0))
+    for racer, s in zip(race.racers, (60, 0), strict=True):
+        racer.vehicle.place(*race.level.route.road.pose(s))
+        racer.progress.restart(s, racer.vehicle.x, racer.vehicle.y)
+    kinds = []
+    race.listeners.append(lambda event: kinds.append(event.kind))
+    while race.time < 16:
+        race.tick()
+    assert "finish" in kinds and "car_hit" not in kinds
+
+
+@pytest.mark.parametrize("degrees", [-90, -130, 180, -40])
+def test_the_ai_frees_itself_from_a_barrier(degrees):
+    race = solo(level(route=STAGE), AiDriver())
+    racer = race.racers[0]
+    racer.vehicle.place(10, -9.2, math.radians(degrees))
+    run_out(race)
+    assert racer.finish_time < 30 and racer.rescues == 0
+
+
+@pytest.mark.parametrize("degrees", [90, 60, 30, 8])
+@pytest.mark.parametrize("spin", [0, 90])
+def test_nothing_passes_through_a_barrier_at_300_kmh(degrees, spin):
+    track = plain(barriers=[{"points": [[x, 0] for x in range(-100, 300, 3)]}])
+    speed, travel = 300 / 3.6, math.radians(degrees)
+    for phase in range(7):
+        rig = Rig(build(), track, at=(0, -4 - 0.1 * phase), heading=travel + math.radians(spin))
+        rig.car.body.velocity = (speed * math.cos(travel), speed * math.sin(travel))
+        rig.car.sync()
+        assert -3 < max(frame["y"] for frame in rig.run(0.6, throttle=1)) < 0
