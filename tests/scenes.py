@@ -20,9 +20,9 @@ from racer.race.rules import Rules
 from racer.race.world import World
 from racer.track.level import Level
 from racer.vehicle.build import ReadyPart
+from racer.vehicle.factory import make_vehicle
 from racer.vehicle.slots import SLOTS
 from racer.vehicle.vehicle import DT
-from racer.vehicle.wheeled import WheeledVehicle
 
 WIDE = [[-4000, -4000], [4000, -4000], [4000, 4000], [-4000, 4000]]
 
@@ -71,7 +71,7 @@ class Rig:
         ground = ground or plain()
         self.faults = []
         self.world = World(ground)
-        self.car = WheeledVehicle(car, ground.ground, self.faults.append)
+        self.car = make_vehicle(car, ground.ground, self.faults.append)
         self.world.add(self.car)
         self.car.place(*at, heading, speed)
         self.dt, self.held, self.time = dt, held, 0.0

@@ -10,6 +10,7 @@ import platform
 import statistics
 from time import perf_counter
 
+from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog, defaults
 from racer.game.display import Display
 from racer.game.race_screen import RaceScreen
@@ -41,7 +42,10 @@ def bench_ticks(catalog: Catalog, cars: int, car: str, seconds: float) -> None:
     first, *rest = (time_ticks(racing.start(), seconds) for _ in range(ROUNDS + 1))
     speed = 1e6 / TICK_HZ / cars / min(rest)
     cost = f"{min(rest):.1f} us a car ({first:.1f} on new ground)"
-    print(f"tick, {cars:2} x {car}: {cost}, {speed:.1f} x real time")
+    race = racing.start()
+    race.tick()
+    rays = len(race.frame(race.racers[0]).rays)
+    print(f"tick, {cars:2} x {car}: {cost}, {speed:.1f} x real time" + (f", {rays} rays" if rays else ""))
 
 
 def bench_frames(catalog: Catalog, cars: int, size: tuple[int, int], seconds: float) -> None:
@@ -75,6 +79,9 @@ def main() -> None:
     if options.only in (None, "ticks"):
         for cars in (1, 12):
             bench_ticks(catalog, cars, defaults().car, options.seconds)
+        for car in catalog.cars:
+            if "chassis" in assemble(catalog, car, "").parts:
+                bench_ticks(catalog, 1, car, options.seconds)
     if options.only in (None, "frames"):
         for cars, size in ((6, (1280, 720)), (12, (1280, 720)), (12, (1920, 1080))):
             bench_frames(catalog, cars, size, options.seconds)

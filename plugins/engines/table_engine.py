@@ -1,9 +1,14 @@
 """An engine whose torque is a list of points, as from a dyno sheet."""
 
-from racer.api import Engine, EngineCommand
+from racer.api import EngineCommand
+
+from .turbo import TurboEngine
 
 
-class TableEngine(Engine):
+class TableEngine(TurboEngine):
+    def unboosted_share(self, rpm: float) -> float:
+        return float(self.params.unboosted_share)
+
     def curve(self, rpm: float, max_rpm: float) -> EngineCommand:
         p = self.params
         return EngineCommand(

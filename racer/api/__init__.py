@@ -5,11 +5,14 @@ moves the torque, and a `Frame` reports what happened.
 """
 
 from racer.api.canvas import Align, Box, Canvas, Color, Palette, Point
+from racer.api.chassis import Chassis, ChassisCommand, Force, Handling
 from racer.api.commands import LOCKED_NM, DiffCommand, EngineCommand, GearCommand, ThrottleCommand
 from racer.api.controls import Controls
 from racer.api.curves import Curve, Table, approach, clamp
-from racer.api.frame import Frame
+from racer.api.frame import Frame, Spares
 from racer.api.hooks import RaceEvent, hookimpl
+from racer.api.hull import Hull, Ray, RayHit, Vector
+from racer.api.overlay import Overlay
 from racer.api.parts import CarFacts, Differential, Engine, Gearbox, Params, Part, ThrottleMap
 from racer.api.signals import WHEELS, Signals, WheelSignals
 from racer.api.specs import POSITIONS, ChannelSpec, ParamSpec, PartSpec, Value
@@ -23,6 +26,8 @@ __all__ = [
     "Canvas",
     "CarFacts",
     "ChannelSpec",
+    "Chassis",
+    "ChassisCommand",
     "Color",
     "Controls",
     "Curve",
@@ -30,9 +35,13 @@ __all__ = [
     "Differential",
     "Engine",
     "EngineCommand",
+    "Force",
     "Frame",
     "GearCommand",
     "Gearbox",
+    "Handling",
+    "Hull",
+    "Overlay",
     "Palette",
     "ParamSpec",
     "Params",
@@ -40,11 +49,15 @@ __all__ = [
     "PartSpec",
     "Point",
     "RaceEvent",
+    "Ray",
+    "RayHit",
     "Signals",
+    "Spares",
     "Table",
     "ThrottleCommand",
     "ThrottleMap",
     "Value",
+    "Vector",
     "WheelSignals",
     "approach",
     "clamp",

@@ -1,20 +1,48 @@
 """What a car tells the world."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
+from typing import Any, Protocol
 
+from racer.api.chassis import Force
+from racer.api.commands import EngineCommand
+from racer.api.hull import Ray
+from racer.api.parts import CarFacts
 from racer.api.specs import PartSpec
+
+
+class Spares(Protocol):
+    """Second instances of a car's parts, to ask "what if?" without touching the car."""
+
+    def ask(self, position: str, seconds: float = 0.0, **signals: float) -> Any:
+        """The command of a freshly reset part, given the car's live signals but for those named.
+
+        It runs for one tick, or for `seconds` unless its answer stops changing sooner.
+        """
+
+    def torque(self, rpm: float) -> EngineCommand:
+        """The engine's settled curve at `rpm`."""
 
 
 class Frame(Mapping[str, float]):
     """A read-only snapshot of one car's channels, such as `frame["speed"]` or `frame["center.lock"]`."""
 
-    __slots__ = ("_channels", "labels", "parts")
+    __slots__ = ("_channels", "car", "forces", "labels", "parts", "published", "rays", "spares")
 
     labels: Mapping[str, str]
     """Text channels, such as `center.mode` and `fl.surface`."""
     parts: Mapping[str, PartSpec]
     """What is fitted in each position."""
+    published: Collection[str]
+    """The parts' own channels that have been given a value. The rest read 0."""
+    car: CarFacts
+    """The car's fixed figures."""
+    rays: Sequence[Ray]
+    """Those that a chassis cast in the last tick."""
+    forces: Sequence[Force]
+    """Those that a chassis put on its hull in the last tick."""
+    spares: Spares | None
+    """None where the parts are not running. It is a new object whenever a part or a setting changes."""
 
     def __init__(
         self,
@@ -22,10 +50,18 @@ class Frame(Mapping[str, float]):
         *,
         labels: Mapping[str, str] | None = None,
         parts: Mapping[str, PartSpec] | None = None,
+        published: Collection[str] = (),
+        car: CarFacts | None = None,
+        rays: Sequence[Ray] = (),
+        forces: Sequence[Force] = (),
+        spares: Spares | None = None,
     ) -> None:
         self._channels = channels
         self.labels = MappingProxyType(labels or {})
         self.parts = MappingProxyType(parts or {})
+        self.published = published
+        self.car = car or CarFacts()
+        self.rays, self.forces, self.spares = rays, forces, spares
 
     def __getitem__(self, name: str) -> float:
         return self._channels[name]

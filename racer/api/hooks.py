@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pluggy
 
+from racer.api.overlay import Overlay
 from racer.api.specs import PartSpec
 
 PROJECT = "racer"
@@ -47,6 +48,11 @@ class Hooks:
     @hookspec
     def racer_levels(self) -> Iterable[Path]:
         """Return level files. A level's id is its file's name without `.toml`."""
+        return ()
+
+    @hookspec
+    def racer_overlays(self) -> Iterable[Overlay]:
+        """Return new overlays. It is called for each race, and again after a reload."""
         return ()
 
     @hookspec

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from racer.api.hull import Hull
+
 WHEELS = ("fl", "fr", "rl", "rr")
 """The order of `Signals.wheels`, and each wheel's position in a channel's name."""
 
@@ -73,10 +75,13 @@ class Signals:
     """For a differential: rad/s, first output less second (front less rear, left less right)."""
     wheels: tuple[WheelSignals, ...] = field(default_factory=lambda: tuple(WheelSignals() for _ in WHEELS))
     """Front left, front right, rear left, rear right."""
+    hull: Hull = field(default_factory=Hull)
+    """For a chassis: the body's state, and its ray probe."""
     channels: Mapping[str, float] = field(default_factory=dict)
     """The car's channels from the last tick, such as `channels.get("center.lock", 0.0)`."""
 
-    def copy(self) -> "Signals":
-        """An independent copy, to keep or to change."""
+    def copy(self, channels: Mapping[str, float] | None = None) -> "Signals":
+        """An independent copy, to keep or to change, with other `channels` if they are given."""
         wheels = tuple(replace(wheel) for wheel in self.wheels)
-        return replace(self, wheels=wheels, channels=dict(self.channels))
+        kept = dict(self.channels if channels is None else channels)
+        return replace(self, wheels=wheels, hull=replace(self.hull), channels=kept)

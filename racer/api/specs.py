@@ -18,6 +18,7 @@ POSITIONS = {
     "center": "differential",
     "front": "differential",
     "rear": "differential",
+    "chassis": "chassis",
 }
 """Each position on a car, and the slot of the parts that fit it."""
 

@@ -84,6 +84,10 @@ def _with_values(
 
 
 def _check_layout(parts: Mapping[str, ReadyPart]) -> None:
+    if "chassis" in parts:
+        if len(parts) > 1:
+            raise InputError("a chassis takes the place of every other part; a car cannot have both kinds")
+        return
     if missing := [position for position in _NEEDED if position not in parts]:
         raise InputError(f"a car needs a part in {' and '.join(missing)}")
     if "center" not in parts and ("front" in parts) == ("rear" in parts):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, fields
 from typing import Any
 
-from racer.api import WHEELS, CarFacts, Signals
+from racer.api import WHEELS, CarFacts, Hull, Signals
 from racer.files.errors import InputError, match_name
 from racer.files.faults import Fault
 from racer.vehicle.build import ReadyPart
@@ -13,7 +13,8 @@ from racer.vehicle.vehicle import DT, TICK_HZ
 
 _KINDS = {field.name: field.type for field in fields(Signals) if field.type in (float, int, bool)}
 _WHEEL_SIGNALS = [f"{wheel}.{name}" for wheel in WHEELS for name in ("speed", "slip", "load", "grip")]
-SIGNAL_NAMES = [*_KINDS, "speed_kmh", *_WHEEL_SIGNALS]
+_HULL_SIGNALS = [f"hull.{field.name}" for field in fields(Hull) if field.type is float]
+SIGNAL_NAMES = [*_KINDS, "speed_kmh", *_WHEEL_SIGNALS, *_HULL_SIGNALS]
 _RANGES = dict.fromkeys(("throttle", "brake", "handbrake", "clutch", "demand"), (0.0, 1.0)) | {
     "steer": (-1.0, 1.0),
     "rpm": (0.0, 1e5),
@@ -24,7 +25,8 @@ _ANY_RANGE = (-1e6, 1e6)
 
 def signal_named(name: str) -> str:
     """The signal that `name` spells. Any other dotted name is another part's channel."""
-    return name if "." in name and name[:2] not in WHEELS else match_name("signal", name, SIGNAL_NAMES)
+    owner, dot, _ = name.partition(".")
+    return name if dot and owner not in (*WHEELS, "hull") else match_name("signal", name, SIGNAL_NAMES)
 
 
 def make_signals(given: Mapping[str, float]) -> Signals:
@@ -43,6 +45,8 @@ def make_signals(given: Mapping[str, float]) -> Signals:
             signals.speed = value / 3.6
         elif name in _WHEEL_SIGNALS:
             setattr(signals.wheels[WHEELS.index(name[:2])], name[3:], value)
+        elif name in _HULL_SIGNALS:
+            setattr(signals.hull, name.removeprefix("hull."), value)
         else:
             channels[name] = value
     return signals
@@ -62,5 +66,5 @@ def settle(ready: ReadyPart, signals: Signals, position: str | None = None, seco
 
 def outputs(fitting: Fitting) -> dict[str, Any]:
     """A part's last command, mode and channels, by name."""
-    channels = {name: float(value) for name, value in fitting.part.published.items()}
+    channels = {name: float(fitting.part.published.get(name, 0)) for name in fitting.ready.spec.channels}
     return {**asdict(fitting.command), "mode": fitting.mode, **channels}

@@ -46,6 +46,7 @@ def _size(text: str) -> tuple[int, int]:
 @click.option("--set", "sets", multiple=True, metavar="POSITION.PARAM=VALUE", help="Or car.KEY=VALUE.")
 @click.option("--setup", type=FILE, metavar="FILE", help="Apply a setup, before --fit and --set.")
 @click.option("--opponents", type=click.IntRange(0, MAX_OPPONENTS), help="How many AI cars there are.")
+@click.option("--rival", "rivals", multiple=True, metavar="ID|FILE|all", help="A car for opponents, in turn.")
 @click.option("--laps", type=click.IntRange(1, MAX_LAPS), help="On a circuit. By default, the level's own.")
 @click.option("--autopilot", is_flag=True, help="Let the AI drive the player's car.")
 @click.option("--free", is_flag=True, help="Drive freely, with no countdown and no finish.")
@@ -64,6 +65,7 @@ def command(
     sets: tuple[str, ...] = (),
     setup: Path | None = None,
     opponents: int | None = None,
+    rivals: tuple[str, ...] = (),
     laps: int | None = None,
     autopilot: bool = False,
     free: bool = False,
@@ -101,6 +103,7 @@ def command(
             (0 if free else defaults().opponents) if opponents is None else opponents,
             [*setups, flags_setup(fits, sets)],
             seed,
+            [name for rival in rivals for name in (catalog.cars if rival.lower() == "all" else [rival])],
         )
         end_s = at if at is not None else FREE_HEADLESS_S if free and headless else math.inf
         sink = files.enter_context(csv_telemetry(telemetry)) if telemetry else None

@@ -29,3 +29,7 @@ KEY_HINTS = (
     ("R", "Back on the road"),
     ("Esc", "Pause, car and level"),
 )
+
+OVERLAY_KEYS = {
+    getattr(pygame, f"KSCAN_{name}"): name for name in (*"1234567890", "F5", "F6", "F7", "F8", "F9", "F10")
+}

@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
-from math import hypot
+from math import cos, hypot, sin, tau
 
 import pygame
 
 from racer.api import Align, Box, Color, Palette, Point, clamp
 from racer.game.display import Display, Picture
 
-OPACITY = 216
+OPACITY = 228
 CORNER = 9
 _LONGEST_TEXT = 300
 
@@ -18,7 +18,7 @@ _LONGEST_TEXT = 300
 @lru_cache(maxsize=64)
 def font(pixels: int) -> pygame.font.Font:
     """The game's type. Its digits are all one width, so figures hold still."""
-    return pygame.font.Font(pygame.font.get_default_font(), max(6, pixels))
+    return pygame.font.Font(pygame.font.get_default_font(), max(6, min(400, pixels)))
 
 
 @lru_cache(maxsize=1500)
@@ -160,9 +160,20 @@ class Panel(Shapes):
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
         """See `Canvas.text`."""
-        image = lettering(text, color, round(size * self.scale))
+        image = lettering(str(text), tuple(color), round(size * self.scale))
         x = at[0] * self.scale - image.width * {"left": 0.0, "center": 0.5, "right": 1.0}[align]
         self.image.blit(image, (round(x), round(at[1] * self.scale - image.height * 0.47)))
+
+    def dial(self, at: Point, radius: float, width: float, share: float, color: Color) -> None:
+        """A ring, filled clockwise from the top as far as `share`."""
+        x, y = at
+        self.circle(at, radius, color if share > 0.995 else Palette.TRACK)
+        if 0.005 < share <= 0.995:
+            turns = [tau * share * step / 16 for step in range(17)]
+            self.polygon(
+                [at, *((x + (radius - 0.5) * sin(a), y - (radius - 0.5) * cos(a)) for a in turns)], color
+            )
+        self.circle(at, radius - width, Palette.PANEL)
 
     def measure(self, text: str, size: float) -> float:
         """The width of a text, in panel units."""

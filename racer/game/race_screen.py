@@ -6,7 +6,7 @@ from time import perf_counter
 
 import pygame
 
-from racer.api import Palette
+from racer.api import Overlay, Palette
 from racer.files.errors import InputError
 from racer.files.faults import Fault
 from racer.game import results
@@ -53,6 +53,7 @@ class RaceScreen:
             self._keyboard.reset()
         self.player = self.race.racers[-1]
         self.view = View(self._display, self.race, self.player, self._display.begin())
+        self.view.hud.overlays.load(plan.catalog.hooks.gather("racer_overlays", Overlay, self.race.report))
         self.view.hud.show_keys = self._keyboard is not None
         self.stage = Stage(
             self._display, self.race, self.view.camera, self._stage.tiles if self._stage else None
@@ -91,11 +92,15 @@ class RaceScreen:
         def opponents(step: int) -> RacePlan:
             return replace(plan, opponents=(plan.opponents + step) % (MOST_OPPONENTS_OFFERED + 1))
 
+        def rivals(step: int) -> RacePlan:
+            return replace(plan, rivals=() if plan.rivals else list(plan.catalog.cars))
+
         return [
             Item(again, lambda _: self._try(lambda: plan)),
             Item("Car", change(plan.with_next_car), lambda: self.player.entry.build.name),
             Item("Level", change(plan.with_next_level), lambda: plan.level.name),
             Item("Opponents", change(opponents), lambda: str(plan.opponents)),
+            Item("Their cars", change(rivals), lambda: "Mixed" if plan.rivals else "Same as yours"),
             Item("Quit", lambda _: setattr(self, "done", True)),
         ]
 
@@ -106,6 +111,7 @@ class RaceScreen:
         elif event.type == pygame.KEYDOWN:
             if self._keyboard and self.menu is None:
                 self._keyboard.press(event.scancode)
+            self.view.hud.overlays.toggle(event.scancode)
             self._act(ACTIONS.get(event.scancode, ""))
         elif event.type == pygame.KEYUP and self._keyboard:
             self._keyboard.release(event.scancode)

@@ -14,16 +14,19 @@ from racer.game.art.ground import TILE_M
 from racer.game.art.things import PIECE_M
 from racer.track.barriers import Barrier
 from racer.track.level import Level
-from racer.track.relief import waves
+from racer.track.relief import Mound, waves
 from racer.track.road import Road
 from racer.track.surfaces import rgb
 
 CROWD_RADIUS_M = 40.0
 """People gather outside corners tighter than this, where the barrier is tyres."""
+LONGEST_JUMP_M = 25.0
+"""A longer ramp is a slope, and is not marked as a jump."""
 MARKED_SLOTS = 12
 VARIANTS = 3
 _CLOTHES = ((226, 62, 52), (250, 204, 60), (52, 120, 220), (244, 244, 240), (255, 132, 40), (44, 48, 60))
 _RED, _WHITE = (214, 58, 48), (236, 236, 228)
+_YELLOW = (250, 214, 84)
 _CLEARING_M = 8
 _MOST_CELLS_KEPT = 3000
 
@@ -56,6 +59,9 @@ class Scenery:
         if level.route:
             self._mark_road(level.route.road)
             self._gather_crowds(level.route.road)
+        for mound in level.mounds:
+            if mound.patch.shape == "ramp" and mound.patch.length_m < LONGEST_JUMP_M:
+                self._mark_jump(mound)
         corners = shapely.STRtree(self._corners)
         for barrier in level.barriers:
             self._build(barrier, corners)
@@ -99,6 +105,18 @@ class Scenery:
             x, y, heading = self._level.grid_pose(slot, MARKED_SLOTS)
             x, y = x + 1.6 * cos(heading), y + 1.6 * sin(heading)
             self._put(Thing(x, y, "slot", 1.6, _WHITE, round(degrees(heading))))
+
+    def _mark_jump(self, mound: Mound) -> None:
+        """Chevrons up the ramp, and a striped lip."""
+        c, s, lip = cos(mound.heading), sin(mound.heading), mound.patch.length_m / 2
+        count, angle = round(min(mound.width, 40) / PIECE_M), round(degrees(mound.heading))
+        marks = [("lip", lip - 0.4, PIECE_M * (i - (count - 1) / 2), 1.2) for i in range(count)]
+        marks += [
+            ("chevron", lip * along, across, 1.5) for along in (-0.5, 0.0, 0.5) for across in (-3.2, 3.2)
+        ]
+        for kind, along, across, radius in marks:
+            x, y = mound.x + along * c - across * s, mound.y + along * s + across * c
+            self._put(Thing(x, y, kind, radius, _YELLOW, angle))
 
     def _gather_crowds(self, road: Road) -> None:
         route, random = self._level.file.route, self._random

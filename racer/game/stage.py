@@ -1,7 +1,7 @@
 """The pictures of one race, which any number of views share."""
 
 from racer.game.camera import Camera
-from racer.game.car_sprite import CarSprite
+from racer.game.car_sprite import VehicleSprite, sprite_for
 from racer.game.display import Display
 from racer.game.tiles import Tiles
 from racer.game.trails import Trails
@@ -30,7 +30,7 @@ class Stage:
         if tiles is None or tiles.level is not level or tiles.pixels_per_m != detail:
             tiles = Tiles(self._display, level, detail)
         self.tiles = tiles
-        self.cars = [CarSprite(self._display, racer, CAR_DETAIL * detail) for racer in self._race.racers]
+        self.cars = [sprite_for(self._display, racer, CAR_DETAIL * detail) for racer in self._race.racers]
 
     def after_tick(self, camera: Camera) -> None:
         """Follow the race."""
@@ -58,7 +58,7 @@ def _detail(camera: Camera) -> int:
     return next(pixels for largest, pixels in _DETAILS if camera.size_factor <= largest)
 
 
-def _sees(camera: Camera, sprite: CarSprite) -> bool:
+def _sees(camera: Camera, sprite: VehicleSprite) -> bool:
     west, south, east, north = camera.bounds(6.0)
     vehicle = sprite.racer.vehicle
     return west < vehicle.x < east and south < vehicle.y < north

@@ -7,6 +7,7 @@ from racer.game.camera import Camera, ui_scale
 from racer.game.display import Display
 from racer.game.hud.hud import Hud
 from racer.game.stage import Stage
+from racer.game.world_canvas import WorldCanvas
 from racer.race.race import Race
 from racer.race.racer import Racer
 
@@ -21,6 +22,7 @@ class View:
         self._display, self._race, self.racer = display, race, racer
         self.camera = Camera()
         self.hud = Hud(display, race, racer)
+        self._canvas = WorldCanvas(display, self.camera)
         self.resize(viewport)
 
     def resize(self, viewport: pygame.Rect) -> None:
@@ -46,5 +48,6 @@ class View:
             for size, color in ((15 * unit, Palette.PANEL), (10.5 * unit, Palette.TORQUE)):
                 top = y - 9 * unit - 0.45 * size
                 self._display.fill_convex([(x - size, top), (x + size, top), (x, top + 1.25 * size)], color)
+        self.hud.overlays.draw_world(self._canvas, self.hud.readings.frame)
         self.hud.draw(camera.width, camera.height, quiet)
         self._display.use(None)

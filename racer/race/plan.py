@@ -24,7 +24,7 @@ _TEAMS = (
 
 @dataclass
 class RacePlan:
-    """The player starts last, behind opponents in the same car as it left the factory."""
+    """The player starts last, behind opponents whose cars are as they left the factory."""
 
     catalog: Catalog
     level: Level
@@ -33,6 +33,8 @@ class RacePlan:
     opponents: int = 0
     setups: Sequence[Document] = field(default_factory=list)
     seed: int = 0
+    rivals: Sequence[str] = ()
+    """The opponents' cars, dealt out in turn. With none, they have the player's."""
 
     def with_next_car(self, step: int) -> "RacePlan":
         """The plan with the car `step` places along the catalog, as it left the factory."""
@@ -48,7 +50,7 @@ class RacePlan:
         """A new race. With no `driver`, the player's car is on autopilot."""
         surface = self.level.main_surface
         own = assemble(self.catalog, self.car, surface, self.setups)
-        stock = assemble(self.catalog, self.car, surface) if self.setups else own
+        stock = [assemble(self.catalog, car, surface) for car in self.rivals or [self.car]]
         # The quickest opponents do not all start in front, so there is passing to see.
         ranks = Random(self.seed).sample(range(self.opponents), self.opponents)
         entries = []
@@ -56,7 +58,7 @@ class RacePlan:
             skill = SKILLS[0] + (SKILLS[1] - SKILLS[0]) * rank / max(1, self.opponents - 1)
             team, number = _TEAMS[slot % len(_TEAMS)], slot // len(_TEAMS)
             name = f"{team} {number + 1}" if number else team
-            entries.append(Entry(name, stock, AiDriver(skill, f"{self.seed} {slot}")))
+            entries.append(Entry(name, stock[slot % len(stock)], AiDriver(skill, f"{self.seed} {slot}")))
         entries.append(Entry("You", own, driver or AiDriver(seed=self.seed), player=True))
         race = Race(self.level, entries, self.rules, self.seed)
         race.faults.extend(self.catalog.faults)

@@ -13,8 +13,8 @@ from racer.race.racer import Entry, Racer
 from racer.race.rules import MARSHAL_TICKS, Rules
 from racer.race.world import Hit, World, apart
 from racer.track.level import Level
+from racer.vehicle.factory import make_vehicle
 from racer.vehicle.vehicle import DT, TICK_HZ
-from racer.vehicle.wheeled import WheeledVehicle
 
 HIT_SPEED = 1.5
 """m/s. A gentler touch is not a hit."""
@@ -56,7 +56,7 @@ class Race:
 
     def _enter(self, index: int, entry: Entry, cars: int) -> Racer:
         level = self.level
-        vehicle = WheeledVehicle(entry.build, level.ground, self.report)
+        vehicle = make_vehicle(entry.build, level.ground, self.report)
         self.world.add(vehicle)
         vehicle.place(*level.grid_pose(index, cars))
         along = level.grid_place(index, cars)[0]

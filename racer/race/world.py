@@ -8,11 +8,11 @@ from typing import Any
 
 import pymunk
 
-from racer.track.barriers import BARRIER_RADIUS_M
+from racer.track.barriers import BARRIER_CATEGORY, BARRIER_RADIUS_M
 from racer.track.level import Level
 from racer.vehicle.vehicle import Vehicle
 
-CAR, WALL = 1, 2
+CAR, WALL = 1, BARRIER_CATEGORY
 """Collision types, and category bits."""
 CORNER_RADIUS_M = 0.35
 """Round corners glance off walls and each other instead of catching."""

@@ -14,6 +14,8 @@ BARRIER_RADIUS_M = 0.6
 """Half a barrier's thickness. pymunk has no continuous collision, so a thin one would let fast cars by."""
 BARRIER_HEIGHT_M = 1.0
 """For shadows and rays. Barriers block cars at any height."""
+BARRIER_CATEGORY = 2
+"""The pymunk category bit of everything solid that does not move."""
 _NARROWEST_ISLAND_M = 1.5
 _TOLERANCE_M = 0.05
 

@@ -56,7 +56,7 @@ class Tyres(Schema):
 class Look(Schema):
     """How it is drawn."""
 
-    shape: Annotated[Literal["hatch", "coupe"], Lowered] = "hatch"
+    shape: Annotated[Literal["hatch", "coupe", "dart", "pod"], Lowered] = "hatch"
     livery: Annotated[Literal["stripes", "arrow", "flash", "plain"], Lowered] = "stripes"
     color: HexColor = "#f2f2f0"
     accent: HexColor = "#e2372b"

@@ -1,10 +1,11 @@
 """One part in one position, behind a guard: if it fails, its slot's base class takes over."""
 
 from collections.abc import Callable
+from dataclasses import astuple
 from math import isfinite
 from typing import Any
 
-from racer.api import POSITIONS, CarFacts, Params, PartSpec, Signals
+from racer.api import POSITIONS, CarFacts, Handling, Params, PartSpec, Signals
 from racer.files.errors import printable, unknown
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.build import ReadyPart
@@ -40,7 +41,6 @@ class Fitting:
         """What is running."""
         try:
             self.part: Any = ready.spec.cls(Params(ready.values), self.position, self._car)
-            self.part.published = dict.fromkeys(ready.spec.channels, 0.0)
             self.part.reset()
         except PLUGIN_ERRORS as error:
             self._fail(error)
@@ -80,10 +80,23 @@ class Fitting:
         self.command = command
         return command
 
+    def handling(self, grip: float) -> Handling:
+        """What a chassis says of itself."""
+        try:
+            handling: Handling = self.part.handling(grip)
+            if not isinstance(handling, Handling) or not all(
+                0 < figure < 1e4 for figure in astuple(handling)
+            ):
+                raise ValueError(f"handling() must return a Handling of figures above 0, not {handling!r}")
+        except PLUGIN_ERRORS as error:
+            self._fail(error)
+            return Handling()
+        return handling
+
     def _check_channels(self, published: dict[str, float]) -> None:
         declared = self.ready.spec.channels
         try:
-            if len(published) == len(declared) and isfinite(sum(published.values())):
+            if published.keys() <= declared.keys() and isfinite(sum(published.values())):
                 return
         except TypeError:
             pass

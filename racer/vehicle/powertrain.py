@@ -12,6 +12,8 @@ RPM = 60.0 / tau
 """rpm in one rad/s."""
 LIMITER_BAND = 0.02
 """The share of the rev range over which the limiter fades demand out."""
+BITE_S = 0.25
+"""How long the engine clutch takes to close again after a differential has opened it."""
 IDLE_BAND = 0.25
 """The share of idle speed over which the governor opens fully."""
 
@@ -29,6 +31,7 @@ class Powertrain:
         self._fixed_split = None if "center" in build.parts else float("front" in build.parts)
         self._front_brake_nm = body.brake_nm * body.brake_bias / 2
         self._rear_brake_nm = body.brake_nm / 2 - self._front_brake_nm
+        self._bite = 1.0
         self.gear = 0
         self.demand = self.engine_nm = self.full_nm = self.closed_nm = self.engagement = 0.0
 
@@ -62,7 +65,8 @@ class Powertrain:
         if center.disconnect:
             line.split, line.center.limit = 1.0, 0.0
         self.gear, line.ratio = gears.gear, gears.ratio
-        self.engagement = 0.0 if center.declutch or not gears.ratio else gears.engagement
+        self._bite = 0.0 if center.declutch else min(1.0, self._bite + dt / BITE_S)
+        self.engagement = self._bite * gears.engagement if gears.ratio else 0.0
         line.clutch_limit = self.engagement * body.clutch_nm * dt
 
         front_nm = signals.brake * self._front_brake_nm + 0.5 * center.brake_first_nm

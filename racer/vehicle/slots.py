@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
+from math import hypot
 from typing import Any
 
 from racer.api import (
     LOCKED_NM,
+    Chassis,
+    ChassisCommand,
     DiffCommand,
     Differential,
     Engine,
@@ -19,6 +22,8 @@ from racer.api import (
 
 MAX_ENGINE_NM = 20_000.0
 MAX_RATIO = 30.0
+MAX_PUSH = 1e7
+"""N or Nm."""
 HUGE = 1e300
 
 _RANGES = {
@@ -36,7 +41,10 @@ _RANGES = {
     "gear": (-9, 99),
     "ratio": (-MAX_RATIO, MAX_RATIO),
     "engagement": (0.0, 1.0),
-}
+    "attitude_rate": (0.0, 1e4),
+} | dict.fromkeys(
+    ("thrust_n", "drag_n", "side_n", "yaw_nm", "pitch_nm", "roll_nm", "stabilizer_nm"), (-MAX_PUSH, MAX_PUSH)
+)
 _SHARES = ("lock", "demand", "engagement", "torque_cut")
 """These are held to their range without complaint, since a formula may stray past it by rounding."""
 
@@ -75,7 +83,16 @@ class Slot:
             if not low <= number <= high:
                 allowed = f"from {low:g} to {high:g}" if high < HUGE else "finite and not negative"
                 raise ValueError(f"{name}.{field.name} is {number:g}, and must be {allowed}")
-            setattr(command, field.name, int(number) if field.name == "gear" else min(number, LOCKED_NM))
+            setattr(
+                command,
+                field.name,
+                int(number) if field.name == "gear" else min(number, LOCKED_NM) if high == HUGE else number,
+            )
+        if isinstance(command, ChassisCommand) and not _sound_pushes(command):
+            shape = "Force(at=(x, y, z), force=(x, y, z))"
+            raise ValueError(
+                f"{name}.forces must be a list of {shape}, and attitude (pitch, roll), all finite"
+            )
 
 
 def _sound_diff(c: DiffCommand) -> bool:
@@ -104,6 +121,20 @@ def _sound_gear(c: GearCommand) -> bool:
     return shares and -9 <= c.gear <= 99 and abs(c.ratio) <= MAX_RATIO
 
 
+def _sound_pushes(c: ChassisCommand) -> bool:
+    try:
+        total = sum([hypot(x, y, z) * 1e4 + hypot(fx, fy, fz) for (x, y, z), (fx, fy, fz) in c.forces])
+        aimed = c.attitude is None or (len(c.attitude) == 2 and hypot(*c.attitude) < 10)
+        return aimed and total <= 10 * MAX_PUSH and isinstance(c.forces, list | tuple)
+    except (TypeError, ValueError, OverflowError):
+        return False
+
+
+def _sound_chassis(c: ChassisCommand) -> bool:
+    total = hypot(c.thrust_n, c.drag_n, c.side_n, c.yaw_nm, c.pitch_nm, c.roll_nm, c.stabilizer_nm)
+    return total <= MAX_PUSH and 0.0 <= c.lock <= 1.0 and 0.0 <= c.attitude_rate <= 1e4 and _sound_pushes(c)
+
+
 _DIFF_CHANNELS = ("input_nm", "first_nm", "second_nm", "clutch_nm", "slip", "holding")
 
 SLOTS = {
@@ -111,4 +142,5 @@ SLOTS = {
     "throttle": Slot(ThrottleMap, ThrottleCommand, _sound_throttle),
     "engine": Slot(Engine, EngineCommand, _sound_engine, ("torque_nm",)),
     "gearbox": Slot(Gearbox, GearCommand, _sound_gear),
+    "chassis": Slot(Chassis, ChassisCommand, _sound_chassis, ("lift_n", "ride_height", "surface")),
 }

@@ -1,17 +1,18 @@
 """What every vehicle has: a body in the plane, a height and an attitude, parts, and a frame."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import atan2, cos, hypot, sin
 
 import pymunk
 
-from racer.api import Controls, Frame, Signals, clamp
+from racer.api import Controls, Force, Frame, Ray, Signals, clamp
 from racer.files.faults import Fault
 from racer.track.ground import Ground
 from racer.track.surfaces import Surface
 from racer.vehicle.build import Build
-from racer.vehicle.fitting import Fitting
+from racer.vehicle.fitting import Fitting, stand_in
+from racer.vehicle.spares import SpareParts
 
 TICK_HZ = 120
 DT = 1.0 / TICK_HZ
@@ -29,15 +30,21 @@ class Vehicle(ABC):
     Each tick: `step`, then the space's own step, then `sync`.
     """
 
-    def __init__(self, build: Build, ground: Ground, report: Callable[[Fault], None]) -> None:
+    def __init__(
+        self, build: Build, ground: Ground, report: Callable[[Fault], None], positions: Sequence[str]
+    ) -> None:
         self.build = build
         self.ground = ground
         self.body = pymunk.Body(build.body.mass_kg, build.body.yaw_inertia)
         self.controls = Controls()
-        self.fittings: dict[str, Fitting] = {}
+        self._facts = build.facts
+        self.fittings = {
+            p: Fitting(p, build.parts.get(p) or stand_in(p), self._facts, report) for p in positions
+        }
         self.signals = Signals(channels=(channels := _LastTick(self)))
         self._last_tick = channels
         self._report = report
+        self._spares = SpareParts(self.fittings, self.signals, self._facts)
         self.x = self.y = self.heading = self.vx = self.vy = self.yaw_rate = 0.0
         self.cos, self.sin = 1.0, 0.0
         self.speed = self.side_speed = self.slip_angle = 0.0
@@ -46,6 +53,10 @@ class Vehicle(ABC):
         self.airborne = False
         self.center_x = 0.0
         """How far the middle of the body's shape is ahead of the centre of mass."""
+
+    @abstractmethod
+    def _measure(self, build: Build) -> None:
+        """Work out all that follows from the build."""
 
     def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
         """Set it down, rolling at `speed`, with its parts reset."""
@@ -179,7 +190,25 @@ class Vehicle(ABC):
     def frame(self, extra: Mapping[str, float] | None = None) -> Frame:
         """A snapshot of the last tick, after the `extra` channels."""
         parts = {position: self.fittings[position].ready.spec for position in self.build.parts}
-        return Frame({**(extra or {}), **self.channels()}, labels=self.labels(), parts=parts)
+        fittings, channels = self.fittings.items(), {**(extra or {}), **self.channels()}
+        self._spares.refresh(channels)
+        rays, forces = self._marks()
+        return Frame(
+            channels,
+            labels=self.labels(),
+            parts=parts,
+            published={
+                f"{position}.{name}" for position, fitting in fittings for name in fitting.part.published
+            },
+            car=self._facts,
+            rays=rays,
+            forces=forces,
+            spares=self._spares,
+        )
+
+    def _marks(self) -> tuple[Sequence[Ray], Sequence[Force]]:
+        """The last tick's rays and pushes."""
+        return (), ()
 
 
 class _LastTick(Mapping[str, float]):

@@ -14,7 +14,6 @@ from racer.track.ground import Ground
 from racer.track.surfaces import Surface
 from racer.vehicle.build import Build
 from racer.vehicle.driveline import Driveline
-from racer.vehicle.fitting import Fitting, stand_in
 from racer.vehicle.powertrain import RPM, Powertrain
 from racer.vehicle.tyre import grips
 from racer.vehicle.vehicle import DT, GRAVITY, Vehicle
@@ -40,13 +39,10 @@ class WheeledVehicle(Vehicle):
     """A car."""
 
     def __init__(self, build: Build, ground: Ground, report: Callable[[Fault], None]) -> None:
-        super().__init__(build, ground, report)
+        super().__init__(build, ground, report, [position for position in POSITIONS if position != "chassis"])
         fl, fr, rl, rr = (Wheel(sensed) for sensed in self.signals.wheels)
         self.wheels = (fl, fr, rl, rr)
         self.driveline = Driveline(self.wheels)
-        for position in POSITIONS:
-            ready = build.parts.get(position) or stand_in(position)
-            self.fittings[position] = Fitting(position, ready, build.facts, report)
         self._measure(build)
 
     def _measure(self, build: Build) -> None:

@@ -120,7 +120,7 @@ def test_probe_gives_a_row_for_each_input(tmp_path):
     ("command", "words"),
     [
         ("rase", "did you mean 'race'"),
-        ("race --headless --car wrx", "did you mean 'wrc'"),
+        ("race --headless --car wrcc", "did you mean 'wrc'"),
         ("race --headless --level nowhere.toml", "nowhere.toml: cannot read it"),
         ("race --headless --fit center", "expected POSITION=PART[:PRESET]"),
         ("race --headless --fit center=linear", "'linear' fits only throttle"),

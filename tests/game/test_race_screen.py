@@ -104,3 +104,13 @@ def test_the_ground_covers_any_window_without_seams(size):
     window.fill((0, 0, *size), (255, 0, 255))
     screen.draw()
     assert not np.all(pygame.surfarray.array3d(window.snapshot()) == (255, 0, 255), axis=2).any()
+
+
+@pytest.mark.parametrize("car", catalog().cars)
+def test_every_car_is_driven_by_keys_and_draws_its_hud(car):
+    player = Player(car=car)
+    player.screen.draw()
+    frame = player.hold(1.5, "UP", "LEFT")[-1]
+    player.screen.draw()
+    assert frame["ground_speed"] > 4 and frame["heading"] > 0.3 and player.screen.race.faults == []
+    assert player.hold(4, "DOWN")[-1]["speed"] < -2

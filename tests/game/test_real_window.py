@@ -30,14 +30,14 @@ def test_real_keys_drive_the_car(x_display, tmp_path):
     command = [sys.executable, "-m", "racer", "race", "--free", "--at=120", "--telemetry", path]
     with subprocess.Popen(command, env=x_display) as game:
         try:
-            window = ("search", "--sync", "--onlyvisible", "--pid", str(game.pid))
+            window = ("search", "--sync", "--onlyvisible", "--class", "racer|python|pygame|__main__")
             xdotool(*window, "windowfocus")
             # Telemetry is drafted beside its file, and its first rows show that the race is running.
             while game.poll() is None and not any(f.stat().st_size for f in tmp_path.glob(".keys*")):
                 time.sleep(0.1)
             xdotool("keydown", "w", "sleep", "1.5", "keydown", "Left", "keydown", "space", "sleep", "0.8")
             xdotool("keyup", "w", "keyup", "Left", "keyup", "space")
-            xdotool(*window, "windowsize", "900", "600", "sleep", "0.5")
+            xdotool(*window, "windowsize", "%1", "900", "600", "sleep", "0.5")
             xdotool("key", "Escape", "Up", "Return")
             assert game.wait(60) == 0
         finally:

@@ -5,6 +5,8 @@ from pytest import approx
 
 from racer.testing import fit
 
+from scenes import Rig, build
+
 
 @pytest.mark.parametrize(
     ("throttle", "rpm", "params", "demand"),
@@ -34,3 +36,22 @@ def test_the_aggressive_preset_sheds_more_at_high_revs():
         fit("airflow", preset=p).run(throttle=0.5, rpm=7500).demand for p in (None, "aggressive")
     )
     assert aggressive < 0.6 * usual
+
+
+@pytest.mark.parametrize(
+    ("throttle", "rpm", "demand"),
+    [(0, 0, 0), (1, 0, 1), (0.5, 0, 0.75), (0.5, 4000, 0.585), (0.375, 9000, 0.25)],
+)
+def test_pedal_table_reads_between_its_cells(throttle, rpm, demand):
+    assert fit("pedal_table").run(throttle=throttle, rpm=rpm).demand == approx(demand)
+
+
+def test_at_half_throttle_in_one_gear_airflow_fades_and_linear_does_not():
+    def demands(part):
+        frames = Rig(build(f"throttle={part}"), speed=11).run(1.2, throttle=0.5, manual=True)[30:]
+        assert frames[-1]["rpm"] > frames[0]["rpm"] + 1000
+        return [frame["throttle.demand"] for frame in frames]
+
+    assert set(demands("linear")) == {0.5}
+    fading = demands("airflow")
+    assert fading == sorted(fading, reverse=True) and fading[-1] < fading[0] - 0.2

@@ -61,6 +61,8 @@ def test_an_open_37_63_centre_delivers_37_63():
         (["rear.preload_nm=900", "rear.power_ramp=0", "rear.coast_ramp=0"], LOW + TARMAC_SLIDE * LOAD),
         # A ramp r moves r of the input across: a bias ratio of (0.5 + r) / (0.5 - r).
         (["rear.preload_nm=0", "rear.power_ramp=0.25"], LOW + 3 * LOW),
+        (["rear=torsen"], LOW + 3 * LOW),
+        (["rear=torsen", "rear.bias_ratio=5"], LOW + 5 * LOW),
     ],
 )
 def test_pull_with_one_side_on_ice(axle, expected):
@@ -86,7 +88,7 @@ def test_pull_with_one_axle_on_ice(centre, expected):
 
 @pytest.mark.parametrize("surface", ["tarmac", "gravel", "ice"])
 def test_a_clutch_within_its_capacity_holds_without_chatter(surface):
-    rig = Rig(with_diff(build(), "center", fixed_clutch(900)), plain(surface), speed=10)
+    rig = Rig(with_diff(build(), "center", fixed_clutch(900, split=0.2)), plain(surface), speed=10)
     frames = rig.run(2.5, throttle=0.06, angle=0.2, manual=True)[120:]
     assert max(abs(frame["center.slip"]) for frame in frames) < 0.01
     carried = [frame["center.clutch_nm"] for frame in frames]

@@ -48,7 +48,7 @@ def _body(build: Build, look: Look, pixels_per_m: float, tail: Color) -> pygame.
     length, width = build.body.length_m, build.body.width_m
     brush = Brush(length + 2 * MARGIN_M, width + 2 * MARGIN_M, pixels_per_m)
     color, accent = rgb(look.color), rgb(look.accent)
-    foot, top, back, boot = _CABINS[look.shape]
+    foot, top, back, boot = _CABINS.get(look.shape, _CABINS["coupe"])
 
     def on(*points: Point) -> list[Point]:
         return [(x * length / 2, y * width * 0.47) for x, y in points]

@@ -14,7 +14,8 @@ from racer.track.survey import SQUARE_M, Survey
 TILE_M = 16
 KERB_RADIUS_M = 75.0
 """Paved corners tighter than this have kerbs."""
-HILL_CONTRAST = 1.25
+HILL_CONTRAST, CREST_CONTRAST = 1.25, 1.5
+BRIGHTEST_SUN, DEEPEST_SHADE = 0.18, 0.32
 _WEAR_REACH_M = 32.0
 _WEAR_STEPS_PER_M = 32
 _PAINT, _KERB = (236, 236, 228), (212, 62, 52)
@@ -80,10 +81,7 @@ class GroundPainter:
                 color = _column(surface.color) * (1 + (0.004 if surface.paved else 0.014) * self._ragged)
                 self._lay(image, color, self._inside(edge))
 
-        north, east = np.asarray(np.gradient(survey.height))
-        facing = -(east * SUN[0] + north * SUN[1])[self._nodes]
-        light = self._fine(1 + 0.34 * np.tanh(HILL_CONTRAST / 0.34 * facing) * np.where(facing > 0, 0.7, 1))
-        image *= light + 0.016 * self._grain
+        image *= self._fine(self._light(survey.height)) + 0.016 * self._grain
         pixels = np.empty((self._size, self._size, 4), np.uint8)
         for channel in range(3):
             pixels[..., 2 - channel] = image[channel].clip(0, 255)
@@ -91,6 +89,14 @@ class GroundPainter:
         tile = pygame.Surface((self._size, self._size), depth=32)
         tile.get_buffer().write(pixels.tobytes())
         return tile
+
+    def _light(self, height: Floats) -> Floats:
+        """Slopes that face the sun are brighter, and so are crests, whichever way they run."""
+        north, east = np.asarray(np.gradient(height))
+        crest = 4 * height - sum(np.roll(height, step, axis) for step in (-1, 1) for axis in (0, 1))
+        facing = HILL_CONTRAST * -(east * SUN[0] + north * SUN[1]) + CREST_CONTRAST * crest
+        swing = np.tanh(facing[self._nodes] / DEEPEST_SHADE)
+        return np.asarray(1 + swing * np.where(swing > 0, BRIGHTEST_SUN, DEEPEST_SHADE))
 
     def _fine(self, grid: Floats) -> Floats:
         """A value at each pixel, from one at each metre."""

@@ -144,7 +144,19 @@ def _slot(brush: Brush, r: float, color: Color, random: Random) -> None:
         brush.slab(0.15 * r, side * 0.8 * r, 0.6 * r, 0.14, color)
 
 
+def _lip(brush: Brush, r: float, color: Color, random: Random) -> None:
+    brush.slab(0, 0, 0.7, PIECE_M + 0.06, _DARK)
+    for y in (-0.9, 0.1):
+        brush.polygon([(-0.35, y), (-0.35, y + 0.5), (0.35, y + 0.85), (0.35, y + 0.35)], color)
+
+
+def _chevron(brush: Brush, r: float, color: Color, random: Random) -> None:
+    brush.mirrored([(0.5 * r, 0), (-0.15 * r, 0.85 * r), (-0.45 * r, 0.85 * r), (0.2 * r, 0)], color)
+
+
 KINDS = {
+    "lip": Kind(_lip, 0.0),
+    "chevron": Kind(_chevron, 0.0),
     "conifer": Kind(_conifer, 0.75),
     "tree": Kind(_broadleaf, 0.6),
     "bush": Kind(_broadleaf, 0.35),

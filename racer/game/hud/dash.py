@@ -14,7 +14,7 @@ def draw_dash(panel: Panel, readings: Readings) -> None:
     frame = readings.frame
     panel.text((112, 68), f"{readings['ground_speed'] * 3.6:.0f}", size=50, align="right")
     panel.text((117, 80), "km/h", Palette.DIM, 12)
-    _revs(panel, readings)
+    (_revs if "rpm" in frame else _thrust)(panel, readings)
     for column, (name, label, color) in enumerate(
         (("brake", "B", Palette.BAD), ("throttle", "T", Palette.GOOD), ("handbrake", "H", Palette.TEXT))
     ):
@@ -25,14 +25,27 @@ def draw_dash(panel: Panel, readings: Readings) -> None:
     panel.line((80, 100), (80, 112), Palette.DIM, 2)
 
 
+def _sweep(panel: Panel, share: float, red_line: float) -> None:
+    for segment in range(_SEGMENTS):
+        at = (segment + 0.5) / _SEGMENTS
+        color = Palette.TRACK if at > share else Palette.BAD if at > red_line else Palette.TEXT
+        height = 8 + 9 * at
+        panel.rect((14 + 6.4 * segment, 30 - height, 4.4, height), color)
+
+
+def _thrust(panel: Panel, readings: Readings) -> None:
+    """A hover craft has thrust for revs, and a direction for a gear."""
+    frame = readings.frame
+    _sweep(panel, readings["throttle"], 1.0)
+    panel.text((276, 24), "THRUST", Palette.DIM, 11, "right")
+    panel.rect((160, 42, 46, 52), Palette.TRACK, 7)
+    panel.text((183, 69), "R" if frame["reverse"] else "F", size=36, align="center")
+
+
 def _revs(panel: Panel, readings: Readings) -> None:
     frame = readings.frame
     share = frame["rpm"] / frame["max_rpm"]
-    for segment in range(_SEGMENTS):
-        at = (segment + 0.5) / _SEGMENTS
-        color = Palette.TRACK if at > share else Palette.BAD if at > _RED_LINE else Palette.TEXT
-        height = 8 + 9 * at
-        panel.rect((14 + 6.4 * segment, 30 - height, 4.4, height), color)
+    _sweep(panel, share, _RED_LINE)
     panel.text((254, 23), f"{50 * round(readings['rpm'] / 50)}", size=14, align="right")
     panel.text((257, 24), "rpm", Palette.DIM, 11)
     gear = round(frame["gear"])

@@ -1,6 +1,6 @@
 """The drivetrain diagram: where the torque goes, and what each differential is doing about it."""
 
-from math import cos, sin, sqrt, tau
+from math import sqrt
 
 from racer.api import LOCKED_NM, Color, Palette, Point, clamp
 from racer.game.art.brush import mix
@@ -41,7 +41,7 @@ def draw_drivetrain(panel: Panel, readings: Readings) -> None:
             _wheel(panel, readings, name, (_MIDDLE + side * _HALF_TRACK, y))
     for position, y in _ROWS.items():
         if position in frame.parts:
-            _ring(panel, (_MIDDLE, y), readings[f"{position}.lock"])
+            panel.dial((_MIDDLE, y), _RING, 6, readings[f"{position}.lock"], Palette.LOCK)
             _figures(panel, readings, position, y - 8)
         else:
             panel.circle((_MIDDLE, y), 5, Palette.DIM)
@@ -80,20 +80,6 @@ def _wheel(panel: Panel, readings: Readings, name: str, at: Point) -> None:
     if height > 0.5:
         panel.rect((x - 5, y + 14 - height, 10, height), _flow_color(nm), 2)
     panel.text((x, y - 28 if name[0] == "f" else y + 29), torque(nm), _flow_color(round(nm)), 13, "center")
-
-
-def _ring(panel: Panel, at: Point, lock: float) -> None:
-    """A differential, its rim filled as far round as it is locked."""
-    x, y = at
-    panel.circle(at, _RING, Palette.TRACK)
-    if lock > 0.995:
-        panel.circle(at, _RING, Palette.LOCK)
-    elif lock > 0.005:
-        turns = [tau * lock * step / 16 for step in range(17)]
-        panel.polygon(
-            [at, *((x + (_RING - 0.5) * sin(a), y - (_RING - 0.5) * cos(a)) for a in turns)], Palette.LOCK
-        )
-    panel.circle(at, _RING - 6, Palette.PANEL)
 
 
 def _state(readings: Readings, position: str) -> tuple[str, Color]:

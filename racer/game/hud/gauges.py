@@ -13,7 +13,7 @@ def listed(frame: Frame) -> list[tuple[str, ChannelSpec]]:
     """The channels to show, the differentials' first."""
     parts = sorted(frame.parts.items(), key=lambda item: item[1].slot != "differential")
     found = [(f"{position}.{name}", spec) for position, part in parts for name, spec in part.channels.items()]
-    return found[:MOST_GAUGES]
+    return [(name, spec) for name, spec in found if name in frame.published][:MOST_GAUGES]
 
 
 def size(frame: Frame) -> tuple[int, int]:
@@ -35,10 +35,12 @@ def draw_gauges(panel: Panel, readings: Readings) -> None:
         if spec.flag:
             panel.chip((x, y + 2, width, 19), label, color, readings.frame[name] > 0.5)
             continue
-        value = f"{figure(readings[name], spec.max - spec.min)} {spec.unit}".strip()
+        value = _reading(readings[name], spec)
         panel.text((x, y + 6), panel.fit(label, 11, width), Palette.DIM, 11)
-        room = panel.measure(
-            f"{figure(max(abs(spec.min), abs(spec.max)), spec.max - spec.min)} {spec.unit}".strip(), 11
-        )
+        room = max(panel.measure(_reading(end, spec), 11) for end in (spec.min, spec.max))
         panel.bar((x, y + 15, max(20, width - room - 7), 6), readings[name], color, spec.min, spec.max)
         panel.text((x + width, y + 18), value, size=11, align="right")
+
+
+def _reading(value: float, spec: ChannelSpec) -> str:
+    return figure(value, spec.max - spec.min) + ("" if spec.unit in ("", "°", "%") else " ") + spec.unit

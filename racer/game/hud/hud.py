@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 
+from pygame import FRect
+
 from racer.api import Frame
 from racer.game.camera import ui_scale
 from racer.game.display import Display
-from racer.game.hud import dash, drivetrain, gauges, notices, timing
+from racer.game.hud import dash, drivetrain, gauges, hover, notices, timing
 from racer.game.hud.minimap import Minimap
+from racer.game.hud.overlays import Overlays
 from racer.game.hud.readings import Readings
 from racer.game.panel import Panel
 from racer.race.race import Race
@@ -24,6 +27,7 @@ class Hud:
     def __init__(self, display: Display, race: Race, racer: Racer) -> None:
         self._display, self._race, self._racer = display, race, racer
         self.readings = Readings(race.frame(racer))
+        self.overlays = Overlays(race.report)
         self.show_keys = False
         self._panels: dict[str, Panel] = {}
         self._minimap: Minimap | None = None
@@ -37,32 +41,45 @@ class Hud:
         frame, display = readings.frame, self._display
         self._scale = scale = ui_scale(width, height)
         self._frames += 1
-        edge = MARGIN * scale
+        edge, gap = MARGIN * scale, GAP * scale
 
-        self._panel("timing", timing.SIZE, 0, lambda p: timing.draw_timing(p, frame, race, racer)).show(
-            display, edge, edge
-        )
+        clocks = self._panel("timing", timing.SIZE, 0, lambda p: timing.draw_timing(p, frame, race, racer))
+        clocks.show(display, edge, edge)
         if self._minimap is None or self._minimap.panel.scale != scale:
             self._minimap = Minimap(race.level, scale)
             self._minimap.draw(race, racer)
         elif self._frames % 2:
             self._minimap.draw(race, racer)
-        self._minimap.panel.show(display, width - edge - self._minimap.panel.image.width, edge)
+        chart = self._minimap.panel
+        chart.show(display, width - edge - chart.image.width, edge)
+        speedo = self._panel("dash", dash.SIZE, 0, lambda p: dash.draw_dash(p, readings))
+        right_bottom = height - edge - speedo.image.height
+        speedo.show(display, width - edge - speedo.image.width, right_bottom)
 
-        left = [
-            self._panel("drivetrain", drivetrain.SIZE, 1, lambda p: drivetrain.draw_drivetrain(p, readings))
-        ]
+        diagram = hover.draw_hover if "chassis" in frame.parts else drivetrain.draw_drivetrain
+        stack = [self._panel("diagram", drivetrain.SIZE, 1, lambda p: diagram(p, readings))]
         if gauges.listed(frame):
-            left.insert(
+            stack.insert(
                 0, self._panel("gauges", gauges.size(frame), 0, lambda p: gauges.draw_gauges(p, readings))
             )
-        right = [self._panel("dash", dash.SIZE, 0, lambda p: dash.draw_dash(p, readings))]
-        for stack, at_left in ((left, True), (right, False)):
-            bottom = height - edge
-            for panel in stack:
-                bottom -= panel.image.height
-                panel.show(display, edge if at_left else width - edge - panel.image.width, bottom)
-                bottom -= GAP * scale
+        left_bottom = height - edge
+        for panel in stack:
+            panel.show(display, edge, left_bottom - panel.image.height)
+            left_bottom -= panel.image.height + gap
+
+        right_top, left_top = edge + chart.image.height + gap, edge + clocks.image.height + gap
+        strip_left = edge + clocks.image.width + gap
+        rooms = [
+            FRect(
+                width - edge - speedo.image.width,
+                right_top,
+                speedo.image.width,
+                right_bottom - gap - right_top,
+            ),
+            FRect(edge, left_top, stack[0].image.width, left_bottom - left_top),
+            FRect(strip_left, edge, width - edge - chart.image.width - gap - strip_left, height),
+        ]
+        self.overlays.draw_panels(display, frame, rooms, scale)
         self._middle(frame, width, height, quiet)
 
     def _panel(self, name: str, size: tuple[int, int], turn: int, draw: Callable[[Panel], None]) -> Panel:

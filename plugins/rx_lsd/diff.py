@@ -1,0 +1,17 @@
+"""A rallycross car's mechanical centre differential, with the auto-clutch that its handbrake works."""
+
+from racer.api import DiffCommand, Differential, Signals
+
+
+class RxLsd(Differential):
+    def update(self, signals: Signals, dt: float) -> DiffCommand:
+        p, torque = self.params, signals.input_torque
+        pulled = signals.handbrake > p.handbrake_release
+        self.publish(auto_clutch=pulled and self.position == "center")
+        if pulled or signals.clutch > p.clutch_release:
+            self.mode = "released"
+            return DiffCommand(lock=0.0, capacity_nm=0.0, split=p.split, disconnect=True, declutch=pulled)
+        self.mode = "power" if torque >= 0 else "coast"
+        ramp = p.power_ramp if torque >= 0 else p.coast_ramp
+        lock = min(1.0, ramp / max(p.split, 1 - p.split))
+        return DiffCommand(lock=lock, capacity_nm=p.preload_nm + ramp * abs(torque), split=p.split)

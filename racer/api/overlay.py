@@ -1,0 +1,28 @@
+"""Something that a plugin draws over a race."""
+
+from typing import Literal
+
+from racer.api.canvas import Canvas
+from racer.api.frame import Frame
+
+
+class Overlay:
+    """Subclass it, and return an instance from the `racer_overlays` hook. Each race asks for new ones."""
+
+    title: str = "Overlay"
+    """Its name on the help screen."""
+    key: str = ""
+    """The key that shows and hides it: a digit, or F5 to F10. If empty or taken, a free one is given."""
+    space: Literal["panel", "world"] = "panel"
+    """Whether it draws on a panel of its own, or on the ground in metres."""
+    size: tuple[int, int] = (290, 130)
+    """Of its panel."""
+    shown: bool = False
+    """It is on from the start."""
+
+    def applies(self, frame: Frame) -> bool:
+        """Whether it has anything to say about this car."""
+        return True
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        """Draw. A panel is redrawn up to 30 times a second, and the world in every frame."""

@@ -1,0 +1,87 @@
+"""A hover craft's panel: its rays, its attitude, and what its chassis is doing."""
+
+from math import cos, degrees, sin
+
+from racer.api import Frame, Palette, Point, clamp
+from racer.game.hud.readings import Readings, torque
+from racer.game.panel import Panel
+
+_PLAN, _PLAN_SCALE = (68.0, 92.0), 23.0
+_LEFT, _RIGHT = 138.0, 324.0
+_G = 9.81
+
+
+def draw_hover(panel: Panel, readings: Readings) -> None:
+    """Draw the craft from above, from the side and from behind, with its figures."""
+    frame, car = readings.frame, readings.frame.car
+    _plan(panel, frame)
+    _side_view(panel, (36, 218), readings["pitch"], readings["chassis.ride_height"], "pitch", 24)
+    _side_view(panel, (100, 218), -readings["roll"], readings["chassis.ride_height"], "roll", 16)
+
+    panel.text((_LEFT, 20), "CHASSIS", size=12)
+    panel.text((_LEFT + 66, 20), panel.fit(frame.parts["chassis"].id, 12, 120), Palette.DIM, 12)
+    state = ("AIRBORNE", Palette.BAD) if frame["airborne"] else ("HOVERING", Palette.LOCK)
+    panel.chip((_LEFT, 31, 74, 15), *state)
+    panel.text((_LEFT + 81, 39), panel.fit(frame.labels["chassis.mode"], 12, 105), size=12)
+
+    weight, twist = car.mass_kg * _G, 8 * car.yaw_inertia_kg_m2
+    lock, thrust, height = (
+        readings["chassis.lock"],
+        readings["chassis.thrust_n"],
+        readings["chassis.ride_height"],
+    )
+    steering, righting = readings["chassis.yaw_nm"], readings["chassis.stabilizer_nm"]
+    rows = (
+        ("traction lock", f"{100 * lock:.0f}%", lock, 0.0, 1.0, Palette.LOCK),
+        ("steering torque", f"{torque(abs(steering))} Nm", -steering, -twist, twist, Palette.TORQUE),
+        ("stabilizer torque", f"{torque(righting)} Nm", righting, 0.0, twist / 2, Palette.TORQUE),
+        ("thrust", f"{round(thrust / 1000, 1) + 0.0} kN", thrust, -1.3 * weight, 1.3 * weight, Palette.GOOD),
+        (
+            "lift",
+            f"{readings['chassis.lift_n'] / weight:.1f} g",
+            readings["chassis.lift_n"],
+            0,
+            3 * weight,
+            Palette.TEXT,
+        ),
+        ("ride height", f"{height:.2f} m", height, 0.0, 3.0, Palette.TEXT),
+    )
+    for row, (label, words, value, low, high, color) in enumerate(rows):
+        y = 64 + 32.5 * row
+        panel.text((_LEFT, y), label, Palette.DIM, 11)
+        panel.text((_RIGHT, y), words, color, 13, "right")
+        panel.bar((_LEFT, y + 9, _RIGHT - _LEFT, 7), value, color, low, high)
+
+
+def _plan(panel: Panel, frame: Frame) -> None:
+    """Each ray is a ring where it starts, filled as far as it is compressed. A red one sees a barrier."""
+    x, y = _PLAN
+    panel.text((x, 16), f"{len(frame.rays)} RAYS, % squeezed", Palette.DIM, 11, "center")
+    reach = max([frame.car.length_m / 2, *(max(abs(ray.at[0]), abs(ray.at[1])) for ray in frame.rays)])
+    scale = min(_PLAN_SCALE, 52 / reach)
+    half_length, half_width = frame.car.length_m / 2 * scale, frame.car.width_m / 2 * scale
+    outline = ((-0.4, -1), (0.4, -1), (1, -0.3), (1, 1), (-1, 1), (-1, -0.3))
+    panel.polygon(
+        [(x + across * half_width, y + along * half_length) for across, along in outline], Palette.TRACK
+    )
+    for ray in frame.rays:
+        at = (x - ray.at[1] * scale, y - ray.at[0] * scale)
+        color = Palette.BAD if ray.barrier else Palette.LOCK if ray.compression else Palette.DIM
+        panel.circle(at, 13, Palette.PANEL)
+        panel.dial(at, 13, 3, ray.compression, color)
+        panel.text(at, f"{min(99, 100 * ray.compression):.0f}", color, 11, "center")
+
+
+def _side_view(panel: Panel, ground: Point, tilt: float, height: float, name: str, half: float) -> None:
+    x, y = ground[0], ground[1] - 16 * clamp(height, 0, 2)
+    panel.line((x - 26, ground[1]), (x + 26, ground[1]), Palette.TRACK, 2)
+    c, s = cos(tilt), sin(tilt)
+    shape = ((-half, 0), (half, 0), (half * (0.2 if name == "pitch" else 0.6), 8), (-0.6 * half, 8))
+    panel.polygon([(x + along * c - up * s, y - along * s - up * c) for along, up in shape], Palette.TEXT)
+    panel.text((x, ground[1] + 13), name, Palette.DIM, 11, "center")
+    panel.text(
+        (x, ground[1] + 28),
+        f"{round(degrees(tilt) * (1 if name == 'pitch' else -1))}°",
+        size=13,
+        align="center",
+    )

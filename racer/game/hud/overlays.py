@@ -1,0 +1,133 @@
+"""Runs overlays behind a guard, gives them keys, and finds room for their panels."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+import pygame
+
+from racer.api import Canvas, Frame, Overlay
+from racer.files.errors import printable
+from racer.files.faults import PLUGIN_ERRORS, Fault
+from racer.game.display import Display
+from racer.game.keys import OVERLAY_KEYS
+from racer.game.panel import Panel
+
+LARGEST_PANEL = (640, 400)
+GAP = 6
+
+
+@dataclass
+class Slot:
+    """One overlay, and the game's hold on it."""
+
+    overlay: Overlay
+    title: str
+    key: str
+    shown: bool
+    failed: bool = False
+    panel: Panel | None = None
+    seconds: float = 0.0
+    """Spent in its last `draw`."""
+
+
+class Overlays:
+    """An overlay that fails is reported and turned off."""
+
+    def __init__(self, report: Callable[[Fault], None]) -> None:
+        self.slots: list[Slot] = []
+        self._report = report
+        self._frames = 0
+
+    def load(self, overlays: Iterable[Overlay]) -> None:
+        """Take these in place of any before. One of the same title stays on or off as it was."""
+        before = {slot.title: slot.shown for slot in self.slots}
+        self.slots = []
+        free = list(OVERLAY_KEYS.values())
+        for overlay in overlays:
+            title, key = printable(str(overlay.title)), str(overlay.key).upper()
+            self.slots.append(
+                Slot(overlay, title, key * (key in free), before.get(title, bool(overlay.shown)))
+            )
+            free = [other for other in free if other != key]
+        for slot in self.slots:
+            slot.key = slot.key or (free.pop(0) if free else "")
+        order = list(OVERLAY_KEYS.values())
+        self.slots.sort(key=lambda slot: order.index(slot.key) if slot.key else len(order))
+
+    def toggle(self, scancode: int) -> Slot | None:
+        """Turn the overlay of a key on or off."""
+        slot = next((slot for slot in self.slots if slot.key == OVERLAY_KEYS.get(scancode)), None)
+        if slot:
+            slot.shown = not slot.shown
+        return slot
+
+    def _guarded(self, slot: Slot, call: Callable[[], Any]) -> Any:
+        try:
+            return call()
+        except PLUGIN_ERRORS as error:
+            slot.failed = True
+            self._report(Fault.caught(slot.title, error, slot.overlay.draw))
+            return None
+
+    def applies(self, slot: Slot, frame: Frame) -> bool:
+        """Whether it has anything to say about this car."""
+        return not slot.failed and bool(self._guarded(slot, lambda: bool(slot.overlay.applies(frame))))
+
+    def _active(self, frame: Frame, in_world: bool) -> list[Slot]:
+        slots = (slot for slot in self.slots if slot.shown and (slot.overlay.space == "world") == in_world)
+        return [slot for slot in slots if self.applies(slot, frame)]
+
+    def _draw(self, slot: Slot, canvas: Canvas, frame: Frame) -> None:
+        began = perf_counter()
+        self._guarded(slot, lambda: slot.overlay.draw(canvas, frame))
+        slot.seconds = perf_counter() - began
+
+    def draw_world(self, canvas: Canvas, frame: Frame) -> None:
+        """Draw those that lie on the ground."""
+        for slot in self._active(frame, in_world=True):
+            self._draw(slot, canvas, frame)
+
+    def draw_panels(
+        self, display: Display, frame: Frame, rooms: Sequence[pygame.FRect], scale: float
+    ) -> None:
+        """Draw those with panels, each in the first of `rooms` that still holds it."""
+        self._frames += 1
+        for index, slot in enumerate(self._active(frame, in_world=False)):
+            fresh = slot.panel is None or slot.panel.scale != scale
+            if fresh:
+                slot.panel = self._guarded(slot, lambda: _panel_for(slot.overlay, scale))  # noqa: B023
+            if slot.panel is None:
+                continue
+            if fresh or (self._frames + index) % 2:
+                slot.panel.clear()
+                self._draw(slot, slot.panel, frame)
+            slot.panel.show(
+                display, *_claim(rooms, slot.panel.image.size, GAP * scale, display.viewport_width)
+            )
+
+
+def _panel_for(overlay: Overlay, scale: float) -> Panel:
+    width, height = overlay.size
+    if not (20 <= width <= LARGEST_PANEL[0] and 20 <= height <= LARGEST_PANEL[1]):
+        raise ValueError(f"an overlay's size must be from (20, 20) to {LARGEST_PANEL}, not {overlay.size}")
+    return Panel(width, height, scale)
+
+
+def _claim(
+    rooms: Sequence[pygame.FRect], size: tuple[int, int], gap: float, across: int
+) -> tuple[float, float]:
+    """Take space from a room: a column fills from its outer side, and a strip from its left."""
+    width, height = size
+    room = next((room for room in rooms if room.width + 1 >= width and room.height + 1 >= height), rooms[-1])
+    if room.left < across / 2 < room.right:
+        place = (room.left, room.top)
+        room.left, room.width = room.left + width + gap, room.width - width - gap
+    elif room.left > across / 2:
+        place = (room.right - width, room.bottom - height)
+        room.height -= height + gap
+    else:
+        place = (room.left, room.top)
+        room.top, room.height = room.top + height + gap, room.height - height - gap
+    return place

@@ -1,0 +1,15 @@
+"""Makes the kind of vehicle that a build calls for."""
+
+from collections.abc import Callable
+
+from racer.files.faults import Fault
+from racer.track.ground import Ground
+from racer.vehicle.build import Build
+from racer.vehicle.hover import HoverVehicle
+from racer.vehicle.vehicle import Vehicle
+from racer.vehicle.wheeled import WheeledVehicle
+
+
+def make_vehicle(build: Build, ground: Ground, report: Callable[[Fault], None]) -> Vehicle:
+    """A hover craft if it has a chassis, and otherwise a car."""
+    return (HoverVehicle if "chassis" in build.parts else WheeledVehicle)(build, ground, report)

@@ -1,0 +1,171 @@
+"""The host for a plugin chassis: a rigid hull that is pushed about by whatever the part returns."""
+
+from collections.abc import Callable, Sequence
+from math import atan, copysign, cos, exp, hypot, radians, sin
+
+from racer.api import ChassisCommand, Controls, Force, Handling, Hull, Ray, clamp
+from racer.files.faults import Fault
+from racer.track.ground import Ground
+from racer.track.surfaces import Surface, surfaces
+from racer.vehicle.build import Build
+from racer.vehicle.rays import RayCaster
+from racer.vehicle.vehicle import GRAVITY, TOP_SPEED, Vehicle
+
+SET_DOWN_M = 0.6
+"""The height that it is placed at."""
+KEEL_M = 0.15
+"""How far the hull's underside is below its centre of mass."""
+MAX_TILT = radians(80)
+MAX_TILT_RATE = 20.0
+SCRAPE_RATE = 8.0
+"""1/s at which a hull that touches the ground is laid flat on it."""
+SLIP_CORRECTION = 3.0
+"""1/s at which an AI driver turns the hull toward the slip angle that a bend needs."""
+
+
+class HoverVehicle(Vehicle):
+    """A hover craft."""
+
+    def __init__(self, build: Build, ground: Ground, report: Callable[[Fault], None]) -> None:
+        super().__init__(build, ground, report, ("chassis",))
+        self._caster = RayCaster(ground, self.body)
+        self._hull = self.signals.hull = Hull(_cast=self._caster.cast)
+        self._command = ChassisCommand()
+        self._stabilizer_nm = self._lift_n = 0.0
+        self._measure(build)
+
+    def _measure(self, build: Build) -> None:
+        body = build.body
+        self._pitch_inertia = body.mass_kg * body.length_m**2 / 12
+        self._roll_inertia = body.mass_kg * body.width_m**2 / 8
+        chassis = self.fittings["chassis"]
+        self._handling: list[Handling] = [chassis.handling(surface.peak) for surface in surfaces().values()]
+
+    def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
+        super().place(x, y, heading, speed)
+        self.z += SET_DOWN_M
+        self.pitch, self.roll = atan(self.pitch), atan(self.roll)
+        self._surface = self.ground.at(x, y)[3]
+
+    def step(self, controls: Controls, dt: float) -> None:
+        signals, hull = self._sense(controls), self._hull
+        hull.x, hull.y, hull.z, hull.heading = self.x, self.y, self.z, self.heading
+        hull.pitch, hull.roll, hull.pitch_rate, hull.roll_rate = (
+            self.pitch,
+            self.roll,
+            self.pitch_rate,
+            self.roll_rate,
+        )
+        hull.side_speed, hull.climb = self.side_speed, self.climb
+        self._caster.begin(self.x, self.y)
+        command: ChassisCommand = self.fittings["chassis"].run(signals, dt)
+        self._command, self.airborne = command, bool(command.airborne)
+
+        fx = fy = fz = about_x = about_y = about_z = 0.0
+        for (x, y, z), (px, py, pz) in command.forces:
+            fx, fy, fz = fx + px, fy + py, fz + pz
+            about_x, about_y, about_z = (
+                about_x + y * pz - z * py,
+                about_y + z * px - x * pz,
+                about_z + x * py - y * px,
+            )
+        hull.heading, hull.pitch, hull.roll = self.heading, self.pitch, self.roll
+        east, north, self._lift_n = hull.to_world((fx, fy, fz))
+        # A left-pointing axis turns the nose down. Only a torque about the hull's own up turns its heading.
+        pitching = command.pitch_nm - about_y * cos(self.roll) + about_z * sin(self.roll)
+        c, s, mass = self.cos, self.sin, self.build.body.mass_kg
+        along = command.thrust_n - command.drag_n
+        east, north = east + along * c - command.side_n * s, north + along * s + command.side_n * c
+
+        self.climb = clamp(self.climb + (self._lift_n / mass - GRAVITY) * dt, -TOP_SPEED, TOP_SPEED)
+        self.z += self.climb * dt
+        self._tip(command, pitching, command.roll_nm + about_x, dt)
+        push_east, push_north = self._keep_above_ground(dt)
+        east, north = east + mass * push_east, north + mass * push_north
+        self.body.force, self.body.torque = (east, north), command.yaw_nm + about_z
+        self.accel_x, self.accel_y = (east * c + north * s) / mass, (north * c - east * s) / mass
+
+    def _tip(self, command: ChassisCommand, pitching: float, rolling: float, dt: float) -> None:
+        if command.attitude is None:
+            self._stabilizer_nm = command.stabilizer_nm
+            pitch_rate = self.pitch_rate + pitching / self._pitch_inertia * dt
+            roll_rate = self.roll_rate + rolling / self._roll_inertia * dt
+        else:
+            rate = (1 - exp(-command.attitude_rate * dt)) / dt
+            pitch_rate, roll_rate = (
+                rate * (command.attitude[0] - self.pitch),
+                rate * (command.attitude[1] - self.roll),
+            )
+            # The pull of a spring that would close the same gap at the same rate.
+            self._stabilizer_nm = rate * hypot(
+                self._pitch_inertia * pitch_rate, self._roll_inertia * roll_rate
+            )
+        pitch = clamp(self.pitch + clamp(pitch_rate, -MAX_TILT_RATE, MAX_TILT_RATE) * dt, -MAX_TILT, MAX_TILT)
+        roll = clamp(self.roll + clamp(roll_rate, -MAX_TILT_RATE, MAX_TILT_RATE) * dt, -MAX_TILT, MAX_TILT)
+        self.pitch_rate, self.roll_rate = (pitch - self.pitch) / dt, (roll - self.roll) / dt
+        self.pitch, self.roll = pitch, roll
+
+    def _keep_above_ground(self, dt: float) -> tuple[float, float]:
+        """Land the keel without a bounce. Returns the sideways push of the slope, in m/s²."""
+        height, east, north, self._surface = self.ground.at(self.x, self.y)
+        if self.z >= height + KEEL_M:
+            return 0.0, 0.0
+        self.z = height + KEEL_M
+        sinking = max(0.0, east * self.vx + north * self.vy - self.climb) / (1 + east * east + north * north)
+        self.climb += sinking
+        pitch, roll = self.tilt_over_ground
+        self.pitch, self.roll = self.pitch - pitch * SCRAPE_RATE * dt, self.roll - roll * SCRAPE_RATE * dt
+        self.pitch_rate, self.roll_rate = (
+            rate * (1 - SCRAPE_RATE * dt) for rate in (self.pitch_rate, self.roll_rate)
+        )
+        return -east * sinking / dt, -north * sinking / dt
+
+    @property
+    def tilt_over_ground(self) -> tuple[float, float]:
+        _, east, north, _ = self.ground.at(self.x, self.y)
+        ahead, left = east * self.cos + north * self.sin, north * self.cos - east * self.sin
+        return self.pitch - atan(ahead), self.roll - atan(left / hypot(1.0, ahead))
+
+    @property
+    def thrust(self) -> float:
+        """Its forward push, in g."""
+        return self._command.thrust_n / (self.build.body.mass_kg * GRAVITY)
+
+    def grip_on(self, surface: Surface) -> float:
+        return self._handling[surface.index].cornering_g
+
+    @property
+    def braking_g(self) -> float:
+        return self._handling[0].braking_g
+
+    def steer_to_follow(self, bend: float) -> float:
+        """Traction grows with sideways speed, so a bend needs the nose turned in past the path."""
+        handling, speed = self._handling[self._surface.index], max(3.0, hypot(self.vx, self.vy))
+        pull = min(speed * speed * abs(bend), 1.3 * handling.cornering_g * GRAVITY)
+        wanted_slip = -copysign(min(0.7, pull / (handling.traction * speed)), bend)
+        turning = copysign(min(pull, handling.cornering_g * GRAVITY), bend) / speed
+        return clamp(
+            (turning + SLIP_CORRECTION * (self.slip_angle - wanted_slip)) / handling.yaw_rate, -1.0, 1.0
+        )
+
+    def distress(self) -> tuple[float, float, float]:
+        return 0.0, 0.0, 0.0
+
+    def state(self) -> tuple[float, ...]:
+        return self.pitch, self.roll, self.climb
+
+    def _marks(self) -> tuple[Sequence[Ray], Sequence[Force]]:
+        return self._caster.record(), [Force(*force) for force in self._command.forces]
+
+    def labels(self) -> dict[str, str]:
+        return super().labels() | {"chassis.surface": self._surface.id}
+
+    def _add_channels(self, channels: dict[str, float]) -> None:
+        command = self._command
+        for name in ("lock", "thrust_n", "drag_n", "side_n", "yaw_nm"):
+            channels[f"chassis.{name}"] = float(getattr(command, name))
+        channels["chassis.stabilizer_nm"] = float(self._stabilizer_nm)
+        channels["chassis.lift_n"] = self._lift_n
+        channels["chassis.ride_height"] = self.height_above_ground
+        for number, ray in enumerate(self._caster.record(), 1):
+            channels[f"ray{number}.compression"] = ray.compression
