@@ -4,21 +4,33 @@ def test_full_throttle_locks_it():
     assert fit("pedal_lock", plugin=HERE).run(throttle=1).lock == 1
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from racer.api import CarFacts, Part, Signals
-from racer.catalog.assembly import ready_part
-from racer.catalog.catalog import Catalog
+from racer.api import CarFacts, Controls, Frame, Overlay, Part, Signals
+from racer.catalog.assembly import assemble, ready_part
+from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.probe import make_signals
+from racer.catalog.setup import flags_setup
+from racer.files.document import Document
+from racer.files.errors import look_up
 from racer.files.faults import Fault
+from racer.race.blank_canvas import BlankCanvas
+from racer.race.driver import Script
+from racer.race.inspection import run_overlay
+from racer.race.race import Race
+from racer.race.racer import Entry
+from racer.race.rules import FREE_DRIVE
+from racer.track.level import Level
 from racer.vehicle.build import ReadyPart
 from racer.vehicle.fitting import Fitting
 from racer.vehicle.vehicle import DT, TICK_HZ
 
-__all__ = ["DT", "Bench", "fit", "signals"]
+__all__ = ["DT", "Bench", "BlankCanvas", "draw_overlay", "drive", "fit", "signals"]
+
+_OPEN_GROUND = [[-5000, -5000], [5000, -5000], [5000, 5000], [-5000, 5000]]
 
 
 def signals(channels: Mapping[str, float] | None = None, **values: float) -> Signals:
@@ -53,8 +65,12 @@ class Bench:
         return self._fitting.command
 
 
+def _catalog(plugin: Path | str | None) -> Catalog:
+    return _load(None if plugin is None else Path(plugin).resolve())
+
+
 @cache
-def _catalog(plugin: Path | None) -> Catalog:
+def _load(plugin: Path | None) -> Catalog:
     catalog = Catalog([plugin] if plugin else [], shipped_only=True)
     for fault in catalog.faults:
         _fail(fault)
@@ -71,5 +87,43 @@ def fit(
     car: CarFacts | None = None,
 ) -> Bench:
     """A fresh shipped part, or one from the folder `plugin`. A differential goes in the centre by default."""
-    spec = _catalog(None if plugin is None else Path(plugin).resolve()).part(part)
+    spec = _catalog(plugin).part(part)
     return Bench(ready_part(spec, preset, params), position or spec.fits[0], car or CarFacts())
+
+
+def drive(
+    seconds: float,
+    script: Callable[[Frame], Controls] | None = None,
+    *,
+    fit: Sequence[str] = (),
+    set: Sequence[str] = (),
+    car: str | None = None,
+    plugin: Path | str | None = None,
+    surface: str = "tarmac",
+    speed: float = 0.0,
+    **controls: Any,
+) -> list[Frame]:
+    """Drive a whole car east over level ground from `speed`, and return the frame after each tick.
+
+    It holds the given `Controls` fields, or asks `script` for controls with the last frame. `fit` and `set`
+    are as on the command line, such as `fit=["center=open"]`. A fault fails the test.
+    """
+    level = Level(Document({"ground": surface, "arena": _OPEN_GROUND}))
+    build = assemble(_catalog(plugin), car or defaults().car, level.main_surface, [flags_setup(fit, set)])
+    frames: list[Frame] = []
+    driver = Script(lambda time, racer: script(frames[-1]) if script else Controls(**controls))
+    race = Race(level, [Entry("Test", build, driver, player=True)], FREE_DRIVE)
+    race.racers[0].vehicle.place(0.0, 0.0, 0.0, speed)
+    frames.append(race.frame(race.racers[0]))
+    for _ in range(round(seconds * TICK_HZ)):
+        race.tick()
+        frames.append(race.frame(race.racers[0]))
+    for fault in race.faults:
+        _fail(fault)
+    return frames[1:]
+
+
+def draw_overlay(title: str, frames: Sequence[Frame], *, plugin: Path | str | None = None) -> BlankCanvas:
+    """Show a new overlay each of `frames`. The canvas holds the `texts` and `shapes` drawn for the last."""
+    overlays = _catalog(plugin).hooks.gather("racer_overlays", Overlay, _fail)
+    return run_overlay(look_up("overlay", title, {overlay.title: overlay for overlay in overlays}), frames)

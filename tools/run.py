@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -18,6 +19,11 @@ ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = ENVIRONMENT / "difflock-installed"
+
+
+def quoted(word: str) -> str:
+    """A word as this system's shell takes it."""
+    return subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(word)
 
 
 def step(command: list[str], failure: str) -> None:
@@ -64,7 +70,10 @@ def main(arguments: list[str]) -> int:
         child = subprocess.Popen([str(PYTHON), "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
     else:
         # -P keeps the working directory out of the import path.
-        child = subprocess.Popen([str(PYTHON), "-P", "-m", "racer", *arguments])
+        # RACER_COMMAND lets the game print commands that work as they stand.
+        launcher = f"{'python' if os.name == 'nt' else 'python3'} {quoted(sys.argv[0])}"
+        command = [str(PYTHON), "-P", "-m", "racer", *arguments]
+        child = subprocess.Popen(command, env={**os.environ, "RACER_COMMAND": launcher})
     while True:
         try:
             return child.wait()

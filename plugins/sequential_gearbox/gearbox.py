@@ -21,7 +21,8 @@ BITE, ANTI_STALL = 1.08, 1.5
 
 class Sequential(Gearbox):
     def reset(self) -> None:
-        self.gear = 1
+        self.gear = 0
+        self.fresh = True
         self.since_shift = SETTLE_S + self.params.shift_time_s
         self.ratios = [0.0, *(self.ratio_of(gear) for gear in range(1, self.params.gears + 1))]
         self.rpm_per_speed = self.car.final_drive / self.car.wheel_radius_m * 60 / tau
@@ -33,6 +34,8 @@ class Sequential(Gearbox):
 
     def update(self, signals: Signals, dt: float) -> GearCommand:
         p = self.params
+        if self.fresh:
+            self.gear, self.fresh = self.starting_gear(signals), False
         self.since_shift += dt
         gear = self.by_lever(signals) if signals.manual else self.by_speed(signals)
         if gear != self.gear:
@@ -46,6 +49,14 @@ class Sequential(Gearbox):
         self.mode = "manual" if signals.manual else "auto"
         engagement = 1 - signals.clutch if signals.clutch > 0 else self.automatic_clutch(signals)
         return GearCommand(gear=gear, ratio=ratio, engagement=engagement)
+
+    def starting_gear(self, signals: Signals) -> int:
+        """The gear that the car is in, since it may be fitted at full speed. From neutral, one that suits."""
+        top: int = self.params.gears
+        if signals.gear:
+            return min(signals.gear, top)
+        road = signals.speed * self.rpm_per_speed / (self.params.upshift * signals.max_rpm)
+        return next((gear for gear in range(1, top) if road * self.ratios[gear] < 1), top)
 
     def by_lever(self, signals: Signals) -> int:
         gear = int(clamp(self.gear + signals.shift, -1, self.params.gears))

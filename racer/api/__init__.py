@@ -15,6 +15,7 @@ from racer.api.hull import Hull, Ray, RayHit, Vector
 from racer.api.overlay import Overlay
 from racer.api.parts import CarFacts, Differential, Engine, Gearbox, Params, Part, ThrottleMap
 from racer.api.signals import WHEELS, Signals, WheelSignals
+from racer.api.sink import TelemetrySink
 from racer.api.specs import POSITIONS, ChannelSpec, ParamSpec, PartSpec, Value
 
 __all__ = [
@@ -54,6 +55,7 @@ __all__ = [
     "Signals",
     "Spares",
     "Table",
+    "TelemetrySink",
     "ThrottleCommand",
     "ThrottleMap",
     "Value",

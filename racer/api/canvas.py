@@ -47,6 +47,9 @@ class Canvas(Protocol):
     def polygon(self, points: Sequence[Point], color: Color, width: float = 0.0) -> None:
         """A convex shape: filled, or outlined if `width` is given."""
 
+    def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
+        """A filled rectangle. On a panel, its corners are rounded by `corner`."""
+
     def circle(self, center: Point, radius: float, color: Color, width: float = 0.0) -> None:
         """A disc, or a ring if `width` is given."""
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pluggy
 
 from racer.api.overlay import Overlay
+from racer.api.sink import TelemetrySink
 from racer.api.specs import PartSpec
 
 PROJECT = "racer"
@@ -53,6 +54,11 @@ class Hooks:
     @hookspec
     def racer_overlays(self) -> Iterable[Overlay]:
         """Return new overlays. It is called for each race, and again after a reload."""
+        return ()
+
+    @hookspec
+    def racer_telemetry_sinks(self) -> Iterable[TelemetrySink]:
+        """Return sinks, unopened. It is called once, if the player has asked for any."""
         return ()
 
     @hookspec

@@ -1,5 +1,6 @@
 """Something that a plugin draws over a race."""
 
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from racer.api.canvas import Canvas
@@ -19,6 +20,16 @@ class Overlay:
     """Of its panel."""
     shown: bool = False
     """It is on from the start."""
+
+    chosen: Mapping[str, str] = {}
+    """The player's choice for each of its `options`. The game fills it in before `draw`."""
+
+    def options(self, frame: Frame) -> Mapping[str, Sequence[str]]:
+        """What the player may choose for it, by name. The first of each is the default."""
+        return {}
+
+    def observe(self, frame: Frame) -> None:
+        """See a new frame, about 30 times in a second of the race, whether it is shown or not."""
 
     def applies(self, frame: Frame) -> bool:
         """Whether it has anything to say about this car."""

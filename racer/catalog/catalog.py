@@ -7,6 +7,8 @@ from pathlib import Path
 from racer.api import PartSpec
 from racer.catalog.discovery import FolderPlugin, installed_folders, named_folders, plugin_folders
 from racer.catalog.hook_calls import HookCalls
+from racer.catalog.manifest import unusable
+from racer.catalog.stamps import Stamps, stamp_folder
 from racer.files.document import Document
 from racer.files.errors import InputError, look_up, unknown
 from racer.files.faults import PLUGIN_ERRORS, Fault
@@ -21,6 +23,8 @@ class Defaults(Schema):
     car: str
     level: str
     opponents: int
+    test_level: str
+    chassis_car: str
 
 
 @cache
@@ -37,22 +41,42 @@ class Catalog:
     """
 
     def __init__(self, plugin_paths: Sequence[Path] = (), shipped_only: bool = False) -> None:
-        self.faults: list[Fault] = []
+        self._paths = plugin_paths
+        self._home = None if shipped_only else home_folder()
+        self._shipped = plugin_folders(shipped_folder("plugins"))
+        self._entry_faults: list[Fault] = []
+        self._installed = [] if shipped_only else list(installed_folders(self._entry_faults))
+        self._named = [folder for path in plugin_paths for folder in named_folders(path)]
+        self.plugins: dict[Path, FolderPlugin] = {}
+        self._starting = True
+        self.reload()
+        self._starting = False
+
+    def _folders(self) -> list[Path]:
+        own = plugin_folders(self._home / "plugins") if self._home else []
+        newer = [folder for path in self._paths for folder in plugin_folders(path)]
+        return list(dict.fromkeys([*self._shipped, *own, *self._installed, *self._named, *newer]))
+
+    def stamps(self) -> Stamps:
+        """The stamps of every plugin's files."""
+        return {path: stamp for folder in self._folders() for path, stamp in stamp_folder(folder).items()}
+
+    def reload(self) -> None:
+        """Load each plugin whose files have changed. One that no longer loads stays as it was."""
+        self.faults = list(self._entry_faults)
         self.hooks = HookCalls()
         self.parts: dict[str, PartSpec] = {}
         self.cars: dict[str, Path] = {}
         self.levels: dict[str, Path] = {}
-        self._named = [folder for path in plugin_paths for folder in named_folders(path)]
-        home = None if shipped_only else home_folder()
-        found = plugin_folders(shipped_folder("plugins"))
-        if home:
-            found += [*plugin_folders(home / "plugins"), *installed_folders(self.faults)]
-        for folder in dict.fromkeys([*found, *self._named]):
+        home = self._home
+        for folder in self._folders():
             self._load(folder)
 
         report = self.faults.append
         for spec in self.hooks.gather("racer_parts", PartSpec, report):
-            if spec.id in self.parts:
+            if problem := unusable(spec):
+                report(Fault(str(spec.id), problem, str(spec.source or "")))
+            elif spec.id in self.parts:
                 self._refuse("part", spec.id, self.parts[spec.id].source, spec.source)
             else:
                 self.parts[spec.id] = spec
@@ -62,14 +86,18 @@ class Catalog:
             self._list(kind, listed, toml_files(home / f"{kind}s") if home else ())
 
     def _load(self, folder: Path) -> None:
-        try:
-            plugin = FolderPlugin(folder)
-            if plugin.hooks:
-                self.hooks.register(plugin.hooks, plugin.name)
-            self.hooks.register(plugin, plugin.name)
-        except PLUGIN_ERRORS as error:
-            fault = Fault.caught(folder.name, error)
-            self.faults.append(fault if fault.file else Fault(fault.part, fault.message, str(folder)))
+        before = self.plugins.get(folder)
+        if before is None or before.stamps != stamp_folder(folder):
+            try:
+                self.plugins[folder] = FolderPlugin(folder)
+            except PLUGIN_ERRORS as error:
+                fault = Fault.caught(folder.name, error)
+                self.faults.append(fault if fault.file else Fault(fault.part, fault.message, str(folder)))
+            else:
+                if before:
+                    before.package.forget()
+        if plugin := self.plugins.get(folder):
+            plugin.register(self.hooks)
 
     def _list(self, kind: str, listed: dict[str, Path], paths: Iterable[Path]) -> None:
         for path in paths:
@@ -82,7 +110,7 @@ class Catalog:
         error = InputError(
             f"the {kind} id '{name}' is already taken by {first or 'a hook'}; rename one", second
         )
-        if second and any(second.is_relative_to(folder) for folder in self._named):
+        if self._starting and second and any(second.is_relative_to(folder) for folder in self._named):
             raise error
         self.faults.append(Fault.caught(name, error))
 

@@ -7,8 +7,10 @@ from pathlib import Path
 from types import ModuleType
 
 from racer.api import PartSpec, hookimpl
+from racer.catalog.hook_calls import HookCalls
 from racer.catalog.manifest import MANIFEST, Manifest
 from racer.catalog.modules import PluginPackage
+from racer.catalog.stamps import stamp_folder
 from racer.files.errors import InputError
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.files.folders import toml_files
@@ -21,23 +23,30 @@ class FolderPlugin:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.stamps = stamp_folder(folder)
         manifest = Manifest(manifest_in(folder) or folder / MANIFEST)
         self.name = manifest.name
         self.package = PluginPackage(folder)
         self.hooks: ModuleType | None = None
         try:
-            self._parts = manifest.parts(self.package.load)
+            self.parts = manifest.parts(self.package.load)
             if manifest.hooks:
                 with manifest.document.at("hooks"):
                     self.hooks = self.package.load(manifest.hooks)
+            self.register(HookCalls())  # A misspelt hook must fail the plugin here, before any of it is used.
         except BaseException:
             self.package.forget()
             raise
 
+    def register(self, calls: HookCalls) -> None:
+        """Add it, and its hooks module."""
+        for plugin in (self.hooks, self) if self.hooks else (self,):
+            calls.register(plugin, self.name)
+
     @hookimpl
     def racer_parts(self) -> list[PartSpec]:
         """The manifest's parts."""
-        return self._parts
+        return self.parts
 
     @hookimpl
     def racer_cars(self) -> list[Path]:

@@ -1,6 +1,8 @@
 """Calls hook implementations one at a time, since one exception would abort a whole pluggy call."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
+from time import perf_counter
 from typing import Any, TypeVar
 
 import pluggy
@@ -21,6 +23,8 @@ class HookCalls:
         self._registry = pluggy.PluginManager(PROJECT)
         self._registry.add_hookspecs(Hooks)
         self._owners: dict[str, str] = {}
+        self.spent_us: Counter[str] = Counter()
+        """Spent in each plugin's hooks."""
         self._failed: set[pluggy.HookImpl] = set()
 
     def register(self, plugin: object, owner: str) -> None:
@@ -36,11 +40,7 @@ class HookCalls:
                 raise ValueError(f"{name} is a wrapper, but each hook implementation is called on its own")
         key = f"{owner} #{len(self._owners)}"
         self._owners[key] = owner
-        try:
-            self._registry.register(plugin, key)
-        except pluggy.PluginValidationError:
-            self._registry.unregister(plugin)
-            raise
+        self._registry.register(plugin, key)
 
     def gather(self, hook: str, kind: type[T], report: Callable[[Fault], None], **given: Any) -> list[T]:
         """All that the implementations of `hook` return, in the order that they were registered."""
@@ -67,9 +67,10 @@ class HookCalls:
     ) -> None:
         for implementation in getattr(self._registry.hook, hook).get_hookimpls():
             if implementation not in self._failed:
+                owner, began = self._owners[implementation.plugin_name], perf_counter()
                 try:
                     keep(implementation.function(*(given[name] for name in implementation.argnames)))
                 except PLUGIN_ERRORS as error:
                     self._failed.add(implementation)
-                    owner = self._owners[implementation.plugin_name]
                     report(Fault.caught(owner, error, implementation.function))
+                self.spent_us[owner] += round(1e6 * (perf_counter() - began))

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, Field
 from racer.api import POSITIONS, ChannelSpec, ParamSpec, PartSpec, Value
 from racer.catalog.values import check_value
 from racer.files.document import Document
-from racer.files.errors import InputError, look_up, match_name, quote
+from racer.files.errors import InputError, look_up, match_name, quote, unknown
 from racer.files.schema import Name, Schema, Text
 from racer.vehicle.slots import SLOTS
 
@@ -161,3 +161,15 @@ def _kind(table: _Param) -> Literal["number", "switch", "choice", "curve", "tabl
     if isinstance(default, list) or (isinstance(default, str) and Path(default).suffix[1:].isalpha()):
         return "curve"
     return "table" if isinstance(default, dict) else "number"
+
+
+def unusable(spec: PartSpec) -> str:
+    """What is wrong with a part that a hook has made without a manifest, if anything is."""
+    if spec.slot not in SLOTS:
+        return unknown("slot", str(spec.slot), SLOTS)
+    base = SLOTS[spec.slot].base
+    if not (isinstance(spec.cls, type) and issubclass(spec.cls, base)):
+        return f"a {spec.slot} must subclass racer.api.{base.__name__}"
+    if stray := [position for position in spec.positions if POSITIONS.get(position) != spec.slot]:
+        return f"a {spec.slot} cannot go in {quote(stray[0])}"
+    return ""

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from pathlib import Path
 
 import click
@@ -20,10 +20,15 @@ plugins_option = click.option(
 )
 
 
+def plugins_muted() -> AbstractContextManager[object]:
+    """Meanwhile, what plugins print goes to standard error, and so stays out of any JSON."""
+    return redirect_stdout(sys.stderr)
+
+
 @contextmanager
 def using_catalog(plugins: Sequence[Path]) -> Iterator[Catalog]:
-    """The catalog, with its faults reported. Meanwhile, what plugins print goes to standard error."""
-    with redirect_stdout(sys.stderr):
+    """The catalog, with its faults reported."""
+    with plugins_muted():
         catalog = Catalog(plugins)
         warn(catalog.faults)
         yield catalog

@@ -10,7 +10,7 @@ from time import perf_counter
 import click
 
 from racer.catalog.catalog import defaults
-from racer.catalog.setup import SetupFile, flags_setup
+from racer.catalog.setup import SetupFile, flags_setup, split_flag
 from racer.cli.common import FILE, json_option, plugins_option, print_json, using_catalog, warn
 from racer.cli.standings import print_standings, report
 from racer.files.document import Document
@@ -19,6 +19,7 @@ from racer.files.text import check_writable
 from racer.race.plan import MAX_OPPONENTS, RacePlan
 from racer.race.race import Race
 from racer.race.rules import FREE_DRIVE, Rules
+from racer.race.sinks import open_sinks
 from racer.race.telemetry import csv_telemetry
 from racer.track.level_file import MAX_LAPS
 from racer.vehicle.vehicle import DT
@@ -55,6 +56,13 @@ def _size(text: str) -> tuple[int, int]:
 @click.option("--screenshot", type=FILE, metavar="F.png", help="Save a picture of the last moment.")
 @click.option("--at", type=float, metavar="SECONDS", help="End this long after the start (-3 is the grid).")
 @click.option("--size", default="1280x720", metavar="WxH", help="Of the window or the screenshot.")
+@click.option("--overlays", default="", metavar="all|none|A,B", help="The overlays that are on at the start.")
+@click.option(
+    "--option", "options", multiple=True, metavar="OVERLAY.OPTION=VALUE", help="Such as graphs.1=speed."
+)
+@click.option(
+    "--sink", "sinks", multiple=True, metavar="NAME[=TARGET]", help="Live telemetry, such as udp=9870."
+)
 @click.option("--seed", type=int, default=0, help="The same seed gives the same race.")
 @plugins_option
 @json_option
@@ -74,6 +82,9 @@ def command(
     screenshot: Path | None = None,
     at: float | None = None,
     size: str = "1280x720",
+    overlays: str = "",
+    options: tuple[str, ...] = (),
+    sinks: tuple[str, ...] = (),
     seed: int = 0,
     plugins: tuple[Path, ...] = (),
     as_json: bool = False,
@@ -106,18 +117,31 @@ def command(
             [name for rival in rivals for name in (catalog.cars if rival.lower() == "all" else [rival])],
         )
         end_s = at if at is not None else FREE_HEADLESS_S if free and headless else math.inf
-        sink = files.enter_context(csv_telemetry(telemetry)) if telemetry else None
+        table = files.enter_context(csv_telemetry(telemetry)) if telemetry else None
+        targets = dict(text.partition("=")[::2] for text in sinks)
+        live = files.enter_context(open_sinks(catalog, targets, lambda fault: warn([fault])))
+        warned = set(catalog.faults)
 
         def watch(race: Race) -> bool:
-            if sink:
-                sink.write(race.frame(race.racers[-1]))
+            if table or live.opened:
+                frame = race.frame(race.racers[-1])
+                live.write(frame, race.report)
+                if table:
+                    table.write(frame)
+            if race.faults and race.faults[-1] not in warned:
+                warn(fault for fault in race.faults if fault not in warned)
+                warned.update(race.faults)
             return race.time > end_s - DT / 2 or (headless and race.over and at is None)
 
         if headless and not screenshot:
             race, seconds = _run_bare(plan, watch)
         else:
-            race, seconds = _run_drawn(plan, watch, pixels, headless, autopilot, screenshot)
-        warn(fault for fault in race.faults if fault not in catalog.faults)
+            from racer.game.loop import Showing, show
+
+            picks = [split_flag("--option", text, "OVERLAY.OPTION=VALUE") for text in options]
+            names = [name.strip() for name in overlays.split(",") if name.strip()]
+            race, seconds = show(plan, watch, Showing(pixels, headless, autopilot, screenshot, names, picks))
+        warn(fault for fault in race.faults if fault not in warned)
     if as_json:
         print_json(report(race, seconds))
     elif headless or race.racers[-1].finish_time is not None:
@@ -147,26 +171,3 @@ def _run_bare(plan: RacePlan, watch: Callable[[Race], bool]) -> tuple[Race, floa
     while not watch(race):
         race.tick()
     return race, perf_counter() - began
-
-
-def _run_drawn(
-    plan: RacePlan,
-    watch: Callable[[Race], bool],
-    size: tuple[int, int],
-    headless: bool,
-    autopilot: bool,
-    screenshot: Path | None,
-) -> tuple[Race, float]:
-    from racer.game.display import Display
-    from racer.game.loop import run_unseen, run_window
-    from racer.game.race_screen import RaceScreen
-
-    display = Display(size, visible=not headless)
-    screen = RaceScreen(display, plan, autopilot or headless, watch)
-    if headless:
-        run_unseen(screen)
-    else:
-        run_window(display, screen)
-    if screenshot:
-        display.save(screenshot)
-    return screen.race, screen.ticking_s

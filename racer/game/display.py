@@ -95,6 +95,11 @@ class Display:
         self._renderer.draw_color = (*color, alpha)
         self._renderer.fill_rect(box)
 
+    def hairline(self, start: Point, end: Point, color: Color) -> None:
+        """A line one pixel wide."""
+        self._renderer.draw_color = (*color, 255)
+        self._renderer.draw_line(start, end)
+
     def fill_convex(self, points: Sequence[Point], color: Color, alpha: int = 255) -> None:
         """A convex polygon."""
         self._renderer.draw_color = (*color, alpha)

@@ -69,6 +69,8 @@ class KeyboardDriver:
             reverse=self._reverse,
             manual=self._manual,
             shift=shift,
+            dial=("dial_up" in self._tapped) - ("dial_down" in self._tapped),
+            dial_index=last.dial_index + ("next_dial" in self._tapped),
         )
         self._tapped.clear()
         return self._last

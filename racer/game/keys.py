@@ -15,7 +15,16 @@ BINDINGS = {
     "automatic": (pygame.KSCAN_G,),
     "rescue": (pygame.KSCAN_R,),
     "restart": (pygame.KSCAN_BACKSPACE,),
-    "pause": (pygame.KSCAN_ESCAPE, pygame.KSCAN_P),
+    "dial_down": (pygame.KSCAN_Z,),
+    "dial_up": (pygame.KSCAN_X,),
+    "next_dial": (pygame.KSCAN_V,),
+    "pause": (pygame.KSCAN_ESCAPE,),
+    "garage": (pygame.KSCAN_TAB,),
+    "flip": (pygame.KSCAN_B,),
+    "freeze": (pygame.KSCAN_P,),
+    "step": (pygame.KSCAN_PERIOD,),
+    "slow": (pygame.KSCAN_COMMA,),
+    "help": (pygame.KSCAN_F1, pygame.KSCAN_H),
     "accept": (pygame.KSCAN_RETURN, pygame.KSCAN_KP_ENTER),
     "fullscreen": (pygame.KSCAN_F11,),
 }
@@ -28,7 +37,29 @@ KEY_HINTS = (
     ("Down, S", "Brake; hold to reverse"),
     ("R", "Back on the road"),
     ("Esc", "Pause, car and level"),
+    ("Tab", "Garage"),
+    ("F1", "All keys and overlays"),
 )
+HELP = {
+    "Driving": [
+        *KEY_HINTS[:5],
+        ("E, Q", "Shift up, down by hand"),
+        ("G", "Automatic gears again"),
+        ("C", "Clutch"),
+        ("Z, X", "Turn a part's dial"),
+        ("V", "Next dial"),
+    ],
+    "Game and workbench": [
+        *KEY_HINTS[5:7],
+        ("B", "Flip setups A and B"),
+        ("P", "Freeze, or go on"),
+        ("Full stop", "Step one tick"),
+        ("Comma", "Slow motion"),
+        ("Backspace", "Restart"),
+        ("F11", "Full screen"),
+        ("F1, H", "This help"),
+    ],
+}
 
 OVERLAY_KEYS = {
     getattr(pygame, f"KSCAN_{name}"): name for name in (*"1234567890", "F5", "F6", "F7", "F8", "F9", "F10")

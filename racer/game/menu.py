@@ -15,7 +15,7 @@ class Item:
 
     label: str
     act: Callable[[int], None]
-    value: Callable[[], str] | None = None
+    value: str = ""
 
 
 class Menu:
@@ -53,5 +53,5 @@ class Menu:
             color = Palette.PANEL if row == self.chosen else Palette.TEXT
             panel.text((26, y + ROW_HEIGHT / 2), item.label, color, 17)
             if item.value:
-                words = f"‹  {panel.fit(item.value(), 16, panel.width - 200)}  ›"
+                words = f"‹  {panel.fit(item.value, 16, panel.width - 200)}  ›"
                 panel.text((panel.width - 26, y + ROW_HEIGHT / 2), words, color, 16, "right")

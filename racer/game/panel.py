@@ -127,12 +127,18 @@ class Panel(Shapes):
         half, length = width * self.scale / 2, hypot(x1 - x0, y1 - y0)
         if x0 == x1 or y0 == y1:
             across, down = (half, 0.0) if x0 == x1 else (0.0, half)
-            size = (max(1, round(abs(x1 - x0) + 2 * across)), max(1, round(abs(y1 - y0) + 2 * down)))
-            pygame.draw.rect(
-                self.image, color, (round(min(x0, x1) - across), round(min(y0, y1) - down), *size)
-            )
+            left, top = round(min(x0, x1) - across), round(min(y0, y1) - down)
+            right, bottom = round(max(x0, x1) + across), round(max(y0, y1) + down)
+            pygame.draw.rect(self.image, color, (left, top, max(1, right - left), max(1, bottom - top)))
         elif length:
             pygame.draw.aaline(self.image, color, (x0, y0), (x1, y1), max(1, round(2 * half)))
+
+    def path(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
+        """Lines through `points`. Thin ones go in one call, since a graph has hundreds."""
+        if width * self.scale < 1.5 and len(points) > 1:
+            pygame.draw.aalines(self.image, color, False, self._pixels(points))
+        else:
+            super().path(points, color, width)
 
     def polygon(self, points: Sequence[Point], color: Color, width: float = 0.0) -> None:
         """See `Canvas.polygon`."""

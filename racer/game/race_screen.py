@@ -1,32 +1,39 @@
-"""A race in the window: its clock, its keys, and its pause and results menus."""
+"""A race in the window, with its menus and its workbench."""
 
+from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
 from time import perf_counter
 
 import pygame
 
-from racer.api import Overlay, Palette
+from racer.api import Overlay
 from racer.files.errors import InputError
 from racer.files.faults import Fault
-from racer.game import results
 from racer.game.camera import ui_scale
 from racer.game.display import Display
+from racer.game.garage.garage import Garage
+from racer.game.hud.comparison import Comparison
+from racer.game.hud.inspectors import Course, Timings
+from racer.game.hud.overlays import Overlays
 from racer.game.keyboard import KeyboardDriver
 from racer.game.keys import ACTIONS
 from racer.game.menu import Item, Menu
-from racer.game.panel import Panel
+from racer.game.race_clock import RaceClock
+from racer.game.race_menus import plan_items
+from racer.game.sheets import Sheet
 from racer.game.stage import Stage
+from racer.game.tiles import Tiles
 from racer.game.view import View
 from racer.race.ai import AiDriver
 from racer.race.plan import RacePlan
 from racer.race.race import Race
-from racer.vehicle.vehicle import DT
+from racer.race.workbench import Workbench
 
-LONGEST_FRAME_S = 0.1
-"""After a longer stall the race runs slow, instead of leaping ahead."""
 RESULTS_AFTER_S = 1.2
-MOST_OPPONENTS_OFFERED = 11
+POLL_S = 0.25
+"""How often it looks for saved files."""
+TOAST_S = 2.5
+FRAMES_TIMED = 90
 
 
 class RaceScreen:
@@ -41,148 +48,199 @@ class RaceScreen:
     ) -> None:
         self._display, self._watch = display, watch
         self._keyboard = None if autopilot else KeyboardDriver()
-        self.done = False
-        self._stage: Stage | None = None
-        self._sheet: tuple[Panel, float, float] | None = None
-        self._start(plan)
+        self.done = self.helping = False
+        self.reloading = True
+        self.clock = RaceClock()
+        self.overlays = Overlays(lambda fault: self.race.report(fault))
+        self.garage: Garage | None = None
+        self.frame_ms: deque[float] = deque(maxlen=FRAMES_TIMED)
+        self._sheet = Sheet(display)
+        self._tiles: Tiles | None = None
+        self._since_poll_s = self._toast_s = 0.0
+        self._toast = ""
+        self._start(Workbench(plan), plan)
 
-    def _start(self, plan: RacePlan) -> None:
-        self.race = plan.start(self._keyboard)
-        self.plan = plan
+    def _start(self, bench: Workbench, plan: RacePlan) -> None:
+        self.race = bench.start(self._keyboard, plan)
+        self.bench, self.player = bench, self.race.racers[-1]
         if self._keyboard:
             self._keyboard.reset()
-        self.player = self.race.racers[-1]
-        self.view = View(self._display, self.race, self.player, self._display.begin())
-        self.view.hud.overlays.load(plan.catalog.hooks.gather("racer_overlays", Overlay, self.race.report))
+        self.view = View(self._display, self.race, self.player, self._display.begin(), self.overlays)
         self.view.hud.show_keys = self._keyboard is not None
-        self.stage = Stage(
-            self._display, self.race, self.view.camera, self._stage.tiles if self._stage else None
-        )
-        self._stage = self.stage
+        self.stage = Stage(self._display, self.race, self.view.camera, self._tiles)
+        self._tiles = self.stage.tiles
+        self._load_overlays()
+        self.garage = self.garage and Garage(self._display, bench, self.view.hud)
         self.menu: Menu | None = None
-        self.paused = False
-        self._owed_s = self.ticking_s = 0.0
+        self.paused = self.clock.frozen = False
+        self.ticking_s = 0.0
         self.view.advance(self.stage, 1.0, 0.0)
 
-    def _try(self, make: Callable[[], RacePlan], keep_menu: bool = False) -> None:
-        """Start afresh. If a file has gone bad since the game began, say so and carry on as before."""
-        chosen = self.menu.chosen if self.menu and self.paused else 0
+    def _load_overlays(self) -> None:
+        race, hooks = self.race, self.bench.plan.catalog.hooks
+        own = [
+            Comparison(self.bench),
+            Course(race, self.player, self.view.camera),
+            Timings(race, self.overlays, hooks, self.frame_ms),
+        ]
+        self.overlays.load([*own, *hooks.gather("racer_overlays", Overlay, race.report)])
+
+    def _try(self, act: Callable[[], object]) -> None:
+        """If a file has gone bad since the game began, say so and carry on as before."""
         try:
-            self._start(make())
+            act()
         except InputError as error:
-            self.race.report(Fault.caught("loading", error))
-            return
-        if keep_menu:
+            self.race.report(Fault.caught(error.file.name if error.file else "loading", error))
+
+    def _restart(self) -> None:
+        self._try(lambda: self._start(self.bench, self.bench.plan))
+
+    def _change_plan(self, make: Callable[[], RacePlan]) -> None:
+        chosen = self.menu.items[self.menu.chosen].label if self.menu else ""
+
+        def start() -> None:
+            plan = make()
+            self._start(self.bench if plan.car == self.bench.plan.car else Workbench(plan), plan)
             self._pause(chosen)
 
-    def _pause(self, chosen: int = 0) -> None:
+        self._try(start)
+
+    def _menu(self, *first: Item) -> Menu:
+        choices = plan_items(self.bench.plan, self.bench.build.name, self._change_plan)
+        return Menu([*first, *choices, Item("Quit", lambda _: setattr(self, "done", True))])
+
+    def _pause(self, chosen: str = "Drive") -> None:
         self.paused = True
-        self.menu = Menu([Item("Drive", lambda _: self._resume()), *self._choices("Restart")])
-        self.menu.chosen = chosen
+        self.menu = self._menu(
+            Item("Drive", lambda _: self._resume()),
+            Item("Restart", lambda _: self._restart()),
+            Item("Garage", lambda _: self.toggle_garage()),
+        )
+        self.menu.chosen = [item.label for item in self.menu.items].index(chosen)
 
     def _resume(self) -> None:
         self.paused, self.menu = False, None
 
-    def _choices(self, again: str) -> list[Item]:
-        plan = self.plan
+    def toggle_garage(self) -> None:
+        """Open or close the garage."""
+        self.garage = None if self.garage else Garage(self._display, self.bench, self.view.hud)
 
-        def change(make: Callable[[int], RacePlan]) -> Callable[[int], None]:
-            return lambda step: self._try(lambda: make(step), keep_menu=True)
-
-        def opponents(step: int) -> RacePlan:
-            return replace(plan, opponents=(plan.opponents + step) % (MOST_OPPONENTS_OFFERED + 1))
-
-        def rivals(step: int) -> RacePlan:
-            return replace(plan, rivals=() if plan.rivals else list(plan.catalog.cars))
-
-        return [
-            Item(again, lambda _: self._try(lambda: plan)),
-            Item("Car", change(plan.with_next_car), lambda: self.player.entry.build.name),
-            Item("Level", change(plan.with_next_level), lambda: plan.level.name),
-            Item("Opponents", change(opponents), lambda: str(plan.opponents)),
-            Item("Their cars", change(rivals), lambda: "Mixed" if plan.rivals else "Same as yours"),
-            Item("Quit", lambda _: setattr(self, "done", True)),
-        ]
+    def _say(self, words: str) -> None:
+        self._toast, self._toast_s = words, TOAST_S
 
     def handle(self, event: pygame.event.Event) -> None:
         """Take one event from the window."""
         if event.type == pygame.QUIT:
             self.done = True
+        elif self.garage and self.garage.handle(event):
+            return
         elif event.type == pygame.KEYDOWN:
-            if self._keyboard and self.menu is None:
+            if self._keyboard and not self.paused:
                 self._keyboard.press(event.scancode)
-            self.view.hud.overlays.toggle(event.scancode)
+            self._toggle_overlay(event.scancode)
             self._act(ACTIONS.get(event.scancode, ""))
+            if self.garage:
+                self.garage.refresh()
         elif event.type == pygame.KEYUP and self._keyboard:
             self._keyboard.release(event.scancode)
         elif event.type == pygame.WINDOWFOCUSLOST and self._keyboard:
             self._keyboard.release_all()
             if self.menu is None:
                 self._pause()
-        elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN) and self.menu and self._sheet:
-            (panel, left, top), (x, y) = self._sheet, self._display.to_pixels(event.pos)
-            click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
-            self.menu.point(panel, ((x - left) / panel.scale, (y - top) / panel.scale), click)
+        elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN) and self.menu and self._shows_menu:
+            self._sheet.point(self.menu, event.pos, getattr(event, "button", 0) == pygame.BUTTON_LEFT)
+
+    @property
+    def _shows_menu(self) -> bool:
+        return self.menu is not None and self.garage is None and not self.helping
+
+    def _toggle_overlay(self, scancode: int) -> None:
+        slot = self.overlays.toggle(scancode)
+        if slot and not self.overlays.applies(slot, self.view.hud.readings.frame):
+            self._say(f"{slot.title} has nothing to show now")
 
     def _act(self, action: str) -> None:
-        if action == "fullscreen":
-            self._display.toggle_fullscreen()
-        elif action == "restart":
-            self._try(lambda: self.plan)
-        elif action == "pause" and self.paused:
-            self._resume()
-        elif self.menu:
+        anywhere: dict[str, Callable[[], object]] = {
+            "fullscreen": self._display.toggle_fullscreen,
+            "restart": self._restart,
+            "garage": self.toggle_garage,
+            "help": lambda: setattr(self, "helping", not self.helping),
+            "flip": lambda: self._try(self.bench.flip),
+            "freeze": lambda: setattr(self.clock, "frozen", not self.clock.frozen),
+            "step": self.clock.step,
+            "slow": self.clock.slow_down,
+            "pause": self._escape,
+        }
+        if action in anywhere:
+            anywhere[action]()
+        elif self.menu and self._shows_menu:
             self.menu.handle(action)
-        elif action == "pause":
-            self._pause()
         elif action == "rescue" and self._keyboard and self.player.finish_time is None:
             self.race.rescue(self.player)
 
+    def _escape(self) -> None:
+        """Close whatever is on top, or else pause."""
+        if self.helping:
+            self.helping = False
+        elif self.garage:
+            self.garage = None
+        elif self.paused:
+            self._resume()
+        elif self.menu is None:
+            self._pause()
+
     def update(self, seconds: float) -> None:
-        """Run the ticks that `seconds` of real time are worth."""
-        seconds = 0.0 if self.paused else min(seconds, LONGEST_FRAME_S)
-        self._owed_s += seconds
-        while self._owed_s >= DT and not self.done:
-            self._owed_s -= DT
-            self._tick()
+        """Run the ticks that `seconds` of real time are worth, and take up any saved files."""
+        self._toast_s -= seconds
+        self._since_poll_s += seconds
+        if self.reloading and self._since_poll_s >= POLL_S:
+            self._since_poll_s = 0.0
+            self._reload()
+        if self.garage:
+            self.garage.update(seconds)
+        ticks, elapsed = (0, 0.0) if self.paused or self.helping else self.clock.advance(seconds)
+        for _ in range(ticks):
+            if not self.done:
+                self._tick()
         self.view.resize(self._display.begin())
-        self.view.advance(self.stage, min(1.0, self._owed_s / DT), seconds)
+        self.view.advance(self.stage, self.clock.blend, elapsed)
+
+    def _reload(self) -> None:
+        if self.bench.poll():
+            self._load_overlays()
+            self.view.hud.keep_faults = True
+            self._say("" if self.race.open_faults else "Reloaded")
+            if self.garage:
+                self.garage.refresh()
 
     def _tick(self) -> None:
         race, player = self.race, self.player
         began = perf_counter()
         race.tick()
         self.ticking_s += perf_counter() - began
+        self.bench.after_tick()
         self.stage.after_tick(self.view.camera)
         if player.finish_time is not None and player.driver is self._keyboard:
             player.driver = AiDriver()
         ended = race.over if player.finish_time is None else race.time > player.finish_time + RESULTS_AFTER_S
         if ended and self.menu is None:
-            self.menu = Menu(self._choices("Race again"))
+            self.menu = self._menu(Item("Race again", lambda _: self._restart()))
         if self._watch and self._watch(race):
             self.done = True
 
     def draw(self) -> None:
         """Draw one frame."""
-        window = self._display.begin()
-        self.view.draw(self.stage, min(1.0, self._owed_s / DT), quiet=self.menu is not None)
-        if self.menu is None:
-            self._sheet = None
-            return
-        scale = ui_scale(window.width, window.height)
-        size = (results.WIDTH, (64 if self.paused else results.table_height(self.race)) + self.menu.height)
-        panel = self._sheet[0] if self._sheet else None
-        if panel is None or (panel.width, panel.height, panel.scale) != (*size, scale):
-            panel = Panel(*size, scale, 238)
-        panel.clear()
-        if self.paused:
-            panel.text((26, 32), "Paused" if self.race.ticks else "Difflock", Palette.TEXT, 24)
-        else:
-            results.draw_results(panel, self.race, self.player)
-        self.menu.draw(panel)
-        self._sheet = (
-            panel,
-            (window.width - panel.image.width) // 2,
-            (window.height - panel.image.height) // 2,
+        window, hud, waiting = self._display.begin(), self.view.hud, self.bench.waiting
+        status = (
+            self._toast * (self._toast_s > 0),
+            self.clock.label,
+            f"Waits for a restart (Backspace): {', '.join(waiting)}" * bool(waiting),
         )
-        panel.show(self._display, *self._sheet[1:])
+        hud.status, hud.covered = "   ·   ".join(filter(None, status)), self.garage is not None
+        self.view.draw(self.stage, self.clock.blend, quiet=self._shows_menu or self.helping)
+        if self.garage:
+            self.garage.draw(window.width, ui_scale(window.width, window.height))
+        if self.helping:
+            self._sheet.draw_help(window, self.overlays)
+        elif self.menu and self._shows_menu:
+            self._sheet.draw_menu(window, self.menu, self.race, self.paused)

@@ -14,6 +14,7 @@ from racer.game.art.ground import TILE_M
 from racer.game.art.things import PIECE_M
 from racer.track.barriers import Barrier
 from racer.track.level import Level
+from racer.track.level_file import FIXED_PROPS
 from racer.track.relief import Mound, waves
 from racer.track.road import Road
 from racer.track.surfaces import rgb
@@ -41,6 +42,7 @@ class Thing(NamedTuple):
     color: Color
     degrees: int = 0
     variant: int = 0
+    text: str = ""
 
 
 class Scenery:
@@ -67,8 +69,12 @@ class Scenery:
             self._build(barrier, corners)
         landscape = level.landscape
         for prop in level.file.props:
-            color = rgb(landscape.rock_color if prop.kind == "rock" else landscape.tree_colors[1])
-            self._put(Thing(prop.at[0], prop.at[1], prop.kind, round(1.15 * prop.radius_m, 1), color))
+            x, y = prop.at
+            if prop.kind == "sign":
+                self._put(Thing(x, y, "sign", prop.radius_m, _WHITE, text=prop.text))
+            elif prop.kind in FIXED_PROPS:
+                color = rgb(landscape.rock_color if prop.kind == "rock" else landscape.tree_colors[1])
+                self._put(Thing(x, y, prop.kind, round(1.15 * prop.radius_m, 1), color))
 
     def on(self, column: int, row: int) -> list[Thing]:
         """Everything on a tile."""

@@ -14,6 +14,7 @@ from racer.game.art.ground import TILE_M, GroundPainter
 from racer.game.art.things import KINDS
 from racer.game.camera import Camera
 from racer.game.display import Display, Picture
+from racer.game.panel import lettering
 from racer.game.scenery import Scenery, Thing
 from racer.track.level import Level
 
@@ -100,9 +101,9 @@ class Tiles:
             if max(abs(t.x - x), abs(t.y - y)) < TILE_M / 2 + 2 * t.radius + 1
         ]
         things.sort(key=lambda thing: (thing.radius, thing.x, thing.y))
-        standing = [thing for thing in things if KINDS[thing.kind].shadow]
+        standing = [thing for thing in things if thing.kind != "sign" and KINDS[thing.kind].shadow]
         for thing in things:
-            if not KINDS[thing.kind].shadow:
+            if thing not in standing:
                 self._stamp(image, key, thing, shadow=False)
         for mark in self._marks.get(key, ()):
             self._rub(image, key, mark)
@@ -112,7 +113,7 @@ class Tiles:
         return _Tile(image, self._display.picture(image))
 
     def _stamp(self, image: pygame.Surface, key: tuple[int, int], thing: Thing, shadow: bool) -> None:
-        sprite = _sprite(thing._replace(x=0, y=0), self.pixels_per_m, shadow)
+        sprite = sprite_of(thing._replace(x=0, y=0), self.pixels_per_m, shadow)
         fall = KINDS[thing.kind].shadow * thing.radius if shadow else 0.0
         x, y = self._pixel(key, thing.x - SUN[0] * fall, thing.y - SUN[1] * fall)
         image.blit(sprite, (floor(x - sprite.width / 2 + 0.5), floor(y - sprite.height / 2 + 0.5)))
@@ -152,15 +153,27 @@ class Tiles:
 
 
 @lru_cache(maxsize=4000)
-def _sprite(thing: Thing, pixels_per_m: int, shadow: bool) -> pygame.Surface:
+def sprite_of(thing: Thing, pixels_per_m: int, shadow: bool) -> pygame.Surface:
+    """A picture of a thing at the origin, or of its shadow."""
+    if thing.kind == "sign":
+        return _sign(thing, pixels_per_m)
     if shadow:
         blur = max(1, round(0.07 * thing.radius * pixels_per_m))
-        return shadow_of(_sprite(thing, pixels_per_m, False), blur, 84)
+        return shadow_of(sprite_of(thing, pixels_per_m, False), blur, 84)
     if thing.degrees:
         return pygame.transform.rotozoom(
-            _sprite(thing._replace(degrees=0), pixels_per_m, False), thing.degrees, 1
+            sprite_of(thing._replace(degrees=0), pixels_per_m, False), thing.degrees, 1
         )
     side = 2 * thing.radius + 0.3
     brush = Brush(side, side, pixels_per_m, lit(thing.color, -0.4))
     KINDS[thing.kind].paint(brush, thing.radius, thing.color, Random(f"{thing.variant} {thing.radius}"))
     return brush.finish()
+
+
+def _sign(thing: Thing, pixels_per_m: int) -> pygame.Surface:
+    """Words on a dark board, as large as fits its radius."""
+    letters = lettering(thing.text or " ", thing.color, 4 * pixels_per_m)
+    board = pygame.Surface((letters.width + 2 * pixels_per_m, letters.height + pixels_per_m), pygame.SRCALPHA)
+    pygame.draw.rect(board, (24, 30, 42, 215), board.get_rect(), border_radius=pixels_per_m)
+    board.blit(letters, letters.get_rect(center=board.get_rect().center).move(0, pixels_per_m // 6))
+    return pygame.transform.smoothscale_by(board, min(0.5, 2 * thing.radius * pixels_per_m / board.width))

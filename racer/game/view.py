@@ -6,6 +6,7 @@ from racer.api import Palette
 from racer.game.camera import Camera, ui_scale
 from racer.game.display import Display
 from racer.game.hud.hud import Hud
+from racer.game.hud.overlays import Overlays
 from racer.game.stage import Stage
 from racer.game.world_canvas import WorldCanvas
 from racer.race.race import Race
@@ -18,10 +19,12 @@ MARKER_S = 2.0
 class View:
     """Call `advance` as time passes, and `draw` when a picture is wanted."""
 
-    def __init__(self, display: Display, race: Race, racer: Racer, viewport: pygame.Rect) -> None:
+    def __init__(
+        self, display: Display, race: Race, racer: Racer, viewport: pygame.Rect, overlays: Overlays
+    ) -> None:
         self._display, self._race, self.racer = display, race, racer
         self.camera = Camera()
-        self.hud = Hud(display, race, racer)
+        self.hud = Hud(display, race, racer, overlays)
         self._canvas = WorldCanvas(display, self.camera)
         self.resize(viewport)
 
@@ -36,6 +39,7 @@ class View:
         self.camera.follow(stage.cars[self.racer.index].pose(blend)[:2], (vehicle.vx, vehicle.vy), dt)
         if dt == 0 or self._race.time != self.hud.readings.frame["time"]:
             self.hud.readings.update(self._race.frame(self.racer))
+            self.hud.overlays.observe(self.hud.readings.frame)
 
     def draw(self, stage: Stage, blend: float, quiet: bool = False) -> None:
         """Draw the world and the HUD."""

@@ -40,8 +40,10 @@ class WorldCanvas(Shapes):
         if not (clipped := view.clipline(self._pixel(start), self._pixel(end))):
             return
         (x0, y0), (x1, y1) = clipped
-        if length := hypot(x1 - x0, y1 - y0):
-            half = max(0.6, min(width, 50) * self._unit / 2) / length
+        if width * self._unit <= 1.5:
+            self._display.hairline((x0, y0), (x1, y1), color)
+        elif length := hypot(x1 - x0, y1 - y0):
+            half = min(width, 50) * self._unit / 2 / length
             dx, dy = (y0 - y1) * half, (x1 - x0) * half
             corners = ((x0 + dx, y0 + dy), (x1 + dx, y1 + dy), (x1 - dx, y1 - dy), (x0 - dx, y0 - dy))
             self._display.fill_convex(corners, color)

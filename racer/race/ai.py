@@ -11,6 +11,7 @@ from racer.race.racer import Racer
 from racer.race.recovery import Recovery
 from racer.race.rules import MARSHAL_TICKS
 from racer.race.traffic import Traffic
+from racer.vehicle.build import Build
 from racer.vehicle.vehicle import DT, Vehicle
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class AiDriver:
         self._skill = skill * random.uniform(0.98, 1.0)
         self._delay = random.uniform(0.0, 0.15)
         self._pace: Pace | None = None
+        self._planned_for: Build | None = None
         self._traffic = Traffic(random.choice((-1, 1)))
         self._recovery = Recovery()
         self._controls = Controls()
@@ -57,8 +59,8 @@ class AiDriver:
         if progress is None:
             return Controls(brake=1.0)
         road = progress.route.road
-        if self._pace is None:
-            self._pace = plan_pace(race.level, road, vehicle, self._skill)
+        if self._pace is None or self._planned_for is not vehicle.build:
+            self._pace, self._planned_for = plan_pace(race.level, road, vehicle, self._skill), vehicle.build
         if race.time < self._delay:
             self._grid_offset = progress.offset
             return Controls(throttle=0.5 * (race.time > -1), brake=1.0, clutch=1.0)

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from racer.catalog.assembly import assemble
-from racer.catalog.catalog import Catalog
+from racer.catalog.catalog import Catalog, defaults
 from racer.files.document import Document
 from racer.race.ai import AiDriver
 from racer.race.driver import Driver
 from racer.race.race import Race
 from racer.race.racer import Entry
-from racer.race.rules import Rules
+from racer.race.rules import FREE_DRIVE, Rules
 from racer.track.level import Level
+from racer.vehicle.build import Build
 
 MAX_OPPONENTS = 63
 SKILLS = (0.97, 0.8)
@@ -46,11 +47,22 @@ class RacePlan:
         laps = None if self.rules.laps is None else level.file.laps
         return replace(self, level=level, rules=replace(self.rules, laps=laps))
 
+    def with_other_mode(self) -> "RacePlan":
+        """Free driving alone in place of a race, or a race in place of free driving."""
+        if self.rules.laps is None:
+            return replace(self, rules=Rules(self.level.file.laps), opponents=defaults().opponents)
+        return replace(self, rules=FREE_DRIVE, opponents=0)
+
+    def rival_builds(self) -> list[Build]:
+        """Each opponent's car."""
+        stock = [assemble(self.catalog, car, self.level.main_surface) for car in self.rivals or [self.car]]
+        return [stock[slot % len(stock)] for slot in range(self.opponents)]
+
     def start(self, driver: Driver | None = None) -> Race:
         """A new race. With no `driver`, the player's car is on autopilot."""
         surface = self.level.main_surface
         own = assemble(self.catalog, self.car, surface, self.setups)
-        stock = [assemble(self.catalog, car, surface) for car in self.rivals or [self.car]]
+        builds = self.rival_builds()
         # The quickest opponents do not all start in front, so there is passing to see.
         ranks = Random(self.seed).sample(range(self.opponents), self.opponents)
         entries = []
@@ -58,10 +70,11 @@ class RacePlan:
             skill = SKILLS[0] + (SKILLS[1] - SKILLS[0]) * rank / max(1, self.opponents - 1)
             team, number = _TEAMS[slot % len(_TEAMS)], slot // len(_TEAMS)
             name = f"{team} {number + 1}" if number else team
-            entries.append(Entry(name, stock[slot % len(stock)], AiDriver(skill, f"{self.seed} {slot}")))
+            entries.append(Entry(name, builds[slot], AiDriver(skill, f"{self.seed} {slot}")))
         entries.append(Entry("You", own, driver or AiDriver(seed=self.seed), player=True))
         race = Race(self.level, entries, self.rules, self.seed)
-        race.faults.extend(self.catalog.faults)
+        for fault in self.catalog.faults:
+            race.report(fault)
         race.listeners.append(
             lambda event: self.catalog.hooks.notify("racer_race_event", race.report, event=event)
         )

@@ -35,7 +35,8 @@ class Progress:
         self.index, self.s, self.offset = self.road.locate(x, y, self.road.index_at(distance))
         self.outside = 0.0
         """How far it is beyond the edge of `road`."""
-        self._reached = self._on_road_at = distance
+        self._reached = self.checkpoint = distance
+        """The checkpoint is the distance at which it was last on the road."""
         self._driven_off_road = 0.0
         self._x, self._y = x, y
 
@@ -51,7 +52,7 @@ class Progress:
         main_s = branch.leaves_m + self.s / branch.road.length * branch.replaces_m if branch else self.s
         self._reached += self.route.road.gap(self._reached, main_s)
 
-        gained = self._reached - self._on_road_at
+        gained = self._reached - self.checkpoint
         on_road = self.outside < ROADSIDE_M
         if self.cut:
             if not (on_road and gained < FREE_CUT_M):
@@ -59,11 +60,11 @@ class Progress:
             self.cut = False
         self._driven_off_road += moved
         if gained > FREE_CUT_M + CUT_ALLOWANCE * self._driven_off_road or self.outside > LOST_M:
-            self.cut, self.distance = True, min(self.distance, self._on_road_at)
+            self.cut, self.distance = True, min(self.distance, self.checkpoint)
             return
         self.distance = self._reached
         if on_road:
-            self._on_road_at, self._driven_off_road = self._reached, 0.0
+            self.checkpoint, self._driven_off_road = self._reached, 0.0
 
     def _choose_road(self, x: float, y: float) -> None:
         """Change between the main road and a branch, near where they meet."""

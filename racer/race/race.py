@@ -4,15 +4,16 @@ import hashlib
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from math import hypot
+from math import cos, hypot, sin
 
 from racer.api import Frame, RaceEvent
 from racer.files.faults import Fault
-from racer.race.progress import Progress
+from racer.race.progress import FREE_CUT_M, Progress
 from racer.race.racer import Entry, Racer
 from racer.race.rules import MARSHAL_TICKS, Rules
 from racer.race.world import Hit, World, apart
 from racer.track.level import Level
+from racer.vehicle.build import Build
 from racer.vehicle.factory import make_vehicle
 from racer.vehicle.vehicle import DT, TICK_HZ
 
@@ -41,6 +42,8 @@ class Race:
         self.level, self.rules, self.seed = level, rules, seed
         self.world = World(level)
         self.faults: list[Fault] = []
+        self.open_faults: list[Fault] = []
+        """Those since the last reload."""
         self.listeners: list[Callable[[RaceEvent], None]] = []
         self.hits: list[Hit] = []
         """Those of the last tick."""
@@ -48,7 +51,7 @@ class Race:
         self.over = False
         self._start_tick = round(rules.countdown_s * TICK_HZ)
         self._time_limit = rules.time_limit(route.length) if route else None
-        self.time = -self._start_tick * DT
+        self.time = self.judged_at = -self._start_tick * DT
         self.racers = [self._enter(index, entry, len(entries)) for index, entry in enumerate(entries)]
         self.standings = list(self.racers)
         self._on_road = list(self.racers)
@@ -65,8 +68,15 @@ class Race:
 
     def report(self, fault: Fault) -> None:
         """Note a plugin's fault, once however many cars it strikes."""
-        if fault not in self.faults:
-            self.faults.append(fault)
+        for faults in (self.faults, self.open_faults):
+            if fault not in faults:
+                faults.append(fault)
+
+    def refit(self, racer: Racer, build: Build) -> list[str]:
+        """Change a car as it runs. Returns what must wait for a restart."""
+        waiting = racer.vehicle.refit(build)
+        self.world.reshape(racer.index, racer.vehicle)
+        return waiting
 
     def tick(self) -> None:
         """Advance by `DT`."""
@@ -107,6 +117,7 @@ class Race:
             self._announce("wall_hit", racer, hit.speed)
 
     def _marshal(self) -> None:
+        self.judged_at = self.time
         for racer in self.racers:
             if racer.progress is not None:
                 self._judge(racer, racer.progress)
@@ -150,9 +161,25 @@ class Race:
         if racer.cut_s > CUT_RESCUE_S and self.rules.laps is not None:
             self.rescue(racer)
         route = progress.route
+        if self.rules.laps is None and route.closed:
+            self._restart_lost_lap(racer, progress, gained)
         line = (len(racer.laps) + 1) * route.length
         if progress.distance >= line and gained > 0 and (route.closed or not racer.laps):
             self._complete_lap(racer, self.time - period * min(1.0, (progress.distance - line) / gained))
+
+    def _restart_lost_lap(self, racer: Racer, progress: Progress, gained: float) -> None:
+        """In free driving, a car that has wandered off is timed afresh when it next crosses the line."""
+        vehicle, road, line = racer.vehicle, progress.route.road, len(racer.laps) * progress.route.length
+        if progress.cut or progress.distance < line - road.length / 2:
+            x, y, heading = road.pose(0.0)
+            along = (vehicle.x - x) * cos(heading) + (vehicle.y - y) * sin(heading)
+            if (
+                along < 0
+                and hypot(vehicle.x - x, vehicle.y - y) < max(road.lefts[0], road.rights[0]) + FREE_CUT_M / 2
+            ):
+                progress.restart(line + along, vehicle.x, vehicle.y)
+        elif progress.distance - gained < line <= progress.distance:
+            racer.lap_started = self.time - MARSHAL_TICKS * DT * (progress.distance - line) / gained
 
     def _complete_lap(self, racer: Racer, time: float) -> None:
         racer.laps.append(time - racer.lap_started)

@@ -10,14 +10,17 @@ import pymunk
 
 from racer.track.barriers import BARRIER_CATEGORY, BARRIER_RADIUS_M
 from racer.track.level import Level
+from racer.track.level_file import FIXED_PROPS, LOOSE_PROPS, Prop
 from racer.vehicle.vehicle import Vehicle
 
-CAR, WALL = 1, BARRIER_CATEGORY
+CAR, WALL, LOOSE = 1, BARRIER_CATEGORY, 4
 """Collision types, and category bits."""
 CORNER_RADIUS_M = 0.35
 """Round corners glance off walls and each other instead of catching."""
+LOOSE_DRAG = 14.0
+"""m/s² at which a knocked cone slows."""
 _SOLID = pymunk.ShapeFilter(categories=CAR)
-_GHOST = pymunk.ShapeFilter(categories=CAR, mask=WALL)
+_GHOST = pymunk.ShapeFilter(categories=CAR, mask=WALL | LOOSE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +44,13 @@ class World:
         if hasattr(pymunk, "SolverMode"):
             space.solver_mode = pymunk.SolverMode.BASELINE
         self._cars: dict[pymunk.Shape, int] = {}
-        self._shapes: list[pymunk.Shape] = []
+        self._shapes: list[pymunk.Poly] = []
         self._hits: list[Hit] = []
         static = space.static_body
         walls: list[pymunk.Shape] = [
-            pymunk.Circle(static, p.radius_m, (p.at[0], p.at[1])) for p in level.file.props
+            pymunk.Circle(static, p.radius_m, (p.at[0], p.at[1]))
+            for p in level.file.props
+            if p.kind in FIXED_PROPS
         ]
         for barrier in level.barriers:
             points = [(x, y) for x, y in barrier.points.tolist()]
@@ -60,18 +65,35 @@ class World:
             wall.friction, wall.elasticity, wall.collision_type = 0.25, 0.5, WALL
             wall.filter = pymunk.ShapeFilter(categories=WALL)
         space.add(*walls)
+        self.loose = [(p.kind, self._add_loose(p)) for p in level.file.props if p.kind in LOOSE_PROPS]
         space.on_collision(CAR, None, begin=self._touched)
 
     def add(self, vehicle: Vehicle) -> None:
         """Put a vehicle in. Vehicles are numbered in the order that they are added."""
-        body, r = vehicle.build.body, CORNER_RADIUS_M
-        x, y = body.length_m / 2 - r, body.width_m / 2 - r
-        corners = [(vehicle.center_x + along * x, across * y) for along in (-1, 1) for across in (-1, 1)]
-        shape = pymunk.Poly(vehicle.body, corners, radius=r)
+        shape = pymunk.Poly(vehicle.body, _corners(vehicle), radius=CORNER_RADIUS_M)
         shape.friction, shape.elasticity, shape.collision_type, shape.filter = 0.4, 0.35, CAR, _SOLID
         self._cars[shape] = len(self._shapes)
         self._shapes.append(shape)
         self.space.add(vehicle.body, shape)
+
+    def reshape(self, car: int, vehicle: Vehicle) -> None:
+        """Follow a change in a vehicle's size or balance."""
+        self._shapes[car].unsafe_set_vertices(_corners(vehicle))
+
+    def _add_loose(self, prop: Prop) -> pymunk.Body:
+        """It slides against the ground's friction, which two joints with limited force stand in for."""
+        mass, radius = LOOSE_PROPS[prop.kind]
+        body = pymunk.Body(mass, pymunk.moment_for_circle(mass, 0, radius))
+        body.position = prop.at[0], prop.at[1]
+        shape = pymunk.Circle(body, radius)
+        shape.friction, shape.elasticity, shape.collision_type = 0.5, 0.9, LOOSE
+        shape.filter = pymunk.ShapeFilter(categories=LOOSE)
+        slide = pymunk.PivotJoint(self.space.static_body, body, (0, 0), (0, 0))
+        spin = pymunk.GearJoint(self.space.static_body, body, 0, 1)
+        slide.max_bias = spin.max_bias = 0
+        slide.max_force, spin.max_force = LOOSE_DRAG * mass, LOOSE_DRAG * mass * radius / 2
+        self.space.add(body, shape, slide, spin)
+        return body
 
     def set_ghost(self, car: int, ghost: bool) -> None:
         """A ghost passes through other cars, but not through walls."""
@@ -86,11 +108,19 @@ class World:
     def _touched(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
         own, other = arbiter.shapes
         contact = arbiter.contact_point_set
-        if contact.points and own.body and other.body:
+        if contact.points and other.collision_type != LOOSE and own.body and other.body:
             at = contact.points[0].point_a
             closing = own.body.velocity_at_world_point(at) - other.body.velocity_at_world_point(at)
             speed = max(0.0, closing.dot(contact.normal))
             self._hits.append(Hit(self._cars[own], other.collision_type == WALL, speed, at.x, at.y))
+
+
+def _corners(vehicle: Vehicle) -> list[tuple[float, float]]:
+    body = vehicle.build.body
+    x, y = body.length_m / 2 - CORNER_RADIUS_M, body.width_m / 2 - CORNER_RADIUS_M
+    return [
+        (vehicle.center_x + along * x, across * y) for along, across in ((1, 1), (-1, 1), (-1, -1), (1, -1))
+    ]
 
 
 def apart(one: Vehicle, other: Vehicle) -> float:

@@ -12,6 +12,9 @@ MAX_COORDINATE_M = 200_000.0
 MAX_POINTS = 50_000
 MAX_ITEMS = 5_000
 MAX_LAPS = 99
+FIXED_PROPS = ("tree", "rock")
+LOOSE_PROPS = {"cone": (4.0, 0.35), "bale": (45.0, 0.7)}
+"""Mass in kg, and radius in m."""
 
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE_M, le=MAX_COORDINATE_M)]
 Place = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
@@ -108,11 +111,12 @@ class BarrierTable(Schema):
 
 
 class Prop(Schema):
-    """A solid thing that stands on the level."""
+    """A thing that stands on the level, or a sign that is painted on it."""
 
-    kind: Annotated[Literal["tree", "rock"], Lowered]
+    kind: Annotated[Literal["tree", "rock", "cone", "bale", "sign"], Lowered]
     at: Place
     radius_m: float = Field(1.2, ge=0.6, le=6)
+    text: Text = Field("", max_length=16)
 
 
 class Start(Schema):

@@ -1,7 +1,7 @@
 """A car with every choice made: what a vehicle is built from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from racer.api import CarFacts, PartSpec, Value
 from racer.vehicle.car_file import Body, Look, Tyres
@@ -27,6 +27,19 @@ class Build:
     look: Look
     parts: Mapping[str, ReadyPart]
     description: str = ""
+
+    def live_after(self, running: "Build") -> tuple["Build", list[str]]:
+        """This build with parameters that are not live held as in `running`, and the names of those."""
+        parts, held = dict(self.parts), []
+        for position, ready in self.parts.items():
+            old = running.parts.get(position)
+            for name, param in ready.spec.params.items() if old and old.spec.id == ready.spec.id else ():
+                if old and not param.live and old.values.get(name, ready.values[name]) != ready.values[name]:
+                    parts[position] = replace(
+                        ready, values={**parts[position].values, name: old.values[name]}
+                    )
+                    held.append(f"{position}.{name}")
+        return replace(self, parts=parts), held
 
     @property
     def facts(self) -> CarFacts:

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import astuple
 from math import isfinite
+from time import perf_counter
 from typing import Any
 
-from racer.api import POSITIONS, CarFacts, Handling, Params, PartSpec, Signals
+from racer.api import POSITIONS, CarFacts, Handling, Params, PartSpec, Signals, Value
 from racer.files.errors import printable, unknown
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.build import ReadyPart
@@ -34,16 +35,51 @@ class Fitting:
         self._car = car
         self._report = report
         self._slot = SLOTS[ready.spec.slot]
+        self._last_good: ReadyPart | None = None
+        self._turned: dict[str, Value] = {}
+        self.spent_s: float | None = None
+        """Set it to 0 to have the time spent in the part added up."""
         self._start(ready)
 
     def _start(self, ready: ReadyPart) -> None:
         self.ready = ready
         """What is running."""
+        self._has_run = False
         try:
-            self.part: Any = ready.spec.cls(Params(ready.values), self.position, self._car)
+            self.part: Any = ready.spec.cls(Params(self.values), self.position, self._car)
+            if not hasattr(self.part, "published"):
+                raise TypeError("set a part up in reset(), not in __init__")
             self.part.reset()
         except PLUGIN_ERRORS as error:
             self._fail(error)
+
+    @property
+    def values(self) -> dict[str, Value]:
+        """The running part's parameters, with its dials where the driver has left them."""
+        return {name: self._turned.get(name, value) for name, value in self.ready.values.items()}
+
+    def turn(self, name: str, value: Value) -> None:
+        """Set a dial. The part keeps its state."""
+        self._turned[name] = value
+        self.part.params = Params(self.values)
+
+    def swap(self, ready: ReadyPart, car: CarFacts) -> None:
+        """Run another part, or another version. If a new version fails, the one before it comes back."""
+        if ready == self.wanted and car == self._car and not self.failed:
+            return
+        old = self.ready
+        if old.spec.id != ready.spec.id:
+            self._last_good = None
+        elif self._has_run and old.spec.cls is not ready.spec.cls:
+            self._last_good = old
+        self._turned = {
+            name: value
+            for name, value in self._turned.items()
+            if (old.spec.params.get(name), old.values.get(name))
+            == (ready.spec.params.get(name), ready.values.get(name))
+        }
+        self.wanted, self._car, self.failed = ready, car, False
+        self._start(ready)
 
     def _fail(self, error: BaseException) -> None:
         spec = self.ready.spec
@@ -51,7 +87,8 @@ class Fitting:
             raise error
         self.failed = True
         self._report(Fault.caught(spec.id, error, getattr(spec.cls, "update", None)))
-        self._start(stand_in(self.position))
+        fallback, self._last_good, self._turned = self._last_good, None, {}
+        self._start(fallback or stand_in(self.position))
 
     def reset(self) -> None:
         """Put the part back to its starting state."""
@@ -65,7 +102,12 @@ class Fitting:
         slot = self._slot
         try:
             part = self.part
-            command = part.update(signals, dt)
+            if self.spent_s is None:
+                command = part.update(signals, dt)
+            else:
+                began = perf_counter()
+                command = part.update(signals, dt)
+                self.spent_s += perf_counter() - began
             try:
                 sound = type(command) is slot.command and slot.is_sound(command)
             except (TypeError, ValueError):
@@ -77,7 +119,7 @@ class Fitting:
         except PLUGIN_ERRORS as error:
             self._fail(error)
             return self.run(signals, dt)
-        self.command = command
+        self.command, self._has_run = command, True
         return command
 
     def handling(self, grip: float) -> Handling:

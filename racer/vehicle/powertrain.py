@@ -21,19 +21,29 @@ IDLE_BAND = 0.25
 class Powertrain:
     """The engine, gearbox, differentials and brakes of one car."""
 
-    def __init__(self, driveline: Driveline, build: Build, fittings: Mapping[str, Fitting]) -> None:
+    def __init__(self, driveline: Driveline, fittings: Mapping[str, Fitting]) -> None:
         self._driveline = driveline
-        self._body = body = build.body
-        driveline.engine_inertia, driveline.final_drive = body.engine_inertia_kg_m2, body.final_drive
         self._engine, self._throttle, self._gearbox = (fittings[p] for p in ("engine", "throttle", "gearbox"))
         self._center, self._front, self._rear = (fittings[p] for p in ("center", "front", "rear"))
+        self.rest()
+
+    def rest(self) -> None:
+        """Go to neutral."""
+        self._bite = 1.0
+        self.gear = 0
+        self.demand = self.engine_nm = self.full_nm = self.closed_nm = self.engagement = 0.0
+
+    def measure(self, build: Build) -> None:
+        """Take the figures of a build."""
+        self._body = body = build.body
+        self._driveline.engine_inertia, self._driveline.final_drive = (
+            body.engine_inertia_kg_m2,
+            body.final_drive,
+        )
         # With no centre, a shaft goes straight to the one axle that has a differential.
         self._fixed_split = None if "center" in build.parts else float("front" in build.parts)
         self._front_brake_nm = body.brake_nm * body.brake_bias / 2
         self._rear_brake_nm = body.brake_nm / 2 - self._front_brake_nm
-        self._bite = 1.0
-        self.gear = 0
-        self.demand = self.engine_nm = self.full_nm = self.closed_nm = self.engagement = 0.0
 
     def decide(self, signals: Signals, dt: float) -> None:
         """Run every part. Afterwards the driveline is ready to solve with `engine_nm`."""

@@ -1,6 +1,7 @@
 """Second instances of a vehicle's parts, for overlays to question."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from racer.api import POSITIONS, CarFacts, EngineCommand, Signals
@@ -30,7 +31,10 @@ class SpareParts:
 
     def _spare(self, position: str) -> Fitting:
         if position not in self._spares or self._spares[position].failed:
-            self._spares[position] = Fitting(position, self._fittings[position].ready, self._car, _ignore)
+            fitted = self._fittings[position]
+            self._spares[position] = Fitting(
+                position, replace(fitted.ready, values=fitted.values), self._car, _ignore
+            )
         return self._spares[position]
 
     def ask(self, position: str, seconds: float = 0.0, **signals: float) -> Any:

@@ -1,7 +1,7 @@
 """What every vehicle has: a body in the plane, a height and an attitude, parts, and a frame."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import atan2, cos, hypot, sin
 
 import pymunk
@@ -11,7 +11,9 @@ from racer.files.faults import Fault
 from racer.track.ground import Ground
 from racer.track.surfaces import Surface
 from racer.vehicle.build import Build
+from racer.vehicle.dials import dials, reading, turn_dial
 from racer.vehicle.fitting import Fitting, stand_in
+from racer.vehicle.last_tick import LastTick
 from racer.vehicle.spares import SpareParts
 
 TICK_HZ = 120
@@ -41,7 +43,7 @@ class Vehicle(ABC):
         self.fittings = {
             p: Fitting(p, build.parts.get(p) or stand_in(p), self._facts, report) for p in positions
         }
-        self.signals = Signals(channels=(channels := _LastTick(self)))
+        self.signals = Signals(channels=(channels := LastTick(self.channels)))
         self._last_tick = channels
         self._report = report
         self._spares = SpareParts(self.fittings, self.signals, self._facts)
@@ -57,6 +59,19 @@ class Vehicle(ABC):
     @abstractmethod
     def _measure(self, build: Build) -> None:
         """Work out all that follows from the build."""
+
+    def refit(self, build: Build) -> list[str]:
+        """Take on `build` without touching the motion. Returns what of it must wait for a restart."""
+        if ("chassis" in build.parts) != ("chassis" in self.build.parts):
+            return ["the change between wheels and a chassis"]
+        self.build, waiting = build.live_after(self.build)
+        self._facts = build.facts
+        self.body.mass, self.body.moment = build.body.mass_kg, build.body.yaw_inertia
+        for position, fitting in self.fittings.items():
+            fitting.swap(self.build.parts.get(position) or stand_in(position), self._facts)
+        self._measure(self.build)
+        self._spares = SpareParts(self.fittings, self.signals, self._facts)
+        return waiting
 
     def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
         """Set it down, rolling at `speed`, with its parts reset."""
@@ -107,6 +122,9 @@ class Vehicle(ABC):
         """Fill in the signals that every vehicle has."""
         if self._last_tick.watched:
             self._last_tick.refresh()
+        if controls.dial:
+            turn_dial(self.fittings, controls.dial_index, controls.dial)
+            self._spares = SpareParts(self.fittings, self.signals, self._facts)
         self.controls = controls
         signals = self.signals
         signals.throttle = controls.throttle
@@ -174,8 +192,12 @@ class Vehicle(ABC):
             "reverse": float(controls.reverse),
         }
         self._add_channels(channels)
+        turnable = list(dials(self.fittings))
+        for fitting, name, param in turnable:
+            channels[f"{fitting.position}.dial.{name}"] = reading(param, fitting.values[name])
+            channels["dial_index"] = float(controls.dial_index % len(turnable))
         for position, fitting in self.fittings.items():
-            for name in fitting.wanted.spec.channels:
+            for name in (*fitting.wanted.spec.channels, *fitting.ready.spec.channels):
                 channels[f"{position}.{name}"] = float(fitting.part.published.get(name, 0.0))
         return channels
 
@@ -209,30 +231,3 @@ class Vehicle(ABC):
     def _marks(self) -> tuple[Sequence[Ray], Sequence[Force]]:
         """The last tick's rays and pushes."""
         return (), ()
-
-
-class _LastTick(Mapping[str, float]):
-    """A vehicle's channels as they were before any part ran. It costs nothing until a part reads it."""
-
-    def __init__(self, vehicle: Vehicle) -> None:
-        self.watched = False
-        self._vehicle = vehicle
-        self._values: dict[str, float] = {}
-
-    def refresh(self) -> None:
-        self._values = self._vehicle.channels()
-
-    def _read(self) -> dict[str, float]:
-        if not self.watched:
-            self.watched = True
-            self.refresh()
-        return self._values
-
-    def __getitem__(self, name: str) -> float:
-        return self._read()[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._read())
-
-    def __len__(self) -> int:
-        return len(self._read())

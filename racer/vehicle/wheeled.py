@@ -43,11 +43,12 @@ class WheeledVehicle(Vehicle):
         fl, fr, rl, rr = (Wheel(sensed) for sensed in self.signals.wheels)
         self.wheels = (fl, fr, rl, rr)
         self.driveline = Driveline(self.wheels)
+        self.powertrain = Powertrain(self.driveline, self.fittings)
         self._measure(build)
 
     def _measure(self, build: Build) -> None:
         body, tyres = build.body, build.tyres
-        self.powertrain = Powertrain(self.driveline, build, self.fittings)
+        self.powertrain.measure(build)
         to_rear = body.wheelbase_m * body.front_weight
         to_front = body.wheelbase_m - to_rear
         self.center_x = (to_front - to_rear) / 2
@@ -71,6 +72,7 @@ class WheeledVehicle(Vehicle):
 
     def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
         super().place(x, y, heading, speed)
+        self.powertrain.rest()
         self.driveline.rest(self.build.body.idle_rpm / RPM)
         for wheel in self.wheels:
             wheel.rest(speed)

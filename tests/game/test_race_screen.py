@@ -48,7 +48,7 @@ def test_losing_focus_pauses_and_lets_go_of_the_keys():
     player.hold(0.5)
     player.screen.handle(pygame.event.Event(pygame.WINDOWFOCUSLOST))
     assert player.screen.paused
-    player.tap("P")
+    player.tap("ESCAPE")
     assert player.hold(0.3)[-1]["throttle"] == 0
 
 
@@ -63,7 +63,7 @@ def test_the_finish_brings_results_and_another_race():
 
 def test_the_menu_changes_the_car_and_the_level():
     player = Player(SPRINT, Rules(1))
-    player.tap("ESCAPE", "DOWN", "DOWN", "RIGHT", "DOWN", "RIGHT")
+    player.tap("ESCAPE", "DOWN", "DOWN", "DOWN", "RIGHT", "DOWN", "RIGHT")
     assert player.screen.player.entry.build.id != "wrc" and player.screen.race.level.id in catalog().levels
     assert player.screen.paused
 

@@ -114,7 +114,7 @@ def test_a_wall_pushes_hover_corner_off_and_not_hover_cross(gap):
     assert corner[-1]["y"] < -0.3 and max(frame["chassis.stabilizer_nm"] for frame in corner) > 500
     assert max(abs(frame["y"]) + abs(frame["roll"]) for frame in cross) < 1e-9
     assert any(ray.barrier for frame in corner for ray in frame.rays)
-    assert any(ray.barrier for frame in cross for ray in frame.rays) == (gap < 0.3)
+    assert any(ray.barrier for frame in cross for ray in frame.rays)
 
 
 @pytest.mark.parametrize("speed", [8, 15, 25])

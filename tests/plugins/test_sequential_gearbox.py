@@ -40,7 +40,7 @@ def test_it_waits_in_neutral_if_asked_for_reverse_at_speed():
 
 def test_manual_holds_its_gear_and_follows_the_lever():
     bench = fit("sequential")
-    assert bench.run(manual=True, rpm=8000, speed=30).gear == 1
+    assert bench.run(manual=True, rpm=8000, speed=30, gear=1).gear == 1
     assert [bench.run(0, manual=True, shift=1).gear for _ in range(7)] == [2, 3, 4, 5, 6, 6, 6]
     assert bench.run(manual=True).ratio == approx(1.08)
     assert [bench.run(0, manual=True, shift=-1).gear for _ in range(8)] == [5, 4, 3, 2, 1, 0, -1, -1]

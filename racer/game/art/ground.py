@@ -78,8 +78,8 @@ class GroundPainter:
         for surface, distance in survey.patches:
             if distance[self._nodes].min() < 1:
                 edge = self._fine(distance[self._nodes]) + (0 if surface.paved else 0.1) * self._ragged
-                color = _column(surface.color) * (1 + (0.004 if surface.paved else 0.014) * self._ragged)
-                self._lay(image, color, self._inside(edge))
+                mottle = 0.035 * self._fine(waves(x, y, 0.12, 6.0)) + (0.006 if surface.paved else 0.016) * self._ragged
+                self._lay(image, _column(surface.color) * (1 + mottle), self._inside(edge))
 
         image *= self._fine(self._light(survey.height)) + 0.016 * self._grain
         pixels = np.empty((self._size, self._size, 4), np.uint8)

@@ -154,7 +154,21 @@ def _chevron(brush: Brush, r: float, color: Color, random: Random) -> None:
     brush.mirrored([(0.5 * r, 0), (-0.15 * r, 0.85 * r), (-0.45 * r, 0.85 * r), (0.2 * r, 0)], color)
 
 
+def _cone(brush: Brush, r: float, color: Color, random: Random) -> None:
+    brush.slab(0, 0, 1.8 * r, 1.8 * r, lit(color, -0.3), 0.3 * r)
+    for share, paint in ((0.78, color), (0.5, _PAPER), (0.28, color)):
+        brush.disc(0, 0, share * r, paint)
+
+
+def _bale(brush: Brush, r: float, color: Color, random: Random) -> None:
+    straw = (226, 190, 96)
+    for ring in range(5):
+        brush.disc(0, 0, r * (0.82 - 0.16 * ring), lit(straw, -0.22 * (ring % 2 == 0)))
+
+
 KINDS = {
+    "cone": Kind(_cone, 0.5),
+    "bale": Kind(_bale, 0.4),
     "lip": Kind(_lip, 0.0),
     "chevron": Kind(_chevron, 0.0),
     "conifer": Kind(_conifer, 0.75),

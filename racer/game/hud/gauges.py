@@ -1,6 +1,6 @@
 """A gauge or a lamp for each channel that a fitted part publishes."""
 
-from racer.api import ChannelSpec, Frame, Palette
+from racer.api import ChannelSpec, Frame, Palette, ParamSpec
 from racer.game.hud.readings import Readings, figure
 from racer.game.panel import Panel
 
@@ -13,7 +13,18 @@ def listed(frame: Frame) -> list[tuple[str, ChannelSpec]]:
     """The channels to show, the differentials' first."""
     parts = sorted(frame.parts.items(), key=lambda item: item[1].slot != "differential")
     found = [(f"{position}.{name}", spec) for position, part in parts for name, spec in part.channels.items()]
-    return [(name, spec) for name, spec in found if name in frame.published][:MOST_GAUGES]
+    dials = [
+        (f"{position}.dial.{name}", _dial_gauge(name, param))
+        for position, part in frame.parts.items()
+        for name, param in part.params.items()
+        if param.dial
+    ]
+    return [*dials, *((name, spec) for name, spec in found if name in frame.published)][:MOST_GAUGES]
+
+
+def _dial_gauge(name: str, param: ParamSpec) -> ChannelSpec:
+    top = max(1, len(param.choices) - 1) if param.kind == "choice" else param.max
+    return ChannelSpec(label=name.replace("_", " "), min=param.min, max=top)
 
 
 def size(frame: Frame) -> tuple[int, int]:
@@ -32,10 +43,15 @@ def draw_gauges(panel: Panel, readings: Readings) -> None:
         label = spec.label or short.replace("_", " ")
         is_torque = spec.unit == "Nm" or position in ("engine", "throttle")
         color = Palette.TORQUE if is_torque else Palette.LOCK
+        value = _reading(readings[name], spec)
+        if short.startswith("dial."):
+            choices = readings.frame.parts[position].params[short.removeprefix("dial.")].choices
+            label = choices[round(readings.frame[name])] if choices else label
+            if index == readings.frame["dial_index"]:
+                label, color = f"Z/X {label}", Palette.GOOD
         if spec.flag:
             panel.chip((x, y + 2, width, 19), label, color, readings.frame[name] > 0.5)
             continue
-        value = _reading(readings[name], spec)
         panel.text((x, y + 6), panel.fit(label, 11, width), Palette.DIM, 11)
         room = max(panel.measure(_reading(end, spec), 11) for end in (spec.min, spec.max))
         panel.bar((x, y + 15, max(20, width - room - 7), 6), readings[name], color, spec.min, spec.max)

@@ -7,7 +7,7 @@ from pygame import FRect
 from racer.api import Frame
 from racer.game.camera import ui_scale
 from racer.game.display import Display
-from racer.game.hud import dash, drivetrain, gauges, hover, notices, timing
+from racer.game.hud import dash, drivetrain, gauges, hover, minimap, notices, timing
 from racer.game.hud.minimap import Minimap
 from racer.game.hud.overlays import Overlays
 from racer.game.hud.readings import Readings
@@ -17,6 +17,7 @@ from racer.race.racer import Racer
 
 MARGIN = 12
 GAP = 6
+COVER_WIDTH = 340
 KEYS_SHOWN_S = 2.5
 FAULT_SHOWN_S = 12.0
 
@@ -24,16 +25,22 @@ FAULT_SHOWN_S = 12.0
 class Hud:
     """One car's HUD. Half of its panels are redrawn in each frame."""
 
-    def __init__(self, display: Display, race: Race, racer: Racer) -> None:
+    def __init__(self, display: Display, race: Race, racer: Racer, overlays: Overlays) -> None:
         self._display, self._race, self._racer = display, race, racer
         self.readings = Readings(race.frame(racer))
-        self.overlays = Overlays(race.report)
+        self.overlays = overlays
+        self.status = ""
+        """A line about the game, not the race."""
+        self.covered = False
+        """The garage is over the right side."""
+        self.keep_faults = False
+        """Faults stay in view until they are mended, as they should for someone who is editing files."""
         self.show_keys = False
         self._panels: dict[str, Panel] = {}
         self._minimap: Minimap | None = None
         self._frames = 0
         self._scale = 1.0
-        self._faults_seen, self._fault_time = 0, 0.0
+        self._faults_seen, self._fault_time = 0, race.time
 
     def draw(self, width: int, height: int, quiet: bool = False) -> None:
         """Draw over a viewport of this size. When `quiet`, the middle is left clear for a menu."""
@@ -79,6 +86,9 @@ class Hud:
             FRect(edge, left_top, stack[0].image.width, left_bottom - left_top),
             FRect(strip_left, edge, width - edge - chart.image.width - gap - strip_left, height),
         ]
+        if self.covered:
+            rooms[0].height = 0
+            rooms[2].width -= (COVER_WIDTH - minimap.SIZE[0]) * scale
         self.overlays.draw_panels(display, frame, rooms, scale)
         self._middle(frame, width, height, quiet)
 
@@ -93,21 +103,22 @@ class Hud:
         return panel
 
     def _middle(self, frame: Frame, width: int, height: int, quiet: bool) -> None:
-        race, scale = self._race, self._scale
-
-        def centered(panel: Panel, top: float) -> None:
-            panel.show(self._display, (width - panel.image.width) / 2, top)
-
-        if len(race.faults) != self._faults_seen:
-            self._faults_seen, self._fault_time = len(race.faults), race.time
-        if race.faults and (quiet or race.time - self._fault_time < FAULT_SHOWN_S):
-            centered(notices.fault_panel(race.faults[-1], len(race.faults) - 1, scale), MARGIN * scale)
+        race, scale, faults = self._race, self._scale, self._race.open_faults
         if not quiet and (words := notices.notice(frame, race, self._racer)):
-            centered(notices.notice_panel(*words, scale), 92 * scale)
-        if self.show_keys and (quiet or race.time < KEYS_SHOWN_S) and self._racer.finish_time is None:
-            keys = notices.keys_panel(scale)
-            keys.show(
-                self._display,
-                (width - keys.image.width) / 2 + 23 * scale,
-                height - MARGIN * scale - keys.image.height,
-            )
+            panel = notices.notice_panel(*words, scale)
+            panel.show(self._display, (width - panel.image.width) / 2, 92 * scale)
+
+        if len(faults) != self._faults_seen:
+            self._faults_seen, self._fault_time = len(faults), race.time
+        stack = []
+        if self.show_keys and race.time < KEYS_SHOWN_S and not (quiet or self.covered):
+            stack.append(notices.keys_panel(scale))
+        if faults and (quiet or self.keep_faults or race.time - self._fault_time < FAULT_SHOWN_S):
+            stack.append(notices.fault_panel(faults[-1], len(faults) - 1, scale))
+        if self.status:
+            stack.append(notices.status_panel(self.status, scale))
+        # They stand in the gap between the drivetrain and the dash.
+        middle, bottom = (width + (drivetrain.SIZE[0] - dash.SIZE[0]) * scale) / 2, height - MARGIN * scale
+        for panel in stack:
+            panel.show(self._display, middle - panel.image.width / 2, bottom - panel.image.height)
+            bottom -= panel.image.height + GAP * scale

@@ -13,6 +13,7 @@ from racer.track.level import Level
 from racer.track.surfaces import rgb, surfaces
 
 SIZE = (200, 150)
+_FIELD = (36, 48, 48)
 _EDGE = 12
 _ROAD_WIDTH = 2.6
 _MOST_DABS = 2500
@@ -37,8 +38,8 @@ class Minimap:
         brush = Brush(*SIZE, scale, Palette.TRACK)
         if level.file.arena or not level.route:
             for barrier in level.barriers[:1]:
-                brush.polygon([self._place(x, y) for x, y in barrier.points.tolist()], Palette.TRACK)
-        for surface, outline in level.patch_outlines() if not level.route else ():
+                brush.polygon([self._place(x, y) for x, y in barrier.points.tolist()], _FIELD)
+        for surface, outline in level.patch_outlines() if level.file.arena or not level.route else ():
             brush.polygon([self._place(x, y) for x, y in outline], mix(surface.color, Palette.DIM, 0.3))
         colors = [mix(surface.color, Palette.TEXT, 0.45) for surface in surfaces().values()]
         for road in level.route.roads if level.route else ():

@@ -1,9 +1,11 @@
 """Words across the middle of the view: the countdown, the keys, warnings and faults."""
 
+import textwrap
 from functools import lru_cache
 from math import ceil
 
 from racer.api import Color, Frame, Palette
+from racer.files.errors import printable
 from racer.files.faults import Fault
 from racer.game.keys import KEY_HINTS
 from racer.game.panel import Panel
@@ -13,7 +15,7 @@ from racer.race.rules import clock
 
 GO_S = 0.9
 LAP_NOTICE_S = 2.5
-FAULT_WIDTH = 720
+FAULT_WIDTH = 610
 
 
 def notice(frame: Frame, race: Race, racer: Racer) -> tuple[str, str, Color] | None:
@@ -67,12 +69,24 @@ def keys_panel(scale: float) -> Panel:
 @lru_cache(maxsize=2)
 def fault_panel(fault: Fault, others: int, scale: float) -> Panel:
     """The latest fault, with its file and line."""
-    panel = Panel(FAULT_WIDTH, 68, scale, 240)
+    lines = textwrap.wrap(fault.message, 82, max_lines=3, placeholder=" …")
+    panel = Panel(FAULT_WIDTH, 52 + 16 * len(lines), scale, 245)
     room = FAULT_WIDTH - 36
-    panel.rect((8, 8, 4, 52), Palette.BAD, 2)
+    panel.rect((8, 8, 4, panel.height - 16), Palette.BAD, 2)
     title = f"{fault.part} failed" + (f"  (and {others} more)" if others else "")
-    panel.text((22, 16), panel.fit(title, 14, room), Palette.BAD, 14)
-    panel.text((22, 35), panel.fit(fault.message, 13, room))
-    place = f"{fault.file}, line {fault.line}" if fault.line else fault.file
-    panel.text((22, 53), place if len(place) < 100 else "…" + place[-99:], Palette.DIM, 12)
+    panel.text((22, 17), panel.fit(title, 14, room), Palette.BAD, 14)
+    for number, line in enumerate(lines):
+        panel.text((22, 36 + 16 * number), panel.fit(line, 13, room))
+    place = printable(f"{fault.file}, line {fault.line}" if fault.line else fault.file)
+    panel.text((22, panel.height - 14), place if len(place) < 84 else "…" + place[-83:], Palette.TORQUE, 12)
+    return panel
+
+
+@lru_cache(maxsize=2)
+def status_panel(words: str, scale: float) -> Panel:
+    """One line about the game."""
+    ruler = Panel(1, 1, scale)
+    words = ruler.fit(words, 14, FAULT_WIDTH - 28)
+    panel = Panel(ruler.measure(words, 14) + 28, 30, scale)
+    panel.text((14, 15), words, Palette.GOOD, 14)
     return panel

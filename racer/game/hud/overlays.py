@@ -1,14 +1,16 @@
 """Runs overlays behind a guard, gives them keys, and finds room for their panels."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
+from math import inf
 from time import perf_counter
 from typing import Any
 
 import pygame
 
 from racer.api import Canvas, Frame, Overlay
-from racer.files.errors import printable
+from racer.files.errors import look_up, match_name, printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.game.display import Display
 from racer.game.keys import OVERLAY_KEYS
@@ -16,6 +18,7 @@ from racer.game.panel import Panel
 
 LARGEST_PANEL = (640, 400)
 GAP = 6
+OBSERVE_S = 0.03
 
 
 @dataclass
@@ -30,6 +33,10 @@ class Slot:
     panel: Panel | None = None
     seconds: float = 0.0
     """Spent in its last `draw`."""
+    picks: dict[str, str] = field(default_factory=dict)
+    """The options that the player has chosen."""
+    offered: dict[str, list[str]] = field(default_factory=dict)
+    offered_for: object = None
 
 
 class Overlays:
@@ -39,17 +46,19 @@ class Overlays:
         self.slots: list[Slot] = []
         self._report = report
         self._frames = 0
+        self._observed_at = -inf
 
     def load(self, overlays: Iterable[Overlay]) -> None:
-        """Take these in place of any before. One of the same title stays on or off as it was."""
-        before = {slot.title: slot.shown for slot in self.slots}
-        self.slots = []
+        """Take these in place of any before. One of the same title keeps its switch and its options."""
+        before = {slot.title: slot for slot in self.slots}
+        self.slots, self._observed_at = [], -inf
         free = list(OVERLAY_KEYS.values())
         for overlay in overlays:
             title, key = printable(str(overlay.title)), str(overlay.key).upper()
-            self.slots.append(
-                Slot(overlay, title, key * (key in free), before.get(title, bool(overlay.shown)))
-            )
+            slot = Slot(overlay, title, key * (key in free), bool(overlay.shown))
+            if old := before.get(title):
+                slot.shown, slot.picks = old.shown, old.picks
+            self.slots.append(slot)
             free = [other for other in free if other != key]
         for slot in self.slots:
             slot.key = slot.key or (free.pop(0) if free else "")
@@ -75,18 +84,60 @@ class Overlays:
         """Whether it has anything to say about this car."""
         return not slot.failed and bool(self._guarded(slot, lambda: bool(slot.overlay.applies(frame))))
 
+    def observe(self, frame: Frame) -> None:
+        """Let each see a frame, if enough of the race has passed since the last."""
+        if frame["time"] - self._observed_at >= OBSERVE_S:
+            self._observed_at = frame["time"]
+            for slot in self.slots:
+                if self.applies(slot, frame):
+                    self._guarded(slot, partial(slot.overlay.observe, frame))
+
+    def options(self, slot: Slot, frame: Frame) -> dict[str, list[str]]:
+        """What may be chosen for it. It is asked again only when the car's parts or channels change."""
+        if slot.offered_for != (car := (frame.spares, len(frame), len(frame.published))):
+
+            def ask() -> dict[str, list[str]]:
+                offered = slot.overlay.options(frame).items()
+                return {str(name): [str(word) for word in words] for name, words in offered if words}
+
+            slot.offered, slot.offered_for = self._guarded(slot, ask) or {}, car
+        picks = slot.picks
+        slot.overlay.chosen = {
+            k: picks[k] if picks.get(k) in words else words[0] for k, words in slot.offered.items()
+        }
+        return slot.offered
+
+    @staticmethod
+    def choose(slot: Slot, name: str, word: str) -> None:
+        """Pick one of its options."""
+        slot.picks[name] = word
+
+    def request(self, names: Iterable[str], picks: Iterable[tuple[str, str]], frame: Frame) -> None:
+        """Follow the command line: show just `names` (or `all`), if any, and pick each `OVERLAY.OPTION`."""
+        known = {slot.title.lower().replace(" ", "-"): slot for slot in self.slots}
+        wanted = {match_name("overlay", name.replace(" ", "-"), [*known, "all", "none"]) for name in names}
+        for name, slot in known.items() if wanted else ():
+            slot.shown = name in wanted or "all" in wanted
+        for key, word in picks:
+            owner, _, option = key.rpartition(".")
+            slot = look_up("overlay", owner, known)
+            offered = self.options(slot, frame) if self.applies(slot, frame) else {}
+            option = match_name(f"{owner} option", option, offered)
+            slot.shown, slot.picks[option] = True, match_name(f"choice for {key}", word, offered[option])
+
     def _active(self, frame: Frame, in_world: bool) -> list[Slot]:
         slots = (slot for slot in self.slots if slot.shown and (slot.overlay.space == "world") == in_world)
         return [slot for slot in slots if self.applies(slot, frame)]
 
     def _draw(self, slot: Slot, canvas: Canvas, frame: Frame) -> None:
         began = perf_counter()
+        self.options(slot, frame)
         self._guarded(slot, lambda: slot.overlay.draw(canvas, frame))
         slot.seconds = perf_counter() - began
 
     def draw_world(self, canvas: Canvas, frame: Frame) -> None:
         """Draw those that lie on the ground."""
-        for slot in self._active(frame, in_world=True):
+        for slot in reversed(self._active(frame, in_world=True)):
             self._draw(slot, canvas, frame)
 
     def draw_panels(
@@ -97,7 +148,7 @@ class Overlays:
         for index, slot in enumerate(self._active(frame, in_world=False)):
             fresh = slot.panel is None or slot.panel.scale != scale
             if fresh:
-                slot.panel = self._guarded(slot, lambda: _panel_for(slot.overlay, scale))  # noqa: B023
+                slot.panel = self._guarded(slot, partial(_panel_for, slot.overlay, scale))
             if slot.panel is None:
                 continue
             if fresh or (self._frames + index) % 2:

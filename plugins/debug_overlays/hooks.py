@@ -1,0 +1,13 @@
+"""Offers the overlays to the game."""
+
+from racer.api import Overlay, hookimpl
+
+from .graphs import Graphs
+from .hover_rays import HoverRays
+from .lock_map import LockMap
+from .tyres import Tyres
+
+
+@hookimpl
+def racer_overlays() -> list[Overlay]:
+    return [Tyres(), Graphs(), LockMap(), HoverRays()]

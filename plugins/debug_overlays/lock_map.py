@@ -1,0 +1,106 @@
+"""A heat map of lock over two signals, found by probing a spare of whatever differential is fitted."""
+
+from collections.abc import Mapping, Sequence
+from time import perf_counter
+
+from racer.api import Canvas, Color, Frame, Overlay, Palette, Spares, clamp
+
+COLUMNS, ROWS = 17, 13
+BOX = (52.0, 30.0, 153.0, 130.0)
+SETTLE_S = 0.5
+BUDGET_S = 0.001
+"""Time for probing in each redraw. A slow part's map is refreshed over several."""
+AXES = {
+    "pedal": (-1.0, 1.0, "brake", "throttle"),
+    "steer": (1.0, -1.0, "left", "right"),
+    "throttle": (0.0, 1.0, "0", "1"),
+    "brake": (0.0, 1.0, "0", "1"),
+    "handbrake": (0.0, 1.0, "0", "1"),
+    "speed": (0.0, 55.6, "0", "200 km/h"),
+    "yaw_rate": (1.5, -1.5, "1.5", "-1.5 rad/s"),
+    "slip_angle": (0.7, -0.7, "40°", "-40°"),
+    "accel_x": (-15.0, 15.0, "-15", "15 m/s²"),
+    "accel_y": (15.0, -15.0, "15", "-15 m/s²"),
+    "input_torque": (-500.0, 2000.0, "-500", "2000 Nm"),
+    "speed_difference": (-40.0, 40.0, "-40", "40 rad/s"),
+    "rpm": (0.0, 8000.0, "0", "8000"),
+}
+"""Each signal's ends, and their labels. `pedal` runs from full brake to full throttle."""
+_RAMP = ((24, 30, 52), (30, 96, 150), Palette.LOCK, (236, 252, 255))
+
+
+class LockMap(Overlay):
+    title = "Lock map"
+    key = "4"
+    size = (236, 198)
+
+    def __init__(self) -> None:
+        self.locks = [0.0] * (COLUMNS * ROWS)
+        self.next = 0
+        self.mapped: object = None
+
+    def applies(self, frame: Frame) -> bool:
+        return frame.spares is not None and "chassis" not in frame.parts
+
+    def options(self, frame: Frame) -> Mapping[str, Sequence[str]]:
+        fitted = [position for position, part in frame.parts.items() if part.slot == "differential"]
+        return {
+            "of": fitted,
+            "across": ["steer", *(name for name in AXES if name != "steer")],
+            "up": list(AXES),
+        }
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        position, across, up = (self.chosen[name] for name in ("of", "across", "up"))
+        if frame.spares is not None:
+            self.probe(frame.spares, position, across, up)
+        x, y, width, height = BOX
+        canvas.text((12, 15), f"{frame.parts[position].id[:20]} lock", Palette.DIM, 12)
+        canvas.text((224, 15), f"{100 * frame[f'{position}.lock']:.0f}%", Palette.LOCK, 14, "right")
+        cell_width, cell_height = width / COLUMNS, height / ROWS
+        for cell, lock in enumerate(self.locks):
+            row, column = divmod(cell, COLUMNS)
+            top = y + height - (row + 1) * cell_height
+            canvas.rect((x + column * cell_width, top, cell_width + 0.8, cell_height + 0.8), heat(lock))
+        for step in range(ROWS):
+            canvas.rect((213, y + step * cell_height, 10, cell_height + 0.8), heat(1 - step / (ROWS - 1)))
+        canvas.text((x, y + height + 10), AXES[across][2], Palette.DIM, 10)
+        canvas.text((x + width, y + height + 10), AXES[across][3], Palette.DIM, 10, "right")
+        for words, at in ((AXES[up][3].split()[0], y + 5), (AXES[up][2], y + height - 5)):
+            canvas.text((x - 4, at), words, Palette.DIM, 10, "right")
+        canvas.text((118, y + height + 26), f"{up} over {across}", size=11, align="center")
+        right = 0.5 + (COLUMNS - 1) * share_now(frame, position, across)
+        above = 0.5 + (ROWS - 1) * share_now(frame, position, up)
+        for radius, color in ((6, Palette.PANEL), (4, Palette.TORQUE)):
+            canvas.circle((x + right * cell_width, y + height - above * cell_height), radius, color)
+
+    def probe(self, spares: Spares, position: str, across: str, up: str) -> None:
+        """Refresh cells in turn. The first map, and one of other signals, is made whole."""
+        whole, self.mapped = self.mapped != (position, across, up), (position, across, up)
+        deadline = perf_counter() + BUDGET_S
+        for _ in self.locks:
+            row, column = divmod(self.next, COLUMNS)
+            signals = signals_at(across, column / (COLUMNS - 1)) | signals_at(up, row / (ROWS - 1))
+            self.locks[self.next] = spares.ask(position, SETTLE_S, **signals).lock
+            self.next = (self.next + 1) % len(self.locks)
+            if not whole and perf_counter() > deadline:
+                break
+
+
+def signals_at(axis: str, share: float) -> dict[str, float]:
+    start, end = AXES[axis][:2]
+    value = start + (end - start) * share
+    return {"throttle": max(0.0, value), "brake": max(0.0, -value)} if axis == "pedal" else {axis: value}
+
+
+def share_now(frame: Frame, position: str, axis: str) -> float:
+    channel = {"input_torque": f"{position}.input_nm", "speed_difference": f"{position}.slip"}.get(axis, axis)
+    value = frame["throttle"] - frame["brake"] if axis == "pedal" else frame[channel]
+    start, end = AXES[axis][:2]
+    return clamp((value - start) / (end - start))
+
+
+def heat(lock: float) -> Color:
+    step, share = divmod(min(lock, 0.9999) * (len(_RAMP) - 1), 1)
+    (r0, g0, b0), (r1, g1, b1) = _RAMP[int(step)], _RAMP[int(step) + 1]
+    return round(r0 + (r1 - r0) * share), round(g0 + (g1 - g0) * share), round(b0 + (b1 - b0) * share)

@@ -1,0 +1,88 @@
+"""The named setups in the user's folder."""
+
+import re
+import tomllib
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from racer.catalog.setup import SetupFile
+from racer.catalog.values import plain
+from racer.files.document import FORMAT, Document
+from racer.files.errors import InputError
+from racer.files.folders import home_folder, toml_files
+from racer.files.text import read_text, saving
+from racer.vehicle.build import Build, ReadyPart
+
+LONGEST_NAME = 40
+
+
+def differences(stock: Build, build: Build) -> dict[str, Any]:
+    """The setup that makes `build` out of `stock`."""
+    data: dict[str, Any] = {}
+    for table in ("body", "tyres"):
+        before, after = (getattr(car, table).model_dump() for car in (stock, build))
+        data[table] = {key: value for key, value in after.items() if value != before[key]}
+    parts = {
+        position: _part_differences(stock.parts.get(position), ready)
+        for position, ready in build.parts.items()
+    }
+    data["parts"] = {position: choice for position, choice in parts.items() if choice}
+    return {table: values for table, values in data.items() if values}
+
+
+def _part_differences(stock: ReadyPart | None, ready: ReadyPart) -> dict[str, Any]:
+    spec = ready.spec
+    choice: dict[str, Any] = {}
+    if stock and (stock.spec.id, stock.preset) == (spec.id, ready.preset):
+        base = dict(stock.values)
+    else:
+        choice = {"part": spec.id} | ({"preset": ready.preset} if ready.preset else {})
+        base = {name: param.default for name, param in spec.params.items()}
+        base.update(spec.presets.get(ready.preset or "", {}))
+    if params := {name: plain(value) for name, value in ready.values.items() if value != base.get(name)}:
+        choice["params"] = params
+    return choice
+
+
+def save_setup(name: str, car: str, data: dict[str, Any]) -> Path:
+    """Save under `name`. It replaces only a setup of the same name and car that the game itself wrote."""
+    name = " ".join(name.split())[:LONGEST_NAME] or "My setup"
+    stem = re.sub(r"[\W_]+", "-", f"{Path(car).stem} setup {name}".lower()).strip("-")[:80]
+    paths = (home_folder() / "setups" / f"{stem}{f'-{n}' if n > 1 else ''}.toml" for n in count(1))
+    path = next(path for path in paths if not path.exists() or _is_ours(path, name, car))
+    with saving(path) as draft:
+        draft.write_text(
+            tomli_w.dumps({"format": FORMAT, "name": name, "car": car, **data}), encoding="utf-8"
+        )
+    return path
+
+
+def _is_ours(path: Path, name: str, car: str) -> bool:
+    """A file that a person has touched does not come out of tomli-w letter for letter."""
+    with suppress(InputError, ValueError, RecursionError):
+        text = read_text(path)
+        data = tomllib.loads(text)
+        return [data.get(key) for key in ("format", "name", "car")] == [
+            FORMAT,
+            name,
+            car,
+        ] and text == tomli_w.dumps(data)
+    return False
+
+
+def saved_setups(car: str) -> tuple[list[tuple[str, Path]], list[InputError]]:
+    """The name and file of each saved setup for `car`, and what is wrong with any that cannot be read."""
+    found, errors = [], []
+    for path in toml_files(home_folder() / "setups"):
+        try:
+            setup = Document.read(path).parse(SetupFile)
+        except InputError as error:
+            errors.append(error)
+        else:
+            if (setup.car or car).lower() == car.lower():
+                found.append((setup.name or path.stem, path))
+    return found, errors

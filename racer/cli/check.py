@@ -1,0 +1,49 @@
+"""`racer check`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from racer.cli.common import FILE, json_option, plugins_muted, plugins_option, print_json
+from racer.files.errors import InputError, printable
+from racer.race.inspection import KINDS, inspect
+
+FAULTY = 1
+
+
+@click.command("check")
+@click.argument("path", type=FILE)
+@click.option(
+    "--as",
+    "kind",
+    type=click.Choice(KINDS, case_sensitive=False),
+    help="What it is. By default, told from its keys.",
+)
+@click.option("--car", metavar="ID|FILE", help="For a setup that names no car.")
+@plugins_option
+@json_option
+def command(path: Path, kind: str | None, car: str | None, plugins: tuple[Path, ...], as_json: bool) -> None:
+    """Check a plugin, a folder of plugins, a car, a level or a setup."""
+    if not path.exists():
+        raise InputError("no such file or folder", path)
+    with plugins_muted():
+        findings = inspect(path, kind, car, plugins)
+    if as_json:
+        faults = [asdict(fault) for fault in findings.faults]
+        print_json(
+            {
+                "path": str(path),
+                "kind": findings.kind,
+                "ok": not faults,
+                "checked": findings.passed,
+                "faults": faults,
+            }
+        )
+    else:
+        for line in findings.passed:
+            click.echo(printable(f"ok     {line}"))
+        for fault in findings.faults:
+            click.echo(f"FAULT  {fault}")
+    if findings.faults:
+        click.get_current_context().exit(FAULTY)

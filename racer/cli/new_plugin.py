@@ -1,0 +1,101 @@
+"""`racer new-plugin`."""
+
+import keyword
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+from string import Template
+
+import click
+
+from racer import api
+from racer.api import POSITIONS
+from racer.catalog.catalog import defaults
+from racer.cli.common import FILE, json_option, print_json, using_catalog
+from racer.files.errors import InputError, printable, quote
+from racer.files.folders import home_folder
+from racer.files.text import check_writable
+from racer.vehicle.slots import SLOTS
+
+TEMPLATES = Path(__file__).with_name("templates")
+_USUAL_POSITIONS = {slot: position for position, slot in reversed(POSITIONS.items())}
+_DEVICE_NAMES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+
+
+@click.command("new-plugin")
+@click.argument("name")
+@click.option(
+    "--slot",
+    type=click.Choice([*SLOTS, "overlay"], case_sensitive=False),
+    default="differential",
+    help="What to make. By default, a differential.",
+)
+@click.option("--dir", "parent", type=FILE, metavar="DIR", help="Where. By default, in your plugin folder.")
+@json_option
+def command(name: str, slot: str, parent: Path | None, as_json: bool) -> None:
+    """Write a working plugin, with a test, whose part is NAME."""
+    name = name.lower()
+    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name) or _DEVICE_NAMES.fullmatch(name):
+        raise InputError(
+            f"{quote(name)} will not do as a name: use a letter, then up to 39 of a-z, 0-9, _ and -"
+        )
+    own_folder = home_folder() / "plugins"
+    folder = (parent or own_folder).expanduser().absolute() / name
+    if os.path.lexists(folder):
+        raise InputError("this already exists; choose another name", folder)
+    with using_catalog(()) as catalog:
+        if name in catalog.parts:
+            raise InputError(f"the part id '{name}' is already taken by {catalog.parts[name].source}")
+    files = _write(folder, name, slot)
+
+    racer = os.environ.get("RACER_COMMAND", "racer")
+    flags = _flags(name, slot)
+    if folder.parent.resolve() != own_folder.resolve():
+        flags += ["--plugins", str(folder)]
+    drive = f"{racer} {_joined(['race', '--free', '--level', defaults().test_level, *flags])}"
+    if as_json:
+        print_json({"folder": str(folder), "files": [str(file) for file in files], "command": drive})
+        return
+    lines = ["Wrote:", *(f"  {file}" for file in files), "", "Drive it. Each save takes effect as you drive:"]
+    for line in (*lines, f"  {drive}", "", "Check it:", f"  {racer} {_joined(['check', str(folder)])}"):
+        click.echo(printable(line))
+
+
+def _write(folder: Path, name: str, slot: str) -> list[Path]:
+    """All of it is written, or none."""
+    class_name = "".join(word.capitalize() for word in re.split("[_-]", name))
+    words = {
+        "name": name,
+        "Name": f"My{class_name}"
+        if keyword.iskeyword(class_name) or hasattr(api, class_name)
+        else class_name,
+    }
+    check_writable(folder / "plugin.toml")
+    files = []
+    try:
+        folder.mkdir(parents=True)
+        for template in sorted((TEMPLATES / slot).glob("*.in")):
+            file = folder / template.stem.replace("NAME", name.replace("-", "_"))
+            file.write_text(
+                Template(template.read_text(encoding="utf-8")).substitute(words), encoding="utf-8"
+            )
+            files.append(file)
+    except OSError as error:
+        if not isinstance(error, FileExistsError):
+            shutil.rmtree(folder, ignore_errors=True)
+        raise InputError(f"cannot write it: {error.strerror}", folder) from None
+    return files
+
+
+def _flags(name: str, slot: str) -> list[str]:
+    if slot == "overlay":
+        return []
+    car = ["--car", defaults().chassis_car] if slot == "chassis" else []
+    return [*car, "--fit", f"{_USUAL_POSITIONS[slot]}={name}"]
+
+
+def _joined(words: list[str]) -> str:
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -1,0 +1,237 @@
+"""The garage's panel: its tabs, its scrolling list of rows, and its keys and mouse."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import accumulate
+
+import pygame
+
+from racer.api import Palette, Point, clamp
+from racer.catalog.saved_setups import LONGEST_NAME
+from racer.files.errors import InputError, printable
+from racer.game.display import Display
+from racer.game.garage import pages
+from racer.game.garage.plot_row import Cursor
+from racer.game.garage.rows import LEFT, RIGHT, WIDTH, NameField, Row
+from racer.game.hud.hud import MARGIN, Hud
+from racer.game.panel import Panel
+from racer.race.workbench import Workbench
+
+HEIGHT = 568
+_TABS_TOP, _TAB_HEIGHT, _TABS_ACROSS = 38.0, 24.0, 5
+_LIST_TOP, _LIST_BOTTOM = 92.0, HEIGHT - 74.0
+_FOCUS = (42, 50, 66)
+_KEYS = {
+    pygame.KSCAN_LEFT: "left",
+    pygame.KSCAN_RIGHT: "right",
+    pygame.KSCAN_UP: "up",
+    pygame.KSCAN_DOWN: "down",
+    pygame.KSCAN_RETURN: "enter",
+    pygame.KSCAN_KP_ENTER: "enter",
+    pygame.KSCAN_INSERT: "insert",
+    pygame.KSCAN_DELETE: "delete",
+    pygame.KSCAN_PAGEUP: "tab before",
+    pygame.KSCAN_PAGEDOWN: "tab after",
+}
+_TAB_ORDER = ("chassis", "center", "front", "rear", "throttle", "engine", "gearbox")
+REPEAT_AFTER_S, REPEAT_EVERY_S = 0.35, 0.05
+
+
+class Garage:
+    """While it is open it takes the arrow keys, and WASD still drives. A `focus` of -1 is on the tabs."""
+
+    def __init__(self, display: Display, bench: Workbench, hud: Hud) -> None:
+        self._display, self._bench, self._hud = display, bench, hud
+        self.tab, self.focus = "", -1
+        self.typed: str | None = None
+        self.message = ""
+        self._first = 0
+        self._cursors: defaultdict[str, Cursor] = defaultdict(Cursor)
+        self._dragging = False
+        self._drag_to: Point | None = None
+        self._held: tuple[str, bool] | None = None
+        self._held_s = 0.0
+        self._panel: Panel | None = None
+        self.origin = (0.0, 0.0)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Make the rows again, after anything has changed."""
+        bench = self._bench
+        self.tabs = [*(name for name in _TAB_ORDER if name in bench.build.parts), "car", "setups", "overlays"]
+        self.tab = self.tab if self.tab in self.tabs else self.tabs[0]
+        if self.tab == "car":
+            self.rows = pages.car_rows(bench, bench.stock)
+        elif self.tab == "setups":
+            help = "Saves what differs from the stock car, in your own folder."
+            self.rows = [NameField("Save as", help, self.typed, self._begin_typing), *pages.setup_rows(bench)]
+        elif self.tab == "overlays":
+            self.rows = pages.overlay_rows(self._hud.overlays, self._hud.readings.frame)
+        else:
+            self.rows = pages.part_rows(bench, bench.stock, self.tab, self._cursors)
+        self.focus = min(self.focus, len(self.rows) - 1)
+        self._first = max(0, min(self._first, len(self.rows) - 1))
+        self._stale = True
+
+    def _do(self, act: Callable[[], object]) -> None:
+        self.message = ""
+        try:
+            act()
+        except InputError as error:
+            self.message = str(error)
+        self.refresh()
+
+    def _begin_typing(self) -> None:
+        self.typed = self._bench.side.name
+        pygame.key.start_text_input()
+
+    def _end_typing(self) -> None:
+        self.typed = None
+        pygame.key.stop_text_input()
+
+    def _type(self, event: pygame.event.Event) -> None:
+        typed = self.typed or ""
+        if event.type == pygame.TEXTINPUT:
+            self.typed = (typed + printable(event.text))[:LONGEST_NAME]
+        elif event.scancode == pygame.KSCAN_BACKSPACE:
+            self.typed = typed[:-1]
+        elif event.scancode == pygame.KSCAN_ESCAPE:
+            self._end_typing()
+        elif _KEYS.get(event.scancode) == "enter":
+            self.message = f"Saved as {self._bench.save(typed)}"
+            self._end_typing()
+
+    def handle(self, event: pygame.event.Event) -> bool:
+        """Take an event, and say whether the race should not see it."""
+        if self.typed is not None and event.type in (pygame.KEYDOWN, pygame.TEXTINPUT):
+            self._do(lambda: self._type(event))
+        elif event.type == pygame.KEYDOWN and event.scancode in _KEYS:
+            key, shift = _KEYS[event.scancode], bool(getattr(event, "mod", 0) & pygame.KMOD_SHIFT)
+            self._held, self._held_s = (key, shift) if key in ("left", "right", "up", "down") else None, 0.0
+            self._do(lambda: self._key(key, shift))
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button in (
+            pygame.BUTTON_LEFT,
+            pygame.BUTTON_RIGHT,
+        ):
+            self._do(lambda: self._press(self._within(event.pos), event.button == pygame.BUTTON_RIGHT))
+        elif event.type == pygame.MOUSEMOTION and self._dragging:
+            self._drag_to = self._within(event.pos)
+        elif event.type == pygame.MOUSEWHEEL:
+            last = next(i for i in range(len(self.rows) + 1) if len(self._tops(i)) == len(self.rows) - i)
+            self._first, self._stale = int(clamp(self._first - event.y, 0, last)), True
+        else:
+            if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
+                self.update(0.0)
+                self._dragging = False
+            if event.type == pygame.WINDOWFOCUSLOST or (
+                event.type == pygame.KEYUP and event.scancode in _KEYS
+            ):
+                self._held = None
+            return False
+        return True
+
+    def update(self, seconds: float) -> None:
+        """Follow a drag once a frame, and repeat a held key."""
+        at, self._drag_to = self._drag_to, None
+        if at and self.focus in (tops := self._tops(self._first)):
+            self._do(lambda: self.rows[self.focus].drag((at[0], at[1] - tops[self.focus])))
+        self._held_s += seconds
+        if (held := self._held) and self._held_s > REPEAT_AFTER_S:
+            self._held_s = REPEAT_AFTER_S - REPEAT_EVERY_S
+            self._do(lambda: self._key(*held))
+
+    def _open(self, tab: str) -> None:
+        self.tab, self.focus, self._first = tab, -1, 0
+        self._cursors.clear()
+
+    def _key(self, key: str, shift: bool) -> None:
+        if key.startswith("tab") or (self.focus < 0 and key in ("left", "right")):
+            step = 1 if key in ("tab after", "right") else -1
+            self._open(self.tabs[(self.tabs.index(self.tab) + step) % len(self.tabs)])
+        elif not (self.focus >= 0 and self.rows[self.focus].key(key, shift)) and key in ("up", "down"):
+            self.focus = (self.focus + 1 + (1 if key == "down" else -1)) % (len(self.rows) + 1) - 1
+            self._first = min(self._first, max(0, self.focus))
+            while self.focus >= 0 and self.focus not in self._tops(self._first):
+                self._first += 1
+
+    def _within(self, position: Point) -> Point:
+        (x, y), scale = self._display.to_pixels(position), self._panel.scale if self._panel else 1.0
+        return (x - self.origin[0]) / scale, (y - self.origin[1]) / scale
+
+    def tab_box(self, tab: str) -> pygame.FRect:
+        """Where a tab is, in panel units."""
+        row, column = divmod(self.tabs.index(tab), _TABS_ACROSS)
+        width = (WIDTH - 20) / _TABS_ACROSS
+        return pygame.FRect(11 + column * width, _TABS_TOP + row * _TAB_HEIGHT, width - 3, _TAB_HEIGHT - 3)
+
+    def _tops(self, first: int) -> dict[int, float]:
+        """The top of each row that is in view, by its index."""
+        rows = self.rows[first:]
+        tops = zip(rows, accumulate((row.height for row in rows), initial=_LIST_TOP), strict=False)
+        return {first + i: top for i, (row, top) in enumerate(tops) if top + row.height <= _LIST_BOTTOM}
+
+    def row_top(self, row: Row) -> float:
+        """The top of a row that is in view, in panel units."""
+        return self._tops(self._first)[self.rows.index(row)]
+
+    def _press(self, at: Point, other_button: bool) -> None:
+        self._end_typing()
+        for index, top in self._tops(self._first).items():
+            if 0 <= at[0] <= WIDTH and top <= at[1] < top + self.rows[index].height:
+                self.focus, self._dragging = index, not other_button
+                self.rows[index].press((at[0], at[1] - top), other_button)
+        if tab := next((tab for tab in self.tabs if self.tab_box(tab).collidepoint(at)), None):
+            self._open(tab)
+
+    def draw(self, width: int, scale: float) -> None:
+        """Show it at the top right of a window."""
+        if self._panel is None or self._panel.scale != scale:
+            self._panel, self._stale = Panel(WIDTH, HEIGHT, scale, 250), True
+        if self._stale:
+            self._paint(self._panel)
+            self._stale = False
+        self.origin = (width - MARGIN * scale - self._panel.image.width, MARGIN * scale)
+        self._panel.show(self._display, *self.origin)
+
+    def _paint(self, panel: Panel) -> None:
+        bench = self._bench
+        panel.clear()
+        panel.text((LEFT, 20), "Garage", size=18)
+        panel.text(
+            (RIGHT + 6, 21),
+            panel.fit(f"{bench.side.letter}: {bench.title(bench.side)}", 12, 220),
+            Palette.DIM,
+            12,
+            "right",
+        )
+        for tab in self.tabs:
+            box = self.tab_box(tab)
+            color = Palette.TORQUE if self.focus < 0 else Palette.TEXT
+            panel.chip(
+                (box.x, box.y, box.width, box.height), tab.replace("center", "centre"), color, tab == self.tab
+            )
+        tops = self._tops(self._first)
+        for index, top in tops.items():
+            if index == self.focus:
+                panel.rect((7, top, WIDTH - 19, self.rows[index].height), _FOCUS, 6)
+            self.rows[index].draw(panel, top, index == self.focus)
+        if len(tops) < len(self.rows):
+            per_row = (_LIST_BOTTOM - _LIST_TOP) / len(self.rows)
+            panel.rect((WIDTH - 9, _LIST_TOP, 4, _LIST_BOTTOM - _LIST_TOP), Palette.TRACK, 2)
+            panel.rect((WIDTH - 9, _LIST_TOP + self._first * per_row, 4, len(tops) * per_row), Palette.DIM, 2)
+
+        row = self.rows[self.focus] if self.focus >= 0 else None
+        words = self.message or (
+            row.help if row else "Changes take effect at once. WASD still drives, and Tab closes."
+        )
+        panel.line((LEFT, _LIST_BOTTOM + 4), (RIGHT, _LIST_BOTTOM + 4), Palette.TRACK)
+        for number, line in enumerate(textwrap.wrap(printable(words), 50, max_lines=3, placeholder="…")):
+            panel.text(
+                (LEFT, _LIST_BOTTOM + 16 + 14 * number),
+                line,
+                Palette.TORQUE if self.message else Palette.TEXT,
+                12,
+            )
+        keys = row.keys if row else "Left and right choose a tab. Down goes into it."
+        panel.text((LEFT, HEIGHT - 13), panel.fit(keys, 10, WIDTH - 24), Palette.DIM, 10)

@@ -1,0 +1,115 @@
+"""The rows on each tab of the garage."""
+
+from collections import defaultdict
+from functools import partial
+
+from racer.api import Curve, Frame, ParamSpec, Table, Value
+from racer.catalog.assembly import ready_part
+from racer.catalog.saved_setups import saved_setups
+from racer.catalog.setup import CAR_KEYS
+from racer.files.schema import field_range
+from racer.game.garage.plot_row import Cursor, PlotRow
+from racer.game.garage.rows import Button, Choice, Row, Setter, Slider
+from racer.game.hud.overlays import Overlays, Slot
+from racer.race.workbench import Workbench
+from racer.vehicle.build import Build
+from racer.vehicle.tyre import tyre_kinds
+
+NO_PRESET = "(defaults)"
+_TUNED_FIRST = ("brake_bias", "handbrake_nm", "final_drive", "steering_lock_deg", "tyres", "front_weight")
+_HULL_KEYS = ("mass_kg", "yaw_inertia_kg_m2", "length_m", "width_m")
+
+
+def part_rows(bench: Workbench, stock: Build, position: str, cursors: defaultdict[str, Cursor]) -> list[Row]:
+    """The part in a position, its presets, and a control for each of its parameters."""
+    ready, original = bench.build.parts[position], stock.parts.get(position)
+    spec = ready.spec
+    is_stock = original is not None and original.spec.id == spec.id
+    usual = original.values if original and is_stock else ready_part(spec).values
+    fitting = sorted(part.id for part in bench.plan.catalog.parts.values() if position in part.fits)
+    rows: list[Row] = [
+        Choice("Part", spec.description, fitting, spec.id, partial(bench.fit, position), not is_stock)
+    ]
+    if spec.presets:
+
+        def choose(preset: str) -> None:
+            bench.fit(position, spec.id, None if preset == NO_PRESET else preset)
+
+        help = "Sets every parameter of the part."
+        rows.append(Choice("Preset", help, [NO_PRESET, *spec.presets], ready.preset or NO_PRESET, choose))
+    for name, param in spec.params.items():
+        set_to = partial(bench.set, position, name)
+        row = _param_row(
+            name, param, ready.values[name], usual.get(name), set_to, cursors[f"{position}.{name}"]
+        )
+        row.help += "" if param.live else " A change waits for a restart."
+        rows.append(row)
+    return rows
+
+
+def _param_row(
+    name: str, param: ParamSpec, value: Value, usual: Value | None, set_to: Setter, cursor: Cursor
+) -> Row:
+    if isinstance(value, Curve | Table):
+        return PlotRow(name, param, value, value != usual, set_to, cursor)
+    if isinstance(value, bool):
+        words = ["off", "on"]
+        return Choice(
+            name, param.help, words, words[value], lambda word: set_to(word == "on"), value != usual
+        )
+    if isinstance(value, str):
+        return Choice(name, param.help, param.choices, value, set_to, value != usual)
+    return Slider(name, param, value, usual if isinstance(usual, int | float) else value, set_to)
+
+
+def car_rows(bench: Workbench, stock: Build) -> list[Row]:
+    """The body and the tyres."""
+    rows = []
+    for key in _HULL_KEYS if "chassis" in stock.parts else dict.fromkeys([*_TUNED_FIRST, *CAR_KEYS]):
+        table, name = CAR_KEYS[key]
+        now, before = getattr(bench.build, table), getattr(stock, table)
+        help, set_to = type(now).model_fields[name].description, partial(bench.set, "car", key)
+        if limits := field_range(type(now), name):
+            param = ParamSpec(kind="number", default=0.0, min=limits[0], max=limits[1], help=help)
+        else:
+            param = ParamSpec(kind="choice", default="", choices=tuple(tyre_kinds()), help=help)
+        # Yaw inertia is the one figure that a car may leave to be worked out.
+        value, usual = (
+            round(t.yaw_inertia) if getattr(t, name) is None else getattr(t, name) for t in (now, before)
+        )
+        rows.append(_param_row(key, param, value, usual, set_to, Cursor()))
+    return rows
+
+
+def setup_rows(bench: Workbench) -> list[Row]:
+    """The A/B switch, and the setups that can be put on."""
+    found, errors = saved_setups(bench.car_name)
+    help = "Two setups, each with its own best lap. B flips between them as you drive."
+    return [
+        Choice("On the car", help, ["A", "B"], bench.side.letter, lambda _: bench.flip()),
+        Button("Stock car", "Take every change off this setup.", partial(bench.load, None), "LOAD"),
+        *(Button(name, str(path), partial(bench.load, path, name), "LOAD") for name, path in found),
+        *(Row(f"Unreadable: {error.file.name if error.file else ''}", str(error), True) for error in errors),
+    ]
+
+
+def overlay_rows(overlays: Overlays, frame: Frame) -> list[Row]:
+    """A switch for each overlay, and its options."""
+
+    def show(slot: Slot, word: str) -> None:
+        slot.shown = word == "on"
+
+    rows: list[Row] = []
+    for slot in overlays.slots:
+        if overlays.applies(slot, frame):
+            help = f"Its key is {slot.key}." if slot.key else ""
+            rows.append(
+                Choice(slot.title, help, ["off", "on"], "on" if slot.shown else "off", partial(show, slot))
+            )
+            for name, words in overlays.options(slot, frame).items():
+                pick, help = (
+                    partial(overlays.choose, slot, name),
+                    f"{slot.title}: {name}. Shift moves ten at a time.",
+                )
+                rows.append(Choice(f"      {name}", help, words, slot.overlay.chosen[name], pick))
+    return rows

@@ -1,0 +1,170 @@
+"""Edits a curve or a table by its points. A table is drawn as one line for each of its rows."""
+
+from dataclasses import dataclass
+from math import dist
+
+from racer.api import Curve, Palette, ParamSpec, Point, Table, clamp
+from racer.game.art.brush import mix
+from racer.game.garage.rows import BIG_STEP, RIGHT, Row, Setter, round_step, snap
+from racer.game.panel import Panel
+
+_LEFT, _TOP, _HEIGHT = 52.0, 30.0, 104.0
+_GRAB = 12.0
+_X_STEPS = 100
+
+
+@dataclass
+class Cursor:
+    """The point being worked on. It outlives the row."""
+
+    line: int = 0
+    point: int = 0
+    editing: bool = False
+    held: bool = False
+    top: float | None = None
+    """The plot's ceiling, which stays put during a drag."""
+
+
+class PlotRow(Row):
+    """The ends of a curve keep their x. A table's points move only up and down."""
+
+    height = 158.0
+
+    def __init__(
+        self,
+        label: str,
+        param: ParamSpec,
+        value: Curve | Table,
+        changed: bool,
+        set_to: Setter,
+        cursor: Cursor,
+    ) -> None:
+        super().__init__(label, param.help, changed)
+        self._param, self.value, self._set, self._cursor = param, value, set_to, cursor
+        self._xs = list(value.xs)
+        self._lines = [list(value.ys)] if isinstance(value, Curve) else [list(row) for row in value.rows]
+        self._span = (self._xs[-1] - self._xs[0]) or 1.0
+        cursor.line, cursor.point = (
+            min(cursor.line, len(self._lines) - 1),
+            min(cursor.point, len(self._xs) - 1),
+        )
+        if cursor.top is None or not cursor.held:
+            used = max(map(max, self._lines)) - param.min
+            cursor.top = min(param.max, param.min + max(1.4 * used, (param.max - param.min) / 10))
+        self._top = cursor.top
+        self.keys = "Drag a point, or press Enter. Delete takes it back."
+        if cursor.editing:
+            more = "Shift+sideways, Insert, Delete." if isinstance(value, Curve) else ""
+            self.keys = f"Arrows pick and move. {more} Enter ends."
+
+    def place(self, line: int, point: int) -> Point:
+        """Where a point is drawn, from the top of the row."""
+        up = (self._lines[line][point] - self._param.min) / (self._top - self._param.min)
+        return _LEFT + (RIGHT - _LEFT) * (self._xs[point] - self._xs[0]) / self._span, _TOP + _HEIGHT * (
+            1 - up
+        )
+
+    def draw(self, panel: Panel, top: float, focused: bool) -> None:
+        super().draw(panel, top, focused)
+        param, cursor, bottom = self._param, self._cursor, top + _TOP + _HEIGHT
+        panel.rect((_LEFT - 6, top + _TOP - 6, RIGHT - _LEFT + 12, _HEIGHT + 12), Palette.PANEL, 5)
+        for value, y in ((self._top, top + _TOP), (param.min, bottom)):
+            panel.text((_LEFT - 10, y), f"{value:.4g}", Palette.DIM, 10, "right")
+        panel.text((_LEFT, bottom + 14), f"{self._xs[0]:g}", Palette.DIM, 10)
+        panel.text(((_LEFT + RIGHT) / 2, bottom + 14), param.x_label, Palette.DIM, 11, "center")
+        panel.text((RIGHT, bottom + 14), f"{self._xs[-1]:g}", Palette.DIM, 10, "right")
+        for line in range(len(self._lines)):
+            color = mix(Palette.LOCK, (176, 132, 240), line / max(1, len(self._lines) - 1))
+            places = [(x, top + y) for x, y in (self.place(line, i) for i in range(len(self._xs)))]
+            panel.path(places, color, 2)
+            for at in places:
+                panel.circle(at, 3.5, color)
+        if focused:
+            x, y = self.place(cursor.line, cursor.point)
+            panel.circle((x, top + y), 6, Palette.TORQUE if cursor.editing else Palette.TEXT, 2)
+            row = f"{self.value.ys[cursor.line]:g} {param.y_label}, " if isinstance(self.value, Table) else ""
+            words = f"{row}{self._xs[cursor.point]:g} : {self._lines[cursor.line][cursor.point]:.4g}"
+            panel.text((RIGHT, top + 13), words, Palette.LOCK, 12, "right")
+
+    def _commit(self) -> None:
+        value = self.value
+        if isinstance(value, Curve):
+            edited: Curve | Table = Curve(zip(self._xs, self._lines[0], strict=True))
+        else:
+            edited = Table(value.xs, value.ys, self._lines)
+        if edited != value:
+            self._set(edited)
+
+    def _move_across(self, x: float) -> None:
+        xs, index = self._xs, self._cursor.point
+        if isinstance(self.value, Curve) and 0 < index < len(xs) - 1:
+            step = self._span / _X_STEPS
+            x = float(f"{xs[0] + round((x - xs[0]) / step) * step:.10g}")
+            xs[index] = x if xs[index - 1] < x < xs[index + 1] else xs[index]
+
+    def _add(self, x: float) -> None:
+        if isinstance(self.value, Curve) and x not in self._xs:
+            self._cursor.point = index = sum(other < x for other in self._xs)
+            self._xs.insert(index, x)
+            self._lines[0].insert(index, self.value(x))
+
+    def _remove(self) -> None:
+        if isinstance(self.value, Curve) and 0 < self._cursor.point < len(self._xs) - 1:
+            del self._xs[self._cursor.point], self._lines[0][self._cursor.point]
+
+    def key(self, key: str, shift: bool) -> bool:
+        cursor, xs = self._cursor, self._xs
+        cursor.held = False
+        if key == "enter":
+            cursor.editing = not cursor.editing
+        elif not cursor.editing:
+            if key == "delete":
+                self._set(None)
+            return key == "delete"
+        elif key in ("up", "down"):
+            line, clicks = self._lines[cursor.line], (1 if key == "up" else -1) * (BIG_STEP if shift else 1)
+            line[cursor.point] = snap(self._param, line[cursor.point] + clicks * round_step(self._param))
+        elif key in ("left", "right") and shift:
+            self._move_across(xs[cursor.point] + (1 if key == "right" else -1) * self._span / _X_STEPS)
+        elif key in ("left", "right"):
+            order = cursor.line * len(xs) + cursor.point + (1 if key == "right" else -1)
+            cursor.line, cursor.point = divmod(order % (len(xs) * len(self._lines)), len(xs))
+        elif key == "insert":
+            self._add(
+                (xs[cursor.point] + xs[cursor.point + 1]) / 2
+                if cursor.point < len(xs) - 1
+                else xs[-1] + self._span / 4
+            )
+        elif key == "delete":
+            self._remove()
+        self._commit()
+        return True
+
+    def press(self, at: Point, other_button: bool) -> None:
+        """A click near a point holds it, and one elsewhere on a curve adds one. The other button removes."""
+        cursor = self._cursor
+        points = [(line, point) for line in range(len(self._lines)) for point in range(len(self._xs))]
+        nearest = min(points, key=lambda point: dist(self.place(*point), at))
+        cursor.held = False
+        if dist(self.place(*nearest), at) < _GRAB:
+            cursor.line, cursor.point = nearest
+            cursor.held = not other_button
+            if other_button:
+                self._remove()
+        elif isinstance(self.value, Curve) and not other_button and _LEFT < at[0] < RIGHT and at[1] > _TOP:
+            self._add(float(f"{self._x_at(at):.4g}"))
+            cursor.held = True
+            self.drag(at)
+            return
+        self._commit()
+
+    def _x_at(self, at: Point) -> float:
+        return self._xs[0] + self._span * (at[0] - _LEFT) / (RIGHT - _LEFT)
+
+    def drag(self, at: Point) -> None:
+        cursor, low = self._cursor, self._param.min
+        if cursor.held:
+            share = clamp(1 - (at[1] - _TOP) / _HEIGHT)
+            self._lines[cursor.line][cursor.point] = snap(self._param, low + share * (self._top - low))
+            self._move_across(self._x_at(at))
+            self._commit()

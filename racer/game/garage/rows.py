@@ -1,0 +1,189 @@
+"""The simple controls of the garage, each one row of it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from math import floor, log10
+
+from racer.api import Palette, ParamSpec, Point, Value, clamp
+from racer.catalog.saved_setups import LONGEST_NAME
+from racer.game.hud.hud import COVER_WIDTH
+from racer.game.panel import Panel
+from racer.vehicle.dials import turned
+
+WIDTH = COVER_WIDTH
+LEFT, RIGHT = 16.0, WIDTH - 20.0
+BIG_STEP = 10
+
+Setter = Callable[[Value | None], None]
+"""Takes a new value, or None to take the edit back."""
+
+
+def round_step(param: ParamSpec) -> float:
+    """The parameter's own step, or a 1, 2 or 5 that is about a hundredth of its range."""
+    rough = (param.max - param.min) / 100
+    power = 10.0 ** floor(log10(rough))
+    step = param.step or power * max(digit for digit in (1, 2, 5) if digit * power <= rough * 1.001)
+    return max(1, round(step)) if param.integer else step
+
+
+def snap(param: ParamSpec, value: float) -> float:
+    """The nearest value in range that is a whole number of steps."""
+    step = round_step(param)
+    snapped = clamp(float(f"{round(value / step) * step:.10g}"), param.min, param.max)
+    return round(snapped) if param.integer else snapped
+
+
+class Row:
+    """A row holds no value of its own: the rows are made again after every change.
+
+    Keys are `left`, `right`, `up`, `down`, `enter`, `insert` and `delete`. Points are from the row's top.
+    """
+
+    height = 28.0
+    keys = "Left and right change it."
+
+    def __init__(self, label: str, help: str = "", changed: bool = False) -> None:
+        self.label, self.help, self.changed = label, help, changed
+
+    def draw(self, panel: Panel, top: float, focused: bool) -> None:
+        """Draw it. This draws only the label."""
+        color = Palette.TORQUE if self.changed else Palette.TEXT
+        panel.text((LEFT, top + 14), panel.fit(self.label, 13, 200), color, 13)
+
+    def key(self, key: str, shift: bool) -> bool:
+        """Take a key, and say whether it was used."""
+        return False
+
+    def press(self, at: Point, other_button: bool) -> None:
+        """The mouse went down on it."""
+
+    def drag(self, at: Point) -> None:
+        """The mouse moved since, still down."""
+
+
+class Button(Row):
+    """Does one thing."""
+
+    keys = "Enter does it."
+
+    def __init__(self, label: str, help: str, act: Callable[[], None], note: str = "") -> None:
+        super().__init__(label, help)
+        self._act, self._note = act, note
+
+    def draw(self, panel: Panel, top: float, focused: bool) -> None:
+        super().draw(panel, top, focused)
+        panel.chip((RIGHT - 64, top + 5, 64, 18), self._note, Palette.TORQUE, focused)
+
+    def key(self, key: str, shift: bool) -> bool:
+        if key == "enter":
+            self._act()
+        return key == "enter"
+
+    def press(self, at: Point, other_button: bool) -> None:
+        self._act()
+
+
+class Choice(Row):
+    """One of some words. With Shift, it moves ten at a time."""
+
+    def __init__(
+        self,
+        label: str,
+        help: str,
+        words: Sequence[str],
+        now: str,
+        pick: Callable[[str], None],
+        changed: bool = False,
+    ) -> None:
+        super().__init__(label, help, changed)
+        self._words, self.value, self._pick = words, now, pick
+
+    def draw(self, panel: Panel, top: float, focused: bool) -> None:
+        panel.text(
+            (LEFT, top + 14), panel.fit(self.label, 13, 122), Palette.TORQUE if self.changed else Palette.TEXT
+        )
+        panel.text(
+            ((RIGHT + 146) / 2, top + 14), panel.fit(self.value, 13, RIGHT - 172), Palette.LOCK, 13, "center"
+        )
+        for x, side in ((146.0, 1), (RIGHT, -1)):
+            panel.polygon([(x, top + 14), (x + 7 * side, top + 9), (x + 7 * side, top + 19)], Palette.DIM)
+
+    def _step(self, places: int) -> None:
+        index = self._words.index(self.value) if self.value in self._words else 0
+        self._pick(self._words[(index + places) % len(self._words)])
+
+    def key(self, key: str, shift: bool) -> bool:
+        step = {"left": -1, "right": 1, "enter": 1}.get(key, 0)
+        if step:
+            self._step(step * (BIG_STEP if shift and len(self._words) > BIG_STEP else 1))
+        return bool(step)
+
+    def press(self, at: Point, other_button: bool) -> None:
+        if at[0] > 136:
+            self._step(-1 if at[0] < (RIGHT + 146) / 2 else 1)
+
+
+class Slider(Row):
+    """A number. A tick marks its `stock` value."""
+
+    height = 38.0
+    keys = "Left and right, with Shift for more. Delete takes it back."
+
+    def __init__(self, label: str, param: ParamSpec, value: float, stock: float, set_to: Setter) -> None:
+        super().__init__(label, param.help, value != stock)
+        self._param, self.value, self._stock, self._set = param, value, stock, set_to
+
+    def _x(self, value: float) -> float:
+        return LEFT + (RIGHT - LEFT) * clamp((value - self._param.min) / (self._param.max - self._param.min))
+
+    def draw(self, panel: Panel, top: float, focused: bool) -> None:
+        super().draw(panel, top - 2, focused)
+        panel.text((RIGHT, top + 12), f"{self.value:.5g}", Palette.LOCK, 13, "right")
+        panel.rect((LEFT, top + 25, RIGHT - LEFT, 5), Palette.TRACK, 2)
+        panel.rect((LEFT, top + 25, self._x(self.value) - LEFT, 5), Palette.LOCK, 2)
+        panel.line((self._x(self._stock), top + 22), (self._x(self._stock), top + 33), Palette.DIM, 2)
+        panel.circle((self._x(self.value), top + 27), 6, Palette.TEXT)
+
+    def key(self, key: str, shift: bool) -> bool:
+        if key == "delete":
+            self._set(None)
+        elif key in ("left", "right"):
+            clicks = (1 if key == "right" else -1) * (BIG_STEP if shift else 1)
+            self._set(turned(replace(self._param, step=round_step(self._param)), self.value, clicks))
+        return key in ("delete", "left", "right")
+
+    def press(self, at: Point, other_button: bool) -> None:
+        if other_button:
+            self._set(None)
+        else:
+            self.drag(at)
+
+    def drag(self, at: Point) -> None:
+        param = self._param
+        value = snap(param, param.min + (param.max - param.min) * (at[0] - LEFT) / (RIGHT - LEFT))
+        if value != self.value:
+            self._set(value)
+
+
+class NameField(Row):
+    """Shows the name that is being typed."""
+
+    keys = "Enter to type a name, and Enter again to save."
+
+    def __init__(self, label: str, help: str, typed: str | None, begin: Callable[[], None]) -> None:
+        super().__init__(label, help)
+        self._typed, self._begin = typed, begin
+
+    def draw(self, panel: Panel, top: float, focused: bool) -> None:
+        super().draw(panel, top, focused)
+        panel.rect((90, top + 4, RIGHT - 90, 20), Palette.PANEL if focused else Palette.TRACK, 4)
+        words = "a name…" if self._typed is None else self._typed[:LONGEST_NAME][-28:] + "|"
+        panel.text((96, top + 14), words, Palette.DIM if self._typed is None else Palette.LOCK)
+
+    def key(self, key: str, shift: bool) -> bool:
+        if key == "enter":
+            self._begin()
+        return key == "enter"
+
+    def press(self, at: Point, other_button: bool) -> None:
+        self._begin()
