@@ -20,17 +20,18 @@ def display():
 
 
 class Player:
-    def __init__(self, level=None, rules=FREE_DRIVE, opponents=0, fits=(), car="wrc", autopilot=False):
-        plan = RacePlan(catalog(), level or plain(), car, rules, opponents, [flags_setup(fits)])
-        self.screen = RaceScreen(display(), plan, autopilot)
+    def __init__(self, level=None, rules=FREE_DRIVE, opponents=0, fits=(), car="wrc", **more):
+        setups = [*more.get("setups", ()), flags_setup(fits)]
+        plan = RacePlan(more.get("catalog") or catalog(), level or plain(), car, rules, opponents, setups)
+        self.screen = RaceScreen(display(), plan, more.get("autopilot", False))
 
-    def send(self, kind, *keys):
+    def send(self, kind, *keys, mod=0):
         for key in keys:
-            self.screen.handle(pygame.event.Event(kind, scancode=getattr(pygame, f"KSCAN_{key}")))
+            self.screen.handle(pygame.event.Event(kind, scancode=getattr(pygame, f"KSCAN_{key}"), mod=mod))
 
-    def tap(self, *keys):
+    def tap(self, *keys, mod=0):
         for key in keys:
-            self.send(pygame.KEYDOWN, key)
+            self.send(pygame.KEYDOWN, key, mod=mod)
             self.send(pygame.KEYUP, key)
 
     def hold(self, seconds, *keys):

@@ -31,8 +31,20 @@ class Graphs(Overlay):
         """Unless the player chooses, the top graphs show the differentials' or chassis' own channels."""
         parts = sorted(frame.parts.items(), key=lambda item: item[1].slot not in ("differential", "chassis"))
         own = [f"{position}.{name}" for position, part in parts for name in part.channels]
+        # One from each part before a second from any, so that a newly fitted part shows at once.
+        leading = [
+            f"{p}.{name}"
+            for p, part in parts
+            if part.slot == parts[0][1].slot
+            for name in list(part.channels)[:1]
+        ]
         driven = [name for name in USUAL if name in frame and name.rpartition(".")[0] in ("", *frame.parts)]
-        first = [*[name for name in own if name in frame.published][:2], *driven]
+        first = [
+            *[name for name in dict.fromkeys(leading + own) if name in frame.published][
+                : max(2, len(leading))
+            ],
+            *driven,
+        ]
         names = list(dict.fromkeys([*first, *own, *sorted(frame)]))
         return {row: names[index:] + names[:index] for index, row in enumerate(ROWS)}
 

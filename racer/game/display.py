@@ -68,11 +68,6 @@ class Display:
         """Draw within `viewport`, from its own top left corner."""
         self._renderer.set_viewport(viewport)
 
-    @property
-    def viewport_width(self) -> int:
-        """Of the viewport in use, in pixels."""
-        return self._renderer.get_viewport().width
-
     def picture(self, image: pygame.Surface) -> Picture:
         """Hand an image to the renderer."""
         return Texture.from_surface(self._renderer, image)

@@ -209,7 +209,7 @@ class RaceScreen:
         if self.bench.poll():
             self._load_overlays()
             self.view.hud.keep_faults = True
-            self._say("" if self.race.open_faults else "Reloaded")
+            self._say("Reloaded")
             if self.garage:
                 self.garage.refresh()
 
@@ -232,7 +232,7 @@ class RaceScreen:
         """Draw one frame."""
         window, hud, waiting = self._display.begin(), self.view.hud, self.bench.waiting
         status = (
-            self._toast * (self._toast_s > 0),
+            self._toast * (self._toast_s > 0 and not self.race.open_faults),
             self.clock.label,
             f"Waits for a restart (Backspace): {', '.join(waiting)}" * bool(waiting),
         )

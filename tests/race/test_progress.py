@@ -119,3 +119,11 @@ def test_a_branch_is_an_honest_way_round():
     racer = carry(solo(track), arc(0, 90) + list(zip(joker.x, joker.y, strict=True)) + arc(185, 365))
     assert len(racer.laps) == 1 and racer.progress.branches_taken == ["joker"]
     assert run_out(solo(track, AiDriver())).racers[0].progress.branches_taken == []
+
+
+def test_in_free_driving_a_car_that_wandered_off_is_timed_afresh_from_the_line():
+    race = solo(OPEN_RING, laps=None)
+    racer = carry(race, arc(0, 90) + arc(270, 355))
+    crossing = race.time
+    carry(race, arc(0, 365))
+    assert racer.laps == [approx(race.time - crossing, abs=0.3)]

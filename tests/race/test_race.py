@@ -116,3 +116,12 @@ def test_nothing_passes_through_a_barrier_at_300_kmh(degrees, spin):
         rig.car.body.velocity = (speed * math.cos(travel), speed * math.sin(travel))
         rig.car.sync()
         assert -3 < max(frame["y"] for frame in rig.run(0.6, throttle=1)) < 0
+
+
+def test_a_cone_is_knocked_away_and_a_rock_is_not():
+    def after_hitting(kind):
+        rig = Rig(build(), plain(props=[{"kind": kind, "at": [10, 0.5]}]), speed=15)
+        return rig.run(1, clutch=1)[-1]["speed"], [body.position.x for _, body in rig.world.loose]
+
+    (speed, [cone]), (stopped, _) = after_hitting("cone"), after_hitting("rock")
+    assert speed > 14 and cone > 15 and stopped < 8

@@ -78,7 +78,9 @@ class GroundPainter:
         for surface, distance in survey.patches:
             if distance[self._nodes].min() < 1:
                 edge = self._fine(distance[self._nodes]) + (0 if surface.paved else 0.1) * self._ragged
-                mottle = 0.035 * self._fine(waves(x, y, 0.12, 6.0)) + (0.006 if surface.paved else 0.016) * self._ragged
+                worn = 3 * (self._fine(waves(x, y, 0.07, 6.0)) + 0.03 * self._ragged)
+                mottle = 0.05 * (self._inside(worn + 1) - self._inside(1.2 - worn))
+                mottle += (0.006 if surface.paved else 0.016) * self._ragged
                 self._lay(image, _column(surface.color) * (1 + mottle), self._inside(edge))
 
         image *= self._fine(self._light(survey.height)) + 0.016 * self._grain

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from pygame import FRect
+from pygame import Rect
 
 from racer.api import Frame
 from racer.game.camera import ui_scale
 from racer.game.display import Display
-from racer.game.hud import dash, drivetrain, gauges, hover, minimap, notices, timing
+from racer.game.hud import dash, drivetrain, gauges, hover, notices, timing
 from racer.game.hud.minimap import Minimap
 from racer.game.hud.overlays import Overlays
 from racer.game.hud.readings import Readings
@@ -48,49 +48,48 @@ class Hud:
         frame, display = readings.frame, self._display
         self._scale = scale = ui_scale(width, height)
         self._frames += 1
-        edge, gap = MARGIN * scale, GAP * scale
+        edge, gap = round(MARGIN * scale), round(GAP * scale)
+        area = Rect(edge, edge, width - 2 * edge, height - 2 * edge)
+        taken: list[Rect] = []
 
-        clocks = self._panel("timing", timing.SIZE, 0, lambda p: timing.draw_timing(p, frame, race, racer))
-        clocks.show(display, edge, edge)
-        if self._minimap is None or self._minimap.panel.scale != scale:
-            self._minimap = Minimap(race.level, scale)
-            self._minimap.draw(race, racer)
-        elif self._frames % 2:
-            self._minimap.draw(race, racer)
-        chart = self._minimap.panel
-        chart.show(display, width - edge - chart.image.width, edge)
-        speedo = self._panel("dash", dash.SIZE, 0, lambda p: dash.draw_dash(p, readings))
-        right_bottom = height - edge - speedo.image.height
-        speedo.show(display, width - edge - speedo.image.width, right_bottom)
+        def put(panel: Panel, **where: tuple[int, int]) -> None:
+            taken.append(panel.image.get_rect(**where))
+            panel.show(display, *taken[-1].topleft)
 
-        diagram = hover.draw_hover if "chassis" in frame.parts else drivetrain.draw_drivetrain
-        stack = [self._panel("diagram", drivetrain.SIZE, 1, lambda p: diagram(p, readings))]
-        if gauges.listed(frame):
-            stack.insert(
-                0, self._panel("gauges", gauges.size(frame), 0, lambda p: gauges.draw_gauges(p, readings))
-            )
-        left_bottom = height - edge
-        for panel in stack:
-            panel.show(display, edge, left_bottom - panel.image.height)
-            left_bottom -= panel.image.height + gap
-
-        right_top, left_top = edge + chart.image.height + gap, edge + clocks.image.height + gap
-        strip_left = edge + clocks.image.width + gap
-        rooms = [
-            FRect(
-                width - edge - speedo.image.width,
-                right_top,
-                speedo.image.width,
-                right_bottom - gap - right_top,
-            ),
-            FRect(edge, left_top, stack[0].image.width, left_bottom - left_top),
-            FRect(strip_left, edge, width - edge - chart.image.width - gap - strip_left, height),
-        ]
+        put(
+            self._panel("timing", timing.SIZE, 0, lambda p: timing.draw_timing(p, frame, race, racer)),
+            topleft=area.topleft,
+        )
+        put(
+            self._panel("dash", dash.SIZE, 0, lambda p: dash.draw_dash(p, readings)),
+            bottomright=area.bottomright,
+        )
         if self.covered:
-            rooms[0].height = 0
-            rooms[2].width -= (COVER_WIDTH - minimap.SIZE[0]) * scale
-        self.overlays.draw_panels(display, frame, rooms, scale)
+            taken.append(
+                Rect(0, 0, COVER_WIDTH * scale, taken[-1].top - edge).move_to(topright=area.topright)
+            )
+        else:
+            put(self._chart(), topright=area.topright)
+        bottom = area.bottom
+        if gauges.listed(frame):
+            panel = self._panel("gauges", gauges.size(frame), 0, lambda p: gauges.draw_gauges(p, readings))
+            put(panel, bottomleft=area.bottomleft)
+            bottom = taken[-1].top - gap
+        diagram = hover.draw_hover if "chassis" in frame.parts else drivetrain.draw_drivetrain
+        put(
+            self._panel("diagram", drivetrain.SIZE, 1, lambda p: diagram(p, readings)),
+            bottomleft=(edge, bottom),
+        )
+        self.overlays.draw_panels(display, frame, area, taken, scale)
         self._middle(frame, width, height, quiet)
+
+    def _chart(self) -> Panel:
+        if self._minimap is None or self._minimap.panel.scale != self._scale:
+            self._minimap = Minimap(self._race.level, self._scale)
+        elif self._frames % 2 == 0:
+            return self._minimap.panel
+        self._minimap.draw(self._race, self._racer)
+        return self._minimap.panel
 
     def _panel(self, name: str, size: tuple[int, int], turn: int, draw: Callable[[Panel], None]) -> Panel:
         panel = self._panels.get(name)

@@ -1,6 +1,6 @@
 """Runs overlays behind a guard, gives them keys, and finds room for their panels."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from math import inf
@@ -141,9 +141,9 @@ class Overlays:
             self._draw(slot, canvas, frame)
 
     def draw_panels(
-        self, display: Display, frame: Frame, rooms: Sequence[pygame.FRect], scale: float
+        self, display: Display, frame: Frame, area: pygame.Rect, taken: list[pygame.Rect], scale: float
     ) -> None:
-        """Draw those with panels, each in the first of `rooms` that still holds it."""
+        """Draw those with panels, in parts of `area` that are not `taken`."""
         self._frames += 1
         for index, slot in enumerate(self._active(frame, in_world=False)):
             fresh = slot.panel is None or slot.panel.scale != scale
@@ -154,9 +154,7 @@ class Overlays:
             if fresh or (self._frames + index) % 2:
                 slot.panel.clear()
                 self._draw(slot, slot.panel, frame)
-            slot.panel.show(
-                display, *_claim(rooms, slot.panel.image.size, GAP * scale, display.viewport_width)
-            )
+            slot.panel.show(display, *_claim(taken, slot.panel.image.size, area, round(GAP * scale)).topleft)
 
 
 def _panel_for(overlay: Overlay, scale: float) -> Panel:
@@ -166,19 +164,17 @@ def _panel_for(overlay: Overlay, scale: float) -> Panel:
     return Panel(width, height, scale)
 
 
-def _claim(
-    rooms: Sequence[pygame.FRect], size: tuple[int, int], gap: float, across: int
-) -> tuple[float, float]:
-    """Take space from a room: a column fills from its outer side, and a strip from its left."""
-    width, height = size
-    room = next((room for room in rooms if room.width + 1 >= width and room.height + 1 >= height), rooms[-1])
-    if room.left < across / 2 < room.right:
-        place = (room.left, room.top)
-        room.left, room.width = room.left + width + gap, room.width - width - gap
-    elif room.left > across / 2:
-        place = (room.right - width, room.bottom - height)
-        room.height -= height + gap
-    else:
-        place = (room.left, room.top)
-        room.top, room.height = room.top + height + gap, room.height - height - gap
-    return place
+def _claim(taken: list[pygame.Rect], size: tuple[int, int], area: pygame.Rect, gap: int) -> pygame.Rect:
+    """Find a free place at the edge of `area`: up the right side, down the left, along the top or bottom."""
+    box = pygame.Rect((0, 0), size)
+    by_height, by_side = sorted(taken, key=lambda r: r.top), sorted(taken, key=lambda r: r.right)
+    places = [
+        *(box.move_to(right=area.right, bottom=other.top - gap) for other in reversed(by_height)),
+        *(box.move_to(left=area.left, top=other.bottom + gap) for other in by_height),
+        *(box.move_to(left=other.right + gap, top=area.top) for other in by_side if other.top == area.top),
+        *(box.move_to(left=other.right + gap, top=area.top) for other in by_side),
+        *(box.move_to(left=other.right + gap, bottom=area.bottom) for other in by_side),
+    ]
+    free = (place for place in places if area.contains(place) and place.collidelist(taken) < 0)
+    taken.append(next(free, box.move_to(midbottom=area.midbottom)))
+    return taken[-1]

@@ -1,0 +1,184 @@
+import tomllib
+
+import pygame
+import pytest
+from pytest import approx
+
+from racer.game.garage.rows import LEFT, RIGHT
+from racer.race.rules import FREE_DRIVE
+
+from scenes import catalog, cli_json, level, ring
+from window import Player
+
+
+class Tuner(Player):
+    """A player with the garage open."""
+
+    def __init__(self, **plan):
+        super().__init__(**plan)
+        self.tap("TAB")
+        self.screen.draw()
+        self.garage, self.bench = self.screen.garage, self.screen.bench
+
+    def values(self, position):
+        return self.screen.player.vehicle.fittings[position].ready.values
+
+    def go_to(self, tab, label):
+        while self.garage.tab != tab:
+            self.tap("PAGEDOWN")
+        while self.garage.focus < 0 or self.garage.rows[self.garage.focus].label != label:
+            self.tap("DOWN")
+        return self.garage.rows[self.garage.focus]
+
+    def mouse(self, row, *points, button=pygame.BUTTON_LEFT):
+        """Press at the first point of a row, and drag through the rest."""
+        left, top = self.garage.origin[0], self.garage.origin[1] + (self.garage.row_top(row) if row else 0)
+        places = [(left + x, top + y) for x, y in points]
+        self.screen.handle(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=places[0], button=button))
+        for place in places[1:]:
+            self.screen.handle(pygame.event.Event(pygame.MOUSEMOTION, pos=place))
+        self.screen.handle(pygame.event.Event(pygame.MOUSEBUTTONUP, pos=places[-1], button=button))
+
+    def save(self, name):
+        self.go_to("setups", "Save as")
+        self.tap("RETURN", *["BACKSPACE"] * 40)
+        self.screen.handle(pygame.event.Event(pygame.TEXTINPUT, text=name))
+        self.tap("RETURN")
+
+
+def test_keys_swap_parts_choose_presets_and_move_sliders_while_wasd_drives():
+    tuner = Tuner()
+    tuner.go_to("center", "Preset")
+    tuner.tap("RIGHT")
+    assert tuner.values("center")["preload_nm"] == 500 and tuner.bench.waiting == ["center.split"]
+    tuner.go_to("center", "min_lock")
+    tuner.tap("RIGHT", "RIGHT")
+    tuner.tap("RIGHT", mod=pygame.KMOD_LSHIFT)
+    frame = tuner.hold(0.1)[-1]
+    assert (frame["center.lock"], frame["steer"]) == (0.42, 0)
+    tuner.tap("DELETE")
+    assert tuner.values("center")["min_lock"] == 0.3
+    tuner.go_to("rear", "Part")
+    tuner.tap("RIGHT")
+    frame = tuner.hold(1, "W")[-1]
+    assert frame.parts["rear"].id != "clutch_lsd" and frame["speed"] > 5
+
+
+def test_the_mouse_opens_tabs_and_drags_sliders_to_their_ends():
+    tuner = Tuner()
+    tuner.mouse(None, tuner.garage.tab_box("car").center)
+    assert [row.label for row in tuner.garage.rows[:6]] == [
+        "brake_bias", "handbrake_nm", "final_drive", "steering_lock_deg", "tyres", "front_weight",
+    ]  # fmt: skip
+    tuner.mouse(tuner.garage.rows[2], (LEFT, 27), ((LEFT + RIGHT) / 2, 90))
+    tuner.mouse(tuner.garage.rows[5], (100, 27), (-500, 27))
+    frame = tuner.hold(2)[-1]
+    assert frame.car.final_drive == 5
+    assert frame["fl.load_n"] + frame["fr.load_n"] == approx(0.3 * 1350 * 9.81, rel=0.01)
+
+
+def test_curve_points_are_dragged_added_and_removed():
+    tuner = Tuner(car="prototype")
+    row = tuner.go_to("center", "throttle_map")
+    (x, _), (right, top) = row.place(0, 2), row.place(0, 4)
+    tuner.mouse(row, row.place(0, 2), (x + (right - x) / 5, top - 40))
+    assert tuner.values("center")["throttle_map"].points[2] == (0.6, 1)
+    row = tuner.go_to("center", "throttle_map")
+    tuner.mouse(row, row.place(0, 1), button=pygame.BUTTON_RIGHT)
+    assert tuner.values("center")["throttle_map"].xs == (0, 0.6, 0.75, 1)
+    tuner.mouse(tuner.go_to("center", "throttle_map"), (x, top + 78))
+    assert tuner.values("center")["throttle_map"].points[1] == (0.5, 0.25)
+
+
+def test_curves_and_tables_are_edited_by_keys():
+    tuner = Tuner(car="prototype")
+    tuner.go_to("center", "brake_map")
+    tuner.tap("RETURN", "RIGHT", "UP", "UP", "INSERT")
+    tuner.tap("RIGHT", mod=pygame.KMOD_LSHIFT)
+    tuner.tap("RETURN")
+    assert tuner.values("center")["brake_map"].points[1:3] == [(0.25, 0.27), approx((0.38, 0.385))]
+    tuner.go_to("throttle", "demand")
+    tuner.tap("RETURN", *["RIGHT"] * 6, "DOWN", "RETURN")
+    assert tuner.values("throttle")["demand"].rows[1][1] == 0.34
+
+
+def test_a_saved_setup_holds_only_what_differs_and_loads_again(home):
+    tuner = Tuner()
+    tuner.bench.set("center", "min_lock", 0.5)
+    tuner.bench.set("car", "tyres", "studded")
+    tuner.bench.fit("rear", "viscous", "axle")
+    tuner.save("../Snow: é")
+    [path] = (home / "setups").iterdir()
+    assert tomllib.loads(path.read_text(encoding="utf-8")) == {
+        "format": 1,
+        "name": "../Snow: é",
+        "car": "wrc",
+        "tyres": {"kind": "studded"},
+        "parts": {"center": {"params": {"min_lock": 0.5}}, "rear": {"part": "viscous", "preset": "axle"}},
+    }
+    tuned = tuner.bench.build
+    tuner.go_to("setups", "Stock car")
+    tuner.tap("RETURN")
+    assert tuner.bench.build == tuner.bench.stock != tuned
+    tuner.go_to("setups", "../Snow: é")
+    tuner.tap("RETURN")
+    assert tuner.bench.build == tuned
+    assert cli_json("check", path)["kind"] == "setup"
+
+
+@pytest.mark.parametrize("theirs", ["# My notes\n{}", "{}broken = ", "format = 9\n"])
+def test_saving_never_overwrites_a_file_that_a_person_has_touched(home, theirs):
+    tuner = Tuner()
+    tuner.save("mine")
+    tuner.save("mine")
+    [path] = (home / "setups").iterdir()
+    text = theirs.format(path.read_text())
+    path.write_text(text)
+    tuner.save("mine")
+    assert path.read_text() == text and len(list(path.parent.iterdir())) == 2
+
+
+def test_a_save_that_fails_says_so_and_keeps_the_edits(home):
+    home.mkdir()
+    (home / "setups").write_text("in the way")
+    tuner = Tuner()
+    tuner.bench.set("center", "min_lock", 0.5)
+    tuner.save("mine")
+    assert "cannot write" in tuner.garage.message and tuner.values("center")["min_lock"] == 0.5
+
+
+@pytest.mark.parametrize("car", catalog().cars)
+def test_every_row_of_every_car_takes_keys_and_draws(car):
+    tuner = Tuner(car=car)
+    for _ in tuner.garage.tabs:
+        for _ in range(len(tuner.garage.rows) - 1):
+            tuner.tap("UP", "RIGHT")
+            assert tuner.garage.message == ""
+        tuner.screen.draw()
+        tuner.tap("PAGEDOWN")
+    assert tuner.hold(1, "W")[-1]["ground_speed"] > 1 and tuner.screen.race.faults == []
+
+
+def test_a_and_b_each_keep_a_best_lap_and_a_live_delta():
+    player = Player(level(route=ring(25)), FREE_DRIVE, autopilot=True)
+    bench, racer = player.screen.bench, player.screen.player
+    a, b = bench.sides
+
+    def lap():
+        done = len(racer.laps)
+        while len(racer.laps) == done:
+            player.screen.update(0.05)
+        return racer.laps[-1]
+
+    bench.set("car", "tyres", "studded")
+    slow = min(lap(), lap())
+    player.tap("B")
+    quick = lap()
+    assert (a.best.time, b.best.time) == (slow, quick) and quick < slow - 0.3
+    player.hold(0.9 * quick)
+    assert bench.delta(a) == approx(0.9 * (racer.laps[-1] - slow), abs=0.3) and abs(bench.delta(b)) < 0.3
+    player.screen.draw()
+    player.tap("B")
+    assert lap() < slow == a.best.time, "a lap on both setups counts for neither"
+    bench.set("car", "brake_bias", 0.5)
+    assert a.best is None and b.best.time == quick

@@ -1,0 +1,152 @@
+import pygame
+import pytest
+from pytest import approx
+
+from racer.catalog.catalog import Catalog
+from racer.testing import draw_overlay, drive
+
+from scenes import cli_json, refused, shipped_level, write_plugin
+from window import Player, display
+
+HOOK = """from racer.api import *
+
+class Mine(Overlay):
+    title, key, shown, space, size = "Mine", "2", True, "{space}", {size}
+    def draw(self, canvas, frame):
+        {body}
+
+@hookimpl
+def racer_overlays():
+    return [Mine()]
+"""
+
+
+def with_overlay(tmp_path, body, space="panel", size=(100, 50)):
+    folder = write_plugin(tmp_path, top='hooks = "hooks"')
+    (folder / "hooks.py").write_text(HOOK.format(body=body, space=space, size=size))
+    return folder
+
+
+def picture(player):
+    player.screen.draw()
+    player.screen.draw()
+    return pygame.surfarray.array3d(display().snapshot())
+
+
+def slot(player, title):
+    return next(slot for slot in player.screen.overlays.slots if slot.title == title)
+
+
+@pytest.mark.parametrize(
+    ("car", "key"), [*(("wrc", key) for key in "123467"), *(("hover_mk1", key) for key in "3567")]
+)
+def test_each_key_changes_the_picture_even_when_frozen(car, key):
+    player = Player(shipped_level("proving_ground"), car=car)
+    player.hold(1, "UP", "LEFT")
+    player.tap("P")
+    player.hold(0.05)
+    before = picture(player)
+    player.tap(key)
+    assert (picture(player) != before).any(axis=2).sum() > 1000
+    player.tap(key)
+    assert (picture(player) == before).all() and player.screen.race.faults == []
+
+
+def test_freeze_step_and_slow_motion():
+    player = Player()
+    race = player.screen.race
+    player.tap("P")
+    player.hold(0.5)
+    assert race.ticks == 0
+    for _ in range(3):
+        player.tap("PERIOD")
+        frame = player.hold(0.1)[-1]
+    assert race.ticks == 3 and frame["time"] == race.time
+    player.tap("COMMA")
+    player.hold(2)
+    assert race.ticks == approx(3 + 60, abs=1)
+
+
+def test_help_stops_the_race_and_escape_closes_it():
+    player = Player()
+    before = picture(player)
+    player.tap("F1")
+    player.hold(0.2)
+    assert player.screen.race.ticks == 0 and (picture(player) != before).any()
+    player.tap("ESCAPE")
+    assert player.hold(0.2)[-1]["time"] > 0
+
+
+def test_the_lock_map_shows_the_formula_and_leaves_the_cars_part_alone():
+    player = Player()
+    player.tap("4")
+    player.hold(0.2)
+    player.screen.draw()
+    locks = slot(player, "Lock map").overlay.locks
+    # Rows run from full brake to full throttle, and 17 columns from left to right.
+    assert [locks[17 * row + 8] for row in (0, 6, 9, 12)] == approx([1, 0.3, 0.65, 1])
+    assert [locks[17 * 12], locks[17 * 6 + 16]] == approx([0.3, 0], abs=1e-3)
+    assert player.screen.player.vehicle.fittings["center"].part.mode == "coast"
+
+
+def test_the_lock_map_waits_for_a_slow_actuator():
+    player = Player(car="prototype")
+    player.tap("4")
+    player.screen.draw()
+    assert slot(player, "Lock map").overlay.locks[17 * 12 + 8] == approx(1)
+
+
+def test_the_torque_panel_and_the_graphs_name_what_they_show():
+    frames = drive(1, throttle=0.5)
+    assert {"airflow map", "450", "linear", "pedal 50%"} <= set(draw_overlay("Torque curves", frames).texts)
+    assert {"center.y", "center.lock", "0.65"} <= set(draw_overlay("Graphs", frames).texts)
+
+
+def test_timings_measure_parts_only_while_shown():
+    player = Player()
+    fitting = player.screen.player.vehicle.fittings["center"]
+    player.hold(1)
+    assert fitting.spent_s is None
+    player.tap("7")
+    player.hold(0.8)
+    assert fitting.spent_s > 0
+
+
+@pytest.mark.parametrize(
+    ("space", "body"),
+    [
+        ("panel", "canvas.bar((5, 5, 90, 20), 1, (255, 0, 255))"),
+        (
+            "world",
+            "canvas.circle((0, 5), 2, (255, 0, 255)); canvas.line((0, 0), (1e30, 5), (0, 0, 0), 3)",
+        ),
+    ],
+)
+def test_a_plugins_overlay_is_drawn_and_given_a_free_key(tmp_path, space, body):
+    player = Player(catalog=Catalog([with_overlay(tmp_path, body, space)]))
+    assert (picture(player) == (255, 0, 255)).all(axis=2).sum() > 1000
+    assert (slot(player, "Tyres").key, slot(player, "Mine").key) == ("2", "9")
+
+
+@pytest.mark.parametrize(
+    ("body", "space", "size", "words"),
+    [
+        ("frame['nope']", "panel", (100, 50), "KeyError"),
+        ("raise SystemExit", "world", (100, 50), "SystemExit"),
+        ("canvas.line((0, float('nan')), (1, 1), Palette.TEXT)", "world", (100, 50), "cannot draw"),
+        ("canvas.circle((5, 5), 3, 'mauvish')", "panel", (100, 50), "ValueError"),
+        ("pass", "panel", (1e6, 1e6), "size must be"),
+    ],
+)
+def test_a_faulty_overlay_is_turned_off_and_the_race_goes_on(tmp_path, body, space, size, words):
+    folder = with_overlay(tmp_path, body, space, size)
+    flags = ("--headless", "--opponents=0", "--at=1", "--plugins", folder, "--screenshot", tmp_path / "s.png")
+    [fault] = cli_json("race", *flags)["faults"]
+    assert words in fault["message"] and (fault["part"], fault["file"]) == ("Mine", str(folder / "hooks.py"))
+
+
+def test_overlays_are_chosen_on_the_command_line(tmp_path):
+    flags = ("race", "--headless", "--opponents=0", "--at=0", "--screenshot", tmp_path / "s.png")
+    assert cli_json(*flags, "--overlays", "all", "--option", "lock-map.across=speed")["faults"] == []
+    assert "did you mean 'tyres'" in refused(*flags, "--overlays", "tires")
+    assert "did you mean 'center.lock'" in refused(*flags, "--option", "graphs.1=center.lokc")

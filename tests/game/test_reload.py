@@ -1,0 +1,146 @@
+"""Saving a file while the race runs."""
+
+import shutil
+
+import pygame
+import pytest
+
+from racer.api import Palette
+from racer.catalog.catalog import Catalog
+from racer.files.document import Document
+
+from scenes import catalog, write_plugin
+from window import Player, display
+
+GAIN = "[parts.mine.params.gain]\ndefault = 0.25\nmin = 0\nmax = 1\n"
+BODY = "return DiffCommand(lock=self.params.gain * 1, capacity_nm=0)"
+
+
+def edit(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return write_plugin(tmp_path / "plugins", body=BODY, more=GAIN)
+
+
+def driving(folder, **plan):
+    player = Player(catalog=Catalog([folder]), fits=["center=mine"], **plan)
+    player.send(pygame.KEYDOWN, "W")
+    player.hold(3)
+    return player
+
+
+def lock_after_a_moment(player):
+    return player.hold(0.5)[-1]["center.lock"]
+
+
+def test_saved_code_and_manifests_take_effect_within_a_second(folder):
+    player = driving(folder)
+    assert lock_after_a_moment(player) == 0.25
+    edit(folder / "diff.py", "* 1", "* 2")
+    assert lock_after_a_moment(player) == 0.5
+    edit(folder / "diff.py", "* 2", "* 3")  # The same size, within the same second.
+    assert lock_after_a_moment(player) == 0.75
+    edit(folder / "plugin.toml", "0.25", "0.1")
+    assert lock_after_a_moment(player) == pytest.approx(0.3)
+    assert player.screen.race.faults == []
+
+
+def test_a_reload_leaves_the_motion_untouched(folder, tmp_path):
+    box = tmp_path / "plugins" / "box"
+    shutil.copytree(catalog().parts["sequential"].source.parent, box)
+    edit(box / "plugin.toml", "parts.sequential", "parts.box")
+
+    def run(saving):
+        player = Player(catalog=Catalog([folder.parent]), fits=["center=mine", "gearbox=box"])
+        player.send(pygame.KEYDOWN, "W")
+        player.hold(5.4)
+        if saving:
+            edit(folder / "diff.py", "* 1", "* 2")
+            edit(box / "gearbox.py", '"auto"', '"new"')
+        frame = player.hold(1)[-1]
+        assert frame["gear"] > 3 and frame.labels["gearbox.mode"] == ("new" if saving else "auto")
+        return player.screen.race.state_hash()
+
+    assert run(saving=False) == run(saving=True)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "line", "words"),
+    [
+        ("diff.py", "* 1", "* (", 6, "SyntaxError"),
+        ("diff.py", "from racer.api", "from racer.apy", 1, "ModuleNotFoundError"),
+        ("diff.py", "* 1", "* nope", 6, "NameError"),
+        ("diff.py", "params.gain", "params.gian", 6, "did you mean 'gain'"),
+        ("diff.py", "* 1", "* float('nan')", 5, "lock is nan"),
+        ("plugin.toml", "0.25", "7", 8, "outside the range 0 to 1"),
+        ("plugin.toml", "0.25", "", 8, "not valid TOML"),
+    ],
+)
+def test_a_broken_save_keeps_the_last_good_version_until_it_is_mended(folder, file, old, new, line, words):
+    def red_pixels():
+        player.screen.draw()
+        banner = pygame.surfarray.array3d(display().snapshot())[360:970, 600:]
+        return (banner == Palette.BAD).all(axis=2).sum()
+
+    player, good = driving(folder), (folder / file).read_text()
+    edit(folder / file, old, new)
+    assert lock_after_a_moment(player) == 0.25
+    [fault] = player.screen.race.open_faults
+    assert (fault.file, fault.line) == (str(folder / file), line) and words in fault.message
+    assert red_pixels() > 100
+    (folder / file).write_text(good)
+    edit(folder / "diff.py", "* 1", "* 2")
+    assert lock_after_a_moment(player) == 0.5
+    assert player.screen.race.open_faults == [] and red_pixels() == 0
+
+
+def test_a_part_that_was_broken_from_the_start_comes_back_when_mended(folder):
+    edit(folder / "diff.py", "* 1", "/ 0")
+    player = driving(folder)
+    assert player.hold(0.1)[-1].parts["center"].id == "stand-in"
+    edit(folder / "diff.py", "/ 0", "* 2")
+    assert lock_after_a_moment(player) == 0.5
+
+
+def test_a_helper_module_and_a_new_channel_reload_too(folder):
+    (folder / "maps.py").write_text("K = 1")
+    edit(folder / "diff.py", "from racer.api import *", "from racer.api import *; from .maps import K")
+    edit(folder / "diff.py", "* 1", "* K")
+    player = driving(folder)
+    (folder / "maps.py").write_text("K = 4")
+    assert lock_after_a_moment(player) == 1
+    edit(folder / "plugin.toml", "max = 1", "max = 1\n[parts.mine.channels.k]")
+    edit(folder / "diff.py", "return", "self.publish(k=K); return")
+    assert player.hold(0.5)[-1]["center.k"] == 4
+
+
+def test_a_car_and_a_setup_reload_and_a_fixed_parameter_waits(tmp_path):
+    car, setup = tmp_path / "car.toml", tmp_path / "setup.toml"
+    shutil.copy(catalog().cars["wrc"], car)
+    setup.write_text("format = 1\n[parts.center.params]\nmin_lock = 0.4\n")
+    player = Player(car=str(car), setups=[Document.read(setup)], opponents=1)
+    edit(car, "mass_kg = 1350", "mass_kg = 1000")
+    edit(setup, "0.4", "0.6\nsplit = 0.1")
+    frame = player.hold(0.5)[-1]
+    assert (frame["center.lock"], frame["center.split"]) == (0.6, 0.37)
+    assert [racer.vehicle.body.mass for racer in player.screen.race.racers] == [1000, 1000]
+    player.screen.draw()
+    assert "restart" in player.screen.view.hud.status and "center.split" in player.screen.view.hud.status
+    edit(car, "mass_kg = 1000", "mass_kg = 10")
+    assert player.hold(0.5)[-1].car.mass_kg == 1000 and player.screen.race.open_faults[0].file == str(car)
+    edit(car, "mass_kg = 10", "mass_kg = 1100")
+    player.tap("BACKSPACE")
+    assert player.hold(0.5)[-1]["center.split"] == 0.1
+
+
+def test_a_plugin_made_during_the_race_can_be_fitted(home):
+    player = Player(catalog=Catalog())
+    write_plugin(home / "plugins")
+    player.hold(0.5)
+    player.screen.bench.fit("rear", "mine")
+    assert player.hold(0.1)[-1]["rear.lock"] == 0.25
