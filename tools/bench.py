@@ -48,10 +48,13 @@ def bench_ticks(catalog: Catalog, cars: int, car: str, seconds: float) -> None:
     print(f"tick, {cars:2} x {car}: {cost}, {speed:.1f} x real time" + (f", {rays} rays" if rays else ""))
 
 
-def bench_frames(catalog: Catalog, cars: int, size: tuple[int, int], seconds: float) -> None:
+def bench_frames(
+    catalog: Catalog, cars: int, size: tuple[int, int], overlays: list[str], seconds: float
+) -> None:
     """Each frame runs its two ticks, bakes tiles, draws, and presents, with no GPU."""
     display = Display(size, visible=False)
     screen = RaceScreen(display, plan(catalog, cars, defaults().car), autopilot=True)
+    screen.overlays.request(overlays, [], screen.view.hud.readings.frame)
     screen.draw()
     gc.freeze()
     costs = []
@@ -63,9 +66,8 @@ def bench_frames(catalog: Catalog, cars: int, size: tuple[int, int], seconds: fl
         costs.append((perf_counter() - began) * 1e3)
     worst = statistics.quantiles(costs, n=100)[-1]
     median = statistics.median(costs)
-    print(
-        f"frame, {cars:2} cars, {size[0]}x{size[1]}: median {median:.1f} ms, 99th percentile {worst:.1f} ms"
-    )
+    scene = f"{cars:2} cars, {size[0]}x{size[1]}" + ", all overlays" * bool(overlays)
+    print(f"frame, {scene}: median {median:.1f} ms, 99th percentile {worst:.1f} ms")
 
 
 def main() -> None:
@@ -84,7 +86,8 @@ def main() -> None:
                 bench_ticks(catalog, 1, car, options.seconds)
     if options.only in (None, "frames"):
         for cars, size in ((6, (1280, 720)), (12, (1280, 720)), (12, (1920, 1080))):
-            bench_frames(catalog, cars, size, options.seconds)
+            bench_frames(catalog, cars, size, [], options.seconds)
+        bench_frames(catalog, 12, (1280, 720), ["all"], options.seconds)
 
 
 if __name__ == "__main__":

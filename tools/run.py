@@ -67,7 +67,9 @@ def main(arguments: list[str]) -> int:
     testing = arguments[:1] == ["test"]
     prepare({"dev"} if testing else set())
     if testing:
-        child = subprocess.Popen([str(PYTHON), "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
+        child = subprocess.Popen(
+            [str(PYTHON), "-m", "pytest", "-n", "auto", *(arguments[1:] or [str(ROOT / "tests")])]
+        )
     else:
         # -P keeps the working directory out of the import path.
         # RACER_COMMAND lets the game print commands that work as they stand.

@@ -68,7 +68,9 @@ class LockMap(Overlay):
         canvas.text((x + width, y + height + 10), AXES[across][3], Palette.DIM, 10, "right")
         for words, at in ((AXES[up][3].split()[0], y + 5), (AXES[up][2], y + height - 5)):
             canvas.text((x - 4, at), words, Palette.DIM, 10, "right")
-        canvas.text((118, y + height + 26), f"{up} over {across}", size=11, align="center")
+        flat = max(self.locks) - min(self.locks) < 0.005
+        words = f"it ignores {up} and {across}" if flat else f"{up} over {across}"
+        canvas.text((118, y + height + 26), words, size=11, align="center")
         right = 0.5 + (COLUMNS - 1) * share_now(frame, position, across)
         above = 0.5 + (ROWS - 1) * share_now(frame, position, up)
         for radius, color in ((6, Palette.PANEL), (4, Palette.TORQUE)):

@@ -45,7 +45,8 @@ class HoverDrive(Chassis):
             thrust_n=thrust,
             drag_n=p.linear_damping_n_s_m * signals.speed,
             side_n=-(mass * traction + p.linear_damping_n_s_m) * slide,
-            yaw_nm=steering - p.yaw_damping_nm_s * signals.yaw_rate,
+            yaw_nm=steering,
+            yaw_drag_nm=p.yaw_damping_nm_s * signals.yaw_rate,
             lock=1 - exp(-traction * LOCK_S),
             airborne=ground is None,
         )

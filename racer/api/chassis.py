@@ -10,10 +10,12 @@ from racer.api.signals import Signals
 
 
 class Force(NamedTuple):
-    """A push on the hull, in N. Both vectors are on the hull."""
+    """A push on the hull."""
 
     at: Vector
+    """m, on the hull."""
     force: Vector
+    """N, along the hull's own axes."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -29,7 +31,9 @@ class ChassisCommand:
     side_n: float = 0.0
     """Level, to the left of the heading."""
     yaw_nm: float = 0.0
-    """Turns it left."""
+    """Turns it left. The HUD shows it as the steering's torque."""
+    yaw_drag_nm: float = 0.0
+    """Turns it right: the damping of a left turn. It is kept apart from `yaw_nm` for the HUD."""
     pitch_nm: float = 0.0
     """Lifts the nose."""
     roll_nm: float = 0.0
@@ -68,12 +72,13 @@ class Chassis(Part):
         mass, usual, speed = self.car.mass_kg, Handling(), signals.speed
         thrust = 7.0 * signals.throttle * (-1 if signals.reverse else 1)
         drag = 0.2 * speed + signals.brake * max(-8.0, min(8.0, 10.0 * speed))
-        yaw = 6.0 * (usual.yaw_rate * signals.steer - signals.yaw_rate)
+        damping = 6.0 * self.car.yaw_inertia_kg_m2
         return ChassisCommand(
             thrust_n=mass * thrust,
             drag_n=mass * drag,
             side_n=-mass * usual.traction * signals.hull.side_speed,
-            yaw_nm=self.car.yaw_inertia_kg_m2 * yaw,
+            yaw_nm=damping * usual.yaw_rate * signals.steer,
+            yaw_drag_nm=damping * signals.yaw_rate,
         )
 
     def handling(self, grip: float) -> Handling:

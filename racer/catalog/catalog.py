@@ -52,14 +52,15 @@ class Catalog:
         self.reload()
         self._starting = False
 
-    def _folders(self) -> list[Path]:
+    def folders(self) -> list[Path]:
+        """Every plugin's folder, whether it loads or not."""
         own = plugin_folders(self._home / "plugins") if self._home else []
         newer = [folder for path in self._paths for folder in plugin_folders(path)]
         return list(dict.fromkeys([*self._shipped, *own, *self._installed, *self._named, *newer]))
 
     def stamps(self) -> Stamps:
         """The stamps of every plugin's files."""
-        return {path: stamp for folder in self._folders() for path, stamp in stamp_folder(folder).items()}
+        return {path: stamp for folder in self.folders() for path, stamp in stamp_folder(folder).items()}
 
     def reload(self) -> None:
         """Load each plugin whose files have changed. One that no longer loads stays as it was."""
@@ -69,7 +70,7 @@ class Catalog:
         self.cars: dict[str, Path] = {}
         self.levels: dict[str, Path] = {}
         home = self._home
-        for folder in self._folders():
+        for folder in self.folders():
             self._load(folder)
 
         report = self.faults.append

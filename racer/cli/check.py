@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
+from racer.catalog.catalog import Catalog
 from racer.cli.common import FILE, json_option, plugins_muted, plugins_option, print_json
-from racer.files.errors import InputError, printable
+from racer.files.errors import InputError, look_up, printable
 from racer.race.inspection import KINDS, inspect
 
 FAULTY = 1
@@ -24,10 +25,10 @@ FAULTY = 1
 @plugins_option
 @json_option
 def command(path: Path, kind: str | None, car: str | None, plugins: tuple[Path, ...], as_json: bool) -> None:
-    """Check a plugin, a folder of plugins, a car, a level or a setup."""
-    if not path.exists():
-        raise InputError("no such file or folder", path)
+    """Check a plugin, a folder of plugins, a car, a level or a setup. A plugin's name will do."""
     with plugins_muted():
+        if not path.exists():
+            path = _installed(path, plugins)
         findings = inspect(path, kind, car, plugins)
     if as_json:
         faults = [asdict(fault) for fault in findings.faults]
@@ -47,3 +48,10 @@ def command(path: Path, kind: str | None, car: str | None, plugins: tuple[Path, 
             click.echo(f"FAULT  {fault}")
     if findings.faults:
         click.get_current_context().exit(FAULTY)
+
+
+def _installed(name: Path, plugins: tuple[Path, ...]) -> Path:
+    """The folder of the plugin that has this name, even if it does not load."""
+    if len(name.parts) > 1 or name.suffix:
+        raise InputError("no such file or folder", name)
+    return look_up("file, folder or plugin", str(name), {f.name: f for f in Catalog(plugins).folders()})

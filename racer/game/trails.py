@@ -63,7 +63,7 @@ class Trails:
             elif last is None or dist(last, at) > LONGEST_MARK_M:
                 self._last[car, index] = at
             elif dist(last, at) > MARK_STEP_M:
-                tiles.mark((last, at, surface.mark, round(30 + 95 * strength)))
+                tiles.mark((last, at, surface.mark, round(55 + 110 * strength)))
                 self._last[car, index] = at
             dust = strength - 0.3 if surface.paved else strength + 0.45 * clamp(speed / 25) * (wheel.load > 0)
             if in_view and index > 1 and self._random.random() < 1.3 * dust:

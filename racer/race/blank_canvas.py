@@ -9,10 +9,13 @@ from racer.api import Align, Box, Color, Palette, Point
 class BlankCanvas:
     """It refuses what a real canvas would, and keeps what it was told. See `racer.api.Canvas`."""
 
+    shapes: list[str]
+    """The name of each method that was called."""
+    texts: list[str]
+    """Each text that was drawn."""
+
     def __init__(self) -> None:
-        self.shapes: list[str] = []
-        """The name of each method that was called."""
-        self.texts: list[str] = []
+        self.shapes, self.texts = [], []
 
     def _note(self, shape: str, color: Color, *places: Sequence[float]) -> None:
         if len(color) != 3 or not all(0 <= channel <= 255 for channel in color):

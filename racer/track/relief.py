@@ -7,7 +7,7 @@ import numpy as np
 
 from racer.track.level_file import HeightPatch
 from racer.track.road import Road
-from racer.track.spline import Floats, smoothstep
+from racer.track.spline import Floats, smoothstep, stretch
 
 _WAVES = ((171.0, 0.4, 0.5), (113.0, 2.1, 0.36), (71.0, 4.4, 0.2), (47.0, 1.2, 0.1), (29.0, 5.6, 0.045))
 """Wavelength in m, direction in rad, and share of the height."""
@@ -38,11 +38,12 @@ class Land:
             self._anchors = np.array([road.x, road.y, road.height])[:, :: max(10, road.count // _ANCHORS)]
 
     def height(self, x: Floats, y: Floats) -> Floats:
-        """The height at each place."""
+        """The height on a square grid. The broad part changes slowly, so every other node will do."""
         anchor_x, anchor_y, anchor_height = self._anchors
-        near = 1 / ((x[..., None] - anchor_x) ** 2 + (y[..., None] - anchor_y) ** 2 + _ANCHOR_REACH_M**2)
-        weight = near * near
-        base: Floats = weight @ anchor_height / weight.sum(axis=-1)
+        dx, dy = x[::2, ::2, None] - anchor_x, y[::2, ::2, None] - anchor_y
+        weight = (dx * dx + dy * dy + _ANCHOR_REACH_M**2) ** -2
+        between = np.arange(len(x)) / 2
+        base = stretch(weight @ anchor_height / weight.sum(axis=-1), between, between)
         return base + self._relief_m * waves(x, y) if self._relief_m else base
 
 

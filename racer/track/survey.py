@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from racer.track.level_file import Patch
 from racer.track.relief import Land, Mound
 from racer.track.road import Road
-from racer.track.spline import Floats, Ints, smoothstep, stretch
+from racer.track.spline import Floats, Ints, smoothstep
 from racer.track.surfaces import Surface, surfaces
 
 SQUARE_M = 32
@@ -19,7 +19,6 @@ NODES = SQUARE_M + 3
 FAR_M = 24.0
 """Beyond this distance from its edge, a road has no effect on the ground."""
 _LEVEL_VERGE_M = 4.0
-_LAND_STRIDE_M = 2
 
 
 @dataclass
@@ -81,9 +80,7 @@ class Surveyor:
             low, high = -1 - margin, SQUARE_M + 1 + margin
             return shapely.box(west + low, south + low, west + high, south + high)
 
-        coarse = np.s_[::_LAND_STRIDE_M, ::_LAND_STRIDE_M]
-        between = np.arange(NODES) / _LAND_STRIDE_M
-        land = stretch(self._land.height(x[coarse], y[coarse]), between, between)
+        land = self._land.height(x, y)
         zeros = np.zeros_like(land, np.float32)
         survey = Survey(land, zeros + FAR_M, np.zeros_like(land, np.int32), zeros, zeros, [])
         near = np.sort(self._sample_tree.query(around(self._reach)))

@@ -82,7 +82,7 @@ class HoverVehicle(Vehicle):
         self._tip(command, pitching, command.roll_nm + about_x, dt)
         push_east, push_north = self._keep_above_ground(dt)
         east, north = east + mass * push_east, north + mass * push_north
-        self.body.force, self.body.torque = (east, north), command.yaw_nm + about_z
+        self.body.force, self.body.torque = (east, north), command.yaw_nm - command.yaw_drag_nm + about_z
         self.accel_x, self.accel_y = (east * c + north * s) / mass, (north * c - east * s) / mass
 
     def _tip(self, command: ChassisCommand, pitching: float, rolling: float, dt: float) -> None:
@@ -162,7 +162,7 @@ class HoverVehicle(Vehicle):
 
     def _add_channels(self, channels: dict[str, float]) -> None:
         command = self._command
-        for name in ("lock", "thrust_n", "drag_n", "side_n", "yaw_nm"):
+        for name in ("lock", "thrust_n", "drag_n", "side_n", "yaw_nm", "yaw_drag_nm"):
             channels[f"chassis.{name}"] = float(getattr(command, name))
         channels["chassis.stabilizer_nm"] = float(self._stabilizer_nm)
         channels["chassis.lift_n"] = self._lift_n

@@ -43,7 +43,8 @@ _RANGES = {
     "engagement": (0.0, 1.0),
     "attitude_rate": (0.0, 1e4),
 } | dict.fromkeys(
-    ("thrust_n", "drag_n", "side_n", "yaw_nm", "pitch_nm", "roll_nm", "stabilizer_nm"), (-MAX_PUSH, MAX_PUSH)
+    ("thrust_n", "drag_n", "side_n", "yaw_nm", "yaw_drag_nm", "pitch_nm", "roll_nm", "stabilizer_nm"),
+    (-MAX_PUSH, MAX_PUSH),
 )
 _SHARES = ("lock", "demand", "engagement", "torque_cut")
 """These are held to their range without complaint, since a formula may stray past it by rounding."""
@@ -131,7 +132,9 @@ def _sound_pushes(c: ChassisCommand) -> bool:
 
 
 def _sound_chassis(c: ChassisCommand) -> bool:
-    total = hypot(c.thrust_n, c.drag_n, c.side_n, c.yaw_nm, c.pitch_nm, c.roll_nm, c.stabilizer_nm)
+    total = hypot(
+        c.thrust_n, c.drag_n, c.side_n, c.yaw_nm, c.yaw_drag_nm, c.pitch_nm, c.roll_nm, c.stabilizer_nm
+    )
     return total <= MAX_PUSH and 0.0 <= c.lock <= 1.0 and 0.0 <= c.attitude_rate <= 1e4 and _sound_pushes(c)
 
 

@@ -124,7 +124,7 @@ def _figures(panel: Panel, readings: Readings, position: str, y: float) -> None:
         if solid
         else f"{torque(min(carried, capacity))} of {torque(capacity)} Nm"
     )
-    panel.text((_RIGHT, y + 21), words, Palette.TORQUE, 12, "right")
+    panel.text((_RIGHT, y + 21), words if capacity else "not clamped", Palette.TORQUE, 12, "right")
 
 
 def _share(panel: Panel, readings: Readings) -> None:
@@ -134,8 +134,8 @@ def _share(panel: Panel, readings: Readings) -> None:
     flowing = abs(front + rear) > _LEAST_SHARED_NM
     share = clamp(front / (front + rear)) if flowing else split
     color = Palette.TEXT if flowing else Palette.DIM
-    panel.text((_LEFT, y), f"F {100 * share:.0f}", color, 13)
-    panel.text((_RIGHT, y), f"{100 - 100 * share:.0f} R", color, 13, "right")
+    panel.text((_LEFT, y), f"F {round(100 * share)}", color, 13)
+    panel.text((_RIGHT, y), f"{100 - round(100 * share)} R", color, 13, "right")
     left, width = _LEFT + 42, _RIGHT - _LEFT - 84
     panel.bar((left, y - 4, width, 8), share, _flow_color(front + rear) if flowing else Palette.DIM)
     panel.line((left + width * split, y - 7), (left + width * split, y + 7), Palette.TEXT, 2)

@@ -1,0 +1,95 @@
+"""The manual's code runs, its references are fresh, and its links lead somewhere."""
+
+import re
+import runpy
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from racer import api
+from racer.catalog.hook_calls import HOOK_NAMES
+from racer.cli import COMMANDS
+from racer.testing import drive
+
+from scenes import catalog, cli, cli_json
+
+ROOT = Path(__file__).parent.parent
+DOCS = ROOT / "docs"
+
+
+def page(name):
+    return (DOCS / name).read_text(encoding="utf-8")
+
+
+def test_the_tutorial_works_as_written(home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder, outputs = home / "plugins" / "slip_sense", []
+    for file, kind, body in re.findall(
+        r"(?:<!-- file: (\S+) -->\n)?```(\w+)\n(.*?)```", page("tutorial.md"), re.S
+    ):
+        if file:
+            assert (folder / file).exists()
+            (folder / file).write_text(body, encoding="utf-8")
+        for line in body.splitlines() if kind == "sh" else ():
+            words = shlex.split(line)[1:]
+            result = cli(*words, *(["--headless", "--at=1"] if "--free" in words else []))
+            assert (result.exit_code, result.stderr) == (0, ""), line
+            outputs.append(result.stdout)
+    assert (
+        re.search(r"lock +0.5 +\ncapacity_nm +150 ", "".join(outputs))
+        and (tmp_path / "slip_sense.png").exists()
+    )
+    tests = subprocess.run([sys.executable, "-m", "pytest", "-q", folder], capture_output=True, text=True)
+    assert "2 passed" in tests.stdout
+
+
+@pytest.mark.parametrize(("name", "kinds"), [("cars.md", ["car", "setup"]), ("levels.md", ["level"])])
+def test_the_example_files_pass_check(tmp_path, name, kinds):
+    for kind, text in zip(kinds, re.findall(r"```toml\n(.*?)```", page(name), re.S), strict=True):
+        (tmp_path / "example.toml").write_text(text, encoding="utf-8")
+        assert cli_json("check", tmp_path / "example.toml")["kind"] == kind
+
+
+def test_the_generated_pages_are_fresh():
+    for name, write in runpy.run_path(ROOT / "tools" / "reference.py")["PAGES"].items():
+        assert page(name) == write(), "run tools/reference.py"
+
+
+def test_everything_public_is_documented():
+    assert [
+        name for name in [*api.__all__, *HOOK_NAMES] if not re.search(rf"(`|### ){name}\b", page("api.md"))
+    ] == []
+    assert [part for part in catalog().parts if f"(images/{part}.jpg)" not in page("parts.md")] == []
+    assert [car for car in catalog().cars if f"`{car}`" not in page("cars.md")] == []
+    assert [level for level in catalog().levels if f"`{level}`" not in page("playing.md")] == []
+    assert [command for command in COMMANDS if f"`racer {command}" not in page("commands.md")] == []
+
+
+@pytest.mark.parametrize("car", ["wrc", "hover"])
+def test_every_channel_is_documented(car):
+    frame = drive(0.1, car=car)[-1]
+    for name in set(frame) - set(frame.published):
+        forms = [
+            name,
+            re.sub(r"^(center|front|rear)\.", "DIFF.", name),
+            re.sub(r"^[fr][lr]\.", "WHEEL.", name),
+        ]
+        own = f"`{name.partition('.')[2]}`" in page("parameters.md")
+        assert own or any(
+            f"`{re.sub(r'ray[0-9]+', 'rayN', form)}`" in page("channels.md") for form in forms
+        ), name
+
+
+@pytest.mark.parametrize("path", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    for target, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", path.read_text(encoding="utf-8")):
+        linked = path.parent / target
+        assert linked.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.M)
+            assert anchor in {
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            }
