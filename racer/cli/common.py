@@ -42,7 +42,7 @@ def warn(faults: Iterable[Fault]) -> None:
 
 def print_json(data: object) -> None:
     """Print `data` as JSON."""
-    click.echo(json.dumps(data, indent=2, allow_nan=False))
+    click.echo(json.dumps(data, indent=2, allow_nan=False, default=float))
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:

@@ -83,8 +83,6 @@ class Fitting:
 
     def _fail(self, error: BaseException) -> None:
         spec = self.ready.spec
-        if spec.cls is self._slot.base and self.failed:
-            raise error
         self.failed = True
         self._report(Fault.caught(spec.id, error, getattr(spec.cls, "update", None)))
         fallback, self._last_good, self._turned = self._last_good, None, {}
@@ -117,8 +115,10 @@ class Fitting:
             if part.published:
                 self._check_channels(part.published)
         except PLUGIN_ERRORS as error:
+            # A stand-in can fail only on signals that another part has spoiled.
+            spoiled = self.ready.spec.cls is slot.base
             self._fail(error)
-            return self.run(signals, dt)
+            return self.run(Signals() if spoiled else signals, dt)
         self.command, self._has_run = command, True
         return command
 

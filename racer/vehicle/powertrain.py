@@ -49,6 +49,7 @@ class Powertrain:
         """Run every part. Afterwards the driveline is ready to solve with `engine_nm`."""
         line, body = self._driveline, self._body
         fl, fr, rl, rr = line.wheels
+        brake, handbrake = signals.brake, signals.handbrake
         signals.rpm = rpm = line.engine_speed * RPM if line.engine_speed > 0.0 else 0.0
         signals.max_rpm = body.max_rpm
         signals.gear = self.gear
@@ -79,9 +80,9 @@ class Powertrain:
         self.engagement = self._bite * gears.engagement if gears.ratio else 0.0
         line.clutch_limit = self.engagement * body.clutch_nm * dt
 
-        front_nm = signals.brake * self._front_brake_nm + 0.5 * center.brake_first_nm
-        rear_nm = signals.brake * self._rear_brake_nm + 0.5 * center.brake_second_nm
-        rear_nm += signals.handbrake * body.handbrake_nm
+        front_nm = brake * self._front_brake_nm + 0.5 * center.brake_first_nm
+        rear_nm = brake * self._rear_brake_nm + 0.5 * center.brake_second_nm
+        rear_nm += handbrake * body.handbrake_nm
         fl.brake_limit = (front_nm + front.brake_first_nm) * dt
         fr.brake_limit = (front_nm + front.brake_second_nm) * dt
         rl.brake_limit = (rear_nm + rear.brake_first_nm) * dt

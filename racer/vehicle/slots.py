@@ -57,7 +57,10 @@ class Slot:
     base: type[Part]
     command: type
     is_sound: Callable[[Any], bool]
-    """A quick test that passes nearly every good command, and no bad one. NaN fails every comparison."""
+    """A quick test that passes nearly every good command, and no bad one. NaN fails every comparison.
+
+    Numbers of other types, such as numpy's, fail it too, and `mend` makes them plain.
+    """
     measured: tuple[str, ...] = ()
     """Channels that the vehicle adds in this slot's positions."""
 
@@ -98,28 +101,33 @@ class Slot:
 
 def _sound_diff(c: DiffCommand) -> bool:
     return (
-        0.0 <= c.lock <= 1.0
+        type(0.0 + c.lock + c.capacity_nm + c.split + c.speed_ratio + c.brake_first_nm + c.brake_second_nm)
+        is float
+        and 0.0 <= c.lock <= 1.0
         and 0.0 <= c.capacity_nm <= LOCKED_NM
         and 0.0 <= c.split <= 1.0
         and 0.2 <= c.speed_ratio <= 5.0
         and 0.0 <= c.brake_first_nm <= LOCKED_NM
         and 0.0 <= c.brake_second_nm <= LOCKED_NM
         and 0.0 <= c.torque_cut <= 1.0
+        and type(0.0 + c.torque_cut + (c.damping_nm_s or 0.0)) is float
         and (c.damping_nm_s is None or 0.0 <= c.damping_nm_s <= LOCKED_NM)
     )
 
 
 def _sound_throttle(c: ThrottleCommand) -> bool:
-    return 0.0 <= c.demand <= 1.0
+    return type(0.0 + c.demand) is float and 0.0 <= c.demand <= 1.0
 
 
 def _sound_engine(c: EngineCommand) -> bool:
-    return abs(c.full_torque_nm) <= MAX_ENGINE_NM and abs(c.closed_torque_nm) <= MAX_ENGINE_NM
+    plain = type(0.0 + c.full_torque_nm + c.closed_torque_nm) is float
+    return plain and abs(c.full_torque_nm) <= MAX_ENGINE_NM and abs(c.closed_torque_nm) <= MAX_ENGINE_NM
 
 
 def _sound_gear(c: GearCommand) -> bool:
     shares = 0.0 <= c.engagement <= 1.0 and 0.0 <= c.torque_cut <= 1.0
-    return shares and -9 <= c.gear <= 99 and abs(c.ratio) <= MAX_RATIO
+    plain = type(c.gear) is int and type(0.0 + c.ratio + c.engagement + c.torque_cut) is float
+    return plain and shares and -9 <= c.gear <= 99 and abs(c.ratio) <= MAX_RATIO
 
 
 def _sound_pushes(c: ChassisCommand) -> bool:
@@ -135,7 +143,17 @@ def _sound_chassis(c: ChassisCommand) -> bool:
     total = hypot(
         c.thrust_n, c.drag_n, c.side_n, c.yaw_nm, c.yaw_drag_nm, c.pitch_nm, c.roll_nm, c.stabilizer_nm
     )
-    return total <= MAX_PUSH and 0.0 <= c.lock <= 1.0 and 0.0 <= c.attitude_rate <= 1e4 and _sound_pushes(c)
+    plain = (
+        type(0.0 + c.thrust_n + c.drag_n + c.side_n + c.yaw_nm + c.yaw_drag_nm + c.pitch_nm + c.roll_nm)
+        is float
+    )
+    return (
+        plain
+        and total <= MAX_PUSH
+        and 0.0 <= c.lock <= 1.0
+        and 0.0 <= c.attitude_rate <= 1e4
+        and _sound_pushes(c)
+    )
 
 
 _DIFF_CHANNELS = ("input_nm", "first_nm", "second_nm", "clutch_nm", "slip", "holding")

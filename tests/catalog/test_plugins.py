@@ -137,3 +137,24 @@ def test_a_misspelt_hook_is_reported(tmp_path):
         "from racer.api import hookimpl\n@hookimpl\ndef racer_race_evnt(event): ..."
     )
     assert "did you mean 'racer_race_event'" in Catalog([folder]).faults[0].message
+
+
+@pytest.mark.parametrize("number", ["np.float32(50)", "np.array(50.0)", "Decimal(50)", "50"])
+def test_any_kind_of_number_will_do(tmp_path, number):
+    body = (
+        f"import numpy as np; from decimal import Decimal; return DiffCommand(lock=0, capacity_nm={number})"
+    )
+    flags = ("--plugins", write_plugin(tmp_path, body=body), "--fit=center=mine")
+    plain = (
+        "--fit=center=clutch_lsd",
+        "--set=center.preload_nm=50",
+        "--set=center.power_ramp=0",
+        "--set=center.coast_ramp=0",
+    )
+    assert cli_json(*SHORT, *flags)["state_hash"] == cli_json(*SHORT, *plain)["state_hash"]
+
+
+def test_a_part_that_spoils_the_signals_cannot_stop_the_race(tmp_path):
+    body = "signals.throttle = signals.brake = float('nan'); return super().update(signals, dt)"
+    report = cli_json(*SHORT, "--plugins", write_plugin(tmp_path, body=body), "--fit=center=mine")
+    assert report["faults"] and report["sim_seconds"] == 4
