@@ -35,7 +35,9 @@ def test_the_tutorial_works_as_written(home, tmp_path, monkeypatch):
             (folder / file).write_text(body, encoding="utf-8")
         for line in body.splitlines() if kind == "sh" else ():
             words = shlex.split(line)[1:]
-            result = cli(*words, *(["--headless", "--at=1"] if "--free" in words else []))
+            result = cli(
+                *words, *(["--headless", "--at=1"] if "--free" in words and "--at" not in words else [])
+            )
             assert (result.exit_code, result.stderr) == (0, ""), line
             outputs.append(result.stdout)
     assert (

@@ -64,7 +64,9 @@ class Graphs(Overlay):
             values = [*declared, *(value for _, value in points)]
             low, high, box = min(values), max(values), (50.0, top + 16.0, 228.0, ROW_HEIGHT - 24.0)
             color = Palette.TORQUE if name.endswith("_nm") else Palette.LOCK if short else Palette.TEXT
-            canvas.text((12, top + 6), name[:28], color, 12)
+            canvas.text(
+                (12, top + 6), (f"{name}  ({spec.label})" if spec and spec.label else name)[:33], color, 12
+            )
             canvas.text(
                 (278, top + 6),
                 f"{short_number(frame.get(name, 0.0))} {spec.unit if spec else ''}".strip(),

@@ -13,6 +13,8 @@ BUDGET_S = 0.001
 AXES = {
     "pedal": (-1.0, 1.0, "brake", "throttle"),
     "steer": (1.0, -1.0, "left", "right"),
+    "speed_difference": (-40.0, 40.0, "-40", "40 rad/s"),
+    "input_torque": (-500.0, 2000.0, "-500", "2000 Nm"),
     "throttle": (0.0, 1.0, "0", "1"),
     "brake": (0.0, 1.0, "0", "1"),
     "handbrake": (0.0, 1.0, "0", "1"),
@@ -21,8 +23,6 @@ AXES = {
     "slip_angle": (0.7, -0.7, "40°", "-40°"),
     "accel_x": (-15.0, 15.0, "-15", "15 m/s²"),
     "accel_y": (15.0, -15.0, "15", "-15 m/s²"),
-    "input_torque": (-500.0, 2000.0, "-500", "2000 Nm"),
-    "speed_difference": (-40.0, 40.0, "-40", "40 rad/s"),
     "rpm": (0.0, 8000.0, "0", "8000"),
 }
 """Each signal's ends, and their labels. `pedal` runs from full brake to full throttle."""
@@ -36,7 +36,8 @@ class LockMap(Overlay):
 
     def __init__(self) -> None:
         self.locks = [0.0] * (COLUMNS * ROWS)
-        self.next = 0
+        self.draft: list[float] = []
+        self.held: dict[str, float] = {}
         self.mapped: object = None
 
     def applies(self, frame: Frame) -> bool:
@@ -46,14 +47,14 @@ class LockMap(Overlay):
         fitted = [position for position, part in frame.parts.items() if part.slot == "differential"]
         return {
             "of": fitted,
-            "across": ["steer", *(name for name in AXES if name != "steer")],
+            "across": [*list(AXES)[1:], "pedal"],
             "up": list(AXES),
         }
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         position, across, up = (self.chosen[name] for name in ("of", "across", "up"))
         if frame.spares is not None:
-            self.probe(frame.spares, position, across, up)
+            self.probe(frame.spares, frame, position, across, up)
         x, y, width, height = BOX
         canvas.text((12, 15), f"{frame.parts[position].id[:20]} lock", Palette.DIM, 12)
         canvas.text((224, 15), f"{100 * frame[f'{position}.lock']:.0f}%", Palette.LOCK, 14, "right")
@@ -76,17 +77,27 @@ class LockMap(Overlay):
         for radius, color in ((6, Palette.PANEL), (4, Palette.TORQUE)):
             canvas.circle((x + right * cell_width, y + height - above * cell_height), radius, color)
 
-    def probe(self, spares: Spares, position: str, across: str, up: str) -> None:
-        """Refresh cells in turn. The first map, and one of other signals, is made whole."""
-        whole, self.mapped = self.mapped != (position, across, up), (position, across, up)
+    def probe(self, spares: Spares, frame: Frame, position: str, across: str, up: str) -> None:
+        """Work on the next map, and show it once it is whole. The first, or one of other signals, is rushed.
+
+        The live signals are held while a map is made, or it would show their changes as stripes.
+        """
+        rushed, self.mapped = self.mapped != (position, across, up), (position, across, up)
+        if rushed or not self.draft:
+            self.draft, self.held = (
+                [],
+                {axis: live(frame, position, axis) for axis in AXES if axis != "pedal"},
+            )
         deadline = perf_counter() + BUDGET_S
-        for _ in self.locks:
-            row, column = divmod(self.next, COLUMNS)
-            signals = signals_at(across, column / (COLUMNS - 1)) | signals_at(up, row / (ROWS - 1))
-            self.locks[self.next] = spares.ask(position, SETTLE_S, **signals).lock
-            self.next = (self.next + 1) % len(self.locks)
-            if not whole and perf_counter() > deadline:
-                break
+        while len(self.draft) < COLUMNS * ROWS:
+            row, column = divmod(len(self.draft), COLUMNS)
+            signals = (
+                self.held | signals_at(across, column / (COLUMNS - 1)) | signals_at(up, row / (ROWS - 1))
+            )
+            self.draft.append(spares.ask(position, SETTLE_S, **signals).lock)
+            if not rushed and perf_counter() > deadline:
+                return
+        self.locks, self.draft = self.draft, []
 
 
 def signals_at(axis: str, share: float) -> dict[str, float]:
@@ -95,11 +106,14 @@ def signals_at(axis: str, share: float) -> dict[str, float]:
     return {"throttle": max(0.0, value), "brake": max(0.0, -value)} if axis == "pedal" else {axis: value}
 
 
-def share_now(frame: Frame, position: str, axis: str) -> float:
+def live(frame: Frame, position: str, axis: str) -> float:
     channel = {"input_torque": f"{position}.input_nm", "speed_difference": f"{position}.slip"}.get(axis, axis)
-    value = frame["throttle"] - frame["brake"] if axis == "pedal" else frame[channel]
+    return frame["throttle"] - frame["brake"] if axis == "pedal" else frame[channel]
+
+
+def share_now(frame: Frame, position: str, axis: str) -> float:
     start, end = AXES[axis][:2]
-    return clamp((value - start) / (end - start))
+    return clamp((live(frame, position, axis) - start) / (end - start))
 
 
 def heat(lock: float) -> Color:

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from racer.api.chassis import Force
 from racer.api.commands import EngineCommand
+from racer.api.hints import did_you_mean
 from racer.api.hull import Ray
 from racer.api.parts import CarFacts
 from racer.api.specs import PartSpec
@@ -22,6 +23,14 @@ class Spares(Protocol):
 
     def torque(self, rpm: float) -> EngineCommand:
         """The engine's settled curve at `rpm`."""
+
+
+class _NoChannel(KeyError):
+    """Its message is worked out only if it is shown, since `Frame.get` raises one for every miss."""
+
+    def __str__(self) -> str:
+        name, known = self.args
+        return f"this car has no channel {name!r}{did_you_mean(str(name), known)}"
 
 
 class Frame(Mapping[str, float]):
@@ -64,7 +73,13 @@ class Frame(Mapping[str, float]):
         self.rays, self.forces, self.spares = rays, forces, spares
 
     def __getitem__(self, name: str) -> float:
-        return self._channels[name]
+        try:
+            return self._channels[name]
+        except KeyError:
+            raise _NoChannel(name, self._channels) from None
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._channels
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._channels)

@@ -1,13 +1,13 @@
 """The base class for each slot of a wheeled car. Each base also works as it is: it stands in for a
 part that has failed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Any
 
 from racer.api.commands import DiffCommand, EngineCommand, GearCommand, ThrottleCommand
 from racer.api.curves import clamp
+from racer.api.hints import did_you_mean
 from racer.api.signals import Signals
 
 
@@ -18,9 +18,7 @@ class Params:
         self.__dict__.update(values)
 
     def __getattr__(self, name: str) -> Any:
-        close = get_close_matches(name, self.__dict__, 1)
-        hint = f"; did you mean '{close[0]}'?" if close else ""
-        raise AttributeError(f"plugin.toml declares no parameter '{name}'{hint}")
+        raise AttributeError(f"plugin.toml declares no parameter '{name}'{did_you_mean(name, self.__dict__)}")
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"parameters are read-only; keep a changed '{name}' on the part itself")
@@ -64,6 +62,8 @@ class Part:
     published: dict[str, float]
     """The latest value of each channel given to `publish`."""
 
+    _declared: Set[str] = frozenset()
+
     def __init__(self, params: Params, position: str, car: CarFacts) -> None:
         self.params = params
         self.position = position
@@ -76,6 +76,9 @@ class Part:
 
     def publish(self, **channels: float) -> None:
         """Give values to channels that the manifest declares. They reach the HUD and telemetry."""
+        if not channels.keys() <= self._declared:
+            name = min(channels.keys() - self._declared)
+            raise ValueError(f"plugin.toml declares no channel '{name}'{did_you_mean(name, self._declared)}")
         self.published.update(channels)
 
 

@@ -4,6 +4,7 @@ import keyword
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from inspect import isfunction
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -112,6 +113,7 @@ class Manifest:
             cls = look_up("class", class_name.strip(), classes)
             if not issubclass(cls, slot.base):
                 raise InputError(f"a {table.slot} must subclass racer.api.{slot.base.__name__}")
+            _check_methods(cls, slot.base)
         return PartSpec(
             id=name,
             slot=table.slot,
@@ -149,6 +151,18 @@ class Manifest:
                 known = match_name("parameter", key, params)
                 values[known] = check_value(params[known], value, self.path.parent)
         return values
+
+
+def _check_methods(cls: type, base: type) -> None:
+    """A misspelt `update` would leave the base class running, with no sign of it."""
+    deciding = [name for name in ("update", "curve") if hasattr(base, name)]
+    own = [name for name, member in vars(cls).items() if isfunction(member) and not hasattr(base, name)]
+    if own and all(getattr(cls, name) is getattr(base, name) for name in deciding):
+        wanted, code = deciding[-1], getattr(cls, own[0]).__code__
+        problem = (
+            f"{cls.__name__} has no method '{wanted}', so it would do nothing; is '{own[0]}' meant to be it?"
+        )
+        raise InputError(problem, Path(code.co_filename), code.co_firstlineno)
 
 
 def _kind(table: _Param) -> Literal["number", "switch", "choice", "curve", "table"]:

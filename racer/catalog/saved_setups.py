@@ -1,5 +1,6 @@
 """The named setups in the user's folder."""
 
+import os
 import re
 import tomllib
 from contextlib import suppress
@@ -12,7 +13,7 @@ import tomli_w
 from racer.catalog.setup import SetupFile
 from racer.catalog.values import plain
 from racer.files.document import FORMAT, Document
-from racer.files.errors import InputError
+from racer.files.errors import InputError, quote, unknown
 from racer.files.folders import home_folder, toml_files
 from racer.files.text import read_text, saving
 from racer.vehicle.build import Build, ReadyPart
@@ -74,15 +75,35 @@ def _is_ours(path: Path, name: str, car: str) -> bool:
     return False
 
 
-def saved_setups(car: str) -> tuple[list[tuple[str, Path]], list[InputError]]:
-    """The name and file of each saved setup for `car`, and what is wrong with any that cannot be read."""
-    found, errors = [], []
+def saved_setups(car: str | None = None) -> tuple[dict[Path, SetupFile], list[InputError]]:
+    """Each saved setup, or each for `car`, and what is wrong with any that cannot be read."""
+    found, errors = {}, []
     for path in toml_files(home_folder() / "setups"):
         try:
             setup = Document.read(path).parse(SetupFile)
         except InputError as error:
             errors.append(error)
         else:
-            if (setup.car or car).lower() == car.lower():
-                found.append((setup.name or path.stem, path))
+            if car is None or (setup.car or car).lower() == car.lower():
+                found[path] = setup
     return found, errors
+
+
+def setup_path(given: str, car: str | None) -> Path:
+    """The file of a setup given by path, or by the name or the file's name of a saved one."""
+    path = Path(given).expanduser()
+    found, _ = saved_setups(car)
+    named = [
+        file
+        for file, setup in found.items()
+        if given.lower() in (setup.name.lower(), file.stem.lower(), file.name.lower())
+    ]
+    if os.path.lexists(path) or (not named and (path.suffix or len(path.parts) > 1)):
+        return path
+    if not named:
+        raise InputError(unknown("setup", given, {setup.name or file.stem for file, setup in found.items()}))
+    if len(named) > 1:
+        raise InputError(
+            f"several setups are called {quote(given)}; choose from {', '.join(f.stem for f in named)}"
+        )
+    return named[0]

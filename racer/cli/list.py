@@ -8,6 +8,7 @@ import click
 
 from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog
+from racer.catalog.saved_setups import saved_setups
 from racer.cli.common import json_option, plugins_option, print_json, print_table, using_catalog, warn
 from racer.files.errors import InputError
 from racer.files.faults import Fault
@@ -19,6 +20,7 @@ _COLUMNS = {
     "parts": ("id", "slot", "description"),
     "cars": ("id", "name", "description"),
     "levels": ("id", "name", "kind", ">length_m", "surface", "description"),
+    "setups": ("id", "name", "car"),
 }
 
 
@@ -27,12 +29,18 @@ _COLUMNS = {
 @plugins_option
 @json_option
 def command(kind: str, plugins: tuple[Path, ...], as_json: bool) -> None:
-    """List the parts, cars or levels."""
+    """List the parts, cars, levels or your saved setups."""
     with using_catalog(plugins) as catalog:
         if kind == "parts":
             rows = _parts(catalog)
         elif kind == "cars":
             rows = list(_readable(catalog.cars, lambda path: _car(catalog, path)))
+        elif kind == "setups":
+            saved, errors = saved_setups()
+            warn(Fault.caught("a setup", error) for error in errors)
+            rows = [
+                {"id": p.stem, "name": s.name, "car": s.car or "", "path": str(p)} for p, s in saved.items()
+            ]
         else:
             rows = list(_readable(catalog.levels, _level))
     if as_json:

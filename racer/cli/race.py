@@ -10,11 +10,12 @@ from time import perf_counter
 import click
 
 from racer.catalog.catalog import defaults
+from racer.catalog.saved_setups import setup_path
 from racer.catalog.setup import SetupFile, flags_setup, split_flag
 from racer.cli.common import FILE, json_option, plugins_option, print_json, using_catalog, warn
 from racer.cli.standings import print_standings, report
 from racer.files.document import Document
-from racer.files.errors import InputError, quote
+from racer.files.errors import InputError, printable, quote
 from racer.files.text import check_writable
 from racer.race.plan import MAX_OPPONENTS, RacePlan
 from racer.race.race import Race
@@ -45,7 +46,7 @@ def _size(text: str) -> tuple[int, int]:
     "--fit", "fits", multiple=True, metavar="POSITION=PART[:PRESET]", help="Swap a part of the car."
 )
 @click.option("--set", "sets", multiple=True, metavar="POSITION.PARAM=VALUE", help="Or car.KEY=VALUE.")
-@click.option("--setup", type=FILE, metavar="FILE", help="Apply a setup, before --fit and --set.")
+@click.option("--setup", metavar="NAME|FILE", help="Apply a setup, before --fit and --set.")
 @click.option("--opponents", type=click.IntRange(0, MAX_OPPONENTS), help="How many AI cars there are.")
 @click.option("--rival", "rivals", multiple=True, metavar="ID|FILE|all", help="A car for opponents, in turn.")
 @click.option("--laps", type=click.IntRange(1, MAX_LAPS), help="On a circuit. By default, the level's own.")
@@ -71,7 +72,7 @@ def command(
     level: str | None = None,
     fits: tuple[str, ...] = (),
     sets: tuple[str, ...] = (),
-    setup: Path | None = None,
+    setup: str | None = None,
     opponents: int | None = None,
     rivals: tuple[str, ...] = (),
     laps: int | None = None,
@@ -101,7 +102,7 @@ def command(
         click.echo("racer: there is no display, so this race runs headless.", err=True)
         headless = True
     with using_catalog(plugins) as catalog, ExitStack() as files:
-        setups = [Document.read(setup)] if setup else []
+        setups = [Document.read(setup_path(setup, car if car in catalog.cars else None))] if setup else []
         if car is None and setups:
             car = setups[0].parse(SetupFile).car
         track = catalog.level(level or defaults().level)
@@ -134,6 +135,8 @@ def command(
             return race.time > end_s - DT / 2 or (headless and race.over and at is None)
 
         if headless and not screenshot:
+            if overlays or options:
+                click.echo("racer: warning: with no window, overlays need --screenshot.", err=True)
             race, seconds = _run_bare(plan, watch)
         else:
             from racer.game.loop import Showing, show
@@ -144,8 +147,11 @@ def command(
         warn(fault for fault in race.faults if fault not in warned)
     if as_json:
         print_json(report(race, seconds))
-    elif headless or race.racers[-1].finish_time is not None:
+        return
+    if race.racers[-1].finish_time is not None or (headless and not (screenshot and at is not None)):
         print_standings(race)
+    for path in filter(None, (screenshot, telemetry)):
+        click.echo(printable(f"Wrote {path}"))
 
 
 def open_game() -> None:

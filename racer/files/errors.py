@@ -1,9 +1,10 @@
 """The one error for bad input, and the wording that its messages share."""
 
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeVar
+
+from racer.api.hints import did_you_mean
 
 T = TypeVar("T")
 
@@ -43,8 +44,8 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """The message for a name that is not among the `known` ones."""
     names = sorted(known)
     problem = f"unknown {kind} {quote(name)}"
-    if close := get_close_matches(name.lower()[:LONGEST_QUOTE], names, 1):
-        return f"{problem}; did you mean '{close[0]}'?"
+    if hint := did_you_mean(name.lower()[:LONGEST_QUOTE], names):
+        return problem + hint
     if not names:
         return f"{problem}; there are none"
     more = ", ..." if len(names) > MOST_NAMES_LISTED else ""

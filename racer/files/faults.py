@@ -38,7 +38,10 @@ class Fault:
             return cls(
                 part, printable(f"{type(error).__name__}: {error.msg}"), error.filename, error.lineno or 0
             )
-        message = traceback.format_exception_only(error)[0].strip()
+        # An error of our own is named by the built-in one that it stands for.
+        ours = type(error).__module__.startswith("racer.")
+        shown = traceback.format_exception_only(error)[0].strip()
+        message = f"{type(error).__mro__[1].__name__}: {error}" if ours else shown
         file, line = plugin_line(error)
         if not file and (code := getattr(called, "__code__", None)):
             file, line = code.co_filename, code.co_firstlineno

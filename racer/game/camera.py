@@ -10,6 +10,7 @@ FAR_SPEED = 45.0
 LEAD_S = 0.75
 MOST_LEAD = (0.2, 0.3)
 """The furthest that the car sits from the middle, as shares of the width and the height."""
+CLEARANCE_M = 9.0
 LEAD_RATE, ZOOM_RATE = 2.2, 0.9
 
 
@@ -26,6 +27,8 @@ class Camera:
         self.width, self.height = 1280, 720
         self.scale = NEAR_PIXELS_PER_M
         """Pixels in a metre."""
+        self.keep_below = 0.0
+        """Pixels from the top that panels cover, which the car must stay clear of."""
         self._lead = (0.0, 0.0)
         self._pace = 0.0
 
@@ -43,6 +46,8 @@ class Camera:
         east, north = velocity[0] * LEAD_S, velocity[1] * LEAD_S
         over = self.scale * hypot(east / (MOST_LEAD[0] * self.width), north / (MOST_LEAD[1] * self.height))
         share, ease = 1 / max(1.0, over), 1 - exp(-LEAD_RATE * dt)
+        if self.keep_below:
+            north = max(north, ((self.keep_below - self.height / 2) / self.scale + CLEARANCE_M) / share)
         lead_east, lead_north = self._lead
         self._lead = (
             lead_east + (east * share - lead_east) * ease,

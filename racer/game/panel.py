@@ -24,7 +24,14 @@ def font(pixels: int) -> pygame.font.Font:
 @lru_cache(maxsize=1500)
 def lettering(text: str, color: Color, pixels: int) -> pygame.Surface:
     """An image of one line of text."""
-    return font(pixels).render(text[:_LONGEST_TEXT].replace("\0", "").replace("\n", " "), True, color)
+    fine = _fineness(pixels)
+    image = font(fine * pixels).render(text[:_LONGEST_TEXT].replace("\0", "").replace("\n", " "), True, color)
+    return pygame.transform.smoothscale_by(image, 1 / fine) if fine > 1 and image.width > 1 else image
+
+
+def _fineness(pixels: int) -> int:
+    """Small type is set larger and shrunk, since whole-pixel letter spacing would break its words up."""
+    return 2 if pixels < 20 else 1
 
 
 class Shapes(ABC):
@@ -183,7 +190,8 @@ class Panel(Shapes):
 
     def measure(self, text: str, size: float) -> float:
         """The width of a text, in panel units."""
-        return font(round(size * self.scale)).size(text.replace("\0", ""))[0] / self.scale
+        fine = _fineness(pixels := round(size * self.scale))
+        return font(fine * pixels).size(text.replace("\0", ""))[0] / fine / self.scale
 
     def fit(self, text: str, size: float, room: float) -> str:
         """`text`, cut short if it is wider than `room`."""

@@ -69,21 +69,21 @@ class RaceScreen:
         self.view.hud.show_keys = self._keyboard is not None
         self.stage = Stage(self._display, self.race, self.view.camera, self._tiles)
         self._tiles = self.stage.tiles
-        self._load_overlays()
+        self._load_overlays(afresh=True)
         self.garage = self.garage and Garage(self._display, bench, self.view.hud)
         self.menu: Menu | None = None
         self.paused = self.clock.frozen = False
         self.ticking_s = 0.0
         self.view.advance(self.stage, 1.0, 0.0)
 
-    def _load_overlays(self) -> None:
+    def _load_overlays(self, afresh: bool) -> None:
         race, hooks = self.race, self.bench.plan.catalog.hooks
         own = [
             Comparison(self.bench),
             Course(race, self.player, self.view.camera),
             Timings(race, self.overlays, hooks, self.frame_ms),
         ]
-        self.overlays.load([*own, *hooks.gather("racer_overlays", Overlay, race.report)])
+        self.overlays.load([*own, *hooks.gather("racer_overlays", Overlay, race.report)], afresh)
 
     def _try(self, act: Callable[[], object]) -> None:
         """If a file has gone bad since the game began, say so and carry on as before."""
@@ -207,7 +207,7 @@ class RaceScreen:
 
     def _reload(self) -> None:
         if self.bench.poll():
-            self._load_overlays()
+            self._load_overlays(afresh=False)
             self.view.hud.keep_faults = True
             self._say("Reloaded")
             if self.garage:

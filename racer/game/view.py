@@ -36,6 +36,7 @@ class View:
     def advance(self, stage: Stage, blend: float, dt: float) -> None:
         """Move the camera on by `dt`, and read the car."""
         vehicle = self.racer.vehicle
+        self.camera.keep_below = self.hud.covers_top
         self.camera.follow(stage.cars[self.racer.index].pose(blend)[:2], (vehicle.vx, vehicle.vy), dt)
         if dt == 0 or self._race.time != self.hud.readings.frame["time"]:
             self.hud.readings.update(self._race.frame(self.racer))

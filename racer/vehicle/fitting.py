@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Any
 
 from racer.api import POSITIONS, CarFacts, Handling, Params, PartSpec, Signals, Value
-from racer.files.errors import printable, unknown
+from racer.files.errors import printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.build import ReadyPart
 from racer.vehicle.slots import SLOTS
@@ -49,6 +49,7 @@ class Fitting:
             self.part: Any = ready.spec.cls(Params(self.values), self.position, self._car)
             if not hasattr(self.part, "published"):
                 raise TypeError("set a part up in reset(), not in __init__")
+            self.part._declared = ready.spec.channels.keys()
             self.part.reset()
         except PLUGIN_ERRORS as error:
             self._fail(error)
@@ -136,15 +137,12 @@ class Fitting:
         return handling
 
     def _check_channels(self, published: dict[str, float]) -> None:
-        declared = self.ready.spec.channels
         try:
-            if published.keys() <= declared.keys() and isfinite(sum(published.values())):
+            if isfinite(sum(published.values())):
                 return
         except TypeError:
             pass
         for name, value in published.items():
-            if name not in declared:
-                raise ValueError(f"{unknown('channel', name, declared)} (declare it in plugin.toml)")
             if not isinstance(value, int | float) or not isfinite(value):
                 raise ValueError(f"channel '{name}' must be a finite number, not {value!r}")
 

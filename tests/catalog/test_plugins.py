@@ -92,7 +92,7 @@ def test_a_plugin_that_fails_to_import_is_skipped(tmp_path, source, words):
             "center",
             "differential",
             "self.publish(q=1); return super().update(signals, dt)",
-            "unknown channel 'q'",
+            "declares no channel 'q'",
         ),
         ("throttle", "throttle", "return 0.5", "returned a float"),
         (
@@ -158,3 +158,18 @@ def test_a_part_that_spoils_the_signals_cannot_stop_the_race(tmp_path):
     body = "signals.throttle = signals.brake = float('nan'); return super().update(signals, dt)"
     report = cli_json(*SHORT, "--plugins", write_plugin(tmp_path, body=body), "--fit=center=mine")
     assert report["faults"] and report["sim_seconds"] == 4
+
+
+def test_a_misspelt_update_is_refused_at_its_line(tmp_path):
+    folder = write_plugin(tmp_path)
+    (folder / "diff.py").write_text((folder / "diff.py").read_text().replace("def update", "def updat"))
+    [fault] = Catalog([folder]).faults
+    assert "no method 'update'" in fault.message and (fault.file, fault.line) == (str(folder / "diff.py"), 5)
+
+
+def test_an_undeclared_channel_is_named_at_the_line_that_publishes_it(tmp_path):
+    folder = write_plugin(
+        tmp_path, body="pass\n        self.publish(haet=1)", more="[parts.mine.channels.heat]"
+    )
+    [fault] = cli_json(*SHORT, "--plugins", folder, "--fit=rear=mine")["faults"]
+    assert "did you mean 'heat'" in fault["message"] and fault["line"] == 7

@@ -124,6 +124,9 @@ def test_a_saved_setup_holds_only_what_differs_and_loads_again(home):
     tuner.tap("RETURN")
     assert tuner.bench.build == tuned
     assert cli_json("check", path)["kind"] == "setup"
+    assert [row["name"] for row in cli_json("list", "setups")] == ["../Snow: é"]
+    short = ("race", "--headless", "--opponents=0", "--at=1", "--setup")
+    assert len({cli_json(*short, given)["state_hash"] for given in (path, path.stem, "../snow: É")}) == 1
 
 
 @pytest.mark.parametrize("theirs", ["# My notes\n{}", "{}broken = ", "format = 9\n"])

@@ -1,3 +1,5 @@
+import math
+
 import pygame
 import pytest
 from pytest import approx
@@ -99,7 +101,7 @@ def test_the_lock_map_waits_for_a_slow_actuator():
 def test_the_torque_panel_and_the_graphs_name_what_they_show():
     frames = drive(1, throttle=0.5)
     assert {"airflow map", "450", "linear", "pedal 50%"} <= set(draw_overlay("Torque curves", frames).texts)
-    assert {"center.y", "center.lock", "0.65"} <= set(draw_overlay("Graphs", frames).texts)
+    assert {"center.y  (pedals add)", "center.lock", "0.65"} <= set(draw_overlay("Graphs", frames).texts)
 
 
 def test_timings_measure_parts_only_while_shown():
@@ -150,3 +152,32 @@ def test_overlays_are_chosen_on_the_command_line(tmp_path):
     assert cli_json(*flags, "--overlays", "all", "--option", "lock-map.across=speed")["faults"] == []
     assert "did you mean 'tyres'" in refused(*flags, "--overlays", "tires")
     assert "did you mean 'center.lock'" in refused(*flags, "--option", "graphs.1=center.lokc")
+
+
+def test_a_broken_save_of_an_overlay_keeps_the_last_and_the_graphs_keep_their_past(tmp_path):
+    folder = with_overlay(tmp_path, "canvas.bar((5, 5, 90, 20), 1 + frame['speed'], (255, 0, 255))")
+    player = Player(catalog=Catalog([folder]))
+    player.hold(3, "UP")
+    picture(player)
+    (folder / "hooks.py").write_text((folder / "hooks.py").read_text().replace("speed", "sped"))
+    player.hold(0.3)
+    picture(player)
+    assert (picture(player) == (255, 0, 255)).all(axis=2).sum() > 1000
+    assert (
+        player.screen.race.open_faults[0].message
+        == "KeyError: this car has no channel 'sped'; did you mean 'speed'?"
+    )
+    assert slot(player, "Graphs").overlay.history[0]["time"] < 0.1
+
+
+@pytest.mark.parametrize("heading", range(0, 360, 45))
+def test_no_panel_covers_the_car_with_everything_open(heading):
+    player = Player()
+    player.tap(*"23467", "B", "TAB")
+    player.screen.player.vehicle.place(0, 0, math.radians(heading), 40)
+    for _ in range(8):
+        player.screen.draw()
+        player.hold(0.3, "W")
+    car = player.screen.player.vehicle
+    x, y = player.screen.view.camera.project(car.x, car.y)
+    assert 370 < x < 910 and player.screen.view.hud.covers_top + 40 < y < 640

@@ -83,7 +83,8 @@ def car_rows(bench: Workbench, stock: Build) -> list[Row]:
 
 def setup_rows(bench: Workbench) -> list[Row]:
     """The A/B switch, and the setups that can be put on."""
-    found, errors = saved_setups(bench.car_name)
+    saved, errors = saved_setups(bench.car_name)
+    found = [(setup.name or path.stem, path) for path, setup in saved.items()]
     help = "Two setups, each with its own best lap. B flips between them as you drive."
     return [
         Choice("On the car", help, ["A", "B"], bench.side.letter, lambda _: bench.flip()),

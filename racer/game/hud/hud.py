@@ -33,6 +33,8 @@ class Hud:
         """A line about the game, not the race."""
         self.covered = False
         """The garage is over the right side."""
+        self.covers_top = 0
+        """How far down panels reach in the middle of the view."""
         self.keep_faults = False
         """Faults stay in view until they are mended, as they should for someone who is editing files."""
         self.show_keys = False
@@ -81,6 +83,8 @@ class Hud:
             bottomleft=(edge, bottom),
         )
         self.overlays.draw_panels(display, frame, area, taken, scale)
+        lane = Rect(0.3 * width, 0, 0.4 * width, height / 2)
+        self.covers_top = max((box.bottom for box in taken if box.colliderect(lane)), default=0)
         self._middle(frame, width, height, quiet)
 
     def _chart(self) -> Panel:

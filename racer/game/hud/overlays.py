@@ -1,9 +1,9 @@
 """Runs overlays behind a guard, gives them keys, and finds room for their panels."""
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from math import inf
 from time import perf_counter
 from typing import Any
 
@@ -19,6 +19,7 @@ from racer.game.panel import Panel
 LARGEST_PANEL = (640, 400)
 GAP = 6
 OBSERVE_S = 0.03
+FRAMES_KEPT = 300
 
 
 @dataclass
@@ -37,6 +38,8 @@ class Slot:
     """The options that the player has chosen."""
     offered: dict[str, list[str]] = field(default_factory=dict)
     offered_for: object = None
+    last_good: Overlay | None = None
+    """The version before a reload, which comes back if the new one fails."""
 
 
 class Overlays:
@@ -46,24 +49,33 @@ class Overlays:
         self.slots: list[Slot] = []
         self._report = report
         self._frames = 0
-        self._observed_at = -inf
+        self._recent: deque[Frame] = deque(maxlen=FRAMES_KEPT)
 
-    def load(self, overlays: Iterable[Overlay]) -> None:
-        """Take these in place of any before. One of the same title keeps its switch and its options."""
+    def load(self, overlays: Iterable[Overlay], afresh: bool) -> None:
+        """Take these in place of any before. One of the same title keeps its switch and its options.
+
+        Unless the race has begun `afresh`, they are shown its last few seconds.
+        """
         before = {slot.title: slot for slot in self.slots}
-        self.slots, self._observed_at = [], -inf
+        self.slots = []
+        if afresh:
+            self._recent.clear()
         free = list(OVERLAY_KEYS.values())
         for overlay in overlays:
             title, key = printable(str(overlay.title)), str(overlay.key).upper()
             slot = Slot(overlay, title, key * (key in free), bool(overlay.shown))
             if old := before.get(title):
                 slot.shown, slot.picks = old.shown, old.picks
+                if not afresh and type(old.overlay) is not type(overlay):
+                    slot.last_good = old.overlay if old.seconds and not old.failed else old.last_good
             self.slots.append(slot)
             free = [other for other in free if other != key]
         for slot in self.slots:
             slot.key = slot.key or (free.pop(0) if free else "")
         order = list(OVERLAY_KEYS.values())
         self.slots.sort(key=lambda slot: order.index(slot.key) if slot.key else len(order))
+        for frame in self._recent:
+            self._show_to_all(frame)
 
     def toggle(self, scancode: int) -> Slot | None:
         """Turn the overlay of a key on or off."""
@@ -76,8 +88,10 @@ class Overlays:
         try:
             return call()
         except PLUGIN_ERRORS as error:
-            slot.failed = True
             self._report(Fault.caught(slot.title, error, slot.overlay.draw))
+            slot.failed = slot.last_good is None
+            slot.overlay, slot.last_good = slot.last_good or slot.overlay, None
+            slot.offered_for = None
             return None
 
     def applies(self, slot: Slot, frame: Frame) -> bool:
@@ -86,11 +100,14 @@ class Overlays:
 
     def observe(self, frame: Frame) -> None:
         """Let each see a frame, if enough of the race has passed since the last."""
-        if frame["time"] - self._observed_at >= OBSERVE_S:
-            self._observed_at = frame["time"]
-            for slot in self.slots:
-                if self.applies(slot, frame):
-                    self._guarded(slot, partial(slot.overlay.observe, frame))
+        if not self._recent or frame["time"] - self._recent[-1]["time"] >= OBSERVE_S:
+            self._recent.append(frame)
+            self._show_to_all(frame)
+
+    def _show_to_all(self, frame: Frame) -> None:
+        for slot in self.slots:
+            if self.applies(slot, frame):
+                self._guarded(slot, partial(slot.overlay.observe, frame))
 
     def options(self, slot: Slot, frame: Frame) -> dict[str, list[str]]:
         """What may be chosen for it. It is asked again only when the car's parts or channels change."""
