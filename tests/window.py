@@ -22,7 +22,15 @@ def display():
 class Player:
     def __init__(self, level=None, rules=FREE_DRIVE, opponents=0, fits=(), car="wrc", **more):
         setups = [*more.get("setups", ()), flags_setup(fits)]
-        plan = RacePlan(more.get("catalog") or catalog(), level or plain(), car, rules, opponents, setups)
+        plan = RacePlan(
+            more.get("catalog") or catalog(),
+            level or plain(),
+            car,
+            rules,
+            opponents,
+            setups,
+            assists=more.get("assists", "sport"),
+        )
         self.screen = RaceScreen(display(), plan, more.get("autopilot", False))
 
     def send(self, kind, *keys, mod=0):

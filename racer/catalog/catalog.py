@@ -10,7 +10,7 @@ from racer.catalog.hook_calls import HookCalls
 from racer.catalog.manifest import unusable
 from racer.catalog.stamps import Stamps, stamp_folder
 from racer.files.document import Document
-from racer.files.errors import InputError, look_up, unknown
+from racer.files.errors import InputError, look_up, quote, unknown
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.files.folders import home_folder, shipped_folder, toml_files
 from racer.files.schema import Schema
@@ -23,6 +23,7 @@ class Defaults(Schema):
     car: str
     level: str
     opponents: int
+    assists: str
     test_level: str
     chassis_car: str
 
@@ -117,7 +118,16 @@ class Catalog:
 
     def part(self, name: str) -> PartSpec:
         """A part by id."""
-        return look_up("part", name, self.parts)
+        try:
+            return look_up("part", name, self.parts)
+        except InputError:
+            for folder in set(self.folders()) - set(self.plugins):
+                cause = next((f for f in self.faults if f.part == folder.name), None)
+                if cause and (folder.name.lower() == name.lower() or folder in self._named):
+                    raise InputError(
+                        f"there is no part {quote(name)}, and a plugin did not load: {cause}"
+                    ) from None
+            raise
 
     def car_path(self, name: str) -> Path:
         """The file of a car given by id or by path."""

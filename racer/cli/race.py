@@ -17,6 +17,7 @@ from racer.cli.standings import print_standings, report
 from racer.files.document import Document
 from racer.files.errors import InputError, printable, quote
 from racer.files.text import check_writable
+from racer.race.assists import presets
 from racer.race.plan import MAX_OPPONENTS, RacePlan
 from racer.race.race import Race
 from racer.race.rules import FREE_DRIVE, Rules
@@ -51,6 +52,9 @@ def _size(text: str) -> tuple[int, int]:
 @click.option("--rival", "rivals", multiple=True, metavar="ID|FILE|all", help="A car for opponents, in turn.")
 @click.option("--laps", type=click.IntRange(1, MAX_LAPS), help="On a circuit. By default, the level's own.")
 @click.option("--autopilot", is_flag=True, help="Let the AI drive the player's car.")
+@click.option(
+    "--assists", type=click.Choice(list(presets()), case_sensitive=False), help="Help at the controls."
+)
 @click.option("--free", is_flag=True, help="Drive freely, with no countdown and no finish.")
 @click.option("--headless", is_flag=True, help="Race on autopilot with no window, as fast as possible.")
 @click.option("--telemetry", type=FILE, metavar="F.csv", help="Write the player's channels, a row a tick.")
@@ -77,6 +81,7 @@ def command(
     rivals: tuple[str, ...] = (),
     laps: int | None = None,
     autopilot: bool = False,
+    assists: str | None = None,
     free: bool = False,
     headless: bool = False,
     telemetry: Path | None = None,
@@ -105,6 +110,8 @@ def command(
         setups = [Document.read(setup_path(setup, car if car in catalog.cars else None))] if setup else []
         if car is None and setups:
             car = setups[0].parse(SetupFile).car
+            with setups[0].at("car"):
+                catalog.car_path(car or defaults().car)
         track = catalog.level(level or defaults().level)
         free = free or track.route is None
         plan = RacePlan(
@@ -116,6 +123,7 @@ def command(
             [*setups, flags_setup(fits, sets)],
             seed,
             [name for rival in rivals for name in (catalog.cars if rival.lower() == "all" else [rival])],
+            assists or defaults().assists,
         )
         end_s = at if at is not None else FREE_HEADLESS_S if free and headless else math.inf
         table = files.enter_context(csv_telemetry(telemetry)) if telemetry else None

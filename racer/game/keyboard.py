@@ -3,7 +3,9 @@
 from math import hypot
 
 from racer.api import Controls, approach
+from racer.catalog.catalog import defaults
 from racer.game.keys import ACTIONS, BINDINGS
+from racer.race.assists import Assists
 from racer.race.race import Race
 from racer.race.racer import Racer
 from racer.vehicle.vehicle import DT, Vehicle
@@ -22,11 +24,12 @@ class KeyboardDriver:
 
     def __init__(self) -> None:
         self._down: set[int] = set()
-        self._manual = False
-        self.reset()
+        self.reset(defaults().assists)
 
-    def reset(self) -> None:
+    def reset(self, assists: str) -> None:
         """Start a new race. Keys that are down stay down."""
+        self._assists = Assists(assists)
+        self._manual = not self._assists.preset.automatic
         self._last = Controls()
         self._tapped: set[str] = set()
         self._reverse = False
@@ -54,8 +57,9 @@ class KeyboardDriver:
         last, held = self._last, self._held
         shift = ("shift_up" in self._tapped) - ("shift_down" in self._tapped)
         self._manual = (self._manual or shift != 0) and "automatic" not in self._tapped
+        geared = "gearbox" in racer.vehicle.fittings
         go, stop = held("accelerate"), held("brake")
-        self._choose_direction(racer.vehicle, go, stop, race.time >= 0 and not self._manual)
+        self._choose_direction(racer.vehicle, go, stop, race.time >= 0 and not (self._manual and geared))
         if self._reverse:
             go, stop = stop, go
         travel = HALF_PEDAL if held("half_pedal") else 1.0
@@ -73,7 +77,7 @@ class KeyboardDriver:
             dial_index=last.dial_index + ("next_dial" in self._tapped),
         )
         self._tapped.clear()
-        return self._last
+        return self._assists.apply(self._last, racer.vehicle)
 
     def _choose_direction(self, vehicle: Vehicle, go: bool, stop: bool, allowed: bool) -> None:
         """Brake held at a standstill reverses, and so does a fresh press while rolling back."""

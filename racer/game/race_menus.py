@@ -30,6 +30,7 @@ def plan_items(plan: RacePlan, car_name: str, change: Change) -> list[Item]:
         item(
             "Mode", "Free drive" if plan.rules.laps is None else "Race", lambda step: plan.with_other_mode()
         ),
+        item("Assists", plan.assists.capitalize(), plan.with_next_assists),
         item("Opponents", str(plan.opponents), opponents),
         item("Their cars", "Mixed" if plan.rivals else "Same as yours", rivals),
     ]

@@ -64,7 +64,7 @@ class RaceScreen:
         self.race = bench.start(self._keyboard, plan)
         self.bench, self.player = bench, self.race.racers[-1]
         if self._keyboard:
-            self._keyboard.reset()
+            self._keyboard.reset(plan.assists)
         self.view = View(self._display, self.race, self.player, self._display.begin(), self.overlays)
         self.view.hud.show_keys = self._keyboard is not None
         self.stage = Stage(self._display, self.race, self.view.camera, self._tiles)

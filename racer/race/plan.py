@@ -8,6 +8,7 @@ from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog, defaults
 from racer.files.document import Document
 from racer.race.ai import AiDriver
+from racer.race.assists import presets
 from racer.race.driver import Driver
 from racer.race.race import Race
 from racer.race.racer import Entry
@@ -36,6 +37,8 @@ class RacePlan:
     seed: int = 0
     rivals: Sequence[str] = ()
     """The opponents' cars, dealt out in turn. With none, they have the player's."""
+    assists: str = field(default_factory=lambda: defaults().assists)
+    """The preset for a person's controls."""
 
     def with_next_car(self, step: int) -> "RacePlan":
         """The plan with the car `step` places along the catalog, as it left the factory."""
@@ -46,6 +49,10 @@ class RacePlan:
         level = self.catalog.level(_along(list(self.catalog.levels), self.level.id.lower(), step))
         laps = None if self.rules.laps is None else level.file.laps
         return replace(self, level=level, rules=replace(self.rules, laps=laps))
+
+    def with_next_assists(self, step: int) -> "RacePlan":
+        """The plan with the preset `step` places along."""
+        return replace(self, assists=_along(list(presets()), self.assists, step))
 
     def with_other_mode(self) -> "RacePlan":
         """Free driving alone in place of a race, or a race in place of free driving."""

@@ -173,3 +173,8 @@ def test_an_undeclared_channel_is_named_at_the_line_that_publishes_it(tmp_path):
     )
     [fault] = cli_json(*SHORT, "--plugins", folder, "--fit=rear=mine")["faults"]
     assert "did you mean 'heat'" in fault["message"] and fault["line"] == 7
+
+
+def test_asking_for_the_part_of_a_broken_plugin_gives_the_cause(tmp_path):
+    message = refused("probe", "mine", "--plugins", write_plugin(tmp_path, body="return ("))
+    assert "did not load" in message and "diff.py, line 6" in message

@@ -1,0 +1,157 @@
+"""The car can be driven by someone with only keys, slow fingers and late eyes."""
+
+import math
+from collections import deque
+from itertools import pairwise
+
+import pygame
+import pytest
+
+from racer.race.ai import AiDriver
+from racer.race.pace import plan_pace
+from racer.race.rules import Rules
+from racer.vehicle.vehicle import DT
+
+from scenes import build, catalog, level, plain, run_out, shipped_level, solo
+from window import Player
+
+LATE_S, BETWEEN_KEYS_S = 0.15, 0.1
+
+
+K = [0.3, 0.05, 0.08]
+
+
+def wrapped(angle):
+    return (angle + math.pi) % math.tau - math.pi
+
+
+class Typist(Player):
+    """It sees frames 150 ms old, and presses or releases one key every 100 ms at the most."""
+
+    def __init__(self, track, rules=Rules(None, 0), assists="arcade", speed=0.0):  # noqa: B008
+        super().__init__(track, rules, assists=assists)
+        self.race, self.racer = self.screen.race, self.screen.player
+        if speed:
+            car = self.racer.vehicle
+            car.place(car.x, car.y, car.heading, speed)
+        self.down, self.frames = set(), []
+        self.sight = deque([self.race.frame(self.racer)], maxlen=round(LATE_S / (6 * DT)) + 1)
+
+    def play(self, wanted, until):
+        """`wanted(frame)` gives the keys to hold. Steering comes first when several must change."""
+        while not until():
+            changes = wanted(self.sight[0]) ^ self.down
+            order = ("SPACE", "LEFT", "RIGHT", "DOWN", "UP")
+            key = min(changes, key=lambda k: (k not in self.down, order.index(k)), default=None)
+            if key:
+                self.send(pygame.KEYUP if key in self.down else pygame.KEYDOWN, key)
+                self.down ^= {key}
+            for _ in range(round(BETWEEN_KEYS_S / (6 * DT))):
+                for _ in range(6):
+                    self.race.tick()
+                self.frames.append(self.race.frame(self.racer))
+                self.sight.append(self.frames[-1])
+
+    def hold_for(self, seconds, wanted):
+        end = self.race.time + seconds
+        self.play(wanted, lambda: self.race.time > end - DT / 2)
+
+
+def follow_the_road(typist):
+    """Aim a little way up the line from where the car must be by now, and brake by a cautious plan."""
+    track = typist.race.level
+    road = track.route.road
+    pace = plan_pace(track, road, typist.racer.vehicle, 0.78)
+
+    def wanted(frame):
+        speed, ahead = frame["ground_speed"], LATE_S + 0.1
+        travel = frame["heading"] + frame["slip_angle"]
+        x, y = frame["x"] + speed * ahead * math.cos(travel), frame["y"] + speed * ahead * math.sin(travel)
+        here = frame["distance"] + speed * ahead
+        look = here + 7 + 0.6 * speed
+        aim_x, aim_y, _ = road.pose(look, 0.5 * road.read(pace.offset, look))
+        facing = frame["heading"] + 0.5 * frame["slip_angle"] + 0.2 * frame["yaw_rate"]
+        error = wrapped(math.atan2(aim_y - y, aim_x - x) - facing)
+        keys = {"LEFT"} if error > 0.06 else {"RIGHT"} if error < -0.06 else set()
+        limit = min(road.read(pace.speed, here + t * speed) for t in (0.1, 0.4))
+        return keys | ({"UP"} if speed < limit - 0.5 else {"DOWN"} if speed > limit + 2 else set())
+
+    return wanted
+
+
+@pytest.mark.parametrize("name", [name for name in catalog().levels if shipped_level(name).route])
+def test_it_finishes_within_a_quarter_of_the_best_ai(name):
+    track = shipped_level(name)
+    best = run_out(solo(track, AiDriver(), 2, build(surface=track.main_surface))).racers[0].finish_time
+    typist = Typist(track, Rules(2, 0))
+    typist.play(follow_the_road(typist), lambda: typist.race.over)
+    assert typist.racer.rescues == 0 and typist.racer.wall_hits < 3 and typist.racer.finish_time < 1.25 * best
+
+
+def test_it_holds_a_slide_on_gravel_and_recovers():
+    typist = Typist(plain("gravel"), speed=14)
+    typist.hold_for(4.5, lambda frame: {"LEFT", "UP"})
+    run = longest = 0
+    for frame in typist.frames:
+        run = run + 1 if 20 <= -math.degrees(frame["slip_angle"]) <= 40 else 0
+        longest = max(longest, run)
+    assert longest * 6 * DT >= 2
+    typist.hold_for(2, lambda frame: {"UP"})
+    last = typist.frames[-1]
+    assert abs(last["slip_angle"]) < 0.05 and abs(last["yaw_rate"]) < 0.1 and last["speed"] > 14
+
+
+@pytest.mark.parametrize("surface", ["tarmac", "gravel"])
+def test_the_handbrake_turns_a_tighter_hairpin(surface):
+    def turn(handbrake):
+        typist = Typist(plain(surface), speed=15)
+
+        def wanted(frame):
+            turned = frame["heading"] + 0.45 * frame["yaw_rate"]
+            return (
+                {"LEFT", "SPACE"}
+                if handbrake and turned < 2.0
+                else {"LEFT", "UP"}
+                if turned < 3.0
+                else {"UP"}
+            )
+
+        typist.hold_for(5 if handbrake else 12, wanted)
+        return typist.frames
+
+    frames = turn(handbrake=True)
+    assert abs(frames[-1]["heading"] - math.pi) < 0.6 and frames[-1]["speed"] > 10
+    across = [
+        next(f["y"] for f in run if f["heading"] + f["slip_angle"] > 2.4)
+        for run in (frames, turn(handbrake=False))
+    ]
+    assert across[0] < min(20, 0.6 * across[1])
+
+
+def test_anti_lock_brakes_keep_the_steering():
+    def swerve(assists):
+        typist = Typist(plain("gravel"), assists=assists, speed=25)
+        typist.hold_for(2, lambda frame: {"LEFT", "DOWN"})
+        return typist.frames[-1]["y"]
+
+    assert swerve("arcade") > 2 * swerve("sim") > 0
+
+
+def test_counter_steer_help_catches_a_rear_drive_car_that_would_spin():
+    def deepest(assists):
+        player = Player(plain("gravel"), car="classic", assists=assists)
+        player.tap("G")
+        player.hold(2, "UP")
+        return max(abs(frame["slip_angle"]) for frame in player.hold(3, "UP", "LEFT"))
+
+    assert deepest("arcade") < 0.8 and deepest("sim") > 1.2
+
+
+@pytest.mark.parametrize("degrees", [5, 15, 25])
+def test_a_brush_with_a_wall_costs_speed_without_pinning_or_spinning(degrees):
+    player = Player(level(ground="tarmac", barriers=[{"points": [[-50, 4], [240, 4]]}]), assists="arcade")
+    player.screen.player.vehicle.place(0, 0, math.radians(degrees), 30)
+    frames = player.hold(2.5, "UP")
+    assert player.screen.player.wall_hits == 1
+    assert min(after["speed"] - before["speed"] for before, after in pairwise(frames)) < -0.2
+    assert min(frame["speed"] for frame in frames) > 20 and abs(frames[-1]["heading"]) < 0.5
