@@ -1,6 +1,7 @@
 """Runs a screen, in a window or unseen."""
 
 import gc
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ import pygame
 
 from racer.game.display import Display
 from racer.game.race_screen import RaceScreen
+from racer.game.sound.speaker import Speaker
 from racer.race.plan import RacePlan
 from racer.race.race import Race
 
@@ -48,6 +50,9 @@ def run_window(display: Display, screen: RaceScreen) -> None:
     """Play until the screen is done. Its last frame is left drawn."""
     clock = pygame.time.Clock()
     pygame.key.stop_text_input()
+    speaker = Speaker()
+    if speaker.problem:
+        print(f"racer: {speaker.problem}.", file=sys.stderr)
     screen.draw()
     # What was loaded lives to the end, and the collector's rounds of it would each drop a frame.
     gc.freeze()
@@ -61,6 +66,8 @@ def run_window(display: Display, screen: RaceScreen) -> None:
         now = perf_counter()
         screen.update(now - before)
         before = now
+        speaker.muted = screen.muted
+        speaker.update(screen.race, screen.player, screen.running)
         screen.draw()
 
 

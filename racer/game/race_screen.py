@@ -48,7 +48,7 @@ class RaceScreen:
     ) -> None:
         self._display, self._watch = display, watch
         self._keyboard = None if autopilot else KeyboardDriver()
-        self.done = self.helping = False
+        self.done = self.helping = self.muted = False
         self.reloading = True
         self.clock = RaceClock()
         self.overlays = Overlays(lambda fault: self.race.report(fault))
@@ -165,6 +165,7 @@ class RaceScreen:
             "restart": self._restart,
             "garage": self.toggle_garage,
             "help": lambda: setattr(self, "helping", not self.helping),
+            "mute": self._mute,
             "flip": lambda: self._try(self.bench.flip),
             "freeze": lambda: setattr(self.clock, "frozen", not self.clock.frozen),
             "step": self.clock.step,
@@ -177,6 +178,15 @@ class RaceScreen:
             self.menu.handle(action)
         elif action == "rescue" and self._keyboard and self.player.finish_time is None:
             self.race.rescue(self.player)
+
+    def _mute(self) -> None:
+        self.muted = not self.muted
+        self._say("Sound off" if self.muted else "Sound on")
+
+    @property
+    def running(self) -> bool:
+        """Time is passing in the race."""
+        return not (self.paused or self.helping or self.clock.frozen)
 
     def _escape(self) -> None:
         """Close whatever is on top, or else pause."""

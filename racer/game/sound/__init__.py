@@ -1,0 +1,1 @@
+"""Sound, all made by code from the frame."""

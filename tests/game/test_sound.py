@@ -1,0 +1,88 @@
+import numpy as np
+import pygame
+import pytest
+from pytest import approx
+
+from racer.api import Frame
+from racer.game.sound import waves
+from racer.game.sound.mix import Mix
+from racer.game.sound.speaker import STRETCH, Speaker
+from racer.game.sound.waves import RATE
+from racer.testing import drive
+
+from scenes import level, ring, solo
+
+IDLING = drive(0.5)[-1]
+
+
+def heard(frame, **changes):
+    """A steady second of a frame."""
+    mix, frame = Mix(), Frame({**frame, **changes}, labels=frame.labels)
+    mix.render(STRETCH, frame)
+    return mix.render(RATE, frame)
+
+
+def band(samples, low, high):
+    return np.linalg.norm(np.fft.rfft(samples)[low:high])
+
+
+@pytest.mark.parametrize("rpm", [1200, 3000, 7500])
+def test_the_engine_fires_twice_a_turn(rpm):
+    assert np.abs(np.fft.rfft(heard(IDLING, rpm=rpm))).argmax() == approx(rpm / 30, abs=1)
+
+
+def test_load_is_louder_and_brighter():
+    coasting = heard(IDLING, rpm=5000, **{"engine.torque_nm": IDLING["engine.closed_torque_nm"]})
+    pulling = heard(IDLING, rpm=5000, **{"engine.torque_nm": IDLING["engine.full_torque_nm"]})
+    assert pulling.std() > 1.3 * coasting.std()
+    assert band(pulling, 600, 3000) / pulling.std() > 1.5 * band(coasting, 600, 3000) / coasting.std()
+
+
+def test_boost_whistles():
+    assert band(heard(IDLING, **{"engine.boost": 1}), 4790, 4810) > 100 * band(heard(IDLING), 4790, 4810)
+
+
+def test_a_slide_squeals_on_tarmac_and_hisses_on_gravel():
+    tarmac, gravel = (
+        heard(drive(0.6, speed=20, surface=s, handbrake=1, clutch=1)[-1]) for s in ("tarmac", "gravel")
+    )
+    rolling = heard(drive(0.6, speed=20, clutch=1)[-1])
+    assert band(tarmac, 850, 1100) > 3 * max(band(gravel, 850, 1100), band(rolling, 850, 1100))
+    assert band(gravel, 2000, 5000) > 5 * band(tarmac, 2000, 5000)
+
+
+def test_a_hover_craft_hums_higher_under_thrust():
+    idle, pushing = (heard(drive(0.2, car="hover", throttle=pedal)[-1]) for pedal in (0, 1))
+    assert np.abs(np.fft.rfft(pushing)).argmax() > np.abs(np.fft.rfft(idle)).argmax() + 25
+
+
+def test_stretches_join_without_a_click_and_fade_to_silence():
+    mix = Mix()
+    stretches = [mix.render(STRETCH, frame) for frame in drive(3, car="rally2", throttle=0.5)[::7]]
+    stretches += [mix.render(STRETCH, None), mix.render(STRETCH, None)]
+    steps = np.abs(np.diff(np.concatenate(stretches)))
+    assert steps[STRETCH - 1 :: STRETCH].max() <= np.delete(steps, np.s_[STRETCH - 1 :: STRETCH]).max()
+    assert not stretches[-1].any()
+
+
+def test_a_one_off_plays_through_once_across_stretches():
+    mix, beep = Mix(), waves.beep(520, 0.16)
+    mix.play(beep, 0.1)
+    samples = np.concatenate([mix.render(STRETCH, None) for _ in range(4)])
+    assert samples[: len(beep)] == approx(np.tanh(0.1 * beep)) and not samples[len(beep) :].any()
+
+
+@pytest.mark.parametrize(("driver", "works"), [("dummy", True), ("no-such-device", False)])
+def test_the_speaker_fills_its_queue_or_says_why_not(monkeypatch, driver, works):
+    monkeypatch.setenv("SDL_AUDIODRIVER", driver)
+    speaker, race = Speaker(), solo(level(route=ring()))
+    try:
+        race.tick()
+        speaker.update(race, race.racers[0], running=True)
+        assert (pygame.mixer.get_init() is not None, "no audio device" in speaker.problem) == (
+            works,
+            not works,
+        )
+        assert len(race.listeners) == works
+    finally:
+        pygame.mixer.quit()
