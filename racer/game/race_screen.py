@@ -30,6 +30,8 @@ from racer.race.race import Race
 from racer.race.workbench import Workbench
 
 RESULTS_AFTER_S = 1.2
+DEAF_S = 0.8
+"""The results ignore keys this long, since the player may still be steering."""
 POLL_S = 0.25
 """How often it looks for saved files."""
 TOAST_S = 2.5
@@ -56,7 +58,7 @@ class RaceScreen:
         self.frame_ms: deque[float] = deque(maxlen=FRAMES_TIMED)
         self._sheet = Sheet(display)
         self._tiles: Tiles | None = None
-        self._since_poll_s = self._toast_s = 0.0
+        self._since_poll_s = self._toast_s = self._results_at = 0.0
         self._toast = ""
         self._start(Workbench(plan), plan)
 
@@ -175,7 +177,8 @@ class RaceScreen:
         if action in anywhere:
             anywhere[action]()
         elif self.menu and self._shows_menu:
-            self.menu.handle(action)
+            if self.paused or self.race.time > self._results_at + DEAF_S:
+                self.menu.handle(action)
         elif action == "rescue" and self._keyboard and self.player.finish_time is None:
             self.race.rescue(self.player)
 
@@ -235,6 +238,7 @@ class RaceScreen:
         ended = race.over if player.finish_time is None else race.time > player.finish_time + RESULTS_AFTER_S
         if ended and self.menu is None:
             self.menu = self._menu(Item("Race again", lambda _: self._restart()))
+            self._results_at = race.time
         if self._watch and self._watch(race):
             self.done = True
 

@@ -38,6 +38,8 @@ def corridor(roads: Sequence[Road], verge_m: float) -> BaseGeometry:
         left, right = center + normal * road.left[index, None], center - normal * road.right[index, None]
         corners = np.stack([left[:-1], left[1:], right[1:], right[:-1]], axis=1)
         pieces.extend(np.atleast_1d(np.asarray(shapely.convex_hull(shapely.linestrings(corners)))))
+        for end in () if road.closed else (0, -1):
+            pieces.append(shapely.Point(center[end]).buffer(max(road.lefts[end], road.rights[end])))
     paved = shapely.union_all(pieces).simplify(_TOLERANCE_M)
     grown = paved.buffer(verge_m + BARRIER_RADIUS_M + _NARROWEST_ISLAND_M)
     return grown.buffer(-_NARROWEST_ISLAND_M).simplify(_TOLERANCE_M)

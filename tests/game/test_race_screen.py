@@ -61,6 +61,16 @@ def test_the_finish_brings_results_and_another_race():
     assert player.screen.menu is None and player.screen.race.time == -3
 
 
+def test_steering_as_the_results_appear_does_not_work_their_menu():
+    player = Player(SPRINT, Rules(1))
+    player.send(pygame.KEYDOWN, "UP")
+    while player.screen.menu is None:
+        player.hold(0.1)
+    race = player.screen.race
+    player.tap("DOWN", "LEFT")
+    assert player.screen.race is race and player.screen.menu.chosen == 0
+
+
 def test_the_menu_changes_the_car_and_the_level():
     player = Player(SPRINT, Rules(1))
     player.tap("ESCAPE", "DOWN", "DOWN", "DOWN", "RIGHT", "DOWN", "RIGHT")

@@ -90,7 +90,12 @@ class Mix:
     def _turbo(self, frame: Frame, seconds: float) -> None:
         """Any engine that publishes `boost` whistles, and one that publishes `anti_lag` bangs."""
         if boost := clamp(frame.get("engine.boost", 0.0)):
-            self._note("turbo", waves.tone(), 1800 + 3000 * boost, 0.018 * boost**2)
+            self._note(
+                "turbo",
+                waves.tone(),
+                1800 + 3000 * boost,
+                0.014 * boost**2 * (0.25 + 0.75 * frame["throttle"]),
+            )
         popping = frame.get("engine.anti_lag", 0.0) and frame["throttle"] < 0.2
         if popping and self._random.random() < BANGS_PER_S * seconds:
             self.play(waves.thump(0.07, 1400), self._random.uniform(0.12, 0.3))
