@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+import unicodedata
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -52,7 +53,11 @@ def _part_differences(stock: ReadyPart | None, ready: ReadyPart) -> dict[str, An
 def save_setup(name: str, car: str, data: dict[str, Any]) -> Path:
     """Save under `name`. It replaces only a setup of the same name and car that the game itself wrote."""
     name = " ".join(name.split())[:LONGEST_NAME] or "My setup"
-    stem = re.sub(r"[\W_]+", "-", f"{Path(car).stem} setup {name}".lower()).strip("-")[:80]
+    # The name is kept inside the file. The file's own name is ASCII, which any system can store.
+    letters = (
+        unicodedata.normalize("NFKD", f"{Path(car).stem} setup {name}").encode("ascii", "ignore").decode()
+    )
+    stem = re.sub("[^a-z0-9]+", "-", letters.lower()).strip("-")[:80]
     paths = (home_folder() / "setups" / f"{stem}{f'-{n}' if n > 1 else ''}.toml" for n in count(1))
     path = next(path for path in paths if not path.exists() or _is_ours(path, name, car))
     with saving(path) as draft:

@@ -1,3 +1,4 @@
+import os
 import tomllib
 
 import pytest
@@ -31,7 +32,7 @@ x = 2
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, newline):
-    path = tmp_path / "été.toml"
+    path = tmp_path / os.fsdecode("été.toml".encode())
     path.write_bytes(TEXT.replace("\n", newline).encode(encoding))
     assert Document.read(path).data == {"name": "Forêt"}
 

@@ -109,6 +109,7 @@ def test_a_saved_setup_holds_only_what_differs_and_loads_again(home):
     tuner.bench.fit("rear", "viscous", "axle")
     tuner.save("../Snow: é")
     [path] = (home / "setups").iterdir()
+    assert path.name == "wrc-setup-snow-e.toml"
     assert tomllib.loads(path.read_text(encoding="utf-8")) == {
         "format": 1,
         "name": "../Snow: é",

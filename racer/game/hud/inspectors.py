@@ -121,9 +121,10 @@ class Timings(Overlay):
         words = f"{median(times):.1f} ms, worst {max(times):.1f}" if times else "none drawn yet"
         canvas.text((12, 15), "frame", Palette.DIM, 12)
         canvas.text((218, 15), words, size=12, align="right")
+        top = max([1.5 * BUDGET_MS, *times])
         box, span = (12.0, 26.0, 206.0, 30.0), (0.0, float(self._frame_ms.maxlen or 1))
-        canvas.plot(box, [(0, BUDGET_MS), (span[1], BUDGET_MS)], Palette.TRACK, span, (0, 1.5 * BUDGET_MS), 1)
-        canvas.plot(box, list(enumerate(times)), Palette.GOOD, span, (0, 1.5 * BUDGET_MS), 1)
+        canvas.plot(box, [(0, BUDGET_MS), (span[1], BUDGET_MS)], Palette.TRACK, span, (0, top), 1)
+        canvas.plot(box, list(enumerate(times)), Palette.GOOD, span, (0, top), 1)
         canvas.text((12, 68), "plugin", Palette.DIM, 11)
         canvas.text((218, 68), "µs in 1/60 s", Palette.DIM, 11, "right")
         drawn = (slot for slot in self._overlays.slots if slot.shown and slot.overlay is not self)
