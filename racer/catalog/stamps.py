@@ -1,26 +1,53 @@
 """Tells when files have been saved."""
 
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+
+from racer.files.errors import InputError
+from racer.files.text import read_text
 
 SOURCE_SUFFIXES = (".py", ".toml")
-DATA_SUFFIXES = (".csv", ".lut", ".tsv", ".txt")
+MOST_DATA_FILES = 50
+_FILE_NAME = re.compile(r"""["']([^"'\n]{1,200}\.[A-Za-z]{2,4})["']""")
 MOST_FOLDERS = 40
 _SKIPPED = ("__pycache__", "venv", "node_modules", "build", "dist")
 
 Stamps = dict[str, tuple[int, int, int]]
 
 
-def stamp_files(paths: Iterable[Path | str]) -> Stamps:
-    """What changes about each file when it is saved. A missing file is left out."""
+def _stamp(paths: Iterable[Path | str]) -> Stamps:
     stamps = {}
     for path in paths:
-        with suppress(OSError):
+        with suppress(OSError, ValueError):
             status = Path(path).stat()
             stamps[str(path)] = (status.st_mtime_ns, status.st_size, status.st_ino)
     return stamps
+
+
+@lru_cache(maxsize=512)
+def _named_in(toml: str, stamp: tuple[int, int, int]) -> list[Path]:
+    """The curve files that a TOML file may be naming. `stamp` keeps the cache honest."""
+    with suppress(InputError):
+        names = _FILE_NAME.findall(read_text(Path(toml)))[:MOST_DATA_FILES]
+        paths = (PurePosixPath(name.replace("\\", "/")) for name in names)
+        return [
+            Path(toml).parent / path for path in paths if not path.is_absolute() and ".." not in path.parts
+        ]
+    return []
+
+
+def stamp_files(paths: Iterable[Path | str]) -> Stamps:
+    """What changes when these files, or the data files that they name, are saved. Missing ones are left out.
+
+    Other data is not watched, or a plugin that keeps a log beside itself would reload for ever.
+    """
+    stamps = _stamp(paths)
+    tomls = (item for item in stamps.items() if item[0].lower().endswith(".toml"))
+    return stamps | _stamp([path for item in tomls for path in _named_in(*item)])
 
 
 def stamp_folder(folder: Path) -> Stamps:
@@ -28,6 +55,6 @@ def stamp_folder(folder: Path) -> Stamps:
     files = []
     for _, (parent, folders, names) in zip(range(MOST_FOLDERS), os.walk(folder), strict=False):
         folders[:] = sorted(name for name in folders if name[0] != "." and name not in _SKIPPED)
-        wanted = (name for name in names if name.lower().endswith(SOURCE_SUFFIXES + DATA_SUFFIXES))
+        wanted = (name for name in names if name.lower().endswith(SOURCE_SUFFIXES))
         files += [f"{parent}{os.sep}{name}" for name in wanted if name[0] != "."]
     return stamp_files(files)

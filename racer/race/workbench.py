@@ -11,7 +11,7 @@ from racer.api import Value
 from racer.catalog.assembly import assemble
 from racer.catalog.saved_setups import differences, save_setup
 from racer.catalog.setup import CAR_KEYS
-from racer.catalog.stamps import DATA_SUFFIXES, Stamps, stamp_files
+from racer.catalog.stamps import Stamps, stamp_files
 from racer.catalog.values import plain
 from racer.files.document import Document
 from racer.files.errors import InputError
@@ -24,7 +24,6 @@ from racer.vehicle.build import Build
 
 FLIP_GRACE_S = 2.0
 """A lap still counts for a setup that was put on this soon after the line."""
-MOST_DATA_FILES = 50
 
 
 @dataclass
@@ -172,11 +171,6 @@ class Workbench:
         for car in (plan.car, *plan.rivals):
             with suppress(InputError):
                 files.append(plan.catalog.car_path(car))
-        for folder in {file.parent for file in files}:
-            with suppress(OSError):
-                files += sorted(p for p in folder.iterdir() if p.suffix.lower() in DATA_SUFFIXES)[
-                    :MOST_DATA_FILES
-                ]
         return plan.catalog.stamps() | stamp_files(files)
 
     def poll(self) -> bool:
@@ -222,9 +216,8 @@ class Workbench:
 
     def _lap_place(self) -> tuple[float, float]:
         player, route = self.race.racers[-1], self.race.level.route
-        return player.distance - self._laps * (
-            route.length if route else 0.0
-        ), self.race.judged_at - player.lap_started
+        earlier = self._laps * route.length if route else 0.0
+        return player.distance - earlier, self.race.judged_at - player.lap_started
 
     def delta(self, side: Side) -> float | None:
         """Seconds behind that side's best lap, at this point of this lap."""

@@ -144,3 +144,14 @@ def test_a_plugin_made_during_the_race_can_be_fitted(home):
     player.hold(0.5)
     player.screen.bench.fit("rear", "mine")
     assert player.hold(0.1)[-1]["rear.lock"] == 0.25
+
+
+def test_a_named_curve_file_is_watched_and_a_plugins_own_log_is_not(folder):
+    edit(folder / "plugin.toml", "0.25", '"gain.csv"')
+    edit(folder / "diff.py", "gain * 1", "gain(0)")
+    (folder / "gain.csv").write_text("0,0.2\n1,1\n")
+    player = driving(folder)
+    (folder / "log.csv").write_text("1,2\n")
+    assert not player.screen.bench.poll()
+    (folder / "gain.csv").write_text("0,0.6\n1,1\n")
+    assert lock_after_a_moment(player) == 0.6
