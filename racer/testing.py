@@ -12,7 +12,7 @@ from typing import Any
 from racer.api import CarFacts, Controls, Frame, Overlay, Part, Signals
 from racer.catalog.assembly import assemble, ready_part
 from racer.catalog.catalog import Catalog, defaults
-from racer.catalog.probe import make_signals
+from racer.catalog.probe import hold, make_signals
 from racer.catalog.setup import flags_setup
 from racer.files.document import Document
 from racer.files.errors import look_up
@@ -59,9 +59,7 @@ class Bench:
 
     def run(self, seconds: float = 1.0, channels: Mapping[str, float] | None = None, **values: float) -> Any:
         """Hold some `signals` for `seconds`, or for one tick at least, and return the last command."""
-        held = signals(channels, **values)
-        for _ in range(max(1, round(seconds * TICK_HZ))):
-            self._fitting.run(held, DT)
+        hold(self._fitting, signals(channels, **values), seconds)
         return self._fitting.command
 
 

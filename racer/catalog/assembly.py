@@ -26,6 +26,12 @@ def ready_part(spec: PartSpec, preset: str | None = None, raw: Mapping[str, Any]
     return _with_values(ReadyPart(spec, values, preset), raw or {}, Document({}), ())
 
 
+def check_fits(spec: PartSpec, position: str) -> None:
+    """Refuse a part in a position that it is not made for."""
+    if position not in spec.fits:
+        raise InputError(f"'{spec.id}' fits only {', '.join(spec.fits)}, not {position}")
+
+
 def assemble(catalog: Catalog, car: str | Path, surface: str, setups: Sequence[Document] = ()) -> Build:
     """The build of `car` for a level whose main surface is `surface`. Later setups win."""
     path = car if isinstance(car, Path) else catalog.car_path(car)
@@ -58,8 +64,7 @@ def _fit(
                 raise InputError(f"this car has no part in '{position}'; name one to fit")
         with document.at("parts", key, "part"):
             spec = parts[position].spec if choice.part is None else catalog.part(choice.part)
-            if position not in spec.fits:
-                raise InputError(f"'{spec.id}' fits only {', '.join(spec.fits)}, not {position}")
+            check_fits(spec, position)
         with document.at("parts", key, "preset_by_surface"):
             by_surface = {name: ready_part(spec, preset) for name, preset in choice.preset_by_surface.items()}
         with document.at("parts", key, "preset"):

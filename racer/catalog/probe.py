@@ -56,11 +56,16 @@ def _refuse(fault: Fault) -> None:
     raise InputError(f"the part failed: {fault}")
 
 
-def settle(ready: ReadyPart, signals: Signals, position: str | None = None, seconds: float = 1.0) -> Fitting:
-    """A fresh part after `seconds` of `signals`, in the centre if it fits there."""
-    fitting = Fitting(position or ready.spec.fits[0], ready, CarFacts(), _refuse)
+def hold(fitting: Fitting, signals: Signals, seconds: float) -> None:
+    """Run a part on fixed signals for `seconds`, or for one tick at least."""
     for _ in range(max(1, round(seconds * TICK_HZ))):
         fitting.run(signals, DT)
+
+
+def settle(ready: ReadyPart, signals: Signals, position: str | None = None) -> Fitting:
+    """A fresh part after 1 s of `signals`, in the centre if it fits there."""
+    fitting = Fitting(position or ready.spec.fits[0], ready, CarFacts(), _refuse)
+    hold(fitting, signals, 1.0)
     return fitting
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import tomli_w
 
+from racer.catalog.assembly import ready_part
 from racer.catalog.setup import SetupFile
 from racer.catalog.values import plain
 from racer.files.document import FORMAT, Document
@@ -40,11 +41,10 @@ def _part_differences(stock: ReadyPart | None, ready: ReadyPart) -> dict[str, An
     spec = ready.spec
     choice: dict[str, Any] = {}
     if stock and (stock.spec.id, stock.preset) == (spec.id, ready.preset):
-        base = dict(stock.values)
+        base = stock.values
     else:
         choice = {"part": spec.id} | ({"preset": ready.preset} if ready.preset else {})
-        base = {name: param.default for name, param in spec.params.items()}
-        base.update(spec.presets.get(ready.preset or "", {}))
+        base = ready_part(spec, ready.preset).values
     if params := {name: plain(value) for name, value in ready.values.items() if value != base.get(name)}:
         choice["params"] = params
     return choice
@@ -97,13 +97,15 @@ def saved_setups(car: str | None = None) -> tuple[dict[Path, SetupFile], list[In
 def setup_path(given: str, car: str | None) -> Path:
     """The file of a setup given by path, or by the name or the file's name of a saved one."""
     path = Path(given).expanduser()
+    if os.path.lexists(path):
+        return path
     found, _ = saved_setups(car)
     named = [
         file
         for file, setup in found.items()
         if given.lower() in (setup.name.lower(), file.stem.lower(), file.name.lower())
     ]
-    if os.path.lexists(path) or (not named and (path.suffix or len(path.parts) > 1)):
+    if not named and (path.suffix or len(path.parts) > 1):
         return path
     if not named:
         raise InputError(unknown("setup", given, {setup.name or file.stem for file, setup in found.items()}))

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from racer.api import Signals
-from racer.catalog.assembly import ready_part
+from racer.catalog.assembly import check_fits, ready_part
 from racer.catalog.probe import SIGNAL_NAMES, make_signals, outputs, settle, signal_named
 from racer.catalog.setup import position_named, split_flag, typed_value
 from racer.cli.common import FILE, json_option, plugins_option, print_json, print_table, shown, using_catalog
@@ -43,8 +43,9 @@ def command(
     """Print a fresh part's output after 1 s of the given signals."""
     with using_catalog(plugins) as catalog:
         spec = catalog.part(part)
-        if position is not None and (position := position_named(position)) not in spec.fits:
-            raise InputError(f"'{spec.id}' fits only {', '.join(spec.fits)}, not {position}")
+        if position is not None:
+            position = position_named(position)
+            check_fits(spec, position)
         changes = (split_flag("--set", text, "PARAM=VALUE") for text in sets)
         ready = ready_part(
             spec, preset, {name.rpartition(".")[2]: typed_value(value) for name, value in changes}

@@ -12,6 +12,8 @@ from racer.game.display import Display, Picture
 
 OPACITY = 228
 CORNER = 9
+ALIGNED = {"left": 0.0, "center": 0.5, "right": 1.0}
+"""The share of a text that lies to the left of its point."""
 _LONGEST_TEXT = 300
 
 
@@ -174,7 +176,7 @@ class Panel(Shapes):
     ) -> None:
         """See `Canvas.text`."""
         image = lettering(str(text), tuple(color), round(size * self.scale))
-        x = at[0] * self.scale - image.width * {"left": 0.0, "center": 0.5, "right": 1.0}[align]
+        x = at[0] * self.scale - image.width * ALIGNED[align]
         self.image.blit(image, (round(x), round(at[1] * self.scale - image.height * 0.47)))
 
     def dial(self, at: Point, radius: float, width: float, share: float, color: Color) -> None:

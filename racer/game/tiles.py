@@ -101,9 +101,11 @@ class Tiles:
             if max(abs(t.x - x), abs(t.y - y)) < TILE_M / 2 + 2 * t.radius + 1
         ]
         things.sort(key=lambda thing: (thing.radius, thing.x, thing.y))
-        standing = [thing for thing in things if thing.kind != "sign" and KINDS[thing.kind].shadow]
+        standing = []
         for thing in things:
-            if thing not in standing:
+            if thing.kind != "sign" and KINDS[thing.kind].shadow:
+                standing.append(thing)
+            else:
                 self._stamp(image, key, thing, shadow=False)
         for mark in self._marks.get(key, ()):
             self._rub(image, key, mark)

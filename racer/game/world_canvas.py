@@ -9,7 +9,7 @@ import pygame
 from racer.api import Align, Box, Color, Palette, Point
 from racer.game.camera import Camera, ui_scale
 from racer.game.display import Display, Picture
-from racer.game.panel import Shapes, lettering
+from racer.game.panel import ALIGNED, Shapes, lettering
 
 FAR_PIXELS = 20_000.0
 """The renderer's own arithmetic overflows on shapes far larger than this."""
@@ -74,7 +74,7 @@ class WorldCanvas(Shapes):
         """See `Canvas.text`. It gets a dark backing, to be read on any ground."""
         x, y = self._pixel(at)
         label = self._label(str(text), tuple(color), round(size * self._unit))
-        x -= label.width * {"left": 0.0, "center": 0.5, "right": 1.0}[align]
+        x -= label.width * ALIGNED[align]
         self._display.draw(label, (round(x), round(y - label.height / 2), label.width, label.height))
 
     def _make_label(self, text: str, color: Color, pixels: int) -> Picture:

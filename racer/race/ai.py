@@ -12,7 +12,7 @@ from racer.race.recovery import Recovery
 from racer.race.rules import MARSHAL_TICKS
 from racer.race.traffic import Traffic
 from racer.vehicle.build import Build
-from racer.vehicle.vehicle import DT, Vehicle
+from racer.vehicle.vehicle import DT, GRAVITY, Vehicle
 
 if TYPE_CHECKING:
     from racer.race.race import Race
@@ -103,7 +103,7 @@ class AiDriver:
     def _speed_for(bend: float, pace: Pace, progress: Progress) -> float:
         """Slow down if the turn back to the line is more than the tyres could ever give."""
         grip = pace.grip[progress.route.road.index_at(progress.distance)]
-        return max(6.0, float((1.25 * 9.81 * grip / max(abs(bend), 1e-4)) ** 0.5))
+        return max(6.0, float((1.25 * GRAVITY * grip / max(abs(bend), 1e-4)) ** 0.5))
 
     def _pedals(self, vehicle: Vehicle, shortfall: float) -> tuple[float, float]:
         """Close the gap in speed, easing off for wheelspin, locked wheels and slides."""

@@ -73,7 +73,7 @@ class Assists:
         steer = controls.steer
         if preset.counter_steer and excess * vehicle.slip_angle > 0:
             # The further past, the more the wheels point along the path instead of where they were asked to.
-            asked = abs(steer) * vehicle.steering_range()[steer > 0]
+            asked = vehicle.angle_for(steer)
             caught = max(asked, slide) if excess > 0 else min(asked, slide)
             help = preset.counter_steer * clamp(abs(excess) / EASING_BAND)
             steer = vehicle.steer_for(asked + help * (caught - asked))

@@ -18,7 +18,7 @@ from racer.vehicle.build import Build
 
 MAX_OPPONENTS = 63
 SKILLS = (0.97, 0.8)
-"""Of the opponent on pole, and of the last."""
+"""Of the quickest opponent, and of the slowest."""
 _TEAMS = (
     "Comet", "Badger", "Tundra", "Viper", "Magpie", "Ember", "Glacier", "Bison", "Sirocco", "Lynx", "Quartz",
 )  # fmt: skip

@@ -45,8 +45,6 @@ class Race:
         self.open_faults: list[Fault] = []
         """Those since the last reload."""
         self.listeners: list[Callable[[RaceEvent], None]] = []
-        self.hits: list[Hit] = []
-        """Those of the last tick."""
         self.ticks = 0
         self.over = False
         self._start_tick = round(rules.countdown_s * TICK_HZ)
@@ -89,12 +87,12 @@ class Race:
             if held:
                 controls = replace(controls, brake=1.0, clutch=1.0, reverse=False)
             racer.vehicle.step(controls, DT)
-        self.hits = self.world.step(DT)
+        hits = self.world.step(DT)
         for racer in racers:
             racer.vehicle.sync()
         self.ticks += 1
         self.time = (self.ticks - self._start_tick) * DT
-        for hit in self.hits:
+        for hit in hits:
             self._count_hit(hit)
         if self.ticks % MARSHAL_TICKS == 0:
             self._marshal()

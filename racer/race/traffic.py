@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from racer.api import approach, clamp
 from racer.race.pace import Pace
 from racer.race.racer import Racer
+from racer.vehicle.vehicle import GRAVITY
 
 if TYPE_CHECKING:
     from racer.race.race import Race
@@ -47,7 +48,9 @@ class Traffic:
             index = road.index_at(theirs.distance)
             their_speed, beside = max(0.0, other.vehicle.speed), theirs.offset - own.offset
             if gap > CAR_LENGTH_M:
-                room = 2 * 0.55 * 9.81 * pace.grip[index] * max(0.0, gap - CAR_LENGTH_M - 1.0 - 0.06 * speed)
+                room = (
+                    2 * 0.55 * GRAVITY * pace.grip[index] * max(0.0, gap - CAR_LENGTH_M - 1.0 - 0.06 * speed)
+                )
                 safe = sqrt(their_speed * their_speed + room)
                 if abs(beside) < TOUCHING_M:
                     limit = min(limit, max(safe - (1.0 if room == 0 else 0.0), 3.0))

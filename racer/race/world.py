@@ -31,8 +31,6 @@ class Hit:
     wall: bool
     speed: float
     """m/s at which the two were closing."""
-    x: float
-    y: float
 
 
 class World:
@@ -112,7 +110,7 @@ class World:
             at = contact.points[0].point_a
             closing = own.body.velocity_at_world_point(at) - other.body.velocity_at_world_point(at)
             speed = max(0.0, closing.dot(contact.normal))
-            self._hits.append(Hit(self._cars[own], other.collision_type == WALL, speed, at.x, at.y))
+            self._hits.append(Hit(self._cars[own], other.collision_type == WALL, speed))
 
 
 def _corners(vehicle: Vehicle) -> list[tuple[float, float]]:

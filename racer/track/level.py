@@ -33,7 +33,6 @@ class Level:
 
     def __init__(self, document: Document) -> None:
         self.file = file = document.parse(LevelFile)
-        self.path = document.path
         self.id = document.path.stem if document.path else "level"
         self.name = file.name or self.id
         self.landscape = landscapes()[file.landscape]

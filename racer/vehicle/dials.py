@@ -17,13 +17,13 @@ def dials(fittings: Mapping[str, Fitting]) -> Iterator[tuple[Fitting, str, Param
                 yield fitting, name, param
 
 
-def turned(param: ParamSpec, value: Value, clicks: int, usual_clicks: int = DIAL_CLICKS) -> Value:
+def turned(param: ParamSpec, value: Value, clicks: int) -> Value:
     """A number, switch or choice, some clicks on. It stops at the ends."""
     if param.kind == "switch":
         return clicks > 0
     if param.kind == "choice":
         return param.choices[int(clamp(reading(param, value) + clicks, 0, len(param.choices) - 1))]
-    step = param.step or (param.max - param.min) / usual_clicks
+    step = param.step or (param.max - param.min) / DIAL_CLICKS
     number = reading(param, value) + clicks * (max(1, round(step)) if param.integer else step)
     number = clamp(float(f"{round(number, 12):.10g}"), param.min, param.max)
     return round(number) if param.integer else number

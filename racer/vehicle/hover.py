@@ -126,11 +126,6 @@ class HoverVehicle(Vehicle):
         ahead, left = east * self.cos + north * self.sin, north * self.cos - east * self.sin
         return self.pitch - atan(ahead), self.roll - atan(left / hypot(1.0, ahead))
 
-    @property
-    def thrust(self) -> float:
-        """Its forward push, in g."""
-        return self._command.thrust_n / (self.build.body.mass_kg * GRAVITY)
-
     def grip_on(self, surface: Surface) -> float:
         return self._handling[surface.index].cornering_g
 

@@ -101,6 +101,10 @@ class WheeledVehicle(Vehicle):
         travel, least = self.slip_angle, 0.7 * reach
         return max(-lock, min(travel - reach, -least)), min(lock, max(travel + reach, least))
 
+    def angle_for(self, steer: float) -> float:
+        """The road wheels' angle at a steering input."""
+        return abs(steer) * self.steering_range()[steer > 0] if steer else 0.0
+
     def steer_for(self, angle: float) -> float:
         """The steering input that turns the road wheels to `angle`, or as near as they go."""
         right, left = self.steering_range()
@@ -137,8 +141,7 @@ class WheeledVehicle(Vehicle):
     def step(self, controls: Controls, dt: float) -> None:
         signals = self._sense(controls)
         signals.steer_angle = self.steer_angle
-        steer = controls.steer
-        self.steer_angle = angle = abs(steer) * self.steering_range()[steer > 0] if steer else 0.0
+        self.steer_angle = angle = self.angle_for(controls.steer)
         steer_cos, steer_sin = cos(angle), sin(angle)
         self._touch_ground(steer_cos, steer_sin, dt)
         self.powertrain.decide(signals, dt)

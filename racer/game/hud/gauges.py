@@ -1,5 +1,7 @@
 """A gauge or a lamp for each channel that a fitted part publishes."""
 
+from math import ceil
+
 from racer.api import ChannelSpec, Frame, Palette, ParamSpec
 from racer.game.hud.readings import Readings, figure
 from racer.game.panel import Panel
@@ -27,16 +29,15 @@ def _dial_gauge(name: str, param: ParamSpec) -> ChannelSpec:
     return ChannelSpec(label=name.replace("_", " "), min=param.min, max=top)
 
 
-def size(frame: Frame) -> tuple[int, int]:
-    """The panel that they need. With none, it has no height."""
-    rows = -(-len(listed(frame)) // _COLUMNS)
-    return WIDTH, rows and 12 + rows * _ROW_HEIGHT
+def size(count: int) -> tuple[int, int]:
+    """The panel that this many need."""
+    return WIDTH, 12 + ceil(count / _COLUMNS) * _ROW_HEIGHT
 
 
-def draw_gauges(panel: Panel, readings: Readings) -> None:
+def draw_gauges(panel: Panel, readings: Readings, channels: list[tuple[str, ChannelSpec]]) -> None:
     """Draw them in rows."""
     width = (WIDTH - 2 * _EDGE - (_COLUMNS - 1) * _GAP) / _COLUMNS
-    for index, (name, spec) in enumerate(listed(readings.frame)):
+    for index, (name, spec) in enumerate(channels):
         row, column = divmod(index, _COLUMNS)
         x, y = _EDGE + column * (width + _GAP), 9 + row * _ROW_HEIGHT
         position, _, short = name.partition(".")

@@ -5,10 +5,10 @@ from math import cos, degrees, sin
 from racer.api import Frame, Palette, Point, clamp
 from racer.game.hud.readings import Readings, torque
 from racer.game.panel import Panel
+from racer.vehicle.vehicle import GRAVITY
 
 _PLAN, _PLAN_SCALE = (68.0, 92.0), 23.0
 _LEFT, _RIGHT = 138.0, 324.0
-_G = 9.81
 
 
 def draw_hover(panel: Panel, readings: Readings) -> None:
@@ -24,7 +24,7 @@ def draw_hover(panel: Panel, readings: Readings) -> None:
     panel.chip((_LEFT, 31, 74, 15), *state)
     panel.text((_LEFT + 81, 39), panel.fit(frame.labels["chassis.mode"], 12, 105), size=12)
 
-    weight, twist = car.mass_kg * _G, 8 * car.yaw_inertia_kg_m2
+    weight, twist = car.mass_kg * GRAVITY, 8 * car.yaw_inertia_kg_m2
     lock, thrust, height = (
         readings["chassis.lock"],
         readings["chassis.thrust_n"],

@@ -9,14 +9,13 @@ from racer.game.camera import ui_scale
 from racer.game.display import Display
 from racer.game.hud import dash, drivetrain, gauges, hover, notices, timing
 from racer.game.hud.minimap import Minimap
-from racer.game.hud.overlays import Overlays
+from racer.game.hud.overlays import GAP, Overlays
 from racer.game.hud.readings import Readings
 from racer.game.panel import Panel
 from racer.race.race import Race
 from racer.race.racer import Racer
 
 MARGIN = 12
-GAP = 6
 COVER_WIDTH = 340
 KEYS_SHOWN_S = 2.5
 FAULT_SHOWN_S = 12.0
@@ -73,8 +72,10 @@ class Hud:
         else:
             put(self._chart(), topright=area.topright)
         bottom = area.bottom
-        if gauges.listed(frame):
-            panel = self._panel("gauges", gauges.size(frame), 0, lambda p: gauges.draw_gauges(p, readings))
+        if listed := gauges.listed(frame):
+            panel = self._panel(
+                "gauges", gauges.size(len(listed)), 0, lambda p: gauges.draw_gauges(p, readings, listed)
+            )
             put(panel, bottomleft=area.bottomleft)
             bottom = taken[-1].top - gap
         diagram = hover.draw_hover if "chassis" in frame.parts else drivetrain.draw_drivetrain

@@ -46,13 +46,11 @@ class Speaker:
             race.listeners.append(self._hear)
         if running:
             self._watch(race, own)
-        while self._channel.get_queue() is None:
-            samples = self._stretch(race, own, running) * (0 if self.muted else _LOUDNESS)
-            # On an idle channel this plays at once, and the loop goes on to queue the next.
-            was_idle = not self._channel.get_busy()
-            self._channel.queue(pygame.mixer.Sound(buffer=samples.astype(np.int16).tobytes()))
-            if not was_idle:
-                break
+        # An idle channel plays the first stretch at once, and so has room for a second.
+        for _ in range(2):
+            if self._channel.get_queue() is None:
+                samples = self._stretch(race, own, running) * (0 if self.muted else _LOUDNESS)
+                self._channel.queue(pygame.mixer.Sound(buffer=samples.astype(np.int16).tobytes()))
 
     def _stretch(self, race: Race, own: Racer, running: bool) -> Floats:
         if not running:
