@@ -44,7 +44,7 @@ class Pose(NamedTuple):
 
 def look_of(racer: Racer) -> Look:
     """A player's car wears its own colours, and each opponent's wears its team's."""
-    look = racer.entry.build.look
+    look = racer.vehicle.build.look
     if racer.entry.player:
         return look
     others = [pair for pair in _RIVAL_COLORS if pair[0] != look.color.lower()]

@@ -138,6 +138,21 @@ def test_a_car_and_a_setup_reload_and_a_fixed_parameter_waits(tmp_path):
     assert player.hold(0.5)[-1]["center.split"] == 0.1
 
 
+def test_a_saved_colour_repaints_the_car(tmp_path):
+    def magenta_pixels():
+        player.hold(0.5)
+        player.screen.draw()
+        red, green, blue = pygame.surfarray.array3d(display().snapshot()).astype(int).T
+        return ((red - green > 120) & (blue - green > 120)).sum()
+
+    car = tmp_path / "car.toml"
+    shutil.copy(catalog().cars["wrc"], car)
+    player = Player(car=str(car))
+    assert magenta_pixels() == 0
+    edit(car, "#f4f4f0", "#ff00ff")
+    assert magenta_pixels() > 200
+
+
 def test_a_plugin_made_during_the_race_can_be_fitted(home):
     player = Player(catalog=Catalog())
     write_plugin(home / "plugins")
