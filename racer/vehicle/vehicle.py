@@ -45,7 +45,6 @@ class Vehicle(ABC):
         }
         self.signals = Signals(channels=(channels := LastTick(self.channels)))
         self._last_tick = channels
-        self._report = report
         self._spares = SpareParts(self.fittings, self.signals, self._facts)
         self.x = self.y = self.heading = self.vx = self.vy = self.yaw_rate = 0.0
         self.cos, self.sin = 1.0, 0.0
