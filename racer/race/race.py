@@ -10,9 +10,10 @@ from racer.api import Frame, RaceEvent
 from racer.files.faults import Fault
 from racer.race.progress import FREE_CUT_M, Progress
 from racer.race.racer import Entry, Racer
-from racer.race.rules import MARSHAL_TICKS, Rules
+from racer.race.rules import JOKER_PENALTY_S, MARSHAL_TICKS, Rules
 from racer.race.world import Hit, World, apart
 from racer.track.level import Level
+from racer.track.route import Branch
 from racer.vehicle.build import Build
 from racer.vehicle.factory import make_vehicle
 from racer.vehicle.vehicle import DT, TICK_HZ
@@ -122,7 +123,7 @@ class Race:
             if racer.ghost_until is not None and self.time > racer.ghost_until and self._is_clear(racer):
                 racer.ghost_until = None
                 self.world.set_ghost(racer.index, racer.finish_time is not None)
-        self.standings.sort(key=lambda r: (1, -r.distance) if r.finish_time is None else (0, r.finish_time))
+        self.standings.sort(key=lambda r: (1, -r.distance) if r.race_time is None else (0, r.race_time))
         for position, racer in enumerate(self.standings, 1):
             racer.position = position
         if len(self.racers) > 1 and (route := self.level.route):
@@ -185,9 +186,17 @@ class Race:
         self._announce("lap", racer, racer.laps[-1])
         if len(racer.laps) == self.rules.laps:
             racer.finish_time = time
+            racer.penalty_s = JOKER_PENALTY_S * len(self.jokers_due(racer))
             racer.wrong_way_s = racer.cut_s = 0.0
             self.world.set_ghost(racer.index, True)
             self._announce("finish", racer, time)
+
+    def jokers_due(self, racer: Racer) -> list[Branch]:
+        """The compulsory branches that a car has yet to take."""
+        progress = racer.progress
+        if progress is None or not self.rules.jokers:
+            return []
+        return [b for b in progress.route.branches if b.compulsory and b.name not in progress.branches_taken]
 
     def rescue(self, racer: Racer) -> None:
         """Set a car on the road at rest, a little behind the last place that it earned."""
@@ -217,9 +226,14 @@ class Race:
                 "time": self.time,
                 "lap": float(len(racer.laps) + (not done)),
                 "lap_time": racer.laps[-1] if done else max(0.0, self.time - racer.lap_started),
+                "last_lap": racer.laps[-1] if racer.laps else 0.0,
+                "best_lap": min(racer.laps, default=0.0),
+                "finished": float(done),
                 "distance": racer.distance,
                 "position": float(racer.position),
                 "wrong_way": float(racer.wrong_way_s > WRONG_WAY_NOTICE_S),
+                "off_route": float(bool(racer.progress and racer.progress.cut)),
+                "jokers_due": float(len(self.jokers_due(racer))),
             }
         )
 

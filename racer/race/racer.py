@@ -32,6 +32,8 @@ class Racer:
     laps: list[float] = field(default_factory=list)
     lap_started: float = 0.0
     finish_time: float | None = None
+    """When it crossed the line."""
+    penalty_s: float = 0.0
     rescues: int = 0
     wall_hits: int = 0
     last_wall_hit: float = -1e9
@@ -44,3 +46,8 @@ class Racer:
     def distance(self) -> float:
         """Metres of route earned."""
         return self.progress.distance if self.progress else 0.0
+
+    @property
+    def race_time(self) -> float | None:
+        """The time that it is classified by, if it has finished."""
+        return None if self.finish_time is None else self.finish_time + self.penalty_s

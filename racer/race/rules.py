@@ -8,6 +8,8 @@ MARSHAL_TICKS = 4
 SLOWEST_PACE = 3.0
 """m/s. A race is called off once a car at this pace would have finished."""
 PATIENCE_S = 120.0
+JOKER_PENALTY_S = 30.0
+"""For each compulsory branch that a car never took."""
 
 
 @dataclass(frozen=True)
@@ -16,13 +18,15 @@ class Rules:
 
     laps: int | None = 3
     countdown_s: float = COUNTDOWN_S
+    jokers: bool = True
+    """Compulsory branches must be taken."""
 
     def time_limit(self, lap_length: float) -> float | None:
         """When a race that still has cars running is over."""
         return None if self.laps is None else PATIENCE_S + self.laps * lap_length / SLOWEST_PACE
 
 
-FREE_DRIVE = Rules(laps=None, countdown_s=0.0)
+FREE_DRIVE = Rules(laps=None, countdown_s=0.0, jokers=False)
 
 
 def clock(seconds: float) -> str:

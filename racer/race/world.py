@@ -44,6 +44,8 @@ class World:
         self._cars: dict[pymunk.Shape, int] = {}
         self._shapes: list[pymunk.Poly] = []
         self._hits: list[Hit] = []
+        self.scrapes: dict[int, tuple[float, float, float]] = {}
+        """By car, where its body last rubbed on a wall or a car, and how fast. Whoever reads one takes it."""
         static = space.static_body
         walls: list[pymunk.Shape] = [
             pymunk.Circle(static, p.radius_m, (p.at[0], p.at[1]))
@@ -64,7 +66,7 @@ class World:
             wall.filter = pymunk.ShapeFilter(categories=WALL)
         space.add(*walls)
         self.loose = [(p.kind, self._add_loose(p)) for p in level.file.props if p.kind in LOOSE_PROPS]
-        space.on_collision(CAR, None, begin=self._touched)
+        space.on_collision(CAR, None, begin=self._touched, pre_solve=self._rubbed)
 
     def add(self, vehicle: Vehicle) -> None:
         """Put a vehicle in. Vehicles are numbered in the order that they are added."""
@@ -111,6 +113,13 @@ class World:
             closing = own.body.velocity_at_world_point(at) - other.body.velocity_at_world_point(at)
             speed = max(0.0, closing.dot(contact.normal))
             self._hits.append(Hit(self._cars[own], other.collision_type == WALL, speed))
+
+    def _rubbed(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
+        own, other = arbiter.shapes
+        points = arbiter.contact_point_set.points
+        if points and other.collision_type != LOOSE and own.body and other.body:
+            at = points[0].point_a
+            self.scrapes[self._cars[own]] = (at.x, at.y, abs(own.body.velocity - other.body.velocity))
 
 
 def _corners(vehicle: Vehicle) -> list[tuple[float, float]]:

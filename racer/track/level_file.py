@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from racer.files.schema import Lowered, Schema, Text, Whole
+from racer.files.schema import Lowered, Name, Schema, Text, Whole
 from racer.track.landscapes import BarrierKind, LandscapeName
 from racer.track.surfaces import SurfaceName
 
@@ -50,6 +50,7 @@ class BranchTable(Schema):
     points: list[RoutePoint] = Field(min_length=2, max_length=MAX_POINTS)
     surface: SurfaceName | None = None
     width_m: Width | None = None
+    compulsory: bool = False
 
 
 class RouteTable(Schema):
@@ -135,6 +136,7 @@ class LevelFile(Schema):
     ground: SurfaceName | None = None
     relief_m: Annotated[float, Field(ge=0, le=30)] | None = None
     barrier: BarrierKind | None = None
+    made_for: Name = ""
     laps: Whole = Field(3, ge=1, le=MAX_LAPS)
     route: RouteTable | None = None
     arena: Annotated[list[Place], Field(min_length=3, max_length=MAX_ITEMS)] | None = None

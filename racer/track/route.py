@@ -22,6 +22,8 @@ class Branch:
     leaves_m: float
     replaces_m: float
     """The length of main road that it stands for."""
+    compulsory: bool
+    """It is a joker: each car must take it once in a race."""
 
 
 class Route:
@@ -57,4 +59,4 @@ class Route:
             raise document.error(key, problem)
         with document.at(*key):
             road = Road(points, False, table.surface or route.surface, table.width_m or route.width_m)
-        return Branch(name, road, joins[0], replaces)
+        return Branch(name, road, joins[0], replaces, table.compulsory)

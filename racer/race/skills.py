@@ -1,0 +1,10 @@
+"""How quick the opponents are."""
+
+SKILLS = {"easy": (0.68, 0.52), "medium": (0.86, 0.7), "hard": (1.0, 0.9)}
+"""The share of its grip that the quickest opponent uses, and the slowest."""
+
+
+def skill_of(level: str, rank: int, opponents: int) -> float:
+    """The skill of one opponent in a field. Rank 0 is the quickest."""
+    best, worst = SKILLS[level]
+    return best + (worst - best) * rank / max(1, opponents - 1)
