@@ -14,6 +14,7 @@ from racer.track.barriers import Barrier, corridor, fence
 from racer.track.ground import Ground
 from racer.track.landscapes import landscapes
 from racer.track.level_file import LevelFile
+from racer.track.placing import placed
 from racer.track.relief import Land, Mound
 from racer.track.road import Road
 from racer.track.route import Route
@@ -32,11 +33,13 @@ class Level:
     """A level's file and what is built from it. The costly parts are built when first used."""
 
     def __init__(self, document: Document) -> None:
-        self.file = file = document.parse(LevelFile)
+        file = document.parse(LevelFile)
         self.id = document.path.stem if document.path else "level"
         self.name = file.name or self.id
         self.landscape = landscapes()[file.landscape]
         self.route = Route(file.route, document) if file.route else None
+        self.file = placed(file, self.route.road if self.route else None, document)
+        """Each of its props and patches has a place on the map, however the file gave it."""
         self.main_surface = self.route.main_surface if self.route else file.ground or self.landscape.ground
         self._check(document)
 

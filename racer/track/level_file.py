@@ -11,6 +11,7 @@ from racer.track.surfaces import SurfaceName
 MAX_COORDINATE_M = 200_000.0
 MAX_POINTS = 50_000
 MAX_ITEMS = 5_000
+MAX_ROW = 200
 MAX_LAPS = 99
 FIXED_PROPS = ("tree", "rock")
 LOOSE_PROPS = {"cone": (4.0, 0.35), "bale": (45.0, 0.7)}
@@ -20,6 +21,10 @@ Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE_M, le=MAX_COORDINATE_M)]
 Place = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
 Width = Annotated[float, Field(ge=3, le=60)]
 HalfWidth = Annotated[float, Field(ge=1, le=30)]
+Distance = Annotated[float, Field(ge=-1_000_000, le=1_000_000)]
+"""Along the route from the start line."""
+Offset = Annotated[float, Field(ge=-500, le=500)]
+"""To the left of the route's centre line."""
 
 
 class RoutePoint(Schema):
@@ -64,23 +69,44 @@ class RouteTable(Schema):
     branches: dict[Text, BranchTable] = Field({}, max_length=20)
 
 
-class Patch(Schema):
-    """An area of another surface: a disc, a ring, a polygon or a stripe."""
+class Shape(Schema):
+    """A disc, a ring, a polygon or a stripe, on the map or along the route."""
 
-    surface: SurfaceName
     center: Place | None = None
     radius_m: Annotated[float, Field(ge=1, le=5000)] | None = None
     points: Annotated[list[Place], Field(min_length=2, max_length=1000)] | None = None
     width_m: Annotated[float, Field(ge=1.5, le=500)] | None = None
+    at_m: Distance | None = None
+    to_m: Distance | None = None
+    offset_m: Offset = 0.0
 
     @model_validator(mode="after")
     def _has_one_shape(self) -> Self:
-        round_keys = (self.center is not None) + (self.radius_m is not None)
-        if round_keys != (0 if self.points else 2):
-            raise ValueError("a patch needs either center and radius_m, or points")
+        keys = ("center", "radius_m", "points", "at_m", "to_m")
+        given = {key for key in keys if getattr(self, key) is not None}
+        if given not in ({"center", "radius_m"}, {"points"}, {"at_m", "radius_m"}, {"at_m", "to_m"}):
+            raise ValueError(
+                "a patch needs either center and radius_m, or points, or at_m with radius_m or to_m"
+            )
         if self.points and self.width_m is None and len(self.points) < 3:
             raise ValueError("a polygon needs 3 points; give width_m to make a stripe")
+        if self.to_m is not None and self.width_m is None:
+            raise ValueError("a stripe from at_m to to_m needs width_m")
+        _check_along(self.at_m, self.to_m, self.offset_m)
         return self
+
+
+def _check_along(at_m: float | None, to_m: float | None, offset_m: float) -> None:
+    if at_m is None and (offset_m or to_m is not None):
+        raise ValueError("offset_m and to_m are measured along the route, and need at_m")
+    if at_m is not None and to_m is not None and to_m < at_m:
+        raise ValueError(f"to_m must not be less than at_m, which is {at_m:g}")
+
+
+class Patch(Shape):
+    """An area of another surface."""
+
+    surface: SurfaceName
 
 
 class HeightPatch(Schema):
@@ -115,9 +141,28 @@ class Prop(Schema):
     """A thing that stands on the level, or a sign that is painted on it."""
 
     kind: Annotated[Literal["tree", "rock", "cone", "bale", "sign"], Lowered]
-    at: Place
+    at: Place = Field(default_factory=lambda: [0.0, 0.0])
+    to: Place | None = None
+    at_m: Distance | None = None
+    to_m: Distance | None = None
+    offset_m: Offset = 0.0
+    to_offset_m: Offset | None = None
+    count: Whole = Field(1, ge=1, le=MAX_ROW)
+    heading_deg: float = Field(0.0, ge=-360, le=360)
     radius_m: float = Field(1.2, ge=0.6, le=6)
     text: Text = Field("", max_length=16)
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> Self:
+        if ("at" in self.model_fields_set) == (self.at_m is not None):
+            raise ValueError("give either at or at_m")
+        _check_along(self.at_m, self.to_m, self.offset_m)
+        ends = (self.to is not None, self.to_m is not None or self.to_offset_m is not None)
+        if ends[self.at_m is None]:
+            raise ValueError("a row runs from at to `to`, or from at_m to to_m and to_offset_m")
+        if any(ends) != (self.count > 1):
+            raise ValueError("a row needs a count of 2 or more, and an end: to, to_m or to_offset_m")
+        return self
 
 
 class Start(Schema):

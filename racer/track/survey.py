@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from racer.track.level_file import Patch
+from racer.track.level_file import Patch, Shape
 from racer.track.relief import Land, Mound
 from racer.track.road import Road
 from racer.track.spline import Floats, Ints, smoothstep
@@ -38,7 +38,7 @@ class Survey:
     """Each patch that reaches here, lowest first, with the distance to its edge."""
 
 
-def patch_shape(patch: Patch) -> BaseGeometry:
+def patch_shape(patch: Shape) -> BaseGeometry:
     """The area that a patch covers."""
     if patch.points is None:
         disc = shapely.Point(patch.center or (0, 0)).buffer(patch.radius_m or 0, quad_segs=24)
