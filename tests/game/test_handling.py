@@ -1,82 +1,17 @@
 """The car can be driven by someone with only keys, slow fingers and late eyes."""
 
 import math
-from collections import deque
 from itertools import pairwise
 
-import pygame
 import pytest
+from typist import Typist, follow_the_road
 
 from racer.race.ai import AiDriver
-from racer.race.pace import plan_pace
 from racer.race.rules import Rules
 from racer.vehicle.vehicle import DT
 
 from scenes import build, catalog, level, plain, run_out, shipped_level, solo
 from window import Player
-
-LATE_S, BETWEEN_KEYS_S = 0.15, 0.1
-
-
-K = [0.3, 0.05, 0.08]
-
-
-def wrapped(angle):
-    return (angle + math.pi) % math.tau - math.pi
-
-
-class Typist(Player):
-    """It sees frames 150 ms old, and presses or releases one key every 100 ms at the most."""
-
-    def __init__(self, track, rules=Rules(None, 0), assists="arcade", speed=0.0):  # noqa: B008
-        super().__init__(track, rules, assists=assists)
-        self.race, self.racer = self.screen.race, self.screen.player
-        if speed:
-            car = self.racer.vehicle
-            car.place(car.x, car.y, car.heading, speed)
-        self.down, self.frames = set(), []
-        self.sight = deque([self.race.frame(self.racer)], maxlen=round(LATE_S / (6 * DT)) + 1)
-
-    def play(self, wanted, until):
-        """`wanted(frame)` gives the keys to hold. Steering comes first when several must change."""
-        while not until():
-            changes = wanted(self.sight[0]) ^ self.down
-            order = ("SPACE", "LEFT", "RIGHT", "DOWN", "UP")
-            key = min(changes, key=lambda k: (k not in self.down, order.index(k)), default=None)
-            if key:
-                self.send(pygame.KEYUP if key in self.down else pygame.KEYDOWN, key)
-                self.down ^= {key}
-            for _ in range(round(BETWEEN_KEYS_S / (6 * DT))):
-                for _ in range(6):
-                    self.race.tick()
-                self.frames.append(self.race.frame(self.racer))
-                self.sight.append(self.frames[-1])
-
-    def hold_for(self, seconds, wanted):
-        end = self.race.time + seconds
-        self.play(wanted, lambda: self.race.time > end - DT / 2)
-
-
-def follow_the_road(typist):
-    """Aim a little way up the line from where the car must be by now, and brake by a cautious plan."""
-    track = typist.race.level
-    road = track.route.road
-    pace = plan_pace(track, road, typist.racer.vehicle, 0.78)
-
-    def wanted(frame):
-        speed, ahead = frame["ground_speed"], LATE_S + 0.1
-        travel = frame["heading"] + frame["slip_angle"]
-        x, y = frame["x"] + speed * ahead * math.cos(travel), frame["y"] + speed * ahead * math.sin(travel)
-        here = frame["distance"] + speed * ahead
-        look = here + 7 + 0.6 * speed
-        aim_x, aim_y, _ = road.pose(look, 0.5 * road.read(pace.offset, look))
-        facing = frame["heading"] + 0.5 * frame["slip_angle"] + 0.2 * frame["yaw_rate"]
-        error = wrapped(math.atan2(aim_y - y, aim_x - x) - facing)
-        keys = {"LEFT"} if error > 0.06 else {"RIGHT"} if error < -0.06 else set()
-        limit = min(road.read(pace.speed, here + t * speed) for t in (0.1, 0.4))
-        return keys | ({"UP"} if speed < limit - 0.5 else {"DOWN"} if speed > limit + 2 else set())
-
-    return wanted
 
 
 @pytest.mark.parametrize("name", [name for name in catalog().levels if shipped_level(name).route])
