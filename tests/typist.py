@@ -5,6 +5,8 @@ from collections import deque
 
 import pygame
 
+from racer.api import clamp
+from racer.race.course import LEAD_M, way_through
 from racer.race.pace import plan_pace
 from racer.race.rules import Rules
 from racer.vehicle.vehicle import DT
@@ -51,16 +53,32 @@ class Typist(Player):
 
 
 def follow_the_road(typist):
-    """Aim a little way up the line from where the car must be by now, and brake by a cautious plan."""
+    """Aim a little way up the line from where the car must be by now, and brake by a cautious plan.
+
+    It takes each joker on the first lap.
+    """
     track = typist.race.level
-    road = track.route.road
-    pace = plan_pace(track, road, typist.racer.vehicle, 0.78)
+    main, jokers = track.route.road, typist.race.jokers_due(typist.racer)
+    roads = [main, *(way_through(main, joker) for joker in jokers)]
+    paces = {road: plan_pace(track, road, typist.racer.vehicle, 0.78) for road in roads}
+
+    def place(frame):
+        """The road to follow, and how far along it the car was seen."""
+        for joker in jokers:
+            past = frame["distance"] - joker.leaves_m
+            if -LEAD_M / 2 < past < joker.replaces_m + 20:
+                way = way_through(main, joker)
+                extra = clamp(past / joker.replaces_m) * (joker.road.length - joker.replaces_m)
+                return way, way.locate(frame["x"], frame["y"], way.index_at(LEAD_M + past + extra))[1]
+        return main, frame["distance"]
 
     def wanted(frame):
+        road, seen_at = place(frame)
+        pace = paces[road]
         speed, ahead = frame["ground_speed"], LATE_S + 0.1
         travel = frame["heading"] + frame["slip_angle"]
         x, y = frame["x"] + speed * ahead * math.cos(travel), frame["y"] + speed * ahead * math.sin(travel)
-        here = frame["distance"] + speed * ahead
+        here = seen_at + speed * ahead
         look = here + 7 + 0.6 * speed
         aim_x, aim_y, _ = road.pose(look, 0.5 * road.read(pace.offset, look))
         facing = frame["heading"] + 0.5 * frame["slip_angle"] + 0.2 * frame["yaw_rate"]

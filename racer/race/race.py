@@ -2,7 +2,7 @@
 
 import hashlib
 import struct
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import cos, hypot, sin
 
@@ -10,6 +10,7 @@ from racer.api import Frame, RaceEvent
 from racer.files.faults import Fault
 from racer.race.progress import FREE_CUT_M, Progress
 from racer.race.racer import Entry, Racer
+from racer.race.rescue import set_down
 from racer.race.rules import JOKER_PENALTY_S, MARSHAL_TICKS, Rules
 from racer.race.world import Hit, World, apart
 from racer.track.level import Level
@@ -23,11 +24,8 @@ HIT_SPEED = 1.5
 HIT_PAUSE_S = 0.5
 WRONG_WAY_NOTICE_S = 1.0
 CUT_RESCUE_S = 4.0
-RESCUE_BACK_M = 4.0
 GHOST_S = 2.0
 GHOST_CLEARANCE_M = 5.0
-NEIGHBOURS = (2, 1, -4, -3, -2, -1)
-"""The places on the road, behind and ahead, that a driver keeps an eye on."""
 
 
 class Race:
@@ -53,8 +51,6 @@ class Race:
         self.time = self.judged_at = -self._start_tick * DT
         self.racers = [self._enter(index, entry, len(entries)) for index, entry in enumerate(entries)]
         self.standings = list(self.racers)
-        self._on_road = list(self.racers)
-        self._road_order = {racer: place for place, racer in enumerate(self._on_road)}
 
     def _enter(self, index: int, entry: Entry, cars: int) -> Racer:
         level = self.level
@@ -126,23 +122,10 @@ class Race:
         self.standings.sort(key=lambda r: (1, -r.distance) if r.race_time is None else (0, r.race_time))
         for position, racer in enumerate(self.standings, 1):
             racer.position = position
-        if len(self.racers) > 1 and (route := self.level.route):
-            self._on_road.sort(key=lambda r: -(r.distance % route.length if route.closed else r.distance))
-            self._road_order = {racer: place for place, racer in enumerate(self._on_road)}
         late = self._time_limit is not None and self.time > self._time_limit
         if not self.over and (late or self.standings[-1].finish_time is not None):
             self.over = True
             self._announce("end")
-
-    def near(self, racer: Racer, behind: float, ahead: float) -> Iterator[tuple[float, Racer]]:
-        """The next few cars on the road, on any lap, that are from `behind` (negative) to `ahead` of it."""
-        count, place = len(self.racers), self._road_order[racer]
-        if self.level.route is None or count == 1:
-            return
-        for other in dict.fromkeys(self._on_road[(place + step) % count] for step in NEIGHBOURS):
-            gap = self.level.route.road.gap(racer.distance, other.distance)
-            if other is not racer and behind < gap < ahead:
-                yield gap, other
 
     def _is_clear(self, racer: Racer) -> bool:
         others = (other for other in self.racers if other is not racer)
@@ -186,7 +169,9 @@ class Race:
         self._announce("lap", racer, racer.laps[-1])
         if len(racer.laps) == self.rules.laps:
             racer.finish_time = time
-            racer.penalty_s = JOKER_PENALTY_S * len(self.jokers_due(racer))
+            # A joker may run across the finish line, and a car that finishes in it has not skipped it.
+            inside = racer.progress.branch if racer.progress else None
+            racer.penalty_s = JOKER_PENALTY_S * sum(due is not inside for due in self.jokers_due(racer))
             racer.wrong_way_s = racer.cut_s = 0.0
             self.world.set_ghost(racer.index, True)
             self._announce("finish", racer, time)
@@ -206,12 +191,7 @@ class Race:
         if progress is None:
             vehicle.place(*self.level.grid_pose(racer.index, len(self.racers)))
         else:
-            road = progress.route.road
-            distance = progress.rescue_distance() - RESCUE_BACK_M
-            if not road.closed:
-                distance = max(road.first_s, min(distance, road.length))
-            vehicle.place(*road.pose(distance))
-            progress.restart(distance, vehicle.x, vehicle.y)
+            set_down(vehicle, progress, self.world)
         racer.rescues += racer.finish_time is None
         racer.wrong_way_s = racer.cut_s = 0.0
         racer.ghost_until = self.time + GHOST_S

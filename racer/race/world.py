@@ -99,6 +99,12 @@ class World:
         """A ghost passes through other cars, but not through walls."""
         self._shapes[car].filter = _GHOST if ghost else _SOLID
 
+    def is_open(self, start: tuple[float, float], end: tuple[float, float], radius: float) -> bool:
+        """Whether no barrier or solid prop lies within `radius` of a line."""
+        probe = pymunk.Segment(pymunk.Body(body_type=pymunk.Body.KINEMATIC), start, end, radius)
+        probe.filter = pymunk.ShapeFilter(mask=WALL)
+        return not self.space.shape_query(probe)
+
     def step(self, dt: float) -> list[Hit]:
         """Advance, and return the hits that began."""
         self._hits = []

@@ -108,6 +108,11 @@ class Road:
         heading += 0.5 * along * self._bends[i]
         return x - offset * math.sin(heading), y + offset * math.cos(heading), heading
 
+    def resolve(self, index: int, x: float, y: float) -> tuple[float, float]:
+        """A vector's parts along the road and to the left of it, at a sample."""
+        tx, ty = self._txs[index], self._tys[index]
+        return x * tx + y * ty, y * tx - x * ty
+
     def locate(self, x: float, y: float, hint: int) -> tuple[int, float, float]:
         """The sample, `s` and offset of a place, found by walking from the sample `hint`.
 

@@ -24,6 +24,17 @@ class Branch:
     """The length of main road that it stands for."""
     compulsory: bool
     """It is a joker: each car must take it once in a race."""
+    parts_m: float
+    meets_m: float
+    """Between these distances along it, its middle is off the main road."""
+
+    def main_s(self, s: float) -> float:
+        """The distance along the main road that `s` along the branch counts as."""
+        return self.leaves_m + s / self.road.length * self.replaces_m
+
+    def share(self, main: Road, main_s: float) -> float:
+        """How far `main_s` is through the stretch that it replaces: 0 at the mouth, 1 at the exit."""
+        return 0.5 + main.gap(self.leaves_m + self.replaces_m / 2, main_s) / self.replaces_m
 
 
 class Route:
@@ -59,4 +70,12 @@ class Route:
             raise document.error(key, problem)
         with document.at(*key):
             road = Road(points, False, table.surface or route.surface, table.width_m or route.width_m)
-        return Branch(name, road, joins[0], replaces, table.compulsory)
+        apart = []
+        for s, x, y in zip(road.s.tolist(), road.x.tolist(), road.y.tolist(), strict=True):
+            index, _, offset = main.locate(x, y, main.index_at(joins[0] + s / road.length * replaces))
+            if main.outside(index, offset) > 0:
+                apart.append(s)
+        if table.compulsory and not apart:
+            raise document.error(key, "a compulsory branch must leave the main road")
+        parts, meets = (apart[0], apart[-1]) if apart else (road.length / 2,) * 2
+        return Branch(name, road, joins[0], replaces, table.compulsory, parts, meets)

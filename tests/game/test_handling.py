@@ -21,6 +21,7 @@ def test_it_finishes_within_a_quarter_of_the_best_ai(name):
     typist = Typist(track, Rules(2, 0))
     typist.play(follow_the_road(typist), lambda: typist.race.over)
     assert typist.racer.rescues == 0 and typist.racer.wall_hits < 3 and typist.racer.finish_time < 1.25 * best
+    assert typist.race.jokers_due(typist.racer) == []
 
 
 def test_it_holds_a_slide_on_gravel_and_recovers():

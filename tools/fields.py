@@ -1,0 +1,191 @@
+"""Races full grids of AI cars and reports how they got on. docs/opponents.md gives the figures."""
+
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import argparse
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations, pairwise
+from multiprocessing import Pool
+from random import Random
+from statistics import mean
+
+from racer.api import RaceEvent
+from racer.catalog.assembly import assemble
+from racer.catalog.catalog import Catalog, defaults
+from racer.race.ai import AiDriver
+from racer.race.race import Race
+from racer.race.racer import Entry
+from racer.race.rules import Rules
+from racer.race.skills import SKILLS, skill_of
+from racer.track.level import Level
+from racer.vehicle.vehicle import TICK_HZ
+
+CLEAN_SHARE = 0.95
+CLEAR_ORDER = 1.03
+"""Each skill level's lap must take this many times as long as the next one's."""
+PASSED_M = 5.0
+"""A pass counts once the car is this far ahead, so that running side by side counts for nothing."""
+CRASH_SPEED = 5.0
+"""m/s at which two cars close, in what counts as a crash."""
+
+
+@dataclass(frozen=True)
+class Heat:
+    """One race to run."""
+
+    level: str
+    cars: Sequence[str]
+    skill: str
+    seed: int
+    grid: int
+    laps: int | None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Counts over all the cars of one race."""
+
+    cars: int
+    finished: int
+    clean: int
+    jokers_missed: int
+    passes: int
+    crashes: int
+    wall_hits: int
+
+
+@cache
+def catalog() -> Catalog:
+    """One for each process."""
+    return Catalog()
+
+
+@cache
+def level_of(name: str) -> Level:
+    """Kept, with the ground that it has baked."""
+    return catalog().level(name)
+
+
+def start(heat: Heat) -> Race:
+    """A grid in shuffled order of skill. A car alone has its skill level's middle skill."""
+    level, entries = level_of(heat.level), []
+    for slot, rank in enumerate(Random(heat.seed).sample(range(heat.grid), heat.grid)):
+        skill = skill_of(heat.skill, rank, heat.grid) if heat.grid > 1 else mean(SKILLS[heat.skill])
+        build = assemble(catalog(), heat.cars[slot % len(heat.cars)], level.main_surface)
+        entries.append(Entry(str(slot), build, AiDriver(skill, f"{heat.seed} {slot}")))
+    return Race(level, entries, Rules(heat.laps or level.file.laps, countdown_s=1.0), heat.seed)
+
+
+def run(heat: Heat) -> Outcome:
+    """Race to the end."""
+    race = start(heat)
+    events: list[RaceEvent] = []
+    race.listeners.append(events.append)
+    ahead, passes = dict.fromkeys(combinations(race.racers, 2), True), 0
+    while not race.over:
+        race.tick()
+        for (one, other), led in ahead.items() if race.ticks % TICK_HZ == 0 else ():
+            lead = one.distance - other.distance
+            if abs(lead) > PASSED_M and (lead > 0) != led and not (one.finish_time or other.finish_time):
+                ahead[one, other], passes = not led, passes + 1
+    racers = race.racers
+    return Outcome(
+        cars=len(racers),
+        finished=sum(racer.finish_time is not None for racer in racers),
+        clean=sum(racer.finish_time is not None and not racer.rescues for racer in racers),
+        jokers_missed=sum(racer.penalty_s > 0 for racer in racers),
+        passes=passes,
+        crashes=len(
+            {event.time for event in events if event.kind == "car_hit" and event.value > CRASH_SPEED}
+        ),
+        wall_hits=sum(racer.wall_hits for racer in racers),
+    )
+
+
+def lap_time(heat: Heat) -> float:
+    """One lap alone, from a standing start."""
+    race = start(heat)
+    while not race.over:
+        race.tick()
+    return race.racers[0].finish_time or float("inf")
+
+
+def report(level: str, outcomes: Sequence[Outcome], laps: Sequence[float]) -> bool:
+    """Print a level's row, and return whether it meets the standard."""
+
+    def total(field: str) -> int:
+        return sum(getattr(outcome, field) for outcome in outcomes)
+
+    cars = total("cars")
+    cells = [
+        f"`{level}`",
+        f"{total('finished')}/{cars}",
+        f"{total('clean') / cars:.0%}",
+        str(total("jokers_missed")),
+    ]
+    cells += [f"{total(field) / len(outcomes):.1f}" for field in ("passes", "crashes", "wall_hits")]
+    print_row([*cells, *(f"{lap:.1f}" for lap in laps)])
+    ordered = all(slower > CLEAR_ORDER * quicker for slower, quicker in pairwise(laps))
+    sound = total("finished") == cars and total("clean") >= CLEAN_SHARE * cars
+    return ordered and sound and not total("jokers_missed")
+
+
+def print_row(cells: Iterable[str]) -> None:
+    """As Markdown."""
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def main() -> None:
+    """Exit with 1 if any level falls short."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("levels", nargs="*", help="default: every level with a route")
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--laps", type=int, help="default: the level's own")
+    parser.add_argument("--grid", type=int, default=12, help="cars in each race")
+    parser.add_argument("--car", nargs="+", default=[defaults().car], help="several make a mixed field")
+    parser.add_argument(
+        "--skill",
+        nargs="+",
+        choices=SKILLS,
+        default=["hard", "medium", "easy"],
+        help="dealt out to the seeds in turn",
+    )
+    parser.add_argument("--processes", type=int, default=1)
+    options = parser.parse_args()
+    if min(options.seeds, options.grid, options.processes, options.laps or 1) < 1:
+        parser.error("counts must be at least 1")
+    routes = [name for name in catalog().levels if level_of(name).route]
+    for kind, asked, known in (("level", options.levels, routes), ("car", options.car, list(catalog().cars))):
+        for name in set(asked) - set(known):
+            parser.error(f"no {kind} {name!r} to race; choose from {', '.join(known)}")
+    columns = ["Level", "Finished", "No rescue", "Jokers missed", "Passes", "Crashes", "Wall hits"]
+    print_row([*columns, *(f"Lap, {skill}" for skill in SKILLS)])
+    print("|---" * (len(columns) + len(SKILLS)) + "|")
+    short = []
+    with Pool(options.processes) as pool:
+        for level in options.levels or routes:
+            heats = [
+                Heat(
+                    level,
+                    options.car,
+                    options.skill[seed % len(options.skill)],
+                    seed,
+                    options.grid,
+                    options.laps,
+                )
+                for seed in range(options.seeds)
+            ]
+            outcomes = pool.map_async(run, heats, 1)
+            laps = pool.map(lap_time, [Heat(level, options.car[:1], skill, 0, 1, 1) for skill in SKILLS])
+            if not report(level, outcomes.get(), laps):
+                short.append(level)
+    if short:
+        raise SystemExit(f"short of the standard: {', '.join(short)}")
+
+
+if __name__ == "__main__":
+    main()
