@@ -4,28 +4,71 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from racer.files.document import Document
 from racer.files.schema import Lowered, Schema
 from racer.track.surfaces import HexColor, SurfaceName, one_of
 
-BarrierKind = Annotated[Literal["rail", "logs", "tyres", "wall"], Lowered]
+STRUCTURES = (
+    *("chalet", "cabin", "barn", "chapel", "cloister", "mill", "hut", "adobe", "shed"),
+    *("log_pile", "menhir", "cow", "jetty", "rowboat", "windpump", "snowman", "bones"),
+    *("container", "crane", "barge", "holder", "tank", "chimney", "pipes", "drums"),
+    *("grandstand", "floodlight", "advert", "truck", "car", "tent", "van", "flag", "marshal", "helicopter"),
+    *("balloon", "airship", "planet", "solar_wing", "beacon"),
+)
+"""Props that are only to look at."""
+
+BarrierKind = Annotated[Literal["rail", "logs", "tyres", "wall", "stones", "bank", "glow"], Lowered]
+Pattern = Annotated[Literal["meadow", "dunes", "mown", "slabs", "stars", "clouds"], Lowered]
+Flora = Annotated[Literal["green", "dry", "snowy", "none"], Lowered]
+Venue = Annotated[Literal["road", "circuit", "skyway"], Lowered]
+Structure = Annotated[str, AfterValidator(lambda name: one_of("structure", name, list(STRUCTURES)))]
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Landscape(Schema):
-    """A palette and the things that grow in it. landscapes.toml explains the figures."""
+    """A palette and the things that grow in it. docs/levels.md explains the figures."""
 
     ground: SurfaceName
     ground_colors: list[HexColor]
+    pattern: Pattern = "meadow"
     shoulder_color: HexColor
+    accent_color: HexColor = "#d63a30"
     relief_m: float
     barrier: BarrierKind
+    venue: Venue = "road"
+    flora: Flora = "green"
     woods: float
     conifers: float
+    crags: float = 0.0
+    stands: float = 0.0
     tree_colors: list[HexColor]
     rock_color: HexColor
     flower_colors: list[HexColor]
+    roadside: list[Structure] = Field([])
+
+
+class Look(Schema):
+    """What one level changes in its landscape. None of it changes how the level drives."""
+
+    ground_colors: Annotated[list[HexColor], Field(min_length=2, max_length=2)] | None = None
+    pattern: Pattern | None = None
+    shoulder_color: HexColor | None = None
+    accent_color: HexColor | None = None
+    flora: Flora | None = None
+    woods: Share | None = None
+    conifers: Share | None = None
+    crags: Share | None = None
+    stands: Share | None = None
+    tree_colors: Annotated[list[HexColor], Field(min_length=3, max_length=12)] | None = None
+    rock_color: HexColor | None = None
+    flower_colors: Annotated[list[HexColor], Field(max_length=12)] | None = None
+    roadside: Annotated[list[Structure], Field(max_length=50)] | None = None
+
+    def over(self, landscape: Landscape) -> Landscape:
+        """`landscape`, with these changes."""
+        return landscape.model_copy(update=self.model_dump(exclude_none=True))
 
 
 class _File(Schema):

@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from racer.files.document import Document
 from racer.track.barriers import Barrier, corridor, fence
+from racer.track.country import Country
 from racer.track.ground import Ground
 from racer.track.landscapes import landscapes
 from racer.track.level_file import LevelFile
@@ -36,10 +37,10 @@ class Level:
         file = document.parse(LevelFile)
         self.id = document.path.stem if document.path else "level"
         self.name = file.name or self.id
-        self.landscape = landscapes()[file.landscape]
+        self.landscape = file.look.over(landscapes()[file.landscape])
         self.route = Route(file.route, document) if file.route else None
         self.file = placed(file, self.route.road if self.route else None, document)
-        """Each of its props and patches has a place on the map, however the file gave it."""
+        """Each of its props, patches and areas has a place on the map, however the file gave it."""
         self.main_surface = self.route.main_surface if self.route else file.ground or self.landscape.ground
         self._check(document)
 
@@ -89,6 +90,11 @@ class Level:
         land = Land(route.road if route else None, natural if file.relief_m is None else file.relief_m)
         surveyor = Surveyor(route.roads if route else [], land, self.mounds, file.patches)
         return Ground(surveyor, surfaces()[file.ground or self.landscape.ground])
+
+    @cached_property
+    def country(self) -> Country:
+        """The water, fields and cliffs around the road."""
+        return Country(self.file, self.landscape, self.arena, self.route.road if self.route else None)
 
     def surfaces_at(self, road: Road, x: Floats, y: Floats) -> Ints:
         """The surface's index at one place for each sample of `road`, without baking any ground."""

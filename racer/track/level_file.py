@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from racer.files.schema import Lowered, Name, Schema, Text, Whole
-from racer.track.landscapes import BarrierKind, LandscapeName
-from racer.track.surfaces import SurfaceName
+from racer.track.landscapes import STRUCTURES, BarrierKind, LandscapeName, Look
+from racer.track.surfaces import HexColor, SurfaceName, one_of
 
 MAX_COORDINATE_M = 200_000.0
 MAX_POINTS = 50_000
@@ -16,6 +16,7 @@ MAX_LAPS = 99
 FIXED_PROPS = ("tree", "rock")
 LOOSE_PROPS = {"cone": (4.0, 0.35), "bale": (45.0, 0.7)}
 """Mass in kg, and radius in m."""
+PROP_KINDS = (*FIXED_PROPS, *LOOSE_PROPS, "sign", "words", "crowd", *STRUCTURES)
 
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE_M, le=MAX_COORDINATE_M)]
 Place = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
@@ -109,6 +110,13 @@ class Patch(Shape):
     surface: SurfaceName
 
 
+class Area(Shape):
+    """Ground that is painted as something else. It does not change the grip."""
+
+    kind: Annotated[Literal["water", "harbour", "ice", "snow", "paving", "paint", "field"], Lowered]
+    color: HexColor | None = None
+
+
 class HeightPatch(Schema):
     """A shape added to the terrain, placed on the map or at a distance along the route."""
 
@@ -140,7 +148,7 @@ class BarrierTable(Schema):
 class Prop(Schema):
     """A thing that stands on the level, or a sign that is painted on it."""
 
-    kind: Annotated[Literal["tree", "rock", "cone", "bale", "sign"], Lowered]
+    kind: Annotated[str, AfterValidator(lambda name: one_of("prop", name, list(PROP_KINDS)))]
     at: Place = Field(default_factory=lambda: [0.0, 0.0])
     to: Place | None = None
     at_m: Distance | None = None
@@ -150,6 +158,8 @@ class Prop(Schema):
     count: Whole = Field(1, ge=1, le=MAX_ROW)
     heading_deg: float = Field(0.0, ge=-360, le=360)
     radius_m: float = Field(1.2, ge=0.6, le=6)
+    scale: float = Field(1.0, ge=0.4, le=1.0)
+    color: HexColor | None = None
     text: Text = Field("", max_length=16)
 
     @model_validator(mode="after")
@@ -178,6 +188,7 @@ class LevelFile(Schema):
     name: Text = ""
     description: Text = ""
     landscape: LandscapeName = "forest"
+    look: Look = Field(default_factory=Look)
     ground: SurfaceName | None = None
     relief_m: Annotated[float, Field(ge=0, le=30)] | None = None
     barrier: BarrierKind | None = None
@@ -187,6 +198,7 @@ class LevelFile(Schema):
     arena: Annotated[list[Place], Field(min_length=3, max_length=MAX_ITEMS)] | None = None
     start: Start = Field(default_factory=Start)
     patches: list[Patch] = Field([], max_length=MAX_ITEMS)
+    areas: list[Area] = Field([], max_length=MAX_ITEMS)
     heights: list[HeightPatch] = Field([], max_length=MAX_ITEMS)
     barriers: list[BarrierTable] = Field([], max_length=MAX_ITEMS)
     props: list[Prop] = Field([], max_length=MAX_ITEMS)

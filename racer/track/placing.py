@@ -1,11 +1,12 @@
 """Turns places along the route, and rows of props, into places on the map."""
 
-from math import ceil, degrees
+from math import ceil, degrees, pi
 from typing import TypeVar
 
 import numpy as np
 
 from racer.files.document import Document
+from racer.track.landscapes import STRUCTURES
 from racer.track.level_file import MAX_ITEMS, LevelFile, Prop, Shape
 from racer.track.road import Road
 
@@ -17,7 +18,7 @@ AnyShape = TypeVar("AnyShape", bound=Shape)
 
 def placed(file: LevelFile, road: Road | None, document: Document) -> LevelFile:
     """`file` with no `at_m` left in its props and shapes, and each row spelt out."""
-    for name in ("props", "patches"):
+    for name in ("props", "patches", "areas"):
         for index, item in enumerate(getattr(file, name)):
             for key in ("at_m", "to_m"):
                 if problem := _beyond(getattr(item, key), road):
@@ -28,6 +29,7 @@ def placed(file: LevelFile, road: Road | None, document: Document) -> LevelFile:
         update={
             "props": [one for prop in file.props for one in _row(prop, road)],
             "patches": [_shape(patch, road) for patch in file.patches],
+            "areas": [_shape(area, road) for area in file.areas],
         }
     )
 
@@ -60,8 +62,16 @@ def _row(prop: Prop, road: Road | None) -> list[Prop]:
     else:
         last_m = prop.at_m if prop.to_m is None else prop.to_m
         last_offset = prop.offset_m if prop.to_offset_m is None else prop.to_offset_m
-        places = np.linspace((prop.at_m, prop.offset_m), (last_m, last_offset), prop.count).tolist()
-        poses = [road.pose(s, offset) for s, offset in places]
+        places = np.linspace((prop.at_m, prop.offset_m), (last_m, last_offset), 4 * prop.count - 3)
+        # Space them evenly along their own line, which is shorter than the road's on the inside of a bend.
+        line = np.array([road.pose(s, offset)[:2] for s, offset in places.tolist()])
+        walked = np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T)))
+        stops = np.linspace(0, walked[-1], prop.count)
+        distances, offsets = (np.interp(stops, walked, column).tolist() for column in places.T)
+        poses = [road.pose(s, offset) for s, offset in zip(distances, offsets, strict=True)]
+        # A structure's front is on its left, so those left of the road turn round to face it.
+        if prop.offset_m > 0 and prop.kind in (*STRUCTURES, "crowd"):
+            poses = [(x, y, heading + pi) for x, y, heading in poses]
     single = {"to": None, "at_m": None, "to_m": None, "offset_m": 0.0, "to_offset_m": None, "count": 1}
     return [
         prop.model_copy(update={**single, "at": [x, y], "heading_deg": prop.heading_deg + degrees(heading)})

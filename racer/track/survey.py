@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from racer.track.level_file import Patch, Shape
+from racer.track.level_file import Area, Patch, Shape
 from racer.track.relief import Land, Mound
 from racer.track.road import Road
 from racer.track.spline import Floats, Ints, smoothstep
@@ -28,6 +28,8 @@ class Survey:
     height: Floats
     edge: Floats
     """The distance to the nearest road's edge, up to `FAR_M`."""
+    main_edge: Floats
+    """The same, leaving branches out."""
     sample: Ints
     """That road's nearest sample, as an index into `Surveyor.column`."""
     offset: Floats
@@ -44,7 +46,10 @@ def patch_shape(patch: Shape) -> BaseGeometry:
         disc = shapely.Point(patch.center or (0, 0)).buffer(patch.radius_m or 0, quad_segs=24)
         return disc.boundary.buffer(patch.width_m / 2) if patch.width_m else disc
     if patch.width_m:
-        return shapely.LineString(patch.points).buffer(patch.width_m / 2)
+        line = shapely.LineString(patch.points)
+        if isinstance(patch, Area) and patch.kind in ("paving", "paint", "field", "harbour"):
+            return line.buffer(patch.width_m / 2, cap_style="flat")
+        return line.buffer(patch.width_m / 2)
     return shapely.make_valid(shapely.Polygon(patch.points)).buffer(0)
 
 
@@ -82,7 +87,7 @@ class Surveyor:
 
         land = self._land.height(x, y)
         zeros = np.zeros_like(land, np.float32)
-        survey = Survey(land, zeros + FAR_M, np.zeros_like(land, np.int32), zeros, zeros, [])
+        survey = Survey(land, zeros + FAR_M, zeros + FAR_M, np.zeros_like(land, np.int32), zeros, zeros, [])
         near = np.sort(self._sample_tree.query(around(self._reach)))
         if len(near):
             self._add_roads(survey, near, west, south)
@@ -105,13 +110,25 @@ class Surveyor:
         tx, ty, left, right = take("tangent_x"), take("tangent_y"), take("left"), take("right")
         along, offset, squared = dx * tx + dy * ty, dy * tx - dx * ty, dx * dx + dy * dy
 
-        best = np.argmin(np.sqrt(squared) - np.where(offset > 0, left, right), axis=2)
-        own_along, own_offset = (
-            np.take_along_axis(grid, best[..., None], 2)[..., 0] for grid in (along, offset)
-        )
-        # Past the end of a road, the distance along it counts too, which rounds the end off.
-        distance = np.hypot(own_offset, np.maximum(np.abs(own_along) - 2, 0))
-        survey.edge = np.minimum(distance - np.where(own_offset > 0, left[best], right[best]), FAR_M)
+        def measure(best: Ints) -> tuple[Floats, Floats, Floats]:
+            ahead, aside = (np.take_along_axis(grid, best[..., None], 2)[..., 0] for grid in (along, offset))
+            # Past the end of a road, the distance along it counts too, which rounds the end off.
+            distance = np.hypot(aside, np.maximum(np.abs(ahead) - 2, 0))
+            return ahead, aside, np.minimum(distance - np.where(aside > 0, left[best], right[best]), FAR_M)
+
+        outside = np.sqrt(squared) - np.where(offset > 0, left, right)
+        best = np.argmin(outside, axis=2)
+        own_along, own_offset, survey.edge = measure(best)
+        survey.main_edge = survey.edge
+        # The main road keeps its own surface and markings right across the mouth of a branch.
+        mains = int(np.searchsorted(near, self.roads[0].count))
+        if 0 < mains < len(near):
+            main = np.argmin(outside[..., :mains], axis=2)
+            survey.main_edge = measure(main)[2]
+            best = np.where(survey.main_edge < 0, main, best)
+            own_along, own_offset, _ = measure(best)
+        elif not mains:
+            survey.main_edge = np.full_like(survey.edge, FAR_M)
         survey.sample, survey.offset = near[best].astype(np.int32), own_offset
         survey.along = take("s")[best] + own_along
 

@@ -1,0 +1,33 @@
+"""Decides what stands where. Only barriers and a level's own trees and rocks are solid."""
+
+from racer.game.scenery.growth import Growth
+from racer.game.scenery.marks import mark_level
+from racer.game.scenery.props import place_props
+from racer.game.scenery.site import Site, Thing
+from racer.game.scenery.trackside import Trackside
+from racer.track.level import Level
+
+__all__ = ["Scenery", "Thing"]
+
+_MOST_TILES_KEPT = 3000
+
+
+class Scenery:
+    """Things by the tile that their middle is on. What grows wild is made up tile by tile."""
+
+    def __init__(self, level: Level) -> None:
+        # Whatever is placed first has first claim on the ground.
+        self._site = site = Site(level)
+        mark_level(site)
+        place_props(site)
+        Trackside(site).dress()
+        self._growth = Growth(site)
+        self._tiles: dict[tuple[int, int], list[Thing]] = {}
+
+    def on(self, column: int, row: int) -> list[Thing]:
+        """Everything on a tile."""
+        if (column, row) not in self._tiles:
+            if len(self._tiles) > _MOST_TILES_KEPT:
+                self._tiles.clear()
+            self._tiles[column, row] = self._site.things.get((column, row), []) + self._growth.on(column, row)
+        return self._tiles[column, row]

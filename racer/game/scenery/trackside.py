@@ -1,0 +1,177 @@
+"""What lines the road: barriers, warning boards, the start's trappings, stands and crowds."""
+
+from math import degrees
+
+import numpy as np
+import shapely
+
+from racer.api import Color
+from racer.game.art.brush import mix
+from racer.game.art.pen import PAPER
+from racer.game.art.things import DESIGNS, PIECE_M
+from racer.game.scenery.site import Site, Thing
+from racer.track.barriers import Barrier
+from racer.track.road import Road
+from racer.track.surfaces import rgb
+
+CROWD_RADIUS_M = 42.0
+"""People gather outside corners tighter than this, where the barrier is tyres."""
+WARNING_RADIUS_M = 34.0
+"""Corners tighter than this have arrow boards."""
+ROADSIDE_GAP_M = {"road": 64.0, "circuit": 22.0, "skyway": 70.0}
+"""The mean distance between the landscape's own structures."""
+_EVENT_M = 44.0
+"""Boards, flags and crowds reach this far each way from a start or finish line."""
+_NEON = (255, 84, 190)
+
+
+class Trackside:
+    """Places are given by a distance along a road, a side (1 is left), and metres beyond the barrier."""
+
+    def __init__(self, site: Site) -> None:
+        self._site, self._level, self._random = site, site.level, site.random
+        self._accent = rgb(site.level.landscape.accent_color)
+        self._verge_m = site.level.file.route.verge_m if site.level.file.route else 0.0
+        self._corners: list[tuple[float, float]] = []
+
+    def dress(self) -> None:
+        """Add it all."""
+        level, venue = self._level, self._level.landscape.venue
+        if level.route:
+            main, roads = level.route.road, level.route.roads
+            lines = [0.0] if main.closed else [0.0, main.length]
+            for road in roads:
+                self._warn(road)
+            for s in lines:
+                self._stage_event(main, s)
+            for road in roads:
+                if venue == "circuit":
+                    self._line_circuit(road)
+                if venue == "skyway":
+                    self._line_skyway(road)
+                self._settle(road)
+                if venue != "skyway":
+                    self._gather_crowds(road, lines if road is main else [])
+        corners = shapely.STRtree([shapely.Point(corner) for corner in self._corners])
+        for barrier in level.barriers:
+            self._fence(barrier, corners)
+
+    def _beside(self, road: Road, s: float, side: int, beyond: float) -> tuple[float, float, float]:
+        """x, y, and the degrees that turn a structure's front to the road."""
+        half = (road.lefts if side > 0 else road.rights)[road.index_at(s)]
+        x, y, heading = road.pose(s, side * (half + self._verge_m + beyond))
+        return x, y, degrees(heading) + 180 * (side > 0)
+
+    def _offer(
+        self, name: str, road: Road, s: float, side: int, gap: float, color: Color | None = None
+    ) -> bool:
+        """`gap` is from the barrier to the structure's front."""
+        return self._site.offer(name, *self._beside(road, s, side, gap + DESIGNS[name].width_m / 2), color)
+
+    def _warn(self, road: Road) -> None:
+        for index in np.flatnonzero(np.abs(road.curvature[::4]) * WARNING_RADIUS_M > 1) * 4:
+            side = -1 if road.curvature[index] > 0 else 1
+            x, y, turn = self._beside(road, float(road.s[index]), side, 2.6)
+            self._site.offer("arrows", x, y, turn + 180 * (side > 0), self._accent)
+
+    def _stage_event(self, road: Road, line: float) -> None:
+        venue, site = self._level.landscape.venue, self._site
+        for side in (-1, 1):
+            self._offer("lights", road, line, side, 1.8, self._accent)
+            for step in range(4):
+                for way in (-1, 1):
+                    self._offer("advert", road, line + way * (8.5 + 10 * step), side, 1.9)
+            if venue == "circuit":
+                continue
+            for step in (-1, 0, 1) if side > 0 or venue == "skyway" else ():
+                x, y, turn = self._beside(road, line + 10.2 * step + 18, side, 10.5)
+                if step == 0 or venue == "skyway":
+                    site.offer("grandstand", x, y, turn, self._accent)
+            if venue == "road":
+                for step in range(-4, 3):
+                    name = self._random.choice(
+                        ("truck", "truck", "tent", "van") if side < 0 else ("tent", "van")
+                    )
+                    self._offer(name, road, line + 13.5 * step, side, 9)
+                for step in range(-5, 6):
+                    self._offer("flag", road, line + 8 * step, side, 6.6)
+
+    def _line_circuit(self, road: Road) -> None:
+        """Stands go up in blocks wherever there is room, behind a line of boards."""
+        stand, site = DESIGNS["grandstand"], self._site
+        for side in (-1, 1):
+            for s in np.arange(0, road.length, 10.0).tolist():
+                if s // 40 % 3 != 2 - (side > 0):
+                    self._offer("advert", road, s, side, 1.9)
+            for block, start in enumerate(np.arange(-20, road.length - 50, 56.0).tolist()):
+                self._offer("floodlight", road, start - 8, side, 5.5)
+                self._offer("marshal", road, start - 13, side, 2)
+                at_line = block == 0 and road.closed
+                if not at_line and self._random.random() >= self._level.landscape.stands:
+                    continue
+                # A block is straight, and is built whole or not at all.
+                x, y, turn = self._beside(road, start + 20, side, 6 + stand.width_m / 2)
+                step = stand.length_m * np.exp(1j * np.radians(turn))
+                for bays in (4, 3, 2):
+                    places = [complex(x, y) + step * (bay - (bays - 1) / 2) for bay in range(bays)]
+                    if all(site.has_room("grandstand", at.real, at.imag, turn) for at in places):
+                        for at in places:
+                            site.build("grandstand", at.real, at.imag, turn, self._accent)
+                        break
+
+    def _line_skyway(self, road: Road) -> None:
+        for step, s in enumerate(np.arange(0, road.length, 24.0).tolist()):
+            for side in (-1, 1):
+                if (step + 2 * side) % 8 == 0:
+                    self._offer("solar_wing", road, s, side, 1.7)
+                else:
+                    self._offer("beacon", road, s, side, 2.6)
+
+    def _settle(self, road: Road) -> None:
+        """Scatter the landscape's own structures, on level ground."""
+        level, random, s = self._level, self._random, road.first_s
+        names, venue = level.landscape.roadside, level.landscape.venue
+        while names and (s := s + ROADSIDE_GAP_M[venue] * random.uniform(0.4, 1.6)) < road.s[-1]:
+            name, side = random.choice(names), random.choice((-1, 1))
+            gap = random.uniform(3, 6) if venue == "road" else random.uniform(6, 16)
+            x, y, turn = self._beside(road, s, side, gap + DESIGNS[name].width_m / 2)
+            for _ in range(4 if name == "cow" else 1):
+                if name == "cow":
+                    x, y, turn = x + random.uniform(-4, 4), y + random.uniform(-4, 4), random.uniform(0, 360)
+                self._site.offer(name, x, y, 15 * round(turn / 15))
+
+    def _gather_crowds(self, road: Road, lines: list[float]) -> None:
+        random, site = self._random, self._site
+        for index, (bend, s) in enumerate(zip(road.curvature.tolist(), road.s.tolist(), strict=True)):
+            at_line = any(abs(road.gap(line, s)) < _EVENT_M for line in lines)
+            sides = (-1, 1) if at_line else (-1 if bend > 0 else 1,) if abs(bend) * CROWD_RADIUS_M > 1 else ()
+            for side in sides:
+                if not at_line:
+                    self._corners.append(self._beside(road, s, side, 0)[:2])
+                    if index % 4 == 0 and random.random() < 0.4:
+                        x, y, turn = self._beside(road, s, side, random.uniform(9.5, 11))
+                        name = random.choice(("tent", "van", "car", "flag", "marshal"))
+                        site.offer(name, x, y, 15 * round(turn / 15 + random.uniform(-1, 1)) + 90)
+                for _ in range(random.choice((1, 3, 4, 6))):
+                    beyond = 3.6 + random.expovariate(0.8)
+                    x, y, turn = self._beside(road, s + random.uniform(-1.3, 1.3), side, beyond)
+                    site.spectate(x, y, turn + 90)
+
+    def _fence(self, barrier: Barrier, corners: shapely.STRtree) -> None:
+        distance = np.append(0, np.cumsum(np.hypot(*np.diff(barrier.points, axis=0).T)))
+        cuts = np.linspace(0, distance[-1], max(2, int(np.ceil(distance[-1] / PIECE_M)) + 1))
+        x, y = (np.interp(cuts, distance, column) for column in barrier.points.T)
+        angles = np.rint(np.degrees(np.arctan2(np.diff(y), np.diff(x))) / 2).astype(int) * 2
+        x, y = (x[1:] + x[:-1]) / 2, (y[1:] + y[:-1]) / 2
+        padded = set(corners.query(np.asarray(shapely.points(x, y)), "dwithin", 5.0)[0].tolist())
+        rock = mix(rgb(self._level.landscape.rock_color), PAPER, 0.4)
+        for index, (px, py, angle) in enumerate(zip(x.tolist(), y.tolist(), angles.tolist(), strict=True)):
+            kind = "tyres" if index in padded and barrier.kind != "bank" else barrier.kind
+            color = {
+                "tyres": self._accent if index % 2 else PAPER,
+                "wall": self._accent if index // 2 % 2 else PAPER,
+                "bank": self._accent if index % (2 if index in padded else 5) == 0 else PAPER,
+                "glow": _NEON if index // 6 % 2 else self._accent,
+                "stones": rock,
+            }.get(kind, PAPER)
+            self._site.put(Thing(px, py, kind, PIECE_M * 0.65, color, angle, index % 2))
