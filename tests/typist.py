@@ -3,17 +3,20 @@
 import math
 from collections import deque
 
+import numpy as np
 import pygame
 
 from racer.api import clamp
 from racer.race.course import LEAD_M, way_through
 from racer.race.pace import plan_pace
 from racer.race.rules import Rules
-from racer.vehicle.vehicle import DT
+from racer.vehicle.vehicle import DT, GRAVITY
 
 from window import Player
 
 LATE_S, BETWEEN_KEYS_S = 0.15, 0.1
+CAUTION = 0.78
+"""The share of its grip that it plans on."""
 
 
 def wrapped(angle):
@@ -60,7 +63,9 @@ def follow_the_road(typist):
     track = typist.race.level
     main, jokers = track.route.road, typist.race.jokers_due(typist.racer)
     roads = [main, *(way_through(main, joker) for joker in jokers)]
-    paces = {road: plan_pace(track, road, typist.racer.vehicle, 0.78) for road in roads}
+    paces = {road: plan_pace(track, road, typist.racer.vehicle, CAUTION) for road in roads}
+
+    backing_until = -math.inf
 
     def place(frame):
         """The road to follow, and how far along it the car was seen."""
@@ -72,18 +77,32 @@ def follow_the_road(typist):
                 return way, way.locate(frame["x"], frame["y"], way.index_at(LEAD_M + past + extra))[1]
         return main, frame["distance"]
 
+    def lifts_off(road, s, speed):
+        """Whether the road falls away under a car at this speed, within the next half second."""
+        reach = 0.15 * speed
+        heights = [track.ground.at(*road.pose(s + step * reach)[:2])[0] for step in range(-1, 5)]
+        return min(np.diff(heights, 2)) < -0.7 * GRAVITY * 0.15**2
+
     def wanted(frame):
+        nonlocal backing_until
         road, seen_at = place(frame)
         pace = paces[road]
         speed, ahead = frame["ground_speed"], LATE_S + 0.1
         travel = frame["heading"] + frame["slip_angle"]
         x, y = frame["x"] + speed * ahead * math.cos(travel), frame["y"] + speed * ahead * math.sin(travel)
         here = seen_at + speed * ahead
-        look = here + 7 + 0.6 * speed
-        aim_x, aim_y, _ = road.pose(look, 0.5 * road.read(pace.offset, look))
+        # The less grip there is, the earlier a turn must begin.
+        look = here + 7 + 0.6 * speed / clamp(road.read(pace.grip, here) / CAUTION, 0.5)
+        aim_x, aim_y, _ = road.pose(look, 0.6 * road.read(pace.offset, look))
         facing = frame["heading"] + 0.5 * frame["slip_angle"] + 0.2 * frame["yaw_rate"]
         error = wrapped(math.atan2(aim_y - y, aim_x - x) - facing)
-        keys = {"LEFT"} if error > 0.06 else {"RIGHT"} if error < -0.06 else set()
+        if speed < 1 and frame["time"] > max(2, backing_until + 2):
+            backing_until = frame["time"] + 2
+        if frame["time"] < backing_until:
+            return {"DOWN", "RIGHT" if error > 0 else "LEFT"}
+        # A car that leaves the ground while turning lands sideways, so it takes a crest straight.
+        slack = 0.2 if frame["airborne"] or lifts_off(road, here, speed) else 0.06
+        keys = {"LEFT"} if error > slack else {"RIGHT"} if error < -slack else set()
         limit = min(road.read(pace.speed, here + t * speed) for t in (0.1, 0.4))
         return keys | ({"UP"} if speed < limit - 0.5 else {"DOWN"} if speed > limit + 2 else set())
 

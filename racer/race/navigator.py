@@ -44,6 +44,7 @@ class Navigator:
         roads = [main, *(way_through(main, branch) for branch in self._progress.route.branches)]
         self._plans = {road: plan_lanes(race.level, road, vehicle) for road in roads}
         self._planned_for, self.lanes = vehicle.build, self._plans[self.road]
+        self.mean_speed = self._plans[main].mean_speed
 
     def update(self, race: "Race", held_up_s: float) -> None:
         """Choose the road, and find the car on it."""
@@ -54,6 +55,12 @@ class Navigator:
             self._choose(race, held_up_s)
         hint = self.road.index_at(self._expected_s())
         self.index, self.s, self.offset = self.road.locate(vehicle.x, vehicle.y, hint)
+
+    @property
+    def fork_side(self) -> int:
+        """1 or -1 while it is coming up to a branch that it will take on the left or the right, else 0."""
+        branch = self.branch
+        return branch.side if branch and self.s < LEAD_M + branch.parts_m else 0
 
     def _expected_s(self) -> float:
         distance, branch = self._progress.distance, self.branch

@@ -22,6 +22,8 @@ LEAST_SPEED = 5.0
 STRAIGHT_RADIUS_M = 200.0
 STOPPING_SHARE = 0.8
 """Of the road after a stage's finish."""
+DRIFT_M = 20.0
+"""A slide takes this much road to set up and to catch."""
 NEXT_TURN_M = 50.0
 """How far ahead a driver looks to see which side will be the inside."""
 
@@ -47,6 +49,10 @@ class Lanes:
     right: Pace
     turn: list[float]
     """rad that the road turns to the left in the next `NEXT_TURN_M`."""
+    drift: list[float]
+    """The line's least curvature in the next `DRIFT_M`, or 0 unless that is all one loose surface."""
+    mean_speed: float
+    """Over the line, if the car could always reach its planned speed."""
 
     def speed(self, index: int, lane: float) -> float:
         """Curvature is linear in the lane, and goes as 1 / v², so that is what is blended."""
@@ -78,8 +84,24 @@ def plan_lanes(level: Level, road: Road, vehicle: Vehicle) -> Lanes:
         )
         half = round(NEXT_TURN_M / 2 / road.step)
         turn = np.roll(smooth(road.curvature, half / 2, road.closed), -half) * NEXT_TURN_M
-        plans[key] = Lanes(line, left, right, turn.tolist())
+        plans[key] = Lanes(
+            line,
+            left,
+            right,
+            turn.tolist(),
+            _drift(road, course.line).tolist(),
+            float(1 / np.mean(1 / np.maximum(line.speed, LEAST_SPEED))),
+        )
     return plans[key]
+
+
+def _drift(road: Road, line: Line) -> Floats:
+    loose = ~np.array([surface.paved for surface in surfaces().values()])[line.surface]
+    bend = (
+        line.bend * (1 - line.rough) * (1 - line.flying) * loose * (line.surface == np.roll(line.surface, 1))
+    )
+    ahead = np.array([np.roll(bend, -step) for step in range(round(DRIFT_M / road.step))])
+    return np.asarray(np.maximum(ahead.min(axis=0), 0) + np.minimum(ahead.max(axis=0), 0))
 
 
 def _grips(vehicle: Vehicle) -> Floats:
@@ -102,7 +124,7 @@ def _plan(road: Road, line: Line, by_surface: Floats, braking_g: float) -> Pace:
         stop = road.index_at(road.length + STOPPING_SHARE * overrun)
         speed[stop:] = [0.0] * (road.count - stop)
 
-    limits, grades = corner.tolist(), line.grade.tolist()
+    limits, grades, dips = corner.tolist(), line.grade.tolist(), (dip / GRAVITY).tolist()
     brakes = np.minimum(BRAKING * grip, braking_g).tolist()
     reaches = (2 * GRAVITY * line.spacing * (1 - line.flying)).tolist()
     for back in range(road.count * (2 if road.closed else 1) - 2, -1, -1):
@@ -110,6 +132,8 @@ def _plan(road: Road, line: Line, by_surface: Floats, braking_g: float) -> Pace:
         if following < speed[i]:
             # Grip that goes on turning is not there for braking.
             spare = sqrt(max(0.06, 1 - (following / limits[i]) ** 4))
-            slowing = max(0.02, brakes[i] * spare + grades[i])
+            # Nor is weight that a crest takes off the wheels.
+            weight = max(0.0, 1 + following * following * dips[i])
+            slowing = max(0.02, brakes[i] * spare * weight + grades[i])
             speed[i] = min(speed[i], sqrt(following * following + slowing * reaches[i]))
     return Pace(line.offset.tolist(), grip.tolist(), speed)

@@ -39,6 +39,8 @@ class Racer:
     last_wall_hit: float = -1e9
     wrong_way_s: float = 0.0
     cut_s: float = 0.0
+    pace: float | None = None
+    """The m/s that an AI driver reckons to average on a clear road. Its rivals know it, as drivers do."""
     ghost_until: float | None = None
     """After a rescue it passes through other cars until this time, and until it is clear of them."""
 

@@ -1,52 +1,39 @@
 """How an AI driver deals with the cars on its road: pass where there is room, leave room, and else follow."""
 
 from math import inf, sqrt
-from typing import NamedTuple
 
 from racer.api import clamp
+from racer.race.lookout import Seen
 from racer.race.navigator import Navigator
 from racer.race.racer import Racer
-from racer.vehicle.vehicle import GRAVITY
+from racer.vehicle.vehicle import GRAVITY, Vehicle
 
 PASSING_GAP_M = 2.9
 """Between the middles of two cars side by side."""
 ELBOW_M = 0.8
 TOUCHING_M = 0.25
 """The air that it likes to have beside it, and the least that it will drive through."""
-SIGHT_M, SIGHT_S = 25.0, 2.5
-MIRROR_M = 6.0
-"""It leaves a lane for a car that has pulled out this near its tail."""
-MOST_WATCHED = 5
 FOLLOW_M, FOLLOW_S = 0.8, 0.07
 """The least gap from its nose to the tail ahead."""
 BRAKING = 0.55
 """The share of its grip that it counts on, to stay off the car ahead."""
 ATTACK_M, ATTACK_S = 7.0, 1.6
 """It pulls out this near a car, or this long before it would catch it."""
-DRIFT_S = 0.35
-"""How far ahead it foresees another car's move across the road."""
-BRAKE_LIGHT_S = 0.25
-INSIDE_M = 4.0
+INSIDE_M = 8.0
 """The detour that it would make for the inside of a turn of one radian."""
+OUTSIDE_M, OUTSIDE_TURN = 1.5, 0.5
+"""From further back than this, it does not try the long way round a turn of this many rad."""
 LOYALTY_M = 2.5
 """The detour that it would make to stay on the side that it has chosen."""
+TROUBLE = 5.0
+"""m/s. A car that is this much slower is passed whoever drives it."""
 CREEP = 2.5
 """m/s at which it edges round a car that has stopped."""
-
-
-class Seen(NamedTuple):
-    """Another car, measured along the driver's own road."""
-
-    gap: float
-    car: int
-    sample: int
-    offset: float
-    drift: float
-    """m that it is about to move to the left."""
-    speed: float
-    length: float
-    width: float
-    """How far apart along and across the road the two cars' middles are when they touch."""
+STAND_OFF_M = 2.5
+WAIT_S = 5.0
+"""After this long behind a car that fills the road, it tries to nudge its way by."""
+TAIL_ROOM = 1.5
+"""Car lengths that it wants around it, before it swings its tail out."""
 
 
 class Traffic:
@@ -56,48 +43,95 @@ class Traffic:
         self.low, self.high, self.limit = -inf, inf, inf
         self.side = 0
         """1 to keep to the left lane, -1 to the right, 0 for the racing line."""
-        self.attacking = False
+        self.attacking = self.conceding = False
+        self.alone = True
+        """No car is near enough to be caught by its tail."""
         self.held_up_s = 0.0
+        self._following = self._blocked = False
+        self._waited_s = 0.0
         self._sides: dict[int, int] = {}
 
     def negotiate(self, racer: Racer, seen: list[Seen], place: Navigator, aim: float, dt: float) -> None:
         """Choose a side of each car, the nearest first. `aim` is the offset that it is steering for."""
-        self.low, self.high, self.limit, self.attacking = -inf, inf, inf, False
-        speed, offset, lanes = max(0.0, racer.vehicle.speed), place.offset, place.lanes
-        before, following = self._sides, False
+        self.low, self.high, self.limit = -inf, inf, inf
+        self.attacking = self.conceding = self._following = self._blocked = False
+        speed, fork = max(0.0, racer.vehicle.speed), place.fork_side
         sides: dict[int, int] = {}
         for car in seen:
-            beside, clear = car.offset - offset, car.gap - car.length
-            grip = min(lanes.line.grip[car.sample], lanes.line.grip[place.index])
-            braking = GRAVITY * min(BRAKING * grip, 0.8 * racer.vehicle.braking_g)
-            closing, side = max(0.0, speed - car.speed), -1 if beside > 0 else 1
+            beside, side = car.offset - place.offset, 0
             if car.gap < -car.length - FOLLOW_M:
-                if abs(beside) > 0.6 * car.width and car.speed > speed - 0.5 and not sides:
-                    sides[car.car] = side
-                continue
-            if clear < 0.0 and abs(beside) > 0.5 * car.width:
-                fits = self._keep(car, side, place)
-                if not fits and car.gap > -1.0 and abs(beside + car.drift) < car.width + ELBOW_M / 2:
-                    self.limit = min(self.limit, max(car.speed - 2.0, CREEP))
-            elif car.gap < 0.0:
-                continue
-            elif clear < ATTACK_M + ATTACK_S * closing + closing * closing / (2 * braking):
-                following = True
-                side = self._passing_side(car, place, before.get(car.car, 0))
-                if side:
-                    self._keep(car, side, place)
-                    self.attacking = True
-            else:
-                side = 0
+                quicker = car.speed > speed + 1.0 or (car.edge < 0 and car.speed > speed - 2.0)
+                if quicker and abs(beside) > 0.6 * car.width and not sides:
+                    side = -1 if beside > 0 else 1
+            elif car.gap < car.length and abs(beside) > 0.5 * car.width:
+                side = self._run_beside(car, place, speed)
+                if car.gap > 0.5 * car.length and _in_the_way(car, place.offset, place.offset):
+                    self._hold_to(car.speed - 1.0)
+            elif car.gap > 0.0:
+                grips = place.lanes.line.grip
+                braking = safe_braking(racer.vehicle, min(grips[car.sample], grips[place.index]))
+                side = self._come_up_on(car, place, speed, braking)
+                if _in_the_way(car, place.offset, aim):
+                    self._stay_behind(car, speed, braking, side)
             if side:
                 sides[car.car] = side
-            if car.gap > 0.5 * car.length and _in_the_way(car, offset, aim if clear > 0 else offset):
-                room = clear - FOLLOW_M - FOLLOW_S * speed
-                safe = sqrt(car.speed * car.speed + 2 * braking * room) if room > 0 else car.speed + room
-                self.limit = min(self.limit, max(safe, CREEP))
-        votes = set(sides.values())
+        votes = {fork} if fork and seen else set(sides.values())
         self._sides, self.side = sides, votes.pop() if len(votes) == 1 else 0
-        self.held_up_s = self.held_up_s + dt if following else max(0.0, self.held_up_s - 2 * dt)
+        self.alone = not seen or abs(seen[0].gap) > TAIL_ROOM * seen[0].length
+        self.held_up_s = self.held_up_s + dt if self._following else max(0.0, self.held_up_s - 2 * dt)
+        self._waited_s = self._waited_s + dt if self._blocked else max(0.0, self._waited_s - dt)
+
+    @property
+    def waiting(self) -> bool:
+        """It has stopped on purpose, behind a car that fills the road."""
+        return self._blocked and self._waited_s < WAIT_S
+
+    def _hold_to(self, speed: float) -> None:
+        self.limit = min(self.limit, max(speed, CREEP))
+
+    def _run_beside(self, car: Seen, place: Navigator, speed: float) -> int:
+        """Leave it room, and drop back if the road has none. Returns the side that the driver is on."""
+        beside = car.offset - place.offset
+        side = -1 if beside > 0 else 1
+        fits = self._keep(car, side, place)
+        if side == -place.fork_side:
+            # It must cross this car's path to reach its branch, so it drops in behind.
+            self._hold_to(car.speed - TROUBLE)
+        elif not fits and car.gap > -1.0 and abs(beside + car.drift) < car.width + ELBOW_M / 2:
+            self._hold_to(car.speed - 2.0)
+        if abs(beside) < 2 * PASSING_GAP_M and abs(car.speed - speed) < TROUBLE:
+            self.attacking |= car.edge > 0
+            self.conceding |= car.edge < 0
+        return side
+
+    def _come_up_on(self, car: Seen, place: Navigator, speed: float, braking: float) -> int:
+        """Pull out if it is near, and worth passing. Returns the side, or 0."""
+        clear, closing = car.gap - car.length, max(0.0, speed - car.speed)
+        if clear > ATTACK_M + ATTACK_S * closing + closing * closing / (2 * braking):
+            return 0
+        # If every car tried to pass, they would fill the road, and none could.
+        troubled = closing > TROUBLE or car.stalled
+        ambitious = car.edge > 0 and speed > 2 * TROUBLE and not (self._following or place.fork_side)
+        self._following |= abs(car.offset - place.offset) < 2 * PASSING_GAP_M
+        side = self._passing_side(car, place) if troubled or ambitious else 0
+        long_way = clear > OUTSIDE_M and side * place.lanes.turn[car.sample] < -OUTSIDE_TURN
+        if not side or (long_way and not troubled):
+            return 0
+        self._keep(car, side, place)
+        self.attacking = True
+        return side
+
+    def _stay_behind(self, car: Seen, speed: float, braking: float, side: int) -> None:
+        """Keep a speed from which it could stop behind the car, were both to brake alike."""
+        clear = car.gap - car.length
+        room = clear - FOLLOW_M - FOLLOW_S * speed
+        if car.stalled:
+            # Stopping short leaves it the room to steer round.
+            room -= STAND_OFF_M
+        safe = sqrt(car.speed * car.speed + 2 * braking * room) if room > 0 else max(0.0, car.speed + room)
+        self._blocked |= safe < CREEP and not side
+        edging = clear > FOLLOW_M if side else self._waited_s > WAIT_S
+        self.limit = min(self.limit, max(safe, CREEP * edging))
 
     def _keep(self, car: Seen, side: int, place: Navigator) -> bool:
         """Narrow the band to one side of a car. Returns whether the road has room for that."""
@@ -108,7 +142,7 @@ class Traffic:
         self.high = min(self.high, bound)
         return bound + ELBOW_M / 2 > max(self.low, place.lanes.right.offset[car.sample])
 
-    def _passing_side(self, car: Seen, place: Navigator, chosen: int) -> int:
+    def _passing_side(self, car: Seen, place: Navigator) -> int:
         """1 to pass on the left, -1 on the right, 0 to stay behind."""
         lanes, middle, reach = place.lanes, car.offset + car.drift, car.width + ELBOW_M / 2
         fits_left = middle + reach < min(self.high, lanes.left.offset[car.sample])
@@ -120,52 +154,15 @@ class Traffic:
         if not (fits_left and fits_right):
             return fits_left - fits_right
         inside = INSIDE_M * clamp(lanes.turn[car.sample], -1.0, 1.0) * (car.speed > 2 * CREEP)
-        return 1 if 2 * beside + inside + LOYALTY_M * chosen > 0 else -1
+        return 1 if 2 * beside + inside + LOYALTY_M * self._sides.get(car.car, 0) > 0 else -1
+
+
+def safe_braking(vehicle: Vehicle, grip: float) -> float:
+    """The m/s² that a driver counts on, to stay off another car."""
+    return GRAVITY * min(BRAKING * grip, 0.8 * vehicle.braking_g)
 
 
 def _in_the_way(car: Seen, offset: float, aim: float) -> bool:
     reach, later = car.width + TOUCHING_M, car.offset + car.drift
     now, then = car.offset - offset, later - (offset + aim) / 2
     return abs(now) < reach or abs(then) < reach or now * then < 0
-
-
-def look_around(racer: Racer, racers: list[Racer], place: Navigator, stale_s: float) -> list[Seen]:
-    """The cars that matter on the driver's road, nearest first. The marshals' places are `stale_s` old."""
-    own, road, near = racer.vehicle, place.road, []
-    sight = SIGHT_M + SIGHT_S * abs(own.speed)
-    x, y, body = own.x, own.y, own.build.body
-    behind = body.length_m + MIRROR_M
-    for other in racers:
-        vehicle = other.vehicle
-        dx, dy = vehicle.x - x, vehicle.y - y
-        apart = dx * dx + dy * dy
-        theirs = other.progress
-        if apart > sight * sight or other is racer or other.finish_time is not None or theirs is None:
-            continue
-        index, offset, gap = theirs.index, theirs.offset, inf
-        if theirs.road is road:
-            gap = road.gap(place.s, theirs.s) + vehicle.speed * stale_s
-        if abs(gap) > 2 * sight:
-            # It is on another road, or another stretch of this one, which may cross or join here.
-            hint = road.index_at(place.s + dx * own.cos + dy * own.sin)
-            index, s, offset = road.locate(vehicle.x, vehicle.y, hint)
-            gap = road.gap(place.s, s)
-            along, across = road.resolve(index, vehicle.vx, vehicle.vy)
-            if road.outside(index, offset) > PASSING_GAP_M or abs(across) > max(along, 2 * CREEP):
-                continue
-        if -behind < gap < sight:
-            near.append((abs(gap), gap, other.index, index, offset))
-    near.sort()
-    seen = []
-    for rank, (_, gap, car, index, offset) in enumerate(near):
-        vehicle = racers[car].vehicle
-        if rank >= MOST_WATCHED and vehicle.speed > 0.5 * own.speed:
-            continue
-        along, across = road.resolve(index, vehicle.vx, vehicle.vy)
-        cos, sin = road.resolve(index, vehicle.cos, vehicle.sin)
-        size, cos, sin = vehicle.build.body, abs(cos), abs(sin)
-        length = (body.length_m + size.length_m * cos + size.width_m * sin) / 2
-        width = (body.width_m + size.width_m * cos + size.length_m * sin) / 2
-        speed = max(0.0, along + BRAKE_LIGHT_S * min(0.0, vehicle.accel_x))
-        seen.append(Seen(gap, car, index, offset, DRIFT_S * across, speed, length, width))
-    return seen

@@ -6,7 +6,7 @@ from racer.track.spline import Floats, smooth
 
 EDGE_MARGIN_M = 2.0
 """How far the middle of a car keeps from the edge."""
-_STRIDES = (8, 4, 2)
+_STRIDES = (24, 16, 8, 4, 2)
 _ROUNDS = 100
 _RELAXATION = 0.35
 """Moving every sample at once is stable below 0.5."""

@@ -86,7 +86,8 @@ class Road:
 
     def index_at(self, s: float) -> int:
         """The sample nearest to `s`."""
-        return self.wrap(round((s - self.first_s) / self.step))
+        index = round((s - self.first_s) / self.step)
+        return index if 0 <= index < self.count else self.wrap(index)
 
     def read(self, values: Sequence[float], s: float) -> float:
         """A value that is kept for each sample, read between samples at `s`."""

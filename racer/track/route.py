@@ -27,6 +27,8 @@ class Branch:
     parts_m: float
     meets_m: float
     """Between these distances along it, its middle is off the main road."""
+    side: int
+    """1 if it forks to the left, and -1 to the right."""
 
     def main_s(self, s: float) -> float:
         """The distance along the main road that `s` along the branch counts as."""
@@ -70,12 +72,14 @@ class Route:
             raise document.error(key, problem)
         with document.at(*key):
             road = Road(points, False, table.surface or route.surface, table.width_m or route.width_m)
-        apart = []
+        apart: list[float] = []
+        side = 0
         for s, x, y in zip(road.s.tolist(), road.x.tolist(), road.y.tolist(), strict=True):
             index, _, offset = main.locate(x, y, main.index_at(joins[0] + s / road.length * replaces))
             if main.outside(index, offset) > 0:
                 apart.append(s)
+                side = side or (1 if offset > 0 else -1)
         if table.compulsory and not apart:
             raise document.error(key, "a compulsory branch must leave the main road")
         parts, meets = (apart[0], apart[-1]) if apart else (road.length / 2,) * 2
-        return Branch(name, road, joins[0], replaces, table.compulsory, parts, meets)
+        return Branch(name, road, joins[0], replaces, table.compulsory, parts, meets, side)

@@ -1,0 +1,171 @@
+"""A compulsory branch must be driven once. The marshals' tests carry a point along a path."""
+
+import math
+from itertools import pairwise
+
+import pytest
+from pytest import approx
+
+from racer.files.errors import InputError
+from racer.race.ai import AiDriver
+from racer.race.progress import Progress
+from racer.race.race import Race
+from racer.race.racer import Entry
+from racer.race.rules import JOKER_PENALTY_S, Rules
+
+from scenes import build, level, ring, run_out, shipped_level, solo
+
+DETOUR = [[20, 56.5], [-10, 66], [-45, 78], [-74, 70], [-80, 35], [-64, 0], [-56.5, -20]]
+
+
+def with_joker(points=DETOUR, **more):
+    return level(
+        relief_m=0, route=ring(60, branches={"joker": {"points": points, "compulsory": True}}, **more)
+    )
+
+
+TRACK, OPEN_TRACK = with_joker(), with_joker(verge_m=60)
+TRACKS = [OPEN_TRACK, *map(shipped_level, ["thunder_bowl", "dockside", "gasworks"])]
+
+
+def along(road, start, end, offset=0.0):
+    steps = math.ceil(abs(end - start) / 2)
+    return [road.pose(start + (end - start) * i / steps, offset)[:2] for i in range(steps + 1)]
+
+
+def walk(progress, path):
+    for start, end in pairwise(path):
+        steps = max(1, math.ceil(math.dist(start, end) / 0.7))
+        for step in range(1, steps + 1):
+            progress.update(*(a + (b - a) * step / steps for a, b in zip(start, end, strict=True)))
+
+
+def ways_round(track):
+    """By name: the path from before the fork to after the merge, and whether that is a joker taken."""
+    main, [joker] = track.route.road, track.route.branches
+    road, end, parts, meets = joker.road, joker.road.length, joker.parts_m, joker.meets_m
+    middle, wide = (parts + meets) / 2, joker.side * (max(road.lefts) + 4)
+    on = joker.leaves_m + joker.replaces_m
+
+    def beside(start, stop):
+        return along(main, joker.main_s(start), joker.main_s(stop))
+
+    def through(*stretches):
+        return [place for stretch in stretches for place in along(road, *stretch)]
+
+    ways = {
+        "tidy": (through((0, end)), True),
+        "wide at the mouth": (through((0, parts + 25, wide), (parts + 35, end)), True),
+        "wide in it": (through((0, middle - 30), (middle - 20, middle + 20, wide), (middle + 30, end)), True),
+        "inside it": (through((0, middle - 20), (middle - 10, middle + 10, -wide), (middle + 20, end)), True),
+        "wide at the exit": (through((0, meets - 35), (meets - 25, end, wide)), True),
+        "turning in late": (beside(0, parts + 8) + through((parts + 16, end)), True),
+        "leaving a little early": (through((0, meets - 14)) + beside(meets - 5, end), True),
+        "backing up in it": (through((0, middle + 20), (middle + 20, parts + 5), (parts + 5, end)), True),
+        "the main road": (beside(0, end), False),
+        "the main road's verge": (along(main, joker.leaves_m, on, wide), False),
+        "backing out of it": (through((0, middle + 20), (middle + 20, 0)) + beside(0, end), False),
+        "out across the middle": (through((0, middle + 5)) + beside(middle + 5, end), False),
+        "in across the middle": (beside(0, middle - 5) + through((middle - 5, end)), False),
+        "both ends only": (
+            through((0, parts + 15)) + beside(parts + 25, meets - 25) + through((meets - 15, end)),
+            False,
+        ),
+        "in at the exit and out again": (beside(0, end) + through((end, middle), (middle, end)), False),
+        "through it backwards": (beside(0, end) + through((end, 0)) + beside(0, end), False),
+        "shuffling in the mouth": (through(*[(0, parts + 30), (parts + 30, 0)] * 8) + beside(0, end), False),
+    }
+    before, after = along(main, joker.leaves_m - 20, joker.leaves_m), along(main, on, on + 30)
+    return {name: (before + path + after, taken) for name, (path, taken) in ways.items()}
+
+
+@pytest.mark.parametrize("track", TRACKS, ids=lambda track: track.id)
+@pytest.mark.parametrize("way", ways_round(OPEN_TRACK))
+def test_a_joker_counts_if_it_was_driven(track, way):
+    (path, taken), [joker] = ways_round(track)[way], track.route.branches
+    progress = Progress(track.route, joker.leaves_m - 20, *path[0])
+    walk(progress, path)
+    assert progress.branches_taken == ["joker"] * taken
+    if taken:
+        assert not progress.cut and progress.distance == approx(
+            joker.leaves_m + joker.replaces_m + 30, abs=0.5
+        )
+
+
+@pytest.mark.parametrize("presses", [1, 3, 40])
+def test_a_rescue_in_the_joker_gains_nothing_and_the_rest_must_still_be_driven(presses):
+    race, [joker] = solo(TRACK, laps=2), TRACK.route.branches
+    racer, middle = race.racers[0], joker.road.length / 2
+    walk(racer.progress, along(TRACK.route.road, -5, joker.leaves_m) + along(joker.road, 0, middle))
+    for _ in range(presses):
+        before = racer.distance
+        race.rescue(racer)
+        assert racer.distance < before and race.jokers_due(racer) == [joker]
+    assert racer.progress.branch is (joker if presses < 40 else None)
+    racer.driver = AiDriver(seed=0)
+    run_out(race)
+    assert racer.progress.branches_taken == ["joker"] and racer.penalty_s == 0 and racer.rescues == presses
+
+
+@pytest.mark.parametrize("laps", [1, 3])
+def test_the_ai_takes_it_once_on_a_lap_that_the_seed_chooses(laps):
+    chosen = set()
+    for seed in range(2 * laps):
+        racer = run_out(solo(TRACK, AiDriver(seed=seed), laps)).racers[0]
+        assert racer.progress.branches_taken == ["joker"]
+        assert (racer.penalty_s, racer.wall_hits, racer.rescues) == (0, 0, 0)
+        chosen.add(racer.laps.index(max(racer.laps)))
+    assert len(chosen) >= min(laps, 2)
+
+
+@pytest.mark.parametrize("laps", [1, 2])
+def test_a_joker_may_run_across_the_finish_line(laps):
+    turn = -math.radians(135)
+    points = [
+        [x * math.cos(turn) - y * math.sin(turn), x * math.sin(turn) + y * math.cos(turn)] for x, y in DETOUR
+    ]
+    racer = run_out(solo(with_joker(points), AiDriver(), laps)).racers[0]
+    assert racer.finish_time and (racer.penalty_s, racer.rescues) == (0, 0)
+
+
+def test_a_stage_may_have_a_joker():
+    joker = {"points": [[40, 0], [80, 8], [120, 30], [160, 8], [200, 0]], "compulsory": True}
+    stage = level(route={"closed": False, "points": [[0, 0], [230, 0]], "branches": {"joker": joker}})
+    race = run_out(solo(stage, AiDriver()))
+    for _ in range(900):
+        race.tick()
+    racer = race.racers[0]
+    assert (
+        racer.progress.branches_taken == ["joker"]
+        and racer.last_wall_hit < 0
+        and abs(racer.vehicle.speed) < 0.5
+    )
+
+
+class Forgetful(AiDriver):
+    """It is never told that a joker is due."""
+
+    def drive(self, racer, race):
+        race.jokers_due = lambda racer: []
+        try:
+            return super().drive(racer, race)
+        finally:
+            del race.jokers_due
+
+
+@pytest.mark.parametrize(("jokers", "penalty_s"), [(True, JOKER_PENALTY_S), (False, 0)])
+def test_skipping_it_costs_time_and_so_the_win(jokers, penalty_s):
+    entries = [Entry("Skips", build(), Forgetful()), Entry("Honest", build(), AiDriver(0.8))]
+    race = Race(TRACK, entries, Rules(1, 0, jokers))
+    skips, honest = race.racers
+    assert race.frame(skips)["jokers_due"] == jokers
+    run_out(race)
+    assert skips.finish_time < honest.finish_time and skips.race_time == skips.finish_time + penalty_s
+    assert honest.progress.branches_taken == ["joker"] * jokers and honest.race_time == honest.finish_time
+    assert race.standings == ([honest, skips] if jokers else [skips, honest])
+    assert (race.frame(skips)["jokers_due"], race.frame(honest)["jokers_due"]) == (jokers, 0)
+
+
+def test_a_joker_that_never_leaves_the_road_is_refused():
+    with pytest.raises(InputError, match="must leave the main road"):
+        with_joker([[60, 0], [58, 16], [52, 30]])
