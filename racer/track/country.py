@@ -15,8 +15,8 @@ from racer.track.survey import FAR_M, patch_shape
 
 DEEPEST_M = 14.0
 """Distances to an area's outline are measured up to this, on either side of it."""
-_SHORES_M = {"water": 2.6, "harbour": 1.6, "ice": 1.0}
-"""These areas keep this far beyond the barriers, so that nothing that looks wet has dry grip."""
+_SHORES_M = {"water": 2.6, "harbour": 1.6, "ice": 1.0, "paving": 0.9}
+"""These areas keep this far beyond the barriers, so that none promises a grip that it does not give."""
 _ROUNDING_M = 2.0
 _CRAG_GAP_M = 5.5
 """From a barrier to the foot of the nearest cliff."""
@@ -32,7 +32,7 @@ class Country:
     """A level's areas in a spatial index, and its crags."""
 
     def __init__(self, file: LevelFile, landscape: Landscape, arena: BaseGeometry, road: Road | None) -> None:
-        # Waters that are alike flow together, so that a stream has no bank across its mouth.
+        # Those that are alike flow together, so that a stream has no bank across its mouth.
         groups: dict[object, list[Area]] = {}
         for index, area in enumerate(file.areas):
             groups.setdefault((area.kind, area.color) if area.kind in _SHORES_M else index, []).append(area)
@@ -96,8 +96,8 @@ def _outline(group: list[Area], arena: BaseGeometry, fords: BaseGeometry) -> Bas
         return shape
     shore = _SHORES_M[area.kind]
     dry = arena.intersection(shape.buffer(2 * shore, quad_segs=2)).buffer(shore, quad_segs=3)
-    shape = shape.difference(dry.difference(fords))
-    if area.kind == "harbour":
+    shape = shape.difference(dry.difference(fords) if area.kind == "water" else dry)
+    if area.kind in ("harbour", "paving"):
         return shape
     return (
         shape.buffer(-_ROUNDING_M, quad_segs=4)

@@ -80,6 +80,7 @@ class Shape(Schema):
     at_m: Distance | None = None
     to_m: Distance | None = None
     offset_m: Offset = 0.0
+    taper: bool = False
 
     @model_validator(mode="after")
     def _has_one_shape(self) -> Self:
@@ -93,6 +94,8 @@ class Shape(Schema):
             raise ValueError("a polygon needs 3 points; give width_m to make a stripe")
         if self.to_m is not None and self.width_m is None:
             raise ValueError("a stripe from at_m to to_m needs width_m")
+        if self.taper and self.to_m is None:
+            raise ValueError("only a stripe from at_m to to_m can taper")
         _check_along(self.at_m, self.to_m, self.offset_m)
         return self
 

@@ -51,6 +51,12 @@ def _shape(shape: AnyShape, road: Road | None) -> AnyShape:
         return shape.model_copy(update={**cleared, "center": list(road.pose(shape.at_m, shape.offset_m)[:2])})
     count = min(_MOST_STRIPE_POINTS, 2 + ceil((shape.to_m - shape.at_m) / _STRIPE_STEP_M))
     distances = np.linspace(shape.at_m, shape.to_m, count).tolist()
+    if shape.taper and shape.width_m:
+        turns = np.linspace(0, 2 * pi, max(24, count), endpoint=False)
+        along = shape.at_m + (shape.to_m - shape.at_m) * (1 - np.cos(turns)) / 2
+        across = shape.offset_m + shape.width_m / 2 * np.sin(turns) * np.abs(np.sin(turns)) ** 0.5
+        lens = [list(road.pose(*at)[:2]) for at in zip(along.tolist(), across.tolist(), strict=True)]
+        return shape.model_copy(update={**cleared, "points": lens, "width_m": None, "taper": False})
     points = [list(road.pose(s, shape.offset_m)[:2]) for s in distances]
     return shape.model_copy(update={**cleared, "points": points})
 

@@ -39,6 +39,12 @@ def test_a_stripe_follows_a_bend():
     ]
 
 
+def test_a_tapered_stripe_is_widest_in_the_middle():
+    patch = {"surface": "ice", "at_m": 20, "to_m": 120, "width_m": 8, "taper": True}
+    ground = level(route=STRAIGHT, patches=[patch]).ground
+    assert [ground.at(*at)[3].id for at in ((70, 3.5), (26, 3.5), (26, 0))] == ["ice", "gravel", "ice"]
+
+
 @pytest.mark.parametrize("ford", [False, True])
 def test_water_crosses_the_road_only_where_the_road_is_wet(ford):
     stream = {"points": [[100, -40], [100, 40]], "width_m": 12}
@@ -77,6 +83,7 @@ def test_a_look_changes_only_what_it_names():
         (ROUTE + 'patches = [{ surface = "ice", at_m = 5, to_m = 9 }]', "needs width_m"),
         ('areas = [{ kind = "lava", center = [0, 0], radius_m = 9 }]', "areas[1].kind: expected 'water'"),
         ("props = [" + '{ kind = "cone", at = [0, 0], to = [9, 9], count = 200 },' * 26 + "]", "5200 props"),
+        ('areas = [{ kind = "ice", center = [0, 0], radius_m = 9, taper = true }]', "only a stripe"),
         ("[look]\nwoods = 2", "line 3: look.woods: 2 is outside the range 0 to 1"),
         ('[look]\nrock_color = "red"', "line 3: look.rock_color: expected a colour"),
         ('[look]\nroadside = ["cone"]', "unknown structure 'cone'"),

@@ -12,7 +12,7 @@ from racer.track.relief import waves
 from racer.track.spline import Floats
 from racer.track.surfaces import rgb
 
-FLAT_AREAS = ("water", "harbour")
+FLAT_AREAS = ("water", "harbour", "ice")
 """These lie level whatever the land does, and over the road at a ford."""
 COLORS = {
     "water": (52, 140, 168),
@@ -71,7 +71,7 @@ def paint_area(sheet: Sheet, area: Area, wide: Floats) -> None:
     """`wide` is how far inside the area each node is, with a margin."""
     x, y, kind, depth = sheet.x, sheet.y, area.kind, wide[INNER]
     color = rgb(area.color) if area.color else COLORS[kind]
-    if kind in ("water", "harbour", "ice"):
+    if kind in FLAT_AREAS:
         if kind == "water":
             depth = np.minimum(depth, _FORD_DEPTH_M + 0.4 * np.maximum(sheet.survey.edge[sheet.nodes], 0))
         wander = 0.22 * depth.clip(0, 9) + (0 if kind == "harbour" else 0.5)

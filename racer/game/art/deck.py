@@ -8,7 +8,7 @@ from racer.track.level import Level
 from racer.track.spline import Floats
 from racer.track.surfaces import rgb
 
-_PANEL = (104, 116, 190)
+_PANEL = (136, 150, 216)
 _RIM_M = 2.2
 """The deck reaches this far beyond the barriers."""
 _PANE_M = 4.0
@@ -48,7 +48,7 @@ class DeckPainter:
             swept = (phase + 0.45 * aside) * (np.pi / 8)
             panels = sheet.inside(2.5 * sheet.fine(np.sin(swept)))
             on_road = sheet.inside(edge)
-            sheet.lay(ink(_PANEL), on_road * (0.3 + panels * sheet.fine(0.2 * own)))
+            sheet.lay(ink(_PANEL), on_road * (0.36 + panels * sheet.fine(0.2 * own)))
             leading = sheet.inside(2.5 * sheet.fine(np.sin(swept + 0.3))) * (1 - panels)
             sheet.lay(
                 ink(self._glow), leading * sheet.inside(sheet.fine(aside) - 2.4) * sheet.fine(0.8 * own)

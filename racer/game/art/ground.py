@@ -17,7 +17,7 @@ __all__ = ["TILE_M", "GroundPainter"]
 
 HILL_CONTRAST, CREST_CONTRAST = 1.25, 1.5
 BRIGHTEST_SUN, DEEPEST_SHADE = 0.18, 0.32
-_SUNLIGHT = (1.12, 0.96, 0.62)
+_SUNLIGHT = (1.06, 1.0, 0.74)
 """How much red, green and blue follow the sun, so that light is warm and shade is cool."""
 _AREA_RIM_M = 3.0
 """An area's shore or kerb reaches this far outside it."""
@@ -68,7 +68,9 @@ class GroundPainter:
         worn = 3 * (sheet.fine(waves(sheet.x, sheet.y, 0.07, 6.0)) + 0.03 * sheet.ragged)
         mottle = 0.05 * (sheet.inside(worn + 1) - sheet.inside(1.2 - worn))
         mottle += (0.006 if surface.paved else 0.016) * sheet.ragged
-        sheet.lay(ink(surface.color) * (1 + mottle), sheet.inside(edge))
+        # Loose stuff lies thinly on a road, and the wheel tracks show through it.
+        thin = 0 if surface.paved else 0.2 * sheet.inside(sheet.fine(sheet.survey.edge[sheet.nodes]))
+        sheet.lay(ink(surface.color) * (1 + mottle), sheet.inside(edge) * (1 - thin))
 
     def _light(self) -> Floats:
         """Slopes that face the sun are brighter, and so are crests, whichever way they run."""

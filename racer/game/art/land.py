@@ -24,7 +24,7 @@ _LEDGE_RELIEF = 0.35
 _CLIFF_SHADOW_M = 3.0
 _SHADE = (0.4, 0.37, 0.26)
 """The share of red, green and blue that a cast shadow takes."""
-_CLOUD_LAYERS = ((9.0, 0.32, 0.55), (13.0, 0.66, 0.2), (11.0, 1.0, -0.2))
+_CLOUD_LAYERS = ((6.5, 0.3, 0.3), (9.0, 0.64, -0.05), (7.5, 1.0, -0.3))
 """Lowest first: the spacing of puffs in m, their lightness, and how much of the sky they cover."""
 _DECK_SHADOW_M = 9.0
 

@@ -98,8 +98,9 @@ class RoadPainter:
         edge = sheet.fine(survey.edge[nodes])
         kinds = self._column("surface").take(survey.sample[nodes]).astype(int)
         if not self._deck and survey.edge[nodes].max() > -1:
+            rim = edge - 0.45 if self._venue == "circuit" else edge - 1.1 + 0.16 * sheet.ragged
             bare = 0.85 if sheet.snow is None else 0.85 * (1 - sheet.snow)
-            sheet.lay(ink(self._shoulder), bare * sheet.inside(edge - 1.1 + 0.16 * sheet.ragged))
+            sheet.lay(ink(self._shoulder), bare * sheet.inside(rim))
         own = self._own()
         paved = sheet.fine(self._paved[kinds])
         if nearest < 1:

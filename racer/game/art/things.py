@@ -110,6 +110,8 @@ def _lip(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def _chevron(brush: Brush, r: float, color: Color, random: Random) -> None:
+    edging = [(0.6 * r, 0), (-0.11 * r, 0.92 * r), (-0.59 * r, 0.92 * r), (0.1 * r, 0)]
+    brush.mirrored(edging, clear(DARK, 150))
     brush.mirrored([(0.5 * r, 0), (-0.15 * r, 0.85 * r), (-0.45 * r, 0.85 * r), (0.2 * r, 0)], color)
 
 
@@ -159,6 +161,8 @@ KINDS = {
     "lilies": Kind(wild.lilies, 0.0),
     "ripples": Kind(wild.ripples, 0.0),
     "crack": Kind(wild.crack, 0.0),
+    "stain": Kind(wild.stain, 0.0),
+    "drain": Kind(wild.drain, 0.0),
     "stars": Kind(wild.stars, 0.0),
     "person": Kind(_person, 0.9),
     "rail": Kind(_rail, 0.3),

@@ -5,7 +5,7 @@ from random import Random
 
 from racer.api import Color
 from racer.game.art.brush import SUN, WHITE, Brush, lit, mix
-from racer.game.art.pen import SNOW, WOOD, Pen, clear, ring
+from racer.game.art.pen import CONCRETE, DARK, SNOW, WOOD, Pen, clear, ring
 
 _SNOW_SHADE = (184, 203, 228)
 
@@ -155,6 +155,20 @@ def crack(brush: Brush, r: float, color: Color, random: Random) -> None:
     for x, y in ring([random.uniform(0.5, 0.95) for _ in range(3)], 0, 0, random.uniform(0, tau)):
         kinks = [(t * x + random.uniform(-0.1, 0.1), t * y + random.uniform(-0.1, 0.1)) for t in (0.3, 0.6)]
         pen.line([(0, 0), *kinks, (x, y)], 0.08 / r, clear(color, 170))
+
+
+def stain(brush: Brush, r: float, color: Color, random: Random) -> None:
+    """Spilt oil."""
+    for size in (0.5, 0.35, 0.3, 0.1, 0.08):
+        x, y = (random.uniform(-1, 1) * (0.75 - size) * r for _ in range(2))
+        brush.disc(x, y, size * r, clear(DARK, 30))
+
+
+def drain(brush: Brush, r: float, color: Color, random: Random) -> None:
+    """An iron grating."""
+    brush.slab(0, 0, 1.9 * r, 1.3 * r, lit(CONCRETE, -0.35), 0.1)
+    for bar in range(4):
+        brush.slab(0.4 * r * (bar - 1.5), 0, 0.2 * r, 0.9 * r, DARK)
 
 
 def stars(brush: Brush, r: float, color: Color, random: Random) -> None:

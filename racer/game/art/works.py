@@ -84,10 +84,12 @@ def _holder(pen: Pen, color: Color) -> None:
 
 
 def _tank(pen: Pen, color: Color) -> None:
-    pen.dome(0, 0, 3.4, color)
-    pen.line([(0, 0), (3.3, 0)], 0.45, YELLOW)
-    pen.disc(0, 0, 0.8, YELLOW)
-    pen.disc(0, 0, 0.5, lit(color, -0.3))
+    pen.disc(0, 0, 3.45, lit(color, -0.4))
+    pen.facets(ring([3.25] * 16), (0, 0), color, 0.36)
+    pen.line(ring([3.2] * 24)[:9], 0.4, YELLOW)
+    pen.disc(0, 0, 1.3, lit(color, -0.25))
+    pen.disc(0, 0, 1.15, lit(color, 0.1))
+    pen.dome(0, 0, 0.45, RED)
 
 
 def _chimney(pen: Pen, color: Color) -> None:
@@ -131,7 +133,7 @@ DESIGNS = {
     "crane": Design(_crane, 20.4, 6.2, 3.0, (YELLOW,)),
     "barge": Design(_barge, 22, 6.8, 1.0, (RED, (32, 48, 84))),
     "holder": Design(_holder, 22, 22, 3.2, ((112, 164, 156),)),
-    "tank": Design(_tank, 7, 7, 1.8, ((226, 228, 226),)),
+    "tank": Design(_tank, 7, 7, 1.8, ((226, 228, 226), (226, 228, 226), (132, 180, 172))),
     "chimney": Design(_chimney, 4.4, 4.4, 0, (_BRICK,), 8.0),
     "pipes": Design(_pipes, 8.2, 3.2, 0.7, (YELLOW,)),
     "drums": Design(_drums, 3, 2, 0.4, (BLUE, GREEN, ORANGE)),

@@ -1,6 +1,7 @@
 """What grows wild, made up for a tile when it is first seen."""
 
 from collections.abc import Iterator
+from math import floor
 from random import Random
 
 import numpy as np
@@ -69,7 +70,9 @@ class Growth:
             )
             flora = "snowy" if cover == "snow" and inside > _SNOW_DEPTH_M else landscape.flora
             spot = Thing(x, y, "", 1.0, WHITE, 0, random.randrange(VARIANTS))
-            if cover not in ("", "snow"):
+            if cover == "paving" or (not cover and landscape.pattern == "slabs"):
+                things += () if too_near[index] else self._litter(spot, random)
+            elif cover not in ("", "snow"):
                 things += () if fenced[index] else self._afloat(spot, cover, inside, random)
             elif flora == "none":
                 if landscape.pattern == "stars" and not too_near[index] and random.random() < 0.6:
@@ -85,9 +88,20 @@ class Growth:
                 things += self._standing(spot, flora, wooded[index], needles[index], random)
         return things
 
+    def _litter(self, spot: Thing, random: Random) -> Iterator[Thing]:
+        luck = random.random()
+        if not self._site.is_clear(spot.x, spot.y, 1.0):
+            return
+        if luck < 0.07:
+            yield spot._replace(kind="stain", radius=random.choice((1.4, 2.2)))
+        elif luck < 0.09:
+            yield spot._replace(kind="drain", radius=0.6)
+        elif luck < 0.2 and self._landscape.flora == "green":
+            yield spot._replace(kind="tuft", color=self._tuft)
+
     def _afloat(self, spot: Thing, cover: str, inside: float, random: Random) -> Iterator[Thing]:
         luck = random.random()
-        if cover == "water" and self._landscape.flora == "green" and inside < 4.5:
+        if cover == "water" and self._landscape.flora in ("green", "dry") and inside < 4.5:
             if inside < 1 and luck < 0.7:
                 yield spot._replace(kind="reeds", radius=1.3, color=_REED)
             elif inside > 2 and luck < 0.45:
@@ -146,4 +160,8 @@ class Growth:
 
     def _is_wild(self, x: float, y: float) -> bool:
         ground = self._level.ground
+        # A patch on the road may be of the same stuff as the open ground.
+        edge = ground.square(floor(x / SQUARE_M), floor(y / SQUARE_M)).survey.edge
+        if edge[floor(y) % SQUARE_M + 1, floor(x) % SQUARE_M + 1] < 1:
+            return False
         return all(ground.at(x + dx, y + dy)[3] is ground.wild for dx in (-1.6, 1.6) for dy in (-1.6, 1.6))

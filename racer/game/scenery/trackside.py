@@ -22,6 +22,8 @@ ROADSIDE_GAP_M = {"road": 64.0, "circuit": 22.0, "skyway": 70.0}
 """The mean distance between the landscape's own structures."""
 _EVENT_M = 44.0
 """Boards, flags and crowds reach this far each way from a start or finish line."""
+_ROUGH = ("logs", "stones", "bank")
+"""Barriers whose pieces are not all alike."""
 _NEON = (255, 84, 190)
 
 
@@ -75,7 +77,7 @@ class Trackside:
             self._site.offer("arrows", x, y, turn + 180 * (side > 0), self._accent)
 
     def _stage_event(self, road: Road, line: float) -> None:
-        venue, site = self._level.landscape.venue, self._site
+        venue = self._level.landscape.venue
         for side in (-1, 1):
             self._offer("lights", road, line, side, 1.8, self._accent)
             for step in range(4):
@@ -83,10 +85,10 @@ class Trackside:
                     self._offer("advert", road, line + way * (8.5 + 10 * step), side, 1.9)
             if venue == "circuit":
                 continue
-            for step in (-1, 0, 1) if side > 0 or venue == "skyway" else ():
-                x, y, turn = self._beside(road, line + 10.2 * step + 18, side, 10.5)
-                if step == 0 or venue == "skyway":
-                    site.offer("grandstand", x, y, turn, self._accent)
+            if venue == "skyway" or side > 0:
+                self._stand(
+                    road, line + 16, side, 4.6 if venue == "skyway" else 6.0, 4 if venue == "skyway" else 2
+                )
             if venue == "road":
                 for step in range(-4, 3):
                     name = self._random.choice(
@@ -98,7 +100,6 @@ class Trackside:
 
     def _line_circuit(self, road: Road) -> None:
         """Stands go up in blocks wherever there is room, behind a line of boards."""
-        stand, site = DESIGNS["grandstand"], self._site
         for side in (-1, 1):
             for s in np.arange(0, road.length, 10.0).tolist():
                 if s // 40 % 3 != 2 - (side > 0):
@@ -109,15 +110,19 @@ class Trackside:
                 at_line = block == 0 and road.closed
                 if not at_line and self._random.random() >= self._level.landscape.stands:
                     continue
-                # A block is straight, and is built whole or not at all.
-                x, y, turn = self._beside(road, start + 20, side, 6 + stand.width_m / 2)
-                step = stand.length_m * np.exp(1j * np.radians(turn))
-                for bays in (4, 3, 2):
-                    places = [complex(x, y) + step * (bay - (bays - 1) / 2) for bay in range(bays)]
-                    if all(site.has_room("grandstand", at.real, at.imag, turn) for at in places):
-                        for at in places:
-                            site.build("grandstand", at.real, at.imag, turn, self._accent)
-                        break
+                self._stand(road, start + 20, side, 6.0, 4)
+
+    def _stand(self, road: Road, s: float, side: int, gap: float, most_bays: int) -> None:
+        """A straight grandstand, as long as there is room for."""
+        bay, site = DESIGNS["grandstand"], self._site
+        x, y, turn = self._beside(road, s, side, gap + bay.width_m / 2)
+        step = bay.length_m * np.exp(1j * np.radians(turn))
+        for bays in range(most_bays, 1, -1):
+            places = [complex(x, y) + step * (index - (bays - 1) / 2) for index in range(bays)]
+            if all(site.has_room("grandstand", at.real, at.imag, turn) for at in places):
+                for at in places:
+                    site.build("grandstand", at.real, at.imag, turn, self._accent)
+                return
 
     def _line_skyway(self, road: Road) -> None:
         for step, s in enumerate(np.arange(0, road.length, 24.0).tolist()):
@@ -161,7 +166,7 @@ class Trackside:
         distance = np.append(0, np.cumsum(np.hypot(*np.diff(barrier.points, axis=0).T)))
         cuts = np.linspace(0, distance[-1], max(2, int(np.ceil(distance[-1] / PIECE_M)) + 1))
         x, y = (np.interp(cuts, distance, column) for column in barrier.points.T)
-        angles = np.rint(np.degrees(np.arctan2(np.diff(y), np.diff(x))) / 2).astype(int) * 2
+        angles = np.rint(np.degrees(np.arctan2(np.diff(y), np.diff(x)))).astype(int)
         x, y = (x[1:] + x[:-1]) / 2, (y[1:] + y[:-1]) / 2
         padded = set(corners.query(np.asarray(shapely.points(x, y)), "dwithin", 5.0)[0].tolist())
         rock = mix(rgb(self._level.landscape.rock_color), PAPER, 0.4)
@@ -174,4 +179,4 @@ class Trackside:
                 "glow": _NEON if index // 6 % 2 else self._accent,
                 "stones": rock,
             }.get(kind, PAPER)
-            self._site.put(Thing(px, py, kind, PIECE_M * 0.65, color, angle, index % 2))
+            self._site.put(Thing(px, py, kind, PIECE_M * 0.65, color, angle, index % 2 * (kind in _ROUGH)))
