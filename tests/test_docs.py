@@ -66,7 +66,7 @@ def test_everything_public_is_documented():
     ] == []
     assert [part for part in catalog().parts if f"(images/{part}.jpg)" not in page("parts.md")] == []
     assert [car for car in catalog().cars if f"`{car}`" not in page("cars.md")] == []
-    assert [level for level in catalog().levels if f"`{level}`" not in page("playing.md")] == []
+    assert [level for level in catalog().levels if f"`{level}`" not in page("levels.md")] == []
     assert [command for command in COMMANDS if f"`racer {command}" not in page("commands.md")] == []
 
 

@@ -1,12 +1,14 @@
-"""A race on an unseen display, worked by key events."""
+"""The game on an unseen display, worked by events."""
 
 from functools import cache
 
 import pygame
 
 from racer.catalog.setup import flags_setup
+from racer.game.app import App
 from racer.game.display import Display
-from racer.game.race_screen import RaceScreen
+from racer.game.screens.race_screen import RaceScreen
+from racer.game.screens.title import Title
 from racer.race.plan import RacePlan
 from racer.race.rules import FREE_DRIVE
 from racer.vehicle.vehicle import DT
@@ -19,35 +21,65 @@ def display():
     return Display(visible=False)
 
 
-class Player:
-    def __init__(self, level=None, rules=FREE_DRIVE, opponents=0, fits=(), car="wrc", **more):
-        setups = [*more.get("setups", ()), flags_setup(fits)]
-        plan = RacePlan(
-            more.get("catalog") or catalog(),
-            level or plain(),
-            car,
-            rules,
-            opponents,
-            setups,
-            assists=more.get("assists", "sport"),
-        )
-        self.screen = RaceScreen(display(), plan, more.get("autopilot", False))
+class Game:
+    """The game at its title, with the settings and saves of the test's own folder."""
+
+    def __init__(self, content=None):
+        self.app = App(display(), content or catalog())
+        self.app.random.seed(0)
+        self.app.load_settings()
+        self.app.open(Title(self.app))
+
+    @property
+    def screen(self):
+        return self.app.screens[-1]
+
+    def post(self, kind, **fields):
+        self.app.handle(pygame.event.Event(kind, **fields))
 
     def send(self, kind, *keys, mod=0):
         for key in keys:
-            self.screen.handle(pygame.event.Event(kind, scancode=getattr(pygame, f"KSCAN_{key}"), mod=mod))
+            self.post(kind, scancode=getattr(pygame, f"KSCAN_{key}"), mod=mod)
 
     def tap(self, *keys, mod=0):
         for key in keys:
             self.send(pygame.KEYDOWN, key, mod=mod)
             self.send(pygame.KEYUP, key)
 
+    def go_to(self, label):
+        """Move down a menu to the item whose label starts so."""
+        menu = self.screen.menu
+        assert any(item.label.startswith(label) for item in menu.items), [item.label for item in menu.items]
+        while not menu.item.label.startswith(label):
+            self.tap("DOWN")
+        return menu.item
+
+    def choose(self, *labels):
+        for label in labels:
+            self.go_to(label)
+            self.tap("RETURN")
+
+    def wait(self, seconds, step=0.1):
+        for _ in range(round(seconds / step)):
+            self.app.update(step)
+
     def hold(self, seconds, *keys):
-        """Hold keys, then let go. Returns the frame after each tick."""
+        """Hold keys in a race, then let go. Returns the frame after each tick."""
         self.send(pygame.KEYDOWN, *keys)
         frames = []
         for _ in range(round(seconds / DT)):
-            self.screen.update(DT)
-            frames.append(self.screen.view.hud.readings.frame)
+            self.app.update(DT)
+            frames.append(self.screen.run.hud.readings.frame)
         self.send(pygame.KEYUP, *keys)
         return frames
+
+
+class Player(Game):
+    """The game in a race."""
+
+    def __init__(self, level=None, rules=FREE_DRIVE, opponents=0, fits=(), car="wrc", **more):
+        super().__init__(more.get("catalog"))
+        setups = [*more.get("setups", ()), flags_setup(fits)]
+        plan = RacePlan(self.app.catalog, level or plain(), car, rules, opponents, setups)
+        plan.assists, plan.guest_car = more.get("assists", "sport"), more.get("guest_car")
+        self.app.open(RaceScreen(self.app, plan, more.get("mode"), more.get("autopilot", False)))

@@ -12,8 +12,9 @@ from time import perf_counter
 
 from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog, defaults
+from racer.game.app import App
 from racer.game.display import Display
-from racer.game.race_screen import RaceScreen
+from racer.game.screens.race_screen import RaceScreen
 from racer.race.plan import RacePlan
 from racer.race.race import Race
 from racer.race.rules import Rules
@@ -48,25 +49,29 @@ def bench_ticks(catalog: Catalog, cars: int, car: str, seconds: float) -> None:
     print(f"tick, {cars:2} x {car}: {cost}, {speed:.1f} x real time" + (f", {rays} rays" if rays else ""))
 
 
-def bench_frames(
-    catalog: Catalog, cars: int, size: tuple[int, int], overlays: list[str], seconds: float
-) -> None:
+def bench_frames(catalog: Catalog, cars: int, size: tuple[int, int], variant: str, seconds: float) -> None:
     """Each frame runs its two ticks, bakes tiles, draws, and presents, with no GPU."""
-    display = Display(size, visible=False)
-    screen = RaceScreen(display, plan(catalog, cars, defaults().car), autopilot=True)
-    screen.overlays.request(overlays, [], screen.view.hud.readings.frame)
-    screen.draw()
+    app = App(Display(size, visible=False), catalog)
+    app.change_settings(camera="heading" if variant == "heading up" else "north")
+    racing = plan(catalog, cars, defaults().car)
+    if variant == "split screen":
+        racing.opponents, racing.guest_car = cars - 2, racing.car
+    screen = RaceScreen(app, racing, autopilot=True)
+    app.open(screen)
+    overlays = ["all"] * (variant == "all overlays")
+    screen.overlays.request(overlays, [], screen.run.hud.readings.frame)
+    app.draw()
     gc.freeze()
     costs = []
     for _ in range(round(seconds / FRAME_S)):
         began = perf_counter()
-        screen.update(FRAME_S)
-        screen.draw()
-        display.present()
+        app.update(FRAME_S)
+        app.draw()
+        app.display.present()
         costs.append((perf_counter() - began) * 1e3)
     worst = statistics.quantiles(costs, n=100)[-1]
     median = statistics.median(costs)
-    scene = f"{cars:2} cars, {size[0]}x{size[1]}" + ", all overlays" * bool(overlays)
+    scene = f"{cars:2} cars, {size[0]}x{size[1]}" + f", {variant}" * bool(variant)
     print(f"frame, {scene}: median {median:.1f} ms, 99th percentile {worst:.1f} ms")
 
 
@@ -86,8 +91,9 @@ def main() -> None:
                 bench_ticks(catalog, 1, car, options.seconds)
     if options.only in (None, "frames"):
         for cars, size in ((6, (1280, 720)), (12, (1280, 720)), (12, (1920, 1080))):
-            bench_frames(catalog, cars, size, [], options.seconds)
-        bench_frames(catalog, 12, (1280, 720), ["all"], options.seconds)
+            bench_frames(catalog, cars, size, "", options.seconds)
+        for variant in ("all overlays", "split screen", "heading up"):
+            bench_frames(catalog, 12, (1280, 720), variant, options.seconds)
 
 
 if __name__ == "__main__":

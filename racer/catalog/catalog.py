@@ -24,6 +24,8 @@ class Defaults(Schema):
     level: str
     opponents: int
     assists: str
+    skill: str
+    first_skill: str
     test_level: str
     chassis_car: str
 

@@ -1,7 +1,6 @@
 """`racer race`, and `racer` on its own."""
 
 import math
-import re
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,33 +10,29 @@ import click
 
 from racer.catalog.catalog import defaults
 from racer.catalog.saved_setups import setup_path
-from racer.catalog.setup import SetupFile, flags_setup, split_flag
+from racer.catalog.setup import SetupFile, flags_setup
 from racer.cli.common import FILE, json_option, plugins_option, print_json, using_catalog, warn
+from racer.cli.showing import check_showing, has_display, showing, showing_options
 from racer.cli.standings import print_standings, report
 from racer.files.document import Document
-from racer.files.errors import InputError, printable, quote
+from racer.files.errors import InputError, printable
 from racer.files.text import check_writable
 from racer.race.assists import presets
 from racer.race.plan import MAX_OPPONENTS, RacePlan
 from racer.race.race import Race
-from racer.race.rules import FREE_DRIVE, Rules
+from racer.race.results import results
+from racer.race.rules import FREE_DRIVE, Rules, clock
 from racer.race.sinks import open_sinks
+from racer.race.skills import SKILLS
 from racer.race.telemetry import csv_telemetry
+from racer.replay.live import Live
+from racer.replay.recorder import Recorder
+from racer.replay.replay_file import save_replay
 from racer.track.level_file import MAX_LAPS
 from racer.vehicle.vehicle import DT
 
 LONGEST_RUN_S = 86_400.0
 FREE_HEADLESS_S = 60.0
-SIZES = ((640, 360), (7680, 4320))
-
-
-def _size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"\s*(\d{1,5})\s*[xX×*,]\s*(\d{1,5})\s*", text)
-    (least_w, least_h), (most_w, most_h) = SIZES
-    if not match or not (least_w <= int(match[1]) <= most_w and least_h <= int(match[2]) <= most_h):
-        problem = f"expected WIDTHxHEIGHT from {least_w}x{least_h} to {most_w}x{most_h}, not {quote(text)}"
-        raise InputError(problem, key="--size")
-    return int(match[1]), int(match[2])
 
 
 @click.command("race")
@@ -50,6 +45,7 @@ def _size(text: str) -> tuple[int, int]:
 @click.option("--setup", metavar="NAME|FILE", help="Apply a setup, before --fit and --set.")
 @click.option("--opponents", type=click.IntRange(0, MAX_OPPONENTS), help="How many AI cars there are.")
 @click.option("--rival", "rivals", multiple=True, metavar="ID|FILE|all", help="A car for opponents, in turn.")
+@click.option("--skill", type=click.Choice(list(SKILLS), case_sensitive=False), help="Of the opponents.")
 @click.option("--laps", type=click.IntRange(1, MAX_LAPS), help="On a circuit. By default, the level's own.")
 @click.option("--autopilot", is_flag=True, help="Let the AI drive the player's car.")
 @click.option(
@@ -58,13 +54,9 @@ def _size(text: str) -> tuple[int, int]:
 @click.option("--free", is_flag=True, help="Drive freely, with no countdown and no finish.")
 @click.option("--headless", is_flag=True, help="Race on autopilot with no window, as fast as possible.")
 @click.option("--telemetry", type=FILE, metavar="F.csv", help="Write the player's channels, a row a tick.")
-@click.option("--screenshot", type=FILE, metavar="F.png", help="Save a picture of the last moment.")
+@click.option("--record", type=FILE, metavar="F", help="Save a replay.")
 @click.option("--at", type=float, metavar="SECONDS", help="End this long after the start (-3 is the grid).")
-@click.option("--size", default="1280x720", metavar="WxH", help="Of the window or the screenshot.")
-@click.option("--overlays", default="", metavar="all|none|A,B", help="The overlays that are on at the start.")
-@click.option(
-    "--option", "options", multiple=True, metavar="OVERLAY.OPTION=VALUE", help="Such as graphs.1=speed."
-)
+@showing_options
 @click.option(
     "--sink", "sinks", multiple=True, metavar="NAME[=TARGET]", help="Live telemetry, such as udp=9870."
 )
@@ -79,15 +71,17 @@ def command(
     setup: str | None = None,
     opponents: int | None = None,
     rivals: tuple[str, ...] = (),
+    skill: str | None = None,
     laps: int | None = None,
     autopilot: bool = False,
     assists: str | None = None,
     free: bool = False,
     headless: bool = False,
     telemetry: Path | None = None,
+    record: Path | None = None,
     screenshot: Path | None = None,
     at: float | None = None,
-    size: str = "1280x720",
+    size: str | None = None,
     overlays: str = "",
     options: tuple[str, ...] = (),
     sinks: tuple[str, ...] = (),
@@ -96,14 +90,14 @@ def command(
     as_json: bool = False,
 ) -> None:
     """Go straight to a race."""
-    pixels = _size(size)
+    pixels = check_showing(size, screenshot)
     if at is not None and not -Rules().countdown_s <= at <= LONGEST_RUN_S:
         raise InputError(
             f"{at:g} is outside the range {-Rules().countdown_s:g} to {LONGEST_RUN_S:g}", key="--at"
         )
-    if screenshot:
-        check_writable(screenshot)
-    if not headless and not _has_display():
+    if record:
+        check_writable(record)
+    if not headless and not has_display():
         click.echo("racer: there is no display, so this race runs headless.", err=True)
         headless = True
     with using_catalog(plugins) as catalog, ExitStack() as files:
@@ -123,7 +117,7 @@ def command(
             [*setups, flags_setup(fits, sets)],
             seed,
             [name for rival in rivals for name in (catalog.cars if rival.lower() == "all" else [rival])],
-            assists or defaults().assists,
+            skill=skill or defaults().skill,
         )
         end_s = at if at is not None else FREE_HEADLESS_S if free and headless else math.inf
         table = files.enter_context(csv_telemetry(telemetry)) if telemetry else None
@@ -145,43 +139,52 @@ def command(
         if headless and not screenshot:
             if overlays or options:
                 click.echo("racer: warning: with no window, overlays need --screenshot.", err=True)
-            race, seconds = _run_bare(plan, watch)
+            race, seconds, recorder = _run_bare(plan, watch, bool(record))
         else:
-            from racer.game.loop import Showing, show
+            from racer.game.loop import show_race
 
-            picks = [split_flag("--option", text, "OVERLAY.OPTION=VALUE") for text in options]
-            names = [name.strip() for name in overlays.split(",") if name.strip()]
-            race, seconds = show(plan, watch, Showing(pixels, headless, autopilot, screenshot, names, picks))
+            how = showing(pixels, headless, screenshot, overlays, options)
+            run = show_race(plan, "free" if free else "race", watch, how, autopilot, assists, bool(record))
+            race, seconds, recorder = run.race, run.ticking_s, run.recorder
+        if record and recorder:
+            save_replay(recorder.replay(), record)
+            if recorder.full:
+                click.echo(
+                    f"racer: warning: the replay is full at {clock(recorder.replay().ends)}.", err=True
+                )
         warn(fault for fault in race.faults if fault not in warned)
     if as_json:
         print_json(report(race, seconds))
         return
     if race.racers[-1].finish_time is not None or (headless and not (screenshot and at is not None)):
-        print_standings(race)
-    for path in filter(None, (screenshot, telemetry)):
+        cars = {racer.entry.name: racer.entry.build.name for racer in race.racers}
+        print_standings(race.level.name, results(race), cars, "did not finish" if race.over else "-")
+    for path in filter(None, (screenshot, telemetry, record)):
         click.echo(printable(f"Wrote {path}"))
 
 
 def open_game() -> None:
     """Open the game, or show a short race in words if there is no display."""
     context = click.get_current_context()
-    if _has_display():
-        context.invoke(command)
+    if has_display():
+        from racer.game.loop import play
+
+        with using_catalog(()) as catalog:
+            play(catalog)
     else:
         click.echo("racer: there is no display, so here is a short headless race instead.", err=True)
         context.invoke(command, headless=True, laps=1, opponents=3)
 
 
-def _has_display() -> bool:
-    from racer.game.display import has_display
-
-    return has_display()
-
-
-def _run_bare(plan: RacePlan, watch: Callable[[Race], bool]) -> tuple[Race, float]:
+def _run_bare(
+    plan: RacePlan, watch: Callable[[Race], bool], record: bool
+) -> tuple[Race, float, Recorder | None]:
     race = plan.start()
+    live = Live(race)
+    recorder = Recorder(live) if record else None
     began = perf_counter()
-    race.tick()
-    while not watch(race):
+    while not (race.ticks and watch(race)):
         race.tick()
-    return race, perf_counter() - began
+        if recorder:
+            recorder.after_tick(live.after_tick())
+    return race, perf_counter() - began, recorder

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from racer.files.errors import InputError, quote
+from racer.files.errors import InputError, NewerFormatError, quote
 from racer.files.key_lines import KeyPath, line_of
 from racer.files.schema import Model, SchemaError, key_name, validate
 from racer.files.text import read_text
@@ -29,7 +29,11 @@ class Document:
     @classmethod
     def read(cls, path: Path) -> "Document":
         """Read `path` and check its format."""
-        text = read_text(path)
+        return cls.from_text(read_text(path), path)
+
+    @classmethod
+    def from_text(cls, text: str, path: Path) -> "Document":
+        """Parse the text of `path` and check its format."""
         document = cls(_parse(text, path), path, text)
         key = next((key for key in document.data if key.lower() == "format"), None)
         if key is None:
@@ -38,8 +42,7 @@ class Document:
         if isinstance(version, bool) or not isinstance(version, int | float) or version % 1 or version < 1:
             raise document.error(("format",), f"expected {FORMAT}, not {quote(version)}")
         if version > FORMAT:
-            problem = f"format {version} is from a newer Difflock; this one reads up to format {FORMAT}"
-            raise document.error(("format",), problem)
+            raise NewerFormatError(version, FORMAT, path, line_of(text, ("format",)))
         return document
 
     def parse(self, model: type[Model]) -> Model:

@@ -29,6 +29,14 @@ class InputError(Exception):
         return printable(": ".join(piece for piece in (place, self.key, self.problem) if piece))
 
 
+class NewerFormatError(InputError):
+    """A file is from a later release, and must be left as it is."""
+
+    def __init__(self, version: float, known: int, file: Path | None, line: int | None = None) -> None:
+        problem = f"format {version} is from a newer Difflock; this one reads up to format {known}"
+        super().__init__(problem, file, line, "format")
+
+
 def printable(text: str) -> str:
     """`text` with control characters spelled out, so that it cannot command a terminal."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

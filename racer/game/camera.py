@@ -1,6 +1,6 @@
-"""A north-up camera that leads the car, and pulls back with speed."""
+"""A camera that leads the car, and pulls back with speed. It has north up, or the car's heading."""
 
-from math import exp, hypot, sqrt
+from math import cos, degrees, exp, hypot, sin, sqrt, tau
 
 from racer.api import Box, Point, clamp
 
@@ -11,7 +11,9 @@ LEAD_S = 0.75
 MOST_LEAD = (0.2, 0.3)
 """The furthest that the car sits from the middle, as shares of the width and the height."""
 CLEARANCE_M = 9.0
-LEAD_RATE, ZOOM_RATE = 2.2, 0.9
+LEAD_RATE, ZOOM_RATE, TURN_RATE = 2.2, 0.9, 3.5
+FOLLOWS_TRAVEL_AT = 12.0
+"""m/s. Faster than this, heading-up goes mostly by the direction of travel, so that a slide shows as one."""
 
 
 def ui_scale(width: int, height: int) -> float:
@@ -27,8 +29,15 @@ class Camera:
         self.width, self.height = 1280, 720
         self.scale = NEAR_PIXELS_PER_M
         """Pixels in a metre."""
+        self.zoom = 1.0
+        self.heading_up = False
+        self.turn = 0.0
+        """rad anticlockwise from north up."""
         self.keep_below = 0.0
         """Pixels from the top that panels cover, which the car must stay clear of."""
+        self.aside = 0.0
+        """The share of the width by which the car is kept right of the middle, to be clear of a menu."""
+        self._cos, self._sin = 1.0, 0.0
         self._lead = (0.0, 0.0)
         self._pace = 0.0
 
@@ -37,27 +46,50 @@ class Camera:
         """Any shape of viewport shows the same area of ground."""
         return sqrt(self.width * self.height / (1280 * 720))
 
-    def follow(self, at: Point, velocity: Point, dt: float) -> None:
-        """Move on by `dt`. The car is followed exactly; only the lead and the zoom are eased."""
+    def follow(self, at: Point, velocity: Point, dt: float, heading: float = 0.0) -> None:
+        """Move on by `dt`. The car is followed exactly; only the lead, the zoom and the turn are eased."""
         self._pace += (clamp(hypot(*velocity) / FAR_SPEED) - self._pace) * (1 - exp(-ZOOM_RATE * dt))
-        self.scale = (
-            self.size_factor * NEAR_PIXELS_PER_M * (FAR_PIXELS_PER_M / NEAR_PIXELS_PER_M) ** self._pace
-        )
-        east, north = velocity[0] * LEAD_S, velocity[1] * LEAD_S
-        over = self.scale * hypot(east / (MOST_LEAD[0] * self.width), north / (MOST_LEAD[1] * self.height))
+        near = self.zoom * self.size_factor * NEAR_PIXELS_PER_M
+        self.scale = near * (FAR_PIXELS_PER_M / NEAR_PIXELS_PER_M) ** self._pace
+        self._swing(velocity, heading, dt)
+        right, up = (LEAD_S * part for part in self._seen(*velocity))
+        over = self.scale * hypot(right / (MOST_LEAD[0] * self.width), up / (MOST_LEAD[1] * self.height))
         share, ease = 1 / max(1.0, over), 1 - exp(-LEAD_RATE * dt)
         if self.keep_below:
-            north = max(north, ((self.keep_below - self.height / 2) / self.scale + CLEARANCE_M) / share)
-        lead_east, lead_north = self._lead
+            up = max(up, ((self.keep_below - self.height / 2) / self.scale + CLEARANCE_M) / share)
+        if self.aside:
+            right = 0.3 * right - self.aside * self.width / self.scale / share
+        lead_right, lead_up = self._lead
         self._lead = (
-            lead_east + (east * share - lead_east) * ease,
-            lead_north + (north * share - lead_north) * ease,
+            lead_right + (right * share - lead_right) * ease,
+            lead_up + (up * share - lead_up) * ease,
         )
-        self.x, self.y = at[0] + self._lead[0], at[1] + self._lead[1]
+        right, up = self._lead
+        self.x, self.y = (
+            at[0] + right * self._cos - up * self._sin,
+            at[1] + right * self._sin + up * self._cos,
+        )
+
+    def _swing(self, velocity: Point, heading: float, dt: float) -> None:
+        wanted = 0.0
+        if self.heading_up:
+            ahead = velocity[0] * cos(heading) + velocity[1] * sin(heading)
+            side = velocity[1] * cos(heading) - velocity[0] * sin(heading)
+            wanted = heading + 0.8 * side / max(FOLLOWS_TRAVEL_AT, hypot(ahead, side)) - tau / 4
+        gap = (wanted - self.turn + tau / 2) % tau - tau / 2
+        self.turn = (
+            0.0 if not self.heading_up and abs(gap) < 0.002 else self.turn + gap * (1 - exp(-TURN_RATE * dt))
+        )
+        self._cos, self._sin = cos(self.turn), sin(self.turn)
+
+    def _seen(self, east: float, north: float) -> Point:
+        """A step on the map, as right and up."""
+        return east * self._cos + north * self._sin, north * self._cos - east * self._sin
 
     def project(self, x: float, y: float) -> Point:
         """A place on the map, in pixels."""
-        return self.width / 2 + (x - self.x) * self.scale, self.height / 2 - (y - self.y) * self.scale
+        right, up = self._seen(x - self.x, y - self.y)
+        return self.width / 2 + right * self.scale, self.height / 2 - up * self.scale
 
     def box(self, x: float, y: float, width_m: float, height_m: float) -> Box:
         """The pixels of a rectangle about a place."""
@@ -65,7 +97,25 @@ class Camera:
         width, height = width_m * self.scale, height_m * self.scale
         return px - width / 2, py - height / 2, width, height
 
+    def degrees(self, heading: float) -> float:
+        """How far clockwise to turn a picture that points right, so that it has `heading`."""
+        return degrees(self.turn - heading)
+
+    def sees(self, x: float, y: float, margin_m: float) -> bool:
+        """Whether a place is in view, or this near to it."""
+        right, up = self._seen(x - self.x, y - self.y)
+        return (
+            abs(right) - margin_m < self.width / 2 / self.scale
+            and abs(up) - margin_m < self.height / 2 / self.scale
+        )
+
     def bounds(self, margin_m: float = 0.0) -> tuple[float, float, float, float]:
         """West, south, east and north of what it sees."""
-        across, up = self.width / 2 / self.scale + margin_m, self.height / 2 / self.scale + margin_m
-        return self.x - across, self.y - up, self.x + across, self.y + up
+        right, up, c, s = (
+            self.width / 2 / self.scale,
+            self.height / 2 / self.scale,
+            abs(self._cos),
+            abs(self._sin),
+        )
+        east, north = right * c + up * s + margin_m, right * s + up * c + margin_m
+        return self.x - east, self.y - north, self.x + east, self.y + north

@@ -1,8 +1,7 @@
-"""Draws one vehicle, between two ticks."""
+"""Draws one vehicle in a pose."""
 
 from abc import ABC, abstractmethod
-from math import cos, degrees, hypot, sin
-from typing import NamedTuple
+from math import cos, sin
 
 from racer.api import Point
 from racer.game.art.brush import SUN
@@ -10,9 +9,7 @@ from racer.game.art.cars import paint_car
 from racer.game.art.craft import paint_craft
 from racer.game.camera import Camera
 from racer.game.display import Display, Picture
-from racer.race.racer import Racer
-from racer.vehicle.car_file import Look
-from racer.vehicle.vehicle import Vehicle
+from racer.replay.spectacle import Entrant, Pose
 
 LEAN_M = 1.1
 """How far the body shifts over its wheels for each rad of tilt."""
@@ -20,59 +17,18 @@ GROWTH_PER_M = 0.07
 """How much larger it looks for each metre off the ground."""
 CRAFT_LAYERS_M = (-0.5, 0.3, 1.5)
 """The heights of a craft's skirt, hull and canopy, stretched so that a small tilt shows."""
-TELEPORT_M = 3.0
-_RIVAL_COLORS = (
-    ("#1f6fd6", "#ffd23c"), ("#f7c325", "#22252b"), ("#1faa6b", "#f4f4f0"), ("#ff7a1c", "#1d2b4f"),
-    ("#8a4fd8", "#7cf0d0"), ("#2a2e38", "#ff4f8b"), ("#2cc4dc", "#143050"), ("#c81f3c", "#f5d76e"),
-    ("#a6d934", "#24303a"), ("#f27cb4", "#ffffff"), ("#1b3478", "#ff8a30"),
-)  # fmt: skip
-_LIVERIES = ("stripes", "flash", "arrow")
-
-
-class Pose(NamedTuple):
-    """Where a vehicle is."""
-
-    x: float
-    y: float
-    heading: float
-
-    @classmethod
-    def of(cls, vehicle: Vehicle) -> "Pose":
-        """Its pose now."""
-        return cls(vehicle.x, vehicle.y, vehicle.heading)
-
-
-def look_of(racer: Racer) -> Look:
-    """A player's car wears its own colours, and each opponent's wears its team's."""
-    look = racer.vehicle.build.look
-    if racer.entry.player:
-        return look
-    others = [pair for pair in _RIVAL_COLORS if pair[0] != look.color.lower()]
-    color, accent = others[racer.index % len(others)]
-    return look.model_copy(update={"color": color, "accent": accent, "livery": _LIVERIES[racer.index % 3]})
+FADED_ALPHA = 150
 
 
 class VehicleSprite(ABC):
-    """A racer's pictures, and where it was a tick ago."""
+    """An entrant's pictures."""
 
     _shadow: Picture
 
-    def __init__(self, display: Display, racer: Racer, pixels_per_m: float) -> None:
-        self.racer = racer
-        self.build = racer.vehicle.build
+    def __init__(self, display: Display, entrant: Entrant, pixels_per_m: float) -> None:
+        self.entrant = entrant
         self._display = display
         self._pixels_per_m = pixels_per_m
-        self._before = self._now = Pose.of(racer.vehicle)
-
-    def after_tick(self) -> None:
-        """Note the new pose."""
-        self._before, self._now = self._now, Pose.of(self.racer.vehicle)
-        if hypot(self._now.x - self._before.x, self._now.y - self._before.y) > TELEPORT_M:
-            self._before = self._now
-
-    def pose(self, blend: float) -> Pose:
-        """The pose `blend` of the way through the last tick."""
-        return Pose(*(a + (b - a) * blend for a, b in zip(self._before, self._now, strict=True)))
 
     def _put(
         self,
@@ -89,65 +45,61 @@ class VehicleSprite(ABC):
         x, y = pose.x + shift[0] * c - shift[1] * s, pose.y + shift[0] * s + shift[1] * c
         width, height = picture.width * scale[0], picture.height * scale[1]
         box = camera.box(x, y, width / self._pixels_per_m, height / self._pixels_per_m)
-        alpha = opacity * (255 if self.racer.ghost_until is None else 150)
-        self._display.draw(picture, box, -degrees(pose.heading + turn), round(alpha))
+        alpha = opacity * (FADED_ALPHA if pose.faded else 255)
+        self._display.draw(picture, box, camera.degrees(pose.heading + turn), round(alpha))
 
-    def draw_shadow(self, camera: Camera, blend: float) -> None:
+    def draw_shadow(self, camera: Camera, pose: Pose) -> None:
         """The shadow stays on the ground, so it slides away from a car in the air."""
-        vehicle, pose = self.racer.vehicle, self.pose(blend)
-        height = vehicle.height_above_ground
+        height = max(0.0, pose.height)
         fall = 0.36 + 1.5 * height
         pose = pose._replace(x=pose.x - SUN[0] * fall, y=pose.y - SUN[1] * fall)
-        self._put(camera, self._shadow, pose, (vehicle.center_x, 0), opacity=1 / (1 + 0.15 * height))
-
-    @property
-    def _growth(self) -> float:
-        return 1 + GROWTH_PER_M * min(8.0, self.racer.vehicle.height_above_ground)
+        self._put(camera, self._shadow, pose, (self.entrant.center_x, 0), opacity=1 / (1 + 0.15 * height))
 
     @abstractmethod
-    def draw(self, camera: Camera, blend: float) -> None:
+    def draw(self, camera: Camera, pose: Pose) -> None:
         """Draw the vehicle itself."""
+
+
+def _growth(pose: Pose) -> float:
+    return 1 + GROWTH_PER_M * max(0.0, min(8.0, pose.height))
 
 
 class CarSprite(VehicleSprite):
     """The front wheels, and the body leaning over them."""
 
-    def __init__(self, display: Display, racer: Racer, pixels_per_m: float) -> None:
-        super().__init__(display, racer, pixels_per_m)
-        images = paint_car(self.build, look_of(racer), pixels_per_m)
+    def __init__(self, display: Display, entrant: Entrant, pixels_per_m: float) -> None:
+        super().__init__(display, entrant, pixels_per_m)
+        images = paint_car(entrant.body, entrant.look, pixels_per_m)
         self._body, self._braking = display.picture(images.body), display.picture(images.braking)
         self._shadow, self._tyre = display.picture(images.shadow), display.picture(images.tyre)
 
-    def draw(self, camera: Camera, blend: float) -> None:
-        vehicle, body, pose, size = self.racer.vehicle, self.build.body, self.pose(blend), self._growth
+    def draw(self, camera: Camera, pose: Pose) -> None:
+        body, center_x, size = self.entrant.body, self.entrant.center_x, _growth(pose)
         for side in (-1, 1):
-            hub = (vehicle.center_x + size * body.wheelbase_m / 2, side * size * (body.width_m / 2 - 0.13))
-            self._put(camera, self._tyre, pose, hub, (size, size), vehicle.steer_angle)
-        pitch, roll = vehicle.tilt_over_ground
-        picture = self._braking if vehicle.controls.brake > 0.1 else self._body
-        self._put(camera, picture, pose, (vehicle.center_x - LEAN_M * pitch, -LEAN_M * roll), (size, size))
+            hub = (center_x + size * body.wheelbase_m / 2, side * size * (body.width_m / 2 - 0.13))
+            self._put(camera, self._tyre, pose, hub, (size, size), pose.steer_angle)
+        picture = self._braking if pose.brake > 0.1 else self._body
+        self._put(camera, picture, pose, (center_x - LEAN_M * pose.pitch, -LEAN_M * pose.roll), (size, size))
 
 
 class CraftSprite(VehicleSprite):
     """Tipping foreshortens it, darkens its low side, and slides its upper layers over its skirt."""
 
-    def __init__(self, display: Display, racer: Racer, pixels_per_m: float) -> None:
-        super().__init__(display, racer, pixels_per_m)
-        images = paint_craft(self.build, look_of(racer), pixels_per_m)
+    def __init__(self, display: Display, entrant: Entrant, pixels_per_m: float) -> None:
+        super().__init__(display, entrant, pixels_per_m)
+        images = paint_craft(entrant.body, entrant.look, pixels_per_m)
         self._skirt, self._hull, self._canopy = map(
             display.picture, (images.skirt, images.hull, images.canopy)
         )
         self._shadow, self._flame = display.picture(images.shadow), display.picture(images.flame)
         self._shades = [display.picture(shade) for shade in images.shades]
 
-    def draw(self, camera: Camera, blend: float) -> None:
-        vehicle, pose, size = self.racer.vehicle, self.pose(blend), self._growth
-        pitch, roll = vehicle.pitch, vehicle.roll
+    def draw(self, camera: Camera, pose: Pose) -> None:
+        size, pitch, roll, thrust = _growth(pose), pose.pitch, pose.roll, min(1.0, pose.thrust)
         scale = (size * max(0.3, cos(pitch)), size * max(0.3, cos(roll)))
         low, middle, high = ((-height * sin(pitch), -height * sin(roll)) for height in CRAFT_LAYERS_M)
-        thrust = 0.0 if vehicle.controls.reverse else vehicle.controls.throttle
         if thrust > 0.05:
-            behind = (middle[0] - scale[0] * (self.build.body.length_m / 2 + 1.2 * thrust), middle[1])
+            behind = (middle[0] - scale[0] * (self.entrant.body.length_m / 2 + 1.2 * thrust), middle[1])
             self._put(camera, self._flame, pose, behind, (scale[0] * thrust, scale[1]), opacity=0.85)
         self._put(camera, self._skirt, pose, low, scale)
         self._put(camera, self._hull, pose, middle, scale)
@@ -157,8 +109,6 @@ class CraftSprite(VehicleSprite):
         self._put(camera, self._canopy, pose, high, scale)
 
 
-def sprite_for(display: Display, racer: Racer, pixels_per_m: float) -> VehicleSprite:
-    """The kind of sprite that suits a racer's vehicle."""
-    return (CraftSprite if "chassis" in racer.vehicle.build.parts else CarSprite)(
-        display, racer, pixels_per_m
-    )
+def sprite_for(display: Display, entrant: Entrant, pixels_per_m: float) -> VehicleSprite:
+    """The kind of sprite that suits an entrant's vehicle."""
+    return (CraftSprite if entrant.hovers else CarSprite)(display, entrant, pixels_per_m)

@@ -52,7 +52,6 @@ class Display:
         )
         if visible:
             self._window.minimum_size = SMALLEST_SIZE
-        self._fullscreen = False
         try:
             self._renderer = Renderer(self._window, accelerated=-1 if visible else 0, vsync=visible)
         except (pygame.error, RuntimeError):
@@ -85,6 +84,11 @@ class Display:
         picture.alpha, picture.color = alpha, tint
         picture.draw(dstrect=box, angle=degrees)
 
+    @staticmethod
+    def draw_quad(picture: Picture, corners: Sequence[Point]) -> None:
+        """Stretch a picture between four corners, clockwise from its top left. Shared ones leave no seam."""
+        picture.draw_quad(corners[0], corners[1], corners[2], corners[3])
+
     def fill(self, box: Box, color: Color, alpha: int = 255) -> None:
         """A plain rectangle."""
         self._renderer.draw_color = (*color, alpha)
@@ -115,13 +119,21 @@ class Display:
         with saving(path) as draft, draft.open("wb") as file:
             pygame.image.save(self.snapshot(), file, "png")
 
-    def toggle_fullscreen(self) -> None:
-        """Fill the desktop, or go back to a window."""
-        self._fullscreen = not self._fullscreen
-        if self._fullscreen:
+    def arrange(self, size: tuple[int, int], fullscreen: bool) -> None:
+        """Fill the desktop, or be a window of this size."""
+        if fullscreen:
             self._window.set_fullscreen(desktop=True)
         else:
             self._window.set_windowed()
+            self._window.size = size
+
+    def set_icon(self, image: pygame.Surface) -> None:
+        """The window's picture in the task bar."""
+        self._window.set_icon(image)
+
+    def name(self, screen: str) -> None:
+        """Say in the window's title which screen is showing."""
+        self._window.title = f"Difflock - {screen}" if screen else "Difflock"
 
     def to_pixels(self, at: Point) -> Point:
         """A mouse position in drawing pixels, which differ on a high-DPI screen."""

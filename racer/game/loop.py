@@ -1,7 +1,6 @@
-"""Runs a screen, in a window or unseen."""
+"""Opens the game on one of its screens, and runs it, in a window or unseen."""
 
 import gc
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,11 +8,18 @@ from time import perf_counter
 
 import pygame
 
-from racer.game.display import Display
-from racer.game.race_screen import RaceScreen
-from racer.game.sound.speaker import Speaker
+from racer.catalog.catalog import Catalog
+from racer.game.app import App
+from racer.game.art.logo import paint_icon
+from racer.game.display import DEFAULT_SIZE, Display
+from racer.game.screens.race_run import RaceRun
+from racer.game.screens.race_screen import RaceScreen
+from racer.game.screens.race_setup import RaceSetup
+from racer.game.screens.replay_screen import ReplayScreen
+from racer.game.screens.title import Title
 from racer.race.plan import RacePlan
 from racer.race.race import Race
+from racer.replay.replay import Replay
 
 MOST_FRAMES_PER_S = 144
 """vsync may not wait, so the loop has a limit of its own."""
@@ -22,58 +28,97 @@ UNSEEN_FRAME_S = 1 / 30
 
 @dataclass(frozen=True)
 class Showing:
-    """How a race is to be shown."""
+    """How a race or a replay is to be shown."""
 
-    size: tuple[int, int]
-    unseen: bool
-    autopilot: bool
-    screenshot: Path | None
-    overlays: Sequence[str]
-    options: Sequence[tuple[str, str]]
+    size: tuple[int, int] | None = None
+    """By default, the one in the settings."""
+    unseen: bool = False
+    screenshot: Path | None = None
+    overlays: Sequence[str] = ()
+    options: Sequence[tuple[str, str]] = ()
 
 
-def show(plan: RacePlan, watch: Callable[[Race], bool], how: Showing) -> tuple[Race, float]:
-    """Run the game. Returns its last race, and the seconds spent on that race's ticks."""
-    display = Display(how.size, visible=not how.unseen)
-    screen = RaceScreen(display, plan, how.autopilot or how.unseen, watch)
-    screen.overlays.request(how.overlays, how.options, screen.view.hud.readings.frame)
-    if how.unseen:
-        run_unseen(screen)
-    else:
-        run_window(display, screen)
+def open_app(catalog: Catalog, how: Showing) -> App:
+    """The game, with no screen yet. Unseen, it ignores the settings, so its pictures are the same for all."""
+    app = App(Display(how.size or DEFAULT_SIZE, visible=not how.unseen), catalog)
+    if not how.unseen:
+        app.load_settings()
+        settings = app.settings
+        if how.size is None and (settings.fullscreen or settings.window_size != DEFAULT_SIZE):
+            app.display.arrange(settings.window_size, settings.fullscreen)
+        app.display.set_icon(paint_icon())
+        app.connect()
+    return app
+
+
+def play(catalog: Catalog) -> None:
+    """Run the game from its title."""
+    app = open_app(catalog, Showing())
+    app.open(Title(app))
+    run_window(app)
+
+
+def show_race(
+    plan: RacePlan,
+    kind: str,
+    watch: Callable[[Race], bool],
+    how: Showing,
+    autopilot: bool,
+    assists: str | None,
+    record: bool,
+) -> RaceRun:
+    """Run the game from a race, and return its last start. `watch` ends the game by returning True."""
+    app = open_app(plan.catalog, how)
+    plan.assists, app.records_everything = assists or app.settings.assists, record
+    setup = RaceSetup(app, kind, plan)
+    screen = RaceScreen(app, plan, setup.mode(), autopilot or how.unseen)
+    app.watch = lambda race: race is screen.race and watch(race)
+    screen.overlays.request(how.overlays, how.options, screen.run.hud.readings.frame)
+    screen.reloading = not how.unseen
+    app.open(Title(app), setup, screen)
+    while how.unseen and not app.done:
+        app.update(UNSEEN_FRAME_S)
+    _finish(app, screen.draw, how)
+    return screen.run
+
+
+def show_replay(catalog: Catalog, replay: Replay, at: float | None, how: Showing) -> None:
+    """Play a replay, from the time `at`. Unseen, only that moment is drawn, by default the last."""
+    app = open_app(catalog, how)
+    screen = ReplayScreen(app, replay)
+    screen.playback.seek(at if at is not None else replay.ends if how.unseen else replay.begins)
+    screen.settle()
+    if screen.view.hud:
+        screen.overlays.request(how.overlays, how.options, screen.view.hud.readings.frame)
+    app.open(screen)
+    _finish(app, screen.draw, how)
+
+
+def _finish(app: App, draw: Callable[[], None], how: Showing) -> None:
+    if not how.unseen:
+        run_window(app)
     if how.screenshot:
-        display.save(how.screenshot)
-    return screen.race, screen.ticking_s
+        draw()
+        app.display.save(how.screenshot)
 
 
-def run_window(display: Display, screen: RaceScreen) -> None:
-    """Play until the screen is done. Its last frame is left drawn."""
+def run_window(app: App) -> None:
+    """Play until the game is done."""
     clock = pygame.time.Clock()
     pygame.key.stop_text_input()
-    speaker = Speaker()
-    if speaker.problem:
-        print(f"racer: {speaker.problem}.", file=sys.stderr)
-    screen.draw()
+    app.draw()
     # What was loaded lives to the end, and the collector's rounds of it would each drop a frame.
     gc.freeze()
     before = perf_counter()
-    while not screen.done:
-        display.present()
-        screen.frame_ms.append(1e3 * (perf_counter() - before))
-        clock.tick(MOST_FRAMES_PER_S)
-        for event in pygame.event.get():
-            screen.handle(event)
-        now = perf_counter()
-        screen.update(now - before)
-        before = now
-        speaker.muted = screen.muted
-        speaker.update(screen.race, screen.player, screen.running)
-        screen.draw()
-
-
-def run_unseen(screen: RaceScreen) -> None:
-    """Run as fast as possible until the screen is done, and draw only its last frame."""
-    screen.reloading = False
-    while not screen.done:
-        screen.update(UNSEEN_FRAME_S)
-    screen.draw()
+    try:
+        while not app.done:
+            app.display.present()
+            clock.tick(MOST_FRAMES_PER_S)
+            for event in pygame.event.get():
+                app.handle(event)
+            now = perf_counter()
+            app.update(now - before)
+            before = now
+            app.draw()
+    finally:
+        app.close(keep=0)

@@ -36,6 +36,28 @@ def _fineness(pixels: int) -> int:
     return 2 if pixels < 20 else 1
 
 
+@lru_cache(maxsize=32)
+def _corners(radius: int, color: tuple[int, int, int, int]) -> pygame.Surface:
+    """A smooth disc, whose quarters are a box's corners."""
+    large = pygame.Surface((8 * radius, 8 * radius), pygame.SRCALPHA)
+    large.fill((*color[:3], 0))
+    pygame.draw.circle(large, color, (4 * radius, 4 * radius), 4 * radius)
+    return pygame.transform.smoothscale(large, (2 * radius, 2 * radius))
+
+
+def _rounded(size: tuple[int, int], radius: int, color: tuple[int, int, int, int]) -> pygame.Surface:
+    """A box with smooth round corners."""
+    image, radius = pygame.Surface(size, pygame.SRCALPHA), min(radius, min(size) // 2)
+    image.fill(color)
+    for right, low in ((0, 0), (1, 0), (0, 1), (1, 1)) if radius > 0 else ():
+        at, quarter = (
+            (right * (size[0] - radius), low * (size[1] - radius)),
+            (right * radius, low * radius, radius, radius),
+        )
+        image.blit(_corners(radius, color), at, quarter, pygame.BLEND_RGBA_MIN)
+    return image
+
+
 class Shapes(ABC):
     """The parts of `Canvas` that are made from its other parts."""
 
@@ -99,12 +121,7 @@ class Panel(Shapes):
     def __init__(self, width: float, height: float, scale: float, opacity: int = OPACITY) -> None:
         self.width, self.height, self.scale = width, height, scale
         self.image = pygame.Surface((round(width * scale), round(height * scale)), pygame.SRCALPHA)
-        large = pygame.Surface((2 * self.image.width, 2 * self.image.height), pygame.SRCALPHA)
-        large.fill((*Palette.PANEL, 0))
-        pygame.draw.rect(
-            large, (*Palette.PANEL, opacity), large.get_rect(), border_radius=round(2 * CORNER * scale)
-        )
-        self._blank = pygame.transform.smoothscale(large, self.image.size)
+        self._blank = _rounded(self.image.size, round(CORNER * scale), (*Palette.PANEL, opacity))
         self._picture: Picture | None = None
         self.clear()
 
@@ -199,6 +216,42 @@ class Panel(Shapes):
         """`text`, cut short if it is wider than `room`."""
         width = self.measure(text, size)
         return text if width <= room else text[: max(1, int(len(text) * room / width) - 2)].rstrip() + "…"
+
+    def paragraph(
+        self, at: Point, text: str, width: float, color: Color, size: float, most_lines: int
+    ) -> None:
+        """Lines of words no wider than `width`, the first at `at`."""
+        lines = [""]
+        for word in text.split():
+            longer = f"{lines[-1]} {word}".strip()
+            if lines[-1] and len(lines) < most_lines and self.measure(longer, size) > width:
+                lines.append(word)
+            else:
+                lines[-1] = longer
+        for number, line in enumerate(lines):
+            self.text((at[0], at[1] + 1.4 * size * number), self.fit(line, size, width), color, size)
+
+    def card(self, box: pygame.FRect, opacity: int = 251) -> None:
+        """A dark card, on a panel that is itself clear."""
+        x, y, width, height = (round(side * self.scale) for side in box)
+        self.image.blit(
+            _rounded((width, height), round(CORNER * self.scale), (*Palette.PANEL, opacity)), (x, y)
+        )
+
+    def picture(self, image: pygame.Surface, center: Point, corner: float = 0.0) -> None:
+        """An image that is already at this panel's scale."""
+        if corner:
+            cut = _rounded(image.size, round(corner * self.scale), (255, 255, 255, 255))
+            cut.blit(image, (0, 0), None, pygame.BLEND_RGB_MIN)
+            image = cut
+        self.image.blit(image, image.get_rect(center=(center[0] * self.scale, center[1] * self.scale)))
+
+    def scrollbar(self, box: Box, first: int, shown: int, count: int) -> None:
+        """Where the rows in view are among them all, if some are out of view."""
+        x, y, width, height = box
+        if shown < count:
+            self.rect(box, Palette.TRACK, 2)
+            self.rect((x, y + height * first / count, width, height * shown / count), Palette.DIM, 2)
 
     def chip(self, box: Box, text: str, color: Color, lit: bool = True) -> None:
         """A lamp with a word on it."""

@@ -1,23 +1,22 @@
 """The pictures of one race, which any number of views share."""
 
-from math import degrees
+from collections.abc import Sequence
 
 from racer.game.art.brush import SUN
 from racer.game.camera import Camera
 from racer.game.car_sprite import VehicleSprite, sprite_for
 from racer.game.display import Display
+from racer.game.particles import Particles
 from racer.game.scenery import Thing
 from racer.game.tiles import Tiles, sprite_of
 from racer.game.trails import Trails
-from racer.race.race import Race
+from racer.replay.spectacle import Entrant, Pose, Spectacle
 from racer.track.level_file import LOOSE_PROPS
-from racer.vehicle.build import Build
-from racer.vehicle.wheeled import WheeledVehicle
 
 _ORANGE = (255, 120, 30)
-TRAIL_TICKS = 4
 CAR_DETAIL = 1.5
 """Cars are painted this much finer than the ground, since turning them blurs them."""
+CAR_REACH_M = 6.0
 _DETAILS = ((1.25, 16), (1.8, 22), (float("inf"), 28))
 """The ground's pixels in a metre, for viewports up to each size factor."""
 
@@ -25,16 +24,23 @@ _DETAILS = ((1.25, 16), (1.8, 22), (float("inf"), 28))
 class Stage:
     """Ground, cars and trails. The `tiles` of an earlier race on the level are used again."""
 
-    def __init__(self, display: Display, race: Race, camera: Camera, tiles: Tiles | None = None) -> None:
-        self._display, self._race = display, race
-        self._trails = Trails(display)
+    def __init__(
+        self, display: Display, spectacle: Spectacle, camera: Camera, tiles: Tiles | None = None
+    ) -> None:
+        self._display, self._spectacle = display, spectacle
+        self.particles = Particles(display)
+        self.trails = Trails(self.particles)
+        self.ghost: tuple[Entrant, Pose] | None = None
+        """A car to show that is not in the race."""
         if tiles is not None:
             tiles.wipe()
         self._paint(camera, tiles)
 
     def _paint(self, camera: Camera, tiles: Tiles | None) -> None:
-        detail, level = _detail(camera), self._race.level
+        detail, level = _detail(camera), self._spectacle.level
         if tiles is None or tiles.level is not level or tiles.pixels_per_m != detail:
+            if tiles is not None:
+                tiles.forget()
             tiles = Tiles(self._display, level, detail)
         self.tiles = tiles
         self._loose_detail = 2 * detail
@@ -45,61 +51,55 @@ class Stage:
             ]
             for kind, (_, radius) in LOOSE_PROPS.items()
         }
-        self.cars = [sprite_for(self._display, racer, CAR_DETAIL * detail) for racer in self._race.racers]
+        self._sprites: dict[int, VehicleSprite] = {}
 
-    def _repaint_changed(self) -> None:
-        for index, sprite in enumerate(self.cars):
-            was, now = sprite.build, sprite.racer.vehicle.build
-            if now is not was:
-                sprite.build = now
-                if _shape(now) != _shape(was):
-                    self.cars[index] = sprite_for(
-                        self._display, sprite.racer, CAR_DETAIL * self.tiles.pixels_per_m
-                    )
+    def _sprite(self, car: int, entrant: Entrant) -> VehicleSprite:
+        """A car is painted when it is first seen, and again if its looks are changed."""
+        sprite = self._sprites.get(car)
+        if sprite is None or (sprite.entrant is not entrant and _shape(sprite.entrant) != _shape(entrant)):
+            sprite = sprite_for(self._display, entrant, CAR_DETAIL * self.tiles.pixels_per_m)
+        sprite.entrant, self._sprites[car] = entrant, sprite
+        return sprite
 
     def _draw_loose(self, camera: Camera) -> None:
-        west, south, east, north = camera.bounds(2.0)
-        for kind, body in self._race.world.loose:
-            x, y = body.position
-            if west < x < east and south < y < north:
+        for kind, x, y, angle in self._spectacle.loose():
+            if camera.sees(x, y, 2.0):
                 for picture, fall in zip(self._loose[kind], (0.25, 0.0), strict=True):
                     side = picture.width / self._loose_detail
                     box = camera.box(x - SUN[0] * fall, y - SUN[1] * fall, side, side)
-                    self._display.draw(picture, box, -degrees(body.angle))
+                    self._display.draw(picture, box, camera.degrees(angle))
 
-    def after_tick(self, camera: Camera) -> None:
-        """Follow the race."""
-        race = self._race
-        for sprite in self.cars:
-            sprite.after_tick()
-            racer = sprite.racer
-            if (race.ticks + racer.index) % TRAIL_TICKS == 0 and isinstance(racer.vehicle, WheeledVehicle):
-                self._trails.follow(racer.index, racer.vehicle, self.tiles, race.time, _sees(camera, sprite))
+    def follow(self, poses: Sequence[Pose], time: float, cameras: Sequence[Camera]) -> None:
+        """Take a sample of the race."""
+        for car, (entrant, pose) in enumerate(zip(self._spectacle.entrants, poses, strict=True)):
+            in_view = any(camera.sees(pose.x, pose.y, CAR_REACH_M) for camera in cameras)
+            self.trails.follow(car, entrant, pose, self.tiles, time, in_view)
 
-    def draw(self, camera: Camera, blend: float) -> None:
-        """Draw the world, `blend` of the way through the last tick."""
+    def draw(self, camera: Camera) -> None:
+        """Draw the world."""
+        spectacle = self._spectacle
         if _detail(camera) != self.tiles.pixels_per_m:
-            self._paint(camera, None)
-        self._repaint_changed()
+            self._paint(camera, self.tiles)
         self.tiles.draw(camera)
         self._draw_loose(camera)
-        seen = [sprite for sprite in self.cars if _sees(camera, sprite)]
-        for sprite in seen:
-            sprite.draw_shadow(camera, blend)
-        self._trails.draw(camera, self._race.time)
-        for sprite in seen:
-            sprite.draw(camera, blend)
+        seen = [
+            (self._sprite(car, spectacle.entrants[car]), pose)
+            for car, pose in enumerate(spectacle.poses)
+            if camera.sees(pose.x, pose.y, CAR_REACH_M)
+        ]
+        for sprite, pose in seen:
+            sprite.draw_shadow(camera, pose)
+        self.particles.draw_under_cars(camera, spectacle.time)
+        if self.ghost:
+            self._sprite(-1, self.ghost[0]).draw(camera, self.ghost[1]._replace(faded=1.0))
+        for sprite, pose in sorted(seen, key=lambda car: car[1].height):
+            sprite.draw(camera, pose)
+        self.particles.draw_over_cars(camera, spectacle.time)
 
 
-def _shape(build: Build) -> object:
-    return build.look, build.body.length_m, build.body.width_m, build.body.wheelbase_m
+def _shape(entrant: Entrant) -> object:
+    return entrant.look, entrant.body.length_m, entrant.body.width_m, entrant.body.wheelbase_m
 
 
 def _detail(camera: Camera) -> int:
     return next(pixels for largest, pixels in _DETAILS if camera.size_factor <= largest)
-
-
-def _sees(camera: Camera, sprite: VehicleSprite) -> bool:
-    west, south, east, north = camera.bounds(6.0)
-    vehicle = sprite.racer.vehicle
-    return west < vehicle.x < east and south < vehicle.y < north

@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 from functools import lru_cache
-from math import floor, hypot
+from math import floor, hypot, sqrt
 from random import Random
 
 import pygame
@@ -25,6 +25,7 @@ MARKS_KEPT = 600
 """For each tile."""
 MOST_MARKED_TILES = 600
 MARK_WIDTH_M = 0.3
+_CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
 
 Mark = tuple[Point, Point, Color, int]
 """A tyre's mark: its ends, colour and opacity."""
@@ -51,7 +52,7 @@ class Tiles:
 
     def draw(self, camera: Camera) -> None:
         """Cover the viewport."""
-        seen = self._keys(camera.bounds())
+        seen = self._near(camera, 0.0)
         baked = False
         for key in seen:
             baked |= key not in self._tiles
@@ -61,17 +62,31 @@ class Tiles:
             if tile.stale:
                 self._display.refresh(tile.picture, tile.image)
                 tile.stale = False
-            # Whole pixels from shared corners, so that no seam opens between tiles.
-            left, top = map(round, camera.project(key[0] * TILE_M, (key[1] + 1) * TILE_M))
-            right, bottom = map(round, camera.project((key[0] + 1) * TILE_M, key[1] * TILE_M))
-            self._display.draw(tile.picture, (left, top, right - left, bottom - top))
+            self._show(tile.picture, *key, camera)
         if not baked:
             self._bake_ahead(camera)
         while len(self._tiles) > max(self._room, 2 * len(seen) + 40):
             del self._tiles[next(iter(self._tiles))]
 
+    def _show(self, picture: Picture, column: int, row: int, camera: Camera) -> None:
+        """Tiles share their corners, in whole pixels, so that no seam opens between them."""
+        steps = _CORNERS if camera.turn else _CORNERS[::2]
+        places = (camera.project((column + east) * TILE_M, (row + north) * TILE_M) for east, north in steps)
+        corners = [(round(x), round(y)) for x, y in places]
+        if camera.turn:
+            self._display.draw_quad(picture, corners)
+        else:
+            (left, top), (right, bottom) = corners
+            self._display.draw(picture, (left, top, right - left, bottom - top))
+
+    def _near(self, camera: Camera, margin_m: float) -> list[tuple[int, int]]:
+        keys, reach = self._keys(camera.bounds(margin_m)), margin_m + TILE_M / sqrt(2)
+        if not camera.turn:
+            return keys
+        return [key for key in keys if camera.sees((key[0] + 0.5) * TILE_M, (key[1] + 0.5) * TILE_M, reach)]
+
     def _bake_ahead(self, camera: Camera) -> None:
-        wanted = [key for key in self._keys(camera.bounds(AHEAD_M)) if key not in self._tiles]
+        wanted = [key for key in self._near(camera, AHEAD_M) if key not in self._tiles]
         if wanted:
             west, south, east, north = camera.bounds()
 
@@ -132,6 +147,10 @@ class Tiles:
                 tile.stale = True
         if len(self._marks) > MOST_MARKED_TILES:
             del self._marks[next(iter(self._marks))]
+
+    def forget(self) -> None:
+        """Free every picture. They are baked again if they are wanted."""
+        self._tiles.clear()
 
     def wipe(self) -> None:
         """Remove every mark."""

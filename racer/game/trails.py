@@ -1,83 +1,106 @@
-"""What sliding tyres leave behind: marks on the ground, and dust in the air."""
+"""What cars leave behind: marks on the ground, and things in the air."""
 
-from collections import deque
-from dataclasses import dataclass
-from math import dist, hypot
+from math import cos, dist, hypot, sin
 from random import Random
 
-import numpy as np
-import pygame
-
-from racer.api import Color, Point, clamp
-from racer.game.camera import Camera
-from racer.game.display import Display
+from racer.api import Point, clamp
+from racer.game.art.brush import lit
+from racer.game.particles import Particle, Particles
 from racer.game.tiles import Tiles
-from racer.vehicle.wheeled import WheeledVehicle
+from racer.replay.spectacle import IN_THE_AIR, Entrant, Pose
+from racer.track.surfaces import Surface
 
 MARK_STEP_M = 0.7
 LONGEST_MARK_M = 6.0
 """A longer step is a rescue, not a slide."""
-MOST_PUFFS = 90
-PUFF_LIFE_S = 0.9
-_PUFF_PIXELS = 48
-
-
-@dataclass(slots=True)
-class _Puff:
-    x: float
-    y: float
-    vx: float
-    vy: float
-    born: float
-    strength: float
-    color: Color
+SPARK_SPEED = 4.0
+"""m/s. A slower rub makes none."""
+WASH_HEIGHT_M = 2.0
+"""A hover craft stirs the ground below this."""
+_CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 
 
 class Trails:
-    """It is fed by the race's ticks, so trails are the same at any frame rate."""
+    """It is fed by the race's samples, so trails are the same at any frame rate, and in a replay."""
 
-    def __init__(self, display: Display) -> None:
-        self._display = display
-        self._puffs: deque[_Puff] = deque(maxlen=MOST_PUFFS)
+    def __init__(self, particles: Particles) -> None:
+        self._air = particles
         self._last: dict[tuple[int, int], Point] = {}
         self._random = Random(0)
-        across = np.linspace(-1, 1, _PUFF_PIXELS)
-        image = pygame.Surface((_PUFF_PIXELS, _PUFF_PIXELS), pygame.SRCALPHA)
-        image.fill((255, 255, 255, 0))
-        falloff = (1 - np.hypot(across[:, None], across) ** 2).clip(0, 1) ** 1.5
-        pygame.surfarray.pixels_alpha(image)[:] = (255 * falloff).astype(np.uint8)
-        self._cloud = display.picture(image)
 
-    def follow(self, car: int, vehicle: WheeledVehicle, tiles: Tiles, time: float, in_view: bool) -> None:
-        """Look at one car's tyres."""
-        speed = hypot(vehicle.vx, vehicle.vy)
-        for index, wheel in enumerate(vehicle.wheels):
-            surface = wheel.surface
-            # Tarmac marks only past the tyre's peak. Loose ground shows any hard work.
-            onset = max(1.2, speed * surface.peak_slip * (1.0 if surface.paved else 0.45))
-            strength = clamp((wheel.sliding / onset - 1) / 2) if wheel.load else 0.0
-            at = vehicle.wheel_place(wheel)
-            last = self._last.get((car, index))
-            if not strength:
-                self._last.pop((car, index), None)
-            elif last is None or dist(last, at) > LONGEST_MARK_M:
-                self._last[car, index] = at
-            elif dist(last, at) > MARK_STEP_M:
-                tiles.mark((last, at, surface.mark, round(55 + 110 * strength)))
-                self._last[car, index] = at
-            dust = strength - 0.3 if surface.paved else strength + 0.45 * clamp(speed / 25) * (wheel.load > 0)
-            if in_view and index > 1 and self._random.random() < 1.3 * dust:
-                vx, vy = (0.3 * v + self._random.uniform(-1.6, 1.6) for v in (vehicle.vx, vehicle.vy))
-                self._puffs.append(_Puff(*at, vx, vy, time, clamp(0.25 + dust), surface.dust))
+    def lift(self) -> None:
+        """The next sample does not follow on from the last."""
+        self._last.clear()
+        self._air.clear()
 
-    def draw(self, camera: Camera, time: float) -> None:
-        """Draw the dust."""
-        while self._puffs and time - self._puffs[0].born > PUFF_LIFE_S:
-            self._puffs.popleft()
-        crowded = len(self._puffs) == MOST_PUFFS
-        for order, puff in enumerate(self._puffs):
-            age = clamp((time - puff.born) / PUFF_LIFE_S)
-            drift, size = PUFF_LIFE_S * age * (1 - age / 2), 1.2 + 3.6 * age**0.7
-            alpha = 170 * puff.strength * (1 - age) ** 1.3 * (min(1.0, order / 15) if crowded else 1.0)
-            box = camera.box(puff.x + puff.vx * drift, puff.y + puff.vy * drift, size, size)
-            self._display.draw(self._cloud, box, alpha=round(alpha), tint=puff.color)
+    def follow(
+        self, car: int, entrant: Entrant, pose: Pose, tiles: Tiles, time: float, in_view: bool
+    ) -> None:
+        """Look at one car."""
+        ground, speed = tiles.level.ground, hypot(pose.vx, pose.vy)
+        if in_view and pose.scrape > SPARK_SPEED:
+            self._strike(pose, time)
+        if entrant.hovers:
+            surface = ground.at(pose.x, pose.y)[3]
+            if in_view and pose.height < WASH_HEIGHT_M and (not surface.paved or _is_wet(surface)):
+                self._raise_dust((pose.x, pose.y), pose, time, 0.6 * clamp(speed / 25), surface, 5.0)
+            return
+        c, s, body = cos(pose.heading), sin(pose.heading), entrant.body
+        slides = (pose.slide_fl, pose.slide_fr, pose.slide_rl, pose.slide_rr)
+        for wheel, ((axle, side), slide) in enumerate(zip(_CORNERS, slides, strict=True)):
+            throws = in_view and axle < 0 and slide != IN_THE_AIR
+            if slide <= 0:
+                self._last.pop((car, wheel), None)
+                if not throws:
+                    continue
+            ahead, left = entrant.center_x + axle * body.wheelbase_m / 2, side * body.track_m / 2
+            at = (pose.x + ahead * c - left * s, pose.y + ahead * s + left * c)
+            surface = ground.at(*at)[3]
+            if slide > 0:
+                self._mark((car, wheel), at, surface, clamp(slide), tiles)
+            if throws:
+                self._throw(at, pose, time, slide, speed, surface)
+
+    def _mark(self, wheel: tuple[int, int], at: Point, surface: Surface, slide: float, tiles: Tiles) -> None:
+        last = self._last.get(wheel)
+        if last is None or dist(last, at) > LONGEST_MARK_M:
+            self._last[wheel] = at
+        elif dist(last, at) > MARK_STEP_M:
+            tiles.mark((last, at, surface.mark, round(55 + 110 * slide)))
+            self._last[wheel] = at
+
+    def _throw(
+        self, at: Point, pose: Pose, time: float, slide: float, speed: float, surface: Surface
+    ) -> None:
+        """Dry tarmac smokes only in a hard slide. Water and loose ground fly up at any speed."""
+        wet, random = _is_wet(surface), self._random
+        if surface.paved and not wet:
+            self._raise_dust(at, pose, time, slide - 0.3, surface, 1.6)
+            return
+        self._raise_dust(
+            at, pose, time, 0.6 * clamp(speed / 22) if wet else slide + 0.45 * clamp(speed / 25), surface, 1.6
+        )
+        c, s = cos(pose.heading), sin(pose.heading)
+        for _ in range(int(2.2 * (max(slide, 0.6 * clamp(speed / 25)) if wet else slide) + random.random())):
+            back, side = random.uniform(3, 14) * (0.3 + pose.thrust), random.gauss(0, 2.6)
+            vx, vy = 0.55 * pose.vx - back * c - side * s, 0.55 * pose.vy - back * s + side * c
+            color = surface.dust if wet or random.random() < 0.4 else lit(surface.mark, -0.15)
+            self._air.flecks.append(Particle(*at, vx, vy, time, random.uniform(0.09, 0.19), color))
+
+    def _raise_dust(
+        self, at: Point, pose: Pose, time: float, amount: float, surface: Surface, spread: float
+    ) -> None:
+        if self._random.random() < 1.3 * amount:
+            vx, vy = (0.3 * v + self._random.uniform(-spread, spread) for v in (pose.vx, pose.vy))
+            self._air.puffs.append(Particle(*at, vx, vy, time, clamp(0.25 + amount), surface.dust))
+
+    def _strike(self, pose: Pose, time: float) -> None:
+        strength, random = clamp(pose.scrape / 20), self._random
+        for _ in range(round(3 + 9 * strength)):
+            share = random.uniform(0.2, 0.9)
+            vx, vy = (share * v + random.gauss(0, 4 + 5 * strength) for v in (pose.vx, pose.vy))
+            self._air.sparks.append(Particle(pose.scrape_x, pose.scrape_y, vx, vy, time, strength, (0, 0, 0)))
+
+
+def _is_wet(surface: Surface) -> bool:
+    return surface.id == "wet"

@@ -1,58 +1,69 @@
-"""One car's view of a race: a camera and a HUD in a viewport."""
+"""One car's view of a race: a camera, and perhaps a HUD, in a viewport."""
 
 import pygame
 
 from racer.api import Palette
-from racer.game.camera import Camera, ui_scale
+from racer.game.camera import Camera
 from racer.game.display import Display
 from racer.game.hud.hud import Hud
-from racer.game.hud.overlays import Overlays
+from racer.game.settings import Settings
 from racer.game.stage import Stage
 from racer.game.world_canvas import WorldCanvas
-from racer.race.race import Race
-from racer.race.racer import Racer
+from racer.replay.spectacle import Spectacle
 
 MARKER_S = 2.0
-"""An arrow points the car out until this long after the start."""
+"""An arrow points the car out until this long after the start, and always in split screen."""
+SETTLED_S = 60.0
+"""Long enough for a camera to have eased all the way."""
 
 
 class View:
-    """Call `advance` as time passes, and `draw` when a picture is wanted."""
+    """Call `advance` and `read` as time passes, and `draw` when a picture is wanted."""
 
-    def __init__(
-        self, display: Display, race: Race, racer: Racer, viewport: pygame.Rect, overlays: Overlays
-    ) -> None:
-        self._display, self._race, self.racer = display, race, racer
+    def __init__(self, display: Display, spectacle: Spectacle, car: int, hud: Hud | None = None) -> None:
+        self._display, self._spectacle, self.car, self.hud = display, spectacle, car, hud
         self.camera = Camera()
-        self.hud = Hud(display, race, racer, overlays)
+        self.closer = 1.0
+        """Multiplies the zoom of the settings."""
         self._canvas = WorldCanvas(display, self.camera)
-        self.resize(viewport)
+        self.place(display.begin(), 1.0)
 
-    def resize(self, viewport: pygame.Rect) -> None:
-        """Use another part of the window."""
-        self._viewport = viewport
+    def place(self, viewport: pygame.Rect, scale: float) -> None:
+        """Use a part of the window, with this many pixels in a panel unit."""
+        self._viewport, self._scale = viewport, scale
         self.camera.width, self.camera.height = max(1, viewport.width), max(1, viewport.height)
 
-    def advance(self, stage: Stage, blend: float, dt: float) -> None:
-        """Move the camera on by `dt`, and read the car."""
-        vehicle = self.racer.vehicle
-        self.camera.keep_below = self.hud.covers_top
-        self.camera.follow(stage.cars[self.racer.index].pose(blend)[:2], (vehicle.vx, vehicle.vy), dt)
-        if dt == 0 or self._race.time != self.hud.readings.frame["time"]:
-            self.hud.readings.update(self._race.frame(self.racer))
-            self.hud.overlays.observe(self.hud.readings.frame)
+    def advance(self, dt: float, settings: Settings) -> None:
+        """Move the camera on by `dt`."""
+        camera, pose, hud = self.camera, self._spectacle.poses[self.car], self.hud
+        camera.zoom, camera.heading_up = self.closer * settings.zoom / 100, settings.camera == "heading"
+        camera.keep_below = hud.covers_top if hud else 0
+        camera.follow((pose.x, pose.y), (pose.vx, pose.vy), dt, pose.heading)
+        if hud:
+            hud.settings = settings
 
-    def draw(self, stage: Stage, blend: float, quiet: bool = False) -> None:
+    def read(self, exact: bool) -> None:
+        """Give the car's frame to the HUD. If time stands still, its readings become `exact`."""
+        hud = self.hud
+        frame = hud and self._spectacle.frame(self.car)
+        if hud and frame and (exact or frame["time"] != hud.readings.frame["time"]):
+            hud.readings.update(frame)
+            hud.overlays.observe(frame)
+
+    def draw(self, stage: Stage, with_hud: bool = True) -> None:
         """Draw the world and the HUD."""
-        camera = self.camera
+        camera, spectacle = self.camera, self._spectacle
         self._display.use(self._viewport)
-        stage.draw(camera, blend)
-        if self._race.time < MARKER_S and len(self._race.racers) > 1:
-            x, y = camera.project(*stage.cars[self.racer.index].pose(blend)[:2])
-            y, unit = y - 2.4 * camera.scale, ui_scale(camera.width, camera.height)
-            for size, color in ((15 * unit, Palette.PANEL), (10.5 * unit, Palette.TORQUE)):
-                top = y - 9 * unit - 0.45 * size
-                self._display.fill_convex([(x - size, top), (x + size, top), (x, top + 1.25 * size)], color)
-        self.hud.overlays.draw_world(self._canvas, self.hud.readings.frame)
-        self.hud.draw(camera.width, camera.height, quiet)
+        stage.draw(camera)
+        if self.hud and with_hud:
+            if (spectacle.time < MARKER_S or self.hud.narrow) and len(spectacle.poses) > 1:
+                self._point_out(*camera.project(*spectacle.poses[self.car][:2]))
+            self.hud.overlays.draw_world(self._canvas, self.hud.readings.frame)
+            self.hud.draw(camera.width, camera.height, self._scale)
         self._display.use(None)
+
+    def _point_out(self, x: float, y: float) -> None:
+        y, unit = y - 2.4 * self.camera.scale, self._scale
+        for size, color in ((15 * unit, Palette.PANEL), (10.5 * unit, Palette.TORQUE)):
+            top = y - 9 * unit - 0.45 * size
+            self._display.fill_convex([(x - size, top), (x + size, top), (x, top + 1.25 * size)], color)

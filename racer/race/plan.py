@@ -1,32 +1,28 @@
 """Everything that was asked of a race, from which it can be started any number of times."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from random import Random
 
 from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog, defaults
 from racer.files.document import Document
 from racer.race.ai import AiDriver
-from racer.race.assists import presets
 from racer.race.driver import Driver
 from racer.race.race import Race
 from racer.race.racer import Entry
-from racer.race.rules import FREE_DRIVE, Rules
+from racer.race.rules import Rules
+from racer.race.skills import skill_of
+from racer.race.teams import FIRST_PLAYER, SECOND_PLAYER, YOU, team_name
 from racer.track.level import Level
 from racer.vehicle.build import Build
 
 MAX_OPPONENTS = 63
-SKILLS = (0.97, 0.8)
-"""Of the quickest opponent, and of the slowest."""
-_TEAMS = (
-    "Comet", "Badger", "Tundra", "Viper", "Magpie", "Ember", "Glacier", "Bison", "Sirocco", "Lynx", "Quartz",
-)  # fmt: skip
 
 
 @dataclass
 class RacePlan:
-    """The player starts last, behind opponents whose cars are as they left the factory."""
+    """The player starts last, behind cars that are as they left the factory."""
 
     catalog: Catalog
     level: Level
@@ -39,46 +35,35 @@ class RacePlan:
     """The opponents' cars, dealt out in turn. With none, they have the player's."""
     assists: str = field(default_factory=lambda: defaults().assists)
     """The preset for a person's controls."""
+    skill: str = field(default_factory=lambda: defaults().skill)
+    guest_car: str | None = None
+    """A second player's, who starts just ahead of the first."""
 
-    def with_next_car(self, step: int) -> "RacePlan":
-        """The plan with the car `step` places along the catalog, as it left the factory."""
-        return replace(self, car=_along(list(self.catalog.cars), self.car.lower(), step), setups=[])
+    def _grid(self) -> list[int]:
+        """The opponents' numbers from the front. The quickest do not all start there, so there is passing."""
+        return Random(f"{self.seed} {self.level.id}").sample(range(self.opponents), self.opponents)
 
-    def with_next_level(self, step: int) -> "RacePlan":
-        """The plan on the level `step` places along the catalog, over that level's own number of laps."""
-        level = self.catalog.level(_along(list(self.catalog.levels), self.level.id.lower(), step))
-        laps = None if self.rules.laps is None else level.file.laps
-        return replace(self, level=level, rules=replace(self.rules, laps=laps))
-
-    def with_next_assists(self, step: int) -> "RacePlan":
-        """The plan with the preset `step` places along."""
-        return replace(self, assists=_along(list(presets()), self.assists, step))
-
-    def with_other_mode(self) -> "RacePlan":
-        """Free driving alone in place of a race, or a race in place of free driving."""
-        if self.rules.laps is None:
-            return replace(self, rules=Rules(self.level.file.laps), opponents=defaults().opponents)
-        return replace(self, rules=FREE_DRIVE, opponents=0)
-
-    def rival_builds(self) -> list[Build]:
-        """Each opponent's car."""
-        stock = [assemble(self.catalog, car, self.level.main_surface) for car in self.rivals or [self.car]]
-        return [stock[slot % len(stock)] for slot in range(self.opponents)]
-
-    def start(self, driver: Driver | None = None) -> Race:
-        """A new race. With no `driver`, the player's car is on autopilot."""
+    def other_builds(self) -> list[Build]:
+        """Every car but the player's, from the front of the grid."""
         surface = self.level.main_surface
-        own = assemble(self.catalog, self.car, surface, self.setups)
-        builds = self.rival_builds()
-        # The quickest opponents do not all start in front, so there is passing to see.
+        stock = [assemble(self.catalog, car, surface) for car in self.rivals or [self.car]]
+        guest = [assemble(self.catalog, self.guest_car, surface)] if self.guest_car else []
+        return [stock[number % len(stock)] for number in self._grid()] + guest
+
+    def start(self, driver: Driver | None = None, guest: Driver | None = None) -> Race:
+        """A new race. A player with no driver is on autopilot."""
+        own = assemble(self.catalog, self.car, self.level.main_surface, self.setups)
+        builds = self.other_builds()
+        # Who is quick depends on the seed alone, so it holds through a championship.
         ranks = Random(self.seed).sample(range(self.opponents), self.opponents)
         entries = []
-        for slot, rank in enumerate(ranks):
-            skill = SKILLS[0] + (SKILLS[1] - SKILLS[0]) * rank / max(1, self.opponents - 1)
-            team, number = _TEAMS[slot % len(_TEAMS)], slot // len(_TEAMS)
-            name = f"{team} {number + 1}" if number else team
-            entries.append(Entry(name, builds[slot], AiDriver(skill, f"{self.seed} {slot}")))
-        entries.append(Entry("You", own, driver or AiDriver(seed=self.seed), player=True))
+        for number, build in zip(self._grid(), builds, strict=False):
+            skill = skill_of(self.skill, ranks[number], self.opponents)
+            entries.append(Entry(team_name(number), build, AiDriver(skill, f"{self.seed} {number}")))
+        if self.guest_car:
+            entries.append(Entry(SECOND_PLAYER, builds[-1], guest or AiDriver(seed=~self.seed), player=True))
+        name = FIRST_PLAYER if self.guest_car else YOU
+        entries.append(Entry(name, own, driver or AiDriver(seed=self.seed), player=True))
         race = Race(self.level, entries, self.rules, self.seed)
         for fault in self.catalog.faults:
             race.report(fault)
@@ -86,7 +71,3 @@ class RacePlan:
             lambda event: self.catalog.hooks.notify("racer_race_event", race.report, event=event)
         )
         return race
-
-
-def _along(names: list[str], name: str, step: int) -> str:
-    return names[(names.index(name) + step) % len(names) if name in names else 0]

@@ -56,13 +56,14 @@ class Workbench:
         """B has been tried."""
         self.waiting: list[str] = []
         """What has been changed, but takes effect only at a restart."""
+        self.assists = plan.assists
         self._plan = plan
         self._stamps = self._look()
 
     @property
     def plan(self) -> RacePlan:
         """The plan, with the setup that is on the car."""
-        return replace(self._plan, setups=self.side.setups)
+        return replace(self._plan, setups=self.side.setups, assists=self.assists)
 
     @property
     def car_name(self) -> str:
@@ -72,17 +73,13 @@ class Workbench:
 
     def title(self, side: Side) -> str:
         """A few words for a side's setup."""
-        edited = any(map(_holds_a_value, [side.edits, *(doc.data for doc in side.layers if not doc.path)]))
+        edited = any(map(is_changed, [side.edits, *(doc.data for doc in side.layers if not doc.path)]))
         name = side.name or next((doc.path.stem for doc in side.layers if doc.path), "")
         return f"{name}, edited" if name and edited else name or ("edited" if edited else "stock")
 
-    def start(self, driver: Driver | None, plan: RacePlan | None = None) -> Race:
-        """A new race, by another `plan` for the same car if one is given."""
-        self.race = replace(plan or self._plan, setups=self.side.setups).start(driver)
-        if plan and plan.level is not self._plan.level:
-            for side in self.sides:
-                side.best = None
-        self._plan = plan or self._plan
+    def start(self, driver: Driver | None = None, guest: Driver | None = None) -> Race:
+        """A new race."""
+        self.race = self.plan.start(driver, guest)
         self.build = self.race.racers[-1].vehicle.build
         """What has been asked for, including what is waiting."""
         self.stock = self._assemble([])
@@ -168,7 +165,7 @@ class Workbench:
     def _look(self) -> Stamps:
         plan = self._plan
         files = [layer.path for side in self.sides for layer in side.layers if layer.path]
-        for car in (plan.car, *plan.rivals):
+        for car in filter(None, (plan.car, plan.guest_car, *plan.rivals)):
             with suppress(InputError):
                 files.append(plan.catalog.car_path(car))
         return plan.catalog.stamps() | stamp_files(files)
@@ -186,7 +183,7 @@ class Workbench:
                 race.report(fault)
             for side in self.sides:
                 side.layers = [Document.read(layer.path) if layer.path else layer for layer in side.layers]
-            for racer, build in zip(race.racers[:-1], self._plan.rival_builds(), strict=True):
+            for racer, build in zip(race.racers[:-1], self._plan.other_builds(), strict=True):
                 race.refit(racer, build)
             self.stock = self._assemble([])
             self._apply()
@@ -226,5 +223,6 @@ class Workbench:
         return None if side.best is None or lost else time - side.best.time_at(distance)
 
 
-def _holds_a_value(data: object) -> bool:
-    return any(map(_holds_a_value, data.values())) if isinstance(data, dict) else data is not None
+def is_changed(data: object) -> bool:
+    """Whether a setup's data holds any value."""
+    return any(map(is_changed, data.values())) if isinstance(data, dict) else data is not None

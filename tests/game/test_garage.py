@@ -34,15 +34,15 @@ class Tuner(Player):
         """Press at the first point of a row, and drag through the rest."""
         left, top = self.garage.origin[0], self.garage.origin[1] + (self.garage.row_top(row) if row else 0)
         places = [(left + x, top + y) for x, y in points]
-        self.screen.handle(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=places[0], button=button))
+        self.app.handle(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=places[0], button=button))
         for place in places[1:]:
-            self.screen.handle(pygame.event.Event(pygame.MOUSEMOTION, pos=place))
-        self.screen.handle(pygame.event.Event(pygame.MOUSEBUTTONUP, pos=places[-1], button=button))
+            self.app.handle(pygame.event.Event(pygame.MOUSEMOTION, pos=place))
+        self.app.handle(pygame.event.Event(pygame.MOUSEBUTTONUP, pos=places[-1], button=button))
 
     def save(self, name):
         self.go_to("setups", "Save as")
         self.tap("RETURN", *["BACKSPACE"] * 40)
-        self.screen.handle(pygame.event.Event(pygame.TEXTINPUT, text=name))
+        self.app.handle(pygame.event.Event(pygame.TEXTINPUT, text=name))
         self.tap("RETURN")
 
 

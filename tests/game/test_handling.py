@@ -4,13 +4,13 @@ import math
 from itertools import pairwise
 
 import pytest
-from typist import Typist, follow_the_road
 
 from racer.race.ai import AiDriver
 from racer.race.rules import Rules
 from racer.vehicle.vehicle import DT
 
 from scenes import build, catalog, level, plain, run_out, shipped_level, solo
+from typist import Typist, follow_the_road
 from window import Player
 
 

@@ -179,5 +179,5 @@ def test_no_panel_covers_the_car_with_everything_open(heading):
         player.screen.draw()
         player.hold(0.3, "W")
     car = player.screen.player.vehicle
-    x, y = player.screen.view.camera.project(car.x, car.y)
-    assert 370 < x < 910 and player.screen.view.hud.covers_top + 40 < y < 640
+    x, y = player.screen.run.theatre.views[0].camera.project(car.x, car.y)
+    assert 370 < x < 910 and player.screen.run.hud.covers_top + 40 < y < 640

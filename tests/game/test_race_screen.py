@@ -3,9 +3,10 @@ import pygame
 import pytest
 
 from racer.api import Palette
+from racer.game.app import App
 from racer.game.camera import Camera
 from racer.game.display import Display
-from racer.game.race_screen import RaceScreen
+from racer.game.screens.race_screen import RaceScreen
 from racer.race.plan import RacePlan
 from racer.race.rules import Rules
 
@@ -21,8 +22,10 @@ def test_the_race_is_the_same_at_any_frame_rate():
     while bare.ticks < 1500:
         bare.tick()
     for rate in (30, 144):
-        screen = RaceScreen(display(), plan, True, lambda race: race.ticks == 1500)
-        while not screen.done:
+        app = App(display(), catalog())
+        app.watch = lambda race: race.ticks == 1500
+        app.open(screen := RaceScreen(app, plan, autopilot=True))
+        while not app.done:
             screen.update(1 / rate)
             if screen.race.ticks % 100 == 0:
                 screen.draw()
@@ -46,7 +49,7 @@ def test_losing_focus_pauses_and_lets_go_of_the_keys():
     player = Player()
     player.send(pygame.KEYDOWN, "UP")
     player.hold(0.5)
-    player.screen.handle(pygame.event.Event(pygame.WINDOWFOCUSLOST))
+    player.app.handle(pygame.event.Event(pygame.WINDOWFOCUSLOST))
     assert player.screen.paused
     player.tap("ESCAPE")
     assert player.hold(0.3)[-1]["throttle"] == 0
@@ -54,7 +57,7 @@ def test_losing_focus_pauses_and_lets_go_of_the_keys():
 
 def test_the_finish_brings_results_and_another_race():
     player = Player(SPRINT, Rules(1))
-    player.hold(8, "UP")
+    player.hold(8.5, "UP")
     player.screen.draw()
     assert player.screen.player.finish_time < 4 and player.screen.menu.items[0].label == "Race again"
     player.tap("RETURN")
@@ -69,13 +72,6 @@ def test_steering_as_the_results_appear_does_not_work_their_menu():
     race = player.screen.race
     player.tap("DOWN", "LEFT")
     assert player.screen.race is race and player.screen.menu.chosen == 0
-
-
-def test_the_menu_changes_the_car_and_the_level():
-    player = Player(SPRINT, Rules(1))
-    player.tap("ESCAPE", "DOWN", "DOWN", "DOWN", "RIGHT", "DOWN", "RIGHT")
-    assert player.screen.player.entry.build.id != "wrc" and player.screen.race.level.id in catalog().levels
-    assert player.screen.paused
 
 
 def test_r_rescues():
@@ -104,10 +100,13 @@ def test_the_hud_shows_more_lock_on_the_throttle():
 
 
 @pytest.mark.parametrize("size", [(640, 360), (700, 1000), (1920, 1080)])
-def test_the_ground_covers_any_window_without_seams(size):
+@pytest.mark.parametrize("camera", ["north", "heading"])
+def test_the_ground_covers_any_window_without_seams(size, camera):
     window = Display(size, visible=False)
+    app = App(window, catalog())
+    app.change_settings(camera=camera)
     screen = RaceScreen(
-        window, RacePlan(catalog(), shipped_level("col_des_aigles"), "wrc", Rules(1, 0), 1), True
+        app, RacePlan(catalog(), shipped_level("col_des_aigles"), "wrc", Rules(1, 0), 1), autopilot=True
     )
     for _ in range(20):
         screen.update(0.1)

@@ -6,48 +6,113 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
+from racer.replay.replay_file import read_replay
+
 pytestmark = pytest.mark.skipif(
-    not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
+    not all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap"))), reason="needs Xvfb and xdotool"
 )
 
+WINDOW = ("search", "--sync", "--onlyvisible", "--class", "racer|python|pygame|__main__")
+SPRINT = """format = 1
+[route]
+closed = false
+width_m = 40
+points = [[0, 0], [70, 0]]
+"""
 
-@pytest.fixture
-def x_display():
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        yield os.environ | {
-            "DISPLAY": f":{server.stdout.readline().strip()}",
+
+class Desktop:
+    def __init__(self, number):
+        self.env = os.environ | {
+            "DISPLAY": f":{number}",
             "SDL_VIDEODRIVER": "x11",
             "SDL_AUDIODRIVER": "dummy",
         }
+
+    def run(self, *words):
+        return subprocess.run(
+            words, env=self.env, check=True, timeout=120, capture_output=True, text=True
+        ).stdout
+
+    def xdotool(self, *words):
+        return self.run("xdotool", *words)
+
+    def wait_for(self, title):
+        """The window's title names the screen that is showing."""
+        deadline = time.monotonic() + 90
+        while (now := self.xdotool(*WINDOW, "getwindowname").strip()) != title:
+            assert time.monotonic() < deadline, f"the window is still at {now}"
+            time.sleep(0.1)
+
+    @contextmanager
+    def racer(self, *arguments):
+        with subprocess.Popen([sys.executable, "-m", "racer", *arguments], env=self.env) as game:
+            try:
+                self.xdotool(*WINDOW, "windowfocus")
+                yield game
+                assert game.wait(60) == 0
+            finally:
+                game.kill()
+
+
+@pytest.fixture
+def desktop(home):
+    (home / "levels").mkdir(parents=True)
+    (home / "levels" / "sprint.toml").write_text(SPRINT)
+    (home / "settings.toml").write_text('format = 1\n[last]\nlevel = "sprint"\nopponents = 0\n')
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        desktop = Desktop(server.stdout.readline().strip())
+        # Out of the way of the menus, which follow the mouse.
+        desktop.xdotool("mousemove", "1279", "0")
+        yield desktop
         server.terminate()
 
 
-def test_real_keys_drive_the_car(x_display, tmp_path):
-    def xdotool(*words):
-        subprocess.run(["xdotool", *words], env=x_display, check=True, timeout=60, stdout=subprocess.DEVNULL)
-
+def test_real_keys_drive_the_car(desktop, tmp_path):
     path = tmp_path / "keys.csv"
-    command = [sys.executable, "-m", "racer", "race", "--free", "--at=120", "--telemetry", path]
-    with subprocess.Popen(command, env=x_display) as game:
-        try:
-            window = ("search", "--sync", "--onlyvisible", "--class", "racer|python|pygame|__main__")
-            xdotool(*window, "windowfocus")
-            # Telemetry is drafted beside its file, and its first rows show that the race is running.
-            while game.poll() is None and not any(f.stat().st_size for f in tmp_path.glob(".keys*")):
-                time.sleep(0.1)
-            xdotool("keydown", "w", "sleep", "1.5", "keydown", "Left", "keydown", "space", "sleep", "0.8")
-            xdotool("keyup", "w", "keyup", "Left", "keyup", "space")
-            xdotool(*window, "windowsize", "%1", "900", "600", "sleep", "0.5")
-            xdotool("key", "Escape", "Up", "Return")
-            assert game.wait(60) == 0
-        finally:
-            game.kill()
+    with desktop.racer("race", "--free", "--at=120", "--telemetry", path) as game:
+        # Telemetry is drafted beside its file, and its first rows show that the race is running.
+        while game.poll() is None and not any(f.stat().st_size for f in tmp_path.glob(".keys*")):
+            time.sleep(0.1)
+        desktop.xdotool("keydown", "w", "sleep", "1.5", "keydown", "Left", "keydown", "space", "sleep", "0.8")
+        desktop.xdotool("keyup", "w", "keyup", "Left", "keyup", "space")
+        desktop.xdotool(*WINDOW, "windowsize", "%1", "900", "600", "sleep", "0.5")
+        desktop.xdotool("key", "Escape", "Up", "Return")
     with path.open(newline="") as file:
         rows = list(csv.DictReader(file))
     assert max(float(row["speed"]) for row in rows) > 4
     assert max(float(row["steer"]) for row in rows) > 0.5
     assert {"throttle", "released"} <= {row["center.mode"] for row in rows}
+
+
+def test_from_title_to_results_and_back_on_an_azerty_keyboard(desktop, home):
+    desktop.xdotool("key", "shift")
+    desktop.run("setxkbmap", "fr")
+    with desktop.racer():
+        desktop.wait_for("Difflock")
+        desktop.xdotool("key", "Return")
+        desktop.wait_for("Difflock - Race")
+        # The keys in the places of W, A, S and D. They are tried on the grid, where the car cannot stray.
+        desktop.xdotool(
+            "keydown", "q", "sleep", "0.5", "keyup", "q", "keydown", "d", "sleep", "0.5", "keyup", "d"
+        )
+        desktop.xdotool("keydown", "z")
+        desktop.wait_for("Difflock - Results")
+        desktop.xdotool("keyup", "z", "sleep", "3", "key", "s", "s", "s", "Return", "Down", "Return")
+        desktop.wait_for("Difflock")
+        desktop.xdotool("key", "Escape", "Return")
+    replay = read_replay(next((home / "replays").iterdir()))
+    steering = [replay.tapes[0].frame(index)["steer"] for index in range(len(replay.poses))]
+    assert replay.results[0].finished and max(steering) > 0.5 and min(steering) < -0.5
+    assert steering.index(max(steering)) < steering.index(min(steering))
+
+
+def test_from_title_to_results_and_back_with_a_pad_that_is_unplugged_on_the_way(desktop):
+    said = desktop.run(sys.executable, str(Path(__file__).with_name("pad_session.py")))
+    assert said.splitlines() == ["throttle 0.5", "paused True None", "finished 1 0", "Title"]

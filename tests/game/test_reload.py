@@ -130,7 +130,7 @@ def test_a_car_and_a_setup_reload_and_a_fixed_parameter_waits(tmp_path):
     assert (frame["center.lock"], frame["center.split"]) == (0.6, 0.37)
     assert [racer.vehicle.body.mass for racer in player.screen.race.racers] == [1000, 1000]
     player.screen.draw()
-    assert "restart" in player.screen.view.hud.status and "center.split" in player.screen.view.hud.status
+    assert "restart" in player.screen.run.hud.status and "center.split" in player.screen.run.hud.status
     edit(car, "mass_kg = 1000", "mass_kg = 10")
     assert player.hold(0.5)[-1].car.mass_kg == 1000 and player.screen.race.open_faults[0].file == str(car)
     edit(car, "mass_kg = 10", "mass_kg = 1100")

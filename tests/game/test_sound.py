@@ -6,11 +6,11 @@ from pytest import approx
 from racer.api import Frame
 from racer.game.sound import waves
 from racer.game.sound.mix import Mix
-from racer.game.sound.speaker import STRETCH, Speaker
+from racer.game.sound.speaker import STRETCH
 from racer.game.sound.waves import RATE
 from racer.testing import drive
 
-from scenes import level, ring, solo
+from window import Player
 
 IDLING = drive(0.5)[-1]
 
@@ -73,16 +73,13 @@ def test_a_one_off_plays_through_once_across_stretches():
 
 
 @pytest.mark.parametrize(("driver", "works"), [("dummy", True), ("no-such-device", False)])
-def test_the_speaker_fills_its_queue_or_says_why_not(monkeypatch, driver, works):
+def test_the_speaker_fills_its_queue_or_says_why_not(monkeypatch, capsys, driver, works):
     monkeypatch.setenv("SDL_AUDIODRIVER", driver)
-    speaker, race = Speaker(), solo(level(route=ring()))
+    player = Player()
     try:
-        race.tick()
-        speaker.update(race, race.racers[0], running=True)
-        assert (pygame.mixer.get_init() is not None, "no audio device" in speaker.problem) == (
-            works,
-            not works,
-        )
-        assert len(race.listeners) == works
+        player.app.connect()
+        player.hold(0.2, "UP")
+        assert (pygame.mixer.get_init() is not None and pygame.mixer.Channel(0).get_busy()) == works
+        assert capsys.readouterr().err.count("no audio device") == len(player.app.toasts.words) == (not works)
     finally:
         pygame.mixer.quit()

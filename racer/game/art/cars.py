@@ -7,8 +7,7 @@ import pygame
 from racer.api import Color, Point
 from racer.game.art.brush import WHITE, Brush, lit, mix, shadow_of
 from racer.track.surfaces import rgb
-from racer.vehicle.build import Build
-from racer.vehicle.car_file import Look
+from racer.vehicle.car_file import Body, Look
 
 MARGIN_M = 0.3
 """Clear space around the body in its picture."""
@@ -34,18 +33,18 @@ class CarImages:
     tyre: pygame.Surface
 
 
-def paint_car(build: Build, look: Look, pixels_per_m: float) -> CarImages:
-    """Paint `build` in the colours of `look`."""
-    body = _body(build, look, pixels_per_m, _TAIL)
+def paint_car(body: Body, look: Look, pixels_per_m: float) -> CarImages:
+    """Paint a body in the colours of `look`."""
+    image = _body(body, look, pixels_per_m, _TAIL)
     tyre = Brush(TYRE_M[0] + 0.1, TYRE_M[1] + 0.1, pixels_per_m)
     tyre.slab(0, 0, *TYRE_M, (20, 21, 24), 0.09)
     tyre.slab(0, 0, TYRE_M[0] * 0.5, TYRE_M[1] * 0.7, (50, 52, 58), 0.04)
-    shadow = shadow_of(body, max(1, round(0.1 * pixels_per_m)), 120)
-    return CarImages(body, _body(build, look, pixels_per_m, _BRAKING), shadow, tyre.finish())
+    shadow = shadow_of(image, max(1, round(0.1 * pixels_per_m)), 120)
+    return CarImages(image, _body(body, look, pixels_per_m, _BRAKING), shadow, tyre.finish())
 
 
-def _body(build: Build, look: Look, pixels_per_m: float, tail: Color) -> pygame.Surface:
-    length, width = build.body.length_m, build.body.width_m
+def _body(body: Body, look: Look, pixels_per_m: float, tail: Color) -> pygame.Surface:
+    length, width = body.length_m, body.width_m
     brush = Brush(length + 2 * MARGIN_M, width + 2 * MARGIN_M, pixels_per_m)
     color, accent = rgb(look.color), rgb(look.accent)
     foot, top, back, boot = _CABINS.get(look.shape, _CABINS["coupe"])
@@ -54,7 +53,7 @@ def _body(build: Build, look: Look, pixels_per_m: float, tail: Color) -> pygame.
         return [(x * length / 2, y * width * 0.47) for x, y in points]
 
     for side in (-1, 1):
-        brush.slab(-build.body.wheelbase_m / 2, side * (width / 2 - 0.12), *TYRE_M, (20, 21, 24), 0.09)
+        brush.slab(-body.wheelbase_m / 2, side * (width / 2 - 0.12), *TYRE_M, (20, 21, 24), 0.09)
     brush.mirrored(on((1.04, 0.5), (1.0, 0.84), (0.85, 0.98), (0.8, 0.5)), _CARBON)
     brush.mirrored(on(*((x * 1.012, y * 1.05) for x, y in _OUTLINE)), lit(color, -0.68))
     brush.mirrored(on(*_OUTLINE), lit(color, -0.2))

@@ -7,8 +7,7 @@ import pygame
 from racer.api import Point
 from racer.game.art.brush import WHITE, Brush, lit, mix, shadow_of
 from racer.track.surfaces import rgb
-from racer.vehicle.build import Build
-from racer.vehicle.car_file import Look
+from racer.vehicle.car_file import Body, Look
 
 GLOW = (110, 232, 255)
 _GLASS, _GLINT, _METAL = (24, 38, 62), (120, 190, 226), (52, 57, 68)
@@ -30,9 +29,9 @@ class CraftImages:
     """The hull, darkened toward its nose, tail, left and right."""
 
 
-def paint_craft(build: Build, look: Look, pixels_per_m: float) -> CraftImages:
-    """Paint `build` in the colours of `look`."""
-    length, width = build.body.length_m, build.body.width_m
+def paint_craft(body: Body, look: Look, pixels_per_m: float) -> CraftImages:
+    """Paint a body in the colours of `look`."""
+    length, width = body.length_m, body.width_m
     color, accent, is_pod = rgb(look.color), rgb(look.accent), look.shape == "pod"
     outline = _POD if is_pod else _DART
     skirt, hull, canopy = (

@@ -15,6 +15,7 @@ from racer.game.garage import pages
 from racer.game.garage.plot_row import Cursor
 from racer.game.garage.rows import LEFT, RIGHT, WIDTH, NameField, Row
 from racer.game.hud.hud import MARGIN, Hud
+from racer.game.input.touches import DIRECTIONS, Touch
 from racer.game.panel import Panel
 from racer.race.workbench import Workbench
 
@@ -22,24 +23,16 @@ HEIGHT = 568
 _TABS_TOP, _TAB_HEIGHT, _TABS_ACROSS = 38.0, 24.0, 5
 _LIST_TOP, _LIST_BOTTOM = 92.0, HEIGHT - 74.0
 _FOCUS = (42, 50, 66)
-_KEYS = {
-    pygame.KSCAN_LEFT: "left",
-    pygame.KSCAN_RIGHT: "right",
-    pygame.KSCAN_UP: "up",
-    pygame.KSCAN_DOWN: "down",
-    pygame.KSCAN_RETURN: "enter",
-    pygame.KSCAN_KP_ENTER: "enter",
-    pygame.KSCAN_INSERT: "insert",
-    pygame.KSCAN_DELETE: "delete",
-    pygame.KSCAN_PAGEUP: "tab before",
-    pygame.KSCAN_PAGEDOWN: "tab after",
-}
+KEYS = frozenset((*DIRECTIONS, "return", "kp_enter", "insert", "delete", "pageup", "pagedown"))
+BUTTONS = frozenset(
+    (*(f"dpad_{way}" for way in DIRECTIONS), "a", "x", "y", "left_shoulder", "right_shoulder")
+)
+"""It takes these. The rest still drive."""
 _TAB_ORDER = ("chassis", "center", "front", "rear", "throttle", "engine", "gearbox")
-REPEAT_AFTER_S, REPEAT_EVERY_S = 0.35, 0.05
 
 
 class Garage:
-    """While it is open it takes the arrow keys, and WASD still drives. A `focus` of -1 is on the tabs."""
+    """While it is open it takes the arrow keys and the d-pad. A `focus` of -1 is on the tabs."""
 
     def __init__(self, display: Display, bench: Workbench, hud: Hud) -> None:
         self._display, self._bench, self._hud = display, bench, hud
@@ -50,8 +43,6 @@ class Garage:
         self._cursors: defaultdict[str, Cursor] = defaultdict(Cursor)
         self._dragging = False
         self._drag_to: Point | None = None
-        self._held: tuple[str, bool] | None = None
-        self._held_s = 0.0
         self._panel: Panel | None = None
         self.origin = (0.0, 0.0)
         self.refresh()
@@ -90,26 +81,35 @@ class Garage:
         self.typed = None
         pygame.key.stop_text_input()
 
-    def _type(self, event: pygame.event.Event) -> None:
+    def _type(self, touch: Touch) -> None:
         typed = self.typed or ""
-        if event.type == pygame.TEXTINPUT:
-            self.typed = (typed + printable(event.text))[:LONGEST_NAME]
-        elif event.scancode == pygame.KSCAN_BACKSPACE:
+        if touch.control == "backspace":
             self.typed = typed[:-1]
-        elif event.scancode == pygame.KSCAN_ESCAPE:
+        elif touch.word == "back":
             self._end_typing()
-        elif _KEYS.get(event.scancode) == "enter":
+        elif touch.word == "enter" and touch.control != "space":
             self.message = f"Saved as {self._bench.save(typed)}"
             self._end_typing()
 
-    def handle(self, event: pygame.event.Event) -> bool:
-        """Take an event, and say whether the race should not see it."""
-        if self.typed is not None and event.type in (pygame.KEYDOWN, pygame.TEXTINPUT):
-            self._do(lambda: self._type(event))
-        elif event.type == pygame.KEYDOWN and event.scancode in _KEYS:
-            key, shift = _KEYS[event.scancode], bool(getattr(event, "mod", 0) & pygame.KMOD_SHIFT)
-            self._held, self._held_s = (key, shift) if key in ("left", "right", "up", "down") else None, 0.0
-            self._do(lambda: self._key(key, shift))
+    def close(self) -> None:
+        """Give the keyboard back."""
+        self._end_typing()
+
+    def touch(self, touch: Touch) -> bool:
+        """Take a press, and say whether the race should not see it."""
+        if self.typed is not None:
+            self._do(lambda: self._type(touch))
+        elif touch.control in (KEYS if touch.pad is None else BUTTONS):
+            self._do(lambda: self._key(touch.word, touch.shift))
+        else:
+            return False
+        return True
+
+    def handle(self, event: pygame.event.Event) -> None:
+        """Take the mouse, and typing."""
+        if self.typed is not None and event.type == pygame.TEXTINPUT:
+            self.typed = (self.typed + printable(event.text))[:LONGEST_NAME]
+            self.refresh()
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button in (
             pygame.BUTTON_LEFT,
             pygame.BUTTON_RIGHT,
@@ -120,34 +120,23 @@ class Garage:
         elif event.type == pygame.MOUSEWHEEL:
             last = next(i for i in range(len(self.rows) + 1) if len(self._tops(i)) == len(self.rows) - i)
             self._first, self._stale = int(clamp(self._first - event.y, 0, last)), True
-        else:
-            if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
-                self.update(0.0)
-                self._dragging = False
-            if event.type == pygame.WINDOWFOCUSLOST or (
-                event.type == pygame.KEYUP and event.scancode in _KEYS
-            ):
-                self._held = None
-            return False
-        return True
+        elif event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
+            self.update()
+            self._dragging = False
 
-    def update(self, seconds: float) -> None:
-        """Follow a drag once a frame, and repeat a held key."""
+    def update(self) -> None:
+        """Follow a drag, once a frame."""
         at, self._drag_to = self._drag_to, None
         if at and self.focus in (tops := self._tops(self._first)):
             self._do(lambda: self.rows[self.focus].drag((at[0], at[1] - tops[self.focus])))
-        self._held_s += seconds
-        if (held := self._held) and self._held_s > REPEAT_AFTER_S:
-            self._held_s = REPEAT_AFTER_S - REPEAT_EVERY_S
-            self._do(lambda: self._key(*held))
 
     def _open(self, tab: str) -> None:
         self.tab, self.focus, self._first = tab, -1, 0
         self._cursors.clear()
 
     def _key(self, key: str, shift: bool) -> None:
-        if key.startswith("tab") or (self.focus < 0 and key in ("left", "right")):
-            step = 1 if key in ("tab after", "right") else -1
+        if key in ("before", "after") or (self.focus < 0 and key in ("left", "right")):
+            step = 1 if key in ("after", "right") else -1
             self._open(self.tabs[(self.tabs.index(self.tab) + step) % len(self.tabs)])
         elif not (self.focus >= 0 and self.rows[self.focus].key(key, shift)) and key in ("up", "down"):
             self.focus = (self.focus + 1 + (1 if key == "down" else -1)) % (len(self.rows) + 1) - 1
@@ -216,14 +205,13 @@ class Garage:
             if index == self.focus:
                 panel.rect((7, top, WIDTH - 19, self.rows[index].height), _FOCUS, 6)
             self.rows[index].draw(panel, top, index == self.focus)
-        if len(tops) < len(self.rows):
-            per_row = (_LIST_BOTTOM - _LIST_TOP) / len(self.rows)
-            panel.rect((WIDTH - 9, _LIST_TOP, 4, _LIST_BOTTOM - _LIST_TOP), Palette.TRACK, 2)
-            panel.rect((WIDTH - 9, _LIST_TOP + self._first * per_row, 4, len(tops) * per_row), Palette.DIM, 2)
+        panel.scrollbar(
+            (WIDTH - 9, _LIST_TOP, 4, _LIST_BOTTOM - _LIST_TOP), self._first, len(tops), len(self.rows)
+        )
 
         row = self.rows[self.focus] if self.focus >= 0 else None
         words = self.message or (
-            row.help if row else "Changes take effect at once. WASD still drives, and Tab closes."
+            row.help if row else "Changes take effect at once. WASD, or the stick and triggers, still drive."
         )
         panel.line((LEFT, _LIST_BOTTOM + 4), (RIGHT, _LIST_BOTTOM + 4), Palette.TRACK)
         for number, line in enumerate(textwrap.wrap(printable(words), 50, max_lines=3, placeholder="…")):

@@ -98,14 +98,14 @@ def overlay_rows(overlays: Overlays, frame: Frame) -> list[Row]:
     """A switch for each overlay, and its options."""
 
     def show(slot: Slot, word: str) -> None:
-        slot.shown = word == "on"
+        overlays.switch(slot, word == "on")
 
     rows: list[Row] = []
     for slot in overlays.slots:
         if overlays.applies(slot, frame):
             help = f"Its key is {slot.key}." if slot.key else ""
             rows.append(
-                Choice(slot.title, help, ["off", "on"], "on" if slot.shown else "off", partial(show, slot))
+                Choice(slot.title, help, ["off", "on"], "on" if overlays.is_on(slot) else "off", partial(show, slot))
             )
             for name, words in overlays.options(slot, frame).items():
                 pick, help = (

@@ -5,15 +5,17 @@ from racer.game.hud.readings import Readings
 from racer.game.panel import Panel
 
 SIZE = (290, 122)
+KMH, MPH = 3.6, 3600 / 1609.344
+"""In one m/s."""
 _SEGMENTS = 30
 _RED_LINE = 0.9
 
 
-def draw_dash(panel: Panel, readings: Readings) -> None:
+def draw_dash(panel: Panel, readings: Readings, miles: bool) -> None:
     """Draw the dash."""
     frame = readings.frame
-    panel.text((112, 68), f"{readings['ground_speed'] * 3.6:.0f}", size=50, align="right")
-    panel.text((117, 80), "km/h", Palette.DIM, 12)
+    panel.text((112, 68), f"{readings['ground_speed'] * (MPH if miles else KMH):.0f}", size=50, align="right")
+    panel.text((117, 80), "mph" if miles else "km/h", Palette.DIM, 12)
     (_revs if "rpm" in frame else _thrust)(panel, readings)
     for column, (name, label, color) in enumerate(
         (("brake", "B", Palette.BAD), ("throttle", "T", Palette.GOOD), ("handbrake", "H", Palette.TEXT))

@@ -34,7 +34,9 @@ def size(count: int) -> tuple[int, int]:
     return WIDTH, 12 + ceil(count / _COLUMNS) * _ROW_HEIGHT
 
 
-def draw_gauges(panel: Panel, readings: Readings, channels: list[tuple[str, ChannelSpec]]) -> None:
+def draw_gauges(
+    panel: Panel, readings: Readings, channels: list[tuple[str, ChannelSpec]], dial_keys: str
+) -> None:
     """Draw them in rows."""
     width = (WIDTH - 2 * _EDGE - (_COLUMNS - 1) * _GAP) / _COLUMNS
     for index, (name, spec) in enumerate(channels):
@@ -49,7 +51,7 @@ def draw_gauges(panel: Panel, readings: Readings, channels: list[tuple[str, Chan
             choices = readings.frame.parts[position].params[short.removeprefix("dial.")].choices
             label = choices[round(readings.frame[name])] if choices else label
             if index == readings.frame["dial_index"]:
-                label, color = f"Z/X {label}", Palette.GOOD
+                label, color = f"{dial_keys * (len(dial_keys) < 6)} {label}".strip(), Palette.GOOD
         if spec.flag:
             panel.chip((x, y + 2, width, 19), label, color, readings.frame[name] > 0.5)
             continue

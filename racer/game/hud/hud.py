@@ -1,53 +1,69 @@
 """Lays the panels out at the edges of a viewport."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from pygame import Rect
 
 from racer.api import Frame
-from racer.game.camera import ui_scale
+from racer.career.time_trial import TimeTrial
+from racer.files.faults import Fault
 from racer.game.display import Display
-from racer.game.hud import dash, drivetrain, gauges, hover, notices, timing
+from racer.game.hud import dash, drivetrain, gauges, hover, notices, sectors, timing
+from racer.game.hud.calls import Calls, call_panel
 from racer.game.hud.minimap import Minimap
 from racer.game.hud.overlays import GAP, Overlays
 from racer.game.hud.readings import Readings
 from racer.game.panel import Panel
-from racer.race.race import Race
-from racer.race.racer import Racer
+from racer.game.settings import Settings
+from racer.replay.spectacle import Spectacle
 
 MARGIN = 12
 COVER_WIDTH = 340
-KEYS_SHOWN_S = 2.5
+KEYS_SHOWN_S = 1.5
 FAULT_SHOWN_S = 12.0
+GAP_WIDTH = 620
+"""A view with less than this between the drivetrain and the dash is narrow, as in split screen."""
+DIAGRAM_WIDTH = 136
+"""A narrow view has room for the drivetrain's picture, but not for the rows beside it."""
 
 
 class Hud:
     """One car's HUD. Half of its panels are redrawn in each frame."""
 
-    def __init__(self, display: Display, race: Race, racer: Racer, overlays: Overlays) -> None:
-        self._display, self._race, self._racer = display, race, racer
-        self.readings = Readings(race.frame(racer))
+    def __init__(
+        self, display: Display, spectacle: Spectacle, car: int, first: Frame, overlays: Overlays
+    ) -> None:
+        self._display, self._spectacle, self._car = display, spectacle, car
+        self.readings = Readings(first)
         self.overlays = overlays
+        self.settings = Settings()
+        self.trial: TimeTrial | None = None
+        self.control_for: notices.ControlNamer | None = None
+        """If a person is driving."""
+        self.faults: Sequence[Fault] = ()
         self.status = ""
         """A line about the game, not the race."""
+        self.quiet = False
+        """The middle is left clear for a menu."""
         self.covered = False
         """The garage is over the right side."""
         self.covers_top = 0
         """How far down panels reach in the middle of the view."""
+        self.narrow = False
         self.keep_faults = False
         """Faults stay in view until they are mended, as they should for someone who is editing files."""
-        self.show_keys = False
         self._panels: dict[str, Panel] = {}
         self._minimap: Minimap | None = None
+        self._calls = Calls(spectacle.level)
         self._frames = 0
         self._scale = 1.0
-        self._faults_seen, self._fault_time = 0, race.time
+        self._faults_seen, self._fault_time = 0, spectacle.time
 
-    def draw(self, width: int, height: int, quiet: bool = False) -> None:
-        """Draw over a viewport of this size. When `quiet`, the middle is left clear for a menu."""
-        race, racer, readings = self._race, self._racer, self.readings
-        frame, display = readings.frame, self._display
-        self._scale = scale = ui_scale(width, height)
+    def draw(self, width: int, height: int, scale: float) -> None:
+        """Draw over a viewport of this size."""
+        spectacle, readings, trial = self._spectacle, self.readings, self.trial
+        frame, display, miles = readings.frame, self._display, self.settings.units == "mph"
+        self._scale = scale
         self._frames += 1
         edge, gap = round(MARGIN * scale), round(GAP * scale)
         area = Rect(edge, edge, width - 2 * edge, height - 2 * edge)
@@ -57,12 +73,15 @@ class Hud:
             taken.append(panel.image.get_rect(**where))
             panel.show(display, *taken[-1].topleft)
 
-        put(
-            self._panel("timing", timing.SIZE, 0, lambda p: timing.draw_timing(p, frame, race, racer)),
-            topleft=area.topleft,
+        panel = self._panel(
+            "timing", timing.size(spectacle), 0, lambda p: timing.draw_timing(p, frame, spectacle, miles)
         )
+        put(panel, topleft=area.topleft)
+        if trial:
+            panel = self._panel("sectors", sectors.SIZE, 1, lambda p: sectors.draw_sectors(p, trial))
+            put(panel, topleft=(edge, taken[-1].bottom + gap))
         put(
-            self._panel("dash", dash.SIZE, 0, lambda p: dash.draw_dash(p, readings)),
+            self._panel("dash", dash.SIZE, 0, lambda p: dash.draw_dash(p, readings, miles)),
             bottomright=area.bottomright,
         )
         if self.covered:
@@ -71,29 +90,43 @@ class Hud:
             )
         else:
             put(self._chart(), topright=area.topright)
-        bottom = area.bottom
-        if listed := gauges.listed(frame):
-            panel = self._panel(
-                "gauges", gauges.size(len(listed)), 0, lambda p: gauges.draw_gauges(p, readings, listed)
+        bottom, narrow = area.bottom, width / scale < drivetrain.SIZE[0] + dash.SIZE[0] + GAP_WIDTH
+        if self.settings.drivetrain_panel or self.covered:
+            if not narrow and (listed := gauges.listed(frame)):
+                dial = "/".join(map(self.control_for, ("dial_down", "dial_up"))) if self.control_for else ""
+                panel = self._panel(
+                    "gauges",
+                    gauges.size(len(listed)),
+                    0,
+                    lambda p: gauges.draw_gauges(p, readings, listed, dial),
+                )
+                put(panel, bottomleft=area.bottomleft)
+                bottom = taken[-1].top - gap
+            diagram = hover.draw_hover if "chassis" in frame.parts else drivetrain.draw_drivetrain
+            size = (DIAGRAM_WIDTH, drivetrain.SIZE[1]) if narrow else drivetrain.SIZE
+            put(
+                self._panel("diagram", size, 1, lambda p: diagram(p, readings)),
+                bottomleft=(edge, bottom),
             )
-            put(panel, bottomleft=area.bottomleft)
             bottom = taken[-1].top - gap
-        diagram = hover.draw_hover if "chassis" in frame.parts else drivetrain.draw_drivetrain
-        put(
-            self._panel("diagram", drivetrain.SIZE, 1, lambda p: diagram(p, readings)),
-            bottomleft=(edge, bottom),
-        )
+        self.overlays.unasked = self.settings.drivetrain_panel and not narrow
         self.overlays.draw_panels(display, frame, area, taken, scale)
-        lane = Rect(0.3 * width, 0, 0.4 * width, height / 2)
+        lane = Rect(0.4 * width, 0, 0.2 * width, height / 2)
         self.covers_top = max((box.bottom for box in taken if box.colliderect(lane)), default=0)
-        self._middle(frame, width, height, quiet)
+        if not self.quiet:
+            self._announce(frame, width, max(area.top, self.covers_top + gap))
+        middle = (width + (0 if narrow else (drivetrain.SIZE[0] - dash.SIZE[0]) * scale)) / 2
+        self.narrow = narrow
+        self._messages(
+            middle, min(bottom, area.bottom - dash.SIZE[1] * scale - gap) if narrow else area.bottom, narrow
+        )
 
     def _chart(self) -> Panel:
         if self._minimap is None or self._minimap.panel.scale != self._scale:
-            self._minimap = Minimap(self._race.level, self._scale)
+            self._minimap = Minimap(self._spectacle.level, self._scale)
         elif self._frames % 2 == 0:
             return self._minimap.panel
-        self._minimap.draw(self._race, self._racer)
+        self._minimap.draw(self._spectacle, self._car)
         return self._minimap.panel
 
     def _panel(self, name: str, size: tuple[int, int], turn: int, draw: Callable[[Panel], None]) -> Panel:
@@ -106,23 +139,31 @@ class Hud:
         draw(panel)
         return panel
 
-    def _middle(self, frame: Frame, width: int, height: int, quiet: bool) -> None:
-        race, scale, faults = self._race, self._scale, self._race.open_faults
-        if not quiet and (words := notices.notice(frame, race, self._racer)):
+    def _announce(self, frame: Frame, width: int, top: float) -> None:
+        """The pace notes, and under them any notice."""
+        scale = self._scale
+        coming = self._calls.coming(frame) if self.settings.pace_notes and frame["time"] > 0 else []
+        signs = [call_panel(note, scale * share) for note, share in zip(coming, (1.0, 0.72), strict=False)]
+        x = (width - sum(sign.image.width for sign in signs)) / 2
+        for sign in signs:
+            sign.show(self._display, x, top)
+            x += sign.image.width + GAP * scale
+        rescue = self.control_for("rescue") if self.control_for else ""
+        if words := notices.notice(frame, self._spectacle, self._car, rescue, self.trial):
             panel = notices.notice_panel(*words, scale)
-            panel.show(self._display, (width - panel.image.width) / 2, 92 * scale)
+            panel.show(self._display, (width - panel.image.width) / 2, top + 80 * scale)
 
+    def _messages(self, middle: float, bottom: float, narrow: bool) -> None:
+        time, scale, faults = self._spectacle.time, self._scale, self.faults
         if len(faults) != self._faults_seen:
-            self._faults_seen, self._fault_time = len(faults), race.time
+            self._faults_seen, self._fault_time = len(faults), time
         stack = []
-        if self.show_keys and race.time < KEYS_SHOWN_S and not (quiet or self.covered):
-            stack.append(notices.keys_panel(scale))
-        if faults and (quiet or self.keep_faults or race.time - self._fault_time < FAULT_SHOWN_S):
+        if self.control_for and time < KEYS_SHOWN_S * (not narrow) and not (self.quiet or self.covered):
+            stack.append(notices.keys_panel(notices.key_hints(self.control_for, narrow), scale))
+        if faults and (self.quiet or self.keep_faults or time - self._fault_time < FAULT_SHOWN_S):
             stack.append(notices.fault_panel(faults[-1], len(faults) - 1, scale))
         if self.status:
             stack.append(notices.status_panel(self.status, scale))
-        # They stand in the gap between the drivetrain and the dash.
-        middle, bottom = (width + (drivetrain.SIZE[0] - dash.SIZE[0]) * scale) / 2, height - MARGIN * scale
         for panel in stack:
             panel.show(self._display, middle - panel.image.width / 2, bottom - panel.image.height)
             bottom -= panel.image.height + GAP * scale

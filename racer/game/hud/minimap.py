@@ -3,12 +3,11 @@
 import numpy as np
 import pygame
 
-from racer.api import Color, Palette, Point
+from racer.api import Palette, Point
 from racer.game.art.brush import Brush, mix
-from racer.game.car_sprite import look_of
+from racer.game.art.maps import JOKER
 from racer.game.panel import Panel
-from racer.race.race import Race
-from racer.race.racer import Racer
+from racer.replay.spectacle import Spectacle
 from racer.track.level import Level
 from racer.track.surfaces import rgb, surfaces
 
@@ -27,7 +26,6 @@ class Minimap:
         west, south, east, north = level.arena.bounds
         self._middle = ((west + east) / 2, (south + north) / 2)
         self._zoom = min((SIZE[0] - 2 * _EDGE) / (east - west), (SIZE[1] - 2 * _EDGE) / (north - south))
-        self._colors: dict[Racer, Color] = {}
         self.panel.image.blit(self._paint(level, scale), (0, 0))
         self.panel.keep()
 
@@ -42,12 +40,15 @@ class Minimap:
         for surface, outline in level.patch_outlines() if level.file.arena or not level.route else ():
             brush.polygon([self._place(x, y) for x, y in outline], mix(surface.color, Palette.DIM, 0.3))
         colors = [mix(surface.color, Palette.TEXT, 0.45) for surface in surfaces().values()]
-        for road in level.route.roads if level.route else ():
+        for road in reversed(level.route.roads) if level.route else ():
+            is_joker = level.route and any(b.compulsory and b.road is road for b in level.route.branches)
             for s in np.linspace(
                 0, road.length, min(_MOST_DABS, round(2 * road.length * self._zoom) + 2)
             ).tolist():
                 brush.disc(
-                    *self._place(*road.pose(s)[:2]), _ROAD_WIDTH, colors[road.surface[road.index_at(s)]]
+                    *self._place(*road.pose(s)[:2]),
+                    _ROAD_WIDTH,
+                    JOKER if is_joker else colors[road.surface[road.index_at(s)]],
                 )
         if level.route:
             road, across = level.route.road, 6 / self._zoom
@@ -56,14 +57,14 @@ class Minimap:
             brush.polygon([self._place(x, y) for x, y, _ in line], Palette.BAD)
         return brush.finish()
 
-    def draw(self, race: Race, own: Racer) -> None:
-        """Redraw the dots, `own` on top."""
+    def draw(self, spectacle: Spectacle, own: int) -> None:
+        """Redraw the dots, the car `own` on top."""
         panel = self.panel
         panel.clear()
-        for racer in sorted(race.racers, key=lambda racer: racer is own):
-            x, y = self._place(racer.vehicle.x, racer.vehicle.y)
-            at = (SIZE[0] / 2 + x, SIZE[1] / 2 - y)
-            if racer not in self._colors:
-                self._colors[racer] = Palette.TORQUE if racer is own else rgb(look_of(racer).color)
-            panel.circle(at, 6.5 if racer is own else 4.6, Palette.TEXT if racer is own else Palette.PANEL)
-            panel.circle(at, 4.6 if racer is own else 3.4, self._colors[racer])
+        for car in sorted(range(len(spectacle.poses)), key=lambda car: car == own):
+            x, y = self._place(*spectacle.poses[car][:2])
+            at, entrant = (SIZE[0] / 2 + x, SIZE[1] / 2 - y), spectacle.entrants[car]
+            panel.circle(at, 6.5 if car == own else 4.6, Palette.TEXT if entrant.player else Palette.PANEL)
+            panel.circle(
+                at, 4.6 if car == own else 3.4, Palette.TORQUE if car == own else rgb(entrant.look.color)
+            )

@@ -3,40 +3,74 @@
 import textwrap
 from functools import lru_cache
 from math import ceil
+from typing import Protocol
 
 from racer.api import Color, Frame, Palette
+from racer.career.time_trial import TimeTrial
 from racer.files.errors import printable
 from racer.files.faults import Fault
-from racer.game.keys import KEY_HINTS
 from racer.game.panel import Panel
-from racer.race.race import Race
-from racer.race.racer import Racer
 from racer.race.rules import clock
+from racer.replay.spectacle import Spectacle
 
 GO_S = 0.9
 LAP_NOTICE_S = 2.5
 FAULT_WIDTH = 610
+_STEERING_HINTS = (
+    ("accelerate", "Accelerate"),
+    ("brake", "Brake; hold to reverse"),
+    ("left", "Steer left"),
+    ("right", "Steer right"),
+)
+_OTHER_HINTS = (
+    ("handbrake", "Handbrake"),
+    ("rescue", "Back on the road"),
+    ("pause", "Pause"),
+    ("garage", "Garage"),
+    ("camera", "Camera"),
+    ("help", "All controls"),
+)
 
 
-def notice(frame: Frame, race: Race, racer: Racer) -> tuple[str, str, Color] | None:
+class ControlNamer(Protocol):
+    """Names the control for an action, as `Seat.label` does."""
+
+    def __call__(self, action: str, every: bool = False) -> str: ...
+
+
+def notice(
+    frame: Frame, spectacle: Spectacle, car: int, rescue: str, trial: TimeTrial | None
+) -> tuple[str, str, Color] | None:
     """The headline, small print and colour of what the driver most needs to know now."""
-    time = frame["time"]
+    time, rules, or_rescue = frame["time"], spectacle.rules, f", or press {rescue}" * bool(rescue)
     if time < 0:
-        return str(ceil(-time)), f"{race.level.name}  ·  {racer.vehicle.build.name}", Palette.TEXT
-    if time < GO_S and race.rules.countdown_s:
+        return (
+            str(ceil(-time)),
+            f"{spectacle.level.name}  ·  {spectacle.entrants[car].car_name}",
+            Palette.TEXT,
+        )
+    if time < GO_S and rules.countdown_s:
         return "GO", "", Palette.GOOD
-    if racer.finish_time is not None:
-        return None
-    if racer.progress and racer.progress.cut and race.rules.laps is not None:
-        return "OFF THE ROUTE", "Go back, or press R", Palette.BAD
-    if frame["wrong_way"] and race.rules.laps is not None:
-        return "WRONG WAY", "Turn round, or press R", Palette.BAD
-    if racer.laps and time - racer.lap_started < LAP_NOTICE_S:
-        best = len(racer.laps) > 1 and racer.laps[-1] == min(racer.laps)
-        final = "Final lap" if len(racer.laps) + 1 == race.rules.laps else ""
-        small = "  ·  ".join(filter(None, ("Best lap" if best else "", final)))
-        return clock(racer.laps[-1]), small, Palette.GOOD if best else Palette.TEXT
+    if frame["finished"]:
+        return "FINISH", "", Palette.TORQUE
+    if frame["off_route"] and rules.laps is not None:
+        return "OFF THE ROUTE", f"Go back{or_rescue}", Palette.BAD
+    if frame["wrong_way"] and rules.laps is not None:
+        return "WRONG WAY", f"Turn round{or_rescue}", Palette.BAD
+    if frame["last_lap"] and frame["lap_time"] < LAP_NOTICE_S:
+        best = "Best lap" * (frame["lap"] > 2 and frame["last_lap"] == frame["best_lap"])
+        best = "New record" if trial and trial.record is not trial.beaten else best
+        small = "  ·  ".join(filter(None, (best, "Final lap" * (frame["lap"] == rules.laps))))
+        return clock(frame["last_lap"]), small, Palette.GOOD if best else Palette.TEXT
     return None
+
+
+def key_hints(control_for: ControlNamer, shared: bool) -> tuple[tuple[str, str], ...]:
+    """The controls to show on the grid. Players who share a window are shown only how to drive."""
+    hints = [(control_for(action, every=True), words) for action, words in _STEERING_HINTS]
+    return tuple(
+        hints + [(control_for(action), words) for action, words in _OTHER_HINTS[: 2 if shared else None]]
+    )
 
 
 @lru_cache(maxsize=4)
@@ -54,11 +88,11 @@ def notice_panel(headline: str, small: str, color: Color, scale: float) -> Panel
 
 
 @lru_cache(maxsize=2)
-def keys_panel(scale: float) -> Panel:
+def keys_panel(hints: tuple[tuple[str, str], ...], scale: float) -> Panel:
     """The keys, as shown on the grid."""
     columns, width = 2, 270
-    panel = Panel(columns * width + 14, 16 + 24 * ceil(len(KEY_HINTS) / columns), scale)
-    for index, (keys, meaning) in enumerate(KEY_HINTS):
+    panel = Panel(columns * width + 14, 16 + 24 * ceil(len(hints) / columns), scale)
+    for index, (keys, meaning) in enumerate(hints):
         row, column = divmod(index, columns)
         x, y = 12 + column * width, 11 + 24 * row
         panel.chip((x, y, 94, 18), keys, Palette.TEXT)

@@ -13,7 +13,7 @@ from racer.api import Canvas, Frame, Overlay
 from racer.files.errors import look_up, match_name, printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.game.display import Display
-from racer.game.keys import OVERLAY_KEYS
+from racer.game.input.bindings import OVERLAY_KEYS
 from racer.game.panel import Panel
 
 LARGEST_PANEL = (640, 400)
@@ -30,6 +30,8 @@ class Slot:
     title: str
     key: str
     shown: bool
+    asked: bool = False
+    """The player has turned it on or off."""
     failed: bool = False
     panel: Panel | None = None
     seconds: float = 0.0
@@ -47,6 +49,8 @@ class Overlays:
 
     def __init__(self, report: Callable[[Fault], None]) -> None:
         self.slots: list[Slot] = []
+        self.unasked = True
+        """Those that are on from the start are drawn, though the player has not asked for them."""
         self._report = report
         self._frames = 0
         self._recent: deque[Frame] = deque(maxlen=FRAMES_KEPT)
@@ -60,29 +64,38 @@ class Overlays:
         self.slots = []
         if afresh:
             self._recent.clear()
-        free = list(OVERLAY_KEYS.values())
+        free = list(OVERLAY_KEYS)
         for overlay in overlays:
             title, key = printable(str(overlay.title)), str(overlay.key).upper()
             slot = Slot(overlay, title, key * (key in free), bool(overlay.shown))
             if old := before.get(title):
-                slot.shown, slot.picks = old.shown, old.picks
+                slot.shown, slot.asked, slot.picks = old.shown, old.asked, old.picks
                 if not afresh and type(old.overlay) is not type(overlay):
                     slot.last_good = old.overlay if old.seconds and not old.failed else old.last_good
             self.slots.append(slot)
             free = [other for other in free if other != key]
         for slot in self.slots:
             slot.key = slot.key or (free.pop(0) if free else "")
-        order = list(OVERLAY_KEYS.values())
+        order = list(OVERLAY_KEYS)
         self.slots.sort(key=lambda slot: order.index(slot.key) if slot.key else len(order))
         for frame in self._recent:
             self._show_to_all(frame)
 
-    def toggle(self, scancode: int) -> Slot | None:
+    def toggle(self, key: str) -> Slot | None:
         """Turn the overlay of a key on or off."""
-        slot = next((slot for slot in self.slots if slot.key == OVERLAY_KEYS.get(scancode)), None)
+        slot = next((slot for slot in self.slots if slot.key == key.upper()), None)
         if slot:
-            slot.shown = not slot.shown
+            self.switch(slot, not self.is_on(slot))
         return slot
+
+    def is_on(self, slot: Slot) -> bool:
+        """Whether it is drawn, if it applies."""
+        return slot.shown and (slot.asked or self.unasked)
+
+    @staticmethod
+    def switch(slot: Slot, on: bool) -> None:
+        """Follow the player's wish."""
+        slot.shown, slot.asked = on, True
 
     def _guarded(self, slot: Slot, call: Callable[[], Any]) -> Any:
         try:
@@ -134,16 +147,19 @@ class Overlays:
         known = {slot.title.lower().replace(" ", "-"): slot for slot in self.slots}
         wanted = {match_name("overlay", name.replace(" ", "-"), [*known, "all", "none"]) for name in names}
         for name, slot in known.items() if wanted else ():
-            slot.shown = name in wanted or "all" in wanted
+            self.switch(slot, name in wanted or "all" in wanted)
         for key, word in picks:
             owner, _, option = key.rpartition(".")
             slot = look_up("overlay", owner, known)
             offered = self.options(slot, frame) if self.applies(slot, frame) else {}
             option = match_name(f"{owner} option", option, offered)
-            slot.shown, slot.picks[option] = True, match_name(f"choice for {key}", word, offered[option])
+            slot.picks[option] = match_name(f"choice for {key}", word, offered[option])
+            self.switch(slot, True)
 
     def _active(self, frame: Frame, in_world: bool) -> list[Slot]:
-        slots = (slot for slot in self.slots if slot.shown and (slot.overlay.space == "world") == in_world)
+        slots = (
+            slot for slot in self.slots if self.is_on(slot) and (slot.overlay.space == "world") == in_world
+        )
         return [slot for slot in slots if self.applies(slot, frame)]
 
     def _draw(self, slot: Slot, canvas: Canvas, frame: Frame) -> None:

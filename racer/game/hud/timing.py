@@ -1,31 +1,49 @@
 """Position, lap and times."""
 
 from racer.api import Frame, Palette
+from racer.game.art.maps import JOKER
 from racer.game.panel import Panel
-from racer.race.race import Race
-from racer.race.racer import Racer
 from racer.race.rules import clock
+from racer.replay.spectacle import Spectacle
 
-SIZE = (236, 104)
+WIDTH = 236
+_HEIGHT, _JOKER_HEIGHT = 104, 24
 
 
-def draw_timing(panel: Panel, frame: Frame, race: Race, racer: Racer) -> None:
+def size(spectacle: Spectacle) -> tuple[int, int]:
+    """Of the panel, which has a line more where there is a joker to take."""
+    route = spectacle.level.route
+    has_joker = spectacle.rules.jokers and route and any(branch.compulsory for branch in route.branches)
+    return WIDTH, _HEIGHT + _JOKER_HEIGHT * bool(has_joker)
+
+
+def draw_timing(panel: Panel, frame: Frame, spectacle: Spectacle, miles: bool) -> None:
     """Draw the timing panel."""
-    route, laps = race.level.route, race.rules.laps
+    route, laps, cars = spectacle.level.route, spectacle.rules.laps, len(spectacle.entrants)
     if laps is None:
         panel.text((14, 22), "FREE DRIVE", size=18)
-        panel.text((14, 44), panel.fit(race.level.name, 12, 208), Palette.DIM, 12)
+        panel.text((14, 44), panel.fit(spectacle.level.name, 12, 208), Palette.DIM, 12)
     else:
-        _count(panel, 14, "POSITION", str(racer.position), f"/{len(race.racers)}")
+        if cars > 1:
+            _count(panel, 14, "POSITION", f"{frame['position']:.0f}", f"/{cars}")
+        x = 124 if cars > 1 else 14
         if route and not route.closed:
-            _count(panel, 124, "TO GO", f"{max(0.0, route.length - racer.distance) / 1000:.1f}", " km")
+            to_go = max(0.0, route.length - frame["distance"]) / (1609.344 if miles else 1000)
+            _count(panel, x, "TO GO", f"{to_go:.1f}", " mi" if miles else " km")
         else:
-            _count(panel, 124, "LAP", f"{frame['lap']:.0f}", f"/{laps}")
+            _count(panel, x, "LAP", f"{frame['lap']:.0f}", f"/{laps}")
     panel.text((14, 82), clock(frame["lap_time"]), size=22)
-    last, best = (clock(racer.laps[-1]), clock(min(racer.laps))) if racer.laps else ("-", "-")
-    for y, label, value in ((74, "LAST", last), (90, "BEST", best)) if route and route.closed else ():
+    for y, label, name in (
+        ((74, "LAST", "last_lap"), (90, "BEST", "best_lap")) if route and route.closed else ()
+    ):
         panel.text((124, y), label, Palette.DIM, 11)
-        panel.text((222, y), value, size=13, align="right")
+        panel.text((222, y), clock(frame[name]) if frame[name] else "-", size=13, align="right")
+    if panel.height > _HEIGHT:
+        due = bool(frame["jokers_due"])
+        words = "JOKER TAKEN" if not due else "JOKER MISSED" if frame["finished"] else "JOKER TO TAKE"
+        urgent = due and frame["lap"] == laps
+        words = "TAKE THE JOKER THIS LAP" if urgent and not frame["finished"] else words
+        panel.chip((12, _HEIGHT - 2, WIDTH - 24, 18), words, Palette.BAD if urgent else JOKER, due)
 
 
 def _count(panel: Panel, x: float, label: str, value: str, rest: str) -> None:

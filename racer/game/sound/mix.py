@@ -43,18 +43,23 @@ class Mix:
         self._wanted: dict[str, tuple[float, float]] = {}
         self._one_offs: list[Floats] = []
         self._random = Random(0)
+        self.engine_gain = 1.0
 
     def play(self, sound: Floats, gain: float) -> None:
         """Start a one-off sound with the next stretch."""
         self._one_offs = [*self._one_offs[1 - MOST_ONE_OFFS :], sound * gain]
 
-    def render(self, count: int, own: Frame | None, rivals: Sequence[Frame] = ()) -> Floats:
+    def render(
+        self, count: int, own: Frame | None, rivals: Sequence[Frame] = (), partners: Sequence[Frame] = ()
+    ) -> Floats:
         """The next `count` samples, within -1..1, as heard from the car `own`. With None, it falls silent."""
         self._wanted = {}
         if own is not None:
             self._motor("own", own, 1.0)
             self._turbo(own, count / RATE)
             self._road(own)
+            for place, partner in enumerate(partners):
+                self._motor(f"partner {place}", partner, 0.8)
             for place, rival in enumerate(rivals):
                 away = hypot(rival["x"] - own["x"], rival["y"] - own["y"])
                 self._motor(f"rival {place}", rival, 0.5 * clamp(1 - away / EARSHOT_M) ** 2)
@@ -77,6 +82,7 @@ class Mix:
             self._loops[name].table, self._wanted[name] = table, (pace, gain)
 
     def _motor(self, name: str, frame: Frame, gain: float) -> None:
+        gain *= self.engine_gain
         if "rpm" not in frame:
             hz = 62 + 30 * frame["throttle"] + 1.2 * frame["ground_speed"]
             self._note(f"{name} fan", waves.hum(), hz, gain * (0.14 + 0.16 * frame["throttle"]))

@@ -1,6 +1,7 @@
 """Keeps the sound card fed. SDL's mixer has no pitch control, so short stretches are made and queued."""
 
-from math import ceil
+from collections.abc import Sequence
+from math import ceil, dist
 
 import numpy as np
 import pygame
@@ -8,9 +9,7 @@ import pygame
 from racer.api import RaceEvent, clamp
 from racer.game.sound import waves
 from racer.game.sound.mix import Mix
-from racer.race.race import Race
-from racer.race.racer import Racer
-from racer.race.world import apart
+from racer.replay.spectacle import Spectacle
 from racer.track.spline import Floats
 
 STRETCH = 2560
@@ -18,61 +17,80 @@ STRETCH = 2560
 RIVALS_HEARD = 2
 LOUDEST_HIT = 14.0
 """m/s."""
-_LOUDNESS = 26_000
+LANDING_M = 0.3
+_LOUDNESS = 30_000
+_BLIPS = {"move": (660, 0.035, 0.06), "choose": (990, 0.07, 0.1), "back": (440, 0.07, 0.08)}
+"""Pitch, seconds and gain."""
 
 
 class Speaker:
-    """With no audio device it is silent, and `problem` says why."""
+    """It is silent until it is opened. In each frame, say what to `listen` to, if anything, and `feed` it."""
 
     def __init__(self) -> None:
         self.muted = False
-        self.problem = ""
         self._mix = Mix()
         self._channel: pygame.mixer.Channel | None = None
-        self._race: Race | None = None
-        self._count, self._flying_s, self._time = 0, 0.0, 0.0
+        self._heard: tuple[Spectacle, Sequence[int]] | None = None
+        self._count, self._highest = 0, 0.0
+
+    def open(self) -> str:
+        """Start the sound card. Returns what went wrong, if anything."""
         try:
             pygame.mixer.init(waves.RATE, -16, 1, 512, allowedchanges=0)
             self._channel = pygame.mixer.Channel(0)
         except (pygame.error, NotImplementedError):
-            self.problem = "there is no audio device, so the game is silent"
+            return "there is no audio device, so the game is silent"
+        return ""
 
-    def update(self, race: Race, own: Racer, running: bool) -> None:
-        """Call it in every frame. It falls silent while the race is not `running`."""
-        if self._channel is None:
-            return
-        if race is not self._race:
-            self._race, self._count, self._flying_s = race, 0, 0.0
-            race.listeners.append(self._hear)
-        if running:
-            self._watch(race, own)
+    def listen(self, spectacle: Spectacle, cars: Sequence[int]) -> None:
+        """Hear this frame from the first of `cars`. The engines of the rest are heard wherever they are."""
+        self._heard = spectacle, cars
+        # The countdown and landings are not events, so they are noticed here.
+        count, height = max(0, ceil(-spectacle.time)), spectacle.poses[cars[0]].height
+        if count and count != self._count:
+            self._play(waves.beep(520, 0.16), 0.25)
+        elif self._count == 1 and not count:
+            self._play(waves.beep(1040, 0.5), 0.25)
+        if self._highest > LANDING_M > 3 * height and not spectacle.entrants[cars[0]].hovers:
+            self._play(waves.thump(0.25, 400), 0.5 * clamp(self._highest))
+        self._count, self._highest = count, max(self._highest, height) * (3 * height >= LANDING_M)
+
+    def hear(self, event: RaceEvent) -> None:
+        """Take an event of the race."""
+        if event.player and event.kind in ("wall_hit", "car_hit"):
+            sound = waves.thump(0.35, 1500 if event.kind == "wall_hit" else 800)
+            self._play(sound, 0.2 + 0.7 * clamp(event.value / LOUDEST_HIT))
+        elif event.player and event.kind == "lap":
+            self._play(waves.beep(780, 0.25), 0.18)
+
+    def blip(self, kind: str) -> None:
+        """A menu's sound."""
+        hz, seconds, gain = _BLIPS[kind]
+        self._play(waves.beep(hz, seconds), gain)
+
+    def _play(self, sound: Floats, gain: float) -> None:
+        if self._channel:
+            self._mix.play(sound, gain)
+
+    def feed(self, volume: float, engine_volume: float) -> None:
+        """Queue more sound if there is room."""
+        self._mix.engine_gain = engine_volume
         # An idle channel plays the first stretch at once, and so has room for a second.
         for _ in range(2):
-            if self._channel.get_queue() is None:
-                samples = self._stretch(race, own, running) * (0 if self.muted else _LOUDNESS)
+            if self._channel and self._channel.get_queue() is None:
+                samples = self._stretch() * (0 if self.muted else _LOUDNESS * volume)
                 self._channel.queue(pygame.mixer.Sound(buffer=samples.astype(np.int16).tobytes()))
+        self._heard = None
 
-    def _stretch(self, race: Race, own: Racer, running: bool) -> Floats:
-        if not running:
+    def _stretch(self) -> Floats:
+        if self._heard is None:
             return self._mix.render(STRETCH, None)
-        others = sorted((r for r in race.racers if r is not own), key=lambda r: apart(r.vehicle, own.vehicle))
-        return self._mix.render(STRETCH, race.frame(own), [race.frame(r) for r in others[:RIVALS_HEARD]])
-
-    def _watch(self, race: Race, own: Racer) -> None:
-        """The countdown and landings are not events, so they are noticed here."""
-        count = max(0, ceil(-race.time))
-        if count and count != self._count:
-            self._mix.play(waves.beep(520, 0.16), 0.25)
-        if self._flying_s > 0.3 and not own.vehicle.airborne:
-            self._mix.play(waves.thump(0.25, 400), 0.5 * clamp(self._flying_s))
-        self._flying_s = self._flying_s + race.time - self._time if own.vehicle.airborne else 0.0
-        self._count, self._time = count, race.time
-
-    def _hear(self, event: RaceEvent) -> None:
-        if event.kind == "start" and self._count:
-            self._mix.play(waves.beep(1040, 0.5), 0.25)
-        elif event.player and event.kind in ("wall_hit", "car_hit"):
-            sound = waves.thump(0.35, 1500 if event.kind == "wall_hit" else 800)
-            self._mix.play(sound, 0.2 + 0.7 * clamp(event.value / LOUDEST_HIT))
-        elif event.player and event.kind == "lap":
-            self._mix.play(waves.beep(780, 0.25), 0.18)
+        spectacle, cars = self._heard
+        poses = spectacle.poses
+        others = sorted(
+            set(range(len(poses))) - set(cars), key=lambda car: dist(poses[car][:2], poses[cars[0]][:2])
+        )
+        rivals, partners = (
+            [f for f in map(spectacle.frame, some) if f] for some in (others[:RIVALS_HEARD], cars[1:])
+        )
+        return self._mix.render(STRETCH, spectacle.frame(cars[0]), rivals, partners)

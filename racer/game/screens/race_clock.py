@@ -1,5 +1,7 @@
 """Turns real time into ticks, at full speed, slowed, frozen, or one at a time."""
 
+from collections.abc import Callable
+
 from racer.vehicle.vehicle import DT
 
 LONGEST_FRAME_S = 0.1
@@ -39,9 +41,8 @@ class RaceClock:
         """How far the picture is from the tick before last to the last."""
         return 1.0 if self.frozen else self._owed_s / DT
 
-    @property
-    def label(self) -> str:
+    def label(self, control_for: Callable[[str], str]) -> str:
         """What to tell the player, if time is not running as usual."""
         if self.frozen:
-            return "Frozen.  Full stop steps a tick, and P goes on."
+            return f"Frozen.   Step a tick: {control_for('step')}   Go on: {control_for('freeze')}"
         return f"Slow motion, {self.speed:g} x" if self.speed < 1 else ""

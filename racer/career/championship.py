@@ -1,0 +1,137 @@
+"""Championships: a few races for points, saved after each."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import Field
+
+from racer.catalog.catalog import Catalog, defaults
+from racer.files.document import Document
+from racer.files.folders import home_folder
+from racer.files.schema import Name, Schema, Text, Whole
+from racer.files.store import Report, Store
+from racer.race.plan import MAX_OPPONENTS, RacePlan
+from racer.race.results import Result
+from racer.race.rules import Rules
+from racer.race.skills import SKILLS
+from racer.race.teams import YOU, team_name
+from racer.track.level import Level
+
+
+class Cup(Schema):
+    """A championship on offer."""
+
+    name: Text
+    description: Text
+    car: Name
+    opponents: int
+    levels: list[Name]
+
+
+class _Cups(Schema):
+    points: list[int]
+    cups: dict[str, Cup]
+
+
+@cache
+def _shipped() -> _Cups:
+    return Document.read(Path(__file__).with_name("cups.toml")).parse(_Cups)
+
+
+def cups() -> dict[str, Cup]:
+    """Every championship by id."""
+    return _shipped().cups
+
+
+def points_for(place: int) -> int:
+    """For a place counted from 1. A car that did not finish has place 0, and scores nothing."""
+    points = _shipped().points
+    return points[place - 1] if 0 < place <= len(points) else 0
+
+
+class Standing(NamedTuple):
+    """One driver's line of the table."""
+
+    name: str
+    points: int
+    places: list[int]
+    """In each round so far."""
+
+
+class Season(Schema):
+    """A championship under way. It keeps its own list of levels, so a change to the cup cannot upset it."""
+
+    car: Text
+    skill: Name
+    seed: Whole
+    opponents: Whole = Field(ge=1, le=MAX_OPPONENTS)
+    levels: list[Name]
+    rounds: list[list[Text]] = Field([])
+    """The finishers of each round, in order. One whose level was gone has none."""
+
+    @property
+    def over(self) -> bool:
+        """Every round has been run."""
+        return len(self.rounds) >= len(self.levels)
+
+    def standings(self) -> list[Standing]:
+        """The table. A tie goes to more wins, then more seconds and so on, then the later race."""
+        rows = []
+        for name in (*map(team_name, range(self.opponents)), YOU):
+            places = [order.index(name) + 1 if name in order else 0 for order in self.rounds]
+            rows.append(Standing(name, sum(map(points_for, places)), places))
+
+        def rank(row: Standing) -> tuple[object, ...]:
+            places = [place or MAX_OPPONENTS + 2 for place in row.places]
+            return -row.points, sorted(places), places[::-1]
+
+        return sorted(rows, key=rank)
+
+    @property
+    def place(self) -> int:
+        """The player's, counted from 1."""
+        return [row.name for row in self.standings()].index(YOU) + 1
+
+    def after(self, results: list[Result]) -> "Season":
+        """With one more round run."""
+        finishers = [result.name for result in results if result.finished]
+        return self.model_copy(update={"rounds": [*self.rounds, finishers]})
+
+    def next_race(self, catalog: Catalog, level: Level, assists: str) -> RacePlan:
+        """The plan of the round that is due, which is on `level`."""
+        skill = self.skill if self.skill in SKILLS else defaults().skill
+        rules = Rules(level.file.laps)
+        return RacePlan(catalog, level, self.car, rules, self.opponents, [], self.seed, (), assists, skill)
+
+
+class _File(Schema):
+    seasons: dict[str, Season] = Field({})
+    best: dict[str, dict[str, Whole]] = Field({})
+    """The best final place in each cup, at each skill."""
+
+
+class Championships:
+    """The player's progress in each cup."""
+
+    def __init__(self, report: Report) -> None:
+        self._store = Store(home_folder() / "championships.toml", _File, report)
+
+    def season(self, cup: str) -> Season | None:
+        """The one that is under way, or that was last finished."""
+        return self._store.value.seasons.get(cup)
+
+    def best(self, cup: str) -> dict[str, int]:
+        """The best final place at each skill."""
+        return self._store.value.best.get(cup, {})
+
+    def keep(self, cup: str, season: Season) -> None:
+        """Save a season as it now stands."""
+
+        def change(file: _File) -> _File:
+            best = dict(file.best.get(cup, {}))
+            if season.over and any(season.rounds):
+                best[season.skill] = min(season.place, best.get(season.skill, season.place))
+            return _File(seasons=file.seasons | {cup: season}, best=file.best | ({cup: best} if best else {}))
+
+        self._store.change(change)

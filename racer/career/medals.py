@@ -1,0 +1,44 @@
+"""Medals go by a par time: the best lap that the AI really drives, in the same car on the same level."""
+
+from dataclasses import replace
+
+from racer.race.ai import AiDriver
+from racer.race.race import Race
+from racer.race.racer import Entry
+from racer.race.rules import FREE_DRIVE
+from racer.track.level import Level
+from racer.vehicle.build import Build
+
+MEDALS = {"gold": 1.03, "silver": 1.12, "bronze": 1.25}
+"""The slowest lap that earns each, over par."""
+PAR_LAPS = 2
+"""One from a standstill and one flying."""
+
+
+def medal_for(time: float, par: float | None) -> str:
+    """The best medal that a lap earns, or "" for none."""
+    return next((name for name, share in MEDALS.items() if par and time <= share * par), "")
+
+
+class PaceSetter:
+    """Drives out of sight, a few ticks at a time, so that nobody waits for it."""
+
+    def __init__(self, level: Level, build: Build) -> None:
+        rules = replace(FREE_DRIVE, laps=PAR_LAPS)
+        self._race = Race(level, [Entry("Par", build, AiDriver())], rules)
+
+    @property
+    def done(self) -> bool:
+        """It has finished, or run out of time."""
+        return self._race.over
+
+    @property
+    def par(self) -> float | None:
+        """Its best lap, once it is done. A car that it could not get round has none."""
+        return min(self._race.racers[0].laps, default=None) if self.done else None
+
+    def drive(self, ticks: int) -> None:
+        """Go on a little."""
+        for _ in range(ticks):
+            if not self.done:
+                self._race.tick()

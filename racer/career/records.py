@@ -1,0 +1,127 @@
+"""The best lap of each stock car on each level, and its ghost."""
+
+import hashlib
+import inspect
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import Field
+
+from racer.catalog.values import plain
+from racer.files.errors import InputError
+from racer.files.folders import home_folder
+from racer.files.schema import Schema, Text
+from racer.files.store import Report, Store, set_aside
+from racer.replay.replay import Replay
+from racer.replay.replay_file import SUFFIX, read_replay, save_replay
+from racer.track.level import Level
+from racer.vehicle.build import Build
+
+_WORDS_ONLY = {"name", "description", "laps", "made_for"}
+
+
+class Record(Schema):
+    """A best lap. `layout` and `spec` are digests of the level and the car as they then were."""
+
+    level: Text
+    layout: Text
+    car: Text
+    spec: Text
+    time: float = Field(gt=0)
+    splits: list[float] = Field([])
+    """The lap's time at the end of each sector."""
+    par: float | None = None
+    """The pace-setter's best lap, which medals go by."""
+    assists: Text = ""
+    date: Text = ""
+
+    @property
+    def key(self) -> tuple[str, str, str, str]:
+        """Only a lap with the same key can replace it."""
+        return self.level, self.layout, self.car, self.spec
+
+
+class _File(Schema):
+    records: list[Record] = Field([])
+
+
+def _digest(*data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def layout_of(level: Level) -> str:
+    """It changes with anything about a level that could change a lap time."""
+    return _digest(level.file.model_dump(exclude=_WORDS_ONLY, exclude_defaults=True))
+
+
+def spec_of(build: Build) -> str:
+    """It changes with a car's figures, its parts' values, and the text of its parts' code."""
+    parts = {}
+    for position, ready in build.parts.items():
+        code = ""
+        with suppress(OSError, TypeError):
+            code = Path(inspect.getfile(ready.spec.cls)).read_text(encoding="utf-8", errors="replace")
+        parts[position] = ready.spec.id, {name: plain(value) for name, value in ready.values.items()}, code
+    figures = (table.model_dump(exclude_defaults=True) for table in (build.body, build.tyres))
+    return _digest(*figures, parts)
+
+
+class Records:
+    """Editing a level, a car or a part starts a record of its own, and the old one stays."""
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._unread: set[Path] = set()
+        self._store = Store(home_folder() / "records.toml", _File, report)
+
+    def on(self, level: Level) -> list[Record]:
+        """Those that were set on a level as it is now, the quickest first."""
+        here = (level.id, layout_of(level))
+        found = (record for record in self._store.value.records if record.key[:2] == here)
+        return sorted(found, key=lambda record: record.time)
+
+    def own(self, level: Level, build: Build) -> Record | None:
+        """The record that a lap in this very car would have to beat."""
+        car = (build.id, spec_of(build))
+        return next((record for record in self.on(level) if record.key[2:] == car), None)
+
+    def outdated(self, level: Level, build: Build) -> Record | None:
+        """The latest that was set before the level or the car changed."""
+        key = (level.id, layout_of(level), build.id, spec_of(build))
+        earlier = (r for r in reversed(self._store.value.records) if r.key[::2] == key[::2] and r.key != key)
+        return next(earlier, None)
+
+    def keep(self, record: Record, ghost: Replay | None = None) -> None:
+        """Save a record, unless its key already has a quicker one."""
+
+        def change(file: _File) -> _File:
+            if any(other.key == record.key and other.time < record.time for other in file.records):
+                return file
+            return _File(records=[*(other for other in file.records if other.key != record.key), record])
+
+        self._store.change(change)
+        path = self._ghost_path(record)
+        if ghost and record in self._store.value.records:
+            self.ghost(record)
+            try:
+                # What is still there unread, after that, is not ours to replace.
+                if path not in self._unread:
+                    save_replay(ghost, path)
+            except InputError as error:
+                self._report(f"{error}. The ghost that was saved before is safe")
+
+    def _ghost_path(self, record: Record) -> Path:
+        words = re.sub("[^a-z0-9_]+", "-", f"{record.level} {record.car}".lower())[:80]
+        return home_folder() / "ghosts" / f"{words}-{_digest(record.key)}{SUFFIX}"
+
+    def ghost(self, record: Record) -> Replay | None:
+        """A record's lap, if its file can be read. It needs nothing of the car that set it."""
+        path = self._ghost_path(record)
+        try:
+            return read_replay(path) if path.exists() and path not in self._unread else None
+        except InputError as error:
+            if not set_aside(path, error, self._report):
+                self._unread.add(path)
+            return None

@@ -1,0 +1,129 @@
+"""One run against the clock: its sectors, its ghost, and whether its laps may stand as records."""
+
+from datetime import date
+
+from racer.career.medals import PaceSetter
+from racer.career.records import Record, Records, layout_of, spec_of
+from racer.race.lap_trace import LapTrace
+from racer.race.racer import Racer
+from racer.replay.live import Live
+from racer.replay.recorder import Recorder
+from racer.replay.replay import Replay
+from racer.replay.spectacle import SAMPLE_S, SAMPLE_TICKS, Pose
+from racer.vehicle.build import Build
+
+SECTORS = 3
+PAR_TICKS = 3
+"""Of the pace-setter for each of the player's, so that it is done well before the first lap is."""
+_DISTANCE = Pose._fields.index("distance")
+
+
+class TimeTrial:
+    """Call `after_tick` after the recorder's. `stock` is the car with no setup."""
+
+    def __init__(self, live: Live, recorder: Recorder, stock: Build, records: Records, assists: str) -> None:
+        self._race, self._recorder, self._records, self._assists = live.race, recorder, records, assists
+        level = live.level
+        self._racer: Racer = live.race.racers[-1]
+        self._length = level.route.length if level.route else 0.0
+        self._stock = self._checked = stock
+        self._key = {"level": level.id, "layout": layout_of(level), "car": stock.id, "spec": spec_of(stock)}
+        self.record = self.record_before = records.own(level, stock)
+        self.beaten: Record | None = None
+        """The record that the last lap was up against."""
+        self.void = ""
+        """Why this run can set no more records."""
+        self.par = self.record.par if self.record else None
+        self._pace_setter = None if self.par else PaceSetter(level, stock)
+        self.splits: list[float] = []
+        """This lap's time at the end of each sector so far."""
+        self.laps: list[list[float]] = []
+        """The splits of each lap that is done."""
+        self._trace, self._lap_started = LapTrace(), 0.0
+        self.ghost: Replay | None = None
+        self._ghost_trace = LapTrace()
+        # With no lap in this car yet, the quickest in any other is there to chase.
+        for record in [self.record] if self.record else records.on(level):
+            if ghost := records.ghost(record):
+                self._chase(ghost)
+                break
+        self._check_car()
+
+    def _chase(self, ghost: Replay) -> None:
+        self.ghost, self._ghost_trace = ghost, LapTrace()
+        distances = ghost.poses[:, 0, _DISTANCE].tolist()
+        line = round(distances[0] / self._length) * self._length
+        for index, distance in enumerate(distances):
+            self._ghost_trace.add(distance - line, ghost.begins + index * SAMPLE_S)
+
+    def spoil(self, why: str) -> None:
+        """Let nothing more of this run stand."""
+        self.void = self.void or why
+
+    def _check_car(self) -> None:
+        vehicle = self._racer.vehicle
+        if vehicle.build is not self._checked:
+            self._checked = vehicle.build
+            if vehicle.build != self._stock:
+                self.spoil("changed car")
+        if any(fitting.failed for fitting in vehicle.fittings.values()):
+            self.spoil("a part failed")
+
+    def after_tick(self) -> None:
+        """Time the sectors, and keep a lap that beats the record."""
+        race, racer = self._race, self._racer
+        self._check_car()
+        self._find_par(PAR_TICKS)
+        if race.ticks % SAMPLE_TICKS or race.time < 0 or len(self.laps) == race.rules.laps:
+            return
+        self._trace.add(self._lap_distance, race.time - self._lap_started)
+        while len(self.splits) < SECTORS - 1:
+            mark = (len(self.splits) + 1) * self._length / SECTORS
+            if self._lap_distance < mark:
+                break
+            self.splits.append(self._trace.time_at(mark))
+        if len(racer.laps) > len(self.laps):
+            self._complete([*self.splits, racer.laps[-1]])
+            self.splits, self._trace, self._lap_started = [], LapTrace(), racer.lap_started
+
+    @property
+    def _lap_distance(self) -> float:
+        return self._racer.distance - len(self.laps) * self._length
+
+    def _find_par(self, ticks: int) -> None:
+        if setter := self._pace_setter:
+            setter.drive(ticks)
+            if setter.done:
+                self.par, self._pace_setter = setter.par, None
+
+    def _complete(self, splits: list[float]) -> None:
+        self.laps.append(splits)
+        time, self.beaten = splits[-1], self.record
+        if self.void or (self.record and self.record.time <= time):
+            return
+        while self._pace_setter:
+            self._find_par(PAR_TICKS)
+        self.record = Record(
+            **self._key, time=time, splits=splits, par=self.par, assists=self._assists, date=str(date.today())
+        )
+        ghost = None
+        if not self._recorder.full:
+            ghost = self._recorder.replay().lap(
+                self._racer.index, self._lap_started, self._lap_started + time
+            )
+            self._chase(ghost)
+        self._records.keep(self.record, ghost)
+
+    def ghost_pose(self, time: float) -> Pose | None:
+        """Where the ghost is at a time of the race. It sets off afresh with each lap."""
+        if self.ghost is None or self._racer.finish_time is not None:
+            return None
+        elapsed = time - self._lap_started
+        return self.ghost.poses_at(elapsed)[0] if 0 <= elapsed <= self.ghost.ends else None
+
+    @property
+    def gap(self) -> float | None:
+        """Seconds behind the ghost, at this point of the lap."""
+        if self.ghost is None or self._lap_distance <= 0 or self._racer.finish_time is not None:
+            return None
+        return self._race.judged_at - self._lap_started - self._ghost_trace.time_at(self._lap_distance)

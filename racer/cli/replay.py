@@ -1,0 +1,64 @@
+"""`racer replay`."""
+
+from pathlib import Path
+
+import click
+
+from racer.cli.common import FILE, json_option, plugins_option, print_json, using_catalog
+from racer.cli.showing import check_showing, has_display, showing, showing_options
+from racer.cli.standings import print_standings
+from racer.files.errors import InputError, printable
+from racer.race.telemetry import csv_telemetry
+from racer.replay.replay_file import read_replay
+
+
+@click.command("replay")
+@click.argument("file", type=FILE)
+@click.option("--at", type=float, metavar="SECONDS", help="Begin at this time of the race.")
+@click.option("--headless", is_flag=True, help="Open no window. A screenshot is then of --at, or of the end.")
+@click.option(
+    "--telemetry", type=FILE, metavar="F.csv", help="Write the player's channels, 30 rows a second."
+)
+@showing_options
+@plugins_option
+@json_option
+def command(
+    file: Path,
+    at: float | None,
+    headless: bool,
+    telemetry: Path | None,
+    screenshot: Path | None,
+    size: str | None,
+    overlays: str,
+    options: tuple[str, ...],
+    plugins: tuple[Path, ...],
+    as_json: bool,
+) -> None:
+    """Play a recording, or a ghost."""
+    pixels, replay = check_showing(size, screenshot), read_replay(file.expanduser())
+    if at is not None and not replay.begins - 0.05 <= at <= replay.ends + 0.05:
+        raise InputError(
+            f"{at:g} is outside this replay, which runs from {replay.begins:.2f} to {replay.ends:.2f}",
+            key="--at",
+        )
+    if not headless and not has_display():
+        click.echo("racer: there is no display, so the replay is not played.", err=True)
+        headless = True
+    if telemetry:
+        with csv_telemetry(telemetry) as table:
+            for index in range(len(replay.poses)):
+                table.write(replay.tapes[max(replay.tapes)].frame(index))
+    if screenshot or not headless:
+        from racer.game.loop import show_replay
+
+        with using_catalog(plugins) as catalog:
+            show_replay(catalog, replay, at, showing(pixels, headless, screenshot, overlays, options))
+    if as_json:
+        span = {"begins": round(replay.begins, 4), "ends": round(replay.ends, 4)}
+        results = [result.model_dump() for result in replay.results]
+        print_json({"level": replay.level.id, "seed": replay.seed, **span, "results": results})
+        return
+    if headless and replay.results:
+        print_standings(replay.level.name, replay.results, {e.name: e.car_name for e in replay.entrants}, "-")
+    for path in filter(None, (screenshot, telemetry)):
+        click.echo(printable(f"Wrote {path}"))

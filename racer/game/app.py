@@ -1,0 +1,196 @@
+"""The game as a whole: its stack of screens, and what they share."""
+
+import sys
+from collections.abc import Callable
+from functools import cached_property
+from random import Random
+
+import pygame
+
+from racer.career.championship import Championships
+from racer.career.records import Records
+from racer.catalog.catalog import Catalog
+from racer.files.errors import InputError, printable
+from racer.files.folders import home_folder
+from racer.files.store import Store
+from racer.game.display import Display
+from racer.game.input.touches import Touch, Touches
+from racer.game.settings import Settings
+from racer.game.showroom import Showroom
+from racer.game.sound.speaker import Speaker
+from racer.game.tiles import Tiles
+from racer.game.toasts import Toasts
+from racer.race.race import Race
+
+
+class Screen:
+    """One thing that the window can be showing. Only the top one of the stack runs."""
+
+    has_backdrop = False
+    """The pages above it are drawn over it."""
+
+    def __init__(self, app: "App") -> None:
+        self.app = app
+
+    def enter(self) -> None:
+        """It has come to the top."""
+
+    def leave(self) -> None:
+        """It is being closed, perhaps with the whole game."""
+
+    def touch(self, touch: Touch) -> None:
+        """Take a press of a key or a pad."""
+
+    def handle(self, event: pygame.event.Event) -> None:
+        """Take any event of the window: the mouse, typing, or focus."""
+
+    def interrupt(self) -> None:
+        """The window has lost focus, or a pad has been pulled out."""
+
+    def update(self, seconds: float) -> None:
+        """Let real time pass."""
+
+    def draw(self) -> None:
+        """Draw one frame."""
+
+    def update_behind(self, seconds: float) -> None:
+        """Let time pass as the backdrop of a page."""
+
+    def draw_behind(self) -> None:
+        """Draw as the backdrop of a page."""
+
+    @property
+    def takes_every_key(self) -> bool:
+        """Something is being typed or bound, so no key may mean anything else."""
+        return False
+
+
+class App:
+    """It is silent and deaf to pads until `connect` is called."""
+
+    def __init__(self, display: Display, catalog: Catalog) -> None:
+        self.display, self.catalog = display, catalog
+        self.toasts, self.touches, self.speaker = Toasts(display), Touches(), Speaker()
+        self.showroom = Showroom(catalog)
+        self.screens: list[Screen] = []
+        self.done = False
+        self.random = Random()
+        """Seeds the races that are started from the menus."""
+        self.tiles: Tiles | None = None
+        """The last ground that was baked, which the next race may be able to use."""
+        self.stagings = 0
+        """How many races have been put on show."""
+        self.watch: Callable[[Race], bool] = lambda race: False
+        """Called after every tick of a player's race. It ends the game by returning True."""
+        self.records_everything = False
+        """Free driving is recorded too."""
+        self._store: Store[Settings] | None = None
+        self.settings = Settings()
+
+    def load_settings(self) -> None:
+        """Use the player's settings, and save changes to them from now on."""
+        self._store = Store(home_folder() / "settings.toml", Settings, self.report)
+        self.settings = self._store.value
+
+    def connect(self) -> None:
+        """Open the sound card and the pads."""
+        self.touches.pads.start()
+        if problem := self.speaker.open():
+            self.report(problem)
+
+    def change_settings(self, **changes: object) -> None:
+        """Change some settings, save them, and act on them."""
+        before = self.settings
+        self.settings = before.changed(**changes)
+        if self._store and self.settings != before:
+            self._store.change(lambda saved: saved.changed(**changes))
+        if (self.settings.fullscreen, self.settings.window) != (before.fullscreen, before.window):
+            self.display.arrange(self.settings.window_size, self.settings.fullscreen)
+
+    @cached_property
+    def records(self) -> Records:
+        """Read when they are first wanted."""
+        return Records(self.report)
+
+    @cached_property
+    def championships(self) -> Championships:
+        """Read when they are first wanted."""
+        return Championships(self.report)
+
+    def report(self, problem: str) -> None:
+        """Tell of a problem, in the window and on standard error."""
+        print(printable(f"racer: {problem}."), file=sys.stderr)
+        self.toasts.say(printable(problem[:1].upper() + problem[1:]), warning=True)
+
+    def attempt(self, act: Callable[[], object]) -> None:
+        """If a file turns out to be bad, say so and carry on."""
+        try:
+            act()
+        except InputError as error:
+            self.report(str(error))
+
+    def open(self, *screens: Screen) -> None:
+        """Put screens on the stack, the last on top."""
+        self.screens += screens
+        self._surface()
+
+    def close(self, keep: int | None = None) -> None:
+        """Close the top screen, or all but the `keep` lowest. With none left, the game is over."""
+        for _ in range(1 if keep is None else len(self.screens) - keep):
+            self.screens.pop().leave()
+        self.done = not self.screens
+        if self.screens:
+            self._surface()
+
+    def _surface(self) -> None:
+        self.touches.stop_repeating()
+        self.screens[-1].enter()
+
+    def handle(self, event: pygame.event.Event) -> None:
+        """Take one event from the window."""
+        if self.done:
+            return
+        screen, pads = self.screens[-1], self.touches.pads
+        if event.type == pygame.QUIT:
+            self.close(keep=0)
+            return
+        if event.type == pygame.CONTROLLERDEVICEADDED and (pad := pads.plug(event.device_index)):
+            self.toasts.say(printable(f"{pad.name} is connected"))
+        elif event.type == pygame.CONTROLLERDEVICEREMOVED and (pad := pads.unplug(event.instance_id)):
+            self.toasts.say(printable(f"{pad.name} was unplugged"), warning=True)
+            self.touches.on_pad = False
+            screen.interrupt()
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            screen.interrupt()
+        touches = self.touches.take(event)
+        screen.handle(event)
+        for touch in touches:
+            self._touch(touch)
+
+    def _touch(self, touch: Touch) -> None:
+        if self.done:
+            return
+        action, _ = self.settings.bindings.find(touch.control, touch.pad is not None)
+        if self.screens[-1].takes_every_key or touch.repeat:
+            action = ""
+        if action == "fullscreen":
+            self.change_settings(fullscreen=not self.settings.fullscreen)
+        elif action == "mute":
+            self.speaker.muted = not self.speaker.muted
+            self.toasts.say("Sound off" if self.speaker.muted else "Sound on")
+        self.screens[-1].touch(touch)
+
+    def update(self, seconds: float) -> None:
+        """Let real time pass."""
+        self.toasts.update(seconds)
+        for touch in self.touches.repeats(seconds):
+            self._touch(touch)
+        if not self.done:
+            self.screens[-1].update(seconds)
+        self.speaker.feed(self.settings.volume / 100, self.settings.engine_volume / 100)
+
+    def draw(self) -> None:
+        """Draw one frame."""
+        if self.screens:
+            self.screens[-1].draw()
+        self.toasts.draw()

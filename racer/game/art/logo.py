@@ -1,0 +1,53 @@
+"""The game's name, its icon, and the shade behind the title's menu."""
+
+from functools import lru_cache
+from math import cos, sin, tau
+
+import numpy as np
+import pygame
+
+from racer.api import Palette
+from racer.game.art.brush import Brush
+from racer.game.panel import font
+
+SLANT = 0.22
+_FINE = 3
+
+
+@lru_cache(maxsize=2)
+def paint_logo(pixels: int) -> pygame.Surface:
+    """The name, this many pixels high, leaning forward."""
+    words = [
+        font(min(400, _FINE * pixels)).render(w, True, c)
+        for w, c in (("DIFF", Palette.TEXT), ("LOCK", Palette.TORQUE))
+    ]
+    height = words[0].height
+    upright = pygame.Surface((sum(word.width for word in words), height), pygame.SRCALPHA)
+    upright.blit(words[0], (0, 0))
+    upright.blit(words[1], (words[0].width, 0))
+    leaning = pygame.Surface((upright.width + round(SLANT * height), height), pygame.SRCALPHA)
+    for row in range(height):
+        leaning.blit(upright, (round(SLANT * (height - row)), row), (0, row, upright.width, 1))
+    return pygame.transform.smoothscale_by(leaning, pixels / min(400, _FINE * pixels))
+
+
+def paint_icon(pixels: int = 64) -> pygame.Surface:
+    """A crown wheel, two thirds locked."""
+    brush = Brush(2, 2, pixels / 2, Palette.TORQUE)
+    teeth = [(tau * i / 40, 0.98 if i % 4 < 2 else 0.78) for i in range(40)]
+    brush.polygon([(reach * cos(a), reach * sin(a)) for a, reach in teeth], Palette.TORQUE)
+    brush.disc(0, 0, 0.62, Palette.PANEL)
+    brush.polygon(
+        [(0, 0), *((0.5 * sin(tau * i / 30), 0.5 * cos(tau * i / 30)) for i in range(21))], Palette.LOCK
+    )
+    brush.disc(0, 0, 0.24, Palette.PANEL)
+    return brush.finish()
+
+
+def paint_shade() -> pygame.Surface:
+    """Dark at the left, and clear at the right."""
+    image = pygame.Surface((256, 2), pygame.SRCALPHA)
+    image.fill((*Palette.PANEL, 0))
+    fade = ((1 - np.linspace(0, 1, 256)) / 0.55).clip(0, 1)
+    pygame.surfarray.pixels_alpha(image)[:] = (225 * fade * fade * (3 - 2 * fade)).astype(np.uint8)[:, None]
+    return image

@@ -1,0 +1,60 @@
+"""A time trial's panel: the sectors against the record, the gap to the ghost, and the medals."""
+
+from racer.api import Color, Palette, Point
+from racer.career.medals import MEDALS, medal_for
+from racer.career.time_trial import SECTORS, TimeTrial
+from racer.game.art.brush import lit
+from racer.game.hud.timing import WIDTH
+from racer.game.panel import Panel
+from racer.race.rules import clock
+
+SIZE = (WIDTH, 132)
+MEDAL_COLORS = {"gold": (255, 200, 58), "silver": (206, 214, 226), "bronze": (208, 134, 78)}
+
+
+def draw_medal(panel: Panel, at: Point, radius: float, medal: str, won: bool = True) -> None:
+    """A medal, or the place for one."""
+    color = MEDAL_COLORS.get(medal, Palette.TRACK)
+    if won and medal:
+        panel.circle(at, radius, lit(color, -0.3))
+        panel.circle(at, radius * 0.72, color)
+    else:
+        panel.circle(at, radius, lit(color, -0.25), 1.5)
+
+
+def gain_color(seconds: float) -> Color:
+    """Green for ahead, and red for behind."""
+    return Palette.BAD if seconds > 0 else Palette.GOOD
+
+
+def draw_sectors(panel: Panel, trial: TimeTrial) -> None:
+    """Draw it. Until a lap has a split of its own, the last lap's are shown."""
+    record = trial.record
+    panel.text((14, 17), "RECORD", Palette.DIM, 11)
+    panel.text((72, 17), clock(record.time) if record else "none yet", size=14)
+    if (gap := trial.gap) is not None:
+        panel.text((222, 17), f"{gap:+.2f}", gain_color(gap), 18, "right")
+    splits, against = (
+        (trial.splits, record) if trial.splits or not trial.laps else (trial.laps[-1], trial.beaten)
+    )
+    for sector in range(SECTORS):
+        x = 12 + sector * 72
+        panel.rect((x, 33, 68, 38), (34, 41, 54), 5)
+        if sector >= len(splits):
+            panel.text((x + 34, 52), f"S{sector + 1}", Palette.DIM, 12, "center")
+            continue
+        has_rival = against is not None and len(against.splits) == SECTORS
+        time = splits[sector] - (splits[sector - 1] if sector else 0.0)
+        panel.text((x + 34, 44 if has_rival else 52), f"{time:.2f}", size=13, align="center")
+        if against and has_rival:
+            gain = time - against.splits[sector] + (against.splits[sector - 1] if sector else 0.0)
+            panel.text((x + 34, 61), f"{gain:+.2f}", gain_color(gain), 12, "center")
+    if trial.void:
+        panel.text((14, 92), f"No record: {trial.void}", Palette.BAD, 13)
+        panel.text((14, 112), "Restart with the stock car", Palette.DIM, 12)
+        return
+    earned = medal_for(record.time, trial.par) if record else ""
+    for column, (medal, share) in enumerate(MEDALS.items()):
+        x = 46 + column * 72
+        draw_medal(panel, (x, 91), 9, medal, bool(earned) and share >= MEDALS[earned])
+        panel.text((x, 114), clock(share * trial.par) if trial.par else "…", Palette.DIM, 12, "center")

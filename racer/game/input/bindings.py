@@ -1,0 +1,83 @@
+"""What each key and pad control does."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+
+class Action(NamedTuple):
+    """Something that can be bound. Driving alone, both keys work. In split screen, each player has one."""
+
+    title: str
+    keys: tuple[str, str]
+    pad: str
+
+
+DRIVING = {
+    "accelerate": Action("Accelerate", ("w", "up"), "right_trigger"),
+    "brake": Action("Brake; hold to reverse", ("s", "down"), "left_trigger"),
+    "left": Action("Steer left", ("a", "left"), "left_stick_left"),
+    "right": Action("Steer right", ("d", "right"), "left_stick_right"),
+    "handbrake": Action("Handbrake", ("space", "slash"), "a"),
+    "half_pedal": Action("Hold for half pedal", ("lshift", "rshift"), ""),
+    "rescue": Action("Back on the road", ("r", "apostrophe"), "y"),
+    "shift_up": Action("Shift up by hand", ("e", "rightbracket"), "right_shoulder"),
+    "shift_down": Action("Shift down by hand", ("q", "leftbracket"), "left_shoulder"),
+    "automatic": Action("Automatic gears again", ("g", "backslash"), "left_stick"),
+    "clutch": Action("Clutch", ("c", "semicolon"), "x"),
+    "dial_up": Action("Turn a part's dial up", ("x", "equals"), "dpad_up"),
+    "dial_down": Action("Turn a part's dial down", ("z", "minus"), "dpad_down"),
+    "next_dial": Action("Next dial", ("v", "l"), "dpad_right"),
+}
+GAME = {
+    "pause": Action("Pause", ("escape", ""), "start"),
+    "restart": Action("Restart", ("backspace", ""), ""),
+    "camera": Action("North up or heading up", ("n", ""), "right_stick"),
+    "garage": Action("Garage", ("tab", ""), "back"),
+    "flip": Action("Flip setups A and B", ("b", ""), "dpad_left"),
+    "freeze": Action("Freeze, or go on", ("p", ""), ""),
+    "step": Action("Step one tick", ("period", ""), ""),
+    "slow": Action("Slow motion", ("comma", ""), ""),
+    "mute": Action("Sound off or on", ("m", ""), ""),
+    "fullscreen": Action("Full screen", ("f11", ""), ""),
+    "help": Action("All controls and overlays", ("f1", "h"), ""),
+}
+ACTIONS = DRIVING | GAME
+PAD_COLUMN = 2
+"""An action's controls are numbered: its two keys, and then this."""
+OVERLAY_KEYS = (*"1234567890", "F5", "F6", "F7", "F8", "F9", "F10")
+
+
+class Bindings:
+    """The defaults, with the player's changes over them. A control does one thing, and a change wins."""
+
+    def __init__(self, keys: Mapping[str, Sequence[str]], pad: Mapping[str, str]) -> None:
+        chosen_keys, chosen_pad = {key for pair in keys.values() for key in pair}, set(pad.values())
+        self.table: dict[str, list[str]] = {}
+        for name, action in ACTIONS.items():
+            pair = keys[name] if name in keys else [key * (key not in chosen_keys) for key in action.keys]
+            control = pad[name] if name in pad else action.pad * (action.pad not in chosen_pad)
+            self.table[name] = [*[*pair, "", ""][:PAD_COLUMN], control]
+        self._found = {
+            (column == PAD_COLUMN, control): (name, column)
+            for name, controls in self.table.items()
+            for column, control in enumerate(controls)
+            if control
+        }
+
+    def find(self, control: str, on_pad: bool) -> tuple[str, int]:
+        """The action that a control is bound to, or "", and which of its controls that is."""
+        return self._found.get((on_pad, control), ("", 0))
+
+    def rebound(self, action: str, column: int, control: str) -> tuple[dict[str, list[str]], dict[str, str]]:
+        """The changes to keys and pad after binding one more. Whatever had the control gets the old one."""
+        table = {name: list(controls) for name, controls in self.table.items()}
+        other, other_column = self.find(control, column == PAD_COLUMN)
+        if other:
+            table[other][other_column] = table[action][column]
+        table[action][column] = control
+        keys = {
+            name: row[:PAD_COLUMN] for name, row in table.items() if (row[0], row[1]) != ACTIONS[name].keys
+        }
+        return keys, {
+            name: row[PAD_COLUMN] for name, row in table.items() if row[PAD_COLUMN] != ACTIONS[name].pad
+        }

@@ -1,0 +1,42 @@
+"""What a driver feels through a pad: hits, landings, and tyres that have let go."""
+
+from racer.api import RaceEvent, clamp
+from racer.game.input.pads import Pads
+from racer.replay.spectacle import Pose
+
+HARDEST_HIT = 12.0
+"""m/s."""
+LANDING_M = 0.3
+"""A flight lower than this is not felt."""
+JOLT_S, BUZZ_S = 0.22, 0.1
+
+
+class Rumble:
+    """For one car. A new rumble replaces the last, so the buzz of a slide waits for a jolt to end."""
+
+    def __init__(self, pads: Pads) -> None:
+        self._pads = pads
+        self._jolt = self._highest = 0.0
+        self._quiet_until = -1e9
+
+    def hear(self, event: RaceEvent) -> None:
+        """Take one of this car's events."""
+        if event.kind in ("wall_hit", "car_hit"):
+            self._jolt = max(self._jolt, 0.3 + 0.7 * clamp(event.value / HARDEST_HIT))
+
+    def feel(self, pose: Pose, time: float, slot: int | None, strength: float) -> None:
+        """Take a sample of the car, and work the pad in `slot`."""
+        if pose.height < LANDING_M / 3:
+            if self._highest > LANDING_M:
+                self._jolt = max(self._jolt, clamp(0.3 + 0.3 * self._highest))
+            self._highest = 0.0
+        self._highest = max(self._highest, pose.height)
+        jolt, self._jolt = self._jolt, 0.0
+        buzz = max(0.25 * max(pose.slide_rl, pose.slide_rr), 0.6 * clamp(pose.scrape / 20))
+        if slot is None or not strength:
+            return
+        if jolt:
+            self._pads.rumble(slot, jolt * strength, jolt * strength, JOLT_S)
+            self._quiet_until = time + JOLT_S
+        elif buzz > 0.05 and time > self._quiet_until:
+            self._pads.rumble(slot, 0.0, buzz * strength, BUZZ_S)

@@ -1,0 +1,91 @@
+"""What flies through the air: dust and spray, thrown stones and snow, and sparks."""
+
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+
+from racer.api import Color, clamp
+from racer.game.art.brush import mix
+from racer.game.camera import Camera
+from racer.game.display import Display
+
+MOST_PUFFS, MOST_FLECKS, MOST_SPARKS = 90, 110, 60
+PUFF_LIFE_S, FLECK_LIFE_S, SPARK_LIFE_S = 0.9, 0.42, 0.34
+SPARK_TAIL_S = 0.045
+_PUFF_PIXELS = 48
+_WHITE_HOT, _EMBER = (255, 252, 214), (255, 110, 20)
+
+
+class Particle(NamedTuple):
+    """It slows to a stop over its life, so where it is depends on the time alone."""
+
+    x: float
+    y: float
+    vx: float
+    vy: float
+    born: float
+    strength: float
+    color: Color
+
+    def at(self, age: float, life_s: float) -> tuple[float, float]:
+        """Its place, `age` of the way through its life."""
+        drift = life_s * age * (1 - age / 2)
+        return self.x + self.vx * drift, self.y + self.vy * drift
+
+
+class Particles:
+    """Append to `puffs`, `flecks` and `sparks`. The oldest make way."""
+
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self.puffs: deque[Particle] = deque(maxlen=MOST_PUFFS)
+        self.flecks: deque[Particle] = deque(maxlen=MOST_FLECKS)
+        self.sparks: deque[Particle] = deque(maxlen=MOST_SPARKS)
+        across = np.linspace(-1, 1, _PUFF_PIXELS)
+        image = pygame.Surface((_PUFF_PIXELS, _PUFF_PIXELS), pygame.SRCALPHA)
+        image.fill((255, 255, 255, 0))
+        falloff = (1 - np.hypot(across[:, None], across) ** 2).clip(0, 1) ** 1.5
+        pygame.surfarray.pixels_alpha(image)[:] = (255 * falloff).astype(np.uint8)
+        self._cloud = display.picture(image)
+
+    def clear(self) -> None:
+        """Empty the air."""
+        for kind in (self.puffs, self.flecks, self.sparks):
+            kind.clear()
+
+    def draw_under_cars(self, camera: Camera, time: float) -> None:
+        """Draw the dust and the stones."""
+        crowded = len(self.puffs) == MOST_PUFFS
+        for order, (puff, age) in enumerate(_alive(self.puffs, time, PUFF_LIFE_S)):
+            size = 1.2 + 3.6 * age**0.7
+            alpha = 170 * puff.strength * (1 - age) ** 1.3 * (min(1.0, order / 15) if crowded else 1.0)
+            box = camera.box(*puff.at(age, PUFF_LIFE_S), size, size)
+            self._display.draw(self._cloud, box, alpha=round(alpha), tint=puff.color)
+        for fleck, age in _alive(self.flecks, time, FLECK_LIFE_S):
+            # It looks largest at the top of its arc.
+            size = max(1.2 / camera.scale, fleck.strength * (0.7 + 2.4 * age * (1 - age)))
+            box = camera.box(*fleck.at(age, FLECK_LIFE_S), size, size)
+            self._display.fill(box, fleck.color, round(255 * clamp(3 * (1 - age))))
+
+    def draw_over_cars(self, camera: Camera, time: float) -> None:
+        """Draw the sparks, as streaks that cool."""
+        for spark, age in _alive(self.sparks, time, SPARK_LIFE_S):
+            x0, y0 = camera.project(*spark.at(max(0.0, age - 2 * SPARK_TAIL_S / SPARK_LIFE_S), SPARK_LIFE_S))
+            x1, y1 = camera.project(*spark.at(age, SPARK_LIFE_S))
+            half = 0.11 * camera.scale * (1 - 0.5 * age) / max(1.0, abs(complex(x1 - x0, y1 - y0)))
+            dx, dy = (y0 - y1) * half, (x1 - x0) * half
+            streak = [(x0, y0), (x1 + dx, y1 + dy), (x1 - dx, y1 - dy)]
+            self._display.fill_convex(
+                streak, mix(_WHITE_HOT, _EMBER, clamp(1.4 * age)), round(255 * clamp(3 * (1 - age)))
+            )
+            if age < 0.25:
+                glow = camera.box(spark.x, spark.y, 1.6, 1.6)
+                self._display.draw(self._cloud, glow, alpha=round(110 * spark.strength), tint=(255, 214, 120))
+
+
+def _alive(particles: deque[Particle], time: float, life_s: float) -> list[tuple[Particle, float]]:
+    while particles and time - particles[0].born > life_s:
+        particles.popleft()
+    return [(particle, clamp((time - particle.born) / life_s)) for particle in particles]

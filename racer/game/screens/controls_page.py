@@ -1,0 +1,139 @@
+"""Every action's two keys and its pad control, any of which can be changed."""
+
+import pygame
+from pygame import FRect
+
+from racer.api import Palette, Point
+from racer.game.app import App
+from racer.game.input.bindings import ACTIONS, DRIVING, GAME, PAD_COLUMN
+from racer.game.input.touches import Touch
+from racer.game.panel import Panel
+from racer.game.screens.page import BOTTOM, LEFT, RIGHT, TOP, Page
+
+RESET = "reset"
+WAIT_S = 5.0
+"""It stops waiting for a control after this long, since a pad has no button to spare for cancelling."""
+_ROW, _CELL, _CELLS = 35.0, 118.0, PAD_COLUMN + 1
+_SIDES = ([*DRIVING], [*GAME, RESET])
+
+
+class ControlsPage(Page):
+    """Two tables side by side. `column` counts across both."""
+
+    title = "Controls"
+    hints = (("enter", "Change"), ("delete", "Clear"), ("back", "Back"))
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.row = self.column = 0
+        self.boxes: dict[tuple[int, int], FRect] = {}
+        self._waiting_s = 0.0
+
+    @property
+    def action(self) -> str:
+        """Of the row that has the focus."""
+        return _SIDES[self.column // _CELLS][self.row]
+
+    @property
+    def takes_every_key(self) -> bool:
+        return self._waiting_s > 0
+
+    def focus(self) -> object:
+        return self.row, self.column
+
+    def _bind(self, control: str) -> None:
+        bindings, column = self.app.settings.bindings, self.column % _CELLS
+        other, _ = bindings.find(control, column == PAD_COLUMN)
+        keys, pad = bindings.rebound(self.action, column, control)
+        self.app.change_settings(keys=keys, pad=pad)
+        if other and other != self.action:
+            self.app.toasts.say(f"Swapped with: {ACTIONS[other].title}")
+
+    def touch(self, touch: Touch) -> None:
+        if not self.takes_every_key:
+            super().touch(touch)
+        elif not touch.repeat:
+            fits = (touch.pad is not None) == (self.column % _CELLS == PAD_COLUMN)
+            if fits and (touch.control != "escape" or self.action == "pause"):
+                self._bind(touch.control)
+            self._waiting_s, self.stale = 0.0, True
+            self.app.touches.stop_repeating()
+
+    def handle(self, event: pygame.event.Event) -> None:
+        if not self.takes_every_key:
+            super().handle(event)
+
+    def update(self, seconds: float) -> None:
+        super().update(seconds)
+        self.stale |= 0 < self._waiting_s <= seconds
+        self._waiting_s = max(0.0, self._waiting_s - seconds)
+
+    def work(self, word: str) -> bool:
+        if word in ("left", "right"):
+            self.column = (self.column + (1 if word == "right" else -1)) % (len(_SIDES) * _CELLS)
+            self.row = min(self.row, len(_SIDES[self.column // _CELLS]) - 1)
+        elif word in ("up", "down"):
+            self.row = (self.row + (1 if word == "down" else -1)) % len(_SIDES[self.column // _CELLS])
+        elif word == "enter" and self.action == RESET:
+            self.app.change_settings(keys={}, pad={})
+        elif word == "enter":
+            self._waiting_s = WAIT_S
+        elif word == "delete" and self.action != RESET:
+            self._bind("")
+        else:
+            return super().work(word)
+        return True
+
+    def point(self, at: Point, click: bool, drag: bool) -> None:
+        if cell := next((cell for cell, box in self.boxes.items() if box.collidepoint(at)), None):
+            self.row, self.column = cell
+            if click:
+                self.work("enter")
+
+    def paint(self, panel: Panel) -> None:
+        width = (RIGHT - LEFT - 12) / 2
+        for side, actions in enumerate(_SIDES):
+            card = FRect(LEFT + side * (width + 12), TOP, width, BOTTOM - TOP)
+            panel.card(card)
+            panel.text((card.x + 18, TOP + 28), ("Driving", "Game and workbench")[side], Palette.TORQUE, 18)
+            left = card.right - 10 - _CELLS * _CELL
+            for column, heading in enumerate((("Player 1", "Player 2", "Pad"), ("Key", "Or", "Pad"))[side]):
+                panel.text((left + (column + 0.5) * _CELL - 2, TOP + 30), heading, Palette.DIM, 13, "center")
+            for row, action in enumerate(actions):
+                self._paint_row(
+                    panel,
+                    action,
+                    FRect(card.x + 18, TOP + 52 + row * _ROW, left - card.x - 18, _ROW - 5),
+                    row,
+                    side,
+                )
+        note = "Driving alone, the keys of both players work. Menus always take the arrows, Enter and Esc."
+        panel.paragraph((RIGHT - width + 18, BOTTOM - 50), note, width - 36, Palette.DIM, 14, 2)
+
+    def _paint_row(self, panel: Panel, action: str, label: FRect, row: int, side: int) -> None:
+        labels = self.app.touches.labels
+        if action == RESET:
+            box = self.boxes[row, side * _CELLS] = FRect(
+                label.right, label.y, _CELLS * _CELL - 5, label.height
+            )
+            self._paint_cell(panel, box, "Put every control back", self.action == RESET)
+            return
+        panel.text((label.x, label.centery), panel.fit(ACTIONS[action].title, 15, label.width - 4), size=15)
+        for column, control in enumerate(self.app.settings.bindings.table[action]):
+            cell = (row, side * _CELLS + column)
+            box = self.boxes[cell] = FRect(label.right + column * _CELL, label.y, _CELL - 5, label.height)
+            words = (labels.pad if column == PAD_COLUMN else labels.key)(control) or "-"
+            if cell == self.focus() and self.takes_every_key:
+                words = "Press on a pad" if column == PAD_COLUMN else "Press a key"
+            self._paint_cell(panel, box, words, cell == self.focus())
+
+    def _paint_cell(self, panel: Panel, box: FRect, words: str, focused: bool) -> None:
+        lit = Palette.LOCK if self.takes_every_key else Palette.TORQUE
+        panel.rect((*box,), lit if focused else (40, 47, 61), 6)
+        panel.text(
+            box.center,
+            panel.fit(words, 14, box.width - 6),
+            Palette.PANEL if focused else Palette.TEXT,
+            14,
+            "center",
+        )

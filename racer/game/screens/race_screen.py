@@ -1,0 +1,314 @@
+"""A race in the window, with its menus and its workbench."""
+
+from collections import deque
+from collections.abc import Callable
+from time import perf_counter
+
+import pygame
+
+from racer.files.errors import InputError
+from racer.files.faults import Fault
+from racer.game.app import App, Screen
+from racer.game.camera import ui_scale
+from racer.game.garage import garage
+from racer.game.hud.overlays import Overlays
+from racer.game.input.names import KEYS
+from racer.game.input.seat import Seat
+from racer.game.input.touches import Touch
+from racer.game.screens import results
+from racer.game.screens.menu import Item, Menu, along
+from racer.game.screens.modes import Mode
+from racer.game.screens.race_clock import RaceClock
+from racer.game.screens.race_run import RaceRun
+from racer.game.screens.replay_screen import ReplayScreen, keep_replay
+from racer.game.screens.settings_page import SettingsPage
+from racer.game.screens.sheets import Sheet
+from racer.race.plan import RacePlan
+from racer.race.race import Race
+from racer.race.racer import Racer
+from racer.race.workbench import Workbench
+
+DEAF_S = 0.8
+"""The results ignore presses this long, since the player may still be steering."""
+POLL_S = 0.25
+"""How often it looks for saved files."""
+TOAST_S = 2.5
+HURRY_S = 0.03
+"""Of each frame, spent on ticks while the rest of the field is being run in."""
+FRAMES_TIMED = 90
+PAUSE_WIDTH = 380
+RESULTS_ASIDE = 0.35
+_EVERY_KEY = frozenset(KEYS.values())
+
+
+class RaceScreen(Screen):
+    """It outlives restarts. Each start is a `run`."""
+
+    has_backdrop = True
+
+    def __init__(self, app: App, plan: RacePlan, mode: Mode | None = None, autopilot: bool = False) -> None:
+        super().__init__(app)
+        self.mode, self.bench = mode or Mode(), Workbench(plan)
+        numbers = (0, 1) if plan.guest_car else (None,)
+        self._seats = [] if autopilot else [Seat(app.touches, lambda: app.settings, n) for n in numbers]
+        self._overlays = [Overlays(lambda fault: self.race.report(fault)) for _ in numbers]
+        self.overlays = self._overlays[0]
+        self.helping = self._hurrying = False
+        self.reloading = True
+        self.clock = RaceClock()
+        self.garage: garage.Garage | None = None
+        self.sheet = Sheet(app)
+        self._frame_ms: deque[float] = deque(maxlen=FRAMES_TIMED)
+        self._assists = app.settings.assists
+        self._since_poll_s = self._toast_s = self._results_at = self._frame_began = 0.0
+        self._toast = ""
+        self._start()
+
+    def _start(self) -> None:
+        self.run = RaceRun(self.app, self.bench, self._seats, self._overlays, self._frame_ms)
+        self.mode.begin(self.app, self.run)
+        self.garage = self.garage and garage.Garage(self.app.display, self.bench, self.run.hud)
+        self.menu: Menu | None = None
+        self.paused = self.clock.frozen = False
+        self.app.display.name("Race")
+
+    @property
+    def race(self) -> Race:
+        """The one that is running."""
+        return self.run.race
+
+    @property
+    def player(self) -> Racer:
+        """The first player's car."""
+        return self.run.player
+
+    @property
+    def takes_every_key(self) -> bool:
+        return self.garage is not None and self.garage.typed is not None
+
+    def enter(self) -> None:
+        self.app.display.name("Paused" if self.paused else "Results" if self.menu else "Race")
+        if self._assists != self.app.settings.assists:
+            self._assists = self.bench.assists = self.app.settings.assists
+            for seat in self._seats:
+                seat.choose_assists(self._assists)
+
+    def leave(self) -> None:
+        self._close_garage()
+        self.mode.leave(self.run)
+
+    def _try(self, act: Callable[[], object]) -> None:
+        """If a file has gone bad since the game began, say so and carry on as before."""
+        try:
+            act()
+        except InputError as error:
+            self.race.report(Fault.caught(error.file.name if error.file else "loading", error))
+
+    def _restart(self) -> None:
+        if self.mode.repeatable or self.player.finish_time is None:
+            self._try(self._start)
+
+    def _way_out(self) -> None:
+        self._hurrying = True
+        if not self.mode.unsettled(self.run):
+            self.app.close()
+
+    def _pause(self) -> None:
+        app, shared = self.app, len(self._overlays) > 1
+        items = [
+            Item("Drive", self._resume),
+            *[Item("Restart", self._restart)] * (self.mode.repeatable or self.player.finish_time is None),
+            *[Item("Garage", self.toggle_garage)] * (not shared),
+            Item("Settings", lambda: app.open(SettingsPage(app))),
+            Item(self.mode.way_out, self._way_out),
+            Item("Main menu", lambda: app.close(keep=1)),
+            Item("Quit", lambda: app.close(keep=0)),
+        ]
+        self.paused, self.menu = True, Menu(lambda: items, 38)
+        app.touches.stop_repeating()
+        app.display.name("Paused")
+
+    def _show_results(self) -> None:
+        app, recorder = self.app, self.run.recorder
+        way_out = Item(self.mode.way_out, self._way_out)
+        items = [Item("Race again", self._restart), way_out] if self.mode.repeatable else [way_out]
+        if recorder:
+            items.append(Item("Watch the replay", lambda: app.open(ReplayScreen(app, recorder.replay()))))
+            items.append(Item("Save the replay", lambda: keep_replay(app, recorder.replay())))
+        items.append(Item("Main menu", lambda: app.close(keep=1)))
+        if len(self._overlays) == 1:
+            self.run.theatre.views[0].camera.aside = RESULTS_ASIDE
+        self.menu, self._results_at = Menu(lambda: items), self.race.time
+        app.touches.stop_repeating()
+        app.display.name("Results")
+
+    def _resume(self) -> None:
+        self.paused, self.menu = False, None
+        self.app.display.name("Race")
+
+    def toggle_garage(self) -> None:
+        """Open or close the garage. There is no room for it in split screen."""
+        if self.garage or len(self._overlays) > 1:
+            self._close_garage()
+        else:
+            self.garage = garage.Garage(self.app.display, self.bench, self.run.hud)
+
+    def _close_garage(self) -> None:
+        if self.garage:
+            self.garage.close()
+        self.garage = None
+
+    def _say(self, words: str) -> None:
+        self._toast, self._toast_s = words, TOAST_S
+
+    def interrupt(self) -> None:
+        if self._seats and self.menu is None:
+            self._pause()
+
+    def handle(self, event: pygame.event.Event) -> None:
+        if self.garage:
+            self.garage.handle(event)
+        elif self.menu and self._shows_menu:
+            self.sheet.point(self.menu, event)
+
+    @property
+    def _shows_menu(self) -> bool:
+        return self.menu is not None and self.garage is None and not self.helping
+
+    def touch(self, touch: Touch) -> None:
+        if self.garage and self.garage.touch(touch):
+            return
+        action, _ = self.app.settings.bindings.find(touch.control, touch.pad is not None)
+        covered = self.helping or self.garage or self.paused
+        if touch.word == "back" and (covered or touch.pad is None):
+            self._escape()
+        elif self.menu and self._shows_menu and touch.word and not (self.paused and action == "pause"):
+            if (self.paused or self.race.time > self._results_at + DEAF_S) and self.menu.work(touch.word):
+                self.app.speaker.blip("choose" if touch.word == "enter" else "move")
+        elif not touch.repeat:
+            self._act(action, touch)
+            if self.garage:
+                self.garage.refresh()
+
+    def _act(self, action: str, touch: Touch) -> None:
+        anywhere: dict[str, Callable[[], object]] = {
+            "restart": self._restart,
+            "garage": self.toggle_garage,
+            "help": lambda: setattr(self, "helping", not self.helping),
+            "flip": lambda: self._try(self.bench.flip),
+            "freeze": lambda: setattr(self.clock, "frozen", not self.clock.frozen),
+            "step": self.clock.step,
+            "slow": self.clock.slow_down,
+            "pause": self._escape,
+            "camera": lambda: self.app.change_settings(
+                camera=along(("north", "heading"), self.app.settings.camera, 1)
+            ),
+        }
+        if action in anywhere:
+            anywhere[action]()
+        elif not action and touch.pad is None:
+            for hud in self.run.huds:
+                slot = hud.overlays.toggle(touch.control)
+                if slot and hud is self.run.hud and not hud.overlays.applies(slot, hud.readings.frame):
+                    self._say(f"{slot.title} has nothing to show now")
+        for seat, racer in zip(self._seats, self.run.players, strict=False) if self.menu is None else ():
+            seat.tap(touch)
+            if seat.action_of(touch) == "rescue" and racer.finish_time is None and not self.helping:
+                self.race.rescue(racer)
+
+    def _escape(self) -> None:
+        """Close whatever is on top, or else pause."""
+        if self.helping:
+            self.helping = False
+        elif self.garage:
+            self._close_garage()
+        elif self.paused:
+            self._resume()
+        elif self.menu is None:
+            self._pause()
+        elif self.race.time > self._results_at + DEAF_S:
+            self._way_out()
+
+    def update(self, seconds: float) -> None:
+        """Run the ticks that `seconds` of real time are worth, and take up any saved files."""
+        self._frame_began = perf_counter()
+        self._toast_s -= seconds
+        self._since_poll_s += seconds
+        if self.reloading and self._since_poll_s >= POLL_S:
+            self._since_poll_s = 0.0
+            self._reload()
+        if self.garage:
+            self.garage.update()
+        for seat in self._seats:
+            seat.busy_keys = _EVERY_KEY if self.takes_every_key else garage.KEYS if self.garage else ()
+            seat.busy_buttons = garage.BUTTONS if self.garage else ()
+        ticks, elapsed = (0, 0.0) if self.paused or self.helping else self.clock.advance(seconds)
+        if ticks and (self.clock.frozen or self.clock.speed < 1):
+            self.mode.meddled("slow motion")
+        for _ in range(ticks):
+            self._tick()
+        while (
+            self._hurrying and self.mode.unsettled(self.run) and perf_counter() < self._frame_began + HURRY_S
+        ):
+            self._tick()
+        run = self.run
+        run.live.look(self.clock.blend)
+        self.mode.before_picture(run)
+        run.theatre.advance(elapsed, self.app.settings)
+        if elapsed and not self.clock.frozen:
+            self.app.speaker.listen(run.live, [racer.index for racer in run.players])
+        if self._hurrying and not self.app.done:
+            self._way_out()
+
+    def _reload(self) -> None:
+        if self.bench.poll():
+            self.run.load_overlays(afresh=False)
+            self.run.hud.keep_faults = True
+            self._say("Reloaded")
+            if self.garage:
+                self.garage.refresh()
+
+    def _tick(self) -> None:
+        if self.app.done:
+            return
+        self.run.tick()
+        self.mode.after_tick(self.run)
+        if self.menu is None and self.run.decided:
+            self._show_results()
+        self.app.done = self.app.watch(self.race)
+
+    def update_behind(self, seconds: float) -> None:
+        """It stands still, but its camera follows the settings."""
+        self.run.theatre.advance(seconds, self.app.settings)
+
+    def draw_behind(self) -> None:
+        self.run.theatre.draw(with_hud=False)
+
+    def draw(self) -> None:
+        window, run, waiting = self.app.display.begin(), self.run, self.bench.waiting
+        control = run.hud.control_for or str
+        status = (
+            self._toast * (self._toast_s > 0 and not self.race.open_faults),
+            "Waiting for the others to finish" * self._hurrying,
+            self.clock.label(control),
+            f"Waits for a restart ({control('restart')}): {', '.join(waiting)}" * bool(waiting),
+        )
+        run.hud.status, run.hud.covered = "   ·   ".join(filter(None, status)), self.garage is not None
+        for hud in run.huds:
+            hud.quiet = self._shows_menu or self.helping
+        run.theatre.draw(with_hud=self.paused or not self._shows_menu or bool(self.race.open_faults))
+        if self.garage:
+            self.garage.draw(window.width, ui_scale(window.width, window.height))
+        if self.helping:
+            self.sheet.draw_help(self.overlays)
+        elif self.menu and self._shows_menu and self.paused:
+            self.sheet.draw_menu(
+                self.menu, PAUSE_WIDTH, 62, lambda panel: panel.text((26, 33), "Paused", size=26)
+            )
+        elif self.menu and self._shows_menu:
+            height = self.mode.results_height(run)
+            self.sheet.draw_menu(
+                self.menu, results.WIDTH, height, lambda panel: self.mode.draw_results(panel, run)
+            )
+        if self._frame_began:
+            self._frame_ms.append(1e3 * (perf_counter() - self._frame_began))

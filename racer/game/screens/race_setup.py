@@ -1,0 +1,253 @@
+"""The page on which a race is chosen, before it starts and between races."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from pygame import FRect
+
+from racer.api import Palette
+from racer.catalog.catalog import defaults
+from racer.catalog.saved_setups import saved_setups
+from racer.files.document import Document
+from racer.files.errors import InputError
+from racer.game.app import App
+from racer.game.panel import Panel
+from racer.game.screens import cards
+from racer.game.screens.menu import Item, Menu, along
+from racer.game.screens.modes import Mode, Trial
+from racer.game.screens.page import BOTTOM, LEFT, RIGHT, TOP, Page
+from racer.game.screens.pickers import CarPicker, LevelPicker
+from racer.game.screens.race_screen import RaceScreen
+from racer.game.screens.settings_page import assists_item
+from racer.game.settings import MOST_OPPONENTS
+from racer.race.plan import RacePlan
+from racer.race.rules import FREE_DRIVE, Rules
+from racer.race.skills import SKILLS
+from racer.race.workbench import is_changed
+from racer.track.level import Level
+
+MENU_WIDTH = 450
+LAPS_OFFERED = (1, 2, 3, 4, 5, 7, 10, 20)
+SEEDS = 1_000_000
+
+
+class Kind(NamedTuple):
+    """A way to play."""
+
+    title: str
+    help: str
+
+
+KINDS = {
+    "race": Kind("Quick race", "Any car on any level, against up to eleven rivals."),
+    "trial": Kind("Time trial", "Alone against the clock, for medals. Your best lap comes back as a ghost."),
+    "split": Kind("Two players", "Side by side in one window, on one keyboard or with pads."),
+    "free": Kind("Free drive", "No countdown and no finish. The place to try a setup."),
+}
+
+
+def _rules(kind: str, level: Level) -> Rules:
+    return FREE_DRIVE if kind == "free" else Rules(level.file.laps, jokers=kind != "trial")
+
+
+def usual_plan(app: App, kind: str) -> RacePlan:
+    """The race that was last chosen, as far as its car and level are still there."""
+    last, showroom = app.settings.last, app.showroom
+    level = showroom.usable_level(last.level)
+    if level.route is None and kind != "free":
+        level = showroom.usable_level(defaults().level)
+    return RacePlan(
+        app.catalog,
+        level,
+        showroom.usable_car(last.car),
+        _rules(kind, level),
+        min(last.opponents, MOST_OPPONENTS - (kind == "split")) if kind in ("race", "split") else 0,
+        rivals=showroom.sound_cars() if last.mixed else (),
+        skill=last.skill,
+        guest_car=showroom.usable_car(last.second_car) if kind == "split" else None,
+    )
+
+
+class RaceSetup(Page):
+    """It stays under the race that it starts, so that leaving the race comes back here."""
+
+    def __init__(self, app: App, kind: str, plan: RacePlan | None = None) -> None:
+        super().__init__(app)
+        self.kind, self.title = kind, KINDS[kind].title
+        self.plan = plan or usual_plan(app, kind)
+        self.menu = Menu(self._items, 44)
+
+    def mode(self) -> Mode:
+        """What its races are for."""
+        return Trial(self._keep_setup) if self.kind == "trial" else Mode(self._keep_setup)
+
+    def _keep_setup(self, plan: RacePlan) -> None:
+        self.plan = replace(self.plan, setups=plan.setups)
+
+    def start(self) -> None:
+        """Go to the grid, and remember what was chosen."""
+        app, plan = self.app, self.plan
+        screen = RaceScreen(
+            app, replace(plan, seed=app.random.randrange(SEEDS), assists=app.settings.assists), self.mode()
+        )
+        chosen: dict[str, object] = {"car": plan.car, "level": plan.level.id}
+        if self.kind in ("race", "split"):
+            chosen |= {
+                "opponents": min(plan.opponents, MOST_OPPONENTS),
+                "skill": plan.skill,
+                "mixed": bool(plan.rivals),
+            }
+        if plan.guest_car:
+            chosen["second_car"] = plan.guest_car
+        app.change_settings(last=app.settings.last.model_dump() | chosen)
+        app.open(screen)
+
+    def _change(self, **changes: object) -> None:
+        self.plan = replace(self.plan, **changes)  # type: ignore[arg-type]
+
+    def _pick_level(self, name: str) -> None:
+        level = self.app.showroom.level(name)
+        if isinstance(level, InputError):
+            raise level
+        self._change(level=level, rules=_rules(self.kind, level))
+
+    def _pick_car(self, key: str, name: str) -> None:
+        build = self.app.showroom.car(name)
+        if isinstance(build, InputError):
+            raise build
+        if name != getattr(self.plan, key):
+            self._change(**{key: name}, **({"setups": []} if key == "car" else {}))
+
+    def _car_item(self, label: str, key: str, help: str) -> Item:
+        app, now = self.app, str(getattr(self.plan, key))
+
+        def pick(name: str) -> None:
+            self._pick_car(key, name)
+
+        return Item(
+            label,
+            lambda: app.open(CarPicker(app, app.showroom.car_names(), now, pick)),
+            getattr(app.showroom.car(now), "name", now),
+            lambda step: pick(along(app.showroom.sound_cars(), now, step)),
+            help,
+        )
+
+    def _level_item(self) -> Item:
+        app, plan, any_ground = self.app, self.plan, self.kind == "free"
+        now = plan.level.id.lower()
+
+        def step(places: int) -> None:
+            names = app.showroom.level_names(any_ground)
+            self._pick_level(
+                along([n for n in names if isinstance(app.showroom.level(n), Level)], now, places)
+            )
+
+        return Item(
+            "Level",
+            lambda: app.open(
+                LevelPicker(app, app.showroom.level_names(any_ground), now, self._pick_level, plan.car)
+            ),
+            plan.level.name,
+            step,
+            "Choose to see them all.",
+        )
+
+    def _setup_item(self) -> list[Item]:
+        plan = self.plan
+        saved, _ = saved_setups(plan.car)
+        now = next((layer.path for layer in plan.setups if layer.path), None)
+        edited = any(is_changed(layer.data) for layer in plan.setups if not layer.path)
+        if not (saved or now or edited):
+            return []
+
+        def step(places: int) -> None:
+            path = None if edited else along(list[Path | None]((None, *saved)), now, places)
+            self._change(setups=[Document.read(path)] if path else [])
+
+        name = (
+            "Edited" if edited else "Stock" if now is None else (now in saved and saved[now].name) or now.stem
+        )
+        return [Item("Setup", None, name, step, "From the garage. Only the stock car sets records.")]
+
+    def _items(self) -> list[Item]:
+        plan, change, shared = self.plan, self._change, self.kind == "split"
+        items = [Item("Start", self.start, help=KINDS[self.kind].help), self._level_item()]
+        if shared:
+            items.append(
+                self._car_item("Player 1", "car", "On the left, with the first keys or the first pad.")
+            )
+            items.append(
+                self._car_item(
+                    "Player 2", "guest_car", "On the right, with the second keys or the second pad."
+                )
+            )
+        else:
+            items += [self._car_item("Car", "car", "Choose to see them all."), *self._setup_item()]
+        if plan.rules.laps and plan.level.route and plan.level.route.closed:
+            laps = plan.rules.laps
+            items.append(
+                Item(
+                    "Laps",
+                    None,
+                    str(laps),
+                    lambda step: change(
+                        rules=replace(plan.rules, laps=along(sorted({laps, *LAPS_OFFERED}), laps, step))
+                    ),
+                )
+            )
+        if self.kind in ("race", "split"):
+            counts = range(MOST_OPPONENTS + (not shared))
+            items += [
+                Item(
+                    "Rivals",
+                    None,
+                    str(plan.opponents),
+                    lambda step: change(opponents=along(counts, plan.opponents, step)),
+                ),
+                Item(
+                    "Their skill",
+                    None,
+                    plan.skill.capitalize(),
+                    lambda step: change(skill=along(list(SKILLS), plan.skill, step)),
+                    "They never get extra grip, and never wait for you.",
+                ),
+                Item(
+                    "Their cars",
+                    None,
+                    "Mixed" if plan.rivals else "Same as yours",
+                    lambda step: change(rivals=() if plan.rivals else self.app.showroom.sound_cars()),
+                ),
+            ]
+        return [*items, assists_item(self.app)]
+
+    def paint(self, panel: Panel) -> None:
+        app, plan, miles = self.app, self.plan, self.app.settings.units == "mph"
+        panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
+        if self.menu:
+            self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 24)
+            panel.paragraph(
+                (LEFT + 26, BOTTOM - 66), self.menu.item.help, MENU_WIDTH - 52, Palette.DIM, 15, 3
+            )
+        left = LEFT + MENU_WIDTH + 12
+        box = FRect(left, TOP, RIGHT - left, 358)
+        panel.card(box)
+        cards.draw_map(panel, plan.level, FRect(box.x + 6, box.y + 6, box.width - 12, 256))
+        panel.text((box.x + 20, box.y + 286), panel.fit(plan.level.name, 24, 440), size=24)
+        panel.text((box.x + 20, box.y + 313), cards.level_facts(plan.level, miles), Palette.TORQUE, 14)
+        panel.text(
+            (box.x + 20, box.y + 337), panel.fit(plan.level.file.description, 14, box.width - 34), size=14
+        )
+        second = self.menu and self.menu.item.label == "Player 2"
+        build = app.showroom.car(
+            plan.guest_car if second and plan.guest_car else plan.car, plan.level.main_surface
+        )
+        if isinstance(build, InputError):
+            return
+        if plan.level.route:
+            cards.draw_record(panel, app, plan.level, build, box.right - 20, box.y + 287)
+        box = FRect(left, box.bottom + 12, box.width, BOTTOM - box.bottom - 12)
+        panel.card(box)
+        cards.draw_portrait(panel, build, FRect(box.x + 6, box.y + 6, 220, box.height - 12))
+        cards.draw_car_words(panel, build, FRect(box.x + 244, box.y + 14, 266, box.height - 28))
+        cards.draw_car_figures(panel, build, FRect(box.right - 190, box.y + 16, 170, box.height - 26), miles)

@@ -1,0 +1,189 @@
+"""Plays a replay, with scrubbing and slow motion."""
+
+import re
+from datetime import datetime
+from itertools import count
+
+import pygame
+
+from racer.api import Overlay, clamp
+from racer.files.folders import home_folder
+from racer.game.app import App, Screen
+from racer.game.hud.hud import Hud
+from racer.game.hud.overlays import Overlays
+from racer.game.hud.timeline import Timeline
+from racer.game.input.touches import Touch
+from racer.game.screens.menu import along
+from racer.game.screens.page import pointed_at
+from racer.game.screens.race_clock import LONGEST_FRAME_S
+from racer.game.screens.sheets import Sheet
+from racer.game.theatre import Theatre
+from racer.game.view import SETTLED_S, View
+from racer.replay.playback import Playback
+from racer.replay.replay import Replay
+from racer.replay.replay_file import SUFFIX, save_replay
+from racer.replay.spectacle import SAMPLE_S
+
+SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
+SKIP_S = 1.0
+RUN_UP_S = 5.0
+"""After a jump, this much of the race before it is gone through again, for the tyre marks and the graphs."""
+SETTLE_S = 0.25
+"""That waits until the scrubbing has stopped for this long."""
+
+
+def keep_replay(app: App, replay: Replay) -> None:
+    """Save in the user's folder, under a new name."""
+    stem = f"{datetime.now():%Y-%m-%d-%H%M%S}-{re.sub('[^a-z0-9_]+', '-', replay.level.id.lower())[:60]}"
+    paths = (home_folder() / "replays" / f"{stem}{f'-{n}' if n > 1 else ''}{SUFFIX}" for n in count(1))
+
+    def save() -> None:
+        save_replay(replay, next(path for path in paths if not path.exists()))
+        app.toasts.say("Saved. It is under Replays in the main menu")
+
+    app.attempt(save)
+
+
+class ReplayScreen(Screen):
+    """Any car can be followed. A player's has its HUD, and the overlays that read only the frame."""
+
+    def __init__(self, app: App, replay: Replay) -> None:
+        super().__init__(app)
+        self.playback = Playback(replay)
+        self.speed, self.playing, self.helping = 1.0, True, False
+        self.overlays = Overlays(lambda fault: app.report(str(fault)))
+        self.timeline, self._sheet = Timeline(app, replay), Sheet(app)
+        self._dragging = False
+        self._unsettled_s: float | None = None
+        self.theatre = Theatre(app, self.playback, [self._view_of(max(replay.tapes))])
+
+    def _view_of(self, car: int) -> View:
+        app, frame = self.app, self.playback.frame(car)
+        self._load_overlays()
+        return View(
+            app.display,
+            self.playback,
+            car,
+            Hud(app.display, self.playback, car, frame, self.overlays) if frame else None,
+        )
+
+    def _load_overlays(self) -> None:
+        found = self.app.catalog.hooks.gather("racer_overlays", Overlay, lambda f: self.app.report(str(f)))
+        self.overlays.load(found, afresh=True)
+
+    @property
+    def view(self) -> View:
+        """Of the car that is followed."""
+        return self.theatre.views[0]
+
+    def enter(self) -> None:
+        self.app.display.name("Replay")
+
+    def seek(self, time: float) -> None:
+        """Jump to a time of the race."""
+        self.playback.seek(time)
+        self.theatre.stage.trails.lift()
+        self._unsettled_s = 0.0
+
+    def settle(self) -> None:
+        """Make the marks, the overlays and the camera as they were when the race reached this moment."""
+        playback, time, hud = self.playback, self.playback.time, self.view.hud
+        self._unsettled_s = None
+        self.theatre.stage.tiles.wipe()
+        self._load_overlays()
+        self.theatre.advance(SETTLED_S, self.app.settings, reading=False)
+        last, tape = playback.index, playback.replay.tapes.get(self.view.car)
+        for index in range(max(0, last - round(RUN_UP_S / SAMPLE_S)), last + 1):
+            self.theatre.follow(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
+            if hud and tape:
+                hud.readings.update(frame := tape.frame(index))
+                self.overlays.observe(frame)
+        playback.seek(time)
+
+    def _follow(self, step: int) -> None:
+        order = sorted(range(len(self.playback.poses)), key=lambda car: self.playback.poses[car].position)
+        self.theatre.views[0] = self._view_of(along(order, self.view.car, step))
+        self.settle()
+
+    def _toggle(self) -> None:
+        if not self.playing and self.playback.time >= self.playback.replay.ends:
+            self.seek(self.playback.replay.begins)
+        self.playing = not self.playing
+
+    def work(self, word: str) -> None:
+        """Take a press, or a click on one of the timeline's buttons."""
+        if word in ("left", "right"):
+            self.seek(self.playback.time + SKIP_S * (1 if word == "right" else -1))
+        elif word in ("up", "down"):
+            self.speed = SPEEDS[
+                int(clamp(SPEEDS.index(self.speed) + (1 if word == "up" else -1), 0, len(SPEEDS) - 1))
+            ]
+        elif word in ("before", "after"):
+            self._follow(1 if word == "after" else -1)
+        elif word == "enter":
+            self._toggle()
+        elif word == "back" and self.helping:
+            self.helping = False
+        elif word == "back":
+            self.app.close()
+
+    def touch(self, touch: Touch) -> None:
+        app = self.app
+        action, _ = app.settings.bindings.find(touch.control, touch.pad is not None)
+        if touch.word:
+            self.work(touch.word)
+        elif action == "step":
+            self.playing = False
+            self._play(SAMPLE_S)
+        elif action == "camera":
+            app.change_settings(camera=along(("north", "heading"), app.settings.camera, 1))
+        elif action in ("freeze", "slow", "garage"):
+            self.work({"freeze": "enter", "slow": "down", "garage": "after"}[action])
+        elif action == "restart":
+            self.seek(self.playback.replay.begins)
+        elif action == "help":
+            self.helping = not self.helping
+        elif not action and touch.pad is None:
+            self.overlays.toggle(touch.control)
+
+    def handle(self, event: pygame.event.Event) -> None:
+        timeline = self.timeline
+        if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
+            self._dragging = False
+        elif mouse := pointed_at(self.app, event, timeline.origin, timeline.scale):
+            at, click, _ = mouse
+            self._dragging |= click and timeline.on_bar(at)
+            if self._dragging:
+                self.seek(timeline.time_at(at[0]))
+            elif click:
+                self.work(timeline.word_at(at))
+
+    def _play(self, seconds: float) -> None:
+        playback, before, passed = self.playback, self.playback.time, self.playback.index
+        playback.seek(before + seconds)
+        for index in range(passed + 1, playback.index + 1):
+            self.theatre.follow(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
+        for event in playback.events_since(before):
+            if event.car == self.view.car:
+                self.app.speaker.hear(event)
+
+    def update(self, seconds: float) -> None:
+        elapsed = 0.0
+        if self._unsettled_s is not None:
+            self._unsettled_s, elapsed = self._unsettled_s + seconds, seconds
+            if self._unsettled_s > SETTLE_S and not self._dragging:
+                self.settle()
+        elif self.playing and not self.helping:
+            elapsed = min(seconds, LONGEST_FRAME_S) * self.speed
+            self._play(elapsed)
+            self.playing = self.playback.time < self.playback.replay.ends
+            self.app.speaker.listen(self.playback, [self.view.car])
+        self.theatre.advance(elapsed, self.app.settings)
+
+    def draw(self) -> None:
+        if self.view.hud:
+            self.view.hud.quiet = self.helping
+        self.theatre.draw()
+        self.timeline.draw(self.playback, self.view.car, self.speed, self.playing)
+        if self.helping:
+            self._sheet.draw_help(self.overlays)

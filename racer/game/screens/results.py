@@ -1,0 +1,120 @@
+"""The tables at the end of a race and of a time trial."""
+
+from collections.abc import Sequence
+
+from racer.api import Palette
+from racer.career.championship import points_for
+from racer.career.medals import MEDALS, medal_for
+from racer.career.time_trial import TimeTrial
+from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
+from racer.game.panel import Panel
+from racer.race.race import Race
+from racer.race.rules import clock
+from racer.replay.spectacle import Entrant
+from racer.track.surfaces import rgb
+
+WIDTH = 560
+MOST_ROWS = 12
+MOST_LAPS = 7
+_TOP, _ROW_HEIGHT = 88, 25
+
+
+def ordinal(number: int) -> str:
+    """1st, 2nd, 11th."""
+    return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
+def table_height(race: Race) -> int:
+    """The room that the table needs, with its title."""
+    return _TOP + _ROW_HEIGHT * min(MOST_ROWS, len(race.racers))
+
+
+def _heading(panel: Panel, title: str, level: str) -> None:
+    panel.text((26, 32), title, size=26)
+    panel.text((WIDTH - 26, 35), panel.fit(level, 14, 200), Palette.DIM, 14, "right")
+
+
+def _title(race: Race) -> str:
+    players = [racer for racer in race.standings if racer.entry.player]
+    best = players[0]
+    if best.finish_time is None:
+        return "Out of time"
+    if len(players) > 1:
+        return (
+            f"{best.entry.name} wins"
+            if best.position == 1
+            else f"{best.entry.name} is {ordinal(best.position)}"
+        )
+    if len(race.racers) == 1:
+        return "Finished"
+    return "You won" if best.position == 1 else f"You finished {ordinal(best.position)}"
+
+
+def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_points: bool) -> None:
+    """Draw the standings. A car that has not finished gets no time, and no points."""
+    _heading(panel, _title(race), race.level.name)
+    time_x, last_x = 430, WIDTH - 26
+    panel.text((time_x, 66), "TIME", Palette.DIM, 11, "right")
+    panel.text((last_x, 66), "POINTS" if with_points else "BEST LAP", Palette.DIM, 11, "right")
+    shown = race.standings[:MOST_ROWS]
+    for place, racer in enumerate(r for r in reversed(race.standings) if r.entry.player and r not in shown):
+        shown[-1 - place] = racer
+    for row, racer in enumerate(shown):
+        y, entrant = _TOP + row * _ROW_HEIGHT, entrants[racer.index]
+        color = Palette.TORQUE if entrant.player else Palette.TEXT
+        panel.text((44, y), str(racer.position), color, 15, "right")
+        panel.rect((54, y - 7, 10, 14), rgb(entrant.look.color), 2)
+        panel.rect((60, y - 7, 2, 14), rgb(entrant.look.accent))
+        panel.text((72, y), entrant.name, color, 15)
+        if racer.penalty_s:
+            panel.text((170, y), f"no joker: {racer.penalty_s:.0f} s added", Palette.BAD, 13)
+        else:
+            panel.text((170, y), panel.fit(entrant.car_name, 13, 160), Palette.DIM, 13)
+        if racer.race_time is None:
+            panel.text((time_x, y), "did not finish" if race.over else "racing", Palette.DIM, 13, "right")
+        else:
+            panel.text((time_x, y), clock(racer.race_time), color, 15, "right")
+        if with_points:
+            last = "-" if racer.race_time is None else f"+{points_for(racer.position)}"
+        else:
+            last = clock(min(racer.laps)) if racer.laps else "-"
+        panel.text((last_x, y), last, color, 15, "right")
+
+
+def laps_height(trial: TimeTrial) -> int:
+    """The room that a time trial's laps and medals need."""
+    return _TOP + _ROW_HEIGHT * min(MOST_LAPS, len(trial.laps)) + 96
+
+
+def draw_laps(panel: Panel, trial: TimeTrial, level: str) -> None:
+    """Draw the quickest laps by sector, and what they earned."""
+    best = min((lap[-1] for lap in trial.laps), default=None)
+    improved = trial.record is not trial.record_before
+    _heading(panel, "New record" if improved else "Out of time" if best is None else "Finished", level)
+    for x, label in ((200, "S1"), (290, "S2"), (380, "S3"), (WIDTH - 26, "TIME")):
+        panel.text((x, 66), label, Palette.DIM, 11, "right")
+    quickest = sorted(sorted(enumerate(trial.laps, 1), key=lambda lap: lap[1][-1])[:MOST_LAPS])
+    for row, (number, splits) in enumerate(quickest):
+        y, color = _TOP + row * _ROW_HEIGHT, Palette.TORQUE if splits[-1] == best else Palette.TEXT
+        panel.text((26, y), f"Lap {number}", color, 15)
+        for x, end, start in zip((200, 290, 380), splits, (0.0, *splits), strict=False):
+            panel.text((x, y), f"{end - start:.2f}", color, 15, "right")
+        panel.text((WIDTH - 26, y), clock(splits[-1]), color, 15, "right")
+    y = _TOP + len(quickest) * _ROW_HEIGHT + 36
+    panel.rect((12, y - 38, WIDTH - 24, 80), (30, 37, 50), 8)
+    medal = medal_for(best, trial.par) if best and not trial.void else ""
+    draw_medal(panel, (58, y + 2), 26, medal)
+    if trial.void:
+        headline, small = "No record", f"This run does not count: {trial.void}."
+    else:
+        headline = f"{medal.capitalize()} medal" if medal else "No medal"
+        better = [name for name in MEDALS if not medal or MEDALS[name] < MEDALS[medal]]
+        small = (
+            f"{better[-1].capitalize()} takes {clock(MEDALS[better[-1]] * trial.par)}."
+            if better and trial.par
+            else ""
+        )
+    before = trial.record_before
+    small += f"  The record {'was' if improved else 'is'} {clock(before.time)}." if before else ""
+    panel.text((100, y - 10), headline, MEDAL_COLORS.get(medal, Palette.TEXT), 22)
+    panel.text((100, y + 18), panel.fit(small.strip(), 14, WIDTH - 126), Palette.DIM, 14)

@@ -1,0 +1,111 @@
+"""The title, over a running demo race."""
+
+import pygame
+
+from racer.api import Palette
+from racer.catalog.catalog import defaults
+from racer.game.app import App
+from racer.game.art.logo import paint_logo, paint_shade
+from racer.game.panel import Panel
+from racer.game.screens.cups import CupList
+from racer.game.screens.demo import Demo
+from racer.game.screens.menu import Item, Menu
+from racer.game.screens.page import LEFT, Page
+from racer.game.screens.race_setup import KINDS, RaceSetup, usual_plan
+from racer.game.screens.replay_list import ReplayList
+from racer.game.screens.settings_page import SettingsPage
+
+MENU_WIDTH = 330
+
+
+class Title(Page):
+    """It is at the bottom of the stack, and its demo is the backdrop of the pages above it."""
+
+    hints = (("enter", "Choose"),)
+    has_backdrop = True
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._demo: Demo | None = None
+        self._shade = app.display.picture(paint_shade())
+        self._usual = ""
+        self.menu = Menu(self._items, 42)
+
+    def enter(self) -> None:
+        self.app.attempt(self._describe_usual)
+        super().enter()
+
+    def _describe_usual(self) -> None:
+        plan = usual_plan(self.app, "race")
+        car = self.app.showroom.car(plan.car)
+        rivals = (
+            f"against {plan.opponents} {plan.skill} rival{'s' * (plan.opponents > 1)}"
+            if plan.opponents
+            else "alone"
+        )
+        self._usual = f"{plan.level.name} in the {getattr(car, 'name', plan.car)}, {rivals}."
+
+    def _items(self) -> list[Item]:
+        app = self.app
+
+        def mode(kind: str) -> Item:
+            return Item(KINDS[kind].title, lambda: app.open(RaceSetup(app, kind)), help=KINDS[kind].help)
+
+        return [
+            Item("Race now", self._race_now, help=self._usual),
+            mode("race"),
+            Item(
+                "Championship",
+                lambda: app.open(CupList(app)),
+                help="A series of races for points. It is saved as you go.",
+            ),
+            mode("trial"),
+            mode("split"),
+            mode("free"),
+            Item("Replays", lambda: app.open(ReplayList(app)), help="Watch the races that you have saved."),
+            Item(
+                "Settings",
+                lambda: app.open(SettingsPage(app)),
+                help="Display, sound, units, assists and controls.",
+            ),
+            Item("Quit", lambda: app.close(keep=0)),
+        ]
+
+    def _race_now(self) -> None:
+        setup = RaceSetup(self.app, "race")
+        self.app.open(setup)
+        setup.start()
+
+    def work(self, word: str) -> bool:
+        """Going back from here leads to Quit, but does not press it."""
+        if word == "back" and self.menu:
+            self.menu.chosen = len(self.menu.items) - 1
+            return True
+        return super().work(word)
+
+    def _running_demo(self) -> Demo:
+        app = self.app
+        if self._demo is None or self._demo.over or self._demo.displaced:
+            last = app.tiles.level if app.tiles else None
+            self._demo = Demo(
+                app, last if last and last.route else app.showroom.usable_level(defaults().level)
+            )
+        return self._demo
+
+    def update_behind(self, seconds: float) -> None:
+        self._running_demo().update(seconds)
+
+    def draw_behind(self) -> None:
+        self._running_demo().draw()
+
+    def veil(self, window: pygame.Rect) -> None:
+        self.app.display.draw(self._shade, (0, 0, 0.56 * window.width, window.height))
+
+    def paint(self, panel: Panel) -> None:
+        panel.image.blit(
+            paint_logo(round(92 * panel.scale)), (round((LEFT - 6) * panel.scale), round(44 * panel.scale))
+        )
+        panel.text((LEFT + 2, 166), "Top-down rally, with a drivetrain you can see", size=19)
+        if self.menu:
+            self.menu.draw(panel, LEFT - 12, 212, MENU_WIDTH)
+            panel.paragraph((LEFT + 2, 616), self.menu.item.help, 420, Palette.TEXT, 15, 2)

@@ -1,0 +1,78 @@
+"""The schema of settings.toml. docs/playing.md describes each key."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from racer.catalog.catalog import defaults
+from racer.files.schema import Lowered, Schema, Text, Whole
+from racer.game.input.bindings import ACTIONS, Bindings
+from racer.game.input.names import KEYS, PAD_CONTROLS
+from racer.race.assists import presets
+from racer.race.skills import SKILLS
+from racer.track.surfaces import one_of
+
+MOST_OPPONENTS = 11
+WINDOWS = ("960x540", "1280x720", "1600x900", "1920x1080", "2560x1440")
+
+
+def _among(kind: str, known: Callable[[], Iterable[str]]) -> AfterValidator:
+    return AfterValidator(lambda name: one_of(kind, name, list(known())))
+
+
+ActionName = Annotated[str, _among("action", lambda: ACTIONS)]
+KeyName = Annotated[str, _among("key", lambda: ["", *KEYS.values()])]
+KeyPair = Annotated[
+    list[KeyName],
+    Field(max_length=2),
+    BeforeValidator(lambda keys: [keys] if isinstance(keys, str) else keys),
+]
+
+
+class LastRace(Schema):
+    """What was last chosen in the menus. A car or a level that has gone gives way to the default."""
+
+    car: Text = ""
+    second_car: Text = ""
+    level: Text = ""
+    opponents: Whole = Field(defaults().opponents, ge=0, le=MOST_OPPONENTS)
+    skill: Annotated[str, _among("skill", lambda: SKILLS)] = defaults().first_skill
+    mixed: bool = False
+
+
+class Settings(Schema):
+    """Only what differs from these defaults is saved."""
+
+    fullscreen: bool = False
+    window: Annotated[str, _among("window", lambda: WINDOWS)] = "1280x720"
+    camera: Annotated[Literal["north", "heading"], Lowered] = "north"
+    zoom: Whole = Field(100, ge=70, le=130)
+    drivetrain_panel: bool = True
+    pace_notes: bool = True
+    units: Annotated[Literal["km/h", "mph"], Lowered] = "km/h"
+    volume: Whole = Field(80, ge=0, le=100)
+    engine_volume: Whole = Field(100, ge=0, le=100)
+    assists: Annotated[str, _among("assists", presets)] = defaults().assists
+    rumble: Whole = Field(100, ge=0, le=100)
+    stick_dead_zone: Whole = Field(12, ge=0, le=50)
+    trigger_dead_zone: Whole = Field(4, ge=0, le=50)
+    keys: dict[ActionName, KeyPair] = Field({})
+    pad: dict[ActionName, Annotated[str, _among("pad control", lambda: ["", *PAD_CONTROLS])]] = Field({})
+    last: LastRace = LastRace()
+
+    @cached_property
+    def bindings(self) -> Bindings:
+        """Every action's controls."""
+        return Bindings(self.keys, self.pad)
+
+    @property
+    def window_size(self) -> tuple[int, int]:
+        """In pixels."""
+        width, _, height = self.window.partition("x")
+        return int(width), int(height)
+
+    def changed(self, **changes: object) -> "Settings":
+        """A checked copy with some keys changed."""
+        return Settings.model_validate(self.model_dump() | changes)

@@ -1,0 +1,36 @@
+"""Who the opponents are, and what they wear."""
+
+from racer.vehicle.car_file import Look
+
+YOU, FIRST_PLAYER, SECOND_PLAYER = "You", "Player 1", "Player 2"
+_COLORS = {
+    "Comet": ("#1f6fd6", "#ffd23c"),
+    "Badger": ("#f7c325", "#22252b"),
+    "Tundra": ("#1faa6b", "#f4f4f0"),
+    "Ember": ("#ff7a1c", "#1d2b4f"),
+    "Viper": ("#8a4fd8", "#7cf0d0"),
+    "Magpie": ("#2a2e38", "#ff4f8b"),
+    "Sirocco": ("#c81f3c", "#f5d76e"),
+    "Lynx": ("#a6d934", "#24303a"),
+    "Quartz": ("#f27cb4", "#ffffff"),
+    "Glacier": ("#1b3478", "#ff8a30"),
+    "Bison": ("#8a5a34", "#f3e2b8"),
+    SECOND_PLAYER: ("#2cd4e8", "#143050"),
+}
+_TEAMS = list(_COLORS)[:-1]
+_LIVERIES = ("stripes", "flash", "arrow")
+
+
+def team_name(number: int) -> str:
+    """The name of an opponent, counted from 0. Teams enter more cars once each has one."""
+    entry, team = divmod(number, len(_TEAMS))
+    return f"{_TEAMS[team]} {entry + 1}" if entry else _TEAMS[team]
+
+
+def dressed(name: str, look: Look) -> Look:
+    """A car's `look` in its driver's colours. The first player keeps the car's own."""
+    team = name if name in _COLORS else name.partition(" ")[0]
+    if team not in _COLORS:
+        return look
+    (color, accent), livery = _COLORS[team], _LIVERIES[list(_COLORS).index(team) % len(_LIVERIES)]
+    return look.model_copy(update={"color": color, "accent": accent, "livery": livery})

@@ -1,0 +1,1 @@
+"""A race as something to watch: live, recorded, saved and played back."""

@@ -1,0 +1,74 @@
+"""Records a race as it runs."""
+
+from array import array
+from itertools import chain
+from operator import attrgetter
+
+import numpy as np
+
+from racer.api import RaceEvent
+from racer.race.results import results
+from racer.replay.live import Live
+from racer.replay.replay import INPUTS, Replay
+from racer.replay.spectacle import Loose, Pose
+from racer.replay.tape import Tape
+
+MOST_BYTES = 64_000_000
+"""About 20 minutes of 12 cars, or 40 of one."""
+_read_inputs = attrgetter(*INPUTS)
+
+
+class Recorder:
+    """Start it before the first tick. Once it is `full`, the rest of the race is left out."""
+
+    def __init__(self, live: Live) -> None:
+        self._live, race = live, live.race
+        self._begins = race.time
+        self._samples = 0
+        self._poses, self._moves = array("f"), array("f")
+        self._tapes = {racer.index: Tape() for racer in race.racers if racer.entry.player}
+        self._inputs = {car: array("d") for car in self._tapes}
+        self._loose: list[Loose] = []
+        self._events: list[RaceEvent] = []
+        self.full = False
+        race.listeners.append(lambda event: None if self.full else self._events.append(event))
+        self._sample(live.sample())
+
+    def after_tick(self, poses: list[Pose] | None) -> None:
+        """Take a tick, and its sample if `Live.after_tick` gave one."""
+        if self.full:
+            return
+        for car, inputs in self._inputs.items():
+            inputs.extend(_read_inputs(self._live.race.racers[car].vehicle.controls))
+        if poses:
+            self._sample(poses)
+
+    def _sample(self, poses: list[Pose]) -> None:
+        self._poses.extend(chain.from_iterable(poses))
+        for car, tape in self._tapes.items():
+            tape.add(self._live.frame(car))
+        before, self._loose = self._loose, self._live.loose()
+        for prop, now in enumerate(self._loose if before != self._loose else ()):
+            if not before or now != before[prop]:
+                self._moves.extend((self._samples, prop, now.x, now.y, now.angle))
+        self._samples += 1
+        kept = (self._poses, self._moves, *self._inputs.values(), *(t.values for t in self._tapes.values()))
+        self.full = sum(len(values) * values.itemsize for values in kept) > MOST_BYTES
+
+    def replay(self) -> Replay:
+        """All that it has so far."""
+        live = self._live
+        return Replay(
+            live.level,
+            live.rules,
+            live.race.seed,
+            self._begins,
+            list(live.entrants),
+            np.array(self._poses).reshape(self._samples, len(live.entrants), -1),
+            self._tapes,
+            {car: np.array(inputs).reshape(-1, len(INPUTS)) for car, inputs in self._inputs.items()},
+            [prop.kind for prop in self._loose],
+            np.array(self._moves).reshape(-1, 5),
+            list(self._events),
+            results(live.race),
+        )

@@ -1,0 +1,78 @@
+"""A recorded race. It holds what happened, so it plays the same whatever becomes of the physics."""
+
+from dataclasses import dataclass, fields, replace
+from math import ceil, floor
+
+import numpy as np
+
+from racer.api import Controls, RaceEvent, clamp
+from racer.race.results import Result
+from racer.race.rules import Rules
+from racer.replay.spectacle import SAMPLE_S, SAMPLE_TICKS, Entrant, Pose
+from racer.replay.tape import Tape
+from racer.track.level import Level
+from racer.track.spline import Floats
+
+INPUTS = [field.name for field in fields(Controls)]
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Sample `i` is the race at `begins + i * SAMPLE_S`."""
+
+    level: Level
+    rules: Rules
+    seed: int
+    begins: float
+    entrants: list[Entrant]
+    poses: Floats
+    """`[sample, car, field of Pose]`."""
+    tapes: dict[int, Tape]
+    """Each player's frame at each sample, by car."""
+    inputs: dict[int, Floats]
+    """Each player's `[tick, one of INPUTS]`, exact, by car."""
+    loose_kinds: list[str]
+    loose_moves: Floats
+    """Rows of sample, prop, x, y and angle: each prop at the first sample, and then whenever it moves."""
+    events: list[RaceEvent]
+    results: list[Result]
+    """The standings when the recording ended."""
+
+    @property
+    def ends(self) -> float:
+        """The race's time at the last sample."""
+        return self.begins + (len(self.poses) - 1) * SAMPLE_S
+
+    def place(self, time: float) -> float:
+        """A time as a number of samples, held within the recording."""
+        return clamp((time - self.begins) / SAMPLE_S, 0, len(self.poses) - 1)
+
+    def sample(self, index: int) -> list[Pose]:
+        """Every car's pose at a sample."""
+        return [Pose(*row) for row in self.poses[index].tolist()]
+
+    def poses_at(self, time: float) -> list[Pose]:
+        """Every car's pose at any time."""
+        place = self.place(time)
+        pairs = zip(self.sample(floor(place)), self.sample(ceil(place)), strict=True)
+        return [before.toward(after, place % 1) for before, after in pairs]
+
+    def lap(self, car: int, started: float, ended: float) -> "Replay":
+        """One player alone, between two times, with the clock at 0 at the first. This is a ghost."""
+        first, end = floor(self.place(started)), ceil(self.place(ended)) + 1
+        tape, whole = Tape(), self.tapes[car]
+        for index in range(first, end):
+            tape.add(whole.frame(index, time=self.begins + index * SAMPLE_S - started))
+        return replace(
+            self,
+            rules=replace(self.rules, countdown_s=0.0),
+            begins=self.begins + first * SAMPLE_S - started,
+            entrants=[self.entrants[car]],
+            poses=self.poses[first:end, car : car + 1].copy(),
+            tapes={0: tape},
+            inputs={0: self.inputs[car][first * SAMPLE_TICKS : (end - 1) * SAMPLE_TICKS].copy()},
+            loose_kinds=[],
+            loose_moves=np.zeros((0, 5), np.float32),
+            events=[],
+            results=[],
+        )

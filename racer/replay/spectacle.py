@@ -1,0 +1,118 @@
+"""All that pictures and sound need of a race. A live race and a replay both give it."""
+
+from collections.abc import Sequence
+from math import hypot
+from typing import NamedTuple, Protocol
+
+from racer.api import Frame
+from racer.files.schema import Schema, Text
+from racer.race.racer import Racer
+from racer.race.rules import MARSHAL_TICKS, Rules
+from racer.race.teams import dressed
+from racer.track.level import Level
+from racer.vehicle.build import Build
+from racer.vehicle.car_file import Body, Look
+from racer.vehicle.vehicle import DT
+
+SAMPLE_TICKS = MARSHAL_TICKS
+SAMPLE_S = SAMPLE_TICKS * DT
+"""Poses are sampled this often, just after the marshals have looked."""
+TELEPORT_M = 6.0
+IN_THE_AIR = -1.0
+"""The slide of a wheel that is off the ground."""
+
+
+class Entrant(Schema):
+    """Who is in a race, and enough of their car to draw it."""
+
+    name: Text
+    player: bool
+    car: Text
+    car_name: Text
+    hovers: bool
+    look: Look
+    body: Body
+
+    @classmethod
+    def driving(cls, build: Build, name: str = "", player: bool = True) -> "Entrant":
+        """Someone in the car `build`."""
+        return cls(
+            name=name,
+            player=player,
+            car=build.id,
+            car_name=build.name,
+            hovers="chassis" in build.parts,
+            look=dressed(name, build.look),
+            body=build.body,
+        )
+
+    @classmethod
+    def of(cls, racer: Racer) -> "Entrant":
+        """A racer, in the car that it has now."""
+        return cls.driving(racer.vehicle.build, racer.entry.name, racer.entry.player)
+
+    @property
+    def center_x(self) -> float:
+        """How far the middle of the body is ahead of the centre of mass."""
+        return 0.0 if self.hovers else self.body.wheelbase_m * (0.5 - self.body.front_weight)
+
+
+class Pose(NamedTuple):
+    """How one car looks at one moment. The names are part of the replay format."""
+
+    x: float = 0.0
+    y: float = 0.0
+    heading: float = 0.0
+    vx: float = 0.0
+    vy: float = 0.0
+    height: float = 0.0
+    """Above the ground."""
+    pitch: float = 0.0
+    roll: float = 0.0
+    steer_angle: float = 0.0
+    thrust: float = 0.0
+    brake: float = 0.0
+    faded: float = 0.0
+    """1 while it passes through other cars after a rescue."""
+    distance: float = 0.0
+    position: float = 0.0
+    slide_fl: float = 0.0
+    """How dark a mark the tyre leaves, 0..1, or `IN_THE_AIR`."""
+    slide_fr: float = 0.0
+    slide_rl: float = 0.0
+    slide_rr: float = 0.0
+    scrape: float = 0.0
+    """m/s at which the body has rubbed on something since the last sample, at `scrape_x` and `scrape_y`."""
+    scrape_x: float = 0.0
+    scrape_y: float = 0.0
+
+    def toward(self, other: "Pose", share: float) -> "Pose":
+        """The pose `share` of the way to the next. A rescue is a jump, not a glide."""
+        if other.faded > self.faded or hypot(other.x - self.x, other.y - self.y) > TELEPORT_M:
+            return other if share > 0.5 else self
+        return Pose(*(a + (b - a) * share for a, b in zip(self, other, strict=True)))
+
+
+class Loose(NamedTuple):
+    """Where a cone or a bale lies."""
+
+    kind: str
+    x: float
+    y: float
+    angle: float
+
+
+class Spectacle(Protocol):
+    """A race at the moment that is being shown."""
+
+    level: Level
+    rules: Rules
+    time: float
+    entrants: list[Entrant]
+    poses: list[Pose]
+
+    def loose(self) -> Sequence[Loose]:
+        """The things that can be knocked about."""
+
+    def frame(self, car: int) -> Frame | None:
+        """A car's channels, if they are known."""

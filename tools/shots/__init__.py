@@ -1,0 +1,1 @@
+"""The scenes that tools/screenshots.py photographs."""

@@ -1,0 +1,77 @@
+"""The pictures of the workbench and of each part."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from racer.api import Controls, PartSpec
+from racer.catalog.catalog import defaults
+from racer.game.screens.race_screen import RaceScreen
+from racer.race.ai import AiDriver
+from racer.race.driver import Script
+from racer.race.racer import Racer
+from tools.shots.studio import FRAME_S, Studio
+
+import pygame  # isort: skip. racer.game sets SDL's environment first.
+
+_LEFT, _RIGHT = pygame.Rect(4, 330, 352, 386), pygame.Rect(970, 330, 306, 386)
+_HOSTS = {"rx_lsd": "rx", "generated_engine": "turbo", "split_shaft": "rally2", "table_engine": "rx"}
+_ON_THE_REAR = ("vectoring", "clutch_lsd", "torsen")
+_SCENES = {"chassis": ("kiln_ridge", 10.2), "throttle": ("col_des_aigles", 19.0)}
+"""By slot, a level and a moment at which its parts have something to show."""
+
+
+def _slide(studio: Studio) -> RaceScreen:
+    """Into the first hairpin on the handbrake, and out of it on the throttle."""
+    screen = studio.stage(defaults().level, defaults().car, 3)
+    while screen.player.distance < 316:
+        studio.app.update(FRAME_S)
+    began, ai = screen.race.time, AiDriver()
+
+    def flick(time: float, racer: Racer) -> Controls:
+        if time < began + 0.75:
+            return Controls(steer=1.0, handbrake=1.0, throttle=0.2)
+        return replace(ai.drive(racer, screen.race), throttle=0.85, brake=0.0)
+
+    screen.player.driver = Script(flick)
+    studio.run(screen, began + 1.9)
+    return screen
+
+
+def _part(studio: Studio, spec: PartSpec) -> pygame.Surface:
+    """A part's HUD, as the car pulls out of a corner."""
+    position = "rear" if spec.id in _ON_THE_REAR else spec.fits[0]
+    car = _HOSTS.get(spec.id, defaults().car)
+    if spec.slot == "chassis":
+        car = "hover" if spec.id == "hover_cross" else "hover_mk1"
+    level, moment = _SCENES.get(spec.slot, (defaults().level, 17.6))
+    stock = spec.id in _HOSTS or spec.slot == "chassis"
+    screen = studio.stage(level, car, fits=[] if stock else [f"{position}={spec.id}"])
+    studio.run(screen, moment)
+    if spec.slot != "chassis":
+        pedal = 0.4 if spec.slot == "throttle" else 0.7
+        screen.player.driver = Script(lambda time, racer: Controls(throttle=pedal, steer=0.5))
+        studio.run(screen, moment + 0.4)
+    x, y = screen.run.theatre.views[0].camera.project(screen.player.vehicle.x, screen.player.vehicle.y)
+    near = pygame.Rect(0, 0, 306, 386).move_to(center=(max(510, x), min(y, 527)))
+    whole, image = studio.picture(), pygame.Surface((_LEFT.width + _RIGHT.width, _LEFT.height))
+    image.blit(whole, (0, 0), _LEFT)
+    image.blit(whole, (_LEFT.width, 0), near if spec.slot == "chassis" else _RIGHT)
+    return image
+
+
+def manual_pictures(studio: Studio) -> Iterator[tuple[str, pygame.Surface]]:
+    """Each with its name."""
+    screen = _slide(studio)
+    screen.overlays.request(
+        ["torque-curves", "tyres", "graphs", "lock-map"], [], screen.run.hud.readings.frame
+    )
+    yield "overlays", studio.picture()
+
+    screen = studio.stage("col_des_aigles", "prototype", 5)
+    screen.overlays.request(["lock-map"], [], screen.run.hud.readings.frame)
+    screen.bench.fit("center", "mapped_active", "agile")
+    screen.toggle_garage()
+    studio.run(screen, 12)
+    yield "garage", studio.picture()
+    for spec in studio.catalog.parts.values():
+        yield spec.id, _part(studio, spec)
