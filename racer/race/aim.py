@@ -6,9 +6,12 @@ from racer.api import approach, clamp
 from racer.race.navigator import Navigator
 from racer.race.traffic import PASSING_GAP_M, Traffic
 from racer.vehicle.vehicle import GRAVITY, Vehicle
+from racer.vehicle.wheeled import WheeledVehicle
 
 LOOK_M, LOOK_S = 5.0, 0.42
 """It aims this far ahead, and this long ahead, or longer with less than 1 g of grip."""
+GLIDE_S = 0.2
+"""A craft with no wheels takes this much longer to answer, and would weave if it did not allow for that."""
 PATIENCE_S, MOST_MISS_M, MISS_RATE = 0.12, 4.0, 4.5
 """It looks this much longer ahead for each metre by which the tyres would miss its aim, up to a limit, and
 follows that miss at this many m/s. Chasing a point that it cannot reach would set it weaving."""
@@ -40,6 +43,8 @@ class Aim:
         """`parking` is a lane to pull over to, or 0."""
         speed, grip = hypot(vehicle.vx, vehicle.vy), place.lanes.line.grip[place.index]
         seconds = LOOK_S / sqrt(min(grip, 1.0)) + PATIENCE_S * min(self._miss, MOST_MISS_M)
+        if not isinstance(vehicle, WheeledVehicle):
+            seconds += GLIDE_S
         look = LOOK_M + seconds * speed
         self._move_across(place, traffic, parking, place.s + look, min(1.0, time / MERGE_S), dt)
         x, y, _ = place.road.pose(place.s + look, self.offset)

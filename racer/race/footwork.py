@@ -8,7 +8,7 @@ from racer.vehicle.wheeled import WheeledVehicle
 
 COAST = 0.7
 """m/s over its plan at which it presses neither pedal."""
-THROTTLE_GAIN, BRAKE_GAIN = 0.3, 0.3
+THROTTLE_GAIN, BRAKE_GAIN = 0.45, 0.3
 """Pedal for each m/s that it is off its plan."""
 SLIDE = 0.16
 """rad of body slip, past the tyres' own peak and any slide that it wants, at which it has lifted off."""

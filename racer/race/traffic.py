@@ -23,6 +23,8 @@ INSIDE_M = 8.0
 """The detour that it would make for the inside of a turn of one radian."""
 OUTSIDE_M, OUTSIDE_TURN = 1.5, 0.5
 """From further back than this, it does not try the long way round a turn of this many rad."""
+THREE_WIDE_M = 16.0
+"""With this much room it takes on two cars at once."""
 LOYALTY_M = 2.5
 """The detour that it would make to stay on the side that it has chosen."""
 TROUBLE = 5.0
@@ -93,7 +95,9 @@ class Traffic:
         """Leave it room, and drop back if the road has none. Returns the side that the driver is on."""
         beside = car.offset - place.offset
         side = -1 if beside > 0 else 1
-        fits = self._keep(car, side, place)
+        # Steering for a point ahead cuts a turn, so it aims further off by as much as it is too close.
+        pinch = max(0.0, car.width + ELBOW_M - abs(beside))
+        fits = self._keep(car, side, place, pinch)
         if side == -place.fork_side:
             # It must cross this car's path to reach its branch, so it drops in behind.
             self._hold_to(car.speed - TROUBLE)
@@ -111,7 +115,9 @@ class Traffic:
             return 0
         # If every car tried to pass, they would fill the road, and none could.
         troubled = closing > TROUBLE or car.stalled
-        ambitious = car.edge > 0 and speed > 2 * TROUBLE and not (self._following or place.fork_side)
+        wide = place.lanes.left.offset[car.sample] - place.lanes.right.offset[car.sample] > THREE_WIDE_M
+        queued = self._following and not wide
+        ambitious = car.edge > 0 and speed > 2 * TROUBLE and not (queued or place.fork_side)
         self._following |= abs(car.offset - place.offset) < 2 * PASSING_GAP_M
         side = self._passing_side(car, place) if troubled or ambitious else 0
         long_way = clear > OUTSIDE_M and side * place.lanes.turn[car.sample] < -OUTSIDE_TURN
@@ -133,13 +139,13 @@ class Traffic:
         edging = clear > FOLLOW_M if side else self._waited_s > WAIT_S
         self.limit = min(self.limit, max(safe, CREEP * edging))
 
-    def _keep(self, car: Seen, side: int, place: Navigator) -> bool:
+    def _keep(self, car: Seen, side: int, place: Navigator, extra: float = 0.0) -> bool:
         """Narrow the band to one side of a car. Returns whether the road has room for that."""
         bound = car.offset + car.drift + side * (car.width + ELBOW_M)
         if side > 0:
-            self.low = max(self.low, bound)
+            self.low = max(self.low, bound + extra)
             return bound - ELBOW_M / 2 < min(self.high, place.lanes.left.offset[car.sample])
-        self.high = min(self.high, bound)
+        self.high = min(self.high, bound - extra)
         return bound + ELBOW_M / 2 > max(self.low, place.lanes.right.offset[car.sample])
 
     def _passing_side(self, car: Seen, place: Navigator) -> int:
