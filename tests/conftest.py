@@ -4,6 +4,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+# SDL ignores pads while no window has the focus, and an unseen one never has.
+os.environ["SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS"] = "1"
 
 settings.register_profile(
     "quick",

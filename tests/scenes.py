@@ -1,10 +1,16 @@
 """Cars and levels for tests to set in motion."""
 
+import io
 import json
 import math
+import shutil
+from contextlib import contextmanager, redirect_stderr
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
+import pytest
+import tomli_w
 from click.testing import CliRunner
 
 from racer.api import Controls, DiffCommand, Differential, PartSpec
@@ -169,3 +175,29 @@ def refused(*arguments):
     result = cli(*arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     return result.stderr.splitlines()[-1]
+
+
+def write_level(folder, name="sprint", length=40, **top):
+    """A short straight stage in `folder`/levels, or with `top` any other level."""
+    data = {"format": 1, "route": {"closed": False, "width_m": 20, "points": [[0, 0], [length, 0]]}} | top
+    (folder / "levels").mkdir(parents=True, exist_ok=True)
+    (folder / "levels" / f"{name}.toml").write_text(tomli_w.dumps(data), encoding="utf-8")
+
+
+def write_car(folder, name="mine"):
+    """A copy of the default car, in `folder`/cars."""
+    (folder / "cars").mkdir(parents=True, exist_ok=True)
+    return Path(shutil.copy(catalog().cars["wrc"], folder / "cars" / f"{name}.toml"))
+
+
+@contextmanager
+def disk_full():
+    """Meanwhile no file can grow past a few bytes, so a save fails part way, as it does on a full disk."""
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with redirect_stderr(io.StringIO()):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (16, limits[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)

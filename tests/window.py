@@ -73,6 +73,30 @@ class Game:
         self.send(pygame.KEYUP, *keys)
         return frames
 
+    def race_to_results(self):
+        """Flat out, until the results will take a key."""
+        self.send(pygame.KEYDOWN, "UP")
+        while self.screen.menu is None:
+            self.app.update(0.1)
+        self.send(pygame.KEYUP, "UP")
+        self.wait(1)
+
+    def start(self, mode, level="sprint", car="wrc", **last):
+        """From the title, by way of a mode's page."""
+        self.app.close(keep=1)
+        self.app.change_settings(last={"level": level, "car": car, "opponents": 0, **last})
+        self.choose(mode, "Start")
+        return self.screen
+
+    def click(self, box, share=0.5):
+        """On a box of a page or a sheet, `share` of the way along it."""
+        left, top = getattr(self.screen, "sheet", self.screen).origin
+        at = (left + box.x + share * box.width, top + box.centery)
+        self.post(pygame.MOUSEMOTION, pos=at, buttons=(0, 0, 0))
+        self.post(pygame.MOUSEBUTTONDOWN, pos=at, button=pygame.BUTTON_LEFT)
+        self.post(pygame.MOUSEBUTTONUP, pos=at, button=pygame.BUTTON_LEFT)
+        self.app.draw()
+
 
 class Player(Game):
     """The game in a race."""

@@ -105,7 +105,13 @@ def overlay_rows(overlays: Overlays, frame: Frame) -> list[Row]:
         if overlays.applies(slot, frame):
             help = f"Its key is {slot.key}." if slot.key else ""
             rows.append(
-                Choice(slot.title, help, ["off", "on"], "on" if overlays.is_on(slot) else "off", partial(show, slot))
+                Choice(
+                    slot.title,
+                    help,
+                    ["off", "on"],
+                    "on" if overlays.is_on(slot) else "off",
+                    partial(show, slot),
+                )
             )
             for name, words in overlays.options(slot, frame).items():
                 pick, help = (

@@ -1,0 +1,81 @@
+import pygame
+import pytest
+
+from racer.career.championship import Championships, Season, cups
+from racer.catalog.catalog import Catalog
+
+from scenes import catalog, write_level
+from window import Game
+
+
+def season(*rounds, levels=3):
+    return Season(
+        car="wrc", skill="easy", seed=1, opponents=2, levels=["sprint"] * levels, rounds=list(rounds)
+    )
+
+
+def test_every_cup_names_a_car_and_levels_that_exist():
+    for cup in cups().values():
+        assert cup.car in catalog().cars and set(cup.levels) <= set(catalog().levels)
+
+
+@pytest.mark.parametrize(
+    ("rounds", "table"),
+    [
+        ([["You", "Comet", "Badger"], ["Badger", "You"]], [("You", 27), ("Badger", 25), ("Comet", 12)]),
+        (
+            [["You", "Comet", "Badger"], ["Comet", "You", "Badger"]],
+            [("Comet", 27), ("You", 27), ("Badger", 20)],
+        ),
+    ],
+)
+def test_points_add_up_and_a_car_that_did_not_finish_scores_none(rounds, table):
+    assert [row[:2] for row in season(*rounds).standings()] == table
+
+
+@pytest.fixture
+def game(home):
+    write_level(home)
+    Championships(pytest.fail).keep("clubman", season(["You", "Comet", "Badger"], levels=2))
+    game = Game(Catalog())
+    game.choose("Championship", "Clubman", "Race round 2")
+    return game
+
+
+def saved():
+    return Championships(pytest.fail).season("clubman")
+
+
+def test_the_last_round_brings_the_trophy_and_starting_again_keeps_it(game):
+    race = game.screen.race
+    game.race_to_results()
+    game.tap("BACKSPACE")
+    assert game.screen.race is race
+    game.choose("Standings")
+    game.wait(2)
+    game.app.draw()
+    assert saved().rounds[1] == [racer.entry.name for racer in race.standings] and saved().over
+    place = saved().place
+    game.choose("Start again")
+    assert saved().rounds == [] and Championships(pytest.fail).best("clubman") == {"easy": place}
+
+
+def test_closing_the_window_after_the_finish_runs_the_others_in_and_scores(game):
+    screen = game.screen
+    game.wait(3.1)
+    screen.player.vehicle.place(10, 6, 0, 30)
+    screen.player.progress.restart(10, 10, 6)
+    while screen.player.finish_time is None:
+        game.app.update(0.02)
+    assert not screen.race.over
+    game.post(pygame.QUIT)
+    assert saved().rounds[1][0] == "You" and all(racer.finish_time for racer in screen.race.racers)
+
+
+def test_leaving_before_the_finish_leaves_the_round_to_be_run_and_giving_up_takes_two_presses(game):
+    game.wait(4)
+    game.tap("ESCAPE")
+    game.choose("Standings", "Start again")
+    assert len(saved().rounds) == 1
+    game.choose("Really")
+    assert saved().rounds == []

@@ -1,0 +1,137 @@
+import math
+from itertools import pairwise
+
+import pytest
+from pytest import approx
+
+from racer.career.medals import medal_for
+from racer.career.records import Records
+from racer.catalog.catalog import Catalog
+from racer.race.ai import AiDriver
+
+from scenes import cli, ring, run_out, solo, write_car, write_level, write_plugin
+from window import Game
+
+
+@pytest.fixture
+def game(home):
+    write_level(home, length=60)
+    return Game(Catalog())
+
+
+def run(game, late=0.0, car="wrc", meanwhile=lambda: None):
+    """A flat-out run that sets off `late`."""
+    screen = game.start("Time trial", car=car)
+    game.wait(3 + late)
+    meanwhile()
+    game.race_to_results()
+    game.app.draw()
+    return screen.mode.trial
+
+
+def on_disk(game):
+    return Records(pytest.fail).on(game.app.showroom.level("sprint"))
+
+
+def test_only_a_quicker_run_replaces_the_record_and_its_ghost(game, home):
+    first, slower, quicker = (run(game, late).laps[0][-1] for late in (0.5, 1.5, 0))
+    (record,) = on_disk(game)
+    assert slower > first > quicker == record.time == record.splits[-1]
+    (ghost,) = (home / "ghosts").iterdir()
+    assert Records(pytest.fail).ghost(record).ends == approx(quicker, abs=0.04)
+    assert cli("replay", ghost, "--headless", "--screenshot", home / "ghost.png").exit_code == 0
+
+
+def test_sectors_are_thirds_and_the_gap_is_to_the_ghost(game):
+    trial = run(game)
+    assert [trial.ghost.poses_at(split)[0].x for split in trial.laps[0]] == approx([20, 40, 60], abs=0.05)
+    trial = game.start("Time trial").mode.trial
+    game.wait(4)
+    game.hold(2.5, "UP")
+    assert trial.gap == approx(1.0, abs=0.04) and trial.ghost_pose(3.5).x > game.screen.player.vehicle.x + 10
+
+
+def test_par_is_what_the_ai_really_drives_and_medals_go_by_it(game):
+    trial = run(game, late=0.6)
+    race = game.screen.race
+    assert (
+        trial.par
+        == run_out(solo(race.level, AiDriver(), car=race.racers[0].vehicle.build)).racers[0].finish_time
+    )
+    assert [medal_for(time, 100) for time in (90, 103, 104, 112, 125, 126)] == [
+        "gold",
+        "gold",
+        "silver",
+        "silver",
+        "bronze",
+        "",
+    ]
+
+
+def test_on_a_circuit_the_best_lap_so_far_becomes_the_ghost(home):
+    write_level(home, "ring", route=ring(30), laps=3)
+    game = Game(Catalog())
+    screen = game.start("Time trial", "ring")
+    screen.player.driver, trial, apart = AiDriver(), screen.mode.trial, []
+    while screen.menu is None:
+        game.wait(0.1)
+        if len(trial.laps) == 2 and (ghost := screen.run.theatre.stage.ghost):
+            apart.append(math.dist(ghost[1][:2], screen.run.live.poses[0][:2]))
+    assert trial.record.time == min(screen.player.laps) and len(apart) > 50 and max(apart) < 3
+    assert (
+        all(a < b for lap in trial.laps for a, b in pairwise(lap))
+        and [len(lap) for lap in trial.laps] == [3] * 3
+    )
+
+
+@pytest.mark.parametrize(
+    ("meddle", "why"),
+    [
+        (lambda game: game.screen.bench.set("car", "mass_kg", 900), "changed car"),
+        (lambda game: game.screen.bench.fit("center", "spool"), "changed car"),
+        (
+            lambda game: (
+                game.screen.bench.set("car", "mass_kg", 900),
+                game.wait(0.1),
+                game.screen.bench.load(None),
+            ),
+            "changed car",
+        ),
+        (lambda game: (game.tap("COMMA"), game.wait(0.2), game.tap("COMMA", "COMMA")), "slow motion"),
+    ],
+)
+def test_a_run_that_is_not_stock_leaves_the_record_alone(game, home, meddle, why):
+    run(game, late=1.5)
+    before = on_disk(game), next((home / "ghosts").iterdir()).read_bytes()
+    trial = run(game, meanwhile=lambda: meddle(game))
+    assert trial.void == why and trial.laps[0][-1] < before[0][0].time
+    assert (on_disk(game), next((home / "ghosts").iterdir()).read_bytes()) == before
+
+
+def own_car(home, body):
+    write_plugin(home / "plugins", body=body)
+    car = write_car(home)
+    car.write_text(car.read_text().replace('part = "clutch_lsd"\npreset = "mild"', 'part = "mine"'))
+    return Game(Catalog())
+
+
+def test_a_run_with_a_fault_sets_no_record(game, home):
+    game = own_car(home, "return DiffCommand(lock=0, capacity_nm=1 / (signals.speed < 10))")
+    assert run(game, car="mine").void == "a part failed" and on_disk(game) == []
+
+
+def test_editing_a_part_or_the_level_starts_a_new_record_and_keeps_the_old(game, home):
+    slow = run(own_car(home, "return DiffCommand(lock=0, capacity_nm=0)"), 1, "mine").record
+    game = own_car(home, "return DiffCommand(lock=1, capacity_nm=500)")
+    quick = run(game, car="mine").record
+    assert on_disk(game) == [quick, slow]
+    write_level(home, length=50)
+    level, build = game.app.showroom.level("sprint"), game.app.showroom.car("mine", "tarmac")
+    assert on_disk(game) == [] and game.app.records.outdated(level, build) == quick
+
+
+def test_a_ghost_that_cannot_be_read_is_set_aside(game, home):
+    run(game, late=1)
+    (ghost,) = (home / "ghosts").iterdir()
+    ghost.write_bytes(b"not a zip")
+    assert run(game).ghost and ghost.with_name(ghost.name + ".unreadable").read_bytes() == b"not a zip"

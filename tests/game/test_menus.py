@@ -1,0 +1,195 @@
+import tomllib
+
+import pygame
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from racer.catalog.catalog import Catalog
+from racer.game.input.bindings import ACTIONS, PAD_COLUMN, Bindings
+from racer.game.screens.race_screen import RaceScreen
+from racer.game.screens.title import Title
+from racer.race.rules import Rules
+
+from scenes import level, ring, write_car, write_level
+from window import Game, Player
+
+
+def saved(home):
+    return tomllib.loads((home / "settings.toml").read_text(encoding="utf-8"))
+
+
+def test_one_press_from_the_title_starts_a_race_over_a_running_demo():
+    game = Game()
+    pictures = []
+    for _ in range(2):
+        game.wait(0.5)
+        game.app.draw()
+        pictures.append(pygame.image.tobytes(game.app.display.snapshot(), "RGB"))
+    game.tap("RETURN")
+    race = game.screen.race
+    assert pictures[0] != pictures[1] and (len(race.racers), race.rules.laps, race.time) == (6, 3, -3)
+
+
+def test_the_pickers_choose_and_the_choice_is_remembered(home):
+    game = Game()
+    game.choose("Quick race", "Level")
+    game.app.draw()
+    game.tap("RIGHT", "DOWN")
+    wanted_level = game.screen.names[game.screen.chosen]
+    game.tap("RETURN")
+    game.choose("Car")
+    game.app.draw()
+    wanted_car = game.screen.names[7]
+    game.click(game.screen.boxes[7])
+    game.go_to("Rivals")
+    game.tap(*["LEFT"] * 6, "DOWN", "LEFT")
+    game.choose("Start")
+    again = Game()
+    again.tap("RETURN")
+    for plan in (game.screen.bench.plan, again.screen.bench.plan):
+        assert (plan.level.id, plan.car, plan.opponents, plan.skill) == (wanted_level, wanted_car, 11, "hard")
+    assert set(saved(home)) == {"format", "last"}
+
+
+def test_a_broken_level_or_car_is_shown_as_such_and_cannot_be_chosen(home):
+    write_level(home, "broken", landscape="moon")
+    write_car(home, "wreck").write_text("format = 1")
+    game = Game(Catalog())
+    game.app.change_settings(last={"level": "broken", "car": "wreck"})
+    game.choose("Quick race")
+    setup = game.screen
+    for label, cause in (("Level", "unknown landscape"), ("Car", "required")):
+        game.choose(label)
+        game.screen.chosen = len(game.screen.names) - 1
+        game.app.draw()
+        game.tap("RETURN", "ESCAPE")
+        assert cause in game.app.toasts.words[-1]
+    assert (setup.plan.level.id, setup.plan.car) == ("pine_hollow", "wrc")
+
+
+def test_the_mouse_steps_values_and_drags_sliders(home):
+    game = Game()
+    game.app.draw()
+    game.click(game.screen.menu.boxes[7])
+    rows = {item.label: game.screen.menu.boxes[n] for n, item in enumerate(game.screen.menu.items)}
+    game.click(rows["Assists"], 0.47)
+    game.click(rows["Units"], 0.97)
+    game.click(rows["Volume"], 0.99)
+    assert game.app.settings.volume == 100
+    game.post(pygame.MOUSEMOTION, pos=(0, 0), buttons=(1, 0, 0))
+    assert saved(home) == {"format": 1, "assists": "sim", "units": "mph", "volume": 0}
+    game.post(pygame.MOUSEBUTTONDOWN, pos=(0, 0), button=pygame.BUTTON_RIGHT)
+    assert isinstance(game.screen, Title)
+
+
+def test_a_held_direction_repeats_but_not_into_a_menu_that_has_just_opened():
+    player = Player()
+    player.send(pygame.KEYDOWN, "DOWN")
+    player.screen.interrupt()
+    player.wait(1)
+    assert player.screen.menu.chosen == 0
+    player.send(pygame.KEYUP, "DOWN")
+    player.send(pygame.KEYDOWN, "DOWN")
+    player.wait(0.5)
+    assert player.screen.menu.chosen == 3
+
+
+def test_settings_from_the_pause_menu_reach_the_running_race():
+    player = Player(assists="arcade")
+    screen = player.screen
+    player.tap("ESCAPE")
+    player.choose("Settings", "Assists", "Assists", "Camera")
+    player.app.draw()
+    player.tap("ESCAPE", "ESCAPE")
+    frame = player.hold(3, "UP")[-1]
+    assert player.screen is screen and frame["gear"] == 1 and frame["rpm"] > 7000
+    camera = screen.run.theatre.views[0].camera
+    (x, y), (ahead_x, ahead_y) = (
+        camera.project(frame["x"], frame["y"]),
+        camera.project(frame["x"] + 10, frame["y"]),
+    )
+    assert ahead_x == pytest.approx(x, abs=2) and ahead_y < y - 50
+
+
+def test_garage_edits_go_with_the_car_to_another_level(home):
+    game = Game()
+    game.choose("Free drive", "Start")
+    game.screen.bench.fit("center", "spool")
+    game.tap("ESCAPE")
+    game.choose("Change race")
+    assert game.go_to("Setup").value == "Edited"
+    game.go_to("Level")
+    game.tap("RIGHT")
+    game.choose("Start")
+    assert game.screen.player.vehicle.build.parts["center"].spec.id == "spool"
+    assert game.screen.race.level.id != "pine_hollow"
+
+
+def test_rebinding_swaps_saves_and_drives(home):
+    game = Game()
+    game.choose("Settings", "Controls")
+    game.tap("RETURN", "I")
+    while game.screen.action != "shift_up":
+        game.tap("DOWN")
+    game.tap("RETURN", "C", "RETURN", "ESCAPE", "DOWN", "DELETE")
+    game.app.draw()
+    assert saved(home)["keys"] == {
+        "accelerate": ["i", "up"],
+        "shift_up": ["c", "rightbracket"],
+        "shift_down": ["", "leftbracket"],
+        "clutch": ["e", "semicolon"],
+    }
+    player = Player()
+    player.tap("C")
+    frame = player.hold(0.5, "I", "E")[-1]
+    assert (frame["throttle"], frame["clutch"], frame["gear"]) == (1, 1, 2)
+    assert player.hold(0.5, "W")[-1]["throttle"] == 0
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(list(ACTIONS)), st.integers(0, 2), st.sampled_from(["a", "x", "y", "b"])),
+        max_size=12,
+    )
+)
+def test_however_it_is_rebound_a_control_does_one_thing(changes):
+    bindings = Bindings({}, {})
+    for action, column, control in changes:
+        bindings = Bindings(*bindings.rebound(action, column, control))
+        assert bindings.find(control, column == PAD_COLUMN) == (action, column)
+    bound = [
+        (column == PAD_COLUMN, c) for row in bindings.table.values() for column, c in enumerate(row) if c
+    ]
+    assert len(bound) == len(set(bound))
+
+
+def test_two_players_each_have_their_keys_their_car_and_their_hud():
+    game = Player(level(route=ring(400, width_m=30)), Rules(1, 0), opponents=1, guest_car="hover")
+    first, second = game.screen.run.huds
+    game.hold(0.5, "W", "A")
+    assert (first.readings.frame["steer"], second.readings.frame["throttle"]) == (1, 0)
+    game.hold(0.5, "UP", "RIGHT")
+    assert (first.readings.frame["throttle"], second.readings.frame["steer"]) == (0, -1)
+    game.tap("APOSTROPHE", "TAB")
+    game.app.draw()
+    assert [racer.rescues for racer in game.screen.run.players] == [0, 1] and game.screen.garage is None
+    assert "center" in first.readings.frame.parts and "chassis" in second.readings.frame.parts
+
+
+@settings(max_examples=6)
+@given(
+    st.lists(
+        st.sampled_from(["UP", "DOWN", "DOWN", "LEFT", "RIGHT", "RETURN", "RETURN", "ESCAPE", "TAB"]),
+        min_size=25,
+        max_size=25,
+    )
+)
+def test_any_run_of_presses_leaves_a_screen_that_draws(keys):
+    game = Game()
+    game.app.change_settings(last={"opponents": 1})
+    for key in keys:
+        game.tap(key)
+        game.app.update(0.02)
+    game.app.draw()
+    assert game.app.done or not isinstance(game.screen, RaceScreen) or game.screen.race.faults == []
