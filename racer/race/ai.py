@@ -64,7 +64,7 @@ class AiDriver:
         vehicle, progress, place, traffic = racer.vehicle, racer.progress, self._place, self._traffic
         if progress is None:
             return Controls(brake=1.0)
-        if place is None:
+        if place is None or place.racer is not racer:
             place = self._place = Navigator(racer, progress, race, self._random)
             self._junctions = junctions_of(progress.route) if len(race.racers) > 1 else []
             self._aim = Aim(progress.offset)

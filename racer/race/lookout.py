@@ -13,7 +13,7 @@ MOST_WATCHED = 5
 """Beyond the nearest few, it notices only cars that are much slower."""
 DRIFT_S = 0.35
 """How far ahead it foresees another car's move across the road."""
-BRAKE_LIGHT_S = 0.25
+BRAKE_LIGHT_S = 0.22
 """And its braking."""
 CRAWL = 5.0
 """m/s."""

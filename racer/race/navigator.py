@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 DECIDE_M = 110.0
 """It makes up its mind this far before a joker."""
 MISSED_M = 25.0
-"""It gives a joker up if it is still on the main road this far past the fork."""
+"""It gives a joker up if it is on the main road, this far from both the fork and the merge."""
 REJOINED_M = 40.0
 HELD_UP_S = 3.0
 """After following another car for this long it takes its joker early, to find clear road."""
@@ -27,7 +27,7 @@ class Navigator:
     """After `update`, `road` and `lanes` are what to follow, and `index`, `s` and `offset` its place."""
 
     def __init__(self, racer: Racer, progress: Progress, race: "Race", random: Random) -> None:
-        self._racer, self._progress, self._random = racer, progress, random
+        self.racer, self._progress, self._random = racer, progress, random
         self._main = self.road = progress.route.road
         self.branch: Branch | None = None
         """The one that it is heading for, in, or just out of."""
@@ -40,7 +40,7 @@ class Navigator:
 
     def _plan(self, race: "Race") -> None:
         """Plan for every road that it may take, so that nothing is planned in mid race."""
-        vehicle, main = self._racer.vehicle, self._main
+        vehicle, main = self.racer.vehicle, self._main
         roads = [main, *(way_through(main, branch) for branch in self._progress.route.branches)]
         self._plans = {road: plan_lanes(race.level, road, vehicle) for road in roads}
         self._planned_for, self.lanes = vehicle.build, self._plans[self.road]
@@ -48,7 +48,7 @@ class Navigator:
 
     def update(self, race: "Race", held_up_s: float) -> None:
         """Choose the road, and find the car on it."""
-        vehicle, progress = self._racer.vehicle, self._progress
+        vehicle, progress = self.racer.vehicle, self._progress
         if vehicle.build is not self._planned_for:
             self._plan(race)
         if progress.route.branches:
@@ -76,9 +76,9 @@ class Navigator:
             past = progress.distance - self._mouth
             if progress.branch is branch:
                 return
-            missed = branch.parts_m + MISSED_M < past < branch.replaces_m / 2 + branch.parts_m + MISSED_M
-            taken = branch.name in progress.branches_taken
-            if (missed and not taken) or not -LEAD_M < past < branch.replaces_m + REJOINED_M:
+            merge = branch.replaces_m - (branch.road.length - branch.meets_m)
+            missed = branch.parts_m + MISSED_M < past < merge - MISSED_M
+            if missed or not -LEAD_M < past < branch.replaces_m + REJOINED_M:
                 self._follow(None)
             elif past < branch.replaces_m:
                 return
@@ -87,7 +87,7 @@ class Navigator:
             if progress.branch.parts_m < progress.s < progress.branch.meets_m:
                 self._follow(progress.branch)
             return
-        for due in race.jokers_due(self._racer) if self._racer.finish_time is None else ():
+        for due in race.jokers_due(self.racer) if self.racer.finish_time is None else ():
             ahead = self._main.gap(progress.distance, due.leaves_m)
             if -due.parts_m < ahead < DECIDE_M and self._is_time(due, ahead, race, held_up_s):
                 self._follow(due)

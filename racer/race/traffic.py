@@ -15,9 +15,9 @@ TOUCHING_M = 0.25
 """The air that it likes to have beside it, and the least that it will drive through."""
 FOLLOW_M, FOLLOW_S = 0.8, 0.07
 """The least gap from its nose to the tail ahead."""
-BRAKING = 0.55
+BRAKING = 0.6
 """The share of its grip that it counts on, to stay off the car ahead."""
-ATTACK_M, ATTACK_S = 7.0, 1.6
+ATTACK_M, ATTACK_S = 4.5, 1.6
 """It pulls out this near a car, or this long before it would catch it."""
 INSIDE_M = 8.0
 """The detour that it would make for the inside of a turn of one radian."""
@@ -25,6 +25,8 @@ OUTSIDE_M, OUTSIDE_TURN = 1.5, 0.5
 """From further back than this, it does not try the long way round a turn of this many rad."""
 THREE_WIDE_M = 16.0
 """With this much room it takes on two cars at once."""
+LEAST_EDGE = 0.008
+"""It follows a car unless it is quicker by this share."""
 LOYALTY_M = 2.5
 """The detour that it would make to stay on the side that it has chosen."""
 TROUBLE = 5.0
@@ -117,7 +119,7 @@ class Traffic:
         troubled = closing > TROUBLE or car.stalled
         wide = place.lanes.left.offset[car.sample] - place.lanes.right.offset[car.sample] > THREE_WIDE_M
         queued = self._following and not wide
-        ambitious = car.edge > 0 and speed > 2 * TROUBLE and not (queued or place.fork_side)
+        ambitious = car.edge > LEAST_EDGE and speed > 2 * TROUBLE and not (queued or place.fork_side)
         self._following |= abs(car.offset - place.offset) < 2 * PASSING_GAP_M
         side = self._passing_side(car, place) if troubled or ambitious else 0
         long_way = clear > OUTSIDE_M and side * place.lanes.turn[car.sample] < -OUTSIDE_TURN

@@ -7,6 +7,7 @@ import pytest
 
 from racer.race.ai import AiDriver
 from racer.race.rules import Rules
+from racer.race.skills import SKILLS
 from racer.vehicle.vehicle import DT
 
 from scenes import build, catalog, level, plain, run_out, shipped_level, solo
@@ -22,6 +23,21 @@ def test_it_finishes_within_a_quarter_of_the_best_ai(name):
     typist.play(follow_the_road(typist), lambda: typist.race.over)
     assert typist.racer.rescues == 0 and typist.racer.wall_hits < 3 and typist.racer.finish_time < 1.25 * best
     assert typist.race.jokers_due(typist.racer) == []
+
+
+def test_it_beats_easy_opponents_matches_medium_ones_and_loses_to_hard_ones():
+    track = shipped_level("millpond")
+    typist = Typist(track, Rules(1, 0))
+    typist.play(follow_the_road(typist), lambda: typist.race.over)
+
+    def time(skill):
+        return (
+            run_out(solo(track, AiDriver(skill), 1, build(surface=track.main_surface))).racers[0].finish_time
+        )
+
+    own = typist.racer.finish_time
+    assert time(min(SKILLS["hard"])) < own and 1.05 * own < time(max(SKILLS["easy"]))
+    assert time(max(SKILLS["medium"])) < own < time(min(SKILLS["medium"]))
 
 
 def test_it_holds_a_slide_on_gravel_and_recovers():
