@@ -17,9 +17,10 @@ from racer.files.store import Report, Store, set_aside
 from racer.replay.replay import Replay
 from racer.replay.replay_file import SUFFIX, read_replay, save_replay
 from racer.track.level import Level
+from racer.track.level_file import FIXED_PROPS, LOOSE_PROPS
 from racer.vehicle.build import Build
 
-_WORDS_ONLY = {"name", "description", "laps", "made_for"}
+_ONLY_SEEN = {"name", "description", "laps", "made_for", "look", "barrier", "areas", "props"}
 
 
 class Record(Schema):
@@ -53,7 +54,9 @@ def _digest(*data: object) -> str:
 
 def layout_of(level: Level) -> str:
     """It changes with anything about a level that could change a lap time."""
-    return _digest(level.file.model_dump(exclude=_WORDS_ONLY, exclude_defaults=True))
+    felt = (prop for prop in level.written.props if prop.kind in (*FIXED_PROPS, *LOOSE_PROPS))
+    props = [prop.model_dump(exclude={"color"}, exclude_defaults=True) for prop in felt]
+    return _digest(level.written.model_dump(exclude=_ONLY_SEEN, exclude_defaults=True), props)
 
 
 def spec_of(build: Build) -> str:

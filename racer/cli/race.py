@@ -16,18 +16,17 @@ from racer.cli.showing import check_showing, has_display, showing, showing_optio
 from racer.cli.standings import print_standings, report
 from racer.files.document import Document
 from racer.files.errors import InputError, printable
-from racer.files.text import check_writable
 from racer.race.assists import presets
 from racer.race.plan import MAX_OPPONENTS, RacePlan
 from racer.race.race import Race
 from racer.race.results import results
-from racer.race.rules import FREE_DRIVE, Rules, clock
+from racer.race.rules import FREE_DRIVE, Rules
 from racer.race.sinks import open_sinks
 from racer.race.skills import SKILLS
 from racer.race.telemetry import csv_telemetry
 from racer.replay.live import Live
 from racer.replay.recorder import Recorder
-from racer.replay.replay_file import save_replay
+from racer.replay.replay_file import recording_to
 from racer.track.level_file import MAX_LAPS
 from racer.vehicle.vehicle import DT
 
@@ -52,6 +51,8 @@ FREE_HEADLESS_S = 60.0
     "--assists", type=click.Choice(list(presets()), case_sensitive=False), help="Help at the controls."
 )
 @click.option("--free", is_flag=True, help="Drive freely, with no countdown and no finish.")
+@click.option("--trial", is_flag=True, help="A time trial, with your ghost.")
+@click.option("--second-car", metavar="ID|FILE", help="Split the screen, with a second player in this car.")
 @click.option("--headless", is_flag=True, help="Race on autopilot with no window, as fast as possible.")
 @click.option("--telemetry", type=FILE, metavar="F.csv", help="Write the player's channels, a row a tick.")
 @click.option("--record", type=FILE, metavar="F", help="Save a replay.")
@@ -76,6 +77,8 @@ def command(
     autopilot: bool = False,
     assists: str | None = None,
     free: bool = False,
+    trial: bool = False,
+    second_car: str | None = None,
     headless: bool = False,
     telemetry: Path | None = None,
     record: Path | None = None,
@@ -95,8 +98,10 @@ def command(
         raise InputError(
             f"{at:g} is outside the range {-Rules().countdown_s:g} to {LONGEST_RUN_S:g}", key="--at"
         )
-    if record:
-        check_writable(record)
+    if trial and opponents:
+        raise InputError("a time trial has no opponents", key="--opponents")
+    if free + trial + bool(second_car) > 1:
+        raise InputError("choose one of --free, --trial and --second-car")
     if not headless and not has_display():
         click.echo("racer: there is no display, so this race runs headless.", err=True)
         headless = True
@@ -108,21 +113,30 @@ def command(
                 catalog.car_path(car or defaults().car)
         track = catalog.level(level or defaults().level)
         free = free or track.route is None
+        kind = "split" if second_car else "free" if free else "trial" if trial else "race"
         plan = RacePlan(
             catalog,
             track,
             car or defaults().car,
-            FREE_DRIVE if free else Rules(laps or track.file.laps),
-            (0 if free else defaults().opponents) if opponents is None else opponents,
+            FREE_DRIVE if free else Rules(laps or track.file.laps, jokers=not trial),
+            (0 if free or trial else defaults().opponents) if opponents is None else opponents,
             [*setups, flags_setup(fits, sets)],
             seed,
             [name for rival in rivals for name in (catalog.cars if rival.lower() == "all" else [rival])],
             skill=skill or defaults().skill,
+            guest_car=second_car,
         )
         end_s = at if at is not None else FREE_HEADLESS_S if free and headless else math.inf
         table = files.enter_context(csv_telemetry(telemetry)) if telemetry else None
         targets = dict(text.partition("=")[::2] for text in sinks)
         live = files.enter_context(open_sinks(catalog, targets, lambda fault: warn([fault])))
+        on_recording = (
+            None
+            if record is None
+            else files.enter_context(
+                recording_to(record, lambda words: click.echo(f"racer: warning: {words}.", err=True))
+            )
+        )
         warned = set(catalog.faults)
 
         def watch(race: Race) -> bool:
@@ -139,19 +153,13 @@ def command(
         if headless and not screenshot:
             if overlays or options:
                 click.echo("racer: warning: with no window, overlays need --screenshot.", err=True)
-            race, seconds, recorder = _run_bare(plan, watch, bool(record))
+            race, seconds = _run_bare(plan, watch, on_recording)
         else:
             from racer.game.loop import show_race
 
             how = showing(pixels, headless, screenshot, overlays, options)
-            run = show_race(plan, "free" if free else "race", watch, how, autopilot, assists, bool(record))
-            race, seconds, recorder = run.race, run.ticking_s, run.recorder
-        if record and recorder:
-            save_replay(recorder.replay(), record)
-            if recorder.full:
-                click.echo(
-                    f"racer: warning: the replay is full at {clock(recorder.replay().ends)}.", err=True
-                )
+            run = show_race(plan, kind, watch, how, autopilot, assists, on_recording)
+            race, seconds = run.race, run.ticking_s
         warn(fault for fault in race.faults if fault not in warned)
     if as_json:
         print_json(report(race, seconds))
@@ -177,14 +185,15 @@ def open_game() -> None:
 
 
 def _run_bare(
-    plan: RacePlan, watch: Callable[[Race], bool], record: bool
-) -> tuple[Race, float, Recorder | None]:
+    plan: RacePlan, watch: Callable[[Race], bool], on_recording: Callable[[Recorder], None] | None
+) -> tuple[Race, float]:
     race = plan.start()
     live = Live(race)
-    recorder = Recorder(live) if record else None
+    if on_recording:
+        on_recording(recorder := Recorder(live))
     began = perf_counter()
     while not (race.ticks and watch(race)):
         race.tick()
-        if recorder:
+        if on_recording:
             recorder.after_tick(live.after_tick())
-    return race, perf_counter() - began, recorder
+    return race, perf_counter() - began

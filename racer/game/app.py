@@ -21,6 +21,7 @@ from racer.game.sound.speaker import Speaker
 from racer.game.tiles import Tiles
 from racer.game.toasts import Toasts
 from racer.race.race import Race
+from racer.replay.recorder import Recorder
 
 
 class Screen:
@@ -82,8 +83,8 @@ class App:
         """How many races have been put on show."""
         self.watch: Callable[[Race], bool] = lambda race: False
         """Called after every tick of a player's race. It ends the game by returning True."""
-        self.records_everything = False
-        """Free driving is recorded too."""
+        self.on_recording: Callable[[Recorder], None] | None = None
+        """Is given each race's recorder. With this set, free driving is recorded too."""
         self._store: Store[Settings] | None = None
         self.settings = Settings()
 

@@ -19,6 +19,7 @@ from racer.game.screens.replay_screen import ReplayScreen
 from racer.game.screens.title import Title
 from racer.race.plan import RacePlan
 from racer.race.race import Race
+from racer.replay.recorder import Recorder
 from racer.replay.replay import Replay
 
 MOST_FRAMES_PER_S = 144
@@ -65,15 +66,16 @@ def show_race(
     how: Showing,
     autopilot: bool,
     assists: str | None,
-    record: bool,
+    on_recording: Callable[[Recorder], None] | None,
 ) -> RaceRun:
     """Run the game from a race, and return its last start. `watch` ends the game by returning True."""
     app = open_app(plan.catalog, how)
-    plan.assists, app.records_everything = assists or app.settings.assists, record
+    plan.assists, app.on_recording = assists or app.settings.assists, on_recording
     setup = RaceSetup(app, kind, plan)
     screen = RaceScreen(app, plan, setup.mode(), autopilot or how.unseen)
     app.watch = lambda race: race is screen.race and watch(race)
-    screen.overlays.request(how.overlays, how.options, screen.run.hud.readings.frame)
+    for hud in screen.run.huds:
+        hud.overlays.request(how.overlays, how.options, hud.readings.frame)
     screen.reloading = not how.unseen
     app.open(Title(app), setup, screen)
     while how.unseen and not app.done:

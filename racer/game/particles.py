@@ -1,4 +1,4 @@
-"""What flies through the air: dust and spray, thrown stones and snow, and sparks."""
+"""What flies through the air: dust and spray, thrown stones and snow, sparks and rain."""
 
 from collections import deque
 from typing import NamedTuple
@@ -14,6 +14,8 @@ from racer.game.display import Display
 MOST_PUFFS, MOST_FLECKS, MOST_SPARKS = 90, 110, 60
 PUFF_LIFE_S, FLECK_LIFE_S, SPARK_LIFE_S = 0.9, 0.42, 0.34
 SPARK_TAIL_S = 0.045
+RAINDROPS, RAIN_FALL_S = 70, 0.22
+_RAIN = (214, 230, 246)
 _PUFF_PIXELS = 48
 _WHITE_HOT, _EMBER = (255, 252, 214), (255, 110, 20)
 
@@ -83,6 +85,17 @@ class Particles:
             if age < 0.25:
                 glow = camera.box(spark.x, spark.y, 1.6, 1.6)
                 self._display.draw(self._cloud, glow, alpha=round(110 * spark.strength), tint=(255, 214, 120))
+
+    def draw_rain(self, camera: Camera, time: float) -> None:
+        """Streaks that each fall for a moment and then start elsewhere. Nothing is kept but the time."""
+        for drop in range(RAINDROPS):
+            fall, age = divmod(time / RAIN_FALL_S + drop / RAINDROPS, 1.0)
+            # Irrational steps scatter the drops evenly, with no pattern to see.
+            number = fall * RAINDROPS + drop
+            x, y = camera.width * (number * 0.7548777 % 1), camera.height * (number * 0.5698403 % 1)
+            dx, dy = -0.7 * camera.scale, 1.9 * camera.scale
+            x, y = x + 3 * age * dx, y + 3 * (age - 0.5) * dy
+            self._display.fill_convex([(x, y), (x + dx, y + dy), (x + dx + 2, y + dy)], _RAIN, 120)
 
 
 def _alive(particles: deque[Particle], time: float, life_s: float) -> list[tuple[Particle, float]]:

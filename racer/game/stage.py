@@ -9,7 +9,7 @@ from racer.game.display import Display
 from racer.game.particles import Particles
 from racer.game.scenery import Thing
 from racer.game.tiles import Tiles, sprite_of
-from racer.game.trails import Trails
+from racer.game.trails import WET, Trails
 from racer.replay.spectacle import Entrant, Pose, Spectacle
 from racer.track.level_file import LOOSE_PROPS
 
@@ -95,6 +95,8 @@ class Stage:
         for sprite, pose in sorted(seen, key=lambda car: car[1].height):
             sprite.draw(camera, pose)
         self.particles.draw_over_cars(camera, spectacle.time)
+        if spectacle.level.main_surface == WET:
+            self.particles.draw_rain(camera, spectacle.time)
 
 
 def _shape(entrant: Entrant) -> object:

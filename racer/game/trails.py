@@ -17,6 +17,7 @@ SPARK_SPEED = 4.0
 """m/s. A slower rub makes none."""
 WASH_HEIGHT_M = 2.0
 """A hover craft stirs the ground below this."""
+WET = "wet"
 _CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 
 
@@ -42,7 +43,7 @@ class Trails:
             self._strike(pose, time)
         if entrant.hovers:
             surface = ground.at(pose.x, pose.y)[3]
-            if in_view and pose.height < WASH_HEIGHT_M and (not surface.paved or _is_wet(surface)):
+            if in_view and pose.height < WASH_HEIGHT_M and (not surface.paved or surface.id == WET):
                 self._raise_dust((pose.x, pose.y), pose, time, 0.6 * clamp(speed / 25), surface, 5.0)
             return
         c, s, body = cos(pose.heading), sin(pose.heading), entrant.body
@@ -73,7 +74,7 @@ class Trails:
         self, at: Point, pose: Pose, time: float, slide: float, speed: float, surface: Surface
     ) -> None:
         """Dry tarmac smokes only in a hard slide. Water and loose ground fly up at any speed."""
-        wet, random = _is_wet(surface), self._random
+        wet, random = surface.id == WET, self._random
         if surface.paved and not wet:
             self._raise_dust(at, pose, time, slide - 0.3, surface, 1.6)
             return
@@ -100,7 +101,3 @@ class Trails:
             share = random.uniform(0.2, 0.9)
             vx, vy = (share * v + random.gauss(0, 4 + 5 * strength) for v in (pose.vx, pose.vy))
             self._air.sparks.append(Particle(pose.scrape_x, pose.scrape_y, vx, vy, time, strength, (0, 0, 0)))
-
-
-def _is_wet(surface: Surface) -> bool:
-    return surface.id == "wet"

@@ -56,15 +56,17 @@ class Recorder:
         self.full = sum(len(values) * values.itemsize for values in kept) > MOST_BYTES
 
     def replay(self) -> Replay:
-        """All that it has so far."""
-        live = self._live
+        """All that it has so far. A sample that Ctrl+C cut short is left out."""
+        live, cars = self._live, len(self._live.entrants)
         return Replay(
             live.level,
             live.rules,
             live.race.seed,
             self._begins,
             list(live.entrants),
-            np.array(self._poses).reshape(self._samples, len(live.entrants), -1),
+            np.array(self._poses[: self._samples * cars * len(Pose._fields)]).reshape(
+                self._samples, cars, -1
+            ),
             self._tapes,
             {car: np.array(inputs).reshape(-1, len(INPUTS)) for car, inputs in self._inputs.items()},
             [prop.kind for prop in self._loose],

@@ -4,7 +4,8 @@ import json
 import zipfile
 import zlib
 from array import array
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -17,10 +18,10 @@ from racer.api import RaceEvent
 from racer.files.document import FORMAT, Document
 from racer.files.errors import InputError, NewerFormatError
 from racer.files.schema import Schema, Text, validate
-from racer.files.text import MAX_FILE_BYTES, saving
+from racer.files.text import MAX_FILE_BYTES, check_writable, saving
 from racer.race.results import Result
-from racer.race.rules import Rules
-from racer.replay.recorder import MOST_BYTES
+from racer.race.rules import Rules, clock
+from racer.replay.recorder import MOST_BYTES, Recorder
 from racer.replay.replay import INPUTS, Replay
 from racer.replay.spectacle import SAMPLE_S, Entrant, Pose
 from racer.replay.tape import Layout, Tape
@@ -90,7 +91,7 @@ def save_replay(replay: Replay, path: Path) -> None:
         events=[_Event(**asdict(event)) for event in replay.events],
         results=replay.results,
     )
-    level = {"format": FORMAT, **replay.level.file.model_dump(exclude_unset=True, exclude_none=True)}
+    level = {"format": FORMAT, **replay.level.written.model_dump(exclude_unset=True, exclude_none=True)}
     with saving(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
         file.writestr("replay.json", json.dumps({"format": REPLAY_FORMAT, **header.model_dump()}))
         file.writestr("level.toml", tomli_w.dumps(level))
@@ -215,3 +216,23 @@ def read_replay(path: Path) -> Replay:
             [RaceEvent(**event.model_dump()) for event in header.events],
             header.results,
         )
+
+
+@contextmanager
+def recording_to(path: Path, warn: Callable[[str], None]) -> Iterator[Callable[[Recorder], None]]:
+    """Saves the last recorder that it is given, at the end. Ctrl+C keeps the race so far."""
+    check_writable(path)
+    latest: deque[Recorder] = deque(maxlen=1)
+
+    def save() -> None:
+        for recorder in latest:
+            save_replay(replay := recorder.replay(), path)
+            if recorder.full:
+                warn(f"the replay is full at {clock(replay.ends)}")
+
+    try:
+        yield latest.append
+    except KeyboardInterrupt:
+        save()
+        raise
+    save()

@@ -34,7 +34,8 @@ class Level:
     """A level's file and what is built from it. The costly parts are built when first used."""
 
     def __init__(self, document: Document) -> None:
-        file = document.parse(LevelFile)
+        self.written = file = document.parse(LevelFile)
+        """The file as it was written."""
         self.id = document.path.stem if document.path else "level"
         self.name = file.name or self.id
         self.landscape = file.look.over(landscapes()[file.landscape])

@@ -9,7 +9,7 @@ import numpy as np
 
 from racer.track.level import Level
 from racer.track.road import Road
-from racer.track.spline import Floats, smooth
+from racer.track.spline import Floats, Ints, smooth
 from racer.track.surfaces import surfaces
 
 STRAIGHT_RADIUS_M = 190.0
@@ -20,6 +20,8 @@ HAIRPIN_TURN, HAIRPIN_RADIUS_M = radians(135), 30.0
 LONG_TURN = radians(105)
 CHANGE = 1.6
 """It tightens or opens if one half bends this much more than the other."""
+EASED = 0.45
+"""Two bends are two calls if the road between them bends less than this share of either."""
 CREST_M = 0.4
 
 
@@ -64,9 +66,19 @@ def _corners(road: Road) -> Iterator[Note]:
     # On a circuit, begin at the straightest place, so that no corner is cut in two.
     order = np.roll(np.arange(road.count), -int(np.abs(bend).argmin()) * road.closed)
     for side, run in groupby(order.tolist(), key=lambda index: int(sides[index])):
-        indexes = list(run)
-        if side and np.abs(bend[indexes]).sum() * road.step > LEAST_TURN:
-            yield _corner(np.abs(bend[indexes]), float(road.s[indexes[0]]), road, side)
+        for indexes in _apart(np.array(list(run)), np.abs(bend)) if side else ():
+            if np.abs(bend[indexes]).sum() * road.step > LEAST_TURN:
+                yield _corner(np.abs(bend[indexes]), float(road.s[indexes[0]]), road, side)
+
+
+def _apart(indexes: Ints, bend: Floats) -> list[Ints]:
+    """Split a run that turns one way wherever it all but straightens between two bends."""
+    own = bend[indexes]
+    lower_peak = np.minimum(np.maximum.accumulate(own), np.maximum.accumulate(own[::-1])[::-1])
+    valley = int((own / lower_peak).argmin())
+    if own[valley] > EASED * lower_peak[valley]:
+        return [indexes]
+    return [*_apart(indexes[:valley], bend), *_apart(indexes[valley:], bend)]
 
 
 def _corner(bend: Floats, s: float, road: Road, side: int) -> Note:

@@ -1,7 +1,10 @@
 import json
 import math
 import zipfile
+from dataclasses import replace
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pygame
 import pytest
@@ -10,17 +13,20 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from racer.api import Controls
+from racer.career.records import layout_of
 from racer.files.errors import InputError
 from racer.game.screens.replay_screen import ReplayScreen
 from racer.race.driver import Script
 from racer.race.plan import RacePlan
 from racer.race.rules import Rules
+from racer.replay.live import Live
 from racer.replay.playback import Playback
+from racer.replay.recorder import Recorder
 from racer.replay.replay import INPUTS
 from racer.replay.replay_file import read_replay, save_replay
 from racer.replay.spectacle import SAMPLE_S
 
-from scenes import catalog, cli, cli_json, level, refused, ring, write_car, write_plugin
+from scenes import catalog, cli, cli_json, level, refused, ring, shipped_level, write_car, write_plugin
 from window import Game, Player
 
 CONES = [{"kind": "cone", "at": [60 + across, 12]} for across in (-3, -1.5, 0, 1.5, 3)]
@@ -155,12 +161,6 @@ def test_a_recording_stops_when_it_is_full_and_says_so(tmp_path, monkeypatch):
 
 @cache
 def members():
-    from pathlib import Path
-    from tempfile import TemporaryDirectory
-
-    from racer.replay.live import Live
-    from racer.replay.recorder import Recorder
-
     live = Live(RacePlan(catalog(), level(route=ring(), props=CONES), "wrc", Rules(1)).start())
     with TemporaryDirectory() as folder:
         save_replay(Recorder(live).replay(), Path(folder) / "a")
@@ -210,3 +210,21 @@ def test_a_damaged_replay_loads_or_is_refused(tmp_path, data):
         assert Playback(read_replay(path)).frame(0)["time"] == -3
     except InputError as error:
         assert error.file == path
+
+
+def test_ctrl_c_keeps_the_recording_so_far(tmp_path):
+    plugin = write_plugin(
+        tmp_path, body="return DiffCommand() if signals.speed < 5 else exec('raise KeyboardInterrupt')"
+    )
+    result = cli(
+        "race", "--headless", "--plugins", plugin, "--fit", "center=mine", "--record", tmp_path / "a"
+    )
+    assert result.exit_code == 130 and 0.3 < read_replay(tmp_path / "a").ends < 3
+
+
+@pytest.mark.parametrize("name", catalog().levels)
+def test_every_level_comes_back_from_a_replay_whole(tmp_path, name):
+    track = shipped_level(name)
+    save_replay(replace(recorded()[0], level=track), tmp_path / "a")
+    again = read_replay(tmp_path / "a").level
+    assert (again.id, again.file, layout_of(again)) == (track.id, track.file, layout_of(track))

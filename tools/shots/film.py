@@ -13,12 +13,12 @@ from tools.shots.studio import Studio
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
-SIZE = (800, 450)
+SIZE = (768, 432)
 FRAME_MS = 50
 CLIPS = (
-    ("pine_hollow", "wrc", 13.5, 5.5),
-    ("thunder_bowl", "rx", 4.0, 4.5),
-    ("mirror_lake", "wrc", 9.0, 4.0),
+    ("pine_hollow", "wrc", 15.2, 3.6),
+    ("dockside", "rx", 14.6, 3.0),
+    ("mirror_lake", "wrc", 15.5, 2.4),
 )
 """Level, car, start and length in seconds."""
 FLICK_RADIUS_M = 30.0
@@ -58,10 +58,11 @@ class KeyPresser:
 def film(path: Path) -> None:
     """Write it, as a WebP."""
     studio, frames = Studio(), []
+    studio.app.change_settings(zoom=125)
     for name, car, start, seconds in CLIPS:
         level = studio.app.showroom.usable_level(name)
         screen = RaceScreen(
-            studio.app, RacePlan(studio.catalog, level, car, Rules(level.file.laps), 5, skill="medium")
+            studio.app, RacePlan(studio.catalog, level, car, Rules(level.file.laps), 5, skill="hard")
         )
         studio.app.close(keep=1)
         studio.app.open(screen)
@@ -74,5 +75,5 @@ def film(path: Path) -> None:
                 frames.append(Image.frombytes("RGB", SIZE, pixels))
         presser.press(set())
     frames[0].save(
-        path, save_all=True, append_images=frames[1:], duration=FRAME_MS, loop=0, quality=55, method=4
+        path, save_all=True, append_images=frames[1:], duration=FRAME_MS, loop=0, quality=42, method=5
     )

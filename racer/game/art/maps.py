@@ -7,19 +7,22 @@ from random import Random
 import numpy as np
 import pygame
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from racer.api import Color, Palette, Point
+from racer.game.art.areas import COLORS
 from racer.game.art.brush import SUN, WHITE, Brush, lit, mix
 from racer.track.level import Level
 from racer.track.relief import waves
 from racer.track.road import Road
-from racer.track.spline import Floats
 from racer.track.surfaces import rgb, surfaces
+from racer.track.survey import patch_shape
 
 MARGIN = 0.12
 """Of the picture's height, all round."""
 TREES = 700
-JOKER = (232, 122, 255)
+JOKER = (255, 226, 70)
+"""As on a joker's signs."""
 _MOST_DABS = 1500
 
 
@@ -41,8 +44,15 @@ def paint_map(level: Level, width: int, height: int) -> pygame.Surface:
         Brush(width, height, 1.0, rgb(level.landscape.ground_colors[0])),
         max(2.6, min(5.5 * zoom, height / 22)),
     )
-    if not is_open:
-        _woods(brush, level, (places - middle) * zoom, width, height, pen)
+    taken: list[BaseGeometry] = []
+    for area in level.file.areas:
+        for polygon in shapely.get_parts(patch_shape(area)):
+            outline = [place(x, y) for x, y in shapely.get_coordinates(polygon).tolist()]
+            brush.polygon(outline, rgb(area.color) if area.color else COLORS[area.kind])
+            taken += [shapely.Polygon(outline).buffer(0)] * (area.kind != "snow")
+    if not is_open and level.landscape.flora != "none":
+        taken.append(shapely.multipoints((places[::3] - middle) * zoom).buffer(2 * pen, quad_segs=2))
+        _woods(brush, level, shapely.union_all(taken), width, height)
     for surface, outline in level.patch_outlines() if is_open else ():
         brush.polygon([place(x, y) for x, y in outline], surface.color)
     jokers = [branch.road for branch in level.route.branches if branch.compulsory] if level.route else []
@@ -83,11 +93,11 @@ def _ground(level: Level, width: int, height: int) -> pygame.Surface:
     )
 
 
-def _woods(brush: Brush, level: Level, road: Floats, width: int, height: int, pen: float) -> None:
+def _woods(brush: Brush, level: Level, taken: BaseGeometry, width: int, height: int) -> None:
     landscape, random, size = level.landscape, Random(level.id), height / 42
     xs, ys = (np.array([random.uniform(-side, side) / 2 for _ in range(TREES)]) for side in (width, height))
     wooded = waves(xs * 300 / height, ys * 300 / height, 0.9, 2.0) + 1.6 * (landscape.woods - 0.5)
-    clear = shapely.dwithin(shapely.multipoints(road[::3]), shapely.points(xs, ys), 2 * pen + 1.6 * size)
+    clear = shapely.contains_xy(taken.buffer(1.4 * size, quad_segs=2), xs, ys)
     for x, y, density, is_clear in zip(
         xs.tolist(), ys.tolist(), wooded.tolist(), np.asarray(clear).tolist(), strict=True
     ):

@@ -40,7 +40,9 @@ class RaceRun:
         self.ticking_s = 0.0
         self.live = live = Live(race)
         # Free driving has no end to watch it from.
-        self.recorder = Recorder(live) if race.rules.laps is not None or app.records_everything else None
+        self.recorder = Recorder(live) if race.rules.laps is not None or app.on_recording else None
+        if self.recorder and app.on_recording:
+            app.on_recording(self.recorder)
         self.huds = [
             Hud(app.display, live, racer.index, live.frame(racer.index), shown)
             for racer, shown in zip(self.players, overlays, strict=True)
