@@ -75,8 +75,8 @@ class Sequential(Gearbox):
         travel = hypot(speed, speed * tan(clamp(signals.slip_angle, -1, 1))) if speed > 0 else 0.0
         road = travel * self.rpm_per_speed / point
         spinning = signals.rpm > point and road * self.ratios[gear] > SPIN_UPSHIFT
-        if spinning and not any(wheel.load for wheel in signals.wheels):
-            return gear  # In the air.
+        if spinning and (signals.handbrake > 0.5 or not any(wheel.load for wheel in signals.wheels)):
+            return gear  # On the handbrake, or in the air.
         if gear < self.params.gears and (spinning or road * self.ratios[gear] > 1):
             return gear + 1
         if gear > 1:

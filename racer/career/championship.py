@@ -2,11 +2,11 @@
 
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
-from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.catalog import Catalog
 from racer.files.document import Document
 from racer.files.folders import home_folder
 from racer.files.schema import Name, Schema, Text, Whole
@@ -17,6 +17,7 @@ from racer.race.rules import Rules
 from racer.race.skills import SKILLS
 from racer.race.teams import YOU, team_name
 from racer.track.level import Level
+from racer.track.surfaces import one_of
 
 
 class Cup(Schema):
@@ -63,7 +64,7 @@ class Season(Schema):
     """A championship under way. It keeps its own list of levels, so a change to the cup cannot upset it."""
 
     car: Text
-    skill: Name
+    skill: Annotated[str, AfterValidator(lambda name: one_of("skill", name, list(SKILLS)))] = "medium"
     seed: Whole
     opponents: Whole = Field(ge=1, le=MAX_OPPONENTS)
     levels: list[Name]
@@ -100,9 +101,10 @@ class Season(Schema):
 
     def next_race(self, catalog: Catalog, level: Level, assists: str) -> RacePlan:
         """The plan of the round that is due, which is on `level`."""
-        skill = self.skill if self.skill in SKILLS else defaults().skill
         rules = Rules(level.file.laps)
-        return RacePlan(catalog, level, self.car, rules, self.opponents, [], self.seed, (), assists, skill)
+        return RacePlan(
+            catalog, level, self.car, rules, self.opponents, [], self.seed, (), assists, self.skill
+        )
 
 
 class _File(Schema):

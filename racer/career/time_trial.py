@@ -13,6 +13,7 @@ from racer.replay.spectacle import SAMPLE_S, SAMPLE_TICKS, Pose
 from racer.vehicle.build import Build
 
 SECTORS = 3
+CHANGED = "changed car"
 PAR_TICKS = 3
 """Of the pace-setter for each of the player's, so that it is done well before the first lap is."""
 _DISTANCE = Pose._fields.index("distance")
@@ -65,7 +66,7 @@ class TimeTrial:
         if vehicle.build is not self._checked:
             self._checked = vehicle.build
             if vehicle.build != self._stock:
-                self.spoil("changed car")
+                self.spoil(CHANGED)
         if any(fitting.failed for fitting in vehicle.fittings.values()):
             self.spoil("a part failed")
 

@@ -2,22 +2,25 @@
 
 import os
 from collections.abc import Callable
+from functools import reduce
 from itertools import count
 from pathlib import Path
-from typing import Generic
+from typing import Any, Generic
 
 import tomli_w
 
 from racer.files.document import FORMAT, Document
 from racer.files.errors import InputError, NewerFormatError, printable
-from racer.files.schema import Model
+from racer.files.schema import Model, SchemaError, validate
 from racer.files.text import saving
+
+MOST_DROPPED = 50
 
 Report = Callable[[str], None]
 """Tells the user of a problem that the game carries on through."""
 
 
-def set_aside(path: Path, error: InputError, report: Report) -> bool:
+def set_aside(path: Path, error: InputError, report: Report, rest_kept: bool = False) -> bool:
     """Move a file that cannot be read out of the way, and say whether its place is now free.
 
     One from a newer Difflock, or one that the system would not let be read, is left alone.
@@ -30,10 +33,31 @@ def set_aside(path: Path, error: InputError, report: Report) -> bool:
         except OSError:
             pass
         else:
-            report(printable(f"{error}. It has been set aside as {aside.name}"))
+            subject = "The rest is kept, and the file" if rest_kept else "It"
+            report(printable(f"{error}. {subject} is set aside as {aside.name}"))
             return True
     report(f"{error}. It is left alone, and nothing is saved over it")
     return False
+
+
+def _salvaged(model: type[Model], data: dict[str, Any]) -> Model | None:
+    """What is left once each bad value is dropped, with any entry that cannot do without it."""
+    for _ in range(MOST_DROPPED):
+        try:
+            return validate(model, data)
+        except SchemaError as error:
+            box: Any = data
+            last = None
+            for step in error.path:
+                keys = range(len(box)) if isinstance(box, list) else box if isinstance(box, dict) else ()
+                key = next((key for key in keys if str(key).lower() == str(step).lower()), None)
+                if key is None:
+                    break
+                last, box = (box, key), box[key]
+            if last is None:
+                return None
+            del last[0][last[1]]
+    return None
 
 
 class Store(Generic[Model]):
@@ -63,21 +87,26 @@ class Store(Generic[Model]):
         if self._stamp == before:
             return
         self._writable = True
+        document, value, damaged = None, None, False
         try:
-            if self._stamp:
-                self.value = Document.read(self.path).parse(self._model)
-                for change in self._unsaved:
-                    self.value = change(self.value)
+            document = Document.read(self.path) if self._stamp else None
+            value = document.parse(self._model) if document else None
         except InputError as error:
-            self._writable = set_aside(self.path, error, self._report)
+            value = _salvaged(self._model, document.data) if document else None
+            self._writable = damaged = set_aside(self.path, error, self._report, rest_kept=value is not None)
+        if value is not None:
+            self.value = reduce(lambda value, change: change(value), self._unsaved, value)
+            if damaged:
+                self._save()
 
     def change(self, change: Callable[[Model], Model]) -> bool:
         """Make a change and save it. Says whether it reached the disk."""
         self._refresh()
         self.value = change(self.value)
         self._unsaved.append(change)
-        if not self._writable:
-            return False
+        return self._writable and self._save()
+
+    def _save(self) -> bool:
         data = self.value.model_dump(exclude_defaults=True, exclude_none=True)
         try:
             with saving(self.path) as draft:

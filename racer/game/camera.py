@@ -8,8 +8,9 @@ NEAR_PIXELS_PER_M, FAR_PIXELS_PER_M = 16.5, 8.8
 """At rest and at `FAR_SPEED`, in a 1280x720 window."""
 FAR_SPEED = 45.0
 LEAD_S = 0.75
-MOST_LEAD = (0.2, 0.3)
+MOST_LEAD = (0.17, 0.3)
 """The furthest that the car sits from the middle, as shares of the width and the height."""
+LEAST_UI_SCALE = 0.25
 CLEARANCE_M = 9.0
 LEAD_RATE, ZOOM_RATE, TURN_RATE = 2.2, 0.9, 3.5
 FOLLOWS_TRAVEL_AT = 12.0
@@ -18,7 +19,7 @@ FOLLOWS_TRAVEL_AT = 12.0
 
 def ui_scale(width: int, height: int) -> float:
     """Pixels in one panel unit."""
-    return min(width / 1280, height / 720)
+    return max(LEAST_UI_SCALE, min(width / 1280, height / 720))
 
 
 class Camera:

@@ -1,6 +1,7 @@
 """A HUD panel: a `Canvas` on an image that is redrawn now and then, and shown every frame."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 from math import cos, hypot, sin, tau
@@ -120,7 +121,9 @@ class Panel(Shapes):
 
     def __init__(self, width: float, height: float, scale: float, opacity: int = OPACITY) -> None:
         self.width, self.height, self.scale = width, height, scale
-        self.image = pygame.Surface((round(width * scale), round(height * scale)), pygame.SRCALPHA)
+        self.image = pygame.Surface(
+            (max(1, round(width * scale)), max(1, round(height * scale))), pygame.SRCALPHA
+        )
         self._blank = _rounded(self.image.size, round(CORNER * scale), (*Palette.PANEL, opacity))
         self._picture: Picture | None = None
         self.clear()
@@ -214,8 +217,11 @@ class Panel(Shapes):
 
     def fit(self, text: str, size: float, room: float) -> str:
         """`text`, cut short if it is wider than `room`."""
-        width = self.measure(text, size)
-        return text if width <= room else text[: max(1, int(len(text) * room / width) - 2)].rstrip() + "…"
+        text = text[:_LONGEST_TEXT]
+        if self.measure(text, size) <= room:
+            return text
+        kept = bisect_right(range(len(text)), room, key=lambda end: self.measure(text[:end] + "…", size)) - 1
+        return text[: max(1, kept)].rstrip() + "…"
 
     def paragraph(
         self, at: Point, text: str, width: float, color: Color, size: float, most_lines: int

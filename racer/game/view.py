@@ -1,5 +1,7 @@
 """One car's view of a race: a camera, and perhaps a HUD, in a viewport."""
 
+from math import dist
+
 import pygame
 
 from racer.api import Palette
@@ -11,8 +13,8 @@ from racer.game.stage import Stage
 from racer.game.world_canvas import WorldCanvas
 from racer.replay.spectacle import Spectacle
 
-MARKER_S = 2.0
-"""An arrow points the car out until this long after the start, and always in split screen."""
+MARKER_S, CROWD_M = 2.0, 16.0
+"""An arrow points the car out this long after the start, with another this near, or in split screen."""
 SETTLED_S = 60.0
 """Long enough for a camera to have eased all the way."""
 
@@ -56,14 +58,16 @@ class View:
         self._display.use(self._viewport)
         stage.draw(camera)
         if self.hud and with_hud:
-            if (spectacle.time < MARKER_S or self.hud.narrow) and len(spectacle.poses) > 1:
-                self._point_out(*camera.project(*spectacle.poses[self.car][:2]))
+            own = spectacle.poses[self.car]
+            near = sum(dist(own[:2], pose[:2]) < CROWD_M for pose in spectacle.poses) > 1
+            if near or (len(spectacle.poses) > 1 and (spectacle.time < MARKER_S or self.hud.narrow)):
+                self._point_out(*camera.project(own.x, own.y), 1.0 if spectacle.time < MARKER_S else 0.65)
             self.hud.overlays.draw_world(self._canvas, self.hud.readings.frame)
             self.hud.draw(camera.width, camera.height, self._scale)
         self._display.use(None)
 
-    def _point_out(self, x: float, y: float) -> None:
-        y, unit = y - 2.4 * self.camera.scale, self._scale
+    def _point_out(self, x: float, y: float, share: float) -> None:
+        y, unit = y - 2.4 * self.camera.scale, share * self._scale
         for size, color in ((15 * unit, Palette.PANEL), (10.5 * unit, Palette.TORQUE)):
             top = y - 9 * unit - 0.45 * size
             self._display.fill_convex([(x - size, top), (x + size, top), (x, top + 1.25 * size)], color)

@@ -1,5 +1,8 @@
 """Who the opponents are, and what they wear."""
 
+from math import dist
+
+from racer.track.surfaces import rgb
 from racer.vehicle.car_file import Look
 
 YOU, FIRST_PLAYER, SECOND_PLAYER = "You", "Player 1", "Player 2"
@@ -17,6 +20,9 @@ _COLORS = {
     "Bison": ("#8a5a34", "#f3e2b8"),
     SECOND_PLAYER: ("#2cd4e8", "#143050"),
 }
+_SPARES = (("#f4f4f0", "#22252b"), ("#c9a0f0", "#3a1d66"), ("#7a1020", "#ffffff"))
+TOO_ALIKE = 85
+"""Between two colours, as a distance in red, green and blue."""
 _TEAMS = list(_COLORS)[:-1]
 _LIVERIES = ("stripes", "flash", "arrow")
 
@@ -27,10 +33,14 @@ def team_name(number: int) -> str:
     return f"{_TEAMS[team]} {entry + 1}" if entry else _TEAMS[team]
 
 
-def dressed(name: str, look: Look) -> Look:
-    """A car's `look` in its driver's colours. The first player keeps the car's own."""
+def dressed(name: str, look: Look, players_color: str) -> Look:
+    """A car's `look` in its driver's colours. The first player keeps its own, and nobody looks alike."""
     team = name if name in _COLORS else name.partition(" ")[0]
     if team not in _COLORS:
         return look
-    (color, accent), livery = _COLORS[team], _LIVERIES[list(_COLORS).index(team) % len(_LIVERIES)]
-    return look.model_copy(update={"color": color, "accent": accent, "livery": livery})
+    number = list(_COLORS).index(team)
+    choices = (_COLORS[team], *_SPARES[number % 2 :], _SPARES[0])
+    color, accent = next(pair for pair in choices if dist(rgb(pair[0]), rgb(players_color)) > TOO_ALIKE)
+    return look.model_copy(
+        update={"color": color, "accent": accent, "livery": _LIVERIES[number % len(_LIVERIES)]}
+    )

@@ -18,7 +18,7 @@ class Live:
 
     def __init__(self, race: Race) -> None:
         self.race, self.level, self.rules = race, race.level, race.rules
-        self.entrants = [Entrant.of(racer) for racer in race.racers]
+        self.entrants = [Entrant.of(racer, race.racers[-1]) for racer in race.racers]
         self._builds = [racer.vehicle.build for racer in race.racers]
         self._before = self._now = self._places()
         self._frames: dict[int, Frame] = {}
@@ -59,7 +59,10 @@ class Live:
             place = now if jumped else [a + (b - a) * blend for a, b in zip(before, now, strict=True)]
             self.poses.append(Pose(*place, *_motion(racer)))
             if racer.vehicle.build is not self._builds[racer.index]:
-                self._builds[racer.index], self.entrants[racer.index] = racer.vehicle.build, Entrant.of(racer)
+                self._builds[racer.index], self.entrants[racer.index] = (
+                    racer.vehicle.build,
+                    Entrant.of(racer, self.race.racers[-1]),
+                )
 
     def loose(self) -> list[Loose]:
         """See `Spectacle.loose`."""

@@ -10,7 +10,6 @@ from racer.race.racer import Racer
 from racer.race.rules import MARSHAL_TICKS, Rules
 from racer.race.teams import dressed
 from racer.track.level import Level
-from racer.vehicle.build import Build
 from racer.vehicle.car_file import Body, Look
 from racer.vehicle.vehicle import DT
 
@@ -34,22 +33,18 @@ class Entrant(Schema):
     body: Body
 
     @classmethod
-    def driving(cls, build: Build, name: str = "", player: bool = True) -> "Entrant":
-        """Someone in the car `build`."""
+    def of(cls, racer: Racer, player: Racer) -> "Entrant":
+        """A racer, in the car that it has now, in colours that tell it from the first `player`."""
+        build, name = racer.vehicle.build, racer.entry.name
         return cls(
             name=name,
-            player=player,
+            player=racer.entry.player,
             car=build.id,
             car_name=build.name,
             hovers="chassis" in build.parts,
-            look=dressed(name, build.look),
+            look=dressed(name, build.look, player.vehicle.build.look.color),
             body=build.body,
         )
-
-    @classmethod
-    def of(cls, racer: Racer) -> "Entrant":
-        """A racer, in the car that it has now."""
-        return cls.driving(racer.vehicle.build, racer.entry.name, racer.entry.player)
 
     @property
     def center_x(self) -> float:

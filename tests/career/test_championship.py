@@ -72,10 +72,13 @@ def test_closing_the_window_after_the_finish_runs_the_others_in_and_scores(game)
     assert saved().rounds[1][0] == "You" and all(racer.finish_time for racer in screen.race.racers)
 
 
-def test_leaving_before_the_finish_leaves_the_round_to_be_run_and_giving_up_takes_two_presses(game):
+def test_leaving_before_the_finish_leaves_the_round_to_be_run_and_a_double_click_does_not_give_up(game):
     game.wait(4)
     game.tap("ESCAPE")
-    game.choose("Standings", "Start again")
+    game.choose("Standings")
+    game.app.draw()
+    for _ in range(2):
+        game.click(game.screen.menu.boxes[1])
     assert len(saved().rounds) == 1
-    game.choose("Really")
+    game.choose("Start again", "Give up")
     assert saved().rounds == []

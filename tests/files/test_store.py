@@ -50,3 +50,13 @@ def test_a_newer_file_is_left_alone(tmp_path):
     store, said = opened(tmp_path / "s.toml")
     assert not store.change(louder) and store.value.volume == 90 and "newer Difflock" in said[0]
     assert [path.read_text() for path in tmp_path.iterdir()] == ["format = 2\nvolume = 'loud'"]
+
+
+def test_one_bad_value_costs_only_itself(tmp_path):
+    text = 'format = 1\nZoom = 150\nunits = "mph"\nvolum = 3\n[keys]\nfly = ["f"]\n'
+    text += 'brake = ["k"]\n[last]\nopponents = 99\ncar = "rx"'
+    (tmp_path / "s.toml").write_text(text)
+    assert "The rest is kept" in opened(tmp_path / "s.toml")[1][0]
+    store, said = opened(tmp_path / "s.toml")
+    assert store.value == Settings(units="mph", keys={"brake": ["k"]}, last={"car": "rx"}) and said == []
+    assert (tmp_path / "s.toml.unreadable").read_text() == text

@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pygame
 import pytest
@@ -6,9 +8,11 @@ from racer.api import Palette
 from racer.game.app import App
 from racer.game.camera import Camera
 from racer.game.display import Display
+from racer.game.panel import Panel
 from racer.game.screens.race_screen import RaceScreen
 from racer.race.plan import RacePlan
 from racer.race.rules import Rules
+from racer.track.surfaces import rgb
 
 from scenes import catalog, level, shipped_level
 from window import Player, display
@@ -123,3 +127,30 @@ def test_every_car_is_driven_by_keys_and_draws_its_hud(car):
     player.screen.draw()
     assert frame["ground_speed"] > 4 and frame["heading"] > 0.3 and player.screen.race.faults == []
     assert player.hold(4, "DOWN")[-1]["speed"] < -2
+
+
+@pytest.mark.parametrize("car", catalog().cars)
+def test_no_other_car_looks_like_the_players(car):
+    *others, own = Player(SPRINT, Rules(1), 11, car=car, guest_car=car).screen.run.live.entrants
+    assert min(math.dist(rgb(other.look.color), rgb(own.look.color)) for other in others) > 85
+
+
+def test_the_replay_ends_soon_after_the_finish_however_long_the_results_are_up():
+    player = Player(SPRINT, Rules(1))
+    player.race_to_results()
+    player.wait(10)
+    assert player.screen.run.recorder.replay().ends < player.screen.player.finish_time + 1.5
+
+
+def test_a_window_of_one_pixel_draws():
+    app = App(Display((1, 1), visible=False), catalog())
+    app.open(screen := RaceScreen(app, RacePlan(catalog(), SPRINT, "wrc", Rules(1))))
+    app.update(0.1)
+    app.draw()
+    assert screen.race.ticks == 12
+
+
+@pytest.mark.parametrize("text", ["W" * 40 + "i" * 200, "i" * 60 + "W" * 200])
+def test_words_that_are_cut_short_fit_their_room(text):
+    panel = Panel(10, 10, 1.0)
+    assert 280 < panel.measure(panel.fit(text, 14, 300), 14) <= 300

@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 from pytest import approx
 
-from racer.testing import fit
+from racer.testing import drive, fit
 
 from scenes import Rig, build, plain
 
@@ -51,3 +51,8 @@ def test_manual_holds_its_gear_and_follows_the_lever():
 )
 def test_the_pedal_overrides_the_automatic_clutch(rpm, pedal, engagement):
     assert fit("sequential").run(rpm=rpm, clutch=pedal).engagement == engagement
+
+
+def test_wheelspin_on_the_handbrake_does_not_change_up():
+    frames = drive(1.5, speed=30, surface="gravel", throttle=1, handbrake=1)
+    assert max(frame["gear"] for frame in frames) == frames[0]["gear"]

@@ -211,7 +211,9 @@ class Garage:
 
         row = self.rows[self.focus] if self.focus >= 0 else None
         words = self.message or (
-            row.help if row else "Changes take effect at once. WASD, or the stick and triggers, still drive."
+            row.help
+            if row
+            else "Changes take effect at once. All but the arrow keys and the d-pad still drive."
         )
         panel.line((LEFT, _LIST_BOTTOM + 4), (RIGHT, _LIST_BOTTOM + 4), Palette.TRACK)
         for number, line in enumerate(textwrap.wrap(printable(words), 50, max_lines=3, placeholder="…")):

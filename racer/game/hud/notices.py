@@ -78,7 +78,7 @@ def notice_panel(headline: str, small: str, color: Color, scale: float) -> Panel
     """A notice, drawn."""
     size = 58 if len(headline) < 3 else 32
     ruler = Panel(1, 1, scale)
-    small = ruler.fit(small, 14, 560)
+    small = ruler.fit(small, 14, 290)
     panel = Panel(
         max(ruler.measure(headline, size), ruler.measure(small, 14)) + 48, size + 22 + 22 * bool(small), scale
     )

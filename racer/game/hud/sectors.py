@@ -2,7 +2,7 @@
 
 from racer.api import Color, Palette, Point
 from racer.career.medals import MEDALS, medal_for
-from racer.career.time_trial import SECTORS, TimeTrial
+from racer.career.time_trial import CHANGED, SECTORS, TimeTrial
 from racer.game.art.brush import lit
 from racer.game.hud.timing import WIDTH
 from racer.game.panel import Panel
@@ -51,7 +51,14 @@ def draw_sectors(panel: Panel, trial: TimeTrial) -> None:
             panel.text((x + 34, 61), f"{gain:+.2f}", gain_color(gain), 12, "center")
     if trial.void:
         panel.text((14, 92), f"No record: {trial.void}", Palette.BAD, 13)
-        panel.text((14, 112), "Restart with the stock car", Palette.DIM, 12)
+        panel.text(
+            (14, 112),
+            "Set Setup to Stock under Change race"
+            if trial.void == CHANGED
+            else "Restart for a run that counts",
+            Palette.DIM,
+            11,
+        )
         return
     earned = medal_for(record.time, trial.par) if record else ""
     for column, (medal, share) in enumerate(MEDALS.items()):

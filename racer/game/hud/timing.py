@@ -1,5 +1,7 @@
 """Position, lap and times."""
 
+from math import ceil
+
 from racer.api import Frame, Palette
 from racer.game.art.maps import JOKER
 from racer.game.panel import Panel
@@ -28,8 +30,23 @@ def draw_timing(panel: Panel, frame: Frame, spectacle: Spectacle, miles: bool) -
             _count(panel, 14, "POSITION", f"{frame['position']:.0f}", f"/{cars}")
         x = 124 if cars > 1 else 14
         if route and not route.closed:
-            to_go = max(0.0, route.length - frame["distance"]) / (1609.344 if miles else 1000)
-            _count(panel, x, "TO GO", f"{to_go:.1f}", " mi" if miles else " km")
+            metres = max(0.0, route.length - frame["distance"])
+            if metres < 500:
+                _count(
+                    panel,
+                    x,
+                    "TO GO",
+                    f"{10 * ceil(metres / (9.144 if miles else 10))}",
+                    " yd" if miles else " m",
+                )
+            else:
+                _count(
+                    panel,
+                    x,
+                    "TO GO",
+                    f"{metres / (1609.344 if miles else 1000):.1f}",
+                    " mi" if miles else " km",
+                )
         else:
             _count(panel, x, "LAP", f"{frame['lap']:.0f}", f"/{laps}")
     panel.text((14, 82), clock(frame["lap_time"]), size=22)

@@ -58,6 +58,7 @@ _SPELT_OUT = {
     ":": "Colon",
 }
 """Too small to read on their own."""
+_US_SIGNS = {"leftbracket": "[", "rightbracket": "]", "equals": "=", "apostrophe": "quote", "grave": "`"}
 _PAD_LABELS = {
     "left_trigger": "LT", "right_trigger": "RT", "left_shoulder": "LB", "right_shoulder": "RB",
     "left_stick": "L stick click", "right_stick": "R stick click",
@@ -88,6 +89,9 @@ class Labels:
         if name in self._printed and not name.isdigit():
             char = self._printed[name]
             return _SPELT_OUT.get(char) or (char.upper() if len(char.upper()) == 1 else char)
+        if name in _US_SIGNS:
+            # A dead key prints nothing by itself.
+            return f"US {_US_SIGNS[name]}"
         return _KEY_LABELS.get(name) or name.replace("kp_", "keypad ").replace("_", " ").capitalize()
 
     @staticmethod

@@ -41,6 +41,14 @@ class ControlsPage(Page):
     def focus(self) -> object:
         return self.row, self.column
 
+    def hints_now(self) -> list[tuple[str, str]]:
+        """While it waits for a control, only Esc means anything else."""
+        return (
+            [("back", "Cancel")] * (not self.app.touches.on_pad)
+            if self.takes_every_key
+            else super().hints_now()
+        )
+
     def _bind(self, control: str) -> None:
         bindings, column = self.app.settings.bindings, self.column % _CELLS
         other, _ = bindings.find(control, column == PAD_COLUMN)

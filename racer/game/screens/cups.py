@@ -119,12 +119,14 @@ class CupPage(Page):
         self.app.open(RaceScreen(self.app, plan, CupRound(lambda results: self._keep(season.after(results)))))
 
     def _start_again(self) -> None:
-        """Giving up a season that is under way takes a second press."""
-        self._doubting = not (self._doubting or self.season.over)
-        if not self._doubting:
-            self._keep(self._new_season().model_copy(update={"skill": self.season.skill}))
-            if self.menu:
-                self.menu.chosen = 0
+        self._keep(self._new_season().model_copy(update={"skill": self.season.skill}))
+        self._doubt(False)
+
+    def _doubt(self, doubting: bool) -> None:
+        """Ask before a season is given up. The safe answer is on the same row, in case of a double click."""
+        self._doubting = doubting
+        if self.menu:
+            self.menu.chosen = int(doubting)
 
     def _car_item(self, help: str) -> Item:
         app, now = self.app, self.season.car
@@ -144,11 +146,12 @@ class CupPage(Page):
 
     def _items(self) -> list[Item]:
         season, run = self.season, len(self.season.rounds)
-        again = Item(
-            "Really give up?" if self._doubting else "Start again",
-            self._start_again,
-            help="Your trophies are kept.",
-        )
+        if self._doubting:
+            safe = Item(
+                "Keep going", lambda: self._doubt(False), help="Giving up loses this season's points."
+            )
+            return [Item("Give up this season", self._start_again, help="Your trophies are kept."), safe]
+        again = Item("Start again", self._start_again if season.over else lambda: self._doubt(True))
         if season.over:
             return [Item("Back to the cups", self.app.close), again]
         if isinstance(self.app.showroom.car(season.car), InputError):
@@ -171,7 +174,7 @@ class CupPage(Page):
             help = f"The level {season.levels[run]} cannot be found. Nobody scores."
             items = [Item(f"Skip round {run + 1}", lambda: self._keep(season.after([])), help=help)]
         if run:
-            return [*items, assists_item(self.app), again]
+            return [*items, again, assists_item(self.app)]
         skill = Item(
             "Their skill",
             None,
@@ -185,12 +188,6 @@ class CupPage(Page):
             skill,
             assists_item(self.app),
         ]
-
-    def work(self, word: str) -> bool:
-        if word != "enter" and self._doubting and self.menu:
-            self._doubting = False
-            self.menu.refresh()
-        return super().work(word)
 
     def paint(self, panel: Panel) -> None:
         season = self.season
@@ -215,7 +212,10 @@ class CupPage(Page):
     def _paint_table(self, panel: Panel) -> None:
         season, standings = self.season, self.season.standings()
         panel.card(_CARD)
-        panel.text((_CARD.x + 22, TOP + 32), "Standings", size=22)
+        build = self.app.showroom.car(season.car)
+        look, car = (Look(), season.car) if isinstance(build, InputError) else (build.look, build.name)
+        panel.text((_CARD.x + 22, TOP + 24), "Standings", size=20)
+        panel.text((_CARD.x + 22, TOP + 48), panel.fit(f"{car}, {season.skill}", 13, 230), Palette.DIM, 13)
         step = min(54.0, 340 / max(1, len(season.levels)))
         xs = [_CARD.right - 120 - step * later for later in reversed(range(len(season.levels)))]
         for number, x in enumerate(xs):
@@ -241,7 +241,7 @@ class CupPage(Page):
                     6,
                 )
             panel.text((_CARD.x + 48, y), str(row + 1) if season.rounds else "-", color, size, "right")
-            panel.rect((_CARD.x + 62, y - 9, 7, 18), rgb(dressed(name, Look()).color), 2)
+            panel.rect((_CARD.x + 62, y - 9, 7, 18), rgb(dressed(name, look, look.color).color), 2)
             panel.text((_CARD.x + 82, y), name, color, size)
             for x, place in zip(xs, places, strict=False):
                 if medal := _medal(place):

@@ -127,10 +127,14 @@ class Page(Screen):
         """Dim the backdrop."""
         self.app.display.fill((0, 0, *window.size), Palette.PANEL, VEIL)
 
+    def hints_now(self) -> list[tuple[str, str]]:
+        """Those that apply to what has the focus."""
+        return [hint for hint in self.hints if hint[0] != "sides" or (self.menu and self.menu.item.step)]
+
     def _paint_hints(self, panel: Panel) -> None:
         """The mouse can click on them, too."""
         x, self._buttons = LEFT, []
-        for word, meaning in self.hints:
+        for word, meaning in self.hints_now():
             control = _CONTROLS[word][self._hinted_pad]
             width = max(26.0, panel.measure(control, 11) + 18)
             panel.chip((x, 677, width, 22), control, Palette.TEXT)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from math import inf
 from time import perf_counter
 
 from racer.api import Overlay, RaceEvent
@@ -20,6 +21,8 @@ from racer.replay.live import Live
 from racer.replay.recorder import Recorder
 
 RESULTS_AFTER_S = 1.4
+RECORDED_AFTER_S = 8.0
+"""The replay waits this long for the other cars."""
 
 
 class RaceRun:
@@ -88,7 +91,7 @@ class RaceRun:
         self.ticking_s += perf_counter() - began
         self.bench.after_tick()
         poses = self.live.after_tick()
-        if self.recorder:
+        if self.recorder and not self._worth_no_more:
             self.recorder.after_tick(poses)
         if poses:
             self.theatre.follow(poses, race.time)
@@ -101,9 +104,18 @@ class RaceRun:
                 )
 
     @property
-    def decided(self) -> bool:
-        """Every player finished a moment ago, or time is up."""
+    def _since_finish_s(self) -> float:
+        """Since the last player finished. If one never does, it is long ago once time is up."""
         times = [racer.finish_time for racer in self.players]
         if None in times:
-            return self.race.over
-        return self.race.time > max(filter(None, times), default=0.0) + RESULTS_AFTER_S
+            return inf if self.race.over else -inf
+        return self.race.time - max(filter(None, times), default=0.0)
+
+    @property
+    def decided(self) -> bool:
+        """Every player finished a moment ago, or time is up."""
+        return self._since_finish_s > RESULTS_AFTER_S
+
+    @property
+    def _worth_no_more(self) -> bool:
+        return self._since_finish_s > (RESULTS_AFTER_S if self.race.over else RECORDED_AFTER_S)

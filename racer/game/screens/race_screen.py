@@ -170,6 +170,8 @@ class RaceScreen(Screen):
             self.garage.handle(event)
         elif self.menu and self._shows_menu:
             self.sheet.point(self.menu, event)
+        if not self.garage and event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
+            self._escape()
 
     @property
     def _shows_menu(self) -> bool:
@@ -291,7 +293,7 @@ class RaceScreen(Screen):
             self._toast * (self._toast_s > 0 and not self.race.open_faults),
             "Waiting for the others to finish" * self._hurrying,
             self.clock.label(control),
-            f"Waits for a restart ({control('restart')}): {', '.join(waiting)}" * bool(waiting),
+            f"This change needs a restart ({control('restart')}): {', '.join(waiting)}" * bool(waiting),
         )
         run.hud.status, run.hud.covered = "   ·   ".join(filter(None, status)), self.garage is not None
         for hud in run.huds:

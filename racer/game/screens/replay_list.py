@@ -31,7 +31,7 @@ class ReplayList(Page):
     """The newest first, beside the results of the one that has the focus."""
 
     title = "Replays"
-    hints = (("enter", "Watch"), ("back", "Back"))
+    hints = (("enter", "Choose"), ("back", "Back"))
 
     def __init__(self, app: App) -> None:
         super().__init__(app)

@@ -150,6 +150,8 @@ class ReplayScreen(Screen):
         timeline = self.timeline
         if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
             self._dragging = False
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
+            self.work("back")
         elif mouse := pointed_at(self.app, event, timeline.origin, timeline.scale):
             at, click, _ = mouse
             self._dragging |= click and timeline.on_bar(at)

@@ -53,9 +53,12 @@ def _title(race: Race) -> str:
 def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_points: bool) -> None:
     """Draw the standings. A car that has not finished gets no time, and no points."""
     _heading(panel, _title(race), race.level.name)
+    lapped, winning = race.rules.laps != 1, race.standings[0].race_time
     time_x, last_x = 430, WIDTH - 26
     panel.text((time_x, 66), "TIME", Palette.DIM, 11, "right")
-    panel.text((last_x, 66), "POINTS" if with_points else "BEST LAP", Palette.DIM, 11, "right")
+    panel.text(
+        (last_x, 66), "POINTS" if with_points else "BEST LAP" if lapped else "GAP", Palette.DIM, 11, "right"
+    )
     shown = race.standings[:MOST_ROWS]
     for place, racer in enumerate(r for r in reversed(race.standings) if r.entry.player and r not in shown):
         shown[-1 - place] = racer
@@ -76,6 +79,8 @@ def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_point
             panel.text((time_x, y), clock(racer.race_time), color, 15, "right")
         if with_points:
             last = "-" if racer.race_time is None else f"+{points_for(racer.position)}"
+        elif not lapped:
+            last = f"+{racer.race_time - winning:.2f}" if racer.race_time and winning and row else "-"
         else:
             last = clock(min(racer.laps)) if racer.laps else "-"
         panel.text((last_x, y), last, color, 15, "right")
@@ -96,7 +101,7 @@ def draw_laps(panel: Panel, trial: TimeTrial, level: str) -> None:
     quickest = sorted(sorted(enumerate(trial.laps, 1), key=lambda lap: lap[1][-1])[:MOST_LAPS])
     for row, (number, splits) in enumerate(quickest):
         y, color = _TOP + row * _ROW_HEIGHT, Palette.TORQUE if splits[-1] == best else Palette.TEXT
-        panel.text((26, y), f"Lap {number}", color, 15)
+        panel.text((26, y), f"Lap {number}" if len(trial.laps) > 1 else "This run", color, 15)
         for x, end, start in zip((200, 290, 380), splits, (0.0, *splits), strict=False):
             panel.text((x, y), f"{end - start:.2f}", color, 15, "right")
         panel.text((WIDTH - 26, y), clock(splits[-1]), color, 15, "right")
