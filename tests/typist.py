@@ -101,7 +101,7 @@ def follow_the_road(typist):
         if frame["time"] < backing_until:
             return {"DOWN", "RIGHT" if error > 0 else "LEFT"}
         # A car that leaves the ground while turning lands sideways, so it takes a crest straight.
-        slack = 0.2 if frame["airborne"] or lifts_off(road, here, speed) else 0.06
+        slack = math.inf if frame["airborne"] else 0.2 if lifts_off(road, here, speed) else 0.06
         keys = {"LEFT"} if error > slack else {"RIGHT"} if error < -slack else set()
         limit = min(road.read(pace.speed, here + t * speed) for t in (0.1, 0.4))
         return keys | ({"UP"} if speed < limit - 0.5 else {"DOWN"} if speed > limit + 2 else set())

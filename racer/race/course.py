@@ -23,6 +23,8 @@ JUMP_SPEED = 34.0
 OBSTACLE_REACH_M = 6.0
 OBSTACLE_TAPER = 0.2
 """The road counts as narrowed this far before and after an obstacle, then opens at this slope."""
+LEAP_NARROWING = 0.7
+"""The share of the road that the line gives up, over a jump that would throw a car at a wall."""
 LEAD_M = 200.0
 """The way through a branch takes in this much main road on each side, which is enough to brake in."""
 _POINT_GAP_M = 8.0
@@ -48,6 +50,10 @@ class Course:
         left, right = _room(level, road)
         narrowed = bool((left < road.left).any() or (right < road.right).any())
         line = racing_line(road.x, road.y, road.heading, left, right, road.closed) if narrowed else road.line
+        leaps = _wild_leaps(level, road, _survey(level, road, line))
+        if leaps.any():
+            middle, half = (left - right) / 2, (left + right) / 2 * (1 - LEAP_NARROWING * leaps)
+            line = racing_line(road.x, road.y, road.heading, half + middle, half - middle, road.closed)
         high = np.maximum(smooth(left, 2, road.closed) - EDGE_MARGIN_M, line)
         low = np.minimum(EDGE_MARGIN_M - smooth(right, 2, road.closed), line)
         self.line, self.left, self.right = (_survey(level, road, offset) for offset in (line, high, low))
@@ -121,6 +127,20 @@ def _room(level: Level, road: Road) -> tuple[Floats, Floats]:
             clear = np.maximum(0.0, away - len(run) * road.step / 2 - OBSTACLE_REACH_M)
             np.minimum(side, edge + OBSTACLE_TAPER * clear, out=side)
     return left, right
+
+
+def _wild_leaps(level: Level, road: Road, line: Line) -> Floats:
+    """1 over each jump from which a car, flying straight on from the line, would reach the barrier."""
+    verge = level.file.route.verge_m if level.file.route else 0.0
+    wild, flying = np.zeros(road.count), np.flatnonzero(line.flying)
+    for run in np.split(flying, np.flatnonzero(np.diff(flying) > 1) + 1) if len(flying) else ():
+        before, lip = (
+            np.array(road.pose(float(road.s[i]), float(line.offset[i]))[:2]) for i in (run[0] - 1, run[0])
+        )
+        x, y = (lip + len(run) * (lip - before)).tolist()
+        index, _, offset = road.locate(x, y, int(run[-1]))
+        wild[run] = road.outside(index, offset) + EDGE_MARGIN_M > verge
+    return np.minimum(1.0, 2 * smooth(wild, 6, road.closed))
 
 
 def _survey(level: Level, road: Road, offset: Floats) -> Line:
