@@ -5,7 +5,6 @@ def test_full_throttle_locks_it():
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,23 +13,23 @@ from racer.catalog.assembly import assemble, ready_part
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.probe import hold, make_signals
 from racer.catalog.setup import flags_setup
-from racer.files.document import Document
 from racer.files.errors import look_up
 from racer.files.faults import Fault
+from racer.lab.bench import Trial
+from racer.lab.manoeuvre import Run
+from racer.lab.rig import open_ground
+from racer.lab.subject import Subject, catalog_of
 from racer.race.blank_canvas import BlankCanvas
 from racer.race.driver import Script
 from racer.race.inspection import run_overlay
 from racer.race.race import Race
 from racer.race.racer import Entry
 from racer.race.rules import FREE_DRIVE
-from racer.track.level import Level
 from racer.vehicle.build import ReadyPart
 from racer.vehicle.fitting import Fitting
 from racer.vehicle.vehicle import DT, TICK_HZ
 
-__all__ = ["DT", "Bench", "BlankCanvas", "draw_overlay", "drive", "fit", "signals"]
-
-_OPEN_GROUND = [[-5000, -5000], [5000, -5000], [5000, 5000], [-5000, 5000]]
+__all__ = ["DT", "Bench", "BlankCanvas", "Run", "draw_overlay", "drive", "fit", "manoeuvre", "signals"]
 
 
 def signals(channels: Mapping[str, float] | None = None, **values: float) -> Signals:
@@ -63,13 +62,12 @@ class Bench:
         return self._fitting.command
 
 
+def _folders(plugin: Path | str | None) -> tuple[Path, ...]:
+    return (Path(plugin).resolve(),) if plugin else ()
+
+
 def _catalog(plugin: Path | str | None) -> Catalog:
-    return _load(None if plugin is None else Path(plugin).resolve())
-
-
-@cache
-def _load(plugin: Path | None) -> Catalog:
-    catalog = Catalog([plugin] if plugin else [], shipped_only=True)
+    catalog = catalog_of(_folders(plugin), True)
     for fault in catalog.faults:
         _fail(fault)
     return catalog
@@ -106,7 +104,7 @@ def drive(
     It holds the given `Controls` fields, or asks `script` for controls with the last frame. `fit` and `set`
     are as on the command line, such as `fit=["center=open"]`. A fault fails the test.
     """
-    level = Level(Document({"ground": surface, "arena": _OPEN_GROUND}))
+    level = open_ground(surface)
     build = assemble(_catalog(plugin), car or defaults().car, level.main_surface, [flags_setup(fit, set)])
     frames: list[Frame] = []
     driver = Script(lambda time, racer: script(frames[-1]) if script else Controls(**controls))
@@ -119,6 +117,29 @@ def drive(
     for fault in race.faults:
         _fail(fault)
     return frames[1:]
+
+
+def manoeuvre(
+    name: str,
+    *,
+    fit: Sequence[str] = (),
+    set: Sequence[str] = (),
+    car: str | None = None,
+    plugin: Path | str | None = None,
+    **conditions: Any,
+) -> Run:
+    """Drive one of the lab's manoeuvres, as `racer lab run` does.
+
+    `conditions` are its flags, such as `surface="gravel"` or `speed_kmh=60`. A fault fails the test.
+    """
+    _catalog(plugin)
+    subject = Subject(
+        car or defaults().car, (flags_setup(fit, set),), plugins=_folders(plugin), shipped_only=True
+    )
+    run = Trial.of(name, subject, conditions).run()
+    for fault in run.faults:
+        _fail(fault)
+    return run
 
 
 def draw_overlay(title: str, frames: Sequence[Frame], *, plugin: Path | str | None = None) -> BlankCanvas:

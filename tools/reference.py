@@ -126,6 +126,7 @@ def api_page() -> str:
             lines += _module(Path(inspect.getfile(api)).with_name(f"{module}.py"), [*api.__all__, "Hooks"])
     lines += ["## Testing", "", "Import these from `racer.testing`.", ""]
     lines += _module(Path(inspect.getfile(testing)), testing.__all__)
+    lines += _module(Path(inspect.getfile(testing.Run)), testing.__all__)
     return "\n".join(lines + _module(Path(inspect.getfile(blank_canvas)), testing.__all__, members=False))
 
 

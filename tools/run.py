@@ -65,7 +65,7 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < LEAST_PYTHON:
         sys.exit(f"run.py: Difflock needs Python 3.11 or later, and this is {sys.version.split()[0]}")
     testing = arguments[:1] == ["test"]
-    prepare({"dev"} if testing else set())
+    prepare({"dev"} if testing else {"lab"} if arguments[:1] == ["lab"] else set())
     if testing:
         child = subprocess.Popen(
             [str(PYTHON), "-m", "pytest", "-n", "auto", *(arguments[1:] or [str(ROOT / "tests")])]

@@ -52,7 +52,8 @@ def make_signals(given: Mapping[str, float]) -> Signals:
     return signals
 
 
-def _refuse(fault: Fault) -> None:
+def refuse(fault: Fault) -> None:
+    """On a bench there is no race to carry on with, so a part's fault ends the command."""
     raise InputError(f"the part failed: {fault}")
 
 
@@ -64,7 +65,7 @@ def hold(fitting: Fitting, signals: Signals, seconds: float) -> None:
 
 def settle(ready: ReadyPart, signals: Signals, position: str | None = None) -> Fitting:
     """A fresh part after 1 s of `signals`, in the centre if it fits there."""
-    fitting = Fitting(position or ready.spec.fits[0], ready, CarFacts(), _refuse)
+    fitting = Fitting(position or ready.spec.fits[0], ready, CarFacts(), refuse)
     hold(fitting, signals, 1.0)
     return fitting
 

@@ -12,6 +12,7 @@ from typing import Any
 import tomli_w
 
 from racer.catalog.assembly import ready_part
+from racer.catalog.catalog import Catalog
 from racer.catalog.setup import SetupFile
 from racer.catalog.values import plain
 from racer.files.document import FORMAT, Document
@@ -60,11 +61,21 @@ def save_setup(name: str, car: str, data: dict[str, Any]) -> Path:
     stem = re.sub("[^a-z0-9]+", "-", letters.lower()).strip("-")[:80]
     paths = (home_folder() / "setups" / f"{stem}{f'-{n}' if n > 1 else ''}.toml" for n in count(1))
     path = next(path for path in paths if not path.exists() or _is_ours(path, name, car))
+    write_setup(path, name, car, data)
+    return path
+
+
+def write_setup(path: Path, name: str, car: str, data: dict[str, Any]) -> None:
+    """Save at `path`."""
     with saving(path) as draft:
         draft.write_text(
             tomli_w.dumps({"format": FORMAT, "name": name, "car": car, **data}), encoding="utf-8"
         )
-    return path
+
+
+def car_name(catalog: Catalog, car: str) -> str:
+    """A car, as a setup names it."""
+    return car.lower() if car.lower() in catalog.cars else str(Path(car).resolve())
 
 
 def _is_ours(path: Path, name: str, car: str) -> bool:

@@ -1,10 +1,15 @@
 """The flags and the output that commands share."""
 
 import json
+import os
+import shlex
+import subprocess
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from functools import reduce
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import click
 
@@ -12,12 +17,19 @@ from racer.catalog.catalog import Catalog
 from racer.files.errors import printable
 from racer.files.faults import Fault
 
+Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
+
 FILE = click.Path(path_type=Path)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 plugins_option = click.option(
     "--plugins", multiple=True, type=FILE, metavar="DIR", help="Also load a plugin, or a folder of plugins."
 )
+
+
+def together(*options: Decorator) -> Decorator:
+    """Several options as one."""
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
 def plugins_muted() -> AbstractContextManager[object]:
@@ -73,3 +85,9 @@ def shown(value: object) -> str:
     if isinstance(value, dict):
         return f"{{{', '.join(f'{key} = {shown(item)}' for key, item in value.items())}}}"
     return "none" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def command_line(*words: str) -> str:
+    """A `racer` command that works as it is printed, however this one was started."""
+    joined = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return f"{os.environ.get('RACER_COMMAND', 'racer')} {joined}"

@@ -3,9 +3,7 @@
 import keyword
 import os
 import re
-import shlex
 import shutil
-import subprocess
 from pathlib import Path
 from string import Template
 
@@ -14,7 +12,7 @@ import click
 from racer import api
 from racer.api import POSITIONS
 from racer.catalog.catalog import defaults
-from racer.cli.common import FILE, json_option, print_json, using_catalog
+from racer.cli.common import FILE, command_line, json_option, print_json, using_catalog
 from racer.files.errors import InputError, printable, quote
 from racer.files.folders import home_folder
 from racer.files.text import check_writable
@@ -51,16 +49,15 @@ def command(name: str, slot: str, parent: Path | None, as_json: bool) -> None:
             raise InputError(f"the part id '{name}' is already taken by {catalog.parts[name].source}")
     files = _write(folder, name, slot)
 
-    racer = os.environ.get("RACER_COMMAND", "racer")
     flags = _flags(name, slot)
     if folder.parent.resolve() != own_folder.resolve():
         flags += ["--plugins", str(folder)]
-    drive = f"{racer} {_joined(['race', '--free', '--level', defaults().test_level, *flags])}"
+    drive = command_line("race", "--free", "--level", defaults().test_level, *flags)
     if as_json:
         print_json({"folder": str(folder), "files": [str(file) for file in files], "command": drive})
         return
     lines = ["Wrote:", *(f"  {file}" for file in files), "", "Drive it. Each save takes effect as you drive:"]
-    for line in (*lines, f"  {drive}", "", "Check it:", f"  {racer} {_joined(['check', str(folder)])}"):
+    for line in (*lines, f"  {drive}", "", "Check it:", f"  {command_line('check', str(folder))}"):
         click.echo(printable(line))
 
 
@@ -95,7 +92,3 @@ def _flags(name: str, slot: str) -> list[str]:
         return []
     car = ["--car", defaults().chassis_car] if slot == "chassis" else []
     return [*car, "--fit", f"{_USUAL_POSITIONS[slot]}={name}"]
-
-
-def _joined(words: list[str]) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -1,16 +1,19 @@
 """`racer probe`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from racer.api import Signals
 from racer.catalog.assembly import check_fits, ready_part
+from racer.catalog.catalog import Catalog
 from racer.catalog.probe import SIGNAL_NAMES, make_signals, outputs, settle, signal_named
 from racer.catalog.setup import position_named, split_flag, typed_value
 from racer.cli.common import FILE, json_option, plugins_option, print_json, print_table, shown, using_catalog
 from racer.files.errors import InputError
 from racer.files.sheets import parse_typed_number, read_sheet
+from racer.vehicle.build import ReadyPart
 
 MAX_ROWS = 20_000
 
@@ -42,16 +45,8 @@ def command(
 ) -> None:
     """Print a fresh part's output after 1 s of the given signals."""
     with using_catalog(plugins) as catalog:
-        spec = catalog.part(part)
-        if position is not None:
-            position = position_named(position)
-            check_fits(spec, position)
-        changes = (split_flag("--set", text, "PARAM=VALUE") for text in sets)
-        ready = ready_part(
-            spec, preset, {name.rpartition(".")[2]: typed_value(value) for name, value in changes}
-        )
-        pairs = (split_flag("--at", text, "SIGNAL=VALUE") for text in at)
-        fixed = {signal_named(name): parse_typed_number(value) for name, value in pairs}
+        ready, position = probed_part(catalog, part, preset, sets, position)
+        fixed = held_signals(at)
         cases = [(fixed, make_signals(fixed))]
         if inputs:
             cases = _read_cases(inputs, fixed)
@@ -70,6 +65,26 @@ def command(
         )
     else:
         print_table(("Output", "Value"), ((name, shown(value)) for name, value in results[0].items()))
+
+
+def probed_part(
+    catalog: Catalog, part: str, preset: str | None, sets: Sequence[str], position: str | None
+) -> tuple[ReadyPart, str | None]:
+    """A part as the flags have it, and the position that they name."""
+    spec = catalog.part(part)
+    if position is not None:
+        position = position_named(position)
+        check_fits(spec, position)
+    changes = (split_flag("--set", text, "PARAM=VALUE") for text in sets)
+    return ready_part(
+        spec, preset, {name.rpartition(".")[2]: typed_value(value) for name, value in changes}
+    ), position
+
+
+def held_signals(at: Sequence[str]) -> dict[str, float]:
+    """Those of `--at`."""
+    pairs = (split_flag("--at", text, "SIGNAL=VALUE") for text in at)
+    return {signal_named(name): parse_typed_number(value) for name, value in pairs}
 
 
 def _read_cases(path: Path, fixed: dict[str, float]) -> list[tuple[dict[str, float], Signals]]:

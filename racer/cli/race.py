@@ -9,12 +9,10 @@ from time import perf_counter
 import click
 
 from racer.catalog.catalog import defaults
-from racer.catalog.saved_setups import setup_path
-from racer.catalog.setup import SetupFile, flags_setup
+from racer.cli.car_flags import car_options, chosen_car
 from racer.cli.common import FILE, json_option, plugins_option, print_json, using_catalog, warn
 from racer.cli.showing import check_showing, has_display, showing, showing_options
 from racer.cli.standings import print_standings, report
-from racer.files.document import Document
 from racer.files.errors import InputError, printable
 from racer.race.assists import presets
 from racer.race.plan import MAX_OPPONENTS, RacePlan
@@ -35,13 +33,8 @@ FREE_HEADLESS_S = 60.0
 
 
 @click.command("race")
-@click.option("--car", metavar="ID|FILE", help="The player's car.")
+@car_options
 @click.option("--level", metavar="ID|FILE", help="Where to race.")
-@click.option(
-    "--fit", "fits", multiple=True, metavar="POSITION=PART[:PRESET]", help="Swap a part of the car."
-)
-@click.option("--set", "sets", multiple=True, metavar="POSITION.PARAM=VALUE", help="Or car.KEY=VALUE.")
-@click.option("--setup", metavar="NAME|FILE", help="Apply a setup, before --fit and --set.")
 @click.option("--opponents", type=click.IntRange(0, MAX_OPPONENTS), help="How many AI cars there are.")
 @click.option("--rival", "rivals", multiple=True, metavar="ID|FILE|all", help="A car for opponents, in turn.")
 @click.option("--skill", type=click.Choice(list(SKILLS), case_sensitive=False), help="Of the opponents.")
@@ -106,21 +99,17 @@ def command(
         click.echo("racer: there is no display, so this race runs headless.", err=True)
         headless = True
     with using_catalog(plugins) as catalog, ExitStack() as files:
-        setups = [Document.read(setup_path(setup, car if car in catalog.cars else None))] if setup else []
-        if car is None and setups:
-            car = setups[0].parse(SetupFile).car
-            with setups[0].at("car"):
-                catalog.car_path(car or defaults().car)
+        car, setups = chosen_car(catalog, car, setup, fits, sets)
         track = catalog.level(level or defaults().level)
         free = free or track.route is None
         kind = "split" if second_car else "free" if free else "trial" if trial else "race"
         plan = RacePlan(
             catalog,
             track,
-            car or defaults().car,
+            car,
             FREE_DRIVE if free else Rules(laps or track.file.laps, jokers=not trial),
             (0 if free or trial else defaults().opponents) if opponents is None else opponents,
-            [*setups, flags_setup(fits, sets)],
+            setups,
             seed,
             [name for rival in rivals for name in (catalog.cars if rival.lower() == "all" else [rival])],
             skill=skill or defaults().skill,

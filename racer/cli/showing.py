@@ -1,14 +1,13 @@
 """The flags about pictures, which `race` and `replay` share."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from racer.catalog.setup import split_flag
-from racer.cli.common import FILE
+from racer.cli.common import FILE, together
 from racer.files.errors import InputError, quote
 from racer.files.text import check_writable
 
@@ -28,11 +27,7 @@ _OPTIONS = (
 )
 
 
-def showing_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add them to a command."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+showing_options = together(*_OPTIONS)
 
 
 def check_showing(size: str | None, screenshot: Path | None) -> tuple[int, int] | None:

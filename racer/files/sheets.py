@@ -3,11 +3,12 @@
 import csv
 import math
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from racer.files.errors import InputError, quote
-from racer.files.text import read_text
+from racer.files.text import MAX_FILE_BYTES, read_text
 
 _DELIMITERS = "\t;|,"
 _SWITCHES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "on": 1.0, "off": 0.0}
@@ -51,9 +52,12 @@ def parse_typed_number(text: str) -> float:
     return parse_number(text)
 
 
-def read_sheet(path: Path) -> Sheet:
-    """Read a file of numbers. It may have a title, a header, comments and blank rows."""
-    records = _records(path)
+def read_sheet(path: Path, only: Collection[str] = (), most_bytes: int = MAX_FILE_BYTES) -> Sheet:
+    """Read a file of numbers. It may have a title, a header, comments and blank rows.
+
+    If its header names any of `only`, the other columns are not looked at.
+    """
+    records = _records(path, only, most_bytes)
     first = next((i for i in range(len(records)) if _starts_data(records[i : i + 2])), None)
     if first is None:
         raise InputError("found no row of numbers", path)
@@ -67,7 +71,7 @@ def read_sheet(path: Path) -> Sheet:
         if len(cells) > width:
             raise InputError(f"expected {width} values, found {len(cells)}", path, line)
         cells += [""] * (width - len(cells))
-    header = [re.sub(r"[\s-]+", "_", name.lstrip("# ").lower()) for name in names]
+    header = [_column_name(name) for name in names]
     kept = [column for column in range(width) if any(_is_number(cells[column]) for _, cells in body)]
     commas = [cells[column] for _, cells in body for column in kept if "," in cells[column]]
     parse = parse_typed_number if all(map(_GROUPED.fullmatch, commas)) else parse_number
@@ -85,6 +89,10 @@ def read_sheet(path: Path) -> Sheet:
     return Sheet([header[c] for c in kept if header], notes, header_line, rows, [line for line, _ in body])
 
 
+def _column_name(cell: str) -> str:
+    return re.sub(r"[\s-]+", "_", cell.strip().lstrip("# ").lower())
+
+
 def _is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell.replace("−", "-"))) or cell.lower() in _SWITCHES
 
@@ -97,9 +105,9 @@ def _starts_data(records: list[tuple[int, list[str]]]) -> bool:
     return all(numeric) or (any(numeric) and all(map(any, following)))
 
 
-def _records(path: Path) -> list[tuple[int, list[str]]]:
+def _records(path: Path, only: Collection[str], most_bytes: int) -> list[tuple[int, list[str]]]:
     """Each row that is not blank, with its line, without empty cells at its end."""
-    lines = read_text(path).split("\n")
+    lines = read_text(path, most_bytes).split("\n")
     if lines[0].lower().startswith("sep="):
         lines[0] = ""
     sample = [line for line in lines if line.strip() and line.strip()[0] not in "#;"][-_LINES_SAMPLED:]
@@ -109,9 +117,18 @@ def _records(path: Path) -> list[tuple[int, list[str]]]:
         one_name = sample and re.fullmatch(r"\s*[A-Za-z_.]+\s*", sample[0])
         delimiter = ";" if one_name and all(line.count(",") <= 1 for line in sample) else ","
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    records = []
+    records: list[tuple[int, list[str]]] = []
+    kept: list[int] = []
     try:
         for row in reader:
+            if (
+                only
+                and not kept
+                and (kept := [n for n, cell in enumerate(row) if _column_name(cell) in only])
+            ):
+                records.clear()
+            if kept:
+                row = [row[column] for column in kept if column < len(row)]
             cells = [cell.strip() for cell in row]
             while cells and not cells[-1]:
                 cells.pop()

@@ -12,17 +12,17 @@ from racer.files.errors import InputError
 MAX_FILE_BYTES = 16_000_000
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
     """The file's text with plain newlines, from UTF-8, UTF-16 with a BOM, or Windows-1252."""
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             raise InputError("this is not a file", path)
         with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
+            raw = file.read(most_bytes + 1)
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", path) from None
-    if len(raw) > MAX_FILE_BYTES:
-        raise InputError(f"the file is over the limit of {MAX_FILE_BYTES // 1_000_000} MB", path)
+    if len(raw) > most_bytes:
+        raise InputError(f"the file is over the limit of {most_bytes // 1_000_000} MB", path)
     wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
         with suppress(UnicodeDecodeError):

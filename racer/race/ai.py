@@ -41,9 +41,13 @@ STANDSTILL = 1.0
 
 
 class AiDriver:
-    """`skill` is the share of its best pace's grip that it uses. `seed` varies it a little."""
+    """`skill` is the share of its best pace's grip that it uses. `seed` varies it a little.
 
-    def __init__(self, skill: float = 1.0, seed: int | str = 0) -> None:
+    Unless it `slides`, it never uses the handbrake.
+    """
+
+    def __init__(self, skill: float = 1.0, seed: int | str = 0, slides: bool = True) -> None:
+        self._slides = slides
         self._random = random = Random(seed)
         self._skill = self._effort = skill * random.uniform(0.99, 1.0)
         self._delay = random.uniform(0.0, 0.15)
@@ -92,7 +96,7 @@ class AiDriver:
             return escape
         shortfall = min(wanted, traffic.limit) - speed if vehicle.speed > -1 else 5.0
         power = LEAST_POWER + (1.0 - LEAST_POWER) * min(1.0, self._effort + FORM)
-        turn = place.lanes.drift[place.index] if traffic.alone and not done else 0.0
+        turn = place.lanes.drift[place.index] if self._slides and traffic.alone and not done else 0.0
         return self._footwork.work(vehicle, shortfall, power, aim.bend, turn, THINK_S)
 
     def _glance(self, racer: Racer, race: "Race", place: Navigator) -> None:

@@ -1,7 +1,7 @@
 """Writes one car's channels as CSV, a row a tick."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -45,3 +45,10 @@ def csv_telemetry(path: Path) -> Iterator[CsvSink]:
             interrupt = error
     if interrupt:
         raise interrupt
+
+
+def write_table(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
+    """Save rows that share their keys as CSV."""
+    with saving(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
+        for cells in (rows[0], *(row.values() for row in rows)):
+            csv.writer(file).writerow([_as_text(cell) if isinstance(cell, str) else cell for cell in cells])

@@ -9,7 +9,7 @@ from typing import Any
 
 from racer.api import Value
 from racer.catalog.assembly import assemble
-from racer.catalog.saved_setups import differences, save_setup
+from racer.catalog.saved_setups import car_name, differences, save_setup
 from racer.catalog.setup import CAR_KEYS
 from racer.catalog.stamps import Stamps, stamp_files
 from racer.catalog.values import plain
@@ -68,8 +68,7 @@ class Workbench:
     @property
     def car_name(self) -> str:
         """The car, as a setup names it."""
-        car = self._plan.car
-        return car.lower() if car.lower() in self._plan.catalog.cars else str(Path(car).resolve())
+        return car_name(self._plan.catalog, self._plan.car)
 
     def title(self, side: Side) -> str:
         """A few words for a side's setup."""

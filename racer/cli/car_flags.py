@@ -1,0 +1,30 @@
+"""The flags that choose and change the car, which `race` and `lab` share."""
+
+from collections.abc import Sequence
+
+import click
+
+from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.saved_setups import setup_path
+from racer.catalog.setup import SetupFile, flags_setup
+from racer.cli.common import together
+from racer.files.document import Document
+
+car_options = together(
+    click.option("--car", metavar="ID|FILE", help="The car."),
+    click.option("--fit", "fits", multiple=True, metavar="POSITION=PART[:PRESET]", help="Swap a part of it."),
+    click.option("--set", "sets", multiple=True, metavar="POSITION.PARAM=VALUE", help="Or car.KEY=VALUE."),
+    click.option("--setup", metavar="NAME|FILE", help="Apply a setup, before --fit and --set."),
+)
+
+
+def chosen_car(
+    catalog: Catalog, car: str | None, setup: str | None, fits: Sequence[str], sets: Sequence[str]
+) -> tuple[str, list[Document]]:
+    """The car, which a setup may name, and what is laid over it."""
+    setups = [Document.read(setup_path(setup, car if car in catalog.cars else None))] if setup else []
+    if car is None and setups:
+        car = setups[0].parse(SetupFile).car
+        with setups[0].at("car"):
+            catalog.car_path(car or defaults().car)
+    return car or defaults().car, [*setups, flags_setup(fits, sets)]

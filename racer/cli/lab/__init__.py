@@ -1,0 +1,23 @@
+"""`racer lab`. Each of its commands is one file."""
+
+import click
+
+from racer.cli.lab import compare, dyno, map, run, sweep, tune
+from racer.files.errors import match_name
+
+
+class _Lab(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        return super().resolve_command(ctx, [match_name("lab command", args[0], self.commands), *args[1:]])
+
+
+command = _Lab(
+    "lab",
+    [each.command for each in (run, compare, sweep, tune, dyno, map)],
+    help="Measure what a part does, compare setups, and search for a better one.",
+)

@@ -1,0 +1,130 @@
+"""`racer lab compare`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from racer.cli.common import print_json, print_table, warn
+from racer.cli.lab.flags import (
+    MANOEUVRE_HELP,
+    jobs_option,
+    output_options,
+    seeds_option,
+    trial_of,
+    trial_options,
+    using_subject,
+)
+from racer.cli.lab.report import progress, say_written, spread_json, spread_words, trial_json
+from racer.files.errors import InputError
+from racer.lab.bench import MANOEUVRES
+from racer.lab.comparison import Comparison, compare, seeds_from
+from racer.lab.logged_laps import compare_logs
+from racer.lab.spread import Spread
+from racer.lab.workers import Workers
+
+MOST_COLUMNS = 8
+LAP_SEEDS = 5
+"""A lap's driver varies, so one lap each would compare luck."""
+
+
+@click.command("compare", epilog=MANOEUVRE_HELP)
+@click.argument("what", nargs=-1, required=True, metavar="MANOEUVRE VARIANT... | FILE...")
+@trial_options
+@seeds_option
+@click.option(
+    "--lap", "laps", type=int, multiple=True, metavar="N", help="Of each file, in turn. By default, its best."
+)
+@jobs_option
+@output_options
+def command(
+    what: tuple[str, ...],
+    seeds: int | None,
+    laps: tuple[int, ...],
+    jobs: int | None,
+    plot: Path | None,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Put parts or setups side by side, or laps from telemetry files or replays.
+
+    A variant is `stock`, a part, a car, a setup, POSITION=PART[:PRESET] or POSITION.PARAM=VALUE. Join several
+    with +. One variant alone is compared with the car as it is.
+
+    \b
+    racer lab compare power-exit wrc_active open split_shaft --surface gravel --plot exit.png
+    racer lab compare monday.csv tuesday.csv --plot laps.png
+    """
+    if max(len(what) - 1, len(laps)) > MOST_COLUMNS:
+        raise InputError(f"up to {MOST_COLUMNS} can be compared; for more, use `racer lab sweep`")
+    about: dict[str, Any] = {}
+    if what[0].lower() not in MANOEUVRES and (Path(what[0]).suffix or Path(what[0]).is_file()):
+        if seeds or any(value not in (None, ()) for value in flags.values()):
+            raise InputError(
+                "files are compared as they are; of the flags, only --lap, --plot and --json apply"
+            )
+        comparison = compare_logs([Path(name).expanduser() for name in what], laps)
+    else:
+        with using_subject(flags) as subject:
+            base = trial_of(what[0], subject, flags)
+            if len(what) < 2 or laps:
+                raise InputError("name what to compare, such as `open split_shaft`; --lap is only for files")
+            subjects = [subject] * (len(what) == 2) + [subject.variant(text) for text in what[1:]]
+            trials = [trial_of(what[0], each, flags) for each in subjects]
+            chosen = seeds_from(base.conditions.seed, seeds or (LAP_SEEDS if base.name == "lap" else 1))
+            runs = len(trials) * len(chosen)
+            with (
+                progress(lambda done: (done / runs, f"{done} of {runs} runs")) as advance,
+                Workers(jobs or (1 if len(chosen) == 1 else None), advance) as workers,
+            ):
+                comparison = compare(trials, chosen, workers)
+        about = trial_json(base) | {"seeds": chosen}
+    warn(dict.fromkeys(fault for column in comparison.columns for fault in column.faults))
+    if plot:
+        from racer.lab.plots import plot_comparison
+
+        plot_comparison(plot, comparison)
+    if as_json:
+        print_json(
+            {"units": {m.name: m.unit for m in comparison.metrics}} | about | {"runs": _as_json(comparison)}
+        )
+        return
+    _print(comparison)
+    say_written(plot)
+
+
+def _as_json(comparison: Comparison) -> list[dict[str, Any]]:
+    found = []
+    for column in comparison.columns:
+        spreads = {metric.name: Spread.of(column.values(metric)) for metric in comparison.metrics}
+        found.append(
+            {
+                "label": column.label,
+                "metrics": {name: spread.mean if spread else None for name, spread in spreads.items()},
+                "spread": {name: spread_json(spread) for name, spread in spreads.items()},
+                "change": {m.name: spread_json(comparison.change(column, m)) for m in comparison.metrics},
+                "faults": [asdict(fault) for fault in column.faults],
+            }
+        )
+    return found
+
+
+def _print(comparison: Comparison) -> None:
+    (first, *others), rows = comparison.columns, []
+    for metric in comparison.metrics:
+        row = [f"{metric.label}, {metric.unit}".rstrip(", ")]
+        for column in comparison.columns:
+            spread, change = Spread.of(column.values(metric)), comparison.change(column, metric)
+            row.append(spread_words(spread._replace(margin=None) if spread else None))
+            if column is not first:
+                row.append(spread_words(change, signed=True) + (" *" if change and change.clear else "  "))
+        rows.append(row)
+    labels = [f">{c.label}{' (failed)' * bool(c.faults)}" for c in comparison.columns]
+    print_table(
+        ("", labels[0], *(heading for label in labels[1:] for heading in (label, ">change  "))),
+        rows,
+        comparison.title,
+    )
+    if others and len(first.runs) > 1:
+        click.echo(f"Means of {len(first.runs)} seeds. Changes are seed by seed, ± 95%. * is more than luck.")

@@ -1,0 +1,68 @@
+"""`racer lab dyno`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from racer.cli.car_flags import car_options
+from racer.cli.common import print_json, print_table
+from racer.cli.lab.flags import output_options, using_subject
+from racer.cli.lab.report import say_written
+from racer.files.errors import InputError, quote
+from racer.files.sheets import parse_number
+from racer.lab.dyno import pulls
+
+MOST_PEDALS, MOST_VARIANTS = 11, 8
+ROWS_APART = 4
+
+
+def _pedals(text: str) -> list[float]:
+    problem = f"expected up to {MOST_PEDALS} positions from 0 to 1, such as 0.25,0.5,1, not {quote(text)}"
+    try:
+        pedals = list(dict.fromkeys(map(parse_number, text.split(";" if ";" in text else ","))))
+    except InputError:
+        pedals = []
+    if not 0 < len(pedals) <= MOST_PEDALS or not all(0 <= pedal <= 1 for pedal in pedals):
+        raise InputError(problem, key="--pedals")
+    return pedals
+
+
+@click.command("dyno")
+@click.argument("variants", nargs=-1, metavar="[VARIANT]...")
+@car_options
+@click.option("--pedals", default="0.25,0.5,0.75,1", show_default=True, help="The positions to hold.")
+@output_options
+def command(variants: tuple[str, ...], pedals: str, plot: Path | None, as_json: bool, **flags: Any) -> None:
+    """Settled torque against revs, at several pedal positions. Variants are as for `compare`.
+
+    \b
+    racer lab dyno airflow linear airflow:aggressive --plot maps.png
+    """
+    positions = _pedals(pedals)
+    if len(variants) > MOST_VARIANTS:
+        raise InputError(f"up to {MOST_VARIANTS} can be overlaid")
+    with using_subject(flags) as subject:
+        subjects = [subject.variant(text) for text in dict.fromkeys(variants)] or [subject]
+        found = [pulls(each, "tarmac", positions) for each in subjects]
+        title = f"Dyno: {subject.build('tarmac').name}"
+    every = [pull for own in found for pull in own]
+    if plot:
+        from racer.lab.plots import plot_dyno
+
+        plot_dyno(plot, title, every)
+    if as_json:
+        print_json({"pulls": [asdict(pull) | {"power_kw": pull.power_kw} for pull in every]})
+        return
+    for own in found:
+        top = max(own, key=lambda pull: pull.pedal)
+        nm, kw = (max(zip(values, top.rpm, strict=True)) for values in (top.torque_nm, top.power_kw))
+        heading = f"{top.label}: Nm by pedal. Most: {nm[0]:.0f} Nm at {nm[1]:.0f} rpm"
+        heading += f", {kw[0]:.0f} kW at {kw[1]:.0f}"
+        rows = (
+            [f"{top.rpm[n]:.0f}", *(f"{pull.torque_nm[n]:.0f}" for pull in own)]
+            for n in range(0, len(top.rpm), ROWS_APART)
+        )
+        print_table((">rpm", *(f">{100 * pull.pedal:g}%" for pull in own)), rows, heading)
+    say_written(plot)

@@ -1,0 +1,88 @@
+"""The flags that the lab's commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from racer.cli.car_flags import car_options, chosen_car
+from racer.cli.common import FILE, json_option, plugins_muted, plugins_option, together, warn
+from racer.files.errors import InputError
+from racer.files.text import check_writable
+from racer.lab.bench import MANOEUVRES, Trial
+from racer.lab.conditions import DRIVERS, Conditions
+from racer.lab.extra import need
+from racer.lab.subject import Subject, catalog_of
+from racer.race.assists import presets
+
+PLOT_KINDS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+MANOEUVRE_HELP = "\b\nManoeuvres:\n" + "\n".join(
+    f"  {name:15} {each.description}" for name, each in MANOEUVRES.items()
+)
+
+
+def _checked_plot(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    if path:
+        need("matplotlib", "--plot")
+        if path.suffix.lower() not in PLOT_KINDS:
+            raise InputError(f"a plot's name must end in one of {', '.join(PLOT_KINDS)}", path)
+        check_writable(path)
+    return path
+
+
+output_options = together(
+    click.option(
+        "--plot", type=FILE, metavar="F.png", callback=_checked_plot, help="Draw it. SVG and PDF work too."
+    ),
+    plugins_option,
+    json_option,
+)
+trial_options = together(
+    car_options,
+    click.option("--surface", metavar="NAME", help="By default tarmac, or for a lap the level's own."),
+    click.option("--speed", "--speed-kmh", "speed_kmh", type=float, metavar="KMH", help="At the start."),
+    click.option("--pedal", type=float, metavar="-1..1", help="Throttle, or below 0 the brake."),
+    click.option(
+        "--steer", "--steer-deg", "steer_deg", type=float, metavar="DEG", help="Of the road wheels."
+    ),
+    click.option("--radius", "--radius-m", "radius_m", type=float, metavar="M", help="Of the circle."),
+    click.option("--low-surface", metavar="NAME", help="Under the left wheels."),
+    click.option("--assists", metavar="|".join(presets()), help="By default the test driver has none."),
+    click.option("--level", metavar="ID|FILE", help="For a lap."),
+    click.option("--driver", metavar="|".join(DRIVERS), help="For a lap. By default, rally."),
+    click.option(
+        "--seed", type=click.IntRange(0, 10**9), help="0 is exact. Others vary the grip, speed and driver."
+    ),
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 256), help="Processes. By default, one for each core."
+)
+seeds_option = click.option(
+    "--seeds", type=click.IntRange(1, 200), help="Run on this many, and give the spread."
+)
+metric_option = click.option("--metric", metavar="NAME", help="By default, the manoeuvre's first.")
+
+
+@contextmanager
+def using_subject(flags: dict[str, Any]) -> Iterator[Subject]:
+    """The car that the flags ask for. Meanwhile, what plugins print stays out of the output."""
+    with plugins_muted():
+        catalog_of.cache_clear()
+        plugins = tuple(path.resolve() for path in flags["plugins"])
+        catalog = catalog_of(plugins, False)
+        warn(catalog.faults)
+        car, setups = chosen_car(catalog, flags["car"], flags["setup"], flags["fits"], flags["sets"])
+        changes = [*filter(None, [flags["setup"]]), *flags["fits"], *flags["sets"]]
+        yield Subject(car, tuple(setups), " + ".join(changes) or "stock", plugins)
+
+
+def trial_of(name: str, subject: Subject, flags: dict[str, Any]) -> Trial:
+    """A manoeuvre, under the conditions that the flags give."""
+    try:
+        return Trial.of(name, subject, {key: flags[key] for key in Conditions.model_fields})
+    except InputError as error:
+        if error.file is None and error.key in Conditions.model_fields:
+            raise InputError(error.problem, key=f"--{error.key.replace('_', '-')}") from None
+        raise

@@ -1,0 +1,145 @@
+"""`racer lab sweep`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from racer.cli.common import FILE, print_json, print_table, shown, warn
+from racer.cli.lab.flags import (
+    MANOEUVRE_HELP,
+    jobs_option,
+    metric_option,
+    output_options,
+    seeds_option,
+    trial_of,
+    trial_options,
+    using_subject,
+)
+from racer.cli.lab.report import INTERRUPTED, progress, say_written, spread_json, spread_words, trial_json
+from racer.files.errors import InputError, printable
+from racer.files.text import check_writable
+from racer.lab.comparison import seeds_from
+from racer.lab.knobs import knobs_named
+from racer.lab.manoeuvre import Metric
+from racer.lab.sweep import Sweep
+from racer.lab.workers import Workers
+from racer.race.telemetry import write_table
+
+
+@click.command("sweep", epilog=MANOEUVRE_HELP)
+@click.argument("manoeuvre")
+@click.argument("names", nargs=-1, required=True, metavar="PARAM [PARAM]")
+@trial_options
+@click.option("--steps", type=click.IntRange(2, 200), default=9, show_default=True, help="Across each range.")
+@metric_option
+@seeds_option
+@click.option("--csv", "table", type=FILE, metavar="F.csv", help="Write every metric at every point.")
+@jobs_option
+@output_options
+def command(
+    manoeuvre: str,
+    names: tuple[str, ...],
+    steps: int,
+    metric: str | None,
+    seeds: int | None,
+    table: Path | None,
+    jobs: int | None,
+    plot: Path | None,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Drive a manoeuvre at each step of one or two parameters. Ctrl+C keeps what is done.
+
+    A parameter is POSITION.PARAM or car.KEY, over its declared range. Add =LOW:HIGH for less, or =A,B,C.
+
+    \b
+    racer lab sweep power-exit center.min_lock --surface gravel --plot lock.png
+    racer lab sweep braking car.brake_bias=0.5:0.9 center.preload_nm=0,250,500
+    """
+    if table:
+        check_writable(table)
+    with using_subject(flags) as subject:
+        trial = trial_of(manoeuvre, subject, flags)
+        wanted, knobs = (
+            trial.manoeuvre.metric(metric),
+            [knob for name in names for knob in knobs_named(trial.build(), name)],
+        )
+        if not 1 <= len({knob.name for knob in knobs}) == len(knobs) <= 2:
+            listed = ", ".join(knob.name for knob in knobs) or "nothing"
+            raise InputError(f"a sweep takes one or two different parameters, and this names {listed}")
+        sweep = Sweep(trial, knobs, steps, seeds_from(trial.conditions.seed, seeds or 1))
+        runs, complete = len(sweep.points) * len(sweep.seeds), True
+        try:
+            with (
+                progress(lambda done: (done / runs, f"{done} of {runs} runs")) as advance,
+                Workers(jobs, advance) as workers,
+            ):
+                sweep.run(workers)
+        except KeyboardInterrupt:
+            complete = False
+            click.echo(
+                f"racer: interrupted, with {len(sweep.done())} of {len(sweep.points)} points done.", err=True
+            )
+    warn(sweep.faults)
+    points = [_point_json(sweep, point) for point in sweep.done()]
+    if table and points:
+        write_table(table, [point["values"] | point["metrics"] for point in points])
+    if plot and points:
+        from racer.lab.plots import plot_sweep
+
+        plot_sweep(plot, sweep, wanted)
+    if as_json:
+        best = None if (point := sweep.best(wanted)) is None else _point_json(sweep, point)
+        about = {
+            "seeds": sweep.seeds,
+            "metric": wanted.name,
+            "complete": complete,
+            "best": best,
+            "points": points,
+        }
+        print_json(trial_json(trial) | about | {"faults": [asdict(fault) for fault in sweep.faults]})
+    elif points:
+        _print(sweep, wanted)
+        say_written(table, plot)
+    if not complete:
+        click.get_current_context().exit(INTERRUPTED)
+
+
+def _point_json(sweep: Sweep, point: int) -> dict[str, Any]:
+    spreads = {metric.name: sweep.spread(point, metric) for metric in sweep.trial.manoeuvre.metrics}
+    return {
+        "values": {knob.name: value for knob, value in zip(sweep.knobs, sweep.points[point], strict=True)},
+        "metrics": {name: spread.mean if spread else None for name, spread in spreads.items()},
+        "spread": {name: spread_json(spread) for name, spread in spreads.items()},
+    }
+
+
+def _print(sweep: Sweep, metric: Metric) -> None:
+    if len(sweep.knobs) == 1:
+        metrics = sweep.trial.manoeuvre.metrics
+        headings = [sweep.knobs[0].name, *(f">{each.name}" for each in metrics)]
+        rows = [
+            [shown(sweep.points[p][0]), *(spread_words(sweep.spread(p, each)) for each in metrics)]
+            for p in sweep.done()
+        ]
+        print_table(headings, rows, sweep.trial.title)
+    else:
+        (across, down), (first, second) = sweep.axes, sweep.knobs
+        spreads = [
+            [sweep.spread(x * len(down) + y, metric) for x in range(len(across))] for y in range(len(down))
+        ]
+        rows = [
+            [shown(value), *(spread_words(s._replace(margin=None) if s else None) for s in row)]
+            for value, row in zip(down, spreads, strict=True)
+        ]
+        title = f"{sweep.trial.title}. {metric.name}, with {first.name} across"
+        print_table([second.name, *(f">{shown(value)}" for value in across)], rows, title)
+    if (best := sweep.best(metric)) is not None:
+        flags = " ".join(
+            f"--set {k.name}={shown(v)}" for k, v in zip(sweep.knobs, sweep.points[best], strict=True)
+        )
+        click.echo(
+            printable(f"Best {metric.name} here: {spread_words(sweep.spread(best, metric))}, with {flags}")
+        )

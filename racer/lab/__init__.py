@@ -1,0 +1,1 @@
+"""A test bench on the game's own simulation: manoeuvres, comparisons, sweeps, a search, and plots."""

@@ -1,0 +1,45 @@
+"""How a manoeuvre is to be driven."""
+
+from random import Random
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from racer.files.schema import Schema, Text, Whole
+from racer.race.assists import presets
+from racer.track.surfaces import SurfaceName, one_of
+
+DRIVERS = ("tidy", "rally", "sliding")
+GRIP_SPREAD, SPEED_SPREAD = 0.02, 0.03
+"""Any seed but 0 moves the tyres' grip and the entry speed by up to these shares."""
+
+
+class Conditions(Schema):
+    """Each manoeuvre takes some of these, and has its own defaults for them."""
+
+    surface: SurfaceName | None = None
+    seed: Whole = 0
+    speed_kmh: Annotated[float, Field(ge=10, le=250)] | None = None
+    pedal: Annotated[float, Field(ge=-1, le=1)] | None = None
+    """Throttle, or below 0 the brake."""
+    steer_deg: Annotated[float, Field(ge=0.05, le=35)] | None = None
+    radius_m: Annotated[float, Field(ge=8, le=200)] | None = None
+    low_surface: SurfaceName | None = None
+    assists: Annotated[str, AfterValidator(lambda name: one_of("assists", name, list(presets())))] | None = (
+        None
+    )
+    level: Text | None = None
+    driver: Annotated[str, AfterValidator(lambda name: one_of("driver", name, list(DRIVERS)))] | None = None
+
+    def _luck(self, about: str, spread: float) -> float:
+        return 1 + Random(f"{self.seed} {about}").uniform(-spread, spread) if self.seed else 1.0
+
+    @property
+    def grip(self) -> float:
+        """This seed's share of the tyres' grip."""
+        return self._luck("grip", GRIP_SPREAD)
+
+    @property
+    def speed(self) -> float:
+        """This seed's entry speed, in m/s."""
+        return (self.speed_kmh or 0.0) / 3.6 * self._luck("speed", SPEED_SPREAD)

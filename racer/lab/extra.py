@@ -1,0 +1,19 @@
+"""The libraries that only the lab needs."""
+
+import os
+import sys
+from importlib.util import find_spec
+
+from racer.files.errors import InputError
+
+
+def need(library: str, what_for: str) -> None:
+    """Refuse, before any work is done, if a library of the `lab` extra is missing."""
+    if find_spec(library) is None:
+        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+        checkout = f"{'python' if os.name == 'nt' else 'python3'} tools/run.py lab"
+        raise InputError(
+            f"{what_for} needs {library}, from Difflock's lab extra. Install it with"
+            f" `{python} -m pip install matplotlib optuna`,"
+            f" or in a checkout use `{checkout}`, which does that itself"
+        )

@@ -1,0 +1,235 @@
+"""The lab's pictures. Only this file uses matplotlib, and it opens no window."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from math import inf, nan
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from racer.files.errors import printable
+from racer.files.text import saving
+from racer.lab.comparison import Comparison
+from racer.lab.dyno import Pull
+from racer.lab.manoeuvre import Metric
+from racer.lab.part_map import PartMap
+from racer.lab.sweep import Sweep
+from racer.lab.trace import LOCKS, Trace, lock_channel
+
+if TYPE_CHECKING:
+    from racer.lab.search import Search
+
+COLORS = ("#1f6fd6", "#f08a12", "#1a9a62", "#c8324b", "#8a4fd8", "#56606e", "#14a8c0", "#a8860a")
+_DASHES: tuple[Any, ...] = ("-", "--", ":", "-.")
+_STYLE = {
+    "font.size": 10, "axes.grid": True, "grid.color": "#e4e7ec", "axes.spines.top": False,
+    "axes.spines.right": False, "axes.edgecolor": "#9aa3b0", "axes.titlelocation": "left",
+    "axes.titlesize": 11, "axes.titleweight": "bold", "lines.linewidth": 1.5, "legend.frameon": False,
+    "axes.formatter.useoffset": False,
+    # A dollar sign in a user's label is not mathematics.
+    "text.parse_math": False,
+}  # fmt: skip
+
+
+@contextmanager
+def _figure(path: Path, title: str, size: tuple[float, float]) -> Iterator[Figure]:
+    style: Any = _STYLE
+    with matplotlib.rc_context(style), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(size, dpi=100, layout="constrained")
+        figure.suptitle(printable(title)[:140], x=0.01, ha="left", fontsize=14, fontweight="bold")
+        yield figure
+        with saving(path) as draft:
+            figure.savefig(draft, format=path.suffix.lower().lstrip("."))
+
+
+def _color(number: int) -> str:
+    return COLORS[number % len(COLORS)]
+
+
+def _legend(figure: Figure, labels: Sequence[str]) -> None:
+    lines = [Line2D([], [], color=_color(number), linewidth=3) for number in range(len(labels))]
+    figure.legend(
+        lines,
+        [printable(label)[:60] for label in labels],
+        loc="outside lower center",
+        ncols=min(4, len(labels)),
+    )
+
+
+def _named(metric: Metric) -> str:
+    return f"{metric.label}, {metric.unit}" if metric.unit else metric.label
+
+
+def _rows(trace: Trace, lock: str) -> dict[str, Any]:
+    return {
+        "Speed, km/h": 3.6 * trace["ground_speed" if "ground_speed" in trace else "speed"],
+        "Yaw rate, °/s": np.degrees(trace["yaw_rate"]) if "yaw_rate" in trace else None,
+        "Slip angle, °": np.degrees(trace["slip_angle"]) if "slip_angle" in trace else None,
+        f"{lock}, %": 100 * trace[lock] if lock in trace else None,
+    }
+
+
+def plot_comparison(path: Path, comparison: Comparison) -> None:
+    """The paths, and against distance the speed, yaw rate, slip, lock and time gained, of the first seed."""
+    columns = comparison.columns
+    lock = lock_channel([column.trace for column in columns]) or LOCKS[0]
+    with _figure(path, comparison.title, (12, 7.2)) as figure:
+        titles = [*_rows(columns[0].trace, lock), *["Time gained on the first, s"] * (len(columns) > 1)]
+        grid = figure.add_gridspec(len(titles), 2, width_ratios=(2, 3))
+        plan = figure.add_subplot(grid[:, 0], title="Path, m")
+        plan.set_aspect("equal", adjustable="datalim")
+        charts: list[Axes] = []
+        for row, title in enumerate(titles):
+            charts.append(figure.add_subplot(grid[row, 1], title=title, sharex=charts[0] if charts else None))
+            charts[-1].tick_params(labelbottom=row == len(titles) - 1)
+        charts[-1].set_xlabel("Distance, m")
+        for number, column in enumerate(columns):
+            trace, color = column.trace, _color(number)
+            # The first is drawn wider, since others often lie right on it.
+            width = (1.0 if trace["time"][-1] > 20 else 1.5) * (1.0 if number else 1.6)
+            plan.plot(trace["x"], trace["y"], color=color, linewidth=width)
+            plan.plot(trace["x"][-1], trace["y"][-1], "o", color=color)
+            for chart, values in zip(charts, _rows(trace, lock).values(), strict=False):
+                if values is not None:
+                    chart.plot(trace["distance"], values, color=color, linewidth=width)
+            if len(columns) > 1:
+                charts[-1].plot(*trace.gain_over(columns[0].trace), color=color)
+        for chart in charts:
+            # Rounding noise in a channel that is really 0 must not fill a chart.
+            if np.ptp(chart.get_ylim()) < 0.02:
+                chart.set_ylim(np.mean(chart.get_ylim()) + np.array([-0.01, 0.01]))
+        _legend(figure, [column.label for column in columns])
+
+
+def plot_sweep(path: Path, sweep: Sweep, metric: Metric) -> None:
+    """Over one knob, each metric as a curve with its 95% band. Over two, `metric` as a heat map."""
+    if len(sweep.knobs) > 1:
+        _plot_grid(path, sweep, metric)
+        return
+    shown = [
+        metric,
+        *(
+            m
+            for m in sweep.trial.manoeuvre.metrics
+            if m != metric and any(sweep.spread(p, m) for p in sweep.done())
+        ),
+    ][:6]
+    knob, values = sweep.knobs[0], sweep.axes[0]
+    numeric = all(isinstance(value, int | float) and not isinstance(value, bool) for value in values)
+    order = np.argsort(values) if numeric else np.arange(len(values))
+    xs = [values[point] if numeric else str(values[point]) for point in order]
+    with _figure(path, sweep.trial.title, (12, 6.4 if len(shown) > 3 else 4)) as figure:
+        for number, each in enumerate(shown):
+            chart = figure.add_subplot(
+                1 + (len(shown) > 3),
+                min(3, len(shown)),
+                number + 1,
+                title=_named(each)[:44],
+                xlabel=knob.name,
+            )
+            spreads = [sweep.spread(int(point), each) for point in order]
+            means = np.array([spread.mean if spread else nan for spread in spreads])
+            margins = np.array([(spread.margin or 0.0) if spread else nan for spread in spreads])
+            chart.plot(xs, means, "o-", color=_color(number > 0), markersize=4)
+            chart.fill_between(
+                xs, means - margins, means + margins, color=_color(number > 0), alpha=0.15, linewidth=0
+            )
+            if numeric and min(values) <= knob.now <= max(values):
+                chart.axvline(knob.now, color=COLORS[5], linestyle=":", linewidth=1)
+
+
+def _plot_grid(path: Path, sweep: Sweep, metric: Metric) -> None:
+    spreads = (sweep.spread(point, metric) for point in range(len(sweep.points)))
+    means = (
+        np.array([spread.mean if spread else nan for spread in spreads])
+        .reshape([len(a) for a in sweep.axes])
+        .T
+    )
+    with _figure(path, sweep.trial.title, (9, 6.4)) as figure:
+        chart = figure.add_subplot(
+            title=_named(metric), xlabel=sweep.knobs[0].name, ylabel=sweep.knobs[1].name
+        )
+        image = chart.imshow(
+            means, "viridis_r" if metric.better == "less" else "viridis", origin="lower", aspect="auto"
+        )
+        chart.grid(False)
+        for axis, values in zip((chart.xaxis, chart.yaxis), sweep.axes, strict=True):
+            ticks = range(0, len(values), 1 + len(values) // 13)
+            axis.set_ticks(
+                ticks, [f"{values[n]:.3g}" if isinstance(values[n], float) else str(values[n]) for n in ticks]
+            )
+        if (best := sweep.best(metric)) is not None:
+            chart.plot(
+                *divmod(best, len(sweep.axes[1])), "*", color="white", markeredgecolor="black", markersize=18
+            )
+        figure.colorbar(image)
+
+
+def plot_search(path: Path, search: "Search") -> None:
+    """Each candidate's figure on the search's own seeds, and the best so far."""
+    scores = np.array([candidate.score for candidate in search.tried])
+    with _figure(path, search.trial.title, (10, 5)) as figure:
+        chart = figure.add_subplot(
+            title=f"{_named(search.metric)}, on the seeds of the search", xlabel="Candidate"
+        )
+        numbers = np.arange(1, len(scores) + 1)
+        chart.plot(numbers, search.sign * scores, ".", color=COLORS[0], alpha=0.5)
+        chart.step(
+            numbers, search.sign * np.minimum.accumulate(scores), color=COLORS[1], where="post", linewidth=2
+        )
+        if len(known := scores[scores < inf]) > 1 and (
+            span := max(np.quantile(known, 0.9), known[0]) - known.min()
+        ):
+            chart.set_ylim(*sorted(search.sign * (known.min() + span * np.array([-0.05, 1.1]))))
+
+
+def plot_dyno(path: Path, title: str, pulls: Sequence[Pull]) -> None:
+    """Torque and power against revs: a colour for each map, and a dash for each pedal."""
+    labels, pedals = (
+        list(dict.fromkeys(pull.label for pull in pulls)),
+        sorted({p.pedal for p in pulls}, reverse=True),
+    )
+    with _figure(path, title, (12, 5.4)) as figure:
+        torque, power = (
+            figure.add_subplot(1, 2, n, title=t, xlabel="rpm")
+            for n, t in ((1, "Torque, Nm"), (2, "Power, kW"))
+        )
+        for pull in pulls:
+            number, dash = labels.index(pull.label), _DASHES[pedals.index(pull.pedal) % len(_DASHES)]
+            for chart, values in ((torque, pull.torque_nm), (power, pull.power_kw)):
+                # Maps often agree at full pedal, so the first is drawn widest.
+                chart.plot(
+                    pull.rpm, values, dash, color=_color(number), linewidth=max(1.2, 2.6 - 0.9 * number)
+                )
+        lines = [
+            Line2D([], [], color=COLORS[5], linestyle=_DASHES[n % len(_DASHES)]) for n in range(len(pedals))
+        ]
+        power.legend(lines, [f"{100 * pedal:g}% pedal" for pedal in pedals], loc="upper left")
+        _legend(figure, labels)
+
+
+def plot_maps(path: Path, title: str, maps: Sequence[PartMap]) -> None:
+    """Heat maps side by side, on one scale."""
+    every = np.array([each.values for each in maps])
+    low, high = (0.0, 1.0) if maps[0].output == "lock" else (float(every.min()), float(every.max()))
+    with _figure(path, title, (2 + 4.6 * len(maps), 5.2)) as figure:
+        charts = [figure.add_subplot(1, len(maps), number + 1) for number in range(len(maps))]
+        for chart, each in zip(charts, maps, strict=True):
+            chart.set(title=printable(each.label), xlabel=each.x.name, ylabel=each.y.name)
+            chart.grid(False)
+            mesh = chart.pcolormesh(
+                each.x.values, each.y.values, each.values, vmin=low, vmax=high, shading="gouraud"
+            )
+            if np.ptp(each.values) > 0.02 * (high - low):
+                lines = chart.contour(
+                    each.x.values, each.y.values, each.values, 5, colors="white", linewidths=0.7
+                )
+                chart.clabel(lines, fontsize=8)
+        figure.colorbar(mesh, ax=charts, label=maps[0].output)

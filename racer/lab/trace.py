@@ -1,0 +1,80 @@
+"""Columns of channels against time, from a manoeuvre or from a file."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from racer.api import Frame
+from racer.track.spline import Floats
+
+LOCKS = ("center.lock", "rear.lock", "front.lock", "chassis.lock")
+PLOTTED = (
+    "time",
+    "distance",
+    "x",
+    "y",
+    "speed",
+    "ground_speed",
+    "yaw_rate",
+    "slip_angle",
+    "throttle",
+    "brake",
+    *LOCKS,
+)
+
+
+@dataclass(frozen=True)
+class Trace:
+    """`time` and `distance` count from its start."""
+
+    columns: Mapping[str, Floats]
+
+    @classmethod
+    def of(cls, frames: Sequence[Frame], names: Iterable[str] = PLOTTED) -> "Trace":
+        """Those of `names` that the frames have."""
+        return cls({name: np.array([frame[name] for frame in frames]) for name in names if name in frames[0]})
+
+    def __getitem__(self, name: str) -> Floats:
+        return self.columns[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.columns
+
+    def when(self, name: str, value: float) -> float | None:
+        """The time at which a channel first rose to `value`, between rows, or None if it never did."""
+        return first_time(self["time"], self[name], value)
+
+    def at(self, name: str, time: float | None) -> float | None:
+        """A channel at a time."""
+        return None if time is None else float(np.interp(time, self["time"], self[name]))
+
+    def timetable(self) -> tuple[Floats, Floats]:
+        """Each distance that was further than any before, and when it was reached."""
+        furthest = np.maximum.accumulate(self["distance"])
+        fresh = np.append(True, np.diff(furthest) > 0)
+        return furthest[fresh], self["time"][fresh]
+
+    def gain_over(self, other: "Trace") -> tuple[Floats, Floats]:
+        """Distances that both reached, and the seconds by which this one was ahead at each."""
+        own, theirs = self.timetable(), other.timetable()
+        distances = np.linspace(max(own[0][0], theirs[0][0]), min(own[0][-1], theirs[0][-1]), 600)
+        return distances, np.interp(distances, *theirs) - np.interp(distances, *own)
+
+
+def first_time(times: Floats, values: Floats, value: float) -> float | None:
+    """When `values` first rose to `value`."""
+    reached = np.flatnonzero(values >= value)
+    if not len(reached):
+        return None
+    after = int(reached[0])
+    return (
+        float(np.interp(value, values[after - 1 : after + 1], times[after - 1 : after + 1]))
+        if after
+        else float(times[0])
+    )
+
+
+def lock_channel(traces: Sequence[Trace]) -> str | None:
+    """The lock to compare them by: the centre's, unless none of them ever locks a centre."""
+    return next((name for name in LOCKS if any(name in t and t[name].any() for t in traces)), None)

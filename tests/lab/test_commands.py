@@ -1,0 +1,308 @@
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+import tomllib
+
+import pygame
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from racer.lab.spread import Spread, student_t
+from racer.testing import manoeuvre
+
+from scenes import cli, cli_json, refused, ring, write_level, write_plugin
+
+
+def is_picture(path):
+    return pygame.image.load(path).width >= 600
+
+
+def test_run_prints_metrics_and_writes_a_plot_and_telemetry(tmp_path):
+    files = ("--plot", tmp_path / "a.PNG", "--telemetry", tmp_path / "a.csv")
+    report = cli_json("lab", "run", "Split_Mu", "--surface=GRAVEL", "--fit", "center=spool", *files)
+    assert report["metrics"] == manoeuvre("split-mu", surface="gravel", fit=["center=spool"]).metrics
+    assert report["units"]["distance_m"] == "m" and is_picture(tmp_path / "a.PNG")
+    with (tmp_path / "a.csv").open(newline="") as file:
+        assert float(list(csv.DictReader(file))[-1]["distance"]) == approx(
+            report["metrics"]["distance_m"], abs=0.01
+        )
+
+
+def test_compare_takes_parts_settings_cars_and_setups(tmp_path):
+    (setup := tmp_path / "$heavy$ + wet.toml").write_text("format = 1\nbody.mass_kg = 2000")
+    variants = ("stock", "open", "center=open + center.split=0.9", "classic", setup)
+    runs = cli_json("lab", "compare", "launch", *variants, "--plot", tmp_path / "a.png")["runs"]
+    assert [run["label"] for run in runs] == list(map(str, variants)) and is_picture(tmp_path / "a.png")
+    assert [round(run["metrics"]["front_torque_pct"]) for run in runs[1:4]] == [50, 90, 0]
+    times = [run["metrics"]["time_100_m_s"] for run in runs]
+    assert runs[4]["change"]["time_100_m_s"]["mean"] == approx(times[4] - times[0]) and times[4] > times[0]
+
+
+def test_many_processes_give_the_figures_of_one_and_keep_json_clean(tmp_path):
+    plugin = write_plugin(
+        tmp_path, body="signals.speed or print('noise'); return DiffCommand(lock=0, capacity_nm=9)"
+    )
+    flags = ["lab", "compare", "launch", "mine", "--seeds=3", "--plugins", str(plugin)]
+    apart = subprocess.run(
+        [sys.executable, "-m", "racer", *flags, "--jobs=2", "--json"], capture_output=True, text=True
+    )
+    assert json.loads(apart.stdout) == cli_json(*flags, "--jobs=1") and "noise" in apart.stderr
+
+
+@pytest.fixture
+def logs(tmp_path):
+    """Three laps by the stock car, and three on worse tyres."""
+    write_level(tmp_path, "oval", route=ring(25, width_m=14))
+    race = ("race", "--headless", "--level", tmp_path / "levels" / "oval.toml", "--opponents=0")
+    return [
+        cli_json(
+            *race,
+            "--telemetry",
+            tmp_path / f"{name}.csv",
+            "--record",
+            tmp_path / f"{name}.replay",
+            f"--set=car.tyres={tyres}",
+        )["results"][0]["laps"]
+        for name, tyres in (("a", "rally"), ("b", "road"))
+    ]
+
+
+def lap_times(*arguments):
+    return [run["metrics"]["lap_time_s"] for run in cli_json("lab", "compare", *arguments)["runs"]]
+
+
+def test_compare_finds_the_laps_of_telemetry_files_and_replays(tmp_path, logs):
+    a, b = tmp_path / "a.csv", tmp_path / "b.csv"
+    assert lap_times(a, b, "--plot", tmp_path / "a.png") == approx(list(map(min, logs)), abs=1e-3)
+    assert lap_times(a, "--lap=1", "--lap=3") == approx(logs[0][::2], abs=1e-3)
+    assert lap_times(a, tmp_path / "b.replay") == approx(list(map(min, logs)), abs=1e-3)
+    assert "there is no lap 4" in refused("lab", "compare", a, b, "--lap=1", "--lap=4")
+
+    # As a spreadsheet in Germany saves it again.
+    text = a.read_text().replace(",", ";").replace(".", ",").replace("center,lock", "center.lock")
+    a.write_bytes(("\ufeffMy laps\n\n" + text).replace("\n", "\r\n").encode())
+    assert lap_times(a, b) == approx(list(map(min, logs)), abs=1e-3)
+
+
+def test_time_gained_ends_at_the_difference_in_lap_time(tmp_path, logs):
+    from racer.lab.logged_laps import compare_logs
+
+    quick, slow = compare_logs([tmp_path / "a.csv", tmp_path / "b.csv"], [2, 2]).columns
+    _, gained = slow.trace.gain_over(quick.trace)
+    assert (gained[0], gained[-1]) == approx((0, logs[0][1] - logs[1][1]), abs=0.015)
+
+
+def test_laps_of_different_levels_are_refused(tmp_path, logs):
+    write_level(tmp_path, length=60)
+    cli(
+        "race",
+        "--headless",
+        "--level",
+        tmp_path / "levels" / "sprint.toml",
+        "--telemetry",
+        tmp_path / "c.csv",
+    )
+    assert "are they of one level?" in refused("lab", "compare", tmp_path / "a.csv", tmp_path / "c.csv")
+
+
+def test_a_sweep_over_one_and_over_two(tmp_path):
+    flags = ("lab", "sweep", "launch", "--fit=center=open", "center.split=0.2:0.8", "--steps=3", "--jobs=1")
+    one = cli_json(*flags, "--plot", tmp_path / "a.png", "--csv", tmp_path / "a.csv")
+    assert [point["metrics"]["front_torque_pct"] for point in one["points"]] == approx([20, 50, 80], abs=0.1)
+    assert one["best"] == min(one["points"], key=lambda point: point["metrics"]["time_100_m_s"])
+    assert (tmp_path / "a.csv").read_text().startswith("center.split,time_100_m_s,")
+    two = cli(*flags, "car.tyres=road,rally", "--plot", tmp_path / "b.png").stdout
+    assert (
+        "--set car.tyres=rally" in two and is_picture(tmp_path / "a.png") and is_picture(tmp_path / "b.png")
+    )
+
+
+def test_tune_mends_a_poor_setup_proves_it_on_fresh_seeds_and_the_game_loads_it(tmp_path):
+    poor = ("--fit=center=open", "--set=car.brake_bias=0.3")
+    report = cli_json(
+        "lab",
+        "tune",
+        "braking",
+        *poor,
+        "--vary=brakes",
+        "--trials=16",
+        "--jobs=1",
+        "--name=Stops",
+        "--plot",
+        tmp_path / "a.png",
+    )
+    fresh = report["fresh"]
+    assert report["values"]["car.brake_bias"] > 0.7 and not set(fresh["seeds"]) & set(report["search_seeds"])
+    assert fresh["gain"]["mean"] > fresh["gain"]["margin"] > 0 and fresh["wins"] == 10
+    again = [
+        cli_json("lab", "run", "braking", "--setup=Stops", f"--seed={seed}")["metrics"]["distance_m"]
+        for seed in fresh["seeds"]
+    ]
+    assert sum(again) / 10 == approx(fresh["after"]["mean"]) and is_picture(tmp_path / "a.png")
+    assert cli_json("race", "--headless", "--at=0", "--setup", report["setup"])["faults"] == []
+
+
+def test_tune_claims_and_saves_nothing_where_there_is_nothing_to_gain(home):
+    result = cli("lab", "tune", "braking", "--vary=center.handbrake_release", "--trials=2", "--jobs=1")
+    assert "nothing was saved" in result.stdout and not home.exists()
+
+
+def test_tune_turns_the_points_of_a_curve_and_drops_setups_that_fail(tmp_path):
+    more = "[parts.mine.params.map]\ndefault = [[0, 0], [1, 0]]\nmin = 0\nmax = 900"
+    body = "m = self.params.map; assert m(0) < 600; return DiffCommand(lock=0, capacity_nm=m(signals.brake))"
+    flags = (
+        "--plugins",
+        write_plugin(tmp_path, body=body, more=more),
+        "--fit=center=mine",
+        "--set=car.brake_bias=0.4",
+    )
+    report = cli_json(
+        "lab", "tune", "braking", *flags, "--vary=center", "--trials=8", "--jobs=1", "-o", tmp_path / "s.toml"
+    )
+    (x0, y0), (x1, y1) = tomllib.loads((tmp_path / "s.toml").read_text())["parts"]["center"]["params"]["map"]
+    assert (x0, x1) == (0, 1) and y0 < 600 and y0 + y1 > 100 and report["faults"][0]["part"] == "mine"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends SIGINT to a process group")
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("sweep", "braking", "car.brake_bias", "--steps=200", "--seeds=5"),
+        ("tune", "braking", "--vary=brakes", "--set=car.brake_bias=0.2"),
+    ],
+)
+def test_ctrl_c_keeps_what_there_is(tmp_path, command):
+    """The part notes each run that it starts, so the test knows when there is something to keep."""
+    note = f"def reset(self):\n        open({str(tmp_path / 'runs')!r}, 'a').write('.')"
+    plugin = write_plugin(tmp_path, body=f"return DiffCommand(lock=0, capacity_nm=0)\n\n    {note}")
+    words = [
+        sys.executable,
+        "-m",
+        "racer",
+        "lab",
+        *command,
+        "--plugins",
+        plugin,
+        "--fit=center=mine",
+        "--jobs=2",
+        "--json",
+    ]
+    with subprocess.Popen(
+        words,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as lab:
+        while lab.poll() is None and not (
+            (tmp_path / "runs").exists() and (tmp_path / "runs").stat().st_size > 90
+        ):
+            time.sleep(0.05)
+        os.killpg(lab.pid, signal.SIGINT)
+        out, err = lab.communicate(timeout=120)
+    report = json.loads(out)
+    assert lab.returncode == 130 and not report["complete"] and "Traceback" not in err
+    assert (
+        0 < len(report["points"]) < 200
+        if command[0] == "sweep"
+        else report["fresh"]["gain"]["mean"] > 0 and report["setup"]
+    )
+
+
+def test_the_dyno_follows_the_maps_formulas(tmp_path):
+    flat = (
+        "--set=engine.torque_nm=[[0, 400], [9000, 400]]",
+        "--pedals=0,0.5,1",
+        "--plot",
+        tmp_path / "a.png",
+    )
+    pulls = {
+        (p["label"], p["pedal"]): p for p in cli_json("lab", "dyno", "linear", "airflow", *flat)["pulls"]
+    }
+    revs, closed = pulls["linear", 0]["rpm"], pulls["linear", 0]["torque_nm"]
+    demands = [min(1, 0.5 / (rpm / 7500) ** 1.1) for rpm in revs]
+    assert pulls["linear", 0.5]["torque_nm"] == approx([(shut + 400) / 2 for shut in closed])
+    assert pulls["airflow", 0.5]["torque_nm"] == approx(
+        [shut + d * (400 - shut) for shut, d in zip(closed, demands, strict=True)]
+    )
+    assert pulls["airflow", 1]["power_kw"][-1] == approx(400 * 785.398 / 1000) and is_picture(
+        tmp_path / "a.png"
+    )
+
+
+def test_the_map_gives_the_worked_values(tmp_path):
+    report = cli_json(
+        "lab", "map", "wrc_active", "spool", "--at=speed_kmh=60", "--steps=3", "--plot", tmp_path / "a.png"
+    )
+    assert report["maps"][0]["values"] == [
+        approx(row) for row in ([0.615, 1, 0.615], [0, 0.3, 0], [0.615, 1, 0.615])
+    ]
+    ramp = cli_json(
+        "lab",
+        "map",
+        "rx_lsd",
+        "-x",
+        "input_torque=-100:100",
+        "-y",
+        "speed",
+        "--steps=2",
+        "--output=capacity_nm",
+    )
+    assert ramp["maps"][0]["values"][0] == approx([25, 60]) and is_picture(tmp_path / "a.png")
+
+
+@pytest.mark.parametrize(
+    ("library", "command"), [("matplotlib", ("run", "launch", "--plot=a.png")), ("optuna", ("tune",))]
+)
+def test_without_the_extra_it_says_what_to_install(monkeypatch, library, command):
+    monkeypatch.setitem(sys.modules, library, None)
+    message = refused("lab", *command)
+    assert f"needs {library}" in message and "pip install matplotlib optuna" in message
+    assert cli_json("lab", "compare", "braking", "open")["runs"][1]["metrics"]["distance_m"] > 20
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("run lanch", "did you mean 'launch'"),
+        ("run launch --radius 20", "--radius-m: launch does not take it"),
+        ("run skidpad --radius nan", "finite"),
+        ("run braking --speed 900", "10 to 250"),
+        ("run launch --surface gravle", "gravel"),
+        ("run launch --plot a.txt", ".png"),
+        ("compare launch opne", "did you mean 'open'"),
+        ("compare launch", "name what to compare"),
+        ("compare a.csv b.csv", "cannot read it"),
+        ("sweep launch center", "one or two"),
+        ("sweep launch center.min_lock=0:2", "within 0:1"),
+        ("sweep launch center.min_lock=0.5,7", "outside the range"),
+        ("sweep launch center.min_lock car.mass_kg --steps 200", "over the limit"),
+        ("tune launch --metric front_torque_pct", "give --goal"),
+        ("tune --car hover --vary gearing", "nothing to turn"),
+        ("dyno --car hover", "no engine"),
+        ("dyno --pedals 50", "from 0 to 1"),
+        ("map open -x pedal -y brake", "the same signal"),
+        ("map open -x gear", "gear=0:10"),
+    ],
+)
+def test_bad_input_names_its_cause(command, cause):
+    assert cause in refused("lab", *command.split())
+
+
+def test_students_t_against_the_printed_table():
+    assert [student_t(freedom) for freedom in (4, 5, 9, 29, 199)] == approx(
+        [2.776, 2.571, 2.262, 2.045, 1.972], rel=0.003
+    )
+
+
+@given(st.lists(st.floats(-100, 100), min_size=2, max_size=12), st.floats(0.01, 5))
+def test_a_steady_gain_shows_through_any_shared_luck(luck, gain):
+    change = Spread.between(luck, [value + gain for value in luck])
+    assert change.mean == approx(gain) and change.clear and Spread.between(luck, [None, *luck[1:]]) is None

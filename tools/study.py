@@ -1,0 +1,135 @@
+"""Compares the centres and the throttle maps, and rewrites the tables and plots of docs/findings.md."""
+
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import argparse
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from racer.cli.lab.report import figure, spread_words
+from racer.lab.bench import Trial
+from racer.lab.comparison import compare, seeds_from
+from racer.lab.dyno import pulls
+from racer.lab.plots import plot_comparison, plot_dyno
+from racer.lab.spread import Spread
+from racer.lab.subject import Subject
+from racer.lab.workers import Workers
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+CAR = Subject("wrc", shipped_only=True)
+CENTRES, MAPS = ("stock", "center=open", "center=split_shaft"), ("stock", "linear")
+LEVELS = {"tarmac": "col_des_aigles", "gravel": "pine_hollow"}
+LAP_SEEDS = 20
+
+
+class Row(NamedTuple):
+    """One comparison, shown by one metric, and perhaps plotted."""
+
+    label: str
+    manoeuvre: str
+    conditions: Mapping[str, object]
+    metric: str | None = None
+    plot: str = ""
+
+
+def on_both(
+    label: str, manoeuvre: str, metric: str | None = None, plot: str = "", **conditions: object
+) -> list[Row]:
+    """On tarmac and on gravel. The plot is of gravel."""
+    return [
+        Row(
+            f"{surface.capitalize()}, {label}",
+            manoeuvre,
+            {"level": level, **conditions} if manoeuvre == "lap" else {"surface": surface, **conditions},
+            metric,
+            plot * (surface == "gravel"),
+        )
+        for surface, level in LEVELS.items()
+    ]
+
+
+def turn_in(label: str, speed: float, steer: float, pedal: float, plot: str = "") -> list[Row]:
+    """A step of steering."""
+    return on_both(label, "step-steer", plot=plot, speed_kmh=speed, steer_deg=steer, pedal=pedal)
+
+
+TABLES: dict[str, tuple[Sequence[str], list[Row]]] = {
+    "turn-in": (
+        CENTRES,
+        [
+            *turn_in("30 km/h and 20°, coasting", 30, 20, 0, "lab_turn_in"),
+            *turn_in("70 km/h and 6°, coasting", 70, 6, 0),
+            *turn_in("70 km/h and 6°, half brake", 70, 6, -0.5),
+            *turn_in("45 km/h and 11°, half throttle", 45, 11, 0.5),
+        ],
+    ),
+    "exit": (
+        CENTRES,
+        [
+            *on_both("full throttle", "power-exit", plot="lab_exit"),
+            *on_both("half throttle", "power-exit", pedal=0.5),
+        ],
+    ),
+    "laps": (
+        CENTRES,
+        [
+            *on_both("tidy", "lap", driver="tidy"),
+            *on_both("sliding", "lap", plot="lab_lap", driver="sliding"),
+        ],
+    ),
+    "maps": (
+        MAPS,
+        [
+            *on_both("100 m at full throttle, s", "launch"),
+            *on_both("100 m at half throttle, s", "launch", pedal=0.5),
+            *on_both("wheelspin at half throttle, km/h", "launch", "wheelspin_kmh", pedal=0.5),
+            *on_both("exit at half throttle, s", "power-exit", plot="lab_maps_exit", pedal=0.5),
+            *on_both("tidy lap, s", "lap", driver="tidy"),
+            *on_both("sliding lap, s", "lap", driver="sliding"),
+        ],
+    ),
+}
+
+
+def line(row: Row, variants: Sequence[str], names: Sequence[str], workers: Workers) -> str:
+    """A table's row: the first variant's figure, and how each other differs."""
+    subjects = (replace(CAR.variant(text), label=name) for text, name in zip(variants, names, strict=True))
+    trials = [Trial.of(row.manoeuvre, subject, row.conditions) for subject in subjects]
+    comparison = compare(trials, seeds_from(0, LAP_SEEDS if row.manoeuvre == "lap" else 1), workers)
+    if row.plot:
+        plot_comparison(DOCS / "images" / f"{row.plot}.png", comparison)
+    metric = trials[0].manoeuvre.metric(row.metric)
+    first = Spread.of(comparison.columns[0].values(metric))
+    changes = (
+        spread_words(comparison.change(column, metric), signed=True) for column in comparison.columns[1:]
+    )
+    return f"| {row.label} | {figure(first.mean if first else None)} | {' | '.join(changes)} |"
+
+
+def main() -> None:
+    """Run it all. It takes a few minutes."""
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    page = (DOCS / "findings.md").read_text(encoding="utf-8")
+    with Workers() as workers:
+        for name, (variants, rows) in TABLES.items():
+            names = ["wrc_active", "open", "split_shaft"] if variants is CENTRES else ["airflow", "linear"]
+            head = [f"| | {' | '.join(f'`{each}`' for each in names)} |", "|---" * (len(names) + 1) + "|"]
+            table = "\n".join([*head, *(line(row, variants, names, workers) for row in rows)])
+            print(table, end="\n\n", flush=True)
+            page = re.sub(rf"(<!-- {name} -->\n)(\|.*\n)*", rf"\g<1>{table}\n", page)
+    every = [
+        pull
+        for name in ("airflow", "linear")
+        for pull in pulls(CAR.variant(name), "tarmac", (0.25, 0.5, 1.0))
+    ]
+    plot_dyno(DOCS / "images" / "lab_dyno.png", "Dyno: Kestrel WRC", every)
+    (DOCS / "findings.md").write_text(page, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
