@@ -19,7 +19,7 @@ STEADY_SHARES = (0.05, 0.1, 0.15, 0.2, 0.25)
 """Of the tyres' grip. The gradient is measured at a steady speed at each, since speeding up moves it."""
 STEADY_S, SKIDPAD_S = 5.0, 30.0
 """Each is held this long. Then it asks for more, at a rate of all the grip in this long."""
-OFF_THE_CIRCLE_M = 2.5
+ON_THE_LINE_M, OFF_THE_CIRCLE_M = 0.5, 2.5
 STEP_S, STEP_HELD_S = 0.1, 3.0
 APEX_SHARE, EXIT_TURN, GATE_M = 0.7, radians(60), 60.0
 """An exit begins on this share of the grip, with this much of the turn to go. It is timed over this far."""
@@ -55,14 +55,17 @@ def _skidpad(build: Build, ground: Level, given: Conditions) -> tuple[Rig, Figur
         rig.drive(pedals(rig.pedal_for(sqrt(share * grip * radius)), steer))
         if abs(wide) > OFF_THE_CIRCLE_M and rig.time > STEADY_S:
             break
-    trace = rig.trace("ground_speed", "accel_x", "accel_y", "slip_angle", "steer_angle", "yaw_rate", "speed")
+    trace = rig.trace(
+        "ground_speed", "accel_x", "accel_y", "slip_angle", "steer_angle", "yaw_rate", "speed", "x", "y"
+    )
+    on_line = np.abs(np.hypot(trace["x"], trace["y"] - radius) - radius) < ON_THE_LINE_M
     slip = trace["slip_angle"]
     lateral = (trace["accel_y"] * np.cos(slip) - trace["accel_x"] * np.sin(slip)) / GRAVITY
     held = _steadied(lateral, 1.0)
     limit = int(held.argmax()) + (len(lateral) - len(held)) // 2
     figures: Figures = {
         "lateral_g": float(held.max()),
-        "speed_kmh": 3.6 * float(trace["ground_speed"][limit]),
+        "speed_kmh": 3.6 * float(trace["ground_speed"][on_line].max()),
         "limit_slip_deg": -degrees(slip[limit]),
     }
     if "steer_angle" in trace and rig.time > steps_s:
@@ -186,9 +189,9 @@ SKIDPAD = Manoeuvre(
     {"radius_m": 40.0, "assists": None},
     (
         Metric("lateral_g", "Most cornering held for 1 s", "g", "more"),
-        Metric("speed_kmh", "Speed there", "km/h", "more"),
-        Metric("limit_slip_deg", "Tail out there", "°"),
-        Metric("limit_understeer_deg", "Extra steering there", "°"),
+        Metric("speed_kmh", "Most speed on the line", "km/h", "more"),
+        Metric("limit_slip_deg", "Tail out at the limit", "°"),
+        Metric("limit_understeer_deg", "Extra steering at the limit", "°"),
         Metric("understeer_deg_g", "Understeer gradient", "°/g"),
     ),
 )

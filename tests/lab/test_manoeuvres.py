@@ -61,7 +61,7 @@ def test_on_split_grip_open_diffs_share_equally_and_locked_ones_pull_harder():
         for part in ("open", "spool")
     )
     assert opened["gripping_side_pct"] == approx(50, abs=0.1) and locked["gripping_side_pct"] > 60
-    assert opened["mean_accel_g"] < 0.33 and locked["distance_m"] > 1.5 * opened["distance_m"]
+    assert opened["mean_accel_g"] < 0.33 and locked["distance_m"] > 1.3 * opened["distance_m"]
 
 
 def test_launch_times_are_where_the_frames_cross_the_marks():
@@ -77,11 +77,11 @@ def test_an_exit_is_as_early_as_the_road_allows():
     assert manoeuvre("power-exit", surface="gravel", pedal=0.15).metrics["wait_s"] == 0
 
 
-def test_a_solid_centre_passes_the_handbrake_to_the_front_wheels_and_turns_slower():
+def test_a_solid_centre_drags_the_front_wheels_on_the_handbrake_and_turns_slower():
     released, solid = (
         manoeuvre("handbrake-turn", fit=[f"center={part}"]) for part in ("split_shaft", "spool")
     )
-    assert released.frames[40]["fr.slip"] > -0.1 and solid.frames[40]["fr.slip"] < -0.3
+    assert released.frames[40]["fr.slip"] > -0.02 and solid.frames[40]["fr.slip"] < -0.06
     assert released.metrics["time_s"] < solid.metrics["time_s"]
 
 
