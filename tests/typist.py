@@ -7,8 +7,8 @@ import numpy as np
 import pygame
 
 from racer.api import clamp
-from racer.race.course import LEAD_M, way_through
-from racer.race.pace import plan_pace
+from racer.race.ai.course import LEAD_M, way_through
+from racer.race.ai.pace import plan_pace
 from racer.race.rules import Rules
 from racer.vehicle.vehicle import DT, GRAVITY
 

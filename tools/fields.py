@@ -16,11 +16,11 @@ from statistics import mean
 from racer.api import RaceEvent
 from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog, defaults
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
+from racer.race.ai.skills import SKILLS, skill_of
 from racer.race.race import Race
 from racer.race.racer import Entry
 from racer.race.rules import Rules
-from racer.race.skills import SKILLS, skill_of
 from racer.track.level import Level
 from racer.vehicle.vehicle import TICK_HZ
 

@@ -11,10 +11,10 @@ from racer.files.document import Document
 from racer.files.folders import home_folder
 from racer.files.schema import Name, Schema, Text, Whole
 from racer.files.store import Report, Store
+from racer.race.ai.skills import SKILLS
 from racer.race.plan import MAX_OPPONENTS, RacePlan
 from racer.race.results import Result
 from racer.race.rules import Rules
-from racer.race.skills import SKILLS
 from racer.race.teams import YOU, team_name
 from racer.track.level import Level
 from racer.track.surfaces import one_of

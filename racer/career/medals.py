@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
 from racer.race.race import Race
 from racer.race.racer import Entry
 from racer.race.rules import FREE_DRIVE

@@ -14,13 +14,13 @@ from racer.cli.common import FILE, json_option, plugins_option, print_json, usin
 from racer.cli.showing import check_showing, has_display, showing, showing_options
 from racer.cli.standings import print_standings, report
 from racer.files.errors import InputError, printable
+from racer.race.ai.skills import SKILLS
 from racer.race.assists import presets
 from racer.race.plan import MAX_OPPONENTS, RacePlan
 from racer.race.race import Race
 from racer.race.results import results
 from racer.race.rules import FREE_DRIVE, Rules
 from racer.race.sinks import open_sinks
-from racer.race.skills import SKILLS
 from racer.race.telemetry import csv_telemetry
 from racer.replay.live import Live
 from racer.replay.recorder import Recorder

@@ -10,8 +10,8 @@ from racer.catalog.catalog import defaults
 from racer.files.schema import Lowered, Schema, Text, Whole
 from racer.game.input.bindings import ACTIONS, Bindings
 from racer.game.input.names import KEYS, PAD_CONTROLS
+from racer.race.ai.skills import SKILLS
 from racer.race.assists import presets
-from racer.race.skills import SKILLS
 from racer.track.surfaces import one_of
 
 MOST_OPPONENTS = 11

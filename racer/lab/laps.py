@@ -13,7 +13,7 @@ from racer.lab.conditions import Conditions
 from racer.lab.manoeuvre import Figures, Manoeuvre, Metric, mean_lock
 from racer.lab.sliding_driver import SlidingDriver
 from racer.lab.trace import Trace
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
 from racer.race.race import Race
 from racer.race.racer import Entry
 from racer.race.rules import MARSHAL_TICKS, Rules

@@ -5,11 +5,11 @@ from random import Random
 
 from racer.api import Controls, approach, clamp
 from racer.lab.rig import wrapped
+from racer.race.ai.pace import Pace, plan_pace
+from racer.race.ai.recovery import Recovery
 from racer.race.assists import Assists
-from racer.race.pace import Pace, plan_pace
 from racer.race.race import Race
 from racer.race.racer import Racer
-from racer.race.recovery import Recovery
 from racer.vehicle.vehicle import DT
 
 THINK_TICKS = 4

@@ -7,12 +7,12 @@ from random import Random
 from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog, defaults
 from racer.files.document import Document
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
+from racer.race.ai.skills import skill_of
 from racer.race.driver import Driver
 from racer.race.race import Race
 from racer.race.racer import Entry
 from racer.race.rules import Rules
-from racer.race.skills import skill_of
 from racer.race.teams import FIRST_PLAYER, SECOND_PLAYER, YOU, team_name
 from racer.track.level import Level
 from racer.vehicle.build import Build

@@ -7,7 +7,7 @@ from pytest import approx
 from racer.career.medals import medal_for
 from racer.career.records import Records
 from racer.catalog.catalog import Catalog
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
 
 from scenes import cli, ring, run_out, solo, write_car, write_level, write_plugin
 from window import Game

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import pytest
 
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
+from racer.race.ai.skills import SKILLS
 from racer.race.rules import Rules
-from racer.race.skills import SKILLS
 from racer.vehicle.vehicle import DT
 
 from scenes import build, catalog, level, plain, run_out, shipped_level, solo

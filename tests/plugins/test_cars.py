@@ -5,7 +5,7 @@ import math
 import pytest
 from pytest import approx
 
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
 from racer.race.plan import RacePlan
 from racer.race.rules import Rules
 

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from racer.files.errors import InputError
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
 from racer.race.progress import Progress
 from racer.race.race import Race
 from racer.race.racer import Entry

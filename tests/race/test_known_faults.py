@@ -6,7 +6,7 @@ import pytest
 import shapely
 
 from racer.api import Controls
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
 from racer.race.driver import Script
 from racer.race.race import Race
 from racer.race.racer import Entry

@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 from racer.api import Controls
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
+from racer.race.ai.pace import plan_lanes
+from racer.race.ai.skills import SKILLS
 from racer.race.driver import Script
-from racer.race.pace import plan_lanes
 from racer.race.race import Race
 from racer.race.racer import Entry
 from racer.race.rules import Rules
-from racer.race.skills import SKILLS
 
 from scenes import build, level, run_out, shipped_level, solo
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
 
 from scenes import level, ring, run_out, solo
 

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from racer.api import Controls
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
 from racer.race.driver import Script
 from racer.race.plan import RacePlan
 from racer.race.race import Race

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from racer.api import LOCKED_NM
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
 
 from scenes import Rig, build, fixed_clutch, mean, plain, shipped_level, solo, with_diff
 

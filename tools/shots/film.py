@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from racer.game.screens.race_screen import RaceScreen
-from racer.race.pace import plan_pace
+from racer.race.ai.pace import plan_pace
 from racer.race.plan import RacePlan
 from racer.race.rules import Rules
 from tools.shots.studio import Studio

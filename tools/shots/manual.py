@@ -6,7 +6,7 @@ from dataclasses import replace
 from racer.api import Controls, PartSpec
 from racer.catalog.catalog import defaults
 from racer.game.screens.race_screen import RaceScreen
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
 from racer.race.driver import Script
 from racer.race.racer import Racer
 from tools.shots.studio import FRAME_S, Studio

@@ -7,7 +7,7 @@ import numpy as np
 from racer.catalog.catalog import defaults
 from racer.game.screens.page import Page
 from racer.game.screens.race_screen import RaceScreen
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
 from tools.shots.studio import FRAME_S, Studio
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.

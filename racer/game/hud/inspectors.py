@@ -12,7 +12,7 @@ from racer.catalog.hook_calls import HookCalls
 from racer.game.art.brush import mix
 from racer.game.camera import Camera
 from racer.game.hud.overlays import Overlays
-from racer.race.pace import Pace, plan_pace
+from racer.race.ai.pace import Pace, plan_pace
 from racer.race.progress import ROADSIDE_M, Progress
 from racer.race.race import Race
 from racer.race.racer import Racer

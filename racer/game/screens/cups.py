@@ -21,7 +21,7 @@ from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import MENU_WIDTH, SEEDS
 from racer.game.screens.results import ordinal
 from racer.game.screens.settings_page import assists_item
-from racer.race.skills import SKILLS
+from racer.race.ai.skills import SKILLS
 from racer.race.teams import YOU, dressed
 from racer.track.level import Level
 from racer.track.surfaces import rgb

@@ -15,7 +15,7 @@ from racer.game.input.rumble import Rumble
 from racer.game.input.seat import Seat
 from racer.game.theatre import Theatre
 from racer.game.view import View
-from racer.race.ai import AiDriver
+from racer.race.ai.driver import AiDriver
 from racer.race.workbench import Workbench
 from racer.replay.live import Live
 from racer.replay.recorder import Recorder

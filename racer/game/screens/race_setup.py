@@ -21,9 +21,9 @@ from racer.game.screens.pickers import CarPicker, LevelPicker
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.settings_page import assists_item
 from racer.game.settings import MOST_OPPONENTS
+from racer.race.ai.skills import SKILLS
 from racer.race.plan import RacePlan
 from racer.race.rules import FREE_DRIVE, Rules
-from racer.race.skills import SKILLS
 from racer.race.workbench import is_changed
 from racer.track.level import Level
 

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from racer.race.course import JUMP_SPEED, Course, Line, course_of
+from racer.race.ai.course import JUMP_SPEED, Course, Line, course_of
 from racer.track.level import Level
 from racer.track.road import Road
 from racer.track.spline import Floats, rate, smooth, smoothstep

@@ -4,8 +4,8 @@ from math import floor
 from random import Random
 from typing import TYPE_CHECKING
 
-from racer.race.course import LEAD_M, way_through
-from racer.race.pace import plan_lanes
+from racer.race.ai.course import LEAD_M, way_through
+from racer.race.ai.pace import plan_lanes
 from racer.race.progress import Progress
 from racer.race.racer import Racer
 from racer.track.road import Road

@@ -3,8 +3,8 @@
 from math import atan2, hypot, sin, sqrt, tau
 
 from racer.api import approach, clamp
-from racer.race.navigator import Navigator
-from racer.race.traffic import PASSING_GAP_M, Traffic
+from racer.race.ai.navigator import Navigator
+from racer.race.ai.traffic import PASSING_GAP_M, Traffic
 from racer.vehicle.vehicle import GRAVITY, Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 

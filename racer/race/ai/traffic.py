@@ -3,8 +3,8 @@
 from math import inf, sqrt
 
 from racer.api import clamp
-from racer.race.lookout import Seen
-from racer.race.navigator import Navigator
+from racer.race.ai.lookout import Seen
+from racer.race.ai.navigator import Navigator
 from racer.race.racer import Racer
 from racer.vehicle.vehicle import GRAVITY, Vehicle
 

@@ -5,15 +5,15 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from racer.api import Controls, approach
-from racer.race.aim import MERGE_S, Aim
-from racer.race.footwork import Footwork
-from racer.race.junctions import Junction, give_way, junctions_of
-from racer.race.lookout import look_around
-from racer.race.navigator import Navigator
+from racer.race.ai.aim import MERGE_S, Aim
+from racer.race.ai.footwork import Footwork
+from racer.race.ai.junctions import Junction, give_way, junctions_of
+from racer.race.ai.lookout import look_around
+from racer.race.ai.navigator import Navigator
+from racer.race.ai.recovery import Recovery
+from racer.race.ai.traffic import Traffic, safe_braking
 from racer.race.racer import Racer
-from racer.race.recovery import Recovery
 from racer.race.rules import MARSHAL_TICKS
-from racer.race.traffic import Traffic, safe_braking
 from racer.vehicle.vehicle import DT, GRAVITY
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""The opponents. docs/opponents.md says which file does what."""
