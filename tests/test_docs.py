@@ -12,6 +12,7 @@ import pytest
 from racer import api
 from racer.catalog.hook_calls import HOOK_NAMES
 from racer.cli import COMMANDS
+from racer.lab.bench import MANOEUVRES
 from racer.testing import drive
 
 from scenes import catalog, cli, cli_json
@@ -95,3 +96,12 @@ def test_links_lead_somewhere(path):
             assert anchor in {
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             }
+
+
+def test_the_labs_page_names_every_metric_and_its_example_passes():
+    text, scope = page("lab.md"), {}
+    for manoeuvre in MANOEUVRES.values():
+        row = next(line for line in text.splitlines() if line.startswith(f"| `{manoeuvre.name}` |"))
+        assert row.endswith(f"| {', '.join(f'`{metric.name}`' for metric in manoeuvre.metrics)} |")
+    exec(re.search(r"```python\n(.*?)```", text, re.S)[1], scope)
+    next(test for name, test in scope.items() if name.startswith("test_"))()

@@ -10,7 +10,18 @@ import click
 from racer.files.errors import InputError, match_name, printable
 from racer.files.faults import plugin_line
 
-COMMANDS = ("race", "replay", "list", "show", "probe", "new-plugin", "check", "lab")
+COMMANDS = (
+    "race",
+    "replay",
+    "list",
+    "show",
+    "probe",
+    "new-plugin",
+    "check",
+    "import-track",
+    "generate-track",
+    "lab",
+)
 BAD_INPUT = 2
 INTERRUPTED = 130
 

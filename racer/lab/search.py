@@ -129,7 +129,11 @@ class Search:
             for asked, candidate in zip(asks, candidates, strict=True):
                 self._study.tell(asked, candidate.score)
             each_s = (monotonic() - began) / (len(self.tried) * SEARCH_SEEDS)
-            if deadline and monotonic() + each_s * (1.2 * CLOSING_RUNS + batch * SEARCH_SEEDS) > deadline:
+            if (
+                deadline
+                and monotonic() + each_s * (1.2 * (CLOSING_RUNS + len(self.knobs)) + batch * SEARCH_SEEDS)
+                > deadline
+            ):
                 return
 
     def hold_final(self, workers: Workers) -> None:
@@ -138,6 +142,25 @@ class Search:
         finalists = [Candidate(candidate.values, list(candidate.scores)) for candidate in ranked[:FINALISTS]]
         self._score(finalists, self.final_seeds, workers)
         self._winner = min(finalists, key=lambda candidate: candidate.score, default=None)
+
+    def drop_idle_knobs(self, workers: Workers) -> None:
+        """Put back each knob that changes nothing in the winner's run, since its value is random."""
+        if (winner := self._winner) is None:
+            return
+        moved = [knob for knob in self.knobs if winner.values[knob.name] != knob.now]
+
+        def with_back(knobs: Sequence[Knob]) -> Candidate:
+            return Candidate({**winner.values, **{knob.name: knob.now for knob in knobs}})
+
+        seed = self.search_seeds[:1]
+        singly = [with_back([knob]) for knob in moved]
+        self._score(singly, seed, workers)
+        idle = with_back(
+            [knob for knob, back in zip(moved, singly, strict=True) if back.scores == winner.scores[:1]]
+        )
+        self._score([idle], seed, workers)
+        if idle.scores == winner.scores[:1]:
+            self._winner = Candidate(idle.values, winner.scores)
 
     def verify(self, winner: Candidate, workers: Workers) -> Verdict:
         """Run the start and the winner on the fresh seeds."""

@@ -1,13 +1,16 @@
 """Writes a level's data as TOML that a person can go on editing."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
 from racer.files.document import FORMAT
+from racer.files.folders import home_folder, shipped_folder, toml_files
 from racer.files.text import saving
 
 _SPREAD_PAIR = re.compile(r"\[\n\s+(-?[\d.e+-]+),\n\s+(-?[\d.e+-]+),\n\s*\]")
@@ -23,3 +26,18 @@ def save_level(path: Path, data: Mapping[str, Any]) -> None:
     text = level_text(data)
     with saving(path) as draft:
         draft.write_text(text, encoding="utf-8")
+
+
+def free_level_path(name: str) -> Path:
+    """A file in the user's folder that is not taken. Its name is ASCII, which any system can store."""
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    stem = re.sub("[^a-z0-9]+", "_", letters).strip("_")[:60] or "level"
+    # Windows keeps these names for its devices.
+    stem += "_level" * bool(re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem))
+    taken = {
+        path.stem.lower()
+        for folder in (home_folder() / "levels", shipped_folder("levels"))
+        for path in toml_files(folder)
+    }
+    stems = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+    return home_folder() / "levels" / f"{next(stem for stem in stems if stem not in taken)}.toml"

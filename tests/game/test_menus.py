@@ -71,7 +71,7 @@ def test_a_broken_level_or_car_is_shown_as_such_and_cannot_be_chosen(home):
 def test_the_mouse_steps_values_and_drags_sliders(home):
     game = Game()
     game.app.draw()
-    game.click(game.screen.menu.boxes[7])
+    game.click(game.screen.menu.boxes[8])
     rows = {item.label: game.screen.menu.boxes[n] for n, item in enumerate(game.screen.menu.items)}
     game.click(rows["Assists"], 0.47)
     game.click(rows["Units"], 0.97)
@@ -193,3 +193,29 @@ def test_any_run_of_presses_leaves_a_screen_that_draws(keys):
         game.app.update(0.02)
     game.app.draw()
     assert game.app.done or not isinstance(game.screen, RaceScreen) or game.screen.race.faults == []
+
+
+def test_a_track_is_made_up_saved_once_and_raced(home):
+    game = Game(Catalog())
+    game.choose("Make a track", "Another", "Landscape", "Kind")
+    game.app.draw()
+    made = game.screen.level
+    assert not (home / "levels").exists()
+    game.choose("Race it")
+    game.tap("ESCAPE")
+    game.choose("Race it", "Start")
+    raced = game.screen.race.level
+    assert raced.file == made.file and (raced.file.landscape, raced.route.closed) == ("alpine", False)
+    assert [path.stem for path in (home / "levels").iterdir()] == [raced.id]
+
+
+def test_a_file_that_is_dropped_on_the_window_is_imported(tmp_path):
+    game = Game(Catalog())
+    game.choose("Make a track")
+    for name, text in (("square.csv", "0,0\n300,0\n300,300\n0,300"), ("notes.txt", "hello")):
+        (tmp_path / name).write_text(text)
+        game.post(pygame.DROPFILE, file=str(tmp_path / name))
+        game.app.draw()
+    assert "no row of numbers" in game.app.toasts.words[-1]
+    game.choose("Race it", "Start")
+    assert game.screen.race.level.route.length == pytest.approx(1200, rel=0.02)

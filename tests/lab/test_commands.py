@@ -131,6 +131,7 @@ def test_tune_mends_a_poor_setup_proves_it_on_fresh_seeds_and_the_game_loads_it(
         "braking",
         *poor,
         "--vary=brakes",
+        "--vary=car.handbrake_nm",
         "--trials=16",
         "--jobs=1",
         "--name=Stops",
@@ -139,6 +140,7 @@ def test_tune_mends_a_poor_setup_proves_it_on_fresh_seeds_and_the_game_loads_it(
     )
     fresh = report["fresh"]
     assert report["values"]["car.brake_bias"] > 0.7 and not set(fresh["seeds"]) & set(report["search_seeds"])
+    assert report["values"]["car.handbrake_nm"] == 2000
     assert fresh["gain"]["mean"] > fresh["gain"]["margin"] > 0 and fresh["wins"] == 10
     again = [
         cli_json("lab", "run", "braking", "--setup=Stops", f"--seed={seed}")["metrics"]["distance_m"]

@@ -103,6 +103,9 @@ def screen_pictures(studio: Studio) -> Pictures:
     studio.tap("ESCAPE")
     yield from _together_and_for_points(studio)
 
+    _choose(studio, "Make a track")
+    yield "track_maker", studio.picture()
+    studio.tap("ESCAPE")
     _choose(studio, "Settings")
     studio.tap("DOWN")
     yield "settings", studio.picture()

@@ -151,6 +151,7 @@ def _run(search: "Search", workers: Workers, explore: Callable[[], None]) -> "tu
     try:
         explore()
         search.hold_final(workers)
+        search.drop_idle_knobs(workers)
     except KeyboardInterrupt:
         complete = False
         if search.best:
@@ -192,7 +193,14 @@ def _as_json(search: "Search", best: "Candidate", verdict: "Verdict | None") -> 
 
 def _print(search: "Search", best: "Candidate", verdict: "Verdict | None", saved: Path | None) -> None:
     metric = search.metric
-    rows = ((knob.name, shown(knob.now), shown(best.values[knob.name])) for knob in search.knobs)
+    rows = (
+        (
+            knob.name,
+            shown(knob.now),
+            shown(best.values[knob.name]) if best.values[knob.name] != knob.now else "same",
+        )
+        for knob in search.knobs
+    )
     print_table(
         ("Parameter", ">Was", ">Found"), rows, f"{search.trial.title}. The best of {len(search.tried)} setups"
     )

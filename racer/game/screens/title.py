@@ -14,6 +14,7 @@ from racer.game.screens.page import LEFT, Page
 from racer.game.screens.race_setup import KINDS, RaceSetup, usual_plan
 from racer.game.screens.replay_list import ReplayList
 from racer.game.screens.settings_page import SettingsPage
+from racer.game.screens.track_maker import TrackMaker
 
 MENU_WIDTH = 330
 
@@ -29,7 +30,7 @@ class Title(Page):
         self._demo: Demo | None = None
         self._shade = app.display.picture(paint_shade())
         self._usual = ""
-        self.menu = Menu(self._items, 42)
+        self.menu = Menu(self._items, 39)
 
     def enter(self) -> None:
         self.app.attempt(self._describe_usual)
@@ -62,6 +63,11 @@ class Title(Page):
             mode("trial"),
             mode("split"),
             mode("free"),
+            Item(
+                "Make a track",
+                lambda: app.open(TrackMaker(app)),
+                help="Make one up, import a real one, or draw your own.",
+            ),
             Item("Replays", lambda: app.open(ReplayList(app)), help="Watch the races that you have saved."),
             Item(
                 "Settings",
@@ -107,5 +113,5 @@ class Title(Page):
         )
         panel.text((LEFT + 2, 166), "Top-down rally, with a drivetrain you can see", size=19)
         if self.menu:
-            self.menu.draw(panel, LEFT - 12, 212, MENU_WIDTH)
+            self.menu.draw(panel, LEFT - 12, 202, MENU_WIDTH)
             panel.paragraph((LEFT + 2, 616), self.menu.item.help, 420, Palette.TEXT, 15, 2)

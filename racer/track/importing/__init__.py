@@ -1,0 +1,1 @@
+"""Makes levels from centre lines in CSV, GeoJSON and GPX."""

@@ -1,0 +1,201 @@
+"""From a route in a file to a level, with a list of what was changed on the way."""
+
+from dataclasses import dataclass
+from math import floor, log10
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from racer.files.errors import InputError, printable
+from racer.track.importing import cleaning
+from racer.track.importing.source import Source, projected
+from racer.track.level_file import MAX_COORDINATE_M
+from racer.track.making import laying, lines
+from racer.track.making.easing import close_pairs, crossings, eased
+from racer.track.making.generating import themes
+from racer.track.making.laying import HEIGHT, LEFT, RIGHT
+from racer.track.road import MAX_LENGTH_M
+from racer.track.spline import Floats
+
+TIGHTEST_M = 9.5
+MOST_CUT_M = 3.0
+"""Rounding a corner of a sparse line passes this near to its point."""
+SMOOTHING_M = 3.0
+NARROWEST_M, WIDEST_M, SHORTEST_M = 5.0, 60.0, 100.0
+USUAL = {True: ("stadium", 12.0, 4.0), False: ("alpine", 9.0, 2.5)}
+"""The landscape, the width and the verge of a circuit, and of a stage."""
+PARKLAND = {"stands": 0.3, "woods": 0.55, "conifers": 0.3}
+"""A real circuit is no stadium all the way round."""
+ISLAND_M, MOST_GAP_M = 5.0, 28.0
+MOST_TIGHT_SHARE, LONGEST_MODEL_M = 0.015, 1500.0
+"""If more of it than this bends at under half of `TIGHTEST_M`, it is a model's track."""
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What is not given is worked out."""
+
+    scale: float = 1.0
+    closed: bool | None = None
+    width_m: float | None = None
+    landscape: str | None = None
+    surface: str | None = None
+    reverse: bool = False
+    flat: bool = False
+
+
+def _count(number: int, one: str, many: str = "") -> str:
+    return f"{number} {one if number == 1 else many or one + 's'}"
+
+
+def _nice(scale: float) -> str:
+    """The next 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** floor(log10(scale))
+    return f"{next(digit * power for digit in (1, 2, 5, 10) if digit * power >= scale * 0.999):g}"
+
+
+def _in_metres(source: Source, wishes: Wishes, changes: list[str]) -> Floats:
+    """Rows of x, y, left, right and height. Widths that are not known yet are nan."""
+    places = projected(source.places) if source.geographic else source.places
+    changes += ["Projected it from longitude and latitude to metres"] * source.geographic
+    changes += [f"Scaled it by {wishes.scale:g}"] * (wishes.scale != 1)
+    count, heights = len(places), np.zeros(len(places))
+    if source.heights is not None and not wishes.flat:
+        known = np.flatnonzero((source.heights > -500) & (source.heights < 9000))
+        heights = np.interp(np.arange(count), known, source.heights[known]) if len(known) else heights
+    widths = np.full((count, 2), np.nan) if source.widths is None or wishes.width_m else source.widths
+    rows: Floats = np.column_stack([places, widths, heights]).clip(-1e15, 1e15) * wishes.scale
+    return rows[::-1][:, [0, 1, RIGHT, LEFT, HEIGHT]] if wishes.reverse else rows
+
+
+def _check_size(line: Floats, source: Source, scale: float) -> None:
+    """Before any work that grows with its length."""
+    whole, reach = lines.length(line, False), float(np.abs(line[:, :2] - line[0, :2]).max())
+    if whole > 0.98 * MAX_LENGTH_M or reach > 0.99 * MAX_COORDINATE_M:
+        limits = f"{MAX_LENGTH_M / 1000:g} km of road within {MAX_COORDINATE_M / 1000:g} km of the start"
+        hint = "; if it is not in metres, give --scale, such as 0.001 for millimetres" * (
+            not source.geographic
+        )
+        raise InputError(
+            f"it is {whole / 1000:.6g} km long and reaches {reach / 1000:.6g} km,"
+            f" over the limit of {limits}{hint}"
+        )
+    if whole < 1e-6:
+        raise InputError("all of its points are in one place")
+    width = float(np.median(line[:, LEFT] + line[:, RIGHT]))
+    tight = TIGHTEST_M
+    if not source.geographic and len(line) > 20 and whole < LONGEST_MODEL_M:
+        even = lines.evened(lines.rounded(line, False, MOST_CUT_M), False, whole / 1000)
+        steadied = np.column_stack(
+            [lines.smoothed(column, 2 * lines.STEP_M, False) for column in even[:, :2].T]
+        )
+        tight = float(np.quantile(lines.radii(steadied, False), MOST_TIGHT_SHARE))
+    if whole < SHORTEST_M or width < 0.7 * NARROWEST_M or tight < TIGHTEST_M / 2:
+        wanted = scale * max(
+            8 * SHORTEST_M / whole, 2 * NARROWEST_M / width if width > 0 else 1, 1.5 * TIGHTEST_M / tight
+        )
+        facts = (
+            f"{whole:.3g} m long"
+            + f", {width:.2g} m wide" * (width >= 0)
+            + f", with bends of {tight:.2g} m" * (tight < TIGHTEST_M)
+        )
+        raise InputError(f"it is too small for a car: {facts}; try --scale {_nice(wanted)}")
+
+
+def _cleaned(rows: Floats, source: Source, wishes: Wishes, changes: list[str]) -> tuple[Floats, bool]:
+    distinct = cleaning.without_repeats(rows)
+    line = cleaning.without_strays(distinct)
+    # A model's track would lose its shape with its repeats, so it is measured with them.
+    _check_size(
+        rows if (len(distinct) < len(rows) / 1.5 and not source.geographic) or len(line) < 2 else line,
+        source,
+        wishes.scale,
+    )
+    if repeats := len(rows) - len(distinct):
+        changes.append(f"Dropped {_count(repeats, 'point')} within {cleaning.SAME_M:g} m of the one before")
+    if strays := len(distinct) - len(line):
+        changes.append(f"Dropped {_count(strays, 'stray point')}")
+    closed = source.closed if wishes.closed is None else wishes.closed
+    if closed is not False and (lap := cleaning.first_lap(line)) is not None and len(lap) > 2:
+        rest = lines.length(line, False) - lines.length(lap, True)
+        changes.append(f"Kept its first lap, and left out the {rest:.0f} m that retrace it")
+        line, closed = lap, True
+    if closed is None:
+        closed, gap = cleaning.is_loop(line), float(np.hypot(*(line[-1, :2] - line[0, :2])))
+        changes.append(f"Its ends are {gap:.0f} m apart, so it is a {'circuit' if closed else 'stage'}")
+    while closed and len(line) > 1 and np.hypot(*(line[-1, :2] - line[0, :2])) < cleaning.SAME_M:
+        line = line[:-1]
+    if closed and len(line) < 3:
+        raise InputError("a circuit needs 3 different points")
+    return line, closed
+
+
+def _drivable(line: Floats, closed: bool, verge_m: float, changes: list[str]) -> Floats:
+    apart = float(np.median(np.hypot(*lines.legs(line, closed).T)))
+    even = lines.evened(lines.rounded(line, closed, MOST_CUT_M), closed)
+    even[:, :2] = np.column_stack([lines.smoothed(column, SMOOTHING_M, closed) for column in even[:, :2].T])
+    even = lines.evened(even, closed)
+    changes += [f"Rounded the corners between its points, which were about {apart:.0f} m apart"] * (apart > 8)
+    gap = min(MOST_GAP_M, float(np.median(even[:, LEFT] + even[:, RIGHT])) + 2 * verge_m + ISLAND_M)
+    moved = eased(even, closed, TIGHTEST_M, gap)
+    shifts = np.hypot(*(moved[:, :2] - even[:, :2]).T)
+    if tight := lines.stretches(lines.radii(even, closed) < 0.9 * TIGHTEST_M):
+        changes.append(f"Eased {_count(tight, 'corner')} to a radius of about {TIGHTEST_M:g} m")
+    beside = np.zeros(len(even), bool)
+    beside[close_pairs(even, closed, gap - 1, 150.0)[0]] = True
+    if parted := lines.stretches(beside & (shifts > 0.5)):
+        changes.append(
+            f"Moved the road away from itself in {_count(parted, 'place')}, to fit a barrier between"
+        )
+    changes += [f"No part of it moved more than {shifts.max():.1f} m for that"] * bool(tight or parted)
+    if met := lines.stretches(np.bincount(crossings(moved, closed)[0], None, len(moved)) > 0):
+        changes.append(
+            f"It meets itself in {_count(met, 'place')}, on the level and with the barriers left open"
+        )
+    return lines.evened(moved, closed)
+
+
+def _widened(line: Floats, closed: bool, changes: list[str]) -> Floats:
+    fitted = line.copy()
+    fitted[:, LEFT:HEIGHT] = line[:, LEFT:HEIGHT].clip(NARROWEST_M / 2, WIDEST_M / 2)
+    if odd := lines.stretches(np.abs(fitted - line).max(axis=1) > 0.1):
+        changes.append(f"Held its width to {NARROWEST_M:g} to {WIDEST_M:g} m, in {_count(odd, 'place')}")
+    narrow = laying.narrowed(fitted, closed)
+    if folded := lines.stretches((fitted - narrow)[:, LEFT:HEIGHT].max(axis=1) > 0.5):
+        changes.append(
+            f"Narrowed the road in {_count(folded, 'place')}, where its inside edge would fold or jump"
+        )
+    return narrow
+
+
+def import_route(source: Source, path: Path, wishes: Wishes) -> tuple[dict[str, Any], list[str]]:
+    """A level's data, and what was done to the route."""
+    changes = list(source.notes)
+    try:
+        line, closed = _cleaned(_in_metres(source, wishes, changes), source, wishes, changes)
+    except InputError as error:
+        raise InputError(error.problem, path) from None
+    usual_landscape, usual_width, verge = USUAL[closed]
+    if np.isnan(line[0, LEFT]):
+        line[:, LEFT:HEIGHT] = (width := wishes.width_m or usual_width) / 2
+        changes.append(f"Made it {width:g} m wide")
+    line[:, :2] -= line[0, :2]
+    line = laying.graded(_widened(_drivable(line, closed, verge, changes), closed, changes), closed)
+    if (climb := float(np.ptp(line[:, HEIGHT]))) > 0.005:
+        changes.append(
+            f"Smoothed its heights, which span {climb:.0f} m, to slopes of {laying.STEEPEST:.0%} at the most"
+        )
+    landscape = wishes.landscape or usual_landscape
+    surface = wishes.surface or themes()[landscape].surfaces[0]
+    changes.append(f"Laid it in {surface}, with {landscape} scenery and barriers")
+    route = laying.route_table(line, closed, laying.point_distances(line, closed))
+    data = {
+        "name": source.name,
+        "description": f"Imported from {printable(path.name)}.",
+        "landscape": landscape,
+        "laps": laying.usual_laps(lines.length(line, closed), closed),
+        **({"look": PARKLAND} if closed and not wishes.landscape else {}),
+        "route": {"surface": surface, "verge_m": verge, **route},
+    }
+    return data, changes

@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+import shapely
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from racer.files.document import Document
+from racer.race.ai.driver import AiDriver
+from racer.track.landscapes import landscapes
+from racer.track.level import Level
+from racer.track.making.generating import generate, themes
+
+from scenes import cli_json, refused, run_out, solo
+
+
+def test_a_seed_gives_the_same_file_and_another_seed_another(tmp_path):
+    reports = [
+        cli_json("generate-track", "--seed", seed, "-o", tmp_path / f"{n}.toml")
+        for n, seed in enumerate((7, 7, 8))
+    ]
+    first, again, other = ((tmp_path / f"{n}.toml").read_bytes() for n in range(3))
+    assert (
+        first == again != other and reports[0]["closed"] and reports[0]["length_m"] == approx(1200, rel=0.03)
+    )
+
+
+@pytest.mark.parametrize(("number", "landscape"), list(enumerate(landscapes())))
+def test_each_landscape_passes_check_and_is_driven(tmp_path, number, landscape):
+    path, kind = tmp_path / "a.toml", ["--stage"] * (number % 2)
+    cli_json(
+        "generate-track",
+        "--seed",
+        number,
+        "--landscape",
+        landscape.upper(),
+        "--length=0,9 km",
+        *kind,
+        "-o",
+        path,
+    )
+    level = Level.read(path)
+    racer = run_out(solo(level, AiDriver())).racers[0]
+    assert cli_json("check", path)["ok"] and (level.file.landscape, level.route.closed) == (
+        landscape,
+        not kind,
+    )
+    assert racer.finish_time and racer.rescues == 0
+
+
+@settings(max_examples=40)
+@given(st.integers(-(10**6), 10**12), st.sampled_from(list(themes())), st.booleans(), st.floats(500, 4000))
+def test_any_is_as_long_as_was_asked_and_never_meets_itself(seed, landscape, closed, length):
+    road = Level(Document(generate(seed, landscape, closed, length))).route.road
+    on_route = (road.s >= 0) & (road.s <= road.length)
+    assert road.length == approx(length, rel=0.03) and 1 / np.abs(road.curvature).max() > 11
+    assert (
+        shapely.LineString(np.column_stack([road.x, road.y])[on_route]).is_simple
+        and np.abs(road.grade).max() < 0.17
+    )
+
+
+@pytest.mark.parametrize(
+    ("flag", "cause"),
+    [
+        ("--length=1e9", "500 to 10000 m"),
+        ("--length=nan", "plain number"),
+        ("--landscape=forrest", "'forest'"),
+    ],
+)
+def test_bad_flags_are_refused(flag, cause):
+    assert cause in refused("generate-track", flag)

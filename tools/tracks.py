@@ -1,0 +1,66 @@
+"""Makes levels, checks each as `racer check` does, and has the autopilot drive it."""
+
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from racer.catalog.catalog import Catalog
+from racer.race.inspection import inspect, trial_race
+from racer.track.importing.importer import Wishes, import_route
+from racer.track.importing.reading import read_routes
+from racer.track.level import Level
+from racer.track.level_writer import save_level
+from racer.track.making.generating import generate, themes
+
+LENGTHS_M = (600.0, 1200.0, 1200.0, 2000.0, 3000.0)
+
+
+def generated(count: int) -> Iterator[dict[str, Any]]:
+    """Every landscape in turn, as circuits and as stages, at several lengths."""
+    for seed in range(count):
+        turn, landscape = divmod(seed, len(themes()))
+        yield generate(seed, list(themes())[landscape], turn % 3 < 2, LENGTHS_M[seed % len(LENGTHS_M)])
+
+
+def is_sound(data: dict[str, Any], catalog: Catalog, folder: Path) -> bool:
+    """Print how it went."""
+    save_level(path := folder / "level.toml", data)
+    faults, level = inspect(path, "level", None, ()).faults, Level.read(path)
+    race = trial_race(catalog, level=level)
+    while not race.over:
+        race.tick()
+    racer = race.racers[0]
+    time = "did not finish" if racer.finish_time is None else f"{racer.finish_time:.1f} s"
+    about = f"{level.name} ({level.file.description}) {level.route.length if level.route else 0:.0f} m"
+    print(f"{about}: {time}, {racer.rescues} rescues, {racer.wall_hits} wall hits", *faults, flush=True)
+    return racer.finish_time is not None and not (racer.rescues or faults)
+
+
+def main() -> None:
+    """It fails unless every level passes the check and is finished with no rescue."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "files", nargs="*", type=Path, help="import every route of these, instead of generating"
+    )
+    parser.add_argument("--count", type=int, default=100, help="how many to generate")
+    parser.add_argument("--scale", type=float, default=1.0)
+    options, catalog = parser.parse_args(), Catalog(shipped_only=True)
+    wishes = Wishes(options.scale)
+    imported = (import_route(route, file, wishes)[0] for file in options.files for route in read_routes(file))
+    with tempfile.TemporaryDirectory() as folder:
+        sound = [
+            is_sound(data, catalog, Path(folder))
+            for data in (imported if options.files else generated(options.count))
+        ]
+    print(f"{sum(sound)} of {len(sound)} passed the check and were finished with no rescue")
+    raise SystemExit(not all(sound))
+
+
+if __name__ == "__main__":
+    main()
