@@ -267,6 +267,7 @@ BOMB = (
         (rows(EARTH), "look like degrees"),
         (rows(CIRCLE, "{},{},-3"), "add a header"),
         (rows(CIRCLE, head="a,b\n"), "needs columns x and y"),
+        (rows(CIRCLE, "{},{},12 m", "x,y,width\n"), "width: this column holds no plain numbers"),
         ("5,5\n5,5\n5,5", "in one place"),
         ('{"type": "LineString", "coordinates": [[0, 0], [NaN, 1]]}', "NaN"),
         ('{"type": "LineString", "coordinates": [[0, 0], [1e999, 1]]}', "expected a position"),
@@ -274,7 +275,7 @@ BOMB = (
         ('{"type": "Point", "coordinates": [0, 0]}', "no line"),
         ("[" * 100_000, "nested deeper"),
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_a_bad_file_is_refused_by_its_cause(tmp_path, text, cause):
     (tmp_path / "a").write_text(text)

@@ -34,16 +34,29 @@ _UNNAMED = {2: ("x", "y"), 3: ("x", "y", "width"), 4: ("x", "y", "right", "left"
 _HEADER_HINT = "add a header such as x,y,width or lat,lon"
 
 
+def _meaning(heading: str) -> tuple[str | None, float]:
+    """What a column is, if it is wanted, and the metres in its unit."""
+    name, unit = heading.strip("_"), "m"
+    if (parts := re.fullmatch(r"(.+?)[_(\[/]+([a-z°]+)[)\]]?", name)) and parts[2] in _UNITS_M:
+        name, unit = parts[1], parts[2]
+    return next((meaning for meaning, form in _NAMES.items() if re.fullmatch(form, name)), None), _UNITS_M[
+        unit
+    ]
+
+
 def _named(sheet: Sheet, table: Floats, path: Path) -> dict[str, Floats]:
+    for heading in sheet.notes:
+        if _meaning(heading)[0] not in (None, "height"):
+            problem = (
+                "this column holds no plain numbers; write them as 1250.5, with no unit or thousands mark"
+            )
+            raise InputError(problem, path, sheet.header_line, heading)
     columns: dict[str, Floats] = {}
-    for heading, values in zip(sheet.header, table.T, strict=True):
-        name, unit = heading.strip("_"), "m"
-        if (parts := re.fullmatch(r"(.+?)[_(\[/]+([a-z°]+)[)\]]?", name)) and parts[2] in _UNITS_M:
-            name, unit = parts[1], parts[2]
-        if meaning := next((meaning for meaning, form in _NAMES.items() if re.fullmatch(form, name)), None):
-            if meaning in columns:
-                raise InputError(f"there are two columns for {meaning}", path, sheet.header_line)
-            columns[meaning] = values.clip(-1e15, 1e15) * _UNITS_M[unit]
+    for (meaning, unit_m), values in zip(map(_meaning, sheet.header), table.T, strict=True):
+        if meaning in columns:
+            raise InputError(f"there are two columns for {meaning}", path, sheet.header_line)
+        if meaning:
+            columns[meaning] = values.clip(-1e15, 1e15) * unit_m
     if not ({"x", "y"} <= columns.keys() or {"longitude", "latitude"} <= columns.keys()):
         problem = f"it needs columns x and y, or lat and lon, and has {', '.join(sheet.header[:12])}"
         raise InputError(problem, path, sheet.header_line)

@@ -23,7 +23,7 @@ MOST_CUT_M = 3.0
 """Rounding a corner of a sparse line passes this near to its point."""
 SMOOTHING_M = 3.0
 NARROWEST_M, WIDEST_M, SHORTEST_M = 5.0, 60.0, 100.0
-USUAL = {True: ("stadium", 12.0, 4.0), False: ("alpine", 9.0, 2.5)}
+USUAL = {True: ("stadium", 12.0, 4.0), False: ("alpine", 10.0, 3.5)}
 """The landscape, the width and the verge of a circuit, and of a stage."""
 PARKLAND = {"stands": 0.3, "woods": 0.55, "conifers": 0.3}
 """A real circuit is no stadium all the way round."""
