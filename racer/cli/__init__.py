@@ -21,6 +21,7 @@ COMMANDS = (
     "import-track",
     "generate-track",
     "lab",
+    "edit",
 )
 BAD_INPUT = 2
 INTERRUPTED = 130

@@ -39,6 +39,13 @@ class Screen:
     def leave(self) -> None:
         """It is being closed, perhaps with the whole game."""
 
+    def holds_work(self) -> bool:
+        """Closing it now would lose something, so `App.leave` asks first."""
+        return False
+
+    def ask_to_leave(self, then: Callable[[], object]) -> None:
+        """Call `then` once its work is saved or given up, or never."""
+
     def touch(self, touch: Touch) -> None:
         """Take a press of a key or a pad."""
 
@@ -143,6 +150,13 @@ class App:
         if self.screens:
             self._surface()
 
+    def leave(self, keep: int) -> None:
+        """Close all but the `keep` lowest screens, unless one of them holds work and the player says no."""
+        holder = next((screen for screen in reversed(self.screens[keep:]) if screen.holds_work()), None)
+        self.close(keep=self.screens.index(holder) + 1 if holder else keep)
+        if holder:
+            holder.ask_to_leave(lambda: self.leave(keep))
+
     def _surface(self) -> None:
         self.touches.stop_repeating()
         self.screens[-1].enter()
@@ -153,7 +167,7 @@ class App:
             return
         screen, pads = self.screens[-1], self.touches.pads
         if event.type == pygame.QUIT:
-            self.close(keep=0)
+            self.leave(keep=0)
             return
         if event.type == pygame.CONTROLLERDEVICEADDED and (pad := pads.plug(event.device_index)):
             self.toasts.say(printable(f"{pad.name} is connected"))

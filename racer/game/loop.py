@@ -12,6 +12,7 @@ from racer.catalog.catalog import Catalog
 from racer.game.app import App
 from racer.game.art.logo import paint_icon
 from racer.game.display import DEFAULT_SIZE, Display
+from racer.game.editor.screen import EditorScreen
 from racer.game.screens.race_run import RaceRun
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import RaceSetup
@@ -56,6 +57,13 @@ def play(catalog: Catalog) -> None:
     """Run the game from its title."""
     app = open_app(catalog, Showing())
     app.open(Title(app))
+    run_window(app)
+
+
+def edit(catalog: Catalog, path: Path | None, how: Showing) -> None:
+    """Run the game from the level editor."""
+    app = open_app(catalog, how)
+    app.open(Title(app), EditorScreen(app, path))
     run_window(app)
 
 

@@ -121,8 +121,8 @@ class RaceScreen(Screen):
             *[Item("Garage", self.toggle_garage)] * (not shared),
             Item("Settings", lambda: app.open(SettingsPage(app))),
             Item(self.mode.way_out, self._way_out),
-            Item("Main menu", lambda: app.close(keep=1)),
-            Item("Quit", lambda: app.close(keep=0)),
+            Item("Main menu", lambda: app.leave(keep=1)),
+            Item("Quit", lambda: app.leave(keep=0)),
         ]
         self.paused, self.menu = True, Menu(lambda: items, 38)
         app.touches.stop_repeating()
@@ -135,7 +135,7 @@ class RaceScreen(Screen):
         if recorder:
             items.append(Item("Watch the replay", lambda: app.open(ReplayScreen(app, recorder.replay()))))
             items.append(Item("Save the replay", lambda: keep_replay(app, recorder.replay())))
-        items.append(Item("Main menu", lambda: app.close(keep=1)))
+        items.append(Item("Main menu", lambda: app.leave(keep=1)))
         if len(self._overlays) == 1:
             self.run.theatre.views[0].camera.aside = RESULTS_ASIDE
         self.menu, self._results_at = Menu(lambda: items), self.race.time

@@ -1,0 +1,37 @@
+"""`racer edit`."""
+
+from pathlib import Path
+
+import click
+
+from racer.catalog.catalog import Catalog
+from racer.cli.common import plugins_option, using_catalog
+from racer.cli.showing import check_showing, has_display
+from racer.files.errors import InputError, unknown
+
+
+@click.command("edit")
+@click.argument("level", required=False)
+@click.option("--size", metavar="WxH", help="Of the window.")
+@plugins_option
+def command(level: str | None, size: str | None, plugins: tuple[Path, ...]) -> None:
+    """Draw or change a level. LEVEL is an id or a file. A file that does not exist yet starts a new one."""
+    pixels = check_showing(size, None)
+    with using_catalog(plugins) as catalog:
+        path = None if level is None else _path_of(level, catalog)
+        if not has_display():
+            raise InputError("there is no display, and the editor needs one")
+        from racer.game.loop import Showing, edit
+
+        edit(catalog, path, Showing(pixels))
+
+
+def _path_of(level: str, catalog: Catalog) -> Path:
+    if level.lower() in catalog.levels:
+        return catalog.levels[level.lower()]
+    path = Path(level)
+    if path.suffix or len(path.parts) > 1:
+        return path.expanduser()
+    raise InputError(
+        f"{unknown('level', level, catalog.levels)} (for a new level, give a file ending in .toml)"
+    )

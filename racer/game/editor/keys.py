@@ -1,0 +1,61 @@
+"""The editor's keys. Like all the game's, they go by their place on the keyboard."""
+
+from typing import NamedTuple
+
+from racer.game.editor import drive
+from racer.game.editor.desk import TOOLS
+from racer.game.input.names import Labels
+
+
+class Shortcut(NamedTuple):
+    """The first of its `chords` is the one that is shown. `ctrl` stands for Command too."""
+
+    title: str
+    chords: tuple[str, ...]
+    meaning: str = ""
+
+
+SHORTCUTS = {
+    "drive": Shortcut("Test drive", (drive.KEY, drive.SPARE_KEY), "Test drive, and come back"),
+    "drive_here": Shortcut("Test drive from the selection", (f"shift+{drive.KEY}",)),
+    "save": Shortcut("Save", ("ctrl+s",)),
+    "save_copy": Shortcut("Save a copy", ("ctrl+shift+s",)),
+    "open": Shortcut("Open another level, or a new one", ("ctrl+o", "ctrl+n")),
+    "undo": Shortcut("Undo", ("ctrl+z",)),
+    "redo": Shortcut("Redo", ("ctrl+y", "ctrl+shift+z")),
+    "delete": Shortcut("Delete the selection", ("delete", "backspace")),
+    "next": Shortcut("Next point; Shift goes back", ("tab",)),
+    "fit": Shortcut("Fit", ("f", "home"), "Fit the level to the window"),
+    "look": Shortcut("Scenery off or on", ("l",)),
+    "help": Shortcut("All keys", ("f1", "h")),
+    "back": Shortcut("Back", ("escape",), "Finish, deselect, then leave"),
+}
+MOUSE = (
+    ("Click", "Use the tool, or select"),
+    ("Drag", "Move a handle, or pan"),
+    ("Right click", "Delete a handle, or finish a line"),
+    ("Wheel", "Zoom, or change the row under it"),
+    (f"1 to {len(TOOLS)}", "Choose a tool"),
+    ("Arrows, Enter", "Work the side panel"),
+    ("Shift+Arrows", "Nudge the selection by 1 m"),
+)
+"""With the keys that need no table."""
+PANS = {"w": (0, 1), "a": (-1, 0), "s": (0, -1), "d": (1, 0)}
+NUDGES = {"up": (0, 1), "left": (-1, 0), "down": (0, -1), "right": (1, 0)}
+ACTIONS = {
+    **{chord: action for action, shortcut in SHORTCUTS.items() for chord in shortcut.chords},
+    **{str(number): f"tool {name}" for number, name in enumerate(TOOLS, 1)},
+    **{f"shift+{arrow}": f"nudge {arrow}" for arrow in NUDGES},
+    **{key: f"panel {key}" for key in NUDGES},
+    **dict.fromkeys(("return", "kp_enter"), "panel enter"),
+    **dict.fromkeys(("equals", "kp_plus"), "zoom 1"),
+    **dict.fromkeys(("minus", "kp_minus"), "zoom -1"),
+    "shift+tab": "next back",
+}
+"""By chord. A word after the first is the action's argument."""
+
+
+def label_of(action: str, labels: Labels) -> str:
+    """Its chord, as this keyboard prints it."""
+    *held, key = SHORTCUTS[action].chords[0].split("+")
+    return "+".join([*map(str.capitalize, held), labels.key(key)])

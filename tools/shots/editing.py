@@ -1,0 +1,26 @@
+"""The picture of the level editor."""
+
+from racer.game.editor.draft import POINTS
+from racer.game.editor.screen import EditorScreen
+from tools.shots.studio import FRAME_S, Studio
+
+import pygame  # isort: skip. racer.game sets SDL's environment first.
+
+LEVEL, POINT = "thunder_bowl", 4
+
+
+def editor_picture(studio: Studio) -> pygame.Surface:
+    """A shipped level with a banked point selected, once its ground has been baked."""
+    app = studio.app
+    screen = EditorScreen(app, studio.catalog.levels[LEVEL])
+    app.close(keep=1)
+    app.open(screen)
+    app.close(keep=2)  # It may be offering one of the user's drafts.
+    assert screen.session is not None
+    screen.session.desk.draft.selected = (*POINTS, POINT)
+    app.update(FRAME_S)
+    while screen.session.scene.scenic.working:
+        app.update(FRAME_S)
+    picture = studio.picture()
+    app.close(keep=1)
+    return picture
