@@ -1,4 +1,4 @@
-"""Measures the cost of a tick and of a frame. docs/performance.md gives the method and the figures."""
+"""Measures the cost of a tick, a frame and a long stage. docs/performance.md gives method and figures."""
 
 import os
 
@@ -8,7 +8,14 @@ import argparse
 import gc
 import platform
 import statistics
-from time import perf_counter
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter, process_time
+
+import numpy as np
 
 from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog, defaults
@@ -18,10 +25,19 @@ from racer.game.screens.race_screen import RaceScreen
 from racer.race.plan import RacePlan
 from racer.race.race import Race
 from racer.race.rules import Rules
+from racer.track.level import Level
+from racer.track.level_writer import save_level
 from racer.vehicle.vehicle import TICK_HZ
 
 ROUNDS = 3
 FRAME_S = 1 / 60
+LEGS = {
+    "winding": ((70, 28, 50, 28, 80, 45, 45, 50, 54, 50), (0, -180, 0, 180, 0, 45, -45, 90, 0, 90)),
+    "fast": ((200, 300), (0, 180)),
+}
+"""500 m of road, as the metres and the degrees of each piece. A leg turns back, so two make a loop, and legs
+that are mirrored by turns make a stage with the very same corners. The hairpins have a radius of 9 m."""
+POINT_GAP_M = 10
 
 
 def plan(catalog: Catalog, cars: int, car: str) -> RacePlan:
@@ -75,14 +91,102 @@ def bench_frames(catalog: Catalog, cars: int, size: tuple[int, int], variant: st
     print(f"frame, {scene}: median {median:.1f} ms, 99th percentile {worst:.1f} ms")
 
 
+def write_road(folder: Path, shape: str, km: int) -> Path:
+    """A hilly gravel road: a loop if it is 1 km long, and otherwise a stage."""
+    metres, degrees = LEGS[shape]
+    closed, leg = km == 1, np.repeat(np.radians(degrees) / metres, metres)
+    bends = np.concatenate([leg if closed or n % 2 == 0 else -leg for n in range(2 * km)])
+    # It is set at an angle, since a road along the ground's own grid would cross the fewest squares.
+    places = np.cumsum(np.exp(1j * (0.6 + np.cumsum(bends))))[::POINT_GAP_M].tolist()
+    turns = np.arange(len(places)) * POINT_GAP_M / 1000 * 2 * np.pi
+    heights = (300 + 8 * np.sin(turns) + 1.5 * np.sin(4 * turns) + (km > 1) * 60 * np.sin(turns / 9)).tolist()
+    points = [
+        {"x": round(at.real, 2), "y": round(at.imag, 2), "height_m": round(height, 2)}
+        for at, height in zip(places, heights, strict=True)
+    ]
+    route = {"closed": closed, "surface": "gravel", "width_m": 8.0, "verge_m": 3.0, "points": points}
+    save_level(path := folder / f"{shape}_{km}.toml", {"landscape": "alpine", "route": route})
+    return path
+
+
+def plan_road(catalog: Catalog, path: Path) -> RacePlan:
+    """One car, on a level that has not been seen before."""
+    return RacePlan(catalog, Level.read(path), defaults().car, Rules(99, countdown_s=0.0))
+
+
+def peak_mb() -> float:
+    """The most memory that this process has held. Windows does not say."""
+    if sys.platform == "win32":
+        return 0.0
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def time_load(path: Path, drawn: bool) -> tuple[float, float, float]:
+    """CPU seconds, clock seconds and MB, from reading the file until the AI has made its plan."""
+    catalog = Catalog()
+    app = App(Display((1280, 720), visible=False), catalog) if drawn else None
+    held, began, began_cpu = peak_mb(), perf_counter(), process_time()
+    racing = plan_road(catalog, path)
+    if app:
+        app.open(RaceScreen(app, racing, autopilot=True))
+        app.update(FRAME_S)
+        app.draw()
+        app.display.present()
+    else:
+        racing.start().tick()
+    return process_time() - began_cpu, perf_counter() - began, peak_mb() - held
+
+
+def bench_loads(path: Path, km: int) -> None:
+    """Each load has a fresh process, so nothing is left over from the last."""
+    for drawn in (False, True):
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            cpu, clock, memory = process.submit(time_load, path, drawn).result()
+        end = "first frame" if drawn else "first tick"
+        print(f"load, {km:3} km, to the {end}: {cpu:.2f} s of CPU, {clock:.2f} s in all, {memory:.0f} MB")
+
+
+def bench_long_ticks(catalog: Catalog, folder: Path, shape: str) -> None:
+    """The whole stage against a loop that has had its first lap. They take turns, a second at a time."""
+    races = lapping, running = [plan_road(catalog, write_road(folder, shape, km)).start() for km in (1, 20)]
+    while not lapping.racers[0].laps:
+        lapping.tick()
+    running.tick()
+    spent, ticks = [0.0, 0.0], 0
+    while not running.over:
+        ticks += TICK_HZ
+        for index, race in enumerate(races):
+            began = process_time()
+            for _ in range(TICK_HZ):
+                race.tick()
+            spent[index] += process_time() - began
+    known, new = (seconds / ticks * 1e6 for seconds in spent)
+    driven = f"{running.racers[0].distance / 1000:.1f} km of stage"
+    print(f"tick, {shape}, 1 km loop: {known:.1f} us; {driven}: {new:.1f} us, {new / known - 1:+.0%}")
+
+
+def bench_stages(catalog: Catalog) -> None:
+    """How a level's length tells on loading and on a tick."""
+    with TemporaryDirectory() as folder:
+        for km in (1, 20, 200):
+            bench_loads(write_road(Path(folder), "winding", km), km)
+        for shape in LEGS:
+            bench_long_ticks(catalog, Path(folder), shape)
+
+
 def main() -> None:
     """Run the benchmarks that were asked for."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="?", choices=("ticks", "frames"))
+    parser.add_argument("only", nargs="?", choices=("stages", "ticks", "frames"))
     parser.add_argument("--seconds", type=float, default=45.0, help="simulated seconds in each round")
     options = parser.parse_args()
     catalog = Catalog()
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    # A child process starts with its parent's peak of memory, so this goes first.
+    if options.only in (None, "stages"):
+        bench_stages(catalog)
     if options.only in (None, "ticks"):
         for cars in (1, 12):
             bench_ticks(catalog, cars, defaults().car, options.seconds)

@@ -72,11 +72,14 @@ def smoothstep(low: float, high: float, values: Floats) -> Floats:
     return t * t * (3 - 2 * t)
 
 
+def weights_between(at: Floats, nodes: int) -> Floats:
+    """The matrix that reads a row of `nodes` values at the fractional places `at`."""
+    return np.asarray(np.maximum(0, 1 - np.abs(at[:, None] - np.arange(nodes))))
+
+
 def stretch(grid: Floats, rows: Floats, columns: Floats) -> Floats:
     """`grid`, read between its nodes at fractional `rows` and `columns`."""
-
-    def weights(at: Floats, nodes: int) -> Floats:
-        return np.asarray(np.maximum(0, 1 - np.abs(at[:, None] - np.arange(nodes))), grid.dtype)
-
-    stretched: Floats = weights(rows, grid.shape[0]) @ grid @ weights(columns, grid.shape[1]).T
+    down = weights_between(rows, grid.shape[0]).astype(grid.dtype)
+    across = weights_between(columns, grid.shape[1]).astype(grid.dtype)
+    stretched: Floats = down @ grid @ across.T
     return stretched
