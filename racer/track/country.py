@@ -42,7 +42,7 @@ class Country:
         self.crags = landscape.crags if file.route and not file.arena else 0.0
         fords = shapely.union_all([patch_shape(patch) for patch in file.patches if patch.surface == "wet"])
         self._shapes = [_outline(group, arena, fords) for group in groups.values()]
-        self._outlines = [shape.boundary for shape in self._shapes]
+        self._outlines = [shape if shape.is_empty else shape.boundary for shape in self._shapes]
         shapely.prepare(self._shapes)
         self._tree = shapely.STRtree(self._shapes)
         lines = [road.pose(s)[:2] for s in (0.0, road.length)] if road else []
@@ -95,12 +95,13 @@ def _outline(group: list[Area], arena: BaseGeometry, fords: BaseGeometry) -> Bas
     if area.kind not in _SHORES_M:
         return shape
     shore = _SHORES_M[area.kind]
-    dry = arena.intersection(shape.buffer(2 * shore, quad_segs=2)).buffer(shore, quad_segs=3)
+    dry = grown(arena.intersection(grown(shape, 2 * shore, 2)), shore, 3)
     shape = shape.difference(dry.difference(fords) if area.kind == "water" else dry)
     if area.kind in ("harbour", "paving"):
         return shape
-    return (
-        shape.buffer(-_ROUNDING_M, quad_segs=4)
-        .buffer(2 * _ROUNDING_M, quad_segs=4)
-        .buffer(-_ROUNDING_M, quad_segs=4)
-    )
+    return grown(grown(grown(shape, -_ROUNDING_M, 4), 2 * _ROUNDING_M, 4), -_ROUNDING_M, 4)
+
+
+def grown(shape: BaseGeometry, distance: float, quad_segs: int) -> BaseGeometry:
+    """A buffer, made part by part: that of a whole costs the square of the number of its parts."""
+    return shapely.union_all(shapely.buffer(shapely.get_parts(shape), distance, quad_segs=quad_segs))

@@ -12,9 +12,11 @@ from shapely.geometry.base import BaseGeometry
 from racer.files.document import Document
 from racer.track.barriers import Barrier, corridor, fence
 from racer.track.country import Country
+from racer.track.crowding import check_crowding
 from racer.track.ground import Ground
 from racer.track.landscapes import landscapes
 from racer.track.level_file import LevelFile
+from racer.track.places import Places
 from racer.track.placing import placed
 from racer.track.relief import Land, Mound
 from racer.track.road import Road
@@ -44,6 +46,7 @@ class Level:
         """Each of its props, patches and areas has a place on the map, however the file gave it."""
         self.main_surface = self.route.main_surface if self.route else file.ground or self.landscape.ground
         self._check(document)
+        check_crowding(self.file, self.route.roads if self.route else [], self.mounds, document)
 
     @classmethod
     def read(cls, path: Path) -> "Level":
@@ -100,14 +103,16 @@ class Level:
     def surfaces_at(self, road: Road, x: Floats, y: Floats) -> Ints:
         """The surface's index at one place for each sample of `road`, without baking any ground."""
         found: Ints = road.surface.copy()
-        for patch in self.file.patches:
-            found[shapely.contains_xy(patch_shape(patch), x, y)] = surfaces()[patch.surface].index
+        places = Places(x, y)
+        for surface, shape in self.ground.surveyor.patches:
+            near = places.within(*shape.bounds)
+            found[near[shapely.contains_xy(shape, x[near], y[near])]] = surface.index
         return found
 
     def patch_outlines(self) -> Iterator[tuple[Surface, list[tuple[float, float]]]]:
         """Each patch as one outline. A ring's runs round its hole too, so it can be filled as a polygon."""
         for patch in self.file.patches:
-            for polygon in shapely.get_parts(patch_shape(patch)):
+            for polygon in filter(None, shapely.get_parts(patch_shape(patch))):
                 yield (
                     surfaces()[patch.surface],
                     [(x, y) for x, y in shapely.get_coordinates(polygon).tolist()],

@@ -11,6 +11,9 @@ from racer.track.surfaces import HexColor, SurfaceName, one_of
 MAX_COORDINATE_M = 200_000.0
 MAX_POINTS = 50_000
 MAX_ITEMS = 5_000
+MAX_LIST_POINTS = 100_000
+"""In all of the barriers, all of the patches, or all of the areas."""
+MAX_AREAS = 1_000
 MAX_ROW = 200
 MAX_LAPS = 99
 FIXED_PROPS = ("tree", "rock")
@@ -201,7 +204,7 @@ class LevelFile(Schema):
     arena: Annotated[list[Place], Field(min_length=3, max_length=MAX_ITEMS)] | None = None
     start: Start = Field(default_factory=Start)
     patches: list[Patch] = Field([], max_length=MAX_ITEMS)
-    areas: list[Area] = Field([], max_length=MAX_ITEMS)
+    areas: list[Area] = Field([], max_length=MAX_AREAS)
     heights: list[HeightPatch] = Field([], max_length=MAX_ITEMS)
     barriers: list[BarrierTable] = Field([], max_length=MAX_ITEMS)
     props: list[Prop] = Field([], max_length=MAX_ITEMS)

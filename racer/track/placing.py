@@ -7,7 +7,7 @@ import numpy as np
 
 from racer.files.document import Document
 from racer.track.landscapes import STRUCTURES
-from racer.track.level_file import MAX_ITEMS, LevelFile, Prop, Shape
+from racer.track.level_file import MAX_ITEMS, MAX_LIST_POINTS, LevelFile, Prop, Shape
 from racer.track.road import Road
 
 _STRIPE_STEP_M = 3.0
@@ -25,6 +25,11 @@ def placed(file: LevelFile, road: Road | None, document: Document) -> LevelFile:
                     raise document.error((name, index, key), problem)
     if (count := sum(prop.count for prop in file.props)) > MAX_ITEMS:
         raise document.error(("props",), f"its rows make {count} props, over the limit of {MAX_ITEMS}")
+    for name in ("patches", "areas"):
+        if (count := sum(map(_stripe_points, getattr(file, name)))) > MAX_LIST_POINTS:
+            raise document.error(
+                (name,), f"its stripes need {count} points, over the limit of {MAX_LIST_POINTS}"
+            )
     return file.model_copy(
         update={
             "props": [one for prop in file.props for one in _row(prop, road)],
@@ -43,13 +48,19 @@ def _beyond(distance: float | None, road: Road | None) -> str:
     return "" if low <= distance <= high else f"the route runs from {low:.0f} to {high:.0f} m"
 
 
+def _stripe_points(shape: Shape) -> int:
+    if shape.at_m is None or shape.to_m is None:
+        return 0
+    return min(_MOST_STRIPE_POINTS, 2 + ceil((shape.to_m - shape.at_m) / _STRIPE_STEP_M))
+
+
 def _shape(shape: AnyShape, road: Road | None) -> AnyShape:
     if road is None or shape.at_m is None:
         return shape
     cleared = {"at_m": None, "to_m": None, "offset_m": 0.0}
     if shape.to_m is None:
         return shape.model_copy(update={**cleared, "center": list(road.pose(shape.at_m, shape.offset_m)[:2])})
-    count = min(_MOST_STRIPE_POINTS, 2 + ceil((shape.to_m - shape.at_m) / _STRIPE_STEP_M))
+    count = _stripe_points(shape)
     distances = np.linspace(shape.at_m, shape.to_m, count).tolist()
     if shape.taper and shape.width_m:
         turns = np.linspace(0, 2 * pi, max(24, count), endpoint=False)

@@ -6,9 +6,10 @@ import numpy as np
 
 from racer.files.document import Document
 from racer.track.level_file import RouteTable
-from racer.track.road import MAX_LENGTH_M, Road, rough_length
+from racer.track.road import Road, rough_length
 from racer.track.surfaces import surfaces
 
+MAX_BRANCHES_M = 50_000.0
 STAGE_OVERRUN_M = 90.0
 """Road added before a stage for the grid, and after it for stopping."""
 
@@ -45,8 +46,10 @@ class Route:
     def __init__(self, table: RouteTable, document: Document) -> None:
         with document.at("route", "points"):
             self.road = Road(table.points, table.closed, table.surface, table.width_m, STAGE_OVERRUN_M)
-        if sum(rough_length(branch.points, False) for branch in table.branches.values()) > MAX_LENGTH_M:
-            raise document.error(("route", "branches"), f"together over the limit of {MAX_LENGTH_M:g} m")
+        if sum(rough_length(branch.points, False) for branch in table.branches.values()) > MAX_BRANCHES_M:
+            raise document.error(
+                ("route", "branches"), f"together over the limit of {MAX_BRANCHES_M / 1000:g} km"
+            )
         self.closed = table.closed
         self.length = self.road.length
         self.branches = [self._branch(name, table, document) for name in table.branches]

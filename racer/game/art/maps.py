@@ -46,13 +46,15 @@ def paint_map(level: Level, width: int, height: int) -> pygame.Surface:
     )
     taken: list[BaseGeometry] = []
     for area in level.file.areas:
-        for polygon in shapely.get_parts(patch_shape(area)):
+        for polygon in filter(None, shapely.get_parts(patch_shape(area))):
             outline = [place(x, y) for x, y in shapely.get_coordinates(polygon).tolist()]
             brush.polygon(outline, rgb(area.color) if area.color else COLORS[area.kind])
             taken += [shapely.Polygon(outline).buffer(0)] * (area.kind != "snow")
     if not is_open and level.landscape.flora != "none":
-        taken.append(shapely.multipoints((places[::3] - middle) * zoom).buffer(2 * pen, quad_segs=2))
-        _woods(brush, level, shapely.union_all(taken), width, height)
+        # One disc for each pixel that a road passes through, however long the road is.
+        pixels = np.unique(np.rint((places[::3] - middle) * zoom), axis=0)
+        taken.extend(np.asarray(shapely.buffer(shapely.points(pixels), 2 * pen, quad_segs=2)))
+        _woods(brush, level, taken, width, height)
     for surface, outline in level.patch_outlines() if is_open else ():
         brush.polygon([place(x, y) for x, y in outline], surface.color)
     jokers = [branch.road for branch in level.route.branches if branch.compulsory] if level.route else []
@@ -93,13 +95,14 @@ def _ground(level: Level, width: int, height: int) -> pygame.Surface:
     )
 
 
-def _woods(brush: Brush, level: Level, taken: BaseGeometry, width: int, height: int) -> None:
+def _woods(brush: Brush, level: Level, taken: list[BaseGeometry], width: int, height: int) -> None:
     landscape, random, size = level.landscape, Random(level.id), height / 42
     xs, ys = (np.array([random.uniform(-side, side) / 2 for _ in range(TREES)]) for side in (width, height))
     wooded = waves(xs * 300 / height, ys * 300 / height, 0.9, 2.0) + 1.6 * (landscape.woods - 0.5)
-    clear = shapely.contains_xy(taken.buffer(1.4 * size, quad_segs=2), xs, ys)
+    clear = np.zeros(TREES, bool)
+    clear[shapely.STRtree(taken).query(np.asarray(shapely.points(xs, ys)), "dwithin", 1.4 * size)[0]] = True
     for x, y, density, is_clear in zip(
-        xs.tolist(), ys.tolist(), wooded.tolist(), np.asarray(clear).tolist(), strict=True
+        xs.tolist(), ys.tolist(), wooded.tolist(), clear.tolist(), strict=True
     ):
         if not is_clear and (density > 0 or random.random() < 0.05):
             color: Color = rgb(

@@ -12,6 +12,7 @@ from racer.game.art.ground import TILE_M
 from racer.game.art.letters import GLYPHS, PITCH
 from racer.game.art.pen import TEAM_COLORS
 from racer.game.art.things import DESIGNS, FACINGS, LETTER_HEIGHT, facing
+from racer.track.country import grown
 from racer.track.level import Level
 from racer.track.survey import patch_shape
 
@@ -52,7 +53,7 @@ class Site:
         self.fenced = level.arena.buffer(_BARRIER_ROOM_M, quad_segs=2)
         """The arena and its barriers."""
         kept_clear = [patch_shape(a) for a in level.file.areas if a.kind in ("water", "harbour", "field")]
-        self._unfit = shapely.union_all(kept_clear).buffer(1.0, quad_segs=2)
+        self._unfit = grown(shapely.GeometryCollection(kept_clear), 1.0, 2)
         shapely.prepare([self.fenced, self._unfit])
         self._claimed: set[tuple[int, int]] = set()
         self._trodden: set[tuple[int, int]] = set()

@@ -10,6 +10,7 @@ import shapely
 from racer.track.barriers import BARRIER_RADIUS_M
 from racer.track.level import Level
 from racer.track.level_file import FIXED_PROPS, RoutePoint
+from racer.track.places import Places
 from racer.track.racing_line import racing_line
 from racer.track.road import Road
 from racer.track.route import Branch
@@ -28,6 +29,8 @@ LEAP_NARROWING = 0.7
 LEAD_M = 200.0
 """The way through a branch takes in this much main road on each side, which is enough to brake in."""
 _POINT_GAP_M = 8.0
+_MOUND_MARGIN = 8
+"""Samples, which is more than smoothing spreads a patch by."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +112,7 @@ def _room(level: Level, road: Road) -> tuple[Floats, Floats]:
     center, normal = np.column_stack([road.x, road.y]), np.column_stack([-road.tangent_y, road.tangent_x])
     ends = np.stack([center + normal * left[:, None], center - normal * right[:, None]], axis=1)
     sections = np.asarray(shapely.linestrings(ends))
-    tree = shapely.STRtree(sections)
+    tree, widest = shapely.STRtree(sections), max(left.max(), right.max())
     for shape, radius in (*solids, *lines):
         # Any thinner, and it could lie between two samples.
         solid = shape.buffer(max(radius, 0.55 * road.step))
@@ -122,10 +125,13 @@ def _room(level: Level, road: Road) -> tuple[Floats, Floats]:
             across = ((places - center[index]) * normal[index]).sum(axis=1)
             on_left, on_right = (left[index] - across).min(), (right[index] + across).min()
             side, edge = (right, -across.max()) if on_left > on_right else (left, across.min())
-            away = np.abs(road.s - road.s[run].mean())
+            # Farther off than this, the taper has opened past the widest road.
+            span = len(run) + ceil((OBSTACLE_REACH_M + (widest - edge) / OBSTACLE_TAPER) / road.step)
+            near = np.arange(run[0] - span, run[-1] + span + 1) % road.count
+            away = np.abs(road.s[near] - road.s[run].mean())
             away = np.minimum(away, road.length - away) if road.closed else away
             clear = np.maximum(0.0, away - len(run) * road.step / 2 - OBSTACLE_REACH_M)
-            np.minimum(side, edge + OBSTACLE_TAPER * clear, out=side)
+            side[near] = np.minimum(side[near], edge + OBSTACLE_TAPER * clear)
     return left, right
 
 
@@ -160,16 +166,26 @@ def _survey(level: Level, road: Road, offset: Floats) -> Line:
 def _terrain(level: Level, road: Road, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
     """Along the line: the height that hills add, where there are bumps, and where a jump lifts the wheels."""
     rise, rough, flying = np.zeros((3, road.count))
+    places = Places(x, y)
     for mound in level.mounds:
-        near = np.flatnonzero(np.hypot(x - mound.x, y - mound.y) < mound.reach)
-        height = np.zeros(road.count)
-        height[near] = mound.height(x[near], y[near])
+        near = places.within(
+            mound.x - mound.reach, mound.y - mound.reach, mound.x + mound.reach, mound.y + mound.reach
+        )
+        near = near[np.hypot(x[near] - mound.x, y[near] - mound.y) < mound.reach]
+        if not len(near):
+            continue
+        # Only the stretch of road that it lies on is worked on, so many patches on a long road stay cheap.
+        first, last = near[0] - _MOUND_MARGIN, near[-1] + _MOUND_MARGIN + 1
+        first, last = (first, last) if first >= 0 and last <= road.count else (0, road.count)
+        height = np.zeros(last - first)
+        height[near - first] = mound.height(x[near], y[near])
         if mound.patch.shape == "hill":
-            rise += height
+            rise[first:last] += height
         elif mound.patch.shape == "bumps":
-            rough[smooth(np.abs(height), 2, road.closed) > 0.01] = 1
+            rough[first:last][smooth(np.abs(height), 2, road.closed) > 0.01] = 1
         elif height.max() > 0.1:
-            lip, climb = int(height.argmax()), JUMP_SPEED * float(np.diff(height).max()) / road.step
+            lip, climb = first + int(height.argmax()), JUMP_SPEED * float(np.diff(height).max()) / road.step
             seconds = (climb + sqrt(climb * climb + 2 * GRAVITY * height.max())) / GRAVITY
-            flying[[road.wrap(lip + i) for i in range(round(seconds * JUMP_SPEED / road.step))]] = 1
+            flight = lip + np.arange(round(seconds * JUMP_SPEED / road.step))
+            flying.put(flight, 1, mode="wrap" if road.closed else "clip")
     return rise, rough, flying
