@@ -51,7 +51,7 @@ def typed_value(text: str) -> Any:
     if text[0] in "[{\"'":
         try:
             return tomllib.loads(f"value = {text}")["value"]
-        except (tomllib.TOMLDecodeError, RecursionError):
+        except (ValueError, RecursionError):
             raise InputError(f"{quote(text)} is not a valid TOML value") from None
     return parse_typed_number(text) if text[-1].isdigit() and text[0] in "+-.0123456789" else text
 

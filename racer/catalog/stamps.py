@@ -8,11 +8,12 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from racer.files.errors import InputError
+from racer.files.folders import file_beside
 from racer.files.text import read_text
 
 SOURCE_SUFFIXES = (".py", ".toml")
 MOST_DATA_FILES = 50
-_FILE_NAME = re.compile(r"""["']([^"'\n]{1,200}\.[A-Za-z]{2,4})["']""")
+_FILE_NAME = re.compile(r""""([^"\n]{1,200}\.[A-Za-z]{2,4})"|'([^'\n]{1,200}\.[A-Za-z]{2,4})\'""")
 MOST_FOLDERS = 40
 _SKIPPED = ("__pycache__", "venv", "node_modules", "build", "dist")
 
@@ -32,12 +33,17 @@ def _stamp(paths: Iterable[Path | str]) -> Stamps:
 def _named_in(toml: str, stamp: tuple[int, int, int]) -> list[Path]:
     """The curve files that a TOML file may be naming. `stamp` keeps the cache honest."""
     with suppress(InputError):
-        names = _FILE_NAME.findall(read_text(Path(toml)))[:MOST_DATA_FILES]
-        paths = (PurePosixPath(name.replace("\\", "/")) for name in names)
-        return [
-            Path(toml).parent / path for path in paths if not path.is_absolute() and ".." not in path.parts
-        ]
+        names = (double or single for double, single in _FILE_NAME.findall(read_text(Path(toml))))
+        return [_found(Path(toml).parent, name) for name in list(dict.fromkeys(names))[:MOST_DATA_FILES]]
     return []
+
+
+def _found(folder: Path, name: str) -> Path:
+    """A file that is not there yet is watched under the name that it was given."""
+    with suppress(InputError):
+        return file_beside(folder, name)
+    path = PurePosixPath(name.replace("\\", "/"))
+    return folder / (path.name if path.is_absolute() or ".." in path.parts else path)
 
 
 def stamp_files(paths: Iterable[Path | str]) -> Stamps:

@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from racer.api import Curve, ParamSpec, Table, Value
+from racer.catalog.curve_file import LARGEST_AXIS_VALUE, MAX_CURVE_POINTS, read_curve
 from racer.files.errors import InputError, match_name, quote
-from racer.files.sheets import read_sheet
+from racer.files.folders import file_beside
 
-MAX_CURVE_POINTS = 2000
 MAX_TABLE_SIDE = 64
-LARGEST_AXIS_VALUE = 1e9
 
 
 def check_value(spec: ParamSpec, raw: Any, folder: Path | None = None) -> Value:
@@ -57,37 +56,12 @@ def _in_range(spec: ParamSpec, raw: Any) -> float:
 
 def _curve(spec: ParamSpec, raw: Any, folder: Path | None) -> Curve:
     if isinstance(raw, str):
-        return _curve_file(spec, Path(raw) if folder is None else _beside(folder, raw))
+        return read_curve(spec, Path(raw) if folder is None else file_beside(folder, raw))
     if not isinstance(raw, list) or not all(isinstance(p, list) and len(p) == 2 for p in raw):
         raise InputError(f"expected points such as [[0, 0], [1, 1]], or a file's name, not {quote(raw)}")
     if len(raw) > MAX_CURVE_POINTS:
         raise InputError(f"a curve may have up to {MAX_CURVE_POINTS} points")
     return Curve([(_number(x), _in_range(spec, y)) for x, y in raw])
-
-
-def _beside(folder: Path, name: str) -> Path:
-    path = folder / name.replace("\\", "/")
-    if "\0" in name or not path.resolve().is_relative_to(folder.resolve()):
-        raise InputError(f"{quote(name)} is outside this file's folder; put it beside this file")
-    if not path.is_file():
-        raise InputError(f"there is no file {quote(name)} beside this one")
-    return path
-
-
-def _curve_file(spec: ParamSpec, path: Path) -> Curve:
-    sheet = read_sheet(path)
-    if len(sheet.rows[0]) != 2:
-        raise InputError(f"a curve needs 2 columns, and this has {len(sheet.rows[0])}", path, sheet.lines[0])
-    if len(sheet.rows) > MAX_CURVE_POINTS:
-        raise InputError(f"a curve may have up to {MAX_CURVE_POINTS} points", path)
-    points: dict[float, float] = {}
-    for line, (x, y) in zip(sheet.lines, sheet.rows, strict=True):
-        try:
-            if points.setdefault(_number(x), _in_range(spec, y)) != y:
-                raise InputError(f"{x:g} is given twice, as {points[x]:g} and {y:g}")
-        except InputError as error:
-            raise InputError(error.problem, path, line) from None
-    return Curve(sorted(points.items()))
 
 
 def _table(spec: ParamSpec, raw: Any) -> Table:

@@ -16,6 +16,11 @@ from racer.files.text import read_text
 FORMAT = 1
 """The newest format of every TOML file."""
 MAX_NESTING = 20
+LARGEST_WHOLE = 2**63
+_DEEP_KEY = re.compile(
+    rf"""[\n\[{{,](?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){{{MAX_NESTING}}}"""
+)
+"""tomllib's time and memory go as the square of the number of dots in a key."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,8 @@ class Document:
 
 def _parse(text: str, path: Path) -> dict[str, Any]:
     too_deep = InputError(f"values are nested deeper than the limit of {MAX_NESTING}", path)
+    if deep := _DEEP_KEY.search(f"\n{text}"):
+        raise InputError(too_deep.problem, path, text.count("\n", 0, deep.start()) + 1)
     try:
         data = tomllib.loads(text)
     except RecursionError:
@@ -83,10 +90,17 @@ def _parse(text: str, path: Path) -> dict[str, Any]:
             problem = "it holds a no-break space; type an ordinary one"
         elif re.search("[“”‘’]", source):
             problem = "use straight quotes, not curly ones"
+        elif "\\" in problem or "hex value" in problem:
+            problem = "write / between folders, or double each \\"
         raise InputError(f"not valid TOML ({problem}) in {quote(source)}", path, line) from None
     layer: list[Any] = [data]
     for _ in range(MAX_NESTING):
-        inner = (item for box in layer for item in (box.values() if isinstance(box, dict) else box))
+        inner = [item for box in layer for item in (box.values() if isinstance(box, dict) else box)]
+        if any(isinstance(item, int) and abs(item) > LARGEST_WHOLE for item in inner):
+            long = re.search(r"[\da-fA-F_]{16}", text)
+            raise InputError(
+                "a number has too many digits", path, long and text.count("\n", 0, long.start()) + 1
+            )
         layer = [item for item in inner if isinstance(item, dict | list)]
     if layer:
         raise too_deep

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TypeVar
+from unicodedata import normalize
 
 from racer.api.hints import did_you_mean
 
@@ -60,13 +61,18 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     return f"{problem}; choose from {', '.join(names[:MOST_NAMES_LISTED])}{more}"
 
 
+def folded(name: str) -> str:
+    """The same for every letter case, and for an accent that is a character of its own, as on macOS."""
+    return normalize("NFC", name).casefold()
+
+
 def match_name(kind: str, name: str, known: Iterable[str]) -> str:
     """The known name that `name` spells, in any letter case."""
     names = list(known)
     if name in names:
         return name
     for candidate in names:
-        if candidate.casefold() == name.strip().casefold():
+        if folded(candidate) == folded(name.strip()):
             return candidate
     raise InputError(unknown(kind, name, names))
 

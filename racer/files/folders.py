@@ -1,9 +1,13 @@
 """Where shipped content and the user's own files live."""
 
 import os
+from contextlib import suppress
+from functools import reduce
 from pathlib import Path
 
 import platformdirs
+
+from racer.files.errors import InputError, folded, quote
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -18,6 +22,24 @@ def home_folder() -> Path:
     """The folder for the user's own files. It may not exist yet."""
     override = os.environ.get("RACER_HOME")
     return Path(override).expanduser() if override else platformdirs.user_data_path("difflock", False)
+
+
+def file_beside(folder: Path, name: str) -> Path:
+    """The file that a file in `folder` names, as Windows or macOS would find it. It may not lead outside."""
+    with suppress(OSError, ValueError, RuntimeError):
+        path, top = folder / name.replace("\\", "/"), folder.resolve()
+        if path.resolve().is_relative_to(top) and not path.exists():
+            path = reduce(_entry_like, path.resolve().relative_to(top).parts, folder)
+        if not path.resolve().is_relative_to(top):
+            raise InputError(f"{quote(name)} is outside this file's folder; put it beside this file")
+        if path.is_file():
+            return path
+    raise InputError(f"there is no file {quote(name)} beside this one")
+
+
+def _entry_like(folder: Path, name: str) -> Path:
+    alike = [path for path in folder.iterdir() if folded(path.name) == folded(name)]
+    return alike[0] if len(alike) == 1 else folder / name
 
 
 def toml_files(folder: Path) -> list[Path]:

@@ -1,5 +1,6 @@
 """The base of every file's schema, and plain words for what pydantic finds wrong."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -42,7 +43,8 @@ class Schema(BaseModel):
             return data
         lowered = {key.lower(): value for key, value in data.items()}
         if len(lowered) < len(data):
-            twice = next(key for key in data if sum(other.lower() == key.lower() for other in data) > 1)
+            counts = Counter(key.lower() for key in data)
+            twice = next(key for key in data if counts[key.lower()] > 1)
             raise ValueError(f"{quote(twice)} is given twice, in different letter case")
         return lowered
 

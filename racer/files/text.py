@@ -6,6 +6,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from unicodedata import normalize
 
 from racer.files.errors import InputError
 
@@ -13,7 +14,7 @@ MAX_FILE_BYTES = 16_000_000
 
 
 def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
-    """The file's text with plain newlines, from UTF-8, UTF-16 with a BOM, or Windows-1252."""
+    """The text, with plain newlines and whole accents, from UTF-8, UTF-16 with a BOM, or Windows-1252."""
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             raise InputError("this is not a file", path)
@@ -28,7 +29,7 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
         with suppress(UnicodeDecodeError):
             text = raw.decode(encoding)
             if "\0" not in text:
-                return text.replace("\r\n", "\n").replace("\r", "\n")
+                return normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
     raise InputError("this is not text; save it as UTF-8", path)
 
 

@@ -45,6 +45,8 @@ def test_one_column_of_decimal_commas(tmp_path):
         ("a,b\n1,2\n3\n", "line 3: b: expected a plain number"),
         ("a,b\n1,2\n3,4,5\n", "line 3: expected 2 values, found 3"),
         ('a,b\n"1,250",2\n', "could mean 1250 or 1.250"),
+        ("a;b\n1;2\n1.250,5;2\n", "line 3: a: expected a plain number such as 1250.5, not '1.250,5'; leave"),
+        ("a;b\n1.250;2,5\n", "line 2: '1.250' has a point where other numbers have a decimal comma"),
         ("a,b\n", "no row of numbers"),
     ],
 )
