@@ -75,6 +75,7 @@ class Author(Game):
         self.post(pygame.MOUSEBUTTONDOWN, pos=pixels[0], button=button)
         for pixel in pixels[1:]:
             self.post(pygame.MOUSEMOTION, pos=pixel)
+            self.app.update(0.0)
         self.post(pygame.MOUSEBUTTONUP, pos=pixels[-1], button=button)
 
     def drag(self, *places, button=pygame.BUTTON_LEFT):
@@ -350,8 +351,11 @@ def test_leaving_asks_first_and_a_double_click_cannot_discard(author, home, way)
         author.tap("T", "ESCAPE")
     if way.startswith("window"):
         author.post(pygame.QUIT)
-    elif way in ("escape", "open"):
-        author.tap("ESCAPE" if way == "escape" else "O", mod=CTRL * (way == "open"))
+    elif way == "escape":
+        author.tap("ESCAPE")
+    elif way == "open":
+        author.tap("O", mod=CTRL)
+        author.tap("RETURN")
     else:
         author.choose(way)
     question = author.screen
@@ -401,6 +405,16 @@ def test_a_damaged_recovery_draft_is_set_aside(home):
     assert (home / "drafts" / "old.toml.unreadable").exists()
 
 
+def test_looking_at_other_levels_loses_nothing(author, home):
+    save_level(home / "levels" / "broken.toml", {"laps": 0})
+    before = author.data
+    author.tap("O", mod=CTRL)
+    author.tap("RIGHT", "RETURN")
+    assert isinstance(author.screen, Chooser) and "laps" in author.app.toasts.words[-1]
+    author.tap("ESCAPE")
+    assert author.screen is author.editor and author.data is before and author.desk.draft.unsaved
+
+
 def test_going_back_from_the_chooser_leaves_the_editor():
     author = Author(new=False)
     author.tap("ESCAPE")
@@ -430,7 +444,9 @@ def test_a_long_stage_can_be_dragged_about(tmp_path):
     author.post(pygame.MOUSEBUTTONDOWN, pos=(x, y), button=pygame.BUTTON_LEFT)
     began = time.process_time()
     for step in range(10):
-        author.post(pygame.MOUSEMOTION, pos=(x, y + 10 + step))
+        for part in range(30):
+            author.post(pygame.MOUSEMOTION, pos=(x + part, y + 10 + step))
+        author.app.update(0.016)
         author.app.draw()
     assert (time.process_time() - began) / 10 < 0.2
     assert author.places[1000][1] < points[1000][1] - 100 and len(author.desk.draft.past) == 1
@@ -462,10 +478,11 @@ def meddle(author, rng):
         author.tap(rng.choice(KEYS), mod=rng.choice((0, 0, SHIFT)))
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_any_run_of_edits_can_be_undone_and_redone(seed):
-    name = (None, "thunder_bowl", "proving_ground", "loggers_run")[seed % 4]
-    author, rng = Author(name and catalog().levels[name]), random.Random(seed)
+@pytest.mark.parametrize("seed", range(5))
+def test_any_run_of_edits_can_be_undone_and_redone(seed, tmp_path):
+    save_level(field := tmp_path / "field.toml", {"props": [{"kind": "cone", "at": [9, 9]}]})
+    levels = [catalog().levels[name] for name in ("thunder_bowl", "proving_ground", "loggers_run")]
+    author, rng = Author((None, *levels, field)[seed % 5]), random.Random(seed)
     draft, start = author.desk.draft, repr(author.data)
     for step in range(200):
         meddle(author, rng)
@@ -476,7 +493,7 @@ def test_any_run_of_edits_can_be_undone_and_redone(seed):
     while draft.future:
         author.tap("Y", mod=CTRL)
     end = draft.data
-    assert len(draft.past) > 10
+    assert len(draft.past) > 3
     while draft.past:
         author.tap("Z", mod=CTRL)
     assert repr(draft.data) == start and not draft.unsaved

@@ -7,7 +7,7 @@ from pygame import FRect
 
 from racer.api import Palette
 from racer.game.app import App
-from racer.game.editor.origin import is_protected
+from racer.game.editor.origin import is_protected, open_level
 from racer.game.panel import Panel
 from racer.game.screens.cards import FLOOR
 from racer.game.screens.pickers import LevelPicker
@@ -26,10 +26,18 @@ class Chooser(LevelPicker):
         self._protected = {name for name in names if is_protected(levels[name], app.catalog)}
         names = [NEW, *sorted(names, key=self._protected.__contains__)]
         car = app.showroom.usable_car(app.settings.last.car)
-        super().__init__(app, names, NEW, lambda name: pick(levels[name] if name else None), car)
-        self._back = back
+        super().__init__(app, names, NEW, lambda name: None, car)
+        self._take, self._back = pick, back
 
     def work(self, word: str) -> bool:
+        if word == "enter":
+            path = self.app.catalog.levels.get(self.names[self.chosen])
+            if path:
+                open_level(path, self.app.catalog)  # A file that cannot be read leaves this page open.
+            # It closes first, since `pick` may have a question to ask.
+            self.app.close()
+            self._take(path)
+            return True
         done = super().work(word)
         if word == "back":
             self._back()

@@ -90,12 +90,12 @@ class Marks:
         for strip in sketch.strips:
             if strip.road:
                 self._arrows(strip.road)
-        if sketch.road:
-            self._line(sketch.road, 0.0, "START")
-            if not sketch.road.closed:
-                self._line(sketch.road, sketch.road.length, "FINISH")
-        elif start := sketch.place(("start",)):
-            self._tag(view.pixel(start), "START", Palette.TORQUE, 20)
+        if road := sketch.road:
+            ends = {"START": 0.0} if road.closed else {"START": 0.0, "FINISH": road.length}
+            signs = {words: self._chequer(road, s) for words, s in ends.items()}
+        else:
+            start = sketch.place(("start",))
+            signs = {"START": (view.pixel(start), 20.0)} if start else {}
         held = desk.handle_at(mouse) if mouse and not desk.pending else None
         trail = [view.pixel(at) for at in desk.pending or ([selected] if selected and desk.drawing else [])]
         for start, end in zip(trail, trail[1:] + ([mouse] if mouse and not held else []), strict=False):
@@ -103,6 +103,8 @@ class Marks:
         for pixel in trail:
             self._dot(pixel, 4.5, Palette.TORQUE)
         self._handles()
+        for words, (pixel, above) in signs.items():
+            self._tag(pixel, words, Palette.TORQUE, above)
         for problem in desk.problems:
             if problem.at:
                 self._dot(view.pixel(problem.at), 19, Palette.BAD, hollow=True)
@@ -134,7 +136,8 @@ class Marks:
                 self._picture("arrow", make), pixels[n].tolist(), -degrees(road.heading[index[n]]), 190
             )
 
-    def _line(self, road: Road, s: float, words: str) -> None:
+    def _chequer(self, road: Road, s: float) -> tuple[Point, float]:
+        """Draw a line across the road, and return its pixel and how far above that its sign goes."""
         view, index = self._desk.view, road.index_at(s)
         x, y, heading = road.pose(s)
 
@@ -149,7 +152,7 @@ class Marks:
         px, py = view.pixel(road.pose(s, (road.lefts[index] - road.rights[index]) / 2)[:2])
         box = (px - across / 8, py - across / 2, across / 4, across)
         self._display.draw(self._picture("chequer", make), box, -degrees(heading))
-        self._tag(view.pixel((x, y)), words, Palette.TORQUE, across / view.unit / 2 + 14)
+        return view.pixel((x, y)), across / view.unit / 2 + 14
 
     def _handles(self) -> None:
         desk, view = self._desk, self._desk.view
@@ -164,7 +167,7 @@ class Marks:
             kind = kind_of(path)
             if kind in ("point", "branch"):
                 crowded = dist(pixel, last) < 2 * gap
-                self._dot(pixel, 3 if crowded else 5, _COLORS[kind])
+                self._dot(pixel, 2 if view.zoom < THINGS_FROM_ZOOM else 3 if crowded else 5, _COLORS[kind])
                 if view.zoom >= NOTES_FROM_ZOOM and not crowded:
                     self._note(pixel, as_table(get(desk.draft.data, path)))
             elif things or kind == "arena" or kind in TOOLS[desk.tool].picks:

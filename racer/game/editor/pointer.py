@@ -16,6 +16,8 @@ from racer.track.road import Road
 
 SLOP = 4.0
 """Panel units. A press that moves less than this is a click."""
+ROADSIDE_M = 3.0
+"""A click this near to a road is on it."""
 NEW_JUMP = {"length_m": 10, "height_m": 1, "back_m": 6}
 NEW_PATCH: dict[str, object] = {"surface": "mud", "radius_m": 5}
 NEW_SIGNS: dict[str, dict[str, object]] = {
@@ -143,7 +145,7 @@ class Pointer:
         return {key: model.get(key, value) for key, value in usual.items()}
 
     def _is_on(self, road: Road, at: Point) -> bool:
-        return along(road, at)[2] <= REACH / 2 / self._desk.view.zoom
+        return along(road, at)[2] <= max(ROADSIDE_M, REACH / self._desk.view.zoom)
 
     def _road_under(self, at: Point, otherwise: str) -> Road:
         road = self._desk.sketch.road

@@ -6,6 +6,8 @@ from math import floor, hypot
 from pathlib import Path
 from time import perf_counter
 
+import pygame
+
 from racer.api import Point, clamp
 from racer.files.errors import InputError
 from racer.game.art.ground import TILE_M
@@ -17,13 +19,14 @@ from racer.game.tiles import MOST_PIXELS_KEPT, Tiles
 
 REST_S = 0.45
 """Baking waits this long after an edit."""
-BAKING_S = 0.012
-"""Of each frame."""
+BAKING_S, BAKING_SHARE = (0.012, 0.04), 0.4
+"""The least and most of each frame. Between them it takes this share, so a slow screen still fills."""
 FADE_S = 0.25
 MOST_IN_VIEW = 1300
 """Tiles. From further away there is only the diagram."""
 OUTDATED_ALPHA = 90
 """What was baked before an edit stays faintly under the diagram, so the land does not blink."""
+_UNSEEN_KEYS = ("name", "laps")
 _DETAILS = ((4.6, 4), (10.0, 8), (float("inf"), 16))
 """A tile's pixels in a metre, for views up to each scale."""
 
@@ -32,7 +35,11 @@ Key = tuple[int, int]
 
 class _Oven(Tiles):
     def picture(self, key: Key) -> Picture:
-        return self._bake(*key).picture
+        """A tile that can be faded, which takes an alpha channel."""
+        baked = self._bake(*key).image
+        image = pygame.Surface(baked.size, pygame.SRCALPHA)
+        image.blit(baked, (0, 0))
+        return self._display.picture(image)
 
 
 @dataclass
@@ -65,7 +72,10 @@ class Scenic:
     def update(self, seconds: float, data: Data, path: Path | None, view: Viewport, busy: bool) -> None:
         """Bake outward from the middle of the window, unless the player is `busy`."""
         self._now += seconds
-        if data is not self._data:
+        data = {key: value for key, value in data.items() if key not in _UNSEEN_KEYS}
+        if data == self._data:
+            data = self._data
+        else:
             if data.get("landscape") != self._data.get("landscape"):
                 self._tiles.clear()
             self._data, self._edited = data, self._now
@@ -78,7 +88,7 @@ class Scenic:
         if not self._oven or not self._order or self._order[0] is not data or self._order[1] != detail:
             self._order, self._oven = (data, detail), self._worker.submit(self._heat, data, path, detail)
             return
-        oven, deadline = self._oven.result(), perf_counter() + BAKING_S
+        oven, deadline = self._oven.result(), perf_counter() + clamp(BAKING_SHARE * seconds, *BAKING_S)
         if oven is None:
             self._tiles.clear()
             self.working = False

@@ -20,7 +20,7 @@ PAN_PER_S = 700
 """Panel units."""
 DEAF_S = 0.35
 """The map ignores clicks this long after a page closes, or a double click there would add a point here."""
-_MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
+_MOUSE_EVENTS = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 _COMMAND_KEYS = frozenset(("lctrl", "rctrl", "lgui", "rgui"))
 
 
@@ -32,6 +32,7 @@ class EditorScreen(Screen):
         self.session: Session | None = None
         self._greeted = self._ctrl = False
         self._deaf_s = 0.0
+        self._motion: pygame.event.Event | None = None
         if path:
             self._open(path)
 
@@ -46,7 +47,13 @@ class EditorScreen(Screen):
         return session
 
     def _choose(self) -> None:
-        self.app.open(Chooser(self.app, self._open, self._chose_none))
+        self.app.open(Chooser(self.app, self._chose, self._chose_none))
+
+    def _chose(self, path: Path | None) -> None:
+        if self.session:
+            self.session.keeper.settle(lambda: self._open(path))
+        else:
+            self._open(path)
 
     def _chose_none(self) -> None:
         if self.session is None:
@@ -105,9 +112,19 @@ class EditorScreen(Screen):
         if session := self.session:
             self._try(lambda: session.side.end_typing(keep))
 
+    def _follow_mouse(self) -> None:
+        """A mouse can report a thousand moves a second, and only the last before anything else matters."""
+        if (motion := self._motion) and (session := self.session):
+            self._motion = None
+            self._try(lambda: session.point(motion))
+
     def handle(self, event: pygame.event.Event) -> None:
         if not (session := self.session):
             return
+        if event.type == pygame.MOUSEMOTION:
+            self._motion = event
+            return
+        self._follow_mouse()
         if event.type == pygame.KEYDOWN:
             self._ctrl = bool(getattr(event, "mod", 0) & (pygame.KMOD_CTRL | pygame.KMOD_GUI))
         elif event.type == pygame.TEXTINPUT:
@@ -138,6 +155,7 @@ class EditorScreen(Screen):
     def update(self, seconds: float) -> None:
         if not (session := self.session):
             return
+        self._follow_mouse()
         self._deaf_s -= min(seconds, 0.1)
         view, keys = session.desk.view, self.app.touches.keys
         if not (self.takes_every_key or self._ctrl or keys & _COMMAND_KEYS):

@@ -27,7 +27,7 @@ CLOSE_ZOOM = 3.0
 
 
 class Session:
-    """`leave` and `choose` are called once the work is safe."""
+    """`leave` is called once the work is safe, and `choose` offers another level."""
 
     def __init__(
         self, app: App, data: Data, origin: Origin, leave: Callable[[], object], choose: Callable[[], object]
@@ -61,7 +61,7 @@ class Session:
             "drive_here": lambda: self._drive(from_selection=True),
             "save": keeper.save,
             "save_copy": keeper.save_copy,
-            "open": lambda: keeper.settle(self._choose),
+            "open": self._choose,
             "undo": lambda: desk.take(desk.tool) if desk.pending else desk.draft.undo(),
             "redo": desk.draft.redo,
             "delete": self._delete,

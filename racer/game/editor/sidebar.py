@@ -55,7 +55,7 @@ class Sidebar:
     def height(self) -> float:
         """In panel units."""
         self._refresh()
-        return sum(HEADING + menu.height + 6 for menu in self.menus if menu.items) + 44
+        return sum(HEADING + menu.height + 6 for menu in self.menus if menu.items) + 50
 
     def blur(self) -> None:
         """Let no row have the focus."""

@@ -59,6 +59,8 @@ class Sketch:
         self.route = validate(RouteTable, {**data.get("route", {}), "points": stub})
         """All of its table but the points."""
         same = earlier is not None and earlier.data.get("route") is data.get("route")
+        self._points: dict[int, tuple[object, RoutePoint]] = earlier._points if earlier else {}
+        """By the id of each of the main road's points as it is written, which is kept alive with it."""
         self.strips: list[Strip] = earlier.strips if earlier and same else self._strips()
         self.road = self.strips[0].road
         self._spelt: dict[int, tuple[object, Road | None, list[Any]]] = {}
@@ -79,7 +81,11 @@ class Sketch:
                     return Strip(path, places, Road(points, closed and len(points) > 2, *rest))
             return Strip(path, places, None)
 
-        points = [RoutePoint.model_validate(point) for point in get(self.data, POINTS, [])]
+        known, written = self._points, get(self.data, POINTS, [])
+        self._points = {
+            id(one): known.get(id(one)) or (one, RoutePoint.model_validate(one)) for one in written
+        }
+        points = [self._points[id(one)][1] for one in written]
         overrun = 0.0 if route.closed else STAGE_OVERRUN_M
         strips = [strip(POINTS, points, route.closed, route.surface, route.width_m, overrun)]
         for name, branch in zip(get(self.data, BRANCHES, {}), route.branches.values(), strict=False):
