@@ -6,7 +6,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import argparse
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +22,14 @@ from racer.lab.workers import Workers
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 CAR = Subject("wrc", shipped_only=True)
-CENTRES, MAPS = ("stock", "center=open", "center=split_shaft"), ("stock", "linear")
+CENTRES = {"wrc_active": "stock", "open": "open", "split_shaft": "split_shaft"}
+MAPS = {"airflow": "stock", "linear": "linear"}
+REMAPPED = {
+    "wrc_active": "stock",
+    **{key: f"center.{key}" for key in ("steering_contribution=0", "throttle_threshold=0.5")},
+    "split_shaft": "split_shaft",
+}
+"""Each column's heading, and its variant of the car."""
 LEVELS = {"tarmac": "col_des_aigles", "gravel": "pine_hollow"}
 LAP_SEEDS = 20
 
@@ -58,11 +65,12 @@ def turn_in(label: str, speed: float, steer: float, pedal: float, plot: str = ""
     return on_both(label, "step-steer", plot=plot, speed_kmh=speed, steer_deg=steer, pedal=pedal)
 
 
-TABLES: dict[str, tuple[Sequence[str], list[Row]]] = {
+TABLES: dict[str, tuple[Mapping[str, str], list[Row]]] = {
     "turn-in": (
         CENTRES,
         [
-            *turn_in("30 km/h and 20°, coasting", 30, 20, 0, "lab_turn_in"),
+            *turn_in("15 km/h and 35°, coasting", 15, 35, 0, "lab_turn_in"),
+            *turn_in("30 km/h and 20°, coasting", 30, 20, 0),
             *turn_in("70 km/h and 6°, coasting", 70, 6, 0),
             *turn_in("70 km/h and 6°, half brake", 70, 6, -0.5),
             *turn_in("45 km/h and 11°, half throttle", 45, 11, 0.5),
@@ -82,6 +90,14 @@ TABLES: dict[str, tuple[Sequence[str], list[Row]]] = {
             *on_both("sliding", "lap", plot="lab_lap", driver="sliding"),
         ],
     ),
+    "why": (
+        REMAPPED,
+        [
+            *turn_in("turn-in at 15 km/h, °", 15, 35, 0),
+            *on_both("exit at half throttle, s", "power-exit", pedal=0.5),
+            *on_both("tidy lap, s", "lap", driver="tidy"),
+        ],
+    ),
     "maps": (
         MAPS,
         [
@@ -96,9 +112,9 @@ TABLES: dict[str, tuple[Sequence[str], list[Row]]] = {
 }
 
 
-def line(row: Row, variants: Sequence[str], names: Sequence[str], workers: Workers) -> str:
+def line(row: Row, variants: Mapping[str, str], workers: Workers) -> str:
     """A table's row: the first variant's figure, and how each other differs."""
-    subjects = (replace(CAR.variant(text), label=name) for text, name in zip(variants, names, strict=True))
+    subjects = (replace(CAR.variant(text), label=name) for name, text in variants.items())
     trials = [Trial.of(row.manoeuvre, subject, row.conditions) for subject in subjects]
     comparison = compare(trials, seeds_from(0, LAP_SEEDS if row.manoeuvre == "lap" else 1), workers)
     if row.plot:
@@ -113,13 +129,18 @@ def line(row: Row, variants: Sequence[str], names: Sequence[str], workers: Worke
 
 def main() -> None:
     """Run it all. It takes a few minutes."""
-    argparse.ArgumentParser(description=__doc__).parse_args()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=TABLES, help="a table to rewrite; by default, all")
+    wanted = parser.parse_args().only or list(TABLES)
     page = (DOCS / "findings.md").read_text(encoding="utf-8")
     with Workers() as workers:
-        for name, (variants, rows) in TABLES.items():
-            names = ["wrc_active", "open", "split_shaft"] if variants is CENTRES else ["airflow", "linear"]
-            head = [f"| | {' | '.join(f'`{each}`' for each in names)} |", "|---" * (len(names) + 1) + "|"]
-            table = "\n".join([*head, *(line(row, variants, names, workers) for row in rows)])
+        for name in wanted:
+            variants, rows = TABLES[name]
+            head = [
+                f"| | {' | '.join(f'`{each}`' for each in variants)} |",
+                "|---" * (len(variants) + 1) + "|",
+            ]
+            table = "\n".join([*head, *(line(row, variants, workers) for row in rows)])
             print(table, end="\n\n", flush=True)
             page = re.sub(rf"(<!-- {name} -->\n)(\|.*\n)*", rf"\g<1>{table}\n", page)
     every = [

@@ -219,3 +219,15 @@ def test_a_file_that_is_dropped_on_the_window_is_imported(tmp_path):
     assert "no row of numbers" in game.app.toasts.words[-1]
     game.choose("Race it", "Start")
     assert game.screen.race.level.route.length == pytest.approx(1200, rel=0.02)
+
+
+def test_a_made_up_track_opens_in_the_editor_and_the_page_comes_back():
+    game = Game(Catalog())
+    game.choose("Make a track")
+    page = game.screen
+    game.choose("Edit it")
+    game.app.draw()
+    assert game.screen.session.keeper.origin.path.stem == page.level.name.lower().replace(" ", "_")
+    game.tap("ESCAPE")
+    game.app.draw()
+    assert game.screen is page

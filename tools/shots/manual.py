@@ -9,6 +9,7 @@ from racer.game.screens.race_screen import RaceScreen
 from racer.race.ai.driver import AiDriver
 from racer.race.driver import Script
 from racer.race.racer import Racer
+from tools.shots.editing import editor_picture
 from tools.shots.studio import FRAME_S, Studio
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
@@ -73,5 +74,6 @@ def manual_pictures(studio: Studio) -> Iterator[tuple[str, pygame.Surface]]:
     screen.toggle_garage()
     studio.run(screen, 12)
     yield "garage", studio.picture()
+    yield "editor", editor_picture(studio)
     for spec in studio.catalog.parts.values():
         yield spec.id, _part(studio, spec)

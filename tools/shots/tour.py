@@ -8,6 +8,7 @@ from racer.catalog.catalog import defaults
 from racer.game.screens.page import Page
 from racer.game.screens.race_screen import RaceScreen
 from racer.race.ai.driver import AiDriver
+from tools.shots.editing import editor_picture
 from tools.shots.studio import FRAME_S, Studio
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
@@ -105,7 +106,8 @@ def screen_pictures(studio: Studio) -> Pictures:
 
     _choose(studio, "Make a track")
     yield "track_maker", studio.picture()
-    studio.tap("ESCAPE")
+    yield "editor", editor_picture(studio)
+    app.close(keep=1)
     _choose(studio, "Settings")
     studio.tap("DOWN")
     yield "settings", studio.picture()

@@ -9,6 +9,7 @@ from pygame import FRect
 from racer.api import Palette
 from racer.files.document import Document
 from racer.game.app import App
+from racer.game.editor.screen import EditorScreen
 from racer.game.panel import Panel
 from racer.game.screens import cards
 from racer.game.screens.menu import Item, Menu, along
@@ -55,6 +56,12 @@ class TrackMaker(Page):
         self.level = Level(Document(data))
         self._data, self._notes, self._choices, self._dropped = data, notes, choices, dropped
         self._saved: Path | None = None
+
+    def enter(self) -> None:
+        """The editor may have changed what was saved."""
+        if self._saved:
+            self.level = self.app.showroom.usable_level(self._saved.stem)
+        super().enter()
 
     def _save(self) -> Path:
         if self._saved is None:
@@ -113,7 +120,19 @@ class TrackMaker(Page):
                 ),
                 Item("Length", None, length, lambda step: make(size=(now["size"] + step) % len(sizes))),
             ]
-        return items
+        return [
+            *items,
+            Item(
+                "Edit it",
+                lambda: app.open(EditorScreen(app, self._save())),
+                help="Move its corners, and add jumps and props.",
+            ),
+            Item(
+                "Draw your own",
+                lambda: app.open(EditorScreen(app, None)),
+                help="Or edit any other level. It takes a mouse.",
+            ),
+        ]
 
     def handle(self, event: pygame.event.Event) -> None:
         if event.type == pygame.DROPFILE:
