@@ -1,5 +1,8 @@
 """The pymunk space: every collision, and all motion in the plane."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from math import hypot
@@ -19,6 +22,7 @@ CORNER_RADIUS_M = 0.35
 """Round corners glance off walls and each other instead of catching."""
 LOOSE_DRAG = 14.0
 """m/s² at which a knocked cone slows."""
+_FIXED = pymunk.ShapeFilter(categories=WALL)
 _SOLID = pymunk.ShapeFilter(categories=CAR)
 _GHOST = pymunk.ShapeFilter(categories=CAR, mask=WALL | LOOSE)
 
@@ -33,9 +37,22 @@ class Hit:
     """m/s at which the two were closing."""
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Every wall is kept, so looking for garbage among more and more of them only slows a long stage."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class World:
     """Built afresh for each race, since a copied space does not repeat the original."""
 
+    @_collector_paused()
     def __init__(self, level: Level) -> None:
         self.space = space = pymunk.Space()
         space.collision_slop = 0.02
@@ -63,7 +80,7 @@ class World:
         Random(0).shuffle(walls)
         for wall in walls:
             wall.friction, wall.elasticity, wall.collision_type = 0.25, 0.5, WALL
-            wall.filter = pymunk.ShapeFilter(categories=WALL)
+            wall.filter = _FIXED
         space.add(*walls)
         self.loose = [(p.kind, self._add_loose(p)) for p in level.file.props if p.kind in LOOSE_PROPS]
         space.on_collision(CAR, None, begin=self._touched, pre_solve=self._rubbed)

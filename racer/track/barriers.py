@@ -18,6 +18,8 @@ BARRIER_CATEGORY = 2
 """The pymunk category bit of everything solid that does not move."""
 _NARROWEST_ISLAND_M = 1.5
 _TOLERANCE_M = 0.05
+_STRETCH_PIECES = 750
+"""3 km of road."""
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,19 @@ def corridor(roads: Sequence[Road], verge_m: float) -> BaseGeometry:
         pieces.extend(np.atleast_1d(np.asarray(shapely.convex_hull(shapely.linestrings(corners)))))
         for end in () if road.closed else (0, -1):
             pieces.append(shapely.Point(center[end]).buffer(max(road.lefts[end], road.rights[end])))
-    paved = shapely.union_all(pieces).simplify(_TOLERANCE_M)
-    grown = paved.buffer(verge_m + BARRIER_RADIUS_M + _NARROWEST_ISLAND_M)
-    return grown.buffer(-_NARROWEST_ISLAND_M).simplify(_TOLERANCE_M)
+    # Joining and simplifying cost more than in proportion to size, so a long road is done a stretch at a time.
+    grown = [
+        shapely.union_all(pieces[first : first + _STRETCH_PIECES])
+        .simplify(_TOLERANCE_M)
+        .buffer(verge_m + BARRIER_RADIUS_M + _NARROWEST_ISLAND_M)
+        for first in range(0, len(pieces), _STRETCH_PIECES)
+    ]
+    if len(grown) == 1:
+        return grown[0].buffer(-_NARROWEST_ISLAND_M).simplify(_TOLERANCE_M)
+    # The quick way of simplifying mends any crossing afterwards, where the other looks out for them.
+    return (
+        shapely.union_all(grown).buffer(-_NARROWEST_ISLAND_M).simplify(_TOLERANCE_M, preserve_topology=False)
+    )
 
 
 def fence(arena: BaseGeometry, kind: str) -> list[Barrier]:

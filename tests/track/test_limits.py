@@ -4,11 +4,13 @@ import math
 from random import Random
 
 import pytest
+import shapely
 
 from racer.files.errors import InputError
 from racer.game.art.maps import paint_map
 from racer.race.inspection import trial_race
 
+from racer.track.barriers import BARRIER_RADIUS_M
 from scenes import catalog, level
 
 
@@ -73,3 +75,11 @@ def test_an_odd_level_is_raced_and_has_a_poster(data):
         race.tick()
     assert math.isfinite(race.racers[0].vehicle.z) and not race.faults
     assert paint_map(race.level, 80, 60).size == (80, 60)
+
+
+def test_a_long_roads_barriers_keep_their_distance_where_its_stretches_join():
+    track = level(**stage(*([100 * i, 30 * math.sin(i)] for i in range(70)), width_m=8, verge_m=3))
+    road = track.route.road
+    (barrier,) = track.barriers
+    room = shapely.distance(shapely.LineString(barrier.points), shapely.points(road.x, road.y))
+    assert room == pytest.approx(4 + 3 + BARRIER_RADIUS_M, abs=0.15)
