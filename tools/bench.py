@@ -139,11 +139,14 @@ def time_load(path: Path, drawn: bool) -> tuple[float, float, float]:
     return process_time() - began_cpu, perf_counter() - began, peak_mb() - held
 
 
-def bench_loads(path: Path, km: int) -> None:
-    """Each load has a fresh process, so nothing is left over from the last."""
-    for drawn in (False, True):
+def bench_loads(paths: dict[int, Path], drawn: bool) -> None:
+    """Each load has a fresh process. The lengths take turns, and each gives the median of its rounds."""
+    rounds: dict[int, list[tuple[float, float, float]]] = {km: [] for km in paths}
+    for km in [*paths] * ROUNDS:
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            cpu, clock, memory = process.submit(time_load, path, drawn).result()
+            rounds[km].append(process.submit(time_load, paths[km], drawn).result())
+    for km, figures in rounds.items():
+        cpu, clock, memory = np.median(figures, axis=0)
         end = "first frame" if drawn else "first tick"
         print(f"load, {km:3} km, to the {end}: {cpu:.2f} s of CPU, {clock:.2f} s in all, {memory:.0f} MB")
 
@@ -170,8 +173,9 @@ def bench_long_ticks(catalog: Catalog, folder: Path, shape: str) -> None:
 def bench_stages(catalog: Catalog) -> None:
     """How a level's length tells on loading and on a tick."""
     with TemporaryDirectory() as folder:
-        for km in (1, 20, 200):
-            bench_loads(write_road(Path(folder), "winding", km), km)
+        paths = {km: write_road(Path(folder), "winding", km) for km in (1, 20, 200)}
+        for drawn in (False, True):
+            bench_loads(paths, drawn)
         for shape in LEGS:
             bench_long_ticks(catalog, Path(folder), shape)
 
