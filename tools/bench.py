@@ -173,7 +173,11 @@ def bench_long_ticks(catalog: Catalog, folder: Path, shape: str) -> None:
 def bench_stages(catalog: Catalog) -> None:
     """How a level's length tells on loading and on a tick."""
     with TemporaryDirectory() as folder:
-        paths = {km: write_road(Path(folder), "winding", km) for km in (1, 20, 200)}
+        # A child starts with its parent's peak of memory, so even the files are written elsewhere.
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            paths = {
+                km: process.submit(write_road, Path(folder), "winding", km).result() for km in (1, 20, 200)
+            }
         for drawn in (False, True):
             bench_loads(paths, drawn)
         for shape in LEGS:
@@ -188,7 +192,7 @@ def main() -> None:
     options = parser.parse_args()
     catalog = Catalog()
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
-    # A child process starts with its parent's peak of memory, so this goes first.
+    # This goes first, while the process is still small.
     if options.only in (None, "stages"):
         bench_stages(catalog)
     if options.only in (None, "ticks"):
