@@ -9,8 +9,8 @@ import shapely
 from racer.files.errors import InputError
 from racer.game.art.maps import paint_map
 from racer.race.inspection import trial_race
-
 from racer.track.barriers import BARRIER_RADIUS_M
+
 from scenes import catalog, level
 
 

@@ -19,12 +19,11 @@ from racer.game.screens.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.game.screens.pickers import CarPicker
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import MENU_WIDTH, SEEDS
-from racer.game.screens.results import ordinal
+from racer.game.screens.results import draw_colors, ordinal
 from racer.game.screens.settings_page import assists_item
 from racer.race.ai.skills import SKILLS
 from racer.race.teams import YOU, dressed
 from racer.track.level import Level
-from racer.track.surfaces import rgb
 from racer.vehicle.car_file import Look
 
 _CARD = FRect(LEFT + MENU_WIDTH + 12, TOP, RIGHT - LEFT - MENU_WIDTH - 12, BOTTOM - TOP)
@@ -241,7 +240,7 @@ class CupPage(Page):
                     6,
                 )
             panel.text((_CARD.x + 48, y), str(row + 1) if season.rounds else "-", color, size, "right")
-            panel.rect((_CARD.x + 62, y - 9, 7, 18), rgb(dressed(name, look, look.color).color), 2)
+            draw_colors(panel, (_CARD.x + 66, y), dressed(name, look, look.color))
             panel.text((_CARD.x + 82, y), name, color, size)
             for x, place in zip(xs, places, strict=False):
                 if medal := _medal(place):

@@ -13,7 +13,7 @@ WIDTH, HEIGHT = 1280, 720
 LEFT, TOP, BOTTOM = 48.0, 100.0, 656.0
 """Of the room for cards."""
 RIGHT = WIDTH - LEFT
-VEIL = 120
+VEIL = 160
 _CONTROLS = {
     "enter": ("Enter", "A"),
     "back": ("Esc", "B"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from racer.api import Palette
+from racer.api import Palette, Point
 from racer.career.championship import points_for
 from racer.career.medals import MEDALS, medal_for
 from racer.career.time_trial import TimeTrial
@@ -12,6 +12,7 @@ from racer.race.race import Race
 from racer.race.rules import clock
 from racer.replay.spectacle import Entrant
 from racer.track.surfaces import rgb
+from racer.vehicle.car_file import Look
 
 WIDTH = 560
 MOST_ROWS = 12
@@ -27,6 +28,12 @@ def ordinal(number: int) -> str:
 def table_height(race: Race) -> int:
     """The room that the table needs, with its title."""
     return _TOP + _ROW_HEIGHT * min(MOST_ROWS, len(race.racers))
+
+
+def draw_colors(panel: Panel, at: Point, look: Look) -> None:
+    """A car's two colours, beside its driver's name."""
+    panel.rect((at[0] - 5, at[1] - 7, 10, 14), rgb(look.color), 2)
+    panel.rect((at[0] - 1, at[1] - 7, 3, 14), rgb(look.accent))
 
 
 def _heading(panel: Panel, title: str, level: str) -> None:
@@ -66,8 +73,7 @@ def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_point
         y, entrant = _TOP + row * _ROW_HEIGHT, entrants[racer.index]
         color = Palette.TORQUE if entrant.player else Palette.TEXT
         panel.text((44, y), str(racer.position), color, 15, "right")
-        panel.rect((54, y - 7, 10, 14), rgb(entrant.look.color), 2)
-        panel.rect((60, y - 7, 2, 14), rgb(entrant.look.accent))
+        draw_colors(panel, (59, y), entrant.look)
         panel.text((72, y), entrant.name, color, 15)
         if racer.penalty_s:
             panel.text((170, y), f"no joker: {racer.penalty_s:.0f} s added", Palette.BAD, 13)
