@@ -42,7 +42,7 @@ def corridor(roads: Sequence[Road], verge_m: float) -> BaseGeometry:
         pieces.extend(np.atleast_1d(np.asarray(shapely.convex_hull(shapely.linestrings(corners)))))
         for end in () if road.closed else (0, -1):
             pieces.append(shapely.Point(center[end]).buffer(max(road.lefts[end], road.rights[end])))
-    # Joining and simplifying cost more than in proportion to size, so a long road is done a stretch at a time.
+    # The cost of joining and simplifying outgrows the size, so a long road is done a stretch at a time.
     grown = [
         shapely.union_all(pieces[first : first + _STRETCH_PIECES])
         .simplify(_TOLERANCE_M)
