@@ -46,7 +46,6 @@ class Display:
             pygame.display.init()
         elif not pygame.display.get_init():
             _start_unseen()
-        pygame.font.init()
         self._window = pygame.Window(
             "Difflock", size, resizable=True, allow_high_dpi=visible, hidden=not visible
         )

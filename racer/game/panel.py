@@ -21,6 +21,7 @@ _LONGEST_TEXT = 300
 @lru_cache(maxsize=64)
 def font(pixels: int) -> pygame.font.Font:
     """The game's type. Its digits are all one width, so figures hold still."""
+    pygame.font.init()
     return pygame.font.Font(pygame.font.get_default_font(), max(6, min(400, pixels)))
 
 

@@ -179,6 +179,7 @@ HAIRPIN = [
     *((4.5 * math.sin(a), 4.5 - 4.5 * math.cos(a)) for a in np.linspace(0, math.pi, 5)),
     (-200, 9),
     (-300, 120),
+    (-400, 240),
 ]
 EIGHT = [
     (200 * math.sin(t), 90 * math.sin(2 * t)) for t in np.linspace(0.5, 0.5 + math.tau, 80, endpoint=False)
