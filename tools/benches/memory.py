@@ -1,0 +1,52 @@
+"""The memory of a long evening's racing."""
+
+from itertools import cycle
+
+from racer.catalog.catalog import Catalog, defaults
+from racer.game.app import App
+from racer.game.display import Display
+from racer.game.screens.race_clock import LONGEST_FRAME_S
+from racer.game.screens.race_screen import RaceScreen
+from racer.game.screens.title import Title
+from racer.race.plan import RacePlan
+from racer.race.rules import Rules
+from tools.benches.frames import CARS, show_frame
+from tools.benches.process import afresh, held_mb, peak_mb
+
+import pygame  # isort: skip. racer.game sets SDL's environment first.
+
+RUNS_S = (10.0, 40.0)
+"""Each race is restarted after the first of these, and left after the second."""
+TOURS = 4
+
+
+def tour_levels() -> tuple[float, list[float], float]:
+    """Race on every level in turn, over and over. Gives the race time, the MB after each tour, and the peak."""
+    catalog = Catalog(shipped_only=True)
+    app = App(Display(visible=False), catalog)
+    app.open(Title(app))
+    levels, raced_s, held = app.showroom.level_names(any_ground=False), 0.0, []
+    for count, name in zip(range(1, TOURS * len(levels) + 1), cycle(levels)):
+        show_frame(app)
+        level, rivals = app.showroom.usable_level(name), app.showroom.sound_cars()
+        plan = RacePlan(catalog, level, defaults().car, Rules(9), CARS - 1, seed=count, rivals=rivals)
+        app.open(screen := RaceScreen(app, plan, autopilot=True))
+        for seconds in RUNS_S:
+            while screen.race.time < seconds:
+                show_frame(app, LONGEST_FRAME_S)
+                raced_s += LONGEST_FRAME_S
+            for kind in (pygame.KEYDOWN, pygame.KEYUP):
+                app.handle(pygame.event.Event(kind, scancode=pygame.KSCAN_BACKSPACE))
+            if screen.race.time > 0:
+                raise RuntimeError("the race did not restart")
+        app.close()
+        if count % len(levels) == 0:
+            held.append(held_mb())
+    return raced_s, held, peak_mb()
+
+
+def bench_memory() -> None:
+    """The first tour fills the caches, and the rest should add nothing."""
+    raced_s, held, peak = afresh(tour_levels)
+    tours = ", ".join(f"{mb:.0f}" for mb in held)
+    print(f"memory, {raced_s / 60:.0f} minutes of racing: {tours} MB after each tour, {peak:.0f} MB at most")
