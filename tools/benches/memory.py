@@ -21,7 +21,7 @@ TOURS = 4
 
 
 def tour_levels() -> tuple[float, list[float], float]:
-    """Race on every level in turn, over and over. Gives the race time, the MB after each tour, and the peak."""
+    """Race on every level, over and over. Gives the race time, the MB after each tour, and the peak."""
     catalog = Catalog(shipped_only=True)
     app = App(Display(visible=False), catalog)
     app.open(Title(app))
