@@ -22,6 +22,7 @@ CORNER_RADIUS_M = 0.35
 """Round corners glance off walls and each other instead of catching."""
 LOOSE_DRAG = 14.0
 """m/s² at which a knocked cone slows."""
+PROP_SLEEP_S, PROP_REST_SPEED = 0.1, 1e-3
 _FIXED = pymunk.ShapeFilter(categories=WALL)
 _SOLID = pymunk.ShapeFilter(categories=CAR)
 _GHOST = pymunk.ShapeFilter(categories=CAR, mask=WALL | LOOSE)
@@ -56,6 +57,8 @@ class World:
     def __init__(self, level: Level) -> None:
         self.space = space = pymunk.Space()
         space.collision_slop = 0.02
+        # A prop at rest sleeps, and costs nothing. A car never does, since setting its force wakes it.
+        space.sleep_time_threshold, space.idle_speed_threshold = PROP_SLEEP_S, PROP_REST_SPEED
         if hasattr(pymunk, "SolverMode"):
             space.solver_mode = pymunk.SolverMode.BASELINE
         self._cars: dict[pymunk.Shape, int] = {}
