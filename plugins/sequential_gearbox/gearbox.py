@@ -72,7 +72,7 @@ class Sequential(Gearbox):
         if self.since_shift < SETTLE_S:
             return gear
         point = self.params.upshift * signals.max_rpm
-        travel = hypot(speed, speed * tan(clamp(signals.slip_angle, -1, 1))) if speed > 0 else 0.0
+        travel = hypot(speed, speed * tan(clamp(signals.slip_angle, -1.0, 1.0))) if speed > 0.0 else 0.0
         road = travel * self.rpm_per_speed / point
         spinning = signals.rpm > point and road * self.ratios[gear] > SPIN_UPSHIFT
         if spinning and (signals.handbrake > 0.5 or not any(wheel.load for wheel in signals.wheels)):

@@ -22,11 +22,11 @@ class WrcActive(Differential):
         else:
             drive, stop = throttle / p.throttle_threshold, brake / p.brake_threshold
             self.mode = "brake" if stop > drive else "throttle" if drive > 0 else "coast"
-            y = m + (1 - m) * min(1, max(drive, stop))
+            y = m + (1 - m) * clamp(max(drive, stop))
 
         # A driver who steers against the turn is catching a slide, and wants all four wheels to pull.
         counter_steer = signals.steer * signals.yaw_rate < 0 and signals.speed >= 0
-        fade = 1 - (1 - FADED) * min(1, abs(signals.speed) * 3.6 / p.speed_map_kmh)
+        fade = 1 - (1 - FADED) * clamp(abs(signals.speed) * 3.6 / p.speed_map_kmh)
         x = 0.0 if counter_steer else abs(signals.steer) * (1 - m) * p.steering_contribution * fade
         self.publish(y=y, x=x, fade=fade, counter_steer=counter_steer)
 

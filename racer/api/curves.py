@@ -13,7 +13,8 @@ def clamp(value: float, low: float = 0.0, high: float = 1.0) -> float:
 
 def approach(value: float, target: float, step: float) -> float:
     """`value`, moved toward `target` by at most `step`."""
-    return clamp(target, value - step, value + step)
+    low, high = value - step, value + step
+    return low if target < low else high if target > high else target
 
 
 def _axis(values: Iterable[float], name: str) -> tuple[float, ...]:
@@ -57,9 +58,12 @@ class Curve:
         return list(zip(self.xs, self.ys, strict=True))
 
     def __call__(self, x: float) -> float:
-        lower, upper, share = _between(self.xs, x)
-        ys = self.ys
-        return ys[lower] + share * (ys[upper] - ys[lower])
+        xs, ys = self.xs, self.ys
+        upper = bisect_right(xs, x)
+        if not 0 < upper < len(xs):
+            return ys[-1 if upper else 0]
+        left, low = xs[upper - 1], ys[upper - 1]
+        return low + (x - left) / (xs[upper] - left) * (ys[upper] - low)
 
 
 @dataclass(frozen=True, slots=True, init=False)

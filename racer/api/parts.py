@@ -3,7 +3,8 @@ part that has failed."""
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
-from typing import Any
+from sys import intern
+from typing import TYPE_CHECKING, Any
 
 from racer.api.commands import DiffCommand, EngineCommand, GearCommand, ThrottleCommand
 from racer.api.curves import clamp
@@ -15,10 +16,12 @@ class Params:
     """A part's parameters, read as attributes: `self.params.preload_nm`. They are read-only."""
 
     def __init__(self, values: Mapping[str, Any]) -> None:
-        self.__dict__.update(values)
+        # Interned names, and no `__getattr__` at run time, let Python read these at its quickest.
+        object.__setattr__(self, "__dict__", {intern(name): value for name, value in values.items()})
 
-    def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"plugin.toml declares no parameter '{name}'{did_you_mean(name, self.__dict__)}")
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"parameters are read-only; keep a changed '{name}' on the part itself")
@@ -76,10 +79,14 @@ class Part:
 
     def publish(self, **channels: float) -> None:
         """Give values to channels that the manifest declares. They reach the HUD and telemetry."""
-        if not channels.keys() <= self._declared:
-            name = min(channels.keys() - self._declared)
+        published = self.published
+        known = len(published)
+        published |= channels
+        if len(published) > known and (strays := published.keys() - self._declared):
+            for name in strays:
+                del published[name]
+            name = min(strays)
             raise ValueError(f"plugin.toml declares no channel '{name}'{did_you_mean(name, self._declared)}")
-        self.published.update(channels)
 
 
 class Differential(Part):

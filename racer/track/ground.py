@@ -14,7 +14,7 @@ from racer.track.survey import FAR_M, NODES, SQUARE_M, Survey, Surveyor
 CELLS_PER_M = 4
 """How finely surfaces are told apart."""
 MOST_SQUARES_KEPT = 1200
-_CELLS = SQUARE_M * CELLS_PER_M
+_CELLS, _PER_M = SQUARE_M * CELLS_PER_M, float(CELLS_PER_M)
 _MIDDLES = 1 + (np.arange(_CELLS) + 0.5) / CELLS_PER_M
 """Where the middle of each cell lies among the nodes."""
 _NEAREST_NODES = np.rint(_MIDDLES).astype(int)
@@ -60,7 +60,7 @@ class Ground:
         south_slope = heights[node + 1] - south_west
         twist = heights[node + NODES + 1] - north_west - south_slope
         slope_north = north_west - south_west + twist * east
-        cell = floor(y * CELLS_PER_M) % _CELLS * _CELLS + floor(x * CELLS_PER_M) % _CELLS
+        cell = floor(y * _PER_M) % _CELLS * _CELLS + floor(x * _PER_M) % _CELLS
         height = south_west + south_slope * east + slope_north * north
         # A height of nan means that one of the four nodes is beyond the roadside.
         if height != height and heights is not (whole := self.square(*key)).heights:

@@ -26,6 +26,7 @@ from racer.vehicle.wheel import Wheel
 TOLERANCE = 0.001
 """rad/s of slip that the last pass may still have corrected."""
 MAX_PASSES = 20
+_PASSES = tuple(range(MAX_PASSES))
 HOLDING_SLIP = 0.05
 """rad/s under which a clutch counts as holding."""
 
@@ -130,7 +131,7 @@ class Driveline:
         w2 = rl.free_spin + (to_rear - ra * pr - b2) * m2
         w3 = rr.free_spin + (to_rear + rb * pr - b3) * m3
 
-        for _ in range(MAX_PASSES):
+        for _ in _PASSES:
             moved = 0.0
             if limit_e:
                 p = pe + (we - ef * (w0 + w1) - er * (w2 + w3)) / ke

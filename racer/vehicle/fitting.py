@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import Any
 
 from racer.api import POSITIONS, CarFacts, Handling, Params, PartSpec, Signals, Value
+from racer.api.hints import did_you_mean
 from racer.files.errors import printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.build import ReadyPart
@@ -85,6 +86,9 @@ class Fitting:
     def _fail(self, error: BaseException) -> None:
         spec = self.ready.spec
         self.failed = True
+        if isinstance(error, AttributeError) and isinstance(error.obj, Params):
+            hint = did_you_mean(str(error.name), vars(error.obj))
+            error.args, error.name = (f"plugin.toml declares no parameter '{error.name}'{hint}",), None
         self._report(Fault.caught(spec.id, error, getattr(spec.cls, "update", None)))
         fallback, self._last_good, self._turned = self._last_good, None, {}
         self._start(fallback or stand_in(self.position))
@@ -113,8 +117,13 @@ class Fitting:
                 sound = False
             if not sound:
                 slot.mend(command)
-            if part.published:
-                self._check_channels(part.published)
+            if published := part.published:
+                try:
+                    sound = isfinite(sum(published.values()))
+                except TypeError:
+                    sound = False
+                if not sound:
+                    _check_channels(published)
         except PLUGIN_ERRORS as error:
             # A stand-in can fail only on signals that another part has spoiled.
             spoiled = self.ready.spec.cls is slot.base
@@ -136,18 +145,14 @@ class Fitting:
             return Handling()
         return handling
 
-    def _check_channels(self, published: dict[str, float]) -> None:
-        try:
-            if isfinite(sum(published.values())):
-                return
-        except TypeError:
-            pass
-        for name, value in published.items():
-            if not isinstance(value, int | float) or not isfinite(value):
-                raise ValueError(f"channel '{name}' must be a finite number, not {value!r}")
-
     @property
     def mode(self) -> str:
         """The part's mode label, safe to show."""
         mode = getattr(self.part, "mode", "")
         return printable(mode[:LONGEST_MODE]) if isinstance(mode, str) else ""
+
+
+def _check_channels(published: dict[str, float]) -> None:
+    for name, value in published.items():
+        if not isinstance(value, int | float) or not isfinite(value):
+            raise ValueError(f"channel '{name}' must be a finite number, not {value!r}")

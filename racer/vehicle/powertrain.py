@@ -35,7 +35,10 @@ class Powertrain:
 
     def measure(self, build: Build) -> None:
         """Take the figures of a build."""
-        self._body = body = build.body
+        body = build.body
+        # A file's figures are slow to read, so the tick has its own.
+        self._idle_rpm, self._max_rpm = body.idle_rpm, body.max_rpm
+        self._clutch_nm, self._handbrake_nm = body.clutch_nm, body.handbrake_nm
         self._driveline.engine_inertia, self._driveline.final_drive = (
             body.engine_inertia_kg_m2,
             body.final_drive,
@@ -47,16 +50,16 @@ class Powertrain:
 
     def decide(self, signals: Signals, dt: float) -> None:
         """Run every part. Afterwards the driveline is ready to solve with `engine_nm`."""
-        line, body = self._driveline, self._body
+        line = self._driveline
         fl, fr, rl, rr = line.wheels
         brake, handbrake = signals.brake, signals.handbrake
         signals.rpm = rpm = line.engine_speed * RPM if line.engine_speed > 0.0 else 0.0
-        signals.max_rpm = body.max_rpm
+        signals.max_rpm = self._max_rpm
         signals.gear = self.gear
         signals.demand = self.demand
 
         signals.input_torque = line.center.input_nm
-        signals.speed_difference = 0.5 * body.final_drive * (fl.spin + fr.spin - rl.spin - rr.spin)
+        signals.speed_difference = 0.5 * line.final_drive * (fl.spin + fr.spin - rl.spin - rr.spin)
         center: DiffCommand = self._center.run(signals, dt)
         signals.input_torque = line.front.input_nm
         signals.speed_difference = fl.spin - fr.spin
@@ -76,13 +79,14 @@ class Powertrain:
         if center.disconnect:
             line.split, line.center.limit = 1.0, 0.0
         self.gear, line.ratio = gears.gear, gears.ratio
-        self._bite = 0.0 if center.declutch else min(1.0, self._bite + dt / BITE_S)
+        if center.declutch or self._bite < 1.0:
+            self._bite = 0.0 if center.declutch else min(1.0, self._bite + dt / BITE_S)
         self.engagement = self._bite * gears.engagement if gears.ratio else 0.0
-        line.clutch_limit = self.engagement * body.clutch_nm * dt
+        line.clutch_limit = self.engagement * self._clutch_nm * dt
 
         front_nm = brake * self._front_brake_nm + 0.5 * center.brake_first_nm
         rear_nm = brake * self._rear_brake_nm + 0.5 * center.brake_second_nm
-        rear_nm += handbrake * body.handbrake_nm
+        rear_nm += handbrake * self._handbrake_nm
         fl.brake_limit = (front_nm + front.brake_first_nm) * dt
         fr.brake_limit = (front_nm + front.brake_second_nm) * dt
         rl.brake_limit = (rear_nm + rear.brake_first_nm) * dt
@@ -94,16 +98,16 @@ class Powertrain:
 
     def _make_torque(self, engine: EngineCommand, demand: float, rpm: float, dt: float) -> None:
         """Engine torque at `demand`, within the idle governor and the rev limiter."""
-        body = self._body
+        idle, top = self._idle_rpm, self._max_rpm
         self.full_nm, self.closed_nm = full, closed = engine.full_torque_nm, engine.closed_torque_nm
-        if rpm < body.idle_rpm * (1.0 + IDLE_BAND) or rpm > 0.8 * body.max_rpm:
+        if rpm < idle * (1.0 + IDLE_BAND) or rpm > 0.8 * top:
             # A band narrower than one tick of free revving would make the engine hunt.
-            tick_rpm = abs(full - closed) * dt / body.engine_inertia_kg_m2 * RPM
+            tick_rpm = abs(full - closed) * dt / self._driveline.engine_inertia * RPM
             holds_idle = -closed / (full - closed) if full > closed else 0.0
-            least = holds_idle + (body.idle_rpm - rpm) / max(IDLE_BAND * body.idle_rpm, tick_rpm)
-            most = (body.max_rpm - rpm) / max(LIMITER_BAND * body.max_rpm, tick_rpm)
+            least = holds_idle + (idle - rpm) / max(IDLE_BAND * idle, tick_rpm)
+            most = (top - rpm) / max(LIMITER_BAND * top, tick_rpm)
             demand = max(0.0, min(1.0, most, max(demand, least)))
         torque = closed + demand * (full - closed)
-        if (rpm >= body.max_rpm and torque > 0.0) or (rpm <= 0.0 and torque < 0.0):
+        if (rpm >= top and torque > 0.0) or (rpm <= 0.0 and torque < 0.0):
             torque = 0.0
         self.engine_nm = torque

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from math import atan2, cos, hypot, sin
+from dataclasses import replace
+from math import atan2, cos, hypot, isnan, sin
 
 import pymunk
 
@@ -26,18 +27,31 @@ SLIP_ANGLE_FLOOR = 2.0
 """m/s. The slip angle fades out below this speed, where the direction of travel means little."""
 
 
+class _Body(pymunk.Body):
+    """pymunk passes every assignment through Python, only for the sake of type checkers."""
+
+    __setattr__ = object.__setattr__  # type: ignore[assignment]
+
+
 class Vehicle(ABC):
     """pymunk moves the body in the plane. Height, pitch (nose up) and roll (left side up) are kept here.
 
     Each tick: `step`, then the space's own step, then `sync`.
     """
 
+    __slots__ = (
+        "_facts", "_last_tick", "_spares", "accel_x", "accel_y", "airborne", "body", "build", "center_x",
+        "climb", "controls", "cos", "fittings", "ground", "heading", "pitch", "pitch_rate", "roll",
+        "roll_rate", "side_speed", "signals", "sin", "slip_angle", "speed", "steer_angle", "vx", "vy", "x",
+        "y", "yaw_rate", "z",
+    )  # fmt: skip
+
     def __init__(
         self, build: Build, ground: Ground, report: Callable[[Fault], None], positions: Sequence[str]
     ) -> None:
         self.build = build
         self.ground = ground
-        self.body = pymunk.Body(build.body.mass_kg, build.body.yaw_inertia)
+        self.body: pymunk.Body = _Body(build.body.mass_kg, build.body.yaw_inertia)
         self.controls = Controls()
         self._facts = build.facts
         self.fittings = {
@@ -124,6 +138,14 @@ class Vehicle(ABC):
         if controls.dial:
             turn_dial(self.fittings, controls.dial_index, controls.dial)
             self._spares = SpareParts(self.fittings, self.signals, self._facts)
+        if not (
+            0.0 <= controls.throttle <= 1.0
+            and 0.0 <= controls.brake <= 1.0
+            and 0.0 <= controls.handbrake <= 1.0
+            and 0.0 <= controls.clutch <= 1.0
+            and -1.0 <= controls.steer <= 1.0
+        ):
+            controls = _within_travel(controls)
         self.controls = controls
         signals = self.signals
         signals.throttle = controls.throttle
@@ -230,3 +252,12 @@ class Vehicle(ABC):
     def _marks(self) -> tuple[Sequence[Ray], Sequence[Force]]:
         """The last tick's rays and pushes."""
         return (), ()
+
+
+def _within_travel(controls: Controls) -> Controls:
+    """A pedal or the wheel goes no further than its stop, and one that is not a number is let go."""
+    held = {}
+    for name in ("throttle", "brake", "handbrake", "clutch", "steer"):
+        value = getattr(controls, name)
+        held[name] = 0.0 if isnan(value) else clamp(value, -1.0 if name == "steer" else 0.0)
+    return replace(controls, **held)  # type: ignore[arg-type]

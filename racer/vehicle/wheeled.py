@@ -33,6 +33,7 @@ STEER_PAST_PEAK = 0.55
 YAW_CORRECTION = 0.16
 """rad of steering for each rad/s by which the yaw rate lags the path's."""
 RE_SOLVES = 3
+_SOLVES = tuple(range(RE_SOLVES))
 
 
 class WheeledVehicle(Vehicle):
@@ -69,6 +70,10 @@ class WheeledVehicle(Vehicle):
         bounce = tau * body.spring_hz
         self._spring, self._damper = bounce**2 / GRAVITY, 2 * DAMPING_RATIO * bounce / GRAVITY
         self._lock = radians(body.steering_lock_deg)
+        # A file's figures are slow to read, so the tick has its own.
+        self._mass, self._wheelbase, self._track = body.mass_kg, body.wheelbase_m, body.track_m
+        self._cog_height, self._resistance = body.cog_height_m, body.rolling_resistance
+        self._drag = 0.5 * AIR_DENSITY * body.drag_area_m2
 
     def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
         super().place(x, y, heading, speed)
@@ -97,13 +102,14 @@ class WheeledVehicle(Vehicle):
         if speed < 3.0:
             return -lock, lock
         peak, _, peak_slip = front.grips[front.surface.index]
-        reach = self.build.body.wheelbase_m * peak * GRAVITY / (speed * speed) + STEER_PAST_PEAK * peak_slip
-        travel, least = self.slip_angle, 0.7 * reach
-        return max(-lock, min(travel - reach, -least)), min(lock, max(travel + reach, least))
+        reach = self._wheelbase * peak * GRAVITY / (speed * speed) + STEER_PAST_PEAK * peak_slip
+        least, right, left = 0.7 * reach, reach - self.slip_angle, reach + self.slip_angle
+        right, left = right if right > least else least, left if left > least else least
+        return -right if right < lock else -lock, left if left < lock else lock
 
     def angle_for(self, steer: float) -> float:
         """The road wheels' angle at a steering input."""
-        return abs(steer) * self.steering_range()[steer > 0] if steer else 0.0
+        return abs(steer) * self.steering_range()[1 if steer > 0.0 else 0] if steer else 0.0
 
     def steer_for(self, angle: float) -> float:
         """The steering input that turns the road wheels to `angle`, or as near as they go."""
@@ -122,7 +128,7 @@ class WheeledVehicle(Vehicle):
         """
         front, speed = self.wheels[0], self.speed
         if speed < 4.0:
-            return self.steer_for(self.build.body.wheelbase_m * bend)
+            return self.steer_for(self._wheelbase * bend)
         peak, _, peak_slip = front.grips[front.surface.index]
         use = clamp(speed * speed * bend / (peak * GRAVITY), -1.0, 1.0)
         tyre = peak_slip * copysign(1.0 - sqrt(1.0 - 0.95 * abs(use)), use)
@@ -141,12 +147,12 @@ class WheeledVehicle(Vehicle):
     def step(self, controls: Controls, dt: float) -> None:
         signals = self._sense(controls)
         signals.steer_angle = self.steer_angle
-        self.steer_angle = angle = self.angle_for(controls.steer)
+        self.steer_angle = angle = self.angle_for(signals.steer)
         steer_cos, steer_sin = cos(angle), sin(angle)
         self._touch_ground(steer_cos, steer_sin, dt)
         self.powertrain.decide(signals, dt)
         fl, fr, rl, rr = self.wheels
-        for _ in range(RE_SOLVES):
+        for _ in _SOLVES:
             self.driveline.solve(self.powertrain.engine_nm, dt)
             if not (fl.overshoots(dt) | fr.overshoots(dt) | rl.overshoots(dt) | rr.overshoots(dt)):
                 break
@@ -179,9 +185,8 @@ class WheeledVehicle(Vehicle):
 
     def _push_body(self, steer_cos: float, steer_sin: float, dt: float) -> None:
         """Sum what the wheels do, hand the planar part to pymunk, and integrate the rest."""
-        body, c, s = self.build.body, self.cos, self.sin
+        c, s, resistance, mass = self.cos, self.sin, self._resistance, self._mass
         fx = fy = yaw = lift = pitching = rolling = east = north = 0.0
-        resistance = body.rolling_resistance
         for wheel in self.wheels:
             wheel.commit(dt)
             load, hub = wheel.load, wheel.hub_x
@@ -199,9 +204,8 @@ class WheeledVehicle(Vehicle):
             east += wheel.slope_x * load
             north += wheel.slope_y * load
 
-        mass = body.mass_kg
         tyres_east, tyres_north = fx * c - fy * s, fx * s + fy * c
-        drag = 0.5 * AIR_DENSITY * body.drag_area_m2 * hypot(self.vx, self.vy)
+        drag = self._drag * hypot(self.vx, self.vy)
         force_east, force_north = tyres_east - east - drag * self.vx, tyres_north - north - drag * self.vy
         self.body.force, self.body.torque = (force_east, force_north), yaw
         self.accel_x = (force_east * c + force_north * s) / mass
@@ -212,9 +216,9 @@ class WheeledVehicle(Vehicle):
             self._level_in_flight(dt)
         else:
             # Cars here do not roll over: the tipping moment stops just short of lifting both inner wheels.
-            most = 0.45 * lift * body.track_m
-            self.roll_rate += (rolling + clamp(fy * body.cog_height_m, -most, most)) / self._roll_inertia * dt
-            self.pitch_rate += (pitching + fx * body.cog_height_m) / self._pitch_inertia * dt
+            most = 0.45 * lift * self._track
+            self.roll_rate += (rolling + clamp(fy * self._cog_height, -most, most)) / self._roll_inertia * dt
+            self.pitch_rate += (pitching + fx * self._cog_height) / self._pitch_inertia * dt
             lift += (tyres_east * east + tyres_north * north) / lift
         self.climb += (lift / mass - GRAVITY) * dt
         self.z += self.climb * dt

@@ -22,6 +22,12 @@ def slope(grade, surface="gravel"):
     return plain(surface, heights=[ramp])
 
 
+@pytest.mark.parametrize("car", ["wrc", "hover"])
+def test_controls_past_their_stops_are_held_there_and_nan_is_let_go(car):
+    wild = Rig(build(car=car)).run(1, throttle=7.0, steer=-math.inf, brake=math.nan, handbrake=-2.0)
+    assert dict(wild[-1]) == dict(Rig(build(car=car)).run(1, throttle=1.0, steer=-1.0)[-1])
+
+
 def test_friction_rises_to_its_peak_and_falls_to_sliding():
     grip = Grip(1.2, 0.8, 0.1)
     friction = [slip * friction_per_slip(grip, slip) for slip in (0, 0.05, 0.1, 0.3, 100)]
