@@ -27,6 +27,7 @@ class Camera:
 
     def __init__(self) -> None:
         self.x = self.y = 0.0
+        self.velocity: Point = (0.0, 0.0)
         self.width, self.height = 1280, 720
         self.scale = NEAR_PIXELS_PER_M
         """Pixels in a metre."""
@@ -49,6 +50,7 @@ class Camera:
 
     def follow(self, at: Point, velocity: Point, dt: float, heading: float = 0.0) -> None:
         """Move on by `dt`. The car is followed exactly; only the lead, the zoom and the turn are eased."""
+        self.velocity = velocity
         self._pace += (clamp(hypot(*velocity) / FAR_SPEED) - self._pace) * (1 - exp(-ZOOM_RATE * dt))
         near = self.zoom * self.size_factor * NEAR_PIXELS_PER_M
         self.scale = near * (FAR_PIXELS_PER_M / NEAR_PIXELS_PER_M) ** self._pace

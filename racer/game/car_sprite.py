@@ -71,7 +71,7 @@ class CarSprite(VehicleSprite):
         super().__init__(display, entrant, pixels_per_m)
         images = paint_car(entrant.body, entrant.look, pixels_per_m)
         self._body, self._braking = display.picture(images.body), display.picture(images.braking)
-        self._shadow, self._tyre = display.picture(images.shadow), display.picture(images.tyre)
+        self._shadow, self._tyre = display.picture(images.shadow, blurred=True), display.picture(images.tyre)
 
     def draw(self, camera: Camera, pose: Pose) -> None:
         body, center_x, size = self.entrant.body, self.entrant.center_x, _growth(pose)
@@ -91,7 +91,10 @@ class CraftSprite(VehicleSprite):
         self._skirt, self._hull, self._canopy = map(
             display.picture, (images.skirt, images.hull, images.canopy)
         )
-        self._shadow, self._flame = display.picture(images.shadow), display.picture(images.flame)
+        self._shadow, self._flame = (
+            display.picture(images.shadow, blurred=True),
+            display.picture(images.flame),
+        )
         self._shades = [display.picture(shade) for shade in images.shades]
 
     def draw(self, camera: Camera, pose: Pose) -> None:

@@ -19,6 +19,7 @@ DEFAULT_SIZE = (1280, 720)
 SMALLEST_SIZE = (640, 360)
 _UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
 _WHITE = (255, 255, 255)
+_NEAREST = 0
 
 
 def has_display() -> bool:
@@ -51,9 +52,14 @@ class Display:
         )
         if visible:
             self._window.minimum_size = SMALLEST_SIZE
-        try:
-            self._renderer = Renderer(self._window, accelerated=-1 if visible else 0, vsync=visible)
-        except (pygame.error, RuntimeError):
+        self.soft = not visible
+        """There is no GPU, and the processor pays for every pixel."""
+        if visible:
+            try:
+                self._renderer = Renderer(self._window, accelerated=1, vsync=True)
+            except (pygame.error, RuntimeError):
+                self.soft = True
+        if self.soft:
             self._renderer = Renderer(self._window, accelerated=0)
         self._renderer.draw_blend_mode = pygame.BLENDMODE_BLEND
 
@@ -66,9 +72,22 @@ class Display:
         """Draw within `viewport`, from its own top left corner."""
         self._renderer.set_viewport(viewport)
 
-    def picture(self, image: pygame.Surface) -> Picture:
-        """Hand an image to the renderer."""
-        return Texture.from_surface(self._renderer, image)
+    def picture(self, image: pygame.Surface, blurred: bool = False) -> Picture:
+        """Hand an image to the renderer. With no GPU, one that is `blurred` is not smoothed again."""
+        if not (blurred and self.soft):
+            return Texture.from_surface(self._renderer, image)
+        picture = Texture(self._renderer, image.size, scale_quality=_NEAREST)
+        picture.update(image)
+        picture.blend_mode = pygame.BLENDMODE_BLEND
+        return picture
+
+    def resized(self, picture: Picture, side: int) -> Picture:
+        """A smooth copy of a square, opaque picture. The copy itself is stretched roughly, which is quick."""
+        copy = Texture(self._renderer, (side, side), target=True, scale_quality=_NEAREST)
+        self._renderer.target = copy
+        picture.draw()
+        self._renderer.target = None
+        return copy
 
     @staticmethod
     def refresh(picture: Picture, image: pygame.Surface) -> None:

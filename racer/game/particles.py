@@ -1,12 +1,13 @@
 """What flies through the air: dust and spray, thrown stones and snow, sparks and rain."""
 
 from collections import deque
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pygame
 
-from racer.api import Color, clamp
+from racer.api import Color, Point, clamp
 from racer.game.art.brush import mix
 from racer.game.camera import Camera
 from racer.game.display import Display
@@ -15,6 +16,8 @@ MOST_PUFFS, MOST_FLECKS, MOST_SPARKS = 90, 110, 60
 PUFF_LIFE_S, FLECK_LIFE_S, SPARK_LIFE_S = 0.9, 0.42, 0.34
 SPARK_TAIL_S = 0.045
 RAINDROPS, RAIN_FALL_S = 70, 0.22
+CLOUDS_KEPT, LARGEST_SIZED_CLOUD, SIDE_STEP, ALPHA_STEP = 700, 110, 2, 7
+"""With no GPU, puffs of up to this many pixels are made ready in steps of size and opacity."""
 _RAIN = (214, 230, 246)
 _PUFF_PIXELS = 48
 _WHITE_HOT, _EMBER = (255, 252, 214), (255, 110, 20)
@@ -45,12 +48,8 @@ class Particles:
         self.puffs: deque[Particle] = deque(maxlen=MOST_PUFFS)
         self.flecks: deque[Particle] = deque(maxlen=MOST_FLECKS)
         self.sparks: deque[Particle] = deque(maxlen=MOST_SPARKS)
-        across = np.linspace(-1, 1, _PUFF_PIXELS)
-        image = pygame.Surface((_PUFF_PIXELS, _PUFF_PIXELS), pygame.SRCALPHA)
-        image.fill((255, 255, 255, 0))
-        falloff = (1 - np.hypot(across[:, None], across) ** 2).clip(0, 1) ** 1.5
-        pygame.surfarray.pixels_alpha(image)[:] = (255 * falloff).astype(np.uint8)
-        self._cloud = display.picture(image)
+        self._cloud = display.picture(_cloud(_PUFF_PIXELS, 255, (255, 255, 255)))
+        self._sized_cloud = lru_cache(CLOUDS_KEPT)(lambda *look: display.picture(_cloud(*look)))
 
     def clear(self) -> None:
         """Empty the air."""
@@ -63,13 +62,28 @@ class Particles:
         for order, (puff, age) in enumerate(_alive(self.puffs, time, PUFF_LIFE_S)):
             size = 1.2 + 3.6 * age**0.7
             alpha = 170 * puff.strength * (1 - age) ** 1.3 * (min(1.0, order / 15) if crowded else 1.0)
-            box = camera.box(*puff.at(age, PUFF_LIFE_S), size, size)
-            self._display.draw(self._cloud, box, alpha=round(alpha), tint=puff.color)
+            self._draw_puff(
+                camera.project(*puff.at(age, PUFF_LIFE_S)), size * camera.scale, alpha, puff.color
+            )
         for fleck, age in _alive(self.flecks, time, FLECK_LIFE_S):
             # It looks largest at the top of its arc.
             size = max(1.2 / camera.scale, fleck.strength * (0.7 + 2.4 * age * (1 - age)))
             box = camera.box(*fleck.at(age, FLECK_LIFE_S), size, size)
             self._display.fill(box, fleck.color, round(255 * clamp(3 * (1 - age))))
+
+    def _draw_puff(self, at: Point, side: float, alpha: float, color: Color) -> None:
+        """A processor draws one that needs no scaling, fading or tinting in a quarter of the time."""
+        display, (x, y) = self._display, at
+        if not display.soft or side > LARGEST_SIZED_CLOUD:
+            display.draw(
+                self._cloud, (x - side / 2, y - side / 2, side, side), alpha=round(alpha), tint=color
+            )
+        elif faded := ALPHA_STEP * round(alpha / ALPHA_STEP):
+            half = SIDE_STEP * round(side / 2 / SIDE_STEP) or 1
+            display.draw(
+                self._sized_cloud(2 * half, faded, color),
+                (round(x) - half, round(y) - half, 2 * half, 2 * half),
+            )
 
     def draw_over_cars(self, camera: Camera, time: float) -> None:
         """Draw the sparks, as streaks that cool."""
@@ -96,6 +110,15 @@ class Particles:
             dx, dy = -0.7 * camera.scale, 1.9 * camera.scale
             x, y = x + 3 * age * dx, y + 3 * (age - 0.5) * dy
             self._display.fill_convex([(x, y), (x + dx, y + dy), (x + dx + 2, y + dy)], _RAIN, 120)
+
+
+def _cloud(side: int, alpha: int, color: Color) -> pygame.Surface:
+    across = np.linspace(-1, 1, side)
+    image = pygame.Surface((side, side), pygame.SRCALPHA)
+    image.fill((*color, 0))
+    falloff = (1 - across[:, None] ** 2 - across**2).clip(0, 1) ** 1.5
+    pygame.surfarray.pixels_alpha(image)[:] = (alpha * falloff).astype(np.uint8)
+    return image
 
 
 def _alive(particles: deque[Particle], time: float, life_s: float) -> list[tuple[Particle, float]]:

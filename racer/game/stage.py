@@ -6,9 +6,10 @@ from racer.game.art.brush import SUN
 from racer.game.camera import Camera
 from racer.game.car_sprite import VehicleSprite, sprite_for
 from racer.game.display import Display
+from racer.game.oven import sprite_of
 from racer.game.particles import Particles
 from racer.game.scenery import Thing
-from racer.game.tiles import Tiles, sprite_of
+from racer.game.tiles import Tiles
 from racer.game.trails import WET, Trails
 from racer.replay.spectacle import Entrant, Pose, Spectacle
 from racer.track.level_file import LOOSE_PROPS

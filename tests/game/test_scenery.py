@@ -10,8 +10,8 @@ from shapely import affinity
 
 from racer.game.art.ground import TILE_M, GroundPainter
 from racer.game.art.things import DESIGNS, KINDS, facing
+from racer.game.oven import finish, sprite_of
 from racer.game.scenery import Scenery, Thing
-from racer.game.tiles import sprite_of
 from racer.track.landscapes import STRUCTURES, landscapes
 
 from scenes import catalog, level, ring, shipped_level
@@ -43,7 +43,7 @@ def footprint(thing):
 
 
 def pixels(painter, *tile):
-    return pygame.surfarray.array3d(painter.paint(*tile)).astype(int)
+    return pygame.surfarray.array3d(finish(painter.paint(*tile))).astype(int)
 
 
 @pytest.mark.parametrize("name", catalog().levels)

@@ -1,5 +1,7 @@
 """Paints one tile of bare ground from the level's survey."""
 
+from collections.abc import Generator
+
 import numpy as np
 import pygame
 
@@ -32,31 +34,38 @@ class GroundPainter:
         self._land = LandPainter(level, self._sheet)
         self._road = RoadPainter(level, self._sheet) if level.route else None
 
-    def paint(self, column: int, row: int) -> pygame.Surface:
-        """The tile whose south-west corner is `TILE_M` times `(column, row)`."""
+    def paint(self, column: int, row: int) -> Generator[None, None, pygame.Surface]:
+        """The tile whose south-west corner is `TILE_M` times `(column, row)`. It pauses between layers."""
         level, sheet = self._level, self._sheet
         survey = level.ground.square(column * TILE_M // SQUARE_M, row * TILE_M // SQUARE_M).survey
+        yield
         sheet.begin(column, row, survey)
         areas = level.country.areas(sheet.wide_x, sheet.wide_y)
         seen = [(area, inside) for area, inside in areas if inside.max() > -_AREA_RIM_M]
         self._land.ground()
         for area, inside in seen:
             if area.kind not in FLAT_AREAS:
+                yield
                 paint_area(sheet, area, inside)
         if self._road:
+            yield
             self._road.paint()
         waters = [inside[INNER] + 1.5 for area, inside in seen if area.kind == "water"]
         for surface, outside in survey.patches:
             # Under a ford, the road itself shows through the water.
             distance = np.max([outside[sheet.nodes], *(waters if surface.id == "wet" else ())], axis=0)
             if distance.min() < 1:
+                yield
                 self._patch(surface, distance)
+        yield
         self._land.crags(areas)
+        yield
         light, grain = self._light(), 0.016 * sheet.grain
         for channel, strength in zip(sheet.image, _SUNLIGHT, strict=True):
             channel *= sheet.fine(1 + strength * light) + grain
         for area, inside in seen:
             if area.kind in FLAT_AREAS:
+                yield
                 paint_area(sheet, area, inside)
         return sheet.finish()
 

@@ -14,8 +14,8 @@ from racer.game.editor.desk import THINGS_FROM_ZOOM, TOOLS, Desk
 from racer.game.editor.draft import Data, as_table, get
 from racer.game.editor.sketch import kind_of
 from racer.game.editor.sprites import thing_of
+from racer.game.oven import sprite_of
 from racer.game.panel import Panel
-from racer.game.tiles import sprite_of
 from racer.track.level_file import LOOSE_PROPS
 from racer.track.road import Road
 

@@ -15,7 +15,8 @@ from racer.game.display import Display, Picture
 from racer.game.editor.draft import Data
 from racer.game.editor.problems import build
 from racer.game.editor.viewport import Viewport
-from racer.game.tiles import MOST_PIXELS_KEPT, Tiles
+from racer.game.oven import Key, Oven
+from racer.game.tiles import MOST_PIXELS_KEPT
 
 REST_S = 0.45
 """Baking waits this long after an edit."""
@@ -29,17 +30,6 @@ OUTDATED_ALPHA = 90
 _UNSEEN_KEYS = ("name", "laps")
 _DETAILS = ((4.6, 4), (10.0, 8), (float("inf"), 16))
 """A tile's pixels in a metre, for views up to each scale."""
-
-Key = tuple[int, int]
-
-
-class _Oven(Tiles):
-    def picture(self, key: Key) -> Picture:
-        """A tile that can be faded, which takes an alpha channel."""
-        baked = self._bake(*key).image
-        image = pygame.Surface(baked.size, pygame.SRCALPHA)
-        image.blit(baked, (0, 0))
-        return self._display.picture(image)
 
 
 @dataclass
@@ -57,7 +47,7 @@ class Scenic:
         self._display = display
         self._tiles: dict[Key, _Baked] = {}
         self._worker = ThreadPoolExecutor(1)
-        self._oven: Future[_Oven | None] | None = None
+        self._oven: Future[Oven | None] | None = None
         self._order: tuple[Data, int] | None = None
         self._data: Data = {}
         self._now = self._edited = 0.0
@@ -97,14 +87,20 @@ class Scenic:
         for key in sorted(wanted, key=lambda key: hypot(key[0] - middle[0], key[1] - middle[1])):
             born = tile.born if (tile := self._fresh(key)) else self._now
             self._tiles.pop(key, None)
-            self._tiles[key] = _Baked(oven.picture(key), data, detail, born)
+            self._tiles[key] = _Baked(self._fadable(oven.bake(key)), data, detail, born)
             if perf_counter() > deadline:
                 break
         self._trim(set(keys))
 
-    def _heat(self, data: Data, path: Path | None, detail: int) -> _Oven | None:
+    def _fadable(self, baked: pygame.Surface) -> Picture:
+        """Fading takes an alpha channel."""
+        image = pygame.Surface(baked.size, pygame.SRCALPHA)
+        image.blit(baked, (0, 0))
+        return self._display.picture(image)
+
+    def _heat(self, data: Data, path: Path | None, detail: int) -> Oven | None:
         try:
-            return _Oven(self._display, build(data, path), detail)
+            return Oven(build(data, path), detail)
         except InputError:
             return None
 

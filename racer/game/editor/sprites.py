@@ -4,8 +4,8 @@ import pygame
 
 from racer.game.art.pen import PAPER
 from racer.game.art.things import DESIGNS, facing
+from racer.game.oven import sprite_of
 from racer.game.scenery import Thing
-from racer.game.tiles import sprite_of
 from racer.track.landscapes import STRUCTURES, Landscape
 from racer.track.level_file import LOOSE_PROPS, Prop
 from racer.track.surfaces import rgb
