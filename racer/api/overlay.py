@@ -36,4 +36,4 @@ class Overlay:
         return True
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        """Draw. A panel is redrawn up to 30 times a second, and the world in every frame."""
+        """Draw. A panel is redrawn in every third frame, and the world in every frame."""

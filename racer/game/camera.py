@@ -91,8 +91,8 @@ class Camera:
 
     def project(self, x: float, y: float) -> Point:
         """A place on the map, in pixels."""
-        right, up = self._seen(x - self.x, y - self.y)
-        return self.width / 2 + right * self.scale, self.height / 2 - up * self.scale
+        east, north, c, s = (x - self.x) * self.scale, (y - self.y) * self.scale, self._cos, self._sin
+        return 0.5 * self.width + east * c + north * s, 0.5 * self.height - north * c + east * s
 
     def box(self, x: float, y: float, width_m: float, height_m: float) -> Box:
         """The pixels of a rectangle about a place."""

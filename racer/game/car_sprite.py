@@ -71,7 +71,10 @@ class CarSprite(VehicleSprite):
         super().__init__(display, entrant, pixels_per_m)
         images = paint_car(entrant.body, entrant.look, pixels_per_m)
         self._body, self._braking = display.picture(images.body), display.picture(images.braking)
-        self._shadow, self._tyre = display.picture(images.shadow, blurred=True), display.picture(images.tyre)
+        self._shadow, self._tyre = (
+            display.picture(images.shadow, rough=True),
+            display.picture(images.tyre, rough=True),
+        )
 
     def draw(self, camera: Camera, pose: Pose) -> None:
         body, center_x, size = self.entrant.body, self.entrant.center_x, _growth(pose)
@@ -92,7 +95,7 @@ class CraftSprite(VehicleSprite):
             display.picture, (images.skirt, images.hull, images.canopy)
         )
         self._shadow, self._flame = (
-            display.picture(images.shadow, blurred=True),
+            display.picture(images.shadow, rough=True),
             display.picture(images.flame),
         )
         self._shades = [display.picture(shade) for shade in images.shades]

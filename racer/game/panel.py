@@ -33,6 +33,12 @@ def lettering(text: str, color: Color, pixels: int) -> pygame.Surface:
     return pygame.transform.smoothscale_by(image, 1 / fine) if fine > 1 and image.width > 1 else image
 
 
+@lru_cache(maxsize=500)
+def _width(text: str, pixels: int) -> float:
+    fine = _fineness(pixels)
+    return font(fine * pixels).size(text.replace("\0", ""))[0] / fine
+
+
 def _fineness(pixels: int) -> int:
     """Small type is set larger and shrunk, since whole-pixel letter spacing would break its words up."""
     return 2 if pixels < 20 else 1
@@ -140,6 +146,9 @@ class Panel(Shapes):
 
     def show(self, display: Display, x: float, y: float) -> None:
         """Put it on the screen, its top left corner at a pixel."""
+        if display.soft:
+            display.lay([(self.image, (round(x), round(y)))])
+            return
         if self._picture is None:
             self._picture = display.picture(self.image)
         elif self._stale:
@@ -187,9 +196,10 @@ class Panel(Shapes):
 
     def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
         """A filled rectangle."""
-        x, y, width, height = (round(side * self.scale) for side in box)
+        (x, y, width, height), scale = box, self.scale
+        size = max(1, round(width * scale)), max(1, round(height * scale))
         pygame.draw.rect(
-            self.image, color, (x, y, max(1, width), max(1, height)), 0, round(corner * self.scale)
+            self.image, color, ((round(x * scale), round(y * scale)), size), 0, round(corner * scale)
         )
 
     def text(
@@ -213,8 +223,7 @@ class Panel(Shapes):
 
     def measure(self, text: str, size: float) -> float:
         """The width of a text, in panel units."""
-        fine = _fineness(pixels := round(size * self.scale))
-        return font(fine * pixels).size(text.replace("\0", ""))[0] / fine / self.scale
+        return _width(text, round(size * self.scale)) / self.scale
 
     def fit(self, text: str, size: float, room: float) -> str:
         """`text`, cut short if it is wider than `room`."""

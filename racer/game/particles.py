@@ -1,8 +1,9 @@
 """What flies through the air: dust and spray, thrown stones and snow, sparks and rain."""
 
 from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 import pygame
@@ -16,14 +17,16 @@ MOST_PUFFS, MOST_FLECKS, MOST_SPARKS = 90, 110, 60
 PUFF_LIFE_S, FLECK_LIFE_S, SPARK_LIFE_S = 0.9, 0.42, 0.34
 SPARK_TAIL_S = 0.045
 RAINDROPS, RAIN_FALL_S = 70, 0.22
-CLOUDS_KEPT, LARGEST_SIZED_CLOUD, SIDE_STEP, ALPHA_STEP = 700, 110, 2, 7
-"""With no GPU, puffs of up to this many pixels are made ready in steps of size and opacity."""
 _RAIN = (214, 230, 246)
 _PUFF_PIXELS = 48
 _WHITE_HOT, _EMBER = (255, 252, 214), (255, 110, 20)
 
+_Puff = tuple[Point, float, int, Color]
+"""Its middle and its width in pixels, its opacity and its colour."""
 
-class Particle(NamedTuple):
+
+@dataclass(slots=True)
+class Particle:
     """It slows to a stop over its life, so where it is depends on the time alone."""
 
     x: float
@@ -36,7 +39,7 @@ class Particle(NamedTuple):
 
     def at(self, age: float, life_s: float) -> tuple[float, float]:
         """Its place, `age` of the way through its life."""
-        drift = life_s * age * (1 - age / 2)
+        drift = life_s * age * (1.0 - 0.5 * age)
         return self.x + self.vx * drift, self.y + self.vy * drift
 
 
@@ -48,8 +51,7 @@ class Particles:
         self.puffs: deque[Particle] = deque(maxlen=MOST_PUFFS)
         self.flecks: deque[Particle] = deque(maxlen=MOST_FLECKS)
         self.sparks: deque[Particle] = deque(maxlen=MOST_SPARKS)
-        self._cloud = display.picture(_cloud(_PUFF_PIXELS, 255, (255, 255, 255)))
-        self._sized_cloud = lru_cache(CLOUDS_KEPT)(lambda *look: display.picture(_cloud(*look)))
+        self._cloud = display.picture(_cloud.__wrapped__(_PUFF_PIXELS, (255, 255, 255)))
 
     def clear(self) -> None:
         """Empty the air."""
@@ -58,32 +60,28 @@ class Particles:
 
     def draw_under_cars(self, camera: Camera, time: float) -> None:
         """Draw the dust and the stones."""
-        crowded = len(self.puffs) == MOST_PUFFS
-        for order, (puff, age) in enumerate(_alive(self.puffs, time, PUFF_LIFE_S)):
-            size = 1.2 + 3.6 * age**0.7
-            alpha = 170 * puff.strength * (1 - age) ** 1.3 * (min(1.0, order / 15) if crowded else 1.0)
-            self._draw_puff(
-                camera.project(*puff.at(age, PUFF_LIFE_S)), size * camera.scale, alpha, puff.color
-            )
+        display, scale, project = self._display, camera.scale, camera.project
+        if display.soft:
+            display.lay(map(_sized_cloud, self._puffs(camera, time)))
+        else:
+            for (x, y), side, alpha, color in self._puffs(camera, time):
+                display.draw(self._cloud, (x - side / 2, y - side / 2, side, side), alpha=alpha, tint=color)
         for fleck, age in _alive(self.flecks, time, FLECK_LIFE_S):
             # It looks largest at the top of its arc.
-            size = max(1.2 / camera.scale, fleck.strength * (0.7 + 2.4 * age * (1 - age)))
-            box = camera.box(*fleck.at(age, FLECK_LIFE_S), size, size)
-            self._display.fill(box, fleck.color, round(255 * clamp(3 * (1 - age))))
+            side = clamp(fleck.strength * (0.7 + 2.4 * age * (1.0 - age)) * scale, 1.2, 99.0)
+            x, y = project(*fleck.at(age, FLECK_LIFE_S))
+            box = x - 0.5 * side, y - 0.5 * side, side, side
+            display.fill(box, fleck.color, int(255.0 * clamp(3.0 - 3.0 * age)))
 
-    def _draw_puff(self, at: Point, side: float, alpha: float, color: Color) -> None:
-        """A processor draws one that needs no scaling, fading or tinting in a quarter of the time."""
-        display, (x, y) = self._display, at
-        if not display.soft or side > LARGEST_SIZED_CLOUD:
-            display.draw(
-                self._cloud, (x - side / 2, y - side / 2, side, side), alpha=round(alpha), tint=color
+    def _puffs(self, camera: Camera, time: float) -> Iterator[_Puff]:
+        """When the air is full, the oldest fade before they make way."""
+        crowded = len(self.puffs) == MOST_PUFFS
+        for order, (puff, age) in enumerate(_alive(self.puffs, time, PUFF_LIFE_S)):
+            alpha = (
+                170.0 * puff.strength * (1.0 - age) ** 1.3 * (order / 15 if crowded and order < 15 else 1.0)
             )
-        elif faded := ALPHA_STEP * round(alpha / ALPHA_STEP):
-            half = SIDE_STEP * round(side / 2 / SIDE_STEP) or 1
-            display.draw(
-                self._sized_cloud(2 * half, faded, color),
-                (round(x) - half, round(y) - half, 2 * half, 2 * half),
-            )
+            side = (1.2 + 3.6 * age**0.7) * camera.scale
+            yield camera.project(*puff.at(age, PUFF_LIFE_S)), side, int(alpha), puff.color
 
     def draw_over_cars(self, camera: Camera, time: float) -> None:
         """Draw the sparks, as streaks that cool."""
@@ -112,13 +110,23 @@ class Particles:
             self._display.fill_convex([(x, y), (x + dx, y + dy), (x + dx + 2, y + dy)], _RAIN, 120)
 
 
-def _cloud(side: int, alpha: int, color: Color) -> pygame.Surface:
+@lru_cache(maxsize=200)
+def _cloud(side: int, color: Color) -> pygame.Surface:
     across = np.linspace(-1, 1, side)
     image = pygame.Surface((side, side), pygame.SRCALPHA)
     image.fill((*color, 0))
     falloff = (1 - across[:, None] ** 2 - across**2).clip(0, 1) ** 1.5
-    pygame.surfarray.pixels_alpha(image)[:] = (alpha * falloff).astype(np.uint8)
+    pygame.surfarray.pixels_alpha(image)[:] = (255 * falloff).astype(np.uint8)
     return image
+
+
+def _sized_cloud(puff: _Puff) -> tuple[pygame.Surface, tuple[int, int]]:
+    """An image that needs no scaling or tinting, and its corner. It is good until the next call."""
+    (x, y), side, alpha, color = puff
+    half = int(0.5 * side) + 1
+    image = _cloud(2 * half, color)
+    image.set_alpha(alpha)
+    return image, (round(x) - half, round(y) - half)
 
 
 def _alive(particles: deque[Particle], time: float, life_s: float) -> list[tuple[Particle, float]]:

@@ -18,12 +18,12 @@ from racer.track.level import Level
 MOST_PIXELS_KEPT = 22_000_000
 AHEAD_M, AHEAD_S = 8.0, 0.7
 """Tiles this near the view, or that it will reach this soon, are baked before they are needed."""
-BAKING_S = 0.0035
+BAKING_S = 0.003
 """Of a frame, spent on those."""
 MARKS_KEPT = 600
 """For each tile."""
 MOST_MARKED_TILES = 600
-FIT, ROUGH_FIT, FITS_A_FRAME = 0.015, 0.05, 5
+FIT, ROUGH_FIT, FITS_A_FRAME = 0.025, 0.06, 5
 """With no GPU, a tile is drawn from a copy that is within this share of its size on the screen. Only so many
 copies are made in a frame, and until its turn comes a rough one will do."""
 _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))

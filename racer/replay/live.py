@@ -22,7 +22,8 @@ class Live:
         self._builds = [racer.vehicle.build for racer in race.racers]
         self._before = self._now = self._places()
         self._frames: dict[int, Frame] = {}
-        self._looked_at = -1
+        self._resting: dict[int, Loose | None] = {}
+        self._looked_at = self._loose_read = -1
         self.look(1.0)
 
     def _places(self) -> list[tuple[float, float, float]]:
@@ -66,7 +67,15 @@ class Live:
 
     def loose(self) -> list[Loose]:
         """See `Spectacle.loose`."""
-        return [Loose(kind, *body.position, body.angle) for kind, body in self.race.world.loose]
+        # One that slept when it was last read, and sleeps now, could have moved only over a long gap.
+        recent, self._loose_read = self.race.ticks - self._loose_read <= SAMPLE_TICKS, self.race.ticks
+        places = []
+        for index, (kind, body) in enumerate(self.race.world.loose):
+            asleep = body.is_sleeping
+            place = self._resting.get(index) if asleep and recent else None
+            places.append(place or Loose(kind, *body.position, body.angle))
+            self._resting[index] = places[-1] if asleep else None
+        return places
 
     def frame(self, car: int) -> Frame:
         """A car's channels after the last tick. They are gathered once, however many ask."""

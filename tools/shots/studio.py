@@ -8,6 +8,7 @@ from racer.catalog.catalog import Catalog
 from racer.catalog.setup import flags_setup
 from racer.game.app import App
 from racer.game.display import Display
+from racer.game.hud.overlays import TURNS
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.title import Title
 from racer.race.plan import RacePlan
@@ -59,8 +60,8 @@ class Studio:
             self.key(name, down=True)
             self.key(name, down=False)
 
-    def picture(self, draws: int = 2) -> pygame.Surface:
-        """The window. Half of the HUD's panels are redrawn in each frame, so it is drawn more than once."""
+    def picture(self, draws: int = TURNS) -> pygame.Surface:
+        """The window. The HUD's panels take turns to be redrawn, so it is drawn more than once."""
         for _ in range(draws):
             self.app.draw()
         return self.app.display.snapshot()

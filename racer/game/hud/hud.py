@@ -11,7 +11,7 @@ from racer.game.display import Display
 from racer.game.hud import dash, drivetrain, gauges, hover, notices, sectors, timing
 from racer.game.hud.calls import Calls, call_panel
 from racer.game.hud.minimap import Minimap
-from racer.game.hud.overlays import GAP, Overlays
+from racer.game.hud.overlays import GAP, TURNS, Overlays
 from racer.game.hud.readings import Readings
 from racer.game.panel import Panel
 from racer.game.settings import Settings
@@ -28,7 +28,7 @@ DIAGRAM_WIDTH = 136
 
 
 class Hud:
-    """One car's HUD. Half of its panels are redrawn in each frame."""
+    """One car's HUD. Its panels take turns to be redrawn, a third of them in each frame."""
 
     def __init__(
         self, display: Display, spectacle: Spectacle, car: int, first: Frame, overlays: Overlays
@@ -74,14 +74,14 @@ class Hud:
             panel.show(display, *taken[-1].topleft)
 
         panel = self._panel(
-            "timing", timing.size(spectacle), 0, lambda p: timing.draw_timing(p, frame, spectacle, miles)
+            "timing", timing.size(spectacle), 1, lambda p: timing.draw_timing(p, frame, spectacle, miles)
         )
         put(panel, topleft=area.topleft)
         if trial:
-            panel = self._panel("sectors", sectors.SIZE, 1, lambda p: sectors.draw_sectors(p, trial))
+            panel = self._panel("sectors", sectors.SIZE, 2, lambda p: sectors.draw_sectors(p, trial))
             put(panel, topleft=(edge, taken[-1].bottom + gap))
         put(
-            self._panel("dash", dash.SIZE, 0, lambda p: dash.draw_dash(p, readings, miles)),
+            self._panel("dash", dash.SIZE, 1, lambda p: dash.draw_dash(p, readings, miles)),
             bottomright=area.bottomright,
         )
         if self.covered:
@@ -97,7 +97,7 @@ class Hud:
                 panel = self._panel(
                     "gauges",
                     gauges.size(len(listed)),
-                    0,
+                    1,
                     lambda p: gauges.draw_gauges(p, readings, listed, dial),
                 )
                 put(panel, bottomleft=area.bottomleft)
@@ -105,7 +105,7 @@ class Hud:
             diagram = hover.draw_hover if "chassis" in frame.parts else drivetrain.draw_drivetrain
             size = (DIAGRAM_WIDTH, drivetrain.SIZE[1]) if narrow else drivetrain.SIZE
             put(
-                self._panel("diagram", size, 1, lambda p: diagram(p, readings)),
+                self._panel("diagram", size, 0, lambda p: diagram(p, readings)),
                 bottomleft=(edge, bottom),
             )
             bottom = taken[-1].top - gap
@@ -124,7 +124,7 @@ class Hud:
     def _chart(self) -> Panel:
         if self._minimap is None or self._minimap.panel.scale != self._scale:
             self._minimap = Minimap(self._spectacle.level, self._scale)
-        elif self._frames % 2 == 0:
+        elif self._frames % TURNS != 2:
             return self._minimap.panel
         self._minimap.draw(self._spectacle, self._car)
         return self._minimap.panel
@@ -133,7 +133,7 @@ class Hud:
         panel = self._panels.get(name)
         if panel is None or (panel.width, panel.height, panel.scale) != (*size, self._scale):
             panel = self._panels[name] = Panel(*size, self._scale)
-        elif self._frames % 2 != turn:
+        elif self._frames % TURNS != turn:
             return panel
         panel.clear()
         draw(panel)

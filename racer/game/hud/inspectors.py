@@ -11,7 +11,7 @@ from racer.api import Canvas, Frame, Overlay, Palette, Point
 from racer.catalog.hook_calls import HookCalls
 from racer.game.art.brush import mix
 from racer.game.camera import Camera
-from racer.game.hud.overlays import Overlays
+from racer.game.hud.overlays import TURNS, Overlays
 from racer.race.ai.pace import Pace, plan_pace
 from racer.race.progress import ROADSIDE_M, Progress
 from racer.race.race import Race
@@ -128,8 +128,7 @@ class Timings(Overlay):
         canvas.text((12, 68), "plugin", Palette.DIM, 11)
         canvas.text((218, 68), "µs in 1/60 s", Palette.DIM, 11, "right")
         drawn = (slot for slot in self._overlays.slots if slot.shown and slot.overlay is not self)
-        # A panel is redrawn in every other frame.
-        shares = {f"{s.title} (overlay)": round(1e6 * s.seconds / (1 + (s.panel is not None))) for s in drawn}
+        shares = {f"{s.title} (overlay)": round(1e6 * s.seconds / (TURNS if s.panel else 1)) for s in drawn}
         costs = [*(+self._costs).most_common(4), *(+Counter(shares)).most_common(6)][:6]
         for row, (name, cost) in enumerate(costs):
             canvas.text((12, 84 + 15 * row), name[:24], size=11)

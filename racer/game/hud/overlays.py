@@ -18,6 +18,8 @@ from racer.game.panel import Panel
 
 LARGEST_PANEL = (640, 400)
 GAP = 6
+TURNS = 3
+"""A panel is redrawn once in this many frames."""
 OBSERVE_S = 0.03
 FRAMES_KEPT = 300
 
@@ -184,7 +186,7 @@ class Overlays:
                 slot.panel = self._guarded(slot, partial(_panel_for, slot.overlay, scale))
             if slot.panel is None:
                 continue
-            if fresh or (self._frames + index) % 2:
+            if fresh or (self._frames + index) % TURNS == 2:
                 slot.panel.clear()
                 self._draw(slot, slot.panel, frame)
             slot.panel.show(display, *_claim(taken, slot.panel.image.size, area, round(GAP * scale)).topleft)
