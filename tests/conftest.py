@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+# As in the game: the arrays are small, and BLAS threads would only spin on the other workers' cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 # SDL ignores pads while no window has the focus, and an unseen one never has.
 os.environ["SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS"] = "1"

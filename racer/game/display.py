@@ -1,6 +1,7 @@
 """The window and SDL's renderer. pygame marks the renderer as changeable, so only this file touches it."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,7 @@ Picture: TypeAlias = Texture
 DEFAULT_SIZE = (1280, 720)
 SMALLEST_SIZE = (640, 360)
 _UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
+_GPU_DEVICES = ("dri/*", "nvidia*", "dxg", "mali*")
 _WHITE = (255, 255, 255)
 _NEAREST = 0
 
@@ -54,16 +56,17 @@ class Display:
         )
         if visible:
             self._window.minimum_size = SMALLEST_SIZE
-        self.soft = not visible
+        self.soft = not (visible and _may_have_gpu())
         """There is no GPU, and the processor pays for every pixel."""
-        if visible:
+        if not self.soft:
             try:
                 self._renderer = Renderer(self._window, accelerated=1, vsync=True)
             except (pygame.error, RuntimeError):
                 self.soft = True
         if self.soft:
-            # It must draw at once, since `lay` draws on the same pixels behind its back.
-            with _environment(SDL_RENDER_BATCHING="0"):
+            # It must draw at once, since `lay` draws on the same pixels. X11 can show them without OpenGL.
+            direct = {"SDL_FRAMEBUFFER_ACCELERATION": "0"} if pygame.display.get_driver() == "x11" else {}
+            with _environment(SDL_RENDER_DRIVER="software", SDL_RENDER_BATCHING="0", **direct):
                 self._renderer = Renderer(self._window, accelerated=0)
         self._renderer.draw_blend_mode = pygame.BLENDMODE_BLEND
 
@@ -168,6 +171,13 @@ class Display:
         """A mouse position in drawing pixels, which differ on a high-DPI screen."""
         scale = self.begin().width / self._window.size[0]
         return at[0] * scale, at[1] * scale
+
+
+def _may_have_gpu() -> bool:
+    """With none, Linux still offers OpenGL, which takes four times as long as drawing without it."""
+    if driver := os.environ.get("SDL_RENDER_DRIVER"):
+        return driver.lower() != "software"
+    return sys.platform != "linux" or any(any(Path("/dev").glob(name)) for name in _GPU_DEVICES)
 
 
 @contextmanager
