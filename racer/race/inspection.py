@@ -65,7 +65,10 @@ def inspect(path: Path, kind: str | None, car: str | None, plugins: Sequence[Pat
         elif findings.kind == "car":
             _trial(catalog, findings, car=str(path.absolute()))
         else:
-            _trial(catalog, findings, car=car or document.parse(SetupFile).car, setups=[document])
+            if not car and (car := document.parse(SetupFile).car):
+                with document.at("car"):
+                    catalog.car_path(car)
+            _trial(catalog, findings, car=car, setups=[document])
     return findings
 
 

@@ -23,9 +23,14 @@ BENDS = level(
 )
 
 
-@pytest.mark.parametrize("name", ROUTES)
-@pytest.mark.parametrize("car", catalog().cars)
-def test_every_car_finishes_every_level(car, name):
+# Each level gets a third of the cars, in rotation. tools/soak.py and tools/fields.py go further.
+PAIRS = [
+    (car, name) for a, car in enumerate(catalog().cars) for b, name in enumerate(ROUTES) if (a + b) % 3 == 0
+]
+
+
+@pytest.mark.parametrize(("car", "name"), PAIRS)
+def test_every_car_finishes_and_every_level_is_finished(car, name):
     track = shipped_level(name)
     race = run_out(solo(track, AiDriver(), car=build(car=car, surface=track.main_surface)))
     assert race.racers[0].finish_time and race.racers[0].rescues == 0 and race.faults == []

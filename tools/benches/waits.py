@@ -45,8 +45,9 @@ def time_waits(level: str | None) -> tuple[float, float]:
         if level:
             last = f'format = 1\n[last]\nlevel = "{level}"\nopponents = 11\nmixed = true\n'
             Path(home, "settings.toml").write_text(last, encoding="utf-8")
-        began = time()
-        command, environment = [sys.executable, "-P", "-c", WATCHED_GAME], {**os.environ, "RACER_HOME": home}
+        # Python keeps its compiled modules, as it does for a player.
+        environment = {**os.environ, "RACER_HOME": home, "PYTHONDONTWRITEBYTECODE": ""}
+        command, began = [sys.executable, "-P", "-c", WATCHED_GAME], time()
         told = subprocess.run(command, env=environment, capture_output=True, check=True, timeout=60).stdout
     title, grid = map(float, told.split()[:2])
     return title - began, grid - title

@@ -1,0 +1,68 @@
+"""The short cuts that keep a frame quick change nothing that can be seen."""
+
+import numpy as np
+import pygame
+import pytest
+
+from racer.game import tiles as tiles_module
+from racer.game.camera import Camera
+from racer.game.display import Display
+from racer.game.hud.overlays import TURNS
+from racer.game.tiles import Tiles
+from racer.race.rules import Rules
+
+from scenes import level, ring, shipped_level
+from window import Player, display
+
+
+def pixels():
+    return pygame.surfarray.array3d(display().snapshot()).astype(float)
+
+
+@pytest.mark.parametrize("guest_car", [None, "rx"])
+def test_the_picture_is_the_same_with_and_without_a_gpu(monkeypatch, guest_car):
+    rules = Rules(1, countdown_s=0.0)
+    player = Player(shipped_level("millpond"), rules, 3, autopilot=True, guest_car=guest_car)
+    player.wait(4)
+    assert len(player.screen.run.theatre.stage.particles.puffs) > 10
+    pictures = []
+    for soft in (True, False):
+        monkeypatch.setattr(display(), "soft", soft)
+        for _ in range(4 * TURNS):
+            player.app.draw()
+        pictures.append(pixels())
+    blocks = np.abs(pictures[0] - pictures[1]).reshape(80, 16, 45, 16, 3).mean(axis=(1, 3, 4))
+    assert blocks.mean() < 2 and blocks.max() < 25
+
+
+def test_tiles_baked_in_steps_are_those_baked_at_once_with_marks_left_meanwhile(monkeypatch):
+    track, clock = level(route=ring()), iter(range(10**9))
+    # Each look at this clock takes two thirds of the time allowed, so a frame bakes one step.
+    monkeypatch.setattr(tiles_module, "perf_counter", lambda: next(clock) * tiles_module.BAKING_S / 1.5)
+    monkeypatch.setattr(display(), "soft", False)
+    marks = [((60, y), (60.5, y + 1), (0, 0, 0), 200) for y in range(-40, 40)]
+
+    def picture(frames_ahead):
+        tiles, camera = Tiles(display(), track, 4), Camera()
+        camera.scale, camera.x, camera.velocity = 30, 20, (40, 0)
+        for number, mark in enumerate(marks):
+            tiles.mark(mark)
+            for _ in range(frames_ahead * (number % 2)):
+                tiles.draw(camera)
+        camera.x = 55
+        tiles.draw(camera)
+        return pixels()
+
+    assert (picture(3) == picture(0)).all() and picture(0).min() < 40
+
+
+@pytest.mark.parametrize("size", [(640, 360), (1000, 700)])
+def test_no_seam_opens_between_tiles_as_the_camera_zooms(size):
+    window, camera = Display(size, visible=False), Camera()
+    camera.width, camera.height = size
+    tiles = Tiles(window, level(route=ring()), 4)
+    for step in range(12):
+        camera.scale, camera.x = 9 + 0.13 * step, 0.37 * step
+        window.fill(window.begin(), (255, 0, 255))
+        tiles.draw(camera)
+        assert not (pygame.surfarray.array3d(window.snapshot()) == (255, 0, 255)).all(axis=2).any()
