@@ -102,7 +102,7 @@ def finish(baking: Baking) -> pygame.Surface:
         return image
 
 
-@lru_cache(maxsize=4000)
+@lru_cache(maxsize=2000)
 def sprite_of(thing: Thing, pixels_per_m: int, shadow: bool) -> pygame.Surface:
     """A picture of a thing at the origin, or of its shadow."""
     if thing.kind == "sign":

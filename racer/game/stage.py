@@ -1,5 +1,6 @@
 """The pictures of one race, which any number of views share."""
 
+import gc
 from collections.abc import Sequence
 
 from racer.game.art.brush import SUN
@@ -42,6 +43,8 @@ class Stage:
         if tiles is None or tiles.level is not level or tiles.pixels_per_m != detail:
             if tiles is not None:
                 tiles.forget()
+                # Finished races are tangles that only the collector frees, and a pause here is not noticed.
+                gc.collect()
             tiles = Tiles(self._display, level, detail)
         self.tiles = tiles
         self._loose_detail = 2 * detail

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import floor, hypot, sqrt
 from time import perf_counter
 from weakref import WeakKeyDictionary
@@ -12,10 +12,10 @@ import pygame
 from racer.game.art.ground import TILE_M
 from racer.game.camera import Camera
 from racer.game.display import Display, Picture
-from racer.game.oven import MARK_WIDTH_M, Baking, Key, Mark, Oven, finish
+from racer.game.oven import MARK_WIDTH_M, Baking, Key, Mark, Oven, finish, sprite_of
 from racer.track.level import Level
 
-MOST_PIXELS_KEPT = 22_000_000
+MOST_PIXELS_KEPT = 16_000_000
 AHEAD_M, AHEAD_S = 8.0, 0.7
 """Tiles this near the view, or that it will reach this soon, are baked before they are needed."""
 BAKING_S = 0.003
@@ -32,9 +32,10 @@ _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
 @dataclass
 class _Tile:
     image: pygame.Surface
-    picture: Picture
+    picture: Picture | None = None
+    """It has one only while it is in view, which halves the memory of the rest."""
     stale: bool = False
-    version: object = None
+    version: object = field(default_factory=object)
     """Changes whenever the picture does."""
 
 
@@ -51,13 +52,14 @@ class Tiles:
         self._in_oven: tuple[Key, Baking] | None = None
         self._tiles: dict[Key, _Tile] = {}
         self._copies: WeakKeyDictionary[Camera, _Copies] = WeakKeyDictionary()
+        self._seen: WeakKeyDictionary[Camera, set[Key]] = WeakKeyDictionary()
         self._marks: dict[Key, deque[Mark]] = {}
         self._room = MOST_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
 
     def draw(self, camera: Camera) -> None:
         """Cover the viewport."""
         deadline, seen = perf_counter() + BAKING_S, self._near(camera, 0.0)
-        pictures = {key: self._ready(key).picture for key in seen}
+        pictures = {key: self._picture(key) for key in seen}
         self._bake_ahead(camera, deadline)
         if camera.turn:
             for (column, row), picture in pictures.items():
@@ -65,8 +67,14 @@ class Tiles:
                 self._display.draw_quad(picture, [(round(x), round(y)) for x, y in places])
         else:
             self._show_upright(
-                pictures | self._fitted(seen, camera) if self._display.soft else pictures, camera
+                pictures | self._fitted(pictures, camera) if self._display.soft else pictures, camera
             )
+        self._trim(camera, set(seen))
+
+    def _trim(self, camera: Camera, seen: set[Key]) -> None:
+        before, self._seen[camera] = self._seen.get(camera, seen), seen
+        for key in before.difference(*self._seen.values()) & self._tiles.keys():
+            self._tiles[key].picture = None
         while len(self._tiles) > max(self._room, 2 * len(seen) + 40):
             del self._tiles[next(iter(self._tiles))]
 
@@ -78,33 +86,36 @@ class Tiles:
             top, bottom = round(south - (row + 1) * side), round(south - row * side)
             self._display.draw(picture, (left, top, right - left, bottom - top))
 
-    def _fitted(self, seen: list[Key], camera: Camera) -> dict[Key, Picture]:
+    def _fitted(self, pictures: dict[Key, Picture], camera: Camera) -> dict[Key, Picture]:
         """Scaling every tile smoothly in every frame would take a processor four times as long."""
         before, side, spare = self._copies.get(camera, {}), TILE_M * camera.scale, FITS_A_FRAME
         copies = self._copies[camera] = {}
-        for key in seen:
+        for key, picture in pictures.items():
             tile, (copy, version) = self._tiles[key], before.get(key, (None, None))
             misfit = abs(copy.width / side - 1) if copy and version is tile.version else 1.0
             if misfit > FIT and spare:
-                copy, misfit, spare = self._display.resized(tile.picture, round(side)), 0.0, spare - 1
+                copy, misfit, spare = self._display.resized(picture, round(side)), 0.0, spare - 1
             if copy and misfit < ROUGH_FIT:
                 copies[key] = copy, tile.version
         return {key: copy for key, (copy, _) in copies.items()}
 
-    def _ready(self, key: Key) -> _Tile:
+    def _picture(self, key: Key) -> Picture:
         if key not in self._tiles and self._in_oven:
             self._take_out(self._in_oven[0], finish(self._in_oven[1]))
         if key not in self._tiles:
             self._take_out(key, finish(self._oven.baking(key, self._marks_on(key))))
         # Putting it back last keeps the tiles in order of use.
         tile = self._tiles[key] = self._tiles.pop(key)
-        if tile.stale:
+        if tile.picture is None:
+            tile.picture = self._display.picture(tile.image)
+        elif tile.stale:
             self._display.refresh(tile.picture, tile.image)
+        if tile.stale:
             tile.stale, tile.version = False, object()
-        return tile
+        return tile.picture
 
     def _take_out(self, key: Key, image: pygame.Surface) -> None:
-        self._tiles[key], self._in_oven = _Tile(image, self._display.picture(image), version=object()), None
+        self._tiles[key], self._in_oven = _Tile(image), None
 
     def _marks_on(self, key: Key) -> Iterator[Mark]:
         """They are looked up only when they are read, since more may be left while the tile bakes."""
@@ -158,14 +169,17 @@ class Tiles:
             del self._marks[next(iter(self._marks))]
 
     def forget(self) -> None:
-        """Free every picture. They are baked again if they are wanted."""
+        """Free all that was made for this level. It is made again if it is wanted."""
         self._tiles.clear()
         self._copies.clear()
+        self.level.ground.forget()
+        sprite_of.cache_clear()
 
     def wipe(self) -> None:
         """Remove every mark."""
         for key in self._marks:
             self._tiles.pop(key, None)
+        self._copies.clear()
         self._marks.clear()
 
 

@@ -76,6 +76,11 @@ class Ground:
             _keep(self._squares, (column, row), Square(*baked, survey))
         return self._squares[column, row]
 
+    def forget(self) -> None:
+        """Free every square. They are baked again as they are needed."""
+        self._squares.clear()
+        self._baked.clear()
+
     def _bake_roadside(self, key: tuple[int, int]) -> Baked:
         roadside = None if key in self._squares else self.surveyor.survey_roadside(*key)
         if roadside is None:

@@ -64,7 +64,7 @@ class Lanes:
 
 
 _shared: WeakKeyDictionary[Course, dict[tuple[float, ...], Lanes]] = WeakKeyDictionary()
-_MOST_SHARED = 16
+_MOST_SHARED, _MOST_COURSES = 16, 6
 
 
 def plan_pace(level: Level, road: Road, vehicle: Vehicle, skill: float) -> Pace:
@@ -75,6 +75,8 @@ def plan_pace(level: Level, road: Road, vehicle: Vehicle, skill: float) -> Pace:
 def plan_lanes(level: Level, road: Road, vehicle: Vehicle) -> Lanes:
     """Plan a lap on every lane. Cars with the same grip and brakes share one plan."""
     course, grips, braking_g = course_of(level, road), _grips(vehicle), vehicle.braking_g
+    if course not in _shared and len(_shared) >= _MOST_COURSES:
+        del _shared[next(iter(_shared))]
     plans, key = _shared.setdefault(course, {}), (braking_g, *grips.tolist())
     if key not in plans:
         if len(plans) >= _MOST_SHARED:
