@@ -12,15 +12,16 @@ import click
 from racer import api
 from racer.api import POSITIONS
 from racer.catalog.catalog import defaults
+from racer.catalog.manifest import MANIFEST
 from racer.cli.common import FILE, command_line, json_option, print_json, using_catalog
 from racer.files.errors import InputError, printable, quote
 from racer.files.folders import home_folder
-from racer.files.text import check_writable
+from racer.files.text import saving
+from racer.track.level_writer import DEVICE_NAMES
 from racer.vehicle.slots import SLOTS
 
 TEMPLATES = Path(__file__).with_name("templates")
 _USUAL_POSITIONS = {slot: position for position, slot in reversed(POSITIONS.items())}
-_DEVICE_NAMES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
 @click.command("new-plugin")
@@ -36,7 +37,7 @@ _DEVICE_NAMES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 def command(name: str, slot: str, parent: Path | None, as_json: bool) -> None:
     """Write a working plugin, with a test, whose part is NAME."""
     name = name.lower()
-    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name) or _DEVICE_NAMES.fullmatch(name):
+    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name) or DEVICE_NAMES.fullmatch(name):
         raise InputError(
             f"{quote(name)} will not do as a name: use a letter, then up to 39 of a-z, 0-9, _ and -"
         )
@@ -62,7 +63,7 @@ def command(name: str, slot: str, parent: Path | None, as_json: bool) -> None:
 
 
 def _write(folder: Path, name: str, slot: str) -> list[Path]:
-    """All of it is written, or none."""
+    """Into a folder that does not exist yet. All of it is written, or none."""
     class_name = "".join(word.capitalize() for word in re.split("[_-]", name))
     words = {
         "name": name,
@@ -70,21 +71,18 @@ def _write(folder: Path, name: str, slot: str) -> list[Path]:
         if keyword.iskeyword(class_name) or hasattr(api, class_name)
         else class_name,
     }
-    check_writable(folder / "plugin.toml")
-    files = []
+    templates = sorted((TEMPLATES / slot).glob("*.in"))
+    files = {folder / each.stem.replace("NAME", name.replace("-", "_")): each for each in templates}
     try:
-        folder.mkdir(parents=True)
-        for template in sorted((TEMPLATES / slot).glob("*.in")):
-            file = folder / template.stem.replace("NAME", name.replace("-", "_"))
-            file.write_text(
-                Template(template.read_text(encoding="utf-8")).substitute(words), encoding="utf-8"
-            )
-            files.append(file)
-    except OSError as error:
-        if not isinstance(error, FileExistsError):
-            shutil.rmtree(folder, ignore_errors=True)
-        raise InputError(f"cannot write it: {error.strerror}", folder) from None
-    return files
+        # The manifest goes last, so that a running game never finds half a plugin.
+        for file in sorted(files, key=lambda file: file.name == MANIFEST):
+            text = Template(files[file].read_text(encoding="utf-8")).substitute(words)
+            with saving(file) as draft:
+                draft.write_text(text, encoding="utf-8")
+    except InputError:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    return list(files)
 
 
 def _flags(name: str, slot: str) -> list[str]:

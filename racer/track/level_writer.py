@@ -13,6 +13,8 @@ from racer.files.document import FORMAT
 from racer.files.folders import home_folder, shipped_folder, toml_files
 from racer.files.text import saving
 
+DEVICE_NAMES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+"""Windows keeps these for its devices, so no file or folder may have one."""
 _SPREAD_PAIR = re.compile(r"\[\n\s+(-?[\d.e+-]+),\n\s+(-?[\d.e+-]+),\n\s*\]")
 
 
@@ -32,8 +34,7 @@ def free_level_path(name: str) -> Path:
     """A file in the user's folder that is not taken. Its name is ASCII, which any system can store."""
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     stem = re.sub("[^a-z0-9]+", "_", letters).strip("_")[:60] or "level"
-    # Windows keeps these names for its devices.
-    stem += "_level" * bool(re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem))
+    stem += "_level" * bool(DEVICE_NAMES.fullmatch(stem))
     taken = {
         path.stem.lower()
         for folder in (home_folder() / "levels", shipped_folder("levels"))
