@@ -135,9 +135,13 @@ class Catalog:
         """The file of a car given by id or by path."""
         return _find("car", name, self.cars)
 
+    def level_path(self, name: str) -> Path:
+        """The file of a level given by id or by path."""
+        return _find("level", name, self.levels)
+
     def level(self, name: str) -> Level:
         """Load a level given by id or by path."""
-        return Level.read(_find("level", name, self.levels))
+        return Level.read(self.level_path(name))
 
 
 def _find(kind: str, name: str, listed: dict[str, Path]) -> Path:

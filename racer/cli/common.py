@@ -52,6 +52,12 @@ def warn(faults: Iterable[Fault]) -> None:
         click.echo(f"racer: warning: {fault}", err=True)
 
 
+def say_written(*paths: Path | None) -> None:
+    """Name the files that were made."""
+    for path in filter(None, paths):
+        click.echo(printable(f"Wrote {path}"))
+
+
 def print_json(data: object) -> None:
     """Print `data` as JSON."""
     click.echo(json.dumps(data, indent=2, allow_nan=False, default=float))

@@ -7,7 +7,7 @@ import click
 from racer.catalog.catalog import Catalog
 from racer.cli.common import plugins_option, using_catalog
 from racer.cli.showing import check_showing, has_display
-from racer.files.errors import InputError, unknown
+from racer.files.errors import InputError
 
 
 @click.command("edit")
@@ -27,11 +27,7 @@ def command(level: str | None, size: str | None, plugins: tuple[Path, ...]) -> N
 
 
 def _path_of(level: str, catalog: Catalog) -> Path:
-    if level.lower() in catalog.levels:
-        return catalog.levels[level.lower()]
-    path = Path(level)
-    if path.suffix or len(path.parts) > 1:
-        return path.expanduser()
-    raise InputError(
-        f"{unknown('level', level, catalog.levels)} (for a new level, give a file ending in .toml)"
-    )
+    try:
+        return catalog.level_path(level)
+    except InputError as error:
+        raise InputError(f"{error.problem} (for a new level, give a file ending in .toml)") from None

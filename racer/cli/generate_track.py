@@ -1,6 +1,5 @@
 """`racer generate-track`."""
 
-import re
 from pathlib import Path
 from random import Random
 
@@ -13,7 +12,8 @@ from racer.track.making.generating import SEEDS, generate, themes
 
 
 def _metres(text: str) -> float:
-    number, kilo = re.fullmatch(r"(.*?)\s*(k?)m?", text.strip().lower(), re.S).groups()  # type: ignore[union-attr]
+    lowered = text.strip().lower().removesuffix("m")
+    number, kilo = lowered.removesuffix("k").rstrip(), lowered.endswith("k")
     try:
         return parse_typed_number(number) * (1000 if kilo else 1)
     except InputError as error:

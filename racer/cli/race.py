@@ -10,10 +10,10 @@ import click
 
 from racer.catalog.catalog import defaults
 from racer.cli.car_flags import car_options, chosen_car
-from racer.cli.common import FILE, json_option, plugins_option, print_json, using_catalog, warn
+from racer.cli.common import FILE, json_option, plugins_option, print_json, say_written, using_catalog, warn
 from racer.cli.showing import check_showing, has_display, showing, showing_options
 from racer.cli.standings import print_standings, report
-from racer.files.errors import InputError, printable
+from racer.files.errors import InputError
 from racer.race.ai.skills import SKILLS
 from racer.race.assists import presets
 from racer.race.plan import MAX_OPPONENTS, RacePlan
@@ -156,8 +156,7 @@ def command(
     if race.racers[-1].finish_time is not None or (headless and not (screenshot and at is not None)):
         cars = {racer.entry.name: racer.entry.build.name for racer in race.racers}
         print_standings(race.level.name, results(race), cars, "did not finish" if race.over else "-")
-    for path in filter(None, (screenshot, telemetry, record)):
-        click.echo(printable(f"Wrote {path}"))
+    say_written(screenshot, telemetry, record)
 
 
 def open_game() -> None:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from racer.cli.common import FILE, json_option, plugins_option, print_json, using_catalog
+from racer.cli.common import FILE, json_option, plugins_option, print_json, say_written, using_catalog
 from racer.cli.showing import check_showing, has_display, showing, showing_options
 from racer.cli.standings import print_standings
-from racer.files.errors import InputError, printable
+from racer.files.errors import InputError
 from racer.race.telemetry import csv_telemetry
 from racer.replay.replay_file import read_replay
 
@@ -60,5 +60,4 @@ def command(
         return
     if headless and replay.results:
         print_standings(replay.level.name, replay.results, {e.name: e.car_name for e in replay.entrants}, "-")
-    for path in filter(None, (screenshot, telemetry)):
-        click.echo(printable(f"Wrote {path}"))
+    say_written(screenshot, telemetry)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from racer.game.loop import Showing
 
 SIZES = ((640, 360), (7680, 4320))
-_OPTIONS = (
+showing_options = together(
     click.option("--screenshot", type=FILE, metavar="F.png", help="Save a picture of the last moment."),
     click.option("--size", metavar="WxH", help="Of the window or the screenshot."),
     click.option(
@@ -25,9 +25,6 @@ _OPTIONS = (
         "--option", "options", multiple=True, metavar="OVERLAY.OPTION=VALUE", help="Such as graphs.1=speed."
     ),
 )
-
-
-showing_options = together(*_OPTIONS)
 
 
 def check_showing(size: str | None, screenshot: Path | None) -> tuple[int, int] | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from racer.cli.common import print_json, print_table, warn
+from racer.cli.common import print_json, print_table, say_written, warn
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
     jobs_option,
@@ -16,7 +16,7 @@ from racer.cli.lab.flags import (
     trial_options,
     using_subject,
 )
-from racer.cli.lab.report import progress, say_written, spread_json, spread_words, trial_json
+from racer.cli.lab.report import progress, spread_json, spread_words, trial_json
 from racer.files.errors import InputError
 from racer.lab.bench import MANOEUVRES
 from racer.lab.comparison import Comparison, compare, seeds_from

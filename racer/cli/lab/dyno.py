@@ -7,9 +7,8 @@ from typing import Any
 import click
 
 from racer.cli.car_flags import car_options
-from racer.cli.common import print_json, print_table
+from racer.cli.common import print_json, print_table, say_written
 from racer.cli.lab.flags import output_options, using_subject
-from racer.cli.lab.report import say_written
 from racer.files.errors import InputError, quote
 from racer.files.sheets import parse_number
 from racer.lab.dyno import pulls

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from racer.cli.common import print_json, print_table, using_catalog
+from racer.cli.common import print_json, print_table, say_written, using_catalog
 from racer.cli.lab.flags import output_options
-from racer.cli.lab.report import say_written
 from racer.cli.probe import held_signals, probed_part
 from racer.files.errors import InputError
 from racer.lab.part_map import Axis, part_map

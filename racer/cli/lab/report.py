@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from time import monotonic
 from typing import Any
 
@@ -14,22 +13,13 @@ from racer.lab.bench import Trial
 from racer.lab.spread import Spread
 
 LOG_EVERY_S = 10.0
-INTERRUPTED = 130
 
 
 def figure(value: float | None, signed: bool = False) -> str:
     """To about four figures."""
     if value is None:
         return "-"
-    places = (
-        0
-        if isinstance(value, int) or abs(value) >= 1000
-        else 1
-        if abs(value) >= 100
-        else 2
-        if abs(value) >= 10
-        else 3
-    )
+    places = 0 if isinstance(value, int) else sum(abs(value) < power for power in (10, 100, 1000))
     return f"{round(value, places) + 0.0:{'+' * signed}.{places}f}"
 
 
@@ -53,12 +43,6 @@ def trial_json(trial: Trial) -> dict[str, Any]:
         "conditions": trial.conditions.model_dump(exclude_none=True),
         "units": {metric.name: metric.unit for metric in trial.manoeuvre.metrics},
     }
-
-
-def say_written(*paths: Path | None) -> None:
-    """Name the files that were made."""
-    for path in filter(None, paths):
-        click.echo(printable(f"Wrote {path}"))
 
 
 @contextmanager

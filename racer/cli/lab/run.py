@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from racer.cli.common import FILE, print_json, print_table, warn
+from racer.cli.common import FILE, print_json, print_table, say_written, warn
 from racer.cli.lab.flags import MANOEUVRE_HELP, output_options, trial_of, trial_options, using_subject
-from racer.cli.lab.report import figure, say_written, trial_json
+from racer.cli.lab.report import figure, trial_json
 from racer.lab.comparison import Column, Comparison
 from racer.lab.trace import Trace
 from racer.race.telemetry import csv_telemetry

@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from racer.cli.common import FILE, print_json, print_table, shown, warn
+from racer.cli import INTERRUPTED
+from racer.cli.common import FILE, print_json, print_table, say_written, shown, warn
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
     jobs_option,
@@ -17,7 +18,7 @@ from racer.cli.lab.flags import (
     trial_options,
     using_subject,
 )
-from racer.cli.lab.report import INTERRUPTED, progress, say_written, spread_json, spread_words, trial_json
+from racer.cli.lab.report import progress, spread_json, spread_words, trial_json
 from racer.files.errors import InputError, printable
 from racer.files.text import check_writable
 from racer.lab.comparison import seeds_from

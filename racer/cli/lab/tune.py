@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from racer.catalog.saved_setups import car_name, differences, save_setup, write_setup
-from racer.cli.common import FILE, command_line, print_json, print_table, shown, warn
+from racer.cli import INTERRUPTED
+from racer.cli.common import FILE, command_line, print_json, print_table, say_written, shown, warn
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
     jobs_option,
@@ -20,15 +21,7 @@ from racer.cli.lab.flags import (
     trial_options,
     using_subject,
 )
-from racer.cli.lab.report import (
-    INTERRUPTED,
-    figure,
-    progress,
-    say_written,
-    spread_json,
-    spread_words,
-    trial_json,
-)
+from racer.cli.lab.report import figure, progress, spread_json, spread_words, trial_json
 from racer.files.errors import InputError, printable
 from racer.files.folders import home_folder
 from racer.files.text import check_writable

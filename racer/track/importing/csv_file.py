@@ -39,9 +39,8 @@ def _meaning(heading: str) -> tuple[str | None, float]:
     name, unit = heading.strip("_"), "m"
     if (parts := re.fullmatch(r"(.+?)[_(\[/]+([a-z°]+)[)\]]?", name)) and parts[2] in _UNITS_M:
         name, unit = parts[1], parts[2]
-    return next((meaning for meaning, form in _NAMES.items() if re.fullmatch(form, name)), None), _UNITS_M[
-        unit
-    ]
+    meaning = next((meaning for meaning, form in _NAMES.items() if re.fullmatch(form, name)), None)
+    return meaning, _UNITS_M[unit]
 
 
 def _named(sheet: Sheet, table: Floats, path: Path) -> dict[str, Floats]:
