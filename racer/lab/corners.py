@@ -7,7 +7,7 @@ import numpy as np
 from racer.api import Controls, clamp
 from racer.lab.conditions import Conditions
 from racer.lab.manoeuvre import Figures, Manoeuvre, Metric, mean_lock
-from racer.lab.rig import SETTLE_S, Rig, pedals
+from racer.lab.rig import Rig, pedals
 from racer.lab.trace import first_time
 from racer.track.level import Level
 from racer.track.spline import Floats
@@ -26,6 +26,8 @@ APEX_SHARE, EXIT_TURN, GATE_M = 0.7, radians(60), 60.0
 ROOM_M = 3.0
 """How far it may stray from its path."""
 WAIT_STEP_S, LONGEST_WAIT_S, LONGEST_S = 0.5, 4.0, 20.0
+WAIT_WITHIN_S = 0.004
+"""The earliest throttle is found to about half a tick."""
 RELEASE_AT, FORESIGHT_S = radians(150), 0.45
 """The handbrake is let go for the heading that is coming this far ahead."""
 _SLIP = Metric("peak_slip_deg", "Deepest slide", "°")
@@ -104,9 +106,7 @@ def _exit(build: Build, ground: Level, given: Conditions, wait_s: float) -> tupl
     """Hold the apex speed for `wait_s`, and then press the pedal. Returns how far it strayed, too."""
     (rig, grip), radius = _rig(build, ground, given), given.radius_m or 0.0
     car, speed, strayed = rig.car, given.speed or sqrt(APEX_SHARE * grip * radius), 0.0
-    car.place(0.0, 0.0, 0.0, speed)
-    for _ in rig.ticks(SETTLE_S):
-        rig.drive(pedals(rig.pedal_for(speed), rig.on_circle(radius)[0]))
+    rig.settle(speed, lambda: rig.on_circle(radius)[0])
     out = atan2(car.y - radius, car.x) + EXIT_TURN
 
     def place() -> tuple[float, float]:
@@ -135,7 +135,7 @@ def _power_exit(build: Build, ground: Level, given: Conditions) -> tuple[Rig, Fi
     while strayed > ROOM_M and late < LONGEST_WAIT_S:
         early, late = late, late + WAIT_STEP_S
         rig, strayed = _exit(build, ground, given, late)
-    while strayed <= ROOM_M and late - early > 0.004:
+    while strayed <= ROOM_M and late - early > WAIT_WITHIN_S:
         middle = (early + late) / 2
         attempt = _exit(build, ground, given, middle)
         if attempt[1] <= ROOM_M:

@@ -65,17 +65,24 @@ class Rig:
         """Once for each tick of that long."""
         return range(round(seconds * TICK_HZ))
 
-    def cruise(self, speed: float) -> float:
-        """Settle at a speed in a straight line, and return the pedal that holds it."""
+    def settle(self, speed: float, steer: Callable[[], float]) -> float:
+        """Hold a speed until the car is steady, with no record, and return the pedal that holds it."""
         self.car.place(0.0, 0.0, 0.0, speed)
         for _ in self.ticks(SETTLE_S):
-            self.drive(pedals(pedal := self.pedal_for(speed), self.follow(self.car.y)))
+            self._tick(pedals(pedal := self.pedal_for(speed), steer()))
         return pedal
 
-    def drive(self, controls: Controls) -> None:
-        """Run one tick."""
+    def cruise(self, speed: float) -> float:
+        """Settle in a straight line."""
+        return self.settle(speed, lambda: self.follow(self.car.y))
+
+    def _tick(self, controls: Controls) -> None:
         self._controls = self._assists.apply(controls, self.car) if self._assists else controls
         self.race.tick()
+
+    def drive(self, controls: Controls) -> None:
+        """Run one tick, and record it."""
+        self._tick(controls)
         self.time = (self.race.ticks - self._began) * DT
         self.distance = self._along() - self._from if self._along else self.distance + self.speed * DT
         self.frames.append(self._frame())
