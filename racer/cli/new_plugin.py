@@ -16,7 +16,7 @@ from racer.catalog.manifest import MANIFEST
 from racer.cli.common import FILE, command_line, json_option, print_json, using_catalog
 from racer.files.errors import InputError, printable, quote
 from racer.files.folders import home_folder
-from racer.files.text import saving
+from racer.files.text import check_writable, saving
 from racer.track.level_writer import DEVICE_NAMES
 from racer.vehicle.slots import SLOTS
 
@@ -63,7 +63,7 @@ def command(name: str, slot: str, parent: Path | None, as_json: bool) -> None:
 
 
 def _write(folder: Path, name: str, slot: str) -> list[Path]:
-    """Into a folder that does not exist yet. All of it is written, or none."""
+    """All of it is written, or none."""
     class_name = "".join(word.capitalize() for word in re.split("[_-]", name))
     words = {
         "name": name,
@@ -73,6 +73,11 @@ def _write(folder: Path, name: str, slot: str) -> list[Path]:
     }
     templates = sorted((TEMPLATES / slot).glob("*.in"))
     files = {folder / each.stem.replace("NAME", name.replace("-", "_")): each for each in templates}
+    check_writable(folder / MANIFEST)
+    try:
+        folder.mkdir(parents=True)
+    except OSError as error:
+        raise InputError(f"cannot write it: {error.strerror}", folder) from None
     try:
         # The manifest goes last, so that a running game never finds half a plugin.
         for file in sorted(files, key=lambda file: file.name == MANIFEST):

@@ -7,13 +7,14 @@ import pygame
 import pytest
 from pytest import approx
 
-from scenes import cli, cli_json, refused, write_plugin
+from scenes import cli, cli_json, refused, ring, write_level, write_plugin
 
 ALONE = ("race", "--headless", "--opponents", 0)
 
 
-def test_race_json_has_its_fixed_keys():
-    report = cli_json(*ALONE, "--laps", 1, "--car", "rally2")
+def test_race_json_has_its_fixed_keys(tmp_path):
+    write_level(tmp_path, "oval", route=ring(30, width_m=14))
+    report = cli_json(*ALONE, "--laps", 1, "--car", "rally2", "--level", tmp_path / "levels" / "oval.toml")
     assert {"sim_seconds", "wall_seconds", "state_hash", "faults", "results"} <= set(report)
     [result] = report["results"]
     expected = {

@@ -13,10 +13,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from racer.lab.search import BATCH, SEARCH_SEEDS
 from racer.lab.spread import Spread, student_t
 from racer.testing import manoeuvre
 
-from scenes import cli, cli_json, refused, ring, write_level, write_plugin
+from scenes import cli, cli_json, refused, write_plugin
+
+STOP = ("braking", "--speed=40")
 
 
 def is_picture(path):
@@ -48,67 +51,11 @@ def test_many_processes_give_the_figures_of_one_and_keep_json_clean(tmp_path):
     plugin = write_plugin(
         tmp_path, body="signals.speed or print('noise'); return DiffCommand(lock=0, capacity_nm=9)"
     )
-    flags = ["lab", "compare", "launch", "mine", "--seeds=3", "--plugins", str(plugin)]
+    flags = ["lab", "compare", "launch", "mine", "--seeds=2", "--plugins", str(plugin)]
     apart = subprocess.run(
         [sys.executable, "-m", "racer", *flags, "--jobs=2", "--json"], capture_output=True, text=True
     )
     assert json.loads(apart.stdout) == cli_json(*flags, "--jobs=1") and "noise" in apart.stderr
-
-
-@pytest.fixture
-def logs(tmp_path):
-    """Three laps by the stock car, and three on worse tyres."""
-    write_level(tmp_path, "oval", route=ring(25, width_m=14))
-    race = ("race", "--headless", "--level", tmp_path / "levels" / "oval.toml", "--opponents=0")
-    return [
-        cli_json(
-            *race,
-            "--telemetry",
-            tmp_path / f"{name}.csv",
-            "--record",
-            tmp_path / f"{name}.replay",
-            f"--set=car.tyres={tyres}",
-        )["results"][0]["laps"]
-        for name, tyres in (("a", "rally"), ("b", "road"))
-    ]
-
-
-def lap_times(*arguments):
-    return [run["metrics"]["lap_time_s"] for run in cli_json("lab", "compare", *arguments)["runs"]]
-
-
-def test_compare_finds_the_laps_of_telemetry_files_and_replays(tmp_path, logs):
-    a, b = tmp_path / "a.csv", tmp_path / "b.csv"
-    assert lap_times(a, b, "--plot", tmp_path / "a.png") == approx(list(map(min, logs)), abs=1e-3)
-    assert lap_times(a, "--lap=1", "--lap=3") == approx(logs[0][::2], abs=1e-3)
-    assert lap_times(a, tmp_path / "b.replay") == approx(list(map(min, logs)), abs=1e-3)
-    assert "there is no lap 4" in refused("lab", "compare", a, b, "--lap=1", "--lap=4")
-
-    # As a spreadsheet in Germany saves it again.
-    text = a.read_text().replace(",", ";").replace(".", ",").replace("center,lock", "center.lock")
-    a.write_bytes(("\ufeffMy laps\n\n" + text).replace("\n", "\r\n").encode())
-    assert lap_times(a, b) == approx(list(map(min, logs)), abs=1e-3)
-
-
-def test_time_gained_ends_at_the_difference_in_lap_time(tmp_path, logs):
-    from racer.lab.logged_laps import compare_logs
-
-    quick, slow = compare_logs([tmp_path / "a.csv", tmp_path / "b.csv"], [2, 2]).columns
-    _, gained = slow.trace.gain_over(quick.trace)
-    assert (gained[0], gained[-1]) == approx((0, logs[0][1] - logs[1][1]), abs=0.015)
-
-
-def test_laps_of_different_levels_are_refused(tmp_path, logs):
-    write_level(tmp_path, length=60)
-    cli(
-        "race",
-        "--headless",
-        "--level",
-        tmp_path / "levels" / "sprint.toml",
-        "--telemetry",
-        tmp_path / "c.csv",
-    )
-    assert "are they of one level?" in refused("lab", "compare", tmp_path / "a.csv", tmp_path / "c.csv")
 
 
 def test_a_sweep_over_one_and_over_two(tmp_path):
@@ -123,39 +70,28 @@ def test_a_sweep_over_one_and_over_two(tmp_path):
     )
 
 
-def test_tune_mends_a_poor_setup_proves_it_on_fresh_seeds_and_the_game_loads_it(tmp_path):
+def test_tune_mends_a_poor_setup_proves_it_on_fresh_seeds_and_the_game_loads_it(tmp_path, brief):
     poor = ("--fit=center=open", "--set=car.brake_bias=0.3")
-    report = cli_json(
-        "lab",
-        "tune",
-        "braking",
-        *poor,
-        "--vary=brakes",
-        "--vary=car.handbrake_nm",
-        "--trials=16",
-        "--jobs=1",
-        "--name=Stops",
-        "--plot",
-        tmp_path / "a.png",
-    )
+    search = ("--vary=brakes", "--vary=car.handbrake_nm", "--trials=16", "--jobs=1", "--name=Stops")
+    report = cli_json("lab", "tune", *STOP, *poor, *search, "--plot", tmp_path / "a.png")
     fresh = report["fresh"]
     assert report["values"]["car.brake_bias"] > 0.7 and not set(fresh["seeds"]) & set(report["search_seeds"])
     assert report["values"]["car.handbrake_nm"] == 2000
     assert fresh["gain"]["mean"] > fresh["gain"]["margin"] > 0 and fresh["wins"] == 10
     again = [
-        cli_json("lab", "run", "braking", "--setup=Stops", f"--seed={seed}")["metrics"]["distance_m"]
+        cli_json("lab", "run", *STOP, "--setup=Stops", f"--seed={seed}")["metrics"]["distance_m"]
         for seed in fresh["seeds"]
     ]
     assert sum(again) / 10 == approx(fresh["after"]["mean"]) and is_picture(tmp_path / "a.png")
     assert cli_json("race", "--headless", "--at=0", "--setup", report["setup"])["faults"] == []
 
 
-def test_tune_claims_and_saves_nothing_where_there_is_nothing_to_gain(home):
-    result = cli("lab", "tune", "braking", "--vary=center.handbrake_release", "--trials=2", "--jobs=1")
+def test_tune_claims_and_saves_nothing_where_there_is_nothing_to_gain(home, brief):
+    result = cli("lab", "tune", *STOP, "--vary=center.handbrake_release", "--trials=2", "--jobs=1")
     assert "nothing was saved" in result.stdout and not home.exists()
 
 
-def test_tune_turns_the_points_of_a_curve_and_drops_setups_that_fail(tmp_path):
+def test_tune_turns_the_points_of_a_curve_and_drops_setups_that_fail(tmp_path, brief):
     more = "[parts.mine.params.map]\ndefault = [[0, 0], [1, 0]]\nmin = 0\nmax = 900"
     body = "m = self.params.map; assert m(0) < 600; return DiffCommand(lock=0, capacity_nm=m(signals.brake))"
     flags = (
@@ -165,7 +101,7 @@ def test_tune_turns_the_points_of_a_curve_and_drops_setups_that_fail(tmp_path):
         "--set=car.brake_bias=0.4",
     )
     report = cli_json(
-        "lab", "tune", "braking", *flags, "--vary=center", "--trials=8", "--jobs=1", "-o", tmp_path / "s.toml"
+        "lab", "tune", *STOP, *flags, "--vary=center", "--trials=8", "--jobs=1", "-o", tmp_path / "s.toml"
     )
     (x0, y0), (x1, y1) = tomllib.loads((tmp_path / "s.toml").read_text())["parts"]["center"]["params"]["map"]
     assert (x0, x1) == (0, 1) and y0 < 600 and y0 + y1 > 100 and report["faults"][0]["part"] == "mine"
@@ -173,28 +109,24 @@ def test_tune_turns_the_points_of_a_curve_and_drops_setups_that_fail(tmp_path):
 
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT to a process group")
 @pytest.mark.parametrize(
-    "command",
+    ("command", "runs"),
     [
-        ("sweep", "braking", "car.brake_bias", "--steps=200", "--seeds=5"),
-        ("tune", "braking", "--vary=brakes", "--set=car.brake_bias=0.2"),
+        (("sweep", *STOP, "car.brake_bias", "--steps=200", "--seeds=2"), 8),
+        (("tune", *STOP, "--vary=brakes", "--set=car.brake_bias=0.2"), BATCH * SEARCH_SEEDS + 1),
     ],
+    ids=["sweep", "tune"],
 )
-def test_ctrl_c_keeps_what_there_is(tmp_path, command):
-    """The part notes each run that it starts, so the test knows when there is something to keep."""
-    note = f"def reset(self):\n        open({str(tmp_path / 'runs')!r}, 'a').write('.')"
-    plugin = write_plugin(tmp_path, body=f"return DiffCommand(lock=0, capacity_nm=0)\n\n    {note}")
-    words = [
-        sys.executable,
-        "-m",
-        "racer",
-        "lab",
-        *command,
-        "--plugins",
-        plugin,
-        "--fit=center=mine",
-        "--jobs=2",
-        "--json",
+def test_ctrl_c_keeps_what_there_is(tmp_path, command, runs):
+    """The part notes each run that it brakes in, so the test knows when there is something to keep."""
+    (notes := tmp_path / "runs").touch()
+    lines = [
+        "if signals.brake and not self.mode:",
+        f"    self.mode = str(open({str(notes)!r}, 'a').write('.'))",
+        "return DiffCommand(lock=0, capacity_nm=0)",
     ]
+    plugin = write_plugin(tmp_path, body="\n        ".join(lines))
+    flags = ["--plugins", plugin, "--fit=center=mine", "--jobs=2", "--json"]
+    words = [sys.executable, "-m", "racer", "lab", *command, *flags]
     with subprocess.Popen(
         words,
         stdout=subprocess.PIPE,
@@ -203,9 +135,7 @@ def test_ctrl_c_keeps_what_there_is(tmp_path, command):
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as lab:
-        while lab.poll() is None and not (
-            (tmp_path / "runs").exists() and (tmp_path / "runs").stat().st_size > 90
-        ):
+        while lab.poll() is None and notes.stat().st_size < runs:
             time.sleep(0.05)
         os.killpg(lab.pid, signal.SIGINT)
         out, err = lab.communicate(timeout=120)

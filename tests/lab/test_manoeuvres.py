@@ -105,7 +105,7 @@ def test_the_sliding_driver_slides_and_the_tidy_one_does_not():
 
 
 @pytest.mark.parametrize(("index", "car"), list(enumerate(catalog().cars)))
-def test_any_car_gives_finite_figures_on_any_surface(index, car):
+def test_any_car_gives_finite_figures_on_any_surface(brief, index, car):
     """Between them, the cases cover every surface with every manoeuvre."""
     for number, name in enumerate(PAD):
         surface = list(surfaces())[(index + number) % len(surfaces())]

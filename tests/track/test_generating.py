@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import shapely
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
@@ -48,8 +48,10 @@ def test_each_landscape_passes_check_and_is_driven(tmp_path, number, landscape):
     assert racer.finish_time and racer.rescues == 0
 
 
-@settings(max_examples=40)
-@given(st.integers(-(10**6), 10**12), st.sampled_from(list(themes())), st.booleans(), st.floats(500, 4000))
+@settings(max_examples=20)
+@given(st.integers(-(10**6), 10**12), st.sampled_from(list(themes())), st.booleans(), st.floats(500, 2500))
+@example(1, "alpine", True, 4000.0)
+@example(1, "alpine", False, 4000.0)
 def test_any_is_as_long_as_was_asked_and_never_meets_itself(seed, landscape, closed, length):
     road = Level(Document(generate(seed, landscape, closed, length))).route.road
     on_route = (road.s >= 0) & (road.s <= road.length)

@@ -1,0 +1,55 @@
+"""`racer lab compare` on telemetry files and replays."""
+
+import pygame
+import pytest
+from pytest import approx
+
+from racer.lab.logged_laps import compare_logs
+
+from scenes import cli, cli_json, refused, ring, write_level
+
+
+@pytest.fixture(scope="module")
+def logs(tmp_path_factory):
+    """Three laps by the stock car and three on worse tyres: their two files, and their times."""
+    folder = tmp_path_factory.mktemp("logs")
+    write_level(folder, "oval", route=ring(15, width_m=10))
+    race = ("race", "--headless", "--level", folder / "levels" / "oval.toml", "--opponents=0")
+    a, b = folder / "a.csv", folder / "b.csv"
+    worse = ("--set=car.tyres=road", "--record", b.with_suffix(".replay"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RACER_HOME", str(folder / "home"))
+        reports = [cli_json(*race, "--telemetry", a), cli_json(*race, "--telemetry", b, *worse)]
+    return a, b, [report["results"][0]["laps"] for report in reports]
+
+
+def lap_times(*arguments):
+    return [run["metrics"]["lap_time_s"] for run in cli_json("lab", "compare", *arguments)["runs"]]
+
+
+def test_compare_finds_the_laps_of_telemetry_files_and_replays(tmp_path, logs):
+    a, b, laps = logs
+    best = approx(list(map(min, laps)), abs=1e-3)
+    assert lap_times(a, b.with_suffix(".replay"), "--plot", tmp_path / "a.png") == best
+    assert pygame.image.load(tmp_path / "a.png").width >= 600
+    assert lap_times(a, "--lap=1", "--lap=3") == approx(laps[0][::2], abs=1e-3)
+    assert "there is no lap 4" in refused("lab", "compare", a, b, "--lap=1", "--lap=4")
+
+    # As a spreadsheet in Germany saves it again.
+    text = a.read_text().replace(",", ";").replace(".", ",").replace("center,lock", "center.lock")
+    (tmp_path / "a.csv").write_bytes(("\ufeffMy laps\n\n" + text).replace("\n", "\r\n").encode())
+    assert lap_times(tmp_path / "a.csv", b) == best
+
+
+def test_time_gained_ends_at_the_difference_in_lap_time(logs):
+    a, b, laps = logs
+    quick, slow = compare_logs([a, b], [2, 2]).columns
+    _, gained = slow.trace.gain_over(quick.trace)
+    assert (gained[0], gained[-1]) == approx((0, laps[0][1] - laps[1][1]), abs=0.015)
+
+
+def test_laps_of_different_levels_are_refused(tmp_path, logs):
+    write_level(tmp_path, length=40)
+    sprint = ("--level", tmp_path / "levels" / "sprint.toml", "--opponents=0")
+    cli("race", "--headless", *sprint, "--telemetry", tmp_path / "c.csv")
+    assert "are they of one level?" in refused("lab", "compare", logs[0], tmp_path / "c.csv")
