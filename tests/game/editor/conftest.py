@@ -1,0 +1,15 @@
+import pytest
+from author import LOOP, WRITTEN, Author
+
+
+@pytest.fixture
+def author():
+    author = Author()
+    author.dab(*LOOP, LOOP[0])
+    return author
+
+
+@pytest.fixture
+def written(tmp_path):
+    (tmp_path / "hand.toml").write_text(WRITTEN)
+    return tmp_path / "hand.toml"
