@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from racer.api import Curve, ParamSpec, clamp
-from racer.catalog.dyno_columns import torque_points
-from racer.files.errors import InputError
+from racer.catalog.dyno_columns import NO_PLAIN_NUMBERS, torque_points
+from racer.files.errors import InputError, quote
 from racer.files.sheets import Sheet, read_sheet
 
 MAX_CURVE_POINTS = 2000
@@ -20,7 +20,8 @@ def read_curve(spec: ParamSpec, path: Path) -> Curve:
     is_torque = (spec.x_label.lower(), spec.y_label.lower()) == ("rpm", "nm")
     try:
         if len(sheet.rows[0]) < 2:
-            raise InputError("a curve needs 2 columns of numbers, and this has 1")
+            hint = "".join(f": {quote(name)} {NO_PLAIN_NUMBERS}" for name in sheet.notes[:1])
+            raise InputError(f"a curve needs 2 columns of numbers, and this has 1{hint}")
         pairs = torque_points(sheet, path.suffix.lower() == ".lut") if is_torque else _points(spec, sheet)
     except InputError as error:
         raise InputError(error.problem, path, sheet.header_line if sheet.header else sheet.lines[0]) from None
@@ -49,6 +50,9 @@ def read_curve(spec: ParamSpec, path: Path) -> Curve:
 
 def _points(spec: ParamSpec, sheet: Sheet) -> list[tuple[float, float]]:
     """The columns that are headed by the curve's labels, or else the only two."""
+    for label in (spec.x_label, spec.y_label):
+        if label.lower().replace(" ", "_") in sheet.notes:
+            raise InputError(f"{quote(label)} {NO_PLAIN_NUMBERS}")
     names = [caption.lower() for caption in sheet.captions]
     x, y = (
         names.index(label.lower()) if label and label.lower() in names else None

@@ -27,6 +27,7 @@ _OTHER_RATIOS = {5252.0: "lb-ft", 721.0: "kgf m", 974.0: "kgf m"}
 """Torque times rpm over power, where the power is in hp, in hp or PS, and in kW. Nm give 7,020 to 9,550."""
 _RATIO_SLACK = 0.05
 _TOO_FEW_RPM = 25.0
+NO_PLAIN_NUMBERS = "holds no plain numbers; write them as 1250.5, with no unit or thousands mark"
 _NAME_THE_UNIT = "name it in the header, as in 'torque (Nm)', 'torque (lb-ft)' or 'torque (kgf m)'"
 
 
@@ -35,7 +36,14 @@ def torque_points(sheet: Sheet, is_lut: bool) -> list[tuple[float, float]]:
     captions, columns = sheet.captions, range(len(sheet.captions))
     torques = [c for c in columns if _TORQUE.search(captions[c]) or _units_in(captions[c])]
     revs = [c for c in columns if c not in torques and _REVS.search(captions[c])]
+    for name in sheet.notes:
+        # Another column would otherwise be taken in its place.
+        if (not revs and _REVS.search(name)) or (not torques and (_TORQUE.search(name) or _units_in(name))):
+            raise InputError(f"{quote(name)} {NO_PLAIN_NUMBERS}")
     if len(columns) == 2 and len(torques) < 2 and len(revs) < 2:
+        other = captions[1 - torques[0]] if torques and not revs else ""
+        if _POWER_UNIT.search(other) or _POWER.search(other):
+            raise InputError(f"{quote(other)} is power, and the curve needs rpm")
         revs = [1 if revs == [1] or torques == [0] else 0]
         caption = captions[1 - revs[0]]
         if not torques and (_POWER_UNIT.search(caption) or (_POWER.search(caption) and not is_lut)):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from racer.api import Signals
+from racer.api import POSITIONS, Signals
 from racer.catalog.assembly import check_fits, ready_part
 from racer.catalog.catalog import Catalog
 from racer.catalog.probe import SIGNAL_NAMES, make_signals, outputs, settle, signal_named
@@ -97,8 +97,9 @@ def _read_cases(path: Path, fixed: dict[str, float]) -> list[tuple[dict[str, flo
         raise InputError(f"it has {len(sheet.rows)} rows, over the limit of {MAX_ROWS}", path)
     cases, line = [], sheet.header_line
     try:
-        if wordy := next((name for name in sheet.notes if name in SIGNAL_NAMES), None):
-            raise InputError("this column holds no numbers", key=wordy)
+        for name in sheet.notes:
+            if name in SIGNAL_NAMES or ("." in name and name.partition(".")[0] in POSITIONS):
+                raise InputError("this column holds no numbers", key=name)
         names = [signal_named(name) for name in sheet.header]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise InputError(f"there are two columns for '{twice}'")

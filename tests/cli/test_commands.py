@@ -117,6 +117,13 @@ def test_probe_gives_a_row_for_each_input(tmp_path):
     )
 
 
+def test_probe_takes_no_channel_for_a_column_of_notes(tmp_path):
+    (tmp_path / "in.csv").write_text("throttle,front,center.lock\n1,wet,50%\n1,dry,90%\n")
+    assert "center.lock: this column holds no numbers" in refused(
+        "probe", "open", "--inputs", tmp_path / "in.csv"
+    )
+
+
 @pytest.mark.parametrize(
     ("command", "words"),
     [
