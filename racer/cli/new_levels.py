@@ -1,18 +1,16 @@
 """What `import-track` and `generate-track` share: saving the level, and saying what it is."""
 
-import shutil
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import click
 
-from racer.cli.common import FILE, command_line, json_option, print_json, together
+from racer.cli.common import FILE, command_line, json_option, print_json, together, using_catalog
 from racer.files.document import Document
 from racer.files.errors import InputError, printable
 from racer.track.level import Level
-from racer.track.level_writer import free_level_path, level_text, save_level
+from racer.track.level_writer import back_up, free_level_path, level_text, save_level
 
 new_level_options = together(
     click.option(
@@ -25,15 +23,16 @@ new_level_options = together(
 def _keep_what_is_there(path: Path, data: dict[str, Any]) -> Path | None:
     """A file that is about to be replaced by something else may hold somebody's work."""
     try:
-        if not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") in (
-            b"",
-            level_text(data).encode(),
-        ):
-            return None
-        names = (path.with_name(f"{path.name}.{n}.bak") for n in count(1))
-        return Path(shutil.copy2(path, next(name for name in names if not name.exists())))
+        held = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
     except OSError as error:
         raise InputError(f"cannot keep a copy of it: {error.strerror}", path) from None
+    return None if held in (b"", level_text(data).encode()) else back_up(path)
+
+
+def _among_own_levels(name: str) -> Path:
+    """Its id must not be one that a plugin's level has."""
+    with using_catalog(()) as catalog:
+        return free_level_path(name, catalog.levels)
 
 
 def deliver(
@@ -42,7 +41,7 @@ def deliver(
     """Check a level, save it, and report."""
     level = Level(Document(data))
     assert level.route
-    path = out.expanduser() if out else free_level_path(level.name)
+    path = out.expanduser() if out else _among_own_levels(level.name)
     backup = _keep_what_is_there(path, data)
     save_level(path, data)
     if as_json:

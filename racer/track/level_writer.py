@@ -1,8 +1,9 @@
 """Writes a level's data as TOML that a person can go on editing."""
 
+import os
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from racer.files.document import FORMAT
 from racer.files.folders import home_folder, shipped_folder, toml_files
 from racer.files.text import saving
 
+LONGEST_STEM = 48
 DEVICE_NAMES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 """Windows keeps these for its devices, so no file or folder may have one."""
 _SPREAD_PAIR = re.compile(r"\[\n\s+(-?[\d.e+-]+),\n\s+(-?[\d.e+-]+),\n\s*\]")
@@ -30,15 +32,24 @@ def save_level(path: Path, data: Mapping[str, Any]) -> None:
         draft.write_text(text, encoding="utf-8")
 
 
-def free_level_path(name: str) -> Path:
-    """A file in the user's folder that is not taken. Its name is ASCII, which any system can store."""
+def back_up(path: Path) -> Path:
+    """Copy a file, byte for byte, to a new name beside it."""
+    names = (path.with_name(f"{path.name}.bak{f'-{n}' * (n > 1)}") for n in count(1))
+    backup = next(name for name in names if not os.path.lexists(name))
+    with saving(backup) as draft:
+        draft.write_bytes(path.read_bytes())
+    return backup
+
+
+def free_level_path(name: str, ids: Collection[str] = ()) -> Path:
+    """A new file in the user's folder, whose id is no shipped level's and none of `ids`.
+
+    Its name is ASCII, which any system can store.
+    """
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    stem = re.sub("[^a-z0-9]+", "_", letters).strip("_")[:60] or "level"
+    stem = re.sub("[^a-z0-9]+", "_", letters.replace("'", ""))[:LONGEST_STEM].strip("_") or "level"
     stem += "_level" * bool(DEVICE_NAMES.fullmatch(stem))
-    taken = {
-        path.stem.lower()
-        for folder in (home_folder() / "levels", shipped_folder("levels"))
-        for path in toml_files(folder)
-    }
+    own = home_folder() / "levels"
+    taken = {*ids, *(path.stem.lower() for path in (*toml_files(own), *toml_files(shipped_folder("levels"))))}
     stems = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-    return home_folder() / "levels" / f"{next(stem for stem in stems if stem not in taken)}.toml"
+    return own / f"{next(stem for stem in stems if stem not in taken)}.toml"

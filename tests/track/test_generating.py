@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import shapely
@@ -11,7 +13,7 @@ from racer.track.landscapes import landscapes
 from racer.track.level import Level
 from racer.track.making.generating import generate, themes
 
-from scenes import cli_json, refused, run_out, solo
+from scenes import cli_json, refused, run_out, solo, write_plugin
 
 
 def test_a_seed_gives_the_same_file_and_another_seed_another(tmp_path):
@@ -23,6 +25,13 @@ def test_a_seed_gives_the_same_file_and_another_seed_another(tmp_path):
     assert (
         first == again != other and reports[0]["closed"] and reports[0]["length_m"] == approx(1200, rel=0.03)
     )
+
+
+def test_it_takes_no_id_that_a_plugins_level_has(home):
+    first = Path(cli_json("generate-track", "--seed=7", "--length=500")["file"])
+    (write_plugin(home / "plugins") / "levels").mkdir()
+    first.rename(home / "plugins" / "mine" / "levels" / first.name)
+    assert Path(cli_json("generate-track", "--seed=7", "--length=500")["file"]).stem == f"{first.stem}_2"
 
 
 @pytest.mark.parametrize(("number", "landscape"), list(enumerate(landscapes())))
