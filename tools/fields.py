@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, pairwise
-from multiprocessing import Pool
+from multiprocessing import get_context
 from random import Random
 from statistics import mean
 
@@ -166,7 +166,7 @@ def main() -> None:
     print_row([*columns, *(f"Lap, {skill}" for skill in SKILLS)])
     print("|---" * (len(columns) + len(SKILLS)) + "|")
     short = []
-    with Pool(options.processes) as pool:
+    with get_context("spawn").Pool(options.processes) as pool:
         for level in options.levels or routes:
             heats = [
                 Heat(

@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from racer.cli import print_anything
 from racer.cli.lab.report import figure, spread_words
 from racer.lab.bench import Trial
 from racer.lab.comparison import compare, seeds_from
@@ -129,6 +130,7 @@ def line(row: Row, variants: Mapping[str, str], workers: Workers) -> str:
 
 def main() -> None:
     """Run it all. It takes a few minutes."""
+    print_anything()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=TABLES, help="a table to rewrite; by default, all")
     wanted = parser.parse_args().only or list(TABLES)
@@ -149,7 +151,7 @@ def main() -> None:
         for pull in pulls(CAR.variant(name), "tarmac", (0.25, 0.5, 1.0))
     ]
     plot_dyno(DOCS / "images" / "lab_dyno.png", "Dyno: Kestrel WRC", every)
-    (DOCS / "findings.md").write_text(page, encoding="utf-8")
+    (DOCS / "findings.md").write_text(page, encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

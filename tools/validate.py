@@ -15,6 +15,7 @@ from vehiclemodels.vehicle_dynamics_std import vehicle_dynamics_std
 
 from racer.api import Controls
 from racer.catalog.setup import flags_setup
+from racer.cli import print_anything
 from racer.lab.bench import Trial
 from racer.lab.rig import Rig, open_ground, pedals
 from racer.lab.subject import Subject
@@ -222,10 +223,11 @@ def page(checks: list[Check]) -> str:
 
 def main() -> None:
     """Run every check, print the table and write it."""
+    print_anything()
     argparse.ArgumentParser(description=__doc__).parse_args()
     checks = [check for group in GROUPS for check in group()]
     print(table(checks))
-    PAGE.write_text(page(checks), encoding="utf-8")
+    PAGE.write_text(page(checks), encoding="utf-8", newline="\n")
     raise SystemExit(not all(check.holds for check in checks))
 
 

@@ -56,7 +56,7 @@ class Signals:
     accel_y: float = 0.0
     """m/s², left positive."""
     rpm: float = 0.0
-    """Engine speed."""
+    """Engine speed. Wheels can drag it past the limit, and it reads at most twice that."""
     max_rpm: float = 8000.0
     """The rev limit."""
     gear: int = 0

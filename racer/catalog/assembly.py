@@ -9,7 +9,7 @@ from racer.catalog.catalog import Catalog
 from racer.catalog.setup import SetupFile, position_named
 from racer.catalog.values import check_value
 from racer.files.document import Document
-from racer.files.errors import InputError, match_name
+from racer.files.errors import InputError, legible, match_name
 from racer.files.schema import validate
 from racer.vehicle.build import Build, ReadyPart
 from racer.vehicle.car_file import Body, CarFile, PartChoice, Tyres
@@ -46,7 +46,8 @@ def assemble(catalog: Catalog, car: str | Path, surface: str, setups: Sequence[D
         with setup.at("tyres"):
             tyres = validate(Tyres, tyres.model_dump() | changes.tyres)
         parts = _fit(catalog, parts, changes.parts, setup, surface)
-    return Build(path.stem.lower(), file.name or path.stem, body, tyres, file.look, parts, file.description)
+    stem = legible(path.stem)
+    return Build(stem.lower(), file.name or stem, body, tyres, file.look, parts, file.description)
 
 
 def _fit(

@@ -10,7 +10,7 @@ from racer.catalog.hook_calls import HookCalls
 from racer.catalog.manifest import unusable
 from racer.catalog.stamps import Stamps, stamp_folder
 from racer.files.document import Document
-from racer.files.errors import InputError, look_up, quote, unknown
+from racer.files.errors import InputError, legible, look_up, quote, unknown
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.files.folders import home_folder, shipped_folder, toml_files
 from racer.files.schema import Schema
@@ -105,7 +105,7 @@ class Catalog:
 
     def _list(self, kind: str, listed: dict[str, Path], paths: Iterable[Path]) -> None:
         for path in paths:
-            name = path.stem.lower()
+            name = legible(path.stem).lower()
             if listed.setdefault(name, path) != path:
                 self._refuse(kind, name, listed[name], path)
 
@@ -145,8 +145,8 @@ class Catalog:
 
 
 def _find(kind: str, name: str, listed: dict[str, Path]) -> Path:
-    if name.lower() in listed:
-        return listed[name.lower()]
+    if known := listed.get(legible(name).lower()):
+        return known
     path = Path(name)
     if path.suffix or len(path.parts) > 1:
         return path.expanduser()

@@ -69,11 +69,16 @@ def racer(ctx: click.Context) -> None:
         importlib.import_module("racer.cli.race").open_game()
 
 
+def print_anything() -> None:
+    """What the terminal's encoding lacks is escaped, and is no error."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
 def main() -> None:
     """Run the command line."""
     # Our arrays are small, and BLAS threads would only spin on the cores that the game needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    print_anything()
     racer(prog_name="racer")

@@ -61,9 +61,21 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     return f"{problem}; choose from {', '.join(names[:MOST_NAMES_LISTED])}{more}"
 
 
+def legible(name: str) -> str:
+    """A file's name as text that can be drawn and saved, and is the same on any system.
+
+    Python keeps the bytes that the locale cannot decode as lone surrogates, and macOS splits accents off.
+    """
+    try:
+        raw = name.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:
+        raw = name.encode("utf-8", "replace")
+    return normalize("NFC", raw.decode("utf-8", "replace"))
+
+
 def folded(name: str) -> str:
     """The same for every letter case, and for an accent that is a character of its own, as on macOS."""
-    return normalize("NFC", name).casefold()
+    return legible(name).casefold()
 
 
 def match_name(kind: str, name: str, known: Iterable[str]) -> str:

@@ -14,7 +14,7 @@ from racer.catalog.setup import CAR_KEYS
 from racer.catalog.stamps import Stamps, stamp_files
 from racer.catalog.values import plain
 from racer.files.document import Document
-from racer.files.errors import InputError
+from racer.files.errors import InputError, legible
 from racer.files.faults import Fault
 from racer.race.driver import Driver
 from racer.race.lap_trace import LapTrace
@@ -73,7 +73,7 @@ class Workbench:
     def title(self, side: Side) -> str:
         """A few words for a side's setup."""
         edited = any(map(is_changed, [side.edits, *(doc.data for doc in side.layers if not doc.path)]))
-        name = side.name or next((doc.path.stem for doc in side.layers if doc.path), "")
+        name = side.name or next((legible(doc.path.stem) for doc in side.layers if doc.path), "")
         return f"{name}, edited" if name and edited else name or ("edited" if edited else "stock")
 
     def start(self, driver: Driver | None = None, guest: Driver | None = None) -> Race:

@@ -10,6 +10,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from racer.files.document import Document
+from racer.files.errors import legible
 from racer.track.barriers import Barrier, corridor, fence
 from racer.track.country import Country
 from racer.track.crowding import check_crowding
@@ -38,7 +39,7 @@ class Level:
     def __init__(self, document: Document) -> None:
         self.written = file = document.parse(LevelFile)
         """The file as it was written."""
-        self.id = document.path.stem if document.path else "level"
+        self.id = legible(document.path.stem) if document.path else "level"
         self.name = file.name or self.id
         self.landscape = file.look.over(landscapes()[file.landscape])
         self.route = Route(file.route, document) if file.route else None

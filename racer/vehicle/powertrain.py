@@ -12,6 +12,8 @@ RPM = 60.0 / tau
 """rpm in one rad/s."""
 LIMITER_BAND = 0.02
 """The share of the rev range over which the limiter fades demand out."""
+MOST_REVS = 2.0
+"""Times the rev limit. Wheels can drag an engine far past it, and no part's formula is asked to follow."""
 BITE_S = 0.25
 """How long the engine clutch takes to close again after a differential has opened it."""
 IDLE_BAND = 0.25
@@ -53,7 +55,8 @@ class Powertrain:
         line = self._driveline
         fl, fr, rl, rr = line.wheels
         brake, handbrake = signals.brake, signals.handbrake
-        signals.rpm = rpm = line.engine_speed * RPM if line.engine_speed > 0.0 else 0.0
+        rpm = line.engine_speed * RPM if line.engine_speed > 0.0 else 0.0
+        signals.rpm = rpm if rpm < MOST_REVS * self._max_rpm else MOST_REVS * self._max_rpm
         signals.max_rpm = self._max_rpm
         signals.gear = self.gear
         signals.demand = self.demand

@@ -137,3 +137,13 @@ def test_there_is_more_lock_into_a_slide_than_away_from_it():
 
 def test_the_rev_limiter_holds():
     assert max(frame["rpm"] for frame in Rig(build()).run(2, throttle=1, clutch=1)) < 7550
+
+
+def test_an_engine_that_is_dragged_far_past_its_limit_is_told_twice_the_limit():
+    rig = Rig(build("engine=sine_engine", "engine.braking_exponent=4", "engine.max_braking_nm=-400"))
+    rig.car.driveline.engine_speed = 5000.0
+    frame = rig.run(DT, clutch=1)[-1]
+    assert (
+        frame["engine.closed_torque_nm"] == approx(2**4 * (-400 + 10) - 10)
+        and not rig.car.fittings["engine"].failed
+    )

@@ -1,4 +1,5 @@
 import pytest
+
 from author import LOOP, WRITTEN, Author
 
 

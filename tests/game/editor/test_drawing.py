@@ -5,7 +5,6 @@ import time
 
 import pygame
 import pytest
-from author import LOOP, SHIFT, Author
 
 from racer.game.display import Display
 from racer.game.editor.draft import get
@@ -16,6 +15,7 @@ from racer.track.level import Level
 from racer.track.level_writer import save_level
 from racer.track.surfaces import surfaces
 
+from author import LOOP, SHIFT, Author
 from scenes import cli_json, refused
 
 

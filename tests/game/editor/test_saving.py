@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pygame
 import pytest
-from author import CTRL, LOOP, SHIFT, WRITTEN, Author
 
 from racer.game.editor.chooser import Chooser
 from racer.game.editor.dialog import Question
@@ -14,6 +13,7 @@ from racer.game.screens.title import Title
 from racer.track.level import Level
 from racer.track.level_writer import save_level
 
+from author import CTRL, LOOP, SHIFT, WRITTEN, Author
 from scenes import catalog, disk_full
 
 

@@ -2,12 +2,12 @@ import random
 
 import pygame
 import pytest
-from author import CTRL, SHIFT, Author
 
 from racer.files.document import Document
 from racer.game.editor.draft import editable
 from racer.track.level_writer import save_level
 
+from author import CTRL, SHIFT, Author
 from scenes import catalog
 
 KEYS = [*"1234567FY", "DELETE", "TAB", "UP", "DOWN", "LEFT", "RIGHT", "RETURN", "MINUS", "EQUALS"]
