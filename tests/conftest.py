@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -25,3 +26,8 @@ def home(tmp_path, monkeypatch):
     """Keeps every test out of the user's own folder."""
     monkeypatch.setenv("RACER_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+def pytest_collection_finish():
+    """As in the game, which collects garbage before each race, and would otherwise go through all of this."""
+    gc.freeze()

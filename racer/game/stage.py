@@ -36,6 +36,8 @@ class Stage:
         """A car to show that is not in the race."""
         if tiles is not None:
             tiles.wipe()
+            # Finished races are tangles that only the collector frees, and a pause here is not noticed.
+            gc.collect()
         self._paint(camera, tiles)
 
     def _paint(self, camera: Camera, tiles: Tiles | None) -> None:
@@ -43,8 +45,6 @@ class Stage:
         if tiles is None or tiles.level is not level or tiles.pixels_per_m != detail:
             if tiles is not None:
                 tiles.forget()
-                # Finished races are tangles that only the collector frees, and a pause here is not noticed.
-                gc.collect()
             tiles = Tiles(self._display, level, detail)
         self.tiles = tiles
         self._loose_detail = 2 * detail

@@ -15,7 +15,7 @@ from racer.game.display import Display, Picture
 from racer.game.oven import MARK_WIDTH_M, Baking, Key, Mark, Oven, finish, sprite_of
 from racer.track.level import Level
 
-MOST_PIXELS_KEPT = 16_000_000
+MOST_PIXELS_KEPT = 14_000_000
 AHEAD_M, AHEAD_S = 8.0, 0.7
 """Tiles this near the view, or that it will reach this soon, are baked before they are needed."""
 BAKING_S = 0.003

@@ -1,5 +1,7 @@
 """The memory of a long evening's racing."""
 
+import gc
+import sys
 from itertools import cycle
 
 from racer.catalog.catalog import Catalog, defaults
@@ -20,11 +22,12 @@ RUNS_S = (10.0, 40.0)
 TOURS = 4
 
 
-def tour_levels() -> tuple[float, list[float], float]:
-    """Race on every level, over and over. Gives the race time, the MB after each tour, and the peak."""
+def tour_levels() -> tuple[float, list[tuple[float, int]], float]:
+    """Race on every level, over and over. Gives the race time, what each tour ends with, and the peak."""
     catalog = Catalog(shipped_only=True)
     app = App(Display(visible=False), catalog)
     app.open(Title(app))
+    gc.freeze()
     levels, raced_s, held = app.showroom.level_names(any_ground=False), 0.0, []
     for count, name in zip(range(1, TOURS * len(levels) + 1), cycle(levels)):
         show_frame(app)
@@ -41,12 +44,14 @@ def tour_levels() -> tuple[float, list[float], float]:
                 raise RuntimeError("the race did not restart")
         app.close()
         if count % len(levels) == 0:
-            held.append(held_mb())
+            gc.collect()
+            held.append((held_mb(), sys.getallocatedblocks()))
     return raced_s, held, peak_mb()
 
 
 def bench_memory() -> None:
     """The first tour fills the caches, and the rest should add nothing."""
     raced_s, held, peak = afresh(tour_levels)
-    tours = ", ".join(f"{mb:.0f}" for mb in held)
-    print(f"memory, {raced_s / 60:.0f} minutes of racing: {tours} MB after each tour, {peak:.0f} MB at most")
+    for tour, (mb, blocks) in enumerate(held, 1):
+        print(f"memory, after tour {tour}: {mb:.0f} MB, {blocks} Python objects")
+    print(f"memory, {raced_s / 60:.0f} minutes of racing: {peak:.0f} MB at most")

@@ -64,7 +64,7 @@ class Lanes:
 
 
 _shared: WeakKeyDictionary[Course, dict[tuple[float, ...], Lanes]] = WeakKeyDictionary()
-_MOST_SHARED, _MOST_COURSES = 16, 6
+_MOST_SHARED, _MOST_COURSES = 16, 4
 
 
 def plan_pace(level: Level, road: Road, vehicle: Vehicle, skill: float) -> Pace:
