@@ -1,0 +1,106 @@
+"""Drives, presses and kills at random, looking for anything that breaks. docs/soak.md describes it."""
+
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import argparse
+import io
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from math import ceil
+from multiprocessing import get_context
+from time import perf_counter
+from typing import NamedTuple
+
+from tools.soaking import driving, kills, monkey, sights
+from tools.soaking.rounds import Round, Tally
+
+
+class Part(NamedTuple):
+    """Its work is cut into rounds of up to `longest`. `units` of a round's length make one of its `flag`."""
+
+    play: Callable[[Round, Tally], None]
+    everything: Callable[[], dict[str, set[str]]]
+    flag: str
+    longest: int
+    units: int = 1
+
+
+PARTS = {
+    "drive": Part(driving.drive, driving.everything, "hours", 120, 3600),
+    "monkey": Part(monkey.sit, sights.everything, "antics", 1600),
+    "saves": Part(kills.kill, kills.everything, "kills", 20),
+}
+
+
+def play(rounds: list[Round], jobs: int) -> Iterator[Tally]:
+    """Each round's tally, in order."""
+    if jobs == 1:
+        yield from map(Round.run, rounds)
+        return
+    # Windows allows 61.
+    pool = ProcessPoolExecutor(min(jobs, 61), get_context("spawn"))
+    try:
+        yield from pool.map(Round.run, rounds)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def soak(name: str, options: argparse.Namespace) -> int:
+    """Run one part, and return its number of findings."""
+    part, total, findings, began = PARTS[name], Tally(), 0, perf_counter()
+    amount = round(getattr(options, part.flag) * part.units)
+    longest = options.length or part.longest
+    numbers = range(ceil(amount / longest)) if options.round is None else [options.round]
+    lengths = [min(longest, amount - n * longest) if options.round is None else longest for n in numbers]
+    rounds = [Round(part.play, options.seed, *pair) for pair in zip(numbers, lengths, strict=True)]
+    again = f"python tools/soak.py {name} --seed {options.seed}"
+    for done, (one, tally) in enumerate(zip(rounds, play(rounds, options.jobs), strict=True), 1):
+        total.add(tally)
+        if tally.finding:
+            findings += 1
+            print(f"FINDING: {tally.finding.strip()}\n  {again} --round {one.number} --length {one.length}")
+        if done % ceil(len(rounds) / 20) == 0 or done == len(rounds):
+            print(f"{name}: round {done} of {len(rounds)}, {perf_counter() - began:.0f} s")
+    figures = [f"{count:,} {what}" for what, count in sorted(total.counts.items())]
+    figures += [f"at most {value:.2f} {what}" for what, value in sorted(total.peaks.items())]
+    print(f"{name}: {', '.join(figures)}")
+    for kind, wanted in part.everything().items():
+        missed = sorted(wanted - total.seen.get(kind, set()))
+        print(f"{name}: {len(wanted) - len(missed)} of {len(wanted)} {kind}", *missed, sep="; not ")
+        # A short drive cannot try everything, but each round of the monkey goes to every screen.
+        if name == "monkey" and rounds:
+            print(f"{name}: reached {', '.join(sorted(wanted.difference(missed), key=str.lower))}")
+            if missed and not findings:
+                findings += 1
+                print(f"FINDING: a screen was never reached\n  {again} --round 0 --length 1")
+    return findings
+
+
+def main() -> int:
+    """Run the parts that were asked for."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="*", help=f"any of {', '.join(PARTS)}; by default, all")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--hours", type=float, default=1.0, help="of simulated racing")
+    parser.add_argument("--antics", type=int, default=3200, help="presses, drags and the like")
+    parser.add_argument("--kills", type=int, default=20, help="of a process that is saving")
+    parser.add_argument("--jobs", type=int, default=1, help="processes to use")
+    parser.add_argument("--round", type=int, help="play only this round")
+    parser.add_argument("--length", type=int, help="of each round, in seconds, antics or kills")
+    options = parser.parse_args()
+    if unknown := set(options.only) - set(PARTS):
+        parser.error(f"there is no part '{min(unknown)}'; choose from {', '.join(PARTS)}")
+    if min(options.hours, options.antics, options.kills, options.jobs, options.length or 1) <= 0:
+        parser.error("amounts must be above 0")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    findings = sum(soak(name, options) for name in PARTS if name in (options.only or PARTS))
+    print(f"{findings} finding{'s' * (findings != 1)}")
+    return int(findings > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

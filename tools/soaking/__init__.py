@@ -1,0 +1,1 @@
+"""The parts of the soak test, one job to a file."""

@@ -1,0 +1,88 @@
+"""A driver who changes, every few seconds, between racing, fumbling and trying to break the car."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import atan2, remainder, tau
+from random import Random
+
+from racer.api import Controls, clamp
+from racer.race.ai.driver import AiDriver
+from racer.race.race import Race
+from racer.race.racer import Racer
+from racer.race.world import apart
+from racer.vehicle.vehicle import TICK_HZ
+
+MOOD_S = (1.0, 12.0)
+
+Mood = Callable[[Racer, Race], Controls]
+
+
+class Hooligan:
+    """Racing is the commonest mood, since the others are at their worst when they begin at speed."""
+
+    def __init__(self, dice: Random) -> None:
+        self._dice = dice
+        self._ai = AiDriver(dice.uniform(0.5, 1.0), dice.getrandbits(32))
+        self._mood: Mood = self._ai.drive
+        self._until = self._period = 0
+        self._held = Controls()
+        self._bearing = 0.0
+
+    def drive(self, racer: Racer, race: Race) -> Controls:
+        """The controls of the present mood."""
+        if race.ticks >= self._until:
+            dice = self._dice
+            hostile = (self._fumble, self._slam, self._stamp, self._grind, self._ram_wall, self._ram_car)
+            self._mood = self._ai.drive if dice.random() < 0.4 else dice.choice(hostile)
+            self._until = race.ticks + round(dice.uniform(*MOOD_S) * TICK_HZ)
+            self._period = dice.choice((1, 2, 7, 30, 90))
+            self._bearing = racer.vehicle.heading + dice.choice((0.0, dice.uniform(-2, 2)))
+        return self._mood(racer, race)
+
+    def _side(self, race: Race) -> int:
+        return 1 if race.ticks // self._period % 2 else -1
+
+    def _fumble(self, racer: Racer, race: Race) -> Controls:
+        """Anything at all, dials included."""
+        if race.ticks % self._period:
+            return self._held
+        dice = self._dice
+        throttle, brake, handbrake, clutch = (dice.choice((0.0, 0.0, 1.0, dice.random())) for _ in range(4))
+        self._held = Controls(
+            throttle=1 - throttle,
+            brake=brake,
+            handbrake=handbrake,
+            clutch=clutch,
+            steer=clamp(dice.uniform(-1.5, 1.5), -1, 1),
+            reverse=dice.random() < 0.2,
+            manual=dice.random() < 0.5,
+            dial_index=dice.randint(-3, 9),
+        )
+        return replace(self._held, shift=dice.randint(-1, 1), dial=dice.choice((0, 0, 0, 1, -1, 50, -50)))
+
+    def _slam(self, racer: Racer, race: Race) -> Controls:
+        """From lock to lock, flat out."""
+        return Controls(throttle=1.0, steer=self._side(race))
+
+    def _stamp(self, racer: Racer, race: Race) -> Controls:
+        """Every pedal down, then every pedal up but the throttle."""
+        down = float(self._side(race) > 0)
+        return Controls(throttle=1.0, brake=down, handbrake=down, clutch=down, steer=1.0)
+
+    def _grind(self, racer: Racer, race: Race) -> Controls:
+        """Into reverse at speed, by the lever or by asking."""
+        lever = self._period % 2 == 0
+        shift = 0 if race.ticks % self._period else -1 if self._until - race.ticks > TICK_HZ else 1
+        return Controls(throttle=1.0, reverse=not lever, manual=lever, shift=shift)
+
+    def _ram_wall(self, racer: Racer, race: Race) -> Controls:
+        return _charge(racer, self._bearing)
+
+    def _ram_car(self, racer: Racer, race: Race) -> Controls:
+        own, others = racer.vehicle, (other.vehicle for other in race.racers if other is not racer)
+        prey = min(others, key=lambda other: apart(own, other), default=None)
+        return _charge(racer, atan2(prey.y - own.y, prey.x - own.x) if prey else self._bearing)
+
+
+def _charge(racer: Racer, bearing: float) -> Controls:
+    return Controls(throttle=1.0, steer=clamp(3 * remainder(bearing - racer.vehicle.heading, tau), -1, 1))

@@ -1,0 +1,91 @@
+"""One race of random cars, which are rescued and rebuilt as they run."""
+
+from functools import cache
+from random import Random
+
+from racer.catalog.assembly import assemble
+from racer.catalog.catalog import Catalog
+from racer.race.ai.driver import AiDriver
+from racer.race.race import Race
+from racer.race.racer import Entry
+from racer.race.rules import FREE_DRIVE, Rules
+from racer.track.level import Level
+from racer.vehicle.build import Build
+from racer.vehicle.vehicle import TICK_HZ
+from tools.soaking.drivers import Hooligan
+from tools.soaking.rounds import Round, Tally
+from tools.soaking.scrutineer import inspect
+from tools.soaking.setups import random_setup
+
+FIELDS = {1: 55, 2: 30, 3: 10, 6: 4, 12: 1}
+"""The weight of each number of cars."""
+CHECK_TICKS = 12
+RESCUE_EVERY_S, REFIT_EVERY_S = 20.0, 20.0
+"""For each car, on average."""
+STOCK, CALM = 0.15, 0.2
+"""The shares of cars that have no setup, and of drivers who only race."""
+
+
+@cache
+def _catalog() -> Catalog:
+    return Catalog(shipped_only=True)
+
+
+@cache
+def _level(name: str) -> Level:
+    return _catalog().level(name)
+
+
+def _build(dice: Random, car: str, level: Level, tally: Tally) -> Build:
+    catalog = _catalog()
+    build = assemble(catalog, car, level.main_surface)
+    if dice.random() > STOCK:
+        build = assemble(catalog, car, level.main_surface, [random_setup(dice, catalog, build)])
+    tally.see("cars", car)
+    tally.see("fittings", *(f"{position}={part.spec.id}" for position, part in build.parts.items()))
+    return build
+
+
+def everything() -> dict[str, set[str]]:
+    """What a long run should cover."""
+    catalog = _catalog()
+    fittings = {f"{position}={part.id}" for part in catalog.parts.values() for position in part.fits}
+    return {"levels": set(catalog.levels), "cars": set(catalog.cars), "fittings": fittings}
+
+
+def drive(heat: Round, tally: Tally) -> None:
+    """Levels are taken in turn, and each time round the first car moves on by one."""
+    dice, levels, cars = heat.dice(), list(_catalog().levels), list(_catalog().cars)
+    level = _level(levels[heat.number % len(levels)])
+    tally.see("levels", level.id)
+    (size,) = dice.choices(list(FIELDS), list(FIELDS.values()))
+    field = [cars[(heat.number + heat.number // len(levels)) % len(cars)], *dice.choices(cars, k=size - 1)]
+    entries = []
+    for car in field:
+        driver = AiDriver(dice.random(), heat.number) if dice.random() < CALM else Hooligan(dice)
+        entries.append(Entry(car, _build(dice, car, level, tally), driver))
+    race = Race(level, entries, dice.choice((FREE_DRIVE, Rules(1, 1.0), Rules(3, 0.0))), heat.number)
+    race.listeners.append(lambda event: tally.counts.update(_COUNTED.get(event.kind, ())))
+    try:
+        while race.ticks < heat.length * TICK_HZ:
+            for _ in range(CHECK_TICKS):
+                race.tick()
+            inspect(race, tally)
+            _meddle(dice, race, tally)
+    finally:
+        tally.counts["race seconds"] += race.ticks // TICK_HZ
+        tally.counts["car seconds"] += size * race.ticks // TICK_HZ
+
+
+_COUNTED = {"wall_hit": ["wall hits"], "car_hit": ["car hits"], "rescue": ["rescues"], "lap": ["laps"]}
+
+
+def _meddle(dice: Random, race: Race, tally: Tally) -> None:
+    period = CHECK_TICKS / TICK_HZ
+    for racer in race.racers:
+        if dice.random() < period / RESCUE_EVERY_S:
+            race.rescue(racer)
+        if dice.random() < period / REFIT_EVERY_S:
+            car = racer.entry.name if dice.random() < 0.8 else dice.choice(list(_catalog().cars))
+            race.refit(racer, _build(dice, car, race.level, tally))
+            tally.counts["refits"] += 1

@@ -1,0 +1,159 @@
+"""The ways from the title to the screens that chance alone would seldom reach.
+
+An errand yields at each place that is worth a look. The monkey is let loose at one of them.
+"""
+
+from collections.abc import Callable, Iterator
+
+from racer.game.editor.chooser import Chooser
+from racer.game.editor.dialog import Question
+from racer.game.screens.page import Page
+from racer.game.screens.race_screen import DEAF_S, RaceScreen
+from racer.race.ai.driver import AiDriver
+from tools.soaking.furniture import SPRINT, enter_cup
+from tools.soaking.hands import Hands
+from tools.soaking.rounds import Finding
+
+LONGEST_SPRINT_S = 200
+
+Stops = Iterator[None]
+
+
+def _choose(hands: Hands, *labels: str) -> None:
+    for label in labels:
+        screen = hands.app.screens[-1]
+        menu = screen.menu if isinstance(screen, Page | RaceScreen) else None
+        if menu is None or not any(item.label.startswith(label) for item in menu.items):
+            raise Finding(f"there is no '{label}' to choose on {type(screen).__name__}")
+        for _ in menu.items:
+            if not menu.item.label.startswith(label):
+                hands.tap("down")
+        hands.tap("return")
+
+
+def _finish(hands: Hands) -> None:
+    """The AI takes each player's seat, until the results take presses."""
+    app, screen = hands.app, hands.app.screens[-1]
+    assert isinstance(screen, RaceScreen)
+    for racer in screen.run.players:
+        racer.driver = AiDriver()
+    while screen.menu is None and screen.race.time < LONGEST_SPRINT_S:
+        app.update(0.1)
+    for _ in range(round(DEAF_S / 0.1) + 1):
+        app.update(0.1)
+
+
+def _pickers(hands: Hands) -> Stops:
+    _choose(hands, "Quick race")
+    yield
+    for label in ("Car", "Level"):
+        _choose(hands, label)
+        yield
+        hands.tap("escape")
+
+
+def _race(hands: Hands) -> Stops:
+    _choose(hands, "Race now")
+    yield
+    _finish(hands)
+    yield
+    _choose(hands, "Save the replay", "Main menu", "Replays")
+    yield
+    hands.tap("return")
+    yield
+
+
+def _garage(hands: Hands) -> Stops:
+    _choose(hands, "Free drive")
+    yield
+    _choose(hands, "Start")
+    hands.tap("f1")
+    yield
+    hands.tap("f1", "escape")
+    yield
+    hands.tap("escape", *"1234567890", "tab")
+    yield
+    hands.tap("pagedown", "down")
+    yield
+    hands.tap("pageup", "pageup", "pageup", "down", "return")
+    yield
+
+
+def _trial(hands: Hands) -> Stops:
+    _choose(hands, "Time trial")
+    yield
+    _choose(hands, "Start")
+    _finish(hands)
+    yield
+    _choose(hands, "Race again")
+    yield
+
+
+def _split(hands: Hands) -> Stops:
+    _choose(hands, "Two players")
+    yield
+    _choose(hands, "Start")
+    yield
+
+
+def _cup(hands: Hands) -> Stops:
+    enter_cup(hands.app.championships)
+    _choose(hands, "Championship")
+    yield
+    hands.tap("return")
+    yield
+    _choose(hands, "Race round")
+    _finish(hands)
+    yield
+
+
+def _settings(hands: Hands) -> Stops:
+    _choose(hands, "Settings")
+    yield
+    _choose(hands, "Controls")
+    yield
+
+
+def _edit_sprint(hands: Hands) -> None:
+    app = hands.app
+    if isinstance(app.screens[-1], Question):
+        hands.tap("escape")
+    chooser = app.screens[-1]
+    assert isinstance(chooser, Chooser)
+    hands.tap(*["right"] * chooser.names.index(SPRINT), "return")
+
+
+def _editor(hands: Hands) -> Stops:
+    _choose(hands, "Make a track")
+    yield
+    _choose(hands, "Draw your own")
+    yield
+    _edit_sprint(hands)
+    yield
+    hands.tap("f1")
+    yield
+    hands.tap("f1", "down", "return")
+    yield
+    hands.tap("escape", "tab", "shift+up")
+    yield
+    for chords in (["t"], ["t", "ctrl+s"], ["escape"] * 3):
+        hands.tap(*chords)
+        yield
+    hands.tap("escape")
+    # As Ctrl+C does: the work is left behind without a question.
+    hands.app.close()
+    _choose(hands, "Draw your own")
+    yield
+
+
+def _made_track(hands: Hands) -> Stops:
+    _choose(hands, "Make a track", "Edit it")
+    if isinstance(hands.app.screens[-1], Question):
+        hands.tap("escape")
+    yield
+
+
+ERRANDS: tuple[Callable[[Hands], Stops], ...] = (
+    *(_race, _garage, _trial, _split, _cup),
+    *(_pickers, _settings, _editor, _made_track),
+)

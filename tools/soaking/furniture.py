@@ -1,0 +1,44 @@
+"""The files that the monkey finds: a level that is over in seconds, a cup on it, and things to drop."""
+
+from pathlib import Path
+
+from racer.career.championship import Championships, Season, cups
+from racer.catalog.catalog import defaults
+from racer.files.folders import home_folder
+
+SPRINT = "a_sprint"
+_SPRINT = """format = 1
+# The editor asks before it saves over a comment.
+name = "Sprint à côté"
+[route]
+closed = false
+surface = "tarmac"
+points = [[0, 0], [40, 0]]
+"""
+_DROPS = {
+    "square.csv": "0,0\n200,0\n200,200\n0,200\n0,0",
+    "dot.csv": "1,1\n1,1",
+    "empty.gpx": "",
+    "notes.txt": "hello",
+    "two.geojson": """{"type": "MultiLineString", "coordinates": [
+        [[7, 45], [7.002, 45], [7.003, 45.002]], [[8, 46], [8, 46.003], [8.002, 46.004]]]}""",
+}
+
+
+def furnish() -> None:
+    """Write them, or put them back as they were."""
+    levels = home_folder() / "levels"
+    levels.mkdir(parents=True, exist_ok=True)
+    (levels / f"{SPRINT}.toml").write_text(_SPRINT, encoding="utf-8")
+    for name, text in _DROPS.items():
+        Path(name).write_text(text, encoding="utf-8")
+
+
+def enter_cup(championships: Championships) -> None:
+    """Make the first cup one short race."""
+    championships.keep(next(iter(cups())), Season(car=defaults().car, seed=1, opponents=1, levels=[SPRINT]))
+
+
+def droppings() -> list[str]:
+    """Good files, bad ones, a folder, and some that are not there."""
+    return [str(Path(name).absolute()) for name in (*_DROPS, ".", "gone.gpx", "Straße 東京.gpx")]

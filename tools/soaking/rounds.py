@@ -1,0 +1,84 @@
+"""A round is the unit of the soak: it depends on nothing but its seed, its number and its length."""
+
+import os
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import chdir, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from tools.soaking.fence import Trespass, fenced
+
+
+class Finding(Exception):
+    """A check has failed."""
+
+
+@dataclass
+class Tally:
+    """What one round, or many, did and found."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    seen: dict[str, set[str]] = field(default_factory=dict)
+    peaks: dict[str, float] = field(default_factory=dict)
+    finding: str = ""
+
+    def see(self, kind: str, *names: str) -> None:
+        """Note that some things of a kind have been covered."""
+        self.seen.setdefault(kind, set()).update(names)
+
+    def peak(self, name: str, value: float) -> None:
+        """Keep the greatest."""
+        self.peaks[name] = max(value, self.peaks.get(name, value))
+
+    def add(self, other: "Tally") -> None:
+        """Take in another's figures."""
+        self.counts.update(other.counts)
+        for kind, names in other.seen.items():
+            self.see(kind, *names)
+        for name, value in other.peaks.items():
+            self.peak(name, value)
+
+
+@dataclass(frozen=True)
+class Round:
+    """`length` is in its part's own unit: seconds, moves or kills."""
+
+    play: Callable[["Round", Tally], None]
+    seed: int
+    number: int
+    length: int
+
+    def dice(self) -> Random:
+        """The source of all its chances."""
+        return Random(f"{self.seed} {self.number}")
+
+    def run(self) -> Tally:
+        """Play it until it ends, or until its first finding."""
+        tally = Tally()
+        with _sandbox():
+            try:
+                self.play(self, tally)
+            except Finding as finding:
+                tally.finding = str(finding)
+            except (Exception, Trespass):
+                tally.finding = traceback.format_exc()
+        return tally
+
+
+@contextmanager
+def _sandbox() -> Iterator[None]:
+    """The working directory and the user's folder are both new. The accents try every path's encoding."""
+    before = os.environ.get("RACER_HOME")
+    with TemporaryDirectory(prefix="difflock-soak-") as folder, chdir(folder), fenced(Path(folder)):
+        os.environ["RACER_HOME"] = str(Path(folder, os.fsdecode("Zoë の home".encode())))
+        try:
+            yield
+        finally:
+            if before is None:
+                del os.environ["RACER_HOME"]
+            else:
+                os.environ["RACER_HOME"] = before

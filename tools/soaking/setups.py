@@ -1,0 +1,86 @@
+"""Random setups, from anywhere in the ranges that the manifests and the car file declare."""
+
+from math import ceil, floor
+from random import Random
+from typing import Any
+
+from racer.api import Curve, ParamSpec, PartSpec, Table
+from racer.catalog.catalog import Catalog
+from racer.catalog.curve_file import LARGEST_AXIS_VALUE
+from racer.files.document import Document
+from racer.files.schema import Schema
+from racer.vehicle.build import Build
+from racer.vehicle.car_file import Body, Tyres
+from racer.vehicle.tyre import tyre_kinds
+
+AT_AN_END = 0.4
+"""The share of numbers that are the least or the most allowed."""
+SHARES_CHANGED = (0.1, 0.4, 1.0)
+"""A car with everything changed can seldom reach speed, so some have only a little changed."""
+
+
+def random_setup(dice: Random, catalog: Catalog, car: Build) -> Document:
+    """A setup for a stock car, as its file would hold it. It may give a two-wheel drive a centre."""
+    share = dice.choice(SHARES_CHANGED)
+    positions = list(car.parts)
+    if "chassis" not in positions and dice.random() < share / 2:
+        positions = list(dict.fromkeys([*positions, "center", "front", "rear"]))
+    parts = {}
+    for position in positions:
+        if position in car.parts and dice.random() > max(share, 0.5):
+            spec, choice = car.parts[position].spec, {}
+        else:
+            spec = dice.choice([part for part in catalog.parts.values() if position in part.fits])
+            choice = {"part": spec.id, "preset": dice.choice([None, *spec.presets])}
+        parts[position] = {**choice, "params": _params(dice, spec, share)}
+    tyres = {**_figures(dice, Tyres, share), "kind": dice.choice(list(tyre_kinds()))}
+    return Document({"parts": parts, "body": _figures(dice, Body, share), "tyres": tyres})
+
+
+def _between(dice: Random, low: float, high: float) -> float:
+    return dice.choice((low, high)) if dice.random() < AT_AN_END else dice.uniform(low, high)
+
+
+def _figures(dice: Random, table: type[Schema], share: float) -> dict[str, float]:
+    figures = {}
+    for name, field in table.model_json_schema()["properties"].items():
+        limits = field.get("anyOf", [field])[0]
+        if "minimum" in limits and dice.random() < share:
+            figures[name] = _between(dice, limits["minimum"], limits["maximum"])
+    return figures
+
+
+def _params(dice: Random, part: PartSpec, share: float) -> dict[str, Any]:
+    return {name: _value(dice, spec) for name, spec in part.params.items() if dice.random() < share}
+
+
+def _value(dice: Random, spec: ParamSpec) -> Any:
+    if spec.kind == "switch":
+        return dice.random() < 0.5
+    if spec.kind == "choice":
+        return dice.choice(spec.choices)
+    if spec.kind == "number":
+        number = _between(dice, spec.min, spec.max)
+        return min(floor(spec.max), max(ceil(spec.min), round(number))) if spec.integer else number
+    level = _between(dice, spec.min, spec.max) if dice.random() < 0.25 else None
+
+    def cell() -> float:
+        return _between(dice, spec.min, spec.max) if level is None else level
+
+    usual = spec.default
+    if isinstance(usual, Curve):
+        return [[x, cell()] for x in _axis(dice, usual.xs)]
+    assert isinstance(usual, Table)
+    xs, ys = _axis(dice, usual.xs), _axis(dice, usual.ys)
+    return {"x": xs, "y": ys, "values": [[cell() for _ in xs] for _ in ys]}
+
+
+def _axis(dice: Random, usual: tuple[float, ...]) -> list[float]:
+    """The default's own, a few places in and around it, or the widest that a file may give."""
+    span, kind = usual[-1] - usual[0] or 1.0, dice.random()
+    if kind < 0.4:
+        return list(usual)
+    low, high = (
+        (usual[0] - span / 4, usual[-1] + span) if kind < 0.9 else (-LARGEST_AXIS_VALUE, LARGEST_AXIS_VALUE)
+    )
+    return sorted({_between(dice, low, high) for _ in range(dice.randint(1, 8))})
