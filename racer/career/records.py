@@ -11,7 +11,7 @@ from pydantic import Field
 
 from racer.catalog.values import plain
 from racer.files.errors import InputError
-from racer.files.folders import home_folder
+from racer.files.folders import home_folder, listed_files
 from racer.files.schema import Schema, Text
 from racer.files.store import Report, Store, set_aside
 from racer.replay.replay import Replay
@@ -71,6 +71,11 @@ def spec_of(build: Build) -> str:
     return _digest(*figures, parts)
 
 
+def _ghost_stem(record: Record) -> str:
+    words = re.sub("[^a-z0-9_]+", "-", f"{record.level} {record.car}".lower())[:80]
+    return f"{words}-{_digest(record.key)}"
+
+
 class Records:
     """Editing a level, a car or a part starts a record of its own, and the old one stays."""
 
@@ -104,24 +109,44 @@ class Records:
                 return file
             return _File(records=[*(other for other in file.records if other.key != record.key), record])
 
-        self._store.change(change)
+        # The ghost goes first, under a name of its own, so a kill leaves the old pair or the new one.
         path = self._ghost_path(record)
-        if ghost and record in self._store.value.records:
-            self.ghost(record)
-            try:
-                # What is still there unread, after that, is not ours to replace.
-                if path not in self._unread:
-                    save_replay(ghost, path)
-            except InputError as error:
-                self._report(f"{error}. The ghost that was saved before is safe")
+        with_ghost = ghost is not None and self._save_ghost(ghost, path)
+        if self._store.change(change) and with_ghost:
+            kept = self._ghost_path(next(r for r in self._store.value.records if r.key == record.key))
+            ghosts = self._ghosts_of(record)
+            for other in ghosts if kept in ghosts else ():
+                if other != kept and self._read(other):
+                    with suppress(OSError):
+                        other.unlink()
+
+    def _save_ghost(self, ghost: Replay, path: Path) -> bool:
+        self._read(path)
+        # What is still there unread, after that, is not ours to replace.
+        if path in self._unread:
+            return False
+        try:
+            save_replay(ghost, path)
+        except InputError as error:
+            self._report(f"{error}. The ghost that was saved before is safe")
+            return False
+        return True
 
     def _ghost_path(self, record: Record) -> Path:
-        words = re.sub("[^a-z0-9_]+", "-", f"{record.level} {record.car}".lower())[:80]
-        return home_folder() / "ghosts" / f"{words}-{_digest(record.key)}{SUFFIX}"
+        return home_folder() / "ghosts" / f"{_ghost_stem(record)}-{_digest(record.time)[:6]}{SUFFIX}"
+
+    def _ghosts_of(self, record: Record) -> list[Path]:
+        """The laps that are saved with a record's key."""
+        with suppress(OSError):
+            stem, files = _ghost_stem(record), listed_files(home_folder() / "ghosts", SUFFIX)
+            return [path for path in files if path.name.startswith(stem)]
+        return []
 
     def ghost(self, record: Record) -> Replay | None:
-        """A record's lap, if its file can be read. It needs nothing of the car that set it."""
-        path = self._ghost_path(record)
+        """A record's lap, or failing that an earlier record's. It needs nothing of the car that set it."""
+        return next(filter(None, map(self._read, [self._ghost_path(record), *self._ghosts_of(record)])), None)
+
+    def _read(self, path: Path) -> Replay | None:
         try:
             return read_replay(path) if path.exists() and path not in self._unread else None
         except InputError as error:

@@ -43,8 +43,13 @@ def _entry_like(folder: Path, name: str) -> Path:
 
 
 def toml_files(folder: Path) -> list[Path]:
-    """The TOML files in `folder`, in name order, without the hidden ones that editors leave."""
+    """The TOML files that `folder` lists."""
+    return listed_files(folder, ".toml")
+
+
+def listed_files(folder: Path, suffix: str) -> list[Path]:
+    """The files of one kind, in name order, without the hidden ones that editors and cut-off saves leave."""
     if not folder.is_dir():
         return []
-    files = (path for path in folder.iterdir() if path.suffix.lower() == ".toml")
+    files = (path for path in folder.iterdir() if path.suffix.lower() == suffix)
     return sorted(path for path in files if not path.name.startswith("."))

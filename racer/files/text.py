@@ -2,15 +2,24 @@
 
 import codecs
 import os
+import re
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from unicodedata import normalize
 
 from racer.files.errors import InputError
+from racer.files.folders import home_folder
 
 MAX_FILE_BYTES = 16_000_000
+STALE_DRAFT_S = 7 * 24 * 3600
+"""A draft that has not been written to for this long is from a process that was killed."""
+PATIENCE_S = (0.01, 0.03, 0.1, 0.2)
+"""The waits for a file that is in use."""
+_BAD_NAME = "its name has a character that this system does not allow"
+_DRAFT = re.compile(r"\.(.+)\.\d+\.draft(\.[^.]+)?")
 
 
 def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
@@ -22,6 +31,8 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
             raw = file.read(most_bytes + 1)
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", path) from None
+    except ValueError:
+        raise InputError(f"cannot read it: {_BAD_NAME}", path) from None
     if len(raw) > most_bytes:
         raise InputError(f"the file is over the limit of {most_bytes // 1_000_000} MB", path)
     wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -56,9 +67,32 @@ def saving(path: Path) -> Iterator[Path]:
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        draft.replace(target)
+        _replace(draft, target)
+        _clear_stale_drafts(target)
     except OSError as error:
         raise InputError(f"cannot write it: {error.strerror or error}", path) from None
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while either file is open, as a virus scanner or a second game may have it briefly."""
+    for wait in PATIENCE_S:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(wait)
+    draft.replace(target)
+
+
+def _clear_stale_drafts(target: Path) -> None:
+    """Outside the game's own folder, only the drafts of `target` itself are known to be ours."""
+    with suppress(OSError):
+        ours = target.is_relative_to(home_folder().resolve())
+        for path in target.parent.glob(".*.draft*"):
+            match = _DRAFT.fullmatch(path.name)
+            if match and (ours or "".join(match.groups("")) == target.name):
+                with suppress(OSError):
+                    if path.stat().st_mtime < time.time() - STALE_DRAFT_S:
+                        path.unlink()

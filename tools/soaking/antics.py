@@ -65,7 +65,7 @@ class Antics:
             self._drop: 3,
             self._resize: 1,
             self._unplug: 1,
-            lambda: self._hands.send(pygame.QUIT): 0.3,
+            self._quit: 0.3,
         }
         self._dice.choices(list(weights), list(weights.values()))[0]()
 
@@ -153,6 +153,9 @@ class Antics:
 
     def _window(self) -> None:
         self._hands.send(self._dice.choice(WINDOW_EVENTS))
+
+    def _quit(self) -> None:
+        self._hands.send(pygame.QUIT)
 
     def _drop(self) -> None:
         self._hands.send(pygame.DROPFILE, file=self._dice.choice(droppings()))

@@ -7,7 +7,7 @@ from pygame import FRect
 
 from racer.api import Palette
 from racer.files.errors import InputError, printable
-from racer.files.folders import home_folder
+from racer.files.folders import home_folder, listed_files
 from racer.game.app import App
 from racer.game.panel import Panel
 from racer.game.screens.menu import Item, Menu
@@ -36,7 +36,7 @@ class ReplayList(Page):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._folder = home_folder() / "replays"
-        files = (path for path in self._folder.glob("*") if path.suffix.lower() == SUFFIX and path.is_file())
+        files = (path for path in listed_files(self._folder, SUFFIX) if path.is_file())
         newest = sorted(((path.stat().st_mtime, path) for path in files), reverse=True)[:MOST_LISTED]
         self._headers = [_header(path) for _, path in newest]
         items = [self._item(*file, header) for file, header in zip(newest, self._headers, strict=True)]
