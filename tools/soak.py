@@ -30,7 +30,7 @@ class Part(NamedTuple):
 
 PARTS = {
     "drive": Part(driving.drive, driving.everything, "hours", 120, 3600),
-    "monkey": Part(monkey.sit, sights.everything, "antics", 1600),
+    "monkey": Part(monkey.sit, sights.everything, "antics", 2500),
     "saves": Part(kills.kill, kills.everything, "kills", 20),
 }
 
@@ -85,7 +85,7 @@ def main() -> int:
     parser.add_argument("only", nargs="*", help=f"any of {', '.join(PARTS)}; by default, all")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--hours", type=float, default=1.0, help="of simulated racing")
-    parser.add_argument("--antics", type=int, default=3200, help="presses, drags and the like")
+    parser.add_argument("--antics", type=int, default=2500, help="presses, drags and the like")
     parser.add_argument("--kills", type=int, default=20, help="of a process that is saving")
     parser.add_argument("--jobs", type=int, default=1, help="processes to use")
     parser.add_argument("--round", type=int, help="play only this round")

@@ -46,6 +46,12 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
 
 def check_writable(path: Path) -> None:
     """Refuse a place that cannot be saved to, before any work is spent on what will go there."""
+    try:
+        path.resolve()
+    except ValueError:
+        raise InputError(f"cannot write it: {_BAD_NAME}", path) from None
+    except (OSError, RuntimeError) as error:
+        raise InputError(f"cannot write it: {error}", path) from None
     nearest = next(place for place in (path.absolute(), *path.absolute().parents) if os.path.lexists(place))
     if path.exists() and not path.is_file():
         raise InputError("cannot write it: it is a folder or a device, not a file", path)

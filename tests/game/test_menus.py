@@ -2,12 +2,11 @@ import tomllib
 
 import pygame
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from racer.catalog.catalog import Catalog
 from racer.game.input.bindings import ACTIONS, PAD_COLUMN, Bindings
-from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.title import Title
 from racer.race.rules import Rules
 
@@ -175,24 +174,6 @@ def test_two_players_each_have_their_keys_their_car_and_their_hud():
     game.app.draw()
     assert [racer.rescues for racer in game.screen.run.players] == [0, 1] and game.screen.garage is None
     assert "center" in first.readings.frame.parts and "chassis" in second.readings.frame.parts
-
-
-@settings(max_examples=6)
-@given(
-    st.lists(
-        st.sampled_from(["UP", "DOWN", "DOWN", "LEFT", "RIGHT", "RETURN", "RETURN", "ESCAPE", "TAB"]),
-        min_size=25,
-        max_size=25,
-    )
-)
-def test_any_run_of_presses_leaves_a_screen_that_draws(keys):
-    game = Game()
-    game.app.change_settings(last={"opponents": 1})
-    for key in keys:
-        game.tap(key)
-        game.app.update(0.02)
-    game.app.draw()
-    assert game.app.done or not isinstance(game.screen, RaceScreen) or game.screen.race.faults == []
 
 
 def test_a_track_is_made_up_saved_once_and_raced(home):

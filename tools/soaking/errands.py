@@ -5,9 +5,9 @@ An errand yields at each place that is worth a look. The monkey is let loose at 
 
 from collections.abc import Callable, Iterator
 
-from racer.game.editor.chooser import Chooser
 from racer.game.editor.dialog import Question
 from racer.game.screens.page import Page
+from racer.game.screens.pickers import Picker
 from racer.game.screens.race_screen import DEAF_S, RaceScreen
 from racer.race.ai.driver import AiDriver
 from tools.soaking.furniture import SPRINT, enter_cup
@@ -19,7 +19,8 @@ LONGEST_SPRINT_S = 200
 Stops = Iterator[None]
 
 
-def _choose(hands: Hands, *labels: str) -> None:
+def choose(hands: Hands, *labels: str) -> None:
+    """Pick the items whose labels start so, one menu after another."""
     for label in labels:
         screen = hands.app.screens[-1]
         menu = screen.menu if isinstance(screen, Page | RaceScreen) else None
@@ -44,29 +45,29 @@ def _finish(hands: Hands) -> None:
 
 
 def _pickers(hands: Hands) -> Stops:
-    _choose(hands, "Quick race")
+    choose(hands, "Quick race")
     yield
     for label in ("Car", "Level"):
-        _choose(hands, label)
+        choose(hands, label)
         yield
         hands.tap("escape")
 
 
 def _race(hands: Hands) -> Stops:
-    _choose(hands, "Race now")
+    choose(hands, "Race now")
     yield
     _finish(hands)
     yield
-    _choose(hands, "Save the replay", "Main menu", "Replays")
+    choose(hands, "Save the replay", "Main menu", "Replays")
     yield
     hands.tap("return")
     yield
 
 
 def _garage(hands: Hands) -> Stops:
-    _choose(hands, "Free drive")
+    choose(hands, "Free drive")
     yield
-    _choose(hands, "Start")
+    choose(hands, "Start")
     hands.tap("f1")
     yield
     hands.tap("f1", "escape")
@@ -80,55 +81,55 @@ def _garage(hands: Hands) -> Stops:
 
 
 def _trial(hands: Hands) -> Stops:
-    _choose(hands, "Time trial")
+    choose(hands, "Time trial")
     yield
-    _choose(hands, "Start")
+    choose(hands, "Start")
     _finish(hands)
     yield
-    _choose(hands, "Race again")
+    choose(hands, "Race again")
     yield
 
 
 def _split(hands: Hands) -> Stops:
-    _choose(hands, "Two players")
+    choose(hands, "Two players")
     yield
-    _choose(hands, "Start")
+    choose(hands, "Start")
     yield
 
 
 def _cup(hands: Hands) -> Stops:
     enter_cup(hands.app.championships)
-    _choose(hands, "Championship")
+    choose(hands, "Championship")
     yield
     hands.tap("return")
     yield
-    _choose(hands, "Race round")
+    choose(hands, "Race round")
     _finish(hands)
     yield
 
 
 def _settings(hands: Hands) -> Stops:
-    _choose(hands, "Settings")
+    choose(hands, "Settings")
     yield
-    _choose(hands, "Controls")
+    choose(hands, "Controls")
     yield
 
 
-def _edit_sprint(hands: Hands) -> None:
-    app = hands.app
-    if isinstance(app.screens[-1], Question):
+def pick(hands: Hands, name: str) -> None:
+    """Take one of a picker's choices, after putting off any question."""
+    if isinstance(hands.app.screens[-1], Question):
         hands.tap("escape")
-    chooser = app.screens[-1]
-    assert isinstance(chooser, Chooser)
-    hands.tap(*["right"] * chooser.names.index(SPRINT), "return")
+    picker = hands.app.screens[-1]
+    assert isinstance(picker, Picker)
+    hands.tap(*["right"] * ((picker.names.index(name) - picker.chosen) % len(picker.names)), "return")
 
 
 def _editor(hands: Hands) -> Stops:
-    _choose(hands, "Make a track")
+    choose(hands, "Make a track")
     yield
-    _choose(hands, "Draw your own")
+    choose(hands, "Draw your own")
     yield
-    _edit_sprint(hands)
+    pick(hands, SPRINT)
     yield
     hands.tap("f1")
     yield
@@ -142,18 +143,17 @@ def _editor(hands: Hands) -> Stops:
     hands.tap("escape")
     # As Ctrl+C does: the work is left behind without a question.
     hands.app.close()
-    _choose(hands, "Draw your own")
-    yield
-
-
-def _made_track(hands: Hands) -> Stops:
-    _choose(hands, "Make a track", "Edit it")
-    if isinstance(hands.app.screens[-1], Question):
-        hands.tap("escape")
+    choose(hands, "Draw your own")
     yield
 
 
 ERRANDS: tuple[Callable[[Hands], Stops], ...] = (
-    *(_race, _garage, _trial, _split, _cup),
-    *(_pickers, _settings, _editor, _made_track),
+    _race,
+    _garage,
+    _trial,
+    _split,
+    _cup,
+    _pickers,
+    _settings,
+    _editor,
 )

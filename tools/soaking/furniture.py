@@ -1,5 +1,6 @@
-"""The files that the monkey finds: a level that is over in seconds, a cup on it, and things to drop."""
+"""The files that the monkey finds: a level that is over in seconds, some awkward ones, and things to drop."""
 
+import os
 from pathlib import Path
 
 from racer.career.championship import Championships, Season, cups
@@ -7,6 +8,8 @@ from racer.catalog.catalog import defaults
 from racer.files.folders import home_folder
 
 SPRINT = "a_sprint"
+ACCENTED = os.fsdecode("côte_東".encode())
+"""As this system reads a name in UTF-8. Under an ASCII locale, that is not valid text."""
 _SPRINT = """format = 1
 # The editor asks before it saves over a comment.
 name = "Sprint à côté"
@@ -15,8 +18,9 @@ closed = false
 surface = "tarmac"
 points = [[0, 0], [40, 0]]
 """
+_CRAFT = 'format = 1\nparts.chassis = "hover_cross"'
 _DROPS = {
-    "square.csv": "0,0\n200,0\n200,200\n0,200\n0,0",
+    f"{ACCENTED}.csv": "0,0\n200,0\n200,200\n0,200\n0,0",
     "dot.csv": "1,1\n1,1",
     "empty.gpx": "",
     "notes.txt": "hello",
@@ -27,9 +31,15 @@ _DROPS = {
 
 def furnish() -> None:
     """Write them, or put them back as they were."""
-    levels = home_folder() / "levels"
-    levels.mkdir(parents=True, exist_ok=True)
-    (levels / f"{SPRINT}.toml").write_text(_SPRINT, encoding="utf-8")
+    own = {
+        f"levels/{SPRINT}.toml": _SPRINT,
+        f"levels/{ACCENTED}.toml": _SPRINT.replace("name =", "description ="),
+        f"cars/{ACCENTED}.toml": _CRAFT,
+        **{f"{folder}/broken_{ACCENTED}.toml": "format = 1\n[" for folder in ("levels", "cars")},
+    }
+    for name, text in own.items():
+        (path := home_folder() / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
     for name, text in _DROPS.items():
         Path(name).write_text(text, encoding="utf-8")
 

@@ -2,10 +2,12 @@
 
 import io
 import os
+from collections.abc import Callable
 from contextlib import redirect_stderr
-from functools import cache
+from functools import cache, partial
 from itertools import cycle, islice
 from math import inf
+from random import Random
 from unittest.mock import patch
 
 from racer.catalog.catalog import Catalog
@@ -18,9 +20,10 @@ from racer.game.screens import race_screen
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.title import Title
 from tools.soaking.antics import Antics
-from tools.soaking.errands import ERRANDS
+from tools.soaking.errands import ERRANDS, Stops
 from tools.soaking.furniture import SPRINT, furnish
 from tools.soaking.hands import Hands
+from tools.soaking.outings import OUTINGS, Way
 from tools.soaking.rounds import Finding, Round, Tally
 from tools.soaking.scrutineer import inspect
 from tools.soaking.sights import showing
@@ -36,6 +39,10 @@ DRAWN = 0.6
 def _display() -> Display:
     os.environ["SDL_AUDIODRIVER"] = "dummy"
     return Display(SMALLEST_SIZE, visible=False)
+
+
+def _as_far_as(errand: Callable[[Hands], Stops], stop: int, hands: Hands, dice: Random) -> None:
+    next(islice(errand(hands), stop, None))
 
 
 class Monkey:
@@ -66,35 +73,34 @@ class Monkey:
                 inspect(screen.race, Tally())
 
     def _to_the_title(self) -> None:
-        """An errand counts on the usual keys and on the short level."""
+        """An errand counts on the usual keys and car, and on the short level."""
         if self.app.done:
             self._launch()
         app = self.app
         app.close(keep=1)
         furnish()
         app.catalog.reload()
-        last = app.settings.last.model_dump() | {"level": SPRINT, "opponents": 1}
-        app.change_settings(keys={}, pad={}, last=last)
+        app.change_settings(keys={}, pad={}, last={"level": SPRINT, "opponents": 1})
         self._hands = Hands(app)
         self._hands.let_go()
         self._hands.resize(SMALLEST_SIZE)
 
-    def tour(self) -> list[tuple[int, int]]:
-        """Run each errand to its end. Returns each stop, as its errand and its number."""
-        stops = []
-        for index, errand in enumerate(ERRANDS):
+    def tour(self) -> list[Way]:
+        """Run each errand to its end. Returns the way to each stop."""
+        stops: list[Way] = []
+        for errand in ERRANDS:
             self._to_the_title()
             for number, _ in enumerate(errand(self._hands)):
                 self._frame(0.02)
-                stops.append((index, number))
+                stops.append(partial(_as_far_as, errand, number))
         self._to_the_title()
         self._frame(0.02)
         return stops
 
-    def spell(self, errand: int, stop: int, antics: int) -> None:
-        """Go to a stop, and run wild."""
+    def spell(self, way: Way, antics: int) -> None:
+        """Go somewhere, and run wild."""
         self._to_the_title()
-        next(islice(ERRANDS[errand](self._hands), stop, None))
+        way(self._hands, self._dice)
         self._frame(0.02)
         dice = self._dice
         act = Antics(dice, self._hands, self._frame)
@@ -124,11 +130,11 @@ def sit(sitting: Round, tally: Tally) -> None:
     with redirect_stderr(io.StringIO()), patch.object(race_screen, "HURRY_S", inf):
         monkey = Monkey(sitting, tally)
         try:
-            stops = monkey.tour()
-            sitting.dice().shuffle(stops)
-            turns = cycle(stops)
+            ways = [*monkey.tour(), *OUTINGS]
+            sitting.dice().shuffle(ways)
+            turns = cycle(ways)
             while left := sitting.length - tally.counts["antics"]:
-                monkey.spell(*next(turns), min(SPELL, left))
+                monkey.spell(next(turns), min(SPELL, left))
             monkey.read_back()
         finally:
             monkey.app.close(keep=0)
