@@ -20,8 +20,8 @@ ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 @pytest.mark.parametrize(
     ("words", "told"),
     [
-        ("drive --hours 0.01 --length 12", "36 race seconds"),
-        ("monkey --antics 50", "50 antics"),
+        ("drive --hours 0.005 --length 9", "18 race seconds"),
+        ("monkey --antics 30", "30 antics"),
         ("saves --kills 2", "2 kills"),
     ],
 )

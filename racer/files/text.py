@@ -77,6 +77,8 @@ def saving(path: Path) -> Iterator[Path]:
         _clear_stale_drafts(target)
     except OSError as error:
         raise InputError(f"cannot write it: {error.strerror or error}", path) from None
+    except UnicodeEncodeError:
+        raise InputError("cannot write it: it would hold a name that is not valid text", path) from None
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from racer.files import text
-from racer.files.errors import InputError
+from racer.files.errors import InputError, legible
 from racer.files.text import read_text, saving
 
 
@@ -58,3 +58,18 @@ def test_a_save_waits_a_little_for_a_file_that_windows_says_is_open(tmp_path, mo
 def test_a_name_that_the_system_cannot_spell_is_refused(tmp_path, act):
     with pytest.raises(InputError, match="does not allow"):
         act(tmp_path / "a\0b")
+
+
+def test_text_that_holds_an_undecoded_name_leaves_the_old_file(tmp_path):
+    save(tmp_path / "a", "old")
+    with pytest.raises(InputError, match="not valid text"):
+        save(tmp_path / "a", "c\udcf4te")
+    assert read_text(tmp_path / "a") == "old"
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [("c\udcc3\udcb4te", "côte"), ("co\u0302te", "côte"), ("c\udcf4te", "c\ufffdte"), ("c\ud800te", "c?te")],
+)
+def test_a_files_name_is_made_legible(name, shown):
+    assert legible(name) == shown

@@ -34,6 +34,7 @@ def furnish() -> None:
     own = {
         f"levels/{SPRINT}.toml": _SPRINT,
         f"levels/{ACCENTED}.toml": _SPRINT.replace("name =", "description ="),
+        f"setups/{ACCENTED}.toml": "format = 1\nbody.mass_kg = 1000",
         f"cars/{ACCENTED}.toml": _CRAFT,
         **{f"{folder}/broken_{ACCENTED}.toml": "format = 1\n[" for folder in ("levels", "cars")},
     }

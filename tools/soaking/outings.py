@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from racer.files.errors import InputError
+from racer.files.errors import InputError, legible
 from racer.game.editor.chooser import NEW
 from racer.game.editor.dialog import Question
 from racer.game.editor.screen import DEAF_S
@@ -16,7 +16,7 @@ Way = Callable[[Hands, Random], None]
 
 
 def _any(dice: Random, names: list[str]) -> str:
-    return ACCENTED if dice.random() < 0.25 else dice.choice(names)
+    return legible(ACCENTED) if dice.random() < 0.25 else dice.choice(names)
 
 
 def _any_level(hands: Hands, dice: Random, any_ground: bool) -> str:

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from racer.files.errors import InputError, printable
+from racer.files.errors import InputError, legible, printable
 from racer.game.app import App
 from racer.game.editor.dialog import Answer, Question
 from racer.game.editor.draft import NEW_NAME, Draft, put
@@ -35,7 +35,7 @@ class Keeper:
     def name(self) -> str:
         """The level's."""
         path = self.origin.path
-        return printable(self._draft.data.get("name") or (path.stem if path else NEW_NAME))
+        return printable(self._draft.data.get("name") or (legible(path.stem) if path else NEW_NAME))
 
     @property
     def status(self) -> str:

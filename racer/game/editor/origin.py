@@ -11,7 +11,7 @@ from pathlib import Path
 
 from racer.catalog.catalog import Catalog
 from racer.files.document import Document
-from racer.files.errors import InputError, printable
+from racer.files.errors import InputError, legible, printable
 from racer.files.folders import home_folder, shipped_folder
 from racer.files.text import check_writable, read_text, saving
 from racer.game.editor.draft import Data, blank, editable
@@ -62,7 +62,7 @@ def open_level(path: Path, catalog: Catalog) -> tuple[Data, Origin]:
         if path.suffix.lower() != ".toml":
             raise InputError("there is no such file, and a new level's must end in .toml", path)
         check_writable(path)
-        return blank(printable(path.stem).replace("_", " ").strip().title()), Origin(path)
+        return blank(printable(legible(path.stem)).replace("_", " ").strip().title()), Origin(path)
     document = Document.read(path)
     origin = Origin(path, digest_of(document.text), is_protected(path, catalog), has_comments(document.text))
     return editable(document), origin

@@ -7,6 +7,7 @@ from racer.api import Curve, Frame, ParamSpec, Table, Value
 from racer.catalog.assembly import ready_part
 from racer.catalog.saved_setups import saved_setups
 from racer.catalog.setup import CAR_KEYS
+from racer.files.errors import legible
 from racer.files.schema import field_range
 from racer.game.garage.plot_row import Cursor, PlotRow
 from racer.game.garage.rows import Button, Choice, Row, Setter, Slider
@@ -84,7 +85,7 @@ def car_rows(bench: Workbench, stock: Build) -> list[Row]:
 def setup_rows(bench: Workbench) -> list[Row]:
     """The A/B switch, and the setups that can be put on."""
     saved, errors = saved_setups(bench.car_name)
-    found = [(setup.name or path.stem, path) for path, setup in saved.items()]
+    found = [(setup.name or legible(path.stem), path) for path, setup in saved.items()]
     help = "Two setups, each with its own best lap. B flips between them as you drive."
     return [
         Choice("On the car", help, ["A", "B"], bench.side.letter, lambda _: bench.flip()),

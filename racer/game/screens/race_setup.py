@@ -10,7 +10,7 @@ from racer.api import Palette
 from racer.catalog.catalog import defaults
 from racer.catalog.saved_setups import saved_setups
 from racer.files.document import Document
-from racer.files.errors import InputError
+from racer.files.errors import InputError, legible
 from racer.game.app import App
 from racer.game.panel import Panel
 from racer.game.screens import cards
@@ -166,7 +166,11 @@ class RaceSetup(Page):
             self._change(setups=[Document.read(path)] if path else [])
 
         name = (
-            "Edited" if edited else "Stock" if now is None else (now in saved and saved[now].name) or now.stem
+            "Edited"
+            if edited
+            else "Stock"
+            if now is None
+            else (now in saved and saved[now].name) or legible(now.stem)
         )
         return [Item("Setup", None, name, step, "From the garage. Only the stock car sets records.")]
 
