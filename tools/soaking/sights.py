@@ -23,8 +23,8 @@ def _kinds(base: type[Screen]) -> set[type[Screen]]:
 
 def everything() -> dict[str, set[str]]:
     """Importing the title imports every screen, so a new one is owed a visit as soon as it is written."""
-    kinds = [kind for kind in (Title, *_kinds(Screen)) if kind not in (Page, Picker)]
-    return {"screens": {*(kind.__name__ for kind in kinds), *_STATES}}
+    names = {kind.__name__ for kind in _kinds(Screen) - {Page, Picker}}
+    return {"screens": {Title.__name__, *names, *_STATES}}
 
 
 def showing(app: App) -> list[str]:
