@@ -5,7 +5,6 @@ import os
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import argparse
-import io
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -14,6 +13,7 @@ from multiprocessing import get_context
 from time import perf_counter
 from typing import NamedTuple
 
+from racer.cli import print_anything
 from tools.soaking import driving, kills, monkey, sights
 from tools.soaking.rounds import Round, Tally
 
@@ -63,7 +63,7 @@ def soak(name: str, options: argparse.Namespace) -> int:
             findings += 1
             print(f"FINDING: {tally.finding.strip()}\n  {again} --round {one.number} --length {one.length}")
         if done % ceil(len(rounds) / 20) == 0 or done == len(rounds):
-            print(f"{name}: round {done} of {len(rounds)}, {perf_counter() - began:.0f} s")
+            print(f"{name}: round {done} of {len(rounds)}, {perf_counter() - began:.0f} s", flush=True)
     figures = [f"{count:,} {what}" for what, count in sorted(total.counts.items())]
     figures += [f"at most {value:.2f} {what}" for what, value in sorted(total.peaks.items())]
     print(f"{name}: {', '.join(figures)}")
@@ -95,8 +95,7 @@ def main() -> int:
         parser.error(f"there is no part '{min(unknown)}'; choose from {', '.join(PARTS)}")
     if min(options.hours, options.antics, options.kills, options.jobs, options.length or 1) <= 0:
         parser.error("amounts must be above 0")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    print_anything()
     findings = sum(soak(name, options) for name in PARTS if name in (options.only or PARTS))
     print(f"{findings} finding{'s' * (findings != 1)}")
     return int(findings > 0)

@@ -165,13 +165,9 @@ class RaceSetup(Page):
             path = None if edited else along(list[Path | None]((None, *saved)), now, places)
             self._change(setups=[Document.read(path)] if path else [])
 
-        name = (
-            "Edited"
-            if edited
-            else "Stock"
-            if now is None
-            else (now in saved and saved[now].name) or legible(now.stem)
-        )
+        name = "Edited" if edited else "Stock"
+        if now and not edited:
+            name = (now in saved and saved[now].name) or legible(now.stem)
         return [Item("Setup", None, name, step, "From the garage. Only the stock car sets records.")]
 
     def _items(self) -> list[Item]:
