@@ -8,7 +8,7 @@ from math import ceil
 from pathlib import Path
 
 from racer.api import Palette
-from racer.game.panel import lettering
+from racer.game.lettering import lettering
 from tools.shots.film import film
 from tools.shots.manual import manual_pictures
 from tools.shots.studio import Studio, save

@@ -10,7 +10,7 @@ from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog
 from racer.catalog.saved_setups import saved_setups
 from racer.cli.common import json_option, plugins_option, print_json, print_table, using_catalog, warn
-from racer.files.errors import InputError
+from racer.files.errors import InputError, legible
 from racer.files.faults import Fault
 from racer.track.level import Level
 
@@ -39,7 +39,8 @@ def command(kind: str, plugins: tuple[Path, ...], as_json: bool) -> None:
             saved, errors = saved_setups()
             warn(Fault.caught("a setup", error) for error in errors)
             rows = [
-                {"id": p.stem, "name": s.name, "car": s.car or "", "path": str(p)} for p, s in saved.items()
+                {"id": legible(p.stem), "name": s.name, "car": s.car or "", "path": str(p)}
+                for p, s in saved.items()
             ]
         else:
             rows = list(_readable(catalog.levels, _level))

@@ -88,7 +88,12 @@ def read_sheet(path: Path, only: Collection[str] = (), most_bytes: int = MAX_FIL
             raise InputError(f"expected {width} values, found {len(cells)}", path, line)
         cells += [""] * (width - len(cells))
     header = [_column_name(name) for name in names]
-    kept = [column for column in range(width) if any(_is_number(cells[column]) for _, cells in body)]
+    # A column with thousands marks is kept, to be refused. Dropped, it would pass the next one off as itself.
+    kept = [
+        column
+        for column in range(width)
+        if any(_is_number(cells[column]) or _THOUSANDS.fullmatch(cells[column]) for _, cells in body)
+    ]
     commas = [cells[column] for _, cells in body for column in kept if "," in cells[column]]
     parse = parse_typed_number if all(map(_GROUPED.fullmatch, commas)) else parse_number
     # Beside decimal commas, 1.250 is most likely a thousand and more.

@@ -12,7 +12,7 @@ from racer.api import Color, Point
 from racer.game.art.brush import SUN, Brush, lit, shadow_of
 from racer.game.art.ground import TILE_M, GroundPainter
 from racer.game.art.things import KINDS
-from racer.game.panel import lettering
+from racer.game.lettering import lettering
 from racer.game.scenery import Scenery, Thing
 from racer.track.level import Level
 

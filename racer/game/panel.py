@@ -1,6 +1,5 @@
 """A HUD panel: a `Canvas` on an image that is redrawn now and then, and shown every frame."""
 
-from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,38 +9,11 @@ import pygame
 
 from racer.api import Align, Box, Color, Palette, Point, clamp
 from racer.game.display import Display, Picture
+from racer.game.lettering import ALIGNED, LONGEST_TEXT, lettering, text_width
+from racer.game.shapes import Shapes
 
 OPACITY = 228
 CORNER = 9
-ALIGNED = {"left": 0.0, "center": 0.5, "right": 1.0}
-"""The share of a text that lies to the left of its point."""
-_LONGEST_TEXT = 300
-
-
-@lru_cache(maxsize=64)
-def font(pixels: int) -> pygame.font.Font:
-    """The game's type. Its digits are all one width, so figures hold still."""
-    pygame.font.init()
-    return pygame.font.Font(pygame.font.get_default_font(), max(6, min(400, pixels)))
-
-
-@lru_cache(maxsize=1500)
-def lettering(text: str, color: Color, pixels: int) -> pygame.Surface:
-    """An image of one line of text."""
-    fine = _fineness(pixels)
-    image = font(fine * pixels).render(text[:_LONGEST_TEXT].replace("\0", "").replace("\n", " "), True, color)
-    return pygame.transform.smoothscale_by(image, 1 / fine) if fine > 1 and image.width > 1 else image
-
-
-@lru_cache(maxsize=500)
-def _width(text: str, pixels: int) -> float:
-    fine = _fineness(pixels)
-    return font(fine * pixels).size(text.replace("\0", ""))[0] / fine
-
-
-def _fineness(pixels: int) -> int:
-    """Small type is set larger and shrunk, since whole-pixel letter spacing would break its words up."""
-    return 2 if pixels < 20 else 1
 
 
 @lru_cache(maxsize=32)
@@ -64,63 +36,6 @@ def _rounded(size: tuple[int, int], radius: int, color: tuple[int, int, int, int
         )
         image.blit(_corners(radius, color), at, quarter, pygame.BLEND_RGBA_MIN)
     return image
-
-
-class Shapes(ABC):
-    """The parts of `Canvas` that are made from its other parts."""
-
-    y_is_down = True
-
-    @abstractmethod
-    def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
-        """A straight line."""
-
-    @abstractmethod
-    def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
-        """A filled rectangle."""
-
-    def bar(self, box: Box, value: float, color: Color, low: float = 0.0, high: float = 1.0) -> None:
-        """See `Canvas.bar`."""
-        x, y, width, height = box
-        corner = min(width, height, 6) / 2
-        self.rect(box, Palette.TRACK, corner)
-        start, end = sorted(clamp((mark - low) / ((high - low) or 1)) for mark in (0.0, value))
-        if end - start < 0.004:
-            return
-        if width >= height:
-            self.rect((x + start * width, y, (end - start) * width, height), color, corner)
-        else:
-            self.rect(
-                (x, y + (1 - end if self.y_is_down else start) * height, width, (end - start) * height),
-                color,
-                corner,
-            )
-
-    def plot(
-        self,
-        box: Box,
-        points: Sequence[Point],
-        color: Color,
-        x_range: Point,
-        y_range: Point,
-        width: float = 1.5,
-    ) -> None:
-        """See `Canvas.plot`."""
-        left, top, across, up = box
-        (x0, x1), (y0, y1) = x_range, y_range
-        if self.y_is_down:
-            y0, y1 = y1, y0
-        x_scale, y_scale = 1 / ((x1 - x0) or 1), 1 / ((y1 - y0) or 1)
-        places = [
-            (left + across * clamp((x - x0) * x_scale), top + up * clamp((y - y0) * y_scale))
-            for x, y in points
-        ]
-        self.path(places, color, width)
-
-    def path(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
-        """Lines through `points`."""
-        for index in range(1, len(points)):
-            self.line(points[index - 1], points[index], color, width)
 
 
 class Panel(Shapes):
@@ -223,11 +138,11 @@ class Panel(Shapes):
 
     def measure(self, text: str, size: float) -> float:
         """The width of a text, in panel units."""
-        return _width(text, round(size * self.scale)) / self.scale
+        return text_width(text, round(size * self.scale)) / self.scale
 
     def fit(self, text: str, size: float, room: float) -> str:
         """`text`, cut short if it is wider than `room`."""
-        text = text[:_LONGEST_TEXT]
+        text = text[:LONGEST_TEXT]
         if self.measure(text, size) <= room:
             return text
         kept = bisect_right(range(len(text)), room, key=lambda end: self.measure(text[:end] + "…", size)) - 1

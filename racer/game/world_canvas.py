@@ -9,7 +9,8 @@ import pygame
 from racer.api import Align, Box, Color, Palette, Point
 from racer.game.camera import Camera, ui_scale
 from racer.game.display import Display, Picture
-from racer.game.panel import ALIGNED, Shapes, lettering
+from racer.game.lettering import ALIGNED, lettering
+from racer.game.shapes import Shapes
 
 FAR_PIXELS = 20_000.0
 """The renderer's own arithmetic overflows on shapes far larger than this."""

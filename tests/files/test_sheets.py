@@ -54,3 +54,9 @@ def test_doubt_is_refused(tmp_path, text, words):
     with pytest.raises(InputError) as error:
         read(tmp_path, text)
     assert words in str(error.value)
+
+
+@pytest.mark.parametrize("header", ["", "rpm;nm;kw\n"])
+def test_a_column_with_thousands_marks_is_refused_and_never_skipped(tmp_path, header):
+    with pytest.raises(InputError, match="leave thousands marks out"):
+        read(tmp_path, header + "1 000;150;36\n3 000;400;126\n")

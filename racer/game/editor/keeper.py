@@ -9,10 +9,10 @@ from racer.files.errors import InputError, legible, printable
 from racer.game.app import App
 from racer.game.editor.dialog import Answer, Question
 from racer.game.editor.draft import NEW_NAME, Draft, put
-from racer.game.editor.origin import Origin, back_up, digest_of, free_path
+from racer.game.editor.origin import Origin, digest_of
 from racer.game.editor.problems import build
 from racer.game.editor.recovery import Leftover, Recovery, forget, leftovers
-from racer.track.level_writer import level_text, save_level
+from racer.track.level_writer import back_up, free_level_path, level_text, save_level
 
 AUTOSAVE_S = 2.0
 
@@ -84,7 +84,7 @@ class Keeper:
         taken = {getattr(app.showroom.level(level), "name", "") for level in app.catalog.levels}
         stem = f"{self.name} copy" if self.origin.digest and self.name in taken else self.name
         name = next(name for n in count(1) if (name := stem + f" {n}" * (n > 1)) not in taken)
-        self._write(free_path(name, app.catalog), then, name=name)
+        self._write(free_level_path(name, app.catalog.levels), then, name=name)
 
     def _write(self, path: Path, then: Then, backup: bool = False, name: str = "") -> None:
         app, draft = self._app, self._draft

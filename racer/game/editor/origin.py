@@ -1,24 +1,19 @@
-"""The file that a draft came from, and the ways to write one without losing anything."""
+"""The file that a draft came from, and what saving over it would lose."""
 
 import hashlib
 import os
 import re
-import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from racer.catalog.catalog import Catalog
 from racer.files.document import Document
 from racer.files.errors import InputError, legible, printable
 from racer.files.folders import home_folder, shipped_folder
-from racer.files.text import check_writable, read_text, saving
+from racer.files.text import check_writable, read_text
 from racer.game.editor.draft import Data, blank, editable
 
-LONGEST_STEM = 48
-_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
-"""Windows will not make a file with one of these names."""
 _STRING_OR_COMMENT = re.compile(
     r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|(#)''', re.S
 )
@@ -79,21 +74,3 @@ def is_protected(path: Path, catalog: Catalog) -> bool:
         return False
     listed = any(level.resolve() == real for level in catalog.levels.values())
     return listed or (real.parent.name == "levels" and (real.parent.parent / "plugin.toml").is_file())
-
-
-def free_path(name: str, catalog: Catalog) -> Path:
-    """A new file in the user's folder, with an id that is free. It is ASCII, which any system can store."""
-    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    stem = re.sub("[^a-z0-9]+", "_", letters.replace("'", ""))[:LONGEST_STEM].strip("_") or "level"
-    stem += "_level" * bool(_DEVICE.fullmatch(stem))
-    paths = (home_folder() / "levels" / f"{stem}{f'_{n}' * (n > 1)}.toml" for n in count(1))
-    return next(path for path in paths if path.stem not in catalog.levels and not os.path.lexists(path))
-
-
-def back_up(path: Path) -> Path:
-    """Copy a file, byte for byte, to a new name beside it."""
-    names = (path.with_name(f"{path.name}.bak{f'-{n}' * (n > 1)}") for n in count(1))
-    backup = next(name for name in names if not os.path.lexists(name))
-    with saving(backup) as draft:
-        draft.write_bytes(path.read_bytes())
-    return backup

@@ -65,7 +65,7 @@ class TrackMaker(Page):
 
     def _save(self) -> Path:
         if self._saved is None:
-            save_level(path := free_level_path(self.level.name), self._data)
+            save_level(path := free_level_path(self.level.name, self.app.catalog.levels), self._data)
             self._saved = path
             self.app.catalog.reload()
             self.app.toasts.say(f"{self.level.name} is saved among your levels")

@@ -8,10 +8,10 @@ import pytest
 
 from racer.game.editor.chooser import Chooser
 from racer.game.editor.dialog import Question
-from racer.game.editor.origin import free_path, has_comments
+from racer.game.editor.origin import has_comments
 from racer.game.screens.title import Title
 from racer.track.level import Level
-from racer.track.level_writer import save_level
+from racer.track.level_writer import free_level_path, save_level
 
 from author import CTRL, LOOP, SHIFT, WRITTEN, Author
 from scenes import catalog, disk_full
@@ -96,7 +96,7 @@ def test_a_hash_in_a_string_is_no_comment(text, found):
     [("../../Évian?", "evian"), ("CON", "con_level"), ("Трасса", "level"), ("Millpond", "millpond_2")],
 )
 def test_any_name_makes_a_safe_file(home, name, stem):
-    assert free_path(name, catalog()) == home / "levels" / f"{stem}.toml"
+    assert free_level_path(name, catalog().levels) == home / "levels" / f"{stem}.toml"
 
 
 @pytest.mark.parametrize("way", ["escape", "window", "window while driving", "Main menu", "Quit", "open"])
