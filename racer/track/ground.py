@@ -18,6 +18,8 @@ _CELLS, _PER_M = SQUARE_M * CELLS_PER_M, float(CELLS_PER_M)
 _MIDDLES = 1 + (np.arange(_CELLS) + 0.5) / CELLS_PER_M
 """Where the middle of each cell lies among the nodes."""
 _NEAREST_NODES = np.rint(_MIDDLES).astype(int)
+_SOUTH_WEST_NODES = (_MIDDLES.astype(int)[:, None] * NODES + _MIDDLES.astype(int)).ravel().tolist()
+"""Of each cell."""
 _WEIGHTS = weights_between(_MIDDLES, NODES).astype(np.float32)
 
 Baked: TypeAlias = tuple["array[float]", bytes]
@@ -49,18 +51,16 @@ class Ground:
 
     def at(self, x: float, y: float) -> tuple[float, float, float, Surface]:
         """The height, the slope to the east, the slope to the north, and the surface."""
-        ix, iy = floor(x), floor(y)
-        key = (ix // SQUARE_M, iy // SQUARE_M)
+        column, row = floor(x * _PER_M), floor(y * _PER_M)
+        key = (column // _CELLS, row // _CELLS)
         heights, cells = self._baked.get(key) or self._bake_roadside(key)
-        east, north = x - ix, y - iy
-        ix %= SQUARE_M
-        iy %= SQUARE_M
-        node = (iy + 1) * NODES + ix + 1
+        east, north = x - column // CELLS_PER_M, y - row // CELLS_PER_M
+        cell = row % _CELLS * _CELLS + column % _CELLS
+        node = _SOUTH_WEST_NODES[cell]
         south_west, north_west = heights[node], heights[node + NODES]
         south_slope = heights[node + 1] - south_west
         twist = heights[node + NODES + 1] - north_west - south_slope
         slope_north = north_west - south_west + twist * east
-        cell = floor(y * _PER_M) % _CELLS * _CELLS + floor(x * _PER_M) % _CELLS
         height = south_west + south_slope * east + slope_north * north
         # A height of nan means that one of the four nodes is beyond the roadside.
         if height != height and heights is not (whole := self.square(*key)).heights:

@@ -100,18 +100,18 @@ class Slot:
 
 
 def _sound_diff(c: DiffCommand) -> bool:
+    lock, capacity, split, ratio, cut = c.lock, c.capacity_nm, c.split, c.speed_ratio, c.torque_cut
+    first, second, damping = c.brake_first_nm, c.brake_second_nm, c.damping_nm_s
     return (
-        type(0.0 + c.lock + c.capacity_nm + c.split + c.speed_ratio + c.brake_first_nm + c.brake_second_nm)
-        is float
-        and 0.0 <= c.lock <= 1.0
-        and 0.0 <= c.capacity_nm <= LOCKED_NM
-        and 0.0 <= c.split <= 1.0
-        and 0.2 <= c.speed_ratio <= 5.0
-        and 0.0 <= c.brake_first_nm <= LOCKED_NM
-        and 0.0 <= c.brake_second_nm <= LOCKED_NM
-        and 0.0 <= c.torque_cut <= 1.0
-        and type(0.0 + c.torque_cut + (c.damping_nm_s or 0.0)) is float
-        and (c.damping_nm_s is None or 0.0 <= c.damping_nm_s <= LOCKED_NM)
+        type(0.0 + lock + capacity + split + ratio + first + second + cut) is float
+        and 0.0 <= lock <= 1.0
+        and 0.0 <= capacity <= LOCKED_NM
+        and 0.0 <= split <= 1.0
+        and (ratio == 1.0 or 0.2 <= ratio <= 5.0)
+        and (first == 0.0 or 0.0 <= first <= LOCKED_NM)
+        and (second == 0.0 or 0.0 <= second <= LOCKED_NM)
+        and (cut == 0.0 or 0.0 <= cut <= 1.0)
+        and (damping is None or (type(0.0 + damping) is float and 0.0 <= damping <= LOCKED_NM))
     )
 
 
