@@ -1,5 +1,6 @@
 """The `racer` command. Each subcommand is one file, imported only when it is used."""
 
+import gc
 import importlib
 import io
 import os
@@ -80,5 +81,7 @@ def main() -> None:
     """Run the command line."""
     # Our arrays are small, and BLAS threads would only spin on the cores that the game needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Loading makes a great many objects and little garbage.
+    gc.set_threshold(20_000)
     print_anything()
     racer(prog_name="racer")

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from functools import cached_property
 from random import Random
+from time import perf_counter
 
 import pygame
 
@@ -197,6 +198,7 @@ class App:
 
     def update(self, seconds: float) -> None:
         """Let real time pass."""
+        self.display.frame_began = perf_counter()
         self.toasts.update(seconds)
         for touch in self.touches.repeats(seconds):
             self._touch(touch)

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 from typing import TypeAlias
 
@@ -68,6 +69,8 @@ class Display:
             direct = {"SDL_FRAMEBUFFER_ACCELERATION": "0"} if pygame.display.get_driver() == "x11" else {}
             with _environment(SDL_RENDER_DRIVER="software", SDL_RENDER_BATCHING="0", **direct):
                 self._renderer = Renderer(self._window, accelerated=0)
+        self.frame_began = inf
+        """When work on this frame began, by `perf_counter`."""
         self._renderer.draw_blend_mode = pygame.BLENDMODE_BLEND
 
     def begin(self) -> pygame.Rect:

@@ -50,7 +50,9 @@ class Stage:
         self._loose_detail = 2 * detail
         self._loose = {
             kind: [
-                self._display.picture(sprite_of(Thing(0, 0, kind, 1.3 * radius, _ORANGE), 2 * detail, s))
+                self._display.picture(
+                    sprite_of(Thing(0, 0, kind, 1.3 * radius, _ORANGE), 2 * detail, s), rough=s
+                )
                 for s in (True, False)
             ]
             for kind, (_, radius) in LOOSE_PROPS.items()

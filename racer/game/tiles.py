@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 import pygame
 
+from racer.api import clamp
 from racer.game.art.ground import TILE_M
 from racer.game.camera import Camera
 from racer.game.display import Display, Picture
@@ -18,8 +19,10 @@ from racer.track.level import Level
 MOST_PIXELS_KEPT = 14_000_000
 AHEAD_M, AHEAD_S = 8.0, 0.7
 """Tiles this near the view, or that it will reach this soon, are baked before they are needed."""
-BAKING_S = 0.003
-"""Of a frame, spent on those."""
+BAKING_S, LEAST_BAKING_S, BAKED_BY_S = 0.003, 0.001, 0.0065
+"""The most and least of a frame that is spent on those, and how far into the frame it stops."""
+MARK_TURNS = 3
+"""With no GPU, a tile shows its new marks in one frame of this many."""
 MARKS_KEPT = 600
 """For each tile."""
 MOST_MARKED_TILES = 600
@@ -54,11 +57,14 @@ class Tiles:
         self._copies: WeakKeyDictionary[Camera, _Copies] = WeakKeyDictionary()
         self._seen: WeakKeyDictionary[Camera, set[Key]] = WeakKeyDictionary()
         self._marks: dict[Key, deque[Mark]] = {}
+        self._draws = 0
         self._room = MOST_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
 
     def draw(self, camera: Camera) -> None:
         """Cover the viewport."""
-        deadline, seen = perf_counter() + BAKING_S, self._near(camera, 0.0)
+        now, seen = perf_counter(), self._near(camera, 0.0)
+        deadline = clamp(self._display.frame_began + BAKED_BY_S, now + LEAST_BAKING_S, now + BAKING_S)
+        self._draws += 1
         pictures = {key: self._picture(key) for key in seen}
         self._bake_ahead(camera, deadline)
         if camera.turn:
@@ -107,10 +113,9 @@ class Tiles:
         # Putting it back last keeps the tiles in order of use.
         tile = self._tiles[key] = self._tiles.pop(key)
         if tile.picture is None:
-            tile.picture = self._display.picture(tile.image)
-        elif tile.stale:
+            tile.picture, tile.stale, tile.version = self._display.picture(tile.image), False, object()
+        elif tile.stale and not (self._display.soft and (self._draws + key[0] - key[1]) % MARK_TURNS):
             self._display.refresh(tile.picture, tile.image)
-        if tile.stale:
             tile.stale, tile.version = False, object()
         return tile.picture
 

@@ -40,6 +40,7 @@ def test_tiles_baked_in_steps_are_those_baked_at_once_with_marks_left_meanwhile(
     # Each look at this clock takes two thirds of the time allowed, so a frame bakes one step.
     monkeypatch.setattr(tiles_module, "perf_counter", lambda: next(clock) * tiles_module.BAKING_S / 1.5)
     monkeypatch.setattr(display(), "soft", False)
+    monkeypatch.setattr(display(), "frame_began", np.inf)
     marks = [((60, y), (60.5, y + 1), (0, 0, 0), 200) for y in range(-40, 40)]
 
     def picture(frames_ahead):

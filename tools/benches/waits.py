@@ -16,9 +16,9 @@ ROUNDS = 5
 WATCHED_GAME = """
 import os, sys, time
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+from racer.cli import main
 from racer.game.display import Display
 import pygame
-from racer.cli import main
 
 present, name, shown, names = Display.present, Display.name, [], []
 
@@ -63,5 +63,7 @@ def bench_waits() -> None:
     catalog = Catalog(shipped_only=True)
     waits = {level: time_waits(level) for level in catalog.levels if catalog.level(level).route}
     for index, end in enumerate(("title", "grid of 12 mixed cars")):
-        seconds, level = max((both[index], level) for level, both in waits.items())
+        # One start can be slow by chance, so the slowest level is timed again.
+        _, level = max((both[index], level) for level, both in waits.items())
+        seconds = median(time_waits(level)[index] for _ in range(ROUNDS))
         print(f"wait, longest to the {end}: {seconds:.2f} s, on {level}")
