@@ -112,6 +112,15 @@ class Display:
         picture.alpha, picture.color = alpha, tint
         picture.draw(dstrect=box, angle=degrees)
 
+    @staticmethod
+    def draw_within(picture: Picture, box: pygame.Rect, view: pygame.Rect) -> None:
+        """Stretch only the part that is in `view`. With no GPU, SDL would stretch it all and then cut it."""
+        if seen := box.clip(view):
+            across, down = picture.width / box.width, picture.height / box.height
+            left, top = int((seen.x - box.x) * across), int((seen.y - box.y) * down)
+            right, bottom = round((seen.right - box.x) * across), round((seen.bottom - box.y) * down)
+            picture.draw((left, top, max(1, right - left), max(1, bottom - top)), seen)
+
     def lay(self, images: Iterable[tuple[pygame.Surface, tuple[int, int]]]) -> None:
         """Only if it is `soft`: blend images on, each at its top left corner. pygame beats SDL sixfold."""
         window, viewport = self._window.get_surface(), self._renderer.get_viewport()

@@ -72,9 +72,7 @@ class Tiles:
                 places = (camera.project((column + i) * TILE_M, (row + j) * TILE_M) for i, j in _CORNERS)
                 self._display.draw_quad(picture, [(round(x), round(y)) for x, y in places])
         else:
-            self._show_upright(
-                pictures | self._fitted(pictures, camera) if self._display.soft else pictures, camera
-            )
+            self._show_upright(pictures, camera)
         self._trim(camera, set(seen))
 
     def _trim(self, camera: Camera, seen: set[Key]) -> None:
@@ -87,10 +85,15 @@ class Tiles:
     def _show_upright(self, pictures: dict[Key, Picture], camera: Camera) -> None:
         """Tiles share their corners, in whole pixels, so that no seam opens between them."""
         (west, south), side = camera.project(0.0, 0.0), TILE_M * camera.scale
+        copies = self._fitted(pictures, camera) if self._display.soft else {}
+        view = pygame.Rect(0, 0, camera.width, camera.height)
         for (column, row), picture in pictures.items():
             left, right = round(west + column * side), round(west + (column + 1) * side)
             top, bottom = round(south - (row + 1) * side), round(south - row * side)
-            self._display.draw(picture, (left, top, right - left, bottom - top))
+            if copy := copies.get((column, row)):
+                self._display.draw_within(copy, pygame.Rect(left, top, right - left, bottom - top), view)
+            else:
+                self._display.draw(picture, (left, top, right - left, bottom - top))
 
     def _fitted(self, pictures: dict[Key, Picture], camera: Camera) -> dict[Key, Picture]:
         """Scaling every tile smoothly in every frame would take a processor four times as long."""
