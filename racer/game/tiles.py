@@ -103,7 +103,7 @@ class Tiles:
             tile, (copy, version) = self._tiles[key], before.get(key, (None, None))
             misfit = abs(copy.width / side - 1) if copy and version is tile.version else 1.0
             if misfit > FIT and spare:
-                copy, misfit, spare = self._display.resized(picture, round(side)), 0.0, spare - 1
+                copy, misfit, spare = self._display.resized(picture, round(side) or 1), 0.0, spare - 1
             if copy and misfit < ROUGH_FIT:
                 copies[key] = copy, tile.version
         return {key: copy for key, (copy, _) in copies.items()}
