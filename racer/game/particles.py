@@ -15,6 +15,8 @@ from racer.game.display import Display
 
 MOST_PUFFS, MOST_FLECKS, MOST_SPARKS = 90, 110, 60
 PUFF_LIFE_S, FLECK_LIFE_S, SPARK_LIFE_S = 0.9, 0.42, 0.34
+FAINTEST_PUFF = 8.0
+"""Of 255. Fainter ones cannot be seen, and are the largest and dearest to draw."""
 SPARK_TAIL_S = 0.045
 RAINDROPS, RAIN_FALL_S = 70, 0.22
 _RAIN = (214, 230, 246)
@@ -80,8 +82,9 @@ class Particles:
             alpha = (
                 170.0 * puff.strength * (1.0 - age) ** 1.3 * (order / 15 if crowded and order < 15 else 1.0)
             )
-            side = (1.2 + 3.6 * age**0.7) * camera.scale
-            yield camera.project(*puff.at(age, PUFF_LIFE_S)), side, int(alpha), puff.color
+            if alpha > FAINTEST_PUFF:
+                side = (1.2 + 3.6 * age**0.7) * camera.scale
+                yield camera.project(*puff.at(age, PUFF_LIFE_S)), side, int(alpha), puff.color
 
     def draw_over_cars(self, camera: Camera, time: float) -> None:
         """Draw the sparks, as streaks that cool."""

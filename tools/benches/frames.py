@@ -54,8 +54,8 @@ def _report(scene: str, costs: list[float]) -> None:
 
 
 def bench_frames(seconds: float) -> None:
-    """Each run has a fresh process, so it bakes all that it shows. The usual scene is run three times."""
-    for size, variant in (*[(USUAL, "")] * 3, (LARGE, ""), *((USUAL, variant) for variant in VARIANTS)):
+    """Each run has a fresh process, so it bakes all that it shows. The usual scene is run five times."""
+    for size, variant in (*[(USUAL, "")] * 5, (LARGE, ""), *((USUAL, variant) for variant in VARIANTS)):
         _report(f"{size[0]}x{size[1]} {variant}".strip(), afresh(time_frames, seconds, size, variant))
 
 

@@ -1,6 +1,7 @@
 """The cost of a tick: against a peer, by the number of cars, and by the kind of vehicle."""
 
 from importlib.util import find_spec
+from math import ceil
 from statistics import median
 from time import perf_counter
 
@@ -11,7 +12,7 @@ from racer.race.rules import Rules
 from racer.vehicle.vehicle import TICK_HZ
 from tools.benches.peer import Peer
 
-ROUNDS, PEER_ROUNDS = 3, 9
+PEER_ROUNDS = 15
 FIELDS = (1, 6, 12, 24, 48)
 
 
@@ -44,12 +45,20 @@ def bench_peer(seconds: float) -> None:
 
 
 def bench_ticks(seconds: float) -> None:
-    """The first round also bakes the ground that the cars reach, and plans their lines."""
+    """The races take turns, a simulated second at a time. A first round, not counted, bakes the ground."""
     catalog = Catalog()
     craft = [car for car in catalog.cars if "chassis" in assemble(catalog, car, "").parts]
-    for cars, car in [(cars, defaults().car) for cars in FIELDS] + [(1, car) for car in craft]:
-        plan = endless_plan(catalog, cars, car)
-        first, *rest = (speed_of(plan, seconds) for _ in range(ROUNDS + 1))
-        new, known = (1e6 / TICK_HZ / cars / speed for speed in (first, median(rest)))
-        cost = f"{known:.1f} us a car ({new:.1f} on new ground)"
-        print(f"tick, {cars:2} x {car}: {cost}, {median(rest):.1f} x real time")
+    plans = [endless_plan(catalog, cars, defaults().car) for cars in FIELDS]
+    plans += [endless_plan(catalog, 1, car) for car in craft]
+    for _ in range(2):
+        races, spent = [plan.start() for plan in plans], [0.0] * len(plans)
+        for _ in range(ceil(seconds)):
+            for index, race in enumerate(races):
+                began = perf_counter()
+                for _ in range(TICK_HZ):
+                    race.tick()
+                spent[index] += perf_counter() - began
+    for plan, race, total in zip(plans, races, spent, strict=True):
+        cars = len(race.racers)
+        cost = total / race.ticks / cars * 1e6
+        print(f"tick, {cars:2} x {plan.car}: {cost:.1f} us a car, {race.time / total:.1f} x real time")
