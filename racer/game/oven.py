@@ -15,6 +15,7 @@ from racer.game.art.things import KINDS
 from racer.game.lettering import lettering
 from racer.game.scenery import Scenery, Thing
 from racer.track.level import Level
+from racer.track.survey import SQUARE_M
 
 MARK_WIDTH_M = 0.3
 
@@ -30,7 +31,7 @@ class Oven:
     """It holds one tile at a time: starting another spoils any that is half baked."""
 
     def __init__(self, level: Level, pixels_per_m: int) -> None:
-        self._pixels_per_m = pixels_per_m
+        self._ground, self._pixels_per_m = level.ground, pixels_per_m
         self._painter = GroundPainter(level, pixels_per_m)
         self._scenery = Scenery(level)
 
@@ -44,6 +45,9 @@ class Oven:
         x, y = (column + 0.5) * TILE_M, (row + 0.5) * TILE_M
         things: list[Thing] = []
         for north, east in product((1, 0, -1), (-1, 0, 1)):
+            # The scenery would survey its square anyway, in one long step.
+            self._ground.square((column + east) * TILE_M // SQUARE_M, (row + north) * TILE_M // SQUARE_M)
+            yield
             near = self._scenery.on(column + east, row + north)
             things += (t for t in near if max(abs(t.x - x), abs(t.y - y)) < TILE_M / 2 + 2 * t.radius + 1)
             yield
@@ -54,6 +58,8 @@ class Oven:
             yield
             if thing.kind != "sign" and KINDS[thing.kind].shadow:
                 standing.append(thing)
+                self._sprite(thing, shadow=False)
+                yield
                 self._sprite(thing, shadow=True)
             else:
                 self._stamp(image, key, thing, shadow=False)

@@ -19,7 +19,7 @@ from racer.track.level import Level
 MOST_PIXELS_KEPT = 14_000_000
 AHEAD_M, AHEAD_S = 8.0, 0.7
 """Tiles this near the view, or that it will reach this soon, are baked before they are needed."""
-BAKING_S, LEAST_BAKING_S, BAKED_BY_S = 0.003, 0.001, 0.0065
+BAKING_S, LEAST_BAKING_S, BAKED_BY_S = 0.003, 0.0005, 0.006
 """The most and least of a frame that is spent on those, and how far into the frame it stops."""
 MARK_TURNS = 3
 """With no GPU, a tile shows its new marks in one frame of this many."""
