@@ -13,8 +13,7 @@ def clamp(value: float, low: float = 0.0, high: float = 1.0) -> float:
 
 def approach(value: float, target: float, step: float) -> float:
     """`value`, moved toward `target` by at most `step`."""
-    low, high = value - step, value + step
-    return low if target < low else high if target > high else target
+    return clamp(target, value - step, value + step)
 
 
 def _axis(values: Iterable[float], name: str) -> tuple[float, ...]:

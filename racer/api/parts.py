@@ -3,8 +3,7 @@ part that has failed."""
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
-from sys import intern
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from racer.api.commands import DiffCommand, EngineCommand, GearCommand, ThrottleCommand
 from racer.api.curves import clamp
@@ -16,12 +15,10 @@ class Params:
     """A part's parameters, read as attributes: `self.params.preload_nm`. They are read-only."""
 
     def __init__(self, values: Mapping[str, Any]) -> None:
-        # Interned names, and no `__getattr__` at run time, let Python read these at its quickest.
-        object.__setattr__(self, "__dict__", {intern(name): value for name, value in values.items()})
+        self.__dict__.update(values)
 
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any: ...
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"plugin.toml declares no parameter '{name}'{did_you_mean(name, self.__dict__)}")
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"parameters are read-only; keep a changed '{name}' on the part itself")

@@ -7,7 +7,6 @@ from time import perf_counter
 from typing import Any
 
 from racer.api import POSITIONS, CarFacts, Handling, Params, PartSpec, Signals, Value
-from racer.api.hints import did_you_mean
 from racer.files.errors import printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.build import ReadyPart
@@ -86,9 +85,6 @@ class Fitting:
     def _fail(self, error: BaseException) -> None:
         spec = self.ready.spec
         self.failed = True
-        if isinstance(error, AttributeError) and isinstance(error.obj, Params):
-            hint = did_you_mean(str(error.name), vars(error.obj))
-            error.args, error.name = (f"plugin.toml declares no parameter '{error.name}'{hint}",), None
         self._report(Fault.caught(spec.id, error, getattr(spec.cls, "update", None)))
         fallback, self._last_good, self._turned = self._last_good, None, {}
         self._start(fallback or stand_in(self.position))

@@ -26,7 +26,8 @@ def test_bad_shapes_are_refused():
 
 def test_params_and_frames_are_read_only():
     params = Params({"preload_nm": 5})
-    assert params.preload_nm == 5
+    with pytest.raises(AttributeError, match="did you mean 'preload_nm'"):
+        _ = params.preload
     with pytest.raises(AttributeError, match="read-only"):
         params.preload_nm = 6
     with pytest.raises(TypeError):
