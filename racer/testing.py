@@ -9,24 +9,24 @@ from pathlib import Path
 from typing import Any
 
 from racer.api import CarFacts, Controls, Frame, Overlay, Part, Signals
-from racer.catalog.assembly import assemble, ready_part
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.probe import hold, make_signals
-from racer.catalog.setup import flags_setup
+from racer.catalog.resolve_car import assemble, ready_part
+from racer.catalog.setup_file import flags_setup
+from racer.check.blank_canvas import BlankCanvas
+from racer.check.content import run_overlay
 from racer.files.errors import look_up
 from racer.files.faults import Fault
-from racer.lab.bench import Trial
-from racer.lab.manoeuvre import Run
-from racer.lab.rig import open_ground
-from racer.lab.subject import Subject, catalog_of
-from racer.race.blank_canvas import BlankCanvas
+from racer.lab.car_under_test import CarUnderTest, catalog_of
+from racer.lab.experiment import Experiment
+from racer.lab.manoeuvres.base import Run
+from racer.lab.manoeuvres.rig import open_ground
+from racer.race.competitor import Entry
 from racer.race.driver import Script
-from racer.race.inspection import run_overlay
 from racer.race.race import Race
-from racer.race.racer import Entry
 from racer.race.rules import FREE_DRIVE
-from racer.vehicle.build import ReadyPart
-from racer.vehicle.fitting import Fitting
+from racer.vehicle.car_spec import ConfiguredPart
+from racer.vehicle.parts.host import PartHost
 from racer.vehicle.vehicle import DT, TICK_HZ
 
 __all__ = ["DT", "Bench", "BlankCanvas", "Run", "draw_overlay", "drive", "fit", "manoeuvre", "signals"]
@@ -47,8 +47,8 @@ def _fail(fault: Fault) -> None:
 class Bench:
     """One part on its own. Its commands pass the same checks as in a race, and a fault fails the test."""
 
-    def __init__(self, ready: ReadyPart, position: str, car: CarFacts) -> None:
-        self._fitting = Fitting(position, ready, car, _fail)
+    def __init__(self, ready: ConfiguredPart, position: str, car: CarFacts) -> None:
+        self._fitting = PartHost(position, ready, car, _fail)
 
     @property
     def part(self) -> Part:
@@ -133,10 +133,10 @@ def manoeuvre(
     `conditions` are its flags, such as `surface="gravel"` or `speed_kmh=60`. A fault fails the test.
     """
     _catalog(plugin)
-    subject = Subject(
+    subject = CarUnderTest(
         car or defaults().car, (flags_setup(fit, set),), plugins=_folders(plugin), shipped_only=True
     )
-    run = Trial.of(name, subject, conditions).run()
+    run = Experiment.of(name, subject, conditions).run()
     for fault in run.faults:
         _fail(fault)
     return run

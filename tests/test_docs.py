@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 from racer import api
-from racer.catalog.hook_calls import HOOK_NAMES
+from racer.catalog.plugins.hook_runner import HOOK_NAMES
 from racer.cli import COMMANDS
-from racer.lab.bench import MANOEUVRES
+from racer.lab.experiment import MANOEUVRES
 from racer.testing import drive
 
-from scenes import catalog, cli, cli_json
+from support.builders import catalog, cli, cli_json
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from racer.files.faults import Fault
+from tools.soaking.invariants import inspect
 from tools.soaking.rounds import Finding, Round, Tally
-from tools.soaking.scrutineer import inspect
 
-from scenes import level, ring, solo
+from support.builders import level, ring, solo
 
 ROOT = Path(__file__).parent.parent
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

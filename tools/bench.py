@@ -11,8 +11,8 @@ from collections.abc import Callable
 from tools.benches.frames import bench_frames, bench_levels
 from tools.benches.memory import bench_memory
 from tools.benches.stages import bench_stages
+from tools.benches.startup import bench_waits
 from tools.benches.ticks import bench_peer, bench_ticks
-from tools.benches.waits import bench_waits
 
 
 def main() -> None:

@@ -14,12 +14,12 @@ from random import Random
 from statistics import mean
 
 from racer.api import RaceEvent
-from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.resolve_car import assemble
 from racer.race.ai.driver import AiDriver
 from racer.race.ai.skills import SKILLS, skill_of
+from racer.race.competitor import Entry
 from racer.race.race import Race
-from racer.race.racer import Entry
 from racer.race.rules import Rules
 from racer.track.level import Level
 from racer.vehicle.vehicle import TICK_HZ
@@ -34,7 +34,7 @@ CRASH_SPEED = 5.0
 
 
 @dataclass(frozen=True)
-class Heat:
+class RaceJob:
     """One race to run."""
 
     level: str
@@ -46,7 +46,7 @@ class Heat:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class FieldCounts:
     """Counts over all the cars of one race."""
 
     cars: int
@@ -70,7 +70,7 @@ def level_of(name: str) -> Level:
     return catalog().level(name)
 
 
-def start(heat: Heat) -> Race:
+def start(heat: RaceJob) -> Race:
     """A grid in shuffled order of skill. A car alone has its skill level's middle skill."""
     level, entries = level_of(heat.level), []
     for slot, rank in enumerate(Random(heat.seed).sample(range(heat.grid), heat.grid)):
@@ -80,7 +80,7 @@ def start(heat: Heat) -> Race:
     return Race(level, entries, Rules(heat.laps or level.file.laps, countdown_s=1.0), heat.seed)
 
 
-def run(heat: Heat) -> Outcome:
+def run(heat: RaceJob) -> FieldCounts:
     """Race to the end."""
     race = start(heat)
     events: list[RaceEvent] = []
@@ -93,7 +93,7 @@ def run(heat: Heat) -> Outcome:
             if abs(lead) > PASSED_M and (lead > 0) != led and not (one.finish_time or other.finish_time):
                 ahead[one, other], passes = not led, passes + 1
     racers = race.racers
-    return Outcome(
+    return FieldCounts(
         cars=len(racers),
         finished=sum(racer.finish_time is not None for racer in racers),
         clean=sum(racer.finish_time is not None and not racer.rescues for racer in racers),
@@ -106,7 +106,7 @@ def run(heat: Heat) -> Outcome:
     )
 
 
-def lap_time(heat: Heat) -> float:
+def lap_time(heat: RaceJob) -> float:
     """One lap alone, from a standing start."""
     race = start(heat)
     while not race.over:
@@ -114,7 +114,7 @@ def lap_time(heat: Heat) -> float:
     return race.racers[0].finish_time or float("inf")
 
 
-def report(level: str, outcomes: Sequence[Outcome], laps: Sequence[float]) -> bool:
+def report(level: str, outcomes: Sequence[FieldCounts], laps: Sequence[float]) -> bool:
     """Print a level's row, and return whether it meets the standard."""
 
     def total(field: str) -> int:
@@ -169,7 +169,7 @@ def main() -> None:
     with get_context("spawn").Pool(options.processes) as pool:
         for level in options.levels or routes:
             heats = [
-                Heat(
+                RaceJob(
                     level,
                     options.car,
                     options.skill[seed % len(options.skill)],
@@ -180,7 +180,7 @@ def main() -> None:
                 for seed in range(options.seeds)
             ]
             outcomes = pool.map_async(run, heats, 1)
-            laps = pool.map(lap_time, [Heat(level, options.car[:1], skill, 0, 1, 1) for skill in SKILLS])
+            laps = pool.map(lap_time, [RaceJob(level, options.car[:1], skill, 0, 1, 1) for skill in SKILLS])
             if not report(level, outcomes.get(), laps):
                 short.append(level)
     if short:

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from racer import api, testing
 from racer.catalog.catalog import Catalog
-from racer.catalog.setup import CAR_KEYS
-from racer.catalog.values import plain
+from racer.catalog.param_values import plain
+from racer.catalog.setup_file import CAR_KEYS
+from racer.check import blank_canvas
 from racer.cli.common import shown
 from racer.cli.show import allowed, meaning
 from racer.files.schema import field_range
-from racer.race import blank_canvas
-from racer.vehicle.car_file import Body, Tyres
+from racer.vehicle.car_file import BodySpec, TyreSpec
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 _SECTIONS = {
@@ -62,7 +62,7 @@ def parameters() -> str:
     lines += ["## A car's own figures", "", "In a car or a setup, or as `--set car.KEY=VALUE`.", ""]
     rows = []
     for key, (section, name) in CAR_KEYS.items():
-        model = Body if section == "body" else Tyres
+        model = BodySpec if section == "body" else TyreSpec
         field, limits = model.model_fields[name], field_range(model, name)
         span = f"{limits[0]:g} to {limits[1]:g}" if limits else "see [cars](cars.md)"
         rows.append((f"`{key}`", f"`{section}.{name}`", shown(field.default), span, field.description or ""))

@@ -8,10 +8,10 @@ from math import ceil
 from pathlib import Path
 
 from racer.api import Palette
-from racer.game.lettering import lettering
+from racer.game.gfx.text import lettering
 from tools.shots.film import film
+from tools.shots.headless_game import HeadlessGame, save
 from tools.shots.manual import manual_pictures
-from tools.shots.studio import Studio, save
 from tools.shots.tour import Pictures, level_pictures, screen_pictures
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
@@ -41,12 +41,12 @@ def contact_sheet(pictures: Pictures, each: Path | None) -> pygame.Surface:
 def take(name: str, out: Path, each: Path | None) -> None:
     """Take one set."""
     if name == "manual":
-        for title, image in manual_pictures(Studio()):
+        for title, image in manual_pictures(HeadlessGame()):
             save(image, out / f"{title}.jpg")
     elif name == "animation":
         film(out / "play.webp")
     else:
-        pictures = (level_pictures if name == "levels" else screen_pictures)(Studio())
+        pictures = (level_pictures if name == "levels" else screen_pictures)(HeadlessGame())
         save(contact_sheet(pictures, each), out / f"{name}.jpg")
 
 

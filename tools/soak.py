@@ -14,11 +14,11 @@ from time import perf_counter
 from typing import NamedTuple
 
 from racer.cli import print_anything
-from tools.soaking import driving, kills, monkey, sights
+from tools.soaking import driving, kill_while_saving, monkey, screen_names
 from tools.soaking.rounds import Round, Tally
 
 
-class Part(NamedTuple):
+class SoakPhase(NamedTuple):
     """Its work is cut into rounds of up to `longest`. `units` of a round's length make one of its `flag`."""
 
     play: Callable[[Round, Tally], None]
@@ -29,9 +29,9 @@ class Part(NamedTuple):
 
 
 PARTS = {
-    "drive": Part(driving.drive, driving.everything, "hours", 120, 3600),
-    "monkey": Part(monkey.sit, sights.everything, "antics", 2500),
-    "saves": Part(kills.kill, kills.everything, "kills", 20),
+    "drive": SoakPhase(driving.drive, driving.everything, "hours", 120, 3600),
+    "monkey": SoakPhase(monkey.sit, screen_names.everything, "antics", 2500),
+    "saves": SoakPhase(kill_while_saving.kill, kill_while_saving.everything, "kills", 20),
 }
 
 

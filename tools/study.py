@@ -13,16 +13,16 @@ from typing import NamedTuple
 
 from racer.cli import print_anything
 from racer.cli.lab.report import figure, spread_words
-from racer.lab.bench import Trial
+from racer.lab.car_under_test import CarUnderTest
 from racer.lab.comparison import compare, seeds_from
 from racer.lab.dyno import pulls
+from racer.lab.experiment import Experiment
 from racer.lab.plots import plot_comparison, plot_dyno
-from racer.lab.spread import Spread
-from racer.lab.subject import Subject
+from racer.lab.stats import SampleStats
 from racer.lab.workers import Workers
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-CAR = Subject("wrc", shipped_only=True)
+CAR = CarUnderTest("wrc", shipped_only=True)
 CENTRES = {"wrc_active": "stock", "open": "open", "split_shaft": "split_shaft"}
 MAPS = {"airflow": "stock", "linear": "linear"}
 REMAPPED = {
@@ -35,7 +35,7 @@ LEVELS = {"tarmac": "col_des_aigles", "gravel": "pine_hollow"}
 LAP_SEEDS = 20
 
 
-class Row(NamedTuple):
+class StudyRow(NamedTuple):
     """One comparison, shown by one metric, and perhaps plotted."""
 
     label: str
@@ -47,10 +47,10 @@ class Row(NamedTuple):
 
 def on_both(
     label: str, manoeuvre: str, metric: str | None = None, plot: str = "", **conditions: object
-) -> list[Row]:
+) -> list[StudyRow]:
     """On tarmac and on gravel. The plot is of gravel."""
     return [
-        Row(
+        StudyRow(
             f"{surface.capitalize()}, {label}",
             manoeuvre,
             {"level": level, **conditions} if manoeuvre == "lap" else {"surface": surface, **conditions},
@@ -61,12 +61,12 @@ def on_both(
     ]
 
 
-def turn_in(label: str, speed: float, steer: float, pedal: float, plot: str = "") -> list[Row]:
+def turn_in(label: str, speed: float, steer: float, pedal: float, plot: str = "") -> list[StudyRow]:
     """A step of steering."""
     return on_both(label, "step-steer", plot=plot, speed_kmh=speed, steer_deg=steer, pedal=pedal)
 
 
-TABLES: dict[str, tuple[Mapping[str, str], list[Row]]] = {
+TABLES: dict[str, tuple[Mapping[str, str], list[StudyRow]]] = {
     "turn-in": (
         CENTRES,
         [
@@ -113,15 +113,15 @@ TABLES: dict[str, tuple[Mapping[str, str], list[Row]]] = {
 }
 
 
-def line(row: Row, variants: Mapping[str, str], workers: Workers) -> str:
+def line(row: StudyRow, variants: Mapping[str, str], workers: Workers) -> str:
     """A table's row: the first variant's figure, and how each other differs."""
     subjects = (replace(CAR.variant(text), label=name) for name, text in variants.items())
-    trials = [Trial.of(row.manoeuvre, subject, row.conditions) for subject in subjects]
+    trials = [Experiment.of(row.manoeuvre, subject, row.conditions) for subject in subjects]
     comparison = compare(trials, seeds_from(0, LAP_SEEDS if row.manoeuvre == "lap" else 1), workers)
     if row.plot:
         plot_comparison(DOCS / "images" / f"{row.plot}.png", comparison)
     metric = trials[0].manoeuvre.metric(row.metric)
-    first = Spread.of(comparison.columns[0].values(metric))
+    first = SampleStats.of(comparison.columns[0].values(metric))
     changes = (
         spread_words(comparison.change(column, metric), signed=True) for column in comparison.columns[1:]
     )

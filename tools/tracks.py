@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from racer.catalog.catalog import Catalog
-from racer.race.inspection import inspect, trial_race
-from racer.track.importing.importer import Wishes, import_route
-from racer.track.importing.reading import read_routes
+from racer.check.content import inspect, trial_race
+from racer.track.generation.generator import generate, themes
+from racer.track.importing.detect_format import read_routes
+from racer.track.importing.importer import ImportOptions, import_route
 from racer.track.level import Level
 from racer.track.level_writer import save_level
-from racer.track.making.generating import generate, themes
 
 LENGTHS_M = (600.0, 1200.0, 1200.0, 2000.0, 3000.0)
 
@@ -51,7 +51,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100, help="how many to generate")
     parser.add_argument("--scale", type=float, default=1.0)
     options, catalog = parser.parse_args(), Catalog(shipped_only=True)
-    wishes = Wishes(options.scale)
+    wishes = ImportOptions(options.scale)
     imported = (import_route(route, file, wishes)[0] for file in options.files for route in read_routes(file))
     with tempfile.TemporaryDirectory() as folder:
         sound = [

@@ -14,13 +14,13 @@ from vehiclemodels.parameters_vehicle2 import parameters_vehicle2
 from vehiclemodels.vehicle_dynamics_std import vehicle_dynamics_std
 
 from racer.api import Controls
-from racer.catalog.setup import flags_setup
+from racer.catalog.setup_file import flags_setup
 from racer.cli import print_anything
-from racer.lab.bench import Trial
-from racer.lab.rig import Rig, open_ground, pedals
-from racer.lab.subject import Subject
+from racer.lab.car_under_test import CarUnderTest
+from racer.lab.experiment import Experiment
+from racer.lab.manoeuvres.rig import Rig, open_ground, pedals
 from racer.track.surfaces import surfaces
-from racer.vehicle.build import Build
+from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.vehicle import DT, GRAVITY
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "validation.md"
@@ -64,14 +64,14 @@ class Check(NamedTuple):
         return abs(self.error) <= self.tolerance
 
 
-def car(driven: tuple[str, ...], *sets: str, part: str = "open") -> Build:
+def car(driven: tuple[str, ...], *sets: str, part: str = "open") -> CarSpec:
     """A car on plain road tyres, with no drag or rolling resistance, and `part` in each `driven` position."""
     fits = [f"{position}={part}" for position in ("center", "front", "rear")] + ["throttle=linear"]
     plain = [
         "car.tyres=road",
         *(f"car.{axle}_{key}=1" for axle in ("front", "rear") for key in ("grip", "stiffness")),
     ]
-    build = Subject("wrc", (flags_setup(fits, [*plain, *NO_LOSSES, *sets]),), shipped_only=True).build(
+    build = CarUnderTest("wrc", (flags_setup(fits, [*plain, *NO_LOSSES, *sets]),), shipped_only=True).build(
         "tarmac"
     )
     kept = ("engine", "throttle", "gearbox", *driven)
@@ -86,7 +86,7 @@ def bmw() -> Any:
     return parameters_vehicle2()
 
 
-def our_bmw(stiffness: float = 1.0) -> Build:
+def our_bmw(stiffness: float = 1.0) -> CarSpec:
     """Our tyre's slope at no slip is 2 x peak / peak_slip, and is set to the package's. Nothing is fitted."""
     p = bmw()
     figures = {
@@ -123,7 +123,7 @@ def their_yaw_rate(ramp_s: float, at_s: float) -> float:
     return float(state[5])
 
 
-def our_yaw_rate(build: Build, ramp_s: float, at_s: float) -> float:
+def our_yaw_rate(build: CarSpec, ramp_s: float, at_s: float) -> float:
     """Coasting with the clutch down. Each tick has the ramp's angle at its middle."""
     rig = Rig(build, open_ground("tarmac"))
     rig.car.place(0.0, 0.0, 0.0, ENTRY_SPEED)
@@ -159,7 +159,9 @@ def understeer_checks() -> Iterator[Check]:
             STIFFER_REAR * slope * weight * (1 - body.front_weight),
         )
         gradient = body.mass_kg / body.wheelbase_m * (to_rear / front - to_front / rear)
-        skidpad = Trial.of("skidpad", Subject("wrc", shipped_only=True), {"radius_m": WIDE_CIRCLE_M})
+        skidpad = Experiment.of(
+            "skidpad", CarUnderTest("wrc", shipped_only=True), {"radius_m": WIDE_CIRCLE_M}
+        )
         _, figures = skidpad.manoeuvre.drive(build, skidpad.ground(), skidpad.conditions)
         yield Check(
             f"Understeer gradient: {layout.lower()}",

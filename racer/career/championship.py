@@ -7,15 +7,15 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, Field
 
 from racer.catalog.catalog import Catalog
-from racer.files.document import Document
 from racer.files.folders import home_folder
 from racer.files.schema import Name, Schema, Text, Whole
-from racer.files.store import Report, Store
+from racer.files.toml_document import TomlDocument
+from racer.files.user_store import Report, Store
 from racer.race.ai.skills import SKILLS
-from racer.race.plan import MAX_OPPONENTS, RacePlan
 from racer.race.results import Result
 from racer.race.rules import Rules
 from racer.race.teams import YOU, team_name
+from racer.session.config import MAX_OPPONENTS, RaceConfig
 from racer.track.level import Level
 from racer.track.surfaces import one_of
 
@@ -37,7 +37,7 @@ class _Cups(Schema):
 
 @cache
 def _shipped() -> _Cups:
-    return Document.read(Path(__file__).with_name("cups.toml")).parse(_Cups)
+    return TomlDocument.read(Path(__file__).with_name("cups.toml")).parse(_Cups)
 
 
 def cups() -> dict[str, Cup]:
@@ -99,15 +99,15 @@ class Season(Schema):
         finishers = [result.name for result in results if result.finished]
         return self.model_copy(update={"rounds": [*self.rounds, finishers]})
 
-    def next_race(self, catalog: Catalog, level: Level, assists: str) -> RacePlan:
+    def next_race(self, catalog: Catalog, level: Level, assists: str) -> RaceConfig:
         """The plan of the round that is due, which is on `level`."""
         rules = Rules(level.file.laps)
-        return RacePlan(
+        return RaceConfig(
             catalog, level, self.car, rules, self.opponents, [], self.seed, (), assists, self.skill
         )
 
 
-class _File(Schema):
+class _ChampionshipsFile(Schema):
     seasons: dict[str, Season] = Field({})
     best: dict[str, dict[str, Whole]] = Field({})
     """The best final place in each cup, at each skill."""
@@ -117,7 +117,7 @@ class Championships:
     """The player's progress in each cup."""
 
     def __init__(self, report: Report) -> None:
-        self._store = Store(home_folder() / "championships.toml", _File, report)
+        self._store = Store(home_folder() / "championships.toml", _ChampionshipsFile, report)
 
     def season(self, cup: str) -> Season | None:
         """The one that is under way, or that was last finished."""
@@ -130,10 +130,12 @@ class Championships:
     def keep(self, cup: str, season: Season) -> None:
         """Save a season as it now stands."""
 
-        def change(file: _File) -> _File:
+        def change(file: _ChampionshipsFile) -> _ChampionshipsFile:
             best = dict(file.best.get(cup, {}))
             if season.over and any(season.rounds):
                 best[season.skill] = min(season.place, best.get(season.skill, season.place))
-            return _File(seasons=file.seasons | {cup: season}, best=file.best | ({cup: best} if best else {}))
+            return _ChampionshipsFile(
+                seasons=file.seasons | {cup: season}, best=file.best | ({cup: best} if best else {})
+            )
 
         self._store.change(change)

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from racer.race.ai.driver import AiDriver
+from racer.race.competitor import Entry
 from racer.race.race import Race
-from racer.race.racer import Entry
 from racer.race.rules import FREE_DRIVE
 from racer.track.level import Level
-from racer.vehicle.build import Build
+from racer.vehicle.car_spec import CarSpec
 
 MEDALS = {"gold": 1.03, "silver": 1.12, "bronze": 1.25}
 """The slowest lap that earns each, over par."""
@@ -20,10 +20,10 @@ def medal_for(time: float, par: float | None) -> str:
     return next((name for name, share in MEDALS.items() if par and time <= share * par), "")
 
 
-class PaceSetter:
+class ParTimeRunner:
     """Drives out of sight, a few ticks at a time, so that nobody waits for it."""
 
-    def __init__(self, level: Level, build: Build) -> None:
+    def __init__(self, level: Level, build: CarSpec) -> None:
         rules = replace(FREE_DRIVE, laps=PAR_LAPS)
         self._race = Race(level, [Entry("Par", build, AiDriver())], rules)
 

@@ -9,16 +9,16 @@ from pathlib import Path
 
 from pydantic import Field
 
-from racer.catalog.values import plain
+from racer.catalog.param_values import plain
 from racer.files.errors import InputError
 from racer.files.folders import home_folder, listed_files
 from racer.files.schema import Schema, Text
-from racer.files.store import Report, Store, set_aside
+from racer.files.user_store import Report, Store, set_aside
 from racer.replay.replay import Replay
 from racer.replay.replay_file import SUFFIX, read_replay, save_replay
 from racer.track.level import Level
 from racer.track.level_file import FIXED_PROPS, LOOSE_PROPS
-from racer.vehicle.build import Build
+from racer.vehicle.car_spec import CarSpec
 
 _ONLY_SEEN = {"name", "description", "laps", "made_for", "look", "barrier", "areas", "props"}
 
@@ -44,7 +44,7 @@ class Record(Schema):
         return self.level, self.layout, self.car, self.spec
 
 
-class _File(Schema):
+class _RecordsFile(Schema):
     records: list[Record] = Field([])
 
 
@@ -59,7 +59,7 @@ def layout_of(level: Level) -> str:
     return _digest(level.written.model_dump(exclude=_ONLY_SEEN, exclude_defaults=True), props)
 
 
-def spec_of(build: Build) -> str:
+def spec_of(build: CarSpec) -> str:
     """It changes with a car's figures, its parts' values, and the text of its parts' code."""
     parts = {}
     for position, ready in build.parts.items():
@@ -82,7 +82,7 @@ class Records:
     def __init__(self, report: Report) -> None:
         self._report = report
         self._unread: set[Path] = set()
-        self._store = Store(home_folder() / "records.toml", _File, report)
+        self._store = Store(home_folder() / "records.toml", _RecordsFile, report)
 
     def on(self, level: Level) -> list[Record]:
         """Those that were set on a level as it is now, the quickest first."""
@@ -90,12 +90,12 @@ class Records:
         found = (record for record in self._store.value.records if record.key[:2] == here)
         return sorted(found, key=lambda record: record.time)
 
-    def own(self, level: Level, build: Build) -> Record | None:
+    def own(self, level: Level, build: CarSpec) -> Record | None:
         """The record that a lap in this very car would have to beat."""
         car = (build.id, spec_of(build))
         return next((record for record in self.on(level) if record.key[2:] == car), None)
 
-    def outdated(self, level: Level, build: Build) -> Record | None:
+    def outdated(self, level: Level, build: CarSpec) -> Record | None:
         """The latest that was set before the level or the car changed."""
         key = (level.id, layout_of(level), build.id, spec_of(build))
         earlier = (r for r in reversed(self._store.value.records) if r.key[::2] == key[::2] and r.key != key)
@@ -104,10 +104,12 @@ class Records:
     def keep(self, record: Record, ghost: Replay | None = None) -> None:
         """Save a record, unless its key already has a quicker one."""
 
-        def change(file: _File) -> _File:
+        def change(file: _RecordsFile) -> _RecordsFile:
             if any(other.key == record.key and other.time < record.time for other in file.records):
                 return file
-            return _File(records=[*(other for other in file.records if other.key != record.key), record])
+            return _RecordsFile(
+                records=[*(other for other in file.records if other.key != record.key), record]
+            )
 
         # The ghost goes first, under a name of its own, so a kill leaves the old pair or the new one.
         path = self._ghost_path(record)

@@ -2,15 +2,15 @@
 
 from datetime import date
 
-from racer.career.medals import PaceSetter
+from racer.career.medals import ParTimeRunner
 from racer.career.records import Record, Records, layout_of, spec_of
-from racer.race.lap_trace import LapTrace
-from racer.race.racer import Racer
-from racer.replay.live import Live
+from racer.race.competitor import Competitor
+from racer.replay.live import LiveSource
 from racer.replay.recorder import Recorder
 from racer.replay.replay import Replay
-from racer.replay.spectacle import SAMPLE_S, SAMPLE_TICKS, Pose
-from racer.vehicle.build import Build
+from racer.replay.source import SAMPLE_S, SAMPLE_TICKS, Pose
+from racer.session.lap_trace import LapTrace
+from racer.vehicle.car_spec import CarSpec
 
 SECTORS = 3
 CHANGED = "changed car"
@@ -22,10 +22,12 @@ _DISTANCE = Pose._fields.index("distance")
 class TimeTrial:
     """Call `after_tick` after the recorder's. `stock` is the car with no setup."""
 
-    def __init__(self, live: Live, recorder: Recorder, stock: Build, records: Records, assists: str) -> None:
+    def __init__(
+        self, live: LiveSource, recorder: Recorder, stock: CarSpec, records: Records, assists: str
+    ) -> None:
         self._race, self._recorder, self._records, self._assists = live.race, recorder, records, assists
         level = live.level
-        self._racer: Racer = live.race.racers[-1]
+        self._racer: Competitor = live.race.racers[-1]
         self._length = level.route.length if level.route else 0.0
         self._stock = self._checked = stock
         self._key = {"level": level.id, "layout": layout_of(level), "car": stock.id, "spec": spec_of(stock)}
@@ -35,7 +37,7 @@ class TimeTrial:
         self.void = ""
         """Why this run can set no more records."""
         self.par = self.record.par if self.record else None
-        self._pace_setter = None if self.par else PaceSetter(level, stock)
+        self._pace_setter = None if self.par else ParTimeRunner(level, stock)
         self.splits: list[float] = []
         """This lap's time at the end of each sector so far."""
         self.laps: list[list[float]] = []

@@ -5,15 +5,15 @@ from functools import cache
 from pathlib import Path
 
 from racer.api import PartSpec
-from racer.catalog.discovery import FolderPlugin, installed_folders, named_folders, plugin_folders
-from racer.catalog.hook_calls import HookCalls
-from racer.catalog.manifest import unusable
-from racer.catalog.stamps import Stamps, stamp_folder
-from racer.files.document import Document
+from racer.catalog.file_watch import Stamps, stamp_folder
+from racer.catalog.plugins.discovery import FolderPlugin, installed_folders, named_folders, plugin_folders
+from racer.catalog.plugins.hook_runner import HookRunner
+from racer.catalog.plugins.manifest import unusable
 from racer.files.errors import InputError, legible, look_up, quote, unknown
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.files.folders import home_folder, shipped_folder, toml_files
 from racer.files.schema import Schema
+from racer.files.toml_document import TomlDocument
 from racer.track.level import Level
 
 
@@ -33,7 +33,7 @@ class Defaults(Schema):
 @cache
 def defaults() -> Defaults:
     """The shipped defaults."""
-    return Document.read(Path(__file__).with_name("defaults.toml")).parse(Defaults)
+    return TomlDocument.read(Path(__file__).with_name("defaults.toml")).parse(Defaults)
 
 
 class Catalog:
@@ -68,7 +68,7 @@ class Catalog:
     def reload(self) -> None:
         """Load each plugin whose files have changed. One that no longer loads stays as it was."""
         self.faults = list(self._entry_faults)
-        self.hooks = HookCalls()
+        self.hooks = HookRunner()
         self.parts: dict[str, PartSpec] = {}
         self.cars: dict[str, Path] = {}
         self.levels: dict[str, Path] = {}

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from racer.api import Curve, ParamSpec, clamp
 from racer.catalog.dyno_columns import NO_PLAIN_NUMBERS, torque_points
+from racer.files.csv_table import CsvTable, read_sheet
 from racer.files.errors import InputError, quote
-from racer.files.sheets import Sheet, read_sheet
 
 MAX_CURVE_POINTS = 2000
 MAX_CURVE_BYTES = 1_000_000
@@ -48,7 +48,7 @@ def read_curve(spec: ParamSpec, path: Path) -> Curve:
     return curve
 
 
-def _points(spec: ParamSpec, sheet: Sheet) -> list[tuple[float, float]]:
+def _points(spec: ParamSpec, sheet: CsvTable) -> list[tuple[float, float]]:
     """The columns that are headed by the curve's labels, or else the only two."""
     for label in (spec.x_label, spec.y_label):
         if label.lower().replace(" ", "_") in sheet.notes:

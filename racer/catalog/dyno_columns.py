@@ -3,8 +3,8 @@
 import re
 from statistics import median
 
+from racer.files.csv_table import CsvTable
 from racer.files.errors import InputError, quote
-from racer.files.sheets import Sheet
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -31,7 +31,7 @@ NO_PLAIN_NUMBERS = "holds no plain numbers; write them as 1250.5, with no unit o
 _NAME_THE_UNIT = "name it in the header, as in 'torque (Nm)', 'torque (lb-ft)' or 'torque (kgf m)'"
 
 
-def torque_points(sheet: Sheet, is_lut: bool) -> list[tuple[float, float]]:
+def torque_points(sheet: CsvTable, is_lut: bool) -> list[tuple[float, float]]:
     """Each row as rpm and Nm. An Assetto Corsa `.lut` holds Nm, though it is called power."""
     captions, columns = sheet.captions, range(len(sheet.captions))
     torques = [c for c in columns if _TORQUE.search(captions[c]) or _units_in(captions[c])]
@@ -69,7 +69,7 @@ def _units_in(text: str) -> list[float]:
     return [nm for nm, unit in _UNITS.items() if unit.search(text)]
 
 
-def _nm_in_unit(sheet: Sheet, revs: int, torque: int) -> float:
+def _nm_in_unit(sheet: CsvTable, revs: int, torque: int) -> float:
     """With no unit it is Nm, unless something else in the file says that it may not be."""
     caption = sheet.captions[torque]
     units = _units_in(caption)

@@ -7,8 +7,8 @@ from typing import Any
 from racer.api import WHEELS, CarFacts, Hull, Signals
 from racer.files.errors import InputError, match_name
 from racer.files.faults import Fault
-from racer.vehicle.build import ReadyPart
-from racer.vehicle.fitting import Fitting
+from racer.vehicle.car_spec import ConfiguredPart
+from racer.vehicle.parts.host import PartHost
 from racer.vehicle.vehicle import DT, TICK_HZ
 
 _KINDS = {field.name: field.type for field in fields(Signals) if field.type in (float, int, bool)}
@@ -57,20 +57,20 @@ def refuse(fault: Fault) -> None:
     raise InputError(f"the part failed: {fault}")
 
 
-def hold(fitting: Fitting, signals: Signals, seconds: float) -> None:
+def hold(fitting: PartHost, signals: Signals, seconds: float) -> None:
     """Run a part on fixed signals for `seconds`, or for one tick at least."""
     for _ in range(max(1, round(seconds * TICK_HZ))):
         fitting.run(signals, DT)
 
 
-def settle(ready: ReadyPart, signals: Signals, position: str | None = None) -> Fitting:
+def settle(ready: ConfiguredPart, signals: Signals, position: str | None = None) -> PartHost:
     """A fresh part after 1 s of `signals`, in the centre if it fits there."""
-    fitting = Fitting(position or ready.spec.fits[0], ready, CarFacts(), refuse)
+    fitting = PartHost(position or ready.spec.fits[0], ready, CarFacts(), refuse)
     hold(fitting, signals, 1.0)
     return fitting
 
 
-def outputs(fitting: Fitting) -> dict[str, Any]:
+def outputs(fitting: PartHost) -> dict[str, Any]:
     """A part's last command, mode and channels, by name."""
     channels = {name: float(fitting.part.published.get(name, 0)) for name in fitting.ready.spec.channels}
     return {**asdict(fitting.command), "mode": fitting.mode, **channels}

@@ -11,20 +11,20 @@ from typing import Any
 
 import tomli_w
 
-from racer.catalog.assembly import ready_part
 from racer.catalog.catalog import Catalog
-from racer.catalog.setup import SetupFile
-from racer.catalog.values import plain
-from racer.files.document import FORMAT, Document
+from racer.catalog.param_values import plain
+from racer.catalog.resolve_car import ready_part
+from racer.catalog.setup_file import SetupFile
 from racer.files.errors import InputError, quote, unknown
 from racer.files.folders import home_folder, toml_files
 from racer.files.text import read_text, saving
-from racer.vehicle.build import Build, ReadyPart
+from racer.files.toml_document import FORMAT, TomlDocument
+from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 LONGEST_NAME = 40
 
 
-def differences(stock: Build, build: Build) -> dict[str, Any]:
+def differences(stock: CarSpec, build: CarSpec) -> dict[str, Any]:
     """The setup that makes `build` out of `stock`."""
     data: dict[str, Any] = {}
     for table in ("body", "tyres"):
@@ -38,7 +38,7 @@ def differences(stock: Build, build: Build) -> dict[str, Any]:
     return {table: values for table, values in data.items() if values}
 
 
-def _part_differences(stock: ReadyPart | None, ready: ReadyPart) -> dict[str, Any]:
+def _part_differences(stock: ConfiguredPart | None, ready: ConfiguredPart) -> dict[str, Any]:
     spec = ready.spec
     choice: dict[str, Any] = {}
     if stock and (stock.spec.id, stock.preset) == (spec.id, ready.preset):
@@ -96,7 +96,7 @@ def saved_setups(car: str | None = None) -> tuple[dict[Path, SetupFile], list[In
     found, errors = {}, []
     for path in toml_files(home_folder() / "setups"):
         try:
-            setup = Document.read(path).parse(SetupFile)
+            setup = TomlDocument.read(path).parse(SetupFile)
         except InputError as error:
             errors.append(error)
         else:

@@ -6,9 +6,9 @@ import click
 
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.saved_setups import setup_path
-from racer.catalog.setup import SetupFile, flags_setup
+from racer.catalog.setup_file import SetupFile, flags_setup
 from racer.cli.common import together
-from racer.files.document import Document
+from racer.files.toml_document import TomlDocument
 
 car_options = together(
     click.option("--car", metavar="ID|FILE", help="The car."),
@@ -20,9 +20,9 @@ car_options = together(
 
 def chosen_car(
     catalog: Catalog, car: str | None, setup: str | None, fits: Sequence[str], sets: Sequence[str]
-) -> tuple[str, list[Document]]:
+) -> tuple[str, list[TomlDocument]]:
     """The car, which a setup may name, and what is laid over it."""
-    setups = [Document.read(setup_path(setup, car if car in catalog.cars else None))] if setup else []
+    setups = [TomlDocument.read(setup_path(setup, car if car in catalog.cars else None))] if setup else []
     if car is None and setups:
         car = setups[0].parse(SetupFile).car
         with setups[0].at("car"):

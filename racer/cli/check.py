@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from racer.catalog.catalog import Catalog
+from racer.check.content import KINDS, inspect
 from racer.cli.common import FILE, json_option, plugins_muted, plugins_option, print_json
 from racer.files.errors import InputError, look_up, printable
-from racer.race.inspection import KINDS, inspect
 
 FAULTY = 1
 

@@ -6,7 +6,7 @@ import click
 
 from racer.catalog.catalog import Catalog
 from racer.cli.common import plugins_option, using_catalog
-from racer.cli.showing import check_showing, has_display
+from racer.cli.display_flags import check_showing, has_display
 from racer.files.errors import InputError
 
 
@@ -21,9 +21,9 @@ def command(level: str | None, size: str | None, plugins: tuple[Path, ...]) -> N
         path = None if level is None else _path_of(level, catalog)
         if not has_display():
             raise InputError("there is no display, and the editor needs one")
-        from racer.game.loop import Showing, edit
+        from racer.game.launch import DisplayOptions, edit
 
-        edit(catalog, path, Showing(pixels))
+        edit(catalog, path, DisplayOptions(pixels))
 
 
 def _path_of(level: str, catalog: Catalog) -> Path:

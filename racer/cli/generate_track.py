@@ -5,10 +5,10 @@ from random import Random
 
 import click
 
-from racer.cli.new_levels import deliver, new_level_options
+from racer.cli.level_output import deliver, new_level_options
+from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError
-from racer.files.sheets import parse_typed_number
-from racer.track.making.generating import SEEDS, generate, themes
+from racer.track.generation.generator import SEEDS, generate, themes
 
 
 def _metres(text: str) -> float:

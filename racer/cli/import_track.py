@@ -5,13 +5,13 @@ from pathlib import Path
 import click
 
 from racer.cli.common import FILE
-from racer.cli.new_levels import deliver, new_level_options
+from racer.cli.level_output import deliver, new_level_options
+from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError, match_name
-from racer.files.sheets import parse_typed_number
 from racer.files.text import check_writable
-from racer.track.importing.importer import NARROWEST_M, WIDEST_M, Wishes, import_route
-from racer.track.importing.reading import choose_route, read_routes
-from racer.track.making.generating import themes
+from racer.track.generation.generator import themes
+from racer.track.importing.detect_format import choose_route, read_routes
+from racer.track.importing.importer import NARROWEST_M, WIDEST_M, ImportOptions, import_route
 from racer.track.surfaces import surfaces
 
 SCALES = (1e-6, 1e6)
@@ -52,7 +52,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Make a level from a centre line in CSV, GeoJSON or GPX."""
-    wishes = Wishes(
+    wishes = ImportOptions(
         _number("--scale", scale, *SCALES),
         closed,
         None if width is None else _number("--width", width, NARROWEST_M, WIDEST_M),

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog
+from racer.catalog.resolve_car import assemble
 from racer.catalog.saved_setups import saved_setups
 from racer.cli.common import json_option, plugins_option, print_json, print_table, using_catalog, warn
 from racer.files.errors import InputError, legible

@@ -12,13 +12,13 @@ import click
 from racer import api
 from racer.api import POSITIONS
 from racer.catalog.catalog import defaults
-from racer.catalog.manifest import MANIFEST
+from racer.catalog.plugins.manifest import MANIFEST
 from racer.cli.common import FILE, command_line, json_option, print_json, using_catalog
 from racer.files.errors import InputError, printable, quote
 from racer.files.folders import home_folder
 from racer.files.text import check_writable, saving
 from racer.track.level_writer import DEVICE_NAMES
-from racer.vehicle.slots import SLOTS
+from racer.vehicle.parts.slots import SLOTS
 
 TEMPLATES = Path(__file__).with_name("templates")
 _USUAL_POSITIONS = {slot: position for position, slot in reversed(POSITIONS.items())}

@@ -6,14 +6,14 @@ from pathlib import Path
 import click
 
 from racer.api import POSITIONS, Signals
-from racer.catalog.assembly import check_fits, ready_part
 from racer.catalog.catalog import Catalog
 from racer.catalog.probe import SIGNAL_NAMES, make_signals, outputs, settle, signal_named
-from racer.catalog.setup import position_named, split_flag, typed_value
+from racer.catalog.resolve_car import check_fits, ready_part
+from racer.catalog.setup_file import position_named, split_flag, typed_value
 from racer.cli.common import FILE, json_option, plugins_option, print_json, print_table, shown, using_catalog
+from racer.files.csv_table import parse_typed_number, read_sheet
 from racer.files.errors import InputError
-from racer.files.sheets import parse_typed_number, read_sheet
-from racer.vehicle.build import ReadyPart
+from racer.vehicle.car_spec import ConfiguredPart
 
 MAX_ROWS = 20_000
 
@@ -69,7 +69,7 @@ def command(
 
 def probed_part(
     catalog: Catalog, part: str, preset: str | None, sets: Sequence[str], position: str | None
-) -> tuple[ReadyPart, str | None]:
+) -> tuple[ConfiguredPart, str | None]:
     """A part as the flags have it, and the position that they name."""
     spec = catalog.part(part)
     if position is not None:

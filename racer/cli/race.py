@@ -11,20 +11,20 @@ import click
 from racer.catalog.catalog import defaults
 from racer.cli.car_flags import car_options, chosen_car
 from racer.cli.common import FILE, json_option, plugins_option, print_json, say_written, using_catalog, warn
-from racer.cli.showing import check_showing, has_display, showing, showing_options
+from racer.cli.display_flags import check_showing, has_display, showing, showing_options
 from racer.cli.standings import print_standings, report
 from racer.files.errors import InputError
 from racer.race.ai.skills import SKILLS
 from racer.race.assists import presets
-from racer.race.plan import MAX_OPPONENTS, RacePlan
 from racer.race.race import Race
 from racer.race.results import results
 from racer.race.rules import FREE_DRIVE, Rules
-from racer.race.sinks import open_sinks
-from racer.race.telemetry import csv_telemetry
-from racer.replay.live import Live
+from racer.replay.live import LiveSource
 from racer.replay.recorder import Recorder
 from racer.replay.replay_file import recording_to
+from racer.session.config import MAX_OPPONENTS, RaceConfig
+from racer.session.telemetry_csv import csv_telemetry
+from racer.session.telemetry_sinks import open_sinks
 from racer.track.level_file import MAX_LAPS
 from racer.vehicle.vehicle import DT
 
@@ -103,7 +103,7 @@ def command(
         track = catalog.level(level or defaults().level)
         free = free or track.route is None
         kind = "split" if second_car else "free" if free else "trial" if trial else "race"
-        plan = RacePlan(
+        plan = RaceConfig(
             catalog,
             track,
             car,
@@ -144,7 +144,7 @@ def command(
                 click.echo("racer: warning: with no window, overlays need --screenshot.", err=True)
             race, seconds = _run_bare(plan, watch, on_recording)
         else:
-            from racer.game.loop import show_race
+            from racer.game.launch import show_race
 
             how = showing(pixels, headless, screenshot, overlays, options)
             run = show_race(plan, kind, watch, how, autopilot, assists, on_recording)
@@ -163,7 +163,7 @@ def open_game() -> None:
     """Open the game, or show a short race in words if there is no display."""
     context = click.get_current_context()
     if has_display():
-        from racer.game.loop import play
+        from racer.game.launch import play
 
         with using_catalog(()) as catalog:
             play(catalog)
@@ -173,10 +173,10 @@ def open_game() -> None:
 
 
 def _run_bare(
-    plan: RacePlan, watch: Callable[[Race], bool], on_recording: Callable[[Recorder], None] | None
+    plan: RaceConfig, watch: Callable[[Race], bool], on_recording: Callable[[Recorder], None] | None
 ) -> tuple[Race, float]:
     race = plan.start()
-    live = Live(race)
+    live = LiveSource(race)
     if on_recording:
         on_recording(recorder := Recorder(live))
     began = perf_counter()

@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from racer.cli.common import FILE, json_option, plugins_option, print_json, say_written, using_catalog
-from racer.cli.showing import check_showing, has_display, showing, showing_options
+from racer.cli.display_flags import check_showing, has_display, showing, showing_options
 from racer.cli.standings import print_standings
 from racer.files.errors import InputError
-from racer.race.telemetry import csv_telemetry
 from racer.replay.replay_file import read_replay
+from racer.session.telemetry_csv import csv_telemetry
 
 
 @click.command("replay")
@@ -49,7 +49,7 @@ def command(
             for index in range(len(replay.poses)):
                 table.write(replay.tapes[max(replay.tapes)].frame(index))
     if screenshot or not headless:
-        from racer.game.loop import show_replay
+        from racer.game.launch import show_replay
 
         with using_catalog(plugins) as catalog:
             show_replay(catalog, replay, at, showing(pixels, headless, screenshot, overlays, options))

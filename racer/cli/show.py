@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from racer.api import ParamSpec, PartSpec
-from racer.catalog.values import plain
+from racer.catalog.param_values import plain
 from racer.cli.common import json_option, plugins_option, print_json, print_table, shown, using_catalog
 from racer.files.errors import printable
 

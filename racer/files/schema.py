@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar, get_args
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from racer.files.errors import InputError, printable, quote, unknown
-from racer.files.key_lines import KeyPath
+from racer.files.toml_lines import KeyPath
 
 Model = TypeVar("Model", bound="Schema")
 

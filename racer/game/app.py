@@ -13,14 +13,14 @@ from racer.career.records import Records
 from racer.catalog.catalog import Catalog
 from racer.files.errors import InputError, printable
 from racer.files.folders import home_folder
-from racer.files.store import Store
-from racer.game.display import Display
-from racer.game.input.touches import Touch, Touches
+from racer.files.user_store import Store
+from racer.game.catalog_cache import CatalogCache
+from racer.game.gfx.display import Display
+from racer.game.input.presses import InputState, Press
+from racer.game.render.tile_cache import TileCache
 from racer.game.settings import Settings
-from racer.game.showroom import Showroom
-from racer.game.sound.speaker import Speaker
-from racer.game.tiles import Tiles
-from racer.game.toasts import Toasts
+from racer.game.sound.output import AudioOutput
+from racer.game.ui.toasts import Toasts
 from racer.race.race import Race
 from racer.replay.recorder import Recorder
 
@@ -47,7 +47,7 @@ class Screen:
     def ask_to_leave(self, then: Callable[[], object]) -> None:
         """Call `then` once its work is saved or given up, or never."""
 
-    def touch(self, touch: Touch) -> None:
+    def touch(self, touch: Press) -> None:
         """Take a press of a key or a pad."""
 
     def handle(self, event: pygame.event.Event) -> None:
@@ -79,13 +79,13 @@ class App:
 
     def __init__(self, display: Display, catalog: Catalog) -> None:
         self.display, self.catalog = display, catalog
-        self.toasts, self.touches, self.speaker = Toasts(display), Touches(), Speaker()
-        self.showroom = Showroom(catalog)
+        self.toasts, self.touches, self.speaker = Toasts(display), InputState(), AudioOutput()
+        self.showroom = CatalogCache(catalog)
         self.screens: list[Screen] = []
         self.done = False
         self.random = Random()
         """Seeds the races that are started from the menus."""
-        self.tiles: Tiles | None = None
+        self.tiles: TileCache | None = None
         """The last ground that was baked, which the next race may be able to use."""
         self.stagings = 0
         """How many races have been put on show."""
@@ -183,7 +183,7 @@ class App:
         for touch in touches:
             self._touch(touch)
 
-    def _touch(self, touch: Touch) -> None:
+    def _touch(self, touch: Press) -> None:
         if self.done:
             return
         action, _ = self.settings.bindings.find(touch.control, touch.pad is not None)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from racer.files.faults import Fault
-from racer.lab.bench import Trial
-from racer.lab.manoeuvre import Figures, Metric
-from racer.lab.spread import Spread
+from racer.lab.experiment import Experiment
+from racer.lab.manoeuvres.base import Figures, Metric
+from racer.lab.stats import SampleStats
 from racer.lab.trace import Trace
 from racer.lab.workers import Workers
 
@@ -35,9 +35,9 @@ class Comparison:
     metrics: Sequence[Metric]
     columns: Sequence[Column]
 
-    def change(self, column: Column, metric: Metric) -> Spread | None:
+    def change(self, column: Column, metric: Metric) -> SampleStats | None:
         """From the first column."""
-        return Spread.between(self.columns[0].values(metric), column.values(metric))
+        return SampleStats.between(self.columns[0].values(metric), column.values(metric))
 
 
 def seeds_from(first: int, count: int) -> list[int]:
@@ -45,7 +45,7 @@ def seeds_from(first: int, count: int) -> list[int]:
     return [first] if count == 1 else list(range(first + 1, first + 1 + count))
 
 
-def compare(trials: Sequence[Trial], seeds: Sequence[int], workers: Workers) -> Comparison:
+def compare(trials: Sequence[Experiment], seeds: Sequence[int], workers: Workers) -> Comparison:
     """Run each trial on the same seeds."""
     jobs = [replace(trial.seeded(seed), traced=seed == seeds[0]) for trial in trials for seed in seeds]
     outcomes, columns = workers.run(jobs), []

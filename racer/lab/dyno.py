@@ -7,8 +7,8 @@ import numpy as np
 
 from racer.catalog.probe import make_signals, refuse
 from racer.files.errors import InputError
-from racer.lab.subject import Subject
-from racer.vehicle.fitting import Fitting
+from racer.lab.car_under_test import CarUnderTest
+from racer.vehicle.parts.host import PartHost
 from racer.vehicle.powertrain import RPM
 from racer.vehicle.vehicle import DT, TICK_HZ
 
@@ -18,7 +18,7 @@ SETTLE_S = 4.0
 
 
 @dataclass(frozen=True)
-class Pull:
+class DynoRun:
     """Torque at each of some revs, at one pedal position. It is before the idle governor and the limiter."""
 
     label: str
@@ -32,7 +32,7 @@ class Pull:
         return [nm * rpm / RPM / 1000 for nm, rpm in zip(self.torque_nm, self.rpm, strict=True)]
 
 
-def pulls(subject: Subject, surface: str, pedals: Sequence[float]) -> list[Pull]:
+def pulls(subject: CarUnderTest, surface: str, pedals: Sequence[float]) -> list[DynoRun]:
     """One for each pedal position, from idle to the rev limit."""
     build = subject.build(surface)
     if "engine" not in build.parts:
@@ -40,11 +40,11 @@ def pulls(subject: Subject, surface: str, pedals: Sequence[float]) -> list[Pull]
     revs: list[float] = np.linspace(build.body.idle_rpm, build.body.max_rpm, POINTS).round().tolist()
 
     def torque(pedal: float, rpm: float) -> float:
-        throttle, engine = (Fitting(p, build.parts[p], build.facts, refuse) for p in ("throttle", "engine"))
+        throttle, engine = (PartHost(p, build.parts[p], build.facts, refuse) for p in ("throttle", "engine"))
         signals = make_signals({"throttle": pedal, "rpm": rpm, "max_rpm": build.body.max_rpm, "gear": 3})
         for _ in range(round(SETTLE_S * TICK_HZ)):
             signals.demand = throttle.run(signals, DT).demand
             made = engine.run(signals, DT)
         return float(made.closed_torque_nm + signals.demand * (made.full_torque_nm - made.closed_torque_nm))
 
-    return [Pull(subject.label, pedal, revs, [torque(pedal, rpm) for rpm in revs]) for pedal in pedals]
+    return [DynoRun(subject.label, pedal, revs, [torque(pedal, rpm) for rpm in revs]) for pedal in pedals]

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from racer.files.csv_table import read_sheet
 from racer.files.errors import InputError, printable
-from racer.files.sheets import read_sheet
-from racer.lab import laps
 from racer.lab.comparison import Column, Comparison
+from racer.lab.manoeuvres.lap import METRICS, lap_figures
 from racer.lab.trace import PLOTTED, Trace, lock_channel
 from racer.replay.replay_file import read_replay
 
@@ -91,7 +91,7 @@ def _column(path: Path, found: Sequence[LoggedLap], number: int | None) -> Colum
                 f"there is no lap {number}; it has {len(found) * bool(lap.number)} completed", path
             )
         lap = found[number - 1]
-    figures = laps.lap_figures(lap.trace) | {"lap_time_s": lap.time}
+    figures = lap_figures(lap.trace) | {"lap_time_s": lap.time}
     return Column(printable(path.name + (f", lap {lap.number}" if lap.number else "")), [figures], lap.trace)
 
 
@@ -114,4 +114,4 @@ def compare_logs(paths: Sequence[Path], numbers: Sequence[int]) -> Comparison:
         ):
             problem = f"its lap is {lengths[1]:.0f} m, and that of {paths[0].name} is {lengths[0]:.0f} m"
             raise InputError(f"{problem}, starting {apart:.0f} m away; are they of one level?", path)
-    return Comparison("Logged laps", [m for m in laps.METRICS if m.name in columns[0].runs[0]], columns)
+    return Comparison("Logged laps", [m for m in METRICS if m.name in columns[0].runs[0]], columns)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from racer.catalog.probe import SIGNAL_NAMES, make_signals, outputs, settle, signal_named
+from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError, look_up, match_name, quote
-from racer.files.sheets import parse_typed_number
-from racer.vehicle.build import ReadyPart
+from racer.vehicle.car_spec import ConfiguredPart
 
 PEDAL = "pedal"
 """Not a signal, but both pedals: from full brake at -1 to full throttle at 1."""
@@ -64,7 +64,12 @@ class PartMap:
 
 
 def part_map(
-    ready: ReadyPart, position: str | None, x: Axis, y: Axis, held: Mapping[str, float], output: str | None
+    ready: ConfiguredPart,
+    position: str | None,
+    x: Axis,
+    y: Axis,
+    held: Mapping[str, float],
+    output: str | None,
 ) -> PartMap:
     """Each cell is a fresh part after 1 s. By default the output is its lock, or else its command's first."""
     if x.signals(0).keys() & y.signals(0).keys():

@@ -16,14 +16,14 @@ from matplotlib.lines import Line2D
 from racer.files.errors import printable
 from racer.files.text import saving
 from racer.lab.comparison import Comparison
-from racer.lab.dyno import Pull
-from racer.lab.manoeuvre import Metric
+from racer.lab.dyno import DynoRun
+from racer.lab.manoeuvres.base import Metric
 from racer.lab.part_map import PartMap
 from racer.lab.sweep import Sweep
 from racer.lab.trace import LOCKS, Trace, lock_channel
 
 if TYPE_CHECKING:
-    from racer.lab.search import Search
+    from racer.lab.tuner import Tuner
 
 COLORS = ("#1f6fd6", "#f08a12", "#1a9a62", "#c8324b", "#8a4fd8", "#56606e", "#14a8c0", "#a8860a")
 _DASHES: tuple[Any, ...] = ("-", "--", ":", "-.")
@@ -172,7 +172,7 @@ def _plot_grid(path: Path, sweep: Sweep, metric: Metric) -> None:
         figure.colorbar(image)
 
 
-def plot_search(path: Path, search: "Search") -> None:
+def plot_search(path: Path, search: "Tuner") -> None:
     """Each candidate's figure on the search's own seeds, and the best so far."""
     scores = np.array([candidate.score for candidate in search.tried])
     with _figure(path, search.trial.title, (10, 5)) as figure:
@@ -190,7 +190,7 @@ def plot_search(path: Path, search: "Search") -> None:
             chart.set_ylim(*sorted(search.sign * (known.min() + span * np.array([-0.05, 1.1]))))
 
 
-def plot_dyno(path: Path, title: str, pulls: Sequence[Pull]) -> None:
+def plot_dyno(path: Path, title: str, pulls: Sequence[DynoRun]) -> None:
     """Torque and power against revs: a colour for each map, and a dash for each pedal."""
     labels, pedals = (
         list(dict.fromkeys(pull.label for pull in pulls)),

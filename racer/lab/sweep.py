@@ -8,10 +8,10 @@ from typing import Any
 
 from racer.files.errors import InputError
 from racer.files.faults import Fault
-from racer.lab.bench import Trial
-from racer.lab.knobs import Knob, turned
-from racer.lab.manoeuvre import Figures, Metric
-from racer.lab.spread import Spread
+from racer.lab.experiment import Experiment
+from racer.lab.manoeuvres.base import Figures, Metric
+from racer.lab.stats import SampleStats
+from racer.lab.tunables import Tunable, turned
 from racer.lab.workers import Workers
 
 MOST_RUNS = 20_000
@@ -20,7 +20,7 @@ MOST_RUNS = 20_000
 class Sweep:
     """What has been run stays in it, even if `run` is interrupted."""
 
-    def __init__(self, trial: Trial, knobs: Sequence[Knob], steps: int, seeds: Sequence[int]) -> None:
+    def __init__(self, trial: Experiment, knobs: Sequence[Tunable], steps: int, seeds: Sequence[int]) -> None:
         self.trial, self.knobs, self.seeds = trial, knobs, seeds
         self.axes = [knob.steps(steps) for knob in knobs]
         if (runs := prod(map(len, self.axes)) * len(seeds)) > MOST_RUNS:
@@ -33,7 +33,7 @@ class Sweep:
             for value in values:
                 self._trial_at((*self.points[0][:axis], value, *self.points[0][axis + 1 :])).build()
 
-    def _trial_at(self, point: Sequence[Any]) -> Trial:
+    def _trial_at(self, point: Sequence[Any]) -> Experiment:
         values = {knob.name: value for knob, value in zip(self.knobs, point, strict=True)}
         return self.trial.with_setup(turned(self._build, self.knobs, values))
 
@@ -49,10 +49,10 @@ class Sweep:
         """The points that have been run on every seed."""
         return sorted(point for point, runs in self._runs.items() if len(runs) == len(self.seeds))
 
-    def spread(self, point: int, metric: Metric) -> Spread | None:
+    def spread(self, point: int, metric: Metric) -> SampleStats | None:
         """A metric at a point, if that is done."""
         runs = self._runs.get(point, {})
-        return Spread.of([runs.get(seed, {}).get(metric.name) for seed in range(len(self.seeds))])
+        return SampleStats.of([runs.get(seed, {}).get(metric.name) for seed in range(len(self.seeds))])
 
     def best(self, metric: Metric) -> int | None:
         """The point that does best, if the metric has a better and a worse."""

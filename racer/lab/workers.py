@@ -11,7 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 
 from racer.files.errors import InputError
-from racer.lab.bench import Outcome, Trial
+from racer.lab.experiment import Experiment, Outcome
 
 
 def cores() -> int:
@@ -65,21 +65,21 @@ class Workers:
                 process.terminate()
             pool.shutdown(cancel_futures=True)
 
-    def as_done(self, trials: Sequence[Trial]) -> Iterator[tuple[int, Outcome]]:
+    def as_done(self, trials: Sequence[Experiment]) -> Iterator[tuple[int, Outcome]]:
         """Each trial's place in `trials`, and its outcome, as soon as there is one."""
         for done in self._in_turn(trials) if self.jobs == 1 else self._at_once(trials):
             self._on_done()
             yield done
 
-    def run(self, trials: Sequence[Trial]) -> list[Outcome]:
+    def run(self, trials: Sequence[Experiment]) -> list[Outcome]:
         """Every outcome, in order."""
         return [outcome for _, outcome in sorted(self.as_done(trials), key=lambda done: done[0])]
 
     @staticmethod
-    def _in_turn(trials: Sequence[Trial]) -> Iterator[tuple[int, Outcome]]:
+    def _in_turn(trials: Sequence[Experiment]) -> Iterator[tuple[int, Outcome]]:
         return ((index, trial.outcome()) for index, trial in enumerate(trials))
 
-    def _at_once(self, trials: Sequence[Trial]) -> Iterator[tuple[int, Outcome]]:
+    def _at_once(self, trials: Sequence[Experiment]) -> Iterator[tuple[int, Outcome]]:
         # Spawned, not forked, as on Windows and macOS. Windows allows 61.
         context = multiprocessing.get_context("spawn")
         self._pool = pool = self._pool or ProcessPoolExecutor(min(self.jobs, 61), context, _settle_in)

@@ -6,8 +6,8 @@ from math import radians
 from pathlib import Path
 
 from racer.api import Controls, clamp
-from racer.files.document import Document
 from racer.files.schema import Schema
+from racer.files.toml_document import TomlDocument
 from racer.vehicle.vehicle import DT, Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 
@@ -22,7 +22,7 @@ EASING_BAND = 0.25
 LEAST_PEDAL = 0.2
 
 
-class Preset(Schema):
+class AssistPreset(Schema):
     """One set of assists. assists.toml explains the figures."""
 
     counter_steer: float
@@ -32,14 +32,14 @@ class Preset(Schema):
     automatic: bool
 
 
-class _File(Schema):
-    presets: dict[str, Preset]
+class _AssistsFile(Schema):
+    presets: dict[str, AssistPreset]
 
 
 @cache
-def presets() -> dict[str, Preset]:
+def presets() -> dict[str, AssistPreset]:
     """Each preset by name, the most helpful first."""
-    return Document.read(Path(__file__).with_suffix(".toml")).parse(_File).presets
+    return TomlDocument.read(Path(__file__).with_suffix(".toml")).parse(_AssistsFile).presets
 
 
 class Assists:

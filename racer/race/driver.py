@@ -6,23 +6,23 @@ from typing import TYPE_CHECKING, Protocol
 from racer.api import Controls
 
 if TYPE_CHECKING:
+    from racer.race.competitor import Competitor
     from racer.race.race import Race
-    from racer.race.racer import Racer
 
 
 class Driver(Protocol):
     """Anything that can work a car's controls."""
 
-    def drive(self, racer: "Racer", race: "Race") -> Controls:
+    def drive(self, racer: "Competitor", race: "Race") -> Controls:
         """The controls for this tick."""
 
 
 class Script:
     """A driver whose controls are a function of the race's time and the car."""
 
-    def __init__(self, controls: Callable[[float, "Racer"], Controls]) -> None:
+    def __init__(self, controls: Callable[[float, "Competitor"], Controls]) -> None:
         self._controls = controls
 
-    def drive(self, racer: "Racer", race: "Race") -> Controls:
+    def drive(self, racer: "Competitor", race: "Race") -> Controls:
         """Call the function."""
         return self._controls(race.time, racer)

@@ -8,14 +8,14 @@ from math import cos, hypot, sin
 
 from racer.api import Frame, RaceEvent
 from racer.files.faults import Fault
-from racer.race.progress import FREE_CUT_M, Progress
-from racer.race.racer import Entry, Racer
+from racer.race.competitor import Competitor, Entry
+from racer.race.physics_world import Hit, PhysicsWorld, apart
 from racer.race.rescue import set_down
+from racer.race.route_progress import FREE_CUT_M, RouteProgress
 from racer.race.rules import JOKER_PENALTY_S, MARSHAL_TICKS, Rules
-from racer.race.world import Hit, World, apart
 from racer.track.level import Level
 from racer.track.route import Branch
-from racer.vehicle.build import Build
+from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.factory import make_vehicle
 from racer.vehicle.vehicle import DT, TICK_HZ
 
@@ -39,7 +39,7 @@ class Race:
         if route is None or (rules.laps is not None and not route.closed):
             rules = replace(rules, laps=1 if route else None)
         self.level, self.rules, self.seed = level, rules, seed
-        self.world = World(level)
+        self.world = PhysicsWorld(level)
         self.faults: list[Fault] = []
         self.open_faults: list[Fault] = []
         """Those since the last reload."""
@@ -52,14 +52,14 @@ class Race:
         self.racers = [self._enter(index, entry, len(entries)) for index, entry in enumerate(entries)]
         self.standings = list(self.racers)
 
-    def _enter(self, index: int, entry: Entry, cars: int) -> Racer:
+    def _enter(self, index: int, entry: Entry, cars: int) -> Competitor:
         level = self.level
         vehicle = make_vehicle(entry.build, level.ground, self.report)
         self.world.add(vehicle)
         vehicle.place(*level.grid_pose(index, cars))
         along = level.grid_place(index, cars)[0]
-        progress = Progress(level.route, along, vehicle.x, vehicle.y) if level.route else None
-        return Racer(index, entry, entry.driver, vehicle, progress, position=index + 1)
+        progress = RouteProgress(level.route, along, vehicle.x, vehicle.y) if level.route else None
+        return Competitor(index, entry, entry.driver, vehicle, progress, position=index + 1)
 
     def report(self, fault: Fault) -> None:
         """Note a plugin's fault, once however many cars it strikes."""
@@ -67,7 +67,7 @@ class Race:
             if fault not in faults:
                 faults.append(fault)
 
-    def refit(self, racer: Racer, build: Build) -> list[str]:
+    def refit(self, racer: Competitor, build: CarSpec) -> list[str]:
         """Change a car as it runs. Returns what must wait for a restart."""
         waiting = racer.vehicle.refit(build)
         self.world.reshape(racer.index, racer.vehicle)
@@ -94,7 +94,7 @@ class Race:
         if self.ticks % MARSHAL_TICKS == 0:
             self._marshal()
 
-    def _announce(self, kind: str, racer: Racer | None = None, value: float = 0.0) -> None:
+    def _announce(self, kind: str, racer: Competitor | None = None, value: float = 0.0) -> None:
         car, player = (racer.index, racer.entry.player) if racer else (None, False)
         event = RaceEvent(kind=kind, time=self.time, car=car, player=player, value=value)
         for listener in self.listeners:
@@ -127,11 +127,11 @@ class Race:
             self.over = True
             self._announce("end")
 
-    def _is_clear(self, racer: Racer) -> bool:
+    def _is_clear(self, racer: Competitor) -> bool:
         others = (other for other in self.racers if other is not racer)
         return all(apart(racer.vehicle, other.vehicle) > GHOST_CLEARANCE_M for other in others)
 
-    def _judge(self, racer: Racer, progress: Progress) -> None:
+    def _judge(self, racer: Competitor, progress: RouteProgress) -> None:
         vehicle, before, period = racer.vehicle, progress.distance, MARSHAL_TICKS * DT
         progress.update(vehicle.x, vehicle.y)
         if racer.finish_time is not None or self.over:
@@ -149,7 +149,7 @@ class Race:
         if progress.distance >= line and gained > 0 and (route.closed or not racer.laps):
             self._complete_lap(racer, self.time - period * min(1.0, (progress.distance - line) / gained))
 
-    def _restart_lost_lap(self, racer: Racer, progress: Progress, gained: float) -> None:
+    def _restart_lost_lap(self, racer: Competitor, progress: RouteProgress, gained: float) -> None:
         """In free driving, a car that has wandered off is timed afresh when it next crosses the line."""
         vehicle, road, line = racer.vehicle, progress.route.road, len(racer.laps) * progress.route.length
         if progress.cut or progress.distance < line - road.length / 2:
@@ -163,7 +163,7 @@ class Race:
         elif progress.distance - gained < line <= progress.distance:
             racer.lap_started = self.time - MARSHAL_TICKS * DT * (progress.distance - line) / gained
 
-    def _complete_lap(self, racer: Racer, time: float) -> None:
+    def _complete_lap(self, racer: Competitor, time: float) -> None:
         racer.laps.append(time - racer.lap_started)
         racer.lap_started = time
         self._announce("lap", racer, racer.laps[-1])
@@ -176,14 +176,14 @@ class Race:
             self.world.set_ghost(racer.index, True)
             self._announce("finish", racer, time)
 
-    def jokers_due(self, racer: Racer) -> list[Branch]:
+    def jokers_due(self, racer: Competitor) -> list[Branch]:
         """The compulsory branches that a car has yet to take."""
         progress = racer.progress
         if progress is None or not self.rules.jokers:
             return []
         return [b for b in progress.route.branches if b.compulsory and b.name not in progress.branches_taken]
 
-    def rescue(self, racer: Racer) -> None:
+    def rescue(self, racer: Competitor) -> None:
         """Set a car on the road at rest, a little behind the last place that it earned."""
         if self.time < 0:
             return
@@ -198,7 +198,7 @@ class Race:
         self.world.set_ghost(racer.index, True)
         self._announce("rescue", racer)
 
-    def frame(self, racer: Racer) -> Frame:
+    def frame(self, racer: Competitor) -> Frame:
         """A car's channels, with those of its race."""
         done = racer.finish_time is not None
         return racer.vehicle.frame(

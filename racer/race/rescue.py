@@ -3,8 +3,8 @@
 from itertools import pairwise
 from math import cos, sin
 
-from racer.race.progress import Progress
-from racer.race.world import World
+from racer.race.physics_world import PhysicsWorld
+from racer.race.route_progress import RouteProgress
 from racer.track.road import Road
 from racer.vehicle.vehicle import Vehicle
 
@@ -22,7 +22,7 @@ KINK = 0.07
 """A greater change of slope under the car is the foot or the lip of a ramp."""
 
 
-def set_down(vehicle: Vehicle, progress: Progress, world: World) -> None:
+def set_down(vehicle: Vehicle, progress: RouteProgress, world: PhysicsWorld) -> None:
     """Put a car at rest at the nearest good place behind it, or failing that the least bad."""
     best: tuple[int, float, float] | None = None
     for step in range(round(SEARCH_M / SEARCH_STEP_M)):
@@ -43,7 +43,7 @@ def set_down(vehicle: Vehicle, progress: Progress, world: World) -> None:
     progress.restart(distance, vehicle.x, vehicle.y, branch)
 
 
-def _flaw(vehicle: Vehicle, world: World, road: Road, s: float, offset: float) -> int:
+def _flaw(vehicle: Vehicle, world: PhysicsWorld, road: Road, s: float, offset: float) -> int:
     """0 for a good place; 1 on bad ground; 2 facing something solid; 3 touching it."""
     body, (x, y, heading) = vehicle.build.body, road.pose(s, offset)
     east, north, radius = cos(heading), sin(heading), body.width_m / 2 + ELBOW_ROOM_M

@@ -3,9 +3,9 @@
 from math import hypot
 
 from racer.api import Frame, clamp
+from racer.race.competitor import Competitor
 from racer.race.race import Race
-from racer.race.racer import Racer
-from racer.replay.spectacle import IN_THE_AIR, SAMPLE_TICKS, TELEPORT_M, Entrant, Loose, Pose
+from racer.replay.source import IN_THE_AIR, SAMPLE_TICKS, TELEPORT_M, Entrant, Pose, PropPose
 from racer.vehicle.vehicle import DT
 from racer.vehicle.wheel import Wheel
 from racer.vehicle.wheeled import WheeledVehicle
@@ -13,7 +13,7 @@ from racer.vehicle.wheeled import WheeledVehicle
 _NO_SCRAPE = (0.0, 0.0, 0.0)
 
 
-class Live:
+class LiveSource:
     """Call `after_tick` after each tick, and `look` before each picture."""
 
     def __init__(self, race: Race) -> None:
@@ -22,7 +22,7 @@ class Live:
         self._builds = [racer.vehicle.build for racer in race.racers]
         self._before = self._now = self._places()
         self._frames: dict[int, Frame] = {}
-        self._resting: dict[int, Loose | None] = {}
+        self._resting: dict[int, PropPose | None] = {}
         self._looked_at = self._loose_read = -1
         self.look(1.0)
 
@@ -65,7 +65,7 @@ class Live:
                     Entrant.of(racer, self.race.racers[-1]),
                 )
 
-    def loose(self) -> list[Loose]:
+    def loose(self) -> list[PropPose]:
         """See `Spectacle.loose`."""
         # One that slept when it was last read, and sleeps now, could have moved only over a long gap.
         recent, self._loose_read = self.race.ticks - self._loose_read <= SAMPLE_TICKS, self.race.ticks
@@ -73,7 +73,7 @@ class Live:
         for index, (kind, body) in enumerate(self.race.world.loose):
             asleep = body.is_sleeping
             place = self._resting.get(index) if asleep and recent else None
-            places.append(place or Loose(kind, *body.position, body.angle))
+            places.append(place or PropPose(kind, *body.position, body.angle))
             self._resting[index] = places[-1] if asleep else None
         return places
 
@@ -84,7 +84,7 @@ class Live:
         return self._frames[car]
 
 
-def _motion(racer: Racer) -> tuple[float, ...]:
+def _motion(racer: Competitor) -> tuple[float, ...]:
     """The fields of a pose from `vx` to `position`."""
     vehicle, controls = racer.vehicle, racer.vehicle.controls
     tilt = vehicle.tilt_over_ground if isinstance(vehicle, WheeledVehicle) else (vehicle.pitch, vehicle.roll)

@@ -4,20 +4,20 @@ from bisect import bisect_right
 
 from racer.api import Frame, RaceEvent, clamp
 from racer.replay.replay import Replay
-from racer.replay.spectacle import SAMPLE_S, Loose
+from racer.replay.source import SAMPLE_S, PropPose
 
 
-class Playback:
+class ReplaySource:
     """Move it to any time with `seek`."""
 
     def __init__(self, replay: Replay) -> None:
         self.replay = replay
         self.level, self.rules, self.entrants = replay.level, replay.rules, replay.entrants
-        self._moves: list[tuple[list[float], list[Loose]]] = [([], []) for _ in replay.loose_kinds]
+        self._moves: list[tuple[list[float], list[PropPose]]] = [([], []) for _ in replay.loose_kinds]
         for sample, prop, x, y, angle in replay.loose_moves.tolist():
             samples, places = self._moves[int(prop)]
             samples.append(sample)
-            places.append(Loose(replay.loose_kinds[int(prop)], x, y, angle))
+            places.append(PropPose(replay.loose_kinds[int(prop)], x, y, angle))
         self.seek(replay.begins)
 
     def seek(self, time: float) -> None:
@@ -31,7 +31,7 @@ class Playback:
         """What has happened between then and now."""
         return [event for event in self.replay.events if time < event.time <= self.time]
 
-    def loose(self) -> list[Loose]:
+    def loose(self) -> list[PropPose]:
         """See `Spectacle.loose`."""
         found, share = [], self.replay.place(self.time) - self.index
         for samples, places in self._moves:
@@ -43,7 +43,7 @@ class Playback:
                     if moving
                     else last[1:]
                 )
-                found.append(Loose(last.kind, x, y, angle))
+                found.append(PropPose(last.kind, x, y, angle))
         return found
 
     def frame(self, car: int) -> Frame | None:

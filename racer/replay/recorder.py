@@ -8,10 +8,10 @@ import numpy as np
 
 from racer.api import RaceEvent
 from racer.race.results import results
-from racer.replay.live import Live
+from racer.replay.channel_log import ChannelLog
+from racer.replay.live import LiveSource
 from racer.replay.replay import INPUTS, Replay
-from racer.replay.spectacle import Loose, Pose
-from racer.replay.tape import Tape
+from racer.replay.source import Pose, PropPose
 
 MOST_BYTES = 64_000_000
 """About 20 minutes of 12 cars, or 40 of one."""
@@ -21,21 +21,21 @@ _read_inputs = attrgetter(*INPUTS)
 class Recorder:
     """Start it before the first tick. Once it is `full`, the rest of the race is left out."""
 
-    def __init__(self, live: Live) -> None:
+    def __init__(self, live: LiveSource) -> None:
         self._live, race = live, live.race
         self._begins = race.time
         self._samples = 0
         self._poses, self._moves = array("f"), array("f")
-        self._tapes = {racer.index: Tape() for racer in race.racers if racer.entry.player}
+        self._tapes = {racer.index: ChannelLog() for racer in race.racers if racer.entry.player}
         self._inputs = {car: array("d") for car in self._tapes}
-        self._loose: list[Loose] = []
+        self._loose: list[PropPose] = []
         self._events: list[RaceEvent] = []
         self.full = False
         race.listeners.append(lambda event: None if self.full else self._events.append(event))
         self._sample(live.sample())
 
     def after_tick(self, poses: list[Pose] | None) -> None:
-        """Take a tick, and its sample if `Live.after_tick` gave one."""
+        """Take a tick, and its sample if `LiveSource.after_tick` gave one."""
         if self.full:
             return
         for car, inputs in self._inputs.items():

@@ -8,8 +8,8 @@ import numpy as np
 from racer.api import Controls, RaceEvent, clamp
 from racer.race.results import Result
 from racer.race.rules import Rules
-from racer.replay.spectacle import SAMPLE_S, SAMPLE_TICKS, Entrant, Pose
-from racer.replay.tape import Tape
+from racer.replay.channel_log import ChannelLog
+from racer.replay.source import SAMPLE_S, SAMPLE_TICKS, Entrant, Pose
 from racer.track.level import Level
 from racer.track.spline import Floats
 
@@ -27,7 +27,7 @@ class Replay:
     entrants: list[Entrant]
     poses: Floats
     """`[sample, car, field of Pose]`."""
-    tapes: dict[int, Tape]
+    tapes: dict[int, ChannelLog]
     """Each player's frame at each sample, by car."""
     inputs: dict[int, Floats]
     """Each player's `[tick, one of INPUTS]`, exact, by car."""
@@ -60,7 +60,7 @@ class Replay:
     def lap(self, car: int, started: float, ended: float) -> "Replay":
         """One player alone, between two times, with the clock at 0 at the first. This is a ghost."""
         first, end = floor(self.place(started)), ceil(self.place(ended)) + 1
-        tape, whole = Tape(), self.tapes[car]
+        tape, whole = ChannelLog(), self.tapes[car]
         for index in range(first, end):
             tape.add(whole.frame(index, time=self.begins + index * SAMPLE_S - started))
         return replace(

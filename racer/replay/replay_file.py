@@ -15,16 +15,16 @@ import tomli_w
 from pydantic import Field
 
 from racer.api import RaceEvent
-from racer.files.document import FORMAT, Document
 from racer.files.errors import InputError, NewerFormatError
 from racer.files.schema import Schema, Text, validate
 from racer.files.text import MAX_FILE_BYTES, check_writable, saving
+from racer.files.toml_document import FORMAT, TomlDocument
 from racer.race.results import Result
 from racer.race.rules import Rules, clock
+from racer.replay.channel_log import ChannelLog, Layout
 from racer.replay.recorder import MOST_BYTES, Recorder
 from racer.replay.replay import INPUTS, Replay
-from racer.replay.spectacle import SAMPLE_S, Entrant, Pose
-from racer.replay.tape import Layout, Tape
+from racer.replay.source import SAMPLE_S, Entrant, Pose
 from racer.track.level import Level
 from racer.track.level_file import LOOSE_PROPS
 from racer.track.spline import Floats
@@ -160,8 +160,8 @@ def _columns(table: Floats, saved: list[str], wanted: list[str]) -> Floats:
     return np.stack([table[..., saved.index(name)] if name in saved else zeros for name in wanted], axis=-1)
 
 
-def _tape(player: _Player, values: Floats, samples: int) -> Tape:
-    tape, start = Tape(), 0
+def _tape(player: _Player, values: Floats, samples: int) -> ChannelLog:
+    tape, start = ChannelLog(), 0
     tape.layouts, tape.words, tape.values = (
         player.layouts,
         player.words,
@@ -184,7 +184,7 @@ def read_replay(path: Path) -> Replay:
     """Load a replay. It runs no code, and reads no other file."""
     with _opened(path) as file:
         header = _header(file, path)
-        level = Level(Document.from_text(_text(file, "level.toml"), Path("level.toml")))
+        level = Level(TomlDocument.from_text(_text(file, "level.toml"), Path("level.toml")))
         level.id, level.name = header.level, header.level_name
         poses = _numbers(file, "poses").reshape(header.samples, len(header.entrants), len(header.pose_fields))
         moves = _numbers(file, "loose").reshape(-1, 5)

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from racer.files.document import Document
 from racer.files.schema import Lowered, Schema
+from racer.files.toml_document import TomlDocument
 from racer.track.surfaces import HexColor, SurfaceName, one_of
 
 STRUCTURES = (
@@ -49,7 +49,7 @@ class Landscape(Schema):
     roadside: list[Structure] = Field([])
 
 
-class Look(Schema):
+class LandscapeOverrides(Schema):
     """What one level changes in its landscape. None of it changes how the level drives."""
 
     ground_colors: Annotated[list[HexColor], Field(min_length=2, max_length=2)] | None = None
@@ -71,14 +71,14 @@ class Look(Schema):
         return landscape.model_copy(update=self.model_dump(exclude_none=True))
 
 
-class _File(Schema):
+class _LandscapesFile(Schema):
     landscapes: dict[str, Landscape]
 
 
 @cache
 def landscapes() -> dict[str, Landscape]:
     """Every landscape by id."""
-    return Document.read(Path(__file__).with_suffix(".toml")).parse(_File).landscapes
+    return TomlDocument.read(Path(__file__).with_suffix(".toml")).parse(_LandscapesFile).landscapes
 
 
 LandscapeName = Annotated[str, AfterValidator(lambda name: one_of("landscape", name, list(landscapes())))]

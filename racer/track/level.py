@@ -9,22 +9,22 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from racer.files.document import Document
 from racer.files.errors import legible
+from racer.files.toml_document import TomlDocument
 from racer.track.barriers import Barrier, corridor, fence
-from racer.track.country import Country
-from racer.track.crowding import check_crowding
-from racer.track.ground import Ground
 from racer.track.landscapes import landscapes
 from racer.track.level_file import LevelFile
-from racer.track.places import Places
-from racer.track.placing import placed
-from racer.track.relief import Land, Mound
+from racer.track.level_limits import check_crowding
+from racer.track.level_placement import placed
+from racer.track.point_index import PointIndex
 from racer.track.road import Road
 from racer.track.route import Route
 from racer.track.spline import Floats, Ints
 from racer.track.surfaces import Surface, surfaces
-from racer.track.survey import Surveyor, patch_shape
+from racer.track.terrain.chunk_baker import ChunkBaker, patch_shape
+from racer.track.terrain.decor_areas import DecorAreas
+from racer.track.terrain.ground import Ground
+from racer.track.terrain.heights import BaseHeight, HeightShape
 
 OPEN_ARENA_M = 500.0
 """The side of the square that is fenced on a level with no route and no arena."""
@@ -36,7 +36,7 @@ GRID_SIDE_M = 2.3
 class Level:
     """A level's file and what is built from it. The costly parts are built when first used."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: TomlDocument) -> None:
         self.written = file = document.parse(LevelFile)
         """The file as it was written."""
         self.id = legible(document.path.stem) if document.path else "level"
@@ -52,9 +52,9 @@ class Level:
     @classmethod
     def read(cls, path: Path) -> "Level":
         """Load a level's file."""
-        return cls(Document.read(path))
+        return cls(TomlDocument.read(path))
 
-    def _check(self, document: Document) -> None:
+    def _check(self, document: TomlDocument) -> None:
         length = self.route.length if self.route else None
         for index, patch in enumerate(self.file.heights):
             if patch.at_m is not None and (length is None or patch.at_m > length):
@@ -83,28 +83,30 @@ class Level:
         return fence(self.arena, usual) + own
 
     @cached_property
-    def mounds(self) -> list[Mound]:
+    def mounds(self) -> list[HeightShape]:
         """The height patches, placed."""
-        return [Mound.place(patch, self.route.road if self.route else None) for patch in self.file.heights]
+        return [
+            HeightShape.place(patch, self.route.road if self.route else None) for patch in self.file.heights
+        ]
 
     @cached_property
     def ground(self) -> Ground:
         """The height and surface everywhere."""
         file, route = self.file, self.route
         natural = self.landscape.relief_m if route and not file.arena else 0.0
-        land = Land(route.road if route else None, natural if file.relief_m is None else file.relief_m)
-        surveyor = Surveyor(route.roads if route else [], land, self.mounds, file.patches)
+        land = BaseHeight(route.road if route else None, natural if file.relief_m is None else file.relief_m)
+        surveyor = ChunkBaker(route.roads if route else [], land, self.mounds, file.patches)
         return Ground(surveyor, surfaces()[file.ground or self.landscape.ground])
 
     @cached_property
-    def country(self) -> Country:
+    def country(self) -> DecorAreas:
         """The water, fields and cliffs around the road."""
-        return Country(self.file, self.landscape, self.arena, self.route.road if self.route else None)
+        return DecorAreas(self.file, self.landscape, self.arena, self.route.road if self.route else None)
 
     def surfaces_at(self, road: Road, x: Floats, y: Floats) -> Ints:
         """The surface's index at one place for each sample of `road`, without baking any ground."""
         found: Ints = road.surface.copy()
-        places = Places(x, y)
+        places = PointIndex(x, y)
         for surface, shape in self.ground.surveyor.patches:
             near = places.within(*shape.bounds)
             found[near[shapely.contains_xy(shape, x[near], y[near])]] = surface.index

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from racer.files.schema import Lowered, Name, Schema, Text, Whole
-from racer.track.landscapes import STRUCTURES, BarrierKind, LandscapeName, Look
+from racer.track.landscapes import STRUCTURES, BarrierKind, LandscapeName, LandscapeOverrides
 from racer.track.surfaces import HexColor, SurfaceName, one_of
 
 MAX_COORDINATE_M = 200_000.0
@@ -194,7 +194,7 @@ class LevelFile(Schema):
     name: Text = ""
     description: Text = ""
     landscape: LandscapeName = "forest"
-    look: Look = Field(default_factory=Look)
+    look: LandscapeOverrides = Field(default_factory=LandscapeOverrides)
     ground: SurfaceName | None = None
     relief_m: Annotated[float, Field(ge=0, le=30)] | None = None
     barrier: BarrierKind | None = None

@@ -10,9 +10,9 @@ from typing import Any
 
 import tomli_w
 
-from racer.files.document import FORMAT
 from racer.files.folders import home_folder, shipped_folder, toml_files
 from racer.files.text import saving
+from racer.files.toml_document import FORMAT
 
 LONGEST_STEM = 48
 DEVICE_NAMES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")

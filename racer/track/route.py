@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from racer.files.document import Document
+from racer.files.toml_document import TomlDocument
 from racer.track.level_file import RouteTable
 from racer.track.road import Road, rough_length
 from racer.track.surfaces import surfaces
@@ -43,7 +43,7 @@ class Branch:
 class Route:
     """A circuit or a stage."""
 
-    def __init__(self, table: RouteTable, document: Document) -> None:
+    def __init__(self, table: RouteTable, document: TomlDocument) -> None:
         with document.at("route", "points"):
             self.road = Road(table.points, table.closed, table.surface, table.width_m, STAGE_OVERRUN_M)
         if sum(rough_length(branch.points, False) for branch in table.branches.values()) > MAX_BRANCHES_M:
@@ -56,7 +56,7 @@ class Route:
         self.roads = [self.road, *(branch.road for branch in self.branches)]
         self.main_surface = list(surfaces())[int(np.bincount(self.road.surface).argmax())]
 
-    def _branch(self, name: str, route: RouteTable, document: Document) -> Branch:
+    def _branch(self, name: str, route: RouteTable, document: TomlDocument) -> Branch:
         table, main = route.branches[name], self.road
         key = ("route", "branches", name, "points")
         points, joins = list(table.points), []

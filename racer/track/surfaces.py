@@ -9,9 +9,9 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from racer.api import Color
-from racer.files.document import Document
 from racer.files.errors import InputError, match_name, quote
 from racer.files.schema import Schema
+from racer.files.toml_document import TomlDocument
 
 
 def _check_color(text: str) -> str:
@@ -55,14 +55,14 @@ class _Entry(Schema):
     dust: HexColor
 
 
-class _File(Schema):
+class _SurfacesFile(Schema):
     surfaces: dict[str, _Entry]
 
 
 @cache
 def surfaces() -> dict[str, Surface]:
     """Every surface by id, in `index` order."""
-    entries = Document.read(Path(__file__).with_suffix(".toml")).parse(_File).surfaces
+    entries = TomlDocument.read(Path(__file__).with_suffix(".toml")).parse(_SurfacesFile).surfaces
     return {
         name: Surface(
             name,

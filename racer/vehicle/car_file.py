@@ -9,7 +9,7 @@ from racer.track.surfaces import HexColor, SurfaceName
 from racer.vehicle.tyre import TyreName
 
 
-class Body(Schema):
+class BodySpec(Schema):
     """Everything about a car that is not a part or a tyre."""
 
     mass_kg: float = Field(1350.0, ge=400, le=4000, description="With driver and fuel.")
@@ -43,7 +43,7 @@ class Body(Schema):
         return self.yaw_inertia_kg_m2 or 0.8 * self.mass_kg * (self.length_m**2 + self.width_m**2) / 12
 
 
-class Tyres(Schema):
+class TyreSpec(Schema):
     """The kind of tyre, and the balance between the axles."""
 
     kind: TyreName = Field("rally", description="Which tyres are fitted.")
@@ -53,7 +53,7 @@ class Tyres(Schema):
     rear_stiffness: float = Field(1.0, ge=0.3, le=2.5, description="Scales their force at small slip.")
 
 
-class Look(Schema):
+class CarAppearance(Schema):
     """How it is drawn."""
 
     shape: Annotated[Literal["hatch", "coupe", "dart", "pod"], Lowered] = "hatch"
@@ -82,7 +82,7 @@ class CarFile(Schema):
 
     name: Text = ""
     description: Text = ""
-    body: Body = Field(default_factory=Body)
-    tyres: Tyres = Field(default_factory=Tyres)
-    look: Look = Field(default_factory=Look)
+    body: BodySpec = Field(default_factory=BodySpec)
+    tyres: TyreSpec = Field(default_factory=TyreSpec)
+    look: CarAppearance = Field(default_factory=CarAppearance)
     parts: dict[Name, PartChoice]

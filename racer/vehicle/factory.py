@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from racer.files.faults import Fault
-from racer.track.ground import Ground
-from racer.vehicle.build import Build
+from racer.track.terrain.ground import Ground
+from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.hover import HoverVehicle
 from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 
 
-def make_vehicle(build: Build, ground: Ground, report: Callable[[Fault], None]) -> Vehicle:
+def make_vehicle(build: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> Vehicle:
     """A hover craft if it has a chassis, and otherwise a car."""
     return (HoverVehicle if "chassis" in build.parts else WheeledVehicle)(build, ground, report)

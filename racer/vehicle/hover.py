@@ -5,10 +5,10 @@ from math import atan, copysign, cos, exp, hypot, radians, sin
 
 from racer.api import ChassisCommand, Controls, Force, Handling, Hull, Ray, clamp
 from racer.files.faults import Fault
-from racer.track.ground import Ground
 from racer.track.surfaces import Surface, surfaces
-from racer.vehicle.build import Build
-from racer.vehicle.rays import RayCaster
+from racer.track.terrain.ground import Ground
+from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.hover_rays import RayCaster
 from racer.vehicle.vehicle import GRAVITY, TOP_SPEED, Vehicle
 
 SET_DOWN_M = 0.6
@@ -26,7 +26,7 @@ SLIP_CORRECTION = 3.0
 class HoverVehicle(Vehicle):
     """A hover craft."""
 
-    def __init__(self, build: Build, ground: Ground, report: Callable[[Fault], None]) -> None:
+    def __init__(self, build: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> None:
         super().__init__(build, ground, report, ("chassis",))
         self._caster = RayCaster(ground, self.body)
         self._hull = self.signals.hull = Hull(_cast=self._caster.cast)
@@ -34,7 +34,7 @@ class HoverVehicle(Vehicle):
         self._stabilizer_nm = self._lift_n = 0.0
         self._measure(build)
 
-    def _measure(self, build: Build) -> None:
+    def _measure(self, build: CarSpec) -> None:
         body = build.body
         self._pitch_inertia = body.mass_kg * body.length_m**2 / 12
         self._roll_inertia = body.mass_kg * body.width_m**2 / 8

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from math import tau
 
 from racer.api import DiffCommand, EngineCommand, GearCommand, Signals
-from racer.vehicle.build import Build
+from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.driveline import Driveline
-from racer.vehicle.fitting import Fitting
+from racer.vehicle.parts.host import PartHost
 
 RPM = 60.0 / tau
 """rpm in one rad/s."""
@@ -23,7 +23,7 @@ IDLE_BAND = 0.25
 class Powertrain:
     """The engine, gearbox, differentials and brakes of one car."""
 
-    def __init__(self, driveline: Driveline, fittings: Mapping[str, Fitting]) -> None:
+    def __init__(self, driveline: Driveline, fittings: Mapping[str, PartHost]) -> None:
         self._driveline = driveline
         self._engine, self._throttle, self._gearbox = (fittings[p] for p in ("engine", "throttle", "gearbox"))
         self._center, self._front, self._rear = (fittings[p] for p in ("center", "front", "rear"))
@@ -35,7 +35,7 @@ class Powertrain:
         self.gear = 0
         self.demand = self.engine_nm = self.full_nm = self.closed_nm = self.engagement = 0.0
 
-    def measure(self, build: Build) -> None:
+    def measure(self, build: CarSpec) -> None:
         """Take the figures of a build."""
         body = build.body
         # A file's figures are slow to read, so the tick has its own.

@@ -6,8 +6,8 @@ from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator
 
-from racer.files.document import Document
 from racer.files.schema import Schema
+from racer.files.toml_document import TomlDocument
 from racer.track.surfaces import SurfaceName, one_of, surfaces
 
 FALL_OFF = 0.25
@@ -22,14 +22,14 @@ class Grip(NamedTuple):
     peak_slip: float
 
 
-class _File(Schema):
+class _TyresFile(Schema):
     tyres: dict[str, dict[SurfaceName, list[float]]]
 
 
 @cache
 def tyre_kinds() -> dict[str, dict[str, list[float]]]:
     """Each kind of tyre's peak and sliding friction by surface."""
-    return Document.read(Path(__file__).with_name("tyres.toml")).parse(_File).tyres
+    return TomlDocument.read(Path(__file__).with_name("tyres.toml")).parse(_TyresFile).tyres
 
 
 TyreName = Annotated[str, AfterValidator(lambda name: one_of("tyre", name, list(tyre_kinds())))]

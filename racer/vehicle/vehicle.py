@@ -9,13 +9,13 @@ import pymunk
 
 from racer.api import Controls, Force, Frame, Ray, Signals, clamp
 from racer.files.faults import Fault
-from racer.track.ground import Ground
 from racer.track.surfaces import Surface
-from racer.vehicle.build import Build
-from racer.vehicle.dials import dials, reading, turn_dial
-from racer.vehicle.fitting import Fitting, stand_in
-from racer.vehicle.last_tick import LastTick
-from racer.vehicle.spares import SpareParts
+from racer.track.terrain.ground import Ground
+from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.parts.channel_view import LastTickChannels
+from racer.vehicle.parts.dials import dials, reading, turn_dial
+from racer.vehicle.parts.host import PartHost, stand_in
+from racer.vehicle.parts.what_if import WhatIfParts
 
 TICK_HZ = 120
 DT = 1.0 / TICK_HZ
@@ -47,7 +47,7 @@ class Vehicle(ABC):
     )  # fmt: skip
 
     def __init__(
-        self, build: Build, ground: Ground, report: Callable[[Fault], None], positions: Sequence[str]
+        self, build: CarSpec, ground: Ground, report: Callable[[Fault], None], positions: Sequence[str]
     ) -> None:
         self.build = build
         self.ground = ground
@@ -55,11 +55,11 @@ class Vehicle(ABC):
         self.controls = Controls()
         self._facts = build.facts
         self.fittings = {
-            p: Fitting(p, build.parts.get(p) or stand_in(p), self._facts, report) for p in positions
+            p: PartHost(p, build.parts.get(p) or stand_in(p), self._facts, report) for p in positions
         }
-        self.signals = Signals(channels=(channels := LastTick(self.channels)))
+        self.signals = Signals(channels=(channels := LastTickChannels(self.channels)))
         self._last_tick = channels
-        self._spares = SpareParts(self.fittings, self.signals, self._facts)
+        self._spares = WhatIfParts(self.fittings, self.signals, self._facts)
         self.x = self.y = self.heading = self.vx = self.vy = self.yaw_rate = 0.0
         self.cos, self.sin = 1.0, 0.0
         self.speed = self.side_speed = self.slip_angle = 0.0
@@ -70,10 +70,10 @@ class Vehicle(ABC):
         """How far the middle of the body's shape is ahead of the centre of mass."""
 
     @abstractmethod
-    def _measure(self, build: Build) -> None:
+    def _measure(self, build: CarSpec) -> None:
         """Work out all that follows from the build."""
 
-    def refit(self, build: Build) -> list[str]:
+    def refit(self, build: CarSpec) -> list[str]:
         """Take on `build` without touching the motion. Returns what of it must wait for a restart."""
         if ("chassis" in build.parts) != ("chassis" in self.build.parts):
             return ["the change between wheels and a chassis"]
@@ -83,7 +83,7 @@ class Vehicle(ABC):
         for position, fitting in self.fittings.items():
             fitting.swap(self.build.parts.get(position) or stand_in(position), self._facts)
         self._measure(self.build)
-        self._spares = SpareParts(self.fittings, self.signals, self._facts)
+        self._spares = WhatIfParts(self.fittings, self.signals, self._facts)
         return waiting
 
     def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
@@ -137,7 +137,7 @@ class Vehicle(ABC):
             self._last_tick.refresh()
         if controls.dial:
             turn_dial(self.fittings, controls.dial_index, controls.dial)
-            self._spares = SpareParts(self.fittings, self.signals, self._facts)
+            self._spares = WhatIfParts(self.fittings, self.signals, self._facts)
         if not (
             0.0 <= controls.throttle <= 1.0
             and 0.0 <= controls.brake <= 1.0

@@ -10,9 +10,9 @@ from math import atan2, copysign, cos, hypot, radians, sin, sqrt, tau
 
 from racer.api import POSITIONS, WHEELS, Controls, clamp
 from racer.files.faults import Fault
-from racer.track.ground import Ground
 from racer.track.surfaces import Surface
-from racer.vehicle.build import Build
+from racer.track.terrain.ground import Ground
+from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.driveline import Driveline
 from racer.vehicle.powertrain import RPM, Powertrain
 from racer.vehicle.tyre import grips
@@ -39,7 +39,7 @@ _SOLVES = tuple(range(RE_SOLVES))
 class WheeledVehicle(Vehicle):
     """A car."""
 
-    def __init__(self, build: Build, ground: Ground, report: Callable[[Fault], None]) -> None:
+    def __init__(self, build: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> None:
         super().__init__(build, ground, report, [position for position in POSITIONS if position != "chassis"])
         fl, fr, rl, rr = (Wheel(sensed) for sensed in self.signals.wheels)
         self.wheels = (fl, fr, rl, rr)
@@ -47,7 +47,7 @@ class WheeledVehicle(Vehicle):
         self.powertrain = Powertrain(self.driveline, self.fittings)
         self._measure(build)
 
-    def _measure(self, build: Build) -> None:
+    def _measure(self, build: CarSpec) -> None:
         body, tyres = build.body, build.tyres
         self.powertrain.measure(build)
         to_rear = body.wheelbase_m * body.front_weight

@@ -4,8 +4,8 @@ import pytest
 from racer.career.championship import Championships, Season, cups
 from racer.catalog.catalog import Catalog
 
-from scenes import catalog, write_level
-from window import Game
+from support.builders import catalog, write_level
+from support.game_harness import GameHarness
 
 
 def season(*rounds, levels=3):
@@ -37,7 +37,7 @@ def test_points_add_up_and_a_car_that_did_not_finish_scores_none(rounds, table):
 def game(home):
     write_level(home)
     Championships(pytest.fail).keep("clubman", season(["You", "Comet", "Badger"], levels=2))
-    game = Game(Catalog())
+    game = GameHarness(Catalog())
     game.choose("Championship", "Clubman", "Race round 2")
     return game
 

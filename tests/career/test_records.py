@@ -6,12 +6,12 @@ import pytest
 
 from racer.career.records import Record, Records, layout_of
 from racer.game.screens.replay_list import ReplayList
-from racer.replay.live import Live
+from racer.replay.live import LiveSource
 from racer.replay.recorder import Recorder
 from racer.replay.replay_file import SUFFIX, save_replay
 
-from scenes import level, ring, solo
-from window import Game
+from support.builders import level, ring, solo
+from support.game_harness import GameHarness
 
 
 class Killed(BaseException):
@@ -20,7 +20,7 @@ class Killed(BaseException):
 
 @pytest.fixture(scope="module")
 def lap():
-    return Recorder(Live(solo(level(route=ring())))).replay()
+    return Recorder(LiveSource(solo(level(route=ring())))).replay()
 
 
 def keep(lap, time, with_ghost=True):
@@ -63,4 +63,4 @@ def test_a_slower_lap_changes_nothing_and_one_too_long_to_record_keeps_the_old_g
 def test_a_replay_that_was_being_saved_at_a_kill_is_not_listed(lap, home):
     save_replay(lap, home / "replays" / f"a{SUFFIX}")
     (home / "replays" / f".b.123.draft{SUFFIX}").write_bytes(b"PK")
-    assert [item.label for item in ReplayList(Game().app).menu.items] == [lap.level.name]
+    assert [item.label for item in ReplayList(GameHarness().app).menu.items] == [lap.level.name]

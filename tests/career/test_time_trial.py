@@ -9,14 +9,14 @@ from racer.career.records import Records
 from racer.catalog.catalog import Catalog
 from racer.race.ai.driver import AiDriver
 
-from scenes import cli, ring, run_out, solo, write_car, write_level, write_plugin
-from window import Game
+from support.builders import cli, ring, run_out, solo, write_car, write_level, write_plugin
+from support.game_harness import GameHarness
 
 
 @pytest.fixture
 def game(home):
     write_level(home, length=60)
-    return Game(Catalog())
+    return GameHarness(Catalog())
 
 
 def run(game, late=0.0, car="wrc", meanwhile=lambda: None):
@@ -70,7 +70,7 @@ def test_par_is_what_the_ai_really_drives_and_medals_go_by_it(game):
 
 def test_on_a_circuit_the_best_lap_so_far_becomes_the_ghost(home):
     write_level(home, "ring", route=ring(30), laps=3)
-    game = Game(Catalog())
+    game = GameHarness(Catalog())
     screen = game.start("Time trial", "ring")
     screen.player.driver, trial, apart = AiDriver(), screen.mode.trial, []
     while screen.menu is None:
@@ -112,7 +112,7 @@ def own_car(home, body):
     write_plugin(home / "plugins", body=body)
     car = write_car(home)
     car.write_text(car.read_text().replace('part = "clutch_lsd"\npreset = "mild"', 'part = "mine"'))
-    return Game(Catalog())
+    return GameHarness(Catalog())
 
 
 def test_a_run_with_a_fault_sets_no_record(game, home):

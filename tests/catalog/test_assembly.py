@@ -1,10 +1,10 @@
 import pytest
 
-from racer.catalog.assembly import assemble
-from racer.files.document import Document
+from racer.catalog.resolve_car import assemble
 from racer.files.errors import InputError
+from racer.files.toml_document import TomlDocument
 
-from scenes import build, catalog
+from support.builders import build, catalog
 
 CAR = 'format = 1\n[parts]\nengine = "table_engine"\nthrottle = "linear"\ngearbox = "sequential"\n'
 
@@ -23,8 +23,8 @@ def test_a_setting_keeps_the_preset_and_a_fit_starts_afresh():
 
 
 def test_later_setups_win():
-    first = Document({"body": {"mass_kg": 900, "brake_bias": 0.6}, "parts": {"rear": "spool"}})
-    car = assemble(catalog(), "wrc", "tarmac", [first, Document({"body": {"mass_kg": 1000}})])
+    first = TomlDocument({"body": {"mass_kg": 900, "brake_bias": 0.6}, "parts": {"rear": "spool"}})
+    car = assemble(catalog(), "wrc", "tarmac", [first, TomlDocument({"body": {"mass_kg": 1000}})])
     assert (car.body.mass_kg, car.body.brake_bias, car.body.front_weight) == (1000, 0.6, 0.6)
     assert car.parts["rear"].spec.id == "spool"
 

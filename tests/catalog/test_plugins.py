@@ -2,7 +2,7 @@ import pytest
 
 from racer.catalog.catalog import Catalog
 
-from scenes import cli, cli_json, refused, write_plugin
+from support.builders import cli, cli_json, refused, write_plugin
 
 SHORT = ("race", "--headless", "--opponents=0", "--at=1")
 PARAM = "[parts.mine.params.gain]\ndefault = 2\nmin = 0\nmax = 5\n"

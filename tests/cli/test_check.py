@@ -2,7 +2,7 @@ import pytest
 
 from racer.files.folders import shipped_folder
 
-from scenes import catalog, cli, cli_json, refused, write_plugin
+from support.builders import catalog, cli, cli_json, refused, write_plugin
 
 
 def test_every_shipped_plugin_passes_with_its_cars():
@@ -12,8 +12,8 @@ def test_every_shipped_plugin_passes_with_its_cars():
 
 def test_every_shipped_file_is_known_for_what_it_is_and_starts(monkeypatch):
     """tests/plugins/test_cars.py drives them."""
-    monkeypatch.setattr("racer.race.inspection.TRIAL_S", 0)
-    monkeypatch.setattr("racer.race.inspection.Catalog", lambda plugins: catalog())
+    monkeypatch.setattr("racer.check.content.TRIAL_S", 0)
+    monkeypatch.setattr("racer.check.content.Catalog", lambda plugins: catalog())
     for kind, paths in (("level", catalog().levels), ("car", catalog().cars)):
         assert {cli_json("check", path)["kind"] for path in paths.values()} == {kind}
 

@@ -7,7 +7,7 @@ import pygame
 import pytest
 from pytest import approx
 
-from scenes import cli, cli_json, refused, ring, write_level, write_plugin
+from support.builders import cli, cli_json, refused, ring, write_level, write_plugin
 
 ALONE = ("race", "--headless", "--opponents", 0)
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from scenes import cli_json, disk_full, refused, ring, write_level
+from support.builders import cli_json, disk_full, refused, ring, write_level
 
 SLOTS = ["differential", "throttle", "engine", "gearbox", "chassis", "overlay"]
 

@@ -10,7 +10,7 @@ import zipfile
 
 import pytest
 
-from scenes import cli_json, refused, write_plugin
+from support.builders import cli_json, refused, write_plugin
 
 SHORT = ("--headless", "--opponents=0", "--at=2")
 

@@ -3,13 +3,13 @@ import unicodedata
 import pytest
 from pytest import approx
 
-from racer.catalog.assembly import assemble, ready_part
 from racer.catalog.catalog import Catalog
-from racer.catalog.stamps import stamp_files
-from racer.files.document import Document
+from racer.catalog.file_watch import stamp_files
+from racer.catalog.resolve_car import assemble, ready_part
 from racer.files.errors import InputError
+from racer.files.toml_document import TomlDocument
 
-from scenes import build, catalog, write_car, write_plugin
+from support.builders import build, catalog, write_car, write_plugin
 
 POINTS = [(0, 100), (2000, 250.5), (6000, 400)]
 LUT = "0|100\n2000|250.5\n6000|400\n"
@@ -99,7 +99,7 @@ def test_a_car_a_setup_a_manifest_and_a_flag_can_each_name_the_file(tmp_path):
     for folder in (car.parent, plugin):
         (folder / "power.lut").write_text(LUT)
     engine = 'format = 1\n[parts.engine]\npart = "table_engine"\nparams.torque_nm = "power.lut"\n'
-    setup = Document.from_text(engine, car.with_name("setup.toml"))
+    setup = TomlDocument.from_text(engine, car.with_name("setup.toml"))
     car.write_text(
         engine + '[parts]\nthrottle.part = "linear"\ngearbox.part = "sequential"\nrear.part = "open"'
     )
@@ -118,7 +118,7 @@ def test_a_file_is_found_and_watched_however_its_name_is_spelt(tmp_path):
     lut.write_text(LUT)
     text = 'format = 1\n[parts.engine]\npart = "table_engine"\nparams.torque_nm = "données\\\\l\'été.lut"\n'
     (setup := tmp_path / "setup.toml").write_text(text, encoding="utf-8")
-    engine = assemble(catalog(), "wrc", "", [Document.read(setup)]).parts["engine"]
+    engine = assemble(catalog(), "wrc", "", [TomlDocument.read(setup)]).parts["engine"]
     assert engine.values["torque_nm"].points == POINTS
     before = stamp_files([setup])
     lut.write_text(LUT + "7000|0\n")

@@ -10,15 +10,15 @@ import tomli_w
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from racer.catalog.assembly import ready_part
-from racer.catalog.discovery import FolderPlugin
-from racer.files.document import Document
+from racer.catalog.plugins.discovery import FolderPlugin
+from racer.catalog.resolve_car import ready_part
+from racer.check.content import trial_race
 from racer.files.errors import InputError
+from racer.files.toml_document import TomlDocument
 from racer.game.settings import Settings
-from racer.race.inspection import trial_race
 from racer.track.level import Level
 
-from scenes import catalog, level
+from support.builders import catalog, level
 
 LEVEL = """format = 1
 landscape = "alpine"
@@ -114,8 +114,8 @@ ENGINES = catalog().part("table_engine").source
 KINDS = {
     "level.toml": (LEVEL, lambda path: drive(level=Level.read(path))),
     "car.toml": (catalog().cars["wrc"].read_text(), lambda path: drive(level=TRACK, car=str(path))),
-    "setup.toml": (SETUP, lambda path: drive(level=TRACK, setups=[Document.read(path)])),
-    "settings.toml": (SETTINGS, lambda path: Document.read(path).parse(Settings).bindings),
+    "setup.toml": (SETUP, lambda path: drive(level=TRACK, setups=[TomlDocument.read(path)])),
+    "settings.toml": (SETTINGS, lambda path: TomlDocument.read(path).parse(Settings).bindings),
     "plugin.toml": (ENGINES.read_text(), load_manifest),
     "power.lut": (LUT, load_curve),
     "dyno.csv": (CSV, load_curve),
@@ -153,4 +153,4 @@ def test_a_damaged_file_loads_or_is_refused_by_name(tmp_path, name):
 )
 def test_text_that_would_choke_the_parser_is_refused(tmp_path, line, words):
     with pytest.raises(InputError, match=words):
-        Document.from_text(f"format = 1\n{line}\n", tmp_path / "bad.toml")
+        TomlDocument.from_text(f"format = 1\n{line}\n", tmp_path / "bad.toml")

@@ -6,10 +6,10 @@ import tomli_w
 from hypothesis import given
 from hypothesis import strategies as st
 
-from racer.files.document import Document
 from racer.files.errors import InputError
-from racer.files.key_lines import line_of
 from racer.files.text import saving
+from racer.files.toml_document import TomlDocument
+from racer.files.toml_lines import line_of
 
 TEXT = 'format = 1\nname = "Forêt"\n'
 TRICKY = '''a = "# [not] a comment"  # [b]
@@ -34,7 +34,7 @@ x = 2
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, newline):
     path = tmp_path / os.fsdecode("été.toml".encode())
     path.write_bytes(TEXT.replace("\n", newline).encode(encoding))
-    assert Document.read(path).data == {"name": "Forêt"}
+    assert TomlDocument.read(path).data == {"name": "Forêt"}
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_bad_text_is_refused(tmp_path, text, words):
     path = tmp_path / "bad.toml"
     path.write_text(text, encoding="utf-8")
     with pytest.raises(InputError) as error:
-        Document.read(path)
+        TomlDocument.read(path)
     assert words in str(error.value)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from racer.files.csv_table import read_sheet
 from racer.files.errors import InputError
-from racer.files.sheets import read_sheet
 
 
 def read(tmp_path, text):

@@ -2,7 +2,7 @@ import codecs
 
 import pytest
 
-from racer.files.store import Store
+from racer.files.user_store import Store
 from racer.game.settings import Settings
 
 

@@ -10,7 +10,7 @@ import pygame
 from racer.cli import main
 from racer.game.app import App
 
-from virtual_pad import VirtualPad
+from support.virtual_pad import VirtualPad
 
 
 def play(app):

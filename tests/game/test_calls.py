@@ -4,10 +4,10 @@ import pytest
 from pytest import approx
 
 from racer.api import Frame
-from racer.game.hud.calls import Calls, call_panel
+from racer.game.hud.pace_notes import PaceNotes, call_panel
 from racer.track.pace_notes import pace_notes
 
-from scenes import catalog, level, shipped_level
+from support.builders import catalog, level, shipped_level
 
 
 def bend(radius, degrees, side=1, **more):
@@ -51,7 +51,7 @@ def frame(distance, speed, **more):
 
 
 def test_a_call_comes_sooner_at_speed_and_goes_once_the_corner_is_reached():
-    calls = Calls(bend(30, 90))
+    calls = PaceNotes(bend(30, 90))
     assert [len(calls.coming(frame(*at))) for at in ((100, 10), (100, 40), (190, 10), (225, 10))] == [
         0,
         1,
@@ -62,7 +62,7 @@ def test_a_call_comes_sooner_at_speed_and_goes_once_the_corner_is_reached():
 
 def test_the_joker_is_called_only_while_it_is_due():
     track = shipped_level("thunder_bowl")
-    calls, at = Calls(track), track.route.length + track.route.branches[0].leaves_m - 2
+    calls, at = PaceNotes(track), track.route.length + track.route.branches[0].leaves_m - 2
     kinds = [[note.kind for note in calls.coming(frame(at, 20, jokers_due=due))] for due in (1, 0)]
     assert "joker" in kinds[0] and "joker" not in kinds[1]
 
@@ -70,7 +70,7 @@ def test_the_joker_is_called_only_while_it_is_due():
 @pytest.mark.parametrize("name", catalog().levels)
 def test_every_call_of_every_level_is_shown_on_the_way_round(name):
     track = shipped_level(name)
-    calls = Calls(track)
+    calls = PaceNotes(track)
     shown = {
         note
         for at in range(0, round(track.route.length), 3)

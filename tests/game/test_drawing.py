@@ -4,15 +4,15 @@ import numpy as np
 import pygame
 import pytest
 
-from racer.game import tiles as tiles_module
-from racer.game.camera import Camera
-from racer.game.display import Display
+from racer.game.gfx.display import Display
 from racer.game.hud.overlays import TURNS
-from racer.game.tiles import Tiles
+from racer.game.render import tile_cache as tiles_module
+from racer.game.render.camera import Camera
+from racer.game.render.tile_cache import TileCache
 from racer.race.rules import Rules
 
-from scenes import level, ring, shipped_level
-from window import Player, display
+from support.builders import level, ring, shipped_level
+from support.game_harness import RaceHarness, display
 
 
 def pixels():
@@ -22,7 +22,7 @@ def pixels():
 @pytest.mark.parametrize("guest_car", [None, "rx"])
 def test_the_picture_is_the_same_with_and_without_a_gpu(monkeypatch, guest_car):
     rules = Rules(1, countdown_s=0.0)
-    player = Player(shipped_level("millpond"), rules, 3, autopilot=True, guest_car=guest_car)
+    player = RaceHarness(shipped_level("millpond"), rules, 3, autopilot=True, guest_car=guest_car)
     player.wait(4)
     assert len(player.screen.run.theatre.stage.particles.puffs) > 10
     pictures = []
@@ -44,7 +44,7 @@ def test_tiles_baked_in_steps_are_those_baked_at_once_with_marks_left_meanwhile(
     marks = [((60, y), (60.5, y + 1), (0, 0, 0), 200) for y in range(-40, 40)]
 
     def picture(frames_ahead):
-        tiles, camera = Tiles(display(), track, 4), Camera()
+        tiles, camera = TileCache(display(), track, 4), Camera()
         camera.scale, camera.x, camera.velocity = 30, 20, (40, 0)
         for number, mark in enumerate(marks):
             tiles.mark(mark)
@@ -61,7 +61,7 @@ def test_tiles_baked_in_steps_are_those_baked_at_once_with_marks_left_meanwhile(
 def test_no_seam_opens_between_tiles_as_the_camera_zooms(size):
     window, camera = Display(size, visible=False), Camera()
     camera.width, camera.height = size
-    tiles = Tiles(window, level(route=ring()), 4)
+    tiles = TileCache(window, level(route=ring()), 4)
     for step in range(12):
         camera.scale, camera.x = 9 + 0.13 * step, 0.37 * step
         window.fill(window.begin(), (255, 0, 255))

@@ -7,11 +7,11 @@ from pytest import approx
 from racer.game.garage.rows import LEFT, RIGHT
 from racer.race.rules import FREE_DRIVE
 
-from scenes import catalog, cli_json, level, ring
-from window import Player
+from support.builders import catalog, cli_json, level, ring
+from support.game_harness import RaceHarness
 
 
-class Tuner(Player):
+class Tuner(RaceHarness):
     """A player with the garage open."""
 
     def __init__(self, **plan):
@@ -164,7 +164,7 @@ def test_every_row_of_every_car_takes_keys_and_draws(car):
 
 
 def test_a_and_b_each_keep_a_best_lap_and_a_live_delta():
-    player = Player(level(route=ring(25)), FREE_DRIVE, autopilot=True)
+    player = RaceHarness(level(route=ring(25)), FREE_DRIVE, autopilot=True)
     bench, racer = player.screen.bench, player.screen.player
     a, b = bench.sides
 

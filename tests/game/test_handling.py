@@ -10,16 +10,16 @@ from racer.race.ai.skills import SKILLS
 from racer.race.rules import Rules
 from racer.vehicle.vehicle import DT
 
-from scenes import build, catalog, level, plain, run_out, shipped_level, solo
-from typist import Typist, follow_the_road
-from window import Player
+from support.builders import build, catalog, level, plain, run_out, shipped_level, solo
+from support.game_harness import RaceHarness
+from support.keyboard_driver import KeyboardDriver, follow_the_road
 
 
 @pytest.mark.parametrize("name", [name for name in catalog().levels if shipped_level(name).route])
 def test_it_finishes_within_a_quarter_of_the_best_ai(name):
     track = shipped_level(name)
     best = run_out(solo(track, AiDriver(), 2, build(surface=track.main_surface))).racers[0].finish_time
-    typist = Typist(track, Rules(2, 0))
+    typist = KeyboardDriver(track, Rules(2, 0))
     typist.play(follow_the_road(typist), lambda: typist.race.over)
     assert typist.racer.rescues == 0 and typist.racer.wall_hits < 3 and typist.racer.finish_time < 1.25 * best
     assert typist.race.jokers_due(typist.racer) == []
@@ -27,7 +27,7 @@ def test_it_finishes_within_a_quarter_of_the_best_ai(name):
 
 def test_it_beats_easy_opponents_matches_medium_ones_and_loses_to_hard_ones():
     track = shipped_level("millpond")
-    typist = Typist(track, Rules(1, 0))
+    typist = KeyboardDriver(track, Rules(1, 0))
     typist.play(follow_the_road(typist), lambda: typist.race.over)
 
     def time(skill):
@@ -41,7 +41,7 @@ def test_it_beats_easy_opponents_matches_medium_ones_and_loses_to_hard_ones():
 
 
 def test_it_holds_a_slide_on_gravel_and_recovers():
-    typist = Typist(plain("gravel"), speed=14)
+    typist = KeyboardDriver(plain("gravel"), speed=14)
     typist.hold_for(4.5, lambda frame: {"LEFT", "UP"})
     run = longest = 0
     for frame in typist.frames:
@@ -56,7 +56,7 @@ def test_it_holds_a_slide_on_gravel_and_recovers():
 @pytest.mark.parametrize("surface", ["tarmac", "gravel"])
 def test_the_handbrake_turns_a_tighter_hairpin(surface):
     def turn(handbrake):
-        typist = Typist(plain(surface), speed=15)
+        typist = KeyboardDriver(plain(surface), speed=15)
 
         def wanted(frame):
             turned = frame["heading"] + 0.45 * frame["yaw_rate"]
@@ -82,7 +82,7 @@ def test_the_handbrake_turns_a_tighter_hairpin(surface):
 
 def test_anti_lock_brakes_keep_the_steering():
     def swerve(assists):
-        typist = Typist(plain("gravel"), assists=assists, speed=25)
+        typist = KeyboardDriver(plain("gravel"), assists=assists, speed=25)
         typist.hold_for(2, lambda frame: {"LEFT", "DOWN"})
         return typist.frames[-1]["y"]
 
@@ -91,7 +91,7 @@ def test_anti_lock_brakes_keep_the_steering():
 
 def test_counter_steer_help_catches_a_rear_drive_car_that_would_spin():
     def deepest(assists):
-        player = Player(plain("gravel"), car="classic", assists=assists)
+        player = RaceHarness(plain("gravel"), car="classic", assists=assists)
         player.tap("G")
         player.hold(2, "UP")
         return max(abs(frame["slip_angle"]) for frame in player.hold(3, "UP", "LEFT"))
@@ -101,7 +101,9 @@ def test_counter_steer_help_catches_a_rear_drive_car_that_would_spin():
 
 @pytest.mark.parametrize("degrees", [5, 15, 25])
 def test_a_brush_with_a_wall_costs_speed_without_pinning_or_spinning(degrees):
-    player = Player(level(ground="tarmac", barriers=[{"points": [[-50, 4], [240, 4]]}]), assists="arcade")
+    player = RaceHarness(
+        level(ground="tarmac", barriers=[{"points": [[-50, 4], [240, 4]]}]), assists="arcade"
+    )
     player.screen.player.vehicle.place(0, 0, math.radians(degrees), 30)
     frames = player.hold(2.5, "UP")
     assert player.screen.player.wall_hits == 1

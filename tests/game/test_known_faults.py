@@ -10,14 +10,14 @@ from racer.catalog.catalog import Catalog
 from racer.game.screens.race_screen import RaceScreen
 from racer.race.rules import Rules
 
-from scenes import disk_full, level, plain, ring, write_car, write_level
-from window import Game, Player
+from support.builders import disk_full, level, plain, ring, write_car, write_level
+from support.game_harness import GameHarness, RaceHarness
 
 
 @pytest.mark.parametrize("first", ["UP", "DOWN"])
 @pytest.mark.parametrize("let_go", ["UP", "DOWN"])
 def test_overlapping_pedals_leave_the_right_one_held(first, let_go):
-    player = Player()
+    player = RaceHarness()
     player.screen.player.vehicle.place(0, 0, 0, 30)
     for key in (first, *{"UP", "DOWN"} - {first}):
         player.send(pygame.KEYDOWN, key)
@@ -30,7 +30,7 @@ def test_overlapping_pedals_leave_the_right_one_held(first, let_go):
 @pytest.mark.parametrize("car", ["wrc", "rx", "hover"])
 @pytest.mark.parametrize("rolling", [0.3, 2, 6])
 def test_reverse_works_while_already_rolling_back(car, rolling):
-    player = Player(car=car)
+    player = RaceHarness(car=car)
     player.screen.player.vehicle.place(0, 0, 0, -rolling)
     player.hold(0.05)
     frame = player.hold(1.5, "DOWN")[-1]
@@ -38,7 +38,7 @@ def test_reverse_works_while_already_rolling_back(car, rolling):
 
 
 def test_handling_and_speed_are_the_same_after_twenty_restarts():
-    player, runs = Player(level(route=ring()), Rules(1, 0), opponents=1, assists="arcade"), []
+    player, runs = RaceHarness(level(route=ring()), Rules(1, 0), opponents=1, assists="arcade"), []
     for _ in range(21):
         player.hold(0.6, "UP")
         frame = player.hold(0.4, "UP", "LEFT", "SPACE")[-1]
@@ -52,7 +52,7 @@ def test_handling_and_speed_are_the_same_after_twenty_restarts():
 
 def test_skid_marks_do_not_stretch_at_low_frame_rates(monkeypatch):
     def marks(rate):
-        player, left = Player(plain("gravel")), []
+        player, left = RaceHarness(plain("gravel")), []
         monkeypatch.setattr(player.app.tiles, "mark", left.append)
         player.screen.player.vehicle.place(0, 0, 0, 30)
         player.app.watch = lambda race: race.ticks == 240
@@ -69,7 +69,7 @@ def test_skid_marks_do_not_stretch_at_low_frame_rates(monkeypatch):
 @pytest.mark.parametrize(("mode", "opponents"), [("Quick race", 0), ("Quick race", 1), ("Two players", 0)])
 def test_a_race_of_one_or_two_cars_shows_its_results(home, mode, opponents):
     write_level(home)
-    game = Game(Catalog())
+    game = GameHarness(Catalog())
     screen = game.start(mode, opponents=opponents)
     game.send(pygame.KEYDOWN, "W")
     game.race_to_results()
@@ -92,7 +92,7 @@ def test_a_saved_championship_outlives_its_car_and_its_level(home):
         rounds=[["You", "Comet"]],
     )
     Championships(pytest.fail).keep("clubman", season)
-    game = Game(Catalog())
+    game = GameHarness(Catalog())
     game.choose("Championship", "Clubman")
     game.app.draw()
     assert game.screen.menu.item.value == "gone is gone"
@@ -108,11 +108,11 @@ def test_a_saved_championship_outlives_its_car_and_its_level(home):
 def test_a_ghost_outlives_its_car(home):
     write_level(home)
     car = write_car(home)
-    game = Game(Catalog())
+    game = GameHarness(Catalog())
     game.start("Time trial", car="mine")
     game.race_to_results()
     car.unlink()
-    game = Game(Catalog())
+    game = GameHarness(Catalog())
     game.choose("Time trial", "Start")
     game.wait(4.5)
     game.app.draw()
@@ -123,7 +123,7 @@ def test_a_ghost_outlives_its_car(home):
 
 def test_a_full_disk_wipes_no_progress(home):
     write_level(home)
-    game = Game(Catalog())
+    game = GameHarness(Catalog())
     season = Season(
         car="wrc", skill="easy", seed=1, opponents=1, levels=["sprint"] * 3, rounds=[["You", "Comet"]]
     )

@@ -10,8 +10,8 @@ from racer.game.input.bindings import ACTIONS, PAD_COLUMN, Bindings
 from racer.game.screens.title import Title
 from racer.race.rules import Rules
 
-from scenes import level, ring, write_car, write_level
-from window import Game, Player
+from support.builders import level, ring, write_car, write_level
+from support.game_harness import GameHarness, RaceHarness
 
 
 def saved(home):
@@ -19,7 +19,7 @@ def saved(home):
 
 
 def test_one_press_from_the_title_starts_a_race_over_a_running_demo():
-    game = Game()
+    game = GameHarness()
     pictures = []
     for _ in range(2):
         game.wait(0.5)
@@ -31,7 +31,7 @@ def test_one_press_from_the_title_starts_a_race_over_a_running_demo():
 
 
 def test_the_pickers_choose_and_the_choice_is_remembered(home):
-    game = Game()
+    game = GameHarness()
     game.choose("Quick race", "Level")
     game.app.draw()
     game.tap("RIGHT", "DOWN")
@@ -44,7 +44,7 @@ def test_the_pickers_choose_and_the_choice_is_remembered(home):
     game.go_to("Rivals")
     game.tap(*["LEFT"] * 6, "DOWN", "LEFT")
     game.choose("Start")
-    again = Game()
+    again = GameHarness()
     again.tap("RETURN")
     for plan in (game.screen.bench.plan, again.screen.bench.plan):
         assert (plan.level.id, plan.car, plan.opponents, plan.skill) == (wanted_level, wanted_car, 11, "hard")
@@ -54,7 +54,7 @@ def test_the_pickers_choose_and_the_choice_is_remembered(home):
 def test_a_broken_level_or_car_is_shown_as_such_and_cannot_be_chosen(home):
     write_level(home, "broken", landscape="moon")
     write_car(home, "wreck").write_text("format = 1")
-    game = Game(Catalog())
+    game = GameHarness(Catalog())
     game.app.change_settings(last={"level": "broken", "car": "wreck"})
     game.choose("Quick race")
     setup = game.screen
@@ -68,7 +68,7 @@ def test_a_broken_level_or_car_is_shown_as_such_and_cannot_be_chosen(home):
 
 
 def test_the_mouse_steps_values_and_drags_sliders(home):
-    game = Game()
+    game = GameHarness()
     game.app.draw()
     game.click(game.screen.menu.boxes[8])
     rows = {item.label: game.screen.menu.boxes[n] for n, item in enumerate(game.screen.menu.items)}
@@ -83,7 +83,7 @@ def test_the_mouse_steps_values_and_drags_sliders(home):
 
 
 def test_a_held_direction_repeats_but_not_into_a_menu_that_has_just_opened():
-    player = Player()
+    player = RaceHarness()
     player.send(pygame.KEYDOWN, "DOWN")
     player.screen.interrupt()
     player.wait(1)
@@ -95,7 +95,7 @@ def test_a_held_direction_repeats_but_not_into_a_menu_that_has_just_opened():
 
 
 def test_settings_from_the_pause_menu_reach_the_running_race():
-    player = Player(assists="arcade")
+    player = RaceHarness(assists="arcade")
     screen = player.screen
     player.tap("ESCAPE")
     player.choose("Settings", "Assists", "Assists", "Camera")
@@ -112,7 +112,7 @@ def test_settings_from_the_pause_menu_reach_the_running_race():
 
 
 def test_garage_edits_go_with_the_car_to_another_level(home):
-    game = Game()
+    game = GameHarness()
     game.choose("Free drive", "Start")
     game.screen.bench.fit("center", "spool")
     game.tap("ESCAPE")
@@ -126,7 +126,7 @@ def test_garage_edits_go_with_the_car_to_another_level(home):
 
 
 def test_rebinding_swaps_saves_and_drives(home):
-    game = Game()
+    game = GameHarness()
     game.choose("Settings", "Controls")
     game.tap("RETURN", "I")
     while game.screen.action != "shift_up":
@@ -139,7 +139,7 @@ def test_rebinding_swaps_saves_and_drives(home):
         "shift_down": ["", "leftbracket"],
         "clutch": ["e", "semicolon"],
     }
-    player = Player()
+    player = RaceHarness()
     player.tap("C")
     frame = player.hold(0.5, "I", "E")[-1]
     assert (frame["throttle"], frame["clutch"], frame["gear"]) == (1, 1, 2)
@@ -164,7 +164,7 @@ def test_however_it_is_rebound_a_control_does_one_thing(changes):
 
 
 def test_two_players_each_have_their_keys_their_car_and_their_hud():
-    game = Player(level(route=ring(400, width_m=30)), Rules(1, 0), opponents=1, guest_car="hover")
+    game = RaceHarness(level(route=ring(400, width_m=30)), Rules(1, 0), opponents=1, guest_car="hover")
     first, second = game.screen.run.huds
     game.hold(0.5, "W", "A")
     assert (first.readings.frame["steer"], second.readings.frame["throttle"]) == (1, 0)
@@ -177,7 +177,7 @@ def test_two_players_each_have_their_keys_their_car_and_their_hud():
 
 
 def test_a_track_is_made_up_saved_once_and_raced(home):
-    game = Game(Catalog())
+    game = GameHarness(Catalog())
     game.choose("Make a track", "Another", "Landscape", "Kind")
     game.app.draw()
     made = game.screen.level
@@ -191,7 +191,7 @@ def test_a_track_is_made_up_saved_once_and_raced(home):
 
 
 def test_a_file_that_is_dropped_on_the_window_is_imported(tmp_path):
-    game = Game(Catalog())
+    game = GameHarness(Catalog())
     game.choose("Make a track")
     for name, text in (("square.csv", "0,0\n300,0\n300,300\n0,300"), ("notes.txt", "hello")):
         (tmp_path / name).write_text(text)
@@ -203,7 +203,7 @@ def test_a_file_that_is_dropped_on_the_window_is_imported(tmp_path):
 
 
 def test_a_made_up_track_opens_in_the_editor_and_the_page_comes_back():
-    game = Game(Catalog())
+    game = GameHarness(Catalog())
     game.choose("Make a track")
     page = game.screen
     game.choose("Edit it")

@@ -7,8 +7,8 @@ from pytest import approx
 from racer.catalog.catalog import Catalog
 from racer.testing import draw_overlay, drive
 
-from scenes import cli_json, refused, shipped_level, write_plugin
-from window import Player, display
+from support.builders import cli_json, refused, shipped_level, write_plugin
+from support.game_harness import RaceHarness, display
 
 HOOK = """from racer.api import *
 
@@ -43,7 +43,7 @@ def slot(player, title):
     ("car", "key"), [*(("wrc", key) for key in "123467"), *(("hover_mk1", key) for key in "3567")]
 )
 def test_each_key_changes_the_picture_even_when_frozen(car, key):
-    player = Player(shipped_level("proving_ground"), car=car)
+    player = RaceHarness(shipped_level("proving_ground"), car=car)
     player.hold(1, "UP", "LEFT")
     player.tap("P")
     player.hold(0.05)
@@ -55,7 +55,7 @@ def test_each_key_changes_the_picture_even_when_frozen(car, key):
 
 
 def test_freeze_step_and_slow_motion():
-    player = Player()
+    player = RaceHarness()
     race = player.screen.race
     player.tap("P")
     player.hold(0.5)
@@ -70,7 +70,7 @@ def test_freeze_step_and_slow_motion():
 
 
 def test_help_stops_the_race_and_escape_closes_it():
-    player = Player()
+    player = RaceHarness()
     before = picture(player)
     player.tap("F1")
     player.hold(0.2)
@@ -80,7 +80,7 @@ def test_help_stops_the_race_and_escape_closes_it():
 
 
 def test_the_lock_map_shows_the_formula_and_leaves_the_cars_part_alone():
-    player = Player()
+    player = RaceHarness()
     player.tap("4")
     player.hold(0.2)
     player.screen.draw()
@@ -92,7 +92,7 @@ def test_the_lock_map_shows_the_formula_and_leaves_the_cars_part_alone():
 
 
 def test_the_lock_map_waits_for_a_slow_actuator():
-    player = Player(car="prototype")
+    player = RaceHarness(car="prototype")
     player.tap("4")
     player.screen.draw()
     assert slot(player, "Lock map").overlay.locks[17 * 12 + 8] == approx(1)
@@ -105,7 +105,7 @@ def test_the_torque_panel_and_the_graphs_name_what_they_show():
 
 
 def test_timings_measure_parts_only_while_shown():
-    player = Player()
+    player = RaceHarness()
     fitting = player.screen.player.vehicle.fittings["center"]
     player.hold(1)
     assert fitting.spent_s is None
@@ -125,7 +125,7 @@ def test_timings_measure_parts_only_while_shown():
     ],
 )
 def test_a_plugins_overlay_is_drawn_and_given_a_free_key(tmp_path, space, body):
-    player = Player(catalog=Catalog([with_overlay(tmp_path, body, space)]))
+    player = RaceHarness(catalog=Catalog([with_overlay(tmp_path, body, space)]))
     assert (picture(player) == (255, 0, 255)).all(axis=2).sum() > 1000
     assert (slot(player, "Tyres").key, slot(player, "Mine").key) == ("2", "9")
 
@@ -156,7 +156,7 @@ def test_overlays_are_chosen_on_the_command_line(tmp_path):
 
 def test_a_broken_save_of_an_overlay_keeps_the_last_and_the_graphs_keep_their_past(tmp_path):
     folder = with_overlay(tmp_path, "canvas.bar((5, 5, 90, 20), 1 + frame['speed'], (255, 0, 255))")
-    player = Player(catalog=Catalog([folder]))
+    player = RaceHarness(catalog=Catalog([folder]))
     player.hold(3, "UP")
     picture(player)
     (folder / "hooks.py").write_text((folder / "hooks.py").read_text().replace("speed", "sped"))
@@ -172,7 +172,7 @@ def test_a_broken_save_of_an_overlay_keeps_the_last_and_the_graphs_keep_their_pa
 
 @pytest.mark.parametrize("heading", range(0, 360, 45))
 def test_no_panel_covers_the_car_with_everything_open(heading):
-    player = Player()
+    player = RaceHarness()
     player.tap(*"23467", "B", "TAB")
     player.screen.player.vehicle.place(0, 0, math.radians(heading), 40)
     for _ in range(8):

@@ -6,9 +6,9 @@ from pytest import approx
 
 from racer.race.rules import Rules
 
-from scenes import level, ring
-from virtual_pad import VirtualPad
-from window import Game, Player
+from support.builders import level, ring
+from support.game_harness import GameHarness, RaceHarness
+from support.virtual_pad import VirtualPad
 
 
 class Hands:
@@ -65,20 +65,20 @@ def hands():
     ],
 )
 def test_travel_past_the_dead_zone_is_the_control(hands, control, travel, channel, expected):
-    hands.pick_up(player := Player())
+    hands.pick_up(player := RaceHarness())
     hands.set(control, travel)
     assert player.hold(0.15)[-1][channel] == approx(expected, abs=0.002)
 
 
 def test_a_light_trigger_reverses_gently(hands):
-    hands.pick_up(player := Player())
+    hands.pick_up(player := RaceHarness())
     hands.set("left_trigger", 0.3)
     frame = player.hold(2)[-1]
     assert frame["reverse"] and frame["speed"] < -1 and frame["throttle"] < 0.3
 
 
 def test_unplugging_pauses_and_lets_go_and_replugging_drives_again(hands):
-    pad = hands.pick_up(player := Player())
+    pad = hands.pick_up(player := RaceHarness())
     hands.set("right_trigger", 1)
     player.hold(0.3)
     pad.unplug()
@@ -93,7 +93,7 @@ def test_unplugging_pauses_and_lets_go_and_replugging_drives_again(hands):
 
 
 def test_in_split_screen_a_replugged_pad_goes_back_to_its_player(hands):
-    game = Player(level(route=ring(400)), Rules(1, 0), guest_car="rx")
+    game = RaceHarness(level(route=ring(400)), Rules(1, 0), guest_car="rx")
     first, _ = hands.pick_up(game), hands.pick_up(game)
     first.unplug()
     hands.pump()
@@ -109,7 +109,7 @@ def test_in_split_screen_a_replugged_pad_goes_back_to_its_player(hands):
 
 @pytest.mark.parametrize("strength", [0, 50])
 def test_a_hit_rumbles_as_hard_as_the_settings_say(hands, strength):
-    player = Player(level(ground="tarmac", barriers=[{"points": [[10, -20], [10, 20]]}]))
+    player = RaceHarness(level(ground="tarmac", barriers=[{"points": [[10, -20], [10, 20]]}]))
     pad = hands.pick_up(player)
     player.app.change_settings(rumble=strength)
     hands.set("right_trigger", 1)
@@ -119,7 +119,7 @@ def test_a_hit_rumbles_as_hard_as_the_settings_say(hands, strength):
 
 
 def test_a_pad_works_the_garage_while_its_trigger_drives(hands):
-    hands.pick_up(player := Player())
+    hands.pick_up(player := RaceHarness())
     hands.tap("back")
     garage = player.screen.garage
     while garage.focus < 0 or garage.rows[garage.focus].label != "min_lock":
@@ -136,6 +136,6 @@ def test_a_pad_works_the_garage_while_its_trigger_drives(hands):
 
 
 def test_a_pad_rebinds_itself(hands):
-    hands.pick_up(game := Game())
+    hands.pick_up(game := GameHarness())
     hands.tap("left_stick_up", "dpad_up", "a", "a", "dpad_right", "dpad_right", "a", "right_stick_up")
     assert game.app.settings.pad == {"accelerate": "right_stick_up"}

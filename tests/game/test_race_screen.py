@@ -6,22 +6,22 @@ import pytest
 
 from racer.api import Palette
 from racer.game.app import App
-from racer.game.camera import Camera
-from racer.game.display import Display
-from racer.game.panel import Panel
+from racer.game.gfx.display import Display
+from racer.game.gfx.panel import Panel
+from racer.game.render.camera import Camera
 from racer.game.screens.race_screen import RaceScreen
-from racer.race.plan import RacePlan
 from racer.race.rules import Rules
+from racer.session.config import RaceConfig
 from racer.track.surfaces import rgb
 
-from scenes import catalog, level, shipped_level
-from window import Player, display
+from support.builders import catalog, level, shipped_level
+from support.game_harness import RaceHarness, display
 
 SPRINT = level(route={"closed": False, "points": [[0, 0], [40, 0]]})
 
 
 def test_the_race_is_the_same_at_any_frame_rate():
-    plan = RacePlan(catalog(), shipped_level("pine_hollow"), "wrc", Rules(1), opponents=7, seed=3)
+    plan = RaceConfig(catalog(), shipped_level("pine_hollow"), "wrc", Rules(1), opponents=7, seed=3)
     bare = plan.start()
     while bare.ticks < 1500:
         bare.tick()
@@ -37,7 +37,7 @@ def test_the_race_is_the_same_at_any_frame_rate():
 
 
 def test_pause_stops_the_clock_and_restart_repeats_the_race():
-    player = Player(SPRINT, Rules(1), opponents=2)
+    player = RaceHarness(SPRINT, Rules(1), opponents=2)
     player.hold(4, "UP")
     first = player.screen.race.state_hash()
     player.tap("ESCAPE")
@@ -50,7 +50,7 @@ def test_pause_stops_the_clock_and_restart_repeats_the_race():
 
 
 def test_losing_focus_pauses_and_lets_go_of_the_keys():
-    player = Player()
+    player = RaceHarness()
     player.send(pygame.KEYDOWN, "UP")
     player.hold(0.5)
     player.app.handle(pygame.event.Event(pygame.WINDOWFOCUSLOST))
@@ -60,7 +60,7 @@ def test_losing_focus_pauses_and_lets_go_of_the_keys():
 
 
 def test_the_finish_brings_results_and_another_race():
-    player = Player(SPRINT, Rules(1))
+    player = RaceHarness(SPRINT, Rules(1))
     player.hold(8.5, "UP")
     player.screen.draw()
     assert player.screen.player.finish_time < 4 and player.screen.menu.items[0].label == "Race again"
@@ -69,7 +69,7 @@ def test_the_finish_brings_results_and_another_race():
 
 
 def test_steering_as_the_results_appear_does_not_work_their_menu():
-    player = Player(SPRINT, Rules(1))
+    player = RaceHarness(SPRINT, Rules(1))
     player.send(pygame.KEYDOWN, "UP")
     while player.screen.menu is None:
         player.hold(0.1)
@@ -79,7 +79,7 @@ def test_steering_as_the_results_appear_does_not_work_their_menu():
 
 
 def test_r_rescues():
-    player = Player(SPRINT, Rules(1, countdown_s=0))
+    player = RaceHarness(SPRINT, Rules(1, countdown_s=0))
     player.hold(1.5, "UP", "LEFT")
     player.tap("R")
     assert player.screen.player.rescues == 1 and player.screen.player.vehicle.y == pytest.approx(0)
@@ -95,7 +95,7 @@ def test_the_camera_leads_and_pulls_back_with_the_car_still_in_view():
 
 def test_the_hud_shows_more_lock_on_the_throttle():
     def lock_pixels(*keys):
-        player = Player()
+        player = RaceHarness()
         player.hold(1, *keys)
         player.screen.draw()
         return (pygame.surfarray.array3d(display().snapshot()) == Palette.LOCK).all(axis=2).sum()
@@ -110,7 +110,7 @@ def test_the_ground_covers_any_window_without_seams(size, camera):
     app = App(window, catalog())
     app.change_settings(camera=camera)
     screen = RaceScreen(
-        app, RacePlan(catalog(), shipped_level("col_des_aigles"), "wrc", Rules(1, 0), 1), autopilot=True
+        app, RaceConfig(catalog(), shipped_level("col_des_aigles"), "wrc", Rules(1, 0), 1), autopilot=True
     )
     for _ in range(20):
         screen.update(0.1)
@@ -121,7 +121,7 @@ def test_the_ground_covers_any_window_without_seams(size, camera):
 
 @pytest.mark.parametrize("car", catalog().cars)
 def test_every_car_is_driven_by_keys_and_draws_its_hud(car):
-    player = Player(car=car)
+    player = RaceHarness(car=car)
     player.screen.draw()
     frame = player.hold(1.5, "UP", "LEFT")[-1]
     player.screen.draw()
@@ -131,12 +131,12 @@ def test_every_car_is_driven_by_keys_and_draws_its_hud(car):
 
 @pytest.mark.parametrize("car", catalog().cars)
 def test_no_other_car_looks_like_the_players(car):
-    *others, own = Player(SPRINT, Rules(1), 11, car=car, guest_car=car).screen.run.live.entrants
+    *others, own = RaceHarness(SPRINT, Rules(1), 11, car=car, guest_car=car).screen.run.live.entrants
     assert min(math.dist(rgb(other.look.color), rgb(own.look.color)) for other in others) > 85
 
 
 def test_the_replay_ends_soon_after_the_finish_however_long_the_results_are_up():
-    player = Player(SPRINT, Rules(1))
+    player = RaceHarness(SPRINT, Rules(1))
     player.race_to_results()
     player.wait(10)
     assert player.screen.run.recorder.replay().ends < player.screen.player.finish_time + 1.5
@@ -144,7 +144,7 @@ def test_the_replay_ends_soon_after_the_finish_however_long_the_results_are_up()
 
 def test_a_window_of_one_pixel_draws():
     app = App(Display((1, 1), visible=False), catalog())
-    app.open(screen := RaceScreen(app, RacePlan(catalog(), SPRINT, "wrc", Rules(1))))
+    app.open(screen := RaceScreen(app, RaceConfig(catalog(), SPRINT, "wrc", Rules(1))))
     app.update(0.1)
     app.draw()
     assert screen.race.ticks == 12

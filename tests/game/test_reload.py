@@ -7,10 +7,10 @@ import pytest
 
 from racer.api import Palette
 from racer.catalog.catalog import Catalog
-from racer.files.document import Document
+from racer.files.toml_document import TomlDocument
 
-from scenes import catalog, write_plugin
-from window import Player, display
+from support.builders import catalog, write_plugin
+from support.game_harness import RaceHarness, display
 
 GAIN = "[parts.mine.params.gain]\ndefault = 0.25\nmin = 0\nmax = 1\n"
 BODY = "return DiffCommand(lock=self.params.gain * 1, capacity_nm=0)"
@@ -28,7 +28,7 @@ def folder(tmp_path):
 
 
 def driving(folder, **plan):
-    player = Player(catalog=Catalog([folder]), fits=["center=mine"], **plan)
+    player = RaceHarness(catalog=Catalog([folder]), fits=["center=mine"], **plan)
     player.send(pygame.KEYDOWN, "W")
     player.hold(3)
     return player
@@ -56,7 +56,7 @@ def test_a_reload_leaves_the_motion_untouched(folder, tmp_path):
     edit(box / "plugin.toml", "parts.sequential", "parts.box")
 
     def run(saving):
-        player = Player(catalog=Catalog([folder.parent]), fits=["center=mine", "gearbox=box"])
+        player = RaceHarness(catalog=Catalog([folder.parent]), fits=["center=mine", "gearbox=box"])
         player.send(pygame.KEYDOWN, "W")
         player.hold(5.4)
         if saving:
@@ -123,7 +123,7 @@ def test_a_car_and_a_setup_reload_and_a_fixed_parameter_waits(tmp_path):
     car, setup = tmp_path / "car.toml", tmp_path / "setup.toml"
     shutil.copy(catalog().cars["wrc"], car)
     setup.write_text("format = 1\n[parts.center.params]\nmin_lock = 0.4\n")
-    player = Player(car=str(car), setups=[Document.read(setup)], opponents=1)
+    player = RaceHarness(car=str(car), setups=[TomlDocument.read(setup)], opponents=1)
     edit(car, "mass_kg = 1350", "mass_kg = 1000")
     edit(setup, "0.4", "0.6\nsplit = 0.1")
     frame = player.hold(0.5)[-1]
@@ -147,14 +147,14 @@ def test_a_saved_colour_repaints_the_car(tmp_path):
 
     car = tmp_path / "car.toml"
     shutil.copy(catalog().cars["wrc"], car)
-    player = Player(car=str(car))
+    player = RaceHarness(car=str(car))
     assert magenta_pixels() == 0
     edit(car, "#f4f4f0", "#ff00ff")
     assert magenta_pixels() > 200
 
 
 def test_a_plugin_made_during_the_race_can_be_fitted(home):
-    player = Player(catalog=Catalog())
+    player = RaceHarness(catalog=Catalog())
     write_plugin(home / "plugins")
     player.hold(0.5)
     player.screen.bench.fit("rear", "mine")

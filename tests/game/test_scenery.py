@@ -8,13 +8,13 @@ import pytest
 import shapely
 from shapely import affinity
 
-from racer.game.art.ground import TILE_M, GroundPainter
-from racer.game.art.things import DESIGNS, KINDS, facing
-from racer.game.oven import finish, sprite_of
-from racer.game.scenery import Scenery, Thing
+from racer.game.art.props.registry import DESIGNS, KINDS, facing
+from racer.game.art.terrain.ground import TILE_M, GroundPainter
+from racer.game.render.tile_baker import finish, sprite_of
+from racer.game.scenery import Scenery, SceneryItem
 from racer.track.landscapes import STRUCTURES, landscapes
 
-from scenes import catalog, level, ring, shipped_level
+from support.builders import catalog, level, ring, shipped_level
 
 ON_THE_GROUND = ("chequer", "slot", "lip", "chevron", "letter", "sign", "tuft", "flowers", "pebbles")
 BARRIERS = ("rail", "logs", "tyres", "wall", "stones", "bank", "glow")
@@ -76,7 +76,7 @@ def test_a_tile_has_the_same_things_whatever_was_asked_for_first():
 @pytest.mark.parametrize("name", DESIGNS)
 def test_a_structure_paints_and_stays_within_the_next_tile(name):
     design = DESIGNS[name]
-    sprite = sprite_of(Thing(0, 0, facing(name, 45), design.radius, design.colors[0], 45), 6, False)
+    sprite = sprite_of(SceneryItem(0, 0, facing(name, 45), design.radius, design.colors[0], 45), 6, False)
     x, y = np.nonzero(pygame.surfarray.array_alpha(sprite) > 10)
     reach = np.hypot(x - sprite.width / 2, y - sprite.height / 2).max() / 6 + design.shadow_m
     assert 0.4 * hypot(design.length_m, design.width_m) / 2 < reach < min(TILE_M, 2 * design.radius + 1)
@@ -88,7 +88,7 @@ def test_every_kind_that_a_level_can_name_has_a_picture():
 
 def test_the_sun_stays_put_when_a_structure_turns():
     for turn in (0, 90, 180, 270):
-        sprite = sprite_of(Thing(0, 0, facing("tent", turn), 1.8, (200, 60, 50), turn), 20, False)
+        sprite = sprite_of(SceneryItem(0, 0, facing("tent", turn), 1.8, (200, 60, 50), turn), 20, False)
         x, y = sprite.get_rect().center
         assert sum(sprite.get_at((x, y - 26))) > sum(sprite.get_at((x, y + 26))) + 30
 

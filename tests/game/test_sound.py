@@ -4,20 +4,20 @@ import pytest
 from pytest import approx
 
 from racer.api import Frame
-from racer.game.sound import waves
-from racer.game.sound.mix import Mix
-from racer.game.sound.speaker import STRETCH
-from racer.game.sound.waves import RATE
+from racer.game.sound import waveforms
+from racer.game.sound.output import STRETCH
+from racer.game.sound.synth import Synth
+from racer.game.sound.waveforms import RATE
 from racer.testing import drive
 
-from window import Player
+from support.game_harness import RaceHarness
 
 IDLING = drive(0.5)[-1]
 
 
 def heard(frame, **changes):
     """A steady second of a frame."""
-    mix, frame = Mix(), Frame({**frame, **changes}, labels=frame.labels)
+    mix, frame = Synth(), Frame({**frame, **changes}, labels=frame.labels)
     mix.render(STRETCH, frame)
     return mix.render(RATE, frame)
 
@@ -57,7 +57,7 @@ def test_a_hover_craft_hums_higher_under_thrust():
 
 
 def test_stretches_join_without_a_click_and_fade_to_silence():
-    mix = Mix()
+    mix = Synth()
     stretches = [mix.render(STRETCH, frame) for frame in drive(3, car="rally2", throttle=0.5)[::7]]
     stretches += [mix.render(STRETCH, None), mix.render(STRETCH, None)]
     steps = np.abs(np.diff(np.concatenate(stretches)))
@@ -66,7 +66,7 @@ def test_stretches_join_without_a_click_and_fade_to_silence():
 
 
 def test_a_one_off_plays_through_once_across_stretches():
-    mix, beep = Mix(), waves.beep(520, 0.16)
+    mix, beep = Synth(), waveforms.beep(520, 0.16)
     mix.play(beep, 0.1)
     samples = np.concatenate([mix.render(STRETCH, None) for _ in range(4)])
     assert samples[: len(beep)] == approx(np.tanh(0.1 * beep)) and not samples[len(beep) :].any()
@@ -75,7 +75,7 @@ def test_a_one_off_plays_through_once_across_stretches():
 @pytest.mark.parametrize(("driver", "works"), [("dummy", True), ("no-such-device", False)])
 def test_the_speaker_fills_its_queue_or_says_why_not(monkeypatch, capsys, driver, works):
     monkeypatch.setenv("SDL_AUDIODRIVER", driver)
-    player = Player()
+    player = RaceHarness()
     try:
         player.app.connect()
         player.hold(0.2, "UP")

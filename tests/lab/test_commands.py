@@ -13,11 +13,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from racer.lab.search import BATCH, SEARCH_SEEDS
-from racer.lab.spread import Spread, student_t
+from racer.lab.stats import SampleStats, student_t
+from racer.lab.tuner import BATCH, SEARCH_SEEDS
 from racer.testing import manoeuvre
 
-from scenes import cli, cli_json, refused, write_plugin
+from support.builders import cli, cli_json, refused, write_plugin
 
 STOP = ("braking", "--speed=40")
 
@@ -236,5 +236,7 @@ def test_students_t_against_the_printed_table():
 
 @given(st.lists(st.floats(-100, 100), min_size=2, max_size=12), st.floats(0.01, 5))
 def test_a_steady_gain_shows_through_any_shared_luck(luck, gain):
-    change = Spread.between(luck, [value + gain for value in luck])
-    assert change.mean == approx(gain) and change.clear and Spread.between(luck, [None, *luck[1:]]) is None
+    change = SampleStats.between(luck, [value + gain for value in luck])
+    assert (
+        change.mean == approx(gain) and change.clear and SampleStats.between(luck, [None, *luck[1:]]) is None
+    )

@@ -6,7 +6,7 @@ from pytest import approx
 
 from racer.lab.logged_laps import compare_logs
 
-from scenes import cli, cli_json, refused, ring, write_level
+from support.builders import cli, cli_json, refused, ring, write_level
 
 
 @pytest.fixture(scope="module")

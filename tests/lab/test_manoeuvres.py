@@ -4,12 +4,12 @@ import pytest
 from pytest import approx
 
 from racer.files.errors import InputError
-from racer.lab.bench import MANOEUVRES
+from racer.lab.experiment import MANOEUVRES
 from racer.testing import manoeuvre
 from racer.track.surfaces import surfaces
 from racer.vehicle.vehicle import GRAVITY
 
-from scenes import catalog, cli_json, ring, write_level, write_plugin
+from support.builders import catalog, cli_json, ring, write_level, write_plugin
 
 PLAIN = ["car.tyres=road", "car.drag_area_m2=0", "car.rolling_resistance=0", "car.rear_grip=1"]
 OPEN = [f"{position}=open" for position in ("center", "front", "rear")]

@@ -6,10 +6,10 @@ import pytest
 from pytest import approx
 
 from racer.race.ai.driver import AiDriver
-from racer.race.plan import RacePlan
 from racer.race.rules import Rules
+from racer.session.config import RaceConfig
 
-from scenes import Rig, build, catalog, level, mean, plain, run_out, shipped_level, solo
+from support.builders import VehicleRig, build, catalog, level, mean, plain, run_out, shipped_level, solo
 
 ROUTES = [name for name in catalog().levels if shipped_level(name).route]
 FITTINGS = [
@@ -45,24 +45,24 @@ def test_every_part_works_in_each_position_that_it_allows(part, position):
 def test_every_kind_of_car_can_share_a_race():
     cars = list(catalog().cars)
     race = run_out(
-        RacePlan(catalog(), shipped_level("kiln_ridge"), "hover", Rules(1), len(cars), rivals=cars).start()
+        RaceConfig(catalog(), shipped_level("kiln_ridge"), "hover", Rules(1), len(cars), rivals=cars).start()
     )
     assert {racer.entry.build.id for racer in race.racers if racer.finish_time} == set(cars)
 
 
 @pytest.mark.parametrize(("car", "quickest", "slowest"), [("wrc", 3.0, 4.0), ("rx", 1.9, 2.6)])
 def test_time_to_100_kmh(car, quickest, slowest):
-    frames = Rig(build(car=car)).run(4, throttle=1)
+    frames = VehicleRig(build(car=car)).run(4, throttle=1)
     assert quickest < next(frame["time"] for frame in frames if frame["speed"] > 100 / 3.6) < slowest
 
 
 def test_the_wrc_car_tops_out_near_200_kmh():
-    assert Rig(build()).run(25, throttle=1)[-1]["speed"] * 3.6 == approx(200, abs=5)
+    assert VehicleRig(build()).run(25, throttle=1)[-1]["speed"] * 3.6 == approx(200, abs=5)
 
 
 @pytest.mark.parametrize(("car", "kw"), [("wrc", 283), ("rally2", 210), ("rx", 440)])
 def test_peak_power(car, kw):
-    frame = Rig(build(car=car)).run(0.1)[-1]
+    frame = VehicleRig(build(car=car)).run(0.1)[-1]
     revs = range(0, int(frame["max_rpm"]), 50)
     assert max(frame.spares.torque(rpm).full_torque_nm * rpm * math.tau / 60e3 for rpm in revs) == approx(
         kw, rel=0.03
@@ -73,5 +73,5 @@ def test_peak_power(car, kw):
     ("car", "driven", "idle"), [("front_drive", "front", "rear"), ("classic", "rear", "front")]
 )
 def test_two_wheel_drive_cars_drive_one_axle(car, driven, idle):
-    frames = Rig(build(car=car), plain("gravel")).run(2, throttle=1, steer=0.2)
+    frames = VehicleRig(build(car=car), plain("gravel")).run(2, throttle=1, steer=0.2)
     assert mean(frames, f"{driven}.input_nm") > 800 and mean(frames, f"{idle}.input_nm") == 0

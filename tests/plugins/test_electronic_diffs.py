@@ -3,7 +3,7 @@ from pytest import approx
 
 from racer.testing import fit
 
-from scenes import Rig, build, mean, plain
+from support.builders import VehicleRig, build, mean, plain
 
 
 @pytest.mark.parametrize(
@@ -25,15 +25,15 @@ def test_on_demand_worked_values(axle, signals, lock, split):
 
 def test_on_demand_drives_one_axle_until_it_slips():
     car = build("center=on_demand", "center.throttle_engagement=0")
-    assert mean(Rig(car, speed=15).run(2, throttle=0.15)[-60:], "center.second_nm") == 0
-    assert mean(Rig(car, plain("snow")).run(2, throttle=1)[-60:], "center.second_nm") > 200
+    assert mean(VehicleRig(car, speed=15).run(2, throttle=0.15)[-60:], "center.second_nm") == 0
+    assert mean(VehicleRig(car, plain("snow")).run(2, throttle=1)[-60:], "center.second_nm") > 200
 
 
 @pytest.mark.parametrize("side", [1, -1])
 @pytest.mark.parametrize("throttle", [0.0, 0.3])
 def test_vectoring_yaws_the_car_into_the_turn(side, throttle):
     plain_axle, vectored = (
-        Rig(build(f"rear={part}"), speed=18).run(1.2, angle=side * 0.06, throttle=throttle)
+        VehicleRig(build(f"rear={part}"), speed=18).run(1.2, angle=side * 0.06, throttle=throttle)
         for part in ("open", "vectoring")
     )
     assert side * (mean(vectored, "rr.torque_nm") - mean(vectored, "rl.torque_nm")) > 100

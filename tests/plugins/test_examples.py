@@ -5,13 +5,13 @@ from pathlib import Path
 from pytest import approx
 
 from racer.api import Controls
-from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog
-from racer.catalog.setup import flags_setup
+from racer.catalog.resolve_car import assemble
+from racer.catalog.setup_file import flags_setup
 from racer.testing import drive, fit
 
-from scenes import Rig, cli_json, plain
-from window import Player
+from support.builders import VehicleRig, cli_json, plain
+from support.game_harness import RaceHarness
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -38,7 +38,7 @@ def test_brake_lsd_pulls_away_on_split_grip():
 
     def speed(part):
         car = assemble(Catalog([EXAMPLES]), "front_drive", "tarmac", [flags_setup([f"front={part}"])])
-        return Rig(car, ice).run(1.5, throttle=0.6)[-1]["speed"]
+        return VehicleRig(car, ice).run(1.5, throttle=0.6)[-1]["speed"]
 
     assert speed("brake_lsd") > 1.4 * speed("open")
     command = fit("brake_lsd", plugin=EXAMPLES).run(throttle=1, speed_difference=-16)
@@ -58,7 +58,7 @@ def test_the_dial_is_turned_through_the_controls_and_changes_the_slide():
 
 
 def test_the_dial_answers_its_keys_and_stays_put_through_a_rescue_and_an_edit():
-    player = Player(catalog=Catalog([EXAMPLES]), fits=["center=driver_dial"])
+    player = RaceHarness(catalog=Catalog([EXAMPLES]), fits=["center=driver_dial"])
     for key in "XXZXR":
         player.tap(key)
         player.hold(0.05)

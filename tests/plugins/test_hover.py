@@ -4,12 +4,12 @@ import pytest
 from pytest import approx
 
 from racer.api import Controls, Hull
+from racer.race.competitor import Entry
 from racer.race.driver import Script
 from racer.race.race import Race
-from racer.race.racer import Entry
 from racer.race.rules import FREE_DRIVE
 
-from scenes import Rig, build, cli_json, plain, write_plugin
+from support.builders import VehicleRig, build, cli_json, plain, write_plugin
 
 BOTH = pytest.mark.parametrize("car", ["hover", "hover_mk1"])
 RIDE_HEIGHT = 1.2 * (1 - 900 * 9.81 / 26400)
@@ -24,7 +24,7 @@ def ramp(degrees, length=400):
 @BOTH
 @pytest.mark.parametrize("height", [0.15, 0.6, 2.5])
 def test_it_settles_at_ride_height_within_two_seconds(car, height):
-    rig = Rig(build(car=car))
+    rig = VehicleRig(build(car=car))
     rig.car.z = height
     rig.run(2)
     assert all(frame["z"] == approx(RIDE_HEIGHT, abs=0.01) for frame in rig.run(1))
@@ -33,7 +33,7 @@ def test_it_settles_at_ride_height_within_two_seconds(car, height):
 @BOTH
 @pytest.mark.parametrize(("thrust", "damping"), [(10500, 190), (6000, 300)])
 def test_top_speed_is_thrust_over_damping_and_damping_stops_it(car, thrust, damping):
-    rig = Rig(build(f"chassis.thrust_n={thrust}", f"chassis.linear_damping_n_s_m={damping}", car=car))
+    rig = VehicleRig(build(f"chassis.thrust_n={thrust}", f"chassis.linear_damping_n_s_m={damping}", car=car))
     top = rig.run(26, throttle=1)[-1]["speed"]
     assert top == approx(thrust / damping, rel=0.01)
     assert rig.run(3)[-1]["speed"] == approx(top * math.exp(-3 * damping / 900), rel=0.01)
@@ -41,14 +41,14 @@ def test_top_speed_is_thrust_over_damping_and_damping_stops_it(car, thrust, damp
 
 @BOTH
 def test_it_backs_steers_and_brakes(car):
-    rig = Rig(build(car=car))
+    rig = VehicleRig(build(car=car))
     assert rig.run(1, throttle=1, reverse=True)[-1]["speed"] < -4
     assert rig.run(2, brake=1)[-1]["speed"] == approx(0, abs=0.001)
     assert rig.run(2, steer=1)[-1]["yaw_rate"] == approx(13000 / 8000, rel=0.01)
 
 
 def slide(car, surface="tarmac", seconds=2.0, height=RIDE_HEIGHT, **controls):
-    rig = Rig(build(car=car), plain(surface))
+    rig = VehicleRig(build(car=car), plain(surface))
     rig.car.z, rig.car.body.velocity = height, (0, 10)
     rig.car.sync()
     return rig.run(seconds, **controls)[-1]
@@ -80,7 +80,7 @@ def test_thrust_and_steering_are_weaker_in_the_air(car):
 @BOTH
 @pytest.mark.parametrize(("pitch", "roll"), [(60, 0), (-60, 0), (0, 60), (0, -60), (45, 45)])
 def test_it_recovers_from_a_60_degree_tip(car, pitch, roll):
-    rig = Rig(build(car=car))
+    rig = VehicleRig(build(car=car))
     rig.car.pitch, rig.car.roll = math.radians(pitch), math.radians(roll)
     frame = rig.run(3)[-1]
     assert (frame["pitch"], frame["roll"], frame["z"]) == approx((0, 0, RIDE_HEIGHT), abs=0.02)
@@ -89,7 +89,7 @@ def test_it_recovers_from_a_60_degree_tip(car, pitch, roll):
 @BOTH
 @pytest.mark.parametrize("heading", range(0, 360, 45))
 def test_it_aligns_with_a_20_degree_slope(car, heading):
-    rig = Rig(build(car=car), ramp(20), heading=math.radians(heading))
+    rig = VehicleRig(build(car=car), ramp(20), heading=math.radians(heading))
     rig.car.pitch = rig.car.roll = 0.0
     frame = rig.run(3)[-1]
     up = Hull(heading=frame["heading"], pitch=frame["pitch"], roll=frame["roll"]).to_world((0, 0, 1))
@@ -100,7 +100,7 @@ def test_it_aligns_with_a_20_degree_slope(car, heading):
 
 @BOTH
 def test_it_climbs_a_slope_at_speed_without_bottoming_out(car):
-    frames = Rig(build(car=car), ramp(15), speed=35, at=(-150, 0)).run(4, throttle=1)
+    frames = VehicleRig(build(car=car), ramp(15), speed=35, at=(-150, 0)).run(4, throttle=1)
     assert frames[-1]["z"] > frames[0]["z"] + 25
     assert min(frame["chassis.ride_height"] for frame in frames) > 0.5
 
@@ -109,7 +109,7 @@ def test_it_climbs_a_slope_at_speed_without_bottoming_out(car):
 def test_a_wall_pushes_hover_corner_off_and_not_hover_cross(gap):
     wall = plain(barriers=[{"points": [[10, 1.65 + gap], [90, 1.65 + gap]]}])
     corner, cross = (
-        Rig(build(car=car), wall, speed=20).run(3, throttle=0.4) for car in ("hover_mk1", "hover")
+        VehicleRig(build(car=car), wall, speed=20).run(3, throttle=0.4) for car in ("hover_mk1", "hover")
     )
     assert corner[-1]["y"] < -0.3 and max(frame["chassis.stabilizer_nm"] for frame in corner) > 500
     assert max(abs(frame["y"]) + abs(frame["roll"]) for frame in cross) < 1e-9
@@ -123,14 +123,17 @@ def test_hover_cross_pitches_less_over_a_bump(speed):
         heights=[{"shape": "bumps", "center": [25, 0], "length_m": 8, "width_m": 20, "height_m": 0.4}]
     )
     corner, cross = (
-        max(abs(frame["pitch"]) for frame in Rig(build(car=car), bump, speed).run(5, throttle=speed / 55))
+        max(
+            abs(frame["pitch"])
+            for frame in VehicleRig(build(car=car), bump, speed).run(5, throttle=speed / 55)
+        )
         for car in ("hover_mk1", "hover")
     )
     assert 0 < cross < 0.7 * corner
 
 
 def test_ray_counts():
-    assert [len(Rig(build(car=car)).run(0.1)[-1].rays) for car in ("hover_mk1", "hover")] == [7, 5]
+    assert [len(VehicleRig(build(car=car)).run(0.1)[-1].rays) for car in ("hover_mk1", "hover")] == [7, 5]
 
 
 @BOTH

@@ -3,7 +3,7 @@ from pytest import approx
 
 from racer.testing import fit
 
-from scenes import Rig, build, plain
+from support.builders import VehicleRig, build, plain
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def test_only_the_handbrake_opens_the_engine_clutch(signals, free, declutch):
 
 @pytest.mark.parametrize("throttle", [0, 0.6])
 def test_a_handbrake_turn(throttle):
-    rig = Rig(build(car="rx"), plain("gravel"), speed=16)
+    rig = VehicleRig(build(car="rx"), plain("gravel"), speed=16)
     rig.run(0.5, throttle=0.3)
     turn = rig.run(1.3, throttle=throttle, handbrake=1, steer=1)
     assert turn[-1]["heading"] > 1.2

@@ -5,18 +5,18 @@ from pytest import approx
 
 from racer.testing import drive, fit
 
-from scenes import Rig, build, plain
+from support.builders import VehicleRig, build, plain
 
 
 @pytest.mark.parametrize("surface", ["tarmac", "gravel", "snow"])
 def test_it_goes_up_through_the_gears_without_hunting(surface):
-    gears = [frame["gear"] for frame in Rig(build(), plain(surface)).run(16, throttle=1)]
+    gears = [frame["gear"] for frame in VehicleRig(build(), plain(surface)).run(16, throttle=1)]
     assert gears == sorted(gears)
     assert gears[0] == 1 and gears[-1] >= 5
 
 
 def test_it_comes_down_to_first_and_never_stalls():
-    rig = Rig(build(), speed=40)
+    rig = VehicleRig(build(), speed=40)
     rig.run(2, throttle=0.3)
     frames = rig.run(8, brake=0.7)
     assert all(after["gear"] <= before["gear"] for before, after in pairwise(frames))
@@ -26,12 +26,12 @@ def test_it_comes_down_to_first_and_never_stalls():
 
 
 def test_it_does_not_creep_at_idle():
-    assert abs(Rig(build()).run(3)[-1]["x"]) < 0.001
+    assert abs(VehicleRig(build()).run(3)[-1]["x"]) < 0.001
 
 
 def test_it_reverses_from_rest_and_while_rolling_back():
     for speed in (0, -3):
-        assert Rig(build(), speed=speed).run(2, throttle=0.5, reverse=True)[-1]["speed"] < -6
+        assert VehicleRig(build(), speed=speed).run(2, throttle=0.5, reverse=True)[-1]["speed"] < -6
 
 
 def test_it_waits_in_neutral_if_asked_for_reverse_at_speed():

@@ -5,7 +5,7 @@ from pytest import approx
 
 from racer.testing import fit
 
-from scenes import cli_json
+from support.builders import cli_json
 
 WORKED = [
     ({}, {}, 0.30),

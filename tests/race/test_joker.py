@@ -8,12 +8,12 @@ from pytest import approx
 
 from racer.files.errors import InputError
 from racer.race.ai.driver import AiDriver
-from racer.race.progress import Progress
+from racer.race.competitor import Entry
 from racer.race.race import Race
-from racer.race.racer import Entry
+from racer.race.route_progress import RouteProgress
 from racer.race.rules import JOKER_PENALTY_S, Rules
 
-from scenes import build, level, ring, run_out, shipped_level, solo
+from support.builders import build, level, ring, run_out, shipped_level, solo
 
 DETOUR = [[20, 56.5], [-10, 66], [-45, 78], [-74, 70], [-80, 35], [-64, 0], [-56.5, -20]]
 
@@ -83,7 +83,7 @@ def ways_round(track):
 @pytest.mark.parametrize("way", ways_round(OPEN_TRACK))
 def test_a_joker_counts_if_it_was_driven(track, way):
     (path, taken), [joker] = ways_round(track)[way], track.route.branches
-    progress = Progress(track.route, joker.leaves_m - 20, *path[0])
+    progress = RouteProgress(track.route, joker.leaves_m - 20, *path[0])
     walk(progress, path)
     assert progress.branches_taken == ["joker"] * taken
     if taken:

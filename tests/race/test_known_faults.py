@@ -7,13 +7,13 @@ import shapely
 
 from racer.api import Controls
 from racer.race.ai.driver import AiDriver
+from racer.race.competitor import Entry
 from racer.race.driver import Script
 from racer.race.race import Race
-from racer.race.racer import Entry
 from racer.race.rules import Rules
 from racer.track.barriers import BARRIER_RADIUS_M
 
-from scenes import build, level, ring, run_out, solo
+from support.builders import build, level, ring, run_out, solo
 
 STRAIGHT = {"closed": False, "points": [[0, 0], [160, 0]]}
 

@@ -9,14 +9,14 @@ import pytest
 
 from racer.api import Controls
 from racer.race.ai.driver import AiDriver
-from racer.race.ai.pace import plan_lanes
 from racer.race.ai.skills import SKILLS
+from racer.race.ai.speed_profile import plan_lanes
+from racer.race.competitor import Entry
 from racer.race.driver import Script
 from racer.race.race import Race
-from racer.race.racer import Entry
 from racer.race.rules import Rules
 
-from scenes import build, level, run_out, shipped_level, solo
+from support.builders import build, level, run_out, shipped_level, solo
 
 FIELDS = runpy.run_path(str(Path(__file__).parents[2] / "tools" / "fields.py"))
 PARKED = Script(lambda time, racer: Controls(brake=1))

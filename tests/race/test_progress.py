@@ -10,7 +10,7 @@ from pytest import approx
 
 from racer.race.ai.driver import AiDriver
 
-from scenes import level, ring, run_out, solo
+from support.builders import level, ring, run_out, solo
 
 OPEN_RING = level(route=ring(60, verge_m=80))
 HAIRPIN = level(

@@ -5,20 +5,20 @@ from pytest import approx
 
 from racer.api import Controls
 from racer.race.ai.driver import AiDriver
+from racer.race.competitor import Entry
 from racer.race.driver import Script
-from racer.race.plan import RacePlan
 from racer.race.race import Race
-from racer.race.racer import Entry
 from racer.race.rules import Rules
+from racer.session.config import RaceConfig
 
-from scenes import Rig, build, catalog, level, plain, ring, run_out, shipped_level, solo
+from support.builders import VehicleRig, build, catalog, level, plain, ring, run_out, shipped_level, solo
 
 STAGE = {"closed": False, "points": [[0, 0], [100, 0], [160, 40], [260, 40]]}
 
 
 @pytest.mark.parametrize("name", ["pine_hollow", "col_des_aigles"])
 def test_eight_ai_cars_finish_three_laps(name):
-    race = run_out(RacePlan(catalog(), shipped_level(name), "wrc", Rules(3), opponents=7, seed=1).start())
+    race = run_out(RaceConfig(catalog(), shipped_level(name), "wrc", Rules(3), opponents=7, seed=1).start())
     assert [racer.position for racer in race.standings] == list(range(1, 9))
     times = [racer.finish_time for racer in race.standings]
     assert times == sorted(times)
@@ -30,7 +30,7 @@ def test_eight_ai_cars_finish_three_laps(name):
 
 def test_the_seed_decides_the_race():
     def state(seed):
-        race = RacePlan(catalog(), catalog().level("pine_hollow"), "wrc", Rules(1), 3, seed=seed).start()
+        race = RaceConfig(catalog(), catalog().level("pine_hollow"), "wrc", Rules(1), 3, seed=seed).start()
         for _ in range(900):
             race.tick()
         return race.state_hash()
@@ -51,7 +51,7 @@ def test_nobody_moves_before_the_start():
 
 @pytest.mark.parametrize("cars", [1, 2, 24])
 def test_a_stage_is_run_once_and_cars_stop_after_it(cars):
-    race = run_out(RacePlan(catalog(), level(route=STAGE), "wrc", Rules(3), cars - 1).start())
+    race = run_out(RaceConfig(catalog(), level(route=STAGE), "wrc", Rules(3), cars - 1).start())
     assert all(len(racer.laps) == 1 and racer.finish_time for racer in race.racers)
     for _ in range(1200 if cars < 3 else 360):
         race.tick()
@@ -112,7 +112,7 @@ def test_nothing_passes_through_a_barrier_at_300_kmh(degrees, spin):
     track = plain(barriers=[{"points": [[x, 0] for x in range(-100, 300, 3)]}])
     speed, travel = 300 / 3.6, math.radians(degrees)
     for phase in range(7):
-        rig = Rig(build(), track, at=(0, -4 - 0.1 * phase), heading=travel + math.radians(spin))
+        rig = VehicleRig(build(), track, at=(0, -4 - 0.1 * phase), heading=travel + math.radians(spin))
         rig.car.body.velocity = (speed * math.cos(travel), speed * math.sin(travel))
         rig.car.sync()
         assert -3 < max(frame["y"] for frame in rig.run(0.6, throttle=1)) < 0
@@ -120,7 +120,7 @@ def test_nothing_passes_through_a_barrier_at_300_kmh(degrees, spin):
 
 def test_a_cone_is_knocked_away_and_a_rock_is_not():
     def after_hitting(kind):
-        rig = Rig(build(), plain(props=[{"kind": kind, "at": [10, 0.5]}]), speed=15)
+        rig = VehicleRig(build(), plain(props=[{"kind": kind, "at": [10, 0.5]}]), speed=15)
         return rig.run(1, clutch=1)[-1]["speed"], [body.position.x for _, body in rig.world.loose]
 
     (speed, [cone]), (stopped, _) = after_hitting("cone"), after_hitting("rock")

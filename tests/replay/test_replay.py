@@ -17,17 +17,27 @@ from racer.career.records import layout_of
 from racer.files.errors import InputError
 from racer.game.screens.replay_screen import ReplayScreen
 from racer.race.driver import Script
-from racer.race.plan import RacePlan
 from racer.race.rules import Rules
-from racer.replay.live import Live
-from racer.replay.playback import Playback
+from racer.replay.live import LiveSource
+from racer.replay.playback import ReplaySource
 from racer.replay.recorder import Recorder
 from racer.replay.replay import INPUTS
 from racer.replay.replay_file import read_replay, save_replay
-from racer.replay.spectacle import SAMPLE_S
+from racer.replay.source import SAMPLE_S
+from racer.session.config import RaceConfig
 
-from scenes import catalog, cli, cli_json, level, refused, ring, shipped_level, write_car, write_plugin
-from window import Game, Player
+from support.builders import (
+    catalog,
+    cli,
+    cli_json,
+    level,
+    refused,
+    ring,
+    shipped_level,
+    write_car,
+    write_plugin,
+)
+from support.game_harness import GameHarness, RaceHarness
 
 CONES = [{"kind": "cone", "at": [60 + across, 12]} for across in (-3, -1.5, 0, 1.5, 3)]
 
@@ -35,7 +45,7 @@ CONES = [{"kind": "cone", "at": [60 + across, 12]} for across in (-3, -1.5, 0, 1
 @cache
 def recorded(car="wrc"):
     """A rough race by keys, with what really happened at each sample."""
-    player = Player(level(route=ring(), props=CONES), Rules(1, 1.0), opponents=2, car=car)
+    player = RaceHarness(level(route=ring(), props=CONES), Rules(1, 1.0), opponents=2, car=car)
     run, truth = player.screen.run, []
 
     def watch(race):
@@ -54,7 +64,7 @@ def recorded(car="wrc"):
 def test_a_replay_does_not_drift_from_the_race_that_it_recorded(tmp_path, car):
     replay, truth, _ = recorded(car)
     save_replay(replay, tmp_path / "race.replay")
-    playback = Playback(read_replay(tmp_path / "race.replay"))
+    playback = ReplaySource(read_replay(tmp_path / "race.replay"))
     for time, places, frame, loose, _ in reversed(truth):
         playback.seek(time)
         shown = playback.frame(2)
@@ -84,11 +94,11 @@ def test_its_inputs_drive_the_same_race_again(tmp_path):
 
 
 def test_between_samples_cars_glide_but_a_rescue_is_a_jump():
-    player = Player(level(route=ring()), Rules(1, 0))
+    player = RaceHarness(level(route=ring()), Rules(1, 0))
     player.hold(2, "UP")
     player.tap("R")
     player.hold(0.2)
-    playback = Playback(player.screen.run.recorder.replay())
+    playback = ReplaySource(player.screen.run.recorder.replay())
 
     def place(time):
         playback.seek(time)
@@ -101,7 +111,7 @@ def test_between_samples_cars_glide_but_a_rescue_is_a_jump():
 
 
 def test_a_part_that_is_swapped_in_the_race_is_swapped_in_the_replay():
-    player = Player(level(route=ring()), Rules(1, 0))
+    player = RaceHarness(level(route=ring()), Rules(1, 0))
     player.hold(0.2, "UP")
     player.screen.bench.fit("center", "viscous")
     player.hold(0.2, "UP")
@@ -113,7 +123,7 @@ def test_a_part_that_is_swapped_in_the_race_is_swapped_in_the_replay():
     ("car", "titles"), [("wrc", {"Tyres", "Graphs"}), ("hover", {"Hover rays", "Graphs"})]
 )
 def test_scrubbing_slow_motion_and_overlays(car, titles):
-    game = Game()
+    game = GameHarness()
     game.app.open(screen := ReplayScreen(game.app, recorded(car)[0]))
     playback = screen.playback
     game.tap(*"123456", "RIGHT", "RIGHT", "RIGHT", "LEFT")
@@ -161,7 +171,7 @@ def test_a_recording_stops_when_it_is_full_and_says_so(tmp_path, monkeypatch):
 
 @cache
 def members():
-    live = Live(RacePlan(catalog(), level(route=ring(), props=CONES), "wrc", Rules(1)).start())
+    live = LiveSource(RaceConfig(catalog(), level(route=ring(), props=CONES), "wrc", Rules(1)).start())
     with TemporaryDirectory() as folder:
         save_replay(Recorder(live).replay(), Path(folder) / "a")
         with zipfile.ZipFile(Path(folder) / "a") as file:
@@ -207,7 +217,7 @@ def test_a_damaged_replay_loads_or_is_refused(tmp_path, data):
         whole[:at] + data.draw(st.binary(max_size=3)) + whole[at + 1 :] * data.draw(st.booleans())
     )
     try:
-        assert Playback(read_replay(path)).frame(0)["time"] == -3
+        assert ReplaySource(read_replay(path)).frame(0)["time"] == -3
     except InputError as error:
         assert error.file == path
 

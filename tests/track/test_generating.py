@@ -7,13 +7,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from racer.files.document import Document
+from racer.files.toml_document import TomlDocument
 from racer.race.ai.driver import AiDriver
+from racer.track.generation.generator import generate, themes
 from racer.track.landscapes import landscapes
 from racer.track.level import Level
-from racer.track.making.generating import generate, themes
 
-from scenes import cli_json, refused, run_out, solo, write_plugin
+from support.builders import cli_json, refused, run_out, solo, write_plugin
 
 
 def test_a_seed_gives_the_same_file_and_another_seed_another(tmp_path):
@@ -62,7 +62,7 @@ def test_each_landscape_passes_check_and_is_driven(tmp_path, number, landscape):
 @example(1, "alpine", True, 4000.0)
 @example(1, "alpine", False, 4000.0)
 def test_any_is_as_long_as_was_asked_and_never_meets_itself(seed, landscape, closed, length):
-    road = Level(Document(generate(seed, landscape, closed, length))).route.road
+    road = Level(TomlDocument(generate(seed, landscape, closed, length))).route.road
     on_route = (road.s >= 0) & (road.s <= road.length)
     assert road.length == approx(length, rel=0.03) and 1 / np.abs(road.curvature).max() > 11
     assert (

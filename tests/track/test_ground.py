@@ -3,9 +3,9 @@ from random import Random
 import pytest
 
 from racer.track.level import Level
-from racer.track.survey import SQUARE_M
+from racer.track.terrain.chunk_baker import SQUARE_M
 
-from scenes import catalog
+from support.builders import catalog
 
 
 @pytest.mark.parametrize("name", ["col_des_aigles", "gasworks", "thunder_bowl", "dry_wash", "witchs_knot"])

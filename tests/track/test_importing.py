@@ -13,15 +13,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from racer.files.document import Document
 from racer.files.errors import InputError
+from racer.files.toml_document import TomlDocument
 from racer.race.ai.driver import AiDriver
-from racer.track.importing.importer import Wishes, import_route
-from racer.track.importing.reading import read_routes
-from racer.track.importing.source import Source, projected
+from racer.track.importing.detect_format import read_routes
+from racer.track.importing.importer import ImportOptions, import_route
+from racer.track.importing.source import ImportedRoute, projected
 from racer.track.level import Level
 
-from scenes import cli, cli_json, refused, run_out, solo
+from support.builders import cli, cli_json, refused, run_out, solo
 
 RADIUS = 100.0
 CIRCLE = [(RADIUS * math.cos(math.tau * n / 90), RADIUS * math.sin(math.tau * n / 90)) for n in range(90)]
@@ -74,9 +74,9 @@ def imported(tmp_path):
 
 def made(points, **wishes):
     data, changes = import_route(
-        Source("test", np.array(points, float), False), Path("test"), Wishes(**wishes)
+        ImportedRoute("test", np.array(points, float), False), Path("test"), ImportOptions(**wishes)
     )
-    return Level(Document(data)), " ".join(changes)
+    return Level(TomlDocument(data)), " ".join(changes)
 
 
 def is_driven(level):
@@ -296,11 +296,11 @@ def test_a_damaged_file_imports_or_is_refused(tmp_path, form, data):
         text[:at] + junk + text[at + data.draw(st.sampled_from([0, 1, 7, 10**6])) :], encoding="utf-8"
     )
     try:
-        data, _ = import_route(read_routes(tmp_path / "a")[0], tmp_path / "a", Wishes())
+        data, _ = import_route(read_routes(tmp_path / "a")[0], tmp_path / "a", ImportOptions())
     except InputError as error:
         assert error.file == tmp_path / "a"
     else:
-        assert Level(Document(data)).route.length > 50
+        assert Level(TomlDocument(data)).route.length > 50
 
 
 @settings(max_examples=40)

@@ -10,7 +10,7 @@ from pytest import approx
 from racer.files.errors import InputError
 from racer.track.level import Level
 
-from scenes import catalog, level, plain, ring, shipped_level
+from support.builders import catalog, level, plain, ring, shipped_level
 
 RING = level(route=ring(60, width_m=10, surface="gravel"))
 

@@ -6,12 +6,12 @@ from random import Random
 import pytest
 import shapely
 
+from racer.check.content import trial_race
 from racer.files.errors import InputError
-from racer.game.art.maps import paint_map
-from racer.race.inspection import trial_race
+from racer.game.art.level_poster import paint_map
 from racer.track.barriers import BARRIER_RADIUS_M
 
-from scenes import catalog, level
+from support.builders import catalog, level
 
 
 def stage(*points, **more):

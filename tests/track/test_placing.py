@@ -8,7 +8,7 @@ from racer.files.errors import InputError
 from racer.track.landscapes import landscapes
 from racer.track.level import Level
 
-from scenes import level, ring
+from support.builders import level, ring
 
 STRAIGHT = {"closed": False, "surface": "gravel", "points": [[0, 0], [200, 0]]}
 ROUTE = "route = { closed = false, points = [[0, 0], [200, 0]] }\n"

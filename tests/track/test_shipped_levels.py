@@ -10,7 +10,7 @@ import shapely
 from racer.track.landscapes import STRUCTURES
 from racer.track.level_file import FIXED_PROPS, LOOSE_PROPS
 
-from scenes import shipped_level
+from support.builders import shipped_level
 
 ROOT = Path(__file__).parents[2]
 IDS = sorted(path.stem for path in (ROOT / "levels").glob("*.toml"))

@@ -6,14 +6,14 @@ from pytest import approx
 from racer.api import LOCKED_NM
 from racer.race.ai.driver import AiDriver
 
-from scenes import Rig, build, fixed_clutch, mean, plain, shipped_level, solo, with_diff
+from support.builders import VehicleRig, build, fixed_clutch, mean, plain, shipped_level, solo, with_diff
 
 SURFACES = {"tarmac": (0.37, 250), "gravel": (0.48, 500)}
 
 
 def hairpin_exit(car, surface):
     """The heading after half a second of coasting and one of half throttle, the road wheels at 0.2 rad."""
-    rig = Rig(car, plain(surface), speed=12)
+    rig = VehicleRig(car, plain(surface), speed=12)
     rig.run(0.5, angle=0.2)
     return rig.run(1, angle=0.2, throttle=0.5)[-1]["heading"]
 
@@ -41,7 +41,7 @@ def test_lock_moves_the_heading_from_open_to_locked(surface):
 @pytest.mark.parametrize("surface", SURFACES)
 def test_wrc_active_is_neither_open_nor_a_spool(surface):
     def heading(*changes):
-        rig = Rig(build(*changes, surface=surface), plain(surface), speed=12)
+        rig = VehicleRig(build(*changes, surface=surface), plain(surface), speed=12)
         rig.run(0.5, angle=0.2)
         rig.run(0.5, angle=0.2, throttle=0.5)
         return rig.run(1, angle=0.2, throttle=1)[-1]["heading"]
@@ -67,7 +67,7 @@ def test_its_clutch_both_slips_and_holds_in_a_lap(name):
 @pytest.mark.parametrize("car", ["wrc", "rally2"])
 @pytest.mark.parametrize("surface", SURFACES)
 def test_the_handbrake_locks_only_the_rear_while_the_front_pulls(car, surface):
-    rig = Rig(build(car=car, surface=surface), plain(surface), speed=12)
+    rig = VehicleRig(build(car=car, surface=surface), plain(surface), speed=12)
     rig.run(0.3, throttle=0.5)
     frame = rig.run(0.5, throttle=0.5, handbrake=1)[-1]
     assert (frame["rl.speed"], frame["rr.speed"], frame["center.second_nm"]) == approx((0, 0, 0), abs=0.01)

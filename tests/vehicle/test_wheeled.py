@@ -11,7 +11,7 @@ from racer.api import WHEELS
 from racer.vehicle.tyre import Grip, friction_per_slip, grips, tyre_kinds
 from racer.vehicle.vehicle import DT
 
-from scenes import Rig, build, mean, plain
+from support.builders import VehicleRig, build, mean, plain
 
 FINE = DT / 16
 
@@ -24,8 +24,8 @@ def slope(grade, surface="gravel"):
 
 @pytest.mark.parametrize("car", ["wrc", "hover"])
 def test_controls_past_their_stops_are_held_there_and_nan_is_let_go(car):
-    wild = Rig(build(car=car)).run(1, throttle=7.0, steer=-math.inf, brake=math.nan, handbrake=-2.0)
-    assert dict(wild[-1]) == dict(Rig(build(car=car)).run(1, throttle=1.0, steer=-1.0)[-1])
+    wild = VehicleRig(build(car=car)).run(1, throttle=7.0, steer=-math.inf, brake=math.nan, handbrake=-2.0)
+    assert dict(wild[-1]) == dict(VehicleRig(build(car=car)).run(1, throttle=1.0, steer=-1.0)[-1])
 
 
 def test_friction_rises_to_its_peak_and_falls_to_sliding():
@@ -51,7 +51,7 @@ moves = st.fixed_dictionaries(
     st.sampled_from(["tarmac", "gravel", "ice"]), st.floats(0, 50), st.lists(moves, min_size=3, max_size=6)
 )
 def test_tyres_and_clutches_stay_within_their_limits(surface, speed, script):
-    rig = Rig(build(), plain(surface), speed)
+    rig = VehicleRig(build(), plain(surface), speed)
     peak = {"tarmac": 1.35, "gravel": 0.94, "ice": 0.30}[surface]
     for frame in (frame for controls in script for frame in rig.run(0.4, **controls)):
         assert all(map(math.isfinite, frame.values()))
@@ -65,7 +65,7 @@ def test_tyres_and_clutches_stay_within_their_limits(surface, speed, script):
 @pytest.mark.parametrize("grade", [0, 0.1])
 @pytest.mark.parametrize("heading", [0, 45, 90, 180])
 def test_a_braked_car_stays_still(grade, heading):
-    rig = Rig(build(), slope(grade), heading=math.radians(heading))
+    rig = VehicleRig(build(), slope(grade), heading=math.radians(heading))
     settled = rig.run(2, brake=1)[-1]
     later = rig.run(6, brake=1)[-1]
     assert math.hypot(settled["x"], settled["y"]) < 0.02
@@ -74,13 +74,13 @@ def test_a_braked_car_stays_still(grade, heading):
 
 
 def test_a_light_car_does_not_shake_at_rest():
-    rig = Rig(build("car.mass_kg=400", "car.yaw_inertia_kg_m2=200"), speed=3)
+    rig = VehicleRig(build("car.mass_kg=400", "car.yaw_inertia_kg_m2=200"), speed=3)
     rig.run(2, brake=1, steer=1)
     assert max(abs(frame["yaw_rate"]) for frame in rig.run(1, brake=1, steer=1)) < 1e-4
 
 
 def test_a_free_car_rolls_down_a_slope_as_gravity_says():
-    rig = Rig(build("car.rolling_resistance=0", "car.drag_area_m2=0"), slope(0.1, "tarmac"))
+    rig = VehicleRig(build("car.rolling_resistance=0", "car.drag_area_m2=0"), slope(0.1, "tarmac"))
     frames = rig.run(3, clutch=1)
     spinning_mass = 4 * 1.3 / 0.32**2
     expected = 9.81 * 0.1 / (1 + 0.1**2) * 1350 / (1350 + spinning_mass)
@@ -88,18 +88,18 @@ def test_a_free_car_rolls_down_a_slope_as_gravity_says():
 
 
 def test_weight_transfer_matches_the_closed_forms():
-    frames = Rig(build("car.drag_area_m2=0"), speed=30).run(2, brake=0.4, clutch=1)[-30:]
+    frames = VehicleRig(build("car.drag_area_m2=0"), speed=30).run(2, brake=0.4, clutch=1)[-30:]
     moved = -1350 * mean(frames, "accel_x") * 0.5 / 2.57
     assert mean(frames, "fl.load_n") + mean(frames, "fr.load_n") == approx(
         0.6 * 1350 * 9.81 + moved, rel=0.01
     )
-    frames = Rig(build("car.drag_area_m2=0"), speed=20).run(3, angle=0.05, clutch=1)[-30:]
+    frames = VehicleRig(build("car.drag_area_m2=0"), speed=20).run(3, angle=0.05, clutch=1)[-30:]
     outer = mean(frames, "fr.load_n") + mean(frames, "rr.load_n")
     assert outer - 1350 * 9.81 / 2 == approx(1350 * mean(frames, "accel_y") * 0.5 / 1.6, rel=0.02)
 
 
 def test_drag_follows_the_square_of_speed():
-    frame = Rig(build("car.rolling_resistance=0"), speed=50).run(0.5, clutch=1)[-1]
+    frame = VehicleRig(build("car.rolling_resistance=0"), speed=50).run(0.5, clutch=1)[-1]
     expected = 0.5 * 1.2 * 0.85 * frame["speed"] ** 2 / (1350 + 4 * 1.3 / 0.32**2)
     assert -frame["accel_x"] == approx(expected, rel=0.01)
 
@@ -108,7 +108,7 @@ def test_drag_follows_the_square_of_speed():
 @pytest.mark.parametrize("centre", ["spool", "open"])
 def test_a_clutch_dump_agrees_with_a_1920_hz_run(surface, centre):
     def launch(dt):
-        rig = Rig(build(f"center={centre}"), plain(surface), dt=dt)
+        rig = VehicleRig(build(f"center={centre}"), plain(surface), dt=dt)
         assert rig.run(0.6, throttle=1, clutch=1)[-1]["rpm"] > 7000
         return rig.run(1, throttle=1)[-1]["speed"]
 
@@ -121,14 +121,15 @@ def test_a_clutch_dump_agrees_with_a_1920_hz_run(surface, centre):
 )
 def test_a_power_slide_agrees_with_a_1920_hz_run(surface, centre, tolerance):
     coarse, fine = (
-        Rig(build(*centre), plain(surface), 15, dt=dt).run(2, throttle=1, angle=0.25) for dt in (DT, FINE)
+        VehicleRig(build(*centre), plain(surface), 15, dt=dt).run(2, throttle=1, angle=0.25)
+        for dt in (DT, FINE)
     )
     assert min(frame["slip_angle"] for frame in fine) < -0.25, "it should really slide"
     assert coarse[-1]["heading"] == approx(fine[-1]["heading"], rel=tolerance)
 
 
 def test_there_is_more_lock_into_a_slide_than_away_from_it():
-    rig = Rig(build(), plain("gravel"), 25)
+    rig = VehicleRig(build(), plain("gravel"), 25)
     straight = rig.car.steering_range()
     assert rig.run(0.7, steer=1, handbrake=1)[-1]["slip_angle"] < -0.4
     right, left = rig.car.steering_range()
@@ -136,11 +137,11 @@ def test_there_is_more_lock_into_a_slide_than_away_from_it():
 
 
 def test_the_rev_limiter_holds():
-    assert max(frame["rpm"] for frame in Rig(build()).run(2, throttle=1, clutch=1)) < 7550
+    assert max(frame["rpm"] for frame in VehicleRig(build()).run(2, throttle=1, clutch=1)) < 7550
 
 
 def test_an_engine_that_is_dragged_far_past_its_limit_is_told_twice_the_limit():
-    rig = Rig(build("engine=sine_engine", "engine.braking_exponent=4", "engine.max_braking_nm=-400"))
+    rig = VehicleRig(build("engine=sine_engine", "engine.braking_exponent=4", "engine.max_braking_nm=-400"))
     rig.car.driveline.engine_speed = 5000.0
     frame = rig.run(DT, clutch=1)[-1]
     assert (

@@ -6,7 +6,7 @@ from time import perf_counter
 
 from racer.catalog.catalog import Catalog, defaults
 from racer.game.app import App
-from racer.game.display import Display
+from racer.game.gfx.display import Display
 from racer.game.screens.race_screen import RaceScreen
 from tools.benches.process import afresh
 from tools.benches.ticks import endless_plan

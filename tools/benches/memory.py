@@ -6,12 +6,12 @@ from itertools import cycle
 
 from racer.catalog.catalog import Catalog, defaults
 from racer.game.app import App
-from racer.game.display import Display
+from racer.game.gfx.display import Display
 from racer.game.screens.race_clock import LONGEST_FRAME_S
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.title import Title
-from racer.race.plan import RacePlan
 from racer.race.rules import Rules
+from racer.session.config import RaceConfig
 from tools.benches.frames import CARS, show_frame
 from tools.benches.process import afresh, held_mb, peak_mb
 
@@ -32,7 +32,7 @@ def tour_levels() -> tuple[float, list[tuple[float, int]], float]:
     for count, name in zip(range(1, TOURS * len(levels) + 1), cycle(levels)):
         show_frame(app)
         level, rivals = app.showroom.usable_level(name), app.showroom.sound_cars()
-        plan = RacePlan(catalog, level, defaults().car, Rules(9), CARS - 1, seed=count, rivals=rivals)
+        plan = RaceConfig(catalog, level, defaults().car, Rules(9), CARS - 1, seed=count, rivals=rivals)
         app.open(screen := RaceScreen(app, plan, autopilot=True))
         for seconds in RUNS_S:
             while screen.race.time < seconds:

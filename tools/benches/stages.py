@@ -8,10 +8,10 @@ import numpy as np
 
 from racer.catalog.catalog import Catalog, defaults
 from racer.game.app import App
-from racer.game.display import Display
+from racer.game.gfx.display import Display
 from racer.game.screens.race_screen import RaceScreen
-from racer.race.plan import RacePlan
 from racer.race.rules import Rules
+from racer.session.config import RaceConfig
 from racer.track.level import Level
 from racer.track.level_writer import save_level
 from racer.vehicle.vehicle import TICK_HZ
@@ -46,9 +46,9 @@ def write_road(folder: Path, shape: str, km: int) -> Path:
     return path
 
 
-def plan_road(catalog: Catalog, path: Path) -> RacePlan:
+def plan_road(catalog: Catalog, path: Path) -> RaceConfig:
     """One car, on a level that has not been seen before."""
-    return RacePlan(catalog, Level.read(path), defaults().car, Rules(99, countdown_s=0.0))
+    return RaceConfig(catalog, Level.read(path), defaults().car, Rules(99, countdown_s=0.0))
 
 
 def time_load(path: Path, drawn: bool) -> tuple[float, float, float]:

@@ -5,23 +5,23 @@ from math import ceil
 from statistics import median
 from time import perf_counter
 
-from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog, defaults
-from racer.race.plan import RacePlan
+from racer.catalog.resolve_car import assemble
 from racer.race.rules import Rules
+from racer.session.config import RaceConfig
 from racer.vehicle.vehicle import TICK_HZ
-from tools.benches.peer import Peer
+from tools.benches.car_racing import CarRacingBaseline
 
 PEER_ROUNDS = 15
 FIELDS = (1, 6, 12, 24, 48)
 
 
-def endless_plan(catalog: Catalog, cars: int, car: str) -> RacePlan:
+def endless_plan(catalog: Catalog, cars: int, car: str) -> RaceConfig:
     """The default level, with no countdown and no finish in reach."""
-    return RacePlan(catalog, catalog.level(defaults().level), car, Rules(99, countdown_s=0.0), cars - 1)
+    return RaceConfig(catalog, catalog.level(defaults().level), car, Rules(99, countdown_s=0.0), cars - 1)
 
 
-def speed_of(plan: RacePlan, seconds: float) -> float:
+def speed_of(plan: RaceConfig, seconds: float) -> float:
     """Simulated seconds in a second, for one round from the grid."""
     race = plan.start()
     began = perf_counter()
@@ -35,7 +35,7 @@ def bench_peer(seconds: float) -> None:
     if not (find_spec("gymnasium") and find_spec("Box2D")):
         print("peer: not measured; it needs pip install '.[bench]'")
         return
-    peer, plan = Peer(seconds), endless_plan(Catalog(), 1, defaults().car)
+    peer, plan = CarRacingBaseline(seconds), endless_plan(Catalog(), 1, defaults().car)
     speed_of(plan, seconds)
     ours, theirs = zip(*((speed_of(plan, seconds), peer.speed()) for _ in range(PEER_ROUNDS)), strict=True)
     ratios = sorted(own / other for own, other in zip(ours, theirs, strict=True))

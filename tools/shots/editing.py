@@ -1,15 +1,15 @@
 """The picture of the level editor."""
 
-from racer.game.editor.draft import POINTS
+from racer.game.editor.model.draft import POINTS
 from racer.game.editor.screen import EditorScreen
-from tools.shots.studio import FRAME_S, Studio
+from tools.shots.headless_game import FRAME_S, HeadlessGame
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
 LEVEL, POINT = "thunder_bowl", 4
 
 
-def editor_picture(studio: Studio) -> pygame.Surface:
+def editor_picture(studio: HeadlessGame) -> pygame.Surface:
     """A shipped level with a banked point selected, once its ground has been baked."""
     app = studio.app
     screen = EditorScreen(app, studio.catalog.levels[LEVEL])

@@ -6,10 +6,10 @@ from pathlib import Path
 from PIL import Image
 
 from racer.game.screens.race_screen import RaceScreen
-from racer.race.ai.pace import plan_pace
-from racer.race.plan import RacePlan
+from racer.race.ai.speed_profile import plan_pace
 from racer.race.rules import Rules
-from tools.shots.studio import Studio
+from racer.session.config import RaceConfig
+from tools.shots.headless_game import HeadlessGame
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
@@ -28,7 +28,7 @@ FLICK_RADIUS_M = 30.0
 class KeyPresser:
     """Follows the racing line with four keys and the handbrake, a little too fast."""
 
-    def __init__(self, studio: Studio, screen: RaceScreen) -> None:
+    def __init__(self, studio: HeadlessGame, screen: RaceScreen) -> None:
         assert screen.race.level.route
         self._studio, self._racer, self._road = studio, screen.player, screen.race.level.route.road
         self._pace = plan_pace(screen.race.level, self._road, screen.player.vehicle, 1.0)
@@ -57,12 +57,12 @@ class KeyPresser:
 
 def film(path: Path) -> None:
     """Write it, as a WebP."""
-    studio, frames = Studio(), []
+    studio, frames = HeadlessGame(), []
     studio.app.change_settings(zoom=125)
     for name, car, start, seconds in CLIPS:
         level = studio.app.showroom.usable_level(name)
         screen = RaceScreen(
-            studio.app, RacePlan(studio.catalog, level, car, Rules(level.file.laps), 5, skill="hard")
+            studio.app, RaceConfig(studio.catalog, level, car, Rules(level.file.laps), 5, skill="hard")
         )
         studio.app.close(keep=1)
         studio.app.open(screen)

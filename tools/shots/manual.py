@@ -7,10 +7,10 @@ from racer.api import Controls, PartSpec
 from racer.catalog.catalog import defaults
 from racer.game.screens.race_screen import RaceScreen
 from racer.race.ai.driver import AiDriver
+from racer.race.competitor import Competitor
 from racer.race.driver import Script
-from racer.race.racer import Racer
 from tools.shots.editing import editor_picture
-from tools.shots.studio import FRAME_S, Studio
+from tools.shots.headless_game import FRAME_S, HeadlessGame
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
@@ -21,14 +21,14 @@ _SCENES = {"chassis": ("kiln_ridge", 10.2), "throttle": ("col_des_aigles", 19.0)
 """By slot, a level and a moment at which its parts have something to show."""
 
 
-def _slide(studio: Studio) -> RaceScreen:
+def _slide(studio: HeadlessGame) -> RaceScreen:
     """Into the first hairpin on the handbrake, and out of it on the throttle."""
     screen = studio.stage(defaults().level, defaults().car, 3)
     while screen.player.distance < 316:
         studio.app.update(FRAME_S)
     began, ai = screen.race.time, AiDriver()
 
-    def flick(time: float, racer: Racer) -> Controls:
+    def flick(time: float, racer: Competitor) -> Controls:
         if time < began + 0.75:
             return Controls(steer=1.0, handbrake=1.0, throttle=0.2)
         return replace(ai.drive(racer, screen.race), throttle=0.85, brake=0.0)
@@ -38,7 +38,7 @@ def _slide(studio: Studio) -> RaceScreen:
     return screen
 
 
-def _part(studio: Studio, spec: PartSpec) -> pygame.Surface:
+def _part(studio: HeadlessGame, spec: PartSpec) -> pygame.Surface:
     """A part's HUD, as the car pulls out of a corner."""
     position = "rear" if spec.id in _ON_THE_REAR else spec.fits[0]
     car = _HOSTS.get(spec.id, defaults().car)
@@ -60,7 +60,7 @@ def _part(studio: Studio, spec: PartSpec) -> pygame.Surface:
     return image
 
 
-def manual_pictures(studio: Studio) -> Iterator[tuple[str, pygame.Surface]]:
+def manual_pictures(studio: HeadlessGame) -> Iterator[tuple[str, pygame.Surface]]:
     """Each with its name."""
     screen = _slide(studio)
     screen.overlays.request(

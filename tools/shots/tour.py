@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from racer.catalog.catalog import defaults
-from racer.game.screens.page import Page
 from racer.game.screens.race_screen import RaceScreen
+from racer.game.ui.page import Page
 from racer.race.ai.driver import AiDriver
 from tools.shots.editing import editor_picture
-from tools.shots.studio import FRAME_S, Studio
+from tools.shots.headless_game import FRAME_S, HeadlessGame
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
@@ -17,7 +17,7 @@ Pictures = Iterator[tuple[str, pygame.Surface]]
 FIRST_STRETCH_M = (90, 420)
 
 
-def level_pictures(studio: Studio) -> Pictures:
+def level_pictures(studio: HeadlessGame) -> Pictures:
     """The pack, leaving the tightest of the first few corners."""
     for name in studio.app.showroom.level_names(any_ground=False):
         level = studio.app.showroom.usable_level(name)
@@ -31,7 +31,7 @@ def level_pictures(studio: Studio) -> Pictures:
         yield name, studio.picture()
 
 
-def _choose(studio: Studio, label: str, key: str = "RETURN") -> None:
+def _choose(studio: HeadlessGame, label: str, key: str = "RETURN") -> None:
     screen = studio.app.screens[-1]
     assert isinstance(screen, Page | RaceScreen) and screen.menu
     while not screen.menu.item.label.startswith(label):
@@ -39,7 +39,7 @@ def _choose(studio: Studio, label: str, key: str = "RETURN") -> None:
     studio.tap(key)
 
 
-def _racing(studio: Studio, skill: float = 1.0) -> RaceScreen:
+def _racing(studio: HeadlessGame, skill: float = 1.0) -> RaceScreen:
     """The race that has just been opened, with the AI in each player's seat."""
     screen = studio.app.screens[-1]
     assert isinstance(screen, RaceScreen)
@@ -49,13 +49,13 @@ def _racing(studio: Studio, skill: float = 1.0) -> RaceScreen:
     return screen
 
 
-def _to_results(studio: Studio, screen: RaceScreen) -> None:
+def _to_results(studio: HeadlessGame, screen: RaceScreen) -> None:
     while screen.menu is None:
         studio.app.update(0.1)
     studio.run(screen, screen.race.time + 4)
 
 
-def screen_pictures(studio: Studio) -> Pictures:
+def screen_pictures(studio: HeadlessGame) -> Pictures:
     """A first evening with the game."""
     app = studio.app
     for _ in range(round(7.5 / FRAME_S)):
@@ -116,7 +116,7 @@ def screen_pictures(studio: Studio) -> Pictures:
     app.close(keep=1)
 
 
-def _together_and_for_points(studio: Studio) -> Pictures:
+def _together_and_for_points(studio: HeadlessGame) -> Pictures:
     _choose(studio, "Two players")
     _choose(studio, "Player 2", "RIGHT")
     _choose(studio, "Level", "RIGHT")

@@ -7,17 +7,17 @@ from random import Random
 
 from racer.api import Controls, clamp
 from racer.race.ai.driver import AiDriver
+from racer.race.competitor import Competitor
+from racer.race.physics_world import apart
 from racer.race.race import Race
-from racer.race.racer import Racer
-from racer.race.world import apart
 from racer.vehicle.vehicle import TICK_HZ
 
 MOOD_S = (1.0, 12.0)
 
-Mood = Callable[[Racer, Race], Controls]
+Mood = Callable[[Competitor, Race], Controls]
 
 
-class Hooligan:
+class ChaosDriver:
     """Racing is the commonest mood, since the others are at their worst when they begin at speed."""
 
     def __init__(self, dice: Random) -> None:
@@ -28,7 +28,7 @@ class Hooligan:
         self._held = Controls()
         self._bearing = 0.0
 
-    def drive(self, racer: Racer, race: Race) -> Controls:
+    def drive(self, racer: Competitor, race: Race) -> Controls:
         """The controls of the present mood."""
         if race.ticks >= self._until:
             dice = self._dice
@@ -42,7 +42,7 @@ class Hooligan:
     def _side(self, race: Race) -> int:
         return 1 if race.ticks // self._period % 2 else -1
 
-    def _fumble(self, racer: Racer, race: Race) -> Controls:
+    def _fumble(self, racer: Competitor, race: Race) -> Controls:
         """Anything at all, dials included."""
         if race.ticks % self._period:
             return self._held
@@ -60,29 +60,29 @@ class Hooligan:
         )
         return replace(self._held, shift=dice.randint(-1, 1), dial=dice.choice((0, 0, 0, 1, -1, 50, -50)))
 
-    def _slam(self, racer: Racer, race: Race) -> Controls:
+    def _slam(self, racer: Competitor, race: Race) -> Controls:
         """From lock to lock, flat out."""
         return Controls(throttle=1.0, steer=self._side(race))
 
-    def _stamp(self, racer: Racer, race: Race) -> Controls:
+    def _stamp(self, racer: Competitor, race: Race) -> Controls:
         """Every pedal down, then every pedal up but the throttle."""
         down = float(self._side(race) > 0)
         return Controls(throttle=1.0, brake=down, handbrake=down, clutch=down, steer=1.0)
 
-    def _grind(self, racer: Racer, race: Race) -> Controls:
+    def _grind(self, racer: Competitor, race: Race) -> Controls:
         """Into reverse at speed, by the lever or by asking."""
         lever = self._period % 2 == 0
         shift = 0 if race.ticks % self._period else -1 if self._until - race.ticks > TICK_HZ else 1
         return Controls(throttle=1.0, reverse=not lever, manual=lever, shift=shift)
 
-    def _ram_wall(self, racer: Racer, race: Race) -> Controls:
+    def _ram_wall(self, racer: Competitor, race: Race) -> Controls:
         return _charge(racer, self._bearing)
 
-    def _ram_car(self, racer: Racer, race: Race) -> Controls:
+    def _ram_car(self, racer: Competitor, race: Race) -> Controls:
         own, others = racer.vehicle, (other.vehicle for other in race.racers if other is not racer)
         prey = min(others, key=lambda other: apart(own, other), default=None)
         return _charge(racer, atan2(prey.y - own.y, prey.x - own.x) if prey else self._bearing)
 
 
-def _charge(racer: Racer, bearing: float) -> Controls:
+def _charge(racer: Competitor, bearing: float) -> Controls:
     return Controls(throttle=1.0, steer=clamp(3 * remainder(bearing - racer.vehicle.heading, tau), -1, 1))

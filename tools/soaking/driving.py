@@ -3,18 +3,18 @@
 from functools import cache
 from random import Random
 
-from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog
+from racer.catalog.resolve_car import assemble
 from racer.race.ai.driver import AiDriver
+from racer.race.competitor import Entry
 from racer.race.race import Race
-from racer.race.racer import Entry
 from racer.race.rules import FREE_DRIVE, Rules
 from racer.track.level import Level
-from racer.vehicle.build import Build
+from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.vehicle import TICK_HZ
-from tools.soaking.drivers import Hooligan
+from tools.soaking.drivers import ChaosDriver
+from tools.soaking.invariants import inspect
 from tools.soaking.rounds import Round, Tally
-from tools.soaking.scrutineer import inspect
 from tools.soaking.setups import random_setup
 
 FIELDS = {1: 55, 2: 30, 3: 10, 6: 4, 12: 1}
@@ -36,7 +36,7 @@ def _level(name: str) -> Level:
     return _catalog().level(name)
 
 
-def _build(dice: Random, car: str, level: Level, tally: Tally) -> Build:
+def _build(dice: Random, car: str, level: Level, tally: Tally) -> CarSpec:
     catalog = _catalog()
     build = assemble(catalog, car, level.main_surface)
     if dice.random() > STOCK:
@@ -62,7 +62,7 @@ def drive(heat: Round, tally: Tally) -> None:
     field = [cars[(heat.number + heat.number // len(levels)) % len(cars)], *dice.choices(cars, k=size - 1)]
     entries = []
     for car in field:
-        driver = AiDriver(dice.random(), heat.number) if dice.random() < CALM else Hooligan(dice)
+        driver = AiDriver(dice.random(), heat.number) if dice.random() < CALM else ChaosDriver(dice)
         entries.append(Entry(car, _build(dice, car, level, tally), driver))
     race = Race(level, entries, dice.choice((FREE_DRIVE, Rules(1, 1.0), Rules(3, 0.0))), heat.number)
     race.listeners.append(lambda event: tally.counts.update(_COUNTED.get(event.kind, ())))

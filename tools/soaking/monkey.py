@@ -14,19 +14,19 @@ from racer.catalog.catalog import Catalog
 from racer.catalog.saved_setups import saved_setups
 from racer.files.folders import home_folder
 from racer.game.app import App
-from racer.game.display import SMALLEST_SIZE, Display
-from racer.game.editor.recovery import leftovers
+from racer.game.editor.saving.autosave import leftovers
+from racer.game.gfx.display import SMALLEST_SIZE, Display
 from racer.game.screens import race_screen
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.title import Title
-from tools.soaking.antics import Antics
-from tools.soaking.errands import ERRANDS, Stops
-from tools.soaking.furniture import SPRINT, furnish
-from tools.soaking.hands import Hands
-from tools.soaking.outings import OUTINGS, Way
+from tools.soaking.fake_devices import FakeDevices
+from tools.soaking.fixture_files import SPRINT, furnish
+from tools.soaking.invariants import inspect
+from tools.soaking.menu_paths import ERRANDS, Stops
+from tools.soaking.random_input import RandomInput
+from tools.soaking.random_menu_paths import OUTINGS, Way
 from tools.soaking.rounds import Finding, Round, Tally
-from tools.soaking.scrutineer import inspect
-from tools.soaking.sights import showing
+from tools.soaking.screen_names import showing
 
 SPELL = 50
 """Antics in a row, before it is taken back to the title."""
@@ -41,7 +41,7 @@ def _display() -> Display:
     return Display(SMALLEST_SIZE, visible=False)
 
 
-def _as_far_as(errand: Callable[[Hands], Stops], stop: int, hands: Hands, dice: Random) -> None:
+def _as_far_as(errand: Callable[[FakeDevices], Stops], stop: int, hands: FakeDevices, dice: Random) -> None:
     next(islice(errand(hands), stop, None))
 
 
@@ -59,7 +59,7 @@ class Monkey:
         app.load_settings()
         app.speaker.open()
         app.open(Title(app))
-        self._hands = Hands(app)
+        self._hands = FakeDevices(app)
 
     def _frame(self, seconds: float) -> None:
         app = self.app
@@ -81,7 +81,7 @@ class Monkey:
         furnish()
         app.catalog.reload()
         app.change_settings(keys={}, pad={}, last={"level": SPRINT, "opponents": 1})
-        self._hands = Hands(app)
+        self._hands = FakeDevices(app)
         self._hands.let_go()
         self._hands.resize(SMALLEST_SIZE)
 
@@ -103,7 +103,7 @@ class Monkey:
         way(self._hands, self._dice)
         self._frame(0.02)
         dice = self._dice
-        act = Antics(dice, self._hands, self._frame)
+        act = RandomInput(dice, self._hands, self._frame)
         for _ in range(antics):
             if self.app.done:
                 break

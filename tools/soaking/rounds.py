@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from tools.soaking.fence import Trespass, fenced
+from tools.soaking.write_guard import WriteOutsideFolder, fenced
 
 
 class Finding(Exception):
@@ -64,7 +64,7 @@ class Round:
                 self.play(self, tally)
             except Finding as finding:
                 tally.finding = str(finding)
-            except (Exception, Trespass):
+            except (Exception, WriteOutsideFolder):
                 tally.finding = traceback.format_exc()
         return tally
 

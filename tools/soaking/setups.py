@@ -7,10 +7,10 @@ from typing import Any
 from racer.api import Curve, ParamSpec, PartSpec, Table
 from racer.catalog.catalog import Catalog
 from racer.catalog.curve_file import LARGEST_AXIS_VALUE
-from racer.files.document import Document
 from racer.files.schema import Schema
-from racer.vehicle.build import Build
-from racer.vehicle.car_file import Body, Tyres
+from racer.files.toml_document import TomlDocument
+from racer.vehicle.car_file import BodySpec, TyreSpec
+from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.tyre import tyre_kinds
 
 AT_AN_END = 0.4
@@ -19,7 +19,7 @@ SHARES_CHANGED = (0.1, 0.4, 1.0)
 """A car with everything changed can seldom reach speed, so some have only a little changed."""
 
 
-def random_setup(dice: Random, catalog: Catalog, car: Build) -> Document:
+def random_setup(dice: Random, catalog: Catalog, car: CarSpec) -> TomlDocument:
     """A setup for a stock car, as its file would hold it. It may give a two-wheel drive a centre."""
     share = dice.choice(SHARES_CHANGED)
     positions = list(car.parts)
@@ -33,8 +33,8 @@ def random_setup(dice: Random, catalog: Catalog, car: Build) -> Document:
             spec = dice.choice([part for part in catalog.parts.values() if position in part.fits])
             choice = {"part": spec.id, "preset": dice.choice([None, *spec.presets])}
         parts[position] = {**choice, "params": _params(dice, spec, share)}
-    tyres = {**_figures(dice, Tyres, share), "kind": dice.choice(list(tyre_kinds()))}
-    return Document({"parts": parts, "body": _figures(dice, Body, share), "tyres": tyres})
+    tyres = {**_figures(dice, TyreSpec, share), "kind": dice.choice(list(tyre_kinds()))}
+    return TomlDocument({"parts": parts, "body": _figures(dice, BodySpec, share), "tyres": tyres})
 
 
 def _between(dice: Random, low: float, high: float) -> float:

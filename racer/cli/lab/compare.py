@@ -18,10 +18,10 @@ from racer.cli.lab.flags import (
 )
 from racer.cli.lab.report import progress, spread_json, spread_words, trial_json
 from racer.files.errors import InputError
-from racer.lab.bench import MANOEUVRES
 from racer.lab.comparison import Comparison, compare, seeds_from
+from racer.lab.experiment import MANOEUVRES
 from racer.lab.logged_laps import compare_logs
-from racer.lab.spread import Spread
+from racer.lab.stats import SampleStats
 from racer.lab.workers import Workers
 
 MOST_COLUMNS = 8
@@ -97,7 +97,7 @@ def command(
 def _as_json(comparison: Comparison) -> list[dict[str, Any]]:
     found = []
     for column in comparison.columns:
-        spreads = {metric.name: Spread.of(column.values(metric)) for metric in comparison.metrics}
+        spreads = {metric.name: SampleStats.of(column.values(metric)) for metric in comparison.metrics}
         found.append(
             {
                 "label": column.label,
@@ -115,7 +115,7 @@ def _print(comparison: Comparison) -> None:
     for metric in comparison.metrics:
         row = [f"{metric.label}, {metric.unit}".rstrip(", ")]
         for column in comparison.columns:
-            spread, change = Spread.of(column.values(metric)), comparison.change(column, metric)
+            spread, change = SampleStats.of(column.values(metric)), comparison.change(column, metric)
             row.append(spread_words(spread._replace(margin=None) if spread else None))
             if column is not first:
                 row.append(spread_words(change, signed=True) + (" *" if change and change.clear else "  "))

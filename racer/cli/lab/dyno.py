@@ -9,8 +9,8 @@ import click
 from racer.cli.car_flags import car_options
 from racer.cli.common import print_json, print_table, say_written
 from racer.cli.lab.flags import output_options, using_subject
+from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
-from racer.files.sheets import parse_number
 from racer.lab.dyno import pulls
 
 MOST_PEDALS, MOST_VARIANTS = 11, 8

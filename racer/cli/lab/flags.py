@@ -11,10 +11,10 @@ from racer.cli.car_flags import car_options, chosen_car
 from racer.cli.common import FILE, json_option, plugins_muted, plugins_option, together, warn
 from racer.files.errors import InputError
 from racer.files.text import check_writable
-from racer.lab.bench import MANOEUVRES, Trial
-from racer.lab.conditions import DRIVERS, Conditions
-from racer.lab.extra import need
-from racer.lab.subject import Subject, catalog_of
+from racer.lab.car_under_test import CarUnderTest, catalog_of
+from racer.lab.experiment import MANOEUVRES, Experiment
+from racer.lab.manoeuvres.conditions import DRIVERS, Conditions
+from racer.lab.optional_deps import need
 from racer.race.assists import presets
 
 PLOT_KINDS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
@@ -66,7 +66,7 @@ metric_option = click.option("--metric", metavar="NAME", help="By default, the m
 
 
 @contextmanager
-def using_subject(flags: dict[str, Any]) -> Iterator[Subject]:
+def using_subject(flags: dict[str, Any]) -> Iterator[CarUnderTest]:
     """The car that the flags ask for. Meanwhile, what plugins print stays out of the output."""
     with plugins_muted():
         catalog_of.cache_clear()
@@ -75,13 +75,13 @@ def using_subject(flags: dict[str, Any]) -> Iterator[Subject]:
         warn(catalog.faults)
         car, setups = chosen_car(catalog, flags["car"], flags["setup"], flags["fits"], flags["sets"])
         changes = [*filter(None, [flags["setup"]]), *flags["fits"], *flags["sets"]]
-        yield Subject(car, tuple(setups), " + ".join(changes) or "stock", plugins)
+        yield CarUnderTest(car, tuple(setups), " + ".join(changes) or "stock", plugins)
 
 
-def trial_of(name: str, subject: Subject, flags: dict[str, Any]) -> Trial:
+def trial_of(name: str, subject: CarUnderTest, flags: dict[str, Any]) -> Experiment:
     """A manoeuvre, under the conditions that the flags give."""
     try:
-        return Trial.of(name, subject, {key: flags[key] for key in Conditions.model_fields})
+        return Experiment.of(name, subject, {key: flags[key] for key in Conditions.model_fields})
     except InputError as error:
         if error.file is None and error.key in Conditions.model_fields:
             raise InputError(error.problem, key=f"--{error.key.replace('_', '-')}") from None

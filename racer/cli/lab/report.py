@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from racer.files.errors import printable
-from racer.lab.bench import Trial
-from racer.lab.spread import Spread
+from racer.lab.experiment import Experiment
+from racer.lab.stats import SampleStats
 
 LOG_EVERY_S = 10.0
 
@@ -23,19 +23,19 @@ def figure(value: float | None, signed: bool = False) -> str:
     return f"{round(value, places) + 0.0:{'+' * signed}.{places}f}"
 
 
-def spread_words(spread: Spread | None, signed: bool = False) -> str:
+def spread_words(spread: SampleStats | None, signed: bool = False) -> str:
     """A mean, with its 95% margin if it has one."""
     if spread is None or spread.margin is None:
         return figure(spread.mean if spread else None, signed)
     return f"{figure(spread.mean, signed)} ± {figure(spread.margin)}"
 
 
-def spread_json(spread: Spread | None) -> dict[str, Any] | None:
+def spread_json(spread: SampleStats | None) -> dict[str, Any] | None:
     """A spread in JSON."""
     return spread._asdict() if spread else None
 
 
-def trial_json(trial: Trial) -> dict[str, Any]:
+def trial_json(trial: Experiment) -> dict[str, Any]:
     """What was driven, as every command's JSON begins."""
     return {
         "manoeuvre": trial.name,

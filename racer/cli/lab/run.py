@@ -11,7 +11,7 @@ from racer.cli.lab.flags import MANOEUVRE_HELP, output_options, trial_of, trial_
 from racer.cli.lab.report import figure, trial_json
 from racer.lab.comparison import Column, Comparison
 from racer.lab.trace import Trace
-from racer.race.telemetry import csv_telemetry
+from racer.session.telemetry_csv import csv_telemetry
 
 
 @click.command("run", epilog=MANOEUVRE_HELP)

@@ -22,11 +22,11 @@ from racer.cli.lab.report import progress, spread_json, spread_words, trial_json
 from racer.files.errors import InputError, printable
 from racer.files.text import check_writable
 from racer.lab.comparison import seeds_from
-from racer.lab.knobs import knobs_named
-from racer.lab.manoeuvre import Metric
+from racer.lab.manoeuvres.base import Metric
 from racer.lab.sweep import Sweep
+from racer.lab.tunables import knobs_named
 from racer.lab.workers import Workers
-from racer.race.telemetry import write_table
+from racer.session.telemetry_csv import write_table
 
 
 @click.command("sweep", epilog=MANOEUVRE_HELP)

@@ -25,12 +25,12 @@ from racer.cli.lab.report import figure, progress, spread_json, spread_words, tr
 from racer.files.errors import InputError, printable
 from racer.files.folders import home_folder
 from racer.files.text import check_writable
-from racer.lab.extra import need
-from racer.lab.knobs import knobs_named
+from racer.lab.optional_deps import need
+from racer.lab.tunables import knobs_named
 from racer.lab.workers import Workers
 
 if TYPE_CHECKING:
-    from racer.lab.search import Candidate, Search, Verdict
+    from racer.lab.tuner import Candidate, Tuner, Validation
 
 USUAL_MINUTES = 3.0
 
@@ -80,7 +80,7 @@ def command(
     """
     began = monotonic()
     need("optuna", "tune")
-    from racer.lab.search import Search
+    from racer.lab.tuner import Tuner
 
     check_writable(out or home_folder() / "setups" / "new.toml")
     if minutes and isnan(minutes):
@@ -97,7 +97,7 @@ def command(
             raise InputError(
                 f"neither more nor less {wanted.name} is plainly better; give --goal", key="--metric"
             )
-        search = Search(trial, knobs, wanted, (goal or wanted.better) == "less")
+        search = Tuner(trial, knobs, wanted, (goal or wanted.better) == "less")
 
         def status(done: int) -> tuple[float, str]:
             share = max(
@@ -138,7 +138,7 @@ def command(
         click.get_current_context().exit(INTERRUPTED)
 
 
-def _run(search: "Search", workers: Workers, explore: Callable[[], None]) -> "tuple[Verdict | None, bool]":
+def _run(search: "Tuner", workers: Workers, explore: Callable[[], None]) -> "tuple[Validation | None, bool]":
     """The first Ctrl+C goes on to the fresh seeds, and a second gives those up too."""
     complete = True
     try:
@@ -158,7 +158,7 @@ def _run(search: "Search", workers: Workers, explore: Callable[[], None]) -> "tu
         return None, False
 
 
-def _save(search: "Search", best: "Candidate", name: str, out: Path | None) -> Path:
+def _save(search: "Tuner", best: "Candidate", name: str, out: Path | None) -> Path:
     """It holds all that differs from the stock car, so it needs none of the search's own flags."""
     subject, surface = search.trial.subject, search.trial.ground().main_surface
     data = differences(subject.variant("stock").build(surface), search.trial_of(best).build())
@@ -168,7 +168,7 @@ def _save(search: "Search", best: "Candidate", name: str, out: Path | None) -> P
     return out or save_setup(name, car, data)
 
 
-def _as_json(search: "Search", best: "Candidate", verdict: "Verdict | None") -> dict[str, Any]:
+def _as_json(search: "Tuner", best: "Candidate", verdict: "Validation | None") -> dict[str, Any]:
     fresh = verdict and {
         "seeds": list(verdict.seeds),
         **{key: spread_json(getattr(verdict, key)) for key in ("before", "after", "gain")},
@@ -184,7 +184,7 @@ def _as_json(search: "Search", best: "Candidate", verdict: "Verdict | None") -> 
     }
 
 
-def _print(search: "Search", best: "Candidate", verdict: "Verdict | None", saved: Path | None) -> None:
+def _print(search: "Tuner", best: "Candidate", verdict: "Validation | None", saved: Path | None) -> None:
     metric = search.metric
     rows = (
         (

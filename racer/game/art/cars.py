@@ -7,7 +7,7 @@ import pygame
 from racer.api import Color, Point
 from racer.game.art.brush import WHITE, Brush, lit, mix, shadow_of
 from racer.track.surfaces import rgb
-from racer.vehicle.car_file import Body, Look
+from racer.vehicle.car_file import BodySpec, CarAppearance
 
 MARGIN_M = 0.3
 """Clear space around the body in its picture."""
@@ -33,7 +33,7 @@ class CarImages:
     tyre: pygame.Surface
 
 
-def paint_car(body: Body, look: Look, pixels_per_m: float) -> CarImages:
+def paint_car(body: BodySpec, look: CarAppearance, pixels_per_m: float) -> CarImages:
     """Paint a body in the colours of `look`."""
     image = _body(body, look, pixels_per_m, _TAIL)
     tyre = Brush(TYRE_M[0] + 0.1, TYRE_M[1] + 0.1, pixels_per_m)
@@ -43,7 +43,7 @@ def paint_car(body: Body, look: Look, pixels_per_m: float) -> CarImages:
     return CarImages(image, _body(body, look, pixels_per_m, _BRAKING), shadow, tyre.finish())
 
 
-def _body(body: Body, look: Look, pixels_per_m: float, tail: Color) -> pygame.Surface:
+def _body(body: BodySpec, look: CarAppearance, pixels_per_m: float, tail: Color) -> pygame.Surface:
     length, width = body.length_m, body.width_m
     brush = Brush(length + 2 * MARGIN_M, width + 2 * MARGIN_M, pixels_per_m)
     color, accent = rgb(look.color), rgb(look.accent)
@@ -85,7 +85,7 @@ def _body(body: Body, look: Look, pixels_per_m: float, tail: Color) -> pygame.Su
     return brush.finish()
 
 
-def _livery(brush: Brush, look: Look, shape: list[Point], accent: Color) -> None:
+def _livery(brush: Brush, look: CarAppearance, shape: list[Point], accent: Color) -> None:
     if shape:
         (brush.polygon if look.livery == "flash" else brush.pair)(shape, accent)
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from racer.game.editor import drive
-from racer.game.editor.desk import TOOLS
-from racer.game.input.names import Labels
+from racer.game.editor import drive_draft
+from racer.game.editor.model.state import TOOLS
+from racer.game.input.control_names import ControlLabels
 
 
 class Shortcut(NamedTuple):
@@ -16,8 +16,8 @@ class Shortcut(NamedTuple):
 
 
 SHORTCUTS = {
-    "drive": Shortcut("Test drive", (drive.KEY, drive.SPARE_KEY), "Test drive, and come back"),
-    "drive_here": Shortcut("Test drive from the selection", (f"shift+{drive.KEY}",)),
+    "drive": Shortcut("Test drive", (drive_draft.KEY, drive_draft.SPARE_KEY), "Test drive, and come back"),
+    "drive_here": Shortcut("Test drive from the selection", (f"shift+{drive_draft.KEY}",)),
     "save": Shortcut("Save", ("ctrl+s",)),
     "save_copy": Shortcut("Save a copy", ("ctrl+shift+s",)),
     "open": Shortcut("Open another level, or a new one", ("ctrl+o", "ctrl+n")),
@@ -55,7 +55,7 @@ ACTIONS = {
 """By chord. A word after the first is the action's argument."""
 
 
-def label_of(action: str, labels: Labels) -> str:
+def label_of(action: str, labels: ControlLabels) -> str:
     """Its chord, as this keyboard prints it."""
     *held, key = SHORTCUTS[action].chords[0].split("+")
     return "+".join([*map(str.capitalize, held), labels.key(key)])

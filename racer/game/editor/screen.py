@@ -7,14 +7,14 @@ import pygame
 
 from racer.files.errors import InputError
 from racer.game.app import App, Screen
-from racer.game.editor.chooser import Chooser
-from racer.game.editor.draft import Data, blank
-from racer.game.editor.keeper import offer_recovery
+from racer.game.editor.controller import EditorController
 from racer.game.editor.keys import ACTIONS, NUDGES, PANS
-from racer.game.editor.origin import Origin, open_level
-from racer.game.editor.recovery import Leftover, forget
-from racer.game.editor.session import Session
-from racer.game.input.touches import Touch
+from racer.game.editor.model.draft import Data, blank
+from racer.game.editor.open_page import OpenLevelPage
+from racer.game.editor.saving.autosave import RecoveredDraft, forget
+from racer.game.editor.saving.save_flow import offer_recovery
+from racer.game.editor.saving.source_file import SourceFile, open_level
+from racer.game.input.presses import Press
 
 PAN_PER_S = 700
 """Panel units."""
@@ -29,7 +29,7 @@ class EditorScreen(Screen):
 
     def __init__(self, app: App, path: Path | None) -> None:
         super().__init__(app)
-        self.session: Session | None = None
+        self.session: EditorController | None = None
         self._greeted = self._ctrl = False
         self._deaf_s = 0.0
         self._motion: pygame.event.Event | None = None
@@ -37,17 +37,17 @@ class EditorScreen(Screen):
             self._open(path)
 
     def _open(self, path: Path | None) -> None:
-        self._begin(*(open_level(path, self.app.catalog) if path else (blank(), Origin())))
+        self._begin(*(open_level(path, self.app.catalog) if path else (blank(), SourceFile())))
 
-    def _begin(self, data: Data, origin: Origin) -> Session:
-        session = Session(self.app, data, origin, self.app.close, self._choose)
+    def _begin(self, data: Data, origin: SourceFile) -> EditorController:
+        session = EditorController(self.app, data, origin, self.app.close, self._choose)
         if self.session:
             self.session.scene.scenic.close()
         self.session, self.has_backdrop = session, True
         return session
 
     def _choose(self) -> None:
-        self.app.open(Chooser(self.app, self._chose, self._chose_none))
+        self.app.open(OpenLevelPage(self.app, self._chose, self._chose_none))
 
     def _chose(self, path: Path | None) -> None:
         if self.session:
@@ -59,7 +59,7 @@ class EditorScreen(Screen):
         if self.session is None:
             self.app.close()
 
-    def _recover(self, leftover: Leftover) -> None:
+    def _recover(self, leftover: RecoveredDraft) -> None:
         session = self._begin(leftover.data, leftover.origin)
         session.desk.draft.saved = None
         if session.keeper.autosave():
@@ -134,7 +134,7 @@ class EditorScreen(Screen):
         elif event.type in _MOUSE_EVENTS and not (event.type == pygame.MOUSEBUTTONDOWN and self._deaf_s > 0):
             self._try(lambda: session.point(event))
 
-    def touch(self, touch: Touch) -> None:
+    def touch(self, touch: Press) -> None:
         # W, A, S and D repeat as the arrows do, but a held Ctrl+S must save only once.
         if not (session := self.session) or (touch.repeat and touch.control not in NUDGES):
             return

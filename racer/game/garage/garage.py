@@ -10,14 +10,14 @@ import pygame
 from racer.api import Palette, Point, clamp
 from racer.catalog.saved_setups import LONGEST_NAME
 from racer.files.errors import InputError, printable
-from racer.game.display import Display
 from racer.game.garage import pages
 from racer.game.garage.plot_row import Cursor
 from racer.game.garage.rows import LEFT, RIGHT, WIDTH, NameField, Row
+from racer.game.gfx.display import Display
+from racer.game.gfx.panel import Panel
 from racer.game.hud.hud import MARGIN, Hud
-from racer.game.input.touches import DIRECTIONS, Touch
-from racer.game.panel import Panel
-from racer.race.workbench import Workbench
+from racer.game.input.presses import DIRECTIONS, Press
+from racer.session.live_tuning import LiveTuning
 
 HEIGHT = 568
 _TABS_TOP, _TAB_HEIGHT, _TABS_ACROSS = 38.0, 24.0, 5
@@ -34,7 +34,7 @@ _TAB_ORDER = ("chassis", "center", "front", "rear", "throttle", "engine", "gearb
 class Garage:
     """While it is open it takes the arrow keys and the d-pad. A `focus` of -1 is on the tabs."""
 
-    def __init__(self, display: Display, bench: Workbench, hud: Hud) -> None:
+    def __init__(self, display: Display, bench: LiveTuning, hud: Hud) -> None:
         self._display, self._bench, self._hud = display, bench, hud
         self.tab, self.focus = "", -1
         self.typed: str | None = None
@@ -81,7 +81,7 @@ class Garage:
         self.typed = None
         pygame.key.stop_text_input()
 
-    def _type(self, touch: Touch) -> None:
+    def _type(self, touch: Press) -> None:
         typed = self.typed or ""
         if touch.control == "backspace":
             self.typed = typed[:-1]
@@ -95,7 +95,7 @@ class Garage:
         """Give the keyboard back."""
         self._end_typing()
 
-    def touch(self, touch: Touch) -> bool:
+    def touch(self, touch: Press) -> bool:
         """Take a press, and say whether the race should not see it."""
         if self.typed is not None:
             self._do(lambda: self._type(touch))

@@ -4,16 +4,16 @@ from collections import defaultdict
 from functools import partial
 
 from racer.api import Curve, Frame, ParamSpec, Table, Value
-from racer.catalog.assembly import ready_part
+from racer.catalog.resolve_car import ready_part
 from racer.catalog.saved_setups import saved_setups
-from racer.catalog.setup import CAR_KEYS
+from racer.catalog.setup_file import CAR_KEYS
 from racer.files.errors import legible
 from racer.files.schema import field_range
 from racer.game.garage.plot_row import Cursor, PlotRow
 from racer.game.garage.rows import Button, Choice, Row, Setter, Slider
-from racer.game.hud.overlays import Overlays, Slot
-from racer.race.workbench import Workbench
-from racer.vehicle.build import Build
+from racer.game.hud.overlays import Overlays, OverlayState
+from racer.session.live_tuning import LiveTuning
+from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.tyre import tyre_kinds
 
 NO_PRESET = "(defaults)"
@@ -21,7 +21,9 @@ _TUNED_FIRST = ("brake_bias", "handbrake_nm", "final_drive", "steering_lock_deg"
 _HULL_KEYS = ("mass_kg", "yaw_inertia_kg_m2", "length_m", "width_m")
 
 
-def part_rows(bench: Workbench, stock: Build, position: str, cursors: defaultdict[str, Cursor]) -> list[Row]:
+def part_rows(
+    bench: LiveTuning, stock: CarSpec, position: str, cursors: defaultdict[str, Cursor]
+) -> list[Row]:
     """The part in a position, its presets, and a control for each of its parameters."""
     ready, original = bench.build.parts[position], stock.parts.get(position)
     spec = ready.spec
@@ -63,7 +65,7 @@ def _param_row(
     return Slider(name, param, value, usual if isinstance(usual, int | float) else value, set_to)
 
 
-def car_rows(bench: Workbench, stock: Build) -> list[Row]:
+def car_rows(bench: LiveTuning, stock: CarSpec) -> list[Row]:
     """The body and the tyres."""
     rows = []
     for key in _HULL_KEYS if "chassis" in stock.parts else dict.fromkeys([*_TUNED_FIRST, *CAR_KEYS]):
@@ -82,7 +84,7 @@ def car_rows(bench: Workbench, stock: Build) -> list[Row]:
     return rows
 
 
-def setup_rows(bench: Workbench) -> list[Row]:
+def setup_rows(bench: LiveTuning) -> list[Row]:
     """The A/B switch, and the setups that can be put on."""
     saved, errors = saved_setups(bench.car_name)
     found = [(setup.name or legible(path.stem), path) for path, setup in saved.items()]
@@ -98,7 +100,7 @@ def setup_rows(bench: Workbench) -> list[Row]:
 def overlay_rows(overlays: Overlays, frame: Frame) -> list[Row]:
     """A switch for each overlay, and its options."""
 
-    def show(slot: Slot, word: str) -> None:
+    def show(slot: OverlayState, word: str) -> None:
         overlays.switch(slot, word == "on")
 
     rows: list[Row] = []

@@ -6,7 +6,7 @@ from math import dist
 from racer.api import Curve, Palette, ParamSpec, Point, Table, clamp
 from racer.game.art.brush import mix
 from racer.game.garage.rows import BIG_STEP, RIGHT, Row, Setter, round_step, snap
-from racer.game.panel import Panel
+from racer.game.gfx.panel import Panel
 
 _LEFT, _TOP, _HEIGHT = 52.0, 30.0, 104.0
 _GRAB = 12.0

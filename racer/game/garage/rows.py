@@ -6,9 +6,9 @@ from math import floor, log10
 
 from racer.api import Palette, ParamSpec, Point, Value, clamp
 from racer.catalog.saved_setups import LONGEST_NAME
+from racer.game.gfx.panel import Panel
 from racer.game.hud.hud import COVER_WIDTH
-from racer.game.panel import Panel
-from racer.vehicle.dials import turned
+from racer.vehicle.parts.dials import turned
 
 WIDTH = COVER_WIDTH
 LEFT, RIGHT = 16.0, WIDTH - 20.0

@@ -4,8 +4,8 @@ from math import sqrt
 
 from racer.api import LOCKED_NM, Color, Palette, Point, clamp
 from racer.game.art.brush import mix
-from racer.game.hud.readings import Readings, torque
-from racer.game.panel import Panel
+from racer.game.gfx.panel import Panel
+from racer.game.hud.smoothing import SmoothedChannels, torque
 
 SIZE = (336, 262)
 _ROWS = {"front": 62.0, "center": 133.0, "rear": 204.0}
@@ -20,7 +20,7 @@ _SPIN = 0.3
 _LEAST_SHARED_NM = 8.0
 
 
-def draw_drivetrain(panel: Panel, readings: Readings) -> None:
+def draw_drivetrain(panel: Panel, readings: SmoothedChannels) -> None:
     """Draw the diagram, nose up, with each differential's figures beside it."""
     frame = readings.frame
     panel.text((_MIDDLE, 16), "TORQUE, Nm", Palette.TORQUE, 11, "center")
@@ -70,7 +70,7 @@ def _shaft(panel: Panel, start: Point, end: Point, nm: float, time: float) -> No
         panel.circle(at, 1 + 1.6 * strength, mix(_flow_color(nm), Palette.TEXT, 0.75))
 
 
-def _wheel(panel: Panel, readings: Readings, name: str, at: Point) -> None:
+def _wheel(panel: Panel, readings: SmoothedChannels, name: str, at: Point) -> None:
     x, y = at
     nm, slip = readings[f"{name}.torque_nm"], readings[f"{name}.slip"]
     _shaft(panel, (_MIDDLE, y), at, nm, readings.frame["time"])
@@ -82,7 +82,7 @@ def _wheel(panel: Panel, readings: Readings, name: str, at: Point) -> None:
     panel.text((x, y - 28 if name[0] == "f" else y + 29), torque(nm), _flow_color(round(nm)), 13, "center")
 
 
-def _state(readings: Readings, position: str) -> tuple[str, Color]:
+def _state(readings: SmoothedChannels, position: str) -> tuple[str, Color]:
     if position == "center" and readings.frame["center.disconnect"]:
         return "REAR FREE", Palette.BAD
     if readings[f"{position}.capacity_nm"] < 0.5:
@@ -92,7 +92,7 @@ def _state(readings: Readings, position: str) -> tuple[str, Color]:
     )
 
 
-def _figures(panel: Panel, readings: Readings, position: str, y: float) -> None:
+def _figures(panel: Panel, readings: SmoothedChannels, position: str, y: float) -> None:
     frame = readings.frame
     panel.text((_LEFT, y - 27), _TITLES[position], size=12)
     panel.text(
@@ -127,7 +127,7 @@ def _figures(panel: Panel, readings: Readings, position: str, y: float) -> None:
     panel.text((_RIGHT, y + 21), words if capacity else "not clamped", Palette.TORQUE, 12, "right")
 
 
-def _share(panel: Panel, readings: Readings) -> None:
+def _share(panel: Panel, readings: SmoothedChannels) -> None:
     """The share that each axle really gets. A tick marks the gears' own split."""
     front, rear = readings["center.first_nm"], readings["center.second_nm"]
     split, y = readings.frame["center.split"], 246

@@ -3,15 +3,15 @@
 from math import cos, degrees, sin
 
 from racer.api import Frame, Palette, Point, clamp
-from racer.game.hud.readings import Readings, torque
-from racer.game.panel import Panel
+from racer.game.gfx.panel import Panel
+from racer.game.hud.smoothing import SmoothedChannels, torque
 from racer.vehicle.vehicle import GRAVITY
 
 _PLAN, _PLAN_SCALE = (68.0, 92.0), 23.0
 _LEFT, _RIGHT = 138.0, 324.0
 
 
-def draw_hover(panel: Panel, readings: Readings) -> None:
+def draw_hover(panel: Panel, readings: SmoothedChannels) -> None:
     """Draw the craft from above, from the side and from behind, with its figures."""
     frame, car = readings.frame, readings.frame.car
     _plan(panel, frame)

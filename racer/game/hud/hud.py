@@ -7,15 +7,15 @@ from pygame import Rect
 from racer.api import Frame
 from racer.career.time_trial import TimeTrial
 from racer.files.faults import Fault
-from racer.game.display import Display
-from racer.game.hud import dash, drivetrain, gauges, hover, notices, sectors, timing
-from racer.game.hud.calls import Calls, call_panel
+from racer.game.gfx.display import Display
+from racer.game.gfx.panel import Panel
+from racer.game.hud import drivetrain, hover, lap_times, notices, part_gauges, sectors, speedometer
 from racer.game.hud.minimap import Minimap
 from racer.game.hud.overlays import GAP, TURNS, Overlays
-from racer.game.hud.readings import Readings
-from racer.game.panel import Panel
+from racer.game.hud.pace_notes import PaceNotes, call_panel
+from racer.game.hud.smoothing import SmoothedChannels
 from racer.game.settings import Settings
-from racer.replay.spectacle import Spectacle
+from racer.replay.source import RaceSource
 
 MARGIN = 12
 COVER_WIDTH = 340
@@ -31,10 +31,10 @@ class Hud:
     """One car's HUD. Its panels take turns to be redrawn, a third of them in each frame."""
 
     def __init__(
-        self, display: Display, spectacle: Spectacle, car: int, first: Frame, overlays: Overlays
+        self, display: Display, spectacle: RaceSource, car: int, first: Frame, overlays: Overlays
     ) -> None:
         self._display, self._spectacle, self._car = display, spectacle, car
-        self.readings = Readings(first)
+        self.readings = SmoothedChannels(first)
         self.overlays = overlays
         self.settings = Settings()
         self.trial: TimeTrial | None = None
@@ -54,7 +54,7 @@ class Hud:
         """Faults stay in view until they are mended, as they should for someone who is editing files."""
         self._panels: dict[str, Panel] = {}
         self._minimap: Minimap | None = None
-        self._calls = Calls(spectacle.level)
+        self._calls = PaceNotes(spectacle.level)
         self._frames = 0
         self._scale = 1.0
         self._faults_seen, self._fault_time = 0, spectacle.time
@@ -74,14 +74,17 @@ class Hud:
             panel.show(display, *taken[-1].topleft)
 
         panel = self._panel(
-            "timing", timing.size(spectacle), 1, lambda p: timing.draw_timing(p, frame, spectacle, miles)
+            "timing",
+            lap_times.size(spectacle),
+            1,
+            lambda p: lap_times.draw_timing(p, frame, spectacle, miles),
         )
         put(panel, topleft=area.topleft)
         if trial:
             panel = self._panel("sectors", sectors.SIZE, 2, lambda p: sectors.draw_sectors(p, trial))
             put(panel, topleft=(edge, taken[-1].bottom + gap))
         put(
-            self._panel("dash", dash.SIZE, 1, lambda p: dash.draw_dash(p, readings, miles)),
+            self._panel("dash", speedometer.SIZE, 1, lambda p: speedometer.draw_dash(p, readings, miles)),
             bottomright=area.bottomright,
         )
         if self.covered:
@@ -90,15 +93,15 @@ class Hud:
             )
         else:
             put(self._chart(), topright=area.topright)
-        bottom, narrow = area.bottom, width / scale < drivetrain.SIZE[0] + dash.SIZE[0] + GAP_WIDTH
+        bottom, narrow = area.bottom, width / scale < drivetrain.SIZE[0] + speedometer.SIZE[0] + GAP_WIDTH
         if self.settings.drivetrain_panel or self.covered:
-            if not narrow and (listed := gauges.listed(frame)):
+            if not narrow and (listed := part_gauges.listed(frame)):
                 dial = "/".join(map(self.control_for, ("dial_down", "dial_up"))) if self.control_for else ""
                 panel = self._panel(
                     "gauges",
-                    gauges.size(len(listed)),
+                    part_gauges.size(len(listed)),
                     1,
-                    lambda p: gauges.draw_gauges(p, readings, listed, dial),
+                    lambda p: part_gauges.draw_gauges(p, readings, listed, dial),
                 )
                 put(panel, bottomleft=area.bottomleft)
                 bottom = taken[-1].top - gap
@@ -115,10 +118,12 @@ class Hud:
         self.covers_top = max((box.bottom for box in taken if box.colliderect(lane)), default=0)
         if not self.quiet:
             self._announce(frame, width, max(area.top, self.covers_top + gap))
-        middle = (width + (0 if narrow else (drivetrain.SIZE[0] - dash.SIZE[0]) * scale)) / 2
+        middle = (width + (0 if narrow else (drivetrain.SIZE[0] - speedometer.SIZE[0]) * scale)) / 2
         self.narrow = narrow
         self._messages(
-            middle, min(bottom, area.bottom - dash.SIZE[1] * scale - gap) if narrow else area.bottom, narrow
+            middle,
+            min(bottom, area.bottom - speedometer.SIZE[1] * scale - gap) if narrow else area.bottom,
+            narrow,
         )
 
     def _chart(self) -> Panel:

@@ -5,9 +5,9 @@ import pygame
 
 from racer.api import Palette, Point
 from racer.game.art.brush import Brush, mix
-from racer.game.art.maps import JOKER
-from racer.game.panel import Panel
-from racer.replay.spectacle import Spectacle
+from racer.game.art.level_poster import JOKER
+from racer.game.gfx.panel import Panel
+from racer.replay.source import RaceSource
 from racer.track.level import Level
 from racer.track.surfaces import rgb, surfaces
 
@@ -57,7 +57,7 @@ class Minimap:
             brush.polygon([self._place(x, y) for x, y, _ in line], Palette.BAD)
         return brush.finish()
 
-    def draw(self, spectacle: Spectacle, own: int) -> None:
+    def draw(self, spectacle: RaceSource, own: int) -> None:
         """Redraw the dots, the car `own` on top."""
         panel = self.panel
         panel.clear()

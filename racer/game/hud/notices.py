@@ -9,9 +9,9 @@ from racer.api import Color, Frame, Palette
 from racer.career.time_trial import TimeTrial
 from racer.files.errors import printable
 from racer.files.faults import Fault
-from racer.game.panel import Panel
+from racer.game.gfx.panel import Panel
 from racer.race.rules import clock
-from racer.replay.spectacle import Spectacle
+from racer.replay.source import RaceSource
 
 GO_S = 0.9
 LAP_NOTICE_S = 2.5
@@ -39,7 +39,7 @@ class ControlNamer(Protocol):
 
 
 def notice(
-    frame: Frame, spectacle: Spectacle, car: int, rescue: str, trial: TimeTrial | None
+    frame: Frame, spectacle: RaceSource, car: int, rescue: str, trial: TimeTrial | None
 ) -> tuple[str, str, Color] | None:
     """The headline, small print and colour of what the driver most needs to know now."""
     time, rules, or_rescue = frame["time"], spectacle.rules, f", or press {rescue}" * bool(rescue)

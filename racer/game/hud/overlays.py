@@ -12,9 +12,9 @@ import pygame
 from racer.api import Canvas, Frame, Overlay
 from racer.files.errors import look_up, match_name, printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
-from racer.game.display import Display
+from racer.game.gfx.display import Display
+from racer.game.gfx.panel import Panel
 from racer.game.input.bindings import OVERLAY_KEYS
-from racer.game.panel import Panel
 
 LARGEST_PANEL = (640, 400)
 GAP = 6
@@ -25,7 +25,7 @@ FRAMES_KEPT = 300
 
 
 @dataclass
-class Slot:
+class OverlayState:
     """One overlay, and the game's hold on it."""
 
     overlay: Overlay
@@ -50,7 +50,7 @@ class Overlays:
     """An overlay that fails is reported and turned off."""
 
     def __init__(self, report: Callable[[Fault], None]) -> None:
-        self.slots: list[Slot] = []
+        self.slots: list[OverlayState] = []
         self.unasked = True
         """Those that are on from the start are drawn, though the player has not asked for them."""
         self._report = report
@@ -69,7 +69,7 @@ class Overlays:
         free = list(OVERLAY_KEYS)
         for overlay in overlays:
             title, key = printable(str(overlay.title)), str(overlay.key).upper()
-            slot = Slot(overlay, title, key * (key in free), bool(overlay.shown))
+            slot = OverlayState(overlay, title, key * (key in free), bool(overlay.shown))
             if old := before.get(title):
                 slot.shown, slot.asked, slot.picks = old.shown, old.asked, old.picks
                 if not afresh and type(old.overlay) is not type(overlay):
@@ -83,23 +83,23 @@ class Overlays:
         for frame in self._recent:
             self._show_to_all(frame)
 
-    def toggle(self, key: str) -> Slot | None:
+    def toggle(self, key: str) -> OverlayState | None:
         """Turn the overlay of a key on or off."""
         slot = next((slot for slot in self.slots if slot.key == key.upper()), None)
         if slot:
             self.switch(slot, not self.is_on(slot))
         return slot
 
-    def is_on(self, slot: Slot) -> bool:
+    def is_on(self, slot: OverlayState) -> bool:
         """Whether it is drawn, if it applies."""
         return slot.shown and (slot.asked or self.unasked)
 
     @staticmethod
-    def switch(slot: Slot, on: bool) -> None:
+    def switch(slot: OverlayState, on: bool) -> None:
         """Follow the player's wish."""
         slot.shown, slot.asked = on, True
 
-    def _guarded(self, slot: Slot, call: Callable[[], Any]) -> Any:
+    def _guarded(self, slot: OverlayState, call: Callable[[], Any]) -> Any:
         try:
             return call()
         except PLUGIN_ERRORS as error:
@@ -109,7 +109,7 @@ class Overlays:
             slot.offered_for = None
             return None
 
-    def applies(self, slot: Slot, frame: Frame) -> bool:
+    def applies(self, slot: OverlayState, frame: Frame) -> bool:
         """Whether it has anything to say about this car."""
         return not slot.failed and bool(self._guarded(slot, lambda: bool(slot.overlay.applies(frame))))
 
@@ -124,7 +124,7 @@ class Overlays:
             if self.applies(slot, frame):
                 self._guarded(slot, partial(slot.overlay.observe, frame))
 
-    def options(self, slot: Slot, frame: Frame) -> dict[str, list[str]]:
+    def options(self, slot: OverlayState, frame: Frame) -> dict[str, list[str]]:
         """What may be chosen for it. It is asked again only when the car's parts or channels change."""
         if slot.offered_for != (car := (frame.spares, len(frame), len(frame.published))):
 
@@ -140,7 +140,7 @@ class Overlays:
         return slot.offered
 
     @staticmethod
-    def choose(slot: Slot, name: str, word: str) -> None:
+    def choose(slot: OverlayState, name: str, word: str) -> None:
         """Pick one of its options."""
         slot.picks[name] = word
 
@@ -158,13 +158,13 @@ class Overlays:
             slot.picks[option] = match_name(f"choice for {key}", word, offered[option])
             self.switch(slot, True)
 
-    def _active(self, frame: Frame, in_world: bool) -> list[Slot]:
+    def _active(self, frame: Frame, in_world: bool) -> list[OverlayState]:
         slots = (
             slot for slot in self.slots if self.is_on(slot) and (slot.overlay.space == "world") == in_world
         )
         return [slot for slot in slots if self.applies(slot, frame)]
 
-    def _draw(self, slot: Slot, canvas: Canvas, frame: Frame) -> None:
+    def _draw(self, slot: OverlayState, canvas: Canvas, frame: Frame) -> None:
         began = perf_counter()
         self.options(slot, frame)
         self._guarded(slot, lambda: slot.overlay.draw(canvas, frame))

@@ -4,8 +4,8 @@ from racer.api import Color, Palette, Point
 from racer.career.medals import MEDALS, medal_for
 from racer.career.time_trial import CHANGED, SECTORS, TimeTrial
 from racer.game.art.brush import lit
-from racer.game.hud.timing import WIDTH
-from racer.game.panel import Panel
+from racer.game.gfx.panel import Panel
+from racer.game.hud.lap_times import WIDTH
 from racer.race.rules import clock
 
 SIZE = (WIDTH, 132)

@@ -1,7 +1,7 @@
 """The props that a level's file lists, apart from the loose ones, which move."""
 
-from racer.game.art.pen import PAPER
-from racer.game.scenery.site import Site, Thing
+from racer.game.art.props.lit_brush import PAPER
+from racer.game.scenery.placement import Placement, SceneryItem
 from racer.track.landscapes import STRUCTURES
 from racer.track.level_file import FIXED_PROPS
 from racer.track.surfaces import rgb
@@ -9,13 +9,13 @@ from racer.track.surfaces import rgb
 _PEOPLE_PER_M2 = 1.6
 
 
-def place_props(site: Site) -> None:
+def place_props(site: Placement) -> None:
     """Crowds come last, so that they stand round whatever else is there."""
     landscape, random = site.level.landscape, site.random
     for prop in sorted(site.level.file.props, key=lambda prop: prop.kind == "crowd"):
         (x, y), radius, color = prop.at, prop.radius_m, rgb(prop.color) if prop.color else None
         if prop.kind == "sign":
-            site.put(Thing(x, y, "sign", radius, color or PAPER, text=prop.text))
+            site.put(SceneryItem(x, y, "sign", radius, color or PAPER, text=prop.text))
         elif prop.kind == "words":
             site.write(prop.text, x, y, prop.heading_deg, 2 * radius, color or PAPER)
         elif prop.kind == "crowd":
@@ -24,6 +24,6 @@ def place_props(site: Site) -> None:
                 site.spectate(x + dx, y + dy, prop.heading_deg + 90)
         elif prop.kind in FIXED_PROPS:
             natural = rgb(landscape.rock_color if prop.kind == "rock" else landscape.tree_colors[1])
-            site.put(Thing(x, y, prop.kind, round(1.15 * radius, 1), color or natural))
+            site.put(SceneryItem(x, y, prop.kind, round(1.15 * radius, 1), color or natural))
         elif prop.kind in STRUCTURES:
             site.build(prop.kind, x, y, prop.heading_deg, color, prop.scale)

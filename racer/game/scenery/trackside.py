@@ -7,9 +7,9 @@ import shapely
 
 from racer.api import Color
 from racer.game.art.brush import mix
-from racer.game.art.pen import PAPER
-from racer.game.art.things import DESIGNS, PIECE_M
-from racer.game.scenery.site import Site, Thing
+from racer.game.art.props.lit_brush import PAPER
+from racer.game.art.props.registry import DESIGNS, PIECE_M
+from racer.game.scenery.placement import Placement, SceneryItem
 from racer.track.barriers import Barrier
 from racer.track.road import Road
 from racer.track.surfaces import rgb
@@ -30,7 +30,7 @@ _NEON = (255, 84, 190)
 class Trackside:
     """Places are given by a distance along a road, a side (1 is left), and metres beyond the barrier."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Placement) -> None:
         self._site, self._level, self._random = site, site.level, site.random
         self._accent = rgb(site.level.landscape.accent_color)
         self._verge_m = site.level.file.route.verge_m if site.level.file.route else 0.0
@@ -179,4 +179,6 @@ class Trackside:
                 "glow": _NEON if index // 6 % 2 else self._accent,
                 "stones": rock,
             }.get(kind, PAPER)
-            self._site.put(Thing(px, py, kind, PIECE_M * 0.65, color, angle, index % 2 * (kind in _ROUGH)))
+            self._site.put(
+                SceneryItem(px, py, kind, PIECE_M * 0.65, color, angle, index % 2 * (kind in _ROUGH))
+            )

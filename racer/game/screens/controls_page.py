@@ -5,10 +5,10 @@ from pygame import FRect
 
 from racer.api import Palette, Point
 from racer.game.app import App
+from racer.game.gfx.panel import Panel
 from racer.game.input.bindings import ACTIONS, DRIVING, GAME, PAD_COLUMN
-from racer.game.input.touches import Touch
-from racer.game.panel import Panel
-from racer.game.screens.page import BOTTOM, LEFT, RIGHT, TOP, Page
+from racer.game.input.presses import Press
+from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 
 RESET = "reset"
 WAIT_S = 5.0
@@ -57,7 +57,7 @@ class ControlsPage(Page):
         if other and other != self.action:
             self.app.toasts.say(f"Swapped with: {ACTIONS[other].title}")
 
-    def touch(self, touch: Touch) -> None:
+    def touch(self, touch: Press) -> None:
         if not self.takes_every_key:
             super().touch(touch)
         elif not touch.repeat:

@@ -9,24 +9,24 @@ import pygame
 from racer.files.errors import InputError
 from racer.files.faults import Fault
 from racer.game.app import App, Screen
-from racer.game.camera import ui_scale
 from racer.game.garage import garage
 from racer.game.hud.overlays import Overlays
-from racer.game.input.names import KEYS
-from racer.game.input.seat import Seat
-from racer.game.input.touches import Touch
+from racer.game.input.control_names import KEYS
+from racer.game.input.player_driver import PlayerDriver
+from racer.game.input.presses import Press
+from racer.game.render.camera import ui_scale
 from racer.game.screens import results
-from racer.game.screens.menu import Item, Menu, along
-from racer.game.screens.modes import Mode
+from racer.game.screens.mode_views import ModeView
 from racer.game.screens.race_clock import RaceClock
-from racer.game.screens.race_run import RaceRun
+from racer.game.screens.race_presenter import RacePresenter
 from racer.game.screens.replay_screen import ReplayScreen, keep_replay
 from racer.game.screens.settings_page import SettingsPage
-from racer.game.screens.sheets import Sheet
-from racer.race.plan import RacePlan
+from racer.game.ui.menu import Menu, MenuItem, along
+from racer.game.ui.modal import Modal
+from racer.race.competitor import Competitor
 from racer.race.race import Race
-from racer.race.racer import Racer
-from racer.race.workbench import Workbench
+from racer.session.config import RaceConfig
+from racer.session.live_tuning import LiveTuning
 
 DEAF_S = 0.8
 """The results ignore presses this long, since the player may still be steering."""
@@ -46,18 +46,22 @@ class RaceScreen(Screen):
 
     has_backdrop = True
 
-    def __init__(self, app: App, plan: RacePlan, mode: Mode | None = None, autopilot: bool = False) -> None:
+    def __init__(
+        self, app: App, plan: RaceConfig, mode: ModeView | None = None, autopilot: bool = False
+    ) -> None:
         super().__init__(app)
-        self.mode, self.bench = mode or Mode(), Workbench(plan)
+        self.mode, self.bench = mode or ModeView(), LiveTuning(plan)
         numbers = (0, 1) if plan.guest_car else (None,)
-        self._seats = [] if autopilot else [Seat(app.touches, lambda: app.settings, n) for n in numbers]
+        self._seats = (
+            [] if autopilot else [PlayerDriver(app.touches, lambda: app.settings, n) for n in numbers]
+        )
         self._overlays = [Overlays(lambda fault: self.race.report(fault)) for _ in numbers]
         self.overlays = self._overlays[0]
         self.helping = self._hurrying = False
         self.reloading = True
         self.clock = RaceClock()
         self.garage: garage.Garage | None = None
-        self.sheet = Sheet(app)
+        self.sheet = Modal(app)
         self._frame_ms: deque[float] = deque(maxlen=FRAMES_TIMED)
         self._assists = app.settings.assists
         self._since_poll_s = self._toast_s = self._results_at = self._frame_began = 0.0
@@ -65,7 +69,7 @@ class RaceScreen(Screen):
         self._start()
 
     def _start(self) -> None:
-        self.run = RaceRun(self.app, self.bench, self._seats, self._overlays, self._frame_ms)
+        self.run = RacePresenter(self.app, self.bench, self._seats, self._overlays, self._frame_ms)
         self.mode.begin(self.app, self.run)
         self.garage = self.garage and garage.Garage(self.app.display, self.bench, self.run.hud)
         self.menu: Menu | None = None
@@ -78,7 +82,7 @@ class RaceScreen(Screen):
         return self.run.race
 
     @property
-    def player(self) -> Racer:
+    def player(self) -> Competitor:
         """The first player's car."""
         return self.run.player
 
@@ -116,13 +120,13 @@ class RaceScreen(Screen):
     def _pause(self) -> None:
         app, shared = self.app, len(self._overlays) > 1
         items = [
-            Item("Drive", self._resume),
-            *[Item("Restart", self._restart)] * (self.mode.repeatable or self.player.finish_time is None),
-            *[Item("Garage", self.toggle_garage)] * (not shared),
-            Item("Settings", lambda: app.open(SettingsPage(app))),
-            Item(self.mode.way_out, self._way_out),
-            Item("Main menu", lambda: app.leave(keep=1)),
-            Item("Quit", lambda: app.leave(keep=0)),
+            MenuItem("Drive", self._resume),
+            *[MenuItem("Restart", self._restart)] * (self.mode.repeatable or self.player.finish_time is None),
+            *[MenuItem("Garage", self.toggle_garage)] * (not shared),
+            MenuItem("Settings", lambda: app.open(SettingsPage(app))),
+            MenuItem(self.mode.way_out, self._way_out),
+            MenuItem("Main menu", lambda: app.leave(keep=1)),
+            MenuItem("Quit", lambda: app.leave(keep=0)),
         ]
         self.paused, self.menu = True, Menu(lambda: items, 38)
         app.touches.stop_repeating()
@@ -130,12 +134,12 @@ class RaceScreen(Screen):
 
     def _show_results(self) -> None:
         app, recorder = self.app, self.run.recorder
-        way_out = Item(self.mode.way_out, self._way_out)
-        items = [Item("Race again", self._restart), way_out] if self.mode.repeatable else [way_out]
+        way_out = MenuItem(self.mode.way_out, self._way_out)
+        items = [MenuItem("Race again", self._restart), way_out] if self.mode.repeatable else [way_out]
         if recorder:
-            items.append(Item("Watch the replay", lambda: app.open(ReplayScreen(app, recorder.replay()))))
-            items.append(Item("Save the replay", lambda: keep_replay(app, recorder.replay())))
-        items.append(Item("Main menu", lambda: app.leave(keep=1)))
+            items.append(MenuItem("Watch the replay", lambda: app.open(ReplayScreen(app, recorder.replay()))))
+            items.append(MenuItem("Save the replay", lambda: keep_replay(app, recorder.replay())))
+        items.append(MenuItem("Main menu", lambda: app.leave(keep=1)))
         if len(self._overlays) == 1:
             self.run.theatre.views[0].camera.aside = RESULTS_ASIDE
         self.menu, self._results_at = Menu(lambda: items), self.race.time
@@ -177,7 +181,7 @@ class RaceScreen(Screen):
     def _shows_menu(self) -> bool:
         return self.menu is not None and self.garage is None and not self.helping
 
-    def touch(self, touch: Touch) -> None:
+    def touch(self, touch: Press) -> None:
         if self.garage and self.garage.touch(touch):
             return
         action, _ = self.app.settings.bindings.find(touch.control, touch.pad is not None)
@@ -192,7 +196,7 @@ class RaceScreen(Screen):
             if self.garage:
                 self.garage.refresh()
 
-    def _act(self, action: str, touch: Touch) -> None:
+    def _act(self, action: str, touch: Press) -> None:
         anywhere: dict[str, Callable[[], object]] = {
             "restart": self._restart,
             "garage": self.toggle_garage,

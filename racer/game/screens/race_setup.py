@@ -9,22 +9,22 @@ from pygame import FRect
 from racer.api import Palette
 from racer.catalog.catalog import defaults
 from racer.catalog.saved_setups import saved_setups
-from racer.files.document import Document
 from racer.files.errors import InputError, legible
+from racer.files.toml_document import TomlDocument
 from racer.game.app import App
-from racer.game.panel import Panel
-from racer.game.screens import cards
-from racer.game.screens.menu import Item, Menu, along
-from racer.game.screens.modes import Mode, Trial
-from racer.game.screens.page import BOTTOM, LEFT, RIGHT, TOP, Page
-from racer.game.screens.pickers import CarPicker, LevelPicker
+from racer.game.gfx.panel import Panel
+from racer.game.screens.mode_views import ModeView, TimeTrialView
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.settings_page import assists_item
 from racer.game.settings import MOST_OPPONENTS
+from racer.game.ui import cards
+from racer.game.ui.menu import Menu, MenuItem, along
+from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
+from racer.game.ui.pickers import CarPicker, LevelPicker
 from racer.race.ai.skills import SKILLS
-from racer.race.plan import RacePlan
 from racer.race.rules import FREE_DRIVE, Rules
-from racer.race.workbench import is_changed
+from racer.session.config import RaceConfig
+from racer.session.live_tuning import is_changed
 from racer.track.level import Level
 
 MENU_WIDTH = 450
@@ -32,7 +32,7 @@ LAPS_OFFERED = (1, 2, 3, 4, 5, 7, 10, 20)
 SEEDS = 1_000_000
 
 
-class Kind(NamedTuple):
+class ModeInfo(NamedTuple):
     """A way to play."""
 
     title: str
@@ -40,10 +40,12 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "race": Kind("Quick race", "Any car on any level, against up to eleven rivals."),
-    "trial": Kind("Time trial", "Alone against the clock, for medals. Your best lap comes back as a ghost."),
-    "split": Kind("Two players", "Side by side in one window, on one keyboard or with pads."),
-    "free": Kind("Free drive", "No countdown and no finish. The place to try a setup."),
+    "race": ModeInfo("Quick race", "Any car on any level, against up to eleven rivals."),
+    "trial": ModeInfo(
+        "Time trial", "Alone against the clock, for medals. Your best lap comes back as a ghost."
+    ),
+    "split": ModeInfo("Two players", "Side by side in one window, on one keyboard or with pads."),
+    "free": ModeInfo("Free drive", "No countdown and no finish. The place to try a setup."),
 }
 
 
@@ -51,13 +53,13 @@ def _rules(kind: str, level: Level) -> Rules:
     return FREE_DRIVE if kind == "free" else Rules(level.file.laps, jokers=kind != "trial")
 
 
-def usual_plan(app: App, kind: str) -> RacePlan:
+def usual_plan(app: App, kind: str) -> RaceConfig:
     """The race that was last chosen, as far as its car and level are still there."""
     last, showroom = app.settings.last, app.showroom
     level = showroom.usable_level(last.level)
     if level.route is None and kind != "free":
         level = showroom.usable_level(defaults().level)
-    return RacePlan(
+    return RaceConfig(
         app.catalog,
         level,
         showroom.usable_car(last.car),
@@ -72,17 +74,17 @@ def usual_plan(app: App, kind: str) -> RacePlan:
 class RaceSetup(Page):
     """It stays under the race that it starts, so that leaving the race comes back here."""
 
-    def __init__(self, app: App, kind: str, plan: RacePlan | None = None) -> None:
+    def __init__(self, app: App, kind: str, plan: RaceConfig | None = None) -> None:
         super().__init__(app)
         self.kind, self.title = kind, KINDS[kind].title
         self.plan = plan or usual_plan(app, kind)
         self.menu = Menu(self._items, 44)
 
-    def mode(self) -> Mode:
+    def mode(self) -> ModeView:
         """What its races are for."""
-        return Trial(self._keep_setup) if self.kind == "trial" else Mode(self._keep_setup)
+        return TimeTrialView(self._keep_setup) if self.kind == "trial" else ModeView(self._keep_setup)
 
-    def _keep_setup(self, plan: RacePlan) -> None:
+    def _keep_setup(self, plan: RaceConfig) -> None:
         self.plan = replace(self.plan, setups=plan.setups)
 
     def start(self) -> None:
@@ -119,13 +121,13 @@ class RaceSetup(Page):
         if name != getattr(self.plan, key):
             self._change(**{key: name}, **({"setups": []} if key == "car" else {}))
 
-    def _car_item(self, label: str, key: str, help: str) -> Item:
+    def _car_item(self, label: str, key: str, help: str) -> MenuItem:
         app, now = self.app, str(getattr(self.plan, key))
 
         def pick(name: str) -> None:
             self._pick_car(key, name)
 
-        return Item(
+        return MenuItem(
             label,
             lambda: app.open(CarPicker(app, app.showroom.car_names(), now, pick)),
             getattr(app.showroom.car(now), "name", now),
@@ -133,7 +135,7 @@ class RaceSetup(Page):
             help,
         )
 
-    def _level_item(self) -> Item:
+    def _level_item(self) -> MenuItem:
         app, plan, any_ground = self.app, self.plan, self.kind == "free"
         now = plan.level.id.lower()
 
@@ -143,7 +145,7 @@ class RaceSetup(Page):
                 along([n for n in names if isinstance(app.showroom.level(n), Level)], now, places)
             )
 
-        return Item(
+        return MenuItem(
             "Level",
             lambda: app.open(
                 LevelPicker(app, app.showroom.level_names(any_ground), now, self._pick_level, plan.car)
@@ -153,7 +155,7 @@ class RaceSetup(Page):
             "Choose to see them all.",
         )
 
-    def _setup_item(self) -> list[Item]:
+    def _setup_item(self) -> list[MenuItem]:
         plan = self.plan
         saved, _ = saved_setups(plan.car)
         now = next((layer.path for layer in plan.setups if layer.path), None)
@@ -163,16 +165,16 @@ class RaceSetup(Page):
 
         def step(places: int) -> None:
             path = None if edited else along(list[Path | None]((None, *saved)), now, places)
-            self._change(setups=[Document.read(path)] if path else [])
+            self._change(setups=[TomlDocument.read(path)] if path else [])
 
         name = "Edited" if edited else "Stock"
         if now and not edited:
             name = (now in saved and saved[now].name) or legible(now.stem)
-        return [Item("Setup", None, name, step, "From the garage. Only the stock car sets records.")]
+        return [MenuItem("Setup", None, name, step, "From the garage. Only the stock car sets records.")]
 
-    def _items(self) -> list[Item]:
+    def _items(self) -> list[MenuItem]:
         plan, change, shared = self.plan, self._change, self.kind == "split"
-        items = [Item("Start", self.start, help=KINDS[self.kind].help), self._level_item()]
+        items = [MenuItem("Start", self.start, help=KINDS[self.kind].help), self._level_item()]
         if shared:
             items.append(
                 self._car_item("Player 1", "car", "On the left, with the first keys or the first pad.")
@@ -187,7 +189,7 @@ class RaceSetup(Page):
         if plan.rules.laps and plan.level.route and plan.level.route.closed:
             laps = plan.rules.laps
             items.append(
-                Item(
+                MenuItem(
                     "Laps",
                     None,
                     str(laps),
@@ -199,20 +201,20 @@ class RaceSetup(Page):
         if self.kind in ("race", "split"):
             counts = range(MOST_OPPONENTS + (not shared))
             items += [
-                Item(
+                MenuItem(
                     "Rivals",
                     None,
                     str(plan.opponents),
                     lambda step: change(opponents=along(counts, plan.opponents, step)),
                 ),
-                Item(
+                MenuItem(
                     "Their skill",
                     None,
                     plan.skill.capitalize(),
                     lambda step: change(skill=along(list(SKILLS), plan.skill, step)),
                     "They never get extra grip, and never wait for you.",
                 ),
-                Item(
+                MenuItem(
                     "Their cars",
                     None,
                     "Mixed" if plan.rivals else "Same as yours",

@@ -9,10 +9,10 @@ from racer.api import Palette
 from racer.files.errors import InputError, printable
 from racer.files.folders import home_folder, listed_files
 from racer.game.app import App
-from racer.game.panel import Panel
-from racer.game.screens.menu import Item, Menu
-from racer.game.screens.page import BOTTOM, LEFT, RIGHT, TOP, Page
+from racer.game.gfx.panel import Panel
 from racer.game.screens.replay_screen import ReplayScreen
+from racer.game.ui.menu import Menu, MenuItem
+from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.race.rules import clock
 from racer.replay.replay_file import SUFFIX, Header, read_header, read_replay
 
@@ -40,12 +40,12 @@ class ReplayList(Page):
         newest = sorted(((path.stat().st_mtime, path) for path in files), reverse=True)[:MOST_LISTED]
         self._headers = [_header(path) for _, path in newest]
         items = [self._item(*file, header) for file, header in zip(newest, self._headers, strict=True)]
-        self.menu = Menu(lambda: items or [Item("Back", app.close)], 38, 14)
+        self.menu = Menu(lambda: items or [MenuItem("Back", app.close)], 38, 14)
 
-    def _item(self, saved: float, path: Path, header: Header | InputError) -> Item:
+    def _item(self, saved: float, path: Path, header: Header | InputError) -> MenuItem:
         label = printable(path.stem) if isinstance(header, InputError) else header.level_name
         when = f"{datetime.fromtimestamp(saved):%Y-%m-%d  %H:%M}"
-        return Item(label, lambda: self.app.open(ReplayScreen(self.app, read_replay(path))), when)
+        return MenuItem(label, lambda: self.app.open(ReplayScreen(self.app, read_replay(path))), when)
 
     def paint(self, panel: Panel) -> None:
         if self.menu is None:

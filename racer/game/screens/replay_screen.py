@@ -11,18 +11,18 @@ from racer.files.folders import home_folder
 from racer.game.app import App, Screen
 from racer.game.hud.hud import Hud
 from racer.game.hud.overlays import Overlays
-from racer.game.hud.timeline import Timeline
-from racer.game.input.touches import Touch
-from racer.game.screens.menu import along
-from racer.game.screens.page import pointed_at
+from racer.game.hud.replay_timeline import Timeline
+from racer.game.input.presses import Press
+from racer.game.render.player_view import SETTLED_S, PlayerView
+from racer.game.render.split_screen import SplitScreen
 from racer.game.screens.race_clock import LONGEST_FRAME_S
-from racer.game.screens.sheets import Sheet
-from racer.game.theatre import Theatre
-from racer.game.view import SETTLED_S, View
-from racer.replay.playback import Playback
+from racer.game.ui.menu import along
+from racer.game.ui.modal import Modal
+from racer.game.ui.page import pointed_at
+from racer.replay.playback import ReplaySource
 from racer.replay.replay import Replay
 from racer.replay.replay_file import SUFFIX, save_replay
-from racer.replay.spectacle import SAMPLE_S
+from racer.replay.source import SAMPLE_S
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 SKIP_S = 1.0
@@ -49,18 +49,18 @@ class ReplayScreen(Screen):
 
     def __init__(self, app: App, replay: Replay) -> None:
         super().__init__(app)
-        self.playback = Playback(replay)
+        self.playback = ReplaySource(replay)
         self.speed, self.playing, self.helping = 1.0, True, False
         self.overlays = Overlays(lambda fault: app.report(str(fault)))
-        self.timeline, self._sheet = Timeline(app, replay), Sheet(app)
+        self.timeline, self._sheet = Timeline(app, replay), Modal(app)
         self._dragging = False
         self._unsettled_s: float | None = None
-        self.theatre = Theatre(app, self.playback, [self._view_of(max(replay.tapes))])
+        self.theatre = SplitScreen(app, self.playback, [self._view_of(max(replay.tapes))])
 
-    def _view_of(self, car: int) -> View:
+    def _view_of(self, car: int) -> PlayerView:
         app, frame = self.app, self.playback.frame(car)
         self._load_overlays()
-        return View(
+        return PlayerView(
             app.display,
             self.playback,
             car,
@@ -72,7 +72,7 @@ class ReplayScreen(Screen):
         self.overlays.load(found, afresh=True)
 
     @property
-    def view(self) -> View:
+    def view(self) -> PlayerView:
         """Of the car that is followed."""
         return self.theatre.views[0]
 
@@ -127,7 +127,7 @@ class ReplayScreen(Screen):
         elif word == "back":
             self.app.close()
 
-    def touch(self, touch: Touch) -> None:
+    def touch(self, touch: Press) -> None:
         app = self.app
         action, _ = app.settings.bindings.find(touch.control, touch.pad is not None)
         if touch.word:

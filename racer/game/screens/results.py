@@ -6,13 +6,13 @@ from racer.api import Palette, Point
 from racer.career.championship import points_for
 from racer.career.medals import MEDALS, medal_for
 from racer.career.time_trial import TimeTrial
+from racer.game.gfx.panel import Panel
 from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
-from racer.game.panel import Panel
 from racer.race.race import Race
 from racer.race.rules import clock
-from racer.replay.spectacle import Entrant
+from racer.replay.source import Entrant
 from racer.track.surfaces import rgb
-from racer.vehicle.car_file import Look
+from racer.vehicle.car_file import CarAppearance
 
 WIDTH = 560
 MOST_ROWS = 12
@@ -30,7 +30,7 @@ def table_height(race: Race) -> int:
     return _TOP + _ROW_HEIGHT * min(MOST_ROWS, len(race.racers))
 
 
-def draw_colors(panel: Panel, at: Point, look: Look) -> None:
+def draw_colors(panel: Panel, at: Point, look: CarAppearance) -> None:
     """A car's two colours, beside its driver's name."""
     panel.rect((at[0] - 5, at[1] - 7, 10, 14), rgb(look.color), 2)
     panel.rect((at[0] - 1, at[1] - 7, 3, 14), rgb(look.accent))

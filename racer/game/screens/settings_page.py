@@ -7,11 +7,11 @@ from pygame import FRect
 from racer.api import Palette, clamp
 from racer.files.schema import field_range
 from racer.game.app import App
-from racer.game.panel import Panel
+from racer.game.gfx.panel import Panel
 from racer.game.screens.controls_page import ControlsPage
-from racer.game.screens.menu import Item, Menu, along
-from racer.game.screens.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.game.settings import WINDOWS, Settings
+from racer.game.ui.menu import Menu, MenuItem, along
+from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.race.assists import presets
 
 MENU_WIDTH = 600
@@ -23,9 +23,11 @@ _ASSISTS = {
 }
 
 
-def _choice(app: App, label: str, key: str, names: Mapping[str, str] | Mapping[bool, str], help: str) -> Item:
+def _choice(
+    app: App, label: str, key: str, names: Mapping[str, str] | Mapping[bool, str], help: str
+) -> MenuItem:
     now, words = getattr(app.settings, key), dict[object, str](names.items())
-    return Item(
+    return MenuItem(
         label,
         None,
         words[now],
@@ -34,13 +36,13 @@ def _choice(app: App, label: str, key: str, names: Mapping[str, str] | Mapping[b
     )
 
 
-def _slider(app: App, label: str, key: str, step: int, help: str) -> Item:
+def _slider(app: App, label: str, key: str, step: int, help: str) -> MenuItem:
     now, (low, high) = getattr(app.settings, key), field_range(Settings, key) or (0, 100)
 
     def put(value: float) -> None:
         app.change_settings(**{key: round(clamp(step * round(value / step), low, high))})
 
-    return Item(
+    return MenuItem(
         label,
         None,
         f"{now}%",
@@ -51,7 +53,7 @@ def _slider(app: App, label: str, key: str, step: int, help: str) -> Item:
     )
 
 
-def assists_item(app: App) -> Item:
+def assists_item(app: App) -> MenuItem:
     """The choice of preset, wherever it is offered."""
     names = {name: name.capitalize() for name in presets()}
     return _choice(app, "Assists", "assists", names, _ASSISTS.get(app.settings.assists, ""))
@@ -66,11 +68,11 @@ class SettingsPage(Page):
         super().__init__(app)
         self.menu = Menu(self._items, 38, 14)
 
-    def _items(self) -> list[Item]:
+    def _items(self) -> list[MenuItem]:
         app = self.app
         cameras = {"north": "North up", "heading": "Heading up"}
         return [
-            Item(
+            MenuItem(
                 "Controls",
                 lambda: app.open(ControlsPage(app)),
                 "Keys and pad",

@@ -6,15 +6,15 @@ from racer.api import Palette
 from racer.catalog.catalog import defaults
 from racer.game.app import App
 from racer.game.art.logo import paint_logo, paint_shade
-from racer.game.panel import Panel
-from racer.game.screens.cups import CupList
-from racer.game.screens.demo import Demo
-from racer.game.screens.menu import Item, Menu
-from racer.game.screens.page import LEFT, Page
+from racer.game.gfx.panel import Panel
+from racer.game.screens.championship_pages import CupList
+from racer.game.screens.menu_background_race import BackgroundRace
+from racer.game.screens.new_track_page import NewTrackPage
 from racer.game.screens.race_setup import KINDS, RaceSetup, usual_plan
 from racer.game.screens.replay_list import ReplayList
 from racer.game.screens.settings_page import SettingsPage
-from racer.game.screens.track_maker import TrackMaker
+from racer.game.ui.menu import Menu, MenuItem
+from racer.game.ui.page import LEFT, Page
 
 MENU_WIDTH = 330
 
@@ -27,7 +27,7 @@ class Title(Page):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._demo: Demo | None = None
+        self._demo: BackgroundRace | None = None
         self._shade = app.display.picture(paint_shade())
         self._usual = ""
         self.menu = Menu(self._items, 39)
@@ -46,16 +46,16 @@ class Title(Page):
         )
         self._usual = f"{plan.level.name} in the {getattr(car, 'name', plan.car)}, {rivals}."
 
-    def _items(self) -> list[Item]:
+    def _items(self) -> list[MenuItem]:
         app = self.app
 
-        def mode(kind: str) -> Item:
-            return Item(KINDS[kind].title, lambda: app.open(RaceSetup(app, kind)), help=KINDS[kind].help)
+        def mode(kind: str) -> MenuItem:
+            return MenuItem(KINDS[kind].title, lambda: app.open(RaceSetup(app, kind)), help=KINDS[kind].help)
 
         return [
-            Item("Race now", self._race_now, help=self._usual),
+            MenuItem("Race now", self._race_now, help=self._usual),
             mode("race"),
-            Item(
+            MenuItem(
                 "Championship",
                 lambda: app.open(CupList(app)),
                 help="A series of races for points. It is saved as you go.",
@@ -63,18 +63,20 @@ class Title(Page):
             mode("trial"),
             mode("split"),
             mode("free"),
-            Item(
+            MenuItem(
                 "Make a track",
-                lambda: app.open(TrackMaker(app)),
+                lambda: app.open(NewTrackPage(app)),
                 help="Make one up, import a real one, or draw your own.",
             ),
-            Item("Replays", lambda: app.open(ReplayList(app)), help="Watch the races that you have saved."),
-            Item(
+            MenuItem(
+                "Replays", lambda: app.open(ReplayList(app)), help="Watch the races that you have saved."
+            ),
+            MenuItem(
                 "Settings",
                 lambda: app.open(SettingsPage(app)),
                 help="Display, sound, units, assists and controls.",
             ),
-            Item("Quit", lambda: app.close(keep=0)),
+            MenuItem("Quit", lambda: app.close(keep=0)),
         ]
 
     def _race_now(self) -> None:
@@ -89,11 +91,11 @@ class Title(Page):
             return True
         return super().work(word)
 
-    def _running_demo(self) -> Demo:
+    def _running_demo(self) -> BackgroundRace:
         app = self.app
         if self._demo is None or self._demo.over or self._demo.displaced:
             last = app.tiles.level if app.tiles else None
-            self._demo = Demo(
+            self._demo = BackgroundRace(
                 app, last if last and last.route else app.showroom.usable_level(defaults().level)
             )
         return self._demo

@@ -5,14 +5,14 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from racer.api import Controls, approach
-from racer.race.ai.aim import MERGE_S, Aim
-from racer.race.ai.footwork import Footwork
 from racer.race.ai.junctions import Junction, give_way, junctions_of
-from racer.race.ai.lookout import look_around
 from racer.race.ai.navigator import Navigator
-from racer.race.ai.recovery import Recovery
+from racer.race.ai.pedals import PedalController
+from racer.race.ai.perception import look_around
+from racer.race.ai.steering import MERGE_S, SteeringTarget
+from racer.race.ai.stuck_recovery import StuckRecovery
 from racer.race.ai.traffic import Traffic, safe_braking
-from racer.race.racer import Racer
+from racer.race.competitor import Competitor
 from racer.race.rules import MARSHAL_TICKS
 from racer.vehicle.vehicle import DT, GRAVITY
 
@@ -54,24 +54,29 @@ class AiDriver:
         self._form_m, self._form_phase = random.uniform(*FORM_M), random.uniform(0.0, tau)
         self._place: Navigator | None = None
         self._junctions: list[Junction] = []
-        self._traffic, self._aim, self._footwork, self._recovery = Traffic(), Aim(0.0), Footwork(), Recovery()
+        self._traffic, self._aim, self._footwork, self._recovery = (
+            Traffic(),
+            SteeringTarget(0.0),
+            PedalController(),
+            StuckRecovery(),
+        )
         self._controls, self._yield_speed = Controls(), inf
 
-    def drive(self, racer: Racer, race: "Race") -> Controls:
+    def drive(self, racer: Competitor, race: "Race") -> Controls:
         """Think at 30 Hz, each car on its own tick, and hold the controls between."""
         turn = race.ticks + racer.index
         if turn % THINK_TICKS == 0:
             self._controls = self._think(racer, race, turn % (GLANCE_THINKS * THINK_TICKS) == 0)
         return self._controls
 
-    def _think(self, racer: Racer, race: "Race", glance: bool) -> Controls:
+    def _think(self, racer: Competitor, race: "Race", glance: bool) -> Controls:
         vehicle, progress, place, traffic = racer.vehicle, racer.progress, self._place, self._traffic
         if progress is None:
             return Controls(brake=1.0)
         if place is None or place.racer is not racer:
             place = self._place = Navigator(racer, progress, race, self._random)
             self._junctions = junctions_of(progress.route) if len(race.racers) > 1 else []
-            self._aim = Aim(progress.offset)
+            self._aim = SteeringTarget(progress.offset)
         if race.time < self._delay:
             return Controls(throttle=0.5 * (race.time > -1), brake=1.0, clutch=1.0)
         place.update(race, traffic.held_up_s)
@@ -99,7 +104,7 @@ class AiDriver:
         turn = place.lanes.drift[place.index] if self._slides and traffic.alone and not done else 0.0
         return self._footwork.work(vehicle, shortfall, power, aim.bend, turn, THINK_S)
 
-    def _glance(self, racer: Racer, race: "Race", place: Navigator) -> None:
+    def _glance(self, racer: Competitor, race: "Race", place: Navigator) -> None:
         """Take in the other cars, and settle how hard to try. After the finish it passes through them."""
         traffic, racing = self._traffic, racer.finish_time is None
         seen = look_around(racer, race.racers, place, DT * (race.ticks % MARSHAL_TICKS)) if racing else []

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import shapely
 
-from racer.race.racer import Racer
+from racer.race.competitor import Competitor
 from racer.track.road import Road
 from racer.track.route import Route
 
@@ -75,7 +75,7 @@ def _crossings(route: Route) -> list[Junction]:
     return found
 
 
-def give_way(racer: Racer, racers: list[Racer], junctions: list[Junction], braking: float) -> float:
+def give_way(racer: Competitor, racers: list[Competitor], junctions: list[Junction], braking: float) -> float:
     """The highest speed that lets every earlier car through first. `braking` is in m/s²."""
     own, limit = racer.progress, inf
     if own is None:

@@ -4,10 +4,10 @@ from math import floor
 from random import Random
 from typing import TYPE_CHECKING
 
-from racer.race.ai.course import LEAD_M, way_through
-from racer.race.ai.pace import plan_lanes
-from racer.race.progress import Progress
-from racer.race.racer import Racer
+from racer.race.ai.road_model import LEAD_M, way_through
+from racer.race.ai.speed_profile import plan_lanes
+from racer.race.competitor import Competitor
+from racer.race.route_progress import RouteProgress
 from racer.track.road import Road
 from racer.track.route import Branch
 
@@ -26,7 +26,7 @@ HELD_UP_S = 3.0
 class Navigator:
     """After `update`, `road` and `lanes` are what to follow, and `index`, `s` and `offset` its place."""
 
-    def __init__(self, racer: Racer, progress: Progress, race: "Race", random: Random) -> None:
+    def __init__(self, racer: Competitor, progress: RouteProgress, race: "Race", random: Random) -> None:
         self.racer, self._progress, self._random = racer, progress, random
         self._main = self.road = progress.route.road
         self.branch: Branch | None = None

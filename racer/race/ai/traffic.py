@@ -3,9 +3,9 @@
 from math import inf, sqrt
 
 from racer.api import clamp
-from racer.race.ai.lookout import Seen
 from racer.race.ai.navigator import Navigator
-from racer.race.racer import Racer
+from racer.race.ai.perception import NearbyCar
+from racer.race.competitor import Competitor
 from racer.vehicle.vehicle import GRAVITY, Vehicle
 
 PASSING_GAP_M = 2.9
@@ -55,7 +55,9 @@ class Traffic:
         self._waited_s = 0.0
         self._sides: dict[int, int] = {}
 
-    def negotiate(self, racer: Racer, seen: list[Seen], place: Navigator, aim: float, dt: float) -> None:
+    def negotiate(
+        self, racer: Competitor, seen: list[NearbyCar], place: Navigator, aim: float, dt: float
+    ) -> None:
         """Choose a side of each car, the nearest first. `aim` is the offset that it is steering for."""
         self.low, self.high, self.limit = -inf, inf, inf
         self.attacking = self.conceding = self._following = self._blocked = False
@@ -93,7 +95,7 @@ class Traffic:
     def _hold_to(self, speed: float) -> None:
         self.limit = min(self.limit, max(speed, CREEP))
 
-    def _run_beside(self, car: Seen, place: Navigator, speed: float) -> int:
+    def _run_beside(self, car: NearbyCar, place: Navigator, speed: float) -> int:
         """Leave it room, and drop back if the road has none. Returns the side that the driver is on."""
         beside = car.offset - place.offset
         side = -1 if beside > 0 else 1
@@ -110,7 +112,7 @@ class Traffic:
             self.conceding |= car.edge < 0
         return side
 
-    def _come_up_on(self, car: Seen, place: Navigator, speed: float, braking: float) -> int:
+    def _come_up_on(self, car: NearbyCar, place: Navigator, speed: float, braking: float) -> int:
         """Pull out if it is near, and worth passing. Returns the side, or 0."""
         clear, closing = car.gap - car.length, max(0.0, speed - car.speed)
         if clear > ATTACK_M + ATTACK_S * closing + closing * closing / (2 * braking):
@@ -129,7 +131,7 @@ class Traffic:
         self.attacking = True
         return side
 
-    def _stay_behind(self, car: Seen, speed: float, braking: float, side: int) -> None:
+    def _stay_behind(self, car: NearbyCar, speed: float, braking: float, side: int) -> None:
         """Keep a speed from which it could stop behind the car, were both to brake alike."""
         clear = car.gap - car.length
         room = clear - FOLLOW_M - FOLLOW_S * speed
@@ -141,7 +143,7 @@ class Traffic:
         edging = clear > FOLLOW_M if side else self._waited_s > WAIT_S
         self.limit = min(self.limit, max(safe, CREEP * edging))
 
-    def _keep(self, car: Seen, side: int, place: Navigator, extra: float = 0.0) -> bool:
+    def _keep(self, car: NearbyCar, side: int, place: Navigator, extra: float = 0.0) -> bool:
         """Narrow the band to one side of a car. Returns whether the road has room for that."""
         bound = car.offset + car.drift + side * (car.width + ELBOW_M)
         if side > 0:
@@ -150,7 +152,7 @@ class Traffic:
         self.high = min(self.high, bound - extra)
         return bound + ELBOW_M / 2 > max(self.low, place.lanes.right.offset[car.sample])
 
-    def _passing_side(self, car: Seen, place: Navigator) -> int:
+    def _passing_side(self, car: NearbyCar, place: Navigator) -> int:
         """1 to pass on the left, -1 on the right, 0 to stay behind."""
         lanes, middle, reach = place.lanes, car.offset + car.drift, car.width + ELBOW_M / 2
         fits_left = middle + reach < min(self.high, lanes.left.offset[car.sample])
@@ -170,7 +172,7 @@ def safe_braking(vehicle: Vehicle, grip: float) -> float:
     return GRAVITY * min(BRAKING * grip, 0.8 * vehicle.braking_g)
 
 
-def _in_the_way(car: Seen, offset: float, aim: float) -> bool:
+def _in_the_way(car: NearbyCar, offset: float, aim: float) -> bool:
     reach, later = car.width + TOUCHING_M, car.offset + car.drift
     now, then = car.offset - offset, later - (offset + aim) / 2
     return abs(now) < reach or abs(then) < reach or now * then < 0

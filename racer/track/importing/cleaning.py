@@ -5,7 +5,7 @@ from math import dist, radians
 import numpy as np
 import shapely
 
-from racer.track.making import lines
+from racer.track.generation import polyline
 from racer.track.spline import Floats
 
 SAME_M = 0.75
@@ -34,10 +34,10 @@ def without_strays(line: Floats) -> Floats:
     for _ in range(40):
         if len(line) < 6:
             break
-        legs = np.hypot(*lines.legs(line, False).T)
+        legs = np.hypot(*polyline.legs(line, False).T)
         far = STRAY_LEGS * float(np.median(legs))
         shorter, across = np.minimum(legs[1:], legs[:-1]), np.hypot(*(line[2:, :2] - line[:-2, :2]).T)
-        jitter = (shorter < JITTER_M) & (np.abs(lines.turns(line, False))[1:-1] > JITTER_TURN)
+        jitter = (shorter < JITTER_M) & (np.abs(polyline.turns(line, False))[1:-1] > JITTER_TURN)
         bad = np.pad(jitter | ((shorter > far) & (across < shorter / 10)), 1)
         # A receiver's first or last fix may be on another continent.
         bad[[0, -1]] = legs[[0, -1]] > max(20_000.0, 10 * float(legs[1:-1].sum()))
@@ -50,25 +50,25 @@ def without_strays(line: Floats) -> Floats:
 
 def first_lap(line: Floats) -> Floats | None:
     """If it comes back through its start and then only retraces itself, the part before that."""
-    even = lines.evened(line, False)
-    along, heading = lines.distances(even, False), np.gradient(even[:, :2], axis=0)
+    even = polyline.evened(line, False)
+    along, heading = polyline.distances(even, False), np.gradient(even[:, :2], axis=0)
     away = np.hypot(*(even[:, :2] - even[0, :2]).T)
     back = np.flatnonzero((along > LAP_M) & (away < RETRACED_M) & (heading @ (even[4, :2] - even[0, :2]) > 0))
     if not len(back):
         return None
     passing = back[along[back] < along[back[0]] + 3 * RETRACED_M]
     end = int(passing[away[passing].argmin()])
-    if along[-1] - along[end] < 2 * lines.STEP_M:
+    if along[-1] - along[end] < 2 * polyline.STEP_M:
         return None
     lap = shapely.LineString(even[: end + 1, :2])
     shapely.prepare(lap)
     retraced = np.mean(shapely.dwithin(lap, shapely.points(even[end:, :2]), RETRACED_M))
-    return line[lines.distances(line, False) < along[end] - SAME_M] if retraced > 0.9 else None
+    return line[polyline.distances(line, False) < along[end] - SAME_M] if retraced > 0.9 else None
 
 
 def is_loop(line: Floats) -> bool:
     """Its ends are about a leg apart, and joining them needs no turning back."""
-    steps = lines.legs(line, False)
+    steps = polyline.legs(line, False)
     legs, gap = np.hypot(*steps.T), dist(line[0, :2], line[-1, :2])
     sketch = len(line) < SKETCH_POINTS
     leg = 1.05 * float(legs.max()) if sketch else CLOSING_LEGS * float(np.median(legs))

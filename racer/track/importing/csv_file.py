@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from racer.files.csv_table import CsvTable, read_sheet
 from racer.files.errors import InputError
-from racer.files.sheets import Sheet, read_sheet
-from racer.track.importing.source import Source, check_degrees
+from racer.track.importing.source import ImportedRoute, check_degrees
 from racer.track.spline import Floats
 
 _UNITS_M = {
@@ -43,7 +43,7 @@ def _meaning(heading: str) -> tuple[str | None, float]:
     return meaning, _UNITS_M[unit]
 
 
-def _named(sheet: Sheet, table: Floats, path: Path) -> dict[str, Floats]:
+def _named(sheet: CsvTable, table: Floats, path: Path) -> dict[str, Floats]:
     for heading in sheet.notes:
         if _meaning(heading)[0] not in (None, "height"):
             problem = (
@@ -62,7 +62,7 @@ def _named(sheet: Sheet, table: Floats, path: Path) -> dict[str, Floats]:
     return columns
 
 
-def _unnamed(sheet: Sheet, table: Floats, path: Path, notes: list[str]) -> dict[str, Floats]:
+def _unnamed(sheet: CsvTable, table: Floats, path: Path, notes: list[str]) -> dict[str, Floats]:
     if table.shape[1] > 2 and (np.diff(table[:, 0]) == 1).all() and table[0, 0] in (0, 1):
         table = table[:, 1:]
         notes.append("Took the first column for row numbers")
@@ -83,7 +83,7 @@ def _unnamed(sheet: Sheet, table: Floats, path: Path, notes: list[str]) -> dict[
     return dict(zip(names, table.T, strict=True))
 
 
-def read_csv(path: Path) -> list[Source]:
+def read_csv(path: Path) -> list[ImportedRoute]:
     """Its one route."""
     sheet, notes = read_sheet(path), list[str]()
     table = np.array(sheet.rows)
@@ -115,4 +115,4 @@ def read_csv(path: Path) -> list[Source]:
     widths = np.column_stack(halves) if halves else None
     if widths is not None and widths.min() < 0:
         raise InputError("a width cannot be negative", path, sheet.lines[int(widths.min(axis=1).argmin())])
-    return [Source("", places, geographic, widths, columns.get("height"), notes=notes)]
+    return [ImportedRoute("", places, geographic, widths, columns.get("height"), notes=notes)]

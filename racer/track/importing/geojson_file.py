@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from racer.files.errors import InputError, quote
-from racer.track.importing.source import MOST_ROUTES, Source, check_degrees, earth_centred
+from racer.track.importing.source import MOST_ROUTES, ImportedRoute, check_degrees, earth_centred
 from racer.track.spline import Floats
 
 MOST_NESTING = 20
@@ -92,7 +92,7 @@ def _refuse_constant(word: str) -> None:
     raise InputError(f"it holds {word}, which is not a number")
 
 
-def read_geojson(text: str, path: Path) -> list[Source]:
+def read_geojson(text: str, path: Path) -> list[ImportedRoute]:
     """A route for each line. Lines of one name, and pieces of a line, are joined where they touch."""
     try:
         data = json.loads(text, parse_constant=_refuse_constant)
@@ -108,7 +108,9 @@ def read_geojson(text: str, path: Path) -> list[Source]:
         for (name, closed), pieces in groups.items():
             tables, geographic = [_positions(piece, system) for piece in pieces], system != "metres"
             for table in tables if closed else _joined(tables, geographic):
-                sources.append(Source(name, table[:, :2], geographic, heights=table[:, 2], closed=closed))
+                sources.append(
+                    ImportedRoute(name, table[:, :2], geographic, heights=table[:, 2], closed=closed)
+                )
         return sources
     except json.JSONDecodeError as error:
         raise InputError(f"not valid JSON ({error.msg})", path, error.lineno) from None

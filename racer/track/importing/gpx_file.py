@@ -6,9 +6,9 @@ from xml.parsers import expat
 
 import numpy as np
 
+from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
-from racer.files.sheets import parse_number
-from racer.track.importing.source import MOST_ROUTES, Source, check_degrees
+from racer.track.importing.source import MOST_ROUTES, ImportedRoute, check_degrees
 
 MOST_NESTING = 50
 _POINTS = ("trkpt", "rtept", "wpt")
@@ -60,7 +60,7 @@ def _refuse_entity(*_: object) -> None:
     raise InputError("it declares XML entities, which GPX never needs and which can expand without end")
 
 
-def read_gpx(text: str, path: Path) -> list[Source]:
+def read_gpx(text: str, path: Path) -> list[ImportedRoute]:
     """A route for each track, with its segments joined, and for each route. With neither, its waypoints."""
     reader, parser = _Reader(), expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler = reader.start, reader.end
@@ -80,4 +80,4 @@ def read_gpx(text: str, path: Path) -> list[Source]:
         raise InputError(error.problem, path, parser.CurrentLineNumber + skipped) from None
     routes = [(names, rows) for names, rows in reader.routes if rows] or [([], reader.waypoints)]
     tables = (("".join(names[:1]), np.array(rows).reshape(-1, 3)) for names, rows in routes)
-    return [Source(name, table[:, :2], True, heights=table[:, 2]) for name, table in tables]
+    return [ImportedRoute(name, table[:, :2], True, heights=table[:, 2]) for name, table in tables]

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from racer.files.errors import InputError, printable
+from racer.track.generation import line_to_route, polyline
+from racer.track.generation.generator import themes
+from racer.track.generation.line_to_route import HEIGHT, LEFT, RIGHT
+from racer.track.generation.relax_corners import close_pairs, crossings, eased
 from racer.track.importing import cleaning
-from racer.track.importing.source import Source, projected
+from racer.track.importing.source import ImportedRoute, projected
 from racer.track.level_file import MAX_COORDINATE_M
-from racer.track.making import laying, lines
-from racer.track.making.easing import close_pairs, crossings, eased
-from racer.track.making.generating import themes
-from racer.track.making.laying import HEIGHT, LEFT, RIGHT
 from racer.track.road import MAX_LENGTH_M
 from racer.track.spline import Floats
 
@@ -33,7 +33,7 @@ MOST_TIGHT_SHARE, LONGEST_MODEL_M = 0.015, 1500.0
 
 
 @dataclass(frozen=True)
-class Wishes:
+class ImportOptions:
     """What is not given is worked out."""
 
     scale: float = 1.0
@@ -55,7 +55,7 @@ def _nice(scale: float) -> str:
     return f"{next(digit * power for digit in (1, 2, 5, 10) if digit * power >= scale * 0.999):g}"
 
 
-def _in_metres(source: Source, wishes: Wishes, changes: list[str]) -> Floats:
+def _in_metres(source: ImportedRoute, wishes: ImportOptions, changes: list[str]) -> Floats:
     """Rows of x, y, left, right and height. Widths that are not known yet are nan."""
     places = projected(source.places) if source.geographic else source.places
     changes += ["Projected it from longitude and latitude to metres"] * source.geographic
@@ -69,9 +69,9 @@ def _in_metres(source: Source, wishes: Wishes, changes: list[str]) -> Floats:
     return rows[::-1][:, [0, 1, RIGHT, LEFT, HEIGHT]] if wishes.reverse else rows
 
 
-def _check_size(line: Floats, source: Source, scale: float) -> None:
+def _check_size(line: Floats, source: ImportedRoute, scale: float) -> None:
     """Before any work that grows with its length."""
-    whole, reach = lines.length(line, False), float(np.abs(line[:, :2] - line[0, :2]).max())
+    whole, reach = polyline.length(line, False), float(np.abs(line[:, :2] - line[0, :2]).max())
     if whole > 0.98 * MAX_LENGTH_M or reach > 0.99 * MAX_COORDINATE_M:
         limits = f"{MAX_LENGTH_M / 1000:g} km of road within {MAX_COORDINATE_M / 1000:g} km of the start"
         hint = "; if it is not in metres, give --scale, such as 0.001 for millimetres" * (
@@ -86,11 +86,11 @@ def _check_size(line: Floats, source: Source, scale: float) -> None:
     width = float(np.median(line[:, LEFT] + line[:, RIGHT]))
     tight = TIGHTEST_M
     if not source.geographic and len(line) > 20 and whole < LONGEST_MODEL_M:
-        even = lines.evened(lines.rounded(line, False, MOST_CUT_M), False, whole / 1000)
+        even = polyline.evened(polyline.rounded(line, False, MOST_CUT_M), False, whole / 1000)
         steadied = np.column_stack(
-            [lines.smoothed(column, 2 * lines.STEP_M, False) for column in even[:, :2].T]
+            [polyline.smoothed(column, 2 * polyline.STEP_M, False) for column in even[:, :2].T]
         )
-        tight = float(np.quantile(lines.radii(steadied, False), MOST_TIGHT_SHARE))
+        tight = float(np.quantile(polyline.radii(steadied, False), MOST_TIGHT_SHARE))
     if whole < SHORTEST_M or width < 0.7 * NARROWEST_M or tight < TIGHTEST_M / 2:
         wanted = scale * max(
             8 * SHORTEST_M / whole, 2 * NARROWEST_M / width if width > 0 else 1, 1.5 * TIGHTEST_M / tight
@@ -103,7 +103,9 @@ def _check_size(line: Floats, source: Source, scale: float) -> None:
         raise InputError(f"it is too small for a car: {facts}; try --scale {_nice(wanted)}")
 
 
-def _cleaned(rows: Floats, source: Source, wishes: Wishes, changes: list[str]) -> tuple[Floats, bool]:
+def _cleaned(
+    rows: Floats, source: ImportedRoute, wishes: ImportOptions, changes: list[str]
+) -> tuple[Floats, bool]:
     distinct = cleaning.without_repeats(rows)
     line = cleaning.without_strays(distinct)
     # A model's track would lose its shape with its repeats, so it is measured with them.
@@ -118,7 +120,7 @@ def _cleaned(rows: Floats, source: Source, wishes: Wishes, changes: list[str]) -
         changes.append(f"Dropped {_count(strays, 'stray point')}")
     closed = source.closed if wishes.closed is None else wishes.closed
     if closed is not False and (lap := cleaning.first_lap(line)) is not None and len(lap) > 2:
-        rest = lines.length(line, False) - lines.length(lap, True)
+        rest = polyline.length(line, False) - polyline.length(lap, True)
         changes.append(f"Kept its first lap, and left out the {rest:.0f} m that retrace it")
         line, closed = lap, True
     if closed is None:
@@ -132,44 +134,48 @@ def _cleaned(rows: Floats, source: Source, wishes: Wishes, changes: list[str]) -
 
 
 def _drivable(line: Floats, closed: bool, verge_m: float, changes: list[str]) -> Floats:
-    apart = float(np.median(np.hypot(*lines.legs(line, closed).T)))
-    even = lines.evened(lines.rounded(line, closed, MOST_CUT_M), closed)
-    even[:, :2] = np.column_stack([lines.smoothed(column, SMOOTHING_M, closed) for column in even[:, :2].T])
-    even = lines.evened(even, closed)
+    apart = float(np.median(np.hypot(*polyline.legs(line, closed).T)))
+    even = polyline.evened(polyline.rounded(line, closed, MOST_CUT_M), closed)
+    even[:, :2] = np.column_stack(
+        [polyline.smoothed(column, SMOOTHING_M, closed) for column in even[:, :2].T]
+    )
+    even = polyline.evened(even, closed)
     changes += [f"Rounded the corners between its points, which were about {apart:.0f} m apart"] * (apart > 8)
     gap = min(MOST_GAP_M, float(np.median(even[:, LEFT] + even[:, RIGHT])) + 2 * verge_m + ISLAND_M)
     moved = eased(even, closed, TIGHTEST_M, gap)
     shifts = np.hypot(*(moved[:, :2] - even[:, :2]).T)
-    if tight := lines.stretches(lines.radii(even, closed) < 0.9 * TIGHTEST_M):
+    if tight := polyline.stretches(polyline.radii(even, closed) < 0.9 * TIGHTEST_M):
         changes.append(f"Eased {_count(tight, 'corner')} to a radius of about {TIGHTEST_M:g} m")
     beside = np.zeros(len(even), bool)
     beside[close_pairs(even, closed, gap - 1, 150.0)[0]] = True
-    if parted := lines.stretches(beside & (shifts > 0.5)):
+    if parted := polyline.stretches(beside & (shifts > 0.5)):
         changes.append(
             f"Moved the road away from itself in {_count(parted, 'place')}, to fit a barrier between"
         )
     changes += [f"No part of it moved more than {shifts.max():.1f} m for that"] * bool(tight or parted)
-    if met := lines.stretches(np.bincount(crossings(moved, closed)[0], None, len(moved)) > 0):
+    if met := polyline.stretches(np.bincount(crossings(moved, closed)[0], None, len(moved)) > 0):
         changes.append(
             f"It meets itself in {_count(met, 'place')}, on the level and with the barriers left open"
         )
-    return lines.evened(moved, closed)
+    return polyline.evened(moved, closed)
 
 
 def _widened(line: Floats, closed: bool, changes: list[str]) -> Floats:
     fitted = line.copy()
     fitted[:, LEFT:HEIGHT] = line[:, LEFT:HEIGHT].clip(NARROWEST_M / 2, WIDEST_M / 2)
-    if odd := lines.stretches(np.abs(fitted - line).max(axis=1) > 0.1):
+    if odd := polyline.stretches(np.abs(fitted - line).max(axis=1) > 0.1):
         changes.append(f"Held its width to {NARROWEST_M:g} to {WIDEST_M:g} m, in {_count(odd, 'place')}")
-    narrow = laying.narrowed(fitted, closed)
-    if folded := lines.stretches((fitted - narrow)[:, LEFT:HEIGHT].max(axis=1) > 0.5):
+    narrow = line_to_route.narrowed(fitted, closed)
+    if folded := polyline.stretches((fitted - narrow)[:, LEFT:HEIGHT].max(axis=1) > 0.5):
         changes.append(
             f"Narrowed the road in {_count(folded, 'place')}, where its inside edge would fold or jump"
         )
     return narrow
 
 
-def import_route(source: Source, path: Path, wishes: Wishes) -> tuple[dict[str, Any], list[str]]:
+def import_route(
+    source: ImportedRoute, path: Path, wishes: ImportOptions
+) -> tuple[dict[str, Any], list[str]]:
     """A level's data, and what was done to the route."""
     changes = list(source.notes)
     try:
@@ -181,20 +187,20 @@ def import_route(source: Source, path: Path, wishes: Wishes) -> tuple[dict[str, 
         line[:, LEFT:HEIGHT] = (width := wishes.width_m or usual_width) / 2
         changes.append(f"Made it {width:g} m wide")
     line[:, :2] -= line[0, :2]
-    line = laying.graded(_widened(_drivable(line, closed, verge, changes), closed, changes), closed)
+    line = line_to_route.graded(_widened(_drivable(line, closed, verge, changes), closed, changes), closed)
     if (climb := float(np.ptp(line[:, HEIGHT]))) > 0.005:
         changes.append(
-            f"Smoothed its heights, which span {climb:.0f} m, to slopes of {laying.STEEPEST:.0%} at the most"
+            f"Smoothed its heights, which span {climb:.0f} m, to slopes of {line_to_route.STEEPEST:.0%} at the most"
         )
     landscape = wishes.landscape or usual_landscape
     surface = wishes.surface or themes()[landscape].surfaces[0]
     changes.append(f"Laid it in {surface}, with {landscape} scenery and barriers")
-    route = laying.route_table(line, closed, laying.point_distances(line, closed))
+    route = line_to_route.route_table(line, closed, line_to_route.point_distances(line, closed))
     data = {
         "name": source.name,
         "description": f"Imported from {printable(path.name)}.",
         "landscape": landscape,
-        "laps": laying.usual_laps(lines.length(line, closed), closed),
+        "laps": line_to_route.usual_laps(polyline.length(line, closed), closed),
         **({"look": PARKLAND} if closed and not wishes.landscape else {}),
         "route": {"surface": surface, "verge_m": verge, **route},
     }

@@ -15,7 +15,7 @@ _EQUATOR_M, _FLATTENING = 6_378_137.0, 1 / 298.257223563
 
 
 @dataclass
-class Source:
+class ImportedRoute:
     """`places` are x and y in metres, or if it is `geographic` longitude and latitude in degrees."""
 
     name: str

@@ -1,6 +1,6 @@
 import pytest
 
-from author import LOOP, WRITTEN, Author
+from support.editor_harness import LOOP, WRITTEN, Author
 
 
 @pytest.fixture

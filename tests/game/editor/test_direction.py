@@ -5,26 +5,29 @@ import math
 import numpy as np
 import pytest
 
-from racer.files.document import Document
-from racer.game.editor import direction
-from racer.game.editor.draft import editable
-from racer.game.editor.problems import build, find_problems
-from racer.game.editor.sketch import Sketch
+from racer.files.toml_document import TomlDocument
+from racer.game.editor.model import route_direction
+from racer.game.editor.model.draft import editable
+from racer.game.editor.model.geometry import DraftGeometry
+from racer.game.editor.model.validation import build, find_problems
 
-from scenes import catalog
+from support.builders import catalog
 
 
 def shipped(name):
-    return editable(Document.read(catalog().levels[name]))
+    return editable(TomlDocument.read(catalog().levels[name]))
 
 
 @pytest.mark.parametrize("name", catalog().levels)
 def test_turning_a_level_round_leaves_its_things_where_they_are(name):
-    sketch = Sketch(shipped(name))
+    sketch = DraftGeometry(shipped(name))
     assert find_problems(sketch) == []
     if sketch.road is None:
         return
-    for step in (direction.reverse(sketch), *([direction.start_at(sketch, 5)] if sketch.road.closed else [])):
+    for step in (
+        route_direction.reverse(sketch),
+        *([route_direction.start_at(sketch, 5)] if sketch.road.closed else []),
+    ):
         before, after = build(sketch.data), build(step.data)
         for prop in before.file.props:
             assert min(math.dist(prop.at, other.at) for other in after.file.props) < 2.5

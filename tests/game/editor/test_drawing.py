@@ -6,17 +6,17 @@ import time
 import pygame
 import pytest
 
-from racer.game.display import Display
-from racer.game.editor.draft import get
-from racer.game.editor.drive import Drive
-from racer.game.editor.problems import build
+from racer.game.editor.drive_draft import EditorTestDrive
+from racer.game.editor.model.draft import get
+from racer.game.editor.model.validation import build
+from racer.game.gfx.display import Display
 from racer.game.screens.title import Title
 from racer.track.level import Level
 from racer.track.level_writer import save_level
 from racer.track.surfaces import surfaces
 
-from author import LOOP, SHIFT, Author
-from scenes import cli_json, refused
+from support.builders import cli_json, refused
+from support.editor_harness import LOOP, SHIFT, Author
 
 
 def test_a_track_is_drawn_with_the_mouse_saved_and_raced(author, home):
@@ -122,7 +122,7 @@ def test_one_key_drives_the_draft_and_comes_back(author):
     before = author.data
     author.tap("T", mod=SHIFT)
     car = author.screen.player.vehicle
-    assert isinstance(author.screen, Drive) and (car.x, car.y) == pytest.approx((70, 20), abs=1)
+    assert isinstance(author.screen, EditorTestDrive) and (car.x, car.y) == pytest.approx((70, 20), abs=1)
     assert author.hold(1, "UP")[-1]["speed"] > 2 and author.screen.player.rescues == 0
     author.tap("T")
     assert author.screen is author.editor and author.data is before
@@ -138,7 +138,7 @@ def test_problems_are_shown_in_place_and_the_draft_is_kept(written):
     author.tap("T")
     assert author.screen is author.editor and author.desk.draft.selected == ("props", 0)
     author.tap("DELETE", "T")
-    assert isinstance(author.screen, Drive)
+    assert isinstance(author.screen, EditorTestDrive)
 
 
 def test_the_baked_ground_arrives_at_rest_and_gives_way_to_an_edit(author):

@@ -6,15 +6,15 @@ from dataclasses import replace
 import pygame
 import pytest
 
-from racer.game.editor.chooser import Chooser
-from racer.game.editor.dialog import Question
-from racer.game.editor.origin import has_comments
+from racer.game.editor.open_page import OpenLevelPage
+from racer.game.editor.saving.source_file import has_comments
 from racer.game.screens.title import Title
+from racer.game.ui.dialog import Dialog
 from racer.track.level import Level
 from racer.track.level_writer import free_level_path, save_level
 
-from author import CTRL, LOOP, SHIFT, WRITTEN, Author
-from scenes import catalog, disk_full
+from support.builders import catalog, disk_full
+from support.editor_harness import CTRL, LOOP, SHIFT, WRITTEN, Author
 
 
 def edited(path):
@@ -113,7 +113,7 @@ def test_leaving_asks_first_and_a_double_click_cannot_discard(author, home, way)
     else:
         author.choose(way)
     question = author.screen
-    assert isinstance(question, Question)
+    assert isinstance(question, Dialog)
     author.app.update(5.0)
     author.app.draw()
     author.click(question.menu.boxes[2])
@@ -155,7 +155,7 @@ def test_unsaved_work_is_offered_after_a_crash(written, home, end):
 def test_a_damaged_recovery_draft_is_set_aside(home):
     (home / "drafts").mkdir(parents=True)
     (home / "drafts" / "old.toml").write_text("format = 1\n[level]\nlaps = 0\n")
-    assert isinstance(Author(new=False).screen, Chooser)
+    assert isinstance(Author(new=False).screen, OpenLevelPage)
     assert (home / "drafts" / "old.toml.unreadable").exists()
 
 
@@ -164,7 +164,7 @@ def test_looking_at_other_levels_loses_nothing(author, home):
     before = author.data
     author.tap("O", mod=CTRL)
     author.tap("RIGHT", "RETURN")
-    assert isinstance(author.screen, Chooser) and "laps" in author.app.toasts.words[-1]
+    assert isinstance(author.screen, OpenLevelPage) and "laps" in author.app.toasts.words[-1]
     author.tap("ESCAPE")
     assert author.screen is author.editor and author.data is before and author.desk.draft.unsaved
 

@@ -3,12 +3,12 @@ import random
 import pygame
 import pytest
 
-from racer.files.document import Document
-from racer.game.editor.draft import editable
+from racer.files.toml_document import TomlDocument
+from racer.game.editor.model.draft import editable
 from racer.track.level_writer import save_level
 
-from author import CTRL, SHIFT, Author
-from scenes import catalog
+from support.builders import catalog
+from support.editor_harness import CTRL, SHIFT, Author
 
 KEYS = [*"1234567FY", "DELETE", "TAB", "UP", "DOWN", "LEFT", "RIGHT", "RETURN", "MINUS", "EQUALS"]
 
@@ -57,4 +57,4 @@ def test_any_run_of_edits_can_be_undone_and_redone(seed, tmp_path):
     assert repr(draft.data) == start and not draft.unsaved
     while draft.future:
         author.tap("Z", mod=CTRL | SHIFT)
-    assert draft.data == end == editable(Document(end))
+    assert draft.data == end == editable(TomlDocument(end))

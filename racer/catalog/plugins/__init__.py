@@ -1,0 +1,1 @@
+"""Plugin loading: discovery, manifests, imports and hooks."""

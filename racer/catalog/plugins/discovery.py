@@ -1,0 +1,98 @@
+"""Finds plugin folders, and makes a pluggy plugin of each."""
+
+from collections.abc import Iterator
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+
+from racer.api import PartSpec, hookimpl
+from racer.catalog.file_watch import stamp_folder
+from racer.catalog.plugins.hook_runner import HookRunner
+from racer.catalog.plugins.importer import PluginPackage
+from racer.catalog.plugins.manifest import MANIFEST, Manifest
+from racer.files.errors import InputError
+from racer.files.faults import PLUGIN_ERRORS, Fault
+from racer.files.folders import toml_files
+
+ENTRY_POINT_GROUP = "racer"
+
+
+class FolderPlugin:
+    """A plugin's folder. Its manifest, `cars/` and `levels/` answer the hooks that register things."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.stamps = stamp_folder(folder)
+        manifest = Manifest(manifest_in(folder) or folder / MANIFEST)
+        self.name = manifest.name
+        self.package = PluginPackage(folder)
+        self.hooks: ModuleType | None = None
+        try:
+            self.parts = manifest.parts(self.package.load)
+            if manifest.hooks:
+                with manifest.document.at("hooks"):
+                    self.hooks = self.package.load(manifest.hooks)
+            self.register(
+                HookRunner()
+            )  # A misspelt hook must fail the plugin here, before any of it is used.
+        except BaseException:
+            self.package.forget()
+            raise
+
+    def register(self, calls: HookRunner) -> None:
+        """Add it, and its hooks module."""
+        for plugin in (self.hooks, self) if self.hooks else (self,):
+            calls.register(plugin, self.name)
+
+    @hookimpl
+    def racer_parts(self) -> list[PartSpec]:
+        """The manifest's parts."""
+        return self.parts
+
+    @hookimpl
+    def racer_cars(self) -> list[Path]:
+        """The files in `cars/`."""
+        return toml_files(self.folder / "cars")
+
+    @hookimpl
+    def racer_levels(self) -> list[Path]:
+        """The files in `levels/`."""
+        return toml_files(self.folder / "levels")
+
+
+def manifest_in(folder: Path) -> Path | None:
+    """The folder's manifest, in any letter case."""
+    return next((path for path in toml_files(folder) if path.name.lower() == MANIFEST), None)
+
+
+def plugin_folders(folder: Path) -> list[Path]:
+    """`folder` if it is a plugin, or else the plugins in it."""
+    if manifest_in(folder):
+        return [folder.resolve()]
+    inside = sorted(folder.iterdir()) if folder.is_dir() else []
+    return [path.resolve() for path in inside if manifest_in(path)]
+
+
+def named_folders(given: Path) -> list[Path]:
+    """The plugins that a user pointed at."""
+    folders = plugin_folders(given.parent if given.name.lower() == MANIFEST and given.is_file() else given)
+    if not folders:
+        problem = f"there is no {MANIFEST} in it or in its folders" if given.is_dir() else "no such folder"
+        raise InputError(problem, given)
+    return folders
+
+
+def installed_folders(faults: list[Fault]) -> Iterator[Path]:
+    """The folders of pip-installed plugins. A broken entry point is reported, and spoils no other."""
+    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
+        try:
+            spec = find_spec(entry.module)
+            places = [Path(place) for place in (spec and spec.submodule_search_locations) or ()]
+            folder = next((place for place in places if manifest_in(place)), None)
+            if folder is None:
+                raise InputError(f"its entry point names '{entry.module}', not a package with a {MANIFEST}")
+        except PLUGIN_ERRORS as error:
+            faults.append(Fault.caught(entry.name, error))
+        else:
+            yield folder.resolve()

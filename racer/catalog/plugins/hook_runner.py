@@ -1,0 +1,76 @@
+"""Calls hook implementations one at a time, since one exception would abort a whole pluggy call."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from time import perf_counter
+from typing import Any, TypeVar
+
+import pluggy
+
+from racer.api.hooks import PROJECT, Hooks
+from racer.files.errors import unknown
+from racer.files.faults import PLUGIN_ERRORS, Fault
+
+T = TypeVar("T")
+
+HOOK_NAMES = [name for name in vars(Hooks) if name.startswith(PROJECT)]
+
+
+class HookRunner:
+    """pluggy's registry, behind a guard. An implementation that fails is reported and not called again."""
+
+    def __init__(self) -> None:
+        self._registry = pluggy.PluginManager(PROJECT)
+        self._registry.add_hookspecs(Hooks)
+        self._owners: dict[str, str] = {}
+        self.spent_us: Counter[str] = Counter()
+        """Spent in each plugin's hooks."""
+        self._failed: set[pluggy.HookImpl] = set()
+
+    def register(self, plugin: object, owner: str) -> None:
+        """Add the `@hookimpl` functions of `plugin`. Faults in them are put down to `owner`."""
+        for name in dir(plugin):
+            options = self._registry.parse_hookimpl_opts(plugin, name)
+            if options is None:
+                continue
+            hook = options.get("specname") or name
+            if hook not in HOOK_NAMES and not options.get("optionalhook"):
+                raise ValueError(unknown("hook", hook, HOOK_NAMES))
+            if options.get("wrapper") or options.get("hookwrapper"):
+                raise ValueError(f"{name} is a wrapper, but each hook implementation is called on its own")
+        key = f"{owner} #{len(self._owners)}"
+        self._owners[key] = owner
+        self._registry.register(plugin, key)
+
+    def gather(self, hook: str, kind: type[T], report: Callable[[Fault], None], **given: Any) -> list[T]:
+        """All that the implementations of `hook` return, in the order that they were registered."""
+        found: list[T] = []
+
+        def keep(returned: Iterable[object] | None) -> None:
+            items = [returned] if isinstance(returned, kind) else list(returned or ())
+            for item in items:
+                if not isinstance(item, kind):
+                    raise TypeError(
+                        f"{hook} must return a list of {kind.__name__}, not of {type(item).__name__}"
+                    )
+                found.append(item)
+
+        self._call(hook, report, given, keep)
+        return found
+
+    def notify(self, hook: str, report: Callable[[Fault], None], **given: Any) -> None:
+        """Call every implementation of `hook`."""
+        self._call(hook, report, given, lambda returned: None)
+
+    def _call(
+        self, hook: str, report: Callable[[Fault], None], given: dict[str, Any], keep: Callable[[Any], None]
+    ) -> None:
+        for implementation in getattr(self._registry.hook, hook).get_hookimpls():
+            if implementation not in self._failed:
+                owner, began = self._owners[implementation.plugin_name], perf_counter()
+                try:
+                    keep(implementation.function(*(given[name] for name in implementation.argnames)))
+                except PLUGIN_ERRORS as error:
+                    self._failed.add(implementation)
+                    report(Fault.caught(owner, error, implementation.function))
+                self.spent_us[owner] += round(1e6 * (perf_counter() - began))

@@ -1,0 +1,102 @@
+"""Lays setups over a car's file, and resolves the result into a build."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from racer.api import POSITIONS, PartSpec
+from racer.catalog.catalog import Catalog
+from racer.catalog.param_values import check_value
+from racer.catalog.setup_file import SetupFile, position_named
+from racer.files.errors import InputError, legible, match_name
+from racer.files.schema import validate
+from racer.files.toml_document import TomlDocument
+from racer.vehicle.car_file import BodySpec, CarFile, PartChoice, TyreSpec
+from racer.vehicle.car_spec import CarSpec, ConfiguredPart
+
+_NEEDED = ("engine", "throttle", "gearbox")
+
+
+def ready_part(
+    spec: PartSpec, preset: str | None = None, raw: Mapping[str, Any] | None = None
+) -> ConfiguredPart:
+    """A part at its defaults, then `preset`, then the `raw` values."""
+    values = {name: param.default for name, param in spec.params.items()}
+    if preset is not None:
+        preset = match_name(f"{spec.id} preset", preset, spec.presets)
+        values.update(spec.presets[preset])
+    return _with_values(ConfiguredPart(spec, values, preset), raw or {}, TomlDocument({}), ())
+
+
+def check_fits(spec: PartSpec, position: str) -> None:
+    """Refuse a part in a position that it is not made for."""
+    if position not in spec.fits:
+        raise InputError(f"'{spec.id}' fits only {', '.join(spec.fits)}, not {position}")
+
+
+def assemble(catalog: Catalog, car: str | Path, surface: str, setups: Sequence[TomlDocument] = ()) -> CarSpec:
+    """The build of `car` for a level whose main surface is `surface`. Later setups win."""
+    path = car if isinstance(car, Path) else catalog.car_path(car)
+    document = TomlDocument.read(path)
+    file = document.parse(CarFile)
+    body, tyres = file.body, file.tyres
+    parts = _fit(catalog, {}, file.parts, document, surface)
+    for setup in setups:
+        changes = setup.parse(SetupFile)
+        with setup.at("body"):
+            body = validate(BodySpec, body.model_dump() | changes.body)
+        with setup.at("tyres"):
+            tyres = validate(TyreSpec, tyres.model_dump() | changes.tyres)
+        parts = _fit(catalog, parts, changes.parts, setup, surface)
+    stem = legible(path.stem)
+    return CarSpec(stem.lower(), file.name or stem, body, tyres, file.look, parts, file.description)
+
+
+def _fit(
+    catalog: Catalog,
+    fitted: Mapping[str, ConfiguredPart],
+    choices: Mapping[str, PartChoice],
+    document: TomlDocument,
+    surface: str,
+) -> dict[str, ConfiguredPart]:
+    parts = dict(fitted)
+    for key, choice in choices.items():
+        with document.at("parts", key):
+            position = position_named(key)
+            if choice.part is None and position not in parts:
+                raise InputError(f"this car has no part in '{position}'; name one to fit")
+        with document.at("parts", key, "part"):
+            spec = parts[position].spec if choice.part is None else catalog.part(choice.part)
+            check_fits(spec, position)
+        with document.at("parts", key, "preset_by_surface"):
+            by_surface = {name: ready_part(spec, preset) for name, preset in choice.preset_by_surface.items()}
+        with document.at("parts", key, "preset"):
+            ready = by_surface.get(surface) or ready_part(spec, choice.preset)
+        if choice.part is None and ready.preset is None:
+            ready = parts[position]
+        parts[position] = _with_values(ready, choice.params, document, ("parts", key, "params"))
+    with document.at("parts"):
+        _check_layout(parts)
+    return {position: parts[position] for position in POSITIONS if position in parts}
+
+
+def _with_values(
+    ready: ConfiguredPart, raw: Mapping[str, Any], document: TomlDocument, key: tuple[str, ...]
+) -> ConfiguredPart:
+    spec, values = ready.spec, dict(ready.values)
+    for given, value in raw.items():
+        with document.at(*key, given):
+            name = match_name(f"{spec.id} parameter", given, spec.params)
+            values[name] = check_value(spec.params[name], value, document.path and document.path.parent)
+    return ConfiguredPart(spec, values, ready.preset)
+
+
+def _check_layout(parts: Mapping[str, ConfiguredPart]) -> None:
+    if "chassis" in parts:
+        if len(parts) > 1:
+            raise InputError("a chassis takes the place of every other part; a car cannot have both kinds")
+        return
+    if missing := [position for position in _NEEDED if position not in parts]:
+        raise InputError(f"a car needs a part in {' and '.join(missing)}")
+    if "center" not in parts and ("front" in parts) == ("rear" in parts):
+        raise InputError("a car needs a center to drive both axles, or else just one of front and rear")

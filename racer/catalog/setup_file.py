@@ -1,0 +1,79 @@
+"""A setup: only what differs from a car's own file."""
+
+import tomllib
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic import Field
+
+from racer.api import POSITIONS
+from racer.files.csv_table import parse_typed_number
+from racer.files.errors import InputError, match_name, quote
+from racer.files.schema import Name, Schema, Text
+from racer.files.toml_document import TomlDocument
+from racer.vehicle.car_file import BodySpec, PartChoice, TyreSpec
+
+CAR_KEYS = {name: ("body", name) for name in BodySpec.model_fields} | {
+    ("tyres" if name == "kind" else name): ("tyres", name) for name in TyreSpec.model_fields
+}
+"""What may follow `car.` in `--set`, and where it lives in a car's file."""
+
+_OTHER_SPELLINGS = {"centre": "center"}
+
+
+class SetupFile(Schema):
+    """The schema of a setup. `body` and `tyres` are checked once they are laid over the car's."""
+
+    name: Text = ""
+    car: Text | None = None
+    body: dict[Name, Any] = Field({})
+    tyres: dict[Name, Any] = Field({})
+    parts: dict[Name, PartChoice] = Field({})
+
+
+def position_named(name: str, *others: str) -> str:
+    """The position that `name` spells."""
+    return match_name("position", _OTHER_SPELLINGS.get(name.strip().lower(), name), [*POSITIONS, *others])
+
+
+def split_flag(flag: str, text: str, shape: str) -> tuple[str, str]:
+    """The two sides of a flag's `NAME=VALUE`."""
+    name, _, value = (piece.strip() for piece in text.partition("="))
+    if not name or not value:
+        raise InputError(f"expected {shape}, not {quote(text)}", key=flag)
+    return name, value
+
+
+def typed_value(text: str) -> Any:
+    """A value from the command line: a number, a switch, TOML for a curve or table, or else a word."""
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if text[0] in "[{\"'":
+        try:
+            return tomllib.loads(f"value = {text}")["value"]
+        except (ValueError, RecursionError):
+            raise InputError(f"{quote(text)} is not a valid TOML value") from None
+    return parse_typed_number(text) if text[-1].isdigit() and text[0] in "+-.0123456789" else text
+
+
+def flags_setup(fits: Iterable[str] = (), sets: Iterable[str] = ()) -> TomlDocument:
+    """The setup that `--fit` and `--set` describe."""
+    data: dict[str, Any] = {"parts": {}, "body": {}, "tyres": {}}
+    for text in fits:
+        position, choice = split_flag("--fit", text, "POSITION=PART[:PRESET]")
+        part, _, preset = choice.partition(":")
+        data["parts"][position_named(position)] = {"part": part, "preset": preset or None}
+    for text in sets:
+        shape = "POSITION.PARAM=VALUE or car.KEY=VALUE"
+        name, value = split_flag("--set", text, shape)
+        owner, _, key = name.partition(".")
+        if not key:
+            raise InputError(f"expected {shape}, not {quote(text)}", key="--set")
+        owner = position_named(owner, "car")
+        if owner == "car":
+            spelt_out = {f"{table}.{field}": short for short, (table, field) in CAR_KEYS.items()}
+            table, field = CAR_KEYS[match_name("key", spelt_out.get(key.lower(), key), CAR_KEYS)]
+            data[table][field] = typed_value(value)
+        else:
+            data["parts"].setdefault(owner, {}).setdefault("params", {})[key] = typed_value(value)
+    return TomlDocument(data)

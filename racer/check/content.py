@@ -1,0 +1,168 @@
+"""Checks what a user has written by loading it and then running it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from racer.api import Frame, Overlay
+from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.plugins.discovery import FolderPlugin, named_folders
+from racer.catalog.plugins.hook_runner import HookRunner
+from racer.catalog.plugins.manifest import MANIFEST
+from racer.catalog.setup_file import SetupFile
+from racer.check.blank_canvas import BlankCanvas
+from racer.check.part_stress import sweep
+from racer.files.errors import InputError
+from racer.files.faults import PLUGIN_ERRORS, Fault
+from racer.files.toml_document import TomlDocument
+from racer.race.race import Race
+from racer.race.rules import Rules
+from racer.session.config import RaceConfig
+from racer.track.level import Level
+from racer.track.level_file import LevelFile
+from racer.vehicle.car_file import CarFile
+from racer.vehicle.vehicle import TICK_HZ
+
+KINDS = ("plugin", "car", "level", "setup")
+TRIAL_S = 3
+
+
+@dataclass
+class CheckReport:
+    """What was checked and found sound, and what was not."""
+
+    kind: str
+    passed: list[str] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+    @contextmanager
+    def checking(self, what: str) -> Iterator[None]:
+        """`what` passes unless a fault is added, or bad input is found, meanwhile."""
+        before = len(self.faults)
+        try:
+            yield
+        except InputError as error:
+            self.faults.append(Fault.caught(what, error))
+        if len(self.faults) == before:
+            self.passed.append(what)
+
+
+def inspect(path: Path, kind: str | None, car: str | None, plugins: Sequence[Path]) -> CheckReport:
+    """Check the file or folder at `path`."""
+    if kind == "plugin" or path.is_dir() or path.name.lower() == MANIFEST:
+        return _plugins(named_folders(path), plugins)
+    catalog, findings = Catalog(plugins), CheckReport(kind or "file")
+    try:
+        document = TomlDocument.read(path)
+    except InputError as error:
+        findings.faults.append(Fault.caught(path.name, error))
+        return findings
+    findings.kind = kind or _kind_of(document)
+    with findings.checking(f"{findings.kind} {path.stem}"):
+        if findings.kind == "level":
+            _trial(catalog, findings, level=Level(document))
+        elif findings.kind == "car":
+            _trial(catalog, findings, car=str(path.absolute()))
+        else:
+            if not car and (car := document.parse(SetupFile).car):
+                with document.at("car"):
+                    catalog.car_path(car)
+            _trial(catalog, findings, car=car, setups=[document])
+    return findings
+
+
+def _kind_of(document: TomlDocument) -> str:
+    keys = {key.lower(): value for key, value in document.data.items()}
+    if "car" in keys:
+        return "setup"
+    if not keys.keys() & {"parts", "body", "tyres", "look"} or keys.keys() & (
+        LevelFile.model_fields.keys() - CarFile.model_fields.keys()
+    ):
+        return "level"
+    fitted = {str(name).lower() for name in keys["parts"]} if isinstance(keys.get("parts"), dict) else set()
+    whole = "chassis" in fitted or len(fitted & {"engine", "throttle", "gearbox"}) > 1
+    return "car" if whole or keys.keys() & {"look", "description"} else "setup"
+
+
+def trial_race(
+    catalog: Catalog, car: str | None = None, level: Level | None = None, setups: Sequence[TomlDocument] = ()
+) -> Race:
+    """One car on autopilot, with no countdown."""
+    level = level or catalog.level(defaults().level)
+    return RaceConfig(catalog, level, car or defaults().car, Rules(1, countdown_s=0.0), setups=setups).start()
+
+
+def _trial(
+    catalog: Catalog,
+    findings: CheckReport,
+    car: str | None = None,
+    level: Level | None = None,
+    setups: Sequence[TomlDocument] = (),
+) -> list[Frame]:
+    race, frames = trial_race(catalog, car, level, setups), []
+    for tick in range(TRIAL_S * TICK_HZ):
+        race.tick()
+        if tick % 20 == 0:
+            frames.append(race.frame(race.racers[0]))
+    findings.faults += [fault for fault in race.faults if fault not in (*catalog.faults, *findings.faults)]
+    return frames
+
+
+def _plugins(folders: list[Path], others: Sequence[Path]) -> CheckReport:
+    findings = CheckReport("plugin")
+    try:
+        catalog = Catalog([*others, *folders])
+    except InputError as error:
+        if not (error.file and any(map(error.file.is_relative_to, folders))):
+            raise
+        findings.faults.append(Fault.caught("duplicate", error))
+        return findings
+    for folder in folders:
+        plugin = catalog.plugins.get(folder)
+        with findings.checking(f"plugin {folder.name}: its manifest and imports"):
+            names = (folder.name, plugin and plugin.name)
+            findings.faults += [
+                f for f in catalog.faults if Path(f.file).is_relative_to(folder) or f.part in names
+            ]
+        if plugin:
+            _plugin(catalog, plugin, findings)
+    return findings
+
+
+def _plugin(catalog: Catalog, plugin: FolderPlugin, findings: CheckReport) -> None:
+    for spec in plugin.parts:
+        runs, faults = sweep(spec)
+        findings.faults += faults
+        if not faults:
+            findings.passed.append(f"part {spec.id}: {runs} cases of signals and parameters")
+    for path in plugin.racer_cars():
+        with findings.checking(f"car {path.stem}"):
+            _trial(catalog, findings, car=str(path))
+    for path in plugin.racer_levels():
+        with findings.checking(f"level {path.stem}"):
+            _trial(catalog, findings, level=Level.read(path))
+    if plugin.hooks:
+        with findings.checking(f"hooks of {plugin.name}"):
+            own = HookRunner()
+            plugin.register(own)
+            for car in (defaults().car, defaults().chassis_car):
+                frames = _trial(catalog, findings, car)
+                for overlay in own.gather("racer_overlays", Overlay, findings.faults.append):
+                    try:
+                        run_overlay(overlay, frames)
+                    except PLUGIN_ERRORS as error:
+                        fault = Fault.caught(f"{overlay.title}, with the car {car}", error, overlay.draw)
+                        findings.faults.append(fault)
+
+
+def run_overlay(overlay: Overlay, frames: Sequence[Frame]) -> BlankCanvas:
+    """Show an overlay each frame in turn, with its default options. Returns what it drew for the last."""
+    canvas = BlankCanvas()
+    for frame in frames:
+        canvas = BlankCanvas()
+        if overlay.applies(frame):
+            overlay.observe(frame)
+            overlay.chosen = {name: words[0] for name, words in overlay.options(frame).items() if words}
+            overlay.draw(canvas, frame)
+    return canvas

@@ -1,0 +1,60 @@
+"""What `import-track` and `generate-track` share: saving the level, and saying what it is."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from racer.cli.common import FILE, command_line, json_option, print_json, together, using_catalog
+from racer.files.errors import InputError, printable
+from racer.files.toml_document import TomlDocument
+from racer.track.level import Level
+from racer.track.level_writer import back_up, free_level_path, level_text, save_level
+
+new_level_options = together(
+    click.option(
+        "-o", "--out", type=FILE, metavar="OUT.toml", help="By default, a new file among your levels."
+    ),
+    json_option,
+)
+
+
+def _keep_what_is_there(path: Path, data: dict[str, Any]) -> Path | None:
+    """A file that is about to be replaced by something else may hold somebody's work."""
+    try:
+        held = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
+    except OSError as error:
+        raise InputError(f"cannot keep a copy of it: {error.strerror}", path) from None
+    return None if held in (b"", level_text(data).encode()) else back_up(path)
+
+
+def _among_own_levels(name: str) -> Path:
+    """Its id must not be one that a plugin's level has."""
+    with using_catalog(()) as catalog:
+        return free_level_path(name, catalog.levels)
+
+
+def deliver(
+    data: dict[str, Any], out: Path | None, as_json: bool, changes: Sequence[str] = (), **more: object
+) -> None:
+    """Check a level, save it, and report."""
+    level = Level(TomlDocument(data))
+    assert level.route
+    path = out.expanduser() if out else _among_own_levels(level.name)
+    backup = _keep_what_is_there(path, data)
+    save_level(path, data)
+    if as_json:
+        facts = {"length_m": round(level.route.length, 1), "closed": level.route.closed, "name": level.name}
+        files = {"file": str(path), "backup": backup and str(backup)}
+        print_json(facts | {"landscape": level.file.landscape, **files, "changes": list(changes), **more})
+        return
+    kind = "circuit" if level.route.closed else "stage"
+    said = [f"{level.name}: a {kind} of {level.route.length:.0f} m", *(f"  {change}." for change in changes)]
+    said += [f"Kept the file that was there as {backup}"] * bool(backup)
+    for line in (
+        *said,
+        f"Wrote {path}",
+        f"Race it: {command_line('race', '--level', str(path) if out else path.stem)}",
+    ):
+        click.echo(printable(line))

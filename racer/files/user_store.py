@@ -1,0 +1,118 @@
+"""A TOML file that the game keeps for the user, and never loses."""
+
+import os
+from collections.abc import Callable
+from functools import reduce
+from itertools import count
+from pathlib import Path
+from typing import Any, Generic
+
+import tomli_w
+
+from racer.files.errors import InputError, NewerFormatError, printable
+from racer.files.schema import Model, SchemaError, validate
+from racer.files.text import saving
+from racer.files.toml_document import FORMAT, TomlDocument
+
+MOST_DROPPED = 50
+
+Report = Callable[[str], None]
+"""Tells the user of a problem that the game carries on through."""
+
+
+def set_aside(path: Path, error: InputError, report: Report, rest_kept: bool = False) -> bool:
+    """Move a file that cannot be read out of the way, and say whether its place is now free.
+
+    One from a newer Difflock, or one that the system would not let be read, is left alone.
+    """
+    if not isinstance(error, NewerFormatError) and path.is_file() and os.access(path, os.R_OK):
+        names = (path.with_name(f"{path.name}.unreadable{f'-{n}' if n > 1 else ''}") for n in count(1))
+        aside = next(name for name in names if not os.path.lexists(name))
+        try:
+            path.rename(aside)
+        except OSError:
+            pass
+        else:
+            subject = "The rest is kept, and the file" if rest_kept else "It"
+            report(printable(f"{error}. {subject} is set aside as {aside.name}"))
+            return True
+    report(f"{error}. It is left alone, and nothing is saved over it")
+    return False
+
+
+def _salvaged(model: type[Model], data: dict[str, Any]) -> Model | None:
+    """What is left once each bad value is dropped, with any entry that cannot do without it."""
+    for _ in range(MOST_DROPPED):
+        try:
+            return validate(model, data)
+        except SchemaError as error:
+            box: Any = data
+            last = None
+            for step in error.path:
+                keys = range(len(box)) if isinstance(box, list) else box if isinstance(box, dict) else ()
+                key = next((key for key in keys if str(key).lower() == str(step).lower()), None)
+                if key is None:
+                    break
+                last, box = (box, key), box[key]
+            if last is None:
+                return None
+            del last[0][last[1]]
+    return None
+
+
+class Store(Generic[Model]):
+    """Holds a `model`, of which only what differs from the defaults is saved.
+
+    Nothing here raises. If a save fails, the old file stays whole, and the change goes out with the next.
+    """
+
+    def __init__(self, path: Path, model: type[Model], report: Report) -> None:
+        self.path, self._model, self._report = path, model, report
+        self.value = model()
+        self._unsaved: list[Callable[[Model], Model]] = []
+        self._stamp: tuple[int, int] | None = None
+        self._writable = True
+        self._refresh()
+
+    def _look(self) -> tuple[int, int] | None:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
+    def _refresh(self) -> None:
+        """Take up what an editor, or a second copy of the game, has saved."""
+        before, self._stamp = self._stamp, self._look()
+        if self._stamp == before:
+            return
+        self._writable = True
+        document, value, damaged = None, None, False
+        try:
+            document = TomlDocument.read(self.path) if self._stamp else None
+            value = document.parse(self._model) if document else None
+        except InputError as error:
+            value = _salvaged(self._model, document.data) if document else None
+            self._writable = damaged = set_aside(self.path, error, self._report, rest_kept=value is not None)
+        if value is not None:
+            self.value = reduce(lambda value, change: change(value), self._unsaved, value)
+            if damaged:
+                self._save()
+
+    def change(self, change: Callable[[Model], Model]) -> bool:
+        """Make a change and save it. Says whether it reached the disk."""
+        self._refresh()
+        self.value = change(self.value)
+        self._unsaved.append(change)
+        return self._writable and self._save()
+
+    def _save(self) -> bool:
+        data = self.value.model_dump(exclude_defaults=True, exclude_none=True)
+        try:
+            with saving(self.path) as draft:
+                draft.write_text(tomli_w.dumps({"format": FORMAT, **data}), encoding="utf-8")
+        except InputError as error:
+            self._report(f"{error}. What was saved before is safe")
+            return False
+        self._stamp, self._unsaved = self._look(), []
+        return True

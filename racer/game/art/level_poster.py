@@ -1,0 +1,129 @@
+"""A level's poster: its roads on its landscape, made without baking any ground."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from random import Random
+
+import numpy as np
+import pygame
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from racer.api import Color, Palette, Point
+from racer.game.art.brush import SUN, WHITE, Brush, lit, mix
+from racer.game.art.terrain.areas import COLORS
+from racer.track.level import Level
+from racer.track.road import Road
+from racer.track.surfaces import rgb, surfaces
+from racer.track.terrain.chunk_baker import patch_shape
+from racer.track.terrain.heights import waves
+
+MARGIN = 0.12
+"""Of the picture's height, all round."""
+TREES = 700
+JOKER = (255, 226, 70)
+"""As on a joker's signs."""
+_MOST_DABS = 1500
+
+
+@lru_cache(maxsize=64)
+def paint_map(level: Level, width: int, height: int) -> pygame.Surface:
+    """A picture of this many pixels."""
+    roads = level.route.roads if level.route else []
+    is_open = bool(level.file.arena) or not roads
+    places = np.concatenate([np.column_stack([road.x, road.y]) for road in roads] or [np.zeros((1, 2))])
+    west, south, east, north = level.arena.bounds if is_open else (*places.min(axis=0), *places.max(axis=0))
+    edge = 2 * MARGIN * height
+    zoom = min((width - edge) / max(1.0, east - west), (height - edge) / max(1.0, north - south))
+    middle = np.array([west + east, south + north]) / 2
+
+    def place(x: float, y: float) -> Point:
+        return (x - middle[0]) * zoom, (y - middle[1]) * zoom
+
+    brush, pen = (
+        Brush(width, height, 1.0, rgb(level.landscape.ground_colors[0])),
+        max(2.6, min(5.5 * zoom, height / 22)),
+    )
+    taken: list[BaseGeometry] = []
+    for area in level.file.areas:
+        for polygon in filter(None, shapely.get_parts(patch_shape(area))):
+            outline = [place(x, y) for x, y in shapely.get_coordinates(polygon).tolist()]
+            brush.polygon(outline, rgb(area.color) if area.color else COLORS[area.kind])
+            taken += [shapely.Polygon(outline).buffer(0)] * (area.kind != "snow")
+    if not is_open and level.landscape.flora != "none":
+        # One disc for each pixel that a road passes through, however long the road is.
+        pixels = np.unique(np.rint((places[::3] - middle) * zoom), axis=0)
+        taken.extend(np.asarray(shapely.buffer(shapely.points(pixels), 2 * pen, quad_segs=2)))
+        _woods(brush, level, taken, width, height)
+    for surface, outline in level.patch_outlines() if is_open else ():
+        brush.polygon([place(x, y) for x, y in outline], surface.color)
+    jokers = [branch.road for branch in level.route.branches if branch.compulsory] if level.route else []
+    dabs = [(road, _dabs(road, zoom / pen)) for road in reversed(roads)]
+    for road, along in dabs:
+        for s in along:
+            brush.disc(
+                *place(*road.pose(s)[:2]),
+                pen + max(1.2, 0.3 * pen),
+                JOKER if road in jokers else Palette.PANEL,
+            )
+    colors = [mix(surface.color, WHITE, 0.22) for surface in surfaces().values()]
+    for road, along in dabs:
+        for s in along:
+            brush.disc(*place(*road.pose(s)[:2]), pen, colors[road.surface[road.index_at(s)]])
+    if level.route:
+        _flags(brush, level.route.road, place, pen)
+    image = _ground(level, width, height)
+    image.blit(brush.finish(), (0, 0))
+    return image
+
+
+def _dabs(road: Road, per_m: float) -> list[float]:
+    along: list[float] = np.linspace(
+        0, road.length, min(_MOST_DABS, round(2.5 * road.length * per_m) + 2)
+    ).tolist()
+    return along
+
+
+def _ground(level: Level, width: int, height: int) -> pygame.Surface:
+    x, y = np.meshgrid(np.arange(width) * 300 / height, np.arange(height) * 300 / height, indexing="ij")
+    tone = waves(x[::2, ::2], y[::2, ::2], 1.0, Random(level.id).random() * 6)
+    bands = sum((12 * (tone - step) + 0.5).clip(0, 1) for step in (-0.35, 0.0, 0.35))
+    dark, light = (np.array(rgb(color)) for color in level.landscape.ground_colors[:2])
+    pixels = dark + (light - dark) * (0.15 + 0.22 * np.asarray(bands))[..., None]
+    return pygame.transform.smoothscale(
+        pygame.surfarray.make_surface(pixels.astype(np.uint8)), (width, height)
+    )
+
+
+def _woods(brush: Brush, level: Level, taken: list[BaseGeometry], width: int, height: int) -> None:
+    landscape, random, size = level.landscape, Random(level.id), height / 42
+    xs, ys = (np.array([random.uniform(-side, side) / 2 for _ in range(TREES)]) for side in (width, height))
+    wooded = waves(xs * 300 / height, ys * 300 / height, 0.9, 2.0) + 1.6 * (landscape.woods - 0.5)
+    clear = np.zeros(TREES, bool)
+    clear[shapely.STRtree(taken).query(np.asarray(shapely.points(xs, ys)), "dwithin", 1.4 * size)[0]] = True
+    for x, y, density, is_clear in zip(
+        xs.tolist(), ys.tolist(), wooded.tolist(), clear.tolist(), strict=True
+    ):
+        if not is_clear and (density > 0 or random.random() < 0.05):
+            color: Color = rgb(
+                random.choice(landscape.tree_colors[:4]) if density > 0 else landscape.rock_color
+            )
+            radius = size * random.uniform(0.7, 1.3) * (1.0 if density > 0 else 0.6)
+            brush.disc(x - 0.25 * radius * SUN[0], y - 0.25 * radius * SUN[1], radius, lit(color, -0.35))
+            brush.disc(x, y, 0.85 * radius, color)
+
+
+def _flags(brush: Brush, road: Road, place: Callable[[float, float], Point], pen: float) -> None:
+    """An arrow at the start, and on a stage a chequer at the finish."""
+    x, y, heading = road.pose(0.0)
+    (x, y), c, s, size = place(x, y), np.cos(heading), np.sin(heading), max(5.5, 1.7 * pen)
+    brush.disc(x, y, 1.25 * size, Palette.PANEL)
+    corners = ((0.9, 0.0), (-0.55, 0.7), (-0.25, 0.0), (-0.55, -0.7))
+    brush.polygon(
+        [(x + size * (a * c - b * s), y + size * (a * s + b * c)) for a, b in corners], Palette.TORQUE
+    )
+    if not road.closed:
+        x, y = place(*road.pose(road.length)[:2])
+        brush.slab(x, y, 2.2 * size, 2.2 * size, Palette.PANEL, 0.3 * size)
+        for column, row in ((-1, -1), (1, -1), (0, 0), (-1, 1), (1, 1)):
+            brush.slab(x + 0.6 * size * column, y + 0.6 * size * row, 0.6 * size, 0.6 * size, WHITE)

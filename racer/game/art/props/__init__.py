@@ -1,0 +1,1 @@
+"""Painters of the things that stand on a level."""

@@ -1,0 +1,132 @@
+"""Paints what lies away from the road: open country, its cliffs, or the sky under a skyway."""
+
+import numpy as np
+
+from racer.game.art.brush import SUN, WHITE, lit, mix
+from racer.game.art.props.lit_brush import SNOW
+from racer.game.art.terrain.areas import joints
+from racer.game.art.terrain.tile_buffer import INNER, TILE_M, Ramp, TileBuffer, ink, toward_sun
+from racer.track.level import Level
+from racer.track.level_file import Area
+from racer.track.spline import Floats, smoothstep
+from racer.track.surfaces import rgb
+from racer.track.terrain.heights import waves
+
+CLIFFS_M = (0.0, 5.2, 10.6)
+"""How deep into a crag each of its cliffs begins."""
+CLIFF_FACE_M = 2.2
+_STRATA = ((0.0, -0.3), (0.14, -0.1), (0.36, 0.1), (0.52, -0.12), (0.66, 0.03), (0.9, 0.3))
+"""Where each band starts as a share of the face, and its light."""
+_COVER = {"green": 0.22, "dry": 0.3, "snowy": 0.9, "none": 0.0}
+"""By flora, how much a ledge takes the colour of the ground."""
+_LEDGE_RELIEF = 0.35
+"""How much a ledge is shaded by the way it faces, where a cliff has 1."""
+_CLIFF_SHADOW_M = 3.0
+_SHADE = (0.4, 0.37, 0.26)
+"""The share of red, green and blue that a cast shadow takes."""
+_CLOUD_LAYERS = ((6.5, 0.3, 0.3), (9.0, 0.64, -0.05), (7.5, 1.0, -0.3))
+"""Lowest first: the spacing of puffs in m, their lightness, and how much of the sky they cover."""
+_DECK_SHADOW_M = 9.0
+
+
+class LandPainter:
+    """`ground` starts a tile's image, and the other methods add to it."""
+
+    def __init__(self, level: Level, sheet: TileBuffer) -> None:
+        self._level, self._sheet, landscape = level, sheet, level.landscape
+        self._pattern = landscape.pattern
+        self._dark, self._light = (ink(rgb(color)) for color in landscape.ground_colors)
+        wild = level.ground.wild
+        if wild.id != landscape.ground and not level.file.look.ground_colors:
+            self._dark, self._light = (ink(wild.color) * share for share in (0.96, 1.04))
+            self._pattern = level.file.look.pattern or "meadow"
+        self._deck_m = level.file.route.verge_m if level.file.route else 0.0
+        self._afloat = landscape.venue == "skyway" and not level.file.arena and level.route is not None
+        rock = rgb(landscape.rock_color)
+        cap = mix(rock, rgb(landscape.ground_colors[1]), _COVER[landscape.flora])
+        steps: list[tuple[float, tuple[float, ...]]] = [(-2, (*rock, 0, 1)), (-0.9, (*rock, 0.3, 1))]
+        for tier, foot in enumerate(CLIFFS_M):
+            steps += [(foot + at * CLIFF_FACE_M, (*lit(rock, light), 1, 1)) for at, light in _STRATA]
+            steps.append((foot + CLIFF_FACE_M, (*mix(cap, WHITE, 0.06 + 0.07 * tier), 1, _LEDGE_RELIEF)))
+        self._rock = Ramp(steps)
+        tiers = [(foot + CLIFF_FACE_M - 0.2, (tier + 1,)) for tier, foot in enumerate(CLIFFS_M)]
+        self._tier = Ramp([(-1, (0,)), *tiers], soft_m=0.3)
+
+    def solid(self) -> Floats:
+        """1 at each node where there is ground to shade, and 0 where there is sky."""
+        edge = self._sheet.survey.edge[self._sheet.nodes]
+        return 1 - smoothstep(self._deck_m, self._deck_m + 2, edge) if self._afloat else np.ones_like(edge)
+
+    def ground(self) -> None:
+        """Open country, in broad flat tones."""
+        sheet, pattern = self._sheet, self._pattern
+        x, y = sheet.x, sheet.y
+        if sheet.survey.edge[sheet.nodes].max() < -1:
+            sheet.image = self._dark + 0 * sheet.grain
+            return
+        tone = waves(x, y, 0.33, 1.0) + 0.3 * waves(x, y, 0.08, 2.0)
+        if pattern == "clouds":
+            share = self._clouds()
+        elif pattern == "mown":
+            share = sheet.fine(0.3 + 0.12 * tone) + 0.36 * sheet.stripes(0.8 * x + 0.6 * y, 9.0)
+        elif pattern == "slabs":
+            share = sheet.fine(0.55 + 0.25 * tone) + 5 * joints(sheet)
+        else:
+            fine = sheet.fine(tone)
+            patchy = 3 * (fine + 0.014 * sheet.ragged)
+            bands = sheet.inside(-patchy - 1.0) + sheet.inside(-patchy + 0.1) + sheet.inside(-patchy + 1.2)
+            share = 0.2 + 0.19 * bands + 0.14 * fine
+            if pattern == "dunes":
+                ripples = sheet.stripes(0.5 * x - 0.85 * y + 2.2 * waves(x, y, 0.2, 8.0), 1.5)
+                share += (ripples - 0.5) * sheet.fine(0.22 * smoothstep(-0.3, 0.5, waves(x, y, 0.3, 9.0)))
+        sheet.image = self._dark + (self._light - self._dark) * share
+        if self._afloat and pattern == "clouds":
+            edge = sheet.survey.edge[sheet.wide_nodes]
+            below = edge[INNER] + _DECK_SHADOW_M * toward_sun(edge) - self._deck_m - 1
+            if below.min() < 2:
+                self._shade(0.75 * sheet.fine(1 - smoothstep(-2, 2, below)))
+
+    def _clouds(self) -> Floats:
+        """Banks of round puffs on a jittered grid, each with a rim of shade on the side away from the sun."""
+        sheet = self._sheet
+        share: Floats = np.zeros_like(sheet.grain)
+        for spacing, lightness, cover in _CLOUD_LAYERS:
+            steps = np.arange(-1, TILE_M // spacing + 3)
+            i, j = (
+                a.ravel()
+                for a in np.meshgrid(sheet.x[0, 0] // spacing + steps, sheet.y[0, 0] // spacing + steps)
+            )
+            luck = (
+                np.sin(np.outer((12.99, 39.35, 73.16), i) + np.outer((78.23, 11.14, 52.24), j)) * 4375.85 % 1
+            )
+            x, y = (i + 0.15 + 0.7 * luck[0]) * spacing, (j + 0.15 + 0.7 * luck[1]) * spacing
+            thick = waves(x, y, 0.6, spacing) + cover
+            radius = np.where(thick > 0, spacing * (0.55 + 0.2 * luck[2] + 0.2 * thick.clip(0, 1)), -9.0)
+            dx, dy = sheet.x[..., None] - x, sheet.y[..., None] - y
+            outside = (np.hypot(dx, dy) - radius).min(axis=2)
+            if outside.min() < 0.5:
+                sunlit = (np.hypot(dx - 1.3 * SUN[0], dy - 1.3 * SUN[1]) - radius + 0.7).min(axis=2)
+                tone = lightness - 0.15 * sheet.inside(-sheet.fine(sunlit))
+                share += (tone - share) * sheet.inside(sheet.fine(outside))
+        return share
+
+    def crags(self, areas: list[tuple[Area, Floats]]) -> None:
+        """Terraces of banded rock, each casting its shadow on the one below."""
+        sheet, country = self._sheet, self._level.country
+        if not country.crags:
+            return
+        wide = country.crag_depth(sheet.wide_x, sheet.wide_y, sheet.survey.edge[sheet.wide_nodes], areas)
+        rise = toward_sun(wide).clip(-1.2, 1.2)
+        sunward = wide[INNER] + _CLIFF_SHADOW_M * rise
+        if max(wide.max(), sunward.max()) < -1.2:
+            return
+        rough = 0.012 * sheet.ragged
+        depth = sheet.fine(wide[INNER]) + rough
+        rock = self._rock.read(depth)
+        if sheet.snow is not None:
+            rock[:3] += (ink(SNOW) - rock[:3]) * sheet.snow * (1 - rock[4]) / (1 - _LEDGE_RELIEF)
+        sheet.lay(rock[:3] * (1 - rock[4] * sheet.fine(0.16 * rise)), rock[3])
+        self._shade((self._tier.read(sheet.fine(sunward) + rough)[0] - self._tier.read(depth)[0]).clip(0, 1))
+
+    def _shade(self, coverage: Floats) -> None:
+        self._sheet.image *= 1 - np.array(_SHADE, np.float32)[:, None, None] * coverage

@@ -1,0 +1,206 @@
+"""Paints the road: its surface, the wear on it, and its lines and kerbs."""
+
+import numpy as np
+import shapely
+
+from racer.game.art.terrain.skyway import SkywayPainter
+from racer.game.art.terrain.tile_buffer import INNER, TileBuffer, ink
+from racer.track.level import Level
+from racer.track.road import Road
+from racer.track.spline import Floats, Ints, smooth, smoothstep
+from racer.track.surfaces import rgb, surfaces
+from racer.track.terrain.heights import waves
+
+KERB_RADIUS_M = 75.0
+"""Paved corners tighter than this have kerbs."""
+_OUTER_KERB = 0.45
+"""The outside of a corner has one too, below this share of that radius."""
+JOKER_COLOR = (250, 208, 48)
+_WEAR_REACH_M = 32.0
+_WEAR_STEPS_PER_M = 32
+_CROSSING_M = 9.0
+"""Wear and centre lines fade out where another part of the road is this near."""
+_CROSSING_STRIDE = 3
+_BANK_LIGHT = 0.035
+"""How much lighter a banked road is for each metre that it rises."""
+_PAINT, _PUDDLE, _DARK = (236, 236, 228), (132, 158, 186), (34, 36, 42)
+
+
+def _wear() -> Floats:
+    """Brightness across a road, about its racing line: two worn tracks among fine streaks."""
+    across = np.arange(-_WEAR_REACH_M, _WEAR_REACH_M, 1 / _WEAR_STEPS_PER_M)
+    streaks = smooth(np.random.default_rng(5).normal(size=len(across)), 3, True)
+    tracks = np.exp(-(((np.abs(across) - 0.85) / 0.5) ** 2)) + 0.7 * np.exp(-((across / 2.8) ** 2))
+    return np.asarray(0.022 * streaks / streaks.std() - 0.062 * tracks, np.float32)
+
+
+def _alone(road: Road) -> Floats:
+    """1 at each sample, falling to 0 where the road crosses itself."""
+    points = np.asarray(shapely.points(road.x, road.y))[::_CROSSING_STRIDE]
+    one, other = shapely.STRtree(points).query(points, "dwithin", _CROSSING_M) * _CROSSING_STRIDE
+    apart = np.abs(one - other)
+    if road.closed:
+        apart = np.minimum(apart, road.count - apart)
+    crossed = np.zeros(road.count)
+    crossed[one[apart * road.step > 4 * _CROSSING_M]] = 2 * _CROSSING_STRIDE
+    return np.asarray(1 - smooth(crossed, 2, road.closed).clip(0, 1))
+
+
+def _around(grid: Floats) -> list[Floats]:
+    """A grid with a margin, seen from each of a node's neighbours and from the node itself."""
+    shifts = (np.s_[:-2], np.s_[1:-1], np.s_[2:])
+    return [grid[rows, columns] for rows in shifts for columns in shifts]
+
+
+class RoadPainter:
+    """Its arrays hold a value for each sample of all the level's roads, end to end."""
+
+    def __init__(self, level: Level, sheet: TileBuffer) -> None:
+        self._sheet, self._column, landscape = sheet, level.ground.surveyor.column, level.landscape
+        self._venue, self._accent = landscape.venue, rgb(landscape.accent_color)
+        self._shoulder = rgb(landscape.shoulder_color)
+        self._wear = _wear()
+        self._colors = np.array([surface.color for surface in surfaces().values()], np.float32)
+        self._paved = np.array([surface.paved for surface in surfaces().values()], np.float32)
+        roads = level.ground.surveyor.roads
+        self._main_count = roads[0].count
+        self._line = np.concatenate([road.line for road in roads])
+        self._line_slope = np.concatenate([np.gradient(road.line) / road.step for road in roads])
+        bends = np.concatenate([smooth(road.curvature, 3, road.closed) for road in roads])
+        self._bend = (bends * KERB_RADIUS_M).astype(np.float32)
+        self._alone = np.concatenate([_alone(road) for road in roads])
+        jokers = [False, *(branch.compulsory for branch in (level.route.branches if level.route else ()))]
+        self._joker = np.repeat(np.array(jokers, np.float32), [road.count for road in roads])
+        # A lap is a whole number of stripes long, so that they meet at the start line.
+        lap = roads[0].length
+        self._stretch = 48 * max(1, round(lap / 48)) / lap if roads[0].closed else 1.0
+        self._shares = np.array(
+            [
+                np.concatenate([smooth(1.0 * (r.surface == kind), 1.2, r.closed) for r in roads])
+                for kind in range(len(self._colors))
+            ]
+        )
+        self._share_slopes = np.gradient(self._shares, axis=1).clip(-0.35, 0.35) / roads[0].step
+        # Where a branch runs alongside, its own edge takes the place of the outside kerb.
+        self._outer_kerb = np.full(len(self._line), _OUTER_KERB)
+        for branch in level.route.branches if level.route else ():
+            stretch = np.arange(branch.leaves_m - 10, branch.leaves_m + branch.replaces_m + 10)
+            self._outer_kerb[[roads[0].index_at(s) for s in stretch.tolist()]] = 0
+        self._deck = SkywayPainter(level, sheet) if landscape.venue == "skyway" else None
+
+    def paint(self) -> None:
+        """Whatever road there is on the sheet."""
+        sheet, survey, nodes = self._sheet, self._sheet.survey, self._sheet.nodes
+        nearest = survey.edge[nodes].min()
+        if nearest > (self._deck.reach_m if self._deck else 2):
+            return
+        below = sheet.image.copy() if self._deck else sheet.image
+        edge = sheet.fine(survey.edge[nodes])
+        kinds = self._column("surface").take(survey.sample[nodes]).astype(int)
+        if not self._deck and survey.edge[nodes].max() > -1:
+            rim = edge - 0.45 if self._venue == "circuit" else edge - 1.1 + 0.16 * sheet.ragged
+            bare = 0.85 if sheet.snow is None else 0.85 * (1 - sheet.snow)
+            sheet.lay(ink(self._shoulder), bare * sheet.inside(rim))
+        own = self._own()
+        paved = sheet.fine(self._paved[kinds])
+        if nearest < 1:
+            self._surface(kinds, edge, paved, own)
+        if self._deck:
+            self._deck.paint(edge, own, survey.along[nodes] * self._stretch, below)
+        else:
+            if self._paved[kinds].any():
+                self._markings(edge, (paved > 0.5).astype(np.float32), own)
+            if self._joker[survey.sample[nodes]].any():
+                self._joker_edges(edge)
+
+    def _own(self) -> Floats:
+        """1 at each node, but 0 where its neighbours belong to another road and nothing can be blended."""
+        sheet = self._sheet
+        sample, offset = sheet.survey.sample[sheet.wide_nodes], sheet.survey.offset[sheet.wide_nodes]
+        branch, own = np.where(sample < self._main_count, 0.0, 1.0), self._alone[sample[INNER]]
+        if branch.any():
+            for other, aside in zip(_around(branch), _around(offset), strict=True):
+                own = own * ((other == branch[INNER]) & (np.abs(aside - offset[INNER]) < 2))
+        return np.asarray(own)
+
+    def _surface(self, kinds: Ints, edge: Floats, paved: Floats, own: Floats) -> None:
+        sheet, survey, nodes, column = self._sheet, self._sheet.survey, self._sheet.nodes, self._column
+        sample, offset, along = survey.sample[nodes], survey.offset[nodes], survey.along[nodes]
+        line = self._line[sample] + self._line_slope[sample] * (along - column("s")[sample])
+        steps = sheet.fine((offset - line + _WEAR_REACH_M) * _WEAR_STEPS_PER_M).astype(np.int32)
+        strength = (1.0 + 0.45 * waves(sheet.x, sheet.y, 0.2, 3.0)) * (1.25 - 0.45 * self._paved[kinds])
+        bright = sheet.fine(1 + _BANK_LIGHT * offset * column("cross_slope")[sample] * own)
+        streaks = self._wear.take(steps, mode="clip") * sheet.fine(strength * own)
+        bright += streaks
+        loose = 1 - paved
+        # Loose stones are swept to the edges, where they lie paler.
+        bright += loose * (0.014 * sheet.grain + 0.07 * (edge / 1.6 + 1).clip(0, 1))
+        sheet.lay(self._blend(streaks) * bright, sheet.inside(edge + 0.09 * loose * sheet.ragged))
+        wet = kinds == surfaces()["wet"].index
+        if wet.any():
+            # Water stands off the racing line, and mirrors the sky.
+            pooled = waves(sheet.x, sheet.y, 0.09, 2.0) + 0.12 * np.abs(offset - line).clip(0, 6) - 3.0 * ~wet
+            depth = np.minimum(2 * sheet.fine(pooled - 0.85) + 0.06 * sheet.ragged, -edge - 0.6)
+            sheet.lay(
+                ink(_PUDDLE),
+                0.16 * (1 + depth / 1.2).clip(0, 1) * (edge < -0.5) * sheet.fine(wet)
+                + 0.2 * sheet.inside(-depth),
+            )
+
+    def _blend(self, streaks: Floats) -> Floats:
+        """The road's colour. Where surfaces meet, tyres have dragged each on to the other."""
+        sheet, survey, wide = self._sheet, self._sheet.survey, self._sheet.wide_nodes
+        sample = survey.sample[wide]
+        beyond = survey.along[wide] - self._column("s")[sample]
+        kinds = np.flatnonzero(self._shares[:, sample].max(axis=(1, 2)) > 0.02)
+        color: Floats = self._colors[kinds[0]][:, None, None]
+        for kind in kinds[1:]:
+            lead = (
+                2 * (self._shares[kind, sample] + self._share_slopes[kind, sample] * beyond.clip(-1, 1)) - 1
+            )
+            # Along the main road's edge its distance gives a smooth boundary, where nodes would give steps.
+            mouth = np.ptp(np.stack(_around(lead)), axis=0) > 1.6
+            lead = sheet.fine(
+                lead[INNER] * np.where(mouth, np.abs(survey.main_edge[wide][INNER]).clip(0.1, 1), 1)
+            )
+            dragged = (0.22 * sheet.ragged + 14 * streaks) * (1 - np.abs(lead))
+            color = color + (self._colors[kind][:, None, None] - color) * (0.5 + 2 * (lead + dragged)).clip(
+                0, 1
+            )
+        return color
+
+    def _markings(self, edge: Floats, paved: Floats, own: Floats) -> None:
+        sheet, survey, nodes = self._sheet, self._sheet.survey, self._sheet.nodes
+        offset, along = survey.offset[nodes], survey.along[nodes] * self._stretch
+        lines = sheet.inside(np.abs(edge + 0.42) - 0.085)
+        dashes = sheet.inside(sheet.fine(np.cos(along * (np.pi / 4)) + 0.25))
+        if self._venue == "road":
+            lines += dashes * sheet.inside(np.abs(sheet.fine(offset)) - 0.07) * sheet.fine(0.6 * (own > 0.9))
+        else:
+            # Only a circuit's banking has lanes.
+            banked = smoothstep(0.1, 0.2, np.abs(self._column("cross_slope")[survey.sample[nodes]])) * own
+            if banked.any():
+                lines += (
+                    dashes
+                    * sheet.inside(np.abs(np.abs(sheet.fine(offset)) - 2.7) - 0.07)
+                    * sheet.fine(0.6 * banked)
+                )
+        sheet.lay(ink(_PAINT), 0.9 * lines * paved)
+        # The inside of a corner gets a kerb, and the outside too if it is tight.
+        bend = self._bend[survey.sample[nodes]] * np.sign(offset)
+        kerbed = smoothstep(0.8, 1.2, np.maximum(bend, -self._outer_kerb[survey.sample[nodes]] * bend)) * own
+        kerbed *= 1 - self._joker[survey.sample[nodes]]
+        if kerbed.any():
+            stripes = sheet.inside(0.6 * sheet.fine(np.sin(along * (np.pi / 2))))
+            width = (0.7 if self._venue == "circuit" else 0.5) * sheet.fine(kerbed)
+            coverage = sheet.inside(np.abs(edge + 0.2 - width) - width + 0.04)
+            sheet.lay(ink(_PAINT) + (ink(self._accent) - ink(_PAINT)) * stripes, coverage * paved)
+
+    def _joker_edges(self, edge: Floats) -> None:
+        """A joker is edged in yellow and black for its whole length, whatever its surface."""
+        sheet, survey, nodes = self._sheet, self._sheet.survey, self._sheet.nodes
+        apart = survey.main_edge[nodes] - survey.edge[nodes]
+        width = 0.45 * sheet.fine(self._joker[survey.sample[nodes]] * smoothstep(0.5, 2.5, apart))
+        stripes = sheet.inside(0.6 * sheet.fine(np.sin(survey.along[nodes] * (np.pi / 2)) + 0.3))
+        color = ink(JOKER_COLOR) + (ink(_DARK) - ink(JOKER_COLOR)) * stripes
+        sheet.lay(color, sheet.inside(np.abs(edge + 0.1) - 1.3 * width + 0.04))

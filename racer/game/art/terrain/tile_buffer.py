@@ -1,0 +1,116 @@
+"""One tile of ground while it is being painted, as arrays."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pygame
+
+from racer.api import Color
+from racer.game.art.brush import SUN
+from racer.track.spline import Floats
+from racer.track.terrain.chunk_baker import SQUARE_M, ChunkGrids
+
+TILE_M = 16
+INNER = np.s_[1:-1, 1:-1]
+"""The nodes on a tile, out of those that include a margin."""
+_RAMP_STEPS_PER_M = 64
+
+
+def ink(color: Color) -> Floats:
+    """A colour, shaped to multiply an image."""
+    return np.array(color, np.float32)[:, None, None]
+
+
+def toward_sun(grid: Floats) -> Floats:
+    """How much a grid with a margin rises in a metre toward the sun."""
+    east, north = grid[1:-1, 2:] - grid[1:-1, :-2], grid[2:, 1:-1] - grid[:-2, 1:-1]
+    return np.asarray((east * SUN[0] + north * SUN[1]) / 2)
+
+
+def _noise(size: int, blur: float, seed: int) -> Floats:
+    """Noise that tiles, with a deviation of 1 and features about `blur` pixels wide."""
+    frequency = np.fft.fftfreq(size)
+    keep = np.exp(-2 * (np.pi * blur) ** 2 * (frequency[:, None] ** 2 + frequency[None, :] ** 2))
+    noise = np.fft.ifft2(np.fft.fft2(np.random.default_rng(seed).normal(size=(size, size))) * keep).real
+    scaled: Floats = ((noise - noise.mean()) / noise.std()).astype(np.float32)
+    return scaled
+
+
+class Ramp:
+    """Values that change in steps with a distance. Reading them costs one look-up."""
+
+    def __init__(self, steps: Sequence[tuple[float, Sequence[float]]], soft_m: float = 0.08) -> None:
+        """Each step's values hold from its distance on, and the first's hold before it too."""
+        self._first = steps[0][0] - 1
+        at = np.arange(self._first, steps[-1][0] + 1, 1 / _RAMP_STEPS_PER_M)
+        knots = [start + side * soft_m / 2 for start, _ in steps[1:] for side in (-1, 1)]
+        values = np.repeat([values for _, values in steps], 2, axis=0)[1:-1]
+        self._table = np.array([np.interp(at, knots, column) for column in values.T], np.float32)
+
+    def read(self, distance: Floats) -> Floats:
+        """One image for each of a step's values."""
+        index = ((distance - self._first) * _RAMP_STEPS_PER_M).astype(np.intp)
+        return self._table.take(index, axis=1, mode="clip")
+
+
+class TileBuffer:
+    """The image is `[colour, y, x]` with north at the top. Grids are `[y, x]`, a metre apart, south first."""
+
+    image: Floats
+
+    def __init__(self, pixels_per_m: int) -> None:
+        self._sharp = float(pixels_per_m)
+        self._size = size = TILE_M * pixels_per_m
+        within = (np.arange(size) + 0.5) / pixels_per_m
+        self.east, self.north = within.astype(np.float32)[None, :], within[::-1].astype(np.float32)[:, None]
+        """Each pixel's place within the tile."""
+        self._columns = np.maximum(0, 1 - np.abs(self.east - np.arange(TILE_M + 1)[:, None])).astype(
+            np.float32
+        )
+        self._rows = np.ascontiguousarray(self._columns.T[::-1])
+        self.grain = _noise(size, 0.04 * pixels_per_m, 1)
+        self.ragged = 0.8 * _noise(size, 0.55 * pixels_per_m, 2) + 0.4 * _noise(size, 0.14 * pixels_per_m, 3)
+
+    def begin(self, column: int, row: int, survey: ChunkGrids) -> None:
+        """Move to another tile, which lies in the square of `survey`."""
+        west, south = column * TILE_M % SQUARE_M, row * TILE_M % SQUARE_M
+        self.survey = survey
+        self.snow: Floats | None = None
+        """Where snow has been laid, for what is painted over it later."""
+        self.nodes = np.s_[south + 1 : south + TILE_M + 2, west + 1 : west + TILE_M + 2]
+        self.wide_nodes = np.s_[south : south + TILE_M + 3, west : west + TILE_M + 3]
+        """With a margin of one node, so that slopes agree between tiles."""
+        steps = np.arange(-1.0, TILE_M + 2)
+        self.wide_x, self.wide_y = np.meshgrid(column * TILE_M + steps, row * TILE_M + steps)
+        self.x, self.y = self.wide_x[INNER], self.wide_y[INNER]
+
+    def fine(self, grid: Floats) -> Floats:
+        """A value at each pixel, from one at each metre."""
+        values: Floats = self._rows @ grid.astype(np.float32) @ self._columns
+        return values
+
+    def inside(self, distance: Floats) -> Floats:
+        """Coverage, with a one-pixel edge, where `distance` is negative."""
+        coverage: Floats = (0.5 - distance * self._sharp).clip(0, 1)
+        return coverage
+
+    def stripes(self, distance: Floats, period: float) -> Floats:
+        """Coverage of every other half `period`, from a grid of distances."""
+        turns = self.fine(distance / period - np.floor(distance[0, 0] / period))
+        return self.inside((np.abs(turns - np.floor(turns) - 0.5) - 0.25) * period)
+
+    def lay(self, color: Floats, coverage: Floats) -> None:
+        """Paint over the image."""
+        change = color - self.image
+        change *= coverage
+        self.image += change
+
+    def finish(self) -> pygame.Surface:
+        """The picture."""
+        pixels = np.empty((self._size, self._size, 4), np.uint8)
+        for channel in range(3):
+            pixels[..., 2 - channel] = self.image[channel].clip(0, 255)
+        pixels[..., 3] = 255
+        tile = pygame.Surface((self._size, self._size), depth=32)
+        tile.get_buffer().write(pixels.tobytes())
+        return tile

@@ -1,0 +1,92 @@
+"""The catalog's cars and levels, for the menus. One that cannot be loaded is shown as such."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.file_watch import Stamps, stamp_files
+from racer.catalog.resolve_car import assemble
+from racer.files.errors import InputError
+from racer.track.landscapes import landscapes
+from racer.track.level import Level
+from racer.vehicle.car_spec import CarSpec
+
+
+class CatalogCache:
+    """Each is loaded once, and again if its file has been saved since."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._levels: dict[Path, tuple[Stamps, Level | InputError]] = {}
+        self._cars: dict[tuple[str, str], tuple[object, CarSpec | InputError]] = {}
+
+    def level(self, name: str) -> Level | InputError:
+        """A level of the catalog, or what is wrong with it."""
+        path = self._catalog.levels[name]
+        stamps = stamp_files([path])
+        if path not in self._levels or self._levels[path][0] != stamps:
+            try:
+                self._levels[path] = stamps, Level.read(path)
+            except InputError as error:
+                self._levels[path] = stamps, error
+        return self._levels[path][1]
+
+    def level_names(self, any_ground: bool) -> list[str]:
+        """By landscape, circuits first and the shortest first. Those with no route only for `any_ground`."""
+        ranks: dict[str, tuple[object, ...]] = {}
+        for name in self._catalog.levels:
+            level = self.level(name)
+            if isinstance(level, InputError):
+                ranks[name] = (2,)
+            elif level.route and not level.file.arena:
+                land = list(landscapes()).index(level.file.landscape)
+                ranks[name] = (
+                    0,
+                    level.file.made_for == "hover",
+                    land,
+                    not level.route.closed,
+                    level.route.length,
+                )
+            elif level.route or any_ground:
+                ranks[name] = (1,)
+        return sorted(ranks, key=ranks.__getitem__)
+
+    def usable_level(self, name: str) -> Level:
+        """That level, or the default if it is gone or broken."""
+        level = self.level(name.lower()) if name.lower() in self._catalog.levels else None
+        level = level if isinstance(level, Level) else self.level(defaults().level)
+        if isinstance(level, InputError):
+            raise level
+        return level
+
+    def car(self, name: str, surface: str = "") -> CarSpec | InputError:
+        """A stock car, or what is wrong with it."""
+        files = []
+        with suppress(InputError):
+            files.append(self._catalog.car_path(name))
+        # A reload makes a new table of parts.
+        version = (stamp_files(files), self._catalog.parts)
+        if (name, surface) not in self._cars or self._cars[name, surface][0] != version:
+            try:
+                self._cars[name, surface] = version, assemble(self._catalog, name, surface)
+            except InputError as error:
+                self._cars[name, surface] = version, error
+        return self._cars[name, surface][1]
+
+    def car_names(self) -> list[str]:
+        """The default first, then the other cars, then the hover craft."""
+
+        def rank(name: str) -> tuple[bool, bool, bool]:
+            build = self.car(name)
+            broken = isinstance(build, InputError)
+            return broken, isinstance(build, CarSpec) and "chassis" in build.parts, name != defaults().car
+
+        return sorted(self._catalog.cars, key=rank)
+
+    def sound_cars(self) -> list[str]:
+        """Those that can be built."""
+        return [name for name in self.car_names() if isinstance(self.car(name), CarSpec)]
+
+    def usable_car(self, name: str) -> str:
+        """That car, or the default if it is gone or broken."""
+        return name if name and isinstance(self.car(name), CarSpec) else defaults().car

@@ -1,0 +1,1 @@
+"""The level being edited: its data, geometry, edits and validation."""

@@ -1,0 +1,143 @@
+"""A level's TOML data, and the history of its changes.
+
+Data is never changed in place. An edit copies only the tables on the way to its value, so a step of history
+is cheap, and whatever the editor knows nothing about is carried along as it was written.
+"""
+
+from typing import Any, NamedTuple, TypeAlias
+
+from racer.api import Point, clamp
+from racer.files.toml_document import TomlDocument
+from racer.files.toml_lines import KeyPath
+from racer.track.level_file import MAX_COORDINATE_M, LevelFile
+
+Data: TypeAlias = dict[str, Any]
+
+POINTS: KeyPath = ("route", "points")
+BRANCHES: KeyPath = ("route", "branches")
+NEW_NAME = "New track"
+MOST_STEPS = 1000
+
+
+def blank(name: str = NEW_NAME) -> Data:
+    """A circuit with no points yet."""
+    return {"name": name, "landscape": "forest", "route": {"surface": "gravel", "points": []}}
+
+
+def editable(document: TomlDocument) -> Data:
+    """A file's data, with its keys in lower case. Its road may be unfinished, but its keys must be right."""
+    data: Data = _lowered(document.data)
+    points = get(data, POINTS)
+    short = isinstance(points, list) and len(points) < 2
+    checked = put(data, POINTS, [*points, [0, 0], [0, 0]]) if short else document.data
+    TomlDocument(checked, document.path, document.text).parse(LevelFile)
+    return data
+
+
+def _lowered(value: Any, names: bool = False) -> Any:
+    if isinstance(value, dict):
+        return {
+            key if names else key.lower(): _lowered(inner, not names and key.lower() == "branches")
+            for key, inner in value.items()
+        }
+    return [_lowered(inner) for inner in value] if isinstance(value, list) else value
+
+
+def get(data: Any, path: KeyPath, default: Any = None) -> Any:
+    """The value at `path`."""
+    try:
+        for step in path:
+            data = data[step]
+    except (LookupError, TypeError):
+        return default
+    return data
+
+
+def put(data: Any, path: KeyPath, value: Any) -> Any:
+    """A copy of `data` with `value` at `path`. None removes what is there."""
+    step, copy = path[0], data.copy()
+    if len(path) > 1:
+        copy[step] = put(get(data, (step,), {}), path[1:], value)
+    elif value is not None:
+        copy[step] = value
+    elif get(data, path) is not None:
+        del copy[step]
+    return copy
+
+
+def is_closed(data: Data) -> bool:
+    """Whether the route is a circuit."""
+    return bool(get(data, ("route", "closed"), True))
+
+
+def figure(value: float, places: int = 1) -> float:
+    """A number as a person would write it."""
+    value = round(float(value), places)
+    return int(value) if value.is_integer() else value
+
+
+def pair(at: Point) -> list[float]:
+    """A place as it is written in a file."""
+    return [figure(clamp(part, -MAX_COORDINATE_M, MAX_COORDINATE_M)) for part in at]
+
+
+def place_of(point: Any) -> Point:
+    """Where a point is, whichever way it is written."""
+    return (point["x"], point["y"]) if isinstance(point, dict) else (point[0], point[1])
+
+
+def as_table(point: Any) -> Data:
+    """A road's point with its keys."""
+    return point if isinstance(point, dict) else {"x": point[0], "y": point[1]}
+
+
+def with_keys(point: Any, **changes: Any) -> Any:
+    """A road's point with other values, written as a pair if that will do. None removes a key."""
+    table = {key: value for key, value in (as_table(point) | changes).items() if value is not None}
+    return [table["x"], table["y"]] if len(table) == 2 else table
+
+
+class UndoStep(NamedTuple):
+    """The level at one moment, and what was selected. An empty path is nothing."""
+
+    data: Data
+    selected: KeyPath = ()
+
+
+class Draft:
+    """The level now, with the steps behind it and those that have been undone."""
+
+    def __init__(self, data: Data) -> None:
+        self.data = data
+        self.selected: KeyPath = ()
+        self.saved: Data | None = data
+        self.past: list[UndoStep] = []
+        self.future: list[UndoStep] = []
+        self._gesture: object = None
+
+    @property
+    def unsaved(self) -> bool:
+        """It differs from what was opened or last saved."""
+        return self.data is not self.saved and self.data != self.saved
+
+    def change(self, data: Data, selected: KeyPath | None = None, gesture: object = None) -> None:
+        """Take an edit. Those of one `gesture`, such as a drag, are undone together."""
+        if data != self.data:
+            if gesture is None or gesture != self._gesture:
+                self.past = [*self.past[1 - MOST_STEPS :], UndoStep(self.data, self.selected)]
+            self.data, self.future, self._gesture = data, [], gesture
+        if selected is not None:
+            self.selected = selected
+
+    def undo(self) -> None:
+        """Go back a step, if there is one."""
+        self._travel(self.past, self.future)
+
+    def redo(self) -> None:
+        """Take back an undo, if there is one."""
+        self._travel(self.future, self.past)
+
+    def _travel(self, source: list[UndoStep], other: list[UndoStep]) -> None:
+        if source:
+            other.append(UndoStep(self.data, self.selected))
+            (self.data, self.selected), self._gesture = source.pop(), None

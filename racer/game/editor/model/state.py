@@ -1,0 +1,96 @@
+"""What the parts of the editor share: the draft, its shapes and problems, the view and the tool in hand."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from racer.api import Point
+from racer.files.toml_lines import KeyPath
+from racer.game.editor.model.draft import POINTS, Data, Draft, UndoStep, get
+from racer.game.editor.model.geometry import DraftGeometry, kind_of
+from racer.game.editor.model.validation import Problem, find_problems
+from racer.game.editor.view.viewport import Viewport
+
+REACH = 11.0
+"""Panel units. A handle can be picked up from this far away."""
+THINGS_FROM_ZOOM = 0.6
+"""From further away, only the roads' points can be seen and picked up."""
+QUICK_POINTS = 300
+"""A longer road is not loaded as a level until a drag ends."""
+
+
+class Tool(NamedTuple):
+    """What a click on the map does."""
+
+    title: str
+    click: str
+    picks: tuple[str, ...] = ()
+    """The kinds of handle that it picks up."""
+
+
+TOOLS = {
+    "select": Tool("Select", "Select or drag"),
+    "road": Tool("Road", "Add a point", ("point", "branch")),
+    "joker": Tool("Joker", "On the road, off it, then on it again"),
+    "barrier": Tool("Barrier", "Add a post", ("barriers",)),
+    "prop": Tool("Prop", "Place it", ("props",)),
+    "patch": Tool("Patch", "Lay a patch", ("patches",)),
+    "jump": Tool("Jump", "On the road, add a jump", ("heights",)),
+}
+
+
+class EditorState:
+    """One open level."""
+
+    def __init__(self, data: Data) -> None:
+        self.draft, self.view = Draft(data), Viewport()
+        self.tool = "road" if get(data, POINTS) == [] else "select"
+        self.prop = "tree"
+        """The kind that the prop tool places."""
+        self.pending: list[Point] = []
+        """The clicks of a barrier or a joker that is not in the draft yet."""
+        self.dragging = False
+        self._sketch = DraftGeometry(data)
+        self._problems: tuple[DraftGeometry | None, bool, list[Problem]] = (None, False, [])
+
+    @property
+    def sketch(self) -> DraftGeometry:
+        """It is made when it is asked for, so many moves of the mouse in one frame cost no more than one."""
+        if self._sketch.data is not self.draft.data:
+            self._sketch = DraftGeometry(self.draft.data, self._sketch)
+        return self._sketch
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Of the draft as it is."""
+        sketch = self.sketch
+        thorough = not self.dragging or len(sketch.strips[0].places) <= QUICK_POINTS
+        if self._problems[0] is not sketch or (thorough and not self._problems[1]):
+            self._problems = sketch, thorough, find_problems(sketch, thorough)
+        return self._problems[2]
+
+    @property
+    def drawing(self) -> bool:
+        """The next click goes on from the selected point, which is the last of its line."""
+        path, kind = self.draft.selected, {"road": "point", "barrier": "barriers"}.get(self.tool)
+        return kind_of(path) == kind and path[-1] == len(get(self.draft.data, path[:-1])) - 1
+
+    def apply(self, step: UndoStep, gesture: object = None) -> None:
+        """Take an edit."""
+        self.draft.change(step.data, step.selected, gesture)
+
+    def take(self, tool: str) -> None:
+        """Change the tool."""
+        self.tool, self.pending = tool, []
+
+    def handle_at(self, pixel: Point) -> tuple[KeyPath, Point] | None:
+        """The nearest handle within reach that the tool picks up, and its place."""
+        paths, places = self.sketch.handles
+        gaps = np.hypot(*(self.view.pixels(places) - pixel).T)
+        near = np.flatnonzero(gaps <= REACH * self.view.unit)
+        for index in sorted(near.tolist(), key=gaps.__getitem__):
+            kind = kind_of(paths[index])
+            seen = kind in ("point", "branch", "arena") or self.view.zoom >= THINGS_FROM_ZOOM
+            if kind in TOOLS[self.tool].picks or (self.tool == "select" and seen):
+                return paths[index], (float(places[index, 0]), float(places[index, 1]))
+        return None

@@ -1,0 +1,226 @@
+"""What the side panel offers for the level, and for whatever is selected."""
+
+from collections.abc import Sequence
+from typing import Any, get_args
+
+from pydantic import BaseModel
+
+from racer.files.schema import field_range
+from racer.files.toml_lines import KeyPath
+from racer.game.editor.model import edits, route_direction
+from racer.game.editor.model.draft import POINTS, as_table, figure, get, is_closed, put, with_keys
+from racer.game.editor.model.geometry import kind_of
+from racer.game.editor.model.state import EditorState
+from racer.game.editor.panels import rows
+from racer.game.ui.menu import MenuItem
+from racer.track.landscapes import STRUCTURES, BarrierKind, landscapes
+from racer.track.level_file import (
+    LOOSE_PROPS,
+    PROP_KINDS,
+    HeightPatch,
+    LevelFile,
+    Patch,
+    Prop,
+    RoutePoint,
+    RouteTable,
+)
+from racer.track.surfaces import surfaces
+
+BARRIER_KINDS: tuple[str, ...] = get_args(get_args(BarrierKind)[0])
+WIDTHS, TURNS = (3, 30), (-180, 180)
+LONGEST_NAME = 60
+
+
+def _limits(model: type[BaseModel], key: str) -> tuple[float, float]:
+    limits = field_range(model, key)
+    assert limits is not None
+    return limits
+
+
+class Properties:
+    """The limits of every figure are the file's own. Changes of one `gesture` are undone together."""
+
+    def __init__(self, desk: EditorState) -> None:
+        self._desk = desk
+        self.gesture: object = None
+
+    def _setter(self, *path: str | int) -> rows.Setter:
+        draft = self._desk.draft
+        return lambda value: draft.change(put(draft.data, path, value), None, self.gesture)
+
+    def _number(
+        self,
+        label: str,
+        table: BaseModel,
+        path: KeyPath,
+        step: float,
+        slider: tuple[float, float] | None = None,
+        help: str = "",
+    ) -> MenuItem:
+        key = str(path[-1])
+        unit = " m" if key.endswith("_m") else "°" if key.endswith("_deg") else ""
+        limits = _limits(type(table), key)
+        return rows.number(label, getattr(table, key), unit, limits, step, self._setter(*path), help, slider)
+
+    def _choice(
+        self, label: str, now: str, options: Sequence[str], path: KeyPath, help: str = ""
+    ) -> MenuItem:
+        return rows.choice(label, now, options, self._setter(*path), help)
+
+    def level(self) -> list[MenuItem]:
+        """The rows of the level as a whole."""
+        desk = self._desk
+        file, route = desk.sketch.file, desk.sketch.route
+        fence = file.barrier or desk.sketch.landscape.barrier
+        items = [
+            rows.text("Name", file.name, LONGEST_NAME, self._setter("name"), "Click to type another."),
+            self._choice("Landscape", file.landscape, list(landscapes()), ("landscape",)),
+            self._choice(
+                "Fence", fence, BARRIER_KINDS, ("barrier",), "What lines the road. Only looks differ."
+            ),
+        ]
+        if "route" not in desk.draft.data:
+            return items
+        close, set_laps = self._setter("route", "closed"), self._setter("laps")
+        kind = "circuit" if route.closed else "stage"
+        laps = rows.number("Laps", file.laps, "", _limits(LevelFile, "laps"), 1, lambda n: set_laps(round(n)))
+        return [
+            *items,
+            rows.choice(
+                "Kind", kind, ("circuit", "stage"), lambda to: close(to == "circuit"), "A stage has two ends."
+            ),
+            *[laps] * route.closed,
+            self._choice(
+                "Surface",
+                route.surface,
+                list(surfaces()),
+                ("route", "surface"),
+                "Until a point names another.",
+            ),
+            self._number(
+                "Width", route, ("route", "width_m"), 0.5, WIDTHS, "Where a point has none of its own."
+            ),
+            self._number("Verge", route, ("route", "verge_m"), 0.5, (0.5, 20), "From the road to its fence."),
+            MenuItem("Reverse the direction", lambda: desk.apply(route_direction.reverse(desk.sketch))),
+        ]
+
+    def selection(self) -> tuple[str, list[MenuItem]]:
+        """A heading and the rows of what is selected."""
+        desk, path = self._desk, self._desk.draft.selected
+        kind, file, data = kind_of(path), desk.sketch.file, desk.draft.data
+        if kind == "start":
+            return "Start", [self._number("Heading", file.start, ("start", "heading_deg"), 5, TURNS)]
+        if not path:
+            return "", []
+        delete = MenuItem("Delete", lambda: desk.apply(edits.delete(data, path)))
+        whole = MenuItem("Delete all of it", lambda: desk.apply(edits.remove(data, path[:-2])))
+        index = int(path[-1])
+        place = f"{index + 1} of {len(get(data, path[:-1]))}"
+        if kind == "point":
+            start = MenuItem(
+                "Put the start here", lambda: desk.apply(route_direction.start_at(desk.sketch, index))
+            )
+            return f"Point {place}", [*self._point(path), *[start] * (is_closed(data) and index > 0), delete]
+        if kind == "branch":
+            must, compel = get(data, (*path[:-2], "compulsory")), self._setter(*path[:-2], "compulsory")
+            now, help = "joker" if must else "optional", "Each car must take a joker once in a race."
+            duty = rows.choice("Branch", now, ("joker", "optional"), lambda to: compel(to == "joker"), help)
+            return f"Branch point {place}", [*self._point(path), duty, delete, whole]
+        if kind == "barriers":
+            now = file.barriers[int(path[1])].kind or file.barrier or desk.sketch.landscape.barrier
+            return f"Barrier post {place}", [
+                self._choice("Kind", now, BARRIER_KINDS, (*path[:2], "kind")),
+                delete,
+                whole,
+            ]
+        if kind == "props":
+            prop = file.props[index]
+            return f"Row of {prop.count}" if prop.count > 1 else "Prop", [*self._prop(prop, path), delete]
+        if kind == "patches":
+            return "Patch", [*self._patch(file.patches[index], path), delete]
+        if kind == "heights":
+            shape = file.heights[index]
+            return rows.words(shape.shape.replace("ramp", "jump")), [*self._mound(shape, path), delete]
+        return f"Arena corner {place}", [delete]
+
+    def _point(self, path: KeyPath) -> list[MenuItem]:
+        desk, line, index = self._desk, path[:-1], int(path[-1])
+        data, route = desk.draft.data, desk.sketch.route
+        points, owner = get(data, line), get(data, line[:-1])
+        point = RoutePoint.model_validate(points[index])
+        usual = point.width_m or owner.get("width_m", route.width_m)
+        left, right = point.left_m or usual / 2, point.right_m or usual / 2
+        road = next(strip.road for strip in desk.sketch.strips if strip.path == line)
+        blended = float(road.height[road.nearest(point.x, point.y)]) if road else 0.0
+        height = figure(blended) if point.height_m is None else point.height_m
+        kinds = route_direction.surfaces_of(points, owner.get("surface", route.surface))
+        before = kinds[index - 1] if index else owner.get("surface", route.surface)
+
+        def change(**keys: Any) -> None:
+            self._setter(*path)(with_keys(points[index], **keys))
+
+        def widen(width: float) -> None:
+            if point.left_m or point.right_m:
+                sides = (min(30.0, max(1.0, side * width / (left + right))) for side in (left, right))
+                change(**dict(zip(("left_m", "right_m"), map(figure, sides), strict=True)))
+            else:
+                change(width_m=width)
+
+        def lift(to: float) -> None:
+            lifted = list(points)
+            if line == POINTS and not any("height_m" in as_table(other) for other in points):
+                # One height alone would lift the whole road. Pinning its neighbours makes a hill.
+                for n in (index - 1, index + 1):
+                    if route.closed or 0 <= n < len(points):
+                        lifted[n % len(points)] = with_keys(points[n % len(points)], height_m=0)
+            lifted[index] = with_keys(points[index], height_m=to)
+            self._setter(*line)(lifted)
+
+        def lay(kind: str) -> None:
+            change(surface=None if kind == before else kind)
+
+        def bank(to: float) -> None:
+            change(bank_deg=to or None)
+
+        banks, heights = _limits(RoutePoint, "bank_deg"), _limits(RoutePoint, "height_m")
+        return [
+            rows.number("Width", left + right, " m", _limits(RouteTable, "width_m"), 0.5, widen, "", WIDTHS),
+            rows.choice(
+                "Surface", kinds[index], list(surfaces()), lay, "From here on, until a point names another."
+            ),
+            rows.number(
+                "Height", height, " m", heights, 0.5, lift, "It blends between the points that have one."
+            ),
+            rows.number(
+                "Banking", point.bank_deg, "°", banks, 1, bank, "Positive leans into a left turn.", banks
+            ),
+        ]
+
+    def _prop(self, prop: Prop, path: KeyPath) -> list[MenuItem]:
+        items = [self._choice("Kind", prop.kind, PROP_KINDS, (*path, "kind"))]
+        if prop.kind in (*STRUCTURES, "words", "crowd"):
+            items.append(self._number("Heading", prop, (*path, "heading_deg"), 5, TURNS))
+        if prop.kind in STRUCTURES:
+            items.append(self._number("Scale", prop, (*path, "scale"), 0.1, _limits(Prop, "scale")))
+        elif prop.kind not in LOOSE_PROPS:
+            items.append(self._number("Radius", prop, (*path, "radius_m"), 0.2, _limits(Prop, "radius_m")))
+        if prop.kind in ("sign", "words"):
+            items.append(
+                rows.text("Text", prop.text, 16, self._setter(*path, "text"), "Click to type another.")
+            )
+        return items
+
+    def _patch(self, patch: Patch, path: KeyPath) -> list[MenuItem]:
+        items = [self._choice("Surface", patch.surface, list(surfaces()), (*path, "surface"))]
+        for label, key in (("Radius", "radius_m"), ("Width", "width_m")):
+            if getattr(patch, key):
+                items.append(self._number(label, patch, (*path, key), 0.5, (1, 30)))
+        return items
+
+    def _mound(self, shape: HeightPatch, path: KeyPath) -> list[MenuItem]:
+        return [
+            self._choice("Shape", shape.shape, ("ramp", "hill", "bumps"), (*path, "shape")),
+            self._number("Height", shape, (*path, "height_m"), 0.1, (0, 4)),
+            self._number("Length", shape, (*path, "length_m"), 1, (2, 60)),
+            *[self._number("Heading", shape, (*path, "heading_deg"), 5, TURNS)] * (shape.center is not None),
+        ]

@@ -1,0 +1,168 @@
+"""The side panel: the level's rows, then those of what is selected."""
+
+import pygame
+from pygame import FRect
+
+from racer.api import Palette, Point
+from racer.game.editor.model.state import EditorState
+from racer.game.editor.panels.properties import Properties
+from racer.game.editor.panels.rows import TextItem
+from racer.game.gfx.panel import Panel
+from racer.game.ui.menu import VALUE_SHARE, Menu, MenuItem
+
+WIDTH = 312
+ROW = 29
+HEADING = 36
+_FIGURE = 58
+"""The end of a slider's row, where a click types its figure."""
+_NONE = -1
+
+
+class Sidebar:
+    """At most one row of its two menus has the focus."""
+
+    def __init__(self, desk: EditorState) -> None:
+        self._desk, self._fields = desk, Properties(desk)
+        self.heading = ""
+        self.menus = Menu(self._fields.level, ROW), Menu(self._selection, ROW)
+        self.typing: TextItem | None = None
+        self.typed = ""
+        self._untouched = False
+        self._shown: tuple[object, object] = (None, None)
+        self._sliding: Menu | None = None
+        self.blur()
+
+    def _selection(self) -> list[MenuItem]:
+        self.heading, items = self._fields.selection()
+        return items
+
+    @property
+    def focus(self) -> Menu | None:
+        """The menu that has it."""
+        return next((menu for menu in self.menus if menu.chosen != _NONE), None)
+
+    @property
+    def state(self) -> object:
+        """What changes its picture, besides the draft."""
+        return [menu.chosen for menu in self.menus], self.typing is None, self.typed, self._untouched
+
+    @property
+    def sliding(self) -> bool:
+        """A slider is being dragged."""
+        return self._sliding is not None
+
+    @property
+    def height(self) -> float:
+        """In panel units."""
+        self._refresh()
+        return sum(HEADING + menu.height + 6 for menu in self.menus if menu.items) + 50
+
+    def blur(self) -> None:
+        """Let no row have the focus."""
+        for menu in self.menus:
+            menu.chosen = _NONE
+
+    def _refresh(self) -> None:
+        draft = self._desk.draft
+        if self._shown[0] is not draft.data or self._shown[1] != draft.selected:
+            self._shown = draft.data, draft.selected
+            for menu in self.menus:
+                menu.refresh()
+
+    def work(self, word: str) -> None:
+        """Take an arrow key, or Enter."""
+        self._refresh()
+        menu = self.focus
+        if word in ("up", "down"):
+            places = [(one, row) for one in self.menus for row in range(len(one.items))]
+            step = 1 if word == "down" else -1
+            now = places.index((menu, menu.chosen)) if menu else min(0, -step)
+            self.blur()
+            menu, row = places[(now + step) % len(places)]
+            menu.chosen = row
+        elif menu and word == "enter" and isinstance(menu.item, TextItem):
+            self._begin_typing(menu.item)
+        elif menu:
+            menu.work(word)
+
+    def point(self, at: Point, click: bool) -> None:
+        """Take the mouse, at a place in panel units."""
+        self._refresh()
+        if self._sliding:
+            self._sliding.point(at, click=False, drag=True)
+            return
+        if self.typing:
+            return
+        self.blur()
+        for menu in self.menus:
+            menu.point(at, click=False)
+        if not click or not (under := self.focus):
+            return
+        item, box = under.item, under.boxes[under.chosen]
+        from_end, zone = box.right - at[0], VALUE_SHARE * box.width
+        on_figure = from_end < _FIGURE if item.slide else not item.step or 36 < from_end < zone - 24
+        if isinstance(item, TextItem) and (on_figure or from_end > zone + 6):
+            self._begin_typing(item)
+            return
+        if item.slide:
+            self._sliding, self._fields.gesture = under, object()
+        under.point(at, click=True)
+
+    def release(self) -> None:
+        """The mouse's button has come up."""
+        self._sliding = self._fields.gesture = None
+
+    def _begin_typing(self, item: TextItem) -> None:
+        self.typing, self.typed, self._untouched = item, item.text, True
+        pygame.key.start_text_input()
+
+    def type(self, letters: str) -> None:
+        """The first letters replace what was there."""
+        if self.typing:
+            kept = "" if self._untouched else self.typed
+            self.typed = (kept + "".join(filter(str.isprintable, letters)))[: self.typing.longest]
+            self._untouched = False
+
+    def rub_out(self) -> None:
+        """Backspace."""
+        self.typed, self._untouched = "" if self._untouched else self.typed[:-1], False
+
+    def end_typing(self, keep: bool) -> None:
+        """Use what has been typed, or forget it."""
+        item, self.typing = self.typing, None
+        if item:
+            pygame.key.stop_text_input()
+            if keep and not self._untouched:
+                item.enter(self.typed)
+
+    def paint(self, panel: Panel) -> None:
+        """Draw it on a panel of its own size."""
+        self._refresh()
+        y = 0.0
+        for heading, menu in zip(("Level", self.heading), self.menus, strict=True):
+            if menu.items:
+                if y:
+                    panel.line((20, y + 1), (WIDTH - 20, y + 1), Palette.TRACK)
+                panel.text((20, y + 21), heading, Palette.TORQUE, 15)
+                y += HEADING
+            menu.draw(panel, 6, y, WIDTH - 12)
+            y += menu.height + 6 * bool(menu.items)
+        focus = self.focus
+        usual = "Drag it to move it. Shift and the arrows nudge it."
+        usual = usual if self.heading else "Select a point or a thing to change it."
+        help = (focus.item.help if focus else "") or usual
+        if focus and self.typing:
+            self._paint_typing(panel, focus.boxes[focus.chosen])
+            help = "Enter keeps it, and Esc leaves it as it was."
+        panel.paragraph((20, y + 12), help, WIDTH - 40, Palette.DIM, 12, 2)
+
+    def _paint_typing(self, panel: Panel, row: FRect) -> None:
+        box, shown = FRect(row.x + 92, row.y + 4, row.width - 97, row.height - 8), self.typed
+        while panel.measure(shown, 13) > box.width - 18:
+            shown = shown[1:]
+        width = panel.measure(shown, 13)
+        panel.rect((*box,), Palette.PANEL, 5)
+        if self._untouched:
+            panel.rect((box.x + 6, box.y + 3, width + 4, box.height - 6), Palette.TRACK, 2)
+        panel.text((box.x + 8, box.centery), shown, size=13)
+        panel.rect((box.x + 10 + width, box.y + 3, 1.5, box.height - 6), Palette.TORQUE)

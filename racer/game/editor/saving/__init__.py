@@ -1,0 +1,1 @@
+"""Saving and autosaving a draft."""

@@ -1,0 +1,37 @@
+"""Small pictures of props, for the map and for the tray that they are chosen from."""
+
+import pygame
+
+from racer.game.art.props.lit_brush import PAPER
+from racer.game.art.props.registry import DESIGNS, facing
+from racer.game.render.tile_baker import sprite_of
+from racer.game.scenery import SceneryItem
+from racer.track.landscapes import STRUCTURES, Landscape
+from racer.track.level_file import LOOSE_PROPS, Prop
+from racer.track.surfaces import rgb
+
+_ORANGE = (255, 120, 30)
+
+
+def thing_of(prop: Prop, landscape: Landscape) -> SceneryItem:
+    """What stands for a prop, at the origin and unturned."""
+    kind, color = prop.kind, rgb(prop.color) if prop.color else None
+    if kind in STRUCTURES:
+        design = DESIGNS[kind]
+        return SceneryItem(0, 0, facing(kind, 0), prop.scale * design.radius, color or design.colors[0])
+    if kind in LOOSE_PROPS:
+        return SceneryItem(0, 0, kind, 1.3 * LOOSE_PROPS[kind][1], _ORANGE)
+    if kind in ("sign", "words"):
+        return SceneryItem(0, 0, "sign", prop.radius_m, color or PAPER, text=prop.text or kind.upper())
+    if kind == "crowd":
+        return SceneryItem(0, 0, "person", 0.8, _ORANGE)
+    natural = rgb(landscape.rock_color if kind == "rock" else landscape.tree_colors[1])
+    return SceneryItem(0, 0, kind, round(1.15 * prop.radius_m, 1), color or natural)
+
+
+def icon_of(kind: str, landscape: Landscape, pixels: float) -> pygame.Surface:
+    """A kind of prop, about this many pixels across."""
+    thing = thing_of(Prop(kind=kind, at=[0.0, 0.0]), landscape)
+    image = sprite_of(thing, max(2, min(40, round(pixels / thing.radius))), False)
+    image = image.subsurface(image.get_bounding_rect(40))
+    return pygame.transform.smoothscale_by(image, pixels / max(1, *image.size))

@@ -1,0 +1,78 @@
+"""The part of the map that is in the window."""
+
+import numpy as np
+import pygame
+
+from racer.api import Point, clamp
+from racer.game.render.camera import ui_scale
+from racer.track.level_file import MAX_COORDINATE_M
+from racer.track.spline import Floats
+
+LEAST_ZOOM, USUAL_ZOOM, MOST_ZOOM = 0.002, 2.6, 24.0
+FIT_MARGIN = 52
+
+
+class Viewport:
+    """North is up. `zoom` is in panel units to the metre, so a resized window shows the same ground."""
+
+    def __init__(self) -> None:
+        self.x = self.y = 0.0
+        self.zoom = USUAL_ZOOM
+        self.size = (1280, 720)
+
+    @property
+    def unit(self) -> float:
+        """Pixels in a panel unit."""
+        return ui_scale(*self.size)
+
+    @property
+    def scale(self) -> float:
+        """Pixels in a metre."""
+        return self.zoom * self.unit
+
+    @property
+    def state(self) -> object:
+        """What changes when it moves."""
+        return self.x, self.y, self.zoom, self.size
+
+    def pixel(self, at: Point) -> Point:
+        """Where a place is drawn."""
+        scale = self.scale
+        return self.size[0] / 2 + (at[0] - self.x) * scale, self.size[1] / 2 - (at[1] - self.y) * scale
+
+    def pixels(self, places: Floats) -> Floats:
+        """Where each of many places is drawn."""
+        return np.asarray((places - (self.x, self.y)) * (self.scale, -self.scale) + np.divide(self.size, 2))
+
+    def place(self, pixel: Point) -> Point:
+        """The place under a pixel."""
+        scale = self.scale
+        return self.x + (pixel[0] - self.size[0] / 2) / scale, self.y - (pixel[1] - self.size[1] / 2) / scale
+
+    def sees(self, pixels: Floats, margin: float) -> Floats:
+        """Which pixels are in the window, or this near to it."""
+        return np.asarray(((pixels > -margin) & (pixels < np.add(self.size, margin))).all(axis=1))
+
+    def bounds(self, margin: float = 0.0) -> tuple[float, float, float, float]:
+        """West, south, east and north, with a margin in pixels."""
+        return *self.place((-margin, self.size[1] + margin)), *self.place((self.size[0] + margin, -margin))
+
+    def hold(self, at: Point, pixel: Point) -> None:
+        """Pan so that a place is under a pixel."""
+        x, y = self.place(pixel)
+        self.x = clamp(self.x + at[0] - x, -MAX_COORDINATE_M, MAX_COORDINATE_M)
+        self.y = clamp(self.y + at[1] - y, -MAX_COORDINATE_M, MAX_COORDINATE_M)
+
+    def magnify(self, factor: float, pixel: Point) -> None:
+        """Zoom about a pixel."""
+        at = self.place(pixel)
+        self.zoom = clamp(self.zoom * factor, LEAST_ZOOM, MOST_ZOOM)
+        self.hold(at, pixel)
+
+    def fit(self, corners: Floats, room: pygame.FRect) -> None:
+        """Show all between two corners in a part of the window."""
+        span, free = corners[1] - corners[0], np.divide(room.size, self.unit) - 2 * FIT_MARGIN
+        fitting = float((free / np.maximum(span, 1.0)).min())
+        self.zoom = clamp(fitting, LEAST_ZOOM, 2.5 * USUAL_ZOOM) if span.any() else USUAL_ZOOM
+        x, y = corners.mean(axis=0).tolist()
+        self.hold((x, y), room.center)

@@ -1,0 +1,1 @@
+"""Drawing primitives: the display, text and panels."""

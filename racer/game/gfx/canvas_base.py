@@ -1,0 +1,63 @@
+"""What the panels' canvas and the world's have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from racer.api import Box, Color, Palette, Point, clamp
+
+
+class CanvasBase(ABC):
+    """The parts of `Canvas` that are made from its other parts."""
+
+    y_is_down = True
+
+    @abstractmethod
+    def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
+        """A straight line."""
+
+    @abstractmethod
+    def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
+        """A filled rectangle."""
+
+    def bar(self, box: Box, value: float, color: Color, low: float = 0.0, high: float = 1.0) -> None:
+        """See `Canvas.bar`."""
+        x, y, width, height = box
+        corner = min(width, height, 6) / 2
+        self.rect(box, Palette.TRACK, corner)
+        start, end = sorted(clamp((mark - low) / ((high - low) or 1)) for mark in (0.0, value))
+        if end - start < 0.004:
+            return
+        if width >= height:
+            self.rect((x + start * width, y, (end - start) * width, height), color, corner)
+        else:
+            self.rect(
+                (x, y + (1 - end if self.y_is_down else start) * height, width, (end - start) * height),
+                color,
+                corner,
+            )
+
+    def plot(
+        self,
+        box: Box,
+        points: Sequence[Point],
+        color: Color,
+        x_range: Point,
+        y_range: Point,
+        width: float = 1.5,
+    ) -> None:
+        """See `Canvas.plot`."""
+        left, top, across, up = box
+        (x0, x1), (y0, y1) = x_range, y_range
+        if self.y_is_down:
+            y0, y1 = y1, y0
+        x_scale, y_scale = 1 / ((x1 - x0) or 1), 1 / ((y1 - y0) or 1)
+        places = [
+            (left + across * clamp((x - x0) * x_scale), top + up * clamp((y - y0) * y_scale))
+            for x, y in points
+        ]
+        self.path(places, color, width)
+
+    def path(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
+        """Lines through `points`."""
+        for index in range(1, len(points)):
+            self.line(points[index - 1], points[index], color, width)

@@ -1,0 +1,69 @@
+"""Position, lap and times."""
+
+from math import ceil
+
+from racer.api import Frame, Palette
+from racer.game.art.level_poster import JOKER
+from racer.game.gfx.panel import Panel
+from racer.race.rules import clock
+from racer.replay.source import RaceSource
+
+WIDTH = 236
+_HEIGHT, _JOKER_HEIGHT = 104, 24
+
+
+def size(spectacle: RaceSource) -> tuple[int, int]:
+    """Of the panel, which has a line more where there is a joker to take."""
+    route = spectacle.level.route
+    has_joker = spectacle.rules.jokers and route and any(branch.compulsory for branch in route.branches)
+    return WIDTH, _HEIGHT + _JOKER_HEIGHT * bool(has_joker)
+
+
+def draw_timing(panel: Panel, frame: Frame, spectacle: RaceSource, miles: bool) -> None:
+    """Draw the timing panel."""
+    route, laps, cars = spectacle.level.route, spectacle.rules.laps, len(spectacle.entrants)
+    if laps is None:
+        panel.text((14, 22), "FREE DRIVE", size=18)
+        panel.text((14, 44), panel.fit(spectacle.level.name, 12, 208), Palette.DIM, 12)
+    else:
+        if cars > 1:
+            _count(panel, 14, "POSITION", f"{frame['position']:.0f}", f"/{cars}")
+        x = 124 if cars > 1 else 14
+        if route and not route.closed:
+            metres = max(0.0, route.length - frame["distance"])
+            if metres < 500:
+                _count(
+                    panel,
+                    x,
+                    "TO GO",
+                    f"{10 * ceil(metres / (9.144 if miles else 10))}",
+                    " yd" if miles else " m",
+                )
+            else:
+                _count(
+                    panel,
+                    x,
+                    "TO GO",
+                    f"{metres / (1609.344 if miles else 1000):.1f}",
+                    " mi" if miles else " km",
+                )
+        else:
+            _count(panel, x, "LAP", f"{frame['lap']:.0f}", f"/{laps}")
+    panel.text((14, 82), clock(frame["lap_time"]), size=22)
+    for y, label, name in (
+        ((74, "LAST", "last_lap"), (90, "BEST", "best_lap")) if route and route.closed else ()
+    ):
+        panel.text((124, y), label, Palette.DIM, 11)
+        panel.text((222, y), clock(frame[name]) if frame[name] else "-", size=13, align="right")
+    if panel.height > _HEIGHT:
+        due = bool(frame["jokers_due"])
+        words = "JOKER TAKEN" if not due else "JOKER MISSED" if frame["finished"] else "JOKER TO TAKE"
+        urgent = due and frame["lap"] == laps
+        words = "TAKE THE JOKER THIS LAP" if urgent and not frame["finished"] else words
+        panel.chip((12, _HEIGHT - 2, WIDTH - 24, 18), words, Palette.BAD if urgent else JOKER, due)
+
+
+def _count(panel: Panel, x: float, label: str, value: str, rest: str) -> None:
+    panel.text((x, 16), label, Palette.DIM, 11)
+    panel.text((x, 43), value, size=34)
+    panel.text((x + panel.measure(value, 34) + 2, 49), rest, Palette.DIM, 18)

@@ -1,0 +1,99 @@
+"""The next pace notes, as signs at the top of the view."""
+
+from bisect import bisect_left
+from functools import lru_cache
+from math import cos, radians, sin
+
+from racer.api import Color, Frame, Palette, Point
+from racer.game.art.brush import Brush, mix
+from racer.game.art.level_poster import JOKER
+from racer.game.gfx.panel import Panel
+from racer.track.level import Level
+from racer.track.pace_notes import Note, pace_notes
+
+AHEAD_M, AHEAD_S = 35.0, 2.2
+"""A call is shown from this far, and this long, before it."""
+INTO_M = 45.0
+"""One that follows as closely as this is shown with it."""
+_TURNS_DEG = (180, 120, 95, 75, 55, 38, 22)
+"""The arrow of a hairpin, and of each grade."""
+_GRADE_COLORS = (Palette.BAD, (255, 120, 70), Palette.TORQUE, (250, 214, 84), (184, 224, 96), Palette.GOOD)
+
+
+class PaceNotes:
+    """Finds what is coming. It reads only the frame, so it works in a replay."""
+
+    def __init__(self, level: Level) -> None:
+        self._route, self._notes = level.route, pace_notes(level)
+        # A long corner's call goes once the car is well into it, to make way for the next.
+        self._notes.sort(key=_expiry)
+        self._expiries = [_expiry(note) for note in self._notes]
+
+    def coming(self, frame: Frame) -> list[Note]:
+        """The next call if it is near, and the one after if it follows closely."""
+        route, notes = self._route, self._notes
+        if route is None or frame["finished"] or frame["off_route"] or frame["wrong_way"]:
+            return []
+        here = frame["distance"] % route.length if route.closed else frame["distance"]
+        first, found = bisect_left(self._expiries, here), list[Note]()
+        reach = here + AHEAD_M + AHEAD_S * frame["ground_speed"]
+        for index in range(first, first + len(notes) if route.closed else len(notes)):
+            laps, note = index // len(notes), notes[index % len(notes)]
+            if note.start_m + laps * route.length > reach or len(found) == 2:
+                break
+            if note.kind != "joker" or frame["jokers_due"]:
+                found.append(note)
+                reach = max(reach, note.end_m + laps * route.length + INTO_M)
+        return found
+
+
+def _expiry(note: Note) -> float:
+    return min(note.end_m, note.start_m + 12)
+
+
+@lru_cache(maxsize=16)
+def call_panel(note: Note, scale: float) -> Panel:
+    """A call's sign."""
+    ruler = Panel(1, 1, scale)
+    panel = Panel(74 + max(ruler.measure(note.words, 21), ruler.measure(note.detail, 13)), 56, scale)
+    color = _GRADE_COLORS[note.grade - 1] if note.grade else JOKER if note.kind == "joker" else Palette.LOCK
+    brush = Brush(44, 44, scale, color)
+    brush.slab(0, 0, 44, 44, color, 7)
+    _symbol(brush, note, mix(Palette.PANEL, color, 0.05))
+    panel.image.blit(brush.finish(), (round(6 * scale), round(6 * scale)))
+    panel.text((60, 20 if note.detail else 28), note.words, size=21)
+    panel.text((60, 41), note.detail, Palette.DIM, 13)
+    return panel
+
+
+def _symbol(brush: Brush, note: Note, ink: Color) -> None:
+    if note.side:
+        turn = _TURNS_DEG[0 if note.kind == "hairpin" else note.grade or 5]
+        _arrow(brush, radians(turn), note.side, ink)
+    elif note.kind == "jump":
+        brush.polygon([(-16, -12), (4, -12), (4, -1)], ink)
+        brush.polygon([(-12, -2), (6, 8), (4, 12), (17, 11), (11, 0), (8.5, 4), (-10, -5.5)], ink)
+    elif note.kind == "surface":
+        brush.polygon([(-3, 14), (3, 14), (2, -4), (-2, -4)], ink)
+        brush.disc(0, -11, 3.2, ink)
+    else:
+        humps, height = (1, 17) if note.kind == "crest" else (3, 8)
+        top = [(x - 16.0, height * sin(humps * radians(180) * x / 32) ** 2 - 5) for x in range(33)]
+        brush.polygon([*top, (16, -10), (-16, -10)], ink)
+
+
+def _arrow(brush: Brush, turn: float, side: int, ink: Color) -> None:
+    """A road that comes up the sign and bends through `turn`, with a head on its end."""
+    x, y, heading, spine = 0.0, 0.0, 0.0, list[Point]()
+    for step in range(44):
+        heading += turn / 28 * (13 <= step < 41)
+        x, y = x - side * 0.75 * sin(heading), y + 0.75 * cos(heading)
+        spine.append((x, y))
+    dx, dy = -side * sin(heading), cos(heading)
+    head = [(x + 10 * dx, y + 10 * dy), (x - 7.5 * dy, y + 7.5 * dx), (x + 7.5 * dy, y - 7.5 * dx)]
+    xs, ys = zip(*spine, *head, strict=True)
+    middle = ((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2)
+    fit = min(1.0, 32 / max(max(xs) - min(xs), max(ys) - min(ys)))
+    for px, py in spine:
+        brush.disc((px - middle[0]) * fit, (py - middle[1]) * fit, 2.9, ink)
+    brush.polygon([((px - middle[0]) * fit, (py - middle[1]) * fit) for px, py in head], ink)

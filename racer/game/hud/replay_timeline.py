@@ -1,0 +1,92 @@
+"""A replay's bar, between the drivetrain and the dash."""
+
+from pygame import FRect
+
+from racer.api import Palette, Point, clamp
+from racer.game.app import App
+from racer.game.gfx.panel import Panel
+from racer.game.hud import drivetrain, speedometer
+from racer.game.hud.hud import MARGIN
+from racer.game.render.camera import ui_scale
+from racer.race.rules import clock
+from racer.replay.playback import ReplaySource
+from racer.replay.replay import Replay
+
+SIZE = (614, 96)
+BAR = FRect(18, 44, SIZE[0] - 36, 6)
+_BUTTONS = (
+    ("enter", "Space", "A", "Pause"),
+    ("left", "Left, Right", "Left, Right", "Scrub"),
+    ("down", "Down, Up", "Down, Up", "Speed"),
+    ("after", "Page Up, Down", "LB, RB", "Car"),
+    ("back", "Esc", "B", "Back"),
+)
+"""What a click does, the key, the pad's control, and the meaning."""
+_MARKS = {"lap": Palette.TEXT, "wall_hit": Palette.BAD, "rescue": Palette.LOCK}
+
+
+class Timeline:
+    """It marks the laps, wall hits and rescues of the car that is followed."""
+
+    def __init__(self, app: App, replay: Replay) -> None:
+        self._app, self._replay = app, replay
+        self._panel = Panel(*SIZE, 1.0)
+        self._buttons: list[tuple[FRect, str]] = []
+        self.origin, self.scale = (0.0, 0.0), 1.0
+
+    @staticmethod
+    def on_bar(at: Point) -> bool:
+        """Whether a place on the panel is on the bar."""
+        return BAR.inflate(20, 22).collidepoint(at)
+
+    def time_at(self, x: float) -> float:
+        """The time at a place along the bar."""
+        return self._replay.begins + clamp((x - BAR.x) / BAR.width) * (
+            self._replay.ends - self._replay.begins
+        )
+
+    def word_at(self, at: Point) -> str:
+        """What a click does there."""
+        return next((word for box, word in self._buttons if box.collidepoint(at)), "")
+
+    def _x(self, time: float) -> float:
+        return BAR.x + BAR.width * clamp(
+            (time - self._replay.begins) / max(1e-6, self._replay.ends - self._replay.begins)
+        )
+
+    def draw(self, playback: ReplaySource, car: int, speed: float, playing: bool) -> None:
+        """Draw it."""
+        window = self._app.display.begin()
+        self.scale = scale = ui_scale(window.width, window.height)
+        if self._panel.scale != scale:
+            self._panel = Panel(*SIZE, scale)
+        panel, entrant, x = self._panel, playback.entrants[car], self._x(playback.time)
+        panel.clear()
+        panel.text((18, 21), "REPLAY", Palette.TORQUE, 15)
+        who = f"P{playback.poses[car].position:.0f}  {entrant.name}  ·  {entrant.car_name}"
+        panel.text((92, 21), panel.fit(who, 14, 270), size=14)
+        panel.text((440, 21), f"{speed:g} ×" if playing else "Paused", Palette.LOCK, 15, "right")
+        panel.text(
+            (BAR.right, 21),
+            f"{clock(max(0.0, playback.time))} / {clock(max(0.0, self._replay.ends))}",
+            size=15,
+            align="right",
+        )
+        panel.rect((*BAR,), Palette.TRACK, 3)
+        panel.rect((BAR.x, BAR.y, x - BAR.x, BAR.height), Palette.TORQUE, 3)
+        for event in self._replay.events:
+            if event.car == car and event.kind in _MARKS:
+                panel.rect((self._x(event.time) - 1, BAR.y - 4, 2, BAR.height + 8), _MARKS[event.kind])
+        panel.circle((x, BAR.centery), 8, Palette.TEXT)
+        left, self._buttons = 18.0, []
+        for word, key, button, meaning in _BUTTONS:
+            control = button if self._app.touches.on_pad else key
+            meaning = "Play" if word == "enter" and not playing else meaning
+            width = max(22.0, panel.measure(control, 11) + 12)
+            panel.chip((left, 67, width, 18), control, Palette.DIM)
+            panel.text((left + width + 5, 76), meaning, size=12)
+            self._buttons.append((FRect(left, 62, width + 46, 28), word))
+            left += width + 52
+        middle = (window.width + (drivetrain.SIZE[0] - speedometer.SIZE[0]) * scale) / 2
+        self.origin = (middle - panel.image.width / 2, window.height - MARGIN * scale - panel.image.height)
+        panel.show(self._app.display, *self.origin)

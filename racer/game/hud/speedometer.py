@@ -1,0 +1,58 @@
+"""Speed, gear, revs, and what the driver's feet and hands are doing."""
+
+from racer.api import Palette
+from racer.game.gfx.panel import Panel
+from racer.game.hud.smoothing import SmoothedChannels
+
+SIZE = (290, 122)
+KMH, MPH = 3.6, 3600 / 1609.344
+"""In one m/s."""
+_SEGMENTS = 30
+_RED_LINE = 0.9
+
+
+def draw_dash(panel: Panel, readings: SmoothedChannels, miles: bool) -> None:
+    """Draw the dash."""
+    frame = readings.frame
+    panel.text((112, 68), f"{readings['ground_speed'] * (MPH if miles else KMH):.0f}", size=50, align="right")
+    panel.text((117, 80), "mph" if miles else "km/h", Palette.DIM, 12)
+    (_revs if "rpm" in frame else _thrust)(panel, readings)
+    for column, (name, label, color) in enumerate(
+        (("brake", "B", Palette.BAD), ("throttle", "T", Palette.GOOD), ("handbrake", "H", Palette.TEXT))
+    ):
+        x = 222 + 20 * column
+        panel.bar((x, 42, 13, 52), frame[name], color)
+        panel.text((x + 6.5, 106), label, Palette.DIM, 11, "center")
+    panel.bar((14, 103, 132, 6), -frame["steer"], Palette.TEXT, -1, 1)
+    panel.line((80, 100), (80, 112), Palette.DIM, 2)
+
+
+def _sweep(panel: Panel, share: float, red_line: float) -> None:
+    for segment in range(_SEGMENTS):
+        at = (segment + 0.5) / _SEGMENTS
+        color = Palette.TRACK if at > share else Palette.BAD if at > red_line else Palette.TEXT
+        height = 8 + 9 * at
+        panel.rect((14 + 6.4 * segment, 30 - height, 4.4, height), color)
+
+
+def _thrust(panel: Panel, readings: SmoothedChannels) -> None:
+    """A hover craft has thrust for revs, and a direction for a gear."""
+    frame = readings.frame
+    _sweep(panel, readings["throttle"], 1.0)
+    panel.text((276, 24), "THRUST", Palette.DIM, 11, "right")
+    panel.rect((160, 42, 46, 52), Palette.TRACK, 7)
+    panel.text((183, 69), "R" if frame["reverse"] else "F", size=36, align="center")
+
+
+def _revs(panel: Panel, readings: SmoothedChannels) -> None:
+    frame = readings.frame
+    share = frame["rpm"] / frame["max_rpm"]
+    _sweep(panel, share, _RED_LINE)
+    panel.text((254, 23), f"{50 * round(readings['rpm'] / 50)}", size=14, align="right")
+    panel.text((257, 24), "rpm", Palette.DIM, 11)
+    gear = round(frame["gear"])
+    panel.rect((160, 42, 46, 52), Palette.TRACK, 7)
+    color = Palette.BAD if share > _RED_LINE else Palette.TEXT
+    panel.text((183, 69), "R" if gear < 0 else str(gear or "N"), color, 36, "center")
+    mode = "clutch" if frame["gearbox.engagement"] == 0 and gear else frame.labels["gearbox.mode"]
+    panel.text((183, 106), panel.fit(mode.upper(), 11, 62), Palette.DIM, 11, "center")

@@ -1,0 +1,152 @@
+"""A driver made of a person's keys and pad. Keys are on or off, so they ramp; sticks and triggers do not."""
+
+from collections.abc import Callable, Container
+from math import hypot
+
+from racer.api import Controls, approach, clamp
+from racer.game.input.bindings import DRIVING, PAD_COLUMN
+from racer.game.input.control_names import ANALOGUE
+from racer.game.input.presses import InputState, Press
+from racer.game.settings import Settings
+from racer.race.assists import Assists
+from racer.race.competitor import Competitor
+from racer.race.race import Race
+from racer.vehicle.vehicle import DT, Vehicle
+
+STEER_ON_S, STEER_OFF_S = 0.25, 0.1
+PEDAL_ON_S, PEDAL_OFF_S = 0.18, 0.08
+LEVER_S = 0.05
+"""Also the quickest that a stick or a trigger is followed."""
+HALF_PEDAL = 0.5
+STICK_CURVE = 1.35
+"""A stick's travel is raised to this power, for finer steering near the middle."""
+FULL_AT = 0.97
+"""Few sticks reach the very end of their range."""
+STANDSTILL = 0.6
+"""m/s."""
+REVERSE_AFTER_S = 0.2
+_GRADUAL = ("accelerate", "brake", "left", "right", "handbrake", "clutch")
+
+
+class PlayerDriver:
+    """Player `number` (0 or 1) has that key of each action, and the pad in that slot. None has them all."""
+
+    def __init__(
+        self, touches: InputState, settings: Callable[[], Settings], number: int | None = None
+    ) -> None:
+        self._touches, self._settings, self._number = touches, settings, number
+        self._columns = (0, 1) if number is None else (number,)
+        self.pad: int | None = None
+        """The slot of the pad that is being driven with, if the last press was on one."""
+        self.busy_keys: Container[str] = ()
+        self.busy_buttons: Container[str] = ()
+        """These are in use for something else."""
+        self.reset(settings().assists)
+
+    def reset(self, assists: str) -> None:
+        """Start a new race."""
+        self.choose_assists(assists)
+        self._last = Controls()
+        self._tapped: set[str] = set()
+        self._reverse = self._was_stopping = False
+        self._standing_s = 0.0
+
+    def choose_assists(self, assists: str) -> None:
+        """Take another preset."""
+        self._assists = Assists(assists)
+        self._manual = not self._assists.preset.automatic
+
+    def action_of(self, touch: Press) -> str:
+        """The driving action that a press is for this seat, or ""."""
+        action, column = self._settings().bindings.find(touch.control, touch.pad is not None)
+        mine = self._number in (None, column if touch.pad is None else touch.pad)
+        return action if mine and action in DRIVING else ""
+
+    def tap(self, touch: Press) -> None:
+        """Even the shortest press counts for one tick."""
+        if action := self.action_of(touch):
+            self.pad = touch.pad
+            if touch.pad is None or touch.control not in ANALOGUE or action not in _GRADUAL:
+                self._tapped.add(action)
+
+    def label(self, action: str, every: bool = False) -> str:
+        """The control for an action, on what this player is using; or `every` one."""
+        controls, labels = self._settings().bindings.table[action], self._touches.labels
+        has_pad = self._touches.on_pad if self._number is None else self._number in self._touches.pads.slots
+        if has_pad and controls[PAD_COLUMN]:
+            return labels.pad(controls[PAD_COLUMN])
+        keys = [
+            labels.key(controls[c]) for c in (self._columns if action in DRIVING else (0,)) if controls[c]
+        ]
+        return " or ".join(keys if every else keys[:1]) or "unbound"
+
+    def _read(self, action: str) -> tuple[float, bool]:
+        """How far an action is pressed, and whether that is by a stick or a trigger."""
+        settings = self._settings()
+        controls, keys = settings.bindings.table[action], self._touches.keys
+        if action in self._tapped or any(
+            controls[column] in keys and controls[column] not in self.busy_keys for column in self._columns
+        ):
+            return 1.0, False
+        control, slots = controls[PAD_COLUMN], self._touches.pads.slots
+        if not slots or control in self.busy_buttons:
+            return 0.0, False
+        travel = max(pad.travel.get(control, 0.0) * (self._number in (None, n)) for n, pad in slots.items())
+        if control not in ANALOGUE:
+            return travel, False
+        dead = (settings.trigger_dead_zone if control.endswith("trigger") else settings.stick_dead_zone) / 100
+        return clamp((travel - dead) / (FULL_AT - dead)), travel > dead
+
+    def drive(self, racer: Competitor, race: Race) -> Controls:
+        """Move each control one tick toward what is asked."""
+        last, tapped, read = self._last, self._tapped, self._read
+        shift = ("shift_up" in tapped) - ("shift_down" in tapped)
+        self._manual = (self._manual or shift != 0) and "automatic" not in tapped
+        geared = "gearbox" in racer.vehicle.fittings
+        go, stop = read("accelerate"), read("brake")
+        self._choose_direction(
+            racer.vehicle, go[0] > 0, stop[0] > 0, race.time >= 0 and not (self._manual and geared)
+        )
+        if self._reverse:
+            go, stop = stop, go
+        travel = HALF_PEDAL if read("half_pedal")[0] else 1.0
+        swapped = self._reverse != last.reverse
+        self._last = Controls(
+            throttle=_pedal(0.0 if swapped else last.throttle, go[0] * travel, go[1]),
+            brake=_pedal(last.brake, stop[0] * travel, stop[1]),
+            steer=_steer(last.steer, read("left"), read("right")),
+            handbrake=approach(last.handbrake, read("handbrake")[0], DT / LEVER_S),
+            clutch=approach(last.clutch, read("clutch")[0], DT / LEVER_S),
+            reverse=self._reverse,
+            manual=self._manual,
+            shift=shift,
+            dial=("dial_up" in tapped) - ("dial_down" in tapped),
+            dial_index=last.dial_index + ("next_dial" in tapped),
+        )
+        tapped.clear()
+        return self._assists.apply(self._last, racer.vehicle)
+
+    def _choose_direction(self, vehicle: Vehicle, go: bool, stop: bool, allowed: bool) -> None:
+        """Brake held at a standstill reverses, and so does a fresh press while rolling back."""
+        fresh, self._was_stopping = stop and not self._was_stopping, stop
+        standing = stop and not go and hypot(vehicle.vx, vehicle.vy) < STANDSTILL
+        self._standing_s = self._standing_s + DT if standing else 0.0
+        if not allowed or (go and not stop and vehicle.speed > -2 * STANDSTILL):
+            self._reverse = False
+        elif self._standing_s > REVERSE_AFTER_S or (fresh and vehicle.speed < -STANDSTILL):
+            self._reverse = True
+        elif vehicle.speed > 4 * STANDSTILL:
+            self._reverse = False
+
+
+def _pedal(now: float, wanted: float, analogue: bool) -> float:
+    return approach(now, wanted, DT / (LEVER_S if analogue else PEDAL_ON_S if wanted > now else PEDAL_OFF_S))
+
+
+def _steer(now: float, left: tuple[float, bool], right: tuple[float, bool]) -> float:
+    wanted = float(left[0] ** STICK_CURVE - right[0] ** STICK_CURVE)
+    if left[1] or right[1]:
+        return approach(now, wanted, DT / LEVER_S)
+    if now and now * wanted <= 0:
+        return approach(now, 0.0, DT / STEER_OFF_S)
+    return approach(now, wanted, DT / STEER_ON_S)

@@ -1,0 +1,111 @@
+"""Turns the events of keys and pads into one kind of press, and knows what is held."""
+
+from dataclasses import dataclass, replace
+
+import pygame
+
+from racer.game.input.control_names import KEYS, ControlLabels
+from racer.game.input.pads import Pads, moves
+
+PRESSED, RELEASED = 0.6, 0.4
+"""An axis counts as a press past the first, and must come back past the second before another."""
+REPEAT_AFTER_S, REPEAT_EVERY_S = 0.35, 0.07
+DIRECTIONS = ("up", "down", "left", "right")
+_KEY_WORDS = {
+    **dict(zip((*DIRECTIONS, *"wsad"), 2 * DIRECTIONS, strict=True)),
+    **dict.fromkeys(("return", "kp_enter", "space"), "enter"),
+    "escape": "back",
+    "pageup": "before",
+    "pagedown": "after",
+    "insert": "insert",
+    "delete": "delete",
+}
+_PAD_WORDS = {
+    **{f"{control}_{word}": word for control in ("dpad", "left_stick") for word in DIRECTIONS},
+    "a": "enter",
+    "start": "enter",
+    "b": "back",
+    "x": "delete",
+    "y": "insert",
+    "left_shoulder": "before",
+    "right_shoulder": "after",
+}
+_PAD_EVENTS = (pygame.CONTROLLERAXISMOTION, pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP)
+
+
+@dataclass(frozen=True)
+class Press:
+    """A key or a pad's control has been pressed."""
+
+    control: str
+    pad: int | None = None
+    """The pad's slot, or None for a key."""
+    shift: bool = False
+    repeat: bool = False
+    """It is a direction that is being held."""
+
+    @property
+    def word(self) -> str:
+        """What it means in a menu. This cannot be rebound, so nobody can be locked out."""
+        return (_KEY_WORDS if self.pad is None else _PAD_WORDS).get(self.control, "")
+
+
+class InputState:
+    """Keys are tracked by scancode, since `get_pressed` goes by layout."""
+
+    def __init__(self) -> None:
+        self.pads, self.labels = Pads(), ControlLabels()
+        self.keys: set[str] = set()
+        self.on_pad = False
+        """The last press was on a pad, so hints should name its controls."""
+        self._held: Press | None = None
+        self._held_s = 0.0
+
+    def take(self, event: pygame.event.Event) -> list[Press]:
+        """The presses in an event."""
+        touches = []
+        if event.type == pygame.KEYDOWN and event.scancode in KEYS:
+            self.keys.add(KEYS[event.scancode])
+            touches.append(
+                Press(KEYS[event.scancode], None, bool(getattr(event, "mod", 0) & pygame.KMOD_SHIFT))
+            )
+        elif event.type == pygame.KEYUP:
+            self.keys.discard(KEYS.get(event.scancode, ""))
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self.keys.clear()
+        elif event.type == pygame.KEYMAPCHANGED:
+            self.labels.refresh()
+        elif event.type in _PAD_EVENTS and (slot := self.pads.slot_of(event.instance_id)) is not None:
+            pad = self.pads.slots[slot]
+            for control, travel in moves(event):
+                pad.travel[control] = travel
+                if travel < RELEASED:
+                    pad.pressed.discard(control)
+                elif travel > PRESSED and control not in pad.pressed:
+                    pad.pressed.add(control)
+                    touches.append(Press(control, slot))
+        for touch in touches:
+            self.on_pad = touch.pad is not None
+            self._held, self._held_s = touch if touch.word in DIRECTIONS else None, 0.0
+        return touches
+
+    def is_down(self, touch: Press) -> bool:
+        """Whether its control is still pressed."""
+        if touch.pad is None:
+            return touch.control in self.keys
+        return touch.pad in self.pads.slots and touch.control in self.pads.slots[touch.pad].pressed
+
+    def repeats(self, seconds: float) -> list[Press]:
+        """A held direction is pressed again and again."""
+        if self._held is None or not self.is_down(self._held):
+            self._held = None
+            return []
+        self._held_s += seconds
+        if self._held_s < REPEAT_AFTER_S:
+            return []
+        self._held_s = REPEAT_AFTER_S - REPEAT_EVERY_S
+        return [replace(self._held, repeat=True)]
+
+    def stop_repeating(self) -> None:
+        """What is held was pressed for something else, and must not work a menu that has just appeared."""
+        self._held = None

@@ -1,0 +1,134 @@
+"""Opens the game on one of its screens, and runs it, in a window or unseen."""
+
+import gc
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter
+
+import pygame
+
+from racer.catalog.catalog import Catalog
+from racer.game.app import App
+from racer.game.art.logo import paint_icon
+from racer.game.editor.screen import EditorScreen
+from racer.game.gfx.display import DEFAULT_SIZE, Display
+from racer.game.screens.race_presenter import RacePresenter
+from racer.game.screens.race_screen import RaceScreen
+from racer.game.screens.race_setup import RaceSetup
+from racer.game.screens.replay_screen import ReplayScreen
+from racer.game.screens.title import Title
+from racer.race.race import Race
+from racer.replay.recorder import Recorder
+from racer.replay.replay import Replay
+from racer.session.config import RaceConfig
+
+MOST_FRAMES_PER_S = 144
+"""vsync may not wait, so the loop has a limit of its own."""
+UNSEEN_FRAME_S = 1 / 30
+
+
+@dataclass(frozen=True)
+class DisplayOptions:
+    """How a race or a replay is to be shown."""
+
+    size: tuple[int, int] | None = None
+    """By default, the one in the settings."""
+    unseen: bool = False
+    screenshot: Path | None = None
+    overlays: Sequence[str] = ()
+    options: Sequence[tuple[str, str]] = ()
+
+
+def open_app(catalog: Catalog, how: DisplayOptions) -> App:
+    """The game, with no screen yet. Unseen, it ignores the settings, so its pictures are the same for all."""
+    app = App(Display(how.size or DEFAULT_SIZE, visible=not how.unseen), catalog)
+    if not how.unseen:
+        app.load_settings()
+        settings = app.settings
+        if how.size is None and (settings.fullscreen or settings.window_size != DEFAULT_SIZE):
+            app.display.arrange(settings.window_size, settings.fullscreen)
+        app.display.set_icon(paint_icon())
+        app.connect()
+    return app
+
+
+def play(catalog: Catalog) -> None:
+    """Run the game from its title."""
+    app = open_app(catalog, DisplayOptions())
+    app.open(Title(app))
+    run_window(app)
+
+
+def edit(catalog: Catalog, path: Path | None, how: DisplayOptions) -> None:
+    """Run the game from the level editor."""
+    app = open_app(catalog, how)
+    app.open(Title(app), EditorScreen(app, path))
+    run_window(app)
+
+
+def show_race(
+    plan: RaceConfig,
+    kind: str,
+    watch: Callable[[Race], bool],
+    how: DisplayOptions,
+    autopilot: bool,
+    assists: str | None,
+    on_recording: Callable[[Recorder], None] | None,
+) -> RacePresenter:
+    """Run the game from a race, and return its last start. `watch` ends the game by returning True."""
+    app = open_app(plan.catalog, how)
+    plan.assists, app.on_recording = assists or app.settings.assists, on_recording
+    setup = RaceSetup(app, kind, plan)
+    screen = RaceScreen(app, plan, setup.mode(), autopilot or how.unseen)
+    app.watch = lambda race: race is screen.race and watch(race)
+    for hud in screen.run.huds:
+        hud.overlays.request(how.overlays, how.options, hud.readings.frame)
+    screen.reloading = not how.unseen
+    app.open(Title(app), setup, screen)
+    while how.unseen and not app.done:
+        app.update(UNSEEN_FRAME_S)
+    _finish(app, screen.draw, how)
+    return screen.run
+
+
+def show_replay(catalog: Catalog, replay: Replay, at: float | None, how: DisplayOptions) -> None:
+    """Play a replay, from the time `at`. Unseen, only that moment is drawn, by default the last."""
+    app = open_app(catalog, how)
+    screen = ReplayScreen(app, replay)
+    screen.playback.seek(at if at is not None else replay.ends if how.unseen else replay.begins)
+    screen.settle()
+    if screen.view.hud:
+        screen.overlays.request(how.overlays, how.options, screen.view.hud.readings.frame)
+    app.open(screen)
+    _finish(app, screen.draw, how)
+
+
+def _finish(app: App, draw: Callable[[], None], how: DisplayOptions) -> None:
+    if not how.unseen:
+        run_window(app)
+    if how.screenshot:
+        draw()
+        app.display.save(how.screenshot)
+
+
+def run_window(app: App) -> None:
+    """Play until the game is done."""
+    clock = pygame.time.Clock()
+    pygame.key.stop_text_input()
+    app.draw()
+    # What was loaded lives to the end, and the collector's rounds of it would each drop a frame.
+    gc.freeze()
+    before = perf_counter()
+    try:
+        while not app.done:
+            app.display.present()
+            clock.tick(MOST_FRAMES_PER_S)
+            for event in pygame.event.get():
+                app.handle(event)
+            now = perf_counter()
+            app.update(now - before)
+            before = now
+            app.draw()
+    finally:
+        app.close(keep=0)

@@ -1,0 +1,1 @@
+"""The race world on screen: cameras, ground tiles, vehicles and effects."""

@@ -1,0 +1,73 @@
+"""One car's view of a race: a camera, and perhaps a HUD, in a viewport."""
+
+from math import dist
+
+import pygame
+
+from racer.api import Palette
+from racer.game.gfx.display import Display
+from racer.game.hud.hud import Hud
+from racer.game.render.camera import Camera
+from racer.game.render.world_canvas import WorldCanvas
+from racer.game.render.world_renderer import WorldRenderer
+from racer.game.settings import Settings
+from racer.replay.source import RaceSource
+
+MARKER_S, CROWD_M = 2.0, 16.0
+"""An arrow points the car out this long after the start, with another this near, or in split screen."""
+SETTLED_S = 60.0
+"""Long enough for a camera to have eased all the way."""
+
+
+class PlayerView:
+    """Call `advance` and `read` as time passes, and `draw` when a picture is wanted."""
+
+    def __init__(self, display: Display, spectacle: RaceSource, car: int, hud: Hud | None = None) -> None:
+        self._display, self._spectacle, self.car, self.hud = display, spectacle, car, hud
+        self.camera = Camera()
+        self.closer = 1.0
+        """Multiplies the zoom of the settings."""
+        self._canvas = WorldCanvas(display, self.camera)
+        self.place(display.begin(), 1.0)
+
+    def place(self, viewport: pygame.Rect, scale: float) -> None:
+        """Use a part of the window, with this many pixels in a panel unit."""
+        self._viewport, self._scale = viewport, scale
+        self.camera.width, self.camera.height = max(1, viewport.width), max(1, viewport.height)
+
+    def advance(self, dt: float, settings: Settings) -> None:
+        """Move the camera on by `dt`."""
+        camera, pose, hud = self.camera, self._spectacle.poses[self.car], self.hud
+        camera.zoom, camera.heading_up = self.closer * settings.zoom / 100, settings.camera == "heading"
+        camera.keep_below = hud.covers_top if hud else 0
+        camera.follow((pose.x, pose.y), (pose.vx, pose.vy), dt, pose.heading)
+        if hud:
+            hud.settings = settings
+
+    def read(self, exact: bool) -> None:
+        """Give the car's frame to the HUD. If time stands still, its readings become `exact`."""
+        hud = self.hud
+        frame = hud and self._spectacle.frame(self.car)
+        if hud and frame and (exact or frame["time"] != hud.readings.frame["time"]):
+            hud.readings.update(frame)
+            hud.overlays.observe(frame)
+
+    def draw(self, stage: WorldRenderer, with_hud: bool = True) -> None:
+        """Draw the world and the HUD."""
+        camera, spectacle = self.camera, self._spectacle
+        self._display.use(self._viewport)
+        stage.draw(camera)
+        if self.hud and with_hud:
+            own = spectacle.poses[self.car]
+            near = sum(dist(own[:2], pose[:2]) < CROWD_M for pose in spectacle.poses) > 1
+            if near or (len(spectacle.poses) > 1 and (spectacle.time < MARKER_S or self.hud.narrow)):
+                self._point_out(*camera.project(own.x, own.y), 1.0 if spectacle.time < MARKER_S else 0.65)
+            self.hud.overlays.draw_world(self._canvas, self.hud.readings.frame)
+            self.hud.draw(camera.width, camera.height, self._scale)
+        self._display.use(None)
+
+    def _point_out(self, x: float, y: float, share: float) -> None:
+        y, unit = y - 2.4 * self.camera.scale, share * self._scale
+        for size, color in ((15 * unit, Palette.PANEL), (10.5 * unit, Palette.TORQUE)):
+            top = y - 9 * unit - 0.45 * size
+            self._display.fill_convex([(x - size, top), (x + size, top), (x, top + 1.25 * size)], color)

@@ -1,0 +1,135 @@
+"""Bakes one tile of a level: its ground, the marks on it, and what stands there."""
+
+from collections.abc import Generator, Iterable
+from functools import lru_cache
+from itertools import product
+from math import floor, hypot
+from random import Random
+
+import pygame
+
+from racer.api import Color, Point
+from racer.game.art.brush import SUN, Brush, lit, shadow_of
+from racer.game.art.props.registry import KINDS
+from racer.game.art.terrain.ground import TILE_M, GroundPainter
+from racer.game.gfx.text import lettering
+from racer.game.scenery import Scenery, SceneryItem
+from racer.track.level import Level
+from racer.track.terrain.chunk_baker import SQUARE_M
+
+MARK_WIDTH_M = 0.3
+
+Key = tuple[int, int]
+"""A tile's column and row."""
+Mark = tuple[Point, Point, Color, int]
+"""A tyre's mark: its ends, colour and opacity."""
+Baking = Generator[None, None, pygame.Surface]
+"""It pauses every millisecond or two, and returns the tile."""
+
+
+class TileBaker:
+    """It holds one tile at a time: starting another spoils any that is half baked."""
+
+    def __init__(self, level: Level, pixels_per_m: int) -> None:
+        self._ground, self._pixels_per_m = level.ground, pixels_per_m
+        self._painter = GroundPainter(level, pixels_per_m)
+        self._scenery = Scenery(level)
+
+    def bake(self, key: Key) -> pygame.Surface:
+        """A tile with no marks, all at once."""
+        return finish(self.baking(key, ()))
+
+    def baking(self, key: Key, marks: Iterable[Mark]) -> Baking:
+        """A tile, step by step. The `marks` are read in the last step."""
+        column, row = key
+        x, y = (column + 0.5) * TILE_M, (row + 0.5) * TILE_M
+        things: list[SceneryItem] = []
+        for north, east in product((1, 0, -1), (-1, 0, 1)):
+            # The scenery would survey its square anyway, in one long step.
+            self._ground.square((column + east) * TILE_M // SQUARE_M, (row + north) * TILE_M // SQUARE_M)
+            yield
+            near = self._scenery.on(column + east, row + north)
+            things += (t for t in near if max(abs(t.x - x), abs(t.y - y)) < TILE_M / 2 + 2 * t.radius + 1)
+            yield
+        things.sort(key=lambda thing: (thing.radius, thing.x, thing.y))
+        image = yield from self._painter.paint(column, row)
+        standing = []
+        for thing in things:
+            yield
+            if thing.kind != "sign" and KINDS[thing.kind].shadow:
+                standing.append(thing)
+                self._sprite(thing, shadow=False)
+                yield
+                self._sprite(thing, shadow=True)
+            else:
+                self._stamp(image, key, thing, shadow=False)
+        for mark in marks:
+            self.rub(image, key, mark)
+        for shadow in (True, False):
+            for thing in standing:
+                self._stamp(image, key, thing, shadow)
+        return image
+
+    def _sprite(self, thing: SceneryItem, shadow: bool) -> pygame.Surface:
+        return sprite_of(SceneryItem(0, 0, *thing[2:]), self._pixels_per_m, shadow)
+
+    def _pixel(self, key: Key, x: float, y: float) -> Point:
+        return (x - key[0] * TILE_M) * self._pixels_per_m, ((key[1] + 1) * TILE_M - y) * self._pixels_per_m
+
+    def _stamp(self, image: pygame.Surface, key: Key, thing: SceneryItem, shadow: bool) -> None:
+        sprite = self._sprite(thing, shadow)
+        fall = KINDS[thing.kind].shadow * thing.radius if shadow else 0.0
+        x, y = self._pixel(key, thing.x - SUN[0] * fall, thing.y - SUN[1] * fall)
+        image.blit(sprite, (floor(x - sprite.width / 2 + 0.5), floor(y - sprite.height / 2 + 0.5)))
+
+    def rub(self, image: pygame.Surface, key: Key, mark: Mark) -> None:
+        """Put a tyre's mark on a tile."""
+        start, end, color, alpha = mark
+        (x0, y0), (x1, y1) = self._pixel(key, *start), self._pixel(key, *end)
+        length = hypot(x1 - x0, y1 - y0) or 1.0
+        ux, uy, half = (x1 - x0) / length, (y1 - y0) / length, MARK_WIDTH_M * self._pixels_per_m / 2 - 0.5
+        # A polygon includes its far edge. Stop a pixel short, or each joint would be darker.
+        x1, y1 = x1 - ux, y1 - uy
+        left, top = floor(min(x0, x1) - half), floor(min(y0, y1) - half)
+        patch = pygame.Surface((abs(x1 - x0) + 2 * half + 3, abs(y1 - y0) + 2 * half + 3), pygame.SRCALPHA)
+        sides = ((x0, y0, 1), (x1, y1, 1), (x1, y1, -1), (x0, y0, -1))
+        corners = [(x - left - side * uy * half, y - top + side * ux * half) for x, y, side in sides]
+        pygame.draw.polygon(patch, (*color, alpha), corners)
+        image.blit(patch, (left, top))
+
+
+def finish(baking: Baking) -> pygame.Surface:
+    """Run all the steps that are left."""
+    try:
+        while True:
+            next(baking)
+    except StopIteration as done:
+        image: pygame.Surface = done.value
+        return image
+
+
+@lru_cache(maxsize=2000)
+def sprite_of(thing: SceneryItem, pixels_per_m: int, shadow: bool) -> pygame.Surface:
+    """A picture of a thing at the origin, or of its shadow."""
+    if thing.kind == "sign":
+        return _sign(thing, pixels_per_m)
+    if shadow:
+        blur = max(1, round(0.07 * thing.radius * pixels_per_m))
+        return shadow_of(sprite_of(thing, pixels_per_m, False), blur, 84)
+    if thing.degrees:
+        return pygame.transform.rotozoom(
+            sprite_of(thing._replace(degrees=0), pixels_per_m, False), thing.degrees, 1
+        )
+    side = 2 * thing.radius + 0.3
+    brush = Brush(side, side, pixels_per_m, lit(thing.color, -0.4))
+    KINDS[thing.kind].paint(brush, thing.radius, thing.color, Random(f"{thing.variant} {thing.radius}"))
+    return brush.finish()
+
+
+def _sign(thing: SceneryItem, pixels_per_m: int) -> pygame.Surface:
+    """Words on a dark board, as large as fits its radius."""
+    letters = lettering(thing.text or " ", thing.color, 4 * pixels_per_m)
+    board = pygame.Surface((letters.width + 2 * pixels_per_m, letters.height + pixels_per_m), pygame.SRCALPHA)
+    pygame.draw.rect(board, (24, 30, 42, 215), board.get_rect(), border_radius=pixels_per_m)
+    board.blit(letters, letters.get_rect(center=board.get_rect().center).move(0, pixels_per_m // 6))
+    return pygame.transform.smoothscale_by(board, min(0.5, 2 * thing.radius * pixels_per_m / board.width))

@@ -1,0 +1,196 @@
+"""The ground, baked into tiles ahead of the camera."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import floor, hypot, sqrt
+from time import perf_counter
+from weakref import WeakKeyDictionary
+
+import pygame
+
+from racer.api import clamp
+from racer.game.art.terrain.ground import TILE_M
+from racer.game.gfx.display import Display, Picture
+from racer.game.render.camera import Camera
+from racer.game.render.tile_baker import MARK_WIDTH_M, Baking, Key, Mark, TileBaker, finish, sprite_of
+from racer.track.level import Level
+
+MOST_PIXELS_KEPT = 14_000_000
+AHEAD_M, AHEAD_S = 8.0, 0.7
+"""Tiles this near the view, or that it will reach this soon, are baked before they are needed."""
+BAKING_S, LEAST_BAKING_S, BAKED_BY_S = 0.003, 0.0005, 0.006
+"""The most and least of a frame that is spent on those, and how far into the frame it stops."""
+MARK_TURNS = 3
+"""With no GPU, a tile shows its new marks in one frame of this many."""
+MARKS_KEPT = 600
+"""For each tile."""
+MOST_MARKED_TILES = 600
+FIT, ROUGH_FIT, FITS_A_FRAME = 0.025, 0.06, 5
+"""With no GPU, a tile is drawn from a copy that is within this share of its size on the screen. Only so many
+copies are made in a frame, and until its turn comes a rough one will do."""
+_CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
+
+
+@dataclass
+class _Tile:
+    image: pygame.Surface
+    picture: Picture | None = None
+    """It has one only while it is in view, which halves the memory of the rest."""
+    stale: bool = False
+    version: object = field(default_factory=object)
+    """Changes whenever the picture does."""
+
+
+_Copies = dict[Key, tuple[Picture, object]]
+
+
+class TileCache:
+    """A bounded cache of pictures of the level, with the marks that tyres have left on them."""
+
+    def __init__(self, display: Display, level: Level, pixels_per_m: int) -> None:
+        self.level, self.pixels_per_m = level, pixels_per_m
+        self._display = display
+        self._oven = TileBaker(level, pixels_per_m)
+        self._in_oven: tuple[Key, Baking] | None = None
+        self._tiles: dict[Key, _Tile] = {}
+        self._copies: WeakKeyDictionary[Camera, _Copies] = WeakKeyDictionary()
+        self._seen: WeakKeyDictionary[Camera, set[Key]] = WeakKeyDictionary()
+        self._marks: dict[Key, deque[Mark]] = {}
+        self._draws = 0
+        self._room = MOST_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
+
+    def draw(self, camera: Camera) -> None:
+        """Cover the viewport."""
+        now, seen = perf_counter(), self._near(camera, 0.0)
+        deadline = clamp(self._display.frame_began + BAKED_BY_S, now + LEAST_BAKING_S, now + BAKING_S)
+        self._draws += 1
+        pictures = {key: self._picture(key) for key in seen}
+        self._bake_ahead(camera, deadline)
+        if camera.turn:
+            for (column, row), picture in pictures.items():
+                places = (camera.project((column + i) * TILE_M, (row + j) * TILE_M) for i, j in _CORNERS)
+                self._display.draw_quad(picture, [(round(x), round(y)) for x, y in places])
+        else:
+            self._show_upright(pictures, camera)
+        self._trim(camera, set(seen))
+
+    def _trim(self, camera: Camera, seen: set[Key]) -> None:
+        before, self._seen[camera] = self._seen.get(camera, seen), seen
+        for key in before.difference(*self._seen.values()) & self._tiles.keys():
+            self._tiles[key].picture = None
+        while len(self._tiles) > max(self._room, 2 * len(seen) + 40):
+            del self._tiles[next(iter(self._tiles))]
+
+    def _show_upright(self, pictures: dict[Key, Picture], camera: Camera) -> None:
+        """Tiles share their corners, in whole pixels, so that no seam opens between them."""
+        (west, south), side = camera.project(0.0, 0.0), TILE_M * camera.scale
+        copies = self._fitted(pictures, camera) if self._display.soft else {}
+        view = pygame.Rect(0, 0, camera.width, camera.height)
+        for (column, row), picture in pictures.items():
+            left, right = round(west + column * side), round(west + (column + 1) * side)
+            top, bottom = round(south - (row + 1) * side), round(south - row * side)
+            if copy := copies.get((column, row)):
+                self._display.draw_within(copy, pygame.Rect(left, top, right - left, bottom - top), view)
+            else:
+                self._display.draw(picture, (left, top, right - left, bottom - top))
+
+    def _fitted(self, pictures: dict[Key, Picture], camera: Camera) -> dict[Key, Picture]:
+        """Scaling every tile smoothly in every frame would take a processor four times as long."""
+        before, side, spare = self._copies.get(camera, {}), TILE_M * camera.scale, FITS_A_FRAME
+        copies = self._copies[camera] = {}
+        for key, picture in pictures.items():
+            tile, (copy, version) = self._tiles[key], before.get(key, (None, None))
+            misfit = abs(copy.width / side - 1) if copy and version is tile.version else 1.0
+            if misfit > FIT and spare:
+                copy, misfit, spare = self._display.resized(picture, round(side) or 1), 0.0, spare - 1
+            if copy and misfit < ROUGH_FIT:
+                copies[key] = copy, tile.version
+        return {key: copy for key, (copy, _) in copies.items()}
+
+    def _picture(self, key: Key) -> Picture:
+        if key not in self._tiles and self._in_oven:
+            self._take_out(self._in_oven[0], finish(self._in_oven[1]))
+        if key not in self._tiles:
+            self._take_out(key, finish(self._oven.baking(key, self._marks_on(key))))
+        # Putting it back last keeps the tiles in order of use.
+        tile = self._tiles[key] = self._tiles.pop(key)
+        if tile.picture is None:
+            tile.picture, tile.stale, tile.version = self._display.picture(tile.image), False, object()
+        elif tile.stale and not (self._display.soft and (self._draws + key[0] - key[1]) % MARK_TURNS):
+            self._display.refresh(tile.picture, tile.image)
+            tile.stale, tile.version = False, object()
+        return tile.picture
+
+    def _take_out(self, key: Key, image: pygame.Surface) -> None:
+        self._tiles[key], self._in_oven = _Tile(image), None
+
+    def _marks_on(self, key: Key) -> Iterator[Mark]:
+        """They are looked up only when they are read, since more may be left while the tile bakes."""
+        yield from self._marks.get(key, ())
+
+    def _near(self, camera: Camera, margin_m: float, ahead_s: float = 0.0) -> list[Key]:
+        (west, south, east, north), (vx, vy) = camera.bounds(margin_m), camera.velocity
+        x, y, reach = vx * ahead_s, vy * ahead_s, margin_m + TILE_M / sqrt(2)
+        keys = _keys((west + min(x, 0), south + min(y, 0), east + max(x, 0), north + max(y, 0)))
+        if not camera.turn:
+            return keys
+        reach += hypot(x, y) / 2
+        return [
+            key
+            for key in keys
+            if camera.sees((key[0] + 0.5) * TILE_M - x / 2, (key[1] + 0.5) * TILE_M - y / 2, reach)
+        ]
+
+    def _bake_ahead(self, camera: Camera, deadline: float) -> None:
+        while perf_counter() < deadline:
+            if self._in_oven is None:
+                if (key := self._most_wanted(camera)) is None:
+                    return
+                self._in_oven = key, self._oven.baking(key, self._marks_on(key))
+            try:
+                next(self._in_oven[1])
+            except StopIteration as done:
+                self._take_out(self._in_oven[0], done.value)
+
+    def _most_wanted(self, camera: Camera) -> Key | None:
+        west, south, east, north = camera.bounds()
+
+        def distance(key: Key) -> float:
+            x, y = (key[0] + 0.5) * TILE_M, (key[1] + 0.5) * TILE_M
+            return max(west - x, x - east, south - y, y - north)
+
+        wanted = (key for key in self._near(camera, AHEAD_M, AHEAD_S) if key not in self._tiles)
+        return min(wanted, key=distance, default=None)
+
+    def mark(self, mark: Mark) -> None:
+        """Leave a tyre's mark."""
+        (x0, y0), (x1, y1), r = mark[0], mark[1], MARK_WIDTH_M
+        for key in _keys((min(x0, x1) - r, min(y0, y1) - r, max(x0, x1) + r, max(y0, y1) + r)):
+            marks = self._marks.pop(key) if key in self._marks else deque(maxlen=MARKS_KEPT)
+            self._marks[key] = marks
+            marks.append(mark)
+            if tile := self._tiles.get(key):
+                self._oven.rub(tile.image, key, mark)
+                tile.stale = True
+        if len(self._marks) > MOST_MARKED_TILES:
+            del self._marks[next(iter(self._marks))]
+
+    def forget(self) -> None:
+        """Free all that was made for this level. It is made again if it is wanted."""
+        self._tiles.clear()
+        self._copies.clear()
+        self.level.ground.forget()
+        sprite_of.cache_clear()
+
+    def wipe(self) -> None:
+        """Remove every mark."""
+        for key in self._marks:
+            self._tiles.pop(key, None)
+        self._copies.clear()
+        self._marks.clear()
+
+
+def _keys(bounds: tuple[float, float, float, float]) -> list[Key]:
+    west, south, east, north = (floor(side / TILE_M) for side in bounds)
+    return [(column, row) for row in range(south, north + 1) for column in range(west, east + 1)]

@@ -1,0 +1,113 @@
+"""The pictures of one race, which any number of views share."""
+
+import gc
+from collections.abc import Sequence
+
+from racer.game.art.brush import SUN
+from racer.game.gfx.display import Display
+from racer.game.render.camera import Camera
+from racer.game.render.particles import Particles
+from racer.game.render.skid_effects import WET, SkidEffects
+from racer.game.render.tile_baker import sprite_of
+from racer.game.render.tile_cache import TileCache
+from racer.game.render.vehicle_sprite import VehicleSprite, sprite_for
+from racer.game.scenery import SceneryItem
+from racer.replay.source import Entrant, Pose, RaceSource
+from racer.track.level_file import LOOSE_PROPS
+
+_ORANGE = (255, 120, 30)
+CAR_DETAIL = 1.5
+"""Cars are painted this much finer than the ground, since turning them blurs them."""
+CAR_REACH_M = 6.0
+_DETAILS = ((1.25, 16), (1.8, 22), (float("inf"), 28))
+"""The ground's pixels in a metre, for viewports up to each size factor."""
+
+
+class WorldRenderer:
+    """Ground, cars and trails. The `tiles` of an earlier race on the level are used again."""
+
+    def __init__(
+        self, display: Display, spectacle: RaceSource, camera: Camera, tiles: TileCache | None = None
+    ) -> None:
+        self._display, self._spectacle = display, spectacle
+        self.particles = Particles(display)
+        self.trails = SkidEffects(self.particles)
+        self.ghost: tuple[Entrant, Pose] | None = None
+        """A car to show that is not in the race."""
+        if tiles is not None:
+            tiles.wipe()
+            # Finished races are tangles that only the collector frees, and a pause here is not noticed.
+            gc.collect()
+        self._paint(camera, tiles)
+
+    def _paint(self, camera: Camera, tiles: TileCache | None) -> None:
+        detail, level = _detail(camera), self._spectacle.level
+        if tiles is None or tiles.level is not level or tiles.pixels_per_m != detail:
+            if tiles is not None:
+                tiles.forget()
+            tiles = TileCache(self._display, level, detail)
+        self.tiles = tiles
+        self._loose_detail = 2 * detail
+        self._loose = {
+            kind: [
+                self._display.picture(
+                    sprite_of(SceneryItem(0, 0, kind, 1.3 * radius, _ORANGE), 2 * detail, s), rough=s
+                )
+                for s in (True, False)
+            ]
+            for kind, (_, radius) in LOOSE_PROPS.items()
+        }
+        self._sprites: dict[int, VehicleSprite] = {}
+
+    def _sprite(self, car: int, entrant: Entrant) -> VehicleSprite:
+        """A car is painted when it is first seen, and again if its looks are changed."""
+        sprite = self._sprites.get(car)
+        if sprite is None or (sprite.entrant is not entrant and _shape(sprite.entrant) != _shape(entrant)):
+            sprite = sprite_for(self._display, entrant, CAR_DETAIL * self.tiles.pixels_per_m)
+        sprite.entrant, self._sprites[car] = entrant, sprite
+        return sprite
+
+    def _draw_loose(self, camera: Camera) -> None:
+        for kind, x, y, angle in self._spectacle.loose():
+            if camera.sees(x, y, 2.0):
+                for picture, fall in zip(self._loose[kind], (0.25, 0.0), strict=True):
+                    side = picture.width / self._loose_detail
+                    box = camera.box(x - SUN[0] * fall, y - SUN[1] * fall, side, side)
+                    self._display.draw(picture, box, camera.degrees(angle))
+
+    def follow(self, poses: Sequence[Pose], time: float, cameras: Sequence[Camera]) -> None:
+        """Take a sample of the race."""
+        for car, (entrant, pose) in enumerate(zip(self._spectacle.entrants, poses, strict=True)):
+            in_view = any(camera.sees(pose.x, pose.y, CAR_REACH_M) for camera in cameras)
+            self.trails.follow(car, entrant, pose, self.tiles, time, in_view)
+
+    def draw(self, camera: Camera) -> None:
+        """Draw the world."""
+        spectacle = self._spectacle
+        if _detail(camera) != self.tiles.pixels_per_m:
+            self._paint(camera, self.tiles)
+        self.tiles.draw(camera)
+        self._draw_loose(camera)
+        seen = [
+            (self._sprite(car, spectacle.entrants[car]), pose)
+            for car, pose in enumerate(spectacle.poses)
+            if camera.sees(pose.x, pose.y, CAR_REACH_M)
+        ]
+        for sprite, pose in seen:
+            sprite.draw_shadow(camera, pose)
+        self.particles.draw_under_cars(camera, spectacle.time)
+        if self.ghost:
+            self._sprite(-1, self.ghost[0]).draw(camera, self.ghost[1]._replace(faded=1.0))
+        for sprite, pose in sorted(seen, key=lambda car: car[1].height):
+            sprite.draw(camera, pose)
+        self.particles.draw_over_cars(camera, spectacle.time)
+        if spectacle.level.main_surface == WET:
+            self.particles.draw_rain(camera, spectacle.time)
+
+
+def _shape(entrant: Entrant) -> object:
+    return entrant.look, entrant.body.length_m, entrant.body.width_m, entrant.body.wheelbase_m
+
+
+def _detail(camera: Camera) -> int:
+    return next(pixels for largest, pixels in _DETAILS if camera.size_factor <= largest)

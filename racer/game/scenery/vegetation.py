@@ -1,0 +1,167 @@
+"""What grows wild, made up for a tile when it is first seen."""
+
+from collections.abc import Iterator
+from math import floor
+from random import Random
+
+import numpy as np
+import shapely
+
+from racer.game.art.brush import WHITE, lit, mix
+from racer.game.art.terrain.ground import TILE_M
+from racer.game.art.terrain.land import CLIFF_FACE_M, CLIFFS_M
+from racer.game.scenery.placement import VARIANTS, Placement, SceneryItem
+from racer.track.surfaces import rgb
+from racer.track.terrain.chunk_baker import SQUARE_M
+from racer.track.terrain.heights import waves
+
+_SPOTS = 4
+"""A tile has this many places each way where something may grow."""
+_TREE_ROOM_M = 3.4
+_SNOW_DEPTH_M = 5.0
+"""Trees are laden this far inside an area of snow."""
+_REED, _FROSTED = (108, 148, 64), (44, 96, 88)
+
+
+class Vegetation:
+    """The same tile always grows the same things."""
+
+    def __init__(self, site: Placement) -> None:
+        self._site, self._level = site, site.level
+        self._landscape = landscape = site.level.landscape
+        self._under_trees = site.level.arena.buffer(_TREE_ROOM_M, quad_segs=2)
+        shapely.prepare(self._under_trees)
+        self._greens = [rgb(color) for color in landscape.tree_colors]
+        self._rock = rgb(landscape.rock_color)
+        self._tuft = lit(mix(rgb(landscape.ground_colors[0]), rgb(landscape.ground_colors[1]), 0.3), -0.16)
+        self._rough = self._level.ground.wild.id == landscape.ground and landscape.pattern in (
+            "meadow",
+            "dunes",
+        )
+
+    def on(self, column: int, row: int) -> list[SceneryItem]:
+        """What grows on a tile."""
+        level, landscape, random = self._level, self._landscape, Random(f"{column} {row}")
+        places = [
+            (
+                (column + (i + random.random()) / _SPOTS) * TILE_M,
+                (row + (j + random.random()) / _SPOTS) * TILE_M,
+            )
+            for i in range(_SPOTS)
+            for j in range(_SPOTS)
+        ]
+        xs, ys = np.array(places).T
+        wooded = (waves(xs, ys, 0.55, 4.0) + 1.6 * (landscape.woods - 0.5)).tolist()
+        needles = (waves(xs, ys, 0.8, 5.0) + 2 * (landscape.conifers - 0.5)).tolist()
+        fenced = np.asarray(shapely.contains_xy(self._site.fenced, xs, ys))
+        too_near = np.asarray(shapely.contains_xy(self._under_trees, xs, ys))
+        areas = level.country.areas(xs, ys)
+        steep = np.zeros(len(places), bool)
+        if level.country.crags:
+            survey = level.ground.square(column * TILE_M // SQUARE_M, row * TILE_M // SQUARE_M).survey
+            rows, columns = (np.rint(at % SQUARE_M).astype(int) + 1 for at in (ys, xs))
+            depth = level.country.crag_depth(xs, ys, survey.edge[rows, columns], areas)
+            for foot in CLIFFS_M:
+                steep |= (depth > foot - 0.8) & (depth < foot + CLIFF_FACE_M + 0.6)
+        things: list[SceneryItem] = []
+        for index, (x, y) in enumerate(places):
+            cover, inside = next(
+                ((a.kind, d[index]) for a, d in reversed(areas) if d[index] > -1.5), ("", 0.0)
+            )
+            flora = "snowy" if cover == "snow" and inside > _SNOW_DEPTH_M else landscape.flora
+            spot = SceneryItem(x, y, "", 1.0, WHITE, 0, random.randrange(VARIANTS))
+            if cover == "paving" or (not cover and landscape.pattern == "slabs"):
+                things += () if too_near[index] else self._litter(spot, random)
+            elif cover not in ("", "snow"):
+                things += () if fenced[index] else self._afloat(spot, cover, inside, random)
+            elif flora == "none":
+                if landscape.pattern == "stars" and not too_near[index] and random.random() < 0.6:
+                    radius = random.choice((1.9, 2.0, 2.1, 2.2, 2.3, 2.4, 2.5))
+                    things.append(
+                        spot._replace(kind="stars", radius=radius, color=rgb(landscape.accent_color))
+                    )
+            elif steep[index]:
+                continue
+            elif too_near[index] or not self._site.is_clear(x, y, 2.0):
+                things += self._undergrowth(spot, flora, random)
+            else:
+                things += self._standing(spot, flora, wooded[index], needles[index], random)
+        return things
+
+    def _litter(self, spot: SceneryItem, random: Random) -> Iterator[SceneryItem]:
+        luck = random.random()
+        if not self._site.is_clear(spot.x, spot.y, 1.0):
+            return
+        if luck < 0.07:
+            yield spot._replace(kind="stain", radius=random.choice((1.4, 2.2)))
+        elif luck < 0.09:
+            yield spot._replace(kind="drain", radius=0.6)
+        elif luck < 0.2 and self._landscape.flora == "green":
+            yield spot._replace(kind="tuft", color=self._tuft)
+
+    def _afloat(self, spot: SceneryItem, cover: str, inside: float, random: Random) -> Iterator[SceneryItem]:
+        luck = random.random()
+        if cover == "water" and self._landscape.flora in ("green", "dry") and inside < 4.5:
+            if inside < 1 and luck < 0.7:
+                yield spot._replace(kind="reeds", radius=1.3, color=_REED)
+            elif inside > 2 and luck < 0.45:
+                yield spot._replace(kind="lilies", radius=1.6, color=(70, 150, 84))
+        elif cover in ("water", "harbour") and inside > 2.5 and luck < 0.3:
+            yield spot._replace(kind="ripples", radius=1.3)
+        elif cover == "ice" and inside > 3 and luck < 0.16:
+            yield spot._replace(kind="crack", radius=random.choice((2.0, 2.6, 3.2)))
+
+    def _standing(
+        self, spot: SceneryItem, flora: str, wooded: float, needles: float, random: Random
+    ) -> Iterator[SceneryItem]:
+        luck, greens = random.random(), self._greens
+        density = 0.025 + min(0.8, max(0.0, 3.5 * wooded))
+        if flora == "dry" and luck < 0.16 + 0.3 * density:
+            kind, radius, color = random.choice(
+                (
+                    ("cactus", 2.6, greens[0]),
+                    ("cactus", 3.4, greens[1]),
+                    ("agave", 1.2, greens[-1]),
+                    ("bush", 0.9, greens[2]),
+                )
+            )
+            yield spot._replace(kind=kind, radius=radius, color=color)
+        elif flora != "dry" and luck < density:
+            conifer = flora == "snowy" or needles + random.uniform(-0.4, 0.4) > 0
+            color = random.choice(greens[:3] if conifer or random.random() < 0.3 else greens[2:])
+            kind = "laden" if flora == "snowy" else "conifer" if conifer else "tree"
+            yield spot._replace(kind=kind, radius=random.choice((2.0, 2.6, 3.2)), color=color)
+        elif luck > 0.93 and self._rough:
+            kind = "capped_rock" if flora == "snowy" else "rock"
+            yield spot._replace(kind=kind, radius=random.choice((0.9, 1.5)), color=self._rock)
+            for _ in range(random.randrange(3)):
+                x, y = spot.x + random.uniform(-1.6, 1.6), spot.y + random.uniform(-1.6, 1.6)
+                yield spot._replace(x=x, y=y, kind=kind, radius=0.5, color=self._rock)
+        elif luck > 0.82 and wooded > -0.25 and flora == "snowy":
+            yield spot._replace(kind="laden", radius=1.1, color=_FROSTED)
+        elif luck > 0.82 and wooded > -0.25 and flora == "green":
+            felled = needles > 0 and random.random() < 0.3
+            radius = 0.7 if felled else random.choice((0.8, 1.1))
+            yield spot._replace(kind="stump" if felled else "bush", radius=radius, color=greens[2])
+        else:
+            yield from self._undergrowth(spot, flora, random)
+
+    def _undergrowth(self, spot: SceneryItem, flora: str, random: Random) -> Iterator[SceneryItem]:
+        """What a car could drive over."""
+        luck, flowers = random.random(), self._landscape.flower_colors
+        if not self._rough or flora == "snowy" or luck > 0.5 or not self._is_wild(spot.x, spot.y):
+            return
+        if luck < 0.14 and flowers:
+            yield spot._replace(kind="flowers", color=rgb(random.choice(flowers)))
+        elif luck < 0.25 and flora == "dry":
+            yield spot._replace(kind="pebbles", color=lit(self._rock, 0.15))
+        else:
+            yield spot._replace(kind="tuft", color=self._tuft)
+
+    def _is_wild(self, x: float, y: float) -> bool:
+        ground = self._level.ground
+        # A patch on the road may be of the same stuff as the open ground.
+        edge = ground.square(floor(x / SQUARE_M), floor(y / SQUARE_M)).survey.edge
+        if edge[floor(y) % SQUARE_M + 1, floor(x) % SQUARE_M + 1] < 1:
+            return False
+        return all(ground.at(x + dx, y + dy)[3] is ground.wild for dx in (-1.6, 1.6) for dy in (-1.6, 1.6))

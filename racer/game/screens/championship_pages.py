@@ -1,0 +1,259 @@
+"""The championships on offer, and the table of one that is under way."""
+
+from functools import partial
+
+from pygame import FRect
+
+from racer.api import Palette
+from racer.career.championship import Season, cups, points_for
+from racer.career.medals import MEDALS
+from racer.files.errors import InputError
+from racer.game.app import App
+from racer.game.art.trophy import paint_trophy
+from racer.game.gfx.panel import Panel
+from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
+from racer.game.screens.mode_views import ChampionshipView
+from racer.game.screens.race_screen import RaceScreen
+from racer.game.screens.race_setup import MENU_WIDTH, SEEDS
+from racer.game.screens.results import draw_colors, ordinal
+from racer.game.screens.settings_page import assists_item
+from racer.game.ui import cards
+from racer.game.ui.menu import Menu, MenuItem, along
+from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
+from racer.game.ui.pickers import CarPicker
+from racer.race.ai.skills import SKILLS
+from racer.race.teams import YOU, dressed
+from racer.track.level import Level
+from racer.vehicle.car_file import CarAppearance
+
+_CARD = FRect(LEFT + MENU_WIDTH + 12, TOP, RIGHT - LEFT - MENU_WIDTH - 12, BOTTOM - TOP)
+
+
+def _medal(place: int) -> str:
+    return dict(enumerate(MEDALS, 1)).get(place, "")
+
+
+def _level(app: App, name: str) -> Level | None:
+    level = app.showroom.level(name) if name in app.catalog.levels else None
+    return level if isinstance(level, Level) and level.route else None
+
+
+class CupList(Page):
+    """Each cup's rounds, and the trophies won in it."""
+
+    title = "Championship"
+    hints = (("enter", "Choose"), ("back", "Back"))
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.menu = Menu(lambda: [self._item(name) for name in cups()], 44)
+
+    def _item(self, name: str) -> MenuItem:
+        app, season = self.app, self.app.championships.season(name)
+        under_way = f" ({len(season.rounds)}/{len(season.levels)})" if season and not season.over else ""
+        return MenuItem(cups()[name].name + under_way, lambda: app.open(CupPage(app, name)))
+
+    def paint(self, panel: Panel) -> None:
+        if self.menu is None:
+            return
+        name, cup = list(cups().items())[self.menu.chosen]
+        panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
+        self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 24)
+        best = self.app.championships.best(name)
+        panel.text((LEFT + 26, BOTTOM - 190), "YOUR BEST IN THIS CUP", Palette.DIM, 12)
+        for column, skill in enumerate(SKILLS):
+            x, place = LEFT + 86 + column * 139, best.get(skill, 0)
+            color = MEDAL_COLORS.get(_medal(place), (44, 52, 66))
+            panel.picture(paint_trophy(round(96 * panel.scale), color), (x, BOTTOM - 114))
+            words = f"{skill.capitalize()}: {ordinal(place)}" if place else skill.capitalize()
+            panel.text((x, BOTTOM - 40), words, Palette.TEXT if place else Palette.DIM, 15, "center")
+        panel.card(_CARD)
+        panel.text((_CARD.x + 22, TOP + 34), cup.name, size=26)
+        panel.text((_CARD.x + 22, TOP + 66), f"{cup.description}", size=15)
+        panel.text(
+            (_CARD.right - 22, TOP + 36),
+            f"{len(cup.levels)} rounds  ·  {cup.opponents + 1} cars",
+            Palette.TORQUE,
+            14,
+            "right",
+        )
+        across = 2 if len(cup.levels) <= 4 else 3
+        width = (_CARD.width - 32) / across
+        for number, level_name in enumerate(cup.levels):
+            row, column = divmod(number, across)
+            box = FRect(_CARD.x + 22 + column * width, TOP + 94 + row * 228, width - 12, 186)
+            if level := _level(self.app, level_name):
+                cards.draw_map(panel, level, box)
+            words = f"{number + 1}   {level.name if level else level_name}"
+            panel.text((box.x + 4, box.bottom + 18), panel.fit(words, 16, box.width), size=16)
+
+
+class CupPage(Page):
+    """Before the first round, the car and the skill can be chosen. A car that has gone can be replaced."""
+
+    def __init__(self, app: App, name: str) -> None:
+        super().__init__(app)
+        self._name, self.title = name, cups()[name].name
+        self.season = app.championships.season(name) or self._new_season()
+        self._doubting = False
+        self.menu = Menu(self._items, 44)
+
+    def _new_season(self) -> Season:
+        app, cup = self.app, cups()[self._name]
+        car, seed = app.showroom.usable_car(cup.car), app.random.randrange(SEEDS)
+        return Season(
+            car=car, skill=app.settings.last.skill, seed=seed, opponents=cup.opponents, levels=cup.levels
+        )
+
+    def _change(self, **changes: object) -> None:
+        self.season = self.season.model_copy(update=changes)
+
+    def _keep(self, season: Season) -> None:
+        self.season = season
+        self.app.championships.keep(self._name, season)
+
+    def _race(self, level: Level) -> None:
+        season = self.season
+        plan = season.next_race(self.app.catalog, level, self.app.settings.assists)
+        self.app.open(
+            RaceScreen(self.app, plan, ChampionshipView(lambda results: self._keep(season.after(results))))
+        )
+
+    def _start_again(self) -> None:
+        self._keep(self._new_season().model_copy(update={"skill": self.season.skill}))
+        self._doubt(False)
+
+    def _doubt(self, doubting: bool) -> None:
+        """Ask before a season is given up. The safe answer is on the same row, in case of a double click."""
+        self._doubting = doubting
+        if self.menu:
+            self.menu.chosen = int(doubting)
+
+    def _car_item(self, help: str) -> MenuItem:
+        app, now = self.app, self.season.car
+
+        def pick(name: str) -> None:
+            if isinstance(build := app.showroom.car(name), InputError):
+                raise build
+            self._change(car=name)
+
+        return MenuItem(
+            "Car",
+            lambda: app.open(CarPicker(app, app.showroom.car_names(), now, pick)),
+            getattr(app.showroom.car(now), "name", f"{now} is gone"),
+            lambda step: pick(along(app.showroom.sound_cars(), now, step)),
+            help,
+        )
+
+    def _items(self) -> list[MenuItem]:
+        season, run = self.season, len(self.season.rounds)
+        if self._doubting:
+            safe = MenuItem(
+                "Keep going", lambda: self._doubt(False), help="Giving up loses this season's points."
+            )
+            return [MenuItem("Give up this season", self._start_again, help="Your trophies are kept."), safe]
+        again = MenuItem("Start again", self._start_again if season.over else lambda: self._doubt(True))
+        if season.over:
+            return [MenuItem("Back to the cups", self.app.close), again]
+        if isinstance(self.app.showroom.car(season.car), InputError):
+            return [
+                self._car_item(
+                    f"The car {season.car} cannot be found. Choose another, and your points are kept."
+                ),
+                again,
+            ]
+        if level := _level(self.app, season.levels[run]):
+            items = [
+                MenuItem(
+                    f"Race round {run + 1}",
+                    partial(self._race, level),
+                    level.name,
+                    help=level.file.description,
+                )
+            ]
+        else:
+            help = f"The level {season.levels[run]} cannot be found. Nobody scores."
+            items = [MenuItem(f"Skip round {run + 1}", lambda: self._keep(season.after([])), help=help)]
+        if run:
+            return [*items, again, assists_item(self.app)]
+        skill = MenuItem(
+            "Their skill",
+            None,
+            season.skill.capitalize(),
+            lambda step: self._change(skill=along(list(SKILLS), season.skill, step)),
+            "Each skill has a trophy of its own.",
+        )
+        return [
+            *items,
+            self._car_item("Everyone races the car that you choose."),
+            skill,
+            assists_item(self.app),
+        ]
+
+    def paint(self, panel: Panel) -> None:
+        season = self.season
+        panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
+        if self.menu:
+            self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 24)
+            panel.paragraph((LEFT + 26, TOP + 212), self.menu.item.help, MENU_WIDTH - 52, Palette.DIM, 15, 3)
+        box = FRect(LEFT + 12, BOTTOM - 282, MENU_WIDTH - 24, 270)
+        if season.over:
+            if medal := _medal(season.place):
+                panel.picture(
+                    paint_trophy(round(230 * panel.scale), MEDAL_COLORS[medal]), (box.centerx, box.y + 50)
+                )
+            words = "Champion" if season.place == 1 else f"{ordinal(season.place)} overall"
+            panel.text(
+                (box.centerx, box.bottom - 56), words, MEDAL_COLORS.get(medal, Palette.TEXT), 40, "center"
+            )
+        elif level := _level(self.app, season.levels[len(season.rounds)]):
+            cards.draw_map(panel, level, box)
+        self._paint_table(panel)
+
+    def _paint_table(self, panel: Panel) -> None:
+        season, standings = self.season, self.season.standings()
+        panel.card(_CARD)
+        build = self.app.showroom.car(season.car)
+        look, car = (
+            (CarAppearance(), season.car) if isinstance(build, InputError) else (build.look, build.name)
+        )
+        panel.text((_CARD.x + 22, TOP + 24), "Standings", size=20)
+        panel.text((_CARD.x + 22, TOP + 48), panel.fit(f"{car}, {season.skill}", 13, 230), Palette.DIM, 13)
+        step = min(54.0, 340 / max(1, len(season.levels)))
+        xs = [_CARD.right - 120 - step * later for later in reversed(range(len(season.levels)))]
+        for number, x in enumerate(xs):
+            panel.text(
+                (x, TOP + 36),
+                f"R{number + 1}",
+                Palette.TORQUE if number == len(season.rounds) else Palette.DIM,
+                13,
+                "center",
+            )
+        panel.text((_CARD.right - 26, TOP + 36), "POINTS", Palette.DIM, 13, "right")
+        height = min(52.0, (_CARD.height - 76) / len(standings))
+        for row, (name, points, places) in enumerate(standings):
+            y, size, color = (
+                TOP + 64 + (row + 0.5) * height,
+                min(19, height * 0.5),
+                Palette.TORQUE if name == YOU else Palette.TEXT,
+            )
+            if name == YOU or row % 2 == 0:
+                panel.rect(
+                    (_CARD.x + 12, y - height / 2 + 1, _CARD.width - 24, height - 2),
+                    (58, 46, 28) if name == YOU else (28, 34, 46),
+                    6,
+                )
+            panel.text((_CARD.x + 48, y), str(row + 1) if season.rounds else "-", color, size, "right")
+            draw_colors(panel, (_CARD.x + 66, y), dressed(name, look, look.color))
+            panel.text((_CARD.x + 82, y), name, color, size)
+            for x, place in zip(xs, places, strict=False):
+                if medal := _medal(place):
+                    draw_medal(panel, (x, y), min(15, height / 2 - 3), medal)
+                panel.text(
+                    (x, y),
+                    str(points_for(place)) if place else "-",
+                    Palette.PANEL if medal else Palette.DIM,
+                    14,
+                    "center",
+                )
+            panel.text((_CARD.right - 26, y), str(points), color, size, "right")

@@ -1,0 +1,60 @@
+"""The race that runs behind the menus."""
+
+from racer.catalog.catalog import defaults
+from racer.game.app import App
+from racer.game.render.player_view import SETTLED_S, PlayerView
+from racer.game.render.split_screen import SplitScreen
+from racer.game.screens.race_clock import RaceClock
+from racer.game.settings import Settings
+from racer.race.rules import Rules
+from racer.replay.live import LiveSource
+from racer.session.config import RaceConfig
+from racer.track.level import Level
+
+OPPONENTS = 5
+FOLLOWED = 3
+"""A car in the middle of the pack."""
+ASIDE = 0.2
+_LOOK = Settings(zoom=115)
+
+
+class BackgroundRace:
+    """A real race on autopilot, on the level that was last driven. No plugin hears of it."""
+
+    def __init__(self, app: App, level: Level) -> None:
+        self._app, self._clock = app, RaceClock()
+        rules = Rules(level.file.laps, countdown_s=0.0)
+        race = RaceConfig(
+            app.catalog, level, defaults().car, rules, OPPONENTS, seed=app.random.randrange(99), skill="hard"
+        ).start()
+        race.listeners.clear()
+        self._live = LiveSource(race)
+        view = PlayerView(app.display, self._live, FOLLOWED)
+        view.camera.aside = ASIDE
+        self._theatre = SplitScreen(app, self._live, [view])
+        self._theatre.advance(SETTLED_S, _LOOK)
+        self._staging = app.stagings
+
+    @property
+    def displaced(self) -> bool:
+        """Another race has been on show since."""
+        return self._staging != self._app.stagings
+
+    @property
+    def over(self) -> bool:
+        """The car that it follows has finished."""
+        return self._live.race.racers[FOLLOWED].finish_time is not None or self._live.race.over
+
+    def update(self, seconds: float) -> None:
+        """Race on."""
+        live, (ticks, elapsed) = self._live, self._clock.advance(seconds)
+        for _ in range(ticks):
+            live.race.tick()
+            if poses := live.after_tick():
+                self._theatre.follow(poses, live.race.time)
+        live.look(self._clock.blend)
+        self._theatre.advance(elapsed, _LOOK)
+
+    def draw(self) -> None:
+        """Draw it, with no HUD."""
+        self._theatre.draw()

@@ -1,0 +1,165 @@
+"""The page on which a level is made up, or imported from a file that is dropped on the window."""
+
+from pathlib import Path
+from typing import Any
+
+import pygame
+from pygame import FRect
+
+from racer.api import Palette
+from racer.files.toml_document import TomlDocument
+from racer.game.app import App
+from racer.game.editor.screen import EditorScreen
+from racer.game.gfx.panel import Panel
+from racer.game.screens.race_setup import MENU_WIDTH, RaceSetup
+from racer.game.ui import cards
+from racer.game.ui.menu import Menu, MenuItem, along
+from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
+from racer.track.generation.generator import SEEDS, generate, themes
+from racer.track.importing.detect_format import read_routes
+from racer.track.importing.importer import ImportOptions, import_route
+from racer.track.importing.source import ImportedRoute
+from racer.track.level import Level
+from racer.track.level_writer import free_level_path, save_level
+
+LENGTHS_KM = {True: (0.6, 0.9, 1.2, 1.6, 2.0, 3.0, 5.0), False: (1.0, 1.5, 2.5, 4.0, 6.0, 10.0, 20.0)}
+"""Of circuits, and of stages."""
+_DROP_HINT = "To race a real road, drop a GPX, GeoJSON or CSV file of it on this window."
+
+
+class NewTrackPage(Page):
+    """Nothing is saved until it is raced or edited."""
+
+    title = "Make a track"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._choices: dict[str, Any] = {
+            "seed": app.random.randrange(SEEDS),
+            "landscape": next(iter(themes())),
+            "closed": True,
+            "size": 2,
+        }
+        self._dropped: tuple[Path, list[ImportedRoute], int] | None = None
+        self._make()
+        self.menu = Menu(self._items, 44)
+
+    def _make(self, dropped: tuple[Path, list[ImportedRoute], int] | None = None, **changes: Any) -> None:
+        """If that fails, everything stays as it was."""
+        choices, notes = self._choices | changes, list[str]()
+        if dropped:
+            path, routes, number = dropped
+            data, notes = import_route(routes[number], path, ImportOptions(landscape=choices["landscape"]))
+        else:
+            length_m = 1000 * LENGTHS_KM[choices["closed"]][choices["size"]]
+            data = generate(choices["seed"], choices["landscape"], choices["closed"], length_m)
+        self.level = Level(TomlDocument(data))
+        self._data, self._notes, self._choices, self._dropped = data, notes, choices, dropped
+        self._saved: Path | None = None
+
+    def enter(self) -> None:
+        """The editor may have changed what was saved."""
+        if self._saved:
+            self.level = self.app.showroom.usable_level(self._saved.stem)
+        super().enter()
+
+    def _save(self) -> Path:
+        if self._saved is None:
+            save_level(path := free_level_path(self.level.name, self.app.catalog.levels), self._data)
+            self._saved = path
+            self.app.catalog.reload()
+            self.app.toasts.say(f"{self.level.name} is saved among your levels")
+        return self._saved
+
+    def _race(self) -> None:
+        app, name = self.app, self._save().stem
+        app.change_settings(last=app.settings.last.model_dump() | {"level": name})
+        app.open(RaceSetup(app, "race"))
+
+    def _items(self) -> list[MenuItem]:
+        app, now, dropped, make = self.app, self._choices, self._dropped, self._make
+        landscape = MenuItem(
+            "Landscape",
+            None,
+            now["landscape"].capitalize(),
+            lambda step: make(dropped, landscape=along(list(themes()), now["landscape"], step)),
+        )
+        items = [MenuItem("Race it", self._race, help="It is saved among your levels, for every mode.")]
+        if dropped:
+            path, routes, number = dropped
+            items += [
+                MenuItem(
+                    "Route",
+                    None,
+                    f"{number + 1} of {len(routes)}",
+                    lambda step: make((path, routes, (number + step) % len(routes))),
+                ),
+                landscape,
+                MenuItem("Make one up instead", make),
+            ]
+        else:
+            sizes, miles = LENGTHS_KM[now["closed"]], app.settings.units == "mph"
+            length = (
+                f"{sizes[now['size']] * 1000 / cards.M_PER_MILE:.1f} mi"
+                if miles
+                else f"{sizes[now['size']]:g} km"
+            )
+            items += [
+                MenuItem(
+                    "Another",
+                    None,
+                    f"Seed {now['seed']}",
+                    lambda step: make(seed=(now["seed"] + step) % SEEDS),
+                ),
+                landscape,
+                MenuItem(
+                    "Kind",
+                    None,
+                    "Circuit" if now["closed"] else "Stage",
+                    lambda step: make(closed=not now["closed"]),
+                ),
+                MenuItem("Length", None, length, lambda step: make(size=(now["size"] + step) % len(sizes))),
+            ]
+        return [
+            *items,
+            MenuItem(
+                "Edit it",
+                lambda: app.open(EditorScreen(app, self._save())),
+                help="Move its corners, and add jumps and props.",
+            ),
+            MenuItem(
+                "Draw your own",
+                lambda: app.open(EditorScreen(app, None)),
+                help="Or edit any other level. It takes a mouse.",
+            ),
+        ]
+
+    def handle(self, event: pygame.event.Event) -> None:
+        if event.type == pygame.DROPFILE:
+            self.app.attempt(lambda: self._make((Path(event.file), read_routes(Path(event.file)), 0)))
+            self.enter()
+        super().handle(event)
+
+    def paint(self, panel: Panel) -> None:
+        panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
+        if self.menu:
+            self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 24)
+            panel.paragraph(
+                (LEFT + 26, BOTTOM - 130), self.menu.item.help, MENU_WIDTH - 52, Palette.DIM, 15, 2
+            )
+        panel.paragraph((LEFT + 26, BOTTOM - 56), _DROP_HINT, MENU_WIDTH - 52, Palette.LOCK, 15, 2)
+        box, level = (
+            FRect(LEFT + MENU_WIDTH + 12, TOP, RIGHT - LEFT - MENU_WIDTH - 12, BOTTOM - TOP),
+            self.level,
+        )
+        words = 76 + 80 * bool(self._notes)
+        panel.card(box)
+        cards.draw_map(panel, level, FRect(box.x + 6, box.y + 6, box.width - 12, box.height - words - 6))
+        x, y = box.x + 20, box.bottom - words
+        panel.text((x, y + 26), panel.fit(level.name, 24, box.width - 40), size=24)
+        panel.text(
+            (x, y + 54), cards.level_facts(level, self.app.settings.units == "mph"), Palette.TORQUE, 14
+        )
+        panel.paragraph(
+            (x, y + 82), " ".join(f"{note}." for note in self._notes), box.width - 40, Palette.DIM, 13, 4
+        )

@@ -1,0 +1,96 @@
+"""Keeps the sound card fed. SDL's mixer has no pitch control, so short stretches are made and queued."""
+
+from collections.abc import Sequence
+from math import ceil, dist
+
+import numpy as np
+import pygame
+
+from racer.api import RaceEvent, clamp
+from racer.game.sound import waveforms
+from racer.game.sound.synth import Synth
+from racer.replay.source import RaceSource
+from racer.track.spline import Floats
+
+STRETCH = 2560
+"""Samples, about 58 ms. A channel queues only one, so a frame longer than this leaves a gap."""
+RIVALS_HEARD = 2
+LOUDEST_HIT = 14.0
+"""m/s."""
+LANDING_M = 0.3
+_LOUDNESS = 30_000
+_BLIPS = {"move": (660, 0.035, 0.06), "choose": (990, 0.07, 0.1), "back": (440, 0.07, 0.08)}
+"""Pitch, seconds and gain."""
+
+
+class AudioOutput:
+    """It is silent until it is opened. In each frame, say what to `listen` to, if anything, and `feed` it."""
+
+    def __init__(self) -> None:
+        self.muted = False
+        self._mix = Synth()
+        self._channel: pygame.mixer.Channel | None = None
+        self._heard: tuple[RaceSource, Sequence[int]] | None = None
+        self._count, self._highest = 0, 0.0
+
+    def open(self) -> str:
+        """Start the sound card. Returns what went wrong, if anything."""
+        try:
+            pygame.mixer.init(waveforms.RATE, -16, 1, 512, allowedchanges=0)
+            self._channel = pygame.mixer.Channel(0)
+        except (pygame.error, NotImplementedError):
+            return "there is no audio device, so the game is silent"
+        return ""
+
+    def listen(self, spectacle: RaceSource, cars: Sequence[int]) -> None:
+        """Hear this frame from the first of `cars`. The engines of the rest are heard wherever they are."""
+        self._heard = spectacle, cars
+        # The countdown and landings are not events, so they are noticed here.
+        count, height = max(0, ceil(-spectacle.time)), spectacle.poses[cars[0]].height
+        if count and count != self._count:
+            self._play(waveforms.beep(520, 0.16), 0.25)
+        elif self._count == 1 and not count:
+            self._play(waveforms.beep(1040, 0.5), 0.25)
+        if self._highest > LANDING_M > 3 * height and not spectacle.entrants[cars[0]].hovers:
+            self._play(waveforms.thump(0.25, 400), 0.5 * clamp(self._highest))
+        self._count, self._highest = count, max(self._highest, height) * (3 * height >= LANDING_M)
+
+    def hear(self, event: RaceEvent) -> None:
+        """Take an event of the race."""
+        if event.player and event.kind in ("wall_hit", "car_hit"):
+            sound = waveforms.thump(0.35, 1500 if event.kind == "wall_hit" else 800)
+            self._play(sound, 0.2 + 0.7 * clamp(event.value / LOUDEST_HIT))
+        elif event.player and event.kind == "lap":
+            self._play(waveforms.beep(780, 0.25), 0.18)
+
+    def blip(self, kind: str) -> None:
+        """A menu's sound."""
+        hz, seconds, gain = _BLIPS[kind]
+        self._play(waveforms.beep(hz, seconds), gain)
+
+    def _play(self, sound: Floats, gain: float) -> None:
+        if self._channel:
+            self._mix.play(sound, gain)
+
+    def feed(self, volume: float, engine_volume: float) -> None:
+        """Queue more sound if there is room."""
+        self._mix.engine_gain = engine_volume
+        # An idle channel plays the first stretch at once, and so has room for a second.
+        for _ in range(2):
+            if self._channel and self._channel.get_queue() is None:
+                samples = self._stretch() * (0 if self.muted else _LOUDNESS * volume)
+                self._channel.queue(pygame.mixer.Sound(buffer=samples.astype(np.int16).tobytes()))
+        self._heard = None
+
+    def _stretch(self) -> Floats:
+        if self._heard is None:
+            return self._mix.render(STRETCH, None)
+        spectacle, cars = self._heard
+        poses = spectacle.poses
+        others = sorted(
+            set(range(len(poses))) - set(cars), key=lambda car: dist(poses[car][:2], poses[cars[0]][:2])
+        )
+        rivals, partners = (
+            [f for f in map(spectacle.frame, some) if f] for some in (others[:RIVALS_HEARD], cars[1:])
+        )
+        return self._mix.render(STRETCH, spectacle.frame(cars[0]), rivals, partners)

@@ -1,0 +1,1 @@
+"""Menu widgets that the screens and the editor share."""

@@ -1,0 +1,133 @@
+"""What the menus say of a level and of a car."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+from pygame import FRect
+
+from racer.api import Palette
+from racer.career.medals import medal_for
+from racer.files.faults import PLUGIN_ERRORS
+from racer.files.toml_document import TomlDocument
+from racer.game.app import App
+from racer.game.art.car_portrait import paint_portrait
+from racer.game.art.level_poster import paint_map
+from racer.game.gfx.panel import Panel
+from racer.game.hud.sectors import draw_medal
+from racer.race.rules import clock
+from racer.track.level import Level
+from racer.track.surfaces import surfaces
+from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.factory import make_vehicle
+from racer.vehicle.powertrain import RPM
+
+FLOOR = (66, 76, 94)
+"""Behind a car."""
+LEAST_SURFACE_SHARE = 0.08
+HP_PER_KW, LB_PER_KG, M_PER_MILE = 1.341, 2.2046, 1609.344
+
+
+class StatBar(NamedTuple):
+    """One of a car's bars."""
+
+    label: str
+    words: str
+    share: float
+
+
+def level_kind(level: Level) -> str:
+    """What sort of event it is."""
+    route = level.route
+    if route is None:
+        return "Open ground"
+    if any(branch.compulsory for branch in route.branches):
+        return "Rallycross"
+    return "Hover course" if level.file.made_for == "hover" else "Circuit" if route.closed else "Stage"
+
+
+def level_facts(level: Level, miles: bool) -> str:
+    """Its kind, its length and its surfaces."""
+    if level.route is None:
+        return level_kind(level)
+    shares = np.bincount(level.route.road.surface, minlength=len(surfaces())) / level.route.road.count
+    ranked = sorted(zip(shares.tolist(), surfaces(), strict=True), reverse=True)
+    made_of = ", ".join(name for share, name in ranked if share > LEAST_SURFACE_SHARE)
+    length = f"{level.route.length / M_PER_MILE:.2f} mi" if miles else f"{level.route.length / 1000:.2f} km"
+    return f"{level_kind(level)}  ·  {length}  ·  {made_of}"
+
+
+def draw_map(panel: Panel, level: Level, box: FRect) -> None:
+    """A level's poster."""
+    panel.picture(
+        paint_map(level, round(box.width * panel.scale), round(box.height * panel.scale)), box.center, 8
+    )
+
+
+def draw_record(panel: Panel, app: App, level: Level, build: CarSpec, right: float, y: float) -> None:
+    """The record in this car, with its medal, ending at `right`."""
+    record, earlier = app.records.own(level, build), app.records.outdated(level, build)
+    if record:
+        medal = medal_for(record.time, record.par)
+        draw_medal(panel, (right - 9, y), 9, medal)
+        panel.text((right - 26, y), f"Record {clock(record.time)}", size=16, align="right")
+    else:
+        words = f"{clock(earlier.time)} before a change" if earlier else "No record in this car"
+        panel.text((right, y), words, Palette.DIM, 14, "right")
+
+
+def draw_portrait(panel: Panel, build: CarSpec, box: FRect) -> None:
+    """A car on the showroom floor. Cars of a usual size are all drawn to one scale."""
+    panel.rect((*box,), FLOOR, 8)
+    longest = max(4.6, build.body.length_m)
+    pixels_per_m = panel.scale * min(box.width / (longest + 1.2), box.height / (0.85 * longest))
+    panel.picture(paint_portrait(build.body, build.look, "chassis" in build.parts, pixels_per_m), box.center)
+
+
+def drive_of(build: CarSpec) -> str:
+    """Which wheels are driven."""
+    parts = build.parts
+    if "chassis" in parts:
+        return "Hover craft"
+    return (
+        "Four-wheel drive" if "center" in parts else f"{'Front' if 'front' in parts else 'Rear'}-wheel drive"
+    )
+
+
+def car_figures(build: CarSpec, miles: bool) -> list[StatBar]:
+    """Read from the car's own parts, so they are right for any plugin's."""
+    vehicle = make_vehicle(build, Level(TomlDocument({})).ground, lambda fault: None)
+    vehicle.place(0.0, 0.0, 0.0)
+    mass, figures = build.body.mass_kg, []
+    if "engine" in build.parts and (spares := vehicle.frame().spares):
+        with suppress(*PLUGIN_ERRORS):
+            revs = np.linspace(0, build.body.max_rpm, 40).tolist()
+            kw = max(spares.torque(rpm).full_torque_nm * rpm / RPM for rpm in revs) / 1000
+            figures.append(
+                StatBar("Power", f"{round(kw * HP_PER_KW)} hp" if miles else f"{round(kw)} kW", kw / 450)
+            )
+    figures.append(
+        StatBar("Weight", f"{mass * LB_PER_KG:.0f} lb" if miles else f"{mass:.0f} kg", mass / 1800)
+    )
+    for name in ("tarmac", "gravel", "snow"):
+        grip = vehicle.grip_on(surfaces()[name])
+        figures.append(StatBar(f"Grip, {name}", f"{grip:.2f} g", grip / 1.7))
+    return figures
+
+
+def draw_car_words(panel: Panel, build: CarSpec, box: FRect) -> None:
+    """Its name, its layout, its description and its differentials."""
+    panel.text((box.x, box.y + 14), panel.fit(build.name, 24, box.width), size=24)
+    panel.text((box.x, box.y + 41), f"{drive_of(build)}", Palette.TORQUE, 14)
+    panel.paragraph((box.x, box.y + 67), build.description, box.width, Palette.TEXT, 14, 3)
+    fitted = (build.parts[p].spec.id for p in ("chassis", "front", "center", "rear") if p in build.parts)
+    panel.text((box.x, box.bottom - 8), panel.fit("  ·  ".join(fitted), 13, box.width), Palette.LOCK, 13)
+
+
+def draw_car_figures(panel: Panel, build: CarSpec, box: FRect, miles: bool) -> None:
+    """Its bars."""
+    for row, (label, words, share) in enumerate(car_figures(build, miles)):
+        y = box.y + 8 + row * box.height / 5
+        panel.text((box.x, y), label, Palette.DIM, 12)
+        panel.text((box.right, y), words, size=13, align="right")
+        panel.bar((box.x, y + 10, box.width, 5), share, Palette.TORQUE if label == "Power" else Palette.LOCK)

@@ -1,0 +1,129 @@
+"""A list of things to do and to choose, worked by keys, a pad or the mouse."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from pygame import FRect
+
+from racer.api import Palette, Point, clamp
+from racer.game.gfx.panel import Panel
+
+T = TypeVar("T")
+
+VALUE_SHARE = 0.54
+"""Of a row's width."""
+_ARROW = 30
+
+
+@dataclass(frozen=True)
+class MenuItem:
+    """Enter calls `choose`, or else steps on. Left and right call `step` with -1 and 1."""
+
+    label: str
+    choose: Callable[[], object] | None = None
+    value: str = ""
+    step: Callable[[int], object] | None = None
+    help: str = ""
+    share: float | None = None
+    """It is a slider, this full, and the mouse calls `slide` with a new share."""
+    slide: Callable[[float], object] | None = None
+
+
+def along(options: Sequence[T], now: T, step: int) -> T:
+    """The option `step` places from `now`, round and round."""
+    return options[(options.index(now) + step) % len(options) if now in options else 0]
+
+
+class Menu:
+    """The items are made again after every change, so none holds a stale value."""
+
+    def __init__(
+        self, make: Callable[[], Sequence[MenuItem]], row_height: float = 34, most_rows: int = 12
+    ) -> None:
+        self._make, self._row_height, self._most_rows = make, row_height, most_rows
+        self.chosen = self._first = 0
+        self.boxes: dict[int, FRect] = {}
+        """Where each row was last drawn."""
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Make the items again."""
+        self.items = self._make()
+        self.chosen = min(self.chosen, len(self.items) - 1)
+
+    @property
+    def item(self) -> MenuItem:
+        """The one that has the focus."""
+        return self.items[self.chosen]
+
+    @property
+    def height(self) -> float:
+        """Of the rows in view."""
+        return self._row_height * min(len(self.items), self._most_rows)
+
+    def work(self, word: str) -> bool:
+        """Take a press, and say whether it did anything."""
+        item = self.item
+        if word in ("up", "down"):
+            self.chosen = (self.chosen + (1 if word == "down" else -1)) % len(self.items)
+            return True
+        if word == "enter" and item.choose:
+            item.choose()
+        elif word in ("left", "right", "enter") and item.step:
+            item.step(-1 if word == "left" else 1)
+        else:
+            return False
+        self.refresh()
+        return True
+
+    def point(self, at: Point, click: bool, drag: bool = False) -> None:
+        """Take the mouse, at a place in panel units."""
+        row = (
+            self.chosen if drag else next((n for n, box in self.boxes.items() if box.collidepoint(at)), None)
+        )
+        if row is None or row not in self.boxes or row >= len(self.items):
+            return
+        self.chosen, zone = row, self._value_zone(self.boxes[row])
+        if self.item.slide and (drag or (click and at[0] > zone.left)):
+            self.item.slide(clamp((at[0] - zone.left - 12) / (zone.width - 78)))
+            self.refresh()
+        elif click and not self.item.slide:
+            back, on = 0 < at[0] - zone.left < _ARROW, at[0] > zone.right - _ARROW
+            self.work(("left" if back else "right" if on else "enter") if self.item.step else "enter")
+
+    @staticmethod
+    def _value_zone(box: FRect) -> FRect:
+        return FRect(box.right - VALUE_SHARE * box.width - 6, box.top, VALUE_SHARE * box.width, box.height)
+
+    def draw(self, panel: Panel, x: float, y: float, width: float) -> None:
+        """Draw the rows that are in view, from a top left corner."""
+        rows, height = self._most_rows, self._row_height
+        self._first = max(0, self.chosen - rows + 1, min(self._first, self.chosen, len(self.items) - rows))
+        shown = range(self._first, min(len(self.items), self._first + rows))
+        self.boxes = {row: FRect(x, y + (row - self._first) * height, width, height) for row in shown}
+        for row, box in self.boxes.items():
+            self._draw_row(panel, self.items[row], box, row == self.chosen)
+        panel.scrollbar((x + width + 5, y, 4, self.height), self._first, len(shown), len(self.items))
+
+    def _draw_row(self, panel: Panel, item: MenuItem, box: FRect, focused: bool) -> None:
+        size, zone, y = box.height * 0.47, self._value_zone(box), box.centery
+        ink, soft = (Palette.PANEL, Palette.PANEL) if focused else (Palette.TEXT, Palette.DIM)
+        if focused:
+            panel.rect((box.x, box.y + 1, box.width, box.height - 2), Palette.TORQUE, 7)
+        room = (zone.left - box.x if item.value else box.width - 14) - 16
+        panel.text((box.x + 14, y), panel.fit(item.label, size, room), ink, size)
+        size *= 0.9
+        if item.share is not None:
+            left, span = zone.left + 12, zone.width - 78
+            panel.rect((left, y - 3, span, 6), (200, 124, 24) if focused else Palette.TRACK, 3)
+            panel.rect((left, y - 3, span * item.share, 6), ink if focused else Palette.LOCK, 3)
+            panel.circle((left + span * item.share, y), 7, ink)
+            panel.text((zone.right - 8, y), item.value, ink, size, "right")
+        elif item.step:
+            words = panel.fit(item.value, size, zone.width - 2 * _ARROW + 6)
+            panel.text((zone.centerx, y), words, ink if focused else Palette.LOCK, size, "center")
+            for tip, side in ((zone.left + 10, 1), (zone.right - 10, -1)):
+                panel.polygon([(tip, y), (tip + 7 * side, y - 6), (tip + 7 * side, y + 6)], soft)
+        elif item.value:
+            panel.text((zone.right - 8, y), panel.fit(item.value, size, zone.width), soft, size, "right")

@@ -1,0 +1,82 @@
+"""What covers the middle of a race: the pause menu, the results, and the help."""
+
+from collections.abc import Callable
+from math import ceil
+
+import pygame
+
+from racer.api import Palette
+from racer.game.app import App
+from racer.game.gfx.panel import Panel
+from racer.game.hud.overlays import Overlays
+from racer.game.input.bindings import ACTIONS, DRIVING, GAME, PAD_COLUMN
+from racer.game.render.camera import ui_scale
+from racer.game.ui.menu import Menu
+from racer.game.ui.page import pointed_at
+
+_COLUMN_WIDTH, _LINE = 370, 25
+
+
+class Modal:
+    """One panel at a time, in the middle."""
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._panel: Panel | None = None
+        self.origin = (0, 0)
+
+    def _blank(self, width: float, height: float) -> Panel:
+        window = self._app.display.begin()
+        scale, panel = ui_scale(window.width, window.height), self._panel
+        if panel is None or (panel.width, panel.height, panel.scale) != (width, height, scale):
+            panel = self._panel = Panel(width, height, scale, 248)
+        panel.clear()
+        self.origin = ((window.width - panel.image.width) // 2, (window.height - panel.image.height) // 2)
+        return panel
+
+    def point(self, menu: Menu, event: pygame.event.Event) -> None:
+        """Give the mouse to the menu that was last drawn."""
+        if self._panel and (mouse := pointed_at(self._app, event, self.origin, self._panel.scale)):
+            menu.point(*mouse)
+
+    def draw_menu(self, menu: Menu, width: float, top: float, draw_top: Callable[[Panel], None]) -> None:
+        """A menu, under `top` units of something else."""
+        panel = self._blank(width, top + menu.height + 12)
+        draw_top(panel)
+        menu.draw(panel, 12, top, width - 24)
+        panel.show(self._app.display, *self.origin)
+
+    def _controls(self, action: str) -> str:
+        touches, controls = self._app.touches, self._app.settings.bindings.table[action]
+        if touches.on_pad and controls[PAD_COLUMN]:
+            return touches.labels.pad(controls[PAD_COLUMN])
+        return (
+            "  or  ".join(
+                touches.labels.key(key).replace("Left S", "L S").replace("Right S", "R S")
+                for key in controls[:PAD_COLUMN]
+                if key
+            )
+            or "-"
+        )
+
+    def draw_help(self, overlays: Overlays) -> None:
+        """Every control."""
+        shown = {slot.key for slot in overlays.slots if overlays.is_on(slot)}
+        columns = {
+            title: [(self._controls(action), ACTIONS[action].title) for action in actions]
+            for title, actions in (("Driving", DRIVING), ("Game and workbench", GAME))
+        }
+        columns["Overlays"] = [(slot.key, slot.title) for slot in overlays.slots if slot.key]
+        panel = self._blank(3 * _COLUMN_WIDTH - 70, ceil(66 + _LINE * max(map(len, columns.values()))))
+        for column, (title, lines) in enumerate(columns.items()):
+            x = 22 + column * _COLUMN_WIDTH
+            panel.text((x, 28), title, size=18)
+            for row, (keys, meaning) in enumerate(lines):
+                y, is_overlay = 52 + _LINE * row, title == "Overlays"
+                color, width = (
+                    Palette.TORQUE if is_overlay and keys in shown else Palette.TEXT,
+                    40 if is_overlay else 124,
+                )
+                panel.chip((x, y, width, 19), keys, color)
+                panel.text((x + width + 10, y + 10), panel.fit(meaning, 14, 216), size=14)
+        panel.show(self._app.display, *self.origin)

@@ -1,0 +1,144 @@
+"""A menu's page, over the race that is below it on the stack."""
+
+import pygame
+
+from racer.api import Palette, Point
+from racer.game.app import App, Screen
+from racer.game.gfx.panel import Panel
+from racer.game.input.presses import Press
+from racer.game.render.camera import ui_scale
+from racer.game.ui.menu import Menu
+
+WIDTH, HEIGHT = 1280, 720
+LEFT, TOP, BOTTOM = 48.0, 100.0, 656.0
+"""Of the room for cards."""
+RIGHT = WIDTH - LEFT
+VEIL = 160
+_CONTROLS = {
+    "enter": ("Enter", "A"),
+    "back": ("Esc", "B"),
+    "sides": ("Left, Right", "D-pad"),
+    "delete": ("Delete", "X"),
+}
+"""On the keyboard, and on a pad."""
+
+
+def pointed_at(
+    app: App, event: pygame.event.Event, origin: Point, scale: float
+) -> tuple[Point, bool, bool] | None:
+    """For a mouse event: where it is on a panel, and whether it is a click, or a drag."""
+    if event.type not in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
+        return None
+    x, y = app.display.to_pixels(event.pos)
+    click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+    drag = event.type == pygame.MOUSEMOTION and bool(getattr(event, "buttons", (0,))[0])
+    return ((x - origin[0]) / scale, (y - origin[1]) / scale), click, drag
+
+
+class Page(Screen):
+    """It is painted only when something has changed. A page with a `menu` needs only to paint."""
+
+    title = ""
+    hints: tuple[tuple[str, str], ...] = (("enter", "Choose"), ("sides", "Change"), ("back", "Back"))
+    menu: Menu | None = None
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.stale = True
+        self.origin = (0.0, 0.0)
+        self._panel: Panel | None = None
+        self._hinted_pad = False
+        self._buttons: list[tuple[pygame.FRect, str]] = []
+
+    def enter(self) -> None:
+        self.app.display.name(self.title)
+        if self.menu:
+            self.menu.refresh()
+        self.stale = True
+
+    def paint(self, panel: Panel) -> None:
+        """Draw what is on it."""
+
+    def work(self, word: str) -> bool:
+        """Take a press, and say whether it did anything."""
+        if word == "back":
+            self.app.close()
+            return True
+        return self.menu is not None and self.menu.work(word)
+
+    def point(self, at: Point, click: bool, drag: bool) -> None:
+        """Take the mouse, at a place in panel units."""
+        if self.menu:
+            self.menu.point(at, click, drag)
+
+    def focus(self) -> object:
+        """Whatever the mouse can change by only moving."""
+        return self.menu and self.menu.chosen
+
+    def _work(self, word: str) -> None:
+        def act() -> None:
+            if self.work(word):
+                self.app.speaker.blip({"enter": "choose", "back": "back"}.get(word, "move"))
+
+        self.stale = True
+        self.app.attempt(act)
+
+    def touch(self, touch: Press) -> None:
+        if touch.word:
+            self._work(touch.word)
+
+    def handle(self, event: pygame.event.Event) -> None:
+        if event.type == pygame.MOUSEWHEEL and event.y:
+            self._work("up" if event.y > 0 else "down")
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
+            self._work("back")
+        elif self._panel and (mouse := pointed_at(self.app, event, self.origin, self._panel.scale)):
+            (at, click, drag), before = mouse, self.focus()
+            if click and (word := next((word for box, word in self._buttons if box.collidepoint(at)), "")):
+                self._work(word)
+            else:
+                self.app.attempt(lambda: self.point(at, click, drag))
+                self.stale |= click or drag or self.focus() != before
+
+    def update(self, seconds: float) -> None:
+        next((screen for screen in reversed(self.app.screens) if screen.has_backdrop), self).update_behind(
+            seconds
+        )
+
+    def draw(self) -> None:
+        app = self.app
+        window = app.display.begin()
+        next((screen for screen in reversed(app.screens) if screen.has_backdrop), self).draw_behind()
+        self.veil(window)
+        scale = ui_scale(window.width, window.height)
+        if self._panel is None or self._panel.scale != scale:
+            self._panel, self.stale = Panel(WIDTH, HEIGHT, scale, 0), True
+        panel = self._panel
+        if self.stale or self._hinted_pad != app.touches.on_pad:
+            self.stale, self._hinted_pad = False, app.touches.on_pad
+            panel.clear()
+            panel.text((LEFT, 56), self.title, size=36)
+            self.paint(panel)
+            self._paint_hints(panel)
+        self.origin = ((window.width - panel.image.width) // 2, (window.height - panel.image.height) // 2)
+        panel.show(app.display, *self.origin)
+
+    def veil(self, window: pygame.Rect) -> None:
+        """Dim the backdrop."""
+        self.app.display.fill((0, 0, *window.size), Palette.PANEL, VEIL)
+
+    def hints_now(self) -> list[tuple[str, str]]:
+        """Those that apply to what has the focus."""
+        return [hint for hint in self.hints if hint[0] != "sides" or (self.menu and self.menu.item.step)]
+
+    def _paint_hints(self, panel: Panel) -> None:
+        """The mouse can click on them, too."""
+        x, self._buttons = LEFT, []
+        for word, meaning in self.hints_now():
+            control = _CONTROLS[word][self._hinted_pad]
+            width = max(26.0, panel.measure(control, 11) + 18)
+            panel.chip((x, 677, width, 22), control, Palette.TEXT)
+            panel.text((x + width + 8, 688), meaning, size=15)
+            width += 8 + panel.measure(meaning, 15)
+            self._buttons.append((pygame.FRect(x, 672, width, 32), word))
+            x += width + 26

@@ -1,0 +1,163 @@
+"""Grids of levels and of cars to choose from."""
+
+from collections.abc import Callable, Sequence
+from math import ceil
+
+from pygame import FRect
+
+from racer.api import Palette, Point
+from racer.career.medals import MEDALS, medal_for
+from racer.files.errors import InputError
+from racer.game.app import App
+from racer.game.gfx.panel import Panel
+from racer.game.hud.sectors import draw_medal
+from racer.game.ui import cards
+from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
+
+GAP = 10
+POSTERS_PER_FRAME = 2
+
+
+class Picker(Page):
+    """A grid that scrolls, over a card about the one that has the focus."""
+
+    hints = (("enter", "Choose"), ("back", "Back"))
+    columns, rows, details_height = 1, 1, 100.0
+
+    def __init__(self, app: App, names: Sequence[str], now: str, pick: Callable[[str], object]) -> None:
+        super().__init__(app)
+        self.names, self._pick = names, pick
+        self.chosen = names.index(now) if now in names else 0
+        self.boxes: dict[int, FRect] = {}
+        self._first_row = 0
+
+    def paint_tile(self, panel: Panel, name: str, box: FRect) -> None:
+        """Draw one choice."""
+
+    def paint_details(self, panel: Panel, name: str, box: FRect) -> None:
+        """Say more of the one that has the focus."""
+
+    def focus(self) -> object:
+        return self.chosen
+
+    def work(self, word: str) -> bool:
+        count, step = (
+            len(self.names),
+            {"left": -1, "right": 1, "up": -self.columns, "down": self.columns}.get(word),
+        )
+        if step in (-1, 1):
+            self.chosen = (self.chosen + step) % count
+        elif step:
+            self.chosen = min(count - 1, (self.chosen + step) % (ceil(count / self.columns) * self.columns))
+        elif word == "enter":
+            self._pick(self.names[self.chosen])
+            self.app.close()
+        else:
+            return super().work(word)
+        return True
+
+    def point(self, at: Point, click: bool, drag: bool) -> None:
+        index = next((index for index, box in self.boxes.items() if box.collidepoint(at)), None)
+        if index is not None:
+            self.chosen = index
+            if click:
+                self.work("enter")
+
+    def paint(self, panel: Panel) -> None:
+        details = FRect(LEFT, BOTTOM - self.details_height, RIGHT - LEFT, self.details_height)
+        width, height = (details.width + GAP) / self.columns, (details.top - TOP) / self.rows
+        row = self.chosen // self.columns
+        self._first_row = max(row - self.rows + 1, min(self._first_row, row))
+        first, self.boxes = self._first_row * self.columns, {}
+        for index in range(first, min(len(self.names), first + self.rows * self.columns)):
+            down, across = divmod(index - first, self.columns)
+            box = self.boxes[index] = FRect(
+                LEFT + across * width, TOP + down * height, width - GAP, height - GAP
+            )
+            if index == self.chosen:
+                panel.rect((*box.inflate(8, 8),), Palette.TORQUE, 13)
+            panel.card(box, 255)
+            self.paint_tile(panel, self.names[index], box)
+        lines = ceil(len(self.names) / self.columns)
+        panel.scrollbar((RIGHT + 10, TOP, 5, details.top - TOP - GAP), self._first_row, self.rows, lines)
+        panel.card(details)
+        self.paint_details(panel, self.names[self.chosen], details.inflate(-40, -28))
+
+
+def _paint_fault(panel: Panel, name: str, box: FRect) -> None:
+    panel.text(box.center, "Cannot be loaded", Palette.BAD, 14, "center")
+    panel.text((box.x + 10, box.bottom - 16), panel.fit(name, 15, box.width - 20), size=15)
+
+
+class LevelPicker(Picker):
+    """Each level's poster, with the best medal won there."""
+
+    title = "Choose a level"
+    columns, rows, details_height = 6, 3, 84.0
+
+    def __init__(
+        self, app: App, names: Sequence[str], now: str, pick: Callable[[str], object], car: str
+    ) -> None:
+        super().__init__(app, names, now, pick)
+        self._car = car
+        self._posters: set[tuple[str, float]] = set()
+        self._allowed = 0
+
+    def paint(self, panel: Panel) -> None:
+        """Posters are made a few at a time, so that the page opens at once."""
+        self._allowed = len(self._posters) + POSTERS_PER_FRAME
+        super().paint(panel)
+
+    def paint_tile(self, panel: Panel, name: str, box: FRect) -> None:
+        level = self.app.showroom.level(name)
+        if isinstance(level, InputError):
+            _paint_fault(panel, name, box)
+            return
+        if (name, panel.scale) in self._posters or len(self._posters) < self._allowed:
+            self._posters.add((name, panel.scale))
+            cards.draw_map(panel, level, FRect(box.x + 4, box.y + 4, box.width - 8, box.height - 34))
+        else:
+            self.stale = True
+        panel.text((box.x + 10, box.bottom - 15), panel.fit(level.name, 15, box.width - 40), size=15)
+        won = {medal_for(record.time, record.par) for record in self.app.records.on(level)}
+        if medal := next((medal for medal in MEDALS if medal in won), ""):
+            draw_medal(panel, (box.right - 17, box.bottom - 15), 8, medal)
+
+    def paint_details(self, panel: Panel, name: str, box: FRect) -> None:
+        level = self.app.showroom.level(name)
+        if isinstance(level, InputError):
+            panel.paragraph((box.x, box.y + 8), str(level), box.width, Palette.BAD, 14, 3)
+            return
+        title = panel.fit(level.name, 24, 400)
+        panel.text((box.x, box.y + 14), title, size=24)
+        facts = cards.level_facts(level, self.app.settings.units == "mph")
+        panel.text((box.x + panel.measure(title, 24) + 22, box.y + 17), facts, Palette.TORQUE, 14)
+        panel.text((box.x, box.y + 46), panel.fit(level.file.description, 15, box.width), size=15)
+        build = self.app.showroom.car(self._car, level.main_surface)
+        if level.route and not isinstance(build, InputError):
+            cards.draw_record(panel, self.app, level, build, box.right, box.y + 16)
+
+
+class CarPicker(Picker):
+    """Each car's portrait, and its figures."""
+
+    title = "Choose a car"
+    columns, rows, details_height = 5, 2, 190.0
+
+    def paint_tile(self, panel: Panel, name: str, box: FRect) -> None:
+        build = self.app.showroom.car(name)
+        if isinstance(build, InputError):
+            _paint_fault(panel, name, box)
+            return
+        cards.draw_portrait(panel, build, FRect(box.x + 4, box.y + 4, box.width - 8, box.height - 36))
+        panel.text((box.x + 10, box.bottom - 16), panel.fit(build.name, 16, box.width - 20), size=16)
+
+    def paint_details(self, panel: Panel, name: str, box: FRect) -> None:
+        build = self.app.showroom.car(name)
+        if isinstance(build, InputError):
+            panel.paragraph((box.x, box.y + 8), str(build), box.width, Palette.BAD, 14, 6)
+            return
+        cards.draw_portrait(panel, build, FRect(box.x - 6, box.y, 290, box.height))
+        cards.draw_car_words(panel, build, FRect(box.x + 310, box.y, 480, box.height))
+        figures = FRect(box.right - 300, box.y, 300, box.height)
+        cards.draw_car_figures(panel, build, figures, self.app.settings.units == "mph")

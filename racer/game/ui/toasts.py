@@ -1,0 +1,67 @@
+"""Short messages at the top of the window, over any screen."""
+
+import textwrap
+from dataclasses import dataclass
+
+from racer.api import Palette
+from racer.game.gfx.display import Display
+from racer.game.gfx.panel import Panel
+from racer.game.render.camera import ui_scale
+
+NOTE_S, WARNING_S = 2.0, 3.0
+READING_S = 0.04
+"""A message stays this much longer for each letter."""
+MOST_SHOWN = 3
+
+
+@dataclass
+class _Toast:
+    words: str
+    warning: bool
+    left_s: float
+    panel: Panel | None = None
+
+
+class Toasts:
+    """The latest few messages."""
+
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._shown: list[_Toast] = []
+
+    @property
+    def words(self) -> list[str]:
+        """What is on show."""
+        return [toast.words for toast in self._shown]
+
+    def say(self, words: str, warning: bool = False) -> None:
+        """Show a message for long enough to read it. A note replaces the last note."""
+        kept = [toast for toast in self._shown if toast.words != words and (warning or toast.warning)]
+        seconds = (WARNING_S if warning else NOTE_S) + READING_S * len(words)
+        self._shown = [*kept, _Toast(words, warning, seconds)][-MOST_SHOWN:]
+
+    def update(self, seconds: float) -> None:
+        """Let real time pass."""
+        for toast in self._shown:
+            toast.left_s -= min(seconds, 0.1)
+        self._shown = [toast for toast in self._shown if toast.left_s > 0]
+
+    def draw(self) -> None:
+        """Draw them."""
+        window = self._display.begin()
+        scale = ui_scale(window.width, window.height)
+        top = 10 * scale
+        for toast in self._shown:
+            if toast.panel is None or toast.panel.scale != scale:
+                toast.panel = _paint(toast, scale)
+            toast.panel.show(self._display, (window.width - toast.panel.image.width) / 2, top)
+            top += toast.panel.image.height + 4 * scale
+
+
+def _paint(toast: _Toast, scale: float) -> Panel:
+    lines, ruler = textwrap.wrap(toast.words, 96, max_lines=4, placeholder=" …") or [""], Panel(1, 1, scale)
+    panel = Panel(max(ruler.measure(line, 14) for line in lines) + 38, 14 + 18 * len(lines), scale, 250)
+    panel.rect((9, 8, 4, panel.height - 16), Palette.BAD if toast.warning else Palette.GOOD, 2)
+    for number, line in enumerate(lines):
+        panel.text((22, 16 + 18 * number), line, size=14)
+    return panel

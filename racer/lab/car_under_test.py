@@ -1,0 +1,83 @@
+"""What is being tested. It is plain data, so that it can be sent to another process."""
+
+import os
+import re
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from racer.api.hints import did_you_mean
+from racer.catalog.catalog import Catalog
+from racer.catalog.resolve_car import assemble
+from racer.catalog.saved_setups import setup_path
+from racer.catalog.setup_file import flags_setup
+from racer.files.errors import InputError, quote
+from racer.files.toml_document import TomlDocument
+from racer.vehicle.car_spec import CarSpec
+
+STOCK = "stock"
+
+
+@cache
+def catalog_of(plugins: tuple[Path, ...], shipped_only: bool) -> Catalog:
+    """Loaded once in each process."""
+    return Catalog(plugins, shipped_only)
+
+
+@dataclass(frozen=True)
+class CarUnderTest:
+    """A car, with setups laid over it in order."""
+
+    car: str
+    setups: tuple[TomlDocument, ...] = ()
+    label: str = STOCK
+    plugins: tuple[Path, ...] = ()
+    shipped_only: bool = False
+
+    @property
+    def catalog(self) -> Catalog:
+        """What it is made from."""
+        return catalog_of(self.plugins, self.shipped_only)
+
+    def build(self, surface: str) -> CarSpec:
+        """The car as it would be raced on a surface."""
+        return assemble(self.catalog, self.car, surface, self.setups)
+
+    def with_setup(self, setup: TomlDocument) -> "CarUnderTest":
+        """With one more setup on top."""
+        return replace(self, setups=(*self.setups, setup))
+
+    def variant(self, text: str) -> "CarUnderTest":
+        """Changed by `stock`, a part, a car, a setup, `POSITION=PART` or `POSITION.PARAM=VALUE`.
+
+        Several are joined by `+`.
+        """
+        subject = replace(self, label=text)
+        for change in [text] if os.path.lexists(text) else re.split(r"\s*\+\s*(?=[^\d\s])", text.strip()):
+            subject = subject._changed(change)
+        return subject
+
+    def _changed(self, change: str) -> "CarUnderTest":
+        name, equals, value = (piece.strip() for piece in change.partition("="))
+        part = name.partition(":")[0].lower()
+        if name.lower() == STOCK and not equals:
+            return replace(self, setups=())
+        if equals and name.lower() == "car":
+            return replace(self, car=value)
+        if equals and not os.path.lexists(change):
+            return self.with_setup(flags_setup([], [change]) if "." in name else flags_setup([change]))
+        if part in self.catalog.parts:
+            return self.with_setup(flags_setup([f"{self.catalog.parts[part].fits[0]}={change}"]))
+        if part in self.catalog.cars:
+            return replace(self, car=part)
+        try:
+            path = setup_path(change, self.car if self.car.lower() in self.catalog.cars else None)
+        except InputError as error:
+            hint = did_you_mean(part, [*self.catalog.parts, *self.catalog.cars])
+            problem = (
+                f"{quote(change)} is no part or car{hint}"
+                if hint
+                else f"it is no part or car, and an {error.problem}"
+            )
+            raise InputError(problem if error.problem.startswith("unknown") else error.problem) from None
+        return self.with_setup(TomlDocument.read(path))

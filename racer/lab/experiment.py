@@ -1,0 +1,124 @@
+"""Every manoeuvre by name, and the running of one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from racer.catalog.catalog import Catalog, defaults
+from racer.files.errors import InputError, look_up
+from racer.files.faults import Fault
+from racer.files.toml_document import TomlDocument
+from racer.lab.car_under_test import CarUnderTest
+from racer.lab.manoeuvres import cornering, lap, straight_line
+from racer.lab.manoeuvres.base import Figures, Manoeuvre, Run
+from racer.lab.manoeuvres.conditions import Conditions
+from racer.lab.manoeuvres.rig import open_ground
+from racer.lab.trace import Trace
+from racer.track.level import Level
+from racer.vehicle.car_spec import CarSpec
+
+MANOEUVRES = {
+    manoeuvre.name: manoeuvre
+    for manoeuvre in (
+        *(straight_line.LAUNCH, straight_line.SPLIT_MU, straight_line.BRAKING),
+        *(cornering.SKIDPAD, cornering.STEP_STEER, cornering.POWER_EXIT, cornering.HANDBRAKE_TURN),
+        lap.LAP,
+    )
+}
+
+
+@lru_cache(maxsize=4)
+def _level(catalog: Catalog, name: str) -> Level:
+    return catalog.level(name)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What another process sends back of a run."""
+
+    metrics: Figures
+    faults: tuple[Fault, ...]
+    trace: Trace | None
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """One car through one manoeuvre. The same trial always gives the same figures."""
+
+    name: str
+    subject: CarUnderTest
+    conditions: Conditions
+    traced: bool = False
+
+    @classmethod
+    def of(cls, name: str, subject: CarUnderTest, given: Mapping[str, object]) -> "Experiment":
+        """From a name and conditions as a person typed them. The car and the level are checked."""
+        manoeuvre = look_up("manoeuvre", name.replace("_", "-").replace(" ", "-"), MANOEUVRES)
+        trial = cls(manoeuvre.name, subject, manoeuvre.conditions(given))
+        trial.build()
+        return trial
+
+    @property
+    def manoeuvre(self) -> Manoeuvre:
+        """What is driven."""
+        return MANOEUVRES[self.name]
+
+    def ground(self) -> Level:
+        """Where it is driven."""
+        given = self.conditions
+        if "level" not in self.manoeuvre.takes:
+            return open_ground(str(given.surface), given.low_surface)
+        level = _level(self.subject.catalog, given.level or defaults().level)
+        if level.route is None:
+            raise InputError(f"{level.name} has no route to lap", key="level")
+        return lap.repaved(level, given.surface) if given.surface else level
+
+    def build(self) -> CarSpec:
+        """The car, with the presets of this surface."""
+        return self.subject.build(self.ground().main_surface)
+
+    @property
+    def title(self) -> str:
+        """What is driven, in what, and where."""
+        given, ground = self.conditions, self.ground()
+        where = (
+            f"{given.level or defaults().level}, {ground.main_surface}"
+            if self.name == "lap"
+            else given.surface
+        )
+        words = {
+            "speed_kmh": "{:g} km/h",
+            "pedal": "pedal {:g}",
+            "steer_deg": "{:g}° of steering",
+            "radius_m": "radius {:g} m",
+            "low_surface": "{} on the left",
+            "assists": "{} assists",
+            "driver": "{} driver",
+        }
+        more = (
+            form.format(value) for key, form in words.items() if (value := getattr(given, key)) is not None
+        )
+        return ", ".join([f"{self.name}: {self.build().name} on {where}", *more])
+
+    def with_setup(self, setup: TomlDocument) -> "Experiment":
+        """The same, with one more setup on the car."""
+        return replace(self, subject=self.subject.with_setup(setup))
+
+    def seeded(self, seed: int) -> "Experiment":
+        """The same on another day."""
+        return replace(self, conditions=self.conditions.model_copy(update={"seed": seed}))
+
+    def run(self) -> Run:
+        """Drive it."""
+        build, grip = self.build(), self.conditions.grip
+        worn = {key: grip * getattr(build.tyres, key) for key in ("front_grip", "rear_grip")}
+        driven, figures = self.manoeuvre.drive(
+            replace(build, tyres=build.tyres.model_copy(update=worn)), self.ground(), self.conditions
+        )
+        metrics = {metric.name: figures.get(metric.name) for metric in self.manoeuvre.metrics}
+        return Run(metrics, driven.frames, driven.race.faults)
+
+    def outcome(self) -> Outcome:
+        """Drive it, and keep only what is quick to send."""
+        run = self.run()
+        return Outcome(run.metrics, tuple(run.faults), Trace.of(run.frames) if self.traced else None)

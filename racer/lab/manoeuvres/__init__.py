@@ -1,0 +1,1 @@
+"""The lab's manoeuvres, and the test rig that drives them."""

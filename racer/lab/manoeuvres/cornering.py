@@ -1,0 +1,241 @@
+"""The manoeuvres that turn. All turn left."""
+
+from math import atan2, cos, degrees, hypot, pi, radians, sin, sqrt
+
+import numpy as np
+
+from racer.api import Controls, clamp
+from racer.lab.manoeuvres.base import Figures, Manoeuvre, Metric, mean_lock
+from racer.lab.manoeuvres.conditions import Conditions
+from racer.lab.manoeuvres.rig import Rig, pedals
+from racer.lab.trace import first_time
+from racer.track.level import Level
+from racer.track.spline import Floats
+from racer.track.surfaces import surfaces
+from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.vehicle import GRAVITY, TICK_HZ
+
+STEADY_SHARES = (0.05, 0.1, 0.15, 0.2, 0.25)
+"""Of the tyres' grip. The gradient is measured at a steady speed at each, since speeding up moves it."""
+STEADY_S, SKIDPAD_S = 5.0, 30.0
+"""Each is held this long. Then it asks for more, at a rate of all the grip in this long."""
+ON_THE_LINE_M, OFF_THE_CIRCLE_M = 0.5, 2.5
+STEP_S, STEP_HELD_S = 0.1, 3.0
+APEX_SHARE, EXIT_TURN, GATE_M = 0.7, radians(60), 60.0
+"""An exit begins on this share of the grip, with this much of the turn to go. It is timed over this far."""
+ROOM_M = 3.0
+"""How far it may stray from its path."""
+WAIT_STEP_S, LONGEST_WAIT_S, LONGEST_S = 0.5, 4.0, 20.0
+WAIT_WITHIN_S = 0.004
+"""The earliest throttle is found to about half a tick."""
+RELEASE_AT, FORESIGHT_S = radians(150), 0.45
+"""The handbrake is let go for the heading that is coming this far ahead."""
+_SLIP = Metric("peak_slip_deg", "Deepest slide", "°")
+_LOCK = Metric("mean_lock_pct", "Mean lock", "%")
+
+
+def _rig(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, float]:
+    """A rig, and the car's grip on its ground in m/s²."""
+    rig = Rig(build, ground, given.assists)
+    return rig, GRAVITY * rig.car.grip_on(surfaces()[str(given.surface)])
+
+
+def _steadied(values: Floats, seconds: float) -> Floats:
+    count = min(len(values), round(seconds * TICK_HZ))
+    return np.convolve(values, np.ones(count) / count, "valid")
+
+
+def _skidpad(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+    (rig, grip), radius = _rig(build, ground, given), given.radius_m or 0.0
+    rig.car.place(0.0, 0.0, 0.0, sqrt(STEADY_SHARES[0] * grip * radius))
+    rig.begin()
+    steps_s = STEADY_S * len(STEADY_SHARES)
+    for _ in rig.ticks(steps_s + SKIDPAD_S):
+        steer, wide = rig.on_circle(radius)
+        share = STEADY_SHARES[min(int(rig.time / STEADY_S), len(STEADY_SHARES) - 1)]
+        share += max(0.0, rig.time - steps_s) / SKIDPAD_S
+        rig.drive(pedals(rig.pedal_for(sqrt(share * grip * radius)), steer))
+        if abs(wide) > OFF_THE_CIRCLE_M and rig.time > STEADY_S:
+            break
+    trace = rig.trace(
+        "ground_speed", "accel_x", "accel_y", "slip_angle", "steer_angle", "yaw_rate", "speed", "x", "y"
+    )
+    on_line = np.abs(np.hypot(trace["x"], trace["y"] - radius) - radius) < ON_THE_LINE_M
+    slip = trace["slip_angle"]
+    lateral = (trace["accel_y"] * np.cos(slip) - trace["accel_x"] * np.sin(slip)) / GRAVITY
+    held = _steadied(lateral, 1.0)
+    limit = int(held.argmax()) + (len(lateral) - len(held)) // 2
+    figures: Figures = {
+        "lateral_g": float(held.max()),
+        "speed_kmh": 3.6 * float(trace["ground_speed"][on_line].max()),
+        "limit_slip_deg": -degrees(slip[limit]),
+    }
+    if "steer_angle" in trace and rig.time > steps_s:
+        extra = trace["steer_angle"] - np.arctan2(build.body.wheelbase_m * trace["yaw_rate"], trace["speed"])
+        steady = (trace["time"] < steps_s) & (trace["time"] % STEADY_S > STEADY_S - 1)
+        # Tyres soften from the first, so the gradient is a parabola's slope at 0 g.
+        figures["understeer_deg_g"] = degrees(np.polyfit(lateral[steady], extra[steady], 2)[1])
+        figures["limit_understeer_deg"] = degrees(extra[limit])
+    return rig, figures
+
+
+def _step_steer(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+    (rig, _), angle = _rig(build, ground, given), radians(given.steer_deg or 0)
+    held = rig.cruise(given.speed)
+    rig.begin()
+    for _ in rig.ticks(STEP_HELD_S):
+        steer = rig.steer_at(angle * min(1.0, rig.time / STEP_S + 1 / (STEP_S * TICK_HZ)))
+        rig.drive(pedals(held if given.pedal is None else given.pedal, steer))
+    trace = rig.trace("yaw_rate", "heading", "slip_angle", "accel_y")
+    late = trace["time"] > STEP_HELD_S - 0.5
+    steady = float(trace["yaw_rate"][late].mean())
+    turning = steady > 1e-3
+    reached = first_time(trace["time"], trace["yaw_rate"], 0.9 * steady)
+    return rig, {
+        "heading_1_s_deg": degrees(trace.at("heading", 1.0) or 0.0),
+        "response_s": reached - STEP_S / 2 if turning and reached is not None else None,
+        "overshoot_pct": 100 * (float(trace["yaw_rate"].max()) / steady - 1) if turning else None,
+        "yaw_rate_deg_s": degrees(steady),
+        "lateral_g": float(trace["accel_y"][late].mean()) / GRAVITY,
+        "peak_slip_deg": degrees(np.abs(trace["slip_angle"]).max()),
+        "mean_lock_pct": mean_lock(rig.frames),
+    }
+
+
+def _exit(build: CarSpec, ground: Level, given: Conditions, wait_s: float) -> tuple[Rig, float]:
+    """Hold the apex speed for `wait_s`, and then press the pedal. Returns how far it strayed, too."""
+    (rig, grip), radius = _rig(build, ground, given), given.radius_m or 0.0
+    car, speed, strayed = rig.car, given.speed or sqrt(APEX_SHARE * grip * radius), 0.0
+    rig.settle(speed, lambda: rig.on_circle(radius)[0])
+    out = atan2(car.y - radius, car.x) + EXIT_TURN
+
+    def place() -> tuple[float, float]:
+        """How far past the end of the turn it is, and how far outside its path."""
+        east, north = car.x, car.y - radius
+        across, along = east * cos(out) + north * sin(out), north * cos(out) - east * sin(out)
+        if along < 0:
+            return radius * atan2(along, across), hypot(east, north) - radius
+        return along, across - radius
+
+    rig.begin(lambda: place()[0])
+    while rig.distance <= GATE_M and rig.time < LONGEST_S and strayed < 3 * ROOM_M:
+        along, wide = place()
+        strayed = max(strayed, abs(wide))
+        steer = rig.on_circle(radius)[0] if along < 0 else rig.follow(-wide, out + pi / 2)
+        # The pedal goes down over a tenth of a second, so that the result is smooth in `wait_s`.
+        held = rig.pedal_for(speed) if rig.time < wait_s + STEP_S else 0.0
+        rig.drive(pedals(held + ((given.pedal or 0.0) - held) * clamp((rig.time - wait_s) / STEP_S), steer))
+    return rig, strayed
+
+
+def _power_exit(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+    """Bisects for the earliest throttle that keeps it on the road."""
+    early, late = 0.0, 0.0
+    rig, strayed = _exit(build, ground, given, late)
+    while strayed > ROOM_M and late < LONGEST_WAIT_S:
+        early, late = late, late + WAIT_STEP_S
+        rig, strayed = _exit(build, ground, given, late)
+    while strayed <= ROOM_M and late - early > WAIT_WITHIN_S:
+        middle = (early + late) / 2
+        attempt = _exit(build, ground, given, middle)
+        if attempt[1] <= ROOM_M:
+            late, (rig, strayed) = middle, attempt
+        else:
+            early = middle
+    trace = rig.trace("ground_speed", "slip_angle")
+    time = trace.when("distance", GATE_M) if strayed <= ROOM_M else None
+    speed = trace.at("ground_speed", time)
+    return rig, {
+        "time_s": time,
+        "wait_s": None if time is None else late,
+        "exit_kmh": speed and 3.6 * speed,
+        "strayed_m": strayed,
+        "peak_slip_deg": degrees(np.abs(trace["slip_angle"]).max()),
+        "mean_lock_pct": mean_lock(rig.frames),
+    }
+
+
+def _handbrake_turn(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+    rig, _ = _rig(build, ground, given)
+    rig.cruise(given.speed)
+    rig.begin()
+    car, start, pulling = rig.car, rig.car.x, True
+    for _ in rig.ticks(LONGEST_S):
+        coming = car.heading + FORESIGHT_S * car.yaw_rate
+        pulling = pulling and coming < RELEASE_AT and rig.speed > 3.0
+        if pulling:
+            rig.drive(Controls(steer=1.0, handbrake=1.0))
+        else:
+            rig.drive(pedals(given.pedal or 0.0, clamp(2.5 * (pi - coming), -1.0, 1.0)))
+        if car.x < start and car.heading > pi / 2:
+            break
+    trace = rig.trace("x", "y", "heading", "ground_speed", "yaw_rate", "slip_angle")
+    back = car.x < start
+    return rig, {
+        "time_s": rig.time - (start - car.x) / abs(car.vx) if back and car.vx else None,
+        "turned_s": trace.when("heading", RELEASE_AT),
+        "width_m": float(trace["y"].max()),
+        "depth_m": float(trace["x"].max()) - start,
+        "least_kmh": 3.6 * float(trace["ground_speed"].min()),
+        "exit_kmh": 3.6 * rig.speed if back else None,
+        "peak_yaw_deg_s": degrees(trace["yaw_rate"].max()),
+    }
+
+
+SKIDPAD = Manoeuvre(
+    "skidpad",
+    "Round a circle, slowly faster, until it cannot hold the line.",
+    _skidpad,
+    {"radius_m": 40.0, "assists": None},
+    (
+        Metric("lateral_g", "Most cornering held for 1 s", "g", "more"),
+        Metric("speed_kmh", "Most speed on the line", "km/h", "more"),
+        Metric("limit_slip_deg", "Tail out at the limit", "°"),
+        Metric("limit_understeer_deg", "Extra steering at the limit", "°"),
+        Metric("understeer_deg_g", "Understeer gradient", "°/g"),
+    ),
+)
+STEP_STEER = Manoeuvre(
+    "step-steer",
+    f"Turn-in: the road wheels go to an angle in {STEP_S:g} s, and stay there.",
+    _step_steer,
+    {"speed_kmh": 80.0, "steer_deg": 3.0, "pedal": None, "assists": None},
+    (
+        Metric("heading_1_s_deg", "Turned after 1 s", "°", "more"),
+        Metric("response_s", "To 90% of the final yaw rate", "s", "less"),
+        Metric("overshoot_pct", "Overshoot", "%", "less"),
+        Metric("yaw_rate_deg_s", "Final yaw rate", "°/s", "more"),
+        Metric("lateral_g", "Final cornering", "g", "more"),
+        _SLIP,
+        _LOCK,
+    ),
+)
+POWER_EXIT = Manoeuvre(
+    "power-exit",
+    "Out of a corner, on the throttle as early as keeps it within 3 m of its path.",
+    _power_exit,
+    {"radius_m": 20.0, "pedal": 1.0, "speed_kmh": None, "assists": None},
+    (
+        Metric("time_s", f"Time for {GATE_M:g} m", "s", "less"),
+        Metric("wait_s", "Wait before the throttle", "s", "less"),
+        Metric("exit_kmh", "Speed there", "km/h", "more"),
+        Metric("strayed_m", "Furthest from the path", "m", "less"),
+        _SLIP,
+        _LOCK,
+    ),
+)
+HANDBRAKE_TURN = Manoeuvre(
+    "handbrake-turn",
+    "Full lock and the handbrake, then the throttle back past where it was pulled.",
+    _handbrake_turn,
+    {"speed_kmh": 50.0, "pedal": 1.0, "assists": None},
+    (
+        Metric("time_s", "There and back", "s", "less"),
+        Metric("turned_s", "To turn 150°", "s", "less"),
+        Metric("width_m", "Width used", "m", "less"),
+        Metric("depth_m", "Depth used", "m", "less"),
+        Metric("least_kmh", "Least speed", "km/h", "more"),
+        Metric("exit_kmh", "Speed coming back", "km/h", "more"),
+        Metric("peak_yaw_deg_s", "Peak yaw rate", "°/s", "more"),
+    ),
+)

@@ -1,0 +1,105 @@
+"""A flying lap of a circuit, or a whole stage, and the figures of any lap."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import degrees
+from typing import Any
+
+import numpy as np
+
+from racer.api import Frame
+from racer.files.toml_document import TomlDocument
+from racer.lab.manoeuvres.base import Figures, Manoeuvre, Metric, mean_lock
+from racer.lab.manoeuvres.conditions import Conditions
+from racer.lab.manoeuvres.sliding_driver import SlidingDriver
+from racer.lab.trace import Trace
+from racer.race.ai.driver import AiDriver
+from racer.race.competitor import Entry
+from racer.race.race import Race
+from racer.race.rules import MARSHAL_TICKS, Rules
+from racer.track.level import Level
+from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.vehicle import DT
+
+RUN_UP_M = 150.0
+SLIDING_DEG = 15.0
+METRICS = (
+    Metric("lap_time_s", "Lap time", "s", "less"),
+    Metric("top_kmh", "Top speed", "km/h", "more"),
+    Metric("least_kmh", "Least speed", "km/h", "more"),
+    Metric("full_throttle_pct", "At full throttle", "%", "more"),
+    Metric("sliding_pct", f"Sliding past {SLIDING_DEG:g}°", "%"),
+    Metric("mean_slip_deg", "Mean slip angle", "°"),
+    Metric("mean_lock_pct", "Mean lock", "%"),
+    Metric("wall_hits", "Wall hits", "", "less"),
+    Metric("rescues", "Rescues", "", "less"),
+)
+
+
+@dataclass
+class Lap:
+    """A lap that has been driven."""
+
+    race: Race
+    frames: list[Frame]
+
+
+@lru_cache(maxsize=4)
+def repaved(level: Level, surface: str) -> Level:
+    """A level whose roads are all of one surface, with no patches."""
+    data: dict[str, Any] = level.written.model_dump(exclude_unset=True, exclude_none=True) | {"patches": []}
+    for table in (data["route"], *data["route"].get("branches", {}).values()):
+        table["surface"] = surface
+        for point in table["points"]:
+            point.pop("surface", None)
+    return Level(TomlDocument(data))
+
+
+def _lap(build: CarSpec, level: Level, given: Conditions) -> tuple[Lap, Figures]:
+    assert level.route
+    driver, seed = given.driver, given.seed
+    pilot = SlidingDriver(seed) if driver == "sliding" else AiDriver(seed=seed, slides=driver == "rally")
+    race = Race(level, [Entry("Test", build, pilot, player=True)], Rules(1, 0.0, jokers=False), seed)
+    racer, road = race.racers[0], level.route.road
+    if road.closed and racer.progress:
+        back = -min(RUN_UP_M, road.length / 3)
+        racer.vehicle.place(*road.pose(back))
+        racer.progress.restart(back, racer.vehicle.x, racer.vehicle.y)
+    frames, began, before = list[Frame](), 0.0, racer.distance
+    while not race.over:
+        for _ in range(MARSHAL_TICKS):
+            race.tick()
+        if not frames and road.closed and racer.distance >= 0:
+            began = race.time - MARSHAL_TICKS * DT * racer.distance / (racer.distance - before)
+            racer.wall_hits = racer.rescues = 0
+        if frames or racer.distance >= 0 or not road.closed or race.over:
+            frames.append(racer.vehicle.frame({"time": race.time - began, "distance": racer.distance}))
+        before = racer.distance
+    return Lap(race, frames), lap_figures(Trace.of(frames)) | {
+        "lap_time_s": None if racer.finish_time is None else racer.finish_time - began,
+        "mean_lock_pct": mean_lock(frames),
+        "wall_hits": racer.wall_hits,
+        "rescues": racer.rescues,
+    }
+
+
+def lap_figures(trace: Trace) -> Figures:
+    """Those that can be read from a lap's channels alone."""
+    speed = trace["ground_speed"] if "ground_speed" in trace else np.abs(trace["speed"])
+    figures: Figures = {"top_kmh": 3.6 * float(speed.max()), "least_kmh": 3.6 * float(speed.min())}
+    if "throttle" in trace:
+        figures["full_throttle_pct"] = 100 * float((trace["throttle"] > 0.95).mean())
+    if "slip_angle" in trace:
+        slip = np.abs(trace["slip_angle"])
+        figures["sliding_pct"] = 100 * float((np.degrees(slip) > SLIDING_DEG).mean())
+        figures["mean_slip_deg"] = degrees(slip.mean())
+    return figures
+
+
+LAP = Manoeuvre(
+    "lap",
+    "A flying lap or a whole stage, alone and with no joker.",
+    _lap,
+    {"surface": None, "level": None, "driver": "rally"},
+    METRICS,
+)

@@ -1,0 +1,72 @@
+"""A driver who throws the car about, as a player on keys does with Arcade assists."""
+
+from math import atan2
+from random import Random
+
+from racer.api import Controls, approach, clamp
+from racer.lab.manoeuvres.rig import wrapped
+from racer.race.ai.speed_profile import SpeedProfile, plan_pace
+from racer.race.ai.stuck_recovery import StuckRecovery
+from racer.race.assists import Assists
+from racer.race.competitor import Competitor
+from racer.race.race import Race
+from racer.vehicle.vehicle import DT
+
+THINK_TICKS = 4
+PACE, PACE_SPREAD = 0.9, 0.015
+LOOK_M, LOOK_S = 7.0, 0.55
+LINE_SHARE = 0.5
+"""It keeps this much of the racing line, and leaves the rest of the road for its slides."""
+STEERING_GAIN = 7.0
+YAW_FORESIGHT_S = 0.12
+FLICK_RADIUS_M, FLICK_ERROR, FLICK_SLIP = 45.0, 0.16, 0.3
+"""It pulls the handbrake into a corner this tight, if its aim is this far round and it is not yet sliding."""
+STEER_RATE, PEDAL_RATE = 6.0, 7.0
+"""Travel in a second, about as the keys ramp."""
+
+
+class SlidingDriver:
+    """It flicks into corners on the handbrake, and holds the slide with its foot down."""
+
+    def __init__(self, seed: int) -> None:
+        self._share = PACE * (1 + Random(seed).uniform(-PACE_SPREAD, PACE_SPREAD))
+        self._assists, self._recovery = Assists("arcade"), StuckRecovery()
+        self._pace: SpeedProfile | None = None
+        self._wanted = self._now = Controls()
+
+    def drive(self, racer: Competitor, race: Race) -> Controls:
+        """Think at 30 Hz, and move the controls toward that at each tick."""
+        if race.ticks % THINK_TICKS == 0:
+            self._wanted = self._think(racer, race)
+        now, wanted = self._now, self._wanted
+        self._now = Controls(
+            throttle=approach(now.throttle, wanted.throttle, PEDAL_RATE * DT),
+            brake=approach(now.brake, wanted.brake, PEDAL_RATE * DT),
+            steer=approach(now.steer, wanted.steer, STEER_RATE * DT),
+            handbrake=wanted.handbrake,
+            reverse=wanted.reverse,
+        )
+        return self._assists.apply(self._now, racer.vehicle)
+
+    def _think(self, racer: Competitor, race: Race) -> Controls:
+        car, progress = racer.vehicle, racer.progress
+        if progress is None:
+            return Controls(brake=1.0)
+        road, here, speed = progress.route.road, progress.distance, abs(complex(car.vx, car.vy))
+        pace = self._pace = self._pace or plan_pace(race.level, road, car, self._share)
+        look = here + LOOK_M + LOOK_S * speed
+        x, y, _ = road.pose(look, LINE_SHARE * road.read(pace.offset, look))
+        bearing = wrapped(atan2(y - car.y, x - car.x) - car.heading)
+        if (escape := self._recovery.escape(racer, race, bearing, THINK_TICKS * DT)) is not None:
+            return escape
+        error = bearing - car.slip_angle - YAW_FORESIGHT_S * car.yaw_rate
+        spare = min(road.read(pace.speed, here + ahead * speed) for ahead in (0.05, 0.3)) - speed
+        bend = float(road.curvature[road.index_at(here + 6)])
+        flick = abs(bend) * FLICK_RADIUS_M > 1 and error * bend > FLICK_ERROR * abs(bend)
+        flick = flick and abs(car.slip_angle) < FLICK_SLIP and 9 < speed < 24
+        return Controls(
+            throttle=float(spare > -0.3),
+            brake=float(spare < -1.5 and not flick),
+            steer=clamp(STEERING_GAIN * error, -1.0, 1.0),
+            handbrake=float(flick),
+        )

@@ -1,0 +1,156 @@
+"""The manoeuvres in a straight line."""
+
+from math import degrees
+
+import numpy as np
+
+from racer.api import WHEELS, Controls, clamp
+from racer.lab.manoeuvres.base import Figures, Manoeuvre, Metric
+from racer.lab.manoeuvres.conditions import Conditions
+from racer.lab.manoeuvres.rig import Rig, pedals
+from racer.lab.trace import Trace
+from racer.track.level import Level
+from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.vehicle import DT, GRAVITY, Vehicle
+from racer.vehicle.wheeled import WheeledVehicle
+
+REV_UP_S, LONGEST_S = 1.0, 30.0
+PULL_S = 4.0
+STOPPED = 0.3
+"""m/s."""
+LOCKED_SLIP = -0.6
+THRESHOLD = 0.85
+"""Of the slip at which a tyre grips best."""
+_SLIPS = tuple(f"{wheel}.slip" for wheel in WHEELS)
+
+
+def _rev_up(rig: Rig, pedal: float) -> None:
+    """As on the grid."""
+    for _ in rig.ticks(REV_UP_S):
+        rig.drive(Controls(throttle=pedal, brake=1.0, clutch=1.0))
+    rig.begin(lambda: rig.car.x)
+
+
+def _launch(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+    rig, pedal = Rig(build, ground, assists=given.assists), abs(given.pedal or 0)
+    _rev_up(rig, pedal)
+    for _ in rig.ticks(LONGEST_S):
+        rig.drive(pedals(pedal, rig.follow(rig.car.y)))
+        if rig.car.x > 100 and (rig.speed > 100 / 3.6 or rig.time > LONGEST_S / 2):
+            break
+    trace = rig.trace("speed", "center.first_nm", "center.second_nm", *(f"{wheel}.speed" for wheel in WHEELS))
+    to_50, gained = (
+        trace.when("speed", 50 / 3.6),
+        trace["speed"][round(0.5 / DT) :] - trace["speed"][: -round(0.5 / DT)],
+    )
+    figures: Figures = {
+        "time_100_m_s": trace.when("distance", 100),
+        "time_50_kmh_s": to_50,
+        "time_100_kmh_s": trace.when("speed", 100 / 3.6),
+        "peak_accel_g": float(gained.max()) / 0.5 / GRAVITY,
+    }
+    if "fl.speed" in trace:
+        early = trace["time"] <= (to_50 or LONGEST_S)
+        tread = np.max([trace[f"{wheel}.speed"] for wheel in WHEELS], axis=0)
+        front, rear = (float(trace[f"center.{output}_nm"][early].sum()) for output in ("first", "second"))
+        figures["wheelspin_kmh"] = 3.6 * float((tread - trace["speed"])[early].mean())
+        figures["front_torque_pct"] = 100 * front / (front + rear) if front + rear > 0 else None
+    return rig, figures
+
+
+def _split_mu(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+    rig = Rig(build, ground, assists=given.assists)
+    _rev_up(rig, pedal := abs(given.pedal or 0))
+    for _ in rig.ticks(PULL_S):
+        rig.drive(pedals(pedal, rig.follow(2 * rig.car.y)))
+    trace = rig.trace("y", "heading", "steer_angle", *(f"{wheel}.torque_nm" for wheel in WHEELS))
+    figures: Figures = {
+        "distance_m": rig.car.x,
+        "mean_accel_g": rig.car.vx / PULL_S / GRAVITY,
+        "drift_m": float(np.abs(trace["y"]).max()),
+        "peak_heading_deg": degrees(np.abs(trace["heading"]).max()),
+    }
+    if "steer_angle" in trace:
+        left, right = (
+            float((trace[f"f{side}.torque_nm"] + trace[f"r{side}.torque_nm"]).sum()) for side in "lr"
+        )
+        figures["peak_steering_deg"] = degrees(np.abs(trace["steer_angle"]).max())
+        figures["gripping_side_pct"] = 100 * right / (left + right) if left + right > 0 else None
+    return rig, figures
+
+
+def _braking(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+    rig = Rig(build, ground, given.assists)
+    rig.cruise(given.speed)
+    rig.begin(lambda: rig.car.x)
+    speed, pedal = rig.speed, 0.0
+    for _ in rig.ticks(2 * LONGEST_S):
+        # With no pedal given, it presses on until the first tyre nears its peak.
+        pedal = clamp(pedal + clamp(12.0 * (THRESHOLD - _nearest_lock(rig.car)), -12.0, 10.0) * DT, 0.05)
+        rig.drive(pedals(-abs(pedal if given.pedal is None else given.pedal), rig.follow(rig.car.y)))
+        if rig.speed < STOPPED:
+            break
+    trace, stopped = rig.trace("heading", *_SLIPS), rig.speed < STOPPED
+    figures: Figures = {
+        "distance_m": rig.distance if stopped else None,
+        "time_s": rig.time if stopped else None,
+        "mean_decel_g": speed**2 / (2 * rig.distance) / GRAVITY if stopped and rig.distance > 0 else None,
+        "peak_heading_deg": degrees(np.abs(trace["heading"]).max()),
+    }
+    if "fl.slip" in trace:
+        figures |= {"front_locked_s": _locked_s(trace, "f"), "rear_locked_s": _locked_s(trace, "r")}
+    return rig, figures
+
+
+def _nearest_lock(car: Vehicle) -> float:
+    wheels = car.wheels if isinstance(car, WheeledVehicle) else ()
+    return max((-w.sensed.slip / w.grips[w.surface.index].peak_slip for w in wheels), default=0.0)
+
+
+def _locked_s(trace: Trace, axle: str) -> float:
+    return DT * int((np.minimum(trace[f"{axle}l.slip"], trace[f"{axle}r.slip"]) < LOCKED_SLIP).sum())
+
+
+_HEADING = Metric("peak_heading_deg", "Most that it turned", "°", "less")
+LAUNCH = Manoeuvre(
+    "launch",
+    "From the grid, with the revs up, in a straight line.",
+    _launch,
+    {"pedal": 1.0, "assists": None},
+    (
+        Metric("time_100_m_s", "Time to 100 m", "s", "less"),
+        Metric("time_50_kmh_s", "0 to 50 km/h", "s", "less"),
+        Metric("time_100_kmh_s", "0 to 100 km/h", "s", "less"),
+        Metric("peak_accel_g", "Best half second", "g", "more"),
+        Metric("wheelspin_kmh", "Fastest wheel over the car, to 50 km/h", "km/h", "less"),
+        Metric("front_torque_pct", "Torque to the front, to 50 km/h", "%"),
+    ),
+)
+SPLIT_MU = Manoeuvre(
+    "split-mu",
+    f"{PULL_S:g} s from rest with the left wheels on ice, steering to stay on the join.",
+    _split_mu,
+    {"pedal": 1.0, "low_surface": "ice", "assists": None},
+    (
+        Metric("distance_m", "Distance", "m", "more"),
+        Metric("mean_accel_g", "Mean acceleration", "g", "more"),
+        Metric("drift_m", "Furthest from the join", "m", "less"),
+        _HEADING,
+        Metric("peak_steering_deg", "Most steering", "°", "less"),
+        Metric("gripping_side_pct", "Torque to the gripping side", "%", "more"),
+    ),
+)
+BRAKING = Manoeuvre(
+    "braking",
+    "A straight stop, on the edge of locking or at a given pedal.",
+    _braking,
+    {"speed_kmh": 100.0, "pedal": None, "low_surface": None, "assists": None},
+    (
+        Metric("distance_m", "Stopping distance", "m", "less"),
+        Metric("time_s", "Stopping time", "s", "less"),
+        Metric("mean_decel_g", "Mean deceleration", "g", "more"),
+        _HEADING,
+        Metric("front_locked_s", "Front locked for", "s", "less"),
+        Metric("rear_locked_s", "Rear locked for", "s", "less"),
+    ),
+)

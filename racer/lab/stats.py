@@ -1,0 +1,55 @@
+"""How much a figure varies from seed to seed, and whether a difference is more than that."""
+
+from collections.abc import Sequence
+from math import sqrt
+from statistics import NormalDist, fmean, stdev
+from typing import NamedTuple
+
+_SMALL_T = (12.706, 4.303, 3.182, 2.776)
+"""Student's t for 95%, at 1 to 4 degrees of freedom."""
+
+
+def student_t(freedom: int) -> float:
+    """Half of a 95% interval, in standard errors. Past the table, Fisher's series is within 0.3%."""
+    if freedom <= len(_SMALL_T):
+        return _SMALL_T[freedom - 1]
+    z = NormalDist().inv_cdf(0.975)
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+    )
+    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+
+
+class SampleStats(NamedTuple):
+    """Some values' mean and standard deviation, and how far their true mean may be from that, at 95%."""
+
+    mean: float
+    deviation: float | None
+    margin: float | None
+    seeds: int
+
+    @classmethod
+    def of(cls, values: Sequence[float | None]) -> "SampleStats | None":
+        """None if any run has no figure, since leaving that run out would flatter the rest."""
+        known = [value for value in values if value is not None]
+        if len(known) < max(1, len(values)):
+            return None
+        if len(known) == 1:
+            return cls(known[0], None, None, 1)
+        deviation = stdev(known)
+        return cls(
+            fmean(known), deviation, student_t(len(known) - 1) * deviation / sqrt(len(known)), len(known)
+        )
+
+    @classmethod
+    def between(cls, before: Sequence[float | None], after: Sequence[float | None]) -> "SampleStats | None":
+        """Of the change, seed by seed, which takes out the luck that both shared."""
+        pairs = zip(before, after, strict=True)
+        return cls.of([None if a is None or b is None else b - a for a, b in pairs])
+
+    @property
+    def clear(self) -> bool:
+        """The mean is further from 0 than luck would put it."""
+        return self.margin is not None and abs(self.mean) > self.margin

@@ -1,0 +1,85 @@
+"""The point on the road that an AI driver steers for."""
+
+from math import atan2, hypot, sin, sqrt, tau
+
+from racer.api import approach, clamp
+from racer.race.ai.navigator import Navigator
+from racer.race.ai.traffic import PASSING_GAP_M, Traffic
+from racer.vehicle.vehicle import GRAVITY, Vehicle
+from racer.vehicle.wheeled import WheeledVehicle
+
+LOOK_M, LOOK_S = 5.0, 0.42
+"""It aims this far ahead, and this long ahead, or longer with less than 1 g of grip."""
+GLIDE_S = 0.2
+"""A craft with no wheels takes this much longer to answer, and would weave if it did not allow for that."""
+PATIENCE_S, MOST_MISS_M, MISS_RATE = 0.12, 4.0, 4.5
+"""It looks this much longer ahead for each metre by which the tyres would miss its aim, up to a limit, and
+follows that miss at this many m/s. Chasing a point that it cannot reach would set it weaving."""
+MERGE_S = 4.0
+"""After the start, it takes this long to drift from its grid slot to the racing line."""
+LANE_CHANGE, LANE_RETURN = 4.5, 2.0
+"""m/s at which it moves its aim across the road for each g of grip: to miss a car, and at its leisure."""
+LANE_MEMORY = 0.7
+"""1/s. Back from a side of the road, it is still on a tighter path than the line's for a while."""
+MOST_SWEEP = 15.0
+"""m/s. A line that moves across the road any faster is another road's line."""
+
+
+class SteeringTarget:
+    """After `update`: the path to the aim, and the lane whose pace suits that path."""
+
+    def __init__(self, grid_offset: float) -> None:
+        self.offset = self._grid_offset = grid_offset
+        self.bearing = 0.0
+        """rad to the left of the nose."""
+        self.bend = 0.0
+        """1/m, of the arc that leads there."""
+        self.lane = 0.0
+        self._line = self._chosen_lane = self._miss = 0.0
+
+    def update(
+        self, vehicle: Vehicle, place: Navigator, traffic: Traffic, parking: float, time: float, dt: float
+    ) -> None:
+        """`parking` is a lane to pull over to, or 0."""
+        speed, grip = hypot(vehicle.vx, vehicle.vy), place.lanes.line.grip[place.index]
+        seconds = LOOK_S / sqrt(min(grip, 1.0)) + PATIENCE_S * min(self._miss, MOST_MISS_M)
+        if not isinstance(vehicle, WheeledVehicle):
+            seconds += GLIDE_S
+        look = LOOK_M + seconds * speed
+        self._move_across(place, traffic, parking, place.s + look, min(1.0, time / MERGE_S), dt)
+        x, y, _ = place.road.pose(place.s + look, self.offset)
+        east, north = x - vehicle.x, y - vehicle.y
+        self.bearing = (atan2(north, east) - vehicle.heading + tau / 2) % tau - tau / 2
+        travel = vehicle.slip_angle if vehicle.speed > 4.0 else 0.0
+        error = clamp(self.bearing - travel, -tau / 4, tau / 4)
+        self.bend = 2 * sin(error) / max(LOOK_M, hypot(east, north))
+        tightest = GRAVITY * grip / max(speed * speed, 1.0)
+        self._miss = approach(
+            self._miss, max(0.0, abs(self.bend) - tightest) * look * look / 2, MISS_RATE * dt
+        )
+
+    def _move_across(
+        self, place: Navigator, traffic: Traffic, parking: float, s: float, merged: float, dt: float
+    ) -> None:
+        """Take its lane at `s`, moved as far as other cars need, and never with a jerk."""
+        road, lanes = place.road, place.lanes
+        index, line = road.index_at(s), road.read(lanes.line.offset, s)
+        left, right = lanes.left.offset[index], lanes.right.offset[index]
+        # Two cars on opposite lanes of this size are a passing gap apart, wherever the line goes.
+        lane = parking or traffic.side * PASSING_GAP_M / max(left - right, PASSING_GAP_M)
+        lane = self._chosen_lane = approach(self._chosen_lane, lane, dt)
+        wanted = line + lane * (left - line if lane > 0 else line - right)
+        wanted += (self._grid_offset - wanted) * (1.0 - merged)
+        low, high, offset = traffic.low, traffic.high, self.offset
+        wanted = clamp(wanted, low, high) if low <= high else (low + high) / 2
+
+        # It may hold its place across the road, or sweep with the line, and move a step beyond either.
+        step = (LANE_RETURN if low <= offset <= high else LANE_CHANGE) * lanes.line.grip[index] * merged * dt
+        sweep, self._line = clamp(line - self._line, -MOST_SWEEP * dt, MOST_SWEEP * dt), line
+        wanted = clamp(wanted, offset + min(sweep, 0.0) - step, offset + max(sweep, 0.0) + step)
+        offset = self.offset = clamp(wanted, right, left)
+
+        astray = (offset - line) / max(left - line if offset > line else line - right, PASSING_GAP_M)
+        astray = lane if abs(lane) > abs(astray) else astray
+        further = astray * self.lane >= 0 and abs(astray) > abs(self.lane)
+        self.lane = astray if further else approach(self.lane, astray, LANE_MEMORY * dt)

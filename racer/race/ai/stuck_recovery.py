@@ -1,0 +1,64 @@
+"""Gets an AI driver going again: back away, try again, and only then ask for a rescue."""
+
+from math import copysign, hypot, inf
+from typing import TYPE_CHECKING
+
+from racer.api import Controls
+from racer.race.competitor import Competitor
+
+if TYPE_CHECKING:
+    from racer.race.race import Race
+
+STALLED_SPEED = 0.8
+STALLED_S = 0.9
+BACK_OFF_S = 1.3
+LONGEST_BACK_OFF_S = 3.5
+FACING_AWAY = 1.9
+"""rad off its aim at which it turns round in reverse."""
+FACING_ON = 0.9
+HEADWAY_M = 8.0
+GIVE_UP_S = 14.0
+"""It asks for a rescue after this long without `HEADWAY_M` of new route."""
+
+
+class StuckRecovery:
+    """Watches for a car that has stopped, or points the wrong way."""
+
+    def __init__(self) -> None:
+        self._stalled_s = self._no_headway_s = 0.0
+        self._backing_s: float | None = None
+        self._rested_s = inf
+        self._mark = -inf
+
+    def escape(self, racer: Competitor, race: "Race", bearing: float, dt: float) -> Controls | None:
+        """Controls to get out of trouble, or None if there is none. `bearing` is rad left to its aim."""
+        vehicle = racer.vehicle
+        self._no_headway_s += dt
+        if racer.distance > self._mark + HEADWAY_M:
+            self._mark, self._no_headway_s = racer.distance, 0.0
+        if self._no_headway_s > GIVE_UP_S and racer.finish_time is None:
+            race.rescue(racer)
+            self._mark, self._no_headway_s, self._stalled_s, self._backing_s = racer.distance, 0.0, 0.0, None
+            return Controls()
+
+        speed = hypot(vehicle.vx, vehicle.vy)
+        self._stalled_s = self._stalled_s + dt if speed < STALLED_SPEED else 0.0
+        stalled = self._stalled_s > STALLED_S
+        if self._backing_s is None:
+            self._rested_s += dt
+            turned = abs(bearing) > FACING_AWAY
+            if turned and speed > 4.0:
+                return Controls(brake=1.0)
+            if not (stalled or (turned and self._rested_s > 2 * BACK_OFF_S)):
+                return None
+            self._backing_s, self._stalled_s = 0.0, 0.0
+        elif (
+            stalled
+            or self._backing_s > LONGEST_BACK_OFF_S
+            or (self._backing_s > BACK_OFF_S and abs(bearing) < FACING_ON)
+        ):
+            self._backing_s, self._stalled_s, self._rested_s = None, 0.0, 0.0
+            return None
+        self._backing_s += dt
+        steer = -copysign(min(1.0, 3 * abs(bearing)), bearing)
+        return Controls(throttle=0.5 * (vehicle.speed > -4.0), steer=steer, reverse=True)

@@ -1,0 +1,55 @@
+"""One car in a race, with its driver and its standing."""
+
+from dataclasses import dataclass, field
+
+from racer.race.driver import Driver
+from racer.race.route_progress import RouteProgress
+from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.vehicle import Vehicle
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Who wants to race, and in what."""
+
+    name: str
+    build: CarSpec
+    driver: Driver
+    player: bool = False
+
+
+@dataclass(eq=False)
+class Competitor:
+    """An entry, under way."""
+
+    index: int
+    entry: Entry
+    driver: Driver
+    vehicle: Vehicle
+    progress: RouteProgress | None
+    """None on a level with no route."""
+    position: int = 0
+    laps: list[float] = field(default_factory=list)
+    lap_started: float = 0.0
+    finish_time: float | None = None
+    """When it crossed the line."""
+    penalty_s: float = 0.0
+    rescues: int = 0
+    wall_hits: int = 0
+    last_wall_hit: float = -1e9
+    wrong_way_s: float = 0.0
+    cut_s: float = 0.0
+    pace: float | None = None
+    """The m/s that an AI driver reckons to average on a clear road. Its rivals know it, as drivers do."""
+    ghost_until: float | None = None
+    """After a rescue it passes through other cars until this time, and until it is clear of them."""
+
+    @property
+    def distance(self) -> float:
+        """Metres of route earned."""
+        return self.progress.distance if self.progress else 0.0
+
+    @property
+    def race_time(self) -> float | None:
+        """The time that it is classified by, if it has finished."""
+        return None if self.finish_time is None else self.finish_time + self.penalty_s

@@ -1,0 +1,113 @@
+"""All that pictures and sound need of a race. A live race and a replay both give it."""
+
+from collections.abc import Sequence
+from math import hypot
+from typing import NamedTuple, Protocol
+
+from racer.api import Frame
+from racer.files.schema import Schema, Text
+from racer.race.competitor import Competitor
+from racer.race.rules import MARSHAL_TICKS, Rules
+from racer.race.teams import dressed
+from racer.track.level import Level
+from racer.vehicle.car_file import BodySpec, CarAppearance
+from racer.vehicle.vehicle import DT
+
+SAMPLE_TICKS = MARSHAL_TICKS
+SAMPLE_S = SAMPLE_TICKS * DT
+"""Poses are sampled this often, just after the marshals have looked."""
+TELEPORT_M = 6.0
+IN_THE_AIR = -1.0
+"""The slide of a wheel that is off the ground."""
+
+
+class Entrant(Schema):
+    """Who is in a race, and enough of their car to draw it."""
+
+    name: Text
+    player: bool
+    car: Text
+    car_name: Text
+    hovers: bool
+    look: CarAppearance
+    body: BodySpec
+
+    @classmethod
+    def of(cls, racer: Competitor, player: Competitor) -> "Entrant":
+        """A racer, in the car that it has now, in colours that tell it from the first `player`."""
+        build, name = racer.vehicle.build, racer.entry.name
+        return cls(
+            name=name,
+            player=racer.entry.player,
+            car=build.id,
+            car_name=build.name,
+            hovers="chassis" in build.parts,
+            look=dressed(name, build.look, player.vehicle.build.look.color),
+            body=build.body,
+        )
+
+    @property
+    def center_x(self) -> float:
+        """How far the middle of the body is ahead of the centre of mass."""
+        return 0.0 if self.hovers else self.body.wheelbase_m * (0.5 - self.body.front_weight)
+
+
+class Pose(NamedTuple):
+    """How one car looks at one moment. The names are part of the replay format."""
+
+    x: float = 0.0
+    y: float = 0.0
+    heading: float = 0.0
+    vx: float = 0.0
+    vy: float = 0.0
+    height: float = 0.0
+    """Above the ground."""
+    pitch: float = 0.0
+    roll: float = 0.0
+    steer_angle: float = 0.0
+    thrust: float = 0.0
+    brake: float = 0.0
+    faded: float = 0.0
+    """1 while it passes through other cars after a rescue."""
+    distance: float = 0.0
+    position: float = 0.0
+    slide_fl: float = 0.0
+    """How dark a mark the tyre leaves, 0..1, or `IN_THE_AIR`."""
+    slide_fr: float = 0.0
+    slide_rl: float = 0.0
+    slide_rr: float = 0.0
+    scrape: float = 0.0
+    """m/s at which the body has rubbed on something since the last sample, at `scrape_x` and `scrape_y`."""
+    scrape_x: float = 0.0
+    scrape_y: float = 0.0
+
+    def toward(self, other: "Pose", share: float) -> "Pose":
+        """The pose `share` of the way to the next. A rescue is a jump, not a glide."""
+        if other.faded > self.faded or hypot(other.x - self.x, other.y - self.y) > TELEPORT_M:
+            return other if share > 0.5 else self
+        return Pose(*(a + (b - a) * share for a, b in zip(self, other, strict=True)))
+
+
+class PropPose(NamedTuple):
+    """Where a cone or a bale lies."""
+
+    kind: str
+    x: float
+    y: float
+    angle: float
+
+
+class RaceSource(Protocol):
+    """A race at the moment that is being shown."""
+
+    level: Level
+    rules: Rules
+    time: float
+    entrants: list[Entrant]
+    poses: list[Pose]
+
+    def loose(self) -> Sequence[PropPose]:
+        """The things that can be knocked about."""
+
+    def frame(self, car: int) -> Frame | None:
+        """A car's channels, if they are known."""

@@ -1,0 +1,73 @@
+"""Everything that was asked of a race, from which it can be started any number of times."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.resolve_car import assemble
+from racer.files.toml_document import TomlDocument
+from racer.race.ai.driver import AiDriver
+from racer.race.ai.skills import skill_of
+from racer.race.competitor import Entry
+from racer.race.driver import Driver
+from racer.race.race import Race
+from racer.race.rules import Rules
+from racer.race.teams import FIRST_PLAYER, SECOND_PLAYER, YOU, team_name
+from racer.track.level import Level
+from racer.vehicle.car_spec import CarSpec
+
+MAX_OPPONENTS = 63
+
+
+@dataclass
+class RaceConfig:
+    """The player starts last, behind cars that are as they left the factory."""
+
+    catalog: Catalog
+    level: Level
+    car: str
+    rules: Rules
+    opponents: int = 0
+    setups: Sequence[TomlDocument] = field(default_factory=list)
+    seed: int = 0
+    rivals: Sequence[str] = ()
+    """The opponents' cars, dealt out in turn. With none, they have the player's."""
+    assists: str = field(default_factory=lambda: defaults().assists)
+    """The preset for a person's controls."""
+    skill: str = field(default_factory=lambda: defaults().skill)
+    guest_car: str | None = None
+    """A second player's, who starts just ahead of the first."""
+
+    def _grid(self) -> list[int]:
+        """The opponents' numbers from the front. The quickest do not all start there, so there is passing."""
+        return Random(f"{self.seed} {self.level.id}").sample(range(self.opponents), self.opponents)
+
+    def other_builds(self) -> list[CarSpec]:
+        """Every car but the player's, from the front of the grid."""
+        surface = self.level.main_surface
+        stock = [assemble(self.catalog, car, surface) for car in self.rivals or [self.car]]
+        guest = [assemble(self.catalog, self.guest_car, surface)] if self.guest_car else []
+        return [stock[number % len(stock)] for number in self._grid()] + guest
+
+    def start(self, driver: Driver | None = None, guest: Driver | None = None) -> Race:
+        """A new race. A player with no driver is on autopilot."""
+        own = assemble(self.catalog, self.car, self.level.main_surface, self.setups)
+        builds = self.other_builds()
+        # Who is quick depends on the seed alone, so it holds through a championship.
+        ranks = Random(self.seed).sample(range(self.opponents), self.opponents)
+        entries = []
+        for number, build in zip(self._grid(), builds, strict=False):
+            skill = skill_of(self.skill, ranks[number], self.opponents)
+            entries.append(Entry(team_name(number), build, AiDriver(skill, f"{self.seed} {number}")))
+        if self.guest_car:
+            entries.append(Entry(SECOND_PLAYER, builds[-1], guest or AiDriver(seed=~self.seed), player=True))
+        name = FIRST_PLAYER if self.guest_car else YOU
+        entries.append(Entry(name, own, driver or AiDriver(seed=self.seed), player=True))
+        race = Race(self.level, entries, self.rules, self.seed)
+        for fault in self.catalog.faults:
+            race.report(fault)
+        race.listeners.append(
+            lambda event: self.catalog.hooks.notify("racer_race_event", race.report, event=event)
+        )
+        return race

@@ -1,0 +1,1 @@
+"""Random levels, and the geometry that turns a rough line into a route."""

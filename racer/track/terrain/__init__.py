@@ -1,0 +1,1 @@
+"""The height and surface of the ground, and the decorative areas on it."""

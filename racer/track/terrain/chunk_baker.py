@@ -1,0 +1,190 @@
+"""Measures one square of a level: its height, and its distance to every road and patch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from racer.track.level_file import Area, Patch, Shape
+from racer.track.road import Road
+from racer.track.spline import Floats, Ints, smoothstep
+from racer.track.surfaces import Surface, surfaces
+from racer.track.terrain.heights import BaseHeight, HeightShape
+
+SQUARE_M = 32
+NODES = SQUARE_M + 3
+"""Nodes are a metre apart, with one more outside each edge so that slopes agree between squares."""
+FAR_M = 24.0
+"""Beyond this distance from its edge, a road has no effect on the ground."""
+_LEVEL_VERGE_M = 4.0
+_ROADSIDE_M = 2.5
+"""A roadside survey reaches this far beyond the edge, which holds a wheel that is a metre off the road."""
+_STEPS: Floats = np.arange(NODES) - 1.0
+_OWN_STEPS = _STEPS[1:-1]
+
+
+@dataclass
+class ChunkGrids:
+    """Grids of `NODES` by `NODES`, indexed `[y, x]`. Distances are negative inside their shape."""
+
+    height: Floats
+    edge: Floats
+    """The distance to the nearest road's edge, up to `FAR_M`."""
+    main_edge: Floats
+    """The same, leaving branches out."""
+    sample: Ints
+    """That road's nearest sample, as an index into `ChunkBaker.column`."""
+    offset: Floats
+    """The distance to the left of that road's centre line."""
+    along: Floats
+    """The distance along that road."""
+    patches: list[tuple[Surface, Floats]]
+    """Each patch that reaches here, lowest first, with the distance to its edge."""
+
+
+def patch_shape(patch: Shape) -> BaseGeometry:
+    """The area that a patch covers."""
+    if patch.points is None:
+        disc = shapely.Point(patch.center or (0, 0)).buffer(patch.radius_m or 0, quad_segs=24)
+        return disc.boundary.buffer(patch.width_m / 2) if patch.width_m else disc
+    if patch.width_m:
+        line = shapely.LineString(patch.points)
+        if isinstance(patch, Area) and patch.kind in ("paving", "paint", "field", "harbour"):
+            return line.buffer(patch.width_m / 2, cap_style="flat")
+        return line.buffer(patch.width_m / 2)
+    return shapely.make_valid(shapely.Polygon(patch.points)).buffer(0)
+
+
+def _around(west: float, south: float, margin: float) -> BaseGeometry:
+    low, high = -1 - margin, SQUARE_M + 1 + margin
+    return shapely.box(west + low, south + low, west + high, south + high)
+
+
+class ChunkBaker:
+    """Holds a level's shapes in spatial indexes, so that a square costs the same on any size of level."""
+
+    def __init__(
+        self, roads: Sequence[Road], land: BaseHeight, mounds: Sequence[HeightShape], patches: Sequence[Patch]
+    ) -> None:
+        self.roads = roads
+        self._land = land
+        self._mounds = mounds
+        self.patches = [
+            (surfaces()[patch.surface], shape)
+            for patch in patches
+            if not (shape := patch_shape(patch)).is_empty
+        ]
+        self._columns: dict[str, Floats] = {}
+        self._reach = FAR_M + 2 + max((max(*road.lefts, *road.rights) for road in roads), default=0)
+        self._sample_tree = shapely.STRtree(np.asarray(shapely.points(self.column("x"), self.column("y"))))
+        self._mound_tree = shapely.STRtree([shapely.Point(m.x, m.y).buffer(1.1 * m.reach, 4) for m in mounds])
+        self._patch_tree = shapely.STRtree([shape for _, shape in self.patches])
+
+    def column(self, name: str) -> Floats:
+        """One of `Road`'s arrays, for all the roads end to end."""
+        if name not in self._columns:
+            self._columns[name] = np.concatenate([getattr(road, name) for road in self.roads] or [[]])
+        return self._columns[name]
+
+    def survey(self, column: int, row: int) -> ChunkGrids:
+        """Measure the square whose south-west corner is `SQUARE_M` times `(column, row)`."""
+        west, south = column * SQUARE_M, row * SQUARE_M
+        land = self._land.height(*np.meshgrid(west + _STEPS, south + _STEPS))
+        return self._measure(west, south, _STEPS[None, :], _STEPS[:, None], land, self._near(west, south))
+
+    def survey_roadside(self, column: int, row: int) -> tuple[Ints, ChunkGrids] | None:
+        """Only the nodes of a square that are on or just beside a road, if there are any.
+
+        Gives their places in the flattened grid, and a survey with one value for each. It agrees with
+        `survey` to the last bit, but has `nan` for any height that the land has a part in.
+        """
+        west, south = column * SQUARE_M, row * SQUARE_M
+        near = self._near(west, south)
+        # A disc on every other sample covers the road well enough: a node that is missed costs only time.
+        some = near[::2, None]
+        radius = np.maximum(self.column("left")[some], self.column("right")[some]) + _ROADSIDE_M
+        dx, dy = west + _OWN_STEPS - self.column("x")[some], south + _OWN_STEPS - self.column("y")[some]
+        covered = (dx * dx)[:, None, :] < (radius * radius - dy * dy)[:, :, None]
+        rows, columns = np.nonzero(covered.any(axis=0))
+        if not len(rows):
+            return None
+        survey = self._measure(west, south, _OWN_STEPS[columns], _OWN_STEPS[rows], np.zeros(len(rows)), near)
+        survey.height[survey.edge > _LEVEL_VERGE_M] = np.nan
+        return (rows + 1) * NODES + columns + 1, survey
+
+    def _near(self, west: float, south: float) -> Ints:
+        """The samples that have a bearing on a square."""
+        return np.sort(self._sample_tree.query(_around(west, south, self._reach)))
+
+    def _measure(
+        self, west: float, south: float, east: Floats, north: Floats, land: Floats, near: Ints
+    ) -> ChunkGrids:
+        """The nodes are `east` and `north` of the square's corner, where the `land` has these heights."""
+        zeros = np.zeros(land.shape, np.float32)
+        survey = ChunkGrids(
+            land, zeros + FAR_M, zeros + FAR_M, np.zeros(land.shape, np.int32), zeros, zeros, []
+        )
+        if len(near):
+            self._add_roads(survey, near, west, south, east, north)
+        if self._mounds or self.patches:
+            x, y = np.broadcast_arrays(west + east, south + north)
+            for index in sorted(self._mound_tree.query(_around(west, south, 0))):
+                survey.height = survey.height + self._mounds[index].height(x, y)
+            for index in sorted(self._patch_tree.query(_around(west, south, 1), "intersects")):
+                surface, shape = self.patches[index]
+                distance = shapely.distance(shape.boundary, shapely.points(x, y))
+                signed = np.where(shapely.contains_xy(shape, x, y), -distance, distance)
+                survey.patches.append((surface, signed.astype(np.float32)))
+        return survey
+
+    def _add_roads(
+        self, survey: ChunkGrids, near: Ints, west: float, south: float, east: Floats, north: Floats
+    ) -> None:
+        def take(name: str, origin: float = 0.0) -> Floats:
+            return (self.column(name)[near] - origin).astype(np.float32)
+
+        # Arrays are indexed by node, and then by sample.
+        dx = east.astype(np.float32)[..., None] - take("x", west)
+        dy = north.astype(np.float32)[..., None] - take("y", south)
+        tx, ty, left, right = take("tangent_x"), take("tangent_y"), take("left"), take("right")
+        along, offset, squared = dx * tx + dy * ty, dy * tx - dx * ty, dx * dx + dy * dy
+        firsts = np.arange(0, along.size, len(near)).reshape(along.shape[:-1])
+
+        def measure(best: Ints) -> tuple[Floats, Floats, Floats]:
+            ahead, aside = along.take(firsts + best), offset.take(firsts + best)
+            # Past the end of a road, the distance along it counts too, which rounds the end off.
+            distance = np.hypot(aside, np.maximum(np.abs(ahead) - 2, 0))
+            return ahead, aside, np.minimum(distance - np.where(aside > 0, left[best], right[best]), FAR_M)
+
+        outside = np.sqrt(squared) - np.where(offset > 0, left, right)
+        best = np.argmin(outside, axis=-1)
+        own_along, own_offset, survey.edge = measure(best)
+        survey.main_edge = survey.edge
+        # The main road keeps its own surface and markings right across the mouth of a branch.
+        mains = int(np.searchsorted(near, self.roads[0].count))
+        if 0 < mains < len(near):
+            main = np.argmin(outside[..., :mains], axis=-1)
+            survey.main_edge = measure(main)[2]
+            best = np.where(survey.main_edge < 0, main, best)
+            own_along, own_offset, _ = measure(best)
+        elif not mains:
+            survey.main_edge = np.full_like(survey.edge, FAR_M)
+        survey.sample, survey.offset = near[best].astype(np.int32), own_offset
+        survey.along = take("s")[best] + own_along
+
+        # Each sample offers the height of its own tilted plane, and the nearest count by far the most. That
+        # stays smooth between roads at different heights, and makes roads that cross meet on the level.
+        datum = float(self.column("height")[near[0]])
+        heights, grade, cross_slope = take("height", datum), take("grade"), take("cross_slope")
+        road_height = np.full_like(survey.height, datum)
+        if heights.any() or cross_slope.any():
+            planes = heights + grade * along.clip(-8, 8)
+            if cross_slope.any():
+                planes += cross_slope * offset.clip(-right - 2, left + 2)
+            weight = np.maximum(1 - squared / self._reach**2, 0) / (squared + 4)
+            weight *= weight * weight
+            road_height += (weight * planes).sum(axis=-1) / np.maximum(weight.sum(axis=-1), 1e-30)
+        wild = smoothstep(_LEVEL_VERGE_M, FAR_M, survey.edge)
+        survey.height = road_height + wild * (survey.height - road_height)

@@ -1,0 +1,107 @@
+"""Where the water, fields and cliffs are. They are only to look at: cars feel none of them."""
+
+import math
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from racer.track.landscapes import STRUCTURES, Landscape
+from racer.track.level_file import Area, LevelFile
+from racer.track.road import Road
+from racer.track.spline import Floats
+from racer.track.terrain.chunk_baker import FAR_M, patch_shape
+from racer.track.terrain.heights import waves
+
+DEEPEST_M = 14.0
+"""Distances to an area's outline are measured up to this, on either side of it."""
+_SHORES_M = {"water": 2.6, "harbour": 1.6, "ice": 1.0, "paving": 0.9}
+"""These areas keep this far beyond the barriers, so that none promises a grip that it does not give."""
+_ROUNDING_M = 2.0
+_CRAG_GAP_M = 5.5
+"""From a barrier to the foot of the nearest cliff."""
+_CRAG_STEEPNESS_M = 30.0
+_ROCKY_M = 5.0
+_EVENT_CLEARING_M, _PROP_CLEARING_M = 66.0, 11.0
+"""No cliff stands this near a start or finish line, or a structure that the level places."""
+_FACETS = ((19.0, 0.3, 2.8), (12.3, 1.45, 2.2), (7.1, 2.5, 1.1))
+"""Wavelength in m, direction in rad, and depth in m of the zigzags that break up a cliff."""
+
+
+class DecorAreas:
+    """A level's areas in a spatial index, and its crags."""
+
+    def __init__(self, file: LevelFile, landscape: Landscape, arena: BaseGeometry, road: Road | None) -> None:
+        # Those that are alike flow together, so that a stream has no bank across its mouth.
+        groups: dict[object, list[Area]] = {}
+        for index, area in enumerate(file.areas):
+            groups.setdefault((area.kind, area.color) if area.kind in _SHORES_M else index, []).append(area)
+        self._areas = [group[0] for group in groups.values()]
+        self._verge_m = file.route.verge_m if file.route else 0.0
+        # Crags keep their distance from roads, and would not see an arena's open ground.
+        self.crags = landscape.crags if file.route and not file.arena else 0.0
+        fords = shapely.union_all([patch_shape(patch) for patch in file.patches if patch.surface == "wet"])
+        self._shapes = [_outline(group, arena, fords) for group in groups.values()]
+        self._outlines = [shape if shape.is_empty else shape.boundary for shape in self._shapes]
+        shapely.prepare(self._shapes)
+        self._tree = shapely.STRtree(self._shapes)
+        lines = [road.pose(s)[:2] for s in (0.0, road.length)] if road else []
+        self._clearings = [(x, y, _EVENT_CLEARING_M) for x, y in lines]
+        self._clearings += [(p.at[0], p.at[1], _PROP_CLEARING_M) for p in file.props if p.kind in STRUCTURES]
+        self._clearing_tree = shapely.STRtree(
+            [
+                shapely.Point(x, y).buffer(radius + FAR_M, cap_style="square")
+                for x, y, radius in self._clearings
+            ]
+        )
+
+    def areas(self, x: Floats, y: Floats) -> list[tuple[Area, Floats]]:
+        """The areas near some close-set places, lowest first, with how far inside each place is."""
+        if not self._areas:
+            return []
+        box = (x.min() - DEEPEST_M, y.min() - DEEPEST_M, x.max() + DEEPEST_M, y.max() + DEEPEST_M)
+        found = []
+        for index in sorted(self._tree.query(shapely.box(*box), "intersects")):
+            outline = shapely.clip_by_rect(self._outlines[index], *box)
+            distance = np.full(x.shape, DEEPEST_M)
+            if not outline.is_empty:
+                distance = np.minimum(shapely.distance(outline, shapely.points(x, y)), DEEPEST_M)
+            inside = shapely.contains_xy(self._shapes[index], x, y)
+            found.append((self._areas[index], np.where(inside, distance, -distance)))
+        return found
+
+    def is_rocky(self, x: float, y: float) -> bool:
+        """Whether there could be a cliff at or near a place. It needs no survey of the ground."""
+        return bool(self.crag_depth(np.array([x]), np.array([y]), np.array([np.inf]), [])[0] > -_ROCKY_M)
+
+    def crag_depth(self, x: Floats, y: Floats, edge: Floats, areas: list[tuple[Area, Floats]]) -> Floats:
+        """How far each place is beyond the foot of a cliff, given its distance from a road's `edge`."""
+        broad = _CRAG_STEEPNESS_M * (waves(x, y, 0.7, 7.0) + 2.4 * (self.crags - 0.5))
+        depth = np.minimum(broad, edge - self._verge_m - _CRAG_GAP_M)
+        for area, inside in areas:
+            if area.kind != "snow":
+                depth = np.minimum(depth, -2 * inside - 5)
+        for index in self._clearing_tree.query(shapely.box(x.min(), y.min(), x.max(), y.max())):
+            east, north, radius = self._clearings[index]
+            depth = np.minimum(depth, np.hypot(x - east, y - north) - radius)
+        for length, angle, size in _FACETS:
+            turns = (x * math.cos(angle) + y * math.sin(angle)) / length
+            depth = depth + size * (2 * np.abs(turns % 1 - 0.5) - 0.5)
+        return np.asarray(depth)
+
+
+def _outline(group: list[Area], arena: BaseGeometry, fords: BaseGeometry) -> BaseGeometry:
+    area, shape = group[0], shapely.union_all([patch_shape(part) for part in group])
+    if area.kind not in _SHORES_M:
+        return shape
+    shore = _SHORES_M[area.kind]
+    dry = grown(arena.intersection(grown(shape, 2 * shore, 2)), shore, 3)
+    shape = shape.difference(dry.difference(fords) if area.kind == "water" else dry)
+    if area.kind in ("harbour", "paving"):
+        return shape
+    return grown(grown(grown(shape, -_ROUNDING_M, 4), 2 * _ROUNDING_M, 4), -_ROUNDING_M, 4)
+
+
+def grown(shape: BaseGeometry, distance: float, quad_segs: int) -> BaseGeometry:
+    """A buffer, made part by part: that of a whole costs the square of the number of its parts."""
+    return shapely.union_all(shapely.buffer(shapely.get_parts(shape), distance, quad_segs=quad_segs))

@@ -1,0 +1,120 @@
+"""Answers "what is under this wheel?" in constant time, from squares baked as they are needed."""
+
+from array import array
+from math import floor
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.track.spline import Floats, Ints, weights_between
+from racer.track.surfaces import Surface, surfaces
+from racer.track.terrain.chunk_baker import FAR_M, NODES, SQUARE_M, ChunkBaker, ChunkGrids
+
+CELLS_PER_M = 4
+"""How finely surfaces are told apart."""
+MOST_SQUARES_KEPT = 1200
+_CELLS, _PER_M = SQUARE_M * CELLS_PER_M, float(CELLS_PER_M)
+_MIDDLES = 1 + (np.arange(_CELLS) + 0.5) / CELLS_PER_M
+"""Where the middle of each cell lies among the nodes."""
+_NEAREST_NODES = np.rint(_MIDDLES).astype(int)
+_SOUTH_WEST_NODES = (_MIDDLES.astype(int)[:, None] * NODES + _MIDDLES.astype(int)).ravel().tolist()
+"""Of each cell."""
+_WEIGHTS = weights_between(_MIDDLES, NODES).astype(np.float32)
+
+Baked: TypeAlias = tuple["array[float]", bytes]
+Kept = TypeVar("Kept")
+
+
+class GroundChunk(NamedTuple):
+    """A survey, with its heights and surfaces in forms that are quick to index."""
+
+    heights: "array[float]"
+    cells: bytes
+    survey: ChunkGrids
+
+
+class Ground:
+    """The height and surface at any place.
+
+    Wheels seldom leave the road, so for them only a square's roadside is baked, at a fraction of the cost.
+    The rest follows if it is asked for, and the answers are the same either way.
+    """
+
+    def __init__(self, surveyor: ChunkBaker, wild: Surface) -> None:
+        self.surveyor = surveyor
+        self.wild = wild
+        """The surface where there is no road and no patch."""
+        self._surfaces = list(surfaces().values())
+        self._squares: dict[tuple[int, int], GroundChunk] = {}
+        self._baked: dict[tuple[int, int], Baked] = {}
+
+    def at(self, x: float, y: float) -> tuple[float, float, float, Surface]:
+        """The height, the slope to the east, the slope to the north, and the surface."""
+        column, row = floor(x * _PER_M), floor(y * _PER_M)
+        key = (column // _CELLS, row // _CELLS)
+        heights, cells = self._baked.get(key) or self._bake_roadside(key)
+        east, north = x - column // CELLS_PER_M, y - row // CELLS_PER_M
+        cell = row % _CELLS * _CELLS + column % _CELLS
+        node = _SOUTH_WEST_NODES[cell]
+        south_west, north_west = heights[node], heights[node + NODES]
+        south_slope = heights[node + 1] - south_west
+        twist = heights[node + NODES + 1] - north_west - south_slope
+        slope_north = north_west - south_west + twist * east
+        height = south_west + south_slope * east + slope_north * north
+        # A height of nan means that one of the four nodes is beyond the roadside.
+        if height != height and heights is not (whole := self.square(*key)).heights:
+            self._baked[key] = whole.heights, whole.cells
+            return self.at(x, y)
+        return height, south_slope + twist * north, slope_north, self._surfaces[cells[cell]]
+
+    def square(self, column: int, row: int) -> GroundChunk:
+        """One whole square, baked now if it is not kept."""
+        if (column, row) not in self._squares:
+            survey = self.surveyor.survey(column, row)
+            baked = self._bake(survey.height, survey.edge, survey.sample, survey.patches)
+            _keep(self._squares, (column, row), GroundChunk(*baked, survey))
+        return self._squares[column, row]
+
+    def forget(self) -> None:
+        """Free every square. They are baked again as they are needed."""
+        self._squares.clear()
+        self._baked.clear()
+
+    def _bake_roadside(self, key: tuple[int, int]) -> Baked:
+        roadside = None if key in self._squares else self.surveyor.survey_roadside(*key)
+        if roadside is None:
+            return _keep(self._baked, key, self.square(*key)[:2])
+        nodes, survey = roadside
+
+        def spread(values: NDArray[Any], elsewhere: float) -> NDArray[Any]:
+            grid = np.full(NODES * NODES, elsewhere, values.dtype)
+            grid[nodes] = values
+            return grid.reshape(NODES, NODES)
+
+        patches = [(surface, spread(distance, FAR_M)) for surface, distance in survey.patches]
+        grids = spread(survey.height, np.nan), spread(survey.edge, FAR_M), spread(survey.sample, 0)
+        return _keep(self._baked, key, self._bake(*grids, patches))
+
+    def _bake(
+        self, height: Floats, edge: Floats, sample: Ints, patches: list[tuple[Surface, Floats]]
+    ) -> Baked:
+        cells = np.full((_CELLS, _CELLS), self.wild.index, np.uint8)
+        if edge.min() < 0:
+            paving = self.surveyor.column("surface").take(sample).astype(np.uint8)
+            np.copyto(cells, paving.take(_NEAREST_NODES, 1).take(_NEAREST_NODES, 0), where=_inside(edge))
+        for surface, distance in patches:
+            cells[_inside(distance)] = surface.index
+        return array("d", height.astype(np.float64).tobytes()), cells.tobytes()
+
+
+def _inside(distance: Floats) -> NDArray[np.bool_]:
+    """Which cells are in a shape, given each node's distance from it."""
+    return np.asarray(_WEIGHTS @ distance @ _WEIGHTS.T < 0)
+
+
+def _keep(kept: dict[tuple[int, int], Kept], key: tuple[int, int], value: Kept) -> Kept:
+    if len(kept) >= MOST_SQUARES_KEPT:
+        del kept[next(iter(kept))]
+    kept[key] = value
+    return value

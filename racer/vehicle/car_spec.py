@@ -1,0 +1,58 @@
+"""A car with every choice made: what a vehicle is built from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from racer.api import CarFacts, PartSpec, Value
+from racer.vehicle.car_file import BodySpec, CarAppearance, TyreSpec
+
+
+@dataclass(frozen=True)
+class ConfiguredPart:
+    """A part and a checked value for each of its parameters."""
+
+    spec: PartSpec
+    values: Mapping[str, Value]
+    preset: str | None = None
+
+
+@dataclass(frozen=True)
+class CarSpec:
+    """A car, its setup and the level's surface, resolved."""
+
+    id: str
+    name: str
+    body: BodySpec
+    tyres: TyreSpec
+    look: CarAppearance
+    parts: Mapping[str, ConfiguredPart]
+    description: str = ""
+
+    def live_after(self, running: "CarSpec") -> tuple["CarSpec", list[str]]:
+        """This build with parameters that are not live held as in `running`, and the names of those."""
+        parts, held = dict(self.parts), []
+        for position, ready in self.parts.items():
+            old = running.parts.get(position)
+            for name, param in ready.spec.params.items() if old and old.spec.id == ready.spec.id else ():
+                if old and not param.live and old.values.get(name, ready.values[name]) != ready.values[name]:
+                    parts[position] = replace(
+                        ready, values={**parts[position].values, name: old.values[name]}
+                    )
+                    held.append(f"{position}.{name}")
+        return replace(self, parts=parts), held
+
+    @property
+    def facts(self) -> CarFacts:
+        """What its parts are told about it."""
+        body = self.body
+        return CarFacts(
+            mass_kg=body.mass_kg,
+            wheelbase_m=body.wheelbase_m,
+            track_m=body.track_m,
+            wheel_radius_m=body.wheel_radius_m,
+            final_drive=body.final_drive,
+            idle_rpm=body.idle_rpm,
+            length_m=body.length_m,
+            width_m=body.width_m,
+            yaw_inertia_kg_m2=body.yaw_inertia,
+        )

@@ -1,0 +1,90 @@
+"""Casts a hover craft's rays at the ground and at barriers, and keeps a record of them."""
+
+from math import hypot, isfinite
+
+import pymunk
+
+from racer.api import Ray, RayHit, Vector
+from racer.track.barriers import BARRIER_CATEGORY, BARRIER_HEIGHT_M
+from racer.track.terrain.ground import Ground
+
+MOST_RAYS = 64
+LONGEST_RAY_M = 50.0
+"""Also the furthest that a ray may start from the hull."""
+_LOOK_OUT_M = 30.0
+_BARRIERS = pymunk.ShapeFilter(mask=BARRIER_CATEGORY)
+
+
+class RayCaster:
+    """Call `begin` at the start of each tick."""
+
+    def __init__(self, ground: Ground, body: pymunk.Body) -> None:
+        self._at, self._body = ground.at, body
+        self._casts: list[tuple[Vector, Vector, Vector, float, RayHit | None]] = []
+        self._clear_x = self._clear_y = self._clear_m = 0.0
+
+    def begin(self, x: float, y: float) -> None:
+        """Forget the last tick's rays, and keep a circle that is known to hold no barrier."""
+        self._casts = []
+        space = self._body.space
+        if space is not None and hypot(x - self._clear_x, y - self._clear_y) > 0.3 * self._clear_m - 0.3:
+            nearest = space.point_query_nearest((x, y), _LOOK_OUT_M, _BARRIERS)
+            self._clear_x, self._clear_y, self._clear_m = x, y, nearest.distance if nearest else _LOOK_OUT_M
+
+    def cast(self, at: Vector, start: Vector, direction: Vector, length: float) -> RayHit | None:
+        """The ground's tangent plane gives a first guess, and the plane there gives the hit."""
+        (x, y, z), (dx, dy, dz) = start, direction
+        if not (
+            0 < length <= LONGEST_RAY_M and hypot(*at) <= LONGEST_RAY_M and 0.9 < hypot(dx, dy, dz) < 1.1
+        ):
+            raise ValueError(
+                f"a ray needs a unit direction, and a length and an origin within {LONGEST_RAY_M:g} m"
+            )
+        if len(self._casts) >= MOST_RAYS or not isfinite(x + y):
+            raise ValueError(f"a chassis may cast up to {MOST_RAYS} rays in a tick")
+        t = 0.0
+        for _ in range(2 if dx or dy else 1):
+            height, east, north, surface = self._at(x + t * dx, y + t * dy)
+            gap, closing = z + t * dz - height, east * dx + north * dy - dz
+            if t == 0.0 and gap <= 0.0:
+                break
+            t = max(0.0, t + gap / closing) if closing > 1e-3 else 2 * length
+            if t > 2 * length:
+                break
+        on_barrier = self._barrier(start, direction, min(t, length), height)
+        if on_barrier is not None:
+            t = on_barrier
+        hit = None
+        if t <= length:
+            point = (x + t * dx, y + t * dy, z + t * dz if t else max(z, height))
+            barrier = on_barrier is not None
+            hit = RayHit(distance=t, point=point, surface=surface.id, grip=surface.peak, barrier=barrier)
+        self._casts.append((at, start, direction, length, hit))
+        return hit
+
+    def _barrier(self, start: Vector, direction: Vector, end: float, ground: float) -> float | None:
+        """How far along the ray it first lies within a barrier, if it does before `end`."""
+        (x, y, z), (dx, dy, dz) = start, direction
+        far = (x + end * dx, y + end * dy)
+        cx, cy, space = self._clear_x, self._clear_y, self._body.space
+        if space is None or max(hypot(x - cx, y - cy), hypot(far[0] - cx, far[1] - cy)) < self._clear_m:
+            return None
+        above = z - ground - BARRIER_HEIGHT_M
+        if above > 0 and above > -dz * end:
+            return None
+        low = above / -dz if above > 0 else 0.0
+        near = (x + low * dx, y + low * dy)
+        if space.point_query_nearest(near, 0.0, _BARRIERS):
+            return low
+        side = space.segment_query_first(near, far, 0.0, _BARRIERS) if near != far else None
+        return low + side.alpha * (end - low) if side else None
+
+    def record(self) -> list[Ray]:
+        """This tick's rays."""
+        rays = []
+        for at, (x, y, z), (dx, dy, dz), length, hit in self._casts:
+            end = hit.point if hit else (x + length * dx, y + length * dy, z + length * dz)
+            rays.append(
+                Ray(at, (x, y, z), end, 1 - hit.distance / length if hit else 0.0, bool(hit and hit.barrier))
+            )
+        return rays

@@ -1,0 +1,1 @@
+"""The host side of plugin parts: the slots, and the guard that runs each part."""

@@ -1,0 +1,31 @@
+"""Lets a part read the car's channels."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+
+class LastTickChannels(Mapping[str, float]):
+    """A vehicle's channels as they were before any part ran. It costs nothing until a part reads it."""
+
+    def __init__(self, read: Callable[[], dict[str, float]]) -> None:
+        self.watched = False
+        self._channels = read
+        self._values: dict[str, float] = {}
+
+    def refresh(self) -> None:
+        """Take the values that parts will see in the coming tick."""
+        self._values = self._channels()
+
+    def _read(self) -> dict[str, float]:
+        if not self.watched:
+            self.watched = True
+            self.refresh()
+        return self._values
+
+    def __getitem__(self, name: str) -> float:
+        return self._read()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._read())
+
+    def __len__(self) -> int:
+        return len(self._read())

@@ -1,0 +1,154 @@
+"""One part in one position, behind a guard: if it fails, its slot's base class takes over."""
+
+from collections.abc import Callable
+from dataclasses import astuple
+from math import isfinite
+from time import perf_counter
+from typing import Any
+
+from racer.api import POSITIONS, CarFacts, Handling, Params, PartSpec, Signals, Value
+from racer.files.errors import printable
+from racer.files.faults import PLUGIN_ERRORS, Fault
+from racer.vehicle.car_spec import ConfiguredPart
+from racer.vehicle.parts.slots import SLOTS
+
+LONGEST_MODE = 24
+
+
+def stand_in(position: str) -> ConfiguredPart:
+    """The base class of a position's slot, as a part."""
+    slot = POSITIONS[position]
+    return ConfiguredPart(PartSpec(id="stand-in", slot=slot, cls=SLOTS[slot].base), {})
+
+
+class PartHost:
+    """Runs a part, checks what it returns, and keeps its last command."""
+
+    def __init__(
+        self, position: str, ready: ConfiguredPart, car: CarFacts, report: Callable[[Fault], None]
+    ) -> None:
+        self.position = position
+        self.wanted = ready
+        """What was asked for, even after a fault."""
+        self.failed = False
+        self.command: Any = None
+        self._car = car
+        self._report = report
+        self._slot = SLOTS[ready.spec.slot]
+        self._last_good: ConfiguredPart | None = None
+        self._turned: dict[str, Value] = {}
+        self.spent_s: float | None = None
+        """Set it to 0 to have the time spent in the part added up."""
+        self._start(ready)
+
+    def _start(self, ready: ConfiguredPart) -> None:
+        self.ready = ready
+        """What is running."""
+        self._has_run = False
+        try:
+            self.part: Any = ready.spec.cls(Params(self.values), self.position, self._car)
+            if not hasattr(self.part, "published"):
+                raise TypeError("set a part up in reset(), not in __init__")
+            self.part._declared = ready.spec.channels.keys()
+            self.part.reset()
+        except PLUGIN_ERRORS as error:
+            self._fail(error)
+
+    @property
+    def values(self) -> dict[str, Value]:
+        """The running part's parameters, with its dials where the driver has left them."""
+        return {name: self._turned.get(name, value) for name, value in self.ready.values.items()}
+
+    def turn(self, name: str, value: Value) -> None:
+        """Set a dial. The part keeps its state."""
+        self._turned[name] = value
+        self.part.params = Params(self.values)
+
+    def swap(self, ready: ConfiguredPart, car: CarFacts) -> None:
+        """Run another part, or another version. If a new version fails, the one before it comes back."""
+        if ready == self.wanted and car == self._car and not self.failed:
+            return
+        old = self.ready
+        if old.spec.id != ready.spec.id:
+            self._last_good = None
+        elif self._has_run and old.spec.cls is not ready.spec.cls:
+            self._last_good = old
+        self._turned = {
+            name: value
+            for name, value in self._turned.items()
+            if (old.spec.params.get(name), old.values.get(name))
+            == (ready.spec.params.get(name), ready.values.get(name))
+        }
+        self.wanted, self._car, self.failed = ready, car, False
+        self._start(ready)
+
+    def _fail(self, error: BaseException) -> None:
+        spec = self.ready.spec
+        self.failed = True
+        self._report(Fault.caught(spec.id, error, getattr(spec.cls, "update", None)))
+        fallback, self._last_good, self._turned = self._last_good, None, {}
+        self._start(fallback or stand_in(self.position))
+
+    def reset(self) -> None:
+        """Put the part back to its starting state."""
+        try:
+            self.part.reset()
+        except PLUGIN_ERRORS as error:
+            self._fail(error)
+
+    def run(self, signals: Signals, dt: float) -> Any:
+        """The part's command for this tick. It is always fit for the solver."""
+        slot = self._slot
+        try:
+            part = self.part
+            if self.spent_s is None:
+                command = part.update(signals, dt)
+            else:
+                began = perf_counter()
+                command = part.update(signals, dt)
+                self.spent_s += perf_counter() - began
+            try:
+                sound = type(command) is slot.command and slot.is_sound(command)
+            except (TypeError, ValueError):
+                sound = False
+            if not sound:
+                slot.mend(command)
+            if published := part.published:
+                try:
+                    sound = isfinite(sum(published.values()))
+                except TypeError:
+                    sound = False
+                if not sound:
+                    _check_channels(published)
+        except PLUGIN_ERRORS as error:
+            # A stand-in can fail only on signals that another part has spoiled.
+            spoiled = self.ready.spec.cls is slot.base
+            self._fail(error)
+            return self.run(Signals() if spoiled else signals, dt)
+        self.command, self._has_run = command, True
+        return command
+
+    def handling(self, grip: float) -> Handling:
+        """What a chassis says of itself."""
+        try:
+            handling: Handling = self.part.handling(grip)
+            if not isinstance(handling, Handling) or not all(
+                0 < figure < 1e4 for figure in astuple(handling)
+            ):
+                raise ValueError(f"handling() must return a Handling of figures above 0, not {handling!r}")
+        except PLUGIN_ERRORS as error:
+            self._fail(error)
+            return Handling()
+        return handling
+
+    @property
+    def mode(self) -> str:
+        """The part's mode label, safe to show."""
+        mode = getattr(self.part, "mode", "")
+        return printable(mode[:LONGEST_MODE]) if isinstance(mode, str) else ""
+
+
+def _check_channels(published: dict[str, float]) -> None:
+    for name, value in published.items():
+        if not isinstance(value, int | float) or not isfinite(value):
+            raise ValueError(f"channel '{name}' must be a finite number, not {value!r}")

@@ -1,0 +1,109 @@
+"""The game on an unseen display, worked by events."""
+
+from functools import cache
+
+import pygame
+
+from racer.catalog.setup_file import flags_setup
+from racer.game.app import App
+from racer.game.gfx.display import Display
+from racer.game.screens.race_screen import RaceScreen
+from racer.game.screens.title import Title
+from racer.race.rules import FREE_DRIVE
+from racer.session.config import RaceConfig
+from racer.vehicle.vehicle import DT
+
+from support.builders import catalog, plain
+
+
+@cache
+def display():
+    return Display(visible=False)
+
+
+class GameHarness:
+    """The game at its title, with the settings and saves of the test's own folder."""
+
+    def __init__(self, content=None):
+        self.app = App(display(), content or catalog())
+        self.app.random.seed(0)
+        self.app.load_settings()
+        self.app.open(Title(self.app))
+
+    @property
+    def screen(self):
+        return self.app.screens[-1]
+
+    def post(self, kind, **fields):
+        self.app.handle(pygame.event.Event(kind, **fields))
+
+    def send(self, kind, *keys, mod=0):
+        for key in keys:
+            self.post(kind, scancode=getattr(pygame, f"KSCAN_{key}"), mod=mod)
+
+    def tap(self, *keys, mod=0):
+        for key in keys:
+            self.send(pygame.KEYDOWN, key, mod=mod)
+            self.send(pygame.KEYUP, key)
+
+    def go_to(self, label):
+        """Move down a menu to the item whose label starts so."""
+        menu = self.screen.menu
+        assert any(item.label.startswith(label) for item in menu.items), [item.label for item in menu.items]
+        while not menu.item.label.startswith(label):
+            self.tap("DOWN")
+        return menu.item
+
+    def choose(self, *labels):
+        for label in labels:
+            self.go_to(label)
+            self.tap("RETURN")
+
+    def wait(self, seconds, step=0.1):
+        for _ in range(round(seconds / step)):
+            self.app.update(step)
+
+    def hold(self, seconds, *keys):
+        """Hold keys in a race, then let go. Returns the frame after each tick."""
+        self.send(pygame.KEYDOWN, *keys)
+        frames = []
+        for _ in range(round(seconds / DT)):
+            self.app.update(DT)
+            frames.append(self.screen.run.hud.readings.frame)
+        self.send(pygame.KEYUP, *keys)
+        return frames
+
+    def race_to_results(self):
+        """Flat out, until the results will take a key."""
+        self.send(pygame.KEYDOWN, "UP")
+        while self.screen.menu is None:
+            self.app.update(0.1)
+        self.send(pygame.KEYUP, "UP")
+        self.wait(1)
+
+    def start(self, mode, level="sprint", car="wrc", **last):
+        """From the title, by way of a mode's page."""
+        self.app.close(keep=1)
+        self.app.change_settings(last={"level": level, "car": car, "opponents": 0, **last})
+        self.choose(mode, "Start")
+        return self.screen
+
+    def click(self, box, share=0.5):
+        """On a box of a page or a sheet, `share` of the way along it."""
+        left, top = getattr(self.screen, "sheet", self.screen).origin
+        at = (left + box.x + share * box.width, top + box.centery)
+        self.post(pygame.MOUSEMOTION, pos=at, buttons=(0, 0, 0))
+        self.post(pygame.MOUSEBUTTONDOWN, pos=at, button=pygame.BUTTON_LEFT)
+        self.post(pygame.MOUSEBUTTONUP, pos=at, button=pygame.BUTTON_LEFT)
+        self.app.draw()
+
+
+class RaceHarness(GameHarness):
+    """The game in a race."""
+
+    def __init__(self, level=None, rules=FREE_DRIVE, opponents=0, fits=(), car="wrc", **more):
+        super().__init__(more.get("catalog"))
+        setups = [*more.get("setups", ()), flags_setup(fits)]
+        plan = RaceConfig(self.app.catalog, level or plain(), car, rules, opponents, setups)
+        plan.assists, plan.guest_car = more.get("assists", "sport"), more.get("guest_car")
+        self.app.open(RaceScreen(self.app, plan, more.get("mode"), more.get("autopilot", False)))

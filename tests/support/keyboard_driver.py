@@ -1,0 +1,109 @@
+"""A driver with only keys, slow fingers and late eyes."""
+
+import math
+from collections import deque
+
+import numpy as np
+import pygame
+
+from racer.api import clamp
+from racer.race.ai.road_model import LEAD_M, way_through
+from racer.race.ai.speed_profile import plan_pace
+from racer.race.rules import Rules
+from racer.vehicle.vehicle import DT, GRAVITY
+
+from support.game_harness import RaceHarness
+
+LATE_S, BETWEEN_KEYS_S = 0.15, 0.1
+CAUTION = 0.78
+"""The share of its grip that it plans on."""
+
+
+def wrapped(angle):
+    return (angle + math.pi) % math.tau - math.pi
+
+
+class KeyboardDriver(RaceHarness):
+    """It sees frames 150 ms old, and presses or releases one key every 100 ms at the most."""
+
+    def __init__(self, track, rules=Rules(None, 0), assists="arcade", speed=0.0, **more):  # noqa: B008
+        super().__init__(track, rules, assists=assists, **more)
+        self.race, self.racer = self.screen.race, self.screen.player
+        if speed:
+            car = self.racer.vehicle
+            car.place(car.x, car.y, car.heading, speed)
+        self.down, self.frames = set(), []
+        self.sight = deque([self.race.frame(self.racer)], maxlen=round(LATE_S / (6 * DT)) + 1)
+
+    def play(self, wanted, until):
+        """`wanted(frame)` gives the keys to hold. Steering comes first when several must change."""
+        while not until():
+            changes = wanted(self.sight[0]) ^ self.down
+            order = ("SPACE", "LEFT", "RIGHT", "DOWN", "UP")
+            key = min(changes, key=lambda k: (k not in self.down, order.index(k)), default=None)
+            if key:
+                self.send(pygame.KEYUP if key in self.down else pygame.KEYDOWN, key)
+                self.down ^= {key}
+            for _ in range(round(BETWEEN_KEYS_S / (6 * DT))):
+                for _ in range(6):
+                    self.race.tick()
+                self.frames.append(self.race.frame(self.racer))
+                self.sight.append(self.frames[-1])
+
+    def hold_for(self, seconds, wanted):
+        end = self.race.time + seconds
+        self.play(wanted, lambda: self.race.time > end - DT / 2)
+
+
+def follow_the_road(typist):
+    """Aim a little way up the line from where the car must be by now, and brake by a cautious plan.
+
+    It takes each joker on the first lap.
+    """
+    track = typist.race.level
+    main, jokers = track.route.road, typist.race.jokers_due(typist.racer)
+    roads = [main, *(way_through(main, joker) for joker in jokers)]
+    paces = {road: plan_pace(track, road, typist.racer.vehicle, CAUTION) for road in roads}
+
+    backing_until = -math.inf
+
+    def place(frame):
+        """The road to follow, and how far along it the car was seen."""
+        for joker in jokers:
+            past = frame["distance"] - joker.leaves_m
+            if -LEAD_M / 2 < past < joker.replaces_m + 20:
+                way = way_through(main, joker)
+                extra = clamp(past / joker.replaces_m) * (joker.road.length - joker.replaces_m)
+                return way, way.locate(frame["x"], frame["y"], way.index_at(LEAD_M + past + extra))[1]
+        return main, frame["distance"]
+
+    def lifts_off(road, s, speed):
+        """Whether the road falls away under a car at this speed, within the next half second."""
+        reach = 0.15 * speed
+        heights = [track.ground.at(*road.pose(s + step * reach)[:2])[0] for step in range(-1, 5)]
+        return min(np.diff(heights, 2)) < -0.7 * GRAVITY * 0.15**2
+
+    def wanted(frame):
+        nonlocal backing_until
+        road, seen_at = place(frame)
+        pace = paces[road]
+        speed, ahead = frame["ground_speed"], LATE_S + 0.1
+        travel = frame["heading"] + frame["slip_angle"]
+        x, y = frame["x"] + speed * ahead * math.cos(travel), frame["y"] + speed * ahead * math.sin(travel)
+        here = seen_at + speed * ahead
+        # The less grip there is, the earlier a turn must begin.
+        look = here + 7 + 0.6 * speed / clamp(road.read(pace.grip, here) / CAUTION, 0.5)
+        aim_x, aim_y, _ = road.pose(look, 0.6 * road.read(pace.offset, look))
+        facing = frame["heading"] + 0.5 * frame["slip_angle"] + 0.2 * frame["yaw_rate"]
+        error = wrapped(math.atan2(aim_y - y, aim_x - x) - facing)
+        if speed < 1 and frame["time"] > max(2, backing_until + 2):
+            backing_until = frame["time"] + 2
+        if frame["time"] < backing_until:
+            return {"DOWN", "RIGHT" if error > 0 else "LEFT"}
+        # A car that leaves the ground while turning lands sideways, so it takes a crest straight.
+        slack = math.inf if frame["airborne"] else 0.2 if lifts_off(road, here, speed) else 0.06
+        keys = {"LEFT"} if error > slack else {"RIGHT"} if error < -slack else set()
+        limit = min(road.read(pace.speed, here + t * speed) for t in (0.1, 0.4))
+        return keys | ({"UP"} if speed < limit - 0.5 else {"DOWN"} if speed > limit + 2 else set())
+
+    return wanted

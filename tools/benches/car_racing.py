@@ -1,0 +1,63 @@
+"""Gymnasium's CarRacing as physics alone: its car and its world at 50 Hz, with nothing drawn."""
+
+from math import atan2, hypot, tau
+from time import perf_counter
+from typing import Any
+
+from racer.api import clamp
+
+HZ = 50
+SOLVER_PASSES = (180, 60)
+"""For velocity and for position, as in its own `step`."""
+PACE, AIM_TILES = 38.0, 3
+"""Its driver holds this speed, and steers for the tile this far ahead."""
+
+Action = tuple[float, float, float]
+
+
+class CarRacingBaseline:
+    """It is driven round its track once, and timed on a playback, so its driver costs nothing."""
+
+    def __init__(self, seconds: float) -> None:
+        import gymnasium
+
+        self.version: str = gymnasium.__version__
+        self._game: Any = gymnasium.make("CarRacing-v3").unwrapped
+        self._game.reset(seed=0)
+        self._actions: list[Action] = []
+        self._tile = 0
+        for _ in range(round(seconds * HZ)):
+            self._actions.append(self._decide())
+            self._step(self._actions[-1])
+        if self._tile < seconds:
+            raise RuntimeError("the peer's driver got nowhere, so its figure would mean nothing")
+
+    def _decide(self) -> Action:
+        hull, track = self._game.car.hull, self._game.track
+
+        def towards(tile: int) -> tuple[float, float]:
+            _, _, x, y = track[tile % len(track)]
+            return x - hull.position[0], y - hull.position[1]
+
+        while hypot(*towards(self._tile + 1)) < hypot(*towards(self._tile)):
+            self._tile += 1
+        east, north = towards(self._tile + AIM_TILES)
+        bearing = (atan2(-east, north) - hull.angle + tau / 2) % tau - tau / 2
+        spare = PACE * (1 - min(0.6, abs(bearing))) - hypot(*hull.linearVelocity)
+        return clamp(bearing, -1, 1), clamp(0.1 * spare, 0, 0.3), clamp(-0.05 * spare, 0, 0.6)
+
+    def _step(self, action: Action) -> None:
+        car = self._game.car
+        car.steer(action[0])
+        car.gas(action[1])
+        car.brake(action[2])
+        car.step(1 / HZ)
+        self._game.world.Step(1 / HZ, *SOLVER_PASSES)
+
+    def speed(self) -> float:
+        """Simulated seconds in a second, for one round."""
+        self._game.reset(seed=0)
+        began = perf_counter()
+        for action in self._actions:
+            self._step(action)
+        return len(self._actions) / HZ / (perf_counter() - began)

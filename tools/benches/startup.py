@@ -1,0 +1,69 @@
+"""How long a player waits: from the command to the title, and from Enter to the grid. It opens a window."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import time
+
+from racer.catalog.catalog import Catalog
+from racer.game.gfx.display import has_display
+
+ROUNDS = 5
+# The real command runs, and is watched where it shows a frame.
+WATCHED_GAME = """
+import os, sys, time
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+from racer.cli import main
+from racer.game.gfx.display import Display
+import pygame
+
+present, name, shown, names = Display.present, Display.name, [], []
+
+def watch(display):
+    present(display)
+    shown.append(time.time())
+    if len(shown) == 1:
+        print(shown[0], file=sys.__stdout__)
+        for kind in (pygame.KEYDOWN, pygame.KEYUP):
+            pygame.event.post(pygame.event.Event(kind, scancode=pygame.KSCAN_RETURN))
+    elif "Race" in names:
+        print(shown[-1], file=sys.__stdout__)
+        pygame.event.post(pygame.event.Event(pygame.QUIT))
+
+Display.present = watch
+Display.name = lambda display, screen: (names.append(screen), name(display, screen))
+main()
+"""
+
+
+def time_waits(level: str | None) -> tuple[float, float]:
+    """Seconds to the title, and from there to a full grid on `level`, or to a new player's first race."""
+    with TemporaryDirectory() as home:
+        if level:
+            last = f'format = 1\n[last]\nlevel = "{level}"\nopponents = 11\nmixed = true\n'
+            Path(home, "settings.toml").write_text(last, encoding="utf-8")
+        # Python keeps its compiled modules, as it does for a player.
+        environment = {**os.environ, "RACER_HOME": home, "PYTHONDONTWRITEBYTECODE": ""}
+        command, began = [sys.executable, "-P", "-c", WATCHED_GAME], time()
+        told = subprocess.run(command, env=environment, capture_output=True, check=True, timeout=60).stdout
+    title, grid = map(float, told.split()[:2])
+    return title - began, grid - title
+
+
+def bench_waits() -> None:
+    """A new player's waits, and the longest of any level."""
+    if not has_display():
+        print("wait: not measured; it needs a screen, or xvfb-run")
+        return
+    title, grid = map(median, zip(*(time_waits(None) for _ in range(ROUNDS)), strict=True))
+    print(f"wait, first start: {title:.2f} s to the title, {grid:.2f} s to the grid")
+    catalog = Catalog(shipped_only=True)
+    waits = {level: time_waits(level) for level in catalog.levels if catalog.level(level).route}
+    for index, end in enumerate(("title", "grid of 12 mixed cars")):
+        # One start can be slow by chance, so the slowest level is timed again.
+        _, level = max((both[index], level) for level, both in waits.items())
+        seconds = median(time_waits(level)[index] for _ in range(ROUNDS))
+        print(f"wait, longest to the {end}: {seconds:.2f} s, on {level}")

@@ -1,0 +1,73 @@
+"""Runs the game with no window, and takes pictures of it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from racer.api import Frame
+from racer.catalog.catalog import Catalog
+from racer.catalog.setup_file import flags_setup
+from racer.game.app import App
+from racer.game.gfx.display import Display
+from racer.game.hud.overlays import TURNS
+from racer.game.screens.race_screen import RaceScreen
+from racer.game.screens.title import Title
+from racer.race.rules import Rules
+from racer.session.config import RaceConfig
+
+import pygame  # isort: skip. racer.game sets SDL's environment first.
+
+FRAME_S = 1 / 30
+
+
+class HeadlessGame:
+    """One game, which is taken back to its title for each scene."""
+
+    def __init__(self, size: tuple[int, int] = (1280, 720)) -> None:
+        self.catalog = Catalog(shipped_only=True)
+        self.app = App(Display(size, visible=False), self.catalog)
+        self.app.random.seed(1)
+        self.app.open(Title(self.app))
+
+    def stage(
+        self, level: str, car: str, opponents: int = 0, fits: Sequence[str] = (), mixed: bool = False
+    ) -> RaceScreen:
+        """A race on the grid, on autopilot."""
+        track, rivals = self.app.showroom.usable_level(level), list(self.catalog.cars) if mixed else []
+        plan = RaceConfig(
+            self.catalog, track, car, Rules(track.file.laps), opponents, [flags_setup(fits)], 0, rivals
+        )
+        plan.skill = "hard"
+        screen = RaceScreen(self.app, plan, autopilot=True)
+        screen.reloading = False
+        self.app.close(keep=1)
+        self.app.open(screen)
+        return screen
+
+    def run(self, screen: RaceScreen, until: float) -> Frame:
+        """Go on to a time of the race."""
+        while screen.race.time < until:
+            self.app.update(FRAME_S)
+        return screen.run.hud.readings.frame
+
+    def key(self, name: str, down: bool) -> None:
+        """Press or release a key."""
+        kind = pygame.KEYDOWN if down else pygame.KEYUP
+        self.app.handle(pygame.event.Event(kind, scancode=getattr(pygame, f"KSCAN_{name}")))
+
+    def tap(self, *names: str) -> None:
+        """Press and release keys."""
+        for name in names:
+            self.key(name, down=True)
+            self.key(name, down=False)
+
+    def picture(self, draws: int = TURNS) -> pygame.Surface:
+        """The window. The HUD's panels take turns to be redrawn, so it is drawn more than once."""
+        for _ in range(draws):
+            self.app.draw()
+        return self.app.display.snapshot()
+
+
+def save(image: pygame.Surface, path: Path) -> None:
+    """Write a picture, making its folder."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    pygame.image.save(image, path)

@@ -1,0 +1,80 @@
+"""A keyboard, a mouse and two pads, as the events that SDL would send."""
+
+from typing import Any, cast
+
+from racer.api import Point
+from racer.game.app import App
+from racer.game.input.control_names import KEYS
+from racer.game.input.pads import Pad
+
+import pygame  # isort: skip. racer.game sets SDL's environment first.
+
+SCANCODES = {name: code for code, name in KEYS.items()}
+_MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT}
+
+
+class _Device:
+    """All that the game asks of an open pad."""
+
+    def rumble(self, low: float, high: float, milliseconds: int) -> None:
+        assert 0 <= low <= 1 and 0 <= high <= 1, (low, high)
+
+    def quit(self) -> None:
+        pass
+
+
+class FakeDevices:
+    """They work one run of the game."""
+
+    def __init__(self, app: App) -> None:
+        self.app = app
+        self.at: Point = (0, 0)
+        self._buttons: set[int] = set()
+
+    def send(self, kind: int, **fields: Any) -> None:
+        """Any event."""
+        self.app.handle(pygame.event.Event(kind, fields))
+
+    def key(self, chord: str, down: bool) -> None:
+        """Press or release a key, such as `a` or `ctrl+shift+s`."""
+        *held, name = chord.split("+")
+        mod = sum(_MODIFIERS[modifier] for modifier in held)
+        self.send(pygame.KEYDOWN if down else pygame.KEYUP, scancode=SCANCODES[name], mod=mod)
+
+    def tap(self, *chords: str) -> None:
+        """Press and release keys."""
+        for chord in chords:
+            self.key(chord, down=True)
+            self.key(chord, down=False)
+
+    def let_go(self) -> None:
+        """Release every key, and put the pads away."""
+        for name in sorted(self.app.touches.keys):
+            self.key(name, down=False)
+        self.app.touches.pads.slots.clear()
+
+    def move(self, to: Point) -> None:
+        """Move the mouse, to a place in pixels."""
+        before, self.at = self.at, (round(to[0]), round(to[1]))
+        buttons = tuple(int(button in self._buttons) for button in (1, 2, 3))
+        rel = (self.at[0] - before[0], self.at[1] - before[1])
+        self.send(pygame.MOUSEMOTION, pos=self.at, rel=rel, buttons=buttons)
+
+    def button(self, button: int, down: bool) -> None:
+        """Press or release one of the mouse's."""
+        (self._buttons.add if down else self._buttons.discard)(button)
+        self.send(pygame.MOUSEBUTTONDOWN if down else pygame.MOUSEBUTTONUP, pos=self.at, button=button)
+
+    def pad(self, instance: int, kind: int, **fields: int) -> None:
+        """An event from a pad, which is first plugged in if need be."""
+        pads = self.app.touches.pads
+        if pads.slot_of(instance) is None:
+            free = min({0, 1} - set(pads.slots))
+            pads.slots[free] = Pad(cast(Any, _Device()), instance, "A monkey's pad")
+        self.send(kind, instance_id=instance, **fields)
+
+    def resize(self, size: tuple[int, int]) -> None:
+        """Drag the window's corner."""
+        self.app.display.arrange(size, fullscreen=False)
+        for event in pygame.event.get():
+            self.app.handle(event)

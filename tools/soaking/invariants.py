@@ -1,0 +1,36 @@
+"""What must be true of every car at every moment."""
+
+from math import isfinite
+
+import shapely
+
+from racer.race.competitor import Competitor
+from racer.race.race import Race
+from tools.soaking.rounds import Finding, Tally
+
+BURIED_M = 1.0
+"""A car's height is the ground's when it is at rest. This far below, it would be in up to its windows."""
+
+
+def inspect(race: Race, tally: Tally) -> None:
+    """Raise a finding if anything is wrong."""
+    if race.faults:
+        raise Finding(f"a plugin's fault by {race.time:.2f} s: {race.faults[0]}")
+    for racer in race.racers:
+        if problem := _problem(race, racer, tally):
+            raise Finding(f"car {racer.index}, {racer.vehicle.build.id}, at {race.time:.2f} s: {problem}")
+
+
+def _problem(race: Race, racer: Competitor, tally: Tally) -> str:
+    frame = race.frame(racer)
+    if not all(map(isfinite, map(frame.__getitem__, frame))):
+        return f"not finite: {', '.join(name for name in frame if not isfinite(frame[name]))}"
+    x, y, arena = frame["x"], frame["y"], race.level.arena
+    # The outer barriers stand on the arena's outline, around a route's islands too.
+    shapely.prepare(arena)
+    if not shapely.contains_xy(arena, x, y):
+        return f"it is beyond the barriers, at ({x:.1f}, {y:.1f})"
+    depth = race.level.ground.at(x, y)[0] - frame["z"]
+    tally.peak("m/s", frame["ground_speed"])
+    tally.peak("m sunk", depth)
+    return f"it is {depth:.2f} m under the ground, at ({x:.1f}, {y:.1f})" if depth > BURIED_M else ""

@@ -1,0 +1,164 @@
+"""The things that the monkey does at random."""
+
+from collections.abc import Callable
+from random import Random
+
+from racer.api import Point
+from racer.game.editor import keys
+from racer.game.editor.screen import EditorScreen
+from racer.game.gfx.display import SMALLEST_SIZE
+from racer.game.input.bindings import ACTIONS, OVERLAY_KEYS
+from racer.game.input.control_names import AXES, BUTTONS
+from racer.game.screens.race_screen import RaceScreen
+from tools.soaking.fake_devices import SCANCODES, FakeDevices
+from tools.soaking.fixture_files import droppings
+
+import pygame  # isort: skip. racer.game sets SDL's environment first.
+
+MENU_KEYS = (
+    *("up", "down", "down", "left", "right", "return") * 3,
+    *("escape", "pageup", "pagedown", "insert", "delete", "shift+left", "shift+right"),
+)
+RACE_KEYS = (
+    *(key for action in ACTIONS.values() for key in action.keys if key),
+    *map(str.lower, OVERLAY_KEYS),
+)
+TEXTS = (
+    "a",
+    "7",
+    "-1e9",
+    "nan",
+    " ",
+    "é",
+    "東京",
+    "🏁",
+    "\u202e",
+    "../",
+    "C:\\",
+    "CON",
+    '"""',
+    "#",
+    "W" * 31,
+)
+SIZES = (SMALLEST_SIZE, SMALLEST_SIZE, (641, 363), (640, 900), (1500, 360), (1023, 767))
+WINDOW_EVENTS = (pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED, pygame.WINDOWLEAVE, pygame.KEYMAPCHANGED)
+
+
+class RandomInput:
+    """`frame` lets some seconds pass, as it would between two events."""
+
+    def __init__(self, dice: Random, hands: FakeDevices, frame: Callable[[float], None]) -> None:
+        self._dice, self._hands, self._frame = dice, hands, frame
+
+    def any_one(self) -> None:
+        """Do one thing."""
+        weights = {
+            self._tap: 90,
+            self._hold: 12,
+            self._click: 30,
+            self._drag: 20,
+            self._wheel: 10,
+            self._type: 10,
+            self._pad_button: 12,
+            self._pad_axis: 8,
+            self._window: 3,
+            self._drop: 3,
+            self._resize: 1,
+            self._unplug: 1,
+            self._quit: 0.3,
+        }
+        self._dice.choices(list(weights), list(weights.values()))[0]()
+
+    def _chord(self) -> str:
+        dice, screens = self._dice, self._hands.app.screens
+        top, kind = screens[-1], dice.random()
+        if kind < 0.03:
+            return dice.choice(list(SCANCODES))
+        if isinstance(top, EditorScreen) and kind < 0.7:
+            return dice.choice(list(keys.ACTIONS))
+        if kind < (0.1 if not isinstance(top, RaceScreen) else 0.2 if top.garage else 0.7):
+            return dice.choice(RACE_KEYS)
+        return dice.choice(MENU_KEYS)
+
+    def _tap(self) -> None:
+        self._hands.tap(*[self._chord()] * self._dice.choice((1, 1, 1, 1, 2, 4)))
+
+    def _hold(self) -> None:
+        """Some keys stay down through what follows."""
+        self._hands.key(chord := self._chord(), down=True)
+        for _ in range(self._dice.randint(1, 6)):
+            self._frame(0.1)
+        if self._dice.random() < 0.8:
+            self._hands.key(chord, down=False)
+
+    def _place(self) -> Point:
+        """Often on one of the editor's handles, or near the last place. A drag can leave the window."""
+        dice, app, kind = self._dice, self._hands.app, self._dice.random()
+        top = app.screens[-1] if app.screens else None
+        if isinstance(top, EditorScreen) and top.session and kind < 0.4:
+            desk = top.session.desk
+            if len(places := desk.sketch.handles[1]):
+                x, y = desk.view.pixels(places)[dice.randrange(len(places))]
+                return float(x), float(y)
+        if kind > 0.8:
+            x, y = self._hands.at
+            return x + dice.gauss(0, 15), y + dice.gauss(0, 15)
+        width, height = app.display.begin().size
+        return dice.uniform(-0.03, 1.03) * width, dice.uniform(-0.03, 1.03) * height
+
+    def _button(self) -> int:
+        return self._dice.choices((1, 2, 3, 6), (24, 1, 2, 1))[0]
+
+    def _click(self) -> None:
+        self._hands.move(self._place())
+        button = self._button()
+        for down in (True, False) * self._dice.choice((1, 1, 2)):
+            self._hands.button(button, down)
+
+    def _drag(self) -> None:
+        """The other hand may be on the keys meanwhile."""
+        dice, hands = self._dice, self._hands
+        hands.move(self._place())
+        hands.button(button := self._button(), down=True)
+        for _ in range(dice.randint(1, 4)):
+            hands.move(self._place())
+            if dice.random() < 0.15 and not hands.app.done:
+                dice.choice((self._tap, self._wheel))()
+            if dice.random() < 0.6:
+                self._frame(0.02)
+        hands.button(button, down=False)
+
+    def _wheel(self) -> None:
+        notches = self._dice.choice((1, -1, 1, -1, 0, 0.3, 40, -40))
+        self._hands.send(pygame.MOUSEWHEEL, x=0, y=int(notches), precise_x=0.0, precise_y=float(notches))
+
+    def _type(self) -> None:
+        self._hands.send(pygame.TEXTINPUT, text=self._dice.choice(TEXTS))
+
+    def _pad_button(self) -> None:
+        """SDL may know more buttons than the game has names for."""
+        pad, button = self._dice.randrange(2), self._dice.randrange(len(BUTTONS) + 1)
+        for kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
+            self._hands.pad(pad, kind, button=button)
+
+    def _pad_axis(self) -> None:
+        dice = self._dice
+        pad, axis = dice.randrange(2), dice.randrange(len(AXES))
+        for value in (dice.choice((-32768, 32767, dice.randint(-32768, 32767))), 0)[: dice.choice((1, 2, 2))]:
+            self._hands.pad(pad, pygame.CONTROLLERAXISMOTION, axis=axis, value=value)
+            self._frame(0.05)
+
+    def _unplug(self) -> None:
+        self._hands.send(pygame.CONTROLLERDEVICEREMOVED, instance_id=self._dice.randrange(2))
+
+    def _window(self) -> None:
+        self._hands.send(self._dice.choice(WINDOW_EVENTS))
+
+    def _quit(self) -> None:
+        self._hands.send(pygame.QUIT)
+
+    def _drop(self) -> None:
+        self._hands.send(pygame.DROPFILE, file=self._dice.choice(droppings()))
+
+    def _resize(self) -> None:
+        self._hands.resize(self._dice.choice(SIZES))

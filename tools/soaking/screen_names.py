@@ -1,0 +1,46 @@
+"""Names what the window is showing, and all that it could show."""
+
+from racer.game.app import App, Screen
+from racer.game.editor.screen import EditorScreen
+from racer.game.screens.race_screen import RaceScreen
+from racer.game.screens.race_setup import KINDS, RaceSetup
+from racer.game.screens.title import Title
+from racer.game.ui.dialog import Dialog
+from racer.game.ui.page import Page
+from racer.game.ui.pickers import Picker
+
+_STATES = (
+    *("paused", "garage", "garage typing", "race help", "split screen"),
+    *("Mode results", "Trial results", "CupRound results", "editor help", "editor typing"),
+    *("Save over it?", "Save your changes?", "Recover your work?"),
+    *(kind.title for kind in KINDS.values()),
+)
+
+
+def _kinds(base: type[Screen]) -> set[type[Screen]]:
+    return {kind for child in base.__subclasses__() for kind in (child, *_kinds(child))}
+
+
+def everything() -> dict[str, set[str]]:
+    """Importing the title imports every screen, so a new one is owed a visit as soon as it is written."""
+    names = {kind.__name__ for kind in _kinds(Screen) - {Page, Picker}}
+    return {"screens": {Title.__name__, *names, *_STATES}}
+
+
+def showing(app: App) -> list[str]:
+    """The top screen's class, and its state."""
+    screen, states = app.screens[-1], {}
+    if isinstance(screen, RaceScreen):
+        states = {
+            "paused": screen.paused,
+            "garage": screen.garage is not None,
+            "garage typing": screen.takes_every_key,
+            "race help": screen.helping,
+            "split screen": len(screen.run.players) > 1,
+            f"{type(screen.mode).__name__} results": screen.menu is not None and not screen.paused,
+        }
+    elif isinstance(screen, EditorScreen) and screen.session:
+        states = {"editor help": screen.session.chrome.helping, "editor typing": screen.takes_every_key}
+    elif isinstance(screen, Dialog | RaceSetup):
+        states = {screen.heading if isinstance(screen, Dialog) else screen.title: True}
+    return [type(screen).__name__, *(state for state, on in states.items() if on)]

@@ -1,0 +1,45 @@
+"""Stops a round from writing outside its folder, by Python's audit events, which come before the act."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_PATHS_CHANGED = {"os.mkdir": 1, "os.remove": 1, "os.rmdir": 1, "os.rename": 2, "os.utime": 1}
+"""How many of each event's first arguments are paths that it changes."""
+_folders: list[Path] = []
+
+
+class WriteOutsideFolder(BaseException):
+    """Not an `Exception`, so that the game's own guards cannot swallow it."""
+
+
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
+    if not _folders:
+        return
+    writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+    for path in arguments[: 1 if writes else _PATHS_CHANGED.get(event, 0)]:
+        if not isinstance(path, int) and not Path(os.fsdecode(path)).resolve().is_relative_to(_folders[-1]):
+            raise WriteOutsideFolder(f"it tried to change {path}, outside its folder")
+
+
+@cache
+def _listen() -> None:
+    """An audit hook cannot be taken away, so there is only ever one."""
+    sys.addaudithook(_audit)
+
+
+@contextmanager
+def fenced(folder: Path) -> Iterator[None]:
+    """Meanwhile, a change to any file outside `folder` raises `WriteOutsideFolder` instead."""
+    _listen()
+    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    _folders.append(folder.resolve())
+    try:
+        yield
+    finally:
+        _folders.pop()
+        sys.dont_write_bytecode = before
