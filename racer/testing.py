@@ -11,7 +11,7 @@ from typing import Any
 from racer.api import CarFacts, Controls, Frame, Overlay, Part, Signals
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.probe import hold, make_signals
-from racer.catalog.resolve_car import assemble, ready_part
+from racer.catalog.resolve_car import configure_part, resolve_car
 from racer.catalog.setup_file import flags_setup
 from racer.check.blank_canvas import BlankCanvas
 from racer.check.content import run_overlay
@@ -47,19 +47,19 @@ def _fail(fault: Fault) -> None:
 class Bench:
     """One part on its own. Its commands pass the same checks as in a race, and a fault fails the test."""
 
-    def __init__(self, ready: ConfiguredPart, position: str, car: CarFacts) -> None:
-        self._fitting = PartHost(position, ready, car, _fail)
+    def __init__(self, configured: ConfiguredPart, position: str, car: CarFacts) -> None:
+        self._host = PartHost(position, configured, car, _fail)
 
     @property
     def part(self) -> Part:
         """The part itself, with its `mode` and what it has `published`."""
-        part: Part = self._fitting.part
+        part: Part = self._host.part
         return part
 
     def run(self, seconds: float = 1.0, channels: Mapping[str, float] | None = None, **values: float) -> Any:
         """Hold some `signals` for `seconds`, or for one tick at least, and return the last command."""
-        hold(self._fitting, signals(channels, **values), seconds)
-        return self._fitting.command
+        hold(self._host, signals(channels, **values), seconds)
+        return self._host.command
 
 
 def _folders(plugin: Path | str | None) -> tuple[Path, ...]:
@@ -84,7 +84,7 @@ def fit(
 ) -> Bench:
     """A fresh shipped part, or one from the folder `plugin`. A differential goes in the centre by default."""
     spec = _catalog(plugin).part(part)
-    return Bench(ready_part(spec, preset, params), position or spec.fits[0], car or CarFacts())
+    return Bench(configure_part(spec, preset, params), position or spec.fits[0], car or CarFacts())
 
 
 def drive(
@@ -105,15 +105,15 @@ def drive(
     are as on the command line, such as `fit=["center=open"]`. A fault fails the test.
     """
     level = open_ground(surface)
-    build = assemble(_catalog(plugin), car or defaults().car, level.main_surface, [flags_setup(fit, set)])
+    spec = resolve_car(_catalog(plugin), car or defaults().car, level.main_surface, [flags_setup(fit, set)])
     frames: list[Frame] = []
-    driver = Script(lambda time, racer: script(frames[-1]) if script else Controls(**controls))
-    race = Race(level, [Entry("Test", build, driver, player=True)], FREE_DRIVE)
-    race.racers[0].vehicle.place(0.0, 0.0, 0.0, speed)
-    frames.append(race.frame(race.racers[0]))
+    driver = Script(lambda time, competitor: script(frames[-1]) if script else Controls(**controls))
+    race = Race(level, [Entry("Test", spec, driver, player=True)], FREE_DRIVE)
+    race.competitors[0].vehicle.place(0.0, 0.0, 0.0, speed)
+    frames.append(race.frame(race.competitors[0]))
     for _ in range(round(seconds * TICK_HZ)):
         race.tick()
-        frames.append(race.frame(race.racers[0]))
+        frames.append(race.frame(race.competitors[0]))
     for fault in race.faults:
         _fail(fault)
     return frames[1:]

@@ -45,7 +45,7 @@ def test_a_short_soak_finds_nothing_under_an_ascii_locale(words, told):
 def test_the_scrutineer_notices(harm, told):
     race = solo(level(route=ring()))
     inspect(race, Tally())
-    harm(race, race.racers[0].vehicle)
+    harm(race, race.competitors[0].vehicle)
     with pytest.raises(Finding, match=told):
         inspect(race, Tally())
 

@@ -15,7 +15,7 @@ from statistics import mean
 
 from racer.api import RaceEvent
 from racer.catalog.catalog import Catalog, defaults
-from racer.catalog.resolve_car import assemble
+from racer.catalog.resolve_car import resolve_car
 from racer.race.ai.driver import AiDriver
 from racer.race.ai.skills import SKILLS, skill_of
 from racer.race.competitor import Entry
@@ -75,8 +75,8 @@ def start(heat: RaceJob) -> Race:
     level, entries = level_of(heat.level), []
     for slot, rank in enumerate(Random(heat.seed).sample(range(heat.grid), heat.grid)):
         skill = skill_of(heat.skill, rank, heat.grid) if heat.grid > 1 else mean(SKILLS[heat.skill])
-        build = assemble(catalog(), heat.cars[slot % len(heat.cars)], level.main_surface)
-        entries.append(Entry(str(slot), build, AiDriver(skill, f"{heat.seed} {slot}")))
+        spec = resolve_car(catalog(), heat.cars[slot % len(heat.cars)], level.main_surface)
+        entries.append(Entry(str(slot), spec, AiDriver(skill, f"{heat.seed} {slot}")))
     return Race(level, entries, Rules(heat.laps or level.file.laps, countdown_s=1.0), heat.seed)
 
 
@@ -85,24 +85,26 @@ def run(heat: RaceJob) -> FieldCounts:
     race = start(heat)
     events: list[RaceEvent] = []
     race.listeners.append(events.append)
-    ahead, passes = dict.fromkeys(combinations(race.racers, 2), True), 0
+    ahead, passes = dict.fromkeys(combinations(race.competitors, 2), True), 0
     while not race.over:
         race.tick()
         for (one, other), led in ahead.items() if race.ticks % TICK_HZ == 0 else ():
             lead = one.distance - other.distance
             if abs(lead) > PASSED_M and (lead > 0) != led and not (one.finish_time or other.finish_time):
                 ahead[one, other], passes = not led, passes + 1
-    racers = race.racers
+    competitors = race.competitors
     return FieldCounts(
-        cars=len(racers),
-        finished=sum(racer.finish_time is not None for racer in racers),
-        clean=sum(racer.finish_time is not None and not racer.rescues for racer in racers),
-        jokers_missed=sum(racer.penalty_s > 0 for racer in racers),
+        cars=len(competitors),
+        finished=sum(competitor.finish_time is not None for competitor in competitors),
+        clean=sum(
+            competitor.finish_time is not None and not competitor.rescues for competitor in competitors
+        ),
+        jokers_missed=sum(competitor.penalty_s > 0 for competitor in competitors),
         passes=passes,
         crashes=len(
             {event.time for event in events if event.kind == "car_hit" and event.value > CRASH_SPEED}
         ),
-        wall_hits=sum(racer.wall_hits for racer in racers),
+        wall_hits=sum(competitor.wall_hits for competitor in competitors),
     )
 
 
@@ -111,7 +113,7 @@ def lap_time(heat: RaceJob) -> float:
     race = start(heat)
     while not race.over:
         race.tick()
-    return race.racers[0].finish_time or float("inf")
+    return race.competitors[0].finish_time or float("inf")
 
 
 def report(level: str, outcomes: Sequence[FieldCounts], laps: Sequence[float]) -> bool:

@@ -14,7 +14,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-LEAST_PYTHON = (3, 11)
+MIN_PYTHON = (3, 11)
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -62,7 +62,7 @@ def prepare(extras: set[str]) -> None:
 
 def main(arguments: list[str]) -> int:
     """Set up, run, and return the exit status."""
-    if sys.version_info < LEAST_PYTHON:
+    if sys.version_info < MIN_PYTHON:
         sys.exit(f"run.py: Difflock needs Python 3.11 or later, and this is {sys.version.split()[0]}")
     testing = arguments[:1] == ["test"]
     prepare({"dev"} if testing else {"lab"} if arguments[:1] == ["lab"] else set())

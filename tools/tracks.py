@@ -28,18 +28,22 @@ def generated(count: int) -> Iterator[dict[str, Any]]:
         yield generate(seed, list(themes())[landscape], turn % 3 < 2, LENGTHS_M[seed % len(LENGTHS_M)])
 
 
-def is_sound(data: dict[str, Any], catalog: Catalog, folder: Path) -> bool:
+def is_valid(data: dict[str, Any], catalog: Catalog, folder: Path) -> bool:
     """Print how it went."""
     save_level(path := folder / "level.toml", data)
     faults, level = inspect(path, "level", None, ()).faults, Level.read(path)
     race = trial_race(catalog, level=level)
     while not race.over:
         race.tick()
-    racer = race.racers[0]
-    time = "did not finish" if racer.finish_time is None else f"{racer.finish_time:.1f} s"
+    competitor = race.competitors[0]
+    time = "did not finish" if competitor.finish_time is None else f"{competitor.finish_time:.1f} s"
     about = f"{level.name} ({level.file.description}) {level.route.length if level.route else 0:.0f} m"
-    print(f"{about}: {time}, {racer.rescues} rescues, {racer.wall_hits} wall hits", *faults, flush=True)
-    return racer.finish_time is not None and not (racer.rescues or faults)
+    print(
+        f"{about}: {time}, {competitor.rescues} rescues, {competitor.wall_hits} wall hits",
+        *faults,
+        flush=True,
+    )
+    return competitor.finish_time is not None and not (competitor.rescues or faults)
 
 
 def main() -> None:
@@ -55,7 +59,7 @@ def main() -> None:
     imported = (import_route(route, file, wishes)[0] for file in options.files for route in read_routes(file))
     with tempfile.TemporaryDirectory() as folder:
         sound = [
-            is_sound(data, catalog, Path(folder))
+            is_valid(data, catalog, Path(folder))
             for data in (imported if options.files else generated(options.count))
         ]
     print(f"{sum(sound)} of {len(sound)} passed the check and were finished with no rescue")

@@ -71,12 +71,12 @@ def car(driven: tuple[str, ...], *sets: str, part: str = "open") -> CarSpec:
         "car.tyres=road",
         *(f"car.{axle}_{key}=1" for axle in ("front", "rear") for key in ("grip", "stiffness")),
     ]
-    build = CarUnderTest("wrc", (flags_setup(fits, [*plain, *NO_LOSSES, *sets]),), shipped_only=True).build(
+    spec = CarUnderTest("wrc", (flags_setup(fits, [*plain, *NO_LOSSES, *sets]),), shipped_only=True).build(
         "tarmac"
     )
     kept = ("engine", "throttle", "gearbox", *driven)
     return replace(
-        build, parts={position: ready for position, ready in build.parts.items() if position in kept}
+        spec, parts={position: configured for position, configured in spec.parts.items() if position in kept}
     )
 
 
@@ -123,9 +123,9 @@ def their_yaw_rate(ramp_s: float, at_s: float) -> float:
     return float(state[5])
 
 
-def our_yaw_rate(build: CarSpec, ramp_s: float, at_s: float) -> float:
+def our_yaw_rate(spec: CarSpec, ramp_s: float, at_s: float) -> float:
     """Coasting with the clutch down. Each tick has the ramp's angle at its middle."""
-    rig = Rig(build, open_ground("tarmac"))
+    rig = Rig(spec, open_ground("tarmac"))
     rig.car.place(0.0, 0.0, 0.0, ENTRY_SPEED)
     for _ in rig.ticks(at_s):
         angle = STEER_RATE * min(ramp_s, rig.time + DT / 2)
@@ -150,8 +150,8 @@ def yaw_checks(stiffness: float = 1.0) -> Iterator[Check]:
 def understeer_checks() -> Iterator[Check]:
     """K = (m / L) (b / C_front - a / C_rear), against what `racer lab run skidpad` reports."""
     for layout, driven in LAYOUTS.items():
-        build = car(driven, f"car.rear_stiffness={STIFFER_REAR}")
-        body, slope = build.body, 2 * TARMAC.peak / TARMAC.peak_slip
+        spec = car(driven, f"car.rear_stiffness={STIFFER_REAR}")
+        body, slope = spec.body, 2 * TARMAC.peak / TARMAC.peak_slip
         to_rear = body.wheelbase_m * body.front_weight
         to_front, weight = body.wheelbase_m - to_rear, body.mass_kg * GRAVITY
         front, rear = (
@@ -162,7 +162,7 @@ def understeer_checks() -> Iterator[Check]:
         skidpad = Experiment.of(
             "skidpad", CarUnderTest("wrc", shipped_only=True), {"radius_m": WIDE_CIRCLE_M}
         )
-        _, figures = skidpad.manoeuvre.drive(build, skidpad.ground(), skidpad.conditions)
+        _, figures = skidpad.manoeuvre.drive(spec, skidpad.ground(), skidpad.conditions)
         yield Check(
             f"Understeer gradient: {layout.lower()}",
             "°/g",
@@ -175,20 +175,20 @@ def understeer_checks() -> Iterator[Check]:
 def launch_checks() -> Iterator[Check]:
     """The most that it accelerates while the throttle is opened slowly from a roll, until the wheels spin."""
     for layout, driven in LAYOUTS.items():
-        build = car(
+        spec = car(
             driven,
             "engine.torque_nm=[[0, 900], [9000, 900]]",
             "car.clutch_nm=2000",
             "gearbox.first_ratio=2",
             part="spool",
         )
-        body, mu = build.body, TARMAC.peak
+        body, mu = spec.body, TARMAC.peak
         length, height, to_rear = body.wheelbase_m, body.cog_height_m, body.wheelbase_m * body.front_weight
         limits: dict[tuple[str, ...], float] = {
             ("front",): to_rear / (length + mu * height),
             ("rear",): (length - to_rear) / (length - mu * height),
         }
-        rig = Rig(build, open_ground("tarmac"))
+        rig = Rig(spec, open_ground("tarmac"))
         rig.car.place(0.0, 0.0, 0.0, 8.0)
         rig.begin()
         for _ in rig.ticks(3.0):

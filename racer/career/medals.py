@@ -23,9 +23,9 @@ def medal_for(time: float, par: float | None) -> str:
 class ParTimeRunner:
     """Drives out of sight, a few ticks at a time, so that nobody waits for it."""
 
-    def __init__(self, level: Level, build: CarSpec) -> None:
+    def __init__(self, level: Level, spec: CarSpec) -> None:
         rules = replace(FREE_DRIVE, laps=PAR_LAPS)
-        self._race = Race(level, [Entry("Par", build, AiDriver())], rules)
+        self._race = Race(level, [Entry("Par", spec, AiDriver())], rules)
 
     @property
     def done(self) -> bool:
@@ -35,7 +35,7 @@ class ParTimeRunner:
     @property
     def par(self) -> float | None:
         """Its best lap, once it is done. A car that it could not get round has none."""
-        return min(self._race.racers[0].laps, default=None) if self.done else None
+        return min(self._race.competitors[0].laps, default=None) if self.done else None
 
     def drive(self, ticks: int) -> None:
         """Go on a little."""

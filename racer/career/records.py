@@ -59,15 +59,19 @@ def layout_of(level: Level) -> str:
     return _digest(level.written.model_dump(exclude=_ONLY_SEEN, exclude_defaults=True), props)
 
 
-def spec_of(build: CarSpec) -> str:
+def spec_of(spec: CarSpec) -> str:
     """It changes with a car's figures, its parts' values, and the text of its parts' code."""
     parts = {}
-    for position, ready in build.parts.items():
+    for position, configured in spec.parts.items():
         code = ""
         with suppress(OSError, TypeError):
-            code = Path(inspect.getfile(ready.spec.cls)).read_text(encoding="utf-8", errors="replace")
-        parts[position] = ready.spec.id, {name: plain(value) for name, value in ready.values.items()}, code
-    figures = (table.model_dump(exclude_defaults=True) for table in (build.body, build.tyres))
+            code = Path(inspect.getfile(configured.spec.cls)).read_text(encoding="utf-8", errors="replace")
+        parts[position] = (
+            configured.spec.id,
+            {name: plain(value) for name, value in configured.values.items()},
+            code,
+        )
+    figures = (table.model_dump(exclude_defaults=True) for table in (spec.body, spec.tyres))
     return _digest(*figures, parts)
 
 
@@ -90,14 +94,14 @@ class Records:
         found = (record for record in self._store.value.records if record.key[:2] == here)
         return sorted(found, key=lambda record: record.time)
 
-    def own(self, level: Level, build: CarSpec) -> Record | None:
+    def own(self, level: Level, spec: CarSpec) -> Record | None:
         """The record that a lap in this very car would have to beat."""
-        car = (build.id, spec_of(build))
+        car = (spec.id, spec_of(spec))
         return next((record for record in self.on(level) if record.key[2:] == car), None)
 
-    def outdated(self, level: Level, build: CarSpec) -> Record | None:
+    def outdated(self, level: Level, spec: CarSpec) -> Record | None:
         """The latest that was set before the level or the car changed."""
-        key = (level.id, layout_of(level), build.id, spec_of(build))
+        key = (level.id, layout_of(level), spec.id, spec_of(spec))
         earlier = (r for r in reversed(self._store.value.records) if r.key[::2] == key[::2] and r.key != key)
         return next(earlier, None)
 

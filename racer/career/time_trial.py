@@ -27,7 +27,7 @@ class TimeTrial:
     ) -> None:
         self._race, self._recorder, self._records, self._assists = live.race, recorder, records, assists
         level = live.level
-        self._racer: Competitor = live.race.racers[-1]
+        self._competitor: Competitor = live.race.competitors[-1]
         self._length = level.route.length if level.route else 0.0
         self._stock = self._checked = stock
         self._key = {"level": level.id, "layout": layout_of(level), "car": stock.id, "spec": spec_of(stock)}
@@ -37,7 +37,7 @@ class TimeTrial:
         self.void = ""
         """Why this run can set no more records."""
         self.par = self.record.par if self.record else None
-        self._pace_setter = None if self.par else ParTimeRunner(level, stock)
+        self._par_runner = None if self.par else ParTimeRunner(level, stock)
         self.splits: list[float] = []
         """This lap's time at the end of each sector so far."""
         self.laps: list[list[float]] = []
@@ -59,22 +59,22 @@ class TimeTrial:
         for index, distance in enumerate(distances):
             self._ghost_trace.add(distance - line, ghost.begins + index * SAMPLE_S)
 
-    def spoil(self, why: str) -> None:
+    def invalidate(self, why: str) -> None:
         """Let nothing more of this run stand."""
         self.void = self.void or why
 
     def _check_car(self) -> None:
-        vehicle = self._racer.vehicle
-        if vehicle.build is not self._checked:
-            self._checked = vehicle.build
-            if vehicle.build != self._stock:
-                self.spoil(CHANGED)
-        if any(fitting.failed for fitting in vehicle.fittings.values()):
-            self.spoil("a part failed")
+        vehicle = self._competitor.vehicle
+        if vehicle.spec is not self._checked:
+            self._checked = vehicle.spec
+            if vehicle.spec != self._stock:
+                self.invalidate(CHANGED)
+        if any(host.failed for host in vehicle.hosts.values()):
+            self.invalidate("a part failed")
 
     def after_tick(self) -> None:
         """Time the sectors, and keep a lap that beats the record."""
-        race, racer = self._race, self._racer
+        race, competitor = self._race, self._competitor
         self._check_car()
         self._find_par(PAR_TICKS)
         if race.ticks % SAMPLE_TICKS or race.time < 0 or len(self.laps) == race.rules.laps:
@@ -85,26 +85,26 @@ class TimeTrial:
             if self._lap_distance < mark:
                 break
             self.splits.append(self._trace.time_at(mark))
-        if len(racer.laps) > len(self.laps):
-            self._complete([*self.splits, racer.laps[-1]])
-            self.splits, self._trace, self._lap_started = [], LapTrace(), racer.lap_started
+        if len(competitor.laps) > len(self.laps):
+            self._complete([*self.splits, competitor.laps[-1]])
+            self.splits, self._trace, self._lap_started = [], LapTrace(), competitor.lap_started
 
     @property
     def _lap_distance(self) -> float:
-        return self._racer.distance - len(self.laps) * self._length
+        return self._competitor.distance - len(self.laps) * self._length
 
     def _find_par(self, ticks: int) -> None:
-        if setter := self._pace_setter:
+        if setter := self._par_runner:
             setter.drive(ticks)
             if setter.done:
-                self.par, self._pace_setter = setter.par, None
+                self.par, self._par_runner = setter.par, None
 
     def _complete(self, splits: list[float]) -> None:
         self.laps.append(splits)
         time, self.beaten = splits[-1], self.record
         if self.void or (self.record and self.record.time <= time):
             return
-        while self._pace_setter:
+        while self._par_runner:
             self._find_par(PAR_TICKS)
         self.record = Record(
             **self._key, time=time, splits=splits, par=self.par, assists=self._assists, date=str(date.today())
@@ -112,14 +112,14 @@ class TimeTrial:
         ghost = None
         if not self._recorder.full:
             ghost = self._recorder.replay().lap(
-                self._racer.index, self._lap_started, self._lap_started + time
+                self._competitor.index, self._lap_started, self._lap_started + time
             )
             self._chase(ghost)
         self._records.keep(self.record, ghost)
 
     def ghost_pose(self, time: float) -> Pose | None:
         """Where the ghost is at a time of the race. It sets off afresh with each lap."""
-        if self.ghost is None or self._racer.finish_time is not None:
+        if self.ghost is None or self._competitor.finish_time is not None:
             return None
         elapsed = time - self._lap_started
         return self.ghost.poses_at(elapsed)[0] if 0 <= elapsed <= self.ghost.ends else None
@@ -127,6 +127,6 @@ class TimeTrial:
     @property
     def gap(self) -> float | None:
         """Seconds behind the ghost, at this point of the lap."""
-        if self.ghost is None or self._lap_distance <= 0 or self._racer.finish_time is not None:
+        if self.ghost is None or self._lap_distance <= 0 or self._competitor.finish_time is not None:
             return None
-        return self._race.judged_at - self._lap_started - self._ghost_trace.time_at(self._lap_distance)
+        return self._race.refereed_at - self._lap_started - self._ghost_trace.time_at(self._lap_distance)

@@ -9,7 +9,7 @@ from racer.catalog.file_watch import Stamps, stamp_folder
 from racer.catalog.plugins.discovery import FolderPlugin, installed_folders, named_folders, plugin_folders
 from racer.catalog.plugins.hook_runner import HookRunner
 from racer.catalog.plugins.manifest import unusable
-from racer.files.errors import InputError, legible, look_up, quote, unknown
+from racer.files.errors import InputError, look_up, normalize_filename, quote, unknown_name_message
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.files.folders import home_folder, shipped_folder, toml_files
 from racer.files.schema import Schema
@@ -105,7 +105,7 @@ class Catalog:
 
     def _list(self, kind: str, listed: dict[str, Path], paths: Iterable[Path]) -> None:
         for path in paths:
-            name = legible(path.stem).lower()
+            name = normalize_filename(path.stem).lower()
             if listed.setdefault(name, path) != path:
                 self._refuse(kind, name, listed[name], path)
 
@@ -145,9 +145,9 @@ class Catalog:
 
 
 def _find(kind: str, name: str, listed: dict[str, Path]) -> Path:
-    if known := listed.get(legible(name).lower()):
+    if known := listed.get(normalize_filename(name).lower()):
         return known
     path = Path(name)
     if path.suffix or len(path.parts) > 1:
         return path.expanduser()
-    raise InputError(unknown(kind, name, listed))
+    raise InputError(unknown_name_message(kind, name, listed))

@@ -9,7 +9,7 @@ from racer.files.errors import InputError, quote
 
 MAX_CURVE_POINTS = 2000
 MAX_CURVE_BYTES = 1_000_000
-LARGEST_AXIS_VALUE = 1e9
+MAX_AXIS_VALUE = 1e9
 
 
 def read_curve(spec: ParamSpec, path: Path) -> Curve:
@@ -31,8 +31,8 @@ def read_curve(spec: ParamSpec, path: Path) -> Curve:
     points: dict[float, tuple[float, int]] = {}
     for line, (x, y) in zip(sheet.lines, pairs, strict=True):
         earlier, earlier_line = points.setdefault(x, (y, line))
-        if abs(x) > LARGEST_AXIS_VALUE:
-            problem = f"{x:g} is beyond the limit of {LARGEST_AXIS_VALUE:g}"
+        if abs(x) > MAX_AXIS_VALUE:
+            problem = f"{x:g} is beyond the limit of {MAX_AXIS_VALUE:g}"
             raise InputError(problem, path, line, spec.x_label)
         if earlier != y:
             problem = f"{x:g} is given twice, as {earlier:g} on line {earlier_line} and as {y:g} here"

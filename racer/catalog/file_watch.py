@@ -12,9 +12,9 @@ from racer.files.folders import file_beside
 from racer.files.text import read_text
 
 SOURCE_SUFFIXES = (".py", ".toml")
-MOST_DATA_FILES = 50
+MAX_DATA_FILES = 50
 _FILE_NAME = re.compile(r""""([^"\n]{1,200}\.[A-Za-z]{2,4})"|'([^'\n]{1,200}\.[A-Za-z]{2,4})\'""")
-MOST_FOLDERS = 40
+MAX_FOLDERS = 40
 _SKIPPED = ("__pycache__", "venv", "node_modules", "build", "dist")
 
 Stamps = dict[str, tuple[int, int, int]]
@@ -34,7 +34,7 @@ def _named_in(toml: str, stamp: tuple[int, int, int]) -> list[Path]:
     """The curve files that a TOML file may be naming. `stamp` keeps the cache honest."""
     with suppress(InputError):
         names = (double or single for double, single in _FILE_NAME.findall(read_text(Path(toml))))
-        return [_found(Path(toml).parent, name) for name in list(dict.fromkeys(names))[:MOST_DATA_FILES]]
+        return [_found(Path(toml).parent, name) for name in list(dict.fromkeys(names))[:MAX_DATA_FILES]]
     return []
 
 
@@ -59,7 +59,7 @@ def stamp_files(paths: Iterable[Path | str]) -> Stamps:
 def stamp_folder(folder: Path) -> Stamps:
     """The stamps of a plugin's code and data."""
     files = []
-    for _, (parent, folders, names) in zip(range(MOST_FOLDERS), os.walk(folder), strict=False):
+    for _, (parent, folders, names) in zip(range(MAX_FOLDERS), os.walk(folder), strict=False):
         folders[:] = sorted(name for name in folders if name[0] != "." and name not in _SKIPPED)
         wanted = (name for name in names if name.lower().endswith(SOURCE_SUFFIXES))
         files += [f"{parent}{os.sep}{name}" for name in wanted if name[0] != "."]

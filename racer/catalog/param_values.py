@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from racer.api import Curve, ParamSpec, Table, Value
-from racer.catalog.curve_file import LARGEST_AXIS_VALUE, MAX_CURVE_POINTS, read_curve
+from racer.catalog.curve_file import MAX_AXIS_VALUE, MAX_CURVE_POINTS, read_curve
 from racer.files.errors import InputError, match_name, quote
 from racer.files.folders import file_beside
 
@@ -40,7 +40,7 @@ def plain(value: Value) -> Any:
     return value
 
 
-def _number(raw: Any, low: float = -LARGEST_AXIS_VALUE, high: float = LARGEST_AXIS_VALUE) -> float:
+def _number(raw: Any, low: float = -MAX_AXIS_VALUE, high: float = MAX_AXIS_VALUE) -> float:
     if isinstance(raw, bool) or not isinstance(raw, int | float):
         raise InputError(f"expected a number, not {quote(raw)}")
     if isinstance(raw, float) and not math.isfinite(raw):

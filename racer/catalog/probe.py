@@ -57,20 +57,20 @@ def refuse(fault: Fault) -> None:
     raise InputError(f"the part failed: {fault}")
 
 
-def hold(fitting: PartHost, signals: Signals, seconds: float) -> None:
+def hold(host: PartHost, signals: Signals, seconds: float) -> None:
     """Run a part on fixed signals for `seconds`, or for one tick at least."""
     for _ in range(max(1, round(seconds * TICK_HZ))):
-        fitting.run(signals, DT)
+        host.run(signals, DT)
 
 
-def settle(ready: ConfiguredPart, signals: Signals, position: str | None = None) -> PartHost:
+def settle(configured: ConfiguredPart, signals: Signals, position: str | None = None) -> PartHost:
     """A fresh part after 1 s of `signals`, in the centre if it fits there."""
-    fitting = PartHost(position or ready.spec.fits[0], ready, CarFacts(), refuse)
-    hold(fitting, signals, 1.0)
-    return fitting
+    host = PartHost(position or configured.spec.fits[0], configured, CarFacts(), refuse)
+    hold(host, signals, 1.0)
+    return host
 
 
-def outputs(fitting: PartHost) -> dict[str, Any]:
+def outputs(host: PartHost) -> dict[str, Any]:
     """A part's last command, mode and channels, by name."""
-    channels = {name: float(fitting.part.published.get(name, 0)) for name in fitting.ready.spec.channels}
-    return {**asdict(fitting.command), "mode": fitting.mode, **channels}
+    channels = {name: float(host.part.published.get(name, 0)) for name in host.configured.spec.channels}
+    return {**asdict(host.command), "mode": host.mode, **channels}

@@ -8,7 +8,7 @@ from racer.api import POSITIONS, PartSpec
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_values import check_value
 from racer.catalog.setup_file import SetupFile, position_named
-from racer.files.errors import InputError, legible, match_name
+from racer.files.errors import InputError, match_name, normalize_filename
 from racer.files.schema import validate
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_file import BodySpec, CarFile, PartChoice, TyreSpec
@@ -17,7 +17,7 @@ from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 _NEEDED = ("engine", "throttle", "gearbox")
 
 
-def ready_part(
+def configure_part(
     spec: PartSpec, preset: str | None = None, raw: Mapping[str, Any] | None = None
 ) -> ConfiguredPart:
     """A part at its defaults, then `preset`, then the `raw` values."""
@@ -34,7 +34,9 @@ def check_fits(spec: PartSpec, position: str) -> None:
         raise InputError(f"'{spec.id}' fits only {', '.join(spec.fits)}, not {position}")
 
 
-def assemble(catalog: Catalog, car: str | Path, surface: str, setups: Sequence[TomlDocument] = ()) -> CarSpec:
+def resolve_car(
+    catalog: Catalog, car: str | Path, surface: str, setups: Sequence[TomlDocument] = ()
+) -> CarSpec:
     """The build of `car` for a level whose main surface is `surface`. Later setups win."""
     path = car if isinstance(car, Path) else catalog.car_path(car)
     document = TomlDocument.read(path)
@@ -48,7 +50,7 @@ def assemble(catalog: Catalog, car: str | Path, surface: str, setups: Sequence[T
         with setup.at("tyres"):
             tyres = validate(TyreSpec, tyres.model_dump() | changes.tyres)
         parts = _fit(catalog, parts, changes.parts, setup, surface)
-    stem = legible(path.stem)
+    stem = normalize_filename(path.stem)
     return CarSpec(stem.lower(), file.name or stem, body, tyres, file.look, parts, file.description)
 
 
@@ -69,26 +71,28 @@ def _fit(
             spec = parts[position].spec if choice.part is None else catalog.part(choice.part)
             check_fits(spec, position)
         with document.at("parts", key, "preset_by_surface"):
-            by_surface = {name: ready_part(spec, preset) for name, preset in choice.preset_by_surface.items()}
+            by_surface = {
+                name: configure_part(spec, preset) for name, preset in choice.preset_by_surface.items()
+            }
         with document.at("parts", key, "preset"):
-            ready = by_surface.get(surface) or ready_part(spec, choice.preset)
-        if choice.part is None and ready.preset is None:
-            ready = parts[position]
-        parts[position] = _with_values(ready, choice.params, document, ("parts", key, "params"))
+            configured = by_surface.get(surface) or configure_part(spec, choice.preset)
+        if choice.part is None and configured.preset is None:
+            configured = parts[position]
+        parts[position] = _with_values(configured, choice.params, document, ("parts", key, "params"))
     with document.at("parts"):
         _check_layout(parts)
     return {position: parts[position] for position in POSITIONS if position in parts}
 
 
 def _with_values(
-    ready: ConfiguredPart, raw: Mapping[str, Any], document: TomlDocument, key: tuple[str, ...]
+    configured: ConfiguredPart, raw: Mapping[str, Any], document: TomlDocument, key: tuple[str, ...]
 ) -> ConfiguredPart:
-    spec, values = ready.spec, dict(ready.values)
+    spec, values = configured.spec, dict(configured.values)
     for given, value in raw.items():
         with document.at(*key, given):
             name = match_name(f"{spec.id} parameter", given, spec.params)
             values[name] = check_value(spec.params[name], value, document.path and document.path.parent)
-    return ConfiguredPart(spec, values, ready.preset)
+    return ConfiguredPart(spec, values, configured.preset)
 
 
 def _check_layout(parts: Mapping[str, ConfiguredPart]) -> None:

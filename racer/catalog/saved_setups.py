@@ -13,47 +13,47 @@ import tomli_w
 
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_values import plain
-from racer.catalog.resolve_car import ready_part
+from racer.catalog.resolve_car import configure_part
 from racer.catalog.setup_file import SetupFile
-from racer.files.errors import InputError, quote, unknown
+from racer.files.errors import InputError, quote, unknown_name_message
 from racer.files.folders import home_folder, toml_files
 from racer.files.text import read_text, saving
 from racer.files.toml_document import FORMAT, TomlDocument
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
-LONGEST_NAME = 40
+MAX_NAME = 40
 
 
-def differences(stock: CarSpec, build: CarSpec) -> dict[str, Any]:
-    """The setup that makes `build` out of `stock`."""
+def differences(stock: CarSpec, spec: CarSpec) -> dict[str, Any]:
+    """The setup that makes `spec` out of `stock`."""
     data: dict[str, Any] = {}
     for table in ("body", "tyres"):
-        before, after = (getattr(car, table).model_dump() for car in (stock, build))
+        before, after = (getattr(car, table).model_dump() for car in (stock, spec))
         data[table] = {key: value for key, value in after.items() if value != before[key]}
     parts = {
-        position: _part_differences(stock.parts.get(position), ready)
-        for position, ready in build.parts.items()
+        position: _part_differences(stock.parts.get(position), configured)
+        for position, configured in spec.parts.items()
     }
     data["parts"] = {position: choice for position, choice in parts.items() if choice}
     return {table: values for table, values in data.items() if values}
 
 
-def _part_differences(stock: ConfiguredPart | None, ready: ConfiguredPart) -> dict[str, Any]:
-    spec = ready.spec
+def _part_differences(stock: ConfiguredPart | None, configured: ConfiguredPart) -> dict[str, Any]:
+    spec = configured.spec
     choice: dict[str, Any] = {}
-    if stock and (stock.spec.id, stock.preset) == (spec.id, ready.preset):
+    if stock and (stock.spec.id, stock.preset) == (spec.id, configured.preset):
         base = stock.values
     else:
-        choice = {"part": spec.id} | ({"preset": ready.preset} if ready.preset else {})
-        base = ready_part(spec, ready.preset).values
-    if params := {name: plain(value) for name, value in ready.values.items() if value != base.get(name)}:
+        choice = {"part": spec.id} | ({"preset": configured.preset} if configured.preset else {})
+        base = configure_part(spec, configured.preset).values
+    if params := {name: plain(value) for name, value in configured.values.items() if value != base.get(name)}:
         choice["params"] = params
     return choice
 
 
 def save_setup(name: str, car: str, data: dict[str, Any]) -> Path:
     """Save under `name`. It replaces only a setup of the same name and car that the game itself wrote."""
-    name = " ".join(name.split())[:LONGEST_NAME] or "My setup"
+    name = " ".join(name.split())[:MAX_NAME] or "My setup"
     # The name is kept inside the file. The file's own name is ASCII, which any system can store.
     letters = (
         unicodedata.normalize("NFKD", f"{Path(car).stem} setup {name}").encode("ascii", "ignore").decode()
@@ -119,7 +119,9 @@ def setup_path(given: str, car: str | None) -> Path:
     if not named and (path.suffix or len(path.parts) > 1):
         return path
     if not named:
-        raise InputError(unknown("setup", given, {setup.name or file.stem for file, setup in found.items()}))
+        raise InputError(
+            unknown_name_message("setup", given, {setup.name or file.stem for file, setup in found.items()})
+        )
     if len(named) > 1:
         raise InputError(
             f"several setups are called {quote(given)}; choose from {', '.join(f.stem for f in named)}"

@@ -104,7 +104,7 @@ def _trial(
     for tick in range(TRIAL_S * TICK_HZ):
         race.tick()
         if tick % 20 == 0:
-            frames.append(race.frame(race.racers[0]))
+            frames.append(race.frame(race.competitors[0]))
     findings.faults += [fault for fault in race.faults if fault not in (*catalog.faults, *findings.faults)]
     return frames
 

@@ -6,7 +6,7 @@ from random import Random
 
 from racer.api import WHEELS, CarFacts, PartSpec, Value
 from racer.catalog.probe import make_signals
-from racer.catalog.resolve_car import ready_part
+from racer.catalog.resolve_car import configure_part
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.parts.host import PartHost
@@ -59,10 +59,10 @@ def _cases() -> list[tuple[str, dict[str, float]]]:
 
 def _settings(spec: PartSpec) -> Iterator[tuple[str, ConfiguredPart]]:
     """Its defaults, each preset, and each parameter at each end of its range."""
-    usual = ready_part(spec)
+    usual = configure_part(spec)
     yield "", usual
     for preset in spec.presets:
-        yield f", preset {preset}", ready_part(spec, preset)
+        yield f", preset {preset}", configure_part(spec, preset)
     for name, param in spec.params.items():
         ends: dict[str, tuple[Value, ...]] = {
             "number": (round(param.min), round(param.max)) if param.integer else (param.min, param.max),
@@ -79,34 +79,34 @@ def sweep(spec: PartSpec) -> tuple[int, list[Fault]]:
     found: dict[tuple[str, int], Fault] = {}
     runs = 0
     for position in spec.fits:
-        for setting, ready in _settings(spec):
+        for setting, configured in _settings(spec):
             faults: list[Fault] = []
-            fitting = PartHost(position, ready, CarFacts(), faults.append)
+            host = PartHost(position, configured, CarFacts(), faults.append)
             words = "on starting"
             for case, signals in () if faults else cases:
                 words, runs = case, runs + 1
                 for _ in range(TICKS_PER_CASE):
-                    fitting.run(signals, DT)
+                    host.run(signals, DT)
                 if faults:
                     break
             else:
                 words = words if faults else "when asked about itself"
-                _ask_about_itself(fitting, faults)
+                _ask_about_itself(host, faults)
             for fault in faults:
                 message = f"{fault.message} [in {position}{setting}, {words}]"
                 found.setdefault((fault.file, fault.line), replace(fault, message=message))
     return runs, list(found.values())
 
 
-def _ask_about_itself(fitting: PartHost, faults: list[Fault]) -> None:
+def _ask_about_itself(host: PartHost, faults: list[Fault]) -> None:
     """Plots ask an engine for its curve, and the AI asks a chassis how it handles."""
-    spec = fitting.ready.spec
+    spec = host.configured.spec
     if spec.slot == "chassis":
         for grip in (0.1, 1.17):
-            fitting.handling(grip)
+            host.handling(grip)
     elif spec.slot == "engine":
         try:
             for rpm in range(0, 8001, 500):
-                SLOTS["engine"].mend(fitting.part.curve(float(rpm), 8000.0))
+                SLOTS["engine"].coerce(host.part.curve(float(rpm), 8000.0))
         except PLUGIN_ERRORS as error:
-            faults.append(Fault.caught(spec.id, error, fitting.part.curve))
+            faults.append(Fault.caught(spec.id, error, host.part.curve))

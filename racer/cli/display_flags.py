@@ -43,7 +43,7 @@ def check_showing(size: str | None, screenshot: Path | None) -> tuple[int, int] 
 
 def showing(
     size: tuple[int, int] | None,
-    unseen: bool,
+    headless: bool,
     screenshot: Path | None,
     overlays: str,
     options: tuple[str, ...],
@@ -53,7 +53,7 @@ def showing(
 
     picks = [split_flag("--option", text, "OVERLAY.OPTION=VALUE") for text in options]
     return DisplayOptions(
-        size, unseen, screenshot, [name.strip() for name in overlays.split(",") if name.strip()], picks
+        size, headless, screenshot, [name.strip() for name in overlays.split(",") if name.strip()], picks
     )
 
 

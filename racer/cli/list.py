@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 from racer.catalog.catalog import Catalog
-from racer.catalog.resolve_car import assemble
+from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import saved_setups
 from racer.cli.common import json_option, plugins_option, print_json, print_table, using_catalog, warn
-from racer.files.errors import InputError, legible
+from racer.files.errors import InputError, normalize_filename
 from racer.files.faults import Fault
 from racer.track.level import Level
 
@@ -39,7 +39,7 @@ def command(kind: str, plugins: tuple[Path, ...], as_json: bool) -> None:
             saved, errors = saved_setups()
             warn(Fault.caught("a setup", error) for error in errors)
             rows = [
-                {"id": legible(p.stem), "name": s.name, "car": s.car or "", "path": str(p)}
+                {"id": normalize_filename(p.stem), "name": s.name, "car": s.car or "", "path": str(p)}
                 for p, s in saved.items()
             ]
         else:
@@ -67,9 +67,9 @@ def _readable(paths: Mapping[str, Path], describe: Callable[[Path], Row]) -> Ite
 
 
 def _car(catalog: Catalog, path: Path) -> Row:
-    build = assemble(catalog, path, "")
-    parts = {position: ready.spec.id for position, ready in build.parts.items()}
-    return {"name": build.name, "description": build.description, "parts": parts}
+    spec = resolve_car(catalog, path, "")
+    parts = {position: configured.spec.id for position, configured in spec.parts.items()}
+    return {"name": spec.name, "description": spec.description, "parts": parts}
 
 
 def _level(path: Path) -> Row:

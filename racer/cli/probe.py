@@ -8,7 +8,7 @@ import click
 from racer.api import POSITIONS, Signals
 from racer.catalog.catalog import Catalog
 from racer.catalog.probe import SIGNAL_NAMES, make_signals, outputs, settle, signal_named
-from racer.catalog.resolve_car import check_fits, ready_part
+from racer.catalog.resolve_car import check_fits, configure_part
 from racer.catalog.setup_file import position_named, split_flag, typed_value
 from racer.cli.common import FILE, json_option, plugins_option, print_json, print_table, shown, using_catalog
 from racer.files.csv_table import parse_typed_number, read_sheet
@@ -45,12 +45,12 @@ def command(
 ) -> None:
     """Print a fresh part's output after 1 s of the given signals."""
     with using_catalog(plugins) as catalog:
-        ready, position = probed_part(catalog, part, preset, sets, position)
+        configured, position = probed_part(catalog, part, preset, sets, position)
         fixed = held_signals(at)
         cases = [(fixed, make_signals(fixed))]
         if inputs:
             cases = _read_cases(inputs, fixed)
-        results = [outputs(settle(ready, signals, position)) for _, signals in cases]
+        results = [outputs(settle(configured, signals, position)) for _, signals in cases]
     if as_json:
         print_json(results)
     elif inputs:
@@ -76,7 +76,7 @@ def probed_part(
         position = position_named(position)
         check_fits(spec, position)
     changes = (split_flag("--set", text, "PARAM=VALUE") for text in sets)
-    return ready_part(
+    return configure_part(
         spec, preset, {name.rpartition(".")[2]: typed_value(value) for name, value in changes}
     ), position
 

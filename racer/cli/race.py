@@ -28,7 +28,7 @@ from racer.session.telemetry_sinks import open_sinks
 from racer.track.level_file import MAX_LAPS
 from racer.vehicle.vehicle import DT
 
-LONGEST_RUN_S = 86_400.0
+MAX_RUN_S = 86_400.0
 FREE_HEADLESS_S = 60.0
 
 
@@ -87,10 +87,8 @@ def command(
 ) -> None:
     """Go straight to a race."""
     pixels = check_showing(size, screenshot)
-    if at is not None and not -Rules().countdown_s <= at <= LONGEST_RUN_S:
-        raise InputError(
-            f"{at:g} is outside the range {-Rules().countdown_s:g} to {LONGEST_RUN_S:g}", key="--at"
-        )
+    if at is not None and not -Rules().countdown_s <= at <= MAX_RUN_S:
+        raise InputError(f"{at:g} is outside the range {-Rules().countdown_s:g} to {MAX_RUN_S:g}", key="--at")
     if trial and opponents:
         raise InputError("a time trial has no opponents", key="--opponents")
     if free + trial + bool(second_car) > 1:
@@ -103,7 +101,7 @@ def command(
         track = catalog.level(level or defaults().level)
         free = free or track.route is None
         kind = "split" if second_car else "free" if free else "trial" if trial else "race"
-        plan = RaceConfig(
+        config = RaceConfig(
             catalog,
             track,
             car,
@@ -113,7 +111,7 @@ def command(
             seed,
             [name for rival in rivals for name in (catalog.cars if rival.lower() == "all" else [rival])],
             skill=skill or defaults().skill,
-            guest_car=second_car,
+            second_car=second_car,
         )
         end_s = at if at is not None else FREE_HEADLESS_S if free and headless else math.inf
         table = files.enter_context(csv_telemetry(telemetry)) if telemetry else None
@@ -130,7 +128,7 @@ def command(
 
         def watch(race: Race) -> bool:
             if table or live.opened:
-                frame = race.frame(race.racers[-1])
+                frame = race.frame(race.competitors[-1])
                 live.write(frame, race.report)
                 if table:
                     table.write(frame)
@@ -142,19 +140,19 @@ def command(
         if headless and not screenshot:
             if overlays or options:
                 click.echo("racer: warning: with no window, overlays need --screenshot.", err=True)
-            race, seconds = _run_bare(plan, watch, on_recording)
+            race, seconds = _run_bare(config, watch, on_recording)
         else:
             from racer.game.launch import show_race
 
             how = showing(pixels, headless, screenshot, overlays, options)
-            run = show_race(plan, kind, watch, how, autopilot, assists, on_recording)
+            run = show_race(config, kind, watch, how, autopilot, assists, on_recording)
             race, seconds = run.race, run.ticking_s
         warn(fault for fault in race.faults if fault not in warned)
     if as_json:
         print_json(report(race, seconds))
         return
-    if race.racers[-1].finish_time is not None or (headless and not (screenshot and at is not None)):
-        cars = {racer.entry.name: racer.entry.build.name for racer in race.racers}
+    if race.competitors[-1].finish_time is not None or (headless and not (screenshot and at is not None)):
+        cars = {competitor.entry.name: competitor.entry.spec.name for competitor in race.competitors}
         print_standings(race.level.name, results(race), cars, "did not finish" if race.over else "-")
     say_written(screenshot, telemetry, record)
 
@@ -173,9 +171,9 @@ def open_game() -> None:
 
 
 def _run_bare(
-    plan: RaceConfig, watch: Callable[[Race], bool], on_recording: Callable[[Recorder], None] | None
+    config: RaceConfig, watch: Callable[[Race], bool], on_recording: Callable[[Recorder], None] | None
 ) -> tuple[Race, float]:
-    race = plan.start()
+    race = config.start()
     live = LiveSource(race)
     if on_recording:
         on_recording(recorder := Recorder(live))

@@ -47,7 +47,7 @@ def command(
     if telemetry:
         with csv_telemetry(telemetry) as table:
             for index in range(len(replay.poses)):
-                table.write(replay.tapes[max(replay.tapes)].frame(index))
+                table.write(replay.channel_logs[max(replay.channel_logs)].frame(index))
     if screenshot or not headless:
         from racer.game.launch import show_replay
 

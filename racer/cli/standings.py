@@ -7,7 +7,7 @@ from typing import Any
 from racer.cli.common import print_table
 from racer.race.race import Race
 from racer.race.results import Result, results
-from racer.race.rules import clock
+from racer.race.rules import format_time
 from racer.vehicle.vehicle import DT
 
 
@@ -33,8 +33,8 @@ def print_standings(
             result.position,
             result.name + f" (no joker: {result.penalty:g} s added)" * bool(result.penalty),
             cars.get(result.name, result.car),
-            unfinished if result.time is None else clock(result.time),
-            clock(min(result.laps)) if result.laps else "-",
+            unfinished if result.time is None else format_time(result.time),
+            format_time(min(result.laps)) if result.laps else "-",
             result.rescues,
             result.wall_hits,
         )

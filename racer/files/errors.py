@@ -9,8 +9,8 @@ from racer.api.hints import did_you_mean
 
 T = TypeVar("T")
 
-MOST_NAMES_LISTED = 30
-LONGEST_QUOTE = 60
+MAX_NAMES_LISTED = 30
+MAX_QUOTE = 60
 
 
 class InputError(Exception):
@@ -46,22 +46,22 @@ def printable(text: str) -> str:
 def quote(value: object) -> str:
     """A user's value, short enough for a message."""
     text = str(value).lower() if isinstance(value, bool) else repr(value)
-    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "..."
+    return text if len(text) <= MAX_QUOTE else text[:MAX_QUOTE] + "..."
 
 
-def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+def unknown_name_message(kind: str, name: str, known: Iterable[str]) -> str:
     """The message for a name that is not among the `known` ones."""
     names = sorted(known)
     problem = f"unknown {kind} {quote(name)}"
-    if hint := did_you_mean(name.lower()[:LONGEST_QUOTE], names):
+    if hint := did_you_mean(name.lower()[:MAX_QUOTE], names):
         return problem + hint
     if not names:
         return f"{problem}; there are none"
-    more = ", ..." if len(names) > MOST_NAMES_LISTED else ""
-    return f"{problem}; choose from {', '.join(names[:MOST_NAMES_LISTED])}{more}"
+    more = ", ..." if len(names) > MAX_NAMES_LISTED else ""
+    return f"{problem}; choose from {', '.join(names[:MAX_NAMES_LISTED])}{more}"
 
 
-def legible(name: str) -> str:
+def normalize_filename(name: str) -> str:
     """A file's name as text that can be drawn and saved, and is the same on any system.
 
     Python keeps the bytes that the locale cannot decode as lone surrogates, and macOS splits accents off.
@@ -73,9 +73,9 @@ def legible(name: str) -> str:
     return normalize("NFC", raw.decode("utf-8", "replace"))
 
 
-def folded(name: str) -> str:
+def name_key(name: str) -> str:
     """The same for every letter case, and for an accent that is a character of its own, as on macOS."""
-    return legible(name).casefold()
+    return normalize_filename(name).casefold()
 
 
 def match_name(kind: str, name: str, known: Iterable[str]) -> str:
@@ -84,9 +84,9 @@ def match_name(kind: str, name: str, known: Iterable[str]) -> str:
     if name in names:
         return name
     for candidate in names:
-        if folded(candidate) == folded(name.strip()):
+        if name_key(candidate) == name_key(name.strip()):
             return candidate
-    raise InputError(unknown(kind, name, names))
+    raise InputError(unknown_name_message(kind, name, names))
 
 
 def look_up(kind: str, name: str, known: Mapping[str, T]) -> T:

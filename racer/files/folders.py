@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from racer.files.errors import InputError, folded, quote
+from racer.files.errors import InputError, name_key, quote
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -38,7 +38,7 @@ def file_beside(folder: Path, name: str) -> Path:
 
 
 def _entry_like(folder: Path, name: str) -> Path:
-    alike = [path for path in folder.iterdir() if folded(path.name) == folded(name)]
+    alike = [path for path in folder.iterdir() if name_key(path.name) == name_key(name)]
     return alike[0] if len(alike) == 1 else folder / name
 
 

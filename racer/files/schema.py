@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
-from racer.files.errors import InputError, printable, quote, unknown
+from racer.files.errors import InputError, printable, quote, unknown_name_message
 from racer.files.toml_lines import KeyPath
 
 Model = TypeVar("Model", bound="Schema")
@@ -89,7 +89,7 @@ def _explain(root: type[BaseModel], path: KeyPath, error: Mapping[str, Any]) -> 
     table = _table_holding(root, path)
     if kind == "extra_forbidden":
         keys = (field.alias or name for name, field in table.model_fields.items())
-        return unknown("key", str(path[-1]), keys)
+        return unknown_name_message("key", str(path[-1]), keys)
     if kind == "missing":
         return "this key is required"
     if kind in _RANGE_ERRORS and path[-1] in table.model_fields:

@@ -16,7 +16,7 @@ from racer.files.toml_lines import KeyPath, line_of
 FORMAT = 1
 """The newest format of every TOML file."""
 MAX_NESTING = 20
-LARGEST_WHOLE = 2**63
+MAX_WHOLE = 2**63
 _DEEP_KEY = re.compile(
     rf"""[\n\[{{,](?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){{{MAX_NESTING}}}"""
 )
@@ -96,7 +96,7 @@ def _parse(text: str, path: Path) -> dict[str, Any]:
     layer: list[Any] = [data]
     for _ in range(MAX_NESTING):
         inner = [item for box in layer for item in (box.values() if isinstance(box, dict) else box)]
-        if any(isinstance(item, int) and abs(item) > LARGEST_WHOLE for item in inner):
+        if any(isinstance(item, int) and abs(item) > MAX_WHOLE for item in inner):
             long = re.search(r"[\da-fA-F_]{16}", text)
             raise InputError(
                 "a number has too many digits", path, long and text.count("\n", 0, long.start()) + 1

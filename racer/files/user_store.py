@@ -14,7 +14,7 @@ from racer.files.schema import Model, SchemaError, validate
 from racer.files.text import saving
 from racer.files.toml_document import FORMAT, TomlDocument
 
-MOST_DROPPED = 50
+MAX_DROPPED = 50
 
 Report = Callable[[str], None]
 """Tells the user of a problem that the game carries on through."""
@@ -42,7 +42,7 @@ def set_aside(path: Path, error: InputError, report: Report, rest_kept: bool = F
 
 def _salvaged(model: type[Model], data: dict[str, Any]) -> Model | None:
     """What is left once each bad value is dropped, with any entry that cannot do without it."""
-    for _ in range(MOST_DROPPED):
+    for _ in range(MAX_DROPPED):
         try:
             return validate(model, data)
         except SchemaError as error:

@@ -47,7 +47,7 @@ class Screen:
     def ask_to_leave(self, then: Callable[[], object]) -> None:
         """Call `then` once its work is saved or given up, or never."""
 
-    def touch(self, touch: Press) -> None:
+    def handle_press(self, press: Press) -> None:
         """Take a press of a key or a pad."""
 
     def handle(self, event: pygame.event.Event) -> None:
@@ -79,15 +79,15 @@ class App:
 
     def __init__(self, display: Display, catalog: Catalog) -> None:
         self.display, self.catalog = display, catalog
-        self.toasts, self.touches, self.speaker = Toasts(display), InputState(), AudioOutput()
-        self.showroom = CatalogCache(catalog)
+        self.toasts, self.input, self.audio = Toasts(display), InputState(), AudioOutput()
+        self.catalog_cache = CatalogCache(catalog)
         self.screens: list[Screen] = []
         self.done = False
         self.random = Random()
         """Seeds the races that are started from the menus."""
         self.tiles: TileCache | None = None
         """The last ground that was baked, which the next race may be able to use."""
-        self.stagings = 0
+        self.races_shown = 0
         """How many races have been put on show."""
         self.watch: Callable[[Race], bool] = lambda race: False
         """Called after every tick of a player's race. It ends the game by returning True."""
@@ -103,8 +103,8 @@ class App:
 
     def connect(self) -> None:
         """Open the sound card and the pads."""
-        self.touches.pads.start()
-        if problem := self.speaker.open():
+        self.input.pads.start()
+        if problem := self.audio.open():
             self.report(problem)
 
     def change_settings(self, **changes: object) -> None:
@@ -159,14 +159,14 @@ class App:
             holder.ask_to_leave(lambda: self.leave(keep))
 
     def _surface(self) -> None:
-        self.touches.stop_repeating()
+        self.input.stop_repeating()
         self.screens[-1].enter()
 
     def handle(self, event: pygame.event.Event) -> None:
         """Take one event from the window."""
         if self.done:
             return
-        screen, pads = self.screens[-1], self.touches.pads
+        screen, pads = self.screens[-1], self.input.pads
         if event.type == pygame.QUIT:
             self.leave(keep=0)
             return
@@ -174,37 +174,37 @@ class App:
             self.toasts.say(printable(f"{pad.name} is connected"))
         elif event.type == pygame.CONTROLLERDEVICEREMOVED and (pad := pads.unplug(event.instance_id)):
             self.toasts.say(printable(f"{pad.name} was unplugged"), warning=True)
-            self.touches.on_pad = False
+            self.input.on_pad = False
             screen.interrupt()
         elif event.type == pygame.WINDOWFOCUSLOST:
             screen.interrupt()
-        touches = self.touches.take(event)
+        presses = self.input.take(event)
         screen.handle(event)
-        for touch in touches:
-            self._touch(touch)
+        for press in presses:
+            self._handle_press(press)
 
-    def _touch(self, touch: Press) -> None:
+    def _handle_press(self, press: Press) -> None:
         if self.done:
             return
-        action, _ = self.settings.bindings.find(touch.control, touch.pad is not None)
-        if self.screens[-1].takes_every_key or touch.repeat:
+        action, _ = self.settings.bindings.find(press.control, press.pad is not None)
+        if self.screens[-1].takes_every_key or press.repeat:
             action = ""
         if action == "fullscreen":
             self.change_settings(fullscreen=not self.settings.fullscreen)
         elif action == "mute":
-            self.speaker.muted = not self.speaker.muted
-            self.toasts.say("Sound off" if self.speaker.muted else "Sound on")
-        self.screens[-1].touch(touch)
+            self.audio.muted = not self.audio.muted
+            self.toasts.say("Sound off" if self.audio.muted else "Sound on")
+        self.screens[-1].handle_press(press)
 
     def update(self, seconds: float) -> None:
         """Let real time pass."""
         self.display.frame_began = perf_counter()
         self.toasts.update(seconds)
-        for touch in self.touches.repeats(seconds):
-            self._touch(touch)
+        for press in self.input.repeats(seconds):
+            self._handle_press(press)
         if not self.done:
             self.screens[-1].update(seconds)
-        self.speaker.feed(self.settings.volume / 100, self.settings.engine_volume / 100)
+        self.audio.feed(self.settings.volume / 100, self.settings.engine_volume / 100)
 
     def draw(self) -> None:
         """Draw one frame."""

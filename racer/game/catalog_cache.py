@@ -5,7 +5,7 @@ from pathlib import Path
 
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.file_watch import Stamps, stamp_files
-from racer.catalog.resolve_car import assemble
+from racer.catalog.resolve_car import resolve_car
 from racer.files.errors import InputError
 from racer.track.landscapes import landscapes
 from racer.track.level import Level
@@ -68,7 +68,7 @@ class CatalogCache:
         version = (stamp_files(files), self._catalog.parts)
         if (name, surface) not in self._cars or self._cars[name, surface][0] != version:
             try:
-                self._cars[name, surface] = version, assemble(self._catalog, name, surface)
+                self._cars[name, surface] = version, resolve_car(self._catalog, name, surface)
             except InputError as error:
                 self._cars[name, surface] = version, error
         return self._cars[name, surface][1]
@@ -77,13 +77,13 @@ class CatalogCache:
         """The default first, then the other cars, then the hover craft."""
 
         def rank(name: str) -> tuple[bool, bool, bool]:
-            build = self.car(name)
-            broken = isinstance(build, InputError)
-            return broken, isinstance(build, CarSpec) and "chassis" in build.parts, name != defaults().car
+            spec = self.car(name)
+            broken = isinstance(spec, InputError)
+            return broken, isinstance(spec, CarSpec) and "chassis" in spec.parts, name != defaults().car
 
         return sorted(self._catalog.cars, key=rank)
 
-    def sound_cars(self) -> list[str]:
+    def loadable_cars(self) -> list[str]:
         """Those that can be built."""
         return [name for name in self.car_names() if isinstance(self.car(name), CarSpec)]
 

@@ -23,9 +23,9 @@ from racer.replay.recorder import Recorder
 from racer.replay.replay import Replay
 from racer.session.config import RaceConfig
 
-MOST_FRAMES_PER_S = 144
+MAX_FRAMES_PER_S = 144
 """vsync may not wait, so the loop has a limit of its own."""
-UNSEEN_FRAME_S = 1 / 30
+HEADLESS_FRAME_S = 1 / 30
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class DisplayOptions:
 
     size: tuple[int, int] | None = None
     """By default, the one in the settings."""
-    unseen: bool = False
+    headless: bool = False
     screenshot: Path | None = None
     overlays: Sequence[str] = ()
     options: Sequence[tuple[str, str]] = ()
@@ -42,8 +42,8 @@ class DisplayOptions:
 
 def open_app(catalog: Catalog, how: DisplayOptions) -> App:
     """The game, with no screen yet. Unseen, it ignores the settings, so its pictures are the same for all."""
-    app = App(Display(how.size or DEFAULT_SIZE, visible=not how.unseen), catalog)
-    if not how.unseen:
+    app = App(Display(how.size or DEFAULT_SIZE, visible=not how.headless), catalog)
+    if not how.headless:
         app.load_settings()
         settings = app.settings
         if how.size is None and (settings.fullscreen or settings.window_size != DEFAULT_SIZE):
@@ -68,7 +68,7 @@ def edit(catalog: Catalog, path: Path | None, how: DisplayOptions) -> None:
 
 
 def show_race(
-    plan: RaceConfig,
+    config: RaceConfig,
     kind: str,
     watch: Callable[[Race], bool],
     how: DisplayOptions,
@@ -77,17 +77,17 @@ def show_race(
     on_recording: Callable[[Recorder], None] | None,
 ) -> RacePresenter:
     """Run the game from a race, and return its last start. `watch` ends the game by returning True."""
-    app = open_app(plan.catalog, how)
-    plan.assists, app.on_recording = assists or app.settings.assists, on_recording
-    setup = RaceSetup(app, kind, plan)
-    screen = RaceScreen(app, plan, setup.mode(), autopilot or how.unseen)
+    app = open_app(config.catalog, how)
+    config.assists, app.on_recording = assists or app.settings.assists, on_recording
+    setup = RaceSetup(app, kind, config)
+    screen = RaceScreen(app, config, setup.mode(), autopilot or how.headless)
     app.watch = lambda race: race is screen.race and watch(race)
     for hud in screen.run.huds:
         hud.overlays.request(how.overlays, how.options, hud.readings.frame)
-    screen.reloading = not how.unseen
+    screen.reloading = not how.headless
     app.open(Title(app), setup, screen)
-    while how.unseen and not app.done:
-        app.update(UNSEEN_FRAME_S)
+    while how.headless and not app.done:
+        app.update(HEADLESS_FRAME_S)
     _finish(app, screen.draw, how)
     return screen.run
 
@@ -96,7 +96,7 @@ def show_replay(catalog: Catalog, replay: Replay, at: float | None, how: Display
     """Play a replay, from the time `at`. Unseen, only that moment is drawn, by default the last."""
     app = open_app(catalog, how)
     screen = ReplayScreen(app, replay)
-    screen.playback.seek(at if at is not None else replay.ends if how.unseen else replay.begins)
+    screen.playback.seek(at if at is not None else replay.ends if how.headless else replay.begins)
     screen.settle()
     if screen.view.hud:
         screen.overlays.request(how.overlays, how.options, screen.view.hud.readings.frame)
@@ -105,7 +105,7 @@ def show_replay(catalog: Catalog, replay: Replay, at: float | None, how: Display
 
 
 def _finish(app: App, draw: Callable[[], None], how: DisplayOptions) -> None:
-    if not how.unseen:
+    if not how.headless:
         run_window(app)
     if how.screenshot:
         draw()
@@ -123,7 +123,7 @@ def run_window(app: App) -> None:
     try:
         while not app.done:
             app.display.present()
-            clock.tick(MOST_FRAMES_PER_S)
+            clock.tick(MAX_FRAMES_PER_S)
             for event in pygame.event.get():
                 app.handle(event)
             now = perf_counter()

@@ -14,7 +14,7 @@ from racer.race.ai.skills import SKILLS
 from racer.race.assists import presets
 from racer.track.surfaces import one_of
 
-MOST_OPPONENTS = 11
+MAX_OPPONENTS = 11
 WINDOWS = ("960x540", "1280x720", "1600x900", "1920x1080", "2560x1440")
 
 
@@ -37,7 +37,7 @@ class LastRace(Schema):
     car: Text = ""
     second_car: Text = ""
     level: Text = ""
-    opponents: Whole = Field(defaults().opponents, ge=0, le=MOST_OPPONENTS)
+    opponents: Whole = Field(defaults().opponents, ge=0, le=MAX_OPPONENTS)
     skill: Annotated[str, _among("skill", lambda: SKILLS)] = defaults().first_skill
     mixed: bool = False
 

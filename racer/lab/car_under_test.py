@@ -8,7 +8,7 @@ from pathlib import Path
 
 from racer.api.hints import did_you_mean
 from racer.catalog.catalog import Catalog
-from racer.catalog.resolve_car import assemble
+from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import setup_path
 from racer.catalog.setup_file import flags_setup
 from racer.files.errors import InputError, quote
@@ -41,7 +41,7 @@ class CarUnderTest:
 
     def build(self, surface: str) -> CarSpec:
         """The car as it would be raced on a surface."""
-        return assemble(self.catalog, self.car, surface, self.setups)
+        return resolve_car(self.catalog, self.car, surface, self.setups)
 
     def with_setup(self, setup: TomlDocument) -> "CarUnderTest":
         """With one more setup on top."""

@@ -34,14 +34,14 @@ class DynoRun:
 
 def pulls(subject: CarUnderTest, surface: str, pedals: Sequence[float]) -> list[DynoRun]:
     """One for each pedal position, from idle to the rev limit."""
-    build = subject.build(surface)
-    if "engine" not in build.parts:
-        raise InputError(f"{build.name} has no engine to put on the dyno")
-    revs: list[float] = np.linspace(build.body.idle_rpm, build.body.max_rpm, POINTS).round().tolist()
+    spec = subject.build(surface)
+    if "engine" not in spec.parts:
+        raise InputError(f"{spec.name} has no engine to put on the dyno")
+    revs: list[float] = np.linspace(spec.body.idle_rpm, spec.body.max_rpm, POINTS).round().tolist()
 
     def torque(pedal: float, rpm: float) -> float:
-        throttle, engine = (PartHost(p, build.parts[p], build.facts, refuse) for p in ("throttle", "engine"))
-        signals = make_signals({"throttle": pedal, "rpm": rpm, "max_rpm": build.body.max_rpm, "gear": 3})
+        throttle, engine = (PartHost(p, spec.parts[p], spec.facts, refuse) for p in ("throttle", "engine"))
+        signals = make_signals({"throttle": pedal, "rpm": rpm, "max_rpm": spec.body.max_rpm, "gear": 3})
         for _ in range(round(SETTLE_S * TICK_HZ)):
             signals.demand = throttle.run(signals, DT).demand
             made = engine.run(signals, DT)

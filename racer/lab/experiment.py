@@ -110,10 +110,10 @@ class Experiment:
 
     def run(self) -> Run:
         """Drive it."""
-        build, grip = self.build(), self.conditions.grip
-        worn = {key: grip * getattr(build.tyres, key) for key in ("front_grip", "rear_grip")}
+        spec, grip = self.build(), self.conditions.grip
+        worn = {key: grip * getattr(spec.tyres, key) for key in ("front_grip", "rear_grip")}
         driven, figures = self.manoeuvre.drive(
-            replace(build, tyres=build.tyres.model_copy(update=worn)), self.ground(), self.conditions
+            replace(spec, tyres=spec.tyres.model_copy(update=worn)), self.ground(), self.conditions
         )
         metrics = {metric.name: figures.get(metric.name) for metric in self.manoeuvre.metrics}
         return Run(metrics, driven.frames, driven.race.faults)

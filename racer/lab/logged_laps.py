@@ -15,7 +15,7 @@ from racer.lab.manoeuvres.lap import METRICS, lap_figures
 from racer.lab.trace import PLOTTED, Trace, lock_channel
 from racer.replay.replay_file import read_replay
 
-MOST_BYTES = 200_000_000
+MAX_BYTES = 200_000_000
 """Half an hour of telemetry."""
 NEEDED = ("time", "x", "y", "speed")
 _READ = (*PLOTTED, "lap", "lap_time", "last_lap", "finished")
@@ -33,9 +33,9 @@ class LoggedLap(NamedTuple):
 def _read(path: Path) -> Trace:
     if path.is_file() and zipfile.is_zipfile(path):
         replay = read_replay(path)
-        tape = replay.tapes[max(replay.tapes)]
-        return Trace.of([tape.frame(index) for index in range(len(replay.poses))], _READ)
-    sheet = read_sheet(path, _READ, MOST_BYTES)
+        log = replay.channel_logs[max(replay.channel_logs)]
+        return Trace.of([log.frame(index) for index in range(len(replay.poses))], _READ)
+    sheet = read_sheet(path, _READ, MAX_BYTES)
     if missing := [name for name in NEEDED if name not in sheet.header]:
         problem = (
             f"it has no column for {', '.join(missing)}; `racer race --telemetry F.csv` writes such a file"

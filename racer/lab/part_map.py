@@ -64,7 +64,7 @@ class PartMap:
 
 
 def part_map(
-    ready: ConfiguredPart,
+    configured: ConfiguredPart,
     position: str | None,
     x: Axis,
     y: Axis,
@@ -76,7 +76,7 @@ def part_map(
         raise InputError(f"{x.name} and {y.name} are the same signal; choose two")
     cells = [
         [
-            outputs(settle(ready, make_signals({**held, **x.signals(a), **y.signals(b)}), position))
+            outputs(settle(configured, make_signals({**held, **x.signals(a), **y.signals(b)}), position))
             for a in x.values
         ]
         for b in y.values
@@ -89,5 +89,5 @@ def part_map(
     name = look_up(
         "output", output or ("lock" if "lock" in numeric else numeric[0]), {name: name for name in numeric}
     )
-    label = ready.spec.id + (f":{ready.preset}" if ready.preset else "")
+    label = configured.spec.id + (f":{configured.preset}" if configured.preset else "")
     return PartMap(label, name, x, y, [[float(cell[name]) for cell in row] for row in cells])

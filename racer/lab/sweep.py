@@ -14,7 +14,7 @@ from racer.lab.stats import SampleStats
 from racer.lab.tunables import Tunable, turned
 from racer.lab.workers import Workers
 
-MOST_RUNS = 20_000
+MAX_RUNS = 20_000
 
 
 class Sweep:
@@ -23,11 +23,11 @@ class Sweep:
     def __init__(self, trial: Experiment, knobs: Sequence[Tunable], steps: int, seeds: Sequence[int]) -> None:
         self.trial, self.knobs, self.seeds = trial, knobs, seeds
         self.axes = [knob.steps(steps) for knob in knobs]
-        if (runs := prod(map(len, self.axes)) * len(seeds)) > MOST_RUNS:
-            raise InputError(f"that is {runs} runs, over the limit of {MOST_RUNS}; use fewer steps or seeds")
+        if (runs := prod(map(len, self.axes)) * len(seeds)) > MAX_RUNS:
+            raise InputError(f"that is {runs} runs, over the limit of {MAX_RUNS}; use fewer steps or seeds")
         self.points = list(product(*self.axes))
         self.faults: list[Fault] = []
-        self._build = trial.build()
+        self._spec = trial.build()
         self._runs: defaultdict[int, dict[int, Figures]] = defaultdict(dict)
         for axis, values in enumerate(self.axes):
             for value in values:
@@ -35,7 +35,7 @@ class Sweep:
 
     def _trial_at(self, point: Sequence[Any]) -> Experiment:
         values = {knob.name: value for knob, value in zip(self.knobs, point, strict=True)}
-        return self.trial.with_setup(turned(self._build, self.knobs, values))
+        return self.trial.with_setup(turned(self._spec, self.knobs, values))
 
     def run(self, workers: Workers) -> None:
         """Run every point on every seed. One on which a part failed has no figures."""

@@ -16,7 +16,7 @@ from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.tyre import tyre_kinds
 
-MOST_CURVE_POINTS = 12
+MAX_CURVE_POINTS = 12
 GROUPS = {
     "diffs": ("center", "front", "rear"),
     "brakes": ("car.brake_bias",),
@@ -53,21 +53,21 @@ class Tunable:
         return value if self.choices or self.whole else min(self.high, max(self.low, float(f"{value:.4g}")))
 
 
-def _car_knob(build: CarSpec, name: str) -> Tunable:
+def _car_knob(spec: CarSpec, name: str) -> Tunable:
     key = match_name("key", name, CAR_KEYS)
     table, field = CAR_KEYS[key]
-    figures = getattr(build, table)
+    figures = getattr(spec, table)
     now, limits = getattr(figures, field), field_range(type(figures), field)
     if limits is None:
         return Tunable("car", key, now, choices=tuple(tyre_kinds()))
-    return Tunable("car", key, build.body.yaw_inertia if now is None else now, *limits)
+    return Tunable("car", key, spec.body.yaw_inertia if now is None else now, *limits)
 
 
-def _part_knobs(build: CarSpec, position: str, name: str) -> list[Tunable]:
-    ready = build.parts[position]
-    param, now = ready.spec.params[name], ready.values[name]
+def _part_knobs(spec: CarSpec, position: str, name: str) -> list[Tunable]:
+    configured = spec.parts[position]
+    param, now = configured.spec.params[name], configured.values[name]
     if isinstance(now, Curve):
-        points = enumerate(now.ys) if len(now.ys) <= MOST_CURVE_POINTS else ()
+        points = enumerate(now.ys) if len(now.ys) <= MAX_CURVE_POINTS else ()
         return [Tunable(position, name, y, param.min, param.max, point=point) for point, y in points]
     if param.kind == "number":
         return [Tunable(position, name, now, param.min, param.max, param.integer)]
@@ -91,7 +91,7 @@ def _narrowed(knob: Tunable, text: str) -> Tunable:
     return replace(knob, low=low, high=high)
 
 
-def knobs_named(build: CarSpec, text: str) -> list[Tunable]:
+def knobs_named(car_spec: CarSpec, text: str) -> list[Tunable]:
     """Those of a position, a group, `POSITION.PARAM` or `car.KEY`, then perhaps `=LOW:HIGH` or `=A,B`."""
     name, _, wanted = (piece.strip() for piece in text.partition("="))
     owner, _, key = name.partition(".")
@@ -101,31 +101,34 @@ def knobs_named(build: CarSpec, text: str) -> list[Tunable]:
             raise InputError("a range needs one parameter, as in center.preload_nm=0:500")
         if owner in GROUPS:
             return [
-                knob for member in GROUPS[owner] if _has(build, member) for knob in knobs_named(build, member)
+                knob
+                for member in GROUPS[owner]
+                if _has(car_spec, member)
+                for knob in knobs_named(car_spec, member)
             ]
         if owner == "car":
-            knobs = [_car_knob(build, key)]
-        elif owner not in build.parts:
+            knobs = [_car_knob(car_spec, key)]
+        elif owner not in car_spec.parts:
             raise InputError(f"this car has no part in '{owner}'")
         else:
-            spec = build.parts[owner].spec
+            spec = car_spec.parts[owner].spec
             names = [match_name(f"{spec.id} parameter", key, spec.params)] if key else list(spec.params)
-            knobs = [knob for name in names for knob in _part_knobs(build, owner, name)]
+            knobs = [knob for name in names for knob in _part_knobs(car_spec, owner, name)]
         if key and not knobs:
-            raise InputError(f"a table, or a curve of over {MOST_CURVE_POINTS} points, cannot be varied")
+            raise InputError(f"a table, or a curve of over {MAX_CURVE_POINTS} points, cannot be varied")
         return [_narrowed(knob, wanted) for knob in knobs] if wanted else knobs
     except InputError as error:
         raise InputError(error.problem, key=name) from None
 
 
-def _has(build: CarSpec, name: str) -> bool:
+def _has(spec: CarSpec, name: str) -> bool:
     owner, _, key = name.partition(".")
     if owner not in POSITIONS:
-        return "chassis" not in build.parts
-    return owner in build.parts and (not key or key in build.parts[owner].spec.params)
+        return "chassis" not in spec.parts
+    return owner in spec.parts and (not key or key in spec.parts[owner].spec.params)
 
 
-def turned(build: CarSpec, knobs: Sequence[Tunable], values: Mapping[str, Any]) -> TomlDocument:
+def turned(spec: CarSpec, knobs: Sequence[Tunable], values: Mapping[str, Any]) -> TomlDocument:
     """The setup that puts each knob at its value, by name."""
     data: dict[str, Any] = {"body": {}, "tyres": {}, "parts": {}}
     for knob in knobs:
@@ -138,7 +141,5 @@ def turned(build: CarSpec, knobs: Sequence[Tunable], values: Mapping[str, Any]) 
         if knob.point is None:
             params[knob.key] = value
         else:
-            params.setdefault(knob.key, plain(build.parts[knob.owner].values[knob.key]))[knob.point][1] = (
-                value
-            )
+            params.setdefault(knob.key, plain(spec.parts[knob.owner].values[knob.key]))[knob.point][1] = value
     return TomlDocument(data)

@@ -59,7 +59,7 @@ class Tuner:
         self.tried: list[Candidate] = []
         self.faults: list[Fault] = []
         self._winner: Candidate | None = None
-        self._build = trial.build()
+        self._spec = trial.build()
         first = trial.conditions.seed * SEEDS_APART + 1
         self.search_seeds = range(first, first + SEARCH_SEEDS)
         self.final_seeds = range(self.search_seeds.stop, self.search_seeds.stop + FINAL_SEEDS)
@@ -82,7 +82,7 @@ class Tuner:
 
     def trial_of(self, candidate: Candidate) -> Experiment:
         """The car with a candidate's setup on top."""
-        return self.trial.with_setup(turned(self._build, self.knobs, candidate.values))
+        return self.trial.with_setup(turned(self._spec, self.knobs, candidate.values))
 
     @property
     def best(self) -> Candidate | None:

@@ -11,7 +11,7 @@ from racer.files.toml_document import TomlDocument
 from racer.vehicle.vehicle import DT, Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 
-LEAST_SPEED = 4.0
+MIN_SPEED = 4.0
 """m/s. Slower than this, or backwards, it does nothing."""
 FREE_SLIDE = 0.07
 """rad of slip that is left alone with the wheel straight."""
@@ -19,7 +19,7 @@ FORESIGHT_S = 0.22
 """It answers the slide that is coming this far ahead, which damps the swing back."""
 EASING_BAND = 0.25
 """rad past the held slide over which help fades in, and power fades out."""
-LEAST_PEDAL = 0.2
+MIN_PEDAL = 0.2
 
 
 class AssistPreset(Schema):
@@ -51,10 +51,10 @@ class Assists:
 
     def apply(self, controls: Controls, vehicle: Vehicle) -> Controls:
         """What the car is given, for what the driver asks."""
-        if not isinstance(vehicle, WheeledVehicle) or vehicle.speed < LEAST_SPEED:
+        if not isinstance(vehicle, WheeledVehicle) or vehicle.speed < MIN_SPEED:
             self._most_throttle = self._most_brake = 1.0
             return controls
-        preset, (spin, lock, _) = self.preset, vehicle.distress()
+        preset, (spin, lock, _) = self.preset, vehicle.traction_loss()
         # The handbrake is a request to lock wheels and to spin, so nothing fights it.
         if controls.handbrake > 0.5:
             return controls
@@ -87,4 +87,4 @@ class Assists:
 
 def _eased(most: float, pedal: float, rate: float) -> float:
     """The most pedal that is let through. It falls from where the foot is, so that it bites at once."""
-    return clamp((min(most, pedal) if rate < 0 else most) + clamp(rate, -8.0, 4.0) * DT, LEAST_PEDAL)
+    return clamp((min(most, pedal) if rate < 0 else most) + clamp(rate, -8.0, 4.0) * DT, MIN_PEDAL)

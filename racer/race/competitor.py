@@ -13,7 +13,7 @@ class Entry:
     """Who wants to race, and in what."""
 
     name: str
-    build: CarSpec
+    spec: CarSpec
     driver: Driver
     player: bool = False
 
@@ -41,7 +41,7 @@ class Competitor:
     cut_s: float = 0.0
     pace: float | None = None
     """The m/s that an AI driver reckons to average on a clear road. Its rivals know it, as drivers do."""
-    ghost_until: float | None = None
+    no_collide_until: float | None = None
     """After a rescue it passes through other cars until this time, and until it is clear of them."""
 
     @property

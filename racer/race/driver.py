@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 class Driver(Protocol):
     """Anything that can work a car's controls."""
 
-    def drive(self, racer: "Competitor", race: "Race") -> Controls:
+    def drive(self, competitor: "Competitor", race: "Race") -> Controls:
         """The controls for this tick."""
 
 
@@ -23,6 +23,6 @@ class Script:
     def __init__(self, controls: Callable[[float, "Competitor"], Controls]) -> None:
         self._controls = controls
 
-    def drive(self, racer: "Competitor", race: "Race") -> Controls:
+    def drive(self, competitor: "Competitor", race: "Race") -> Controls:
         """Call the function."""
-        return self._controls(race.time, racer)
+        return self._controls(race.time, competitor)

@@ -25,7 +25,7 @@ LOOSE_DRAG = 14.0
 PROP_SLEEP_S, PROP_REST_SPEED = 0.1, 1e-3
 _FIXED = pymunk.ShapeFilter(categories=WALL)
 _SOLID = pymunk.ShapeFilter(categories=CAR)
-_GHOST = pymunk.ShapeFilter(categories=CAR, mask=WALL | LOOSE)
+_NO_COLLIDE = pymunk.ShapeFilter(categories=CAR, mask=WALL | LOOSE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,9 +115,9 @@ class PhysicsWorld:
         self.space.add(body, shape, slide, spin)
         return body
 
-    def set_ghost(self, car: int, ghost: bool) -> None:
+    def set_no_collide(self, car: int, ghost: bool) -> None:
         """A ghost passes through other cars, but not through walls."""
-        self._shapes[car].filter = _GHOST if ghost else _SOLID
+        self._shapes[car].filter = _NO_COLLIDE if ghost else _SOLID
 
     def is_open(self, start: tuple[float, float], end: tuple[float, float], radius: float) -> bool:
         """Whether no barrier or solid prop lies within `radius` of a line."""
@@ -149,13 +149,13 @@ class PhysicsWorld:
 
 
 def _corners(vehicle: Vehicle) -> list[tuple[float, float]]:
-    body = vehicle.build.body
+    body = vehicle.spec.body
     x, y = body.length_m / 2 - CORNER_RADIUS_M, body.width_m / 2 - CORNER_RADIUS_M
     return [
         (vehicle.center_x + along * x, across * y) for along, across in ((1, 1), (-1, 1), (-1, -1), (1, -1))
     ]
 
 
-def apart(one: Vehicle, other: Vehicle) -> float:
+def distance_between(one: Vehicle, other: Vehicle) -> float:
     """The distance between two vehicles."""
     return hypot(one.x - other.x, one.y - other.y)

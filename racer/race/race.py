@@ -9,10 +9,10 @@ from math import cos, hypot, sin
 from racer.api import Frame, RaceEvent
 from racer.files.faults import Fault
 from racer.race.competitor import Competitor, Entry
-from racer.race.physics_world import Hit, PhysicsWorld, apart
+from racer.race.physics_world import Hit, PhysicsWorld, distance_between
 from racer.race.rescue import set_down
 from racer.race.route_progress import FREE_CUT_M, RouteProgress
-from racer.race.rules import JOKER_PENALTY_S, MARSHAL_TICKS, Rules
+from racer.race.rules import JOKER_PENALTY_S, REFEREE_TICKS, Rules
 from racer.track.level import Level
 from racer.track.route import Branch
 from racer.vehicle.car_spec import CarSpec
@@ -24,8 +24,8 @@ HIT_SPEED = 1.5
 HIT_PAUSE_S = 0.5
 WRONG_WAY_NOTICE_S = 1.0
 CUT_RESCUE_S = 4.0
-GHOST_S = 2.0
-GHOST_CLEARANCE_M = 5.0
+NO_COLLIDE_S = 2.0
+NO_COLLIDE_CLEARANCE_M = 5.0
 
 
 class Race:
@@ -48,13 +48,13 @@ class Race:
         self.over = False
         self._start_tick = round(rules.countdown_s * TICK_HZ)
         self._time_limit = rules.time_limit(route.length) if route else None
-        self.time = self.judged_at = -self._start_tick * DT
-        self.racers = [self._enter(index, entry, len(entries)) for index, entry in enumerate(entries)]
-        self.standings = list(self.racers)
+        self.time = self.refereed_at = -self._start_tick * DT
+        self.competitors = [self._enter(index, entry, len(entries)) for index, entry in enumerate(entries)]
+        self.standings = list(self.competitors)
 
     def _enter(self, index: int, entry: Entry, cars: int) -> Competitor:
         level = self.level
-        vehicle = make_vehicle(entry.build, level.ground, self.report)
+        vehicle = make_vehicle(entry.spec, level.ground, self.report)
         self.world.add(vehicle)
         vehicle.place(*level.grid_pose(index, cars))
         along = level.grid_place(index, cars)[0]
@@ -67,10 +67,10 @@ class Race:
             if fault not in faults:
                 faults.append(fault)
 
-    def refit(self, racer: Competitor, build: CarSpec) -> list[str]:
+    def refit(self, competitor: Competitor, spec: CarSpec) -> list[str]:
         """Change a car as it runs. Returns what must wait for a restart."""
-        waiting = racer.vehicle.refit(build)
-        self.world.reshape(racer.index, racer.vehicle)
+        waiting = competitor.vehicle.refit(spec)
+        self.world.reshape(competitor.index, competitor.vehicle)
         return waiting
 
     def tick(self) -> None:
@@ -78,80 +78,90 @@ class Race:
         held = self.ticks < self._start_tick
         if self.ticks == self._start_tick:
             self._announce("start")
-        racers = self.racers
-        for racer in racers:
-            controls = racer.driver.drive(racer, self)
+        competitors = self.competitors
+        for competitor in competitors:
+            controls = competitor.driver.drive(competitor, self)
             if held:
                 controls = replace(controls, brake=1.0, clutch=1.0, reverse=False)
-            racer.vehicle.step(controls, DT)
+            competitor.vehicle.step(controls, DT)
         hits = self.world.step(DT)
-        for racer in racers:
-            racer.vehicle.sync()
+        for competitor in competitors:
+            competitor.vehicle.sync()
         self.ticks += 1
         self.time = (self.ticks - self._start_tick) * DT
         for hit in hits:
             self._count_hit(hit)
-        if self.ticks % MARSHAL_TICKS == 0:
+        if self.ticks % REFEREE_TICKS == 0:
             self._marshal()
 
-    def _announce(self, kind: str, racer: Competitor | None = None, value: float = 0.0) -> None:
-        car, player = (racer.index, racer.entry.player) if racer else (None, False)
+    def _announce(self, kind: str, competitor: Competitor | None = None, value: float = 0.0) -> None:
+        car, player = (competitor.index, competitor.entry.player) if competitor else (None, False)
         event = RaceEvent(kind=kind, time=self.time, car=car, player=player, value=value)
         for listener in self.listeners:
             listener(event)
 
     def _count_hit(self, hit: Hit) -> None:
-        racer = self.racers[hit.car]
+        competitor = self.competitors[hit.car]
         if hit.speed < HIT_SPEED:
             return
         if not hit.wall:
-            self._announce("car_hit", racer, hit.speed)
-        elif self.time - racer.last_wall_hit > HIT_PAUSE_S:
-            racer.last_wall_hit = self.time
-            racer.wall_hits += racer.finish_time is None
-            self._announce("wall_hit", racer, hit.speed)
+            self._announce("car_hit", competitor, hit.speed)
+        elif self.time - competitor.last_wall_hit > HIT_PAUSE_S:
+            competitor.last_wall_hit = self.time
+            competitor.wall_hits += competitor.finish_time is None
+            self._announce("wall_hit", competitor, hit.speed)
 
     def _marshal(self) -> None:
-        self.judged_at = self.time
-        for racer in self.racers:
-            if racer.progress is not None:
-                self._judge(racer, racer.progress)
-            if racer.ghost_until is not None and self.time > racer.ghost_until and self._is_clear(racer):
-                racer.ghost_until = None
-                self.world.set_ghost(racer.index, racer.finish_time is not None)
+        self.refereed_at = self.time
+        for competitor in self.competitors:
+            if competitor.progress is not None:
+                self._judge(competitor, competitor.progress)
+            if (
+                competitor.no_collide_until is not None
+                and self.time > competitor.no_collide_until
+                and self._is_clear(competitor)
+            ):
+                competitor.no_collide_until = None
+                self.world.set_no_collide(competitor.index, competitor.finish_time is not None)
         self.standings.sort(key=lambda r: (1, -r.distance) if r.race_time is None else (0, r.race_time))
-        for position, racer in enumerate(self.standings, 1):
-            racer.position = position
+        for position, competitor in enumerate(self.standings, 1):
+            competitor.position = position
         late = self._time_limit is not None and self.time > self._time_limit
         if not self.over and (late or self.standings[-1].finish_time is not None):
             self.over = True
             self._announce("end")
 
-    def _is_clear(self, racer: Competitor) -> bool:
-        others = (other for other in self.racers if other is not racer)
-        return all(apart(racer.vehicle, other.vehicle) > GHOST_CLEARANCE_M for other in others)
+    def _is_clear(self, competitor: Competitor) -> bool:
+        others = (other for other in self.competitors if other is not competitor)
+        return all(
+            distance_between(competitor.vehicle, other.vehicle) > NO_COLLIDE_CLEARANCE_M for other in others
+        )
 
-    def _judge(self, racer: Competitor, progress: RouteProgress) -> None:
-        vehicle, before, period = racer.vehicle, progress.distance, MARSHAL_TICKS * DT
+    def _judge(self, competitor: Competitor, progress: RouteProgress) -> None:
+        vehicle, before, period = competitor.vehicle, progress.distance, REFEREE_TICKS * DT
         progress.update(vehicle.x, vehicle.y)
-        if racer.finish_time is not None or self.over:
+        if competitor.finish_time is not None or self.over:
             return
         gained = progress.distance - before
         backwards = gained < -0.5 * period * hypot(vehicle.vx, vehicle.vy) and vehicle.speed > 2.0
-        racer.wrong_way_s = racer.wrong_way_s + period if backwards else 0.0
-        racer.cut_s = racer.cut_s + period if progress.cut else 0.0
-        if racer.cut_s > CUT_RESCUE_S and self.rules.laps is not None:
-            self.rescue(racer)
+        competitor.wrong_way_s = competitor.wrong_way_s + period if backwards else 0.0
+        competitor.cut_s = competitor.cut_s + period if progress.cut else 0.0
+        if competitor.cut_s > CUT_RESCUE_S and self.rules.laps is not None:
+            self.rescue(competitor)
         route = progress.route
         if self.rules.laps is None and route.closed:
-            self._restart_lost_lap(racer, progress, gained)
-        line = (len(racer.laps) + 1) * route.length
-        if progress.distance >= line and gained > 0 and (route.closed or not racer.laps):
-            self._complete_lap(racer, self.time - period * min(1.0, (progress.distance - line) / gained))
+            self._restart_lost_lap(competitor, progress, gained)
+        line = (len(competitor.laps) + 1) * route.length
+        if progress.distance >= line and gained > 0 and (route.closed or not competitor.laps):
+            self._complete_lap(competitor, self.time - period * min(1.0, (progress.distance - line) / gained))
 
-    def _restart_lost_lap(self, racer: Competitor, progress: RouteProgress, gained: float) -> None:
+    def _restart_lost_lap(self, competitor: Competitor, progress: RouteProgress, gained: float) -> None:
         """In free driving, a car that has wandered off is timed afresh when it next crosses the line."""
-        vehicle, road, line = racer.vehicle, progress.route.road, len(racer.laps) * progress.route.length
+        vehicle, road, line = (
+            competitor.vehicle,
+            progress.route.road,
+            len(competitor.laps) * progress.route.length,
+        )
         if progress.cut or progress.distance < line - road.length / 2:
             x, y, heading = road.pose(0.0)
             along = (vehicle.x - x) * cos(heading) + (vehicle.y - y) * sin(heading)
@@ -161,67 +171,69 @@ class Race:
             ):
                 progress.restart(line + along, vehicle.x, vehicle.y)
         elif progress.distance - gained < line <= progress.distance:
-            racer.lap_started = self.time - MARSHAL_TICKS * DT * (progress.distance - line) / gained
+            competitor.lap_started = self.time - REFEREE_TICKS * DT * (progress.distance - line) / gained
 
-    def _complete_lap(self, racer: Competitor, time: float) -> None:
-        racer.laps.append(time - racer.lap_started)
-        racer.lap_started = time
-        self._announce("lap", racer, racer.laps[-1])
-        if len(racer.laps) == self.rules.laps:
-            racer.finish_time = time
+    def _complete_lap(self, competitor: Competitor, time: float) -> None:
+        competitor.laps.append(time - competitor.lap_started)
+        competitor.lap_started = time
+        self._announce("lap", competitor, competitor.laps[-1])
+        if len(competitor.laps) == self.rules.laps:
+            competitor.finish_time = time
             # A joker may run across the finish line, and a car that finishes in it has not skipped it.
-            inside = racer.progress.branch if racer.progress else None
-            racer.penalty_s = JOKER_PENALTY_S * sum(due is not inside for due in self.jokers_due(racer))
-            racer.wrong_way_s = racer.cut_s = 0.0
-            self.world.set_ghost(racer.index, True)
-            self._announce("finish", racer, time)
+            inside = competitor.progress.branch if competitor.progress else None
+            competitor.penalty_s = JOKER_PENALTY_S * sum(
+                due is not inside for due in self.jokers_due(competitor)
+            )
+            competitor.wrong_way_s = competitor.cut_s = 0.0
+            self.world.set_no_collide(competitor.index, True)
+            self._announce("finish", competitor, time)
 
-    def jokers_due(self, racer: Competitor) -> list[Branch]:
+    def jokers_due(self, competitor: Competitor) -> list[Branch]:
         """The compulsory branches that a car has yet to take."""
-        progress = racer.progress
+        progress = competitor.progress
         if progress is None or not self.rules.jokers:
             return []
         return [b for b in progress.route.branches if b.compulsory and b.name not in progress.branches_taken]
 
-    def rescue(self, racer: Competitor) -> None:
+    def rescue(self, competitor: Competitor) -> None:
         """Set a car on the road at rest, a little behind the last place that it earned."""
         if self.time < 0:
             return
-        progress, vehicle = racer.progress, racer.vehicle
+        progress, vehicle = competitor.progress, competitor.vehicle
         if progress is None:
-            vehicle.place(*self.level.grid_pose(racer.index, len(self.racers)))
+            vehicle.place(*self.level.grid_pose(competitor.index, len(self.competitors)))
         else:
             set_down(vehicle, progress, self.world)
-        racer.rescues += racer.finish_time is None
-        racer.wrong_way_s = racer.cut_s = 0.0
-        racer.ghost_until = self.time + GHOST_S
-        self.world.set_ghost(racer.index, True)
-        self._announce("rescue", racer)
+        competitor.rescues += competitor.finish_time is None
+        competitor.wrong_way_s = competitor.cut_s = 0.0
+        competitor.no_collide_until = self.time + NO_COLLIDE_S
+        self.world.set_no_collide(competitor.index, True)
+        self._announce("rescue", competitor)
 
-    def frame(self, racer: Competitor) -> Frame:
+    def frame(self, competitor: Competitor) -> Frame:
         """A car's channels, with those of its race."""
-        done = racer.finish_time is not None
-        return racer.vehicle.frame(
+        done = competitor.finish_time is not None
+        return competitor.vehicle.frame(
             {
                 "time": self.time,
-                "lap": float(len(racer.laps) + (not done)),
-                "lap_time": racer.laps[-1] if done else max(0.0, self.time - racer.lap_started),
-                "last_lap": racer.laps[-1] if racer.laps else 0.0,
-                "best_lap": min(racer.laps, default=0.0),
+                "lap": float(len(competitor.laps) + (not done)),
+                "lap_time": competitor.laps[-1] if done else max(0.0, self.time - competitor.lap_started),
+                "last_lap": competitor.laps[-1] if competitor.laps else 0.0,
+                "best_lap": min(competitor.laps, default=0.0),
                 "finished": float(done),
-                "distance": racer.distance,
-                "position": float(racer.position),
-                "wrong_way": float(racer.wrong_way_s > WRONG_WAY_NOTICE_S),
-                "off_route": float(bool(racer.progress and racer.progress.cut)),
-                "jokers_due": float(len(self.jokers_due(racer))),
+                "distance": competitor.distance,
+                "position": float(competitor.position),
+                "wrong_way": float(competitor.wrong_way_s > WRONG_WAY_NOTICE_S),
+                "off_route": float(bool(competitor.progress and competitor.progress.cut)),
+                "jokers_due": float(len(self.jokers_due(competitor))),
             }
         )
 
     def state_hash(self) -> str:
         """A digest of every car's exact state. Equal runs on one machine give equal digests."""
         digest = hashlib.sha256(str(self.ticks).encode())
-        for racer in self.racers:
-            v = racer.vehicle
+        for competitor in self.competitors:
+            v = competitor.vehicle
             state = (
                 v.x,
                 v.y,
@@ -230,9 +242,9 @@ class Race:
                 v.vx,
                 v.vy,
                 v.yaw_rate,
-                racer.distance,
+                competitor.distance,
                 *v.state(),
-                *racer.laps,
+                *competitor.laps,
             )
             digest.update(struct.pack(f"<{len(state)}d", *state))
         return digest.hexdigest()[:16]

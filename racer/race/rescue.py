@@ -45,7 +45,7 @@ def set_down(vehicle: Vehicle, progress: RouteProgress, world: PhysicsWorld) -> 
 
 def _flaw(vehicle: Vehicle, world: PhysicsWorld, road: Road, s: float, offset: float) -> int:
     """0 for a good place; 1 on bad ground; 2 facing something solid; 3 touching it."""
-    body, (x, y, heading) = vehicle.build.body, road.pose(s, offset)
+    body, (x, y, heading) = vehicle.spec.body, road.pose(s, offset)
     east, north, radius = cos(heading), sin(heading), body.width_m / 2 + ELBOW_ROOM_M
     tail, nose = (
         (x + along * east, y + along * north)

@@ -23,16 +23,16 @@ def results(race: Race) -> list[Result]:
     """The standings, from the leader."""
     return [
         Result(
-            position=racer.position,
-            player=racer.entry.player,
-            name=racer.entry.name,
-            car=racer.entry.build.id,
-            finished=racer.race_time is not None,
-            time=None if racer.race_time is None else round(racer.race_time, 4),
-            penalty=racer.penalty_s,
-            laps=[round(lap, 4) for lap in racer.laps],
-            rescues=racer.rescues,
-            wall_hits=racer.wall_hits,
+            position=competitor.position,
+            player=competitor.entry.player,
+            name=competitor.entry.name,
+            car=competitor.entry.spec.id,
+            finished=competitor.race_time is not None,
+            time=None if competitor.race_time is None else round(competitor.race_time, 4),
+            penalty=competitor.penalty_s,
+            laps=[round(lap, 4) for lap in competitor.laps],
+            rescues=competitor.rescues,
+            wall_hits=competitor.wall_hits,
         )
-        for racer in race.standings
+        for competitor in race.standings
     ]

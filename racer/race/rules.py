@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 COUNTDOWN_S = 3.0
-MARSHAL_TICKS = 4
+REFEREE_TICKS = 4
 """Progress, laps and positions are judged every this many ticks. Times are interpolated between."""
 SLOWEST_PACE = 3.0
 """m/s. A race is called off once a car at this pace would have finished."""
@@ -29,7 +29,7 @@ class Rules:
 FREE_DRIVE = Rules(laps=None, countdown_s=0.0, jokers=False)
 
 
-def clock(seconds: float) -> str:
+def format_time(seconds: float) -> str:
     """A time as 1:23.45."""
     minutes, hundredths = divmod(round(seconds * 100), 6000)
     return f"{minutes}:{hundredths / 100:05.2f}"

@@ -33,7 +33,7 @@ def team_name(number: int) -> str:
     return f"{_TEAMS[team]} {entry + 1}" if entry else _TEAMS[team]
 
 
-def dressed(name: str, look: CarAppearance, players_color: str) -> CarAppearance:
+def team_livery(name: str, look: CarAppearance, players_color: str) -> CarAppearance:
     """A car's `look` in its driver's colours. The first player keeps its own, and nobody looks alike."""
     team = name if name in _COLORS else name.partition(" ")[0]
     if team not in _COLORS:

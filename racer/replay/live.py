@@ -18,16 +18,19 @@ class LiveSource:
 
     def __init__(self, race: Race) -> None:
         self.race, self.level, self.rules = race, race.level, race.rules
-        self.entrants = [Entrant.of(racer, race.racers[-1]) for racer in race.racers]
-        self._builds = [racer.vehicle.build for racer in race.racers]
+        self.entrants = [Entrant.of(competitor, race.competitors[-1]) for competitor in race.competitors]
+        self._specs = [competitor.vehicle.spec for competitor in race.competitors]
         self._before = self._now = self._places()
         self._frames: dict[int, Frame] = {}
         self._resting: dict[int, PropPose | None] = {}
         self._looked_at = self._loose_read = -1
-        self.look(1.0)
+        self.interpolate(1.0)
 
     def _places(self) -> list[tuple[float, float, float]]:
-        return [(racer.vehicle.x, racer.vehicle.y, racer.vehicle.heading) for racer in self.race.racers]
+        return [
+            (competitor.vehicle.x, competitor.vehicle.y, competitor.vehicle.heading)
+            for competitor in self.race.competitors
+        ]
 
     def after_tick(self) -> list[Pose] | None:
         """Every car's exact pose, if this is a tick to sample."""
@@ -38,16 +41,16 @@ class LiveSource:
     def sample(self) -> list[Pose]:
         """Every car's exact pose, with what its tyres and its body are rubbing on."""
         poses = []
-        for racer, place in zip(self.race.racers, self._now, strict=True):
-            vehicle, slides = racer.vehicle, [0.0] * 4
+        for competitor, place in zip(self.race.competitors, self._now, strict=True):
+            vehicle, slides = competitor.vehicle, [0.0] * 4
             if isinstance(vehicle, WheeledVehicle):
                 speed = hypot(vehicle.vx, vehicle.vy)
                 slides = [_slide(wheel, speed) for wheel in vehicle.wheels]
-            x, y, scrape = self.race.world.scrapes.pop(racer.index, _NO_SCRAPE)
-            poses.append(Pose._make((*place, *_motion(racer), *slides, scrape, x, y)))
+            x, y, scrape = self.race.world.scrapes.pop(competitor.index, _NO_SCRAPE)
+            poses.append(Pose._make((*place, *_motion(competitor), *slides, scrape, x, y)))
         return poses
 
-    def look(self, blend: float) -> None:
+    def interpolate(self, blend: float) -> None:
         """Show the moment `blend` of the way through the last tick."""
         self.time = self.race.time - (1 - blend) * DT
         self.poses = []
@@ -55,14 +58,14 @@ class LiveSource:
         if self.race.ticks == self._looked_at:
             self._frames.clear()
         self._looked_at = self.race.ticks
-        for racer, before, now in zip(self.race.racers, self._before, self._now, strict=True):
+        for competitor, before, now in zip(self.race.competitors, self._before, self._now, strict=True):
             jumped = hypot(now[0] - before[0], now[1] - before[1]) > TELEPORT_M / 2
             place = now if jumped else [a + (b - a) * blend for a, b in zip(before, now, strict=True)]
-            self.poses.append(Pose(*place, *_motion(racer)))
-            if racer.vehicle.build is not self._builds[racer.index]:
-                self._builds[racer.index], self.entrants[racer.index] = (
-                    racer.vehicle.build,
-                    Entrant.of(racer, self.race.racers[-1]),
+            self.poses.append(Pose(*place, *_motion(competitor)))
+            if competitor.vehicle.spec is not self._specs[competitor.index]:
+                self._specs[competitor.index], self.entrants[competitor.index] = (
+                    competitor.vehicle.spec,
+                    Entrant.of(competitor, self.race.competitors[-1]),
                 )
 
     def loose(self) -> list[PropPose]:
@@ -80,13 +83,13 @@ class LiveSource:
     def frame(self, car: int) -> Frame:
         """A car's channels after the last tick. They are gathered once, however many ask."""
         if car not in self._frames:
-            self._frames[car] = self.race.frame(self.race.racers[car])
+            self._frames[car] = self.race.frame(self.race.competitors[car])
         return self._frames[car]
 
 
-def _motion(racer: Competitor) -> tuple[float, ...]:
+def _motion(competitor: Competitor) -> tuple[float, ...]:
     """The fields of a pose from `vx` to `position`."""
-    vehicle, controls = racer.vehicle, racer.vehicle.controls
+    vehicle, controls = competitor.vehicle, competitor.vehicle.controls
     tilt = vehicle.tilt_over_ground if isinstance(vehicle, WheeledVehicle) else (vehicle.pitch, vehicle.roll)
     return (
         vehicle.vx,
@@ -96,9 +99,9 @@ def _motion(racer: Competitor) -> tuple[float, ...]:
         vehicle.steer_angle,
         0.0 if controls.reverse else controls.throttle,
         controls.brake,
-        float(racer.ghost_until is not None),
-        racer.distance,
-        racer.position,
+        float(competitor.no_collide_until is not None),
+        competitor.distance,
+        competitor.position,
     )
 
 

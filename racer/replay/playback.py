@@ -48,8 +48,8 @@ class ReplaySource:
 
     def frame(self, car: int) -> Frame | None:
         """A player's frame at the last sample, moved along with the car so that overlays stay on it."""
-        tape, pose = self.replay.tapes.get(car), self.poses[car]
-        if tape is None:
+        log, pose = self.replay.channel_logs.get(car), self.poses[car]
+        if log is None:
             return None
         time = max(self.time, self.replay.begins + self.index * SAMPLE_S)
-        return tape.frame(self.index, time=time, x=pose.x, y=pose.y, heading=pose.heading)
+        return log.frame(self.index, time=time, x=pose.x, y=pose.y, heading=pose.heading)

@@ -13,7 +13,7 @@ from racer.replay.live import LiveSource
 from racer.replay.replay import INPUTS, Replay
 from racer.replay.source import Pose, PropPose
 
-MOST_BYTES = 64_000_000
+MAX_BYTES = 64_000_000
 """About 20 minutes of 12 cars, or 40 of one."""
 _read_inputs = attrgetter(*INPUTS)
 
@@ -26,8 +26,10 @@ class Recorder:
         self._begins = race.time
         self._samples = 0
         self._poses, self._moves = array("f"), array("f")
-        self._tapes = {racer.index: ChannelLog() for racer in race.racers if racer.entry.player}
-        self._inputs = {car: array("d") for car in self._tapes}
+        self._channel_logs = {
+            competitor.index: ChannelLog() for competitor in race.competitors if competitor.entry.player
+        }
+        self._inputs = {car: array("d") for car in self._channel_logs}
         self._loose: list[PropPose] = []
         self._events: list[RaceEvent] = []
         self.full = False
@@ -39,21 +41,26 @@ class Recorder:
         if self.full:
             return
         for car, inputs in self._inputs.items():
-            inputs.extend(_read_inputs(self._live.race.racers[car].vehicle.controls))
+            inputs.extend(_read_inputs(self._live.race.competitors[car].vehicle.controls))
         if poses:
             self._sample(poses)
 
     def _sample(self, poses: list[Pose]) -> None:
         self._poses.extend(chain.from_iterable(poses))
-        for car, tape in self._tapes.items():
-            tape.add(self._live.frame(car))
+        for car, log in self._channel_logs.items():
+            log.add(self._live.frame(car))
         before, self._loose = self._loose, self._live.loose()
         for prop, now in enumerate(self._loose if before != self._loose else ()):
             if not before or now != before[prop]:
                 self._moves.extend((self._samples, prop, now.x, now.y, now.angle))
         self._samples += 1
-        kept = (self._poses, self._moves, *self._inputs.values(), *(t.values for t in self._tapes.values()))
-        self.full = sum(len(values) * values.itemsize for values in kept) > MOST_BYTES
+        kept = (
+            self._poses,
+            self._moves,
+            *self._inputs.values(),
+            *(t.values for t in self._channel_logs.values()),
+        )
+        self.full = sum(len(values) * values.itemsize for values in kept) > MAX_BYTES
 
     def replay(self) -> Replay:
         """All that it has so far. A sample that Ctrl+C cut short is left out."""
@@ -67,7 +74,7 @@ class Recorder:
             np.array(self._poses[: self._samples * cars * len(Pose._fields)]).reshape(
                 self._samples, cars, -1
             ),
-            self._tapes,
+            self._channel_logs,
             {car: np.array(inputs).reshape(-1, len(INPUTS)) for car, inputs in self._inputs.items()},
             [prop.kind for prop in self._loose],
             np.array(self._moves).reshape(-1, 5),

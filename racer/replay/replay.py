@@ -27,7 +27,7 @@ class Replay:
     entrants: list[Entrant]
     poses: Floats
     """`[sample, car, field of Pose]`."""
-    tapes: dict[int, ChannelLog]
+    channel_logs: dict[int, ChannelLog]
     """Each player's frame at each sample, by car."""
     inputs: dict[int, Floats]
     """Each player's `[tick, one of INPUTS]`, exact, by car."""
@@ -60,16 +60,16 @@ class Replay:
     def lap(self, car: int, started: float, ended: float) -> "Replay":
         """One player alone, between two times, with the clock at 0 at the first. This is a ghost."""
         first, end = floor(self.place(started)), ceil(self.place(ended)) + 1
-        tape, whole = ChannelLog(), self.tapes[car]
+        log, whole = ChannelLog(), self.channel_logs[car]
         for index in range(first, end):
-            tape.add(whole.frame(index, time=self.begins + index * SAMPLE_S - started))
+            log.add(whole.frame(index, time=self.begins + index * SAMPLE_S - started))
         return replace(
             self,
             rules=replace(self.rules, countdown_s=0.0),
             begins=self.begins + first * SAMPLE_S - started,
             entrants=[self.entrants[car]],
             poses=self.poses[first:end, car : car + 1].copy(),
-            tapes={0: tape},
+            channel_logs={0: log},
             inputs={0: self.inputs[car][first * SAMPLE_TICKS : (end - 1) * SAMPLE_TICKS].copy()},
             loose_kinds=[],
             loose_moves=np.zeros((0, 5), np.float32),

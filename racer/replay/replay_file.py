@@ -20,9 +20,9 @@ from racer.files.schema import Schema, Text, validate
 from racer.files.text import MAX_FILE_BYTES, check_writable, saving
 from racer.files.toml_document import FORMAT, TomlDocument
 from racer.race.results import Result
-from racer.race.rules import Rules, clock
+from racer.race.rules import Rules, format_time
 from racer.replay.channel_log import ChannelLog, Layout
-from racer.replay.recorder import MOST_BYTES, Recorder
+from racer.replay.recorder import MAX_BYTES, Recorder
 from racer.replay.replay import INPUTS, Replay
 from racer.replay.source import SAMPLE_S, Entrant, Pose
 from racer.track.level import Level
@@ -86,7 +86,9 @@ def save_replay(replay: Replay, path: Path) -> None:
         pose_fields=list(Pose._fields),
         input_fields=INPUTS,
         entrants=replay.entrants,
-        players=[_Player(car=car, layouts=t.layouts, words=t.words) for car, t in replay.tapes.items()],
+        players=[
+            _Player(car=car, layouts=t.layouts, words=t.words) for car, t in replay.channel_logs.items()
+        ],
         loose=replay.loose_kinds,
         events=[_Event(**asdict(event)) for event in replay.events],
         results=replay.results,
@@ -97,8 +99,8 @@ def save_replay(replay: Replay, path: Path) -> None:
         file.writestr("level.toml", tomli_w.dumps(level))
         file.writestr("poses", replay.poses.astype("<f4").tobytes())
         file.writestr("loose", replay.loose_moves.astype("<f4").tobytes())
-        for car, tape in replay.tapes.items():
-            file.writestr(f"frames-{car}", np.nan_to_num(np.array(tape.values, "<f4")).tobytes())
+        for car, log in replay.channel_logs.items():
+            file.writestr(f"frames-{car}", np.nan_to_num(np.array(log.values, "<f4")).tobytes())
             file.writestr(f"inputs-{car}", replay.inputs[car].astype("<f8").tobytes())
 
 
@@ -112,8 +114,8 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
                 "this is not a replay, or it was cut short; `racer race --record` makes one", path
             )
         with zipfile.ZipFile(path) as file:
-            if sum(member.file_size for member in file.infolist()) > 2 * MOST_BYTES:
-                raise InputError(f"it unpacks to more than the limit of {2 * MOST_BYTES // 10**6} MB", path)
+            if sum(member.file_size for member in file.infolist()) > 2 * MAX_BYTES:
+                raise InputError(f"it unpacks to more than the limit of {2 * MAX_BYTES // 10**6} MB", path)
             yield file
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror or error}", path) from None
@@ -160,24 +162,24 @@ def _columns(table: Floats, saved: list[str], wanted: list[str]) -> Floats:
     return np.stack([table[..., saved.index(name)] if name in saved else zeros for name in wanted], axis=-1)
 
 
-def _tape(player: _Player, values: Floats, samples: int) -> ChannelLog:
-    tape, start = ChannelLog(), 0
-    tape.layouts, tape.words, tape.values = (
+def _channel_log(player: _Player, values: Floats, samples: int) -> ChannelLog:
+    log, start = ChannelLog(), 0
+    log.layouts, log.words, log.values = (
         player.layouts,
         player.words,
         array("f", values.astype("f").tobytes()),
     )
-    spans = [(layout.width, len(layout.channels), len(layout.labels)) for layout in tape.layouts]
+    spans = [(layout.width, len(layout.channels), len(layout.labels)) for layout in log.layouts]
     for _ in range(samples):
-        tape.starts.append(start)
-        width, channels, labels = spans[int(tape.values[start])]
-        words = tape.values[start + 1 + channels : start + 1 + channels + labels]
-        if not all(0 <= word < len(tape.words) for word in words):
+        log.starts.append(start)
+        width, channels, labels = spans[int(log.values[start])]
+        words = log.values[start + 1 + channels : start + 1 + channels + labels]
+        if not all(0 <= word < len(log.words) for word in words):
             raise ValueError("a label is missing")
         start += 1 + width
     if start > len(values):
         raise ValueError("its frames are cut short")
-    return tape
+    return log
 
 
 def read_replay(path: Path) -> Replay:
@@ -206,7 +208,10 @@ def read_replay(path: Path) -> Replay:
             header.begins,
             header.entrants,
             _columns(poses, header.pose_fields, list(Pose._fields)),
-            {p.car: _tape(p, _numbers(file, f"frames-{p.car}"), header.samples) for p in header.players},
+            {
+                p.car: _channel_log(p, _numbers(file, f"frames-{p.car}"), header.samples)
+                for p in header.players
+            },
             {
                 car: _columns(rows, header.input_fields, INPUTS)
                 for car, rows in zip(cars, inputs, strict=True)
@@ -228,7 +233,7 @@ def recording_to(path: Path, warn: Callable[[str], None]) -> Iterator[Callable[[
         for recorder in latest:
             save_replay(replay := recorder.replay(), path)
             if recorder.full:
-                warn(f"the replay is full at {clock(replay.ends)}")
+                warn(f"the replay is full at {format_time(replay.ends)}")
 
     try:
         yield latest.append

@@ -7,13 +7,13 @@ from typing import NamedTuple, Protocol
 from racer.api import Frame
 from racer.files.schema import Schema, Text
 from racer.race.competitor import Competitor
-from racer.race.rules import MARSHAL_TICKS, Rules
-from racer.race.teams import dressed
+from racer.race.rules import REFEREE_TICKS, Rules
+from racer.race.teams import team_livery
 from racer.track.level import Level
 from racer.vehicle.car_file import BodySpec, CarAppearance
 from racer.vehicle.vehicle import DT
 
-SAMPLE_TICKS = MARSHAL_TICKS
+SAMPLE_TICKS = REFEREE_TICKS
 SAMPLE_S = SAMPLE_TICKS * DT
 """Poses are sampled this often, just after the marshals have looked."""
 TELEPORT_M = 6.0
@@ -33,17 +33,17 @@ class Entrant(Schema):
     body: BodySpec
 
     @classmethod
-    def of(cls, racer: Competitor, player: Competitor) -> "Entrant":
+    def of(cls, competitor: Competitor, player: Competitor) -> "Entrant":
         """A racer, in the car that it has now, in colours that tell it from the first `player`."""
-        build, name = racer.vehicle.build, racer.entry.name
+        spec, name = competitor.vehicle.spec, competitor.entry.name
         return cls(
             name=name,
-            player=racer.entry.player,
-            car=build.id,
-            car_name=build.name,
-            hovers="chassis" in build.parts,
-            look=dressed(name, build.look, player.vehicle.build.look.color),
-            body=build.body,
+            player=competitor.entry.player,
+            car=spec.id,
+            car_name=spec.name,
+            hovers="chassis" in spec.parts,
+            look=team_livery(name, spec.look, player.vehicle.spec.look.color),
+            body=spec.body,
         )
 
     @property

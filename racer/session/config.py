@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from racer.catalog.catalog import Catalog, defaults
-from racer.catalog.resolve_car import assemble
+from racer.catalog.resolve_car import resolve_car
 from racer.files.toml_document import TomlDocument
 from racer.race.ai.driver import AiDriver
 from racer.race.ai.skills import skill_of
@@ -36,33 +36,35 @@ class RaceConfig:
     assists: str = field(default_factory=lambda: defaults().assists)
     """The preset for a person's controls."""
     skill: str = field(default_factory=lambda: defaults().skill)
-    guest_car: str | None = None
+    second_car: str | None = None
     """A second player's, who starts just ahead of the first."""
 
     def _grid(self) -> list[int]:
         """The opponents' numbers from the front. The quickest do not all start there, so there is passing."""
         return Random(f"{self.seed} {self.level.id}").sample(range(self.opponents), self.opponents)
 
-    def other_builds(self) -> list[CarSpec]:
+    def other_specs(self) -> list[CarSpec]:
         """Every car but the player's, from the front of the grid."""
         surface = self.level.main_surface
-        stock = [assemble(self.catalog, car, surface) for car in self.rivals or [self.car]]
-        guest = [assemble(self.catalog, self.guest_car, surface)] if self.guest_car else []
-        return [stock[number % len(stock)] for number in self._grid()] + guest
+        stock = [resolve_car(self.catalog, car, surface) for car in self.rivals or [self.car]]
+        second_player = [resolve_car(self.catalog, self.second_car, surface)] if self.second_car else []
+        return [stock[number % len(stock)] for number in self._grid()] + second_player
 
-    def start(self, driver: Driver | None = None, guest: Driver | None = None) -> Race:
+    def start(self, driver: Driver | None = None, second_player: Driver | None = None) -> Race:
         """A new race. A player with no driver is on autopilot."""
-        own = assemble(self.catalog, self.car, self.level.main_surface, self.setups)
-        builds = self.other_builds()
+        own = resolve_car(self.catalog, self.car, self.level.main_surface, self.setups)
+        specs = self.other_specs()
         # Who is quick depends on the seed alone, so it holds through a championship.
         ranks = Random(self.seed).sample(range(self.opponents), self.opponents)
         entries = []
-        for number, build in zip(self._grid(), builds, strict=False):
+        for number, spec in zip(self._grid(), specs, strict=False):
             skill = skill_of(self.skill, ranks[number], self.opponents)
-            entries.append(Entry(team_name(number), build, AiDriver(skill, f"{self.seed} {number}")))
-        if self.guest_car:
-            entries.append(Entry(SECOND_PLAYER, builds[-1], guest or AiDriver(seed=~self.seed), player=True))
-        name = FIRST_PLAYER if self.guest_car else YOU
+            entries.append(Entry(team_name(number), spec, AiDriver(skill, f"{self.seed} {number}")))
+        if self.second_car:
+            entries.append(
+                Entry(SECOND_PLAYER, specs[-1], second_player or AiDriver(seed=~self.seed), player=True)
+            )
+        name = FIRST_PLAYER if self.second_car else YOU
         entries.append(Entry(name, own, driver or AiDriver(seed=self.seed), player=True))
         race = Race(self.level, entries, self.rules, self.seed)
         for fault in self.catalog.faults:

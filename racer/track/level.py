@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from racer.files.errors import legible
+from racer.files.errors import normalize_filename
 from racer.files.toml_document import TomlDocument
 from racer.track.barriers import Barrier, corridor, fence
 from racer.track.landscapes import landscapes
@@ -39,7 +39,7 @@ class Level:
     def __init__(self, document: TomlDocument) -> None:
         self.written = file = document.parse(LevelFile)
         """The file as it was written."""
-        self.id = legible(document.path.stem) if document.path else "level"
+        self.id = normalize_filename(document.path.stem) if document.path else "level"
         self.name = file.name or self.id
         self.landscape = file.look.over(landscapes()[file.landscape])
         self.route = Route(file.route, document) if file.route else None

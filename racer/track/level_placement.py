@@ -11,7 +11,7 @@ from racer.track.level_file import MAX_ITEMS, MAX_LIST_POINTS, LevelFile, Prop, 
 from racer.track.road import Road
 
 _STRIPE_STEP_M = 3.0
-_MOST_STRIPE_POINTS = 1000
+_MAX_STRIPE_POINTS = 1000
 
 AnyShape = TypeVar("AnyShape", bound=Shape)
 
@@ -51,7 +51,7 @@ def _beyond(distance: float | None, road: Road | None) -> str:
 def _stripe_points(shape: Shape) -> int:
     if shape.at_m is None or shape.to_m is None:
         return 0
-    return min(_MOST_STRIPE_POINTS, 2 + ceil((shape.to_m - shape.at_m) / _STRIPE_STEP_M))
+    return min(_MAX_STRIPE_POINTS, 2 + ceil((shape.to_m - shape.at_m) / _STRIPE_STEP_M))
 
 
 def _shape(shape: AnyShape, road: Road | None) -> AnyShape:

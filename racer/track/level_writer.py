@@ -14,7 +14,7 @@ from racer.files.folders import home_folder, shipped_folder, toml_files
 from racer.files.text import saving
 from racer.files.toml_document import FORMAT
 
-LONGEST_STEM = 48
+MAX_STEM = 48
 DEVICE_NAMES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 """Windows keeps these for its devices, so no file or folder may have one."""
 _SPREAD_PAIR = re.compile(r"\[\n\s+(-?[\d.e+-]+),\n\s+(-?[\d.e+-]+),\n\s*\]")
@@ -47,7 +47,7 @@ def free_level_path(name: str, ids: Collection[str] = ()) -> Path:
     Its name is ASCII, which any system can store.
     """
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    stem = re.sub("[^a-z0-9]+", "_", letters.replace("'", ""))[:LONGEST_STEM].strip("_") or "level"
+    stem = re.sub("[^a-z0-9]+", "_", letters.replace("'", ""))[:MAX_STEM].strip("_") or "level"
     stem += "_level" * bool(DEVICE_NAMES.fullmatch(stem))
     own = home_folder() / "levels"
     taken = {*ids, *(path.stem.lower() for path in (*toml_files(own), *toml_files(shipped_folder("levels"))))}

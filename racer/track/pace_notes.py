@@ -13,7 +13,7 @@ from racer.track.spline import Floats, Ints, smooth
 from racer.track.surfaces import surfaces
 
 STRAIGHT_RADIUS_M = 190.0
-LEAST_TURN = radians(18)
+MIN_TURN = radians(18)
 GRADE_RADII_M = (17.0, 27.0, 41.0, 62.0, 100.0)
 """A corner tighter than the first is a 1, and one wider than the last is a 6."""
 HAIRPIN_TURN, HAIRPIN_RADIUS_M = radians(135), 30.0
@@ -67,7 +67,7 @@ def _corners(road: Road) -> Iterator[Note]:
     order = np.roll(np.arange(road.count), -int(np.abs(bend).argmin()) * road.closed)
     for side, run in groupby(order.tolist(), key=lambda index: int(sides[index])):
         for indexes in _apart(np.array(list(run)), np.abs(bend)) if side else ():
-            if np.abs(bend[indexes]).sum() * road.step > LEAST_TURN:
+            if np.abs(bend[indexes]).sum() * road.step > MIN_TURN:
                 yield _corner(np.abs(bend[indexes]), float(road.s[indexes[0]]), road, side)
 
 

@@ -31,12 +31,18 @@ class CarSpec:
     def live_after(self, running: "CarSpec") -> tuple["CarSpec", list[str]]:
         """This build with parameters that are not live held as in `running`, and the names of those."""
         parts, held = dict(self.parts), []
-        for position, ready in self.parts.items():
+        for position, configured in self.parts.items():
             old = running.parts.get(position)
-            for name, param in ready.spec.params.items() if old and old.spec.id == ready.spec.id else ():
-                if old and not param.live and old.values.get(name, ready.values[name]) != ready.values[name]:
+            for name, param in (
+                configured.spec.params.items() if old and old.spec.id == configured.spec.id else ()
+            ):
+                if (
+                    old
+                    and not param.live
+                    and old.values.get(name, configured.values[name]) != configured.values[name]
+                ):
                     parts[position] = replace(
-                        ready, values={**parts[position].values, name: old.values[name]}
+                        configured, values={**parts[position].values, name: old.values[name]}
                     )
                     held.append(f"{position}.{name}")
         return replace(self, parts=parts), held

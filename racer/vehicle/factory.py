@@ -10,6 +10,6 @@ from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 
 
-def make_vehicle(build: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> Vehicle:
+def make_vehicle(spec: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> Vehicle:
     """A hover craft if it has a chassis, and otherwise a car."""
-    return (HoverVehicle if "chassis" in build.parts else WheeledVehicle)(build, ground, report)
+    return (HoverVehicle if "chassis" in spec.parts else WheeledVehicle)(spec, ground, report)

@@ -26,19 +26,19 @@ SLIP_CORRECTION = 3.0
 class HoverVehicle(Vehicle):
     """A hover craft."""
 
-    def __init__(self, build: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> None:
-        super().__init__(build, ground, report, ("chassis",))
+    def __init__(self, spec: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> None:
+        super().__init__(spec, ground, report, ("chassis",))
         self._caster = RayCaster(ground, self.body)
         self._hull = self.signals.hull = Hull(_cast=self._caster.cast)
         self._command = ChassisCommand()
         self._stabilizer_nm = self._lift_n = 0.0
-        self._measure(build)
+        self._apply_spec(spec)
 
-    def _measure(self, build: CarSpec) -> None:
-        body = build.body
+    def _apply_spec(self, spec: CarSpec) -> None:
+        body = spec.body
         self._pitch_inertia = body.mass_kg * body.length_m**2 / 12
         self._roll_inertia = body.mass_kg * body.width_m**2 / 8
-        chassis = self.fittings["chassis"]
+        chassis = self.hosts["chassis"]
         self._handling: list[Handling] = [chassis.handling(surface.peak) for surface in surfaces().values()]
 
     def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
@@ -58,7 +58,7 @@ class HoverVehicle(Vehicle):
         )
         hull.side_speed, hull.climb = self.side_speed, self.climb
         self._caster.begin(self.x, self.y)
-        command: ChassisCommand = self.fittings["chassis"].run(signals, dt)
+        command: ChassisCommand = self.hosts["chassis"].run(signals, dt)
         self._command, self.airborne = command, bool(command.airborne)
 
         fx = fy = fz = about_x = about_y = about_z = 0.0
@@ -73,7 +73,7 @@ class HoverVehicle(Vehicle):
         east, north, self._lift_n = hull.to_world((fx, fy, fz))
         # A left-pointing axis turns the nose down. Only a torque about the hull's own up turns its heading.
         pitching = command.pitch_nm - about_y * cos(self.roll) + about_z * sin(self.roll)
-        c, s, mass = self.cos, self.sin, self.build.body.mass_kg
+        c, s, mass = self.cos, self.sin, self.spec.body.mass_kg
         along = command.thrust_n - command.drag_n
         east, north = east + along * c - command.side_n * s, north + along * s + command.side_n * c
 
@@ -143,7 +143,7 @@ class HoverVehicle(Vehicle):
             (turning + SLIP_CORRECTION * (self.slip_angle - wanted_slip)) / handling.yaw_rate, -1.0, 1.0
         )
 
-    def distress(self) -> tuple[float, float, float]:
+    def traction_loss(self) -> tuple[float, float, float]:
         return 0.0, 0.0, 0.0
 
     def state(self) -> tuple[float, ...]:

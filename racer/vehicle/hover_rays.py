@@ -8,8 +8,8 @@ from racer.api import Ray, RayHit, Vector
 from racer.track.barriers import BARRIER_CATEGORY, BARRIER_HEIGHT_M
 from racer.track.terrain.ground import Ground
 
-MOST_RAYS = 64
-LONGEST_RAY_M = 50.0
+MAX_RAYS = 64
+MAX_RAY_M = 50.0
 """Also the furthest that a ray may start from the hull."""
 _LOOK_OUT_M = 30.0
 _BARRIERS = pymunk.ShapeFilter(mask=BARRIER_CATEGORY)
@@ -34,14 +34,12 @@ class RayCaster:
     def cast(self, at: Vector, start: Vector, direction: Vector, length: float) -> RayHit | None:
         """The ground's tangent plane gives a first guess, and the plane there gives the hit."""
         (x, y, z), (dx, dy, dz) = start, direction
-        if not (
-            0 < length <= LONGEST_RAY_M and hypot(*at) <= LONGEST_RAY_M and 0.9 < hypot(dx, dy, dz) < 1.1
-        ):
+        if not (0 < length <= MAX_RAY_M and hypot(*at) <= MAX_RAY_M and 0.9 < hypot(dx, dy, dz) < 1.1):
             raise ValueError(
-                f"a ray needs a unit direction, and a length and an origin within {LONGEST_RAY_M:g} m"
+                f"a ray needs a unit direction, and a length and an origin within {MAX_RAY_M:g} m"
             )
-        if len(self._casts) >= MOST_RAYS or not isfinite(x + y):
-            raise ValueError(f"a chassis may cast up to {MOST_RAYS} rays in a tick")
+        if len(self._casts) >= MAX_RAYS or not isfinite(x + y):
+            raise ValueError(f"a chassis may cast up to {MAX_RAYS} rays in a tick")
         t = 0.0
         for _ in range(2 if dx or dy else 1):
             height, east, north, surface = self._at(x + t * dx, y + t * dy)

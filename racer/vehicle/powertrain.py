@@ -12,7 +12,7 @@ RPM = 60.0 / tau
 """rpm in one rad/s."""
 LIMITER_BAND = 0.02
 """The share of the rev range over which the limiter fades demand out."""
-MOST_REVS = 2.0
+MAX_REVS = 2.0
 """Times the rev limit. Wheels can drag an engine far past it, and no part's formula is asked to follow."""
 BITE_S = 0.25
 """How long the engine clutch takes to close again after a differential has opened it."""
@@ -23,10 +23,10 @@ IDLE_BAND = 0.25
 class Powertrain:
     """The engine, gearbox, differentials and brakes of one car."""
 
-    def __init__(self, driveline: Driveline, fittings: Mapping[str, PartHost]) -> None:
+    def __init__(self, driveline: Driveline, hosts: Mapping[str, PartHost]) -> None:
         self._driveline = driveline
-        self._engine, self._throttle, self._gearbox = (fittings[p] for p in ("engine", "throttle", "gearbox"))
-        self._center, self._front, self._rear = (fittings[p] for p in ("center", "front", "rear"))
+        self._engine, self._throttle, self._gearbox = (hosts[p] for p in ("engine", "throttle", "gearbox"))
+        self._center, self._front, self._rear = (hosts[p] for p in ("center", "front", "rear"))
         self.rest()
 
     def rest(self) -> None:
@@ -35,9 +35,9 @@ class Powertrain:
         self.gear = 0
         self.demand = self.engine_nm = self.full_nm = self.closed_nm = self.engagement = 0.0
 
-    def measure(self, build: CarSpec) -> None:
+    def apply_spec(self, spec: CarSpec) -> None:
         """Take the figures of a build."""
-        body = build.body
+        body = spec.body
         # A file's figures are slow to read, so the tick has its own.
         self._idle_rpm, self._max_rpm = body.idle_rpm, body.max_rpm
         self._clutch_nm, self._handbrake_nm = body.clutch_nm, body.handbrake_nm
@@ -46,17 +46,17 @@ class Powertrain:
             body.final_drive,
         )
         # With no centre, a shaft goes straight to the one axle that has a differential.
-        self._fixed_split = None if "center" in build.parts else float("front" in build.parts)
+        self._fixed_split = None if "center" in spec.parts else float("front" in spec.parts)
         self._front_brake_nm = body.brake_nm * body.brake_bias / 2
         self._rear_brake_nm = body.brake_nm / 2 - self._front_brake_nm
 
-    def decide(self, signals: Signals, dt: float) -> None:
+    def run_parts(self, signals: Signals, dt: float) -> None:
         """Run every part. Afterwards the driveline is ready to solve with `engine_nm`."""
         line = self._driveline
         fl, fr, rl, rr = line.wheels
         brake, handbrake = signals.brake, signals.handbrake
         rpm = line.engine_speed * RPM if line.engine_speed > 0.0 else 0.0
-        signals.rpm = rpm if rpm < MOST_REVS * self._max_rpm else MOST_REVS * self._max_rpm
+        signals.rpm = rpm if rpm < MAX_REVS * self._max_rpm else MAX_REVS * self._max_rpm
         signals.max_rpm = self._max_rpm
         signals.gear = self.gear
         signals.demand = self.demand

@@ -14,7 +14,7 @@ from racer.track.terrain.ground import Ground
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.parts.channel_view import LastTickChannels
 from racer.vehicle.parts.dials import dials, reading, turn_dial
-from racer.vehicle.parts.host import PartHost, stand_in
+from racer.vehicle.parts.host import PartHost, fallback_part
 from racer.vehicle.parts.what_if import WhatIfParts
 
 TICK_HZ = 120
@@ -40,26 +40,53 @@ class Vehicle(ABC):
     """
 
     __slots__ = (
-        "_facts", "_last_tick", "_spares", "accel_x", "accel_y", "airborne", "body", "build", "center_x",
-        "climb", "controls", "cos", "fittings", "ground", "heading", "pitch", "pitch_rate", "roll",
-        "roll_rate", "side_speed", "signals", "sin", "slip_angle", "speed", "steer_angle", "vx", "vy", "x",
-        "y", "yaw_rate", "z",
+        "_facts",
+        "_last_tick",
+        "_spares",
+        "accel_x",
+        "accel_y",
+        "airborne",
+        "body",
+        "center_x",
+        "climb",
+        "controls",
+        "cos",
+        "ground",
+        "heading",
+        "hosts",
+        "pitch",
+        "pitch_rate",
+        "roll",
+        "roll_rate",
+        "side_speed",
+        "signals",
+        "sin",
+        "slip_angle",
+        "spec",
+        "speed",
+        "steer_angle",
+        "vx",
+        "vy",
+        "x",
+        "y",
+        "yaw_rate",
+        "z",
     )  # fmt: skip
 
     def __init__(
-        self, build: CarSpec, ground: Ground, report: Callable[[Fault], None], positions: Sequence[str]
+        self, spec: CarSpec, ground: Ground, report: Callable[[Fault], None], positions: Sequence[str]
     ) -> None:
-        self.build = build
+        self.spec = spec
         self.ground = ground
-        self.body: pymunk.Body = _Body(build.body.mass_kg, build.body.yaw_inertia)
+        self.body: pymunk.Body = _Body(spec.body.mass_kg, spec.body.yaw_inertia)
         self.controls = Controls()
-        self._facts = build.facts
-        self.fittings = {
-            p: PartHost(p, build.parts.get(p) or stand_in(p), self._facts, report) for p in positions
+        self._facts = spec.facts
+        self.hosts = {
+            p: PartHost(p, spec.parts.get(p) or fallback_part(p), self._facts, report) for p in positions
         }
         self.signals = Signals(channels=(channels := LastTickChannels(self.channels)))
         self._last_tick = channels
-        self._spares = WhatIfParts(self.fittings, self.signals, self._facts)
+        self._spares = WhatIfParts(self.hosts, self.signals, self._facts)
         self.x = self.y = self.heading = self.vx = self.vy = self.yaw_rate = 0.0
         self.cos, self.sin = 1.0, 0.0
         self.speed = self.side_speed = self.slip_angle = 0.0
@@ -70,20 +97,20 @@ class Vehicle(ABC):
         """How far the middle of the body's shape is ahead of the centre of mass."""
 
     @abstractmethod
-    def _measure(self, build: CarSpec) -> None:
+    def _apply_spec(self, spec: CarSpec) -> None:
         """Work out all that follows from the build."""
 
-    def refit(self, build: CarSpec) -> list[str]:
-        """Take on `build` without touching the motion. Returns what of it must wait for a restart."""
-        if ("chassis" in build.parts) != ("chassis" in self.build.parts):
+    def refit(self, spec: CarSpec) -> list[str]:
+        """Take on `spec` without touching the motion. Returns what of it must wait for a restart."""
+        if ("chassis" in spec.parts) != ("chassis" in self.spec.parts):
             return ["the change between wheels and a chassis"]
-        self.build, waiting = build.live_after(self.build)
-        self._facts = build.facts
-        self.body.mass, self.body.moment = build.body.mass_kg, build.body.yaw_inertia
-        for position, fitting in self.fittings.items():
-            fitting.swap(self.build.parts.get(position) or stand_in(position), self._facts)
-        self._measure(self.build)
-        self._spares = WhatIfParts(self.fittings, self.signals, self._facts)
+        self.spec, waiting = spec.live_after(self.spec)
+        self._facts = spec.facts
+        self.body.mass, self.body.moment = spec.body.mass_kg, spec.body.yaw_inertia
+        for position, host in self.hosts.items():
+            host.swap(self.spec.parts.get(position) or fallback_part(position), self._facts)
+        self._apply_spec(self.spec)
+        self._spares = WhatIfParts(self.hosts, self.signals, self._facts)
         return waiting
 
     def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
@@ -99,8 +126,8 @@ class Vehicle(ABC):
         self.climb = speed * self.pitch
         self.pitch_rate = self.roll_rate = self.accel_x = self.accel_y = self.steer_angle = 0.0
         self.airborne = False
-        for fitting in self.fittings.values():
-            fitting.reset()
+        for host in self.hosts.values():
+            host.reset()
 
     def sync(self) -> None:
         """Read the body after the space has stepped."""
@@ -136,8 +163,8 @@ class Vehicle(ABC):
         if self._last_tick.watched:
             self._last_tick.refresh()
         if controls.dial:
-            turn_dial(self.fittings, controls.dial_index, controls.dial)
-            self._spares = WhatIfParts(self.fittings, self.signals, self._facts)
+            turn_dial(self.hosts, controls.dial_index, controls.dial)
+            self._spares = WhatIfParts(self.hosts, self.signals, self._facts)
         if not (
             0.0 <= controls.throttle <= 1.0
             and 0.0 <= controls.brake <= 1.0
@@ -181,7 +208,7 @@ class Vehicle(ABC):
         """The steering input that holds a path of curvature `bend` (1/m, left positive)."""
 
     @abstractmethod
-    def distress(self) -> tuple[float, float, float]:
+    def traction_loss(self) -> tuple[float, float, float]:
         """What a driver feels: wheelspin and wheel lock (over 1 when past the best), and rad of slide."""
 
     @abstractmethod
@@ -213,13 +240,13 @@ class Vehicle(ABC):
             "reverse": float(controls.reverse),
         }
         self._add_channels(channels)
-        turnable = list(dials(self.fittings))
-        for fitting, name, param in turnable:
-            channels[f"{fitting.position}.dial.{name}"] = reading(param, fitting.values[name])
+        turnable = list(dials(self.hosts))
+        for host, name, param in turnable:
+            channels[f"{host.position}.dial.{name}"] = reading(param, host.values[name])
             channels["dial_index"] = float(controls.dial_index % len(turnable))
-        for position, fitting in self.fittings.items():
-            for name in (*fitting.wanted.spec.channels, *fitting.ready.spec.channels):
-                channels[f"{position}.{name}"] = float(fitting.part.published.get(name, 0.0))
+        for position, host in self.hosts.items():
+            for name in (*host.wanted.spec.channels, *host.configured.spec.channels):
+                channels[f"{position}.{name}"] = float(host.part.published.get(name, 0.0))
         return channels
 
     @abstractmethod
@@ -228,21 +255,19 @@ class Vehicle(ABC):
 
     def labels(self) -> dict[str, str]:
         """Every text channel."""
-        return {f"{position}.mode": fitting.mode for position, fitting in self.fittings.items()}
+        return {f"{position}.mode": host.mode for position, host in self.hosts.items()}
 
     def frame(self, extra: Mapping[str, float] | None = None) -> Frame:
         """A snapshot of the last tick, after the `extra` channels."""
-        parts = {position: self.fittings[position].ready.spec for position in self.build.parts}
-        fittings, channels = self.fittings.items(), {**(extra or {}), **self.channels()}
+        parts = {position: self.hosts[position].configured.spec for position in self.spec.parts}
+        hosts, channels = self.hosts.items(), {**(extra or {}), **self.channels()}
         self._spares.refresh(channels)
         rays, forces = self._marks()
         return Frame(
             channels,
             labels=self.labels(),
             parts=parts,
-            published={
-                f"{position}.{name}" for position, fitting in fittings for name in fitting.part.published
-            },
+            published={f"{position}.{name}" for position, host in hosts for name in host.part.published},
             car=self._facts,
             rays=rays,
             forces=forces,

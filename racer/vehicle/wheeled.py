@@ -39,17 +39,17 @@ _SOLVES = tuple(range(RE_SOLVES))
 class WheeledVehicle(Vehicle):
     """A car."""
 
-    def __init__(self, build: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> None:
-        super().__init__(build, ground, report, [position for position in POSITIONS if position != "chassis"])
+    def __init__(self, spec: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> None:
+        super().__init__(spec, ground, report, [position for position in POSITIONS if position != "chassis"])
         fl, fr, rl, rr = (Wheel(sensed) for sensed in self.signals.wheels)
         self.wheels = (fl, fr, rl, rr)
         self.driveline = Driveline(self.wheels)
-        self.powertrain = Powertrain(self.driveline, self.fittings)
-        self._measure(build)
+        self.powertrain = Powertrain(self.driveline, self.hosts)
+        self._apply_spec(spec)
 
-    def _measure(self, build: CarSpec) -> None:
-        body, tyres = build.body, build.tyres
-        self.powertrain.measure(build)
+    def _apply_spec(self, spec: CarSpec) -> None:
+        body, tyres = spec.body, spec.tyres
+        self.powertrain.apply_spec(spec)
         to_rear = body.wheelbase_m * body.front_weight
         to_front = body.wheelbase_m - to_rear
         self.center_x = (to_front - to_rear) / 2
@@ -78,7 +78,7 @@ class WheeledVehicle(Vehicle):
     def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
         super().place(x, y, heading, speed)
         self.powertrain.rest()
-        self.driveline.rest(self.build.body.idle_rpm / RPM)
+        self.driveline.rest(self.spec.body.idle_rpm / RPM)
         for wheel in self.wheels:
             wheel.rest(speed)
             height, _, _, wheel.surface = self.ground.at(*self.wheel_place(wheel))
@@ -118,7 +118,7 @@ class WheeledVehicle(Vehicle):
 
     @property
     def braking_g(self) -> float:
-        body = self.build.body
+        body = self.spec.body
         return 0.9 * body.brake_nm / body.wheel_radius_m / (body.mass_kg * GRAVITY)
 
     def steer_to_follow(self, bend: float) -> float:
@@ -136,7 +136,7 @@ class WheeledVehicle(Vehicle):
         lag = clamp(speed * bend, -most, most) - self.yaw_rate
         return self.steer_for(self.slip_angle + front.x * bend + tyre + YAW_CORRECTION * lag)
 
-    def distress(self) -> tuple[float, float, float]:
+    def traction_loss(self) -> tuple[float, float, float]:
         fl, fr, rl, rr = self.wheels
         peak_slip = rl.grips[rl.surface.index].peak_slip
         front, rear = fl.sensed.slip + fr.sensed.slip, rl.sensed.slip + rr.sensed.slip
@@ -150,7 +150,7 @@ class WheeledVehicle(Vehicle):
         self.steer_angle = angle = self.angle_for(signals.steer)
         steer_cos, steer_sin = cos(angle), sin(angle)
         self._touch_ground(steer_cos, steer_sin, dt)
-        self.powertrain.decide(signals, dt)
+        self.powertrain.run_parts(signals, dt)
         fl, fr, rl, rr = self.wheels
         for _ in _SOLVES:
             self.driveline.solve(self.powertrain.engine_nm, dt)
@@ -249,7 +249,7 @@ class WheeledVehicle(Vehicle):
         line, power = self.driveline, self.powertrain
         channels["steer_angle"] = self.steer_angle
         channels["rpm"] = max(0.0, line.engine_speed * RPM)
-        channels["max_rpm"] = self.build.body.max_rpm
+        channels["max_rpm"] = self.spec.body.max_rpm
         channels["gear"] = float(power.gear)
         channels["throttle.demand"] = power.demand
         channels["engine.torque_nm"] = power.engine_nm
@@ -258,7 +258,7 @@ class WheeledVehicle(Vehicle):
         channels["gearbox.ratio"] = line.ratio
         channels["gearbox.engagement"] = power.engagement
         for position, clutch in (("center", line.center), ("front", line.front), ("rear", line.rear)):
-            command = self.fittings[position].command
+            command = self.hosts[position].command
             channels[f"{position}.lock"] = float(command.lock) if command else 0.0
             channels[f"{position}.capacity_nm"] = float(command.capacity_nm) if clutch.limit else 0.0
             channels[f"{position}.input_nm"] = clutch.input_nm
@@ -267,7 +267,7 @@ class WheeledVehicle(Vehicle):
             channels[f"{position}.clutch_nm"] = clutch.clutch_nm
             channels[f"{position}.slip"] = clutch.slip
             channels[f"{position}.holding"] = float(clutch.holding)
-        center = self.fittings["center"].command
+        center = self.hosts["center"].command
         channels["center.split"] = float(line.split)
         channels["center.disconnect"] = float(bool(center and center.disconnect))
         channels["center.declutch"] = float(bool(center and center.declutch))

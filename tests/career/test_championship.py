@@ -54,7 +54,7 @@ def test_the_last_round_brings_the_trophy_and_starting_again_keeps_it(game):
     game.choose("Standings")
     game.wait(2)
     game.app.draw()
-    assert saved().rounds[1] == [racer.entry.name for racer in race.standings] and saved().over
+    assert saved().rounds[1] == [competitor.entry.name for competitor in race.standings] and saved().over
     place = saved().place
     game.choose("Start again")
     assert saved().rounds == [] and Championships(pytest.fail).best("clubman") == {"easy": place}
@@ -69,7 +69,9 @@ def test_closing_the_window_after_the_finish_runs_the_others_in_and_scores(game)
         game.app.update(0.02)
     assert not screen.race.over
     game.post(pygame.QUIT)
-    assert saved().rounds[1][0] == "You" and all(racer.finish_time for racer in screen.race.racers)
+    assert saved().rounds[1][0] == "You" and all(
+        competitor.finish_time for competitor in screen.race.competitors
+    )
 
 
 def test_leaving_before_the_finish_leaves_the_round_to_be_run_and_a_double_click_does_not_give_up(game):

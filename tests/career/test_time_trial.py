@@ -30,7 +30,7 @@ def run(game, late=0.0, car="wrc", meanwhile=lambda: None):
 
 
 def on_disk(game):
-    return Records(pytest.fail).on(game.app.showroom.level("sprint"))
+    return Records(pytest.fail).on(game.app.catalog_cache.level("sprint"))
 
 
 def test_only_a_quicker_run_replaces_the_record_and_its_ghost(game, home):
@@ -56,7 +56,9 @@ def test_par_is_what_the_ai_really_drives_and_medals_go_by_it(game):
     race = game.screen.race
     assert (
         trial.par
-        == run_out(solo(race.level, AiDriver(), car=race.racers[0].vehicle.build)).racers[0].finish_time
+        == run_out(solo(race.level, AiDriver(), car=race.competitors[0].vehicle.spec))
+        .competitors[0]
+        .finish_time
     )
     assert [medal_for(time, 100) for time in (90, 103, 104, 112, 125, 126)] == [
         "gold",
@@ -75,7 +77,7 @@ def test_on_a_circuit_the_best_lap_so_far_becomes_the_ghost(home):
     screen.player.driver, trial, apart = AiDriver(), screen.mode.trial, []
     while screen.menu is None:
         game.wait(0.1)
-        if len(trial.laps) == 2 and (ghost := screen.run.theatre.stage.ghost):
+        if len(trial.laps) == 2 and (ghost := screen.run.split_screen.renderer.ghost):
             apart.append(math.dist(ghost[1][:2], screen.run.live.poses[0][:2]))
     assert trial.record.time == min(screen.player.laps) and len(apart) > 50 and max(apart) < 3
     assert (
@@ -87,13 +89,13 @@ def test_on_a_circuit_the_best_lap_so_far_becomes_the_ghost(home):
 @pytest.mark.parametrize(
     ("meddle", "why"),
     [
-        (lambda game: game.screen.bench.set("car", "mass_kg", 900), "changed car"),
-        (lambda game: game.screen.bench.fit("center", "spool"), "changed car"),
+        (lambda game: game.screen.tuning.set("car", "mass_kg", 900), "changed car"),
+        (lambda game: game.screen.tuning.fit("center", "spool"), "changed car"),
         (
             lambda game: (
-                game.screen.bench.set("car", "mass_kg", 900),
+                game.screen.tuning.set("car", "mass_kg", 900),
                 game.wait(0.1),
-                game.screen.bench.load(None),
+                game.screen.tuning.load(None),
             ),
             "changed car",
         ),
@@ -126,8 +128,8 @@ def test_editing_a_part_or_the_level_starts_a_new_record_and_keeps_the_old(game,
     quick = run(game, car="mine").record
     assert on_disk(game) == [quick, slow]
     write_level(home, length=50)
-    level, build = game.app.showroom.level("sprint"), game.app.showroom.car("mine", "tarmac")
-    assert on_disk(game) == [] and game.app.records.outdated(level, build) == quick
+    level, spec = game.app.catalog_cache.level("sprint"), game.app.catalog_cache.car("mine", "tarmac")
+    assert on_disk(game) == [] and game.app.records.outdated(level, spec) == quick
 
 
 def test_a_ghost_that_cannot_be_read_is_set_aside(game, home):

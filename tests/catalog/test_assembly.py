@@ -1,6 +1,6 @@
 import pytest
 
-from racer.catalog.resolve_car import assemble
+from racer.catalog.resolve_car import resolve_car
 from racer.files.errors import InputError
 from racer.files.toml_document import TomlDocument
 
@@ -24,7 +24,7 @@ def test_a_setting_keeps_the_preset_and_a_fit_starts_afresh():
 
 def test_later_setups_win():
     first = TomlDocument({"body": {"mass_kg": 900, "brake_bias": 0.6}, "parts": {"rear": "spool"}})
-    car = assemble(catalog(), "wrc", "tarmac", [first, TomlDocument({"body": {"mass_kg": 1000}})])
+    car = resolve_car(catalog(), "wrc", "tarmac", [first, TomlDocument({"body": {"mass_kg": 1000}})])
     assert (car.body.mass_kg, car.body.brake_bias, car.body.front_weight) == (1000, 0.6, 0.6)
     assert car.parts["rear"].spec.id == "spool"
 
@@ -33,7 +33,7 @@ def test_a_curve_can_be_a_file_beside_the_car(tmp_path):
     (tmp_path / "dyno.csv").write_text("rpm;Nm\n6000;300,5\n1000;100\n")
     text = CAR.replace('"table_engine"', '{part = "table_engine", params.torque_nm = "dyno.csv"}')
     (tmp_path / "car.toml").write_text(text + 'rear = "open"')
-    curve = assemble(catalog(), tmp_path / "car.toml", "tarmac").parts["engine"].values["torque_nm"]
+    curve = resolve_car(catalog(), tmp_path / "car.toml", "tarmac").parts["engine"].values["torque_nm"]
     assert curve.points == [(1000, 100), (6000, 300.5)]
 
 
@@ -57,5 +57,5 @@ def test_a_curve_can_be_a_file_beside_the_car(tmp_path):
 def test_a_bad_car_is_refused_with_its_line(tmp_path, more, words):
     (tmp_path / "car.toml").write_text(CAR + more)
     with pytest.raises(InputError) as error:
-        assemble(catalog(), tmp_path / "car.toml", "tarmac")
+        resolve_car(catalog(), tmp_path / "car.toml", "tarmac")
     assert words in str(error.value)

@@ -5,7 +5,7 @@ from pytest import approx
 
 from racer.catalog.catalog import Catalog
 from racer.catalog.file_watch import stamp_files
-from racer.catalog.resolve_car import assemble, ready_part
+from racer.catalog.resolve_car import configure_part, resolve_car
 from racer.files.errors import InputError
 from racer.files.toml_document import TomlDocument
 
@@ -18,7 +18,7 @@ LB_FT = 0.45359237 * 9.80665 * 0.3048
 
 def read(tmp_path, text, name="dyno.csv"):
     (tmp_path / name).write_bytes(text.encode())
-    part = ready_part(catalog().part("table_engine"), raw={"torque_nm": str(tmp_path / name)})
+    part = configure_part(catalog().part("table_engine"), raw={"torque_nm": str(tmp_path / name)})
     return part.values["torque_nm"].points
 
 
@@ -103,12 +103,12 @@ def test_a_car_a_setup_a_manifest_and_a_flag_can_each_name_the_file(tmp_path):
     car.write_text(
         engine + '[parts]\nthrottle.part = "linear"\ngearbox.part = "sequential"\nrear.part = "open"'
     )
-    builds = [
-        assemble(catalog(), car, ""),
-        assemble(catalog(), "wrc", "", [setup]),
+    specs = [
+        resolve_car(catalog(), car, ""),
+        resolve_car(catalog(), "wrc", "", [setup]),
         build("engine=table_engine", f"engine.torque_nm={plugin / 'power.lut'}"),
     ]
-    assert [one.parts["engine"].values["torque_nm"].points for one in builds] == [POINTS] * 3
+    assert [one.parts["engine"].values["torque_nm"].points for one in specs] == [POINTS] * 3
     assert Catalog([plugin]).part("mine").params["t"].default.points == POINTS
 
 
@@ -118,7 +118,7 @@ def test_a_file_is_found_and_watched_however_its_name_is_spelt(tmp_path):
     lut.write_text(LUT)
     text = 'format = 1\n[parts.engine]\npart = "table_engine"\nparams.torque_nm = "données\\\\l\'été.lut"\n'
     (setup := tmp_path / "setup.toml").write_text(text, encoding="utf-8")
-    engine = assemble(catalog(), "wrc", "", [TomlDocument.read(setup)]).parts["engine"]
+    engine = resolve_car(catalog(), "wrc", "", [TomlDocument.read(setup)]).parts["engine"]
     assert engine.values["torque_nm"].points == POINTS
     before = stamp_files([setup])
     lut.write_text(LUT + "7000|0\n")

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from racer.catalog.plugins.discovery import FolderPlugin
-from racer.catalog.resolve_car import ready_part
+from racer.catalog.resolve_car import configure_part
 from racer.check.content import trial_race
 from racer.files.errors import InputError
 from racer.files.toml_document import TomlDocument
@@ -95,19 +95,19 @@ def drive(**choices):
     race = trial_race(catalog(), **choices)
     for _ in range(30):
         race.tick()
-    car = race.racers[0].vehicle
+    car = race.competitors[0].vehicle
     assert math.isfinite(car.x + car.y + car.z) and not race.faults
 
 
 def load_curve(path):
-    part = ready_part(catalog().part("table_engine"), raw={"torque_nm": str(path)})
+    part = configure_part(catalog().part("table_engine"), raw={"torque_nm": str(path)})
     assert all(0 <= nm <= 2000 for nm in part.values["torque_nm"].ys)
 
 
 def load_manifest(path):
     plugin = FolderPlugin(path.parent)
     plugin.package.forget()
-    assert all(ready_part(part).values.keys() == part.params.keys() for part in plugin.parts)
+    assert all(configure_part(part).values.keys() == part.params.keys() for part in plugin.parts)
 
 
 ENGINES = catalog().part("table_engine").source

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from racer.files import text
-from racer.files.errors import InputError, legible
+from racer.files.errors import InputError, normalize_filename
 from racer.files.text import read_text, saving
 
 
@@ -72,4 +72,4 @@ def test_text_that_holds_an_undecoded_name_leaves_the_old_file(tmp_path):
     [("c\udcc3\udcb4te", "côte"), ("co\u0302te", "côte"), ("c\udcf4te", "c\ufffdte"), ("c\ud800te", "c?te")],
 )
 def test_a_files_name_is_made_legible(name, shown):
-    assert legible(name) == shown
+    assert normalize_filename(name) == shown

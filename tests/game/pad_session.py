@@ -33,7 +33,7 @@ def play(app):
         yield from tap("a")
 
     pad.plug()
-    yield from until(lambda: app.touches.pads.slots)
+    yield from until(lambda: app.input.pads.slots)
     yield from tap("a")
     screen = app.screens[-1]
     pad.set("right_trigger", 0.5)
@@ -45,7 +45,7 @@ def play(app):
     yield from range(10)
     print("paused", screen.race.ticks == stopped, screen.player.finish_time, file=sys.__stdout__)
     pad.plug()
-    yield from until(lambda: app.touches.pads.slots)
+    yield from until(lambda: app.input.pads.slots)
     yield from tap("start")
     pad.set("right_trigger", 1)
     yield from until(lambda: screen.menu and screen.race.time > screen.player.finish_time + 2.5)

@@ -19,12 +19,12 @@ def pixels():
     return pygame.surfarray.array3d(display().snapshot()).astype(float)
 
 
-@pytest.mark.parametrize("guest_car", [None, "rx"])
-def test_the_picture_is_the_same_with_and_without_a_gpu(monkeypatch, guest_car):
+@pytest.mark.parametrize("second_car", [None, "rx"])
+def test_the_picture_is_the_same_with_and_without_a_gpu(monkeypatch, second_car):
     rules = Rules(1, countdown_s=0.0)
-    player = RaceHarness(shipped_level("millpond"), rules, 3, autopilot=True, guest_car=guest_car)
+    player = RaceHarness(shipped_level("millpond"), rules, 3, autopilot=True, second_car=second_car)
     player.wait(4)
-    assert len(player.screen.run.theatre.stage.particles.puffs) > 10
+    assert len(player.screen.run.split_screen.renderer.particles.puffs) > 10
     pictures = []
     for soft in (True, False):
         monkeypatch.setattr(display(), "soft", soft)

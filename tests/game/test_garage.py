@@ -14,14 +14,14 @@ from support.game_harness import RaceHarness
 class Tuner(RaceHarness):
     """A player with the garage open."""
 
-    def __init__(self, **plan):
-        super().__init__(**plan)
+    def __init__(self, **config):
+        super().__init__(**config)
         self.tap("TAB")
         self.screen.draw()
-        self.garage, self.bench = self.screen.garage, self.screen.bench
+        self.garage, self.tuning = self.screen.garage, self.screen.tuning
 
     def values(self, position):
-        return self.screen.player.vehicle.fittings[position].ready.values
+        return self.screen.player.vehicle.hosts[position].configured.values
 
     def go_to(self, tab, label):
         while self.garage.tab != tab:
@@ -50,7 +50,7 @@ def test_keys_swap_parts_choose_presets_and_move_sliders_while_wasd_drives():
     tuner = Tuner()
     tuner.go_to("center", "Preset")
     tuner.tap("RIGHT")
-    assert tuner.values("center")["preload_nm"] == 500 and tuner.bench.waiting == ["center.split"]
+    assert tuner.values("center")["preload_nm"] == 500 and tuner.tuning.waiting == ["center.split"]
     tuner.go_to("center", "min_lock")
     tuner.tap("RIGHT", "RIGHT")
     tuner.tap("RIGHT", mod=pygame.KMOD_LSHIFT)
@@ -104,9 +104,9 @@ def test_curves_and_tables_are_edited_by_keys():
 
 def test_a_saved_setup_holds_only_what_differs_and_loads_again(home):
     tuner = Tuner()
-    tuner.bench.set("center", "min_lock", 0.5)
-    tuner.bench.set("car", "tyres", "studded")
-    tuner.bench.fit("rear", "viscous", "axle")
+    tuner.tuning.set("center", "min_lock", 0.5)
+    tuner.tuning.set("car", "tyres", "studded")
+    tuner.tuning.fit("rear", "viscous", "axle")
     tuner.save("../Snow: é")
     [path] = (home / "setups").iterdir()
     assert path.name == "wrc-setup-snow-e.toml"
@@ -117,13 +117,13 @@ def test_a_saved_setup_holds_only_what_differs_and_loads_again(home):
         "tyres": {"kind": "studded"},
         "parts": {"center": {"params": {"min_lock": 0.5}}, "rear": {"part": "viscous", "preset": "axle"}},
     }
-    tuned = tuner.bench.build
+    tuned = tuner.tuning.spec
     tuner.go_to("setups", "Stock car")
     tuner.tap("RETURN")
-    assert tuner.bench.build == tuner.bench.stock != tuned
+    assert tuner.tuning.spec == tuner.tuning.stock != tuned
     tuner.go_to("setups", "../Snow: é")
     tuner.tap("RETURN")
-    assert tuner.bench.build == tuned
+    assert tuner.tuning.spec == tuned
     assert cli_json("check", path)["kind"] == "setup"
     assert [row["name"] for row in cli_json("list", "setups")] == ["../Snow: é"]
     short = ("race", "--headless", "--opponents=0", "--at=1", "--setup")
@@ -146,7 +146,7 @@ def test_a_save_that_fails_says_so_and_keeps_the_edits(home):
     home.mkdir()
     (home / "setups").write_text("in the way")
     tuner = Tuner()
-    tuner.bench.set("center", "min_lock", 0.5)
+    tuner.tuning.set("center", "min_lock", 0.5)
     tuner.save("mine")
     assert "cannot write" in tuner.garage.message and tuner.values("center")["min_lock"] == 0.5
 
@@ -165,24 +165,26 @@ def test_every_row_of_every_car_takes_keys_and_draws(car):
 
 def test_a_and_b_each_keep_a_best_lap_and_a_live_delta():
     player = RaceHarness(level(route=ring(25)), FREE_DRIVE, autopilot=True)
-    bench, racer = player.screen.bench, player.screen.player
-    a, b = bench.sides
+    tuning, competitor = player.screen.tuning, player.screen.player
+    a, b = tuning.sides
 
     def lap():
-        done = len(racer.laps)
-        while len(racer.laps) == done:
+        done = len(competitor.laps)
+        while len(competitor.laps) == done:
             player.screen.update(0.05)
-        return racer.laps[-1]
+        return competitor.laps[-1]
 
-    bench.set("car", "tyres", "studded")
+    tuning.set("car", "tyres", "studded")
     slow = min(lap(), lap())
     player.tap("B")
     quick = lap()
     assert (a.best.time, b.best.time) == (slow, quick) and quick < slow - 0.3
     player.hold(0.9 * quick)
-    assert bench.delta(a) == approx(0.9 * (racer.laps[-1] - slow), abs=0.3) and abs(bench.delta(b)) < 0.3
+    assert (
+        tuning.delta(a) == approx(0.9 * (competitor.laps[-1] - slow), abs=0.3) and abs(tuning.delta(b)) < 0.3
+    )
     player.screen.draw()
     player.tap("B")
     assert lap() < slow == a.best.time, "a lap on both setups counts for neither"
-    bench.set("car", "brake_bias", 0.5)
+    tuning.set("car", "brake_bias", 0.5)
     assert a.best is None and b.best.time == quick

@@ -18,7 +18,7 @@ from support.keyboard_driver import KeyboardDriver, follow_the_road
 @pytest.mark.parametrize("name", [name for name in catalog().levels if shipped_level(name).route])
 def test_it_finishes_within_a_quarter_of_the_best_ai(name):
     track = shipped_level(name)
-    best = run_out(solo(track, AiDriver(), 2, build(surface=track.main_surface))).racers[0].finish_time
+    best = run_out(solo(track, AiDriver(), 2, build(surface=track.main_surface))).competitors[0].finish_time
     typist = KeyboardDriver(track, Rules(2, 0))
     typist.play(follow_the_road(typist), lambda: typist.race.over)
     assert typist.racer.rescues == 0 and typist.racer.wall_hits < 3 and typist.racer.finish_time < 1.25 * best
@@ -32,7 +32,9 @@ def test_it_beats_easy_opponents_matches_medium_ones_and_loses_to_hard_ones():
 
     def time(skill):
         return (
-            run_out(solo(track, AiDriver(skill), 1, build(surface=track.main_surface))).racers[0].finish_time
+            run_out(solo(track, AiDriver(skill), 1, build(surface=track.main_surface)))
+            .competitors[0]
+            .finish_time
         )
 
     own = typist.racer.finish_time

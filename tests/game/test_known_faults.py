@@ -75,7 +75,7 @@ def test_a_race_of_one_or_two_cars_shows_its_results(home, mode, opponents):
     game.race_to_results()
     game.wait(8)
     game.app.draw()
-    assert screen.race.over and all(racer.finish_time for racer in screen.race.racers)
+    assert screen.race.over and all(competitor.finish_time for competitor in screen.race.competitors)
     game.choose("Watch the replay")
     game.wait(1)
     game.app.draw()
@@ -116,8 +116,8 @@ def test_a_ghost_outlives_its_car(home):
     game.choose("Time trial", "Start")
     game.wait(4.5)
     game.app.draw()
-    entrant, pose = game.screen.run.theatre.stage.ghost
-    assert (game.screen.player.entry.build.id, entrant.car) == ("wrc", "mine") and pose.x > 3
+    entrant, pose = game.screen.run.split_screen.renderer.ghost
+    assert (game.screen.player.entry.spec.id, entrant.car) == ("wrc", "mine") and pose.x > 3
     assert game.app.toasts.words == []
 
 

@@ -27,7 +27,7 @@ def test_one_press_from_the_title_starts_a_race_over_a_running_demo():
         pictures.append(pygame.image.tobytes(game.app.display.snapshot(), "RGB"))
     game.tap("RETURN")
     race = game.screen.race
-    assert pictures[0] != pictures[1] and (len(race.racers), race.rules.laps, race.time) == (6, 3, -3)
+    assert pictures[0] != pictures[1] and (len(race.competitors), race.rules.laps, race.time) == (6, 3, -3)
 
 
 def test_the_pickers_choose_and_the_choice_is_remembered(home):
@@ -46,8 +46,13 @@ def test_the_pickers_choose_and_the_choice_is_remembered(home):
     game.choose("Start")
     again = GameHarness()
     again.tap("RETURN")
-    for plan in (game.screen.bench.plan, again.screen.bench.plan):
-        assert (plan.level.id, plan.car, plan.opponents, plan.skill) == (wanted_level, wanted_car, 11, "hard")
+    for config in (game.screen.tuning.config, again.screen.tuning.config):
+        assert (config.level.id, config.car, config.opponents, config.skill) == (
+            wanted_level,
+            wanted_car,
+            11,
+            "hard",
+        )
     assert set(saved(home)) == {"format", "last"}
 
 
@@ -64,7 +69,7 @@ def test_a_broken_level_or_car_is_shown_as_such_and_cannot_be_chosen(home):
         game.app.draw()
         game.tap("RETURN", "ESCAPE")
         assert cause in game.app.toasts.words[-1]
-    assert (setup.plan.level.id, setup.plan.car) == ("pine_hollow", "wrc")
+    assert (setup.config.level.id, setup.config.car) == ("pine_hollow", "wrc")
 
 
 def test_the_mouse_steps_values_and_drags_sliders(home):
@@ -103,7 +108,7 @@ def test_settings_from_the_pause_menu_reach_the_running_race():
     player.tap("ESCAPE", "ESCAPE")
     frame = player.hold(3, "UP")[-1]
     assert player.screen is screen and frame["gear"] == 1 and frame["rpm"] > 7000
-    camera = screen.run.theatre.views[0].camera
+    camera = screen.run.split_screen.views[0].camera
     (x, y), (ahead_x, ahead_y) = (
         camera.project(frame["x"], frame["y"]),
         camera.project(frame["x"] + 10, frame["y"]),
@@ -114,14 +119,14 @@ def test_settings_from_the_pause_menu_reach_the_running_race():
 def test_garage_edits_go_with_the_car_to_another_level(home):
     game = GameHarness()
     game.choose("Free drive", "Start")
-    game.screen.bench.fit("center", "spool")
+    game.screen.tuning.fit("center", "spool")
     game.tap("ESCAPE")
     game.choose("Change race")
     assert game.go_to("Setup").value == "Edited"
     game.go_to("Level")
     game.tap("RIGHT")
     game.choose("Start")
-    assert game.screen.player.vehicle.build.parts["center"].spec.id == "spool"
+    assert game.screen.player.vehicle.spec.parts["center"].spec.id == "spool"
     assert game.screen.race.level.id != "pine_hollow"
 
 
@@ -164,7 +169,7 @@ def test_however_it_is_rebound_a_control_does_one_thing(changes):
 
 
 def test_two_players_each_have_their_keys_their_car_and_their_hud():
-    game = RaceHarness(level(route=ring(400, width_m=30)), Rules(1, 0), opponents=1, guest_car="hover")
+    game = RaceHarness(level(route=ring(400, width_m=30)), Rules(1, 0), opponents=1, second_car="hover")
     first, second = game.screen.run.huds
     game.hold(0.5, "W", "A")
     assert (first.readings.frame["steer"], second.readings.frame["throttle"]) == (1, 0)
@@ -172,7 +177,10 @@ def test_two_players_each_have_their_keys_their_car_and_their_hud():
     assert (first.readings.frame["throttle"], second.readings.frame["steer"]) == (0, -1)
     game.tap("APOSTROPHE", "TAB")
     game.app.draw()
-    assert [racer.rescues for racer in game.screen.run.players] == [0, 1] and game.screen.garage is None
+    assert [competitor.rescues for competitor in game.screen.run.players] == [
+        0,
+        1,
+    ] and game.screen.garage is None
     assert "center" in first.readings.frame.parts and "chassis" in second.readings.frame.parts
 
 

@@ -88,7 +88,7 @@ def test_the_lock_map_shows_the_formula_and_leaves_the_cars_part_alone():
     # Rows run from full brake to full throttle, and 17 columns from left to right.
     assert [locks[17 * row + 8] for row in (0, 6, 9, 12)] == approx([1, 0.3, 0.65, 1])
     assert [locks[17 * 12], locks[17 * 6 + 16]] == approx([0.3, 0], abs=1e-3)
-    assert player.screen.player.vehicle.fittings["center"].part.mode == "coast"
+    assert player.screen.player.vehicle.hosts["center"].part.mode == "coast"
 
 
 def test_the_lock_map_waits_for_a_slow_actuator():
@@ -106,12 +106,12 @@ def test_the_torque_panel_and_the_graphs_name_what_they_show():
 
 def test_timings_measure_parts_only_while_shown():
     player = RaceHarness()
-    fitting = player.screen.player.vehicle.fittings["center"]
+    host = player.screen.player.vehicle.hosts["center"]
     player.hold(1)
-    assert fitting.spent_s is None
+    assert host.spent_s is None
     player.tap("7")
     player.hold(0.8)
-    assert fitting.spent_s > 0
+    assert host.spent_s > 0
 
 
 @pytest.mark.parametrize(
@@ -179,5 +179,5 @@ def test_no_panel_covers_the_car_with_everything_open(heading):
         player.screen.draw()
         player.hold(0.3, "W")
     car = player.screen.player.vehicle
-    x, y = player.screen.run.theatre.views[0].camera.project(car.x, car.y)
+    x, y = player.screen.run.split_screen.views[0].camera.project(car.x, car.y)
     assert 370 < x < 910 and player.screen.run.hud.covers_top + 40 < y < 640

@@ -19,7 +19,7 @@ class Hands:
 
     def pick_up(self, game):
         self.game = game
-        game.app.touches.pads.start()
+        game.app.input.pads.start()
         self.pads.append(pad := VirtualPad())
         pad.plug()
         self.pump()
@@ -93,7 +93,7 @@ def test_unplugging_pauses_and_lets_go_and_replugging_drives_again(hands):
 
 
 def test_in_split_screen_a_replugged_pad_goes_back_to_its_player(hands):
-    game = RaceHarness(level(route=ring(400)), Rules(1, 0), guest_car="rx")
+    game = RaceHarness(level(route=ring(400)), Rules(1, 0), second_car="rx")
     first, _ = hands.pick_up(game), hands.pick_up(game)
     first.unplug()
     hands.pump()
@@ -130,7 +130,7 @@ def test_a_pad_works_the_garage_while_its_trigger_drives(hands):
     frame = player.hold(0.45)[-1]
     assert garage.rows[garage.focus].value == approx(before + 0.03) and frame["throttle"] == 1
     hands.tap("x", "right_shoulder")
-    assert player.screen.bench.title(player.screen.bench.side) == "stock" and garage.tab == "front"
+    assert player.screen.tuning.title(player.screen.tuning.side) == "stock" and garage.tab == "front"
     hands.tap("b")
     assert player.screen.garage is None and not player.screen.paused
 

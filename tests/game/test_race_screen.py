@@ -21,14 +21,14 @@ SPRINT = level(route={"closed": False, "points": [[0, 0], [40, 0]]})
 
 
 def test_the_race_is_the_same_at_any_frame_rate():
-    plan = RaceConfig(catalog(), shipped_level("pine_hollow"), "wrc", Rules(1), opponents=7, seed=3)
-    bare = plan.start()
+    config = RaceConfig(catalog(), shipped_level("pine_hollow"), "wrc", Rules(1), opponents=7, seed=3)
+    bare = config.start()
     while bare.ticks < 1500:
         bare.tick()
     for rate in (30, 144):
         app = App(display(), catalog())
         app.watch = lambda race: race.ticks == 1500
-        app.open(screen := RaceScreen(app, plan, autopilot=True))
+        app.open(screen := RaceScreen(app, config, autopilot=True))
         while not app.done:
             screen.update(1 / rate)
             if screen.race.ticks % 100 == 0:
@@ -131,7 +131,7 @@ def test_every_car_is_driven_by_keys_and_draws_its_hud(car):
 
 @pytest.mark.parametrize("car", catalog().cars)
 def test_no_other_car_looks_like_the_players(car):
-    *others, own = RaceHarness(SPRINT, Rules(1), 11, car=car, guest_car=car).screen.run.live.entrants
+    *others, own = RaceHarness(SPRINT, Rules(1), 11, car=car, second_car=car).screen.run.live.entrants
     assert min(math.dist(rgb(other.look.color), rgb(own.look.color)) for other in others) > 85
 
 

@@ -50,7 +50,7 @@ class Desktop:
             time.sleep(0.1)
 
     @contextmanager
-    def racer(self, *arguments):
+    def competitor(self, *arguments):
         with subprocess.Popen([sys.executable, "-m", "racer", *arguments], env=self.env) as game:
             try:
                 self.xdotool(*WINDOW, "windowfocus")
@@ -108,7 +108,7 @@ def test_from_title_to_results_and_back_on_an_azerty_keyboard(desktop, home):
         desktop.wait_for("Difflock")
         desktop.xdotool("key", "Escape", "Return")
     replay = read_replay(next((home / "replays").iterdir()))
-    steering = [replay.tapes[0].frame(index)["steer"] for index in range(len(replay.poses))]
+    steering = [replay.channel_logs[0].frame(index)["steer"] for index in range(len(replay.poses))]
     assert replay.results[0].finished and max(steering) > 0.5 and min(steering) < -0.5
     assert steering.index(max(steering)) < steering.index(min(steering))
 

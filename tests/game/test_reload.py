@@ -27,8 +27,8 @@ def folder(tmp_path):
     return write_plugin(tmp_path / "plugins", body=BODY, more=GAIN)
 
 
-def driving(folder, **plan):
-    player = RaceHarness(catalog=Catalog([folder]), fits=["center=mine"], **plan)
+def driving(folder, **config):
+    player = RaceHarness(catalog=Catalog([folder]), fits=["center=mine"], **config)
     player.send(pygame.KEYDOWN, "W")
     player.hold(3)
     return player
@@ -128,7 +128,7 @@ def test_a_car_and_a_setup_reload_and_a_fixed_parameter_waits(tmp_path):
     edit(setup, "0.4", "0.6\nsplit = 0.1")
     frame = player.hold(0.5)[-1]
     assert (frame["center.lock"], frame["center.split"]) == (0.6, 0.37)
-    assert [racer.vehicle.body.mass for racer in player.screen.race.racers] == [1000, 1000]
+    assert [competitor.vehicle.body.mass for competitor in player.screen.race.competitors] == [1000, 1000]
     player.screen.draw()
     assert "restart" in player.screen.run.hud.status and "center.split" in player.screen.run.hud.status
     edit(car, "mass_kg = 1000", "mass_kg = 10")
@@ -157,7 +157,7 @@ def test_a_plugin_made_during_the_race_can_be_fitted(home):
     player = RaceHarness(catalog=Catalog())
     write_plugin(home / "plugins")
     player.hold(0.5)
-    player.screen.bench.fit("rear", "mine")
+    player.screen.tuning.fit("rear", "mine")
     assert player.hold(0.1)[-1]["rear.lock"] == 0.25
 
 
@@ -167,6 +167,6 @@ def test_a_named_curve_file_is_watched_and_a_plugins_own_log_is_not(folder):
     (folder / "gain.csv").write_text("0,0.2\n1,1\n")
     player = driving(folder)
     (folder / "log.csv").write_text("1,2\n")
-    assert not player.screen.bench.poll()
+    assert not player.screen.tuning.poll()
     (folder / "gain.csv").write_text("0,0.6\n1,1\n")
     assert lock_after_a_moment(player) == 0.6

@@ -33,13 +33,13 @@ PAIRS = [
 def test_every_car_finishes_and_every_level_is_finished(car, name):
     track = shipped_level(name)
     race = run_out(solo(track, AiDriver(), car=build(car=car, surface=track.main_surface)))
-    assert race.racers[0].finish_time and race.racers[0].rescues == 0 and race.faults == []
+    assert race.competitors[0].finish_time and race.competitors[0].rescues == 0 and race.faults == []
 
 
 @pytest.mark.parametrize(("part", "position"), FITTINGS)
 def test_every_part_works_in_each_position_that_it_allows(part, position):
     race = run_out(solo(BENDS, AiDriver(), car=build(f"{position}={part}", surface="gravel")))
-    assert race.racers[0].finish_time < 13 and race.racers[0].wall_hits == 0 and race.faults == []
+    assert race.competitors[0].finish_time < 13 and race.competitors[0].wall_hits == 0 and race.faults == []
 
 
 def test_every_kind_of_car_can_share_a_race():
@@ -47,7 +47,9 @@ def test_every_kind_of_car_can_share_a_race():
     race = run_out(
         RaceConfig(catalog(), shipped_level("kiln_ridge"), "hover", Rules(1), len(cars), rivals=cars).start()
     )
-    assert {racer.entry.build.id for racer in race.racers if racer.finish_time} == set(cars)
+    assert {competitor.entry.spec.id for competitor in race.competitors if competitor.finish_time} == set(
+        cars
+    )
 
 
 @pytest.mark.parametrize(("car", "quickest", "slowest"), [("wrc", 3.0, 4.0), ("rx", 1.9, 2.6)])

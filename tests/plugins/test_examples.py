@@ -6,7 +6,7 @@ from pytest import approx
 
 from racer.api import Controls
 from racer.catalog.catalog import Catalog
-from racer.catalog.resolve_car import assemble
+from racer.catalog.resolve_car import resolve_car
 from racer.catalog.setup_file import flags_setup
 from racer.testing import drive, fit
 
@@ -37,7 +37,7 @@ def test_brake_lsd_pulls_away_on_split_grip():
     ice = plain(patches=[{"surface": "ice", "points": [[-9, 0], [99, 0], [99, 30], [-9, 30]]}])
 
     def speed(part):
-        car = assemble(Catalog([EXAMPLES]), "front_drive", "tarmac", [flags_setup([f"front={part}"])])
+        car = resolve_car(Catalog([EXAMPLES]), "front_drive", "tarmac", [flags_setup([f"front={part}"])])
         return VehicleRig(car, ice).run(1.5, throttle=0.6)[-1]["speed"]
 
     assert speed("brake_lsd") > 1.4 * speed("open")

@@ -138,9 +138,9 @@ def test_ray_counts():
 
 @BOTH
 def test_a_craft_and_a_car_collide(car):
-    idle = Script(lambda time, racer: Controls(clutch=1))
+    idle = Script(lambda time, competitor: Controls(clutch=1))
     race = Race(plain(), [Entry("car", build(), idle), Entry("craft", build(car=car), idle)], FREE_DRIVE)
-    parked, craft = (racer.vehicle for racer in race.racers)
+    parked, craft = (competitor.vehicle for competitor in race.competitors)
     parked.place(6, 0, 0)
     craft.place(0, 0, 0, 15)
     for _ in range(30):

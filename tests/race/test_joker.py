@@ -95,26 +95,30 @@ def test_a_joker_counts_if_it_was_driven(track, way):
 @pytest.mark.parametrize("presses", [1, 3, 40])
 def test_a_rescue_in_the_joker_gains_nothing_and_the_rest_must_still_be_driven(presses):
     race, [joker] = solo(TRACK, laps=2), TRACK.route.branches
-    racer, middle = race.racers[0], joker.road.length / 2
-    walk(racer.progress, along(TRACK.route.road, -5, joker.leaves_m) + along(joker.road, 0, middle))
+    competitor, middle = race.competitors[0], joker.road.length / 2
+    walk(competitor.progress, along(TRACK.route.road, -5, joker.leaves_m) + along(joker.road, 0, middle))
     for _ in range(presses):
-        before = racer.distance
-        race.rescue(racer)
-        assert racer.distance < before and race.jokers_due(racer) == [joker]
-    assert racer.progress.branch is (joker if presses < 40 else None)
-    racer.driver = AiDriver(seed=0)
+        before = competitor.distance
+        race.rescue(competitor)
+        assert competitor.distance < before and race.jokers_due(competitor) == [joker]
+    assert competitor.progress.branch is (joker if presses < 40 else None)
+    competitor.driver = AiDriver(seed=0)
     run_out(race)
-    assert racer.progress.branches_taken == ["joker"] and racer.penalty_s == 0 and racer.rescues == presses
+    assert (
+        competitor.progress.branches_taken == ["joker"]
+        and competitor.penalty_s == 0
+        and competitor.rescues == presses
+    )
 
 
 @pytest.mark.parametrize("laps", [1, 3])
 def test_the_ai_takes_it_once_on_a_lap_that_the_seed_chooses(laps):
     chosen = set()
     for seed in range(2 * laps):
-        racer = run_out(solo(TRACK, AiDriver(seed=seed), laps)).racers[0]
-        assert racer.progress.branches_taken == ["joker"]
-        assert (racer.penalty_s, racer.wall_hits, racer.rescues) == (0, 0, 0)
-        chosen.add(racer.laps.index(max(racer.laps)))
+        competitor = run_out(solo(TRACK, AiDriver(seed=seed), laps)).competitors[0]
+        assert competitor.progress.branches_taken == ["joker"]
+        assert (competitor.penalty_s, competitor.wall_hits, competitor.rescues) == (0, 0, 0)
+        chosen.add(competitor.laps.index(max(competitor.laps)))
     assert len(chosen) >= min(laps, 2)
 
 
@@ -124,8 +128,8 @@ def test_a_joker_may_run_across_the_finish_line(laps):
     points = [
         [x * math.cos(turn) - y * math.sin(turn), x * math.sin(turn) + y * math.cos(turn)] for x, y in DETOUR
     ]
-    racer = run_out(solo(with_joker(points), AiDriver(), laps)).racers[0]
-    assert racer.finish_time and (racer.penalty_s, racer.rescues) == (0, 0)
+    competitor = run_out(solo(with_joker(points), AiDriver(), laps)).competitors[0]
+    assert competitor.finish_time and (competitor.penalty_s, competitor.rescues) == (0, 0)
 
 
 def test_a_stage_may_have_a_joker():
@@ -134,21 +138,21 @@ def test_a_stage_may_have_a_joker():
     race = run_out(solo(stage, AiDriver()))
     for _ in range(900):
         race.tick()
-    racer = race.racers[0]
+    competitor = race.competitors[0]
     assert (
-        racer.progress.branches_taken == ["joker"]
-        and racer.last_wall_hit < 0
-        and abs(racer.vehicle.speed) < 0.5
+        competitor.progress.branches_taken == ["joker"]
+        and competitor.last_wall_hit < 0
+        and abs(competitor.vehicle.speed) < 0.5
     )
 
 
 class Forgetful(AiDriver):
     """It is never told that a joker is due."""
 
-    def drive(self, racer, race):
-        race.jokers_due = lambda racer: []
+    def drive(self, competitor, race):
+        race.jokers_due = lambda competitor: []
         try:
-            return super().drive(racer, race)
+            return super().drive(competitor, race)
         finally:
             del race.jokers_due
 
@@ -157,7 +161,7 @@ class Forgetful(AiDriver):
 def test_skipping_it_costs_time_and_so_the_win(jokers, penalty_s):
     entries = [Entry("Skips", build(), Forgetful()), Entry("Honest", build(), AiDriver(0.8))]
     race = Race(TRACK, entries, Rules(1, 0, jokers))
-    skips, honest = race.racers
+    skips, honest = race.competitors
     assert race.frame(skips)["jokers_due"] == jokers
     run_out(race)
     assert skips.finish_time < honest.finish_time and skips.race_time == skips.finish_time + penalty_s

@@ -43,51 +43,51 @@ TRAPS = {
 def trapped(name, driver, car="wrc", **route):
     things, (x, y, degrees) = TRAPS[name]
     race = solo(level(route=STRAIGHT | route, relief_m=0, **things), driver, car=build(car=car))
-    racer = race.racers[0]
-    racer.vehicle.place(x, y, math.radians(degrees))
-    racer.progress.restart(x, x, y)
-    return race, racer
+    competitor = race.competitors[0]
+    competitor.vehicle.place(x, y, math.radians(degrees))
+    competitor.progress.restart(x, x, y)
+    return race, competitor
 
 
 @pytest.mark.parametrize("car", ["wrc", "hover"])
 @pytest.mark.parametrize("trap", TRAPS)
 def test_a_wedged_ai_car_gets_out_or_is_rescued_and_finishes(trap, car):
-    race, racer = trapped(trap, AiDriver(), car)
+    race, competitor = trapped(trap, AiDriver(), car)
     run_out(race)
-    assert racer.finish_time < 35 and racer.rescues <= 1
+    assert competitor.finish_time < 35 and competitor.rescues <= 1
 
 
 @pytest.mark.parametrize("trap", TRAPS)
 def test_a_rescue_sets_a_player_down_clear_and_able_to_drive_off(trap):
-    race, racer = trapped(trap, Script(lambda time, racer: Controls(throttle=0.6)))
-    file, car = race.level.file, racer.vehicle
+    race, competitor = trapped(trap, Script(lambda time, competitor: Controls(throttle=0.6)))
+    file, car = race.level.file, competitor.vehicle
     solids = [shapely.LineString(barrier.points).buffer(BARRIER_RADIUS_M) for barrier in race.level.barriers]
     solids += [shapely.Point(prop.at).buffer(prop.radius_m) for prop in file.props]
     for _ in range(4):
-        before = racer.distance
-        race.rescue(racer)
+        before = competitor.distance
+        race.rescue(competitor)
         body = shapely.box(car.x - 2.4, car.y - 1, car.x + 2, car.y + 1)
-        assert racer.distance < before and not any(body.intersects(solid) for solid in solids)
+        assert competitor.distance < before and not any(body.intersects(solid) for solid in solids)
         assert abs(car.pitch) < 0.01
-    race, racer = trapped(trap, racer.driver)
-    race.rescue(racer)
-    start = racer.vehicle.x
-    while race.time < 4 and racer.vehicle.x < start + 8:
+    race, competitor = trapped(trap, competitor.driver)
+    race.rescue(competitor)
+    start = competitor.vehicle.x
+    while race.time < 4 and competitor.vehicle.x < start + 8:
         race.tick()
-    assert racer.vehicle.x > start + 8 and racer.wall_hits == 0
+    assert competitor.vehicle.x > start + 8 and competitor.wall_hits == 0
 
 
 def test_a_rescue_on_an_icy_climb_goes_back_to_where_the_car_can_start():
     hill = {"shape": "ramp", "at_m": 40, "length_m": 30, "height_m": 9, "top_m": 100}
     track = level(route=STRAIGHT | {"surface": "ice"}, relief_m=0, heights=[hill])
-    race = solo(track, Script(lambda time, racer: Controls(throttle=0.3)))
-    racer = race.racers[0]
+    race = solo(track, Script(lambda time, competitor: Controls(throttle=0.3)))
+    competitor = race.competitors[0]
     x = next(x for x in range(160) if track.ground.at(x, 0)[0] > 5)
-    racer.progress.restart(x, x, 0)
-    race.rescue(racer)
+    competitor.progress.restart(x, x, 0)
+    race.rescue(competitor)
     while race.time < 1.5:
         race.tick()
-    assert racer.vehicle.speed > 1
+    assert competitor.vehicle.speed > 1
 
 
 @pytest.mark.parametrize("cars", [1, 2])
@@ -96,14 +96,16 @@ def test_a_race_of_one_or_two_runs_on_well_past_the_finish(route, cars):
     entries = [Entry(str(slot), build(), AiDriver(seed=slot), slot == 0) for slot in range(cars)]
     race, events = Race(level(route=route), entries, Rules(1, countdown_s=0)), []
     race.listeners.append(lambda event: events.append(event.kind))
-    results = [(racer, racer.race_time, [*racer.laps]) for racer in run_out(race).standings]
+    results = [
+        (competitor, competitor.race_time, [*competitor.laps]) for competitor in run_out(race).standings
+    ]
     end = race.time + 25
     while race.time < end:
         race.tick()
-    for racer in race.racers:
-        race.rescue(racer)
+    for competitor in race.competitors:
+        race.rescue(competitor)
         race.tick()
-        assert race.frame(racer)["finished"] == 1 and racer.rescues == 0
-    assert [(racer, racer.race_time, racer.laps) for racer in race.standings] == results
-    assert [racer.position for racer in race.standings] == [1, 2][:cars]
+        assert race.frame(competitor)["finished"] == 1 and competitor.rescues == 0
+    assert [(competitor, competitor.race_time, competitor.laps) for competitor in race.standings] == results
+    assert [competitor.position for competitor in race.standings] == [1, 2][:cars]
     assert (events.count("finish"), events.count("end"), events.count("wall_hit")) == (cars, 1, 0)

@@ -19,17 +19,17 @@ from racer.race.rules import Rules
 from support.builders import build, level, run_out, shipped_level, solo
 
 FIELDS = runpy.run_path(str(Path(__file__).parents[2] / "tools" / "fields.py"))
-PARKED = Script(lambda time, racer: Controls(brake=1))
+PARKED = Script(lambda time, competitor: Controls(brake=1))
 BEND = [[0, 0], [130, 0], [160, 12], [172, 42], [172, 120]]
 
 
 def staged(track, *cars):
     """A race with each of (driver, distance, offset, speed, degrees off the road's heading) under way."""
     race = Race(track, [Entry("", build(), driver) for driver, *_ in cars], Rules(1, countdown_s=0))
-    for racer, (_, s, offset, speed, degrees) in zip(race.racers, cars, strict=True):
+    for competitor, (_, s, offset, speed, degrees) in zip(race.competitors, cars, strict=True):
         x, y, heading = track.route.road.pose(s, offset)
-        racer.vehicle.place(x, y, heading + math.radians(degrees), speed)
-        racer.progress.restart(s, x, y)
+        competitor.vehicle.place(x, y, heading + math.radians(degrees), speed)
+        competitor.progress.restart(s, x, y)
     # Past the start, where drivers hold their grid lanes.
     race.ticks = 600
     return race
@@ -60,7 +60,7 @@ def test_skill_levels_are_clearly_ordered(name, car):
 def test_the_quickest_car_comes_through_from_the_back_of_a_narrow_circuit():
     entries = [Entry("", build(), AiDriver(skill, seed)) for seed, skill in enumerate([0.7, 0.72, 0.74, 0.9])]
     race = Race(shipped_level("col_des_aigles"), entries, Rules(1, countdown_s=0))
-    assert hits_until(race, lambda: race.racers[-1].position == 1, 50) == []
+    assert hits_until(race, lambda: race.competitors[-1].position == 1, 50) == []
 
 
 @pytest.mark.parametrize("surface", ["tarmac", "snow"])
@@ -72,21 +72,26 @@ def test_a_stopped_car_is_driven_round(surface, s, offset, degrees):
     race = staged(
         track, (PARKED, s, offset, 0, degrees), (AiDriver(), 20, 0, 18, 0), (AiDriver(), 8, 0, 18, 0)
     )
-    assert hits_until(race, lambda: min(racer.distance for racer in race.racers[1:]) > s + 10) == []
+    assert (
+        hits_until(race, lambda: min(competitor.distance for competitor in race.competitors[1:]) > s + 10)
+        == []
+    )
 
 
 def test_it_waits_behind_a_player_who_brakes_hard_on_a_narrow_road():
     lane = level(route={"closed": False, "points": [[0, 0], [400, 0]], "width_m": 4}, relief_m=0)
-    player = Script(lambda time, racer: Controls(brake=0.6) if 8 < time < 12 else Controls(throttle=0.35))
+    player = Script(
+        lambda time, competitor: Controls(brake=0.6) if 8 < time < 12 else Controls(throttle=0.35)
+    )
     race = staged(lane, (player, 20, 0, 20, 0), (AiDriver(), 8, 0, 20, 0))
     assert hits_until(race, lambda: race.time > 15) == []
-    assert race.racers[1].vehicle.speed > 5
+    assert race.competitors[1].vehicle.speed > 5
 
 
 def test_a_car_parked_across_a_narrow_road_does_not_stop_the_race():
     lane = level(route={"closed": False, "points": [[0, 0], [150, 0]], "width_m": 4, "verge_m": 0.5})
     race = staged(lane, (PARKED, 70, 0, 0, 90), (AiDriver(), 20, 0, 15, 0), (AiDriver(), 8, 0, 15, 0))
-    hits = hits_until(race, lambda: all(racer.finish_time for racer in race.racers[1:]), 70)
+    hits = hits_until(race, lambda: all(competitor.finish_time for competitor in race.competitors[1:]), 70)
     assert all(hit.value < 5 for hit in hits)
 
 
@@ -95,17 +100,17 @@ def test_it_leaves_room_for_a_car_alongside():
     track = level(route={"closed": False, "points": BEND}, relief_m=0)
     road, overlaps = track.route.road, []
 
-    def shadow(time, racer):
-        car, rival = racer.vehicle, race.racers[0]
-        x, y, _ = road.pose(racer.distance + 10, 3.5)
+    def shadow(time, competitor):
+        car, rival = competitor.vehicle, race.competitors[0]
+        x, y, _ = road.pose(competitor.distance + 10, 3.5)
         error = math.atan2(y - car.y, x - car.x) - car.heading - car.slip_angle
-        lag = rival.distance - racer.distance + rival.vehicle.speed - car.speed
-        overlaps.append(abs(rival.distance - racer.distance) < 4)
+        lag = rival.distance - competitor.distance + rival.vehicle.speed - car.speed
+        overlaps.append(abs(rival.distance - competitor.distance) < 4)
         pedal = max(-0.6, min(1.0, lag))
         return Controls(throttle=max(0, pedal), brake=max(0, -pedal), steer=car.steer_to_follow(error / 5))
 
     race = staged(track, (AiDriver(0.55), 90, -2, 18, 0), (Script(shadow), 90, 3.5, 18, 0))
-    assert hits_until(race, lambda: race.racers[0].distance > 210) == []
+    assert hits_until(race, lambda: race.competitors[0].distance > 210) == []
     assert sum(overlaps) > 0.9 * len(overlaps)
 
 
@@ -115,7 +120,7 @@ def test_cars_that_meet_at_a_crossing_miss_each_other(late_m):
     eight = level(route={"points": [[130 * math.cos(a), 60 * math.sin(2 * a)] for a in turns]}, relief_m=0)
     first, second = eight.route.length / 4, eight.route.length * 3 / 4
     race = staged(eight, (AiDriver(), first - 70, 0, 18, 0), (AiDriver(), second - 70 - late_m, 0, 18, 0))
-    one, other = race.racers
+    one, other = race.competitors
     assert hits_until(race, lambda: one.distance > first + 15 and other.distance > second + 15, 6) == []
 
 
@@ -126,17 +131,22 @@ def test_a_car_leaving_the_joker_merges_without_a_touch(late_m):
     exit_m = joker.leaves_m + joker.replaces_m
     start = exit_m - (joker.road.length - s) - late_m
     race = staged(track, (AiDriver(), 0, 0, 0, 0), (AiDriver(), start, 0, 18, 0))
-    inside = race.racers[0]
+    inside = race.competitors[0]
     inside.vehicle.place(*joker.road.pose(s), 18)
     inside.progress.restart(joker.main_s(s), inside.vehicle.x, inside.vehicle.y, joker)
-    assert hits_until(race, lambda: min(racer.distance for racer in race.racers) > exit_m + 40, 10) == []
+    assert (
+        hits_until(
+            race, lambda: min(competitor.distance for competitor in race.competitors) > exit_m + 40, 10
+        )
+        == []
+    )
 
 
 @pytest.mark.parametrize("offset", [-2, 0, 3])
 def test_a_rock_on_the_road_is_planned_for(offset):
     track = level(route={"closed": False, "points": BEND}, props=[{"kind": "rock", "at": [90, offset]}])
-    racer = run_out(solo(track, AiDriver())).racers[0]
-    assert racer.finish_time < 16 and racer.wall_hits == 0
+    competitor = run_out(solo(track, AiDriver())).competitors[0]
+    assert competitor.finish_time < 16 and competitor.wall_hits == 0
 
 
 @pytest.mark.parametrize(("surface", "slides"), [("gravel", True), ("tarmac", False)])
@@ -145,12 +155,14 @@ def test_it_slides_through_a_tight_turn_only_on_loose_ground(surface, slides):
     race, deepest = solo(track, AiDriver(0.9), car=build(surface=surface)), 0.0
     while not race.over:
         race.tick()
-        deepest = max(deepest, abs(race.racers[0].vehicle.slip_angle))
-    assert (deepest > math.radians(12)) == slides and race.racers[0].wall_hits == 0
+        deepest = max(deepest, abs(race.competitors[0].vehicle.slip_angle))
+    assert (deepest > math.radians(12)) == slides and race.competitors[0].wall_hits == 0
 
 
 def test_equal_cars_share_one_plan():
     track = shipped_level("pine_hollow")
     race = Race(track, [Entry("", build(car=car), PARKED) for car in ("wrc", "wrc", "hover")], Rules(1))
-    one, same, other = (plan_lanes(track, track.route.road, racer.vehicle) for racer in race.racers)
+    one, same, other = (
+        plan_lanes(track, track.route.road, competitor.vehicle) for competitor in race.competitors
+    )
     assert one is same and one.line.speed != other.line.speed

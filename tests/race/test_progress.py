@@ -33,15 +33,17 @@ HAIRPIN = level(
 
 
 def carry(race, path):
-    racer = race.racers[0]
-    for start, end in pairwise([(racer.vehicle.x, racer.vehicle.y), *path]):
+    competitor = race.competitors[0]
+    for start, end in pairwise([(competitor.vehicle.x, competitor.vehicle.y), *path]):
         steps = max(1, math.ceil(math.dist(start, end) / 0.5))
         for step in range(1, steps + 1):
-            racer.vehicle.place(*(a + (b - a) * step / steps for a, b in zip(start, end, strict=True)), 0)
+            competitor.vehicle.place(
+                *(a + (b - a) * step / steps for a, b in zip(start, end, strict=True)), 0
+            )
             race.tick()
     for _ in range(4):
         race.tick()
-    return racer
+    return competitor
 
 
 def arc(start, end, radius=60):
@@ -75,30 +77,30 @@ def test_laps(path, laps):
 
 def test_a_hairpin_cannot_be_skipped():
     race = solo(HAIRPIN, laps=None)
-    racer = carry(race, [(150, 0), (150, 26), (-100, 26), (-113, 13), (-100, 0), (10, 0)])
-    assert racer.laps == []
+    competitor = carry(race, [(150, 0), (150, 26), (-100, 26), (-113, 13), (-100, 0), (10, 0)])
+    assert competitor.laps == []
 
 
 def test_a_cut_ends_in_a_rescue_behind_where_it_began():
     race = solo(OPEN_RING)
-    racer = carry(race, arc(0, 90) + arc(270, 270))
-    assert racer.progress.cut
+    competitor = carry(race, arc(0, 90) + arc(270, 270))
+    assert competitor.progress.cut
     for _ in range(600):
         race.tick()
-    assert racer.rescues == 1 and not racer.progress.cut
-    assert 80 < math.degrees(math.atan2(racer.vehicle.y, racer.vehicle.x)) < 90
+    assert competitor.rescues == 1 and not competitor.progress.cut
+    assert 80 < math.degrees(math.atan2(competitor.vehicle.y, competitor.vehicle.x)) < 90
 
 
 @given(st.lists(st.tuples(st.floats(-75, 75), st.floats(-75, 75)), min_size=1, max_size=2), st.integers(1, 3))
 def test_a_rescue_never_gains_ground(path, presses):
     race = solo(OPEN_RING, laps=None)
-    racer = carry(race, path)
+    competitor = carry(race, path)
     for _ in range(presses):
-        before = racer.distance
-        race.rescue(racer)
+        before = competitor.distance
+        race.rescue(competitor)
         carry(race, [])
-        assert racer.distance < before
-        assert math.hypot(racer.vehicle.x, racer.vehicle.y) == approx(60, abs=0.2)
+        assert competitor.distance < before
+        assert math.hypot(competitor.vehicle.x, competitor.vehicle.y) == approx(60, abs=0.2)
 
 
 def test_progress_never_jumps_at_a_crossing():
@@ -107,23 +109,23 @@ def test_progress_never_jumps_at_a_crossing():
     race, distances = solo(eight, AiDriver()), []
     while not race.over:
         race.tick()
-        distances.append(race.racers[0].distance)
+        distances.append(race.competitors[0].distance)
     assert all(-0.01 < after - before < 2 for before, after in pairwise(distances))
-    assert race.racers[0].finish_time and race.racers[0].wall_hits == 0
+    assert race.competitors[0].finish_time and race.competitors[0].wall_hits == 0
 
 
 def test_a_branch_is_an_honest_way_round():
     detour = [[0, 60], [-35, 75], [-70, 70], [-78, 35], [-60, 0]]
     track = level(route=ring(60, branches={"joker": {"points": detour}}))
     joker = track.route.branches[0].road
-    racer = carry(solo(track), arc(0, 90) + list(zip(joker.x, joker.y, strict=True)) + arc(185, 365))
-    assert len(racer.laps) == 1 and racer.progress.branches_taken == ["joker"]
-    assert run_out(solo(track, AiDriver())).racers[0].progress.branches_taken == []
+    competitor = carry(solo(track), arc(0, 90) + list(zip(joker.x, joker.y, strict=True)) + arc(185, 365))
+    assert len(competitor.laps) == 1 and competitor.progress.branches_taken == ["joker"]
+    assert run_out(solo(track, AiDriver())).competitors[0].progress.branches_taken == []
 
 
 def test_in_free_driving_a_car_that_wandered_off_is_timed_afresh_from_the_line():
     race = solo(OPEN_RING, laps=None)
-    racer = carry(race, arc(0, 90) + arc(270, 355))
+    competitor = carry(race, arc(0, 90) + arc(270, 355))
     crossing = race.time
     carry(race, arc(0, 365))
-    assert racer.laps == [approx(race.time - crossing, abs=0.3)]
+    assert competitor.laps == [approx(race.time - crossing, abs=0.3)]

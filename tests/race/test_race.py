@@ -19,13 +19,13 @@ STAGE = {"closed": False, "points": [[0, 0], [100, 0], [160, 40], [260, 40]]}
 @pytest.mark.parametrize("name", ["pine_hollow", "col_des_aigles"])
 def test_eight_ai_cars_finish_three_laps(name):
     race = run_out(RaceConfig(catalog(), shipped_level(name), "wrc", Rules(3), opponents=7, seed=1).start())
-    assert [racer.position for racer in race.standings] == list(range(1, 9))
-    times = [racer.finish_time for racer in race.standings]
+    assert [competitor.position for competitor in race.standings] == list(range(1, 9))
+    times = [competitor.finish_time for competitor in race.standings]
     assert times == sorted(times)
-    for racer in race.racers:
-        assert len(racer.laps) == 3 and sum(racer.laps) == approx(racer.finish_time)
-        assert racer.rescues == 0
-    assert race.standings != race.racers, "nobody overtook"
+    for competitor in race.competitors:
+        assert len(competitor.laps) == 3 and sum(competitor.laps) == approx(competitor.finish_time)
+        assert competitor.rescues == 0
+    assert race.standings != race.competitors, "nobody overtook"
 
 
 def test_the_seed_decides_the_race():
@@ -39,20 +39,20 @@ def test_the_seed_decides_the_race():
 
 
 def test_nobody_moves_before_the_start():
-    eager = Script(lambda time, racer: Controls(throttle=1, steer=1))
+    eager = Script(lambda time, competitor: Controls(throttle=1, steer=1))
     race = Race(level(route=ring(), relief_m=0), [Entry("You", build(), eager)], Rules(1))
-    car = race.racers[0].vehicle
+    car = race.competitors[0].vehicle
     grid = (car.x, car.y)
     while race.time < 0:
         race.tick()
     assert (car.x, car.y) == approx(grid, abs=0.01)
-    assert race.frame(race.racers[0])["rpm"] > 7000
+    assert race.frame(race.competitors[0])["rpm"] > 7000
 
 
 @pytest.mark.parametrize("cars", [1, 2, 24])
 def test_a_stage_is_run_once_and_cars_stop_after_it(cars):
     race = run_out(RaceConfig(catalog(), level(route=STAGE), "wrc", Rules(3), cars - 1).start())
-    assert all(len(racer.laps) == 1 and racer.finish_time for racer in race.racers)
+    assert all(len(competitor.laps) == 1 and competitor.finish_time for competitor in race.competitors)
     for _ in range(1200 if cars < 3 else 360):
         race.tick()
     assert abs(race.standings[0].vehicle.speed) < 0.5 and race.standings[0].last_wall_hit < 0
@@ -60,7 +60,7 @@ def test_a_stage_is_run_once_and_cars_stop_after_it(cars):
 
 def test_a_parked_car_is_given_no_time():
     race = run_out(solo(level(route={"closed": False, "points": [[0, 0], [40, 0]]})))
-    assert race.racers[0].finish_time is None and race.racers[0].laps == []
+    assert race.competitors[0].finish_time is None and race.competitors[0].laps == []
 
 
 def test_events_tell_the_story():
@@ -72,24 +72,26 @@ def test_events_tell_the_story():
 
 
 def test_driving_the_wrong_way_is_noticed():
-    race = solo(level(route=ring(200)), Script(lambda time, racer: Controls(throttle=0.2)))
-    racer = race.racers[0]
-    racer.vehicle.place(racer.vehicle.x, racer.vehicle.y, racer.vehicle.heading + math.pi, 8)
+    race = solo(level(route=ring(200)), Script(lambda time, competitor: Controls(throttle=0.2)))
+    competitor = race.competitors[0]
+    competitor.vehicle.place(
+        competitor.vehicle.x, competitor.vehicle.y, competitor.vehicle.heading + math.pi, 8
+    )
     notices = []
     for _ in range(240):
         race.tick()
-        notices.append(race.frame(racer)["wrong_way"])
+        notices.append(race.frame(competitor)["wrong_way"])
     assert (notices[30], notices[-1]) == (0, 1)
-    race.rescue(racer)
-    assert race.frame(racer)["wrong_way"] == 0
+    race.rescue(competitor)
+    assert race.frame(competitor)["wrong_way"] == 0
 
 
 def test_the_ai_passes_a_parked_car():
-    parked = Entry("Parked", build(), Script(lambda time, racer: Controls(brake=1)))
+    parked = Entry("Parked", build(), Script(lambda time, competitor: Controls(brake=1)))
     race = Race(level(route=STAGE), [parked, Entry("AI", build(), AiDriver())], Rules(1, countdown_s=0))
-    for racer, s in zip(race.racers, (60, 0), strict=True):
-        racer.vehicle.place(*race.level.route.road.pose(s))
-        racer.progress.restart(s, racer.vehicle.x, racer.vehicle.y)
+    for competitor, s in zip(race.competitors, (60, 0), strict=True):
+        competitor.vehicle.place(*race.level.route.road.pose(s))
+        competitor.progress.restart(s, competitor.vehicle.x, competitor.vehicle.y)
     kinds = []
     race.listeners.append(lambda event: kinds.append(event.kind))
     while race.time < 16:
@@ -100,10 +102,10 @@ def test_the_ai_passes_a_parked_car():
 @pytest.mark.parametrize("degrees", [-90, -130, 180, -40])
 def test_the_ai_frees_itself_from_a_barrier(degrees):
     race = solo(level(route=STAGE), AiDriver())
-    racer = race.racers[0]
-    racer.vehicle.place(10, -9.2, math.radians(degrees))
+    competitor = race.competitors[0]
+    competitor.vehicle.place(10, -9.2, math.radians(degrees))
     run_out(race)
-    assert racer.finish_time < 30 and racer.rescues == 0
+    assert competitor.finish_time < 30 and competitor.rescues == 0
 
 
 @pytest.mark.parametrize("degrees", [90, 60, 30, 8])

@@ -50,14 +50,17 @@ def recorded(car="wrc"):
 
     def watch(race):
         if race.ticks % 4 == 0:
-            places = [(racer.vehicle.x, racer.vehicle.y, racer.vehicle.heading) for racer in race.racers]
+            places = [
+                (competitor.vehicle.x, competitor.vehicle.y, competitor.vehicle.heading)
+                for competitor in race.competitors
+            ]
             truth.append((race.time, places, race.frame(run.player), run.live.loose(), race.state_hash()))
         return False
 
     player.app.watch = watch
     player.hold(5, "UP")
     player.hold(1.5, "UP", "LEFT", "SPACE")
-    return run.recorder.replay(), truth, player.screen.bench.plan
+    return run.recorder.replay(), truth, player.screen.tuning.config
 
 
 @pytest.mark.parametrize("car", ["wrc", "hover"])
@@ -77,17 +80,17 @@ def test_a_replay_does_not_drift_from_the_race_that_it_recorded(tmp_path, car):
 
 
 def test_its_inputs_drive_the_same_race_again(tmp_path):
-    replay, truth, plan = recorded()
+    replay, truth, config = recorded()
     save_replay(replay, tmp_path / "race.replay")
     kinds = [type(getattr(Controls(), name)) for name in INPUTS]
     rows = iter(read_replay(tmp_path / "race.replay").inputs[2].tolist())
 
-    def controls(time, racer):
+    def controls(time, competitor):
         return Controls(
             **{name: kind(value) for name, kind, value in zip(INPUTS, kinds, next(rows), strict=True)}
         )
 
-    race = plan.start(Script(controls))
+    race = config.start(Script(controls))
     while race.time < truth[-1][0]:
         race.tick()
     assert race.state_hash() == truth[-1][-1]
@@ -113,10 +116,10 @@ def test_between_samples_cars_glide_but_a_rescue_is_a_jump():
 def test_a_part_that_is_swapped_in_the_race_is_swapped_in_the_replay():
     player = RaceHarness(level(route=ring()), Rules(1, 0))
     player.hold(0.2, "UP")
-    player.screen.bench.fit("center", "viscous")
+    player.screen.tuning.fit("center", "viscous")
     player.hold(0.2, "UP")
-    tape = player.screen.run.recorder.replay().tapes[0]
-    assert [tape.frame(index).parts["center"].id for index in (3, 10)] == ["wrc_active", "viscous"]
+    log = player.screen.run.recorder.replay().channel_logs[0]
+    assert [log.frame(index).parts["center"].id for index in (3, 10)] == ["wrc_active", "viscous"]
 
 
 @pytest.mark.parametrize(
@@ -164,7 +167,7 @@ def test_it_plays_with_its_plugin_car_and_level_gone(tmp_path):
 
 
 def test_a_recording_stops_when_it_is_full_and_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr("racer.replay.recorder.MOST_BYTES", 50_000)
+    monkeypatch.setattr("racer.replay.recorder.MAX_BYTES", 50_000)
     result = cli("race", "--headless", "--free", "--at=5", "--record", tmp_path / "a.replay")
     assert "the replay is full at 0:01." in result.stderr and 1 < read_replay(tmp_path / "a.replay").ends < 2
 

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 
 from racer.api import Controls, DiffCommand, Differential, PartSpec
 from racer.catalog.catalog import Catalog
-from racer.catalog.resolve_car import assemble
+from racer.catalog.resolve_car import resolve_car
 from racer.catalog.setup_file import flags_setup
 from racer.cli import racer
 from racer.files.toml_document import TomlDocument
@@ -56,14 +56,14 @@ def build(*changes, car="wrc", surface="tarmac"):
     """A car with changes as on the command line: "center=open" or "center.split=0.4"."""
     sets = [change for change in changes if "." in change.partition("=")[0]]
     fits = [change for change in changes if change not in sets]
-    return assemble(catalog(), car, surface, [flags_setup(fits, sets)])
+    return resolve_car(catalog(), car, surface, [flags_setup(fits, sets)])
 
 
 def with_diff(car, position, update):
     """`car` with a differential whose `update(signals)` is given."""
     cls = type("Given", (Differential,), {"update": lambda self, signals, dt: update(signals)})
-    ready = ConfiguredPart(PartSpec(id="given", slot="differential", cls=cls), {})
-    return replace(car, parts={**car.parts, position: ready})
+    configured = ConfiguredPart(PartSpec(id="given", slot="differential", cls=cls), {})
+    return replace(car, parts={**car.parts, position: configured})
 
 
 def fixed_clutch(capacity_nm, **fields):

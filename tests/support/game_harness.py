@@ -90,7 +90,7 @@ class GameHarness:
 
     def click(self, box, share=0.5):
         """On a box of a page or a sheet, `share` of the way along it."""
-        left, top = getattr(self.screen, "sheet", self.screen).origin
+        left, top = getattr(self.screen, "modal", self.screen).origin
         at = (left + box.x + share * box.width, top + box.centery)
         self.post(pygame.MOUSEMOTION, pos=at, buttons=(0, 0, 0))
         self.post(pygame.MOUSEBUTTONDOWN, pos=at, button=pygame.BUTTON_LEFT)
@@ -104,6 +104,6 @@ class RaceHarness(GameHarness):
     def __init__(self, level=None, rules=FREE_DRIVE, opponents=0, fits=(), car="wrc", **more):
         super().__init__(more.get("catalog"))
         setups = [*more.get("setups", ()), flags_setup(fits)]
-        plan = RaceConfig(self.app.catalog, level or plain(), car, rules, opponents, setups)
-        plan.assists, plan.guest_car = more.get("assists", "sport"), more.get("guest_car")
-        self.app.open(RaceScreen(self.app, plan, more.get("mode"), more.get("autopilot", False)))
+        config = RaceConfig(self.app.catalog, level or plain(), car, rules, opponents, setups)
+        config.assists, config.second_car = more.get("assists", "sport"), more.get("second_car")
+        self.app.open(RaceScreen(self.app, config, more.get("mode"), more.get("autopilot", False)))

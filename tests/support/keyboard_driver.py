@@ -8,7 +8,7 @@ import pygame
 
 from racer.api import clamp
 from racer.race.ai.road_model import LEAD_M, way_through
-from racer.race.ai.speed_profile import plan_pace
+from racer.race.ai.speed_profile import plan_speeds
 from racer.race.rules import Rules
 from racer.vehicle.vehicle import DT, GRAVITY
 
@@ -63,7 +63,7 @@ def follow_the_road(typist):
     track = typist.race.level
     main, jokers = track.route.road, typist.race.jokers_due(typist.racer)
     roads = [main, *(way_through(main, joker) for joker in jokers)]
-    paces = {road: plan_pace(track, road, typist.racer.vehicle, CAUTION) for road in roads}
+    paces = {road: plan_speeds(track, road, typist.racer.vehicle, CAUTION) for road in roads}
 
     backing_until = -math.inf
 

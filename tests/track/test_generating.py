@@ -49,12 +49,12 @@ def test_each_landscape_passes_check_and_is_driven(tmp_path, number, landscape):
         path,
     )
     level = Level.read(path)
-    racer = run_out(solo(level, AiDriver())).racers[0]
+    competitor = run_out(solo(level, AiDriver())).competitors[0]
     assert cli_json("check", path)["ok"] and (level.file.landscape, level.route.closed) == (
         landscape,
         not kind,
     )
-    assert racer.finish_time and racer.rescues == 0
+    assert competitor.finish_time and competitor.rescues == 0
 
 
 @settings(max_examples=20)

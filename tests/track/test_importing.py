@@ -80,8 +80,8 @@ def made(points, **wishes):
 
 
 def is_driven(level):
-    racer = run_out(solo(level, AiDriver())).racers[0]
-    return racer.finish_time is not None and racer.rescues == 0
+    competitor = run_out(solo(level, AiDriver())).competitors[0]
+    return competitor.finish_time is not None and competitor.rescues == 0
 
 
 EARTH = degrees_of(CIRCLE)

@@ -73,7 +73,7 @@ def test_an_odd_level_is_raced_and_has_a_poster(data):
     race = trial_race(catalog(), level=level(**data))
     for _ in range(60):
         race.tick()
-    assert math.isfinite(race.racers[0].vehicle.z) and not race.faults
+    assert math.isfinite(race.competitors[0].vehicle.z) and not race.faults
     assert paint_map(race.level, 80, 60).size == (80, 60)
 
 

@@ -112,7 +112,7 @@ def test_a_viscous_clutch_carries_damping_times_slip():
     assert frame["center.clutch_nm"] > 50
 
 
-commands = st.builds(
+commands = st.specs(
     DiffCommand,
     lock=st.just(0.5),
     capacity_nm=st.one_of(st.just(0.0), st.floats(0, 500), st.just(1e5)),

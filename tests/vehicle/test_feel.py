@@ -59,7 +59,7 @@ def test_its_clutch_both_slips_and_holds_in_a_lap(name):
     while not race.over:
         race.tick()
         if race.ticks % 6 == 0:
-            frames.append(race.frame(race.racers[0]))
+            frames.append(race.frame(race.competitors[0]))
     assert 0.1 < mean(frames, "center.holding") < 0.9
     assert sum(abs(frame["center.slip"]) > 1 for frame in frames) > 0.1 * len(frames)
 

@@ -146,5 +146,5 @@ def test_an_engine_that_is_dragged_far_past_its_limit_is_told_twice_the_limit():
     frame = rig.run(DT, clutch=1)[-1]
     assert (
         frame["engine.closed_torque_nm"] == approx(2**4 * (-400 + 10) - 10)
-        and not rig.car.fittings["engine"].failed
+        and not rig.car.hosts["engine"].failed
     )

@@ -9,7 +9,7 @@ from racer.game.app import App
 from racer.game.gfx.display import Display
 from racer.game.screens.race_screen import RaceScreen
 from tools.benches.process import afresh
-from tools.benches.ticks import endless_plan
+from tools.benches.ticks import endless_config
 
 FRAME_S = 1 / 60
 CARS = 12
@@ -29,11 +29,11 @@ def time_frames(seconds: float, size: tuple[int, int], variant: str = "", level:
     catalog = Catalog()
     app = App(Display(size, visible=False), catalog)
     app.change_settings(camera="heading" if variant == "heading up" else "north")
-    plan = endless_plan(catalog, CARS, defaults().car)
-    plan.level = catalog.level(level) if level else plan.level
+    config = endless_config(catalog, CARS, defaults().car)
+    config.level = catalog.level(level) if level else config.level
     if variant == "split screen":
-        plan.opponents, plan.guest_car = CARS - 2, plan.car
-    screen = RaceScreen(app, plan, autopilot=True)
+        config.opponents, config.second_car = CARS - 2, config.car
+    screen = RaceScreen(app, config, autopilot=True)
     app.open(screen)
     screen.overlays.request(["all"] * (variant == "all overlays"), [], screen.run.hud.readings.frame)
     show_frame(app)

@@ -7,7 +7,7 @@ from itertools import cycle
 from racer.catalog.catalog import Catalog, defaults
 from racer.game.app import App
 from racer.game.gfx.display import Display
-from racer.game.screens.race_clock import LONGEST_FRAME_S
+from racer.game.screens.race_clock import MAX_FRAME_S
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.title import Title
 from racer.race.rules import Rules
@@ -28,16 +28,16 @@ def tour_levels() -> tuple[float, list[tuple[float, int]], float]:
     app = App(Display(visible=False), catalog)
     app.open(Title(app))
     gc.freeze()
-    levels, raced_s, held = app.showroom.level_names(any_ground=False), 0.0, []
+    levels, raced_s, held = app.catalog_cache.level_names(any_ground=False), 0.0, []
     for count, name in zip(range(1, TOURS * len(levels) + 1), cycle(levels)):
         show_frame(app)
-        level, rivals = app.showroom.usable_level(name), app.showroom.sound_cars()
-        plan = RaceConfig(catalog, level, defaults().car, Rules(9), CARS - 1, seed=count, rivals=rivals)
-        app.open(screen := RaceScreen(app, plan, autopilot=True))
+        level, rivals = app.catalog_cache.usable_level(name), app.catalog_cache.loadable_cars()
+        config = RaceConfig(catalog, level, defaults().car, Rules(9), CARS - 1, seed=count, rivals=rivals)
+        app.open(screen := RaceScreen(app, config, autopilot=True))
         for seconds in RUNS_S:
             while screen.race.time < seconds:
-                show_frame(app, LONGEST_FRAME_S)
-                raced_s += LONGEST_FRAME_S
+                show_frame(app, MAX_FRAME_S)
+                raced_s += MAX_FRAME_S
             for kind in (pygame.KEYDOWN, pygame.KEYUP):
                 app.handle(pygame.event.Event(kind, scancode=pygame.KSCAN_BACKSPACE))
             if screen.race.time > 0:

@@ -79,7 +79,7 @@ def bench_loads(paths: dict[int, Path], drawn: bool) -> None:
 def bench_long_ticks(catalog: Catalog, folder: Path, shape: str) -> None:
     """The whole stage against a loop that has had its first lap. They take turns, a second at a time."""
     races = lapping, running = [plan_road(catalog, write_road(folder, shape, km)).start() for km in (1, 20)]
-    while not lapping.racers[0].laps:
+    while not lapping.competitors[0].laps:
         lapping.tick()
     running.tick()
     spent, ticks = [0.0, 0.0], 0
@@ -91,7 +91,7 @@ def bench_long_ticks(catalog: Catalog, folder: Path, shape: str) -> None:
                 race.tick()
             spent[index] += process_time() - began
     known, new = (seconds / ticks * 1e6 for seconds in spent)
-    driven = f"{running.racers[0].distance / 1000:.1f} km of stage"
+    driven = f"{running.competitors[0].distance / 1000:.1f} km of stage"
     print(f"tick, {shape}, 1 km loop: {known:.1f} us; {driven}: {new:.1f} us, {new / known - 1:+.0%}")
 
 

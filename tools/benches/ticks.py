@@ -6,7 +6,7 @@ from statistics import median
 from time import perf_counter
 
 from racer.catalog.catalog import Catalog, defaults
-from racer.catalog.resolve_car import assemble
+from racer.catalog.resolve_car import resolve_car
 from racer.race.rules import Rules
 from racer.session.config import RaceConfig
 from racer.vehicle.vehicle import TICK_HZ
@@ -16,14 +16,14 @@ PEER_ROUNDS = 15
 FIELDS = (1, 6, 12, 24, 48)
 
 
-def endless_plan(catalog: Catalog, cars: int, car: str) -> RaceConfig:
+def endless_config(catalog: Catalog, cars: int, car: str) -> RaceConfig:
     """The default level, with no countdown and no finish in reach."""
     return RaceConfig(catalog, catalog.level(defaults().level), car, Rules(99, countdown_s=0.0), cars - 1)
 
 
-def speed_of(plan: RaceConfig, seconds: float) -> float:
+def speed_of(config: RaceConfig, seconds: float) -> float:
     """Simulated seconds in a second, for one round from the grid."""
-    race = plan.start()
+    race = config.start()
     began = perf_counter()
     for _ in range(round(seconds * TICK_HZ)):
         race.tick()
@@ -35,30 +35,30 @@ def bench_peer(seconds: float) -> None:
     if not (find_spec("gymnasium") and find_spec("Box2D")):
         print("peer: not measured; it needs pip install '.[bench]'")
         return
-    peer, plan = CarRacingBaseline(seconds), endless_plan(Catalog(), 1, defaults().car)
-    speed_of(plan, seconds)
-    ours, theirs = zip(*((speed_of(plan, seconds), peer.speed()) for _ in range(PEER_ROUNDS)), strict=True)
+    peer, config = CarRacingBaseline(seconds), endless_config(Catalog(), 1, defaults().car)
+    speed_of(config, seconds)
+    ours, theirs = zip(*((speed_of(config, seconds), peer.speed()) for _ in range(PEER_ROUNDS)), strict=True)
     ratios = sorted(own / other for own, other in zip(ours, theirs, strict=True))
     print(f"peer, CarRacing of Gymnasium {peer.version}: {median(theirs):.0f} x real time")
-    print(f"peer, 1 x {plan.car}: {median(ours):.0f} x real time")
+    print(f"peer, 1 x {config.car}: {median(ours):.0f} x real time")
     print(f"peer, ratio: {median(ratios):.2f}, from {ratios[0]:.2f} to {ratios[-1]:.2f}")
 
 
 def bench_ticks(seconds: float) -> None:
     """The races take turns, a simulated second at a time. A first round, not counted, bakes the ground."""
     catalog = Catalog()
-    craft = [car for car in catalog.cars if "chassis" in assemble(catalog, car, "").parts]
-    plans = [endless_plan(catalog, cars, defaults().car) for cars in FIELDS]
-    plans += [endless_plan(catalog, 1, car) for car in craft]
+    craft = [car for car in catalog.cars if "chassis" in resolve_car(catalog, car, "").parts]
+    plans = [endless_config(catalog, cars, defaults().car) for cars in FIELDS]
+    plans += [endless_config(catalog, 1, car) for car in craft]
     for _ in range(2):
-        races, spent = [plan.start() for plan in plans], [0.0] * len(plans)
+        races, spent = [config.start() for config in plans], [0.0] * len(plans)
         for _ in range(ceil(seconds)):
             for index, race in enumerate(races):
                 began = perf_counter()
                 for _ in range(TICK_HZ):
                     race.tick()
                 spent[index] += perf_counter() - began
-    for plan, race, total in zip(plans, races, spent, strict=True):
-        cars = len(race.racers)
+    for config, race, total in zip(plans, races, spent, strict=True):
+        cars = len(race.competitors)
         cost = total / race.ticks / cars * 1e6
-        print(f"tick, {cars:2} x {plan.car}: {cost:.1f} us a car, {race.time / total:.1f} x real time")
+        print(f"tick, {cars:2} x {config.car}: {cost:.1f} us a car, {race.time / total:.1f} x real time")

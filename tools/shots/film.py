@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from racer.game.screens.race_screen import RaceScreen
-from racer.race.ai.speed_profile import plan_pace
+from racer.race.ai.speed_profile import plan_speeds
 from racer.race.rules import Rules
 from racer.session.config import RaceConfig
 from tools.shots.headless_game import HeadlessGame
@@ -30,8 +30,8 @@ class KeyPresser:
 
     def __init__(self, studio: HeadlessGame, screen: RaceScreen) -> None:
         assert screen.race.level.route
-        self._studio, self._racer, self._road = studio, screen.player, screen.race.level.route.road
-        self._pace = plan_pace(screen.race.level, self._road, screen.player.vehicle, 1.0)
+        self._studio, self._competitor, self._road = studio, screen.player, screen.race.level.route.road
+        self._pace = plan_speeds(screen.race.level, self._road, screen.player.vehicle, 1.0)
         self._down: set[str] = set()
 
     def press(self, wanted: set[str]) -> None:
@@ -42,7 +42,7 @@ class KeyPresser:
 
     def drive(self) -> None:
         """Look, and work the keys."""
-        car, road, here = self._racer.vehicle, self._road, self._racer.distance
+        car, road, here = self._competitor.vehicle, self._road, self._competitor.distance
         look = here + 7 + 0.55 * car.speed
         x, y, _ = road.pose(look, 0.7 * road.read(self._pace.offset, look))
         facing = car.heading + 0.75 * car.slip_angle + 0.12 * car.yaw_rate
@@ -60,7 +60,7 @@ def film(path: Path) -> None:
     studio, frames = HeadlessGame(), []
     studio.app.change_settings(zoom=125)
     for name, car, start, seconds in CLIPS:
-        level = studio.app.showroom.usable_level(name)
+        level = studio.app.catalog_cache.usable_level(name)
         screen = RaceScreen(
             studio.app, RaceConfig(studio.catalog, level, car, Rules(level.file.laps), 5, skill="hard")
         )

@@ -32,12 +32,12 @@ class HeadlessGame:
         self, level: str, car: str, opponents: int = 0, fits: Sequence[str] = (), mixed: bool = False
     ) -> RaceScreen:
         """A race on the grid, on autopilot."""
-        track, rivals = self.app.showroom.usable_level(level), list(self.catalog.cars) if mixed else []
-        plan = RaceConfig(
+        track, rivals = self.app.catalog_cache.usable_level(level), list(self.catalog.cars) if mixed else []
+        config = RaceConfig(
             self.catalog, track, car, Rules(track.file.laps), opponents, [flags_setup(fits)], 0, rivals
         )
-        plan.skill = "hard"
-        screen = RaceScreen(self.app, plan, autopilot=True)
+        config.skill = "hard"
+        screen = RaceScreen(self.app, config, autopilot=True)
         screen.reloading = False
         self.app.close(keep=1)
         self.app.open(screen)

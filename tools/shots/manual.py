@@ -28,10 +28,10 @@ def _slide(studio: HeadlessGame) -> RaceScreen:
         studio.app.update(FRAME_S)
     began, ai = screen.race.time, AiDriver()
 
-    def flick(time: float, racer: Competitor) -> Controls:
+    def flick(time: float, competitor: Competitor) -> Controls:
         if time < began + 0.75:
             return Controls(steer=1.0, handbrake=1.0, throttle=0.2)
-        return replace(ai.drive(racer, screen.race), throttle=0.85, brake=0.0)
+        return replace(ai.drive(competitor, screen.race), throttle=0.85, brake=0.0)
 
     screen.player.driver = Script(flick)
     studio.run(screen, began + 1.9)
@@ -50,9 +50,9 @@ def _part(studio: HeadlessGame, spec: PartSpec) -> pygame.Surface:
     studio.run(screen, moment)
     if spec.slot != "chassis":
         pedal = 0.4 if spec.slot == "throttle" else 0.7
-        screen.player.driver = Script(lambda time, racer: Controls(throttle=pedal, steer=0.5))
+        screen.player.driver = Script(lambda time, competitor: Controls(throttle=pedal, steer=0.5))
         studio.run(screen, moment + 0.4)
-    x, y = screen.run.theatre.views[0].camera.project(screen.player.vehicle.x, screen.player.vehicle.y)
+    x, y = screen.run.split_screen.views[0].camera.project(screen.player.vehicle.x, screen.player.vehicle.y)
     near = pygame.Rect(0, 0, 306, 386).move_to(center=(max(510, x), min(y, 527)))
     whole, image = studio.picture(), pygame.Surface((_LEFT.width + _RIGHT.width, _LEFT.height))
     image.blit(whole, (0, 0), _LEFT)
@@ -70,7 +70,7 @@ def manual_pictures(studio: HeadlessGame) -> Iterator[tuple[str, pygame.Surface]
 
     screen = studio.stage("col_des_aigles", "prototype", 5)
     screen.overlays.request(["lock-map"], [], screen.run.hud.readings.frame)
-    screen.bench.fit("center", "mapped_active", "agile")
+    screen.tuning.fit("center", "mapped_active", "agile")
     screen.toggle_garage()
     studio.run(screen, 12)
     yield "garage", studio.picture()

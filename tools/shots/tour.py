@@ -19,8 +19,8 @@ FIRST_STRETCH_M = (90, 420)
 
 def level_pictures(studio: HeadlessGame) -> Pictures:
     """The pack, leaving the tightest of the first few corners."""
-    for name in studio.app.showroom.level_names(any_ground=False):
-        level = studio.app.showroom.usable_level(name)
+    for name in studio.app.catalog_cache.level_names(any_ground=False):
+        level = studio.app.catalog_cache.usable_level(name)
         screen = studio.stage(name, level.file.made_for or defaults().car, 5)
         if level.route:
             road = level.route.road
@@ -44,8 +44,8 @@ def _racing(studio: HeadlessGame, skill: float = 1.0) -> RaceScreen:
     screen = studio.app.screens[-1]
     assert isinstance(screen, RaceScreen)
     screen.reloading = False
-    for racer in screen.run.players:
-        racer.driver = AiDriver(skill, racer.index)
+    for competitor in screen.run.players:
+        competitor.driver = AiDriver(skill, competitor.index)
     return screen
 
 

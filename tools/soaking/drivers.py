@@ -8,7 +8,7 @@ from random import Random
 from racer.api import Controls, clamp
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Competitor
-from racer.race.physics_world import apart
+from racer.race.physics_world import distance_between
 from racer.race.race import Race
 from racer.vehicle.vehicle import TICK_HZ
 
@@ -28,7 +28,7 @@ class ChaosDriver:
         self._held = Controls()
         self._bearing = 0.0
 
-    def drive(self, racer: Competitor, race: Race) -> Controls:
+    def drive(self, competitor: Competitor, race: Race) -> Controls:
         """The controls of the present mood."""
         if race.ticks >= self._until:
             dice = self._dice
@@ -36,13 +36,13 @@ class ChaosDriver:
             self._mood = self._ai.drive if dice.random() < 0.4 else dice.choice(hostile)
             self._until = race.ticks + round(dice.uniform(*MOOD_S) * TICK_HZ)
             self._period = dice.choice((1, 2, 7, 30, 90))
-            self._bearing = racer.vehicle.heading + dice.choice((0.0, dice.uniform(-2, 2)))
-        return self._mood(racer, race)
+            self._bearing = competitor.vehicle.heading + dice.choice((0.0, dice.uniform(-2, 2)))
+        return self._mood(competitor, race)
 
     def _side(self, race: Race) -> int:
         return 1 if race.ticks // self._period % 2 else -1
 
-    def _fumble(self, racer: Competitor, race: Race) -> Controls:
+    def _fumble(self, competitor: Competitor, race: Race) -> Controls:
         """Anything at all, dials included."""
         if race.ticks % self._period:
             return self._held
@@ -60,29 +60,34 @@ class ChaosDriver:
         )
         return replace(self._held, shift=dice.randint(-1, 1), dial=dice.choice((0, 0, 0, 1, -1, 50, -50)))
 
-    def _slam(self, racer: Competitor, race: Race) -> Controls:
+    def _slam(self, competitor: Competitor, race: Race) -> Controls:
         """From lock to lock, flat out."""
         return Controls(throttle=1.0, steer=self._side(race))
 
-    def _stamp(self, racer: Competitor, race: Race) -> Controls:
+    def _stamp(self, competitor: Competitor, race: Race) -> Controls:
         """Every pedal down, then every pedal up but the throttle."""
         down = float(self._side(race) > 0)
         return Controls(throttle=1.0, brake=down, handbrake=down, clutch=down, steer=1.0)
 
-    def _grind(self, racer: Competitor, race: Race) -> Controls:
+    def _grind(self, competitor: Competitor, race: Race) -> Controls:
         """Into reverse at speed, by the lever or by asking."""
         lever = self._period % 2 == 0
         shift = 0 if race.ticks % self._period else -1 if self._until - race.ticks > TICK_HZ else 1
         return Controls(throttle=1.0, reverse=not lever, manual=lever, shift=shift)
 
-    def _ram_wall(self, racer: Competitor, race: Race) -> Controls:
-        return _charge(racer, self._bearing)
+    def _ram_wall(self, competitor: Competitor, race: Race) -> Controls:
+        return _charge(competitor, self._bearing)
 
-    def _ram_car(self, racer: Competitor, race: Race) -> Controls:
-        own, others = racer.vehicle, (other.vehicle for other in race.racers if other is not racer)
-        prey = min(others, key=lambda other: apart(own, other), default=None)
-        return _charge(racer, atan2(prey.y - own.y, prey.x - own.x) if prey else self._bearing)
+    def _ram_car(self, competitor: Competitor, race: Race) -> Controls:
+        own, others = (
+            competitor.vehicle,
+            (other.vehicle for other in race.competitors if other is not competitor),
+        )
+        prey = min(others, key=lambda other: distance_between(own, other), default=None)
+        return _charge(competitor, atan2(prey.y - own.y, prey.x - own.x) if prey else self._bearing)
 
 
-def _charge(racer: Competitor, bearing: float) -> Controls:
-    return Controls(throttle=1.0, steer=clamp(3 * remainder(bearing - racer.vehicle.heading, tau), -1, 1))
+def _charge(competitor: Competitor, bearing: float) -> Controls:
+    return Controls(
+        throttle=1.0, steer=clamp(3 * remainder(bearing - competitor.vehicle.heading, tau), -1, 1)
+    )

@@ -4,7 +4,7 @@ from functools import cache
 from random import Random
 
 from racer.catalog.catalog import Catalog
-from racer.catalog.resolve_car import assemble
+from racer.catalog.resolve_car import resolve_car
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Entry
 from racer.race.race import Race
@@ -36,21 +36,21 @@ def _level(name: str) -> Level:
     return _catalog().level(name)
 
 
-def _build(dice: Random, car: str, level: Level, tally: Tally) -> CarSpec:
+def _spec(dice: Random, car: str, level: Level, tally: Tally) -> CarSpec:
     catalog = _catalog()
-    build = assemble(catalog, car, level.main_surface)
+    spec = resolve_car(catalog, car, level.main_surface)
     if dice.random() > STOCK:
-        build = assemble(catalog, car, level.main_surface, [random_setup(dice, catalog, build)])
+        spec = resolve_car(catalog, car, level.main_surface, [random_setup(dice, catalog, spec)])
     tally.see("cars", car)
-    tally.see("fittings", *(f"{position}={part.spec.id}" for position, part in build.parts.items()))
-    return build
+    tally.see("fittings", *(f"{position}={part.spec.id}" for position, part in spec.parts.items()))
+    return spec
 
 
 def everything() -> dict[str, set[str]]:
     """What a long run should cover."""
     catalog = _catalog()
-    fittings = {f"{position}={part.id}" for part in catalog.parts.values() for position in part.fits}
-    return {"levels": set(catalog.levels), "cars": set(catalog.cars), "fittings": fittings}
+    hosts = {f"{position}={part.id}" for part in catalog.parts.values() for position in part.fits}
+    return {"levels": set(catalog.levels), "cars": set(catalog.cars), "fittings": hosts}
 
 
 def drive(heat: Round, tally: Tally) -> None:
@@ -63,7 +63,7 @@ def drive(heat: Round, tally: Tally) -> None:
     entries = []
     for car in field:
         driver = AiDriver(dice.random(), heat.number) if dice.random() < CALM else ChaosDriver(dice)
-        entries.append(Entry(car, _build(dice, car, level, tally), driver))
+        entries.append(Entry(car, _spec(dice, car, level, tally), driver))
     race = Race(level, entries, dice.choice((FREE_DRIVE, Rules(1, 1.0), Rules(3, 0.0))), heat.number)
     race.listeners.append(lambda event: tally.counts.update(_COUNTED.get(event.kind, ())))
     try:
@@ -82,10 +82,10 @@ _COUNTED = {"wall_hit": ["wall hits"], "car_hit": ["car hits"], "rescue": ["resc
 
 def _meddle(dice: Random, race: Race, tally: Tally) -> None:
     period = CHECK_TICKS / TICK_HZ
-    for racer in race.racers:
+    for competitor in race.competitors:
         if dice.random() < period / RESCUE_EVERY_S:
-            race.rescue(racer)
+            race.rescue(competitor)
         if dice.random() < period / REFIT_EVERY_S:
-            car = racer.entry.name if dice.random() < 0.8 else dice.choice(list(_catalog().cars))
-            race.refit(racer, _build(dice, car, race.level, tally))
+            car = competitor.entry.name if dice.random() < 0.8 else dice.choice(list(_catalog().cars))
+            race.refit(competitor, _spec(dice, car, race.level, tally))
             tally.counts["refits"] += 1

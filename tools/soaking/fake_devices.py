@@ -49,9 +49,9 @@ class FakeDevices:
 
     def let_go(self) -> None:
         """Release every key, and put the pads away."""
-        for name in sorted(self.app.touches.keys):
+        for name in sorted(self.app.input.keys):
             self.key(name, down=False)
-        self.app.touches.pads.slots.clear()
+        self.app.input.pads.slots.clear()
 
     def move(self, to: Point) -> None:
         """Move the mouse, to a place in pixels."""
@@ -67,7 +67,7 @@ class FakeDevices:
 
     def pad(self, instance: int, kind: int, **fields: int) -> None:
         """An event from a pad, which is first plugged in if need be."""
-        pads = self.app.touches.pads
+        pads = self.app.input.pads
         if pads.slot_of(instance) is None:
             free = min({0, 1} - set(pads.slots))
             pads.slots[free] = Pad(cast(Any, _Device()), instance, "A monkey's pad")

@@ -16,13 +16,15 @@ def inspect(race: Race, tally: Tally) -> None:
     """Raise a finding if anything is wrong."""
     if race.faults:
         raise Finding(f"a plugin's fault by {race.time:.2f} s: {race.faults[0]}")
-    for racer in race.racers:
-        if problem := _problem(race, racer, tally):
-            raise Finding(f"car {racer.index}, {racer.vehicle.build.id}, at {race.time:.2f} s: {problem}")
+    for competitor in race.competitors:
+        if problem := _problem(race, competitor, tally):
+            raise Finding(
+                f"car {competitor.index}, {competitor.vehicle.spec.id}, at {race.time:.2f} s: {problem}"
+            )
 
 
-def _problem(race: Race, racer: Competitor, tally: Tally) -> str:
-    frame = race.frame(racer)
+def _problem(race: Race, competitor: Competitor, tally: Tally) -> str:
+    frame = race.frame(competitor)
     if not all(map(isfinite, map(frame.__getitem__, frame))):
         return f"not finite: {', '.join(name for name in frame if not isfinite(frame[name]))}"
     x, y, arena = frame["x"], frame["y"], race.level.arena

@@ -12,7 +12,7 @@ from tools.soaking.rounds import Finding, Round, Tally
 from tools.soaking.saved_files import KEEPSAKES
 
 ROOT = Path(__file__).resolve().parents[2]
-LONGEST_LIFE_S = 0.15
+MAX_LIFE_S = 0.15
 """From its first save. That is several of each kind."""
 
 
@@ -20,7 +20,7 @@ def kill(series: Round, tally: Tally) -> None:
     """The round's length is its number of kills. The seed fixes the waits, but not what the child is at."""
     dice, saved = series.dice(), dict.fromkeys(KEEPSAKES, 0)
     for _ in range(series.length):
-        for line in _last_words(max(saved.values()) + 2, dice.uniform(0, LONGEST_LIFE_S)):
+        for line in _last_words(max(saved.values()) + 2, dice.uniform(0, MAX_LIFE_S)):
             kind, version = line.split()
             saved[kind] = int(version)
             tally.counts["saves"] += 1

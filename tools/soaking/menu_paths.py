@@ -5,7 +5,7 @@ An errand yields at each place that is worth a look. The monkey is let loose at 
 
 from collections.abc import Callable, Iterator
 
-from racer.game.screens.race_screen import DEAF_S, RaceScreen
+from racer.game.screens.race_screen import IGNORE_INPUT_S, RaceScreen
 from racer.game.ui.dialog import Dialog
 from racer.game.ui.page import Page
 from racer.game.ui.pickers import Picker
@@ -14,7 +14,7 @@ from tools.soaking.fake_devices import FakeDevices
 from tools.soaking.fixture_files import SPRINT, enter_cup
 from tools.soaking.rounds import Finding
 
-LONGEST_SPRINT_S = 200
+MAX_SPRINT_S = 200
 
 Stops = Iterator[None]
 
@@ -36,11 +36,11 @@ def _finish(hands: FakeDevices) -> None:
     """The AI takes each player's seat, until the results take presses."""
     app, screen = hands.app, hands.app.screens[-1]
     assert isinstance(screen, RaceScreen)
-    for racer in screen.run.players:
-        racer.driver = AiDriver()
-    while screen.menu is None and screen.race.time < LONGEST_SPRINT_S:
+    for competitor in screen.run.players:
+        competitor.driver = AiDriver()
+    while screen.menu is None and screen.race.time < MAX_SPRINT_S:
         app.update(0.1)
-    for _ in range(round(DEAF_S / 0.1) + 1):
+    for _ in range(round(IGNORE_INPUT_S / 0.1) + 1):
         app.update(0.1)
 
 

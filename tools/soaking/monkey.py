@@ -57,7 +57,7 @@ class Monkey:
         self.app = app = App(_display(), Catalog())
         app.random.seed(self._dice.random())
         app.load_settings()
-        app.speaker.open()
+        app.audio.open()
         app.open(Title(app))
         self._hands = FakeDevices(app)
 

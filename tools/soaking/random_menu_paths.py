@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from random import Random
 
-from racer.files.errors import InputError, legible
+from racer.files.errors import InputError, normalize_filename
 from racer.game.editor.open_page import NEW
-from racer.game.editor.screen import DEAF_S
+from racer.game.editor.screen import IGNORE_INPUT_S
 from racer.game.screens.race_setup import KINDS
 from racer.game.ui.dialog import Dialog
 from tools.soaking.fake_devices import FakeDevices
@@ -16,13 +16,13 @@ Way = Callable[[FakeDevices, Random], None]
 
 
 def _any(dice: Random, names: list[str]) -> str:
-    return legible(ACCENTED) if dice.random() < 0.25 else dice.choice(names)
+    return normalize_filename(ACCENTED) if dice.random() < 0.25 else dice.choice(names)
 
 
 def _any_level(hands: FakeDevices, dice: Random, any_ground: bool) -> str:
-    showroom = hands.app.showroom
-    names = showroom.level_names(any_ground)
-    return _any(dice, [name for name in names if not isinstance(showroom.level(name), InputError)])
+    catalog_cache = hands.app.catalog_cache
+    names = catalog_cache.level_names(any_ground)
+    return _any(dice, [name for name in names if not isinstance(catalog_cache.level(name), InputError)])
 
 
 def _race(hands: FakeDevices, dice: Random) -> None:
@@ -30,7 +30,7 @@ def _race(hands: FakeDevices, dice: Random) -> None:
     choose(hands, KINDS[kind].title, "Level")
     pick(hands, _any_level(hands, dice, any_ground=kind == "free"))
     choose(hands, "Player 1" if kind == "split" else "Car")
-    pick(hands, _any(dice, hands.app.showroom.sound_cars()))
+    pick(hands, _any(dice, hands.app.catalog_cache.loadable_cars()))
     choose(hands, "Start")
     hands.tap(*dice.sample("1234567890", 3))
     hands.key("w", down=True)
@@ -45,7 +45,7 @@ def _garage(hands: FakeDevices, dice: Random) -> None:
 
 def _take_a_tool(hands: FakeDevices, dice: Random) -> None:
     hands.tap(dice.choice("1234567"), *["equals"] * dice.randrange(4))
-    for _ in range(round(DEAF_S / 0.1) + 1):
+    for _ in range(round(IGNORE_INPUT_S / 0.1) + 1):
         hands.app.update(0.1)
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple, NoReturn
 from racer.career.championship import Championships, Season
 from racer.career.records import Record, Records, layout_of
 from racer.catalog.catalog import Catalog, defaults
-from racer.catalog.resolve_car import assemble
+from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import save_setup, saved_setups
 from racer.files.folders import home_folder, listed_files, toml_files
 from racer.files.toml_document import TomlDocument
@@ -57,8 +57,8 @@ def _level() -> Level:
 
 @cache
 def _replay() -> Replay:
-    build = assemble(Catalog(shipped_only=True), defaults().car, _level().main_surface)
-    live = LiveSource(Race(_level(), [Entry("You", build, AiDriver(), player=True)], FREE_DRIVE))
+    spec = resolve_car(Catalog(shipped_only=True), defaults().car, _level().main_surface)
+    live = LiveSource(Race(_level(), [Entry("You", spec, AiDriver(), player=True)], FREE_DRIVE))
     recorder = Recorder(live)
     while live.race.time < 1:
         live.race.tick()

@@ -35,12 +35,12 @@ def showing(app: App) -> list[str]:
             "paused": screen.paused,
             "garage": screen.garage is not None,
             "garage typing": screen.takes_every_key,
-            "race help": screen.helping,
+            "race help": screen.help_open,
             "split screen": len(screen.run.players) > 1,
             f"{type(screen.mode).__name__} results": screen.menu is not None and not screen.paused,
         }
     elif isinstance(screen, EditorScreen) and screen.session:
-        states = {"editor help": screen.session.chrome.helping, "editor typing": screen.takes_every_key}
+        states = {"editor help": screen.session.chrome.help_open, "editor typing": screen.takes_every_key}
     elif isinstance(screen, Dialog | RaceSetup):
         states = {screen.heading if isinstance(screen, Dialog) else screen.title: True}
     return [type(screen).__name__, *(state for state, on in states.items() if on)]

@@ -6,7 +6,7 @@ from typing import Any
 
 from racer.api import Curve, ParamSpec, PartSpec, Table
 from racer.catalog.catalog import Catalog
-from racer.catalog.curve_file import LARGEST_AXIS_VALUE
+from racer.catalog.curve_file import MAX_AXIS_VALUE
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_file import BodySpec, TyreSpec
@@ -80,7 +80,5 @@ def _axis(dice: Random, usual: tuple[float, ...]) -> list[float]:
     span, kind = usual[-1] - usual[0] or 1.0, dice.random()
     if kind < 0.4:
         return list(usual)
-    low, high = (
-        (usual[0] - span / 4, usual[-1] + span) if kind < 0.9 else (-LARGEST_AXIS_VALUE, LARGEST_AXIS_VALUE)
-    )
+    low, high = (usual[0] - span / 4, usual[-1] + span) if kind < 0.9 else (-MAX_AXIS_VALUE, MAX_AXIS_VALUE)
     return sorted({_between(dice, low, high) for _ in range(dice.randint(1, 8))})

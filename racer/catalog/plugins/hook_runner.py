@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import pluggy
 
 from racer.api.hooks import PROJECT, Hooks
-from racer.files.errors import unknown
+from racer.files.errors import unknown_name_message
 from racer.files.faults import PLUGIN_ERRORS, Fault
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ class HookRunner:
                 continue
             hook = options.get("specname") or name
             if hook not in HOOK_NAMES and not options.get("optionalhook"):
-                raise ValueError(unknown("hook", hook, HOOK_NAMES))
+                raise ValueError(unknown_name_message("hook", hook, HOOK_NAMES))
             if options.get("wrapper") or options.get("hookwrapper"):
                 raise ValueError(f"{name} is a wrapper, but each hook implementation is called on its own")
         key = f"{owner} #{len(self._owners)}"

@@ -9,7 +9,7 @@ from importlib.util import module_from_spec
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from racer.files.errors import InputError, unknown
+from racer.files.errors import InputError, unknown_name_message
 from racer.files.faults import PLUGIN_PACKAGE
 
 _serial = itertools.count(1)
@@ -56,7 +56,7 @@ class PluginPackage:
         except ModuleNotFoundError as error:
             present = [path.stem for path in self._folder.glob("*.py")]
             if error.name and error.name.startswith(self._name) and full_name.startswith(error.name):
-                raise InputError(unknown("module", module, present)) from None
+                raise InputError(unknown_name_message("module", module, present)) from None
             if error.name in present:
                 error.msg = f"write 'from . import {error.name}' to import a file of the same plugin"
             raise

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, Field
 
 from racer.api import POSITIONS, ChannelSpec, ParamSpec, PartSpec, Value
 from racer.catalog.param_values import check_value
-from racer.files.errors import InputError, look_up, match_name, quote, unknown
+from racer.files.errors import InputError, look_up, match_name, quote, unknown_name_message
 from racer.files.schema import Name, Schema, Text
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.parts.slots import SLOTS
@@ -180,7 +180,7 @@ def _kind(table: _Param) -> Literal["number", "switch", "choice", "curve", "tabl
 def unusable(spec: PartSpec) -> str:
     """What is wrong with a part that a hook has made without a manifest, if anything is."""
     if spec.slot not in SLOTS:
-        return unknown("slot", str(spec.slot), SLOTS)
+        return unknown_name_message("slot", str(spec.slot), SLOTS)
     base = SLOTS[spec.slot].base
     if not (isinstance(spec.cls, type) and issubclass(spec.cls, base)):
         return f"a {spec.slot} must subclass racer.api.{base.__name__}"

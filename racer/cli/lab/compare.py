@@ -24,7 +24,7 @@ from racer.lab.logged_laps import compare_logs
 from racer.lab.stats import SampleStats
 from racer.lab.workers import Workers
 
-MOST_COLUMNS = 8
+MAX_COLUMNS = 8
 LAP_SEEDS = 5
 """A lap's driver varies, so one lap each would compare luck."""
 
@@ -56,8 +56,8 @@ def command(
     racer lab compare power-exit wrc_active open split_shaft --surface gravel --plot exit.png
     racer lab compare monday.csv tuesday.csv --plot laps.png
     """
-    if max(len(what) - 1, len(laps)) > MOST_COLUMNS:
-        raise InputError(f"up to {MOST_COLUMNS} can be compared; for more, use `racer lab sweep`")
+    if max(len(what) - 1, len(laps)) > MAX_COLUMNS:
+        raise InputError(f"up to {MAX_COLUMNS} can be compared; for more, use `racer lab sweep`")
     about: dict[str, Any] = {}
     if what[0].lower() not in MANOEUVRES and (Path(what[0]).suffix or Path(what[0]).is_file()):
         if seeds or any(value not in (None, ()) for value in flags.values()):

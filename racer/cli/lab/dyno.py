@@ -13,17 +13,17 @@ from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
 from racer.lab.dyno import pulls
 
-MOST_PEDALS, MOST_VARIANTS = 11, 8
+MAX_PEDALS, MAX_VARIANTS = 11, 8
 ROWS_APART = 4
 
 
 def _pedals(text: str) -> list[float]:
-    problem = f"expected up to {MOST_PEDALS} positions from 0 to 1, such as 0.25,0.5,1, not {quote(text)}"
+    problem = f"expected up to {MAX_PEDALS} positions from 0 to 1, such as 0.25,0.5,1, not {quote(text)}"
     try:
         pedals = list(dict.fromkeys(map(parse_number, text.split(";" if ";" in text else ","))))
     except InputError:
         pedals = []
-    if not 0 < len(pedals) <= MOST_PEDALS or not all(0 <= pedal <= 1 for pedal in pedals):
+    if not 0 < len(pedals) <= MAX_PEDALS or not all(0 <= pedal <= 1 for pedal in pedals):
         raise InputError(problem, key="--pedals")
     return pedals
 
@@ -40,8 +40,8 @@ def command(variants: tuple[str, ...], pedals: str, plot: Path | None, as_json: 
     racer lab dyno airflow linear airflow:aggressive --plot maps.png
     """
     positions = _pedals(pedals)
-    if len(variants) > MOST_VARIANTS:
-        raise InputError(f"up to {MOST_VARIANTS} can be overlaid")
+    if len(variants) > MAX_VARIANTS:
+        raise InputError(f"up to {MAX_VARIANTS} can be overlaid")
     with using_subject(flags) as subject:
         subjects = [subject.variant(text) for text in dict.fromkeys(variants)] or [subject]
         found = [pulls(each, "tarmac", positions) for each in subjects]

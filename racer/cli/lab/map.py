@@ -10,8 +10,8 @@ from racer.cli.probe import held_signals, probed_part
 from racer.files.errors import InputError
 from racer.lab.part_map import Axis, part_map
 
-MOST_PARTS = 4
-MOST_PRINTED = 11
+MAX_PARTS = 4
+MAX_PRINTED = 11
 
 
 @click.command("map")
@@ -54,13 +54,13 @@ def command(
     racer lab map wrc_active --at speed_kmh=60 --plot lock.png
     racer lab map rx_lsd viscous -x speed_difference -y input_torque --output capacity_nm
     """
-    if len(parts) > MOST_PARTS:
-        raise InputError(f"up to {MOST_PARTS} parts can be mapped together")
+    if len(parts) > MAX_PARTS:
+        raise InputError(f"up to {MAX_PARTS} parts can be mapped together")
     axes, held, maps = (Axis.parse(x, steps), Axis.parse(y, steps)), held_signals(at), []
     with using_catalog(plugins) as catalog:
         for name, _, preset in (text.partition(":") for text in parts):
-            ready, place = probed_part(catalog, name, preset or None, sets, position)
-            maps.append(part_map(ready, place, *axes, held, output))
+            configured, place = probed_part(catalog, name, preset or None, sets, position)
+            maps.append(part_map(configured, place, *axes, held, output))
             output = maps[0].output
     holding = "".join(f", {name} {value:g}" for name, value in held.items())
     if plot:
@@ -73,7 +73,7 @@ def command(
             {**sides, "output": maps[0].output, "maps": [{"part": m.label, "values": m.values} for m in maps]}
         )
         return
-    picked = sorted({round(n * (steps - 1) / (MOST_PRINTED - 1)) for n in range(MOST_PRINTED)})
+    picked = sorted({round(n * (steps - 1) / (MAX_PRINTED - 1)) for n in range(MAX_PRINTED)})
     for each in maps:
         rows = (
             [f"{each.y.values[row]:.4g}", *(f"{each.values[row][n]:.3g}" for n in picked)]

@@ -88,9 +88,9 @@ def command(
     seconds = 60 * (minutes or USUAL_MINUTES) if minutes or not trials else None
     with using_subject(flags) as subject:
         trial = trial_of(manoeuvre, subject, flags)
-        build, wanted = trial.build(), trial.manoeuvre.metric(metric)
-        texts = vary or ["chassis" if "chassis" in build.parts else "diffs"]
-        knobs = list({knob.name: knob for text in texts for knob in knobs_named(build, text)}.values())
+        spec, wanted = trial.build(), trial.manoeuvre.metric(metric)
+        texts = vary or ["chassis" if "chassis" in spec.parts else "diffs"]
+        knobs = list({knob.name: knob for text in texts for knob in knobs_named(spec, text)}.values())
         if not knobs:
             raise InputError(f"this car has nothing to turn in {', '.join(texts)}", key="--vary")
         if not (goal or wanted.better):

@@ -23,7 +23,7 @@ MARGIN = 0.12
 TREES = 700
 JOKER = (255, 226, 70)
 """As on a joker's signs."""
-_MOST_DABS = 1500
+_MAX_DABS = 1500
 
 
 @lru_cache(maxsize=64)
@@ -79,7 +79,7 @@ def paint_map(level: Level, width: int, height: int) -> pygame.Surface:
 
 def _dabs(road: Road, per_m: float) -> list[float]:
     along: list[float] = np.linspace(
-        0, road.length, min(_MOST_DABS, round(2.5 * road.length * per_m) + 2)
+        0, road.length, min(_MAX_DABS, round(2.5 * road.length * per_m) + 2)
     ).tolist()
     return along
 

@@ -21,7 +21,7 @@ from racer.game.editor.saving.source_file import SourceFile
 from racer.game.editor.view.map import MapView
 
 ZOOM_STEP = 1.2
-MOST_NOTCHES = 10
+MAX_NOTCHES = 10
 CLOSE_ZOOM = 3.0
 """A problem is shown at least this close."""
 
@@ -77,13 +77,13 @@ class EditorController:
             "next": lambda: self._next(-1 if argument else 1),
             "fit": self._fit,
             "look": lambda: setattr(self.scene, "baked", not self.scene.baked),
-            "help": lambda: setattr(self.chrome, "helping", not self.chrome.helping),
+            "help": lambda: setattr(self.chrome, "help_open", not self.chrome.help_open),
             "back": self._back,
             "tool": lambda: desk.take(argument),
             "prop": lambda: setattr(desk, "prop", argument),
             "problem": lambda: self._show_problem(int(argument)),
             "nudge": lambda: self._nudge(*NUDGES[argument]),
-            "panel": lambda: self.side.work(argument),
+            "panel": lambda: self.side.handle_action(argument),
             "zoom": lambda: desk.view.magnify(
                 ZOOM_STEP ** int(argument), self.mouse or self.chrome.room.center
             ),
@@ -107,19 +107,19 @@ class EditorController:
             side.release()
             self.pointer.release(event.button)
         elif event.type == pygame.MOUSEWHEEL:
-            notches = clamp(getattr(event, "precise_y", event.y), -MOST_NOTCHES, MOST_NOTCHES)
+            notches = clamp(getattr(event, "precise_y", event.y), -MAX_NOTCHES, MAX_NOTCHES)
             if not card:
                 self.desk.view.magnify(ZOOM_STEP**notches, pixel)
             elif card == "side" and event.y and not side.typing:
-                side.work("right" if event.y > 0 else "left")
+                side.handle_action("right" if event.y > 0 else "left")
         elif event.button in (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT):
             self._press(event.button, card, action, at)
 
     def _press(self, button: int, card: str, action: str, at: Point) -> None:
         was_typing = self.side.typing is not None
         self.side.end_typing(keep=True)
-        if self.chrome.helping:
-            self.chrome.helping = False
+        if self.chrome.help_open:
+            self.chrome.help_open = False
         elif not card and not was_typing:
             self.pointer.press(self._pixel, button)
         elif button == pygame.BUTTON_LEFT and card == "side":
@@ -137,8 +137,8 @@ class EditorController:
 
     def _back(self) -> None:
         desk = self.desk
-        if self.chrome.helping:
-            self.chrome.helping = False
+        if self.chrome.help_open:
+            self.chrome.help_open = False
         elif desk.pending or desk.draft.selected:
             desk.pending, desk.draft.selected = [], ()
         else:

@@ -18,7 +18,7 @@ HINT_AT = (256, 12)
 
 
 class _Testing(ModeView):
-    way_out = "Back to the editor"
+    exit_label = "Back to the editor"
 
     def __init__(self, from_m: float | None) -> None:
         super().__init__()
@@ -36,9 +36,11 @@ class EditorTestDrive(RaceScreen):
 
     def __init__(self, app: App, level: Level, from_m: float | None = None) -> None:
         made_for = level.file.made_for
-        car = app.showroom.usable_car(made_for if made_for in app.catalog.cars else app.settings.last.car)
-        plan = RaceConfig(app.catalog, level, car, FREE_DRIVE, assists=app.settings.assists)
-        super().__init__(app, plan, _Testing(from_m))
+        car = app.catalog_cache.usable_car(
+            made_for if made_for in app.catalog.cars else app.settings.last.car
+        )
+        config = RaceConfig(app.catalog, level, car, FREE_DRIVE, assists=app.settings.assists)
+        super().__init__(app, config, _Testing(from_m))
         self._hint: Panel | None = None
 
     @property
@@ -46,11 +48,11 @@ class EditorTestDrive(RaceScreen):
         """A key that the player has bound to something keeps that meaning."""
         return [key for key in (KEY, SPARE_KEY) if not self.app.settings.bindings.find(key, False)[0]]
 
-    def touch(self, touch: Press) -> None:
-        if touch.pad is None and touch.control in self._keys and not self.takes_every_key:
+    def handle_press(self, press: Press) -> None:
+        if press.pad is None and press.control in self._keys and not self.takes_every_key:
             self.app.close()
         else:
-            super().touch(touch)
+            super().handle_press(press)
 
     def draw(self) -> None:
         super().draw()
@@ -59,8 +61,8 @@ class EditorTestDrive(RaceScreen):
         if self._hint is None or self._hint.scale != scale:
             self._hint = Panel(190, 34, scale)
             self._hint.chip(
-                (8, 7, 32, 20), self.app.touches.labels.key([*self._keys, "escape"][0]), Palette.TEXT
+                (8, 7, 32, 20), self.app.input.labels.key([*self._keys, "escape"][0]), Palette.TEXT
             )
-            self._hint.text((50, 17), _Testing.way_out, size=14)
+            self._hint.text((50, 17), _Testing.exit_label, size=14)
         if not self.garage:
             self._hint.show(self.app.display, *(side * scale for side in HINT_AT))

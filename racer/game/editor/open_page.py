@@ -22,14 +22,14 @@ class OpenLevelPage(LevelPicker):
 
     def __init__(self, app: App, pick: Callable[[Path | None], object], back: Callable[[], object]) -> None:
         app.catalog.reload()
-        levels, names = app.catalog.levels, app.showroom.level_names(any_ground=True)
+        levels, names = app.catalog.levels, app.catalog_cache.level_names(any_ground=True)
         self._protected = {name for name in names if is_protected(levels[name], app.catalog)}
         names = [NEW, *sorted(names, key=self._protected.__contains__)]
-        car = app.showroom.usable_car(app.settings.last.car)
+        car = app.catalog_cache.usable_car(app.settings.last.car)
         super().__init__(app, names, NEW, lambda name: None, car)
         self._take, self._back = pick, back
 
-    def work(self, word: str) -> bool:
+    def handle_action(self, word: str) -> bool:
         if word == "enter":
             path = self.app.catalog.levels.get(self.names[self.chosen])
             if path:
@@ -38,7 +38,7 @@ class OpenLevelPage(LevelPicker):
             self.app.close()
             self._take(path)
             return True
-        done = super().work(word)
+        done = super().handle_action(word)
         if word == "back":
             self._back()
         return done

@@ -18,7 +18,7 @@ from racer.game.input.presses import Press
 
 PAN_PER_S = 700
 """Panel units."""
-DEAF_S = 0.35
+IGNORE_INPUT_S = 0.35
 """The map ignores clicks this long after a page closes, or a double click there would add a point here."""
 _MOUSE_EVENTS = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 _COMMAND_KEYS = frozenset(("lctrl", "rctrl", "lgui", "rgui"))
@@ -68,7 +68,7 @@ class EditorScreen(Screen):
 
     def enter(self) -> None:
         self.app.display.name("Editor")
-        self._deaf_s = DEAF_S
+        self._deaf_s = IGNORE_INPUT_S
         if not self._greeted:
             self._greeted = True
             if self.session is None:
@@ -134,18 +134,18 @@ class EditorScreen(Screen):
         elif event.type in _MOUSE_EVENTS and not (event.type == pygame.MOUSEBUTTONDOWN and self._deaf_s > 0):
             self._try(lambda: session.point(event))
 
-    def touch(self, touch: Press) -> None:
+    def handle_press(self, press: Press) -> None:
         # W, A, S and D repeat as the arrows do, but a held Ctrl+S must save only once.
-        if not (session := self.session) or (touch.repeat and touch.control not in NUDGES):
+        if not (session := self.session) or (press.repeat and press.control not in NUDGES):
             return
-        if touch.pad is None:
-            action = ACTIONS.get("ctrl+" * self._ctrl + "shift+" * touch.shift + touch.control, "")
+        if press.pad is None:
+            action = ACTIONS.get("ctrl+" * self._ctrl + "shift+" * press.shift + press.control, "")
         else:
-            action = {"back": "back", "enter": "drive"}.get(touch.word, "")
+            action = {"back": "back", "enter": "drive"}.get(press.word, "")
         if not session.side.typing:
             if action:
                 self._try(lambda: session.act(action))
-        elif touch.control == "backspace":
+        elif press.control == "backspace":
             session.side.rub_out()
         elif action in ("panel enter", "next", "back", "save"):
             self._end_typing(keep=action != "back")
@@ -157,7 +157,7 @@ class EditorScreen(Screen):
             return
         self._follow_mouse()
         self._deaf_s -= min(seconds, 0.1)
-        view, keys = session.desk.view, self.app.touches.keys
+        view, keys = session.desk.view, self.app.input.keys
         if not (self.takes_every_key or self._ctrl or keys & _COMMAND_KEYS):
             step = PAN_PER_S * min(seconds, 0.1) / view.zoom
             for east, north in (PANS[key] for key in keys & PANS.keys()):

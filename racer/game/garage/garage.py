@@ -8,7 +8,7 @@ from itertools import accumulate
 import pygame
 
 from racer.api import Palette, Point, clamp
-from racer.catalog.saved_setups import LONGEST_NAME
+from racer.catalog.saved_setups import MAX_NAME
 from racer.files.errors import InputError, printable
 from racer.game.garage import pages
 from racer.game.garage.plot_row import Cursor
@@ -34,8 +34,8 @@ _TAB_ORDER = ("chassis", "center", "front", "rear", "throttle", "engine", "gearb
 class Garage:
     """While it is open it takes the arrow keys and the d-pad. A `focus` of -1 is on the tabs."""
 
-    def __init__(self, display: Display, bench: LiveTuning, hud: Hud) -> None:
-        self._display, self._bench, self._hud = display, bench, hud
+    def __init__(self, display: Display, tuning: LiveTuning, hud: Hud) -> None:
+        self._display, self._tuning, self._hud = display, tuning, hud
         self.tab, self.focus = "", -1
         self.typed: str | None = None
         self.message = ""
@@ -49,18 +49,21 @@ class Garage:
 
     def refresh(self) -> None:
         """Make the rows again, after anything has changed."""
-        bench = self._bench
-        self.tabs = [*(name for name in _TAB_ORDER if name in bench.build.parts), "car", "setups", "overlays"]
+        tuning = self._tuning
+        self.tabs = [*(name for name in _TAB_ORDER if name in tuning.spec.parts), "car", "setups", "overlays"]
         self.tab = self.tab if self.tab in self.tabs else self.tabs[0]
         if self.tab == "car":
-            self.rows = pages.car_rows(bench, bench.stock)
+            self.rows = pages.car_rows(tuning, tuning.stock)
         elif self.tab == "setups":
             help = "Saves what differs from the stock car, in your own folder."
-            self.rows = [NameField("Save as", help, self.typed, self._begin_typing), *pages.setup_rows(bench)]
+            self.rows = [
+                NameField("Save as", help, self.typed, self._begin_typing),
+                *pages.setup_rows(tuning),
+            ]
         elif self.tab == "overlays":
             self.rows = pages.overlay_rows(self._hud.overlays, self._hud.readings.frame)
         else:
-            self.rows = pages.part_rows(bench, bench.stock, self.tab, self._cursors)
+            self.rows = pages.part_rows(tuning, tuning.stock, self.tab, self._cursors)
         self.focus = min(self.focus, len(self.rows) - 1)
         self._first = max(0, min(self._first, len(self.rows) - 1))
         self._stale = True
@@ -74,33 +77,33 @@ class Garage:
         self.refresh()
 
     def _begin_typing(self) -> None:
-        self.typed = self._bench.side.name
+        self.typed = self._tuning.side.name
         pygame.key.start_text_input()
 
     def _end_typing(self) -> None:
         self.typed = None
         pygame.key.stop_text_input()
 
-    def _type(self, touch: Press) -> None:
+    def _type(self, press: Press) -> None:
         typed = self.typed or ""
-        if touch.control == "backspace":
+        if press.control == "backspace":
             self.typed = typed[:-1]
-        elif touch.word == "back":
+        elif press.word == "back":
             self._end_typing()
-        elif touch.word == "enter" and touch.control != "space":
-            self.message = f"Saved as {self._bench.save(typed)}"
+        elif press.word == "enter" and press.control != "space":
+            self.message = f"Saved as {self._tuning.save(typed)}"
             self._end_typing()
 
     def close(self) -> None:
         """Give the keyboard back."""
         self._end_typing()
 
-    def touch(self, touch: Press) -> bool:
+    def handle_press(self, press: Press) -> bool:
         """Take a press, and say whether the race should not see it."""
         if self.typed is not None:
-            self._do(lambda: self._type(touch))
-        elif touch.control in (KEYS if touch.pad is None else BUTTONS):
-            self._do(lambda: self._key(touch.word, touch.shift))
+            self._do(lambda: self._type(press))
+        elif press.control in (KEYS if press.pad is None else BUTTONS):
+            self._do(lambda: self._key(press.word, press.shift))
         else:
             return False
         return True
@@ -108,7 +111,7 @@ class Garage:
     def handle(self, event: pygame.event.Event) -> None:
         """Take the mouse, and typing."""
         if self.typed is not None and event.type == pygame.TEXTINPUT:
-            self.typed = (self.typed + printable(event.text))[:LONGEST_NAME]
+            self.typed = (self.typed + printable(event.text))[:MAX_NAME]
             self.refresh()
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button in (
             pygame.BUTTON_LEFT,
@@ -184,12 +187,12 @@ class Garage:
         self._panel.show(self._display, *self.origin)
 
     def _paint(self, panel: Panel) -> None:
-        bench = self._bench
+        tuning = self._tuning
         panel.clear()
         panel.text((LEFT, 20), "Garage", size=18)
         panel.text(
             (RIGHT + 6, 21),
-            panel.fit(f"{bench.side.letter}: {bench.title(bench.side)}", 12, 220),
+            panel.fit(f"{tuning.side.letter}: {tuning.title(tuning.side)}", 12, 220),
             Palette.DIM,
             12,
             "right",

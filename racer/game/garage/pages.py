@@ -4,10 +4,10 @@ from collections import defaultdict
 from functools import partial
 
 from racer.api import Curve, Frame, ParamSpec, Table, Value
-from racer.catalog.resolve_car import ready_part
+from racer.catalog.resolve_car import configure_part
 from racer.catalog.saved_setups import saved_setups
 from racer.catalog.setup_file import CAR_KEYS
-from racer.files.errors import legible
+from racer.files.errors import normalize_filename
 from racer.files.schema import field_range
 from racer.game.garage.plot_row import Cursor, PlotRow
 from racer.game.garage.rows import Button, Choice, Row, Setter, Slider
@@ -22,28 +22,30 @@ _HULL_KEYS = ("mass_kg", "yaw_inertia_kg_m2", "length_m", "width_m")
 
 
 def part_rows(
-    bench: LiveTuning, stock: CarSpec, position: str, cursors: defaultdict[str, Cursor]
+    tuning: LiveTuning, stock: CarSpec, position: str, cursors: defaultdict[str, Cursor]
 ) -> list[Row]:
     """The part in a position, its presets, and a control for each of its parameters."""
-    ready, original = bench.build.parts[position], stock.parts.get(position)
-    spec = ready.spec
+    configured, original = tuning.spec.parts[position], stock.parts.get(position)
+    spec = configured.spec
     is_stock = original is not None and original.spec.id == spec.id
-    usual = original.values if original and is_stock else ready_part(spec).values
-    fitting = sorted(part.id for part in bench.plan.catalog.parts.values() if position in part.fits)
+    usual = original.values if original and is_stock else configure_part(spec).values
+    fitting = sorted(part.id for part in tuning.config.catalog.parts.values() if position in part.fits)
     rows: list[Row] = [
-        Choice("Part", spec.description, fitting, spec.id, partial(bench.fit, position), not is_stock)
+        Choice("Part", spec.description, fitting, spec.id, partial(tuning.fit, position), not is_stock)
     ]
     if spec.presets:
 
         def choose(preset: str) -> None:
-            bench.fit(position, spec.id, None if preset == NO_PRESET else preset)
+            tuning.fit(position, spec.id, None if preset == NO_PRESET else preset)
 
         help = "Sets every parameter of the part."
-        rows.append(Choice("Preset", help, [NO_PRESET, *spec.presets], ready.preset or NO_PRESET, choose))
+        rows.append(
+            Choice("Preset", help, [NO_PRESET, *spec.presets], configured.preset or NO_PRESET, choose)
+        )
     for name, param in spec.params.items():
-        set_to = partial(bench.set, position, name)
+        set_to = partial(tuning.set, position, name)
         row = _param_row(
-            name, param, ready.values[name], usual.get(name), set_to, cursors[f"{position}.{name}"]
+            name, param, configured.values[name], usual.get(name), set_to, cursors[f"{position}.{name}"]
         )
         row.help += "" if param.live else " A change waits for a restart."
         rows.append(row)
@@ -65,13 +67,13 @@ def _param_row(
     return Slider(name, param, value, usual if isinstance(usual, int | float) else value, set_to)
 
 
-def car_rows(bench: LiveTuning, stock: CarSpec) -> list[Row]:
+def car_rows(tuning: LiveTuning, stock: CarSpec) -> list[Row]:
     """The body and the tyres."""
     rows = []
     for key in _HULL_KEYS if "chassis" in stock.parts else dict.fromkeys([*_TUNED_FIRST, *CAR_KEYS]):
         table, name = CAR_KEYS[key]
-        now, before = getattr(bench.build, table), getattr(stock, table)
-        help, set_to = type(now).model_fields[name].description, partial(bench.set, "car", key)
+        now, before = getattr(tuning.spec, table), getattr(stock, table)
+        help, set_to = type(now).model_fields[name].description, partial(tuning.set, "car", key)
         if limits := field_range(type(now), name):
             param = ParamSpec(kind="number", default=0.0, min=limits[0], max=limits[1], help=help)
         else:
@@ -84,15 +86,15 @@ def car_rows(bench: LiveTuning, stock: CarSpec) -> list[Row]:
     return rows
 
 
-def setup_rows(bench: LiveTuning) -> list[Row]:
+def setup_rows(tuning: LiveTuning) -> list[Row]:
     """The A/B switch, and the setups that can be put on."""
-    saved, errors = saved_setups(bench.car_name)
-    found = [(setup.name or legible(path.stem), path) for path, setup in saved.items()]
+    saved, errors = saved_setups(tuning.car_name)
+    found = [(setup.name or normalize_filename(path.stem), path) for path, setup in saved.items()]
     help = "Two setups, each with its own best lap. B flips between them as you drive."
     return [
-        Choice("On the car", help, ["A", "B"], bench.side.letter, lambda _: bench.flip()),
-        Button("Stock car", "Take every change off this setup.", partial(bench.load, None), "LOAD"),
-        *(Button(name, str(path), partial(bench.load, path, name), "LOAD") for name, path in found),
+        Choice("On the car", help, ["A", "B"], tuning.side.letter, lambda _: tuning.flip()),
+        Button("Stock car", "Take every change off this setup.", partial(tuning.load, None), "LOAD"),
+        *(Button(name, str(path), partial(tuning.load, path, name), "LOAD") for name, path in found),
         *(Row(f"Unreadable: {error.file.name if error.file else ''}", str(error), True) for error in errors),
     ]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import floor, log10
 
 from racer.api import Palette, ParamSpec, Point, Value, clamp
-from racer.catalog.saved_setups import LONGEST_NAME
+from racer.catalog.saved_setups import MAX_NAME
 from racer.game.gfx.panel import Panel
 from racer.game.hud.hud import COVER_WIDTH
 from racer.vehicle.parts.dials import turned
@@ -177,7 +177,7 @@ class NameField(Row):
     def draw(self, panel: Panel, top: float, focused: bool) -> None:
         super().draw(panel, top, focused)
         panel.rect((90, top + 4, RIGHT - 90, 20), Palette.PANEL if focused else Palette.TRACK, 4)
-        words = "a name…" if self._typed is None else self._typed[:LONGEST_NAME][-28:] + "|"
+        words = "a name…" if self._typed is None else self._typed[:MAX_NAME][-28:] + "|"
         panel.text((96, top + 14), words, Palette.DIM if self._typed is None else Palette.LOCK)
 
     def key(self, key: str, shift: bool) -> bool:

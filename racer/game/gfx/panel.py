@@ -10,7 +10,7 @@ import pygame
 from racer.api import Align, Box, Color, Palette, Point, clamp
 from racer.game.gfx.canvas_base import CanvasBase
 from racer.game.gfx.display import Display, Picture
-from racer.game.gfx.text import ALIGNED, LONGEST_TEXT, lettering, text_width
+from racer.game.gfx.text import ALIGNED, MAX_TEXT, lettering, text_width
 
 OPACITY = 228
 CORNER = 9
@@ -142,7 +142,7 @@ class Panel(CanvasBase):
 
     def fit(self, text: str, size: float, room: float) -> str:
         """`text`, cut short if it is wider than `room`."""
-        text = text[:LONGEST_TEXT]
+        text = text[:MAX_TEXT]
         if self.measure(text, size) <= room:
             return text
         kept = bisect_right(range(len(text)), room, key=lambda end: self.measure(text[:end] + "…", size)) - 1

@@ -8,7 +8,7 @@ from racer.api import Color
 
 ALIGNED = {"left": 0.0, "center": 0.5, "right": 1.0}
 """The share of a text that lies to the left of its point."""
-LONGEST_TEXT = 300
+MAX_TEXT = 300
 
 
 @lru_cache(maxsize=64)
@@ -22,7 +22,7 @@ def font(pixels: int) -> pygame.font.Font:
 def lettering(text: str, color: Color, pixels: int) -> pygame.Surface:
     """An image of one line of text."""
     fine = _fineness(pixels)
-    image = font(fine * pixels).render(text[:LONGEST_TEXT].replace("\0", "").replace("\n", " "), True, color)
+    image = font(fine * pixels).render(text[:MAX_TEXT].replace("\0", "").replace("\n", " "), True, color)
     return pygame.transform.smoothscale_by(image, 1 / fine) if fine > 1 and image.width > 1 else image
 
 

@@ -1,7 +1,7 @@
 """Setups A and B: each one's best lap, and how this lap stands against it."""
 
 from racer.api import Canvas, Frame, Overlay, Palette
-from racer.race.rules import clock
+from racer.race.rules import format_time
 from racer.session.live_tuning import LiveTuning
 
 
@@ -13,21 +13,23 @@ class AbPanel(Overlay):
     size = (236, 62)
     shown = True
 
-    def __init__(self, bench: LiveTuning) -> None:
-        self._bench = bench
+    def __init__(self, tuning: LiveTuning) -> None:
+        self._tuning = tuning
 
     def applies(self, frame: Frame) -> bool:
-        return self._bench.comparing
+        return self._tuning.comparing
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        bench = self._bench
-        for row, side in enumerate(bench.sides):
-            y, is_on = 18 + 26 * row, side is bench.side
+        tuning = self._tuning
+        for row, side in enumerate(tuning.sides):
+            y, is_on = 18 + 26 * row, side is tuning.side
             canvas.rect((10, y - 10, 20, 20), Palette.TORQUE if is_on else Palette.TRACK, 4)
             canvas.text((20, y), side.letter, Palette.PANEL if is_on else Palette.DIM, 13, "center")
-            canvas.text((36, y), bench.title(side)[:12], Palette.TEXT if is_on else Palette.DIM, 11)
-            canvas.text((172, y), clock(side.best.time) if side.best else "no lap", size=13, align="right")
-            if (delta := bench.delta(side)) is not None:
+            canvas.text((36, y), tuning.title(side)[:12], Palette.TEXT if is_on else Palette.DIM, 11)
+            canvas.text(
+                (172, y), format_time(side.best.time) if side.best else "no lap", size=13, align="right"
+            )
+            if (delta := tuning.delta(side)) is not None:
                 canvas.text(
                     (226, y), f"{delta:+.2f}", Palette.BAD if delta > 0 else Palette.GOOD, 14, "right"
                 )

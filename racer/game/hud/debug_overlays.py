@@ -12,7 +12,7 @@ from racer.catalog.plugins.hook_runner import HookRunner
 from racer.game.art.brush import mix
 from racer.game.hud.overlays import TURNS, Overlays
 from racer.game.render.camera import Camera
-from racer.race.ai.speed_profile import SpeedProfile, plan_pace
+from racer.race.ai.speed_profile import SpeedProfile, plan_speeds
 from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.race.route_progress import ROADSIDE_M, RouteProgress
@@ -31,13 +31,13 @@ class CollisionOverlay(Overlay):
     key = "6"
     space = "world"
 
-    def __init__(self, race: Race, racer: Competitor, camera: Camera) -> None:
-        self._race, self._racer, self._camera = race, racer, camera
+    def __init__(self, race: Race, competitor: Competitor, camera: Camera) -> None:
+        self._race, self._competitor, self._camera = race, competitor, camera
         self._plan: tuple[CarSpec, SpeedProfile] | None = None
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        if self._racer.progress:
-            self._route(canvas, self._racer.progress)
+        if self._competitor.progress:
+            self._route(canvas, self._competitor.progress)
         for shape in self._race.world.space.bb_query(
             pymunk.BB(*self._camera.bounds(2)), pymunk.ShapeFilter()
         ):
@@ -57,9 +57,9 @@ class CollisionOverlay(Overlay):
                 canvas.polygon(outline, _SHAPE, 1.5)
 
     def _route(self, canvas: Canvas, progress: RouteProgress) -> None:
-        road, vehicle = progress.route.road, self._racer.vehicle
-        if self._plan is None or self._plan[0] is not vehicle.build:
-            self._plan = (vehicle.build, plan_pace(self._race.level, road, vehicle, 1.0))
+        road, vehicle = progress.route.road, self._competitor.vehicle
+        if self._plan is None or self._plan[0] is not vehicle.spec:
+            self._plan = (vehicle.spec, plan_speeds(self._race.level, road, vehicle, 1.0))
         pace, (west, south, east, north) = self._plan[1], self._camera.bounds(8)
 
         def across(s: float) -> tuple[Point, Point]:
@@ -108,11 +108,11 @@ class ProfilerOverlay(Overlay):
             return
         spent_us = Counter({f"{name} (hooks)": us for name, us in self._hooks.spent_us.items()})
         self._hooks.spent_us.clear()
-        for fitting in (
-            fitting for racer in self._race.racers for fitting in racer.vehicle.fittings.values()
+        for host in (
+            host for competitor in self._race.competitors for host in competitor.vehicle.hosts.values()
         ):
-            spent_us[fitting.ready.spec.id] += round(1e6 * (fitting.spent_s or 0))
-            fitting.spent_s = 0.0 if shown else None
+            spent_us[host.configured.spec.id] += round(1e6 * (host.spent_s or 0))
+            host.spent_s = 0.0 if shown else None
         self._since = frame["time"]
         self._costs = Counter({name: round(us / elapsed / 60) for name, us in spent_us.items()})
 

@@ -17,7 +17,7 @@ _OVERRUN = (176, 132, 240)
 _FULL_WHEEL_NM = 2000.0
 _SPIN = 0.3
 """A wheel with more slip than this shows red."""
-_LEAST_SHARED_NM = 8.0
+_MIN_SHARED_NM = 8.0
 
 
 def draw_drivetrain(panel: Panel, readings: SmoothedChannels) -> None:
@@ -131,7 +131,7 @@ def _share(panel: Panel, readings: SmoothedChannels) -> None:
     """The share that each axle really gets. A tick marks the gears' own split."""
     front, rear = readings["center.first_nm"], readings["center.second_nm"]
     split, y = readings.frame["center.split"], 246
-    flowing = abs(front + rear) > _LEAST_SHARED_NM
+    flowing = abs(front + rear) > _MIN_SHARED_NM
     share = clamp(front / (front + rear)) if flowing else split
     color = Palette.TEXT if flowing else Palette.DIM
     panel.text((_LEFT, y), f"F {round(100 * share)}", color, 13)

@@ -31,9 +31,9 @@ class Hud:
     """One car's HUD. Its panels take turns to be redrawn, a third of them in each frame."""
 
     def __init__(
-        self, display: Display, spectacle: RaceSource, car: int, first: Frame, overlays: Overlays
+        self, display: Display, source: RaceSource, car: int, first: Frame, overlays: Overlays
     ) -> None:
-        self._display, self._spectacle, self._car = display, spectacle, car
+        self._display, self._spectacle, self._car = display, source, car
         self.readings = SmoothedChannels(first)
         self.overlays = overlays
         self.settings = Settings()
@@ -54,14 +54,14 @@ class Hud:
         """Faults stay in view until they are mended, as they should for someone who is editing files."""
         self._panels: dict[str, Panel] = {}
         self._minimap: Minimap | None = None
-        self._calls = PaceNotes(spectacle.level)
+        self._calls = PaceNotes(source.level)
         self._frames = 0
         self._scale = 1.0
-        self._faults_seen, self._fault_time = 0, spectacle.time
+        self._faults_seen, self._fault_time = 0, source.time
 
     def draw(self, width: int, height: int, scale: float) -> None:
         """Draw over a viewport of this size."""
-        spectacle, readings, trial = self._spectacle, self.readings, self.trial
+        source, readings, trial = self._spectacle, self.readings, self.trial
         frame, display, miles = readings.frame, self._display, self.settings.units == "mph"
         self._scale = scale
         self._frames += 1
@@ -75,9 +75,9 @@ class Hud:
 
         panel = self._panel(
             "timing",
-            lap_times.size(spectacle),
+            lap_times.size(source),
             1,
-            lambda p: lap_times.draw_timing(p, frame, spectacle, miles),
+            lambda p: lap_times.draw_timing(p, frame, source, miles),
         )
         put(panel, topleft=area.topleft)
         if trial:

@@ -5,26 +5,26 @@ from math import ceil
 from racer.api import Frame, Palette
 from racer.game.art.level_poster import JOKER
 from racer.game.gfx.panel import Panel
-from racer.race.rules import clock
+from racer.race.rules import format_time
 from racer.replay.source import RaceSource
 
 WIDTH = 236
 _HEIGHT, _JOKER_HEIGHT = 104, 24
 
 
-def size(spectacle: RaceSource) -> tuple[int, int]:
+def size(source: RaceSource) -> tuple[int, int]:
     """Of the panel, which has a line more where there is a joker to take."""
-    route = spectacle.level.route
-    has_joker = spectacle.rules.jokers and route and any(branch.compulsory for branch in route.branches)
+    route = source.level.route
+    has_joker = source.rules.jokers and route and any(branch.compulsory for branch in route.branches)
     return WIDTH, _HEIGHT + _JOKER_HEIGHT * bool(has_joker)
 
 
-def draw_timing(panel: Panel, frame: Frame, spectacle: RaceSource, miles: bool) -> None:
+def draw_timing(panel: Panel, frame: Frame, source: RaceSource, miles: bool) -> None:
     """Draw the timing panel."""
-    route, laps, cars = spectacle.level.route, spectacle.rules.laps, len(spectacle.entrants)
+    route, laps, cars = source.level.route, source.rules.laps, len(source.entrants)
     if laps is None:
         panel.text((14, 22), "FREE DRIVE", size=18)
-        panel.text((14, 44), panel.fit(spectacle.level.name, 12, 208), Palette.DIM, 12)
+        panel.text((14, 44), panel.fit(source.level.name, 12, 208), Palette.DIM, 12)
     else:
         if cars > 1:
             _count(panel, 14, "POSITION", f"{frame['position']:.0f}", f"/{cars}")
@@ -49,12 +49,12 @@ def draw_timing(panel: Panel, frame: Frame, spectacle: RaceSource, miles: bool) 
                 )
         else:
             _count(panel, x, "LAP", f"{frame['lap']:.0f}", f"/{laps}")
-    panel.text((14, 82), clock(frame["lap_time"]), size=22)
+    panel.text((14, 82), format_time(frame["lap_time"]), size=22)
     for y, label, name in (
         ((74, "LAST", "last_lap"), (90, "BEST", "best_lap")) if route and route.closed else ()
     ):
         panel.text((124, y), label, Palette.DIM, 11)
-        panel.text((222, y), clock(frame[name]) if frame[name] else "-", size=13, align="right")
+        panel.text((222, y), format_time(frame[name]) if frame[name] else "-", size=13, align="right")
     if panel.height > _HEIGHT:
         due = bool(frame["jokers_due"])
         words = "JOKER TAKEN" if not due else "JOKER MISSED" if frame["finished"] else "JOKER TO TAKE"

@@ -15,7 +15,7 @@ SIZE = (200, 150)
 _FIELD = (36, 48, 48)
 _EDGE = 12
 _ROAD_WIDTH = 2.6
-_MOST_DABS = 2500
+_MAX_DABS = 2500
 
 
 class Minimap:
@@ -43,7 +43,7 @@ class Minimap:
         for road in reversed(level.route.roads) if level.route else ():
             is_joker = level.route and any(b.compulsory and b.road is road for b in level.route.branches)
             for s in np.linspace(
-                0, road.length, min(_MOST_DABS, round(2 * road.length * self._zoom) + 2)
+                0, road.length, min(_MAX_DABS, round(2 * road.length * self._zoom) + 2)
             ).tolist():
                 brush.disc(
                     *self._place(*road.pose(s)[:2]),
@@ -57,13 +57,13 @@ class Minimap:
             brush.polygon([self._place(x, y) for x, y, _ in line], Palette.BAD)
         return brush.finish()
 
-    def draw(self, spectacle: RaceSource, own: int) -> None:
+    def draw(self, source: RaceSource, own: int) -> None:
         """Redraw the dots, the car `own` on top."""
         panel = self.panel
         panel.clear()
-        for car in sorted(range(len(spectacle.poses)), key=lambda car: car == own):
-            x, y = self._place(*spectacle.poses[car][:2])
-            at, entrant = (SIZE[0] / 2 + x, SIZE[1] / 2 - y), spectacle.entrants[car]
+        for car in sorted(range(len(source.poses)), key=lambda car: car == own):
+            x, y = self._place(*source.poses[car][:2])
+            at, entrant = (SIZE[0] / 2 + x, SIZE[1] / 2 - y), source.entrants[car]
             panel.circle(at, 6.5 if car == own else 4.6, Palette.TEXT if entrant.player else Palette.PANEL)
             panel.circle(
                 at, 4.6 if car == own else 3.4, Palette.TORQUE if car == own else rgb(entrant.look.color)

@@ -10,7 +10,7 @@ from racer.career.time_trial import TimeTrial
 from racer.files.errors import printable
 from racer.files.faults import Fault
 from racer.game.gfx.panel import Panel
-from racer.race.rules import clock
+from racer.race.rules import format_time
 from racer.replay.source import RaceSource
 
 GO_S = 0.9
@@ -39,14 +39,14 @@ class ControlNamer(Protocol):
 
 
 def notice(
-    frame: Frame, spectacle: RaceSource, car: int, rescue: str, trial: TimeTrial | None
+    frame: Frame, source: RaceSource, car: int, rescue: str, trial: TimeTrial | None
 ) -> tuple[str, str, Color] | None:
     """The headline, small print and colour of what the driver most needs to know now."""
-    time, rules, or_rescue = frame["time"], spectacle.rules, f", or press {rescue}" * bool(rescue)
+    time, rules, or_rescue = frame["time"], source.rules, f", or press {rescue}" * bool(rescue)
     if time < 0:
         return (
             str(ceil(-time)),
-            f"{spectacle.level.name}  ·  {spectacle.entrants[car].car_name}",
+            f"{source.level.name}  ·  {source.entrants[car].car_name}",
             Palette.TEXT,
         )
     if time < GO_S and rules.countdown_s:
@@ -61,7 +61,7 @@ def notice(
         best = "Best lap" * (frame["lap"] > 2 and frame["last_lap"] == frame["best_lap"])
         best = "New record" if trial and trial.record is not trial.beaten else best
         small = "  ·  ".join(filter(None, (best, "Final lap" * (frame["lap"] == rules.laps))))
-        return clock(frame["last_lap"]), small, Palette.GOOD if best else Palette.TEXT
+        return format_time(frame["last_lap"]), small, Palette.GOOD if best else Palette.TEXT
     return None
 
 

@@ -16,7 +16,7 @@ from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.input.bindings import OVERLAY_KEYS
 
-LARGEST_PANEL = (640, 400)
+MAX_PANEL = (640, 400)
 GAP = 6
 TURNS = 3
 """A panel is redrawn once in this many frames."""
@@ -194,8 +194,8 @@ class Overlays:
 
 def _panel_for(overlay: Overlay, scale: float) -> Panel:
     width, height = overlay.size
-    if not (20 <= width <= LARGEST_PANEL[0] and 20 <= height <= LARGEST_PANEL[1]):
-        raise ValueError(f"an overlay's size must be from (20, 20) to {LARGEST_PANEL}, not {overlay.size}")
+    if not (20 <= width <= MAX_PANEL[0] and 20 <= height <= MAX_PANEL[1]):
+        raise ValueError(f"an overlay's size must be from (20, 20) to {MAX_PANEL}, not {overlay.size}")
     return Panel(width, height, scale)
 
 

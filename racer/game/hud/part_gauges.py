@@ -7,7 +7,7 @@ from racer.game.gfx.panel import Panel
 from racer.game.hud.smoothing import SmoothedChannels, figure
 
 WIDTH = 336
-MOST_GAUGES = 15
+MAX_GAUGES = 15
 _COLUMNS, _ROW_HEIGHT, _EDGE, _GAP = 3, 29, 12, 10
 
 
@@ -21,7 +21,7 @@ def listed(frame: Frame) -> list[tuple[str, ChannelSpec]]:
         for name, param in part.params.items()
         if param.dial
     ]
-    return [*dials, *((name, spec) for name, spec in found if name in frame.published)][:MOST_GAUGES]
+    return [*dials, *((name, spec) for name, spec in found if name in frame.published)][:MAX_GAUGES]
 
 
 def _dial_gauge(name: str, param: ParamSpec) -> ChannelSpec:

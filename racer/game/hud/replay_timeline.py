@@ -8,7 +8,7 @@ from racer.game.gfx.panel import Panel
 from racer.game.hud import drivetrain, speedometer
 from racer.game.hud.hud import MARGIN
 from racer.game.render.camera import ui_scale
-from racer.race.rules import clock
+from racer.race.rules import format_time
 from racer.replay.playback import ReplaySource
 from racer.replay.replay import Replay
 
@@ -68,7 +68,7 @@ class Timeline:
         panel.text((440, 21), f"{speed:g} ×" if playing else "Paused", Palette.LOCK, 15, "right")
         panel.text(
             (BAR.right, 21),
-            f"{clock(max(0.0, playback.time))} / {clock(max(0.0, self._replay.ends))}",
+            f"{format_time(max(0.0, playback.time))} / {format_time(max(0.0, self._replay.ends))}",
             size=15,
             align="right",
         )
@@ -80,7 +80,7 @@ class Timeline:
         panel.circle((x, BAR.centery), 8, Palette.TEXT)
         left, self._buttons = 18.0, []
         for word, key, button, meaning in _BUTTONS:
-            control = button if self._app.touches.on_pad else key
+            control = button if self._app.input.on_pad else key
             meaning = "Play" if word == "enter" and not playing else meaning
             width = max(22.0, panel.measure(control, 11) + 12)
             panel.chip((left, 67, width, 18), control, Palette.DIM)

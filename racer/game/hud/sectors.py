@@ -6,7 +6,7 @@ from racer.career.time_trial import CHANGED, SECTORS, TimeTrial
 from racer.game.art.brush import lit
 from racer.game.gfx.panel import Panel
 from racer.game.hud.lap_times import WIDTH
-from racer.race.rules import clock
+from racer.race.rules import format_time
 
 SIZE = (WIDTH, 132)
 MEDAL_COLORS = {"gold": (255, 200, 58), "silver": (206, 214, 226), "bronze": (208, 134, 78)}
@@ -31,7 +31,7 @@ def draw_sectors(panel: Panel, trial: TimeTrial) -> None:
     """Draw it. Until a lap has a split of its own, the last lap's are shown."""
     record = trial.record
     panel.text((14, 17), "RECORD", Palette.DIM, 11)
-    panel.text((72, 17), clock(record.time) if record else "none yet", size=14)
+    panel.text((72, 17), format_time(record.time) if record else "none yet", size=14)
     if (gap := trial.gap) is not None:
         panel.text((222, 17), f"{gap:+.2f}", gain_color(gap), 18, "right")
     splits, against = (
@@ -64,4 +64,4 @@ def draw_sectors(panel: Panel, trial: TimeTrial) -> None:
     for column, (medal, share) in enumerate(MEDALS.items()):
         x = 46 + column * 72
         draw_medal(panel, (x, 91), 9, medal, bool(earned) and share >= MEDALS[earned])
-        panel.text((x, 114), clock(share * trial.par) if trial.par else "…", Palette.DIM, 12, "center")
+        panel.text((x, 114), format_time(share * trial.par) if trial.par else "…", Palette.DIM, 12, "center")

@@ -32,9 +32,9 @@ class PlayerDriver:
     """Player `number` (0 or 1) has that key of each action, and the pad in that slot. None has them all."""
 
     def __init__(
-        self, touches: InputState, settings: Callable[[], Settings], number: int | None = None
+        self, input_state: InputState, settings: Callable[[], Settings], number: int | None = None
     ) -> None:
-        self._touches, self._settings, self._number = touches, settings, number
+        self._input, self._settings, self._number = input_state, settings, number
         self._columns = (0, 1) if number is None else (number,)
         self.pad: int | None = None
         """The slot of the pad that is being driven with, if the last press was on one."""
@@ -56,23 +56,23 @@ class PlayerDriver:
         self._assists = Assists(assists)
         self._manual = not self._assists.preset.automatic
 
-    def action_of(self, touch: Press) -> str:
+    def action_of(self, press: Press) -> str:
         """The driving action that a press is for this seat, or ""."""
-        action, column = self._settings().bindings.find(touch.control, touch.pad is not None)
-        mine = self._number in (None, column if touch.pad is None else touch.pad)
+        action, column = self._settings().bindings.find(press.control, press.pad is not None)
+        mine = self._number in (None, column if press.pad is None else press.pad)
         return action if mine and action in DRIVING else ""
 
-    def tap(self, touch: Press) -> None:
+    def tap(self, press: Press) -> None:
         """Even the shortest press counts for one tick."""
-        if action := self.action_of(touch):
-            self.pad = touch.pad
-            if touch.pad is None or touch.control not in ANALOGUE or action not in _GRADUAL:
+        if action := self.action_of(press):
+            self.pad = press.pad
+            if press.pad is None or press.control not in ANALOGUE or action not in _GRADUAL:
                 self._tapped.add(action)
 
     def label(self, action: str, every: bool = False) -> str:
         """The control for an action, on what this player is using; or `every` one."""
-        controls, labels = self._settings().bindings.table[action], self._touches.labels
-        has_pad = self._touches.on_pad if self._number is None else self._number in self._touches.pads.slots
+        controls, labels = self._settings().bindings.table[action], self._input.labels
+        has_pad = self._input.on_pad if self._number is None else self._number in self._input.pads.slots
         if has_pad and controls[PAD_COLUMN]:
             return labels.pad(controls[PAD_COLUMN])
         keys = [
@@ -83,12 +83,12 @@ class PlayerDriver:
     def _read(self, action: str) -> tuple[float, bool]:
         """How far an action is pressed, and whether that is by a stick or a trigger."""
         settings = self._settings()
-        controls, keys = settings.bindings.table[action], self._touches.keys
+        controls, keys = settings.bindings.table[action], self._input.keys
         if action in self._tapped or any(
             controls[column] in keys and controls[column] not in self.busy_keys for column in self._columns
         ):
             return 1.0, False
-        control, slots = controls[PAD_COLUMN], self._touches.pads.slots
+        control, slots = controls[PAD_COLUMN], self._input.pads.slots
         if not slots or control in self.busy_buttons:
             return 0.0, False
         travel = max(pad.travel.get(control, 0.0) * (self._number in (None, n)) for n, pad in slots.items())
@@ -97,15 +97,15 @@ class PlayerDriver:
         dead = (settings.trigger_dead_zone if control.endswith("trigger") else settings.stick_dead_zone) / 100
         return clamp((travel - dead) / (FULL_AT - dead)), travel > dead
 
-    def drive(self, racer: Competitor, race: Race) -> Controls:
+    def drive(self, competitor: Competitor, race: Race) -> Controls:
         """Move each control one tick toward what is asked."""
         last, tapped, read = self._last, self._tapped, self._read
         shift = ("shift_up" in tapped) - ("shift_down" in tapped)
         self._manual = (self._manual or shift != 0) and "automatic" not in tapped
-        geared = "gearbox" in racer.vehicle.fittings
+        geared = "gearbox" in competitor.vehicle.hosts
         go, stop = read("accelerate"), read("brake")
         self._choose_direction(
-            racer.vehicle, go[0] > 0, stop[0] > 0, race.time >= 0 and not (self._manual and geared)
+            competitor.vehicle, go[0] > 0, stop[0] > 0, race.time >= 0 and not (self._manual and geared)
         )
         if self._reverse:
             go, stop = stop, go
@@ -124,7 +124,7 @@ class PlayerDriver:
             dial_index=last.dial_index + ("next_dial" in tapped),
         )
         tapped.clear()
-        return self._assists.apply(self._last, racer.vehicle)
+        return self._assists.apply(self._last, competitor.vehicle)
 
     def _choose_direction(self, vehicle: Vehicle, go: bool, stop: bool, allowed: bool) -> None:
         """Brake held at a standstill reverses, and so does a fresh press while rolling back."""

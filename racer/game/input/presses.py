@@ -63,10 +63,10 @@ class InputState:
 
     def take(self, event: pygame.event.Event) -> list[Press]:
         """The presses in an event."""
-        touches = []
+        presses = []
         if event.type == pygame.KEYDOWN and event.scancode in KEYS:
             self.keys.add(KEYS[event.scancode])
-            touches.append(
+            presses.append(
                 Press(KEYS[event.scancode], None, bool(getattr(event, "mod", 0) & pygame.KMOD_SHIFT))
             )
         elif event.type == pygame.KEYUP:
@@ -83,17 +83,17 @@ class InputState:
                     pad.pressed.discard(control)
                 elif travel > PRESSED and control not in pad.pressed:
                     pad.pressed.add(control)
-                    touches.append(Press(control, slot))
-        for touch in touches:
-            self.on_pad = touch.pad is not None
-            self._held, self._held_s = touch if touch.word in DIRECTIONS else None, 0.0
-        return touches
+                    presses.append(Press(control, slot))
+        for press in presses:
+            self.on_pad = press.pad is not None
+            self._held, self._held_s = press if press.word in DIRECTIONS else None, 0.0
+        return presses
 
-    def is_down(self, touch: Press) -> bool:
+    def is_down(self, press: Press) -> bool:
         """Whether its control is still pressed."""
-        if touch.pad is None:
-            return touch.control in self.keys
-        return touch.pad in self.pads.slots and touch.control in self.pads.slots[touch.pad].pressed
+        if press.pad is None:
+            return press.control in self.keys
+        return press.pad in self.pads.slots and press.control in self.pads.slots[press.pad].pressed
 
     def repeats(self, seconds: float) -> list[Press]:
         """A held direction is pressed again and again."""

@@ -8,9 +8,9 @@ NEAR_PIXELS_PER_M, FAR_PIXELS_PER_M = 16.5, 8.8
 """At rest and at `FAR_SPEED`, in a 1280x720 window."""
 FAR_SPEED = 45.0
 LEAD_S = 0.75
-MOST_LEAD = (0.17, 0.3)
+MAX_LEAD = (0.17, 0.3)
 """The furthest that the car sits from the middle, as shares of the width and the height."""
-LEAST_UI_SCALE = 0.25
+MIN_UI_SCALE = 0.25
 CLEARANCE_M = 9.0
 LEAD_RATE, ZOOM_RATE, TURN_RATE = 2.2, 0.9, 3.5
 FOLLOWS_TRAVEL_AT = 12.0
@@ -19,7 +19,7 @@ FOLLOWS_TRAVEL_AT = 12.0
 
 def ui_scale(width: int, height: int) -> float:
     """Pixels in one panel unit."""
-    return max(LEAST_UI_SCALE, min(width / 1280, height / 720))
+    return max(MIN_UI_SCALE, min(width / 1280, height / 720))
 
 
 class Camera:
@@ -56,7 +56,7 @@ class Camera:
         self.scale = near * (FAR_PIXELS_PER_M / NEAR_PIXELS_PER_M) ** self._pace
         self._swing(velocity, heading, dt)
         right, up = (LEAD_S * part for part in self._seen(*velocity))
-        over = self.scale * hypot(right / (MOST_LEAD[0] * self.width), up / (MOST_LEAD[1] * self.height))
+        over = self.scale * hypot(right / (MAX_LEAD[0] * self.width), up / (MAX_LEAD[1] * self.height))
         share, ease = 1 / max(1.0, over), 1 - exp(-LEAD_RATE * dt)
         if self.keep_below:
             up = max(up, ((self.keep_below - self.height / 2) / self.scale + CLEARANCE_M) / share)

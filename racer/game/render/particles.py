@@ -13,7 +13,7 @@ from racer.game.art.brush import mix
 from racer.game.gfx.display import Display
 from racer.game.render.camera import Camera
 
-MOST_PUFFS, MOST_FLECKS, MOST_SPARKS = 90, 110, 60
+MAX_PUFFS, MAX_FLECKS, MAX_SPARKS = 90, 110, 60
 PUFF_LIFE_S, FLECK_LIFE_S, SPARK_LIFE_S = 0.9, 0.42, 0.34
 FAINTEST_PUFF = 8.0
 """Of 255. Fainter ones cannot be seen, and are the largest and dearest to draw."""
@@ -50,9 +50,9 @@ class Particles:
 
     def __init__(self, display: Display) -> None:
         self._display = display
-        self.puffs: deque[Particle] = deque(maxlen=MOST_PUFFS)
-        self.flecks: deque[Particle] = deque(maxlen=MOST_FLECKS)
-        self.sparks: deque[Particle] = deque(maxlen=MOST_SPARKS)
+        self.puffs: deque[Particle] = deque(maxlen=MAX_PUFFS)
+        self.flecks: deque[Particle] = deque(maxlen=MAX_FLECKS)
+        self.sparks: deque[Particle] = deque(maxlen=MAX_SPARKS)
         self._cloud = display.picture(_cloud.__wrapped__(_PUFF_PIXELS, (255, 255, 255)))
 
     def clear(self) -> None:
@@ -77,7 +77,7 @@ class Particles:
 
     def _puffs(self, camera: Camera, time: float) -> Iterator[_Puff]:
         """When the air is full, the oldest fade before they make way."""
-        crowded = len(self.puffs) == MOST_PUFFS
+        crowded = len(self.puffs) == MAX_PUFFS
         for order, (puff, age) in enumerate(_alive(self.puffs, time, PUFF_LIFE_S)):
             alpha = (
                 170.0 * puff.strength * (1.0 - age) ** 1.3 * (order / 15 if crowded and order < 15 else 1.0)

@@ -22,8 +22,8 @@ SETTLED_S = 60.0
 class PlayerView:
     """Call `advance` and `read` as time passes, and `draw` when a picture is wanted."""
 
-    def __init__(self, display: Display, spectacle: RaceSource, car: int, hud: Hud | None = None) -> None:
-        self._display, self._spectacle, self.car, self.hud = display, spectacle, car, hud
+    def __init__(self, display: Display, source: RaceSource, car: int, hud: Hud | None = None) -> None:
+        self._display, self._spectacle, self.car, self.hud = display, source, car, hud
         self.camera = Camera()
         self.closer = 1.0
         """Multiplies the zoom of the settings."""
@@ -52,16 +52,16 @@ class PlayerView:
             hud.readings.update(frame)
             hud.overlays.observe(frame)
 
-    def draw(self, stage: WorldRenderer, with_hud: bool = True) -> None:
+    def draw(self, renderer: WorldRenderer, with_hud: bool = True) -> None:
         """Draw the world and the HUD."""
-        camera, spectacle = self.camera, self._spectacle
+        camera, source = self.camera, self._spectacle
         self._display.use(self._viewport)
-        stage.draw(camera)
+        renderer.draw(camera)
         if self.hud and with_hud:
-            own = spectacle.poses[self.car]
-            near = sum(dist(own[:2], pose[:2]) < CROWD_M for pose in spectacle.poses) > 1
-            if near or (len(spectacle.poses) > 1 and (spectacle.time < MARKER_S or self.hud.narrow)):
-                self._point_out(*camera.project(own.x, own.y), 1.0 if spectacle.time < MARKER_S else 0.65)
+            own = source.poses[self.car]
+            near = sum(dist(own[:2], pose[:2]) < CROWD_M for pose in source.poses) > 1
+            if near or (len(source.poses) > 1 and (source.time < MARKER_S or self.hud.narrow)):
+                self._point_out(*camera.project(own.x, own.y), 1.0 if source.time < MARKER_S else 0.65)
             self.hud.overlays.draw_world(self._canvas, self.hud.readings.frame)
             self.hud.draw(camera.width, camera.height, self._scale)
         self._display.use(None)

@@ -11,7 +11,7 @@ from racer.replay.source import IN_THE_AIR, Entrant, Pose
 from racer.track.surfaces import Surface
 
 MARK_STEP_M = 0.7
-LONGEST_MARK_M = 6.0
+MAX_MARK_M = 6.0
 """A longer step is a rescue, not a slide."""
 SPARK_SPEED = 4.0
 """m/s. A slower rub makes none."""
@@ -66,7 +66,7 @@ class SkidEffects:
         self, wheel: tuple[int, int], at: Point, surface: Surface, slide: float, tiles: TileCache
     ) -> None:
         last = self._last.get(wheel)
-        if last is None or dist(last, at) > LONGEST_MARK_M:
+        if last is None or dist(last, at) > MAX_MARK_M:
             self._last[wheel] = at
         elif dist(last, at) > MARK_STEP_M:
             tiles.mark((last, at, surface.mark, round(55 + 110 * slide)))

@@ -21,16 +21,16 @@ DIVIDER = 4
 class SplitScreen:
     """A stage, and the views of it from left to right."""
 
-    def __init__(self, app: App, spectacle: RaceSource, views: Sequence[PlayerView]) -> None:
-        self._app, self.spectacle, self.views = app, spectacle, list(views)
+    def __init__(self, app: App, source: RaceSource, views: Sequence[PlayerView]) -> None:
+        self._app, self.source, self.views = app, source, list(views)
         self.advance(SETTLED_S, app.settings)
-        self.stage = WorldRenderer(app.display, spectacle, self.views[0].camera, app.tiles)
-        app.tiles = self.stage.tiles
-        app.stagings += 1
+        self.renderer = WorldRenderer(app.display, source, self.views[0].camera, app.tiles)
+        app.tiles = self.renderer.tiles
+        app.races_shown += 1
 
     def follow(self, poses: Sequence[Pose], time: float) -> None:
         """Take a sample of the race."""
-        self.stage.follow(poses, time, [view.camera for view in self.views])
+        self.renderer.follow(poses, time, [view.camera for view in self.views])
 
     def advance(self, dt: float, settings: Settings, reading: bool = True) -> None:
         """Fit the views to the window, and move them on by `dt`."""
@@ -47,8 +47,8 @@ class SplitScreen:
     def draw(self, with_hud: bool = True) -> None:
         """Draw every view."""
         for view in self.views:
-            view.draw(self.stage, with_hud)
-        self._app.tiles = self.stage.tiles
+            view.draw(self.renderer, with_hud)
+        self._app.tiles = self.renderer.tiles
         if len(self.views) > 1:
             window = self._app.display.begin()
             self._app.display.fill((window.centerx - DIVIDER / 2, 0, DIVIDER, window.height), Palette.PANEL)

@@ -64,7 +64,7 @@ class TileBaker:
             else:
                 self._stamp(image, key, thing, shadow=False)
         for mark in marks:
-            self.rub(image, key, mark)
+            self.draw_skid_mark(image, key, mark)
         for shadow in (True, False):
             for thing in standing:
                 self._stamp(image, key, thing, shadow)
@@ -82,7 +82,7 @@ class TileBaker:
         x, y = self._pixel(key, thing.x - SUN[0] * fall, thing.y - SUN[1] * fall)
         image.blit(sprite, (floor(x - sprite.width / 2 + 0.5), floor(y - sprite.height / 2 + 0.5)))
 
-    def rub(self, image: pygame.Surface, key: Key, mark: Mark) -> None:
+    def draw_skid_mark(self, image: pygame.Surface, key: Key, mark: Mark) -> None:
         """Put a tyre's mark on a tile."""
         start, end, color, alpha = mark
         (x0, y0), (x1, y1) = self._pixel(key, *start), self._pixel(key, *end)

@@ -16,16 +16,16 @@ from racer.game.render.camera import Camera
 from racer.game.render.tile_baker import MARK_WIDTH_M, Baking, Key, Mark, TileBaker, finish, sprite_of
 from racer.track.level import Level
 
-MOST_PIXELS_KEPT = 14_000_000
+MAX_PIXELS_KEPT = 14_000_000
 AHEAD_M, AHEAD_S = 8.0, 0.7
 """Tiles this near the view, or that it will reach this soon, are baked before they are needed."""
-BAKING_S, LEAST_BAKING_S, BAKED_BY_S = 0.003, 0.0005, 0.006
+BAKING_S, MIN_BAKING_S, BAKED_BY_S = 0.003, 0.0005, 0.006
 """The most and least of a frame that is spent on those, and how far into the frame it stops."""
 MARK_TURNS = 3
 """With no GPU, a tile shows its new marks in one frame of this many."""
 MARKS_KEPT = 600
 """For each tile."""
-MOST_MARKED_TILES = 600
+MAX_MARKED_TILES = 600
 FIT, ROUGH_FIT, FITS_A_FRAME = 0.025, 0.06, 5
 """With no GPU, a tile is drawn from a copy that is within this share of its size on the screen. Only so many
 copies are made in a frame, and until its turn comes a rough one will do."""
@@ -58,12 +58,12 @@ class TileCache:
         self._seen: WeakKeyDictionary[Camera, set[Key]] = WeakKeyDictionary()
         self._marks: dict[Key, deque[Mark]] = {}
         self._draws = 0
-        self._room = MOST_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
+        self._room = MAX_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
 
     def draw(self, camera: Camera) -> None:
         """Cover the viewport."""
         now, seen = perf_counter(), self._near(camera, 0.0)
-        deadline = clamp(self._display.frame_began + BAKED_BY_S, now + LEAST_BAKING_S, now + BAKING_S)
+        deadline = clamp(self._display.frame_began + BAKED_BY_S, now + MIN_BAKING_S, now + BAKING_S)
         self._draws += 1
         pictures = {key: self._picture(key) for key in seen}
         self._bake_ahead(camera, deadline)
@@ -171,9 +171,9 @@ class TileCache:
             self._marks[key] = marks
             marks.append(mark)
             if tile := self._tiles.get(key):
-                self._oven.rub(tile.image, key, mark)
+                self._oven.draw_skid_mark(tile.image, key, mark)
                 tile.stale = True
-        if len(self._marks) > MOST_MARKED_TILES:
+        if len(self._marks) > MAX_MARKED_TILES:
             del self._marks[next(iter(self._marks))]
 
     def forget(self) -> None:

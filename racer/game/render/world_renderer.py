@@ -27,9 +27,9 @@ class WorldRenderer:
     """Ground, cars and trails. The `tiles` of an earlier race on the level are used again."""
 
     def __init__(
-        self, display: Display, spectacle: RaceSource, camera: Camera, tiles: TileCache | None = None
+        self, display: Display, source: RaceSource, camera: Camera, tiles: TileCache | None = None
     ) -> None:
-        self._display, self._spectacle = display, spectacle
+        self._display, self._spectacle = display, source
         self.particles = Particles(display)
         self.trails = SkidEffects(self.particles)
         self.ghost: tuple[Entrant, Pose] | None = None
@@ -83,26 +83,26 @@ class WorldRenderer:
 
     def draw(self, camera: Camera) -> None:
         """Draw the world."""
-        spectacle = self._spectacle
+        source = self._spectacle
         if _detail(camera) != self.tiles.pixels_per_m:
             self._paint(camera, self.tiles)
         self.tiles.draw(camera)
         self._draw_loose(camera)
         seen = [
-            (self._sprite(car, spectacle.entrants[car]), pose)
-            for car, pose in enumerate(spectacle.poses)
+            (self._sprite(car, source.entrants[car]), pose)
+            for car, pose in enumerate(source.poses)
             if camera.sees(pose.x, pose.y, CAR_REACH_M)
         ]
         for sprite, pose in seen:
             sprite.draw_shadow(camera, pose)
-        self.particles.draw_under_cars(camera, spectacle.time)
+        self.particles.draw_under_cars(camera, source.time)
         if self.ghost:
             self._sprite(-1, self.ghost[0]).draw(camera, self.ghost[1]._replace(faded=1.0))
         for sprite, pose in sorted(seen, key=lambda car: car[1].height):
             sprite.draw(camera, pose)
-        self.particles.draw_over_cars(camera, spectacle.time)
-        if spectacle.level.main_surface == WET:
-            self.particles.draw_rain(camera, spectacle.time)
+        self.particles.draw_over_cars(camera, source.time)
+        if source.level.main_surface == WET:
+            self.particles.draw_rain(camera, source.time)
 
 
 def _shape(entrant: Entrant) -> object:

@@ -9,7 +9,7 @@ from racer.track.level import Level
 
 __all__ = ["Scenery", "SceneryItem"]
 
-_MOST_TILES_KEPT = 3000
+_MAX_TILES_KEPT = 3000
 
 
 class Scenery:
@@ -27,7 +27,7 @@ class Scenery:
     def on(self, column: int, row: int) -> list[SceneryItem]:
         """Everything on a tile."""
         if (column, row) not in self._tiles:
-            if len(self._tiles) > _MOST_TILES_KEPT:
+            if len(self._tiles) > _MAX_TILES_KEPT:
                 self._tiles.clear()
             self._tiles[column, row] = self._site.things.get((column, row), []) + self._growth.on(column, row)
         return self._tiles[column, row]

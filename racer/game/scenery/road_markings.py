@@ -9,7 +9,7 @@ from racer.game.scenery.placement import Placement, SceneryItem
 from racer.track.road import Road
 from racer.track.terrain.heights import HeightShape
 
-LONGEST_JUMP_M = 25.0
+MAX_JUMP_M = 25.0
 """A longer ramp is a slope, and is not marked as a jump."""
 MARKED_SLOTS = 12
 _CHEQUER_M = 1.2
@@ -25,7 +25,7 @@ def mark_level(site: Placement) -> None:
             if branch.compulsory:
                 _mark_joker(site, level.route.road, branch.road)
     for mound in level.mounds:
-        if mound.patch.shape == "ramp" and mound.patch.length_m < LONGEST_JUMP_M:
+        if mound.patch.shape == "ramp" and mound.patch.length_m < MAX_JUMP_M:
             _mark_jump(site, mound)
 
 

@@ -18,11 +18,11 @@ from racer.game.screens.race_setup import MENU_WIDTH, SEEDS
 from racer.game.screens.results import draw_colors, ordinal
 from racer.game.screens.settings_page import assists_item
 from racer.game.ui import cards
-from racer.game.ui.menu import Menu, MenuItem, along
+from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.game.ui.pickers import CarPicker
 from racer.race.ai.skills import SKILLS
-from racer.race.teams import YOU, dressed
+from racer.race.teams import YOU, team_livery
 from racer.track.level import Level
 from racer.vehicle.car_file import CarAppearance
 
@@ -34,7 +34,7 @@ def _medal(place: int) -> str:
 
 
 def _level(app: App, name: str) -> Level | None:
-    level = app.showroom.level(name) if name in app.catalog.levels else None
+    level = app.catalog_cache.level(name) if name in app.catalog.levels else None
     return level if isinstance(level, Level) and level.route else None
 
 
@@ -100,7 +100,7 @@ class CupPage(Page):
 
     def _new_season(self) -> Season:
         app, cup = self.app, cups()[self._name]
-        car, seed = app.showroom.usable_car(cup.car), app.random.randrange(SEEDS)
+        car, seed = app.catalog_cache.usable_car(cup.car), app.random.randrange(SEEDS)
         return Season(
             car=car, skill=app.settings.last.skill, seed=seed, opponents=cup.opponents, levels=cup.levels
         )
@@ -114,9 +114,9 @@ class CupPage(Page):
 
     def _race(self, level: Level) -> None:
         season = self.season
-        plan = season.next_race(self.app.catalog, level, self.app.settings.assists)
+        config = season.next_race(self.app.catalog, level, self.app.settings.assists)
         self.app.open(
-            RaceScreen(self.app, plan, ChampionshipView(lambda results: self._keep(season.after(results))))
+            RaceScreen(self.app, config, ChampionshipView(lambda results: self._keep(season.after(results))))
         )
 
     def _start_again(self) -> None:
@@ -133,15 +133,15 @@ class CupPage(Page):
         app, now = self.app, self.season.car
 
         def pick(name: str) -> None:
-            if isinstance(build := app.showroom.car(name), InputError):
-                raise build
+            if isinstance(spec := app.catalog_cache.car(name), InputError):
+                raise spec
             self._change(car=name)
 
         return MenuItem(
             "Car",
-            lambda: app.open(CarPicker(app, app.showroom.car_names(), now, pick)),
-            getattr(app.showroom.car(now), "name", f"{now} is gone"),
-            lambda step: pick(along(app.showroom.sound_cars(), now, step)),
+            lambda: app.open(CarPicker(app, app.catalog_cache.car_names(), now, pick)),
+            getattr(app.catalog_cache.car(now), "name", f"{now} is gone"),
+            lambda step: pick(cycle(app.catalog_cache.loadable_cars(), now, step)),
             help,
         )
 
@@ -155,7 +155,7 @@ class CupPage(Page):
         again = MenuItem("Start again", self._start_again if season.over else lambda: self._doubt(True))
         if season.over:
             return [MenuItem("Back to the cups", self.app.close), again]
-        if isinstance(self.app.showroom.car(season.car), InputError):
+        if isinstance(self.app.catalog_cache.car(season.car), InputError):
             return [
                 self._car_item(
                     f"The car {season.car} cannot be found. Choose another, and your points are kept."
@@ -180,7 +180,7 @@ class CupPage(Page):
             "Their skill",
             None,
             season.skill.capitalize(),
-            lambda step: self._change(skill=along(list(SKILLS), season.skill, step)),
+            lambda step: self._change(skill=cycle(list(SKILLS), season.skill, step)),
             "Each skill has a trophy of its own.",
         )
         return [
@@ -213,10 +213,8 @@ class CupPage(Page):
     def _paint_table(self, panel: Panel) -> None:
         season, standings = self.season, self.season.standings()
         panel.card(_CARD)
-        build = self.app.showroom.car(season.car)
-        look, car = (
-            (CarAppearance(), season.car) if isinstance(build, InputError) else (build.look, build.name)
-        )
+        spec = self.app.catalog_cache.car(season.car)
+        look, car = (CarAppearance(), season.car) if isinstance(spec, InputError) else (spec.look, spec.name)
         panel.text((_CARD.x + 22, TOP + 24), "Standings", size=20)
         panel.text((_CARD.x + 22, TOP + 48), panel.fit(f"{car}, {season.skill}", 13, 230), Palette.DIM, 13)
         step = min(54.0, 340 / max(1, len(season.levels)))
@@ -244,7 +242,7 @@ class CupPage(Page):
                     6,
                 )
             panel.text((_CARD.x + 48, y), str(row + 1) if season.rounds else "-", color, size, "right")
-            draw_colors(panel, (_CARD.x + 66, y), dressed(name, look, look.color))
+            draw_colors(panel, (_CARD.x + 66, y), team_livery(name, look, look.color))
             panel.text((_CARD.x + 82, y), name, color, size)
             for x, place in zip(xs, places, strict=False):
                 if medal := _medal(place):

@@ -44,7 +44,7 @@ class ControlsPage(Page):
     def hints_now(self) -> list[tuple[str, str]]:
         """While it waits for a control, only Esc means anything else."""
         return (
-            [("back", "Cancel")] * (not self.app.touches.on_pad)
+            [("back", "Cancel")] * (not self.app.input.on_pad)
             if self.takes_every_key
             else super().hints_now()
         )
@@ -57,15 +57,15 @@ class ControlsPage(Page):
         if other and other != self.action:
             self.app.toasts.say(f"Swapped with: {ACTIONS[other].title}")
 
-    def touch(self, touch: Press) -> None:
+    def handle_press(self, press: Press) -> None:
         if not self.takes_every_key:
-            super().touch(touch)
-        elif not touch.repeat:
-            fits = (touch.pad is not None) == (self.column % _CELLS == PAD_COLUMN)
-            if fits and (touch.control != "escape" or self.action == "pause"):
-                self._bind(touch.control)
+            super().handle_press(press)
+        elif not press.repeat:
+            fits = (press.pad is not None) == (self.column % _CELLS == PAD_COLUMN)
+            if fits and (press.control != "escape" or self.action == "pause"):
+                self._bind(press.control)
             self._waiting_s, self.stale = 0.0, True
-            self.app.touches.stop_repeating()
+            self.app.input.stop_repeating()
 
     def handle(self, event: pygame.event.Event) -> None:
         if not self.takes_every_key:
@@ -76,7 +76,7 @@ class ControlsPage(Page):
         self.stale |= 0 < self._waiting_s <= seconds
         self._waiting_s = max(0.0, self._waiting_s - seconds)
 
-    def work(self, word: str) -> bool:
+    def handle_action(self, word: str) -> bool:
         if word in ("left", "right"):
             self.column = (self.column + (1 if word == "right" else -1)) % (len(_SIDES) * _CELLS)
             self.row = min(self.row, len(_SIDES[self.column // _CELLS]) - 1)
@@ -89,14 +89,14 @@ class ControlsPage(Page):
         elif word == "delete" and self.action != RESET:
             self._bind("")
         else:
-            return super().work(word)
+            return super().handle_action(word)
         return True
 
     def point(self, at: Point, click: bool, drag: bool) -> None:
         if cell := next((cell for cell, box in self.boxes.items() if box.collidepoint(at)), None):
             self.row, self.column = cell
             if click:
-                self.work("enter")
+                self.handle_action("enter")
 
     def paint(self, panel: Panel) -> None:
         width = (RIGHT - LEFT - 12) / 2
@@ -119,7 +119,7 @@ class ControlsPage(Page):
         panel.paragraph((RIGHT - width + 18, BOTTOM - 50), note, width - 36, Palette.DIM, 14, 2)
 
     def _paint_row(self, panel: Panel, action: str, label: FRect, row: int, side: int) -> None:
-        labels = self.app.touches.labels
+        labels = self.app.input.labels
         if action == RESET:
             box = self.boxes[row, side * _CELLS] = FRect(
                 label.right, label.y, _CELLS * _CELL - 5, label.height

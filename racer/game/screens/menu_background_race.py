@@ -31,19 +31,19 @@ class BackgroundRace:
         self._live = LiveSource(race)
         view = PlayerView(app.display, self._live, FOLLOWED)
         view.camera.aside = ASIDE
-        self._theatre = SplitScreen(app, self._live, [view])
-        self._theatre.advance(SETTLED_S, _LOOK)
-        self._staging = app.stagings
+        self._split_screen = SplitScreen(app, self._live, [view])
+        self._split_screen.advance(SETTLED_S, _LOOK)
+        self._staging = app.races_shown
 
     @property
     def displaced(self) -> bool:
         """Another race has been on show since."""
-        return self._staging != self._app.stagings
+        return self._staging != self._app.races_shown
 
     @property
     def over(self) -> bool:
         """The car that it follows has finished."""
-        return self._live.race.racers[FOLLOWED].finish_time is not None or self._live.race.over
+        return self._live.race.competitors[FOLLOWED].finish_time is not None or self._live.race.over
 
     def update(self, seconds: float) -> None:
         """Race on."""
@@ -51,10 +51,10 @@ class BackgroundRace:
         for _ in range(ticks):
             live.race.tick()
             if poses := live.after_tick():
-                self._theatre.follow(poses, live.race.time)
-        live.look(self._clock.blend)
-        self._theatre.advance(elapsed, _LOOK)
+                self._split_screen.follow(poses, live.race.time)
+        live.interpolate(self._clock.blend)
+        self._split_screen.advance(elapsed, _LOOK)
 
     def draw(self) -> None:
         """Draw it, with no HUD."""
-        self._theatre.draw()
+        self._split_screen.draw()

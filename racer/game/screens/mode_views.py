@@ -19,11 +19,11 @@ GHOST_COLORS = {"color": "#19c8ff", "accent": "#ffffff"}
 class ModeView:
     """A quick race or a free drive, of which nothing is kept. `left` is given the plan, with its setup."""
 
-    way_out = "Change race"
+    exit_label = "Change race"
     repeatable = True
     """It can be run again once it has been finished."""
 
-    def __init__(self, left: Callable[[RaceConfig], object] = lambda plan: None) -> None:
+    def __init__(self, left: Callable[[RaceConfig], object] = lambda config: None) -> None:
         self._left = left
 
     def begin(self, app: App, run: RacePresenter) -> None:
@@ -35,16 +35,16 @@ class ModeView:
     def before_picture(self, run: RacePresenter) -> None:
         """The moment to show has been chosen."""
 
-    def meddled(self, how: str) -> None:
+    def on_time_scaled(self, how: str) -> None:
         """Time has been slowed or frozen."""
 
-    def unsettled(self, run: RacePresenter) -> bool:
+    def waiting_for_field(self, run: RacePresenter) -> bool:
         """The rest of the field must still finish before the race can be left."""
         return False
 
     def leave(self, run: RacePresenter) -> None:
         """The race is being closed."""
-        self._left(run.bench.plan)
+        self._left(run.tuning.config)
 
     def results_height(self, run: RacePresenter) -> float:
         """The room that `draw_results` needs."""
@@ -67,20 +67,22 @@ class TimeTrialView(ModeView):
 
     def begin(self, app: App, run: RacePresenter) -> None:
         assert run.recorder is not None
-        self.trial = TimeTrial(run.live, run.recorder, run.bench.stock, app.records, run.bench.plan.assists)
+        self.trial = TimeTrial(
+            run.live, run.recorder, run.tuning.stock, app.records, run.tuning.config.assists
+        )
         run.hud.trial = self.trial
-        if not run.seats:
-            self.trial.spoil("autopilot")
+        if not run.player_drivers:
+            self.trial.invalidate("autopilot")
 
     def after_tick(self, run: RacePresenter) -> None:
         self.trial.after_tick()
 
     def before_picture(self, run: RacePresenter) -> None:
         pose, ghost = self.trial.ghost_pose(run.live.time), self.trial.ghost
-        run.theatre.stage.ghost = (_ghostly(ghost.entrants[0]), pose) if ghost and pose else None
+        run.split_screen.renderer.ghost = (_ghostly(ghost.entrants[0]), pose) if ghost and pose else None
 
-    def meddled(self, how: str) -> None:
-        self.trial.spoil(how)
+    def on_time_scaled(self, how: str) -> None:
+        self.trial.invalidate(how)
 
     def results_height(self, run: RacePresenter) -> float:
         return results.laps_height(self.trial)
@@ -92,7 +94,7 @@ class TimeTrialView(ModeView):
 class ChampionshipView(ModeView):
     """A round of a championship. It counts once the player has finished, however the game is then left."""
 
-    way_out = "Standings"
+    exit_label = "Standings"
     repeatable = False
 
     def __init__(self, score: Callable[[list[Result]], object]) -> None:
@@ -104,11 +106,11 @@ class ChampionshipView(ModeView):
             self._score(standings(run.race))
             self._score = None
 
-    def unsettled(self, run: RacePresenter) -> bool:
+    def waiting_for_field(self, run: RacePresenter) -> bool:
         return run.player.finish_time is not None and self._score is not None
 
     def leave(self, run: RacePresenter) -> None:
-        while self.unsettled(run):
+        while self.waiting_for_field(run):
             run.race.tick()
             self.after_tick(run)
 

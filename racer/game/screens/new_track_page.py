@@ -13,7 +13,7 @@ from racer.game.editor.screen import EditorScreen
 from racer.game.gfx.panel import Panel
 from racer.game.screens.race_setup import MENU_WIDTH, RaceSetup
 from racer.game.ui import cards
-from racer.game.ui.menu import Menu, MenuItem, along
+from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.track.generation.generator import SEEDS, generate, themes
 from racer.track.importing.detect_format import read_routes
@@ -60,7 +60,7 @@ class NewTrackPage(Page):
     def enter(self) -> None:
         """The editor may have changed what was saved."""
         if self._saved:
-            self.level = self.app.showroom.usable_level(self._saved.stem)
+            self.level = self.app.catalog_cache.usable_level(self._saved.stem)
         super().enter()
 
     def _save(self) -> Path:
@@ -82,7 +82,7 @@ class NewTrackPage(Page):
             "Landscape",
             None,
             now["landscape"].capitalize(),
-            lambda step: make(dropped, landscape=along(list(themes()), now["landscape"], step)),
+            lambda step: make(dropped, landscape=cycle(list(themes()), now["landscape"], step)),
         )
         items = [MenuItem("Race it", self._race, help="It is saved among your levels, for every mode.")]
         if dropped:

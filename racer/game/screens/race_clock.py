@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from racer.vehicle.vehicle import DT
 
-LONGEST_FRAME_S = 0.1
+MAX_FRAME_S = 0.1
 """After a longer stall the race runs slow, instead of leaping ahead."""
 SPEEDS = (1.0, 0.25, 0.05)
 
@@ -32,7 +32,7 @@ class RaceClock:
         if self.frozen:
             steps, self._steps = self._steps, 0
             return steps, steps * DT
-        seconds = min(seconds, LONGEST_FRAME_S) * self.speed
+        seconds = min(seconds, MAX_FRAME_S) * self.speed
         ticks, self._owed_s = divmod(self._owed_s + seconds, DT)
         return int(ticks), seconds
 

@@ -26,19 +26,19 @@ RECORDED_AFTER_S = 8.0
 
 
 class RacePresenter:
-    """`players`, `seats` and `overlays` go together, the first player's first. Autopilot has no seats."""
+    """`players`, `player_drivers` and `overlays` go together, the first player's first. Autopilot has no seats."""
 
     def __init__(
         self,
         app: App,
-        bench: LiveTuning,
-        seats: Sequence[PlayerDriver],
+        tuning: LiveTuning,
+        player_drivers: Sequence[PlayerDriver],
         overlays: Sequence[Overlays],
         frame_ms: deque[float],
     ) -> None:
-        self._app, self.bench, self.seats, self._frame_ms = app, bench, seats, frame_ms
-        self.race = race = bench.start(*seats)
-        self.players = [racer for racer in reversed(race.racers) if racer.entry.player]
+        self._app, self.tuning, self.player_drivers, self._frame_ms = app, tuning, player_drivers, frame_ms
+        self.race = race = tuning.start(*player_drivers)
+        self.players = [competitor for competitor in reversed(race.competitors) if competitor.entry.player]
         self.player = self.players[0]
         self.ticking_s = 0.0
         self.live = live = LiveSource(race)
@@ -47,31 +47,31 @@ class RacePresenter:
         if self.recorder and app.on_recording:
             app.on_recording(self.recorder)
         self.huds = [
-            Hud(app.display, live, racer.index, live.frame(racer.index), shown)
-            for racer, shown in zip(self.players, overlays, strict=True)
+            Hud(app.display, live, competitor.index, live.frame(competitor.index), shown)
+            for competitor, shown in zip(self.players, overlays, strict=True)
         ]
         self.hud = self.huds[0]
         self.hud.faults = race.open_faults
-        for seat, hud in zip(seats, self.huds, strict=False):
-            seat.reset(bench.plan.assists)
-            hud.control_for = seat.label
+        for driver, hud in zip(player_drivers, self.huds, strict=False):
+            driver.reset(tuning.config.assists)
+            hud.control_for = driver.label
         views = [
             PlayerView(app.display, live, r.index, hud)
             for r, hud in zip(self.players, self.huds, strict=True)
         ]
         self._cameras = [view.camera for view in views]
         self.load_overlays(afresh=True)
-        self.theatre = SplitScreen(app, live, views)
-        self._rumbles = {racer.index: Rumble(app.touches.pads) for racer in self.players}
+        self.split_screen = SplitScreen(app, live, views)
+        self._rumbles = {competitor.index: Rumble(app.input.pads) for competitor in self.players}
         race.listeners.append(self._hear)
 
     def load_overlays(self, afresh: bool) -> None:
         """Ask the plugins for their overlays."""
-        race, hooks = self.race, self.bench.plan.catalog.hooks
-        for racer, hud, camera in zip(self.players, self.huds, self._cameras, strict=True):
+        race, hooks = self.race, self.tuning.config.catalog.hooks
+        for competitor, hud, camera in zip(self.players, self.huds, self._cameras, strict=True):
             own = [
-                AbPanel(self.bench),
-                CollisionOverlay(race, racer, camera),
+                AbPanel(self.tuning),
+                CollisionOverlay(race, competitor, camera),
                 ProfilerOverlay(race, hud.overlays, hooks, self._frame_ms),
             ]
             loaded = [
@@ -82,7 +82,7 @@ class RacePresenter:
 
     def _hear(self, event: RaceEvent) -> None:
         if event.car in self._rumbles and event.car is not None:
-            self._app.speaker.hear(event)
+            self._app.audio.hear(event)
             self._rumbles[event.car].hear(event)
 
     def tick(self) -> None:
@@ -90,24 +90,24 @@ class RacePresenter:
         race, began = self.race, perf_counter()
         race.tick()
         self.ticking_s += perf_counter() - began
-        self.bench.after_tick()
+        self.tuning.after_tick()
         poses = self.live.after_tick()
         if self.recorder and not self._worth_no_more:
             self.recorder.after_tick(poses)
         if poses:
-            self.theatre.follow(poses, race.time)
-        for racer, seat in zip(self.players, self.seats, strict=False):
-            if racer.driver is seat and racer.finish_time is not None:
-                racer.driver = AiDriver()
-            elif racer.driver is seat and poses:
-                self._rumbles[racer.index].feel(
-                    poses[racer.index], race.time, seat.pad, self._app.settings.rumble / 100
+            self.split_screen.follow(poses, race.time)
+        for competitor, driver in zip(self.players, self.player_drivers, strict=False):
+            if competitor.driver is driver and competitor.finish_time is not None:
+                competitor.driver = AiDriver()
+            elif competitor.driver is driver and poses:
+                self._rumbles[competitor.index].feel(
+                    poses[competitor.index], race.time, driver.pad, self._app.settings.rumble / 100
                 )
 
     @property
     def _since_finish_s(self) -> float:
         """Since the last player finished. If one never does, it is long ago once time is up."""
-        times = [racer.finish_time for racer in self.players]
+        times = [competitor.finish_time for competitor in self.players]
         if None in times:
             return inf if self.race.over else -inf
         return self.race.time - max(filter(None, times), default=0.0)

@@ -21,14 +21,14 @@ from racer.game.screens.race_clock import RaceClock
 from racer.game.screens.race_presenter import RacePresenter
 from racer.game.screens.replay_screen import ReplayScreen, keep_replay
 from racer.game.screens.settings_page import SettingsPage
-from racer.game.ui.menu import Menu, MenuItem, along
+from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.modal import Modal
 from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.session.config import RaceConfig
 from racer.session.live_tuning import LiveTuning
 
-DEAF_S = 0.8
+IGNORE_INPUT_S = 0.8
 """The results ignore presses this long, since the player may still be steering."""
 POLL_S = 0.25
 """How often it looks for saved files."""
@@ -47,21 +47,21 @@ class RaceScreen(Screen):
     has_backdrop = True
 
     def __init__(
-        self, app: App, plan: RaceConfig, mode: ModeView | None = None, autopilot: bool = False
+        self, app: App, config: RaceConfig, mode: ModeView | None = None, autopilot: bool = False
     ) -> None:
         super().__init__(app)
-        self.mode, self.bench = mode or ModeView(), LiveTuning(plan)
-        numbers = (0, 1) if plan.guest_car else (None,)
-        self._seats = (
-            [] if autopilot else [PlayerDriver(app.touches, lambda: app.settings, n) for n in numbers]
+        self.mode, self.tuning = mode or ModeView(), LiveTuning(config)
+        numbers = (0, 1) if config.second_car else (None,)
+        self._player_drivers = (
+            [] if autopilot else [PlayerDriver(app.input, lambda: app.settings, n) for n in numbers]
         )
         self._overlays = [Overlays(lambda fault: self.race.report(fault)) for _ in numbers]
         self.overlays = self._overlays[0]
-        self.helping = self._hurrying = False
+        self.help_open = self._hurrying = False
         self.reloading = True
         self.clock = RaceClock()
         self.garage: garage.Garage | None = None
-        self.sheet = Modal(app)
+        self.modal = Modal(app)
         self._frame_ms: deque[float] = deque(maxlen=FRAMES_TIMED)
         self._assists = app.settings.assists
         self._since_poll_s = self._toast_s = self._results_at = self._frame_began = 0.0
@@ -69,9 +69,9 @@ class RaceScreen(Screen):
         self._start()
 
     def _start(self) -> None:
-        self.run = RacePresenter(self.app, self.bench, self._seats, self._overlays, self._frame_ms)
+        self.run = RacePresenter(self.app, self.tuning, self._player_drivers, self._overlays, self._frame_ms)
         self.mode.begin(self.app, self.run)
-        self.garage = self.garage and garage.Garage(self.app.display, self.bench, self.run.hud)
+        self.garage = self.garage and garage.Garage(self.app.display, self.tuning, self.run.hud)
         self.menu: Menu | None = None
         self.paused = self.clock.frozen = False
         self.app.display.name("Race")
@@ -93,9 +93,9 @@ class RaceScreen(Screen):
     def enter(self) -> None:
         self.app.display.name("Paused" if self.paused else "Results" if self.menu else "Race")
         if self._assists != self.app.settings.assists:
-            self._assists = self.bench.assists = self.app.settings.assists
-            for seat in self._seats:
-                seat.choose_assists(self._assists)
+            self._assists = self.tuning.assists = self.app.settings.assists
+            for driver in self._player_drivers:
+                driver.choose_assists(self._assists)
 
     def leave(self) -> None:
         self._close_garage()
@@ -112,9 +112,9 @@ class RaceScreen(Screen):
         if self.mode.repeatable or self.player.finish_time is None:
             self._try(self._start)
 
-    def _way_out(self) -> None:
+    def _exit_race(self) -> None:
         self._hurrying = True
-        if not self.mode.unsettled(self.run):
+        if not self.mode.waiting_for_field(self.run):
             self.app.close()
 
     def _pause(self) -> None:
@@ -124,26 +124,26 @@ class RaceScreen(Screen):
             *[MenuItem("Restart", self._restart)] * (self.mode.repeatable or self.player.finish_time is None),
             *[MenuItem("Garage", self.toggle_garage)] * (not shared),
             MenuItem("Settings", lambda: app.open(SettingsPage(app))),
-            MenuItem(self.mode.way_out, self._way_out),
+            MenuItem(self.mode.exit_label, self._exit_race),
             MenuItem("Main menu", lambda: app.leave(keep=1)),
             MenuItem("Quit", lambda: app.leave(keep=0)),
         ]
         self.paused, self.menu = True, Menu(lambda: items, 38)
-        app.touches.stop_repeating()
+        app.input.stop_repeating()
         app.display.name("Paused")
 
     def _show_results(self) -> None:
         app, recorder = self.app, self.run.recorder
-        way_out = MenuItem(self.mode.way_out, self._way_out)
-        items = [MenuItem("Race again", self._restart), way_out] if self.mode.repeatable else [way_out]
+        exit_label = MenuItem(self.mode.exit_label, self._exit_race)
+        items = [MenuItem("Race again", self._restart), exit_label] if self.mode.repeatable else [exit_label]
         if recorder:
             items.append(MenuItem("Watch the replay", lambda: app.open(ReplayScreen(app, recorder.replay()))))
             items.append(MenuItem("Save the replay", lambda: keep_replay(app, recorder.replay())))
         items.append(MenuItem("Main menu", lambda: app.leave(keep=1)))
         if len(self._overlays) == 1:
-            self.run.theatre.views[0].camera.aside = RESULTS_ASIDE
+            self.run.split_screen.views[0].camera.aside = RESULTS_ASIDE
         self.menu, self._results_at = Menu(lambda: items), self.race.time
-        app.touches.stop_repeating()
+        app.input.stop_repeating()
         app.display.name("Results")
 
     def _resume(self) -> None:
@@ -155,7 +155,7 @@ class RaceScreen(Screen):
         if self.garage or len(self._overlays) > 1:
             self._close_garage()
         else:
-            self.garage = garage.Garage(self.app.display, self.bench, self.run.hud)
+            self.garage = garage.Garage(self.app.display, self.tuning, self.run.hud)
 
     def _close_garage(self) -> None:
         if self.garage:
@@ -166,74 +166,78 @@ class RaceScreen(Screen):
         self._toast, self._toast_s = words, TOAST_S
 
     def interrupt(self) -> None:
-        if self._seats and self.menu is None:
+        if self._player_drivers and self.menu is None:
             self._pause()
 
     def handle(self, event: pygame.event.Event) -> None:
         if self.garage:
             self.garage.handle(event)
         elif self.menu and self._shows_menu:
-            self.sheet.point(self.menu, event)
+            self.modal.point(self.menu, event)
         if not self.garage and event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
             self._escape()
 
     @property
     def _shows_menu(self) -> bool:
-        return self.menu is not None and self.garage is None and not self.helping
+        return self.menu is not None and self.garage is None and not self.help_open
 
-    def touch(self, touch: Press) -> None:
-        if self.garage and self.garage.touch(touch):
+    def handle_press(self, press: Press) -> None:
+        if self.garage and self.garage.handle_press(press):
             return
-        action, _ = self.app.settings.bindings.find(touch.control, touch.pad is not None)
-        covered = self.helping or self.garage or self.paused
-        if touch.word == "back" and (covered or touch.pad is None):
+        action, _ = self.app.settings.bindings.find(press.control, press.pad is not None)
+        covered = self.help_open or self.garage or self.paused
+        if press.word == "back" and (covered or press.pad is None):
             self._escape()
-        elif self.menu and self._shows_menu and touch.word and not (self.paused and action == "pause"):
-            if (self.paused or self.race.time > self._results_at + DEAF_S) and self.menu.work(touch.word):
-                self.app.speaker.blip("choose" if touch.word == "enter" else "move")
-        elif not touch.repeat:
-            self._act(action, touch)
+        elif self.menu and self._shows_menu and press.word and not (self.paused and action == "pause"):
+            if (
+                self.paused or self.race.time > self._results_at + IGNORE_INPUT_S
+            ) and self.menu.handle_action(press.word):
+                self.app.audio.blip("choose" if press.word == "enter" else "move")
+        elif not press.repeat:
+            self._act(action, press)
             if self.garage:
                 self.garage.refresh()
 
-    def _act(self, action: str, touch: Press) -> None:
+    def _act(self, action: str, press: Press) -> None:
         anywhere: dict[str, Callable[[], object]] = {
             "restart": self._restart,
             "garage": self.toggle_garage,
-            "help": lambda: setattr(self, "helping", not self.helping),
-            "flip": lambda: self._try(self.bench.flip),
+            "help": lambda: setattr(self, "help_open", not self.help_open),
+            "flip": lambda: self._try(self.tuning.flip),
             "freeze": lambda: setattr(self.clock, "frozen", not self.clock.frozen),
             "step": self.clock.step,
             "slow": self.clock.slow_down,
             "pause": self._escape,
             "camera": lambda: self.app.change_settings(
-                camera=along(("north", "heading"), self.app.settings.camera, 1)
+                camera=cycle(("north", "heading"), self.app.settings.camera, 1)
             ),
         }
         if action in anywhere:
             anywhere[action]()
-        elif not action and touch.pad is None:
+        elif not action and press.pad is None:
             for hud in self.run.huds:
-                slot = hud.overlays.toggle(touch.control)
+                slot = hud.overlays.toggle(press.control)
                 if slot and hud is self.run.hud and not hud.overlays.applies(slot, hud.readings.frame):
                     self._say(f"{slot.title} has nothing to show now")
-        for seat, racer in zip(self._seats, self.run.players, strict=False) if self.menu is None else ():
-            seat.tap(touch)
-            if seat.action_of(touch) == "rescue" and racer.finish_time is None and not self.helping:
-                self.race.rescue(racer)
+        for driver, competitor in (
+            zip(self._player_drivers, self.run.players, strict=False) if self.menu is None else ()
+        ):
+            driver.tap(press)
+            if driver.action_of(press) == "rescue" and competitor.finish_time is None and not self.help_open:
+                self.race.rescue(competitor)
 
     def _escape(self) -> None:
         """Close whatever is on top, or else pause."""
-        if self.helping:
-            self.helping = False
+        if self.help_open:
+            self.help_open = False
         elif self.garage:
             self._close_garage()
         elif self.paused:
             self._resume()
         elif self.menu is None:
             self._pause()
-        elif self.race.time > self._results_at + DEAF_S:
-            self._way_out()
+        elif self.race.time > self._results_at + IGNORE_INPUT_S:
+            self._exit_race()
 
     def update(self, seconds: float) -> None:
         """Run the ticks that `seconds` of real time are worth, and take up any saved files."""
@@ -245,29 +249,31 @@ class RaceScreen(Screen):
             self._reload()
         if self.garage:
             self.garage.update()
-        for seat in self._seats:
-            seat.busy_keys = _EVERY_KEY if self.takes_every_key else garage.KEYS if self.garage else ()
-            seat.busy_buttons = garage.BUTTONS if self.garage else ()
-        ticks, elapsed = (0, 0.0) if self.paused or self.helping else self.clock.advance(seconds)
+        for driver in self._player_drivers:
+            driver.busy_keys = _EVERY_KEY if self.takes_every_key else garage.KEYS if self.garage else ()
+            driver.busy_buttons = garage.BUTTONS if self.garage else ()
+        ticks, elapsed = (0, 0.0) if self.paused or self.help_open else self.clock.advance(seconds)
         if ticks and (self.clock.frozen or self.clock.speed < 1):
-            self.mode.meddled("slow motion")
+            self.mode.on_time_scaled("slow motion")
         for _ in range(ticks):
             self._tick()
         while (
-            self._hurrying and self.mode.unsettled(self.run) and perf_counter() < self._frame_began + HURRY_S
+            self._hurrying
+            and self.mode.waiting_for_field(self.run)
+            and perf_counter() < self._frame_began + HURRY_S
         ):
             self._tick()
         run = self.run
-        run.live.look(self.clock.blend)
+        run.live.interpolate(self.clock.blend)
         self.mode.before_picture(run)
-        run.theatre.advance(elapsed, self.app.settings)
+        run.split_screen.advance(elapsed, self.app.settings)
         if elapsed and not self.clock.frozen:
-            self.app.speaker.listen(run.live, [racer.index for racer in run.players])
+            self.app.audio.listen(run.live, [competitor.index for competitor in run.players])
         if self._hurrying and not self.app.done:
-            self._way_out()
+            self._exit_race()
 
     def _reload(self) -> None:
-        if self.bench.poll():
+        if self.tuning.poll():
             self.run.load_overlays(afresh=False)
             self.run.hud.keep_faults = True
             self._say("Reloaded")
@@ -285,13 +291,13 @@ class RaceScreen(Screen):
 
     def update_behind(self, seconds: float) -> None:
         """It stands still, but its camera follows the settings."""
-        self.run.theatre.advance(seconds, self.app.settings)
+        self.run.split_screen.advance(seconds, self.app.settings)
 
     def draw_behind(self) -> None:
-        self.run.theatre.draw(with_hud=False)
+        self.run.split_screen.draw(with_hud=False)
 
     def draw(self) -> None:
-        window, run, waiting = self.app.display.begin(), self.run, self.bench.waiting
+        window, run, waiting = self.app.display.begin(), self.run, self.tuning.waiting
         control = run.hud.control_for or str
         status = (
             self._toast * (self._toast_s > 0 and not self.race.open_faults),
@@ -301,19 +307,19 @@ class RaceScreen(Screen):
         )
         run.hud.status, run.hud.covered = "   ·   ".join(filter(None, status)), self.garage is not None
         for hud in run.huds:
-            hud.quiet = self._shows_menu or self.helping
-        run.theatre.draw(with_hud=self.paused or not self._shows_menu or bool(self.race.open_faults))
+            hud.quiet = self._shows_menu or self.help_open
+        run.split_screen.draw(with_hud=self.paused or not self._shows_menu or bool(self.race.open_faults))
         if self.garage:
             self.garage.draw(window.width, ui_scale(window.width, window.height))
-        if self.helping:
-            self.sheet.draw_help(self.overlays)
+        if self.help_open:
+            self.modal.draw_help(self.overlays)
         elif self.menu and self._shows_menu and self.paused:
-            self.sheet.draw_menu(
+            self.modal.draw_menu(
                 self.menu, PAUSE_WIDTH, 62, lambda panel: panel.text((26, 33), "Paused", size=26)
             )
         elif self.menu and self._shows_menu:
             height = self.mode.results_height(run)
-            self.sheet.draw_menu(
+            self.modal.draw_menu(
                 self.menu, results.WIDTH, height, lambda panel: self.mode.draw_results(panel, run)
             )
         if self._frame_began:

@@ -9,16 +9,16 @@ from pygame import FRect
 from racer.api import Palette
 from racer.catalog.catalog import defaults
 from racer.catalog.saved_setups import saved_setups
-from racer.files.errors import InputError, legible
+from racer.files.errors import InputError, normalize_filename
 from racer.files.toml_document import TomlDocument
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.screens.mode_views import ModeView, TimeTrialView
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.settings_page import assists_item
-from racer.game.settings import MOST_OPPONENTS
+from racer.game.settings import MAX_OPPONENTS
 from racer.game.ui import cards
-from racer.game.ui.menu import Menu, MenuItem, along
+from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.game.ui.pickers import CarPicker, LevelPicker
 from racer.race.ai.skills import SKILLS
@@ -53,127 +53,127 @@ def _rules(kind: str, level: Level) -> Rules:
     return FREE_DRIVE if kind == "free" else Rules(level.file.laps, jokers=kind != "trial")
 
 
-def usual_plan(app: App, kind: str) -> RaceConfig:
+def last_config(app: App, kind: str) -> RaceConfig:
     """The race that was last chosen, as far as its car and level are still there."""
-    last, showroom = app.settings.last, app.showroom
-    level = showroom.usable_level(last.level)
+    last, catalog_cache = app.settings.last, app.catalog_cache
+    level = catalog_cache.usable_level(last.level)
     if level.route is None and kind != "free":
-        level = showroom.usable_level(defaults().level)
+        level = catalog_cache.usable_level(defaults().level)
     return RaceConfig(
         app.catalog,
         level,
-        showroom.usable_car(last.car),
+        catalog_cache.usable_car(last.car),
         _rules(kind, level),
-        min(last.opponents, MOST_OPPONENTS - (kind == "split")) if kind in ("race", "split") else 0,
-        rivals=showroom.sound_cars() if last.mixed else (),
+        min(last.opponents, MAX_OPPONENTS - (kind == "split")) if kind in ("race", "split") else 0,
+        rivals=catalog_cache.loadable_cars() if last.mixed else (),
         skill=last.skill,
-        guest_car=showroom.usable_car(last.second_car) if kind == "split" else None,
+        second_car=catalog_cache.usable_car(last.second_car) if kind == "split" else None,
     )
 
 
 class RaceSetup(Page):
     """It stays under the race that it starts, so that leaving the race comes back here."""
 
-    def __init__(self, app: App, kind: str, plan: RaceConfig | None = None) -> None:
+    def __init__(self, app: App, kind: str, config: RaceConfig | None = None) -> None:
         super().__init__(app)
         self.kind, self.title = kind, KINDS[kind].title
-        self.plan = plan or usual_plan(app, kind)
+        self.config = config or last_config(app, kind)
         self.menu = Menu(self._items, 44)
 
     def mode(self) -> ModeView:
         """What its races are for."""
         return TimeTrialView(self._keep_setup) if self.kind == "trial" else ModeView(self._keep_setup)
 
-    def _keep_setup(self, plan: RaceConfig) -> None:
-        self.plan = replace(self.plan, setups=plan.setups)
+    def _keep_setup(self, config: RaceConfig) -> None:
+        self.config = replace(self.config, setups=config.setups)
 
     def start(self) -> None:
         """Go to the grid, and remember what was chosen."""
-        app, plan = self.app, self.plan
+        app, config = self.app, self.config
         screen = RaceScreen(
-            app, replace(plan, seed=app.random.randrange(SEEDS), assists=app.settings.assists), self.mode()
+            app, replace(config, seed=app.random.randrange(SEEDS), assists=app.settings.assists), self.mode()
         )
-        chosen: dict[str, object] = {"car": plan.car, "level": plan.level.id}
+        chosen: dict[str, object] = {"car": config.car, "level": config.level.id}
         if self.kind in ("race", "split"):
             chosen |= {
-                "opponents": min(plan.opponents, MOST_OPPONENTS),
-                "skill": plan.skill,
-                "mixed": bool(plan.rivals),
+                "opponents": min(config.opponents, MAX_OPPONENTS),
+                "skill": config.skill,
+                "mixed": bool(config.rivals),
             }
-        if plan.guest_car:
-            chosen["second_car"] = plan.guest_car
+        if config.second_car:
+            chosen["second_car"] = config.second_car
         app.change_settings(last=app.settings.last.model_dump() | chosen)
         app.open(screen)
 
     def _change(self, **changes: object) -> None:
-        self.plan = replace(self.plan, **changes)  # type: ignore[arg-type]
+        self.config = replace(self.config, **changes)  # type: ignore[arg-type]
 
     def _pick_level(self, name: str) -> None:
-        level = self.app.showroom.level(name)
+        level = self.app.catalog_cache.level(name)
         if isinstance(level, InputError):
             raise level
         self._change(level=level, rules=_rules(self.kind, level))
 
     def _pick_car(self, key: str, name: str) -> None:
-        build = self.app.showroom.car(name)
-        if isinstance(build, InputError):
-            raise build
-        if name != getattr(self.plan, key):
+        spec = self.app.catalog_cache.car(name)
+        if isinstance(spec, InputError):
+            raise spec
+        if name != getattr(self.config, key):
             self._change(**{key: name}, **({"setups": []} if key == "car" else {}))
 
     def _car_item(self, label: str, key: str, help: str) -> MenuItem:
-        app, now = self.app, str(getattr(self.plan, key))
+        app, now = self.app, str(getattr(self.config, key))
 
         def pick(name: str) -> None:
             self._pick_car(key, name)
 
         return MenuItem(
             label,
-            lambda: app.open(CarPicker(app, app.showroom.car_names(), now, pick)),
-            getattr(app.showroom.car(now), "name", now),
-            lambda step: pick(along(app.showroom.sound_cars(), now, step)),
+            lambda: app.open(CarPicker(app, app.catalog_cache.car_names(), now, pick)),
+            getattr(app.catalog_cache.car(now), "name", now),
+            lambda step: pick(cycle(app.catalog_cache.loadable_cars(), now, step)),
             help,
         )
 
     def _level_item(self) -> MenuItem:
-        app, plan, any_ground = self.app, self.plan, self.kind == "free"
-        now = plan.level.id.lower()
+        app, config, any_ground = self.app, self.config, self.kind == "free"
+        now = config.level.id.lower()
 
         def step(places: int) -> None:
-            names = app.showroom.level_names(any_ground)
+            names = app.catalog_cache.level_names(any_ground)
             self._pick_level(
-                along([n for n in names if isinstance(app.showroom.level(n), Level)], now, places)
+                cycle([n for n in names if isinstance(app.catalog_cache.level(n), Level)], now, places)
             )
 
         return MenuItem(
             "Level",
             lambda: app.open(
-                LevelPicker(app, app.showroom.level_names(any_ground), now, self._pick_level, plan.car)
+                LevelPicker(app, app.catalog_cache.level_names(any_ground), now, self._pick_level, config.car)
             ),
-            plan.level.name,
+            config.level.name,
             step,
             "Choose to see them all.",
         )
 
     def _setup_item(self) -> list[MenuItem]:
-        plan = self.plan
-        saved, _ = saved_setups(plan.car)
-        now = next((layer.path for layer in plan.setups if layer.path), None)
-        edited = any(is_changed(layer.data) for layer in plan.setups if not layer.path)
+        config = self.config
+        saved, _ = saved_setups(config.car)
+        now = next((layer.path for layer in config.setups if layer.path), None)
+        edited = any(is_changed(layer.data) for layer in config.setups if not layer.path)
         if not (saved or now or edited):
             return []
 
         def step(places: int) -> None:
-            path = None if edited else along(list[Path | None]((None, *saved)), now, places)
+            path = None if edited else cycle(list[Path | None]((None, *saved)), now, places)
             self._change(setups=[TomlDocument.read(path)] if path else [])
 
         name = "Edited" if edited else "Stock"
         if now and not edited:
-            name = (now in saved and saved[now].name) or legible(now.stem)
+            name = (now in saved and saved[now].name) or normalize_filename(now.stem)
         return [MenuItem("Setup", None, name, step, "From the garage. Only the stock car sets records.")]
 
     def _items(self) -> list[MenuItem]:
-        plan, change, shared = self.plan, self._change, self.kind == "split"
+        config, change, shared = self.config, self._change, self.kind == "split"
         items = [MenuItem("Start", self.start, help=KINDS[self.kind].help), self._level_item()]
         if shared:
             items.append(
@@ -181,50 +181,52 @@ class RaceSetup(Page):
             )
             items.append(
                 self._car_item(
-                    "Player 2", "guest_car", "On the right, with the second keys or the second pad."
+                    "Player 2", "second_car", "On the right, with the second keys or the second pad."
                 )
             )
         else:
             items += [self._car_item("Car", "car", "Choose to see them all."), *self._setup_item()]
-        if plan.rules.laps and plan.level.route and plan.level.route.closed:
-            laps = plan.rules.laps
+        if config.rules.laps and config.level.route and config.level.route.closed:
+            laps = config.rules.laps
             items.append(
                 MenuItem(
                     "Laps",
                     None,
                     str(laps),
                     lambda step: change(
-                        rules=replace(plan.rules, laps=along(sorted({laps, *LAPS_OFFERED}), laps, step))
+                        rules=replace(config.rules, laps=cycle(sorted({laps, *LAPS_OFFERED}), laps, step))
                     ),
                 )
             )
         if self.kind in ("race", "split"):
-            counts = range(MOST_OPPONENTS + (not shared))
+            counts = range(MAX_OPPONENTS + (not shared))
             items += [
                 MenuItem(
                     "Rivals",
                     None,
-                    str(plan.opponents),
-                    lambda step: change(opponents=along(counts, plan.opponents, step)),
+                    str(config.opponents),
+                    lambda step: change(opponents=cycle(counts, config.opponents, step)),
                 ),
                 MenuItem(
                     "Their skill",
                     None,
-                    plan.skill.capitalize(),
-                    lambda step: change(skill=along(list(SKILLS), plan.skill, step)),
+                    config.skill.capitalize(),
+                    lambda step: change(skill=cycle(list(SKILLS), config.skill, step)),
                     "They never get extra grip, and never wait for you.",
                 ),
                 MenuItem(
                     "Their cars",
                     None,
-                    "Mixed" if plan.rivals else "Same as yours",
-                    lambda step: change(rivals=() if plan.rivals else self.app.showroom.sound_cars()),
+                    "Mixed" if config.rivals else "Same as yours",
+                    lambda step: change(
+                        rivals=() if config.rivals else self.app.catalog_cache.loadable_cars()
+                    ),
                 ),
             ]
         return [*items, assists_item(self.app)]
 
     def paint(self, panel: Panel) -> None:
-        app, plan, miles = self.app, self.plan, self.app.settings.units == "mph"
+        app, config, miles = self.app, self.config, self.app.settings.units == "mph"
         panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
         if self.menu:
             self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 24)
@@ -234,22 +236,22 @@ class RaceSetup(Page):
         left = LEFT + MENU_WIDTH + 12
         box = FRect(left, TOP, RIGHT - left, 358)
         panel.card(box)
-        cards.draw_map(panel, plan.level, FRect(box.x + 6, box.y + 6, box.width - 12, 256))
-        panel.text((box.x + 20, box.y + 286), panel.fit(plan.level.name, 24, 440), size=24)
-        panel.text((box.x + 20, box.y + 313), cards.level_facts(plan.level, miles), Palette.TORQUE, 14)
+        cards.draw_map(panel, config.level, FRect(box.x + 6, box.y + 6, box.width - 12, 256))
+        panel.text((box.x + 20, box.y + 286), panel.fit(config.level.name, 24, 440), size=24)
+        panel.text((box.x + 20, box.y + 313), cards.level_facts(config.level, miles), Palette.TORQUE, 14)
         panel.text(
-            (box.x + 20, box.y + 337), panel.fit(plan.level.file.description, 14, box.width - 34), size=14
+            (box.x + 20, box.y + 337), panel.fit(config.level.file.description, 14, box.width - 34), size=14
         )
         second = self.menu and self.menu.item.label == "Player 2"
-        build = app.showroom.car(
-            plan.guest_car if second and plan.guest_car else plan.car, plan.level.main_surface
+        spec = app.catalog_cache.car(
+            config.second_car if second and config.second_car else config.car, config.level.main_surface
         )
-        if isinstance(build, InputError):
+        if isinstance(spec, InputError):
             return
-        if plan.level.route:
-            cards.draw_record(panel, app, plan.level, build, box.right - 20, box.y + 287)
+        if config.level.route:
+            cards.draw_record(panel, app, config.level, spec, box.right - 20, box.y + 287)
         box = FRect(left, box.bottom + 12, box.width, BOTTOM - box.bottom - 12)
         panel.card(box)
-        cards.draw_portrait(panel, build, FRect(box.x + 6, box.y + 6, 220, box.height - 12))
-        cards.draw_car_words(panel, build, FRect(box.x + 244, box.y + 14, 266, box.height - 28))
-        cards.draw_car_figures(panel, build, FRect(box.right - 190, box.y + 16, 170, box.height - 26), miles)
+        cards.draw_portrait(panel, spec, FRect(box.x + 6, box.y + 6, 220, box.height - 12))
+        cards.draw_car_words(panel, spec, FRect(box.x + 244, box.y + 14, 266, box.height - 28))
+        cards.draw_car_figures(panel, spec, FRect(box.right - 190, box.y + 16, 170, box.height - 26), miles)

@@ -13,11 +13,11 @@ from racer.game.gfx.panel import Panel
 from racer.game.screens.replay_screen import ReplayScreen
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
-from racer.race.rules import clock
+from racer.race.rules import format_time
 from racer.replay.replay_file import SUFFIX, Header, read_header, read_replay
 
 MENU_WIDTH = 640
-MOST_LISTED = 200
+MAX_LISTED = 200
 
 
 def _header(path: Path) -> Header | InputError:
@@ -37,7 +37,7 @@ class ReplayList(Page):
         super().__init__(app)
         self._folder = home_folder() / "replays"
         files = (path for path in listed_files(self._folder, SUFFIX) if path.is_file())
-        newest = sorted(((path.stat().st_mtime, path) for path in files), reverse=True)[:MOST_LISTED]
+        newest = sorted(((path.stat().st_mtime, path) for path in files), reverse=True)[:MAX_LISTED]
         self._headers = [_header(path) for _, path in newest]
         items = [self._item(*file, header) for file, header in zip(newest, self._headers, strict=True)]
         self.menu = Menu(lambda: items or [MenuItem("Back", app.close)], 38, 14)
@@ -64,11 +64,13 @@ class ReplayList(Page):
             panel.paragraph((x, TOP + 32), words, width, Palette.BAD if header else Palette.TEXT, 16, 8)
             return
         panel.text((x, TOP + 34), panel.fit(header.level_name, 24, width - 90), size=24)
-        panel.text((x + width, TOP + 36), clock(header.seconds)[:-3], Palette.DIM, 16, "right")
+        panel.text((x + width, TOP + 36), format_time(header.seconds)[:-3], Palette.DIM, 16, "right")
         cars = {entrant.name: entrant.car_name for entrant in header.entrants}
         for row, result in enumerate(header.results[:12]):
             y, color = TOP + 82 + 33 * row, Palette.TORQUE if result.player else Palette.TEXT
             panel.text((x + 20, y), str(result.position), color, 17, "right")
             panel.text((x + 38, y), panel.fit(result.name, 17, 120), color, 17)
             panel.text((x + 170, y), panel.fit(cars.get(result.name, ""), 14, 200), Palette.DIM, 14)
-            panel.text((x + width, y), "-" if result.time is None else clock(result.time), color, 17, "right")
+            panel.text(
+                (x + width, y), "-" if result.time is None else format_time(result.time), color, 17, "right"
+            )

@@ -15,8 +15,8 @@ from racer.game.hud.replay_timeline import Timeline
 from racer.game.input.presses import Press
 from racer.game.render.player_view import SETTLED_S, PlayerView
 from racer.game.render.split_screen import SplitScreen
-from racer.game.screens.race_clock import LONGEST_FRAME_S
-from racer.game.ui.menu import along
+from racer.game.screens.race_clock import MAX_FRAME_S
+from racer.game.ui.menu import cycle
 from racer.game.ui.modal import Modal
 from racer.game.ui.page import pointed_at
 from racer.replay.playback import ReplaySource
@@ -50,12 +50,12 @@ class ReplayScreen(Screen):
     def __init__(self, app: App, replay: Replay) -> None:
         super().__init__(app)
         self.playback = ReplaySource(replay)
-        self.speed, self.playing, self.helping = 1.0, True, False
+        self.speed, self.playing, self.help_open = 1.0, True, False
         self.overlays = Overlays(lambda fault: app.report(str(fault)))
         self.timeline, self._sheet = Timeline(app, replay), Modal(app)
         self._dragging = False
         self._unsettled_s: float | None = None
-        self.theatre = SplitScreen(app, self.playback, [self._view_of(max(replay.tapes))])
+        self.split_screen = SplitScreen(app, self.playback, [self._view_of(max(replay.channel_logs))])
 
     def _view_of(self, car: int) -> PlayerView:
         app, frame = self.app, self.playback.frame(car)
@@ -74,7 +74,7 @@ class ReplayScreen(Screen):
     @property
     def view(self) -> PlayerView:
         """Of the car that is followed."""
-        return self.theatre.views[0]
+        return self.split_screen.views[0]
 
     def enter(self) -> None:
         self.app.display.name("Replay")
@@ -82,27 +82,27 @@ class ReplayScreen(Screen):
     def seek(self, time: float) -> None:
         """Jump to a time of the race."""
         self.playback.seek(time)
-        self.theatre.stage.trails.lift()
+        self.split_screen.renderer.trails.lift()
         self._unsettled_s = 0.0
 
     def settle(self) -> None:
         """Make the marks, the overlays and the camera as they were when the race reached this moment."""
         playback, time, hud = self.playback, self.playback.time, self.view.hud
         self._unsettled_s = None
-        self.theatre.stage.tiles.wipe()
+        self.split_screen.renderer.tiles.wipe()
         self._load_overlays()
-        self.theatre.advance(SETTLED_S, self.app.settings, reading=False)
-        last, tape = playback.index, playback.replay.tapes.get(self.view.car)
+        self.split_screen.advance(SETTLED_S, self.app.settings, reading=False)
+        last, log = playback.index, playback.replay.channel_logs.get(self.view.car)
         for index in range(max(0, last - round(RUN_UP_S / SAMPLE_S)), last + 1):
-            self.theatre.follow(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
-            if hud and tape:
-                hud.readings.update(frame := tape.frame(index))
+            self.split_screen.follow(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
+            if hud and log:
+                hud.readings.update(frame := log.frame(index))
                 self.overlays.observe(frame)
         playback.seek(time)
 
     def _follow(self, step: int) -> None:
         order = sorted(range(len(self.playback.poses)), key=lambda car: self.playback.poses[car].position)
-        self.theatre.views[0] = self._view_of(along(order, self.view.car, step))
+        self.split_screen.views[0] = self._view_of(cycle(order, self.view.car, step))
         self.settle()
 
     def _toggle(self) -> None:
@@ -110,7 +110,7 @@ class ReplayScreen(Screen):
             self.seek(self.playback.replay.begins)
         self.playing = not self.playing
 
-    def work(self, word: str) -> None:
+    def handle_action(self, word: str) -> None:
         """Take a press, or a click on one of the timeline's buttons."""
         if word in ("left", "right"):
             self.seek(self.playback.time + SKIP_S * (1 if word == "right" else -1))
@@ -122,52 +122,52 @@ class ReplayScreen(Screen):
             self._follow(1 if word == "after" else -1)
         elif word == "enter":
             self._toggle()
-        elif word == "back" and self.helping:
-            self.helping = False
+        elif word == "back" and self.help_open:
+            self.help_open = False
         elif word == "back":
             self.app.close()
 
-    def touch(self, touch: Press) -> None:
+    def handle_press(self, press: Press) -> None:
         app = self.app
-        action, _ = app.settings.bindings.find(touch.control, touch.pad is not None)
-        if touch.word:
-            self.work(touch.word)
+        action, _ = app.settings.bindings.find(press.control, press.pad is not None)
+        if press.word:
+            self.handle_action(press.word)
         elif action == "step":
             self.playing = False
             self._play(SAMPLE_S)
         elif action == "camera":
-            app.change_settings(camera=along(("north", "heading"), app.settings.camera, 1))
+            app.change_settings(camera=cycle(("north", "heading"), app.settings.camera, 1))
         elif action in ("freeze", "slow", "garage"):
-            self.work({"freeze": "enter", "slow": "down", "garage": "after"}[action])
+            self.handle_action({"freeze": "enter", "slow": "down", "garage": "after"}[action])
         elif action == "restart":
             self.seek(self.playback.replay.begins)
         elif action == "help":
-            self.helping = not self.helping
-        elif not action and touch.pad is None:
-            self.overlays.toggle(touch.control)
+            self.help_open = not self.help_open
+        elif not action and press.pad is None:
+            self.overlays.toggle(press.control)
 
     def handle(self, event: pygame.event.Event) -> None:
         timeline = self.timeline
         if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
             self._dragging = False
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
-            self.work("back")
+            self.handle_action("back")
         elif mouse := pointed_at(self.app, event, timeline.origin, timeline.scale):
             at, click, _ = mouse
             self._dragging |= click and timeline.on_bar(at)
             if self._dragging:
                 self.seek(timeline.time_at(at[0]))
             elif click:
-                self.work(timeline.word_at(at))
+                self.handle_action(timeline.word_at(at))
 
     def _play(self, seconds: float) -> None:
         playback, before, passed = self.playback, self.playback.time, self.playback.index
         playback.seek(before + seconds)
         for index in range(passed + 1, playback.index + 1):
-            self.theatre.follow(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
+            self.split_screen.follow(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
         for event in playback.events_since(before):
             if event.car == self.view.car:
-                self.app.speaker.hear(event)
+                self.app.audio.hear(event)
 
     def update(self, seconds: float) -> None:
         elapsed = 0.0
@@ -175,17 +175,17 @@ class ReplayScreen(Screen):
             self._unsettled_s, elapsed = self._unsettled_s + seconds, seconds
             if self._unsettled_s > SETTLE_S and not self._dragging:
                 self.settle()
-        elif self.playing and not self.helping:
-            elapsed = min(seconds, LONGEST_FRAME_S) * self.speed
+        elif self.playing and not self.help_open:
+            elapsed = min(seconds, MAX_FRAME_S) * self.speed
             self._play(elapsed)
             self.playing = self.playback.time < self.playback.replay.ends
-            self.app.speaker.listen(self.playback, [self.view.car])
-        self.theatre.advance(elapsed, self.app.settings)
+            self.app.audio.listen(self.playback, [self.view.car])
+        self.split_screen.advance(elapsed, self.app.settings)
 
     def draw(self) -> None:
         if self.view.hud:
-            self.view.hud.quiet = self.helping
-        self.theatre.draw()
+            self.view.hud.quiet = self.help_open
+        self.split_screen.draw()
         self.timeline.draw(self.playback, self.view.car, self.speed, self.playing)
-        if self.helping:
+        if self.help_open:
             self._sheet.draw_help(self.overlays)

@@ -9,14 +9,14 @@ from racer.career.time_trial import TimeTrial
 from racer.game.gfx.panel import Panel
 from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
 from racer.race.race import Race
-from racer.race.rules import clock
+from racer.race.rules import format_time
 from racer.replay.source import Entrant
 from racer.track.surfaces import rgb
 from racer.vehicle.car_file import CarAppearance
 
 WIDTH = 560
-MOST_ROWS = 12
-MOST_LAPS = 7
+MAX_ROWS = 12
+MAX_LAPS = 7
 _TOP, _ROW_HEIGHT = 88, 25
 
 
@@ -27,7 +27,7 @@ def ordinal(number: int) -> str:
 
 def table_height(race: Race) -> int:
     """The room that the table needs, with its title."""
-    return _TOP + _ROW_HEIGHT * min(MOST_ROWS, len(race.racers))
+    return _TOP + _ROW_HEIGHT * min(MAX_ROWS, len(race.competitors))
 
 
 def draw_colors(panel: Panel, at: Point, look: CarAppearance) -> None:
@@ -42,7 +42,7 @@ def _heading(panel: Panel, title: str, level: str) -> None:
 
 
 def _title(race: Race) -> str:
-    players = [racer for racer in race.standings if racer.entry.player]
+    players = [competitor for competitor in race.standings if competitor.entry.player]
     best = players[0]
     if best.finish_time is None:
         return "Out of time"
@@ -52,7 +52,7 @@ def _title(race: Race) -> str:
             if best.position == 1
             else f"{best.entry.name} is {ordinal(best.position)}"
         )
-    if len(race.racers) == 1:
+    if len(race.competitors) == 1:
         return "Finished"
     return "You won" if best.position == 1 else f"You finished {ordinal(best.position)}"
 
@@ -66,35 +66,39 @@ def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_point
     panel.text(
         (last_x, 66), "POINTS" if with_points else "BEST LAP" if lapped else "GAP", Palette.DIM, 11, "right"
     )
-    shown = race.standings[:MOST_ROWS]
-    for place, racer in enumerate(r for r in reversed(race.standings) if r.entry.player and r not in shown):
-        shown[-1 - place] = racer
-    for row, racer in enumerate(shown):
-        y, entrant = _TOP + row * _ROW_HEIGHT, entrants[racer.index]
+    shown = race.standings[:MAX_ROWS]
+    for place, competitor in enumerate(
+        r for r in reversed(race.standings) if r.entry.player and r not in shown
+    ):
+        shown[-1 - place] = competitor
+    for row, competitor in enumerate(shown):
+        y, entrant = _TOP + row * _ROW_HEIGHT, entrants[competitor.index]
         color = Palette.TORQUE if entrant.player else Palette.TEXT
-        panel.text((44, y), str(racer.position), color, 15, "right")
+        panel.text((44, y), str(competitor.position), color, 15, "right")
         draw_colors(panel, (59, y), entrant.look)
         panel.text((72, y), entrant.name, color, 15)
-        if racer.penalty_s:
-            panel.text((170, y), f"no joker: {racer.penalty_s:.0f} s added", Palette.BAD, 13)
+        if competitor.penalty_s:
+            panel.text((170, y), f"no joker: {competitor.penalty_s:.0f} s added", Palette.BAD, 13)
         else:
             panel.text((170, y), panel.fit(entrant.car_name, 13, 160), Palette.DIM, 13)
-        if racer.race_time is None:
+        if competitor.race_time is None:
             panel.text((time_x, y), "did not finish" if race.over else "racing", Palette.DIM, 13, "right")
         else:
-            panel.text((time_x, y), clock(racer.race_time), color, 15, "right")
+            panel.text((time_x, y), format_time(competitor.race_time), color, 15, "right")
         if with_points:
-            last = "-" if racer.race_time is None else f"+{points_for(racer.position)}"
+            last = "-" if competitor.race_time is None else f"+{points_for(competitor.position)}"
         elif not lapped:
-            last = f"+{racer.race_time - winning:.2f}" if racer.race_time and winning and row else "-"
+            last = (
+                f"+{competitor.race_time - winning:.2f}" if competitor.race_time and winning and row else "-"
+            )
         else:
-            last = clock(min(racer.laps)) if racer.laps else "-"
+            last = format_time(min(competitor.laps)) if competitor.laps else "-"
         panel.text((last_x, y), last, color, 15, "right")
 
 
 def laps_height(trial: TimeTrial) -> int:
     """The room that a time trial's laps and medals need."""
-    return _TOP + _ROW_HEIGHT * min(MOST_LAPS, len(trial.laps)) + 96
+    return _TOP + _ROW_HEIGHT * min(MAX_LAPS, len(trial.laps)) + 96
 
 
 def draw_laps(panel: Panel, trial: TimeTrial, level: str) -> None:
@@ -104,13 +108,13 @@ def draw_laps(panel: Panel, trial: TimeTrial, level: str) -> None:
     _heading(panel, "New record" if improved else "Out of time" if best is None else "Finished", level)
     for x, label in ((200, "S1"), (290, "S2"), (380, "S3"), (WIDTH - 26, "TIME")):
         panel.text((x, 66), label, Palette.DIM, 11, "right")
-    quickest = sorted(sorted(enumerate(trial.laps, 1), key=lambda lap: lap[1][-1])[:MOST_LAPS])
+    quickest = sorted(sorted(enumerate(trial.laps, 1), key=lambda lap: lap[1][-1])[:MAX_LAPS])
     for row, (number, splits) in enumerate(quickest):
         y, color = _TOP + row * _ROW_HEIGHT, Palette.TORQUE if splits[-1] == best else Palette.TEXT
         panel.text((26, y), f"Lap {number}" if len(trial.laps) > 1 else "This run", color, 15)
         for x, end, start in zip((200, 290, 380), splits, (0.0, *splits), strict=False):
             panel.text((x, y), f"{end - start:.2f}", color, 15, "right")
-        panel.text((WIDTH - 26, y), clock(splits[-1]), color, 15, "right")
+        panel.text((WIDTH - 26, y), format_time(splits[-1]), color, 15, "right")
     y = _TOP + len(quickest) * _ROW_HEIGHT + 36
     panel.rect((12, y - 38, WIDTH - 24, 80), (30, 37, 50), 8)
     medal = medal_for(best, trial.par) if best and not trial.void else ""
@@ -121,11 +125,11 @@ def draw_laps(panel: Panel, trial: TimeTrial, level: str) -> None:
         headline = f"{medal.capitalize()} medal" if medal else "No medal"
         better = [name for name in MEDALS if not medal or MEDALS[name] < MEDALS[medal]]
         small = (
-            f"{better[-1].capitalize()} takes {clock(MEDALS[better[-1]] * trial.par)}."
+            f"{better[-1].capitalize()} takes {format_time(MEDALS[better[-1]] * trial.par)}."
             if better and trial.par
             else ""
         )
     before = trial.record_before
-    small += f"  The record {'was' if improved else 'is'} {clock(before.time)}." if before else ""
+    small += f"  The record {'was' if improved else 'is'} {format_time(before.time)}." if before else ""
     panel.text((100, y - 10), headline, MEDAL_COLORS.get(medal, Palette.TEXT), 22)
     panel.text((100, y + 18), panel.fit(small.strip(), 14, WIDTH - 126), Palette.DIM, 14)

@@ -10,7 +10,7 @@ from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.screens.controls_page import ControlsPage
 from racer.game.settings import WINDOWS, Settings
-from racer.game.ui.menu import Menu, MenuItem, along
+from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.race.assists import presets
 
@@ -31,7 +31,7 @@ def _choice(
         label,
         None,
         words[now],
-        lambda step: app.change_settings(**{key: along(list(words), now, step)}),
+        lambda step: app.change_settings(**{key: cycle(list(words), now, step)}),
         help,
     )
 

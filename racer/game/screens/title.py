@@ -10,7 +10,7 @@ from racer.game.gfx.panel import Panel
 from racer.game.screens.championship_pages import CupList
 from racer.game.screens.menu_background_race import BackgroundRace
 from racer.game.screens.new_track_page import NewTrackPage
-from racer.game.screens.race_setup import KINDS, RaceSetup, usual_plan
+from racer.game.screens.race_setup import KINDS, RaceSetup, last_config
 from racer.game.screens.replay_list import ReplayList
 from racer.game.screens.settings_page import SettingsPage
 from racer.game.ui.menu import Menu, MenuItem
@@ -37,14 +37,14 @@ class Title(Page):
         super().enter()
 
     def _describe_usual(self) -> None:
-        plan = usual_plan(self.app, "race")
-        car = self.app.showroom.car(plan.car)
+        config = last_config(self.app, "race")
+        car = self.app.catalog_cache.car(config.car)
         rivals = (
-            f"against {plan.opponents} {plan.skill} rival{'s' * (plan.opponents > 1)}"
-            if plan.opponents
+            f"against {config.opponents} {config.skill} rival{'s' * (config.opponents > 1)}"
+            if config.opponents
             else "alone"
         )
-        self._usual = f"{plan.level.name} in the {getattr(car, 'name', plan.car)}, {rivals}."
+        self._usual = f"{config.level.name} in the {getattr(car, 'name', config.car)}, {rivals}."
 
     def _items(self) -> list[MenuItem]:
         app = self.app
@@ -84,19 +84,19 @@ class Title(Page):
         self.app.open(setup)
         setup.start()
 
-    def work(self, word: str) -> bool:
+    def handle_action(self, word: str) -> bool:
         """Going back from here leads to Quit, but does not press it."""
         if word == "back" and self.menu:
             self.menu.chosen = len(self.menu.items) - 1
             return True
-        return super().work(word)
+        return super().handle_action(word)
 
     def _running_demo(self) -> BackgroundRace:
         app = self.app
         if self._demo is None or self._demo.over or self._demo.displaced:
             last = app.tiles.level if app.tiles else None
             self._demo = BackgroundRace(
-                app, last if last and last.route else app.showroom.usable_level(defaults().level)
+                app, last if last and last.route else app.catalog_cache.usable_level(defaults().level)
             )
         return self._demo
 

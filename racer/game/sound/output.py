@@ -42,16 +42,16 @@ class AudioOutput:
             return "there is no audio device, so the game is silent"
         return ""
 
-    def listen(self, spectacle: RaceSource, cars: Sequence[int]) -> None:
+    def listen(self, source: RaceSource, cars: Sequence[int]) -> None:
         """Hear this frame from the first of `cars`. The engines of the rest are heard wherever they are."""
-        self._heard = spectacle, cars
+        self._heard = source, cars
         # The countdown and landings are not events, so they are noticed here.
-        count, height = max(0, ceil(-spectacle.time)), spectacle.poses[cars[0]].height
+        count, height = max(0, ceil(-source.time)), source.poses[cars[0]].height
         if count and count != self._count:
             self._play(waveforms.beep(520, 0.16), 0.25)
         elif self._count == 1 and not count:
             self._play(waveforms.beep(1040, 0.5), 0.25)
-        if self._highest > LANDING_M > 3 * height and not spectacle.entrants[cars[0]].hovers:
+        if self._highest > LANDING_M > 3 * height and not source.entrants[cars[0]].hovers:
             self._play(waveforms.thump(0.25, 400), 0.5 * clamp(self._highest))
         self._count, self._highest = count, max(self._highest, height) * (3 * height >= LANDING_M)
 
@@ -85,12 +85,12 @@ class AudioOutput:
     def _stretch(self) -> Floats:
         if self._heard is None:
             return self._mix.render(STRETCH, None)
-        spectacle, cars = self._heard
-        poses = spectacle.poses
+        source, cars = self._heard
+        poses = source.poses
         others = sorted(
             set(range(len(poses))) - set(cars), key=lambda car: dist(poses[car][:2], poses[cars[0]][:2])
         )
         rivals, partners = (
-            [f for f in map(spectacle.frame, some) if f] for some in (others[:RIVALS_HEARD], cars[1:])
+            [f for f in map(source.frame, some) if f] for some in (others[:RIVALS_HEARD], cars[1:])
         )
-        return self._mix.render(STRETCH, spectacle.frame(cars[0]), rivals, partners)
+        return self._mix.render(STRETCH, source.frame(cars[0]), rivals, partners)

@@ -15,7 +15,7 @@ from racer.track.surfaces import surfaces
 
 EARSHOT_M = 45.0
 BANGS_PER_S = 7.0
-MOST_ONE_OFFS = 12
+MAX_ONE_OFFS = 12
 
 
 class _Loop:
@@ -47,7 +47,7 @@ class Synth:
 
     def play(self, sound: Floats, gain: float) -> None:
         """Start a one-off sound with the next stretch."""
-        self._one_offs = [*self._one_offs[1 - MOST_ONE_OFFS :], sound * gain]
+        self._one_offs = [*self._one_offs[1 - MAX_ONE_OFFS :], sound * gain]
 
     def render(
         self, count: int, own: Frame | None, rivals: Sequence[Frame] = (), partners: Sequence[Frame] = ()

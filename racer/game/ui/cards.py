@@ -15,7 +15,7 @@ from racer.game.art.car_portrait import paint_portrait
 from racer.game.art.level_poster import paint_map
 from racer.game.gfx.panel import Panel
 from racer.game.hud.sectors import draw_medal
-from racer.race.rules import clock
+from racer.race.rules import format_time
 from racer.track.level import Level
 from racer.track.surfaces import surfaces
 from racer.vehicle.car_spec import CarSpec
@@ -24,7 +24,7 @@ from racer.vehicle.powertrain import RPM
 
 FLOOR = (66, 76, 94)
 """Behind a car."""
-LEAST_SURFACE_SHARE = 0.08
+MIN_SURFACE_SHARE = 0.08
 HP_PER_KW, LB_PER_KG, M_PER_MILE = 1.341, 2.2046, 1609.344
 
 
@@ -52,7 +52,7 @@ def level_facts(level: Level, miles: bool) -> str:
         return level_kind(level)
     shares = np.bincount(level.route.road.surface, minlength=len(surfaces())) / level.route.road.count
     ranked = sorted(zip(shares.tolist(), surfaces(), strict=True), reverse=True)
-    made_of = ", ".join(name for share, name in ranked if share > LEAST_SURFACE_SHARE)
+    made_of = ", ".join(name for share, name in ranked if share > MIN_SURFACE_SHARE)
     length = f"{level.route.length / M_PER_MILE:.2f} mi" if miles else f"{level.route.length / 1000:.2f} km"
     return f"{level_kind(level)}  ·  {length}  ·  {made_of}"
 
@@ -64,29 +64,29 @@ def draw_map(panel: Panel, level: Level, box: FRect) -> None:
     )
 
 
-def draw_record(panel: Panel, app: App, level: Level, build: CarSpec, right: float, y: float) -> None:
+def draw_record(panel: Panel, app: App, level: Level, spec: CarSpec, right: float, y: float) -> None:
     """The record in this car, with its medal, ending at `right`."""
-    record, earlier = app.records.own(level, build), app.records.outdated(level, build)
+    record, earlier = app.records.own(level, spec), app.records.outdated(level, spec)
     if record:
         medal = medal_for(record.time, record.par)
         draw_medal(panel, (right - 9, y), 9, medal)
-        panel.text((right - 26, y), f"Record {clock(record.time)}", size=16, align="right")
+        panel.text((right - 26, y), f"Record {format_time(record.time)}", size=16, align="right")
     else:
-        words = f"{clock(earlier.time)} before a change" if earlier else "No record in this car"
+        words = f"{format_time(earlier.time)} before a change" if earlier else "No record in this car"
         panel.text((right, y), words, Palette.DIM, 14, "right")
 
 
-def draw_portrait(panel: Panel, build: CarSpec, box: FRect) -> None:
+def draw_portrait(panel: Panel, spec: CarSpec, box: FRect) -> None:
     """A car on the showroom floor. Cars of a usual size are all drawn to one scale."""
     panel.rect((*box,), FLOOR, 8)
-    longest = max(4.6, build.body.length_m)
+    longest = max(4.6, spec.body.length_m)
     pixels_per_m = panel.scale * min(box.width / (longest + 1.2), box.height / (0.85 * longest))
-    panel.picture(paint_portrait(build.body, build.look, "chassis" in build.parts, pixels_per_m), box.center)
+    panel.picture(paint_portrait(spec.body, spec.look, "chassis" in spec.parts, pixels_per_m), box.center)
 
 
-def drive_of(build: CarSpec) -> str:
+def drive_of(spec: CarSpec) -> str:
     """Which wheels are driven."""
-    parts = build.parts
+    parts = spec.parts
     if "chassis" in parts:
         return "Hover craft"
     return (
@@ -94,14 +94,14 @@ def drive_of(build: CarSpec) -> str:
     )
 
 
-def car_figures(build: CarSpec, miles: bool) -> list[StatBar]:
+def car_figures(spec: CarSpec, miles: bool) -> list[StatBar]:
     """Read from the car's own parts, so they are right for any plugin's."""
-    vehicle = make_vehicle(build, Level(TomlDocument({})).ground, lambda fault: None)
+    vehicle = make_vehicle(spec, Level(TomlDocument({})).ground, lambda fault: None)
     vehicle.place(0.0, 0.0, 0.0)
-    mass, figures = build.body.mass_kg, []
-    if "engine" in build.parts and (spares := vehicle.frame().spares):
+    mass, figures = spec.body.mass_kg, []
+    if "engine" in spec.parts and (spares := vehicle.frame().spares):
         with suppress(*PLUGIN_ERRORS):
-            revs = np.linspace(0, build.body.max_rpm, 40).tolist()
+            revs = np.linspace(0, spec.body.max_rpm, 40).tolist()
             kw = max(spares.torque(rpm).full_torque_nm * rpm / RPM for rpm in revs) / 1000
             figures.append(
                 StatBar("Power", f"{round(kw * HP_PER_KW)} hp" if miles else f"{round(kw)} kW", kw / 450)
@@ -115,18 +115,18 @@ def car_figures(build: CarSpec, miles: bool) -> list[StatBar]:
     return figures
 
 
-def draw_car_words(panel: Panel, build: CarSpec, box: FRect) -> None:
+def draw_car_words(panel: Panel, spec: CarSpec, box: FRect) -> None:
     """Its name, its layout, its description and its differentials."""
-    panel.text((box.x, box.y + 14), panel.fit(build.name, 24, box.width), size=24)
-    panel.text((box.x, box.y + 41), f"{drive_of(build)}", Palette.TORQUE, 14)
-    panel.paragraph((box.x, box.y + 67), build.description, box.width, Palette.TEXT, 14, 3)
-    fitted = (build.parts[p].spec.id for p in ("chassis", "front", "center", "rear") if p in build.parts)
+    panel.text((box.x, box.y + 14), panel.fit(spec.name, 24, box.width), size=24)
+    panel.text((box.x, box.y + 41), f"{drive_of(spec)}", Palette.TORQUE, 14)
+    panel.paragraph((box.x, box.y + 67), spec.description, box.width, Palette.TEXT, 14, 3)
+    fitted = (spec.parts[p].spec.id for p in ("chassis", "front", "center", "rear") if p in spec.parts)
     panel.text((box.x, box.bottom - 8), panel.fit("  ·  ".join(fitted), 13, box.width), Palette.LOCK, 13)
 
 
-def draw_car_figures(panel: Panel, build: CarSpec, box: FRect, miles: bool) -> None:
+def draw_car_figures(panel: Panel, spec: CarSpec, box: FRect, miles: bool) -> None:
     """Its bars."""
-    for row, (label, words, share) in enumerate(car_figures(build, miles)):
+    for row, (label, words, share) in enumerate(car_figures(spec, miles)):
         y = box.y + 8 + row * box.height / 5
         panel.text((box.x, y), label, Palette.DIM, 12)
         panel.text((box.right, y), words, size=13, align="right")

@@ -13,7 +13,7 @@ from racer.game.gfx.panel import Panel
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import HEIGHT, WIDTH, Page
 
-DEAF_S = 0.7
+IGNORE_INPUT_S = 0.7
 """An answer that loses work is ignored this long, which outlasts any double click."""
 CARD_WIDTH = 560
 
@@ -44,7 +44,7 @@ class Dialog(Page):
         self.app.display.name(self.heading)
 
     def _give(self, answer: DialogButton) -> None:
-        if not answer.loses or self._age_s >= DEAF_S:
+        if not answer.loses or self._age_s >= IGNORE_INPUT_S:
             self.app.close()
             answer.act()
 

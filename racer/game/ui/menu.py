@@ -30,7 +30,7 @@ class MenuItem:
     slide: Callable[[float], object] | None = None
 
 
-def along(options: Sequence[T], now: T, step: int) -> T:
+def cycle(options: Sequence[T], now: T, step: int) -> T:
     """The option `step` places from `now`, round and round."""
     return options[(options.index(now) + step) % len(options) if now in options else 0]
 
@@ -62,7 +62,7 @@ class Menu:
         """Of the rows in view."""
         return self._row_height * min(len(self.items), self._most_rows)
 
-    def work(self, word: str) -> bool:
+    def handle_action(self, word: str) -> bool:
         """Take a press, and say whether it did anything."""
         item = self.item
         if word in ("up", "down"):
@@ -90,7 +90,9 @@ class Menu:
             self.refresh()
         elif click and not self.item.slide:
             back, on = 0 < at[0] - zone.left < _ARROW, at[0] > zone.right - _ARROW
-            self.work(("left" if back else "right" if on else "enter") if self.item.step else "enter")
+            self.handle_action(
+                ("left" if back else "right" if on else "enter") if self.item.step else "enter"
+            )
 
     @staticmethod
     def _value_zone(box: FRect) -> FRect:

@@ -47,12 +47,12 @@ class Modal:
         panel.show(self._app.display, *self.origin)
 
     def _controls(self, action: str) -> str:
-        touches, controls = self._app.touches, self._app.settings.bindings.table[action]
-        if touches.on_pad and controls[PAD_COLUMN]:
-            return touches.labels.pad(controls[PAD_COLUMN])
+        input_state, controls = self._app.input, self._app.settings.bindings.table[action]
+        if input_state.on_pad and controls[PAD_COLUMN]:
+            return input_state.labels.pad(controls[PAD_COLUMN])
         return (
             "  or  ".join(
-                touches.labels.key(key).replace("Left S", "L S").replace("Right S", "R S")
+                input_state.labels.key(key).replace("Left S", "L S").replace("Right S", "R S")
                 for key in controls[:PAD_COLUMN]
                 if key
             )

@@ -59,12 +59,12 @@ class Page(Screen):
     def paint(self, panel: Panel) -> None:
         """Draw what is on it."""
 
-    def work(self, word: str) -> bool:
+    def handle_action(self, word: str) -> bool:
         """Take a press, and say whether it did anything."""
         if word == "back":
             self.app.close()
             return True
-        return self.menu is not None and self.menu.work(word)
+        return self.menu is not None and self.menu.handle_action(word)
 
     def point(self, at: Point, click: bool, drag: bool) -> None:
         """Take the mouse, at a place in panel units."""
@@ -77,15 +77,15 @@ class Page(Screen):
 
     def _work(self, word: str) -> None:
         def act() -> None:
-            if self.work(word):
-                self.app.speaker.blip({"enter": "choose", "back": "back"}.get(word, "move"))
+            if self.handle_action(word):
+                self.app.audio.blip({"enter": "choose", "back": "back"}.get(word, "move"))
 
         self.stale = True
         self.app.attempt(act)
 
-    def touch(self, touch: Press) -> None:
-        if touch.word:
-            self._work(touch.word)
+    def handle_press(self, press: Press) -> None:
+        if press.word:
+            self._work(press.word)
 
     def handle(self, event: pygame.event.Event) -> None:
         if event.type == pygame.MOUSEWHEEL and event.y:
@@ -114,8 +114,8 @@ class Page(Screen):
         if self._panel is None or self._panel.scale != scale:
             self._panel, self.stale = Panel(WIDTH, HEIGHT, scale, 0), True
         panel = self._panel
-        if self.stale or self._hinted_pad != app.touches.on_pad:
-            self.stale, self._hinted_pad = False, app.touches.on_pad
+        if self.stale or self._hinted_pad != app.input.on_pad:
+            self.stale, self._hinted_pad = False, app.input.on_pad
             panel.clear()
             panel.text((LEFT, 56), self.title, size=36)
             self.paint(panel)

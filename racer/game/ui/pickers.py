@@ -40,7 +40,7 @@ class Picker(Page):
     def focus(self) -> object:
         return self.chosen
 
-    def work(self, word: str) -> bool:
+    def handle_action(self, word: str) -> bool:
         count, step = (
             len(self.names),
             {"left": -1, "right": 1, "up": -self.columns, "down": self.columns}.get(word),
@@ -53,7 +53,7 @@ class Picker(Page):
             self._pick(self.names[self.chosen])
             self.app.close()
         else:
-            return super().work(word)
+            return super().handle_action(word)
         return True
 
     def point(self, at: Point, click: bool, drag: bool) -> None:
@@ -61,7 +61,7 @@ class Picker(Page):
         if index is not None:
             self.chosen = index
             if click:
-                self.work("enter")
+                self.handle_action("enter")
 
     def paint(self, panel: Panel) -> None:
         details = FRect(LEFT, BOTTOM - self.details_height, RIGHT - LEFT, self.details_height)
@@ -109,7 +109,7 @@ class LevelPicker(Picker):
         super().paint(panel)
 
     def paint_tile(self, panel: Panel, name: str, box: FRect) -> None:
-        level = self.app.showroom.level(name)
+        level = self.app.catalog_cache.level(name)
         if isinstance(level, InputError):
             _paint_fault(panel, name, box)
             return
@@ -124,7 +124,7 @@ class LevelPicker(Picker):
             draw_medal(panel, (box.right - 17, box.bottom - 15), 8, medal)
 
     def paint_details(self, panel: Panel, name: str, box: FRect) -> None:
-        level = self.app.showroom.level(name)
+        level = self.app.catalog_cache.level(name)
         if isinstance(level, InputError):
             panel.paragraph((box.x, box.y + 8), str(level), box.width, Palette.BAD, 14, 3)
             return
@@ -133,9 +133,9 @@ class LevelPicker(Picker):
         facts = cards.level_facts(level, self.app.settings.units == "mph")
         panel.text((box.x + panel.measure(title, 24) + 22, box.y + 17), facts, Palette.TORQUE, 14)
         panel.text((box.x, box.y + 46), panel.fit(level.file.description, 15, box.width), size=15)
-        build = self.app.showroom.car(self._car, level.main_surface)
-        if level.route and not isinstance(build, InputError):
-            cards.draw_record(panel, self.app, level, build, box.right, box.y + 16)
+        spec = self.app.catalog_cache.car(self._car, level.main_surface)
+        if level.route and not isinstance(spec, InputError):
+            cards.draw_record(panel, self.app, level, spec, box.right, box.y + 16)
 
 
 class CarPicker(Picker):
@@ -145,19 +145,19 @@ class CarPicker(Picker):
     columns, rows, details_height = 5, 2, 190.0
 
     def paint_tile(self, panel: Panel, name: str, box: FRect) -> None:
-        build = self.app.showroom.car(name)
-        if isinstance(build, InputError):
+        spec = self.app.catalog_cache.car(name)
+        if isinstance(spec, InputError):
             _paint_fault(panel, name, box)
             return
-        cards.draw_portrait(panel, build, FRect(box.x + 4, box.y + 4, box.width - 8, box.height - 36))
-        panel.text((box.x + 10, box.bottom - 16), panel.fit(build.name, 16, box.width - 20), size=16)
+        cards.draw_portrait(panel, spec, FRect(box.x + 4, box.y + 4, box.width - 8, box.height - 36))
+        panel.text((box.x + 10, box.bottom - 16), panel.fit(spec.name, 16, box.width - 20), size=16)
 
     def paint_details(self, panel: Panel, name: str, box: FRect) -> None:
-        build = self.app.showroom.car(name)
-        if isinstance(build, InputError):
-            panel.paragraph((box.x, box.y + 8), str(build), box.width, Palette.BAD, 14, 6)
+        spec = self.app.catalog_cache.car(name)
+        if isinstance(spec, InputError):
+            panel.paragraph((box.x, box.y + 8), str(spec), box.width, Palette.BAD, 14, 6)
             return
-        cards.draw_portrait(panel, build, FRect(box.x - 6, box.y, 290, box.height))
-        cards.draw_car_words(panel, build, FRect(box.x + 310, box.y, 480, box.height))
+        cards.draw_portrait(panel, spec, FRect(box.x - 6, box.y, 290, box.height))
+        cards.draw_car_words(panel, spec, FRect(box.x + 310, box.y, 480, box.height))
         figures = FRect(box.right - 300, box.y, 300, box.height)
-        cards.draw_car_figures(panel, build, figures, self.app.settings.units == "mph")
+        cards.draw_car_figures(panel, spec, figures, self.app.settings.units == "mph")

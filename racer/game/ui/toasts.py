@@ -11,7 +11,7 @@ from racer.game.render.camera import ui_scale
 NOTE_S, WARNING_S = 2.0, 3.0
 READING_S = 0.04
 """A message stays this much longer for each letter."""
-MOST_SHOWN = 3
+MAX_SHOWN = 3
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Toasts:
         """Show a message for long enough to read it. A note replaces the last note."""
         kept = [toast for toast in self._shown if toast.words != words and (warning or toast.warning)]
         seconds = (WARNING_S if warning else NOTE_S) + READING_S * len(words)
-        self._shown = [*kept, _Toast(words, warning, seconds)][-MOST_SHOWN:]
+        self._shown = [*kept, _Toast(words, warning, seconds)][-MAX_SHOWN:]
 
     def update(self, seconds: float) -> None:
         """Let real time pass."""

@@ -25,7 +25,7 @@ APEX_SHARE, EXIT_TURN, GATE_M = 0.7, radians(60), 60.0
 """An exit begins on this share of the grip, with this much of the turn to go. It is timed over this far."""
 ROOM_M = 3.0
 """How far it may stray from its path."""
-WAIT_STEP_S, LONGEST_WAIT_S, LONGEST_S = 0.5, 4.0, 20.0
+WAIT_STEP_S, MAX_WAIT_S, MAX_S = 0.5, 4.0, 20.0
 WAIT_WITHIN_S = 0.004
 """The earliest throttle is found to about half a tick."""
 RELEASE_AT, FORESIGHT_S = radians(150), 0.45
@@ -34,9 +34,9 @@ _SLIP = Metric("peak_slip_deg", "Deepest slide", "°")
 _LOCK = Metric("mean_lock_pct", "Mean lock", "%")
 
 
-def _rig(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, float]:
+def _rig(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, float]:
     """A rig, and the car's grip on its ground in m/s²."""
-    rig = Rig(build, ground, given.assists)
+    rig = Rig(spec, ground, given.assists)
     return rig, GRAVITY * rig.car.grip_on(surfaces()[str(given.surface)])
 
 
@@ -45,8 +45,8 @@ def _steadied(values: Floats, seconds: float) -> Floats:
     return np.convolve(values, np.ones(count) / count, "valid")
 
 
-def _skidpad(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
-    (rig, grip), radius = _rig(build, ground, given), given.radius_m or 0.0
+def _skidpad(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+    (rig, grip), radius = _rig(spec, ground, given), given.radius_m or 0.0
     rig.car.place(0.0, 0.0, 0.0, sqrt(STEADY_SHARES[0] * grip * radius))
     rig.begin()
     steps_s = STEADY_S * len(STEADY_SHARES)
@@ -71,7 +71,7 @@ def _skidpad(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Fig
         "limit_slip_deg": -degrees(slip[limit]),
     }
     if "steer_angle" in trace and rig.time > steps_s:
-        extra = trace["steer_angle"] - np.arctan2(build.body.wheelbase_m * trace["yaw_rate"], trace["speed"])
+        extra = trace["steer_angle"] - np.arctan2(spec.body.wheelbase_m * trace["yaw_rate"], trace["speed"])
         steady = (trace["time"] < steps_s) & (trace["time"] % STEADY_S > STEADY_S - 1)
         # Tyres soften from the first, so the gradient is a parabola's slope at 0 g.
         figures["understeer_deg_g"] = degrees(np.polyfit(lateral[steady], extra[steady], 2)[1])
@@ -79,8 +79,8 @@ def _skidpad(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Fig
     return rig, figures
 
 
-def _step_steer(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
-    (rig, _), angle = _rig(build, ground, given), radians(given.steer_deg or 0)
+def _step_steer(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+    (rig, _), angle = _rig(spec, ground, given), radians(given.steer_deg or 0)
     held = rig.cruise(given.speed)
     rig.begin()
     for _ in rig.ticks(STEP_HELD_S):
@@ -102,9 +102,9 @@ def _step_steer(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, 
     }
 
 
-def _exit(build: CarSpec, ground: Level, given: Conditions, wait_s: float) -> tuple[Rig, float]:
+def _exit(spec: CarSpec, ground: Level, given: Conditions, wait_s: float) -> tuple[Rig, float]:
     """Hold the apex speed for `wait_s`, and then press the pedal. Returns how far it strayed, too."""
-    (rig, grip), radius = _rig(build, ground, given), given.radius_m or 0.0
+    (rig, grip), radius = _rig(spec, ground, given), given.radius_m or 0.0
     car, speed, strayed = rig.car, given.speed or sqrt(APEX_SHARE * grip * radius), 0.0
     rig.settle(speed, lambda: rig.on_circle(radius)[0])
     out = atan2(car.y - radius, car.x) + EXIT_TURN
@@ -118,7 +118,7 @@ def _exit(build: CarSpec, ground: Level, given: Conditions, wait_s: float) -> tu
         return along, across - radius
 
     rig.begin(lambda: place()[0])
-    while rig.distance <= GATE_M and rig.time < LONGEST_S and strayed < 3 * ROOM_M:
+    while rig.distance <= GATE_M and rig.time < MAX_S and strayed < 3 * ROOM_M:
         along, wide = place()
         strayed = max(strayed, abs(wide))
         steer = rig.on_circle(radius)[0] if along < 0 else rig.follow(-wide, out + pi / 2)
@@ -128,16 +128,16 @@ def _exit(build: CarSpec, ground: Level, given: Conditions, wait_s: float) -> tu
     return rig, strayed
 
 
-def _power_exit(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+def _power_exit(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
     """Bisects for the earliest throttle that keeps it on the road."""
     early, late = 0.0, 0.0
-    rig, strayed = _exit(build, ground, given, late)
-    while strayed > ROOM_M and late < LONGEST_WAIT_S:
+    rig, strayed = _exit(spec, ground, given, late)
+    while strayed > ROOM_M and late < MAX_WAIT_S:
         early, late = late, late + WAIT_STEP_S
-        rig, strayed = _exit(build, ground, given, late)
+        rig, strayed = _exit(spec, ground, given, late)
     while strayed <= ROOM_M and late - early > WAIT_WITHIN_S:
         middle = (early + late) / 2
-        attempt = _exit(build, ground, given, middle)
+        attempt = _exit(spec, ground, given, middle)
         if attempt[1] <= ROOM_M:
             late, (rig, strayed) = middle, attempt
         else:
@@ -155,12 +155,12 @@ def _power_exit(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, 
     }
 
 
-def _handbrake_turn(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
-    rig, _ = _rig(build, ground, given)
+def _handbrake_turn(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+    rig, _ = _rig(spec, ground, given)
     rig.cruise(given.speed)
     rig.begin()
     car, start, pulling = rig.car, rig.car.x, True
-    for _ in rig.ticks(LONGEST_S):
+    for _ in rig.ticks(MAX_S):
         coming = car.heading + FORESIGHT_S * car.yaw_rate
         pulling = pulling and coming < RELEASE_AT and rig.speed > 3.0
         if pulling:

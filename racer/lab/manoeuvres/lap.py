@@ -16,7 +16,7 @@ from racer.lab.trace import Trace
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Entry
 from racer.race.race import Race
-from racer.race.rules import MARSHAL_TICKS, Rules
+from racer.race.rules import REFEREE_TICKS, Rules
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.vehicle import DT
@@ -55,31 +55,33 @@ def repaved(level: Level, surface: str) -> Level:
     return Level(TomlDocument(data))
 
 
-def _lap(build: CarSpec, level: Level, given: Conditions) -> tuple[Lap, Figures]:
+def _lap(spec: CarSpec, level: Level, given: Conditions) -> tuple[Lap, Figures]:
     assert level.route
     driver, seed = given.driver, given.seed
     pilot = SlidingDriver(seed) if driver == "sliding" else AiDriver(seed=seed, slides=driver == "rally")
-    race = Race(level, [Entry("Test", build, pilot, player=True)], Rules(1, 0.0, jokers=False), seed)
-    racer, road = race.racers[0], level.route.road
-    if road.closed and racer.progress:
+    race = Race(level, [Entry("Test", spec, pilot, player=True)], Rules(1, 0.0, jokers=False), seed)
+    competitor, road = race.competitors[0], level.route.road
+    if road.closed and competitor.progress:
         back = -min(RUN_UP_M, road.length / 3)
-        racer.vehicle.place(*road.pose(back))
-        racer.progress.restart(back, racer.vehicle.x, racer.vehicle.y)
-    frames, began, before = list[Frame](), 0.0, racer.distance
+        competitor.vehicle.place(*road.pose(back))
+        competitor.progress.restart(back, competitor.vehicle.x, competitor.vehicle.y)
+    frames, began, before = list[Frame](), 0.0, competitor.distance
     while not race.over:
-        for _ in range(MARSHAL_TICKS):
+        for _ in range(REFEREE_TICKS):
             race.tick()
-        if not frames and road.closed and racer.distance >= 0:
-            began = race.time - MARSHAL_TICKS * DT * racer.distance / (racer.distance - before)
-            racer.wall_hits = racer.rescues = 0
-        if frames or racer.distance >= 0 or not road.closed or race.over:
-            frames.append(racer.vehicle.frame({"time": race.time - began, "distance": racer.distance}))
-        before = racer.distance
+        if not frames and road.closed and competitor.distance >= 0:
+            began = race.time - REFEREE_TICKS * DT * competitor.distance / (competitor.distance - before)
+            competitor.wall_hits = competitor.rescues = 0
+        if frames or competitor.distance >= 0 or not road.closed or race.over:
+            frames.append(
+                competitor.vehicle.frame({"time": race.time - began, "distance": competitor.distance})
+            )
+        before = competitor.distance
     return Lap(race, frames), lap_figures(Trace.of(frames)) | {
-        "lap_time_s": None if racer.finish_time is None else racer.finish_time - began,
+        "lap_time_s": None if competitor.finish_time is None else competitor.finish_time - began,
         "mean_lock_pct": mean_lock(frames),
-        "wall_hits": racer.wall_hits,
-        "rescues": racer.rescues,
+        "wall_hits": competitor.wall_hits,
+        "rescues": competitor.rescues,
     }
 
 

@@ -43,11 +43,11 @@ def wrapped(angle: float) -> float:
 class Rig:
     """It starts at the origin, heading east. What comes before `begin` is only settling, and is not kept."""
 
-    def __init__(self, build: CarSpec, ground: Level, assists: str | None = None) -> None:
+    def __init__(self, spec: CarSpec, ground: Level, assists: str | None = None) -> None:
         self._controls, self._assists = Controls(), Assists(assists) if assists else None
-        driver = Script(lambda time, racer: self._controls)
-        self.race = Race(ground, [Entry("Test", build, driver, player=True)], FREE_DRIVE)
-        self.car = self.race.racers[0].vehicle
+        driver = Script(lambda time, competitor: self._controls)
+        self.race = Race(ground, [Entry("Test", spec, driver, player=True)], FREE_DRIVE)
+        self.car = self.race.competitors[0].vehicle
         self.car.place(0.0, 0.0, 0.0)
         self._held = 0.0
         self.begin()
@@ -119,7 +119,7 @@ class Rig:
         """The steering that turns the road wheels to `angle`. A hover craft asks for a car's path."""
         if isinstance(self.car, WheeledVehicle):
             return self.car.steer_for(angle)
-        return self.car.steer_to_follow(angle / self.car.build.body.wheelbase_m) if angle else 0.0
+        return self.car.steer_to_follow(angle / self.car.spec.body.wheelbase_m) if angle else 0.0
 
     def pedal_for(self, speed: float) -> float:
         """The pedal that holds a speed. Call it once a tick."""

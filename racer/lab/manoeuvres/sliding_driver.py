@@ -5,7 +5,7 @@ from random import Random
 
 from racer.api import Controls, approach, clamp
 from racer.lab.manoeuvres.rig import wrapped
-from racer.race.ai.speed_profile import SpeedProfile, plan_pace
+from racer.race.ai.speed_profile import SpeedProfile, plan_speeds
 from racer.race.ai.stuck_recovery import StuckRecovery
 from racer.race.assists import Assists
 from racer.race.competitor import Competitor
@@ -34,10 +34,10 @@ class SlidingDriver:
         self._pace: SpeedProfile | None = None
         self._wanted = self._now = Controls()
 
-    def drive(self, racer: Competitor, race: Race) -> Controls:
+    def drive(self, competitor: Competitor, race: Race) -> Controls:
         """Think at 30 Hz, and move the controls toward that at each tick."""
         if race.ticks % THINK_TICKS == 0:
-            self._wanted = self._think(racer, race)
+            self._wanted = self._think(competitor, race)
         now, wanted = self._now, self._wanted
         self._now = Controls(
             throttle=approach(now.throttle, wanted.throttle, PEDAL_RATE * DT),
@@ -46,18 +46,18 @@ class SlidingDriver:
             handbrake=wanted.handbrake,
             reverse=wanted.reverse,
         )
-        return self._assists.apply(self._now, racer.vehicle)
+        return self._assists.apply(self._now, competitor.vehicle)
 
-    def _think(self, racer: Competitor, race: Race) -> Controls:
-        car, progress = racer.vehicle, racer.progress
+    def _think(self, competitor: Competitor, race: Race) -> Controls:
+        car, progress = competitor.vehicle, competitor.progress
         if progress is None:
             return Controls(brake=1.0)
         road, here, speed = progress.route.road, progress.distance, abs(complex(car.vx, car.vy))
-        pace = self._pace = self._pace or plan_pace(race.level, road, car, self._share)
+        pace = self._pace = self._pace or plan_speeds(race.level, road, car, self._share)
         look = here + LOOK_M + LOOK_S * speed
         x, y, _ = road.pose(look, LINE_SHARE * road.read(pace.offset, look))
         bearing = wrapped(atan2(y - car.y, x - car.x) - car.heading)
-        if (escape := self._recovery.escape(racer, race, bearing, THINK_TICKS * DT)) is not None:
+        if (escape := self._recovery.escape(competitor, race, bearing, THINK_TICKS * DT)) is not None:
             return escape
         error = bearing - car.slip_angle - YAW_FORESIGHT_S * car.yaw_rate
         spare = min(road.read(pace.speed, here + ahead * speed) for ahead in (0.05, 0.3)) - speed

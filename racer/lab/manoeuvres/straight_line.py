@@ -14,7 +14,7 @@ from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.vehicle import DT, GRAVITY, Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 
-REV_UP_S, LONGEST_S = 1.0, 30.0
+REV_UP_S, MAX_S = 1.0, 30.0
 PULL_S = 4.0
 STOPPED = 0.3
 """m/s."""
@@ -31,12 +31,12 @@ def _rev_up(rig: Rig, pedal: float) -> None:
     rig.begin(lambda: rig.car.x)
 
 
-def _launch(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
-    rig, pedal = Rig(build, ground, assists=given.assists), abs(given.pedal or 0)
+def _launch(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+    rig, pedal = Rig(spec, ground, assists=given.assists), abs(given.pedal or 0)
     _rev_up(rig, pedal)
-    for _ in rig.ticks(LONGEST_S):
+    for _ in rig.ticks(MAX_S):
         rig.drive(pedals(pedal, rig.follow(rig.car.y)))
-        if rig.car.x > 100 and (rig.speed > 100 / 3.6 or rig.time > LONGEST_S / 2):
+        if rig.car.x > 100 and (rig.speed > 100 / 3.6 or rig.time > MAX_S / 2):
             break
     trace = rig.trace("speed", "center.first_nm", "center.second_nm", *(f"{wheel}.speed" for wheel in WHEELS))
     to_50, gained = (
@@ -50,7 +50,7 @@ def _launch(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figu
         "peak_accel_g": float(gained.max()) / 0.5 / GRAVITY,
     }
     if "fl.speed" in trace:
-        early = trace["time"] <= (to_50 or LONGEST_S)
+        early = trace["time"] <= (to_50 or MAX_S)
         tread = np.max([trace[f"{wheel}.speed"] for wheel in WHEELS], axis=0)
         front, rear = (float(trace[f"center.{output}_nm"][early].sum()) for output in ("first", "second"))
         figures["wheelspin_kmh"] = 3.6 * float((tread - trace["speed"])[early].mean())
@@ -58,8 +58,8 @@ def _launch(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figu
     return rig, figures
 
 
-def _split_mu(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
-    rig = Rig(build, ground, assists=given.assists)
+def _split_mu(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+    rig = Rig(spec, ground, assists=given.assists)
     _rev_up(rig, pedal := abs(given.pedal or 0))
     for _ in rig.ticks(PULL_S):
         rig.drive(pedals(pedal, rig.follow(2 * rig.car.y)))
@@ -79,12 +79,12 @@ def _split_mu(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Fi
     return rig, figures
 
 
-def _braking(build: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
-    rig = Rig(build, ground, given.assists)
+def _braking(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+    rig = Rig(spec, ground, given.assists)
     rig.cruise(given.speed)
     rig.begin(lambda: rig.car.x)
     speed, pedal = rig.speed, 0.0
-    for _ in rig.ticks(2 * LONGEST_S):
+    for _ in rig.ticks(2 * MAX_S):
         # With no pedal given, it presses on until the first tyre nears its peak.
         pedal = clamp(pedal + clamp(12.0 * (THRESHOLD - _nearest_lock(rig.car)), -12.0, 10.0) * DT, 0.05)
         rig.drive(pedals(-abs(pedal if given.pedal is None else given.pedal), rig.follow(rig.car.y)))

@@ -13,7 +13,7 @@ from racer.race.ai.steering import MERGE_S, SteeringTarget
 from racer.race.ai.stuck_recovery import StuckRecovery
 from racer.race.ai.traffic import Traffic, safe_braking
 from racer.race.competitor import Competitor
-from racer.race.rules import MARSHAL_TICKS
+from racer.race.rules import REFEREE_TICKS
 from racer.vehicle.vehicle import DT, GRAVITY
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ EFFORT_STEP = 0.035
 """The most that those change in one glance."""
 FORM, FORM_M = 0.04, (600.0, 1500.0)
 """Its skill dips by up to this share, in waves of about this length, so that equals still swap places."""
-LEAST_POWER = 0.3
+MIN_POWER = 0.3
 """The most throttle that it uses is this at no skill, and 1 at full skill."""
 COOL_DOWN = 0.6
 """The share of its pace that it keeps after the finish."""
@@ -54,7 +54,7 @@ class AiDriver:
         self._form_m, self._form_phase = random.uniform(*FORM_M), random.uniform(0.0, tau)
         self._place: Navigator | None = None
         self._junctions: list[Junction] = []
-        self._traffic, self._aim, self._footwork, self._recovery = (
+        self._traffic, self._aim, self._pedals, self._recovery = (
             Traffic(),
             SteeringTarget(0.0),
             PedalController(),
@@ -62,59 +62,70 @@ class AiDriver:
         )
         self._controls, self._yield_speed = Controls(), inf
 
-    def drive(self, racer: Competitor, race: "Race") -> Controls:
+    def drive(self, competitor: Competitor, race: "Race") -> Controls:
         """Think at 30 Hz, each car on its own tick, and hold the controls between."""
-        turn = race.ticks + racer.index
+        turn = race.ticks + competitor.index
         if turn % THINK_TICKS == 0:
-            self._controls = self._think(racer, race, turn % (GLANCE_THINKS * THINK_TICKS) == 0)
+            self._controls = self._think(competitor, race, turn % (GLANCE_THINKS * THINK_TICKS) == 0)
         return self._controls
 
-    def _think(self, racer: Competitor, race: "Race", glance: bool) -> Controls:
-        vehicle, progress, place, traffic = racer.vehicle, racer.progress, self._place, self._traffic
+    def _think(self, competitor: Competitor, race: "Race", glance: bool) -> Controls:
+        vehicle, progress, place, traffic = (
+            competitor.vehicle,
+            competitor.progress,
+            self._place,
+            self._traffic,
+        )
         if progress is None:
             return Controls(brake=1.0)
-        if place is None or place.racer is not racer:
-            place = self._place = Navigator(racer, progress, race, self._random)
-            self._junctions = junctions_of(progress.route) if len(race.racers) > 1 else []
+        if place is None or place.racer is not competitor:
+            place = self._place = Navigator(competitor, progress, race, self._random)
+            self._junctions = junctions_of(progress.route) if len(race.competitors) > 1 else []
             self._aim = SteeringTarget(progress.offset)
         if race.time < self._delay:
             return Controls(throttle=0.5 * (race.time > -1), brake=1.0, clutch=1.0)
         place.update(race, traffic.held_up_s)
         if glance:
-            self._glance(racer, race, place)
+            self._glance(competitor, race, place)
 
-        aim, speed, done = self._aim, hypot(vehicle.vx, vehicle.vy), racer.finish_time is not None
-        parks = done and not progress.route.closed and len(race.racers) > 1
+        aim, speed, done = self._aim, hypot(vehicle.vx, vehicle.vy), competitor.finish_time is not None
+        parks = done and not progress.route.closed and len(race.competitors) > 1
         aim.update(
             vehicle,
             place,
             traffic,
-            parks * PARKING_LANES[racer.position % len(PARKING_LANES)],
+            parks * PARKING_LANES[competitor.position % len(PARKING_LANES)],
             race.time,
             THINK_S,
         )
         wanted = min(self._pace(place, speed) * (COOL_DOWN if done else 1.0), self._yield_speed)
         if wanted < STANDSTILL or (traffic.waiting and traffic.limit < STANDSTILL):
             return Controls(brake=1.0, steer=vehicle.steer_to_follow(aim.bend))
-        escape = self._recovery.escape(racer, race, aim.bearing, THINK_S)
+        escape = self._recovery.escape(competitor, race, aim.bearing, THINK_S)
         if escape is not None:
             return escape
         shortfall = min(wanted, traffic.limit) - speed if vehicle.speed > -1 else 5.0
-        power = LEAST_POWER + (1.0 - LEAST_POWER) * min(1.0, self._effort + FORM)
+        power = MIN_POWER + (1.0 - MIN_POWER) * min(1.0, self._effort + FORM)
         turn = place.lanes.drift[place.index] if self._slides and traffic.alone and not done else 0.0
-        return self._footwork.work(vehicle, shortfall, power, aim.bend, turn, THINK_S)
+        return self._pedals.work(vehicle, shortfall, power, aim.bend, turn, THINK_S)
 
-    def _glance(self, racer: Competitor, race: "Race", place: Navigator) -> None:
+    def _glance(self, competitor: Competitor, race: "Race", place: Navigator) -> None:
         """Take in the other cars, and settle how hard to try. After the finish it passes through them."""
-        traffic, racing = self._traffic, racer.finish_time is None
-        seen = look_around(racer, race.racers, place, DT * (race.ticks % MARSHAL_TICKS)) if racing else []
-        traffic.negotiate(racer, seen, place, self._aim.offset, GLANCE_THINKS * THINK_S)
+        traffic, racing = self._traffic, competitor.finish_time is None
+        seen = (
+            look_around(competitor, race.competitors, place, DT * (race.ticks % REFEREE_TICKS))
+            if racing
+            else []
+        )
+        traffic.negotiate(competitor, seen, place, self._aim.offset, GLANCE_THINKS * THINK_S)
         if self._junctions:
-            braking = safe_braking(racer.vehicle, place.lanes.line.grip[place.index])
-            self._yield_speed = give_way(racer, race.racers, self._junctions, braking) if racing else inf
-        dip = FORM * (0.5 + 0.5 * sin(tau * racer.distance / self._form_m + self._form_phase))
+            braking = safe_braking(competitor.vehicle, place.lanes.line.grip[place.index])
+            self._yield_speed = (
+                give_way(competitor, race.competitors, self._junctions, braking) if racing else inf
+            )
+        dip = FORM * (0.5 + 0.5 * sin(tau * competitor.distance / self._form_m + self._form_phase))
         effort = self._skill * (1.0 - dip)
-        racer.pace = place.mean_speed * sqrt(effort)
+        competitor.pace = place.mean_speed * sqrt(effort)
         if traffic.conceding and race.time > MERGE_S:
             effort *= 1.0 - CONCEDE
         elif traffic.attacking:

@@ -75,12 +75,14 @@ def _crossings(route: Route) -> list[Junction]:
     return found
 
 
-def give_way(racer: Competitor, racers: list[Competitor], junctions: list[Junction], braking: float) -> float:
+def give_way(
+    competitor: Competitor, competitors: list[Competitor], junctions: list[Junction], braking: float
+) -> float:
     """The highest speed that lets every earlier car through first. `braking` is in m/s²."""
-    own, limit = racer.progress, inf
+    own, limit = competitor.progress, inf
     if own is None:
         return limit
-    speed = max(racer.vehicle.speed, CREEP)
+    speed = max(competitor.vehicle.speed, CREEP)
     for mine, theirs in junctions:
         if mine.road is not own.road:
             continue
@@ -88,12 +90,12 @@ def give_way(racer: Competitor, racers: list[Competitor], junctions: list[Juncti
         if not 0 < to_go < SIGHT_M + SIGHT_S * speed:
             continue
         leaves = (to_go + 2 * mine.reach) / speed
-        for other in racers:
+        for other in competitors:
             there = other.progress
             if (
                 there is None
                 or there.road is not theirs.road
-                or other is racer
+                or other is competitor
                 or other.finish_time is not None
             ):
                 continue

@@ -26,8 +26,8 @@ HELD_UP_S = 3.0
 class Navigator:
     """After `update`, `road` and `lanes` are what to follow, and `index`, `s` and `offset` its place."""
 
-    def __init__(self, racer: Competitor, progress: RouteProgress, race: "Race", random: Random) -> None:
-        self.racer, self._progress, self._random = racer, progress, random
+    def __init__(self, competitor: Competitor, progress: RouteProgress, race: "Race", random: Random) -> None:
+        self.racer, self._progress, self._random = competitor, progress, random
         self._main = self.road = progress.route.road
         self.branch: Branch | None = None
         """The one that it is heading for, in, or just out of."""
@@ -43,13 +43,13 @@ class Navigator:
         vehicle, main = self.racer.vehicle, self._main
         roads = [main, *(way_through(main, branch) for branch in self._progress.route.branches)]
         self._plans = {road: plan_lanes(race.level, road, vehicle) for road in roads}
-        self._planned_for, self.lanes = vehicle.build, self._plans[self.road]
+        self._planned_for, self.lanes = vehicle.spec, self._plans[self.road]
         self.mean_speed = self._plans[main].mean_speed
 
     def update(self, race: "Race", held_up_s: float) -> None:
         """Choose the road, and find the car on it."""
         vehicle, progress = self.racer.vehicle, self._progress
-        if vehicle.build is not self._planned_for:
+        if vehicle.spec is not self._planned_for:
             self._plan(race)
         if progress.route.branches:
             self._choose(race, held_up_s)

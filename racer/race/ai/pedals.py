@@ -39,7 +39,7 @@ class PedalController:
 
         `turn` is the curvature of a turn that it is free to slide through, or 0.
         """
-        spin, lock, slide = vehicle.distress()
+        spin, lock, slide = vehicle.traction_loss()
         handbrake = self._handbrake(vehicle, bend, turn, dt)
         self._traction = clamp(self._traction + clamp(3.0 * (1 - spin), -4.0, 2.5) * dt, 0.15)
         if not handbrake:

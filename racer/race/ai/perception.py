@@ -9,7 +9,7 @@ from racer.race.competitor import Competitor
 SIGHT_M, SIGHT_S = 25.0, 2.5
 MIRROR_M = 6.0
 """It leaves a lane for a car that has pulled out this near its tail."""
-MOST_WATCHED = 5
+MAX_WATCHED = 5
 """Beyond the nearest few, it notices only cars that are much slower."""
 DRIFT_S = 0.35
 """How far ahead it foresees another car's move across the road."""
@@ -41,19 +41,19 @@ class NearbyCar(NamedTuple):
 
 
 def look_around(
-    racer: Competitor, racers: list[Competitor], place: Navigator, stale_s: float
+    competitor: Competitor, competitors: list[Competitor], place: Navigator, stale_s: float
 ) -> list[NearbyCar]:
     """The cars that matter on the driver's road, nearest first. The marshals' places are `stale_s` old."""
-    own, road, near = racer.vehicle, place.road, []
+    own, road, near = competitor.vehicle, place.road, []
     sight = SIGHT_M + SIGHT_S * abs(own.speed)
-    x, y, body = own.x, own.y, own.build.body
+    x, y, body = own.x, own.y, own.spec.body
     behind = body.length_m + MIRROR_M
-    for other in racers:
+    for other in competitors:
         vehicle = other.vehicle
         dx, dy = vehicle.x - x, vehicle.y - y
         apart = dx * dx + dy * dy
         theirs = other.progress
-        if apart > sight * sight or other is racer or other.finish_time is not None or theirs is None:
+        if apart > sight * sight or other is competitor or other.finish_time is not None or theirs is None:
             continue
         index, offset, gap = theirs.index, theirs.offset, inf
         if theirs.road is road:
@@ -71,18 +71,18 @@ def look_around(
     near.sort()
     seen = []
     for rank, (_, gap, car, index, offset) in enumerate(near):
-        vehicle = racers[car].vehicle
-        if rank >= MOST_WATCHED and vehicle.speed > 0.5 * own.speed:
+        vehicle = competitors[car].vehicle
+        if rank >= MAX_WATCHED and vehicle.speed > 0.5 * own.speed:
             continue
         along, across = road.resolve(index, vehicle.vx, vehicle.vy)
         cos, sin = road.resolve(index, vehicle.cos, vehicle.sin)
-        size, cos, sin = vehicle.build.body, abs(cos), abs(sin)
+        size, cos, sin = vehicle.spec.body, abs(cos), abs(sin)
         length = (body.length_m + size.length_m * cos + size.width_m * sin) / 2
         width = (body.width_m + size.width_m * cos + size.length_m * sin) / 2
         speed = max(0.0, along + BRAKE_LIGHT_S * min(0.0, vehicle.accel_x))
-        stalled, pace = along < CRAWL and vehicle.accel_x < 1.0, racers[car].pace
-        edge = racer.pace / pace - 1.0 if pace and racer.pace else inf
-        if stalled and racer.ghost_until is not None:
+        stalled, pace = along < CRAWL and vehicle.accel_x < 1.0, competitors[car].pace
+        edge = competitor.pace / pace - 1.0 if pace and competitor.pace else inf
+        if stalled and competitor.no_collide_until is not None:
             # Just rescued, it can drive through whatever was blocking the road.
             continue
         seen.append(NearbyCar(gap, car, index, offset, DRIFT_S * across, speed, length, width, stalled, edge))

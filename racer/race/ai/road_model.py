@@ -62,15 +62,15 @@ class RoadModel:
         self.line, self.left, self.right = (_survey(level, road, offset) for offset in (line, high, low))
 
 
-_courses: WeakKeyDictionary[Road, RoadModel] = WeakKeyDictionary()
+_road_models: WeakKeyDictionary[Road, RoadModel] = WeakKeyDictionary()
 _ways: WeakKeyDictionary[Road, Road] = WeakKeyDictionary()
 
 
-def course_of(level: Level, road: Road) -> RoadModel:
+def road_model_of(level: Level, road: Road) -> RoadModel:
     """The course of a road, worked out once."""
-    if road not in _courses:
-        _courses[road] = RoadModel(level, road)
-    return _courses[road]
+    if road not in _road_models:
+        _road_models[road] = RoadModel(level, road)
+    return _road_models[road]
 
 
 def way_through(main: Road, branch: Branch) -> Road:

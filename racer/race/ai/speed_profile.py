@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from racer.race.ai.road_model import JUMP_SPEED, Line, RoadModel, course_of
+from racer.race.ai.road_model import JUMP_SPEED, Line, RoadModel, road_model_of
 from racer.track.level import Level
 from racer.track.road import Road
 from racer.track.spline import Floats, rate, smooth, smoothstep
@@ -18,7 +18,7 @@ BRAKING = 0.76
 """The shares of grip that the plan counts on."""
 ROUGH_LOSS = 0.35
 """The share of grip that bumps take away."""
-LEAST_SPEED = 5.0
+MIN_SPEED = 5.0
 STRAIGHT_RADIUS_M = 200.0
 STOPPING_SHARE = 0.8
 """Of the road after a stage's finish."""
@@ -64,22 +64,22 @@ class LaneProfiles:
 
 
 _shared: WeakKeyDictionary[RoadModel, dict[tuple[float, ...], LaneProfiles]] = WeakKeyDictionary()
-_MOST_SHARED, _MOST_COURSES = 16, 4
+_MAX_SHARED, _MAX_COURSES = 16, 4
 
 
-def plan_pace(level: Level, road: Road, vehicle: Vehicle, skill: float) -> SpeedProfile:
+def plan_speeds(level: Level, road: Road, vehicle: Vehicle, skill: float) -> SpeedProfile:
     """Plan a lap on the racing line. `skill` scales the grip that is counted on."""
-    return _plan(road, course_of(level, road).line, skill * _grips(vehicle), vehicle.braking_g)
+    return _plan(road, road_model_of(level, road).line, skill * _grips(vehicle), vehicle.braking_g)
 
 
 def plan_lanes(level: Level, road: Road, vehicle: Vehicle) -> LaneProfiles:
     """Plan a lap on every lane. Cars with the same grip and brakes share one plan."""
-    course, grips, braking_g = course_of(level, road), _grips(vehicle), vehicle.braking_g
-    if course not in _shared and len(_shared) >= _MOST_COURSES:
+    course, grips, braking_g = road_model_of(level, road), _grips(vehicle), vehicle.braking_g
+    if course not in _shared and len(_shared) >= _MAX_COURSES:
         del _shared[next(iter(_shared))]
     plans, key = _shared.setdefault(course, {}), (braking_g, *grips.tolist())
     if key not in plans:
-        if len(plans) >= _MOST_SHARED:
+        if len(plans) >= _MAX_SHARED:
             del plans[next(iter(plans))]
         line, left, right = (
             _plan(road, way, grips, braking_g) for way in (course.line, course.left, course.right)
@@ -92,7 +92,7 @@ def plan_lanes(level: Level, road: Road, vehicle: Vehicle) -> LaneProfiles:
             right,
             turn.tolist(),
             _drift(road, course.line).tolist(),
-            float(1 / np.mean(1 / np.maximum(line.speed, LEAST_SPEED))),
+            float(1 / np.mean(1 / np.maximum(line.speed, MIN_SPEED))),
         )
     return plans[key]
 
@@ -121,7 +121,7 @@ def _plan(road: Road, line: Line, by_surface: Floats, braking_g: float) -> Speed
     turning = smoothstep(0.0, 1 / STRAIGHT_RADIUS_M, np.abs(line.bend))
     corner = np.sqrt(GRAVITY * hold / np.maximum(np.abs(line.bend) - hold * dip * turning, 1e-5))
     corner = np.where(line.flying, np.minimum(corner, JUMP_SPEED), corner)
-    speed: list[float] = corner.clip(LEAST_SPEED, TOP_SPEED).tolist()
+    speed: list[float] = corner.clip(MIN_SPEED, TOP_SPEED).tolist()
     if (overrun := float(road.s[-1]) - road.length) > road.step:
         stop = road.index_at(road.length + STOPPING_SHARE * overrun)
         speed[stop:] = [0.0] * (road.count - stop)

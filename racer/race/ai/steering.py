@@ -12,7 +12,7 @@ LOOK_M, LOOK_S = 5.0, 0.42
 """It aims this far ahead, and this long ahead, or longer with less than 1 g of grip."""
 GLIDE_S = 0.2
 """A craft with no wheels takes this much longer to answer, and would weave if it did not allow for that."""
-PATIENCE_S, MOST_MISS_M, MISS_RATE = 0.12, 4.0, 4.5
+PATIENCE_S, MAX_MISS_M, MISS_RATE = 0.12, 4.0, 4.5
 """It looks this much longer ahead for each metre by which the tyres would miss its aim, up to a limit, and
 follows that miss at this many m/s. Chasing a point that it cannot reach would set it weaving."""
 MERGE_S = 4.0
@@ -21,7 +21,7 @@ LANE_CHANGE, LANE_RETURN = 4.5, 2.0
 """m/s at which it moves its aim across the road for each g of grip: to miss a car, and at its leisure."""
 LANE_MEMORY = 0.7
 """1/s. Back from a side of the road, it is still on a tighter path than the line's for a while."""
-MOST_SWEEP = 15.0
+MAX_SWEEP = 15.0
 """m/s. A line that moves across the road any faster is another road's line."""
 
 
@@ -42,7 +42,7 @@ class SteeringTarget:
     ) -> None:
         """`parking` is a lane to pull over to, or 0."""
         speed, grip = hypot(vehicle.vx, vehicle.vy), place.lanes.line.grip[place.index]
-        seconds = LOOK_S / sqrt(min(grip, 1.0)) + PATIENCE_S * min(self._miss, MOST_MISS_M)
+        seconds = LOOK_S / sqrt(min(grip, 1.0)) + PATIENCE_S * min(self._miss, MAX_MISS_M)
         if not isinstance(vehicle, WheeledVehicle):
             seconds += GLIDE_S
         look = LOOK_M + seconds * speed
@@ -75,7 +75,7 @@ class SteeringTarget:
 
         # It may hold its place across the road, or sweep with the line, and move a step beyond either.
         step = (LANE_RETURN if low <= offset <= high else LANE_CHANGE) * lanes.line.grip[index] * merged * dt
-        sweep, self._line = clamp(line - self._line, -MOST_SWEEP * dt, MOST_SWEEP * dt), line
+        sweep, self._line = clamp(line - self._line, -MAX_SWEEP * dt, MAX_SWEEP * dt), line
         wanted = clamp(wanted, offset + min(sweep, 0.0) - step, offset + max(sweep, 0.0) + step)
         offset = self.offset = clamp(wanted, right, left)
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 STALLED_SPEED = 0.8
 STALLED_S = 0.9
 BACK_OFF_S = 1.3
-LONGEST_BACK_OFF_S = 3.5
+MAX_BACK_OFF_S = 3.5
 FACING_AWAY = 1.9
 """rad off its aim at which it turns round in reverse."""
 FACING_ON = 0.9
@@ -30,15 +30,20 @@ class StuckRecovery:
         self._rested_s = inf
         self._mark = -inf
 
-    def escape(self, racer: Competitor, race: "Race", bearing: float, dt: float) -> Controls | None:
+    def escape(self, competitor: Competitor, race: "Race", bearing: float, dt: float) -> Controls | None:
         """Controls to get out of trouble, or None if there is none. `bearing` is rad left to its aim."""
-        vehicle = racer.vehicle
+        vehicle = competitor.vehicle
         self._no_headway_s += dt
-        if racer.distance > self._mark + HEADWAY_M:
-            self._mark, self._no_headway_s = racer.distance, 0.0
-        if self._no_headway_s > GIVE_UP_S and racer.finish_time is None:
-            race.rescue(racer)
-            self._mark, self._no_headway_s, self._stalled_s, self._backing_s = racer.distance, 0.0, 0.0, None
+        if competitor.distance > self._mark + HEADWAY_M:
+            self._mark, self._no_headway_s = competitor.distance, 0.0
+        if self._no_headway_s > GIVE_UP_S and competitor.finish_time is None:
+            race.rescue(competitor)
+            self._mark, self._no_headway_s, self._stalled_s, self._backing_s = (
+                competitor.distance,
+                0.0,
+                0.0,
+                None,
+            )
             return Controls()
 
         speed = hypot(vehicle.vx, vehicle.vy)
@@ -54,7 +59,7 @@ class StuckRecovery:
             self._backing_s, self._stalled_s = 0.0, 0.0
         elif (
             stalled
-            or self._backing_s > LONGEST_BACK_OFF_S
+            or self._backing_s > MAX_BACK_OFF_S
             or (self._backing_s > BACK_OFF_S and abs(bearing) < FACING_ON)
         ):
             self._backing_s, self._stalled_s, self._rested_s = None, 0.0, 0.0

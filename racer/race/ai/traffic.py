@@ -25,7 +25,7 @@ OUTSIDE_M, OUTSIDE_TURN = 1.5, 0.5
 """From further back than this, it does not try the long way round a turn of this many rad."""
 THREE_WIDE_M = 16.0
 """With this much room it takes on two cars at once."""
-LEAST_EDGE = 0.008
+MIN_EDGE = 0.008
 """It follows a car unless it is quicker by this share."""
 LOYALTY_M = 2.5
 """The detour that it would make to stay on the side that it has chosen."""
@@ -56,12 +56,12 @@ class Traffic:
         self._sides: dict[int, int] = {}
 
     def negotiate(
-        self, racer: Competitor, seen: list[NearbyCar], place: Navigator, aim: float, dt: float
+        self, competitor: Competitor, seen: list[NearbyCar], place: Navigator, aim: float, dt: float
     ) -> None:
         """Choose a side of each car, the nearest first. `aim` is the offset that it is steering for."""
         self.low, self.high, self.limit = -inf, inf, inf
         self.attacking = self.conceding = self._following = self._blocked = False
-        speed, fork = max(0.0, racer.vehicle.speed), place.fork_side
+        speed, fork = max(0.0, competitor.vehicle.speed), place.fork_side
         sides: dict[int, int] = {}
         for car in seen:
             beside, side = car.offset - place.offset, 0
@@ -75,7 +75,7 @@ class Traffic:
                     self._hold_to(car.speed - 1.0)
             elif car.gap > 0.0:
                 grips = place.lanes.line.grip
-                braking = safe_braking(racer.vehicle, min(grips[car.sample], grips[place.index]))
+                braking = safe_braking(competitor.vehicle, min(grips[car.sample], grips[place.index]))
                 side = self._come_up_on(car, place, speed, braking)
                 if _in_the_way(car, place.offset, aim):
                     self._stay_behind(car, speed, braking, side)
@@ -121,7 +121,7 @@ class Traffic:
         troubled = closing > TROUBLE or car.stalled
         wide = place.lanes.left.offset[car.sample] - place.lanes.right.offset[car.sample] > THREE_WIDE_M
         queued = self._following and not wide
-        ambitious = car.edge > LEAST_EDGE and speed > 2 * TROUBLE and not (queued or place.fork_side)
+        ambitious = car.edge > MIN_EDGE and speed > 2 * TROUBLE and not (queued or place.fork_side)
         self._following |= abs(car.offset - place.offset) < 2 * PASSING_GAP_M
         side = self._passing_side(car, place) if troubled or ambitious else 0
         long_way = clear > OUTSIDE_M and side * place.lanes.turn[car.sample] < -OUTSIDE_TURN

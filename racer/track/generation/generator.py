@@ -30,7 +30,7 @@ GRID_M, JUMP_RUN_M, JUMP_LANDING_M = 70.0, 35.0, 95.0
 """The straight road that is wanted behind the line, before a jump, and after one."""
 SEEDS = 100_000
 SKETCHES = 12
-MOST_BALE_ROWS = 5
+MAX_BALE_ROWS = 5
 
 
 class Theme(Schema):
@@ -169,7 +169,7 @@ def _jumps(bend: Floats, whole: float, theme: Theme, random: Random) -> Iterator
 def _bales(bend: Floats, whole: float, theme: Theme) -> Iterator[dict[str, Any]]:
     """Outside the exits of the first few tight corners."""
     corners = [(a, b) for a, b in _runs(np.abs(bend) * 30 > 1) if b + 12 < whole and not theme.made_for]
-    for start, end in corners[:MOST_BALE_ROWS]:
+    for start, end in corners[:MAX_BALE_ROWS]:
         offset = -np.sign(bend[round((start + end) / 2 / STEP_M) - 1]) * (
             0.6 * theme.width_m + theme.verge_m - 1.6
         )

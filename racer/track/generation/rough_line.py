@@ -14,7 +14,7 @@ CORNER_EVERY_M = 105.0
 CLEAR_M = 42.0
 """A stage keeps this far from the rest of itself."""
 _PACE_M = 6.0
-_MOST_ASTRAY = radians(125)
+_MAX_ASTRAY = radians(125)
 """From the way that a stage is heading overall."""
 
 
@@ -98,7 +98,7 @@ def stage(random: Random, length_m: float, openness: float) -> Floats:
                 heading += turn / steps
                 fresh.append((x := x + _PACE_M * cos(heading), y := y + _PACE_M * sin(heading), heading))
         if all(
-            abs(h - trend) < _MOST_ASTRAY and is_clear(x, y, len(poses) + n)
+            abs(h - trend) < _MAX_ASTRAY and is_clear(x, y, len(poses) + n)
             for n, (x, y, h) in enumerate(fresh)
         ):
             for pose in fresh:

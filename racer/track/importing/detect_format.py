@@ -10,22 +10,22 @@ from racer.track.generation import polyline
 from racer.track.importing.csv_file import read_csv
 from racer.track.importing.geojson_file import read_geojson
 from racer.track.importing.gpx_file import read_gpx
-from racer.track.importing.source import MOST_BYTES, MOST_POINTS, ImportedRoute, projected
+from racer.track.importing.source import MAX_BYTES, MAX_POINTS, ImportedRoute, projected
 
-MOST_LISTED = 60
+MAX_LISTED = 60
 
 
 def read_routes(path: Path) -> list[ImportedRoute]:
     """Every route in a file, each with a name of its own. Its kind goes by its content."""
-    text = read_text(path, MOST_BYTES)
+    text = read_text(path, MAX_BYTES)
     first = text.lstrip()[:1]
     is_json = first == "{" or re.match(r"\s*\[\s*[\[{]", text)
     found = read_gpx(text, path) if first == "<" else read_geojson(text, path) if is_json else read_csv(path)
     sources = [source for source in found if len(source.places) > 1]
     if not sources:
         raise InputError("it holds no line of two points or more", path)
-    if (count := sum(len(source.places) for source in sources)) > MOST_POINTS:
-        raise InputError(f"it has {count} points, over the limit of {MOST_POINTS}", path)
+    if (count := sum(len(source.places) for source in sources)) > MAX_POINTS:
+        raise InputError(f"it has {count} points, over the limit of {MAX_POINTS}", path)
     seen: Counter[str] = Counter()
     for source in sources:
         name = printable(" ".join((source.name or path.stem).split()))[:80]
@@ -52,6 +52,6 @@ def choose_route(sources: list[ImportedRoute], name: str | None, path: Path) -> 
             return source
     if name and name.isascii() and name.isdigit() and len(name) < 6 and 1 <= int(name) <= len(sources):
         return sources[int(name) - 1]
-    listed = ", ".join(map(_described, sources[:MOST_LISTED])) + ", ..." * (len(sources) > MOST_LISTED)
+    listed = ", ".join(map(_described, sources[:MAX_LISTED])) + ", ..." * (len(sources) > MAX_LISTED)
     problem = f"it has {len(sources)} routes" if name is None else f"it has no route {quote(name)}"
     raise InputError(f"{problem}; choose with --name from {listed}", path)

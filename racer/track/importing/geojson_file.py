@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from racer.files.errors import InputError, quote
-from racer.track.importing.source import MOST_ROUTES, ImportedRoute, check_degrees, earth_centred
+from racer.track.importing.source import MAX_ROUTES, ImportedRoute, check_degrees, earth_centred
 from racer.track.spline import Floats
 
-MOST_NESTING = 20
+MAX_NESTING = 20
 JOIN_M = 30.0
 """Pieces of a line whose ends are this close are one road."""
 _NAME_KEYS = ("name", "title", "stage", "id", "ref", "location")
@@ -32,8 +32,8 @@ def _name(feature: dict[str, Any]) -> str:
 
 def _shapes(node: Any, name: str, depth: int) -> Iterator[tuple[str, list[Any], bool | None]]:
     """Each feature's name, its pieces of line, and whether it is a ring."""
-    if depth > MOST_NESTING:
-        raise InputError(f"it is nested deeper than the limit of {MOST_NESTING}")
+    if depth > MAX_NESTING:
+        raise InputError(f"it is nested deeper than the limit of {MAX_NESTING}")
     if isinstance(node, list):
         for item in node:
             yield from _shapes(item, name, depth + 1)
@@ -102,8 +102,8 @@ def read_geojson(text: str, path: Path) -> list[ImportedRoute]:
         groups: dict[tuple[str, bool | None], list[Any]] = {}
         for name, pieces, closed in _shapes(data, "", 0):
             groups.setdefault((name, closed), []).extend(pieces)
-        if sum(map(len, groups.values())) > MOST_ROUTES:
-            raise InputError(f"it has more than the limit of {MOST_ROUTES} lines")
+        if sum(map(len, groups.values())) > MAX_ROUTES:
+            raise InputError(f"it has more than the limit of {MAX_ROUTES} lines")
         sources = []
         for (name, closed), pieces in groups.items():
             tables, geographic = [_positions(piece, system) for piece in pieces], system != "metres"
@@ -116,7 +116,7 @@ def read_geojson(text: str, path: Path) -> list[ImportedRoute]:
         raise InputError(f"not valid JSON ({error.msg})", path, error.lineno) from None
     except (RecursionError, ValueError):
         raise InputError(
-            f"it is nested deeper than the limit of {MOST_NESTING}, or a number is absurd", path
+            f"it is nested deeper than the limit of {MAX_NESTING}, or a number is absurd", path
         ) from None
     except InputError as error:
         raise InputError(error.problem, path) from None

@@ -8,9 +8,9 @@ import numpy as np
 
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
-from racer.track.importing.source import MOST_ROUTES, ImportedRoute, check_degrees
+from racer.track.importing.source import MAX_ROUTES, ImportedRoute, check_degrees
 
-MOST_NESTING = 50
+MAX_NESTING = 50
 _POINTS = ("trkpt", "rtept", "wpt")
 
 
@@ -31,9 +31,9 @@ class _Reader:
             raise InputError(
                 f"this is {quote(tag)} XML, not GPX" + "; export it as GPX or GeoJSON" * (tag == "kml")
             )
-        if len(self._open) > MOST_NESTING or len(self.routes) > MOST_ROUTES:
+        if len(self._open) > MAX_NESTING or len(self.routes) > MAX_ROUTES:
             raise InputError(
-                f"it passes the limit of {MOST_NESTING} levels of nesting, or of {MOST_ROUTES} routes"
+                f"it passes the limit of {MAX_NESTING} levels of nesting, or of {MAX_ROUTES} routes"
             )
         if tag in ("trk", "rte") and len(self._open) == 2:
             self.routes.append(([], []))

@@ -19,7 +19,7 @@ from racer.track.road import MAX_LENGTH_M
 from racer.track.spline import Floats
 
 TIGHTEST_M = 9.5
-MOST_CUT_M = 3.0
+MAX_CUT_M = 3.0
 """Rounding a corner of a sparse line passes this near to its point."""
 SMOOTHING_M = 3.0
 NARROWEST_M, WIDEST_M, SHORTEST_M = 5.0, 60.0, 100.0
@@ -27,8 +27,8 @@ USUAL = {True: ("stadium", 12.0, 4.0), False: ("alpine", 10.0, 3.5)}
 """The landscape, the width and the verge of a circuit, and of a stage."""
 PARKLAND = {"stands": 0.3, "woods": 0.55, "conifers": 0.3}
 """A real circuit is no stadium all the way round."""
-ISLAND_M, MOST_GAP_M = 5.0, 28.0
-MOST_TIGHT_SHARE, LONGEST_MODEL_M = 0.015, 1500.0
+ISLAND_M, MAX_GAP_M = 5.0, 28.0
+MAX_TIGHT_SHARE, MAX_MODEL_M = 0.015, 1500.0
 """If more of it than this bends at under half of `TIGHTEST_M`, it is a model's track."""
 
 
@@ -85,12 +85,12 @@ def _check_size(line: Floats, source: ImportedRoute, scale: float) -> None:
         raise InputError("all of its points are in one place")
     width = float(np.median(line[:, LEFT] + line[:, RIGHT]))
     tight = TIGHTEST_M
-    if not source.geographic and len(line) > 20 and whole < LONGEST_MODEL_M:
-        even = polyline.evened(polyline.rounded(line, False, MOST_CUT_M), False, whole / 1000)
+    if not source.geographic and len(line) > 20 and whole < MAX_MODEL_M:
+        even = polyline.evened(polyline.rounded(line, False, MAX_CUT_M), False, whole / 1000)
         steadied = np.column_stack(
             [polyline.smoothed(column, 2 * polyline.STEP_M, False) for column in even[:, :2].T]
         )
-        tight = float(np.quantile(polyline.radii(steadied, False), MOST_TIGHT_SHARE))
+        tight = float(np.quantile(polyline.radii(steadied, False), MAX_TIGHT_SHARE))
     if whole < SHORTEST_M or width < 0.7 * NARROWEST_M or tight < TIGHTEST_M / 2:
         wanted = scale * max(
             8 * SHORTEST_M / whole, 2 * NARROWEST_M / width if width > 0 else 1, 1.5 * TIGHTEST_M / tight
@@ -135,13 +135,13 @@ def _cleaned(
 
 def _drivable(line: Floats, closed: bool, verge_m: float, changes: list[str]) -> Floats:
     apart = float(np.median(np.hypot(*polyline.legs(line, closed).T)))
-    even = polyline.evened(polyline.rounded(line, closed, MOST_CUT_M), closed)
+    even = polyline.evened(polyline.rounded(line, closed, MAX_CUT_M), closed)
     even[:, :2] = np.column_stack(
         [polyline.smoothed(column, SMOOTHING_M, closed) for column in even[:, :2].T]
     )
     even = polyline.evened(even, closed)
     changes += [f"Rounded the corners between its points, which were about {apart:.0f} m apart"] * (apart > 8)
-    gap = min(MOST_GAP_M, float(np.median(even[:, LEFT] + even[:, RIGHT])) + 2 * verge_m + ISLAND_M)
+    gap = min(MAX_GAP_M, float(np.median(even[:, LEFT] + even[:, RIGHT])) + 2 * verge_m + ISLAND_M)
     moved = eased(even, closed, TIGHTEST_M, gap)
     shifts = np.hypot(*(moved[:, :2] - even[:, :2]).T)
     if tight := polyline.stretches(polyline.radii(even, closed) < 0.9 * TIGHTEST_M):
@@ -166,9 +166,9 @@ def _widened(line: Floats, closed: bool, changes: list[str]) -> Floats:
     if odd := polyline.stretches(np.abs(fitted - line).max(axis=1) > 0.1):
         changes.append(f"Held its width to {NARROWEST_M:g} to {WIDEST_M:g} m, in {_count(odd, 'place')}")
     narrow = line_to_route.narrowed(fitted, closed)
-    if folded := polyline.stretches((fitted - narrow)[:, LEFT:HEIGHT].max(axis=1) > 0.5):
+    if name_key := polyline.stretches((fitted - narrow)[:, LEFT:HEIGHT].max(axis=1) > 0.5):
         changes.append(
-            f"Narrowed the road in {_count(folded, 'place')}, where its inside edge would fold or jump"
+            f"Narrowed the road in {_count(name_key, 'place')}, where its inside edge would fold or jump"
         )
     return narrow
 

@@ -7,9 +7,9 @@ import numpy as np
 from racer.files.errors import InputError
 from racer.track.spline import Floats
 
-MOST_BYTES = 50_000_000
-MOST_POINTS = 500_000
-MOST_ROUTES = 5_000
+MAX_BYTES = 50_000_000
+MAX_POINTS = 500_000
+MAX_ROUTES = 5_000
 _EQUATOR_M, _FLATTENING = 6_378_137.0, 1 / 298.257223563
 """WGS 84."""
 

@@ -13,7 +13,7 @@ from racer.track.terrain.chunk_baker import FAR_M, NODES, SQUARE_M, ChunkBaker, 
 
 CELLS_PER_M = 4
 """How finely surfaces are told apart."""
-MOST_SQUARES_KEPT = 1200
+MAX_SQUARES_KEPT = 1200
 _CELLS, _PER_M = SQUARE_M * CELLS_PER_M, float(CELLS_PER_M)
 _MIDDLES = 1 + (np.arange(_CELLS) + 0.5) / CELLS_PER_M
 """Where the middle of each cell lies among the nodes."""
@@ -114,7 +114,7 @@ def _inside(distance: Floats) -> NDArray[np.bool_]:
 
 
 def _keep(kept: dict[tuple[int, int], Kept], key: tuple[int, int], value: Kept) -> Kept:
-    if len(kept) >= MOST_SQUARES_KEPT:
+    if len(kept) >= MAX_SQUARES_KEPT:
         del kept[next(iter(kept))]
     kept[key] = value
     return value

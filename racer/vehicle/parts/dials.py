@@ -9,12 +9,12 @@ DIAL_CLICKS = 10
 """From end to end of a number that declares no `step`."""
 
 
-def dials(fittings: Mapping[str, PartHost]) -> Iterator[tuple[PartHost, str, ParamSpec]]:
+def dials(hosts: Mapping[str, PartHost]) -> Iterator[tuple[PartHost, str, ParamSpec]]:
     """Each dial of a vehicle, in order."""
-    for fitting in fittings.values():
-        for name, param in fitting.ready.spec.params.items():
+    for host in hosts.values():
+        for name, param in host.configured.spec.params.items():
             if param.dial:
-                yield fitting, name, param
+                yield host, name, param
 
 
 def turned(param: ParamSpec, value: Value, clicks: int) -> Value:
@@ -34,8 +34,8 @@ def reading(param: ParamSpec, value: Value) -> float:
     return float(value) if isinstance(value, int | float) else float(param.choices.index(str(value)))
 
 
-def turn_dial(fittings: Mapping[str, PartHost], index: int, clicks: int) -> None:
+def turn_dial(hosts: Mapping[str, PartHost], index: int, clicks: int) -> None:
     """Turn one of them, if there are any."""
-    if found := list(dials(fittings)):
-        fitting, name, param = found[index % len(found)]
-        fitting.turn(name, turned(param, fitting.values[name], clicks))
+    if found := list(dials(hosts)):
+        host, name, param = found[index % len(found)]
+        host.turn(name, turned(param, host.values[name], clicks))

@@ -12,10 +12,10 @@ from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.parts.slots import SLOTS
 
-LONGEST_MODE = 24
+MAX_MODE = 24
 
 
-def stand_in(position: str) -> ConfiguredPart:
+def fallback_part(position: str) -> ConfiguredPart:
     """The base class of a position's slot, as a part."""
     slot = POSITIONS[position]
     return ConfiguredPart(PartSpec(id="stand-in", slot=slot, cls=SLOTS[slot].base), {})
@@ -25,31 +25,31 @@ class PartHost:
     """Runs a part, checks what it returns, and keeps its last command."""
 
     def __init__(
-        self, position: str, ready: ConfiguredPart, car: CarFacts, report: Callable[[Fault], None]
+        self, position: str, configured: ConfiguredPart, car: CarFacts, report: Callable[[Fault], None]
     ) -> None:
         self.position = position
-        self.wanted = ready
+        self.wanted = configured
         """What was asked for, even after a fault."""
         self.failed = False
         self.command: Any = None
         self._car = car
         self._report = report
-        self._slot = SLOTS[ready.spec.slot]
+        self._slot = SLOTS[configured.spec.slot]
         self._last_good: ConfiguredPart | None = None
         self._turned: dict[str, Value] = {}
         self.spent_s: float | None = None
         """Set it to 0 to have the time spent in the part added up."""
-        self._start(ready)
+        self._start(configured)
 
-    def _start(self, ready: ConfiguredPart) -> None:
-        self.ready = ready
+    def _start(self, configured: ConfiguredPart) -> None:
+        self.configured = configured
         """What is running."""
         self._has_run = False
         try:
-            self.part: Any = ready.spec.cls(Params(self.values), self.position, self._car)
+            self.part: Any = configured.spec.cls(Params(self.values), self.position, self._car)
             if not hasattr(self.part, "published"):
                 raise TypeError("set a part up in reset(), not in __init__")
-            self.part._declared = ready.spec.channels.keys()
+            self.part._declared = configured.spec.channels.keys()
             self.part.reset()
         except PLUGIN_ERRORS as error:
             self._fail(error)
@@ -57,37 +57,37 @@ class PartHost:
     @property
     def values(self) -> dict[str, Value]:
         """The running part's parameters, with its dials where the driver has left them."""
-        return {name: self._turned.get(name, value) for name, value in self.ready.values.items()}
+        return {name: self._turned.get(name, value) for name, value in self.configured.values.items()}
 
     def turn(self, name: str, value: Value) -> None:
         """Set a dial. The part keeps its state."""
         self._turned[name] = value
         self.part.params = Params(self.values)
 
-    def swap(self, ready: ConfiguredPart, car: CarFacts) -> None:
+    def swap(self, configured: ConfiguredPart, car: CarFacts) -> None:
         """Run another part, or another version. If a new version fails, the one before it comes back."""
-        if ready == self.wanted and car == self._car and not self.failed:
+        if configured == self.wanted and car == self._car and not self.failed:
             return
-        old = self.ready
-        if old.spec.id != ready.spec.id:
+        old = self.configured
+        if old.spec.id != configured.spec.id:
             self._last_good = None
-        elif self._has_run and old.spec.cls is not ready.spec.cls:
+        elif self._has_run and old.spec.cls is not configured.spec.cls:
             self._last_good = old
         self._turned = {
             name: value
             for name, value in self._turned.items()
             if (old.spec.params.get(name), old.values.get(name))
-            == (ready.spec.params.get(name), ready.values.get(name))
+            == (configured.spec.params.get(name), configured.values.get(name))
         }
-        self.wanted, self._car, self.failed = ready, car, False
-        self._start(ready)
+        self.wanted, self._car, self.failed = configured, car, False
+        self._start(configured)
 
     def _fail(self, error: BaseException) -> None:
-        spec = self.ready.spec
+        spec = self.configured.spec
         self.failed = True
         self._report(Fault.caught(spec.id, error, getattr(spec.cls, "update", None)))
         fallback, self._last_good, self._turned = self._last_good, None, {}
-        self._start(fallback or stand_in(self.position))
+        self._start(fallback or fallback_part(self.position))
 
     def reset(self) -> None:
         """Put the part back to its starting state."""
@@ -108,11 +108,11 @@ class PartHost:
                 command = part.update(signals, dt)
                 self.spent_s += perf_counter() - began
             try:
-                sound = type(command) is slot.command and slot.is_sound(command)
+                sound = type(command) is slot.command and slot.is_valid(command)
             except (TypeError, ValueError):
                 sound = False
             if not sound:
-                slot.mend(command)
+                slot.coerce(command)
             if published := part.published:
                 try:
                     sound = isfinite(sum(published.values()))
@@ -122,7 +122,7 @@ class PartHost:
                     _check_channels(published)
         except PLUGIN_ERRORS as error:
             # A stand-in can fail only on signals that another part has spoiled.
-            spoiled = self.ready.spec.cls is slot.base
+            spoiled = self.configured.spec.cls is slot.base
             self._fail(error)
             return self.run(Signals() if spoiled else signals, dt)
         self.command, self._has_run = command, True
@@ -145,7 +145,7 @@ class PartHost:
     def mode(self) -> str:
         """The part's mode label, safe to show."""
         mode = getattr(self.part, "mode", "")
-        return printable(mode[:LONGEST_MODE]) if isinstance(mode, str) else ""
+        return printable(mode[:MAX_MODE]) if isinstance(mode, str) else ""
 
 
 def _check_channels(published: dict[str, float]) -> None:

@@ -56,10 +56,10 @@ class SlotSpec:
 
     base: type[Part]
     command: type
-    is_sound: Callable[[Any], bool]
+    is_valid: Callable[[Any], bool]
     """A quick test that passes nearly every good command, and no bad one. NaN fails every comparison.
 
-    Numbers of other types, such as numpy's, fail it too, and `mend` makes them plain.
+    Numbers of other types, such as numpy's, fail it too, and `coerce` makes them plain.
     """
     measured: tuple[str, ...] = ()
     """Channels that the vehicle adds in this slot's positions."""
@@ -69,7 +69,7 @@ class SlotSpec:
         """What a part may not call a channel of its own."""
         return {"mode", *self.measured, *(field.name for field in fields(self.command))}
 
-    def mend(self, command: Any) -> None:
+    def coerce(self, command: Any) -> None:
         """Bring a command that is not sound into range, or raise an error that names what is wrong."""
         name = self.command.__name__
         if not isinstance(command, self.command):

@@ -18,8 +18,8 @@ def _ignore(fault: Fault) -> None:
 class WhatIfParts:
     """Implements `racer.api.Spares`."""
 
-    def __init__(self, fittings: Mapping[str, PartHost], signals: Signals, car: CarFacts) -> None:
-        self._fittings, self._live, self._car = fittings, signals, car
+    def __init__(self, hosts: Mapping[str, PartHost], signals: Signals, car: CarFacts) -> None:
+        self._hosts, self._live, self._car = hosts, signals, car
         self._spares: dict[str, PartHost] = {}
         self._signals = Signals()
         self._shafts: Mapping[str, float] = {}
@@ -31,9 +31,9 @@ class WhatIfParts:
 
     def _spare(self, position: str) -> PartHost:
         if position not in self._spares or self._spares[position].failed:
-            fitted = self._fittings[position]
+            fitted = self._hosts[position]
             self._spares[position] = PartHost(
-                position, replace(fitted.ready, values=fitted.values), self._car, _ignore
+                position, replace(fitted.configured, values=fitted.values), self._car, _ignore
             )
         return self._spares[position]
 

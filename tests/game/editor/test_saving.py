@@ -43,7 +43,7 @@ def test_a_shipped_level_is_saved_as_a_copy_with_all_that_it_had(home):
     assert path.read_text(encoding="utf-8") == text
     [copy] = (home / "levels").iterdir()
     assert tomllib.loads(copy.read_text()) == tomllib.loads(text) | {"name": "Thunder Bowl copy", "laps": 6}
-    assert "thunder_bowl_copy" in author.app.showroom.level_names(False)
+    assert "thunder_bowl_copy" in author.app.catalog_cache.level_names(False)
 
 
 def test_a_plugins_level_is_never_overwritten(tmp_path, home):

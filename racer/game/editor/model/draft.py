@@ -16,7 +16,7 @@ Data: TypeAlias = dict[str, Any]
 POINTS: KeyPath = ("route", "points")
 BRANCHES: KeyPath = ("route", "branches")
 NEW_NAME = "New track"
-MOST_STEPS = 1000
+MAX_STEPS = 1000
 
 
 def blank(name: str = NEW_NAME) -> Data:
@@ -124,7 +124,7 @@ class Draft:
         """Take an edit. Those of one `gesture`, such as a drag, are undone together."""
         if data != self.data:
             if gesture is None or gesture != self._gesture:
-                self.past = [*self.past[1 - MOST_STEPS :], UndoStep(self.data, self.selected)]
+                self.past = [*self.past[1 - MAX_STEPS :], UndoStep(self.data, self.selected)]
             self.data, self.future, self._gesture = data, [], gesture
         if selected is not None:
             self.selected = selected

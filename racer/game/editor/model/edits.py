@@ -27,8 +27,8 @@ from racer.track.level_file import MAX_ITEMS, MAX_POINTS
 from racer.track.road import SAME_POINT_M, Road
 from racer.track.spline import Floats, trace
 
-MOST_BRANCHES = 20
-MOST_OFFSET_M = 500.0
+MAX_BRANCHES = 20
+MAX_OFFSET_M = 500.0
 _CARRIED = ("width_m", "left_m", "right_m", "bank_deg")
 """A point added between two that both have one of these gets their mean, so the road keeps its shape."""
 
@@ -79,7 +79,7 @@ def add_item(data: Data, name: str, item: Data) -> UndoStep:
 def add_branch(data: Data, road: Road, places: Sequence[Point]) -> UndoStep:
     """Add a joker through `places`, which may be in either order. Its ends are on the road."""
     taken = get(data, BRANCHES, {})
-    _check_room(len(taken), MOST_BRANCHES, "branches")
+    _check_room(len(taken), MAX_BRANCHES, "branches")
     name = next(name for n in count(1) if (name := f"joker{f'_{n}' * (n > 1)}") not in taken)
     ordered = places if road.gap(along(road, places[0])[0], along(road, places[-1])[0]) > 0 else places[::-1]
     branch = {"compulsory": True, "points": [pair(at) for at in ordered]}
@@ -127,7 +127,7 @@ def _slid(item: Data, road: Road, start: Point, end: Point, sideways: bool) -> D
     if sideways:
         for key in ("offset_m", *(["to_offset_m"] if "to_offset_m" in item else [])):
             offset = item.get(key, 0) + to_offset - from_offset
-            changes[key] = figure(clamp(offset, -MOST_OFFSET_M, MOST_OFFSET_M))
+            changes[key] = figure(clamp(offset, -MAX_OFFSET_M, MAX_OFFSET_M))
     return changes
 
 

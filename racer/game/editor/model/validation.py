@@ -19,7 +19,7 @@ from racer.track.spline import Floats
 TIGHTEST_M = 5.0
 """A car's turning circle has about this radius."""
 STEEPEST = 0.35
-MOST_OF_A_KIND = 20
+MAX_OF_A_KIND = 20
 _SAME_SPOT = 8
 """Samples this near to each other share one warning."""
 _NOUNS = {"props": "Prop", "patches": "Patch", "areas": "Area", "heights": "Jump", "route": "Branch"}
@@ -98,5 +98,5 @@ def _hazards(strip: DraftRoad) -> list[Problem]:
 
 def _peaks(values: Floats, limit: float) -> list[int]:
     over = np.flatnonzero(values > limit)
-    runs = np.split(over, np.flatnonzero(np.diff(over) > _SAME_SPOT) + 1)[:MOST_OF_A_KIND]
+    runs = np.split(over, np.flatnonzero(np.diff(over) > _SAME_SPOT) + 1)[:MAX_OF_A_KIND]
     return [int(run[np.argmax(values[run])]) for run in runs if len(run)]

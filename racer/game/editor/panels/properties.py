@@ -28,7 +28,7 @@ from racer.track.surfaces import surfaces
 
 BARRIER_KINDS: tuple[str, ...] = get_args(get_args(BarrierKind)[0])
 WIDTHS, TURNS = (3, 30), (-180, 180)
-LONGEST_NAME = 60
+MAX_NAME = 60
 
 
 def _limits(model: type[BaseModel], key: str) -> tuple[float, float]:
@@ -73,7 +73,7 @@ class Properties:
         file, route = desk.sketch.file, desk.sketch.route
         fence = file.barrier or desk.sketch.landscape.barrier
         items = [
-            rows.text("Name", file.name, LONGEST_NAME, self._setter("name"), "Click to type another."),
+            rows.text("Name", file.name, MAX_NAME, self._setter("name"), "Click to type another."),
             self._choice("Landscape", file.landscape, list(landscapes()), ("landscape",)),
             self._choice(
                 "Fence", fence, BARRIER_KINDS, ("barrier",), "What lines the road. Only looks differ."

@@ -8,7 +8,7 @@ from typing import Any
 from racer.api import clamp
 from racer.files.errors import InputError, printable, quote
 from racer.game.editor.model.draft import figure
-from racer.game.ui.menu import MenuItem, along
+from racer.game.ui.menu import MenuItem, cycle
 
 Setter = Callable[[Any], object]
 
@@ -30,7 +30,7 @@ def words(name: str) -> str:
 def choice(label: str, now: str, options: Sequence[str], change: Setter, help: str = "") -> MenuItem:
     """One of a few names."""
     now = now.strip().lower()
-    return MenuItem(label, None, words(now), lambda step: change(along(options, now, step)), help)
+    return MenuItem(label, None, words(now), lambda step: change(cycle(options, now, step)), help)
 
 
 def text(label: str, now: str, longest: int, change: Setter, help: str) -> MenuItem:

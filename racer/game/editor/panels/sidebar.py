@@ -69,7 +69,7 @@ class Sidebar:
             for menu in self.menus:
                 menu.refresh()
 
-    def work(self, word: str) -> None:
+    def handle_action(self, word: str) -> None:
         """Take an arrow key, or Enter."""
         self._refresh()
         menu = self.focus
@@ -83,7 +83,7 @@ class Sidebar:
         elif menu and word == "enter" and isinstance(menu.item, TextItem):
             self._begin_typing(menu.item)
         elif menu:
-            menu.work(word)
+            menu.handle_action(word)
 
     def point(self, at: Point, click: bool) -> None:
         """Take the mouse, at a place in panel units."""

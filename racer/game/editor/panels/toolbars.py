@@ -39,7 +39,7 @@ class Toolbars:
         self._app, self._desk, self._keeper, self._side = app, desk, keeper, side
         self.cards: dict[str, Card] = {}
         self.hovered = ""
-        self.helping = False
+        self.help_open = False
 
     @property
     def _window(self) -> FRect:
@@ -112,7 +112,7 @@ class Toolbars:
         if desk.tool == "road" and not len(desk.sketch.strips[0].places):
             middle = self.room.centerx / unit
             show("welcome", FRect(middle - 235, top + 8, 470, 70), None, self._welcome)
-        if self.helping:
+        if self.help_open:
             box = FRect(0, 0, 800, 76 + 26 * -(-(len(SHORTCUTS) + len(MOUSE)) // 2))
             show("help", box.move_to(center=window.center), None, self._help)
 
@@ -130,7 +130,7 @@ class Toolbars:
         panel, draft, x = card.panel, self._desk.draft, card.box.width - 7
         idle = {"undo": not draft.past, "redo": not draft.future}
         for action in ("drive", "save", "redo", "undo"):
-            title, key = SHORTCUTS[action].title, label_of(action, self._app.touches.labels)
+            title, key = SHORTCUTS[action].title, label_of(action, self._app.input.labels)
             width = panel.measure(title, 15) + panel.measure(key, 11) + 34
             box = card.buttons[action] = FRect(x - width, 7, width, BAR - 14)
             main, off = action == "drive", idle.get(action)
@@ -173,7 +173,7 @@ class Toolbars:
             panel.picture(icon_of(kind, desk.sketch.landscape, (TRAY_CELL - 10) * panel.scale), box.center)
 
     def _foot(self, card: Card) -> None:
-        desk, panel, labels, x = self._desk, card.panel, self._app.touches.labels, 8.0
+        desk, panel, labels, x = self._desk, card.panel, self._app.input.labels, 8.0
         hints = [
             ("Click", TOOLS[desk.tool].click, ""),
             ("Right click", "Finish" if desk.drawing or desk.pending else "Delete", ""),
@@ -208,13 +208,13 @@ class Toolbars:
             panel.text((card.box.width - 12, card.box.height - 18), f"{more} more", Palette.DIM, 13, "right")
 
     def _welcome(self, card: Card) -> None:
-        key, middle = label_of("drive", self._app.touches.labels), card.box.width / 2
+        key, middle = label_of("drive", self._app.input.labels), card.box.width / 2
         card.panel.text((middle, 24), "Click the ground to lay the start line", size=20, align="center")
         rest = f"Go on clicking round your track, then press {key} to drive it."
         card.panel.text((middle, 50), rest, Palette.DIM, 14, "center")
 
     def _help(self, card: Card) -> None:
-        labels = self._app.touches.labels
+        labels = self._app.input.labels
         lines = [
             *MOUSE,
             *((label_of(action, labels), key.meaning or key.title) for action, key in SHORTCUTS.items()),

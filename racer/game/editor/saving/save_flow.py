@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from racer.files.errors import InputError, legible, printable
+from racer.files.errors import InputError, normalize_filename, printable
 from racer.game.app import App
 from racer.game.editor.model.draft import NEW_NAME, Draft, put
 from racer.game.editor.model.validation import build
@@ -35,7 +35,9 @@ class SaveFlow:
     def name(self) -> str:
         """The level's."""
         path = self.origin.path
-        return printable(self._draft.data.get("name") or (legible(path.stem) if path else NEW_NAME))
+        return printable(
+            self._draft.data.get("name") or (normalize_filename(path.stem) if path else NEW_NAME)
+        )
 
     @property
     def status(self) -> str:
@@ -83,7 +85,7 @@ class SaveFlow:
         app = self._app
         app.catalog.reload()
         # The pickers show names, so it needs one that no other level has.
-        taken = {getattr(app.showroom.level(level), "name", "") for level in app.catalog.levels}
+        taken = {getattr(app.catalog_cache.level(level), "name", "") for level in app.catalog.levels}
         stem = f"{self.name} copy" if self.origin.digest and self.name in taken else self.name
         name = next(name for n in count(1) if (name := stem + f" {n}" * (n > 1)) not in taken)
         self._write(free_level_path(name, app.catalog.levels), then, name=name)

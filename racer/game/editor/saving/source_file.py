@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from racer.catalog.catalog import Catalog
-from racer.files.errors import InputError, legible, printable
+from racer.files.errors import InputError, normalize_filename, printable
 from racer.files.folders import home_folder, shipped_folder
 from racer.files.text import check_writable, read_text
 from racer.files.toml_document import TomlDocument
@@ -57,7 +57,9 @@ def open_level(path: Path, catalog: Catalog) -> tuple[Data, SourceFile]:
         if path.suffix.lower() != ".toml":
             raise InputError("there is no such file, and a new level's must end in .toml", path)
         check_writable(path)
-        return blank(printable(legible(path.stem)).replace("_", " ").strip().title()), SourceFile(path)
+        return blank(printable(normalize_filename(path.stem)).replace("_", " ").strip().title()), SourceFile(
+            path
+        )
     document = TomlDocument.read(path)
     origin = SourceFile(
         path, digest_of(document.text), is_protected(path, catalog), has_comments(document.text)

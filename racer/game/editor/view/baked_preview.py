@@ -16,14 +16,14 @@ from racer.game.editor.model.validation import build
 from racer.game.editor.view.viewport import Viewport
 from racer.game.gfx.display import Display, Picture
 from racer.game.render.tile_baker import Key, TileBaker
-from racer.game.render.tile_cache import MOST_PIXELS_KEPT
+from racer.game.render.tile_cache import MAX_PIXELS_KEPT
 
 REST_S = 0.45
 """Baking waits this long after an edit."""
 BAKING_S, BAKING_SHARE = (0.012, 0.04), 0.4
 """The least and most of each frame. Between them it takes this share, so a slow screen still fills."""
 FADE_S = 0.25
-MOST_IN_VIEW = 1300
+MAX_IN_VIEW = 1300
 """Tiles. From further away there is only the diagram."""
 OUTDATED_ALPHA = 90
 """What was baked before an edit stays faintly under the diagram, so the land does not blink."""
@@ -105,7 +105,7 @@ class BakedPreview:
             return None
 
     def _trim(self, seen: set[Key]) -> None:
-        spare = MOST_PIXELS_KEPT - sum((TILE_M * tile.detail) ** 2 for tile in self._tiles.values())
+        spare = MAX_PIXELS_KEPT - sum((TILE_M * tile.detail) ** 2 for tile in self._tiles.values())
         for key in [key for key in self._tiles if key not in seen] if spare < 0 else ():
             if spare < 0:
                 spare += (TILE_M * self._tiles.pop(key).detail) ** 2
@@ -133,6 +133,6 @@ class BakedPreview:
 
 def _keys(view: Viewport) -> list[Key]:
     west, south, east, north = (floor(side / TILE_M) for side in view.bounds())
-    if (east - west + 1) * (north - south + 1) > MOST_IN_VIEW:
+    if (east - west + 1) * (north - south + 1) > MAX_IN_VIEW:
         return []
     return [(column, row) for row in range(south, north + 1) for column in range(west, east + 1)]

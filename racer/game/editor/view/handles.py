@@ -22,8 +22,8 @@ from racer.track.road import Road
 HANDLE_GAP, ARROW_GAP = 13, 110
 """Panel units. Handles closer than the first to the last one drawn are left out."""
 NOTES_FROM_ZOOM = 1.5
-MOST_PICTURES = 600
-MOST_PROPS_DRAWN = 800
+MAX_PICTURES = 600
+MAX_PROPS_DRAWN = 800
 _PROP_DETAIL = 12
 _COLORS: dict[str, Color] = {"point": Palette.TEXT, "branch": JOKER, "heights": JOKER}
 
@@ -38,7 +38,7 @@ class Handles:
     def _picture(self, key: object, make: Callable[[], pygame.Surface]) -> Picture:
         key = key, self._desk.view.unit
         if key not in self._pictures:
-            if len(self._pictures) > MOST_PICTURES:
+            if len(self._pictures) > MAX_PICTURES:
                 self._pictures.clear()
             self._pictures[key] = self._display.picture(make())
         return self._pictures[key]
@@ -74,7 +74,7 @@ class Handles:
         if not props or view.zoom < THINGS_FROM_ZOOM:
             return
         pixels = view.pixels(np.array([prop.at for prop in props]))
-        for index in np.flatnonzero(view.sees(pixels, 30 * view.scale))[:MOST_PROPS_DRAWN].tolist():
+        for index in np.flatnonzero(view.sees(pixels, 30 * view.scale))[:MAX_PROPS_DRAWN].tolist():
             thing = thing_of(props[index], sketch.landscape)
             picture = self._picture(thing, partial(sprite_of, thing, _PROP_DETAIL, False))
             width, height = (side * view.scale / _PROP_DETAIL for side in (picture.width, picture.height))

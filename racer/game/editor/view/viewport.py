@@ -8,7 +8,7 @@ from racer.game.render.camera import ui_scale
 from racer.track.level_file import MAX_COORDINATE_M
 from racer.track.spline import Floats
 
-LEAST_ZOOM, USUAL_ZOOM, MOST_ZOOM = 0.002, 2.6, 24.0
+MIN_ZOOM, USUAL_ZOOM, MAX_ZOOM = 0.002, 2.6, 24.0
 FIT_MARGIN = 52
 
 
@@ -66,13 +66,13 @@ class Viewport:
     def magnify(self, factor: float, pixel: Point) -> None:
         """Zoom about a pixel."""
         at = self.place(pixel)
-        self.zoom = clamp(self.zoom * factor, LEAST_ZOOM, MOST_ZOOM)
+        self.zoom = clamp(self.zoom * factor, MIN_ZOOM, MAX_ZOOM)
         self.hold(at, pixel)
 
     def fit(self, corners: Floats, room: pygame.FRect) -> None:
         """Show all between two corners in a part of the window."""
         span, free = corners[1] - corners[0], np.divide(room.size, self.unit) - 2 * FIT_MARGIN
         fitting = float((free / np.maximum(span, 1.0)).min())
-        self.zoom = clamp(fitting, LEAST_ZOOM, 2.5 * USUAL_ZOOM) if span.any() else USUAL_ZOOM
+        self.zoom = clamp(fitting, MIN_ZOOM, 2.5 * USUAL_ZOOM) if span.any() else USUAL_ZOOM
         x, y = corners.mean(axis=0).tolist()
         self.hold((x, y), room.center)
