@@ -21,13 +21,10 @@ from racer.lab.car_under_test import CarUnderTest, catalog_of
 from racer.lab.experiment import Experiment
 from racer.lab.manoeuvres.base import Run
 from racer.lab.manoeuvres.rig import open_ground
-from racer.race.competitor import Entry
-from racer.race.driver import Script
-from racer.race.race import Race
-from racer.race.rules import FREE_DRIVE
+from racer.session.race_session import RaceSession
 from racer.vehicle.car_spec import ConfiguredPart
+from racer.vehicle.constants import DT, TICK_HZ
 from racer.vehicle.parts.host import PartHost
-from racer.vehicle.vehicle import DT, TICK_HZ
 
 __all__ = ["DT", "Bench", "BlankCanvas", "Run", "draw_overlay", "drive", "fit", "manoeuvre", "signals"]
 
@@ -106,14 +103,13 @@ def drive(
     """
     level = open_ground(surface)
     spec = resolve_car(_catalog(plugin), car or defaults().car, level.main_surface, [flags_setup(fit, set)])
-    frames: list[Frame] = []
-    driver = Script(lambda time, competitor: script(frames[-1]) if script else Controls(**controls))
-    race = Race(level, [Entry("Test", spec, driver, player=True)], FREE_DRIVE)
-    race.competitors[0].vehicle.place(0.0, 0.0, 0.0, speed)
-    frames.append(race.frame(race.competitors[0]))
+    session = RaceSession.solo(level, spec)
+    race = session.race
+    race.player.vehicle.place(0.0, 0.0, 0.0, speed)
+    frames = [race.frame(race.player)]
     for _ in range(round(seconds * TICK_HZ)):
-        race.tick()
-        frames.append(race.frame(race.competitors[0]))
+        session.step({0: script(frames[-1]) if script else Controls(**controls)})
+        frames.append(race.frame(race.player))
     for fault in race.faults:
         _fail(fault)
     return frames[1:]

@@ -43,7 +43,7 @@ def test_a_short_soak_finds_nothing_under_an_ascii_locale(words, told):
     ],
 )
 def test_the_scrutineer_notices(harm, told):
-    race = solo(level(route=ring()))
+    race = solo(level(route=ring())).race
     inspect(race, Tally())
     harm(race, race.competitors[0].vehicle)
     with pytest.raises(Finding, match=told):

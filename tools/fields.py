@@ -21,8 +21,9 @@ from racer.race.ai.skills import SKILLS, skill_of
 from racer.race.competitor import Entry
 from racer.race.race import Race
 from racer.race.rules import Rules
+from racer.session.race_session import RaceSession
 from racer.track.level import Level
-from racer.vehicle.vehicle import TICK_HZ
+from racer.vehicle.constants import TICK_HZ
 
 CLEAN_SHARE = 0.95
 CLEAR_ORDER = 1.03
@@ -70,24 +71,24 @@ def level_of(name: str) -> Level:
     return catalog().level(name)
 
 
-def start(heat: RaceJob) -> Race:
+def start(job: RaceJob) -> RaceSession:
     """A grid in shuffled order of skill. A car alone has its skill level's middle skill."""
-    level, entries = level_of(heat.level), []
-    for slot, rank in enumerate(Random(heat.seed).sample(range(heat.grid), heat.grid)):
-        skill = skill_of(heat.skill, rank, heat.grid) if heat.grid > 1 else mean(SKILLS[heat.skill])
-        spec = resolve_car(catalog(), heat.cars[slot % len(heat.cars)], level.main_surface)
-        entries.append(Entry(str(slot), spec, AiDriver(skill, f"{heat.seed} {slot}")))
-    return Race(level, entries, Rules(heat.laps or level.file.laps, countdown_s=1.0), heat.seed)
+    level, entries, drivers = level_of(job.level), [], []
+    for slot, rank in enumerate(Random(job.seed).sample(range(job.grid), job.grid)):
+        skill = skill_of(job.skill, rank, job.grid) if job.grid > 1 else mean(SKILLS[job.skill])
+        spec = resolve_car(catalog(), job.cars[slot % len(job.cars)], level.main_surface)
+        entries.append(Entry(str(slot), spec))
+        drivers.append(AiDriver(skill, f"{job.seed} {slot}"))
+    return RaceSession(Race(level, entries, Rules(job.laps or level.file.laps, 1.0), job.seed), drivers)
 
 
-def run(heat: RaceJob) -> FieldCounts:
+def run(job: RaceJob) -> FieldCounts:
     """Race to the end."""
-    race = start(heat)
-    events: list[RaceEvent] = []
-    race.listeners.append(events.append)
+    session = start(job)
+    race, events = session.race, list[RaceEvent]()
     ahead, passes = dict.fromkeys(combinations(race.competitors, 2), True), 0
     while not race.over:
-        race.tick()
+        events += session.step()
         for (one, other), led in ahead.items() if race.ticks % TICK_HZ == 0 else ():
             lead = one.distance - other.distance
             if abs(lead) > PASSED_M and (lead > 0) != led and not (one.finish_time or other.finish_time):
@@ -108,12 +109,11 @@ def run(heat: RaceJob) -> FieldCounts:
     )
 
 
-def lap_time(heat: RaceJob) -> float:
+def lap_time(job: RaceJob) -> float:
     """One lap alone, from a standing start."""
-    race = start(heat)
-    while not race.over:
-        race.tick()
-    return race.competitors[0].finish_time or float("inf")
+    session = start(job)
+    session.run_to_end()
+    return session.race.player.finish_time or float("inf")
 
 
 def report(level: str, outcomes: Sequence[FieldCounts], laps: Sequence[float]) -> bool:
@@ -132,8 +132,8 @@ def report(level: str, outcomes: Sequence[FieldCounts], laps: Sequence[float]) -
     cells += [f"{total(field) / len(outcomes):.1f}" for field in ("passes", "crashes", "wall_hits")]
     print_row([*cells, *(f"{lap:.1f}" for lap in laps)])
     ordered = all(slower > CLEAR_ORDER * quicker for slower, quicker in pairwise(laps))
-    sound = total("finished") == cars and total("clean") >= CLEAN_SHARE * cars
-    return ordered and sound and not total("jokers_missed")
+    clean = total("finished") == cars and total("clean") >= CLEAN_SHARE * cars
+    return ordered and clean and not total("jokers_missed")
 
 
 def print_row(cells: Iterable[str]) -> None:
@@ -170,7 +170,7 @@ def main() -> None:
     short = []
     with get_context("spawn").Pool(options.processes) as pool:
         for level in options.levels or routes:
-            heats = [
+            jobs = [
                 RaceJob(
                     level,
                     options.car,
@@ -181,7 +181,7 @@ def main() -> None:
                 )
                 for seed in range(options.seeds)
             ]
-            outcomes = pool.map_async(run, heats, 1)
+            outcomes = pool.map_async(run, jobs, 1)
             laps = pool.map(lap_time, [RaceJob(level, options.car[:1], skill, 0, 1, 1) for skill in SKILLS])
             if not report(level, outcomes.get(), laps):
                 short.append(level)

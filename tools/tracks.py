@@ -32,10 +32,9 @@ def is_valid(data: dict[str, Any], catalog: Catalog, folder: Path) -> bool:
     """Print how it went."""
     save_level(path := folder / "level.toml", data)
     faults, level = inspect(path, "level", None, ()).faults, Level.read(path)
-    race = trial_race(catalog, level=level)
-    while not race.over:
-        race.tick()
-    competitor = race.competitors[0]
+    session = trial_race(catalog, level=level)
+    session.run_to_end()
+    competitor = session.race.player
     time = "did not finish" if competitor.finish_time is None else f"{competitor.finish_time:.1f} s"
     about = f"{level.name} ({level.file.description}) {level.route.length if level.route else 0:.0f} m"
     print(
@@ -55,15 +54,17 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100, help="how many to generate")
     parser.add_argument("--scale", type=float, default=1.0)
     options, catalog = parser.parse_args(), Catalog(shipped_only=True)
-    wishes = ImportOptions(options.scale)
-    imported = (import_route(route, file, wishes)[0] for file in options.files for route in read_routes(file))
+    import_options = ImportOptions(options.scale)
+    imported = (
+        import_route(route, file, import_options)[0] for file in options.files for route in read_routes(file)
+    )
     with tempfile.TemporaryDirectory() as folder:
-        sound = [
+        passed = [
             is_valid(data, catalog, Path(folder))
             for data in (imported if options.files else generated(options.count))
         ]
-    print(f"{sum(sound)} of {len(sound)} passed the check and were finished with no rescue")
-    raise SystemExit(not all(sound))
+    print(f"{sum(passed)} of {len(passed)} passed the check and were finished with no rescue")
+    raise SystemExit(not all(passed))
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from racer.lab.experiment import Experiment
 from racer.lab.manoeuvres.rig import Rig, open_ground, pedals
 from racer.track.surfaces import surfaces
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.vehicle import DT, GRAVITY
+from racer.vehicle.constants import DT, GRAVITY
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "validation.md"
 TARMAC = surfaces()["tarmac"]

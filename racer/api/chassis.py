@@ -1,11 +1,12 @@
 """The slot that takes the place of wheels, engine and differentials."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from racer.api.hull import Vector
 from racer.api.parts import Part
+from racer.api.ranges import PUSH, SHARE, within
 from racer.api.signals import Signals
 
 
@@ -24,27 +25,27 @@ class ChassisCommand:
 
     forces: Sequence[Force] = ()
     """Pushes at points of the hull, which tip it as well as move it."""
-    thrust_n: float = 0.0
+    thrust_n: float = field(default=0.0, metadata=PUSH)
     """Level, along the heading, through the centre of mass."""
-    drag_n: float = 0.0
+    drag_n: float = field(default=0.0, metadata=PUSH)
     """Level, against the heading. It is kept apart from thrust for the HUD."""
-    side_n: float = 0.0
+    side_n: float = field(default=0.0, metadata=PUSH)
     """Level, to the left of the heading."""
-    yaw_nm: float = 0.0
+    yaw_nm: float = field(default=0.0, metadata=PUSH)
     """Turns it left. The HUD shows it as the steering's torque."""
-    yaw_drag_nm: float = 0.0
+    yaw_drag_nm: float = field(default=0.0, metadata=PUSH)
     """Turns it right: the damping of a left turn. It is kept apart from `yaw_nm` for the HUD."""
-    pitch_nm: float = 0.0
+    pitch_nm: float = field(default=0.0, metadata=PUSH)
     """Lifts the nose."""
-    roll_nm: float = 0.0
+    roll_nm: float = field(default=0.0, metadata=PUSH)
     """Lifts the left side."""
     attitude: tuple[float, float] | None = None
     """A pitch and a roll, in rad, to ease toward. While it is given, no force or torque tips the hull."""
-    attitude_rate: float = 6.0
+    attitude_rate: float = field(default=6.0, metadata=within(0.0, 1e4))
     """1/s, how fast the attitude closes on that target."""
-    lock: float = 0.0
+    lock: float = field(default=0.0, metadata=SHARE)
     """0..1, for display: the share of sideways speed that traction removes."""
-    stabilizer_nm: float = 0.0
+    stabilizer_nm: float = field(default=0.0, metadata=PUSH)
     """For display: the torque that is righting the hull. The host fills it in for an `attitude`."""
     airborne: bool = False
     """For display and for the AI: there is no ground under it."""

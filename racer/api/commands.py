@@ -1,6 +1,8 @@
-"""What parts ask of the solver. Only the solver moves torque, so no command can break physics."""
+"""The commands that parts return. Only the solver moves torque, so no command can break physics."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from racer.api.ranges import CLUTCH_TORQUE, ENGINE_TORQUE, SHARE, within
 
 LOCKED_NM = 100_000.0
 """The largest clutch capacity: solid, yet finite."""
@@ -10,25 +12,25 @@ LOCKED_NM = 100_000.0
 class DiffCommand:
     """A differential's setting for one tick. Torques are at the differential's own shafts."""
 
-    lock: float
+    lock: float = field(metadata=SHARE)
     """0..1, for display: how hard the part is clamping, as a share of the most it can."""
-    capacity_nm: float
+    capacity_nm: float = field(metadata=CLUTCH_TORQUE)
     """The most torque that its clutch may move from the faster output to the slower."""
-    split: float = 0.5
+    split: float = field(default=0.5, metadata=within(0.0, 1.0))
     """The first output's share of the input torque. Centre only."""
-    damping_nm_s: float | None = None
+    damping_nm_s: float | None = field(default=None, metadata=CLUTCH_TORQUE)
     """Makes the clutch viscous: Nm for each rad/s of slip, up to its capacity."""
-    speed_ratio: float = 1.0
+    speed_ratio: float = field(default=1.0, metadata=within(0.2, 5.0))
     """First output's speed over the second's that the clutch pulls toward, for torque vectoring."""
     disconnect: bool = False
     """The rear runs free and the front gets all the drive. Centre only."""
     declutch: bool = False
     """Opens the engine clutch. Centre only."""
-    brake_first_nm: float = 0.0
+    brake_first_nm: float = field(default=0.0, metadata=CLUTCH_TORQUE)
     """Brakes the first output's wheels."""
-    brake_second_nm: float = 0.0
+    brake_second_nm: float = field(default=0.0, metadata=CLUTCH_TORQUE)
     """Brakes the second output's wheels."""
-    torque_cut: float = 0.0
+    torque_cut: float = field(default=0.0, metadata=SHARE)
     """0..1, the share of engine torque to cut."""
 
 
@@ -36,7 +38,7 @@ class DiffCommand:
 class ThrottleCommand:
     """A throttle map's answer. Engine torque is `closed + demand * (full - closed)`."""
 
-    demand: float
+    demand: float = field(metadata=SHARE)
     """0..1."""
 
 
@@ -44,9 +46,9 @@ class ThrottleCommand:
 class EngineCommand:
     """The range of torque that an engine can give now."""
 
-    full_torque_nm: float
+    full_torque_nm: float = field(metadata=ENGINE_TORQUE)
     """At full demand."""
-    closed_torque_nm: float
+    closed_torque_nm: float = field(metadata=ENGINE_TORQUE)
     """At no demand. It is negative for engine braking."""
 
 
@@ -54,11 +56,11 @@ class EngineCommand:
 class GearCommand:
     """A gearbox's setting for one tick."""
 
-    gear: int
+    gear: int = field(metadata=within(-9, 99))
     """For display and for `Signals.gear`: -1 is reverse and 0 is neutral."""
-    ratio: float
+    ratio: float = field(metadata=within(-30.0, 30.0))
     """Engine turns for each turn of the output: negative in reverse, 0 in neutral."""
-    engagement: float = 1.0
+    engagement: float = field(default=1.0, metadata=SHARE)
     """0..1, the share of the engine clutch's capacity that is applied."""
-    torque_cut: float = 0.0
+    torque_cut: float = field(default=0.0, metadata=SHARE)
     """0..1, the share of engine torque to cut, as during a shift."""

@@ -1,4 +1,4 @@
-"""What a driver gives a car."""
+"""A driver's input to a car."""
 
 from dataclasses import dataclass
 
@@ -27,3 +27,5 @@ class Controls:
     """Clicks that the chosen dial turns in this tick."""
     dial_index: int = 0
     """Which of the car's dials `dial` turns. It wraps around."""
+    rescue: bool = False
+    """Asks to be put back on the road. It acts once, in the tick in which it turns on."""

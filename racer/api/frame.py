@@ -1,6 +1,7 @@
-"""What a car tells the world."""
+"""The frame: a read-only snapshot of one car's channels."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, Protocol
 
@@ -8,7 +9,7 @@ from racer.api.chassis import Force
 from racer.api.commands import EngineCommand
 from racer.api.hints import did_you_mean
 from racer.api.hull import Ray
-from racer.api.parts import CarFacts
+from racer.api.parts import CarFacts, Part
 from racer.api.specs import PartSpec
 
 
@@ -33,8 +34,15 @@ class _NoChannel(KeyError):
         return f"this car has no channel {name!r}{did_you_mean(str(name), known)}"
 
 
+def _api_base(cls: type[Part]) -> type[Part]:
+    return next(base for base in cls.__mro__ if base.__module__.startswith("racer.api."))
+
+
 class Frame(Mapping[str, float]):
-    """A read-only snapshot of one car's channels, such as `frame["speed"]` or `frame["center.lock"]`."""
+    """A read-only snapshot of one car's channels, such as `frame["speed"]` or `frame["center.lock"]`.
+
+    It can be pickled. The copy has no `spares`, and each of its `parts` has its slot's base class as `cls`.
+    """
 
     __slots__ = ("_channels", "car", "forces", "labels", "parts", "published", "rays", "spares")
 
@@ -45,7 +53,7 @@ class Frame(Mapping[str, float]):
     published: Collection[str]
     """The parts' own channels that have been given a value. The rest read 0."""
     car: CarFacts
-    """The car's fixed figures."""
+    """The car's fixed values."""
     rays: Sequence[Ray]
     """Those that a chassis cast in the last tick."""
     forces: Sequence[Force]
@@ -71,6 +79,22 @@ class Frame(Mapping[str, float]):
         self.published = published
         self.car = car or CarFacts()
         self.rays, self.forces, self.spares = rays, forces, spares
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A plugin's classes cannot be imported by name in another process.
+        parts = {position: replace(spec, cls=_api_base(spec.cls)) for position, spec in self.parts.items()}
+        return {
+            "channels": dict(self._channels),
+            "labels": dict(self.labels),
+            "parts": parts,
+            "published": self.published,
+            "car": self.car,
+            "rays": self.rays,
+            "forces": self.forces,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Frame.__init__(self, **state)
 
     def __getitem__(self, name: str) -> float:
         try:

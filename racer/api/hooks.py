@@ -26,11 +26,11 @@ class RaceEvent:
     time: float
     """Seconds since the start."""
     car: int | None = None
-    """The car's place in the entry list, or None for the whole race."""
+    """The car's index in the entry list, or None for the whole race."""
     player: bool = False
     """The car is a player's."""
     value: float = 0.0
-    """The time in s for `lap` and `finish`; the change of speed in m/s for a hit."""
+    """The time in s for `lap` and `finish`; the closing speed in m/s for a hit."""
 
 
 class Hooks:

@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from racer.race.ai.driver import AiDriver
-from racer.race.competitor import Entry
-from racer.race.race import Race
 from racer.race.rules import FREE_DRIVE
+from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 
@@ -21,24 +20,24 @@ def medal_for(time: float, par: float | None) -> str:
 
 
 class ParTimeRunner:
-    """Drives out of sight, a few ticks at a time, so that nobody waits for it."""
+    """The autopilot's run for the par time. It is stepped a few ticks at a time, so nobody waits for it."""
 
     def __init__(self, level: Level, spec: CarSpec) -> None:
         rules = replace(FREE_DRIVE, laps=PAR_LAPS)
-        self._race = Race(level, [Entry("Par", spec, AiDriver())], rules)
+        self._session = RaceSession.solo(level, spec, AiDriver(), rules)
 
     @property
     def done(self) -> bool:
         """It has finished, or run out of time."""
-        return self._race.over
+        return self._session.race.over
 
     @property
     def par(self) -> float | None:
         """Its best lap, once it is done. A car that it could not get round has none."""
-        return min(self._race.competitors[0].laps, default=None) if self.done else None
+        return min(self._session.race.player.laps, default=None) if self.done else None
 
     def drive(self, ticks: int) -> None:
         """Go on a little."""
         for _ in range(ticks):
             if not self.done:
-                self._race.tick()
+                self._session.step()

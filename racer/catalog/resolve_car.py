@@ -1,4 +1,4 @@
-"""Lays setups over a car's file, and resolves the result into a build."""
+"""Lays setups over a car's file, and resolves the result into a `CarSpec`."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -13,8 +13,7 @@ from racer.files.schema import validate
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_file import BodySpec, CarFile, PartChoice, TyreSpec
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
-
-_NEEDED = ("engine", "throttle", "gearbox")
+from racer.vehicle.parts.slots import is_hover, required_positions
 
 
 def configure_part(
@@ -37,7 +36,7 @@ def check_fits(spec: PartSpec, position: str) -> None:
 def resolve_car(
     catalog: Catalog, car: str | Path, surface: str, setups: Sequence[TomlDocument] = ()
 ) -> CarSpec:
-    """The build of `car` for a level whose main surface is `surface`. Later setups win."""
+    """The spec of `car` for a level whose main surface is `surface`. Later setups win."""
     path = car if isinstance(car, Path) else catalog.car_path(car)
     document = TomlDocument.read(path)
     file = document.parse(CarFile)
@@ -96,11 +95,11 @@ def _with_values(
 
 
 def _check_layout(parts: Mapping[str, ConfiguredPart]) -> None:
-    if "chassis" in parts:
+    if is_hover(parts):
         if len(parts) > 1:
             raise InputError("a chassis takes the place of every other part; a car cannot have both kinds")
         return
-    if missing := [position for position in _NEEDED if position not in parts]:
+    if missing := [position for position in required_positions(hover=False) if position not in parts]:
         raise InputError(f"a car needs a part in {' and '.join(missing)}")
     if "center" not in parts and ("front" in parts) == ("rear" in parts):
         raise InputError("a car needs a center to drive both axles, or else just one of front and rear")

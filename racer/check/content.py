@@ -16,13 +16,14 @@ from racer.check.part_stress import sweep
 from racer.files.errors import InputError
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.files.toml_document import TomlDocument
-from racer.race.race import Race
 from racer.race.rules import Rules
 from racer.session.config import RaceConfig
+from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.track.level_file import LevelFile
 from racer.vehicle.car_file import CarFile
-from racer.vehicle.vehicle import TICK_HZ
+from racer.vehicle.constants import TICK_HZ
+from racer.vehicle.parts.slots import is_hover, required_positions
 
 KINDS = ("plugin", "car", "level", "setup")
 TRIAL_S = 3
@@ -30,7 +31,7 @@ TRIAL_S = 3
 
 @dataclass
 class CheckReport:
-    """What was checked and found sound, and what was not."""
+    """What was checked and found valid, and what was not."""
 
     kind: str
     passed: list[str] = field(default_factory=list)
@@ -81,13 +82,13 @@ def _kind_of(document: TomlDocument) -> str:
     ):
         return "level"
     fitted = {str(name).lower() for name in keys["parts"]} if isinstance(keys.get("parts"), dict) else set()
-    whole = "chassis" in fitted or len(fitted & {"engine", "throttle", "gearbox"}) > 1
+    whole = is_hover(fitted) or len(fitted.intersection(required_positions(hover=False))) > 1
     return "car" if whole or keys.keys() & {"look", "description"} else "setup"
 
 
 def trial_race(
     catalog: Catalog, car: str | None = None, level: Level | None = None, setups: Sequence[TomlDocument] = ()
-) -> Race:
+) -> RaceSession:
     """One car on autopilot, with no countdown."""
     level = level or catalog.level(defaults().level)
     return RaceConfig(catalog, level, car or defaults().car, Rules(1, countdown_s=0.0), setups=setups).start()
@@ -100,11 +101,12 @@ def _trial(
     level: Level | None = None,
     setups: Sequence[TomlDocument] = (),
 ) -> list[Frame]:
-    race, frames = trial_race(catalog, car, level, setups), []
+    session, frames = trial_race(catalog, car, level, setups), []
+    race = session.race
     for tick in range(TRIAL_S * TICK_HZ):
-        race.tick()
+        session.step()
         if tick % 20 == 0:
-            frames.append(race.frame(race.competitors[0]))
+            frames.append(race.frame(race.player))
     findings.faults += [fault for fault in race.faults if fault not in (*catalog.faults, *findings.faults)]
     return frames
 

@@ -9,9 +9,9 @@ from racer.catalog.probe import make_signals
 from racer.catalog.resolve_car import configure_part
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.car_spec import ConfiguredPart
+from racer.vehicle.constants import DT
 from racer.vehicle.parts.host import PartHost
 from racer.vehicle.parts.slots import SLOTS
-from racer.vehicle.vehicle import DT
 
 RANDOM_CASES = 150
 TICKS_PER_CASE = 3
@@ -107,6 +107,6 @@ def _ask_about_itself(host: PartHost, faults: list[Fault]) -> None:
     elif spec.slot == "engine":
         try:
             for rpm in range(0, 8001, 500):
-                SLOTS["engine"].coerce(host.part.curve(float(rpm), 8000.0))
+                SLOTS["engine"].check.coerce(host.part.curve(float(rpm), 8000.0))
         except PLUGIN_ERRORS as error:
             faults.append(Fault.caught(spec.id, error, host.part.curve))

@@ -1,32 +1,33 @@
 """`racer race`, and `racer` on its own."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from time import perf_counter
 
 import click
 
-from racer.catalog.catalog import defaults
+from racer.catalog.catalog import Catalog, defaults
 from racer.cli.car_flags import car_options, chosen_car
 from racer.cli.common import FILE, json_option, plugins_option, print_json, say_written, using_catalog, warn
 from racer.cli.display_flags import check_showing, has_display, showing, showing_options
 from racer.cli.standings import print_standings, report
 from racer.files.errors import InputError
+from racer.files.faults import Fault
+from racer.modes.registry import MODES
+from racer.modes.standard import FreeDrive, TwoPlayerRace
 from racer.race.ai.skills import SKILLS
 from racer.race.assists import presets
 from racer.race.race import Race
 from racer.race.results import results
-from racer.race.rules import FREE_DRIVE, Rules
-from racer.replay.live import LiveSource
-from racer.replay.recorder import Recorder
+from racer.race.rules import Rules
 from racer.replay.replay_file import recording_to
 from racer.session.config import MAX_OPPONENTS, RaceConfig
+from racer.session.outputs import RaceOutputs
 from racer.session.telemetry_csv import csv_telemetry
 from racer.session.telemetry_sinks import open_sinks
 from racer.track.level_file import MAX_LAPS
-from racer.vehicle.vehicle import DT
+from racer.vehicle.constants import DT
 
 MAX_RUN_S = 86_400.0
 FREE_HEADLESS_S = 60.0
@@ -99,59 +100,49 @@ def command(
     with using_catalog(plugins) as catalog, ExitStack() as files:
         car, setups = chosen_car(catalog, car, setup, fits, sets)
         track = catalog.level(level or defaults().level)
-        free = free or track.route is None
-        kind = "split" if second_car else "free" if free else "trial" if trial else "race"
+        mode = MODES["free" if free or track.route is None else "trial" if trial else "race"]()
+        rules, endless = mode.rules(track, laps), isinstance(mode, FreeDrive)
+        if opponents is None:
+            opponents = defaults().opponents if mode.has_opponents else 0
         config = RaceConfig(
             catalog,
             track,
             car,
-            FREE_DRIVE if free else Rules(laps or track.file.laps, jokers=not trial),
-            (0 if free or trial else defaults().opponents) if opponents is None else opponents,
+            rules,
+            opponents,
             setups,
             seed,
             [name for rival in rivals for name in (catalog.cars if rival.lower() == "all" else [rival])],
             skill=skill or defaults().skill,
             second_car=second_car,
         )
-        end_s = at if at is not None else FREE_HEADLESS_S if free and headless else math.inf
-        table = files.enter_context(csv_telemetry(telemetry)) if telemetry else None
-        targets = dict(text.partition("=")[::2] for text in sinks)
-        live = files.enter_context(open_sinks(catalog, targets, lambda fault: warn([fault])))
-        on_recording = (
-            None
-            if record is None
-            else files.enter_context(
-                recording_to(record, lambda words: click.echo(f"racer: warning: {words}.", err=True))
-            )
-        )
-        warned = set(catalog.faults)
+        end_s = at if at is not None else FREE_HEADLESS_S if endless and headless else math.inf
+        outputs = _open_outputs(files, catalog, telemetry, sinks, record)
 
-        def watch(race: Race) -> bool:
-            if table or live.opened:
-                frame = race.frame(race.competitors[-1])
-                live.write(frame, race.report)
-                if table:
-                    table.write(frame)
-            if race.faults and race.faults[-1] not in warned:
-                warn(fault for fault in race.faults if fault not in warned)
-                warned.update(race.faults)
+        def is_done(race: Race) -> bool:
             return race.time > end_s - DT / 2 or (headless and race.over and at is None)
 
         if headless and not screenshot:
             if overlays or options:
                 click.echo("racer: warning: with no window, overlays need --screenshot.", err=True)
-            race, seconds = _run_bare(config, watch, on_recording)
+            session = config.start()
+            session.mode = mode
+            session.send_to(outputs)
+            while not (session.race.ticks and is_done(session.race)):
+                session.step()
         else:
             from racer.game.launch import show_race
 
             how = showing(pixels, headless, screenshot, overlays, options)
-            run = show_race(config, kind, watch, how, autopilot, assists, on_recording)
-            race, seconds = run.race, run.ticking_s
-        warn(fault for fault in race.faults if fault not in warned)
+            mode = TwoPlayerRace() if second_car else mode
+            session = show_race(config, mode, outputs, is_done, how, autopilot, assists)
+        race = session.race
+        if outputs.warn:
+            outputs.warn(race.faults)
     if as_json:
-        print_json(report(race, seconds))
+        print_json(report(session))
         return
-    if race.competitors[-1].finish_time is not None or (headless and not (screenshot and at is not None)):
+    if race.player.finish_time is not None or (headless and not (screenshot and at is not None)):
         cars = {competitor.entry.name: competitor.entry.spec.name for competitor in race.competitors}
         print_standings(race.level.name, results(race), cars, "did not finish" if race.over else "-")
     say_written(screenshot, telemetry, record)
@@ -170,16 +161,23 @@ def open_game() -> None:
         context.invoke(command, headless=True, laps=1, opponents=3)
 
 
-def _run_bare(
-    config: RaceConfig, watch: Callable[[Race], bool], on_recording: Callable[[Recorder], None] | None
-) -> tuple[Race, float]:
-    race = config.start()
-    live = LiveSource(race)
-    if on_recording:
-        on_recording(recorder := Recorder(live))
-    began = perf_counter()
-    while not (race.ticks and watch(race)):
-        race.tick()
-        if on_recording:
-            recorder.after_tick(live.after_tick())
-    return race, perf_counter() - began
+def _open_outputs(
+    files: ExitStack, catalog: Catalog, telemetry: Path | None, sinks: Sequence[str], record: Path | None
+) -> RaceOutputs:
+    """The outputs that the flags ask for. They stay open as long as `files`."""
+    warned = set(catalog.faults)
+
+    def warn_once(faults: list[Fault]) -> None:
+        warn(fault for fault in faults if fault not in warned)
+        warned.update(faults)
+
+    def warn_of_recording(text: str) -> None:
+        click.echo(f"racer: warning: {text}.", err=True)
+
+    targets = dict(text.partition("=")[::2] for text in sinks)
+    return RaceOutputs(
+        files.enter_context(csv_telemetry(telemetry)) if telemetry else None,
+        files.enter_context(open_sinks(catalog, targets, lambda fault: warn([fault]))),
+        files.enter_context(recording_to(record, warn_of_recording)) if record else None,
+        warn_once,
+    )

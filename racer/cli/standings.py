@@ -5,19 +5,20 @@ from dataclasses import asdict
 from typing import Any
 
 from racer.cli.common import print_table
-from racer.race.race import Race
 from racer.race.results import Result, results
 from racer.race.rules import format_time
-from racer.vehicle.vehicle import DT
+from racer.session.race_session import RaceSession
+from racer.vehicle.constants import DT
 
 
-def report(race: Race, wall_seconds: float) -> dict[str, Any]:
+def report(session: RaceSession) -> dict[str, Any]:
     """What `racer race --json` prints."""
+    race = session.race
     return {
         "level": race.level.id,
         "seed": race.seed,
         "sim_seconds": round(race.ticks * DT, 4),
-        "wall_seconds": round(wall_seconds, 4),
+        "wall_seconds": round(session.wall_seconds, 4),
         "state_hash": race.state_hash(),
         "faults": [asdict(fault) for fault in race.faults],
         "results": [result.model_dump() for result in results(race)],

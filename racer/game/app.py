@@ -17,12 +17,11 @@ from racer.files.user_store import Store
 from racer.game.catalog_cache import CatalogCache
 from racer.game.gfx.display import Display
 from racer.game.input.presses import InputState, Press
-from racer.game.render.tile_cache import TileCache
+from racer.game.render.split_screen import SharedGround
 from racer.game.settings import Settings
 from racer.game.sound.output import AudioOutput
 from racer.game.ui.toasts import Toasts
-from racer.race.race import Race
-from racer.replay.recorder import Recorder
+from racer.session.outputs import NO_OUTPUTS
 
 
 class Screen:
@@ -35,10 +34,10 @@ class Screen:
         self.app = app
 
     def enter(self) -> None:
-        """It has come to the top."""
+        """Called when it comes to the top of the stack."""
 
     def leave(self) -> None:
-        """It is being closed, perhaps with the whole game."""
+        """Called when it is closed, perhaps with the whole game."""
 
     def holds_work(self) -> bool:
         """Closing it now would lose something, so `App.leave` asks first."""
@@ -75,7 +74,7 @@ class Screen:
 
 
 class App:
-    """It is silent and deaf to pads until `connect` is called."""
+    """The running game: its screens, settings, input and audio. `connect` opens the sound and pads."""
 
     def __init__(self, display: Display, catalog: Catalog) -> None:
         self.display, self.catalog = display, catalog
@@ -85,14 +84,9 @@ class App:
         self.done = False
         self.random = Random()
         """Seeds the races that are started from the menus."""
-        self.tiles: TileCache | None = None
-        """The last ground that was baked, which the next race may be able to use."""
-        self.races_shown = 0
-        """How many races have been put on show."""
-        self.watch: Callable[[Race], bool] = lambda race: False
-        """Called after every tick of a player's race. It ends the game by returning True."""
-        self.on_recording: Callable[[Recorder], None] | None = None
-        """Is given each race's recorder. With this set, free driving is recorded too."""
+        self.ground = SharedGround()
+        self.outputs = NO_OUTPUTS
+        """Where a race is sent, unless its screen is given outputs of its own."""
         self._store: Store[Settings] | None = None
         self.settings = Settings()
 
@@ -118,12 +112,12 @@ class App:
 
     @cached_property
     def records(self) -> Records:
-        """Read when they are first wanted."""
+        """The stored records, read on first use."""
         return Records(self.report)
 
     @cached_property
     def championships(self) -> Championships:
-        """Read when they are first wanted."""
+        """The stored championships, read on first use."""
         return Championships(self.report)
 
     def report(self, problem: str) -> None:
@@ -141,7 +135,7 @@ class App:
     def open(self, *screens: Screen) -> None:
         """Put screens on the stack, the last on top."""
         self.screens += screens
-        self._surface()
+        self._enter_top()
 
     def close(self, keep: int | None = None) -> None:
         """Close the top screen, or all but the `keep` lowest. With none left, the game is over."""
@@ -149,7 +143,7 @@ class App:
             self.screens.pop().leave()
         self.done = not self.screens
         if self.screens:
-            self._surface()
+            self._enter_top()
 
     def leave(self, keep: int) -> None:
         """Close all but the `keep` lowest screens, unless one of them holds work and the player says no."""
@@ -158,7 +152,7 @@ class App:
         if holder:
             holder.ask_to_leave(lambda: self.leave(keep))
 
-    def _surface(self) -> None:
+    def _enter_top(self) -> None:
         self.input.stop_repeating()
         self.screens[-1].enter()
 

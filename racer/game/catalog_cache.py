@@ -13,7 +13,7 @@ from racer.vehicle.car_spec import CarSpec
 
 
 class CatalogCache:
-    """Each is loaded once, and again if its file has been saved since."""
+    """A cache of resolved cars and levels. Each is loaded once, and again after its file is saved."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -79,7 +79,7 @@ class CatalogCache:
         def rank(name: str) -> tuple[bool, bool, bool]:
             spec = self.car(name)
             broken = isinstance(spec, InputError)
-            return broken, isinstance(spec, CarSpec) and "chassis" in spec.parts, name != defaults().car
+            return broken, isinstance(spec, CarSpec) and spec.is_hover, name != defaults().car
 
         return sorted(self._catalog.cars, key=rank)
 

@@ -1,4 +1,4 @@
-"""Opens the game on one of its screens, and runs it, in a window or unseen."""
+"""Opens the game on one of its screens, and runs it, in a window or headless."""
 
 import gc
 from collections.abc import Callable, Sequence
@@ -13,15 +13,16 @@ from racer.game.app import App
 from racer.game.art.logo import paint_icon
 from racer.game.editor.screen import EditorScreen
 from racer.game.gfx.display import DEFAULT_SIZE, Display
-from racer.game.screens.race_presenter import RacePresenter
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import RaceSetup
 from racer.game.screens.replay_screen import ReplayScreen
 from racer.game.screens.title import Title
 from racer.race.race import Race
-from racer.replay.recorder import Recorder
 from racer.replay.replay import Replay
 from racer.session.config import RaceConfig
+from racer.session.game_mode import GameMode
+from racer.session.outputs import RaceOutputs
+from racer.session.race_session import RaceSession
 
 MAX_FRAMES_PER_S = 144
 """vsync may not wait, so the loop has a limit of its own."""
@@ -41,7 +42,7 @@ class DisplayOptions:
 
 
 def open_app(catalog: Catalog, how: DisplayOptions) -> App:
-    """The game, with no screen yet. Unseen, it ignores the settings, so its pictures are the same for all."""
+    """The game, with no screen yet. Headless, it ignores the settings, so that its pictures never vary."""
     app = App(Display(how.size or DEFAULT_SIZE, visible=not how.headless), catalog)
     if not how.headless:
         app.load_settings()
@@ -69,19 +70,20 @@ def edit(catalog: Catalog, path: Path | None, how: DisplayOptions) -> None:
 
 def show_race(
     config: RaceConfig,
-    kind: str,
-    watch: Callable[[Race], bool],
+    mode: GameMode,
+    outputs: RaceOutputs,
+    quit_when: Callable[[Race], bool],
     how: DisplayOptions,
     autopilot: bool,
     assists: str | None,
-    on_recording: Callable[[Recorder], None] | None,
-) -> RacePresenter:
-    """Run the game from a race, and return its last start. `watch` ends the game by returning True."""
+) -> RaceSession:
+    """Run the game from a race, and return the session of its last start."""
     app = open_app(config.catalog, how)
-    config.assists, app.on_recording = assists or app.settings.assists, on_recording
-    setup = RaceSetup(app, kind, config)
-    screen = RaceScreen(app, config, setup.mode(), autopilot or how.headless)
-    app.watch = lambda race: race is screen.race and watch(race)
+    config.assists = assists or app.settings.assists
+    app.outputs = RaceOutputs(keep_recorder=outputs.keep_recorder)
+    setup = RaceSetup(app, mode, config)
+    screen = RaceScreen(app, config, setup.view(), autopilot or how.headless, outputs)
+    screen.quit_when = quit_when
     for hud in screen.run.huds:
         hud.overlays.request(how.overlays, how.options, hud.readings.frame)
     screen.reloading = not how.headless
@@ -89,11 +91,11 @@ def show_race(
     while how.headless and not app.done:
         app.update(HEADLESS_FRAME_S)
     _finish(app, screen.draw, how)
-    return screen.run
+    return screen.run.session
 
 
 def show_replay(catalog: Catalog, replay: Replay, at: float | None, how: DisplayOptions) -> None:
-    """Play a replay, from the time `at`. Unseen, only that moment is drawn, by default the last."""
+    """Play a replay, from the time `at`. Headless, only that moment is drawn, by default the last."""
     app = open_app(catalog, how)
     screen = ReplayScreen(app, replay)
     screen.playback.seek(at if at is not None else replay.ends if how.headless else replay.begins)

@@ -8,9 +8,9 @@ import numpy as np
 from racer.catalog.probe import make_signals, refuse
 from racer.files.errors import InputError
 from racer.lab.car_under_test import CarUnderTest
+from racer.vehicle.constants import DT, TICK_HZ
 from racer.vehicle.parts.host import PartHost
 from racer.vehicle.powertrain import RPM
-from racer.vehicle.vehicle import DT, TICK_HZ
 
 POINTS = 41
 SETTLE_S = 4.0

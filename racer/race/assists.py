@@ -8,7 +8,8 @@ from pathlib import Path
 from racer.api import Controls, clamp
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
-from racer.vehicle.vehicle import DT, Vehicle
+from racer.vehicle.constants import DT
+from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 
 MIN_SPEED = 4.0

@@ -1,8 +1,7 @@
-"""One car in a race, with its driver and its standing."""
+"""One car in a race, and its standing."""
 
 from dataclasses import dataclass, field
 
-from racer.race.driver import Driver
 from racer.race.route_progress import RouteProgress
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.vehicle import Vehicle
@@ -10,21 +9,19 @@ from racer.vehicle.vehicle import Vehicle
 
 @dataclass(frozen=True)
 class Entry:
-    """Who wants to race, and in what."""
+    """A name and a car on the starting grid."""
 
     name: str
     spec: CarSpec
-    driver: Driver
     player: bool = False
 
 
 @dataclass(eq=False)
 class Competitor:
-    """An entry, under way."""
+    """An entry in a running race: its vehicle, progress, laps and penalties."""
 
     index: int
     entry: Entry
-    driver: Driver
     vehicle: Vehicle
     progress: RouteProgress | None
     """None on a level with no route."""

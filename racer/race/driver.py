@@ -1,28 +1,26 @@
-"""The one interface that people, AI and scripts drive through."""
+"""The interface that people, AI and scripts drive through."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol
 
 from racer.api import Controls
-
-if TYPE_CHECKING:
-    from racer.race.competitor import Competitor
-    from racer.race.race import Race
+from racer.race.competitor import Competitor
+from racer.race.race import Race
 
 
-class Driver(Protocol):
-    """Anything that can work a car's controls."""
+class Driver(ABC):
+    """A source of controls for one car in one race."""
 
-    def drive(self, competitor: "Competitor", race: "Race") -> Controls:
+    @abstractmethod
+    def drive(self, competitor: Competitor, race: Race) -> Controls:
         """The controls for this tick."""
 
 
-class Script:
-    """A driver whose controls are a function of the race's time and the car."""
+class ScriptedDriver(Driver):
+    """A driver whose controls are a function of the race's time and the car. By default it gives none."""
 
-    def __init__(self, controls: Callable[[float, "Competitor"], Controls]) -> None:
+    def __init__(self, controls: Callable[[float, Competitor], Controls] = lambda *_: Controls()) -> None:
         self._controls = controls
 
-    def drive(self, competitor: "Competitor", race: "Race") -> Controls:
-        """Call the function."""
+    def drive(self, competitor: Competitor, race: Race) -> Controls:
         return self._controls(race.time, competitor)

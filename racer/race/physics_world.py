@@ -51,7 +51,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 class PhysicsWorld:
-    """Built afresh for each race, since a copied space does not repeat the original."""
+    """The collision space of one race."""
 
     @_collector_paused()
     def __init__(self, level: Level) -> None:
@@ -65,7 +65,7 @@ class PhysicsWorld:
         self._shapes: list[pymunk.Poly] = []
         self._hits: list[Hit] = []
         self.scrapes: dict[int, tuple[float, float, float]] = {}
-        """By car, where its body last rubbed on a wall or a car, and how fast. Whoever reads one takes it."""
+        """By car, where its body rubbed on a wall or a car in the last step, and how fast."""
         static = space.static_body
         walls: list[pymunk.Shape] = [
             pymunk.Circle(static, p.radius_m, (p.at[0], p.at[1]))
@@ -115,9 +115,9 @@ class PhysicsWorld:
         self.space.add(body, shape, slide, spin)
         return body
 
-    def set_no_collide(self, car: int, ghost: bool) -> None:
-        """A ghost passes through other cars, but not through walls."""
-        self._shapes[car].filter = _NO_COLLIDE if ghost else _SOLID
+    def set_no_collide(self, car: int, no_collide: bool) -> None:
+        """Let a car pass through other cars, or stop it doing so. Walls are always solid."""
+        self._shapes[car].filter = _NO_COLLIDE if no_collide else _SOLID
 
     def is_open(self, start: tuple[float, float], end: tuple[float, float], radius: float) -> bool:
         """Whether no barrier or solid prop lies within `radius` of a line."""
@@ -127,7 +127,7 @@ class PhysicsWorld:
 
     def step(self, dt: float) -> list[Hit]:
         """Advance, and return the hits that began."""
-        self._hits = []
+        self._hits, self.scrapes = [], {}
         self.space.step(dt)
         return self._hits
 

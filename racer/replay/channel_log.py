@@ -4,18 +4,20 @@ from array import array
 from collections.abc import Hashable, Iterator
 from dataclasses import fields
 from itertools import islice
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from racer.api import POSITIONS, CarFacts, ChannelSpec, Force, Frame, ParamSpec, PartSpec, Ray
 from racer.api.hull import Vector
 from racer.files.schema import Schema, Text
+from racer.track.surfaces import one_of
 from racer.vehicle.parts.slots import SLOTS
 
 RAY_WIDTH, FORCE_WIDTH = 11, 6
 _FACTS = [field.name for field in fields(CarFacts)]
 Count = Annotated[int, Field(ge=0, le=1000)]
+Position = Annotated[str, AfterValidator(lambda name: one_of("position", name, list(POSITIONS)))]
 
 
 class ChannelInfo(Schema):
@@ -80,7 +82,7 @@ class Layout(Schema):
     rays: Count
     forces: Count
     published: list[Text]
-    parts: dict[Literal["engine", "throttle", "gearbox", "center", "front", "rear", "chassis"], PartInfo]
+    parts: dict[Position, PartInfo]
 
     @property
     def width(self) -> int:

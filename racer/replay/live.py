@@ -1,4 +1,4 @@
-"""A running race, as a spectacle."""
+"""A running race, as a source of poses and frames."""
 
 from math import hypot
 
@@ -6,7 +6,7 @@ from racer.api import Frame, clamp
 from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.replay.source import IN_THE_AIR, SAMPLE_TICKS, TELEPORT_M, Entrant, Pose, PropPose
-from racer.vehicle.vehicle import DT
+from racer.vehicle.constants import DT
 from racer.vehicle.wheel import Wheel
 from racer.vehicle.wheeled import WheeledVehicle
 
@@ -14,19 +14,21 @@ _NO_SCRAPE = (0.0, 0.0, 0.0)
 
 
 class LiveSource:
-    """Call `after_tick` after each tick, and `look` before each picture."""
+    """The `RaceSource` of a running race. Call `interpolate` before each picture."""
 
     def __init__(self, race: Race) -> None:
         self.race, self.level, self.rules = race, race.level, race.rules
-        self.entrants = [Entrant.of(competitor, race.competitors[-1]) for competitor in race.competitors]
+        self.entrants = [Entrant.of(competitor, race.player) for competitor in race.competitors]
         self._specs = [competitor.vehicle.spec for competitor in race.competitors]
-        self._before = self._now = self._places()
+        self._before = self._now = self._positions()
         self._frames: dict[int, Frame] = {}
+        self._scrapes: dict[int, tuple[float, float, float]] = {}
+        """Each car's latest since the last sample."""
         self._resting: dict[int, PropPose | None] = {}
         self._looked_at = self._loose_read = -1
         self.interpolate(1.0)
 
-    def _places(self) -> list[tuple[float, float, float]]:
+    def _positions(self) -> list[tuple[float, float, float]]:
         return [
             (competitor.vehicle.x, competitor.vehicle.y, competitor.vehicle.heading)
             for competitor in self.race.competitors
@@ -34,8 +36,9 @@ class LiveSource:
 
     def after_tick(self) -> list[Pose] | None:
         """Every car's exact pose, if this is a tick to sample."""
-        self._before, self._now = self._now, self._places()
+        self._before, self._now = self._now, self._positions()
         self._frames.clear()
+        self._scrapes |= self.race.world.scrapes
         return None if self.race.ticks % SAMPLE_TICKS else self.sample()
 
     def sample(self) -> list[Pose]:
@@ -46,7 +49,7 @@ class LiveSource:
             if isinstance(vehicle, WheeledVehicle):
                 speed = hypot(vehicle.vx, vehicle.vy)
                 slides = [_slide(wheel, speed) for wheel in vehicle.wheels]
-            x, y, scrape = self.race.world.scrapes.pop(competitor.index, _NO_SCRAPE)
+            x, y, scrape = self._scrapes.pop(competitor.index, _NO_SCRAPE)
             poses.append(Pose._make((*place, *_motion(competitor), *slides, scrape, x, y)))
         return poses
 
@@ -54,7 +57,7 @@ class LiveSource:
         """Show the moment `blend` of the way through the last tick."""
         self.time = self.race.time - (1 - blend) * DT
         self.poses = []
-        # Between ticks, a car can still be refitted or rescued.
+        # Between ticks, a car can still be refitted.
         if self.race.ticks == self._looked_at:
             self._frames.clear()
         self._looked_at = self.race.ticks
@@ -65,7 +68,7 @@ class LiveSource:
             if competitor.vehicle.spec is not self._specs[competitor.index]:
                 self._specs[competitor.index], self.entrants[competitor.index] = (
                     competitor.vehicle.spec,
-                    Entrant.of(competitor, self.race.competitors[-1]),
+                    Entrant.of(competitor, self.race.player),
                 )
 
     def loose(self) -> list[PropPose]:

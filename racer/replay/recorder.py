@@ -19,7 +19,7 @@ _read_inputs = attrgetter(*INPUTS)
 
 
 class Recorder:
-    """Start it before the first tick. Once it is `full`, the rest of the race is left out."""
+    """Collects a race's poses, frames, inputs and events for a replay. Make it before the first tick."""
 
     def __init__(self, live: LiveSource) -> None:
         self._live, race = live, live.race
@@ -33,13 +33,15 @@ class Recorder:
         self._loose: list[PropPose] = []
         self._events: list[RaceEvent] = []
         self.full = False
-        race.listeners.append(lambda event: None if self.full else self._events.append(event))
+        """It has reached `MAX_BYTES`, and the rest of the race is left out."""
+        self.stopped = False
         self._sample(live.sample())
 
-    def after_tick(self, poses: list[Pose] | None) -> None:
+    def after_tick(self, poses: list[Pose] | None, events: list[RaceEvent]) -> None:
         """Take a tick, and its sample if `LiveSource.after_tick` gave one."""
-        if self.full:
+        if self.full or self.stopped:
             return
+        self._events += events
         for car, inputs in self._inputs.items():
             inputs.extend(_read_inputs(self._live.race.competitors[car].vehicle.controls))
         if poses:

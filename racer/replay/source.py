@@ -11,7 +11,7 @@ from racer.race.rules import REFEREE_TICKS, Rules
 from racer.race.teams import team_livery
 from racer.track.level import Level
 from racer.vehicle.car_file import BodySpec, CarAppearance
-from racer.vehicle.vehicle import DT
+from racer.vehicle.constants import DT
 
 SAMPLE_TICKS = REFEREE_TICKS
 SAMPLE_S = SAMPLE_TICKS * DT
@@ -41,7 +41,7 @@ class Entrant(Schema):
             player=competitor.entry.player,
             car=spec.id,
             car_name=spec.name,
-            hovers="chassis" in spec.parts,
+            hovers=spec.is_hover,
             look=team_livery(name, spec.look, player.vehicle.spec.look.color),
             body=spec.body,
         )

@@ -1,4 +1,4 @@
-"""Everything that was asked of a race, from which it can be started any number of times."""
+"""The configuration of a race, from which it can be started any number of times."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,6 +14,7 @@ from racer.race.driver import Driver
 from racer.race.race import Race
 from racer.race.rules import Rules
 from racer.race.teams import FIRST_PLAYER, SECOND_PLAYER, YOU, team_name
+from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 
@@ -22,7 +23,7 @@ MAX_OPPONENTS = 63
 
 @dataclass
 class RaceConfig:
-    """The player starts last, behind cars that are as they left the factory."""
+    """A race's level, cars, rules and seed. The player starts last, behind stock cars."""
 
     catalog: Catalog
     level: Level
@@ -50,26 +51,24 @@ class RaceConfig:
         second_player = [resolve_car(self.catalog, self.second_car, surface)] if self.second_car else []
         return [stock[number % len(stock)] for number in self._grid()] + second_player
 
-    def start(self, driver: Driver | None = None, second_player: Driver | None = None) -> Race:
-        """A new race. A player with no driver is on autopilot."""
+    def start(self, *players: Driver) -> RaceSession:
+        """A new session. `players` are their drivers, the first player's first; by default, autopilots."""
         own = resolve_car(self.catalog, self.car, self.level.main_surface, self.setups)
         specs = self.other_specs()
         # Who is quick depends on the seed alone, so it holds through a championship.
         ranks = Random(self.seed).sample(range(self.opponents), self.opponents)
-        entries = []
+        entries, drivers = list[Entry](), list[Driver]()
         for number, spec in zip(self._grid(), specs, strict=False):
+            entries.append(Entry(team_name(number), spec))
             skill = skill_of(self.skill, ranks[number], self.opponents)
-            entries.append(Entry(team_name(number), spec, AiDriver(skill, f"{self.seed} {number}")))
+            drivers.append(AiDriver(skill, f"{self.seed} {number}"))
         if self.second_car:
-            entries.append(
-                Entry(SECOND_PLAYER, specs[-1], second_player or AiDriver(seed=~self.seed), player=True)
-            )
-        name = FIRST_PLAYER if self.second_car else YOU
-        entries.append(Entry(name, own, driver or AiDriver(seed=self.seed), player=True))
-        race = Race(self.level, entries, self.rules, self.seed)
+            entries.append(Entry(SECOND_PLAYER, specs[-1], player=True))
+            drivers.append(players[1] if players else AiDriver(seed=~self.seed))
+        entries.append(Entry(FIRST_PLAYER if self.second_car else YOU, own, player=True))
+        drivers.append(players[0] if players else AiDriver(seed=self.seed))
+        session = RaceSession(Race(self.level, entries, self.rules, self.seed), drivers)
+        session.hooks = self.catalog.hooks
         for fault in self.catalog.faults:
-            race.report(fault)
-        race.listeners.append(
-            lambda event: self.catalog.hooks.notify("racer_race_event", race.report, event=event)
-        )
-        return race
+            session.race.report(fault)
+        return session

@@ -1,10 +1,11 @@
-"""A car with every choice made: what a vehicle is built from."""
+"""A car's full specification, with every choice made. A vehicle is built from it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from racer.api import CarFacts, PartSpec, Value
 from racer.vehicle.car_file import BodySpec, CarAppearance, TyreSpec
+from racer.vehicle.parts.slots import is_hover
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class CarSpec:
     description: str = ""
 
     def live_after(self, running: "CarSpec") -> tuple["CarSpec", list[str]]:
-        """This build with parameters that are not live held as in `running`, and the names of those."""
+        """This spec with parameters that are not live held as in `running`, and the names of those."""
         parts, held = dict(self.parts), []
         for position, configured in self.parts.items():
             old = running.parts.get(position)
@@ -48,8 +49,13 @@ class CarSpec:
         return replace(self, parts=parts), held
 
     @property
+    def is_hover(self) -> bool:
+        """Whether it is a hover craft, with a chassis in place of wheels."""
+        return is_hover(self.parts)
+
+    @property
     def facts(self) -> CarFacts:
-        """What its parts are told about it."""
+        """The fixed values that its parts are given."""
         body = self.body
         return CarFacts(
             mass_kg=body.mass_kg,

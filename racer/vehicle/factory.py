@@ -12,4 +12,4 @@ from racer.vehicle.wheeled import WheeledVehicle
 
 def make_vehicle(spec: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> Vehicle:
     """A hover craft if it has a chassis, and otherwise a car."""
-    return (HoverVehicle if "chassis" in spec.parts else WheeledVehicle)(spec, ground, report)
+    return (HoverVehicle if spec.is_hover else WheeledVehicle)(spec, ground, report)

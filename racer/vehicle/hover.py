@@ -8,8 +8,10 @@ from racer.files.faults import Fault
 from racer.track.surfaces import Surface, surfaces
 from racer.track.terrain.ground import Ground
 from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.constants import GRAVITY, TOP_SPEED
 from racer.vehicle.hover_rays import RayCaster
-from racer.vehicle.vehicle import GRAVITY, TOP_SPEED, Vehicle
+from racer.vehicle.parts.slots import positions_of
+from racer.vehicle.vehicle import Vehicle
 
 SET_DOWN_M = 0.6
 """The height that it is placed at."""
@@ -27,7 +29,7 @@ class HoverVehicle(Vehicle):
     """A hover craft."""
 
     def __init__(self, spec: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> None:
-        super().__init__(spec, ground, report, ("chassis",))
+        super().__init__(spec, ground, report, positions_of(hover=True))
         self._caster = RayCaster(ground, self.body)
         self._hull = self.signals.hull = Hull(_cast=self._caster.cast)
         self._command = ChassisCommand()

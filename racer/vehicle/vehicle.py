@@ -12,16 +12,12 @@ from racer.files.faults import Fault
 from racer.track.surfaces import Surface
 from racer.track.terrain.ground import Ground
 from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.constants import TOP_SPEED
 from racer.vehicle.parts.channel_view import LastTickChannels
 from racer.vehicle.parts.dials import dials, reading, turn_dial
 from racer.vehicle.parts.host import PartHost, fallback_part
 from racer.vehicle.parts.what_if import WhatIfParts
 
-TICK_HZ = 120
-DT = 1.0 / TICK_HZ
-GRAVITY = 9.81
-TOP_SPEED = 125.0
-"""m/s. Beyond this, a body could cross a barrier within a tick."""
 TOP_YAW_RATE = 12.0
 SLIP_ANGLE_FLOOR = 2.0
 """m/s. The slip angle fades out below this speed, where the direction of travel means little."""
@@ -102,7 +98,7 @@ class Vehicle(ABC):
 
     def refit(self, spec: CarSpec) -> list[str]:
         """Take on `spec` without touching the motion. Returns what of it must wait for a restart."""
-        if ("chassis" in spec.parts) != ("chassis" in self.spec.parts):
+        if spec.is_hover != self.spec.is_hover:
             return ["the change between wheels and a chassis"]
         self.spec, waiting = spec.live_after(self.spec)
         self._facts = spec.facts

@@ -8,15 +8,17 @@ springs: that is weight transfer. The ground pushes square to itself, so a slope
 from collections.abc import Callable
 from math import atan2, copysign, cos, hypot, radians, sin, sqrt, tau
 
-from racer.api import POSITIONS, WHEELS, Controls, clamp
+from racer.api import WHEELS, Controls, clamp
 from racer.files.faults import Fault
 from racer.track.surfaces import Surface
 from racer.track.terrain.ground import Ground
 from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.constants import DT, GRAVITY
 from racer.vehicle.driveline import Driveline
+from racer.vehicle.parts.slots import positions_of
 from racer.vehicle.powertrain import RPM, Powertrain
 from racer.vehicle.tyre import grips
-from racer.vehicle.vehicle import DT, GRAVITY, Vehicle
+from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheel import CRAWL, Wheel
 
 AIR_DENSITY = 1.2
@@ -40,7 +42,7 @@ class WheeledVehicle(Vehicle):
     """A car."""
 
     def __init__(self, spec: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> None:
-        super().__init__(spec, ground, report, [position for position in POSITIONS if position != "chassis"])
+        super().__init__(spec, ground, report, positions_of(hover=False))
         fl, fr, rl, rr = (Wheel(sensed) for sensed in self.signals.wheels)
         self.wheels = (fl, fr, rl, rr)
         self.driveline = Driveline(self.wheels)

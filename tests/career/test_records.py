@@ -6,8 +6,6 @@ import pytest
 
 from racer.career.records import Record, Records, layout_of
 from racer.game.screens.replay_list import ReplayList
-from racer.replay.live import LiveSource
-from racer.replay.recorder import Recorder
 from racer.replay.replay_file import SUFFIX, save_replay
 
 from support.builders import level, ring, solo
@@ -20,7 +18,7 @@ class Killed(BaseException):
 
 @pytest.fixture(scope="module")
 def lap():
-    return Recorder(LiveSource(solo(level(route=ring())))).replay()
+    return solo(level(route=ring())).record().replay()
 
 
 def keep(lap, time, with_ghost=True):

@@ -26,7 +26,7 @@ def run(game, late=0.0, car="wrc", meanwhile=lambda: None):
     meanwhile()
     game.race_to_results()
     game.app.draw()
-    return screen.mode.trial
+    return screen.view.trial
 
 
 def on_disk(game):
@@ -45,7 +45,7 @@ def test_only_a_quicker_run_replaces_the_record_and_its_ghost(game, home):
 def test_sectors_are_thirds_and_the_gap_is_to_the_ghost(game):
     trial = run(game)
     assert [trial.ghost.poses_at(split)[0].x for split in trial.laps[0]] == approx([20, 40, 60], abs=0.05)
-    trial = game.start("Time trial").mode.trial
+    trial = game.start("Time trial").view.trial
     game.wait(4)
     game.hold(2.5, "UP")
     assert trial.gap == approx(1.0, abs=0.04) and trial.ghost_pose(3.5).x > game.screen.player.vehicle.x + 10
@@ -74,7 +74,7 @@ def test_on_a_circuit_the_best_lap_so_far_becomes_the_ghost(home):
     write_level(home, "ring", route=ring(30), laps=3)
     game = GameHarness(Catalog())
     screen = game.start("Time trial", "ring")
-    screen.player.driver, trial, apart = AiDriver(), screen.mode.trial, []
+    screen.run.session.drivers[0], trial, apart = AiDriver(), screen.view.trial, []
     while screen.menu is None:
         game.wait(0.1)
         if len(trial.laps) == 2 and (ghost := screen.run.split_screen.renderer.ghost):

@@ -92,11 +92,11 @@ def altered(draw, text):
 
 
 def drive(**choices):
-    race = trial_race(catalog(), **choices)
+    session = trial_race(catalog(), **choices)
     for _ in range(30):
-        race.tick()
-    car = race.competitors[0].vehicle
-    assert math.isfinite(car.x + car.y + car.z) and not race.faults
+        session.step()
+    car = session.race.competitors[0].vehicle
+    assert math.isfinite(car.x + car.y + car.z) and not session.race.faults
 
 
 def load_curve(path):

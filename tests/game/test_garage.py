@@ -166,7 +166,7 @@ def test_every_row_of_every_car_takes_keys_and_draws(car):
 def test_a_and_b_each_keep_a_best_lap_and_a_live_delta():
     player = RaceHarness(level(route=ring(25)), FREE_DRIVE, autopilot=True)
     tuning, competitor = player.screen.tuning, player.screen.player
-    a, b = tuning.sides
+    a, b = tuning.slots
 
     def lap():
         done = len(competitor.laps)
@@ -181,7 +181,8 @@ def test_a_and_b_each_keep_a_best_lap_and_a_live_delta():
     assert (a.best.time, b.best.time) == (slow, quick) and quick < slow - 0.3
     player.hold(0.9 * quick)
     assert (
-        tuning.delta(a) == approx(0.9 * (competitor.laps[-1] - slow), abs=0.3) and abs(tuning.delta(b)) < 0.3
+        tuning.timing.delta(a) == approx(0.9 * (competitor.laps[-1] - slow), abs=0.3)
+        and abs(tuning.timing.delta(b)) < 0.3
     )
     player.screen.draw()
     player.tap("B")

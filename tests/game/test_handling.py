@@ -8,7 +8,7 @@ import pytest
 from racer.race.ai.driver import AiDriver
 from racer.race.ai.skills import SKILLS
 from racer.race.rules import Rules
-from racer.vehicle.vehicle import DT
+from racer.vehicle.constants import DT
 
 from support.builders import build, catalog, level, plain, run_out, shipped_level, solo
 from support.game_harness import RaceHarness
@@ -22,7 +22,7 @@ def test_it_finishes_within_a_quarter_of_the_best_ai(name):
     typist = KeyboardDriver(track, Rules(2, 0))
     typist.play(follow_the_road(typist), lambda: typist.race.over)
     assert typist.racer.rescues == 0 and typist.racer.wall_hits < 3 and typist.racer.finish_time < 1.25 * best
-    assert typist.race.jokers_due(typist.racer) == []
+    assert typist.race.referee.jokers_due(typist.racer) == []
 
 
 def test_it_beats_easy_opponents_matches_medium_ones_and_loses_to_hard_ones():

@@ -2,7 +2,7 @@ import pygame
 import pytest
 from pytest import approx
 
-from racer.vehicle.vehicle import DT
+from racer.vehicle.constants import DT
 
 from support.builders import mean
 from support.game_harness import RaceHarness

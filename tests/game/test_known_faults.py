@@ -43,9 +43,7 @@ def test_handling_and_speed_are_the_same_after_twenty_restarts():
         player.hold(0.6, "UP")
         frame = player.hold(0.4, "UP", "LEFT", "SPACE")[-1]
         race = player.screen.race
-        runs.append(
-            (race.state_hash(), frame["speed"], race.ticks, len(race.listeners), len(player.app.screens))
-        )
+        runs.append((race.state_hash(), frame["speed"], race.ticks, len(player.app.screens)))
         player.tap("BACKSPACE")
     assert len(set(runs)) == 1 and runs[0][1] > 2
 
@@ -53,9 +51,9 @@ def test_handling_and_speed_are_the_same_after_twenty_restarts():
 def test_skid_marks_do_not_stretch_at_low_frame_rates(monkeypatch):
     def marks(rate):
         player, left = RaceHarness(plain("gravel")), []
-        monkeypatch.setattr(player.app.tiles, "mark", left.append)
+        monkeypatch.setattr(player.app.ground.tiles, "mark", left.append)
         player.screen.player.vehicle.place(0, 0, 0, 30)
-        player.app.watch = lambda race: race.ticks == 240
+        player.screen.quit_when = lambda race: race.ticks == 240
         player.send(pygame.KEYDOWN, "LEFT", "SPACE")
         while not player.app.done:
             player.app.update(1 / rate)
@@ -131,7 +129,7 @@ def test_a_full_disk_wipes_no_progress(home):
     game.start("Time trial")
     game.wait(4)
     game.race_to_results()
-    slow = game.screen.mode.trial.record.time
+    slow = game.screen.view.trial.record.time
 
     def files():
         return {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
@@ -140,7 +138,7 @@ def test_a_full_disk_wipes_no_progress(home):
     with disk_full():
         game.choose("Race again")
         game.race_to_results()
-        quick = game.screen.mode.trial.record.time
+        quick = game.screen.view.trial.record.time
         game.choose("Save the replay", "Main menu", "Championship", "Clubman", "Race round 2")
         assert isinstance(game.screen, RaceScreen)
         game.race_to_results()

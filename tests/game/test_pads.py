@@ -130,7 +130,7 @@ def test_a_pad_works_the_garage_while_its_trigger_drives(hands):
     frame = player.hold(0.45)[-1]
     assert garage.rows[garage.focus].value == approx(before + 0.03) and frame["throttle"] == 1
     hands.tap("x", "right_shoulder")
-    assert player.screen.tuning.title(player.screen.tuning.side) == "stock" and garage.tab == "front"
+    assert player.screen.tuning.slot.title == "stock" and garage.tab == "front"
     hands.tap("b")
     assert player.screen.garage is None and not player.screen.paused
 

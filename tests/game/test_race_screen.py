@@ -23,17 +23,17 @@ SPRINT = level(route={"closed": False, "points": [[0, 0], [40, 0]]})
 def test_the_race_is_the_same_at_any_frame_rate():
     config = RaceConfig(catalog(), shipped_level("pine_hollow"), "wrc", Rules(1), opponents=7, seed=3)
     bare = config.start()
-    while bare.ticks < 1500:
-        bare.tick()
+    while bare.race.ticks < 1500:
+        bare.step()
     for rate in (30, 144):
         app = App(display(), catalog())
-        app.watch = lambda race: race.ticks == 1500
         app.open(screen := RaceScreen(app, config, autopilot=True))
+        screen.quit_when = lambda race: race.ticks == 1500
         while not app.done:
             screen.update(1 / rate)
             if screen.race.ticks % 100 == 0:
                 screen.draw()
-        assert screen.race.state_hash() == bare.state_hash()
+        assert screen.race.state_hash() == bare.race.state_hash()
 
 
 def test_pause_stops_the_clock_and_restart_repeats_the_race():
@@ -139,7 +139,7 @@ def test_the_replay_ends_soon_after_the_finish_however_long_the_results_are_up()
     player = RaceHarness(SPRINT, Rules(1))
     player.race_to_results()
     player.wait(10)
-    assert player.screen.run.recorder.replay().ends < player.screen.player.finish_time + 1.5
+    assert player.screen.run.session.recorder.replay().ends < player.screen.player.finish_time + 1.5
 
 
 def test_a_window_of_one_pixel_draws():

@@ -50,7 +50,7 @@ class Desktop:
             time.sleep(0.1)
 
     @contextmanager
-    def competitor(self, *arguments):
+    def racer(self, *arguments):
         with subprocess.Popen([sys.executable, "-m", "racer", *arguments], env=self.env) as game:
             try:
                 self.xdotool(*WINDOW, "windowfocus")

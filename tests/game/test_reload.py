@@ -130,7 +130,10 @@ def test_a_car_and_a_setup_reload_and_a_fixed_parameter_waits(tmp_path):
     assert (frame["center.lock"], frame["center.split"]) == (0.6, 0.37)
     assert [competitor.vehicle.body.mass for competitor in player.screen.race.competitors] == [1000, 1000]
     player.screen.draw()
-    assert "restart" in player.screen.run.hud.status and "center.split" in player.screen.run.hud.status
+    assert (
+        "restart" in player.screen.run.hud.state.status
+        and "center.split" in player.screen.run.hud.state.status
+    )
     edit(car, "mass_kg = 1000", "mass_kg = 10")
     assert player.hold(0.5)[-1].car.mass_kg == 1000 and player.screen.race.open_faults[0].file == str(car)
     edit(car, "mass_kg = 10", "mass_kg = 1100")
@@ -167,6 +170,6 @@ def test_a_named_curve_file_is_watched_and_a_plugins_own_log_is_not(folder):
     (folder / "gain.csv").write_text("0,0.2\n1,1\n")
     player = driving(folder)
     (folder / "log.csv").write_text("1,2\n")
-    assert not player.screen.tuning.poll()
+    assert not player.screen.hot_reload.poll()
     (folder / "gain.csv").write_text("0,0.6\n1,1\n")
     assert lock_after_a_moment(player) == 0.6

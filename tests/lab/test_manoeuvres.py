@@ -7,7 +7,7 @@ from racer.files.errors import InputError
 from racer.lab.experiment import MANOEUVRES
 from racer.testing import manoeuvre
 from racer.track.surfaces import surfaces
-from racer.vehicle.vehicle import GRAVITY
+from racer.vehicle.constants import GRAVITY
 
 from support.builders import catalog, cli_json, ring, write_level, write_plugin
 

@@ -4,12 +4,10 @@ import pytest
 from pytest import approx
 
 from racer.api import Controls, Hull
-from racer.race.competitor import Entry
-from racer.race.driver import Script
-from racer.race.race import Race
+from racer.race.driver import ScriptedDriver
 from racer.race.rules import FREE_DRIVE
 
-from support.builders import VehicleRig, build, cli_json, plain, write_plugin
+from support.builders import VehicleRig, build, cli_json, field, plain, write_plugin
 
 BOTH = pytest.mark.parametrize("car", ["hover", "hover_mk1"])
 RIDE_HEIGHT = 1.2 * (1 - 900 * 9.81 / 26400)
@@ -138,13 +136,13 @@ def test_ray_counts():
 
 @BOTH
 def test_a_craft_and_a_car_collide(car):
-    idle = Script(lambda time, competitor: Controls(clutch=1))
-    race = Race(plain(), [Entry("car", build(), idle), Entry("craft", build(car=car), idle)], FREE_DRIVE)
-    parked, craft = (competitor.vehicle for competitor in race.competitors)
+    idle = ScriptedDriver(lambda time, competitor: Controls(clutch=1))
+    session = field(plain(), [(build(), idle), (build(car=car), idle)], FREE_DRIVE)
+    parked, craft = (competitor.vehicle for competitor in session.race.competitors)
     parked.place(6, 0, 0)
     craft.place(0, 0, 0, 15)
     for _ in range(30):
-        race.tick()
+        session.step()
     assert parked.speed > craft.speed > 0
     assert 1350 * parked.speed + 900 * craft.speed == approx(900 * 15, rel=0.08)
 

@@ -8,12 +8,10 @@ from pytest import approx
 
 from racer.files.errors import InputError
 from racer.race.ai.driver import AiDriver
-from racer.race.competitor import Entry
-from racer.race.race import Race
 from racer.race.route_progress import RouteProgress
 from racer.race.rules import JOKER_PENALTY_S, Rules
 
-from support.builders import build, level, ring, run_out, shipped_level, solo
+from support.builders import build, field, level, ring, run_out, shipped_level, solo
 
 DETOUR = [[20, 56.5], [-10, 66], [-45, 78], [-74, 70], [-80, 35], [-64, 0], [-56.5, -20]]
 
@@ -94,16 +92,16 @@ def test_a_joker_counts_if_it_was_driven(track, way):
 
 @pytest.mark.parametrize("presses", [1, 3, 40])
 def test_a_rescue_in_the_joker_gains_nothing_and_the_rest_must_still_be_driven(presses):
-    race, [joker] = solo(TRACK, laps=2), TRACK.route.branches
-    competitor, middle = race.competitors[0], joker.road.length / 2
+    session, [joker] = solo(TRACK, laps=2), TRACK.route.branches
+    competitor, middle = session.race.competitors[0], joker.road.length / 2
     walk(competitor.progress, along(TRACK.route.road, -5, joker.leaves_m) + along(joker.road, 0, middle))
     for _ in range(presses):
         before = competitor.distance
-        race.rescue(competitor)
-        assert competitor.distance < before and race.jokers_due(competitor) == [joker]
+        session.race.referee.rescue(competitor)
+        assert competitor.distance < before and session.race.referee.jokers_due(competitor) == [joker]
     assert competitor.progress.branch is (joker if presses < 40 else None)
-    competitor.driver = AiDriver(seed=0)
-    run_out(race)
+    session.drivers[0] = AiDriver(seed=0)
+    run_out(session)
     assert (
         competitor.progress.branches_taken == ["joker"]
         and competitor.penalty_s == 0
@@ -135,9 +133,10 @@ def test_a_joker_may_run_across_the_finish_line(laps):
 def test_a_stage_may_have_a_joker():
     joker = {"points": [[40, 0], [80, 8], [120, 30], [160, 8], [200, 0]], "compulsory": True}
     stage = level(route={"closed": False, "points": [[0, 0], [230, 0]], "branches": {"joker": joker}})
-    race = run_out(solo(stage, AiDriver()))
+    session = solo(stage, AiDriver())
+    race = run_out(session)
     for _ in range(900):
-        race.tick()
+        session.step()
     competitor = race.competitors[0]
     assert (
         competitor.progress.branches_taken == ["joker"]
@@ -150,24 +149,24 @@ class Forgetful(AiDriver):
     """It is never told that a joker is due."""
 
     def drive(self, competitor, race):
-        race.jokers_due = lambda competitor: []
+        race.referee.jokers_due = lambda competitor: []
         try:
             return super().drive(competitor, race)
         finally:
-            del race.jokers_due
+            del race.referee.jokers_due
 
 
 @pytest.mark.parametrize(("jokers", "penalty_s"), [(True, JOKER_PENALTY_S), (False, 0)])
 def test_skipping_it_costs_time_and_so_the_win(jokers, penalty_s):
-    entries = [Entry("Skips", build(), Forgetful()), Entry("Honest", build(), AiDriver(0.8))]
-    race = Race(TRACK, entries, Rules(1, 0, jokers))
-    skips, honest = race.competitors
-    assert race.frame(skips)["jokers_due"] == jokers
-    run_out(race)
+    entries = [(build(), Forgetful()), (build(), AiDriver(0.8))]
+    session = field(TRACK, entries, Rules(1, 0, jokers))
+    skips, honest = session.race.competitors
+    assert session.race.frame(skips)["jokers_due"] == jokers
+    run_out(session)
     assert skips.finish_time < honest.finish_time and skips.race_time == skips.finish_time + penalty_s
     assert honest.progress.branches_taken == ["joker"] * jokers and honest.race_time == honest.finish_time
-    assert race.standings == ([honest, skips] if jokers else [skips, honest])
-    assert (race.frame(skips)["jokers_due"], race.frame(honest)["jokers_due"]) == (jokers, 0)
+    assert session.race.standings == ([honest, skips] if jokers else [skips, honest])
+    assert (session.race.frame(skips)["jokers_due"], session.race.frame(honest)["jokers_due"]) == (jokers, 0)
 
 
 def test_a_joker_that_never_leaves_the_road_is_refused():

@@ -7,13 +7,11 @@ import shapely
 
 from racer.api import Controls
 from racer.race.ai.driver import AiDriver
-from racer.race.competitor import Entry
-from racer.race.driver import Script
-from racer.race.race import Race
+from racer.race.driver import ScriptedDriver
 from racer.race.rules import Rules
 from racer.track.barriers import BARRIER_RADIUS_M
 
-from support.builders import build, level, ring, run_out, solo
+from support.builders import build, field, level, ring, run_out, solo
 
 STRAIGHT = {"closed": False, "points": [[0, 0], [160, 0]]}
 
@@ -42,70 +40,74 @@ TRAPS = {
 
 def trapped(name, driver, car="wrc", **route):
     things, (x, y, degrees) = TRAPS[name]
-    race = solo(level(route=STRAIGHT | route, relief_m=0, **things), driver, car=build(car=car))
-    competitor = race.competitors[0]
+    session = solo(level(route=STRAIGHT | route, relief_m=0, **things), driver, car=build(car=car))
+    competitor = session.race.competitors[0]
     competitor.vehicle.place(x, y, math.radians(degrees))
     competitor.progress.restart(x, x, y)
-    return race, competitor
+    return session, competitor
 
 
 @pytest.mark.parametrize("car", ["wrc", "hover"])
 @pytest.mark.parametrize("trap", TRAPS)
 def test_a_wedged_ai_car_gets_out_or_is_rescued_and_finishes(trap, car):
-    race, competitor = trapped(trap, AiDriver(), car)
-    run_out(race)
+    session, competitor = trapped(trap, AiDriver(), car)
+    run_out(session)
     assert competitor.finish_time < 35 and competitor.rescues <= 1
 
 
 @pytest.mark.parametrize("trap", TRAPS)
 def test_a_rescue_sets_a_player_down_clear_and_able_to_drive_off(trap):
-    race, competitor = trapped(trap, Script(lambda time, competitor: Controls(throttle=0.6)))
-    file, car = race.level.file, competitor.vehicle
-    solids = [shapely.LineString(barrier.points).buffer(BARRIER_RADIUS_M) for barrier in race.level.barriers]
+    session, competitor = trapped(trap, ScriptedDriver(lambda time, competitor: Controls(throttle=0.6)))
+    file, car = session.race.level.file, competitor.vehicle
+    solids = [
+        shapely.LineString(barrier.points).buffer(BARRIER_RADIUS_M) for barrier in session.race.level.barriers
+    ]
     solids += [shapely.Point(prop.at).buffer(prop.radius_m) for prop in file.props]
     for _ in range(4):
         before = competitor.distance
-        race.rescue(competitor)
+        session.race.referee.rescue(competitor)
         body = shapely.box(car.x - 2.4, car.y - 1, car.x + 2, car.y + 1)
         assert competitor.distance < before and not any(body.intersects(solid) for solid in solids)
         assert abs(car.pitch) < 0.01
-    race, competitor = trapped(trap, competitor.driver)
-    race.rescue(competitor)
+    session, competitor = trapped(trap, session.drivers[0])
+    session.race.referee.rescue(competitor)
     start = competitor.vehicle.x
-    while race.time < 4 and competitor.vehicle.x < start + 8:
-        race.tick()
+    while session.race.time < 4 and competitor.vehicle.x < start + 8:
+        session.step()
     assert competitor.vehicle.x > start + 8 and competitor.wall_hits == 0
 
 
 def test_a_rescue_on_an_icy_climb_goes_back_to_where_the_car_can_start():
     hill = {"shape": "ramp", "at_m": 40, "length_m": 30, "height_m": 9, "top_m": 100}
     track = level(route=STRAIGHT | {"surface": "ice"}, relief_m=0, heights=[hill])
-    race = solo(track, Script(lambda time, competitor: Controls(throttle=0.3)))
-    competitor = race.competitors[0]
+    session = solo(track, ScriptedDriver(lambda time, competitor: Controls(throttle=0.3)))
+    competitor = session.race.competitors[0]
     x = next(x for x in range(160) if track.ground.at(x, 0)[0] > 5)
     competitor.progress.restart(x, x, 0)
-    race.rescue(competitor)
-    while race.time < 1.5:
-        race.tick()
+    session.race.referee.rescue(competitor)
+    while session.race.time < 1.5:
+        session.step()
     assert competitor.vehicle.speed > 1
 
 
 @pytest.mark.parametrize("cars", [1, 2])
 @pytest.mark.parametrize("route", [ring(30), STRAIGHT], ids=["circuit", "stage"])
 def test_a_race_of_one_or_two_runs_on_well_past_the_finish(route, cars):
-    entries = [Entry(str(slot), build(), AiDriver(seed=slot), slot == 0) for slot in range(cars)]
-    race, events = Race(level(route=route), entries, Rules(1, countdown_s=0)), []
-    race.listeners.append(lambda event: events.append(event.kind))
+    entries = [(build(), AiDriver(seed=slot)) for slot in range(cars)]
+    session = field(level(route=route), entries, Rules(1, countdown_s=0))
+    events = session.run_to_end()
     results = [
-        (competitor, competitor.race_time, [*competitor.laps]) for competitor in run_out(race).standings
+        (competitor, competitor.race_time, [*competitor.laps]) for competitor in session.race.standings
     ]
-    end = race.time + 25
-    while race.time < end:
-        race.tick()
-    for competitor in race.competitors:
-        race.rescue(competitor)
-        race.tick()
-        assert race.frame(competitor)["finished"] == 1 and competitor.rescues == 0
-    assert [(competitor, competitor.race_time, competitor.laps) for competitor in race.standings] == results
-    assert [competitor.position for competitor in race.standings] == [1, 2][:cars]
-    assert (events.count("finish"), events.count("end"), events.count("wall_hit")) == (cars, 1, 0)
+    end = session.race.time + 25
+    while session.race.time < end:
+        events += session.step()
+    for competitor in session.race.competitors:
+        events += session.step({competitor.index: Controls(rescue=True)})
+        assert session.race.frame(competitor)["finished"] == 1 and competitor.rescues == 0
+    assert [
+        (competitor, competitor.race_time, competitor.laps) for competitor in session.race.standings
+    ] == results
+    assert [competitor.position for competitor in session.race.standings] == [1, 2][:cars]
+    kinds = [event.kind for event in events]
+    assert (kinds.count("finish"), kinds.count("end"), kinds.count("wall_hit")) == (cars, 1, 0)

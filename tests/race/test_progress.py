@@ -32,17 +32,17 @@ HAIRPIN = level(
 )
 
 
-def carry(race, path):
-    competitor = race.competitors[0]
+def carry(session, path):
+    competitor = session.race.competitors[0]
     for start, end in pairwise([(competitor.vehicle.x, competitor.vehicle.y), *path]):
         steps = max(1, math.ceil(math.dist(start, end) / 0.5))
         for step in range(1, steps + 1):
             competitor.vehicle.place(
                 *(a + (b - a) * step / steps for a, b in zip(start, end, strict=True)), 0
             )
-            race.tick()
+            session.step()
     for _ in range(4):
-        race.tick()
+        session.step()
     return competitor
 
 
@@ -76,29 +76,29 @@ def test_laps(path, laps):
 
 
 def test_a_hairpin_cannot_be_skipped():
-    race = solo(HAIRPIN, laps=None)
-    competitor = carry(race, [(150, 0), (150, 26), (-100, 26), (-113, 13), (-100, 0), (10, 0)])
+    session = solo(HAIRPIN, laps=None)
+    competitor = carry(session, [(150, 0), (150, 26), (-100, 26), (-113, 13), (-100, 0), (10, 0)])
     assert competitor.laps == []
 
 
 def test_a_cut_ends_in_a_rescue_behind_where_it_began():
-    race = solo(OPEN_RING)
-    competitor = carry(race, arc(0, 90) + arc(270, 270))
+    session = solo(OPEN_RING)
+    competitor = carry(session, arc(0, 90) + arc(270, 270))
     assert competitor.progress.cut
     for _ in range(600):
-        race.tick()
+        session.step()
     assert competitor.rescues == 1 and not competitor.progress.cut
     assert 80 < math.degrees(math.atan2(competitor.vehicle.y, competitor.vehicle.x)) < 90
 
 
 @given(st.lists(st.tuples(st.floats(-75, 75), st.floats(-75, 75)), min_size=1, max_size=2), st.integers(1, 3))
 def test_a_rescue_never_gains_ground(path, presses):
-    race = solo(OPEN_RING, laps=None)
-    competitor = carry(race, path)
+    session = solo(OPEN_RING, laps=None)
+    competitor = carry(session, path)
     for _ in range(presses):
         before = competitor.distance
-        race.rescue(competitor)
-        carry(race, [])
+        session.race.referee.rescue(competitor)
+        carry(session, [])
         assert competitor.distance < before
         assert math.hypot(competitor.vehicle.x, competitor.vehicle.y) == approx(60, abs=0.2)
 
@@ -106,12 +106,12 @@ def test_a_rescue_never_gains_ground(path, presses):
 def test_progress_never_jumps_at_a_crossing():
     turns = [math.tau * i / 20 for i in range(20)]
     eight = level(route={"points": [[110 * math.cos(a), 50 * math.sin(2 * a)] for a in turns]})
-    race, distances = solo(eight, AiDriver()), []
-    while not race.over:
-        race.tick()
-        distances.append(race.competitors[0].distance)
+    session, distances = solo(eight, AiDriver()), []
+    while not session.race.over:
+        session.step()
+        distances.append(session.race.competitors[0].distance)
     assert all(-0.01 < after - before < 2 for before, after in pairwise(distances))
-    assert race.competitors[0].finish_time and race.competitors[0].wall_hits == 0
+    assert session.race.competitors[0].finish_time and session.race.competitors[0].wall_hits == 0
 
 
 def test_a_branch_is_an_honest_way_round():
@@ -124,8 +124,8 @@ def test_a_branch_is_an_honest_way_round():
 
 
 def test_in_free_driving_a_car_that_wandered_off_is_timed_afresh_from_the_line():
-    race = solo(OPEN_RING, laps=None)
-    competitor = carry(race, arc(0, 90) + arc(270, 355))
-    crossing = race.time
-    carry(race, arc(0, 365))
-    assert competitor.laps == [approx(race.time - crossing, abs=0.3)]
+    session = solo(OPEN_RING, laps=None)
+    competitor = carry(session, arc(0, 90) + arc(270, 355))
+    crossing = session.race.time
+    carry(session, arc(0, 365))
+    assert competitor.laps == [approx(session.race.time - crossing, abs=0.3)]

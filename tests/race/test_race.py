@@ -5,13 +5,22 @@ from pytest import approx
 
 from racer.api import Controls
 from racer.race.ai.driver import AiDriver
-from racer.race.competitor import Entry
-from racer.race.driver import Script
-from racer.race.race import Race
+from racer.race.driver import ScriptedDriver
 from racer.race.rules import Rules
 from racer.session.config import RaceConfig
 
-from support.builders import VehicleRig, build, catalog, level, plain, ring, run_out, shipped_level, solo
+from support.builders import (
+    VehicleRig,
+    build,
+    catalog,
+    field,
+    level,
+    plain,
+    ring,
+    run_out,
+    shipped_level,
+    solo,
+)
 
 STAGE = {"closed": False, "points": [[0, 0], [100, 0], [160, 40], [260, 40]]}
 
@@ -30,31 +39,32 @@ def test_eight_ai_cars_finish_three_laps(name):
 
 def test_the_seed_decides_the_race():
     def state(seed):
-        race = RaceConfig(catalog(), catalog().level("pine_hollow"), "wrc", Rules(1), 3, seed=seed).start()
+        session = RaceConfig(catalog(), catalog().level("pine_hollow"), "wrc", Rules(1), 3, seed=seed).start()
         for _ in range(900):
-            race.tick()
-        return race.state_hash()
+            session.step()
+        return session.race.state_hash()
 
     assert state(4) == state(4) != state(5)
 
 
 def test_nobody_moves_before_the_start():
-    eager = Script(lambda time, competitor: Controls(throttle=1, steer=1))
-    race = Race(level(route=ring(), relief_m=0), [Entry("You", build(), eager)], Rules(1))
-    car = race.competitors[0].vehicle
+    eager = ScriptedDriver(lambda time, competitor: Controls(throttle=1, steer=1))
+    session = field(level(route=ring(), relief_m=0), [(build(), eager)], Rules(1))
+    car = session.race.competitors[0].vehicle
     grid = (car.x, car.y)
-    while race.time < 0:
-        race.tick()
+    while session.race.time < 0:
+        session.step()
     assert (car.x, car.y) == approx(grid, abs=0.01)
-    assert race.frame(race.competitors[0])["rpm"] > 7000
+    assert session.race.frame(session.race.competitors[0])["rpm"] > 7000
 
 
 @pytest.mark.parametrize("cars", [1, 2, 24])
 def test_a_stage_is_run_once_and_cars_stop_after_it(cars):
-    race = run_out(RaceConfig(catalog(), level(route=STAGE), "wrc", Rules(3), cars - 1).start())
+    session = RaceConfig(catalog(), level(route=STAGE), "wrc", Rules(3), cars - 1).start()
+    race = run_out(session)
     assert all(len(competitor.laps) == 1 and competitor.finish_time for competitor in race.competitors)
     for _ in range(1200 if cars < 3 else 360):
-        race.tick()
+        session.step()
     assert abs(race.standings[0].vehicle.speed) < 0.5 and race.standings[0].last_wall_hit < 0
 
 
@@ -64,47 +74,44 @@ def test_a_parked_car_is_given_no_time():
 
 
 def test_events_tell_the_story():
-    race, events = solo(level(route=ring(30)), AiDriver(), laps=2), []
-    race.listeners.append(events.append)
-    run_out(race)
+    events = solo(level(route=ring(30)), AiDriver(), laps=2).run_to_end()
     assert [event.kind for event in events] == ["start", "lap", "lap", "finish", "end"]
     assert events[1].value + events[2].value == approx(events[3].value)
 
 
 def test_driving_the_wrong_way_is_noticed():
-    race = solo(level(route=ring(200)), Script(lambda time, competitor: Controls(throttle=0.2)))
-    competitor = race.competitors[0]
+    session = solo(level(route=ring(200)), ScriptedDriver(lambda time, competitor: Controls(throttle=0.2)))
+    competitor = session.race.competitors[0]
     competitor.vehicle.place(
         competitor.vehicle.x, competitor.vehicle.y, competitor.vehicle.heading + math.pi, 8
     )
     notices = []
     for _ in range(240):
-        race.tick()
-        notices.append(race.frame(competitor)["wrong_way"])
+        session.step()
+        notices.append(session.race.frame(competitor)["wrong_way"])
     assert (notices[30], notices[-1]) == (0, 1)
-    race.rescue(competitor)
-    assert race.frame(competitor)["wrong_way"] == 0
+    session.race.referee.rescue(competitor)
+    assert session.race.frame(competitor)["wrong_way"] == 0
 
 
 def test_the_ai_passes_a_parked_car():
-    parked = Entry("Parked", build(), Script(lambda time, competitor: Controls(brake=1)))
-    race = Race(level(route=STAGE), [parked, Entry("AI", build(), AiDriver())], Rules(1, countdown_s=0))
-    for competitor, s in zip(race.competitors, (60, 0), strict=True):
-        competitor.vehicle.place(*race.level.route.road.pose(s))
+    parked = (build(), ScriptedDriver(lambda time, competitor: Controls(brake=1)))
+    session = field(level(route=STAGE), [parked, (build(), AiDriver())], Rules(1, countdown_s=0))
+    for competitor, s in zip(session.race.competitors, (60, 0), strict=True):
+        competitor.vehicle.place(*session.race.level.route.road.pose(s))
         competitor.progress.restart(s, competitor.vehicle.x, competitor.vehicle.y)
     kinds = []
-    race.listeners.append(lambda event: kinds.append(event.kind))
-    while race.time < 16:
-        race.tick()
+    while session.race.time < 16:
+        kinds += [event.kind for event in session.step()]
     assert "finish" in kinds and "car_hit" not in kinds
 
 
 @pytest.mark.parametrize("degrees", [-90, -130, 180, -40])
 def test_the_ai_frees_itself_from_a_barrier(degrees):
-    race = solo(level(route=STAGE), AiDriver())
-    competitor = race.competitors[0]
+    session = solo(level(route=STAGE), AiDriver())
+    competitor = session.race.competitors[0]
     competitor.vehicle.place(10, -9.2, math.radians(degrees))
-    run_out(race)
+    run_out(session)
     assert competitor.finish_time < 30 and competitor.rescues == 0
 
 

@@ -16,11 +16,9 @@ from racer.api import Controls
 from racer.career.records import layout_of
 from racer.files.errors import InputError
 from racer.game.screens.replay_screen import ReplayScreen
-from racer.race.driver import Script
+from racer.race.driver import ScriptedDriver
 from racer.race.rules import Rules
-from racer.replay.live import LiveSource
 from racer.replay.playback import ReplaySource
-from racer.replay.recorder import Recorder
 from racer.replay.replay import INPUTS
 from racer.replay.replay_file import read_replay, save_replay
 from racer.replay.source import SAMPLE_S
@@ -57,10 +55,10 @@ def recorded(car="wrc"):
             truth.append((race.time, places, race.frame(run.player), run.live.loose(), race.state_hash()))
         return False
 
-    player.app.watch = watch
+    player.screen.quit_when = watch
     player.hold(5, "UP")
     player.hold(1.5, "UP", "LEFT", "SPACE")
-    return run.recorder.replay(), truth, player.screen.tuning.config
+    return run.session.recorder.replay(), truth, player.screen.tuning.config
 
 
 @pytest.mark.parametrize("car", ["wrc", "hover"])
@@ -90,10 +88,10 @@ def test_its_inputs_drive_the_same_race_again(tmp_path):
             **{name: kind(value) for name, kind, value in zip(INPUTS, kinds, next(rows), strict=True)}
         )
 
-    race = config.start(Script(controls))
-    while race.time < truth[-1][0]:
-        race.tick()
-    assert race.state_hash() == truth[-1][-1]
+    session = config.start(ScriptedDriver(controls))
+    while session.race.time < truth[-1][0]:
+        session.step()
+    assert session.race.state_hash() == truth[-1][-1]
 
 
 def test_between_samples_cars_glide_but_a_rescue_is_a_jump():
@@ -101,7 +99,7 @@ def test_between_samples_cars_glide_but_a_rescue_is_a_jump():
     player.hold(2, "UP")
     player.tap("R")
     player.hold(0.2)
-    playback = ReplaySource(player.screen.run.recorder.replay())
+    playback = ReplaySource(player.screen.run.session.recorder.replay())
 
     def place(time):
         playback.seek(time)
@@ -118,7 +116,7 @@ def test_a_part_that_is_swapped_in_the_race_is_swapped_in_the_replay():
     player.hold(0.2, "UP")
     player.screen.tuning.fit("center", "viscous")
     player.hold(0.2, "UP")
-    log = player.screen.run.recorder.replay().channel_logs[0]
+    log = player.screen.run.session.recorder.replay().channel_logs[0]
     assert [log.frame(index).parts["center"].id for index in (3, 10)] == ["wrc_active", "viscous"]
 
 
@@ -174,9 +172,9 @@ def test_a_recording_stops_when_it_is_full_and_says_so(tmp_path, monkeypatch):
 
 @cache
 def members():
-    live = LiveSource(RaceConfig(catalog(), level(route=ring(), props=CONES), "wrc", Rules(1)).start())
+    session = RaceConfig(catalog(), level(route=ring(), props=CONES), "wrc", Rules(1)).start()
     with TemporaryDirectory() as folder:
-        save_replay(Recorder(live).replay(), Path(folder) / "a")
+        save_replay(session.record().replay(), Path(folder) / "a")
         with zipfile.ZipFile(Path(folder) / "a") as file:
             return {name: file.read(name) for name in file.namelist()}
 

@@ -20,15 +20,16 @@ from racer.catalog.setup_file import flags_setup
 from racer.cli import racer
 from racer.files.toml_document import TomlDocument
 from racer.race.competitor import Entry
-from racer.race.driver import Script
+from racer.race.driver import ScriptedDriver
 from racer.race.physics_world import PhysicsWorld
 from racer.race.race import Race
 from racer.race.rules import Rules
+from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.vehicle.car_spec import ConfiguredPart
+from racer.vehicle.constants import DT
 from racer.vehicle.factory import make_vehicle
 from racer.vehicle.parts.slots import SLOTS
-from racer.vehicle.vehicle import DT
 
 WIDE = [[-4000, -4000], [4000, -4000], [4000, 4000], [-4000, 4000]]
 
@@ -114,15 +115,21 @@ def ring(radius=60.0, **route):
 
 
 def solo(track, driver=None, laps=1, car=None):
-    """A race of one car, with no countdown. By default it is parked."""
-    driver = driver or Script(lambda time, racer: Controls(brake=1.0))
-    return Race(track, [Entry("You", car or build(), driver, True)], Rules(laps, countdown_s=0.0))
+    """A session of one car, with no countdown. By default it is parked."""
+    driver = driver or ScriptedDriver(lambda time, competitor: Controls(brake=1.0))
+    return RaceSession.solo(track, car or build(), driver, Rules(laps, countdown_s=0.0))
 
 
-def run_out(race):
-    while not race.over:
-        race.tick()
-    return race
+def field(track, cars, rules):
+    """A session of `(spec, driver)` pairs, in grid order."""
+    entries = [Entry(str(slot), spec) for slot, (spec, _) in enumerate(cars)]
+    return RaceSession(Race(track, entries, rules), [driver for _, driver in cars])
+
+
+def run_out(session):
+    """The race, once it is over."""
+    session.run_to_end()
+    return session.race
 
 
 MANIFEST = """format = 1

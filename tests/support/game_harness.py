@@ -11,7 +11,7 @@ from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.title import Title
 from racer.race.rules import FREE_DRIVE
 from racer.session.config import RaceConfig
-from racer.vehicle.vehicle import DT
+from racer.vehicle.constants import DT
 
 from support.builders import catalog, plain
 
@@ -106,4 +106,4 @@ class RaceHarness(GameHarness):
         setups = [*more.get("setups", ()), flags_setup(fits)]
         config = RaceConfig(self.app.catalog, level or plain(), car, rules, opponents, setups)
         config.assists, config.second_car = more.get("assists", "sport"), more.get("second_car")
-        self.app.open(RaceScreen(self.app, config, more.get("mode"), more.get("autopilot", False)))
+        self.app.open(RaceScreen(self.app, config, more.get("view"), more.get("autopilot", False)))

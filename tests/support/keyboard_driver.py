@@ -10,7 +10,7 @@ from racer.api import clamp
 from racer.race.ai.road_model import LEAD_M, way_through
 from racer.race.ai.speed_profile import plan_speeds
 from racer.race.rules import Rules
-from racer.vehicle.vehicle import DT, GRAVITY
+from racer.vehicle.constants import DT, GRAVITY
 
 from support.game_harness import RaceHarness
 
@@ -46,7 +46,7 @@ class KeyboardDriver(RaceHarness):
                 self.down ^= {key}
             for _ in range(round(BETWEEN_KEYS_S / (6 * DT))):
                 for _ in range(6):
-                    self.race.tick()
+                    self.screen.run.session.step()
                 self.frames.append(self.race.frame(self.racer))
                 self.sight.append(self.frames[-1])
 
@@ -61,7 +61,7 @@ def follow_the_road(typist):
     It takes each joker on the first lap.
     """
     track = typist.race.level
-    main, jokers = track.route.road, typist.race.jokers_due(typist.racer)
+    main, jokers = track.route.road, typist.race.referee.jokers_due(typist.racer)
     roads = [main, *(way_through(main, joker) for joker in jokers)]
     paces = {road: plan_speeds(track, road, typist.racer.vehicle, CAUTION) for road in roads}
 

@@ -70,11 +70,11 @@ def test_too_much_is_refused(data, words):
     ],
 )
 def test_an_odd_level_is_raced_and_has_a_poster(data):
-    race = trial_race(catalog(), level=level(**data))
+    session = trial_race(catalog(), level=level(**data))
     for _ in range(60):
-        race.tick()
-    assert math.isfinite(race.competitors[0].vehicle.z) and not race.faults
-    assert paint_map(race.level, 80, 60).size == (80, 60)
+        session.step()
+    assert math.isfinite(session.race.competitors[0].vehicle.z) and not session.race.faults
+    assert paint_map(session.race.level, 80, 60).size == (80, 60)
 
 
 def test_a_long_roads_barriers_keep_their_distance_where_its_stretches_join():

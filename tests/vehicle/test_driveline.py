@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from racer.api import DiffCommand, WheelSignals
+from racer.vehicle.constants import DT
 from racer.vehicle.driveline import Driveline
-from racer.vehicle.vehicle import DT
 from racer.vehicle.wheel import Wheel
 
 from support.builders import VehicleRig, build, fixed_clutch, mean, plain, with_diff
@@ -112,7 +112,7 @@ def test_a_viscous_clutch_carries_damping_times_slip():
     assert frame["center.clutch_nm"] > 50
 
 
-commands = st.specs(
+commands = st.builds(
     DiffCommand,
     lock=st.just(0.5),
     capacity_nm=st.one_of(st.just(0.0), st.floats(0, 500), st.just(1e5)),

@@ -54,12 +54,12 @@ def test_wrc_active_is_neither_open_nor_a_spool(surface):
 @pytest.mark.parametrize("name", ["pine_hollow", "col_des_aigles"])
 def test_its_clutch_both_slips_and_holds_in_a_lap(name):
     level = shipped_level(name)
-    race = solo(level, AiDriver(), car=build(surface=level.main_surface))
+    session = solo(level, AiDriver(), car=build(surface=level.main_surface))
     frames = []
-    while not race.over:
-        race.tick()
-        if race.ticks % 6 == 0:
-            frames.append(race.frame(race.competitors[0]))
+    while not session.race.over:
+        session.step()
+        if session.race.ticks % 6 == 0:
+            frames.append(session.race.frame(session.race.competitors[0]))
     assert 0.1 < mean(frames, "center.holding") < 0.9
     assert sum(abs(frame["center.slip"]) > 1 for frame in frames) > 0.1 * len(frames)
 

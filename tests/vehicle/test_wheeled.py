@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from racer.api import WHEELS
+from racer.vehicle.constants import DT
 from racer.vehicle.tyre import Grip, friction_per_slip, grips, tyre_kinds
-from racer.vehicle.vehicle import DT
 
 from support.builders import VehicleRig, build, mean, plain
 

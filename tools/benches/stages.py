@@ -14,7 +14,7 @@ from racer.race.rules import Rules
 from racer.session.config import RaceConfig
 from racer.track.level import Level
 from racer.track.level_writer import save_level
-from racer.vehicle.vehicle import TICK_HZ
+from racer.vehicle.constants import TICK_HZ
 from tools.benches.frames import show_frame
 from tools.benches.process import afresh, peak_mb
 
@@ -61,7 +61,7 @@ def time_load(path: Path, drawn: bool) -> tuple[float, float, float]:
         app.open(RaceScreen(app, racing, autopilot=True))
         show_frame(app)
     else:
-        racing.start().tick()
+        racing.start().step()
     return process_time() - began_cpu, perf_counter() - began, peak_mb() - held
 
 
@@ -78,20 +78,22 @@ def bench_loads(paths: dict[int, Path], drawn: bool) -> None:
 
 def bench_long_ticks(catalog: Catalog, folder: Path, shape: str) -> None:
     """The whole stage against a loop that has had its first lap. They take turns, a second at a time."""
-    races = lapping, running = [plan_road(catalog, write_road(folder, shape, km)).start() for km in (1, 20)]
-    while not lapping.competitors[0].laps:
-        lapping.tick()
-    running.tick()
+    sessions = lapping, running = [
+        plan_road(catalog, write_road(folder, shape, km)).start() for km in (1, 20)
+    ]
+    while not lapping.race.competitors[0].laps:
+        lapping.step()
+    running.step()
     spent, ticks = [0.0, 0.0], 0
-    while not running.over:
+    while not running.race.over:
         ticks += TICK_HZ
-        for index, race in enumerate(races):
+        for index, session in enumerate(sessions):
             began = process_time()
             for _ in range(TICK_HZ):
-                race.tick()
+                session.step()
             spent[index] += process_time() - began
     known, new = (seconds / ticks * 1e6 for seconds in spent)
-    driven = f"{running.competitors[0].distance / 1000:.1f} km of stage"
+    driven = f"{running.race.competitors[0].distance / 1000:.1f} km of stage"
     print(f"tick, {shape}, 1 km loop: {known:.1f} us; {driven}: {new:.1f} us, {new / known - 1:+.0%}")
 
 

@@ -9,7 +9,7 @@ from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.resolve_car import resolve_car
 from racer.race.rules import Rules
 from racer.session.config import RaceConfig
-from racer.vehicle.vehicle import TICK_HZ
+from racer.vehicle.constants import TICK_HZ
 from tools.benches.car_racing import CarRacingBaseline
 
 PEER_ROUNDS = 15
@@ -23,10 +23,10 @@ def endless_config(catalog: Catalog, cars: int, car: str) -> RaceConfig:
 
 def speed_of(config: RaceConfig, seconds: float) -> float:
     """Simulated seconds in a second, for one round from the grid."""
-    race = config.start()
+    session = config.start()
     began = perf_counter()
     for _ in range(round(seconds * TICK_HZ)):
-        race.tick()
+        session.step()
     return seconds / (perf_counter() - began)
 
 
@@ -47,18 +47,19 @@ def bench_peer(seconds: float) -> None:
 def bench_ticks(seconds: float) -> None:
     """The races take turns, a simulated second at a time. A first round, not counted, bakes the ground."""
     catalog = Catalog()
-    craft = [car for car in catalog.cars if "chassis" in resolve_car(catalog, car, "").parts]
-    plans = [endless_config(catalog, cars, defaults().car) for cars in FIELDS]
-    plans += [endless_config(catalog, 1, car) for car in craft]
+    craft = [car for car in catalog.cars if resolve_car(catalog, car, "").is_hover]
+    configs = [endless_config(catalog, cars, defaults().car) for cars in FIELDS]
+    configs += [endless_config(catalog, 1, car) for car in craft]
     for _ in range(2):
-        races, spent = [config.start() for config in plans], [0.0] * len(plans)
+        sessions, spent = [config.start() for config in configs], [0.0] * len(configs)
         for _ in range(ceil(seconds)):
-            for index, race in enumerate(races):
+            for index, session in enumerate(sessions):
                 began = perf_counter()
                 for _ in range(TICK_HZ):
-                    race.tick()
+                    session.step()
                 spent[index] += perf_counter() - began
-    for config, race, total in zip(plans, races, spent, strict=True):
+    for config, session, total in zip(configs, sessions, spent, strict=True):
+        race = session.race
         cars = len(race.competitors)
         cost = total / race.ticks / cars * 1e6
         print(f"tick, {cars:2} x {config.car}: {cost:.1f} us a car, {race.time / total:.1f} x real time")

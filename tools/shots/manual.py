@@ -8,7 +8,7 @@ from racer.catalog.catalog import defaults
 from racer.game.screens.race_screen import RaceScreen
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Competitor
-from racer.race.driver import Script
+from racer.race.driver import ScriptedDriver
 from tools.shots.editing import editor_picture
 from tools.shots.headless_game import FRAME_S, HeadlessGame
 
@@ -33,7 +33,7 @@ def _slide(studio: HeadlessGame) -> RaceScreen:
             return Controls(steer=1.0, handbrake=1.0, throttle=0.2)
         return replace(ai.drive(competitor, screen.race), throttle=0.85, brake=0.0)
 
-    screen.player.driver = Script(flick)
+    screen.run.session.drivers[screen.player.index] = ScriptedDriver(flick)
     studio.run(screen, began + 1.9)
     return screen
 
@@ -50,7 +50,9 @@ def _part(studio: HeadlessGame, spec: PartSpec) -> pygame.Surface:
     studio.run(screen, moment)
     if spec.slot != "chassis":
         pedal = 0.4 if spec.slot == "throttle" else 0.7
-        screen.player.driver = Script(lambda time, competitor: Controls(throttle=pedal, steer=0.5))
+        screen.run.session.drivers[screen.player.index] = ScriptedDriver(
+            lambda time, competitor: Controls(throttle=pedal, steer=0.5)
+        )
         studio.run(screen, moment + 0.4)
     x, y = screen.run.split_screen.views[0].camera.project(screen.player.vehicle.x, screen.player.vehicle.y)
     near = pygame.Rect(0, 0, 306, 386).move_to(center=(max(510, x), min(y, 527)))

@@ -45,7 +45,7 @@ def _racing(studio: HeadlessGame, skill: float = 1.0) -> RaceScreen:
     assert isinstance(screen, RaceScreen)
     screen.reloading = False
     for competitor in screen.run.players:
-        competitor.driver = AiDriver(skill, competitor.index)
+        screen.run.session.drivers[competitor.index] = AiDriver(skill, competitor.index)
     return screen
 
 

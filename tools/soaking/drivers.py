@@ -8,17 +8,18 @@ from random import Random
 from racer.api import Controls, clamp
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Competitor
+from racer.race.driver import Driver
 from racer.race.physics_world import distance_between
 from racer.race.race import Race
-from racer.vehicle.vehicle import TICK_HZ
+from racer.vehicle.constants import TICK_HZ
 
 MOOD_S = (1.0, 12.0)
 
 Mood = Callable[[Competitor, Race], Controls]
 
 
-class ChaosDriver:
-    """Racing is the commonest mood, since the others are at their worst when they begin at speed."""
+class ChaosDriver(Driver):
+    """A driver with random behaviours. Racing is the commonest, so that the others begin at speed."""
 
     def __init__(self, dice: Random) -> None:
         self._dice = dice

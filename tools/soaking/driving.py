@@ -3,15 +3,17 @@
 from functools import cache
 from random import Random
 
+from racer.api import Controls
 from racer.catalog.catalog import Catalog
 from racer.catalog.resolve_car import resolve_car
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Entry
 from racer.race.race import Race
 from racer.race.rules import FREE_DRIVE, Rules
+from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.vehicle import TICK_HZ
+from racer.vehicle.constants import TICK_HZ
 from tools.soaking.drivers import ChaosDriver
 from tools.soaking.invariants import inspect
 from tools.soaking.rounds import Round, Tally
@@ -60,18 +62,21 @@ def drive(heat: Round, tally: Tally) -> None:
     tally.see("levels", level.id)
     (size,) = dice.choices(list(FIELDS), list(FIELDS.values()))
     field = [cars[(heat.number + heat.number // len(levels)) % len(cars)], *dice.choices(cars, k=size - 1)]
-    entries = []
+    entries, drivers = [], []
     for car in field:
         driver = AiDriver(dice.random(), heat.number) if dice.random() < CALM else ChaosDriver(dice)
-        entries.append(Entry(car, _spec(dice, car, level, tally), driver))
+        entries.append(Entry(car, _spec(dice, car, level, tally)))
+        drivers.append(driver)
     race = Race(level, entries, dice.choice((FREE_DRIVE, Rules(1, 1.0), Rules(3, 0.0))), heat.number)
-    race.listeners.append(lambda event: tally.counts.update(_COUNTED.get(event.kind, ())))
+    session, inputs = RaceSession(race, drivers), dict[int, Controls]()
     try:
         while race.ticks < heat.length * TICK_HZ:
             for _ in range(CHECK_TICKS):
-                race.tick()
+                for event in session.step(inputs):
+                    tally.counts.update(_COUNTED.get(event.kind, ()))
+                inputs = {}
             inspect(race, tally)
-            _meddle(dice, race, tally)
+            inputs = _disturb(dice, race, tally)
     finally:
         tally.counts["race seconds"] += race.ticks // TICK_HZ
         tally.counts["car seconds"] += size * race.ticks // TICK_HZ
@@ -80,12 +85,14 @@ def drive(heat: Round, tally: Tally) -> None:
 _COUNTED = {"wall_hit": ["wall hits"], "car_hit": ["car hits"], "rescue": ["rescues"], "lap": ["laps"]}
 
 
-def _meddle(dice: Random, race: Race, tally: Tally) -> None:
-    period = CHECK_TICKS / TICK_HZ
+def _disturb(dice: Random, race: Race, tally: Tally) -> dict[int, Controls]:
+    """Refit some cars at random, and return controls that rescue some others."""
+    period, rescues = CHECK_TICKS / TICK_HZ, {}
     for competitor in race.competitors:
         if dice.random() < period / RESCUE_EVERY_S:
-            race.rescue(competitor)
+            rescues[competitor.index] = Controls(rescue=True)
         if dice.random() < period / REFIT_EVERY_S:
             car = competitor.entry.name if dice.random() < 0.8 else dice.choice(list(_catalog().cars))
             race.refit(competitor, _spec(dice, car, race.level, tally))
             tally.counts["refits"] += 1
+    return rescues

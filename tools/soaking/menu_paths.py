@@ -5,7 +5,8 @@ An errand yields at each place that is worth a look. The monkey is let loose at 
 
 from collections.abc import Callable, Iterator
 
-from racer.game.screens.race_screen import IGNORE_INPUT_S, RaceScreen
+from racer.game.screens.race_menus import IGNORE_INPUT_S
+from racer.game.screens.race_screen import RaceScreen
 from racer.game.ui.dialog import Dialog
 from racer.game.ui.page import Page
 from racer.game.ui.pickers import Picker
@@ -37,7 +38,7 @@ def _finish(hands: FakeDevices) -> None:
     app, screen = hands.app, hands.app.screens[-1]
     assert isinstance(screen, RaceScreen)
     for competitor in screen.run.players:
-        competitor.driver = AiDriver()
+        screen.run.session.drivers[competitor.index] = AiDriver()
     while screen.menu is None and screen.race.time < MAX_SPRINT_S:
         app.update(0.1)
     for _ in range(round(IGNORE_INPUT_S / 0.1) + 1):

@@ -6,8 +6,8 @@ from random import Random
 from racer.files.errors import InputError, normalize_filename
 from racer.game.editor.open_page import NEW
 from racer.game.editor.screen import IGNORE_INPUT_S
-from racer.game.screens.race_setup import KINDS
 from racer.game.ui.dialog import Dialog
+from racer.modes.registry import MODES
 from tools.soaking.fake_devices import FakeDevices
 from tools.soaking.fixture_files import ACCENTED
 from tools.soaking.menu_paths import choose, pick
@@ -26,8 +26,8 @@ def _any_level(hands: FakeDevices, dice: Random, any_ground: bool) -> str:
 
 
 def _race(hands: FakeDevices, dice: Random) -> None:
-    kind = dice.choice(list(KINDS))
-    choose(hands, KINDS[kind].title, "Level")
+    kind = dice.choice(list(MODES))
+    choose(hands, MODES[kind].title, "Level")
     pick(hands, _any_level(hands, dice, any_ground=kind == "free"))
     choose(hands, "Player 1" if kind == "split" else "Car")
     pick(hands, _any(dice, hands.app.catalog_cache.loadable_cars()))

@@ -23,13 +23,9 @@ from racer.game.editor.saving.autosave import Autosave, leftovers
 from racer.game.editor.saving.source_file import SourceFile
 from racer.game.settings import Settings
 from racer.race.ai.driver import AiDriver
-from racer.race.competitor import Entry
-from racer.race.race import Race
-from racer.race.rules import FREE_DRIVE
-from racer.replay.live import LiveSource
-from racer.replay.recorder import Recorder
 from racer.replay.replay import Replay
 from racer.replay.replay_file import SUFFIX, read_replay, save_replay
+from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.track.level_writer import save_level
 from tools.soaking.rounds import Finding
@@ -58,11 +54,10 @@ def _level() -> Level:
 @cache
 def _replay() -> Replay:
     spec = resolve_car(Catalog(shipped_only=True), defaults().car, _level().main_surface)
-    live = LiveSource(Race(_level(), [Entry("You", spec, AiDriver(), player=True)], FREE_DRIVE))
-    recorder = Recorder(live)
-    while live.race.time < 1:
-        live.race.tick()
-        recorder.after_tick(live.after_tick())
+    session = RaceSession.solo(_level(), spec, AiDriver())
+    recorder = session.record()
+    while session.race.time < 1:
+        session.step()
     return recorder.replay()
 
 

@@ -3,17 +3,18 @@
 from racer.game.app import App, Screen
 from racer.game.editor.screen import EditorScreen
 from racer.game.screens.race_screen import RaceScreen
-from racer.game.screens.race_setup import KINDS, RaceSetup
+from racer.game.screens.race_setup import RaceSetup
 from racer.game.screens.title import Title
 from racer.game.ui.dialog import Dialog
 from racer.game.ui.page import Page
 from racer.game.ui.pickers import Picker
+from racer.modes.registry import MODES
 
 _STATES = (
     *("paused", "garage", "garage typing", "race help", "split screen"),
     *("Mode results", "Trial results", "CupRound results", "editor help", "editor typing"),
     *("Save over it?", "Save your changes?", "Recover your work?"),
-    *(kind.title for kind in KINDS.values()),
+    *(kind.title for kind in MODES.values()),
 )
 
 
@@ -37,7 +38,7 @@ def showing(app: App) -> list[str]:
             "garage typing": screen.takes_every_key,
             "race help": screen.help_open,
             "split screen": len(screen.run.players) > 1,
-            f"{type(screen.mode).__name__} results": screen.menu is not None and not screen.paused,
+            f"{type(screen.view).__name__} results": screen.menu is not None and not screen.paused,
         }
     elif isinstance(screen, EditorScreen) and screen.session:
         states = {"editor help": screen.session.chrome.help_open, "editor typing": screen.takes_every_key}

@@ -8,6 +8,7 @@ from racer.game.render.camera import ui_scale
 from racer.game.screens.mode_views import ModeView
 from racer.game.screens.race_presenter import RacePresenter
 from racer.game.screens.race_screen import RaceScreen
+from racer.modes.standard import FreeDrive
 from racer.race.rules import FREE_DRIVE
 from racer.session.config import RaceConfig
 from racer.track.level import Level
@@ -17,11 +18,11 @@ HINT_AT = (256, 12)
 """Beside the timing panel."""
 
 
-class _Testing(ModeView):
+class _TestDriveView(ModeView):
     exit_label = "Back to the editor"
 
     def __init__(self, from_m: float | None) -> None:
-        super().__init__()
+        super().__init__(FreeDrive())
         self._from_m = from_m
 
     def begin(self, app: App, run: RacePresenter) -> None:
@@ -40,7 +41,7 @@ class EditorTestDrive(RaceScreen):
             made_for if made_for in app.catalog.cars else app.settings.last.car
         )
         config = RaceConfig(app.catalog, level, car, FREE_DRIVE, assists=app.settings.assists)
-        super().__init__(app, config, _Testing(from_m))
+        super().__init__(app, config, _TestDriveView(from_m))
         self._hint: Panel | None = None
 
     @property
@@ -63,6 +64,6 @@ class EditorTestDrive(RaceScreen):
             self._hint.chip(
                 (8, 7, 32, 20), self.app.input.labels.key([*self._keys, "escape"][0]), Palette.TEXT
             )
-            self._hint.text((50, 17), _Testing.exit_label, size=14)
+            self._hint.text((50, 17), _TestDriveView.exit_label, size=14)
         if not self.garage:
             self._hint.show(self.app.display, *(side * scale for side in HINT_AT))

@@ -18,6 +18,7 @@ from racer.game.gfx.panel import Panel
 from racer.game.hud.hud import MARGIN, Hud
 from racer.game.input.presses import DIRECTIONS, Press
 from racer.session.live_tuning import LiveTuning
+from racer.vehicle.parts.slots import SLOTS
 
 HEIGHT = 568
 _TABS_TOP, _TAB_HEIGHT, _TABS_ACROSS = 38.0, 24.0, 5
@@ -28,11 +29,11 @@ BUTTONS = frozenset(
     (*(f"dpad_{way}" for way in DIRECTIONS), "a", "x", "y", "left_shoulder", "right_shoulder")
 )
 """It takes these. The rest still drive."""
-_TAB_ORDER = ("chassis", "center", "front", "rear", "throttle", "engine", "gearbox")
+_TAB_ORDER = [position for slot in SLOTS.values() for position in slot.positions]
 
 
 class Garage:
-    """While it is open it takes the arrow keys and the d-pad. A `focus` of -1 is on the tabs."""
+    """The garage panel. While open it takes the arrow keys and the d-pad. A `focus` of -1 is on the tabs."""
 
     def __init__(self, display: Display, tuning: LiveTuning, hud: Hud) -> None:
         self._display, self._tuning, self._hud = display, tuning, hud
@@ -77,7 +78,7 @@ class Garage:
         self.refresh()
 
     def _begin_typing(self) -> None:
-        self.typed = self._tuning.side.name
+        self.typed = self._tuning.slot.name
         pygame.key.start_text_input()
 
     def _end_typing(self) -> None:
@@ -192,7 +193,7 @@ class Garage:
         panel.text((LEFT, 20), "Garage", size=18)
         panel.text(
             (RIGHT + 6, 21),
-            panel.fit(f"{tuning.side.letter}: {tuning.title(tuning.side)}", 12, 220),
+            panel.fit(f"{tuning.slot.letter}: {tuning.slot.title}", 12, 220),
             Palette.DIM,
             12,
             "right",

@@ -70,7 +70,7 @@ def _param_row(
 def car_rows(tuning: LiveTuning, stock: CarSpec) -> list[Row]:
     """The body and the tyres."""
     rows = []
-    for key in _HULL_KEYS if "chassis" in stock.parts else dict.fromkeys([*_TUNED_FIRST, *CAR_KEYS]):
+    for key in _HULL_KEYS if stock.is_hover else dict.fromkeys([*_TUNED_FIRST, *CAR_KEYS]):
         table, name = CAR_KEYS[key]
         now, before = getattr(tuning.spec, table), getattr(stock, table)
         help, set_to = type(now).model_fields[name].description, partial(tuning.set, "car", key)
@@ -92,7 +92,7 @@ def setup_rows(tuning: LiveTuning) -> list[Row]:
     found = [(setup.name or normalize_filename(path.stem), path) for path, setup in saved.items()]
     help = "Two setups, each with its own best lap. B flips between them as you drive."
     return [
-        Choice("On the car", help, ["A", "B"], tuning.side.letter, lambda _: tuning.flip()),
+        Choice("On the car", help, ["A", "B"], tuning.slot.letter, lambda _: tuning.flip()),
         Button("Stock car", "Take every change off this setup.", partial(tuning.load, None), "LOAD"),
         *(Button(name, str(path), partial(tuning.load, path, name), "LOAD") for name, path in found),
         *(Row(f"Unreadable: {error.file.name if error.file else ''}", str(error), True) for error in errors),

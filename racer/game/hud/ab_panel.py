@@ -6,7 +6,7 @@ from racer.session.live_tuning import LiveTuning
 
 
 class AbPanel(Overlay):
-    """It appears once the A/B key has been used."""
+    """The overlay of A/B lap times. It appears once the A/B key has been used."""
 
     title = "A/B laps"
     key = "8"
@@ -21,15 +21,15 @@ class AbPanel(Overlay):
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         tuning = self._tuning
-        for row, side in enumerate(tuning.sides):
-            y, is_on = 18 + 26 * row, side is tuning.side
+        for row, slot in enumerate(tuning.slots):
+            y, is_on = 18 + 26 * row, slot is tuning.slot
             canvas.rect((10, y - 10, 20, 20), Palette.TORQUE if is_on else Palette.TRACK, 4)
-            canvas.text((20, y), side.letter, Palette.PANEL if is_on else Palette.DIM, 13, "center")
-            canvas.text((36, y), tuning.title(side)[:12], Palette.TEXT if is_on else Palette.DIM, 11)
+            canvas.text((20, y), slot.letter, Palette.PANEL if is_on else Palette.DIM, 13, "center")
+            canvas.text((36, y), slot.title[:12], Palette.TEXT if is_on else Palette.DIM, 11)
             canvas.text(
-                (172, y), format_time(side.best.time) if side.best else "no lap", size=13, align="right"
+                (172, y), format_time(slot.best.time) if slot.best else "no lap", size=13, align="right"
             )
-            if (delta := tuning.delta(side)) is not None:
+            if (delta := tuning.timing.delta(slot)) is not None:
                 canvas.text(
                     (226, y), f"{delta:+.2f}", Palette.BAD if delta > 0 else Palette.GOOD, 14, "right"
                 )

@@ -5,7 +5,7 @@ from math import cos, degrees, sin
 from racer.api import Frame, Palette, Point, clamp
 from racer.game.gfx.panel import Panel
 from racer.game.hud.smoothing import SmoothedChannels, torque
-from racer.vehicle.vehicle import GRAVITY
+from racer.vehicle.constants import GRAVITY
 
 _PLAN, _PLAN_SCALE = (68.0, 92.0), 23.0
 _LEFT, _RIGHT = 138.0, 324.0

@@ -1,11 +1,12 @@
-"""Lays the panels out at the edges of a viewport."""
+"""The HUD's layout: which panels are shown, and where in the viewport."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from pygame import Rect
 
 from racer.api import Frame
-from racer.career.time_trial import TimeTrial
+from racer.career.timed_run import TimedRun
 from racer.files.faults import Fault
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
@@ -16,6 +17,7 @@ from racer.game.hud.pace_notes import PaceNotes, call_panel
 from racer.game.hud.smoothing import SmoothedChannels
 from racer.game.settings import Settings
 from racer.replay.source import RaceSource
+from racer.vehicle.parts.slots import is_hover
 
 MARGIN = 12
 COVER_WIDTH = 340
@@ -27,41 +29,47 @@ DIAGRAM_WIDTH = 136
 """A narrow view has room for the drivetrain's picture, but not for the rows beside it."""
 
 
+class HudState(NamedTuple):
+    """What the screen around a HUD asks of it."""
+
+    status: str = ""
+    """A line about the game, not the race."""
+    quiet: bool = False
+    """The middle is left clear for a menu."""
+    covered: bool = False
+    """The garage is over the right side."""
+    keep_faults: bool = False
+    """Faults stay in view until they are fixed, as they should for someone who is editing files."""
+
+
 class Hud:
     """One car's HUD. Its panels take turns to be redrawn, a third of them in each frame."""
 
     def __init__(
         self, display: Display, source: RaceSource, car: int, first: Frame, overlays: Overlays
     ) -> None:
-        self._display, self._spectacle, self._car = display, source, car
+        self._display, self._source, self._car = display, source, car
         self.readings = SmoothedChannels(first)
         self.overlays = overlays
         self.settings = Settings()
-        self.trial: TimeTrial | None = None
+        self.trial: TimedRun | None = None
         self.control_for: notices.ControlNamer | None = None
         """If a person is driving."""
         self.faults: Sequence[Fault] = ()
-        self.status = ""
-        """A line about the game, not the race."""
-        self.quiet = False
-        """The middle is left clear for a menu."""
-        self.covered = False
-        """The garage is over the right side."""
+        self.state = HudState()
         self.covers_top = 0
         """How far down panels reach in the middle of the view."""
         self.narrow = False
-        self.keep_faults = False
-        """Faults stay in view until they are mended, as they should for someone who is editing files."""
         self._panels: dict[str, Panel] = {}
         self._minimap: Minimap | None = None
-        self._calls = PaceNotes(source.level)
+        self._pace_notes = PaceNotes(source.level)
         self._frames = 0
         self._scale = 1.0
         self._faults_seen, self._fault_time = 0, source.time
 
     def draw(self, width: int, height: int, scale: float) -> None:
         """Draw over a viewport of this size."""
-        source, readings, trial = self._spectacle, self.readings, self.trial
+        source, readings, trial = self._source, self.readings, self.trial
         frame, display, miles = readings.frame, self._display, self.settings.units == "mph"
         self._scale = scale
         self._frames += 1
@@ -87,14 +95,14 @@ class Hud:
             self._panel("dash", speedometer.SIZE, 1, lambda p: speedometer.draw_dash(p, readings, miles)),
             bottomright=area.bottomright,
         )
-        if self.covered:
+        if self.state.covered:
             taken.append(
                 Rect(0, 0, COVER_WIDTH * scale, taken[-1].top - edge).move_to(topright=area.topright)
             )
         else:
-            put(self._chart(), topright=area.topright)
+            put(self._minimap_panel(), topright=area.topright)
         bottom, narrow = area.bottom, width / scale < drivetrain.SIZE[0] + speedometer.SIZE[0] + GAP_WIDTH
-        if self.settings.drivetrain_panel or self.covered:
+        if self.settings.drivetrain_panel or self.state.covered:
             if not narrow and (listed := part_gauges.listed(frame)):
                 dial = "/".join(map(self.control_for, ("dial_down", "dial_up"))) if self.control_for else ""
                 panel = self._panel(
@@ -105,7 +113,7 @@ class Hud:
                 )
                 put(panel, bottomleft=area.bottomleft)
                 bottom = taken[-1].top - gap
-            diagram = hover.draw_hover if "chassis" in frame.parts else drivetrain.draw_drivetrain
+            diagram = hover.draw_hover if is_hover(frame.parts) else drivetrain.draw_drivetrain
             size = (DIAGRAM_WIDTH, drivetrain.SIZE[1]) if narrow else drivetrain.SIZE
             put(
                 self._panel("diagram", size, 0, lambda p: diagram(p, readings)),
@@ -116,7 +124,7 @@ class Hud:
         self.overlays.draw_panels(display, frame, area, taken, scale)
         lane = Rect(0.4 * width, 0, 0.2 * width, height / 2)
         self.covers_top = max((box.bottom for box in taken if box.colliderect(lane)), default=0)
-        if not self.quiet:
+        if not self.state.quiet:
             self._announce(frame, width, max(area.top, self.covers_top + gap))
         middle = (width + (0 if narrow else (drivetrain.SIZE[0] - speedometer.SIZE[0]) * scale)) / 2
         self.narrow = narrow
@@ -126,12 +134,12 @@ class Hud:
             narrow,
         )
 
-    def _chart(self) -> Panel:
+    def _minimap_panel(self) -> Panel:
         if self._minimap is None or self._minimap.panel.scale != self._scale:
-            self._minimap = Minimap(self._spectacle.level, self._scale)
+            self._minimap = Minimap(self._source.level, self._scale)
         elif self._frames % TURNS != 2:
             return self._minimap.panel
-        self._minimap.draw(self._spectacle, self._car)
+        self._minimap.draw(self._source, self._car)
         return self._minimap.panel
 
     def _panel(self, name: str, size: tuple[int, int], turn: int, draw: Callable[[Panel], None]) -> Panel:
@@ -147,28 +155,32 @@ class Hud:
     def _announce(self, frame: Frame, width: int, top: float) -> None:
         """The pace notes, and under them any notice."""
         scale = self._scale
-        coming = self._calls.coming(frame) if self.settings.pace_notes and frame["time"] > 0 else []
+        coming = self._pace_notes.coming(frame) if self.settings.pace_notes and frame["time"] > 0 else []
         signs = [call_panel(note, scale * share) for note, share in zip(coming, (1.0, 0.72), strict=False)]
         x = (width - sum(sign.image.width for sign in signs)) / 2
         for sign in signs:
             sign.show(self._display, x, top)
             x += sign.image.width + GAP * scale
         rescue = self.control_for("rescue") if self.control_for else ""
-        if words := notices.notice(frame, self._spectacle, self._car, rescue, self.trial):
+        if words := notices.notice(frame, self._source, self._car, rescue, self.trial):
             panel = notices.notice_panel(*words, scale)
             panel.show(self._display, (width - panel.image.width) / 2, top + 80 * scale)
 
     def _messages(self, middle: float, bottom: float, narrow: bool) -> None:
-        time, scale, faults = self._spectacle.time, self._scale, self.faults
+        time, scale, faults = self._source.time, self._scale, self.faults
         if len(faults) != self._faults_seen:
             self._faults_seen, self._fault_time = len(faults), time
         stack = []
-        if self.control_for and time < KEYS_SHOWN_S * (not narrow) and not (self.quiet or self.covered):
+        if (
+            self.control_for
+            and time < KEYS_SHOWN_S * (not narrow)
+            and not (self.state.quiet or self.state.covered)
+        ):
             stack.append(notices.keys_panel(notices.key_hints(self.control_for, narrow), scale))
-        if faults and (self.quiet or self.keep_faults or time - self._fault_time < FAULT_SHOWN_S):
+        if faults and (self.state.quiet or self.state.keep_faults or time - self._fault_time < FAULT_SHOWN_S):
             stack.append(notices.fault_panel(faults[-1], len(faults) - 1, scale))
-        if self.status:
-            stack.append(notices.status_panel(self.status, scale))
+        if self.state.status:
+            stack.append(notices.status_panel(self.state.status, scale))
         for panel in stack:
             panel.show(self._display, middle - panel.image.width / 2, bottom - panel.image.height)
             bottom -= panel.image.height + GAP * scale

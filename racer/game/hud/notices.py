@@ -6,7 +6,7 @@ from math import ceil
 from typing import Protocol
 
 from racer.api import Color, Frame, Palette
-from racer.career.time_trial import TimeTrial
+from racer.career.timed_run import TimedRun
 from racer.files.errors import printable
 from racer.files.faults import Fault
 from racer.game.gfx.panel import Panel
@@ -39,7 +39,7 @@ class ControlNamer(Protocol):
 
 
 def notice(
-    frame: Frame, source: RaceSource, car: int, rescue: str, trial: TimeTrial | None
+    frame: Frame, source: RaceSource, car: int, rescue: str, trial: TimedRun | None
 ) -> tuple[str, str, Color] | None:
     """The headline, small print and colour of what the driver most needs to know now."""
     time, rules, or_rescue = frame["time"], source.rules, f", or press {rescue}" * bool(rescue)

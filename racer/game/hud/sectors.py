@@ -2,7 +2,7 @@
 
 from racer.api import Color, Palette, Point
 from racer.career.medals import MEDALS, medal_for
-from racer.career.time_trial import CHANGED, SECTORS, TimeTrial
+from racer.career.timed_run import CHANGED, SECTORS, TimedRun
 from racer.game.art.brush import lit
 from racer.game.gfx.panel import Panel
 from racer.game.hud.lap_times import WIDTH
@@ -27,7 +27,7 @@ def gain_color(seconds: float) -> Color:
     return Palette.BAD if seconds > 0 else Palette.GOOD
 
 
-def draw_sectors(panel: Panel, trial: TimeTrial) -> None:
+def draw_sectors(panel: Panel, trial: TimedRun) -> None:
     """Draw it. Until a lap has a split of its own, the last lap's are shown."""
     record = trial.record
     panel.text((14, 17), "RECORD", Palette.DIM, 11)

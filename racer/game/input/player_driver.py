@@ -10,8 +10,10 @@ from racer.game.input.presses import InputState, Press
 from racer.game.settings import Settings
 from racer.race.assists import Assists
 from racer.race.competitor import Competitor
+from racer.race.driver import Driver
 from racer.race.race import Race
-from racer.vehicle.vehicle import DT, Vehicle
+from racer.vehicle.constants import DT
+from racer.vehicle.vehicle import Vehicle
 
 STEER_ON_S, STEER_OFF_S = 0.25, 0.1
 PEDAL_ON_S, PEDAL_OFF_S = 0.18, 0.08
@@ -28,8 +30,11 @@ REVERSE_AFTER_S = 0.2
 _GRADUAL = ("accelerate", "brake", "left", "right", "handbrake", "clutch")
 
 
-class PlayerDriver:
-    """Player `number` (0 or 1) has that key of each action, and the pad in that slot. None has them all."""
+class PlayerDriver(Driver):
+    """One player's keys and pad, as a driver.
+
+    Player `number` (0 or 1) has that key of each action, and the pad in that slot. None has them all.
+    """
 
     def __init__(
         self, input_state: InputState, settings: Callable[[], Settings], number: int | None = None
@@ -57,7 +62,7 @@ class PlayerDriver:
         self._manual = not self._assists.preset.automatic
 
     def action_of(self, press: Press) -> str:
-        """The driving action that a press is for this seat, or ""."""
+        """The driving action that a press is for this player, or ""."""
         action, column = self._settings().bindings.find(press.control, press.pad is not None)
         mine = self._number in (None, column if press.pad is None else press.pad)
         return action if mine and action in DRIVING else ""
@@ -121,6 +126,7 @@ class PlayerDriver:
             manual=self._manual,
             shift=shift,
             dial=("dial_up" in tapped) - ("dial_down" in tapped),
+            rescue="rescue" in tapped,
             dial_index=last.dial_index + ("next_dial" in tapped),
         )
         tapped.clear()

@@ -21,6 +21,7 @@ from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.game.ui.pickers import CarPicker
+from racer.modes.championship_round import ChampionshipRound
 from racer.race.ai.skills import SKILLS
 from racer.race.teams import YOU, team_livery
 from racer.track.level import Level
@@ -115,9 +116,8 @@ class CupPage(Page):
     def _race(self, level: Level) -> None:
         season = self.season
         config = season.next_race(self.app.catalog, level, self.app.settings.assists)
-        self.app.open(
-            RaceScreen(self.app, config, ChampionshipView(lambda results: self._keep(season.after(results))))
-        )
+        mode = ChampionshipRound(lambda results: self._keep(season.after(results)))
+        self.app.open(RaceScreen(self.app, config, ChampionshipView(mode)))
 
     def _start_again(self) -> None:
         self._keep(self._new_season().model_copy(update={"skill": self.season.skill}))

@@ -7,7 +7,6 @@ from racer.game.render.split_screen import SplitScreen
 from racer.game.screens.race_clock import RaceClock
 from racer.game.settings import Settings
 from racer.race.rules import Rules
-from racer.replay.live import LiveSource
 from racer.session.config import RaceConfig
 from racer.track.level import Level
 
@@ -24,21 +23,21 @@ class BackgroundRace:
     def __init__(self, app: App, level: Level) -> None:
         self._app, self._clock = app, RaceClock()
         rules = Rules(level.file.laps, countdown_s=0.0)
-        race = RaceConfig(
+        self._session = RaceConfig(
             app.catalog, level, defaults().car, rules, OPPONENTS, seed=app.random.randrange(99), skill="hard"
         ).start()
-        race.listeners.clear()
-        self._live = LiveSource(race)
+        self._session.hooks = None
+        self._live = self._session.watch()
         view = PlayerView(app.display, self._live, FOLLOWED)
         view.camera.aside = ASIDE
-        self._split_screen = SplitScreen(app, self._live, [view])
+        self._split_screen = SplitScreen(app.display, app.settings, app.ground, self._live, [view])
         self._split_screen.advance(SETTLED_S, _LOOK)
-        self._staging = app.races_shown
+        self._races_shown = app.ground.races_shown
 
     @property
     def displaced(self) -> bool:
         """Another race has been on show since."""
-        return self._staging != self._app.races_shown
+        return self._races_shown != self._app.ground.races_shown
 
     @property
     def over(self) -> bool:
@@ -49,8 +48,8 @@ class BackgroundRace:
         """Race on."""
         live, (ticks, elapsed) = self._live, self._clock.advance(seconds)
         for _ in range(ticks):
-            live.race.tick()
-            if poses := live.after_tick():
+            self._session.step()
+            if poses := self._session.sample:
                 self._split_screen.follow(poses, live.race.time)
         live.interpolate(self._clock.blend)
         self._split_screen.advance(elapsed, _LOOK)

@@ -15,6 +15,7 @@ from racer.game.screens.race_setup import MENU_WIDTH, RaceSetup
 from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
+from racer.modes.standard import QuickRace
 from racer.track.generation.generator import SEEDS, generate, themes
 from racer.track.importing.detect_format import read_routes
 from racer.track.importing.importer import ImportOptions, import_route
@@ -74,7 +75,7 @@ class NewTrackPage(Page):
     def _race(self) -> None:
         app, name = self.app, self._save().stem
         app.change_settings(last=app.settings.last.model_dump() | {"level": name})
-        app.open(RaceSetup(app, "race"))
+        app.open(RaceSetup(app, QuickRace()))
 
     def _items(self) -> list[MenuItem]:
         app, now, dropped, make = self.app, self._choices, self._dropped, self._make

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from racer.vehicle.vehicle import DT
+from racer.vehicle.constants import DT
 
 MAX_FRAME_S = 0.1
 """After a longer stall the race runs slow, instead of leaping ahead."""
@@ -10,7 +10,7 @@ SPEEDS = (1.0, 0.25, 0.05)
 
 
 class RaceClock:
-    """It never changes the size of a tick, so the race is the same at any speed or frame rate."""
+    """A fixed-step clock. A tick's size never changes, so the race is the same at any frame rate."""
 
     def __init__(self) -> None:
         self.frozen = False

@@ -1,11 +1,10 @@
-"""One start of a race in the window: its drivers, its views and its recording."""
+"""One start of a race, as the window presents it."""
 
 from collections import deque
 from collections.abc import Sequence
 from math import inf
-from time import perf_counter
 
-from racer.api import Overlay, RaceEvent
+from racer.api import Overlay
 from racer.game.app import App
 from racer.game.hud.ab_panel import AbPanel
 from racer.game.hud.debug_overlays import CollisionOverlay, ProfilerOverlay
@@ -16,8 +15,6 @@ from racer.game.input.rumble import Rumble
 from racer.game.render.player_view import PlayerView
 from racer.game.render.split_screen import SplitScreen
 from racer.race.ai.driver import AiDriver
-from racer.replay.live import LiveSource
-from racer.replay.recorder import Recorder
 from racer.session.live_tuning import LiveTuning
 
 RESULTS_AFTER_S = 1.4
@@ -26,7 +23,10 @@ RECORDED_AFTER_S = 8.0
 
 
 class RacePresenter:
-    """`players`, `player_drivers` and `overlays` go together, the first player's first. Autopilot has no seats."""
+    """The views, HUDs, sound and rumble of the session that `tuning` last started.
+
+    `players`, `player_drivers` and `overlays` are in the same order. Autopilot has no player drivers.
+    """
 
     def __init__(
         self,
@@ -37,15 +37,13 @@ class RacePresenter:
         frame_ms: deque[float],
     ) -> None:
         self._app, self.tuning, self.player_drivers, self._frame_ms = app, tuning, player_drivers, frame_ms
-        self.race = race = tuning.start(*player_drivers)
-        self.players = [competitor for competitor in reversed(race.competitors) if competitor.entry.player]
-        self.player = self.players[0]
-        self.ticking_s = 0.0
-        self.live = live = LiveSource(race)
-        # Free driving has no end to watch it from.
-        self.recorder = Recorder(live) if race.rules.laps is not None or app.on_recording else None
-        if self.recorder and app.on_recording:
-            app.on_recording(self.recorder)
+        self.session = session = tuning.session
+        self.race = race = session.race
+        self.players, self.player = race.players, race.player
+        self.live = live = session.watch()
+        # Free driving has no end to watch a replay from.
+        if race.rules.laps is not None:
+            session.record()
         self.huds = [
             Hud(app.display, live, competitor.index, live.frame(competitor.index), shown)
             for competitor, shown in zip(self.players, overlays, strict=True)
@@ -61,9 +59,8 @@ class RacePresenter:
         ]
         self._cameras = [view.camera for view in views]
         self.load_overlays(afresh=True)
-        self.split_screen = SplitScreen(app, live, views)
+        self.split_screen = SplitScreen(app.display, app.settings, app.ground, live, views)
         self._rumbles = {competitor.index: Rumble(app.input.pads) for competitor in self.players}
-        race.listeners.append(self._hear)
 
     def load_overlays(self, afresh: bool) -> None:
         """Ask the plugins for their overlays."""
@@ -80,29 +77,24 @@ class RacePresenter:
             ]
             hud.overlays.load(loaded, afresh)
 
-    def _hear(self, event: RaceEvent) -> None:
-        if event.car in self._rumbles and event.car is not None:
-            self._app.audio.hear(event)
-            self._rumbles[event.car].hear(event)
-
     def tick(self) -> None:
-        """Run one tick, and let all that follows the race see it."""
-        race, began = self.race, perf_counter()
-        race.tick()
-        self.ticking_s += perf_counter() - began
-        self.tuning.after_tick()
-        poses = self.live.after_tick()
-        if self.recorder and not self._worth_no_more:
-            self.recorder.after_tick(poses)
+        """Step the session, and pass the tick on to the picture, the sound and the pads."""
+        session = self.session
+        for event in session.step():
+            if event.car is not None and event.car in self._rumbles:
+                self._app.audio.hear(event)
+                self._rumbles[event.car].hear(event)
+        time, poses = self.race.time, session.sample
         if poses:
-            self.split_screen.follow(poses, race.time)
+            self.split_screen.follow(poses, time)
+        if session.recorder and self._recorded_enough:
+            session.recorder.stopped = True
         for competitor, driver in zip(self.players, self.player_drivers, strict=False):
-            if competitor.driver is driver and competitor.finish_time is not None:
-                competitor.driver = AiDriver()
-            elif competitor.driver is driver and poses:
-                self._rumbles[competitor.index].feel(
-                    poses[competitor.index], race.time, driver.pad, self._app.settings.rumble / 100
-                )
+            car = competitor.index
+            if session.drivers[car] is driver and competitor.finish_time is not None:
+                session.drivers[car] = AiDriver()
+            elif session.drivers[car] is driver and poses:
+                self._rumbles[car].feel(poses[car], time, driver.pad, self._app.settings.rumble / 100)
 
     @property
     def _since_finish_s(self) -> float:
@@ -118,5 +110,5 @@ class RacePresenter:
         return self._since_finish_s > RESULTS_AFTER_S
 
     @property
-    def _worth_no_more(self) -> bool:
+    def _recorded_enough(self) -> bool:
         return self._since_finish_s > (RESULTS_AFTER_S if self.race.over else RECORDED_AFTER_S)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from pygame import FRect
 
@@ -13,7 +12,7 @@ from racer.files.errors import InputError, normalize_filename
 from racer.files.toml_document import TomlDocument
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
-from racer.game.screens.mode_views import ModeView, TimeTrialView
+from racer.game.screens.mode_views import ModeView, view_of
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.settings_page import assists_item
 from racer.game.settings import MAX_OPPONENTS
@@ -22,9 +21,9 @@ from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.game.ui.pickers import CarPicker, LevelPicker
 from racer.race.ai.skills import SKILLS
-from racer.race.rules import FREE_DRIVE, Rules
 from racer.session.config import RaceConfig
-from racer.session.live_tuning import is_changed
+from racer.session.game_mode import GameMode
+from racer.session.setup_slot import is_changed
 from racer.track.level import Level
 
 MENU_WIDTH = 450
@@ -32,57 +31,36 @@ LAPS_OFFERED = (1, 2, 3, 4, 5, 7, 10, 20)
 SEEDS = 1_000_000
 
 
-class ModeInfo(NamedTuple):
-    """A way to play."""
-
-    title: str
-    help: str
-
-
-KINDS = {
-    "race": ModeInfo("Quick race", "Any car on any level, against up to eleven rivals."),
-    "trial": ModeInfo(
-        "Time trial", "Alone against the clock, for medals. Your best lap comes back as a ghost."
-    ),
-    "split": ModeInfo("Two players", "Side by side in one window, on one keyboard or with pads."),
-    "free": ModeInfo("Free drive", "No countdown and no finish. The place to try a setup."),
-}
-
-
-def _rules(kind: str, level: Level) -> Rules:
-    return FREE_DRIVE if kind == "free" else Rules(level.file.laps, jokers=kind != "trial")
-
-
-def last_config(app: App, kind: str) -> RaceConfig:
+def last_config(app: App, mode: GameMode) -> RaceConfig:
     """The race that was last chosen, as far as its car and level are still there."""
     last, catalog_cache = app.settings.last, app.catalog_cache
     level = catalog_cache.usable_level(last.level)
-    if level.route is None and kind != "free":
+    if level.route is None and mode.needs_route:
         level = catalog_cache.usable_level(defaults().level)
     return RaceConfig(
         app.catalog,
         level,
         catalog_cache.usable_car(last.car),
-        _rules(kind, level),
-        min(last.opponents, MAX_OPPONENTS - (kind == "split")) if kind in ("race", "split") else 0,
+        mode.rules(level),
+        min(last.opponents, MAX_OPPONENTS + 1 - mode.players) if mode.has_opponents else 0,
         rivals=catalog_cache.loadable_cars() if last.mixed else (),
         skill=last.skill,
-        second_car=catalog_cache.usable_car(last.second_car) if kind == "split" else None,
+        second_car=catalog_cache.usable_car(last.second_car) if mode.players > 1 else None,
     )
 
 
 class RaceSetup(Page):
-    """It stays under the race that it starts, so that leaving the race comes back here."""
+    """The page that sets up a race. It stays under the race, so that leaving the race comes back here."""
 
-    def __init__(self, app: App, kind: str, config: RaceConfig | None = None) -> None:
+    def __init__(self, app: App, mode: GameMode, config: RaceConfig | None = None) -> None:
         super().__init__(app)
-        self.kind, self.title = kind, KINDS[kind].title
-        self.config = config or last_config(app, kind)
+        self.mode, self.title = mode, mode.title
+        self.config = config or last_config(app, mode)
         self.menu = Menu(self._items, 44)
 
-    def mode(self) -> ModeView:
-        """What its races are for."""
-        return TimeTrialView(self._keep_setup) if self.kind == "trial" else ModeView(self._keep_setup)
+    def view(self) -> ModeView:
+        """A view for one of its races."""
+        return view_of(self.mode, self._keep_setup)
 
     def _keep_setup(self, config: RaceConfig) -> None:
         self.config = replace(self.config, setups=config.setups)
@@ -91,10 +69,10 @@ class RaceSetup(Page):
         """Go to the grid, and remember what was chosen."""
         app, config = self.app, self.config
         screen = RaceScreen(
-            app, replace(config, seed=app.random.randrange(SEEDS), assists=app.settings.assists), self.mode()
+            app, replace(config, seed=app.random.randrange(SEEDS), assists=app.settings.assists), self.view()
         )
         chosen: dict[str, object] = {"car": config.car, "level": config.level.id}
-        if self.kind in ("race", "split"):
+        if self.mode.has_opponents:
             chosen |= {
                 "opponents": min(config.opponents, MAX_OPPONENTS),
                 "skill": config.skill,
@@ -112,7 +90,7 @@ class RaceSetup(Page):
         level = self.app.catalog_cache.level(name)
         if isinstance(level, InputError):
             raise level
-        self._change(level=level, rules=_rules(self.kind, level))
+        self._change(level=level, rules=self.mode.rules(level))
 
     def _pick_car(self, key: str, name: str) -> None:
         spec = self.app.catalog_cache.car(name)
@@ -136,7 +114,7 @@ class RaceSetup(Page):
         )
 
     def _level_item(self) -> MenuItem:
-        app, config, any_ground = self.app, self.config, self.kind == "free"
+        app, config, any_ground = self.app, self.config, not self.mode.needs_route
         now = config.level.id.lower()
 
         def step(places: int) -> None:
@@ -173,8 +151,8 @@ class RaceSetup(Page):
         return [MenuItem("Setup", None, name, step, "From the garage. Only the stock car sets records.")]
 
     def _items(self) -> list[MenuItem]:
-        config, change, shared = self.config, self._change, self.kind == "split"
-        items = [MenuItem("Start", self.start, help=KINDS[self.kind].help), self._level_item()]
+        config, change, shared = self.config, self._change, self.mode.players > 1
+        items = [MenuItem("Start", self.start, help=self.mode.description), self._level_item()]
         if shared:
             items.append(
                 self._car_item("Player 1", "car", "On the left, with the first keys or the first pad.")
@@ -198,7 +176,7 @@ class RaceSetup(Page):
                     ),
                 )
             )
-        if self.kind in ("race", "split"):
+        if self.mode.has_opponents:
             counts = range(MAX_OPPONENTS + (not shared))
             items += [
                 MenuItem(

@@ -9,7 +9,7 @@ import pygame
 from racer.api import Overlay, clamp
 from racer.files.folders import home_folder
 from racer.game.app import App, Screen
-from racer.game.hud.hud import Hud
+from racer.game.hud.hud import Hud, HudState
 from racer.game.hud.overlays import Overlays
 from racer.game.hud.replay_timeline import Timeline
 from racer.game.input.presses import Press
@@ -55,7 +55,9 @@ class ReplayScreen(Screen):
         self.timeline, self._sheet = Timeline(app, replay), Modal(app)
         self._dragging = False
         self._unsettled_s: float | None = None
-        self.split_screen = SplitScreen(app, self.playback, [self._view_of(max(replay.channel_logs))])
+        self.split_screen = SplitScreen(
+            app.display, app.settings, app.ground, self.playback, [self._view_of(max(replay.channel_logs))]
+        )
 
     def _view_of(self, car: int) -> PlayerView:
         app, frame = self.app, self.playback.frame(car)
@@ -184,7 +186,7 @@ class ReplayScreen(Screen):
 
     def draw(self) -> None:
         if self.view.hud:
-            self.view.hud.quiet = self.help_open
+            self.view.hud.state = HudState(quiet=self.help_open)
         self.split_screen.draw()
         self.timeline.draw(self.playback, self.view.car, self.speed, self.playing)
         if self.help_open:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from racer.api import Palette, Point
 from racer.career.championship import points_for
 from racer.career.medals import MEDALS, medal_for
-from racer.career.time_trial import TimeTrial
+from racer.career.timed_run import TimedRun
 from racer.game.gfx.panel import Panel
 from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
 from racer.race.race import Race
@@ -96,12 +96,12 @@ def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_point
         panel.text((last_x, y), last, color, 15, "right")
 
 
-def laps_height(trial: TimeTrial) -> int:
+def laps_height(trial: TimedRun) -> int:
     """The room that a time trial's laps and medals need."""
     return _TOP + _ROW_HEIGHT * min(MAX_LAPS, len(trial.laps)) + 96
 
 
-def draw_laps(panel: Panel, trial: TimeTrial, level: str) -> None:
+def draw_laps(panel: Panel, trial: TimedRun, level: str) -> None:
     """Draw the quickest laps by sector, and what they earned."""
     best = min((lap[-1] for lap in trial.laps), default=None)
     improved = trial.record is not trial.record_before

@@ -10,11 +10,13 @@ from racer.game.gfx.panel import Panel
 from racer.game.screens.championship_pages import CupList
 from racer.game.screens.menu_background_race import BackgroundRace
 from racer.game.screens.new_track_page import NewTrackPage
-from racer.game.screens.race_setup import KINDS, RaceSetup, last_config
+from racer.game.screens.race_setup import RaceSetup, last_config
 from racer.game.screens.replay_list import ReplayList
 from racer.game.screens.settings_page import SettingsPage
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import LEFT, Page
+from racer.modes.registry import MODES
+from racer.modes.standard import QuickRace
 
 MENU_WIDTH = 330
 
@@ -27,33 +29,34 @@ class Title(Page):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._demo: BackgroundRace | None = None
+        self._background: BackgroundRace | None = None
         self._shade = app.display.picture(paint_shade())
-        self._usual = ""
+        self._last_race = ""
         self.menu = Menu(self._items, 39)
 
     def enter(self) -> None:
-        self.app.attempt(self._describe_usual)
+        self.app.attempt(self._describe_last_race)
         super().enter()
 
-    def _describe_usual(self) -> None:
-        config = last_config(self.app, "race")
+    def _describe_last_race(self) -> None:
+        config = last_config(self.app, QuickRace())
         car = self.app.catalog_cache.car(config.car)
         rivals = (
             f"against {config.opponents} {config.skill} rival{'s' * (config.opponents > 1)}"
             if config.opponents
             else "alone"
         )
-        self._usual = f"{config.level.name} in the {getattr(car, 'name', config.car)}, {rivals}."
+        self._last_race = f"{config.level.name} in the {getattr(car, 'name', config.car)}, {rivals}."
 
     def _items(self) -> list[MenuItem]:
         app = self.app
 
-        def mode(kind: str) -> MenuItem:
-            return MenuItem(KINDS[kind].title, lambda: app.open(RaceSetup(app, kind)), help=KINDS[kind].help)
+        def mode(name: str) -> MenuItem:
+            chosen = MODES[name]
+            return MenuItem(chosen.title, lambda: app.open(RaceSetup(app, chosen())), help=chosen.description)
 
         return [
-            MenuItem("Race now", self._race_now, help=self._usual),
+            MenuItem("Race now", self._race_now, help=self._last_race),
             mode("race"),
             MenuItem(
                 "Championship",
@@ -80,7 +83,7 @@ class Title(Page):
         ]
 
     def _race_now(self) -> None:
-        setup = RaceSetup(self.app, "race")
+        setup = RaceSetup(self.app, QuickRace())
         self.app.open(setup)
         setup.start()
 
@@ -91,20 +94,20 @@ class Title(Page):
             return True
         return super().handle_action(word)
 
-    def _running_demo(self) -> BackgroundRace:
+    def _background_race(self) -> BackgroundRace:
         app = self.app
-        if self._demo is None or self._demo.over or self._demo.displaced:
-            last = app.tiles.level if app.tiles else None
-            self._demo = BackgroundRace(
+        if self._background is None or self._background.over or self._background.displaced:
+            last = app.ground.tiles.level if app.ground.tiles else None
+            self._background = BackgroundRace(
                 app, last if last and last.route else app.catalog_cache.usable_level(defaults().level)
             )
-        return self._demo
+        return self._background
 
     def update_behind(self, seconds: float) -> None:
-        self._running_demo().update(seconds)
+        self._background_race().update(seconds)
 
     def draw_behind(self) -> None:
-        self._running_demo().draw()
+        self._background_race().draw()
 
     def veil(self, window: pygame.Rect) -> None:
         self.app.display.draw(self._shade, (0, 0, 0.56 * window.width, window.height))

@@ -81,7 +81,7 @@ def draw_portrait(panel: Panel, spec: CarSpec, box: FRect) -> None:
     panel.rect((*box,), FLOOR, 8)
     longest = max(4.6, spec.body.length_m)
     pixels_per_m = panel.scale * min(box.width / (longest + 1.2), box.height / (0.85 * longest))
-    panel.picture(paint_portrait(spec.body, spec.look, "chassis" in spec.parts, pixels_per_m), box.center)
+    panel.picture(paint_portrait(spec.body, spec.look, spec.is_hover, pixels_per_m), box.center)
 
 
 def drive_of(spec: CarSpec) -> str:

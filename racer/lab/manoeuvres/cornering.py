@@ -13,7 +13,7 @@ from racer.track.level import Level
 from racer.track.spline import Floats
 from racer.track.surfaces import surfaces
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.vehicle import GRAVITY, TICK_HZ
+from racer.vehicle.constants import GRAVITY, TICK_HZ
 
 STEADY_SHARES = (0.05, 0.1, 0.15, 0.2, 0.25)
 """Of the tyres' grip. The gradient is measured at a steady speed at each, since speeding up moves it."""

@@ -14,12 +14,12 @@ from racer.lab.manoeuvres.conditions import Conditions
 from racer.lab.manoeuvres.sliding_driver import SlidingDriver
 from racer.lab.trace import Trace
 from racer.race.ai.driver import AiDriver
-from racer.race.competitor import Entry
 from racer.race.race import Race
 from racer.race.rules import REFEREE_TICKS, Rules
+from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.vehicle import DT
+from racer.vehicle.constants import DT
 
 RUN_UP_M = 150.0
 SLIDING_DEG = 15.0
@@ -59,8 +59,9 @@ def _lap(spec: CarSpec, level: Level, given: Conditions) -> tuple[Lap, Figures]:
     assert level.route
     driver, seed = given.driver, given.seed
     pilot = SlidingDriver(seed) if driver == "sliding" else AiDriver(seed=seed, slides=driver == "rally")
-    race = Race(level, [Entry("Test", spec, pilot, player=True)], Rules(1, 0.0, jokers=False), seed)
-    competitor, road = race.competitors[0], level.route.road
+    session = RaceSession.solo(level, spec, pilot, Rules(1, 0.0, jokers=False), seed)
+    race = session.race
+    competitor, road = race.player, level.route.road
     if road.closed and competitor.progress:
         back = -min(RUN_UP_M, road.length / 3)
         competitor.vehicle.place(*road.pose(back))
@@ -68,7 +69,7 @@ def _lap(spec: CarSpec, level: Level, given: Conditions) -> tuple[Lap, Figures]:
     frames, began, before = list[Frame](), 0.0, competitor.distance
     while not race.over:
         for _ in range(REFEREE_TICKS):
-            race.tick()
+            session.step()
         if not frames and road.closed and competitor.distance >= 0:
             began = race.time - REFEREE_TICKS * DT * competitor.distance / (competitor.distance - before)
             competitor.wall_hits = competitor.rescues = 0

@@ -8,13 +8,10 @@ from racer.api import Controls, Frame, clamp
 from racer.files.toml_document import TomlDocument
 from racer.lab.trace import Trace
 from racer.race.assists import Assists
-from racer.race.competitor import Entry
-from racer.race.driver import Script
-from racer.race.race import Race
-from racer.race.rules import FREE_DRIVE
+from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.vehicle import DT, TICK_HZ
+from racer.vehicle.constants import DT, TICK_HZ
 from racer.vehicle.wheeled import WheeledVehicle
 
 REACH_M = 5000
@@ -41,13 +38,13 @@ def wrapped(angle: float) -> float:
 
 
 class Rig:
-    """It starts at the origin, heading east. What comes before `begin` is only settling, and is not kept."""
+    """A test rig: one car at the origin, heading east. What comes before `begin` is not recorded."""
 
     def __init__(self, spec: CarSpec, ground: Level, assists: str | None = None) -> None:
-        self._controls, self._assists = Controls(), Assists(assists) if assists else None
-        driver = Script(lambda time, competitor: self._controls)
-        self.race = Race(ground, [Entry("Test", spec, driver, player=True)], FREE_DRIVE)
-        self.car = self.race.competitors[0].vehicle
+        self._assists = Assists(assists) if assists else None
+        self._session = RaceSession.solo(ground, spec)
+        self.race = self._session.race
+        self.car = self.race.player.vehicle
         self.car.place(0.0, 0.0, 0.0)
         self._held = 0.0
         self.begin()
@@ -79,8 +76,7 @@ class Rig:
         return self.settle(speed, lambda: self.follow(self.car.y))
 
     def _tick(self, controls: Controls) -> None:
-        self._controls = self._assists.apply(controls, self.car) if self._assists else controls
-        self.race.tick()
+        self._session.step({0: self._assists.apply(controls, self.car) if self._assists else controls})
 
     def drive(self, controls: Controls) -> None:
         """Run one tick, and record it."""

@@ -9,8 +9,9 @@ from racer.race.ai.speed_profile import SpeedProfile, plan_speeds
 from racer.race.ai.stuck_recovery import StuckRecovery
 from racer.race.assists import Assists
 from racer.race.competitor import Competitor
+from racer.race.driver import Driver
 from racer.race.race import Race
-from racer.vehicle.vehicle import DT
+from racer.vehicle.constants import DT
 
 THINK_TICKS = 4
 PACE, PACE_SPREAD = 0.9, 0.015
@@ -25,8 +26,8 @@ STEER_RATE, PEDAL_RATE = 6.0, 7.0
 """Travel in a second, about as the keys ramp."""
 
 
-class SlidingDriver:
-    """It flicks into corners on the handbrake, and holds the slide with its foot down."""
+class SlidingDriver(Driver):
+    """A driver that flicks into corners on the handbrake, and holds the slide with its foot down."""
 
     def __init__(self, seed: int) -> None:
         self._share = PACE * (1 + Random(seed).uniform(-PACE_SPREAD, PACE_SPREAD))
@@ -45,6 +46,7 @@ class SlidingDriver:
             steer=approach(now.steer, wanted.steer, STEER_RATE * DT),
             handbrake=wanted.handbrake,
             reverse=wanted.reverse,
+            rescue=wanted.rescue,
         )
         return self._assists.apply(self._now, competitor.vehicle)
 
@@ -57,7 +59,7 @@ class SlidingDriver:
         look = here + LOOK_M + LOOK_S * speed
         x, y, _ = road.pose(look, LINE_SHARE * road.read(pace.offset, look))
         bearing = wrapped(atan2(y - car.y, x - car.x) - car.heading)
-        if (escape := self._recovery.escape(competitor, race, bearing, THINK_TICKS * DT)) is not None:
+        if (escape := self._recovery.escape(competitor, bearing, THINK_TICKS * DT)) is not None:
             return escape
         error = bearing - car.slip_angle - YAW_FORESIGHT_S * car.yaw_rate
         spare = min(road.read(pace.speed, here + ahead * speed) for ahead in (0.05, 0.3)) - speed

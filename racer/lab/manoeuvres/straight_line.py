@@ -11,7 +11,8 @@ from racer.lab.manoeuvres.rig import Rig, pedals
 from racer.lab.trace import Trace
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.vehicle import DT, GRAVITY, Vehicle
+from racer.vehicle.constants import DT, GRAVITY
+from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 
 REV_UP_S, MAX_S = 1.0, 30.0

@@ -2,7 +2,6 @@
 
 from math import hypot, inf, sin, sqrt, tau
 from random import Random
-from typing import TYPE_CHECKING
 
 from racer.api import Controls, approach
 from racer.race.ai.junctions import Junction, give_way, junctions_of
@@ -13,11 +12,10 @@ from racer.race.ai.steering import MERGE_S, SteeringTarget
 from racer.race.ai.stuck_recovery import StuckRecovery
 from racer.race.ai.traffic import Traffic, safe_braking
 from racer.race.competitor import Competitor
+from racer.race.driver import Driver
+from racer.race.race import Race
 from racer.race.rules import REFEREE_TICKS
-from racer.vehicle.vehicle import DT, GRAVITY
-
-if TYPE_CHECKING:
-    from racer.race.race import Race
+from racer.vehicle.constants import DT, GRAVITY
 
 THINK_TICKS = 4
 THINK_S = THINK_TICKS * DT
@@ -40,7 +38,7 @@ STANDSTILL = 1.0
 """m/s. Asked for less than this, it holds the brake."""
 
 
-class AiDriver:
+class AiDriver(Driver):
     """`skill` is the share of its best pace's grip that it uses. `seed` varies it a little.
 
     Unless it `slides`, it never uses the handbrake.
@@ -62,14 +60,14 @@ class AiDriver:
         )
         self._controls, self._yield_speed = Controls(), inf
 
-    def drive(self, competitor: Competitor, race: "Race") -> Controls:
+    def drive(self, competitor: Competitor, race: Race) -> Controls:
         """Think at 30 Hz, each car on its own tick, and hold the controls between."""
         turn = race.ticks + competitor.index
         if turn % THINK_TICKS == 0:
             self._controls = self._think(competitor, race, turn % (GLANCE_THINKS * THINK_TICKS) == 0)
         return self._controls
 
-    def _think(self, competitor: Competitor, race: "Race", glance: bool) -> Controls:
+    def _think(self, competitor: Competitor, race: Race, glance: bool) -> Controls:
         vehicle, progress, place, traffic = (
             competitor.vehicle,
             competitor.progress,
@@ -101,7 +99,7 @@ class AiDriver:
         wanted = min(self._pace(place, speed) * (COOL_DOWN if done else 1.0), self._yield_speed)
         if wanted < STANDSTILL or (traffic.waiting and traffic.limit < STANDSTILL):
             return Controls(brake=1.0, steer=vehicle.steer_to_follow(aim.bend))
-        escape = self._recovery.escape(competitor, race, aim.bearing, THINK_S)
+        escape = self._recovery.escape(competitor, aim.bearing, THINK_S)
         if escape is not None:
             return escape
         shortfall = min(wanted, traffic.limit) - speed if vehicle.speed > -1 else 5.0
@@ -109,7 +107,7 @@ class AiDriver:
         turn = place.lanes.drift[place.index] if self._slides and traffic.alone and not done else 0.0
         return self._pedals.work(vehicle, shortfall, power, aim.bend, turn, THINK_S)
 
-    def _glance(self, competitor: Competitor, race: "Race", place: Navigator) -> None:
+    def _glance(self, competitor: Competitor, race: Race, place: Navigator) -> None:
         """Take in the other cars, and settle how hard to try. After the finish it passes through them."""
         traffic, racing = self._traffic, competitor.finish_time is None
         seen = (

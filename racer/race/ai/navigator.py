@@ -2,17 +2,14 @@
 
 from math import floor
 from random import Random
-from typing import TYPE_CHECKING
 
 from racer.race.ai.road_model import LEAD_M, way_through
 from racer.race.ai.speed_profile import plan_lanes
 from racer.race.competitor import Competitor
+from racer.race.race import Race
 from racer.race.route_progress import RouteProgress
 from racer.track.road import Road
 from racer.track.route import Branch
-
-if TYPE_CHECKING:
-    from racer.race.race import Race
 
 DECIDE_M = 110.0
 """It makes up its mind this far before a joker."""
@@ -26,7 +23,7 @@ HELD_UP_S = 3.0
 class Navigator:
     """After `update`, `road` and `lanes` are what to follow, and `index`, `s` and `offset` its place."""
 
-    def __init__(self, competitor: Competitor, progress: RouteProgress, race: "Race", random: Random) -> None:
+    def __init__(self, competitor: Competitor, progress: RouteProgress, race: Race, random: Random) -> None:
         self.racer, self._progress, self._random = competitor, progress, random
         self._main = self.road = progress.route.road
         self.branch: Branch | None = None
@@ -38,7 +35,7 @@ class Navigator:
         self.index, self.s, self.offset = progress.index, progress.s, progress.offset
         self._plan(race)
 
-    def _plan(self, race: "Race") -> None:
+    def _plan(self, race: Race) -> None:
         """Plan for every road that it may take, so that nothing is planned in mid race."""
         vehicle, main = self.racer.vehicle, self._main
         roads = [main, *(way_through(main, branch) for branch in self._progress.route.branches)]
@@ -46,7 +43,7 @@ class Navigator:
         self._planned_for, self.lanes = vehicle.spec, self._plans[self.road]
         self.mean_speed = self._plans[main].mean_speed
 
-    def update(self, race: "Race", held_up_s: float) -> None:
+    def update(self, race: Race, held_up_s: float) -> None:
         """Choose the road, and find the car on it."""
         vehicle, progress = self.racer.vehicle, self._progress
         if vehicle.spec is not self._planned_for:
@@ -70,7 +67,7 @@ class Navigator:
         inside = min(max(past, 0.0), branch.replaces_m)
         return LEAD_M + past + inside * (branch.road.length / branch.replaces_m - 1)
 
-    def _choose(self, race: "Race", held_up_s: float) -> None:
+    def _choose(self, race: Race, held_up_s: float) -> None:
         progress, branch = self._progress, self.branch
         if branch is not None:
             past = progress.distance - self._mouth
@@ -87,13 +84,13 @@ class Navigator:
             if progress.branch.parts_m < progress.s < progress.branch.meets_m:
                 self._follow(progress.branch)
             return
-        for due in race.jokers_due(self.racer) if self.racer.finish_time is None else ():
+        for due in race.referee.jokers_due(self.racer) if self.racer.finish_time is None else ():
             ahead = self._main.gap(progress.distance, due.leaves_m)
             if -due.parts_m < ahead < DECIDE_M and self._is_time(due, ahead, race, held_up_s):
                 self._follow(due)
                 return
 
-    def _is_time(self, branch: Branch, ahead: float, race: "Race", held_up_s: float) -> bool:
+    def _is_time(self, branch: Branch, ahead: float, race: Race, held_up_s: float) -> bool:
         """Whether to take a joker that is `ahead`. Laps count from 0."""
         length = self._main.length
         lap = round((self._progress.distance + ahead - branch.leaves_m) / length)

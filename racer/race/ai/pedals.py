@@ -3,7 +3,8 @@
 from math import copysign
 
 from racer.api import Controls, approach, clamp
-from racer.vehicle.vehicle import GRAVITY, Vehicle
+from racer.vehicle.constants import GRAVITY
+from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 
 COAST = 0.7

@@ -16,7 +16,7 @@ from racer.track.road import Road
 from racer.track.route import Branch
 from racer.track.spline import Floats, Ints, curvature, rate, smooth
 from racer.track.surfaces import surfaces
-from racer.vehicle.vehicle import GRAVITY
+from racer.vehicle.constants import GRAVITY
 
 EDGE_MARGIN_M = 1.3
 """How near the edge the middle of a car goes, to make room for another."""

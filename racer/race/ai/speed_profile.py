@@ -11,7 +11,8 @@ from racer.track.level import Level
 from racer.track.road import Road
 from racer.track.spline import Floats, rate, smooth, smoothstep
 from racer.track.surfaces import surfaces
-from racer.vehicle.vehicle import GRAVITY, TOP_SPEED, Vehicle
+from racer.vehicle.constants import GRAVITY, TOP_SPEED
+from racer.vehicle.vehicle import Vehicle
 
 CORNERING = 0.92
 BRAKING = 0.76

@@ -5,7 +5,8 @@ from math import atan2, hypot, sin, sqrt, tau
 from racer.api import approach, clamp
 from racer.race.ai.navigator import Navigator
 from racer.race.ai.traffic import PASSING_GAP_M, Traffic
-from racer.vehicle.vehicle import GRAVITY, Vehicle
+from racer.vehicle.constants import GRAVITY
+from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 
 LOOK_M, LOOK_S = 5.0, 0.42

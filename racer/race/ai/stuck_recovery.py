@@ -1,13 +1,9 @@
 """Gets an AI driver going again: back away, try again, and only then ask for a rescue."""
 
 from math import copysign, hypot, inf
-from typing import TYPE_CHECKING
 
 from racer.api import Controls
 from racer.race.competitor import Competitor
-
-if TYPE_CHECKING:
-    from racer.race.race import Race
 
 STALLED_SPEED = 0.8
 STALLED_S = 0.9
@@ -28,23 +24,17 @@ class StuckRecovery:
         self._stalled_s = self._no_headway_s = 0.0
         self._backing_s: float | None = None
         self._rested_s = inf
-        self._mark = -inf
+        self._mark, self._rescues = -inf, 0
 
-    def escape(self, competitor: Competitor, race: "Race", bearing: float, dt: float) -> Controls | None:
+    def escape(self, competitor: Competitor, bearing: float, dt: float) -> Controls | None:
         """Controls to get out of trouble, or None if there is none. `bearing` is rad left to its aim."""
         vehicle = competitor.vehicle
         self._no_headway_s += dt
-        if competitor.distance > self._mark + HEADWAY_M:
-            self._mark, self._no_headway_s = competitor.distance, 0.0
+        if competitor.distance > self._mark + HEADWAY_M or competitor.rescues != self._rescues:
+            self._mark, self._no_headway_s, self._rescues = competitor.distance, 0.0, competitor.rescues
         if self._no_headway_s > GIVE_UP_S and competitor.finish_time is None:
-            race.rescue(competitor)
-            self._mark, self._no_headway_s, self._stalled_s, self._backing_s = (
-                competitor.distance,
-                0.0,
-                0.0,
-                None,
-            )
-            return Controls()
+            self._stalled_s, self._backing_s = 0.0, None
+            return Controls(rescue=True)
 
         speed = hypot(vehicle.vx, vehicle.vy)
         self._stalled_s = self._stalled_s + dt if speed < STALLED_SPEED else 0.0

@@ -6,7 +6,8 @@ from racer.api import clamp
 from racer.race.ai.navigator import Navigator
 from racer.race.ai.perception import NearbyCar
 from racer.race.competitor import Competitor
-from racer.vehicle.vehicle import GRAVITY, Vehicle
+from racer.vehicle.constants import GRAVITY
+from racer.vehicle.vehicle import Vehicle
 
 PASSING_GAP_M = 2.9
 """Between the middles of two cars side by side."""

@@ -1,4 +1,4 @@
-"""One part in one position, behind a guard: if it fails, its slot's base class takes over."""
+"""The guard that runs one part in one position. If the part fails, its slot's base class takes over."""
 
 from collections.abc import Callable
 from dataclasses import astuple
@@ -29,7 +29,7 @@ class PartHost:
     ) -> None:
         self.position = position
         self.wanted = configured
-        """What was asked for, even after a fault."""
+        """The part that was fitted, even after a fault."""
         self.failed = False
         self.command: Any = None
         self._car = car
@@ -43,13 +43,13 @@ class PartHost:
 
     def _start(self, configured: ConfiguredPart) -> None:
         self.configured = configured
-        """What is running."""
+        """The part that is running."""
         self._has_run = False
         try:
             self.part: Any = configured.spec.cls(Params(self.values), self.position, self._car)
             if not hasattr(self.part, "published"):
                 raise TypeError("set a part up in reset(), not in __init__")
-            self.part._declared = configured.spec.channels.keys()
+            self.part._declared = frozenset(configured.spec.channels)
             self.part.reset()
         except PLUGIN_ERRORS as error:
             self._fail(error)
@@ -97,7 +97,7 @@ class PartHost:
             self._fail(error)
 
     def run(self, signals: Signals, dt: float) -> Any:
-        """The part's command for this tick. It is always fit for the solver."""
+        """The part's command for this tick. It is always valid."""
         slot = self._slot
         try:
             part = self.part
@@ -107,21 +107,17 @@ class PartHost:
                 began = perf_counter()
                 command = part.update(signals, dt)
                 self.spent_s += perf_counter() - began
-            try:
-                sound = type(command) is slot.command and slot.is_valid(command)
-            except (TypeError, ValueError):
-                sound = False
-            if not sound:
-                slot.coerce(command)
+            if not slot.check.is_valid(command):
+                slot.check.coerce(command)
             if published := part.published:
                 try:
-                    sound = isfinite(sum(published.values()))
+                    finite = isfinite(sum(published.values()))
                 except TypeError:
-                    sound = False
-                if not sound:
+                    finite = False
+                if not finite:
                     _check_channels(published)
         except PLUGIN_ERRORS as error:
-            # A stand-in can fail only on signals that another part has spoiled.
+            # A fallback part can fail only on signals that another part has spoiled.
             spoiled = self.configured.spec.cls is slot.base
             self._fail(error)
             return self.run(Signals() if spoiled else signals, dt)
@@ -129,7 +125,7 @@ class PartHost:
         return command
 
     def handling(self, grip: float) -> Handling:
-        """What a chassis says of itself."""
+        """A chassis's own estimate of its handling, validated."""
         try:
             handling: Handling = self.part.handling(grip)
             if not isinstance(handling, Handling) or not all(

@@ -6,9 +6,8 @@ from typing import Any
 
 from racer.api import POSITIONS, CarFacts, EngineCommand, Signals
 from racer.files.faults import Fault
+from racer.vehicle.constants import DT
 from racer.vehicle.parts.host import PartHost
-
-SPARE_DT = 1 / 120
 
 
 def _ignore(fault: Fault) -> None:
@@ -49,9 +48,9 @@ class WhatIfParts:
         for name, value in signals.items():
             setattr(given, name, value)
         spare.reset()
-        command = spare.run(given, SPARE_DT)
-        for _ in range(round(seconds / SPARE_DT) - 1):
-            last, command = command, spare.run(given, SPARE_DT)
+        command = spare.run(given, DT)
+        for _ in range(round(seconds / DT) - 1):
+            last, command = command, spare.run(given, DT)
             if command == last:
                 break
         for name, value in before.items():

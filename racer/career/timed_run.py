@@ -4,8 +4,7 @@ from datetime import date
 
 from racer.career.medals import ParTimeRunner
 from racer.career.records import Record, Records, layout_of, spec_of
-from racer.race.competitor import Competitor
-from racer.replay.live import LiveSource
+from racer.race.race import Race
 from racer.replay.recorder import Recorder
 from racer.replay.replay import Replay
 from racer.replay.source import SAMPLE_S, SAMPLE_TICKS, Pose
@@ -15,19 +14,19 @@ from racer.vehicle.car_spec import CarSpec
 SECTORS = 3
 CHANGED = "changed car"
 PAR_TICKS = 3
-"""Of the pace-setter for each of the player's, so that it is done well before the first lap is."""
+"""Of the par runner for each of the player's, so that it is done well before the first lap is."""
 _DISTANCE = Pose._fields.index("distance")
 
 
-class TimeTrial:
-    """Call `after_tick` after the recorder's. `stock` is the car with no setup."""
+class TimedRun:
+    """The timing of one time trial. `stock` is the car with no setup."""
 
     def __init__(
-        self, live: LiveSource, recorder: Recorder, stock: CarSpec, records: Records, assists: str
+        self, race: Race, recorder: Recorder, stock: CarSpec, records: Records, assists: str
     ) -> None:
-        self._race, self._recorder, self._records, self._assists = live.race, recorder, records, assists
-        level = live.level
-        self._competitor: Competitor = live.race.competitors[-1]
+        self._race, self._recorder, self._records, self._assists = race, recorder, records, assists
+        level = race.level
+        self._competitor = race.player
         self._length = level.route.length if level.route else 0.0
         self._stock = self._checked = stock
         self._key = {"level": level.id, "layout": layout_of(level), "car": stock.id, "spec": spec_of(stock)}
@@ -94,10 +93,10 @@ class TimeTrial:
         return self._competitor.distance - len(self.laps) * self._length
 
     def _find_par(self, ticks: int) -> None:
-        if setter := self._par_runner:
-            setter.drive(ticks)
-            if setter.done:
-                self.par, self._par_runner = setter.par, None
+        if runner := self._par_runner:
+            runner.drive(ticks)
+            if runner.done:
+                self.par, self._par_runner = runner.par, None
 
     def _complete(self, splits: list[float]) -> None:
         self.laps.append(splits)
@@ -129,4 +128,6 @@ class TimeTrial:
         """Seconds behind the ghost, at this point of the lap."""
         if self.ghost is None or self._lap_distance <= 0 or self._competitor.finish_time is not None:
             return None
-        return self._race.refereed_at - self._lap_started - self._ghost_trace.time_at(self._lap_distance)
+        return (
+            self._race.referee.updated_at - self._lap_started - self._ghost_trace.time_at(self._lap_distance)
+        )

@@ -1,0 +1,27 @@
+"""The allowed range of each number in a command, declared as metadata of its dataclass field."""
+
+from math import inf
+from typing import NamedTuple
+
+
+class FieldRange(NamedTuple):
+    """The values that a command's field may hold. Any other is a fault of the part."""
+
+    low: float
+    high: float
+    clamped: bool = False
+    """A finite value outside the range is clamped instead, since a formula may stray past it by rounding."""
+
+
+def within(low: float, high: float) -> dict[str, FieldRange]:
+    """Field metadata for a number from `low` to `high`."""
+    return {"range": FieldRange(low, high)}
+
+
+SHARE = {"range": FieldRange(0.0, 1.0, clamped=True)}
+CLUTCH_TORQUE = within(0.0, inf)
+"""It must be finite, and is capped at `LOCKED_NM`."""
+ENGINE_TORQUE = within(-20_000.0, 20_000.0)
+MAX_PUSH = 1e7
+"""N or Nm."""
+PUSH = within(-MAX_PUSH, MAX_PUSH)

@@ -1,0 +1,1 @@
+"""The game modes. They run without a screen."""

@@ -1,0 +1,31 @@
+"""The game modes that keep nothing of a race."""
+
+from racer.race.rules import FREE_DRIVE, Rules
+from racer.session.game_mode import GameMode
+from racer.track.level import Level
+
+
+class QuickRace(GameMode):
+    """One player against AI cars."""
+
+    title = "Quick race"
+    description = "Any car on any level, against up to eleven rivals."
+
+
+class TwoPlayerRace(GameMode):
+    """A race in split screen."""
+
+    title = "Two players"
+    description = "Side by side in one window, on one keyboard or with pads."
+    players = 2
+
+
+class FreeDrive(GameMode):
+    """Driving with timed laps, and no end."""
+
+    title = "Free drive"
+    description = "No countdown and no finish. The place to try a setup."
+    has_opponents = needs_route = False
+
+    def rules(self, level: Level, laps: int | None = None) -> Rules:
+        return FREE_DRIVE

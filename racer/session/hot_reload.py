@@ -1,0 +1,40 @@
+"""Hot reload: applies saved plugin, car and setup files to a running race."""
+
+from contextlib import suppress
+
+from racer.catalog.file_watch import Stamps, stamp_files
+from racer.files.errors import InputError
+from racer.files.faults import Fault
+from racer.session.live_tuning import LiveTuning
+
+
+class HotReload:
+    """Watches the files that a race was built from. A broken one is reported, and changes nothing."""
+
+    def __init__(self, tuning: LiveTuning) -> None:
+        self._tuning = tuning
+        self._stamps = self._content_stamps()
+
+    def _content_stamps(self) -> Stamps:
+        config, files = self._tuning.config, []
+        for car in filter(None, (config.car, config.second_car, *config.rivals)):
+            with suppress(InputError):
+                files.append(config.catalog.car_path(car))
+        return config.catalog.stamps() | stamp_files(files)
+
+    def poll(self) -> bool:
+        """Take up any file that has been saved, and say whether one was."""
+        tuning, stamps = self._tuning, self._content_stamps()
+        if not tuning.setup_files_changed() and stamps == self._stamps:
+            return False
+        self._stamps, race, catalog = stamps, tuning.session.race, tuning.config.catalog
+        race.open_faults.clear()
+        try:
+            catalog.reload()
+            tuning.session.hooks = catalog.hooks
+            for fault in catalog.faults:
+                race.report(fault)
+            tuning.rebuild()
+        except InputError as error:
+            race.report(Fault.caught(error.file.name if error.file else "the setup", error))
+        return True

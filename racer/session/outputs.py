@@ -1,0 +1,24 @@
+"""The files and streams that a race is sent to."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from racer.files.faults import Fault
+from racer.replay.recorder import Recorder
+from racer.session.telemetry_csv import CsvSink
+from racer.session.telemetry_sinks import Sinks
+
+
+@dataclass(frozen=True)
+class RaceOutputs:
+    """The destinations of a race's telemetry, recording and faults. They outlive restarts."""
+
+    csv: CsvSink | None = None
+    sinks: Sinks | None = None
+    keep_recorder: Callable[[Recorder], None] | None = None
+    """Is given the recorder of each start. With this set, every race is recorded."""
+    warn: Callable[[list[Fault]], None] | None = None
+    """Is given new faults after the tick in which they happen."""
+
+
+NO_OUTPUTS = RaceOutputs()

@@ -1,0 +1,112 @@
+"""The one step function of the game. The window, the command line, the lab and `racer.sim` all call it."""
+
+from collections.abc import Mapping, Sequence
+from time import perf_counter
+
+from racer.api import Controls, RaceEvent
+from racer.catalog.plugins.hook_runner import HookRunner
+from racer.race.competitor import Entry
+from racer.race.driver import Driver, ScriptedDriver
+from racer.race.race import Race
+from racer.race.rules import FREE_DRIVE, Rules
+from racer.replay.live import LiveSource
+from racer.replay.recorder import Recorder
+from racer.replay.source import Pose
+from racer.session.ab_timing import AbTiming
+from racer.session.game_mode import GameMode
+from racer.session.outputs import NO_OUTPUTS, RaceOutputs
+from racer.track.level import Level
+from racer.vehicle.car_spec import CarSpec
+
+
+class RaceSession:
+    """A race with its drivers and all that follows it. It needs no screen.
+
+    The followers are optional, and are attached before the first step. `step` calls them in a fixed order.
+    """
+
+    def __init__(self, race: Race, drivers: Sequence[Driver]) -> None:
+        self.race = race
+        self.drivers = list(drivers)
+        """One for each car, in grid order."""
+        self.hooks: HookRunner | None = None
+        self.ab_timing: AbTiming | None = None
+        self.source: LiveSource | None = None
+        self.recorder: Recorder | None = None
+        self.outputs = NO_OUTPUTS
+        self.mode: GameMode | None = None
+        self.sample: list[Pose] | None = None
+        """Every car's pose, if the session has a source and the last tick was sampled."""
+        self.wall_seconds = 0.0
+        """Real time spent on the drivers and the race."""
+        self._faults_warned = 0
+
+    @classmethod
+    def solo(
+        cls,
+        level: Level,
+        spec: CarSpec,
+        driver: Driver | None = None,
+        rules: Rules = FREE_DRIVE,
+        seed: int = 0,
+    ) -> "RaceSession":
+        """One player's car alone. With no driver, it takes the controls that `step` is given."""
+        return cls(Race(level, [Entry("Test", spec, player=True)], rules, seed), [driver or ScriptedDriver()])
+
+    def watch(self) -> LiveSource:
+        """Attach a source of poses and frames, if there is none yet, and return it."""
+        self.source = self.source or LiveSource(self.race)
+        return self.source
+
+    def record(self) -> Recorder:
+        """Attach a recorder, if there is none yet, and return it."""
+        self.recorder = self.recorder or Recorder(self.watch())
+        return self.recorder
+
+    def send_to(self, outputs: RaceOutputs) -> None:
+        """Attach the files and streams that the race goes to."""
+        self.outputs = outputs
+        if outputs.keep_recorder:
+            outputs.keep_recorder(self.record())
+
+    def step(self, controls: Mapping[int, Controls] | None = None) -> list[RaceEvent]:
+        """Run one tick, and return its events. `controls`, by car index, take the place of the drivers'."""
+        race, began = self.race, perf_counter()
+        events = race.tick(
+            controls[car.index] if controls and car.index in controls else driver.drive(car, race)
+            for car, driver in zip(race.competitors, self.drivers, strict=True)
+        )
+        self.wall_seconds += perf_counter() - began
+        if self.hooks:
+            for event in events:
+                self.hooks.notify("racer_race_event", race.report, event=event)
+        if self.ab_timing:
+            self.ab_timing.after_step()
+        if self.source:
+            self.sample = self.source.after_tick()
+        if self.recorder:
+            self.recorder.after_tick(self.sample, events)
+        if self.mode:
+            self.mode.after_step(race, events)
+        if self.outputs is not NO_OUTPUTS:
+            self._write_outputs()
+        return events
+
+    def run_to_end(self) -> list[RaceEvent]:
+        """Step until the race is over, and return the events on the way."""
+        events: list[RaceEvent] = []
+        while not self.race.over:
+            events += self.step()
+        return events
+
+    def _write_outputs(self) -> None:
+        race, csv, sinks = self.race, self.outputs.csv, self.outputs.sinks
+        if csv or (sinks and sinks.opened):
+            frame = race.frame(race.player)
+            if sinks:
+                sinks.write(frame, race.report)
+            if csv:
+                csv.write(frame)
+        if self.outputs.warn and len(race.faults) > self._faults_warned:
+            self.outputs.warn(race.faults[self._faults_warned :])
+            self._faults_warned = len(race.faults)

@@ -1,0 +1,74 @@
+"""Validation of the commands that parts return, before the solver sees them."""
+
+from dataclasses import fields
+from math import hypot, inf, isfinite
+from typing import Any
+
+from racer.api import LOCKED_NM, ChassisCommand
+from racer.api.ranges import MAX_PUSH, FieldRange
+
+
+class CommandCheck:
+    """The validator of one command class, made from the ranges that its fields declare."""
+
+    def __init__(self, command: type) -> None:
+        self._command = command
+        self._fields = [field for field in fields(command) if "range" in field.metadata]
+        self._bounds = []
+        for field in self._fields:
+            low, high, _ = field.metadata["range"]
+            kind = int if field.type is int else float
+            self._bounds.append((field.name, field.default, kind, low, LOCKED_NM if high == inf else high))
+
+    def is_valid(self, command: Any) -> bool:
+        """A quick test that passes nearly every good command, and no bad one. NaN fails every comparison.
+
+        Numbers of other types, such as numpy's, fail it too, and `coerce` makes them plain.
+        """
+        if type(command) is not self._command:
+            return False
+        for name, default, kind, low, high in self._bounds:
+            value = getattr(command, name)
+            if value is not default and not (
+                (type(value) is kind or type(value) is int) and low <= value <= high
+            ):
+                return False
+        return type(command) is not ChassisCommand or _valid_forces(command)
+
+    def coerce(self, command: Any) -> None:
+        """Bring a command into range, or raise a `TypeError` or `ValueError` that names what is wrong."""
+        name = self._command.__name__
+        if not isinstance(command, self._command):
+            got = "None" if command is None else f"a {type(command).__name__}"
+            raise TypeError(f"update() must return a {name}, and returned {got}")
+        for field in self._fields:
+            value = getattr(command, field.name)
+            if not (value is None and field.default is None):
+                number = _in_range(f"{name}.{field.name}", value, field.metadata["range"])
+                setattr(command, field.name, int(number) if field.type is int else number)
+        if isinstance(command, ChassisCommand) and not _valid_forces(command):
+            shape = "Force(at=(x, y, z), force=(x, y, z))"
+            raise ValueError(
+                f"{name}.forces must be a list of {shape}, and attitude (pitch, roll), all finite"
+            )
+
+
+def _in_range(name: str, value: Any, allowed: FieldRange) -> float:
+    if isinstance(value, str | complex) or not hasattr(value, "__float__"):
+        raise TypeError(f"{name} must be a number, not a {type(value).__name__}")
+    number, (low, high, clamped) = float(value), allowed
+    if clamped and isfinite(number):
+        return max(low, min(high, number))
+    if not (isfinite(number) and low <= number <= high):
+        wanted = f"from {low:g} to {high:g}" if high < inf else "finite and not negative"
+        raise ValueError(f"{name} is {number:g}, and must be {wanted}")
+    return number if high < inf else min(number, LOCKED_NM)
+
+
+def _valid_forces(c: ChassisCommand) -> bool:
+    try:
+        total = sum([hypot(x, y, z) * 1e4 + hypot(fx, fy, fz) for (x, y, z), (fx, fy, fz) in c.forces])
+        aimed = c.attitude is None or (len(c.attitude) == 2 and hypot(*c.attitude) < 10)
+        return aimed and total <= 10 * MAX_PUSH and isinstance(c.forces, list | tuple)
+    except (TypeError, ValueError, OverflowError):
+        return False
