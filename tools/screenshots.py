@@ -8,7 +8,7 @@ from math import ceil
 from pathlib import Path
 
 from racer.api import Palette
-from racer.game.gfx.text import lettering
+from racer.game.gfx.text import render_text
 from tools.shots.film import film
 from tools.shots.headless_game import HeadlessGame, save
 from tools.shots.manual import manual_pictures
@@ -34,7 +34,7 @@ def contact_sheet(pictures: Pictures, each: Path | None) -> pygame.Surface:
     for index, (name, thumb) in enumerate(thumbs):
         x, y = GAP + index % COLUMNS * across, GAP + index // COLUMNS * down
         sheet.blit(thumb, (x, y))
-        sheet.blit(lettering(name, Palette.TEXT, 17), (x, y + THUMB[1] + 5))
+        sheet.blit(render_text(name, Palette.TEXT, 17), (x, y + THUMB[1] + 5))
     return sheet
 
 

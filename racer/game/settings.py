@@ -32,7 +32,7 @@ KeyPair = Annotated[
 
 
 class LastRace(Schema):
-    """What was last chosen in the menus. A car or a level that has gone gives way to the default."""
+    """The last choices in the race menus. A car or a level that has gone falls back to the default."""
 
     car: Text = ""
     second_car: Text = ""
@@ -43,7 +43,7 @@ class LastRace(Schema):
 
 
 class Settings(Schema):
-    """Only what differs from these defaults is saved."""
+    """The player's settings. Only values that differ from these defaults are saved."""
 
     fullscreen: bool = False
     window: Annotated[str, _among("window", lambda: WINDOWS)] = "1280x720"
@@ -69,10 +69,10 @@ class Settings(Schema):
 
     @property
     def window_size(self) -> tuple[int, int]:
-        """In pixels."""
+        """The window's width and height in pixels."""
         width, _, height = self.window.partition("x")
         return int(width), int(height)
 
     def changed(self, **changes: object) -> "Settings":
-        """A checked copy with some keys changed."""
+        """A validated copy with some keys changed."""
         return Settings.model_validate(self.model_dump() | changes)

@@ -27,7 +27,7 @@ def test_the_picture_is_the_same_with_and_without_a_gpu(monkeypatch, second_car)
     assert len(player.screen.run.split_screen.renderer.particles.puffs) > 10
     pictures = []
     for soft in (True, False):
-        monkeypatch.setattr(display(), "soft", soft)
+        monkeypatch.setattr(display(), "software", soft)
         for _ in range(4 * TURNS):
             player.app.draw()
         pictures.append(pixels())
@@ -39,7 +39,7 @@ def test_tiles_baked_in_steps_are_those_baked_at_once_with_marks_left_meanwhile(
     track, clock = level(route=ring()), iter(range(10**9))
     # Each look at this clock takes two thirds of the time allowed, so a frame bakes one step.
     monkeypatch.setattr(tiles_module, "perf_counter", lambda: next(clock) * tiles_module.BAKING_S / 1.5)
-    monkeypatch.setattr(display(), "soft", False)
+    monkeypatch.setattr(display(), "software", False)
     monkeypatch.setattr(display(), "frame_began", np.inf)
     marks = [((60, y), (60.5, y + 1), (0, 0, 0), 200) for y in range(-40, 40)]
 

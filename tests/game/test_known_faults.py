@@ -116,7 +116,7 @@ def test_a_ghost_outlives_its_car(home):
     game.app.draw()
     entrant, pose = game.screen.run.split_screen.renderer.ghost
     assert (game.screen.player.entry.spec.id, entrant.car) == ("wrc", "mine") and pose.x > 3
-    assert game.app.toasts.words == []
+    assert game.app.toasts.messages == []
 
 
 def test_a_full_disk_wipes_no_progress(home):
@@ -145,7 +145,7 @@ def test_a_full_disk_wipes_no_progress(home):
         game.choose("Main menu")
         game.app.change_settings(units="mph")
     assert quick < slow and files() == before and len(before) == 5
-    assert "cannot write it" in game.app.toasts.words[-1]
+    assert "cannot write it" in game.app.toasts.messages[-1]
 
     # Once there is room again, what could not be saved goes out with the next save.
     game.app.championships.keep("winter", season)

@@ -68,7 +68,7 @@ def test_a_broken_level_or_car_is_shown_as_such_and_cannot_be_chosen(home):
         game.screen.chosen = len(game.screen.names) - 1
         game.app.draw()
         game.tap("RETURN", "ESCAPE")
-        assert cause in game.app.toasts.words[-1]
+        assert cause in game.app.toasts.messages[-1]
     assert (setup.config.level.id, setup.config.car) == ("pine_hollow", "wrc")
 
 
@@ -205,7 +205,7 @@ def test_a_file_that_is_dropped_on_the_window_is_imported(tmp_path):
         (tmp_path / name).write_text(text)
         game.post(pygame.DROPFILE, file=str(tmp_path / name))
         game.app.draw()
-    assert "no row of numbers" in game.app.toasts.words[-1]
+    assert "no row of numbers" in game.app.toasts.messages[-1]
     game.choose("Race it", "Start")
     assert game.screen.race.level.route.length == pytest.approx(1200, rel=0.02)
 
@@ -216,7 +216,7 @@ def test_a_made_up_track_opens_in_the_editor_and_the_page_comes_back():
     page = game.screen
     game.choose("Edit it")
     game.app.draw()
-    assert game.screen.session.keeper.origin.path.stem == page.level.name.lower().replace(" ", "_")
+    assert game.screen.controller.save_flow.source_file.path.stem == page.level.name.lower().replace(" ", "_")
     game.tap("ESCAPE")
     game.app.draw()
     assert game.screen is page

@@ -8,7 +8,7 @@ import pytest
 import shapely
 from shapely import affinity
 
-from racer.game.art.props.registry import DESIGNS, KINDS, facing
+from racer.game.art.props.registry import PROP_PAINTERS, STRUCTURE_PAINTERS, facing
 from racer.game.art.terrain.ground import TILE_M, GroundPainter
 from racer.game.render.tile_baker import finish, sprite_of
 from racer.game.scenery import Scenery, SceneryItem
@@ -34,10 +34,10 @@ def beside_the_road(track):
 
 def footprint(thing):
     name = thing.kind.split()[0]
-    if name not in DESIGNS:
+    if name not in STRUCTURE_PAINTERS:
         return shapely.Point(thing.x, thing.y)
-    design = DESIGNS[name]
-    x, y = (size * thing.radius / design.radius / 2 for size in (design.length_m, design.width_m))
+    painter = STRUCTURE_PAINTERS[name]
+    x, y = (size * thing.radius / painter.radius / 2 for size in (painter.length_m, painter.width_m))
     shape = shapely.Point(0, 0).buffer(y) if name in ROUND else shapely.box(-x, -y, x, y)
     return affinity.translate(affinity.rotate(shape, thing.degrees), thing.x, thing.y)
 
@@ -73,17 +73,17 @@ def test_a_tile_has_the_same_things_whatever_was_asked_for_first():
     assert one.on(10, -3) == other.on(10, -3) != []
 
 
-@pytest.mark.parametrize("name", DESIGNS)
+@pytest.mark.parametrize("name", STRUCTURE_PAINTERS)
 def test_a_structure_paints_and_stays_within_the_next_tile(name):
-    design = DESIGNS[name]
-    sprite = sprite_of(SceneryItem(0, 0, facing(name, 45), design.radius, design.colors[0], 45), 6, False)
+    painter = STRUCTURE_PAINTERS[name]
+    sprite = sprite_of(SceneryItem(0, 0, facing(name, 45), painter.radius, painter.colors[0], 45), 6, False)
     x, y = np.nonzero(pygame.surfarray.array_alpha(sprite) > 10)
-    reach = np.hypot(x - sprite.width / 2, y - sprite.height / 2).max() / 6 + design.shadow_m
-    assert 0.4 * hypot(design.length_m, design.width_m) / 2 < reach < min(TILE_M, 2 * design.radius + 1)
+    reach = np.hypot(x - sprite.width / 2, y - sprite.height / 2).max() / 6 + painter.shadow_m
+    assert 0.4 * hypot(painter.length_m, painter.width_m) / 2 < reach < min(TILE_M, 2 * painter.radius + 1)
 
 
 def test_every_kind_that_a_level_can_name_has_a_picture():
-    assert set(STRUCTURES) <= set(DESIGNS) and set(BARRIERS) <= set(KINDS)
+    assert set(STRUCTURES) <= set(STRUCTURE_PAINTERS) and set(BARRIERS) <= set(PROP_PAINTERS)
 
 
 def test_the_sun_stays_put_when_a_structure_turns():
@@ -101,7 +101,10 @@ def test_every_landscape_paints_every_area_with_or_without_a_road(landscape, rou
     track = level(landscape=landscape, areas=areas, **({"route": route} if route else {}))
     painter, scenery = GroundPainter(track, 4), Scenery(track)
     assert all(
-        thing.kind in KINDS for column in range(7) for row in (0, 16) for thing in scenery.on(column, row)
+        thing.kind in PROP_PAINTERS
+        for column in range(7)
+        for row in (0, 16)
+        for thing in scenery.on(column, row)
     )
     assert pixels(painter, 0, 0).std() > 0
     middles = {tuple(pixels(painter, column, 16)[32, 32] // 6) for column in range(len(kinds))}

@@ -5,7 +5,7 @@ from pytest import approx
 
 from racer.api import Frame
 from racer.game.sound import waveforms
-from racer.game.sound.output import STRETCH
+from racer.game.sound.output import CHUNK_SAMPLES
 from racer.game.sound.synth import Synth
 from racer.game.sound.waveforms import RATE
 from racer.testing import drive
@@ -18,7 +18,7 @@ IDLING = drive(0.5)[-1]
 def heard(frame, **changes):
     """A steady second of a frame."""
     mix, frame = Synth(), Frame({**frame, **changes}, labels=frame.labels)
-    mix.render(STRETCH, frame)
+    mix.render(CHUNK_SAMPLES, frame)
     return mix.render(RATE, frame)
 
 
@@ -58,17 +58,20 @@ def test_a_hover_craft_hums_higher_under_thrust():
 
 def test_stretches_join_without_a_click_and_fade_to_silence():
     mix = Synth()
-    stretches = [mix.render(STRETCH, frame) for frame in drive(3, car="rally2", throttle=0.5)[::7]]
-    stretches += [mix.render(STRETCH, None), mix.render(STRETCH, None)]
+    stretches = [mix.render(CHUNK_SAMPLES, frame) for frame in drive(3, car="rally2", throttle=0.5)[::7]]
+    stretches += [mix.render(CHUNK_SAMPLES, None), mix.render(CHUNK_SAMPLES, None)]
     steps = np.abs(np.diff(np.concatenate(stretches)))
-    assert steps[STRETCH - 1 :: STRETCH].max() <= np.delete(steps, np.s_[STRETCH - 1 :: STRETCH]).max()
+    assert (
+        steps[CHUNK_SAMPLES - 1 :: CHUNK_SAMPLES].max()
+        <= np.delete(steps, np.s_[CHUNK_SAMPLES - 1 :: CHUNK_SAMPLES]).max()
+    )
     assert not stretches[-1].any()
 
 
 def test_a_one_off_plays_through_once_across_stretches():
     mix, beep = Synth(), waveforms.beep(520, 0.16)
     mix.play(beep, 0.1)
-    samples = np.concatenate([mix.render(STRETCH, None) for _ in range(4)])
+    samples = np.concatenate([mix.render(CHUNK_SAMPLES, None) for _ in range(4)])
     assert samples[: len(beep)] == approx(np.tanh(0.1 * beep)) and not samples[len(beep) :].any()
 
 
@@ -80,6 +83,8 @@ def test_the_speaker_fills_its_queue_or_says_why_not(monkeypatch, capsys, driver
         player.app.connect()
         player.hold(0.2, "UP")
         assert (pygame.mixer.get_init() is not None and pygame.mixer.Channel(0).get_busy()) == works
-        assert capsys.readouterr().err.count("no audio device") == len(player.app.toasts.words) == (not works)
+        assert (
+            capsys.readouterr().err.count("no audio device") == len(player.app.toasts.messages) == (not works)
+        )
     finally:
         pygame.mixer.quit()

@@ -144,7 +144,7 @@ def test_scrubbing_slow_motion_and_overlays(car, titles):
     assert playback.time == playback.replay.ends
     game.tap("PAGEDOWN")
     game.app.draw()
-    assert screen.view.car != 2 and game.app.toasts.words == []
+    assert screen.view.car != 2 and game.app.toasts.messages == []
 
 
 def test_it_plays_with_its_plugin_car_and_level_gone(tmp_path):

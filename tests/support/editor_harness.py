@@ -1,9 +1,9 @@
-"""The level editor, worked as a player works it."""
+"""A harness that drives the level editor with mouse and key events, as a player does."""
 
 import pygame
 
 from racer.catalog.catalog import Catalog
-from racer.game.editor.model.draft import POINTS, get, place_of
+from racer.game.editor.model.draft import POINTS, get, position_of
 from racer.game.editor.open_page import OpenLevelPage
 from racer.game.editor.screen import EditorScreen
 
@@ -22,8 +22,8 @@ points = [[-60, -40], [0, -45], { X = 60, y = -40, surface = "Gravel" }, [70, 20
 """
 
 
-class Author(GameHarness):
-    """The game in its editor. Places are in metres."""
+class EditorHarness(GameHarness):
+    """The game with its editor open. Positions are in metres."""
 
     def __init__(self, path=None, new=True, display=None):
         super().__init__(Catalog())
@@ -32,24 +32,24 @@ class Author(GameHarness):
         self.app.open(self.editor)
         if isinstance(self.screen, OpenLevelPage) and new:
             self.tap("RETURN")
-        if self.editor.session:
-            self.editor.session.scene.baked = False
+        if self.editor.controller:
+            self.editor.controller.map_view.baked = False
             self.wait(0.4)
             self.app.draw()
 
     @property
-    def desk(self):
-        return self.editor.session.desk
+    def state(self):
+        return self.editor.controller.state
 
     @property
     def data(self):
-        return self.desk.draft.data
+        return self.state.draft.data
 
     @property
-    def places(self):
-        return [place_of(point) for point in get(self.data, POINTS)]
+    def positions(self):
+        return [position_of(point) for point in get(self.data, POINTS)]
 
-    def stroke(self, *pixels, button=pygame.BUTTON_LEFT):
+    def drag_pixels(self, *pixels, button=pygame.BUTTON_LEFT):
         self.post(pygame.MOUSEMOTION, pos=pixels[0])
         self.post(pygame.MOUSEBUTTONDOWN, pos=pixels[0], button=button)
         for pixel in pixels[1:]:
@@ -57,27 +57,27 @@ class Author(GameHarness):
             self.app.update(0.0)
         self.post(pygame.MOUSEBUTTONUP, pos=pixels[-1], button=button)
 
-    def drag(self, *places, button=pygame.BUTTON_LEFT):
-        self.stroke(*map(self.desk.view.pixel, places), button=button)
+    def drag(self, *positions, button=pygame.BUTTON_LEFT):
+        self.drag_pixels(*map(self.state.view.pixel, positions), button=button)
 
-    def dab(self, *places):
-        for place in places:
-            self.drag(place)
+    def click_at(self, *positions):
+        for position in positions:
+            self.drag(position)
 
     def on_card(self, name, box, share=0.5):
-        card, unit = self.editor.session.chrome.cards[name], self.desk.view.unit
+        card, unit = self.editor.controller.toolbars.cards[name], self.state.view.unit
         return (card.box.x + box.x + share * box.width) * unit, (card.box.y + box.centery) * unit
 
     def button(self, name, action):
         self.app.draw()
-        self.stroke(self.on_card(name, self.editor.session.chrome.cards[name].buttons[action]))
+        self.drag_pixels(self.on_card(name, self.editor.controller.toolbars.cards[name].buttons[action]))
 
     def row(self, label, *shares, section=1):
         """Click or drag on a row of the side panel: the level's section is 0, and the selection's 1."""
         self.app.draw()
-        menu = self.editor.session.side.menus[section]
+        menu = self.editor.controller.sidebar.menus[section]
         box = menu.boxes[[item.label for item in menu.items].index(label)]
-        self.stroke(*(self.on_card("side", box, share) for share in shares or [0.1]))
+        self.drag_pixels(*(self.on_card("side", box, share) for share in shares or [0.1]))
 
     def enter(self, label, text, section=1):
         self.row(label, section=section)

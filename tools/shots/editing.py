@@ -16,10 +16,10 @@ def editor_picture(studio: HeadlessGame) -> pygame.Surface:
     app.close(keep=1)
     app.open(screen)
     app.close(keep=2)  # It may be offering one of the user's drafts.
-    assert screen.session is not None
-    screen.session.desk.draft.selected = (*POINTS, POINT)
+    assert screen.controller is not None
+    screen.controller.state.draft.selected = (*POINTS, POINT)
     app.update(FRAME_S)
-    while screen.session.scene.scenic.working:
+    while screen.controller.map_view.preview.working:
         app.update(FRAME_S)
     picture = studio.picture()
     app.close(keep=1)

@@ -14,8 +14,8 @@ from racer.catalog.catalog import Catalog
 from racer.catalog.saved_setups import saved_setups
 from racer.files.folders import home_folder
 from racer.game.app import App
-from racer.game.editor.saving.autosave import leftovers
-from racer.game.gfx.display import SMALLEST_SIZE, Display
+from racer.game.editor.saving.autosave import find_recovered_drafts
+from racer.game.gfx.display import MIN_WINDOW_SIZE, Display
 from racer.game.screens import race_screen
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.title import Title
@@ -38,7 +38,7 @@ DRAWN = 0.6
 @cache
 def _display() -> Display:
     os.environ["SDL_AUDIODRIVER"] = "dummy"
-    return Display(SMALLEST_SIZE, visible=False)
+    return Display(MIN_WINDOW_SIZE, visible=False)
 
 
 def _as_far_as(errand: Callable[[FakeDevices], Stops], stop: int, hands: FakeDevices, dice: Random) -> None:
@@ -83,7 +83,7 @@ class Monkey:
         app.change_settings(keys={}, pad={}, last={"level": SPRINT, "opponents": 1})
         self._hands = FakeDevices(app)
         self._hands.let_go()
-        self._hands.resize(SMALLEST_SIZE)
+        self._hands.resize(MIN_WINDOW_SIZE)
 
     def tour(self) -> list[Way]:
         """Run each errand to its end. Returns the way to each stop."""
@@ -118,7 +118,7 @@ class Monkey:
         self._launch()
         app, problems = self.app, [str(error) for error in saved_setups()[1]]
         assert app.records and app.championships
-        leftovers(problems.append)
+        find_recovered_drafts(problems.append)
         problems += [f"{path.name} was set aside" for path in home_folder().rglob("*.unreadable*")]
         if problems:
             raise Finding(problems[0])

@@ -6,7 +6,7 @@ from random import Random
 from racer.api import Point
 from racer.game.editor import keys
 from racer.game.editor.screen import EditorScreen
-from racer.game.gfx.display import SMALLEST_SIZE
+from racer.game.gfx.display import MIN_WINDOW_SIZE
 from racer.game.input.bindings import ACTIONS, OVERLAY_KEYS
 from racer.game.input.control_names import AXES, BUTTONS
 from racer.game.screens.race_screen import RaceScreen
@@ -40,7 +40,7 @@ TEXTS = (
     "#",
     "W" * 31,
 )
-SIZES = (SMALLEST_SIZE, SMALLEST_SIZE, (641, 363), (640, 900), (1500, 360), (1023, 767))
+SIZES = (MIN_WINDOW_SIZE, MIN_WINDOW_SIZE, (641, 363), (640, 900), (1500, 360), (1023, 767))
 WINDOW_EVENTS = (pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED, pygame.WINDOWLEAVE, pygame.KEYMAPCHANGED)
 
 
@@ -95,10 +95,10 @@ class RandomInput:
         """Often on one of the editor's handles, or near the last place. A drag can leave the window."""
         dice, app, kind = self._dice, self._hands.app, self._dice.random()
         top = app.screens[-1] if app.screens else None
-        if isinstance(top, EditorScreen) and top.session and kind < 0.4:
-            desk = top.session.desk
-            if len(places := desk.sketch.handles[1]):
-                x, y = desk.view.pixels(places)[dice.randrange(len(places))]
+        if isinstance(top, EditorScreen) and top.controller and kind < 0.4:
+            state = top.controller.state
+            if len(places := state.geometry.handles[1]):
+                x, y = state.view.pixels(places)[dice.randrange(len(places))]
                 return float(x), float(y)
         if kind > 0.8:
             x, y = self._hands.at

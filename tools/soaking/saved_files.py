@@ -19,7 +19,7 @@ from racer.catalog.saved_setups import save_setup, saved_setups
 from racer.files.folders import home_folder, listed_files, toml_files
 from racer.files.toml_document import TomlDocument
 from racer.files.user_store import Store
-from racer.game.editor.saving.autosave import Autosave, leftovers
+from racer.game.editor.saving.autosave import Autosave, find_recovered_drafts
 from racer.game.editor.saving.source_file import SourceFile
 from racer.game.settings import Settings
 from racer.race.ai.driver import AiDriver
@@ -93,7 +93,7 @@ def _read_setups() -> list[int]:
 def _save_draft(version: int) -> None:
     recovery = Autosave(_object)
     recovery.file = recovery.file.with_stem("draft")
-    recovery.keep({"name": str(version), **_ROAD}, SourceFile(_own("levels", ".toml")))
+    recovery.write({"name": str(version), **_ROAD}, SourceFile(_own("levels", ".toml")))
 
 
 def _own(folder: str, suffix: str) -> Path:
@@ -120,7 +120,9 @@ KEEPSAKES = {
         lambda version: save_level(_own("levels", ".toml"), {"name": str(version), **_ROAD}),
         lambda: [int(Level.read(path).name) for path in toml_files(home_folder() / "levels")],
     ),
-    "draft": SavedFileKind(_save_draft, lambda: [int(draft.data["name"]) for draft in leftovers(_object)]),
+    "draft": SavedFileKind(
+        _save_draft, lambda: [int(draft.data["name"]) for draft in find_recovered_drafts(_object)]
+    ),
 }
 
 if __name__ == "__main__":

@@ -40,8 +40,11 @@ def showing(app: App) -> list[str]:
             "split screen": len(screen.run.players) > 1,
             f"{type(screen.view).__name__} results": screen.menu is not None and not screen.paused,
         }
-    elif isinstance(screen, EditorScreen) and screen.session:
-        states = {"editor help": screen.session.chrome.help_open, "editor typing": screen.takes_every_key}
+    elif isinstance(screen, EditorScreen) and screen.controller:
+        states = {
+            "editor help": screen.controller.toolbars.help_open,
+            "editor typing": screen.takes_every_key,
+        }
     elif isinstance(screen, Dialog | RaceSetup):
         states = {screen.heading if isinstance(screen, Dialog) else screen.title: True}
     return [type(screen).__name__, *(state for state, on in states.items() if on)]

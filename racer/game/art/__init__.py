@@ -1,1 +1,1 @@
-"""Pictures, all made by code. The sun is in the north-west."""
+"""The game's art, all drawn by code. The sun is in the north-west."""

@@ -1,4 +1,4 @@
-"""Draws smooth little pictures in metres."""
+"""Antialiased drawing of small sprites, in metres, and colour helpers."""
 
 from collections.abc import Sequence
 
@@ -25,13 +25,13 @@ def lit(color: Color, light: float) -> Color:
 
 
 class Brush:
-    """A clear image `width` by `height` metres, with the origin in the middle and y up."""
+    """A transparent canvas `width` by `height` metres, with the origin in the middle and y up."""
 
     def __init__(self, width: float, height: float, pixels_per_m: float, edge: Color = BLACK) -> None:
         self._size = (max(2, round(width * pixels_per_m)), max(2, round(height * pixels_per_m)))
         self._scale = pixels_per_m * OVERSAMPLE
         self._image = pygame.Surface([side * OVERSAMPLE for side in self._size], pygame.SRCALPHA)
-        # Clear pixels lend their colour to the smoothed outline.
+        # Scaling down blends the colour of transparent pixels into the outline.
         self._image.fill((*edge, 0))
 
     def _at(self, x: float, y: float) -> Point:
@@ -46,7 +46,7 @@ class Brush:
         self.polygon([*points, *((x, -y) for x, y in reversed(points))], color)
 
     def pair(self, points: Sequence[Point], color: Color) -> None:
-        """A shape, and its twin across the x axis."""
+        """A shape, and its mirror image across the x axis."""
         self.polygon(points, color)
         self.polygon([(x, -y) for x, y in points], color)
 
@@ -54,7 +54,7 @@ class Brush:
         """A filled circle."""
         pygame.draw.circle(self._image, color, self._at(x, y), radius * self._scale)
 
-    def slab(
+    def rect(
         self, x: float, y: float, width: float, height: float, color: Color, corner: float = 0.0
     ) -> None:
         """A filled rectangle about a point."""
@@ -66,7 +66,7 @@ class Brush:
         pygame.draw.rect(self._image, color, box, border_radius=round(corner * self._scale))
 
     def finish(self) -> pygame.Surface:
-        """The picture."""
+        """The image, scaled down to its final size."""
         return pygame.transform.smoothscale(self._image, self._size)
 
 

@@ -14,7 +14,7 @@ STEER_DEG = 20
 
 @lru_cache(maxsize=40)
 def paint_portrait(body: BodySpec, look: CarAppearance, hovers: bool, pixels_per_m: float) -> pygame.Surface:
-    """At a slight angle, over its shadow, with its wheels turned."""
+    """The vehicle at a slight angle, over its shadow, with its wheels turned."""
     fine = 1.5 * pixels_per_m
     layers: list[tuple[pygame.Surface, float, float]]
     if hovers:

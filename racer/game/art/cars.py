@@ -1,4 +1,4 @@
-"""A car from above, nose to the right."""
+"""Car sprites, seen from above with the nose to the right."""
 
 from dataclasses import dataclass
 
@@ -25,7 +25,7 @@ _OUTLINE = [
 
 @dataclass(frozen=True)
 class CarImages:
-    """The body with its brake lights off and on, its shadow, and one tyre."""
+    """A car's images: the body with its brake lights off and on, its shadow, and one tyre."""
 
     body: pygame.Surface
     braking: pygame.Surface
@@ -37,8 +37,8 @@ def paint_car(body: BodySpec, look: CarAppearance, pixels_per_m: float) -> CarIm
     """Paint a body in the colours of `look`."""
     image = _body(body, look, pixels_per_m, _TAIL)
     tyre = Brush(TYRE_M[0] + 0.1, TYRE_M[1] + 0.1, pixels_per_m)
-    tyre.slab(0, 0, *TYRE_M, (20, 21, 24), 0.09)
-    tyre.slab(0, 0, TYRE_M[0] * 0.5, TYRE_M[1] * 0.7, (50, 52, 58), 0.04)
+    tyre.rect(0, 0, *TYRE_M, (20, 21, 24), 0.09)
+    tyre.rect(0, 0, TYRE_M[0] * 0.5, TYRE_M[1] * 0.7, (50, 52, 58), 0.04)
     shadow = shadow_of(image, max(1, round(0.1 * pixels_per_m)), 120)
     return CarImages(image, _body(body, look, pixels_per_m, _BRAKING), shadow, tyre.finish())
 
@@ -53,7 +53,7 @@ def _body(body: BodySpec, look: CarAppearance, pixels_per_m: float, tail: Color)
         return [(x * length / 2, y * width * 0.47) for x, y in points]
 
     for side in (-1, 1):
-        brush.slab(-body.wheelbase_m / 2, side * (width / 2 - 0.12), *TYRE_M, (20, 21, 24), 0.09)
+        brush.rect(-body.wheelbase_m / 2, side * (width / 2 - 0.12), *TYRE_M, (20, 21, 24), 0.09)
     brush.mirrored(on((1.04, 0.5), (1.0, 0.84), (0.85, 0.98), (0.8, 0.5)), _CARBON)
     brush.mirrored(on(*((x * 1.012, y * 1.05) for x, y in _OUTLINE)), lit(color, -0.68))
     brush.mirrored(on(*_OUTLINE), lit(color, -0.2))

@@ -1,4 +1,4 @@
-"""A hover craft from above, nose to the right, in layers that slide apart as it tips."""
+"""Hover craft sprites, seen from above with the nose to the right, in layers that slide apart as it tips."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ _POD = [(1.0, 0.2), (0.9, 0.5), (0.55, 0.7), (0.0, 0.76), (-0.6, 0.7), (-0.92, 0
 
 @dataclass(frozen=True)
 class CraftImages:
-    """From the lowest layer to the highest, then what goes around them."""
+    """A hover craft's images: its layers from lowest to highest, then its shadow, flame and shading."""
 
     skirt: pygame.Surface
     hull: pygame.Surface
@@ -58,11 +58,11 @@ def paint_craft(body: BodySpec, look: CarAppearance, pixels_per_m: float) -> Cra
     if not is_pod:
         hull.pair(on((-0.28, 0.74), (-0.52, 0.94), (-0.86, 0.94), (-0.78, 0.74)), accent)
     for side in (-1, 1):
-        hull.slab(-0.36 * length, side * 0.17 * width, 0.28 * length, 0.17 * width, _METAL, 0.12)
-        hull.slab(-0.49 * length, side * 0.17 * width, 0.14, 0.12 * width, GLOW, 0.05)
-    canopy.slab(0.04 * length, 0, 0.36 * length, 0.3 * width, mix(color, WHITE, 0.3), 0.15 * width)
-    canopy.slab(0.05 * length, 0, 0.32 * length, 0.24 * width, _GLASS, 0.12 * width)
-    canopy.slab(0.09 * length, 0.04 * width, 0.14 * length, 0.06 * width, _GLINT, 0.03 * width)
+        hull.rect(-0.36 * length, side * 0.17 * width, 0.28 * length, 0.17 * width, _METAL, 0.12)
+        hull.rect(-0.49 * length, side * 0.17 * width, 0.14, 0.12 * width, GLOW, 0.05)
+    canopy.rect(0.04 * length, 0, 0.36 * length, 0.3 * width, mix(color, WHITE, 0.3), 0.15 * width)
+    canopy.rect(0.05 * length, 0, 0.32 * length, 0.24 * width, _GLASS, 0.12 * width)
+    canopy.rect(0.09 * length, 0.04 * width, 0.14 * length, 0.06 * width, _GLINT, 0.03 * width)
     canopy.pair(on((-0.5, 0.52), (-0.98, 0.64), (-1.0, 0.52), (-0.6, 0.46)), mix(accent, WHITE, 0.25))
 
     flame = Brush(2.4, width, pixels_per_m, GLOW)

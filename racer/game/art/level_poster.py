@@ -19,67 +19,67 @@ from racer.track.terrain.chunk_baker import patch_shape
 from racer.track.terrain.heights import waves
 
 MARGIN = 0.12
-"""Of the picture's height, all round."""
+"""The border on every side, as a share of the picture's height."""
 TREES = 700
 JOKER = (255, 226, 70)
-"""As on a joker's signs."""
-_MAX_DABS = 1500
+"""The yellow of a joker's signs."""
+_MAX_DISCS = 1500
 
 
 @lru_cache(maxsize=64)
 def paint_map(level: Level, width: int, height: int) -> pygame.Surface:
-    """A picture of this many pixels."""
+    """The level's poster, `width` by `height` pixels."""
     roads = level.route.roads if level.route else []
     is_open = bool(level.file.arena) or not roads
-    places = np.concatenate([np.column_stack([road.x, road.y]) for road in roads] or [np.zeros((1, 2))])
-    west, south, east, north = level.arena.bounds if is_open else (*places.min(axis=0), *places.max(axis=0))
+    points = np.concatenate([np.column_stack([road.x, road.y]) for road in roads] or [np.zeros((1, 2))])
+    west, south, east, north = level.arena.bounds if is_open else (*points.min(axis=0), *points.max(axis=0))
     edge = 2 * MARGIN * height
     zoom = min((width - edge) / max(1.0, east - west), (height - edge) / max(1.0, north - south))
     middle = np.array([west + east, south + north]) / 2
 
-    def place(x: float, y: float) -> Point:
+    def project(x: float, y: float) -> Point:
         return (x - middle[0]) * zoom, (y - middle[1]) * zoom
 
-    brush, pen = (
+    brush, road_radius = (
         Brush(width, height, 1.0, rgb(level.landscape.ground_colors[0])),
         max(2.6, min(5.5 * zoom, height / 22)),
     )
     taken: list[BaseGeometry] = []
     for area in level.file.areas:
         for polygon in filter(None, shapely.get_parts(patch_shape(area))):
-            outline = [place(x, y) for x, y in shapely.get_coordinates(polygon).tolist()]
+            outline = [project(x, y) for x, y in shapely.get_coordinates(polygon).tolist()]
             brush.polygon(outline, rgb(area.color) if area.color else COLORS[area.kind])
             taken += [shapely.Polygon(outline).buffer(0)] * (area.kind != "snow")
     if not is_open and level.landscape.flora != "none":
         # One disc for each pixel that a road passes through, however long the road is.
-        pixels = np.unique(np.rint((places[::3] - middle) * zoom), axis=0)
-        taken.extend(np.asarray(shapely.buffer(shapely.points(pixels), 2 * pen, quad_segs=2)))
+        pixels = np.unique(np.rint((points[::3] - middle) * zoom), axis=0)
+        taken.extend(np.asarray(shapely.buffer(shapely.points(pixels), 2 * road_radius, quad_segs=2)))
         _woods(brush, level, taken, width, height)
     for surface, outline in level.patch_outlines() if is_open else ():
-        brush.polygon([place(x, y) for x, y in outline], surface.color)
+        brush.polygon([project(x, y) for x, y in outline], surface.color)
     jokers = [branch.road for branch in level.route.branches if branch.compulsory] if level.route else []
-    dabs = [(road, _dabs(road, zoom / pen)) for road in reversed(roads)]
-    for road, along in dabs:
+    discs = [(road, _disc_distances(road, zoom / road_radius)) for road in reversed(roads)]
+    for road, along in discs:
         for s in along:
             brush.disc(
-                *place(*road.pose(s)[:2]),
-                pen + max(1.2, 0.3 * pen),
+                *project(*road.pose(s)[:2]),
+                road_radius + max(1.2, 0.3 * road_radius),
                 JOKER if road in jokers else Palette.PANEL,
             )
     colors = [mix(surface.color, WHITE, 0.22) for surface in surfaces().values()]
-    for road, along in dabs:
+    for road, along in discs:
         for s in along:
-            brush.disc(*place(*road.pose(s)[:2]), pen, colors[road.surface[road.index_at(s)]])
+            brush.disc(*project(*road.pose(s)[:2]), road_radius, colors[road.surface[road.index_at(s)]])
     if level.route:
-        _flags(brush, level.route.road, place, pen)
+        _flags(brush, level.route.road, project, road_radius)
     image = _ground(level, width, height)
     image.blit(brush.finish(), (0, 0))
     return image
 
 
-def _dabs(road: Road, per_m: float) -> list[float]:
+def _disc_distances(road: Road, per_m: float) -> list[float]:
     along: list[float] = np.linspace(
-        0, road.length, min(_MAX_DABS, round(2.5 * road.length * per_m) + 2)
+        0, road.length, min(_MAX_DISCS, round(2.5 * road.length * per_m) + 2)
     ).tolist()
     return along
 
@@ -113,17 +113,17 @@ def _woods(brush: Brush, level: Level, taken: list[BaseGeometry], width: int, he
             brush.disc(x, y, 0.85 * radius, color)
 
 
-def _flags(brush: Brush, road: Road, place: Callable[[float, float], Point], pen: float) -> None:
+def _flags(brush: Brush, road: Road, project: Callable[[float, float], Point], road_radius: float) -> None:
     """An arrow at the start, and on a stage a chequer at the finish."""
     x, y, heading = road.pose(0.0)
-    (x, y), c, s, size = place(x, y), np.cos(heading), np.sin(heading), max(5.5, 1.7 * pen)
+    (x, y), c, s, size = project(x, y), np.cos(heading), np.sin(heading), max(5.5, 1.7 * road_radius)
     brush.disc(x, y, 1.25 * size, Palette.PANEL)
     corners = ((0.9, 0.0), (-0.55, 0.7), (-0.25, 0.0), (-0.55, -0.7))
     brush.polygon(
         [(x + size * (a * c - b * s), y + size * (a * s + b * c)) for a, b in corners], Palette.TORQUE
     )
     if not road.closed:
-        x, y = place(*road.pose(road.length)[:2])
-        brush.slab(x, y, 2.2 * size, 2.2 * size, Palette.PANEL, 0.3 * size)
+        x, y = project(*road.pose(road.length)[:2])
+        brush.rect(x, y, 2.2 * size, 2.2 * size, Palette.PANEL, 0.3 * size)
         for column, row in ((-1, -1), (1, -1), (0, 0), (-1, 1), (1, 1)):
-            brush.slab(x + 0.6 * size * column, y + 0.6 * size * row, 0.6 * size, 0.6 * size, WHITE)
+            brush.rect(x + 0.6 * size * column, y + 0.6 * size * row, 0.6 * size, 0.6 * size, WHITE)

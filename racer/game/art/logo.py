@@ -1,4 +1,4 @@
-"""The game's name, its icon, and the shade behind the title's menu."""
+"""The game's logo, its icon, and the gradient behind the title's menu."""
 
 from functools import lru_cache
 from math import cos, sin, tau
@@ -16,7 +16,7 @@ _FINE = 3
 
 @lru_cache(maxsize=2)
 def paint_logo(pixels: int) -> pygame.Surface:
-    """The name, this many pixels high, leaning forward."""
+    """The game's name, `pixels` high, slanted forward."""
     words = [
         font(min(400, _FINE * pixels)).render(w, True, c)
         for w, c in (("DIFF", Palette.TEXT), ("LOCK", Palette.TORQUE))
@@ -32,7 +32,7 @@ def paint_logo(pixels: int) -> pygame.Surface:
 
 
 def paint_icon(pixels: int = 64) -> pygame.Surface:
-    """A crown wheel, two thirds locked."""
+    """The window icon: a differential's crown wheel, two thirds locked."""
     brush = Brush(2, 2, pixels / 2, Palette.TORQUE)
     teeth = [(tau * i / 40, 0.98 if i % 4 < 2 else 0.78) for i in range(40)]
     brush.polygon([(reach * cos(a), reach * sin(a)) for a, reach in teeth], Palette.TORQUE)
@@ -45,7 +45,7 @@ def paint_icon(pixels: int = 64) -> pygame.Surface:
 
 
 def paint_shade() -> pygame.Surface:
-    """Dark at the left, and clear at the right."""
+    """A gradient that is dark at the left and transparent at the right."""
     image = pygame.Surface((256, 2), pygame.SRCALPHA)
     image.fill((*Palette.PANEL, 0))
     fade = ((1 - np.linspace(0, 1, 256)) / 0.55).clip(0, 1)

@@ -1,4 +1,4 @@
-"""A stroke alphabet for boards and for words painted on the road."""
+"""A stroke font for boards and for text painted on the road."""
 
 from racer.api import Color
 from racer.game.art.props.lit_brush import LitBrush
@@ -21,13 +21,13 @@ PITCH = 1.02
 _SLANT, _WEIGHT = 0.16, 0.24
 
 
-def write(pen: LitBrush, text: str, x: float, y: float, height: float, color: Color) -> None:
-    """Capitals about a place. Anything that the alphabet lacks is a space."""
+def write(brush: LitBrush, text: str, x: float, y: float, height: float, color: Color) -> None:
+    """Draw `text` in capitals, centred on `(x, y)`. A character that the font lacks is a space."""
     unit = height / 6
     for index, letter in enumerate(text.upper()):
         middle = x + (index - (len(text) - 1) / 2) * PITCH * height
         for stroke in GLYPHS.get(letter, "").split():
             spots = [(int(u) - 2, int(v) - 3) for u, v in zip(stroke[::2], stroke[1::2], strict=True)]
-            pen.line(
+            brush.line(
                 [(middle + (u + _SLANT * v) * unit, y + v * unit) for u, v in spots], _WEIGHT * height, color
             )

@@ -1,4 +1,4 @@
-"""A cup, in any metal."""
+"""The trophy image."""
 
 from functools import lru_cache
 from math import cos, pi, sin
@@ -11,7 +11,7 @@ from racer.game.art.brush import Brush, lit
 
 @lru_cache(maxsize=16)
 def paint_trophy(pixels: int, metal: Color) -> pygame.Surface:
-    """This many pixels high."""
+    """A cup, `pixels` high, in the colour `metal`."""
     brush, shade = Brush(2.2, 2.0, pixels / 2, metal), lit(metal, -0.28)
     for side in (-1, 1):
         for step in range(41):
@@ -24,8 +24,8 @@ def paint_trophy(pixels: int, metal: Color) -> pygame.Surface:
         [(0.6, 0.88), *bowl[:13], *((0.55 * x, y) for x, y in reversed(bowl[:13])), (0.33, 0.88)],
         lit(metal, -0.14),
     )
-    brush.slab(-0.36, 0.5, 0.09, 0.5, lit(metal, 0.35), 0.04)
-    brush.slab(0, 0.88, 1.34, 0.12, lit(metal, 0.12), 0.05)
-    brush.slab(0, -0.8, 0.9, 0.3, lit(metal, -0.55), 0.05)
-    brush.slab(0, -0.8, 0.44, 0.12, metal, 0.02)
+    brush.rect(-0.36, 0.5, 0.09, 0.5, lit(metal, 0.35), 0.04)
+    brush.rect(0, 0.88, 1.34, 0.12, lit(metal, 0.12), 0.05)
+    brush.rect(0, -0.8, 0.9, 0.3, lit(metal, -0.55), 0.05)
+    brush.rect(0, -0.8, 0.44, 0.12, metal, 0.02)
     return brush.finish()

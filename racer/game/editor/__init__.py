@@ -1,1 +1,1 @@
-"""The level editor. `screen.py` joins its parts, and only `draft.py` holds what is being edited."""
+"""The level editor. `screen.py` is its entry point, and only `model/draft.py` holds the data being edited."""

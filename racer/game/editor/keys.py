@@ -1,4 +1,4 @@
-"""The editor's keys. Like all the game's, they go by their place on the keyboard."""
+"""The editor's shortcuts. Like all the game's keys, they go by position on the keyboard."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from racer.game.input.control_names import ControlLabels
 
 
 class Shortcut(NamedTuple):
-    """The first of its `chords` is the one that is shown. `ctrl` stands for Command too."""
+    """A keyboard shortcut. The first of its `chords` is shown. `ctrl` stands for Command too."""
 
     title: str
     chords: tuple[str, ...]
@@ -39,7 +39,7 @@ MOUSE = (
     ("Arrows, Enter", "Work the side panel"),
     ("Shift+Arrows", "Nudge the selection by 1 m"),
 )
-"""With the keys that need no table."""
+"""Help lines for the mouse, and for the keys that are not in `SHORTCUTS`."""
 PANS = {"w": (0, 1), "a": (-1, 0), "s": (0, -1), "d": (1, 0)}
 NUDGES = {"up": (0, 1), "left": (-1, 0), "down": (0, -1), "right": (1, 0)}
 ACTIONS = {
@@ -52,10 +52,10 @@ ACTIONS = {
     **dict.fromkeys(("minus", "kp_minus"), "zoom -1"),
     "shift+tab": "next back",
 }
-"""By chord. A word after the first is the action's argument."""
+"""The action of each chord. A word after the first is the action's argument."""
 
 
 def label_of(action: str, labels: ControlLabels) -> str:
-    """Its chord, as this keyboard prints it."""
+    """An action's chord, as this keyboard prints it."""
     *held, key = SHORTCUTS[action].chords[0].split("+")
     return "+".join([*map(str.capitalize, held), labels.key(key)])

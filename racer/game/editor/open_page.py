@@ -1,4 +1,4 @@
-"""The page that offers a new level, or any that there is."""
+"""The page for opening a level in the editor, or starting a new one."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +16,7 @@ NEW = ""
 
 
 class OpenLevelPage(LevelPicker):
-    """The user's own levels come first. `pick` is given None for a new one."""
+    """A level picker with the user's own levels first. `pick` is given None for a new level."""
 
     title = "Level editor"
 
@@ -29,8 +29,8 @@ class OpenLevelPage(LevelPicker):
         super().__init__(app, names, NEW, lambda name: None, car)
         self._take, self._back = pick, back
 
-    def handle_action(self, word: str) -> bool:
-        if word == "enter":
+    def handle_action(self, action: str) -> bool:
+        if action == "enter":
             path = self.app.catalog.levels.get(self.names[self.chosen])
             if path:
                 open_level(path, self.app.catalog)  # A file that cannot be read leaves this page open.
@@ -38,8 +38,8 @@ class OpenLevelPage(LevelPicker):
             self.app.close()
             self._take(path)
             return True
-        done = super().handle_action(word)
-        if word == "back":
+        done = super().handle_action(action)
+        if action == "back":
             self._back()
         return done
 
@@ -60,7 +60,7 @@ class OpenLevelPage(LevelPicker):
             super().paint_details(panel, name, box)
             return
         panel.text((box.x, box.y + 14), "New level", size=24)
-        words = (
+        text = (
             "Click a few points, and drive it. Or change any level here: the game's own are saved as copies."
         )
-        panel.text((box.x, box.y + 46), words, size=15)
+        panel.text((box.x, box.y + 46), text, size=15)

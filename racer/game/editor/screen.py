@@ -11,7 +11,7 @@ from racer.game.editor.controller import EditorController
 from racer.game.editor.keys import ACTIONS, NUDGES, PANS
 from racer.game.editor.model.draft import Data, blank
 from racer.game.editor.open_page import OpenLevelPage
-from racer.game.editor.saving.autosave import RecoveredDraft, forget
+from racer.game.editor.saving.autosave import RecoveredDraft, delete_autosave
 from racer.game.editor.saving.save_flow import offer_recovery
 from racer.game.editor.saving.source_file import SourceFile, open_level
 from racer.game.input.presses import Press
@@ -25,13 +25,16 @@ _COMMAND_KEYS = frozenset(("lctrl", "rctrl", "lgui", "rgui"))
 
 
 class EditorScreen(Screen):
-    """With no `path` it first offers a new level or any other. A file that cannot be read raises."""
+    """The editor's screen, which passes events to the controller of the open level.
+
+    With no `path` it first offers a new level or any other. A file that cannot be read raises `InputError`.
+    """
 
     def __init__(self, app: App, path: Path | None) -> None:
         super().__init__(app)
-        self.session: EditorController | None = None
-        self._greeted = self._ctrl = False
-        self._deaf_s = 0.0
+        self.controller: EditorController | None = None
+        self._entered = self._ctrl = False
+        self._ignore_input_s = 0.0
         self._motion: pygame.event.Event | None = None
         if path:
             self._open(path)
@@ -39,87 +42,91 @@ class EditorScreen(Screen):
     def _open(self, path: Path | None) -> None:
         self._begin(*(open_level(path, self.app.catalog) if path else (blank(), SourceFile())))
 
-    def _begin(self, data: Data, origin: SourceFile) -> EditorController:
-        session = EditorController(self.app, data, origin, self.app.close, self._choose)
-        if self.session:
-            self.session.scene.scenic.close()
-        self.session, self.has_backdrop = session, True
-        return session
+    def _begin(self, data: Data, source_file: SourceFile) -> EditorController:
+        controller = EditorController(self.app, data, source_file, self.app.close, self._choose)
+        if self.controller:
+            self.controller.map_view.preview.close()
+        self.controller, self.has_backdrop = controller, True
+        return controller
 
     def _choose(self) -> None:
         self.app.open(OpenLevelPage(self.app, self._chose, self._chose_none))
 
     def _chose(self, path: Path | None) -> None:
-        if self.session:
-            self.session.keeper.settle(lambda: self._open(path))
+        if self.controller:
+            self.controller.save_flow.confirm_close(lambda: self._open(path))
         else:
             self._open(path)
 
     def _chose_none(self) -> None:
-        if self.session is None:
+        if self.controller is None:
             self.app.close()
 
-    def _recover(self, leftover: RecoveredDraft) -> None:
-        session = self._begin(leftover.data, leftover.origin)
-        session.desk.draft.saved = None
-        if session.keeper.autosave():
-            forget(leftover.file)
+    def _recover(self, recovered: RecoveredDraft) -> None:
+        controller = self._begin(recovered.data, recovered.source_file)
+        controller.state.draft.saved = None
+        if controller.save_flow.autosave():
+            delete_autosave(recovered.file)
         self.app.close(keep=self.app.screens.index(self) + 1)
 
     def enter(self) -> None:
         self.app.display.name("Editor")
-        self._deaf_s = IGNORE_INPUT_S
-        if not self._greeted:
-            self._greeted = True
-            if self.session is None:
+        self._ignore_input_s = IGNORE_INPUT_S
+        if not self._entered:
+            self._entered = True
+            if self.controller is None:
                 self._choose()
-            offer_recovery(self.app, self.session.keeper.origin.path if self.session else None, self._recover)
+            offer_recovery(
+                self.app,
+                self.controller.save_flow.source_file.path if self.controller else None,
+                self._recover,
+            )
 
     def leave(self) -> None:
-        """Work that is still unsaved here was never asked about, as after Ctrl+C or a crash."""
-        if session := self.session:
+        """Autosave. Work that is still unsaved here was never asked about, as after Ctrl+C or a crash."""
+        if controller := self.controller:
             self._end_typing()
-            if session.keeper.autosave() and session.desk.draft.unsaved:
+            if controller.save_flow.autosave() and controller.state.draft.unsaved:
                 self.app.report("your unsaved level is kept, and the editor will offer it when it next opens")
-            session.scene.scenic.close()
+            controller.map_view.preview.close()
 
     def holds_work(self) -> bool:
         self._end_typing()
-        return self.session is not None and self.session.desk.draft.unsaved
+        return self.controller is not None and self.controller.state.draft.unsaved
 
     def ask_to_leave(self, then: Callable[[], object]) -> None:
-        assert self.session is not None
-        self.session.let_go()
-        self.session.keeper.settle(then)
+        assert self.controller is not None
+        self.controller.end_drag()
+        self.controller.save_flow.confirm_close(then)
 
     def interrupt(self) -> None:
-        if self.session:
-            self.session.let_go()
+        if self.controller:
+            self.controller.end_drag()
 
     @property
     def takes_every_key(self) -> bool:
-        return self.session is not None and self.session.side.typing is not None
+        return self.controller is not None and self.controller.sidebar.typing is not None
 
     def _try(self, act: Callable[[], object]) -> None:
-        """An edit that is refused is only worth a word in the window."""
+        """Run an edit, and show a toast if it is refused."""
         try:
             act()
         except InputError as error:
-            words = str(error)
-            self.app.toasts.say(words[:1].upper() + words[1:], warning=True)
+            text = str(error)
+            self.app.toasts.say(text[:1].upper() + text[1:], warning=True)
 
     def _end_typing(self, keep: bool = True) -> None:
-        if session := self.session:
-            self._try(lambda: session.side.end_typing(keep))
+        if controller := self.controller:
+            self._try(lambda: controller.sidebar.end_typing(keep))
 
     def _follow_mouse(self) -> None:
-        """A mouse can report a thousand moves a second, and only the last before anything else matters."""
-        if (motion := self._motion) and (session := self.session):
+        """Handle only the latest mouse move, since a mouse can report a thousand a second."""
+        if (motion := self._motion) and (controller := self.controller):
             self._motion = None
-            self._try(lambda: session.point(motion))
+            self._try(lambda: controller.point(motion))
 
     def handle(self, event: pygame.event.Event) -> None:
-        if not (session := self.session):
+        if not (controller := self.controller):
             return
         if event.type == pygame.MOUSEMOTION:
             self._motion = event
@@ -128,57 +135,59 @@ class EditorScreen(Screen):
         if event.type == pygame.KEYDOWN:
             self._ctrl = bool(getattr(event, "mod", 0) & (pygame.KMOD_CTRL | pygame.KMOD_GUI))
         elif event.type == pygame.TEXTINPUT:
-            session.side.type(event.text)
+            controller.sidebar.type(event.text)
         elif event.type == pygame.WINDOWLEAVE:
-            session.mouse = None
-        elif event.type in _MOUSE_EVENTS and not (event.type == pygame.MOUSEBUTTONDOWN and self._deaf_s > 0):
-            self._try(lambda: session.point(event))
+            controller.mouse = None
+        elif event.type in _MOUSE_EVENTS and not (
+            event.type == pygame.MOUSEBUTTONDOWN and self._ignore_input_s > 0
+        ):
+            self._try(lambda: controller.point(event))
 
     def handle_press(self, press: Press) -> None:
         # W, A, S and D repeat as the arrows do, but a held Ctrl+S must save only once.
-        if not (session := self.session) or (press.repeat and press.control not in NUDGES):
+        if not (controller := self.controller) or (press.repeat and press.control not in NUDGES):
             return
         if press.pad is None:
             action = ACTIONS.get("ctrl+" * self._ctrl + "shift+" * press.shift + press.control, "")
         else:
             action = {"back": "back", "enter": "drive"}.get(press.word, "")
-        if not session.side.typing:
+        if not controller.sidebar.typing:
             if action:
-                self._try(lambda: session.act(action))
+                self._try(lambda: controller.act(action))
         elif press.control == "backspace":
-            session.side.rub_out()
+            controller.sidebar.backspace()
         elif action in ("panel enter", "next", "back", "save"):
             self._end_typing(keep=action != "back")
             if action == "save":
-                self._try(session.keeper.save)
+                self._try(controller.save_flow.save)
 
     def update(self, seconds: float) -> None:
-        if not (session := self.session):
+        if not (controller := self.controller):
             return
         self._follow_mouse()
-        self._deaf_s -= min(seconds, 0.1)
-        view, keys = session.desk.view, self.app.input.keys
+        self._ignore_input_s -= min(seconds, 0.1)
+        view, keys = controller.state.view, self.app.input.keys
         if not (self.takes_every_key or self._ctrl or keys & _COMMAND_KEYS):
             step = PAN_PER_S * min(seconds, 0.1) / view.zoom
             for east, north in (PANS[key] for key in keys & PANS.keys()):
-                view.hold((view.x + east * step, view.y + north * step), view.pixel((view.x, view.y)))
+                view.pan_to((view.x + east * step, view.y + north * step), view.pixel((view.x, view.y)))
         self.update_behind(seconds)
 
     def update_behind(self, seconds: float) -> None:
-        if session := self.session:
-            desk, keeper = session.desk, session.keeper
-            keeper.update(seconds, session.busy)
-            if session.scene.baked:
-                session.scene.scenic.update(
-                    seconds, desk.draft.data, keeper.origin.path, desk.view, session.busy
+        if controller := self.controller:
+            state, save_flow = controller.state, controller.save_flow
+            save_flow.update(seconds, controller.busy)
+            if controller.map_view.baked:
+                controller.map_view.preview.update(
+                    seconds, state.draft.data, save_flow.source_file.path, state.view, controller.busy
                 )
 
     def draw_behind(self) -> None:
-        if session := self.session:
-            session.desk.view.size = self.app.display.begin().size
-            session.scene.draw(session.mouse)
+        if controller := self.controller:
+            controller.state.view.size = self.app.display.begin().size
+            controller.map_view.draw(controller.mouse)
 
     def draw(self) -> None:
         self.draw_behind()
-        if self.session:
-            self.session.chrome.draw()
+        if self.controller:
+            self.controller.toolbars.draw()

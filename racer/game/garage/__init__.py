@@ -1,1 +1,1 @@
-"""The garage: a panel of controls for the car, made from its manifests, that works over a running race."""
+"""The garage: a panel for tuning the car during a race, generated from its parts' manifests."""

@@ -1,4 +1,4 @@
-"""Edits a curve or a table by its points. A table is drawn as one line for each of its rows."""
+"""The garage's editor for curves and tables. A table is drawn as one line for each of its rows."""
 
 from dataclasses import dataclass
 from math import dist
@@ -15,7 +15,7 @@ _X_STEPS = 100
 
 @dataclass
 class Cursor:
-    """The point being worked on. It outlives the row."""
+    """The selected point of a plot, and the state of its edit. It outlives the row, which is rebuilt."""
 
     line: int = 0
     point: int = 0
@@ -26,7 +26,7 @@ class Cursor:
 
 
 class PlotRow(Row):
-    """The ends of a curve keep their x. A table's points move only up and down."""
+    """A plot with draggable points. The ends of a curve keep their x, and a table's points all do."""
 
     height = 158.0
 
@@ -57,7 +57,7 @@ class PlotRow(Row):
             more = "Shift+sideways, Insert, Delete." if isinstance(value, Curve) else ""
             self.keys = f"Arrows pick and move. {more} Enter ends."
 
-    def place(self, line: int, point: int) -> Point:
+    def point_position(self, line: int, point: int) -> Point:
         """Where a point is drawn, from the top of the row."""
         up = (self._lines[line][point] - self._param.min) / (self._top - self._param.min)
         return _LEFT + (RIGHT - _LEFT) * (self._xs[point] - self._xs[0]) / self._span, _TOP + _HEIGHT * (
@@ -75,16 +75,18 @@ class PlotRow(Row):
         panel.text((RIGHT, bottom + 14), f"{self._xs[-1]:g}", Palette.DIM, 10, "right")
         for line in range(len(self._lines)):
             color = mix(Palette.LOCK, (176, 132, 240), line / max(1, len(self._lines) - 1))
-            places = [(x, top + y) for x, y in (self.place(line, i) for i in range(len(self._xs)))]
-            panel.path(places, color, 2)
-            for at in places:
+            positions = [
+                (x, top + y) for x, y in (self.point_position(line, i) for i in range(len(self._xs)))
+            ]
+            panel.path(positions, color, 2)
+            for at in positions:
                 panel.circle(at, 3.5, color)
         if focused:
-            x, y = self.place(cursor.line, cursor.point)
+            x, y = self.point_position(cursor.line, cursor.point)
             panel.circle((x, top + y), 6, Palette.TORQUE if cursor.editing else Palette.TEXT, 2)
             row = f"{self.value.ys[cursor.line]:g} {param.y_label}, " if isinstance(self.value, Table) else ""
-            words = f"{row}{self._xs[cursor.point]:g} : {self._lines[cursor.line][cursor.point]:.4g}"
-            panel.text((RIGHT, top + 13), words, Palette.LOCK, 12, "right")
+            text = f"{row}{self._xs[cursor.point]:g} : {self._lines[cursor.line][cursor.point]:.4g}"
+            panel.text((RIGHT, top + 13), text, Palette.LOCK, 12, "right")
 
     def _commit(self) -> None:
         value = self.value
@@ -144,9 +146,9 @@ class PlotRow(Row):
         """A click near a point holds it, and one elsewhere on a curve adds one. The other button removes."""
         cursor = self._cursor
         points = [(line, point) for line in range(len(self._lines)) for point in range(len(self._xs))]
-        nearest = min(points, key=lambda point: dist(self.place(*point), at))
+        nearest = min(points, key=lambda point: dist(self.point_position(*point), at))
         cursor.held = False
-        if dist(self.place(*nearest), at) < _GRAB:
+        if dist(self.point_position(*nearest), at) < _GRAB:
             cursor.line, cursor.point = nearest
             cursor.held = not other_button
             if other_button:

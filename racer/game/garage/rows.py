@@ -1,4 +1,4 @@
-"""The simple controls of the garage, each one row of it."""
+"""The garage's simple widgets, each one row high."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ LEFT, RIGHT = 16.0, WIDTH - 20.0
 BIG_STEP = 10
 
 Setter = Callable[[Value | None], None]
-"""Takes a new value, or None to take the edit back."""
+"""Takes a new value, or None to revert the edit."""
 
 
 def round_step(param: ParamSpec) -> float:
@@ -34,9 +34,10 @@ def snap(param: ParamSpec, value: float) -> float:
 
 
 class Row:
-    """A row holds no value of its own: the rows are made again after every change.
+    """The base class of the garage's widgets.
 
-    Keys are `left`, `right`, `up`, `down`, `enter`, `insert` and `delete`. Points are from the row's top.
+    A row holds no value of its own: the rows are rebuilt after every change. Keys are `left`, `right`, `up`,
+    `down`, `enter`, `insert` and `delete`. Points are from the row's top.
     """
 
     height = 28.0
@@ -46,23 +47,23 @@ class Row:
         self.label, self.help, self.changed = label, help, changed
 
     def draw(self, panel: Panel, top: float, focused: bool) -> None:
-        """Draw it. This draws only the label."""
+        """Draw the row. The base class draws only the label."""
         color = Palette.TORQUE if self.changed else Palette.TEXT
         panel.text((LEFT, top + 14), panel.fit(self.label, 13, 200), color, 13)
 
     def key(self, key: str, shift: bool) -> bool:
-        """Take a key, and say whether it was used."""
+        """Handle a key, and return whether it was used."""
         return False
 
     def press(self, at: Point, other_button: bool) -> None:
-        """The mouse went down on it."""
+        """Handle a mouse press on the row."""
 
     def drag(self, at: Point) -> None:
-        """The mouse moved since, still down."""
+        """Handle a mouse move while the button is still down."""
 
 
 class Button(Row):
-    """Does one thing."""
+    """A row that runs an action."""
 
     keys = "Enter does it."
 
@@ -84,19 +85,19 @@ class Button(Row):
 
 
 class Choice(Row):
-    """One of some words. With Shift, it moves ten at a time."""
+    """A row that cycles through options. With Shift, it moves ten at a time."""
 
     def __init__(
         self,
         label: str,
         help: str,
-        words: Sequence[str],
+        options: Sequence[str],
         now: str,
         pick: Callable[[str], None],
         changed: bool = False,
     ) -> None:
         super().__init__(label, help, changed)
-        self._words, self.value, self._pick = words, now, pick
+        self._options, self.value, self._pick = options, now, pick
 
     def draw(self, panel: Panel, top: float, focused: bool) -> None:
         panel.text(
@@ -108,14 +109,14 @@ class Choice(Row):
         for x, side in ((146.0, 1), (RIGHT, -1)):
             panel.polygon([(x, top + 14), (x + 7 * side, top + 9), (x + 7 * side, top + 19)], Palette.DIM)
 
-    def _step(self, places: int) -> None:
-        index = self._words.index(self.value) if self.value in self._words else 0
-        self._pick(self._words[(index + places) % len(self._words)])
+    def _step(self, steps: int) -> None:
+        index = self._options.index(self.value) if self.value in self._options else 0
+        self._pick(self._options[(index + steps) % len(self._options)])
 
     def key(self, key: str, shift: bool) -> bool:
         step = {"left": -1, "right": 1, "enter": 1}.get(key, 0)
         if step:
-            self._step(step * (BIG_STEP if shift and len(self._words) > BIG_STEP else 1))
+            self._step(step * (BIG_STEP if shift and len(self._options) > BIG_STEP else 1))
         return bool(step)
 
     def press(self, at: Point, other_button: bool) -> None:
@@ -124,7 +125,7 @@ class Choice(Row):
 
 
 class Slider(Row):
-    """A number. A tick marks its `stock` value."""
+    """A slider for a number. A tick marks its `stock` value."""
 
     height = 38.0
     keys = "Left and right, with Shift for more. Delete takes it back."
@@ -166,7 +167,7 @@ class Slider(Row):
 
 
 class NameField(Row):
-    """Shows the name that is being typed."""
+    """A text field for the name that is being typed."""
 
     keys = "Enter to type a name, and Enter again to save."
 
@@ -177,8 +178,8 @@ class NameField(Row):
     def draw(self, panel: Panel, top: float, focused: bool) -> None:
         super().draw(panel, top, focused)
         panel.rect((90, top + 4, RIGHT - 90, 20), Palette.PANEL if focused else Palette.TRACK, 4)
-        words = "a name…" if self._typed is None else self._typed[:MAX_NAME][-28:] + "|"
-        panel.text((96, top + 14), words, Palette.DIM if self._typed is None else Palette.LOCK)
+        text = "a name…" if self._typed is None else self._typed[:MAX_NAME][-28:] + "|"
+        panel.text((96, top + 14), text, Palette.DIM if self._typed is None else Palette.LOCK)
 
     def key(self, key: str, shift: bool) -> bool:
         if key == "enter":

@@ -1,4 +1,4 @@
-"""What the panels' canvas and the world's have in common."""
+"""The base class of the panel canvas and the world canvas."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from racer.api import Box, Color, Palette, Point, clamp
 
 
 class CanvasBase(ABC):
-    """The parts of `Canvas` that are made from its other parts."""
+    """The `Canvas` methods that are built from `line` and `rect`."""
 
     y_is_down = True
 
@@ -51,11 +51,11 @@ class CanvasBase(ABC):
         if self.y_is_down:
             y0, y1 = y1, y0
         x_scale, y_scale = 1 / ((x1 - x0) or 1), 1 / ((y1 - y0) or 1)
-        places = [
+        positions = [
             (left + across * clamp((x - x0) * x_scale), top + up * clamp((y - y0) * y_scale))
             for x, y in points
         ]
-        self.path(places, color, width)
+        self.path(positions, color, width)
 
     def path(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
         """Lines through `points`."""

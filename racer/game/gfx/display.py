@@ -16,11 +16,11 @@ from racer.files.errors import InputError
 from racer.files.text import saving
 
 Picture: TypeAlias = Texture
-"""An image that the renderer holds."""
+"""A texture: an image that the renderer holds."""
 
 DEFAULT_SIZE = (1280, 720)
-SMALLEST_SIZE = (640, 360)
-_UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
+MIN_WINDOW_SIZE = (640, 360)
+_HEADLESS_DRIVERS = ("offscreen", "dummy", "evdev")
 _GPU_DEVICES = ("dri/*", "nvidia*", "dxg", "mali*")
 _WHITE = (255, 255, 255)
 _NEAREST = 0
@@ -33,7 +33,7 @@ def has_display() -> bool:
         pygame.display.init()
     except pygame.error:
         return False
-    return pygame.display.get_driver() not in _UNSEEN_DRIVERS
+    return pygame.display.get_driver() not in _HEADLESS_DRIVERS
 
 
 def _check_pygame() -> None:
@@ -43,7 +43,7 @@ def _check_pygame() -> None:
 
 
 class Display:
-    """Somewhere to draw. One that is not `visible` needs no screen."""
+    """The window and its renderer. One that is not `visible` needs no screen."""
 
     def __init__(self, size: tuple[int, int] = DEFAULT_SIZE, visible: bool = True) -> None:
         _check_pygame()
@@ -56,16 +56,16 @@ class Display:
             "Difflock", size, resizable=True, allow_high_dpi=visible, hidden=not visible
         )
         if visible:
-            self._window.minimum_size = SMALLEST_SIZE
-        self.soft = not (visible and _may_have_gpu())
-        """There is no GPU, and the processor pays for every pixel."""
-        if not self.soft:
+            self._window.minimum_size = MIN_WINDOW_SIZE
+        self.software = not (visible and _may_have_gpu())
+        """There is no GPU, so the CPU renders every pixel."""
+        if not self.software:
             try:
                 self._renderer = Renderer(self._window, accelerated=1, vsync=True)
             except (pygame.error, RuntimeError):
-                self.soft = True
-        if self.soft:
-            # It must draw at once, since `lay` draws on the same pixels. X11 can show them without OpenGL.
+                self.software = True
+        if self.software:
+            # No batching, since `blit_images` draws on the same pixels. X11 can show them without OpenGL.
             direct = {"SDL_FRAMEBUFFER_ACCELERATION": "0"} if pygame.display.get_driver() == "x11" else {}
             with _environment(SDL_RENDER_DRIVER="software", SDL_RENDER_BATCHING="0", **direct):
                 self._renderer = Renderer(self._window, accelerated=0)
@@ -79,12 +79,12 @@ class Display:
         return self._renderer.get_viewport()
 
     def use(self, viewport: pygame.Rect | None) -> None:
-        """Draw within `viewport`, from its own top left corner."""
+        """Set the viewport. Coordinates are then measured from its top left corner."""
         self._renderer.set_viewport(viewport)
 
     def picture(self, image: pygame.Surface, rough: bool = False) -> Picture:
-        """Hand an image to the renderer. With no GPU, a `rough` one is not smoothed, which is quicker."""
-        if not (rough and self.soft):
+        """Upload an image as a texture. With no GPU, a `rough` one is not filtered, which is quicker."""
+        if not (rough and self.software):
             return Texture.from_surface(self._renderer, image)
         picture = Texture(self._renderer, image.size, scale_quality=_NEAREST)
         picture.update(image)
@@ -92,7 +92,7 @@ class Display:
         return picture
 
     def resized(self, picture: Picture, side: int) -> Picture:
-        """A smooth copy of a square, opaque picture. The copy itself is stretched roughly, which is quick."""
+        """A smoothly scaled copy of a square, opaque texture. The copy is drawn unfiltered, for speed."""
         copy = Texture(self._renderer, (side, side), target=True, scale_quality=_NEAREST)
         self._renderer.target = copy
         picture.draw()
@@ -121,8 +121,8 @@ class Display:
             right, bottom = round((seen.right - box.x) * across), round((seen.bottom - box.y) * down)
             picture.draw((left, top, max(1, right - left), max(1, bottom - top)), seen)
 
-    def lay(self, images: Iterable[tuple[pygame.Surface, tuple[int, int]]]) -> None:
-        """Only if it is `soft`: blend images on, each at its top left corner. pygame beats SDL sixfold."""
+    def blit_images(self, images: Iterable[tuple[pygame.Surface, tuple[int, int]]]) -> None:
+        """Blit images, each at its top left corner, six times as fast as SDL. Software rendering only."""
         window, viewport = self._window.get_surface(), self._renderer.get_viewport()
         window.set_clip(viewport)
         for image, (x, y) in images:
@@ -164,7 +164,7 @@ class Display:
             pygame.image.save(self.snapshot(), file, "png")
 
     def arrange(self, size: tuple[int, int], fullscreen: bool) -> None:
-        """Fill the desktop, or be a window of this size."""
+        """Switch to full screen, or to a window of `size`."""
         if fullscreen:
             self._window.set_fullscreen(desktop=True)
         else:
@@ -176,7 +176,7 @@ class Display:
         self._window.set_icon(image)
 
     def name(self, screen: str) -> None:
-        """Say in the window's title which screen is showing."""
+        """Put the current screen's name in the window's title."""
         self._window.title = f"Difflock - {screen}" if screen else "Difflock"
 
     def to_pixels(self, at: Point) -> Point:
@@ -186,7 +186,7 @@ class Display:
 
 
 def _may_have_gpu() -> bool:
-    """With none, Linux still offers OpenGL, which takes four times as long as drawing without it."""
+    """Whether there may be a GPU. Without one, Linux still offers OpenGL, at four times the cost."""
     if driver := os.environ.get("SDL_RENDER_DRIVER"):
         return driver.lower() != "software"
     return sys.platform != "linux" or any(any(Path("/dev").glob(name)) for name in _GPU_DEVICES)

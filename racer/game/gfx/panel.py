@@ -10,7 +10,7 @@ import pygame
 from racer.api import Align, Box, Color, Palette, Point, clamp
 from racer.game.gfx.canvas_base import CanvasBase
 from racer.game.gfx.display import Display, Picture
-from racer.game.gfx.text import ALIGNED, MAX_TEXT, lettering, text_width
+from racer.game.gfx.text import ALIGNED, MAX_TEXT_LENGTH, render_text, text_width
 
 OPACITY = 228
 CORNER = 9
@@ -39,7 +39,7 @@ def _rounded(size: tuple[int, int], radius: int, color: tuple[int, int, int, int
 
 
 class Panel(CanvasBase):
-    """`width` by `height` panel units, at `scale` pixels to the unit."""
+    """A canvas of `width` by `height` panel units, at `scale` pixels to the unit."""
 
     def __init__(self, width: float, height: float, scale: float, opacity: int = OPACITY) -> None:
         self.width, self.height, self.scale = width, height, scale
@@ -55,14 +55,14 @@ class Panel(CanvasBase):
         self.image = self._blank.copy()
         self._stale = True
 
-    def keep(self) -> None:
+    def keep_as_background(self) -> None:
         """Make what is drawn so far part of the background."""
         self._blank = self.image.copy()
 
     def show(self, display: Display, x: float, y: float) -> None:
         """Put it on the screen, its top left corner at a pixel."""
-        if display.soft:
-            display.lay([(self.image, (round(x), round(y)))])
+        if display.software:
+            display.blit_images([(self.image, (round(x), round(y)))])
             return
         if self._picture is None:
             self._picture = display.picture(self.image)
@@ -72,8 +72,8 @@ class Panel(CanvasBase):
         display.draw(self._picture, (round(x), round(y), *self.image.size))
 
     def _pixels(self, points: Sequence[Point]) -> list[Point]:
-        scale, most = self.scale, 4 * max(self.width, self.height)
-        return [(clamp(x, -most, most) * scale, clamp(y, -most, most) * scale) for x, y in points]
+        scale, limit = self.scale, 4 * max(self.width, self.height)
+        return [(clamp(x, -limit, limit) * scale, clamp(y, -limit, limit) * scale) for x, y in points]
 
     def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
         """See `Canvas.line`."""
@@ -121,7 +121,7 @@ class Panel(CanvasBase):
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
         """See `Canvas.text`."""
-        image = lettering(str(text), tuple(color), round(size * self.scale))
+        image = render_text(str(text), tuple(color), round(size * self.scale))
         x = at[0] * self.scale - image.width * ALIGNED[align]
         self.image.blit(image, (round(x), round(at[1] * self.scale - image.height * 0.47)))
 
@@ -142,20 +142,20 @@ class Panel(CanvasBase):
 
     def fit(self, text: str, size: float, room: float) -> str:
         """`text`, cut short if it is wider than `room`."""
-        text = text[:MAX_TEXT]
+        text = text[:MAX_TEXT_LENGTH]
         if self.measure(text, size) <= room:
             return text
         kept = bisect_right(range(len(text)), room, key=lambda end: self.measure(text[:end] + "…", size)) - 1
         return text[: max(1, kept)].rstrip() + "…"
 
     def paragraph(
-        self, at: Point, text: str, width: float, color: Color, size: float, most_lines: int
+        self, at: Point, text: str, width: float, color: Color, size: float, max_lines: int
     ) -> None:
-        """Lines of words no wider than `width`, the first at `at`."""
+        """Text wrapped to `width`, with its first line at `at`."""
         lines = [""]
         for word in text.split():
             longer = f"{lines[-1]} {word}".strip()
-            if lines[-1] and len(lines) < most_lines and self.measure(longer, size) > width:
+            if lines[-1] and len(lines) < max_lines and self.measure(longer, size) > width:
                 lines.append(word)
             else:
                 lines[-1] = longer
@@ -163,7 +163,7 @@ class Panel(CanvasBase):
             self.text((at[0], at[1] + 1.4 * size * number), self.fit(line, size, width), color, size)
 
     def card(self, box: pygame.FRect, opacity: int = 251) -> None:
-        """A dark card, on a panel that is itself clear."""
+        """A dark rounded box, on a panel that is itself transparent."""
         x, y, width, height = (round(side * self.scale) for side in box)
         self.image.blit(
             _rounded((width, height), round(CORNER * self.scale), (*Palette.PANEL, opacity)), (x, y)
@@ -178,15 +178,17 @@ class Panel(CanvasBase):
         self.image.blit(image, image.get_rect(center=(center[0] * self.scale, center[1] * self.scale)))
 
     def scrollbar(self, box: Box, first: int, shown: int, count: int) -> None:
-        """Where the rows in view are among them all, if some are out of view."""
+        """A scrollbar, drawn only if some rows are out of view."""
         x, y, width, height = box
         if shown < count:
             self.rect(box, Palette.TRACK, 2)
             self.rect((x, y + height * first / count, width, height * shown / count), Palette.DIM, 2)
 
     def chip(self, box: Box, text: str, color: Color, lit: bool = True) -> None:
-        """A lamp with a word on it."""
+        """A small coloured label, which is grey unless it is `lit`."""
         x, y, width, height = box
         self.rect(box, color if lit else Palette.TRACK, 4)
-        words = self.fit(text, 11, width - 4)
-        self.text((x + width / 2, y + height / 2), words, Palette.PANEL if lit else Palette.DIM, 11, "center")
+        fitted = self.fit(text, 11, width - 4)
+        self.text(
+            (x + width / 2, y + height / 2), fitted, Palette.PANEL if lit else Palette.DIM, 11, "center"
+        )

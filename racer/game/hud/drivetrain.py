@@ -20,9 +20,9 @@ _SPIN = 0.3
 _MIN_SHARED_NM = 8.0
 
 
-def draw_drivetrain(panel: Panel, readings: SmoothedChannels) -> None:
-    """Draw the diagram, nose up, with each differential's figures beside it."""
-    frame = readings.frame
+def draw_drivetrain(panel: Panel, smoothed: SmoothedChannels) -> None:
+    """Draw the diagram, nose up, with each differential's values beside it."""
+    frame = smoothed.frame
     panel.text((_MIDDLE, 16), "TORQUE, Nm", Palette.TORQUE, 11, "center")
     for axle, output in (("front", "first"), ("rear", "second")):
         y = _ROWS[axle]
@@ -32,25 +32,25 @@ def draw_drivetrain(panel: Panel, readings: SmoothedChannels) -> None:
                     panel,
                     (_MIDDLE, _ROWS["center"]),
                     (_MIDDLE, y),
-                    readings[f"{axle}.input_nm"] / 2,
+                    smoothed[f"{axle}.input_nm"] / 2,
                     frame["time"],
                 )
-            flow = torque(readings[f"center.{output}_nm"])
+            flow = torque(smoothed[f"center.{output}_nm"])
             panel.text((_MIDDLE + 9, (y + _ROWS["center"]) / 2), flow, Palette.DIM, 11)
         for side, name in ((-1, f"{axle[0]}l"), (1, f"{axle[0]}r")):
-            _wheel(panel, readings, name, (_MIDDLE + side * _HALF_TRACK, y))
+            _wheel(panel, smoothed, name, (_MIDDLE + side * _HALF_TRACK, y))
     for position, y in _ROWS.items():
         if position in frame.parts:
-            panel.dial((_MIDDLE, y), _RING, 6, readings[f"{position}.lock"], Palette.LOCK)
-            _figures(panel, readings, position, y - 8)
+            panel.dial((_MIDDLE, y), _RING, 6, smoothed[f"{position}.lock"], Palette.LOCK)
+            _differential_values(panel, smoothed, position, y - 8)
         else:
             panel.circle((_MIDDLE, y), 5, Palette.DIM)
-            words = (
+            text = (
                 f"{'front' if 'front' in frame.parts else 'rear'}-wheel drive" if position == "center" else ""
             )
             idle = "open" if "center" in frame.parts else "not driven"
-            panel.text((_LEFT, y), f"{_TITLES[position]}  {words or idle}", Palette.DIM, 12)
-    _share(panel, readings)
+            panel.text((_LEFT, y), f"{_TITLES[position]}  {text or idle}", Palette.DIM, 12)
+    _share(panel, smoothed)
 
 
 def _flow_color(nm: float) -> Color:
@@ -58,7 +58,7 @@ def _flow_color(nm: float) -> Color:
 
 
 def _shaft(panel: Panel, start: Point, end: Point, nm: float, time: float) -> None:
-    """Thicker with torque, with beads that run the way that it flows."""
+    """Draw a shaft, thicker with more torque, with dots that move the way that it flows."""
     strength = sqrt(clamp(abs(nm) / _FULL_WHEEL_NM))
     if strength < 0.05:
         panel.line(start, end, Palette.TRACK, 3)
@@ -70,10 +70,10 @@ def _shaft(panel: Panel, start: Point, end: Point, nm: float, time: float) -> No
         panel.circle(at, 1 + 1.6 * strength, mix(_flow_color(nm), Palette.TEXT, 0.75))
 
 
-def _wheel(panel: Panel, readings: SmoothedChannels, name: str, at: Point) -> None:
+def _wheel(panel: Panel, smoothed: SmoothedChannels, name: str, at: Point) -> None:
     x, y = at
-    nm, slip = readings[f"{name}.torque_nm"], readings[f"{name}.slip"]
-    _shaft(panel, (_MIDDLE, y), at, nm, readings.frame["time"])
+    nm, slip = smoothed[f"{name}.torque_nm"], smoothed[f"{name}.slip"]
+    _shaft(panel, (_MIDDLE, y), at, nm, smoothed.frame["time"])
     panel.rect((x - 9, y - 18, 18, 36), Palette.BAD if abs(slip) > _SPIN else Palette.DIM, 5)
     panel.rect((x - 7, y - 16, 14, 32), Palette.PANEL, 4)
     height = 28 * clamp(abs(nm) / _FULL_WHEEL_NM)
@@ -82,35 +82,35 @@ def _wheel(panel: Panel, readings: SmoothedChannels, name: str, at: Point) -> No
     panel.text((x, y - 28 if name[0] == "f" else y + 29), torque(nm), _flow_color(round(nm)), 13, "center")
 
 
-def _state(readings: SmoothedChannels, position: str) -> tuple[str, Color]:
-    if position == "center" and readings.frame["center.disconnect"]:
+def _state(smoothed: SmoothedChannels, position: str) -> tuple[str, Color]:
+    if position == "center" and smoothed.frame["center.disconnect"]:
         return "REAR FREE", Palette.BAD
-    if readings[f"{position}.capacity_nm"] < 0.5:
+    if smoothed[f"{position}.capacity_nm"] < 0.5:
         return "OPEN", Palette.DIM
     return (
-        ("HOLDING", Palette.LOCK) if readings[f"{position}.holding"] > 0.5 else ("SLIPPING", Palette.TORQUE)
+        ("HOLDING", Palette.LOCK) if smoothed[f"{position}.holding"] > 0.5 else ("SLIPPING", Palette.TORQUE)
     )
 
 
-def _figures(panel: Panel, readings: SmoothedChannels, position: str, y: float) -> None:
-    frame = readings.frame
+def _differential_values(panel: Panel, smoothed: SmoothedChannels, position: str, y: float) -> None:
+    frame = smoothed.frame
     panel.text((_LEFT, y - 27), _TITLES[position], size=12)
     panel.text(
         (_LEFT + 62, y - 27), panel.fit(frame.parts[position].id, 12, _RIGHT - _LEFT - 62), Palette.DIM, 12
     )
-    panel.chip((_LEFT, y - 18, 70, 15), *_state(readings, position))
+    panel.chip((_LEFT, y - 18, 70, 15), *_state(smoothed, position))
     mode = frame.labels[f"{position}.mode"]
     if position == "center" and frame["center.declutch"]:
         mode = "declutched"
     panel.text((_LEFT + 77, y - 10), panel.fit(mode, 12, _RIGHT - _LEFT - 77), size=12)
 
-    lock = readings[f"{position}.lock"]
+    lock = smoothed[f"{position}.lock"]
     panel.text((_LEFT, y + 6), "lock", Palette.DIM, 11)
     panel.bar((_LEFT + 44, y + 2, 96, 8), lock, Palette.LOCK)
     panel.text((_RIGHT, y + 6), f"{100 * lock:.0f}%", Palette.LOCK, 14, "right")
     solid = frame[f"{position}.capacity_nm"] >= LOCKED_NM / 2
-    capacity = readings[f"{position}.capacity_nm"] if frame[f"{position}.capacity_nm"] else 0.0
-    carried = abs(readings[f"{position}.clutch_nm"])
+    capacity = smoothed[f"{position}.capacity_nm"] if frame[f"{position}.capacity_nm"] else 0.0
+    carried = abs(smoothed[f"{position}.clutch_nm"])
     panel.text((_LEFT, y + 21), "clutch", Palette.DIM, 11)
     panel.bar(
         (_LEFT + 44, y + 17, 34, 8),
@@ -119,18 +119,18 @@ def _figures(panel: Panel, readings: SmoothedChannels, position: str, y: float) 
         0,
         _FULL_WHEEL_NM if solid else max(1.0, capacity),
     )
-    words = (
+    text = (
         f"{torque(carried)} Nm, solid"
         if solid
         else f"{torque(min(carried, capacity))} of {torque(capacity)} Nm"
     )
-    panel.text((_RIGHT, y + 21), words if capacity else "not clamped", Palette.TORQUE, 12, "right")
+    panel.text((_RIGHT, y + 21), text if capacity else "not clamped", Palette.TORQUE, 12, "right")
 
 
-def _share(panel: Panel, readings: SmoothedChannels) -> None:
+def _share(panel: Panel, smoothed: SmoothedChannels) -> None:
     """The share that each axle really gets. A tick marks the gears' own split."""
-    front, rear = readings["center.first_nm"], readings["center.second_nm"]
-    split, y = readings.frame["center.split"], 246
+    front, rear = smoothed["center.first_nm"], smoothed["center.second_nm"]
+    split, y = smoothed.frame["center.split"], 246
     flowing = abs(front + rear) > _MIN_SHARED_NM
     share = clamp(front / (front + rear)) if flowing else split
     color = Palette.TEXT if flowing else Palette.DIM

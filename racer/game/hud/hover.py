@@ -7,16 +7,16 @@ from racer.game.gfx.panel import Panel
 from racer.game.hud.smoothing import SmoothedChannels, torque
 from racer.vehicle.constants import GRAVITY
 
-_PLAN, _PLAN_SCALE = (68.0, 92.0), 23.0
+_TOP_VIEW, _TOP_VIEW_SCALE = (68.0, 92.0), 23.0
 _LEFT, _RIGHT = 138.0, 324.0
 
 
-def draw_hover(panel: Panel, readings: SmoothedChannels) -> None:
-    """Draw the craft from above, from the side and from behind, with its figures."""
-    frame, car = readings.frame, readings.frame.car
-    _plan(panel, frame)
-    _side_view(panel, (36, 218), readings["pitch"], readings["chassis.ride_height"], "pitch", 24)
-    _side_view(panel, (100, 218), -readings["roll"], readings["chassis.ride_height"], "roll", 16)
+def draw_hover(panel: Panel, smoothed: SmoothedChannels) -> None:
+    """Draw the craft from above, from the side and from behind, with its readouts."""
+    frame, car = smoothed.frame, smoothed.frame.car
+    _top_view(panel, frame)
+    _side_view(panel, (36, 218), smoothed["pitch"], smoothed["chassis.ride_height"], "pitch", 24)
+    _side_view(panel, (100, 218), -smoothed["roll"], smoothed["chassis.ride_height"], "roll", 16)
 
     panel.text((_LEFT, 20), "CHASSIS", size=12)
     panel.text((_LEFT + 66, 20), panel.fit(frame.parts["chassis"].id, 12, 120), Palette.DIM, 12)
@@ -26,11 +26,11 @@ def draw_hover(panel: Panel, readings: SmoothedChannels) -> None:
 
     weight, twist = car.mass_kg * GRAVITY, 8 * car.yaw_inertia_kg_m2
     lock, thrust, height = (
-        readings["chassis.lock"],
-        readings["chassis.thrust_n"],
-        readings["chassis.ride_height"],
+        smoothed["chassis.lock"],
+        smoothed["chassis.thrust_n"],
+        smoothed["chassis.ride_height"],
     )
-    steering, righting = readings["chassis.yaw_nm"], readings["chassis.stabilizer_nm"]
+    steering, righting = smoothed["chassis.yaw_nm"], smoothed["chassis.stabilizer_nm"]
     rows = (
         ("traction lock", f"{100 * lock:.0f}%", lock, 0.0, 1.0, Palette.LOCK),
         ("steering torque", f"{torque(abs(steering))} Nm", -steering, -twist, twist, Palette.TORQUE),
@@ -38,27 +38,27 @@ def draw_hover(panel: Panel, readings: SmoothedChannels) -> None:
         ("thrust", f"{round(thrust / 1000, 1) + 0.0} kN", thrust, -1.3 * weight, 1.3 * weight, Palette.GOOD),
         (
             "lift",
-            f"{readings['chassis.lift_n'] / weight:.1f} g",
-            readings["chassis.lift_n"],
+            f"{smoothed['chassis.lift_n'] / weight:.1f} g",
+            smoothed["chassis.lift_n"],
             0,
             3 * weight,
             Palette.TEXT,
         ),
         ("ride height", f"{height:.2f} m", height, 0.0, 3.0, Palette.TEXT),
     )
-    for row, (label, words, value, low, high, color) in enumerate(rows):
+    for row, (label, text, value, low, high, color) in enumerate(rows):
         y = 64 + 32.5 * row
         panel.text((_LEFT, y), label, Palette.DIM, 11)
-        panel.text((_RIGHT, y), words, color, 13, "right")
+        panel.text((_RIGHT, y), text, color, 13, "right")
         panel.bar((_LEFT, y + 9, _RIGHT - _LEFT, 7), value, color, low, high)
 
 
-def _plan(panel: Panel, frame: Frame) -> None:
-    """Each ray is a ring where it starts, filled as far as it is compressed. A red one sees a barrier."""
-    x, y = _PLAN
+def _top_view(panel: Panel, frame: Frame) -> None:
+    """Draw the top view. Each ray is a ring, filled as far as it is compressed. A red one sees a barrier."""
+    x, y = _TOP_VIEW
     panel.text((x, 16), f"{len(frame.rays)} RAYS, % squeezed", Palette.DIM, 11, "center")
     reach = max([frame.car.length_m / 2, *(max(abs(ray.at[0]), abs(ray.at[1])) for ray in frame.rays)])
-    scale = min(_PLAN_SCALE, 52 / reach)
+    scale = min(_TOP_VIEW_SCALE, 52 / reach)
     half_length, half_width = frame.car.length_m / 2 * scale, frame.car.width_m / 2 * scale
     outline = ((-0.4, -1), (0.4, -1), (1, -0.3), (1, 1), (-1, 1), (-1, -0.3))
     panel.polygon(

@@ -1,4 +1,4 @@
-"""Position, lap and times."""
+"""The timing panel: position, lap and times."""
 
 from math import ceil
 
@@ -13,7 +13,7 @@ _HEIGHT, _JOKER_HEIGHT = 104, 24
 
 
 def size(source: RaceSource) -> tuple[int, int]:
-    """Of the panel, which has a line more where there is a joker to take."""
+    """The panel's size, which has a line more where there is a joker to take."""
     route = source.level.route
     has_joker = source.rules.jokers and route and any(branch.compulsory for branch in route.branches)
     return WIDTH, _HEIGHT + _JOKER_HEIGHT * bool(has_joker)
@@ -57,10 +57,10 @@ def draw_timing(panel: Panel, frame: Frame, source: RaceSource, miles: bool) -> 
         panel.text((222, y), format_time(frame[name]) if frame[name] else "-", size=13, align="right")
     if panel.height > _HEIGHT:
         due = bool(frame["jokers_due"])
-        words = "JOKER TAKEN" if not due else "JOKER MISSED" if frame["finished"] else "JOKER TO TAKE"
+        text = "JOKER TAKEN" if not due else "JOKER MISSED" if frame["finished"] else "JOKER TO TAKE"
         urgent = due and frame["lap"] == laps
-        words = "TAKE THE JOKER THIS LAP" if urgent and not frame["finished"] else words
-        panel.chip((12, _HEIGHT - 2, WIDTH - 24, 18), words, Palette.BAD if urgent else JOKER, due)
+        text = "TAKE THE JOKER THIS LAP" if urgent and not frame["finished"] else text
+        panel.chip((12, _HEIGHT - 2, WIDTH - 24, 18), text, Palette.BAD if urgent else JOKER, due)
 
 
 def _count(panel: Panel, x: float, label: str, value: str, rest: str) -> None:

@@ -1,4 +1,4 @@
-"""The whole level, with a dot for each car."""
+"""The minimap: the whole level, with a dot for each car."""
 
 import numpy as np
 import pygame
@@ -15,11 +15,11 @@ SIZE = (200, 150)
 _FIELD = (36, 48, 48)
 _EDGE = 12
 _ROAD_WIDTH = 2.6
-_MAX_DABS = 2500
+_MAX_DISCS = 2500
 
 
 class Minimap:
-    """The map is drawn once, as the panel's background."""
+    """The minimap's panel. The level is drawn once, as its background, and only the dots are redrawn."""
 
     def __init__(self, level: Level, scale: float) -> None:
         self.panel = Panel(*SIZE, scale)
@@ -27,26 +27,26 @@ class Minimap:
         self._middle = ((west + east) / 2, (south + north) / 2)
         self._zoom = min((SIZE[0] - 2 * _EDGE) / (east - west), (SIZE[1] - 2 * _EDGE) / (north - south))
         self.panel.image.blit(self._paint(level, scale), (0, 0))
-        self.panel.keep()
+        self.panel.keep_as_background()
 
-    def _place(self, x: float, y: float) -> Point:
+    def _project(self, x: float, y: float) -> Point:
         return (x - self._middle[0]) * self._zoom, (y - self._middle[1]) * self._zoom
 
     def _paint(self, level: Level, scale: float) -> pygame.Surface:
         brush = Brush(*SIZE, scale, Palette.TRACK)
         if level.file.arena or not level.route:
             for barrier in level.barriers[:1]:
-                brush.polygon([self._place(x, y) for x, y in barrier.points.tolist()], _FIELD)
+                brush.polygon([self._project(x, y) for x, y in barrier.points.tolist()], _FIELD)
         for surface, outline in level.patch_outlines() if level.file.arena or not level.route else ():
-            brush.polygon([self._place(x, y) for x, y in outline], mix(surface.color, Palette.DIM, 0.3))
+            brush.polygon([self._project(x, y) for x, y in outline], mix(surface.color, Palette.DIM, 0.3))
         colors = [mix(surface.color, Palette.TEXT, 0.45) for surface in surfaces().values()]
         for road in reversed(level.route.roads) if level.route else ():
             is_joker = level.route and any(b.compulsory and b.road is road for b in level.route.branches)
             for s in np.linspace(
-                0, road.length, min(_MAX_DABS, round(2 * road.length * self._zoom) + 2)
+                0, road.length, min(_MAX_DISCS, round(2 * road.length * self._zoom) + 2)
             ).tolist():
                 brush.disc(
-                    *self._place(*road.pose(s)[:2]),
+                    *self._project(*road.pose(s)[:2]),
                     _ROAD_WIDTH,
                     JOKER if is_joker else colors[road.surface[road.index_at(s)]],
                 )
@@ -54,7 +54,7 @@ class Minimap:
             road, across = level.route.road, 6 / self._zoom
             corners = ((-0.2, -1), (-0.2, 1), (0.2, 1), (0.2, -1))
             line = [road.pose(road.length + along * across, side * across) for along, side in corners]
-            brush.polygon([self._place(x, y) for x, y, _ in line], Palette.BAD)
+            brush.polygon([self._project(x, y) for x, y, _ in line], Palette.BAD)
         return brush.finish()
 
     def draw(self, source: RaceSource, own: int) -> None:
@@ -62,7 +62,7 @@ class Minimap:
         panel = self.panel
         panel.clear()
         for car in sorted(range(len(source.poses)), key=lambda car: car == own):
-            x, y = self._place(*source.poses[car][:2])
+            x, y = self._project(*source.poses[car][:2])
             at, entrant = (SIZE[0] / 2 + x, SIZE[1] / 2 - y), source.entrants[car]
             panel.circle(at, 6.5 if car == own else 4.6, Palette.TEXT if entrant.player else Palette.PANEL)
             panel.circle(

@@ -1,4 +1,4 @@
-"""Words across the middle of the view: the countdown, the keys, warnings and faults."""
+"""Notices across the middle of the view: the countdown, the keys, warnings and faults."""
 
 import textwrap
 from functools import lru_cache
@@ -33,7 +33,7 @@ _OTHER_HINTS = (
 
 
 class ControlNamer(Protocol):
-    """Names the control for an action, as `Seat.label` does."""
+    """A function that names the control for an action, as `PlayerDriver.label` does."""
 
     def __call__(self, action: str, every: bool = False) -> str: ...
 
@@ -67,15 +67,15 @@ def notice(
 
 def key_hints(control_for: ControlNamer, shared: bool) -> tuple[tuple[str, str], ...]:
     """The controls to show on the grid. Players who share a window are shown only how to drive."""
-    hints = [(control_for(action, every=True), words) for action, words in _STEERING_HINTS]
+    hints = [(control_for(action, every=True), text) for action, text in _STEERING_HINTS]
     return tuple(
-        hints + [(control_for(action), words) for action, words in _OTHER_HINTS[: 2 if shared else None]]
+        hints + [(control_for(action), text) for action, text in _OTHER_HINTS[: 2 if shared else None]]
     )
 
 
 @lru_cache(maxsize=4)
 def notice_panel(headline: str, small: str, color: Color, scale: float) -> Panel:
-    """A notice, drawn."""
+    """The panel of a notice."""
     size = 58 if len(headline) < 3 else 32
     ruler = Panel(1, 1, scale)
     small = ruler.fit(small, 14, 290)
@@ -111,16 +111,18 @@ def fault_panel(fault: Fault, others: int, scale: float) -> Panel:
     panel.text((22, 17), panel.fit(title, 14, room), Palette.BAD, 14)
     for number, line in enumerate(lines):
         panel.text((22, 36 + 16 * number), panel.fit(line, 13, room))
-    place = printable(f"{fault.file}, line {fault.line}" if fault.line else fault.file)
-    panel.text((22, panel.height - 14), place if len(place) < 84 else "…" + place[-83:], Palette.TORQUE, 12)
+    location = printable(f"{fault.file}, line {fault.line}" if fault.line else fault.file)
+    panel.text(
+        (22, panel.height - 14), location if len(location) < 84 else "…" + location[-83:], Palette.TORQUE, 12
+    )
     return panel
 
 
 @lru_cache(maxsize=2)
-def status_panel(words: str, scale: float) -> Panel:
-    """One line about the game."""
+def status_panel(text: str, scale: float) -> Panel:
+    """The panel of a one-line status message."""
     ruler = Panel(1, 1, scale)
-    words = ruler.fit(words, 14, FAULT_WIDTH - 28)
-    panel = Panel(ruler.measure(words, 14) + 28, 30, scale)
-    panel.text((14, 15), words, Palette.GOOD, 14)
+    text = ruler.fit(text, 14, FAULT_WIDTH - 28)
+    panel = Panel(ruler.measure(text, 14) + 28, 30, scale)
+    panel.text((14, 15), text, Palette.GOOD, 14)
     return panel

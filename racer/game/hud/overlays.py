@@ -1,4 +1,4 @@
-"""Runs overlays behind a guard, gives them keys, and finds room for their panels."""
+"""The host of overlays: it catches their errors, assigns their keys, and lays out their panels."""
 
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -16,7 +16,7 @@ from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.input.bindings import OVERLAY_KEYS
 
-MAX_PANEL = (640, 400)
+MAX_PANEL_SIZE = (640, 400)
 GAP = 6
 TURNS = 3
 """A panel is redrawn once in this many frames."""
@@ -26,7 +26,7 @@ FRAMES_KEPT = 300
 
 @dataclass
 class OverlayState:
-    """One overlay, and the game's hold on it."""
+    """One overlay, with its key, visibility, options and panel."""
 
     overlay: Overlay
     title: str
@@ -47,169 +47,177 @@ class OverlayState:
 
 
 class Overlays:
-    """An overlay that fails is reported and turned off."""
+    """The loaded overlays of one HUD. An overlay that fails is reported and turned off."""
 
     def __init__(self, report: Callable[[Fault], None]) -> None:
         self.slots: list[OverlayState] = []
         self.unasked = True
-        """Those that are on from the start are drawn, though the player has not asked for them."""
+        """Whether to draw overlays that are on by default, which the player has not asked for."""
         self._report = report
         self._frames = 0
         self._recent: deque[Frame] = deque(maxlen=FRAMES_KEPT)
 
     def load(self, overlays: Iterable[Overlay], afresh: bool) -> None:
-        """Take these in place of any before. One of the same title keeps its switch and its options.
+        """Replace the overlays. One with the same title as before keeps its visibility and options.
 
-        Unless the race has begun `afresh`, they are shown its last few seconds.
+        Unless the race has begun `afresh`, they observe its last few seconds.
         """
-        before = {slot.title: slot for slot in self.slots}
+        before = {state.title: state for state in self.slots}
         self.slots = []
         if afresh:
             self._recent.clear()
         free = list(OVERLAY_KEYS)
         for overlay in overlays:
             title, key = printable(str(overlay.title)), str(overlay.key).upper()
-            slot = OverlayState(overlay, title, key * (key in free), bool(overlay.shown))
+            state = OverlayState(overlay, title, key * (key in free), bool(overlay.shown))
             if old := before.get(title):
-                slot.shown, slot.asked, slot.picks = old.shown, old.asked, old.picks
+                state.shown, state.asked, state.picks = old.shown, old.asked, old.picks
                 if not afresh and type(old.overlay) is not type(overlay):
-                    slot.last_good = old.overlay if old.seconds and not old.failed else old.last_good
-            self.slots.append(slot)
+                    state.last_good = old.overlay if old.seconds and not old.failed else old.last_good
+            self.slots.append(state)
             free = [other for other in free if other != key]
-        for slot in self.slots:
-            slot.key = slot.key or (free.pop(0) if free else "")
+        for state in self.slots:
+            state.key = state.key or (free.pop(0) if free else "")
         order = list(OVERLAY_KEYS)
-        self.slots.sort(key=lambda slot: order.index(slot.key) if slot.key else len(order))
+        self.slots.sort(key=lambda state: order.index(state.key) if state.key else len(order))
         for frame in self._recent:
             self._show_to_all(frame)
 
     def toggle(self, key: str) -> OverlayState | None:
         """Turn the overlay of a key on or off."""
-        slot = next((slot for slot in self.slots if slot.key == key.upper()), None)
-        if slot:
-            self.switch(slot, not self.is_on(slot))
-        return slot
+        state = next((state for state in self.slots if state.key == key.upper()), None)
+        if state:
+            self.switch(state, not self.is_on(state))
+        return state
 
-    def is_on(self, slot: OverlayState) -> bool:
+    def is_on(self, state: OverlayState) -> bool:
         """Whether it is drawn, if it applies."""
-        return slot.shown and (slot.asked or self.unasked)
+        return state.shown and (state.asked or self.unasked)
 
     @staticmethod
-    def switch(slot: OverlayState, on: bool) -> None:
-        """Follow the player's wish."""
-        slot.shown, slot.asked = on, True
+    def switch(state: OverlayState, on: bool) -> None:
+        """Turn an overlay on or off at the player's request."""
+        state.shown, state.asked = on, True
 
-    def _guarded(self, slot: OverlayState, call: Callable[[], Any]) -> Any:
+    def _guarded(self, state: OverlayState, call: Callable[[], Any]) -> Any:
         try:
             return call()
         except PLUGIN_ERRORS as error:
-            self._report(Fault.caught(slot.title, error, slot.overlay.draw))
-            slot.failed = slot.last_good is None
-            slot.overlay, slot.last_good = slot.last_good or slot.overlay, None
-            slot.offered_for = None
+            self._report(Fault.caught(state.title, error, state.overlay.draw))
+            state.failed = state.last_good is None
+            state.overlay, state.last_good = state.last_good or state.overlay, None
+            state.offered_for = None
             return None
 
-    def applies(self, slot: OverlayState, frame: Frame) -> bool:
-        """Whether it has anything to say about this car."""
-        return not slot.failed and bool(self._guarded(slot, lambda: bool(slot.overlay.applies(frame))))
+    def applies(self, state: OverlayState, frame: Frame) -> bool:
+        """Whether an overlay applies to this car."""
+        return not state.failed and bool(self._guarded(state, lambda: bool(state.overlay.applies(frame))))
 
     def observe(self, frame: Frame) -> None:
-        """Let each see a frame, if enough of the race has passed since the last."""
+        """Pass a frame to each overlay, if enough race time has passed since the last."""
         if not self._recent or frame["time"] - self._recent[-1]["time"] >= OBSERVE_S:
             self._recent.append(frame)
             self._show_to_all(frame)
 
     def _show_to_all(self, frame: Frame) -> None:
-        for slot in self.slots:
-            if self.applies(slot, frame):
-                self._guarded(slot, partial(slot.overlay.observe, frame))
+        for state in self.slots:
+            if self.applies(state, frame):
+                self._guarded(state, partial(state.overlay.observe, frame))
 
-    def options(self, slot: OverlayState, frame: Frame) -> dict[str, list[str]]:
-        """What may be chosen for it. It is asked again only when the car's parts or channels change."""
-        if slot.offered_for != (car := (frame.spares, len(frame), len(frame.published))):
+    def options(self, state: OverlayState, frame: Frame) -> dict[str, list[str]]:
+        """An overlay's options. It is asked again only when the car's parts or channels change."""
+        if state.offered_for != (car := (frame.spares, len(frame), len(frame.published))):
 
             def ask() -> dict[str, list[str]]:
-                offered = slot.overlay.options(frame).items()
-                return {str(name): [str(word) for word in words] for name, words in offered if words}
+                offered = state.overlay.options(frame).items()
+                return {
+                    str(name): [str(choice) for choice in choices] for name, choices in offered if choices
+                }
 
-            slot.offered, slot.offered_for = self._guarded(slot, ask) or {}, car
-        picks = slot.picks
-        slot.overlay.chosen = {
-            k: picks[k] if picks.get(k) in words else words[0] for k, words in slot.offered.items()
+            state.offered, state.offered_for = self._guarded(state, ask) or {}, car
+        picks = state.picks
+        state.overlay.chosen = {
+            k: picks[k] if picks.get(k) in choices else choices[0] for k, choices in state.offered.items()
         }
-        return slot.offered
+        return state.offered
 
     @staticmethod
-    def choose(slot: OverlayState, name: str, word: str) -> None:
+    def choose(state: OverlayState, name: str, choice: str) -> None:
         """Pick one of its options."""
-        slot.picks[name] = word
+        state.picks[name] = choice
 
     def request(self, names: Iterable[str], picks: Iterable[tuple[str, str]], frame: Frame) -> None:
         """Follow the command line: show just `names` (or `all`), if any, and pick each `OVERLAY.OPTION`."""
-        known = {slot.title.lower().replace(" ", "-"): slot for slot in self.slots}
+        known = {state.title.lower().replace(" ", "-"): state for state in self.slots}
         wanted = {match_name("overlay", name.replace(" ", "-"), [*known, "all", "none"]) for name in names}
-        for name, slot in known.items() if wanted else ():
-            self.switch(slot, name in wanted or "all" in wanted)
-        for key, word in picks:
+        for name, state in known.items() if wanted else ():
+            self.switch(state, name in wanted or "all" in wanted)
+        for key, choice in picks:
             owner, _, option = key.rpartition(".")
-            slot = look_up("overlay", owner, known)
-            offered = self.options(slot, frame) if self.applies(slot, frame) else {}
+            state = look_up("overlay", owner, known)
+            offered = self.options(state, frame) if self.applies(state, frame) else {}
             option = match_name(f"{owner} option", option, offered)
-            slot.picks[option] = match_name(f"choice for {key}", word, offered[option])
-            self.switch(slot, True)
+            state.picks[option] = match_name(f"choice for {key}", choice, offered[option])
+            self.switch(state, True)
 
     def _active(self, frame: Frame, in_world: bool) -> list[OverlayState]:
-        slots = (
-            slot for slot in self.slots if self.is_on(slot) and (slot.overlay.space == "world") == in_world
+        states = (
+            state
+            for state in self.slots
+            if self.is_on(state) and (state.overlay.space == "world") == in_world
         )
-        return [slot for slot in slots if self.applies(slot, frame)]
+        return [state for state in states if self.applies(state, frame)]
 
-    def _draw(self, slot: OverlayState, canvas: Canvas, frame: Frame) -> None:
+    def _draw(self, state: OverlayState, canvas: Canvas, frame: Frame) -> None:
         began = perf_counter()
-        self.options(slot, frame)
-        self._guarded(slot, lambda: slot.overlay.draw(canvas, frame))
-        slot.seconds = perf_counter() - began
+        self.options(state, frame)
+        self._guarded(state, lambda: state.overlay.draw(canvas, frame))
+        state.seconds = perf_counter() - began
 
     def draw_world(self, canvas: Canvas, frame: Frame) -> None:
-        """Draw those that lie on the ground."""
-        for slot in reversed(self._active(frame, in_world=True)):
-            self._draw(slot, canvas, frame)
+        """Draw the world-space overlays."""
+        for state in reversed(self._active(frame, in_world=True)):
+            self._draw(state, canvas, frame)
 
     def draw_panels(
         self, display: Display, frame: Frame, area: pygame.Rect, taken: list[pygame.Rect], scale: float
     ) -> None:
-        """Draw those with panels, in parts of `area` that are not `taken`."""
+        """Draw the panel overlays, in parts of `area` that are not `taken`."""
         self._frames += 1
-        for index, slot in enumerate(self._active(frame, in_world=False)):
-            fresh = slot.panel is None or slot.panel.scale != scale
+        for index, state in enumerate(self._active(frame, in_world=False)):
+            fresh = state.panel is None or state.panel.scale != scale
             if fresh:
-                slot.panel = self._guarded(slot, partial(_panel_for, slot.overlay, scale))
-            if slot.panel is None:
+                state.panel = self._guarded(state, partial(_panel_for, state.overlay, scale))
+            if state.panel is None:
                 continue
             if fresh or (self._frames + index) % TURNS == 2:
-                slot.panel.clear()
-                self._draw(slot, slot.panel, frame)
-            slot.panel.show(display, *_claim(taken, slot.panel.image.size, area, round(GAP * scale)).topleft)
+                state.panel.clear()
+                self._draw(state, state.panel, frame)
+            state.panel.show(
+                display, *_claim(taken, state.panel.image.size, area, round(GAP * scale)).topleft
+            )
 
 
 def _panel_for(overlay: Overlay, scale: float) -> Panel:
     width, height = overlay.size
-    if not (20 <= width <= MAX_PANEL[0] and 20 <= height <= MAX_PANEL[1]):
-        raise ValueError(f"an overlay's size must be from (20, 20) to {MAX_PANEL}, not {overlay.size}")
+    if not (20 <= width <= MAX_PANEL_SIZE[0] and 20 <= height <= MAX_PANEL_SIZE[1]):
+        raise ValueError(f"an overlay's size must be from (20, 20) to {MAX_PANEL_SIZE}, not {overlay.size}")
     return Panel(width, height, scale)
 
 
 def _claim(taken: list[pygame.Rect], size: tuple[int, int], area: pygame.Rect, gap: int) -> pygame.Rect:
-    """Find a free place at the edge of `area`: up the right side, down the left, along the top or bottom."""
+    """Find a free spot at the edge of `area`: up the right side, down the left, along the top or bottom."""
     box = pygame.Rect((0, 0), size)
     by_height, by_side = sorted(taken, key=lambda r: r.top), sorted(taken, key=lambda r: r.right)
-    places = [
+    candidates = [
         *(box.move_to(right=area.right, bottom=other.top - gap) for other in reversed(by_height)),
         *(box.move_to(left=area.left, top=other.bottom + gap) for other in by_height),
         *(box.move_to(left=other.right + gap, top=area.top) for other in by_side if other.top == area.top),
         *(box.move_to(left=other.right + gap, top=area.top) for other in by_side),
         *(box.move_to(left=other.right + gap, bottom=area.bottom) for other in by_side),
     ]
-    free = (place for place in places if area.contains(place) and place.collidelist(taken) < 0)
+    free = (
+        candidate for candidate in candidates if area.contains(candidate) and candidate.collidelist(taken) < 0
+    )
     taken.append(next(free, box.move_to(midbottom=area.midbottom)))
     return taken[-1]

@@ -12,7 +12,7 @@ from racer.track.level import Level
 from racer.track.pace_notes import Note, pace_notes
 
 AHEAD_M, AHEAD_S = 35.0, 2.2
-"""A call is shown from this far, and this long, before it."""
+"""A note is shown from this far, and this long, before it."""
 INTO_M = 45.0
 """One that follows as closely as this is shown with it."""
 _TURNS_DEG = (180, 120, 95, 75, 55, 38, 22)
@@ -21,16 +21,16 @@ _GRADE_COLORS = (Palette.BAD, (255, 120, 70), Palette.TORQUE, (250, 214, 84), (1
 
 
 class PaceNotes:
-    """Finds what is coming. It reads only the frame, so it works in a replay."""
+    """Finds the pace notes ahead of a car. It reads only the frame, so it works in a replay."""
 
     def __init__(self, level: Level) -> None:
         self._route, self._notes = level.route, pace_notes(level)
-        # A long corner's call goes once the car is well into it, to make way for the next.
+        # A long corner's note goes once the car is well into it, to make way for the next.
         self._notes.sort(key=_expiry)
         self._expiries = [_expiry(note) for note in self._notes]
 
     def coming(self, frame: Frame) -> list[Note]:
-        """The next call if it is near, and the one after if it follows closely."""
+        """The next note if it is near, and the one after if it follows closely."""
         route, notes = self._route, self._notes
         if route is None or frame["finished"] or frame["off_route"] or frame["wrong_way"]:
             return []
@@ -53,12 +53,12 @@ def _expiry(note: Note) -> float:
 
 @lru_cache(maxsize=16)
 def call_panel(note: Note, scale: float) -> Panel:
-    """A call's sign."""
+    """The sign for a pace note."""
     ruler = Panel(1, 1, scale)
     panel = Panel(74 + max(ruler.measure(note.words, 21), ruler.measure(note.detail, 13)), 56, scale)
     color = _GRADE_COLORS[note.grade - 1] if note.grade else JOKER if note.kind == "joker" else Palette.LOCK
     brush = Brush(44, 44, scale, color)
-    brush.slab(0, 0, 44, 44, color, 7)
+    brush.rect(0, 0, 44, 44, color, 7)
     _symbol(brush, note, mix(Palette.PANEL, color, 0.05))
     panel.image.blit(brush.finish(), (round(6 * scale), round(6 * scale)))
     panel.text((60, 20 if note.detail else 28), note.words, size=21)

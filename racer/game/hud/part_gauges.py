@@ -4,7 +4,7 @@ from math import ceil
 
 from racer.api import ChannelSpec, Frame, Palette, ParamSpec
 from racer.game.gfx.panel import Panel
-from racer.game.hud.smoothing import SmoothedChannels, figure
+from racer.game.hud.smoothing import SmoothedChannels, format_value
 
 WIDTH = 336
 MAX_GAUGES = 15
@@ -30,14 +30,14 @@ def _dial_gauge(name: str, param: ParamSpec) -> ChannelSpec:
 
 
 def size(count: int) -> tuple[int, int]:
-    """The panel that this many need."""
+    """The size of a panel with `count` gauges."""
     return WIDTH, 12 + ceil(count / _COLUMNS) * _ROW_HEIGHT
 
 
 def draw_gauges(
-    panel: Panel, readings: SmoothedChannels, channels: list[tuple[str, ChannelSpec]], dial_keys: str
+    panel: Panel, smoothed: SmoothedChannels, channels: list[tuple[str, ChannelSpec]], dial_keys: str
 ) -> None:
-    """Draw them in rows."""
+    """Draw the gauges in rows."""
     width = (WIDTH - 2 * _EDGE - (_COLUMNS - 1) * _GAP) / _COLUMNS
     for index, (name, spec) in enumerate(channels):
         row, column = divmod(index, _COLUMNS)
@@ -46,20 +46,20 @@ def draw_gauges(
         label = spec.label or short.replace("_", " ")
         is_torque = spec.unit == "Nm" or position in ("engine", "throttle")
         color = Palette.TORQUE if is_torque else Palette.LOCK
-        value = _reading(readings[name], spec)
+        value = _value_text(smoothed[name], spec)
         if short.startswith("dial."):
-            choices = readings.frame.parts[position].params[short.removeprefix("dial.")].choices
-            label = choices[round(readings.frame[name])] if choices else label
-            if index == readings.frame["dial_index"]:
+            choices = smoothed.frame.parts[position].params[short.removeprefix("dial.")].choices
+            label = choices[round(smoothed.frame[name])] if choices else label
+            if index == smoothed.frame["dial_index"]:
                 label, color = f"{dial_keys * (len(dial_keys) < 6)} {label}".strip(), Palette.GOOD
         if spec.flag:
-            panel.chip((x, y + 2, width, 19), label, color, readings.frame[name] > 0.5)
+            panel.chip((x, y + 2, width, 19), label, color, smoothed.frame[name] > 0.5)
             continue
         panel.text((x, y + 6), panel.fit(label, 11, width), Palette.DIM, 11)
-        room = max(panel.measure(_reading(end, spec), 11) for end in (spec.min, spec.max))
-        panel.bar((x, y + 15, max(20, width - room - 7), 6), readings[name], color, spec.min, spec.max)
+        room = max(panel.measure(_value_text(end, spec), 11) for end in (spec.min, spec.max))
+        panel.bar((x, y + 15, max(20, width - room - 7), 6), smoothed[name], color, spec.min, spec.max)
         panel.text((x + width, y + 18), value, size=11, align="right")
 
 
-def _reading(value: float, spec: ChannelSpec) -> str:
-    return figure(value, spec.max - spec.min) + ("" if spec.unit in ("", "°", "%") else " ") + spec.unit
+def _value_text(value: float, spec: ChannelSpec) -> str:
+    return format_value(value, spec.max - spec.min) + ("" if spec.unit in ("", "°", "%") else " ") + spec.unit

@@ -1,4 +1,4 @@
-"""A replay's bar, between the drivetrain and the dash."""
+"""A replay's timeline, between the drivetrain panel and the speedometer."""
 
 from pygame import FRect
 
@@ -26,7 +26,7 @@ _MARKS = {"lap": Palette.TEXT, "wall_hit": Palette.BAD, "rescue": Palette.LOCK}
 
 
 class Timeline:
-    """It marks the laps, wall hits and rescues of the car that is followed."""
+    """A replay's seek bar and buttons. It marks the laps, wall hits and rescues of the followed car."""
 
     def __init__(self, app: App, replay: Replay) -> None:
         self._app, self._replay = app, replay
@@ -36,18 +36,18 @@ class Timeline:
 
     @staticmethod
     def on_bar(at: Point) -> bool:
-        """Whether a place on the panel is on the bar."""
+        """Whether a position on the panel is on the bar."""
         return BAR.inflate(20, 22).collidepoint(at)
 
     def time_at(self, x: float) -> float:
-        """The time at a place along the bar."""
+        """The replay time at `x` on the bar."""
         return self._replay.begins + clamp((x - BAR.x) / BAR.width) * (
             self._replay.ends - self._replay.begins
         )
 
     def word_at(self, at: Point) -> str:
-        """What a click does there."""
-        return next((word for box, word in self._buttons if box.collidepoint(at)), "")
+        """The action of the button at a position, or an empty string."""
+        return next((action for box, action in self._buttons if box.collidepoint(at)), "")
 
     def _x(self, time: float) -> float:
         return BAR.x + BAR.width * clamp(
@@ -55,7 +55,7 @@ class Timeline:
         )
 
     def draw(self, playback: ReplaySource, car: int, speed: float, playing: bool) -> None:
-        """Draw it."""
+        """Draw the timeline."""
         window = self._app.display.begin()
         self.scale = scale = ui_scale(window.width, window.height)
         if self._panel.scale != scale:
@@ -79,13 +79,13 @@ class Timeline:
                 panel.rect((self._x(event.time) - 1, BAR.y - 4, 2, BAR.height + 8), _MARKS[event.kind])
         panel.circle((x, BAR.centery), 8, Palette.TEXT)
         left, self._buttons = 18.0, []
-        for word, key, button, meaning in _BUTTONS:
+        for action, key, button, meaning in _BUTTONS:
             control = button if self._app.input.on_pad else key
-            meaning = "Play" if word == "enter" and not playing else meaning
+            meaning = "Play" if action == "enter" and not playing else meaning
             width = max(22.0, panel.measure(control, 11) + 12)
             panel.chip((left, 67, width, 18), control, Palette.DIM)
             panel.text((left + width + 5, 76), meaning, size=12)
-            self._buttons.append((FRect(left, 62, width + 46, 28), word))
+            self._buttons.append((FRect(left, 62, width + 46, 28), action))
             left += width + 52
         middle = (window.width + (drivetrain.SIZE[0] - speedometer.SIZE[0]) * scale) / 2
         self.origin = (middle - panel.image.width / 2, window.height - MARGIN * scale - panel.image.height)

@@ -13,7 +13,7 @@ MEDAL_COLORS = {"gold": (255, 200, 58), "silver": (206, 214, 226), "bronze": (20
 
 
 def draw_medal(panel: Panel, at: Point, radius: float, medal: str, won: bool = True) -> None:
-    """A medal, or the place for one."""
+    """A medal, or an empty ring if it is not won."""
     color = MEDAL_COLORS.get(medal, Palette.TRACK)
     if won and medal:
         panel.circle(at, radius, lit(color, -0.3))
@@ -28,7 +28,7 @@ def gain_color(seconds: float) -> Color:
 
 
 def draw_sectors(panel: Panel, trial: TimedRun) -> None:
-    """Draw it. Until a lap has a split of its own, the last lap's are shown."""
+    """Draw the panel. Until a lap has a split of its own, the last lap's are shown."""
     record = trial.record
     panel.text((14, 17), "RECORD", Palette.DIM, 11)
     panel.text((72, 17), format_time(record.time) if record else "none yet", size=14)

@@ -1,4 +1,4 @@
-"""Speed, gear, revs, and what the driver's feet and hands are doing."""
+"""The speedometer panel: speed, gear, revs, pedals and steering."""
 
 from racer.api import Palette
 from racer.game.gfx.panel import Panel
@@ -11,12 +11,12 @@ _SEGMENTS = 30
 _RED_LINE = 0.9
 
 
-def draw_dash(panel: Panel, readings: SmoothedChannels, miles: bool) -> None:
-    """Draw the dash."""
-    frame = readings.frame
-    panel.text((112, 68), f"{readings['ground_speed'] * (MPH if miles else KMH):.0f}", size=50, align="right")
+def draw_dash(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> None:
+    """Draw the speedometer panel."""
+    frame = smoothed.frame
+    panel.text((112, 68), f"{smoothed['ground_speed'] * (MPH if miles else KMH):.0f}", size=50, align="right")
     panel.text((117, 80), "mph" if miles else "km/h", Palette.DIM, 12)
-    (_revs if "rpm" in frame else _thrust)(panel, readings)
+    (_revs if "rpm" in frame else _thrust)(panel, smoothed)
     for column, (name, label, color) in enumerate(
         (("brake", "B", Palette.BAD), ("throttle", "T", Palette.GOOD), ("handbrake", "H", Palette.TEXT))
     ):
@@ -35,20 +35,20 @@ def _sweep(panel: Panel, share: float, red_line: float) -> None:
         panel.rect((14 + 6.4 * segment, 30 - height, 4.4, height), color)
 
 
-def _thrust(panel: Panel, readings: SmoothedChannels) -> None:
+def _thrust(panel: Panel, smoothed: SmoothedChannels) -> None:
     """A hover craft has thrust for revs, and a direction for a gear."""
-    frame = readings.frame
-    _sweep(panel, readings["throttle"], 1.0)
+    frame = smoothed.frame
+    _sweep(panel, smoothed["throttle"], 1.0)
     panel.text((276, 24), "THRUST", Palette.DIM, 11, "right")
     panel.rect((160, 42, 46, 52), Palette.TRACK, 7)
     panel.text((183, 69), "R" if frame["reverse"] else "F", size=36, align="center")
 
 
-def _revs(panel: Panel, readings: SmoothedChannels) -> None:
-    frame = readings.frame
+def _revs(panel: Panel, smoothed: SmoothedChannels) -> None:
+    frame = smoothed.frame
     share = frame["rpm"] / frame["max_rpm"]
     _sweep(panel, share, _RED_LINE)
-    panel.text((254, 23), f"{50 * round(readings['rpm'] / 50)}", size=14, align="right")
+    panel.text((254, 23), f"{50 * round(smoothed['rpm'] / 50)}", size=14, align="right")
     panel.text((257, 24), "rpm", Palette.DIM, 11)
     gear = round(frame["gear"])
     panel.rect((160, 42, 46, 52), Palette.TRACK, 7)

@@ -1,1 +1,1 @@
-"""Keys and pads: what they are called, what they are bound to, and the driver that they make."""
+"""Keyboard and gamepad input: control names, bindings, and the player's driver."""

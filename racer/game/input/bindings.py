@@ -1,11 +1,14 @@
-"""What each key and pad control does."""
+"""The bindings of keys and pad controls to actions."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 
 class Action(NamedTuple):
-    """Something that can be bound. Driving alone, both keys work. In split screen, each player has one."""
+    """A bindable action and its default controls.
+
+    Driving alone, both keys work. In split screen, each player has one.
+    """
 
     title: str
     keys: tuple[str, str]
@@ -48,7 +51,10 @@ OVERLAY_KEYS = (*"1234567890", "F5", "F6", "F7", "F8", "F9", "F10")
 
 
 class Bindings:
-    """The defaults, with the player's changes over them. A control does one thing, and a change wins."""
+    """The table of each action's controls: the defaults, overridden by the player's changes.
+
+    A control is bound to one action, and a change wins over a default.
+    """
 
     def __init__(self, keys: Mapping[str, Sequence[str]], pad: Mapping[str, str]) -> None:
         chosen_keys, chosen_pad = {key for pair in keys.values() for key in pair}, set(pad.values())

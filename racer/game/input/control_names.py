@@ -1,4 +1,4 @@
-"""The names of keys and pad controls. A key is named for its place on a US keyboard."""
+"""The names of keys and pad controls. A key is named for its position on a US keyboard."""
 
 import pygame
 
@@ -75,7 +75,7 @@ def _printed_on_keys() -> dict[str, str]:
 
 
 class ControlLabels:
-    """Controls as the player sees them. Call `refresh` if the keyboard's layout changes."""
+    """The display names of controls. Call `refresh` if the keyboard's layout changes."""
 
     def __init__(self) -> None:
         self.refresh()
@@ -97,6 +97,6 @@ class ControlLabels:
     @staticmethod
     def pad(name: str) -> str:
         """A pad's control, as on an Xbox pad."""
-        words = name.replace("left_stick_", "L stick ").replace("right_stick_", "R stick ")
-        words = words.replace("dpad_", "D-pad ").replace("_", " ")
-        return _PAD_LABELS.get(name) or words[:1].upper() + words[1:]
+        text = name.replace("left_stick_", "L stick ").replace("right_stick_", "R stick ")
+        text = text.replace("dpad_", "D-pad ").replace("_", " ")
+        return _PAD_LABELS.get(name) or text[:1].upper() + text[1:]

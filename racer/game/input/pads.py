@@ -23,7 +23,10 @@ class Pad:
 
 
 class Pads:
-    """A pad is silent until it is opened, and has a new instance id each time that it is plugged in."""
+    """The open gamepads, by slot.
+
+    A pad sends no events until it is opened, and has a new instance id each time that it is plugged in.
+    """
 
     def __init__(self) -> None:
         self.slots: dict[int, Pad] = {}

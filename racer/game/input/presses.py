@@ -1,4 +1,4 @@
-"""Turns the events of keys and pads into one kind of press, and knows what is held."""
+"""Key and pad events as one kind of press, and the state of what is held."""
 
 from dataclasses import dataclass, replace
 
@@ -11,7 +11,7 @@ PRESSED, RELEASED = 0.6, 0.4
 """An axis counts as a press past the first, and must come back past the second before another."""
 REPEAT_AFTER_S, REPEAT_EVERY_S = 0.35, 0.07
 DIRECTIONS = ("up", "down", "left", "right")
-_KEY_WORDS = {
+_KEY_MENU_ACTIONS = {
     **dict(zip((*DIRECTIONS, *"wsad"), 2 * DIRECTIONS, strict=True)),
     **dict.fromkeys(("return", "kp_enter", "space"), "enter"),
     "escape": "back",
@@ -20,8 +20,8 @@ _KEY_WORDS = {
     "insert": "insert",
     "delete": "delete",
 }
-_PAD_WORDS = {
-    **{f"{control}_{word}": word for control in ("dpad", "left_stick") for word in DIRECTIONS},
+_PAD_MENU_ACTIONS = {
+    **{f"{control}_{direction}": direction for control in ("dpad", "left_stick") for direction in DIRECTIONS},
     "a": "enter",
     "start": "enter",
     "b": "back",
@@ -35,7 +35,7 @@ _PAD_EVENTS = (pygame.CONTROLLERAXISMOTION, pygame.CONTROLLERBUTTONDOWN, pygame.
 
 @dataclass(frozen=True)
 class Press:
-    """A key or a pad's control has been pressed."""
+    """One press of a key or a pad's control."""
 
     control: str
     pad: int | None = None
@@ -46,12 +46,15 @@ class Press:
 
     @property
     def word(self) -> str:
-        """What it means in a menu. This cannot be rebound, so nobody can be locked out."""
-        return (_KEY_WORDS if self.pad is None else _PAD_WORDS).get(self.control, "")
+        """Its menu action. This cannot be rebound, so nobody can be locked out."""
+        return (_KEY_MENU_ACTIONS if self.pad is None else _PAD_MENU_ACTIONS).get(self.control, "")
 
 
 class InputState:
-    """Keys are tracked by scancode, since `get_pressed` goes by layout."""
+    """The state of the keyboard and pads, which turns their events into presses.
+
+    Keys are tracked by scancode, since `get_pressed` goes by layout.
+    """
 
     def __init__(self) -> None:
         self.pads, self.labels = Pads(), ControlLabels()
@@ -96,7 +99,7 @@ class InputState:
         return press.pad in self.pads.slots and press.control in self.pads.slots[press.pad].pressed
 
     def repeats(self, seconds: float) -> list[Press]:
-        """A held direction is pressed again and again."""
+        """The auto-repeat presses of a held direction, after `seconds` more."""
         if self._held is None or not self.is_down(self._held):
             self._held = None
             return []
@@ -107,5 +110,5 @@ class InputState:
         return [replace(self._held, repeat=True)]
 
     def stop_repeating(self) -> None:
-        """What is held was pressed for something else, and must not work a menu that has just appeared."""
+        """Cancel auto-repeat, so that a control held from before does not move a new menu."""
         self._held = None

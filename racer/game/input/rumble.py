@@ -1,4 +1,4 @@
-"""What a driver feels through a pad: hits, landings, and tyres that have let go."""
+"""Gamepad rumble for hits, landings and slides."""
 
 from racer.api import RaceEvent, clamp
 from racer.game.input.pads import Pads
@@ -12,7 +12,10 @@ JOLT_S, BUZZ_S = 0.22, 0.1
 
 
 class Rumble:
-    """For one car. A new rumble replaces the last, so the buzz of a slide waits for a jolt to end."""
+    """Runs a pad's motors for one car.
+
+    A new rumble replaces the last, so the buzz of a slide waits for a jolt to end.
+    """
 
     def __init__(self, pads: Pads) -> None:
         self._pads = pads
@@ -20,12 +23,12 @@ class Rumble:
         self._quiet_until = -1e9
 
     def hear(self, event: RaceEvent) -> None:
-        """Take one of this car's events."""
+        """Handle one of this car's events."""
         if event.kind in ("wall_hit", "car_hit"):
             self._jolt = max(self._jolt, 0.3 + 0.7 * clamp(event.value / HARDEST_HIT))
 
     def feel(self, pose: Pose, time: float, slot: int | None, strength: float) -> None:
-        """Take a sample of the car, and work the pad in `slot`."""
+        """Rumble the pad in `slot` for one sample of the car."""
         if pose.height < LANDING_M / 3:
             if self._highest > LANDING_M:
                 self._jolt = max(self._jolt, clamp(0.3 + 0.3 * self._highest))

@@ -23,7 +23,7 @@ def ui_scale(width: int, height: int) -> float:
 
 
 class Camera:
-    """Turns metres into the pixels of a viewport."""
+    """A view that follows a car, and projects metres to the pixels of a viewport."""
 
     def __init__(self) -> None:
         self.x = self.y = 0.0
@@ -45,7 +45,7 @@ class Camera:
 
     @property
     def size_factor(self) -> float:
-        """Any shape of viewport shows the same area of ground."""
+        """The scale that makes a viewport of any size or shape show the same area of ground."""
         return sqrt(self.width * self.height / (1280 * 720))
 
     def follow(self, at: Point, velocity: Point, dt: float, heading: float = 0.0) -> None:
@@ -54,8 +54,8 @@ class Camera:
         self._pace += (clamp(hypot(*velocity) / FAR_SPEED) - self._pace) * (1 - exp(-ZOOM_RATE * dt))
         near = self.zoom * self.size_factor * NEAR_PIXELS_PER_M
         self.scale = near * (FAR_PIXELS_PER_M / NEAR_PIXELS_PER_M) ** self._pace
-        self._swing(velocity, heading, dt)
-        right, up = (LEAD_S * part for part in self._seen(*velocity))
+        self._update_turn(velocity, heading, dt)
+        right, up = (LEAD_S * part for part in self._to_screen_axes(*velocity))
         over = self.scale * hypot(right / (MAX_LEAD[0] * self.width), up / (MAX_LEAD[1] * self.height))
         share, ease = 1 / max(1.0, over), 1 - exp(-LEAD_RATE * dt)
         if self.keep_below:
@@ -73,7 +73,7 @@ class Camera:
             at[1] + right * self._sin + up * self._cos,
         )
 
-    def _swing(self, velocity: Point, heading: float, dt: float) -> None:
+    def _update_turn(self, velocity: Point, heading: float, dt: float) -> None:
         wanted = 0.0
         if self.heading_up:
             ahead = velocity[0] * cos(heading) + velocity[1] * sin(heading)
@@ -85,17 +85,17 @@ class Camera:
         )
         self._cos, self._sin = cos(self.turn), sin(self.turn)
 
-    def _seen(self, east: float, north: float) -> Point:
-        """A step on the map, as right and up."""
+    def _to_screen_axes(self, east: float, north: float) -> Point:
+        """Rotate a world vector to the screen's right and up."""
         return east * self._cos + north * self._sin, north * self._cos - east * self._sin
 
     def project(self, x: float, y: float) -> Point:
-        """A place on the map, in pixels."""
+        """The pixel of a world position."""
         east, north, c, s = (x - self.x) * self.scale, (y - self.y) * self.scale, self._cos, self._sin
         return 0.5 * self.width + east * c + north * s, 0.5 * self.height - north * c + east * s
 
     def box(self, x: float, y: float, width_m: float, height_m: float) -> Box:
-        """The pixels of a rectangle about a place."""
+        """The pixels of a rectangle centred on a world position."""
         px, py = self.project(x, y)
         width, height = width_m * self.scale, height_m * self.scale
         return px - width / 2, py - height / 2, width, height
@@ -105,8 +105,8 @@ class Camera:
         return degrees(self.turn - heading)
 
     def sees(self, x: float, y: float, margin_m: float) -> bool:
-        """Whether a place is in view, or this near to it."""
-        right, up = self._seen(x - self.x, y - self.y)
+        """Whether a position is in view, or within `margin_m` of it."""
+        right, up = self._to_screen_axes(x - self.x, y - self.y)
         return (
             abs(right) - margin_m < self.width / 2 / self.scale
             and abs(up) - margin_m < self.height / 2 / self.scale

@@ -1,4 +1,4 @@
-"""What flies through the air: dust and spray, thrown stones and snow, sparks and rain."""
+"""Particle effects: dust and spray, thrown stones and snow, sparks and rain."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -15,8 +15,8 @@ from racer.game.render.camera import Camera
 
 MAX_PUFFS, MAX_FLECKS, MAX_SPARKS = 90, 110, 60
 PUFF_LIFE_S, FLECK_LIFE_S, SPARK_LIFE_S = 0.9, 0.42, 0.34
-FAINTEST_PUFF = 8.0
-"""Of 255. Fainter ones cannot be seen, and are the largest and dearest to draw."""
+MIN_PUFF_ALPHA = 8.0
+"""Of 255. Fainter ones cannot be seen, and are the largest and slowest to draw."""
 SPARK_TAIL_S = 0.045
 RAINDROPS, RAIN_FALL_S = 70, 0.22
 _RAIN = (214, 230, 246)
@@ -29,7 +29,7 @@ _Puff = tuple[Point, float, int, Color]
 
 @dataclass(slots=True)
 class Particle:
-    """It slows to a stop over its life, so where it is depends on the time alone."""
+    """One particle. It slows to a stop over its life, so its position depends only on the time."""
 
     x: float
     y: float
@@ -40,13 +40,16 @@ class Particle:
     color: Color
 
     def at(self, age: float, life_s: float) -> tuple[float, float]:
-        """Its place, `age` of the way through its life."""
+        """Its position, `age` of the way through its life."""
         drift = life_s * age * (1.0 - 0.5 * age)
         return self.x + self.vx * drift, self.y + self.vy * drift
 
 
 class Particles:
-    """Append to `puffs`, `flecks` and `sparks`. The oldest make way."""
+    """The live particles, and their drawing.
+
+    Append to `puffs`, `flecks` and `sparks`. When one is full, its oldest particle is dropped.
+    """
 
     def __init__(self, display: Display) -> None:
         self._display = display
@@ -56,15 +59,15 @@ class Particles:
         self._cloud = display.picture(_cloud.__wrapped__(_PUFF_PIXELS, (255, 255, 255)))
 
     def clear(self) -> None:
-        """Empty the air."""
+        """Remove every particle."""
         for kind in (self.puffs, self.flecks, self.sparks):
             kind.clear()
 
     def draw_under_cars(self, camera: Camera, time: float) -> None:
         """Draw the dust and the stones."""
         display, scale, project = self._display, camera.scale, camera.project
-        if display.soft:
-            display.lay(map(_sized_cloud, self._puffs(camera, time)))
+        if display.software:
+            display.blit_images(map(_sized_cloud, self._puffs(camera, time)))
         else:
             for (x, y), side, alpha, color in self._puffs(camera, time):
                 display.draw(self._cloud, (x - side / 2, y - side / 2, side, side), alpha=alpha, tint=color)
@@ -76,13 +79,13 @@ class Particles:
             display.fill(box, fleck.color, int(255.0 * clamp(3.0 - 3.0 * age)))
 
     def _puffs(self, camera: Camera, time: float) -> Iterator[_Puff]:
-        """When the air is full, the oldest fade before they make way."""
+        """The visible puffs. When the queue is full, the oldest fade before they are dropped."""
         crowded = len(self.puffs) == MAX_PUFFS
         for order, (puff, age) in enumerate(_alive(self.puffs, time, PUFF_LIFE_S)):
             alpha = (
                 170.0 * puff.strength * (1.0 - age) ** 1.3 * (order / 15 if crowded and order < 15 else 1.0)
             )
-            if alpha > FAINTEST_PUFF:
+            if alpha > MIN_PUFF_ALPHA:
                 side = (1.2 + 3.6 * age**0.7) * camera.scale
                 yield camera.project(*puff.at(age, PUFF_LIFE_S)), side, int(alpha), puff.color
 

@@ -14,16 +14,19 @@ from racer.game.settings import Settings
 from racer.replay.source import RaceSource
 
 MARKER_S, CROWD_M = 2.0, 16.0
-"""An arrow points the car out this long after the start, with another this near, or in split screen."""
+"""An arrow marks the car this long after the start, when another car is this near, or in split screen."""
 SETTLED_S = 60.0
 """Long enough for a camera to have eased all the way."""
 
 
 class PlayerView:
-    """Call `advance` and `read` as time passes, and `draw` when a picture is wanted."""
+    """A viewport with a camera that follows one car, and an optional HUD.
+
+    Call `advance` and `read` as time passes, and `draw` when a picture is wanted.
+    """
 
     def __init__(self, display: Display, source: RaceSource, car: int, hud: Hud | None = None) -> None:
-        self._display, self._spectacle, self.car, self.hud = display, source, car, hud
+        self._display, self._source, self.car, self.hud = display, source, car, hud
         self.camera = Camera()
         self.closer = 1.0
         """Multiplies the zoom of the settings."""
@@ -37,7 +40,7 @@ class PlayerView:
 
     def advance(self, dt: float, settings: Settings) -> None:
         """Move the camera on by `dt`."""
-        camera, pose, hud = self.camera, self._spectacle.poses[self.car], self.hud
+        camera, pose, hud = self.camera, self._source.poses[self.car], self.hud
         camera.zoom, camera.heading_up = self.closer * settings.zoom / 100, settings.camera == "heading"
         camera.keep_below = hud.covers_top if hud else 0
         camera.follow((pose.x, pose.y), (pose.vx, pose.vy), dt, pose.heading)
@@ -47,26 +50,26 @@ class PlayerView:
     def read(self, exact: bool) -> None:
         """Give the car's frame to the HUD. If time stands still, its readings become `exact`."""
         hud = self.hud
-        frame = hud and self._spectacle.frame(self.car)
+        frame = hud and self._source.frame(self.car)
         if hud and frame and (exact or frame["time"] != hud.readings.frame["time"]):
             hud.readings.update(frame)
             hud.overlays.observe(frame)
 
     def draw(self, renderer: WorldRenderer, with_hud: bool = True) -> None:
         """Draw the world and the HUD."""
-        camera, source = self.camera, self._spectacle
+        camera, source = self.camera, self._source
         self._display.use(self._viewport)
         renderer.draw(camera)
         if self.hud and with_hud:
             own = source.poses[self.car]
             near = sum(dist(own[:2], pose[:2]) < CROWD_M for pose in source.poses) > 1
             if near or (len(source.poses) > 1 and (source.time < MARKER_S or self.hud.narrow)):
-                self._point_out(*camera.project(own.x, own.y), 1.0 if source.time < MARKER_S else 0.65)
+                self._draw_marker(*camera.project(own.x, own.y), 1.0 if source.time < MARKER_S else 0.65)
             self.hud.overlays.draw_world(self._canvas, self.hud.readings.frame)
             self.hud.draw(camera.width, camera.height, self._scale)
         self._display.use(None)
 
-    def _point_out(self, x: float, y: float, share: float) -> None:
+    def _draw_marker(self, x: float, y: float, share: float) -> None:
         y, unit = y - 2.4 * self.camera.scale, share * self._scale
         for size, color in ((15 * unit, Palette.PANEL), (10.5 * unit, Palette.TORQUE)):
             top = y - 9 * unit - 0.45 * size

@@ -1,4 +1,4 @@
-"""Bakes one tile of a level: its ground, the marks on it, and what stands there."""
+"""Rendering of one tile of a level: its ground, skid marks and scenery."""
 
 from collections.abc import Generator, Iterable
 from functools import lru_cache
@@ -10,9 +10,9 @@ import pygame
 
 from racer.api import Color, Point
 from racer.game.art.brush import SUN, Brush, lit, shadow_of
-from racer.game.art.props.registry import KINDS
+from racer.game.art.props.registry import PROP_PAINTERS
 from racer.game.art.terrain.ground import TILE_M, GroundPainter
-from racer.game.gfx.text import lettering
+from racer.game.gfx.text import render_text
 from racer.game.scenery import Scenery, SceneryItem
 from racer.track.level import Level
 from racer.track.terrain.chunk_baker import SQUARE_M
@@ -24,11 +24,14 @@ Key = tuple[int, int]
 Mark = tuple[Point, Point, Color, int]
 """A tyre's mark: its ends, colour and opacity."""
 Baking = Generator[None, None, pygame.Surface]
-"""It pauses every millisecond or two, and returns the tile."""
+"""A tile being rendered: a generator that yields every millisecond or two, and returns the image."""
 
 
 class TileBaker:
-    """It holds one tile at a time: starting another spoils any that is half baked."""
+    """Renders ground tiles in short steps, so that no frame waits for a whole tile.
+
+    It has one buffer, so starting another tile corrupts any that is unfinished.
+    """
 
     def __init__(self, level: Level, pixels_per_m: int) -> None:
         self._ground, self._pixels_per_m = level.ground, pixels_per_m
@@ -36,50 +39,50 @@ class TileBaker:
         self._scenery = Scenery(level)
 
     def bake(self, key: Key) -> pygame.Surface:
-        """A tile with no marks, all at once."""
+        """Render a tile in one call, with no skid marks."""
         return finish(self.baking(key, ()))
 
     def baking(self, key: Key, marks: Iterable[Mark]) -> Baking:
-        """A tile, step by step. The `marks` are read in the last step."""
+        """Render a tile step by step. The `marks` are read in the last step."""
         column, row = key
         x, y = (column + 0.5) * TILE_M, (row + 0.5) * TILE_M
-        things: list[SceneryItem] = []
+        items: list[SceneryItem] = []
         for north, east in product((1, 0, -1), (-1, 0, 1)):
-            # The scenery would survey its square anyway, in one long step.
+            # Bake the terrain chunk in a step of its own. The scenery would do it anyway, in one long step.
             self._ground.square((column + east) * TILE_M // SQUARE_M, (row + north) * TILE_M // SQUARE_M)
             yield
             near = self._scenery.on(column + east, row + north)
-            things += (t for t in near if max(abs(t.x - x), abs(t.y - y)) < TILE_M / 2 + 2 * t.radius + 1)
+            items += (t for t in near if max(abs(t.x - x), abs(t.y - y)) < TILE_M / 2 + 2 * t.radius + 1)
             yield
-        things.sort(key=lambda thing: (thing.radius, thing.x, thing.y))
+        items.sort(key=lambda item: (item.radius, item.x, item.y))
         image = yield from self._painter.paint(column, row)
         standing = []
-        for thing in things:
+        for item in items:
             yield
-            if thing.kind != "sign" and KINDS[thing.kind].shadow:
-                standing.append(thing)
-                self._sprite(thing, shadow=False)
+            if item.kind != "sign" and PROP_PAINTERS[item.kind].shadow:
+                standing.append(item)
+                self._sprite(item, shadow=False)
                 yield
-                self._sprite(thing, shadow=True)
+                self._sprite(item, shadow=True)
             else:
-                self._stamp(image, key, thing, shadow=False)
+                self._stamp(image, key, item, shadow=False)
         for mark in marks:
             self.draw_skid_mark(image, key, mark)
         for shadow in (True, False):
-            for thing in standing:
-                self._stamp(image, key, thing, shadow)
+            for item in standing:
+                self._stamp(image, key, item, shadow)
         return image
 
-    def _sprite(self, thing: SceneryItem, shadow: bool) -> pygame.Surface:
-        return sprite_of(SceneryItem(0, 0, *thing[2:]), self._pixels_per_m, shadow)
+    def _sprite(self, item: SceneryItem, shadow: bool) -> pygame.Surface:
+        return sprite_of(SceneryItem(0, 0, *item[2:]), self._pixels_per_m, shadow)
 
     def _pixel(self, key: Key, x: float, y: float) -> Point:
         return (x - key[0] * TILE_M) * self._pixels_per_m, ((key[1] + 1) * TILE_M - y) * self._pixels_per_m
 
-    def _stamp(self, image: pygame.Surface, key: Key, thing: SceneryItem, shadow: bool) -> None:
-        sprite = self._sprite(thing, shadow)
-        fall = KINDS[thing.kind].shadow * thing.radius if shadow else 0.0
-        x, y = self._pixel(key, thing.x - SUN[0] * fall, thing.y - SUN[1] * fall)
+    def _stamp(self, image: pygame.Surface, key: Key, item: SceneryItem, shadow: bool) -> None:
+        sprite = self._sprite(item, shadow)
+        fall = PROP_PAINTERS[item.kind].shadow * item.radius if shadow else 0.0
+        x, y = self._pixel(key, item.x - SUN[0] * fall, item.y - SUN[1] * fall)
         image.blit(sprite, (floor(x - sprite.width / 2 + 0.5), floor(y - sprite.height / 2 + 0.5)))
 
     def draw_skid_mark(self, image: pygame.Surface, key: Key, mark: Mark) -> None:
@@ -109,27 +112,27 @@ def finish(baking: Baking) -> pygame.Surface:
 
 
 @lru_cache(maxsize=2000)
-def sprite_of(thing: SceneryItem, pixels_per_m: int, shadow: bool) -> pygame.Surface:
-    """A picture of a thing at the origin, or of its shadow."""
-    if thing.kind == "sign":
-        return _sign(thing, pixels_per_m)
+def sprite_of(item: SceneryItem, pixels_per_m: int, shadow: bool) -> pygame.Surface:
+    """The sprite of a scenery item at the origin, or of its shadow."""
+    if item.kind == "sign":
+        return _sign(item, pixels_per_m)
     if shadow:
-        blur = max(1, round(0.07 * thing.radius * pixels_per_m))
-        return shadow_of(sprite_of(thing, pixels_per_m, False), blur, 84)
-    if thing.degrees:
+        blur = max(1, round(0.07 * item.radius * pixels_per_m))
+        return shadow_of(sprite_of(item, pixels_per_m, False), blur, 84)
+    if item.degrees:
         return pygame.transform.rotozoom(
-            sprite_of(thing._replace(degrees=0), pixels_per_m, False), thing.degrees, 1
+            sprite_of(item._replace(degrees=0), pixels_per_m, False), item.degrees, 1
         )
-    side = 2 * thing.radius + 0.3
-    brush = Brush(side, side, pixels_per_m, lit(thing.color, -0.4))
-    KINDS[thing.kind].paint(brush, thing.radius, thing.color, Random(f"{thing.variant} {thing.radius}"))
+    side = 2 * item.radius + 0.3
+    brush = Brush(side, side, pixels_per_m, lit(item.color, -0.4))
+    PROP_PAINTERS[item.kind].paint(brush, item.radius, item.color, Random(f"{item.variant} {item.radius}"))
     return brush.finish()
 
 
-def _sign(thing: SceneryItem, pixels_per_m: int) -> pygame.Surface:
-    """Words on a dark board, as large as fits its radius."""
-    letters = lettering(thing.text or " ", thing.color, 4 * pixels_per_m)
+def _sign(item: SceneryItem, pixels_per_m: int) -> pygame.Surface:
+    """Text on a dark board, as large as fits its radius."""
+    letters = render_text(item.text or " ", item.color, 4 * pixels_per_m)
     board = pygame.Surface((letters.width + 2 * pixels_per_m, letters.height + pixels_per_m), pygame.SRCALPHA)
     pygame.draw.rect(board, (24, 30, 42, 215), board.get_rect(), border_radius=pixels_per_m)
     board.blit(letters, letters.get_rect(center=board.get_rect().center).move(0, pixels_per_m // 6))
-    return pygame.transform.smoothscale_by(board, min(0.5, 2 * thing.radius * pixels_per_m / board.width))
+    return pygame.transform.smoothscale_by(board, min(0.5, 2 * item.radius * pixels_per_m / board.width))

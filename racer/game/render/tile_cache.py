@@ -1,4 +1,4 @@
-"""The ground, baked into tiles ahead of the camera."""
+"""The cache of ground tiles, which are baked ahead of the camera."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -20,13 +20,13 @@ MAX_PIXELS_KEPT = 14_000_000
 AHEAD_M, AHEAD_S = 8.0, 0.7
 """Tiles this near the view, or that it will reach this soon, are baked before they are needed."""
 BAKING_S, MIN_BAKING_S, BAKED_BY_S = 0.003, 0.0005, 0.006
-"""The most and least of a frame that is spent on those, and how far into the frame it stops."""
-MARK_TURNS = 3
+"""The maximum and minimum time that a frame spends baking ahead, and how far into the frame it stops."""
+MARK_REFRESH_FRAMES = 3
 """With no GPU, a tile shows its new marks in one frame of this many."""
 MARKS_KEPT = 600
 """For each tile."""
 MAX_MARKED_TILES = 600
-FIT, ROUGH_FIT, FITS_A_FRAME = 0.025, 0.06, 5
+SIZE_TOLERANCE, ROUGH_SIZE_TOLERANCE, MAX_COPIES_PER_FRAME = 0.025, 0.06, 5
 """With no GPU, a tile is drawn from a copy that is within this share of its size on the screen. Only so many
 copies are made in a frame, and until its turn comes a rough one will do."""
 _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
@@ -46,19 +46,19 @@ _Copies = dict[Key, tuple[Picture, object]]
 
 
 class TileCache:
-    """A bounded cache of pictures of the level, with the marks that tyres have left on them."""
+    """A bounded cache of a level's rendered tiles, with the skid marks on them."""
 
     def __init__(self, display: Display, level: Level, pixels_per_m: int) -> None:
         self.level, self.pixels_per_m = level, pixels_per_m
         self._display = display
-        self._oven = TileBaker(level, pixels_per_m)
-        self._in_oven: tuple[Key, Baking] | None = None
+        self._baker = TileBaker(level, pixels_per_m)
+        self._in_progress: tuple[Key, Baking] | None = None
         self._tiles: dict[Key, _Tile] = {}
         self._copies: WeakKeyDictionary[Camera, _Copies] = WeakKeyDictionary()
         self._seen: WeakKeyDictionary[Camera, set[Key]] = WeakKeyDictionary()
         self._marks: dict[Key, deque[Mark]] = {}
         self._draws = 0
-        self._room = MAX_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
+        self._capacity = MAX_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
 
     def draw(self, camera: Camera) -> None:
         """Cover the viewport."""
@@ -69,8 +69,8 @@ class TileCache:
         self._bake_ahead(camera, deadline)
         if camera.turn:
             for (column, row), picture in pictures.items():
-                places = (camera.project((column + i) * TILE_M, (row + j) * TILE_M) for i, j in _CORNERS)
-                self._display.draw_quad(picture, [(round(x), round(y)) for x, y in places])
+                corners = (camera.project((column + i) * TILE_M, (row + j) * TILE_M) for i, j in _CORNERS)
+                self._display.draw_quad(picture, [(round(x), round(y)) for x, y in corners])
         else:
             self._show_upright(pictures, camera)
         self._trim(camera, set(seen))
@@ -79,13 +79,13 @@ class TileCache:
         before, self._seen[camera] = self._seen.get(camera, seen), seen
         for key in before.difference(*self._seen.values()) & self._tiles.keys():
             self._tiles[key].picture = None
-        while len(self._tiles) > max(self._room, 2 * len(seen) + 40):
+        while len(self._tiles) > max(self._capacity, 2 * len(seen) + 40):
             del self._tiles[next(iter(self._tiles))]
 
     def _show_upright(self, pictures: dict[Key, Picture], camera: Camera) -> None:
         """Tiles share their corners, in whole pixels, so that no seam opens between them."""
         (west, south), side = camera.project(0.0, 0.0), TILE_M * camera.scale
-        copies = self._fitted(pictures, camera) if self._display.soft else {}
+        copies = self._scaled_copies(pictures, camera) if self._display.software else {}
         view = pygame.Rect(0, 0, camera.width, camera.height)
         for (column, row), picture in pictures.items():
             left, right = round(west + column * side), round(west + (column + 1) * side)
@@ -95,38 +95,40 @@ class TileCache:
             else:
                 self._display.draw(picture, (left, top, right - left, bottom - top))
 
-    def _fitted(self, pictures: dict[Key, Picture], camera: Camera) -> dict[Key, Picture]:
-        """Scaling every tile smoothly in every frame would take a processor four times as long."""
-        before, side, spare = self._copies.get(camera, {}), TILE_M * camera.scale, FITS_A_FRAME
+    def _scaled_copies(self, pictures: dict[Key, Picture], camera: Camera) -> dict[Key, Picture]:
+        """Copies of the tiles at screen size. Smooth scaling in every frame would take four times as long."""
+        before, side, spare = self._copies.get(camera, {}), TILE_M * camera.scale, MAX_COPIES_PER_FRAME
         copies = self._copies[camera] = {}
         for key, picture in pictures.items():
             tile, (copy, version) = self._tiles[key], before.get(key, (None, None))
             misfit = abs(copy.width / side - 1) if copy and version is tile.version else 1.0
-            if misfit > FIT and spare:
+            if misfit > SIZE_TOLERANCE and spare:
                 copy, misfit, spare = self._display.resized(picture, round(side) or 1), 0.0, spare - 1
-            if copy and misfit < ROUGH_FIT:
+            if copy and misfit < ROUGH_SIZE_TOLERANCE:
                 copies[key] = copy, tile.version
         return {key: copy for key, (copy, _) in copies.items()}
 
     def _picture(self, key: Key) -> Picture:
-        if key not in self._tiles and self._in_oven:
-            self._take_out(self._in_oven[0], finish(self._in_oven[1]))
+        if key not in self._tiles and self._in_progress:
+            self._store(self._in_progress[0], finish(self._in_progress[1]))
         if key not in self._tiles:
-            self._take_out(key, finish(self._oven.baking(key, self._marks_on(key))))
+            self._store(key, finish(self._baker.baking(key, self._marks_on(key))))
         # Putting it back last keeps the tiles in order of use.
         tile = self._tiles[key] = self._tiles.pop(key)
         if tile.picture is None:
             tile.picture, tile.stale, tile.version = self._display.picture(tile.image), False, object()
-        elif tile.stale and not (self._display.soft and (self._draws + key[0] - key[1]) % MARK_TURNS):
+        elif tile.stale and not (
+            self._display.software and (self._draws + key[0] - key[1]) % MARK_REFRESH_FRAMES
+        ):
             self._display.refresh(tile.picture, tile.image)
             tile.stale, tile.version = False, object()
         return tile.picture
 
-    def _take_out(self, key: Key, image: pygame.Surface) -> None:
-        self._tiles[key], self._in_oven = _Tile(image), None
+    def _store(self, key: Key, image: pygame.Surface) -> None:
+        self._tiles[key], self._in_progress = _Tile(image), None
 
     def _marks_on(self, key: Key) -> Iterator[Mark]:
-        """They are looked up only when they are read, since more may be left while the tile bakes."""
+        """A tile's skid marks, looked up lazily, since more may be added while it bakes."""
         yield from self._marks.get(key, ())
 
     def _near(self, camera: Camera, margin_m: float, ahead_s: float = 0.0) -> list[Key]:
@@ -144,16 +146,16 @@ class TileCache:
 
     def _bake_ahead(self, camera: Camera, deadline: float) -> None:
         while perf_counter() < deadline:
-            if self._in_oven is None:
-                if (key := self._most_wanted(camera)) is None:
+            if self._in_progress is None:
+                if (key := self._next_to_bake(camera)) is None:
                     return
-                self._in_oven = key, self._oven.baking(key, self._marks_on(key))
+                self._in_progress = key, self._baker.baking(key, self._marks_on(key))
             try:
-                next(self._in_oven[1])
+                next(self._in_progress[1])
             except StopIteration as done:
-                self._take_out(self._in_oven[0], done.value)
+                self._store(self._in_progress[0], done.value)
 
-    def _most_wanted(self, camera: Camera) -> Key | None:
+    def _next_to_bake(self, camera: Camera) -> Key | None:
         west, south, east, north = camera.bounds()
 
         def distance(key: Key) -> float:
@@ -171,13 +173,13 @@ class TileCache:
             self._marks[key] = marks
             marks.append(mark)
             if tile := self._tiles.get(key):
-                self._oven.draw_skid_mark(tile.image, key, mark)
+                self._baker.draw_skid_mark(tile.image, key, mark)
                 tile.stale = True
         if len(self._marks) > MAX_MARKED_TILES:
             del self._marks[next(iter(self._marks))]
 
     def forget(self) -> None:
-        """Free all that was made for this level. It is made again if it is wanted."""
+        """Free everything cached for this level. It is rebuilt on demand."""
         self._tiles.clear()
         self._copies.clear()
         self.level.ground.forget()

@@ -1,4 +1,4 @@
-"""Draws one vehicle in a pose."""
+"""The sprites of cars and hover craft."""
 
 from abc import ABC, abstractmethod
 from math import cos, sin
@@ -21,7 +21,7 @@ FADED_ALPHA = 150
 
 
 class VehicleSprite(ABC):
-    """An entrant's pictures."""
+    """The base class of sprites, which draw one entrant's vehicle in a pose."""
 
     _shadow: Picture
 
@@ -65,7 +65,7 @@ def _growth(pose: Pose) -> float:
 
 
 class CarSprite(VehicleSprite):
-    """The front wheels, and the body leaning over them."""
+    """A car's sprite: the front wheels, and the body leaning over them."""
 
     def __init__(self, display: Display, entrant: Entrant, pixels_per_m: float) -> None:
         super().__init__(display, entrant, pixels_per_m)
@@ -86,7 +86,10 @@ class CarSprite(VehicleSprite):
 
 
 class CraftSprite(VehicleSprite):
-    """Tipping foreshortens it, darkens its low side, and slides its upper layers over its skirt."""
+    """A hover craft's sprite.
+
+    Tipping foreshortens it, darkens its low side, and slides its upper layers over its skirt.
+    """
 
     def __init__(self, display: Display, entrant: Entrant, pixels_per_m: float) -> None:
         super().__init__(display, entrant, pixels_per_m)

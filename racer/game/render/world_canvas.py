@@ -9,7 +9,7 @@ import pygame
 from racer.api import Align, Box, Color, Palette, Point
 from racer.game.gfx.canvas_base import CanvasBase
 from racer.game.gfx.display import Display, Picture
-from racer.game.gfx.text import ALIGNED, lettering
+from racer.game.gfx.text import ALIGNED, render_text
 from racer.game.render.camera import Camera, ui_scale
 
 FAR_PIXELS = 20_000.0
@@ -17,7 +17,7 @@ FAR_PIXELS = 20_000.0
 
 
 class WorldCanvas(CanvasBase):
-    """See `racer.api.Canvas`."""
+    """The `racer.api.Canvas` that world-space overlays draw on."""
 
     y_is_down = False
 
@@ -79,7 +79,7 @@ class WorldCanvas(CanvasBase):
         self._display.draw(label, (round(x), round(y - label.height / 2), label.width, label.height))
 
     def _make_label(self, text: str, color: Color, pixels: int) -> Picture:
-        letters = lettering(text, color, pixels)
+        letters = render_text(text, color, pixels)
         image = pygame.Surface((letters.width + 8, letters.height + 3), pygame.SRCALPHA)
         pygame.draw.rect(image, (*Palette.PANEL, 200), image.get_rect(), border_radius=4)
         image.blit(letters, (4, 2))

@@ -1,4 +1,4 @@
-"""The pictures of one race, which any number of views share."""
+"""The renderer of one race's world, which any number of views share."""
 
 import gc
 from collections.abc import Sequence
@@ -24,24 +24,24 @@ _DETAILS = ((1.25, 16), (1.8, 22), (float("inf"), 28))
 
 
 class WorldRenderer:
-    """Ground, cars and trails. The `tiles` of an earlier race on the level are used again."""
+    """Draws the ground, the cars and their effects. It reuses the `tiles` of an earlier race there."""
 
     def __init__(
         self, display: Display, source: RaceSource, camera: Camera, tiles: TileCache | None = None
     ) -> None:
-        self._display, self._spectacle = display, source
+        self._display, self._source = display, source
         self.particles = Particles(display)
         self.trails = SkidEffects(self.particles)
         self.ghost: tuple[Entrant, Pose] | None = None
         """A car to show that is not in the race."""
         if tiles is not None:
             tiles.wipe()
-            # Finished races are tangles that only the collector frees, and a pause here is not noticed.
+            # Finished races hold reference cycles that only the collector frees. A pause here is not noticed.
             gc.collect()
         self._paint(camera, tiles)
 
     def _paint(self, camera: Camera, tiles: TileCache | None) -> None:
-        detail, level = _detail(camera), self._spectacle.level
+        detail, level = _detail(camera), self._source.level
         if tiles is None or tiles.level is not level or tiles.pixels_per_m != detail:
             if tiles is not None:
                 tiles.forget()
@@ -68,7 +68,7 @@ class WorldRenderer:
         return sprite
 
     def _draw_loose(self, camera: Camera) -> None:
-        for kind, x, y, angle in self._spectacle.loose():
+        for kind, x, y, angle in self._source.loose():
             if camera.sees(x, y, 2.0):
                 for picture, fall in zip(self._loose[kind], (0.25, 0.0), strict=True):
                     side = picture.width / self._loose_detail
@@ -76,14 +76,14 @@ class WorldRenderer:
                     self._display.draw(picture, box, camera.degrees(angle))
 
     def follow(self, poses: Sequence[Pose], time: float, cameras: Sequence[Camera]) -> None:
-        """Take a sample of the race."""
-        for car, (entrant, pose) in enumerate(zip(self._spectacle.entrants, poses, strict=True)):
+        """Update the skid effects from one sample of the race."""
+        for car, (entrant, pose) in enumerate(zip(self._source.entrants, poses, strict=True)):
             in_view = any(camera.sees(pose.x, pose.y, CAR_REACH_M) for camera in cameras)
             self.trails.follow(car, entrant, pose, self.tiles, time, in_view)
 
     def draw(self, camera: Camera) -> None:
         """Draw the world."""
-        source = self._spectacle
+        source = self._source
         if _detail(camera) != self.tiles.pixels_per_m:
             self._paint(camera, self.tiles)
         self.tiles.draw(camera)
@@ -110,4 +110,4 @@ def _shape(entrant: Entrant) -> object:
 
 
 def _detail(camera: Camera) -> int:
-    return next(pixels for largest, pixels in _DETAILS if camera.size_factor <= largest)
+    return next(pixels for max_factor, pixels in _DETAILS if camera.size_factor <= max_factor)

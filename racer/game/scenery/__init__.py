@@ -1,4 +1,4 @@
-"""Decides what stands where. Only barriers and a level's own trees and rocks are solid."""
+"""Scenery placement. Only barriers and a level's own trees and rocks are solid."""
 
 from racer.game.scenery.placement import Placement, SceneryItem
 from racer.game.scenery.props import place_props
@@ -13,15 +13,15 @@ _MAX_TILES_KEPT = 3000
 
 
 class Scenery:
-    """Things by the tile that their middle is on. What grows wild is made up tile by tile."""
+    """A level's scenery items, indexed by the tile of their centre. Vegetation is generated on demand."""
 
     def __init__(self, level: Level) -> None:
         # Whatever is placed first has first claim on the ground.
-        self._site = site = Placement(level)
-        mark_level(site)
-        place_props(site)
-        Trackside(site).dress()
-        self._growth = Vegetation(site)
+        self._placement = placement = Placement(level)
+        mark_level(placement)
+        place_props(placement)
+        Trackside(placement).populate()
+        self._vegetation = Vegetation(placement)
         self._tiles: dict[tuple[int, int], list[SceneryItem]] = {}
 
     def on(self, column: int, row: int) -> list[SceneryItem]:
@@ -29,5 +29,7 @@ class Scenery:
         if (column, row) not in self._tiles:
             if len(self._tiles) > _MAX_TILES_KEPT:
                 self._tiles.clear()
-            self._tiles[column, row] = self._site.things.get((column, row), []) + self._growth.on(column, row)
+            self._tiles[column, row] = self._placement.items.get((column, row), []) + self._vegetation.on(
+                column, row
+            )
         return self._tiles[column, row]

@@ -1,4 +1,4 @@
-"""What has been put on a level so far, and where there is still room."""
+"""The scenery items placed on a level so far, and the ground that is still free."""
 
 from collections import defaultdict
 from math import ceil, cos, floor, radians, sin
@@ -9,7 +9,7 @@ import shapely
 
 from racer.api import Color, Point
 from racer.game.art.props.lit_brush import TEAM_COLORS
-from racer.game.art.props.registry import DESIGNS, FACINGS, LETTER_HEIGHT, facing
+from racer.game.art.props.registry import FACINGS, LETTER_HEIGHT, STRUCTURE_PAINTERS, facing
 from racer.game.art.stroke_font import GLYPHS, PITCH
 from racer.game.art.terrain.ground import TILE_M
 from racer.track.level import Level
@@ -17,7 +17,7 @@ from racer.track.terrain.chunk_baker import patch_shape
 from racer.track.terrain.decor_areas import grown
 
 VARIANTS = 3
-PLOT_M = 2.0
+CELL_M = 2.0
 """Ground is claimed in squares of this side."""
 _BARRIER_ROOM_M = 0.9
 _BOARD_M = 1.75
@@ -27,7 +27,7 @@ _LETTERED = ("advert", "joker_board", "airship")
 
 
 class SceneryItem(NamedTuple):
-    """One piece of scenery. Things alike in all but `x` and `y` share a picture."""
+    """One piece of scenery. Items that differ only in `x` and `y` share a sprite."""
 
     x: float
     y: float
@@ -45,97 +45,101 @@ def upright(degrees: float) -> float:
 
 
 class Placement:
-    """A level while it is being dressed."""
+    """Collects a level's scenery items, and tracks the ground that they occupy."""
 
     def __init__(self, level: Level) -> None:
         self.level, self.random = level, Random(level.id)
-        self.things: defaultdict[tuple[int, int], list[SceneryItem]] = defaultdict(list)
+        self.items: defaultdict[tuple[int, int], list[SceneryItem]] = defaultdict(list)
         self.fenced = level.arena.buffer(_BARRIER_ROOM_M, quad_segs=2)
         """The arena and its barriers."""
         kept_clear = [patch_shape(a) for a in level.file.areas if a.kind in ("water", "harbour", "field")]
-        self._unfit = grown(shapely.GeometryCollection(kept_clear), 1.0, 2)
-        shapely.prepare([self.fenced, self._unfit])
+        self._keep_clear = grown(shapely.GeometryCollection(kept_clear), 1.0, 2)
+        shapely.prepare([self.fenced, self._keep_clear])
         self._claimed: set[tuple[int, int]] = set()
-        self._trodden: set[tuple[int, int]] = set()
+        self._spectator_cells: set[tuple[int, int]] = set()
 
-    def put(self, thing: SceneryItem) -> None:
-        """Add a thing, whatever is there."""
-        self.things[floor(thing.x / TILE_M), floor(thing.y / TILE_M)].append(thing)
+    def add_item(self, item: SceneryItem) -> None:
+        """Add an item, without checking for room."""
+        self.items[floor(item.x / TILE_M), floor(item.y / TILE_M)].append(item)
 
     def write(self, text: str, x: float, y: float, degrees: float, height_m: float, color: Color) -> None:
-        """Paint words on the ground, the right way up."""
+        """Paint text on the ground, the right way up."""
         turn = upright(degrees)
         for index, letter in enumerate(text.upper()):
             along = (index - (len(text) - 1) / 2) * PITCH * height_m
             if letter in GLYPHS:
                 at = x + along * cos(radians(turn)), y + along * sin(radians(turn))
-                self.put(SceneryItem(*at, f"letter {letter}", height_m / LETTER_HEIGHT, color, round(turn)))
+                self.add_item(
+                    SceneryItem(*at, f"letter {letter}", height_m / LETTER_HEIGHT, color, round(turn))
+                )
 
-    def build(
+    def add_structure(
         self, name: str, x: float, y: float, degrees: float, color: Color | None = None, scale: float = 1.0
     ) -> None:
-        """Add a structure, whatever is there, and claim its ground."""
-        design = DESIGNS[name]
-        if design.reach_m:
+        """Add a structure without checking for room, and claim its ground."""
+        painter = STRUCTURE_PAINTERS[name]
+        if painter.reach_m:
             # It paints its own shadow, which must fall the same way as all the others.
             degrees = round(degrees * FACINGS / 360) * 360 / FACINGS
         turn = round(upright(degrees) if name in _LETTERED else degrees) % 360
         turn *= name not in _UNTURNED
-        color = color or self.random.choice(design.colors)
-        self.put(
+        color = color or self.random.choice(painter.colors)
+        self.add_item(
             SceneryItem(
-                x, y, facing(name, turn), scale * design.radius, color, turn, self.random.randrange(VARIANTS)
+                x, y, facing(name, turn), scale * painter.radius, color, turn, self.random.randrange(VARIANTS)
             )
         )
-        self._claimed.update(map(_plot, _cover(name, x, y, degrees, scale)))
+        self._claimed.update(map(_cell, _footprint(name, x, y, degrees, scale)))
 
     def has_room(self, name: str, x: float, y: float, degrees: float) -> bool:
         """Whether a structure would stand on free, dry, level ground outside the barriers."""
-        places = _cover(name, x, y, degrees, 1.0)
-        if not self._claimed.isdisjoint(map(_plot, places)):
+        points = _footprint(name, x, y, degrees, 1.0)
+        if not self._claimed.isdisjoint(map(_cell, points)):
             return False
-        xs, ys = zip(*places, strict=True)
-        if any(shapely.contains_xy(area, xs, ys).any() for area in (self.fenced, self._unfit)):
+        xs, ys = zip(*points, strict=True)
+        if any(shapely.contains_xy(area, xs, ys).any() for area in (self.fenced, self._keep_clear)):
             return False
-        country = self.level.country
-        return not (country.crags and DESIGNS[name].width_m > _BOARD_M and country.is_rocky(x, y))
+        decor = self.level.country
+        return not (decor.crags and STRUCTURE_PAINTERS[name].width_m > _BOARD_M and decor.is_rocky(x, y))
 
-    def offer(self, name: str, x: float, y: float, degrees: float, color: Color | None = None) -> bool:
-        """Build a structure if there is room for it."""
+    def try_add_structure(
+        self, name: str, x: float, y: float, degrees: float, color: Color | None = None
+    ) -> bool:
+        """Add a structure if there is room for it, and return whether there was."""
         if room := self.has_room(name, x, y, degrees):
-            self.build(name, x, y, degrees, color)
+            self.add_structure(name, x, y, degrees, color)
         return room
 
-    def spectate(self, x: float, y: float, degrees: float) -> None:
+    def add_spectator(self, x: float, y: float, degrees: float) -> None:
         """Add a person who looks toward `degrees`, if it is safe and dry there."""
-        if _plot((x, y)) in self._claimed or any(
-            shapely.contains_xy(a, x, y) for a in (self.fenced, self._unfit)
+        if _cell((x, y)) in self._claimed or any(
+            shapely.contains_xy(a, x, y) for a in (self.fenced, self._keep_clear)
         ):
             return
         random = self.random
         turn = 30 * round(degrees / 30 + random.uniform(-1, 1)) % 360
-        self.put(
+        self.add_item(
             SceneryItem(x, y, "person", 0.46, random.choice(TEAM_COLORS), turn, random.randrange(VARIANTS))
         )
-        self._trodden.add(_plot((x, y)))
+        self._spectator_cells.add(_cell((x, y)))
 
     def is_clear(self, x: float, y: float, radius: float) -> bool:
-        """Whether nothing has been built and nobody stands within about `radius`."""
-        plots = [_plot((x + i * radius, y + j * radius)) for i in (-1, 0, 1) for j in (-1, 0, 1)]
-        return self._claimed.isdisjoint(plots) and self._trodden.isdisjoint(plots)
+        """Whether there is no structure or spectator within about `radius`."""
+        cells = [_cell((x + i * radius, y + j * radius)) for i in (-1, 0, 1) for j in (-1, 0, 1)]
+        return self._claimed.isdisjoint(cells) and self._spectator_cells.isdisjoint(cells)
 
 
-def _plot(place: Point) -> tuple[int, int]:
-    return floor(place[0] / PLOT_M), floor(place[1] / PLOT_M)
+def _cell(point: Point) -> tuple[int, int]:
+    return floor(point[0] / CELL_M), floor(point[1] / CELL_M)
 
 
-def _cover(name: str, x: float, y: float, degrees: float, scale: float) -> list[Point]:
-    """Places all over a structure, close enough together to touch nearly every plot under it."""
+def _footprint(name: str, x: float, y: float, degrees: float, scale: float) -> list[Point]:
+    """Points all over a structure, close enough together to touch nearly every cell under it."""
 
     def spread(size: float) -> list[float]:
-        steps = ceil(size / (0.8 * PLOT_M))
+        steps = ceil(size / (0.8 * CELL_M))
         return [size * (step / steps - 0.5) for step in range(steps + 1)]
 
-    design, c, s = DESIGNS[name], cos(radians(degrees)), sin(radians(degrees))
-    across = spread(scale * design.width_m)
-    return [(x + u * c - v * s, y + u * s + v * c) for u in spread(scale * design.length_m) for v in across]
+    painter, c, s = STRUCTURE_PAINTERS[name], cos(radians(degrees)), sin(radians(degrees))
+    across = spread(scale * painter.width_m)
+    return [(x + u * c - v * s, y + u * s + v * c) for u in spread(scale * painter.length_m) for v in across]

@@ -1,4 +1,4 @@
-"""The props that a level's file lists, apart from the loose ones, which move."""
+"""Placement of the props that a level's file lists, apart from the loose ones, which move."""
 
 from racer.game.art.props.lit_brush import PAPER
 from racer.game.scenery.placement import Placement, SceneryItem
@@ -9,21 +9,21 @@ from racer.track.surfaces import rgb
 _PEOPLE_PER_M2 = 1.6
 
 
-def place_props(site: Placement) -> None:
-    """Crowds come last, so that they stand round whatever else is there."""
-    landscape, random = site.level.landscape, site.random
-    for prop in sorted(site.level.file.props, key=lambda prop: prop.kind == "crowd"):
+def place_props(placement: Placement) -> None:
+    """Add the level's fixed props. Crowds come last, so that they stand round whatever else is there."""
+    landscape, random = placement.level.landscape, placement.random
+    for prop in sorted(placement.level.file.props, key=lambda prop: prop.kind == "crowd"):
         (x, y), radius, color = prop.at, prop.radius_m, rgb(prop.color) if prop.color else None
         if prop.kind == "sign":
-            site.put(SceneryItem(x, y, "sign", radius, color or PAPER, text=prop.text))
+            placement.add_item(SceneryItem(x, y, "sign", radius, color or PAPER, text=prop.text))
         elif prop.kind == "words":
-            site.write(prop.text, x, y, prop.heading_deg, 2 * radius, color or PAPER)
+            placement.write(prop.text, x, y, prop.heading_deg, 2 * radius, color or PAPER)
         elif prop.kind == "crowd":
             for _ in range(round(_PEOPLE_PER_M2 * radius * radius)):
                 dx, dy = random.gauss(0, radius / 2), random.gauss(0, radius / 2)
-                site.spectate(x + dx, y + dy, prop.heading_deg + 90)
+                placement.add_spectator(x + dx, y + dy, prop.heading_deg + 90)
         elif prop.kind in FIXED_PROPS:
             natural = rgb(landscape.rock_color if prop.kind == "rock" else landscape.tree_colors[1])
-            site.put(SceneryItem(x, y, prop.kind, round(1.15 * radius, 1), color or natural))
+            placement.add_item(SceneryItem(x, y, prop.kind, round(1.15 * radius, 1), color or natural))
         elif prop.kind in STRUCTURES:
-            site.build(prop.kind, x, y, prop.heading_deg, color, prop.scale)
+            placement.add_structure(prop.kind, x, y, prop.heading_deg, color, prop.scale)

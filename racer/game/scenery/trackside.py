@@ -1,4 +1,4 @@
-"""What lines the road: barriers, warning boards, the start's trappings, stands and crowds."""
+"""Trackside scenery: barriers, warning boards, the start area, grandstands and crowds."""
 
 from math import degrees
 
@@ -8,7 +8,7 @@ import shapely
 from racer.api import Color
 from racer.game.art.brush import mix
 from racer.game.art.props.lit_brush import PAPER
-from racer.game.art.props.registry import DESIGNS, PIECE_M
+from racer.game.art.props.registry import PIECE_M, STRUCTURE_PAINTERS
 from racer.game.scenery.placement import Placement, SceneryItem
 from racer.track.barriers import Barrier
 from racer.track.road import Road
@@ -28,35 +28,38 @@ _NEON = (255, 84, 190)
 
 
 class Trackside:
-    """Places are given by a distance along a road, a side (1 is left), and metres beyond the barrier."""
+    """Places the scenery that lines a level's roads.
 
-    def __init__(self, site: Placement) -> None:
-        self._site, self._level, self._random = site, site.level, site.random
-        self._accent = rgb(site.level.landscape.accent_color)
-        self._verge_m = site.level.file.route.verge_m if site.level.file.route else 0.0
+    A position is a distance along a road, a side (1 is left), and metres beyond the barrier.
+    """
+
+    def __init__(self, placement: Placement) -> None:
+        self._placement, self._level, self._random = placement, placement.level, placement.random
+        self._accent = rgb(placement.level.landscape.accent_color)
+        self._verge_m = placement.level.file.route.verge_m if placement.level.file.route else 0.0
         self._corners: list[tuple[float, float]] = []
 
-    def dress(self) -> None:
-        """Add it all."""
+    def populate(self) -> None:
+        """Add all the trackside scenery."""
         level, venue = self._level, self._level.landscape.venue
         if level.route:
             main, roads = level.route.road, level.route.roads
             lines = [0.0] if main.closed else [0.0, main.length]
             for road in roads:
-                self._warn(road)
+                self._add_warning_boards(road)
             for s in lines:
-                self._stage_event(main, s)
+                self._add_start_area(main, s)
             for road in roads:
                 if venue == "circuit":
                     self._line_circuit(road)
                 if venue == "skyway":
                     self._line_skyway(road)
-                self._settle(road)
+                self._scatter_structures(road)
                 if venue != "skyway":
-                    self._gather_crowds(road, lines if road is main else [])
+                    self._add_crowds(road, lines if road is main else [])
         corners = shapely.STRtree([shapely.Point(corner) for corner in self._corners])
         for barrier in level.barriers:
-            self._fence(barrier, corners)
+            self._add_barrier(barrier, corners)
 
     def _beside(self, road: Road, s: float, side: int, beyond: float) -> tuple[float, float, float]:
         """x, y, and the degrees that turn a structure's front to the road."""
@@ -64,29 +67,31 @@ class Trackside:
         x, y, heading = road.pose(s, side * (half + self._verge_m + beyond))
         return x, y, degrees(heading) + 180 * (side > 0)
 
-    def _offer(
+    def _try_add(
         self, name: str, road: Road, s: float, side: int, gap: float, color: Color | None = None
     ) -> bool:
-        """`gap` is from the barrier to the structure's front."""
-        return self._site.offer(name, *self._beside(road, s, side, gap + DESIGNS[name].width_m / 2), color)
+        """Add a structure if there is room. `gap` is from the barrier to its front."""
+        return self._placement.try_add_structure(
+            name, *self._beside(road, s, side, gap + STRUCTURE_PAINTERS[name].width_m / 2), color
+        )
 
-    def _warn(self, road: Road) -> None:
+    def _add_warning_boards(self, road: Road) -> None:
         for index in np.flatnonzero(np.abs(road.curvature[::4]) * WARNING_RADIUS_M > 1) * 4:
             side = -1 if road.curvature[index] > 0 else 1
             x, y, turn = self._beside(road, float(road.s[index]), side, 2.6)
-            self._site.offer("arrows", x, y, turn + 180 * (side > 0), self._accent)
+            self._placement.try_add_structure("arrows", x, y, turn + 180 * (side > 0), self._accent)
 
-    def _stage_event(self, road: Road, line: float) -> None:
+    def _add_start_area(self, road: Road, line: float) -> None:
         venue = self._level.landscape.venue
         for side in (-1, 1):
-            self._offer("lights", road, line, side, 1.8, self._accent)
+            self._try_add("lights", road, line, side, 1.8, self._accent)
             for step in range(4):
                 for way in (-1, 1):
-                    self._offer("advert", road, line + way * (8.5 + 10 * step), side, 1.9)
+                    self._try_add("advert", road, line + way * (8.5 + 10 * step), side, 1.9)
             if venue == "circuit":
                 continue
             if venue == "skyway" or side > 0:
-                self._stand(
+                self._add_grandstand(
                     road, line + 16, side, 4.6 if venue == "skyway" else 6.0, 4 if venue == "skyway" else 2
                 )
             if venue == "road":
@@ -94,59 +99,59 @@ class Trackside:
                     name = self._random.choice(
                         ("truck", "truck", "tent", "van") if side < 0 else ("tent", "van")
                     )
-                    self._offer(name, road, line + 13.5 * step, side, 9)
+                    self._try_add(name, road, line + 13.5 * step, side, 9)
                 for step in range(-5, 6):
-                    self._offer("flag", road, line + 8 * step, side, 6.6)
+                    self._try_add("flag", road, line + 8 * step, side, 6.6)
 
     def _line_circuit(self, road: Road) -> None:
-        """Stands go up in blocks wherever there is room, behind a line of boards."""
+        """Add a line of boards, and blocks of grandstands behind it wherever there is room."""
         for side in (-1, 1):
             for s in np.arange(0, road.length, 10.0).tolist():
                 if s // 40 % 3 != 2 - (side > 0):
-                    self._offer("advert", road, s, side, 1.9)
+                    self._try_add("advert", road, s, side, 1.9)
             for block, start in enumerate(np.arange(-20, road.length - 50, 56.0).tolist()):
-                self._offer("floodlight", road, start - 8, side, 5.5)
-                self._offer("marshal", road, start - 13, side, 2)
+                self._try_add("floodlight", road, start - 8, side, 5.5)
+                self._try_add("marshal", road, start - 13, side, 2)
                 at_line = block == 0 and road.closed
                 if not at_line and self._random.random() >= self._level.landscape.stands:
                     continue
-                self._stand(road, start + 20, side, 6.0, 4)
+                self._add_grandstand(road, start + 20, side, 6.0, 4)
 
-    def _stand(self, road: Road, s: float, side: int, gap: float, most_bays: int) -> None:
+    def _add_grandstand(self, road: Road, s: float, side: int, gap: float, max_bays: int) -> None:
         """A straight grandstand, as long as there is room for."""
-        bay, site = DESIGNS["grandstand"], self._site
+        bay, placement = STRUCTURE_PAINTERS["grandstand"], self._placement
         x, y, turn = self._beside(road, s, side, gap + bay.width_m / 2)
         step = bay.length_m * np.exp(1j * np.radians(turn))
-        for bays in range(most_bays, 1, -1):
-            places = [complex(x, y) + step * (index - (bays - 1) / 2) for index in range(bays)]
-            if all(site.has_room("grandstand", at.real, at.imag, turn) for at in places):
-                for at in places:
-                    site.build("grandstand", at.real, at.imag, turn, self._accent)
+        for bays in range(max_bays, 1, -1):
+            points = [complex(x, y) + step * (index - (bays - 1) / 2) for index in range(bays)]
+            if all(placement.has_room("grandstand", at.real, at.imag, turn) for at in points):
+                for at in points:
+                    placement.add_structure("grandstand", at.real, at.imag, turn, self._accent)
                 return
 
     def _line_skyway(self, road: Road) -> None:
         for step, s in enumerate(np.arange(0, road.length, 24.0).tolist()):
             for side in (-1, 1):
                 if (step + 2 * side) % 8 == 0:
-                    self._offer("solar_wing", road, s, side, 1.7)
+                    self._try_add("solar_wing", road, s, side, 1.7)
                 else:
-                    self._offer("beacon", road, s, side, 2.6)
+                    self._try_add("beacon", road, s, side, 2.6)
 
-    def _settle(self, road: Road) -> None:
+    def _scatter_structures(self, road: Road) -> None:
         """Scatter the landscape's own structures, on level ground."""
         level, random, s = self._level, self._random, road.first_s
         names, venue = level.landscape.roadside, level.landscape.venue
         while names and (s := s + ROADSIDE_GAP_M[venue] * random.uniform(0.4, 1.6)) < road.s[-1]:
             name, side = random.choice(names), random.choice((-1, 1))
             gap = random.uniform(3, 6) if venue == "road" else random.uniform(6, 16)
-            x, y, turn = self._beside(road, s, side, gap + DESIGNS[name].width_m / 2)
+            x, y, turn = self._beside(road, s, side, gap + STRUCTURE_PAINTERS[name].width_m / 2)
             for _ in range(4 if name == "cow" else 1):
                 if name == "cow":
                     x, y, turn = x + random.uniform(-4, 4), y + random.uniform(-4, 4), random.uniform(0, 360)
-                self._site.offer(name, x, y, 15 * round(turn / 15))
+                self._placement.try_add_structure(name, x, y, 15 * round(turn / 15))
 
-    def _gather_crowds(self, road: Road, lines: list[float]) -> None:
-        random, site = self._random, self._site
+    def _add_crowds(self, road: Road, lines: list[float]) -> None:
+        random, placement = self._random, self._placement
         for index, (bend, s) in enumerate(zip(road.curvature.tolist(), road.s.tolist(), strict=True)):
             at_line = any(abs(road.gap(line, s)) < _EVENT_M for line in lines)
             sides = (-1, 1) if at_line else (-1 if bend > 0 else 1,) if abs(bend) * CROWD_RADIUS_M > 1 else ()
@@ -156,13 +161,15 @@ class Trackside:
                     if index % 4 == 0 and random.random() < 0.4:
                         x, y, turn = self._beside(road, s, side, random.uniform(9.5, 11))
                         name = random.choice(("tent", "van", "car", "flag", "marshal"))
-                        site.offer(name, x, y, 15 * round(turn / 15 + random.uniform(-1, 1)) + 90)
+                        placement.try_add_structure(
+                            name, x, y, 15 * round(turn / 15 + random.uniform(-1, 1)) + 90
+                        )
                 for _ in range(random.choice((1, 3, 4, 6))):
                     beyond = 3.6 + random.expovariate(0.8)
                     x, y, turn = self._beside(road, s + random.uniform(-1.3, 1.3), side, beyond)
-                    site.spectate(x, y, turn + 90)
+                    placement.add_spectator(x, y, turn + 90)
 
-    def _fence(self, barrier: Barrier, corners: shapely.STRtree) -> None:
+    def _add_barrier(self, barrier: Barrier, corners: shapely.STRtree) -> None:
         distance = np.append(0, np.cumsum(np.hypot(*np.diff(barrier.points, axis=0).T)))
         cuts = np.linspace(0, distance[-1], max(2, int(np.ceil(distance[-1] / PIECE_M)) + 1))
         x, y = (np.interp(cuts, distance, column) for column in barrier.points.T)
@@ -179,6 +186,6 @@ class Trackside:
                 "glow": _NEON if index // 6 % 2 else self._accent,
                 "stones": rock,
             }.get(kind, PAPER)
-            self._site.put(
+            self._placement.add_item(
                 SceneryItem(px, py, kind, PIECE_M * 0.65, color, angle, index % 2 * (kind in _ROUGH))
             )

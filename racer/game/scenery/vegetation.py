@@ -1,4 +1,4 @@
-"""What grows wild, made up for a tile when it is first seen."""
+"""Procedural plants, rocks and ground details, generated when a tile is first seen."""
 
 from collections.abc import Iterator
 from math import floor
@@ -16,20 +16,20 @@ from racer.track.terrain.chunk_baker import SQUARE_M
 from racer.track.terrain.heights import waves
 
 _SPOTS = 4
-"""A tile has this many places each way where something may grow."""
+"""A tile has this many cells each way where something may grow."""
 _TREE_ROOM_M = 3.4
 _SNOW_DEPTH_M = 5.0
-"""Trees are laden this far inside an area of snow."""
+"""Trees are snow-covered this far inside an area of snow."""
 _REED, _FROSTED = (108, 148, 64), (44, 96, 88)
 
 
 class Vegetation:
-    """The same tile always grows the same things."""
+    """Generates each tile's vegetation. It is seeded by the tile, so the result is always the same."""
 
-    def __init__(self, site: Placement) -> None:
-        self._site, self._level = site, site.level
-        self._landscape = landscape = site.level.landscape
-        self._under_trees = site.level.arena.buffer(_TREE_ROOM_M, quad_segs=2)
+    def __init__(self, placement: Placement) -> None:
+        self._placement, self._level = placement, placement.level
+        self._landscape = landscape = placement.level.landscape
+        self._under_trees = placement.level.arena.buffer(_TREE_ROOM_M, quad_segs=2)
         shapely.prepare(self._under_trees)
         self._greens = [rgb(color) for color in landscape.tree_colors]
         self._rock = rgb(landscape.rock_color)
@@ -40,9 +40,9 @@ class Vegetation:
         )
 
     def on(self, column: int, row: int) -> list[SceneryItem]:
-        """What grows on a tile."""
+        """The vegetation on a tile."""
         level, landscape, random = self._level, self._landscape, Random(f"{column} {row}")
-        places = [
+        points = [
             (
                 (column + (i + random.random()) / _SPOTS) * TILE_M,
                 (row + (j + random.random()) / _SPOTS) * TILE_M,
@@ -50,73 +50,75 @@ class Vegetation:
             for i in range(_SPOTS)
             for j in range(_SPOTS)
         ]
-        xs, ys = np.array(places).T
+        xs, ys = np.array(points).T
         wooded = (waves(xs, ys, 0.55, 4.0) + 1.6 * (landscape.woods - 0.5)).tolist()
         needles = (waves(xs, ys, 0.8, 5.0) + 2 * (landscape.conifers - 0.5)).tolist()
-        fenced = np.asarray(shapely.contains_xy(self._site.fenced, xs, ys))
+        fenced = np.asarray(shapely.contains_xy(self._placement.fenced, xs, ys))
         too_near = np.asarray(shapely.contains_xy(self._under_trees, xs, ys))
         areas = level.country.areas(xs, ys)
-        steep = np.zeros(len(places), bool)
+        steep = np.zeros(len(points), bool)
         if level.country.crags:
-            survey = level.ground.square(column * TILE_M // SQUARE_M, row * TILE_M // SQUARE_M).survey
+            grids = level.ground.square(column * TILE_M // SQUARE_M, row * TILE_M // SQUARE_M).survey
             rows, columns = (np.rint(at % SQUARE_M).astype(int) + 1 for at in (ys, xs))
-            depth = level.country.crag_depth(xs, ys, survey.edge[rows, columns], areas)
+            depth = level.country.crag_depth(xs, ys, grids.edge[rows, columns], areas)
             for foot in CLIFFS_M:
                 steep |= (depth > foot - 0.8) & (depth < foot + CLIFF_FACE_M + 0.6)
-        things: list[SceneryItem] = []
-        for index, (x, y) in enumerate(places):
+        items: list[SceneryItem] = []
+        for index, (x, y) in enumerate(points):
             cover, inside = next(
                 ((a.kind, d[index]) for a, d in reversed(areas) if d[index] > -1.5), ("", 0.0)
             )
             flora = "snowy" if cover == "snow" and inside > _SNOW_DEPTH_M else landscape.flora
             spot = SceneryItem(x, y, "", 1.0, WHITE, 0, random.randrange(VARIANTS))
             if cover == "paving" or (not cover and landscape.pattern == "slabs"):
-                things += () if too_near[index] else self._litter(spot, random)
+                items += () if too_near[index] else self._litter(spot, random)
             elif cover not in ("", "snow"):
-                things += () if fenced[index] else self._afloat(spot, cover, inside, random)
+                items += () if fenced[index] else self._water_details(spot, cover, inside, random)
             elif flora == "none":
                 if landscape.pattern == "stars" and not too_near[index] and random.random() < 0.6:
                     radius = random.choice((1.9, 2.0, 2.1, 2.2, 2.3, 2.4, 2.5))
-                    things.append(
+                    items.append(
                         spot._replace(kind="stars", radius=radius, color=rgb(landscape.accent_color))
                     )
             elif steep[index]:
                 continue
-            elif too_near[index] or not self._site.is_clear(x, y, 2.0):
-                things += self._undergrowth(spot, flora, random)
+            elif too_near[index] or not self._placement.is_clear(x, y, 2.0):
+                items += self._undergrowth(spot, flora, random)
             else:
-                things += self._standing(spot, flora, wooded[index], needles[index], random)
-        return things
+                items += self._trees_and_rocks(spot, flora, wooded[index], needles[index], random)
+        return items
 
     def _litter(self, spot: SceneryItem, random: Random) -> Iterator[SceneryItem]:
-        luck = random.random()
-        if not self._site.is_clear(spot.x, spot.y, 1.0):
+        roll = random.random()
+        if not self._placement.is_clear(spot.x, spot.y, 1.0):
             return
-        if luck < 0.07:
+        if roll < 0.07:
             yield spot._replace(kind="stain", radius=random.choice((1.4, 2.2)))
-        elif luck < 0.09:
+        elif roll < 0.09:
             yield spot._replace(kind="drain", radius=0.6)
-        elif luck < 0.2 and self._landscape.flora == "green":
+        elif roll < 0.2 and self._landscape.flora == "green":
             yield spot._replace(kind="tuft", color=self._tuft)
 
-    def _afloat(self, spot: SceneryItem, cover: str, inside: float, random: Random) -> Iterator[SceneryItem]:
-        luck = random.random()
+    def _water_details(
+        self, spot: SceneryItem, cover: str, inside: float, random: Random
+    ) -> Iterator[SceneryItem]:
+        roll = random.random()
         if cover == "water" and self._landscape.flora in ("green", "dry") and inside < 4.5:
-            if inside < 1 and luck < 0.7:
+            if inside < 1 and roll < 0.7:
                 yield spot._replace(kind="reeds", radius=1.3, color=_REED)
-            elif inside > 2 and luck < 0.45:
+            elif inside > 2 and roll < 0.45:
                 yield spot._replace(kind="lilies", radius=1.6, color=(70, 150, 84))
-        elif cover in ("water", "harbour") and inside > 2.5 and luck < 0.3:
+        elif cover in ("water", "harbour") and inside > 2.5 and roll < 0.3:
             yield spot._replace(kind="ripples", radius=1.3)
-        elif cover == "ice" and inside > 3 and luck < 0.16:
+        elif cover == "ice" and inside > 3 and roll < 0.16:
             yield spot._replace(kind="crack", radius=random.choice((2.0, 2.6, 3.2)))
 
-    def _standing(
+    def _trees_and_rocks(
         self, spot: SceneryItem, flora: str, wooded: float, needles: float, random: Random
     ) -> Iterator[SceneryItem]:
-        luck, greens = random.random(), self._greens
+        roll, greens = random.random(), self._greens
         density = 0.025 + min(0.8, max(0.0, 3.5 * wooded))
-        if flora == "dry" and luck < 0.16 + 0.3 * density:
+        if flora == "dry" and roll < 0.16 + 0.3 * density:
             kind, radius, color = random.choice(
                 (
                     ("cactus", 2.6, greens[0]),
@@ -126,20 +128,20 @@ class Vegetation:
                 )
             )
             yield spot._replace(kind=kind, radius=radius, color=color)
-        elif flora != "dry" and luck < density:
+        elif flora != "dry" and roll < density:
             conifer = flora == "snowy" or needles + random.uniform(-0.4, 0.4) > 0
             color = random.choice(greens[:3] if conifer or random.random() < 0.3 else greens[2:])
             kind = "laden" if flora == "snowy" else "conifer" if conifer else "tree"
             yield spot._replace(kind=kind, radius=random.choice((2.0, 2.6, 3.2)), color=color)
-        elif luck > 0.93 and self._rough:
+        elif roll > 0.93 and self._rough:
             kind = "capped_rock" if flora == "snowy" else "rock"
             yield spot._replace(kind=kind, radius=random.choice((0.9, 1.5)), color=self._rock)
             for _ in range(random.randrange(3)):
                 x, y = spot.x + random.uniform(-1.6, 1.6), spot.y + random.uniform(-1.6, 1.6)
                 yield spot._replace(x=x, y=y, kind=kind, radius=0.5, color=self._rock)
-        elif luck > 0.82 and wooded > -0.25 and flora == "snowy":
+        elif roll > 0.82 and wooded > -0.25 and flora == "snowy":
             yield spot._replace(kind="laden", radius=1.1, color=_FROSTED)
-        elif luck > 0.82 and wooded > -0.25 and flora == "green":
+        elif roll > 0.82 and wooded > -0.25 and flora == "green":
             felled = needles > 0 and random.random() < 0.3
             radius = 0.7 if felled else random.choice((0.8, 1.1))
             yield spot._replace(kind="stump" if felled else "bush", radius=radius, color=greens[2])
@@ -147,20 +149,20 @@ class Vegetation:
             yield from self._undergrowth(spot, flora, random)
 
     def _undergrowth(self, spot: SceneryItem, flora: str, random: Random) -> Iterator[SceneryItem]:
-        """What a car could drive over."""
-        luck, flowers = random.random(), self._landscape.flower_colors
-        if not self._rough or flora == "snowy" or luck > 0.5 or not self._is_wild(spot.x, spot.y):
+        """Low plants and pebbles, which a car could drive over."""
+        roll, flowers = random.random(), self._landscape.flower_colors
+        if not self._rough or flora == "snowy" or roll > 0.5 or not self._is_wild(spot.x, spot.y):
             return
-        if luck < 0.14 and flowers:
+        if roll < 0.14 and flowers:
             yield spot._replace(kind="flowers", color=rgb(random.choice(flowers)))
-        elif luck < 0.25 and flora == "dry":
+        elif roll < 0.25 and flora == "dry":
             yield spot._replace(kind="pebbles", color=lit(self._rock, 0.15))
         else:
             yield spot._replace(kind="tuft", color=self._tuft)
 
     def _is_wild(self, x: float, y: float) -> bool:
         ground = self._level.ground
-        # A patch on the road may be of the same stuff as the open ground.
+        # A patch on the road may be of the same surface as the open ground.
         edge = ground.square(floor(x / SQUARE_M), floor(y / SQUARE_M)).survey.edge
         if edge[floor(y) % SQUARE_M + 1, floor(x) % SQUARE_M + 1] < 1:
             return False

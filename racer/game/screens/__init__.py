@@ -1,1 +1,1 @@
-"""Everything that the window can be showing."""
+"""The game's screens."""

@@ -1,4 +1,4 @@
-"""Every action's two keys and its pad control, any of which can be changed."""
+"""The page for rebinding each action's two keys and its pad control."""
 
 import pygame
 from pygame import FRect
@@ -18,7 +18,7 @@ _SIDES = ([*DRIVING], [*GAME, RESET])
 
 
 class ControlsPage(Page):
-    """Two tables side by side. `column` counts across both."""
+    """A page with two tables of bindings, side by side. `column` counts across both."""
 
     title = "Controls"
     hints = (("enter", "Change"), ("delete", "Clear"), ("back", "Back"))
@@ -31,7 +31,7 @@ class ControlsPage(Page):
 
     @property
     def action(self) -> str:
-        """Of the row that has the focus."""
+        """The action of the row that has the focus."""
         return _SIDES[self.column // _CELLS][self.row]
 
     @property
@@ -76,20 +76,20 @@ class ControlsPage(Page):
         self.stale |= 0 < self._waiting_s <= seconds
         self._waiting_s = max(0.0, self._waiting_s - seconds)
 
-    def handle_action(self, word: str) -> bool:
-        if word in ("left", "right"):
-            self.column = (self.column + (1 if word == "right" else -1)) % (len(_SIDES) * _CELLS)
+    def handle_action(self, action: str) -> bool:
+        if action in ("left", "right"):
+            self.column = (self.column + (1 if action == "right" else -1)) % (len(_SIDES) * _CELLS)
             self.row = min(self.row, len(_SIDES[self.column // _CELLS]) - 1)
-        elif word in ("up", "down"):
-            self.row = (self.row + (1 if word == "down" else -1)) % len(_SIDES[self.column // _CELLS])
-        elif word == "enter" and self.action == RESET:
+        elif action in ("up", "down"):
+            self.row = (self.row + (1 if action == "down" else -1)) % len(_SIDES[self.column // _CELLS])
+        elif action == "enter" and self.action == RESET:
             self.app.change_settings(keys={}, pad={})
-        elif word == "enter":
+        elif action == "enter":
             self._waiting_s = WAIT_S
-        elif word == "delete" and self.action != RESET:
+        elif action == "delete" and self.action != RESET:
             self._bind("")
         else:
-            return super().handle_action(word)
+            return super().handle_action(action)
         return True
 
     def point(self, at: Point, click: bool, drag: bool) -> None:
@@ -130,17 +130,17 @@ class ControlsPage(Page):
         for column, control in enumerate(self.app.settings.bindings.table[action]):
             cell = (row, side * _CELLS + column)
             box = self.boxes[cell] = FRect(label.right + column * _CELL, label.y, _CELL - 5, label.height)
-            words = (labels.pad if column == PAD_COLUMN else labels.key)(control) or "-"
+            text = (labels.pad if column == PAD_COLUMN else labels.key)(control) or "-"
             if cell == self.focus() and self.takes_every_key:
-                words = "Press on a pad" if column == PAD_COLUMN else "Press a key"
-            self._paint_cell(panel, box, words, cell == self.focus())
+                text = "Press on a pad" if column == PAD_COLUMN else "Press a key"
+            self._paint_cell(panel, box, text, cell == self.focus())
 
-    def _paint_cell(self, panel: Panel, box: FRect, words: str, focused: bool) -> None:
+    def _paint_cell(self, panel: Panel, box: FRect, text: str, focused: bool) -> None:
         lit = Palette.LOCK if self.takes_every_key else Palette.TORQUE
         panel.rect((*box,), lit if focused else (40, 47, 61), 6)
         panel.text(
             box.center,
-            panel.fit(words, 14, box.width - 6),
+            panel.fit(text, 14, box.width - 6),
             Palette.PANEL if focused else Palette.TEXT,
             14,
             "center",

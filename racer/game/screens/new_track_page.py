@@ -1,4 +1,4 @@
-"""The page on which a level is made up, or imported from a file that is dropped on the window."""
+"""The page on which a level is generated, or imported from a file that is dropped on the window."""
 
 from pathlib import Path
 from typing import Any
@@ -24,12 +24,12 @@ from racer.track.level import Level
 from racer.track.level_writer import free_level_path, save_level
 
 LENGTHS_KM = {True: (0.6, 0.9, 1.2, 1.6, 2.0, 3.0, 5.0), False: (1.0, 1.5, 2.5, 4.0, 6.0, 10.0, 20.0)}
-"""Of circuits, and of stages."""
+"""The lengths on offer for circuits (True) and for stages."""
 _DROP_HINT = "To race a real road, drop a GPX, GeoJSON or CSV file of it on this window."
 
 
 class NewTrackPage(Page):
-    """Nothing is saved until it is raced or edited."""
+    """A page that previews a generated or imported level. It is saved only when it is raced or edited."""
 
     title = "Make a track"
 
@@ -46,7 +46,7 @@ class NewTrackPage(Page):
         self.menu = Menu(self._items, 44)
 
     def _make(self, dropped: tuple[Path, list[ImportedRoute], int] | None = None, **changes: Any) -> None:
-        """If that fails, everything stays as it was."""
+        """Generate or import the level. If that fails, everything stays as it was."""
         choices, notes = self._choices | changes, list[str]()
         if dropped:
             path, routes, number = dropped
@@ -59,7 +59,7 @@ class NewTrackPage(Page):
         self._saved: Path | None = None
 
     def enter(self) -> None:
-        """The editor may have changed what was saved."""
+        """Reload the saved level, which the editor may have changed."""
         if self._saved:
             self.level = self.app.catalog_cache.usable_level(self._saved.stem)
         super().enter()
@@ -153,10 +153,12 @@ class NewTrackPage(Page):
             FRect(LEFT + MENU_WIDTH + 12, TOP, RIGHT - LEFT - MENU_WIDTH - 12, BOTTOM - TOP),
             self.level,
         )
-        words = 76 + 80 * bool(self._notes)
+        text_height = 76 + 80 * bool(self._notes)
         panel.card(box)
-        cards.draw_map(panel, level, FRect(box.x + 6, box.y + 6, box.width - 12, box.height - words - 6))
-        x, y = box.x + 20, box.bottom - words
+        cards.draw_map(
+            panel, level, FRect(box.x + 6, box.y + 6, box.width - 12, box.height - text_height - 6)
+        )
+        x, y = box.x + 20, box.bottom - text_height
         panel.text((x, y + 26), panel.fit(level.name, 24, box.width - 40), size=24)
         panel.text(
             (x, y + 54), cards.level_facts(level, self.app.settings.units == "mph"), Palette.TORQUE, 14

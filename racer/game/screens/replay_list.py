@@ -1,4 +1,4 @@
-"""The replays in the user's folder."""
+"""The page that lists the replays in the user's folder."""
 
 from datetime import datetime
 from pathlib import Path
@@ -28,7 +28,7 @@ def _header(path: Path) -> Header | InputError:
 
 
 class ReplayList(Page):
-    """The newest first, beside the results of the one that has the focus."""
+    """A list of saved replays, newest first, beside the results of the one that has the focus."""
 
     title = "Replays"
     hints = (("enter", "Choose"), ("back", "Back"))
@@ -60,8 +60,8 @@ class ReplayList(Page):
         )
         header = self._headers[self.menu.chosen] if self._headers else None
         if not isinstance(header, Header):
-            words = str(header or "There are none yet. After a race, choose Save the replay.")
-            panel.paragraph((x, TOP + 32), words, width, Palette.BAD if header else Palette.TEXT, 16, 8)
+            text = str(header or "There are none yet. After a race, choose Save the replay.")
+            panel.paragraph((x, TOP + 32), text, width, Palette.BAD if header else Palette.TEXT, 16, 8)
             return
         panel.text((x, TOP + 34), panel.fit(header.level_name, 24, width - 90), size=24)
         panel.text((x + width, TOP + 36), format_time(header.seconds)[:-3], Palette.DIM, 16, "right")

@@ -26,7 +26,7 @@ def ordinal(number: int) -> str:
 
 
 def table_height(race: Race) -> int:
-    """The room that the table needs, with its title."""
+    """The height that the table needs, with its title."""
     return _TOP + _ROW_HEIGHT * min(MAX_ROWS, len(race.competitors))
 
 
@@ -67,10 +67,10 @@ def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_point
         (last_x, 66), "POINTS" if with_points else "BEST LAP" if lapped else "GAP", Palette.DIM, 11, "right"
     )
     shown = race.standings[:MAX_ROWS]
-    for place, competitor in enumerate(
+    for index, competitor in enumerate(
         r for r in reversed(race.standings) if r.entry.player and r not in shown
     ):
-        shown[-1 - place] = competitor
+        shown[-1 - index] = competitor
     for row, competitor in enumerate(shown):
         y, entrant = _TOP + row * _ROW_HEIGHT, entrants[competitor.index]
         color = Palette.TORQUE if entrant.player else Palette.TEXT
@@ -97,7 +97,7 @@ def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_point
 
 
 def laps_height(trial: TimedRun) -> int:
-    """The room that a time trial's laps and medals need."""
+    """The height that a time trial's laps and medals need."""
     return _TOP + _ROW_HEIGHT * min(MAX_LAPS, len(trial.laps)) + 96
 
 

@@ -1,4 +1,4 @@
-"""The settings. Each takes effect, and is saved, at once."""
+"""The settings page. Each change takes effect, and is saved, at once."""
 
 from collections.abc import Mapping
 
@@ -26,12 +26,12 @@ _ASSISTS = {
 def _choice(
     app: App, label: str, key: str, names: Mapping[str, str] | Mapping[bool, str], help: str
 ) -> MenuItem:
-    now, words = getattr(app.settings, key), dict[object, str](names.items())
+    now, labels = getattr(app.settings, key), dict[object, str](names.items())
     return MenuItem(
         label,
         None,
-        words[now],
-        lambda step: app.change_settings(**{key: cycle(list(words), now, step)}),
+        labels[now],
+        lambda step: app.change_settings(**{key: cycle(list(labels), now, step)}),
         help,
     )
 
@@ -54,13 +54,13 @@ def _slider(app: App, label: str, key: str, step: int, help: str) -> MenuItem:
 
 
 def assists_item(app: App) -> MenuItem:
-    """The choice of preset, wherever it is offered."""
+    """The menu item for the assists preset, which other pages share."""
     names = {name: name.capitalize() for name in presets()}
     return _choice(app, "Assists", "assists", names, _ASSISTS.get(app.settings.assists, ""))
 
 
 class SettingsPage(Page):
-    """Display, sound, units, assists and pads."""
+    """A menu of the settings for display, sound, units, assists and pads."""
 
     title = "Settings"
 

@@ -1,1 +1,1 @@
-"""Sound, all made by code from the frame."""
+"""Sound, all synthesised from telemetry frames."""

@@ -1,4 +1,4 @@
-"""Keeps the sound card fed. SDL's mixer has no pitch control, so short stretches are made and queued."""
+"""Audio output. SDL's mixer has no pitch control, so short chunks are synthesised and queued."""
 
 from collections.abc import Sequence
 from math import ceil, dist
@@ -12,10 +12,10 @@ from racer.game.sound.synth import Synth
 from racer.replay.source import RaceSource
 from racer.track.spline import Floats
 
-STRETCH = 2560
+CHUNK_SAMPLES = 2560
 """Samples, about 58 ms. A channel queues only one, so a frame longer than this leaves a gap."""
 RIVALS_HEARD = 2
-LOUDEST_HIT = 14.0
+FULL_VOLUME_HIT_SPEED = 14.0
 """m/s."""
 LANDING_M = 0.3
 _LOUDNESS = 30_000
@@ -24,11 +24,14 @@ _BLIPS = {"move": (660, 0.035, 0.06), "choose": (990, 0.07, 0.1), "back": (440, 
 
 
 class AudioOutput:
-    """It is silent until it is opened. In each frame, say what to `listen` to, if anything, and `feed` it."""
+    """Streams the synthesiser's output to the sound card.
+
+    It is silent until it is opened. In each frame, call `listen` if there is a race to hear, and then `feed`.
+    """
 
     def __init__(self) -> None:
         self.muted = False
-        self._mix = Synth()
+        self._synth = Synth()
         self._channel: pygame.mixer.Channel | None = None
         self._heard: tuple[RaceSource, Sequence[int]] | None = None
         self._count, self._highest = 0, 0.0
@@ -56,35 +59,35 @@ class AudioOutput:
         self._count, self._highest = count, max(self._highest, height) * (3 * height >= LANDING_M)
 
     def hear(self, event: RaceEvent) -> None:
-        """Take an event of the race."""
+        """Play the sound of a race event, if it has one."""
         if event.player and event.kind in ("wall_hit", "car_hit"):
             sound = waveforms.thump(0.35, 1500 if event.kind == "wall_hit" else 800)
-            self._play(sound, 0.2 + 0.7 * clamp(event.value / LOUDEST_HIT))
+            self._play(sound, 0.2 + 0.7 * clamp(event.value / FULL_VOLUME_HIT_SPEED))
         elif event.player and event.kind == "lap":
             self._play(waveforms.beep(780, 0.25), 0.18)
 
     def blip(self, kind: str) -> None:
-        """A menu's sound."""
+        """Play a menu sound."""
         hz, seconds, gain = _BLIPS[kind]
         self._play(waveforms.beep(hz, seconds), gain)
 
     def _play(self, sound: Floats, gain: float) -> None:
         if self._channel:
-            self._mix.play(sound, gain)
+            self._synth.play(sound, gain)
 
     def feed(self, volume: float, engine_volume: float) -> None:
         """Queue more sound if there is room."""
-        self._mix.engine_gain = engine_volume
-        # An idle channel plays the first stretch at once, and so has room for a second.
+        self._synth.engine_gain = engine_volume
+        # An idle channel plays the first chunk at once, and so has room for a second.
         for _ in range(2):
             if self._channel and self._channel.get_queue() is None:
-                samples = self._stretch() * (0 if self.muted else _LOUDNESS * volume)
+                samples = self._render_chunk() * (0 if self.muted else _LOUDNESS * volume)
                 self._channel.queue(pygame.mixer.Sound(buffer=samples.astype(np.int16).tobytes()))
         self._heard = None
 
-    def _stretch(self) -> Floats:
+    def _render_chunk(self) -> Floats:
         if self._heard is None:
-            return self._mix.render(STRETCH, None)
+            return self._synth.render(CHUNK_SAMPLES, None)
         source, cars = self._heard
         poses = source.poses
         others = sorted(
@@ -93,4 +96,4 @@ class AudioOutput:
         rivals, partners = (
             [f for f in map(source.frame, some) if f] for some in (others[:RIVALS_HEARD], cars[1:])
         )
-        return self._mix.render(STRETCH, source.frame(cars[0]), rivals, partners)
+        return self._synth.render(CHUNK_SAMPLES, source.frame(cars[0]), rivals, partners)

@@ -1,4 +1,4 @@
-"""Turns frames into samples. Pitch and loudness glide across each stretch, so that nothing clicks."""
+"""The synthesiser. Pitch and volume glide across each chunk of samples, so that nothing clicks."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -15,39 +15,42 @@ from racer.track.surfaces import surfaces
 
 EARSHOT_M = 45.0
 BANGS_PER_S = 7.0
-MAX_ONE_OFFS = 12
+MAX_ONE_SHOTS = 12
 
 
 class _Loop:
-    """Plays a table round and round."""
+    """An oscillator that loops a wavetable."""
 
     def __init__(self) -> None:
         self.table = waveforms.tone()
-        self.place = self.pace = self.gain = 0.0
+        self.position = self.rate = self.gain = 0.0
 
-    def render(self, count: int, pace: float, gain: float) -> Floats:
-        """`pace` is in samples of the table for each sample of sound."""
-        places = self.place + np.cumsum(np.linspace(self.pace or pace, pace, count))
-        before, size = places.astype(np.int64), len(self.table)
+    def render(self, count: int, rate: float, gain: float) -> Floats:
+        """`rate` is in samples of the table for each sample of sound."""
+        positions = self.position + np.cumsum(np.linspace(self.rate or rate, rate, count))
+        before, size = positions.astype(np.int64), len(self.table)
         low, high = self.table[before % size], self.table[(before + 1) % size]
-        samples: Floats = (low + (high - low) * (places - before)) * np.linspace(self.gain, gain, count)
-        self.place, self.pace, self.gain = float(places[-1] % size), pace, gain
+        samples: Floats = (low + (high - low) * (positions - before)) * np.linspace(self.gain, gain, count)
+        self.position, self.rate, self.gain = float(positions[-1] % size), rate, gain
         return samples
 
 
 class Synth:
-    """Whatever is not asked for in a stretch fades out over it."""
+    """Mixes engine, tyre, wind and one-shot sounds from telemetry frames.
+
+    A loop that is not requested in a chunk fades out over it.
+    """
 
     def __init__(self) -> None:
         self._loops: defaultdict[str, _Loop] = defaultdict(_Loop)
         self._wanted: dict[str, tuple[float, float]] = {}
-        self._one_offs: list[Floats] = []
+        self._one_shots: list[Floats] = []
         self._random = Random(0)
         self.engine_gain = 1.0
 
     def play(self, sound: Floats, gain: float) -> None:
-        """Start a one-off sound with the next stretch."""
-        self._one_offs = [*self._one_offs[1 - MAX_ONE_OFFS :], sound * gain]
+        """Start a one-shot sound with the next chunk."""
+        self._one_shots = [*self._one_shots[1 - MAX_ONE_SHOTS :], sound * gain]
 
     def render(
         self, count: int, own: Frame | None, rivals: Sequence[Frame] = (), partners: Sequence[Frame] = ()
@@ -58,28 +61,28 @@ class Synth:
             self._motor("own", own, 1.0)
             self._turbo(own, count / RATE)
             self._road(own)
-            for place, partner in enumerate(partners):
-                self._motor(f"partner {place}", partner, 0.8)
-            for place, rival in enumerate(rivals):
+            for index, partner in enumerate(partners):
+                self._motor(f"partner {index}", partner, 0.8)
+            for index, rival in enumerate(rivals):
                 away = hypot(rival["x"] - own["x"], rival["y"] - own["y"])
-                self._motor(f"rival {place}", rival, 0.5 * clamp(1 - away / EARSHOT_M) ** 2)
+                self._motor(f"rival {index}", rival, 0.5 * clamp(1 - away / EARSHOT_M) ** 2)
         samples = np.zeros(count)
         for name, loop in self._loops.items():
-            pace, gain = self._wanted.get(name, (loop.pace, 0.0))
+            rate, gain = self._wanted.get(name, (loop.rate, 0.0))
             # The two tables of an engine must stay in step, even while one is silent.
             if gain or loop.gain or name in self._wanted:
-                samples += loop.render(count, pace, gain)
-        for sound in self._one_offs:
+                samples += loop.render(count, rate, gain)
+        for sound in self._one_shots:
             samples[: len(sound)] += sound[:count]
-        self._one_offs = [sound[count:] for sound in self._one_offs if len(sound) > count]
+        self._one_shots = [sound[count:] for sound in self._one_shots if len(sound) > count]
         return np.tanh(samples)
 
     def _note(self, name: str, table: Floats, hz: float, gain: float) -> None:
         self._loops[name].table, self._wanted[name] = table, (hz * waveforms.CYCLE / RATE, gain)
 
-    def _hiss(self, name: str, table: Floats, pace: float, gain: float) -> None:
+    def _hiss(self, name: str, table: Floats, rate: float, gain: float) -> None:
         if gain > 0:
-            self._loops[name].table, self._wanted[name] = table, (pace, gain)
+            self._loops[name].table, self._wanted[name] = table, (rate, gain)
 
     def _motor(self, name: str, frame: Frame, gain: float) -> None:
         gain *= self.engine_gain

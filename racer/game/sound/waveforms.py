@@ -1,4 +1,4 @@
-"""The raw material: looped tables, and one-off sounds."""
+"""Looped wavetables and one-shot sounds."""
 
 from functools import cache
 

@@ -1,4 +1,4 @@
-"""A question that must be answered before the editor goes on."""
+"""A dialog box that must be answered before the screen below it goes on."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,39 +14,42 @@ from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import HEIGHT, WIDTH, Page
 
 IGNORE_INPUT_S = 0.7
-"""An answer that loses work is ignored this long, which outlasts any double click."""
+"""A button that loses work is ignored this long, which outlasts any double click."""
 CARD_WIDTH = 560
 
 
 class DialogButton(NamedTuple):
-    """One of a question's."""
+    """One button of a dialog. One that `destructive` work is ignored just after the dialog opens."""
 
     label: str
     act: Callable[[], object] = lambda: None
-    loses: bool = False
+    destructive: bool = False
 
 
 class Dialog(Page):
-    """The first answer has the focus, and must be a safe one. Going back does nothing."""
+    """A page with a question and a list of buttons.
+
+    The first button has the focus, and must be a safe one. Going back closes it without pressing any.
+    """
 
     hints = (("enter", "Choose"), ("back", "Cancel"))
 
-    def __init__(self, app: App, heading: str, words: str, answers: Sequence[DialogButton]) -> None:
+    def __init__(self, app: App, heading: str, message: str, buttons: Sequence[DialogButton]) -> None:
         super().__init__(app)
-        self.heading, self.words = heading, words
+        self.heading, self.message = heading, message
         self._age_s = 0.0
         self.menu = Menu(
-            lambda: [MenuItem(answer.label, partial(self._give, answer)) for answer in answers], 40
+            lambda: [MenuItem(button.label, partial(self._activate, button)) for button in buttons], 40
         )
 
     def enter(self) -> None:
         super().enter()
         self.app.display.name(self.heading)
 
-    def _give(self, answer: DialogButton) -> None:
-        if not answer.loses or self._age_s >= IGNORE_INPUT_S:
+    def _activate(self, button: DialogButton) -> None:
+        if not button.destructive or self._age_s >= IGNORE_INPUT_S:
             self.app.close()
-            answer.act()
+            button.act()
 
     def update(self, seconds: float) -> None:
         # One slow frame must not use up the wait, with the second click still in the queue.
@@ -55,11 +58,11 @@ class Dialog(Page):
 
     def paint(self, panel: Panel) -> None:
         assert self.menu is not None
-        lines = min(3, ceil(panel.measure(self.words, 15) / (0.9 * (CARD_WIDTH - 52))))
+        lines = min(3, ceil(panel.measure(self.message, 15) / (0.9 * (CARD_WIDTH - 52))))
         top = 82 + 21 * lines
         box = FRect(0, 0, CARD_WIDTH, top + self.menu.height + 12)
         box.center = (WIDTH / 2, HEIGHT / 2)
         panel.card(box)
         panel.text((box.x + 26, box.y + 36), self.heading, size=26)
-        panel.paragraph((box.x + 26, box.y + 73), self.words, box.width - 52, Palette.DIM, 15, lines)
+        panel.paragraph((box.x + 26, box.y + 73), self.message, box.width - 52, Palette.DIM, 15, lines)
         self.menu.draw(panel, box.x + 12, box.y + top, box.width - 24)

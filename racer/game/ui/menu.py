@@ -1,4 +1,4 @@
-"""A list of things to do and to choose, worked by keys, a pad or the mouse."""
+"""A vertical menu of actions, options and sliders, for keys, a pad or the mouse."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,13 +12,13 @@ from racer.game.gfx.panel import Panel
 T = TypeVar("T")
 
 VALUE_SHARE = 0.54
-"""Of a row's width."""
+"""The share of a row's width that its value takes."""
 _ARROW = 30
 
 
 @dataclass(frozen=True)
 class MenuItem:
-    """Enter calls `choose`, or else steps on. Left and right call `step` with -1 and 1."""
+    """One row of a menu. Enter calls `choose`, or else steps on. Left and right call `step` with -1 and 1."""
 
     label: str
     choose: Callable[[], object] | None = None
@@ -31,54 +31,57 @@ class MenuItem:
 
 
 def cycle(options: Sequence[T], now: T, step: int) -> T:
-    """The option `step` places from `now`, round and round."""
+    """The option `step` after `now`, wrapping round at the ends."""
     return options[(options.index(now) + step) % len(options) if now in options else 0]
 
 
 class Menu:
-    """The items are made again after every change, so none holds a stale value."""
+    """A scrolling list of items, one of which has the focus.
+
+    The items are rebuilt after every change, so none holds a stale value.
+    """
 
     def __init__(
-        self, make: Callable[[], Sequence[MenuItem]], row_height: float = 34, most_rows: int = 12
+        self, make: Callable[[], Sequence[MenuItem]], row_height: float = 34, max_rows: int = 12
     ) -> None:
-        self._make, self._row_height, self._most_rows = make, row_height, most_rows
+        self._make, self._row_height, self._max_rows = make, row_height, max_rows
         self.chosen = self._first = 0
         self.boxes: dict[int, FRect] = {}
         """Where each row was last drawn."""
         self.refresh()
 
     def refresh(self) -> None:
-        """Make the items again."""
+        """Rebuild the items."""
         self.items = self._make()
         self.chosen = min(self.chosen, len(self.items) - 1)
 
     @property
     def item(self) -> MenuItem:
-        """The one that has the focus."""
+        """The item that has the focus."""
         return self.items[self.chosen]
 
     @property
     def height(self) -> float:
-        """Of the rows in view."""
-        return self._row_height * min(len(self.items), self._most_rows)
+        """The height of the rows in view."""
+        return self._row_height * min(len(self.items), self._max_rows)
 
-    def handle_action(self, word: str) -> bool:
-        """Take a press, and say whether it did anything."""
+    def handle_action(self, action: str) -> bool:
+        """Handle a menu action, such as "up" or "enter", and return whether it did anything."""
         item = self.item
-        if word in ("up", "down"):
-            self.chosen = (self.chosen + (1 if word == "down" else -1)) % len(self.items)
+        if action in ("up", "down"):
+            self.chosen = (self.chosen + (1 if action == "down" else -1)) % len(self.items)
             return True
-        if word == "enter" and item.choose:
+        if action == "enter" and item.choose:
             item.choose()
-        elif word in ("left", "right", "enter") and item.step:
-            item.step(-1 if word == "left" else 1)
+        elif action in ("left", "right", "enter") and item.step:
+            item.step(-1 if action == "left" else 1)
         else:
             return False
         self.refresh()
         return True
 
     def point(self, at: Point, click: bool, drag: bool = False) -> None:
-        """Take the mouse, at a place in panel units."""
+        """Handle the mouse, at a position in panel units."""
         row = (
             self.chosen if drag else next((n for n, box in self.boxes.items() if box.collidepoint(at)), None)
         )
@@ -100,7 +103,7 @@ class Menu:
 
     def draw(self, panel: Panel, x: float, y: float, width: float) -> None:
         """Draw the rows that are in view, from a top left corner."""
-        rows, height = self._most_rows, self._row_height
+        rows, height = self._max_rows, self._row_height
         self._first = max(0, self.chosen - rows + 1, min(self._first, self.chosen, len(self.items) - rows))
         shown = range(self._first, min(len(self.items), self._first + rows))
         self.boxes = {row: FRect(x, y + (row - self._first) * height, width, height) for row in shown}
@@ -123,8 +126,8 @@ class Menu:
             panel.circle((left + span * item.share, y), 7, ink)
             panel.text((zone.right - 8, y), item.value, ink, size, "right")
         elif item.step:
-            words = panel.fit(item.value, size, zone.width - 2 * _ARROW + 6)
-            panel.text((zone.centerx, y), words, ink if focused else Palette.LOCK, size, "center")
+            fitted = panel.fit(item.value, size, zone.width - 2 * _ARROW + 6)
+            panel.text((zone.centerx, y), fitted, ink if focused else Palette.LOCK, size, "center")
             for tip, side in ((zone.left + 10, 1), (zone.right - 10, -1)):
                 panel.polygon([(tip, y), (tip + 7 * side, y - 6), (tip + 7 * side, y + 6)], soft)
         elif item.value:

@@ -1,4 +1,4 @@
-"""What covers the middle of a race: the pause menu, the results, and the help."""
+"""The modal panel over a race: the pause menu, the results, and the help."""
 
 from collections.abc import Callable
 from math import ceil
@@ -18,7 +18,7 @@ _COLUMN_WIDTH, _LINE = 370, 25
 
 
 class Modal:
-    """One panel at a time, in the middle."""
+    """A panel in the middle of the window, which shows one menu or the help at a time."""
 
     def __init__(self, app: App) -> None:
         self._app = app
@@ -35,12 +35,12 @@ class Modal:
         return panel
 
     def point(self, menu: Menu, event: pygame.event.Event) -> None:
-        """Give the mouse to the menu that was last drawn."""
+        """Pass a mouse event to the menu that was last drawn."""
         if self._panel and (mouse := pointed_at(self._app, event, self.origin, self._panel.scale)):
             menu.point(*mouse)
 
     def draw_menu(self, menu: Menu, width: float, top: float, draw_top: Callable[[Panel], None]) -> None:
-        """A menu, under `top` units of something else."""
+        """Draw a menu, under a header that is `top` units high and is drawn by `draw_top`."""
         panel = self._blank(width, top + menu.height + 12)
         draw_top(panel)
         menu.draw(panel, 12, top, width - 24)
@@ -60,13 +60,13 @@ class Modal:
         )
 
     def draw_help(self, overlays: Overlays) -> None:
-        """Every control."""
-        shown = {slot.key for slot in overlays.slots if overlays.is_on(slot)}
+        """Draw the table of every control."""
+        shown = {state.key for state in overlays.slots if overlays.is_on(state)}
         columns = {
             title: [(self._controls(action), ACTIONS[action].title) for action in actions]
             for title, actions in (("Driving", DRIVING), ("Game and workbench", GAME))
         }
-        columns["Overlays"] = [(slot.key, slot.title) for slot in overlays.slots if slot.key]
+        columns["Overlays"] = [(state.key, state.title) for state in overlays.slots if state.key]
         panel = self._blank(3 * _COLUMN_WIDTH - 70, ceil(66 + _LINE * max(map(len, columns.values()))))
         for column, (title, lines) in enumerate(columns.items()):
             x = 22 + column * _COLUMN_WIDTH

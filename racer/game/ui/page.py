@@ -1,4 +1,4 @@
-"""A menu's page, over the race that is below it on the stack."""
+"""The base class of menu pages, which are drawn over the race below them on the screen stack."""
 
 import pygame
 
@@ -11,9 +11,9 @@ from racer.game.ui.menu import Menu
 
 WIDTH, HEIGHT = 1280, 720
 LEFT, TOP, BOTTOM = 48.0, 100.0, 656.0
-"""Of the room for cards."""
+"""The edges of the area for cards."""
 RIGHT = WIDTH - LEFT
-VEIL = 160
+VEIL_ALPHA = 160
 _CONTROLS = {
     "enter": ("Enter", "A"),
     "back": ("Esc", "B"),
@@ -36,7 +36,10 @@ def pointed_at(
 
 
 class Page(Screen):
-    """It is painted only when something has changed. A page with a `menu` needs only to paint."""
+    """A full-window menu screen, with a title and a row of control hints.
+
+    It is repainted only when something has changed. A subclass with a `menu` needs only to define `paint`.
+    """
 
     title = ""
     hints: tuple[tuple[str, str], ...] = (("enter", "Choose"), ("sides", "Change"), ("back", "Back"))
@@ -57,45 +60,47 @@ class Page(Screen):
         self.stale = True
 
     def paint(self, panel: Panel) -> None:
-        """Draw what is on it."""
+        """Draw the page's content."""
 
-    def handle_action(self, word: str) -> bool:
-        """Take a press, and say whether it did anything."""
-        if word == "back":
+    def handle_action(self, action: str) -> bool:
+        """Handle a menu action, such as "up" or "enter", and return whether it did anything."""
+        if action == "back":
             self.app.close()
             return True
-        return self.menu is not None and self.menu.handle_action(word)
+        return self.menu is not None and self.menu.handle_action(action)
 
     def point(self, at: Point, click: bool, drag: bool) -> None:
-        """Take the mouse, at a place in panel units."""
+        """Handle the mouse, at a position in panel units."""
         if self.menu:
             self.menu.point(at, click, drag)
 
     def focus(self) -> object:
-        """Whatever the mouse can change by only moving."""
+        """A value that identifies what has the focus. A mouse move that changes it causes a repaint."""
         return self.menu and self.menu.chosen
 
-    def _work(self, word: str) -> None:
+    def _dispatch(self, action: str) -> None:
         def act() -> None:
-            if self.handle_action(word):
-                self.app.audio.blip({"enter": "choose", "back": "back"}.get(word, "move"))
+            if self.handle_action(action):
+                self.app.audio.blip({"enter": "choose", "back": "back"}.get(action, "move"))
 
         self.stale = True
         self.app.attempt(act)
 
     def handle_press(self, press: Press) -> None:
         if press.word:
-            self._work(press.word)
+            self._dispatch(press.word)
 
     def handle(self, event: pygame.event.Event) -> None:
         if event.type == pygame.MOUSEWHEEL and event.y:
-            self._work("up" if event.y > 0 else "down")
+            self._dispatch("up" if event.y > 0 else "down")
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
-            self._work("back")
+            self._dispatch("back")
         elif self._panel and (mouse := pointed_at(self.app, event, self.origin, self._panel.scale)):
             (at, click, drag), before = mouse, self.focus()
-            if click and (word := next((word for box, word in self._buttons if box.collidepoint(at)), "")):
-                self._work(word)
+            if click and (
+                action := next((action for box, action in self._buttons if box.collidepoint(at)), "")
+            ):
+                self._dispatch(action)
             else:
                 self.app.attempt(lambda: self.point(at, click, drag))
                 self.stale |= click or drag or self.focus() != before
@@ -125,20 +130,20 @@ class Page(Screen):
 
     def veil(self, window: pygame.Rect) -> None:
         """Dim the backdrop."""
-        self.app.display.fill((0, 0, *window.size), Palette.PANEL, VEIL)
+        self.app.display.fill((0, 0, *window.size), Palette.PANEL, VEIL_ALPHA)
 
     def hints_now(self) -> list[tuple[str, str]]:
-        """Those that apply to what has the focus."""
+        """The hints that apply to what has the focus."""
         return [hint for hint in self.hints if hint[0] != "sides" or (self.menu and self.menu.item.step)]
 
     def _paint_hints(self, panel: Panel) -> None:
-        """The mouse can click on them, too."""
+        """Draw the hints, which are also buttons for the mouse."""
         x, self._buttons = LEFT, []
-        for word, meaning in self.hints_now():
-            control = _CONTROLS[word][self._hinted_pad]
+        for action, meaning in self.hints_now():
+            control = _CONTROLS[action][self._hinted_pad]
             width = max(26.0, panel.measure(control, 11) + 18)
             panel.chip((x, 677, width, 22), control, Palette.TEXT)
             panel.text((x + width + 8, 688), meaning, size=15)
             width += 8 + panel.measure(meaning, 15)
-            self._buttons.append((pygame.FRect(x, 672, width, 32), word))
+            self._buttons.append((pygame.FRect(x, 672, width, 32), action))
             x += width + 26

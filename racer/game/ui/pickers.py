@@ -19,7 +19,7 @@ POSTERS_PER_FRAME = 2
 
 
 class Picker(Page):
-    """A grid that scrolls, over a card about the one that has the focus."""
+    """A page with a scrolling grid of choices, above a card that describes the focused one."""
 
     hints = (("enter", "Choose"), ("back", "Back"))
     columns, rows, details_height = 1, 1, 100.0
@@ -35,25 +35,25 @@ class Picker(Page):
         """Draw one choice."""
 
     def paint_details(self, panel: Panel, name: str, box: FRect) -> None:
-        """Say more of the one that has the focus."""
+        """Draw the details of the focused choice."""
 
     def focus(self) -> object:
         return self.chosen
 
-    def handle_action(self, word: str) -> bool:
+    def handle_action(self, action: str) -> bool:
         count, step = (
             len(self.names),
-            {"left": -1, "right": 1, "up": -self.columns, "down": self.columns}.get(word),
+            {"left": -1, "right": 1, "up": -self.columns, "down": self.columns}.get(action),
         )
         if step in (-1, 1):
             self.chosen = (self.chosen + step) % count
         elif step:
             self.chosen = min(count - 1, (self.chosen + step) % (ceil(count / self.columns) * self.columns))
-        elif word == "enter":
+        elif action == "enter":
             self._pick(self.names[self.chosen])
             self.app.close()
         else:
-            return super().handle_action(word)
+            return super().handle_action(action)
         return True
 
     def point(self, at: Point, click: bool, drag: bool) -> None:
@@ -90,7 +90,7 @@ def _paint_fault(panel: Panel, name: str, box: FRect) -> None:
 
 
 class LevelPicker(Picker):
-    """Each level's poster, with the best medal won there."""
+    """A picker that shows each level's poster, with the best medal won there."""
 
     title = "Choose a level"
     columns, rows, details_height = 6, 3, 84.0
@@ -139,7 +139,7 @@ class LevelPicker(Picker):
 
 
 class CarPicker(Picker):
-    """Each car's portrait, and its figures."""
+    """A picker that shows each car's portrait and statistics."""
 
     title = "Choose a car"
     columns, rows, details_height = 5, 2, 190.0
@@ -159,5 +159,5 @@ class CarPicker(Picker):
             return
         cards.draw_portrait(panel, spec, FRect(box.x - 6, box.y, 290, box.height))
         cards.draw_car_words(panel, spec, FRect(box.x + 310, box.y, 480, box.height))
-        figures = FRect(box.right - 300, box.y, 300, box.height)
-        cards.draw_car_figures(panel, spec, figures, self.app.settings.units == "mph")
+        stats_box = FRect(box.right - 300, box.y, 300, box.height)
+        cards.draw_car_figures(panel, spec, stats_box, self.app.settings.units == "mph")

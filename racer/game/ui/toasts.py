@@ -16,38 +16,38 @@ MAX_SHOWN = 3
 
 @dataclass
 class _Toast:
-    words: str
+    text: str
     warning: bool
     left_s: float
     panel: Panel | None = None
 
 
 class Toasts:
-    """The latest few messages."""
+    """The stack of the latest few messages."""
 
     def __init__(self, display: Display) -> None:
         self._display = display
         self._shown: list[_Toast] = []
 
     @property
-    def words(self) -> list[str]:
-        """What is on show."""
-        return [toast.words for toast in self._shown]
+    def messages(self) -> list[str]:
+        """The text of each message on show."""
+        return [toast.text for toast in self._shown]
 
-    def say(self, words: str, warning: bool = False) -> None:
+    def say(self, text: str, warning: bool = False) -> None:
         """Show a message for long enough to read it. A note replaces the last note."""
-        kept = [toast for toast in self._shown if toast.words != words and (warning or toast.warning)]
-        seconds = (WARNING_S if warning else NOTE_S) + READING_S * len(words)
-        self._shown = [*kept, _Toast(words, warning, seconds)][-MAX_SHOWN:]
+        kept = [toast for toast in self._shown if toast.text != text and (warning or toast.warning)]
+        seconds = (WARNING_S if warning else NOTE_S) + READING_S * len(text)
+        self._shown = [*kept, _Toast(text, warning, seconds)][-MAX_SHOWN:]
 
     def update(self, seconds: float) -> None:
-        """Let real time pass."""
+        """Age the messages by `seconds` of real time."""
         for toast in self._shown:
             toast.left_s -= min(seconds, 0.1)
         self._shown = [toast for toast in self._shown if toast.left_s > 0]
 
     def draw(self) -> None:
-        """Draw them."""
+        """Draw the messages."""
         window = self._display.begin()
         scale = ui_scale(window.width, window.height)
         top = 10 * scale
@@ -59,7 +59,7 @@ class Toasts:
 
 
 def _paint(toast: _Toast, scale: float) -> Panel:
-    lines, ruler = textwrap.wrap(toast.words, 96, max_lines=4, placeholder=" …") or [""], Panel(1, 1, scale)
+    lines, ruler = textwrap.wrap(toast.text, 96, max_lines=4, placeholder=" …") or [""], Panel(1, 1, scale)
     panel = Panel(max(ruler.measure(line, 14) for line in lines) + 38, 14 + 18 * len(lines), scale, 250)
     panel.rect((9, 8, 4, panel.height - 16), Palette.BAD if toast.warning else Palette.GOOD, 2)
     for number, line in enumerate(lines):

@@ -1,13 +1,13 @@
 import pytest
 
-from support.editor_harness import LOOP, WRITTEN, Author
+from support.editor_harness import LOOP, WRITTEN, EditorHarness
 
 
 @pytest.fixture
-def author():
-    author = Author()
-    author.dab(*LOOP, LOOP[0])
-    return author
+def harness():
+    harness = EditorHarness()
+    harness.click_at(*LOOP, LOOP[0])
+    return harness
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from racer.files.toml_document import TomlDocument
 from racer.game.editor.model import route_direction
 from racer.game.editor.model.draft import editable
 from racer.game.editor.model.geometry import DraftGeometry
-from racer.game.editor.model.validation import build, find_problems
+from racer.game.editor.model.validation import find_problems, load_level
 
 from support.builders import catalog
 
@@ -19,16 +19,16 @@ def shipped(name):
 
 
 @pytest.mark.parametrize("name", catalog().levels)
-def test_turning_a_level_round_leaves_its_things_where_they_are(name):
-    sketch = DraftGeometry(shipped(name))
-    assert find_problems(sketch) == []
-    if sketch.road is None:
+def test_reversing_a_level_leaves_its_props_where_they_are(name):
+    geometry = DraftGeometry(shipped(name))
+    assert find_problems(geometry) == []
+    if geometry.road is None:
         return
     for step in (
-        route_direction.reverse(sketch),
-        *([route_direction.start_at(sketch, 5)] if sketch.road.closed else []),
+        route_direction.reverse(geometry),
+        *([route_direction.start_at(geometry, 5)] if geometry.road.closed else []),
     ):
-        before, after = build(sketch.data), build(step.data)
+        before, after = load_level(geometry.data), load_level(step.data)
         for prop in before.file.props:
             assert min(math.dist(prop.at, other.at) for other in after.file.props) < 2.5
         old, new = before.route.road, after.route.road

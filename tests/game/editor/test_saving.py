@@ -14,36 +14,36 @@ from racer.track.level import Level
 from racer.track.level_writer import free_level_path, save_level
 
 from support.builders import catalog, disk_full
-from support.editor_harness import CTRL, LOOP, SHIFT, WRITTEN, Author
+from support.editor_harness import CTRL, LOOP, SHIFT, WRITTEN, EditorHarness
 
 
 def edited(path):
-    author = Author(path)
-    author.drag((0, 50), (0, 55), (0, 60))
-    return author
+    harness = EditorHarness(path)
+    harness.drag((0, 50), (0, 55), (0, 60))
+    return harness
 
 
 def test_an_unfinished_level_is_saved_and_opened_again(tmp_path):
-    author = Author(tmp_path / "new" / "half_done.toml")
-    author.dab((0, 0))
-    author.tap("S", mod=CTRL)
-    assert "cannot be raced" in author.app.toasts.words[-1]
-    assert Author(tmp_path / "new" / "half_done.toml").data == author.data
-    assert author.data["name"] == "Half Done"
+    harness = EditorHarness(tmp_path / "new" / "half_done.toml")
+    harness.click_at((0, 0))
+    harness.tap("S", mod=CTRL)
+    assert "cannot be raced" in harness.app.toasts.messages[-1]
+    assert EditorHarness(tmp_path / "new" / "half_done.toml").data == harness.data
+    assert harness.data["name"] == "Half Done"
 
 
 def test_a_shipped_level_is_saved_as_a_copy_with_all_that_it_had(home):
     path = catalog().levels["thunder_bowl"]
     text = path.read_text(encoding="utf-8")
-    author = Author(path)
-    author.row("Laps", 0.95, section=0)
-    author.send(pygame.KEYDOWN, "S", mod=CTRL | SHIFT)
-    author.wait(1)
-    author.tap("S", mod=CTRL)
+    harness = EditorHarness(path)
+    harness.row("Laps", 0.95, section=0)
+    harness.send(pygame.KEYDOWN, "S", mod=CTRL | SHIFT)
+    harness.wait(1)
+    harness.tap("S", mod=CTRL)
     assert path.read_text(encoding="utf-8") == text
     [copy] = (home / "levels").iterdir()
     assert tomllib.loads(copy.read_text()) == tomllib.loads(text) | {"name": "Thunder Bowl copy", "laps": 6}
-    assert "thunder_bowl_copy" in author.app.catalog_cache.level_names(False)
+    assert "thunder_bowl_copy" in harness.app.catalog_cache.level_names(False)
 
 
 def test_a_plugins_level_is_never_overwritten(tmp_path, home):
@@ -56,10 +56,10 @@ def test_a_plugins_level_is_never_overwritten(tmp_path, home):
 
 
 def test_comments_are_not_lost_without_a_backup(written):
-    author = edited(written)
-    author.tap("S", mod=CTRL)
-    assert "comments" in author.screen.words and written.read_text() == WRITTEN
-    author.choose("Save, and keep")
+    harness = edited(written)
+    harness.tap("S", mod=CTRL)
+    assert "comments" in harness.screen.message and written.read_text() == WRITTEN
+    harness.choose("Save, and keep")
     assert written.with_name("hand.toml.bak").read_text() == WRITTEN
     saved, was = tomllib.loads(written.read_text()), tomllib.loads(WRITTEN)
     assert saved["route"]["points"][4] == [0, 60]
@@ -68,11 +68,11 @@ def test_comments_are_not_lost_without_a_backup(written):
 
 def test_a_file_that_changed_meanwhile_is_not_saved_over(tmp_path, home):
     save_level(path := tmp_path / "shared.toml", {"route": {"points": LOOP}})
-    author = edited(path)
+    harness = edited(path)
     save_level(path, {"laps": 9, "route": {"points": LOOP}})
-    author.tap("S", mod=CTRL)
-    assert "changed" in author.screen.words
-    author.choose("Save as a copy")
+    harness.tap("S", mod=CTRL)
+    assert "changed" in harness.screen.message
+    harness.choose("Save as a copy")
     assert Level.read(path).file.laps == 9
     assert Level.read(home / "levels" / "shared.toml").file.route.points[4].y == 60
 
@@ -100,40 +100,40 @@ def test_any_name_makes_a_safe_file(home, name, stem):
 
 
 @pytest.mark.parametrize("way", ["escape", "window", "window while driving", "Main menu", "Quit", "open"])
-def test_leaving_asks_first_and_a_double_click_cannot_discard(author, home, way):
+def test_leaving_asks_first_and_a_double_click_cannot_discard(harness, home, way):
     if way in ("window while driving", "Main menu", "Quit"):
-        author.tap("T", "ESCAPE")
+        harness.tap("T", "ESCAPE")
     if way.startswith("window"):
-        author.post(pygame.QUIT)
+        harness.post(pygame.QUIT)
     elif way == "escape":
-        author.tap("ESCAPE")
+        harness.tap("ESCAPE")
     elif way == "open":
-        author.tap("O", mod=CTRL)
-        author.tap("RETURN")
+        harness.tap("O", mod=CTRL)
+        harness.tap("RETURN")
     else:
-        author.choose(way)
-    question = author.screen
-    assert isinstance(question, Dialog)
-    author.app.update(5.0)
-    author.app.draw()
-    author.click(question.menu.boxes[2])
-    assert author.screen is question
-    author.wait(1)
-    author.choose("Discard")
-    assert author.app.done == (way.startswith("window") or way == "Quit")
-    assert (author.editor in author.app.screens) == (way == "open")
+        harness.choose(way)
+    dialog = harness.screen
+    assert isinstance(dialog, Dialog)
+    harness.app.update(5.0)
+    harness.app.draw()
+    harness.click(dialog.menu.boxes[2])
+    assert harness.screen is dialog
+    harness.wait(1)
+    harness.choose("Discard")
+    assert harness.app.done == (way.startswith("window") or way == "Quit")
+    assert (harness.editor in harness.app.screens) == (way == "open")
     assert not list(home.glob("*/*.toml"))
 
 
-def test_a_failed_save_keeps_the_draft_and_the_window(author, home):
-    author.post(pygame.QUIT)
+def test_a_failed_save_keeps_the_draft_and_the_window(harness, home):
+    harness.post(pygame.QUIT)
     with disk_full():
-        author.choose("Save")
-    assert author.screen is author.editor and author.desk.draft.unsaved
-    assert "still here" in author.app.toasts.words[-1]
-    author.post(pygame.QUIT)
-    author.choose("Save")
-    assert author.app.done and Level.read(home / "levels" / "new_track.toml").route.closed
+        harness.choose("Save")
+    assert harness.screen is harness.editor and harness.state.draft.unsaved
+    assert "still here" in harness.app.toasts.messages[-1]
+    harness.post(pygame.QUIT)
+    harness.choose("Save")
+    assert harness.app.done and Level.read(home / "levels" / "new_track.toml").route.closed
 
 
 @pytest.mark.parametrize("end", ["kill", "interrupt"])
@@ -143,33 +143,35 @@ def test_unsaved_work_is_offered_after_a_crash(written, home, end):
         lost.wait(2.5)
     else:
         lost.app.close(keep=0)
-    author = Author()
-    author.choose("Recover")
-    assert author.screen is author.editor and author.data == lost.data and author.desk.draft.unsaved
-    assert author.editor.session.keeper.origin == replace(lost.editor.session.keeper.origin, commented=False)
-    author.tap("S", mod=CTRL)
-    author.choose("Save, and keep")
+    harness = EditorHarness()
+    harness.choose("Recover")
+    assert harness.screen is harness.editor and harness.data == lost.data and harness.state.draft.unsaved
+    assert harness.editor.controller.save_flow.source_file == replace(
+        lost.editor.controller.save_flow.source_file, commented=False
+    )
+    harness.tap("S", mod=CTRL)
+    harness.choose("Save, and keep")
     assert not list((home / "drafts").iterdir())
 
 
 def test_a_damaged_recovery_draft_is_set_aside(home):
     (home / "drafts").mkdir(parents=True)
     (home / "drafts" / "old.toml").write_text("format = 1\n[level]\nlaps = 0\n")
-    assert isinstance(Author(new=False).screen, OpenLevelPage)
+    assert isinstance(EditorHarness(new=False).screen, OpenLevelPage)
     assert (home / "drafts" / "old.toml.unreadable").exists()
 
 
-def test_looking_at_other_levels_loses_nothing(author, home):
+def test_looking_at_other_levels_loses_nothing(harness, home):
     save_level(home / "levels" / "broken.toml", {"laps": 0})
-    before = author.data
-    author.tap("O", mod=CTRL)
-    author.tap("RIGHT", "RETURN")
-    assert isinstance(author.screen, OpenLevelPage) and "laps" in author.app.toasts.words[-1]
-    author.tap("ESCAPE")
-    assert author.screen is author.editor and author.data is before and author.desk.draft.unsaved
+    before = harness.data
+    harness.tap("O", mod=CTRL)
+    harness.tap("RIGHT", "RETURN")
+    assert isinstance(harness.screen, OpenLevelPage) and "laps" in harness.app.toasts.messages[-1]
+    harness.tap("ESCAPE")
+    assert harness.screen is harness.editor and harness.data is before and harness.state.draft.unsaved
 
 
-def test_going_back_from_the_chooser_leaves_the_editor():
-    author = Author(new=False)
-    author.tap("ESCAPE")
-    assert isinstance(author.screen, Title)
+def test_going_back_from_the_open_page_leaves_the_editor():
+    harness = EditorHarness(new=False)
+    harness.tap("ESCAPE")
+    assert isinstance(harness.screen, Title)

@@ -8,53 +8,53 @@ from racer.game.editor.model.draft import editable
 from racer.track.level_writer import save_level
 
 from support.builders import catalog
-from support.editor_harness import CTRL, SHIFT, Author
+from support.editor_harness import CTRL, SHIFT, EditorHarness
 
 KEYS = [*"1234567FY", "DELETE", "TAB", "UP", "DOWN", "LEFT", "RIGHT", "RETURN", "MINUS", "EQUALS"]
 
 
-def meddle(author, rng):
-    """One thing that a restless player might do."""
-    view, roll = author.desk.view, rng.random()
-    handles = view.pixels(author.desk.sketch.handles[1]).tolist()
+def send_random_input(harness, rng):
+    """Send one random mouse or key input."""
+    view, roll = harness.state.view, rng.random()
+    handles = view.pixels(harness.state.geometry.handles[1]).tolist()
     anywhere = (rng.uniform(-50, 1330), rng.uniform(70, 770))
     start = tuple(rng.choice(handles)) if handles and rng.random() < 0.5 else anywhere
     start = start if start[1] > 60 else anywhere
     if roll < 0.3:
-        author.stroke(start, button=rng.choice((1, 1, 1, 1, 2, 3)))
+        harness.drag_pixels(start, button=rng.choice((1, 1, 1, 1, 2, 3)))
     elif roll < 0.45:
-        author.stroke(start, anywhere)
+        harness.drag_pixels(start, anywhere)
     elif roll < 0.65:
-        author.stroke((rng.uniform(970, 1260), rng.uniform(100, 660)))
+        harness.drag_pixels((rng.uniform(970, 1260), rng.uniform(100, 660)))
     elif roll < 0.7:
-        author.post(pygame.MOUSEWHEEL, y=rng.randint(-3, 3))
+        harness.post(pygame.MOUSEWHEEL, y=rng.randint(-3, 3))
     elif roll < 0.75:
-        author.post(pygame.TEXTINPUT, text=rng.choice(("7", "-1e9", "é\0\n", "2.5")))
+        harness.post(pygame.TEXTINPUT, text=rng.choice(("7", "-1e9", "é\0\n", "2.5")))
     elif roll < 0.8:
-        author.tap(rng.choice("ZY"), mod=CTRL)
+        harness.tap(rng.choice("ZY"), mod=CTRL)
     else:
-        author.tap(rng.choice(KEYS), mod=rng.choice((0, 0, SHIFT)))
+        harness.tap(rng.choice(KEYS), mod=rng.choice((0, 0, SHIFT)))
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_any_run_of_edits_can_be_undone_and_redone(seed, tmp_path):
     save_level(field := tmp_path / "field.toml", {"props": [{"kind": "cone", "at": [9, 9]}]})
     levels = [catalog().levels[name] for name in ("thunder_bowl", "proving_ground", "loggers_run")]
-    author, rng = Author((None, *levels, field)[seed % 5]), random.Random(seed)
-    draft, start = author.desk.draft, repr(author.data)
+    harness, rng = EditorHarness((None, *levels, field)[seed % 5]), random.Random(seed)
+    draft, start = harness.state.draft, repr(harness.data)
     for step in range(200):
-        meddle(author, rng)
+        send_random_input(harness, rng)
         if step % 5 == 0:
-            author.app.draw()
-    author.tap("RETURN", "RETURN")
-    author.editor.holds_work()
+            harness.app.draw()
+    harness.tap("RETURN", "RETURN")
+    harness.editor.holds_work()
     while draft.future:
-        author.tap("Y", mod=CTRL)
+        harness.tap("Y", mod=CTRL)
     end = draft.data
     assert len(draft.past) > 3
     while draft.past:
-        author.tap("Z", mod=CTRL)
+        harness.tap("Z", mod=CTRL)
     assert repr(draft.data) == start and not draft.unsaved
     while draft.future:
-        author.tap("Z", mod=CTRL | SHIFT)
+        harness.tap("Z", mod=CTRL | SHIFT)
     assert draft.data == end == editable(TomlDocument(end))

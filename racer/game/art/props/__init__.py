@@ -1,1 +1,1 @@
-"""Painters of the things that stand on a level."""
+"""Painters of props and other scenery."""

@@ -1,4 +1,4 @@
-"""Draws things that have a front and a size, lit by the one sun whichever way they are turned."""
+"""A brush for structures, which keeps the sunlight's direction fixed however they are rotated."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -24,23 +24,23 @@ SHADE_OPACITY = 80
 
 
 def ring(radii: Sequence[float], x: float = 0.0, y: float = 0.0, turn: float = 0.0) -> list[Point]:
-    """An outline with a corner at each of `radii`, evenly round a place."""
+    """A polygon with a vertex at each of `radii`, evenly spaced round `(x, y)`."""
     spokes = ((turn + tau * i / len(radii), radius) for i, radius in enumerate(radii))
     return [(x + reach * cos(angle), y + reach * sin(angle)) for angle, reach in spokes]
 
 
 def corners(x: float, y: float, length: float, width: float) -> list[Point]:
-    """A rectangle about a place, anticlockwise."""
+    """The corners of a rectangle centred on `(x, y)`, anticlockwise."""
     return [(x + i * length / 2, y + j * width / 2) for i, j in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
 
 
-def clear(color: Color, opacity: int) -> Color:
-    """A see-through colour. It replaces what it is drawn over, so draw with it first."""
+def translucent(color: Color, opacity: int) -> Color:
+    """A colour with an alpha. It replaces the pixels under it without blending, so draw with it first."""
     return cast(Color, (*color, opacity))
 
 
 class LitBrush:
-    """A brush with a scale, which knows where the sun is in a picture that will be turned by `turn`."""
+    """A scaled brush that shades shapes by the sun, for an image that will be rotated by `turn`."""
 
     def __init__(self, brush: Brush, random: Random, scale: float = 1.0, turn: float = 0.0) -> None:
         self._brush, self._scale, self.random = brush, scale, random
@@ -55,9 +55,9 @@ class LitBrush:
         self._brush.disc(x * self._scale, y * self._scale, radius * self._scale, color)
 
     def box(self, x: float, y: float, length: float, width: float, color: Color, corner: float = 0.0) -> None:
-        """A filled rectangle about a place."""
+        """A filled rectangle centred on `(x, y)`."""
         k = self._scale
-        self._brush.slab(x * k, y * k, length * k, width * k, color, corner * k)
+        self._brush.rect(x * k, y * k, length * k, width * k, color, corner * k)
 
     def oval(self, x: float, y: float, along: float, across: float, color: Color) -> None:
         """A filled ellipse, by its two radii."""
@@ -129,13 +129,13 @@ class LitBrush:
             )
         self.line([at(hip - end + 0.1, 0), at(end - hip - 0.1, 0)], 0.22, lit(color, 0.25))
 
-    def cast(self, points: Sequence[Point], width: float) -> None:
-        """The shadow of a stroke of something tall, whose points are (to the side, up). Draw it first."""
+    def cast_shadow(self, points: Sequence[Point], width: float) -> None:
+        """Draw the shadow of a tall stroke, whose points are (sideways, up). Draw it first."""
         x, y = self.sun
         self.line(
             [(-x * up + y * side, -y * up - x * side) for side, up in points],
             width,
-            clear(SHADOW, SHADE_OPACITY),
+            translucent(SHADOW, SHADE_OPACITY),
         )
 
     def person(self, x: float, y: float) -> None:
@@ -145,7 +145,7 @@ class LitBrush:
 
 
 class StructurePainter(NamedTuple):
-    """A structure, drawn in metres along x with its front toward y."""
+    """A structure's drawing function, size and colours. It is drawn in metres along x, facing y."""
 
     draw: Callable[[LitBrush, Color], None]
     length_m: float

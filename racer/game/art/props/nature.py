@@ -1,11 +1,11 @@
-"""What grows or lies about in the wild. Each is painted at radius `r`."""
+"""Painters of plants, rocks and ground details. Each paints at radius `r`."""
 
 from math import tau
 from random import Random
 
 from racer.api import Color
 from racer.game.art.brush import SUN, WHITE, Brush, lit, mix
-from racer.game.art.props.lit_brush import CONCRETE, DARK, SNOW, WOOD, LitBrush, clear, ring
+from racer.game.art.props.lit_brush import CONCRETE, DARK, SNOW, WOOD, LitBrush, ring, translucent
 
 _SNOW_SHADE = (184, 203, 228)
 
@@ -51,20 +51,20 @@ def tuft(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def flowers(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """A sprinkle of one colour."""
+    """A scatter of flowers of one colour."""
     for _ in range(7):
         brush.disc(
             random.uniform(-0.8, 0.8) * r, random.uniform(-0.8, 0.8) * r, random.uniform(0.06, 0.1), color
         )
 
 
-def laden(brush: Brush, r: float, color: Color, random: Random) -> None:
+def snowy_conifer(brush: Brush, r: float, color: Color, random: Random) -> None:
     """A conifer under snow, green only at the tips of its boughs."""
-    pen = LitBrush(brush, random)
+    lit_brush = LitBrush(brush, random)
     for tier, share in enumerate((0.96, 0.68, 0.38)):
         reach = [r * share * random.uniform(0.88, 1.0) * (0.74 if i % 2 else 1) for i in range(20 - 4 * tier)]
         turn = random.uniform(0, tau)
-        pen.facets(ring(reach, 0, 0, turn), (0, 0), color, 0.24)
+        lit_brush.facets(ring(reach, 0, 0, turn), (0, 0), color, 0.24)
         load = ring(
             [length * random.uniform(0.66, 0.86) for length in reach],
             0.04 * r * SUN[0],
@@ -73,7 +73,7 @@ def laden(brush: Brush, r: float, color: Color, random: Random) -> None:
         )
         for start, end in zip(load, load[1:] + load[:1], strict=True):
             sunny = (start[0] + end[0]) * SUN[0] + (start[1] + end[1]) * SUN[1] > -0.3 * r * share
-            pen.shape([start, end, (0, 0)], SNOW if sunny else _SNOW_SHADE)
+            lit_brush.shape([start, end, (0, 0)], SNOW if sunny else _SNOW_SHADE)
 
 
 def capped_rock(brush: Brush, r: float, color: Color, random: Random) -> None:
@@ -85,8 +85,8 @@ def capped_rock(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def cactus(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """It leans back from the viewer, since from straight above it would be a dot."""
-    pen = LitBrush(brush, random, r / 2.6)
+    """A cactus. It leans back from the viewer, since from straight above it would be a dot."""
+    lit_brush = LitBrush(brush, random, r / 2.6)
     left, right = random.uniform(0.7, 1.3), random.uniform(0.7, 1.3)
     limbs = [
         [(0.0, left), (-0.55, left), (-0.7, left + 0.2), (-0.7, left + 0.8)],
@@ -94,11 +94,11 @@ def cactus(brush: Brush, r: float, color: Color, random: Random) -> None:
         [(0.0, 0.0), (0.0, 2.3)],
     ]
     for limb in limbs:
-        pen.cast(limb, 0.46)
+        lit_brush.cast_shadow(limb, 0.46)
     for width, light, shift in ((0.52, -0.25, 0.0), (0.32, 0.03, -0.07), (0.08, 0.3, -0.1)):
         for limb in limbs:
-            pen.line([(x + shift, 0.9 * y) for x, y in limb], width, lit(color, light))
-    pen.disc(0, 2.25, 0.13, (250, 120, 140))
+            lit_brush.line([(x + shift, 0.9 * y) for x, y in limb], width, lit(color, light))
+    lit_brush.disc(0, 2.25, 0.13, (250, 120, 140))
 
 
 def agave(brush: Brush, r: float, color: Color, random: Random) -> None:
@@ -124,17 +124,17 @@ def stump(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 def reeds(brush: Brush, r: float, color: Color, random: Random) -> None:
     """Bulrushes."""
-    pen = LitBrush(brush, random, r)
+    lit_brush = LitBrush(brush, random, r)
     for stem in range(12):
         x, y = random.uniform(-0.6, 0.6), random.uniform(-0.9, 0.0)
         tip = (x + random.uniform(-0.25, 0.25), y + random.uniform(0.5, 0.8))
-        pen.line([(x, y), tip], 0.07, lit(color, random.uniform(-0.15, 0.3)))
+        lit_brush.line([(x, y), tip], 0.07, lit(color, random.uniform(-0.15, 0.3)))
         if stem % 3 == 0:
-            pen.line([tip, (tip[0], tip[1] + 0.12)], 0.12, lit(WOOD, -0.3))
+            lit_brush.line([tip, (tip[0], tip[1] + 0.12)], 0.12, lit(WOOD, -0.3))
 
 
 def lilies(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """Pads, and one flower."""
+    """Lily pads, and one flower."""
     for x, y in ring([r * random.uniform(0.3, 0.66) for _ in range(4)]):
         pad = ring([0.0] + [r * random.uniform(0.22, 0.32)] * 13, x, y, random.uniform(0, tau))
         brush.polygon(pad, lit(color, random.uniform(0.05, 0.3)))
@@ -144,37 +144,44 @@ def lilies(brush: Brush, r: float, color: Color, random: Random) -> None:
 def ripples(brush: Brush, r: float, color: Color, random: Random) -> None:
     """Glints on water."""
     for y in (-0.4, 0.0, 0.4)[: random.randint(2, 3)]:
-        brush.slab(
-            random.uniform(-0.4, 0.4) * r, y * r, random.uniform(0.5, 1.1) * r, 0.13, clear(color, 90), 0.06
+        brush.rect(
+            random.uniform(-0.4, 0.4) * r,
+            y * r,
+            random.uniform(0.5, 1.1) * r,
+            0.13,
+            translucent(color, 90),
+            0.06,
         )
 
 
 def crack(brush: Brush, r: float, color: Color, random: Random) -> None:
     """A star of cracks in ice."""
-    pen = LitBrush(brush, random, r)
+    lit_brush = LitBrush(brush, random, r)
     for x, y in ring([random.uniform(0.5, 0.95) for _ in range(3)], 0, 0, random.uniform(0, tau)):
         kinks = [(t * x + random.uniform(-0.1, 0.1), t * y + random.uniform(-0.1, 0.1)) for t in (0.3, 0.6)]
-        pen.line([(0, 0), *kinks, (x, y)], 0.08 / r, clear(color, 170))
+        lit_brush.line([(0, 0), *kinks, (x, y)], 0.08 / r, translucent(color, 170))
 
 
 def stain(brush: Brush, r: float, color: Color, random: Random) -> None:
     """Spilt oil."""
     for size in (0.5, 0.35, 0.3, 0.1, 0.08):
         x, y = (random.uniform(-1, 1) * (0.75 - size) * r for _ in range(2))
-        brush.disc(x, y, size * r, clear(DARK, 30))
+        brush.disc(x, y, size * r, translucent(DARK, 30))
 
 
 def drain(brush: Brush, r: float, color: Color, random: Random) -> None:
     """An iron grating."""
-    brush.slab(0, 0, 1.9 * r, 1.3 * r, lit(CONCRETE, -0.35), 0.1)
+    brush.rect(0, 0, 1.9 * r, 1.3 * r, lit(CONCRETE, -0.35), 0.1)
     for bar in range(4):
-        brush.slab(0.4 * r * (bar - 1.5), 0, 0.2 * r, 0.9 * r, DARK)
+        brush.rect(0.4 * r * (bar - 1.5), 0, 0.2 * r, 0.9 * r, DARK)
 
 
 def stars(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """A few faint ones, and sometimes a bright one."""
+    """A few faint stars, and sometimes a bright one."""
     for _ in range(4):
         x, y = random.uniform(-0.9, 0.9) * r, random.uniform(-0.9, 0.9) * r
-        brush.disc(x, y, random.uniform(0.05, 0.11), clear(mix(color, WHITE, 0.6), random.randint(110, 240)))
+        brush.disc(
+            x, y, random.uniform(0.05, 0.11), translucent(mix(color, WHITE, 0.6), random.randint(110, 240))
+        )
     if r < 2:
         brush.polygon(ring([0.55, 0.13] * 4), mix(color, WHITE, 0.8))

@@ -1,4 +1,4 @@
-"""A picture of each kind of thing that stands on a level."""
+"""The table of painters for every kind of scenery item, and the painters of barriers and markings."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,7 +19,7 @@ from racer.game.art.props.lit_brush import (
     WOOD,
     LitBrush,
     StructurePainter,
-    clear,
+    translucent,
 )
 from racer.game.art.stroke_font import GLYPHS, write
 
@@ -29,11 +29,15 @@ FACINGS = 8
 """A structure is painted lit from this many sides, so that the sun stays put however it is turned."""
 LETTER_HEIGHT = 1.5
 """In radii."""
-DESIGNS = {**buildings.DESIGNS, **industrial.DESIGNS, **rally_event.DESIGNS}
+STRUCTURE_PAINTERS = {
+    **buildings.STRUCTURE_PAINTERS,
+    **industrial.STRUCTURE_PAINTERS,
+    **rally_event.STRUCTURE_PAINTERS,
+}
 
 
 class PropPainter(NamedTuple):
-    """How to paint a thing of radius `r` in `color`, and how far its shadow falls."""
+    """A function that paints an item of radius `r` in `color`, and the length of the item's shadow."""
 
     paint: Callable[[Brush, float, Color, Random], None]
     shadow: float
@@ -43,21 +47,21 @@ class PropPainter(NamedTuple):
 def _person(brush: Brush, r: float, color: Color, random: Random) -> None:
     if random.random() < 0.4:
         brush.pair([(0, 0.5 * r), (0, 0.85 * r), (0.9 * r, 0.9 * r), (0.9 * r, 0.65 * r)], color)
-    brush.slab(0, 0, 0.9 * r, 1.7 * r, color, 0.45 * r)
+    brush.rect(0, 0, 0.9 * r, 1.7 * r, color, 0.45 * r)
     brush.disc(0.1 * r, 0, 0.42 * r, random.choice(HAIR))
 
 
 def _rail(brush: Brush, r: float, color: Color, random: Random) -> None:
-    brush.slab(0, -0.05, 0.22, 0.7, (84, 90, 100))
-    brush.slab(0, 0.36, PIECE_M + 0.1, 0.42, mix(STEEL, DARK, 0.35))
-    brush.slab(0, 0.4, PIECE_M + 0.1, 0.22, STEEL)
+    brush.rect(0, -0.05, 0.22, 0.7, (84, 90, 100))
+    brush.rect(0, 0.36, PIECE_M + 0.1, 0.42, mix(STEEL, DARK, 0.35))
+    brush.rect(0, 0.4, PIECE_M + 0.1, 0.22, STEEL)
 
 
 def _logs(brush: Brush, r: float, color: Color, random: Random) -> None:
     wood = lit(WOOD, random.uniform(-0.12, 0.06))
     for y, light in ((0.0, -0.22), (0.36, 0.0)):
-        brush.slab(0, y, PIECE_M + 0.1, 0.42, lit(wood, light - 0.28), 0.1)
-        brush.slab(0, y + 0.02, PIECE_M, 0.24, lit(wood, light + 0.06), 0.1)
+        brush.rect(0, y, PIECE_M + 0.1, 0.42, lit(wood, light - 0.28), 0.1)
+        brush.rect(0, y + 0.02, PIECE_M, 0.24, lit(wood, light + 0.06), 0.1)
     brush.disc(-0.9, 0.16, 0.24, lit(wood, -0.35))
     brush.disc(-0.9, 0.16, 0.16, lit(wood, 0.4))
 
@@ -70,17 +74,17 @@ def _tyres(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def _wall(brush: Brush, r: float, color: Color, random: Random) -> None:
-    brush.slab(0, 0.05, PIECE_M + 0.08, 1.05, lit(color, -0.3))
-    brush.slab(0, 0.05, PIECE_M - 0.04, 0.62, color)
+    brush.rect(0, 0.05, PIECE_M + 0.08, 1.05, lit(color, -0.3))
+    brush.rect(0, 0.05, PIECE_M - 0.04, 0.62, color)
 
 
 def _stones(brush: Brush, r: float, color: Color, random: Random) -> None:
-    brush.slab(0, 0.1, PIECE_M + 0.1, 0.95, lit(color, -0.45), 0.15)
+    brush.rect(0, 0.1, PIECE_M + 0.1, 0.95, lit(color, -0.45), 0.15)
     for y in (-0.12, 0.32):
         cuts = (-1.0, random.uniform(-0.55, -0.15), random.uniform(0.15, 0.55), 1.0)
         for start, end in pairwise(cuts):
             tone = lit(color, random.uniform(-0.08, 0.3))
-            brush.slab((start + end) / 2, y, end - start - 0.07, 0.38, tone, 0.12)
+            brush.rect((start + end) / 2, y, end - start - 0.07, 0.38, tone, 0.12)
 
 
 def _bank(brush: Brush, r: float, color: Color, random: Random) -> None:
@@ -95,38 +99,38 @@ def _bank(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def _glow(brush: Brush, r: float, color: Color, random: Random) -> None:
-    brush.slab(0, 0.1, PIECE_M + 0.08, 1.0, (14, 16, 34))
-    brush.slab(0, 0.1, PIECE_M - 0.4, 0.56, color, 0.25)
-    brush.slab(0, 0.1, PIECE_M - 0.7, 0.2, mix(color, WHITE, 0.7), 0.1)
+    brush.rect(0, 0.1, PIECE_M + 0.08, 1.0, (14, 16, 34))
+    brush.rect(0, 0.1, PIECE_M - 0.4, 0.56, color, 0.25)
+    brush.rect(0, 0.1, PIECE_M - 0.7, 0.2, mix(color, WHITE, 0.7), 0.1)
 
 
 def _chequer(brush: Brush, r: float, color: Color, random: Random) -> None:
     side = r * 0.6
-    brush.slab(0, 0, 3 * side, 2 * side, PAPER)
+    brush.rect(0, 0, 3 * side, 2 * side, PAPER)
     for column, row in ((-1, 0.5), (0, -0.5), (1, 0.5)):
-        brush.slab(column * side, row * side, side, side, DARK)
+        brush.rect(column * side, row * side, side, side, DARK)
 
 
-def _slot(brush: Brush, r: float, color: Color, random: Random) -> None:
-    brush.slab(0.4 * r, 0, 0.14, 1.6 * r, color)
+def _grid_slot(brush: Brush, r: float, color: Color, random: Random) -> None:
+    brush.rect(0.4 * r, 0, 0.14, 1.6 * r, color)
     for side in (-1, 1):
-        brush.slab(0.15 * r, side * 0.8 * r, 0.6 * r, 0.14, color)
+        brush.rect(0.15 * r, side * 0.8 * r, 0.6 * r, 0.14, color)
 
 
 def _lip(brush: Brush, r: float, color: Color, random: Random) -> None:
-    brush.slab(0, 0, 0.7, PIECE_M + 0.06, DARK)
+    brush.rect(0, 0, 0.7, PIECE_M + 0.06, DARK)
     for y in (-0.9, 0.1):
         brush.polygon([(-0.35, y), (-0.35, y + 0.5), (0.35, y + 0.85), (0.35, y + 0.35)], color)
 
 
 def _chevron(brush: Brush, r: float, color: Color, random: Random) -> None:
     edging = [(0.6 * r, 0), (-0.11 * r, 0.92 * r), (-0.59 * r, 0.92 * r), (0.1 * r, 0)]
-    brush.mirrored(edging, clear(DARK, 150))
+    brush.mirrored(edging, translucent(DARK, 150))
     brush.mirrored([(0.5 * r, 0), (-0.15 * r, 0.85 * r), (-0.45 * r, 0.85 * r), (0.2 * r, 0)], color)
 
 
 def _cone(brush: Brush, r: float, color: Color, random: Random) -> None:
-    brush.slab(0, 0, 1.8 * r, 1.8 * r, lit(color, -0.3), 0.3 * r)
+    brush.rect(0, 0, 1.8 * r, 1.8 * r, lit(color, -0.3), 0.3 * r)
     for share, paint in ((0.78, color), (0.5, PAPER), (0.28, color)):
         brush.disc(0, 0, share * r, paint)
 
@@ -138,27 +142,27 @@ def _bale(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def _letter(letter: str, brush: Brush, r: float, color: Color, random: Random) -> None:
-    write(LitBrush(brush, random), letter, 0, 0, LETTER_HEIGHT * r, clear(color, 225))
+    write(LitBrush(brush, random), letter, 0, 0, LETTER_HEIGHT * r, translucent(color, 225))
 
 
 def _structure(
-    design: StructurePainter, turn: float, brush: Brush, r: float, color: Color, random: Random
+    painter: StructurePainter, turn: float, brush: Brush, r: float, color: Color, random: Random
 ) -> None:
-    design.draw(LitBrush(brush, random, r / design.radius, turn), color)
+    painter.draw(LitBrush(brush, random, r / painter.radius, turn), color)
 
 
 def facing(name: str, degrees: float) -> str:
-    """The kind that paints a structure which is turned by `degrees`."""
+    """The key in `PROP_PAINTERS` for the structure `name`, rotated by `degrees`."""
     return f"{name} {round(degrees * FACINGS / 360) % FACINGS}"
 
 
-KINDS = {
+PROP_PAINTERS = {
     "cone": PropPainter(_cone, 0.5),
     "bale": PropPainter(_bale, 0.4),
     "lip": PropPainter(_lip, 0.0),
     "chevron": PropPainter(_chevron, 0.0),
     "conifer": PropPainter(nature.conifer, 0.75),
-    "laden": PropPainter(nature.laden, 0.75),
+    "laden": PropPainter(nature.snowy_conifer, 0.75),
     "tree": PropPainter(nature.broadleaf, 0.6),
     "bush": PropPainter(nature.broadleaf, 0.35),
     "rock": PropPainter(nature.rock, 0.3),
@@ -185,13 +189,13 @@ KINDS = {
     "bank": PropPainter(_bank, 0.36),
     "glow": PropPainter(_glow, 0.0),
     "chequer": PropPainter(_chequer, 0.0),
-    "slot": PropPainter(_slot, 0.0),
+    "slot": PropPainter(_grid_slot, 0.0),
     **{f"letter {letter}": PropPainter(partial(_letter, letter), 0.0) for letter in GLYPHS},
     **{
         f"{name} {side}": PropPainter(
-            partial(_structure, design, tau * side / FACINGS), design.shadow_m / design.radius
+            partial(_structure, painter, tau * side / FACINGS), painter.shadow_m / painter.radius
         )
-        for name, design in DESIGNS.items()
+        for name, painter in STRUCTURE_PAINTERS.items()
         for side in range(FACINGS)
     },
 }

@@ -1,4 +1,4 @@
-"""Paints a level's areas: water, ice, snow, paving, paint and fields."""
+"""Painters of a level's areas: water, ice, snow, paving, paint and fields."""
 
 from functools import lru_cache
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from racer.api import Color
 from racer.game.art.brush import WHITE, lit, mix
-from racer.game.art.terrain.tile_buffer import INNER, Ramp, TileBuffer, ink, toward_sun
+from racer.game.art.terrain.tile_buffer import INNER, Ramp, TileBuffer, color_array, toward_sun
 from racer.track.level_file import Area
 from racer.track.spline import Floats
 from racer.track.surfaces import rgb
@@ -30,10 +30,10 @@ _FORD_DEPTH_M = 1.9
 _QUAY_SHADOW_M = 2.2
 
 
-def joints(sheet: TileBuffer) -> Floats:
+def joints(buffer: TileBuffer) -> Floats:
     """The change in brightness that divides concrete into slabs."""
     east, north = (
-        sheet.inside(np.abs(at % _SLAB_M - _SLAB_M / 2) - 0.05) for at in (sheet.east, sheet.north)
+        buffer.inside(np.abs(at % _SLAB_M - _SLAB_M / 2) - 0.05) for at in (buffer.east, buffer.north)
     )
     return np.asarray(-0.09 * np.maximum(east, north))
 
@@ -67,39 +67,45 @@ def _shore(kind: str, color: Color) -> Ramp:
     return Ramp([*bank, *((at, (*tint, cover)) for at, tint, cover in depths)])
 
 
-def paint_area(sheet: TileBuffer, area: Area, wide: Floats) -> None:
-    """`wide` is how far inside the area each node is, with a margin."""
-    x, y, kind, depth = sheet.x, sheet.y, area.kind, wide[INNER]
+def paint_area(buffer: TileBuffer, area: Area, wide: Floats) -> None:
+    """Paint one area. `wide` is each node's distance inside it, on the grid with a margin."""
+    x, y, kind, depth = buffer.x, buffer.y, area.kind, wide[INNER]
     color = rgb(area.color) if area.color else COLORS[kind]
     if kind in FLAT_AREAS:
         if kind == "water":
-            depth = np.minimum(depth, _FORD_DEPTH_M + 0.4 * np.maximum(sheet.survey.edge[sheet.nodes], 0))
+            depth = np.minimum(depth, _FORD_DEPTH_M + 0.4 * np.maximum(buffer.grids.edge[buffer.nodes], 0))
         wander = 0.22 * depth.clip(0, 9) + (0 if kind == "harbour" else 0.5)
-        shore = _shore(kind, color).read(sheet.fine(depth + wander * waves(x, y, 0.13, 3.0)))
+        shore = _shore(kind, color).read(buffer.upsample(depth + wander * waves(x, y, 0.13, 3.0)))
         if kind == "ice":
             # The wind draws loose snow out into streaks.
-            streaks = 4 * sheet.fine(waves(0.3 * x + 0.15 * y, y - 0.5 * x, 0.12, 5.0)) + 0.1 * sheet.ragged
-            shore[3] *= 1 - 0.22 * sheet.inside(0.6 - streaks) - 0.4 * sheet.inside(2.2 - streaks)
-        elif kind == "water" and sheet.survey.edge[sheet.nodes].min() < 1:
-            shore[3] *= 1 - 0.2 * sheet.inside(0.2 * sheet.fine(sheet.survey.edge[sheet.nodes]))
+            streaks = (
+                4 * buffer.upsample(waves(0.3 * x + 0.15 * y, y - 0.5 * x, 0.12, 5.0)) + 0.1 * buffer.ragged
+            )
+            shore[3] *= 1 - 0.22 * buffer.inside(0.6 - streaks) - 0.4 * buffer.inside(2.2 - streaks)
+        elif kind == "water" and buffer.grids.edge[buffer.nodes].min() < 1:
+            shore[3] *= 1 - 0.2 * buffer.inside(0.2 * buffer.upsample(buffer.grids.edge[buffer.nodes]))
         elif kind == "harbour" and depth.min() < _QUAY_SHADOW_M:
-            shaded = sheet.inside(0.3 * sheet.fine(depth + _QUAY_SHADOW_M * toward_sun(wide)))
-            shore[:3] *= 1 - 0.3 * shaded * sheet.inside(-sheet.fine(depth))
-        sheet.lay(shore[:3], shore[3])
+            shaded = buffer.inside(0.3 * buffer.upsample(depth + _QUAY_SHADOW_M * toward_sun(wide)))
+            shore[:3] *= 1 - 0.3 * shaded * buffer.inside(-buffer.upsample(depth))
+        buffer.blend(shore[:3], shore[3])
     elif kind == "snow":
         # It thins out into drifts toward its outline.
-        thaw = sheet.fine(6 - depth + 5 * waves(x, y, 0.1, 4.0)) + 0.25 * sheet.ragged
-        hollows = sheet.inside(3 * sheet.fine(waves(x, y, 0.25, 1.0)) + 0.04 * sheet.ragged + 0.5)
-        sheet.snow = sheet.inside(thaw)
-        sheet.lay(ink(color) - ink((16, 12, 6)) * hollows, sheet.snow)
+        thaw = buffer.upsample(6 - depth + 5 * waves(x, y, 0.1, 4.0)) + 0.25 * buffer.ragged
+        hollows = buffer.inside(3 * buffer.upsample(waves(x, y, 0.25, 1.0)) + 0.04 * buffer.ragged + 0.5)
+        buffer.snow = buffer.inside(thaw)
+        buffer.blend(color_array(color) - color_array((16, 12, 6)) * hollows, buffer.snow)
     else:
-        inward = sheet.fine(depth)
-        rim = sheet.inside(inward - 0.3)
+        inward = buffer.upsample(depth)
+        rim = buffer.inside(inward - 0.3)
         if kind == "paint":
-            paint = ink(color) * (1 + 0.22 * sheet.stripes(x + y, 4.0))
-            paint += (ink((236, 236, 228)) - paint) * rim
+            paint = color_array(color) * (1 + 0.22 * buffer.stripes(x + y, 4.0))
+            paint += (color_array((236, 236, 228)) - paint) * rim
         elif kind == "field":
-            paint = ink(color) * (1 - 0.13 * np.maximum(rim, sheet.stripes(0.94 * x + 0.34 * y, 1.6)))
+            paint = color_array(color) * (
+                1 - 0.13 * np.maximum(rim, buffer.stripes(0.94 * x + 0.34 * y, 1.6))
+            )
         else:
-            paint = ink(color) * (sheet.fine(1 + 0.04 * waves(x, y, 0.15, 2.0)) + joints(sheet) + 0.14 * rim)
-        sheet.lay(paint, sheet.inside(-inward))
+            paint = color_array(color) * (
+                buffer.upsample(1 + 0.04 * waves(x, y, 0.15, 2.0)) + joints(buffer) + 0.14 * rim
+            )
+        buffer.blend(paint, buffer.inside(-inward))

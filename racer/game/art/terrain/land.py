@@ -1,11 +1,11 @@
-"""Paints what lies away from the road: open country, its cliffs, or the sky under a skyway."""
+"""The painter of off-road terrain: open country, cliffs, or the sky under a skyway."""
 
 import numpy as np
 
 from racer.game.art.brush import SUN, WHITE, lit, mix
 from racer.game.art.props.lit_brush import SNOW
 from racer.game.art.terrain.areas import joints
-from racer.game.art.terrain.tile_buffer import INNER, TILE_M, Ramp, TileBuffer, ink, toward_sun
+from racer.game.art.terrain.tile_buffer import INNER, TILE_M, Ramp, TileBuffer, color_array, toward_sun
 from racer.track.level import Level
 from racer.track.level_file import Area
 from racer.track.spline import Floats, smoothstep
@@ -30,18 +30,18 @@ _DECK_SHADOW_M = 9.0
 
 
 class LandPainter:
-    """`ground` starts a tile's image, and the other methods add to it."""
+    """Paints the off-road layers of a tile. `ground` starts the image, and the other methods add to it."""
 
-    def __init__(self, level: Level, sheet: TileBuffer) -> None:
-        self._level, self._sheet, landscape = level, sheet, level.landscape
+    def __init__(self, level: Level, buffer: TileBuffer) -> None:
+        self._level, self._buffer, landscape = level, buffer, level.landscape
         self._pattern = landscape.pattern
-        self._dark, self._light = (ink(rgb(color)) for color in landscape.ground_colors)
+        self._dark, self._light = (color_array(rgb(color)) for color in landscape.ground_colors)
         wild = level.ground.wild
         if wild.id != landscape.ground and not level.file.look.ground_colors:
-            self._dark, self._light = (ink(wild.color) * share for share in (0.96, 1.04))
+            self._dark, self._light = (color_array(wild.color) * share for share in (0.96, 1.04))
             self._pattern = level.file.look.pattern or "meadow"
         self._deck_m = level.file.route.verge_m if level.file.route else 0.0
-        self._afloat = landscape.venue == "skyway" and not level.file.arena and level.route is not None
+        self._in_sky = landscape.venue == "skyway" and not level.file.arena and level.route is not None
         rock = rgb(landscape.rock_color)
         cap = mix(rock, rgb(landscape.ground_colors[1]), _COVER[landscape.flora])
         steps: list[tuple[float, tuple[float, ...]]] = [(-2, (*rock, 0, 1)), (-0.9, (*rock, 0.3, 1))]
@@ -54,79 +54,83 @@ class LandPainter:
 
     def solid(self) -> Floats:
         """1 at each node where there is ground to shade, and 0 where there is sky."""
-        edge = self._sheet.survey.edge[self._sheet.nodes]
-        return 1 - smoothstep(self._deck_m, self._deck_m + 2, edge) if self._afloat else np.ones_like(edge)
+        edge = self._buffer.grids.edge[self._buffer.nodes]
+        return 1 - smoothstep(self._deck_m, self._deck_m + 2, edge) if self._in_sky else np.ones_like(edge)
 
     def ground(self) -> None:
         """Open country, in broad flat tones."""
-        sheet, pattern = self._sheet, self._pattern
-        x, y = sheet.x, sheet.y
-        if sheet.survey.edge[sheet.nodes].max() < -1:
-            sheet.image = self._dark + 0 * sheet.grain
+        buffer, pattern = self._buffer, self._pattern
+        x, y = buffer.x, buffer.y
+        if buffer.grids.edge[buffer.nodes].max() < -1:
+            buffer.image = self._dark + 0 * buffer.grain
             return
         tone = waves(x, y, 0.33, 1.0) + 0.3 * waves(x, y, 0.08, 2.0)
         if pattern == "clouds":
             share = self._clouds()
         elif pattern == "mown":
-            share = sheet.fine(0.3 + 0.12 * tone) + 0.36 * sheet.stripes(0.8 * x + 0.6 * y, 9.0)
+            share = buffer.upsample(0.3 + 0.12 * tone) + 0.36 * buffer.stripes(0.8 * x + 0.6 * y, 9.0)
         elif pattern == "slabs":
-            share = sheet.fine(0.55 + 0.25 * tone) + 5 * joints(sheet)
+            share = buffer.upsample(0.55 + 0.25 * tone) + 5 * joints(buffer)
         else:
-            fine = sheet.fine(tone)
-            patchy = 3 * (fine + 0.014 * sheet.ragged)
-            bands = sheet.inside(-patchy - 1.0) + sheet.inside(-patchy + 0.1) + sheet.inside(-patchy + 1.2)
+            fine = buffer.upsample(tone)
+            patchy = 3 * (fine + 0.014 * buffer.ragged)
+            bands = buffer.inside(-patchy - 1.0) + buffer.inside(-patchy + 0.1) + buffer.inside(-patchy + 1.2)
             share = 0.2 + 0.19 * bands + 0.14 * fine
             if pattern == "dunes":
-                ripples = sheet.stripes(0.5 * x - 0.85 * y + 2.2 * waves(x, y, 0.2, 8.0), 1.5)
-                share += (ripples - 0.5) * sheet.fine(0.22 * smoothstep(-0.3, 0.5, waves(x, y, 0.3, 9.0)))
-        sheet.image = self._dark + (self._light - self._dark) * share
-        if self._afloat and pattern == "clouds":
-            edge = sheet.survey.edge[sheet.wide_nodes]
+                ripples = buffer.stripes(0.5 * x - 0.85 * y + 2.2 * waves(x, y, 0.2, 8.0), 1.5)
+                share += (ripples - 0.5) * buffer.upsample(
+                    0.22 * smoothstep(-0.3, 0.5, waves(x, y, 0.3, 9.0))
+                )
+        buffer.image = self._dark + (self._light - self._dark) * share
+        if self._in_sky and pattern == "clouds":
+            edge = buffer.grids.edge[buffer.wide_nodes]
             below = edge[INNER] + _DECK_SHADOW_M * toward_sun(edge) - self._deck_m - 1
             if below.min() < 2:
-                self._shade(0.75 * sheet.fine(1 - smoothstep(-2, 2, below)))
+                self._shade(0.75 * buffer.upsample(1 - smoothstep(-2, 2, below)))
 
     def _clouds(self) -> Floats:
         """Banks of round puffs on a jittered grid, each with a rim of shade on the side away from the sun."""
-        sheet = self._sheet
-        share: Floats = np.zeros_like(sheet.grain)
+        buffer = self._buffer
+        share: Floats = np.zeros_like(buffer.grain)
         for spacing, lightness, cover in _CLOUD_LAYERS:
             steps = np.arange(-1, TILE_M // spacing + 3)
             i, j = (
                 a.ravel()
-                for a in np.meshgrid(sheet.x[0, 0] // spacing + steps, sheet.y[0, 0] // spacing + steps)
+                for a in np.meshgrid(buffer.x[0, 0] // spacing + steps, buffer.y[0, 0] // spacing + steps)
             )
-            luck = (
+            jitter = (
                 np.sin(np.outer((12.99, 39.35, 73.16), i) + np.outer((78.23, 11.14, 52.24), j)) * 4375.85 % 1
             )
-            x, y = (i + 0.15 + 0.7 * luck[0]) * spacing, (j + 0.15 + 0.7 * luck[1]) * spacing
+            x, y = (i + 0.15 + 0.7 * jitter[0]) * spacing, (j + 0.15 + 0.7 * jitter[1]) * spacing
             thick = waves(x, y, 0.6, spacing) + cover
-            radius = np.where(thick > 0, spacing * (0.55 + 0.2 * luck[2] + 0.2 * thick.clip(0, 1)), -9.0)
-            dx, dy = sheet.x[..., None] - x, sheet.y[..., None] - y
+            radius = np.where(thick > 0, spacing * (0.55 + 0.2 * jitter[2] + 0.2 * thick.clip(0, 1)), -9.0)
+            dx, dy = buffer.x[..., None] - x, buffer.y[..., None] - y
             outside = (np.hypot(dx, dy) - radius).min(axis=2)
             if outside.min() < 0.5:
                 sunlit = (np.hypot(dx - 1.3 * SUN[0], dy - 1.3 * SUN[1]) - radius + 0.7).min(axis=2)
-                tone = lightness - 0.15 * sheet.inside(-sheet.fine(sunlit))
-                share += (tone - share) * sheet.inside(sheet.fine(outside))
+                tone = lightness - 0.15 * buffer.inside(-buffer.upsample(sunlit))
+                share += (tone - share) * buffer.inside(buffer.upsample(outside))
         return share
 
     def crags(self, areas: list[tuple[Area, Floats]]) -> None:
         """Terraces of banded rock, each casting its shadow on the one below."""
-        sheet, country = self._sheet, self._level.country
-        if not country.crags:
+        buffer, decor = self._buffer, self._level.country
+        if not decor.crags:
             return
-        wide = country.crag_depth(sheet.wide_x, sheet.wide_y, sheet.survey.edge[sheet.wide_nodes], areas)
+        wide = decor.crag_depth(buffer.wide_x, buffer.wide_y, buffer.grids.edge[buffer.wide_nodes], areas)
         rise = toward_sun(wide).clip(-1.2, 1.2)
         sunward = wide[INNER] + _CLIFF_SHADOW_M * rise
         if max(wide.max(), sunward.max()) < -1.2:
             return
-        rough = 0.012 * sheet.ragged
-        depth = sheet.fine(wide[INNER]) + rough
+        rough = 0.012 * buffer.ragged
+        depth = buffer.upsample(wide[INNER]) + rough
         rock = self._rock.read(depth)
-        if sheet.snow is not None:
-            rock[:3] += (ink(SNOW) - rock[:3]) * sheet.snow * (1 - rock[4]) / (1 - _LEDGE_RELIEF)
-        sheet.lay(rock[:3] * (1 - rock[4] * sheet.fine(0.16 * rise)), rock[3])
-        self._shade((self._tier.read(sheet.fine(sunward) + rough)[0] - self._tier.read(depth)[0]).clip(0, 1))
+        if buffer.snow is not None:
+            rock[:3] += (color_array(SNOW) - rock[:3]) * buffer.snow * (1 - rock[4]) / (1 - _LEDGE_RELIEF)
+        buffer.blend(rock[:3] * (1 - rock[4] * buffer.upsample(0.16 * rise)), rock[3])
+        self._shade(
+            (self._tier.read(buffer.upsample(sunward) + rough)[0] - self._tier.read(depth)[0]).clip(0, 1)
+        )
 
     def _shade(self, coverage: Floats) -> None:
-        self._sheet.image *= 1 - np.array(_SHADE, np.float32)[:, None, None] * coverage
+        self._buffer.image *= 1 - np.array(_SHADE, np.float32)[:, None, None] * coverage

@@ -1,10 +1,10 @@
-"""Paints the road: its surface, the wear on it, and its lines and kerbs."""
+"""The painter of roads: their surface, wear, lines and kerbs."""
 
 import numpy as np
 import shapely
 
 from racer.game.art.terrain.skyway import SkywayPainter
-from racer.game.art.terrain.tile_buffer import INNER, TileBuffer, ink
+from racer.game.art.terrain.tile_buffer import INNER, TileBuffer, color_array
 from racer.track.level import Level
 from racer.track.road import Road
 from racer.track.spline import Floats, Ints, smooth, smoothstep
@@ -34,7 +34,7 @@ def _wear() -> Floats:
     return np.asarray(0.022 * streaks / streaks.std() - 0.062 * tracks, np.float32)
 
 
-def _alone(road: Road) -> Floats:
+def _crossing_mask(road: Road) -> Floats:
     """1 at each sample, falling to 0 where the road crosses itself."""
     points = np.asarray(shapely.points(road.x, road.y))[::_CROSSING_STRIDE]
     one, other = shapely.STRtree(points).query(points, "dwithin", _CROSSING_M) * _CROSSING_STRIDE
@@ -46,17 +46,17 @@ def _alone(road: Road) -> Floats:
     return np.asarray(1 - smooth(crossed, 2, road.closed).clip(0, 1))
 
 
-def _around(grid: Floats) -> list[Floats]:
-    """A grid with a margin, seen from each of a node's neighbours and from the node itself."""
+def _neighbours(grid: Floats) -> list[Floats]:
+    """Nine views of a grid with a margin: shifted to each of a node's neighbours, and unshifted."""
     shifts = (np.s_[:-2], np.s_[1:-1], np.s_[2:])
     return [grid[rows, columns] for rows in shifts for columns in shifts]
 
 
 class RoadPainter:
-    """Its arrays hold a value for each sample of all the level's roads, end to end."""
+    """Paints the roads on a tile. Its arrays hold a value for each sample of every road, end to end."""
 
-    def __init__(self, level: Level, sheet: TileBuffer) -> None:
-        self._sheet, self._column, landscape = sheet, level.ground.surveyor.column, level.landscape
+    def __init__(self, level: Level, buffer: TileBuffer) -> None:
+        self._buffer, self._column, landscape = buffer, level.ground.surveyor.column, level.landscape
         self._venue, self._accent = landscape.venue, rgb(landscape.accent_color)
         self._shoulder = rgb(landscape.shoulder_color)
         self._wear = _wear()
@@ -68,7 +68,7 @@ class RoadPainter:
         self._line_slope = np.concatenate([np.gradient(road.line) / road.step for road in roads])
         bends = np.concatenate([smooth(road.curvature, 3, road.closed) for road in roads])
         self._bend = (bends * KERB_RADIUS_M).astype(np.float32)
-        self._alone = np.concatenate([_alone(road) for road in roads])
+        self._crossing_mask = np.concatenate([_crossing_mask(road) for road in roads])
         jokers = [False, *(branch.compulsory for branch in (level.route.branches if level.route else ()))]
         self._joker = np.repeat(np.array(jokers, np.float32), [road.count for road in roads])
         # A lap is a whole number of stripes long, so that they meet at the start line.
@@ -86,72 +86,76 @@ class RoadPainter:
         for branch in level.route.branches if level.route else ():
             stretch = np.arange(branch.leaves_m - 10, branch.leaves_m + branch.replaces_m + 10)
             self._outer_kerb[[roads[0].index_at(s) for s in stretch.tolist()]] = 0
-        self._deck = SkywayPainter(level, sheet) if landscape.venue == "skyway" else None
+        self._skyway = SkywayPainter(level, buffer) if landscape.venue == "skyway" else None
 
     def paint(self) -> None:
-        """Whatever road there is on the sheet."""
-        sheet, survey, nodes = self._sheet, self._sheet.survey, self._sheet.nodes
-        nearest = survey.edge[nodes].min()
-        if nearest > (self._deck.reach_m if self._deck else 2):
+        """Paint any road that crosses the current tile."""
+        buffer, grids, nodes = self._buffer, self._buffer.grids, self._buffer.nodes
+        nearest = grids.edge[nodes].min()
+        if nearest > (self._skyway.reach_m if self._skyway else 2):
             return
-        below = sheet.image.copy() if self._deck else sheet.image
-        edge = sheet.fine(survey.edge[nodes])
-        kinds = self._column("surface").take(survey.sample[nodes]).astype(int)
-        if not self._deck and survey.edge[nodes].max() > -1:
-            rim = edge - 0.45 if self._venue == "circuit" else edge - 1.1 + 0.16 * sheet.ragged
-            bare = 0.85 if sheet.snow is None else 0.85 * (1 - sheet.snow)
-            sheet.lay(ink(self._shoulder), bare * sheet.inside(rim))
-        own = self._own()
-        paved = sheet.fine(self._paved[kinds])
+        below = buffer.image.copy() if self._skyway else buffer.image
+        edge = buffer.upsample(grids.edge[nodes])
+        kinds = self._column("surface").take(grids.sample[nodes]).astype(int)
+        if not self._skyway and grids.edge[nodes].max() > -1:
+            rim = edge - 0.45 if self._venue == "circuit" else edge - 1.1 + 0.16 * buffer.ragged
+            bare = 0.85 if buffer.snow is None else 0.85 * (1 - buffer.snow)
+            buffer.blend(color_array(self._shoulder), bare * buffer.inside(rim))
+        mask = self._blend_mask()
+        paved = buffer.upsample(self._paved[kinds])
         if nearest < 1:
-            self._surface(kinds, edge, paved, own)
-        if self._deck:
-            self._deck.paint(edge, own, survey.along[nodes] * self._stretch, below)
+            self._surface(kinds, edge, paved, mask)
+        if self._skyway:
+            self._skyway.paint(edge, mask, grids.along[nodes] * self._stretch, below)
         else:
             if self._paved[kinds].any():
-                self._markings(edge, (paved > 0.5).astype(np.float32), own)
-            if self._joker[survey.sample[nodes]].any():
+                self._markings(edge, (paved > 0.5).astype(np.float32), mask)
+            if self._joker[grids.sample[nodes]].any():
                 self._joker_edges(edge)
 
-    def _own(self) -> Floats:
+    def _blend_mask(self) -> Floats:
         """1 at each node, but 0 where its neighbours belong to another road and nothing can be blended."""
-        sheet = self._sheet
-        sample, offset = sheet.survey.sample[sheet.wide_nodes], sheet.survey.offset[sheet.wide_nodes]
-        branch, own = np.where(sample < self._main_count, 0.0, 1.0), self._alone[sample[INNER]]
+        buffer = self._buffer
+        sample, offset = buffer.grids.sample[buffer.wide_nodes], buffer.grids.offset[buffer.wide_nodes]
+        branch, mask = np.where(sample < self._main_count, 0.0, 1.0), self._crossing_mask[sample[INNER]]
         if branch.any():
-            for other, aside in zip(_around(branch), _around(offset), strict=True):
-                own = own * ((other == branch[INNER]) & (np.abs(aside - offset[INNER]) < 2))
-        return np.asarray(own)
+            for other, aside in zip(_neighbours(branch), _neighbours(offset), strict=True):
+                mask = mask * ((other == branch[INNER]) & (np.abs(aside - offset[INNER]) < 2))
+        return np.asarray(mask)
 
-    def _surface(self, kinds: Ints, edge: Floats, paved: Floats, own: Floats) -> None:
-        sheet, survey, nodes, column = self._sheet, self._sheet.survey, self._sheet.nodes, self._column
-        sample, offset, along = survey.sample[nodes], survey.offset[nodes], survey.along[nodes]
+    def _surface(self, kinds: Ints, edge: Floats, paved: Floats, mask: Floats) -> None:
+        buffer, grids, nodes, column = self._buffer, self._buffer.grids, self._buffer.nodes, self._column
+        sample, offset, along = grids.sample[nodes], grids.offset[nodes], grids.along[nodes]
         line = self._line[sample] + self._line_slope[sample] * (along - column("s")[sample])
-        steps = sheet.fine((offset - line + _WEAR_REACH_M) * _WEAR_STEPS_PER_M).astype(np.int32)
-        strength = (1.0 + 0.45 * waves(sheet.x, sheet.y, 0.2, 3.0)) * (1.25 - 0.45 * self._paved[kinds])
-        bright = sheet.fine(1 + _BANK_LIGHT * offset * column("cross_slope")[sample] * own)
-        streaks = self._wear.take(steps, mode="clip") * sheet.fine(strength * own)
+        steps = buffer.upsample((offset - line + _WEAR_REACH_M) * _WEAR_STEPS_PER_M).astype(np.int32)
+        strength = (1.0 + 0.45 * waves(buffer.x, buffer.y, 0.2, 3.0)) * (1.25 - 0.45 * self._paved[kinds])
+        bright = buffer.upsample(1 + _BANK_LIGHT * offset * column("cross_slope")[sample] * mask)
+        streaks = self._wear.take(steps, mode="clip") * buffer.upsample(strength * mask)
         bright += streaks
         loose = 1 - paved
         # Loose stones are swept to the edges, where they lie paler.
-        bright += loose * (0.014 * sheet.grain + 0.07 * (edge / 1.6 + 1).clip(0, 1))
-        sheet.lay(self._blend(streaks) * bright, sheet.inside(edge + 0.09 * loose * sheet.ragged))
+        bright += loose * (0.014 * buffer.grain + 0.07 * (edge / 1.6 + 1).clip(0, 1))
+        buffer.blend(
+            self._surface_color(streaks) * bright, buffer.inside(edge + 0.09 * loose * buffer.ragged)
+        )
         wet = kinds == surfaces()["wet"].index
         if wet.any():
             # Water stands off the racing line, and mirrors the sky.
-            pooled = waves(sheet.x, sheet.y, 0.09, 2.0) + 0.12 * np.abs(offset - line).clip(0, 6) - 3.0 * ~wet
-            depth = np.minimum(2 * sheet.fine(pooled - 0.85) + 0.06 * sheet.ragged, -edge - 0.6)
-            sheet.lay(
-                ink(_PUDDLE),
-                0.16 * (1 + depth / 1.2).clip(0, 1) * (edge < -0.5) * sheet.fine(wet)
-                + 0.2 * sheet.inside(-depth),
+            pooled = (
+                waves(buffer.x, buffer.y, 0.09, 2.0) + 0.12 * np.abs(offset - line).clip(0, 6) - 3.0 * ~wet
+            )
+            depth = np.minimum(2 * buffer.upsample(pooled - 0.85) + 0.06 * buffer.ragged, -edge - 0.6)
+            buffer.blend(
+                color_array(_PUDDLE),
+                0.16 * (1 + depth / 1.2).clip(0, 1) * (edge < -0.5) * buffer.upsample(wet)
+                + 0.2 * buffer.inside(-depth),
             )
 
-    def _blend(self, streaks: Floats) -> Floats:
+    def _surface_color(self, streaks: Floats) -> Floats:
         """The road's colour. Where surfaces meet, tyres have dragged each on to the other."""
-        sheet, survey, wide = self._sheet, self._sheet.survey, self._sheet.wide_nodes
-        sample = survey.sample[wide]
-        beyond = survey.along[wide] - self._column("s")[sample]
+        buffer, grids, wide = self._buffer, self._buffer.grids, self._buffer.wide_nodes
+        sample = grids.sample[wide]
+        beyond = grids.along[wide] - self._column("s")[sample]
         kinds = np.flatnonzero(self._shares[:, sample].max(axis=(1, 2)) > 0.02)
         color: Floats = self._colors[kinds[0]][:, None, None]
         for kind in kinds[1:]:
@@ -159,48 +163,55 @@ class RoadPainter:
                 2 * (self._shares[kind, sample] + self._share_slopes[kind, sample] * beyond.clip(-1, 1)) - 1
             )
             # Along the main road's edge its distance gives a smooth boundary, where nodes would give steps.
-            mouth = np.ptp(np.stack(_around(lead)), axis=0) > 1.6
-            lead = sheet.fine(
-                lead[INNER] * np.where(mouth, np.abs(survey.main_edge[wide][INNER]).clip(0.1, 1), 1)
+            mouth = np.ptp(np.stack(_neighbours(lead)), axis=0) > 1.6
+            lead = buffer.upsample(
+                lead[INNER] * np.where(mouth, np.abs(grids.main_edge[wide][INNER]).clip(0.1, 1), 1)
             )
-            dragged = (0.22 * sheet.ragged + 14 * streaks) * (1 - np.abs(lead))
+            dragged = (0.22 * buffer.ragged + 14 * streaks) * (1 - np.abs(lead))
             color = color + (self._colors[kind][:, None, None] - color) * (0.5 + 2 * (lead + dragged)).clip(
                 0, 1
             )
         return color
 
-    def _markings(self, edge: Floats, paved: Floats, own: Floats) -> None:
-        sheet, survey, nodes = self._sheet, self._sheet.survey, self._sheet.nodes
-        offset, along = survey.offset[nodes], survey.along[nodes] * self._stretch
-        lines = sheet.inside(np.abs(edge + 0.42) - 0.085)
-        dashes = sheet.inside(sheet.fine(np.cos(along * (np.pi / 4)) + 0.25))
+    def _markings(self, edge: Floats, paved: Floats, mask: Floats) -> None:
+        buffer, grids, nodes = self._buffer, self._buffer.grids, self._buffer.nodes
+        offset, along = grids.offset[nodes], grids.along[nodes] * self._stretch
+        lines = buffer.inside(np.abs(edge + 0.42) - 0.085)
+        dashes = buffer.inside(buffer.upsample(np.cos(along * (np.pi / 4)) + 0.25))
         if self._venue == "road":
-            lines += dashes * sheet.inside(np.abs(sheet.fine(offset)) - 0.07) * sheet.fine(0.6 * (own > 0.9))
+            lines += (
+                dashes
+                * buffer.inside(np.abs(buffer.upsample(offset)) - 0.07)
+                * buffer.upsample(0.6 * (mask > 0.9))
+            )
         else:
             # Only a circuit's banking has lanes.
-            banked = smoothstep(0.1, 0.2, np.abs(self._column("cross_slope")[survey.sample[nodes]])) * own
+            banked = smoothstep(0.1, 0.2, np.abs(self._column("cross_slope")[grids.sample[nodes]])) * mask
             if banked.any():
                 lines += (
                     dashes
-                    * sheet.inside(np.abs(np.abs(sheet.fine(offset)) - 2.7) - 0.07)
-                    * sheet.fine(0.6 * banked)
+                    * buffer.inside(np.abs(np.abs(buffer.upsample(offset)) - 2.7) - 0.07)
+                    * buffer.upsample(0.6 * banked)
                 )
-        sheet.lay(ink(_PAINT), 0.9 * lines * paved)
+        buffer.blend(color_array(_PAINT), 0.9 * lines * paved)
         # The inside of a corner gets a kerb, and the outside too if it is tight.
-        bend = self._bend[survey.sample[nodes]] * np.sign(offset)
-        kerbed = smoothstep(0.8, 1.2, np.maximum(bend, -self._outer_kerb[survey.sample[nodes]] * bend)) * own
-        kerbed *= 1 - self._joker[survey.sample[nodes]]
+        bend = self._bend[grids.sample[nodes]] * np.sign(offset)
+        kerbed = smoothstep(0.8, 1.2, np.maximum(bend, -self._outer_kerb[grids.sample[nodes]] * bend)) * mask
+        kerbed *= 1 - self._joker[grids.sample[nodes]]
         if kerbed.any():
-            stripes = sheet.inside(0.6 * sheet.fine(np.sin(along * (np.pi / 2))))
-            width = (0.7 if self._venue == "circuit" else 0.5) * sheet.fine(kerbed)
-            coverage = sheet.inside(np.abs(edge + 0.2 - width) - width + 0.04)
-            sheet.lay(ink(_PAINT) + (ink(self._accent) - ink(_PAINT)) * stripes, coverage * paved)
+            stripes = buffer.inside(0.6 * buffer.upsample(np.sin(along * (np.pi / 2))))
+            width = (0.7 if self._venue == "circuit" else 0.5) * buffer.upsample(kerbed)
+            coverage = buffer.inside(np.abs(edge + 0.2 - width) - width + 0.04)
+            buffer.blend(
+                color_array(_PAINT) + (color_array(self._accent) - color_array(_PAINT)) * stripes,
+                coverage * paved,
+            )
 
     def _joker_edges(self, edge: Floats) -> None:
         """A joker is edged in yellow and black for its whole length, whatever its surface."""
-        sheet, survey, nodes = self._sheet, self._sheet.survey, self._sheet.nodes
-        apart = survey.main_edge[nodes] - survey.edge[nodes]
-        width = 0.45 * sheet.fine(self._joker[survey.sample[nodes]] * smoothstep(0.5, 2.5, apart))
-        stripes = sheet.inside(0.6 * sheet.fine(np.sin(survey.along[nodes] * (np.pi / 2)) + 0.3))
-        color = ink(JOKER_COLOR) + (ink(_DARK) - ink(JOKER_COLOR)) * stripes
-        sheet.lay(color, sheet.inside(np.abs(edge + 0.1) - 1.3 * width + 0.04))
+        buffer, grids, nodes = self._buffer, self._buffer.grids, self._buffer.nodes
+        apart = grids.main_edge[nodes] - grids.edge[nodes]
+        width = 0.45 * buffer.upsample(self._joker[grids.sample[nodes]] * smoothstep(0.5, 2.5, apart))
+        stripes = buffer.inside(0.6 * buffer.upsample(np.sin(grids.along[nodes] * (np.pi / 2)) + 0.3))
+        color = color_array(JOKER_COLOR) + (color_array(_DARK) - color_array(JOKER_COLOR)) * stripes
+        buffer.blend(color, buffer.inside(np.abs(edge + 0.1) - 1.3 * width + 0.04))

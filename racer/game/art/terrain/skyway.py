@@ -1,9 +1,9 @@
-"""Turns a road into a skyway: chevron panels, lit edges, and glass to leap over."""
+"""The painter of skyway decks: chevron panels, lit edges, and glass to jump over."""
 
 import numpy as np
 
 from racer.game.art.brush import WHITE, mix
-from racer.game.art.terrain.tile_buffer import Ramp, TileBuffer, ink
+from racer.game.art.terrain.tile_buffer import Ramp, TileBuffer, color_array
 from racer.track.level import Level
 from racer.track.spline import Floats
 from racer.track.surfaces import rgb
@@ -15,10 +15,10 @@ _PANE_M = 4.0
 
 
 class SkywayPainter:
-    """Paints over a road that has been laid."""
+    """Paints the skyway's deck over a road that is already on the tile."""
 
-    def __init__(self, level: Level, sheet: TileBuffer) -> None:
-        self._sheet, self._glow = sheet, rgb(level.landscape.accent_color)
+    def __init__(self, level: Level, buffer: TileBuffer) -> None:
+        self._buffer, self._glow = buffer, rgb(level.landscape.accent_color)
         deck, glow = rgb(level.landscape.shoulder_color), self._glow
         rim = (level.file.route.verge_m if level.file.route else 0.0) + _RIM_M
         self.reach_m = rim + 2
@@ -40,27 +40,29 @@ class SkywayPainter:
         ]
         """The middle and half the length of each ramp's far side."""
 
-    def paint(self, edge: Floats, own: Floats, phase: Floats, below: Floats) -> None:
+    def paint(self, edge: Floats, mask: Floats, phase: Floats, below: Floats) -> None:
         """`phase` is the distance that sets the pattern, and `below` the sky under the road."""
-        sheet, survey, nodes = self._sheet, self._sheet.survey, self._sheet.nodes
-        if survey.edge[nodes].min() < 0:
-            aside, along = np.abs(survey.offset[nodes]), survey.along[nodes]
+        buffer, grids, nodes = self._buffer, self._buffer.grids, self._buffer.nodes
+        if grids.edge[nodes].min() < 0:
+            aside, along = np.abs(grids.offset[nodes]), grids.along[nodes]
             swept = (phase + 0.45 * aside) * (np.pi / 8)
-            panels = sheet.inside(2.5 * sheet.fine(np.sin(swept)))
-            on_road = sheet.inside(edge)
-            sheet.lay(ink(_PANEL), on_road * (0.36 + panels * sheet.fine(0.2 * own)))
-            leading = sheet.inside(2.5 * sheet.fine(np.sin(swept + 0.3))) * (1 - panels)
-            sheet.lay(
-                ink(self._glow), leading * sheet.inside(sheet.fine(aside) - 2.4) * sheet.fine(0.8 * own)
+            panels = buffer.inside(2.5 * buffer.upsample(np.sin(swept)))
+            on_road = buffer.inside(edge)
+            buffer.blend(color_array(_PANEL), on_road * (0.36 + panels * buffer.upsample(0.2 * mask)))
+            leading = buffer.inside(2.5 * buffer.upsample(np.sin(swept + 0.3))) * (1 - panels)
+            buffer.blend(
+                color_array(self._glow),
+                leading * buffer.inside(buffer.upsample(aside) - 2.4) * buffer.upsample(0.8 * mask),
             )
             for middle, half in self._glass:
                 if np.abs(along - middle).min() < half + 1:
-                    ahead = sheet.fine(along - middle)
-                    bars = (np.abs(at % _PANE_M - _PANE_M / 2) for at in (ahead, sheet.fine(aside)))
-                    frame = sheet.inside(np.minimum(np.minimum(*bars), half - np.abs(ahead) - 0.3) - 0.09)
-                    glass = 0.8 * below + 0.2 * ink(_PANEL)
-                    sheet.lay(
-                        glass + (ink(_PANEL) - glass) * frame, on_road * sheet.inside(np.abs(ahead) - half)
+                    ahead = buffer.upsample(along - middle)
+                    bars = (np.abs(at % _PANE_M - _PANE_M / 2) for at in (ahead, buffer.upsample(aside)))
+                    frame = buffer.inside(np.minimum(np.minimum(*bars), half - np.abs(ahead) - 0.3) - 0.09)
+                    glass = 0.8 * below + 0.2 * color_array(_PANEL)
+                    buffer.blend(
+                        glass + (color_array(_PANEL) - glass) * frame,
+                        on_road * buffer.inside(np.abs(ahead) - half),
                     )
         edges = self._edges.read(edge)
-        sheet.lay(edges[:3], edges[3])
+        buffer.blend(edges[:3], edges[3])

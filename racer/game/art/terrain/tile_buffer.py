@@ -1,4 +1,4 @@
-"""One tile of ground while it is being painted, as arrays."""
+"""The NumPy image and grids of the ground tile that is being painted."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ INNER = np.s_[1:-1, 1:-1]
 _RAMP_STEPS_PER_M = 64
 
 
-def ink(color: Color) -> Floats:
+def color_array(color: Color) -> Floats:
     """A colour, shaped to multiply an image."""
     return np.array(color, np.float32)[:, None, None]
 
@@ -37,7 +37,7 @@ def _noise(size: int, blur: float, seed: int) -> Floats:
 
 
 class Ramp:
-    """Values that change in steps with a distance. Reading them costs one look-up."""
+    """A lookup table of values, such as colours, that change in steps with distance."""
 
     def __init__(self, steps: Sequence[tuple[float, Sequence[float]]], soft_m: float = 0.08) -> None:
         """Each step's values hold from its distance on, and the first's hold before it too."""
@@ -54,7 +54,10 @@ class Ramp:
 
 
 class TileBuffer:
-    """The image is `[colour, y, x]` with north at the top. Grids are `[y, x]`, a metre apart, south first."""
+    """One tile's image, with its terrain grids and the operations that paint on it.
+
+    The image is `[colour, y, x]` with north at the top. Grids are `[y, x]`, a metre apart, south first.
+    """
 
     image: Floats
 
@@ -63,7 +66,7 @@ class TileBuffer:
         self._size = size = TILE_M * pixels_per_m
         within = (np.arange(size) + 0.5) / pixels_per_m
         self.east, self.north = within.astype(np.float32)[None, :], within[::-1].astype(np.float32)[:, None]
-        """Each pixel's place within the tile."""
+        """Each pixel's position within the tile."""
         self._columns = np.maximum(0, 1 - np.abs(self.east - np.arange(TILE_M + 1)[:, None])).astype(
             np.float32
         )
@@ -71,10 +74,10 @@ class TileBuffer:
         self.grain = _noise(size, 0.04 * pixels_per_m, 1)
         self.ragged = 0.8 * _noise(size, 0.55 * pixels_per_m, 2) + 0.4 * _noise(size, 0.14 * pixels_per_m, 3)
 
-    def begin(self, column: int, row: int, survey: ChunkGrids) -> None:
-        """Move to another tile, which lies in the square of `survey`."""
+    def begin(self, column: int, row: int, grids: ChunkGrids) -> None:
+        """Start another tile, which lies in the chunk that `grids` describes."""
         west, south = column * TILE_M % SQUARE_M, row * TILE_M % SQUARE_M
-        self.survey = survey
+        self.grids = grids
         self.snow: Floats | None = None
         """Where snow has been laid, for what is painted over it later."""
         self.nodes = np.s_[south + 1 : south + TILE_M + 2, west + 1 : west + TILE_M + 2]
@@ -84,8 +87,8 @@ class TileBuffer:
         self.wide_x, self.wide_y = np.meshgrid(column * TILE_M + steps, row * TILE_M + steps)
         self.x, self.y = self.wide_x[INNER], self.wide_y[INNER]
 
-    def fine(self, grid: Floats) -> Floats:
-        """A value at each pixel, from one at each metre."""
+    def upsample(self, grid: Floats) -> Floats:
+        """Interpolate a grid with a value at each metre to one with a value at each pixel."""
         values: Floats = self._rows @ grid.astype(np.float32) @ self._columns
         return values
 
@@ -96,17 +99,17 @@ class TileBuffer:
 
     def stripes(self, distance: Floats, period: float) -> Floats:
         """Coverage of every other half `period`, from a grid of distances."""
-        turns = self.fine(distance / period - np.floor(distance[0, 0] / period))
+        turns = self.upsample(distance / period - np.floor(distance[0, 0] / period))
         return self.inside((np.abs(turns - np.floor(turns) - 0.5) - 0.25) * period)
 
-    def lay(self, color: Floats, coverage: Floats) -> None:
-        """Paint over the image."""
+    def blend(self, color: Floats, coverage: Floats) -> None:
+        """Blend `color` over the image, by `coverage`."""
         change = color - self.image
         change *= coverage
         self.image += change
 
     def finish(self) -> pygame.Surface:
-        """The picture."""
+        """The image, as a pygame surface."""
         pixels = np.empty((self._size, self._size, 4), np.uint8)
         for channel in range(3):
             pixels[..., 2 - channel] = self.image[channel].clip(0, 255)

@@ -16,7 +16,7 @@ Data: TypeAlias = dict[str, Any]
 POINTS: KeyPath = ("route", "points")
 BRANCHES: KeyPath = ("route", "branches")
 NEW_NAME = "New track"
-MAX_STEPS = 1000
+MAX_UNDO_STEPS = 1000
 
 
 def blank(name: str = NEW_NAME) -> Data:
@@ -25,7 +25,7 @@ def blank(name: str = NEW_NAME) -> Data:
 
 
 def editable(document: TomlDocument) -> Data:
-    """A file's data, with its keys in lower case. Its road may be unfinished, but its keys must be right."""
+    """A file's data, with its keys in lower case. Its road may be unfinished, but its keys must be valid."""
     data: Data = _lowered(document.data)
     points = get(data, POINTS)
     short = isinstance(points, list) and len(points) < 2
@@ -70,24 +70,24 @@ def is_closed(data: Data) -> bool:
     return bool(get(data, ("route", "closed"), True))
 
 
-def figure(value: float, places: int = 1) -> float:
-    """A number as a person would write it."""
-    value = round(float(value), places)
+def rounded(value: float, decimals: int = 1) -> float:
+    """A number rounded for the file, as an int if it is whole."""
+    value = round(float(value), decimals)
     return int(value) if value.is_integer() else value
 
 
 def pair(at: Point) -> list[float]:
-    """A place as it is written in a file."""
-    return [figure(clamp(part, -MAX_COORDINATE_M, MAX_COORDINATE_M)) for part in at]
+    """A position as it is written in a file."""
+    return [rounded(clamp(part, -MAX_COORDINATE_M, MAX_COORDINATE_M)) for part in at]
 
 
-def place_of(point: Any) -> Point:
-    """Where a point is, whichever way it is written."""
+def position_of(point: Any) -> Point:
+    """A point's position, whether it is written as a pair or as a table."""
     return (point["x"], point["y"]) if isinstance(point, dict) else (point[0], point[1])
 
 
 def as_table(point: Any) -> Data:
-    """A road's point with its keys."""
+    """A road's point as a table, even if it is written as a pair."""
     return point if isinstance(point, dict) else {"x": point[0], "y": point[1]}
 
 
@@ -98,14 +98,14 @@ def with_keys(point: Any, **changes: Any) -> Any:
 
 
 class UndoStep(NamedTuple):
-    """The level at one moment, and what was selected. An empty path is nothing."""
+    """A snapshot of the level's data and the selection. An empty path means that nothing is selected."""
 
     data: Data
     selected: KeyPath = ()
 
 
 class Draft:
-    """The level now, with the steps behind it and those that have been undone."""
+    """The level being edited: its data, its selection, and its undo and redo stacks."""
 
     def __init__(self, data: Data) -> None:
         self.data = data
@@ -121,23 +121,23 @@ class Draft:
         return self.data is not self.saved and self.data != self.saved
 
     def change(self, data: Data, selected: KeyPath | None = None, gesture: object = None) -> None:
-        """Take an edit. Those of one `gesture`, such as a drag, are undone together."""
+        """Apply an edit. Those of one `gesture`, such as a drag, are undone together."""
         if data != self.data:
             if gesture is None or gesture != self._gesture:
-                self.past = [*self.past[1 - MAX_STEPS :], UndoStep(self.data, self.selected)]
+                self.past = [*self.past[1 - MAX_UNDO_STEPS :], UndoStep(self.data, self.selected)]
             self.data, self.future, self._gesture = data, [], gesture
         if selected is not None:
             self.selected = selected
 
     def undo(self) -> None:
         """Go back a step, if there is one."""
-        self._travel(self.past, self.future)
+        self._move_step(self.past, self.future)
 
     def redo(self) -> None:
         """Take back an undo, if there is one."""
-        self._travel(self.future, self.past)
+        self._move_step(self.future, self.past)
 
-    def _travel(self, source: list[UndoStep], other: list[UndoStep]) -> None:
+    def _move_step(self, source: list[UndoStep], other: list[UndoStep]) -> None:
         if source:
             other.append(UndoStep(self.data, self.selected))
             (self.data, self.selected), self._gesture = source.pop(), None

@@ -1,4 +1,4 @@
-"""Adding, moving and deleting. Each edit returns new data, and what should then be selected."""
+"""Edits that add, move and delete. Each returns new data, and what should then be selected."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -15,11 +15,11 @@ from racer.game.editor.model.draft import (
     Data,
     UndoStep,
     as_table,
-    figure,
     get,
     pair,
-    place_of,
+    position_of,
     put,
+    rounded,
     with_keys,
 )
 from racer.game.editor.model.geometry import DraftGeometry, along, kind_of
@@ -34,21 +34,21 @@ _CARRIED = ("width_m", "left_m", "right_m", "bank_deg")
 
 
 def curve(points: Sequence[Any], closed: bool) -> tuple[Floats, Floats]:
-    """Close-set places along a road, and how far through `points` each is."""
-    places = [place_of(point) for point in points]
+    """Closely spaced positions along a road, and the fractional index in `points` of each."""
+    positions = [position_of(point) for point in points]
     kept = [0]
-    for index, at in enumerate(places):
-        if dist(at, places[kept[-1]]) > SAME_POINT_M:
+    for index, at in enumerate(positions):
+        if dist(at, positions[kept[-1]]) > SAME_POINT_M:
             kept.append(index)
-    while closed and len(kept) > 1 and dist(places[0], places[kept[-1]]) <= SAME_POINT_M:
+    while closed and len(kept) > 1 and dist(positions[0], positions[kept[-1]]) <= SAME_POINT_M:
         kept.pop()
     if len(kept) < 2:
-        return np.array(places[:1], float), np.zeros(1)
-    fine, through = trace(np.array(places, float)[kept], closed and len(kept) > 2)
+        return np.array(positions[:1], float), np.zeros(1)
+    fine, through = trace(np.array(positions, float)[kept], closed and len(kept) > 2)
     return fine, np.interp(through, np.arange(len(kept) + 1), [*kept, len(points)])
 
 
-def slot_for(points: Sequence[Any], closed: bool, at: Point) -> int:
+def insertion_index(points: Sequence[Any], closed: bool, at: Point) -> int:
     """The index that a new point should have: in the nearest span, or beyond the nearest end."""
     if len(points) < 2:
         return len(points)
@@ -65,7 +65,7 @@ def insert_point(data: Data, line: KeyPath, index: int, at: Point) -> UndoStep:
     if line[0] == "route" and 0 < index < len(points):
         before, after = as_table(points[index - 1]), as_table(points[index])
         shared = (key for key in _CARRIED if key in before and key in after)
-        point = with_keys(point, **{key: figure((before[key] + after[key]) / 2) for key in shared})
+        point = with_keys(point, **{key: rounded((before[key] + after[key]) / 2) for key in shared})
     return UndoStep(put(data, line, [*points[:index], point, *points[index:]]), (*line, index))
 
 
@@ -76,29 +76,33 @@ def add_item(data: Data, name: str, item: Data) -> UndoStep:
     return UndoStep(put(data, (name,), [*items, item]), (name, len(items)))
 
 
-def add_branch(data: Data, road: Road, places: Sequence[Point]) -> UndoStep:
-    """Add a joker through `places`, which may be in either order. Its ends are on the road."""
+def add_branch(data: Data, road: Road, positions: Sequence[Point]) -> UndoStep:
+    """Add a joker through `positions`, which may be in either order. Its ends are on the road."""
     taken = get(data, BRANCHES, {})
     _check_room(len(taken), MAX_BRANCHES, "branches")
     name = next(name for n in count(1) if (name := f"joker{f'_{n}' * (n > 1)}") not in taken)
-    ordered = places if road.gap(along(road, places[0])[0], along(road, places[-1])[0]) > 0 else places[::-1]
+    ordered = (
+        positions
+        if road.gap(along(road, positions[0])[0], along(road, positions[-1])[0]) > 0
+        else positions[::-1]
+    )
     branch = {"compulsory": True, "points": [pair(at) for at in ordered]}
     return UndoStep(put(data, (*BRANCHES, name), branch), (*BRANCHES, name, "points", 1))
 
 
-def _check_room(used: int, most: int, what: str) -> None:
-    if used >= most:
-        raise InputError(f"a level can hold no more than {most} {what}")
+def _check_room(used: int, limit: int, what: str) -> None:
+    if used >= limit:
+        raise InputError(f"a level can hold no more than {limit} {what}")
 
 
 def on_road(road: Road, at: Point) -> Point:
-    """The nearest place on the centre line."""
+    """The nearest position on the centre line."""
     return road.pose(clamp(along(road, at)[0], 0, road.length))[:2]
 
 
-def move(sketch: DraftGeometry, path: KeyPath, start: Point, end: Point) -> Data:
+def move(geometry: DraftGeometry, path: KeyPath, start: Point, end: Point) -> Data:
     """Move what is at `path` as its handle goes from `start` to `end`."""
-    data, road, kind = sketch.data, sketch.road, kind_of(path)
+    data, road, kind = geometry.data, geometry.road, kind_of(path)
     item = get(data, path, {})
     if kind == "branch" and road and path[-1] in (0, len(get(data, path[:-1])) - 1):
         end = on_road(road, end)
@@ -120,14 +124,14 @@ def move(sketch: DraftGeometry, path: KeyPath, start: Point, end: Point) -> Data
 
 
 def _slid(item: Data, road: Road, start: Point, end: Point, sideways: bool) -> Data:
-    """A thing that is placed along the route stays so."""
+    """The changes that move an item which is positioned along the route, so that it stays so."""
     (from_s, from_offset, _), (to_s, to_offset, _) = along(road, start), along(road, end)
     at_m = min(item["at_m"], road.length) + road.gap(from_s, to_s)
     changes = span_from(at_m, item, road, behind=sideways)
     if sideways:
         for key in ("offset_m", *(["to_offset_m"] if "to_offset_m" in item else [])):
             offset = item.get(key, 0) + to_offset - from_offset
-            changes[key] = figure(clamp(offset, -MAX_OFFSET_M, MAX_OFFSET_M))
+            changes[key] = rounded(clamp(offset, -MAX_OFFSET_M, MAX_OFFSET_M))
     return changes
 
 
@@ -141,11 +145,11 @@ def span_from(at_m: float, item: Data, road: Road, behind: bool) -> Data:
     low = (margin - road.length if road.closed else road.first_s + margin) if behind else 0.0
     high = float(road.s[-1]) if behind and not road.closed else road.length
     at_m = clamp(at_m, low, high - span - margin)
-    return {"at_m": figure(at_m), **({"to_m": figure(at_m + span)} if "to_m" in item else {})}
+    return {"at_m": rounded(at_m), **({"to_m": rounded(at_m + span)} if "to_m" in item else {})}
 
 
 def delete(data: Data, path: KeyPath) -> UndoStep:
-    """Remove a thing or a point. A barrier or a branch goes once it has too few points."""
+    """Remove an item or a point. A barrier or a branch goes once it has too few points."""
     kind, items, index = kind_of(path), get(data, path[:-1]), path[-1]
     if not isinstance(index, int):
         raise InputError("the start cannot be deleted")

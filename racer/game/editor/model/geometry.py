@@ -1,4 +1,4 @@
-"""The shapes of a draft. Unlike a `Level`, it can be made of one that is unfinished or wrong."""
+"""The geometry of a draft. Unlike a `Level`, it can be computed for one that is unfinished or invalid."""
 
 from contextlib import suppress
 from functools import cached_property
@@ -12,7 +12,7 @@ from racer.files.errors import InputError
 from racer.files.schema import validate
 from racer.files.toml_document import TomlDocument
 from racer.files.toml_lines import KeyPath
-from racer.game.editor.model.draft import BRANCHES, POINTS, Data, get, place_of, put
+from racer.game.editor.model.draft import BRANCHES, POINTS, Data, get, position_of, put
 from racer.track.landscapes import landscapes
 from racer.track.level_file import Area, LevelFile, Patch, Prop, RoutePoint, RouteTable
 from racer.track.level_placement import placed
@@ -24,10 +24,10 @@ from racer.track.terrain.heights import HeightShape
 
 
 class DraftRoad(NamedTuple):
-    """The main road or a branch. Points that make no road yet have none."""
+    """The main road or a branch of a draft. `road` is None until its points make a valid road."""
 
     path: KeyPath
-    places: Floats
+    positions: Floats
     road: Road | None
     joker: bool = False
 
@@ -40,7 +40,7 @@ def kind_of(path: KeyPath) -> str:
 
 
 def along(road: Road, at: Point) -> tuple[float, float, float]:
-    """`s` and the offset of a place, and how far it is off the road."""
+    """The `s` and offset of a position, and how far it is off the road."""
     index = road.nearest(*at)
     ahead, offset = road.resolve(index, at[0] - road.x[index], at[1] - road.y[index])
     s = float(road.s[index] + clamp(ahead, -road.step, road.step))
@@ -49,7 +49,10 @@ def along(road: Road, at: Point) -> tuple[float, float, float]:
 
 
 class DraftGeometry:
-    """Whatever has not changed since an `earlier` one is used again."""
+    """The roads, props, shapes and handles computed from a draft's data.
+
+    Whatever has not changed since an `earlier` geometry is reused.
+    """
 
     def __init__(self, data: Data, earlier: "DraftGeometry | None" = None) -> None:
         self.data = data
@@ -57,31 +60,31 @@ class DraftGeometry:
         self.landscape = self.file.look.over(landscapes()[self.file.landscape])
         stub = [[0, 0], [0, 0]]
         self.route = validate(RouteTable, {**data.get("route", {}), "points": stub})
-        """All of its table but the points."""
+        """The route's table, without its real points."""
         same = earlier is not None and earlier.data.get("route") is data.get("route")
         self._points: dict[int, tuple[object, RoutePoint]] = earlier._points if earlier else {}
-        """By the id of each of the main road's points as it is written, which is kept alive with it."""
-        self.strips: list[DraftRoad] = earlier.strips if earlier and same else self._strips()
-        self.road = self.strips[0].road
-        self._spelt: dict[int, tuple[object, Road | None, list[Any]]] = {}
-        """By the id of an item's table: that table, the road it was measured on, and what it makes."""
+        """The main road's parsed points, by the id of each raw point, which the entry keeps alive."""
+        self.roads: list[DraftRoad] = earlier.roads if earlier and same else self._make_roads()
+        self.road = self.roads[0].road
+        self._expanded: dict[int, tuple[object, Road | None, list[Any]]] = {}
+        """By the id of an item's table: that table, the road it was measured on, and its expanded items."""
         self.props: list[tuple[int, Prop]] = self._placed("props", earlier)
         """Each prop of each row, with the row's index."""
         self.patches: list[tuple[int, Patch]] = self._placed("patches", earlier)
         self.areas: list[tuple[int, Area]] = self._placed("areas", earlier)
-        self.mounds = [
+        self.height_shapes = [
             (index, HeightShape.place(patch, self.road)) for index, patch in self._on_road("heights")
         ]
 
-    def _strips(self) -> list[DraftRoad]:
+    def _make_roads(self) -> list[DraftRoad]:
         route = self.route
 
-        def strip(path: KeyPath, points: list[RoutePoint], closed: bool, *rest: Any) -> DraftRoad:
-            places = np.array([(point.x, point.y) for point in points]).reshape(-1, 2)
+        def draft_road(path: KeyPath, points: list[RoutePoint], closed: bool, *rest: Any) -> DraftRoad:
+            positions = np.array([(point.x, point.y) for point in points]).reshape(-1, 2)
             with suppress(InputError):
                 if len(points) > 1:
-                    return DraftRoad(path, places, Road(points, closed and len(points) > 2, *rest))
-            return DraftRoad(path, places, None)
+                    return DraftRoad(path, positions, Road(points, closed and len(points) > 2, *rest))
+            return DraftRoad(path, positions, None)
 
         known, written = self._points, get(self.data, POINTS, [])
         self._points = {
@@ -89,12 +92,12 @@ class DraftGeometry:
         }
         points = [self._points[id(one)][1] for one in written]
         overrun = 0.0 if route.closed else STAGE_OVERRUN_M
-        strips = [strip(POINTS, points, route.closed, route.surface, route.width_m, overrun)]
+        roads = [draft_road(POINTS, points, route.closed, route.surface, route.width_m, overrun)]
         for name, branch in zip(get(self.data, BRANCHES, {}), route.branches.values(), strict=False):
             looks = branch.surface or route.surface, branch.width_m or route.width_m
-            made = strip((*BRANCHES, name, "points"), branch.points, False, *looks)
-            strips.append(made._replace(joker=branch.compulsory))
-        return strips
+            made = draft_road((*BRANCHES, name, "points"), branch.points, False, *looks)
+            roads.append(made._replace(joker=branch.compulsory))
+        return roads
 
     def _on_road(self, name: str) -> list[tuple[int, Any]]:
         """A list's items. One past the end of the road is shown at the end, where it can be picked up."""
@@ -114,12 +117,12 @@ class DraftGeometry:
         empty, found = LevelFile(), []
         for index, item in self._on_road(name):
             table, road = self.data[name][index], None if item.at_m is None else self.road
-            spelt = earlier._spelt.get(id(table)) if earlier else None
-            if spelt is None or spelt[1] is not road:
+            expanded = earlier._expanded.get(id(table)) if earlier else None
+            if expanded is None or expanded[1] is not road:
                 alone = placed(empty.model_copy(update={name: [item]}), road, TomlDocument({}))
-                spelt = table, road, getattr(alone, name)
-            self._spelt[id(table)] = spelt
-            found += [(index, one) for one in spelt[2]]
+                expanded = table, road, getattr(alone, name)
+            self._expanded[id(table)] = expanded
+            found += [(index, one) for one in expanded[2]]
         return found
 
     @cached_property
@@ -130,14 +133,19 @@ class DraftGeometry:
 
     @cached_property
     def handles(self) -> tuple[list[KeyPath], Floats]:
-        """All that can be picked up, and where. Each prop of a row is a handle of the whole row."""
+        """The path and position of every draggable handle. Each prop of a row drags the whole row."""
         found: list[tuple[KeyPath, Any]] = []
-        for strip in self.strips:
-            found += [((*strip.path, index), at) for index, at in enumerate(strip.places.tolist())]
+        for draft_road in self.roads:
+            found += [
+                ((*draft_road.path, index), at) for index, at in enumerate(draft_road.positions.tolist())
+            ]
         for index, barrier in enumerate(self.file.barriers):
             found += [(("barriers", index, "points", n), at) for n, at in enumerate(barrier.points)]
         found += [(("arena", index), at) for index, at in enumerate(self.file.arena or ())]
-        found += [(("heights", index), (mound.x, mound.y)) for index, mound in self.mounds]
+        found += [
+            (("heights", index), (height_shape.x, height_shape.y))
+            for index, height_shape in self.height_shapes
+        ]
         for index, patch in self.patches:
             middle = patch.center or patch_shape(patch).representative_point().coords[:1]
             found += [(("patches", index), at) for at in np.reshape(middle, (-1, 2)).tolist()]
@@ -146,15 +154,21 @@ class DraftGeometry:
             found.append((("start",), self.file.start.at))
         return [path for path, _ in found], np.array([at for _, at in found], float).reshape(-1, 2)
 
-    def place(self, path: KeyPath) -> Point | None:
-        """Where a selection is."""
-        paths, places = self.handles
-        return place_of(places[paths.index(path)].tolist()) if path in paths else None
+    def handle_position(self, path: KeyPath) -> Point | None:
+        """The position of the handle at `path`."""
+        paths, positions = self.handles
+        return position_of(positions[paths.index(path)].tolist()) if path in paths else None
 
     def bounds(self) -> Floats:
         """The south-west and north-east corners of the roads, or else of whatever there is."""
-        parts = [strip.places for strip in self.strips] + [np.reshape(self.file.arena or [], (-1, 2))]
-        parts += [np.column_stack([strip.road.x, strip.road.y]) for strip in self.strips if strip.road]
-        places = np.concatenate(parts)
-        places = places if len(places) else np.vstack([self.handles[1], [(0.0, 0.0)]])
-        return np.array([places.min(axis=0), places.max(axis=0)])
+        parts = [draft_road.positions for draft_road in self.roads] + [
+            np.reshape(self.file.arena or [], (-1, 2))
+        ]
+        parts += [
+            np.column_stack([draft_road.road.x, draft_road.road.y])
+            for draft_road in self.roads
+            if draft_road.road
+        ]
+        positions = np.concatenate(parts)
+        positions = positions if len(positions) else np.vstack([self.handles[1], [(0.0, 0.0)]])
+        return np.array([positions.min(axis=0), positions.max(axis=0)])

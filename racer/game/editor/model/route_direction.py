@@ -1,4 +1,4 @@
-"""Moving the start and reversing the route. The road and all that stands beside it stay where they are."""
+"""Edits that move the start or reverse the route. The road and its scenery stay where they are."""
 
 from collections.abc import Callable
 from typing import Any
@@ -23,11 +23,11 @@ from racer.track.road import Road
 _MEASURED = ("props", "patches", "areas", "heights")
 
 
-def start_at(sketch: DraftGeometry, index: int) -> UndoStep:
+def start_at(geometry: DraftGeometry, index: int) -> UndoStep:
     """Make a circuit's point its first."""
-    data, road, points = sketch.data, sketch.road, get(sketch.data, POINTS)
-    kinds = surfaces_of(points, sketch.route.surface)
-    turned = _surfaced(points[index:] + points[:index], kinds[index:] + kinds[:index], sketch.route.surface)
+    data, road, points = geometry.data, geometry.road, get(geometry.data, POINTS)
+    kinds = surfaces_of(points, geometry.route.surface)
+    turned = _surfaced(points[index:] + points[:index], kinds[index:] + kinds[:index], geometry.route.surface)
     if road:
         fine, through = curve(points, True)
         shift = float(np.interp(index, through, np.append(0, np.cumsum(np.hypot(*np.diff(fine, axis=0).T)))))
@@ -35,9 +35,9 @@ def start_at(sketch: DraftGeometry, index: int) -> UndoStep:
     return UndoStep(put(data, POINTS, turned), (*POINTS, 0))
 
 
-def reverse(sketch: DraftGeometry) -> UndoStep:
+def reverse(geometry: DraftGeometry) -> UndoStep:
     """Race the other way. A circuit keeps its start line."""
-    data, road, usual = sketch.data, sketch.road, sketch.route.surface
+    data, road, usual = geometry.data, geometry.road, geometry.route.surface
     data = put(data, POINTS, _backwards(get(data, POINTS, []), is_closed(data), usual))
     for name, branch in get(data, BRANCHES, {}).items():
         points = _backwards(branch["points"], False, branch.get("surface", usual))
@@ -86,7 +86,7 @@ def _mirrored(item: Data) -> Data:
 
 
 def _remeasured(data: Data, road: Road, where: Callable[[Data], tuple[float, Data]]) -> Data:
-    """`where` gives the new `at_m` of each thing that is placed along the route, and its other changes."""
+    """`where` gives the new `at_m` of each item that is placed along the route, and its other changes."""
 
     def moved(item: Data, name: str) -> Data:
         at_m, changes = where(item)

@@ -1,4 +1,4 @@
-"""What the parts of the editor share: the draft, its shapes and problems, the view and the tool in hand."""
+"""The editor's tools, and the state that its parts share."""
 
 from typing import NamedTuple
 
@@ -13,14 +13,14 @@ from racer.game.editor.view.viewport import Viewport
 
 REACH = 11.0
 """Panel units. A handle can be picked up from this far away."""
-THINGS_FROM_ZOOM = 0.6
+MIN_ITEM_ZOOM = 0.6
 """From further away, only the roads' points can be seen and picked up."""
 QUICK_POINTS = 300
 """A longer road is not loaded as a level until a drag ends."""
 
 
 class Tool(NamedTuple):
-    """What a click on the map does."""
+    """An editing tool, which decides what a click on the map does."""
 
     title: str
     click: str
@@ -40,7 +40,7 @@ TOOLS = {
 
 
 class EditorState:
-    """One open level."""
+    """The state of one open level: its draft, geometry and problems, the viewport and the current tool."""
 
     def __init__(self, data: Data) -> None:
         self.draft, self.view = Draft(data), Viewport()
@@ -50,23 +50,23 @@ class EditorState:
         self.pending: list[Point] = []
         """The clicks of a barrier or a joker that is not in the draft yet."""
         self.dragging = False
-        self._sketch = DraftGeometry(data)
+        self._geometry = DraftGeometry(data)
         self._problems: tuple[DraftGeometry | None, bool, list[Problem]] = (None, False, [])
 
     @property
-    def sketch(self) -> DraftGeometry:
-        """It is made when it is asked for, so many moves of the mouse in one frame cost no more than one."""
-        if self._sketch.data is not self.draft.data:
-            self._sketch = DraftGeometry(self.draft.data, self._sketch)
-        return self._sketch
+    def geometry(self) -> DraftGeometry:
+        """The draft's geometry. It is lazy, so many mouse moves in a frame cost no more than one."""
+        if self._geometry.data is not self.draft.data:
+            self._geometry = DraftGeometry(self.draft.data, self._geometry)
+        return self._geometry
 
     @property
     def problems(self) -> list[Problem]:
-        """Of the draft as it is."""
-        sketch = self.sketch
-        thorough = not self.dragging or len(sketch.strips[0].places) <= QUICK_POINTS
-        if self._problems[0] is not sketch or (thorough and not self._problems[1]):
-            self._problems = sketch, thorough, find_problems(sketch, thorough)
+        """The problems of the current draft."""
+        geometry = self.geometry
+        thorough = not self.dragging or len(geometry.roads[0].positions) <= QUICK_POINTS
+        if self._problems[0] is not geometry or (thorough and not self._problems[1]):
+            self._problems = geometry, thorough, find_problems(geometry, thorough)
         return self._problems[2]
 
     @property
@@ -76,21 +76,21 @@ class EditorState:
         return kind_of(path) == kind and path[-1] == len(get(self.draft.data, path[:-1])) - 1
 
     def apply(self, step: UndoStep, gesture: object = None) -> None:
-        """Take an edit."""
+        """Apply an edit to the draft."""
         self.draft.change(step.data, step.selected, gesture)
 
-    def take(self, tool: str) -> None:
+    def set_tool(self, tool: str) -> None:
         """Change the tool."""
         self.tool, self.pending = tool, []
 
     def handle_at(self, pixel: Point) -> tuple[KeyPath, Point] | None:
-        """The nearest handle within reach that the tool picks up, and its place."""
-        paths, places = self.sketch.handles
-        gaps = np.hypot(*(self.view.pixels(places) - pixel).T)
+        """The nearest handle within reach that the tool picks up, and its position."""
+        paths, positions = self.geometry.handles
+        gaps = np.hypot(*(self.view.pixels(positions) - pixel).T)
         near = np.flatnonzero(gaps <= REACH * self.view.unit)
         for index in sorted(near.tolist(), key=gaps.__getitem__):
             kind = kind_of(paths[index])
-            seen = kind in ("point", "branch", "arena") or self.view.zoom >= THINGS_FROM_ZOOM
+            seen = kind in ("point", "branch", "arena") or self.view.zoom >= MIN_ITEM_ZOOM
             if kind in TOOLS[self.tool].picks or (self.tool == "select" and seen):
-                return paths[index], (float(places[index, 0]), float(places[index, 1]))
+                return paths[index], (float(positions[index, 0]), float(positions[index, 1]))
         return None

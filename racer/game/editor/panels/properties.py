@@ -1,4 +1,4 @@
-"""What the side panel offers for the level, and for whatever is selected."""
+"""The side panel's rows for the level's properties, and for the selection's."""
 
 from collections.abc import Sequence
 from typing import Any, get_args
@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from racer.files.schema import field_range
 from racer.files.toml_lines import KeyPath
 from racer.game.editor.model import edits, route_direction
-from racer.game.editor.model.draft import POINTS, as_table, figure, get, is_closed, put, with_keys
+from racer.game.editor.model.draft import POINTS, as_table, get, is_closed, put, rounded, with_keys
 from racer.game.editor.model.geometry import kind_of
 from racer.game.editor.model.state import EditorState
 from racer.game.editor.panels import rows
@@ -28,7 +28,7 @@ from racer.track.surfaces import surfaces
 
 BARRIER_KINDS: tuple[str, ...] = get_args(get_args(BarrierKind)[0])
 WIDTHS, TURNS = (3, 30), (-180, 180)
-MAX_NAME = 60
+MAX_NAME_LENGTH = 60
 
 
 def _limits(model: type[BaseModel], key: str) -> tuple[float, float]:
@@ -38,14 +38,17 @@ def _limits(model: type[BaseModel], key: str) -> tuple[float, float]:
 
 
 class Properties:
-    """The limits of every figure are the file's own. Changes of one `gesture` are undone together."""
+    """Builds the menu items that edit the level and the selection.
 
-    def __init__(self, desk: EditorState) -> None:
-        self._desk = desk
+    Each value's limits come from the file's schema. Changes of one `gesture` are undone together.
+    """
+
+    def __init__(self, state: EditorState) -> None:
+        self._state = state
         self.gesture: object = None
 
     def _setter(self, *path: str | int) -> rows.Setter:
-        draft = self._desk.draft
+        draft = self._state.draft
         return lambda value: draft.change(put(draft.data, path, value), None, self.gesture)
 
     def _number(
@@ -69,17 +72,17 @@ class Properties:
 
     def level(self) -> list[MenuItem]:
         """The rows of the level as a whole."""
-        desk = self._desk
-        file, route = desk.sketch.file, desk.sketch.route
-        fence = file.barrier or desk.sketch.landscape.barrier
+        state = self._state
+        file, route = state.geometry.file, state.geometry.route
+        fence = file.barrier or state.geometry.landscape.barrier
         items = [
-            rows.text("Name", file.name, MAX_NAME, self._setter("name"), "Click to type another."),
+            rows.text("Name", file.name, MAX_NAME_LENGTH, self._setter("name"), "Click to type another."),
             self._choice("Landscape", file.landscape, list(landscapes()), ("landscape",)),
             self._choice(
                 "Fence", fence, BARRIER_KINDS, ("barrier",), "What lines the road. Only looks differ."
             ),
         ]
-        if "route" not in desk.draft.data:
+        if "route" not in state.draft.data:
             return items
         close, set_laps = self._setter("route", "closed"), self._setter("laps")
         kind = "circuit" if route.closed else "stage"
@@ -101,34 +104,38 @@ class Properties:
                 "Width", route, ("route", "width_m"), 0.5, WIDTHS, "Where a point has none of its own."
             ),
             self._number("Verge", route, ("route", "verge_m"), 0.5, (0.5, 20), "From the road to its fence."),
-            MenuItem("Reverse the direction", lambda: desk.apply(route_direction.reverse(desk.sketch))),
+            MenuItem("Reverse the direction", lambda: state.apply(route_direction.reverse(state.geometry))),
         ]
 
     def selection(self) -> tuple[str, list[MenuItem]]:
         """A heading and the rows of what is selected."""
-        desk, path = self._desk, self._desk.draft.selected
-        kind, file, data = kind_of(path), desk.sketch.file, desk.draft.data
+        state, path = self._state, self._state.draft.selected
+        kind, file, data = kind_of(path), state.geometry.file, state.draft.data
         if kind == "start":
             return "Start", [self._number("Heading", file.start, ("start", "heading_deg"), 5, TURNS)]
         if not path:
             return "", []
-        delete = MenuItem("Delete", lambda: desk.apply(edits.delete(data, path)))
-        whole = MenuItem("Delete all of it", lambda: desk.apply(edits.remove(data, path[:-2])))
+        delete = MenuItem("Delete", lambda: state.apply(edits.delete(data, path)))
+        whole = MenuItem("Delete all of it", lambda: state.apply(edits.remove(data, path[:-2])))
         index = int(path[-1])
-        place = f"{index + 1} of {len(get(data, path[:-1]))}"
+        ordinal = f"{index + 1} of {len(get(data, path[:-1]))}"
         if kind == "point":
             start = MenuItem(
-                "Put the start here", lambda: desk.apply(route_direction.start_at(desk.sketch, index))
+                "Put the start here", lambda: state.apply(route_direction.start_at(state.geometry, index))
             )
-            return f"Point {place}", [*self._point(path), *[start] * (is_closed(data) and index > 0), delete]
+            return f"Point {ordinal}", [
+                *self._point(path),
+                *[start] * (is_closed(data) and index > 0),
+                delete,
+            ]
         if kind == "branch":
             must, compel = get(data, (*path[:-2], "compulsory")), self._setter(*path[:-2], "compulsory")
             now, help = "joker" if must else "optional", "Each car must take a joker once in a race."
             duty = rows.choice("Branch", now, ("joker", "optional"), lambda to: compel(to == "joker"), help)
-            return f"Branch point {place}", [*self._point(path), duty, delete, whole]
+            return f"Branch point {ordinal}", [*self._point(path), duty, delete, whole]
         if kind == "barriers":
-            now = file.barriers[int(path[1])].kind or file.barrier or desk.sketch.landscape.barrier
-            return f"Barrier post {place}", [
+            now = file.barriers[int(path[1])].kind or file.barrier or state.geometry.landscape.barrier
+            return f"Barrier post {ordinal}", [
                 self._choice("Kind", now, BARRIER_KINDS, (*path[:2], "kind")),
                 delete,
                 whole,
@@ -140,19 +147,22 @@ class Properties:
             return "Patch", [*self._patch(file.patches[index], path), delete]
         if kind == "heights":
             shape = file.heights[index]
-            return rows.words(shape.shape.replace("ramp", "jump")), [*self._mound(shape, path), delete]
-        return f"Arena corner {place}", [delete]
+            return rows.display_name(shape.shape.replace("ramp", "jump")), [
+                *self._height_shape(shape, path),
+                delete,
+            ]
+        return f"Arena corner {ordinal}", [delete]
 
     def _point(self, path: KeyPath) -> list[MenuItem]:
-        desk, line, index = self._desk, path[:-1], int(path[-1])
-        data, route = desk.draft.data, desk.sketch.route
+        state, line, index = self._state, path[:-1], int(path[-1])
+        data, route = state.draft.data, state.geometry.route
         points, owner = get(data, line), get(data, line[:-1])
         point = RoutePoint.model_validate(points[index])
         usual = point.width_m or owner.get("width_m", route.width_m)
         left, right = point.left_m or usual / 2, point.right_m or usual / 2
-        road = next(strip.road for strip in desk.sketch.strips if strip.path == line)
+        road = next(draft_road.road for draft_road in state.geometry.roads if draft_road.path == line)
         blended = float(road.height[road.nearest(point.x, point.y)]) if road else 0.0
-        height = figure(blended) if point.height_m is None else point.height_m
+        height = rounded(blended) if point.height_m is None else point.height_m
         kinds = route_direction.surfaces_of(points, owner.get("surface", route.surface))
         before = kinds[index - 1] if index else owner.get("surface", route.surface)
 
@@ -162,7 +172,7 @@ class Properties:
         def widen(width: float) -> None:
             if point.left_m or point.right_m:
                 sides = (min(30.0, max(1.0, side * width / (left + right))) for side in (left, right))
-                change(**dict(zip(("left_m", "right_m"), map(figure, sides), strict=True)))
+                change(**dict(zip(("left_m", "right_m"), map(rounded, sides), strict=True)))
             else:
                 change(width_m=width)
 
@@ -176,7 +186,7 @@ class Properties:
             lifted[index] = with_keys(points[index], height_m=to)
             self._setter(*line)(lifted)
 
-        def lay(kind: str) -> None:
+        def set_surface(kind: str) -> None:
             change(surface=None if kind == before else kind)
 
         def bank(to: float) -> None:
@@ -186,7 +196,11 @@ class Properties:
         return [
             rows.number("Width", left + right, " m", _limits(RouteTable, "width_m"), 0.5, widen, "", WIDTHS),
             rows.choice(
-                "Surface", kinds[index], list(surfaces()), lay, "From here on, until a point names another."
+                "Surface",
+                kinds[index],
+                list(surfaces()),
+                set_surface,
+                "From here on, until a point names another.",
             ),
             rows.number(
                 "Height", height, " m", heights, 0.5, lift, "It blends between the points that have one."
@@ -217,7 +231,7 @@ class Properties:
                 items.append(self._number(label, patch, (*path, key), 0.5, (1, 30)))
         return items
 
-    def _mound(self, shape: HeightPatch, path: KeyPath) -> list[MenuItem]:
+    def _height_shape(self, shape: HeightPatch, path: KeyPath) -> list[MenuItem]:
         return [
             self._choice("Shape", shape.shape, ("ramp", "hill", "bumps"), (*path, "shape")),
             self._number("Height", shape, (*path, "height_m"), 0.1, (0, 4)),

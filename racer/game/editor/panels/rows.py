@@ -7,7 +7,7 @@ from typing import Any
 
 from racer.api import clamp
 from racer.files.errors import InputError, printable, quote
-from racer.game.editor.model.draft import figure
+from racer.game.editor.model.draft import rounded
 from racer.game.ui.menu import MenuItem, cycle
 
 Setter = Callable[[Any], object]
@@ -19,29 +19,29 @@ class TextItem(MenuItem):
 
     text: str = ""
     enter: Setter = str
-    longest: int = 12
+    max_length: int = 12
 
 
-def words(name: str) -> str:
-    """An id as a person reads it."""
+def display_name(name: str) -> str:
+    """An id formatted for display."""
     return name.replace("_", " ").capitalize()
 
 
 def choice(label: str, now: str, options: Sequence[str], change: Setter, help: str = "") -> MenuItem:
-    """One of a few names."""
+    """A row that cycles through a few names."""
     now = now.strip().lower()
-    return MenuItem(label, None, words(now), lambda step: change(cycle(options, now, step)), help)
+    return MenuItem(label, None, display_name(now), lambda step: change(cycle(options, now, step)), help)
 
 
-def text(label: str, now: str, longest: int, change: Setter, help: str) -> MenuItem:
-    """A line of words."""
+def text(label: str, now: str, max_length: int, change: Setter, help: str) -> MenuItem:
+    """A row with a line of text."""
     return TextItem(
         label,
         value=printable(now) or "…",
         help=help,
         text=now,
         enter=lambda typed: change(" ".join(typed.split())),
-        longest=max(longest, len(now)),
+        max_length=max(max_length, len(now)),
     )
 
 
@@ -55,10 +55,10 @@ def number(
     help: str = "",
     slider: tuple[float, float] | None = None,
 ) -> MenuItem:
-    """A figure. Its `slider` covers the useful values, and any within the `limits` can be typed."""
+    """A row with a number. Its `slider` covers the useful values, and any within `limits` can be typed."""
 
     def snap(value: float) -> None:
-        change(figure(clamp(round(value / step) * step, *limits), 2))
+        change(rounded(clamp(round(value / step) * step, *limits), 2))
 
     def enter(typed: str) -> None:
         try:
@@ -69,13 +69,13 @@ def number(
             raise InputError(
                 f"{label} must be a number from {limits[0]:g} to {limits[1]:g}, not {quote(typed)}"
             )
-        change(figure(value, 2))
+        change(rounded(value, 2))
 
     low, high = slider or limits
     return TextItem(
         label,
-        value=f"{figure(now):g}{unit}",
-        step=lambda places: snap(now + places * step),
+        value=f"{rounded(now):g}{unit}",
+        step=lambda steps: snap(now + steps * step),
         help=f"{help} Click the figure to type it.".strip(),
         share=clamp((now - low) / (high - low)) if slider else None,
         slide=(lambda share: snap(low + share * (high - low))) if slider else None,

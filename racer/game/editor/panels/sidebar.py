@@ -13,18 +13,18 @@ from racer.game.ui.menu import VALUE_SHARE, Menu, MenuItem
 WIDTH = 312
 ROW = 29
 HEADING = 36
-_FIGURE = 58
-"""The end of a slider's row, where a click types its figure."""
+_VALUE_WIDTH = 58
+"""The end of a slider's row, where a click types its value."""
 _NONE = -1
 
 
 class Sidebar:
-    """At most one row of its two menus has the focus."""
+    """The side panel's two menus, and the typing of values into them. At most one row has the focus."""
 
-    def __init__(self, desk: EditorState) -> None:
-        self._desk, self._fields = desk, Properties(desk)
+    def __init__(self, state: EditorState) -> None:
+        self._state, self._properties = state, Properties(state)
         self.heading = ""
-        self.menus = Menu(self._fields.level, ROW), Menu(self._selection, ROW)
+        self.menus = Menu(self._properties.level, ROW), Menu(self._selection, ROW)
         self.typing: TextItem | None = None
         self.typed = ""
         self._untouched = False
@@ -33,17 +33,17 @@ class Sidebar:
         self.blur()
 
     def _selection(self) -> list[MenuItem]:
-        self.heading, items = self._fields.selection()
+        self.heading, items = self._properties.selection()
         return items
 
     @property
     def focus(self) -> Menu | None:
-        """The menu that has it."""
+        """The menu that has the focus."""
         return next((menu for menu in self.menus if menu.chosen != _NONE), None)
 
     @property
-    def state(self) -> object:
-        """What changes its picture, besides the draft."""
+    def cache_key(self) -> object:
+        """A value that changes when it needs repainting, apart from changes to the draft."""
         return [menu.chosen for menu in self.menus], self.typing is None, self.typed, self._untouched
 
     @property
@@ -53,7 +53,7 @@ class Sidebar:
 
     @property
     def height(self) -> float:
-        """In panel units."""
+        """Its height in panel units."""
         self._refresh()
         return sum(HEADING + menu.height + 6 for menu in self.menus if menu.items) + 50
 
@@ -63,30 +63,30 @@ class Sidebar:
             menu.chosen = _NONE
 
     def _refresh(self) -> None:
-        draft = self._desk.draft
+        draft = self._state.draft
         if self._shown[0] is not draft.data or self._shown[1] != draft.selected:
             self._shown = draft.data, draft.selected
             for menu in self.menus:
                 menu.refresh()
 
-    def handle_action(self, word: str) -> None:
-        """Take an arrow key, or Enter."""
+    def handle_action(self, action: str) -> None:
+        """Handle an arrow key, or Enter."""
         self._refresh()
         menu = self.focus
-        if word in ("up", "down"):
-            places = [(one, row) for one in self.menus for row in range(len(one.items))]
-            step = 1 if word == "down" else -1
-            now = places.index((menu, menu.chosen)) if menu else min(0, -step)
+        if action in ("up", "down"):
+            rows = [(one, row) for one in self.menus for row in range(len(one.items))]
+            step = 1 if action == "down" else -1
+            now = rows.index((menu, menu.chosen)) if menu else min(0, -step)
             self.blur()
-            menu, row = places[(now + step) % len(places)]
+            menu, row = rows[(now + step) % len(rows)]
             menu.chosen = row
-        elif menu and word == "enter" and isinstance(menu.item, TextItem):
+        elif menu and action == "enter" and isinstance(menu.item, TextItem):
             self._begin_typing(menu.item)
         elif menu:
-            menu.handle_action(word)
+            menu.handle_action(action)
 
     def point(self, at: Point, click: bool) -> None:
-        """Take the mouse, at a place in panel units."""
+        """Handle the mouse, at a position in panel units."""
         self._refresh()
         if self._sliding:
             self._sliding.point(at, click=False, drag=True)
@@ -100,31 +100,31 @@ class Sidebar:
             return
         item, box = under.item, under.boxes[under.chosen]
         from_end, zone = box.right - at[0], VALUE_SHARE * box.width
-        on_figure = from_end < _FIGURE if item.slide else not item.step or 36 < from_end < zone - 24
-        if isinstance(item, TextItem) and (on_figure or from_end > zone + 6):
+        on_value = from_end < _VALUE_WIDTH if item.slide else not item.step or 36 < from_end < zone - 24
+        if isinstance(item, TextItem) and (on_value or from_end > zone + 6):
             self._begin_typing(item)
             return
         if item.slide:
-            self._sliding, self._fields.gesture = under, object()
+            self._sliding, self._properties.gesture = under, object()
         under.point(at, click=True)
 
     def release(self) -> None:
-        """The mouse's button has come up."""
-        self._sliding = self._fields.gesture = None
+        """End any drag of a slider."""
+        self._sliding = self._properties.gesture = None
 
     def _begin_typing(self, item: TextItem) -> None:
         self.typing, self.typed, self._untouched = item, item.text, True
         pygame.key.start_text_input()
 
     def type(self, letters: str) -> None:
-        """The first letters replace what was there."""
+        """Add typed letters. The first ones replace what was there."""
         if self.typing:
             kept = "" if self._untouched else self.typed
-            self.typed = (kept + "".join(filter(str.isprintable, letters)))[: self.typing.longest]
+            self.typed = (kept + "".join(filter(str.isprintable, letters)))[: self.typing.max_length]
             self._untouched = False
 
-    def rub_out(self) -> None:
-        """Backspace."""
+    def backspace(self) -> None:
+        """Delete the last letter, or the whole text if nothing has been typed yet."""
         self.typed, self._untouched = "" if self._untouched else self.typed[:-1], False
 
     def end_typing(self, keep: bool) -> None:

@@ -1,4 +1,4 @@
-"""A copy of unsaved work, kept on the disk in case the game is stopped without asking."""
+"""Autosave: a copy of unsaved work on the disk, in case the game crashes or is killed."""
 
 import os
 import uuid
@@ -26,52 +26,52 @@ class _AutosaveFile(Schema):
 
 
 class RecoveredDraft(NamedTuple):
-    """The draft of an editor that never saved it."""
+    """An autosaved draft, left by an editor that never saved it."""
 
     file: Path
     data: Data
-    origin: SourceFile
+    source_file: SourceFile
     written: float
 
 
-def leftovers(report: Report) -> list[RecoveredDraft]:
-    """The newest first."""
+def find_recovered_drafts(report: Report) -> list[RecoveredDraft]:
+    """The autosaved drafts on the disk, newest first."""
     found = []
     for file in toml_files(home_folder() / "drafts"):
         try:
             kept = TomlDocument.read(file).parse(_AutosaveFile)
             source = Path(os.fsdecode(unquote_to_bytes(kept.source))) if kept.source else None
-            data, origin = (
+            data, source_file = (
                 editable(TomlDocument(kept.level, file)),
                 SourceFile(source, kept.digest, kept.protected),
             )
             with suppress(OSError):
-                found.append(RecoveredDraft(file, data, origin, file.stat().st_mtime))
+                found.append(RecoveredDraft(file, data, source_file, file.stat().st_mtime))
         except InputError as error:
             set_aside(file, error, report)
-    return sorted(found, key=lambda leftover: -leftover.written)
+    return sorted(found, key=lambda recovered: -recovered.written)
 
 
-def forget(file: Path) -> None:
-    """Delete a draft."""
+def delete_autosave(file: Path) -> None:
+    """Delete an autosave file, if possible."""
     with suppress(OSError):
         file.unlink()
 
 
 class Autosave:
-    """Each editor has a file of its own, so two of them never write over each other's."""
+    """One editor's autosave file. Each has its own, so two editors never overwrite each other's."""
 
     def __init__(self, report: Report) -> None:
         self.file = home_folder() / "drafts" / f"{uuid.uuid4().hex[:12]}.toml"
         self._report = report
-        self._kept: Data | None = None
+        self._written: Data | None = None
         self._failing = False
 
-    def keep(self, data: Data, origin: SourceFile) -> bool:
-        """Write the draft unless it is there already, and say whether it is. A failure is reported once."""
-        if data is not self._kept or not self.file.exists():
-            source = quote(os.fsencode(origin.path or ""))
-            about = {"source": source, "digest": origin.digest, "protected": origin.protected}
+    def write(self, data: Data, source_file: SourceFile) -> bool:
+        """Write the draft if it has changed, and return whether it is on disk. A failure is reported once."""
+        if data is not self._written or not self.file.exists():
+            source = quote(os.fsencode(source_file.path or ""))
+            about = {"source": source, "digest": source_file.digest, "protected": source_file.protected}
             try:
                 save_level(self.file, {**about, "level": data})
             except InputError as error:
@@ -79,11 +79,11 @@ class Autosave:
                     self._report(f"no recovery draft is being kept: {error}")
                 self._failing = True
                 return False
-        self._kept, self._failing = data, False
+        self._written, self._failing = data, False
         return True
 
-    def drop(self) -> None:
-        """There is nothing to recover any more."""
-        if self._kept is not None:
-            forget(self.file)
-        self._kept = None
+    def discard(self) -> None:
+        """Delete the file, since there is nothing to recover any more."""
+        if self._written is not None:
+            delete_autosave(self.file)
+        self._written = None

@@ -1,4 +1,4 @@
-"""Saves a draft, and asks before anything could be lost."""
+"""The steps of saving a draft, with a dialog before anything could be lost."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -8,8 +8,8 @@ from pathlib import Path
 from racer.files.errors import InputError, normalize_filename, printable
 from racer.game.app import App
 from racer.game.editor.model.draft import NEW_NAME, Draft, put
-from racer.game.editor.model.validation import build
-from racer.game.editor.saving.autosave import Autosave, RecoveredDraft, forget, leftovers
+from racer.game.editor.model.validation import load_level
+from racer.game.editor.saving.autosave import Autosave, RecoveredDraft, delete_autosave, find_recovered_drafts
 from racer.game.editor.saving.source_file import SourceFile, digest_of
 from racer.game.ui.dialog import Dialog, DialogButton
 from racer.track.level_writer import back_up, free_level_path, level_text, save_level
@@ -24,59 +24,62 @@ def _nothing() -> None:
 
 
 class SaveFlow:
-    """`then` is called only once the work is safe, or has been given up."""
+    """Saves and autosaves one draft, and asks before overwriting or discarding work.
 
-    def __init__(self, app: App, draft: Draft, origin: SourceFile) -> None:
-        self._app, self._draft, self.origin = app, draft, origin
-        self.recovery = Autosave(app.report)
+    A method's `then` is called only once the work is saved, or has been discarded.
+    """
+
+    def __init__(self, app: App, draft: Draft, source_file: SourceFile) -> None:
+        self._app, self._draft, self.source_file = app, draft, source_file
+        self.autosaver = Autosave(app.report)
         self._since_s = AUTOSAVE_S
 
     @property
     def name(self) -> str:
-        """The level's."""
-        path = self.origin.path
+        """The level's name."""
+        path = self.source_file.path
         return printable(
             self._draft.data.get("name") or (normalize_filename(path.stem) if path else NEW_NAME)
         )
 
     @property
     def status(self) -> str:
-        """A few words on where the work is."""
-        path = self.origin.path
+        """A short text that says whether the work is saved, and where."""
+        path = self.source_file.path
         if self._draft.unsaved:
             return "Unsaved changes"
-        if self.origin.protected:
+        if self.source_file.protected:
             return "Saves as a copy"
-        return printable(path.name) if path and self.origin.digest else "Not saved yet"
+        return printable(path.name) if path and self.source_file.digest else "Not saved yet"
 
     def update(self, seconds: float, busy: bool) -> None:
-        """Keep the recovery draft fresh, but never in the middle of a drag."""
+        """Autosave at intervals, but never in the middle of a drag."""
         self._since_s += seconds
         if self._since_s >= AUTOSAVE_S and not busy:
             self._since_s = 0.0
             self.autosave()
 
     def autosave(self) -> bool:
-        """Say whether the work would now outlive a crash."""
+        """Autosave now, and return whether the work would survive a crash."""
         if self._draft.unsaved:
-            return self.recovery.keep(self._draft.data, self.origin)
-        self.recovery.drop()
+            return self.autosaver.write(self._draft.data, self.source_file)
+        self.autosaver.discard()
         return True
 
     def save(self, then: Then = _nothing) -> None:
         """Save to the level's own file, if that is allowed and loses nothing."""
-        path = self.origin.path
-        if path is None or self.origin.protected:
+        path = self.source_file.path
+        if path is None or self.source_file.protected:
             self.save_copy(then)
-        elif risk := self.origin.risk():
-            answers = [
+        elif risk := self.source_file.risk():
+            buttons = [
                 DialogButton(
                     "Save, and keep the old file as a backup", lambda: self._write(path, then, True)
                 ),
                 DialogButton("Save as a copy in your levels folder", lambda: self.save_copy(then)),
                 DialogButton("Cancel"),
             ]
-            self._app.open(Dialog(self._app, "Save over it?", printable(f"{path.name} {risk}."), answers))
+            self._app.open(Dialog(self._app, "Save over it?", printable(f"{path.name} {risk}."), buttons))
         else:
             self._write(path, then)
 
@@ -86,7 +89,7 @@ class SaveFlow:
         app.catalog.reload()
         # The pickers show names, so it needs one that no other level has.
         taken = {getattr(app.catalog_cache.level(level), "name", "") for level in app.catalog.levels}
-        stem = f"{self.name} copy" if self.origin.digest and self.name in taken else self.name
+        stem = f"{self.name} copy" if self.source_file.digest and self.name in taken else self.name
         name = next(name for n in count(1) if (name := stem + f" {n}" * (n > 1)) not in taken)
         self._write(free_level_path(name, app.catalog.levels), then, name=name)
 
@@ -99,52 +102,54 @@ class SaveFlow:
         except InputError as error:
             app.report(f"{error}. Your work is still here, unsaved")
             return
-        words = f"Saved as {path.name}" + " in your levels folder" * (path != self.origin.path)
-        words += f". The old file is {kept.name}" if kept else ""
-        words += ", without the original's comments" * (path != self.origin.path and self.origin.commented)
+        message = f"Saved as {path.name}" + " in your levels folder" * (path != self.source_file.path)
+        message += f". The old file is {kept.name}" if kept else ""
+        message += ", without the original's comments" * (
+            path != self.source_file.path and self.source_file.commented
+        )
         draft.change(data)
-        draft.saved, self.origin = draft.data, SourceFile(path, digest_of(level_text(data)))
-        self.recovery.drop()
+        draft.saved, self.source_file = draft.data, SourceFile(path, digest_of(level_text(data)))
+        self.autosaver.discard()
         app.catalog.reload()
         try:
-            build(data)
+            load_level(data)
         except InputError:
-            app.toasts.say(printable(f"{words}. It cannot be raced until it is mended"), warning=True)
+            app.toasts.say(printable(f"{message}. It cannot be raced until it is mended"), warning=True)
         else:
-            app.toasts.say(printable(words))
+            app.toasts.say(printable(message))
         then()
 
-    def settle(self, then: Then) -> None:
-        """The draft is about to be closed."""
+    def confirm_close(self, then: Then) -> None:
+        """Call `then` to close the draft, after asking about any unsaved changes."""
         if not self._draft.unsaved:
             then()
             return
 
         def discard() -> None:
             self._draft.saved = self._draft.data
-            self.recovery.drop()
+            self.autosaver.discard()
             then()
 
-        answers = [
+        buttons = [
             DialogButton("Save", lambda: self.save(then)),
             DialogButton("Keep editing"),
-            DialogButton("Discard the changes", discard, loses=True),
+            DialogButton("Discard the changes", discard, destructive=True),
         ]
-        words = f"{self.name} has changes that are not saved."
-        self._app.open(Dialog(self._app, "Save your changes?", words, answers))
+        message = f"{self.name} has changes that are not saved."
+        self._app.open(Dialog(self._app, "Save your changes?", message, buttons))
 
 
 def offer_recovery(app: App, path: Path | None, take: Callable[[RecoveredDraft], object]) -> None:
     """Ask about a draft that was left behind, if there is one. That of `path` comes first."""
-    found = leftovers(app.report)
+    found = find_recovered_drafts(app.report)
     if not found:
         return
-    draft = next((one for one in found if path and one.origin.path == path), found[0])
+    draft = next((one for one in found if path and one.source_file.path == path), found[0])
     name, when = printable(draft.data.get("name") or "A level"), datetime.fromtimestamp(draft.written)
-    answers = [
+    buttons = [
         DialogButton("Recover it", lambda: take(draft)),
         DialogButton("Ask me next time"),
-        DialogButton("Discard it", lambda: forget(draft.file), loses=True),
+        DialogButton("Discard it", lambda: delete_autosave(draft.file), destructive=True),
     ]
-    words = f"{name} had unsaved changes when the editor stopped, on {when:%d %B at %H:%M}."
-    app.open(Dialog(app, "Recover your work?", words, answers))
+    message = f"{name} had unsaved changes when the editor stopped, on {when:%d %B at %H:%M}."
+    app.open(Dialog(app, "Recover your work?", message, buttons))

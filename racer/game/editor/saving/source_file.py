@@ -21,11 +21,11 @@ _STRING_OR_COMMENT = re.compile(
 
 @dataclass(frozen=True)
 class SourceFile:
-    """A new level has no `path` until it is saved."""
+    """The file that a draft was opened from. A new level has no `path` until it is saved."""
 
     path: Path | None = None
     digest: str = ""
-    """Of the file as it was read or last saved. It is empty if there was none."""
+    """The hash of the file as it was read or last saved. It is empty if there was none."""
     protected: bool = False
     """It belongs to the game or to a plugin."""
     commented: bool = False
@@ -41,7 +41,7 @@ class SourceFile:
 
 
 def digest_of(text: str) -> str:
-    """What tells one version of a file from another."""
+    """The hash that tells one version of a file from another."""
     return hashlib.sha256(text.encode()).hexdigest()
 
 
@@ -61,10 +61,10 @@ def open_level(path: Path, catalog: Catalog) -> tuple[Data, SourceFile]:
             path
         )
     document = TomlDocument.read(path)
-    origin = SourceFile(
+    source_file = SourceFile(
         path, digest_of(document.text), is_protected(path, catalog), has_comments(document.text)
     )
-    return editable(document), origin
+    return editable(document), source_file
 
 
 def is_protected(path: Path, catalog: Catalog) -> bool:

@@ -1,4 +1,4 @@
-"""The draft as it looks in a race, baked a few tiles a frame while it is left alone."""
+"""A preview of the draft as it looks in a race, baked a few tiles a frame between edits."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from racer.api import Point, clamp
 from racer.files.errors import InputError
 from racer.game.art.terrain.ground import TILE_M
 from racer.game.editor.model.draft import Data
-from racer.game.editor.model.validation import build
+from racer.game.editor.model.validation import load_level
 from racer.game.editor.view.viewport import Viewport
 from racer.game.gfx.display import Display, Picture
 from racer.game.render.tile_baker import Key, TileBaker
@@ -21,13 +21,13 @@ from racer.game.render.tile_cache import MAX_PIXELS_KEPT
 REST_S = 0.45
 """Baking waits this long after an edit."""
 BAKING_S, BAKING_SHARE = (0.012, 0.04), 0.4
-"""The least and most of each frame. Between them it takes this share, so a slow screen still fills."""
+"""A frame's minimum and maximum baking time. Between them it takes this share, so a slow screen fills."""
 FADE_S = 0.25
-MAX_IN_VIEW = 1300
-"""Tiles. From further away there is only the diagram."""
+MAX_TILES_IN_VIEW = 1300
+"""Tiles. From further away there is only the schematic."""
 OUTDATED_ALPHA = 90
-"""What was baked before an edit stays faintly under the diagram, so the land does not blink."""
-_UNSEEN_KEYS = ("name", "laps")
+"""What was baked before an edit stays faintly under the schematic, so the land does not blink."""
+_NON_VISUAL_KEYS = ("name", "laps")
 _DETAILS = ((4.6, 4), (10.0, 8), (float("inf"), 16))
 """A tile's pixels in a metre, for views up to each scale."""
 
@@ -41,14 +41,17 @@ class _Baked:
 
 
 class BakedPreview:
-    """Dressing a long stage takes a third of a second, so that part is done on a thread."""
+    """A cache of the draft's baked tiles, which fade in over the schematic.
+
+    Placing the scenery of a long stage takes a third of a second, so the baker is created on a thread.
+    """
 
     def __init__(self, display: Display) -> None:
         self._display = display
         self._tiles: dict[Key, _Baked] = {}
         self._worker = ThreadPoolExecutor(1)
-        self._oven: Future[TileBaker | None] | None = None
-        self._order: tuple[Data, int] | None = None
+        self._baker: Future[TileBaker | None] | None = None
+        self._baker_inputs: tuple[Data, int] | None = None
         self._data: Data = {}
         self._now = self._edited = 0.0
         self.working = False
@@ -62,24 +65,37 @@ class BakedPreview:
     def update(self, seconds: float, data: Data, path: Path | None, view: Viewport, busy: bool) -> None:
         """Bake outward from the middle of the window, unless the player is `busy`."""
         self._now += seconds
-        data = {key: value for key, value in data.items() if key not in _UNSEEN_KEYS}
+        data = {key: value for key, value in data.items() if key not in _NON_VISUAL_KEYS}
         if data == self._data:
             data = self._data
         else:
             if data.get("landscape") != self._data.get("landscape"):
                 self._tiles.clear()
             self._data, self._edited = data, self._now
-        keys, detail = _keys(view), next(pixels for most, pixels in _DETAILS if view.scale <= most)
+        keys, detail = _keys(view), next(pixels for limit, pixels in _DETAILS if view.scale <= limit)
         wanted = [key for key in keys if not (tile := self._fresh(key)) or tile.detail < detail]
         self.working = bool(wanted) or not self.covers(view)
-        if not wanted or busy or self._now < self._edited + REST_S or (self._oven and not self._oven.done()):
+        if (
+            not wanted
+            or busy
+            or self._now < self._edited + REST_S
+            or (self._baker and not self._baker.done())
+        ):
             self.working &= bool(keys)
             return
-        if not self._oven or not self._order or self._order[0] is not data or self._order[1] != detail:
-            self._order, self._oven = (data, detail), self._worker.submit(self._heat, data, path, detail)
+        if (
+            not self._baker
+            or not self._baker_inputs
+            or self._baker_inputs[0] is not data
+            or self._baker_inputs[1] != detail
+        ):
+            self._baker_inputs, self._baker = (
+                (data, detail),
+                self._worker.submit(self._make_baker, data, path, detail),
+            )
             return
-        oven, deadline = self._oven.result(), perf_counter() + clamp(BAKING_SHARE * seconds, *BAKING_S)
-        if oven is None:
+        baker, deadline = self._baker.result(), perf_counter() + clamp(BAKING_SHARE * seconds, *BAKING_S)
+        if baker is None:
             self._tiles.clear()
             self.working = False
             return
@@ -87,7 +103,7 @@ class BakedPreview:
         for key in sorted(wanted, key=lambda key: hypot(key[0] - middle[0], key[1] - middle[1])):
             born = tile.born if (tile := self._fresh(key)) else self._now
             self._tiles.pop(key, None)
-            self._tiles[key] = _Baked(self._fadable(oven.bake(key)), data, detail, born)
+            self._tiles[key] = _Baked(self._fadable(baker.bake(key)), data, detail, born)
             if perf_counter() > deadline:
                 break
         self._trim(set(keys))
@@ -98,9 +114,9 @@ class BakedPreview:
         image.blit(baked, (0, 0))
         return self._display.picture(image)
 
-    def _heat(self, data: Data, path: Path | None, detail: int) -> TileBaker | None:
+    def _make_baker(self, data: Data, path: Path | None, detail: int) -> TileBaker | None:
         try:
-            return TileBaker(build(data, path), detail)
+            return TileBaker(load_level(data, path), detail)
         except InputError:
             return None
 
@@ -115,7 +131,7 @@ class BakedPreview:
         return tile if tile and tile.data is self._data else None
 
     def covers(self, view: Viewport) -> bool:
-        """Whether it hides the whole diagram."""
+        """Whether it hides the whole schematic."""
         tiles = [self._fresh(key) for key in _keys(view)]
         return bool(tiles) and all(tile and self._now >= tile.born + FADE_S for tile in tiles)
 
@@ -133,6 +149,6 @@ class BakedPreview:
 
 def _keys(view: Viewport) -> list[Key]:
     west, south, east, north = (floor(side / TILE_M) for side in view.bounds())
-    if (east - west + 1) * (north - south + 1) > MAX_IN_VIEW:
+    if (east - west + 1) * (north - south + 1) > MAX_TILES_IN_VIEW:
         return []
     return [(column, row) for row in range(south, north + 1) for column in range(west, east + 1)]

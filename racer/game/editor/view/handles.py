@@ -1,4 +1,4 @@
-"""What is drawn over the map: handles, arrows, the start, props and problems."""
+"""The markers over the editor's map: handles, arrows, the start, props and problems."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,8 +11,8 @@ from racer.api import Color, Palette, Point
 from racer.game.art.level_poster import JOKER
 from racer.game.editor.model.draft import Data, as_table, get
 from racer.game.editor.model.geometry import kind_of
-from racer.game.editor.model.state import THINGS_FROM_ZOOM, TOOLS, EditorState
-from racer.game.editor.view.prop_icons import thing_of
+from racer.game.editor.model.state import MIN_ITEM_ZOOM, TOOLS, EditorState
+from racer.game.editor.view.prop_icons import scenery_item_of
 from racer.game.gfx.display import Display, Picture
 from racer.game.gfx.panel import Panel
 from racer.game.render.tile_baker import sprite_of
@@ -21,7 +21,7 @@ from racer.track.road import Road
 
 HANDLE_GAP, ARROW_GAP = 13, 110
 """Panel units. Handles closer than the first to the last one drawn are left out."""
-NOTES_FROM_ZOOM = 1.5
+MIN_NOTE_ZOOM = 1.5
 MAX_PICTURES = 600
 MAX_PROPS_DRAWN = 800
 _PROP_DETAIL = 12
@@ -29,14 +29,14 @@ _COLORS: dict[str, Color] = {"point": Palette.TEXT, "branch": JOKER, "heights": 
 
 
 class Handles:
-    """Each is a small picture that is made once, so that none of this costs a repaint of the map."""
+    """Draws the markers. Each is a small cached texture, so none of them costs a repaint of the map."""
 
-    def __init__(self, display: Display, desk: EditorState) -> None:
-        self._display, self._desk = display, desk
+    def __init__(self, display: Display, state: EditorState) -> None:
+        self._display, self._state = display, state
         self._pictures: dict[object, Picture] = {}
 
     def _picture(self, key: object, make: Callable[[], pygame.Surface]) -> Picture:
-        key = key, self._desk.view.unit
+        key = key, self._state.view.unit
         if key not in self._pictures:
             if len(self._pictures) > MAX_PICTURES:
                 self._pictures.clear()
@@ -49,63 +49,63 @@ class Handles:
 
     def _dot(self, pixel: Point, radius: float, color: Color, hollow: bool = False) -> None:
         def make() -> pygame.Surface:
-            panel, middle = Panel(2 * radius + 8, 2 * radius + 8, self._desk.view.unit, 0), (radius + 4,) * 2
+            panel, middle = Panel(2 * radius + 8, 2 * radius + 8, self._state.view.unit, 0), (radius + 4,) * 2
             panel.circle(middle, radius + 1.5, Palette.PANEL, 5 * hollow)
             panel.circle(middle, radius, color, 2.5 * hollow)
             return panel.image
 
         self._stamp(self._picture((radius, color, hollow), make), pixel)
 
-    def _tag(self, pixel: Point, words: str, color: Color, above: float, ink: Color = Palette.PANEL) -> None:
-        unit = self._desk.view.unit
+    def _tag(self, pixel: Point, text: str, color: Color, above: float, ink: Color = Palette.PANEL) -> None:
+        unit = self._state.view.unit
 
         def make() -> pygame.Surface:
-            panel = Panel(Panel(1, 1, unit).measure(words, 11) + 14, 18, unit, 0)
+            panel = Panel(Panel(1, 1, unit).measure(text, 11) + 14, 18, unit, 0)
             panel.rect((0, 0, panel.width, 18), color, 5)
-            panel.text((panel.width / 2, 9), words, ink, 11, "center")
+            panel.text((panel.width / 2, 9), text, ink, 11, "center")
             return panel.image
 
-        self._stamp(self._picture((words, color), make), (pixel[0], pixel[1] - above * unit))
+        self._stamp(self._picture((text, color), make), (pixel[0], pixel[1] - above * unit))
 
     def draw_props(self, loose: bool) -> None:
-        """The baked ground has all but the loose ones."""
-        sketch, view = self._desk.sketch, self._desk.view
-        props = [prop for _, prop in sketch.props if (prop.kind in LOOSE_PROPS) == loose]
-        if not props or view.zoom < THINGS_FROM_ZOOM:
+        """Draw the loose props, or the fixed ones. The baked preview already has the fixed ones."""
+        geometry, view = self._state.geometry, self._state.view
+        props = [prop for _, prop in geometry.props if (prop.kind in LOOSE_PROPS) == loose]
+        if not props or view.zoom < MIN_ITEM_ZOOM:
             return
         pixels = view.pixels(np.array([prop.at for prop in props]))
         for index in np.flatnonzero(view.sees(pixels, 30 * view.scale))[:MAX_PROPS_DRAWN].tolist():
-            thing = thing_of(props[index], sketch.landscape)
-            picture = self._picture(thing, partial(sprite_of, thing, _PROP_DETAIL, False))
+            item = scenery_item_of(props[index], geometry.landscape)
+            picture = self._picture(item, partial(sprite_of, item, _PROP_DETAIL, False))
             width, height = (side * view.scale / _PROP_DETAIL for side in (picture.width, picture.height))
             x, y = pixels[index].tolist()
-            turn = 0.0 if thing.kind == "sign" else -props[index].heading_deg
+            turn = 0.0 if item.kind == "sign" else -props[index].heading_deg
             self._display.draw(picture, (x - width / 2, y - height / 2, width, height), turn)
 
     def draw(self, mouse: Point | None) -> None:
-        """`mouse` is where it is, if that is on the map."""
-        desk, view = self._desk, self._desk.view
-        sketch, selected = desk.sketch, desk.sketch.place(desk.draft.selected)
+        """Draw every marker. `mouse` is the cursor's pixel, if it is over the map."""
+        state, view = self._state, self._state.view
+        geometry, selected = state.geometry, state.geometry.handle_position(state.draft.selected)
         self.draw_props(loose=True)
-        for strip in sketch.strips:
-            if strip.road:
-                self._arrows(strip.road)
-        if road := sketch.road:
+        for draft_road in geometry.roads:
+            if draft_road.road:
+                self._arrows(draft_road.road)
+        if road := geometry.road:
             ends = {"START": 0.0} if road.closed else {"START": 0.0, "FINISH": road.length}
-            signs = {words: self._chequer(road, s) for words, s in ends.items()}
+            signs = {text: self._chequer(road, s) for text, s in ends.items()}
         else:
-            start = sketch.place(("start",))
+            start = geometry.handle_position(("start",))
             signs = {"START": (view.pixel(start), 20.0)} if start else {}
-        held = desk.handle_at(mouse) if mouse and not desk.pending else None
-        trail = [view.pixel(at) for at in desk.pending or ([selected] if selected and desk.drawing else [])]
+        held = state.handle_at(mouse) if mouse and not state.pending else None
+        trail = [view.pixel(at) for at in state.pending or ([selected] if selected and state.drawing else [])]
         for start, end in zip(trail, trail[1:] + ([mouse] if mouse and not held else []), strict=False):
             self._dotted(start, end)
         for pixel in trail:
             self._dot(pixel, 4.5, Palette.TORQUE)
         self._handles()
-        for words, (pixel, above) in signs.items():
-            self._tag(pixel, words, Palette.TORQUE, above)
-        for problem in desk.problems:
+        for text, (pixel, above) in signs.items():
+            self._tag(pixel, text, Palette.TORQUE, above)
+        for problem in state.problems:
             if problem.at:
                 self._dot(view.pixel(problem.at), 19, Palette.BAD, hollow=True)
                 self._tag(view.pixel(problem.at), problem.tag, Palette.BAD, 33)
@@ -116,12 +116,12 @@ class Handles:
             self._dot(view.pixel(selected), 5, Palette.TORQUE)
 
     def _dotted(self, start: Point, end: Point) -> None:
-        count = min(150, round(dist(start, end) / (10 * self._desk.view.unit)))
+        count = min(150, round(dist(start, end) / (10 * self._state.view.unit)))
         for x, y in np.linspace(start, end, count + 1)[1:].tolist():
             self._dot((x, y), 2, Palette.TORQUE)
 
     def _arrows(self, road: Road) -> None:
-        view = self._desk.view
+        view = self._state.view
 
         def make() -> pygame.Surface:
             panel = Panel(16, 16, view.unit, 0)
@@ -138,7 +138,7 @@ class Handles:
 
     def _chequer(self, road: Road, s: float) -> tuple[Point, float]:
         """Draw a line across the road, and return its pixel and how far above that its sign goes."""
-        view, index = self._desk.view, road.index_at(s)
+        view, index = self._state.view, road.index_at(s)
         x, y, heading = road.pose(s)
 
         def make() -> pygame.Surface:
@@ -155,27 +155,27 @@ class Handles:
         return view.pixel((x, y)), across / view.unit / 2 + 14
 
     def _handles(self) -> None:
-        desk, view = self._desk, self._desk.view
-        paths, places = desk.sketch.handles
-        pixels, last, row = view.pixels(places), (-1e9, -1e9), None
+        state, view = self._state, self._state.view
+        paths, positions = state.geometry.handles
+        pixels, last, row = view.pixels(positions), (-1e9, -1e9), None
         seen, gap = np.flatnonzero(view.sees(pixels, 10)), HANDLE_GAP * view.unit
-        things = view.zoom >= THINGS_FROM_ZOOM and desk.tool == "select"
+        show_items = view.zoom >= MIN_ITEM_ZOOM and state.tool == "select"
         for index, pixel in zip(seen.tolist(), pixels[seen].tolist(), strict=True):
             path = paths[index]
-            if dist(pixel, last) < gap or (path == row and path != desk.draft.selected):
+            if dist(pixel, last) < gap or (path == row and path != state.draft.selected):
                 continue
             kind = kind_of(path)
             if kind in ("point", "branch"):
                 crowded = dist(pixel, last) < 2 * gap
-                self._dot(pixel, 2 if view.zoom < THINGS_FROM_ZOOM else 3 if crowded else 5, _COLORS[kind])
-                if view.zoom >= NOTES_FROM_ZOOM and not crowded:
-                    self._note(pixel, as_table(get(desk.draft.data, path)))
-            elif things or kind == "arena" or kind in TOOLS[desk.tool].picks:
+                self._dot(pixel, 2 if view.zoom < MIN_ITEM_ZOOM else 3 if crowded else 5, _COLORS[kind])
+                if view.zoom >= MIN_NOTE_ZOOM and not crowded:
+                    self._note(pixel, as_table(get(state.draft.data, path)))
+            elif show_items or kind == "arena" or kind in TOOLS[state.tool].picks:
                 self._dot(pixel, 3, _COLORS.get(kind, Palette.LOCK))
             last, row = pixel, path
 
     def _note(self, pixel: Point, point: Data) -> None:
-        """Height and banking cannot be seen from above, so they are written."""
+        """Label a point with its height and banking, which cannot be seen from above."""
         notes = [
             f"{point[key]:g}{unit}" for key, unit in (("height_m", " m"), ("bank_deg", "°")) if point.get(key)
         ]

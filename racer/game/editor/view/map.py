@@ -1,4 +1,4 @@
-"""The map, layer on layer."""
+"""The editor's map view."""
 
 import pygame
 
@@ -6,42 +6,45 @@ from racer.api import Point
 from racer.game.editor.model.state import EditorState
 from racer.game.editor.view.baked_preview import BakedPreview
 from racer.game.editor.view.handles import Handles
-from racer.game.editor.view.schematic import ground_color, paint_diagram
+from racer.game.editor.view.schematic import ground_color, paint_schematic
 from racer.game.gfx.display import Display, Picture
 
 
 class MapView:
-    """The diagram is always right. The baked ground covers it wherever that has caught up."""
+    """Draws the map in layers: the schematic, the baked preview and the handles.
 
-    def __init__(self, display: Display, desk: EditorState) -> None:
-        self._display, self._desk = display, desk
-        self.scenic, self._marks = BakedPreview(display), Handles(display, desk)
+    The schematic is always up to date. The preview covers it wherever baking has caught up.
+    """
+
+    def __init__(self, display: Display, state: EditorState) -> None:
+        self._display, self._state = display, state
+        self.preview, self._handles = BakedPreview(display), Handles(display, state)
         self.baked = True
-        """The player wants the baked ground."""
-        self._sheet: tuple[pygame.Surface, Picture] | None = None
+        """Whether to show the baked preview."""
+        self._schematic_buffer: tuple[pygame.Surface, Picture] | None = None
         self._painted: object = None
 
     def draw(self, mouse: Point | None) -> None:
         """Cover the window."""
-        display, view = self._display, self._desk.view
-        if not (self.baked and self.scenic.covers(view)):
-            display.fill((0, 0, *view.size), ground_color(self._desk.sketch))
+        display, view = self._display, self._state.view
+        if not (self.baked and self.preview.covers(view)):
+            display.fill((0, 0, *view.size), ground_color(self._state.geometry))
             if self.baked:
-                self.scenic.draw(view, fresh=False)
-            display.draw(self._diagram(), (0, 0, *view.size))
-            self._marks.draw_props(loose=False)
+                self.preview.draw(view, fresh=False)
+            display.draw(self._schematic(), (0, 0, *view.size))
+            self._handles.draw_props(loose=False)
         if self.baked:
-            self.scenic.draw(view, fresh=True)
-        self._marks.draw(mouse)
+            self.preview.draw(view, fresh=True)
+        self._handles.draw(mouse)
 
-    def _diagram(self) -> Picture:
-        sketch, view = self._desk.sketch, self._desk.view
-        if self._sheet is None or self._sheet[0].size != view.size:
+    def _schematic(self) -> Picture:
+        geometry, view = self._state.geometry, self._state.view
+        if self._schematic_buffer is None or self._schematic_buffer[0].size != view.size:
             image = pygame.Surface(view.size, pygame.SRCALPHA)
-            self._sheet = image, self._display.picture(image)
-        image, picture = self._sheet
-        if self._painted != (sketch, view.state):
-            self._painted = sketch, view.state
-            paint_diagram(image, sketch, view)
+            self._schematic_buffer = image, self._display.picture(image)
+        image, picture = self._schematic_buffer
+        if self._painted != (geometry, view.cache_key):
+            self._painted = geometry, view.cache_key
+            paint_schematic(image, geometry, view)
             self._display.refresh(picture, image)
         return picture

@@ -3,7 +3,7 @@
 import pygame
 
 from racer.game.art.props.lit_brush import PAPER
-from racer.game.art.props.registry import DESIGNS, facing
+from racer.game.art.props.registry import STRUCTURE_PAINTERS, facing
 from racer.game.render.tile_baker import sprite_of
 from racer.game.scenery import SceneryItem
 from racer.track.landscapes import STRUCTURES, Landscape
@@ -13,12 +13,12 @@ from racer.track.surfaces import rgb
 _ORANGE = (255, 120, 30)
 
 
-def thing_of(prop: Prop, landscape: Landscape) -> SceneryItem:
-    """What stands for a prop, at the origin and unturned."""
+def scenery_item_of(prop: Prop, landscape: Landscape) -> SceneryItem:
+    """The scenery item that represents a prop, at the origin and unrotated."""
     kind, color = prop.kind, rgb(prop.color) if prop.color else None
     if kind in STRUCTURES:
-        design = DESIGNS[kind]
-        return SceneryItem(0, 0, facing(kind, 0), prop.scale * design.radius, color or design.colors[0])
+        painter = STRUCTURE_PAINTERS[kind]
+        return SceneryItem(0, 0, facing(kind, 0), prop.scale * painter.radius, color or painter.colors[0])
     if kind in LOOSE_PROPS:
         return SceneryItem(0, 0, kind, 1.3 * LOOSE_PROPS[kind][1], _ORANGE)
     if kind in ("sign", "words"):
@@ -30,8 +30,8 @@ def thing_of(prop: Prop, landscape: Landscape) -> SceneryItem:
 
 
 def icon_of(kind: str, landscape: Landscape, pixels: float) -> pygame.Surface:
-    """A kind of prop, about this many pixels across."""
-    thing = thing_of(Prop(kind=kind, at=[0.0, 0.0]), landscape)
-    image = sprite_of(thing, max(2, min(40, round(pixels / thing.radius))), False)
+    """The icon of a kind of prop, about `pixels` across."""
+    item = scenery_item_of(Prop(kind=kind, at=[0.0, 0.0]), landscape)
+    image = sprite_of(item, max(2, min(40, round(pixels / item.radius))), False)
     image = image.subsurface(image.get_bounding_rect(40))
     return pygame.transform.smoothscale_by(image, pixels / max(1, *image.size))

@@ -1,4 +1,4 @@
-"""A plain picture of a draft, quick enough to paint again in every frame of a drag."""
+"""A schematic map of a draft, quick enough to repaint in every frame of a drag."""
 
 from math import ceil, cos, floor, log10, sin
 
@@ -19,18 +19,18 @@ from racer.track.spline import Floats, Ints
 from racer.track.surfaces import rgb, surfaces
 from racer.track.terrain.heights import HeightShape
 
-THINNEST = 2.5
+MIN_HALF_WIDTH = 2.5
 """Panel units. However far away, half a road is this wide."""
 SAMPLE = 5.0
-"""Panel units between the places that a road is drawn through."""
+"""Panel units between the points that a road is drawn through."""
 FENCE = (226, 220, 204)
 _RUN = 10
 """A road is filled this many samples at a time, since a polygon that crosses itself would have holes."""
 
 
-def ground_color(sketch: DraftGeometry) -> Color:
-    """Of the open land."""
-    dark, light = sketch.landscape.ground_colors[:2]
+def ground_color(geometry: DraftGeometry) -> Color:
+    """The colour of the open land."""
+    dark, light = geometry.landscape.ground_colors[:2]
     return mix(rgb(dark), rgb(light), 0.4)
 
 
@@ -40,38 +40,42 @@ def round_length(metres: float) -> float:
     return next(step * power for step in (1, 2, 5, 10) if step * power >= metres)
 
 
-def paint_diagram(image: pygame.Surface, sketch: DraftGeometry, view: Viewport) -> None:
-    """Paint all but the ground itself, on a clear image of the window's size."""
-    ground = ground_color(sketch)
+def paint_schematic(image: pygame.Surface, geometry: DraftGeometry, view: Viewport) -> None:
+    """Paint all but the ground itself, on a transparent image of the window's size."""
+    ground = ground_color(geometry)
     image.fill((*ground, 0))
     _grid(image, view, lit(ground, -0.1) if sum(ground) > 240 else mix(ground, WHITE, 0.1))
-    for item, shape in sketch.shapes:
+    for item, shape in geometry.shapes:
         if isinstance(item, Area):
             _fill(image, view, shape, rgb(item.color) if item.color else COLORS[item.kind])
-    roads = [(strip, _Ribbon(image, strip.road, view)) for strip in reversed(sketch.strips) if strip.road]
-    verge, edge = sketch.route.verge_m * view.scale, max(1.4 * view.unit, 0.35 * view.scale)
+    roads = [
+        (draft_road, _Ribbon(image, draft_road.road, view))
+        for draft_road in reversed(geometry.roads)
+        if draft_road.road
+    ]
+    verge, edge = geometry.route.verge_m * view.scale, max(1.4 * view.unit, 0.35 * view.scale)
     if verge > 2 * edge:
         for extra, color in (
             (verge + edge, FENCE),
-            (verge, mix(ground, rgb(sketch.landscape.shoulder_color), 0.4)),
+            (verge, mix(ground, rgb(geometry.landscape.shoulder_color), 0.4)),
         ):
             for _, ribbon in roads:
                 ribbon.paint(extra, color)
-    for strip, ribbon in roads:
-        ribbon.paint(edge, JOKER if strip.joker else Palette.PANEL)
+    for draft_road, ribbon in roads:
+        ribbon.paint(edge, JOKER if draft_road.joker else Palette.PANEL)
     for _, ribbon in roads:
         ribbon.paint(0.0, None)
-    for item, shape in sketch.shapes:
+    for item, shape in geometry.shapes:
         if not isinstance(item, Area):
             _fill(image, view, shape, lit(surfaces()[item.surface].color, -0.08))
-    for _, mound in sketch.mounds:
-        _mound(image, view, mound)
-    for strip in sketch.strips:
-        if strip.road is None:
-            _line(image, view, strip.places.tolist(), Palette.TEXT, 2 * view.unit)
-    arena = sketch.file.arena
+    for _, height_shape in geometry.height_shapes:
+        _height_shape(image, view, height_shape)
+    for draft_road in geometry.roads:
+        if draft_road.road is None:
+            _line(image, view, draft_road.positions.tolist(), Palette.TEXT, 2 * view.unit)
+    arena = geometry.file.arena
     for points in (
-        *(barrier.points for barrier in sketch.file.barriers),
+        *(barrier.points for barrier in geometry.file.barriers),
         *([arena + arena[:1]] if arena else []),
     ):
         _line(image, view, points, FENCE, max(2 * view.unit, view.scale))
@@ -96,8 +100,8 @@ def _fill(image: pygame.Surface, view: Viewport, shape: BaseGeometry, color: Col
         if isinstance(part, shapely.Polygon) and not part.is_empty:
             # Going back to the start after each hole leaves no seam between them.
             outer = list(part.exterior.coords)
-            places = outer + [at for hole in part.interiors for at in (*hole.coords, outer[0])]
-            pygame.draw.polygon(image, color, view.pixels(np.array(places)).tolist())
+            positions = outer + [at for hole in part.interiors for at in (*hole.coords, outer[0])]
+            pygame.draw.polygon(image, color, view.pixels(np.array(positions)).tolist())
 
 
 def _line(
@@ -110,19 +114,24 @@ def _line(
                 pygame.draw.aaline(image, color, pixels[index - 1], pixels[index], max(1, round(width)))
 
 
-def _mound(image: pygame.Surface, view: Viewport, mound: HeightShape) -> None:
+def _height_shape(image: pygame.Surface, view: Viewport, height_shape: HeightShape) -> None:
     """Bars across it that show the way up, or the outline of a hill."""
-    c, s, half, side = cos(mound.heading), sin(mound.heading), mound.patch.length_m / 2, mound.width / 2
+    c, s, half, side = (
+        cos(height_shape.heading),
+        sin(height_shape.heading),
+        height_shape.patch.length_m / 2,
+        height_shape.width / 2,
+    )
 
-    def stroke(places: list[tuple[float, float]], color: Color, width: float) -> None:
-        points = [[mound.x + u * c - v * s, mound.y + u * s + v * c] for u, v in places]
+    def stroke(positions: list[tuple[float, float]], color: Color, width: float) -> None:
+        points = [[height_shape.x + u * c - v * s, height_shape.y + u * s + v * c] for u, v in positions]
         _line(image, view, points, color, width * view.unit)
 
-    if mound.patch.shape == "hill":
+    if height_shape.patch.shape == "hill":
         stroke([(half * cos(a), side * sin(a)) for a in np.linspace(0, 2 * np.pi, 33).tolist()], FENCE, 1)
         return
     for share in (-1.0, 0.0, 1.0):
-        lip = share == 1 and mound.patch.shape == "ramp"
+        lip = share == 1 and height_shape.patch.shape == "ramp"
         stroke([(share * half, -0.6 * side), (share * half, 0.6 * side)], JOKER if lip else FENCE, 2 + lip)
 
 
@@ -136,7 +145,8 @@ class _Ribbon:
         self._middle = view.pixels(np.column_stack([road.x[index], road.y[index]]))
         self._normal = -np.column_stack([road.tangent_y[index], road.tangent_x[index]])
         self._left, self._right = (
-            np.maximum(side[index] * view.scale, THINNEST * view.unit) for side in (road.left, road.right)
+            np.maximum(side[index] * view.scale, MIN_HALF_WIDTH * view.unit)
+            for side in (road.left, road.right)
         )
         self._surface: Ints = road.surface[index]
         seen = np.flatnonzero(view.sees(self._middle, 60 * view.scale + 40)[:-1])

@@ -13,7 +13,10 @@ FIT_MARGIN = 52
 
 
 class Viewport:
-    """North is up. `zoom` is in panel units to the metre, so a resized window shows the same ground."""
+    """The editor's camera: the map's pan and zoom.
+
+    North is up. `zoom` is in panel units to the metre, so a resized window shows the same ground.
+    """
 
     def __init__(self) -> None:
         self.x = self.y = 0.0
@@ -31,21 +34,23 @@ class Viewport:
         return self.zoom * self.unit
 
     @property
-    def state(self) -> object:
-        """What changes when it moves."""
+    def cache_key(self) -> object:
+        """A value that changes whenever the view does."""
         return self.x, self.y, self.zoom, self.size
 
     def pixel(self, at: Point) -> Point:
-        """Where a place is drawn."""
+        """The pixel of a world position."""
         scale = self.scale
         return self.size[0] / 2 + (at[0] - self.x) * scale, self.size[1] / 2 - (at[1] - self.y) * scale
 
-    def pixels(self, places: Floats) -> Floats:
-        """Where each of many places is drawn."""
-        return np.asarray((places - (self.x, self.y)) * (self.scale, -self.scale) + np.divide(self.size, 2))
+    def pixels(self, positions: Floats) -> Floats:
+        """The pixels of many world positions."""
+        return np.asarray(
+            (positions - (self.x, self.y)) * (self.scale, -self.scale) + np.divide(self.size, 2)
+        )
 
-    def place(self, pixel: Point) -> Point:
-        """The place under a pixel."""
+    def to_world(self, pixel: Point) -> Point:
+        """The world position under a pixel."""
         scale = self.scale
         return self.x + (pixel[0] - self.size[0] / 2) / scale, self.y - (pixel[1] - self.size[1] / 2) / scale
 
@@ -55,19 +60,21 @@ class Viewport:
 
     def bounds(self, margin: float = 0.0) -> tuple[float, float, float, float]:
         """West, south, east and north, with a margin in pixels."""
-        return *self.place((-margin, self.size[1] + margin)), *self.place((self.size[0] + margin, -margin))
+        return *self.to_world((-margin, self.size[1] + margin)), *self.to_world(
+            (self.size[0] + margin, -margin)
+        )
 
-    def hold(self, at: Point, pixel: Point) -> None:
-        """Pan so that a place is under a pixel."""
-        x, y = self.place(pixel)
+    def pan_to(self, at: Point, pixel: Point) -> None:
+        """Pan so that the position `at` is under `pixel`."""
+        x, y = self.to_world(pixel)
         self.x = clamp(self.x + at[0] - x, -MAX_COORDINATE_M, MAX_COORDINATE_M)
         self.y = clamp(self.y + at[1] - y, -MAX_COORDINATE_M, MAX_COORDINATE_M)
 
-    def magnify(self, factor: float, pixel: Point) -> None:
+    def zoom_by(self, factor: float, pixel: Point) -> None:
         """Zoom about a pixel."""
-        at = self.place(pixel)
+        at = self.to_world(pixel)
         self.zoom = clamp(self.zoom * factor, MIN_ZOOM, MAX_ZOOM)
-        self.hold(at, pixel)
+        self.pan_to(at, pixel)
 
     def fit(self, corners: Floats, room: pygame.FRect) -> None:
         """Show all between two corners in a part of the window."""
@@ -75,4 +82,4 @@ class Viewport:
         fitting = float((free / np.maximum(span, 1.0)).min())
         self.zoom = clamp(fitting, MIN_ZOOM, 2.5 * USUAL_ZOOM) if span.any() else USUAL_ZOOM
         x, y = corners.mean(axis=0).tolist()
-        self.hold((x, y), room.center)
+        self.pan_to((x, y), room.center)
