@@ -12,7 +12,13 @@ from racer.modes.registry import MODES
 
 _STATES = (
     *("paused", "garage", "garage typing", "race help", "split screen"),
-    *("Mode results", "Trial results", "CupRound results", "editor help", "editor typing"),
+    *(
+        "ModeView results",
+        "TimeTrialView results",
+        "ChampionshipView results",
+        "editor help",
+        "editor typing",
+    ),
     *("Save over it?", "Save your changes?", "Recover your work?"),
     *(kind.title for kind in MODES.values()),
 )
@@ -23,7 +29,7 @@ def _kinds(base: type[Screen]) -> set[type[Screen]]:
 
 
 def everything() -> dict[str, set[str]]:
-    """Importing the title imports every screen, so a new one is owed a visit as soon as it is written."""
+    """Every screen and state to cover. Importing the title imports all screens, so new ones are included."""
     names = {kind.__name__ for kind in _kinds(Screen) - {Page, Picker}}
     return {"screens": {Title.__name__, *names, *_STATES}}
 
