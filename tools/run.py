@@ -33,7 +33,7 @@ def step(command: list[str], failure: str) -> None:
 
 
 def prepare(extras: set[str]) -> None:
-    """Make the environment, and install again if the project or its place has changed."""
+    """Make the environment, and install again if the project or its location has changed."""
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
     digest, *installed = (STAMP.read_text(encoding="utf-8").split() if STAMP.exists() else None) or [""]
     if PYTHON.exists() and digest == wanted and extras <= set(installed):

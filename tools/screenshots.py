@@ -22,7 +22,7 @@ THUMB, COLUMNS, GAP, CAPTION = (560, 315), 3, 10, 26
 
 
 def contact_sheet(pictures: Pictures, each: Path | None) -> pygame.Surface:
-    """All of them on one page. Each is also saved whole, if there is a folder for that."""
+    """All the pictures on one page. Each is also saved at full size in `each`, if that is given."""
     thumbs = []
     for name, image in pictures:
         thumbs.append((name, pygame.transform.smoothscale(image, THUMB)))
@@ -51,7 +51,7 @@ def take(name: str, out: Path, each: Path | None) -> None:
 
 
 def main() -> None:
-    """Take them, as a new player would see the game."""
+    """Take the pictures, as a new player would see the game."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=SETS, action="append", help="a set to take; by default, all")
     parser.add_argument("--out", type=Path, default=IMAGES, help="the folder to write to")

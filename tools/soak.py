@@ -19,18 +19,21 @@ from tools.soaking.rounds import Round, Tally
 
 
 class SoakPhase(NamedTuple):
-    """Its work is cut into rounds of up to `longest`. `units` of a round's length make one of its `flag`."""
+    """One phase of the soak test.
+
+    Its work is cut into rounds of up to `max_length`. `units` of a round's length make one of its `flag`.
+    """
 
     play: Callable[[Round, Tally], None]
     everything: Callable[[], dict[str, set[str]]]
     flag: str
-    longest: int
+    max_length: int
     units: int = 1
 
 
-PARTS = {
+PHASES = {
     "drive": SoakPhase(driving.drive, driving.everything, "hours", 120, 3600),
-    "monkey": SoakPhase(monkey.sit, screen_names.everything, "antics", 2500),
+    "monkey": SoakPhase(monkey.run_round, screen_names.everything, "antics", 2500),
     "saves": SoakPhase(kill_while_saving.kill, kill_while_saving.everything, "kills", 20),
 }
 
@@ -49,13 +52,15 @@ def play(rounds: list[Round], jobs: int) -> Iterator[Tally]:
 
 
 def soak(name: str, options: argparse.Namespace) -> int:
-    """Run one part, and return its number of findings."""
-    part, total, findings, began = PARTS[name], Tally(), 0, perf_counter()
-    amount = round(getattr(options, part.flag) * part.units)
-    longest = options.length or part.longest
-    numbers = range(ceil(amount / longest)) if options.round is None else [options.round]
-    lengths = [min(longest, amount - n * longest) if options.round is None else longest for n in numbers]
-    rounds = [Round(part.play, options.seed, *pair) for pair in zip(numbers, lengths, strict=True)]
+    """Run one phase, and return its number of findings."""
+    phase, total, findings, began = PHASES[name], Tally(), 0, perf_counter()
+    amount = round(getattr(options, phase.flag) * phase.units)
+    max_length = options.length or phase.max_length
+    numbers = range(ceil(amount / max_length)) if options.round is None else [options.round]
+    lengths = [
+        min(max_length, amount - n * max_length) if options.round is None else max_length for n in numbers
+    ]
+    rounds = [Round(phase.play, options.seed, *pair) for pair in zip(numbers, lengths, strict=True)]
     again = f"python tools/soak.py {name} --seed {options.seed}"
     for done, (one, tally) in enumerate(zip(rounds, play(rounds, options.jobs), strict=True), 1):
         total.add(tally)
@@ -64,10 +69,10 @@ def soak(name: str, options: argparse.Namespace) -> int:
             print(f"FINDING: {tally.finding.strip()}\n  {again} --round {one.number} --length {one.length}")
         if done % ceil(len(rounds) / 20) == 0 or done == len(rounds):
             print(f"{name}: round {done} of {len(rounds)}, {perf_counter() - began:.0f} s", flush=True)
-    figures = [f"{count:,} {what}" for what, count in sorted(total.counts.items())]
-    figures += [f"at most {value:.2f} {what}" for what, value in sorted(total.peaks.items())]
-    print(f"{name}: {', '.join(figures)}")
-    for kind, wanted in part.everything().items():
+    totals = [f"{count:,} {what}" for what, count in sorted(total.counts.items())]
+    totals += [f"at most {value:.2f} {what}" for what, value in sorted(total.peaks.items())]
+    print(f"{name}: {', '.join(totals)}")
+    for kind, wanted in phase.everything().items():
         missed = sorted(wanted - total.seen.get(kind, set()))
         print(f"{name}: {len(wanted) - len(missed)} of {len(wanted)} {kind}", *missed, sep="; not ")
         # A short drive cannot try everything, but each round of the monkey goes to every screen.
@@ -80,9 +85,9 @@ def soak(name: str, options: argparse.Namespace) -> int:
 
 
 def main() -> int:
-    """Run the parts that were asked for."""
+    """Run the phases that were asked for."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="*", help=f"any of {', '.join(PARTS)}; by default, all")
+    parser.add_argument("only", nargs="*", help=f"any of {', '.join(PHASES)}; by default, all")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--hours", type=float, default=1.0, help="of simulated racing")
     parser.add_argument("--antics", type=int, default=2500, help="presses, drags and the like")
@@ -91,12 +96,12 @@ def main() -> int:
     parser.add_argument("--round", type=int, help="play only this round")
     parser.add_argument("--length", type=int, help="of each round, in seconds, antics or kills")
     options = parser.parse_args()
-    if unknown := set(options.only) - set(PARTS):
-        parser.error(f"there is no part '{min(unknown)}'; choose from {', '.join(PARTS)}")
+    if unknown := set(options.only) - set(PHASES):
+        parser.error(f"there is no part '{min(unknown)}'; choose from {', '.join(PHASES)}")
     if min(options.hours, options.antics, options.kills, options.jobs, options.length or 1) <= 0:
         parser.error("amounts must be above 0")
     print_anything()
-    findings = sum(soak(name, options) for name in PARTS if name in (options.only or PARTS))
+    findings = sum(soak(name, options) for name in PHASES if name in (options.only or PHASES))
     print(f"{findings} finding{'s' * (findings != 1)}")
     return int(findings > 0)
 

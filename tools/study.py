@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from racer.cli import print_anything
-from racer.cli.lab.report import figure, spread_words
+from racer.cli.lab.report import format_stats, format_value
 from racer.lab.car_under_test import CarUnderTest
 from racer.lab.comparison import compare, seeds_from
-from racer.lab.dyno import pulls
+from racer.lab.dyno import dyno_runs
 from racer.lab.experiment import Experiment
 from racer.lab.plots import plot_comparison, plot_dyno
 from racer.lab.stats import SampleStats
@@ -48,7 +48,7 @@ class StudyRow(NamedTuple):
 def on_both(
     label: str, manoeuvre: str, metric: str | None = None, plot: str = "", **conditions: object
 ) -> list[StudyRow]:
-    """On tarmac and on gravel. The plot is of gravel."""
+    """A row on tarmac and a row on gravel. The plot is of gravel."""
     return [
         StudyRow(
             f"{surface.capitalize()}, {label}",
@@ -62,7 +62,7 @@ def on_both(
 
 
 def turn_in(label: str, speed: float, steer: float, pedal: float, plot: str = "") -> list[StudyRow]:
-    """A step of steering."""
+    """The rows for a step of steering."""
     return on_both(label, "step-steer", plot=plot, speed_kmh=speed, steer_deg=steer, pedal=pedal)
 
 
@@ -114,18 +114,18 @@ TABLES: dict[str, tuple[Mapping[str, str], list[StudyRow]]] = {
 
 
 def line(row: StudyRow, variants: Mapping[str, str], workers: Workers) -> str:
-    """A table's row: the first variant's figure, and how each other differs."""
-    subjects = (replace(CAR.variant(text), label=name) for name, text in variants.items())
-    trials = [Experiment.of(row.manoeuvre, subject, row.conditions) for subject in subjects]
-    comparison = compare(trials, seeds_from(0, LAP_SEEDS if row.manoeuvre == "lap" else 1), workers)
+    """A table's row: the first variant's value, and how each other differs."""
+    test_cars = (replace(CAR.variant(text), label=name) for name, text in variants.items())
+    experiments = [Experiment.of(row.manoeuvre, test_car, row.conditions) for test_car in test_cars]
+    comparison = compare(experiments, seeds_from(0, LAP_SEEDS if row.manoeuvre == "lap" else 1), workers)
     if row.plot:
         plot_comparison(DOCS / "images" / f"{row.plot}.png", comparison)
-    metric = trials[0].manoeuvre.metric(row.metric)
+    metric = experiments[0].manoeuvre.metric(row.metric)
     first = SampleStats.of(comparison.columns[0].values(metric))
     changes = (
-        spread_words(comparison.change(column, metric), signed=True) for column in comparison.columns[1:]
+        format_stats(comparison.change(column, metric), signed=True) for column in comparison.columns[1:]
     )
-    return f"| {row.label} | {figure(first.mean if first else None)} | {' | '.join(changes)} |"
+    return f"| {row.label} | {format_value(first.mean if first else None)} | {' | '.join(changes)} |"
 
 
 def main() -> None:
@@ -146,9 +146,9 @@ def main() -> None:
             print(table, end="\n\n", flush=True)
             page = re.sub(rf"(<!-- {name} -->\n)(\|.*\n)*", rf"\g<1>{table}\n", page)
     every = [
-        pull
+        run
         for name in ("airflow", "linear")
-        for pull in pulls(CAR.variant(name), "tarmac", (0.25, 0.5, 1.0))
+        for run in dyno_runs(CAR.variant(name), "tarmac", (0.25, 0.5, 1.0))
     ]
     plot_dyno(DOCS / "images" / "lab_dyno.png", "Dyno: Kestrel WRC", every)
     (DOCS / "findings.md").write_text(page, encoding="utf-8", newline="\n")

@@ -1,7 +1,6 @@
-"""All that a plugin may import.
+"""The public plugin API: everything that a plugin may import.
 
-Parts decide, the solver enforces, the frame tells: a part turns `Signals` into a command, the solver
-moves the torque, and a `Frame` reports what happened.
+A part turns `Signals` into a command, the solver applies the command, and a `Frame` reports what happened.
 """
 
 from racer.api.canvas import Align, Box, Canvas, Color, Palette, Point

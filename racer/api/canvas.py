@@ -1,4 +1,4 @@
-"""Drawing, without a word of pygame."""
+"""The drawing interface for overlays, which does not depend on pygame."""
 
 from collections.abc import Sequence
 from typing import Literal, Protocol, TypeAlias
@@ -8,16 +8,16 @@ Color: TypeAlias = tuple[int, int, int]
 Point: TypeAlias = tuple[float, float]
 """x and y."""
 Box: TypeAlias = tuple[float, float, float, float]
-"""The least x, the least y, the width and the height."""
+"""The minimum x, the minimum y, the width and the height."""
 Align: TypeAlias = Literal["left", "center", "right"]
-"""Which part of a text lies at its point."""
+"""Horizontal alignment: which part of a text lies at its point."""
 
 
 class Palette:
     """The HUD's colours."""
 
     TEXT: Color = (240, 243, 247)
-    """Figures and names."""
+    """Values and names."""
     DIM: Color = (158, 169, 184)
     """Labels."""
     TRACK: Color = (58, 66, 80)
@@ -35,31 +35,34 @@ class Palette:
 
 
 class Canvas(Protocol):
-    """Something to draw on.
+    """The drawing surface that an overlay is given.
 
     A panel's units are pixels of a 1280x720 window, from its top left corner with y down. The world's are
     metres with y north. Line widths and text sizes are in panel units on both.
     """
 
     def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
-        """A straight line."""
+        """Draw a straight line from `start` to `end`."""
 
     def polygon(self, points: Sequence[Point], color: Color, width: float = 0.0) -> None:
-        """A convex shape: filled, or outlined if `width` is given."""
+        """Draw the convex polygon through `points`: filled, or outlined if `width` is given."""
 
     def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
-        """A filled rectangle. On a panel, its corners are rounded by `corner`."""
+        """Fill `box`. On a panel, `corner` is the radius of its corners."""
 
     def circle(self, center: Point, radius: float, color: Color, width: float = 0.0) -> None:
-        """A disc, or a ring if `width` is given."""
+        """Draw a disc, or a ring if `width` is given."""
 
     def text(
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
-        """One line of text, its middle at the height of `at`."""
+        """Draw one line of text, vertically centred on `at` and aligned to it by `align`."""
 
     def bar(self, box: Box, value: float, color: Color, low: float = 0.0, high: float = 1.0) -> None:
-        """A gauge along the longer side of `box`, filled from zero (or the end nearer zero) to `value`."""
+        """Draw a gauge that runs from `low` to `high` along the longer side of `box`.
+
+        It is filled from zero (or the end nearer zero) to `value`.
+        """
 
     def plot(
         self,
@@ -70,4 +73,4 @@ class Canvas(Protocol):
         y_range: Point,
         width: float = 1.5,
     ) -> None:
-        """A line through data `points`, scaled so that the ranges fill `box` with y upward."""
+        """Draw a line through data `points`, scaled so that `x_range` and `y_range` fill `box`, y upward."""

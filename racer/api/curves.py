@@ -1,4 +1,4 @@
-"""Look-up curves and tables, and the two bits of arithmetic that every map needs."""
+"""Look-up curves and tables, with `clamp` and `approach`."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -7,12 +7,12 @@ from itertools import pairwise
 
 
 def clamp(value: float, low: float = 0.0, high: float = 1.0) -> float:
-    """`value`, held between `low` and `high`."""
+    """Return `value`, limited to the range from `low` to `high`."""
     return low if value < low else high if value > high else value
 
 
 def approach(value: float, target: float, step: float) -> float:
-    """`value`, moved toward `target` by at most `step`."""
+    """Return `value`, moved toward `target` by at most `step`."""
     return clamp(target, value - step, value + step)
 
 
@@ -39,7 +39,10 @@ def _between(axis: Sequence[float], at: float) -> tuple[int, int, float]:
 
 @dataclass(frozen=True, slots=True, init=False)
 class Curve:
-    """Straight lines through `(x, y)` points, level beyond the ends. Call it: `curve(x)`."""
+    """A piecewise-linear curve through `(x, y)` points, constant beyond its ends. Call it: `curve(x)`.
+
+    Raises `ValueError` if there are no `points`, or if their x does not rise.
+    """
 
     xs: tuple[float, ...]
     """The points' x, rising."""
@@ -67,7 +70,10 @@ class Curve:
 
 @dataclass(frozen=True, slots=True, init=False)
 class Table:
-    """A grid of values, read between its cells and level beyond its edges. Call it: `table(x, y)`."""
+    """A 2D look-up table, interpolated between cells and constant beyond its edges. Call it: `table(x, y)`.
+
+    Raises `ValueError` if `xs` or `ys` is empty or does not rise, or if `rows` does not match them in size.
+    """
 
     xs: tuple[float, ...]
     """Each column's x, rising."""

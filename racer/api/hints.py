@@ -1,4 +1,4 @@
-"""Help with a misspelt name."""
+"""Suggestions for misspelt names."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches

@@ -1,4 +1,4 @@
-"""A hover craft's body, as its chassis senses it."""
+"""The state of a hover craft's body, and the ray casts that its chassis can make."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,12 +11,12 @@ Vector: TypeAlias = tuple[float, float, float]
 
 @dataclass(slots=True, kw_only=True)
 class RayHit:
-    """Where a ray met something."""
+    """The result of a ray cast that hit something."""
 
     distance: float
     """m along the ray. It is 0 for a ray that starts under the ground."""
     point: Vector
-    """In the world."""
+    """The position of the hit, in the world."""
     surface: str
     """The id of the ground there."""
     grip: float
@@ -51,7 +51,7 @@ def _level_tarmac(at: Vector, start: Vector, direction: Vector, length: float) -
 
 @dataclass(slots=True, kw_only=True)
 class Hull:
-    """The body's state, and its ray probe. Outside a race it hangs over level tarmac at height 0."""
+    """A hover craft's body state and ray probe. Outside a race it hangs over level tarmac at height 0."""
 
     x: float = 0.0
     """m east."""
@@ -78,7 +78,7 @@ class Hull:
     _axes: tuple[Vector, Vector, Vector] = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
     def to_world(self, vector: Vector) -> Vector:
-        """A direction on the hull, as a direction in the world."""
+        """Rotate `vector` from the hull's axes into the world's."""
         angles = (self.heading, self.pitch, self.roll)
         if angles != self._angles:
             self._angles, self._axes = angles, _axes(*angles)
@@ -86,7 +86,10 @@ class Hull:
         return x * f[0] + y * s[0] + z * u[0], x * f[1] + y * s[1] + z * u[1], x * f[2] + y * s[2] + z * u[2]
 
     def ray(self, at: Vector, length: float, direction: Vector | None = None) -> RayHit | None:
-        """Cast a ray from a point on the hull, along a unit `direction` on the hull, or else plumb down."""
+        """Cast a ray from `at` on the hull, and return its hit, or None if there is none within `length` m.
+
+        `direction` is a unit vector on the hull. By default the ray points straight down in the world.
+        """
         x, y, z = self.to_world(at)
         along = (0.0, 0.0, -1.0) if direction is None else self.to_world(direction)
         return self._cast(at, (self.x + x, self.y + y, self.z + z), along, length)

@@ -1,4 +1,4 @@
-"""Something that a plugin draws over a race."""
+"""The base class for what a plugin draws over a race."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal
@@ -8,7 +8,10 @@ from racer.api.frame import Frame
 
 
 class Overlay:
-    """Subclass it, and return an instance from the `racer_overlays` hook. Each race asks for new ones."""
+    """The base class for a panel, or a layer on the ground, that a plugin draws over a race.
+
+    Subclass it, and return an instance from the `racer_overlays` hook. Each race asks for new ones.
+    """
 
     title: str = "Overlay"
     """Its name on the help screen."""
@@ -17,7 +20,7 @@ class Overlay:
     space: Literal["panel", "world"] = "panel"
     """Whether it draws on a panel of its own, or on the ground in metres."""
     size: tuple[int, int] = (290, 130)
-    """Of its panel."""
+    """The width and height of its panel."""
     shown: bool = False
     """It is on from the start."""
 
@@ -25,15 +28,15 @@ class Overlay:
     """The player's choice for each of its `options`. The game fills it in before `draw`."""
 
     def options(self, frame: Frame) -> Mapping[str, Sequence[str]]:
-        """What the player may choose for it, by name. The first of each is the default."""
+        """Return the choices for each option, by name, for the car in `frame`. The first is the default."""
         return {}
 
     def observe(self, frame: Frame) -> None:
-        """See a new frame, about 30 times in a second of the race, whether it is shown or not."""
+        """Receive a new `frame`, about 30 times in a second of the race, whether it is shown or not."""
 
     def applies(self, frame: Frame) -> bool:
-        """Whether it has anything to say about this car."""
+        """Return whether it has anything to show for the car in `frame`."""
         return True
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        """Draw. A panel is redrawn in every third frame, and the world in every frame."""
+        """Draw `frame` on `canvas`. A panel is redrawn in every third frame, and the world in every frame."""

@@ -1,5 +1,7 @@
-"""The base class for each slot of a wheeled car. Each base also works as it is: it stands in for a
-part that has failed."""
+"""The base class for each slot of a wheeled car.
+
+Each base also works as it is: it is the fallback for a part that has failed.
+"""
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
@@ -12,7 +14,10 @@ from racer.api.signals import Signals
 
 
 class Params:
-    """A part's parameters, read as attributes: `self.params.preload_nm`. They are read-only."""
+    """A part's parameters, read as attributes: `self.params.preload_nm`.
+
+    Setting one, or reading one that the manifest does not declare, raises `AttributeError`.
+    """
 
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.__dict__.update(values)
@@ -26,7 +31,7 @@ class Params:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CarFacts:
-    """The fixed figures of the car that a part is fitted to."""
+    """The fixed properties of the car that a part is fitted to."""
 
     mass_kg: float = 1350.0
     """With driver and fuel."""
@@ -39,7 +44,7 @@ class CarFacts:
     final_drive: float = 4.0
     """Turns of the centre's outputs for each turn of the wheels."""
     idle_rpm: float = 1200.0
-    """What the idle governor holds."""
+    """The engine speed that the idle governor holds."""
     length_m: float = 4.1
     """Of the body."""
     width_m: float = 1.85
@@ -49,7 +54,10 @@ class CarFacts:
 
 
 class Part:
-    """A small control law: signals in, a command out. Each car gets its own instances."""
+    """The base of every part: a small control law that turns signals into a command.
+
+    Each car gets its own instances.
+    """
 
     params: Params
     """The values of the parameters that its manifest declares."""
@@ -75,7 +83,10 @@ class Part:
         """Set up running state here, not in `__init__`. It is called at start, rescue and reload."""
 
     def publish(self, **channels: float) -> None:
-        """Give values to channels that the manifest declares. They reach the HUD and telemetry."""
+        """Set channels by name, as in `self.publish(boost=0.5)`. They reach the HUD and telemetry.
+
+        Raises `ValueError` for a channel that the manifest does not declare.
+        """
         published = self.published
         known = len(published)
         published |= channels
@@ -87,38 +98,44 @@ class Part:
 
 
 class Differential(Part):
-    """Slot `differential`. The base is an open differential."""
+    """The base class for the `differential` slot. By itself it is an open differential."""
 
     def update(self, signals: Signals, dt: float) -> DiffCommand:
-        """Decide the clutch and the split for the next `dt` seconds."""
+        """Return the clutch lock and torque split for the next `dt` seconds, given this tick's `signals`."""
         return DiffCommand(lock=0.0, capacity_nm=0.0)
 
 
 class ThrottleMap(Part):
-    """Slot `throttle`. The base passes the pedal straight through."""
+    """The base class for the `throttle` slot. By itself it passes the pedal straight through."""
 
     def update(self, signals: Signals, dt: float) -> ThrottleCommand:
-        """Turn the pedal into a demand on the engine."""
+        """Return the demand on the engine for the next `dt` seconds, given the pedal in `signals`."""
         return ThrottleCommand(demand=signals.throttle)
 
 
 class Engine(Part):
-    """Slot `engine`. The base gives a flat, modest torque."""
+    """The base class for the `engine` slot. By itself it gives a flat, modest torque."""
 
     def curve(self, rpm: float, max_rpm: float) -> EngineCommand:
-        """The settled torque at `rpm`. It is used for plots, so it must not change any state."""
+        """Return the steady-state torque at `rpm`, for an engine whose rev limit is `max_rpm`.
+
+        It is used for plots, so it must not change any state.
+        """
         return EngineCommand(full_torque_nm=250.0, closed_torque_nm=-50.0 * rpm / max_rpm)
 
     def update(self, signals: Signals, dt: float) -> EngineCommand:
-        """The torque on offer now. Override it for state such as boost; by default it reads `curve`."""
+        """Return the torque available for the next `dt` seconds, given this tick's `signals`.
+
+        Override it for state such as boost; by default it reads `curve`.
+        """
         return self.curve(signals.rpm, signals.max_rpm)
 
 
 class Gearbox(Part):
-    """Slot `gearbox`. The base has one gear each way, behind a centrifugal clutch."""
+    """The base class for the `gearbox` slot. By itself it has one gear each way and a centrifugal clutch."""
 
     def update(self, signals: Signals, dt: float) -> GearCommand:
-        """Choose the ratio and work the clutch."""
+        """Return the gear, ratio and clutch engagement for the next `dt` seconds, given `signals`."""
         gear = -1 if signals.reverse else 1
         bite = clamp(signals.rpm / self.car.idle_rpm - 1.2)
         return GearCommand(gear=gear, ratio=1.8 * gear, engagement=bite * (1 - signals.clutch))

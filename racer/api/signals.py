@@ -1,4 +1,4 @@
-"""What a part can sense."""
+"""The inputs and measurements that a part reads in each tick."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,7 @@ WHEELS = ("fl", "fr", "rl", "rr")
 
 @dataclass(slots=True, kw_only=True)
 class WheelSignals:
-    """One wheel, as it was at the end of the last tick."""
+    """One wheel's measurements, from the end of the last tick."""
 
     speed: float = 0.0
     """m/s at the tread, forward positive."""
@@ -81,7 +81,7 @@ class Signals:
     """The car's channels from the last tick, such as `channels.get("center.lock", 0.0)`."""
 
     def copy(self, channels: Mapping[str, float] | None = None) -> "Signals":
-        """An independent copy, to keep or to change, with other `channels` if they are given."""
+        """Return an independent copy, to keep or to change. `channels`, if given, replaces its channels."""
         wheels = tuple(replace(wheel) for wheel in self.wheels)
         kept = dict(self.channels if channels is None else channels)
         return replace(self, wheels=wheels, hull=replace(self.hull), channels=kept)

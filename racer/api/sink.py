@@ -1,22 +1,27 @@
-"""Somewhere for live telemetry to go."""
+"""The base class for destinations of live telemetry."""
 
 from racer.api.frame import Frame
 
 
 class TelemetrySink:
-    """Subclass it, and return an instance from the `racer_telemetry_sinks` hook.
+    """The base class for a destination of live telemetry, such as a file or a socket.
+
+    Subclass it, and return an instance from the `racer_telemetry_sinks` hook.
 
     It is used only when the player asks for it, with `--sink NAME` or `--sink NAME=TARGET`.
     """
 
     name: str = ""
-    """What `--sink` calls it."""
+    """Its name, as given to `--sink`."""
 
     def open(self, target: str) -> None:
-        """Get ready. `target` may be empty. Raise `ValueError` or `OSError` to refuse it."""
+        """Open the destination. `target` is the TARGET of `--sink NAME=TARGET`, and may be empty.
+
+        Raise `ValueError` or `OSError` to refuse it.
+        """
 
     def write(self, frame: Frame) -> None:
-        """Take the player's frame, after each tick."""
+        """Receive the player's `frame`, after each tick."""
 
     def close(self) -> None:
-        """The game is ending."""
+        """Release whatever `open` acquired. It is called when the game ends."""

@@ -1,4 +1,4 @@
-"""What a manifest declares, as the game holds it."""
+"""The parsed declarations of a manifest: parts, parameters and channels."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -25,22 +25,22 @@ POSITIONS = {
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ParamSpec:
-    """One parameter of a part."""
+    """The declaration of one parameter of a part."""
 
     kind: Literal["number", "switch", "choice", "curve", "table"]
-    """What it holds."""
+    """The type of its value."""
     default: Value
     """Its value where nothing sets another."""
     min: float = 0.0
-    """The lowest value of a number, of a curve's y or of a table's cell."""
+    """The minimum of a number, of a curve's y or of a table's cell."""
     max: float = 1.0
-    """The highest."""
+    """The maximum."""
     step: float | None = None
     """One click of a slider or a dial."""
     integer: bool = False
     """A number must be whole."""
     choices: tuple[str, ...] = ()
-    """What a choice may be."""
+    """The allowed values of a choice."""
     x_label: str = ""
     """What a curve's or a table's x stands for."""
     y_label: str = ""
@@ -50,12 +50,12 @@ class ParamSpec:
     live: bool = True
     """A change takes effect at once. Otherwise it waits for a restart."""
     dial: bool = False
-    """The driver can turn it from the seat."""
+    """The driver can adjust it while driving."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ChannelSpec:
-    """A value that a part publishes."""
+    """The declaration of a value that a part publishes."""
 
     label: str = ""
     """Its name on the HUD."""
@@ -73,7 +73,7 @@ class ChannelSpec:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PartSpec:
-    """A part that can be fitted."""
+    """The declaration of a part that can be fitted to a car."""
 
     id: str
     """Its name in cars, setups and commands."""

@@ -1,4 +1,4 @@
-"""Every part, car and level that can be used."""
+"""The catalog of every part, car and level that can be used."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -8,7 +8,7 @@ from racer.api import PartSpec
 from racer.catalog.file_watch import Stamps, stamp_folder
 from racer.catalog.plugins.discovery import FolderPlugin, installed_folders, named_folders, plugin_folders
 from racer.catalog.plugins.hook_runner import HookRunner
-from racer.catalog.plugins.manifest import unusable
+from racer.catalog.plugins.manifest import spec_problem
 from racer.files.errors import InputError, look_up, normalize_filename, quote, unknown_name_message
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.files.folders import home_folder, shipped_folder, toml_files
@@ -18,7 +18,7 @@ from racer.track.level import Level
 
 
 class Defaults(Schema):
-    """What a race uses where nothing else is asked for."""
+    """The default car, level and race options."""
 
     car: str
     level: str
@@ -37,10 +37,10 @@ def defaults() -> Defaults:
 
 
 class Catalog:
-    """Loads the shipped plugins, the user's, the installed ones, and those in `plugin_paths`.
+    """The registry of parts, cars and levels from the shipped, user's, installed and `plugin_paths` plugins.
 
-    A plugin that cannot be loaded is left out and noted in `faults`. With `shipped_only`, nothing of
-    the user's is loaded but `plugin_paths`.
+    A plugin that cannot be loaded is left out and noted in `faults`. With `shipped_only`, nothing of the
+    user's is loaded but `plugin_paths`.
     """
 
     def __init__(self, plugin_paths: Sequence[Path] = (), shipped_only: bool = False) -> None:
@@ -78,7 +78,7 @@ class Catalog:
 
         report = self.faults.append
         for spec in self.hooks.gather("racer_parts", PartSpec, report):
-            if problem := unusable(spec):
+            if problem := spec_problem(spec):
                 report(Fault(str(spec.id), problem, str(spec.source or "")))
             elif spec.id in self.parts:
                 self._refuse("part", spec.id, self.parts[spec.id].source, spec.source)
@@ -110,7 +110,7 @@ class Catalog:
                 self._refuse(kind, name, listed[name], path)
 
     def _refuse(self, kind: str, name: str, first: Path | None, second: Path | None) -> None:
-        """A duplicate stops a command that asked for it by name. Otherwise the game must still start."""
+        """Report a duplicate id. Only one in a plugin that the user named raises: the game must start."""
         error = InputError(
             f"the {kind} id '{name}' is already taken by {first or 'a hook'}; rename one", second
         )

@@ -1,4 +1,4 @@
-"""Tells when files have been saved."""
+"""Detects changes to files by their stamps: modification time, size and inode."""
 
 import os
 import re
@@ -31,7 +31,7 @@ def _stamp(paths: Iterable[Path | str]) -> Stamps:
 
 @lru_cache(maxsize=512)
 def _named_in(toml: str, stamp: tuple[int, int, int]) -> list[Path]:
-    """The curve files that a TOML file may be naming. `stamp` keeps the cache honest."""
+    """The curve files that a TOML file may be naming. `stamp` is only there as a cache key."""
     with suppress(InputError):
         names = (double or single for double, single in _FILE_NAME.findall(read_text(Path(toml))))
         return [_found(Path(toml).parent, name) for name in list(dict.fromkeys(names))[:MAX_DATA_FILES]]
@@ -39,7 +39,7 @@ def _named_in(toml: str, stamp: tuple[int, int, int]) -> list[Path]:
 
 
 def _found(folder: Path, name: str) -> Path:
-    """A file that is not there yet is watched under the name that it was given."""
+    """The path to watch. A file that does not exist yet is watched under the name that it was given."""
     with suppress(InputError):
         return file_beside(folder, name)
     path = PurePosixPath(name.replace("\\", "/"))
@@ -47,7 +47,7 @@ def _found(folder: Path, name: str) -> Path:
 
 
 def stamp_files(paths: Iterable[Path | str]) -> Stamps:
-    """What changes when these files, or the data files that they name, are saved. Missing ones are left out.
+    """The stamps of these files, and of the data files that they name. Missing ones are left out.
 
     Other data is not watched, or a plugin that keeps a log beside itself would reload for ever.
     """

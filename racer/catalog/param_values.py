@@ -1,4 +1,4 @@
-"""Checks a value against its parameter's declaration."""
+"""Validates a value against its parameter's declaration."""
 
 import math
 from pathlib import Path
@@ -13,7 +13,7 @@ MAX_TABLE_SIDE = 64
 
 
 def check_value(spec: ParamSpec, raw: Any, folder: Path | None = None) -> Value:
-    """`raw`, as TOML gives it, as the parameter's value. A curve's file is looked for in `folder`."""
+    """Validate `raw`, from TOML, and convert it to the parameter's type. Curve files are in `folder`."""
     if spec.kind == "switch":
         if not isinstance(raw, bool):
             raise InputError(f"expected true or false, not {quote(raw)}")

@@ -1,4 +1,4 @@
-"""The named setups in the user's folder."""
+"""Saves, lists and finds the named setups in the user's folder."""
 
 import os
 import re
@@ -74,12 +74,12 @@ def write_setup(path: Path, name: str, car: str, data: dict[str, Any]) -> None:
 
 
 def car_name(catalog: Catalog, car: str) -> str:
-    """A car, as a setup names it."""
+    """How a setup refers to a car: by its id, or else by its absolute path."""
     return car.lower() if car.lower() in catalog.cars else str(Path(car).resolve())
 
 
 def _is_ours(path: Path, name: str, car: str) -> bool:
-    """A file that a person has touched does not come out of tomli-w letter for letter."""
+    """Whether the game wrote this file. A hand-edited one does not round-trip through tomli-w exactly."""
     with suppress(InputError, ValueError, RecursionError):
         text = read_text(path)
         data = tomllib.loads(text)

@@ -1,4 +1,4 @@
-"""A setup: only what differs from a car's own file."""
+"""The schema of a setup, which holds only what differs from a car's file, and `--fit` and `--set` parsing."""
 
 import tomllib
 from collections.abc import Iterable

@@ -71,7 +71,7 @@ def racer(ctx: click.Context) -> None:
 
 
 def print_anything() -> None:
-    """What the terminal's encoding lacks is escaped, and is no error."""
+    """Make standard output and error escape characters that their encoding lacks, instead of raising."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

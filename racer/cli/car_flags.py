@@ -21,7 +21,7 @@ car_options = together(
 def chosen_car(
     catalog: Catalog, car: str | None, setup: str | None, fits: Sequence[str], sets: Sequence[str]
 ) -> tuple[str, list[TomlDocument]]:
-    """The car, which a setup may name, and what is laid over it."""
+    """The car's id or path, which a setup may supply, and the setups to apply to it."""
     setups = [TomlDocument.read(setup_path(setup, car if car in catalog.cars else None))] if setup else []
     if car is None and setups:
         car = setups[0].parse(SetupFile).car

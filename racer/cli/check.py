@@ -1,4 +1,4 @@
-"""`racer check`."""
+"""`racer check`: validates a plugin, a car, a level or a setup."""
 
 from dataclasses import asdict
 from pathlib import Path

@@ -28,18 +28,18 @@ plugins_option = click.option(
 
 
 def together(*options: Decorator) -> Decorator:
-    """Several options as one."""
+    """Combine several option decorators into one."""
     return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
 def plugins_muted() -> AbstractContextManager[object]:
-    """Meanwhile, what plugins print goes to standard error, and so stays out of any JSON."""
+    """A context in which what plugins print goes to standard error, and so stays out of any JSON."""
     return redirect_stdout(sys.stderr)
 
 
 @contextmanager
 def using_catalog(plugins: Sequence[Path]) -> Iterator[Catalog]:
-    """The catalog, with its faults reported."""
+    """A context that loads the catalog, warns of its faults, and mutes plugins."""
     with plugins_muted():
         catalog = Catalog(plugins)
         warn(catalog.faults)
@@ -53,7 +53,7 @@ def warn(faults: Iterable[Fault]) -> None:
 
 
 def say_written(*paths: Path | None) -> None:
-    """Name the files that were made."""
+    """Print the path of each file that was written."""
     for path in filter(None, paths):
         click.echo(printable(f"Wrote {path}"))
 

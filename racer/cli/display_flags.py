@@ -1,4 +1,4 @@
-"""The flags about pictures, which `race` and `replay` share."""
+"""The window, screenshot and overlay flags that `race` and `replay` share."""
 
 import re
 from pathlib import Path
@@ -34,9 +34,9 @@ def check_showing(size: str | None, screenshot: Path | None) -> tuple[int, int] 
     if size is None:
         return None
     match = re.fullmatch(r"\s*(\d{1,5})\s*[xX×*,]\s*(\d{1,5})\s*", size)
-    (least_w, least_h), (most_w, most_h) = SIZES
-    if not match or not (least_w <= int(match[1]) <= most_w and least_h <= int(match[2]) <= most_h):
-        problem = f"expected WIDTHxHEIGHT from {least_w}x{least_h} to {most_w}x{most_h}, not {quote(size)}"
+    (min_w, min_h), (max_w, max_h) = SIZES
+    if not match or not (min_w <= int(match[1]) <= max_w and min_h <= int(match[2]) <= max_h):
+        problem = f"expected WIDTHxHEIGHT from {min_w}x{min_h} to {max_w}x{max_h}, not {quote(size)}"
         raise InputError(problem, key="--size")
     return int(match[1]), int(match[2])
 
@@ -48,7 +48,7 @@ def showing(
     overlays: str,
     options: tuple[str, ...],
 ) -> "DisplayOptions":
-    """What the flags ask for. This imports the game."""
+    """The display options that the flags ask for. This imports the game."""
     from racer.game.launch import DisplayOptions
 
     picks = [split_flag("--option", text, "OVERLAY.OPTION=VALUE") for text in options]

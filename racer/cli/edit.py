@@ -1,4 +1,4 @@
-"""`racer edit`."""
+"""`racer edit`: opens the level editor."""
 
 from pathlib import Path
 

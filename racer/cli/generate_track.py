@@ -1,11 +1,11 @@
-"""`racer generate-track`."""
+"""`racer generate-track`: generates a random level."""
 
 from pathlib import Path
 from random import Random
 
 import click
 
-from racer.cli.level_output import deliver, new_level_options
+from racer.cli.level_output import new_level_options, save_and_report
 from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError
 from racer.track.generation.generator import SEEDS, generate, themes
@@ -33,7 +33,7 @@ def command(
 ) -> None:
     """Make up a circuit or a stage."""
     seed = Random().randrange(SEEDS) if seed is None else seed
-    deliver(
+    save_and_report(
         generate(seed, landscape, not stage, None if length is None else _metres(length)),
         out,
         as_json,

@@ -1,17 +1,17 @@
-"""`racer import-track`."""
+"""`racer import-track`: makes a level from a CSV, GeoJSON or GPX file."""
 
 from pathlib import Path
 
 import click
 
 from racer.cli.common import FILE
-from racer.cli.level_output import deliver, new_level_options
+from racer.cli.level_output import new_level_options, save_and_report
 from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError, match_name
 from racer.files.text import check_writable
 from racer.track.generation.generator import themes
 from racer.track.importing.detect_format import choose_route, read_routes
-from racer.track.importing.importer import NARROWEST_M, WIDEST_M, ImportOptions, import_route
+from racer.track.importing.importer import MAX_WIDTH_M, MIN_WIDTH_M, ImportOptions, import_route
 from racer.track.surfaces import surfaces
 
 SCALES = (1e-6, 1e6)
@@ -52,10 +52,10 @@ def command(
     as_json: bool,
 ) -> None:
     """Make a level from a centre line in CSV, GeoJSON or GPX."""
-    wishes = ImportOptions(
+    options = ImportOptions(
         _number("--scale", scale, *SCALES),
         closed,
-        None if width is None else _number("--width", width, NARROWEST_M, WIDEST_M),
+        None if width is None else _number("--width", width, MIN_WIDTH_M, MAX_WIDTH_M),
         landscape and match_name("landscape", landscape, themes()),
         surface and match_name("surface", surface, surfaces()),
         reverse,
@@ -66,5 +66,5 @@ def command(
         check_writable(out)
         if out.exists() and file.exists() and out.samefile(file):
             raise InputError("the level would replace the file that it is made from; choose another -o", out)
-    data, changes = import_route(choose_route(read_routes(file), name, file), file, wishes)
-    deliver(data, out, as_json, changes)
+    data, changes = import_route(choose_route(read_routes(file), name, file), file, options)
+    save_and_report(data, out, as_json, changes)

@@ -1,4 +1,4 @@
-"""What `import-track` and `generate-track` share: saving the level, and saying what it is."""
+"""Saves and reports a new level, for `import-track` and `generate-track`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,8 +20,8 @@ new_level_options = together(
 )
 
 
-def _keep_what_is_there(path: Path, data: dict[str, Any]) -> Path | None:
-    """A file that is about to be replaced by something else may hold somebody's work."""
+def _back_up_existing(path: Path, data: dict[str, Any]) -> Path | None:
+    """Back up a file that is about to be replaced by something else, since it may hold somebody's work."""
     try:
         held = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
     except OSError as error:
@@ -29,20 +29,20 @@ def _keep_what_is_there(path: Path, data: dict[str, Any]) -> Path | None:
     return None if held in (b"", level_text(data).encode()) else back_up(path)
 
 
-def _among_own_levels(name: str) -> Path:
-    """Its id must not be one that a plugin's level has."""
+def _free_user_path(name: str) -> Path:
+    """A free path among the user's levels, whose id no plugin's level has."""
     with using_catalog(()) as catalog:
         return free_level_path(name, catalog.levels)
 
 
-def deliver(
+def save_and_report(
     data: dict[str, Any], out: Path | None, as_json: bool, changes: Sequence[str] = (), **more: object
 ) -> None:
     """Check a level, save it, and report."""
     level = Level(TomlDocument(data))
     assert level.route
-    path = out.expanduser() if out else _among_own_levels(level.name)
-    backup = _keep_what_is_there(path, data)
+    path = out.expanduser() if out else _free_user_path(level.name)
+    backup = _back_up_existing(path, data)
     save_level(path, data)
     if as_json:
         facts = {"length_m": round(level.route.length, 1), "closed": level.route.closed, "name": level.name}

@@ -1,4 +1,4 @@
-"""`racer list`."""
+"""`racer list`: lists parts, cars, levels or saved setups."""
 
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -58,7 +58,7 @@ def _parts(catalog: Catalog) -> list[Row]:
 
 
 def _readable(paths: Mapping[str, Path], describe: Callable[[Path], Row]) -> Iterator[Row]:
-    """One bad file is reported, and does not hide the others."""
+    """A row for each readable file. A bad one is reported, and does not hide the others."""
     for name, path in sorted(paths.items()):
         try:
             yield {"id": name, **describe(path)}

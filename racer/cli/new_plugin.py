@@ -1,4 +1,4 @@
-"""`racer new-plugin`."""
+"""`racer new-plugin`: writes a working plugin from a template."""
 
 import keyword
 import os
@@ -63,9 +63,9 @@ def command(name: str, slot: str, parent: Path | None, as_json: bool) -> None:
 
 
 def _write(folder: Path, name: str, slot: str) -> list[Path]:
-    """All of it is written, or none."""
+    """Write the plugin's files: all of them, or none."""
     class_name = "".join(word.capitalize() for word in re.split("[_-]", name))
-    words = {
+    substitutions = {
         "name": name,
         "Name": f"My{class_name}"
         if keyword.iskeyword(class_name) or hasattr(api, class_name)
@@ -81,7 +81,7 @@ def _write(folder: Path, name: str, slot: str) -> list[Path]:
     try:
         # The manifest goes last, so that a running game never finds half a plugin.
         for file in sorted(files, key=lambda file: file.name == MANIFEST):
-            text = Template(files[file].read_text(encoding="utf-8")).substitute(words)
+            text = Template(files[file].read_text(encoding="utf-8")).substitute(substitutions)
             with saving(file) as draft:
                 draft.write_text(text, encoding="utf-8")
     except InputError:

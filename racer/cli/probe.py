@@ -1,4 +1,4 @@
-"""`racer probe`."""
+"""`racer probe`: prints a part's output for given signals."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +11,7 @@ from racer.catalog.probe import SIGNAL_NAMES, make_signals, outputs, settle, sig
 from racer.catalog.resolve_car import check_fits, configure_part
 from racer.catalog.setup_file import position_named, split_flag, typed_value
 from racer.cli.common import FILE, json_option, plugins_option, print_json, print_table, shown, using_catalog
-from racer.files.csv_table import parse_typed_number, read_sheet
+from racer.files.csv_table import parse_typed_number, read_csv_table
 from racer.files.errors import InputError
 from racer.vehicle.car_spec import ConfiguredPart
 
@@ -70,7 +70,7 @@ def command(
 def probed_part(
     catalog: Catalog, part: str, preset: str | None, sets: Sequence[str], position: str | None
 ) -> tuple[ConfiguredPart, str | None]:
-    """A part as the flags have it, and the position that they name."""
+    """The part as the flags configure it, and the position that they name."""
     spec = catalog.part(part)
     if position is not None:
         position = position_named(position)
@@ -82,29 +82,29 @@ def probed_part(
 
 
 def held_signals(at: Sequence[str]) -> dict[str, float]:
-    """Those of `--at`."""
+    """The signal values that `--at` gives."""
     pairs = (split_flag("--at", text, "SIGNAL=VALUE") for text in at)
     return {signal_named(name): parse_typed_number(value) for name, value in pairs}
 
 
 def _read_cases(path: Path, fixed: dict[str, float]) -> list[tuple[dict[str, float], Signals]]:
-    sheet = read_sheet(path)
-    if not sheet.header:
+    table = read_csv_table(path)
+    if not table.header:
         raise InputError(
-            "a header must name the signal of each column, such as throttle,steer", path, sheet.lines[0]
+            "a header must name the signal of each column, such as throttle,steer", path, table.lines[0]
         )
-    if len(sheet.rows) > MAX_ROWS:
-        raise InputError(f"it has {len(sheet.rows)} rows, over the limit of {MAX_ROWS}", path)
-    cases, line = [], sheet.header_line
+    if len(table.rows) > MAX_ROWS:
+        raise InputError(f"it has {len(table.rows)} rows, over the limit of {MAX_ROWS}", path)
+    cases, line = [], table.header_line
     try:
-        for name in sheet.notes:
+        for name in table.notes:
             if name in SIGNAL_NAMES or ("." in name and name.partition(".")[0] in POSITIONS):
                 raise InputError("this column holds no numbers", key=name)
-        names = [signal_named(name) for name in sheet.header]
+        names = [signal_named(name) for name in table.header]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise InputError(f"there are two columns for '{twice}'")
-        for index, row in enumerate(sheet.rows):
-            line, given = sheet.lines[index], fixed | dict(zip(names, row, strict=True))
+        for index, row in enumerate(table.rows):
+            line, given = table.lines[index], fixed | dict(zip(names, row, strict=True))
             cases.append((given, make_signals(given)))
     except InputError as error:
         raise InputError(error.problem, path, line, error.key) from None

@@ -1,4 +1,4 @@
-"""`racer replay`."""
+"""`racer replay`: plays or exports a recording."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`racer show`."""
+"""`racer show`: prints a part's declaration."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -47,14 +47,14 @@ def command(part: str, plugins: tuple[Path, ...], as_json: bool) -> None:
 
 
 def allowed(param: ParamSpec) -> str:
-    """What a parameter may be."""
+    """A parameter's range or choices, as text."""
     if param.kind in ("switch", "choice"):
         return ", ".join(param.choices or ("true", "false"))
     return f"{param.min:g} to {param.max:g}" + ("" if param.kind == "number" else f" ({param.kind})")
 
 
 def meaning(param: ParamSpec) -> str:
-    """Its help, and how it may be changed."""
+    """A parameter's help, and how it may be changed."""
     return param.help + ("" if param.live else " Needs a restart.") + (" A dial." if param.dial else "")
 
 

@@ -16,8 +16,8 @@ _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _POINTED = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 _THOUSANDS = re.compile(r"[+-]?\d{1,3}([,.'\s]\d{3})+([.,]\d+)?")
-_REMARK = re.compile(r";|//|#(?![A-Z/0]+[!?]|N/A)")
-"""What starts a comment anywhere on a line, in a file whose columns are parted by bars."""
+_INLINE_COMMENT = re.compile(r";|//|#(?![A-Z/0]+[!?]|N/A)")
+"""What starts a comment anywhere on a line, in a file whose columns are separated by bars."""
 _COMMENT = re.compile(r"```|//|#(?![A-Z/0]+[!?]$|N/A$)")
 """A spreadsheet's #DIV/0! is a bad value, not a comment."""
 _UNIT = re.compile(
@@ -28,7 +28,7 @@ _LINES_SAMPLED = 200
 
 @dataclass(frozen=True)
 class CsvTable:
-    """Rows of finite numbers, all of one length."""
+    """A table read from a CSV file: rows of finite numbers, all of one length."""
 
     header: list[str]
     """Column names in lower case, or nothing if the file has none."""
@@ -63,12 +63,12 @@ def parse_typed_number(text: str) -> float:
     return parse_number(text)
 
 
-def read_sheet(path: Path, only: Collection[str] = (), most_bytes: int = MAX_FILE_BYTES) -> CsvTable:
+def read_csv_table(path: Path, only: Collection[str] = (), max_bytes: int = MAX_FILE_BYTES) -> CsvTable:
     """Read a file of numbers. It may have a title, a header, comments and blank rows.
 
     If its header names any of `only`, the other columns are not looked at.
     """
-    records = _records(path, only, most_bytes)
+    records = _records(path, only, max_bytes)
     first = next((i for i in range(len(records)) if _starts_data(records[i : i + 2])), None)
     if first is None:
         raise InputError("found no row of numbers", path)
@@ -129,30 +129,30 @@ def _is_number(cell: str) -> bool:
 
 
 def _starts_data(records: list[tuple[int, list[str]]]) -> bool:
-    """A row with a typo must not pass for a header, nor a title with a year in it for data."""
+    """Whether the data starts here. A row with a typo is no header, and a title with a year is no data."""
     numeric, *following = (list(map(_is_number, cells)) for _, cells in records)
     if _COMMENT.match(records[0][1][0]):
         return False
     return all(numeric) or (any(numeric) and all(map(any, following)))
 
 
-def _without_remark(line: str) -> str:
-    """A line that is all comment is kept if it could be the header, as `; rpm|Nm` is."""
-    values, *remark = _REMARK.split(line, maxsplit=1)
-    is_header = remark and not values.strip() and re.fullmatch(r"[^\d|\"]+(\|[^\d|\"]+)+", remark[0])
-    return f"#{remark[0]}" if is_header else values
+def _without_comment(line: str) -> str:
+    """Strip a line's comment. A whole-line comment is kept if it could be the header, as `; rpm|Nm` is."""
+    values, *comment = _INLINE_COMMENT.split(line, maxsplit=1)
+    is_header = comment and not values.strip() and re.fullmatch(r"[^\d|\"]+(\|[^\d|\"]+)+", comment[0])
+    return f"#{comment[0]}" if is_header else values
 
 
-def _records(path: Path, only: Collection[str], most_bytes: int) -> list[tuple[int, list[str]]]:
+def _records(path: Path, only: Collection[str], max_bytes: int) -> list[tuple[int, list[str]]]:
     """Each row that is not blank, with its line, without empty cells at its end."""
-    lines = read_text(path, most_bytes).split("\n")
+    lines = read_text(path, max_bytes).split("\n")
     if lines[0].lower().startswith("sep="):
         lines[0] = ""
     sample = [line for line in lines if line.strip() and not line.lstrip().startswith(("#", ";", "//"))]
     sample = sample[-_LINES_SAMPLED:]
     delimiter = next((d for d in _DELIMITERS if 2 * sum(d in line for line in sample) > len(sample)), ";")
-    if 2 * sum("|" in _REMARK.split(line)[0] for line in sample) > len(sample):
-        delimiter, lines = "|", list(map(_without_remark, lines))
+    if 2 * sum("|" in _INLINE_COMMENT.split(line)[0] for line in sample) > len(sample):
+        delimiter, lines = "|", list(map(_without_comment, lines))
     if delimiter == "," and not any("," in line for line in sample if re.search("[a-df-zA-DF-Z]", line)):
         # One named column over "0,5" holds decimals. Two bare numbers under a title are two columns.
         one_name = sample and re.fullmatch(r"\s*[A-Za-z_.]+\s*", sample[0])

@@ -14,7 +14,7 @@ MAX_QUOTE = 60
 
 
 class InputError(Exception):
-    """Something that a user gave is wrong. The message says what, and what would be right."""
+    """An error in a user's input. The message says what is wrong, and what would be right."""
 
     def __init__(
         self, problem: str, file: Path | None = None, line: int | None = None, key: str = ""
@@ -26,12 +26,12 @@ class InputError(Exception):
         self.key = key
 
     def __str__(self) -> str:
-        place = f"{self.file}, line {self.line}" if self.file and self.line else str(self.file or "")
-        return printable(": ".join(piece for piece in (place, self.key, self.problem) if piece))
+        location = f"{self.file}, line {self.line}" if self.file and self.line else str(self.file or "")
+        return printable(": ".join(piece for piece in (location, self.key, self.problem) if piece))
 
 
 class NewerFormatError(InputError):
-    """A file is from a later release, and must be left as it is."""
+    """The error for a file from a later release, which must be left as it is."""
 
     def __init__(self, version: float, known: int, file: Path | None, line: int | None = None) -> None:
         problem = f"format {version} is from a newer Difflock; this one reads up to format {known}"
@@ -74,7 +74,7 @@ def normalize_filename(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """The same for every letter case, and for an accent that is a character of its own, as on macOS."""
+    """A key for comparing names that ignores letter case and decomposed accents, as macOS stores them."""
     return normalize_filename(name).casefold()
 
 

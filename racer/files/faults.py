@@ -1,4 +1,4 @@
-"""A record of something that went wrong in a plugin, placed in its author's own file."""
+"""Records of plugin failures, located in the plugin author's own file."""
 
 import sysconfig
 import traceback
@@ -17,7 +17,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """What failed, how, and where."""
+    """A plugin's failure: what failed, how, and where."""
 
     part: str
     """The id of the part, or the name of the plugin."""
@@ -48,17 +48,17 @@ class Fault:
         return cls(part, printable(message), file, line)
 
     def __str__(self) -> str:
-        place = f"{self.file}, line {self.line}" if self.line else self.file
-        return printable(f"{self.part}: {self.message}" + (f" ({place})" if place else ""))
+        location = f"{self.file}, line {self.line}" if self.line else self.file
+        return printable(f"{self.part}: {self.message}" + (f" ({location})" if location else ""))
 
 
 def plugin_line(error: BaseException) -> tuple[str, int]:
     """The innermost file and line of plugin code in the traceback of `error`, or `("", 0)`."""
     libraries = (_PACKAGE, *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "scripts")))
-    place = ("", 0)
+    location = ("", 0)
     for frame, line in traceback.walk_tb(error.__traceback__):
         file = frame.f_code.co_filename
         loaded = str(frame.f_globals.get("__name__")).startswith(PLUGIN_PACKAGE)
         if loaded or not (file.startswith("<") or any(map(Path(file).is_relative_to, libraries))):
-            place = (file, line)
-    return place
+            location = (file, line)
+    return location

@@ -1,4 +1,4 @@
-"""Where shipped content and the user's own files live."""
+"""The folders of shipped content and of the user's files, and file look-up in them."""
 
 import os
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The base of every file's schema, and plain words for what pydantic finds wrong."""
+"""The base of every file's schema, and readable messages for pydantic's errors."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from racer.files.toml_lines import KeyPath
 Model = TypeVar("Model", bound="Schema")
 
 Text = Annotated[str, AfterValidator(lambda text: printable(" ".join(text.split())))]
-"""A user's words, on one line and safe to print."""
+"""A user's text, on one line and safe to print."""
 Lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 Name = Annotated[str, Lowered]
 """The id of something, in any letter case."""
@@ -32,7 +32,7 @@ _RANGE_ERRORS = ("greater_than_equal", "less_than_equal")
 
 
 class Schema(BaseModel):
-    """A TOML table. Keys may be in any letter case; unknown keys, `nan` and `inf` are refused."""
+    """The base model for a TOML table. Keys ignore letter case; unknown keys, `nan` and `inf` are refused."""
 
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, frozen=True, defer_build=True)
 
@@ -50,7 +50,7 @@ class Schema(BaseModel):
 
 
 class SchemaError(InputError):
-    """Data does not fit its schema, at `path`."""
+    """The error for data that does not fit its schema, at `path`."""
 
     def __init__(self, problem: str, path: KeyPath) -> None:
         super().__init__(problem, key=key_name(path))

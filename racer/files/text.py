@@ -1,4 +1,4 @@
-"""Reads text as people really save it, and saves without ever leaving half a file."""
+"""Tolerant text reading, and atomic saving through a temporary draft file."""
 
 import codecs
 import os
@@ -16,25 +16,25 @@ from racer.files.folders import home_folder
 MAX_FILE_BYTES = 16_000_000
 STALE_DRAFT_S = 7 * 24 * 3600
 """A draft that has not been written to for this long is from a process that was killed."""
-PATIENCE_S = (0.01, 0.03, 0.1, 0.2)
-"""The waits for a file that is in use."""
+RETRY_DELAYS_S = (0.01, 0.03, 0.1, 0.2)
+"""The delays between attempts to replace a file that is in use."""
 _BAD_NAME = "its name has a character that this system does not allow"
 _DRAFT = re.compile(r"\.(.+)\.\d+\.draft(\.[^.]+)?")
 
 
-def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
+def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
     """The text, with plain newlines and whole accents, from UTF-8, UTF-16 with a BOM, or Windows-1252."""
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             raise InputError("this is not a file", path)
         with path.open("rb") as file:
-            raw = file.read(most_bytes + 1)
+            raw = file.read(max_bytes + 1)
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", path) from None
     except ValueError:
         raise InputError(f"cannot read it: {_BAD_NAME}", path) from None
-    if len(raw) > most_bytes:
-        raise InputError(f"the file is over the limit of {most_bytes // 1_000_000} MB", path)
+    if len(raw) > max_bytes:
+        raise InputError(f"the file is over the limit of {max_bytes // 1_000_000} MB", path)
     wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
         with suppress(UnicodeDecodeError):
@@ -45,14 +45,16 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
 
 
 def check_writable(path: Path) -> None:
-    """Refuse a place that cannot be saved to, before any work is spent on what will go there."""
+    """Refuse a path that cannot be saved to, before any work is spent on what will go there."""
     try:
         path.resolve()
     except ValueError:
         raise InputError(f"cannot write it: {_BAD_NAME}", path) from None
     except (OSError, RuntimeError) as error:
         raise InputError(f"cannot write it: {error}", path) from None
-    nearest = next(place for place in (path.absolute(), *path.absolute().parents) if os.path.lexists(place))
+    nearest = next(
+        location for location in (path.absolute(), *path.absolute().parents) if os.path.lexists(location)
+    )
     if path.exists() and not path.is_file():
         raise InputError("cannot write it: it is a folder or a device, not a file", path)
     if nearest != path.absolute() and not nearest.is_dir():
@@ -85,8 +87,8 @@ def saving(path: Path) -> Iterator[Path]:
 
 
 def _replace(draft: Path, target: Path) -> None:
-    """Windows refuses while either file is open, as a virus scanner or a second game may have it briefly."""
-    for wait in PATIENCE_S:
+    """Rename, with retries: Windows refuses while a virus scanner or a second game has either file open."""
+    for wait in RETRY_DELAYS_S:
         with suppress(PermissionError):
             draft.replace(target)
             return
@@ -95,7 +97,7 @@ def _replace(draft: Path, target: Path) -> None:
 
 
 def _clear_stale_drafts(target: Path) -> None:
-    """Outside the game's own folder, only the drafts of `target` itself are known to be ours."""
+    """Delete stale drafts. Outside the game's folder, only those of `target` itself are known to be ours."""
     with suppress(OSError):
         ours = target.is_relative_to(home_folder().resolve())
         for path in target.parent.glob(".*.draft*"):

@@ -61,7 +61,7 @@ class TomlDocument:
 
     @contextmanager
     def at(self, *key: str | int) -> Iterator[None]:
-        """Places at `key` any error raised inside that has no place of its own."""
+        """A context that locates at `key` any `InputError` raised inside it that names no file."""
         try:
             yield
         except InputError as error:
@@ -81,8 +81,8 @@ def _parse(text: str, path: Path) -> dict[str, Any]:
         raise too_deep from None
     except ValueError as error:
         problem = re.sub(r" \(at .*\)$", "", str(error))
-        place = re.search(r"at line (\d+)", str(error))
-        line = int(place[1]) if place else text.rstrip().count("\n") + 1
+        location = re.search(r"at line (\d+)", str(error))
+        line = int(location[1]) if location else text.rstrip().count("\n") + 1
         source = text.split("\n")[line - 1].strip()
         if re.search(r"=\s*-?\d+,\d+\s*(#.*)?$", source):
             problem = "write decimals with a point, not a comma"

@@ -1,4 +1,4 @@
-"""A TOML file that the game keeps for the user, and never loses."""
+"""Persistent TOML storage for the user's data, which recovers from damaged files."""
 
 import os
 from collections.abc import Callable
@@ -17,11 +17,11 @@ from racer.files.toml_document import FORMAT, TomlDocument
 MAX_DROPPED = 50
 
 Report = Callable[[str], None]
-"""Tells the user of a problem that the game carries on through."""
+"""A callback that tells the user of a problem that does not stop the game."""
 
 
 def set_aside(path: Path, error: InputError, report: Report, rest_kept: bool = False) -> bool:
-    """Move a file that cannot be read out of the way, and say whether its place is now free.
+    """Move a file that cannot be read out of the way, and say whether its path is now free.
 
     One from a newer Difflock, or one that the system would not let be read, is left alone.
     """
@@ -61,7 +61,7 @@ def _salvaged(model: type[Model], data: dict[str, Any]) -> Model | None:
 
 
 class Store(Generic[Model]):
-    """Holds a `model`, of which only what differs from the defaults is saved.
+    """A `model` kept in a TOML file. Only what differs from the defaults is saved.
 
     Nothing here raises. If a save fails, the old file stays whole, and the change goes out with the next.
     """
@@ -74,7 +74,7 @@ class Store(Generic[Model]):
         self._writable = True
         self._refresh()
 
-    def _look(self) -> tuple[int, int] | None:
+    def _read_stamp(self) -> tuple[int, int] | None:
         try:
             status = self.path.stat()
         except OSError:
@@ -82,8 +82,8 @@ class Store(Generic[Model]):
         return status.st_mtime_ns, status.st_size
 
     def _refresh(self) -> None:
-        """Take up what an editor, or a second copy of the game, has saved."""
-        before, self._stamp = self._stamp, self._look()
+        """Reload the file if an editor, or a second copy of the game, has saved it."""
+        before, self._stamp = self._stamp, self._read_stamp()
         if self._stamp == before:
             return
         self._writable = True
@@ -114,5 +114,5 @@ class Store(Generic[Model]):
         except InputError as error:
             self._report(f"{error}. What was saved before is safe")
             return False
-        self._stamp, self._unsaved = self._look(), []
+        self._stamp, self._unsaved = self._read_stamp(), []
         return True

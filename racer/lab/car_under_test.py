@@ -1,4 +1,4 @@
-"""What is being tested. It is plain data, so that it can be sent to another process."""
+"""The car that the lab tests. It is plain data, so that it can be sent to another process."""
 
 import os
 import re
@@ -20,7 +20,7 @@ STOCK = "stock"
 
 @cache
 def catalog_of(plugins: tuple[Path, ...], shipped_only: bool) -> Catalog:
-    """Loaded once in each process."""
+    """The catalog, loaded once in each process."""
     return Catalog(plugins, shipped_only)
 
 
@@ -36,7 +36,7 @@ class CarUnderTest:
 
     @property
     def catalog(self) -> Catalog:
-        """What it is made from."""
+        """The catalog that its car and parts come from."""
         return catalog_of(self.plugins, self.shipped_only)
 
     def build(self, surface: str) -> CarSpec:
@@ -44,18 +44,18 @@ class CarUnderTest:
         return resolve_car(self.catalog, self.car, surface, self.setups)
 
     def with_setup(self, setup: TomlDocument) -> "CarUnderTest":
-        """With one more setup on top."""
+        """A copy with one more setup on top."""
         return replace(self, setups=(*self.setups, setup))
 
     def variant(self, text: str) -> "CarUnderTest":
-        """Changed by `stock`, a part, a car, a setup, `POSITION=PART` or `POSITION.PARAM=VALUE`.
+        """A copy changed by `stock`, a part, a car, a setup, `POSITION=PART` or `POSITION.PARAM=VALUE`.
 
         Several are joined by `+`.
         """
-        subject = replace(self, label=text)
+        test_car = replace(self, label=text)
         for change in [text] if os.path.lexists(text) else re.split(r"\s*\+\s*(?=[^\d\s])", text.strip()):
-            subject = subject._changed(change)
-        return subject
+            test_car = test_car._changed(change)
+        return test_car
 
     def _changed(self, change: str) -> "CarUnderTest":
         name, equals, value = (piece.strip() for piece in change.partition("="))

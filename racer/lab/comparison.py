@@ -1,4 +1,4 @@
-"""Several cars, or several people's laps, side by side."""
+"""Side-by-side comparison of several cars, or of several people's laps."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,13 +13,13 @@ from racer.lab.workers import Workers
 
 @dataclass(frozen=True)
 class Column:
-    """One of the things compared."""
+    """The results of one car or lap in a comparison."""
 
     label: str
     runs: Sequence[Figures]
-    """One for each seed."""
+    """The metrics of each seed's run."""
     trace: Trace
-    """Of the first."""
+    """The channels of the first seed's run."""
     faults: Sequence[Fault] = ()
 
     def values(self, metric: Metric) -> list[float | None]:
@@ -29,31 +29,35 @@ class Column:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Each column is measured against the first."""
+    """A table of results, in which each column is measured against the first."""
 
     title: str
     metrics: Sequence[Metric]
     columns: Sequence[Column]
 
     def change(self, column: Column, metric: Metric) -> SampleStats | None:
-        """From the first column."""
+        """The change in a metric from the first column to `column`."""
         return SampleStats.between(self.columns[0].values(metric), column.values(metric))
 
 
 def seeds_from(first: int, count: int) -> list[int]:
-    """Seed 0 is the exact conditions. Several seeds leave it out, so that they are all of one kind."""
+    """The seeds to run. Seed 0 is the exact conditions, so a set of several leaves it out, to be alike."""
     return [first] if count == 1 else list(range(first + 1, first + 1 + count))
 
 
-def compare(trials: Sequence[Experiment], seeds: Sequence[int], workers: Workers) -> Comparison:
-    """Run each trial on the same seeds."""
-    jobs = [replace(trial.seeded(seed), traced=seed == seeds[0]) for trial in trials for seed in seeds]
+def compare(experiments: Sequence[Experiment], seeds: Sequence[int], workers: Workers) -> Comparison:
+    """Run each experiment on the same seeds."""
+    jobs = [
+        replace(experiment.seeded(seed), traced=seed == seeds[0])
+        for experiment in experiments
+        for seed in seeds
+    ]
     outcomes, columns = workers.run(jobs), []
-    for number, trial in enumerate(trials):
+    for number, experiment in enumerate(experiments):
         own = outcomes[number * len(seeds) : (number + 1) * len(seeds)]
         assert own[0].trace
         faults = list(dict.fromkeys(fault for outcome in own for fault in outcome.faults))
         columns.append(
-            Column(trial.subject.label, [outcome.metrics for outcome in own], own[0].trace, faults)
+            Column(experiment.test_car.label, [outcome.metrics for outcome in own], own[0].trace, faults)
         )
-    return Comparison(trials[0].title, trials[0].manoeuvre.metrics, columns)
+    return Comparison(experiments[0].title, experiments[0].manoeuvre.metrics, columns)

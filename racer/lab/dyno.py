@@ -1,4 +1,4 @@
-"""An engine and its throttle map, held at one speed after another until they settle."""
+"""A dynamometer: holds an engine and its throttle map at one speed after another until they settle."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ SETTLE_S = 4.0
 
 @dataclass(frozen=True)
 class DynoRun:
-    """Torque at each of some revs, at one pedal position. It is before the idle governor and the limiter."""
+    """A torque curve at one pedal position, before the idle governor and the limiter."""
 
     label: str
     pedal: float
@@ -28,13 +28,13 @@ class DynoRun:
 
     @property
     def power_kw(self) -> list[float]:
-        """At the same revs."""
+        """The power at each of `rpm`."""
         return [nm * rpm / RPM / 1000 for nm, rpm in zip(self.torque_nm, self.rpm, strict=True)]
 
 
-def pulls(subject: CarUnderTest, surface: str, pedals: Sequence[float]) -> list[DynoRun]:
-    """One for each pedal position, from idle to the rev limit."""
-    spec = subject.build(surface)
+def dyno_runs(test_car: CarUnderTest, surface: str, pedals: Sequence[float]) -> list[DynoRun]:
+    """A run for each pedal position, from idle to the rev limit."""
+    spec = test_car.build(surface)
     if "engine" not in spec.parts:
         raise InputError(f"{spec.name} has no engine to put on the dyno")
     revs: list[float] = np.linspace(spec.body.idle_rpm, spec.body.max_rpm, POINTS).round().tolist()
@@ -47,4 +47,4 @@ def pulls(subject: CarUnderTest, surface: str, pedals: Sequence[float]) -> list[
             made = engine.run(signals, DT)
         return float(made.closed_torque_nm + signals.demand * (made.full_torque_nm - made.closed_torque_nm))
 
-    return [DynoRun(subject.label, pedal, revs, [torque(pedal, rpm) for rpm in revs]) for pedal in pedals]
+    return [DynoRun(test_car.label, pedal, revs, [torque(pedal, rpm) for rpm in revs]) for pedal in pedals]

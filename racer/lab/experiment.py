@@ -1,4 +1,4 @@
-"""Every manoeuvre by name, and the running of one."""
+"""The table of manoeuvres, and the experiment that runs one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -34,7 +34,7 @@ def _level(catalog: Catalog, name: str) -> Level:
 
 @dataclass(frozen=True)
 class Outcome:
-    """What another process sends back of a run."""
+    """The summary of a run that a worker process sends back."""
 
     metrics: Figures
     faults: tuple[Fault, ...]
@@ -43,50 +43,50 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Experiment:
-    """One car through one manoeuvre. The same trial always gives the same figures."""
+    """One car in one manoeuvre under given conditions. The same experiment always gives the same metrics."""
 
     name: str
-    subject: CarUnderTest
+    test_car: CarUnderTest
     conditions: Conditions
     traced: bool = False
 
     @classmethod
-    def of(cls, name: str, subject: CarUnderTest, given: Mapping[str, object]) -> "Experiment":
-        """From a name and conditions as a person typed them. The car and the level are checked."""
+    def of(cls, name: str, test_car: CarUnderTest, given: Mapping[str, object]) -> "Experiment":
+        """Make one from a name and conditions as a person typed them. The car and the level are validated."""
         manoeuvre = look_up("manoeuvre", name.replace("_", "-").replace(" ", "-"), MANOEUVRES)
-        trial = cls(manoeuvre.name, subject, manoeuvre.conditions(given))
-        trial.build()
-        return trial
+        experiment = cls(manoeuvre.name, test_car, manoeuvre.conditions(given))
+        experiment.build()
+        return experiment
 
     @property
     def manoeuvre(self) -> Manoeuvre:
-        """What is driven."""
+        """The manoeuvre that is driven."""
         return MANOEUVRES[self.name]
 
     def ground(self) -> Level:
-        """Where it is driven."""
+        """The level that it is driven on."""
         given = self.conditions
         if "level" not in self.manoeuvre.takes:
             return open_ground(str(given.surface), given.low_surface)
-        level = _level(self.subject.catalog, given.level or defaults().level)
+        level = _level(self.test_car.catalog, given.level or defaults().level)
         if level.route is None:
             raise InputError(f"{level.name} has no route to lap", key="level")
         return lap.repaved(level, given.surface) if given.surface else level
 
     def build(self) -> CarSpec:
         """The car, with the presets of this surface."""
-        return self.subject.build(self.ground().main_surface)
+        return self.test_car.build(self.ground().main_surface)
 
     @property
     def title(self) -> str:
-        """What is driven, in what, and where."""
+        """A heading that names the manoeuvre, the car and the conditions."""
         given, ground = self.conditions, self.ground()
         where = (
             f"{given.level or defaults().level}, {ground.main_surface}"
             if self.name == "lap"
             else given.surface
         )
-        words = {
+        formats = {
             "speed_kmh": "{:g} km/h",
             "pedal": "pedal {:g}",
             "steer_deg": "{:g}° of steering",
@@ -96,26 +96,26 @@ class Experiment:
             "driver": "{} driver",
         }
         more = (
-            form.format(value) for key, form in words.items() if (value := getattr(given, key)) is not None
+            form.format(value) for key, form in formats.items() if (value := getattr(given, key)) is not None
         )
         return ", ".join([f"{self.name}: {self.build().name} on {where}", *more])
 
     def with_setup(self, setup: TomlDocument) -> "Experiment":
-        """The same, with one more setup on the car."""
-        return replace(self, subject=self.subject.with_setup(setup))
+        """A copy with one more setup on the car."""
+        return replace(self, test_car=self.test_car.with_setup(setup))
 
     def seeded(self, seed: int) -> "Experiment":
-        """The same on another day."""
+        """A copy with another seed."""
         return replace(self, conditions=self.conditions.model_copy(update={"seed": seed}))
 
     def run(self) -> Run:
         """Drive it."""
         spec, grip = self.build(), self.conditions.grip
         worn = {key: grip * getattr(spec.tyres, key) for key in ("front_grip", "rear_grip")}
-        driven, figures = self.manoeuvre.drive(
+        driven, values = self.manoeuvre.drive(
             replace(spec, tyres=spec.tyres.model_copy(update=worn)), self.ground(), self.conditions
         )
-        metrics = {metric.name: figures.get(metric.name) for metric in self.manoeuvre.metrics}
+        metrics = {metric.name: values.get(metric.name) for metric in self.manoeuvre.metrics}
         return Run(metrics, driven.frames, driven.race.faults)
 
     def outcome(self) -> Outcome:

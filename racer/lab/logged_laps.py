@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racer.files.csv_table import read_sheet
+from racer.files.csv_table import read_csv_table
 from racer.files.errors import InputError, printable
 from racer.lab.comparison import Column, Comparison
 from racer.lab.manoeuvres.lap import METRICS, lap_figures
@@ -23,7 +23,7 @@ SAME_START_M = 30.0
 
 
 class LoggedLap(NamedTuple):
-    """A lap's channels. It has a `time` if it was completed."""
+    """One lap from a log, with its channels. It has a `time` if it was completed."""
 
     number: int
     time: float | None
@@ -35,13 +35,13 @@ def _read(path: Path) -> Trace:
         replay = read_replay(path)
         log = replay.channel_logs[max(replay.channel_logs)]
         return Trace.of([log.frame(index) for index in range(len(replay.poses))], _READ)
-    sheet = read_sheet(path, _READ, MAX_BYTES)
-    if missing := [name for name in NEEDED if name not in sheet.header]:
+    table = read_csv_table(path, _READ, MAX_BYTES)
+    if missing := [name for name in NEEDED if name not in table.header]:
         problem = (
             f"it has no column for {', '.join(missing)}; `racer race --telemetry F.csv` writes such a file"
         )
-        raise InputError(problem, path, sheet.header_line)
-    return Trace(dict(zip(sheet.header, np.array(sheet.rows).T, strict=True)))
+        raise InputError(problem, path, table.header_line)
+    return Trace(dict(zip(table.header, np.array(table.rows).T, strict=True)))
 
 
 def _cut(whole: Trace, first: int, end: int, began: float) -> Trace:
@@ -49,8 +49,8 @@ def _cut(whole: Trace, first: int, end: int, began: float) -> Trace:
     columns = {name: values[first:end] for name, values in whole.columns.items()}
     if "distance" not in columns or not np.ptp(columns["distance"]):
         columns["distance"] = np.append(0, np.cumsum(np.hypot(np.diff(columns["x"]), np.diff(columns["y"]))))
-    distances, times = Trace(columns).timetable()
-    # The marshals look at 30 Hz, so the first rows of a lap are already a little past the line.
+    distances, times = Trace(columns).time_by_distance()
+    # The referee updates at 30 Hz, so the first rows of a lap are already a little past the line.
     speed = (distances[1] - distances[0]) / max(1e-9, times[1] - times[0]) if len(times) > 1 else 0.0
     line = distances[0] - speed * max(0.0, times[0] - began)
     return Trace(columns | {"time": columns["time"] - began, "distance": columns["distance"] - line})
@@ -91,8 +91,8 @@ def _column(path: Path, found: Sequence[LoggedLap], number: int | None) -> Colum
                 f"there is no lap {number}; it has {len(found) * bool(lap.number)} completed", path
             )
         lap = found[number - 1]
-    figures = lap_figures(lap.trace) | {"lap_time_s": lap.time}
-    return Column(printable(path.name + (f", lap {lap.number}" if lap.number else "")), [figures], lap.trace)
+    metrics = lap_figures(lap.trace) | {"lap_time_s": lap.time}
+    return Column(printable(path.name + (f", lap {lap.number}" if lap.number else "")), [metrics], lap.trace)
 
 
 def compare_logs(paths: Sequence[Path], numbers: Sequence[int]) -> Comparison:

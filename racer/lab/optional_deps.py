@@ -1,4 +1,4 @@
-"""The libraries that only the lab needs."""
+"""The check for the optional libraries that only the lab needs."""
 
 import os
 import sys

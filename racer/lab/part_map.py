@@ -1,4 +1,4 @@
-"""A part's output over any two signals."""
+"""Maps a part's output over any two signals."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ class Axis(NamedTuple):
         return cls(name, np.linspace(ends[0], ends[1], steps).round(9).tolist())
 
     def signals(self, value: float) -> dict[str, float]:
-        """What a value sets."""
+        """The signals that a value on this axis sets."""
         return (
             {"throttle": max(0.0, value), "brake": max(0.0, -value)}
             if self.name == PEDAL
@@ -54,7 +54,7 @@ class Axis(NamedTuple):
 
 @dataclass(frozen=True)
 class PartMap:
-    """`values` has a row for each of `y`."""
+    """A grid of one output of a part over two signals. `values` has a row for each of `y`."""
 
     label: str
     output: str
@@ -71,7 +71,7 @@ def part_map(
     held: Mapping[str, float],
     output: str | None,
 ) -> PartMap:
-    """Each cell is a fresh part after 1 s. By default the output is its lock, or else its command's first."""
+    """Probe a fresh part for 1 s in each cell. The default output is lock, or else its command's first."""
     if x.signals(0).keys() & y.signals(0).keys():
         raise InputError(f"{x.name} and {y.name} are the same signal; choose two")
     cells = [

@@ -1,4 +1,4 @@
-"""The lab's pictures. Only this file uses matplotlib, and it opens no window."""
+"""The lab's plots. Only this file uses matplotlib, and it opens no window."""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -83,8 +83,8 @@ def plot_comparison(path: Path, comparison: Comparison) -> None:
     with _figure(path, comparison.title, (12, 7.2)) as figure:
         titles = [*_rows(columns[0].trace, lock), *["Time gained on the first, s"] * (len(columns) > 1)]
         grid = figure.add_gridspec(len(titles), 2, width_ratios=(2, 3))
-        plan = figure.add_subplot(grid[:, 0], title="Path, m")
-        plan.set_aspect("equal", adjustable="datalim")
+        path_chart = figure.add_subplot(grid[:, 0], title="Path, m")
+        path_chart.set_aspect("equal", adjustable="datalim")
         charts: list[Axes] = []
         for row, title in enumerate(titles):
             charts.append(figure.add_subplot(grid[row, 1], title=title, sharex=charts[0] if charts else None))
@@ -94,8 +94,8 @@ def plot_comparison(path: Path, comparison: Comparison) -> None:
             trace, color = column.trace, _color(number)
             # The first is drawn wider, since others often lie right on it.
             width = (1.0 if trace["time"][-1] > 20 else 1.5) * (1.0 if number else 1.6)
-            plan.plot(trace["x"], trace["y"], color=color, linewidth=width)
-            plan.plot(trace["x"][-1], trace["y"][-1], "o", color=color)
+            path_chart.plot(trace["x"], trace["y"], color=color, linewidth=width)
+            path_chart.plot(trace["x"][-1], trace["y"][-1], "o", color=color)
             for chart, values in zip(charts, _rows(trace, lock).values(), strict=False):
                 if values is not None:
                     chart.plot(trace["distance"], values, color=color, linewidth=width)
@@ -109,52 +109,52 @@ def plot_comparison(path: Path, comparison: Comparison) -> None:
 
 
 def plot_sweep(path: Path, sweep: Sweep, metric: Metric) -> None:
-    """Over one knob, each metric as a curve with its 95% band. Over two, `metric` as a heat map."""
-    if len(sweep.knobs) > 1:
+    """Over one tunable, each metric as a curve with its 95% band. Over two, `metric` as a heat map."""
+    if len(sweep.tunables) > 1:
         _plot_grid(path, sweep, metric)
         return
     shown = [
         metric,
         *(
             m
-            for m in sweep.trial.manoeuvre.metrics
-            if m != metric and any(sweep.spread(p, m) for p in sweep.done())
+            for m in sweep.experiment.manoeuvre.metrics
+            if m != metric and any(sweep.stats(p, m) for p in sweep.done())
         ),
     ][:6]
-    knob, values = sweep.knobs[0], sweep.axes[0]
+    tunable, values = sweep.tunables[0], sweep.axes[0]
     numeric = all(isinstance(value, int | float) and not isinstance(value, bool) for value in values)
     order = np.argsort(values) if numeric else np.arange(len(values))
     xs = [values[point] if numeric else str(values[point]) for point in order]
-    with _figure(path, sweep.trial.title, (12, 6.4 if len(shown) > 3 else 4)) as figure:
+    with _figure(path, sweep.experiment.title, (12, 6.4 if len(shown) > 3 else 4)) as figure:
         for number, each in enumerate(shown):
             chart = figure.add_subplot(
                 1 + (len(shown) > 3),
                 min(3, len(shown)),
                 number + 1,
                 title=_named(each)[:44],
-                xlabel=knob.name,
+                xlabel=tunable.name,
             )
-            spreads = [sweep.spread(int(point), each) for point in order]
-            means = np.array([spread.mean if spread else nan for spread in spreads])
-            margins = np.array([(spread.margin or 0.0) if spread else nan for spread in spreads])
+            all_stats = [sweep.stats(int(point), each) for point in order]
+            means = np.array([stats.mean if stats else nan for stats in all_stats])
+            margins = np.array([(stats.margin or 0.0) if stats else nan for stats in all_stats])
             chart.plot(xs, means, "o-", color=_color(number > 0), markersize=4)
             chart.fill_between(
                 xs, means - margins, means + margins, color=_color(number > 0), alpha=0.15, linewidth=0
             )
-            if numeric and min(values) <= knob.now <= max(values):
-                chart.axvline(knob.now, color=COLORS[5], linestyle=":", linewidth=1)
+            if numeric and min(values) <= tunable.current <= max(values):
+                chart.axvline(tunable.current, color=COLORS[5], linestyle=":", linewidth=1)
 
 
 def _plot_grid(path: Path, sweep: Sweep, metric: Metric) -> None:
-    spreads = (sweep.spread(point, metric) for point in range(len(sweep.points)))
+    all_stats = (sweep.stats(point, metric) for point in range(len(sweep.points)))
     means = (
-        np.array([spread.mean if spread else nan for spread in spreads])
+        np.array([stats.mean if stats else nan for stats in all_stats])
         .reshape([len(a) for a in sweep.axes])
         .T
     )
-    with _figure(path, sweep.trial.title, (9, 6.4)) as figure:
+    with _figure(path, sweep.experiment.title, (9, 6.4)) as figure:
         chart = figure.add_subplot(
-            title=_named(metric), xlabel=sweep.knobs[0].name, ylabel=sweep.knobs[1].name
+            title=_named(metric), xlabel=sweep.tunables[0].name, ylabel=sweep.tunables[1].name
         )
         image = chart.imshow(
             means, "viridis_r" if metric.better == "less" else "viridis", origin="lower", aspect="auto"
@@ -172,41 +172,41 @@ def _plot_grid(path: Path, sweep: Sweep, metric: Metric) -> None:
         figure.colorbar(image)
 
 
-def plot_search(path: Path, search: "Tuner") -> None:
-    """Each candidate's figure on the search's own seeds, and the best so far."""
-    scores = np.array([candidate.score for candidate in search.tried])
-    with _figure(path, search.trial.title, (10, 5)) as figure:
+def plot_tuning(path: Path, tuner: "Tuner") -> None:
+    """Each candidate's value on the search's own seeds, and the best so far."""
+    scores = np.array([candidate.score for candidate in tuner.tried])
+    with _figure(path, tuner.experiment.title, (10, 5)) as figure:
         chart = figure.add_subplot(
-            title=f"{_named(search.metric)}, on the seeds of the search", xlabel="Candidate"
+            title=f"{_named(tuner.metric)}, on the seeds of the search", xlabel="Candidate"
         )
         numbers = np.arange(1, len(scores) + 1)
-        chart.plot(numbers, search.sign * scores, ".", color=COLORS[0], alpha=0.5)
+        chart.plot(numbers, tuner.sign * scores, ".", color=COLORS[0], alpha=0.5)
         chart.step(
-            numbers, search.sign * np.minimum.accumulate(scores), color=COLORS[1], where="post", linewidth=2
+            numbers, tuner.sign * np.minimum.accumulate(scores), color=COLORS[1], where="post", linewidth=2
         )
         if len(known := scores[scores < inf]) > 1 and (
             span := max(np.quantile(known, 0.9), known[0]) - known.min()
         ):
-            chart.set_ylim(*sorted(search.sign * (known.min() + span * np.array([-0.05, 1.1]))))
+            chart.set_ylim(*sorted(tuner.sign * (known.min() + span * np.array([-0.05, 1.1]))))
 
 
-def plot_dyno(path: Path, title: str, pulls: Sequence[DynoRun]) -> None:
+def plot_dyno(path: Path, title: str, runs: Sequence[DynoRun]) -> None:
     """Torque and power against revs: a colour for each map, and a dash for each pedal."""
     labels, pedals = (
-        list(dict.fromkeys(pull.label for pull in pulls)),
-        sorted({p.pedal for p in pulls}, reverse=True),
+        list(dict.fromkeys(run.label for run in runs)),
+        sorted({p.pedal for p in runs}, reverse=True),
     )
     with _figure(path, title, (12, 5.4)) as figure:
         torque, power = (
             figure.add_subplot(1, 2, n, title=t, xlabel="rpm")
             for n, t in ((1, "Torque, Nm"), (2, "Power, kW"))
         )
-        for pull in pulls:
-            number, dash = labels.index(pull.label), _DASHES[pedals.index(pull.pedal) % len(_DASHES)]
-            for chart, values in ((torque, pull.torque_nm), (power, pull.power_kw)):
+        for run in runs:
+            number, dash = labels.index(run.label), _DASHES[pedals.index(run.pedal) % len(_DASHES)]
+            for chart, values in ((torque, run.torque_nm), (power, run.power_kw)):
                 # Maps often agree at full pedal, so the first is drawn widest.
                 chart.plot(
-                    pull.rpm, values, dash, color=_color(number), linewidth=max(1.2, 2.6 - 0.9 * number)
+                    run.rpm, values, dash, color=_color(number), linewidth=max(1.2, 2.6 - 0.9 * number)
                 )
         lines = [
             Line2D([], [], color=COLORS[5], linestyle=_DASHES[n % len(_DASHES)]) for n in range(len(pedals))

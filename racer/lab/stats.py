@@ -1,4 +1,4 @@
-"""How much a figure varies from seed to seed, and whether a difference is more than that."""
+"""Statistics over seeds: how much a metric varies, and whether a difference is significant."""
 
 from collections.abc import Sequence
 from math import sqrt
@@ -23,7 +23,7 @@ def student_t(freedom: int) -> float:
 
 
 class SampleStats(NamedTuple):
-    """Some values' mean and standard deviation, and how far their true mean may be from that, at 95%."""
+    """A sample's mean and standard deviation, and the margin of the mean's 95% confidence interval."""
 
     mean: float
     deviation: float | None
@@ -32,7 +32,7 @@ class SampleStats(NamedTuple):
 
     @classmethod
     def of(cls, values: Sequence[float | None]) -> "SampleStats | None":
-        """None if any run has no figure, since leaving that run out would flatter the rest."""
+        """The statistics of `values`, or None if any is missing, since leaving it out would bias the rest."""
         known = [value for value in values if value is not None]
         if len(known) < max(1, len(values)):
             return None
@@ -45,11 +45,11 @@ class SampleStats(NamedTuple):
 
     @classmethod
     def between(cls, before: Sequence[float | None], after: Sequence[float | None]) -> "SampleStats | None":
-        """Of the change, seed by seed, which takes out the luck that both shared."""
+        """The statistics of the change, paired by seed, which cancels the variation that both shared."""
         pairs = zip(before, after, strict=True)
         return cls.of([None if a is None or b is None else b - a for a, b in pairs])
 
     @property
-    def clear(self) -> bool:
-        """The mean is further from 0 than luck would put it."""
+    def significant(self) -> bool:
+        """Whether the mean differs from 0 at 95% confidence."""
         return self.margin is not None and abs(self.mean) > self.margin

@@ -26,13 +26,13 @@ PLOTTED = (
 
 @dataclass(frozen=True)
 class Trace:
-    """`time` and `distance` count from its start."""
+    """A run's channels as arrays. `time` and `distance` count from its start."""
 
     columns: Mapping[str, Floats]
 
     @classmethod
     def of(cls, frames: Sequence[Frame], names: Iterable[str] = PLOTTED) -> "Trace":
-        """Those of `names` that the frames have."""
+        """A trace of those channels in `names` that the frames have."""
         return cls({name: np.array([frame[name] for frame in frames]) for name in names if name in frames[0]})
 
     def __getitem__(self, name: str) -> Floats:
@@ -49,7 +49,7 @@ class Trace:
         """A channel at a time."""
         return None if time is None else float(np.interp(time, self["time"], self[name]))
 
-    def timetable(self) -> tuple[Floats, Floats]:
+    def time_by_distance(self) -> tuple[Floats, Floats]:
         """Each distance that was further than any before, and when it was reached."""
         furthest = np.maximum.accumulate(self["distance"])
         fresh = np.append(True, np.diff(furthest) > 0)
@@ -57,7 +57,7 @@ class Trace:
 
     def gain_over(self, other: "Trace") -> tuple[Floats, Floats]:
         """Distances that both reached, and the seconds by which this one was ahead at each."""
-        own, theirs = self.timetable(), other.timetable()
+        own, theirs = self.time_by_distance(), other.time_by_distance()
         distances = np.linspace(max(own[0][0], theirs[0][0]), min(own[0][-1], theirs[0][-1]), 600)
         return distances, np.interp(distances, *theirs) - np.interp(distances, *own)
 

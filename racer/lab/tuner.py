@@ -1,4 +1,4 @@
-"""Searches some knobs for the best figure, and then tests what it found on seeds that it never saw."""
+"""Searches tunables for the best value of a metric, and validates the result on unseen seeds."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ from racer.files.faults import Fault
 from racer.lab.experiment import Experiment, Outcome
 from racer.lab.manoeuvres.base import Metric
 from racer.lab.stats import SampleStats
-from racer.lab.tunables import Tunable, turned
+from racer.lab.tunables import Tunable, setup_for
 from racer.lab.workers import Workers
 
 BATCH = 8
@@ -28,20 +28,20 @@ SEEDS_APART = 1000
 
 @dataclass
 class Candidate:
-    """One setting of the knobs, and its score on each seed so far. Less is better, and `inf` is a failure."""
+    """One set of tunable values, and its score on each seed so far. Less is better; `inf` is a failure."""
 
     values: Mapping[str, Any]
     scores: list[float] = field(default_factory=list)
 
     @property
     def score(self) -> float:
-        """The mean."""
+        """The mean score."""
         return fmean(self.scores)
 
 
 @dataclass(frozen=True)
 class Validation:
-    """The start and the winner on the same fresh seeds. The gain is positive if the winner is better."""
+    """A comparison of the start and the winner on fresh seeds. A positive gain means the winner is better."""
 
     seeds: Sequence[int]
     before: SampleStats | None
@@ -51,79 +51,92 @@ class Validation:
 
 
 class Tuner:
-    """What has been tried stays in `tried`, even if it is interrupted."""
+    """A search for the best setup, by Optuna's TPE. Candidates stay in `tried` even if it is interrupted."""
 
-    def __init__(self, trial: Experiment, knobs: Sequence[Tunable], metric: Metric, minimize: bool) -> None:
-        self.trial, self.knobs, self.metric = trial, knobs, metric
+    def __init__(
+        self, experiment: Experiment, tunables: Sequence[Tunable], metric: Metric, minimize: bool
+    ) -> None:
+        self.experiment, self.tunables, self.metric = experiment, tunables, metric
         self.sign = 1.0 if minimize else -1.0
         self.tried: list[Candidate] = []
         self.faults: list[Fault] = []
         self._winner: Candidate | None = None
-        self._spec = trial.build()
-        first = trial.conditions.seed * SEEDS_APART + 1
+        self._spec = experiment.build()
+        first = experiment.conditions.seed * SEEDS_APART + 1
         self.search_seeds = range(first, first + SEARCH_SEEDS)
         self.final_seeds = range(self.search_seeds.stop, self.search_seeds.stop + FINAL_SEEDS)
         self.fresh_seeds = range(first + 100, first + 100 + FRESH_SEEDS)
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         with warnings.catch_warnings(action="ignore"):
             sampler = optuna.samplers.TPESampler(
-                seed=trial.conditions.seed % 2**32,
+                seed=experiment.conditions.seed % 2**32,
                 multivariate=True,
                 constant_liar=True,
                 n_startup_trials=2 * BATCH,
             )
         self._study = optuna.create_study(sampler=sampler)
-        now = {knob.name: knob.now for knob in knobs}
-        self._start = Candidate(now)
+        current = {tunable.name: tunable.current for tunable in tunables}
+        self._start = Candidate(current)
         if all(
-            knob.now in knob.choices if knob.choices else knob.low <= knob.now <= knob.high for knob in knobs
+            tunable.current in tunable.choices
+            if tunable.choices
+            else tunable.low <= tunable.current <= tunable.high
+            for tunable in tunables
         ):
-            self._study.enqueue_trial(now)
+            self._study.enqueue_trial(current)
 
-    def trial_of(self, candidate: Candidate) -> Experiment:
+    def experiment_of(self, candidate: Candidate) -> Experiment:
         """The car with a candidate's setup on top."""
-        return self.trial.with_setup(turned(self._spec, self.knobs, candidate.values))
+        return self.experiment.with_setup(setup_for(self._spec, self.tunables, candidate.values))
 
     @property
     def best(self) -> Candidate | None:
-        """The winner of the final, or until then the best so far."""
+        """The chosen winner, or until there is one the best so far."""
         return self._winner or min(
             (c for c in self.tried if c.score < inf), key=lambda c: c.score, default=None
         )
 
-    def _suggest(self, asked: optuna.Trial, knob: Tunable) -> Any:
-        if knob.choices:
-            return asked.suggest_categorical(knob.name, knob.choices)
-        if knob.whole:
-            return asked.suggest_int(knob.name, ceil(knob.low), int(knob.high))
-        return knob.tidy(asked.suggest_float(knob.name, knob.low, knob.high))
+    def _suggest(self, asked: optuna.Trial, tunable: Tunable) -> Any:
+        if tunable.choices:
+            return asked.suggest_categorical(tunable.name, tunable.choices)
+        if tunable.integer:
+            return asked.suggest_int(tunable.name, ceil(tunable.low), int(tunable.high))
+        return tunable.rounded(asked.suggest_float(tunable.name, tunable.low, tunable.high))
 
-    def _figure(self, outcome: Outcome) -> float | None:
-        """A run with a failed part counts for nothing."""
+    def _metric_value(self, outcome: Outcome) -> float | None:
+        """The run's value of the metric, or None if a part failed."""
         self.faults += [fault for fault in outcome.faults if fault not in self.faults]
         return None if outcome.faults else outcome.metrics[self.metric.name]
 
-    def _figures(
+    def _metric_values(
         self, candidates: Sequence[Candidate], seeds: range, workers: Workers
     ) -> list[list[float | None]]:
-        trials = [self.trial_of(candidate).seeded(seed) for candidate in candidates for seed in seeds]
-        figures = [self._figure(outcome) for outcome in workers.run(trials)]
-        return [figures[first : first + len(seeds)] for first in range(0, len(figures), len(seeds))]
+        experiments = [
+            self.experiment_of(candidate).seeded(seed) for candidate in candidates for seed in seeds
+        ]
+        results = [self._metric_value(outcome) for outcome in workers.run(experiments)]
+        return [results[first : first + len(seeds)] for first in range(0, len(results), len(seeds))]
 
     def _score(self, candidates: Sequence[Candidate], seeds: range, workers: Workers) -> None:
-        for candidate, figures in zip(candidates, self._figures(candidates, seeds, workers), strict=True):
-            candidate.scores += [inf if figure is None else self.sign * figure for figure in figures]
+        for candidate, results in zip(
+            candidates, self._metric_values(candidates, seeds, workers), strict=True
+        ):
+            candidate.scores += [inf if result is None else self.sign * result for result in results]
 
-    def explore(self, workers: Workers, most: int | None, deadline: float | None) -> None:
-        """Try up to `most` candidates, stopping in time for the closing runs to end by `deadline`."""
+    def explore(self, workers: Workers, max_candidates: int | None, deadline: float | None) -> None:
+        """Try up to `max_candidates`, stopping in time for the closing runs to end by `deadline`."""
         batch = BATCH * ceil(workers.jobs / (BATCH * SEARCH_SEEDS))
         began = monotonic()
-        while most is None or len(self.tried) < most:
+        while max_candidates is None or len(self.tried) < max_candidates:
             asks = [
                 self._study.ask()
-                for _ in range(batch if most is None else min(batch, most - len(self.tried)))
+                for _ in range(
+                    batch if max_candidates is None else min(batch, max_candidates - len(self.tried))
+                )
             ]
-            candidates = [Candidate({k.name: self._suggest(asked, k) for k in self.knobs}) for asked in asks]
+            candidates = [
+                Candidate({k.name: self._suggest(asked, k) for k in self.tunables}) for asked in asks
+            ]
             self._score(candidates, self.search_seeds, workers)
             self.tried += candidates
             for asked, candidate in zip(asks, candidates, strict=True):
@@ -131,32 +144,32 @@ class Tuner:
             each_s = (monotonic() - began) / (len(self.tried) * SEARCH_SEEDS)
             if (
                 deadline
-                and monotonic() + each_s * (1.2 * (CLOSING_RUNS + len(self.knobs)) + batch * SEARCH_SEEDS)
+                and monotonic() + each_s * (1.2 * (CLOSING_RUNS + len(self.tunables)) + batch * SEARCH_SEEDS)
                 > deadline
             ):
                 return
 
-    def hold_final(self, workers: Workers) -> None:
+    def choose_winner(self, workers: Workers) -> None:
         """Choose the winner among the best few."""
         ranked = sorted((c for c in self.tried if c.score < inf), key=lambda c: c.score)
         finalists = [Candidate(candidate.values, list(candidate.scores)) for candidate in ranked[:FINALISTS]]
         self._score(finalists, self.final_seeds, workers)
         self._winner = min(finalists, key=lambda candidate: candidate.score, default=None)
 
-    def drop_idle_knobs(self, workers: Workers) -> None:
-        """Put back each knob that changes nothing in the winner's run, since its value is random."""
+    def reset_ineffective(self, workers: Workers) -> None:
+        """Reset each tunable that changes nothing in the winner's run, since its value is random."""
         if (winner := self._winner) is None:
             return
-        moved = [knob for knob in self.knobs if winner.values[knob.name] != knob.now]
+        moved = [tunable for tunable in self.tunables if winner.values[tunable.name] != tunable.current]
 
-        def with_back(knobs: Sequence[Tunable]) -> Candidate:
-            return Candidate({**winner.values, **{knob.name: knob.now for knob in knobs}})
+        def with_back(tunables: Sequence[Tunable]) -> Candidate:
+            return Candidate({**winner.values, **{tunable.name: tunable.current for tunable in tunables}})
 
         seed = self.search_seeds[:1]
-        singly = [with_back([knob]) for knob in moved]
+        singly = [with_back([tunable]) for tunable in moved]
         self._score(singly, seed, workers)
         idle = with_back(
-            [knob for knob, back in zip(moved, singly, strict=True) if back.scores == winner.scores[:1]]
+            [tunable for tunable, back in zip(moved, singly, strict=True) if back.scores == winner.scores[:1]]
         )
         self._score([idle], seed, workers)
         if idle.scores == winner.scores[:1]:
@@ -164,7 +177,7 @@ class Tuner:
 
     def verify(self, winner: Candidate, workers: Workers) -> Validation:
         """Run the start and the winner on the fresh seeds."""
-        before, after = self._figures([self._start, winner], self.fresh_seeds, workers)
+        before, after = self._metric_values([self._start, winner], self.fresh_seeds, workers)
         gain = SampleStats.between(*((after, before) if self.sign > 0 else (before, after)))
         wins = sum(
             b is not None and (a is None or self.sign * b < self.sign * a)

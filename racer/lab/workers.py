@@ -1,4 +1,4 @@
-"""Runs trials on every core."""
+"""Runs experiments in parallel, on every core."""
 
 import multiprocessing
 import os
@@ -15,12 +15,12 @@ from racer.lab.experiment import Experiment, Outcome
 
 
 def cores() -> int:
-    """How many this process may use."""
+    """The number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _settle_in() -> None:
-    """The parent handles Ctrl+C, what plugins print stays out of its JSON, and nobody outlives it."""
+def _init_worker() -> None:
+    """Set up a worker: leave Ctrl+C to the parent, keep prints out of its JSON, and exit when it does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr
 
@@ -33,8 +33,8 @@ def _settle_in() -> None:
 
 
 @contextmanager
-def _ctrl_c_held() -> Iterator[None]:
-    """A worker that starts meanwhile inherits this, so it cannot be interrupted before it has settled in."""
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Block Ctrl+C. A worker that starts meanwhile inherits this, so it is not interrupted during set-up."""
     if sys.platform == "win32":
         yield
     else:
@@ -46,7 +46,10 @@ def _ctrl_c_held() -> Iterator[None]:
 
 
 class Workers:
-    """With one job it works in this process. `on_done` is called as each trial ends."""
+    """A process pool for experiments. With one job it runs them in this process.
+
+    `on_done` is called as each experiment ends.
+    """
 
     def __init__(self, jobs: int | None = None, on_done: Callable[[], object] = lambda: None) -> None:
         self.jobs, self._on_done = jobs or cores(), on_done
@@ -65,27 +68,29 @@ class Workers:
                 process.terminate()
             pool.shutdown(cancel_futures=True)
 
-    def as_done(self, trials: Sequence[Experiment]) -> Iterator[tuple[int, Outcome]]:
-        """Each trial's place in `trials`, and its outcome, as soon as there is one."""
-        for done in self._in_turn(trials) if self.jobs == 1 else self._at_once(trials):
+    def as_done(self, experiments: Sequence[Experiment]) -> Iterator[tuple[int, Outcome]]:
+        """Yield each experiment's index and its outcome, as soon as it ends."""
+        for done in self._serially(experiments) if self.jobs == 1 else self._in_parallel(experiments):
             self._on_done()
             yield done
 
-    def run(self, trials: Sequence[Experiment]) -> list[Outcome]:
+    def run(self, experiments: Sequence[Experiment]) -> list[Outcome]:
         """Every outcome, in order."""
-        return [outcome for _, outcome in sorted(self.as_done(trials), key=lambda done: done[0])]
+        return [outcome for _, outcome in sorted(self.as_done(experiments), key=lambda done: done[0])]
 
     @staticmethod
-    def _in_turn(trials: Sequence[Experiment]) -> Iterator[tuple[int, Outcome]]:
-        return ((index, trial.outcome()) for index, trial in enumerate(trials))
+    def _serially(experiments: Sequence[Experiment]) -> Iterator[tuple[int, Outcome]]:
+        return ((index, experiment.outcome()) for index, experiment in enumerate(experiments))
 
-    def _at_once(self, trials: Sequence[Experiment]) -> Iterator[tuple[int, Outcome]]:
+    def _in_parallel(self, experiments: Sequence[Experiment]) -> Iterator[tuple[int, Outcome]]:
         # Spawned, not forked, as on Windows and macOS. Windows allows 61.
         context = multiprocessing.get_context("spawn")
-        self._pool = pool = self._pool or ProcessPoolExecutor(min(self.jobs, 61), context, _settle_in)
+        self._pool = pool = self._pool or ProcessPoolExecutor(min(self.jobs, 61), context, _init_worker)
         try:
-            with _ctrl_c_held():
-                futures = {pool.submit(trial.outcome): index for index, trial in enumerate(trials)}
+            with _ctrl_c_blocked():
+                futures = {
+                    pool.submit(experiment.outcome): index for index, experiment in enumerate(experiments)
+                }
             for future in as_completed(futures):
                 yield futures[future], future.result()
         except BrokenProcessPool:

@@ -1,4 +1,4 @@
-"""The walls around the place where cars may go."""
+"""The barriers around the drivable area."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ def corridor(roads: Sequence[Road], verge_m: float) -> BaseGeometry:
     ]
     if len(grown) == 1:
         return grown[0].buffer(-_NARROWEST_ISLAND_M).simplify(_TOLERANCE_M)
-    # The quick way of simplifying mends any crossing afterwards, where the other looks out for them.
+    # The fast simplifier repairs crossings afterwards, where the topology-preserving one checks as it goes.
     return (
         shapely.union_all(grown).buffer(-_NARROWEST_ISLAND_M).simplify(_TOLERANCE_M, preserve_topology=False)
     )

@@ -1,4 +1,4 @@
-"""The country that a level is set in."""
+"""Landscapes: the palette, vegetation and scenery that a level is set in."""
 
 from functools import cache
 from pathlib import Path
@@ -17,7 +17,7 @@ STRUCTURES = (
     *("grandstand", "floodlight", "advert", "truck", "car", "tent", "van", "flag", "marshal", "helicopter"),
     *("balloon", "airship", "planet", "solar_wing", "beacon"),
 )
-"""Props that are only to look at."""
+"""Props that are purely decorative."""
 
 BarrierKind = Annotated[Literal["rail", "logs", "tyres", "wall", "stones", "bank", "glow"], Lowered]
 Pattern = Annotated[Literal["meadow", "dunes", "mown", "slabs", "stars", "clouds"], Lowered]
@@ -28,7 +28,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Landscape(Schema):
-    """A palette and the things that grow in it. docs/levels.md explains the figures."""
+    """A landscape's palette, vegetation and scenery. docs/levels.md explains the values."""
 
     ground: SurfaceName
     ground_colors: list[HexColor]
@@ -50,7 +50,7 @@ class Landscape(Schema):
 
 
 class LandscapeOverrides(Schema):
-    """What one level changes in its landscape. None of it changes how the level drives."""
+    """One level's overrides of its landscape. None of them changes how the level drives."""
 
     ground_colors: Annotated[list[HexColor], Field(min_length=2, max_length=2)] | None = None
     pattern: Pattern | None = None

@@ -14,7 +14,7 @@ from racer.files.toml_document import TomlDocument
 from racer.track.barriers import Barrier, corridor, fence
 from racer.track.landscapes import landscapes
 from racer.track.level_file import LevelFile
-from racer.track.level_limits import check_crowding
+from racer.track.level_limits import check_limits
 from racer.track.level_placement import placed
 from racer.track.point_index import PointIndex
 from racer.track.road import Road
@@ -44,10 +44,10 @@ class Level:
         self.landscape = file.look.over(landscapes()[file.landscape])
         self.route = Route(file.route, document) if file.route else None
         self.file = placed(file, self.route.road if self.route else None, document)
-        """Each of its props, patches and areas has a place on the map, however the file gave it."""
+        """The file with a map position for each prop, patch and area, however it was given."""
         self.main_surface = self.route.main_surface if self.route else file.ground or self.landscape.ground
         self._check(document)
-        check_crowding(self.file, self.route.roads if self.route else [], self.mounds, document)
+        check_limits(self.file, self.route.roads if self.route else [], self.mounds, document)
 
     @classmethod
     def read(cls, path: Path) -> "Level":
@@ -84,7 +84,7 @@ class Level:
 
     @cached_property
     def mounds(self) -> list[HeightShape]:
-        """The height patches, placed."""
+        """The height patches, positioned on the map."""
         return [
             HeightShape.place(patch, self.route.road if self.route else None) for patch in self.file.heights
         ]
@@ -94,8 +94,8 @@ class Level:
         """The height and surface everywhere."""
         file, route = self.file, self.route
         natural = self.landscape.relief_m if route and not file.arena else 0.0
-        land = BaseHeight(route.road if route else None, natural if file.relief_m is None else file.relief_m)
-        surveyor = ChunkBaker(route.roads if route else [], land, self.mounds, file.patches)
+        base = BaseHeight(route.road if route else None, natural if file.relief_m is None else file.relief_m)
+        surveyor = ChunkBaker(route.roads if route else [], base, self.mounds, file.patches)
         return Ground(surveyor, surfaces()[file.ground or self.landscape.ground])
 
     @cached_property
@@ -104,11 +104,11 @@ class Level:
         return DecorAreas(self.file, self.landscape, self.arena, self.route.road if self.route else None)
 
     def surfaces_at(self, road: Road, x: Floats, y: Floats) -> Ints:
-        """The surface's index at one place for each sample of `road`, without baking any ground."""
+        """The surface's index at one position for each sample of `road`, without baking any ground."""
         found: Ints = road.surface.copy()
-        places = PointIndex(x, y)
+        point_index = PointIndex(x, y)
         for surface, shape in self.ground.surveyor.patches:
-            near = places.within(*shape.bounds)
+            near = point_index.within(*shape.bounds)
             found[near[shapely.contains_xy(shape, x[near], y[near])]] = surface.index
         return found
 
@@ -122,7 +122,7 @@ class Level:
                 )
 
     def grid_place(self, slot: int, cars: int) -> tuple[float, float]:
-        """The distance along the road and the offset of a place on the grid. Slot 0 is at the front."""
+        """The distance along the road and the offset of a grid slot. Slot 0 is at the front."""
         behind, side = GRID_GAP_M * (slot + 1), 0.0 if cars == 1 else GRID_SIDE_M * (-1) ** slot
         if self.route is None:
             return GRID_GAP_M - behind, side
@@ -133,7 +133,7 @@ class Level:
         return spill - behind, max(-road.rights[index] / 2, min(road.lefts[index] / 2, side))
 
     def grid_pose(self, slot: int, cars: int) -> tuple[float, float, float]:
-        """x, y and heading of a place on the grid."""
+        """x, y and heading of a grid slot."""
         along, side = self.grid_place(slot, cars)
         if self.route:
             return self.route.road.pose(along, side)

@@ -22,7 +22,7 @@ LOOSE_PROPS = {"cone": (4.0, 0.35), "bale": (45.0, 0.7)}
 PROP_KINDS = (*FIXED_PROPS, *LOOSE_PROPS, "sign", "words", "crowd", *STRUCTURES)
 
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE_M, le=MAX_COORDINATE_M)]
-Place = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
+Position = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
 Width = Annotated[float, Field(ge=3, le=60)]
 HalfWidth = Annotated[float, Field(ge=1, le=30)]
 Distance = Annotated[float, Field(ge=-1_000_000, le=1_000_000)]
@@ -54,7 +54,7 @@ class RoutePoint(Schema):
 
 
 class BranchTable(Schema):
-    """Another way between two places on the route."""
+    """An alternative road between two points on the route."""
 
     points: list[RoutePoint] = Field(min_length=2, max_length=MAX_POINTS)
     surface: SurfaceName | None = None
@@ -76,9 +76,9 @@ class RouteTable(Schema):
 class Shape(Schema):
     """A disc, a ring, a polygon or a stripe, on the map or along the route."""
 
-    center: Place | None = None
+    center: Position | None = None
     radius_m: Annotated[float, Field(ge=1, le=5000)] | None = None
-    points: Annotated[list[Place], Field(min_length=2, max_length=1000)] | None = None
+    points: Annotated[list[Position], Field(min_length=2, max_length=1000)] | None = None
     width_m: Annotated[float, Field(ge=1.5, le=500)] | None = None
     at_m: Distance | None = None
     to_m: Distance | None = None
@@ -130,7 +130,7 @@ class HeightPatch(Schema):
     height_m: float = Field(ge=-200, le=200)
     length_m: float = Field(ge=2, le=5000)
     width_m: Annotated[float, Field(ge=2, le=5000)] | None = None
-    center: Place | None = None
+    center: Position | None = None
     heading_deg: float = Field(0.0, ge=-360, le=360)
     at_m: Annotated[float, Field(ge=0, le=1_000_000)] | None = None
     top_m: float = Field(0.0, ge=0, le=5000)
@@ -138,7 +138,7 @@ class HeightPatch(Schema):
     spacing_m: float = Field(8.0, ge=4, le=500)
 
     @model_validator(mode="after")
-    def _has_one_place(self) -> Self:
+    def _has_one_position(self) -> Self:
         if (self.center is None) == (self.at_m is None):
             raise ValueError("give either center or at_m")
         return self
@@ -147,16 +147,16 @@ class HeightPatch(Schema):
 class BarrierTable(Schema):
     """A barrier besides those that line the road."""
 
-    points: list[Place] = Field(min_length=2, max_length=MAX_ITEMS)
+    points: list[Position] = Field(min_length=2, max_length=MAX_ITEMS)
     kind: BarrierKind | None = None
 
 
 class Prop(Schema):
-    """A thing that stands on the level, or a sign that is painted on it."""
+    """An object that stands on the level, or a sign that is painted on it."""
 
     kind: Annotated[str, AfterValidator(lambda name: one_of("prop", name, list(PROP_KINDS)))]
-    at: Place = Field(default_factory=lambda: [0.0, 0.0])
-    to: Place | None = None
+    at: Position = Field(default_factory=lambda: [0.0, 0.0])
+    to: Position | None = None
     at_m: Distance | None = None
     to_m: Distance | None = None
     offset_m: Offset = 0.0
@@ -169,7 +169,7 @@ class Prop(Schema):
     text: Text = Field("", max_length=16)
 
     @model_validator(mode="after")
-    def _has_one_place(self) -> Self:
+    def _has_one_position(self) -> Self:
         if ("at" in self.model_fields_set) == (self.at_m is not None):
             raise ValueError("give either at or at_m")
         _check_along(self.at_m, self.to_m, self.offset_m)
@@ -182,14 +182,14 @@ class Prop(Schema):
 
 
 class Start(Schema):
-    """Where cars start on a level with no route."""
+    """The start position on a level with no route."""
 
-    at: Place = Field(default_factory=lambda: [0.0, 0.0])
+    at: Position = Field(default_factory=lambda: [0.0, 0.0])
     heading_deg: float = Field(0.0, ge=-360, le=360)
 
 
 class LevelFile(Schema):
-    """A whole level."""
+    """The schema of a whole level."""
 
     name: Text = ""
     description: Text = ""
@@ -201,7 +201,7 @@ class LevelFile(Schema):
     made_for: Name = ""
     laps: Whole = Field(3, ge=1, le=MAX_LAPS)
     route: RouteTable | None = None
-    arena: Annotated[list[Place], Field(min_length=3, max_length=MAX_ITEMS)] | None = None
+    arena: Annotated[list[Position], Field(min_length=3, max_length=MAX_ITEMS)] | None = None
     start: Start = Field(default_factory=Start)
     patches: list[Patch] = Field([], max_length=MAX_ITEMS)
     areas: list[Area] = Field([], max_length=MAX_AREAS)

@@ -1,7 +1,7 @@
-"""Refuses a level whose every value is in range, but which is too much in all or in one place.
+"""Complexity limits: refuses a level whose values are all in range, but which is too large or too dense.
 
-What the ground, the barriers and the scenery cost goes with the length of every line, and with the square
-of how many things overlap.
+What the ground, the barriers and the scenery cost goes with the length of every line, and with the square of
+how many things overlap.
 """
 
 from collections.abc import Sequence
@@ -18,31 +18,31 @@ from racer.track.spline import Floats
 from racer.track.terrain.chunk_baker import patch_shape
 from racer.track.terrain.heights import HeightShape
 
-PLOT_M = 50.0
-MAX_ROAD_IN_PLOT_M = 1000.0
-MAX_LINE_IN_PLOT_M = 5000.0
-MAX_POINTS_IN_PLOT = 2000
-MAX_PROPS_IN_PLOT = 500
+CELL_M = 50.0
+MAX_ROAD_IN_CELL_M = 1000.0
+MAX_LINE_IN_CELL_M = 5000.0
+MAX_POINTS_IN_CELL = 2000
+MAX_PROPS_IN_CELL = 500
 MAX_CROSSINGS = 100
 MAX_BARRIERS_M = 200_000.0
 MAX_OUTLINES_M = 1_000_000.0
 MAX_OVERLAPPING = 50
 _LINE_STEP_M = 5.0
-_IN_PLOT = f"in a square of {PLOT_M:g} m"
+_IN_CELL = f"in a square of {CELL_M:g} m"
 
 
-def check_crowding(
-    file: LevelFile, roads: Sequence[Road], mounds: Sequence[HeightShape], document: TomlDocument
+def check_limits(
+    file: LevelFile, roads: Sequence[Road], height_shapes: Sequence[HeightShape], document: TomlDocument
 ) -> None:
-    """`file` has had its props and shapes placed on the map."""
+    """Raise if the level is over a limit. `file` must have its props and shapes placed on the map."""
     count, near = _fullest([np.column_stack([road.x, road.y]) for road in roads])
-    if count * STEP_M > MAX_ROAD_IN_PLOT_M:
-        problem = f"the road passes {near} too often: the limit is {MAX_ROAD_IN_PLOT_M:g} m of it {_IN_PLOT}"
+    if count * STEP_M > MAX_ROAD_IN_CELL_M:
+        problem = f"the road passes {near} too often: the limit is {MAX_ROAD_IN_CELL_M:g} m of it {_IN_CELL}"
         raise document.error(("route", "points"), f"{problem}; give one lap, in metres")
     count, near = _fullest([np.array([prop.at]) for prop in file.props])
-    if count > MAX_PROPS_IN_PLOT:
+    if count > MAX_PROPS_IN_CELL:
         raise document.error(
-            ("props",), f"{count} stand {near}, over the limit of {MAX_PROPS_IN_PLOT} {_IN_PLOT}"
+            ("props",), f"{count} stand {near}, over the limit of {MAX_PROPS_IN_CELL} {_IN_CELL}"
         )
     arena = [np.array([*file.arena, file.arena[0]])] if file.arena else []
     _check_lines(arena, MAX_BARRIERS_M, ("arena",), document)
@@ -55,9 +55,15 @@ def check_crowding(
                 problem = f"it crosses itself {count} times, over the limit of {MAX_CROSSINGS}"
                 raise document.error((name, index, "points"), f"{problem}; list its points in order")
         _check_layers(shapes, name, document)
-    x, y, reach = np.array([(mound.x, mound.y, mound.reach) for mound in mounds]).reshape(-1, 3).T
-    for index, mound in enumerate(mounds):
-        if (count := int(((x - mound.x) ** 2 + (y - mound.y) ** 2 < reach * reach).sum())) > MAX_OVERLAPPING:
+    x, y, reach = (
+        np.array([(height_shape.x, height_shape.y, height_shape.reach) for height_shape in height_shapes])
+        .reshape(-1, 3)
+        .T
+    )
+    for index, height_shape in enumerate(height_shapes):
+        if (
+            count := int(((x - height_shape.x) ** 2 + (y - height_shape.y) ** 2 < reach * reach).sum())
+        ) > MAX_OVERLAPPING:
             raise document.error(("heights", index), _too_deep(count))
 
 
@@ -73,16 +79,16 @@ def _too_deep(count: int) -> str:
 
 
 def _check_layers(shapes: Sequence[Shape], name: str, document: TomlDocument) -> None:
-    """Each shape is tried at one place inside it."""
+    """Limit how many shapes overlap. Each is tested at one point inside it."""
     if len(shapes) > MAX_OVERLAPPING:
         tree = shapely.STRtree([patch_shape(shape) for shape in shapes])
-        for index, place in enumerate(shapely.point_on_surface(tree.geometries)):
-            if (count := len(tree.query(place, "intersects"))) > MAX_OVERLAPPING:
+        for index, position in enumerate(shapely.point_on_surface(tree.geometries)):
+            if (count := len(tree.query(position, "intersects"))) > MAX_OVERLAPPING:
                 raise document.error((name, index), _too_deep(count))
 
 
 def _outline(shape: Shape) -> Floats:
-    """Roughly: a disc is an octagon, and a stripe is its middle line."""
+    """A shape's rough outline: a disc is an octagon, and a stripe is its middle line."""
     if shape.points is None:
         turns = np.linspace(0, tau, 9)
         return np.asarray(
@@ -91,35 +97,35 @@ def _outline(shape: Shape) -> Floats:
     return np.array(shape.points if shape.width_m else [*shape.points, shape.points[0]])
 
 
-def _check_lines(lines: list[Floats], most_m: float, key: KeyPath, document: TomlDocument) -> None:
+def _check_lines(lines: list[Floats], max_m: float, key: KeyPath, document: TomlDocument) -> None:
     if (points := sum(map(len, lines))) > MAX_LIST_POINTS:
         raise document.error(key, f"{points} points in all, over the limit of {MAX_LIST_POINTS}")
     walked = [np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T))) for line in lines]
-    if (length := sum(along[-1] for along in walked)) > most_m:
-        problem = f"the edges are {length / 1000:.0f} km long in all, over the limit of {most_m / 1000:g} km"
+    if (length := sum(along[-1] for along in walked)) > max_m:
+        problem = f"the edges are {length / 1000:.0f} km long in all, over the limit of {max_m / 1000:g} km"
         raise document.error(key, problem)
     count, near = _fullest(lines)
-    if count > MAX_POINTS_IN_PLOT:
+    if count > MAX_POINTS_IN_CELL:
         raise document.error(
-            key, f"{count} points lie {near}, over the limit of {MAX_POINTS_IN_PLOT} {_IN_PLOT}"
+            key, f"{count} points lie {near}, over the limit of {MAX_POINTS_IN_CELL} {_IN_CELL}"
         )
     steps = []
     for line, along in zip(lines, walked, strict=True):
         stops = np.arange(0, along[-1] + _LINE_STEP_M, _LINE_STEP_M)
         steps.append(np.column_stack([np.interp(stops, along, column) for column in line.T]))
     count, near = _fullest(steps)
-    if count * _LINE_STEP_M > MAX_LINE_IN_PLOT_M:
+    if count * _LINE_STEP_M > MAX_LINE_IN_CELL_M:
         raise document.error(
-            key, f"too many edges lie {near}: the limit is {MAX_LINE_IN_PLOT_M:g} m of them {_IN_PLOT}"
+            key, f"too many edges lie {near}: the limit is {MAX_LINE_IN_CELL_M:g} m of them {_IN_CELL}"
         )
 
 
 def _fullest(groups: list[Floats]) -> tuple[int, str]:
-    """The most places that share a plot, and where that is."""
+    """The largest number of points in one grid cell, and where that is."""
     if not groups:
         return 0, ""
-    places = np.concatenate(groups)
-    columns, rows = np.floor(places / PLOT_M).T
+    positions = np.concatenate(groups)
+    columns, rows = np.floor(positions / CELL_M).T
     _, firsts, counts = np.unique(columns + 1j * rows, return_index=True, return_counts=True)
-    x, y = places[firsts[counts.argmax()]]
+    x, y = positions[firsts[counts.argmax()]]
     return int(counts.max()), f"near [{x:.0f}, {y:.0f}]"

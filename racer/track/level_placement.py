@@ -1,4 +1,4 @@
-"""Turns places along the route, and rows of props, into places on the map."""
+"""Converts positions along the route, and rows of props, to positions on the map."""
 
 from math import ceil, degrees, pi
 from typing import TypeVar
@@ -73,18 +73,18 @@ def _shape(shape: AnyShape, road: Road | None) -> AnyShape:
 
 
 def _row(prop: Prop, road: Road | None) -> list[Prop]:
-    """Along the route, a prop's heading is measured from the road's."""
+    """Expand a row into single props. Along the route, a prop's heading is measured from the road's."""
     if road is None or prop.at_m is None:
         poses = [(x, y, 0.0) for x, y in np.linspace(prop.at, prop.to or prop.at, prop.count).tolist()]
     else:
         last_m = prop.at_m if prop.to_m is None else prop.to_m
         last_offset = prop.offset_m if prop.to_offset_m is None else prop.to_offset_m
-        places = np.linspace((prop.at_m, prop.offset_m), (last_m, last_offset), 4 * prop.count - 3)
+        positions = np.linspace((prop.at_m, prop.offset_m), (last_m, last_offset), 4 * prop.count - 3)
         # Space them evenly along their own line, which is shorter than the road's on the inside of a bend.
-        line = np.array([road.pose(s, offset)[:2] for s, offset in places.tolist()])
+        line = np.array([road.pose(s, offset)[:2] for s, offset in positions.tolist()])
         walked = np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T)))
         stops = np.linspace(0, walked[-1], prop.count)
-        distances, offsets = (np.interp(stops, walked, column).tolist() for column in places.T)
+        distances, offsets = (np.interp(stops, walked, column).tolist() for column in positions.T)
         poses = [road.pose(s, offset) for s, offset in zip(distances, offsets, strict=True)]
         # A structure's front is on its left, so those left of the road turn round to face it.
         if prop.offset_m > 0 and prop.kind in (*STRUCTURES, "crowd"):

@@ -21,12 +21,12 @@ _SPREAD_PAIR = re.compile(r"\[\n\s+(-?[\d.e+-]+),\n\s+(-?[\d.e+-]+),\n\s*\]")
 
 
 def level_text(data: Mapping[str, Any]) -> str:
-    """tomli-w gives each number of a list its own line, so places are put back on one."""
+    """A level as TOML. tomli-w gives each number of a list its own line, so pairs are put back on one."""
     return _SPREAD_PAIR.sub(r"[\1, \2]", tomli_w.dumps({"format": FORMAT, **data}))
 
 
 def save_level(path: Path, data: Mapping[str, Any]) -> None:
-    """Write it, whole or not at all."""
+    """Save a level atomically."""
     text = level_text(data)
     with saving(path) as draft:
         draft.write_text(text, encoding="utf-8")

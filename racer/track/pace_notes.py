@@ -1,4 +1,4 @@
-"""A co-driver's calls, made from the shape of the road."""
+"""Pace notes: a co-driver's calls, derived from the shape of the road."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -63,7 +63,7 @@ def _side(side: int) -> str:
 def _corners(road: Road) -> Iterator[Note]:
     bend = smooth(road.curvature, 2, road.closed)
     sides = (np.sign(bend) * (np.abs(bend) * STRAIGHT_RADIUS_M > 1)).astype(int)
-    # On a circuit, begin at the straightest place, so that no corner is cut in two.
+    # On a circuit, begin at the straightest point, so that no corner is cut in two.
     order = np.roll(np.arange(road.count), -int(np.abs(bend).argmin()) * road.closed)
     for side, run in groupby(order.tolist(), key=lambda index: int(sides[index])):
         for indexes in _apart(np.array(list(run)), np.abs(bend)) if side else ():
@@ -97,18 +97,21 @@ def _corner(bend: Floats, s: float, road: Road, side: int) -> Note:
 
 
 def _humps(level: Level, road: Road) -> Iterator[Note]:
-    for mound in level.mounds:
-        patch, near = mound.patch, np.flatnonzero(np.hypot(road.x - mound.x, road.y - mound.y) < mound.reach)
-        height = mound.height(road.x[near], road.y[near])
-        least = CREST_M if patch.shape == "hill" else 0.1
+    for height_shape in level.mounds:
+        patch, near = (
+            height_shape.patch,
+            np.flatnonzero(np.hypot(road.x - height_shape.x, road.y - height_shape.y) < height_shape.reach),
+        )
+        height = height_shape.height(road.x[near], road.y[near])
+        minimum = CREST_M if patch.shape == "hill" else 0.1
         if (
             len(near)
-            and height.max() > least
+            and height.max() > minimum
             and (patch.shape != "hill" or patch.length_m < 50 * height.max())
         ):
             s = float(road.s[near[height.argmax()]])
             if patch.shape == "bumps":
-                s = float(road.s[near[height > least / 2]].min())
+                s = float(road.s[near[height > minimum / 2]].min())
                 yield Note(s, s + patch.length_m / 2, "bumps", "Bumps")
             elif patch.shape == "hill":
                 yield Note(s, s, "crest", "Crest")
@@ -117,7 +120,7 @@ def _humps(level: Level, road: Road) -> Iterator[Note]:
 
 
 def _surfaces(road: Road) -> Iterator[Note]:
-    """A change is called if the grip falls or rises by enough to matter."""
+    """A call for each change of surface at which the grip falls or rises by enough to matter."""
     kinds = list(surfaces().values())
     for index in np.flatnonzero(road.surface != np.roll(road.surface, 1)).tolist():
         before, after = kinds[road.surface[index - 1]], kinds[road.surface[index]]

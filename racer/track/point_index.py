@@ -1,4 +1,4 @@
-"""Finds which of many places lie in a box, without looking at them all."""
+"""A spatial index that finds the points in a box."""
 
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from racer.track.spline import Floats, Ints
 
 
 class PointIndex:
-    """The index is built when it is first asked."""
+    """A spatial index of points, built at the first query."""
 
     def __init__(self, x: Floats, y: Floats) -> None:
         self._x, self._y = x, y
@@ -19,5 +19,5 @@ class PointIndex:
         return shapely.STRtree(np.asarray(shapely.points(self._x, self._y)))
 
     def within(self, west: float, south: float, east: float, north: float) -> Ints:
-        """The indices of those in a box, in order."""
+        """The indices of the points in a box, in order."""
         return np.sort(self._tree.query(shapely.box(west, south, east, north)))

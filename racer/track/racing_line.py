@@ -1,4 +1,4 @@
-"""The line through a road that bends least."""
+"""The racing line: the path of minimum curvature through a road."""
 
 import numpy as np
 

@@ -101,7 +101,7 @@ class Road:
         return (end - start + half) % self.length - half if self.closed else end - start
 
     def pose(self, s: float, offset: float = 0.0) -> tuple[float, float, float]:
-        """x, y and heading at a place on the road."""
+        """x, y and heading at a position on the road."""
         i = self.index_at(s)
         along = self.gap(self.first_s + i * self.step, s)
         heading = math.atan2(self._tys[i], self._txs[i]) + 0.5 * along * self._bends[i]
@@ -115,7 +115,7 @@ class Road:
         return x * tx + y * ty, y * tx - x * ty
 
     def locate(self, x: float, y: float, hint: int) -> tuple[int, float, float]:
-        """The sample, `s` and offset of a place, found by walking from the sample `hint`.
+        """The sample, `s` and offset of a position, found by walking from the sample `hint`.
 
         The walk stops at the first nearest sample, so it costs the same on any length of road, and keeps to
         its own road through a crossing.
@@ -147,8 +147,8 @@ class Road:
 
 def rough_length(points: Sequence[RoutePoint], closed: bool) -> float:
     """The length of straight lines through `points`."""
-    places = [(point.x, point.y) for point in points]
-    return sum(map(math.dist, places, places[1:] + places[:closed]))
+    positions = [(point.x, point.y) for point in points]
+    return sum(map(math.dist, positions, positions[1:] + positions[:closed]))
 
 
 def _distinct(points: Sequence[RoutePoint], closed: bool) -> list[RoutePoint]:

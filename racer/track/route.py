@@ -1,4 +1,4 @@
-"""The way from start to finish: a main road and its branches."""
+"""A level's route from start to finish: a main road and its branches."""
 
 from dataclasses import dataclass
 

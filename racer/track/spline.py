@@ -12,7 +12,7 @@ _FINE_STEP_M = 1.0
 
 
 def trace(points: Floats, closed: bool) -> tuple[Floats, Floats]:
-    """Close-set places on a curve through `points`, and how far through `points` each is (0, 0.1, ... n).
+    """Close-set samples on a curve through `points`, and how far through `points` each is (0, 0.1, ... n).
 
     Each span is a cubic. The direction at a point is that of the circle through it and its neighbours,
     which leans toward the shorter span, so a long straight stays straight up to a tight corner. Tangents
@@ -40,8 +40,8 @@ def trace(points: Floats, closed: bool) -> tuple[Floats, Floats]:
     turn = np.arccos((directions[:-1] * directions[1:]).sum(axis=1).clip(-1, 1))
     reach = lengths / np.cos(turn / 4) ** 2
     bend = t * (1 - t) * ((1 - t) * directions[span] - t * directions[span + 1]) * reach[span, None]
-    places = ends[span] + t * t * (3 - 2 * t) * chords[span] + bend
-    return np.vstack([places, ends[-1:]]), np.append(span + share, len(lengths))
+    positions = ends[span] + t * t * (3 - 2 * t) * chords[span] + bend
+    return np.vstack([positions, ends[-1:]]), np.append(span + share, len(lengths))
 
 
 def smooth(values: Floats, reach: float, closed: bool) -> Floats:
@@ -60,7 +60,7 @@ def rate(values: Floats, closed: bool) -> Floats:
 
 
 def curvature(x: Floats, y: Floats, closed: bool) -> Floats:
-    """1/m at each place, left positive."""
+    """The curvature at each point in 1/m, left positive."""
     dx, dy = rate(x, closed), rate(y, closed)
     bend: Floats = (dx * rate(dy, closed) - dy * rate(dx, closed)) / np.maximum(np.hypot(dx, dy), 1e-3) ** 3
     return bend
@@ -73,7 +73,7 @@ def smoothstep(low: float, high: float, values: Floats) -> Floats:
 
 
 def weights_between(at: Floats, nodes: int) -> Floats:
-    """The matrix that reads a row of `nodes` values at the fractional places `at`."""
+    """The matrix that reads a row of `nodes` values at the fractional indices `at`."""
     return np.asarray(np.maximum(0, 1 - np.abs(at[:, None] - np.arange(nodes))))
 
 

@@ -1,4 +1,4 @@
-"""What the ground can be made of."""
+"""The ground surfaces, with their grip and colours."""
 
 import re
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ def rgb(text: str) -> Color:
 
 @dataclass(frozen=True, slots=True)
 class Surface:
-    """One kind of ground. surfaces.toml explains the figures."""
+    """One kind of ground. surfaces.toml explains the values."""
 
     id: str
     index: int

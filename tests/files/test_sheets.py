@@ -1,13 +1,13 @@
 import pytest
 
-from racer.files.csv_table import read_sheet
+from racer.files.csv_table import read_csv_table
 from racer.files.errors import InputError
 
 
 def read(tmp_path, text):
     path = tmp_path / "sheet.csv"
     path.write_bytes(text.encode())
-    return read_sheet(path)
+    return read_csv_table(path)
 
 
 @pytest.mark.parametrize(
@@ -26,8 +26,8 @@ def read(tmp_path, text):
     ],
 )
 def test_respellings_read_the_same(tmp_path, text):
-    sheet = read(tmp_path, text)
-    assert (sheet.header, sheet.rows) == (["a", "b"], [[0.5, 1], [-2, 3.25]])
+    table = read(tmp_path, text)
+    assert (table.header, table.rows) == (["a", "b"], [[0.5, 1], [-2, 3.25]])
 
 
 def test_one_column_of_decimal_commas(tmp_path):

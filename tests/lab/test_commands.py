@@ -238,5 +238,7 @@ def test_students_t_against_the_printed_table():
 def test_a_steady_gain_shows_through_any_shared_luck(luck, gain):
     change = SampleStats.between(luck, [value + gain for value in luck])
     assert (
-        change.mean == approx(gain) and change.clear and SampleStats.between(luck, [None, *luck[1:]]) is None
+        change.mean == approx(gain)
+        and change.significant
+        and SampleStats.between(luck, [None, *luck[1:]]) is None
     )

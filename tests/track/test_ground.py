@@ -21,7 +21,9 @@ def test_the_roadside_alone_gives_the_very_answers_of_the_whole_square(name):
 
 def test_wheels_on_the_road_never_need_a_whole_square(monkeypatch):
     track = Level.read(catalog().levels["col_des_aigles"])
-    monkeypatch.setattr(track.ground.surveyor, "survey", lambda *key: pytest.fail(f"{key} was baked whole"))
+    monkeypatch.setattr(
+        track.ground.surveyor, "bake_grids", lambda *key: pytest.fail(f"{key} was baked whole")
+    )
     road = track.route.road
     for index in range(road.count):
         for offset in (road.lefts[index], 0, -road.rights[index]):

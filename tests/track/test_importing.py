@@ -72,9 +72,9 @@ def imported(tmp_path):
     return run
 
 
-def made(points, **wishes):
+def made(points, **options):
     data, changes = import_route(
-        ImportedRoute("test", np.array(points, float), False), Path("test"), ImportOptions(**wishes)
+        ImportedRoute("test", np.array(points, float), False), Path("test"), ImportOptions(**options)
     )
     return Level(TomlDocument(data)), " ".join(changes)
 

@@ -9,10 +9,10 @@ import pygame  # isort: skip. racer.game sets SDL's environment first.
 LEVEL, POINT = "thunder_bowl", 4
 
 
-def editor_picture(studio: HeadlessGame) -> pygame.Surface:
+def editor_picture(game: HeadlessGame) -> pygame.Surface:
     """A shipped level with a banked point selected, once its ground has been baked."""
-    app = studio.app
-    screen = EditorScreen(app, studio.catalog.levels[LEVEL])
+    app = game.app
+    screen = EditorScreen(app, game.catalog.levels[LEVEL])
     app.close(keep=1)
     app.open(screen)
     app.close(keep=2)  # It may be offering one of the user's drafts.
@@ -21,6 +21,6 @@ def editor_picture(studio: HeadlessGame) -> pygame.Surface:
     app.update(FRAME_S)
     while screen.controller.map_view.preview.working:
         app.update(FRAME_S)
-    picture = studio.picture()
+    picture = game.picture()
     app.close(keep=1)
     return picture

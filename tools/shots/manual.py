@@ -1,4 +1,4 @@
-"""The pictures of the workbench and of each part."""
+"""The manual's pictures of the overlays, the garage, the editor and each part."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,11 +21,11 @@ _SCENES = {"chassis": ("kiln_ridge", 10.2), "throttle": ("col_des_aigles", 19.0)
 """By slot, a level and a moment at which its parts have something to show."""
 
 
-def _slide(studio: HeadlessGame) -> RaceScreen:
-    """Into the first hairpin on the handbrake, and out of it on the throttle."""
-    screen = studio.stage(defaults().level, defaults().car, 3)
+def _slide(game: HeadlessGame) -> RaceScreen:
+    """Drive into the first hairpin on the handbrake, and out of it on the throttle."""
+    screen = game.stage(defaults().level, defaults().car, 3)
     while screen.player.distance < 316:
-        studio.app.update(FRAME_S)
+        game.app.update(FRAME_S)
     began, ai = screen.race.time, AiDriver()
 
     def flick(time: float, competitor: Competitor) -> Controls:
@@ -34,11 +34,11 @@ def _slide(studio: HeadlessGame) -> RaceScreen:
         return replace(ai.drive(competitor, screen.race), throttle=0.85, brake=0.0)
 
     screen.run.session.drivers[screen.player.index] = ScriptedDriver(flick)
-    studio.run(screen, began + 1.9)
+    game.run(screen, began + 1.9)
     return screen
 
 
-def _part(studio: HeadlessGame, spec: PartSpec) -> pygame.Surface:
+def _part(game: HeadlessGame, spec: PartSpec) -> pygame.Surface:
     """A part's HUD, as the car pulls out of a corner."""
     position = "rear" if spec.id in _ON_THE_REAR else spec.fits[0]
     car = _HOSTS.get(spec.id, defaults().car)
@@ -46,36 +46,34 @@ def _part(studio: HeadlessGame, spec: PartSpec) -> pygame.Surface:
         car = "hover" if spec.id == "hover_cross" else "hover_mk1"
     level, moment = _SCENES.get(spec.slot, (defaults().level, 17.6))
     stock = spec.id in _HOSTS or spec.slot == "chassis"
-    screen = studio.stage(level, car, fits=[] if stock else [f"{position}={spec.id}"])
-    studio.run(screen, moment)
+    screen = game.stage(level, car, fits=[] if stock else [f"{position}={spec.id}"])
+    game.run(screen, moment)
     if spec.slot != "chassis":
         pedal = 0.4 if spec.slot == "throttle" else 0.7
-        screen.run.session.drivers[screen.player.index] = ScriptedDriver(
-            lambda time, competitor: Controls(throttle=pedal, steer=0.5)
-        )
-        studio.run(screen, moment + 0.4)
+        screen.run.session.drivers[screen.player.index] = ScriptedDriver(lambda time, competitor: Controls(throttle=pedal, steer=0.5))
+        game.run(screen, moment + 0.4)
     x, y = screen.run.split_screen.views[0].camera.project(screen.player.vehicle.x, screen.player.vehicle.y)
     near = pygame.Rect(0, 0, 306, 386).move_to(center=(max(510, x), min(y, 527)))
-    whole, image = studio.picture(), pygame.Surface((_LEFT.width + _RIGHT.width, _LEFT.height))
+    whole, image = game.picture(), pygame.Surface((_LEFT.width + _RIGHT.width, _LEFT.height))
     image.blit(whole, (0, 0), _LEFT)
     image.blit(whole, (_LEFT.width, 0), near if spec.slot == "chassis" else _RIGHT)
     return image
 
 
-def manual_pictures(studio: HeadlessGame) -> Iterator[tuple[str, pygame.Surface]]:
-    """Each with its name."""
-    screen = _slide(studio)
+def manual_pictures(game: HeadlessGame) -> Iterator[tuple[str, pygame.Surface]]:
+    """Each of the manual's pictures, with its name."""
+    screen = _slide(game)
     screen.overlays.request(
         ["torque-curves", "tyres", "graphs", "lock-map"], [], screen.run.hud.readings.frame
     )
-    yield "overlays", studio.picture()
+    yield "overlays", game.picture()
 
-    screen = studio.stage("col_des_aigles", "prototype", 5)
+    screen = game.stage("col_des_aigles", "prototype", 5)
     screen.overlays.request(["lock-map"], [], screen.run.hud.readings.frame)
     screen.tuning.fit("center", "mapped_active", "agile")
     screen.toggle_garage()
-    studio.run(screen, 12)
-    yield "garage", studio.picture()
-    yield "editor", editor_picture(studio)
-    for spec in studio.catalog.parts.values():
-        yield spec.id, _part(studio, spec)
+    game.run(screen, 12)
+    yield "garage", game.picture()
+    yield "editor", editor_picture(game)
+    for spec in game.catalog.parts.values():
+        yield spec.id, _part(game, spec)

@@ -17,31 +17,31 @@ Pictures = Iterator[tuple[str, pygame.Surface]]
 FIRST_STRETCH_M = (90, 420)
 
 
-def level_pictures(studio: HeadlessGame) -> Pictures:
-    """The pack, leaving the tightest of the first few corners."""
-    for name in studio.app.catalog_cache.level_names(any_ground=False):
-        level = studio.app.catalog_cache.usable_level(name)
-        screen = studio.stage(name, level.file.made_for or defaults().car, 5)
+def level_pictures(game: HeadlessGame) -> Pictures:
+    """A picture of each level, with the cars leaving the tightest of the first few corners."""
+    for name in game.app.catalog_cache.level_names(any_ground=False):
+        level = game.app.catalog_cache.usable_level(name)
+        screen = game.stage(name, level.file.made_for or defaults().car, 5)
         if level.route:
             road = level.route.road
             first, last = (road.index_at(s) for s in FIRST_STRETCH_M)
             apex = float(road.s[first + int(np.abs(road.curvature[first:last]).argmax())])
             while screen.player.distance < apex - 8:
-                studio.app.update(FRAME_S)
-        yield name, studio.picture()
+                game.app.update(FRAME_S)
+        yield name, game.picture()
 
 
-def _choose(studio: HeadlessGame, label: str, key: str = "RETURN") -> None:
-    screen = studio.app.screens[-1]
+def _choose(game: HeadlessGame, label: str, key: str = "RETURN") -> None:
+    screen = game.app.screens[-1]
     assert isinstance(screen, Page | RaceScreen) and screen.menu
     while not screen.menu.item.label.startswith(label):
-        studio.tap("DOWN")
-    studio.tap(key)
+        game.tap("DOWN")
+    game.tap(key)
 
 
-def _racing(studio: HeadlessGame, skill: float = 1.0) -> RaceScreen:
-    """The race that has just been opened, with the AI in each player's seat."""
-    screen = studio.app.screens[-1]
+def _racing(game: HeadlessGame, skill: float = 1.0) -> RaceScreen:
+    """The race that has just been opened, with the AI driving each player's car."""
+    screen = game.app.screens[-1]
     assert isinstance(screen, RaceScreen)
     screen.reloading = False
     for competitor in screen.run.players:
@@ -49,94 +49,94 @@ def _racing(studio: HeadlessGame, skill: float = 1.0) -> RaceScreen:
     return screen
 
 
-def _to_results(studio: HeadlessGame, screen: RaceScreen) -> None:
+def _to_results(game: HeadlessGame, screen: RaceScreen) -> None:
     while screen.menu is None:
-        studio.app.update(0.1)
-    studio.run(screen, screen.race.time + 4)
+        game.app.update(0.1)
+    game.run(screen, screen.race.time + 4)
 
 
-def screen_pictures(studio: HeadlessGame) -> Pictures:
-    """A first evening with the game."""
-    app = studio.app
+def screen_pictures(game: HeadlessGame) -> Pictures:
+    """A picture of each screen, in the order that a new player might reach them."""
+    app = game.app
     for _ in range(round(7.5 / FRAME_S)):
         app.update(FRAME_S)
-    yield "title", studio.picture()
-    _choose(studio, "Time trial")
-    _choose(studio, "Start")
-    screen = _racing(studio, 0.8)
-    _to_results(studio, screen)
-    yield "trial_results", studio.picture()
-    _choose(studio, "Race again")
-    studio.run(_racing(studio, 0.95), 19.5)
-    yield "time_trial", studio.picture()
-    studio.tap("ESCAPE")
-    yield "pause", studio.picture()
-    _choose(studio, "Main menu")
+    yield "title", game.picture()
+    _choose(game, "Time trial")
+    _choose(game, "Start")
+    screen = _racing(game, 0.8)
+    _to_results(game, screen)
+    yield "trial_results", game.picture()
+    _choose(game, "Race again")
+    game.run(_racing(game, 0.95), 19.5)
+    yield "time_trial", game.picture()
+    game.tap("ESCAPE")
+    yield "pause", game.picture()
+    _choose(game, "Main menu")
 
-    _choose(studio, "Quick race")
-    yield "race_setup", studio.picture()
-    _choose(studio, "Level")
-    yield "level_picker", studio.picture(draws=len(app.catalog.levels))
-    studio.tap("ESCAPE")
-    _choose(studio, "Car")
-    yield "car_picker", studio.picture()
-    studio.tap("ESCAPE")
-    _choose(studio, "Start")
-    studio.run(screen := _racing(studio), -1.5)
-    yield "grid", studio.picture()
-    studio.tap("N")
-    studio.run(screen, 12)
-    yield "heading_up", studio.picture()
-    studio.tap("N", "F1")
-    yield "help", studio.picture()
-    studio.tap("F1")
-    _to_results(studio, screen)
-    yield "results", studio.picture()
-    _choose(studio, "Save the replay")
-    _choose(studio, "Watch the replay")
-    studio.tap(*["RIGHT"] * 20, "DOWN", "DOWN")
+    _choose(game, "Quick race")
+    yield "race_setup", game.picture()
+    _choose(game, "Level")
+    yield "level_picker", game.picture(draws=len(app.catalog.levels))
+    game.tap("ESCAPE")
+    _choose(game, "Car")
+    yield "car_picker", game.picture()
+    game.tap("ESCAPE")
+    _choose(game, "Start")
+    game.run(screen := _racing(game), -1.5)
+    yield "grid", game.picture()
+    game.tap("N")
+    game.run(screen, 12)
+    yield "heading_up", game.picture()
+    game.tap("N", "F1")
+    yield "help", game.picture()
+    game.tap("F1")
+    _to_results(game, screen)
+    yield "results", game.picture()
+    _choose(game, "Save the replay")
+    _choose(game, "Watch the replay")
+    game.tap(*["RIGHT"] * 20, "DOWN", "DOWN")
     for _ in range(60):
         app.update(0.1)
-    yield "replay", studio.picture()
+    yield "replay", game.picture()
     app.close(keep=1)
-    _choose(studio, "Replays")
-    yield "replays", studio.picture()
-    studio.tap("ESCAPE")
-    yield from _together_and_for_points(studio)
+    _choose(game, "Replays")
+    yield "replays", game.picture()
+    game.tap("ESCAPE")
+    yield from _split_screen_and_championship(game)
 
-    _choose(studio, "Make a track")
-    yield "track_maker", studio.picture()
-    yield "editor", editor_picture(studio)
+    _choose(game, "Make a track")
+    yield "track_maker", game.picture()
+    yield "editor", editor_picture(game)
     app.close(keep=1)
-    _choose(studio, "Settings")
-    studio.tap("DOWN")
-    yield "settings", studio.picture()
-    _choose(studio, "Controls")
-    yield "controls", studio.picture()
+    _choose(game, "Settings")
+    game.tap("DOWN")
+    yield "settings", game.picture()
+    _choose(game, "Controls")
+    yield "controls", game.picture()
     app.close(keep=1)
 
 
-def _together_and_for_points(studio: HeadlessGame) -> Pictures:
-    _choose(studio, "Two players")
-    _choose(studio, "Player 2", "RIGHT")
-    _choose(studio, "Level", "RIGHT")
-    _choose(studio, "Start")
-    studio.run(_racing(studio), 11)
-    yield "split_screen", studio.picture()
-    studio.app.close(keep=1)
+def _split_screen_and_championship(game: HeadlessGame) -> Pictures:
+    _choose(game, "Two players")
+    _choose(game, "Player 2", "RIGHT")
+    _choose(game, "Level", "RIGHT")
+    _choose(game, "Start")
+    game.run(_racing(game), 11)
+    yield "split_screen", game.picture()
+    game.app.close(keep=1)
 
-    _choose(studio, "Championship")
-    _choose(studio, "Rallycross")
+    _choose(game, "Championship")
+    _choose(game, "Rallycross")
     for number in range(3):
-        _choose(studio, "Race round")
-        _to_results(studio, _racing(studio, 0.7))
+        _choose(game, "Race round")
+        _to_results(game, _racing(game, 0.7))
         if number == 1:
-            yield "cup_results", studio.picture()
-        _choose(studio, "Standings")
-        while isinstance(studio.app.screens[-1], RaceScreen):
-            studio.app.update(FRAME_S)
+            yield "cup_results", game.picture()
+        _choose(game, "Standings")
+        while isinstance(game.app.screens[-1], RaceScreen):
+            game.app.update(FRAME_S)
         if number:
-            yield "trophy" if number == 2 else "standings", studio.picture()
-    studio.tap("ESCAPE")
-    yield "championships", studio.picture()
-    studio.tap("ESCAPE")
+            yield "trophy" if number == 2 else "standings", game.picture()
+    game.tap("ESCAPE")
+    yield "championships", game.picture()
+    game.tap("ESCAPE")

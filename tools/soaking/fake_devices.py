@@ -14,7 +14,7 @@ _MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT}
 
 
 class _Device:
-    """All that the game asks of an open pad."""
+    """A stub with all that the game calls on an open pad."""
 
     def rumble(self, low: float, high: float, milliseconds: int) -> None:
         assert 0 <= low <= 1 and 0 <= high <= 1, (low, high)
@@ -24,7 +24,7 @@ class _Device:
 
 
 class FakeDevices:
-    """They work one run of the game."""
+    """A simulated keyboard, mouse and pads for one run of the game."""
 
     def __init__(self, app: App) -> None:
         self.app = app
@@ -32,7 +32,7 @@ class FakeDevices:
         self._buttons: set[int] = set()
 
     def send(self, kind: int, **fields: Any) -> None:
-        """Any event."""
+        """Send any event."""
         self.app.handle(pygame.event.Event(kind, fields))
 
     def key(self, chord: str, down: bool) -> None:
@@ -47,26 +47,26 @@ class FakeDevices:
             self.key(chord, down=True)
             self.key(chord, down=False)
 
-    def let_go(self) -> None:
-        """Release every key, and put the pads away."""
+    def release_all(self) -> None:
+        """Release every key, and remove the pads."""
         for name in sorted(self.app.input.keys):
             self.key(name, down=False)
         self.app.input.pads.slots.clear()
 
     def move(self, to: Point) -> None:
-        """Move the mouse, to a place in pixels."""
+        """Move the mouse, to a position in pixels."""
         before, self.at = self.at, (round(to[0]), round(to[1]))
         buttons = tuple(int(button in self._buttons) for button in (1, 2, 3))
         rel = (self.at[0] - before[0], self.at[1] - before[1])
         self.send(pygame.MOUSEMOTION, pos=self.at, rel=rel, buttons=buttons)
 
     def button(self, button: int, down: bool) -> None:
-        """Press or release one of the mouse's."""
+        """Press or release a mouse button."""
         (self._buttons.add if down else self._buttons.discard)(button)
         self.send(pygame.MOUSEBUTTONDOWN if down else pygame.MOUSEBUTTONUP, pos=self.at, button=button)
 
     def pad(self, instance: int, kind: int, **fields: int) -> None:
-        """An event from a pad, which is first plugged in if need be."""
+        """Send an event from a pad, which is first plugged in if need be."""
         pads = self.app.input.pads
         if pads.slot_of(instance) is None:
             free = min({0, 1} - set(pads.slots))
@@ -74,7 +74,7 @@ class FakeDevices:
         self.send(kind, instance_id=instance, **fields)
 
     def resize(self, size: tuple[int, int]) -> None:
-        """Drag the window's corner."""
+        """Resize the window."""
         self.app.display.arrange(size, fullscreen=False)
         for event in pygame.event.get():
             self.app.handle(event)

@@ -1,4 +1,4 @@
-"""The files that the monkey finds: a level that is over in seconds, some awkward ones, and things to drop."""
+"""Fixture files for the monkey test: a very short level, some awkward files, and files to drag and drop."""
 
 import os
 from pathlib import Path
@@ -29,8 +29,8 @@ _DROPS = {
 }
 
 
-def furnish() -> None:
-    """Write them, or put them back as they were."""
+def write_fixtures() -> None:
+    """Write the fixture files, or restore them."""
     own = {
         f"levels/{SPRINT}.toml": _SPRINT,
         f"levels/{ACCENTED}.toml": _SPRINT.replace("name =", "description ="),
@@ -50,6 +50,6 @@ def enter_cup(championships: Championships) -> None:
     championships.keep(next(iter(cups())), Season(car=defaults().car, seed=1, opponents=1, levels=[SPRINT]))
 
 
-def droppings() -> list[str]:
-    """Good files, bad ones, a folder, and some that are not there."""
+def drop_paths() -> list[str]:
+    """Paths to drop on the window: good files, bad ones, a folder, and some that do not exist."""
     return [str(Path(name).absolute()) for name in (*_DROPS, ".", "gone.gpx", "Straße 東京.gpx")]

@@ -1,4 +1,4 @@
-"""What must be true of every car at every moment."""
+"""The invariants that must hold for every car at every moment."""
 
 from math import isfinite
 

@@ -13,27 +13,27 @@ from tools.soaking.saved_files import KEEPSAKES
 
 ROOT = Path(__file__).resolve().parents[2]
 MAX_LIFE_S = 0.15
-"""From its first save. That is several of each kind."""
+"""The longest that the child lives after its first save. That is several saves of each kind."""
 
 
-def kill(series: Round, tally: Tally) -> None:
-    """The round's length is its number of kills. The seed fixes the waits, but not what the child is at."""
-    dice, saved = series.dice(), dict.fromkeys(KEEPSAKES, 0)
-    for _ in range(series.length):
-        for line in _last_words(max(saved.values()) + 2, dice.uniform(0, MAX_LIFE_S)):
+def kill(soak_round: Round, tally: Tally) -> None:
+    """Run a round of `length` kills. The seed fixes the waits, but not the child's progress."""
+    dice, saved = soak_round.dice(), dict.fromkeys(KEEPSAKES, 0)
+    for _ in range(soak_round.length):
+        for line in _run_until_killed(max(saved.values()) + 2, dice.uniform(0, MAX_LIFE_S)):
             kind, version = line.split()
             saved[kind] = int(version)
             tally.counts["saves"] += 1
             tally.see("kinds", kind)
         tally.counts["kills"] += 1
-        for kind, keepsake in KEEPSAKES.items():
-            versions = keepsake.read()
+        for kind, file_kind in KEEPSAKES.items():
+            versions = file_kind.read()
             if len(versions) > 1 or max(versions, default=0) < saved[kind]:
                 raise Finding(f"{kind} {saved[kind]} was saved, but the game now lists {versions}")
     _check_clearing(max(saved.values()) + 2, tally)
 
 
-def _last_words(first_version: int, life_s: float) -> list[str]:
+def _run_until_killed(first_version: int, life_s: float) -> list[str]:
     command = [sys.executable, "-m", "tools.soaking.saved_files", str(first_version)]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, encoding="ascii") as child:
         assert child.stdout
@@ -53,8 +53,8 @@ def _check_clearing(version: int, tally: Tally) -> None:
     for path in home_folder().rglob(".*"):
         os.utime(path, (then, then))
         tally.counts["kills in mid-file"] += 1
-    for keepsake in KEEPSAKES.values():
-        keepsake.save(version)
+    for file_kind in KEEPSAKES.values():
+        file_kind.save(version)
     left, ghosts = list(home_folder().rglob(".*")), list((home_folder() / "ghosts").iterdir())
     if left or len(ghosts) > 1:
         raise Finding(f"never cleared away: {', '.join(path.name for path in left or ghosts)}")

@@ -1,6 +1,6 @@
-"""The ways from the title to the screens that chance alone would seldom reach.
+"""Scripted paths from the title to the screens that random input would seldom reach.
 
-An errand yields at each place that is worth a look. The monkey is let loose at one of them.
+A path yields at each stop that is worth testing. The monkey starts its random input from one of them.
 """
 
 from collections.abc import Callable, Iterator
@@ -20,22 +20,22 @@ MAX_SPRINT_S = 200
 Stops = Iterator[None]
 
 
-def choose(hands: FakeDevices, *labels: str) -> None:
+def choose(devices: FakeDevices, *labels: str) -> None:
     """Pick the items whose labels start so, one menu after another."""
     for label in labels:
-        screen = hands.app.screens[-1]
+        screen = devices.app.screens[-1]
         menu = screen.menu if isinstance(screen, Page | RaceScreen) else None
         if menu is None or not any(item.label.startswith(label) for item in menu.items):
             raise Finding(f"there is no '{label}' to choose on {type(screen).__name__}")
         for _ in menu.items:
             if not menu.item.label.startswith(label):
-                hands.tap("down")
-        hands.tap("return")
+                devices.tap("down")
+        devices.tap("return")
 
 
-def _finish(hands: FakeDevices) -> None:
-    """The AI takes each player's seat, until the results take presses."""
-    app, screen = hands.app, hands.app.screens[-1]
+def _finish(devices: FakeDevices) -> None:
+    """Let the AI drive each player's car, until the results accept input."""
+    app, screen = devices.app, devices.app.screens[-1]
     assert isinstance(screen, RaceScreen)
     for competitor in screen.run.players:
         screen.run.session.drivers[competitor.index] = AiDriver()
@@ -45,110 +45,110 @@ def _finish(hands: FakeDevices) -> None:
         app.update(0.1)
 
 
-def _pickers(hands: FakeDevices) -> Stops:
-    choose(hands, "Quick race")
+def _pickers(devices: FakeDevices) -> Stops:
+    choose(devices, "Quick race")
     yield
     for label in ("Car", "Level"):
-        choose(hands, label)
+        choose(devices, label)
         yield
-        hands.tap("escape")
+        devices.tap("escape")
 
 
-def _race(hands: FakeDevices) -> Stops:
-    choose(hands, "Race now")
+def _race(devices: FakeDevices) -> Stops:
+    choose(devices, "Race now")
     yield
-    _finish(hands)
+    _finish(devices)
     yield
-    choose(hands, "Save the replay", "Main menu", "Replays")
+    choose(devices, "Save the replay", "Main menu", "Replays")
     yield
-    hands.tap("return")
-    yield
-
-
-def _garage(hands: FakeDevices) -> Stops:
-    choose(hands, "Free drive")
-    yield
-    choose(hands, "Start")
-    hands.tap("f1")
-    yield
-    hands.tap("f1", "escape")
-    yield
-    hands.tap("escape", *"1234567890", "tab")
-    yield
-    hands.tap("pagedown", "down")
-    yield
-    hands.tap("pageup", "pageup", "pageup", "down", "return")
+    devices.tap("return")
     yield
 
 
-def _trial(hands: FakeDevices) -> Stops:
-    choose(hands, "Time trial")
+def _garage(devices: FakeDevices) -> Stops:
+    choose(devices, "Free drive")
     yield
-    choose(hands, "Start")
-    _finish(hands)
+    choose(devices, "Start")
+    devices.tap("f1")
     yield
-    choose(hands, "Race again")
+    devices.tap("f1", "escape")
     yield
-
-
-def _split(hands: FakeDevices) -> Stops:
-    choose(hands, "Two players")
+    devices.tap("escape", *"1234567890", "tab")
     yield
-    choose(hands, "Start")
+    devices.tap("pagedown", "down")
     yield
-
-
-def _cup(hands: FakeDevices) -> Stops:
-    enter_cup(hands.app.championships)
-    choose(hands, "Championship")
-    yield
-    hands.tap("return")
-    yield
-    choose(hands, "Race round")
-    _finish(hands)
+    devices.tap("pageup", "pageup", "pageup", "down", "return")
     yield
 
 
-def _settings(hands: FakeDevices) -> Stops:
-    choose(hands, "Settings")
+def _trial(devices: FakeDevices) -> Stops:
+    choose(devices, "Time trial")
     yield
-    choose(hands, "Controls")
+    choose(devices, "Start")
+    _finish(devices)
+    yield
+    choose(devices, "Race again")
     yield
 
 
-def pick(hands: FakeDevices, name: str) -> None:
-    """Take one of a picker's choices, after putting off any question."""
-    if isinstance(hands.app.screens[-1], Dialog):
-        hands.tap("escape")
-    picker = hands.app.screens[-1]
+def _split(devices: FakeDevices) -> Stops:
+    choose(devices, "Two players")
+    yield
+    choose(devices, "Start")
+    yield
+
+
+def _cup(devices: FakeDevices) -> Stops:
+    enter_cup(devices.app.championships)
+    choose(devices, "Championship")
+    yield
+    devices.tap("return")
+    yield
+    choose(devices, "Race round")
+    _finish(devices)
+    yield
+
+
+def _settings(devices: FakeDevices) -> Stops:
+    choose(devices, "Settings")
+    yield
+    choose(devices, "Controls")
+    yield
+
+
+def pick(devices: FakeDevices, name: str) -> None:
+    """Take one of a picker's choices, after dismissing any dialog."""
+    if isinstance(devices.app.screens[-1], Dialog):
+        devices.tap("escape")
+    picker = devices.app.screens[-1]
     assert isinstance(picker, Picker)
-    hands.tap(*["right"] * ((picker.names.index(name) - picker.chosen) % len(picker.names)), "return")
+    devices.tap(*["right"] * ((picker.names.index(name) - picker.chosen) % len(picker.names)), "return")
 
 
-def _editor(hands: FakeDevices) -> Stops:
-    choose(hands, "Make a track")
+def _editor(devices: FakeDevices) -> Stops:
+    choose(devices, "Make a track")
     yield
-    choose(hands, "Draw your own")
+    choose(devices, "Draw your own")
     yield
-    pick(hands, SPRINT)
+    pick(devices, SPRINT)
     yield
-    hands.tap("f1")
+    devices.tap("f1")
     yield
-    hands.tap("f1", "down", "return")
+    devices.tap("f1", "down", "return")
     yield
-    hands.tap("escape", "tab", "shift+up")
+    devices.tap("escape", "tab", "shift+up")
     yield
     for chords in (["t"], ["t", "ctrl+s"], ["escape"] * 3):
-        hands.tap(*chords)
+        devices.tap(*chords)
         yield
-    hands.tap("escape")
+    devices.tap("escape")
     # As Ctrl+C does: the work is left behind without a question.
-    hands.app.close()
-    choose(hands, "Draw your own")
+    devices.app.close()
+    choose(devices, "Draw your own")
     yield
 
 
-ERRANDS: tuple[Callable[[FakeDevices], Stops], ...] = (
+MENU_PATHS: tuple[Callable[[FakeDevices], Stops], ...] = (
     _race,
     _garage,
     _trial,

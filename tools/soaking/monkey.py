@@ -1,4 +1,4 @@
-"""One sitting at the game: each errand is run to its end, and then to each stop for a spell of antics."""
+"""The monkey test: each menu path is run to its end, and then to each stop for a burst of random input."""
 
 import io
 import os
@@ -20,19 +20,19 @@ from racer.game.screens import race_screen
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.title import Title
 from tools.soaking.fake_devices import FakeDevices
-from tools.soaking.fixture_files import SPRINT, furnish
+from tools.soaking.fixture_files import SPRINT, write_fixtures
 from tools.soaking.invariants import inspect
-from tools.soaking.menu_paths import ERRANDS, Stops
+from tools.soaking.menu_paths import MENU_PATHS, Stops
 from tools.soaking.random_input import RandomInput
-from tools.soaking.random_menu_paths import OUTINGS, Way
+from tools.soaking.random_menu_paths import RANDOM_PATHS, Navigate
 from tools.soaking.rounds import Finding, Round, Tally
 from tools.soaking.screen_names import showing
 
-SPELL = 50
-"""Antics in a row, before it is taken back to the title."""
+BURST_ACTIONS = 50
+"""Random actions in a row, before it goes back to the title."""
 FRAMES_S = (0.0, 1 / 60, 1 / 60, 1 / 30, 0.1, 3.0)
 DRAWN = 0.6
-"""The share of antics that a frame follows. The rest come as several events within one frame."""
+"""The share of actions that a frame follows. The rest come as several events within one frame."""
 
 
 @cache
@@ -41,16 +41,18 @@ def _display() -> Display:
     return Display(MIN_WINDOW_SIZE, visible=False)
 
 
-def _as_far_as(errand: Callable[[FakeDevices], Stops], stop: int, hands: FakeDevices, dice: Random) -> None:
-    next(islice(errand(hands), stop, None))
+def _go_to_stop(
+    menu_path: Callable[[FakeDevices], Stops], stop: int, devices: FakeDevices, dice: Random
+) -> None:
+    next(islice(menu_path(devices), stop, None))
 
 
 class Monkey:
-    """If it quits the game, it starts it again, from what was saved."""
+    """A random user of the game. If it quits the game, it starts it again from what was saved."""
 
-    def __init__(self, sitting: Round, tally: Tally) -> None:
-        self._dice, self._tally = sitting.dice(), tally
-        furnish()
+    def __init__(self, soak_round: Round, tally: Tally) -> None:
+        self._dice, self._tally = soak_round.dice(), tally
+        write_fixtures()
         self._launch()
 
     def _launch(self) -> None:
@@ -59,7 +61,7 @@ class Monkey:
         app.load_settings()
         app.audio.open()
         app.open(Title(app))
-        self._hands = FakeDevices(app)
+        self._devices = FakeDevices(app)
 
     def _frame(self, seconds: float) -> None:
         app = self.app
@@ -73,47 +75,47 @@ class Monkey:
                 inspect(screen.race, Tally())
 
     def _to_the_title(self) -> None:
-        """An errand counts on the usual keys and car, and on the short level."""
+        """Go back to the title. A menu path relies on the default keys and car, and on the short level."""
         if self.app.done:
             self._launch()
         app = self.app
         app.close(keep=1)
-        furnish()
+        write_fixtures()
         app.catalog.reload()
         app.change_settings(keys={}, pad={}, last={"level": SPRINT, "opponents": 1})
-        self._hands = FakeDevices(app)
-        self._hands.let_go()
-        self._hands.resize(MIN_WINDOW_SIZE)
+        self._devices = FakeDevices(app)
+        self._devices.release_all()
+        self._devices.resize(MIN_WINDOW_SIZE)
 
-    def tour(self) -> list[Way]:
-        """Run each errand to its end. Returns the way to each stop."""
-        stops: list[Way] = []
-        for errand in ERRANDS:
+    def tour(self) -> list[Navigate]:
+        """Run each menu path to its end. Returns a function that navigates to each stop."""
+        stops: list[Navigate] = []
+        for menu_path in MENU_PATHS:
             self._to_the_title()
-            for number, _ in enumerate(errand(self._hands)):
+            for number, _ in enumerate(menu_path(self._devices)):
                 self._frame(0.02)
-                stops.append(partial(_as_far_as, errand, number))
+                stops.append(partial(_go_to_stop, menu_path, number))
         self._to_the_title()
         self._frame(0.02)
         return stops
 
-    def spell(self, way: Way, antics: int) -> None:
-        """Go somewhere, and run wild."""
+    def burst(self, navigate: Navigate, actions: int) -> None:
+        """Navigate to a screen, and send it this many random actions."""
         self._to_the_title()
-        way(self._hands, self._dice)
+        navigate(self._devices, self._dice)
         self._frame(0.02)
         dice = self._dice
-        act = RandomInput(dice, self._hands, self._frame)
-        for _ in range(antics):
+        act = RandomInput(dice, self._devices, self._frame)
+        for _ in range(actions):
             if self.app.done:
                 break
-            act.any_one()
+            act.random_action()
             self._tally.counts["antics"] += 1
             if dice.random() < DRAWN:
                 self._frame(dice.choice(FRAMES_S))
 
     def read_back(self) -> None:
-        """All that the game has saved, it must be able to open."""
+        """Check that the game can open everything that it has saved."""
         self.app.close(keep=0)
         self._launch()
         app, problems = self.app, [str(error) for error in saved_setups()[1]]
@@ -124,17 +126,17 @@ class Monkey:
             raise Finding(problems[0])
 
 
-def sit(sitting: Round, tally: Tally) -> None:
-    """The round's length is its number of antics."""
+def run_round(soak_round: Round, tally: Tally) -> None:
+    """Run a round, whose length is its number of random actions."""
     # The game hurries a race to its end for a share of real time in each frame, which would not repeat.
     with redirect_stderr(io.StringIO()), patch.object(race_screen, "HURRY_S", inf):
-        monkey = Monkey(sitting, tally)
+        monkey = Monkey(soak_round, tally)
         try:
-            ways = [*monkey.tour(), *OUTINGS]
-            sitting.dice().shuffle(ways)
-            turns = cycle(ways)
-            while left := sitting.length - tally.counts["antics"]:
-                monkey.spell(next(turns), min(SPELL, left))
+            destinations = [*monkey.tour(), *RANDOM_PATHS]
+            soak_round.dice().shuffle(destinations)
+            turns = cycle(destinations)
+            while left := soak_round.length - tally.counts["antics"]:
+                monkey.burst(next(turns), min(BURST_ACTIONS, left))
             monkey.read_back()
         finally:
             monkey.app.close(keep=0)

@@ -1,4 +1,4 @@
-"""The things that the monkey does at random."""
+"""Random keyboard, mouse, pad and window input for the monkey test."""
 
 from collections.abc import Callable
 from random import Random
@@ -11,7 +11,7 @@ from racer.game.input.bindings import ACTIONS, OVERLAY_KEYS
 from racer.game.input.control_names import AXES, BUTTONS
 from racer.game.screens.race_screen import RaceScreen
 from tools.soaking.fake_devices import SCANCODES, FakeDevices
-from tools.soaking.fixture_files import droppings
+from tools.soaking.fixture_files import drop_paths
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
@@ -45,13 +45,13 @@ WINDOW_EVENTS = (pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED, pygame.WINDOW
 
 
 class RandomInput:
-    """`frame` lets some seconds pass, as it would between two events."""
+    """A generator of random input. `frame` lets some seconds pass, as they would between two events."""
 
-    def __init__(self, dice: Random, hands: FakeDevices, frame: Callable[[float], None]) -> None:
-        self._dice, self._hands, self._frame = dice, hands, frame
+    def __init__(self, dice: Random, devices: FakeDevices, frame: Callable[[float], None]) -> None:
+        self._dice, self._devices, self._frame = dice, devices, frame
 
-    def any_one(self) -> None:
-        """Do one thing."""
+    def random_action(self) -> None:
+        """Perform one random action."""
         weights = {
             self._tap: 90,
             self._hold: 12,
@@ -70,7 +70,7 @@ class RandomInput:
         self._dice.choices(list(weights), list(weights.values()))[0]()
 
     def _chord(self) -> str:
-        dice, screens = self._dice, self._hands.app.screens
+        dice, screens = self._dice, self._devices.app.screens
         top, kind = screens[-1], dice.random()
         if kind < 0.03:
             return dice.choice(list(SCANCODES))
@@ -81,27 +81,27 @@ class RandomInput:
         return dice.choice(MENU_KEYS)
 
     def _tap(self) -> None:
-        self._hands.tap(*[self._chord()] * self._dice.choice((1, 1, 1, 1, 2, 4)))
+        self._devices.tap(*[self._chord()] * self._dice.choice((1, 1, 1, 1, 2, 4)))
 
     def _hold(self) -> None:
-        """Some keys stay down through what follows."""
-        self._hands.key(chord := self._chord(), down=True)
+        """Hold a key. Some stay down through what follows."""
+        self._devices.key(chord := self._chord(), down=True)
         for _ in range(self._dice.randint(1, 6)):
             self._frame(0.1)
         if self._dice.random() < 0.8:
-            self._hands.key(chord, down=False)
+            self._devices.key(chord, down=False)
 
-    def _place(self) -> Point:
-        """Often on one of the editor's handles, or near the last place. A drag can leave the window."""
-        dice, app, kind = self._dice, self._hands.app, self._dice.random()
+    def _position(self) -> Point:
+        """A mouse position: often on an editor handle, or near the last one. A drag can leave the window."""
+        dice, app, kind = self._dice, self._devices.app, self._dice.random()
         top = app.screens[-1] if app.screens else None
         if isinstance(top, EditorScreen) and top.controller and kind < 0.4:
             state = top.controller.state
-            if len(places := state.geometry.handles[1]):
-                x, y = state.view.pixels(places)[dice.randrange(len(places))]
+            if len(positions := state.geometry.handles[1]):
+                x, y = state.view.pixels(positions)[dice.randrange(len(positions))]
                 return float(x), float(y)
         if kind > 0.8:
-            x, y = self._hands.at
+            x, y = self._devices.at
             return x + dice.gauss(0, 15), y + dice.gauss(0, 15)
         width, height = app.display.begin().size
         return dice.uniform(-0.03, 1.03) * width, dice.uniform(-0.03, 1.03) * height
@@ -110,55 +110,55 @@ class RandomInput:
         return self._dice.choices((1, 2, 3, 6), (24, 1, 2, 1))[0]
 
     def _click(self) -> None:
-        self._hands.move(self._place())
+        self._devices.move(self._position())
         button = self._button()
         for down in (True, False) * self._dice.choice((1, 1, 2)):
-            self._hands.button(button, down)
+            self._devices.button(button, down)
 
     def _drag(self) -> None:
-        """The other hand may be on the keys meanwhile."""
-        dice, hands = self._dice, self._hands
-        hands.move(self._place())
-        hands.button(button := self._button(), down=True)
+        """Drag the mouse, sometimes with key presses or the wheel meanwhile."""
+        dice, devices = self._dice, self._devices
+        devices.move(self._position())
+        devices.button(button := self._button(), down=True)
         for _ in range(dice.randint(1, 4)):
-            hands.move(self._place())
-            if dice.random() < 0.15 and not hands.app.done:
+            devices.move(self._position())
+            if dice.random() < 0.15 and not devices.app.done:
                 dice.choice((self._tap, self._wheel))()
             if dice.random() < 0.6:
                 self._frame(0.02)
-        hands.button(button, down=False)
+        devices.button(button, down=False)
 
     def _wheel(self) -> None:
         notches = self._dice.choice((1, -1, 1, -1, 0, 0.3, 40, -40))
-        self._hands.send(pygame.MOUSEWHEEL, x=0, y=int(notches), precise_x=0.0, precise_y=float(notches))
+        self._devices.send(pygame.MOUSEWHEEL, x=0, y=int(notches), precise_x=0.0, precise_y=float(notches))
 
     def _type(self) -> None:
-        self._hands.send(pygame.TEXTINPUT, text=self._dice.choice(TEXTS))
+        self._devices.send(pygame.TEXTINPUT, text=self._dice.choice(TEXTS))
 
     def _pad_button(self) -> None:
-        """SDL may know more buttons than the game has names for."""
+        """Press a pad button. SDL may know more buttons than the game has names for."""
         pad, button = self._dice.randrange(2), self._dice.randrange(len(BUTTONS) + 1)
         for kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
-            self._hands.pad(pad, kind, button=button)
+            self._devices.pad(pad, kind, button=button)
 
     def _pad_axis(self) -> None:
         dice = self._dice
         pad, axis = dice.randrange(2), dice.randrange(len(AXES))
         for value in (dice.choice((-32768, 32767, dice.randint(-32768, 32767))), 0)[: dice.choice((1, 2, 2))]:
-            self._hands.pad(pad, pygame.CONTROLLERAXISMOTION, axis=axis, value=value)
+            self._devices.pad(pad, pygame.CONTROLLERAXISMOTION, axis=axis, value=value)
             self._frame(0.05)
 
     def _unplug(self) -> None:
-        self._hands.send(pygame.CONTROLLERDEVICEREMOVED, instance_id=self._dice.randrange(2))
+        self._devices.send(pygame.CONTROLLERDEVICEREMOVED, instance_id=self._dice.randrange(2))
 
     def _window(self) -> None:
-        self._hands.send(self._dice.choice(WINDOW_EVENTS))
+        self._devices.send(self._dice.choice(WINDOW_EVENTS))
 
     def _quit(self) -> None:
-        self._hands.send(pygame.QUIT)
+        self._devices.send(pygame.QUIT)
 
     def _drop(self) -> None:
-        self._hands.send(pygame.DROPFILE, file=self._dice.choice(droppings()))
+        self._devices.send(pygame.DROPFILE, file=self._dice.choice(drop_paths()))
 
     def _resize(self) -> None:
-        self._hands.resize(self._dice.choice(SIZES))
+        self._devices.resize(self._dice.choice(SIZES))

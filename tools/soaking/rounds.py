@@ -1,4 +1,4 @@
-"""A round is the unit of the soak: it depends on nothing but its seed, its number and its length."""
+"""Rounds, the units of the soak test. Each depends on nothing but its seed, its number and its length."""
 
 import os
 import traceback
@@ -10,16 +10,16 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from tools.soaking.write_guard import WriteOutsideFolder, fenced
+from tools.soaking.write_guard import WriteOutsideFolder, guard_writes
 
 
 class Finding(Exception):
-    """A check has failed."""
+    """The error for a failed check."""
 
 
 @dataclass
 class Tally:
-    """What one round, or many, did and found."""
+    """The counts, coverage, peaks and finding of one round, or of many."""
 
     counts: Counter[str] = field(default_factory=Counter)
     seen: dict[str, set[str]] = field(default_factory=dict)
@@ -31,11 +31,11 @@ class Tally:
         self.seen.setdefault(kind, set()).update(names)
 
     def peak(self, name: str, value: float) -> None:
-        """Keep the greatest."""
+        """Record the maximum of a value."""
         self.peaks[name] = max(value, self.peaks.get(name, value))
 
     def add(self, other: "Tally") -> None:
-        """Take in another's figures."""
+        """Merge in another tally."""
         self.counts.update(other.counts)
         for kind, names in other.seen.items():
             self.see(kind, *names)
@@ -45,7 +45,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class Round:
-    """`length` is in its part's own unit: seconds, moves or kills."""
+    """One repeatable round of the soak test. `length` is in its phase's unit: seconds, actions or kills."""
 
     play: Callable[["Round", Tally], None]
     seed: int
@@ -53,7 +53,7 @@ class Round:
     length: int
 
     def dice(self) -> Random:
-        """The source of all its chances."""
+        """A random number generator seeded for this round."""
         return Random(f"{self.seed} {self.number}")
 
     def run(self) -> Tally:
@@ -71,9 +71,9 @@ class Round:
 
 @contextmanager
 def _sandbox() -> Iterator[None]:
-    """The working directory and the user's folder are both new. The accents try every path's encoding."""
+    """A context with a new working directory and user folder. The accents test every path's encoding."""
     before = os.environ.get("RACER_HOME")
-    with TemporaryDirectory(prefix="difflock-soak-") as folder, chdir(folder), fenced(Path(folder)):
+    with TemporaryDirectory(prefix="difflock-soak-") as folder, chdir(folder), guard_writes(Path(folder)):
         os.environ["RACER_HOME"] = str(Path(folder, os.fsdecode("Zoë の home".encode())))
         try:
             yield

@@ -14,7 +14,7 @@ from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.tyre import tyre_kinds
 
 AT_AN_END = 0.4
-"""The share of numbers that are the least or the most allowed."""
+"""The share of numbers that are at their minimum or maximum."""
 SHARES_CHANGED = (0.1, 0.4, 1.0)
 """A car with everything changed can seldom reach speed, so some have only a little changed."""
 
@@ -33,21 +33,21 @@ def random_setup(dice: Random, catalog: Catalog, car: CarSpec) -> TomlDocument:
             spec = dice.choice([part for part in catalog.parts.values() if position in part.fits])
             choice = {"part": spec.id, "preset": dice.choice([None, *spec.presets])}
         parts[position] = {**choice, "params": _params(dice, spec, share)}
-    tyres = {**_figures(dice, TyreSpec, share), "kind": dice.choice(list(tyre_kinds()))}
-    return TomlDocument({"parts": parts, "body": _figures(dice, BodySpec, share), "tyres": tyres})
+    tyres = {**_field_values(dice, TyreSpec, share), "kind": dice.choice(list(tyre_kinds()))}
+    return TomlDocument({"parts": parts, "body": _field_values(dice, BodySpec, share), "tyres": tyres})
 
 
 def _between(dice: Random, low: float, high: float) -> float:
     return dice.choice((low, high)) if dice.random() < AT_AN_END else dice.uniform(low, high)
 
 
-def _figures(dice: Random, table: type[Schema], share: float) -> dict[str, float]:
-    figures = {}
+def _field_values(dice: Random, table: type[Schema], share: float) -> dict[str, float]:
+    values = {}
     for name, field in table.model_json_schema()["properties"].items():
         limits = field.get("anyOf", [field])[0]
         if "minimum" in limits and dice.random() < share:
-            figures[name] = _between(dice, limits["minimum"], limits["maximum"])
-    return figures
+            values[name] = _between(dice, limits["minimum"], limits["maximum"])
+    return values
 
 
 def _params(dice: Random, part: PartSpec, share: float) -> dict[str, Any]:
@@ -76,7 +76,7 @@ def _value(dice: Random, spec: ParamSpec) -> Any:
 
 
 def _axis(dice: Random, usual: tuple[float, ...]) -> list[float]:
-    """The default's own, a few places in and around it, or the widest that a file may give."""
+    """The default's own, a few values in and around it, or the widest that a file may give."""
     span, kind = usual[-1] - usual[0] or 1.0, dice.random()
     if kind < 0.4:
         return list(usual)

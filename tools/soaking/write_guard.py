@@ -14,7 +14,7 @@ _folders: list[Path] = []
 
 
 class WriteOutsideFolder(BaseException):
-    """Not an `Exception`, so that the game's own guards cannot swallow it."""
+    """The error for a write outside the folder. Not an `Exception`, so the game's guards cannot catch it."""
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
@@ -27,15 +27,15 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 @cache
-def _listen() -> None:
-    """An audit hook cannot be taken away, so there is only ever one."""
+def _install_hook() -> None:
+    """Install the audit hook, once only, since it cannot be removed."""
     sys.addaudithook(_audit)
 
 
 @contextmanager
-def fenced(folder: Path) -> Iterator[None]:
-    """Meanwhile, a change to any file outside `folder` raises `WriteOutsideFolder` instead."""
-    _listen()
+def guard_writes(folder: Path) -> Iterator[None]:
+    """A context in which a change to any file outside `folder` raises `WriteOutsideFolder` instead."""
+    _install_hook()
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     _folders.append(folder.resolve())
     try:

@@ -19,7 +19,7 @@ ENTRY_POINT_GROUP = "racer"
 
 
 class FolderPlugin:
-    """A plugin's folder. Its manifest, `cars/` and `levels/` answer the hooks that register things."""
+    """A plugin loaded from a folder. Its manifest, `cars/` and `levels/` implement the registration hooks."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -40,10 +40,10 @@ class FolderPlugin:
             self.package.forget()
             raise
 
-    def register(self, calls: HookRunner) -> None:
-        """Add it, and its hooks module."""
+    def register(self, runner: HookRunner) -> None:
+        """Register this plugin and its hooks module."""
         for plugin in (self.hooks, self) if self.hooks else (self,):
-            calls.register(plugin, self.name)
+            runner.register(plugin, self.name)
 
     @hookimpl
     def racer_parts(self) -> list[PartSpec]:
@@ -75,7 +75,7 @@ def plugin_folders(folder: Path) -> list[Path]:
 
 
 def named_folders(given: Path) -> list[Path]:
-    """The plugins that a user pointed at."""
+    """The plugin folders at a path that the user gave."""
     folders = plugin_folders(given.parent if given.name.lower() == MANIFEST and given.is_file() else given)
     if not folders:
         problem = f"there is no {MANIFEST} in it or in its folders" if given.is_dir() else "no such folder"
@@ -84,12 +84,12 @@ def named_folders(given: Path) -> list[Path]:
 
 
 def installed_folders(faults: list[Fault]) -> Iterator[Path]:
-    """The folders of pip-installed plugins. A broken entry point is reported, and spoils no other."""
+    """The folders of pip-installed plugins. A broken entry point is reported, and the rest still load."""
     for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
         try:
             spec = find_spec(entry.module)
-            places = [Path(place) for place in (spec and spec.submodule_search_locations) or ()]
-            folder = next((place for place in places if manifest_in(place)), None)
+            locations = [Path(location) for location in (spec and spec.submodule_search_locations) or ()]
+            folder = next((location for location in locations if manifest_in(location)), None)
             if folder is None:
                 raise InputError(f"its entry point names '{entry.module}', not a package with a {MANIFEST}")
         except PLUGIN_ERRORS as error:

@@ -17,18 +17,18 @@ HOOK_NAMES = [name for name in vars(Hooks) if name.startswith(PROJECT)]
 
 
 class HookRunner:
-    """pluggy's registry, behind a guard. An implementation that fails is reported and not called again."""
+    """A pluggy registry that isolates failures: an implementation that fails is reported and then skipped."""
 
     def __init__(self) -> None:
         self._registry = pluggy.PluginManager(PROJECT)
         self._registry.add_hookspecs(Hooks)
         self._owners: dict[str, str] = {}
         self.spent_us: Counter[str] = Counter()
-        """Spent in each plugin's hooks."""
+        """Microseconds spent in each plugin's hooks."""
         self._failed: set[pluggy.HookImpl] = set()
 
     def register(self, plugin: object, owner: str) -> None:
-        """Add the `@hookimpl` functions of `plugin`. Faults in them are put down to `owner`."""
+        """Add the `@hookimpl` functions of `plugin`. Faults in them are attributed to `owner`."""
         for name in dir(plugin):
             options = self._registry.parse_hookimpl_opts(plugin, name)
             if options is None:

@@ -16,7 +16,7 @@ _serial = itertools.count(1)
 
 
 class _FreshLoader(SourceFileLoader):
-    """Never uses a bytecode cache, which cannot tell two saves of one size within a second apart."""
+    """A source loader with no bytecode cache, which would miss a same-size save within a second."""
 
     def get_code(self, fullname: str) -> CodeType:
         return self.source_to_code(self.get_data(self.path), self.path)
@@ -36,7 +36,7 @@ class _Finder:
 
 
 class PluginPackage:
-    """One loading of a folder's modules. They reach each other with relative imports."""
+    """A uniquely named package for one load of a folder's modules. They use relative imports."""
 
     def __init__(self, folder: Path) -> None:
         if _Finder not in sys.meta_path:

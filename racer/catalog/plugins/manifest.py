@@ -77,7 +77,7 @@ class _ManifestFile(Schema):
 
 
 class Manifest:
-    """A checked `plugin.toml`."""
+    """A validated `plugin.toml`."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -95,8 +95,8 @@ class Manifest:
         with at("parts", name, "slot"):
             slot = look_up("slot", table.slot, SLOTS)
         with at("parts", name, "positions"):
-            fitting = [position for position, kind in POSITIONS.items() if kind == table.slot]
-            positions = tuple(match_name("position", position, fitting) for position in table.positions)
+            allowed = [position for position, kind in POSITIONS.items() if kind == table.slot]
+            positions = tuple(match_name("position", position, allowed) for position in table.positions)
         params = {key: self._param(name, key, param) for key, param in table.params.items()}
         presets = {key: self._preset(name, key, values, params) for key, values in table.presets.items()}
         for key, channel in table.channels.items():
@@ -131,8 +131,10 @@ class Manifest:
         with self.document.at("parts", part, "params", name):
             low, high = (0.0, 1.0) if kind in ("switch", "choice") else (table.min, table.max)
             if low is None or high is None:
-                words = isinstance(table.default, str)
-                raise InputError("a choice needs choices = [...]" if words else f"a {kind} needs min and max")
+                is_text = isinstance(table.default, str)
+                raise InputError(
+                    "a choice needs choices = [...]" if is_text else f"a {kind} needs min and max"
+                )
             if low >= high:
                 raise InputError(f"min ({low:g}) must be below max ({high:g})")
             if table.dial and (kind in ("curve", "table") or not table.live):
@@ -154,7 +156,7 @@ class Manifest:
 
 
 def _check_methods(cls: type, base: type) -> None:
-    """A misspelt `update` would leave the base class running, with no sign of it."""
+    """Refuse a class with a misspelt `update`, which would silently leave the base class running."""
     deciding = [name for name in ("update", "curve") if hasattr(base, name)]
     own = [name for name, member in vars(cls).items() if isfunction(member) and not hasattr(base, name)]
     if own and all(getattr(cls, name) is getattr(base, name) for name in deciding):
@@ -166,7 +168,7 @@ def _check_methods(cls: type, base: type) -> None:
 
 
 def _kind(table: _Param) -> Literal["number", "switch", "choice", "curve", "table"]:
-    """What a parameter holds shows in its default."""
+    """A parameter's kind, inferred from its default."""
     default = table.default
     if table.choices:
         return "choice"
@@ -177,8 +179,8 @@ def _kind(table: _Param) -> Literal["number", "switch", "choice", "curve", "tabl
     return "table" if isinstance(default, dict) else "number"
 
 
-def unusable(spec: PartSpec) -> str:
-    """What is wrong with a part that a hook has made without a manifest, if anything is."""
+def spec_problem(spec: PartSpec) -> str:
+    """The problem with a part that a hook made without a manifest, or "" if there is none."""
     if spec.slot not in SLOTS:
         return unknown_name_message("slot", str(spec.slot), SLOTS)
     base = SLOTS[spec.slot].base

@@ -1,4 +1,4 @@
-"""`racer lab`. Each of its commands is one file."""
+"""The `racer lab` command group. Each of its commands is one file."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`racer lab compare`."""
+"""`racer lab compare`: compares parts, setups or logged laps."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -9,14 +9,14 @@ import click
 from racer.cli.common import print_json, print_table, say_written, warn
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
+    experiment_of,
+    experiment_options,
     jobs_option,
     output_options,
     seeds_option,
-    trial_of,
-    trial_options,
-    using_subject,
+    using_test_car,
 )
-from racer.cli.lab.report import progress, spread_json, spread_words, trial_json
+from racer.cli.lab.report import experiment_json, format_stats, progress, stats_json
 from racer.files.errors import InputError
 from racer.lab.comparison import Comparison, compare, seeds_from
 from racer.lab.experiment import MANOEUVRES
@@ -26,12 +26,12 @@ from racer.lab.workers import Workers
 
 MAX_COLUMNS = 8
 LAP_SEEDS = 5
-"""A lap's driver varies, so one lap each would compare luck."""
+"""The default number of seeds for a lap. The driver varies, so one lap each would compare only noise."""
 
 
 @click.command("compare", epilog=MANOEUVRE_HELP)
 @click.argument("what", nargs=-1, required=True, metavar="MANOEUVRE VARIANT... | FILE...")
-@trial_options
+@experiment_options
 @seeds_option
 @click.option(
     "--lap", "laps", type=int, multiple=True, metavar="N", help="Of each file, in turn. By default, its best."
@@ -66,20 +66,20 @@ def command(
             )
         comparison = compare_logs([Path(name).expanduser() for name in what], laps)
     else:
-        with using_subject(flags) as subject:
-            base = trial_of(what[0], subject, flags)
+        with using_test_car(flags) as test_car:
+            base = experiment_of(what[0], test_car, flags)
             if len(what) < 2 or laps:
                 raise InputError("name what to compare, such as `open split_shaft`; --lap is only for files")
-            subjects = [subject] * (len(what) == 2) + [subject.variant(text) for text in what[1:]]
-            trials = [trial_of(what[0], each, flags) for each in subjects]
+            test_cars = [test_car] * (len(what) == 2) + [test_car.variant(text) for text in what[1:]]
+            experiments = [experiment_of(what[0], each, flags) for each in test_cars]
             chosen = seeds_from(base.conditions.seed, seeds or (LAP_SEEDS if base.name == "lap" else 1))
-            runs = len(trials) * len(chosen)
+            runs = len(experiments) * len(chosen)
             with (
                 progress(lambda done: (done / runs, f"{done} of {runs} runs")) as advance,
                 Workers(jobs or (1 if len(chosen) == 1 else None), advance) as workers,
             ):
-                comparison = compare(trials, chosen, workers)
-        about = trial_json(base) | {"seeds": chosen}
+                comparison = compare(experiments, chosen, workers)
+        about = experiment_json(base) | {"seeds": chosen}
     warn(dict.fromkeys(fault for column in comparison.columns for fault in column.faults))
     if plot:
         from racer.lab.plots import plot_comparison
@@ -97,13 +97,13 @@ def command(
 def _as_json(comparison: Comparison) -> list[dict[str, Any]]:
     found = []
     for column in comparison.columns:
-        spreads = {metric.name: SampleStats.of(column.values(metric)) for metric in comparison.metrics}
+        all_stats = {metric.name: SampleStats.of(column.values(metric)) for metric in comparison.metrics}
         found.append(
             {
                 "label": column.label,
-                "metrics": {name: spread.mean if spread else None for name, spread in spreads.items()},
-                "spread": {name: spread_json(spread) for name, spread in spreads.items()},
-                "change": {m.name: spread_json(comparison.change(column, m)) for m in comparison.metrics},
+                "metrics": {name: stats.mean if stats else None for name, stats in all_stats.items()},
+                "spread": {name: stats_json(stats) for name, stats in all_stats.items()},
+                "change": {m.name: stats_json(comparison.change(column, m)) for m in comparison.metrics},
                 "faults": [asdict(fault) for fault in column.faults],
             }
         )
@@ -115,10 +115,12 @@ def _print(comparison: Comparison) -> None:
     for metric in comparison.metrics:
         row = [f"{metric.label}, {metric.unit}".rstrip(", ")]
         for column in comparison.columns:
-            spread, change = SampleStats.of(column.values(metric)), comparison.change(column, metric)
-            row.append(spread_words(spread._replace(margin=None) if spread else None))
+            stats, change = SampleStats.of(column.values(metric)), comparison.change(column, metric)
+            row.append(format_stats(stats._replace(margin=None) if stats else None))
             if column is not first:
-                row.append(spread_words(change, signed=True) + (" *" if change and change.clear else "  "))
+                row.append(
+                    format_stats(change, signed=True) + (" *" if change and change.significant else "  ")
+                )
         rows.append(row)
     labels = [f">{c.label}{' (failed)' * bool(c.faults)}" for c in comparison.columns]
     print_table(

@@ -1,4 +1,4 @@
-"""`racer lab dyno`."""
+"""`racer lab dyno`: prints or plots torque against revs."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -8,10 +8,10 @@ import click
 
 from racer.cli.car_flags import car_options
 from racer.cli.common import print_json, print_table, say_written
-from racer.cli.lab.flags import output_options, using_subject
+from racer.cli.lab.flags import output_options, using_test_car
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
-from racer.lab.dyno import pulls
+from racer.lab.dyno import dyno_runs
 
 MAX_PEDALS, MAX_VARIANTS = 11, 8
 ROWS_APART = 4
@@ -42,26 +42,26 @@ def command(variants: tuple[str, ...], pedals: str, plot: Path | None, as_json: 
     positions = _pedals(pedals)
     if len(variants) > MAX_VARIANTS:
         raise InputError(f"up to {MAX_VARIANTS} can be overlaid")
-    with using_subject(flags) as subject:
-        subjects = [subject.variant(text) for text in dict.fromkeys(variants)] or [subject]
-        found = [pulls(each, "tarmac", positions) for each in subjects]
-        title = f"Dyno: {subject.build('tarmac').name}"
-    every = [pull for own in found for pull in own]
+    with using_test_car(flags) as test_car:
+        test_cars = [test_car.variant(text) for text in dict.fromkeys(variants)] or [test_car]
+        found = [dyno_runs(each, "tarmac", positions) for each in test_cars]
+        title = f"Dyno: {test_car.build('tarmac').name}"
+    every = [run for own in found for run in own]
     if plot:
         from racer.lab.plots import plot_dyno
 
         plot_dyno(plot, title, every)
     if as_json:
-        print_json({"pulls": [asdict(pull) | {"power_kw": pull.power_kw} for pull in every]})
+        print_json({"pulls": [asdict(run) | {"power_kw": run.power_kw} for run in every]})
         return
     for own in found:
-        top = max(own, key=lambda pull: pull.pedal)
+        top = max(own, key=lambda run: run.pedal)
         nm, kw = (max(zip(values, top.rpm, strict=True)) for values in (top.torque_nm, top.power_kw))
         heading = f"{top.label}: Nm by pedal. Most: {nm[0]:.0f} Nm at {nm[1]:.0f} rpm"
         heading += f", {kw[0]:.0f} kW at {kw[1]:.0f}"
         rows = (
-            [f"{top.rpm[n]:.0f}", *(f"{pull.torque_nm[n]:.0f}" for pull in own)]
+            [f"{top.rpm[n]:.0f}", *(f"{run.torque_nm[n]:.0f}" for run in own)]
             for n in range(0, len(top.rpm), ROWS_APART)
         )
-        print_table((">rpm", *(f">{100 * pull.pedal:g}%" for pull in own)), rows, heading)
+        print_table((">rpm", *(f">{100 * run.pedal:g}%" for run in own)), rows, heading)
     say_written(plot)

@@ -39,7 +39,7 @@ output_options = together(
     plugins_option,
     json_option,
 )
-trial_options = together(
+experiment_options = together(
     car_options,
     click.option("--surface", metavar="NAME", help="By default tarmac, or for a lap the level's own."),
     click.option("--speed", "--speed-kmh", "speed_kmh", type=float, metavar="KMH", help="At the start."),
@@ -66,8 +66,8 @@ metric_option = click.option("--metric", metavar="NAME", help="By default, the m
 
 
 @contextmanager
-def using_subject(flags: dict[str, Any]) -> Iterator[CarUnderTest]:
-    """The car that the flags ask for. Meanwhile, what plugins print stays out of the output."""
+def using_test_car(flags: dict[str, Any]) -> Iterator[CarUnderTest]:
+    """A context that gives the car that the flags ask for, and keeps plugins' prints out of the output."""
     with plugins_muted():
         catalog_of.cache_clear()
         plugins = tuple(path.resolve() for path in flags["plugins"])
@@ -78,10 +78,10 @@ def using_subject(flags: dict[str, Any]) -> Iterator[CarUnderTest]:
         yield CarUnderTest(car, tuple(setups), " + ".join(changes) or "stock", plugins)
 
 
-def trial_of(name: str, subject: CarUnderTest, flags: dict[str, Any]) -> Experiment:
-    """A manoeuvre, under the conditions that the flags give."""
+def experiment_of(name: str, test_car: CarUnderTest, flags: dict[str, Any]) -> Experiment:
+    """The experiment for a manoeuvre, under the conditions that the flags give."""
     try:
-        return Experiment.of(name, subject, {key: flags[key] for key in Conditions.model_fields})
+        return Experiment.of(name, test_car, {key: flags[key] for key in Conditions.model_fields})
     except InputError as error:
         if error.file is None and error.key in Conditions.model_fields:
             raise InputError(error.problem, key=f"--{error.key.replace('_', '-')}") from None

@@ -1,4 +1,4 @@
-"""`racer lab map`."""
+"""`racer lab map`: prints or plots a part's output over two signals."""
 
 from pathlib import Path
 
@@ -59,8 +59,8 @@ def command(
     axes, held, maps = (Axis.parse(x, steps), Axis.parse(y, steps)), held_signals(at), []
     with using_catalog(plugins) as catalog:
         for name, _, preset in (text.partition(":") for text in parts):
-            configured, place = probed_part(catalog, name, preset or None, sets, position)
-            maps.append(part_map(configured, place, *axes, held, output))
+            configured, fitted_at = probed_part(catalog, name, preset or None, sets, position)
+            maps.append(part_map(configured, fitted_at, *axes, held, output))
             output = maps[0].output
     holding = "".join(f", {name} {value:g}" for name, value in held.items())
     if plot:

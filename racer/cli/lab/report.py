@@ -1,4 +1,4 @@
-"""How the lab's commands show progress and print figures."""
+"""Progress display and number formatting for the lab's commands."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -15,41 +15,42 @@ from racer.lab.stats import SampleStats
 LOG_EVERY_S = 10.0
 
 
-def figure(value: float | None, signed: bool = False) -> str:
-    """To about four figures."""
+def format_value(value: float | None, signed: bool = False) -> str:
+    """Format a value to about four significant digits."""
     if value is None:
         return "-"
-    places = 0 if isinstance(value, int) else sum(abs(value) < power for power in (10, 100, 1000))
-    return f"{round(value, places) + 0.0:{'+' * signed}.{places}f}"
+    decimals = 0 if isinstance(value, int) else sum(abs(value) < power for power in (10, 100, 1000))
+    return f"{round(value, decimals) + 0.0:{'+' * signed}.{decimals}f}"
 
 
-def spread_words(spread: SampleStats | None, signed: bool = False) -> str:
-    """A mean, with its 95% margin if it has one."""
-    if spread is None or spread.margin is None:
-        return figure(spread.mean if spread else None, signed)
-    return f"{figure(spread.mean, signed)} ± {figure(spread.margin)}"
+def format_stats(stats: SampleStats | None, signed: bool = False) -> str:
+    """Format a mean, with its 95% margin if it has one."""
+    if stats is None or stats.margin is None:
+        return format_value(stats.mean if stats else None, signed)
+    return f"{format_value(stats.mean, signed)} ± {format_value(stats.margin)}"
 
 
-def spread_json(spread: SampleStats | None) -> dict[str, Any] | None:
-    """A spread in JSON."""
-    return spread._asdict() if spread else None
+def stats_json(stats: SampleStats | None) -> dict[str, Any] | None:
+    """The statistics as JSON data."""
+    return stats._asdict() if stats else None
 
 
-def trial_json(trial: Experiment) -> dict[str, Any]:
-    """What was driven, as every command's JSON begins."""
+def experiment_json(experiment: Experiment) -> dict[str, Any]:
+    """The experiment's description, with which every command's JSON begins."""
     return {
-        "manoeuvre": trial.name,
-        "car": trial.build().id,
-        "conditions": trial.conditions.model_dump(exclude_none=True),
-        "units": {metric.name: metric.unit for metric in trial.manoeuvre.metrics},
+        "manoeuvre": experiment.name,
+        "car": experiment.build().id,
+        "conditions": experiment.conditions.model_dump(exclude_none=True),
+        "units": {metric.name: metric.unit for metric in experiment.manoeuvre.metrics},
     }
 
 
 @contextmanager
 def progress(status: Callable[[int], tuple[float, str]]) -> Iterator[Callable[[], None]]:
-    """Gives a function to call after each run. From the number done, `status` makes a share and some words.
+    """A progress display, which gives a function to call after each run.
 
-    A terminal gets a bar on standard error, and anything else a line now and then.
+    `status` turns the number of runs done into a fraction and a text. A terminal gets a bar on standard
+    error, and anything else a line now and then.
     """
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
@@ -64,10 +65,10 @@ def progress(status: Callable[[int], tuple[float, str]]) -> Iterator[Callable[[]
         def advance() -> None:
             nonlocal done, logged
             done += 1
-            share, words = status(done)
-            bar.update(task, completed=min(share, 0.999), description=printable(words))
+            share, text = status(done)
+            bar.update(task, completed=min(share, 0.999), description=printable(text))
             if bar.disable and monotonic() > logged + LOG_EVERY_S:
                 logged = monotonic()
-                click.echo(printable(f"racer: {min(share, 1):.0%}, {words}"), err=True)
+                click.echo(printable(f"racer: {min(share, 1):.0%}, {text}"), err=True)
 
         yield advance

@@ -1,4 +1,4 @@
-"""`racer lab run`."""
+"""`racer lab run`: drives one manoeuvre and prints its metrics."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -7,8 +7,14 @@ from typing import Any
 import click
 
 from racer.cli.common import FILE, print_json, print_table, say_written, warn
-from racer.cli.lab.flags import MANOEUVRE_HELP, output_options, trial_of, trial_options, using_subject
-from racer.cli.lab.report import figure, trial_json
+from racer.cli.lab.flags import (
+    MANOEUVRE_HELP,
+    experiment_of,
+    experiment_options,
+    output_options,
+    using_test_car,
+)
+from racer.cli.lab.report import experiment_json, format_value
 from racer.lab.comparison import Column, Comparison
 from racer.lab.trace import Trace
 from racer.session.telemetry_csv import csv_telemetry
@@ -16,14 +22,14 @@ from racer.session.telemetry_csv import csv_telemetry
 
 @click.command("run", epilog=MANOEUVRE_HELP)
 @click.argument("manoeuvre")
-@trial_options
+@experiment_options
 @click.option("--telemetry", type=FILE, metavar="F.csv", help="Write every channel.")
 @output_options
 def command(manoeuvre: str, telemetry: Path | None, plot: Path | None, as_json: bool, **flags: Any) -> None:
     """Drive one manoeuvre, and print its figures."""
-    with using_subject(flags) as subject:
-        trial = trial_of(manoeuvre, subject, flags)
-        run = trial.run()
+    with using_test_car(flags) as test_car:
+        experiment = experiment_of(manoeuvre, test_car, flags)
+        run = experiment.run()
     warn(run.faults)
     if telemetry:
         with csv_telemetry(telemetry) as table:
@@ -32,10 +38,16 @@ def command(manoeuvre: str, telemetry: Path | None, plot: Path | None, as_json: 
     if plot:
         from racer.lab.plots import plot_comparison
 
-        plot_comparison(plot, Comparison(trial.title, (), [Column(subject.label, (), Trace.of(run.frames))]))
+        plot_comparison(
+            plot, Comparison(experiment.title, (), [Column(test_car.label, (), Trace.of(run.frames))])
+        )
     if as_json:
-        print_json(trial_json(trial) | {"metrics": run.metrics, "faults": [asdict(f) for f in run.faults]})
+        print_json(
+            experiment_json(experiment) | {"metrics": run.metrics, "faults": [asdict(f) for f in run.faults]}
+        )
         return
-    rows = ((m.label, figure(run.metrics[m.name]), m.unit, m.name) for m in trial.manoeuvre.metrics)
-    print_table(("Metric", ">Value", "Unit", "Name"), rows, trial.title)
+    rows = (
+        (m.label, format_value(run.metrics[m.name]), m.unit, m.name) for m in experiment.manoeuvre.metrics
+    )
+    print_table(("Metric", ">Value", "Unit", "Name"), rows, experiment.title)
     say_written(telemetry, plot)

@@ -1,4 +1,4 @@
-"""`racer lab sweep`."""
+"""`racer lab sweep`: drives a manoeuvre across the range of one or two parameters."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -10,21 +10,21 @@ from racer.cli import INTERRUPTED
 from racer.cli.common import FILE, print_json, print_table, say_written, shown, warn
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
+    experiment_of,
+    experiment_options,
     jobs_option,
     metric_option,
     output_options,
     seeds_option,
-    trial_of,
-    trial_options,
-    using_subject,
+    using_test_car,
 )
-from racer.cli.lab.report import progress, spread_json, spread_words, trial_json
+from racer.cli.lab.report import experiment_json, format_stats, progress, stats_json
 from racer.files.errors import InputError, printable
 from racer.files.text import check_writable
 from racer.lab.comparison import seeds_from
 from racer.lab.manoeuvres.base import Metric
 from racer.lab.sweep import Sweep
-from racer.lab.tunables import knobs_named
+from racer.lab.tunables import tunables_named
 from racer.lab.workers import Workers
 from racer.session.telemetry_csv import write_table
 
@@ -32,7 +32,7 @@ from racer.session.telemetry_csv import write_table
 @click.command("sweep", epilog=MANOEUVRE_HELP)
 @click.argument("manoeuvre")
 @click.argument("names", nargs=-1, required=True, metavar="PARAM [PARAM]")
-@trial_options
+@experiment_options
 @click.option("--steps", type=click.IntRange(2, 200), default=9, show_default=True, help="Across each range.")
 @metric_option
 @seeds_option
@@ -61,16 +61,16 @@ def command(
     """
     if table:
         check_writable(table)
-    with using_subject(flags) as subject:
-        trial = trial_of(manoeuvre, subject, flags)
-        wanted, knobs = (
-            trial.manoeuvre.metric(metric),
-            [knob for name in names for knob in knobs_named(trial.build(), name)],
+    with using_test_car(flags) as test_car:
+        experiment = experiment_of(manoeuvre, test_car, flags)
+        wanted, tunables = (
+            experiment.manoeuvre.metric(metric),
+            [tunable for name in names for tunable in tunables_named(experiment.build(), name)],
         )
-        if not 1 <= len({knob.name for knob in knobs}) == len(knobs) <= 2:
-            listed = ", ".join(knob.name for knob in knobs) or "nothing"
+        if not 1 <= len({tunable.name for tunable in tunables}) == len(tunables) <= 2:
+            listed = ", ".join(tunable.name for tunable in tunables) or "nothing"
             raise InputError(f"a sweep takes one or two different parameters, and this names {listed}")
-        sweep = Sweep(trial, knobs, steps, seeds_from(trial.conditions.seed, seeds or 1))
+        sweep = Sweep(experiment, tunables, steps, seeds_from(experiment.conditions.seed, seeds or 1))
         runs, complete = len(sweep.points) * len(sweep.seeds), True
         try:
             with (
@@ -100,7 +100,9 @@ def command(
             "best": best,
             "points": points,
         }
-        print_json(trial_json(trial) | about | {"faults": [asdict(fault) for fault in sweep.faults]})
+        print_json(
+            experiment_json(experiment) | about | {"faults": [asdict(fault) for fault in sweep.faults]}
+        )
     elif points:
         _print(sweep, wanted)
         say_written(table, plot)
@@ -109,38 +111,40 @@ def command(
 
 
 def _point_json(sweep: Sweep, point: int) -> dict[str, Any]:
-    spreads = {metric.name: sweep.spread(point, metric) for metric in sweep.trial.manoeuvre.metrics}
+    all_stats = {metric.name: sweep.stats(point, metric) for metric in sweep.experiment.manoeuvre.metrics}
     return {
-        "values": {knob.name: value for knob, value in zip(sweep.knobs, sweep.points[point], strict=True)},
-        "metrics": {name: spread.mean if spread else None for name, spread in spreads.items()},
-        "spread": {name: spread_json(spread) for name, spread in spreads.items()},
+        "values": {
+            tunable.name: value for tunable, value in zip(sweep.tunables, sweep.points[point], strict=True)
+        },
+        "metrics": {name: stats.mean if stats else None for name, stats in all_stats.items()},
+        "spread": {name: stats_json(stats) for name, stats in all_stats.items()},
     }
 
 
 def _print(sweep: Sweep, metric: Metric) -> None:
-    if len(sweep.knobs) == 1:
-        metrics = sweep.trial.manoeuvre.metrics
-        headings = [sweep.knobs[0].name, *(f">{each.name}" for each in metrics)]
+    if len(sweep.tunables) == 1:
+        metrics = sweep.experiment.manoeuvre.metrics
+        headings = [sweep.tunables[0].name, *(f">{each.name}" for each in metrics)]
         rows = [
-            [shown(sweep.points[p][0]), *(spread_words(sweep.spread(p, each)) for each in metrics)]
+            [shown(sweep.points[p][0]), *(format_stats(sweep.stats(p, each)) for each in metrics)]
             for p in sweep.done()
         ]
-        print_table(headings, rows, sweep.trial.title)
+        print_table(headings, rows, sweep.experiment.title)
     else:
-        (across, down), (first, second) = sweep.axes, sweep.knobs
-        spreads = [
-            [sweep.spread(x * len(down) + y, metric) for x in range(len(across))] for y in range(len(down))
+        (across, down), (first, second) = sweep.axes, sweep.tunables
+        all_stats = [
+            [sweep.stats(x * len(down) + y, metric) for x in range(len(across))] for y in range(len(down))
         ]
         rows = [
-            [shown(value), *(spread_words(s._replace(margin=None) if s else None) for s in row)]
-            for value, row in zip(down, spreads, strict=True)
+            [shown(value), *(format_stats(s._replace(margin=None) if s else None) for s in row)]
+            for value, row in zip(down, all_stats, strict=True)
         ]
-        title = f"{sweep.trial.title}. {metric.name}, with {first.name} across"
+        title = f"{sweep.experiment.title}. {metric.name}, with {first.name} across"
         print_table([second.name, *(f">{shown(value)}" for value in across)], rows, title)
     if (best := sweep.best(metric)) is not None:
         flags = " ".join(
-            f"--set {k.name}={shown(v)}" for k, v in zip(sweep.knobs, sweep.points[best], strict=True)
+            f"--set {k.name}={shown(v)}" for k, v in zip(sweep.tunables, sweep.points[best], strict=True)
         )
         click.echo(
-            printable(f"Best {metric.name} here: {spread_words(sweep.spread(best, metric))}, with {flags}")
+            printable(f"Best {metric.name} here: {format_stats(sweep.stats(best, metric))}, with {flags}")
         )

@@ -1,4 +1,4 @@
-"""`racer lab tune`."""
+"""`racer lab tune`: searches for a better setup, validates it and saves it."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -14,19 +14,19 @@ from racer.cli import INTERRUPTED
 from racer.cli.common import FILE, command_line, print_json, print_table, say_written, shown, warn
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
+    experiment_of,
+    experiment_options,
     jobs_option,
     metric_option,
     output_options,
-    trial_of,
-    trial_options,
-    using_subject,
+    using_test_car,
 )
-from racer.cli.lab.report import figure, progress, spread_json, spread_words, trial_json
+from racer.cli.lab.report import experiment_json, format_stats, format_value, progress, stats_json
 from racer.files.errors import InputError, printable
 from racer.files.folders import home_folder
 from racer.files.text import check_writable
 from racer.lab.optional_deps import need
-from racer.lab.tunables import knobs_named
+from racer.lab.tunables import tunables_named
 from racer.lab.workers import Workers
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ USUAL_MINUTES = 3.0
 @click.option(
     "--vary", multiple=True, metavar="WHAT", help="See above. By default, diffs, or a hover craft's chassis."
 )
-@trial_options
+@experiment_options
 @metric_option
 @click.option(
     "--goal", type=click.Choice(("less", "more"), case_sensitive=False), help="By default, the metric's own."
@@ -86,131 +86,142 @@ def command(
     if minutes and isnan(minutes):
         raise InputError("expected a number", key="--minutes")
     seconds = 60 * (minutes or USUAL_MINUTES) if minutes or not trials else None
-    with using_subject(flags) as subject:
-        trial = trial_of(manoeuvre, subject, flags)
-        spec, wanted = trial.build(), trial.manoeuvre.metric(metric)
+    with using_test_car(flags) as test_car:
+        experiment = experiment_of(manoeuvre, test_car, flags)
+        spec, wanted = experiment.build(), experiment.manoeuvre.metric(metric)
         texts = vary or ["chassis" if "chassis" in spec.parts else "diffs"]
-        knobs = list({knob.name: knob for text in texts for knob in knobs_named(spec, text)}.values())
-        if not knobs:
+        tunables = list(
+            {tunable.name: tunable for text in texts for tunable in tunables_named(spec, text)}.values()
+        )
+        if not tunables:
             raise InputError(f"this car has nothing to turn in {', '.join(texts)}", key="--vary")
         if not (goal or wanted.better):
             raise InputError(
                 f"neither more nor less {wanted.name} is plainly better; give --goal", key="--metric"
             )
-        search = Tuner(trial, knobs, wanted, (goal or wanted.better) == "less")
+        tuner = Tuner(experiment, tunables, wanted, (goal or wanted.better) == "less")
 
         def status(done: int) -> tuple[float, str]:
             share = max(
                 (monotonic() - began) / seconds if seconds else 0.0,
-                len(search.tried) / trials if trials else 0.0,
+                len(tuner.tried) / trials if trials else 0.0,
             )
-            best = f", best {figure(search.sign * search.best.score)} {wanted.unit}" if search.best else ""
-            return share, f"{len(search.tried)} setups tried{best}"
+            best = f", best {format_value(tuner.sign * tuner.best.score)} {wanted.unit}" if tuner.best else ""
+            return share, f"{len(tuner.tried)} setups tried{best}"
 
         with progress(status) as advance, Workers(jobs, advance) as workers:
-            verdict, complete = _run(
-                search, workers, lambda: search.explore(workers, trials, seconds and began + seconds)
+            validation, complete = _run(
+                tuner, workers, lambda: tuner.explore(workers, trials, seconds and began + seconds)
             )
-        warn(search.faults)
-        if (best := search.best) is None:
+        warn(tuner.faults)
+        if (best := tuner.best) is None:
             if not complete:
                 raise KeyboardInterrupt
             raise InputError(f"no setup that was tried gave a {wanted.name}; see what `racer lab run` gives")
-        helps = verdict is None or (
-            verdict.gain.mean > 0 if verdict.gain else verdict.wins > 0 and verdict.after is not None
+        helps = validation is None or (
+            validation.gain.mean > 0
+            if validation.gain
+            else validation.wins > 0 and validation.after is not None
         )
-        name = name or f"Tuned for {trial.ground().name if trial.name == 'lap' else trial.name}"
-        saved = _save(search, best, name, out) if helps else None
+        name = (
+            name or f"Tuned for {experiment.ground().name if experiment.name == 'lap' else experiment.name}"
+        )
+        saved = _save(tuner, best, name, out) if helps else None
     if plot:
-        from racer.lab.plots import plot_search
+        from racer.lab.plots import plot_tuning
 
-        plot_search(plot, search)
+        plot_tuning(plot, tuner)
     if as_json:
         print_json(
-            trial_json(trial)
-            | _as_json(search, best, verdict)
+            experiment_json(experiment)
+            | _as_json(tuner, best, validation)
             | {"complete": complete, "setup": saved and str(saved)}
         )
     else:
-        _print(search, best, verdict, saved)
+        _print(tuner, best, validation, saved)
         say_written(plot)
     if not complete:
         click.get_current_context().exit(INTERRUPTED)
 
 
-def _run(search: "Tuner", workers: Workers, explore: Callable[[], None]) -> "tuple[Validation | None, bool]":
-    """The first Ctrl+C goes on to the fresh seeds, and a second gives those up too."""
+def _run(tuner: "Tuner", workers: Workers, explore: Callable[[], None]) -> "tuple[Validation | None, bool]":
+    """Search, then validate. The first Ctrl+C skips ahead to validation, and a second skips that too."""
     complete = True
     try:
         explore()
-        search.hold_final(workers)
-        search.drop_idle_knobs(workers)
+        tuner.choose_winner(workers)
+        tuner.reset_ineffective(workers)
     except KeyboardInterrupt:
         complete = False
-        if search.best:
+        if tuner.best:
             click.echo(
                 "racer: interrupted. Testing the best on fresh seeds; Ctrl+C skips that.",
                 err=True,
             )
     try:
-        return search.verify(search.best, workers) if search.best else None, complete
+        return tuner.verify(tuner.best, workers) if tuner.best else None, complete
     except KeyboardInterrupt:
         return None, False
 
 
-def _save(search: "Tuner", best: "Candidate", name: str, out: Path | None) -> Path:
-    """It holds all that differs from the stock car, so it needs none of the search's own flags."""
-    subject, surface = search.trial.subject, search.trial.ground().main_surface
-    data = differences(subject.variant("stock").build(surface), search.trial_of(best).build())
-    car = car_name(subject.catalog, subject.car)
+def _save(tuner: "Tuner", best: "Candidate", name: str, out: Path | None) -> Path:
+    """Save all that differs from the stock car, so that the setup needs none of the search's own flags."""
+    test_car, surface = tuner.experiment.test_car, tuner.experiment.ground().main_surface
+    data = differences(test_car.variant("stock").build(surface), tuner.experiment_of(best).build())
+    car = car_name(test_car.catalog, test_car.car)
     if out:
         write_setup(out, name, car, data)
     return out or save_setup(name, car, data)
 
 
-def _as_json(search: "Tuner", best: "Candidate", verdict: "Validation | None") -> dict[str, Any]:
-    fresh = verdict and {
-        "seeds": list(verdict.seeds),
-        **{key: spread_json(getattr(verdict, key)) for key in ("before", "after", "gain")},
-        "wins": verdict.wins,
+def _as_json(tuner: "Tuner", best: "Candidate", validation: "Validation | None") -> dict[str, Any]:
+    fresh = validation and {
+        "seeds": list(validation.seeds),
+        **{key: stats_json(getattr(validation, key)) for key in ("before", "after", "gain")},
+        "wins": validation.wins,
     }
     return {
-        "metric": search.metric.name,
-        "tried": len(search.tried),
-        "search_seeds": [*search.search_seeds, *search.final_seeds],
+        "metric": tuner.metric.name,
+        "tried": len(tuner.tried),
+        "search_seeds": [*tuner.search_seeds, *tuner.final_seeds],
         "values": dict(best.values),
         "fresh": fresh,
-        "faults": [asdict(fault) for fault in search.faults],
+        "faults": [asdict(fault) for fault in tuner.faults],
     }
 
 
-def _print(search: "Tuner", best: "Candidate", verdict: "Validation | None", saved: Path | None) -> None:
-    metric = search.metric
+def _print(tuner: "Tuner", best: "Candidate", validation: "Validation | None", saved: Path | None) -> None:
+    metric = tuner.metric
     rows = (
         (
-            knob.name,
-            shown(knob.now),
-            shown(best.values[knob.name]) if best.values[knob.name] != knob.now else "same",
+            tunable.name,
+            shown(tunable.current),
+            shown(best.values[tunable.name]) if best.values[tunable.name] != tunable.current else "same",
         )
-        for knob in search.knobs
+        for tunable in tuner.tunables
     )
     print_table(
-        ("Parameter", ">Was", ">Found"), rows, f"{search.trial.title}. The best of {len(search.tried)} setups"
+        ("Parameter", ">Was", ">Found"),
+        rows,
+        f"{tuner.experiment.title}. The best of {len(tuner.tried)} setups",
     )
-    if verdict is None:
+    if validation is None:
         click.echo("It was not tested on fresh seeds, so no gain is claimed.")
     else:
-        count, gain = len(verdict.seeds), verdict.gain
+        count, gain = len(validation.seeds), validation.gain
         before, after = (
-            figure(spread.mean) if spread else "no figure" for spread in (verdict.before, verdict.after)
+            format_value(stats.mean) if stats else "no figure"
+            for stats in (validation.before, validation.after)
         )
         click.echo(
             f"{metric.label} on {count} seeds that the search never saw: {before} before, {after} after."
         )
         if gain:
-            luck = "" if gain.clear else " That is within luck."
-            spread = f"standard deviation {figure(gain.deviation)}, better on {verdict.wins} of {count}"
-            click.echo(f"Gain: {spread_words(gain, signed=True)} {metric.unit} at 95%; {spread}.{luck}")
+            luck = "" if gain.significant else " That is within luck."
+            detail = (
+                f"standard deviation {format_value(gain.deviation)}, better on {validation.wins} of {count}"
+            )
+            click.echo(f"Gain: {format_stats(gain, signed=True)} {metric.unit} at 95%; {detail}.{luck}")
     if saved:
         say_written(saved)
         click.echo(printable(f"Drive it: {command_line('race', '--setup', str(saved))}"))

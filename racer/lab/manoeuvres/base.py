@@ -1,4 +1,4 @@
-"""What a manoeuvre is, and what comes of one."""
+"""The types for a manoeuvre, its metrics and its result."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,11 +16,11 @@ from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 
 Figures = dict[str, float | None]
-"""By metric. None is for one that the car never reached, or that it has no part for."""
+"""Values by metric name. None is for one that the car never reached, or that it has no part for."""
 
 
 class Metric(NamedTuple):
-    """One figure that a manoeuvre reports. Its name ends in its unit."""
+    """One quantity that a manoeuvre reports. Its name ends in its unit."""
 
     name: str
     label: str
@@ -29,7 +29,7 @@ class Metric(NamedTuple):
 
 
 class FinishedDrive(Protocol):
-    """A drive that is over."""
+    """The race and the recorded frames of a completed drive."""
 
     race: Race
     frames: list[Frame]
@@ -40,16 +40,19 @@ class Run:
     """The result of a manoeuvre."""
 
     metrics: Figures
-    """Each by name. None is for one that the car never reached, or that it has no part for."""
+    """Each metric by name. None is for one that the car never reached, or that it has no part for."""
     frames: Sequence[Frame]
     """One for each tick, or for every fourth on a lap. `time` and `distance` count from its start."""
     faults: Sequence[Fault]
-    """What its parts raised. A stand-in drove on for each."""
+    """The errors that its parts raised. A fallback part took over from each."""
 
 
 @dataclass(frozen=True)
 class Manoeuvre:
-    """`takes` holds the conditions that it heeds, with their defaults. Its first metric is its headline."""
+    """A test procedure: how to drive it, and which metrics it reports. The first is the main one.
+
+    `takes` holds the conditions that it accepts, with their defaults.
+    """
 
     name: str
     description: str
@@ -68,11 +71,11 @@ class Manoeuvre:
         return validate(Conditions, takes | given)
 
     def metric(self, name: str | None) -> Metric:
-        """One by name, or the headline."""
+        """A metric by name, or by default the main one."""
         return self.metrics[0] if name is None else look_up("metric", name, {m.name: m for m in self.metrics})
 
 
 def mean_lock(frames: Sequence[Frame]) -> float | None:
-    """Of the centre, in per cent, or else of the one differential or the chassis that the car has."""
+    """The mean lock in per cent: of the centre, or else of the car's one differential or chassis."""
     name = next((name for name in LOCKS if name.partition(".")[0] in frames[0].parts), None)
     return 100 * fmean(frame[name] for frame in frames) if name else None

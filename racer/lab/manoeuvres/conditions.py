@@ -1,4 +1,4 @@
-"""How a manoeuvre is to be driven."""
+"""The test conditions of a manoeuvre."""
 
 from random import Random
 from typing import Annotated
@@ -15,7 +15,7 @@ GRIP_SPREAD, SPEED_SPREAD = 0.02, 0.03
 
 
 class Conditions(Schema):
-    """Each manoeuvre takes some of these, and has its own defaults for them."""
+    """The conditions of a test. Each manoeuvre takes some of them, and has its own defaults."""
 
     surface: SurfaceName | None = None
     seed: Whole = 0
@@ -31,15 +31,15 @@ class Conditions(Schema):
     level: Text | None = None
     driver: Annotated[str, AfterValidator(lambda name: one_of("driver", name, list(DRIVERS)))] | None = None
 
-    def _luck(self, about: str, spread: float) -> float:
+    def _variation(self, about: str, spread: float) -> float:
         return 1 + Random(f"{self.seed} {about}").uniform(-spread, spread) if self.seed else 1.0
 
     @property
     def grip(self) -> float:
         """This seed's share of the tyres' grip."""
-        return self._luck("grip", GRIP_SPREAD)
+        return self._variation("grip", GRIP_SPREAD)
 
     @property
     def speed(self) -> float:
         """This seed's entry speed, in m/s."""
-        return (self.speed_kmh or 0.0) / 3.6 * self._luck("speed", SPEED_SPREAD)
+        return (self.speed_kmh or 0.0) / 3.6 * self._variation("speed", SPEED_SPREAD)

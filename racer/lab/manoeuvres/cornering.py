@@ -16,9 +16,9 @@ from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import GRAVITY, TICK_HZ
 
 STEADY_SHARES = (0.05, 0.1, 0.15, 0.2, 0.25)
-"""Of the tyres' grip. The gradient is measured at a steady speed at each, since speeding up moves it."""
+"""Shares of the tyres' grip. The gradient is measured at a steady speed at each: speeding up moves it."""
 STEADY_S, SKIDPAD_S = 5.0, 30.0
-"""Each is held this long. Then it asks for more, at a rate of all the grip in this long."""
+"""Each share is held for the first. Then the demand rises, at a rate of all the grip in the second."""
 ON_THE_LINE_M, OFF_THE_CIRCLE_M = 0.5, 2.5
 STEP_S, STEP_HELD_S = 0.1, 3.0
 APEX_SHARE, EXIT_TURN, GATE_M = 0.7, radians(60), 60.0
@@ -65,7 +65,7 @@ def _skidpad(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figu
     lateral = (trace["accel_y"] * np.cos(slip) - trace["accel_x"] * np.sin(slip)) / GRAVITY
     held = _steadied(lateral, 1.0)
     limit = int(held.argmax()) + (len(lateral) - len(held)) // 2
-    figures: Figures = {
+    metrics: Figures = {
         "lateral_g": float(held.max()),
         "speed_kmh": 3.6 * float(trace["ground_speed"][on_line].max()),
         "limit_slip_deg": -degrees(slip[limit]),
@@ -74,9 +74,9 @@ def _skidpad(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figu
         extra = trace["steer_angle"] - np.arctan2(spec.body.wheelbase_m * trace["yaw_rate"], trace["speed"])
         steady = (trace["time"] < steps_s) & (trace["time"] % STEADY_S > STEADY_S - 1)
         # Tyres soften from the first, so the gradient is a parabola's slope at 0 g.
-        figures["understeer_deg_g"] = degrees(np.polyfit(lateral[steady], extra[steady], 2)[1])
-        figures["limit_understeer_deg"] = degrees(extra[limit])
-    return rig, figures
+        metrics["understeer_deg_g"] = degrees(np.polyfit(lateral[steady], extra[steady], 2)[1])
+        metrics["limit_understeer_deg"] = degrees(extra[limit])
+    return rig, metrics
 
 
 def _step_steer(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:

@@ -21,12 +21,12 @@ STOPPED = 0.3
 """m/s."""
 LOCKED_SLIP = -0.6
 THRESHOLD = 0.85
-"""Of the slip at which a tyre grips best."""
+"""The target slip in braking, as a share of the slip at which a tyre grips best."""
 _SLIPS = tuple(f"{wheel}.slip" for wheel in WHEELS)
 
 
 def _rev_up(rig: Rig, pedal: float) -> None:
-    """As on the grid."""
+    """Rev the engine against the brake and clutch, as on the grid."""
     for _ in rig.ticks(REV_UP_S):
         rig.drive(Controls(throttle=pedal, brake=1.0, clutch=1.0))
     rig.begin(lambda: rig.car.x)
@@ -44,7 +44,7 @@ def _launch(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figur
         trace.when("speed", 50 / 3.6),
         trace["speed"][round(0.5 / DT) :] - trace["speed"][: -round(0.5 / DT)],
     )
-    figures: Figures = {
+    metrics: Figures = {
         "time_100_m_s": trace.when("distance", 100),
         "time_50_kmh_s": to_50,
         "time_100_kmh_s": trace.when("speed", 100 / 3.6),
@@ -54,9 +54,9 @@ def _launch(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figur
         early = trace["time"] <= (to_50 or MAX_S)
         tread = np.max([trace[f"{wheel}.speed"] for wheel in WHEELS], axis=0)
         front, rear = (float(trace[f"center.{output}_nm"][early].sum()) for output in ("first", "second"))
-        figures["wheelspin_kmh"] = 3.6 * float((tread - trace["speed"])[early].mean())
-        figures["front_torque_pct"] = 100 * front / (front + rear) if front + rear > 0 else None
-    return rig, figures
+        metrics["wheelspin_kmh"] = 3.6 * float((tread - trace["speed"])[early].mean())
+        metrics["front_torque_pct"] = 100 * front / (front + rear) if front + rear > 0 else None
+    return rig, metrics
 
 
 def _split_mu(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
@@ -65,7 +65,7 @@ def _split_mu(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Fig
     for _ in rig.ticks(PULL_S):
         rig.drive(pedals(pedal, rig.follow(2 * rig.car.y)))
     trace = rig.trace("y", "heading", "steer_angle", *(f"{wheel}.torque_nm" for wheel in WHEELS))
-    figures: Figures = {
+    metrics: Figures = {
         "distance_m": rig.car.x,
         "mean_accel_g": rig.car.vx / PULL_S / GRAVITY,
         "drift_m": float(np.abs(trace["y"]).max()),
@@ -75,9 +75,9 @@ def _split_mu(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Fig
         left, right = (
             float((trace[f"f{side}.torque_nm"] + trace[f"r{side}.torque_nm"]).sum()) for side in "lr"
         )
-        figures["peak_steering_deg"] = degrees(np.abs(trace["steer_angle"]).max())
-        figures["gripping_side_pct"] = 100 * right / (left + right) if left + right > 0 else None
-    return rig, figures
+        metrics["peak_steering_deg"] = degrees(np.abs(trace["steer_angle"]).max())
+        metrics["gripping_side_pct"] = 100 * right / (left + right) if left + right > 0 else None
+    return rig, metrics
 
 
 def _braking(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
@@ -92,15 +92,15 @@ def _braking(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figu
         if rig.speed < STOPPED:
             break
     trace, stopped = rig.trace("heading", *_SLIPS), rig.speed < STOPPED
-    figures: Figures = {
+    metrics: Figures = {
         "distance_m": rig.distance if stopped else None,
         "time_s": rig.time if stopped else None,
         "mean_decel_g": speed**2 / (2 * rig.distance) / GRAVITY if stopped and rig.distance > 0 else None,
         "peak_heading_deg": degrees(np.abs(trace["heading"]).max()),
     }
     if "fl.slip" in trace:
-        figures |= {"front_locked_s": _locked_s(trace, "f"), "rear_locked_s": _locked_s(trace, "r")}
-    return rig, figures
+        metrics |= {"front_locked_s": _locked_s(trace, "f"), "rear_locked_s": _locked_s(trace, "r")}
+    return rig, metrics
 
 
 def _nearest_lock(car: Vehicle) -> float:

@@ -1,4 +1,4 @@
-"""Makes up a whole level from a seed."""
+"""Generates a whole level from a seed."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -21,20 +21,20 @@ from racer.track.surfaces import SurfaceName
 from racer.track.terrain.heights import waves
 
 LENGTHS_M = {True: (500.0, 10_000.0), False: (500.0, 100_000.0)}
-"""Of a circuit, and of a stage."""
+"""The minimum and maximum length of a circuit (True) and of a stage (False)."""
 USUAL_M = {True: 1200.0, False: 2500.0}
-TIGHTEST_M = 17.0
+MIN_RADIUS_M = 17.0
 ISLAND_M = 6.0
 STRAIGHT_RADIUS_M = 220.0
 GRID_M, JUMP_RUN_M, JUMP_LANDING_M = 70.0, 35.0, 95.0
 """The straight road that is wanted behind the line, before a jump, and after one."""
 SEEDS = 100_000
-SKETCHES = 12
+CANDIDATES = 12
 MAX_BALE_ROWS = 5
 
 
 class Theme(Schema):
-    """themes.toml explains the figures."""
+    """The generator's settings for one landscape. themes.toml explains the values."""
 
     made_for: str = ""
     surfaces: list[SurfaceName]
@@ -54,12 +54,12 @@ class _ThemesFile(Schema):
 
 @cache
 def themes() -> dict[str, Theme]:
-    """By landscape."""
+    """Every theme, by landscape."""
     return TomlDocument.read(Path(__file__).with_name("themes.toml")).parse(_ThemesFile).themes
 
 
 def _runs(flags: Flags) -> Iterator[tuple[float, float]]:
-    """From and to, along the road, of each stretch that is flagged."""
+    """The start and end, along the road, of each stretch that is flagged."""
     at = 0
     for flagged, run in groupby(flags.tolist()):
         count = len(list(run))
@@ -69,7 +69,7 @@ def _runs(flags: Flags) -> Iterator[tuple[float, float]]:
 
 
 def _circuit(random: Random, length_m: float, theme: Theme) -> Floats:
-    """Of a few sketches, the one with the most turning that still has a straight to start on."""
+    """Of a few candidates, the one with the most turning that still has a straight to start on."""
 
     def straightness(line: Floats) -> Floats:
         return polyline.smoothed(np.abs(polyline.turns(line, True)), GRID_M / 2, True)
@@ -84,11 +84,11 @@ def _circuit(random: Random, length_m: float, theme: Theme) -> Floats:
 
     gap = theme.width_m + 2 * theme.verge_m + ISLAND_M
     for line in sorted(
-        (rough_line.circuit(random, length_m, theme.openness) for _ in range(SKETCHES)),
+        (rough_line.circuit(random, length_m, theme.openness) for _ in range(CANDIDATES)),
         key=merit,
         reverse=True,
     ):
-        line = polyline.evened(eased(line, True, TIGHTEST_M * theme.openness, gap), True)
+        line = polyline.evened(eased(line, True, MIN_RADIUS_M * theme.openness, gap), True)
         if not len(crossings(line, True)[0]):
             break
     return np.roll(line, -int(straightness(line).argmin()) - round(GRID_M / 3 / STEP_M), axis=0)
@@ -98,22 +98,24 @@ def generate(
     seed: int, landscape: str | None = None, closed: bool = True, length_m: float | None = None
 ) -> dict[str, Any]:
     """A level's data. With no `landscape`, the seed chooses one."""
-    length_m, (least, most) = USUAL_M[closed] if length_m is None else length_m, LENGTHS_M[closed]
+    length_m, (minimum, maximum) = USUAL_M[closed] if length_m is None else length_m, LENGTHS_M[closed]
     kind = "circuit" if closed else "stage"
-    if not least <= length_m <= most:
-        raise InputError(f"a {kind} can be from {least:g} to {most:g} m long, not {length_m:g}")
+    if not minimum <= length_m <= maximum:
+        raise InputError(f"a {kind} can be from {minimum:g} to {maximum:g} m long, not {length_m:g}")
     landscape = match_name("landscape", landscape or Random(seed).choice(list(themes())), themes())
     theme, random = look_up("landscape", landscape, themes()), Random(f"{seed} {landscape} {kind}")
     name = f"{random.choice(theme.first_words)} {random.choice(theme.last_words)}"
-    places = (
+    positions = (
         _circuit(random, length_m, theme) if closed else rough_line.stage(random, length_m, theme.openness)
     )
-    places = np.column_stack([polyline.smoothed(column - column[0], 5.0, closed) for column in places.T])
+    positions = np.column_stack(
+        [polyline.smoothed(column - column[0], 5.0, closed) for column in positions.T]
+    )
 
-    bend = polyline.smoothed(polyline.turns(places, closed) / STEP_M, 12.0, closed)
+    bend = polyline.smoothed(polyline.turns(positions, closed) / STEP_M, 12.0, closed)
     half = theme.width_m / 2 * (1 + 0.2 * (np.abs(bend) * 25).clip(0, 1))
-    hills = theme.climb_m * waves(places[:, 0], places[:, 1], 2.6, random.uniform(0, 6))
-    line = line_to_route.graded(np.column_stack([places, half, half, hills]), closed)
+    hills = theme.climb_m * waves(positions[:, 0], positions[:, 1], 2.6, random.uniform(0, 6))
+    line = line_to_route.graded(np.column_stack([positions, half, half, hills]), closed)
     at = line_to_route.point_distances(line, closed)
     route: dict[str, Any] = line_to_route.route_table(line, closed, at) | {
         "surface": theme.surfaces[0],
@@ -139,7 +141,7 @@ def generate(
 
 
 def _resurface(points: list[dict[str, Any]], at: Floats, theme: Theme, random: Random) -> None:
-    """Stretches of the other surfaces, clear of the start."""
+    """Add stretches of the theme's other surfaces, clear of the start."""
     change, main = random.uniform(200, 400), True
     for point, distance in zip(points, at.tolist(), strict=True) if theme.surfaces[1:] else ():
         if distance > change and (not main or distance < at[-1] - 200):
@@ -167,7 +169,7 @@ def _jumps(bend: Floats, whole: float, theme: Theme, random: Random) -> Iterator
 
 
 def _bales(bend: Floats, whole: float, theme: Theme) -> Iterator[dict[str, Any]]:
-    """Outside the exits of the first few tight corners."""
+    """Rows of bales outside the exits of the first few tight corners."""
     corners = [(a, b) for a, b in _runs(np.abs(bend) * 30 > 1) if b + 12 < whole and not theme.made_for]
     for start, end in corners[:MAX_BALE_ROWS]:
         offset = -np.sign(bend[round((start + end) / 2 / STEP_M) - 1]) * (

@@ -1,4 +1,7 @@
-"""Lays an even line out as a level's route. Its columns are x, y, left width, right width and height."""
+"""Converts an evenly spaced line to a level's route.
+
+The line's columns are x, y, left width, right width and height.
+"""
 
 from typing import Any
 
@@ -21,7 +24,7 @@ INSIDE_ROOM_M = 2.5
 
 
 def narrowed(line: Floats, closed: bool) -> Floats:
-    """With the inside of each corner no wider than its radius allows."""
+    """The line, with the inside of each corner no wider than its radius allows."""
     line, room = line.copy(), polyline.radii(line, closed) - INSIDE_ROOM_M
     for column, side in ((LEFT, 1), (RIGHT, -1)):
         inside = side * polyline.turns(line, closed) > 0
@@ -42,7 +45,7 @@ def _no_steeper(values: Floats, slope: float, closed: bool) -> Floats:
 
 
 def graded(line: Floats, closed: bool) -> Floats:
-    """With smooth heights, no steeper than `STEEPEST`. Roads that meet are level, as there are no bridges."""
+    """The line, with smooth heights no steeper than `STEEPEST`. Roads meet level: there are no bridges."""
     heights = polyline.smoothed(line[:, HEIGHT], HEIGHT_REACH_M, closed)
     first, second = close_pairs(line, closed, float((line[:, LEFT] + line[:, RIGHT]).mean()) + 4, 60.0)
     for _ in range(LEVELLINGS):
@@ -84,5 +87,5 @@ def route_table(line: Floats, closed: bool, at: Floats) -> dict[str, Any]:
 
 
 def usual_laps(length_m: float, closed: bool) -> int:
-    """Enough for a race of a few minutes."""
+    """The number of laps for a race of a few minutes."""
     return max(1, min(5, round(RACE_M / length_m))) if closed else 1

@@ -1,4 +1,4 @@
-"""Geometry on a line of places. Each row is x, y, and then anything that is carried along with them."""
+"""Geometry on polylines. Each row is a point's x and y, and then any values that are carried with them."""
 
 from typing import TypeAlias
 
@@ -10,28 +10,28 @@ from racer.track.spline import Floats, smooth
 Flags: TypeAlias = NDArray[np.bool_]
 
 STEP_M = 3.0
-"""Between the places of an even line."""
+"""The spacing of the points of an even (evenly resampled) line."""
 _ARC_POINTS = 9
 
 
 def legs(line: Floats, closed: bool) -> Floats:
-    """The step east and north from each place to the next."""
-    places = line[:, :2]
-    return np.asarray(np.roll(places, -1, axis=0) - places if closed else np.diff(places, axis=0))
+    """The step east and north from each point to the next."""
+    positions = line[:, :2]
+    return np.asarray(np.roll(positions, -1, axis=0) - positions if closed else np.diff(positions, axis=0))
 
 
 def distances(line: Floats, closed: bool) -> Floats:
-    """Along it to each place. A closed one has one more, back at the first."""
+    """The distance along the line to each point. A closed line has one more, back at the first."""
     return np.append(0.0, np.cumsum(np.hypot(*legs(line, closed).T)))
 
 
 def length(line: Floats, closed: bool) -> float:
-    """Of all of it."""
+    """The line's total length."""
     return float(distances(line, closed)[-1])
 
 
 def turns(line: Floats, closed: bool) -> Floats:
-    """rad to the left at each place. It is 0 at the ends of an open line."""
+    """The turn at each point, in rad to the left. It is 0 at the ends of an open line."""
     steps = legs(line, closed) @ np.array([1, 1j])
     if closed:
         return np.asarray(np.angle(steps * np.roll(steps, 1).conj()))
@@ -45,21 +45,21 @@ def read_at(line: Floats, closed: bool, at: Floats) -> Floats:
 
 
 def evened(line: Floats, closed: bool, step: float = STEP_M) -> Floats:
-    """The same path, with its places evenly spaced."""
+    """The same path, with its points evenly spaced."""
     whole = length(line, closed)
     steps = max(8, round(whole / step))
     return read_at(line, closed, np.linspace(0, whole, steps + (not closed), endpoint=not closed))
 
 
-def rounded(line: Floats, closed: bool, most_cut_m: Floats | float) -> Floats:
-    """With each corner replaced by a parabola that passes within `most_cut_m` of it.
+def rounded(line: Floats, closed: bool, max_cut_m: Floats | float) -> Floats:
+    """The line, with each corner replaced by a parabola that passes within `max_cut_m` of it.
 
     A parabola lies inside the corner that it rounds, so the line never overshoots, however sparse it is.
     """
     before, after = np.roll(line, 1, axis=0) - line, np.roll(line, -1, axis=0) - line
     back, on = (np.maximum(np.hypot(*side[:, :2].T), 1e-9) for side in (before, after))
     # The parabola's middle is reach * sin(turn / 2) / 2 from the corner.
-    reach = 2 * most_cut_m / np.maximum(np.sin(np.abs(turns(line, closed)) / 2), 1e-6)
+    reach = 2 * max_cut_m / np.maximum(np.sin(np.abs(turns(line, closed)) / 2), 1e-6)
     back_reach, on_reach = np.minimum(reach, back / 2), np.minimum(reach, on / 2)
     # Much longer on one side than the other, it would bend all at one end.
     back_reach, on_reach = np.minimum(back_reach, 2 * on_reach), np.minimum(on_reach, 2 * back_reach)
@@ -81,12 +81,12 @@ def smoothed(values: Floats, reach_m: float, closed: bool) -> Floats:
 
 
 def radii(line: Floats, closed: bool) -> Floats:
-    """Of the bend at each place of an even line."""
+    """The radius of the bend at each point of an even line."""
     step = length(line, closed) / (len(line) - (not closed))
     return np.asarray(step / np.maximum(np.abs(turns(line, closed)), 1e-6))
 
 
 def stretches(flagged: Flags, gap_m: float = 30.0) -> int:
     """How many separate stretches of an even line are flagged."""
-    places = np.flatnonzero(flagged)
-    return int((np.diff(places) * STEP_M > gap_m).sum()) + bool(len(places))
+    positions = np.flatnonzero(flagged)
+    return int((np.diff(positions) * STEP_M > gap_m).sum()) + bool(len(positions))

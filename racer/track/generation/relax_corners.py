@@ -1,8 +1,8 @@
 """Opens corners that are too tight to drive, and moves apart roads that would merge, keeping the length.
 
-The line is treated as a chain. On a circle of radius R, places an arc `a` apart are 2 R sin(a / 2R) apart,
+The line is treated as a chain. On a circle of radius R, points an arc `a` apart are 2 R sin(a / 2R) apart,
 so any pair that is closer than that is in a tighter bend and is pushed apart. That opens a hairpin into a
-bulb, where smoothing would cut it short. Places far apart along the road are pushed apart too, except near
+bulb, where smoothing would cut it short. Points far apart along the road are pushed apart too, except near
 a crossing. Meanwhile each link is held to its length.
 """
 
@@ -24,13 +24,13 @@ _KEEP_RIGHT_M = 0.2
 
 
 def _apart(first: Ints, second: Ints, count: int, closed: bool) -> Floats:
-    """Along the road."""
+    """The distance along the road between each pair of points."""
     gap = np.abs(first - second)
     return np.asarray(STEP_M * (np.minimum(gap, count - gap) if closed else gap))
 
 
 def close_pairs(line: Floats, closed: bool, within_m: float, beyond_m: float) -> tuple[Ints, Ints]:
-    """The places that are `within_m` of each other, and more than `beyond_m` apart along the road."""
+    """The pairs of points `within_m` of each other, and more than `beyond_m` apart along the road."""
     points = np.asarray(shapely.points(line[:, :2]))
     first, second = shapely.STRtree(points).query(points, "dwithin", within_m)
     wanted = (first < second) & (_apart(first, second, len(line), closed) > beyond_m)
@@ -47,7 +47,7 @@ def crossings(line: Floats, closed: bool) -> tuple[Ints, Ints]:
 
 
 def _near_crossings(line: Floats, closed: bool, gap_m: float) -> Flags:
-    """Also where it is driven twice the same way, as on a second lap of a loop."""
+    """Flag the points near a crossing, or near road that is driven twice the same way, as on a second lap."""
     flags = np.zeros(len(line))
     flags[np.concatenate(crossings(line, closed))] = 1
     first, second = close_pairs(line, closed, 1.5 * STEP_M, 2 * gap_m)
@@ -60,7 +60,7 @@ def _near_crossings(line: Floats, closed: bool, gap_m: float) -> Flags:
 
 
 def _pairs(line: Floats, closed: bool, radius_m: float, gap_m: float) -> tuple[Ints, Ints, Floats]:
-    """Each pair that could come too close, and the least distance between them."""
+    """Each pair that could come too close, and the minimum distance between them."""
     count, half_turn = len(line), pi * radius_m
     tight = np.flatnonzero(
         polyline.smoothed(1 / polyline.radii(line, closed), 4 * radius_m / 3, closed) > 0.08 / radius_m
@@ -82,45 +82,47 @@ def _pairs(line: Floats, closed: bool, radius_m: float, gap_m: float) -> tuple[I
     return first, second, np.where(arc > half_turn, np.minimum(gap_m, bend + 0.15 * (arc - half_turn)), bend)
 
 
-def _push(places: Floats, first: Ints, second: Ints, least: Floats, closed: bool) -> float:
-    """Move each pair that is too close toward its least distance. Returns the worst shortfall."""
-    between = places[second] - places[first]
+def _push(positions: Floats, first: Ints, second: Ints, minimum: Floats, closed: bool) -> float:
+    """Move each pair that is too close toward its minimum distance. Returns the worst shortfall."""
+    between = positions[second] - positions[first]
     apart = np.maximum(np.hypot(*between.T), 1e-6)
-    short = np.maximum(least - apart, 0.0)
-    both, count = np.append(first, second), len(places)
+    short = np.maximum(minimum - apart, 0.0)
+    both, count = np.append(first, second), len(positions)
     shares = np.maximum(np.bincount(both, np.tile(short > 0, 2), count), 1.0)
     for axis in (0, 1):
         push = 0.5 * short * between[:, axis] / apart
-        places[:, axis] += polyline.smoothed(
+        positions[:, axis] += polyline.smoothed(
             np.bincount(both, np.append(-push, push), count) / shares, STEP_M, closed
         )
     return float(short.max(initial=0.0))
 
 
-def _relax(places: Floats, link_m: float, radius_m: float, closed: bool) -> None:
+def _relax(positions: Floats, link_m: float, radius_m: float, closed: bool) -> None:
     """Flatten each kink a little, and bring each link back toward its length."""
-    kinked = (1 - polyline.radii(places, closed) / radius_m).clip(0, 1)
-    places += (
-        0.4 * kinked[:, None] * ((np.roll(places, 1, axis=0) + np.roll(places, -1, axis=0)) / 2 - places)
+    kinked = (1 - polyline.radii(positions, closed) / radius_m).clip(0, 1)
+    positions += (
+        0.4
+        * kinked[:, None]
+        * ((np.roll(positions, 1, axis=0) + np.roll(positions, -1, axis=0)) / 2 - positions)
     )
     for _ in range(2):
-        links = polyline.legs(places, closed)
+        links = polyline.legs(positions, closed)
         pull = 0.4 * links * (1 - link_m / np.maximum(np.hypot(*links.T), 1e-6))[:, None]
         pull = pull if closed else np.vstack([pull, np.zeros(2)])
-        places += pull - np.roll(pull, 1, axis=0)
+        positions += pull - np.roll(pull, 1, axis=0)
 
 
 def eased(line: Floats, closed: bool, radius_m: float, gap_m: float) -> Floats:
     """An even line, row for row, with bends of about `radius_m` or more, and `gap_m` between its roads."""
-    places, link_m = line[:, :2].copy(), polyline.length(line, closed) / (len(line) - (not closed))
-    heading = np.gradient(places, axis=0)
+    positions, link_m = line[:, :2].copy(), polyline.length(line, closed) / (len(line) - (not closed))
+    heading = np.gradient(positions, axis=0)
     doubled = polyline.smoothed((polyline.radii(line, closed) < 1.5).astype(float), 20.0, closed) > 1e-3
-    places += _KEEP_RIGHT_M / STEP_M * doubled[:, None] * heading[:, ::-1] * [1, -1]
+    positions += _KEEP_RIGHT_M / STEP_M * doubled[:, None] * heading[:, ::-1] * [1, -1]
     for _ in range(ROUNDS):
-        first, second, least = _pairs(places, closed, radius_m, gap_m)
+        first, second, minimum = _pairs(positions, closed, radius_m, gap_m)
         for _ in range(PUSHES):
-            worst = _push(places, first, second, least, closed)
-            _relax(places, link_m, radius_m, closed)
-        if worst < SLACK_M and polyline.radii(places, closed).min() > 0.9 * radius_m:
+            worst = _push(positions, first, second, minimum, closed)
+            _relax(positions, link_m, radius_m, closed)
+        if worst < SLACK_M and polyline.radii(positions, closed).min() > 0.9 * radius_m:
             break
-    return np.column_stack([places, line[:, 2:]])
+    return np.column_stack([positions, line[:, 2:]])

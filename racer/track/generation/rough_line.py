@@ -1,4 +1,4 @@
-"""Makes up the rough line of a circuit or a stage."""
+"""Generates the rough centre line of a circuit or a stage."""
 
 from collections import defaultdict
 from math import cos, dist, floor, radians, sin, sqrt, tau
@@ -13,9 +13,9 @@ from racer.track.spline import Floats
 CORNER_EVERY_M = 105.0
 CLEAR_M = 42.0
 """A stage keeps this far from the rest of itself."""
-_PACE_M = 6.0
-_MAX_ASTRAY = radians(125)
-"""From the way that a stage is heading overall."""
+_STEP_M = 6.0
+_MAX_DEVIATION = radians(125)
+"""The maximum deviation from a stage's overall heading."""
 
 
 def circuit(random: Random, length_m: float, openness: float) -> Floats:
@@ -75,9 +75,9 @@ def _feature(random: Random, side: int, openness: float) -> list[tuple[float, fl
 
 
 def stage(random: Random, length_m: float, openness: float) -> Floats:
-    """One feature after another. One that would run into the road is drawn again, or the one before is."""
+    """A line of random features. One that would run into the road is drawn again, or the one before is."""
     trend = random.uniform(0, tau)
-    poses = [(_PACE_M * step * cos(trend), _PACE_M * step * sin(trend), trend) for step in range(14)]
+    poses = [(_STEP_M * step * cos(trend), _STEP_M * step * sin(trend), trend) for step in range(14)]
     marks, failures = [len(poses)], 0
     cells: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
 
@@ -87,18 +87,18 @@ def stage(random: Random, length_m: float, openness: float) -> Floats:
     def is_clear(x: float, y: float, number: int) -> bool:
         column, row = cell(x, y)
         near = (index for i in (-1, 0, 1) for j in (-1, 0, 1) for index in cells[column + i, row + j])
-        earlier = (index for index in near if index < len(poses) and (number - index) * _PACE_M > 2 * CLEAR_M)
+        earlier = (index for index in near if index < len(poses) and (number - index) * _STEP_M > 2 * CLEAR_M)
         return all(dist(poses[index][:2], (x, y)) > CLEAR_M for index in earlier)
 
-    while len(poses) * _PACE_M < length_m + _PACE_M:
+    while len(poses) * _STEP_M < length_m + _STEP_M:
         (x, y, heading), fresh = poses[-1], []
         side = 1 if random.random() < 0.5 + 0.45 * sin(max(-1.5, min(1.5, trend - heading))) else -1
         for arc, turn in _feature(random, side, openness):
-            for _ in range(steps := max(1, round(arc / _PACE_M))):
+            for _ in range(steps := max(1, round(arc / _STEP_M))):
                 heading += turn / steps
-                fresh.append((x := x + _PACE_M * cos(heading), y := y + _PACE_M * sin(heading), heading))
+                fresh.append((x := x + _STEP_M * cos(heading), y := y + _STEP_M * sin(heading), heading))
         if all(
-            abs(h - trend) < _MAX_ASTRAY and is_clear(x, y, len(poses) + n)
+            abs(h - trend) < _MAX_DEVIATION and is_clear(x, y, len(poses) + n)
             for n, (x, y, h) in enumerate(fresh)
         ):
             for pose in fresh:
@@ -108,4 +108,4 @@ def stage(random: Random, length_m: float, openness: float) -> Floats:
         elif (failures := failures + 1) % 12 == 0 and len(marks) > 1 and random.random() < 0.5:
             marks.pop()
             del poses[marks[-1] :]
-    return polyline.evened(np.array(poses)[: round(length_m / _PACE_M) + 1, :2], False)
+    return polyline.evened(np.array(poses)[: round(length_m / _STEP_M) + 1, :2], False)

@@ -1,4 +1,4 @@
-"""Takes the accidents of recording out of a line: repeats, jitter, stray fixes, and laps after the first."""
+"""Removes recording artefacts from a line: repeats, jitter, stray fixes, and laps after the first."""
 
 from math import dist, radians
 
@@ -17,20 +17,20 @@ LAP_M, RETRACED_M = 200.0, 18.0
 """The shortest lap, and how near to the first a later one runs."""
 CLOSING_M, CLOSING_LEGS = 60.0, 2.5
 SKETCH_POINTS = 12
-"""With fewer, it is a few corners, and any of its legs may be the closing one."""
+"""A line with fewer points is a sketch of a few corners, and any of its legs may be the closing one."""
 
 
 def without_repeats(line: Floats) -> Floats:
-    """Each place is some way from the last that was kept."""
-    kept, places = [0], line[:, :2].tolist()
-    for index, place in enumerate(places):
-        if dist(place, places[kept[-1]]) > SAME_M:
+    """The line without points that are within `SAME_M` of the last one kept."""
+    kept, points = [0], line[:, :2].tolist()
+    for index, point in enumerate(points):
+        if dist(point, points[kept[-1]]) > SAME_M:
             kept.append(index)
     return line[kept]
 
 
 def without_strays(line: Floats) -> Floats:
-    """With no spikes, long or short."""
+    """The line without spikes, long or short."""
     for _ in range(40):
         if len(line) < 6:
             break
@@ -67,7 +67,7 @@ def first_lap(line: Floats) -> Floats | None:
 
 
 def is_loop(line: Floats) -> bool:
-    """Its ends are about a leg apart, and joining them needs no turning back."""
+    """Whether its ends are about a leg apart, and joining them needs no turning back."""
     steps = polyline.legs(line, False)
     legs, gap = np.hypot(*steps.T), dist(line[0, :2], line[-1, :2])
     sketch = len(line) < SKETCH_POINTS

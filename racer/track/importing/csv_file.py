@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from racer.files.csv_table import CsvTable, read_sheet
+from racer.files.csv_table import CsvTable, read_csv_table
 from racer.files.errors import InputError
 from racer.track.importing.source import ImportedRoute, check_degrees
 from racer.track.spline import Floats
@@ -43,26 +43,26 @@ def _meaning(heading: str) -> tuple[str | None, float]:
     return meaning, _UNITS_M[unit]
 
 
-def _named(sheet: CsvTable, table: Floats, path: Path) -> dict[str, Floats]:
-    for heading in sheet.notes:
+def _named(csv_table: CsvTable, table: Floats, path: Path) -> dict[str, Floats]:
+    for heading in csv_table.notes:
         if _meaning(heading)[0] not in (None, "height"):
             problem = (
                 "this column holds no plain numbers; write them as 1250.5, with no unit or thousands mark"
             )
-            raise InputError(problem, path, sheet.header_line, heading)
+            raise InputError(problem, path, csv_table.header_line, heading)
     columns: dict[str, Floats] = {}
-    for (meaning, unit_m), values in zip(map(_meaning, sheet.header), table.T, strict=True):
+    for (meaning, unit_m), values in zip(map(_meaning, csv_table.header), table.T, strict=True):
         if meaning in columns:
-            raise InputError(f"there are two columns for {meaning}", path, sheet.header_line)
+            raise InputError(f"there are two columns for {meaning}", path, csv_table.header_line)
         if meaning:
             columns[meaning] = values.clip(-1e15, 1e15) * unit_m
     if not ({"x", "y"} <= columns.keys() or {"longitude", "latitude"} <= columns.keys()):
-        problem = f"it needs columns x and y, or lat and lon, and has {', '.join(sheet.header[:12])}"
-        raise InputError(problem, path, sheet.header_line)
+        problem = f"it needs columns x and y, or lat and lon, and has {', '.join(csv_table.header[:12])}"
+        raise InputError(problem, path, csv_table.header_line)
     return columns
 
 
-def _unnamed(sheet: CsvTable, table: Floats, path: Path, notes: list[str]) -> dict[str, Floats]:
+def _unnamed(csv_table: CsvTable, table: Floats, path: Path, notes: list[str]) -> dict[str, Floats]:
     if table.shape[1] > 2 and (np.diff(table[:, 0]) == 1).all() and table[0, 0] in (0, 1):
         table = table[:, 1:]
         notes.append("Took the first column for row numbers")
@@ -70,40 +70,40 @@ def _unnamed(sheet: CsvTable, table: Floats, path: Path, notes: list[str]) -> di
         raise InputError(
             f"with {table.shape[1]} columns, which is which? {_HEADER_HINT.capitalize()}",
             path,
-            sheet.lines[0],
+            csv_table.lines[0],
         )
     names = _UNNAMED[table.shape[1]]
     if table[:, 2:].min(initial=1) <= 0 or table[:, 2:].max(initial=1) > 60:
         raise InputError(
             f"with no header the columns are {', '.join(names)}, and these are no widths; {_HEADER_HINT}",
             path,
-            sheet.lines[0],
+            csv_table.lines[0],
         )
     notes.append(f"It has no header, so its columns were read as {', '.join(names)}")
     return dict(zip(names, table.T, strict=True))
 
 
 def read_csv(path: Path) -> list[ImportedRoute]:
-    """Its one route."""
-    sheet, notes = read_sheet(path), list[str]()
-    table = np.array(sheet.rows)
-    columns = _named(sheet, table, path) if sheet.header else _unnamed(sheet, table, path, notes)
+    """Read a CSV file's single route."""
+    csv_table, notes = read_csv_table(path), list[str]()
+    table = np.array(csv_table.rows)
+    columns = _named(csv_table, table, path) if csv_table.header else _unnamed(csv_table, table, path, notes)
     geographic = not {"x", "y"} <= columns.keys()
-    places = np.column_stack([columns[name] for name in (("longitude", "latitude") if geographic else "xy")])
-    for line, place in zip(sheet.lines, places.tolist(), strict=True) if geographic else ():
+    points = np.column_stack([columns[name] for name in (("longitude", "latitude") if geographic else "xy")])
+    for line, point in zip(csv_table.lines, points.tolist(), strict=True) if geographic else ():
         try:
-            check_degrees(*place)
+            check_degrees(*point)
         except InputError as error:
             raise InputError(error.problem, path, line) from None
-    if not geographic and 1 < np.abs(places).max() <= 180 and 0 < np.ptp(places, axis=0).max() < 1:
+    if not geographic and 1 < np.abs(points).max() <= 180 and 0 < np.ptp(points, axis=0).max() < 1:
         raise InputError(
             "these look like degrees, not metres; name the columns lat and lon, in their order",
             path,
-            sheet.header_line,
+            csv_table.header_line,
         )
     if ("left" in columns) != ("right" in columns):
         raise InputError(
-            "it has the width to one side only; give both, or one width", path, sheet.header_line
+            "it has the width to one side only; give both, or one width", path, csv_table.header_line
         )
     halves = (
         [columns[side] for side in ("left", "right")]
@@ -114,5 +114,7 @@ def read_csv(path: Path) -> list[ImportedRoute]:
     )
     widths = np.column_stack(halves) if halves else None
     if widths is not None and widths.min() < 0:
-        raise InputError("a width cannot be negative", path, sheet.lines[int(widths.min(axis=1).argmin())])
-    return [ImportedRoute("", places, geographic, widths, columns.get("height"), notes=notes)]
+        raise InputError(
+            "a width cannot be negative", path, csv_table.lines[int(widths.min(axis=1).argmin())]
+        )
+    return [ImportedRoute("", points, geographic, widths, columns.get("height"), notes=notes)]

@@ -1,4 +1,4 @@
-"""Tells what kind of file it is, and which of its routes is wanted."""
+"""Detects a route file's format, and chooses among its routes."""
 
 import re
 from collections import Counter
@@ -16,15 +16,15 @@ MAX_LISTED = 60
 
 
 def read_routes(path: Path) -> list[ImportedRoute]:
-    """Every route in a file, each with a name of its own. Its kind goes by its content."""
+    """Every route in a file, each with a unique name. The format is detected from the content."""
     text = read_text(path, MAX_BYTES)
     first = text.lstrip()[:1]
     is_json = first == "{" or re.match(r"\s*\[\s*[\[{]", text)
     found = read_gpx(text, path) if first == "<" else read_geojson(text, path) if is_json else read_csv(path)
-    sources = [source for source in found if len(source.places) > 1]
+    sources = [source for source in found if len(source.points) > 1]
     if not sources:
         raise InputError("it holds no line of two points or more", path)
-    if (count := sum(len(source.places) for source in sources)) > MAX_POINTS:
+    if (count := sum(len(source.points) for source in sources)) > MAX_POINTS:
         raise InputError(f"it has {count} points, over the limit of {MAX_POINTS}", path)
     seen: Counter[str] = Counter()
     for source in sources:
@@ -35,12 +35,12 @@ def read_routes(path: Path) -> list[ImportedRoute]:
 
 
 def _described(source: ImportedRoute) -> str:
-    metres = polyline.length(projected(source.places) if source.geographic else source.places, False)
+    metres = polyline.length(projected(source.points) if source.geographic else source.points, False)
     return f"{quote(source.name)} ({metres / 1000:.1f} km)"
 
 
 def choose_route(sources: list[ImportedRoute], name: str | None, path: Path) -> ImportedRoute:
-    """By name, in any letter case and spacing, or by its number in the file."""
+    """Choose a route by name, in any letter case and spacing, or by its number in the file."""
 
     def squeezed(text: str) -> str:
         return "".join(text.casefold().split())

@@ -38,14 +38,14 @@ def _shapes(node: Any, name: str, depth: int) -> Iterator[tuple[str, list[Any], 
         for item in node:
             yield from _shapes(item, name, depth + 1)
     elif isinstance(node, dict):
-        kind, places = str(node.get("type")).lower(), node.get("coordinates")
+        kind, coordinates = str(node.get("type")).lower(), node.get("coordinates")
         for key in ("features", "geometry", "geometries"):
             yield from _shapes(node.get(key), _name(node) or name, depth + 1)
-        if isinstance(places, list) and places:
+        if isinstance(coordinates, list) and coordinates:
             if kind in ("linestring", "multilinestring"):
-                yield name, [places] if kind == "linestring" else places, None
+                yield name, [coordinates] if kind == "linestring" else coordinates, None
             elif kind in ("polygon", "multipolygon"):
-                for rings in [places] if kind == "polygon" else places:
+                for rings in [coordinates] if kind == "polygon" else coordinates:
                     yield name, rings[:1] if isinstance(rings, list) else [rings], True
 
 

@@ -15,7 +15,7 @@ _POINTS = ("trkpt", "rtept", "wpt")
 
 
 class _Reader:
-    """Keeps only what it needs as the file streams by. Tags match in any namespace and letter case."""
+    """A streaming GPX handler that keeps only names and points. Tags match in any namespace and case."""
 
     def __init__(self) -> None:
         self.routes: list[tuple[list[str], list[list[float]]]] = []

@@ -1,4 +1,4 @@
-"""From a route in a file to a level, with a list of what was changed on the way."""
+"""Converts an imported route to a level, and lists what was changed on the way."""
 
 from dataclasses import dataclass
 from math import floor, log10
@@ -18,23 +18,23 @@ from racer.track.level_file import MAX_COORDINATE_M
 from racer.track.road import MAX_LENGTH_M
 from racer.track.spline import Floats
 
-TIGHTEST_M = 9.5
+MIN_RADIUS_M = 9.5
 MAX_CUT_M = 3.0
 """Rounding a corner of a sparse line passes this near to its point."""
 SMOOTHING_M = 3.0
-NARROWEST_M, WIDEST_M, SHORTEST_M = 5.0, 60.0, 100.0
+MIN_WIDTH_M, MAX_WIDTH_M, MIN_LENGTH_M = 5.0, 60.0, 100.0
 USUAL = {True: ("stadium", 12.0, 4.0), False: ("alpine", 10.0, 3.5)}
 """The landscape, the width and the verge of a circuit, and of a stage."""
 PARKLAND = {"stands": 0.3, "woods": 0.55, "conifers": 0.3}
-"""A real circuit is no stadium all the way round."""
+"""Landscape overrides for a circuit, since a real one is not a stadium all the way round."""
 ISLAND_M, MAX_GAP_M = 5.0, 28.0
 MAX_TIGHT_SHARE, MAX_MODEL_M = 0.015, 1500.0
-"""If more of it than this bends at under half of `TIGHTEST_M`, it is a model's track."""
+"""If more of it than this bends at under half of `MIN_RADIUS_M`, it is a model's track."""
 
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """What is not given is worked out."""
+    """The user's options for an import. Those not given are inferred."""
 
     scale: float = 1.0
     closed: bool | None = None
@@ -55,22 +55,22 @@ def _nice(scale: float) -> str:
     return f"{next(digit * power for digit in (1, 2, 5, 10) if digit * power >= scale * 0.999):g}"
 
 
-def _in_metres(source: ImportedRoute, wishes: ImportOptions, changes: list[str]) -> Floats:
+def _in_metres(source: ImportedRoute, options: ImportOptions, changes: list[str]) -> Floats:
     """Rows of x, y, left, right and height. Widths that are not known yet are nan."""
-    places = projected(source.places) if source.geographic else source.places
+    points = projected(source.points) if source.geographic else source.points
     changes += ["Projected it from longitude and latitude to metres"] * source.geographic
-    changes += [f"Scaled it by {wishes.scale:g}"] * (wishes.scale != 1)
-    count, heights = len(places), np.zeros(len(places))
-    if source.heights is not None and not wishes.flat:
+    changes += [f"Scaled it by {options.scale:g}"] * (options.scale != 1)
+    count, heights = len(points), np.zeros(len(points))
+    if source.heights is not None and not options.flat:
         known = np.flatnonzero((source.heights > -500) & (source.heights < 9000))
         heights = np.interp(np.arange(count), known, source.heights[known]) if len(known) else heights
-    widths = np.full((count, 2), np.nan) if source.widths is None or wishes.width_m else source.widths
-    rows: Floats = np.column_stack([places, widths, heights]).clip(-1e15, 1e15) * wishes.scale
-    return rows[::-1][:, [0, 1, RIGHT, LEFT, HEIGHT]] if wishes.reverse else rows
+    widths = np.full((count, 2), np.nan) if source.widths is None or options.width_m else source.widths
+    rows: Floats = np.column_stack([points, widths, heights]).clip(-1e15, 1e15) * options.scale
+    return rows[::-1][:, [0, 1, RIGHT, LEFT, HEIGHT]] if options.reverse else rows
 
 
 def _check_size(line: Floats, source: ImportedRoute, scale: float) -> None:
-    """Before any work that grows with its length."""
+    """Refuse a route that is too large or too small, before any work that grows with its length."""
     whole, reach = polyline.length(line, False), float(np.abs(line[:, :2] - line[0, :2]).max())
     if whole > 0.98 * MAX_LENGTH_M or reach > 0.99 * MAX_COORDINATE_M:
         limits = f"{MAX_LENGTH_M / 1000:g} km of road within {MAX_COORDINATE_M / 1000:g} km of the start"
@@ -84,27 +84,27 @@ def _check_size(line: Floats, source: ImportedRoute, scale: float) -> None:
     if whole < 1e-6:
         raise InputError("all of its points are in one place")
     width = float(np.median(line[:, LEFT] + line[:, RIGHT]))
-    tight = TIGHTEST_M
+    tight = MIN_RADIUS_M
     if not source.geographic and len(line) > 20 and whole < MAX_MODEL_M:
         even = polyline.evened(polyline.rounded(line, False, MAX_CUT_M), False, whole / 1000)
         steadied = np.column_stack(
             [polyline.smoothed(column, 2 * polyline.STEP_M, False) for column in even[:, :2].T]
         )
         tight = float(np.quantile(polyline.radii(steadied, False), MAX_TIGHT_SHARE))
-    if whole < SHORTEST_M or width < 0.7 * NARROWEST_M or tight < TIGHTEST_M / 2:
+    if whole < MIN_LENGTH_M or width < 0.7 * MIN_WIDTH_M or tight < MIN_RADIUS_M / 2:
         wanted = scale * max(
-            8 * SHORTEST_M / whole, 2 * NARROWEST_M / width if width > 0 else 1, 1.5 * TIGHTEST_M / tight
+            8 * MIN_LENGTH_M / whole, 2 * MIN_WIDTH_M / width if width > 0 else 1, 1.5 * MIN_RADIUS_M / tight
         )
         facts = (
             f"{whole:.3g} m long"
             + f", {width:.2g} m wide" * (width >= 0)
-            + f", with bends of {tight:.2g} m" * (tight < TIGHTEST_M)
+            + f", with bends of {tight:.2g} m" * (tight < MIN_RADIUS_M)
         )
         raise InputError(f"it is too small for a car: {facts}; try --scale {_nice(wanted)}")
 
 
 def _cleaned(
-    rows: Floats, source: ImportedRoute, wishes: ImportOptions, changes: list[str]
+    rows: Floats, source: ImportedRoute, options: ImportOptions, changes: list[str]
 ) -> tuple[Floats, bool]:
     distinct = cleaning.without_repeats(rows)
     line = cleaning.without_strays(distinct)
@@ -112,13 +112,13 @@ def _cleaned(
     _check_size(
         rows if (len(distinct) < len(rows) / 1.5 and not source.geographic) or len(line) < 2 else line,
         source,
-        wishes.scale,
+        options.scale,
     )
     if repeats := len(rows) - len(distinct):
         changes.append(f"Dropped {_count(repeats, 'point')} within {cleaning.SAME_M:g} m of the one before")
     if strays := len(distinct) - len(line):
         changes.append(f"Dropped {_count(strays, 'stray point')}")
-    closed = source.closed if wishes.closed is None else wishes.closed
+    closed = source.closed if options.closed is None else options.closed
     if closed is not False and (lap := cleaning.first_lap(line)) is not None and len(lap) > 2:
         rest = polyline.length(line, False) - polyline.length(lap, True)
         changes.append(f"Kept its first lap, and left out the {rest:.0f} m that retrace it")
@@ -142,10 +142,10 @@ def _drivable(line: Floats, closed: bool, verge_m: float, changes: list[str]) ->
     even = polyline.evened(even, closed)
     changes += [f"Rounded the corners between its points, which were about {apart:.0f} m apart"] * (apart > 8)
     gap = min(MAX_GAP_M, float(np.median(even[:, LEFT] + even[:, RIGHT])) + 2 * verge_m + ISLAND_M)
-    moved = eased(even, closed, TIGHTEST_M, gap)
+    moved = eased(even, closed, MIN_RADIUS_M, gap)
     shifts = np.hypot(*(moved[:, :2] - even[:, :2]).T)
-    if tight := polyline.stretches(polyline.radii(even, closed) < 0.9 * TIGHTEST_M):
-        changes.append(f"Eased {_count(tight, 'corner')} to a radius of about {TIGHTEST_M:g} m")
+    if tight := polyline.stretches(polyline.radii(even, closed) < 0.9 * MIN_RADIUS_M):
+        changes.append(f"Eased {_count(tight, 'corner')} to a radius of about {MIN_RADIUS_M:g} m")
     beside = np.zeros(len(even), bool)
     beside[close_pairs(even, closed, gap - 1, 150.0)[0]] = True
     if parted := polyline.stretches(beside & (shifts > 0.5)):
@@ -162,38 +162,39 @@ def _drivable(line: Floats, closed: bool, verge_m: float, changes: list[str]) ->
 
 def _widened(line: Floats, closed: bool, changes: list[str]) -> Floats:
     fitted = line.copy()
-    fitted[:, LEFT:HEIGHT] = line[:, LEFT:HEIGHT].clip(NARROWEST_M / 2, WIDEST_M / 2)
+    fitted[:, LEFT:HEIGHT] = line[:, LEFT:HEIGHT].clip(MIN_WIDTH_M / 2, MAX_WIDTH_M / 2)
     if odd := polyline.stretches(np.abs(fitted - line).max(axis=1) > 0.1):
-        changes.append(f"Held its width to {NARROWEST_M:g} to {WIDEST_M:g} m, in {_count(odd, 'place')}")
+        changes.append(f"Held its width to {MIN_WIDTH_M:g} to {MAX_WIDTH_M:g} m, in {_count(odd, 'place')}")
     narrow = line_to_route.narrowed(fitted, closed)
-    if name_key := polyline.stretches((fitted - narrow)[:, LEFT:HEIGHT].max(axis=1) > 0.5):
+    if folded := polyline.stretches((fitted - narrow)[:, LEFT:HEIGHT].max(axis=1) > 0.5):
         changes.append(
-            f"Narrowed the road in {_count(name_key, 'place')}, where its inside edge would fold or jump"
+            f"Narrowed the road in {_count(folded, 'place')}, where its inside edge would fold or jump"
         )
     return narrow
 
 
 def import_route(
-    source: ImportedRoute, path: Path, wishes: ImportOptions
+    source: ImportedRoute, path: Path, options: ImportOptions
 ) -> tuple[dict[str, Any], list[str]]:
     """A level's data, and what was done to the route."""
     changes = list(source.notes)
     try:
-        line, closed = _cleaned(_in_metres(source, wishes, changes), source, wishes, changes)
+        line, closed = _cleaned(_in_metres(source, options, changes), source, options, changes)
     except InputError as error:
         raise InputError(error.problem, path) from None
     usual_landscape, usual_width, verge = USUAL[closed]
     if np.isnan(line[0, LEFT]):
-        line[:, LEFT:HEIGHT] = (width := wishes.width_m or usual_width) / 2
+        line[:, LEFT:HEIGHT] = (width := options.width_m or usual_width) / 2
         changes.append(f"Made it {width:g} m wide")
     line[:, :2] -= line[0, :2]
     line = line_to_route.graded(_widened(_drivable(line, closed, verge, changes), closed, changes), closed)
     if (climb := float(np.ptp(line[:, HEIGHT]))) > 0.005:
         changes.append(
-            f"Smoothed its heights, which span {climb:.0f} m, to slopes of {line_to_route.STEEPEST:.0%} at the most"
+            f"Smoothed its heights, which span {climb:.0f} m,"
+            f" to slopes of {line_to_route.STEEPEST:.0%} at the most"
         )
-    landscape = wishes.landscape or usual_landscape
-    surface = wishes.surface or themes()[landscape].surfaces[0]
+    landscape = options.landscape or usual_landscape
+    surface = options.surface or themes()[landscape].surfaces[0]
     changes.append(f"Laid it in {surface}, with {landscape} scenery and barriers")
     route = line_to_route.route_table(line, closed, line_to_route.point_distances(line, closed))
     data = {
@@ -201,7 +202,7 @@ def import_route(
         "description": f"Imported from {printable(path.name)}.",
         "landscape": landscape,
         "laps": line_to_route.usual_laps(polyline.length(line, closed), closed),
-        **({"look": PARKLAND} if closed and not wishes.landscape else {}),
+        **({"look": PARKLAND} if closed and not options.landscape else {}),
         "route": {"surface": surface, "verge_m": verge, **route},
     }
     return data, changes

@@ -1,4 +1,4 @@
-"""A route as a file gives it, and its places in metres."""
+"""A route as a file gives it, and the projection of its points to metres."""
 
 from dataclasses import dataclass, field
 
@@ -16,22 +16,25 @@ _EQUATOR_M, _FLATTENING = 6_378_137.0, 1 / 298.257223563
 
 @dataclass
 class ImportedRoute:
-    """`places` are x and y in metres, or if it is `geographic` longitude and latitude in degrees."""
+    """A route as read from a file.
+
+    `points` are x and y in metres, or if it is `geographic` longitude and latitude in degrees.
+    """
 
     name: str
-    places: Floats
+    points: Floats
     geographic: bool
     widths: Floats | None = None
-    """To the left and to the right."""
+    """The width to the left and to the right of each point."""
     heights: Floats | None = None
     """Unknown ones are nan."""
     closed: bool | None = None
-    """If the file says."""
+    """Whether it is a loop, or None if the file does not say."""
     notes: list[str] = field(default_factory=list)
 
 
 def check_degrees(longitude: float, latitude: float) -> None:
-    """Refuse a place that is not on the Earth."""
+    """Refuse a position that is not on the Earth."""
     if not (-180 <= longitude <= 360 and -90 <= latitude <= 90):
         swapped = "; are they the other way round?" * (abs(longitude) <= 90 and abs(latitude) <= 180)
         raise InputError(
@@ -39,9 +42,9 @@ def check_degrees(longitude: float, latitude: float) -> None:
         )
 
 
-def earth_centred(places: Floats) -> Floats:
+def earth_centred(points: Floats) -> Floats:
     """Longitudes and latitudes as points in space, which knows no date line and no poles."""
-    longitude, latitude = np.radians(places.T)
+    longitude, latitude = np.radians(points.T)
     squared = _FLATTENING * (2 - _FLATTENING)
     normal = _EQUATOR_M / np.sqrt(1 - squared * np.sin(latitude) ** 2)
     across = normal * np.cos(latitude)
@@ -50,11 +53,11 @@ def earth_centred(places: Floats) -> Floats:
     )
 
 
-def projected(places: Floats) -> Floats:
-    """Metres east and north of the middle place. Distances from there are true, so a far place stays far."""
-    space = earth_centred(places)
+def projected(points: Floats) -> Floats:
+    """Metres east and north of the middle point. Distances from there are true, so a far point stays far."""
+    space = earth_centred(points)
     middle = int(np.linalg.norm(space - np.median(space, axis=0), axis=1).argmin())
-    (longitude, latitude), away = np.radians(places[middle]), space - space[middle]
+    (longitude, latitude), away = np.radians(points[middle]), space - space[middle]
     east = np.array([-np.sin(longitude), np.cos(longitude), 0.0])
     north = np.array(
         [-np.sin(latitude) * np.cos(longitude), -np.sin(latitude) * np.sin(longitude), np.cos(latitude)]

@@ -1,4 +1,4 @@
-"""Measures one square of a level: its height, and its distance to every road and patch."""
+"""Computes one square chunk of a level: its height, and its distance to every road and patch."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,19 +15,22 @@ from racer.track.terrain.heights import BaseHeight, HeightShape
 
 SQUARE_M = 32
 NODES = SQUARE_M + 3
-"""Nodes are a metre apart, with one more outside each edge so that slopes agree between squares."""
+"""Nodes are a metre apart, with one more outside each edge so that slopes agree between chunks."""
 FAR_M = 24.0
 """Beyond this distance from its edge, a road has no effect on the ground."""
 _LEVEL_VERGE_M = 4.0
 _ROADSIDE_M = 2.5
-"""A roadside survey reaches this far beyond the edge, which holds a wheel that is a metre off the road."""
+"""A roadside bake reaches this far beyond the edge, which holds a wheel that is a metre off the road."""
 _STEPS: Floats = np.arange(NODES) - 1.0
 _OWN_STEPS = _STEPS[1:-1]
 
 
 @dataclass
 class ChunkGrids:
-    """Grids of `NODES` by `NODES`, indexed `[y, x]`. Distances are negative inside their shape."""
+    """One chunk's height and distance grids, `NODES` by `NODES` and indexed `[y, x]`.
+
+    Distances are negative inside their shape.
+    """
 
     height: Floats
     edge: Floats
@@ -63,14 +66,21 @@ def _around(west: float, south: float, margin: float) -> BaseGeometry:
 
 
 class ChunkBaker:
-    """Holds a level's shapes in spatial indexes, so that a square costs the same on any size of level."""
+    """Computes the grids of ground chunks.
+
+    It holds the level's shapes in spatial indexes, so that a chunk costs the same on any size of level.
+    """
 
     def __init__(
-        self, roads: Sequence[Road], land: BaseHeight, mounds: Sequence[HeightShape], patches: Sequence[Patch]
+        self,
+        roads: Sequence[Road],
+        base: BaseHeight,
+        height_shapes: Sequence[HeightShape],
+        patches: Sequence[Patch],
     ) -> None:
         self.roads = roads
-        self._land = land
-        self._mounds = mounds
+        self._base = base
+        self._height_shapes = height_shapes
         self.patches = [
             (surfaces()[patch.surface], shape)
             for patch in patches
@@ -79,7 +89,9 @@ class ChunkBaker:
         self._columns: dict[str, Floats] = {}
         self._reach = FAR_M + 2 + max((max(*road.lefts, *road.rights) for road in roads), default=0)
         self._sample_tree = shapely.STRtree(np.asarray(shapely.points(self.column("x"), self.column("y"))))
-        self._mound_tree = shapely.STRtree([shapely.Point(m.x, m.y).buffer(1.1 * m.reach, 4) for m in mounds])
+        self._height_tree = shapely.STRtree(
+            [shapely.Point(m.x, m.y).buffer(1.1 * m.reach, 4) for m in height_shapes]
+        )
         self._patch_tree = shapely.STRtree([shape for _, shape in self.patches])
 
     def column(self, name: str) -> Floats:
@@ -88,17 +100,17 @@ class ChunkBaker:
             self._columns[name] = np.concatenate([getattr(road, name) for road in self.roads] or [[]])
         return self._columns[name]
 
-    def survey(self, column: int, row: int) -> ChunkGrids:
-        """Measure the square whose south-west corner is `SQUARE_M` times `(column, row)`."""
+    def bake_grids(self, column: int, row: int) -> ChunkGrids:
+        """Compute the chunk whose south-west corner is `SQUARE_M` times `(column, row)`."""
         west, south = column * SQUARE_M, row * SQUARE_M
-        land = self._land.height(*np.meshgrid(west + _STEPS, south + _STEPS))
-        return self._measure(west, south, _STEPS[None, :], _STEPS[:, None], land, self._near(west, south))
+        base = self._base.height(*np.meshgrid(west + _STEPS, south + _STEPS))
+        return self._measure(west, south, _STEPS[None, :], _STEPS[:, None], base, self._near(west, south))
 
-    def survey_roadside(self, column: int, row: int) -> tuple[Ints, ChunkGrids] | None:
-        """Only the nodes of a square that are on or just beside a road, if there are any.
+    def bake_roadside_grids(self, column: int, row: int) -> tuple[Ints, ChunkGrids] | None:
+        """Compute only the nodes of a chunk that are on or just beside a road, if there are any.
 
-        Gives their places in the flattened grid, and a survey with one value for each. It agrees with
-        `survey` to the last bit, but has `nan` for any height that the land has a part in.
+        Returns their indices in the flattened grid, and grids with one value for each. These agree with
+        `bake_grids` to the last bit, but have `nan` for any height that depends on the base height.
         """
         west, south = column * SQUARE_M, row * SQUARE_M
         near = self._near(west, south)
@@ -110,37 +122,37 @@ class ChunkBaker:
         rows, columns = np.nonzero(covered.any(axis=0))
         if not len(rows):
             return None
-        survey = self._measure(west, south, _OWN_STEPS[columns], _OWN_STEPS[rows], np.zeros(len(rows)), near)
-        survey.height[survey.edge > _LEVEL_VERGE_M] = np.nan
-        return (rows + 1) * NODES + columns + 1, survey
+        grids = self._measure(west, south, _OWN_STEPS[columns], _OWN_STEPS[rows], np.zeros(len(rows)), near)
+        grids.height[grids.edge > _LEVEL_VERGE_M] = np.nan
+        return (rows + 1) * NODES + columns + 1, grids
 
     def _near(self, west: float, south: float) -> Ints:
-        """The samples that have a bearing on a square."""
+        """The road samples that affect a chunk."""
         return np.sort(self._sample_tree.query(_around(west, south, self._reach)))
 
     def _measure(
-        self, west: float, south: float, east: Floats, north: Floats, land: Floats, near: Ints
+        self, west: float, south: float, east: Floats, north: Floats, base: Floats, near: Ints
     ) -> ChunkGrids:
-        """The nodes are `east` and `north` of the square's corner, where the `land` has these heights."""
-        zeros = np.zeros(land.shape, np.float32)
-        survey = ChunkGrids(
-            land, zeros + FAR_M, zeros + FAR_M, np.zeros(land.shape, np.int32), zeros, zeros, []
+        """Compute the nodes `east` and `north` of the chunk's corner, whose base heights are `base`."""
+        zeros = np.zeros(base.shape, np.float32)
+        grids = ChunkGrids(
+            base, zeros + FAR_M, zeros + FAR_M, np.zeros(base.shape, np.int32), zeros, zeros, []
         )
         if len(near):
-            self._add_roads(survey, near, west, south, east, north)
-        if self._mounds or self.patches:
+            self._add_roads(grids, near, west, south, east, north)
+        if self._height_shapes or self.patches:
             x, y = np.broadcast_arrays(west + east, south + north)
-            for index in sorted(self._mound_tree.query(_around(west, south, 0))):
-                survey.height = survey.height + self._mounds[index].height(x, y)
+            for index in sorted(self._height_tree.query(_around(west, south, 0))):
+                grids.height = grids.height + self._height_shapes[index].height(x, y)
             for index in sorted(self._patch_tree.query(_around(west, south, 1), "intersects")):
                 surface, shape = self.patches[index]
                 distance = shapely.distance(shape.boundary, shapely.points(x, y))
                 signed = np.where(shapely.contains_xy(shape, x, y), -distance, distance)
-                survey.patches.append((surface, signed.astype(np.float32)))
-        return survey
+                grids.patches.append((surface, signed.astype(np.float32)))
+        return grids
 
     def _add_roads(
-        self, survey: ChunkGrids, near: Ints, west: float, south: float, east: Floats, north: Floats
+        self, grids: ChunkGrids, near: Ints, west: float, south: float, east: Floats, north: Floats
     ) -> None:
         def take(name: str, origin: float = 0.0) -> Floats:
             return (self.column(name)[near] - origin).astype(np.float32)
@@ -160,25 +172,25 @@ class ChunkBaker:
 
         outside = np.sqrt(squared) - np.where(offset > 0, left, right)
         best = np.argmin(outside, axis=-1)
-        own_along, own_offset, survey.edge = measure(best)
-        survey.main_edge = survey.edge
+        own_along, own_offset, grids.edge = measure(best)
+        grids.main_edge = grids.edge
         # The main road keeps its own surface and markings right across the mouth of a branch.
         mains = int(np.searchsorted(near, self.roads[0].count))
         if 0 < mains < len(near):
             main = np.argmin(outside[..., :mains], axis=-1)
-            survey.main_edge = measure(main)[2]
-            best = np.where(survey.main_edge < 0, main, best)
+            grids.main_edge = measure(main)[2]
+            best = np.where(grids.main_edge < 0, main, best)
             own_along, own_offset, _ = measure(best)
         elif not mains:
-            survey.main_edge = np.full_like(survey.edge, FAR_M)
-        survey.sample, survey.offset = near[best].astype(np.int32), own_offset
-        survey.along = take("s")[best] + own_along
+            grids.main_edge = np.full_like(grids.edge, FAR_M)
+        grids.sample, grids.offset = near[best].astype(np.int32), own_offset
+        grids.along = take("s")[best] + own_along
 
         # Each sample offers the height of its own tilted plane, and the nearest count by far the most. That
         # stays smooth between roads at different heights, and makes roads that cross meet on the level.
         datum = float(self.column("height")[near[0]])
         heights, grade, cross_slope = take("height", datum), take("grade"), take("cross_slope")
-        road_height = np.full_like(survey.height, datum)
+        road_height = np.full_like(grids.height, datum)
         if heights.any() or cross_slope.any():
             planes = heights + grade * along.clip(-8, 8)
             if cross_slope.any():
@@ -186,5 +198,5 @@ class ChunkBaker:
             weight = np.maximum(1 - squared / self._reach**2, 0) / (squared + 4)
             weight *= weight * weight
             road_height += (weight * planes).sum(axis=-1) / np.maximum(weight.sum(axis=-1), 1e-30)
-        wild = smoothstep(_LEVEL_VERGE_M, FAR_M, survey.edge)
-        survey.height = road_height + wild * (survey.height - road_height)
+        wild = smoothstep(_LEVEL_VERGE_M, FAR_M, grids.edge)
+        grids.height = road_height + wild * (grids.height - road_height)

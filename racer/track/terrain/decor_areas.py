@@ -1,4 +1,4 @@
-"""Where the water, fields and cliffs are. They are only to look at: cars feel none of them."""
+"""The decorative water, fields and cliffs. None of them affects the cars."""
 
 import math
 
@@ -13,7 +13,7 @@ from racer.track.spline import Floats
 from racer.track.terrain.chunk_baker import FAR_M, patch_shape
 from racer.track.terrain.heights import waves
 
-DEEPEST_M = 14.0
+MAX_DISTANCE_M = 14.0
 """Distances to an area's outline are measured up to this, on either side of it."""
 _SHORES_M = {"water": 2.6, "harbour": 1.6, "ice": 1.0, "paving": 0.9}
 """These areas keep this far beyond the barriers, so that none promises a grip that it does not give."""
@@ -56,26 +56,31 @@ class DecorAreas:
         )
 
     def areas(self, x: Floats, y: Floats) -> list[tuple[Area, Floats]]:
-        """The areas near some close-set places, lowest first, with how far inside each place is."""
+        """The areas near some close-set points, lowest first, with how far inside each point is."""
         if not self._areas:
             return []
-        box = (x.min() - DEEPEST_M, y.min() - DEEPEST_M, x.max() + DEEPEST_M, y.max() + DEEPEST_M)
+        box = (
+            x.min() - MAX_DISTANCE_M,
+            y.min() - MAX_DISTANCE_M,
+            x.max() + MAX_DISTANCE_M,
+            y.max() + MAX_DISTANCE_M,
+        )
         found = []
         for index in sorted(self._tree.query(shapely.box(*box), "intersects")):
             outline = shapely.clip_by_rect(self._outlines[index], *box)
-            distance = np.full(x.shape, DEEPEST_M)
+            distance = np.full(x.shape, MAX_DISTANCE_M)
             if not outline.is_empty:
-                distance = np.minimum(shapely.distance(outline, shapely.points(x, y)), DEEPEST_M)
+                distance = np.minimum(shapely.distance(outline, shapely.points(x, y)), MAX_DISTANCE_M)
             inside = shapely.contains_xy(self._shapes[index], x, y)
             found.append((self._areas[index], np.where(inside, distance, -distance)))
         return found
 
     def is_rocky(self, x: float, y: float) -> bool:
-        """Whether there could be a cliff at or near a place. It needs no survey of the ground."""
+        """Whether there could be a cliff at or near a position. It needs no baked ground."""
         return bool(self.crag_depth(np.array([x]), np.array([y]), np.array([np.inf]), [])[0] > -_ROCKY_M)
 
     def crag_depth(self, x: Floats, y: Floats, edge: Floats, areas: list[tuple[Area, Floats]]) -> Floats:
-        """How far each place is beyond the foot of a cliff, given its distance from a road's `edge`."""
+        """How far each point is beyond the foot of a cliff, given its distance from a road's `edge`."""
         broad = _CRAG_STEEPNESS_M * (waves(x, y, 0.7, 7.0) + 2.4 * (self.crags - 0.5))
         depth = np.minimum(broad, edge - self._verge_m - _CRAG_GAP_M)
         for area, inside in areas:

@@ -1,4 +1,4 @@
-"""Answers "what is under this wheel?" in constant time, from squares baked as they are needed."""
+"""Constant-time look-up of the ground's height and surface, from chunks that are baked on demand."""
 
 from array import array
 from math import floor
@@ -13,21 +13,21 @@ from racer.track.terrain.chunk_baker import FAR_M, NODES, SQUARE_M, ChunkBaker, 
 
 CELLS_PER_M = 4
 """How finely surfaces are told apart."""
-MAX_SQUARES_KEPT = 1200
+MAX_CACHED_CHUNKS = 1200
 _CELLS, _PER_M = SQUARE_M * CELLS_PER_M, float(CELLS_PER_M)
 _MIDDLES = 1 + (np.arange(_CELLS) + 0.5) / CELLS_PER_M
 """Where the middle of each cell lies among the nodes."""
 _NEAREST_NODES = np.rint(_MIDDLES).astype(int)
 _SOUTH_WEST_NODES = (_MIDDLES.astype(int)[:, None] * NODES + _MIDDLES.astype(int)).ravel().tolist()
-"""Of each cell."""
+"""The index of each cell's south-west node."""
 _WEIGHTS = weights_between(_MIDDLES, NODES).astype(np.float32)
 
 Baked: TypeAlias = tuple["array[float]", bytes]
-Kept = TypeVar("Kept")
+Cached = TypeVar("Cached")
 
 
 class GroundChunk(NamedTuple):
-    """A survey, with its heights and surfaces in forms that are quick to index."""
+    """A baked chunk: its grids, with its heights and surfaces in forms that are quick to index."""
 
     heights: "array[float]"
     cells: bytes
@@ -35,9 +35,9 @@ class GroundChunk(NamedTuple):
 
 
 class Ground:
-    """The height and surface at any place.
+    """The height and surface at any position.
 
-    Wheels seldom leave the road, so for them only a square's roadside is baked, at a fraction of the cost.
+    Wheels seldom leave the road, so for them only a chunk's roadside is baked, at a fraction of the cost.
     The rest follows if it is asked for, and the answers are the same either way.
     """
 
@@ -46,7 +46,7 @@ class Ground:
         self.wild = wild
         """The surface where there is no road and no patch."""
         self._surfaces = list(surfaces().values())
-        self._squares: dict[tuple[int, int], GroundChunk] = {}
+        self._chunks: dict[tuple[int, int], GroundChunk] = {}
         self._baked: dict[tuple[int, int], Baked] = {}
 
     def at(self, x: float, y: float) -> tuple[float, float, float, Surface]:
@@ -69,22 +69,22 @@ class Ground:
         return height, south_slope + twist * north, slope_north, self._surfaces[cells[cell]]
 
     def square(self, column: int, row: int) -> GroundChunk:
-        """One whole square, baked now if it is not kept."""
-        if (column, row) not in self._squares:
-            survey = self.surveyor.survey(column, row)
+        """One whole chunk, baked now if it is not cached."""
+        if (column, row) not in self._chunks:
+            survey = self.surveyor.bake_grids(column, row)
             baked = self._bake(survey.height, survey.edge, survey.sample, survey.patches)
-            _keep(self._squares, (column, row), GroundChunk(*baked, survey))
-        return self._squares[column, row]
+            _cache(self._chunks, (column, row), GroundChunk(*baked, survey))
+        return self._chunks[column, row]
 
     def forget(self) -> None:
-        """Free every square. They are baked again as they are needed."""
-        self._squares.clear()
+        """Free every chunk. They are baked again as they are needed."""
+        self._chunks.clear()
         self._baked.clear()
 
     def _bake_roadside(self, key: tuple[int, int]) -> Baked:
-        roadside = None if key in self._squares else self.surveyor.survey_roadside(*key)
+        roadside = None if key in self._chunks else self.surveyor.bake_roadside_grids(*key)
         if roadside is None:
-            return _keep(self._baked, key, self.square(*key)[:2])
+            return _cache(self._baked, key, self.square(*key)[:2])
         nodes, survey = roadside
 
         def spread(values: NDArray[Any], elsewhere: float) -> NDArray[Any]:
@@ -93,8 +93,8 @@ class Ground:
             return grid.reshape(NODES, NODES)
 
         patches = [(surface, spread(distance, FAR_M)) for surface, distance in survey.patches]
-        grids = spread(survey.height, np.nan), spread(survey.edge, FAR_M), spread(survey.sample, 0)
-        return _keep(self._baked, key, self._bake(*grids, patches))
+        full = spread(survey.height, np.nan), spread(survey.edge, FAR_M), spread(survey.sample, 0)
+        return _cache(self._baked, key, self._bake(*full, patches))
 
     def _bake(
         self, height: Floats, edge: Floats, sample: Ints, patches: list[tuple[Surface, Floats]]
@@ -113,8 +113,8 @@ def _inside(distance: Floats) -> NDArray[np.bool_]:
     return np.asarray(_WEIGHTS @ distance @ _WEIGHTS.T < 0)
 
 
-def _keep(kept: dict[tuple[int, int], Kept], key: tuple[int, int], value: Kept) -> Kept:
-    if len(kept) >= MAX_SQUARES_KEPT:
-        del kept[next(iter(kept))]
-    kept[key] = value
+def _cache(cache: dict[tuple[int, int], Cached], key: tuple[int, int], value: Cached) -> Cached:
+    if len(cache) >= MAX_CACHED_CHUNKS:
+        del cache[next(iter(cache))]
+    cache[key] = value
     return value

@@ -29,7 +29,7 @@ def waves(x: Floats, y: Floats, scale: float = 1.0, phase: float = 0.0) -> Float
 
 
 class BaseHeight:
-    """The ground away from the road: it follows the road's height broadly, and has hills of its own."""
+    """The terrain's height away from the road. It follows the road's broadly, and has hills of its own."""
 
     def __init__(self, road: Road | None, relief_m: float) -> None:
         self._relief_m = relief_m
@@ -49,7 +49,7 @@ class BaseHeight:
 
 @dataclass(frozen=True)
 class HeightShape:
-    """A height patch, placed."""
+    """A hill, a ramp or bumps, positioned on the map."""
 
     patch: HeightPatch
     x: float
@@ -80,7 +80,7 @@ class HeightShape:
         return patch.length_m / 2 + patch.top_m + patch.back_m + self.width / 2 + self.shoulder
 
     def height(self, x: Floats, y: Floats) -> Floats:
-        """What it adds at each place."""
+        """The height that it adds at each point."""
         patch, half = self.patch, self.patch.length_m / 2
         cos, sin = math.cos(self.heading), math.sin(self.heading)
         along, across = (x - self.x) * cos + (y - self.y) * sin, (y - self.y) * cos - (x - self.x) * sin
