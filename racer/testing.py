@@ -129,10 +129,10 @@ def manoeuvre(
     `conditions` are its flags, such as `surface="gravel"` or `speed_kmh=60`. A fault fails the test.
     """
     _catalog(plugin)
-    subject = CarUnderTest(
+    test_car = CarUnderTest(
         car or defaults().car, (flags_setup(fit, set),), plugins=_folders(plugin), shipped_only=True
     )
-    run = Experiment.of(name, subject, conditions).run()
+    run = Experiment.of(name, test_car, conditions).run()
     for fault in run.faults:
         _fail(fault)
     return run

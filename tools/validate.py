@@ -71,9 +71,9 @@ def car(driven: tuple[str, ...], *sets: str, part: str = "open") -> CarSpec:
         "car.tyres=road",
         *(f"car.{axle}_{key}=1" for axle in ("front", "rear") for key in ("grip", "stiffness")),
     ]
-    spec = CarUnderTest("wrc", (flags_setup(fits, [*plain, *NO_LOSSES, *sets]),), shipped_only=True).build(
-        "tarmac"
-    )
+    spec = CarUnderTest(
+        "wrc", (flags_setup(fits, [*plain, *NO_LOSSES, *sets]),), shipped_only=True
+    ).resolve_spec("tarmac")
     kept = ("engine", "throttle", "gearbox", *driven)
     return replace(
         spec, parts={position: configured for position, configured in spec.parts.items() if position in kept}

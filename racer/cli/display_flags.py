@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from racer.game.launch import DisplayOptions
 
 SIZES = ((640, 360), (7680, 4320))
-showing_options = together(
+display_flags = together(
     click.option("--screenshot", type=FILE, metavar="F.png", help="Save a picture of the last moment."),
     click.option("--size", metavar="WxH", help="Of the window or the screenshot."),
     click.option(
@@ -27,7 +27,7 @@ showing_options = together(
 )
 
 
-def check_showing(size: str | None, screenshot: Path | None) -> tuple[int, int] | None:
+def check_display_flags(size: str | None, screenshot: Path | None) -> tuple[int, int] | None:
     """Refuse a bad `--size` or `--screenshot` before any work is done. Returns the size in pixels."""
     if screenshot:
         check_writable(screenshot)
@@ -41,7 +41,7 @@ def check_showing(size: str | None, screenshot: Path | None) -> tuple[int, int] 
     return int(match[1]), int(match[2])
 
 
-def showing(
+def display_options(
     size: tuple[int, int] | None,
     headless: bool,
     screenshot: Path | None,

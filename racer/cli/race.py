@@ -10,7 +10,7 @@ import click
 from racer.catalog.catalog import Catalog, defaults
 from racer.cli.car_flags import car_options, chosen_car
 from racer.cli.common import FILE, json_option, plugins_option, print_json, say_written, using_catalog, warn
-from racer.cli.display_flags import check_showing, has_display, showing, showing_options
+from racer.cli.display_flags import check_display_flags, display_flags, display_options, has_display
 from racer.cli.standings import print_standings, report
 from racer.files.errors import InputError
 from racer.files.faults import Fault
@@ -51,7 +51,7 @@ FREE_HEADLESS_S = 60.0
 @click.option("--telemetry", type=FILE, metavar="F.csv", help="Write the player's channels, a row a tick.")
 @click.option("--record", type=FILE, metavar="F", help="Save a replay.")
 @click.option("--at", type=float, metavar="SECONDS", help="End this long after the start (-3 is the grid).")
-@showing_options
+@display_flags
 @click.option(
     "--sink", "sinks", multiple=True, metavar="NAME[=TARGET]", help="Live telemetry, such as udp=9870."
 )
@@ -87,7 +87,7 @@ def command(
     as_json: bool = False,
 ) -> None:
     """Go straight to a race."""
-    pixels = check_showing(size, screenshot)
+    pixels = check_display_flags(size, screenshot)
     if at is not None and not -Rules().countdown_s <= at <= MAX_RUN_S:
         raise InputError(f"{at:g} is outside the range {-Rules().countdown_s:g} to {MAX_RUN_S:g}", key="--at")
     if trial and opponents:
@@ -133,7 +133,7 @@ def command(
         else:
             from racer.game.launch import show_race
 
-            how = showing(pixels, headless, screenshot, overlays, options)
+            how = display_options(pixels, headless, screenshot, overlays, options)
             mode = TwoPlayerRace() if second_car else mode
             session = show_race(config, mode, outputs, is_done, how, autopilot, assists)
         race = session.race

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from racer.cli.common import FILE, json_option, plugins_option, print_json, say_written, using_catalog
-from racer.cli.display_flags import check_showing, has_display, showing, showing_options
+from racer.cli.display_flags import check_display_flags, display_flags, display_options, has_display
 from racer.cli.standings import print_standings
 from racer.files.errors import InputError
 from racer.replay.replay_file import read_replay
@@ -19,7 +19,7 @@ from racer.session.telemetry_csv import csv_telemetry
 @click.option(
     "--telemetry", type=FILE, metavar="F.csv", help="Write the player's channels, 30 rows a second."
 )
-@showing_options
+@display_flags
 @plugins_option
 @json_option
 def command(
@@ -35,7 +35,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Play a recording, or a ghost."""
-    pixels, replay = check_showing(size, screenshot), read_replay(file.expanduser())
+    pixels, replay = check_display_flags(size, screenshot), read_replay(file.expanduser())
     if at is not None and not replay.begins - 0.05 <= at <= replay.ends + 0.05:
         raise InputError(
             f"{at:g} is outside this replay, which runs from {replay.begins:.2f} to {replay.ends:.2f}",
@@ -52,7 +52,7 @@ def command(
         from racer.game.launch import show_replay
 
         with using_catalog(plugins) as catalog:
-            show_replay(catalog, replay, at, showing(pixels, headless, screenshot, overlays, options))
+            show_replay(catalog, replay, at, display_options(pixels, headless, screenshot, overlays, options))
     if as_json:
         span = {"begins": round(replay.begins, 4), "ends": round(replay.ends, 4)}
         results = [result.model_dump() for result in replay.results]

@@ -39,7 +39,7 @@ class CarUnderTest:
         """The catalog that its car and parts come from."""
         return catalog_of(self.plugins, self.shipped_only)
 
-    def build(self, surface: str) -> CarSpec:
+    def resolve_spec(self, surface: str) -> CarSpec:
         """The car as it would be raced on a surface."""
         return resolve_car(self.catalog, self.car, surface, self.setups)
 

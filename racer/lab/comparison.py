@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from racer.files.faults import Fault
 from racer.lab.experiment import Experiment
-from racer.lab.manoeuvres.base import Figures, Metric
+from racer.lab.manoeuvres.base import Metric, MetricValues
 from racer.lab.stats import SampleStats
 from racer.lab.trace import Trace
 from racer.lab.workers import Workers
@@ -16,7 +16,7 @@ class Column:
     """The results of one car or lap in a comparison."""
 
     label: str
-    runs: Sequence[Figures]
+    runs: Sequence[MetricValues]
     """The metrics of each seed's run."""
     trace: Trace
     """The channels of the first seed's run."""

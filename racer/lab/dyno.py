@@ -34,7 +34,7 @@ class DynoRun:
 
 def dyno_runs(test_car: CarUnderTest, surface: str, pedals: Sequence[float]) -> list[DynoRun]:
     """A run for each pedal position, from idle to the rev limit."""
-    spec = test_car.build(surface)
+    spec = test_car.resolve_spec(surface)
     if "engine" not in spec.parts:
         raise InputError(f"{spec.name} has no engine to put on the dyno")
     revs: list[float] = np.linspace(spec.body.idle_rpm, spec.body.max_rpm, POINTS).round().tolist()

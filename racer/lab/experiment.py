@@ -10,7 +10,7 @@ from racer.files.faults import Fault
 from racer.files.toml_document import TomlDocument
 from racer.lab.car_under_test import CarUnderTest
 from racer.lab.manoeuvres import cornering, lap, straight_line
-from racer.lab.manoeuvres.base import Figures, Manoeuvre, Run
+from racer.lab.manoeuvres.base import Manoeuvre, MetricValues, Run
 from racer.lab.manoeuvres.conditions import Conditions
 from racer.lab.manoeuvres.rig import open_ground
 from racer.lab.trace import Trace
@@ -36,7 +36,7 @@ def _level(catalog: Catalog, name: str) -> Level:
 class Outcome:
     """The summary of a run that a worker process sends back."""
 
-    metrics: Figures
+    metrics: MetricValues
     faults: tuple[Fault, ...]
     trace: Trace | None
 
@@ -55,7 +55,7 @@ class Experiment:
         """Make one from a name and conditions as a person typed them. The car and the level are validated."""
         manoeuvre = look_up("manoeuvre", name.replace("_", "-").replace(" ", "-"), MANOEUVRES)
         experiment = cls(manoeuvre.name, test_car, manoeuvre.conditions(given))
-        experiment.build()
+        experiment.resolve_spec()
         return experiment
 
     @property
@@ -73,9 +73,9 @@ class Experiment:
             raise InputError(f"{level.name} has no route to lap", key="level")
         return lap.repaved(level, given.surface) if given.surface else level
 
-    def build(self) -> CarSpec:
+    def resolve_spec(self) -> CarSpec:
         """The car, with the presets of this surface."""
-        return self.test_car.build(self.ground().main_surface)
+        return self.test_car.resolve_spec(self.ground().main_surface)
 
     @property
     def title(self) -> str:
@@ -98,7 +98,7 @@ class Experiment:
         more = (
             form.format(value) for key, form in formats.items() if (value := getattr(given, key)) is not None
         )
-        return ", ".join([f"{self.name}: {self.build().name} on {where}", *more])
+        return ", ".join([f"{self.name}: {self.resolve_spec().name} on {where}", *more])
 
     def with_setup(self, setup: TomlDocument) -> "Experiment":
         """A copy with one more setup on the car."""
@@ -110,7 +110,7 @@ class Experiment:
 
     def run(self) -> Run:
         """Drive it."""
-        spec, grip = self.build(), self.conditions.grip
+        spec, grip = self.resolve_spec(), self.conditions.grip
         worn = {key: grip * getattr(spec.tyres, key) for key in ("front_grip", "rear_grip")}
         driven, values = self.manoeuvre.drive(
             replace(spec, tyres=spec.tyres.model_copy(update=worn)), self.ground(), self.conditions

@@ -11,7 +11,7 @@ import numpy as np
 from racer.files.csv_table import read_csv_table
 from racer.files.errors import InputError, printable
 from racer.lab.comparison import Column, Comparison
-from racer.lab.manoeuvres.lap import METRICS, lap_figures
+from racer.lab.manoeuvres.lap import METRICS, lap_metrics
 from racer.lab.trace import PLOTTED, Trace, lock_channel
 from racer.replay.replay_file import read_replay
 
@@ -91,7 +91,7 @@ def _column(path: Path, found: Sequence[LoggedLap], number: int | None) -> Colum
                 f"there is no lap {number}; it has {len(found) * bool(lap.number)} completed", path
             )
         lap = found[number - 1]
-    metrics = lap_figures(lap.trace) | {"lap_time_s": lap.time}
+    metrics = lap_metrics(lap.trace) | {"lap_time_s": lap.time}
     return Column(printable(path.name + (f", lap {lap.number}" if lap.number else "")), [metrics], lap.trace)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from racer.files.errors import InputError
 from racer.files.faults import Fault
 from racer.lab.experiment import Experiment
-from racer.lab.manoeuvres.base import Figures, Metric
+from racer.lab.manoeuvres.base import Metric, MetricValues
 from racer.lab.stats import SampleStats
 from racer.lab.tunables import Tunable, setup_for
 from racer.lab.workers import Workers
@@ -29,11 +29,13 @@ class Sweep:
             raise InputError(f"that is {runs} runs, over the limit of {MAX_RUNS}; use fewer steps or seeds")
         self.points = list(product(*self.axes))
         self.faults: list[Fault] = []
-        self._spec = experiment.build()
-        self._runs: defaultdict[int, dict[int, Figures]] = defaultdict(dict)
+        self._spec = experiment.resolve_spec()
+        self._runs: defaultdict[int, dict[int, MetricValues]] = defaultdict(dict)
         for axis, values in enumerate(self.axes):
             for value in values:
-                self._experiment_at((*self.points[0][:axis], value, *self.points[0][axis + 1 :])).build()
+                self._experiment_at(
+                    (*self.points[0][:axis], value, *self.points[0][axis + 1 :])
+                ).resolve_spec()
 
     def _experiment_at(self, point: Sequence[Any]) -> Experiment:
         values = {tunable.name: value for tunable, value in zip(self.tunables, point, strict=True)}

@@ -61,7 +61,7 @@ class Tuner:
         self.tried: list[Candidate] = []
         self.faults: list[Fault] = []
         self._winner: Candidate | None = None
-        self._spec = experiment.build()
+        self._spec = experiment.resolve_spec()
         first = experiment.conditions.seed * SEEDS_APART + 1
         self.search_seeds = range(first, first + SEARCH_SEEDS)
         self.final_seeds = range(self.search_seeds.stop, self.search_seeds.stop + FINAL_SEEDS)

@@ -50,7 +50,7 @@ class Race:
         vehicle = make_vehicle(entry.spec, level.ground, self.report)
         self.world.add(vehicle)
         vehicle.place(*level.grid_pose(index, cars))
-        along = level.grid_place(index, cars)[0]
+        along = level.grid_position(index, cars)[0]
         progress = RouteProgress(level.route, along, vehicle.x, vehicle.y) if level.route else None
         return Competitor(index, entry, vehicle, progress, position=index + 1)
 

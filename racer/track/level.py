@@ -47,7 +47,7 @@ class Level:
         """The file with a map position for each prop, patch and area, however it was given."""
         self.main_surface = self.route.main_surface if self.route else file.ground or self.landscape.ground
         self._check(document)
-        check_limits(self.file, self.route.roads if self.route else [], self.mounds, document)
+        check_limits(self.file, self.route.roads if self.route else [], self.height_shapes, document)
 
     @classmethod
     def read(cls, path: Path) -> "Level":
@@ -83,7 +83,7 @@ class Level:
         return fence(self.arena, usual) + own
 
     @cached_property
-    def mounds(self) -> list[HeightShape]:
+    def height_shapes(self) -> list[HeightShape]:
         """The height patches, positioned on the map."""
         return [
             HeightShape.place(patch, self.route.road if self.route else None) for patch in self.file.heights
@@ -95,11 +95,11 @@ class Level:
         file, route = self.file, self.route
         natural = self.landscape.relief_m if route and not file.arena else 0.0
         base = BaseHeight(route.road if route else None, natural if file.relief_m is None else file.relief_m)
-        surveyor = ChunkBaker(route.roads if route else [], base, self.mounds, file.patches)
-        return Ground(surveyor, surfaces()[file.ground or self.landscape.ground])
+        baker = ChunkBaker(route.roads if route else [], base, self.height_shapes, file.patches)
+        return Ground(baker, surfaces()[file.ground or self.landscape.ground])
 
     @cached_property
-    def country(self) -> DecorAreas:
+    def decor(self) -> DecorAreas:
         """The water, fields and cliffs around the road."""
         return DecorAreas(self.file, self.landscape, self.arena, self.route.road if self.route else None)
 
@@ -107,7 +107,7 @@ class Level:
         """The surface's index at one position for each sample of `road`, without baking any ground."""
         found: Ints = road.surface.copy()
         point_index = PointIndex(x, y)
-        for surface, shape in self.ground.surveyor.patches:
+        for surface, shape in self.ground.baker.patches:
             near = point_index.within(*shape.bounds)
             found[near[shapely.contains_xy(shape, x[near], y[near])]] = surface.index
         return found
@@ -121,7 +121,7 @@ class Level:
                     [(x, y) for x, y in shapely.get_coordinates(polygon).tolist()],
                 )
 
-    def grid_place(self, slot: int, cars: int) -> tuple[float, float]:
+    def grid_position(self, slot: int, cars: int) -> tuple[float, float]:
         """The distance along the road and the offset of a grid slot. Slot 0 is at the front."""
         behind, side = GRID_GAP_M * (slot + 1), 0.0 if cars == 1 else GRID_SIDE_M * (-1) ** slot
         if self.route is None:
@@ -134,7 +134,7 @@ class Level:
 
     def grid_pose(self, slot: int, cars: int) -> tuple[float, float, float]:
         """x, y and heading of a grid slot."""
-        along, side = self.grid_place(slot, cars)
+        along, side = self.grid_position(slot, cars)
         if self.route:
             return self.route.road.pose(along, side)
         (x, y), heading = self.file.start.at, math.radians(self.file.start.heading_deg)

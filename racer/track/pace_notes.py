@@ -97,7 +97,7 @@ def _corner(bend: Floats, s: float, road: Road, side: int) -> Note:
 
 
 def _humps(level: Level, road: Road) -> Iterator[Note]:
-    for height_shape in level.mounds:
+    for height_shape in level.height_shapes:
         patch, near = (
             height_shape.patch,
             np.flatnonzero(np.hypot(road.x - height_shape.x, road.y - height_shape.y) < height_shape.reach),

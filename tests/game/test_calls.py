@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from racer.api import Frame
-from racer.game.hud.pace_notes import PaceNotes, call_panel
+from racer.game.hud.pace_notes import PaceNotes, pace_note_panel
 from racer.track.pace_notes import pace_notes
 
 from support.builders import catalog, level, shipped_level
@@ -77,4 +77,4 @@ def test_every_call_of_every_level_is_shown_on_the_way_round(name):
         for note in calls.coming(frame(at, 25, jokers_due=1))
     }
     assert shown == set(pace_notes(track)) and len(shown) >= 3
-    assert all(call_panel(note, 1.0).width < 260 for note in shown)
+    assert all(pace_note_panel(note, 1.0).width < 260 for note in shown)

@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from racer.game.gfx.display import Display
-from racer.game.hud.overlays import TURNS
+from racer.game.hud.overlays import REDRAW_FRAMES
 from racer.game.render import tile_cache as tiles_module
 from racer.game.render.camera import Camera
 from racer.game.render.tile_cache import TileCache
@@ -28,7 +28,7 @@ def test_the_picture_is_the_same_with_and_without_a_gpu(monkeypatch, second_car)
     pictures = []
     for soft in (True, False):
         monkeypatch.setattr(display(), "software", soft)
-        for _ in range(4 * TURNS):
+        for _ in range(4 * REDRAW_FRAMES):
             player.app.draw()
         pictures.append(pixels())
     blocks = np.abs(pictures[0] - pictures[1]).reshape(80, 16, 45, 16, 3).mean(axis=(1, 3, 4))

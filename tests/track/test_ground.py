@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from racer.track.level import Level
-from racer.track.terrain.chunk_baker import SQUARE_M
+from racer.track.terrain.chunk_baker import CHUNK_M
 
 from support.builders import catalog
 
@@ -15,15 +15,13 @@ def test_the_roadside_alone_gives_the_very_answers_of_the_whole_square(name):
     for reach in (5, 9, 30):
         for road in quick.route.roads * 200:
             x, y, _ = road.pose(random.uniform(0, road.length), random.uniform(-reach, reach))
-            whole.ground.square(int(x // SQUARE_M), int(y // SQUARE_M))
+            whole.ground.chunk(int(x // CHUNK_M), int(y // CHUNK_M))
             assert quick.ground.at(x, y) == whole.ground.at(x, y)
 
 
 def test_wheels_on_the_road_never_need_a_whole_square(monkeypatch):
     track = Level.read(catalog().levels["col_des_aigles"])
-    monkeypatch.setattr(
-        track.ground.surveyor, "bake_grids", lambda *key: pytest.fail(f"{key} was baked whole")
-    )
+    monkeypatch.setattr(track.ground.baker, "bake_grids", lambda *key: pytest.fail(f"{key} was baked whole"))
     road = track.route.road
     for index in range(road.count):
         for offset in (road.lefts[index], 0, -road.rights[index]):

@@ -52,8 +52,8 @@ def test_height_and_banking_are_as_written():
 
 
 @given(st.integers(-3, 3), st.floats(-90, 90))
-def test_the_ground_has_no_step_between_squares(square, along):
-    ground, edge = shipped_level("col_des_aigles").ground, 32 * square
+def test_the_ground_has_no_step_between_squares(chunk, along):
+    ground, edge = shipped_level("col_des_aigles").ground, 32 * chunk
     assert ground.at(edge - 1e-6, along)[0] == approx(ground.at(edge + 1e-6, along)[0], abs=1e-3)
     assert ground.at(along, edge - 1e-6)[0] == approx(ground.at(along, edge + 1e-6)[0], abs=1e-3)
 

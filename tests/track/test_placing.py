@@ -50,7 +50,7 @@ def test_water_crosses_the_road_only_where_the_road_is_wet(ford):
     stream = {"points": [[100, -40], [100, 40]], "width_m": 12}
     patches = [{"surface": "wet", **stream}] * ford
     track = level(route=STRAIGHT, areas=[{"kind": "water", **stream}], patches=patches)
-    ((_, inside),) = track.country.areas(np.array([100.0, 100.0]), np.array([0.0, 30.0]))
+    ((_, inside),) = track.decor.areas(np.array([100.0, 100.0]), np.array([0.0, 30.0]))
     assert (inside > 0).tolist() == [ford, True]
 
 

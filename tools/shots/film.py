@@ -28,9 +28,9 @@ FLICK_RADIUS_M = 30.0
 class KeyPresser:
     """Follows the racing line with four keys and the handbrake, a little too fast."""
 
-    def __init__(self, studio: HeadlessGame, screen: RaceScreen) -> None:
+    def __init__(self, game: HeadlessGame, screen: RaceScreen) -> None:
         assert screen.race.level.route
-        self._studio, self._competitor, self._road = studio, screen.player, screen.race.level.route.road
+        self._studio, self._competitor, self._road = game, screen.player, screen.race.level.route.road
         self._pace = plan_speeds(screen.race.level, self._road, screen.player.vehicle, 1.0)
         self._down: set[str] = set()
 
@@ -57,21 +57,21 @@ class KeyPresser:
 
 def film(path: Path) -> None:
     """Write it, as a WebP."""
-    studio, frames = HeadlessGame(), []
-    studio.app.change_settings(zoom=125)
+    game, frames = HeadlessGame(), []
+    game.app.change_settings(zoom=125)
     for name, car, start, seconds in CLIPS:
-        level = studio.app.catalog_cache.usable_level(name)
+        level = game.app.catalog_cache.usable_level(name)
         screen = RaceScreen(
-            studio.app, RaceConfig(studio.catalog, level, car, Rules(level.file.laps), 5, skill="hard")
+            game.app, RaceConfig(game.catalog, level, car, Rules(level.file.laps), 5, skill="hard")
         )
-        studio.app.close(keep=1)
-        studio.app.open(screen)
-        presser = KeyPresser(studio, screen)
+        game.app.close(keep=1)
+        game.app.open(screen)
+        presser = KeyPresser(game, screen)
         while screen.race.time < start + seconds:
             presser.drive()
-            studio.app.update(FRAME_MS / 1000)
+            game.app.update(FRAME_MS / 1000)
             if screen.race.time > start:
-                pixels = pygame.image.tobytes(pygame.transform.smoothscale(studio.picture(), SIZE), "RGB")
+                pixels = pygame.image.tobytes(pygame.transform.smoothscale(game.picture(), SIZE), "RGB")
                 frames.append(Image.frombytes("RGB", SIZE, pixels))
         presser.press(set())
     frames[0].save(

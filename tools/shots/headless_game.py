@@ -8,7 +8,7 @@ from racer.catalog.catalog import Catalog
 from racer.catalog.setup_file import flags_setup
 from racer.game.app import App
 from racer.game.gfx.display import Display
-from racer.game.hud.overlays import TURNS
+from racer.game.hud.overlays import REDRAW_FRAMES
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.title import Title
 from racer.race.rules import Rules
@@ -60,7 +60,7 @@ class HeadlessGame:
             self.key(name, down=True)
             self.key(name, down=False)
 
-    def picture(self, draws: int = TURNS) -> pygame.Surface:
+    def picture(self, draws: int = REDRAW_FRAMES) -> pygame.Surface:
         """The window. The HUD's panels take turns to be redrawn, so it is drawn more than once."""
         for _ in range(draws):
             self.app.draw()

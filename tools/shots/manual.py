@@ -50,7 +50,9 @@ def _part(game: HeadlessGame, spec: PartSpec) -> pygame.Surface:
     game.run(screen, moment)
     if spec.slot != "chassis":
         pedal = 0.4 if spec.slot == "throttle" else 0.7
-        screen.run.session.drivers[screen.player.index] = ScriptedDriver(lambda time, competitor: Controls(throttle=pedal, steer=0.5))
+        screen.run.session.drivers[screen.player.index] = ScriptedDriver(
+            lambda time, competitor: Controls(throttle=pedal, steer=0.5)
+        )
         game.run(screen, moment + 0.4)
     x, y = screen.run.split_screen.views[0].camera.project(screen.player.vehicle.x, screen.player.vehicle.y)
     near = pygame.Rect(0, 0, 306, 386).move_to(center=(max(510, x), min(y, 527)))

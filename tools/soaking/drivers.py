@@ -21,9 +21,9 @@ Mood = Callable[[Competitor, Race], Controls]
 class ChaosDriver(Driver):
     """A driver with random behaviours. Racing is the commonest, so that the others begin at speed."""
 
-    def __init__(self, dice: Random) -> None:
-        self._dice = dice
-        self._ai = AiDriver(dice.uniform(0.5, 1.0), dice.getrandbits(32))
+    def __init__(self, rng: Random) -> None:
+        self._rng = rng
+        self._ai = AiDriver(rng.uniform(0.5, 1.0), rng.getrandbits(32))
         self._mood: Mood = self._ai.drive
         self._until = self._period = 0
         self._held = Controls()
@@ -32,12 +32,12 @@ class ChaosDriver(Driver):
     def drive(self, competitor: Competitor, race: Race) -> Controls:
         """The controls of the present mood."""
         if race.ticks >= self._until:
-            dice = self._dice
+            rng = self._rng
             hostile = (self._fumble, self._slam, self._stamp, self._grind, self._ram_wall, self._ram_car)
-            self._mood = self._ai.drive if dice.random() < 0.4 else dice.choice(hostile)
-            self._until = race.ticks + round(dice.uniform(*MOOD_S) * TICK_HZ)
-            self._period = dice.choice((1, 2, 7, 30, 90))
-            self._bearing = competitor.vehicle.heading + dice.choice((0.0, dice.uniform(-2, 2)))
+            self._mood = self._ai.drive if rng.random() < 0.4 else rng.choice(hostile)
+            self._until = race.ticks + round(rng.uniform(*MOOD_S) * TICK_HZ)
+            self._period = rng.choice((1, 2, 7, 30, 90))
+            self._bearing = competitor.vehicle.heading + rng.choice((0.0, rng.uniform(-2, 2)))
         return self._mood(competitor, race)
 
     def _side(self, race: Race) -> int:
@@ -47,19 +47,19 @@ class ChaosDriver(Driver):
         """Anything at all, dials included."""
         if race.ticks % self._period:
             return self._held
-        dice = self._dice
-        throttle, brake, handbrake, clutch = (dice.choice((0.0, 0.0, 1.0, dice.random())) for _ in range(4))
+        rng = self._rng
+        throttle, brake, handbrake, clutch = (rng.choice((0.0, 0.0, 1.0, rng.random())) for _ in range(4))
         self._held = Controls(
             throttle=1 - throttle,
             brake=brake,
             handbrake=handbrake,
             clutch=clutch,
-            steer=clamp(dice.uniform(-1.5, 1.5), -1, 1),
-            reverse=dice.random() < 0.2,
-            manual=dice.random() < 0.5,
-            dial_index=dice.randint(-3, 9),
+            steer=clamp(rng.uniform(-1.5, 1.5), -1, 1),
+            reverse=rng.random() < 0.2,
+            manual=rng.random() < 0.5,
+            dial_index=rng.randint(-3, 9),
         )
-        return replace(self._held, shift=dice.randint(-1, 1), dial=dice.choice((0, 0, 0, 1, -1, 50, -50)))
+        return replace(self._held, shift=rng.randint(-1, 1), dial=rng.choice((0, 0, 0, 1, -1, 50, -50)))
 
     def _slam(self, competitor: Competitor, race: Race) -> Controls:
         """From lock to lock, flat out."""

@@ -38,13 +38,13 @@ def _level(name: str) -> Level:
     return _catalog().level(name)
 
 
-def _spec(dice: Random, car: str, level: Level, tally: Tally) -> CarSpec:
+def _spec(rng: Random, car: str, level: Level, tally: Tally) -> CarSpec:
     catalog = _catalog()
     spec = resolve_car(catalog, car, level.main_surface)
-    if dice.random() > STOCK:
-        spec = resolve_car(catalog, car, level.main_surface, [random_setup(dice, catalog, spec)])
+    if rng.random() > STOCK:
+        spec = resolve_car(catalog, car, level.main_surface, [random_setup(rng, catalog, spec)])
     tally.see("cars", car)
-    tally.see("fittings", *(f"{position}={part.spec.id}" for position, part in spec.parts.items()))
+    tally.see("parts", *(f"{position}={part.spec.id}" for position, part in spec.parts.items()))
     return spec
 
 
@@ -52,31 +52,31 @@ def everything() -> dict[str, set[str]]:
     """What a long run should cover."""
     catalog = _catalog()
     hosts = {f"{position}={part.id}" for part in catalog.parts.values() for position in part.fits}
-    return {"levels": set(catalog.levels), "cars": set(catalog.cars), "fittings": hosts}
+    return {"levels": set(catalog.levels), "cars": set(catalog.cars), "parts": hosts}
 
 
-def drive(heat: Round, tally: Tally) -> None:
+def drive(round_: Round, tally: Tally) -> None:
     """Levels are taken in turn, and each time round the first car moves on by one."""
-    dice, levels, cars = heat.dice(), list(_catalog().levels), list(_catalog().cars)
-    level = _level(levels[heat.number % len(levels)])
+    rng, levels, cars = round_.rng(), list(_catalog().levels), list(_catalog().cars)
+    level = _level(levels[round_.number % len(levels)])
     tally.see("levels", level.id)
-    (size,) = dice.choices(list(FIELDS), list(FIELDS.values()))
-    field = [cars[(heat.number + heat.number // len(levels)) % len(cars)], *dice.choices(cars, k=size - 1)]
+    (size,) = rng.choices(list(FIELDS), list(FIELDS.values()))
+    field = [cars[(round_.number + round_.number // len(levels)) % len(cars)], *rng.choices(cars, k=size - 1)]
     entries, drivers = [], []
     for car in field:
-        driver = AiDriver(dice.random(), heat.number) if dice.random() < CALM else ChaosDriver(dice)
-        entries.append(Entry(car, _spec(dice, car, level, tally)))
+        driver = AiDriver(rng.random(), round_.number) if rng.random() < CALM else ChaosDriver(rng)
+        entries.append(Entry(car, _spec(rng, car, level, tally)))
         drivers.append(driver)
-    race = Race(level, entries, dice.choice((FREE_DRIVE, Rules(1, 1.0), Rules(3, 0.0))), heat.number)
+    race = Race(level, entries, rng.choice((FREE_DRIVE, Rules(1, 1.0), Rules(3, 0.0))), round_.number)
     session, inputs = RaceSession(race, drivers), dict[int, Controls]()
     try:
-        while race.ticks < heat.length * TICK_HZ:
+        while race.ticks < round_.length * TICK_HZ:
             for _ in range(CHECK_TICKS):
                 for event in session.step(inputs):
                     tally.counts.update(_COUNTED.get(event.kind, ()))
                 inputs = {}
             inspect(race, tally)
-            inputs = _disturb(dice, race, tally)
+            inputs = _disturb(rng, race, tally)
     finally:
         tally.counts["race seconds"] += race.ticks // TICK_HZ
         tally.counts["car seconds"] += size * race.ticks // TICK_HZ
@@ -85,14 +85,14 @@ def drive(heat: Round, tally: Tally) -> None:
 _COUNTED = {"wall_hit": ["wall hits"], "car_hit": ["car hits"], "rescue": ["rescues"], "lap": ["laps"]}
 
 
-def _disturb(dice: Random, race: Race, tally: Tally) -> dict[int, Controls]:
+def _disturb(rng: Random, race: Race, tally: Tally) -> dict[int, Controls]:
     """Refit some cars at random, and return controls that rescue some others."""
     period, rescues = CHECK_TICKS / TICK_HZ, {}
     for competitor in race.competitors:
-        if dice.random() < period / RESCUE_EVERY_S:
+        if rng.random() < period / RESCUE_EVERY_S:
             rescues[competitor.index] = Controls(rescue=True)
-        if dice.random() < period / REFIT_EVERY_S:
-            car = competitor.entry.name if dice.random() < 0.8 else dice.choice(list(_catalog().cars))
-            race.refit(competitor, _spec(dice, car, race.level, tally))
+        if rng.random() < period / REFIT_EVERY_S:
+            car = competitor.entry.name if rng.random() < 0.8 else rng.choice(list(_catalog().cars))
+            race.refit(competitor, _spec(rng, car, race.level, tally))
             tally.counts["refits"] += 1
     return rescues

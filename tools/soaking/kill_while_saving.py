@@ -9,7 +9,7 @@ from pathlib import Path
 from racer.files.folders import home_folder
 from racer.files.text import STALE_DRAFT_S
 from tools.soaking.rounds import Finding, Round, Tally
-from tools.soaking.saved_files import KEEPSAKES
+from tools.soaking.saved_files import SAVED_FILE_KINDS
 
 ROOT = Path(__file__).resolve().parents[2]
 MAX_LIFE_S = 0.15
@@ -18,15 +18,15 @@ MAX_LIFE_S = 0.15
 
 def kill(soak_round: Round, tally: Tally) -> None:
     """Run a round of `length` kills. The seed fixes the waits, but not the child's progress."""
-    dice, saved = soak_round.dice(), dict.fromkeys(KEEPSAKES, 0)
+    rng, saved = soak_round.rng(), dict.fromkeys(SAVED_FILE_KINDS, 0)
     for _ in range(soak_round.length):
-        for line in _run_until_killed(max(saved.values()) + 2, dice.uniform(0, MAX_LIFE_S)):
+        for line in _run_until_killed(max(saved.values()) + 2, rng.uniform(0, MAX_LIFE_S)):
             kind, version = line.split()
             saved[kind] = int(version)
             tally.counts["saves"] += 1
             tally.see("kinds", kind)
         tally.counts["kills"] += 1
-        for kind, file_kind in KEEPSAKES.items():
+        for kind, file_kind in SAVED_FILE_KINDS.items():
             versions = file_kind.read()
             if len(versions) > 1 or max(versions, default=0) < saved[kind]:
                 raise Finding(f"{kind} {saved[kind]} was saved, but the game now lists {versions}")
@@ -53,7 +53,7 @@ def _check_clearing(version: int, tally: Tally) -> None:
     for path in home_folder().rglob(".*"):
         os.utime(path, (then, then))
         tally.counts["kills in mid-file"] += 1
-    for file_kind in KEEPSAKES.values():
+    for file_kind in SAVED_FILE_KINDS.values():
         file_kind.save(version)
     left, ghosts = list(home_folder().rglob(".*")), list((home_folder() / "ghosts").iterdir())
     if left or len(ghosts) > 1:
@@ -62,4 +62,4 @@ def _check_clearing(version: int, tally: Tally) -> None:
 
 def everything() -> dict[str, set[str]]:
     """What a run should cover."""
-    return {"kinds": set(KEEPSAKES)}
+    return {"kinds": set(SAVED_FILE_KINDS)}

@@ -42,7 +42,7 @@ def _display() -> Display:
 
 
 def _go_to_stop(
-    menu_path: Callable[[FakeDevices], Stops], stop: int, devices: FakeDevices, dice: Random
+    menu_path: Callable[[FakeDevices], Stops], stop: int, devices: FakeDevices, rng: Random
 ) -> None:
     next(islice(menu_path(devices), stop, None))
 
@@ -51,13 +51,13 @@ class Monkey:
     """A random user of the game. If it quits the game, it starts it again from what was saved."""
 
     def __init__(self, soak_round: Round, tally: Tally) -> None:
-        self._dice, self._tally = soak_round.dice(), tally
+        self._rng, self._tally = soak_round.rng(), tally
         write_fixtures()
         self._launch()
 
     def _launch(self) -> None:
         self.app = app = App(_display(), Catalog())
-        app.random.seed(self._dice.random())
+        app.random.seed(self._rng.random())
         app.load_settings()
         app.audio.open()
         app.open(Title(app))
@@ -102,17 +102,17 @@ class Monkey:
     def burst(self, navigate: Navigate, actions: int) -> None:
         """Navigate to a screen, and send it this many random actions."""
         self._to_the_title()
-        navigate(self._devices, self._dice)
+        navigate(self._devices, self._rng)
         self._frame(0.02)
-        dice = self._dice
-        act = RandomInput(dice, self._devices, self._frame)
+        rng = self._rng
+        act = RandomInput(rng, self._devices, self._frame)
         for _ in range(actions):
             if self.app.done:
                 break
             act.random_action()
             self._tally.counts["antics"] += 1
-            if dice.random() < DRAWN:
-                self._frame(dice.choice(FRAMES_S))
+            if rng.random() < DRAWN:
+                self._frame(rng.choice(FRAMES_S))
 
     def read_back(self) -> None:
         """Check that the game can open everything that it has saved."""
@@ -133,7 +133,7 @@ def run_round(soak_round: Round, tally: Tally) -> None:
         monkey = Monkey(soak_round, tally)
         try:
             destinations = [*monkey.tour(), *RANDOM_PATHS]
-            soak_round.dice().shuffle(destinations)
+            soak_round.rng().shuffle(destinations)
             turns = cycle(destinations)
             while left := soak_round.length - tally.counts["antics"]:
                 monkey.burst(next(turns), min(BURST_ACTIONS, left))

@@ -47,8 +47,8 @@ WINDOW_EVENTS = (pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED, pygame.WINDOW
 class RandomInput:
     """A generator of random input. `frame` lets some seconds pass, as they would between two events."""
 
-    def __init__(self, dice: Random, devices: FakeDevices, frame: Callable[[float], None]) -> None:
-        self._dice, self._devices, self._frame = dice, devices, frame
+    def __init__(self, rng: Random, devices: FakeDevices, frame: Callable[[float], None]) -> None:
+        self._rng, self._devices, self._frame = rng, devices, frame
 
     def random_action(self) -> None:
         """Perform one random action."""
@@ -67,98 +67,98 @@ class RandomInput:
             self._unplug: 1,
             self._quit: 0.3,
         }
-        self._dice.choices(list(weights), list(weights.values()))[0]()
+        self._rng.choices(list(weights), list(weights.values()))[0]()
 
     def _chord(self) -> str:
-        dice, screens = self._dice, self._devices.app.screens
-        top, kind = screens[-1], dice.random()
+        rng, screens = self._rng, self._devices.app.screens
+        top, kind = screens[-1], rng.random()
         if kind < 0.03:
-            return dice.choice(list(SCANCODES))
+            return rng.choice(list(SCANCODES))
         if isinstance(top, EditorScreen) and kind < 0.7:
-            return dice.choice(list(keys.ACTIONS))
+            return rng.choice(list(keys.ACTIONS))
         if kind < (0.1 if not isinstance(top, RaceScreen) else 0.2 if top.garage else 0.7):
-            return dice.choice(RACE_KEYS)
-        return dice.choice(MENU_KEYS)
+            return rng.choice(RACE_KEYS)
+        return rng.choice(MENU_KEYS)
 
     def _tap(self) -> None:
-        self._devices.tap(*[self._chord()] * self._dice.choice((1, 1, 1, 1, 2, 4)))
+        self._devices.tap(*[self._chord()] * self._rng.choice((1, 1, 1, 1, 2, 4)))
 
     def _hold(self) -> None:
         """Hold a key. Some stay down through what follows."""
         self._devices.key(chord := self._chord(), down=True)
-        for _ in range(self._dice.randint(1, 6)):
+        for _ in range(self._rng.randint(1, 6)):
             self._frame(0.1)
-        if self._dice.random() < 0.8:
+        if self._rng.random() < 0.8:
             self._devices.key(chord, down=False)
 
     def _position(self) -> Point:
         """A mouse position: often on an editor handle, or near the last one. A drag can leave the window."""
-        dice, app, kind = self._dice, self._devices.app, self._dice.random()
+        rng, app, kind = self._rng, self._devices.app, self._rng.random()
         top = app.screens[-1] if app.screens else None
         if isinstance(top, EditorScreen) and top.controller and kind < 0.4:
             state = top.controller.state
             if len(positions := state.geometry.handles[1]):
-                x, y = state.view.pixels(positions)[dice.randrange(len(positions))]
+                x, y = state.view.pixels(positions)[rng.randrange(len(positions))]
                 return float(x), float(y)
         if kind > 0.8:
             x, y = self._devices.at
-            return x + dice.gauss(0, 15), y + dice.gauss(0, 15)
+            return x + rng.gauss(0, 15), y + rng.gauss(0, 15)
         width, height = app.display.begin().size
-        return dice.uniform(-0.03, 1.03) * width, dice.uniform(-0.03, 1.03) * height
+        return rng.uniform(-0.03, 1.03) * width, rng.uniform(-0.03, 1.03) * height
 
     def _button(self) -> int:
-        return self._dice.choices((1, 2, 3, 6), (24, 1, 2, 1))[0]
+        return self._rng.choices((1, 2, 3, 6), (24, 1, 2, 1))[0]
 
     def _click(self) -> None:
         self._devices.move(self._position())
         button = self._button()
-        for down in (True, False) * self._dice.choice((1, 1, 2)):
+        for down in (True, False) * self._rng.choice((1, 1, 2)):
             self._devices.button(button, down)
 
     def _drag(self) -> None:
         """Drag the mouse, sometimes with key presses or the wheel meanwhile."""
-        dice, devices = self._dice, self._devices
+        rng, devices = self._rng, self._devices
         devices.move(self._position())
         devices.button(button := self._button(), down=True)
-        for _ in range(dice.randint(1, 4)):
+        for _ in range(rng.randint(1, 4)):
             devices.move(self._position())
-            if dice.random() < 0.15 and not devices.app.done:
-                dice.choice((self._tap, self._wheel))()
-            if dice.random() < 0.6:
+            if rng.random() < 0.15 and not devices.app.done:
+                rng.choice((self._tap, self._wheel))()
+            if rng.random() < 0.6:
                 self._frame(0.02)
         devices.button(button, down=False)
 
     def _wheel(self) -> None:
-        notches = self._dice.choice((1, -1, 1, -1, 0, 0.3, 40, -40))
+        notches = self._rng.choice((1, -1, 1, -1, 0, 0.3, 40, -40))
         self._devices.send(pygame.MOUSEWHEEL, x=0, y=int(notches), precise_x=0.0, precise_y=float(notches))
 
     def _type(self) -> None:
-        self._devices.send(pygame.TEXTINPUT, text=self._dice.choice(TEXTS))
+        self._devices.send(pygame.TEXTINPUT, text=self._rng.choice(TEXTS))
 
     def _pad_button(self) -> None:
         """Press a pad button. SDL may know more buttons than the game has names for."""
-        pad, button = self._dice.randrange(2), self._dice.randrange(len(BUTTONS) + 1)
+        pad, button = self._rng.randrange(2), self._rng.randrange(len(BUTTONS) + 1)
         for kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             self._devices.pad(pad, kind, button=button)
 
     def _pad_axis(self) -> None:
-        dice = self._dice
-        pad, axis = dice.randrange(2), dice.randrange(len(AXES))
-        for value in (dice.choice((-32768, 32767, dice.randint(-32768, 32767))), 0)[: dice.choice((1, 2, 2))]:
+        rng = self._rng
+        pad, axis = rng.randrange(2), rng.randrange(len(AXES))
+        for value in (rng.choice((-32768, 32767, rng.randint(-32768, 32767))), 0)[: rng.choice((1, 2, 2))]:
             self._devices.pad(pad, pygame.CONTROLLERAXISMOTION, axis=axis, value=value)
             self._frame(0.05)
 
     def _unplug(self) -> None:
-        self._devices.send(pygame.CONTROLLERDEVICEREMOVED, instance_id=self._dice.randrange(2))
+        self._devices.send(pygame.CONTROLLERDEVICEREMOVED, instance_id=self._rng.randrange(2))
 
     def _window(self) -> None:
-        self._devices.send(self._dice.choice(WINDOW_EVENTS))
+        self._devices.send(self._rng.choice(WINDOW_EVENTS))
 
     def _quit(self) -> None:
         self._devices.send(pygame.QUIT)
 
     def _drop(self) -> None:
-        self._devices.send(pygame.DROPFILE, file=self._dice.choice(drop_paths()))
+        self._devices.send(pygame.DROPFILE, file=self._rng.choice(drop_paths()))
 
     def _resize(self) -> None:
-        self._devices.resize(self._dice.choice(SIZES))
+        self._devices.resize(self._rng.choice(SIZES))

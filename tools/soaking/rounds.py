@@ -52,7 +52,7 @@ class Round:
     number: int
     length: int
 
-    def dice(self) -> Random:
+    def rng(self) -> Random:
         """A random number generator seeded for this round."""
         return Random(f"{self.seed} {self.number}")
 

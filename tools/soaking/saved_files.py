@@ -100,7 +100,7 @@ def _own(folder: str, suffix: str) -> Path:
     return home_folder() / folder / f"own{suffix}"
 
 
-KEEPSAKES = {
+SAVED_FILE_KINDS = {
     "settings": SavedFileKind(
         lambda version: _settings().change(lambda saved: saved.changed(last={"level": str(version)})),
         lambda: [int(_settings().value.last.level or 0)],
@@ -129,6 +129,6 @@ if __name__ == "__main__":
     _replay()
     print("ready 0", flush=True)
     for version in count(int(sys.argv[1])):
-        for kind, keepsake in KEEPSAKES.items():
-            keepsake.save(version)
+        for kind, file_kind in SAVED_FILE_KINDS.items():
+            file_kind.save(version)
             print(kind, version, flush=True)

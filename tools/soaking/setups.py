@@ -19,66 +19,66 @@ SHARES_CHANGED = (0.1, 0.4, 1.0)
 """A car with everything changed can seldom reach speed, so some have only a little changed."""
 
 
-def random_setup(dice: Random, catalog: Catalog, car: CarSpec) -> TomlDocument:
+def random_setup(rng: Random, catalog: Catalog, car: CarSpec) -> TomlDocument:
     """A setup for a stock car, as its file would hold it. It may give a two-wheel drive a centre."""
-    share = dice.choice(SHARES_CHANGED)
+    share = rng.choice(SHARES_CHANGED)
     positions = list(car.parts)
-    if "chassis" not in positions and dice.random() < share / 2:
+    if "chassis" not in positions and rng.random() < share / 2:
         positions = list(dict.fromkeys([*positions, "center", "front", "rear"]))
     parts = {}
     for position in positions:
-        if position in car.parts and dice.random() > max(share, 0.5):
+        if position in car.parts and rng.random() > max(share, 0.5):
             spec, choice = car.parts[position].spec, {}
         else:
-            spec = dice.choice([part for part in catalog.parts.values() if position in part.fits])
-            choice = {"part": spec.id, "preset": dice.choice([None, *spec.presets])}
-        parts[position] = {**choice, "params": _params(dice, spec, share)}
-    tyres = {**_field_values(dice, TyreSpec, share), "kind": dice.choice(list(tyre_kinds()))}
-    return TomlDocument({"parts": parts, "body": _field_values(dice, BodySpec, share), "tyres": tyres})
+            spec = rng.choice([part for part in catalog.parts.values() if position in part.fits])
+            choice = {"part": spec.id, "preset": rng.choice([None, *spec.presets])}
+        parts[position] = {**choice, "params": _params(rng, spec, share)}
+    tyres = {**_field_values(rng, TyreSpec, share), "kind": rng.choice(list(tyre_kinds()))}
+    return TomlDocument({"parts": parts, "body": _field_values(rng, BodySpec, share), "tyres": tyres})
 
 
-def _between(dice: Random, low: float, high: float) -> float:
-    return dice.choice((low, high)) if dice.random() < AT_AN_END else dice.uniform(low, high)
+def _between(rng: Random, low: float, high: float) -> float:
+    return rng.choice((low, high)) if rng.random() < AT_AN_END else rng.uniform(low, high)
 
 
-def _field_values(dice: Random, table: type[Schema], share: float) -> dict[str, float]:
+def _field_values(rng: Random, table: type[Schema], share: float) -> dict[str, float]:
     values = {}
     for name, field in table.model_json_schema()["properties"].items():
         limits = field.get("anyOf", [field])[0]
-        if "minimum" in limits and dice.random() < share:
-            values[name] = _between(dice, limits["minimum"], limits["maximum"])
+        if "minimum" in limits and rng.random() < share:
+            values[name] = _between(rng, limits["minimum"], limits["maximum"])
     return values
 
 
-def _params(dice: Random, part: PartSpec, share: float) -> dict[str, Any]:
-    return {name: _value(dice, spec) for name, spec in part.params.items() if dice.random() < share}
+def _params(rng: Random, part: PartSpec, share: float) -> dict[str, Any]:
+    return {name: _value(rng, spec) for name, spec in part.params.items() if rng.random() < share}
 
 
-def _value(dice: Random, spec: ParamSpec) -> Any:
+def _value(rng: Random, spec: ParamSpec) -> Any:
     if spec.kind == "switch":
-        return dice.random() < 0.5
+        return rng.random() < 0.5
     if spec.kind == "choice":
-        return dice.choice(spec.choices)
+        return rng.choice(spec.choices)
     if spec.kind == "number":
-        number = _between(dice, spec.min, spec.max)
+        number = _between(rng, spec.min, spec.max)
         return min(floor(spec.max), max(ceil(spec.min), round(number))) if spec.integer else number
-    level = _between(dice, spec.min, spec.max) if dice.random() < 0.25 else None
+    level = _between(rng, spec.min, spec.max) if rng.random() < 0.25 else None
 
     def cell() -> float:
-        return _between(dice, spec.min, spec.max) if level is None else level
+        return _between(rng, spec.min, spec.max) if level is None else level
 
     usual = spec.default
     if isinstance(usual, Curve):
-        return [[x, cell()] for x in _axis(dice, usual.xs)]
+        return [[x, cell()] for x in _axis(rng, usual.xs)]
     assert isinstance(usual, Table)
-    xs, ys = _axis(dice, usual.xs), _axis(dice, usual.ys)
+    xs, ys = _axis(rng, usual.xs), _axis(rng, usual.ys)
     return {"x": xs, "y": ys, "values": [[cell() for _ in xs] for _ in ys]}
 
 
-def _axis(dice: Random, usual: tuple[float, ...]) -> list[float]:
+def _axis(rng: Random, usual: tuple[float, ...]) -> list[float]:
     """The default's own, a few values in and around it, or the widest that a file may give."""
-    span, kind = usual[-1] - usual[0] or 1.0, dice.random()
+    span, kind = usual[-1] - usual[0] or 1.0, rng.random()
     if kind < 0.4:
         return list(usual)
     low, high = (usual[0] - span / 4, usual[-1] + span) if kind < 0.9 else (-MAX_AXIS_VALUE, MAX_AXIS_VALUE)
-    return sorted({_between(dice, low, high) for _ in range(dice.randint(1, 8))})
+    return sorted({_between(rng, low, high) for _ in range(rng.randint(1, 8))})

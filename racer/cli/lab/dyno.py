@@ -45,7 +45,7 @@ def command(variants: tuple[str, ...], pedals: str, plot: Path | None, as_json: 
     with using_test_car(flags) as test_car:
         test_cars = [test_car.variant(text) for text in dict.fromkeys(variants)] or [test_car]
         found = [dyno_runs(each, "tarmac", positions) for each in test_cars]
-        title = f"Dyno: {test_car.build('tarmac').name}"
+        title = f"Dyno: {test_car.resolve_spec('tarmac').name}"
     every = [run for own in found for run in own]
     if plot:
         from racer.lab.plots import plot_dyno

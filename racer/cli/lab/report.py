@@ -39,7 +39,7 @@ def experiment_json(experiment: Experiment) -> dict[str, Any]:
     """The experiment's description, with which every command's JSON begins."""
     return {
         "manoeuvre": experiment.name,
-        "car": experiment.build().id,
+        "car": experiment.resolve_spec().id,
         "conditions": experiment.conditions.model_dump(exclude_none=True),
         "units": {metric.name: metric.unit for metric in experiment.manoeuvre.metrics},
     }

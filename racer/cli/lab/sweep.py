@@ -65,7 +65,7 @@ def command(
         experiment = experiment_of(manoeuvre, test_car, flags)
         wanted, tunables = (
             experiment.manoeuvre.metric(metric),
-            [tunable for name in names for tunable in tunables_named(experiment.build(), name)],
+            [tunable for name in names for tunable in tunables_named(experiment.resolve_spec(), name)],
         )
         if not 1 <= len({tunable.name for tunable in tunables}) == len(tunables) <= 2:
             listed = ", ".join(tunable.name for tunable in tunables) or "nothing"

@@ -88,7 +88,7 @@ def command(
     seconds = 60 * (minutes or USUAL_MINUTES) if minutes or not trials else None
     with using_test_car(flags) as test_car:
         experiment = experiment_of(manoeuvre, test_car, flags)
-        spec, wanted = experiment.build(), experiment.manoeuvre.metric(metric)
+        spec, wanted = experiment.resolve_spec(), experiment.manoeuvre.metric(metric)
         texts = vary or ["chassis" if "chassis" in spec.parts else "diffs"]
         tunables = list(
             {tunable.name: tunable for text in texts for tunable in tunables_named(spec, text)}.values()
@@ -167,7 +167,9 @@ def _run(tuner: "Tuner", workers: Workers, explore: Callable[[], None]) -> "tupl
 def _save(tuner: "Tuner", best: "Candidate", name: str, out: Path | None) -> Path:
     """Save all that differs from the stock car, so that the setup needs none of the search's own flags."""
     test_car, surface = tuner.experiment.test_car, tuner.experiment.ground().main_surface
-    data = differences(test_car.variant("stock").build(surface), tuner.experiment_of(best).build())
+    data = differences(
+        test_car.variant("stock").resolve_spec(surface), tuner.experiment_of(best).resolve_spec()
+    )
     car = car_name(test_car.catalog, test_car.car)
     if out:
         write_setup(out, name, car, data)

@@ -150,7 +150,7 @@ class EditorScreen(Screen):
         if press.pad is None:
             action = ACTIONS.get("ctrl+" * self._ctrl + "shift+" * press.shift + press.control, "")
         else:
-            action = {"back": "back", "enter": "drive"}.get(press.word, "")
+            action = {"back": "back", "enter": "drive"}.get(press.menu_action, "")
         if not controller.sidebar.typing:
             if action:
                 self._try(lambda: controller.act(action))

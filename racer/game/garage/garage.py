@@ -89,9 +89,9 @@ class Garage:
         typed = self.typed or ""
         if press.control == "backspace":
             self.typed = typed[:-1]
-        elif press.word == "back":
+        elif press.menu_action == "back":
             self._end_typing()
-        elif press.word == "enter" and press.control != "space":
+        elif press.menu_action == "enter" and press.control != "space":
             self.message = f"Saved as {self._tuning.save(typed)}"
             self._end_typing()
 
@@ -104,7 +104,7 @@ class Garage:
         if self.typed is not None:
             self._do(lambda: self._type(press))
         elif press.control in (KEYS if press.pad is None else BUTTONS):
-            self._do(lambda: self._key(press.word, press.shift))
+            self._do(lambda: self._key(press.menu_action, press.shift))
         else:
             return False
         return True

@@ -10,7 +10,7 @@ import pymunk
 from racer.api import Canvas, Frame, Overlay, Palette, Point
 from racer.catalog.plugins.hook_runner import HookRunner
 from racer.game.art.brush import mix
-from racer.game.hud.overlays import TURNS, Overlays
+from racer.game.hud.overlays import REDRAW_FRAMES, Overlays
 from racer.game.render.camera import Camera
 from racer.race.ai.speed_profile import SpeedProfile, plan_speeds
 from racer.race.competitor import Competitor
@@ -128,7 +128,9 @@ class ProfilerOverlay(Overlay):
         canvas.text((12, 68), "plugin", Palette.DIM, 11)
         canvas.text((218, 68), "µs in 1/60 s", Palette.DIM, 11, "right")
         drawn = (slot for slot in self._overlays.slots if slot.shown and slot.overlay is not self)
-        shares = {f"{s.title} (overlay)": round(1e6 * s.seconds / (TURNS if s.panel else 1)) for s in drawn}
+        shares = {
+            f"{s.title} (overlay)": round(1e6 * s.seconds / (REDRAW_FRAMES if s.panel else 1)) for s in drawn
+        }
         costs = [*(+self._costs).most_common(4), *(+Counter(shares)).most_common(6)][:6]
         for row, (name, cost) in enumerate(costs):
             canvas.text((12, 84 + 15 * row), name[:24], size=11)

@@ -12,8 +12,8 @@ from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.hud import drivetrain, hover, lap_times, notices, part_gauges, sectors, speedometer
 from racer.game.hud.minimap import Minimap
-from racer.game.hud.overlays import GAP, TURNS, Overlays
-from racer.game.hud.pace_notes import PaceNotes, call_panel
+from racer.game.hud.overlays import GAP, REDRAW_FRAMES, Overlays
+from racer.game.hud.pace_notes import PaceNotes, pace_note_panel
 from racer.game.hud.smoothing import SmoothedChannels
 from racer.game.settings import Settings
 from racer.replay.source import RaceSource
@@ -92,7 +92,9 @@ class Hud:
             panel = self._panel("sectors", sectors.SIZE, 2, lambda p: sectors.draw_sectors(p, trial))
             put(panel, topleft=(edge, taken[-1].bottom + gap))
         put(
-            self._panel("dash", speedometer.SIZE, 1, lambda p: speedometer.draw_dash(p, readings, miles)),
+            self._panel(
+                "dash", speedometer.SIZE, 1, lambda p: speedometer.draw_speedometer(p, readings, miles)
+            ),
             bottomright=area.bottomright,
         )
         if self.state.covered:
@@ -120,7 +122,7 @@ class Hud:
                 bottomleft=(edge, bottom),
             )
             bottom = taken[-1].top - gap
-        self.overlays.unasked = self.settings.drivetrain_panel and not narrow
+        self.overlays.show_defaults = self.settings.drivetrain_panel and not narrow
         self.overlays.draw_panels(display, frame, area, taken, scale)
         lane = Rect(0.4 * width, 0, 0.2 * width, height / 2)
         self.covers_top = max((box.bottom for box in taken if box.colliderect(lane)), default=0)
@@ -137,7 +139,7 @@ class Hud:
     def _minimap_panel(self) -> Panel:
         if self._minimap is None or self._minimap.panel.scale != self._scale:
             self._minimap = Minimap(self._source.level, self._scale)
-        elif self._frames % TURNS != 2:
+        elif self._frames % REDRAW_FRAMES != 2:
             return self._minimap.panel
         self._minimap.draw(self._source, self._car)
         return self._minimap.panel
@@ -146,7 +148,7 @@ class Hud:
         panel = self._panels.get(name)
         if panel is None or (panel.width, panel.height, panel.scale) != (*size, self._scale):
             panel = self._panels[name] = Panel(*size, self._scale)
-        elif self._frames % TURNS != turn:
+        elif self._frames % REDRAW_FRAMES != turn:
             return panel
         panel.clear()
         draw(panel)
@@ -156,7 +158,9 @@ class Hud:
         """The pace notes, and under them any notice."""
         scale = self._scale
         coming = self._pace_notes.coming(frame) if self.settings.pace_notes and frame["time"] > 0 else []
-        signs = [call_panel(note, scale * share) for note, share in zip(coming, (1.0, 0.72), strict=False)]
+        signs = [
+            pace_note_panel(note, scale * share) for note, share in zip(coming, (1.0, 0.72), strict=False)
+        ]
         x = (width - sum(sign.image.width for sign in signs)) / 2
         for sign in signs:
             sign.show(self._display, x, top)

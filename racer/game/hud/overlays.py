@@ -18,7 +18,7 @@ from racer.game.input.bindings import OVERLAY_KEYS
 
 MAX_PANEL_SIZE = (640, 400)
 GAP = 6
-TURNS = 3
+REDRAW_FRAMES = 3
 """A panel is redrawn once in this many frames."""
 OBSERVE_S = 0.03
 FRAMES_KEPT = 300
@@ -51,7 +51,7 @@ class Overlays:
 
     def __init__(self, report: Callable[[Fault], None]) -> None:
         self.slots: list[OverlayState] = []
-        self.unasked = True
+        self.show_defaults = True
         """Whether to draw overlays that are on by default, which the player has not asked for."""
         self._report = report
         self._frames = 0
@@ -92,7 +92,7 @@ class Overlays:
 
     def is_on(self, state: OverlayState) -> bool:
         """Whether it is drawn, if it applies."""
-        return state.shown and (state.asked or self.unasked)
+        return state.shown and (state.asked or self.show_defaults)
 
     @staticmethod
     def switch(state: OverlayState, on: bool) -> None:
@@ -190,7 +190,7 @@ class Overlays:
                 state.panel = self._guarded(state, partial(_panel_for, state.overlay, scale))
             if state.panel is None:
                 continue
-            if fresh or (self._frames + index) % TURNS == 2:
+            if fresh or (self._frames + index) % REDRAW_FRAMES == 2:
                 state.panel.clear()
                 self._draw(state, state.panel, frame)
             state.panel.show(

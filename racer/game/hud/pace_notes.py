@@ -52,7 +52,7 @@ def _expiry(note: Note) -> float:
 
 
 @lru_cache(maxsize=16)
-def call_panel(note: Note, scale: float) -> Panel:
+def pace_note_panel(note: Note, scale: float) -> Panel:
     """The sign for a pace note."""
     ruler = Panel(1, 1, scale)
     panel = Panel(74 + max(ruler.measure(note.words, 21), ruler.measure(note.detail, 13)), 56, scale)

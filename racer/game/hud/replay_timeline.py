@@ -45,7 +45,7 @@ class Timeline:
             self._replay.ends - self._replay.begins
         )
 
-    def word_at(self, at: Point) -> str:
+    def action_at(self, at: Point) -> str:
         """The action of the button at a position, or an empty string."""
         return next((action for box, action in self._buttons if box.collidepoint(at)), "")
 

@@ -11,7 +11,7 @@ _SEGMENTS = 30
 _RED_LINE = 0.9
 
 
-def draw_dash(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> None:
+def draw_speedometer(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> None:
     """Draw the speedometer panel."""
     frame = smoothed.frame
     panel.text((112, 68), f"{smoothed['ground_speed'] * (MPH if miles else KMH):.0f}", size=50, align="right")

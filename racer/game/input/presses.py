@@ -45,7 +45,7 @@ class Press:
     """It is a direction that is being held."""
 
     @property
-    def word(self) -> str:
+    def menu_action(self) -> str:
         """Its menu action. This cannot be rebound, so nobody can be locked out."""
         return (_KEY_MENU_ACTIONS if self.pad is None else _PAD_MENU_ACTIONS).get(self.control, "")
 
@@ -89,7 +89,7 @@ class InputState:
                     presses.append(Press(control, slot))
         for press in presses:
             self.on_pad = press.pad is not None
-            self._held, self._held_s = press if press.word in DIRECTIONS else None, 0.0
+            self._held, self._held_s = press if press.menu_action in DIRECTIONS else None, 0.0
         return presses
 
     def is_down(self, press: Press) -> bool:

@@ -22,12 +22,12 @@ class Rumble:
         self._jolt = self._highest = 0.0
         self._quiet_until = -1e9
 
-    def hear(self, event: RaceEvent) -> None:
+    def on_event(self, event: RaceEvent) -> None:
         """Handle one of this car's events."""
         if event.kind in ("wall_hit", "car_hit"):
             self._jolt = max(self._jolt, 0.3 + 0.7 * clamp(event.value / HARDEST_HIT))
 
-    def feel(self, pose: Pose, time: float, slot: int | None, strength: float) -> None:
+    def update(self, pose: Pose, time: float, slot: int | None, strength: float) -> None:
         """Rumble the pad in `slot` for one sample of the car."""
         if pose.height < LANDING_M / 3:
             if self._highest > LANDING_M:

@@ -28,7 +28,7 @@ class PlayerView:
     def __init__(self, display: Display, source: RaceSource, car: int, hud: Hud | None = None) -> None:
         self._display, self._source, self.car, self.hud = display, source, car, hud
         self.camera = Camera()
-        self.closer = 1.0
+        self.zoom_factor = 1.0
         """Multiplies the zoom of the settings."""
         self._canvas = WorldCanvas(display, self.camera)
         self.place(display.begin(), 1.0)
@@ -41,7 +41,7 @@ class PlayerView:
     def advance(self, dt: float, settings: Settings) -> None:
         """Move the camera on by `dt`."""
         camera, pose, hud = self.camera, self._source.poses[self.car], self.hud
-        camera.zoom, camera.heading_up = self.closer * settings.zoom / 100, settings.camera == "heading"
+        camera.zoom, camera.heading_up = self.zoom_factor * settings.zoom / 100, settings.camera == "heading"
         camera.keep_below = hud.covers_top if hud else 0
         camera.follow((pose.x, pose.y), (pose.vx, pose.vy), dt, pose.heading)
         if hud:

@@ -56,7 +56,7 @@ class SplitScreen:
         width = window.width // count
         for index, view in enumerate(self.views):
             view.place(pygame.Rect(index * (window.width - width), 0, width, window.height), scale)
-            view.closer = SPLIT_ZOOM if count > 1 else 1.0
+            view.zoom_factor = SPLIT_ZOOM if count > 1 else 1.0
             view.advance(dt, settings)
             if reading:
                 view.read(exact=dt == 0)

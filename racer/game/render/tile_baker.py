@@ -15,7 +15,7 @@ from racer.game.art.terrain.ground import TILE_M, GroundPainter
 from racer.game.gfx.text import render_text
 from racer.game.scenery import Scenery, SceneryItem
 from racer.track.level import Level
-from racer.track.terrain.chunk_baker import SQUARE_M
+from racer.track.terrain.chunk_baker import CHUNK_M
 
 MARK_WIDTH_M = 0.3
 
@@ -49,7 +49,7 @@ class TileBaker:
         items: list[SceneryItem] = []
         for north, east in product((1, 0, -1), (-1, 0, 1)):
             # Bake the terrain chunk in a step of its own. The scenery would do it anyway, in one long step.
-            self._ground.square((column + east) * TILE_M // SQUARE_M, (row + north) * TILE_M // SQUARE_M)
+            self._ground.chunk((column + east) * TILE_M // CHUNK_M, (row + north) * TILE_M // CHUNK_M)
             yield
             near = self._scenery.on(column + east, row + north)
             items += (t for t in near if max(abs(t.x - x), abs(t.y - y)) < TILE_M / 2 + 2 * t.radius + 1)

@@ -185,7 +185,7 @@ class TileCache:
         self.level.ground.forget()
         sprite_of.cache_clear()
 
-    def wipe(self) -> None:
+    def clear_marks(self) -> None:
         """Remove every mark."""
         for key in self._marks:
             self._tiles.pop(key, None)

@@ -31,11 +31,11 @@ class WorldRenderer:
     ) -> None:
         self._display, self._source = display, source
         self.particles = Particles(display)
-        self.trails = SkidEffects(self.particles)
+        self.skid_effects = SkidEffects(self.particles)
         self.ghost: tuple[Entrant, Pose] | None = None
         """A car to show that is not in the race."""
         if tiles is not None:
-            tiles.wipe()
+            tiles.clear_marks()
             # Finished races hold reference cycles that only the collector frees. A pause here is not noticed.
             gc.collect()
         self._paint(camera, tiles)
@@ -79,7 +79,7 @@ class WorldRenderer:
         """Update the skid effects from one sample of the race."""
         for car, (entrant, pose) in enumerate(zip(self._source.entrants, poses, strict=True)):
             in_view = any(camera.sees(pose.x, pose.y, CAR_REACH_M) for camera in cameras)
-            self.trails.follow(car, entrant, pose, self.tiles, time, in_view)
+            self.skid_effects.follow(car, entrant, pose, self.tiles, time, in_view)
 
     def draw(self, camera: Camera) -> None:
         """Draw the world."""

@@ -99,7 +99,7 @@ class Placement:
         xs, ys = zip(*points, strict=True)
         if any(shapely.contains_xy(area, xs, ys).any() for area in (self.fenced, self._keep_clear)):
             return False
-        decor = self.level.country
+        decor = self.level.decor
         return not (decor.crags and STRUCTURE_PAINTERS[name].width_m > _BOARD_M and decor.is_rocky(x, y))
 
     def try_add_structure(

@@ -24,7 +24,7 @@ def mark_level(placement: Placement) -> None:
         for branch in level.route.branches:
             if branch.compulsory:
                 _mark_joker(placement, level.route.road, branch.road)
-    for height_shape in level.mounds:
+    for height_shape in level.height_shapes:
         if height_shape.patch.shape == "ramp" and height_shape.patch.length_m < MAX_JUMP_LENGTH_M:
             _mark_jump(placement, height_shape)
 

@@ -12,7 +12,7 @@ from racer.game.art.terrain.ground import TILE_M
 from racer.game.art.terrain.land import CLIFF_FACE_M, CLIFFS_M
 from racer.game.scenery.placement import VARIANTS, Placement, SceneryItem
 from racer.track.surfaces import rgb
-from racer.track.terrain.chunk_baker import SQUARE_M
+from racer.track.terrain.chunk_baker import CHUNK_M
 from racer.track.terrain.heights import waves
 
 _SPOTS = 4
@@ -34,7 +34,7 @@ class Vegetation:
         self._greens = [rgb(color) for color in landscape.tree_colors]
         self._rock = rgb(landscape.rock_color)
         self._tuft = lit(mix(rgb(landscape.ground_colors[0]), rgb(landscape.ground_colors[1]), 0.3), -0.16)
-        self._rough = self._level.ground.wild.id == landscape.ground and landscape.pattern in (
+        self._rough = self._level.ground.default_surface.id == landscape.ground and landscape.pattern in (
             "meadow",
             "dunes",
         )
@@ -55,12 +55,12 @@ class Vegetation:
         needles = (waves(xs, ys, 0.8, 5.0) + 2 * (landscape.conifers - 0.5)).tolist()
         fenced = np.asarray(shapely.contains_xy(self._placement.fenced, xs, ys))
         too_near = np.asarray(shapely.contains_xy(self._under_trees, xs, ys))
-        areas = level.country.areas(xs, ys)
+        areas = level.decor.areas(xs, ys)
         steep = np.zeros(len(points), bool)
-        if level.country.crags:
-            grids = level.ground.square(column * TILE_M // SQUARE_M, row * TILE_M // SQUARE_M).survey
-            rows, columns = (np.rint(at % SQUARE_M).astype(int) + 1 for at in (ys, xs))
-            depth = level.country.crag_depth(xs, ys, grids.edge[rows, columns], areas)
+        if level.decor.crags:
+            grids = level.ground.chunk(column * TILE_M // CHUNK_M, row * TILE_M // CHUNK_M).grids
+            rows, columns = (np.rint(at % CHUNK_M).astype(int) + 1 for at in (ys, xs))
+            depth = level.decor.crag_depth(xs, ys, grids.edge[rows, columns], areas)
             for foot in CLIFFS_M:
                 steep |= (depth > foot - 0.8) & (depth < foot + CLIFF_FACE_M + 0.6)
         items: list[SceneryItem] = []
@@ -163,7 +163,9 @@ class Vegetation:
     def _is_wild(self, x: float, y: float) -> bool:
         ground = self._level.ground
         # A patch on the road may be of the same surface as the open ground.
-        edge = ground.square(floor(x / SQUARE_M), floor(y / SQUARE_M)).survey.edge
-        if edge[floor(y) % SQUARE_M + 1, floor(x) % SQUARE_M + 1] < 1:
+        edge = ground.chunk(floor(x / CHUNK_M), floor(y / CHUNK_M)).grids.edge
+        if edge[floor(y) % CHUNK_M + 1, floor(x) % CHUNK_M + 1] < 1:
             return False
-        return all(ground.at(x + dx, y + dy)[3] is ground.wild for dx in (-1.6, 1.6) for dy in (-1.6, 1.6))
+        return all(
+            ground.at(x + dx, y + dy)[3] is ground.default_surface for dx in (-1.6, 1.6) for dy in (-1.6, 1.6)
+        )

@@ -82,8 +82,8 @@ class RacePresenter:
         session = self.session
         for event in session.step():
             if event.car is not None and event.car in self._rumbles:
-                self._app.audio.hear(event)
-                self._rumbles[event.car].hear(event)
+                self._app.audio.on_event(event)
+                self._rumbles[event.car].on_event(event)
         time, poses = self.race.time, session.sample
         if poses:
             self.split_screen.follow(poses, time)
@@ -94,7 +94,7 @@ class RacePresenter:
             if session.drivers[car] is driver and competitor.finish_time is not None:
                 session.drivers[car] = AiDriver()
             elif session.drivers[car] is driver and poses:
-                self._rumbles[car].feel(poses[car], time, driver.pad, self._app.settings.rumble / 100)
+                self._rumbles[car].update(poses[car], time, driver.pad, self._app.settings.rumble / 100)
 
     @property
     def _since_finish_s(self) -> float:

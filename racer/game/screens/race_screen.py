@@ -178,11 +178,11 @@ class RaceScreen(Screen):
             return
         action, _ = self.app.settings.bindings.find(press.control, press.pad is not None)
         covered = self.help_open or self.garage or self.paused
-        if press.word == "back" and (covered or press.pad is None):
+        if press.menu_action == "back" and (covered or press.pad is None):
             self._escape()
-        elif self.menu and self._shows_menu and press.word and not (self.paused and action == "pause"):
-            if self.menus.takes_input and self.menu.handle_action(press.word):
-                self.app.audio.blip("choose" if press.word == "enter" else "move")
+        elif self.menu and self._shows_menu and press.menu_action and not (self.paused and action == "pause"):
+            if self.menus.takes_input and self.menu.handle_action(press.menu_action):
+                self.app.audio.blip("choose" if press.menu_action == "enter" else "move")
         elif not press.repeat:
             self._act(action, press)
             if self.garage:

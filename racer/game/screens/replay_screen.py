@@ -52,7 +52,7 @@ class ReplayScreen(Screen):
         self.playback = ReplaySource(replay)
         self.speed, self.playing, self.help_open = 1.0, True, False
         self.overlays = Overlays(lambda fault: app.report(str(fault)))
-        self.timeline, self._sheet = Timeline(app, replay), Modal(app)
+        self.timeline, self._modal = Timeline(app, replay), Modal(app)
         self._dragging = False
         self._unsettled_s: float | None = None
         self.split_screen = SplitScreen(
@@ -84,14 +84,14 @@ class ReplayScreen(Screen):
     def seek(self, time: float) -> None:
         """Jump to a time of the race."""
         self.playback.seek(time)
-        self.split_screen.renderer.trails.lift()
+        self.split_screen.renderer.skid_effects.lift()
         self._unsettled_s = 0.0
 
     def settle(self) -> None:
         """Make the marks, the overlays and the camera as they were when the race reached this moment."""
         playback, time, hud = self.playback, self.playback.time, self.view.hud
         self._unsettled_s = None
-        self.split_screen.renderer.tiles.wipe()
+        self.split_screen.renderer.tiles.clear_marks()
         self._load_overlays()
         self.split_screen.advance(SETTLED_S, self.app.settings, reading=False)
         last, log = playback.index, playback.replay.channel_logs.get(self.view.car)
@@ -112,28 +112,28 @@ class ReplayScreen(Screen):
             self.seek(self.playback.replay.begins)
         self.playing = not self.playing
 
-    def handle_action(self, word: str) -> None:
+    def handle_action(self, action: str) -> None:
         """Take a press, or a click on one of the timeline's buttons."""
-        if word in ("left", "right"):
-            self.seek(self.playback.time + SKIP_S * (1 if word == "right" else -1))
-        elif word in ("up", "down"):
+        if action in ("left", "right"):
+            self.seek(self.playback.time + SKIP_S * (1 if action == "right" else -1))
+        elif action in ("up", "down"):
             self.speed = SPEEDS[
-                int(clamp(SPEEDS.index(self.speed) + (1 if word == "up" else -1), 0, len(SPEEDS) - 1))
+                int(clamp(SPEEDS.index(self.speed) + (1 if action == "up" else -1), 0, len(SPEEDS) - 1))
             ]
-        elif word in ("before", "after"):
-            self._follow(1 if word == "after" else -1)
-        elif word == "enter":
+        elif action in ("before", "after"):
+            self._follow(1 if action == "after" else -1)
+        elif action == "enter":
             self._toggle()
-        elif word == "back" and self.help_open:
+        elif action == "back" and self.help_open:
             self.help_open = False
-        elif word == "back":
+        elif action == "back":
             self.app.close()
 
     def handle_press(self, press: Press) -> None:
         app = self.app
         action, _ = app.settings.bindings.find(press.control, press.pad is not None)
-        if press.word:
-            self.handle_action(press.word)
+        if press.menu_action:
+            self.handle_action(press.menu_action)
         elif action == "step":
             self.playing = False
             self._play(SAMPLE_S)
@@ -160,7 +160,7 @@ class ReplayScreen(Screen):
             if self._dragging:
                 self.seek(timeline.time_at(at[0]))
             elif click:
-                self.handle_action(timeline.word_at(at))
+                self.handle_action(timeline.action_at(at))
 
     def _play(self, seconds: float) -> None:
         playback, before, passed = self.playback, self.playback.time, self.playback.index
@@ -169,7 +169,7 @@ class ReplayScreen(Screen):
             self.split_screen.follow(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
         for event in playback.events_since(before):
             if event.car == self.view.car:
-                self.app.audio.hear(event)
+                self.app.audio.on_event(event)
 
     def update(self, seconds: float) -> None:
         elapsed = 0.0
@@ -190,4 +190,4 @@ class ReplayScreen(Screen):
         self.split_screen.draw()
         self.timeline.draw(self.playback, self.view.car, self.speed, self.playing)
         if self.help_open:
-            self._sheet.draw_help(self.overlays)
+            self._modal.draw_help(self.overlays)

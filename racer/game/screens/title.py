@@ -87,12 +87,12 @@ class Title(Page):
         self.app.open(setup)
         setup.start()
 
-    def handle_action(self, word: str) -> bool:
+    def handle_action(self, action: str) -> bool:
         """Going back from here leads to Quit, but does not press it."""
-        if word == "back" and self.menu:
+        if action == "back" and self.menu:
             self.menu.chosen = len(self.menu.items) - 1
             return True
-        return super().handle_action(word)
+        return super().handle_action(action)
 
     def _background_race(self) -> BackgroundRace:
         app = self.app

@@ -58,7 +58,7 @@ class AudioOutput:
             self._play(waveforms.thump(0.25, 400), 0.5 * clamp(self._highest))
         self._count, self._highest = count, max(self._highest, height) * (3 * height >= LANDING_M)
 
-    def hear(self, event: RaceEvent) -> None:
+    def on_event(self, event: RaceEvent) -> None:
         """Play the sound of a race event, if it has one."""
         if event.player and event.kind in ("wall_hit", "car_hit"):
             sound = waveforms.thump(0.35, 1500 if event.kind == "wall_hit" else 800)

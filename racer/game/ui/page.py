@@ -87,8 +87,8 @@ class Page(Screen):
         self.app.attempt(act)
 
     def handle_press(self, press: Press) -> None:
-        if press.word:
-            self._dispatch(press.word)
+        if press.menu_action:
+            self._dispatch(press.menu_action)
 
     def handle(self, event: pygame.event.Event) -> None:
         if event.type == pygame.MOUSEWHEEL and event.y:

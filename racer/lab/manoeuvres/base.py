@@ -15,7 +15,7 @@ from racer.race.race import Race
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 
-Figures = dict[str, float | None]
+MetricValues = dict[str, float | None]
 """Values by metric name. None is for one that the car never reached, or that it has no part for."""
 
 
@@ -39,7 +39,7 @@ class FinishedDrive(Protocol):
 class Run:
     """The result of a manoeuvre."""
 
-    metrics: Figures
+    metrics: MetricValues
     """Each metric by name. None is for one that the car never reached, or that it has no part for."""
     frames: Sequence[Frame]
     """One for each tick, or for every fourth on a lap. `time` and `distance` count from its start."""
@@ -56,7 +56,7 @@ class Manoeuvre:
 
     name: str
     description: str
-    drive: Callable[[CarSpec, Level, Conditions], tuple[FinishedDrive, Figures]]
+    drive: Callable[[CarSpec, Level, Conditions], tuple[FinishedDrive, MetricValues]]
     takes: Mapping[str, object]
     metrics: Sequence[Metric]
 

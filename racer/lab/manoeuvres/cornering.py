@@ -5,7 +5,7 @@ from math import atan2, cos, degrees, hypot, pi, radians, sin, sqrt
 import numpy as np
 
 from racer.api import Controls, clamp
-from racer.lab.manoeuvres.base import Figures, Manoeuvre, Metric, mean_lock
+from racer.lab.manoeuvres.base import Manoeuvre, Metric, MetricValues, mean_lock
 from racer.lab.manoeuvres.conditions import Conditions
 from racer.lab.manoeuvres.rig import Rig, pedals
 from racer.lab.trace import first_time
@@ -45,7 +45,7 @@ def _steadied(values: Floats, seconds: float) -> Floats:
     return np.convolve(values, np.ones(count) / count, "valid")
 
 
-def _skidpad(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+def _skidpad(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, MetricValues]:
     (rig, grip), radius = _rig(spec, ground, given), given.radius_m or 0.0
     rig.car.place(0.0, 0.0, 0.0, sqrt(STEADY_SHARES[0] * grip * radius))
     rig.begin()
@@ -65,7 +65,7 @@ def _skidpad(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figu
     lateral = (trace["accel_y"] * np.cos(slip) - trace["accel_x"] * np.sin(slip)) / GRAVITY
     held = _steadied(lateral, 1.0)
     limit = int(held.argmax()) + (len(lateral) - len(held)) // 2
-    metrics: Figures = {
+    metrics: MetricValues = {
         "lateral_g": float(held.max()),
         "speed_kmh": 3.6 * float(trace["ground_speed"][on_line].max()),
         "limit_slip_deg": -degrees(slip[limit]),
@@ -79,7 +79,7 @@ def _skidpad(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figu
     return rig, metrics
 
 
-def _step_steer(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+def _step_steer(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, MetricValues]:
     (rig, _), angle = _rig(spec, ground, given), radians(given.steer_deg or 0)
     held = rig.cruise(given.speed)
     rig.begin()
@@ -128,7 +128,7 @@ def _exit(spec: CarSpec, ground: Level, given: Conditions, wait_s: float) -> tup
     return rig, strayed
 
 
-def _power_exit(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+def _power_exit(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, MetricValues]:
     """Bisects for the earliest throttle that keeps it on the road."""
     early, late = 0.0, 0.0
     rig, strayed = _exit(spec, ground, given, late)
@@ -155,7 +155,7 @@ def _power_exit(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, F
     }
 
 
-def _handbrake_turn(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+def _handbrake_turn(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, MetricValues]:
     rig, _ = _rig(spec, ground, given)
     rig.cruise(given.speed)
     rig.begin()

@@ -9,7 +9,7 @@ import numpy as np
 
 from racer.api import Frame
 from racer.files.toml_document import TomlDocument
-from racer.lab.manoeuvres.base import Figures, Manoeuvre, Metric, mean_lock
+from racer.lab.manoeuvres.base import Manoeuvre, Metric, MetricValues, mean_lock
 from racer.lab.manoeuvres.conditions import Conditions
 from racer.lab.manoeuvres.sliding_driver import SlidingDriver
 from racer.lab.trace import Trace
@@ -55,7 +55,7 @@ def repaved(level: Level, surface: str) -> Level:
     return Level(TomlDocument(data))
 
 
-def _lap(spec: CarSpec, level: Level, given: Conditions) -> tuple[Lap, Figures]:
+def _lap(spec: CarSpec, level: Level, given: Conditions) -> tuple[Lap, MetricValues]:
     assert level.route
     driver, seed = given.driver, given.seed
     pilot = SlidingDriver(seed) if driver == "sliding" else AiDriver(seed=seed, slides=driver == "rally")
@@ -78,7 +78,7 @@ def _lap(spec: CarSpec, level: Level, given: Conditions) -> tuple[Lap, Figures]:
                 competitor.vehicle.frame({"time": race.time - began, "distance": competitor.distance})
             )
         before = competitor.distance
-    return Lap(race, frames), lap_figures(Trace.of(frames)) | {
+    return Lap(race, frames), lap_metrics(Trace.of(frames)) | {
         "lap_time_s": None if competitor.finish_time is None else competitor.finish_time - began,
         "mean_lock_pct": mean_lock(frames),
         "wall_hits": competitor.wall_hits,
@@ -86,17 +86,17 @@ def _lap(spec: CarSpec, level: Level, given: Conditions) -> tuple[Lap, Figures]:
     }
 
 
-def lap_figures(trace: Trace) -> Figures:
+def lap_metrics(trace: Trace) -> MetricValues:
     """Those that can be read from a lap's channels alone."""
     speed = trace["ground_speed"] if "ground_speed" in trace else np.abs(trace["speed"])
-    figures: Figures = {"top_kmh": 3.6 * float(speed.max()), "least_kmh": 3.6 * float(speed.min())}
+    metrics: MetricValues = {"top_kmh": 3.6 * float(speed.max()), "least_kmh": 3.6 * float(speed.min())}
     if "throttle" in trace:
-        figures["full_throttle_pct"] = 100 * float((trace["throttle"] > 0.95).mean())
+        metrics["full_throttle_pct"] = 100 * float((trace["throttle"] > 0.95).mean())
     if "slip_angle" in trace:
         slip = np.abs(trace["slip_angle"])
-        figures["sliding_pct"] = 100 * float((np.degrees(slip) > SLIDING_DEG).mean())
-        figures["mean_slip_deg"] = degrees(slip.mean())
-    return figures
+        metrics["sliding_pct"] = 100 * float((np.degrees(slip) > SLIDING_DEG).mean())
+        metrics["mean_slip_deg"] = degrees(slip.mean())
+    return metrics
 
 
 LAP = Manoeuvre(

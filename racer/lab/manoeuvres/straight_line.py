@@ -5,7 +5,7 @@ from math import degrees
 import numpy as np
 
 from racer.api import WHEELS, Controls, clamp
-from racer.lab.manoeuvres.base import Figures, Manoeuvre, Metric
+from racer.lab.manoeuvres.base import Manoeuvre, Metric, MetricValues
 from racer.lab.manoeuvres.conditions import Conditions
 from racer.lab.manoeuvres.rig import Rig, pedals
 from racer.lab.trace import Trace
@@ -32,7 +32,7 @@ def _rev_up(rig: Rig, pedal: float) -> None:
     rig.begin(lambda: rig.car.x)
 
 
-def _launch(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+def _launch(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, MetricValues]:
     rig, pedal = Rig(spec, ground, assists=given.assists), abs(given.pedal or 0)
     _rev_up(rig, pedal)
     for _ in rig.ticks(MAX_S):
@@ -44,7 +44,7 @@ def _launch(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figur
         trace.when("speed", 50 / 3.6),
         trace["speed"][round(0.5 / DT) :] - trace["speed"][: -round(0.5 / DT)],
     )
-    metrics: Figures = {
+    metrics: MetricValues = {
         "time_100_m_s": trace.when("distance", 100),
         "time_50_kmh_s": to_50,
         "time_100_kmh_s": trace.when("speed", 100 / 3.6),
@@ -59,13 +59,13 @@ def _launch(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figur
     return rig, metrics
 
 
-def _split_mu(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+def _split_mu(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, MetricValues]:
     rig = Rig(spec, ground, assists=given.assists)
     _rev_up(rig, pedal := abs(given.pedal or 0))
     for _ in rig.ticks(PULL_S):
         rig.drive(pedals(pedal, rig.follow(2 * rig.car.y)))
     trace = rig.trace("y", "heading", "steer_angle", *(f"{wheel}.torque_nm" for wheel in WHEELS))
-    metrics: Figures = {
+    metrics: MetricValues = {
         "distance_m": rig.car.x,
         "mean_accel_g": rig.car.vx / PULL_S / GRAVITY,
         "drift_m": float(np.abs(trace["y"]).max()),
@@ -80,7 +80,7 @@ def _split_mu(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Fig
     return rig, metrics
 
 
-def _braking(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figures]:
+def _braking(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, MetricValues]:
     rig = Rig(spec, ground, given.assists)
     rig.cruise(given.speed)
     rig.begin(lambda: rig.car.x)
@@ -92,7 +92,7 @@ def _braking(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Figu
         if rig.speed < STOPPED:
             break
     trace, stopped = rig.trace("heading", *_SLIPS), rig.speed < STOPPED
-    metrics: Figures = {
+    metrics: MetricValues = {
         "distance_m": rig.distance if stopped else None,
         "time_s": rig.time if stopped else None,
         "mean_decel_g": speed**2 / (2 * rig.distance) / GRAVITY if stopped and rig.distance > 0 else None,

@@ -167,21 +167,24 @@ def _terrain(level: Level, road: Road, x: Floats, y: Floats) -> tuple[Floats, Fl
     """Along the line: the height that hills add, where there are bumps, and where a jump lifts the wheels."""
     rise, rough, flying = np.zeros((3, road.count))
     places = PointIndex(x, y)
-    for mound in level.mounds:
+    for height_shape in level.height_shapes:
         near = places.within(
-            mound.x - mound.reach, mound.y - mound.reach, mound.x + mound.reach, mound.y + mound.reach
+            height_shape.x - height_shape.reach,
+            height_shape.y - height_shape.reach,
+            height_shape.x + height_shape.reach,
+            height_shape.y + height_shape.reach,
         )
-        near = near[np.hypot(x[near] - mound.x, y[near] - mound.y) < mound.reach]
+        near = near[np.hypot(x[near] - height_shape.x, y[near] - height_shape.y) < height_shape.reach]
         if not len(near):
             continue
         # Only the stretch of road that it lies on is worked on, so many patches on a long road stay cheap.
         first, last = near[0] - _MOUND_MARGIN, near[-1] + _MOUND_MARGIN + 1
         first, last = (first, last) if first >= 0 and last <= road.count else (0, road.count)
         height = np.zeros(last - first)
-        height[near - first] = mound.height(x[near], y[near])
-        if mound.patch.shape == "hill":
+        height[near - first] = height_shape.height(x[near], y[near])
+        if height_shape.patch.shape == "hill":
             rise[first:last] += height
-        elif mound.patch.shape == "bumps":
+        elif height_shape.patch.shape == "bumps":
             rough[first:last][smooth(np.abs(height), 2, road.closed) > 0.01] = 1
         elif height.max() > 0.1:
             lip, climb = first + int(height.argmax()), JUMP_SPEED * float(np.diff(height).max()) / road.step

@@ -13,8 +13,8 @@ from racer.track.spline import Floats, Ints, smoothstep
 from racer.track.surfaces import Surface, surfaces
 from racer.track.terrain.heights import BaseHeight, HeightShape
 
-SQUARE_M = 32
-NODES = SQUARE_M + 3
+CHUNK_M = 32
+NODES = CHUNK_M + 3
 """Nodes are a metre apart, with one more outside each edge so that slopes agree between chunks."""
 FAR_M = 24.0
 """Beyond this distance from its edge, a road has no effect on the ground."""
@@ -61,7 +61,7 @@ def patch_shape(patch: Shape) -> BaseGeometry:
 
 
 def _around(west: float, south: float, margin: float) -> BaseGeometry:
-    low, high = -1 - margin, SQUARE_M + 1 + margin
+    low, high = -1 - margin, CHUNK_M + 1 + margin
     return shapely.box(west + low, south + low, west + high, south + high)
 
 
@@ -101,8 +101,8 @@ class ChunkBaker:
         return self._columns[name]
 
     def bake_grids(self, column: int, row: int) -> ChunkGrids:
-        """Compute the chunk whose south-west corner is `SQUARE_M` times `(column, row)`."""
-        west, south = column * SQUARE_M, row * SQUARE_M
+        """Compute the chunk whose south-west corner is `CHUNK_M` times `(column, row)`."""
+        west, south = column * CHUNK_M, row * CHUNK_M
         base = self._base.height(*np.meshgrid(west + _STEPS, south + _STEPS))
         return self._measure(west, south, _STEPS[None, :], _STEPS[:, None], base, self._near(west, south))
 
@@ -112,7 +112,7 @@ class ChunkBaker:
         Returns their indices in the flattened grid, and grids with one value for each. These agree with
         `bake_grids` to the last bit, but have `nan` for any height that depends on the base height.
         """
-        west, south = column * SQUARE_M, row * SQUARE_M
+        west, south = column * CHUNK_M, row * CHUNK_M
         near = self._near(west, south)
         # A disc on every other sample covers the road well enough: a node that is missed costs only time.
         some = near[::2, None]

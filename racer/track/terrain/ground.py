@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from racer.track.spline import Floats, Ints, weights_between
 from racer.track.surfaces import Surface, surfaces
-from racer.track.terrain.chunk_baker import FAR_M, NODES, SQUARE_M, ChunkBaker, ChunkGrids
+from racer.track.terrain.chunk_baker import CHUNK_M, FAR_M, NODES, ChunkBaker, ChunkGrids
 
 CELLS_PER_M = 4
 """How finely surfaces are told apart."""
 MAX_CACHED_CHUNKS = 1200
-_CELLS, _PER_M = SQUARE_M * CELLS_PER_M, float(CELLS_PER_M)
+_CELLS, _PER_M = CHUNK_M * CELLS_PER_M, float(CELLS_PER_M)
 _MIDDLES = 1 + (np.arange(_CELLS) + 0.5) / CELLS_PER_M
 """Where the middle of each cell lies among the nodes."""
 _NEAREST_NODES = np.rint(_MIDDLES).astype(int)
@@ -31,7 +31,7 @@ class GroundChunk(NamedTuple):
 
     heights: "array[float]"
     cells: bytes
-    survey: ChunkGrids
+    grids: ChunkGrids
 
 
 class Ground:
@@ -41,9 +41,9 @@ class Ground:
     The rest follows if it is asked for, and the answers are the same either way.
     """
 
-    def __init__(self, surveyor: ChunkBaker, wild: Surface) -> None:
-        self.surveyor = surveyor
-        self.wild = wild
+    def __init__(self, baker: ChunkBaker, default_surface: Surface) -> None:
+        self.baker = baker
+        self.default_surface = default_surface
         """The surface where there is no road and no patch."""
         self._surfaces = list(surfaces().values())
         self._chunks: dict[tuple[int, int], GroundChunk] = {}
@@ -63,17 +63,17 @@ class Ground:
         slope_north = north_west - south_west + twist * east
         height = south_west + south_slope * east + slope_north * north
         # A height of nan means that one of the four nodes is beyond the roadside.
-        if height != height and heights is not (whole := self.square(*key)).heights:
+        if height != height and heights is not (whole := self.chunk(*key)).heights:
             self._baked[key] = whole.heights, whole.cells
             return self.at(x, y)
         return height, south_slope + twist * north, slope_north, self._surfaces[cells[cell]]
 
-    def square(self, column: int, row: int) -> GroundChunk:
+    def chunk(self, column: int, row: int) -> GroundChunk:
         """One whole chunk, baked now if it is not cached."""
         if (column, row) not in self._chunks:
-            survey = self.surveyor.bake_grids(column, row)
-            baked = self._bake(survey.height, survey.edge, survey.sample, survey.patches)
-            _cache(self._chunks, (column, row), GroundChunk(*baked, survey))
+            grids = self.baker.bake_grids(column, row)
+            baked = self._bake(grids.height, grids.edge, grids.sample, grids.patches)
+            _cache(self._chunks, (column, row), GroundChunk(*baked, grids))
         return self._chunks[column, row]
 
     def forget(self) -> None:
@@ -82,26 +82,26 @@ class Ground:
         self._baked.clear()
 
     def _bake_roadside(self, key: tuple[int, int]) -> Baked:
-        roadside = None if key in self._chunks else self.surveyor.bake_roadside_grids(*key)
+        roadside = None if key in self._chunks else self.baker.bake_roadside_grids(*key)
         if roadside is None:
-            return _cache(self._baked, key, self.square(*key)[:2])
-        nodes, survey = roadside
+            return _cache(self._baked, key, self.chunk(*key)[:2])
+        nodes, grids = roadside
 
         def spread(values: NDArray[Any], elsewhere: float) -> NDArray[Any]:
             grid = np.full(NODES * NODES, elsewhere, values.dtype)
             grid[nodes] = values
             return grid.reshape(NODES, NODES)
 
-        patches = [(surface, spread(distance, FAR_M)) for surface, distance in survey.patches]
-        full = spread(survey.height, np.nan), spread(survey.edge, FAR_M), spread(survey.sample, 0)
+        patches = [(surface, spread(distance, FAR_M)) for surface, distance in grids.patches]
+        full = spread(grids.height, np.nan), spread(grids.edge, FAR_M), spread(grids.sample, 0)
         return _cache(self._baked, key, self._bake(*full, patches))
 
     def _bake(
         self, height: Floats, edge: Floats, sample: Ints, patches: list[tuple[Surface, Floats]]
     ) -> Baked:
-        cells = np.full((_CELLS, _CELLS), self.wild.index, np.uint8)
+        cells = np.full((_CELLS, _CELLS), self.default_surface.index, np.uint8)
         if edge.min() < 0:
-            paving = self.surveyor.column("surface").take(sample).astype(np.uint8)
+            paving = self.baker.column("surface").take(sample).astype(np.uint8)
             np.copyto(cells, paving.take(_NEAREST_NODES, 1).take(_NEAREST_NODES, 0), where=_inside(edge))
         for surface, distance in patches:
             cells[_inside(distance)] = surface.index

@@ -89,7 +89,7 @@ def test_barriers_props_patches_jumps_and_a_joker_are_placed(harness):
     assert [barrier.points for barrier in file.barriers] == [[[-20, 0], [0, 10], [20, 0]]]
     assert [(prop.kind, prop.at) for prop in file.props] == [("chapel", [5, -18])]
     assert [patch.center for patch in file.patches] == [[30, 42]]
-    assert [(jump.x, jump.y) for jump in level.mounds] == [pytest.approx((-20, -45), abs=4)]
+    assert [(jump.x, jump.y) for jump in level.height_shapes] == [pytest.approx((-20, -45), abs=4)]
     assert [branch.compulsory for branch in level.route.branches] == [True]
     harness.drag((105, -10), (115, -10))
     assert get(harness.data, ("route", "branches", "joker", "points", 2)) == [115, -10]

@@ -12,7 +12,7 @@ from racer.game.art.terrain.tile_buffer import INNER, TILE_M, TileBuffer, color_
 from racer.track.level import Level
 from racer.track.spline import Floats
 from racer.track.surfaces import Surface
-from racer.track.terrain.chunk_baker import SQUARE_M
+from racer.track.terrain.chunk_baker import CHUNK_M
 from racer.track.terrain.heights import waves
 
 __all__ = ["TILE_M", "GroundPainter"]
@@ -37,10 +37,10 @@ class GroundPainter:
     def paint(self, column: int, row: int) -> Generator[None, None, pygame.Surface]:
         """Paint the tile whose south-west corner is `TILE_M` times `(column, row)`. Yields between layers."""
         level, buffer = self._level, self._buffer
-        grids = level.ground.square(column * TILE_M // SQUARE_M, row * TILE_M // SQUARE_M).survey
+        grids = level.ground.chunk(column * TILE_M // CHUNK_M, row * TILE_M // CHUNK_M).grids
         yield
         buffer.begin(column, row, grids)
-        areas = level.country.areas(buffer.wide_x, buffer.wide_y)
+        areas = level.decor.areas(buffer.wide_x, buffer.wide_y)
         seen = [(area, inside) for area, inside in areas if inside.max() > -_AREA_RIM_M]
         self._land.ground()
         for area, inside in seen:

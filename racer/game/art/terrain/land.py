@@ -36,9 +36,9 @@ class LandPainter:
         self._level, self._buffer, landscape = level, buffer, level.landscape
         self._pattern = landscape.pattern
         self._dark, self._light = (color_array(rgb(color)) for color in landscape.ground_colors)
-        wild = level.ground.wild
-        if wild.id != landscape.ground and not level.file.look.ground_colors:
-            self._dark, self._light = (color_array(wild.color) * share for share in (0.96, 1.04))
+        default_surface = level.ground.default_surface
+        if default_surface.id != landscape.ground and not level.file.look.ground_colors:
+            self._dark, self._light = (color_array(default_surface.color) * share for share in (0.96, 1.04))
             self._pattern = level.file.look.pattern or "meadow"
         self._deck_m = level.file.route.verge_m if level.file.route else 0.0
         self._in_sky = landscape.venue == "skyway" and not level.file.arena and level.route is not None
@@ -114,7 +114,7 @@ class LandPainter:
 
     def crags(self, areas: list[tuple[Area, Floats]]) -> None:
         """Terraces of banded rock, each casting its shadow on the one below."""
-        buffer, decor = self._buffer, self._level.country
+        buffer, decor = self._buffer, self._level.decor
         if not decor.crags:
             return
         wide = decor.crag_depth(buffer.wide_x, buffer.wide_y, buffer.grids.edge[buffer.wide_nodes], areas)

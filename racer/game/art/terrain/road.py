@@ -56,13 +56,13 @@ class RoadPainter:
     """Paints the roads on a tile. Its arrays hold a value for each sample of every road, end to end."""
 
     def __init__(self, level: Level, buffer: TileBuffer) -> None:
-        self._buffer, self._column, landscape = buffer, level.ground.surveyor.column, level.landscape
+        self._buffer, self._column, landscape = buffer, level.ground.baker.column, level.landscape
         self._venue, self._accent = landscape.venue, rgb(landscape.accent_color)
         self._shoulder = rgb(landscape.shoulder_color)
         self._wear = _wear()
         self._colors = np.array([surface.color for surface in surfaces().values()], np.float32)
         self._paved = np.array([surface.paved for surface in surfaces().values()], np.float32)
-        roads = level.ground.surveyor.roads
+        roads = level.ground.baker.roads
         self._main_count = roads[0].count
         self._line = np.concatenate([road.line for road in roads])
         self._line_slope = np.concatenate([np.gradient(road.line) / road.step for road in roads])

@@ -8,7 +8,7 @@ import pygame
 from racer.api import Color
 from racer.game.art.brush import SUN
 from racer.track.spline import Floats
-from racer.track.terrain.chunk_baker import SQUARE_M, ChunkGrids
+from racer.track.terrain.chunk_baker import CHUNK_M, ChunkGrids
 
 TILE_M = 16
 INNER = np.s_[1:-1, 1:-1]
@@ -76,7 +76,7 @@ class TileBuffer:
 
     def begin(self, column: int, row: int, grids: ChunkGrids) -> None:
         """Start another tile, which lies in the chunk that `grids` describes."""
-        west, south = column * TILE_M % SQUARE_M, row * TILE_M % SQUARE_M
+        west, south = column * TILE_M % CHUNK_M, row * TILE_M % CHUNK_M
         self.grids = grids
         self.snow: Floats | None = None
         """Where snow has been laid, for what is painted over it later."""
