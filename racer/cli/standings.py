@@ -19,7 +19,7 @@ def report(session: RaceSession) -> dict[str, Any]:
         "seed": race.seed,
         "sim_seconds": round(race.ticks * DT, 4),
         "wall_seconds": round(session.wall_seconds, 4),
-        "state_hash": race.state_hash(),
+        "state_hash": session.state_hash(),
         "faults": [asdict(fault) for fault in race.faults],
         "results": [result.model_dump() for result in results(race)],
     }

@@ -9,6 +9,7 @@ from racer.api import Controls, clamp
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.constants import DT
+from racer.vehicle.state import Stateful
 from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 
@@ -43,8 +44,10 @@ def presets() -> dict[str, AssistPreset]:
     return TomlDocument.read(Path(__file__).with_suffix(".toml")).parse(_AssistsFile).presets
 
 
-class Assists:
+class Assists(Stateful):
     """One driver's assists, for one race."""
+
+    STATE = ("_most_throttle", "_most_brake")
 
     def __init__(self, name: str) -> None:
         self.preset = presets()[name]

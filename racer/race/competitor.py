@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from racer.race.route_progress import RouteProgress
 from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.state import Stateful
 from racer.vehicle.vehicle import Vehicle
 
 
@@ -17,8 +18,13 @@ class Entry:
 
 
 @dataclass(eq=False)
-class Competitor:
+class Competitor(Stateful):
     """An entry in a running race: its vehicle, progress, laps and penalties."""
+
+    STATE = (
+        "vehicle", "progress", "position", "laps", "lap_started", "finish_time", "penalty_s", "rescues",
+        "wall_hits", "last_wall_hit", "wrong_way_s", "cut_s", "pace", "no_collide_until",
+    )  # fmt: skip
 
     index: int
     entry: Entry

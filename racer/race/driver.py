@@ -6,9 +6,10 @@ from collections.abc import Callable
 from racer.api import Controls
 from racer.race.competitor import Competitor
 from racer.race.race import Race
+from racer.vehicle.state import Stateful
 
 
-class Driver(ABC):
+class Driver(Stateful, ABC):
     """A source of controls for one car in one race."""
 
     @abstractmethod

@@ -14,6 +14,8 @@ import pymunk
 from racer.track.barriers import BARRIER_CATEGORY, BARRIER_RADIUS_M
 from racer.track.level import Level
 from racer.track.level_file import FIXED_PROPS, LOOSE_PROPS, Prop
+from racer.vehicle.body_motion import Motion, motion_of, set_motion
+from racer.vehicle.state import Stateful
 from racer.vehicle.vehicle import Vehicle
 
 CAR, WALL, LOOSE = 1, BARRIER_CATEGORY, 4
@@ -50,8 +52,10 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-class PhysicsWorld:
+class PhysicsWorld(Stateful):
     """The collision space of one race."""
+
+    STATE = ("_passing_through", "_loose_motions")
 
     @_collector_paused()
     def __init__(self, level: Level) -> None:
@@ -146,6 +150,25 @@ class PhysicsWorld:
         if points and other.collision_type != LOOSE and own.body and other.body:
             at = points[0].point_a
             self.scrapes[self._cars[own]] = (at.x, at.y, abs(own.body.velocity - other.body.velocity))
+
+    @property
+    def _passing_through(self) -> list[bool]:
+        return [shape.filter == _NO_COLLIDE for shape in self._shapes]
+
+    @_passing_through.setter
+    def _passing_through(self, flags: list[bool]) -> None:
+        for car, flag in enumerate(flags):
+            self.set_no_collide(car, flag)
+
+    @property
+    def _loose_motions(self) -> list[Motion]:
+        return [motion_of(body) for _, body in self.loose]
+
+    @_loose_motions.setter
+    def _loose_motions(self, motions: list[Motion]) -> None:
+        for (_, body), motion in zip(self.loose, motions, strict=True):
+            if motion != motion_of(body):
+                set_motion(body, motion)
 
 
 def _corners(vehicle: Vehicle) -> list[tuple[float, float]]:

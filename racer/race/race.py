@@ -1,7 +1,5 @@
 """A race: cars on a level under rules, advanced one tick at a time."""
 
-import hashlib
-import struct
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -16,15 +14,18 @@ from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT, TICK_HZ
 from racer.vehicle.factory import make_vehicle
+from racer.vehicle.state import Stateful
 
 WRONG_WAY_NOTICE_S = 1.0
 
 
-class Race:
+class Race(Stateful):
     """The simulated part of a race: vehicles, collisions and the referee. A `RaceSession` steps it.
 
     The entries are in grid order. `time` is 0 at the start, and negative during the countdown.
     """
+
+    STATE = ("ticks", "time", "referee", "world")
 
     def __init__(self, level: Level, entries: Sequence[Entry], rules: Rules, seed: int = 0) -> None:
         route = level.route
@@ -117,22 +118,5 @@ class Race:
             }
         )
 
-    def state_hash(self) -> str:
-        """A digest of every car's exact state. Equal runs on one machine give equal digests."""
-        digest = hashlib.sha256(str(self.ticks).encode())
-        for competitor in self.competitors:
-            v = competitor.vehicle
-            state = (
-                v.x,
-                v.y,
-                v.z,
-                v.heading,
-                v.vx,
-                v.vy,
-                v.yaw_rate,
-                competitor.distance,
-                *v.state(),
-                *competitor.laps,
-            )
-            digest.update(struct.pack(f"<{len(state)}d", *state))
-        return digest.hexdigest()[:16]
+    def state_children(self) -> Sequence[Stateful]:
+        return self.competitors

@@ -12,6 +12,7 @@ from racer.race.rules import JOKER_PENALTY_S, REFEREE_TICKS, Rules
 from racer.track.level import Level
 from racer.track.route import Branch
 from racer.vehicle.constants import DT
+from racer.vehicle.state import Stateful
 
 HIT_SPEED = 1.5
 """m/s. A gentler touch is not a hit."""
@@ -22,8 +23,10 @@ NO_COLLIDE_CLEARANCE_M = 5.0
 _PERIOD_S = REFEREE_TICKS * DT
 
 
-class Referee:
+class Referee(Stateful):
     """Applies the rules to the cars of one race, and queues an event for each thing that happens."""
+
+    STATE = ("time", "updated_at", "over")
 
     def __init__(
         self, level: Level, rules: Rules, world: PhysicsWorld, competitors: Sequence[Competitor], time: float

@@ -1,4 +1,4 @@
-"""How far round the route a car has honestly come.
+"""How far round the route a car has come, with short cuts left out.
 
 A car on the road earns all the route that it passes. Off the road it earns route only while it drives about
 as far as the route goes, so running wide costs nothing and a short cut gains nothing.
@@ -7,6 +7,7 @@ as far as the route goes, so running wide costs nothing and a short cut gains no
 from math import hypot
 
 from racer.track.route import Branch, Route
+from racer.vehicle.state import Stateful
 
 ROADSIDE_M = 2.5
 """This near the edge counts as on the road."""
@@ -19,8 +20,13 @@ BRANCH_SHARE = 0.8
 """A branch is taken by driving this much of its own part, which forgives a ragged way in or out."""
 
 
-class RouteProgress:
-    """Follows one car. `distance` counts from the start line, through every lap."""
+class RouteProgress(Stateful):
+    """One car's position along the route. `distance` counts from the start line, through every lap."""
+
+    STATE = (
+        "distance", "cut", "index", "s", "offset", "outside", "checkpoint", "branches_taken",
+        "_branch_names", "_branch_m", "_reached", "_driven_off_road", "_slack", "_x", "_y",
+    )  # fmt: skip
 
     def __init__(self, route: Route, distance: float, x: float, y: float) -> None:
         self.route = route
@@ -129,6 +135,17 @@ class RouteProgress:
         if not main.closed:
             distance = max(main.first_s, min(distance, main.length))
         return distance, None, distance
+
+    @property
+    def _branch_names(self) -> list[str | None]:
+        return [
+            branch and branch.name for branch in (self.branch, self._last_branch, self._checkpoint_branch)
+        ]
+
+    @_branch_names.setter
+    def _branch_names(self, names: list[str | None]) -> None:
+        self.branch, self._last_branch, self._checkpoint_branch = map(self.route.branch_named, names)
+        self.road = self.branch.road if self.branch else self.route.road
 
 
 def _beyond(branch: Branch, s: float, outside: float) -> float:

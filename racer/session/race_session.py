@@ -17,13 +17,17 @@ from racer.session.game_mode import GameMode
 from racer.session.outputs import NO_OUTPUTS, RaceOutputs
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.state import Stateful, state_hash
 
 
-class RaceSession:
+class RaceSession(Stateful):
     """A race with its drivers and all that follows it. It needs no screen.
 
     The followers are optional, and are attached before the first step. `step` calls them in a fixed order.
+    A saved state holds the race and the drivers, and nothing of the followers.
     """
+
+    STATE = ("race",)
 
     def __init__(self, race: Race, drivers: Sequence[Driver]) -> None:
         self.race = race
@@ -98,6 +102,13 @@ class RaceSession:
         while not self.race.over:
             events += self.step()
         return events
+
+    def state_children(self) -> Sequence[Stateful]:
+        return self.drivers
+
+    def state_hash(self) -> str:
+        """A digest of the whole state. Equal runs on one machine give equal digests."""
+        return state_hash(self.save_state())
 
     def _write_outputs(self) -> None:
         race, csv, sinks = self.race, self.outputs.csv, self.outputs.sinks

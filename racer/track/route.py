@@ -56,6 +56,10 @@ class Route:
         self.roads = [self.road, *(branch.road for branch in self.branches)]
         self.main_surface = list(surfaces())[int(np.bincount(self.road.surface).argmax())]
 
+    def branch_named(self, name: str | None) -> Branch | None:
+        """The branch with this name, if there is one."""
+        return next((branch for branch in self.branches if branch.name == name), None)
+
     def _branch(self, name: str, route: RouteTable, document: TomlDocument) -> Branch:
         table, main = route.branches[name], self.road
         key = ("route", "branches", name, "points")

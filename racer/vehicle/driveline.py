@@ -21,6 +21,7 @@ moves (Gauss-Seidel). A tyre enters as a larger inertia and a shifted starting s
 """
 
 from racer.api import DiffCommand, clamp
+from racer.vehicle.state import Stateful
 from racer.vehicle.wheel import Wheel
 
 TOLERANCE = 0.001
@@ -31,8 +32,10 @@ HOLDING_SLIP = 0.05
 """rad/s under which a clutch counts as holding."""
 
 
-class Clutch:
+class Clutch(Stateful):
     """A differential's friction clutch: its setting for this tick, and what it carried."""
+
+    STATE = ("limit", "softness", "impulse", "slip", "input_nm", "first_nm", "second_nm", "clutch_nm")
 
     def __init__(self) -> None:
         self.limit = 0.0
@@ -70,8 +73,10 @@ class Clutch:
         return self.limit > 0.0 and not self.softness and abs(self.slip) < HOLDING_SLIP
 
 
-class Driveline:
-    """Set the public fields, call `solve` one or more times, then `commit`."""
+class Driveline(Stateful):
+    """One car's shafts and clutches. Set the public fields, call `solve` once or more, then `commit`."""
+
+    STATE = ("center", "front", "rear", "ratio", "split", "clutch_impulse", "engine_speed", "per_second")
 
     def __init__(self, wheels: tuple[Wheel, Wheel, Wheel, Wheel]) -> None:
         self.wheels = wheels

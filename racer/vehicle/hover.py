@@ -11,7 +11,7 @@ from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import GRAVITY, TOP_SPEED
 from racer.vehicle.hover_rays import RayCaster
 from racer.vehicle.parts.slots import positions_of
-from racer.vehicle.vehicle import Vehicle
+from racer.vehicle.vehicle import TractionLoss, Vehicle
 
 SET_DOWN_M = 0.6
 """The height that it is placed at."""
@@ -26,13 +26,14 @@ SLIP_CORRECTION = 3.0
 
 
 class HoverVehicle(Vehicle):
-    """A hover craft."""
+    """A vehicle with a chassis in place of wheels."""
+
+    STATE = (*Vehicle.STATE, "_caster", "_stabilizer_nm", "_lift_n", "_surface_id")
 
     def __init__(self, spec: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> None:
         super().__init__(spec, ground, report, positions_of(hover=True))
         self._caster = RayCaster(ground, self.body)
         self._hull = self.signals.hull = Hull(_cast=self._caster.cast)
-        self._command = ChassisCommand()
         self._stabilizer_nm = self._lift_n = 0.0
         self._apply_spec(spec)
 
@@ -50,7 +51,7 @@ class HoverVehicle(Vehicle):
         self._surface = self.ground.at(x, y)[3]
 
     def step(self, controls: Controls, dt: float) -> None:
-        signals, hull = self._sense(controls), self._hull
+        signals, hull = self._read_inputs(controls), self._hull
         hull.x, hull.y, hull.z, hull.heading = self.x, self.y, self.z, self.heading
         hull.pitch, hull.roll, hull.pitch_rate, hull.roll_rate = (
             self.pitch,
@@ -61,7 +62,7 @@ class HoverVehicle(Vehicle):
         hull.side_speed, hull.climb = self.side_speed, self.climb
         self._caster.begin(self.x, self.y)
         command: ChassisCommand = self.hosts["chassis"].run(signals, dt)
-        self._command, self.airborne = command, bool(command.airborne)
+        self.airborne = bool(command.airborne)
 
         fx = fy = fz = about_x = about_y = about_z = 0.0
         for (x, y, z), (px, py, pz) in command.forces:
@@ -145,13 +146,22 @@ class HoverVehicle(Vehicle):
             (turning + SLIP_CORRECTION * (self.slip_angle - wanted_slip)) / handling.yaw_rate, -1.0, 1.0
         )
 
-    def traction_loss(self) -> tuple[float, float, float]:
-        return 0.0, 0.0, 0.0
+    def traction_loss(self) -> TractionLoss:
+        return TractionLoss()
 
-    def state(self) -> tuple[float, ...]:
-        return self.pitch, self.roll, self.climb
+    @property
+    def _command(self) -> ChassisCommand:
+        return self.hosts["chassis"].command or ChassisCommand()
 
-    def _marks(self) -> tuple[Sequence[Ray], Sequence[Force]]:
+    @property
+    def _surface_id(self) -> str:
+        return self._surface.id
+
+    @_surface_id.setter
+    def _surface_id(self, name: str) -> None:
+        self._surface = surfaces()[name]
+
+    def _rays_and_forces(self) -> tuple[Sequence[Ray], Sequence[Force]]:
         return self._caster.record(), [Force(*force) for force in self._command.forces]
 
     def labels(self) -> dict[str, str]:

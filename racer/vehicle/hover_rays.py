@@ -7,6 +7,7 @@ import pymunk
 from racer.api import Ray, RayHit, Vector
 from racer.track.barriers import BARRIER_CATEGORY, BARRIER_HEIGHT_M
 from racer.track.terrain.ground import Ground
+from racer.vehicle.state import Stateful
 
 MAX_RAYS = 64
 MAX_RAY_M = 50.0
@@ -15,8 +16,10 @@ _LOOK_OUT_M = 30.0
 _BARRIERS = pymunk.ShapeFilter(mask=BARRIER_CATEGORY)
 
 
-class RayCaster:
-    """Call `begin` at the start of each tick."""
+class RayCaster(Stateful):
+    """The ray probe of one hull. Call `begin` at the start of each tick."""
+
+    STATE = ("_casts", "_clear_x", "_clear_y", "_clear_m")
 
     def __init__(self, ground: Ground, body: pymunk.Body) -> None:
         self._at, self._body = ground.at, body

@@ -1,12 +1,15 @@
 """Asks each part of a wheeled car for its command, and sets the driveline by the answers."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from math import tau
 
-from racer.api import DiffCommand, EngineCommand, GearCommand, Signals
+from racer.api import DiffCommand, EngineCommand, GearCommand, Signals, clamp
 from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.constants import DT
 from racer.vehicle.driveline import Driveline
 from racer.vehicle.parts.host import PartHost
+from racer.vehicle.state import Stateful
 
 RPM = 60.0 / tau
 """rpm in one rad/s."""
@@ -16,12 +19,16 @@ MAX_REVS = 2.0
 """Times the rev limit. Wheels can drag an engine far past it, and no part's formula is asked to follow."""
 BITE_S = 0.25
 """How long the engine clutch takes to close again after a differential has opened it."""
+GEAR_CHOICE_S = 3.0
+"""How long a gearbox is run before a rolling start. One that begins in first needs time to change up."""
 IDLE_BAND = 0.25
 """The share of idle speed over which the governor opens fully."""
 
 
-class Powertrain:
+class Powertrain(Stateful):
     """The engine, gearbox, differentials and brakes of one car."""
+
+    STATE = ("_bite", "gear", "demand", "engine_nm", "full_nm", "closed_nm", "engagement")
 
     def __init__(self, driveline: Driveline, hosts: Mapping[str, PartHost]) -> None:
         self._driveline = driveline
@@ -35,10 +42,23 @@ class Powertrain:
         self.gear = 0
         self.demand = self.engine_nm = self.full_nm = self.closed_nm = self.engagement = 0.0
 
+    def start_rolling(self, signals: Signals, speed: float) -> None:
+        """Let the gearbox choose a gear for `speed`, with the engine turning to match and the clutch in."""
+        line = self._driveline
+        shaft_rpm = line.final_drive * line.wheels[0].spin * RPM
+        given = replace(signals, speed=speed, reverse=speed < 0, rpm=self._idle_rpm, max_rpm=self._max_rpm)
+        given.throttle = given.brake = given.handbrake = given.clutch = given.slip_angle = 0.0
+        given.gear, given.shift, given.manual = 0, 0, False
+        for _ in range(round(GEAR_CHOICE_S / DT)):
+            gears: GearCommand = self._gearbox.run(given, DT)
+            given.gear, given.rpm = gears.gear, clamp(gears.ratio * shaft_rpm, self._idle_rpm, self._max_rpm)
+        self.gear, line.ratio, self.engagement = gears.gear, gears.ratio, gears.engagement
+        line.engine_speed = given.rpm / RPM
+
     def apply_spec(self, spec: CarSpec) -> None:
-        """Take the figures of a build."""
+        """Take the values of a spec."""
         body = spec.body
-        # A file's figures are slow to read, so the tick has its own.
+        # A schema's fields are slow to read, so the tick has its own.
         self._idle_rpm, self._max_rpm = body.idle_rpm, body.max_rpm
         self._clutch_nm, self._handbrake_nm = body.clutch_nm, body.handbrake_nm
         self._driveline.engine_inertia, self._driveline.final_drive = (

@@ -1,9 +1,10 @@
-"""What every vehicle has: a body in the plane, a height and an attitude, parts, and a frame."""
+"""The vehicle base class: a body in the plane, a height and an attitude, parts, and a frame."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from math import atan2, cos, hypot, isnan, sin
+from typing import ClassVar, NamedTuple
 
 import pymunk
 
@@ -11,62 +12,54 @@ from racer.api import Controls, Force, Frame, Ray, Signals, clamp
 from racer.files.faults import Fault
 from racer.track.surfaces import Surface
 from racer.track.terrain.ground import Ground
+from racer.vehicle.body_motion import set_motion
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import TOP_SPEED
 from racer.vehicle.parts.channel_view import LastTickChannels
 from racer.vehicle.parts.dials import dials, reading, turn_dial
 from racer.vehicle.parts.host import PartHost, fallback_part
 from racer.vehicle.parts.what_if import WhatIfParts
+from racer.vehicle.state import State, Stateful
 
 TOP_YAW_RATE = 12.0
 SLIP_ANGLE_FLOOR = 2.0
 """m/s. The slip angle fades out below this speed, where the direction of travel means little."""
 
 
+class TractionLoss(NamedTuple):
+    """How far a vehicle's tyres are past their grip."""
+
+    wheelspin: float = 0.0
+    """Over 1 when a driven axle is past its best slip."""
+    lockup: float = 0.0
+    """Over 1 when a braked axle is."""
+    slide: float = 0.0
+    """rad by which the rear tyres are past their best slip angle."""
+
+
 class _Body(pymunk.Body):
-    """pymunk passes every assignment through Python, only for the sake of type checkers."""
+    """A quicker body. pymunk passes every assignment through Python, only for the sake of type checkers."""
 
     __setattr__ = object.__setattr__  # type: ignore[assignment]
 
 
-class Vehicle(ABC):
-    """pymunk moves the body in the plane. Height, pitch (nose up) and roll (left side up) are kept here.
+class Vehicle(Stateful, ABC):
+    """The base of cars and hover craft.
 
+    pymunk moves the body in the plane. Height, pitch (nose up) and roll (left side up) are kept here.
     Each tick: `step`, then the space's own step, then `sync`.
     """
 
+    STATE: ClassVar[tuple[str, ...]] = (
+        "x", "y", "heading", "vx", "vy", "yaw_rate", "z", "pitch", "roll", "climb", "pitch_rate",
+        "roll_rate", "accel_x", "accel_y", "steer_angle", "airborne", "controls", "_last_tick",
+    )  # fmt: skip
+
     __slots__ = (
-        "_facts",
-        "_last_tick",
-        "_spares",
-        "accel_x",
-        "accel_y",
-        "airborne",
-        "body",
-        "center_x",
-        "climb",
-        "controls",
-        "cos",
-        "ground",
-        "heading",
-        "hosts",
-        "pitch",
-        "pitch_rate",
-        "roll",
-        "roll_rate",
-        "side_speed",
-        "signals",
-        "sin",
-        "slip_angle",
-        "spec",
-        "speed",
-        "steer_angle",
-        "vx",
-        "vy",
-        "x",
-        "y",
-        "yaw_rate",
-        "z",
+        "_facts", "_last_tick", "_spares", "accel_x", "accel_y", "airborne", "body", "center_x", "climb",
+        "controls", "cos", "ground", "heading", "hosts", "pitch", "pitch_rate", "roll", "roll_rate",
+        "side_speed", "signals", "sin", "slip_angle", "spec", "speed", "steer_angle", "vx", "vy", "x", "y",
+        "yaw_rate", "z",
     )  # fmt: skip
 
     def __init__(
@@ -77,10 +70,11 @@ class Vehicle(ABC):
         self.body: pymunk.Body = _Body(spec.body.mass_kg, spec.body.yaw_inertia)
         self.controls = Controls()
         self._facts = spec.facts
-        self.hosts = {
-            p: PartHost(p, spec.parts.get(p) or fallback_part(p), self._facts, report) for p in positions
-        }
         self.signals = Signals(channels=(channels := LastTickChannels(self.channels)))
+        self.hosts = {
+            p: PartHost(p, spec.parts.get(p) or fallback_part(p), self._facts, report, self.signals)
+            for p in positions
+        }
         self._last_tick = channels
         self._spares = WhatIfParts(self.hosts, self.signals, self._facts)
         self.x = self.y = self.heading = self.vx = self.vy = self.yaw_rate = 0.0
@@ -94,7 +88,7 @@ class Vehicle(ABC):
 
     @abstractmethod
     def _apply_spec(self, spec: CarSpec) -> None:
-        """Work out all that follows from the build."""
+        """Work out all that follows from the spec."""
 
     def refit(self, spec: CarSpec) -> list[str]:
         """Take on `spec` without touching the motion. Returns what of it must wait for a restart."""
@@ -110,12 +104,8 @@ class Vehicle(ABC):
         return waiting
 
     def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
-        """Set it down, rolling at `speed`, with its parts reset."""
-        body = self.body
-        body.position, body.angle = (x, y), heading
-        body.velocity, body.angular_velocity = (speed * cos(heading), speed * sin(heading)), 0.0
-        if body.space is not None:
-            body.space.reindex_shapes_for_body(body)
+        """Put it on the ground with its parts reset, rolling in gear at `speed`."""
+        set_motion(self.body, (x, y, heading, speed * cos(heading), speed * sin(heading), 0.0))
         self.sync()
         self.z, east, north, _ = self.ground.at(x, y)
         self.pitch, self.roll = east * self.cos + north * self.sin, north * self.cos - east * self.sin
@@ -154,21 +144,23 @@ class Vehicle(ABC):
         _, east, north, _ = self.ground.at(self.x, self.y)
         return self.pitch - east * self.cos - north * self.sin, self.roll - north * self.cos + east * self.sin
 
-    def _sense(self, controls: Controls) -> Signals:
+    def _read_inputs(self, controls: Controls) -> Signals:
         """Fill in the signals that every vehicle has."""
         if self._last_tick.watched:
             self._last_tick.refresh()
         if controls.dial:
             turn_dial(self.hosts, controls.dial_index, controls.dial)
             self._spares = WhatIfParts(self.hosts, self.signals, self._facts)
-        if not (
+        pedals = controls.throttle + controls.brake + controls.handbrake + controls.clutch
+        # numpy's numbers would spread through the whole state, and slow it.
+        if type(0.0 + pedals + controls.steer) is not float or not (
             0.0 <= controls.throttle <= 1.0
             and 0.0 <= controls.brake <= 1.0
             and 0.0 <= controls.handbrake <= 1.0
             and 0.0 <= controls.clutch <= 1.0
             and -1.0 <= controls.steer <= 1.0
         ):
-            controls = _within_travel(controls)
+            controls = _clamped(controls)
         self.controls = controls
         signals = self.signals
         signals.throttle = controls.throttle
@@ -204,12 +196,8 @@ class Vehicle(ABC):
         """The steering input that holds a path of curvature `bend` (1/m, left positive)."""
 
     @abstractmethod
-    def traction_loss(self) -> tuple[float, float, float]:
-        """What a driver feels: wheelspin and wheel lock (over 1 when past the best), and rad of slide."""
-
-    @abstractmethod
-    def state(self) -> tuple[float, ...]:
-        """Every number that a state hash should cover."""
+    def traction_loss(self) -> TractionLoss:
+        """How far the tyres are past their grip."""
 
     def channels(self) -> dict[str, float]:
         """Every numeric channel."""
@@ -258,7 +246,7 @@ class Vehicle(ABC):
         parts = {position: self.hosts[position].configured.spec for position in self.spec.parts}
         hosts, channels = self.hosts.items(), {**(extra or {}), **self.channels()}
         self._spares.refresh(channels)
-        rays, forces = self._marks()
+        rays, forces = self._rays_and_forces()
         return Frame(
             channels,
             labels=self.labels(),
@@ -270,15 +258,23 @@ class Vehicle(ABC):
             spares=self._spares,
         )
 
-    def _marks(self) -> tuple[Sequence[Ray], Sequence[Force]]:
-        """The last tick's rays and pushes."""
+    def _rays_and_forces(self) -> tuple[Sequence[Ray], Sequence[Force]]:
+        """The last tick's rays and forces."""
         return (), ()
 
+    def state_children(self) -> Sequence[Stateful]:
+        return list(self.hosts.values())
 
-def _within_travel(controls: Controls) -> Controls:
+    def load_state(self, state: State) -> None:
+        super().load_state(state)
+        set_motion(self.body, (self.x, self.y, self.heading, self.vx, self.vy, self.yaw_rate))
+        self.sync()
+
+
+def _clamped(controls: Controls) -> Controls:
     """A pedal or the wheel goes no further than its stop, and one that is not a number is let go."""
     held = {}
     for name in ("throttle", "brake", "handbrake", "clutch", "steer"):
-        value = getattr(controls, name)
+        value = float(getattr(controls, name))
         held[name] = 0.0 if isnan(value) else clamp(value, -1.0 if name == "steer" else 0.0)
     return replace(controls, **held)  # type: ignore[arg-type]

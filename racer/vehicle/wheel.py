@@ -12,7 +12,8 @@ over sliding speed) at the start of the tick. Taking the sliding at the end of t
 from math import hypot
 
 from racer.api import WheelSignals
-from racer.track.surfaces import Surface
+from racer.track.surfaces import Surface, surfaces
+from racer.vehicle.state import Stateful
 from racer.vehicle.tyre import Grip, friction_per_slip
 
 CRAWL = 0.5
@@ -25,8 +26,13 @@ OVERSHOOT = 1.03
 """A force this far past the friction limit is worth solving again."""
 
 
-class Wheel:
-    """Forces and velocities are along the wheel (x) and to its left (y)."""
+class Wheel(Stateful):
+    """One wheel and its tyre. Forces and velocities are along the wheel (x) and to its left (y)."""
+
+    STATE = (
+        "spin", "hub_x", "hub_y", "load", "limit", "compression", "force_x", "force_y", "held_x", "held_y",
+        "brake_impulse", "_surface_id", "_sensed_values",
+    )  # fmt: skip
 
     __slots__ = (
         "brake_impulse", "brake_limit", "compression", "force_x", "force_y", "free_spin", "grips", "held_x",
@@ -39,7 +45,7 @@ class Wheel:
     def __init__(self, sensed: WheelSignals) -> None:
         self.sensed = sensed
         self.x = self.y = 0.0
-        """Its place from the centre of mass."""
+        """Its position from the centre of mass."""
         self.radius = self.inertia = self.rest_load = self.max_stiffness = 1.0
         self.grips: list[Grip] = []
         self.rest(0.0)
@@ -111,3 +117,21 @@ class Wheel:
     def sliding(self) -> float:
         """m/s of the tread over the ground."""
         return hypot(self.spin * self.radius - self.hub_x, self.hub_y)
+
+    @property
+    def _surface_id(self) -> str:
+        return self.surface.id
+
+    @_surface_id.setter
+    def _surface_id(self, name: str) -> None:
+        self.surface = surfaces()[name]
+
+    @property
+    def _sensed_values(self) -> tuple[float, float, float, float, str]:
+        sensed = self.sensed
+        return sensed.speed, sensed.slip, sensed.load, sensed.grip, sensed.surface
+
+    @_sensed_values.setter
+    def _sensed_values(self, values: tuple[float, float, float, float, str]) -> None:
+        sensed = self.sensed
+        sensed.speed, sensed.slip, sensed.load, sensed.grip, sensed.surface = values

@@ -5,7 +5,7 @@ the wheel's load. Tyre forces act at the ground, below the centre of mass, so th
 springs: that is weight transfer. The ground pushes square to itself, so a slope turns load into a pull.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import atan2, copysign, cos, hypot, radians, sin, sqrt, tau
 
 from racer.api import WHEELS, Controls, clamp
@@ -17,8 +17,9 @@ from racer.vehicle.constants import DT, GRAVITY
 from racer.vehicle.driveline import Driveline
 from racer.vehicle.parts.slots import positions_of
 from racer.vehicle.powertrain import RPM, Powertrain
+from racer.vehicle.state import Stateful
 from racer.vehicle.tyre import grips
-from racer.vehicle.vehicle import Vehicle
+from racer.vehicle.vehicle import TractionLoss, Vehicle
 from racer.vehicle.wheel import CRAWL, Wheel
 
 AIR_DENSITY = 1.2
@@ -39,7 +40,9 @@ _SOLVES = tuple(range(RE_SOLVES))
 
 
 class WheeledVehicle(Vehicle):
-    """A car."""
+    """A vehicle with wheels, tyres and a powertrain."""
+
+    STATE = (*Vehicle.STATE, "driveline", "powertrain")
 
     def __init__(self, spec: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> None:
         super().__init__(spec, ground, report, positions_of(hover=False))
@@ -72,7 +75,7 @@ class WheeledVehicle(Vehicle):
         bounce = tau * body.spring_hz
         self._spring, self._damper = bounce**2 / GRAVITY, 2 * DAMPING_RATIO * bounce / GRAVITY
         self._lock = radians(body.steering_lock_deg)
-        # A file's figures are slow to read, so the tick has its own.
+        # A schema's fields are slow to read, so the tick has its own.
         self._mass, self._wheelbase, self._track = body.mass_kg, body.wheelbase_m, body.track_m
         self._cog_height, self._resistance = body.cog_height_m, body.rolling_resistance
         self._drag = 0.5 * AIR_DENSITY * body.drag_area_m2
@@ -83,10 +86,12 @@ class WheeledVehicle(Vehicle):
         self.driveline.rest(self.spec.body.idle_rpm / RPM)
         for wheel in self.wheels:
             wheel.rest(speed)
-            height, _, _, wheel.surface = self.ground.at(*self.wheel_place(wheel))
+            height, _, _, wheel.surface = self.ground.at(*self.wheel_position(wheel))
             wheel.compression = height - self.z - wheel.x * self.pitch - wheel.y * self.roll
+        if speed:
+            self.powertrain.start_rolling(self.signals, speed)
 
-    def wheel_place(self, wheel: Wheel) -> tuple[float, float]:
+    def wheel_position(self, wheel: Wheel) -> tuple[float, float]:
         """Where a wheel is on the map."""
         c, s = self.cos, self.sin
         return self.x + wheel.x * c - wheel.y * s, self.y + wheel.x * s + wheel.y * c
@@ -138,16 +143,16 @@ class WheeledVehicle(Vehicle):
         lag = clamp(speed * bend, -most, most) - self.yaw_rate
         return self.steer_for(self.slip_angle + front.x * bend + tyre + YAW_CORRECTION * lag)
 
-    def traction_loss(self) -> tuple[float, float, float]:
+    def traction_loss(self) -> TractionLoss:
         fl, fr, rl, rr = self.wheels
         peak_slip = rl.grips[rl.surface.index].peak_slip
         front, rear = fl.sensed.slip + fr.sensed.slip, rl.sensed.slip + rr.sensed.slip
         scale = 2.0 * peak_slip * (1.0 + 8.0 / max(abs(self.speed), 1.0))
         slide = abs(atan2(rl.hub_y, max(abs(rl.hub_x), 4.0))) - peak_slip
-        return max(front, rear) / scale, -min(front, rear) / (1.6 * peak_slip), max(0.0, slide)
+        return TractionLoss(max(front, rear) / scale, -min(front, rear) / (1.6 * peak_slip), max(0.0, slide))
 
     def step(self, controls: Controls, dt: float) -> None:
-        signals = self._sense(controls)
+        signals = self._read_inputs(controls)
         signals.steer_angle = self.steer_angle
         self.steer_angle = angle = self.angle_for(signals.steer)
         steer_cos, steer_sin = cos(angle), sin(angle)
@@ -240,8 +245,8 @@ class WheeledVehicle(Vehicle):
         self.pitch_rate += (rate * (pitch - self.pitch) - 2 * self.pitch_rate) * rate * dt
         self.roll_rate += (rate * (roll - self.roll) - 2 * self.roll_rate) * rate * dt
 
-    def state(self) -> tuple[float, ...]:
-        return (self.driveline.engine_speed, *(wheel.spin for wheel in self.wheels))
+    def state_children(self) -> Sequence[Stateful]:
+        return [*super().state_children(), *self.wheels]
 
     def labels(self) -> dict[str, str]:
         under = {f"{name}.surface": wheel.surface.id for name, wheel in zip(WHEELS, self.wheels, strict=True)}

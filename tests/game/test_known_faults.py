@@ -43,7 +43,9 @@ def test_handling_and_speed_are_the_same_after_twenty_restarts():
         player.hold(0.6, "UP")
         frame = player.hold(0.4, "UP", "LEFT", "SPACE")[-1]
         race = player.screen.race
-        runs.append((race.state_hash(), frame["speed"], race.ticks, len(player.app.screens)))
+        runs.append(
+            (player.screen.run.session.state_hash(), frame["speed"], race.ticks, len(player.app.screens))
+        )
         player.tap("BACKSPACE")
     assert len(set(runs)) == 1 and runs[0][1] > 2
 

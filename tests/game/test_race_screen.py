@@ -33,20 +33,20 @@ def test_the_race_is_the_same_at_any_frame_rate():
             screen.update(1 / rate)
             if screen.race.ticks % 100 == 0:
                 screen.draw()
-        assert screen.race.state_hash() == bare.race.state_hash()
+        assert screen.run.session.state_hash() == bare.state_hash()
 
 
 def test_pause_stops_the_clock_and_restart_repeats_the_race():
     player = RaceHarness(SPRINT, Rules(1), opponents=2)
     player.hold(4, "UP")
-    first = player.screen.race.state_hash()
+    first = player.screen.run.session.state_hash()
     player.tap("ESCAPE")
     player.hold(1)
-    assert player.screen.race.state_hash() == first
+    assert player.screen.run.session.state_hash() == first
     player.tap("DOWN", "RETURN")
     assert player.screen.race.ticks == 0
     player.hold(4, "UP")
-    assert player.screen.race.state_hash() == first
+    assert player.screen.run.session.state_hash() == first
 
 
 def test_losing_focus_pauses_and_lets_go_of_the_keys():

@@ -42,7 +42,7 @@ def test_the_seed_decides_the_race():
         session = RaceConfig(catalog(), catalog().level("pine_hollow"), "wrc", Rules(1), 3, seed=seed).start()
         for _ in range(900):
             session.step()
-        return session.race.state_hash()
+        return session.state_hash()
 
     assert state(4) == state(4) != state(5)
 

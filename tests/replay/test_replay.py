@@ -52,7 +52,9 @@ def recorded(car="wrc"):
                 (competitor.vehicle.x, competitor.vehicle.y, competitor.vehicle.heading)
                 for competitor in race.competitors
             ]
-            truth.append((race.time, places, race.frame(run.player), run.live.loose(), race.state_hash()))
+            truth.append(
+                (race.time, places, race.frame(run.player), run.live.loose(), run.session.state_hash())
+            )
         return False
 
     player.screen.quit_when = watch
@@ -91,7 +93,7 @@ def test_its_inputs_drive_the_same_race_again(tmp_path):
     session = config.start(ScriptedDriver(controls))
     while session.race.time < truth[-1][0]:
         session.step()
-    assert session.race.state_hash() == truth[-1][-1]
+    assert session.state_hash() == truth[-1][-1]
 
 
 def test_between_samples_cars_glide_but_a_rescue_is_a_jump():

@@ -4,7 +4,7 @@ from math import hypot, inf, sin, sqrt, tau
 from random import Random
 
 from racer.api import Controls, approach
-from racer.race.ai.junctions import Junction, give_way, junctions_of
+from racer.race.ai.junctions import give_way, junctions_of
 from racer.race.ai.navigator import Navigator
 from racer.race.ai.pedals import PedalController
 from racer.race.ai.perception import look_around
@@ -39,25 +39,24 @@ STANDSTILL = 1.0
 
 
 class AiDriver(Driver):
-    """`skill` is the share of its best pace's grip that it uses. `seed` varies it a little.
+    """The AI driver. `skill` is the share of its best pace's grip that it uses. `seed` varies it a little.
 
     Unless it `slides`, it never uses the handbrake.
     """
 
+    STATE = (
+        "_navigator", "_traffic", "_aim", "_pedals", "_recovery", "_started", "_effort", "_controls",
+        "_yield_speed",
+    )  # fmt: skip
+
     def __init__(self, skill: float = 1.0, seed: int | str = 0, slides: bool = True) -> None:
         self._slides = slides
-        self._random = random = Random(seed)
+        random = Random(seed)
         self._skill = self._effort = skill * random.uniform(0.99, 1.0)
         self._delay = random.uniform(0.0, 0.15)
         self._form_m, self._form_phase = random.uniform(*FORM_M), random.uniform(0.0, tau)
-        self._place: Navigator | None = None
-        self._junctions: list[Junction] = []
-        self._traffic, self._aim, self._pedals, self._recovery = (
-            Traffic(),
-            SteeringTarget(0.0),
-            PedalController(),
-            StuckRecovery(),
-        )
+        self._navigator, self._traffic, self._aim = Navigator(random), Traffic(), SteeringTarget()
+        self._pedals, self._recovery, self._started = PedalController(), StuckRecovery(), False
         self._controls, self._yield_speed = Controls(), inf
 
     def drive(self, competitor: Competitor, race: Race) -> Controls:
@@ -68,18 +67,14 @@ class AiDriver(Driver):
         return self._controls
 
     def _think(self, competitor: Competitor, race: Race, glance: bool) -> Controls:
-        vehicle, progress, place, traffic = (
-            competitor.vehicle,
-            competitor.progress,
-            self._place,
-            self._traffic,
-        )
+        vehicle, progress = competitor.vehicle, competitor.progress
+        place, traffic = self._navigator, self._traffic
         if progress is None:
             return Controls(brake=1.0)
-        if place is None or place.racer is not competitor:
-            place = self._place = Navigator(competitor, progress, race, self._random)
-            self._junctions = junctions_of(progress.route) if len(race.competitors) > 1 else []
-            self._aim = SteeringTarget(progress.offset)
+        place.plan(competitor, progress, race)
+        if not self._started:
+            self._started = True
+            self._aim.start_at(progress.offset)
         if race.time < self._delay:
             return Controls(throttle=0.5 * (race.time > -1), brake=1.0, clutch=1.0)
         place.update(race, traffic.held_up_s)
@@ -116,11 +111,10 @@ class AiDriver(Driver):
             else []
         )
         traffic.negotiate(competitor, seen, place, self._aim.offset, GLANCE_THINKS * THINK_S)
-        if self._junctions:
+        route = race.level.route
+        if route and len(race.competitors) > 1 and (junctions := junctions_of(route)):
             braking = safe_braking(competitor.vehicle, place.lanes.line.grip[place.index])
-            self._yield_speed = (
-                give_way(competitor, race.competitors, self._junctions, braking) if racing else inf
-            )
+            self._yield_speed = give_way(competitor, race.competitors, junctions, braking) if racing else inf
         dip = FORM * (0.5 + 0.5 * sin(tau * competitor.distance / self._form_m + self._form_phase))
         effort = self._skill * (1.0 - dip)
         competitor.pace = place.mean_speed * sqrt(effort)

@@ -8,8 +8,9 @@ from racer.race.ai.speed_profile import plan_lanes
 from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.race.route_progress import RouteProgress
-from racer.track.road import Road
 from racer.track.route import Branch
+from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.state import Stateful
 
 DECIDE_M = 110.0
 """It makes up its mind this far before a joker."""
@@ -20,34 +21,40 @@ HELD_UP_S = 3.0
 """After following another car for this long it takes its joker early, to find clear road."""
 
 
-class Navigator:
-    """After `update`, `road` and `lanes` are what to follow, and `index`, `s` and `offset` its place."""
+class Navigator(Stateful):
+    """A driver's choice of road. It follows `road` and `lanes`, and is at `index`, `s` and `offset`."""
 
-    def __init__(self, competitor: Competitor, progress: RouteProgress, race: Race, random: Random) -> None:
-        self.racer, self._progress, self._random = competitor, progress, random
-        self._main = self.road = progress.route.road
-        self.branch: Branch | None = None
-        """The one that it is heading for, in, or just out of."""
+    STATE = ("_random", "_branch_name", "_mouth", "_chosen_lap", "_judged")
+
+    def __init__(self, random: Random) -> None:
+        self._random = random
+        self._branch_name: str | None = None
         self._mouth = 0.0
-        """The race distance at which that branch leaves."""
+        """The race distance at which the chosen branch leaves."""
         self._chosen_lap: dict[str, int] = {}
         self._judged: dict[str, int] = {}
-        self.index, self.s, self.offset = progress.index, progress.s, progress.offset
-        self._plan(race)
+        self._planned_for: CarSpec | None = None
+        self.index, self.s, self.offset = 0, 0.0, 0.0
 
-    def _plan(self, race: Race) -> None:
-        """Plan for every road that it may take, so that nothing is planned in mid race."""
-        vehicle, main = self.racer.vehicle, self._main
-        roads = [main, *(way_through(main, branch) for branch in self._progress.route.branches)]
-        self._plans = {road: plan_lanes(race.level, road, vehicle) for road in roads}
-        self._planned_for, self.lanes = vehicle.spec, self._plans[self.road]
-        self.mean_speed = self._plans[main].mean_speed
+    def plan(self, competitor: Competitor, progress: RouteProgress, race: Race) -> None:
+        """Plan for every road that it may take, unless that has been done for this car as it is now."""
+        vehicle, main = competitor.vehicle, progress.route.road
+        if vehicle.spec is not self._planned_for:
+            self._competitor, self._progress, self._main = competitor, progress, main
+            roads = [main, *(way_through(main, branch) for branch in progress.route.branches)]
+            self._plans = {road: plan_lanes(race.level, road, vehicle) for road in roads}
+            self._planned_for, self.mean_speed = vehicle.spec, self._plans[main].mean_speed
+        self._take(progress.route.branch_named(self._branch_name) if self._branch_name is not None else None)
+
+    def _take(self, branch: Branch | None) -> None:
+        self.branch, self._branch_name = branch, branch.name if branch else None
+        """The one that it is heading for, in, or just out of."""
+        self.road = way_through(self._main, branch) if branch else self._main
+        self.lanes = self._plans[self.road]
 
     def update(self, race: Race, held_up_s: float) -> None:
-        """Choose the road, and find the car on it."""
-        vehicle, progress = self.racer.vehicle, self._progress
-        if vehicle.spec is not self._planned_for:
-            self._plan(race)
+        """Choose the road, and find the car on it. Call `plan` first."""
+        vehicle, progress = self._competitor.vehicle, self._progress
         if progress.route.branches:
             self._choose(race, held_up_s)
         hint = self.road.index_at(self._expected_s())
@@ -84,7 +91,7 @@ class Navigator:
             if progress.branch.parts_m < progress.s < progress.branch.meets_m:
                 self._follow(progress.branch)
             return
-        for due in race.referee.jokers_due(self.racer) if self.racer.finish_time is None else ():
+        for due in race.referee.jokers_due(self._competitor) if self._competitor.finish_time is None else ():
             ahead = self._main.gap(progress.distance, due.leaves_m)
             if -due.parts_m < ahead < DECIDE_M and self._is_time(due, ahead, race, held_up_s):
                 self._follow(due)
@@ -103,8 +110,7 @@ class Navigator:
         return first_look and lap > 0 and held_up_s > HELD_UP_S
 
     def _follow(self, branch: Branch | None) -> None:
-        road: Road = self._main
         if branch is not None:
-            distance, road = self._progress.distance, way_through(self._main, branch)
+            distance = self._progress.distance
             self._mouth = distance - branch.share(self._main, distance) * branch.replaces_m
-        self.branch, self.road, self.lanes = branch, road, self._plans[road]
+        self._take(branch)

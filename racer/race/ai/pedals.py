@@ -4,6 +4,7 @@ from math import copysign
 
 from racer.api import Controls, approach, clamp
 from racer.vehicle.constants import GRAVITY
+from racer.vehicle.state import Stateful
 from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 
@@ -26,8 +27,10 @@ PULL_S, REST_S = 0.6, 0.8
 """The longest pull, and how long it must be out of that turn before the next. Pumping it looks nervous."""
 
 
-class PedalController:
+class PedalController(Stateful):
     """Closes a gap in speed, easing off for wheelspin, locked wheels and unwanted slides."""
+
+    STATE = ("_traction", "_braking", "_drift", "_pulled_s", "_rested_s", "_side")
 
     def __init__(self) -> None:
         self._traction = self._braking = 1.0

@@ -6,6 +6,7 @@ from racer.api import approach, clamp
 from racer.race.ai.navigator import Navigator
 from racer.race.ai.traffic import PASSING_GAP_M, Traffic
 from racer.vehicle.constants import GRAVITY
+from racer.vehicle.state import Stateful
 from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 
@@ -26,17 +27,25 @@ MAX_SWEEP = 15.0
 """m/s. A line that moves across the road any faster is another road's line."""
 
 
-class SteeringTarget:
-    """After `update`: the path to the aim, and the lane whose pace suits that path."""
+class SteeringTarget(Stateful):
+    """A driver's aim point. After `update` it gives the path there, and the lane whose speeds suit it."""
 
-    def __init__(self, grid_offset: float) -> None:
-        self.offset = self._grid_offset = grid_offset
+    STATE = ("offset", "lane", "_grid_offset", "_line", "_chosen_lane", "_miss")
+
+    def __init__(
+        self,
+    ) -> None:
+        self.offset = self._grid_offset = 0.0
         self.bearing = 0.0
         """rad to the left of the nose."""
         self.bend = 0.0
         """1/m, of the arc that leads there."""
         self.lane = 0.0
         self._line = self._chosen_lane = self._miss = 0.0
+
+    def start_at(self, offset: float) -> None:
+        """Begin from a grid slot, this far left of the centre line."""
+        self.offset = self._grid_offset = offset
 
     def update(
         self, vehicle: Vehicle, place: Navigator, traffic: Traffic, parking: float, time: float, dt: float

@@ -4,6 +4,7 @@ from math import copysign, hypot, inf
 
 from racer.api import Controls
 from racer.race.competitor import Competitor
+from racer.vehicle.state import Stateful
 
 STALLED_SPEED = 0.8
 STALLED_S = 0.9
@@ -17,8 +18,10 @@ GIVE_UP_S = 14.0
 """It asks for a rescue after this long without `HEADWAY_M` of new route."""
 
 
-class StuckRecovery:
+class StuckRecovery(Stateful):
     """Watches for a car that has stopped, or points the wrong way."""
+
+    STATE = ("_stalled_s", "_no_headway_s", "_backing_s", "_rested_s", "_mark", "_rescues")
 
     def __init__(self) -> None:
         self._stalled_s = self._no_headway_s = 0.0

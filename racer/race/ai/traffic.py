@@ -7,6 +7,7 @@ from racer.race.ai.navigator import Navigator
 from racer.race.ai.perception import NearbyCar
 from racer.race.competitor import Competitor
 from racer.vehicle.constants import GRAVITY
+from racer.vehicle.state import Stateful
 from racer.vehicle.vehicle import Vehicle
 
 PASSING_GAP_M = 2.9
@@ -41,8 +42,13 @@ TAIL_ROOM = 1.5
 """Car lengths that it wants around it, before it swings its tail out."""
 
 
-class Traffic:
-    """After `negotiate`: the band of road from `low` to `high` is free, and `limit` is a safe speed."""
+class Traffic(Stateful):
+    """A driver's plan for nearby cars: the road from `low` to `high` is free, and `limit` is a safe speed."""
+
+    STATE = (
+        "low", "high", "limit", "side", "attacking", "conceding", "alone", "held_up_s", "_following",
+        "_blocked", "_waited_s", "_sides",
+    )  # fmt: skip
 
     def __init__(self) -> None:
         self.low, self.high, self.limit = -inf, inf, inf

@@ -1,10 +1,14 @@
-"""Lets a part read the car's channels."""
+"""The view of a car's channels that its parts read."""
 
 from collections.abc import Callable, Iterator, Mapping
 
+from racer.vehicle.state import Stateful
 
-class LastTickChannels(Mapping[str, float]):
+
+class LastTickChannels(Stateful, Mapping[str, float]):
     """A vehicle's channels as they were before any part ran. It costs nothing until a part reads it."""
+
+    STATE = ("watched",)
 
     def __init__(self, read: Callable[[], dict[str, float]]) -> None:
         self.watched = False

@@ -14,11 +14,20 @@ class CommandCheck:
     def __init__(self, command: type) -> None:
         self._command = command
         self._fields = [field for field in fields(command) if "range" in field.metadata]
+        self._names = [field.name for field in fields(command)]
         self._bounds = []
         for field in self._fields:
             low, high, _ = field.metadata["range"]
             kind = int if field.type is int else float
             self._bounds.append((field.name, field.default, kind, low, LOCKED_NM if high == inf else high))
+
+    def values_of(self, command: Any) -> dict[str, Any]:
+        """A valid command's fields, which share nothing with it that a part could change."""
+        values = {name: getattr(command, name) for name in self._names}
+        if isinstance(command, ChassisCommand):
+            values["forces"] = tuple((tuple(at), tuple(force)) for at, force in command.forces)
+            values["attitude"] = None if command.attitude is None else tuple(command.attitude)
+        return values
 
     def is_valid(self, command: Any) -> bool:
         """A quick test that passes nearly every good command, and no bad one. NaN fails every comparison.

@@ -6,26 +6,33 @@ from math import isfinite
 from time import perf_counter
 from typing import Any
 
-from racer.api import POSITIONS, CarFacts, Handling, Params, PartSpec, Signals, Value
+from racer.api import CarFacts, Handling, Params, PartSpec, Signals, Value
 from racer.files.errors import printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.car_spec import ConfiguredPart
-from racer.vehicle.parts.slots import SLOTS
+from racer.vehicle.parts.part_state import load_part, save_part
+from racer.vehicle.parts.slots import SLOTS, slot_at
+from racer.vehicle.state import State, Stateful
 
-MAX_MODE = 24
+MAX_MODE_LENGTH = 24
 
 
 def fallback_part(position: str) -> ConfiguredPart:
     """The base class of a position's slot, as a part."""
-    slot = POSITIONS[position]
-    return ConfiguredPart(PartSpec(id="stand-in", slot=slot, cls=SLOTS[slot].base), {})
+    slot = slot_at(position)
+    return ConfiguredPart(PartSpec(id="stand-in", slot=slot.name, cls=slot.base), {})
 
 
-class PartHost:
+class PartHost(Stateful):
     """Runs a part, checks what it returns, and keeps its last command."""
 
     def __init__(
-        self, position: str, configured: ConfiguredPart, car: CarFacts, report: Callable[[Fault], None]
+        self,
+        position: str,
+        configured: ConfiguredPart,
+        car: CarFacts,
+        report: Callable[[Fault], None],
+        signals: Signals | None = None,
     ) -> None:
         self.position = position
         self.wanted = configured
@@ -33,6 +40,9 @@ class PartHost:
         self.failed = False
         self.command: Any = None
         self._car = car
+        self._signals = signals or Signals()
+        """The vehicle's own, which a part may keep a reference to."""
+        self._swaps = 0
         self._report = report
         self._slot = SLOTS[configured.spec.slot]
         self._last_good: ConfiguredPart | None = None
@@ -80,6 +90,7 @@ class PartHost:
             == (configured.spec.params.get(name), configured.values.get(name))
         }
         self.wanted, self._car, self.failed = configured, car, False
+        self._swaps += 1
         self._start(configured)
 
     def _fail(self, error: BaseException) -> None:
@@ -128,9 +139,7 @@ class PartHost:
         """A chassis's own estimate of its handling, validated."""
         try:
             handling: Handling = self.part.handling(grip)
-            if not isinstance(handling, Handling) or not all(
-                0 < figure < 1e4 for figure in astuple(handling)
-            ):
+            if not isinstance(handling, Handling) or not all(0 < value < 1e4 for value in astuple(handling)):
                 raise ValueError(f"handling() must return a Handling of figures above 0, not {handling!r}")
         except PLUGIN_ERRORS as error:
             self._fail(error)
@@ -141,7 +150,43 @@ class PartHost:
     def mode(self) -> str:
         """The part's mode label, safe to show."""
         mode = getattr(self.part, "mode", "")
-        return printable(mode[:MAX_MODE]) if isinstance(mode, str) else ""
+        return printable(mode[:MAX_MODE_LENGTH]) if isinstance(mode, str) else ""
+
+    def save_state(self) -> State:
+        """A snapshot of the part's attributes, its dials and its last command."""
+        try:
+            attributes: dict[str, Any] | str = save_part(self.part, self._signals)
+        except PLUGIN_ERRORS as error:
+            attributes = type(error).__name__
+        return {
+            "attributes": attributes,
+            "swaps": self._swaps,
+            "failed": self.failed,
+            "dials": dict(self._turned),
+            "command": self.command and self._slot.check.values_of(self.command),
+        }
+
+    def load_state(self, state: State) -> None:
+        """Go back to a snapshot. A part that has been swapped since starts afresh, as after the swap."""
+        self.command = state["command"] and self._slot.command(**state["command"])
+        if state["swaps"] != self._swaps:
+            self.reset()
+            return
+        if state["failed"] != self.failed:
+            self.failed = state["failed"]
+            self._start(fallback_part(self.position) if self.failed else self.wanted)
+        if state["dials"] != self._turned:
+            self._turned = dict(state["dials"])
+            self.part.params = Params(self.values)
+        if isinstance(state["attributes"], str):
+            problem = "one of its attributes cannot be copied, so it is reset when a state is loaded"
+            self._report(Fault(self.configured.spec.id, f"{state['attributes']}: {problem}"))
+            self.reset()
+            return
+        try:
+            load_part(self.part, self._signals, state["attributes"])
+        except PLUGIN_ERRORS as error:
+            self._fail(error)
 
 
 def _check_channels(published: dict[str, float]) -> None:

@@ -1,0 +1,186 @@
+"""A race that a program drives, with no window: for scripts, searches and machine learning."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from racer.api import Controls, Frame, RaceEvent
+from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.setup_file import flags_setup
+from racer.files.errors import InputError, match_name
+from racer.files.faults import Fault
+from racer.files.schema import Schema, validate
+from racer.race.ai.skills import SKILLS
+from racer.race.assists import Assists, presets
+from racer.race.results import results
+from racer.race.road_ahead import RoadPoint, road_ahead
+from racer.race.rules import FREE_DRIVE, Rules
+from racer.session.config import MAX_OPPONENTS, RaceConfig
+from racer.track.level_file import MAX_LAPS
+from racer.vehicle.constants import TOP_SPEED
+from racer.vehicle.state import State, state_hash
+
+__all__ = ["Fault", "InputError", "RoadPoint", "SavedState", "Simulation"]
+
+
+class _Arguments(Schema):
+    opponents: int = Field(ge=0, le=MAX_OPPONENTS)
+    laps: int | None = Field(ge=1, le=MAX_LAPS)
+    seed: int
+    speed: float = Field(ge=-TOP_SPEED, le=TOP_SPEED)
+
+
+@dataclass(frozen=True)
+class SavedState:
+    """A moment of a simulation, from `Simulation.save_state`. Its contents are private."""
+
+    _arguments: str
+    _values: State
+    _events: tuple[RaceEvent, ...]
+
+
+class Simulation:
+    """One race, which begins at the green light and moves only when it is stepped.
+
+    `level` and `car` are ids or paths. `fit`, `set` and `plugins` are lists of what the flags of those names
+    take. `laps=None` is free driving. `assists` names a preset that `step` applies to its controls. `speed`
+    starts every car rolling in gear, in m/s. A bad argument raises `InputError`.
+    """
+
+    def __init__(
+        self,
+        *,
+        level: str | PathLike[str] | None = None,
+        car: str | PathLike[str] | None = None,
+        fit: Sequence[str] = (),
+        set: Sequence[str] = (),
+        plugins: Sequence[str | PathLike[str]] = (),
+        opponents: int = 0,
+        skill: str = "medium",
+        laps: int | None = 1,
+        seed: int = 0,
+        assists: str | None = None,
+        speed: float = 0.0,
+    ) -> None:
+        for name, items in (("fit", fit), ("set", set), ("plugins", plugins)):
+            if isinstance(items, str | PathLike):
+                raise InputError(f"expected a list, such as [{fspath(items)!r}]", key=name)
+        numbers: dict[str, Any] = {"opponents": opponents, "laps": laps, "seed": seed, "speed": speed}
+        # A seed or a speed often comes as one of numpy's numbers.
+        given = validate(_Arguments, {k: v.item() if hasattr(v, "item") else v for k, v in numbers.items()})
+        skill = match_name("skill", skill, SKILLS)
+        self._assists = None if assists is None else Assists(match_name("assists", assists, presets()))
+        catalog = Catalog([Path(path).expanduser().resolve() for path in plugins])
+        config = RaceConfig(
+            catalog,
+            catalog.level(fspath(level or defaults().level)),
+            fspath(car or defaults().car),
+            FREE_DRIVE if laps is None else Rules(given.laps, countdown_s=0.0),
+            given.opponents,
+            [flags_setup(fit, set)],
+            given.seed,
+            skill=skill,
+        )
+        self._session = config.start()
+        self._race, self._player = self._session.race, self._session.race.player
+        self._arguments = repr((config.level.id, config.car, [*fit, *set], given, skill, bool(assists)))
+        for vehicle in (competitor.vehicle for competitor in self._race.competitors if given.speed):
+            vehicle.place(vehicle.x, vehicle.y, vehicle.heading, given.speed)
+        self._events: list[RaceEvent] = []
+        self._frame: Frame | None = None
+
+    def step(self, controls: Controls | None = None, ticks: int = 1) -> Frame:
+        """Hold `controls` for some ticks of 1/120 s, and return the player's frame.
+
+        With None, the autopilot drives. `shift` and `dial` act in the first tick only.
+        """
+        if not (controls is None or isinstance(controls, Controls)):
+            raise InputError(f"expected a Controls or None, not a {type(controls).__name__}", key="controls")
+        if ticks < 1:
+            raise InputError(f"{ticks} is less than 1", key="ticks")
+        session, player = self._session, self._player
+        self._events, self._frame = [], None
+        held = None if controls is None else replace(controls)
+        for _ in range(ticks):
+            if held is None:
+                self._events += session.step()
+                continue
+            # The autopilot follows the race even when it is not driving, so that it can take over.
+            session.drivers[player.index].drive(player, self._race)
+            assisted = self._assists.apply(held, player.vehicle) if self._assists else held
+            self._events += session.step({player.index: assisted})
+            if held.shift or held.dial:
+                held = replace(held, shift=0, dial=0)
+        return self.frame
+
+    def autopilot(self) -> Controls:
+        """The controls that the autopilot would give now. Asking has no effect on the race."""
+        player, driver = self._player, self._session.drivers[self._player.index]
+        state, pace = driver.save_state(), player.pace
+        controls = replace(driver.drive(player, self._race))
+        driver.load_state(state)
+        player.pace = pace
+        return controls
+
+    @property
+    def frame(self) -> Frame:
+        """The player's latest frame."""
+        if self._frame is None:
+            self._frame = self._race.frame(self._player)
+        return self._frame
+
+    @property
+    def events(self) -> list[RaceEvent]:
+        """The events of the last step, for every car."""
+        return list(self._events)
+
+    @property
+    def faults(self) -> list[Fault]:
+        """Every plugin fault so far. Loading a state does not take one back."""
+        return list(self._race.faults)
+
+    @property
+    def finished(self) -> bool:
+        """Whether the player has finished, or time is up. Free driving never finishes."""
+        return self._player.finish_time is not None or self._race.over
+
+    @property
+    def result(self) -> dict[str, Any]:
+        """The player's row of the results as they stand, as in `racer race --json`."""
+        return next(row for row in results(self._race) if row.player).model_dump()
+
+    def road_ahead(self, metres: float) -> RoadPoint:
+        """The centre of the road that far ahead of the car. A level with no route raises `InputError`."""
+        if self._player.progress is None:
+            raise InputError(f"{self._race.level.name} has no route, so there is no road ahead")
+        return road_ahead(self._player.vehicle, self._player.progress, metres)
+
+    def _values(self) -> State:
+        return {
+            "session": self._session.save_state(),
+            "assists": self._assists and self._assists.save_state(),
+        }
+
+    def save_state(self) -> SavedState:
+        """The whole state: every car, part and driver, and the referee."""
+        return SavedState(self._arguments, self._values(), tuple(self._events))
+
+    def load_state(self, state: SavedState) -> None:
+        """Go back, or forward, to a state of this simulation or of one made with the same arguments.
+
+        A state can be loaded any number of times. One from another race raises `InputError`.
+        """
+        if not isinstance(state, SavedState) or state._arguments != self._arguments:
+            raise InputError("this is not a state of a simulation with the same arguments", key="state")
+        self._session.load_state(state._values["session"])
+        if self._assists:
+            self._assists.load_state(state._values["assists"])
+        self._events, self._frame = list(state._events), None
+
+    def state_hash(self) -> str:
+        """A digest of the whole state. Equal runs on one machine give equal digests."""
+        return state_hash(self._values()) if self._assists else self._session.state_hash()
