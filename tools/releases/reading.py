@@ -1,0 +1,217 @@
+"""What today's code reads from each kind of file in the user's folder, as plain data."""
+
+import csv
+from collections.abc import Callable
+from dataclasses import asdict
+from math import fsum
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NoReturn
+
+from racer.api import Frame
+from racer.career.championship import Championships, cups
+from racer.career.records import Records
+from racer.catalog.assembly import assemble
+from racer.catalog.catalog import Catalog
+from racer.catalog.saved_setups import saved_setups
+from racer.catalog.values import plain
+from racer.files.document import Document
+from racer.files.store import Store
+from racer.game.editor.recovery import leftovers
+from racer.game.settings import Settings
+from racer.replay.replay import INPUTS, Replay
+from racer.replay.replay_file import read_replay
+from racer.track.level import Level
+from racer.vehicle.build import Build
+from tools.releases.commands import run_json
+from tools.releases.comparison import Json
+from tools.releases.folder import as_json
+
+RECORD_HOLDERS = (("proving_ground", "hover"), ("my_stage", "my_rally"))
+"""The level and the car of each record. Older snapshots need their pairs, so only add to it."""
+
+
+def refuse(problem: str) -> NoReturn:
+    """Raise `RuntimeError` for a problem that the game would warn of and carry on from."""
+    raise RuntimeError(problem)
+
+
+def settings_store(home: Path) -> Store[Settings]:
+    """The settings, opened as the game opens them."""
+    return Store(home / "settings.toml", Settings, refuse)
+
+
+def _settings(home: Path) -> Json:
+    settings = settings_store(home).value
+    rebound = {name: settings.bindings.table[name][:2] for name in settings.keys}
+    rebound_pad = {name: settings.bindings.table[name][2] for name in settings.pad}
+    return {"values": settings.model_dump(), "keys": rebound, "pad": rebound_pad}
+
+
+def _records(home: Path) -> Json:
+    catalog, records, found = Catalog(), Records(refuse), {}
+    for level_id, car in RECORD_HOLDERS:
+        level = catalog.level(level_id)
+        build = assemble(catalog, car, level.main_surface)
+        # Once its level or its car has been retuned, a record is no longer the one to beat.
+        if record := records.own(level, build) or records.outdated(level, build):
+            ghost = records.ghost(record)
+            found[f"{level_id} {car}"] = {"record": record.model_dump(), "ghost": ghost and _replay(ghost)}
+    return found
+
+
+def _championships(home: Path) -> Json:
+    championships = Championships(refuse)
+    return {
+        cup: {
+            "season": season.model_dump(),
+            "over": season.over,
+            "places": {row.name: row.places for row in season.standings()},
+            "best": championships.best(cup),
+        }
+        for cup in cups()
+        if (season := championships.season(cup))
+    }
+
+
+def _build(build: Build) -> Json:
+    parts = {
+        position: {"part": part.spec.id, "params": {name: plain(v) for name, v in part.values.items()}}
+        for position, part in build.parts.items()
+    }
+    tables = {name: getattr(build, name).model_dump() for name in ("body", "tyres", "look")}
+    return {"name": build.name, "description": build.description, **tables, "parts": parts}
+
+
+def _own_ids(home: Path, kind: str) -> list[str]:
+    return [file.stem for file in sorted((home / kind).glob("*.toml"))]
+
+
+def _cars(home: Path) -> Json:
+    catalog = Catalog()
+    return {car: _build(assemble(catalog, car, "gravel")) for car in _own_ids(home, "cars")}
+
+
+def _setups(home: Path) -> Json:
+    """Of the car with the setup on it, only what the setup names, since the car may be retuned."""
+    catalog, found = Catalog(), {}
+    setups, errors = saved_setups()
+    for error in errors:
+        refuse(str(error))
+    for file, setup in setups.items():
+        car = _build(assemble(catalog, str(setup.car), "gravel", [Document.read(file)]))
+        applied = {
+            table: {key: car[table][key] for key in getattr(setup, table)}
+            for table in ("body", "tyres", "parts")
+        }
+        found[file.stem] = {"file": setup.model_dump(), "applied": applied}
+    return found
+
+
+def _level(level: Level) -> Json:
+    return {
+        "id": level.id,
+        "name": level.name,
+        "file": level.written.model_dump(exclude_unset=True),
+        "laps": level.file.laps,
+        "surface": level.main_surface,
+        "length_m": level.route and round(level.route.length, 1),
+    }
+
+
+def _levels(home: Path) -> Json:
+    catalog = Catalog()
+    return {level: _level(catalog.level(level)) for level in _own_ids(home, "levels")}
+
+
+def _drafts(home: Path) -> Json:
+    return {
+        draft.file.stem: {
+            "level": draft.data,
+            "source": draft.origin.path and str(draft.origin.path),
+            "digest": draft.origin.digest,
+            "protected": draft.origin.protected,
+        }
+        for draft in leftovers(refuse)
+    }
+
+
+def _totals(rows: list[Json]) -> Json:
+    """The sum of each column, in which a wrong, lost or misplaced number shows."""
+    return {name: fsum(row.get(name, 0.0) for row in rows) for name in rows[-1]}
+
+
+def _frames(frames: list[Frame]) -> Json:
+    last = frames[-1]
+    return {
+        "totals": _totals([dict(frame) for frame in frames]),
+        "labels": {name: sorted({frame.labels.get(name, "") for frame in frames}) for name in last.labels},
+        "parts": {position: spec.id for position, spec in last.parts.items()},
+        "car": asdict(last.car),
+        "rays": [asdict(ray) for ray in last.rays],
+        "forces": last.forces,
+    }
+
+
+def _replay(replay: Replay) -> Json:
+    samples = range(len(replay.poses))
+    poses = [[pose._asdict() for pose in replay.sample(index)] for index in samples]
+    return {
+        "level": _level(replay.level),
+        "rules": asdict(replay.rules),
+        "seed": replay.seed,
+        "span": [replay.begins, replay.ends],
+        "entrants": [entrant.model_dump() for entrant in replay.entrants],
+        "events": [asdict(event) for event in replay.events],
+        "results": [result.model_dump() for result in replay.results],
+        "pose_totals": [_totals(list(car)) for car in zip(*poses, strict=True)],
+        "last_poses": [[pose["x"], pose["y"], pose["heading"]] for pose in poses[-1]],
+        "loose": {"kinds": replay.loose_kinds, "total": fsum(replay.loose_moves.ravel().tolist())},
+        "input_totals": {
+            car: _totals([dict(zip(INPUTS, row, strict=True)) for row in rows.tolist()])
+            for car, rows in replay.inputs.items()
+        },
+        "frames": {car: _frames([tape.frame(i) for i in samples]) for car, tape in replay.tapes.items()},
+    }
+
+
+def _printed_replay(file: Path) -> Json:
+    with TemporaryDirectory() as name:
+        table = Path(name) / "telemetry.csv"
+        printed: Json = run_json("replay", file, "--headless", "--telemetry", table)
+        rows = list(csv.DictReader(table.read_text(encoding="utf-8").splitlines()))
+    return printed | {"telemetry_rows": len(rows), "last_x": float(rows[-1]["x"])}
+
+
+def _replays(home: Path) -> Json:
+    files = sorted((home / "replays").iterdir())
+    return {file.stem: _replay(read_replay(file)) | {"printed": _printed_replay(file)} for file in files}
+
+
+def _plugins(home: Path) -> Json:
+    parts = (
+        spec for spec in Catalog().parts.values() if spec.source and home.resolve() in spec.source.parents
+    )
+    return {
+        spec.id: {key: value for key, value in run_json("show", spec.id).items() if key != "source"}
+        for spec in parts
+    }
+
+
+READERS: dict[str, Callable[[Path], Json]] = {
+    "settings": _settings,
+    "records": _records,
+    "championships": _championships,
+    "cars": _cars,
+    "setups": _setups,
+    "levels": _levels,
+    "drafts": _drafts,
+    "replays": _replays,
+    "plugins": _plugins,
+}
+
+
+def read_stored(kind: str, home: Path) -> Json:
+    """What is read of one kind of file. `RACER_HOME` must be `home`. Raises `RuntimeError` for a warning."""
+    data: Json = as_json(READERS[kind](home))
+    return data

@@ -1,0 +1,123 @@
+"""Fills a user's folder with every kind of stored file, saved by the game's own code."""
+
+import shutil
+import tomllib
+from datetime import date
+from pathlib import Path
+from string import Template
+from tempfile import TemporaryDirectory
+
+import tomli_w
+
+from racer.career.championship import Championships, Season, cups
+from racer.career.records import Record, Records, layout_of, spec_of
+from racer.catalog.assembly import assemble
+from racer.catalog.catalog import Catalog
+from racer.catalog.saved_setups import save_setup
+from racer.game.editor.origin import Origin, digest_of
+from racer.game.editor.recovery import Recovery
+from racer.replay.replay_file import read_replay
+from racer.track.level_writer import save_level
+from racer.vehicle.car_file import Body
+from racer.vehicle.tyre import tyre_kinds
+from tools.releases.commands import run_json
+from tools.releases.comparison import Json
+from tools.releases.reading import RECORD_HOLDERS, refuse, settings_store
+
+HAND_WRITTEN = Path(__file__).with_name("user_files")
+"""The files that a user writes by hand, which are copied."""
+CONTENT = Path(__file__).with_name("saved_content.toml")
+"""The content of the files that are saved."""
+SECTORS = 3
+
+
+def fill_home(home: Path, release: str) -> list[str]:
+    """Fill `home`, which must be `RACER_HOME`. Returns the ids of the cars that spell out every value."""
+    content = tomllib.loads(CONTENT.read_text(encoding="utf-8"))
+    _copy_hand_written(home, release)
+    cars = _write_cars(home, content["wheeled_car"], content["hover_car"])
+    for name, level in content["levels"].items():
+        save_level(home / "levels" / f"{name}.toml", level)
+    settings_store(home).change(lambda settings: settings.changed(**content["settings"]))
+    save_setup(**content["setup"])
+    _save_drafts(content["new_draft"], content["levels"]["my_stage"])
+    (home / "replays").mkdir()
+    for name, flags in content["replays"].items():
+        run_json("race", "--headless", *flags.split(), "--record", home / "replays" / f"{name}.replay")
+    for level, car in RECORD_HOLDERS:
+        _save_record(level, car)
+    for cup, season in content["seasons"].items():
+        _save_season(cup, **season)
+    return cars
+
+
+def _copy_hand_written(home: Path, release: str) -> None:
+    shutil.copytree(HAND_WRITTEN, home, dirs_exist_ok=True)
+    # Each release's classes end in its name, so that no two classes in the repository share one.
+    suffix = "".join(filter(str.isalnum, release))
+    for template in list(home.rglob("*.in")):
+        text = Template(template.read_text(encoding="utf-8")).substitute(release=suffix)
+        template.with_suffix("").write_text(text, encoding="utf-8")
+        template.unlink()
+
+
+def _spelt_out(car: Json) -> Json:
+    """`car` with every default written in."""
+    parts = {}
+    for position, choice in car["parts"].items():
+        defaults = {
+            name: each["default"] for name, each in run_json("show", choice["part"])["params"].items()
+        }
+        parts[position] = choice | {"params": defaults | choice.get("params", {})}
+    return {"format": 1, **car, "body": Body(**car["body"]).model_dump(), "parts": parts}
+
+
+def _write_cars(home: Path, wheeled: Json, hover: Json) -> list[str]:
+    wheeled = _spelt_out(wheeled)
+    cars = {f"my_{kind}": wheeled | {"tyres": wheeled["tyres"] | {"kind": kind}} for kind in tyre_kinds()}
+    cars["my_hover"] = _spelt_out(hover)
+    for name, car in cars.items():
+        (home / "cars" / f"{name}.toml").write_text(tomli_w.dumps(car), encoding="utf-8")
+    return list(cars)
+
+
+def _save_drafts(new: Json, edited: Json) -> None:
+    Recovery(refuse).keep(new, Origin())
+    # A draft of a saved level holds that level's full path. This one is made up.
+    source = Path(r"C:\Users\Zoë\My levels\old stage.toml")
+    Recovery(refuse).keep(edited | {"name": "Old stage"}, Origin(source, digest_of("the old text"), True))
+
+
+def _save_record(level_id: str, car: str) -> None:
+    """A time trial keeps no lap of the autopilot's, so this hands one to the store as a trial would."""
+    with TemporaryDirectory() as name:
+        file = Path(name) / "lap.replay"
+        flags = ["--level", level_id, "--car", car, "--trial", "--laps", 1, "--record", file]
+        (time,) = run_json("race", "--headless", *flags)["results"][0]["laps"]
+        ghost = read_replay(file).lap(0, 0.0, time)
+    catalog = Catalog()
+    level = catalog.level(level_id)
+    record = Record(
+        level=level_id,
+        layout=layout_of(level),
+        car=car,
+        spec=spec_of(assemble(catalog, car, level.main_surface)),
+        time=time,
+        splits=[*(time * sector / SECTORS for sector in range(1, SECTORS)), time],
+        par=round(0.95 * time, 3),
+        assists="sport",
+        date=str(date.today()),
+    )
+    Records(refuse).keep(record, ghost)
+
+
+def _save_season(cup: str, skill: str, seed: int, rounds_run: int) -> None:
+    offer, rounds = cups()[cup], []
+    for level in offer.levels[:rounds_run]:
+        flags = ["--car", offer.car, "--opponents", offer.opponents, "--skill", skill, "--seed", seed]
+        results = run_json("race", "--headless", "--level", level, "--laps", 1, *flags)["results"]
+        rounds.append([result["name"] for result in results if result["finished"]])
+    season = Season(
+        car=offer.car, skill=skill, seed=seed, opponents=offer.opponents, levels=offer.levels, rounds=rounds
+    )
+    Championships(refuse).keep(cup, season)
