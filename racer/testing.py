@@ -96,7 +96,7 @@ def drive(
     speed: float = 0.0,
     **controls: Any,
 ) -> list[Frame]:
-    """Drive a whole car east over level ground from `speed`, and return the frame after each tick.
+    """Drive a whole car east over level ground from `speed`, in gear, and return the frame after each tick.
 
     It holds the given `Controls` fields, or asks `script` for controls with the last frame. `fit` and `set`
     are as on the command line, such as `fit=["center=open"]`. A fault fails the test.

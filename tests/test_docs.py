@@ -105,3 +105,11 @@ def test_the_labs_page_names_every_metric_and_its_example_passes():
         assert row.endswith(f"| {', '.join(f'`{metric.name}`' for metric in manoeuvre.metrics)} |")
     exec(re.search(r"```python\n(.*?)```", text, re.S)[1], scope)
     next(test for name, test in scope.items() if name.startswith("test_"))()
+
+
+@pytest.mark.parametrize(
+    "example", re.findall(r"```python\n(.*?)```", page("sim.md"), re.S), ids=lambda _: ""
+)
+def test_the_simulation_pages_examples_run(example):
+    exec(example, scope := {})
+    assert scope["sim"].frame["time"] > 0 and scope["sim"].faults == []

@@ -12,7 +12,7 @@ from tools.benches.frames import bench_frames, bench_levels
 from tools.benches.memory import bench_memory
 from tools.benches.stages import bench_stages
 from tools.benches.startup import bench_waits
-from tools.benches.ticks import bench_peer, bench_ticks
+from tools.benches.ticks import bench_peer, bench_state, bench_ticks
 
 
 def main() -> None:
@@ -23,6 +23,7 @@ def main() -> None:
         "stages": bench_stages,
         "peer": lambda: bench_peer(options.seconds),
         "ticks": lambda: bench_ticks(options.seconds),
+        "state": bench_state,
         "frames": lambda: bench_frames(options.seconds),
         "levels": lambda: bench_levels(options.seconds),
         "waits": bench_waits,

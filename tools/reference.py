@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from racer import api, testing
+from racer import api, sim, testing
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_values import plain
 from racer.catalog.setup_file import CAR_KEYS
@@ -113,7 +113,7 @@ def _module(path: Path, public: Sequence[str], members: bool = True) -> list[str
 
 
 def api_page() -> str:
-    """The page of everything in `racer.api` and `racer.testing`."""
+    """The page of everything in `racer.api`, `racer.testing` and `racer.sim`."""
     lines = [
         "# API and hooks",
         "",
@@ -127,7 +127,10 @@ def api_page() -> str:
     lines += ["## Testing", "", "Import these from `racer.testing`.", ""]
     lines += _module(Path(inspect.getfile(testing)), testing.__all__)
     lines += _module(Path(inspect.getfile(testing.Run)), testing.__all__)
-    return "\n".join(lines + _module(Path(inspect.getfile(blank_canvas)), testing.__all__, members=False))
+    lines += _module(Path(inspect.getfile(blank_canvas)), testing.__all__, members=False)
+    lines += ["## Simulating", "", "Import these from `racer.sim`. [Simulation](sim.md) has examples.", ""]
+    lines += _module(Path(inspect.getfile(sim)), sim.__all__)
+    return "\n".join(lines + _module(Path(inspect.getfile(sim.RoadPoint)), sim.__all__))
 
 
 PAGES = {"parameters.md": parameters, "api.md": api_page}

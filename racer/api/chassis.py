@@ -21,7 +21,7 @@ class Force(NamedTuple):
 
 @dataclass(slots=True, kw_only=True)
 class ChassisCommand:
-    """What a chassis does to its hull for one tick. The host adds gravity, and keeps it above the ground."""
+    """A chassis's forces on its hull for one tick. The host adds gravity, and keeps it above the ground."""
 
     forces: Sequence[Force] = ()
     """Pushes at points of the hull, which tip it as well as move it."""
@@ -53,7 +53,7 @@ class ChassisCommand:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Handling:
-    """What an AI driver may count on from a chassis, on one surface."""
+    """A chassis's limits on one surface, which the AI plans with."""
 
     cornering_g: float = 0.8
     """The most sideways acceleration."""

@@ -27,7 +27,7 @@ class Spares(Protocol):
 
 
 class _NoChannel(KeyError):
-    """Its message is worked out only if it is shown, since `Frame.get` raises one for every miss."""
+    """The error for a missing channel. Its message is lazy, since `Frame.get` raises one for each miss."""
 
     def __str__(self) -> str:
         name, known = self.args

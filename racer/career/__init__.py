@@ -1,1 +1,1 @@
-"""What a player has to show for their driving: records, ghosts, medals and championships."""
+"""A player's progress: records, ghosts, medals and championships."""

@@ -100,7 +100,7 @@ class Season(Schema):
         return self.model_copy(update={"rounds": [*self.rounds, finishers]})
 
     def next_race(self, catalog: Catalog, level: Level, assists: str) -> RaceConfig:
-        """The plan of the round that is due, which is on `level`."""
+        """The config of the round that is due, which is on `level`."""
         rules = Rules(level.file.laps)
         return RaceConfig(
             catalog, level, self.car, rules, self.opponents, [], self.seed, (), assists, self.skill

@@ -1,4 +1,4 @@
-"""Medals go by a par time: the best lap that the AI really drives, in the same car on the same level."""
+"""Medals, and the par time that they go by: the AI's best lap in the same car on the same level."""
 
 from dataclasses import replace
 

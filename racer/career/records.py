@@ -81,7 +81,7 @@ def _ghost_stem(record: Record) -> str:
 
 
 class Records:
-    """Editing a level, a car or a part starts a record of its own, and the old one stays."""
+    """The stored lap records. Editing a level, a car or a part starts a new record, and the old one stays."""
 
     def __init__(self, report: Report) -> None:
         self._report = report

@@ -7,7 +7,7 @@ from racer.api import Align, Box, Color, Palette, Point
 
 
 class BlankCanvas:
-    """It refuses what a real canvas would, and keeps what it was told. See `racer.api.Canvas`."""
+    """A `Canvas` with no pixels. It refuses what a real one would, and records its texts and shapes."""
 
     shapes: list[str]
     """The name of each method that was called."""

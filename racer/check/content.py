@@ -31,7 +31,7 @@ TRIAL_S = 3
 
 @dataclass
 class CheckReport:
-    """What was checked and found valid, and what was not."""
+    """The result of a check: the items that passed, and the faults."""
 
     kind: str
     passed: list[str] = field(default_factory=list)

@@ -31,7 +31,7 @@ HEADLESS_FRAME_S = 1 / 30
 
 @dataclass(frozen=True)
 class DisplayOptions:
-    """How a race or a replay is to be shown."""
+    """The window, screenshot and overlay options of a race or a replay."""
 
     size: tuple[int, int] | None = None
     """By default, the one in the settings."""

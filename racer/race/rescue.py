@@ -1,4 +1,4 @@
-"""Where a rescued car is set down: behind what it has earned, at a place that it can drive away from."""
+"""Rescue placement: a clear position on the road, behind the distance that a car has earned."""
 
 from itertools import pairwise
 from math import cos, sin

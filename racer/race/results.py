@@ -1,4 +1,4 @@
-"""Where each car stands, as plain data."""
+"""The standings of a race, as plain data."""
 
 from racer.files.schema import Schema, Text
 from racer.race.race import Race

@@ -1,4 +1,4 @@
-"""How far round the route a car has come, with short cuts left out.
+"""A car's distance along the route, with short cuts left out.
 
 A car on the road earns all the route that it passes. Off the road it earns route only while it drives about
 as far as the route goes, so running wide costs nothing and a short cut gains nothing.
@@ -138,9 +138,8 @@ class RouteProgress(Stateful):
 
     @property
     def _branch_names(self) -> list[str | None]:
-        return [
-            branch and branch.name for branch in (self.branch, self._last_branch, self._checkpoint_branch)
-        ]
+        branches = self.branch, self._last_branch, self._checkpoint_branch
+        return [branch.name if branch else None for branch in branches]
 
     @_branch_names.setter
     def _branch_names(self, names: list[str | None]) -> None:

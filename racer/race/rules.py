@@ -1,4 +1,4 @@
-"""What a race asks of its cars."""
+"""The rules of a race, and the format of its times."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ JOKER_PENALTY_S = 30.0
 
 @dataclass(frozen=True)
 class Rules:
-    """With `laps` of None it is free driving: laps are timed, and nobody finishes."""
+    """A race's laps, countdown and joker rule. With `laps` of None, laps are timed and nobody finishes."""
 
     laps: int | None = 3
     countdown_s: float = COUNTDOWN_S

@@ -1,4 +1,4 @@
-"""Who the opponents are, and what they wear."""
+"""The opponents' team names and colours."""
 
 from math import dist
 

@@ -21,7 +21,7 @@ Position = Annotated[str, AfterValidator(lambda name: one_of("position", name, l
 
 
 class ChannelInfo(Schema):
-    """What the HUD needs of a channel, or of a dial."""
+    """A channel's or a dial's label and range, for the HUD."""
 
     label: Text = ""
     unit: Text = ""
@@ -32,7 +32,7 @@ class ChannelInfo(Schema):
 
 
 class PartInfo(Schema):
-    """What the HUD needs of a part."""
+    """A part's id, channels and dials, for the HUD."""
 
     id: Text
     channels: dict[Text, ChannelInfo]
@@ -74,7 +74,7 @@ class PartInfo(Schema):
 
 
 class Layout(Schema):
-    """What the numbers of a frame are. In order: channels, labels, the car's facts, rays and forces."""
+    """The layout of a stored frame. In order: channels, labels, the car's facts, rays and forces."""
 
     channels: list[Text]
     labels: list[Text]
@@ -92,7 +92,7 @@ class Layout(Schema):
 
 
 class ChannelLog:
-    """Each frame in `values` starts with the number of its layout. A label is the number of a word."""
+    """One car's frames. Each starts in `values` with its layout's index. A label is an index into `words`."""
 
     def __init__(self) -> None:
         self.layouts: list[Layout] = []

@@ -72,7 +72,7 @@ class LiveSource:
                 )
 
     def loose(self) -> list[PropPose]:
-        """See `Spectacle.loose`."""
+        """See `RaceSource.loose`."""
         # One that slept when it was last read, and sleeps now, could have moved only over a long gap.
         recent, self._loose_read = self.race.ticks - self._loose_read <= SAMPLE_TICKS, self.race.ticks
         places = []

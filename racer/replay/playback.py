@@ -1,4 +1,4 @@
-"""A replay at one of its moments, as a spectacle."""
+"""Replay playback."""
 
 from bisect import bisect_right
 
@@ -8,7 +8,7 @@ from racer.replay.source import SAMPLE_S, PropPose
 
 
 class ReplaySource:
-    """Move it to any time with `seek`."""
+    """The `RaceSource` of a replay. Move it to any time with `seek`."""
 
     def __init__(self, replay: Replay) -> None:
         self.replay = replay
@@ -32,7 +32,7 @@ class ReplaySource:
         return [event for event in self.replay.events if time < event.time <= self.time]
 
     def loose(self) -> list[PropPose]:
-        """See `Spectacle.loose`."""
+        """See `RaceSource.loose`."""
         found, share = [], self.replay.place(self.time) - self.index
         for samples, places in self._moves:
             if after := bisect_right(samples, self.index):

@@ -50,7 +50,7 @@ class _Player(Schema):
 
 
 class Header(Schema):
-    """All of a replay but its level and its arrays."""
+    """A replay's JSON header: everything but its level and its arrays."""
 
     level: Text
     level_name: Text

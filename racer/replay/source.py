@@ -1,4 +1,4 @@
-"""All that pictures and sound need of a race. A live race and a replay both give it."""
+"""`RaceSource`: the poses and frames that drawing and sound read, from a live race or a replay."""
 
 from collections.abc import Sequence
 from math import hypot
@@ -15,14 +15,14 @@ from racer.vehicle.constants import DT
 
 SAMPLE_TICKS = REFEREE_TICKS
 SAMPLE_S = SAMPLE_TICKS * DT
-"""Poses are sampled this often, just after the marshals have looked."""
+"""Poses are sampled this often, just after the referee's update."""
 TELEPORT_M = 6.0
 IN_THE_AIR = -1.0
 """The slide of a wheel that is off the ground."""
 
 
 class Entrant(Schema):
-    """Who is in a race, and enough of their car to draw it."""
+    """A driver's name, and enough of their car to draw it."""
 
     name: Text
     player: bool
@@ -53,7 +53,7 @@ class Entrant(Schema):
 
 
 class Pose(NamedTuple):
-    """How one car looks at one moment. The names are part of the replay format."""
+    """One car's drawn state at one moment. The field names are part of the replay format."""
 
     x: float = 0.0
     y: float = 0.0
@@ -89,7 +89,7 @@ class Pose(NamedTuple):
 
 
 class PropPose(NamedTuple):
-    """Where a cone or a bale lies."""
+    """The position of a cone or a bale."""
 
     kind: str
     x: float

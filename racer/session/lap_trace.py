@@ -1,4 +1,4 @@
-"""When a car reached each point of a lap."""
+"""A lap's time at each distance."""
 
 from bisect import bisect_left
 

@@ -54,7 +54,7 @@ class TyreSpec(Schema):
 
 
 class CarAppearance(Schema):
-    """How it is drawn."""
+    """A car's shape and colours."""
 
     shape: Annotated[Literal["hatch", "coupe", "dart", "pod"], Lowered] = "hatch"
     livery: Annotated[Literal["stripes", "arrow", "flash", "plain"], Lowered] = "stripes"

@@ -1,4 +1,4 @@
-"""Makes the kind of vehicle that a build calls for."""
+"""The factory that makes a car or a hover craft from a spec."""
 
 from collections.abc import Callable
 

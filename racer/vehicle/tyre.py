@@ -1,4 +1,4 @@
-"""How much a tyre grips, on each surface and at each slip."""
+"""The tyre model: friction on each surface and at each slip."""
 
 from functools import cache
 from pathlib import Path

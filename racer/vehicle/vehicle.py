@@ -27,7 +27,7 @@ SLIP_ANGLE_FLOOR = 2.0
 
 
 class TractionLoss(NamedTuple):
-    """How far a vehicle's tyres are past their grip."""
+    """The amounts by which a vehicle's tyres are past their grip."""
 
     wheelspin: float = 0.0
     """Over 1 when a driven axle is past its best slip."""

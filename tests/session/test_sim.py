@@ -101,7 +101,8 @@ def test_a_frame_unpickles_in_a_process_that_has_no_plugins(tmp_path):
         assert copy.spares is None
     assert pickle.loads(pickle.dumps(frames[0])).parts["center"].cls is Differential
     code = (
-        "import pickle, sys, racer.sim; frame = pickle.load(sys.stdin.buffer)[0]; racer.sim.Simulation().step();"
+        "import pickle, sys, racer.sim; frame = pickle.load(sys.stdin.buffer)[0];"
+        "racer.sim.Simulation().step();"
         "print(frame.parts['center'].id, frame['center.lock'], 'pygame' in sys.modules)"
     )
     other = subprocess.run([sys.executable, "-c", code], input=pickle.dumps(frames), capture_output=True)

@@ -16,7 +16,7 @@ Action = tuple[float, float, float]
 
 
 class CarRacingBaseline:
-    """It is driven round its track once, and timed on a playback, so its driver costs nothing."""
+    """The baseline. It is driven once, and timed on a playback, so that its driver costs nothing."""
 
     def __init__(self, seconds: float) -> None:
         import gymnasium

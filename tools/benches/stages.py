@@ -1,4 +1,4 @@
-"""How a level's length tells on loading and on a tick."""
+"""The cost of loading and of a tick, by a level's length."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

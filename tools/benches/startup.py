@@ -1,4 +1,4 @@
-"""How long a player waits: from the command to the title, and from Enter to the grid. It opens a window."""
+"""Start-up times, in a real window: from the command to the title, and from Enter to the grid."""
 
 import os
 import subprocess

@@ -10,9 +10,11 @@ from racer.catalog.resolve_car import resolve_car
 from racer.race.rules import Rules
 from racer.session.config import RaceConfig
 from racer.vehicle.constants import TICK_HZ
+from racer.vehicle.state import state_hash
 from tools.benches.car_racing import CarRacingBaseline
 
 PEER_ROUNDS = 15
+STATE_ROUNDS = 30
 FIELDS = (1, 6, 12, 24, 48)
 
 
@@ -63,3 +65,22 @@ def bench_ticks(seconds: float) -> None:
         cars = len(race.competitors)
         cost = total / race.ticks / cars * 1e6
         print(f"tick, {cars:2} x {config.car}: {cost:.1f} us a car, {race.time / total:.1f} x real time")
+
+
+def bench_state() -> None:
+    """The cost of saving, loading and hashing a whole race, once a simulated second for half a minute."""
+    catalog = Catalog()
+    for cars in (1, 12):
+        session, costs = endless_config(catalog, cars, defaults().car).start(), []
+        for _ in range(STATE_ROUNDS):
+            for _ in range(TICK_HZ):
+                session.step()
+            began = perf_counter()
+            state = session.save_state()
+            saved = perf_counter()
+            session.load_state(state)
+            loaded = perf_counter()
+            state_hash(state)
+            costs.append((saved - began, loaded - saved, perf_counter() - loaded))
+        save, load, digest = (1e3 * median(column) for column in zip(*costs, strict=True))
+        print(f"state, {cars:2} cars: save {save:.2f} ms, load {load:.2f} ms, hash {digest:.1f} ms")

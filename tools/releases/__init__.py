@@ -1,1 +1,1 @@
-"""What `release_snapshot.py` records of a release, and how `tests/release` compares it with today."""
+"""Snapshots of a release, and their comparison with today's code in `tests/release`."""

@@ -1,4 +1,4 @@
-"""What today's code reads from each kind of file in the user's folder, as plain data."""
+"""Readers of each kind of file in the user's folder, which return plain data."""
 
 import csv
 from collections.abc import Callable
@@ -11,18 +11,18 @@ from typing import NoReturn
 from racer.api import Frame
 from racer.career.championship import Championships, cups
 from racer.career.records import Records
-from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog
+from racer.catalog.param_values import plain
+from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import saved_setups
-from racer.catalog.values import plain
-from racer.files.document import Document
-from racer.files.store import Store
-from racer.game.editor.recovery import leftovers
+from racer.files.toml_document import TomlDocument
+from racer.files.user_store import Store
+from racer.game.editor.saving.autosave import find_recovered_drafts
 from racer.game.settings import Settings
 from racer.replay.replay import INPUTS, Replay
 from racer.replay.replay_file import read_replay
 from racer.track.level import Level
-from racer.vehicle.build import Build
+from racer.vehicle.car_spec import CarSpec
 from tools.releases.commands import run_json
 from tools.releases.comparison import Json
 from tools.releases.folder import as_json
@@ -52,9 +52,9 @@ def _records(home: Path) -> Json:
     catalog, records, found = Catalog(), Records(refuse), {}
     for level_id, car in RECORD_HOLDERS:
         level = catalog.level(level_id)
-        build = assemble(catalog, car, level.main_surface)
+        spec = resolve_car(catalog, car, level.main_surface)
         # Once its level or its car has been retuned, a record is no longer the one to beat.
-        if record := records.own(level, build) or records.outdated(level, build):
+        if record := records.own(level, spec) or records.outdated(level, spec):
             ghost = records.ghost(record)
             found[f"{level_id} {car}"] = {"record": record.model_dump(), "ghost": ghost and _replay(ghost)}
     return found
@@ -74,13 +74,13 @@ def _championships(home: Path) -> Json:
     }
 
 
-def _build(build: Build) -> Json:
+def _spec(spec: CarSpec) -> Json:
     parts = {
         position: {"part": part.spec.id, "params": {name: plain(v) for name, v in part.values.items()}}
-        for position, part in build.parts.items()
+        for position, part in spec.parts.items()
     }
-    tables = {name: getattr(build, name).model_dump() for name in ("body", "tyres", "look")}
-    return {"name": build.name, "description": build.description, **tables, "parts": parts}
+    tables = {name: getattr(spec, name).model_dump() for name in ("body", "tyres", "look")}
+    return {"name": spec.name, "description": spec.description, **tables, "parts": parts}
 
 
 def _own_ids(home: Path, kind: str) -> list[str]:
@@ -89,7 +89,7 @@ def _own_ids(home: Path, kind: str) -> list[str]:
 
 def _cars(home: Path) -> Json:
     catalog = Catalog()
-    return {car: _build(assemble(catalog, car, "gravel")) for car in _own_ids(home, "cars")}
+    return {car: _spec(resolve_car(catalog, car, "gravel")) for car in _own_ids(home, "cars")}
 
 
 def _setups(home: Path) -> Json:
@@ -99,7 +99,7 @@ def _setups(home: Path) -> Json:
     for error in errors:
         refuse(str(error))
     for file, setup in setups.items():
-        car = _build(assemble(catalog, str(setup.car), "gravel", [Document.read(file)]))
+        car = _spec(resolve_car(catalog, str(setup.car), "gravel", [TomlDocument.read(file)]))
         applied = {
             table: {key: car[table][key] for key in getattr(setup, table)}
             for table in ("body", "tyres", "parts")
@@ -128,11 +128,11 @@ def _drafts(home: Path) -> Json:
     return {
         draft.file.stem: {
             "level": draft.data,
-            "source": draft.origin.path and str(draft.origin.path),
-            "digest": draft.origin.digest,
-            "protected": draft.origin.protected,
+            "source": draft.source_file.path and str(draft.source_file.path),
+            "digest": draft.source_file.digest,
+            "protected": draft.source_file.protected,
         }
-        for draft in leftovers(refuse)
+        for draft in find_recovered_drafts(refuse)
     }
 
 
@@ -171,7 +171,7 @@ def _replay(replay: Replay) -> Json:
             car: _totals([dict(zip(INPUTS, row, strict=True)) for row in rows.tolist()])
             for car, rows in replay.inputs.items()
         },
-        "frames": {car: _frames([tape.frame(i) for i in samples]) for car, tape in replay.tapes.items()},
+        "frames": {car: _frames([log.frame(i) for i in samples]) for car, log in replay.channel_logs.items()},
     }
 
 

@@ -12,9 +12,9 @@ from pydantic import BaseModel
 from racer import api, testing
 from racer.api.hooks import Hooks
 from racer.catalog.catalog import Catalog
-from racer.catalog.manifest import _File
-from racer.catalog.values import plain
-from racer.lab.bench import MANOEUVRES
+from racer.catalog.param_values import plain
+from racer.catalog.plugins.manifest import _ManifestFile
+from racer.lab.experiment import MANOEUVRES
 from racer.track.surfaces import surfaces
 from tools.releases.commands import describe_commands, describe_output, run_json, temporary_home
 from tools.releases.comparison import Json, includes, limits, parameters
@@ -148,7 +148,7 @@ SECTIONS: dict[str, Callable[[ReleaseFolder], Json]] = {
     "racer.testing": lambda release: describe_module(testing),
     "hooks": _hooks,
     "event_kinds": _event_kinds,
-    "manifest": lambda release: _schema_keys(_File, "plugin"),
+    "manifest": lambda release: _schema_keys(_ManifestFile, "plugin"),
     "commands": lambda release: describe_commands(),
     "json": _outputs,
     "ids": _all_ids,

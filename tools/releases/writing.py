@@ -11,14 +11,14 @@ import tomli_w
 
 from racer.career.championship import Championships, Season, cups
 from racer.career.records import Record, Records, layout_of, spec_of
-from racer.catalog.assembly import assemble
 from racer.catalog.catalog import Catalog
+from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import save_setup
-from racer.game.editor.origin import Origin, digest_of
-from racer.game.editor.recovery import Recovery
+from racer.game.editor.saving.autosave import Autosave
+from racer.game.editor.saving.source_file import SourceFile, digest_of
 from racer.replay.replay_file import read_replay
 from racer.track.level_writer import save_level
-from racer.vehicle.car_file import Body
+from racer.vehicle.car_file import BodySpec
 from racer.vehicle.tyre import tyre_kinds
 from tools.releases.commands import run_json
 from tools.releases.comparison import Json
@@ -69,7 +69,7 @@ def _spelt_out(car: Json) -> Json:
             name: each["default"] for name, each in run_json("show", choice["part"])["params"].items()
         }
         parts[position] = choice | {"params": defaults | choice.get("params", {})}
-    return {"format": 1, **car, "body": Body(**car["body"]).model_dump(), "parts": parts}
+    return {"format": 1, **car, "body": BodySpec(**car["body"]).model_dump(), "parts": parts}
 
 
 def _write_cars(home: Path, wheeled: Json, hover: Json) -> list[str]:
@@ -82,10 +82,12 @@ def _write_cars(home: Path, wheeled: Json, hover: Json) -> list[str]:
 
 
 def _save_drafts(new: Json, edited: Json) -> None:
-    Recovery(refuse).keep(new, Origin())
+    Autosave(refuse).write(new, SourceFile())
     # A draft of a saved level holds that level's full path. This one is made up.
     source = Path(r"C:\Users\Zoë\My levels\old stage.toml")
-    Recovery(refuse).keep(edited | {"name": "Old stage"}, Origin(source, digest_of("the old text"), True))
+    Autosave(refuse).write(
+        edited | {"name": "Old stage"}, SourceFile(source, digest_of("the old text"), True)
+    )
 
 
 def _save_record(level_id: str, car: str) -> None:
@@ -101,7 +103,7 @@ def _save_record(level_id: str, car: str) -> None:
         level=level_id,
         layout=layout_of(level),
         car=car,
-        spec=spec_of(assemble(catalog, car, level.main_surface)),
+        spec=spec_of(resolve_car(catalog, car, level.main_surface)),
         time=time,
         splits=[*(time * sector / SECTORS for sector in range(1, SECTORS)), time],
         par=round(0.95 * time, 3),

@@ -36,7 +36,7 @@ _ROAD = {"route": {"closed": False, "points": [[0, 0], [40, 0]]}}
 
 
 class SavedFileKind(NamedTuple):
-    """`read` gives the version of each that the game would list, and raises if one does not open."""
+    """One kind of saved file. `read` gives the version of each, and raises if one does not open."""
 
     save: Callable[[int], object]
     read: Callable[[], list[int]]

@@ -29,9 +29,9 @@ def part_rows(
     spec = configured.spec
     is_stock = original is not None and original.spec.id == spec.id
     usual = original.values if original and is_stock else configure_part(spec).values
-    fitting = sorted(part.id for part in tuning.config.catalog.parts.values() if position in part.fits)
+    choices = sorted(part.id for part in tuning.config.catalog.parts.values() if position in part.fits)
     rows: list[Row] = [
-        Choice("Part", spec.description, fitting, spec.id, partial(tuning.fit, position), not is_stock)
+        Choice("Part", spec.description, choices, spec.id, partial(tuning.fit, position), not is_stock)
     ]
     if spec.presets:
 

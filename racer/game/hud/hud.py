@@ -30,7 +30,7 @@ DIAGRAM_WIDTH = 136
 
 
 class HudState(NamedTuple):
-    """What the screen around a HUD asks of it."""
+    """The state of the screen around a HUD, which changes what it draws."""
 
     status: str = ""
     """A line about the game, not the race."""

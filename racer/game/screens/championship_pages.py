@@ -40,7 +40,7 @@ def _level(app: App, name: str) -> Level | None:
 
 
 class CupList(Page):
-    """Each cup's rounds, and the trophies won in it."""
+    """The page that lists each cup, with its rounds and the trophies won in it."""
 
     title = "Championship"
     hints = (("enter", "Choose"), ("back", "Back"))

@@ -22,7 +22,7 @@ MENU_WIDTH = 330
 
 
 class Title(Page):
-    """It is at the bottom of the stack, and its demo is the backdrop of the pages above it."""
+    """The title page. It is at the bottom of the stack, and its race is the backdrop of the others."""
 
     hints = (("enter", "Choose"),)
     has_backdrop = True

@@ -1,4 +1,4 @@
-"""What the menus say of a level and of a car."""
+"""The menus' cards for a level and for a car: picture, facts, record and stat bars."""
 
 from contextlib import suppress
 from typing import NamedTuple

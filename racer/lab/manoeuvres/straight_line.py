@@ -37,7 +37,7 @@ def _launch(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Metri
     _rev_up(rig, pedal)
     for _ in rig.ticks(MAX_S):
         rig.drive(pedals(pedal, rig.follow(rig.car.y)))
-        if rig.car.x > 100 and (rig.speed > 100 / 3.6 or rig.time > MAX_S / 2):
+        if rig.distance > 100 and (rig.speed > 100 / 3.6 or rig.time > MAX_S / 2):
             break
     trace = rig.trace("speed", "center.first_nm", "center.second_nm", *(f"{wheel}.speed" for wheel in WHEELS))
     to_50, gained = (

@@ -68,30 +68,30 @@ class AiDriver(Driver):
 
     def _think(self, competitor: Competitor, race: Race, glance: bool) -> Controls:
         vehicle, progress = competitor.vehicle, competitor.progress
-        place, traffic = self._navigator, self._traffic
+        navigator, traffic = self._navigator, self._traffic
         if progress is None:
             return Controls(brake=1.0)
-        place.plan(competitor, progress, race)
+        navigator.plan(competitor, progress, race)
         if not self._started:
             self._started = True
             self._aim.start_at(progress.offset)
         if race.time < self._delay:
             return Controls(throttle=0.5 * (race.time > -1), brake=1.0, clutch=1.0)
-        place.update(race, traffic.held_up_s)
+        navigator.update(race, traffic.held_up_s)
         if glance:
-            self._glance(competitor, race, place)
+            self._glance(competitor, race, navigator)
 
         aim, speed, done = self._aim, hypot(vehicle.vx, vehicle.vy), competitor.finish_time is not None
         parks = done and not progress.route.closed and len(race.competitors) > 1
         aim.update(
             vehicle,
-            place,
+            navigator,
             traffic,
             parks * PARKING_LANES[competitor.position % len(PARKING_LANES)],
             race.time,
             THINK_S,
         )
-        wanted = min(self._pace(place, speed) * (COOL_DOWN if done else 1.0), self._yield_speed)
+        wanted = min(self._pace(navigator, speed) * (COOL_DOWN if done else 1.0), self._yield_speed)
         if wanted < STANDSTILL or (traffic.waiting and traffic.limit < STANDSTILL):
             return Controls(brake=1.0, steer=vehicle.steer_to_follow(aim.bend))
         escape = self._recovery.escape(competitor, aim.bearing, THINK_S)
@@ -99,37 +99,37 @@ class AiDriver(Driver):
             return escape
         shortfall = min(wanted, traffic.limit) - speed if vehicle.speed > -1 else 5.0
         power = MIN_POWER + (1.0 - MIN_POWER) * min(1.0, self._effort + FORM)
-        turn = place.lanes.drift[place.index] if self._slides and traffic.alone and not done else 0.0
+        turn = navigator.lanes.drift[navigator.index] if self._slides and traffic.alone and not done else 0.0
         return self._pedals.work(vehicle, shortfall, power, aim.bend, turn, THINK_S)
 
-    def _glance(self, competitor: Competitor, race: Race, place: Navigator) -> None:
+    def _glance(self, competitor: Competitor, race: Race, navigator: Navigator) -> None:
         """Take in the other cars, and settle how hard to try. After the finish it passes through them."""
         traffic, racing = self._traffic, competitor.finish_time is None
         seen = (
-            look_around(competitor, race.competitors, place, DT * (race.ticks % REFEREE_TICKS))
+            look_around(competitor, race.competitors, navigator, DT * (race.ticks % REFEREE_TICKS))
             if racing
             else []
         )
-        traffic.negotiate(competitor, seen, place, self._aim.offset, GLANCE_THINKS * THINK_S)
+        traffic.negotiate(competitor, seen, navigator, self._aim.offset, GLANCE_THINKS * THINK_S)
         route = race.level.route
         if route and len(race.competitors) > 1 and (junctions := junctions_of(route)):
-            braking = safe_braking(competitor.vehicle, place.lanes.line.grip[place.index])
+            braking = safe_braking(competitor.vehicle, navigator.lanes.line.grip[navigator.index])
             self._yield_speed = give_way(competitor, race.competitors, junctions, braking) if racing else inf
         dip = FORM * (0.5 + 0.5 * sin(tau * competitor.distance / self._form_m + self._form_phase))
         effort = self._skill * (1.0 - dip)
-        competitor.pace = place.mean_speed * sqrt(effort)
+        competitor.pace = navigator.mean_speed * sqrt(effort)
         if traffic.conceding and race.time > MERGE_S:
             effort *= 1.0 - CONCEDE
         elif traffic.attacking:
             effort = min(effort + ATTACK, max(1.0, self._skill))
         self._effort = approach(self._effort, effort, EFFORT_STEP)
 
-    def _pace(self, place: Navigator, speed: float) -> float:
+    def _pace(self, navigator: Navigator, speed: float) -> float:
         """The speed for the lane that it is on. Speed goes as the root of the grip that is used."""
-        road, lanes, lane = place.road, place.lanes, self._aim.lane
-        now, soon = road.index_at(place.s + 1.0), road.index_at(place.s + REACTION_S * speed)
+        road, lanes, lane = navigator.road, navigator.lanes, self._aim.lane
+        now, soon = road.index_at(navigator.s + 1.0), road.index_at(navigator.s + REACTION_S * speed)
         planned = min(lanes.speed(now, lane), lanes.speed(soon, lane)) * sqrt(self._effort)
         # It slows when off the road, and if the turn to its aim is more than the tyres could ever give.
-        caution = max(0.7, 1.0 - 0.05 * max(0.0, road.outside(place.index, place.offset) + 0.5))
+        caution = max(0.7, 1.0 - 0.05 * max(0.0, road.outside(navigator.index, navigator.offset) + 0.5))
         turnable = sqrt(1.25 * GRAVITY * lanes.line.grip[now] / max(abs(self._aim.bend), 1e-4))
         return min(planned * caution, max(6.0, turnable))

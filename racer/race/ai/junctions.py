@@ -1,4 +1,4 @@
-"""Where roads cross or merge, and who gives way there: whoever would get there second."""
+"""Crossings and merges, and the rule for giving way: whoever would get there second does."""
 
 from dataclasses import dataclass
 from math import hypot, inf, sqrt

@@ -1,4 +1,4 @@
-"""What an AI driver sees of the other cars."""
+"""An AI driver's view of the cars near it."""
 
 from math import inf
 from typing import NamedTuple
@@ -41,10 +41,10 @@ class NearbyCar(NamedTuple):
 
 
 def look_around(
-    competitor: Competitor, competitors: list[Competitor], place: Navigator, stale_s: float
+    competitor: Competitor, competitors: list[Competitor], navigator: Navigator, stale_s: float
 ) -> list[NearbyCar]:
-    """The cars that matter on the driver's road, nearest first. The marshals' places are `stale_s` old."""
-    own, road, near = competitor.vehicle, place.road, []
+    """The cars that matter on the driver's road, nearest first. The referee's positions are `stale_s` old."""
+    own, road, near = competitor.vehicle, navigator.road, []
     sight = SIGHT_M + SIGHT_S * abs(own.speed)
     x, y, body = own.x, own.y, own.spec.body
     behind = body.length_m + MIRROR_M
@@ -57,12 +57,12 @@ def look_around(
             continue
         index, offset, gap = theirs.index, theirs.offset, inf
         if theirs.road is road:
-            gap = road.gap(place.s, theirs.s) + vehicle.speed * stale_s
+            gap = road.gap(navigator.s, theirs.s) + vehicle.speed * stale_s
         if abs(gap) > 2 * sight:
             # It is on another road, or another stretch of this one, which may cross or join here.
-            hint = road.index_at(place.s + dx * own.cos + dy * own.sin)
+            hint = road.index_at(navigator.s + dx * own.cos + dy * own.sin)
             index, s, offset = road.locate(vehicle.x, vehicle.y, hint)
-            gap = road.gap(place.s, s)
+            gap = road.gap(navigator.s, s)
             along, across = road.resolve(index, vehicle.vx, vehicle.vy)
             if road.outside(index, offset) > ROADSIDE_M or abs(across) > max(along, CRAWL):
                 continue

@@ -1,4 +1,4 @@
-"""What every driver knows of a road before the start, whatever the car: its room and its ground."""
+"""The AI's model of a road, for any car: its usable width, its lines and the ground under them."""
 
 from dataclasses import dataclass
 from math import atan, ceil, degrees, sqrt

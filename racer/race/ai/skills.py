@@ -1,4 +1,4 @@
-"""How quick the opponents are."""
+"""The opponents' skill levels."""
 
 SKILLS = {"easy": (0.62, 0.46), "medium": (0.86, 0.7), "hard": (1.0, 0.88)}
 """The share of its grip that the quickest opponent uses, and the slowest."""

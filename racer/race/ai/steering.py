@@ -48,16 +48,16 @@ class SteeringTarget(Stateful):
         self.offset = self._grid_offset = offset
 
     def update(
-        self, vehicle: Vehicle, place: Navigator, traffic: Traffic, parking: float, time: float, dt: float
+        self, vehicle: Vehicle, navigator: Navigator, traffic: Traffic, parking: float, time: float, dt: float
     ) -> None:
         """`parking` is a lane to pull over to, or 0."""
-        speed, grip = hypot(vehicle.vx, vehicle.vy), place.lanes.line.grip[place.index]
+        speed, grip = hypot(vehicle.vx, vehicle.vy), navigator.lanes.line.grip[navigator.index]
         seconds = LOOK_S / sqrt(min(grip, 1.0)) + PATIENCE_S * min(self._miss, MAX_MISS_M)
         if not isinstance(vehicle, WheeledVehicle):
             seconds += GLIDE_S
         look = LOOK_M + seconds * speed
-        self._move_across(place, traffic, parking, place.s + look, min(1.0, time / MERGE_S), dt)
-        x, y, _ = place.road.pose(place.s + look, self.offset)
+        self._move_across(navigator, traffic, parking, navigator.s + look, min(1.0, time / MERGE_S), dt)
+        x, y, _ = navigator.road.pose(navigator.s + look, self.offset)
         east, north = x - vehicle.x, y - vehicle.y
         self.bearing = (atan2(north, east) - vehicle.heading + tau / 2) % tau - tau / 2
         travel = vehicle.slip_angle if vehicle.speed > 4.0 else 0.0
@@ -69,10 +69,10 @@ class SteeringTarget(Stateful):
         )
 
     def _move_across(
-        self, place: Navigator, traffic: Traffic, parking: float, s: float, merged: float, dt: float
+        self, navigator: Navigator, traffic: Traffic, parking: float, s: float, merged: float, dt: float
     ) -> None:
         """Take its lane at `s`, moved as far as other cars need, and never with a jerk."""
-        road, lanes = place.road, place.lanes
+        road, lanes = navigator.road, navigator.lanes
         index, line = road.index_at(s), road.read(lanes.line.offset, s)
         left, right = lanes.left.offset[index], lanes.right.offset[index]
         # Two cars on opposite lanes of this size are a passing gap apart, wherever the line goes.

@@ -1,4 +1,4 @@
-"""How an AI driver deals with the cars on its road: pass where there is room, leave room, and else follow."""
+"""An AI driver's passing, following and leaving room."""
 
 from math import inf, sqrt
 
@@ -63,28 +63,28 @@ class Traffic(Stateful):
         self._sides: dict[int, int] = {}
 
     def negotiate(
-        self, competitor: Competitor, seen: list[NearbyCar], place: Navigator, aim: float, dt: float
+        self, competitor: Competitor, seen: list[NearbyCar], navigator: Navigator, aim: float, dt: float
     ) -> None:
         """Choose a side of each car, the nearest first. `aim` is the offset that it is steering for."""
         self.low, self.high, self.limit = -inf, inf, inf
         self.attacking = self.conceding = self._following = self._blocked = False
-        speed, fork = max(0.0, competitor.vehicle.speed), place.fork_side
+        speed, fork = max(0.0, competitor.vehicle.speed), navigator.fork_side
         sides: dict[int, int] = {}
         for car in seen:
-            beside, side = car.offset - place.offset, 0
+            beside, side = car.offset - navigator.offset, 0
             if car.gap < -car.length - FOLLOW_M:
                 quicker = car.speed > speed + 1.0 or (car.edge < 0 and car.speed > speed - 2.0)
                 if quicker and abs(beside) > 0.6 * car.width and not sides:
                     side = -1 if beside > 0 else 1
             elif car.gap < car.length and abs(beside) > 0.5 * car.width:
-                side = self._run_beside(car, place, speed)
-                if car.gap > 0.5 * car.length and _in_the_way(car, place.offset, place.offset):
+                side = self._run_beside(car, navigator, speed)
+                if car.gap > 0.5 * car.length and _in_the_way(car, navigator.offset, navigator.offset):
                     self._hold_to(car.speed - 1.0)
             elif car.gap > 0.0:
-                grips = place.lanes.line.grip
-                braking = safe_braking(competitor.vehicle, min(grips[car.sample], grips[place.index]))
-                side = self._come_up_on(car, place, speed, braking)
-                if _in_the_way(car, place.offset, aim):
+                grips = navigator.lanes.line.grip
+                braking = safe_braking(competitor.vehicle, min(grips[car.sample], grips[navigator.index]))
+                side = self._come_up_on(car, navigator, speed, braking)
+                if _in_the_way(car, navigator.offset, aim):
                     self._stay_behind(car, speed, braking, side)
             if side:
                 sides[car.car] = side
@@ -102,14 +102,14 @@ class Traffic(Stateful):
     def _hold_to(self, speed: float) -> None:
         self.limit = min(self.limit, max(speed, CREEP))
 
-    def _run_beside(self, car: NearbyCar, place: Navigator, speed: float) -> int:
+    def _run_beside(self, car: NearbyCar, navigator: Navigator, speed: float) -> int:
         """Leave it room, and drop back if the road has none. Returns the side that the driver is on."""
-        beside = car.offset - place.offset
+        beside = car.offset - navigator.offset
         side = -1 if beside > 0 else 1
         # Steering for a point ahead cuts a turn, so it aims further off by as much as it is too close.
         pinch = max(0.0, car.width + ELBOW_M - abs(beside))
-        fits = self._keep(car, side, place, pinch)
-        if side == -place.fork_side:
+        fits = self._keep(car, side, navigator, pinch)
+        if side == -navigator.fork_side:
             # It must cross this car's path to reach its branch, so it drops in behind.
             self._hold_to(car.speed - TROUBLE)
         elif not fits and car.gap > -1.0 and abs(beside + car.drift) < car.width + ELBOW_M / 2:
@@ -119,22 +119,24 @@ class Traffic(Stateful):
             self.conceding |= car.edge < 0
         return side
 
-    def _come_up_on(self, car: NearbyCar, place: Navigator, speed: float, braking: float) -> int:
+    def _come_up_on(self, car: NearbyCar, navigator: Navigator, speed: float, braking: float) -> int:
         """Pull out if it is near, and worth passing. Returns the side, or 0."""
         clear, closing = car.gap - car.length, max(0.0, speed - car.speed)
         if clear > ATTACK_M + ATTACK_S * closing + closing * closing / (2 * braking):
             return 0
         # If every car tried to pass, they would fill the road, and none could.
         troubled = closing > TROUBLE or car.stalled
-        wide = place.lanes.left.offset[car.sample] - place.lanes.right.offset[car.sample] > THREE_WIDE_M
+        wide = (
+            navigator.lanes.left.offset[car.sample] - navigator.lanes.right.offset[car.sample] > THREE_WIDE_M
+        )
         queued = self._following and not wide
-        ambitious = car.edge > MIN_EDGE and speed > 2 * TROUBLE and not (queued or place.fork_side)
-        self._following |= abs(car.offset - place.offset) < 2 * PASSING_GAP_M
-        side = self._passing_side(car, place) if troubled or ambitious else 0
-        long_way = clear > OUTSIDE_M and side * place.lanes.turn[car.sample] < -OUTSIDE_TURN
+        ambitious = car.edge > MIN_EDGE and speed > 2 * TROUBLE and not (queued or navigator.fork_side)
+        self._following |= abs(car.offset - navigator.offset) < 2 * PASSING_GAP_M
+        side = self._passing_side(car, navigator) if troubled or ambitious else 0
+        long_way = clear > OUTSIDE_M and side * navigator.lanes.turn[car.sample] < -OUTSIDE_TURN
         if not side or (long_way and not troubled):
             return 0
-        self._keep(car, side, place)
+        self._keep(car, side, navigator)
         self.attacking = True
         return side
 
@@ -150,21 +152,21 @@ class Traffic(Stateful):
         edging = clear > FOLLOW_M if side else self._waited_s > WAIT_S
         self.limit = min(self.limit, max(safe, CREEP * edging))
 
-    def _keep(self, car: NearbyCar, side: int, place: Navigator, extra: float = 0.0) -> bool:
+    def _keep(self, car: NearbyCar, side: int, navigator: Navigator, extra: float = 0.0) -> bool:
         """Narrow the band to one side of a car. Returns whether the road has room for that."""
         bound = car.offset + car.drift + side * (car.width + ELBOW_M)
         if side > 0:
             self.low = max(self.low, bound + extra)
-            return bound - ELBOW_M / 2 < min(self.high, place.lanes.left.offset[car.sample])
+            return bound - ELBOW_M / 2 < min(self.high, navigator.lanes.left.offset[car.sample])
         self.high = min(self.high, bound - extra)
-        return bound + ELBOW_M / 2 > max(self.low, place.lanes.right.offset[car.sample])
+        return bound + ELBOW_M / 2 > max(self.low, navigator.lanes.right.offset[car.sample])
 
-    def _passing_side(self, car: NearbyCar, place: Navigator) -> int:
+    def _passing_side(self, car: NearbyCar, navigator: Navigator) -> int:
         """1 to pass on the left, -1 on the right, 0 to stay behind."""
-        lanes, middle, reach = place.lanes, car.offset + car.drift, car.width + ELBOW_M / 2
+        lanes, middle, reach = navigator.lanes, car.offset + car.drift, car.width + ELBOW_M / 2
         fits_left = middle + reach < min(self.high, lanes.left.offset[car.sample])
         fits_right = middle - reach > max(self.low, lanes.right.offset[car.sample])
-        beside = place.offset - car.offset
+        beside = navigator.offset - car.offset
         if abs(beside) > car.width and car.gap < 2 * car.length:
             # Too late to cross behind it.
             return (1 if fits_left else 0) if beside > 0 else (-1 if fits_right else 0)

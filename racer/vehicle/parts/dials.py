@@ -1,4 +1,4 @@
-"""Parameters that the driver turns from the seat."""
+"""Dials: parameters that the driver can turn while driving."""
 
 from collections.abc import Iterator, Mapping
 

@@ -11,7 +11,7 @@ from racer.vehicle.parts.host import PartHost
 
 
 def _ignore(fault: Fault) -> None:
-    """A spare may be asked what the car never meets. If it fails, it answers as the stand-in would."""
+    """A spare may be asked what the car never meets. If it fails, it answers as the fallback part would."""
 
 
 class WhatIfParts:
