@@ -129,7 +129,7 @@ class Monkey:
 def run_round(soak_round: Round, tally: Tally) -> None:
     """Run a round, whose length is its number of random actions."""
     # The game hurries a race to its end for a share of real time in each frame, which would not repeat.
-    with redirect_stderr(io.StringIO()), patch.object(race_screen, "HURRY_S", inf):
+    with redirect_stderr(io.StringIO()), patch.object(race_screen, "FAST_FORWARD_S", inf):
         monkey = Monkey(soak_round, tally)
         try:
             destinations = [*monkey.tour(), *RANDOM_PATHS]
