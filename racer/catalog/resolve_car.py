@@ -14,6 +14,7 @@ from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_file import BodySpec, CarFile, PartChoice, TyreSpec
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 from racer.vehicle.parts.slots import is_hover, required_positions
+from racer.vehicle.tyre import AUTO, kind_for
 
 
 def configure_part(
@@ -49,6 +50,8 @@ def resolve_car(
         with setup.at("tyres"):
             tyres = validate(TyreSpec, tyres.model_dump() | changes.tyres)
         parts = _fit(catalog, parts, changes.parts, setup, surface)
+    if tyres.kind == AUTO:
+        tyres = tyres.model_copy(update={"kind": kind_for(surface)})
     stem = normalize_filename(path.stem)
     return CarSpec(stem.lower(), file.name or stem, body, tyres, file.look, parts, file.description)
 

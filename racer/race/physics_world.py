@@ -1,4 +1,4 @@
-"""The pymunk space: every collision, and all motion in the plane."""
+"""The pymunk space: all motion in the plane, and the search for contacts."""
 
 import gc
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from typing import Any
 
 import pymunk
 
+from racer.race.collision_response import Contact, hit_car, hit_prop, hit_wall
 from racer.track.barriers import BARRIER_CATEGORY, BARRIER_RADIUS_M
 from racer.track.level import Level
 from racer.track.level_file import FIXED_PROPS, LOOSE_PROPS, Prop
@@ -19,7 +20,7 @@ from racer.vehicle.state import Stateful
 from racer.vehicle.vehicle import Vehicle
 
 CAR, WALL, LOOSE = 1, BARRIER_CATEGORY, 4
-"""Collision types, and category bits."""
+"""Category bits."""
 CORNER_RADIUS_M = 0.35
 """Round corners glance off walls and each other instead of catching."""
 LOOSE_DRAG = 14.0
@@ -32,7 +33,7 @@ _NO_COLLIDE = pymunk.ShapeFilter(categories=CAR, mask=WALL | LOOSE)
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """The first touch of a car on a wall or on another car."""
+    """A car's contact with a wall or with another car, in one tick."""
 
     car: int
     wall: bool
@@ -60,14 +61,15 @@ class PhysicsWorld(Stateful):
     @_collector_paused()
     def __init__(self, level: Level) -> None:
         self.space = space = pymunk.Space()
-        space.collision_slop = 0.02
         # A prop at rest sleeps, and costs nothing. A car never does, since setting its force wakes it.
         space.sleep_time_threshold, space.idle_speed_threshold = PROP_SLEEP_S, PROP_REST_SPEED
         if hasattr(pymunk, "SolverMode"):
             space.solver_mode = pymunk.SolverMode.BASELINE
         self._cars: dict[pymunk.Shape, int] = {}
         self._shapes: list[pymunk.Poly] = []
-        self._hits: list[Hit] = []
+        self._bodies: list[pymunk.Body] = []
+        self._props: dict[pymunk.Shape, int] = {}
+        self._contacts: list[Contact] = []
         self.scrapes: dict[int, tuple[float, float, float]] = {}
         """By car, where its body rubbed on a wall or a car in the last step, and how fast."""
         static = space.static_body
@@ -86,18 +88,18 @@ class PhysicsWorld(Stateful):
         # pymunk's tree is not balanced, and shapes added in order along a road would make it a long chain.
         Random(0).shuffle(walls)
         for wall in walls:
-            wall.friction, wall.elasticity, wall.collision_type = 0.25, 0.5, WALL
             wall.filter = _FIXED
         space.add(*walls)
         self.loose = [(p.kind, self._add_loose(p)) for p in level.file.props if p.kind in LOOSE_PROPS]
-        space.on_collision(CAR, None, begin=self._touched, pre_solve=self._rubbed)
+        space.on_collision(pre_solve=self._collect)
 
     def add(self, vehicle: Vehicle) -> None:
         """Put a vehicle in. Vehicles are numbered in the order that they are added."""
         shape = pymunk.Poly(vehicle.body, _corners(vehicle), radius=CORNER_RADIUS_M)
-        shape.friction, shape.elasticity, shape.collision_type, shape.filter = 0.4, 0.35, CAR, _SOLID
+        shape.filter = _SOLID
         self._cars[shape] = len(self._shapes)
         self._shapes.append(shape)
+        self._bodies.append(vehicle.body)
         self.space.add(vehicle.body, shape)
 
     def reshape(self, car: int, vehicle: Vehicle) -> None:
@@ -110,7 +112,7 @@ class PhysicsWorld(Stateful):
         body = pymunk.Body(mass, pymunk.moment_for_circle(mass, 0, radius))
         body.position = prop.at[0], prop.at[1]
         shape = pymunk.Circle(body, radius)
-        shape.friction, shape.elasticity, shape.collision_type = 0.5, 0.9, LOOSE
+        self._props[shape] = len(self._props)
         shape.filter = pymunk.ShapeFilter(categories=LOOSE)
         slide = pymunk.PivotJoint(self.space.static_body, body, (0, 0), (0, 0))
         spin = pymunk.GearJoint(self.space.static_body, body, 0, 1)
@@ -130,26 +132,51 @@ class PhysicsWorld(Stateful):
         return not self.space.shape_query(probe)
 
     def step(self, dt: float) -> list[Hit]:
-        """Advance, and return the hits that began."""
-        self._hits, self.scrapes = [], {}
+        """Advance, resolve every contact, and return the cars' hits."""
+        self._contacts, self.scrapes = [], {}
         self.space.step(dt)
-        return self._hits
+        if not self._contacts:
+            return []
+        hits, cars = [], len(self._shapes)
+        bodies = [*self._bodies, *(body for _, body in self.loose)]
+        # pymunk finds contacts in an order that depends on its history, which a saved state does not hold.
+        for contact in sorted(self._contacts):
+            first, second = contact.first, contact.second
+            body, other = bodies[first], None if second < 0 else bodies[second]
+            if max(first, second) >= cars:
+                hit_prop(body, other, contact)
+            elif other is None:
+                rubbing = first not in self.scrapes
+                self.scrapes[first] = contact.x, contact.y, abs(body.velocity)
+                hits.append(Hit(first, True, hit_wall(body, contact, dt, rubbing)))
+            else:
+                scrape = contact.x, contact.y, abs(body.velocity - other.velocity)
+                self.scrapes[first] = self.scrapes[second] = scrape
+                speed = hit_car(body, other, contact)
+                hits += [Hit(first, False, speed), Hit(second, False, speed)]
+        return hits
 
-    def _touched(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
-        own, other = arbiter.shapes
-        contact = arbiter.contact_point_set
-        if contact.points and other.collision_type != LOOSE and own.body and other.body:
-            at = contact.points[0].point_a
-            closing = own.body.velocity_at_world_point(at) - other.body.velocity_at_world_point(at)
-            speed = max(0.0, closing.dot(contact.normal))
-            self._hits.append(Hit(self._cars[own], other.collision_type == WALL, speed))
+    def _collect(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
+        """Note a contact, and keep pymunk's solver off it."""
+        arbiter.process_collision = False
+        found, (one, other) = arbiter.contact_point_set, map(self._number_of, arbiter.shapes)
+        normal = -found.normal
+        if one < 0 or 0 <= other < one:
+            one, other, normal = other, one, found.normal
+        depths = [max(1e-6, -point.distance) for point in found.points]
+        middles = [(point.point_a + point.point_b) / 2 for point in found.points]
+        x, y = (
+            sum(at[axis] * d for at, d in zip(middles, depths, strict=True)) / sum(depths) for axis in (0, 1)
+        )
+        # Rounding hides the last bits, which depend on that history too.
+        self._contacts.append(
+            Contact(one, other, *(round(value, 8) for value in (x, y, *normal, max(depths))))
+        )
 
-    def _rubbed(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
-        own, other = arbiter.shapes
-        points = arbiter.contact_point_set.points
-        if points and other.collision_type != LOOSE and own.body and other.body:
-            at = points[0].point_a
-            self.scrapes[self._cars[own]] = (at.x, at.y, abs(own.body.velocity - other.body.velocity))
+    def _number_of(self, shape: pymunk.Shape) -> int:
+        if shape in self._props:
+            return len(self._shapes) + self._props[shape]
+        return self._cars.get(shape, -1)
 
     @property
     def _passing_through(self) -> list[bool]:

@@ -36,6 +36,7 @@ class Landscape(Schema):
     shoulder_color: HexColor
     accent_color: HexColor = "#d63a30"
     relief_m: float
+    verge_drag: float
     barrier: BarrierKind
     venue: Venue = "road"
     flora: Flora = "green"

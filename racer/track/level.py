@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -96,7 +97,10 @@ class Level:
         natural = self.landscape.relief_m if route and not file.arena else 0.0
         base = BaseHeight(route.road if route else None, natural if file.relief_m is None else file.relief_m)
         baker = ChunkBaker(route.roads if route else [], base, self.height_shapes, file.patches)
-        return Ground(baker, surfaces()[file.ground or self.landscape.ground])
+        drag = 0.0 if file.arena or route is None else self.landscape.verge_drag
+        if file.route and file.route.verge_drag is not None:
+            drag = file.route.verge_drag
+        return Ground(baker, replace(surfaces()[file.ground or self.landscape.ground], drag=drag))
 
     @cached_property
     def decor(self) -> DecorAreas:

@@ -70,6 +70,7 @@ class RouteTable(Schema):
     surface: SurfaceName = "tarmac"
     width_m: Width = 11.0
     verge_m: float = Field(6.0, ge=0.5, le=100)
+    verge_drag: Annotated[float, Field(ge=0, le=2)] | None = None
     branches: dict[Text, BranchTable] = Field({}, max_length=20)
 
 

@@ -42,6 +42,8 @@ class Surface:
     color: Color
     mark: Color
     dust: Color
+    drag: float = 0.0
+    """1/s at which it slows a vehicle. Only a level's verges have any."""
 
 
 class _Entry(Schema):

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from racer.files.faults import Fault
-from racer.track.terrain.ground import Ground
+from racer.track.terrain.ground import GroundQuery
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.hover import HoverVehicle
 from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 
 
-def make_vehicle(spec: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> Vehicle:
+def make_vehicle(spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None]) -> Vehicle:
     """A hover craft if it has a chassis, and otherwise a car."""
     return (HoverVehicle if spec.is_hover else WheeledVehicle)(spec, ground, report)

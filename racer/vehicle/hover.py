@@ -1,12 +1,13 @@
 """The host for a plugin chassis: a rigid hull that is pushed about by whatever the part returns."""
 
 from collections.abc import Callable, Sequence
-from math import atan, copysign, cos, exp, hypot, radians, sin
+from math import atan, cos, exp, hypot, radians, sin
 
 from racer.api import ChassisCommand, Controls, Force, Handling, Hull, Ray, clamp
 from racer.files.faults import Fault
 from racer.track.surfaces import Surface, surfaces
-from racer.track.terrain.ground import Ground
+from racer.track.terrain.ground import GroundQuery
+from racer.vehicle.brake_override import power_allowed
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import GRAVITY, TOP_SPEED
 from racer.vehicle.hover_rays import RayCaster
@@ -21,8 +22,6 @@ MAX_TILT = radians(80)
 MAX_TILT_RATE = 20.0
 SCRAPE_RATE = 8.0
 """1/s at which a hull that touches the ground is laid flat on it."""
-SLIP_CORRECTION = 3.0
-"""1/s at which an AI driver turns the hull toward the slip angle that a bend needs."""
 
 
 class HoverVehicle(Vehicle):
@@ -30,7 +29,7 @@ class HoverVehicle(Vehicle):
 
     STATE = (*Vehicle.STATE, "_caster", "_stabilizer_nm", "_lift_n", "_surface_id")
 
-    def __init__(self, spec: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> None:
+    def __init__(self, spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None]) -> None:
         super().__init__(spec, ground, report, positions_of(hover=True))
         self._caster = RayCaster(ground, self.body)
         self._hull = self.signals.hull = Hull(_cast=self._caster.cast)
@@ -60,6 +59,7 @@ class HoverVehicle(Vehicle):
             self.roll_rate,
         )
         hull.side_speed, hull.climb = self.side_speed, self.climb
+        signals.throttle *= power_allowed(signals.brake)
         self._caster.begin(self.x, self.y)
         command: ChassisCommand = self.hosts["chassis"].run(signals, dt)
         self.airborne = bool(command.airborne)
@@ -85,6 +85,9 @@ class HoverVehicle(Vehicle):
         self._tip(command, pitching, command.roll_nm + about_x, dt)
         push_east, push_north = self._keep_above_ground(dt)
         east, north = east + mass * push_east, north + mass * push_north
+        if self._surface.drag and not self.airborne:
+            damping = self._verge_damping(self._surface.drag)
+            east, north = east - damping * self.vx, north - damping * self.vy
         self.body.force, self.body.torque = (east, north), command.yaw_nm - command.yaw_drag_nm + about_z
         self.accel_x, self.accel_y = (east * c + north * s) / mass, (north * c - east * s) / mass
 
@@ -136,15 +139,10 @@ class HoverVehicle(Vehicle):
     def braking_g(self) -> float:
         return self._handling[0].braking_g
 
-    def steer_to_follow(self, bend: float) -> float:
-        """Traction grows with sideways speed, so a bend needs the nose turned in past the path."""
-        handling, speed = self._handling[self._surface.index], max(3.0, hypot(self.vx, self.vy))
-        pull = min(speed * speed * abs(bend), 1.3 * handling.cornering_g * GRAVITY)
-        wanted_slip = -copysign(min(0.7, pull / (handling.traction * speed)), bend)
-        turning = copysign(min(pull, handling.cornering_g * GRAVITY), bend) / speed
-        return clamp(
-            (turning + SLIP_CORRECTION * (self.slip_angle - wanted_slip)) / handling.yaw_rate, -1.0, 1.0
-        )
+    @property
+    def handling(self) -> Handling:
+        """Its chassis's limits on the surface under it."""
+        return self._handling[self._surface.index]
 
     def traction_loss(self) -> TractionLoss:
         return TractionLoss()

@@ -6,7 +6,7 @@ import pymunk
 
 from racer.api import Ray, RayHit, Vector
 from racer.track.barriers import BARRIER_CATEGORY, BARRIER_HEIGHT_M
-from racer.track.terrain.ground import Ground
+from racer.track.terrain.ground import GroundQuery
 from racer.vehicle.state import Stateful
 
 MAX_RAYS = 64
@@ -21,7 +21,7 @@ class RayCaster(Stateful):
 
     STATE = ("_casts", "_clear_x", "_clear_y", "_clear_m")
 
-    def __init__(self, ground: Ground, body: pymunk.Body) -> None:
+    def __init__(self, ground: GroundQuery, body: pymunk.Body) -> None:
         self._at, self._body = ground.at, body
         self._casts: list[tuple[Vector, Vector, Vector, float, RayHit | None]] = []
         self._clear_x = self._clear_y = self._clear_m = 0.0

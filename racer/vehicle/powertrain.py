@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import tau
 
 from racer.api import DiffCommand, EngineCommand, GearCommand, Signals, clamp
+from racer.vehicle.brake_override import OVERRIDE_FROM, power_allowed
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT
 from racer.vehicle.driveline import Driveline
@@ -117,6 +118,8 @@ class Powertrain(Stateful):
 
         kept = (1.0 - gears.torque_cut) * (1.0 - center.torque_cut)
         kept *= (1.0 - front.torque_cut) * (1.0 - rear.torque_cut)
+        if brake > OVERRIDE_FROM:
+            kept *= power_allowed(brake, signals.clutch)
         self._make_torque(engine, self.demand * kept, rpm, dt)
 
     def _make_torque(self, engine: EngineCommand, demand: float, rpm: float, dt: float) -> None:

@@ -1,6 +1,12 @@
-"""The tyre model: friction on each surface and at each slip."""
+"""The tyre model: friction on each surface and at each slip.
+
+Slip is the speed of the tread over the ground, divided by the wheel's own speed. It has a part along the
+wheel and a part across it. There are two models. In a round tyre they are alike, and share one circle of
+grip. A directional tyre has a peak of its own each way, and loses friction as its load grows.
+"""
 
 from functools import cache
+from math import hypot
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -10,50 +16,130 @@ from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
 from racer.track.surfaces import SurfaceName, one_of, surfaces
 
+AUTO = "auto"
+"""In place of a kind: the one that suits the level's main surface."""
 FALL_OFF = 0.25
 """How soon friction falls from peak to sliding: half way at three times the peak's slip."""
+ALIGN_RATE = 0.25
+"""How soon a directional tyre's force turns to oppose the sliding: half way at three times the peak."""
+MIN_LOAD_FACTOR = 0.6
 
 
 class Grip(NamedTuple):
-    """One tyre on one surface."""
+    """One tyre on one surface. The first three values are across the wheel."""
 
     peak: float
     slide: float
     peak_slip: float
+    peak_along: float
+    peak_slip_along: float
+    sharpness: float = 2.0
+    """The slope at no slip, over that of a straight line to the peak."""
+    load_sensitivity: float = 0.0
+    """The share of friction that is lost at twice the static load."""
+    directional: bool = False
+
+    def slip_for(self, share: float) -> float:
+        """The slip across the wheel that gives `share` of the peak friction."""
+        return float(self.peak_slip * (1.0 - (1.0 - share) ** (1.0 / self.sharpness)))
+
+    def share_at(self, slip: float) -> float:
+        """The share of the peak friction that a slip across the wheel gives, or 1 past the peak."""
+        return float(1.0 - max(0.0, 1.0 - slip / self.peak_slip) ** self.sharpness)
+
+
+class _SurfaceCurve(Schema):
+    peak_slip: float
+    peak_slip_along: float
+    sharpness: float
+    along: float
+    slide: float
+
+
+class _DirectionalKind(Schema):
+    load_sensitivity: float
+    suits: list[SurfaceName]
+    peak: dict[SurfaceName, float]
 
 
 class _TyresFile(Schema):
-    tyres: dict[str, dict[SurfaceName, list[float]]]
+    round: dict[str, dict[SurfaceName, list[float]]]
+    curves: dict[SurfaceName, _SurfaceCurve]
+    directional: dict[str, _DirectionalKind]
 
 
 @cache
-def tyre_kinds() -> dict[str, dict[str, list[float]]]:
-    """Each kind of tyre's peak and sliding friction by surface."""
-    return TomlDocument.read(Path(__file__).with_name("tyres.toml")).parse(_TyresFile).tyres
+def _tyres() -> _TyresFile:
+    return TomlDocument.read(Path(__file__).with_name("tyres.toml")).parse(_TyresFile)
 
 
-TyreName = Annotated[str, AfterValidator(lambda name: one_of("tyre", name, list(tyre_kinds())))]
+def tyre_kinds() -> list[str]:
+    """The name of every kind of tyre."""
+    return [*_tyres().directional, *_tyres().round]
+
+
+def kind_for(surface: str) -> str:
+    """The kind that suits a surface. Where there is no surface, as in a menu, it is the first."""
+    kinds = _tyres().directional
+    return next((name for name, kind in kinds.items() if surface in kind.suits), next(iter(kinds)))
+
+
+TyreName = Annotated[str, AfterValidator(lambda name: one_of("tyre", name, [AUTO, *tyre_kinds()]))]
 
 
 def grips(kind: str, grip: float = 1.0, stiffness: float = 1.0) -> list[Grip]:
     """A tyre's grip by `Surface.index`. `grip` scales friction; `stiffness` scales the slope at no slip."""
-    table = []
+    tyres, table = _tyres(), []
     for surface in surfaces().values():
-        peak, slide = tyre_kinds()[kind].get(surface.id, (surface.peak, surface.slide))
-        table.append(Grip(peak * grip, slide * grip, surface.peak_slip * grip / stiffness))
+        if directional := tyres.directional.get(kind):
+            curve, peak = tyres.curves[surface.id], directional.peak[surface.id] * grip
+            slips = curve.peak_slip * grip / stiffness, curve.peak_slip_along * grip / stiffness
+            across = peak, peak * curve.slide, slips[0]
+            table.append(
+                Grip(
+                    *across, peak * curve.along, slips[1], curve.sharpness, directional.load_sensitivity, True
+                )
+            )
+        else:
+            peak, slide = tyres.round[kind].get(surface.id, (surface.peak, surface.slide))
+            peak_slip = surface.peak_slip * grip / stiffness
+            table.append(Grip(peak * grip, slide * grip, peak_slip, peak * grip, peak_slip))
     return table
 
 
 def friction_per_slip(grip: Grip, slip: float) -> float:
-    """The friction coefficient divided by `slip`, which stays finite at no slip.
+    """A round tyre's friction coefficient divided by `slip`, which stays finite at no slip.
 
-    `slip` is the speed of the tread over the ground, in any direction, divided by the wheel's own speed. The
-    force opposes that sliding, so wheelspin and cornering share one circle of grip. With
-    t = slip / peak_slip, friction is peak * t * (2 - t) up to the peak, then eases down to the sliding value.
+    The force opposes the sliding. With t = slip / peak_slip, friction is peak * t * (2 - t) up to the peak,
+    and then eases down to the sliding value.
     """
-    peak, slide, peak_slip = grip
+    peak, peak_slip = grip[0], grip[2]
     t = slip / peak_slip
     if t < 1.0:
         return peak * (2.0 - t) / peak_slip
     t -= 1.0
-    return (slide + (peak - slide) / (1.0 + FALL_OFF * t * t)) / slip
+    return (grip[1] + (peak - grip[1]) / (1.0 + FALL_OFF * t * t)) / slip
+
+
+def friction_per_slips(grip: Grip, along: float, across: float) -> tuple[float, float]:
+    """A directional tyre's friction coefficient along the wheel and across it, each divided by its slip.
+
+    Each slip is measured against its own peak's, and t is the length of the two together. Up to t = 1,
+    friction is 1 - (1 - t)^sharpness of the peak, shared between the two as they make up t. Beyond, it eases
+    down to the sliding value, and turns to oppose the true sliding. Otherwise a locked wheel would steer.
+    """
+    peak, slide, peak_slip, peak_along, peak_slip_along, sharpness, _, _ = grip
+    t = hypot(along / peak_slip_along, across / peak_slip)
+    if t < 1.0:
+        gain = (1.0 - (1.0 - t) ** sharpness) / t if t > 1e-6 else sharpness
+        return gain * peak_along / peak_slip_along, gain * peak / peak_slip
+    past = (t - 1.0) * (t - 1.0)
+    bias = 1.0 + (peak_slip / peak_slip_along - 1.0) / (1.0 + ALIGN_RATE * past)
+    friction = (slide + (peak - slide) / (1.0 + FALL_OFF * past)) / hypot(bias * along, across)
+    return friction * bias * peak_along / peak, friction
+
+
+def load_factor(grip: Grip, load_ratio: float) -> float:
+    """The factor on a tyre's friction, at `load_ratio` times its static load."""
+    factor = 1.0 - grip.load_sensitivity * (load_ratio - 1.0)
+    return factor if factor > MIN_LOAD_FACTOR else MIN_LOAD_FACTOR

@@ -11,7 +11,7 @@ import pymunk
 from racer.api import Controls, Force, Frame, Ray, Signals, clamp
 from racer.files.faults import Fault
 from racer.track.surfaces import Surface
-from racer.track.terrain.ground import Ground
+from racer.track.terrain.ground import GroundQuery
 from racer.vehicle.body_motion import set_motion
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import TOP_SPEED
@@ -22,6 +22,8 @@ from racer.vehicle.parts.what_if import WhatIfParts
 from racer.vehicle.state import State, Stateful
 
 TOP_YAW_RATE = 12.0
+VERGE_FREE_SPEED = 5.0
+"""m/s that a verge's drag does not act on, so that a car can always drive back to the road."""
 SLIP_ANGLE_FLOOR = 2.0
 """m/s. The slip angle fades out below this speed, where the direction of travel means little."""
 
@@ -63,7 +65,7 @@ class Vehicle(Stateful, ABC):
     )  # fmt: skip
 
     def __init__(
-        self, spec: CarSpec, ground: Ground, report: Callable[[Fault], None], positions: Sequence[str]
+        self, spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None], positions: Sequence[str]
     ) -> None:
         self.spec = spec
         self.ground = ground
@@ -144,6 +146,11 @@ class Vehicle(Stateful, ABC):
         _, east, north, _ = self.ground.at(self.x, self.y)
         return self.pitch - east * self.cos - north * self.sin, self.roll - north * self.cos + east * self.sin
 
+    def _verge_damping(self, drag: float) -> float:
+        """N for each m/s of speed over the ground, on a surface with this `drag`."""
+        speed = hypot(self.vx, self.vy)
+        return self.body.mass * drag * (1.0 - VERGE_FREE_SPEED / speed) if speed > VERGE_FREE_SPEED else 0.0
+
     def _read_inputs(self, controls: Controls) -> Signals:
         """Fill in the signals that every vehicle has."""
         if self._last_tick.watched:
@@ -190,10 +197,6 @@ class Vehicle(Stateful, ABC):
     @abstractmethod
     def braking_g(self) -> float:
         """The most that its brakes could slow it, given the grip."""
-
-    @abstractmethod
-    def steer_to_follow(self, bend: float) -> float:
-        """The steering input that holds a path of curvature `bend` (1/m, left positive)."""
 
     @abstractmethod
     def traction_loss(self) -> TractionLoss:

@@ -1,7 +1,8 @@
 """One wheel: its spin, and the force between its tyre and the ground.
 
 Within a tick the tyre is a damper: force = k * sliding velocity, where k is the secant stiffness (force
-over sliding speed) at the start of the tick. Taking the sliding at the end of the tick keeps it stable:
+over sliding speed) at the start of the tick. There is one along the wheel and one across it. Taking the
+sliding at the end of the tick keeps it stable:
 
     I (w' - w) = P - dt r (k (w' r - v) + held)      P is the driveline's impulse, v the hub's forward speed
     w' = free_spin + P * mobility                    mobility = 1 / (I + dt k r²)
@@ -14,7 +15,7 @@ from math import hypot
 from racer.api import WheelSignals
 from racer.track.surfaces import Surface, surfaces
 from racer.vehicle.state import Stateful
-from racer.vehicle.tyre import Grip, friction_per_slip
+from racer.vehicle.tyre import Grip, friction_per_slip, friction_per_slips, load_factor
 
 CRAWL = 0.5
 """m/s under which the tread deflects instead of sliding."""
@@ -35,9 +36,10 @@ class Wheel(Stateful):
     )  # fmt: skip
 
     __slots__ = (
-        "brake_impulse", "brake_limit", "compression", "force_x", "force_y", "free_spin", "grips", "held_x",
-        "held_y", "hub_x", "hub_y", "inertia", "limit", "load", "max_stiffness", "mobility", "radius",
-        "rest_load", "sensed", "slope_x", "slope_y", "solved_spin", "spin", "stiffness", "surface", "x", "y",
+        "_ellipse", "brake_impulse", "brake_limit", "compression", "force_x", "force_y", "free_spin", "grips",
+        "held_x", "held_y", "hub_x", "hub_y", "inertia", "limit", "load", "max_stiffness", "mobility",
+        "radius", "rest_load", "sensed", "slope_x", "slope_y", "solved_spin", "spin", "stiffness_x",
+        "stiffness_y", "surface", "x", "y",
     )  # fmt: skip
 
     surface: Surface
@@ -47,6 +49,8 @@ class Wheel(Stateful):
         self.x = self.y = 0.0
         """Its position from the centre of mass."""
         self.radius = self.inertia = self.rest_load = self.max_stiffness = 1.0
+        self._ellipse = 1.0
+        """Peak friction across the wheel, over that along it."""
         self.grips: list[Grip] = []
         self.rest(0.0)
 
@@ -56,7 +60,9 @@ class Wheel(Stateful):
         self.hub_x, self.hub_y = speed, 0.0
         self.load = self.rest_load
         self.mobility = 1.0 / self.inertia
-        self.compression = self.slope_x = self.slope_y = self.limit = self.stiffness = 0.0
+        self.compression = self.slope_x = self.slope_y = self.limit = self.stiffness_x = self.stiffness_y = (
+            0.0
+        )
         self.force_x = self.force_y = self.held_x = self.held_y = 0.0
         self.brake_limit = self.brake_impulse = 0.0
         self.sensed.speed, self.sensed.slip = speed, 0.0
@@ -69,27 +75,35 @@ class Wheel(Stateful):
         pace = abs(hub_x)
         if pace < SLIP_FLOOR:
             pace = SLIP_FLOOR
-        k = load * friction_per_slip(grip, hypot(self.spin * radius - hub_x, hub_y) / pace) / pace
-        self.stiffness = k = k if k < self.max_stiffness else self.max_stiffness
-        self.limit = load * grip[0]
-        self.sensed.grip = grip[0]
+        slip_x = self.spin * radius - hub_x
+        if grip.directional:
+            load *= load_factor(grip, load / self.rest_load)
+            per_x, per_y = friction_per_slips(grip, slip_x / pace, hub_y / pace)
+            k, across = load * per_x / pace, load * per_y / pace
+        else:
+            k = across = load * friction_per_slip(grip, hypot(slip_x, hub_y) / pace) / pace
+        self.stiffness_x = k = k if k < self.max_stiffness else self.max_stiffness
+        self.stiffness_y = across if across < self.max_stiffness else self.max_stiffness
+        self.sensed.grip = peak = grip[0]
+        self.limit, self._ellipse = load * peak, peak / grip[3]
         self.mobility = mobility = 1.0 / (self.inertia + dt * k * radius * radius)
         self.free_spin = (self.inertia * self.spin + dt * radius * (k * hub_x - self.held_x)) * mobility
 
     def overshoots(self, dt: float) -> bool:
         """Find the force from the solved spin. If it is too much, soften the tyre for another solve."""
-        radius, k = self.radius, self.stiffness
+        radius, k = self.radius, self.stiffness_x
         sliding = self.solved_spin * radius - self.hub_x
         self.force_x = fx = k * sliding + self.held_x
-        self.force_y = fy = self.held_y - k * self.hub_y
-        force = hypot(fx, fy)
+        self.force_y = fy = self.held_y - self.stiffness_y * self.hub_y
+        force = hypot(fx * self._ellipse, fy)
         if force <= self.limit:
             return False
         share = self.limit / force
         self.force_x, self.force_y = fx * share, fy * share
         if share * OVERSHOOT > 1.0:
             return False
-        self.stiffness = k = k * share
+        self.stiffness_x = k = k * share
+        self.stiffness_y *= share
         self.held_x *= share
         self.held_y *= share
         self.mobility = mobility = 1.0 / (self.inertia + dt * k * radius * radius)
@@ -112,6 +126,11 @@ class Wheel(Stateful):
             keep = 1.0 - TREAD_RATE * dt if abs(self.held_x) + abs(self.held_y) > 1.0 else 0.0
             self.held_x *= keep
             self.held_y *= keep
+
+    @property
+    def grip(self) -> Grip:
+        """Its tyre's grip on the surface under it."""
+        return self.grips[self.surface.index]
 
     @property
     def sliding(self) -> float:

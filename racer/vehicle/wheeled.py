@@ -6,12 +6,12 @@ springs: that is weight transfer. The ground pushes square to itself, so a slope
 """
 
 from collections.abc import Callable, Sequence
-from math import atan2, copysign, cos, hypot, radians, sin, sqrt, tau
+from math import atan, atan2, cos, hypot, radians, sin, tau
 
 from racer.api import WHEELS, Controls, clamp
 from racer.files.faults import Fault
 from racer.track.surfaces import Surface
-from racer.track.terrain.ground import Ground
+from racer.track.terrain.ground import GroundQuery
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT, GRAVITY
 from racer.vehicle.driveline import Driveline
@@ -33,8 +33,6 @@ AIR_LEVELLING = 3.0
 """rad/s. A car in flight swings toward the ground's tilt this fast, so it lands on its wheels."""
 STEER_PAST_PEAK = 0.55
 """Full steering asks for the tightest turn that grip allows, plus this share of the tyre's peak slip."""
-YAW_CORRECTION = 0.16
-"""rad of steering for each rad/s by which the yaw rate lags the path's."""
 RE_SOLVES = 3
 _SOLVES = tuple(range(RE_SOLVES))
 
@@ -44,7 +42,7 @@ class WheeledVehicle(Vehicle):
 
     STATE = (*Vehicle.STATE, "driveline", "powertrain")
 
-    def __init__(self, spec: CarSpec, ground: Ground, report: Callable[[Fault], None]) -> None:
+    def __init__(self, spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None]) -> None:
         super().__init__(spec, ground, report, positions_of(hover=False))
         fl, fr, rl, rr = (Wheel(sensed) for sensed in self.signals.wheels)
         self.wheels = (fl, fr, rl, rr)
@@ -108,7 +106,7 @@ class WheeledVehicle(Vehicle):
         front, speed, lock = self.wheels[0], self.speed, self._lock
         if speed < 3.0:
             return -lock, lock
-        peak, _, peak_slip = front.grips[front.surface.index]
+        peak, _, peak_slip = front.grips[front.surface.index][:3]
         reach = self._wheelbase * peak * GRAVITY / (speed * speed) + STEER_PAST_PEAK * peak_slip
         least, right, left = 0.7 * reach, reach - self.slip_angle, reach + self.slip_angle
         right, left = right if right > least else least, left if left > least else least
@@ -128,28 +126,13 @@ class WheeledVehicle(Vehicle):
         body = self.spec.body
         return 0.9 * body.brake_nm / body.wheel_radius_m / (body.mass_kg * GRAVITY)
 
-    def steer_to_follow(self, bend: float) -> float:
-        """Point the front wheels along their own path, then add the slip angle that the turn needs.
-
-        The first part is the counter-steer in a slide. Any lag in yaw rate asks for more.
-        """
-        front, speed = self.wheels[0], self.speed
-        if speed < 4.0:
-            return self.steer_for(self._wheelbase * bend)
-        peak, _, peak_slip = front.grips[front.surface.index]
-        use = clamp(speed * speed * bend / (peak * GRAVITY), -1.0, 1.0)
-        tyre = peak_slip * copysign(1.0 - sqrt(1.0 - 0.95 * abs(use)), use)
-        most = 1.15 * peak * GRAVITY / speed
-        lag = clamp(speed * bend, -most, most) - self.yaw_rate
-        return self.steer_for(self.slip_angle + front.x * bend + tyre + YAW_CORRECTION * lag)
-
     def traction_loss(self) -> TractionLoss:
         fl, fr, rl, rr = self.wheels
-        peak_slip = rl.grips[rl.surface.index].peak_slip
+        along, across = rl.grip.peak_slip_along, rl.grip.peak_slip
         front, rear = fl.sensed.slip + fr.sensed.slip, rl.sensed.slip + rr.sensed.slip
-        scale = 2.0 * peak_slip * (1.0 + 8.0 / max(abs(self.speed), 1.0))
-        slide = abs(atan2(rl.hub_y, max(abs(rl.hub_x), 4.0))) - peak_slip
-        return TractionLoss(max(front, rear) / scale, -min(front, rear) / (1.6 * peak_slip), max(0.0, slide))
+        scale = 2.0 * along * (1.0 + 8.0 / max(abs(self.speed), 1.0))
+        slide = abs(atan2(rl.hub_y, max(abs(rl.hub_x), 4.0))) - atan(across)
+        return TractionLoss(max(front, rear) / scale, -min(front, rear) / (1.6 * along), max(0.0, slide))
 
     def step(self, controls: Controls, dt: float) -> None:
         signals = self._read_inputs(controls)
@@ -193,7 +176,7 @@ class WheeledVehicle(Vehicle):
     def _push_body(self, steer_cos: float, steer_sin: float, dt: float) -> None:
         """Sum what the wheels do, hand the planar part to pymunk, and integrate the rest."""
         c, s, resistance, mass = self.cos, self.sin, self._resistance, self._mass
-        fx = fy = yaw = lift = pitching = rolling = east = north = 0.0
+        fx = fy = yaw = lift = pitching = rolling = east = north = verge = 0.0
         for wheel in self.wheels:
             wheel.commit(dt)
             load, hub = wheel.load, wheel.hub_x
@@ -206,6 +189,8 @@ class WheeledVehicle(Vehicle):
             fy += across
             yaw += wx * across - wy * along
             lift += load
+            if load:
+                verge += wheel.surface.drag
             pitching += wx * load
             rolling += wy * load
             east += wheel.slope_x * load
@@ -213,6 +198,8 @@ class WheeledVehicle(Vehicle):
 
         tyres_east, tyres_north = fx * c - fy * s, fx * s + fy * c
         drag = self._drag * hypot(self.vx, self.vy)
+        if verge:
+            drag += self._verge_damping(verge / 4)
         force_east, force_north = tyres_east - east - drag * self.vx, tyres_north - north - drag * self.vy
         self.body.force, self.body.torque = (force_east, force_north), yaw
         self.accel_x = (force_east * c + force_north * s) / mass

@@ -9,6 +9,7 @@ import pytest
 
 from racer.api import Controls
 from racer.race.ai.driver import AiDriver
+from racer.race.ai.path_following import steer_to_follow
 from racer.race.ai.skills import SKILLS
 from racer.race.ai.speed_profile import plan_lanes
 from racer.race.driver import ScriptedDriver
@@ -108,7 +109,7 @@ def test_it_leaves_room_for_a_car_alongside():
         lag = rival.distance - competitor.distance + rival.vehicle.speed - car.speed
         overlaps.append(abs(rival.distance - competitor.distance) < 4)
         pedal = max(-0.6, min(1.0, lag))
-        return Controls(throttle=max(0, pedal), brake=max(0, -pedal), steer=car.steer_to_follow(error / 5))
+        return Controls(throttle=max(0, pedal), brake=max(0, -pedal), steer=steer_to_follow(car, error / 5))
 
     session = staged(track, (AiDriver(0.55), 90, -2, 18, 0), (ScriptedDriver(shadow), 90, 3.5, 18, 0))
     assert hits_until(session, lambda: session.race.competitors[0].distance > 210) == []

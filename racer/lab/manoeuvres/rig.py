@@ -7,6 +7,7 @@ from math import atan2, hypot, tau
 from racer.api import Controls, Frame, clamp
 from racer.files.toml_document import TomlDocument
 from racer.lab.trace import Trace
+from racer.race.ai.path_following import steer_to_follow
 from racer.race.assists import Assists
 from racer.session.race_session import RaceSession
 from racer.track.level import Level
@@ -103,7 +104,7 @@ class Rig:
         """The steering that brings it onto a path, which it is `left_m` to the left of."""
         speed, off = max(5.0, self.speed), wrapped(self.course - direction)
         pull = 2 * PATH_DAMPING * PATH_RATE * off / speed + PATH_RATE**2 * clamp(left_m, -4, 4) / speed**2
-        return self.car.steer_to_follow(bend - pull)
+        return steer_to_follow(self.car, bend - pull)
 
     def on_circle(self, radius: float) -> tuple[float, float]:
         """The steering for a left-hand circle through the origin, and how far outside it the car is."""
@@ -115,7 +116,7 @@ class Rig:
         """The steering that turns the road wheels to `angle`. A hover craft asks for a car's path."""
         if isinstance(self.car, WheeledVehicle):
             return self.car.steer_for(angle)
-        return self.car.steer_to_follow(angle / self.car.spec.body.wheelbase_m) if angle else 0.0
+        return steer_to_follow(self.car, angle / self.car.spec.body.wheelbase_m) if angle else 0.0
 
     def pedal_for(self, speed: float) -> float:
         """The pedal that holds a speed. Call it once a tick."""

@@ -105,7 +105,7 @@ def _braking(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Metr
 
 def _nearest_lock(car: Vehicle) -> float:
     wheels = car.wheels if isinstance(car, WheeledVehicle) else ()
-    return max((-w.sensed.slip / w.grips[w.surface.index].peak_slip for w in wheels), default=0.0)
+    return max((-w.sensed.slip / w.grip.peak_slip_along for w in wheels), default=0.0)
 
 
 def _locked_s(trace: Trace, axle: str) -> float:

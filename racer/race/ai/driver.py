@@ -4,8 +4,10 @@ from math import hypot, inf, sin, sqrt, tau
 from random import Random
 
 from racer.api import Controls, approach
+from racer.race.ai.car_limits import THINK_TICKS
 from racer.race.ai.junctions import give_way, junctions_of
 from racer.race.ai.navigator import Navigator
+from racer.race.ai.path_following import RALLY_SLIDE, TIDY_SLIDE, steer_to_follow
 from racer.race.ai.pedals import PedalController
 from racer.race.ai.perception import look_around
 from racer.race.ai.steering import MERGE_S, SteeringTarget
@@ -17,7 +19,6 @@ from racer.race.race import Race
 from racer.race.rules import REFEREE_TICKS
 from racer.vehicle.constants import DT, GRAVITY
 
-THINK_TICKS = 4
 THINK_S = THINK_TICKS * DT
 GLANCE_THINKS = 3
 """It looks at the other cars once in this many thoughts."""
@@ -30,6 +31,8 @@ FORM, FORM_M = 0.04, (600.0, 1500.0)
 """Its skill dips by up to this share, in waves of about this length, so that equals still swap places."""
 MIN_POWER = 0.3
 """The most throttle that it uses is this at no skill, and 1 at full skill."""
+TURNABLE = 1.25
+"""It slows if the turn to its aim needs more than this many times its grip."""
 COOL_DOWN = 0.6
 """The share of its pace that it keeps after the finish."""
 PARKING_LANES = (1.0, -1.0, 0.35, -0.35)
@@ -41,7 +44,7 @@ STANDSTILL = 1.0
 class AiDriver(Driver):
     """The AI driver. `skill` is the share of its best pace's grip that it uses. `seed` varies it a little.
 
-    Unless it `slides`, it never uses the handbrake.
+    Unless it `slides`, it keeps the car's slip angle small.
     """
 
     STATE = (
@@ -50,13 +53,13 @@ class AiDriver(Driver):
     )  # fmt: skip
 
     def __init__(self, skill: float = 1.0, seed: int | str = 0, slides: bool = True) -> None:
-        self._slides = slides
+        self._slides, max_slide = slides, RALLY_SLIDE if slides else TIDY_SLIDE
         random = Random(seed)
         self._skill = self._effort = skill * random.uniform(0.99, 1.0)
         self._delay = random.uniform(0.0, 0.15)
         self._form_m, self._form_phase = random.uniform(*FORM_M), random.uniform(0.0, tau)
-        self._navigator, self._traffic, self._aim = Navigator(random), Traffic(), SteeringTarget()
-        self._pedals, self._recovery, self._started = PedalController(), StuckRecovery(), False
+        self._navigator, self._traffic, self._aim = Navigator(random, max_slide), Traffic(), SteeringTarget()
+        self._pedals, self._recovery, self._started = PedalController(max_slide), StuckRecovery(), False
         self._controls, self._yield_speed = Controls(), inf
 
     def drive(self, competitor: Competitor, race: Race) -> Controls:
@@ -93,14 +96,14 @@ class AiDriver(Driver):
         )
         wanted = min(self._pace(navigator, speed) * (COOL_DOWN if done else 1.0), self._yield_speed)
         if wanted < STANDSTILL or (traffic.waiting and traffic.limit < STANDSTILL):
-            return Controls(brake=1.0, steer=vehicle.steer_to_follow(aim.bend))
+            return Controls(brake=1.0, steer=steer_to_follow(vehicle, aim.bend))
         escape = self._recovery.escape(competitor, aim.bearing, THINK_S)
         if escape is not None:
             return escape
         shortfall = min(wanted, traffic.limit) - speed if vehicle.speed > -1 else 5.0
         power = MIN_POWER + (1.0 - MIN_POWER) * min(1.0, self._effort + FORM)
-        turn = navigator.lanes.drift[navigator.index] if self._slides and traffic.alone and not done else 0.0
-        return self._pedals.work(vehicle, shortfall, power, aim.bend, turn, THINK_S)
+        handbrake = self._slides and traffic.alone and not done
+        return self._pedals.controls(vehicle, shortfall, power, aim.bend, THINK_S, handbrake)
 
     def _glance(self, competitor: Competitor, race: Race, navigator: Navigator) -> None:
         """Take in the other cars, and settle how hard to try. After the finish it passes through them."""
@@ -131,5 +134,5 @@ class AiDriver(Driver):
         planned = min(lanes.speed(now, lane), lanes.speed(soon, lane)) * sqrt(self._effort)
         # It slows when off the road, and if the turn to its aim is more than the tyres could ever give.
         caution = max(0.7, 1.0 - 0.05 * max(0.0, road.outside(navigator.index, navigator.offset) + 0.5))
-        turnable = sqrt(1.25 * GRAVITY * lanes.line.grip[now] / max(abs(self._aim.bend), 1e-4))
+        turnable = sqrt(TURNABLE * GRAVITY * lanes.line.grip[now] / max(abs(self._aim.bend), 1e-4))
         return min(planned * caution, max(6.0, turnable))

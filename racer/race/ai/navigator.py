@@ -26,8 +26,8 @@ class Navigator(Stateful):
 
     STATE = ("_random", "_branch_name", "_mouth", "_chosen_lap", "_judged")
 
-    def __init__(self, random: Random) -> None:
-        self._random = random
+    def __init__(self, random: Random, max_slide: float) -> None:
+        self._random, self._max_slide = random, max_slide
         self._branch_name: str | None = None
         self._mouth = 0.0
         """The race distance at which the chosen branch leaves."""
@@ -42,7 +42,7 @@ class Navigator(Stateful):
         if vehicle.spec is not self._planned_for:
             self._competitor, self._progress, self._main = competitor, progress, main
             roads = [main, *(way_through(main, branch) for branch in progress.route.branches)]
-            self._plans = {road: plan_lanes(race.level, road, vehicle) for road in roads}
+            self._plans = {road: plan_lanes(race.level, road, vehicle, self._max_slide) for road in roads}
             self._planned_for, self.mean_speed = vehicle.spec, self._plans[main].mean_speed
         self._take(progress.route.branch_named(self._branch_name) if self._branch_name is not None else None)
 

@@ -20,6 +20,7 @@ from racer.vehicle.constants import GRAVITY
 
 EDGE_MARGIN_M = 1.3
 """How near the edge the middle of a car goes, to make room for another."""
+HALF_TRACK_M = 0.8
 JUMP_SPEED = 34.0
 OBSTACLE_REACH_M = 6.0
 OBSTACLE_TAPER = 0.2
@@ -40,7 +41,8 @@ class Line:
     offset: Floats
     bend: Floats
     spacing: Floats
-    surface: Ints
+    surfaces: tuple[Ints, Ints]
+    """Under the left wheels, and under the right."""
     grade: Floats
     rough: Floats
     flying: Floats
@@ -53,13 +55,13 @@ class RoadModel:
         left, right = _room(level, road)
         narrowed = bool((left < road.left).any() or (right < road.right).any())
         line = racing_line(road.x, road.y, road.heading, left, right, road.closed) if narrowed else road.line
-        leaps = _wild_leaps(level, road, _survey(level, road, line))
+        leaps = _wild_leaps(level, road, _line_at(level, road, line))
         if leaps.any():
             middle, half = (left - right) / 2, (left + right) / 2 * (1 - LEAP_NARROWING * leaps)
             line = racing_line(road.x, road.y, road.heading, half + middle, half - middle, road.closed)
         high = np.maximum(smooth(left, 2, road.closed) - EDGE_MARGIN_M, line)
         low = np.minimum(EDGE_MARGIN_M - smooth(right, 2, road.closed), line)
-        self.line, self.left, self.right = (_survey(level, road, offset) for offset in (line, high, low))
+        self.line, self.left, self.right = (_line_at(level, road, offset) for offset in (line, high, low))
 
 
 _road_models: WeakKeyDictionary[Road, RoadModel] = WeakKeyDictionary()
@@ -67,7 +69,7 @@ _ways: WeakKeyDictionary[Road, Road] = WeakKeyDictionary()
 
 
 def road_model_of(level: Level, road: Road) -> RoadModel:
-    """The course of a road, worked out once."""
+    """The model of a road, worked out once."""
     if road not in _road_models:
         _road_models[road] = RoadModel(level, road)
     return _road_models[road]
@@ -149,14 +151,18 @@ def _wild_leaps(level: Level, road: Road, line: Line) -> Floats:
     return np.minimum(1.0, 2 * smooth(wild, 6, road.closed))
 
 
-def _survey(level: Level, road: Road, offset: Floats) -> Line:
+def _line_at(level: Level, road: Road, offset: Floats) -> Line:
     x, y = road.x - offset * road.tangent_y, road.y + offset * road.tangent_x
     rise, rough, flying = _terrain(level, road, x, y)
+
+    def under(left: float) -> Ints:
+        return level.surfaces_at(road, x - left * road.tangent_y, y + left * road.tangent_x)
+
     return Line(
         offset=offset,
         bend=smooth(curvature(x, y, road.closed), 1.5, road.closed),
         spacing=np.hypot(rate(x, road.closed), rate(y, road.closed)),
-        surface=level.surfaces_at(road, x, y),
+        surfaces=(under(HALF_TRACK_M), under(-HALF_TRACK_M)),
         grade=road.grade + rate(rise, road.closed) / road.step,
         rough=rough,
         flying=flying,

@@ -14,6 +14,10 @@ LOOK_M, LOOK_S = 5.0, 0.42
 """It aims this far ahead, and this long ahead, or longer with less than 1 g of grip."""
 GLIDE_S = 0.2
 """A craft with no wheels takes this much longer to answer, and would weave if it did not allow for that."""
+SLIDE_LOOK_S = 0.2
+PREVIEW_S, SLIDE_PREVIEW_S = 0.12, 0.35
+"""It turns for the line's curvature this long ahead. A slide takes time to build, so for each unit of the
+tyres' peak slip it looks, and turns, this much further ahead."""
 PATIENCE_S, MAX_MISS_M, MISS_RATE = 0.12, 4.0, 4.5
 """It looks this much longer ahead for each metre by which the tyres would miss its aim, up to a limit, and
 follows that miss at this many m/s. Chasing a point that it cannot reach would set it weaving."""
@@ -32,9 +36,7 @@ class SteeringTarget(Stateful):
 
     STATE = ("offset", "lane", "_grid_offset", "_line", "_chosen_lane", "_miss")
 
-    def __init__(
-        self,
-    ) -> None:
+    def __init__(self) -> None:
         self.offset = self._grid_offset = 0.0
         self.bearing = 0.0
         """rad to the left of the nose."""
@@ -53,8 +55,8 @@ class SteeringTarget(Stateful):
         """`parking` is a lane to pull over to, or 0."""
         speed, grip = hypot(vehicle.vx, vehicle.vy), navigator.lanes.line.grip[navigator.index]
         seconds = LOOK_S / sqrt(min(grip, 1.0)) + PATIENCE_S * min(self._miss, MAX_MISS_M)
-        if not isinstance(vehicle, WheeledVehicle):
-            seconds += GLIDE_S
+        slip = vehicle.wheels[2].grip.peak_slip if isinstance(vehicle, WheeledVehicle) else None
+        seconds += GLIDE_S if slip is None else SLIDE_LOOK_S * slip
         look = LOOK_M + seconds * speed
         self._move_across(navigator, traffic, parking, navigator.s + look, min(1.0, time / MERGE_S), dt)
         x, y, _ = navigator.road.pose(navigator.s + look, self.offset)
@@ -63,6 +65,16 @@ class SteeringTarget(Stateful):
         travel = vehicle.slip_angle if vehicle.speed > 4.0 else 0.0
         error = clamp(self.bearing - travel, -tau / 4, tau / 4)
         self.bend = 2 * sin(error) / max(LOOK_M, hypot(east, north))
+        if slip is not None and abs(error) < tau / 8:
+            # The arc to the aim has about the curvature that the line has a third of the way there.
+            road, bends, preview = (
+                navigator.road,
+                navigator.lanes.line.bend,
+                PREVIEW_S + SLIDE_PREVIEW_S * slip,
+            )
+            self.bend += road.read(bends, navigator.s + preview * speed) - road.read(
+                bends, navigator.s + look / 3
+            )
         tightest = GRAVITY * grip / max(speed * speed, 1.0)
         self._miss = approach(
             self._miss, max(0.0, abs(self.bend) - tightest) * look * look / 2, MISS_RATE * dt

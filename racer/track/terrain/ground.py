@@ -2,7 +2,7 @@
 
 from array import array
 from math import floor
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,24 @@ class GroundChunk(NamedTuple):
     grids: ChunkGrids
 
 
+class GroundQuery(Protocol):
+    """Anything that a vehicle can drive on."""
+
+    def at(self, x: float, y: float) -> tuple[float, float, float, Surface]:
+        """The height, the slope to the east, the slope to the north, and the surface."""
+
+
+class FlatGround:
+    """Endless level ground of one surface."""
+
+    def __init__(self, surface: Surface) -> None:
+        self._answer = 0.0, 0.0, 0.0, surface
+
+    def at(self, x: float, y: float) -> tuple[float, float, float, Surface]:
+        """See `GroundQuery.at`."""
+        return self._answer
+
+
 class Ground:
     """The height and surface at any position.
 
@@ -45,7 +63,7 @@ class Ground:
         self.baker = baker
         self.default_surface = default_surface
         """The surface where there is no road and no patch."""
-        self._surfaces = list(surfaces().values())
+        self._surfaces = [*surfaces().values(), default_surface]
         self._chunks: dict[tuple[int, int], GroundChunk] = {}
         self._baked: dict[tuple[int, int], Baked] = {}
 
@@ -99,7 +117,7 @@ class Ground:
     def _bake(
         self, height: Floats, edge: Floats, sample: Ints, patches: list[tuple[Surface, Floats]]
     ) -> Baked:
-        cells = np.full((_CELLS, _CELLS), self.default_surface.index, np.uint8)
+        cells = np.full((_CELLS, _CELLS), len(self._surfaces) - 1, np.uint8)
         if edge.min() < 0:
             paving = self.baker.column("surface").take(sample).astype(np.uint8)
             np.copyto(cells, paving.take(_NEAREST_NODES, 1).take(_NEAREST_NODES, 0), where=_inside(edge))
