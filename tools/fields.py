@@ -78,7 +78,7 @@ def start(job: RaceJob) -> RaceSession:
         skill = skill_of(job.skill, rank, job.grid) if job.grid > 1 else mean(SKILLS[job.skill])
         spec = resolve_car(catalog(), job.cars[slot % len(job.cars)], level.main_surface)
         entries.append(Entry(str(slot), spec))
-        drivers.append(AiDriver(skill, f"{job.seed} {slot}"))
+        drivers.append(AiDriver(skill, f"{job.seed} {slot}", rival=job.grid > 1))
     return RaceSession(Race(level, entries, Rules(job.laps or level.file.laps, 1.0), job.seed), drivers)
 
 
@@ -153,7 +153,7 @@ def main() -> None:
         "--skill",
         nargs="+",
         choices=SKILLS,
-        default=["hard", "medium", "easy"],
+        default=["hard", "medium", "easy", "pro"],
         help="dealt out to the seeds in turn",
     )
     parser.add_argument("--processes", type=int, default=1)

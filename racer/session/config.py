@@ -61,7 +61,7 @@ class RaceConfig:
         for number, spec in zip(self._grid(), specs, strict=False):
             entries.append(Entry(team_name(number), spec))
             skill = skill_of(self.skill, ranks[number], self.opponents)
-            drivers.append(AiDriver(skill, f"{self.seed} {number}"))
+            drivers.append(AiDriver(skill, f"{self.seed} {number}", rival=True))
         if self.second_car:
             entries.append(Entry(SECOND_PLAYER, specs[-1], player=True))
             drivers.append(players[1] if players else AiDriver(seed=~self.seed))

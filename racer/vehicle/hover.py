@@ -7,7 +7,7 @@ from racer.api import ChassisCommand, Controls, Force, Handling, Hull, Ray, clam
 from racer.files.faults import Fault
 from racer.track.surfaces import Surface, surfaces
 from racer.track.terrain.ground import GroundQuery
-from racer.vehicle.brake_override import power_allowed
+from racer.vehicle.brakes import power_allowed
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import GRAVITY, TOP_SPEED
 from racer.vehicle.hover_rays import RayCaster

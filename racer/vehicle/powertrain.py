@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import tau
 
 from racer.api import DiffCommand, EngineCommand, GearCommand, Signals, clamp
-from racer.vehicle.brake_override import OVERRIDE_FROM, power_allowed
+from racer.vehicle.brakes import OVERRIDE_FROM, Brakes, power_allowed
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT
 from racer.vehicle.driveline import Driveline
@@ -61,21 +61,19 @@ class Powertrain(Stateful):
         body = spec.body
         # A schema's fields are slow to read, so the tick has its own.
         self._idle_rpm, self._max_rpm = body.idle_rpm, body.max_rpm
-        self._clutch_nm, self._handbrake_nm = body.clutch_nm, body.handbrake_nm
+        self._clutch_nm = body.clutch_nm
         self._driveline.engine_inertia, self._driveline.final_drive = (
             body.engine_inertia_kg_m2,
             body.final_drive,
         )
         # With no centre, a shaft goes straight to the one axle that has a differential.
         self._fixed_split = None if "center" in spec.parts else float("front" in spec.parts)
-        self._front_brake_nm = body.brake_nm * body.brake_bias / 2
-        self._rear_brake_nm = body.brake_nm / 2 - self._front_brake_nm
+        self._brakes = Brakes(body)
 
     def run_parts(self, signals: Signals, dt: float) -> None:
         """Run every part. Afterwards the driveline is ready to solve with `engine_nm`."""
         line = self._driveline
         fl, fr, rl, rr = line.wheels
-        brake, handbrake = signals.brake, signals.handbrake
         rpm = line.engine_speed * RPM if line.engine_speed > 0.0 else 0.0
         signals.rpm = rpm if rpm < MAX_REVS * self._max_rpm else MAX_REVS * self._max_rpm
         signals.max_rpm = self._max_rpm
@@ -108,18 +106,12 @@ class Powertrain(Stateful):
         self.engagement = self._bite * gears.engagement if gears.ratio else 0.0
         line.clutch_limit = self.engagement * self._clutch_nm * dt
 
-        front_nm = brake * self._front_brake_nm + 0.5 * center.brake_first_nm
-        rear_nm = brake * self._rear_brake_nm + 0.5 * center.brake_second_nm
-        rear_nm += handbrake * self._handbrake_nm
-        fl.brake_limit = (front_nm + front.brake_first_nm) * dt
-        fr.brake_limit = (front_nm + front.brake_second_nm) * dt
-        rl.brake_limit = (rear_nm + rear.brake_first_nm) * dt
-        rr.brake_limit = (rear_nm + rear.brake_second_nm) * dt
+        self._brakes.apply(line.wheels, signals, (center, front, rear), dt)
 
         kept = (1.0 - gears.torque_cut) * (1.0 - center.torque_cut)
         kept *= (1.0 - front.torque_cut) * (1.0 - rear.torque_cut)
-        if brake > OVERRIDE_FROM:
-            kept *= power_allowed(brake, signals.clutch)
+        if signals.brake > OVERRIDE_FROM:
+            kept *= power_allowed(signals.brake, signals.clutch)
         self._make_torque(engine, self.demand * kept, rpm, dt)
 
     def _make_torque(self, engine: EngineCommand, demand: float, rpm: float, dt: float) -> None:

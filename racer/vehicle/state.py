@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from random import Random
 from typing import Any, ClassVar, TypeAlias
 
 State: TypeAlias = dict[str, Any]
@@ -22,7 +21,7 @@ class Stateful:
     __slots__ = ()
 
     STATE: ClassVar[tuple[str, ...]] = ()
-    """Each holds an immutable value, a list or dict of those, a `Random`, or another `Stateful`."""
+    """Each holds an immutable value, a list or dict of those, or another `Stateful`."""
 
     def state_children(self) -> Sequence["Stateful"]:
         """The stateful objects that it keeps in collections."""
@@ -46,8 +45,6 @@ class Stateful:
                 setattr(self, name, value)
             elif isinstance(now, Stateful):
                 now.load_state(value)
-            elif isinstance(now, Random):
-                now.setstate(value)
             else:
                 setattr(self, name, _saved(value))
         for child, saved in zip(self.state_children(), state.get(_CHILDREN, ()), strict=True):
@@ -57,8 +54,6 @@ class Stateful:
 def _saved(value: Any) -> Any:
     if isinstance(value, Stateful):
         return value.save_state()
-    if isinstance(value, Random):
-        return value.getstate()
     return value.copy() if isinstance(value, list | dict) else value
 
 

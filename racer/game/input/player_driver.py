@@ -3,9 +3,10 @@
 from collections.abc import Callable, Container
 from math import hypot
 
-from racer.api import Controls, approach, clamp
+from racer.api import Controls, approach
 from racer.game.input.bindings import DRIVING, PAD_COLUMN
 from racer.game.input.control_names import ANALOGUE
+from racer.game.input.dead_zones_and_ramps import LEVER_S, past_dead_zone, ramp_pedal, ramp_steering
 from racer.game.input.presses import InputState, Press
 from racer.game.settings import Settings
 from racer.race.assists import Assists
@@ -15,15 +16,7 @@ from racer.race.race import Race
 from racer.vehicle.constants import DT
 from racer.vehicle.vehicle import Vehicle
 
-STEER_ON_S, STEER_OFF_S = 0.25, 0.1
-PEDAL_ON_S, PEDAL_OFF_S = 0.18, 0.08
-LEVER_S = 0.05
-"""Also the quickest that a stick or a trigger is followed."""
 HALF_PEDAL = 0.5
-STICK_CURVE = 1.35
-"""A stick's travel is raised to this power, for finer steering near the middle."""
-FULL_AT = 0.97
-"""Few sticks reach the very end of their range."""
 STANDSTILL = 0.6
 """m/s."""
 REVERSE_AFTER_S = 0.2
@@ -99,8 +92,7 @@ class PlayerDriver(Driver):
         travel = max(pad.travel.get(control, 0.0) * (self._number in (None, n)) for n, pad in slots.items())
         if control not in ANALOGUE:
             return travel, False
-        dead = (settings.trigger_dead_zone if control.endswith("trigger") else settings.stick_dead_zone) / 100
-        return clamp((travel - dead) / (FULL_AT - dead)), travel > dead
+        return past_dead_zone(control, travel, settings)
 
     def drive(self, competitor: Competitor, race: Race) -> Controls:
         """Move each control one tick toward what is asked."""
@@ -117,9 +109,9 @@ class PlayerDriver(Driver):
         travel = HALF_PEDAL if read("half_pedal")[0] else 1.0
         swapped = self._reverse != last.reverse
         self._last = Controls(
-            throttle=_pedal(0.0 if swapped else last.throttle, go[0] * travel, go[1]),
-            brake=_pedal(last.brake, stop[0] * travel, stop[1]),
-            steer=_steer(last.steer, read("left"), read("right")),
+            throttle=ramp_pedal(0.0 if swapped else last.throttle, go[0] * travel, go[1]),
+            brake=ramp_pedal(last.brake, stop[0] * travel, stop[1]),
+            steer=ramp_steering(last.steer, read("left"), read("right")),
             handbrake=approach(last.handbrake, read("handbrake")[0], DT / LEVER_S),
             clutch=approach(last.clutch, read("clutch")[0], DT / LEVER_S),
             reverse=self._reverse,
@@ -143,16 +135,3 @@ class PlayerDriver(Driver):
             self._reverse = True
         elif vehicle.speed > 4 * STANDSTILL:
             self._reverse = False
-
-
-def _pedal(now: float, wanted: float, analogue: bool) -> float:
-    return approach(now, wanted, DT / (LEVER_S if analogue else PEDAL_ON_S if wanted > now else PEDAL_OFF_S))
-
-
-def _steer(now: float, left: tuple[float, bool], right: tuple[float, bool]) -> float:
-    wanted = float(left[0] ** STICK_CURVE - right[0] ** STICK_CURVE)
-    if left[1] or right[1]:
-        return approach(now, wanted, DT / LEVER_S)
-    if now and now * wanted <= 0:
-        return approach(now, 0.0, DT / STEER_OFF_S)
-    return approach(now, wanted, DT / STEER_ON_S)

@@ -1,11 +1,12 @@
 """A driver that works out its line and speeds from the level and the car, and gets no extra grip."""
 
-from math import hypot, inf, sin, sqrt, tau
+from math import hypot, inf, sqrt
 from random import Random
 
 from racer.api import Controls, approach
 from racer.race.ai.car_limits import THINK_TICKS
 from racer.race.ai.junctions import give_way, junctions_of
+from racer.race.ai.mistakes import DriverForm
 from racer.race.ai.navigator import Navigator
 from racer.race.ai.path_following import RALLY_SLIDE, TIDY_SLIDE, steer_to_follow
 from racer.race.ai.pedals import PedalController
@@ -27,8 +28,6 @@ ATTACK, CONCEDE = 0.05, 0.14
 """The skill that it adds while it tries to pass, and the share that it gives up beside a quicker car."""
 EFFORT_STEP = 0.035
 """The most that those change in one glance."""
-FORM, FORM_M = 0.04, (600.0, 1500.0)
-"""Its skill dips by up to this share, in waves of about this length, so that equals still swap places."""
 MIN_POWER = 0.3
 """The most throttle that it uses is this at no skill, and 1 at full skill."""
 TURNABLE = 1.25
@@ -42,25 +41,34 @@ STANDSTILL = 1.0
 
 
 class AiDriver(Driver):
-    """The AI driver. `skill` is the share of its best pace's grip that it uses. `seed` varies it a little.
+    """The AI driver. `skill` is the share of its car's grip that it uses, and `seed` varies it a little.
 
-    Unless it `slides`, it keeps the car's slip angle small.
+    Unless it `slides`, it keeps the car's slip angle small. A `rival` also defends its position, has swings
+    of form, and makes mistakes. The autopilot does none of those, so that its laps can be compared.
     """
 
     STATE = (
-        "_navigator", "_traffic", "_aim", "_pedals", "_recovery", "_started", "_effort", "_controls",
+        "_navigator", "_traffic", "_aim", "_pedals", "_recovery", "_form", "_started", "_effort", "_controls",
         "_yield_speed",
     )  # fmt: skip
 
-    def __init__(self, skill: float = 1.0, seed: int | str = 0, slides: bool = True) -> None:
-        self._slides, max_slide = slides, RALLY_SLIDE if slides else TIDY_SLIDE
-        random = Random(seed)
+    def __init__(
+        self, skill: float = 1.0, seed: int | str = 0, slides: bool = True, rival: bool = False
+    ) -> None:
+        self._slides, max_slide, random = slides, RALLY_SLIDE if slides else TIDY_SLIDE, Random(seed)
         self._skill = self._effort = skill * random.uniform(0.99, 1.0)
         self._delay = random.uniform(0.0, 0.15)
-        self._form_m, self._form_phase = random.uniform(*FORM_M), random.uniform(0.0, tau)
-        self._navigator, self._traffic, self._aim = Navigator(random, max_slide), Traffic(), SteeringTarget()
-        self._pedals, self._recovery, self._started = PedalController(max_slide), StuckRecovery(), False
-        self._controls, self._yield_speed = Controls(), inf
+        self._navigator, self._traffic, self._aim = (
+            Navigator(seed, max_slide),
+            Traffic(rival),
+            SteeringTarget(),
+        )
+        self._pedals, self._recovery, self._form = (
+            PedalController(max_slide),
+            StuckRecovery(),
+            DriverForm(seed, rival),
+        )
+        self._controls, self._yield_speed, self._started = Controls(), inf, False
 
     def drive(self, competitor: Competitor, race: Race) -> Controls:
         """Think at 30 Hz, each car on its own tick, and hold the controls between."""
@@ -94,14 +102,21 @@ class AiDriver(Driver):
             race.time,
             THINK_S,
         )
-        wanted = min(self._pace(navigator, speed) * (COOL_DOWN if done else 1.0), self._yield_speed)
+        planned = self._planned_speed(navigator, speed)
+        overspeed = self._form.overspeed(competitor.distance, planned * sqrt(self._effort) < speed - 1.0)
+        # Speed goes as the root of the grip that is used.
+        if overspeed and not done:
+            wanted = planned * overspeed
+        else:
+            wanted = self._safe_speed(navigator, planned * sqrt(self._effort)) * (COOL_DOWN if done else 1.0)
+        wanted = min(wanted, self._yield_speed)
         if wanted < STANDSTILL or (traffic.waiting and traffic.limit < STANDSTILL):
             return Controls(brake=1.0, steer=steer_to_follow(vehicle, aim.bend))
         escape = self._recovery.escape(competitor, aim.bearing, THINK_S)
         if escape is not None:
             return escape
         shortfall = min(wanted, traffic.limit) - speed if vehicle.speed > -1 else 5.0
-        power = MIN_POWER + (1.0 - MIN_POWER) * min(1.0, self._effort + FORM)
+        power = MIN_POWER + (1.0 - MIN_POWER) * min(1.0, self._effort)
         handbrake = self._slides and traffic.alone and not done
         return self._pedals.controls(vehicle, shortfall, power, aim.bend, THINK_S, handbrake)
 
@@ -118,8 +133,7 @@ class AiDriver(Driver):
         if route and len(race.competitors) > 1 and (junctions := junctions_of(route)):
             braking = safe_braking(competitor.vehicle, navigator.lanes.line.grip[navigator.index])
             self._yield_speed = give_way(competitor, race.competitors, junctions, braking) if racing else inf
-        dip = FORM * (0.5 + 0.5 * sin(tau * competitor.distance / self._form_m + self._form_phase))
-        effort = self._skill * (1.0 - dip)
+        effort = self._skill * self._form.skill_share(competitor.distance)
         competitor.pace = navigator.mean_speed * sqrt(effort)
         if traffic.conceding and race.time > MERGE_S:
             effort *= 1.0 - CONCEDE
@@ -127,12 +141,16 @@ class AiDriver(Driver):
             effort = min(effort + ATTACK, max(1.0, self._skill))
         self._effort = approach(self._effort, effort, EFFORT_STEP)
 
-    def _pace(self, navigator: Navigator, speed: float) -> float:
-        """The speed for the lane that it is on. Speed goes as the root of the grip that is used."""
+    def _planned_speed(self, navigator: Navigator, speed: float) -> float:
+        """The speed for the lane that it is on, at full skill."""
         road, lanes, lane = navigator.road, navigator.lanes, self._aim.lane
         now, soon = road.index_at(navigator.s + 1.0), road.index_at(navigator.s + REACTION_S * speed)
-        planned = min(lanes.speed(now, lane), lanes.speed(soon, lane)) * sqrt(self._effort)
-        # It slows when off the road, and if the turn to its aim is more than the tyres could ever give.
-        caution = max(0.7, 1.0 - 0.05 * max(0.0, road.outside(navigator.index, navigator.offset) + 0.5))
-        turnable = sqrt(TURNABLE * GRAVITY * lanes.line.grip[now] / max(abs(self._aim.bend), 1e-4))
+        return min(lanes.speed(now, lane), lanes.speed(soon, lane))
+
+    def _safe_speed(self, navigator: Navigator, planned: float) -> float:
+        """The planned speed, or less when off the road or when the turn to its aim is too tight."""
+        outside = navigator.road.outside(navigator.index, navigator.offset)
+        caution = max(0.7, 1.0 - 0.05 * max(0.0, outside + 0.5))
+        grip = navigator.lanes.line.grip[navigator.index]
+        turnable = sqrt(TURNABLE * GRAVITY * grip / max(abs(self._aim.bend), 1e-4))
         return min(planned * caution, max(6.0, turnable))

@@ -24,14 +24,13 @@ HELD_UP_S = 3.0
 class Navigator(Stateful):
     """A driver's choice of road. It follows `road` and `lanes`, and is at `index`, `s` and `offset`."""
 
-    STATE = ("_random", "_branch_name", "_mouth", "_chosen_lap", "_judged")
+    STATE = ("_branch_name", "_mouth", "_judged")
 
-    def __init__(self, random: Random, max_slide: float) -> None:
-        self._random, self._max_slide = random, max_slide
+    def __init__(self, seed: int | str, max_slide: float) -> None:
+        self._seed, self._max_slide = seed, max_slide
         self._branch_name: str | None = None
         self._mouth = 0.0
         """The race distance at which the chosen branch leaves."""
-        self._chosen_lap: dict[str, int] = {}
         self._judged: dict[str, int] = {}
         self._planned_for: CarSpec | None = None
         self.index, self.s, self.offset = 0, 0.0, 0.0
@@ -102,9 +101,7 @@ class Navigator(Stateful):
         length = self._main.length
         lap = round((self._progress.distance + ahead - branch.leaves_m) / length)
         last = max(0, floor((race.rules.laps or 1) - (branch.leaves_m + branch.replaces_m) / length))
-        if branch.name not in self._chosen_lap:
-            self._chosen_lap[branch.name] = self._random.randint(0, last)
-        if lap >= self._chosen_lap[branch.name]:
+        if lap >= Random(f"{self._seed} {branch.name}").randint(0, last):
             return True
         first_look, self._judged[branch.name] = self._judged.get(branch.name) != lap, lap
         return first_look and lap > 0 and held_up_s > HELD_UP_S

@@ -49,9 +49,9 @@ def slide_for(car: WheeledVehicle, bend: float, max_slide: float) -> float:
 
 
 def _angle_by_slide(car: WheeledVehicle, bend: float, max_slide: float) -> float:
-    """Directional tyres need a large slip angle on loose ground, so the body must be turned in ahead of the path.
+    """The wheels' angle on directional tyres, which turns the body in ahead of the path.
 
-    The slip angle changes at (the path's rate of turn) - (the yaw rate). So the yaw rate that is wanted is the
+    The slip angle changes at (the path's rate of turn) - (the yaw rate). So the wanted yaw rate is the
     path's, and more in proportion to the slip angle that is lacking. The front wheels point along their own
     path, which is the counter-steer in a slide, plus the slip that their share of the turn needs.
     """
@@ -66,7 +66,7 @@ def _angle_by_slide(car: WheeledVehicle, bend: float, max_slide: float) -> float
 
 
 def _angle_by_yaw(car: WheeledVehicle, bend: float) -> float:
-    """Point the front wheels along their own path, add the slip that the turn needs, and correct the yaw rate."""
+    """The wheels' angle on round tyres: their own path, the slip that the turn needs, and a yaw term."""
     front, speed = car.wheels[0], car.speed
     peak, _, peak_slip = front.grip[:3]
     use = clamp(speed * speed * bend / (peak * GRAVITY), -1.0, 1.0)

@@ -45,7 +45,7 @@ class PedalController(Stateful):
         dt: float,
         handbrake: bool = False,
     ) -> Controls:
-        """Follow a path of curvature `bend`, and close a `shortfall` in speed with up to `power` of throttle."""
+        """Follow a path of curvature `bend`, and close a `shortfall` in speed with up to `power`."""
         spin, lock, slide = vehicle.traction_loss()
         pull = False
         if isinstance(vehicle, WheeledVehicle) and vehicle.wheels[0].grip.directional:

@@ -7,8 +7,8 @@ from racer.race.ai.navigator import Navigator
 from racer.race.competitor import Competitor
 
 SIGHT_M, SIGHT_S = 25.0, 2.5
-MIRROR_M = 6.0
-"""It leaves a lane for a car that has pulled out this near its tail."""
+MIRROR_M = 7.0
+"""It notices a car this near its tail."""
 MAX_WATCHED = 5
 """Beyond the nearest few, it notices only cars that are much slower."""
 DRIFT_S = 0.35
@@ -38,6 +38,7 @@ class NearbyCar(NamedTuple):
     """It is crawling, and not picking up speed."""
     edge: float
     """The share by which the driver is the quicker. Against a person it always fancies its chances."""
+    person: bool
 
 
 def look_around(
@@ -85,5 +86,9 @@ def look_around(
         if stalled and competitor.no_collide_until is not None:
             # Just rescued, it can drive through whatever was blocking the road.
             continue
-        seen.append(NearbyCar(gap, car, index, offset, DRIFT_S * across, speed, length, width, stalled, edge))
+        seen.append(
+            NearbyCar(
+                gap, car, index, offset, DRIFT_S * across, speed, length, width, stalled, edge, pace is None
+            )
+        )
     return seen

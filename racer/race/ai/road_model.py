@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from racer.track.barriers import BARRIER_RADIUS_M
 from racer.track.level import Level
@@ -25,6 +26,8 @@ JUMP_SPEED = 34.0
 OBSTACLE_REACH_M = 6.0
 OBSTACLE_TAPER = 0.2
 """The road counts as narrowed this far before and after an obstacle, then opens at this slope."""
+SLIPPERY, WAY_ROUND_M = 0.6, 5.0
+"""It drives round a patch with under this share of the road's grip, if this much road is left beside it."""
 LEAP_NARROWING = 0.7
 """The share of the road that the line gives up, over a jump that would throw a car at a wall."""
 LEAD_M = 200.0
@@ -104,20 +107,28 @@ def way_through(main: Road, branch: Branch) -> Road:
     return _ways[branch.road]
 
 
+def _slippery_patches(level: Level) -> list[BaseGeometry]:
+    """The patches with much less grip than the road, that are wide enough to take all four wheels."""
+    peak = surfaces()[level.main_surface].peak
+    patches = (shape for surface, shape in level.ground.baker.patches if surface.peak < SLIPPERY * peak)
+    return [shape for shape in patches if not shape.buffer(-EDGE_MARGIN_M).is_empty]
+
+
 def _room(level: Level, road: Road) -> tuple[Floats, Floats]:
-    """The width to the left and to the right, less the narrower side of each solid thing on the road."""
+    """The width to the left and to the right, less the narrower side of each obstacle or slippery patch."""
     solids = [(shapely.Point(*p.at), p.radius_m) for p in level.file.props if p.kind in FIXED_PROPS]
     lines = [(shapely.LineString(barrier.points), BARRIER_RADIUS_M) for barrier in level.file.barriers]
     left, right = road.left.copy(), road.right.copy()
-    if not (solids or lines):
+    slippery = _slippery_patches(level)
+    if not (solids or lines or slippery):
         return left, right
     center, normal = np.column_stack([road.x, road.y]), np.column_stack([-road.tangent_y, road.tangent_x])
     ends = np.stack([center + normal * left[:, None], center - normal * right[:, None]], axis=1)
     sections = np.asarray(shapely.linestrings(ends))
     tree, widest = shapely.STRtree(sections), max(left.max(), right.max())
-    for shape, radius in (*solids, *lines):
+    for shape, radius in (*solids, *lines, *((patch, None) for patch in slippery)):
         # Any thinner, and it could lie between two samples.
-        solid = shape.buffer(max(radius, 0.55 * road.step))
+        solid = shape if radius is None else shape.buffer(max(radius, 0.55 * road.step))
         hit = np.sort(tree.query(solid, "intersects"))
         for run in np.split(hit, np.flatnonzero(np.diff(hit) > 1) + 1) if len(hit) else ():
             places, which = shapely.get_coordinates(
@@ -126,6 +137,8 @@ def _room(level: Level, road: Road) -> tuple[Floats, Floats]:
             index = run[which]
             across = ((places - center[index]) * normal[index]).sum(axis=1)
             on_left, on_right = (left[index] - across).min(), (right[index] + across).min()
+            if radius is None and max(on_left, on_right) < WAY_ROUND_M:
+                continue
             side, edge = (right, -across.max()) if on_left > on_right else (left, across.min())
             # Farther off than this, the taper has opened past the widest road.
             span = len(run) + ceil((OBSTACLE_REACH_M + (widest - edge) / OBSTACLE_TAPER) / road.step)

@@ -1,6 +1,6 @@
 """The opponents' skill levels."""
 
-SKILLS = {"easy": (0.62, 0.46), "medium": (0.86, 0.7), "hard": (1.0, 0.88)}
+SKILLS = {"easy": (0.6, 0.44), "medium": (0.78, 0.62), "hard": (0.92, 0.76), "pro": (1.04, 0.9)}
 """The share of its grip that the quickest opponent uses, and the slowest."""
 
 

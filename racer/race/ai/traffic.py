@@ -29,6 +29,8 @@ THREE_WIDE_M = 16.0
 """With this much room it takes on two cars at once."""
 MIN_EDGE = 0.008
 """It follows a car unless it is quicker by this share."""
+DEFEND_TURN = 0.7
+"""rad. Before a turn of this much it takes the inside, if a quicker car or a person is on its tail."""
 LOYALTY_M = 2.5
 """The detour that it would make to stay on the side that it has chosen."""
 TROUBLE = 5.0
@@ -46,11 +48,14 @@ class Traffic(Stateful):
     """A driver's plan for nearby cars: the road from `low` to `high` is free, and `limit` is a safe speed."""
 
     STATE = (
-        "low", "high", "limit", "side", "attacking", "conceding", "alone", "held_up_s", "_following",
-        "_blocked", "_waited_s", "_sides",
+        "low", "high", "limit", "side", "attacking", "defending", "conceding", "alone", "held_up_s",
+        "_following", "_blocked", "_waited_s", "_sides",
     )  # fmt: skip
 
-    def __init__(self) -> None:
+    def __init__(self, defends: bool = False) -> None:
+        self._defends = defends
+        self.defending = False
+        """It is covering the inside of the next turn."""
         self.low, self.high, self.limit = -inf, inf, inf
         self.side = 0
         """1 to keep to the left lane, -1 to the right, 0 for the racing line."""
@@ -67,7 +72,7 @@ class Traffic(Stateful):
     ) -> None:
         """Choose a side of each car, the nearest first. `aim` is the offset that it is steering for."""
         self.low, self.high, self.limit = -inf, inf, inf
-        self.attacking = self.conceding = self._following = self._blocked = False
+        self.attacking = self.conceding = self._following = self._blocked = chased = False
         speed, fork = max(0.0, competitor.vehicle.speed), navigator.fork_side
         sides: dict[int, int] = {}
         for car in seen:
@@ -76,6 +81,7 @@ class Traffic(Stateful):
                 quicker = car.speed > speed + 1.0 or (car.edge < 0 and car.speed > speed - 2.0)
                 if quicker and abs(beside) > 0.6 * car.width and not sides:
                     side = -1 if beside > 0 else 1
+                chased |= car.edge < 0 or car.person
             elif car.gap < car.length and abs(beside) > 0.5 * car.width:
                 side = self._run_beside(car, navigator, speed)
                 if car.gap > 0.5 * car.length and _in_the_way(car, navigator.offset, navigator.offset):
@@ -90,6 +96,11 @@ class Traffic(Stateful):
                 sides[car.car] = side
         votes = {fork} if fork and seen else set(sides.values())
         self._sides, self.side = sides, votes.pop() if len(votes) == 1 else 0
+        turn = navigator.lanes.turn[navigator.index]
+        # It moves first, or not at all: once a car has a lane beside it, that lane is left alone.
+        self.defending = self._defends and chased and not votes and not self.side and abs(turn) > DEFEND_TURN
+        if self.defending and not self._following:
+            self.side = 1 if turn > 0 else -1
         self.alone = not seen or abs(seen[0].gap) > TAIL_ROOM * seen[0].length
         self.held_up_s = self.held_up_s + dt if self._following else max(0.0, self.held_up_s - 2 * dt)
         self._waited_s = self._waited_s + dt if self._blocked else max(0.0, self._waited_s - dt)

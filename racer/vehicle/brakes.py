@@ -1,0 +1,39 @@
+"""The foot brake and the handbrake, and the override that cuts power so that full brake stops any vehicle."""
+
+from racer.api import DiffCommand, Signals, clamp
+from racer.vehicle.car_file import BodySpec
+from racer.vehicle.wheel import Wheel
+
+OVERRIDE_FROM = 0.75
+"""The brake pedal's travel from which power fades. Lighter left-foot braking is left alone."""
+
+
+class Brakes:
+    """A car's four brakes."""
+
+    def __init__(self, body: BodySpec) -> None:
+        self._front_nm = body.brake_nm * body.brake_bias / 2
+        self._rear_nm = body.brake_nm / 2 - self._front_nm
+        self._handbrake_nm = body.handbrake_nm
+
+    def apply(
+        self,
+        wheels: tuple[Wheel, Wheel, Wheel, Wheel],
+        signals: Signals,
+        diffs: tuple[DiffCommand, DiffCommand, DiffCommand],
+        dt: float,
+    ) -> None:
+        """Set each wheel's brake from the driver, and from the centre, front and rear differentials."""
+        (fl, fr, rl, rr), (center, front, rear) = wheels, diffs
+        front_nm = signals.brake * self._front_nm + 0.5 * center.brake_first_nm
+        rear_nm = signals.brake * self._rear_nm + 0.5 * center.brake_second_nm
+        rear_nm += signals.handbrake * self._handbrake_nm
+        fl.brake_limit = (front_nm + front.brake_first_nm) * dt
+        fr.brake_limit = (front_nm + front.brake_second_nm) * dt
+        rl.brake_limit = (rear_nm + rear.brake_first_nm) * dt
+        rr.brake_limit = (rear_nm + rear.brake_second_nm) * dt
+
+
+def power_allowed(brake: float, clutch: float = 0.0) -> float:
+    """The share of power that is let through. With the clutch down it is all, so an engine can be revved."""
+    return max(clutch, clamp((1.0 - brake) / (1.0 - OVERRIDE_FROM)))

@@ -1,0 +1,144 @@
+"""Checks that good driving wins: cheats lose, slides pay, and drivetrains differ. See docs/handling.md."""
+
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import argparse
+from collections.abc import Iterable, Sequence
+from functools import partial
+from math import inf
+from multiprocessing import get_context
+from multiprocessing.pool import Pool
+from statistics import fmean
+
+from racer.career.medals import MEDALS
+from racer.catalog.catalog import defaults
+from racer.race.ai.driver import AiDriver
+from racer.race.assists import presets
+from tools.fields import print_row
+from tools.handling_checks.cheats import CHEATS, WALL_PENALTY, search, try_cheat
+from tools.handling_checks.drivetrains import DRIVETRAINS, corner_gaps, laps_by_drivetrain
+from tools.handling_checks.laps import LapReport, drive_lap, is_loose, level_named, own_car, par_lap, routes
+
+SLIDE_SHARE, TARMAC_SLIDE_SHARE, SLIDE_GAIN = 0.25, 0.12, 1.03
+DRIVETRAIN_SPREAD, DRIVETRAIN_LEVELS, CORNER_GAP_M = 1.05, 6, 3.0
+
+
+def _header(columns: Sequence[str]) -> None:
+    print_row(columns)
+    print("|---" * len(columns) + "|")
+
+
+def _pairs(levels: Iterable[str]) -> list[tuple[str, str]]:
+    """Each level with the default car, and with its own."""
+    return [(name, car) for name in levels for car in dict.fromkeys((defaults().car, own_car(name)))]
+
+
+def _ratio(value: float) -> str:
+    return "-" if value == inf else f"{value:.2f}"
+
+
+def _all_cheats(pair: tuple[str, str]) -> list[LapReport]:
+    return [try_cheat(*pair, cheat) for cheat in CHEATS.values()]
+
+
+def check_cheats(pool: Pool, levels: list[str], options: argparse.Namespace) -> bool:
+    """Times over par. A dash did not finish in time, and brackets touched no wall."""
+    _header(["Level", "Car", *(name[:1].upper() + name[1:] for name in CHEATS)])
+    holds, pairs = True, _pairs(levels)
+    for (name, car), laps in zip(pairs, pool.imap(_all_cheats, pairs), strict=True):
+        cells = (_ratio(lap.time) if lap.touched_wall else f"({_ratio(lap.time)})" for lap in laps)
+        print_row([f"`{name}`", f"`{car}`", *cells])
+        holds &= laps[0].time > max(MEDALS.values())
+        holds &= all(lap.time >= WALL_PENALTY for lap in laps if lap.touched_wall)
+    return holds
+
+
+def _search(tries: int, pair: tuple[str, str]) -> tuple[object, float, float]:
+    return search(*pair, tries)
+
+
+def check_search(pool: Pool, levels: list[str], options: argparse.Namespace) -> bool:
+    """The quickest laps that a search finds. It fails if one that touches a wall beats par."""
+    _header(["Level", "Car", "Touching a wall", "Touching none", "How"])
+    holds, pairs = True, [(name, own_car(name)) for name in levels]
+    found = pool.imap(partial(_search, options.tries), pairs)
+    for (name, car), (cheat, touching, clean) in zip(pairs, found, strict=True):
+        print_row([f"`{name}`", f"`{car}`", _ratio(touching), _ratio(clean), str(cheat)])
+        holds &= touching > 1.0
+    return holds
+
+
+def _styles(name: str) -> tuple[LapReport, LapReport]:
+    return par_lap(name, defaults().car), drive_lap(level_named(name), defaults().car, AiDriver(slides=False))
+
+
+def check_slides(pool: Pool, levels: list[str], options: argparse.Namespace) -> bool:
+    """The rally driver against the tidy one."""
+    _header(["Level", "Surface", "Rally, s", "Sliding", "Tidy, s", "Sliding", "Tidy over rally"])
+    laps = dict(zip(levels, pool.map(_styles, levels, 1), strict=True))
+    for name, (rally, tidy) in laps.items():
+        cells = (cell for lap in (rally, tidy) for cell in (f"{lap.time:.1f}", f"{lap.sliding:.0%}"))
+        print_row([f"`{name}`", level_named(name).main_surface, *cells, f"{tidy.time / rally.time:.3f}"])
+    holds = all(rally.sliding < TARMAC_SLIDE_SHARE for n, (rally, _) in laps.items() if not is_loose(n))
+    if loose := [pair for name, pair in laps.items() if is_loose(name)]:
+        sliding, gain = fmean(r.sliding for r, _ in loose), fmean(t.time / r.time for r, t in loose)
+        print(
+            f"\nOn loose levels: sliding for {sliding:.1%} of a lap, and tidy takes {gain:.3f} times as long."
+        )
+        holds &= sliding >= SLIDE_SHARE and gain >= SLIDE_GAIN
+    return holds and not any(rally.touched_wall for rally, _ in laps.values())
+
+
+def check_drivetrains(pool: Pool, levels: list[str], options: argparse.Namespace) -> bool:
+    """Lap times by drivetrain, with a star for touching a wall. Then the same keys in one corner."""
+    _header(["Level", *(label.capitalize() for label in DRIVETRAINS), "Worst over best"])
+    winners, wide = set(), 0
+    for name, laps in zip(levels, pool.imap(laps_by_drivetrain, levels), strict=True):
+        times = {label: lap.time for label, lap in laps.items()}
+        spread = max(times.values()) / min(times.values())
+        print_row(
+            [
+                f"`{name}`",
+                *(f"{x.time:.1f}{'*' if x.touched_wall else ''}" for x in laps.values()),
+                f"{spread:.3f}",
+            ]
+        )
+        winners.add(min(times, key=times.__getitem__))
+        wide += spread >= DRIVETRAIN_SPREAD
+    print()
+    gaps = {assists: corner_gaps(assists) for assists in presets()}
+    for assists, pairs in gaps.items():
+        print(f"{assists}:", "; ".join(f"{a} to {b} {metres:.1f} m" for (a, b), metres in pairs.items()))
+    apart = min(gaps[defaults().assists].values()) >= CORNER_GAP_M
+    return apart and len(winners) > 1 and wide >= min(DRIVETRAIN_LEVELS, len(levels))
+
+
+CHECKS = {
+    "cheats": check_cheats,
+    "search": check_search,
+    "slides": check_slides,
+    "drivetrains": check_drivetrains,
+}
+
+
+def main() -> None:
+    """Exit with 1 if the check falls short."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("check", choices=CHECKS)
+    parser.add_argument("levels", nargs="*", help="default: every level with a route")
+    parser.add_argument("--tries", type=int, default=30, help="of the search, on each level")
+    parser.add_argument("--processes", type=int, default=1)
+    options = parser.parse_args()
+    if min(options.tries, options.processes) < 1:
+        parser.error("counts must be at least 1")
+    for name in set(options.levels) - set(routes()):
+        parser.error(f"no level {name!r} to race; choose from {', '.join(routes())}")
+    with get_context("spawn").Pool(options.processes) as pool:
+        if not CHECKS[options.check](pool, options.levels or routes(), options):
+            raise SystemExit(f"{options.check}: short of the standard")
+
+
+if __name__ == "__main__":
+    main()

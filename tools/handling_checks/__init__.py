@@ -1,0 +1,1 @@
+"""The checks of `tools/handling.py`. The tests run a part of each."""

@@ -1,0 +1,52 @@
+"""Four ways to fit the default car's differentials, and how much they differ."""
+
+from itertools import combinations
+from math import dist
+
+from racer.api import Controls
+from racer.catalog.catalog import defaults
+from racer.catalog.resolve_car import resolve_car
+from racer.catalog.setup_file import flags_setup
+from racer.game.input.dead_zones_and_ramps import ramp_pedal, ramp_steering
+from racer.lab.manoeuvres.rig import Rig, open_ground
+from racer.race.ai.driver import AiDriver
+from racer.vehicle.parts.slots import SLOTS
+from tools.handling_checks.laps import LapReport, catalog, drive_lap, level_named
+
+_DIFFS = SLOTS["differential"].positions
+DRIVETRAINS = {
+    "stock": [],
+    "open centre": ["center=open"],
+    "all open": [f"{position}=open" for position in _DIFFS],
+    "all locked": [f"{position}=spool" for position in _DIFFS],
+}
+ENTRY_SPEED = 14.0
+CORNER_KEYS = ((0.5, 0.0, 1.0), (2.5, 1.0, 1.0), (1.5, 1.0, 0.0))
+"""Seconds, throttle key and left key: turn in, power through, and drive out."""
+
+
+def laps_by_drivetrain(name: str) -> dict[str, LapReport]:
+    """The autopilot's lap with each."""
+    level = level_named(name)
+    return {label: drive_lap(level, defaults().car, AiDriver(), fits) for label, fits in DRIVETRAINS.items()}
+
+
+def corner_exit(fits: list[str], assists: str) -> tuple[float, float]:
+    """Where `CORNER_KEYS` leave the car on gravel."""
+    spec = resolve_car(catalog(), defaults().car, "gravel", [flags_setup(fits)])
+    rig, throttle, steer = Rig(spec, open_ground("gravel"), assists), 0.0, 0.0
+    rig.car.place(0.0, 0.0, 0.0, ENTRY_SPEED)
+    for seconds, up, left in CORNER_KEYS:
+        for _ in rig.ticks(seconds):
+            throttle, steer = (
+                ramp_pedal(throttle, up, False),
+                ramp_steering(steer, (left, False), (0.0, False)),
+            )
+            rig.drive(Controls(throttle=throttle, steer=steer))
+    return rig.car.x, rig.car.y
+
+
+def corner_gaps(assists: str) -> dict[tuple[str, str], float]:
+    """The metres between each pair of them, after the same keys through one corner."""
+    ends = {label: corner_exit(fits, assists) for label, fits in DRIVETRAINS.items()}
+    return {(one, other): dist(ends[one], ends[other]) for one, other in combinations(ends, 2)}
