@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from racer.race.route_progress import RouteProgress
+from racer.race.stuck_detector import StuckDetector
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.state import Stateful
 from racer.vehicle.vehicle import Vehicle
@@ -23,7 +24,7 @@ class Competitor(Stateful):
 
     STATE = (
         "vehicle", "progress", "position", "laps", "lap_started", "finish_time", "penalty_s", "rescues",
-        "wall_hits", "last_wall_hit", "wrong_way_s", "cut_s", "pace", "no_collide_until",
+        "wall_hits", "last_wall_hit", "wrong_way_s", "cut_s", "pace", "no_collide_until", "stuck_detector",
     )  # fmt: skip
 
     index: int
@@ -46,6 +47,7 @@ class Competitor(Stateful):
     """The m/s that an AI driver reckons to average on a clear road. Its rivals know it, as drivers do."""
     no_collide_until: float | None = None
     """After a rescue it passes through other cars until this time, and until it is clear of them."""
+    stuck_detector: StuckDetector = field(default_factory=StuckDetector)
 
     @property
     def distance(self) -> float:

@@ -115,6 +115,7 @@ class Race(Stateful):
                 "wrong_way": float(competitor.wrong_way_s > WRONG_WAY_NOTICE_S),
                 "off_route": float(bool(competitor.progress and competitor.progress.cut)),
                 "jokers_due": float(len(self.referee.jokers_due(competitor))),
+                "stuck": float(competitor.stuck_detector.stuck),
             }
         )
 

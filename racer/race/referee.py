@@ -1,4 +1,4 @@
-"""The referee: laps, finishes, positions, penalties, hits and rescues."""
+"""The referee: laps, finishes, positions, penalties, hits, stuck cars and rescues."""
 
 from collections.abc import Sequence
 from math import cos, hypot, sin
@@ -73,6 +73,10 @@ class Referee(Stateful):
         for competitor in self._competitors:
             if competitor.progress is not None:
                 self._update_laps(competitor, competitor.progress)
+            if self.time < 0 or self.over or competitor.finish_time is not None:
+                competitor.stuck_detector.reset()
+            else:
+                competitor.stuck_detector.update(competitor.vehicle, _PERIOD_S)
             until = competitor.no_collide_until
             if until is not None and self.time > until and self._is_clear(competitor):
                 competitor.no_collide_until = None
@@ -153,6 +157,7 @@ class Referee(Stateful):
             set_down(vehicle, progress, self._world)
         competitor.rescues += competitor.finish_time is None
         competitor.wrong_way_s = competitor.cut_s = 0.0
+        competitor.stuck_detector.reset()
         competitor.no_collide_until = self.time + NO_COLLIDE_S
         self._world.set_no_collide(competitor.index, True)
         self.emit("rescue", competitor)

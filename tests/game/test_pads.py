@@ -139,3 +139,13 @@ def test_a_pad_rebinds_itself(hands):
     hands.pick_up(game := GameHarness())
     hands.tap("left_stick_up", "dpad_up", "a", "a", "dpad_right", "dpad_right", "a", "right_stick_up")
     assert game.app.settings.pad == {"accelerate": "right_stick_up"}
+
+
+@pytest.mark.parametrize("second_car", [None, "wrc"])
+def test_the_rescue_control_is_named_on_what_the_player_last_drove_with(hands, second_car):
+    game = RaceHarness(second_car=second_car)
+    hands.pick_up(game)
+    hands.tap("right_trigger")
+    assert game.screen.run.hud.control_for("rescue") == "Y"
+    game.tap("W")
+    assert game.screen.run.hud.control_for("rescue") == "R"

@@ -10,6 +10,7 @@ from racer.career.timed_run import TimedRun
 from racer.files.errors import printable
 from racer.files.faults import Fault
 from racer.game.gfx.panel import Panel
+from racer.game.input.control_names import UNBOUND
 from racer.race.rules import format_time
 from racer.replay.source import RaceSource
 
@@ -42,7 +43,8 @@ def notice(
     frame: Frame, source: RaceSource, car: int, rescue: str, trial: TimedRun | None
 ) -> tuple[str, str, Color] | None:
     """The headline, small print and colour of what the driver most needs to know now."""
-    time, rules, or_rescue = frame["time"], source.rules, f", or press {rescue}" * bool(rescue)
+    time, rules = frame["time"], source.rules
+    or_rescue = f", or press {rescue}" * (rescue not in ("", UNBOUND))
     if time < 0:
         return (
             str(ceil(-time)),
@@ -53,6 +55,11 @@ def notice(
         return "GO", "", Palette.GOOD
     if frame["finished"]:
         return "FINISH", "", Palette.TORQUE
+    # A replay from an earlier version has no such channel.
+    if frame.get("stuck") and rescue:
+        if rescue == UNBOUND:
+            return "STUCK", "Set a key for Back on the road in Settings", Palette.TORQUE
+        return "STUCK", f"Press {rescue} to get back on the road", Palette.TORQUE
     if frame["off_route"] and rules.laps is not None:
         return "OFF THE ROUTE", f"Go back{or_rescue}", Palette.BAD
     if frame["wrong_way"] and rules.laps is not None:
@@ -119,10 +126,10 @@ def fault_panel(fault: Fault, others: int, scale: float) -> Panel:
 
 
 @lru_cache(maxsize=2)
-def status_panel(text: str, scale: float) -> Panel:
+def status_panel(text: str, scale: float, color: Color = Palette.GOOD) -> Panel:
     """The panel of a one-line status message."""
     ruler = Panel(1, 1, scale)
     text = ruler.fit(text, 14, FAULT_WIDTH - 28)
     panel = Panel(ruler.measure(text, 14) + 28, 30, scale)
-    panel.text((14, 15), text, Palette.GOOD, 14)
+    panel.text((14, 15), text, color, 14)
     return panel

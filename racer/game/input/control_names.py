@@ -43,6 +43,8 @@ AXES = (
 ANALOGUE = frozenset(name for halves in AXES for name in halves if name)
 PAD_CONTROLS = (*BUTTONS, *sorted(ANALOGUE))
 
+UNBOUND = "unbound"
+"""The label of an action that has no control."""
 _KEY_LABELS = {
     "escape": "Esc", "return": "Enter", "lshift": "Left Shift", "rshift": "Right Shift", "lctrl": "Left Ctrl",
     "rctrl": "Right Ctrl", "lalt": "Left Alt", "ralt": "Right Alt", "pageup": "Page Up",

@@ -5,7 +5,7 @@ from math import hypot
 
 from racer.api import Controls, approach
 from racer.game.input.bindings import DRIVING, PAD_COLUMN
-from racer.game.input.control_names import ANALOGUE
+from racer.game.input.control_names import ANALOGUE, UNBOUND
 from racer.game.input.dead_zones_and_ramps import LEVER_S, past_dead_zone, ramp_pedal, ramp_steering
 from racer.game.input.presses import InputState, Press
 from racer.game.settings import Settings
@@ -36,6 +36,7 @@ class PlayerDriver(Driver):
         self._columns = (0, 1) if number is None else (number,)
         self.pad: int | None = None
         """The slot of the pad that is being driven with, if the last press was on one."""
+        self._on_keys = False
         self.busy_keys: Container[str] = ()
         self.busy_buttons: Container[str] = ()
         """These are in use for something else."""
@@ -63,20 +64,21 @@ class PlayerDriver(Driver):
     def tap(self, press: Press) -> None:
         """Even the shortest press counts for one tick."""
         if action := self.action_of(press):
-            self.pad = press.pad
+            self.pad, self._on_keys = press.pad, press.pad is None
             if press.pad is None or press.control not in ANALOGUE or action not in _GRADUAL:
                 self._tapped.add(action)
 
     def label(self, action: str, every: bool = False) -> str:
         """The control for an action, on what this player is using; or `every` one."""
         controls, labels = self._settings().bindings.table[action], self._input.labels
-        has_pad = self._input.on_pad if self._number is None else self._number in self._input.pads.slots
+        own_pad = self._number in self._input.pads.slots and not self._on_keys
+        has_pad = self._input.on_pad if self._number is None else own_pad
         if has_pad and controls[PAD_COLUMN]:
             return labels.pad(controls[PAD_COLUMN])
         keys = [
             labels.key(controls[c]) for c in (self._columns if action in DRIVING else (0,)) if controls[c]
         ]
-        return " or ".join(keys if every else keys[:1]) or "unbound"
+        return " or ".join(keys if every else keys[:1]) or UNBOUND
 
     def _read(self, action: str) -> tuple[float, bool]:
         """How far an action is pressed, and whether that is by a stick or a trigger."""
