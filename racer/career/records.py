@@ -20,6 +20,9 @@ from racer.track.level import Level
 from racer.track.level_file import FIXED_PROPS, LOOSE_PROPS
 from racer.vehicle.car_spec import CarSpec
 
+HANDLING_VERSION = 2
+"""The version of the physics and the AI. Raise it when lap times change, so that records start afresh."""
+_HANDLING_PREFIX = re.compile(r"h([0-9]{1,6})-")
 _ONLY_SEEN = {"name", "description", "laps", "made_for", "look", "barrier", "areas", "props"}
 
 
@@ -30,6 +33,7 @@ class Record(Schema):
     layout: Text
     car: Text
     spec: Text
+    """It starts with the handling version, as in `h2-`. Version 1 has no prefix."""
     time: float = Field(gt=0)
     splits: list[float] = Field([])
     """The lap's time at the end of each sector."""
@@ -42,6 +46,12 @@ class Record(Schema):
     def key(self) -> tuple[str, str, str, str]:
         """Only a lap with the same key can replace it."""
         return self.level, self.layout, self.car, self.spec
+
+    @property
+    def handling(self) -> int:
+        """The handling version that it was set with."""
+        prefix = _HANDLING_PREFIX.match(self.spec)
+        return int(prefix[1]) if prefix else 1
 
 
 class _RecordsFile(Schema):
@@ -60,7 +70,7 @@ def layout_of(level: Level) -> str:
 
 
 def spec_of(spec: CarSpec) -> str:
-    """It changes with a car's figures, its parts' values, and the text of its parts' code."""
+    """A digest of a car's figures, its parts' values and their code, after the handling version."""
     parts = {}
     for position, configured in spec.parts.items():
         code = ""
@@ -72,7 +82,7 @@ def spec_of(spec: CarSpec) -> str:
             code,
         )
     figures = (table.model_dump(exclude_defaults=True) for table in (spec.body, spec.tyres))
-    return _digest(*figures, parts)
+    return f"h{HANDLING_VERSION}-{_digest(*figures, parts)}"
 
 
 def _ghost_stem(record: Record) -> str:
@@ -81,17 +91,22 @@ def _ghost_stem(record: Record) -> str:
 
 
 class Records:
-    """The stored lap records. Editing a level, a car or a part starts a new record, and the old one stays."""
+    """The stored lap records. A change of level, car or handling starts a new one, and the old stays."""
 
     def __init__(self, report: Report) -> None:
         self._report = report
         self._unread: set[Path] = set()
         self._store = Store(home_folder() / "records.toml", _RecordsFile, report)
 
+    @property
+    def stored(self) -> list[Record]:
+        """Every record, current or not, in the order that they were set."""
+        return list(self._store.value.records)
+
     def on(self, level: Level) -> list[Record]:
-        """Those that were set on a level as it is now, the quickest first."""
+        """Those that were set on a level as it is now, with today's handling, the quickest first."""
         here = (level.id, layout_of(level))
-        found = (record for record in self._store.value.records if record.key[:2] == here)
+        found = (r for r in self._store.value.records if r.key[:2] == here and r.handling == HANDLING_VERSION)
         return sorted(found, key=lambda record: record.time)
 
     def own(self, level: Level, spec: CarSpec) -> Record | None:
@@ -100,7 +115,7 @@ class Records:
         return next((record for record in self.on(level) if record.key[2:] == car), None)
 
     def outdated(self, level: Level, spec: CarSpec) -> Record | None:
-        """The latest that was set before the level or the car changed."""
+        """The latest that was set before the level, the car or the handling changed."""
         key = (level.id, layout_of(level), spec.id, spec_of(spec))
         earlier = (r for r in reversed(self._store.value.records) if r.key[::2] == key[::2] and r.key != key)
         return next(earlier, None)
@@ -147,6 +162,10 @@ class Records:
             stem, files = _ghost_stem(record), listed_files(home_folder() / "ghosts", SUFFIX)
             return [path for path in files if path.name.startswith(stem)]
         return []
+
+    def has_ghost(self, record: Record) -> bool:
+        """Whether there is a file for `ghost` to read. It is not opened."""
+        return bool(self._ghosts_of(record))
 
     def ghost(self, record: Record) -> Replay | None:
         """A record's lap, or failing that an earlier record's. It needs nothing of the car that set it."""

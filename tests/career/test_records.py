@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from racer.career.records import Record, Records, layout_of
+from racer.career.records import HANDLING_VERSION, Record, Records, layout_of
 from racer.game.screens.replay_list import ReplayList
 from racer.replay.replay_file import SUFFIX, save_replay
 
@@ -22,7 +22,8 @@ def lap():
 
 
 def keep(lap, time, with_ghost=True):
-    record = Record(level=lap.level.id, layout=layout_of(lap.level), car="car", spec="", time=time)
+    spec = f"h{HANDLING_VERSION}-"
+    record = Record(level=lap.level.id, layout=layout_of(lap.level), car="car", spec=spec, time=time)
     Records(pytest.fail).keep(record, replace(lap, seed=time) if with_ghost else None)
 
 

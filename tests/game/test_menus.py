@@ -75,7 +75,8 @@ def test_a_broken_level_or_car_is_shown_as_such_and_cannot_be_chosen(home):
 def test_the_mouse_steps_values_and_drags_sliders(home):
     game = GameHarness()
     game.app.draw()
-    game.click(game.screen.menu.boxes[8])
+    labels = [item.label for item in game.screen.menu.items]
+    game.click(game.screen.menu.boxes[labels.index("Settings")])
     rows = {item.label: game.screen.menu.boxes[n] for n, item in enumerate(game.screen.menu.items)}
     game.click(rows["Assists"], 0.47)
     game.click(rows["Units"], 0.97)

@@ -1,9 +1,11 @@
 """A picture of every level, and of every screen. The screens are reached by key presses."""
 
 from collections.abc import Iterator
+from math import pi
 
 import numpy as np
 
+from racer.career.records import HANDLING_VERSION
 from racer.catalog.catalog import defaults
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.ui.page import Page
@@ -15,6 +17,7 @@ import pygame  # isort: skip. racer.game sets SDL's environment first.
 
 Pictures = Iterator[tuple[str, pygame.Surface]]
 FIRST_STRETCH_M = (90, 420)
+MAX_STUCK_S = 20
 
 
 def level_pictures(game: HeadlessGame) -> Pictures:
@@ -72,6 +75,7 @@ def screen_pictures(game: HeadlessGame) -> Pictures:
     game.tap("ESCAPE")
     yield "pause", game.picture()
     _choose(game, "Main menu")
+    yield from _records(game)
 
     _choose(game, "Quick race")
     yield "race_setup", game.picture()
@@ -103,6 +107,7 @@ def screen_pictures(game: HeadlessGame) -> Pictures:
     yield "replays", game.picture()
     game.tap("ESCAPE")
     yield from _split_screen_and_championship(game)
+    yield "stuck", _stuck_picture(game)
 
     _choose(game, "Make a track")
     yield "track_maker", game.picture()
@@ -114,6 +119,39 @@ def screen_pictures(game: HeadlessGame) -> Pictures:
     _choose(game, "Controls")
     yield "controls", game.picture()
     app.close(keep=1)
+
+
+def _records(game: HeadlessGame) -> Pictures:
+    """The record that has just been set, and copies of it from the earlier handling and an edited car."""
+    records = game.app.records
+    record = records.stored[-1]
+    for spec in ("earlier", f"h{HANDLING_VERSION}-edited"):
+        records.keep(record.model_copy(update={"spec": spec}), records.ghost(record))
+    _choose(game, "Records")
+    game.tap("UP")
+    yield "records", game.picture()
+    game.tap("RETURN")
+    for _ in range(60):
+        game.app.update(0.1)
+    yield "earlier_ghost", game.picture()
+    game.app.close(keep=1)
+
+
+def _stuck_picture(game: HeadlessGame) -> pygame.Surface:
+    """A car that is turned across the road, and driven into the barrier."""
+    _choose(game, "Free drive")
+    _choose(game, "Start")
+    screen = game.app.screens[-1]
+    assert isinstance(screen, RaceScreen)
+    vehicle = screen.player.vehicle
+    vehicle.place(vehicle.x, vehicle.y, vehicle.heading + pi / 2)
+    game.key("W", down=True)
+    while not screen.player.stuck_detector.stuck and screen.race.time < MAX_STUCK_S:
+        game.app.update(FRAME_S)
+    picture = game.picture()
+    game.key("W", down=False)
+    game.app.close(keep=1)
+    return picture
 
 
 def _split_screen_and_championship(game: HeadlessGame) -> Pictures:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from racer.career.championship import Championships, Season, cups
+from racer.career.records import HANDLING_VERSION, Record, Records
 from racer.catalog.catalog import defaults
 from racer.files.folders import home_folder
 
@@ -48,6 +49,14 @@ def write_fixtures() -> None:
 def enter_cup(championships: Championships) -> None:
     """Make the first cup one short race."""
     championships.keep(next(iter(cups())), Season(car=defaults().car, seed=1, opponents=1, levels=[SPRINT]))
+
+
+def keep_outdated_records(records: Records) -> None:
+    """Store more than a page of records that have no ghost, some of a level or a car that is gone."""
+    for level in (SPRINT, f"broken_{ACCENTED}", "gone"):
+        for car in (defaults().car, ACCENTED, "gone"):
+            for spec in ("earlier", f"h{HANDLING_VERSION}-edited"):
+                records.keep(Record(level=level, layout="edited", car=car, spec=spec, time=99.0, par=90.0))
 
 
 def drop_paths() -> list[str]:

@@ -12,7 +12,7 @@ from racer.game.ui.page import Page
 from racer.game.ui.pickers import Picker
 from racer.race.ai.driver import AiDriver
 from tools.soaking.fake_devices import FakeDevices
-from tools.soaking.fixture_files import SPRINT, enter_cup
+from tools.soaking.fixture_files import SPRINT, enter_cup, keep_outdated_records
 from tools.soaking.rounds import Finding
 
 MAX_SPRINT_S = 200
@@ -91,6 +91,16 @@ def _trial(devices: FakeDevices) -> Stops:
     yield
 
 
+def _records(devices: FakeDevices) -> Stops:
+    keep_outdated_records(devices.app.records)
+    choose(devices, "Time trial", "Start")
+    _finish(devices)
+    choose(devices, "Main menu", "Records")
+    yield
+    choose(devices, "Sprint")
+    yield
+
+
 def _split(devices: FakeDevices) -> Stops:
     choose(devices, "Two players")
     yield
@@ -152,6 +162,7 @@ MENU_PATHS: tuple[Callable[[FakeDevices], Stops], ...] = (
     _race,
     _garage,
     _trial,
+    _records,
     _split,
     _cup,
     _pickers,

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from racer.career.championship import Championships, Season
-from racer.career.records import Record, Records, layout_of
+from racer.career.records import HANDLING_VERSION, Record, Records, layout_of
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import save_setup, saved_setups
@@ -67,7 +67,8 @@ def _settings() -> Store[Settings]:
 
 def _save_record(version: int) -> None:
     level = _level()
-    record = Record(level=level.id, layout=layout_of(level), car="car", spec="", time=SLOWEST_S - version)
+    spec = f"h{HANDLING_VERSION}-"
+    record = Record(level=level.id, layout=layout_of(level), car="car", spec=spec, time=SLOWEST_S - version)
     Records(_object).keep(record, replace(_replay(), seed=version))
 
 

@@ -7,6 +7,8 @@ from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.hud import drivetrain, speedometer
 from racer.game.hud.hud import MARGIN
+from racer.game.hud.notices import status_panel
+from racer.game.hud.overlays import GAP
 from racer.game.render.camera import ui_scale
 from racer.race.rules import format_time
 from racer.replay.playback import ReplaySource
@@ -28,8 +30,8 @@ _MARKS = {"lap": Palette.TEXT, "wall_hit": Palette.BAD, "rescue": Palette.LOCK}
 class Timeline:
     """A replay's seek bar and buttons. It marks the laps, wall hits and rescues of the followed car."""
 
-    def __init__(self, app: App, replay: Replay) -> None:
-        self._app, self._replay = app, replay
+    def __init__(self, app: App, replay: Replay, note: str = "") -> None:
+        self._app, self._replay, self._note = app, replay, note
         self._panel = Panel(*SIZE, 1.0)
         self._buttons: list[tuple[FRect, str]] = []
         self.origin, self.scale = (0.0, 0.0), 1.0
@@ -90,3 +92,7 @@ class Timeline:
         middle = (window.width + (drivetrain.SIZE[0] - speedometer.SIZE[0]) * scale) / 2
         self.origin = (middle - panel.image.width / 2, window.height - MARGIN * scale - panel.image.height)
         panel.show(self._app.display, *self.origin)
+        if self._note:
+            note = status_panel(self._note, scale, Palette.LOCK)
+            top = self.origin[1] - GAP * scale - note.image.height
+            note.show(self._app.display, middle - note.image.width / 2, top)

@@ -45,14 +45,17 @@ def keep_replay(app: App, replay: Replay) -> None:
 
 
 class ReplayScreen(Screen):
-    """Any car can be followed. A player's has its HUD, and the overlays that read only the frame."""
+    """The screen that plays a replay, with any `note` above its timeline.
 
-    def __init__(self, app: App, replay: Replay) -> None:
+    Any car can be followed. A player's has its HUD, and the overlays that read only the frame.
+    """
+
+    def __init__(self, app: App, replay: Replay, note: str = "") -> None:
         super().__init__(app)
         self.playback = ReplaySource(replay)
         self.speed, self.playing, self.help_open = 1.0, True, False
         self.overlays = Overlays(lambda fault: app.report(str(fault)))
-        self.timeline, self._modal = Timeline(app, replay), Modal(app)
+        self.timeline, self._modal = Timeline(app, replay, note), Modal(app)
         self._dragging = False
         self._unsettled_s: float | None = None
         self.split_screen = SplitScreen(

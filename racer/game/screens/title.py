@@ -11,6 +11,7 @@ from racer.game.screens.championship_pages import CupList
 from racer.game.screens.menu_background_race import BackgroundRace
 from racer.game.screens.new_track_page import NewTrackPage
 from racer.game.screens.race_setup import RaceSetup, last_config
+from racer.game.screens.record_list import RecordList
 from racer.game.screens.replay_list import ReplayList
 from racer.game.screens.settings_page import SettingsPage
 from racer.game.ui.menu import Menu, MenuItem
@@ -32,7 +33,7 @@ class Title(Page):
         self._background: BackgroundRace | None = None
         self._shade = app.display.picture(paint_shade())
         self._last_race = ""
-        self.menu = Menu(self._items, 39)
+        self.menu = Menu(self._items, 36)
 
     def enter(self) -> None:
         self.app.attempt(self._describe_last_race)
@@ -70,6 +71,9 @@ class Title(Page):
                 "Make a track",
                 lambda: app.open(NewTrackPage(app)),
                 help="Make one up, import a real one, or draw your own.",
+            ),
+            MenuItem(
+                "Records", lambda: app.open(RecordList(app)), help="See your best laps, and watch them."
             ),
             MenuItem(
                 "Replays", lambda: app.open(ReplayList(app)), help="Watch the races that you have saved."
@@ -119,4 +123,4 @@ class Title(Page):
         panel.text((LEFT + 2, 166), "Top-down rally, with a drivetrain you can see", size=19)
         if self.menu:
             self.menu.draw(panel, LEFT - 12, 202, MENU_WIDTH)
-            panel.paragraph((LEFT + 2, 616), self.menu.item.help, 420, Palette.TEXT, 15, 2)
+            panel.paragraph((LEFT + 2, 620), self.menu.item.help, 420, Palette.TEXT, 15, 2)

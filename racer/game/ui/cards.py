@@ -8,6 +8,7 @@ from pygame import FRect
 
 from racer.api import Palette
 from racer.career.medals import medal_for
+from racer.career.records import HANDLING_VERSION, Record
 from racer.files.faults import PLUGIN_ERRORS
 from racer.files.toml_document import TomlDocument
 from racer.game.app import App
@@ -64,15 +65,20 @@ def draw_map(panel: Panel, level: Level, box: FRect) -> None:
     )
 
 
+def _outdated_text(record: Record) -> str:
+    when = "with earlier handling" if record.handling < HANDLING_VERSION else "before a change"
+    return f"{format_time(record.time)} {when}"
+
+
 def draw_record(panel: Panel, app: App, level: Level, spec: CarSpec, right: float, y: float) -> None:
-    """The record in this car, with its medal, ending at `right`."""
+    """The record in this car, with its medal, or else the last outdated one. It ends at `right`."""
     record, earlier = app.records.own(level, spec), app.records.outdated(level, spec)
     if record:
         medal = medal_for(record.time, record.par)
         draw_medal(panel, (right - 9, y), 9, medal)
         panel.text((right - 26, y), f"Record {format_time(record.time)}", size=16, align="right")
     else:
-        words = f"{format_time(earlier.time)} before a change" if earlier else "No record in this car"
+        words = _outdated_text(earlier) if earlier else "No record in this car"
         panel.text((right, y), words, Palette.DIM, 14, "right")
 
 

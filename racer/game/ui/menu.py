@@ -108,10 +108,12 @@ class Menu:
         shown = range(self._first, min(len(self.items), self._first + rows))
         self.boxes = {row: FRect(x, y + (row - self._first) * height, width, height) for row in shown}
         for row, box in self.boxes.items():
-            self._draw_row(panel, self.items[row], box, row == self.chosen)
+            self.draw_row(panel, row, box)
         panel.scrollbar((x + width + 5, y, 4, self.height), self._first, len(shown), len(self.items))
 
-    def _draw_row(self, panel: Panel, item: MenuItem, box: FRect, focused: bool) -> None:
+    def draw_row(self, panel: Panel, index: int, box: FRect) -> None:
+        """Draw one item."""
+        item, focused = self.items[index], index == self.chosen
         size, zone, y = box.height * 0.47, self._value_zone(box), box.centery
         ink, soft = (Palette.PANEL, Palette.PANEL) if focused else (Palette.TEXT, Palette.DIM)
         if focused:

@@ -19,6 +19,8 @@ _CONTROLS = {
     "back": ("Esc", "B"),
     "sides": ("Left, Right", "D-pad"),
     "delete": ("Delete", "X"),
+    "before": ("Page Up", "LB"),
+    "after": ("Page Down", "RB"),
 }
 """On the keyboard, and on a pad."""
 
