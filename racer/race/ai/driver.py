@@ -23,14 +23,14 @@ from racer.vehicle.constants import DT, GRAVITY
 THINK_S = THINK_TICKS * DT
 GLANCE_THINKS = 3
 """It looks at the other cars once in this many thoughts."""
-REACTION_S = 0.25
+REACTION_S = 0.3
 ATTACK, CONCEDE = 0.05, 0.14
 """The skill that it adds while it tries to pass, and the share that it gives up beside a quicker car."""
 EFFORT_STEP = 0.035
 """The most that those change in one glance."""
 MIN_POWER = 0.3
 """The most throttle that it uses is this at no skill, and 1 at full skill."""
-TURNABLE = 1.25
+TURNABLE = 1.3
 """It slows if the turn to its aim needs more than this many times its grip."""
 COOL_DOWN = 0.6
 """The share of its pace that it keeps after the finish."""

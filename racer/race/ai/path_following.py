@@ -13,12 +13,11 @@ RALLY_SLIDE, TIDY_SLIDE = radians(34), radians(10)
 PARKING_SPEED = 4.0
 """m/s under which the tyres' slip is ignored."""
 ROUND_YAW_GAIN = 0.16
-YAW_GAIN = 0.30
+YAW_GAIN = 0.5
 """rad of steering for each rad/s by which the yaw rate lags the one that is wanted."""
-SLIDE_RATE = 3.0
+SLIDE_RATE = 2.2
 """1/s at which the body is turned toward the slip angle that a bend needs."""
-REAR_USE = 1.05
-POWER_USE = 0.10
+REAR_USE, POWER_USE = 1.2, 0.25
 """The rear tyres' share of their grip is taken to be this many times the bend's, and this much more at full
 throttle, since they also drive."""
 FRONT_USE = 0.93

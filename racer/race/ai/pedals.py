@@ -10,10 +10,8 @@ from racer.vehicle.wheeled import WheeledVehicle
 
 COAST = 0.7
 """m/s over its plan at which it presses neither pedal."""
-THROTTLE_GAIN, BRAKE_GAIN = 0.6, 0.35
+THROTTLE_GAIN, BRAKE_GAIN = 0.4, 0.33
 """Pedal for each m/s that it is off its plan."""
-WHEELSPIN, LOCKUP = 1.0, 1.0
-"""The `TractionLoss` at which it begins to ease each pedal."""
 SPARE_SLIDE = 0.10
 EASING_SLIDE = 0.16
 """It begins to lift this many rad past the slide that it wants, and has lifted off after this many more."""
@@ -55,9 +53,9 @@ class PedalController(Stateful):
             slide = (
                 max(0.0, abs(vehicle.slip_angle) - allowed) if vehicle.speed > HANDBRAKE_SPEEDS[0] else 0.0
             )
-        self._traction = clamp(self._traction + clamp(3.0 * (1 - spin / WHEELSPIN), -4.0, 2.5) * dt, 0.15)
+        self._traction = clamp(self._traction + clamp(3.0 * (1 - spin), -4.0, 2.5) * dt, 0.15)
         if not pull:
-            self._braking = clamp(self._braking + clamp(5.0 * (1 - lock / LOCKUP), -6.0, 3.0) * dt, 0.15)
+            self._braking = clamp(self._braking + clamp(5.0 * (1 - lock), -6.0, 3.0) * dt, 0.15)
         calm = clamp(1.0 - slide / EASING_SLIDE, 0.12)
         throttle = brake = 0.0
         if shortfall > -COAST:

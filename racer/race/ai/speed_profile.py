@@ -15,10 +15,10 @@ from racer.track.spline import Floats, rate, smooth, smoothstep
 from racer.vehicle.constants import GRAVITY, TOP_SPEED
 from racer.vehicle.vehicle import Vehicle
 
-CORNERING = 0.98
-BRAKING = 0.88
-"""The shares of a car's measured limits that the plan counts on."""
-MIN_SPARE = 0.06
+CORNERING, BRAKING = 1.08, 0.85
+"""The shares of a car's measured limits that the plan counts on. The first is over 1 because the tightest
+part of a corner is brief, and a car that is shedding speed turns harder than one that is holding it."""
+MIN_SPARE = 0.03
 """The square of the share of its braking that is left at the limit of a turn."""
 ROUGH_LOSS = 0.35
 """The share of grip that bumps take away."""

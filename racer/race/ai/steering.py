@@ -10,14 +10,13 @@ from racer.vehicle.state import Stateful
 from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled import WheeledVehicle
 
-LOOK_M, LOOK_S = 5.0, 0.42
+LOOK_M, LOOK_S = 5.0, 0.47
 """It aims this far ahead, and this long ahead, or longer with less than 1 g of grip."""
-GLIDE_S = 0.2
+GLIDE_S = 0.15
 """A craft with no wheels takes this much longer to answer, and would weave if it did not allow for that."""
-SLIDE_LOOK_S = 0.2
-PREVIEW_S, SLIDE_PREVIEW_S = 0.12, 0.35
+PREVIEW_S, SLIDE_PREVIEW_S = 0.1, 0.36
 """It turns for the line's curvature this long ahead. A slide takes time to build, so for each unit of the
-tyres' peak slip it looks, and turns, this much further ahead."""
+tyres' peak slip it turns this much further ahead."""
 PATIENCE_S, MAX_MISS_M, MISS_RATE = 0.12, 4.0, 4.5
 """It looks this much longer ahead for each metre by which the tyres would miss its aim, up to a limit, and
 follows that miss at this many m/s. Chasing a point that it cannot reach would set it weaving."""
@@ -56,7 +55,7 @@ class SteeringTarget(Stateful):
         speed, grip = hypot(vehicle.vx, vehicle.vy), navigator.lanes.line.grip[navigator.index]
         seconds = LOOK_S / sqrt(min(grip, 1.0)) + PATIENCE_S * min(self._miss, MAX_MISS_M)
         slip = vehicle.wheels[2].grip.peak_slip if isinstance(vehicle, WheeledVehicle) else None
-        seconds += GLIDE_S if slip is None else SLIDE_LOOK_S * slip
+        seconds += GLIDE_S if slip is None else 0.0
         look = LOOK_M + seconds * speed
         self._move_across(navigator, traffic, parking, navigator.s + look, min(1.0, time / MERGE_S), dt)
         x, y, _ = navigator.road.pose(navigator.s + look, self.offset)
