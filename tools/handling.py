@@ -19,7 +19,16 @@ from racer.race.assists import presets
 from tools.fields import print_row
 from tools.handling_checks.cheats import CHEATS, WALL_PENALTY, search, try_cheat
 from tools.handling_checks.drivetrains import DRIVETRAINS, corner_gaps, laps_by_drivetrain
-from tools.handling_checks.laps import LapReport, drive_lap, is_loose, level_named, own_car, par_lap, routes
+from tools.handling_checks.laps import (
+    LapReport,
+    drive_lap,
+    is_loose,
+    is_paved,
+    level_named,
+    own_car,
+    par_lap,
+    routes,
+)
 
 SLIDE_SHARE, TARMAC_SLIDE_SHARE, SLIDE_GAIN = 0.25, 0.12, 1.03
 DRIVETRAIN_SPREAD, DRIVETRAIN_LEVELS, CORNER_GAP_M = 1.05, 6, 3.0
@@ -81,7 +90,7 @@ def check_slides(pool: Pool, levels: list[str], options: argparse.Namespace) -> 
     for name, (rally, tidy) in laps.items():
         cells = (cell for lap in (rally, tidy) for cell in (f"{lap.time:.1f}", f"{lap.sliding:.0%}"))
         print_row([f"`{name}`", level_named(name).main_surface, *cells, f"{tidy.time / rally.time:.3f}"])
-    holds = all(rally.sliding < TARMAC_SLIDE_SHARE for n, (rally, _) in laps.items() if not is_loose(n))
+    holds = all(rally.sliding < TARMAC_SLIDE_SHARE for n, (rally, _) in laps.items() if is_paved(n))
     if loose := [pair for name, pair in laps.items() if is_loose(name)]:
         sliding, gain = fmean(r.sliding for r, _ in loose), fmean(t.time / r.time for r, t in loose)
         print(

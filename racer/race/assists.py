@@ -8,6 +8,7 @@ from pathlib import Path
 from racer.api import Controls, clamp
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
+from racer.vehicle.brakes import power_allowed
 from racer.vehicle.constants import DT
 from racer.vehicle.state import Stateful
 from racer.vehicle.vehicle import Vehicle
@@ -83,7 +84,7 @@ class Assists(Stateful):
             steer = vehicle.steer_for(asked + help * (caught - asked))
         calm = clamp(1 - (abs(slide) - held - FREE_SLIDE) / EASING_BAND)
         throttle, brake = (
-            min(controls.throttle, self._most_throttle, calm),
+            min(controls.throttle, self._most_throttle, calm, power_allowed(controls.brake, controls.clutch)),
             min(controls.brake, self._most_brake),
         )
         return replace(controls, steer=steer, throttle=throttle, brake=brake)

@@ -87,6 +87,8 @@ class Race(Stateful):
                 controls = replace(controls, brake=1.0, clutch=1.0, reverse=False)
             elif controls.rescue and not competitor.vehicle.controls.rescue:
                 referee.rescue(competitor)
+            if self.time < competitor.stalled_until and not controls.reverse:
+                controls = replace(controls, throttle=0.0)
             competitor.vehicle.step(controls, DT)
         hits = self.world.step(DT)
         for competitor in competitors:
@@ -113,6 +115,7 @@ class Race(Stateful):
                 "distance": competitor.distance,
                 "position": float(competitor.position),
                 "wrong_way": float(competitor.wrong_way_s > WRONG_WAY_NOTICE_S),
+                "stalled": float(self.time < competitor.stalled_until),
                 "off_route": float(bool(competitor.progress and competitor.progress.cut)),
                 "jokers_due": float(len(self.referee.jokers_due(competitor))),
                 "stuck": float(competitor.stuck_detector.stuck),

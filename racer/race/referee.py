@@ -17,6 +17,9 @@ from racer.vehicle.state import Stateful
 HIT_SPEED = 1.5
 """m/s. A gentler touch is not a hit."""
 HIT_PAUSE_S = 0.5
+STALL_SPEED, STALL_RATE, MAX_STALL_S = 6.0, 0.14, 1.5
+"""Closing on a wall faster than this many m/s cuts forward drive for this long for each m/s more, up to a
+limit. Without it, a wall would be the best brake for a hairpin."""
 CUT_RESCUE_S = 4.0
 NO_COLLIDE_S = 2.0
 NO_COLLIDE_CLEARANCE_M = 5.0
@@ -60,6 +63,9 @@ class Referee(Stateful):
         competitor = self._competitors[hit.car]
         if hit.speed < HIT_SPEED:
             return
+        if hit.wall and hit.speed > STALL_SPEED:
+            stall_s = min(MAX_STALL_S, STALL_RATE * (hit.speed - STALL_SPEED))
+            competitor.stalled_until = max(competitor.stalled_until, self.time + stall_s)
         if not hit.wall:
             self.emit("car_hit", competitor, hit.speed)
         elif self.time - competitor.last_wall_hit > HIT_PAUSE_S:

@@ -134,6 +134,7 @@ class HeightPatch(Schema):
     center: Position | None = None
     heading_deg: float = Field(0.0, ge=-360, le=360)
     at_m: Annotated[float, Field(ge=0, le=1_000_000)] | None = None
+    offset_m: Offset = 0.0
     top_m: float = Field(0.0, ge=0, le=5000)
     back_m: float = Field(4.0, ge=1, le=5000)
     spacing_m: float = Field(8.0, ge=4, le=500)
@@ -142,6 +143,7 @@ class HeightPatch(Schema):
     def _has_one_position(self) -> Self:
         if (self.center is None) == (self.at_m is None):
             raise ValueError("give either center or at_m")
+        _check_along(self.at_m, None, self.offset_m)
         return self
 
 

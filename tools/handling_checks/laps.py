@@ -50,6 +50,12 @@ def is_loose(name: str) -> bool:
     return not surfaces()[level_named(name).main_surface].paved
 
 
+def is_paved(name: str) -> bool:
+    """Whether all of a level's road is paved. Rallycross circuits are neither this nor loose."""
+    route, every = level_named(name).route, list(surfaces().values())
+    return route is not None and all(every[index].paved for index in set(route.road.surface.tolist()))
+
+
 def own_car(name: str) -> str:
     """The car that a level is made for."""
     return level_named(name).file.made_for or defaults().car

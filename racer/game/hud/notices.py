@@ -55,11 +55,13 @@ def notice(
         return "GO", "", Palette.GOOD
     if frame["finished"]:
         return "FINISH", "", Palette.TORQUE
-    # A replay from an earlier version has no such channel.
+    # A replay from an earlier version has neither `stuck` nor `stalled`.
     if frame.get("stuck") and rescue:
         if rescue == UNBOUND:
             return "STUCK", "Set a key for Back on the road in Settings", Palette.TORQUE
         return "STUCK", f"Press {rescue} to get back on the road", Palette.TORQUE
+    if frame.get("stalled"):
+        return "STALLED", "A hard hit cuts the power", Palette.BAD
     if frame["off_route"] and rules.laps is not None:
         return "OFF THE ROUTE", f"Go back{or_rescue}", Palette.BAD
     if frame["wrong_way"] and rules.laps is not None:

@@ -22,6 +22,7 @@ SETTLE_S, MEASURE_S = 1.2, 0.8
 BRAKE_SETTLE_S = 0.4
 MIN_SHARE = 0.3
 """Of the tyres' friction. Even a car that cannot be driven gets a plan."""
+LOAD_GAIN = 0.5
 MAX_CACHED = 64
 
 
@@ -31,6 +32,8 @@ class CarLimits:
 
     cornering: tuple[float, ...]
     braking: tuple[float, ...]
+    load_gain: float = 0.0
+    """The share of any extra load that it can count on for more grip. A hover craft gains none."""
 
 
 _measured: deque[tuple[CarSpec, float, CarLimits]] = deque(maxlen=MAX_CACHED)
@@ -56,6 +59,7 @@ def limits_of(vehicle: Vehicle, max_slide: float) -> CarLimits:
     limits = CarLimits(
         tuple(vehicle.grip_on(surface) * shares[surface.paved][0] for surface in every),
         tuple(vehicle.grip_on(surface) * shares[surface.paved][1] for surface in every),
+        LOAD_GAIN,
     )
     _measured.append((spec, max_slide, limits))
     return limits

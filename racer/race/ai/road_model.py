@@ -22,7 +22,9 @@ from racer.vehicle.constants import GRAVITY
 EDGE_MARGIN_M = 1.3
 """How near the edge the middle of a car goes, to make room for another."""
 HALF_TRACK_M = 0.8
-JUMP_SPEED = 34.0
+JUMP_SPEEDS = (52.0, 46.0, 40.0, 34.0)
+LANDING_S, LANDING_MISS_M = 0.4, 3.0
+"""It jumps at the first of those m/s that leaves it this near the line, this long after landing."""
 OBSTACLE_REACH_M = 6.0
 OBSTACLE_TAPER = 0.2
 """The road counts as narrowed this far before and after an obstacle, then opens at this slope."""
@@ -49,6 +51,7 @@ class Line:
     grade: Floats
     rough: Floats
     flying: Floats
+    """The speed to take a jump at, wherever it lifts the wheels, and 0 elsewhere."""
 
 
 class RoadModel:
@@ -206,8 +209,24 @@ def _terrain(level: Level, road: Road, x: Floats, y: Floats) -> tuple[Floats, Fl
         elif height_shape.patch.shape == "bumps":
             rough[first:last][smooth(np.abs(height), 2, road.closed) > 0.01] = 1
         elif height.max() > 0.1:
-            lip, climb = first + int(height.argmax()), JUMP_SPEED * float(np.diff(height).max()) / road.step
-            seconds = (climb + sqrt(climb * climb + 2 * GRAVITY * height.max())) / GRAVITY
-            flight = lip + np.arange(round(seconds * JUMP_SPEED / road.step))
-            flying.put(flight, 1, mode="wrap" if road.closed else "clip")
+            lip, slope = first + int(height.argmax()), float(np.diff(height).max()) / road.step
+            speed, samples = _jump(road, x, y, lip, slope, float(height.max()))
+            flying.put(lip + np.arange(samples), speed, mode="wrap" if road.closed else "clip")
     return rise, rough, flying
+
+
+def _jump(road: Road, x: Floats, y: Floats, lip: int, slope: float, height: float) -> tuple[float, int]:
+    """The highest speed at which a jump lands on the line with room to settle, and its length in samples."""
+
+    def point(index: int) -> complex:
+        return complex(x[road.wrap(index)], y[road.wrap(index)])
+
+    ahead = point(lip) - point(lip - 1)
+    for speed in JUMP_SPEEDS:
+        climb = speed * slope
+        seconds = (climb + sqrt(climb * climb + 2 * GRAVITY * height)) / GRAVITY
+        samples = round(seconds * speed / road.step)
+        settled = point(lip + samples + round(LANDING_S * speed / road.step)) - point(lip)
+        if abs((settled * ahead.conjugate()).imag) < LANDING_MISS_M * abs(ahead):
+            break
+    return speed, samples

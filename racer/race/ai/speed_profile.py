@@ -8,7 +8,7 @@ import numpy as np
 
 from racer.race.ai.car_limits import CarLimits, limits_of
 from racer.race.ai.path_following import RALLY_SLIDE
-from racer.race.ai.road_model import JUMP_SPEED, Line, RoadModel, road_model_of
+from racer.race.ai.road_model import Line, RoadModel, road_model_of
 from racer.track.level import Level
 from racer.track.road import Road
 from racer.track.spline import Floats, rate, smooth, smoothstep
@@ -108,16 +108,18 @@ def _plan(road: Road, line: Line, limits: CarLimits, skill: float) -> SpeedProfi
     dip = np.minimum(smooth(rate(line.grade, road.closed) / road.step, 2, road.closed), 0)
     bank = -road.cross_slope * np.sign(line.bend)
     hold = np.maximum(CORNERING * grip + bank, 0.3 * grip)
+    # Banking also presses the tyres harder on the road.
+    hold /= np.maximum(1 - limits.load_gain * grip * bank, 0.6)
     turning = smoothstep(0.0, 1 / STRAIGHT_RADIUS_M, np.abs(line.bend))
     corner = np.sqrt(GRAVITY * hold / np.maximum(np.abs(line.bend) - hold * dip * turning, 1e-5))
-    corner = np.where(line.flying, np.minimum(corner, JUMP_SPEED), corner)
+    corner = np.where(line.flying, np.minimum(corner, line.flying), corner)
     speed: list[float] = corner.clip(MIN_SPEED, TOP_SPEED).tolist()
     if (overrun := float(road.s[-1]) - road.length) > road.step:
         stop = road.index_at(road.length + STOPPING_SHARE * overrun)
         speed[stop:] = [0.0] * (road.count - stop)
 
     corners, grades, dips = corner.tolist(), line.grade.tolist(), (dip / GRAVITY).tolist()
-    reaches = (2 * GRAVITY * line.spacing * (1 - line.flying)).tolist()
+    reaches = (2 * GRAVITY * line.spacing * (line.flying == 0)).tolist()
     for back in range(road.count * (2 if road.closed else 1) - 2, -1, -1):
         i, following = back % road.count, speed[(back + 1) % road.count]
         if following < speed[i]:

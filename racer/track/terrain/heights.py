@@ -66,7 +66,7 @@ class HeightShape:
         index = road.index_at(patch.at_m)
         across = 2 * (max(road.lefts[index], road.rights[index]) + _ROADSIDE_M)
         natural = max(across, patch.length_m) if patch.shape == "hill" else across
-        return cls(patch, *road.pose(patch.at_m), patch.width_m or natural)
+        return cls(patch, *road.pose(patch.at_m, patch.offset_m), patch.width_m or natural)
 
     @property
     def shoulder(self) -> float:
