@@ -19,16 +19,18 @@ from support.keyboard_driver import KeyboardDriver, follow_the_road
 def test_it_finishes_within_a_quarter_of_the_best_ai(name):
     track = shipped_level(name)
     best = run_out(solo(track, AiDriver(), 2, build(surface=track.main_surface))).competitors[0].finish_time
-    typist = KeyboardDriver(track, Rules(2, 0))
-    typist.play(follow_the_road(typist), lambda: typist.race.over)
-    assert typist.racer.rescues == 0 and typist.racer.wall_hits < 3 and typist.racer.finish_time < 1.25 * best
-    assert typist.race.referee.jokers_due(typist.racer) == []
+    driver = KeyboardDriver(track, Rules(2, 0))
+    driver.play(follow_the_road(driver), lambda: driver.race.over)
+    assert (
+        driver.player.rescues == 0 and driver.player.wall_hits < 3 and driver.player.finish_time < 1.25 * best
+    )
+    assert driver.race.referee.jokers_due(driver.player) == []
 
 
 def test_it_beats_easy_opponents_matches_medium_ones_and_loses_to_hard_ones():
     track = shipped_level("millpond")
-    typist = KeyboardDriver(track, Rules(1, 0))
-    typist.play(follow_the_road(typist), lambda: typist.race.over)
+    driver = KeyboardDriver(track, Rules(1, 0))
+    driver.play(follow_the_road(driver), lambda: driver.race.over)
 
     def time(skill):
         return (
@@ -37,28 +39,28 @@ def test_it_beats_easy_opponents_matches_medium_ones_and_loses_to_hard_ones():
             .finish_time
         )
 
-    own = typist.racer.finish_time
+    own = driver.player.finish_time
     assert time(min(SKILLS["hard"])) < own and 1.05 * own < time(max(SKILLS["easy"]))
     assert time(max(SKILLS["medium"])) < own < time(min(SKILLS["medium"]))
 
 
 def test_it_holds_a_slide_on_gravel_and_recovers():
-    typist = KeyboardDriver(plain("gravel"), speed=14)
-    typist.hold_for(4.5, lambda frame: {"LEFT", "UP"})
+    driver = KeyboardDriver(plain("gravel"), speed=14)
+    driver.hold_for(4.5, lambda frame: {"LEFT", "UP"})
     run = longest = 0
-    for frame in typist.frames:
+    for frame in driver.frames:
         run = run + 1 if 20 <= -math.degrees(frame["slip_angle"]) <= 40 else 0
         longest = max(longest, run)
     assert longest * 6 * DT >= 2
-    typist.hold_for(2, lambda frame: {"UP"})
-    last = typist.frames[-1]
+    driver.hold_for(2, lambda frame: {"UP"})
+    last = driver.frames[-1]
     assert abs(last["slip_angle"]) < 0.05 and abs(last["yaw_rate"]) < 0.1 and last["speed"] > 14
 
 
 @pytest.mark.parametrize("surface", ["tarmac", "gravel"])
 def test_the_handbrake_turns_a_tighter_hairpin(surface):
     def turn(handbrake):
-        typist = KeyboardDriver(plain(surface), speed=15)
+        driver = KeyboardDriver(plain(surface), speed=15)
 
         def wanted(frame):
             turned = frame["heading"] + 0.45 * frame["yaw_rate"]
@@ -70,8 +72,8 @@ def test_the_handbrake_turns_a_tighter_hairpin(surface):
                 else {"UP"}
             )
 
-        typist.hold_for(5 if handbrake else 12, wanted)
-        return typist.frames
+        driver.hold_for(5 if handbrake else 12, wanted)
+        return driver.frames
 
     frames = turn(handbrake=True)
     assert abs(frames[-1]["heading"] - math.pi) < 0.6 and frames[-1]["speed"] > 10
@@ -84,9 +86,9 @@ def test_the_handbrake_turns_a_tighter_hairpin(surface):
 
 def test_anti_lock_brakes_keep_the_steering():
     def swerve(assists):
-        typist = KeyboardDriver(plain("gravel"), assists=assists, speed=25)
-        typist.hold_for(2, lambda frame: {"LEFT", "DOWN"})
-        return typist.frames[-1]["y"]
+        driver = KeyboardDriver(plain("gravel"), assists=assists, speed=25)
+        driver.hold_for(2, lambda frame: {"LEFT", "DOWN"})
+        return driver.frames[-1]["y"]
 
     assert swerve("arcade") > 2 * swerve("sim") > 0
 

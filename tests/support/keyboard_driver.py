@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 
 from racer.api import clamp
+from racer.race.ai.path_following import RALLY_SLIDE, TIDY_SLIDE
 from racer.race.ai.road_model import LEAD_M, way_through
 from racer.race.ai.speed_profile import plan_speeds
 from racer.race.rules import Rules
@@ -15,6 +16,7 @@ from racer.vehicle.constants import DT, GRAVITY
 from support.game_harness import RaceHarness
 
 LATE_S, BETWEEN_KEYS_S = 0.15, 0.1
+LOOK_M, LOOK_S, LINE, TRAVEL, YAW_S, SLACK, BRAKE_S = 7, 0.6, 0.6, 0.5, 0.2, 0.06, 0.4
 CAUTION = 0.78
 """The share of its grip that it plans on."""
 
@@ -28,12 +30,12 @@ class KeyboardDriver(RaceHarness):
 
     def __init__(self, track, rules=Rules(None, 0), assists="arcade", speed=0.0, **more):  # noqa: B008
         super().__init__(track, rules, assists=assists, **more)
-        self.race, self.racer = self.screen.race, self.screen.player
+        self.race, self.player = self.screen.race, self.screen.player
         if speed:
-            car = self.racer.vehicle
+            car = self.player.vehicle
             car.place(car.x, car.y, car.heading, speed)
         self.down, self.frames = set(), []
-        self.sight = deque([self.race.frame(self.racer)], maxlen=round(LATE_S / (6 * DT)) + 1)
+        self.sight = deque([self.race.frame(self.player)], maxlen=round(LATE_S / (6 * DT)) + 1)
 
     def play(self, wanted, until):
         """`wanted(frame)` gives the keys to hold. Steering comes first when several must change."""
@@ -47,7 +49,7 @@ class KeyboardDriver(RaceHarness):
             for _ in range(round(BETWEEN_KEYS_S / (6 * DT))):
                 for _ in range(6):
                     self.screen.run.session.step()
-                self.frames.append(self.race.frame(self.racer))
+                self.frames.append(self.race.frame(self.player))
                 self.sight.append(self.frames[-1])
 
     def hold_for(self, seconds, wanted):
@@ -55,15 +57,19 @@ class KeyboardDriver(RaceHarness):
         self.play(wanted, lambda: self.race.time > end - DT / 2)
 
 
-def follow_the_road(typist):
+def follow_the_road(driver, slides=True):
     """Aim a little way up the line from where the car must be by now, and brake by a cautious plan.
 
-    It takes each joker on the first lap.
+    If it `slides`, it turns the nose in past the path and keeps its foot down. If not, it plans for a small
+    slip angle, and lets go of the keys before the car is sideways. It takes each joker on the first lap.
     """
-    track = typist.race.level
-    main, jokers = track.route.road, typist.race.referee.jokers_due(typist.racer)
+    track = driver.race.level
+    main, jokers = track.route.road, driver.race.referee.jokers_due(driver.player)
     roads = [main, *(way_through(main, joker) for joker in jokers)]
-    paces = {road: plan_speeds(track, road, typist.racer.vehicle, CAUTION) for road in roads}
+    paces = {
+        road: plan_speeds(track, road, driver.player.vehicle, CAUTION, RALLY_SLIDE if slides else TIDY_SLIDE)
+        for road in roads
+    }
 
     backing_until = -math.inf
 
@@ -92,18 +98,23 @@ def follow_the_road(typist):
         x, y = frame["x"] + speed * ahead * math.cos(travel), frame["y"] + speed * ahead * math.sin(travel)
         here = seen_at + speed * ahead
         # The less grip there is, the earlier a turn must begin.
-        look = here + 7 + 0.6 * speed / clamp(road.read(pace.grip, here) / CAUTION, 0.5)
-        aim_x, aim_y, _ = road.pose(look, 0.6 * road.read(pace.offset, look))
-        facing = frame["heading"] + 0.5 * frame["slip_angle"] + 0.2 * frame["yaw_rate"]
+        look = here + LOOK_M + LOOK_S * speed / clamp(road.read(pace.grip, here) / CAUTION, 0.5)
+        aim_x, aim_y, _ = road.pose(look, LINE * road.read(pace.offset, look))
+        facing = (
+            frame["heading"] + (TRAVEL if slides else 0.5) * frame["slip_angle"] + YAW_S * frame["yaw_rate"]
+        )
         error = wrapped(math.atan2(aim_y - y, aim_x - x) - facing)
         if speed < 1 and frame["time"] > max(2, backing_until + 2):
             backing_until = frame["time"] + 2
         if frame["time"] < backing_until:
             return {"DOWN", "RIGHT" if error > 0 else "LEFT"}
         # A car that leaves the ground while turning lands sideways, so it takes a crest straight.
-        slack = math.inf if frame["airborne"] else 0.2 if lifts_off(road, here, speed) else 0.06
+        slack = math.inf if frame["airborne"] else 0.2 if lifts_off(road, here, speed) else SLACK
         keys = {"LEFT"} if error > slack else {"RIGHT"} if error < -slack else set()
-        limit = min(road.read(pace.speed, here + t * speed) for t in (0.1, 0.4))
+        coming = frame["slip_angle"] + ahead * (frame["accel_y"] / max(speed, 5) - frame["yaw_rate"])
+        sideways = not slides and speed > 8 and abs(coming) > 1.3 * TIDY_SLIDE and coming * error < 0
+        keys = set() if sideways else keys
+        limit = min(road.read(pace.speed, here + t * speed) for t in (0.1, BRAKE_S))
         return keys | ({"UP"} if speed < limit - 0.5 else {"DOWN"} if speed > limit + 2 else set())
 
     return wanted

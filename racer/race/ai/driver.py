@@ -24,7 +24,7 @@ THINK_S = THINK_TICKS * DT
 GLANCE_THINKS = 3
 """It looks at the other cars once in this many thoughts."""
 REACTION_S = 0.3
-ATTACK, CONCEDE = 0.05, 0.14
+ATTACK, CONCEDE = 0.1, 0.22
 """The skill that it adds while it tries to pass, and the share that it gives up beside a quicker car."""
 EFFORT_STEP = 0.035
 """The most that those change in one glance."""
@@ -133,12 +133,13 @@ class AiDriver(Driver):
         if route and len(race.competitors) > 1 and (junctions := junctions_of(route)):
             braking = safe_braking(competitor.vehicle, navigator.lanes.line.grip[navigator.index])
             self._yield_speed = give_way(competitor, race.competitors, junctions, braking) if racing else inf
-        effort = self._skill * self._form.skill_share(competitor.distance)
+        most = max(1.0, self._skill)
+        effort = min(most, self._skill * self._form.skill_factor(competitor.distance))
         competitor.pace = navigator.mean_speed * sqrt(effort)
         if traffic.conceding and race.time > MERGE_S:
             effort *= 1.0 - CONCEDE
         elif traffic.attacking:
-            effort = min(effort + ATTACK, max(1.0, self._skill))
+            effort = min(effort + ATTACK, most)
         self._effort = approach(self._effort, effort, EFFORT_STEP)
 
     def _planned_speed(self, navigator: Navigator, speed: float) -> float:

@@ -5,9 +5,9 @@ from random import Random
 
 from racer.vehicle.state import Stateful
 
-FORM, FORM_M = 0.14, (500.0, 1100.0)
-"""Its skill dips by up to this share, in waves of about this length, so that equals swap places."""
-MISTAKE_EVERY_M = 2500.0
+FORM, FORM_M = 0.13, (600.0, 1200.0)
+"""Its skill swings by this share either way, in waves of about this length, so that equals swap places."""
+MISTAKE_EVERY_M = 2000.0
 """On average."""
 FIRST_MISTAKE_M = 250.0
 """The field is too close together before this."""
@@ -31,9 +31,9 @@ class DriverForm(Stateful):
         self._next_m = FIRST_MISTAKE_M + random.expovariate(1 / MISTAKE_EVERY_M) if fallible else inf
         self._ends_m, self._overspeed = -inf, 1.0
 
-    def skill_share(self, distance: float) -> float:
-        """The share of its skill that it has at a distance into the race."""
-        return 1.0 - self._depth * (0.5 + 0.5 * sin(tau * distance / self._wave_m + self._phase))
+    def skill_factor(self, distance: float) -> float:
+        """The factor on its skill at a distance into the race."""
+        return 1.0 + self._depth * sin(tau * distance / self._wave_m + self._phase)
 
     def overspeed(self, distance: float, braking: bool) -> float | None:
         """While it is making a mistake, the factor on the car's planned speed. One begins as it brakes."""

@@ -1,6 +1,6 @@
 """The opponents' skill levels."""
 
-SKILLS = {"easy": (0.6, 0.44), "medium": (0.78, 0.62), "hard": (0.92, 0.76), "pro": (1.04, 0.9)}
+SKILLS = {"easy": (0.56, 0.42), "medium": (0.72, 0.57), "hard": (0.86, 0.71), "pro": (1.0, 0.88)}
 """The share of its grip that the quickest opponent uses, and the slowest."""
 
 

@@ -22,7 +22,7 @@ PATIENCE_S, MAX_MISS_M, MISS_RATE = 0.12, 4.0, 4.5
 follows that miss at this many m/s. Chasing a point that it cannot reach would set it weaving."""
 MERGE_S = 4.0
 """After the start, it takes this long to drift from its grid slot to the racing line."""
-LANE_CHANGE, LANE_RETURN = 4.5, 2.0
+LANE_CHANGE, LANE_RETURN = 4.5, 3.0
 """m/s at which it moves its aim across the road for each g of grip: to miss a car, and at its leisure."""
 LANE_MEMORY = 0.7
 """1/s. Back from a side of the road, it is still on a tighter path than the line's for a while."""

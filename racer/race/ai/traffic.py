@@ -19,13 +19,13 @@ FOLLOW_M, FOLLOW_S = 0.8, 0.07
 """The least gap from its nose to the tail ahead."""
 BRAKING = 0.6
 """The share of its grip that it counts on, to stay off the car ahead."""
-ATTACK_M, ATTACK_S = 4.5, 1.6
+ATTACK_M, ATTACK_S = 7.0, 1.6
 """It pulls out this near a car, or this long before it would catch it."""
 INSIDE_M = 8.0
 """The detour that it would make for the inside of a turn of one radian."""
-OUTSIDE_M, OUTSIDE_TURN = 1.5, 0.5
+OUTSIDE_M, OUTSIDE_TURN = 4.0, 0.5
 """From further back than this, it does not try the long way round a turn of this many rad."""
-THREE_WIDE_M = 16.0
+THREE_WIDE_M = 11.0
 """With this much room it takes on two cars at once."""
 MIN_EDGE = 0.008
 """It follows a car unless it is quicker by this share."""
