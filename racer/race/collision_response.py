@@ -11,6 +11,7 @@ from math import hypot
 import pymunk
 
 from racer.api import clamp
+from racer.vehicle.vehicle import Vehicle
 
 BOUNCE = 0.15
 PROP_BOUNCE = 0.35
@@ -28,6 +29,8 @@ RAMMED_SHARE = 0.35
 """A car that is driven into moves as if it had this share of its true inverse mass."""
 FREE_SPEED = 4.0
 """m/s that no contact takes away, so that a car can always slide off what it has hit."""
+NOSE_ON = 0.5
+"""The cosine of the angle within which a car faces a wall."""
 SLOP_M = 0.01
 SEPARATION = 0.5
 """The share of an overlap that is removed in one tick."""
@@ -60,15 +63,24 @@ def hit_wall(body: pymunk.Body, contact: Contact, dt: float, rubbing: bool) -> f
     return closing
 
 
+def turn_off_wall(vehicle: Vehicle, contact: Contact) -> None:
+    """Turn a car that is pushing its nose on a wall the way that it is steered. Its tyres alone may not."""
+    controls, facing = vehicle.controls, -(vehicle.cos * contact.normal_x + vehicle.sin * contact.normal_y)
+    if facing > NOSE_ON and abs(vehicle.body.velocity) < FREE_SPEED and not controls.reverse:
+        wanted = MAX_SPIN * controls.steer * min(1.0, 3 * controls.throttle)
+        if wanted * (wanted - vehicle.body.angular_velocity) > 0:
+            vehicle.body.angular_velocity = wanted
+
+
 def hit_car(one: pymunk.Body, other: pymunk.Body, contact: Contact) -> float:
     """Bounce two cars apart, and return their closing speed. The one that drove into the other pays."""
     normal = contact.normal_x, contact.normal_y
     into, other_into = max(0.0, -one.velocity.dot(normal)), max(0.0, other.velocity.dot(normal))
     blame = into / (into + other_into) if into + other_into else 0.5
     blames = ((one, blame), (other, 1.0 - blame))
-    closing = _bounce(
-        contact, BOUNCE, *((body, RAMMED_SHARE + (1 - RAMMED_SHARE) * own) for body, own in blames)
-    )
+    # At walking pace the masses are true, so that a stopped car can be nudged aside.
+    rammed = RAMMED_SHARE if max(into, other_into) > FREE_SPEED else 1.0
+    closing = _bounce(contact, BOUNCE, *((body, rammed + (1 - rammed) * own) for body, own in blames))
     for body, own in blames:
         speed = hypot(*body.velocity)
         if speed > FREE_SPEED:

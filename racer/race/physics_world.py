@@ -11,7 +11,7 @@ from typing import Any
 
 import pymunk
 
-from racer.race.collision_response import Contact, hit_car, hit_prop, hit_wall
+from racer.race.collision_response import Contact, hit_car, hit_prop, hit_wall, turn_off_wall
 from racer.track.barriers import BARRIER_CATEGORY, BARRIER_RADIUS_M
 from racer.track.level import Level
 from racer.track.level_file import FIXED_PROPS, LOOSE_PROPS, Prop
@@ -67,7 +67,7 @@ class PhysicsWorld(Stateful):
             space.solver_mode = pymunk.SolverMode.BASELINE
         self._cars: dict[pymunk.Shape, int] = {}
         self._shapes: list[pymunk.Poly] = []
-        self._bodies: list[pymunk.Body] = []
+        self._vehicles: list[Vehicle] = []
         self._props: dict[pymunk.Shape, int] = {}
         self._contacts: list[Contact] = []
         self.scrapes: dict[int, tuple[float, float, float]] = {}
@@ -99,7 +99,7 @@ class PhysicsWorld(Stateful):
         shape.filter = _SOLID
         self._cars[shape] = len(self._shapes)
         self._shapes.append(shape)
-        self._bodies.append(vehicle.body)
+        self._vehicles.append(vehicle)
         self.space.add(vehicle.body, shape)
 
     def reshape(self, car: int, vehicle: Vehicle) -> None:
@@ -138,7 +138,7 @@ class PhysicsWorld(Stateful):
         if not self._contacts:
             return []
         hits, cars = [], len(self._shapes)
-        bodies = [*self._bodies, *(body for _, body in self.loose)]
+        bodies = [*(vehicle.body for vehicle in self._vehicles), *(body for _, body in self.loose)]
         # pymunk finds contacts in an order that depends on its history, which a saved state does not hold.
         for contact in sorted(self._contacts):
             first, second = contact.first, contact.second
@@ -149,6 +149,7 @@ class PhysicsWorld(Stateful):
                 rubbing = first not in self.scrapes
                 self.scrapes[first] = contact.x, contact.y, abs(body.velocity)
                 hits.append(Hit(first, True, hit_wall(body, contact, dt, rubbing)))
+                turn_off_wall(self._vehicles[first], contact)
             else:
                 scrape = contact.x, contact.y, abs(body.velocity - other.velocity)
                 self.scrapes[first] = self.scrapes[second] = scrape

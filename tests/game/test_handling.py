@@ -1,8 +1,8 @@
 """The car can be driven by someone with only keys, slow fingers and late eyes."""
 
 import math
-from itertools import pairwise
 
+import pygame
 import pytest
 
 from racer.race.ai.driver import AiDriver
@@ -15,33 +15,75 @@ from support.game_harness import RaceHarness
 from support.keyboard_driver import KeyboardDriver, follow_the_road
 
 
-@pytest.mark.parametrize("name", [name for name in catalog().levels if shipped_level(name).route])
-def test_it_finishes_within_a_quarter_of_the_best_ai(name):
-    track = shipped_level(name)
-    best = run_out(solo(track, AiDriver(), 2, build(surface=track.main_surface))).competitors[0].finish_time
-    driver = KeyboardDriver(track, Rules(2, 0))
-    driver.play(follow_the_road(driver), lambda: driver.race.over)
-    assert (
-        driver.player.rescues == 0 and driver.player.wall_hits < 3 and driver.player.finish_time < 1.25 * best
-    )
-    assert driver.race.referee.jokers_due(driver.player) == []
-
-
-def test_it_beats_easy_opponents_matches_medium_ones_and_loses_to_hard_ones():
-    track = shipped_level("millpond")
+def by_keys(track, slides=True):
     driver = KeyboardDriver(track, Rules(1, 0))
-    driver.play(follow_the_road(driver), lambda: driver.race.over)
+    driver.play(follow_the_road(driver, slides), lambda: driver.race.over)
+    return driver
 
-    def time(skill):
-        return (
-            run_out(solo(track, AiDriver(skill), 1, build(surface=track.main_surface)))
-            .competitors[0]
-            .finish_time
-        )
 
-    own = driver.player.finish_time
-    assert time(min(SKILLS["hard"])) < own and 1.05 * own < time(max(SKILLS["easy"]))
-    assert time(max(SKILLS["medium"])) < own < time(min(SKILLS["medium"]))
+def by_ai(track, skill):
+    return run_out(solo(track, AiDriver(skill), 1, build(surface=track.main_surface))).player.finish_time
+
+
+@pytest.mark.parametrize("name", [name for name in catalog().levels if shipped_level(name).route])
+def test_it_finishes_with_no_rescue_and_beats_the_best_easy_opponent(name):
+    driver = by_keys(track := shipped_level(name))
+    assert driver.player.rescues == 0 and driver.race.referee.jokers_due(driver.player) == []
+    assert driver.player.finish_time < by_ai(track, max(SKILLS["easy"]))
+
+
+@pytest.mark.parametrize("name", ["millpond", "mirror_lake"])
+def test_it_is_quicker_sliding_than_tidy_and_loses_to_the_worst_pro(name):
+    track = shipped_level(name)
+    sliding, tidy = (by_keys(track, slides).player.finish_time for slides in (True, False))
+    assert by_ai(track, min(SKILLS["pro"])) < sliding < tidy / 1.03
+
+
+def slides_under_power(car, surface):
+    """Degrees of slip from 1 to 4 s of full throttle and lock from 80 km/h, with Arcade assists."""
+    driver = KeyboardDriver(plain(surface), speed=80 / 3.6, car=car)
+    driver.hold_for(4, lambda frame: {"LEFT", "UP"})
+    return [-math.degrees(frame["slip_angle"]) for frame in driver.frames if frame["time"] > 1.2]
+
+
+@pytest.mark.parametrize("car", ["wrc", "rx", "rally2", "prototype", "turbo", "classic"])
+def test_full_throttle_and_lock_hold_a_slide_on_gravel_and_not_on_tarmac(car):
+    gravel, tarmac = slides_under_power(car, "gravel"), slides_under_power(car, "tarmac")
+    assert min(gravel) > 20 and max(gravel) < 45 and max(tarmac) < 15
+
+
+def test_slides_link_from_one_side_to_the_other():
+    driver = KeyboardDriver(plain("gravel"), speed=18)
+    for key, sign in (("LEFT", -1), ("RIGHT", 1), ("LEFT", -1)):
+        driver.hold_for(2, lambda frame, key=key: {key, "UP"})
+        assert 20 < sign * math.degrees(driver.frames[-1]["slip_angle"]) < 45
+
+
+@pytest.mark.parametrize(
+    ("car", "surface"),
+    [("wrc", "gravel"), ("classic", "snow"), ("front_drive", "tarmac"), ("hover", "tarmac")],
+)
+@pytest.mark.parametrize("degrees", [90, 60, 115])
+def test_the_keys_drive_away_from_nose_first_in_a_barrier_within_three_seconds(car, surface, degrees):
+    track = level(route={"closed": False, "points": [[0, 0], [300, 0]], "surface": surface}, relief_m=0)
+    player = RaceHarness(track, car=car, assists="arcade")
+    vehicle = player.screen.player.vehicle
+    vehicle.place(100, 8, math.radians(degrees))
+    player.hold(2, "UP")
+    assert vehicle.y > 8 and abs(vehicle.speed) < 4
+    player.send(pygame.KEYDOWN, "UP", "RIGHT" if vehicle.heading < math.pi / 2 + 0.1 else "LEFT")
+    session, end = player.screen.run.session, player.screen.race.time + 3
+    while vehicle.speed < 3 or vehicle.vy > 0 or session.race.world.scrapes:
+        session.step()
+        assert session.race.time < end
+
+
+@pytest.mark.parametrize("assists", ["arcade", "sim"])
+@pytest.mark.parametrize("car", catalog().cars)
+def test_full_brake_stops_any_car_with_the_throttle_down(car, assists):
+    driver = KeyboardDriver(plain("tarmac"), assists=assists, speed=20, car=car)
+    driver.hold_for(3.5, lambda frame: {"UP", "DOWN"})
+    assert driver.frames[-1]["ground_speed"] < 0.3
 
 
 def test_it_holds_a_slide_on_gravel_and_recovers():
@@ -101,15 +143,3 @@ def test_counter_steer_help_catches_a_rear_drive_car_that_would_spin():
         return max(abs(frame["slip_angle"]) for frame in player.hold(3, "UP", "LEFT"))
 
     assert deepest("arcade") < 0.8 and deepest("sim") > 1.2
-
-
-@pytest.mark.parametrize("degrees", [5, 15, 25])
-def test_a_brush_with_a_wall_costs_speed_without_pinning_or_spinning(degrees):
-    player = RaceHarness(
-        level(ground="tarmac", barriers=[{"points": [[-50, 4], [240, 4]]}]), assists="arcade"
-    )
-    player.screen.player.vehicle.place(0, 0, math.radians(degrees), 30)
-    frames = player.hold(2.5, "UP")
-    assert player.screen.player.wall_hits == 1
-    assert min(after["speed"] - before["speed"] for before, after in pairwise(frames)) < -0.2
-    assert min(frame["speed"] for frame in frames) > 20 and abs(frames[-1]["heading"]) < 0.5

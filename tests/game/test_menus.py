@@ -177,6 +177,7 @@ def test_two_players_each_have_their_keys_their_car_and_their_hud():
     game.hold(0.5, "UP", "RIGHT")
     assert (first.readings.frame["throttle"], second.readings.frame["steer"]) == (0, -1)
     game.tap("APOSTROPHE", "TAB")
+    game.hold(0.02)
     game.app.draw()
     assert [competitor.rescues for competitor in game.screen.run.players] == [
         0,

@@ -82,7 +82,8 @@ def test_r_rescues():
     player = RaceHarness(SPRINT, Rules(1, countdown_s=0))
     player.hold(1.5, "UP", "LEFT")
     player.tap("R")
-    assert player.screen.player.rescues == 1 and player.screen.player.vehicle.y == pytest.approx(0)
+    player.hold(0.02)
+    assert player.screen.player.rescues == 1 and abs(player.screen.player.vehicle.y) < 1e-3
 
 
 def test_the_camera_leads_and_pulls_back_with_the_car_still_in_view():

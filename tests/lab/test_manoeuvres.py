@@ -11,7 +11,13 @@ from racer.vehicle.constants import GRAVITY
 
 from support.builders import catalog, cli_json, ring, write_level, write_plugin
 
-PLAIN = ["car.tyres=road", "car.drag_area_m2=0", "car.rolling_resistance=0", "car.rear_grip=1"]
+PLAIN = [
+    "car.tyres=road",
+    "car.drag_area_m2=0",
+    "car.rolling_resistance=0",
+    "car.rear_grip=1",
+    "car.cog_height_m=0.5",
+]
 OPEN = [f"{position}=open" for position in ("center", "front", "rear")]
 PAD = [name for name in MANOEUVRES if name != "lap"]
 

@@ -58,8 +58,9 @@ def test_time_to_100_kmh(car, quickest, slowest):
     assert quickest < next(frame["time"] for frame in frames if frame["speed"] > 100 / 3.6) < slowest
 
 
-def test_the_wrc_car_tops_out_near_200_kmh():
-    assert VehicleRig(build()).run(25, throttle=1)[-1]["speed"] * 3.6 == approx(200, abs=5)
+def test_the_wrc_car_tops_out_at_its_rev_limit_in_sixth():
+    geared = 7500 / 60 * math.tau / (1.2 * 4.1) * 0.32
+    assert VehicleRig(build()).run(15, throttle=1)[-1]["speed"] == approx(geared, rel=0.02)
 
 
 @pytest.mark.parametrize(("car", "kw"), [("wrc", 283), ("rally2", 210), ("rx", 440)])

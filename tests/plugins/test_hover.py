@@ -143,8 +143,9 @@ def test_a_craft_and_a_car_collide(car):
     craft.place(0, 0, 0, 15)
     for _ in range(30):
         session.step()
-    assert parked.speed > craft.speed > 0
-    assert 1350 * parked.speed + 900 * craft.speed == approx(900 * 15, rel=0.08)
+    # The car that is hit counts as 1 / 0.35 times as heavy, and the bounce is 0.15.
+    impulse = 1.15 * 15 / (1 / 900 + 0.35 / 1350)
+    assert parked.speed == approx(0.35 * impulse / 1350, rel=0.08) and craft.speed < parked.speed
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,9 @@ def test_pedal_table_reads_between_its_cells(throttle, rpm, demand):
 
 def test_at_half_throttle_in_one_gear_airflow_fades_and_linear_does_not():
     def demands(part):
-        frames = VehicleRig(build(f"throttle={part}"), speed=11).run(1.2, throttle=0.5, manual=True)[30:]
+        frames = VehicleRig(build(f"throttle={part}", "gearbox=sequential"), speed=11).run(
+            1.2, throttle=0.5, manual=True
+        )[30:]
         assert frames[-1]["rpm"] > frames[0]["rpm"] + 1000
         return [frame["throttle.demand"] for frame in frames]
 

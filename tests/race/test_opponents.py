@@ -170,3 +170,27 @@ def test_equal_cars_share_one_plan():
         plan_lanes(track, track.route.road, competitor.vehicle) for competitor in session.race.competitors
     )
     assert one is same and one.line.speed != other.line.speed
+
+
+@pytest.mark.parametrize("rival", [True, False])
+def test_a_rival_covers_the_inside_of_a_turn_from_a_person_on_its_tail(rival):
+    track = level(route={"closed": False, "points": BEND}, relief_m=0)
+
+    def follow(time, competitor):
+        car, leader = competitor.vehicle, session.race.competitors[0].vehicle
+        gap, bearing = (
+            math.dist((car.x, car.y), (leader.x, leader.y)),
+            math.atan2(leader.y - car.y, leader.x - car.x),
+        )
+        pedal = 0.5 * (gap - 8) + leader.speed - car.speed
+        return Controls(
+            throttle=max(0, pedal),
+            brake=max(0, -pedal),
+            steer=steer_to_follow(car, (bearing - car.heading) / 8),
+        )
+
+    session = staged(
+        track, (AiDriver(0.6, rival=rival), 60, -3, 20, 0), (ScriptedDriver(follow), 52, -3, 20, 0)
+    )
+    hits_until(session, lambda: session.race.competitors[0].distance > 128)
+    assert session.drivers[0]._traffic.defending == rival and session.drivers[0]._traffic.side == rival

@@ -31,6 +31,8 @@ from racer.vehicle.constants import DT
 from racer.vehicle.factory import make_vehicle
 from racer.vehicle.parts.slots import SLOTS
 
+ROUND_TYRES = ("car.tyres=rally", "car.cog_height_m=0.5", "car.rear_grip=1.16", "gearbox=sequential")
+"""Changes that give the default car round tyres, and a body and gears to suit them."""
 WIDE = [[-4000, -4000], [4000, -4000], [4000, 4000], [-4000, 4000]]
 
 

@@ -16,8 +16,7 @@ from racer.vehicle.constants import DT, GRAVITY
 from support.game_harness import RaceHarness
 
 LATE_S, BETWEEN_KEYS_S = 0.15, 0.1
-LOOK_M, LOOK_S, LINE, TRAVEL, YAW_S, SLACK, BRAKE_S = 7, 0.6, 0.6, 0.5, 0.2, 0.06, 0.4
-CAUTION = 0.78
+CAUTION = 0.8
 """The share of its grip that it plans on."""
 
 
@@ -60,8 +59,8 @@ class KeyboardDriver(RaceHarness):
 def follow_the_road(driver, slides=True):
     """Aim a little way up the line from where the car must be by now, and brake by a cautious plan.
 
-    If it `slides`, it turns the nose in past the path and keeps its foot down. If not, it plans for a small
-    slip angle, and lets go of the keys before the car is sideways. It takes each joker on the first lap.
+    If it `slides`, it turns the nose in past the path and counts on the grip of a slide. If not, it
+    plans on the grip of a small slip angle. It takes each joker on the first lap.
     """
     track = driver.race.level
     main, jokers = track.route.road, driver.race.referee.jokers_due(driver.player)
@@ -98,23 +97,18 @@ def follow_the_road(driver, slides=True):
         x, y = frame["x"] + speed * ahead * math.cos(travel), frame["y"] + speed * ahead * math.sin(travel)
         here = seen_at + speed * ahead
         # The less grip there is, the earlier a turn must begin.
-        look = here + LOOK_M + LOOK_S * speed / clamp(road.read(pace.grip, here) / CAUTION, 0.5)
-        aim_x, aim_y, _ = road.pose(look, LINE * road.read(pace.offset, look))
-        facing = (
-            frame["heading"] + (TRAVEL if slides else 0.5) * frame["slip_angle"] + YAW_S * frame["yaw_rate"]
-        )
+        look = here + 7 + 0.6 * speed / clamp(road.read(pace.grip, here) / CAUTION, 0.5)
+        aim_x, aim_y, _ = road.pose(look, 0.6 * road.read(pace.offset, look))
+        facing = frame["heading"] + (0.7 if slides else 0.5) * frame["slip_angle"] + 0.2 * frame["yaw_rate"]
         error = wrapped(math.atan2(aim_y - y, aim_x - x) - facing)
         if speed < 1 and frame["time"] > max(2, backing_until + 2):
             backing_until = frame["time"] + 2
         if frame["time"] < backing_until:
             return {"DOWN", "RIGHT" if error > 0 else "LEFT"}
         # A car that leaves the ground while turning lands sideways, so it takes a crest straight.
-        slack = math.inf if frame["airborne"] else 0.2 if lifts_off(road, here, speed) else SLACK
+        slack = math.inf if frame["airborne"] else 0.2 if lifts_off(road, here, speed) else 0.06
         keys = {"LEFT"} if error > slack else {"RIGHT"} if error < -slack else set()
-        coming = frame["slip_angle"] + ahead * (frame["accel_y"] / max(speed, 5) - frame["yaw_rate"])
-        sideways = not slides and speed > 8 and abs(coming) > 1.3 * TIDY_SLIDE and coming * error < 0
-        keys = set() if sideways else keys
-        limit = min(road.read(pace.speed, here + t * speed) for t in (0.1, BRAKE_S))
+        limit = min(road.read(pace.speed, here + t * speed) for t in (0.1, 0.4))
         return keys | ({"UP"} if speed < limit - 0.5 else {"DOWN"} if speed > limit + 2 else set())
 
     return wanted

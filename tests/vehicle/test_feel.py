@@ -6,7 +6,17 @@ from pytest import approx
 from racer.api import LOCKED_NM
 from racer.race.ai.driver import AiDriver
 
-from support.builders import VehicleRig, build, fixed_clutch, mean, plain, shipped_level, solo, with_diff
+from support.builders import (
+    ROUND_TYRES,
+    VehicleRig,
+    build,
+    fixed_clutch,
+    mean,
+    plain,
+    shipped_level,
+    solo,
+    with_diff,
+)
 
 SURFACES = {"tarmac": (0.37, 250), "gravel": (0.48, 500)}
 
@@ -28,7 +38,7 @@ def test_lock_moves_the_heading_from_open_to_locked(surface):
                 signals
             )
 
-        return hairpin_exit(with_diff(build(surface=surface), "center", update), surface)
+        return hairpin_exit(with_diff(build(*ROUND_TYRES, surface=surface), "center", update), surface)
 
     free, locked = heading(lambda full: 0), heading(lambda full: LOCKED_NM)
     low, middle, high = (
@@ -41,7 +51,7 @@ def test_lock_moves_the_heading_from_open_to_locked(surface):
 @pytest.mark.parametrize("surface", SURFACES)
 def test_wrc_active_is_neither_open_nor_a_spool(surface):
     def heading(*changes):
-        rig = VehicleRig(build(*changes, surface=surface), plain(surface), speed=12)
+        rig = VehicleRig(build(*ROUND_TYRES, *changes, surface=surface), plain(surface), speed=12)
         rig.run(0.5, angle=0.2)
         rig.run(0.5, angle=0.2, throttle=0.5)
         return rig.run(1, angle=0.2, throttle=1)[-1]["heading"]

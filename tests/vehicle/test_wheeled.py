@@ -11,7 +11,7 @@ from racer.api import WHEELS
 from racer.vehicle.constants import DT
 from racer.vehicle.tyre import Grip, friction_per_slip, grips, tyre_kinds
 
-from support.builders import VehicleRig, build, mean, plain
+from support.builders import ROUND_TYRES, VehicleRig, build, mean, plain
 
 FINE = DT / 16
 
@@ -29,7 +29,7 @@ def test_controls_past_their_stops_are_held_there_and_nan_is_let_go(car):
 
 
 def test_friction_rises_to_its_peak_and_falls_to_sliding():
-    grip = Grip(1.2, 0.8, 0.1)
+    grip = Grip(1.2, 0.8, 0.1, 1.2, 0.1)
     friction = [slip * friction_per_slip(grip, slip) for slip in (0, 0.05, 0.1, 0.3, 100)]
     assert friction == approx([0, 0.9, 1.2, 1.0, 0.8], abs=1e-4)
 
@@ -48,11 +48,16 @@ moves = st.fixed_dictionaries(
 
 @settings(max_examples=25)
 @given(
-    st.sampled_from(["tarmac", "gravel", "ice"]), st.floats(0, 50), st.lists(moves, min_size=3, max_size=6)
+    st.sampled_from(["rally", "gravel"]),
+    st.sampled_from(["tarmac", "gravel", "ice"]),
+    st.floats(0, 50),
+    st.lists(moves, min_size=3, max_size=6),
 )
-def test_tyres_and_clutches_stay_within_their_limits(surface, speed, script):
-    rig = VehicleRig(build(), plain(surface), speed)
-    peak = {"tarmac": 1.35, "gravel": 0.94, "ice": 0.30}[surface]
+def test_tyres_and_clutches_stay_within_their_limits(kind, surface, speed, script):
+    rig = VehicleRig(build(*ROUND_TYRES, f"car.tyres={kind}"), plain(surface), speed)
+    # A directional tyre has 8% more friction with no load on it.
+    peaks = {"rally": (1.35, 0.94, 0.30), "gravel": (1.08 * 1.18, 1.08, 1.08 * 0.24)}[kind]
+    peak = peaks[["tarmac", "gravel", "ice"].index(surface)]
     for frame in (frame for controls in script for frame in rig.run(0.4, **controls)):
         assert all(map(math.isfinite, frame.values()))
         for wheel, scale in zip(WHEELS, (1, 1, 1.16, 1.16), strict=True):
@@ -88,12 +93,16 @@ def test_a_free_car_rolls_down_a_slope_as_gravity_says():
 
 
 def test_weight_transfer_matches_the_closed_forms():
-    frames = VehicleRig(build("car.drag_area_m2=0"), speed=30).run(2, brake=0.4, clutch=1)[-30:]
+    frames = VehicleRig(build("car.drag_area_m2=0", "car.cog_height_m=0.5"), speed=30).run(
+        2, brake=0.4, clutch=1
+    )[-30:]
     moved = -1350 * mean(frames, "accel_x") * 0.5 / 2.57
     assert mean(frames, "fl.load_n") + mean(frames, "fr.load_n") == approx(
         0.6 * 1350 * 9.81 + moved, rel=0.01
     )
-    frames = VehicleRig(build("car.drag_area_m2=0"), speed=20).run(3, angle=0.05, clutch=1)[-30:]
+    frames = VehicleRig(build("car.drag_area_m2=0", "car.cog_height_m=0.5"), speed=20).run(
+        3, angle=0.05, clutch=1
+    )[-30:]
     outer = mean(frames, "fr.load_n") + mean(frames, "rr.load_n")
     assert outer - 1350 * 9.81 / 2 == approx(1350 * mean(frames, "accel_y") * 0.5 / 1.6, rel=0.02)
 
@@ -129,7 +138,7 @@ def test_a_power_slide_agrees_with_a_1920_hz_run(surface, centre, tolerance):
 
 
 def test_there_is_more_lock_into_a_slide_than_away_from_it():
-    rig = VehicleRig(build(), plain("gravel"), 25)
+    rig = VehicleRig(build(*ROUND_TYRES), plain("gravel"), 25)
     straight = rig.car.steering_range()
     assert rig.run(0.7, steer=1, handbrake=1)[-1]["slip_angle"] < -0.4
     right, left = rig.car.steering_range()

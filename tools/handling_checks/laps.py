@@ -16,6 +16,9 @@ from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.track.surfaces import surfaces
 
+OUT_OF_REACH = 70.0
+"""m/s that no shipped car can average."""
+
 
 @dataclass(frozen=True)
 class LapReport:
@@ -64,11 +67,12 @@ def own_car(name: str) -> str:
 def drive_lap(
     level: Level, car: str, driver: Driver, fits: Sequence[str] = (), limit_s: float = inf
 ) -> LapReport:
-    """A lap from a standing start with no joker, given up after `limit_s`."""
+    """A lap from a standing start with no joker, given up once it cannot end within `limit_s`."""
     spec = resolve_car(catalog(), car, level.main_surface, [flags_setup(fits)])
     session = RaceSession.solo(level, spec, driver, Rules(1, 0.0, jokers=False))
     race, touched, sliding, deep = session.race, False, 0, radians(SLIDING_DEG)
-    while not race.over and race.time < limit_s:
+    length = level.route.length if level.route else 0.0
+    while not race.over and race.time + (length - race.player.distance) / OUT_OF_REACH < limit_s:
         session.step()
         touched = touched or bool(race.world.scrapes)
         sliding += abs(race.player.vehicle.slip_angle) > deep

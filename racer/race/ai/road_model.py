@@ -226,7 +226,8 @@ def _jump(road: Road, x: Floats, y: Floats, lip: int, slope: float, height: floa
         climb = speed * slope
         seconds = (climb + sqrt(climb * climb + 2 * GRAVITY * height)) / GRAVITY
         samples = round(seconds * speed / road.step)
-        settled = point(lip + samples + round(LANDING_S * speed / road.step)) - point(lip)
-        if abs((settled * ahead.conjugate()).imag) < LANDING_MISS_M * abs(ahead):
+        settles = lip + samples + round(LANDING_S * speed / road.step)
+        miss = abs(((point(settles) - point(lip)) * ahead.conjugate()).imag) / abs(ahead)
+        if miss < LANDING_MISS_M and (road.closed or settles < road.index_at(road.length)):
             break
     return speed, samples
