@@ -120,7 +120,8 @@ def check_drivetrains(pool: Pool, levels: list[str], options: argparse.Namespace
     gaps = {assists: corner_gaps(assists) for assists in presets()}
     for assists, pairs in gaps.items():
         print(f"{assists}:", "; ".join(f"{a} to {b} {metres:.1f} m" for (a, b), metres in pairs.items()))
-    apart = min(gaps[defaults().assists].values()) >= CORNER_GAP_M
+    # Assists answer the slide, so only with none do the same keys give the same controls.
+    apart = min(gaps["sim"].values()) >= CORNER_GAP_M
     return apart and len(winners) > 1 and wide >= min(DRIVETRAIN_LEVELS, len(levels))
 
 

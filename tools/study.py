@@ -32,7 +32,7 @@ REMAPPED = {
 }
 """Each column's heading, and its variant of the car."""
 LEVELS = {"tarmac": "col_des_aigles", "gravel": "pine_hollow"}
-LAP_SEEDS = 20
+LAP_SEEDS = 10
 
 
 class StudyRow(NamedTuple):
@@ -87,8 +87,9 @@ TABLES: dict[str, tuple[Mapping[str, str], list[StudyRow]]] = {
     "laps": (
         CENTRES,
         [
+            *on_both("rally", "lap", plot="lab_lap"),
             *on_both("tidy", "lap", driver="tidy"),
-            *on_both("sliding", "lap", plot="lab_lap", driver="sliding"),
+            *on_both("keys", "lap", driver="sliding"),
         ],
     ),
     "why": (
@@ -96,7 +97,7 @@ TABLES: dict[str, tuple[Mapping[str, str], list[StudyRow]]] = {
         [
             *turn_in("turn-in at 15 km/h, °", 15, 35, 0),
             *on_both("exit at half throttle, s", "power-exit", pedal=0.5),
-            *on_both("tidy lap, s", "lap", driver="tidy"),
+            *on_both("lap, s", "lap"),
         ],
     ),
     "maps": (
@@ -106,8 +107,8 @@ TABLES: dict[str, tuple[Mapping[str, str], list[StudyRow]]] = {
             *on_both("100 m at half throttle, s", "launch", pedal=0.5),
             *on_both("wheelspin at half throttle, km/h", "launch", "wheelspin_kmh", pedal=0.5),
             *on_both("exit at half throttle, s", "power-exit", plot="lab_maps_exit", pedal=0.5),
-            *on_both("tidy lap, s", "lap", driver="tidy"),
-            *on_both("sliding lap, s", "lap", driver="sliding"),
+            *on_both("lap, s", "lap"),
+            *on_both("lap on keys, s", "lap", driver="sliding"),
         ],
     ),
 }

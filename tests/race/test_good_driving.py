@@ -50,7 +50,7 @@ def test_sliding_beats_tidy_driving_on_snow():
 
 def test_the_drivetrain_changes_a_lap_and_a_corner():
     times = [lap.time for lap in laps_by_drivetrain("pine_hollow").values()]
-    assert max(times) > 1.05 * min(times) and min(corner_gaps("arcade").values()) > 3
+    assert max(times) > 1.05 * min(times) and min(corner_gaps("sim").values()) > 3
 
 
 def test_the_ai_measures_the_car_and_its_setup():

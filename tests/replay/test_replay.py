@@ -226,7 +226,7 @@ def test_a_damaged_replay_loads_or_is_refused(tmp_path, data):
 
 
 def test_ctrl_c_keeps_the_recording_so_far(tmp_path):
-    body = "return DiffCommand(lock=0, capacity_nm=0) if not 5 < signals.speed < 6 else exec('raise KeyboardInterrupt')"
+    body = "return exec('raise KeyboardInterrupt') if 5 < signals.speed < 6 else super().update(signals, dt)"
     plugin = write_plugin(tmp_path, body=body)
     result = cli(
         "race", "--headless", "--plugins", plugin, "--fit", "center=mine", "--record", tmp_path / "a"

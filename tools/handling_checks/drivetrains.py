@@ -20,8 +20,8 @@ DRIVETRAINS = {
     "all open": [f"{position}=open" for position in _DIFFS],
     "all locked": [f"{position}=spool" for position in _DIFFS],
 }
-ENTRY_SPEED = 14.0
-CORNER_KEYS = ((0.5, 0.0, 1.0), (2.5, 1.0, 1.0), (1.5, 1.0, 0.0))
+ENTRY_SPEED = 18.0
+CORNER_KEYS = ((0.5, 0.0, 1.0), (1.5, 1.0, 1.0), (2.0, 1.0, 0.0))
 """Seconds, throttle key and left key: turn in, power through, and drive out."""
 
 

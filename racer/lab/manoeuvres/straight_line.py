@@ -1,5 +1,6 @@
 """The manoeuvres in a straight line."""
 
+from dataclasses import replace
 from math import degrees
 
 import numpy as np
@@ -88,7 +89,9 @@ def _braking(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Metr
     for _ in rig.ticks(2 * MAX_S):
         # With no pedal given, it presses on until the first tyre nears its peak.
         pedal = clamp(pedal + clamp(12.0 * (THRESHOLD - _nearest_lock(rig.car)), -12.0, 10.0) * DT, 0.05)
-        rig.drive(pedals(-abs(pedal if given.pedal is None else given.pedal), rig.follow(rig.car.y)))
+        controls = pedals(-abs(pedal if given.pedal is None else given.pedal), rig.follow(rig.car.y))
+        # It holds its gear, since each change down would snatch at the driven wheels.
+        rig.drive(replace(controls, manual=True))
         if rig.speed < STOPPED:
             break
     trace, stopped = rig.trace("heading", *_SLIPS), rig.speed < STOPPED
