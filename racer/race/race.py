@@ -1,6 +1,6 @@
 """A race: cars on a level under rules, advanced one tick at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from racer.api import Controls, Frame, RaceEvent
@@ -77,7 +77,7 @@ class Race(Stateful):
         """The cars, from the leader."""
         return self.referee.standings
 
-    def tick(self, inputs: Iterable[Controls]) -> list[RaceEvent]:
+    def tick(self, inputs: Sequence[Controls]) -> list[RaceEvent]:
         """Advance by `DT` on each car's controls, in grid order, and return what happened."""
         referee, competitors, held = self.referee, self.competitors, self.ticks < self._start_tick
         if self.ticks == self._start_tick:

@@ -76,10 +76,8 @@ class RaceSession(Stateful):
     def step(self, controls: Mapping[int, Controls] | None = None) -> list[RaceEvent]:
         """Run one tick, and return its events. `controls`, by car index, take the place of the drivers'."""
         race, began = self.race, perf_counter()
-        events = race.tick(
-            controls[car.index] if controls and car.index in controls else driver.drive(car, race)
-            for car, driver in zip(race.competitors, self.drivers, strict=True)
-        )
+        given, cars = controls or {}, zip(race.competitors, self.drivers, strict=True)
+        events = race.tick([given.get(car.index) or driver.drive(car, race) for car, driver in cars])
         self.wall_seconds += perf_counter() - began
         if self.hooks:
             for event in events:

@@ -22,7 +22,8 @@ SETTLE_S, MEASURE_S = 1.2, 0.8
 BRAKE_SETTLE_S = 0.4
 MIN_SHARE = 0.3
 """Of the tyres' friction. Even a car that cannot be driven gets a plan."""
-LOAD_GAIN = 0.5
+WHEELED_LOAD_EFFECT, HOVER_LOAD_EFFECT = (0.5, 1.0), (0.0, 0.5)
+"""`bank_gain` and `crest_loss`. A hover craft keeps its traction for as long as the ground is in reach."""
 MAX_CACHED = 64
 
 
@@ -32,8 +33,10 @@ class CarLimits:
 
     cornering: tuple[float, ...]
     braking: tuple[float, ...]
-    load_gain: float = 0.0
-    """The share of any extra load that it can count on for more grip. A hover craft gains none."""
+    bank_gain: float
+    """The share of the extra load on banking that it can count on for more grip."""
+    crest_loss: float
+    """The share of the load that a crest takes away, that it loses in grip."""
 
 
 _measured: deque[tuple[CarSpec, float, CarLimits]] = deque(maxlen=MAX_CACHED)
@@ -48,7 +51,7 @@ def limits_of(vehicle: Vehicle, max_slide: float) -> CarLimits:
     spec, every = vehicle.spec, surfaces().values()
     if spec.is_hover:
         grips = tuple(map(vehicle.grip_on, every))
-        return CarLimits(grips, (vehicle.braking_g,) * len(grips))
+        return CarLimits(grips, (vehicle.braking_g,) * len(grips), *HOVER_LOAD_EFFECT)
     for known, slide, limits in _measured:
         if slide == max_slide and known == spec:
             return limits
@@ -59,7 +62,7 @@ def limits_of(vehicle: Vehicle, max_slide: float) -> CarLimits:
     limits = CarLimits(
         tuple(vehicle.grip_on(surface) * shares[surface.paved][0] for surface in every),
         tuple(vehicle.grip_on(surface) * shares[surface.paved][1] for surface in every),
-        LOAD_GAIN,
+        *WHEELED_LOAD_EFFECT,
     )
     _measured.append((spec, max_slide, limits))
     return limits

@@ -179,7 +179,8 @@ def _line_at(level: Level, road: Road, offset: Floats) -> Line:
         bend=smooth(curvature(x, y, road.closed), 1.5, road.closed),
         spacing=np.hypot(rate(x, road.closed), rate(y, road.closed)),
         surfaces=(under(HALF_TRACK_M), under(-HALF_TRACK_M)),
-        grade=road.grade + rate(rise, road.closed) / road.step,
+        # A line that crosses banking climbs and falls with it.
+        grade=road.grade + rate(rise + offset * road.cross_slope, road.closed) / road.step,
         rough=rough,
         flying=flying,
     )

@@ -105,11 +105,11 @@ def _plan(road: Road, line: Line, limits: CarLimits, skill: float) -> SpeedProfi
     brakes = (BRAKING * _grip(road, line, skill * np.array(limits.braking), 0.9)).tolist()
 
     # v² |bend| = hold * (g + v² dip), where a crest is a negative dip. It matters only if the road turns.
-    dip = np.minimum(smooth(rate(line.grade, road.closed) / road.step, 2, road.closed), 0)
+    dip = limits.crest_loss * np.minimum(smooth(rate(line.grade, road.closed) / road.step, 2, road.closed), 0)
     bank = -road.cross_slope * np.sign(line.bend)
     hold = np.maximum(CORNERING * grip + bank, 0.3 * grip)
     # Banking also presses the tyres harder on the road.
-    hold /= np.maximum(1 - limits.load_gain * grip * bank, 0.6)
+    hold /= np.maximum(1 - limits.bank_gain * grip * bank, 0.6)
     turning = smoothstep(0.0, 1 / STRAIGHT_RADIUS_M, np.abs(line.bend))
     corner = np.sqrt(GRAVITY * hold / np.maximum(np.abs(line.bend) - hold * dip * turning, 1e-5))
     corner = np.where(line.flying, np.minimum(corner, line.flying), corner)
