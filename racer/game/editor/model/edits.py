@@ -119,15 +119,17 @@ def move(geometry: DraftGeometry, path: KeyPath, start: Point, end: Point) -> Da
     if "points" in item:
         changes["points"] = [shifted(at) for at in item["points"]]
     if "at_m" in item and road:
-        changes = _slid(item, road, start, end, sideways=kind != "heights")
+        # A jump across the whole road stays on its centre line.
+        sideways = kind != "heights" or "offset_m" in item
+        changes = _slid(item, road, start, end, sideways=sideways, behind=kind != "heights")
     return dict(put(data, path, item | changes))
 
 
-def _slid(item: Data, road: Road, start: Point, end: Point, sideways: bool) -> Data:
+def _slid(item: Data, road: Road, start: Point, end: Point, sideways: bool, behind: bool) -> Data:
     """The changes that move an item which is positioned along the route, so that it stays so."""
     (from_s, from_offset, _), (to_s, to_offset, _) = along(road, start), along(road, end)
     at_m = min(item["at_m"], road.length) + road.gap(from_s, to_s)
-    changes = span_from(at_m, item, road, behind=sideways)
+    changes = span_from(at_m, item, road, behind=behind)
     if sideways:
         for key in ("offset_m", *(["to_offset_m"] if "to_offset_m" in item else [])):
             offset = item.get(key, 0) + to_offset - from_offset
