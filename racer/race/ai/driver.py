@@ -145,8 +145,8 @@ class AiDriver(Driver):
     def _planned_speed(self, navigator: Navigator, speed: float) -> float:
         """The speed for the lane that it is on, at full skill."""
         road, lanes, lane = navigator.road, navigator.lanes, self._aim.lane
-        now, soon = road.index_at(navigator.s + 1.0), road.index_at(navigator.s + REACTION_S * speed)
-        return min(lanes.speed(now, lane), lanes.speed(soon, lane))
+        now, soon = navigator.s + 1.0, navigator.s + REACTION_S * speed
+        return min(lanes.speed(road, now, lane), lanes.speed(road, soon, lane))
 
     def _safe_speed(self, navigator: Navigator, planned: float) -> float:
         """The planned speed, or less when off the road or when the turn to its aim is too tight."""

@@ -17,9 +17,9 @@ YAW_GAIN = 0.5
 """rad of steering for each rad/s by which the yaw rate lags the one that is wanted."""
 SLIDE_RATE = 2.2
 """1/s at which the body is turned toward the slip angle that a bend needs."""
-REAR_USE, POWER_USE = 1.2, 0.25
-"""The rear tyres' share of their grip is taken to be this many times the bend's, and this much more at full
-throttle, since they also drive."""
+REAR_USE, POWER_USE = 1.4, 0.25
+"""The rear tyres' share of their grip is taken to be this many times the bend's, so that the car is turned in
+early, and this much more at full throttle, since they also drive."""
 FRONT_USE = 0.93
 """The most of the front tyres' grip that is asked for before any correction."""
 MAX_HOVER_SLIDE, HOVER_SLIDE_RATE = 0.7, 3.0

@@ -12,8 +12,7 @@ COAST = 0.7
 """m/s over its plan at which it presses neither pedal."""
 THROTTLE_GAIN, BRAKE_GAIN = 0.4, 0.33
 """Pedal for each m/s that it is off its plan."""
-SPARE_SLIDE = 0.10
-EASING_SLIDE = 0.16
+SPARE_SLIDE, EASING_SLIDE = 0.16, 0.16
 """It begins to lift this many rad past the slide that it wants, and has lifted off after this many more."""
 HANDBRAKE_SPEEDS = (6.0, 20.0)
 HANDBRAKE_RADIUS_M = 25.0
@@ -49,7 +48,7 @@ class PedalController(Stateful):
         if isinstance(vehicle, WheeledVehicle) and vehicle.wheels[0].grip.directional:
             wanted = slide_for(vehicle, bend, self._max_slide)
             pull = self._pulls(vehicle, bend, wanted, handbrake, dt)
-            allowed = min(abs(wanted) + SPARE_SLIDE, self._max_slide + 0.3 * SPARE_SLIDE)
+            allowed = min(abs(wanted) + SPARE_SLIDE, self._max_slide + SPARE_SLIDE / 5)
             slide = (
                 max(0.0, abs(vehicle.slip_angle) - allowed) if vehicle.speed > HANDBRAKE_SPEEDS[0] else 0.0
             )

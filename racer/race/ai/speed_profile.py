@@ -55,11 +55,11 @@ class LaneProfiles:
     mean_speed: float
     """Over the line, if the car could always reach its planned speed."""
 
-    def speed(self, index: int, lane: float) -> float:
-        """Curvature is linear in the lane, and goes as 1 / v², so that is what is blended."""
-        line = self.line.speed[index]
-        side, share = (self.left.speed[index], lane) if lane > 0 else (self.right.speed[index], -lane)
-        if not (share and side and line):
+    def speed(self, road: Road, s: float, lane: float) -> float:
+        """The speed at `s` on a lane. Curvature is linear in the lane, so 1 / v² is what is blended."""
+        line, share = road.read(self.line.speed, s), abs(lane)
+        side = share and road.read((self.left if lane > 0 else self.right).speed, s)
+        if not (side and line):
             return line
         return 1.0 / sqrt((1.0 - share) / (line * line) + share / (side * side))
 
