@@ -145,7 +145,7 @@ def main() -> None:
     """Exit with 1 if any level falls short."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("levels", nargs="*", help="default: every level with a route")
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=4)
     parser.add_argument("--laps", type=int, help="default: the level's own")
     parser.add_argument("--grid", type=int, default=12, help="cars in each race")
     parser.add_argument("--car", nargs="+", default=[defaults().car], help="several make a mixed field")

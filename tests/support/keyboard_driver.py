@@ -16,7 +16,8 @@ from racer.vehicle.constants import DT, GRAVITY
 from support.game_harness import RaceHarness
 
 LATE_S, BETWEEN_KEYS_S = 0.15, 0.1
-CAUTION = 0.8
+
+CAUTION = 0.82
 """The share of its grip that it plans on."""
 
 
@@ -109,6 +110,8 @@ def follow_the_road(driver, slides=True):
         slack = math.inf if frame["airborne"] else 0.2 if lifts_off(road, here, speed) else 0.06
         keys = {"LEFT"} if error > slack else {"RIGHT"} if error < -slack else set()
         limit = min(road.read(pace.speed, here + t * speed) for t in (0.1, 0.4))
+        # Power in a slide carries the car wide, so it lifts once it is well off its aim.
+        limit = min(limit, speed) if abs(error) > 0.3 and speed > 8 else limit
         return keys | ({"UP"} if speed < limit - 0.5 else {"DOWN"} if speed > limit + 2 else set())
 
     return wanted

@@ -17,9 +17,9 @@ YAW_GAIN = 0.5
 """rad of steering for each rad/s by which the yaw rate lags the one that is wanted."""
 SLIDE_RATE = 2.2
 """1/s at which the body is turned toward the slip angle that a bend needs."""
-REAR_USE, POWER_USE = 1.4, 0.25
-"""The rear tyres' share of their grip is taken to be this many times the bend's, so that the car is turned in
-early, and this much more at full throttle, since they also drive."""
+REAR_USE, POWER_USE = 0.45, 0.3
+"""Near the limit, the rear tyres are taken to need this much more of their grip than the bend asks, so that
+the car is turned in early; and this much more again at full throttle. On a straight it would weave."""
 FRONT_USE = 0.93
 """The most of the front tyres' grip that is asked for before any correction."""
 MAX_HOVER_SLIDE, HOVER_SLIDE_RATE = 0.7, 3.0
@@ -42,7 +42,7 @@ def slide_for(car: WheeledVehicle, bend: float, max_slide: float) -> float:
     _, _, left, right = car.wheels
     grip = left.grip if left.grip.peak > right.grip.peak else right.grip
     use = (car.vx**2 + car.vy**2) * abs(bend) / ((left.grip.peak + right.grip.peak) / 2 * GRAVITY)
-    use *= REAR_USE + POWER_USE * car.controls.throttle
+    use *= 1.0 + use * (REAR_USE + POWER_USE * car.controls.throttle)
     angle = atan(grip.slip_for(min(use, 0.995))) + left.x * abs(bend)
     return -copysign(1.0, bend) * min(max_slide, angle)
 

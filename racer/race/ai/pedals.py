@@ -14,6 +14,8 @@ THROTTLE_GAIN, BRAKE_GAIN = 0.4, 0.33
 """Pedal for each m/s that it is off its plan."""
 SPARE_SLIDE, EASING_SLIDE = 0.16, 0.16
 """It begins to lift this many rad past the slide that it wants, and has lifted off after this many more."""
+PUSH_SLIP, PUSH_LIFT = 0.12, 0.3
+"""At full lock with less slip than this, it is pushing wide, and lifts this much for each m/s² lacking."""
 HANDBRAKE_SPEEDS = (6.0, 20.0)
 HANDBRAKE_RADIUS_M = 25.0
 HANDBRAKE_LAG = 0.2
@@ -56,12 +58,14 @@ class PedalController(Stateful):
         if not pull:
             self._braking = clamp(self._braking + clamp(5.0 * (1 - lock), -6.0, 3.0) * dt, 0.15)
         calm = clamp(1.0 - slide / EASING_SLIDE, 0.12)
-        throttle = brake = 0.0
+        throttle, brake, steer = 0.0, 0.0, steer_to_follow(vehicle, bend, self._max_slide)
+        if steer * bend > 0.95 * abs(bend) and abs(vehicle.slip_angle) < PUSH_SLIP:
+            lacking = vehicle.speed**2 * abs(bend) - copysign(1.0, bend) * vehicle.accel_y
+            power *= clamp(1.0 - PUSH_LIFT * lacking, 0.3)
         if shortfall > -COAST:
             throttle = min(THROTTLE_GAIN * (shortfall + COAST), self._traction, power) * calm
         elif not pull:
             brake = min(-BRAKE_GAIN * (shortfall + COAST), self._braking) * calm
-        steer = steer_to_follow(vehicle, bend, self._max_slide)
         return Controls(throttle=throttle, brake=brake, steer=steer, handbrake=float(pull))
 
     def _pulls(self, car: WheeledVehicle, bend: float, wanted: float, allowed: bool, dt: float) -> bool:
