@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Hashable, Iterator
+from copy import copy
 from dataclasses import fields
 from itertools import islice
 from typing import Annotated
@@ -123,6 +124,18 @@ class ChannelLog:
             values.extend((*ray.at, *ray.start, *ray.end, ray.compression, ray.barrier))
         for at, force in frame.forces:
             values.extend((*at, *force))
+
+    def truncate(self, frames: int) -> None:
+        """Keep only the first `frames`."""
+        if frames < len(self.starts):
+            del self.values[self.starts[frames] :]
+            del self.starts[frames:]
+
+    def copy(self) -> "ChannelLog":
+        """The frames so far, which stay as they are when this log is truncated."""
+        log = copy(self)
+        log.values, log.starts = self.values[:], self.starts[:]
+        return log
 
     def _layout_of(self, frame: Frame) -> int:
         counts = len(frame.rays), len(frame.forces)

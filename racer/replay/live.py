@@ -34,6 +34,13 @@ class LiveSource:
             for competitor in self.race.competitors
         ]
 
+    def resync(self) -> None:
+        """Forget all that was read from the race, after a state has been loaded into it."""
+        self._before = self._now = self._positions()
+        for cache in (self._frames, self._scrapes, self._resting):
+            cache.clear()
+        self.interpolate(1.0)
+
     def after_tick(self) -> list[Pose] | None:
         """Every car's exact pose, if this is a tick to sample."""
         self._before, self._now = self._now, self._positions()

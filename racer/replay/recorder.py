@@ -3,6 +3,7 @@
 from array import array
 from itertools import chain
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,13 +19,25 @@ MAX_BYTES = 64_000_000
 _read_inputs = attrgetter(*INPUTS)
 
 
+class RecorderMark(NamedTuple):
+    """The length of a recording after some tick, for `Recorder.truncate`."""
+
+    ticks: int
+    samples: int
+    moves: int
+    events: int
+    loose: list[PropPose]
+    full: bool
+    stopped: bool
+
+
 class Recorder:
     """Collects a race's poses, frames, inputs and events for a replay. Make it before the first tick."""
 
     def __init__(self, live: LiveSource) -> None:
         self._live, race = live, live.race
         self._begins = race.time
-        self._samples = 0
+        self._ticks = self._samples = 0
         self._poses, self._moves = array("f"), array("f")
         self._channel_logs = {
             competitor.index: ChannelLog() for competitor in race.competitors if competitor.entry.player
@@ -41,6 +54,7 @@ class Recorder:
         """Take a tick, and its sample if `LiveSource.after_tick` gave one."""
         if self.full or self.stopped:
             return
+        self._ticks += 1
         self._events += events
         for car, inputs in self._inputs.items():
             inputs.extend(_read_inputs(self._live.race.competitors[car].vehicle.controls))
@@ -64,6 +78,26 @@ class Recorder:
         )
         self.full = sum(len(values) * values.itemsize for values in kept) > MAX_BYTES
 
+    def mark(self) -> RecorderMark:
+        """The recording's present length. It copies nothing, so it can be taken at every tick."""
+        lengths = self._ticks, self._samples, len(self._moves), len(self._events)
+        return RecorderMark(*lengths, self._loose, self.full, self.stopped)
+
+    def truncate(self, mark: RecorderMark) -> None:
+        """Cut the recording back to a mark, once the race has been put back to the same tick.
+
+        The mark and earlier ones can be used again. Later ones cannot.
+        """
+        self._ticks, self._samples, self._loose = mark.ticks, mark.samples, mark.loose
+        self.full, self.stopped = mark.full, mark.stopped
+        del self._poses[mark.samples * len(self._live.entrants) * len(Pose._fields) :]
+        del self._moves[mark.moves :]
+        del self._events[mark.events :]
+        for car, log in self._channel_logs.items():
+            log.truncate(mark.samples)
+            del self._inputs[car][mark.ticks * len(INPUTS) :]
+        self._live.resync()
+
     def replay(self) -> Replay:
         """All that it has so far. A sample that Ctrl+C cut short is left out."""
         live, cars = self._live, len(self._live.entrants)
@@ -76,7 +110,7 @@ class Recorder:
             np.array(self._poses[: self._samples * cars * len(Pose._fields)]).reshape(
                 self._samples, cars, -1
             ),
-            self._channel_logs,
+            {car: log.copy() for car, log in self._channel_logs.items()},
             {car: np.array(inputs).reshape(-1, len(INPUTS)) for car, inputs in self._inputs.items()},
             [prop.kind for prop in self._loose],
             np.array(self._moves).reshape(-1, 5),
