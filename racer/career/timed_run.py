@@ -62,6 +62,15 @@ class TimedRun:
         """Let nothing more of this run stand."""
         self.void = self.void or why
 
+    def after_rewind(self) -> None:
+        """Drop the laps and splits that have been undone. Nothing more of this run stands."""
+        self.invalidate("rewound")
+        done, self._lap_started = len(self._competitor.laps), self._competitor.lap_started
+        splits = self.laps[done][:-1] if done < len(self.laps) else self.splits
+        self.splits = [split for split in splits if split <= self._race.time - self._lap_started]
+        self.laps, self._trace = self.laps[:done], LapTrace()
+        self._trace.add(self._lap_distance, self._race.time - self._lap_started)
+
     def _check_car(self) -> None:
         vehicle = self._competitor.vehicle
         if vehicle.spec is not self._checked:

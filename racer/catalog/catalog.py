@@ -28,6 +28,7 @@ class Defaults(Schema):
     first_skill: str
     test_level: str
     chassis_car: str
+    shadow_parts: dict[str, str]
 
 
 @cache

@@ -17,6 +17,7 @@ class TimeTrial(GameMode):
     title = "Time trial"
     description = "Alone against the clock, for medals. Your best lap comes back as a ghost."
     has_opponents = False
+    rewind_cost = "No record now."
 
     run: TimedRun | None = None
     """The sectors, ghost and record of the race that is running."""
@@ -34,6 +35,10 @@ class TimeTrial(GameMode):
     def after_step(self, race: Race, events: list[RaceEvent]) -> None:
         if self.run:
             self.run.after_tick()
+
+    def after_rewind(self, race: Race) -> None:
+        if self.run:
+            self.run.after_rewind()
 
     def invalidate(self, reason: str) -> None:
         if self.run:

@@ -7,6 +7,7 @@ from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.replay.source import IN_THE_AIR, SAMPLE_TICKS, TELEPORT_M, Entrant, Pose, PropPose
 from racer.vehicle.constants import DT
+from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheel import Wheel
 from racer.vehicle.wheeled import WheeledVehicle
 
@@ -47,6 +48,13 @@ class LiveSource:
         self._frames.clear()
         self._scrapes |= self.race.world.scrapes
         return None if self.race.ticks % SAMPLE_TICKS else self.sample()
+
+    def after_jump(self) -> None:
+        """Follow the race to a state that has just been loaded."""
+        self._before = self._now = self._positions()
+        for cache in (self._frames, self._scrapes, self._resting):
+            cache.clear()
+        self.interpolate(1.0)
 
     def sample(self) -> list[Pose]:
         """Every car's exact pose, with what its tyres and its body are rubbing on."""
@@ -97,9 +105,19 @@ class LiveSource:
         return self._frames[car]
 
 
+def pose_of(vehicle: Vehicle) -> Pose:
+    """The pose of a vehicle that is in no race."""
+    return Pose(vehicle.x, vehicle.y, vehicle.heading, *_vehicle_motion(vehicle))
+
+
 def _motion(competitor: Competitor) -> tuple[float, ...]:
     """The fields of a pose from `vx` to `position`."""
-    vehicle, controls = competitor.vehicle, competitor.vehicle.controls
+    faded = float(competitor.no_collide_until is not None)
+    return *_vehicle_motion(competitor.vehicle), faded, competitor.distance, competitor.position
+
+
+def _vehicle_motion(vehicle: Vehicle) -> tuple[float, ...]:
+    controls = vehicle.controls
     tilt = vehicle.tilt_over_ground if isinstance(vehicle, WheeledVehicle) else (vehicle.pitch, vehicle.roll)
     return (
         vehicle.vx,
@@ -109,9 +127,6 @@ def _motion(competitor: Competitor) -> tuple[float, ...]:
         vehicle.steer_angle,
         0.0 if controls.reverse else controls.throttle,
         controls.brake,
-        float(competitor.no_collide_until is not None),
-        competitor.distance,
-        competitor.position,
     )
 
 

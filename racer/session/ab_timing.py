@@ -44,6 +44,11 @@ class AbTiming:
             self._lap_started, self._laps = player.lap_started, len(player.laps)
         self._lap.add(*self._distance_and_time())
 
+    def after_rewind(self) -> None:
+        """Follow the race back. The lap that it is now in does not count."""
+        self._lap, self._lap_spec = LapTrace(), None
+        self._lap_started, self._laps = self._player.lap_started, len(self._player.laps)
+
     def _distance_and_time(self) -> tuple[float, float]:
         player, route = self._player, self._race.level.route
         earlier = self._laps * route.length if route else 0.0

@@ -15,6 +15,8 @@ class GameMode:
     has_opponents = True
     """Its races have AI cars unless the player asks for none."""
     needs_route = True
+    rewind_cost = ""
+    """What a player gives up by rewinding, if anything."""
     repeatable = True
     """A race can be run again once it has been finished."""
 
@@ -24,6 +26,9 @@ class GameMode:
 
     def after_step(self, race: Race, events: list[RaceEvent]) -> None:
         """Follow a tick that has been run and recorded."""
+
+    def after_rewind(self, race: Race) -> None:
+        """Follow the race back to an earlier tick. A rewound run sets no record and scores no points."""
 
     def invalidate(self, reason: str) -> None:
         """Keep no record of this race, because the player was helped in the way that `reason` names."""

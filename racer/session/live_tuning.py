@@ -57,16 +57,17 @@ class LiveTuning:
         self.session = session = self.config.start(*players)
         self.spec = session.race.player.vehicle.spec
         """The player's car as it has been asked for, including what is waiting."""
-        self.stock, self.waiting = self._resolve([]), []
+        self.stock, self.waiting = self.resolve([]), []
         self.timing = session.ab_timing = AbTiming(session.race, self.slot)
         return session
 
-    def _resolve(self, setups: list[TomlDocument]) -> CarSpec:
+    def resolve(self, setups: list[TomlDocument]) -> CarSpec:
+        """The player's car with these setups."""
         return resolve_car(self._config.catalog, self._config.car, self._config.level.main_surface, setups)
 
     def _apply(self) -> None:
         race = self.session.race
-        self.spec = self._resolve(self.slot.setups)
+        self.spec = self.resolve(self.slot.setups)
         self.waiting = race.refit(race.player, self.spec)
         self.timing.use(self.slot, self.spec, fully_applied=not self.waiting)
 
@@ -144,5 +145,5 @@ class LiveTuning:
         others = [competitor for competitor in race.competitors if competitor is not race.player]
         for competitor, spec in zip(others, self._config.other_specs(), strict=True):
             race.refit(competitor, spec)
-        self.stock = self._resolve([])
+        self.stock = self.resolve([])
         self._apply()

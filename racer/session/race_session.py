@@ -14,6 +14,7 @@ from racer.replay.recorder import Recorder
 from racer.replay.source import Pose
 from racer.session.ab_timing import AbTiming
 from racer.session.game_mode import GameMode
+from racer.session.history import SNAPSHOT_TICKS, RaceHistory, Snapshot
 from racer.session.outputs import NO_OUTPUTS, RaceOutputs
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
@@ -37,6 +38,7 @@ class RaceSession(Stateful):
         self.ab_timing: AbTiming | None = None
         self.source: LiveSource | None = None
         self.recorder: Recorder | None = None
+        self.history: RaceHistory | None = None
         self.outputs = NO_OUTPUTS
         self.mode: GameMode | None = None
         self.sample: list[Pose] | None = None
@@ -73,6 +75,32 @@ class RaceSession(Stateful):
         if outputs.keep_recorder:
             outputs.keep_recorder(self.record())
 
+    def keep_history(self) -> RaceHistory:
+        """Attach a history, which `rewind_to` needs. Attach it last."""
+        self.history = RaceHistory(self._snapshot(), self.watch().sample())
+        return self.history
+
+    def _snapshot(self) -> Snapshot:
+        recorder, csv = self.recorder, self.outputs.csv
+        marks = recorder.mark() if recorder else None, csv.mark() if csv else None
+        return Snapshot(self.race.ticks, self.save_state(), *marks)
+
+    def rewind_to(self, snapshot: Snapshot) -> None:
+        """Go back to a snapshot of the history. The recording and the telemetry file lose what came after."""
+        assert self.history and self.source
+        self.load_state(snapshot.state)
+        self.history.cut_back_to(snapshot)
+        self.source.after_jump()
+        self.sample = None
+        if self.recorder and snapshot.recorded:
+            self.recorder.truncate(snapshot.recorded)
+        if self.outputs.csv and snapshot.telemetry is not None:
+            self.outputs.csv.truncate(snapshot.telemetry)
+        if self.ab_timing:
+            self.ab_timing.after_rewind()
+        if self.mode:
+            self.mode.after_rewind(self.race)
+
     def step(self, controls: Mapping[int, Controls] | None = None) -> list[RaceEvent]:
         """Run one tick, and return its events. `controls`, by car index, take the place of the drivers'."""
         race, began = self.race, perf_counter()
@@ -92,6 +120,10 @@ class RaceSession(Stateful):
             self.mode.after_step(race, events)
         if self.outputs is not NO_OUTPUTS:
             self._write_outputs()
+        if self.history:
+            self.history.after_step(race, self.sample)
+            if race.ticks % SNAPSHOT_TICKS == 0:
+                self.history.snapshots.append(self._snapshot())
         return events
 
     def run_to_end(self) -> list[RaceEvent]:

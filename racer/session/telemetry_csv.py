@@ -16,7 +16,7 @@ class CsvSink:
     """The first frame fixes the columns. A channel that later goes missing is left blank."""
 
     def __init__(self, file: TextIO) -> None:
-        self._writer = csv.writer(file)
+        self._file, self._writer = file, csv.writer(file)
         self._numbers: list[str] = []
         self._labels: list[str] = []
 
@@ -27,6 +27,17 @@ class CsvSink:
             self._writer.writerow(self._numbers + self._labels)
         numbers = [round(frame[name], 5) + 0.0 if name in frame else "" for name in self._numbers]
         self._writer.writerow([*numbers, *(_as_text(frame.labels.get(name, "")) for name in self._labels)])
+
+    def mark(self) -> int:
+        """The end of the rows so far, for `truncate`."""
+        return self._file.tell()
+
+    def truncate(self, mark: int) -> None:
+        """Drop the rows that were written after a mark."""
+        self._file.seek(mark)
+        self._file.truncate()
+        if not mark:
+            self._numbers = []
 
 
 def _as_text(label: str) -> str:

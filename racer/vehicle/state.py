@@ -8,7 +8,7 @@ State: TypeAlias = dict[str, Any]
 """A snapshot. It shares nothing that can change with the objects that it came from."""
 
 _SCALARS = frozenset((float, int, bool, str, type(None)))
-_CHILDREN = "children"
+CHILDREN = "children"
 
 
 class Stateful:
@@ -34,7 +34,7 @@ class Stateful:
             value = getattr(self, name)
             state[name] = value if type(value) in _SCALARS else _saved(value)
         if children := self.state_children():
-            state[_CHILDREN] = [child.save_state() for child in children]
+            state[CHILDREN] = [child.save_state() for child in children]
         return state
 
     def load_state(self, state: State) -> None:
@@ -47,7 +47,7 @@ class Stateful:
                 now.load_state(value)
             else:
                 setattr(self, name, _saved(value))
-        for child, saved in zip(self.state_children(), state.get(_CHILDREN, ()), strict=True):
+        for child, saved in zip(self.state_children(), state.get(CHILDREN, ()), strict=True):
             child.load_state(saved)
 
 

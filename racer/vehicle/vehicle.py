@@ -19,7 +19,7 @@ from racer.vehicle.parts.channel_view import LastTickChannels
 from racer.vehicle.parts.dials import dials, reading, turn_dial
 from racer.vehicle.parts.host import PartHost, fallback_part
 from racer.vehicle.parts.what_if import WhatIfParts
-from racer.vehicle.state import State, Stateful
+from racer.vehicle.state import CHILDREN, State, Stateful
 
 TOP_YAW_RATE = 12.0
 VERGE_FREE_SPEED = 5.0
@@ -267,6 +267,13 @@ class Vehicle(Stateful, ABC):
 
     def state_children(self) -> Sequence[Stateful]:
         return list(self.hosts.values())
+
+    def copy_state_from(self, other: "Vehicle") -> None:
+        """Take on the motion of a vehicle of the same kind, and the state of each part that is the same."""
+        state = other.save_state()
+        for index, (position, host) in enumerate(self.hosts.items()):
+            state[CHILDREN][index] = host.adapted(state[CHILDREN][index], other.hosts[position])
+        self.load_state(state)
 
     def load_state(self, state: State) -> None:
         super().load_state(state)

@@ -37,6 +37,8 @@ GAME = {
     "camera": Action("North up or heading up", ("n", ""), "right_stick"),
     "garage": Action("Garage", ("tab", ""), "back"),
     "flip": Action("Flip setups A and B", ("b", ""), "dpad_left"),
+    "rewind": Action("Hold to rewind", ("f", "j"), "b"),
+    "loop": Action("Loop a corner, or drive on", ("k", ""), ""),
     "freeze": Action("Freeze, or go on", ("p", ""), ""),
     "step": Action("Step one tick", ("period", ""), ""),
     "slow": Action("Slow motion", ("comma", ""), ""),

@@ -80,6 +80,14 @@ class PlayerDriver(Driver):
         ]
         return " or ".join(keys if every else keys[:1]) or UNBOUND
 
+    def holds(self, action: str) -> bool:
+        """Whether an action's key or button is down."""
+        return self._read(action)[0] > 0.5
+
+    def forget_taps(self) -> None:
+        """Drop the presses that were made while the car was not being driven."""
+        self._tapped.clear()
+
     def _read(self, action: str) -> tuple[float, bool]:
         """How far an action is pressed, and whether that is by a stick or a trigger."""
         settings = self._settings()

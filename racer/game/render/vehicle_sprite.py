@@ -1,9 +1,10 @@
 """The sprites of cars and hover craft."""
 
 from abc import ABC, abstractmethod
+from functools import lru_cache
 from math import cos, sin
 
-from racer.api import Point
+from racer.api import Color, Point
 from racer.game.art.brush import SUN
 from racer.game.art.cars import paint_car
 from racer.game.art.hovercraft import paint_craft
@@ -18,6 +19,7 @@ GROWTH_PER_M = 0.07
 CRAFT_LAYERS_M = (-0.5, 0.3, 1.5)
 """The heights of a craft's skirt, hull and canopy, stretched so that a small tilt shows."""
 FADED_ALPHA = 150
+GHOST_COLOR = (25, 200, 255)
 
 
 class VehicleSprite(ABC):
@@ -121,3 +123,10 @@ class CraftSprite(VehicleSprite):
 def sprite_for(display: Display, entrant: Entrant, pixels_per_m: float) -> VehicleSprite:
     """The kind of sprite that suits an entrant's vehicle."""
     return (CraftSprite if entrant.hovers else CarSprite)(display, entrant, pixels_per_m)
+
+
+@lru_cache(maxsize=8)
+def repainted(entrant: Entrant, color: Color) -> Entrant:
+    """An entrant in one colour with white trim, for a car that is not in the race."""
+    paint = {"color": "#{:02x}{:02x}{:02x}".format(*color), "accent": "#ffffff"}
+    return entrant.model_copy(update={"look": entrant.look.model_copy(update=paint)})

@@ -33,7 +33,9 @@ class WorldRenderer:
         self.particles = Particles(display)
         self.skid_effects = SkidEffects(self.particles)
         self.ghost: tuple[Entrant, Pose] | None = None
-        """A car to show that is not in the race."""
+        """A recorded car to show that is not in the race."""
+        self.extra_cars: list[tuple[Entrant, Pose]] = []
+        """Others that are not in it: what-if shadows, and the original of a loop."""
         if tiles is not None:
             tiles.clear_marks()
             # Finished races hold reference cycles that only the collector frees. A pause here is not noticed.
@@ -98,6 +100,8 @@ class WorldRenderer:
         self.particles.draw_under_cars(camera, source.time)
         if self.ghost:
             self._sprite(-1, self.ghost[0]).draw(camera, self.ghost[1]._replace(faded=1.0))
+        for number, (entrant, pose) in enumerate(self.extra_cars):
+            self._sprite(-2 - number, entrant).draw(camera, pose._replace(faded=1.0))
         for sprite, pose in sorted(seen, key=lambda car: car[1].height):
             sprite.draw(camera, pose)
         self.particles.draw_over_cars(camera, source.time)

@@ -1,19 +1,17 @@
 """The drawing half of each game mode: what it adds to the HUD, and its results."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from racer.career.timed_run import TimedRun
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
+from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
 from racer.game.screens import results
 from racer.game.screens.race_presenter import RacePresenter
+from racer.modes.championship_round import ChampionshipRound
 from racer.modes.time_trial import TimeTrial
-from racer.replay.source import Entrant
 from racer.session.config import RaceConfig
 from racer.session.game_mode import GameMode
-
-GHOST_COLORS = {"color": "#19c8ff", "accent": "#ffffff"}
 
 
 class ModeView:
@@ -45,11 +43,6 @@ class ModeView:
         results.draw_table(panel, run.race, run.live.entrants, with_points=False)
 
 
-@lru_cache(maxsize=2)
-def _in_ghost_colors(entrant: Entrant) -> Entrant:
-    return entrant.model_copy(update={"look": entrant.look.model_copy(update=GHOST_COLORS)})
-
-
 class TimeTrialView(ModeView):
     """The view of a time trial: its sectors, ghost and laps."""
 
@@ -66,7 +59,7 @@ class TimeTrialView(ModeView):
     def before_draw(self, run: RacePresenter) -> None:
         pose, ghost = self.trial.ghost_pose(run.live.time), self.trial.ghost
         run.split_screen.renderer.ghost = (
-            (_in_ghost_colors(ghost.entrants[0]), pose) if ghost and pose else None
+            (repainted(ghost.entrants[0], GHOST_COLOR), pose) if ghost and pose else None
         )
 
     def results_height(self, run: RacePresenter) -> float:
@@ -80,9 +73,10 @@ class ChampionshipView(ModeView):
     """The view of a championship round, whose results show points."""
 
     exit_label = "Standings"
+    mode: ChampionshipRound
 
     def draw_results(self, panel: Panel, run: RacePresenter) -> None:
-        results.draw_table(panel, run.race, run.live.entrants, with_points=True)
+        results.draw_table(panel, run.race, run.live.entrants, with_points=self.mode.counts(run.race))
 
 
 def view_of(mode: GameMode, on_leave: Callable[[RaceConfig], object]) -> ModeView:

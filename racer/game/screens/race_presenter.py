@@ -10,12 +10,18 @@ from racer.game.hud.ab_panel import AbPanel
 from racer.game.hud.debug_overlays import CollisionOverlay, ProfilerOverlay
 from racer.game.hud.hud import Hud
 from racer.game.hud.overlays import Overlays
+from racer.game.hud.what_if_overlays import LoopPanel, LoopPathsOverlay, ShadowsOverlay, shadow_color
 from racer.game.input.player_driver import PlayerDriver
 from racer.game.input.rumble import Rumble
 from racer.game.render.player_view import PlayerView
 from racer.game.render.split_screen import SplitScreen
+from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
+from racer.game.screens.rewind_and_loop import RewindAndLoop
 from racer.race.ai.driver import AiDriver
+from racer.replay.live import pose_of
 from racer.session.live_tuning import LiveTuning
+from racer.session.shadow_cars import ShadowCars
+from racer.vehicle.constants import DT
 
 RESULTS_AFTER_S = 1.4
 RECORDED_AFTER_S = 8.0
@@ -44,6 +50,8 @@ class RacePresenter:
         # Free driving has no end to watch a replay from.
         if race.rules.laps is not None:
             session.record()
+        self.rewind, self.shadows = RewindAndLoop(session, self._after_jump), ShadowCars(tuning)
+        self._shadows_overlay = ShadowsOverlay(self.shadows)
         self.huds = [
             Hud(app.display, live, competitor.index, live.frame(competitor.index), shown)
             for competitor, shown in zip(self.players, overlays, strict=True)
@@ -70,6 +78,9 @@ class RacePresenter:
                 AbPanel(self.tuning),
                 CollisionOverlay(race, competitor, camera),
                 ProfilerOverlay(race, hud.overlays, hooks, self._frame_ms),
+                self._shadows_overlay,
+                LoopPathsOverlay(lambda: self.rewind.loop),
+                LoopPanel(lambda: self.rewind.loop, lambda: self._app.settings),
             ]
             loaded = [
                 *(own if hud is self.hud else own[1:2]),
@@ -77,13 +88,41 @@ class RacePresenter:
             ]
             hud.overlays.load(loaded, afresh)
 
+    @property
+    def _shows_shadows(self) -> bool:
+        overlays = self.hud.overlays
+        return any(each.overlay is self._shadows_overlay and overlays.is_on(each) for each in overlays.slots)
+
+    def _after_jump(self) -> None:
+        self.split_screen.renderer.skid_effects.lift()
+        self.load_overlays(afresh=True)
+        for driver in self.player_drivers:
+            driver.forget_taps()
+
+    def show(self, blend: float) -> None:
+        """Choose the moment to draw, `blend` of the way through the last tick, and the extra cars."""
+        live, loop, car = self.live, self.rewind.loop, self.player.index
+        live.interpolate(blend)
+        live.poses = self.rewind.poses() or live.poses
+        extra, entrant, behind = [], live.entrants[car], (1 - blend) * DT
+        if loop:
+            pose = loop.original.poses_at(self.race.ticks - 1 + blend)[car]
+            extra.append((repainted(entrant, GHOST_COLOR), pose))
+        for shadow in self.shadows.cars if self._shows_shadows and not self.rewind.rewinding else ():
+            pose = pose_of(shadow.vehicle)
+            pose = pose._replace(x=pose.x - behind * pose.vx, y=pose.y - behind * pose.vy)
+            extra.append((repainted(entrant, shadow_color(shadow.name)), pose))
+        self.split_screen.renderer.extra_cars = extra
+
     def tick(self) -> None:
         """Step the session, and pass the tick on to the picture, the sound and the pads."""
         session = self.session
-        for event in session.step():
+        for event in self.rewind.step():
             if event.car is not None and event.car in self._rumbles:
                 self._app.audio.on_event(event)
                 self._rumbles[event.car].on_event(event)
+        if self._shows_shadows:
+            self.shadows.after_step()
         time, poses = self.race.time, session.sample
         if poses:
             self.split_screen.follow(poses, time)

@@ -195,6 +195,7 @@ class RaceScreen(Screen):
             "help": lambda: setattr(self, "help_open", not self.help_open),
             "flip": lambda: self._try(self.tuning.flip),
             "freeze": lambda: setattr(self.clock, "frozen", not self.clock.frozen),
+            "loop": self._toggle_loop,
             "step": self.clock.step,
             "slow": self.clock.slow_down,
             "pause": self._escape,
@@ -212,6 +213,10 @@ class RaceScreen(Screen):
         if self.menu is None and not (self.help_open and action == "rescue"):
             for driver in self._player_drivers:
                 driver.tap(press)
+
+    def _toggle_loop(self) -> None:
+        if self.menu is None and not self.run.rewind.toggle_loop():
+            self._say("Drive a corner first, and then loop it")
 
     def _escape(self) -> None:
         """Close whatever is on top, or else pause."""
@@ -239,7 +244,10 @@ class RaceScreen(Screen):
         for driver in self._player_drivers:
             driver.busy_keys = _EVERY_KEY if self.takes_every_key else garage.KEYS if self.garage else ()
             driver.busy_buttons = garage.BUTTONS if self.garage else ()
-        ticks, elapsed = (0, 0.0) if self.paused or self.help_open else self.clock.advance(seconds)
+        rewind, stopped = self.run.rewind, self.paused or self.help_open
+        if not stopped:
+            rewind.update(any(driver.holds("rewind") for driver in self._player_drivers), seconds)
+        ticks, elapsed = (0, 0.0) if stopped or rewind.rewinding else self.clock.advance(seconds)
         if ticks and (self.clock.frozen or self.clock.speed < 1):
             self.view.mode.invalidate("slow motion")
         for _ in range(ticks):
@@ -248,9 +256,9 @@ class RaceScreen(Screen):
         while self._fast_forward and self._waiting_for_field and perf_counter() < deadline:
             self._tick()
         run = self.run
-        run.live.interpolate(self.clock.blend)
+        run.show(self.clock.blend)
         self.view.before_draw(run)
-        run.split_screen.advance(elapsed, self.app.settings)
+        run.split_screen.advance(seconds if rewind.rewinding else elapsed, self.app.settings)
         if elapsed and not self.clock.frozen:
             self.app.audio.listen(run.live, [competitor.index for competitor in run.players])
         if self._fast_forward and not self.app.done:
@@ -286,6 +294,7 @@ class RaceScreen(Screen):
             self._toast if self._toast_s > 0 and not self.race.open_faults else "",
             "Waiting for the others to finish" if self._fast_forward else "",
             self.clock.label(control),
+            self.run.rewind.label(control) or (self.view.mode.rewind_cost if self.run.rewind.used else ""),
             f"This change needs a restart ({control('restart')}): {', '.join(waiting)}" if waiting else "",
         )
         return "   ·   ".join(filter(None, notes))

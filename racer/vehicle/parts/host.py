@@ -166,6 +166,10 @@ class PartHost(Stateful):
             "command": self.command and self._slot.check.values_of(self.command),
         }
 
+    def adapted(self, state: State, other: "PartHost") -> State:
+        """Another host's snapshot, for this one to load. It resets a part that is not the same."""
+        return state | {"swaps": self._swaps if self.wanted == other.wanted else None}
+
     def load_state(self, state: State) -> None:
         """Go back to a snapshot. A part that has been swapped since starts afresh, as after the swap."""
         self.command = state["command"] and self._slot.command(**state["command"])
