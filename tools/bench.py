@@ -8,7 +8,7 @@ import argparse
 import platform
 from collections.abc import Callable
 
-from tools.benches.frames import bench_frames, bench_levels
+from tools.benches.frames import bench_frames, bench_levels, bench_what_ifs
 from tools.benches.memory import bench_memory
 from tools.benches.stages import bench_stages
 from tools.benches.startup import bench_waits
@@ -25,6 +25,7 @@ def main() -> None:
         "ticks": lambda: bench_ticks(options.seconds),
         "state": bench_state,
         "frames": lambda: bench_frames(options.seconds),
+        "what-ifs": lambda: bench_what_ifs(options.seconds),
         "levels": lambda: bench_levels(options.seconds),
         "waits": bench_waits,
     }

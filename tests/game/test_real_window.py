@@ -1,8 +1,11 @@
 """The installed command, in a real X window, with key presses from outside."""
 
 import csv
+import json
+import math
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -12,6 +15,8 @@ from pathlib import Path
 import pytest
 
 from racer.replay.replay_file import read_replay
+
+from support.builders import write_plugin
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap"))), reason="needs Xvfb and xdotool"
@@ -89,6 +94,39 @@ def test_real_keys_drive_the_car(desktop, tmp_path):
     assert max(float(row["speed"]) for row in rows) > 4
     assert max(float(row["steer"]) for row in rows) > 0.5
     assert {"throttle", "released"} <= {row["center.mode"] for row in rows}
+
+
+def test_a_looped_corner_takes_a_new_path_within_two_seconds_of_saving_the_plugin(desktop, tmp_path):
+    """The seconds are the game's own, by its telemetry, so a busy machine does not fail it."""
+    folder = write_plugin(tmp_path, body="return DiffCommand(lock=1.0, capacity_nm=2000)")
+    flags = ("race", "--free", "--level=pine_hollow", "--plugins", folder, "--fit=center=mine")
+    with socket.socket(type=socket.SOCK_DGRAM) as listener:
+        listener.bind(("127.0.0.1", 0))
+        listener.settimeout(60)
+        driven = {}
+
+        def frames():
+            while True:
+                frame = json.loads(listener.recv(65536))
+                at, first = (frame["x"], frame["y"]), frame["time"] not in driven
+                yield frame | {"again": not first, "off": math.dist(driven.setdefault(frame["time"], at), at)}
+
+        def until(wanted):
+            return next(frame for frame in frames() if wanted(frame) or frame["timestamp"] > 40)
+
+        with desktop.racer(*flags, f"--sink=udp={listener.getsockname()[1]}"):
+            until(lambda frame: True)
+            desktop.xdotool("keydown", "w")
+            until(lambda frame: frame["speed"] > 10)
+            desktop.xdotool("keydown", "a")
+            until(lambda frame: frame["yaw_rate"] > 0.5)
+            desktop.xdotool("keyup", "w", "keyup", "a", "key", "k")
+            same = until(lambda frame: frame["again"] and frame["yaw_rate"] > 0.5)
+            write_plugin(tmp_path, body="return DiffCommand(lock=0.0, capacity_nm=0)")
+            changed = until(lambda frame: frame["off"] > 0.05)
+            desktop.xdotool("key", "Escape", "Up", "Return")
+    assert same["again"] and same["off"] == 0 and changed["center.lock"] == 0
+    assert 0 < changed["timestamp"] - same["timestamp"] < 2
 
 
 def test_from_title_to_results_and_back_on_an_azerty_keyboard(desktop, home):

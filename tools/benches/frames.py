@@ -1,10 +1,12 @@
 """The cost of a frame, with no GPU."""
 
 import gc
-from statistics import median, quantiles
+from itertools import pairwise
+from statistics import fmean, median, quantiles
 from time import perf_counter
 
 from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.setup_file import flags_setup
 from racer.game.app import App
 from racer.game.gfx.display import Display
 from racer.game.screens.race_screen import RaceScreen
@@ -44,6 +46,40 @@ def time_frames(seconds: float, size: tuple[int, int], variant: str = "", level:
         show_frame(app)
         costs.append((perf_counter() - began) * 1e3)
     return costs
+
+
+def time_what_ifs(seconds: float) -> dict[str, list[float]]:
+    """The ms of each frame of one race with no rewind buffer, with it, and with three shadows as well.
+
+    The three copies take turns, a frame at a time.
+    """
+    apps: dict[str, App] = {}
+    for name in ("bare", "rewind buffer", "three shadows"):
+        catalog = Catalog()
+        app = apps[name] = App(Display(USUAL, visible=False), catalog)
+        config = endless_config(catalog, CARS, defaults().car)
+        # Setup B, the stock car, has a shadow only if the player's car differs from it.
+        config.setups = [flags_setup(["throttle=linear"])]
+        app.open(screen := RaceScreen(app, config, autopilot=True))
+        screen.overlays.request(["shadows"] * (name == "three shadows"), [], screen.run.hud.readings.frame)
+        if name == "bare":
+            screen.run.session.history = None
+        show_frame(app)
+    assert len(screen.run.shadows.cars) == 3
+    gc.freeze()
+    costs: dict[str, list[float]] = {name: [] for name in apps}
+    for _ in range(round(seconds / FRAME_S)):
+        for name, app in apps.items():
+            began = perf_counter()
+            show_frame(app)
+            costs[name].append((perf_counter() - began) * 1e3)
+    return costs
+
+
+def bench_what_ifs(seconds: float) -> None:
+    """Each against the one before. Means are compared, since a snapshot is taken in only some frames."""
+    for (_, before), (name, costs) in pairwise(afresh(time_what_ifs, seconds).items()):
+        print(f"frame, {name}: mean {fmean(costs):.2f} ms, {fmean(costs) / fmean(before) - 1:+.1%}")
 
 
 def _report(scene: str, costs: list[float]) -> None:

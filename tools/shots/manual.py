@@ -19,6 +19,7 @@ _HOSTS = {"rx_lsd": "rx", "generated_engine": "turbo", "split_shaft": "rally2", 
 _ON_THE_REAR = ("vectoring", "clutch_lsd", "torsen")
 _SCENES = {"chassis": ("kiln_ridge", 10.2), "throttle": ("col_des_aigles", 19.0)}
 """By slot, a level and a moment at which its parts have something to show."""
+LOOP_END_S = 19.5
 
 
 def _slide(game: HeadlessGame) -> RaceScreen:
@@ -36,6 +37,18 @@ def _slide(game: HeadlessGame) -> RaceScreen:
     screen.run.session.drivers[screen.player.index] = ScriptedDriver(flick)
     game.run(screen, began + 1.9)
     return screen
+
+
+def _loop(game: HeadlessGame) -> pygame.Surface:
+    """The first hairpin as the stock car drove it, and on the same inputs with an open centre."""
+    screen = game.stage(defaults().level, defaults().car)
+    game.run(screen, LOOP_END_S)
+    game.tap("K")
+    screen.tuning.fit("center", "open")
+    loop = screen.run.rewind.loop
+    while loop and (loop.result is None or len(loop.driven) < 0.8 * len(loop.original.ticks)):
+        game.app.update(FRAME_S)
+    return game.picture()
 
 
 def _part(game: HeadlessGame, spec: PartSpec) -> pygame.Surface:
@@ -76,6 +89,7 @@ def manual_pictures(game: HeadlessGame) -> Iterator[tuple[str, pygame.Surface]]:
     screen.toggle_garage()
     game.run(screen, 12)
     yield "garage", game.picture()
+    yield "loop", _loop(game)
     yield "editor", editor_picture(game)
     for spec in game.catalog.parts.values():
         yield spec.id, _part(game, spec)

@@ -78,6 +78,9 @@ class RacePresenter:
                 AbPanel(self.tuning),
                 CollisionOverlay(race, competitor, camera),
                 ProfilerOverlay(race, hud.overlays, hooks, self._frame_ms),
+            ]
+            # These come after the plugins' overlays, which therefore keep any key that they ask for.
+            what_ifs = [
                 self._shadows_overlay,
                 LoopPathsOverlay(lambda: self.rewind.loop),
                 LoopPanel(lambda: self.rewind.loop, lambda: self._app.settings),
@@ -85,6 +88,7 @@ class RacePresenter:
             loaded = [
                 *(own if hud is self.hud else own[1:2]),
                 *hooks.gather("racer_overlays", Overlay, race.report),
+                *(what_ifs if hud is self.hud else ()),
             ]
             hud.overlays.load(loaded, afresh)
 
