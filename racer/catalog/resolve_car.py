@@ -14,7 +14,7 @@ from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_file import BodySpec, CarFile, PartChoice, TyreSpec
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 from racer.vehicle.parts.slots import is_hover, required_positions
-from racer.vehicle.tyre import AUTO, kind_for
+from racer.vehicle.tyre_slip_curve import AUTO, kind_for
 
 
 def configure_part(

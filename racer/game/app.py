@@ -19,7 +19,7 @@ from racer.game.gfx.display import Display
 from racer.game.input.presses import InputState, Press
 from racer.game.render.split_screen import SharedGround
 from racer.game.settings import Settings
-from racer.game.sound.output import AudioOutput
+from racer.game.sound.mixer_output import AudioOutput
 from racer.game.ui.toasts import Toasts
 from racer.session.outputs import NO_OUTPUTS
 

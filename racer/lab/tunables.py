@@ -14,7 +14,7 @@ from racer.files.errors import InputError, match_name, quote
 from racer.files.schema import field_range
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.tyre import tyre_kinds
+from racer.vehicle.tyre_slip_curve import tyre_kinds
 
 MAX_CURVE_POINTS = 12
 GROUPS = {

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from math import dist
 
 from racer.api import RaceEvent
-from racer.session.history import PlayerTick, Stretch
 from racer.session.lap_trace import LapTrace
 from racer.session.race_session import RaceSession
+from racer.session.rewind_history import PlayerTick, Stretch
 from racer.vehicle.constants import DT
 
 

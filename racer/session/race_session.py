@@ -14,8 +14,8 @@ from racer.replay.recorder import Recorder
 from racer.replay.source import Pose
 from racer.session.ab_timing import AbTiming
 from racer.session.game_mode import GameMode
-from racer.session.history import SNAPSHOT_TICKS, RaceHistory, Snapshot
 from racer.session.outputs import NO_OUTPUTS, RaceOutputs
+from racer.session.rewind_history import SNAPSHOT_TICKS, RaceHistory, Snapshot
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.state import Stateful, state_hash

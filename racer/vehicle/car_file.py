@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from racer.files.schema import Lowered, Name, Schema, Text
 from racer.track.surfaces import HexColor, SurfaceName
-from racer.vehicle.tyre import TyreName
+from racer.vehicle.tyre_slip_curve import TyreName
 
 
 class BodySpec(Schema):

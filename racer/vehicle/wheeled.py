@@ -18,7 +18,7 @@ from racer.vehicle.driveline import Driveline
 from racer.vehicle.parts.slots import positions_of
 from racer.vehicle.powertrain import RPM, Powertrain
 from racer.vehicle.state import Stateful
-from racer.vehicle.tyre import grips
+from racer.vehicle.tyre_slip_curve import grips
 from racer.vehicle.vehicle import TractionLoss, Vehicle
 from racer.vehicle.wheel import CRAWL, Wheel
 

@@ -47,7 +47,8 @@ def test_each_key_changes_the_picture_even_when_frozen(car, key):
     player.hold(1, "UP", "LEFT")
     player.tap("P")
     player.hold(0.05)
-    before = picture(player)
+    # Only a few tiles of ground are rescaled in each frame.
+    before = [picture(player) for _ in range(4)][-1]
     player.tap(key)
     assert (picture(player) != before).any(axis=2).sum() > 1000
     player.tap(key)

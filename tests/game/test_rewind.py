@@ -14,8 +14,8 @@ from racer.modes.championship_round import ChampionshipRound
 from racer.race.ai.driver import AiDriver
 from racer.race.rules import Rules
 from racer.session.config import RaceConfig
-from racer.session.history import HISTORY_S
 from racer.session.outputs import RaceOutputs
+from racer.session.rewind_history import HISTORY_S
 from racer.session.telemetry_csv import csv_telemetry
 from racer.vehicle.constants import DT
 
@@ -174,7 +174,7 @@ def test_each_shadow_goes_where_the_car_would_with_its_parts():
     def end(fits=(), shadows=False):
         game = RaceHarness(plain("gravel"), fits=fits, assists="sim")
         game.screen.player.vehicle.place(0, 0, 0, 15)
-        game.tap("G", *"9"[:shadows])
+        game.tap("G", *"0"[:shadows])
         game.hold(1, "LEFT")
         game.hold(2, "UP", "LEFT")
         game.app.draw()

@@ -5,8 +5,8 @@ from pytest import approx
 
 from racer.api import Frame
 from racer.game.sound import waveforms
-from racer.game.sound.output import CHUNK_SAMPLES
-from racer.game.sound.synth import Synth
+from racer.game.sound.engine_and_tyre_synth import Synth
+from racer.game.sound.mixer_output import CHUNK_SAMPLES
 from racer.game.sound.waveforms import RATE
 from racer.testing import drive
 

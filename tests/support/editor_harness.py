@@ -3,7 +3,7 @@
 import pygame
 
 from racer.catalog.catalog import Catalog
-from racer.game.editor.model.draft import POINTS, get, position_of
+from racer.game.editor.model.level_data import POINTS, get, position_of
 from racer.game.editor.open_page import OpenLevelPage
 from racer.game.editor.screen import EditorScreen
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from racer.track.surfaces import surfaces
-from racer.vehicle.tyre import Grip, friction_per_slips, grips, load_factor
+from racer.vehicle.tyre_slip_curve import Grip, friction_per_slips, grips, load_factor
 
 from support.builders import VehicleRig, build, mean, plain
 

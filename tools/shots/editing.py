@@ -1,6 +1,6 @@
 """The picture of the level editor."""
 
-from racer.game.editor.model.draft import POINTS
+from racer.game.editor.model.level_data import POINTS
 from racer.game.editor.screen import EditorScreen
 from tools.shots.headless_game import FRAME_S, HeadlessGame
 

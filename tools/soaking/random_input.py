@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from racer.api import Point
-from racer.game.editor import keys
+from racer.game.editor import shortcuts
 from racer.game.editor.screen import EditorScreen
 from racer.game.gfx.display import MIN_WINDOW_SIZE
 from racer.game.input.bindings import ACTIONS, OVERLAY_KEYS
@@ -75,7 +75,7 @@ class RandomInput:
         if kind < 0.03:
             return rng.choice(list(SCANCODES))
         if isinstance(top, EditorScreen) and kind < 0.7:
-            return rng.choice(list(keys.ACTIONS))
+            return rng.choice(list(shortcuts.ACTIONS))
         if kind < (0.1 if not isinstance(top, RaceScreen) else 0.2 if top.garage else 0.7):
             return rng.choice(RACE_KEYS)
         return rng.choice(MENU_KEYS)

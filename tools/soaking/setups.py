@@ -11,7 +11,7 @@ from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_file import BodySpec, TyreSpec
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.tyre import tyre_kinds
+from racer.vehicle.tyre_slip_curve import tyre_kinds
 
 AT_AN_END = 0.4
 """The share of numbers that are at their minimum or maximum."""

@@ -1,1 +1,1 @@
-"""The level editor. `screen.py` is its entry point, and only `model/draft.py` holds the data being edited."""
+"""The level editor. `screen.py` is its entry point, and only a `Draft` holds the data being edited."""

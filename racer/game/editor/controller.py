@@ -7,17 +7,17 @@ import pygame
 from racer.api import Point, clamp
 from racer.game.app import App
 from racer.game.editor.drive_draft import EditorTestDrive
-from racer.game.editor.keys import NUDGES
 from racer.game.editor.model import edits
-from racer.game.editor.model.draft import POINTS, Data, get
 from racer.game.editor.model.geometry import along
-from racer.game.editor.model.state import EditorState
+from racer.game.editor.model.level_data import POINTS, Data, get
+from racer.game.editor.model.tools_and_editor_state import EditorState
 from racer.game.editor.model.validation import load_level
 from racer.game.editor.mouse import MouseTool
 from racer.game.editor.panels.sidebar import Sidebar
 from racer.game.editor.panels.toolbars import Toolbars
 from racer.game.editor.saving.save_flow import SaveFlow
 from racer.game.editor.saving.source_file import SourceFile
+from racer.game.editor.shortcuts import NUDGES
 from racer.game.editor.view.map import MapView
 
 ZOOM_STEP = 1.2

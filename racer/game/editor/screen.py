@@ -8,12 +8,12 @@ import pygame
 from racer.files.errors import InputError
 from racer.game.app import App, Screen
 from racer.game.editor.controller import EditorController
-from racer.game.editor.keys import ACTIONS, NUDGES, PANS
-from racer.game.editor.model.draft import Data, blank
+from racer.game.editor.model.level_data import Data, blank
 from racer.game.editor.open_page import OpenLevelPage
 from racer.game.editor.saving.autosave import RecoveredDraft, delete_autosave
 from racer.game.editor.saving.save_flow import offer_recovery
 from racer.game.editor.saving.source_file import SourceFile, open_level
+from racer.game.editor.shortcuts import ACTIONS, NUDGES, PANS
 from racer.game.input.presses import Press
 
 PAN_PER_S = 700

@@ -14,7 +14,7 @@ from racer.game.garage.rows import Button, Choice, Row, Setter, Slider
 from racer.game.hud.overlays import Overlays, OverlayState
 from racer.session.live_tuning import LiveTuning
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.tyre import tyre_kinds
+from racer.vehicle.tyre_slip_curve import tyre_kinds
 
 NO_PRESET = "(defaults)"
 _TUNED_FIRST = ("brake_bias", "handbrake_nm", "final_drive", "steering_lock_deg", "tyres", "front_weight")

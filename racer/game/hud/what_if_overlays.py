@@ -9,7 +9,7 @@ from racer.game.hud.speedometer import KMH, MPH
 from racer.game.render.vehicle_sprite import GHOST_COLOR
 from racer.game.settings import Settings
 from racer.session.corner_loop import CornerLoop
-from racer.session.history import PlayerTick
+from racer.session.rewind_history import PlayerTick
 from racer.session.shadow_cars import ShadowCars
 
 SHADOW_COLORS: dict[str, Color] = {"open": (120, 235, 120), "locked": (255, 100, 200)}
@@ -33,7 +33,7 @@ class ShadowsOverlay(Overlay):
     """The shadows' trails and names. While it is on, the race steps them and draws their cars."""
 
     title = "Shadows"
-    key = "9"
+    key = "0"
     space = "world"
 
     def __init__(self, shadows: ShadowCars) -> None:

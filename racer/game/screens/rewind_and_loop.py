@@ -5,8 +5,8 @@ from collections.abc import Callable
 from racer.api import RaceEvent
 from racer.replay.source import Pose
 from racer.session.corner_loop import CornerLoop
-from racer.session.history import Snapshot, Stretch
 from racer.session.race_session import RaceSession
+from racer.session.rewind_history import Snapshot, Stretch
 from racer.vehicle.constants import DT, TICK_HZ
 
 REWIND_SPEED, REWIND_RAMP, MAX_REWIND_SPEED = 1.5, 1.0, 5.0

@@ -7,8 +7,8 @@ import pytest
 
 from racer.files.toml_document import TomlDocument
 from racer.game.editor.model import edits, route_direction
-from racer.game.editor.model.draft import editable
 from racer.game.editor.model.geometry import DraftGeometry
+from racer.game.editor.model.level_data import editable
 from racer.game.editor.model.validation import find_problems, load_level
 
 from support.builders import catalog

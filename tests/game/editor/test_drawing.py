@@ -7,7 +7,7 @@ import pygame
 import pytest
 
 from racer.game.editor.drive_draft import EditorTestDrive
-from racer.game.editor.model.draft import get
+from racer.game.editor.model.level_data import get
 from racer.game.editor.model.validation import load_level
 from racer.game.gfx.display import Display
 from racer.game.screens.title import Title

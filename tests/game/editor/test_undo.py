@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from racer.files.toml_document import TomlDocument
-from racer.game.editor.model.draft import editable
+from racer.game.editor.model.level_data import editable
 from racer.track.level_writer import save_level
 
 from support.builders import catalog

@@ -10,10 +10,10 @@ import numpy as np
 from racer.api import Point, clamp
 from racer.files.errors import InputError
 from racer.files.toml_lines import KeyPath
-from racer.game.editor.model.draft import (
+from racer.game.editor.model.geometry import DraftGeometry, along, kind_of
+from racer.game.editor.model.level_data import (
     BRANCHES,
     Data,
-    UndoStep,
     as_table,
     get,
     pair,
@@ -22,7 +22,7 @@ from racer.game.editor.model.draft import (
     rounded,
     with_keys,
 )
-from racer.game.editor.model.geometry import DraftGeometry, along, kind_of
+from racer.game.editor.model.undo_history import UndoStep
 from racer.track.level_file import MAX_ITEMS, MAX_POINTS
 from racer.track.road import SAME_POINT_M, Road
 from racer.track.spline import Floats, trace

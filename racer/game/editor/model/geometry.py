@@ -12,7 +12,7 @@ from racer.files.errors import InputError
 from racer.files.schema import validate
 from racer.files.toml_document import TomlDocument
 from racer.files.toml_lines import KeyPath
-from racer.game.editor.model.draft import BRANCHES, POINTS, Data, get, position_of, put
+from racer.game.editor.model.level_data import BRANCHES, POINTS, Data, get, position_of, put
 from racer.track.landscapes import landscapes
 from racer.track.level_file import Area, LevelFile, Patch, Prop, RoutePoint, RouteTable
 from racer.track.level_placement import placed

@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from racer.game.editor.model.draft import (
+from racer.game.editor.model.edits import curve, span_from
+from racer.game.editor.model.geometry import DraftGeometry
+from racer.game.editor.model.level_data import (
     BRANCHES,
     POINTS,
     Data,
-    UndoStep,
     as_table,
     get,
     is_closed,
     put,
     with_keys,
 )
-from racer.game.editor.model.edits import curve, span_from
-from racer.game.editor.model.geometry import DraftGeometry
+from racer.game.editor.model.undo_history import UndoStep
 from racer.track.road import Road
 
 _MEASURED = ("props", "patches", "areas", "heights")

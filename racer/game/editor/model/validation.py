@@ -11,8 +11,8 @@ from racer.files.errors import InputError
 from racer.files.schema import key_name
 from racer.files.toml_document import TomlDocument
 from racer.files.toml_lines import KeyPath
-from racer.game.editor.model.draft import POINTS, Data, get, is_closed
 from racer.game.editor.model.geometry import DraftGeometry, DraftRoad
+from racer.game.editor.model.level_data import POINTS, Data, get, is_closed
 from racer.track.level import Level
 from racer.track.spline import Floats
 

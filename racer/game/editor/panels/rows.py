@@ -7,7 +7,7 @@ from typing import Any
 
 from racer.api import clamp
 from racer.files.errors import InputError, printable, quote
-from racer.game.editor.model.draft import rounded
+from racer.game.editor.model.level_data import rounded
 from racer.game.ui.menu import MenuItem, cycle
 
 Setter = Callable[[Any], object]

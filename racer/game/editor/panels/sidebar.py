@@ -4,7 +4,7 @@ import pygame
 from pygame import FRect
 
 from racer.api import Palette, Point
-from racer.game.editor.model.state import EditorState
+from racer.game.editor.model.tools_and_editor_state import EditorState
 from racer.game.editor.panels.properties import Properties
 from racer.game.editor.panels.rows import TextItem
 from racer.game.gfx.panel import Panel

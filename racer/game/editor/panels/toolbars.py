@@ -6,11 +6,11 @@ from pygame import FRect
 
 from racer.api import Palette, Point
 from racer.game.app import App
-from racer.game.editor.keys import MOUSE, SHORTCUTS, label_of
-from racer.game.editor.model.state import TOOLS, EditorState
+from racer.game.editor.model.tools_and_editor_state import TOOLS, EditorState
 from racer.game.editor.panels import sidebar
 from racer.game.editor.panels.rows import display_name
 from racer.game.editor.saving.save_flow import SaveFlow
+from racer.game.editor.shortcuts import MOUSE, SHORTCUTS, label_of
 from racer.game.editor.view.prop_icons import icon_of
 from racer.game.editor.view.schematic import round_length
 from racer.game.gfx.panel import CORNER, Panel

@@ -12,7 +12,7 @@ from racer.files.folders import home_folder, toml_files
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
 from racer.files.user_store import Report, set_aside
-from racer.game.editor.model.draft import Data, editable
+from racer.game.editor.model.level_data import Data, editable
 from racer.game.editor.saving.source_file import SourceFile
 from racer.track.level_writer import save_level
 

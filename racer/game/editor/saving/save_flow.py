@@ -7,7 +7,8 @@ from pathlib import Path
 
 from racer.files.errors import InputError, normalize_filename, printable
 from racer.game.app import App
-from racer.game.editor.model.draft import NEW_NAME, Draft, put
+from racer.game.editor.model.level_data import NEW_NAME, put
+from racer.game.editor.model.undo_history import Draft
 from racer.game.editor.model.validation import load_level
 from racer.game.editor.saving.autosave import Autosave, RecoveredDraft, delete_autosave, find_recovered_drafts
 from racer.game.editor.saving.source_file import SourceFile, digest_of

@@ -12,7 +12,7 @@ from racer.files.errors import InputError, normalize_filename, printable
 from racer.files.folders import home_folder, shipped_folder
 from racer.files.text import check_writable, read_text
 from racer.files.toml_document import TomlDocument
-from racer.game.editor.model.draft import Data, blank, editable
+from racer.game.editor.model.level_data import Data, blank, editable
 
 _STRING_OR_COMMENT = re.compile(
     r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|(#)''', re.S

@@ -11,7 +11,7 @@ import pygame
 from racer.api import Point, clamp
 from racer.files.errors import InputError
 from racer.game.art.terrain.ground import TILE_M
-from racer.game.editor.model.draft import Data
+from racer.game.editor.model.level_data import Data
 from racer.game.editor.model.validation import load_level
 from racer.game.editor.view.viewport import Viewport
 from racer.game.gfx.display import Display, Picture

@@ -9,9 +9,9 @@ import pygame
 
 from racer.api import Color, Palette, Point
 from racer.game.art.level_poster import JOKER
-from racer.game.editor.model.draft import Data, as_table, get
 from racer.game.editor.model.geometry import kind_of
-from racer.game.editor.model.state import MIN_ITEM_ZOOM, TOOLS, EditorState
+from racer.game.editor.model.level_data import Data, as_table, get
+from racer.game.editor.model.tools_and_editor_state import MIN_ITEM_ZOOM, TOOLS, EditorState
 from racer.game.editor.view.prop_icons import scenery_item_of
 from racer.game.gfx.display import Display, Picture
 from racer.game.gfx.panel import Panel

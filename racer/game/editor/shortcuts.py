@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from racer.game.editor import drive_draft
-from racer.game.editor.model.state import TOOLS
+from racer.game.editor.model.tools_and_editor_state import TOOLS
 from racer.game.input.control_names import ControlLabels
 
 

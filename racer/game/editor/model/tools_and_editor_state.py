@@ -6,8 +6,9 @@ import numpy as np
 
 from racer.api import Point
 from racer.files.toml_lines import KeyPath
-from racer.game.editor.model.draft import POINTS, Data, Draft, UndoStep, get
 from racer.game.editor.model.geometry import DraftGeometry, kind_of
+from racer.game.editor.model.level_data import POINTS, Data, get
+from racer.game.editor.model.undo_history import Draft, UndoStep
 from racer.game.editor.model.validation import Problem, find_problems
 from racer.game.editor.view.viewport import Viewport
 

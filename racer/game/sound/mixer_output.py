@@ -8,7 +8,7 @@ import pygame
 
 from racer.api import RaceEvent, clamp
 from racer.game.sound import waveforms
-from racer.game.sound.synth import Synth
+from racer.game.sound.engine_and_tyre_synth import Synth
 from racer.replay.source import RaceSource
 from racer.track.spline import Floats
 

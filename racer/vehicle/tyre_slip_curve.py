@@ -70,7 +70,7 @@ class _TyresFile(Schema):
 
 @cache
 def _tyres() -> _TyresFile:
-    return TomlDocument.read(Path(__file__).with_name("tyres.toml")).parse(_TyresFile)
+    return TomlDocument.read(Path(__file__).with_name("tyre_grip_by_surface.toml")).parse(_TyresFile)
 
 
 def tyre_kinds() -> list[str]:

@@ -1,10 +1,10 @@
-"""A level's TOML data, and the history of its changes.
+"""A level's TOML data, and the functions that read and copy it.
 
 Data is never changed in place. An edit copies only the tables on the way to its value, so a step of history
 is cheap, and whatever the editor knows nothing about is carried along as it was written.
 """
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from racer.api import Point, clamp
 from racer.files.toml_document import TomlDocument
@@ -16,7 +16,6 @@ Data: TypeAlias = dict[str, Any]
 POINTS: KeyPath = ("route", "points")
 BRANCHES: KeyPath = ("route", "branches")
 NEW_NAME = "New track"
-MAX_UNDO_STEPS = 1000
 
 
 def blank(name: str = NEW_NAME) -> Data:
@@ -95,49 +94,3 @@ def with_keys(point: Any, **changes: Any) -> Any:
     """A road's point with other values, written as a pair if that will do. None removes a key."""
     table = {key: value for key, value in (as_table(point) | changes).items() if value is not None}
     return [table["x"], table["y"]] if len(table) == 2 else table
-
-
-class UndoStep(NamedTuple):
-    """A snapshot of the level's data and the selection. An empty path means that nothing is selected."""
-
-    data: Data
-    selected: KeyPath = ()
-
-
-class Draft:
-    """The level being edited: its data, its selection, and its undo and redo stacks."""
-
-    def __init__(self, data: Data) -> None:
-        self.data = data
-        self.selected: KeyPath = ()
-        self.saved: Data | None = data
-        self.past: list[UndoStep] = []
-        self.future: list[UndoStep] = []
-        self._gesture: object = None
-
-    @property
-    def unsaved(self) -> bool:
-        """It differs from what was opened or last saved."""
-        return self.data is not self.saved and self.data != self.saved
-
-    def change(self, data: Data, selected: KeyPath | None = None, gesture: object = None) -> None:
-        """Apply an edit. Those of one `gesture`, such as a drag, are undone together."""
-        if data != self.data:
-            if gesture is None or gesture != self._gesture:
-                self.past = [*self.past[1 - MAX_UNDO_STEPS :], UndoStep(self.data, self.selected)]
-            self.data, self.future, self._gesture = data, [], gesture
-        if selected is not None:
-            self.selected = selected
-
-    def undo(self) -> None:
-        """Go back a step, if there is one."""
-        self._move_step(self.past, self.future)
-
-    def redo(self) -> None:
-        """Take back an undo, if there is one."""
-        self._move_step(self.future, self.past)
-
-    def _move_step(self, source: list[UndoStep], other: list[UndoStep]) -> None:
-        if source:
-            other.append(UndoStep(self.data, self.selected))
-            (self.data, self.selected), self._gesture = source.pop(), None
