@@ -37,7 +37,7 @@ class _Cups(Schema):
 
 @cache
 def _shipped() -> _Cups:
-    return TomlDocument.read(Path(__file__).with_name("cups.toml")).parse(_Cups)
+    return TomlDocument.read(Path(__file__).with_name("cups_and_points.toml")).parse(_Cups)
 
 
 def cups() -> dict[str, Cup]:

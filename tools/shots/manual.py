@@ -19,7 +19,7 @@ _HOSTS = {"rx_lsd": "rx", "generated_engine": "turbo", "split_shaft": "rally2", 
 _ON_THE_REAR = ("vectoring", "clutch_lsd", "torsen")
 _SCENES = {"chassis": ("kiln_ridge", 10.2), "throttle": ("col_des_aigles", 19.0)}
 """By slot, a level and a moment at which its parts have something to show."""
-LOOP_END_S = 19.5
+LOOP_END_S = 18.2
 
 
 def _slide(game: HeadlessGame) -> RaceScreen:
@@ -46,7 +46,7 @@ def _loop(game: HeadlessGame) -> pygame.Surface:
     game.tap("K")
     screen.tuning.fit("center", "open")
     loop = screen.run.rewind.loop
-    while loop and (loop.result is None or len(loop.driven) < 0.8 * len(loop.original.ticks)):
+    while loop and (loop.result is None or len(loop.driven) < 0.95 * len(loop.original.ticks)):
         game.app.update(FRAME_S)
     return game.picture()
 

@@ -12,7 +12,7 @@ from racer.session.corner_loop import CornerLoop
 from racer.session.rewind_history import PlayerTick
 from racer.session.shadow_cars import ShadowCars
 
-SHADOW_COLORS: dict[str, Color] = {"open": (120, 235, 120), "locked": (255, 100, 200)}
+SHADOW_COLORS: dict[str, Color] = {"open": (255, 245, 90), "locked": (255, 100, 200)}
 SETUP_COLOR = (190, 150, 255)
 LABEL_APART_M = 0.6
 """A shadow is named once it is this far from the car."""

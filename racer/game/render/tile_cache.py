@@ -1,7 +1,5 @@
 """The cache of ground tiles, which are baked ahead of the camera."""
 
-from collections import deque
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import floor, hypot, sqrt
 from time import perf_counter
@@ -13,6 +11,7 @@ from racer.api import clamp
 from racer.game.art.terrain.ground import TILE_M
 from racer.game.gfx.display import Display, Picture
 from racer.game.render.camera import Camera
+from racer.game.render.skid_marks import SkidMarks
 from racer.game.render.tile_baker import MARK_WIDTH_M, Baking, Key, Mark, TileBaker, finish, sprite_of
 from racer.track.level import Level
 
@@ -23,9 +22,6 @@ BAKING_S, MIN_BAKING_S, BAKED_BY_S = 0.003, 0.0005, 0.006
 """The maximum and minimum time that a frame spends baking ahead, and how far into the frame it stops."""
 MARK_REFRESH_FRAMES = 3
 """With no GPU, a tile shows its new marks in one frame of this many."""
-MARKS_KEPT = 600
-"""For each tile."""
-MAX_MARKED_TILES = 600
 SIZE_TOLERANCE, ROUGH_SIZE_TOLERANCE, MAX_COPIES_PER_FRAME = 0.025, 0.06, 5
 """With no GPU, a tile is drawn from a copy that is within this share of its size on the screen. Only so many
 copies are made in a frame, and until its turn comes a rough one will do."""
@@ -56,7 +52,7 @@ class TileCache:
         self._tiles: dict[Key, _Tile] = {}
         self._copies: WeakKeyDictionary[Camera, _Copies] = WeakKeyDictionary()
         self._seen: WeakKeyDictionary[Camera, set[Key]] = WeakKeyDictionary()
-        self._marks: dict[Key, deque[Mark]] = {}
+        self._marks = SkidMarks()
         self._draws = 0
         self._capacity = MAX_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
 
@@ -112,7 +108,7 @@ class TileCache:
         if key not in self._tiles and self._in_progress:
             self._store(self._in_progress[0], finish(self._in_progress[1]))
         if key not in self._tiles:
-            self._store(key, finish(self._baker.baking(key, self._marks_on(key))))
+            self._store(key, finish(self._baker.baking(key, self._marks.on(key))))
         # Putting it back last keeps the tiles in order of use.
         tile = self._tiles[key] = self._tiles.pop(key)
         if tile.picture is None:
@@ -126,10 +122,6 @@ class TileCache:
 
     def _store(self, key: Key, image: pygame.Surface) -> None:
         self._tiles[key], self._in_progress = _Tile(image), None
-
-    def _marks_on(self, key: Key) -> Iterator[Mark]:
-        """A tile's skid marks, looked up lazily, since more may be added while it bakes."""
-        yield from self._marks.get(key, ())
 
     def _near(self, camera: Camera, margin_m: float, ahead_s: float = 0.0) -> list[Key]:
         (west, south, east, north), (vx, vy) = camera.bounds(margin_m), camera.velocity
@@ -149,7 +141,7 @@ class TileCache:
             if self._in_progress is None:
                 if (key := self._next_to_bake(camera)) is None:
                     return
-                self._in_progress = key, self._baker.baking(key, self._marks_on(key))
+                self._in_progress = key, self._baker.baking(key, self._marks.on(key))
             try:
                 next(self._in_progress[1])
             except StopIteration as done:
@@ -169,14 +161,10 @@ class TileCache:
         """Leave a tyre's mark."""
         (x0, y0), (x1, y1), r = mark[0], mark[1], MARK_WIDTH_M
         for key in _keys((min(x0, x1) - r, min(y0, y1) - r, max(x0, x1) + r, max(y0, y1) + r)):
-            marks = self._marks.pop(key) if key in self._marks else deque(maxlen=MARKS_KEPT)
-            self._marks[key] = marks
-            marks.append(mark)
+            self._marks.add(key, mark)
             if tile := self._tiles.get(key):
                 self._baker.draw_skid_mark(tile.image, key, mark)
                 tile.stale = True
-        if len(self._marks) > MAX_MARKED_TILES:
-            del self._marks[next(iter(self._marks))]
 
     def forget(self) -> None:
         """Free everything cached for this level. It is rebuilt on demand."""
@@ -187,10 +175,10 @@ class TileCache:
 
     def clear_marks(self) -> None:
         """Remove every mark."""
-        for key in self._marks:
+        for key in self._marks.by_tile:
             self._tiles.pop(key, None)
         self._copies.clear()
-        self._marks.clear()
+        self._marks.by_tile.clear()
 
 
 def _keys(bounds: tuple[float, float, float, float]) -> list[Key]:

@@ -7,10 +7,10 @@ from racer.game.art.brush import SUN
 from racer.game.gfx.display import Display
 from racer.game.render.camera import Camera
 from racer.game.render.particles import Particles
-from racer.game.render.skid_effects import WET, SkidEffects
 from racer.game.render.tile_baker import sprite_of
 from racer.game.render.tile_cache import TileCache
 from racer.game.render.vehicle_sprite import VehicleSprite, sprite_for
+from racer.game.render.wheel_effects import WET, WheelEffects
 from racer.game.scenery import SceneryItem
 from racer.replay.source import Entrant, Pose, RaceSource
 from racer.track.level_file import LOOSE_PROPS
@@ -31,7 +31,7 @@ class WorldRenderer:
     ) -> None:
         self._display, self._source = display, source
         self.particles = Particles(display)
-        self.skid_effects = SkidEffects(self.particles)
+        self.wheel_effects = WheelEffects(self.particles)
         self.ghost: tuple[Entrant, Pose] | None = None
         """A recorded car to show that is not in the race."""
         self.extra_cars: list[tuple[Entrant, Pose]] = []
@@ -81,7 +81,7 @@ class WorldRenderer:
         """Update the skid effects from one sample of the race."""
         for car, (entrant, pose) in enumerate(zip(self._source.entrants, poses, strict=True)):
             in_view = any(camera.sees(pose.x, pose.y, CAR_REACH_M) for camera in cameras)
-            self.skid_effects.follow(car, entrant, pose, self.tiles, time, in_view)
+            self.wheel_effects.follow(car, entrant, pose, self.tiles, time, in_view)
 
     def draw(self, camera: Camera) -> None:
         """Draw the world."""

@@ -17,8 +17,8 @@ from racer.game.input.player_driver import PlayerDriver
 from racer.game.input.presses import Press
 from racer.game.render.camera import ui_scale
 from racer.game.screens.mode_views import ModeView
+from racer.game.screens.pause_and_results_menus import RaceMenus
 from racer.game.screens.race_clock import RaceClock
-from racer.game.screens.race_menus import RaceMenus
 from racer.game.screens.race_presenter import RacePresenter
 from racer.game.ui.menu import Menu, cycle
 from racer.game.ui.modal import Modal

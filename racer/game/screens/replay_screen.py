@@ -87,7 +87,7 @@ class ReplayScreen(Screen):
     def seek(self, time: float) -> None:
         """Jump to a time of the race."""
         self.playback.seek(time)
-        self.split_screen.renderer.skid_effects.lift()
+        self.split_screen.renderer.wheel_effects.lift()
         self._unsettled_s = 0.0
 
     def settle(self) -> None:

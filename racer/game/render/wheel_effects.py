@@ -21,7 +21,7 @@ WET = "wet"
 _CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 
 
-class SkidEffects:
+class WheelEffects:
     """Emits skid marks and particles from the cars' poses.
 
     It is driven by the race's samples, so the effects are the same at any frame rate, and in a replay.
