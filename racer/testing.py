@@ -21,12 +21,28 @@ from racer.lab.car_under_test import CarUnderTest, catalog_of
 from racer.lab.experiment import Experiment
 from racer.lab.manoeuvres.base import Run
 from racer.lab.manoeuvres.rig import open_ground
+from racer.replay.replay_file import read_replay
 from racer.session.race_session import RaceSession
+from racer.session.rerun import Rerun, RerunRequest, rerun_replay
+from racer.session.rerun_difference import Divergence
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.constants import DT, TICK_HZ
 from racer.vehicle.parts.host import PartHost
 
-__all__ = ["DT", "Bench", "BlankCanvas", "Run", "draw_overlay", "drive", "fit", "manoeuvre", "signals"]
+__all__ = [
+    "DT",
+    "Bench",
+    "BlankCanvas",
+    "Divergence",
+    "Rerun",
+    "Run",
+    "draw_overlay",
+    "drive",
+    "fit",
+    "manoeuvre",
+    "rerun",
+    "signals",
+]
 
 
 def signals(channels: Mapping[str, float] | None = None, **values: float) -> Signals:
@@ -142,3 +158,25 @@ def draw_overlay(title: str, frames: Sequence[Frame], *, plugin: Path | str | No
     """Show a new overlay each of `frames`. The canvas holds the `texts` and `shapes` drawn for the last."""
     overlays = _catalog(plugin).hooks.gather("racer_overlays", Overlay, _fail)
     return run_overlay(look_up("overlay", title, {overlay.title: overlay for overlay in overlays}), frames)
+
+
+def rerun(
+    replay: Path | str,
+    *,
+    start: float | None = None,
+    end: float | None = None,
+    fit: Sequence[str] = (),
+    set: Sequence[str] = (),
+    car: str | None = None,
+    plugin: Path | str | None = None,
+    player: int = 1,
+) -> Rerun:
+    """Drive a replay's inputs again with today's code, as `racer rerun` does.
+
+    `start` and `end` are its `--from` and `--to`. A fault fails the test.
+    """
+    request = RerunRequest(start, end, player, car, [flags_setup(fit, set)])
+    outcome, _ = rerun_replay(_catalog(plugin), read_replay(Path(replay)), request)
+    for fault in outcome.faults:
+        _fail(fault)
+    return outcome

@@ -126,7 +126,8 @@ def api_page() -> str:
             lines += _module(Path(inspect.getfile(api)).with_name(f"{module}.py"), [*api.__all__, "Hooks"])
     lines += ["## Testing", "", "Import these from `racer.testing`.", ""]
     lines += _module(Path(inspect.getfile(testing)), testing.__all__)
-    lines += _module(Path(inspect.getfile(testing.Run)), testing.__all__)
+    for result in (testing.Run, testing.Rerun, testing.Divergence):
+        lines += _module(Path(inspect.getfile(result)), testing.__all__)
     lines += _module(Path(inspect.getfile(blank_canvas)), testing.__all__, members=False)
     lines += ["## Simulating", "", "Import these from `racer.sim`. [Simulation](sim.md) has examples.", ""]
     lines += _module(Path(inspect.getfile(sim)), sim.__all__)

@@ -40,6 +40,13 @@ def resolve_car(
     """The spec of `car` for a level whose main surface is `surface`. Later setups win."""
     path = car if isinstance(car, Path) else catalog.car_path(car)
     document = TomlDocument.read(path)
+    return resolve_car_document(catalog, document, normalize_filename(path.stem), surface, setups)
+
+
+def resolve_car_document(
+    catalog: Catalog, document: TomlDocument, stem: str, surface: str, setups: Sequence[TomlDocument]
+) -> CarSpec:
+    """As `resolve_car`, from the contents of a car's file and its name without the suffix."""
     file = document.parse(CarFile)
     body, tyres = file.body, file.tyres
     parts = _fit(catalog, {}, file.parts, document, surface)
@@ -52,7 +59,6 @@ def resolve_car(
         parts = _fit(catalog, parts, changes.parts, setup, surface)
     if tyres.kind == AUTO:
         tyres = tyres.model_copy(update={"kind": kind_for(surface)})
-    stem = normalize_filename(path.stem)
     return CarSpec(stem.lower(), file.name or stem, body, tyres, file.look, parts, file.description)
 
 

@@ -16,6 +16,7 @@ from racer.game.gfx.display import DEFAULT_SIZE, Display
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import RaceSetup
 from racer.game.screens.replay_screen import ReplayScreen
+from racer.game.screens.rerun_screen import RerunScreen
 from racer.game.screens.title import Title
 from racer.race.race import Race
 from racer.replay.replay import Replay
@@ -97,7 +98,19 @@ def show_race(
 def show_replay(catalog: Catalog, replay: Replay, at: float | None, how: DisplayOptions) -> None:
     """Play a replay, from the time `at`. Headless, only that moment is drawn, by default the last."""
     app = open_app(catalog, how)
-    screen = ReplayScreen(app, replay)
+    _play_back(app, ReplayScreen(app, replay), at, how)
+
+
+def show_rerun(
+    catalog: Catalog, rerun: Replay, recording: Replay, car: int, note: str, how: DisplayOptions
+) -> None:
+    """Play a rerun, with car `car` of its recording as the ghost. Headless, only the end is drawn."""
+    app = open_app(catalog, how)
+    _play_back(app, RerunScreen(app, rerun, recording, car, note), None, how)
+
+
+def _play_back(app: App, screen: ReplayScreen, at: float | None, how: DisplayOptions) -> None:
+    replay = screen.playback.replay
     screen.playback.seek(at if at is not None else replay.ends if how.headless else replay.begins)
     screen.settle()
     if screen.view.hud:

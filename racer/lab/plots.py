@@ -21,6 +21,7 @@ from racer.lab.manoeuvres.base import Metric
 from racer.lab.part_map import PartMap
 from racer.lab.sweep import Sweep
 from racer.lab.trace import LOCKS, Trace, lock_channel
+from racer.session.rerun import Rerun
 
 if TYPE_CHECKING:
     from racer.lab.tuner import Tuner
@@ -233,3 +234,41 @@ def plot_maps(path: Path, title: str, maps: Sequence[PartMap]) -> None:
                 )
                 chart.clabel(lines, fontsize=8)
         figure.colorbar(mesh, ax=charts, label=maps[0].output)
+
+
+def plot_rerun(path: Path, title: str, rerun: Rerun) -> None:
+    """Both paths, and against time the speed, slip, lock, first channel to differ and distance apart."""
+    first = rerun.diverges.channel if rerun.diverges else ""
+    names = {"time", "x", "y", "ground_speed", "slip_angle", first, *LOCKS}
+    runs = []
+    for frames in (rerun.recorded_frames, rerun.frames):
+        table = np.array([[frame.get(name, 0.0) for name in names] for frame in frames])
+        runs.append(dict(zip(names, table.T, strict=True)))
+    old, new = runs
+    used = [name for name in LOCKS if old[name].any() or new[name].any()]
+    same_part = [name for name in used if name.partition(".")[0] == first.partition(".")[0]]
+    rows = {"Speed, km/h": ("ground_speed", 3.6), "Slip angle, °": ("slip_angle", np.degrees(1.0))}
+    rows |= {f"{lock}, %": (lock, 100.0) for lock in (same_part or used)[:1]}
+    if first and first not in (*LOCKS, "speed", "x", "y"):
+        rows[first] = first, 1.0
+    with _figure(path, title, (12, 7.6)) as figure:
+        grid = figure.add_gridspec(len(rows) + 1, 2, width_ratios=(2, 3))
+        path_chart = figure.add_subplot(grid[:, 0], title="Path, m, with a dot at the end")
+        path_chart.set_aspect("equal", adjustable="datalim")
+        charts: list[Axes] = []
+        for row, name in enumerate([*rows, "Distance apart, m"]):
+            charts.append(figure.add_subplot(grid[row, 1], title=name, sharex=charts[0] if charts else None))
+            charts[-1].tick_params(labelbottom=row == len(rows))
+        for number, run in enumerate(runs):
+            color, width = _color(number), 1.2 if number else 2.4
+            path_chart.plot(run["x"], run["y"], "-o", markevery=[-1], color=color, linewidth=width)
+            for chart, (name, scale) in zip(charts, rows.values(), strict=False):
+                chart.plot(run["time"], scale * run[name], color=color, linewidth=width)
+        charts[-1].plot(new["time"], np.hypot(new["x"] - old["x"], new["y"] - old["y"]), color=COLORS[5])
+        charts[-1].set(xlabel="Time, s", ylim=(0, max(0.05, 1.1 * rerun.max_apart_m)))
+        if rerun.diverges:
+            at = [np.interp(rerun.diverges.time, old["time"], old[axis]) for axis in "xy"]
+            path_chart.plot(*at, "x", color=_color(2), markersize=10, markeredgewidth=2)
+            for chart in charts:
+                chart.axvline(rerun.diverges.time, color=_color(2), linestyle="--", linewidth=1)
+        _legend(figure, ["Recording", "Rerun", *["First difference"] * bool(first)])

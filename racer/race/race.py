@@ -61,6 +61,11 @@ class Race(Stateful):
             if fault not in faults:
                 faults.append(fault)
 
+    def set_clock(self, ticks: int) -> None:
+        """Put the clock where it is after `ticks`, for a car that starts in the middle of a race."""
+        self.ticks = ticks
+        self.time = self.referee.time = self.referee.updated_at = (ticks - self._start_tick) * DT
+
     def refit(self, competitor: Competitor, spec: CarSpec) -> list[str]:
         """Change a car as it runs. Returns what must wait for a restart."""
         waiting = competitor.vehicle.refit(spec)

@@ -12,10 +12,11 @@ from racer.race.results import results
 from racer.replay.channel_log import ChannelLog
 from racer.replay.live import LiveSource
 from racer.replay.replay import INPUTS, Replay
+from racer.replay.rerun_recorder import RerunMark, RerunRecorder
 from racer.replay.source import Pose, PropPose
 
 MAX_BYTES = 64_000_000
-"""About 20 minutes of 12 cars, or 40 of one."""
+"""About 20 minutes of 12 cars, or 30 of one. The exact channels are extra, and smaller than the rest."""
 _read_inputs = attrgetter(*INPUTS)
 
 
@@ -29,6 +30,7 @@ class RecorderMark(NamedTuple):
     loose: list[PropPose]
     full: bool
     stopped: bool
+    reruns: list[RerunMark]
 
 
 class Recorder:
@@ -43,6 +45,7 @@ class Recorder:
             competitor.index: ChannelLog() for competitor in race.competitors if competitor.entry.player
         }
         self._inputs = {car: array("d") for car in self._channel_logs}
+        self._reruns = {car: RerunRecorder(race, race.competitors[car]) for car in self._channel_logs}
         self._loose: list[PropPose] = []
         self._events: list[RaceEvent] = []
         self.full = False
@@ -58,6 +61,7 @@ class Recorder:
         self._events += events
         for car, inputs in self._inputs.items():
             inputs.extend(_read_inputs(self._live.race.competitors[car].vehicle.controls))
+            self._reruns[car].after_tick()
         if poses:
             self._sample(poses)
 
@@ -76,12 +80,14 @@ class Recorder:
             *self._inputs.values(),
             *(t.values for t in self._channel_logs.values()),
         )
-        self.full = sum(len(values) * values.itemsize for values in kept) > MAX_BYTES
+        text_bytes = sum(rerun.text_bytes for rerun in self._reruns.values())
+        self.full = text_bytes + sum(len(values) * values.itemsize for values in kept) > MAX_BYTES
 
     def mark(self) -> RecorderMark:
         """The recording's present length. It copies nothing, so it can be taken at every tick."""
         lengths = self._ticks, self._samples, len(self._moves), len(self._events)
-        return RecorderMark(*lengths, self._loose, self.full, self.stopped)
+        reruns = [rerun.mark() for rerun in self._reruns.values()]
+        return RecorderMark(*lengths, self._loose, self.full, self.stopped, reruns)
 
     def truncate(self, mark: RecorderMark) -> None:
         """Cut the recording back to a mark, once the race has been put back to the same tick.
@@ -96,6 +102,8 @@ class Recorder:
         for car, log in self._channel_logs.items():
             log.truncate(mark.samples)
             del self._inputs[car][mark.ticks * len(INPUTS) :]
+        for rerun, rerun_mark in zip(self._reruns.values(), mark.reruns, strict=True):
+            rerun.truncate(rerun_mark)
         self._live.resync()
 
     def replay(self) -> Replay:
@@ -116,4 +124,5 @@ class Recorder:
             np.array(self._moves).reshape(-1, 5),
             list(self._events),
             results(live.race),
+            {car: rerun.log() for car, rerun in self._reruns.items()},
         )

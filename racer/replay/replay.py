@@ -1,6 +1,6 @@
 """A recorded race. It holds what happened, so it plays the same whatever becomes of the physics."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from math import ceil, floor
 
 import numpy as np
@@ -9,11 +9,12 @@ from racer.api import Controls, RaceEvent, clamp
 from racer.race.results import Result
 from racer.race.rules import Rules
 from racer.replay.channel_log import ChannelLog
+from racer.replay.rerun_log import RerunLog
 from racer.replay.source import SAMPLE_S, SAMPLE_TICKS, Entrant, Pose
 from racer.track.level import Level
 from racer.track.spline import Floats
 
-INPUTS = [field.name for field in fields(Controls)]
+INPUTS = [control.name for control in fields(Controls)]
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Replay:
     events: list[RaceEvent]
     results: list[Result]
     """The standings when the recording ended."""
+    rerun_logs: dict[int, RerunLog] = field(default_factory=dict)
+    """By car, for each player. A format 1 replay has none."""
 
     @property
     def ends(self) -> float:
@@ -63,6 +66,7 @@ class Replay:
         log, whole = ChannelLog(), self.channel_logs[car]
         for index in range(first, end):
             log.add(whole.frame(index, time=self.begins + index * SAMPLE_S - started))
+        ticks, rerun = (first * SAMPLE_TICKS, (end - 1) * SAMPLE_TICKS), self.rerun_logs.get(car)
         return replace(
             self,
             rules=replace(self.rules, countdown_s=0.0),
@@ -70,9 +74,10 @@ class Replay:
             entrants=[self.entrants[car]],
             poses=self.poses[first:end, car : car + 1].copy(),
             channel_logs={0: log},
-            inputs={0: self.inputs[car][first * SAMPLE_TICKS : (end - 1) * SAMPLE_TICKS].copy()},
+            inputs={0: self.inputs[car][slice(*ticks)].copy()},
             loose_kinds=[],
             loose_moves=np.zeros((0, 5), np.float32),
             events=[],
             results=[],
+            rerun_logs={0: rerun.cut(*ticks, self.inputs[car])} if rerun else {},
         )

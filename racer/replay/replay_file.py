@@ -24,12 +24,13 @@ from racer.race.rules import Rules, format_time
 from racer.replay.channel_log import ChannelLog, Layout
 from racer.replay.recorder import MAX_BYTES, Recorder
 from racer.replay.replay import INPUTS, Replay
+from racer.replay.rerun_log import RerunLog, TickEntry
 from racer.replay.source import SAMPLE_S, Entrant, Pose
 from racer.track.level import Level
 from racer.track.level_file import LOOSE_PROPS
 from racer.track.spline import Floats
 
-REPLAY_FORMAT = 1
+REPLAY_FORMAT = 2
 SUFFIX = ".replay"
 FURTHEST = 1e8
 """No number in a pose is larger."""
@@ -43,10 +44,27 @@ class _Event(Schema):
     value: float
 
 
+class _RerunIndex(Schema):
+    countdown_s: float = Field(ge=0, le=3600)
+    tick_fields: list[str] = Field(min_length=2)
+    car_ticks: list[int] = Field(min_length=1)
+    keyframe_ticks: list[int]
+
+    @classmethod
+    def of(cls, log: RerunLog) -> "_RerunIndex":
+        return cls(
+            countdown_s=log.countdown_s,
+            tick_fields=log.channels,
+            car_ticks=[entry.tick for entry in log.cars],
+            keyframe_ticks=[entry.tick for entry in log.keyframes],
+        )
+
+
 class _Player(Schema):
     car: int
     layouts: list[Layout] = Field(min_length=1)
     words: list[Text]
+    rerun: _RerunIndex | None = None
 
 
 class Header(Schema):
@@ -76,6 +94,7 @@ class Header(Schema):
 
 def save_replay(replay: Replay, path: Path) -> None:
     """Write it, whole or not at all."""
+    indexes = {car: _RerunIndex.of(log) for car, log in replay.rerun_logs.items()}
     header = Header(
         level=replay.level.id,
         level_name=replay.level.name,
@@ -87,7 +106,8 @@ def save_replay(replay: Replay, path: Path) -> None:
         input_fields=INPUTS,
         entrants=replay.entrants,
         players=[
-            _Player(car=car, layouts=t.layouts, words=t.words) for car, t in replay.channel_logs.items()
+            _Player(car=car, layouts=t.layouts, words=t.words, rerun=indexes.get(car))
+            for car, t in replay.channel_logs.items()
         ],
         loose=replay.loose_kinds,
         events=[_Event(**asdict(event)) for event in replay.events],
@@ -102,6 +122,11 @@ def save_replay(replay: Replay, path: Path) -> None:
         for car, log in replay.channel_logs.items():
             file.writestr(f"frames-{car}", np.nan_to_num(np.array(log.values, "<f4")).tobytes())
             file.writestr(f"inputs-{car}", replay.inputs[car].astype("<f8").tobytes())
+        for car, rerun in replay.rerun_logs.items():
+            file.writestr(f"cars-{car}", "".join(f"{entry.text}\n" for entry in rerun.cars))
+            file.writestr(f"keyframes-{car}", "".join(f"{entry.text}\n" for entry in rerun.keyframes))
+            file.writestr(f"ticks-{car}", np.nan_to_num(rerun.values).astype("<f8").tobytes())
+            file.writestr(f"lead-in-{car}", rerun.lead_in.astype("<f8").tobytes())
 
 
 @contextmanager
@@ -138,7 +163,7 @@ def _header(file: zipfile.ZipFile, path: Path) -> Header:
     version = data.pop("format", None) if isinstance(data, dict) else None
     if isinstance(version, int) and version > REPLAY_FORMAT:
         raise NewerFormatError(version, REPLAY_FORMAT, path)
-    if version != REPLAY_FORMAT:
+    if version not in range(1, REPLAY_FORMAT + 1):
         raise ValueError("it names no format")
     return validate(Header, data)
 
@@ -182,6 +207,32 @@ def _channel_log(player: _Player, values: Floats, samples: int) -> ChannelLog:
     return log
 
 
+def _entries(file: zipfile.ZipFile, name: str, ticks: list[int]) -> list[TickEntry]:
+    lines = file.read(name).decode("utf-8").split("\n", len(ticks))[:-1]
+    if len(lines) != len(ticks):
+        raise ValueError(f"{name} is cut short")
+    return list(map(TickEntry, ticks, lines))
+
+
+def _rerun_log(file: zipfile.ZipFile, car: int, index: _RerunIndex, input_fields: list[str]) -> RerunLog:
+    lead_in = _numbers(file, f"lead-in-{car}", "<f8").reshape(-1, len(input_fields))
+    values = _numbers(file, f"ticks-{car}", "<f8").reshape(-1, len(index.tick_fields))
+    if (
+        min(index.keyframe_ticks, default=0) < -len(lead_in)
+        or not {"x", "y"} <= set(index.tick_fields)
+        or np.abs(values[:, [index.tick_fields.index(axis) for axis in "xy"]]).max(initial=0) > FURTHEST
+    ):
+        raise ValueError("it names a tick or a place that cannot be")
+    return RerunLog(
+        index.countdown_s,
+        _entries(file, f"cars-{car}", index.car_ticks),
+        _entries(file, f"keyframes-{car}", index.keyframe_ticks),
+        index.tick_fields,
+        values,
+        _columns(lead_in, input_fields, INPUTS),
+    )
+
+
 def read_replay(path: Path) -> Replay:
     """Load a replay. It runs no code, and reads no other file."""
     with _opened(path) as file:
@@ -220,6 +271,7 @@ def read_replay(path: Path) -> Replay:
             moves,
             [RaceEvent(**event.model_dump()) for event in header.events],
             header.results,
+            {p.car: _rerun_log(file, p.car, p.rerun, header.input_fields) for p in header.players if p.rerun},
         )
 
 

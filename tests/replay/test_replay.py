@@ -196,7 +196,7 @@ def header(**changes):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        (lambda: header(format=2), "newer Difflock"),
+        (lambda: header(format=3), "newer Difflock"),
         (lambda: header(samples=10**12), "damaged"),
         (lambda: header(loose=["piano"] * 5), "cannot be"),
         (lambda: {"poses": b"\xff" * len(members()["poses"])}, "not a number"),

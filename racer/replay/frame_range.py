@@ -1,0 +1,30 @@
+"""A stretch of a replay's frames, as a sequence."""
+
+from collections.abc import Sequence
+from typing import overload
+
+from racer.api import Frame
+from racer.replay.replay import Replay
+from racer.replay.source import SAMPLE_S
+
+
+class FrameRange(Sequence[Frame]):
+    """One player's frames at some samples, on the replay's clock. Each is built when it is read."""
+
+    def __init__(self, replay: Replay, car: int, samples: range) -> None:
+        self._replay, self._car, self._samples = replay, car, samples
+
+    def __len__(self) -> int:
+        return len(self._samples)
+
+    @overload
+    def __getitem__(self, index: int) -> Frame: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> "FrameRange": ...
+
+    def __getitem__(self, index: int | slice) -> "Frame | FrameRange":
+        if isinstance(index, slice):
+            return FrameRange(self._replay, self._car, self._samples[index])
+        replay, sample = self._replay, self._samples[index]
+        return replay.channel_logs[self._car].frame(sample, time=replay.begins + sample * SAMPLE_S)

@@ -1,0 +1,100 @@
+"""Keyframes: the state of one car and of the loose props, as JSON, from which a rerun can start."""
+
+import json
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from racer.files.faults import PLUGIN_ERRORS
+from racer.race.competitor import Competitor
+from racer.race.race import Race
+from racer.replay.part_keyframe import PartKeyframer, load_part_keyframe
+from racer.replay.plain_data import from_plain, to_plain
+from racer.track.level_file import LOOSE_PROPS
+from racer.vehicle.body_motion import motion_of, set_motion
+from racer.vehicle.state import CHILDREN, State
+
+MAX_VALUE = 1e9
+"""No number in a car's state is larger."""
+_AT_REST = (0.0, 0.0, 0.0, 0.0)
+"""A prop's angle and its three rates, until it is hit."""
+
+
+def _take_parts(state: State, competitor: Competitor) -> dict[str, State]:
+    """Remove the parts' states from a competitor's, and return them by position."""
+    vehicle = competitor.vehicle
+    positions = {id(host): position for position, host in vehicle.hosts.items()}
+    pairs = list(zip(map(id, vehicle.state_children()), state["vehicle"][CHILDREN], strict=True))
+    state["vehicle"][CHILDREN] = [child for key, child in pairs if key not in positions]
+    return {positions[key]: child for key, child in pairs if key in positions}
+
+
+class Keyframer:
+    """The writer of one car's keyframes."""
+
+    def __init__(self, race: Race, competitor: Competitor) -> None:
+        self._race, self._competitor = race, competitor
+        self._parts: dict[str, PartKeyframer] = {}
+        self._unmoved = [(*p.at, *_AT_REST) for p in race.level.file.props if p.kind in LOOSE_PROPS]
+
+    def capture(self) -> str | None:
+        """The present state as one line of JSON, or None if a part's state is not plain data."""
+        race, vehicle = self._race, self._competitor.vehicle
+        state, fresh = self._competitor.save_state(), race.ticks == 0
+        parts = _take_parts(state, self._competitor)
+        motions = (motion_of(body) for _, body in race.world.loose)
+        try:
+            for position, host in vehicle.hosts.items():
+                if position not in self._parts or self._parts[position].wanted is not host.wanted:
+                    self._parts[position] = PartKeyframer(host, vehicle.spec.facts, fresh)
+            data = {
+                "ticks": race.ticks,
+                "car": to_plain(state),
+                "parts": {} if fresh else {p: self._parts[p].capture(part) for p, part in parts.items()},
+                "props": [[n, *motion] for n, motion in enumerate(motions) if motion != self._unmoved[n]],
+            }
+            return json.dumps(data, separators=(",", ":"), allow_nan=False)
+        except PLUGIN_ERRORS:
+            # Taking a plugin's objects apart runs their code, and a recording must not stop a race.
+            return None
+
+
+def load_keyframe(race: Race, text: str) -> None:
+    """Put a new race of one car into a keyframe's state. Bad data raises any of Python's usual errors."""
+    data, competitor = json.loads(text), race.player
+    vehicle, fresh = competitor.vehicle, competitor.save_state()
+    parts = _take_parts(fresh, competitor)
+    state = _validated(from_plain(data["car"]), fresh, "car")
+    others = iter(state["vehicle"][CHILDREN])
+    by_host = {id(host): parts[position] for position, host in vehicle.hosts.items()}
+    state["vehicle"][CHILDREN] = [by_host.get(id(c)) or next(others) for c in vehicle.state_children()]
+    for part in parts.values():
+        if isinstance(part["attributes"], str):
+            # The part cannot be copied. It is fresh, so a reset is all that it needs.
+            part["swaps"] = None
+    competitor.load_state(state)
+    for position, host in vehicle.hosts.items():
+        if position in data["parts"]:
+            load_part_keyframe(host, data["parts"][position])
+    for prop, *motion in data["props"]:
+        set_motion(race.world.loose[prop][1], _validated(tuple(motion), (0.0,) * 6, "props"))
+    race.set_clock(_validated(data["ticks"], 0, "ticks"))
+
+
+def _validated(value: Any, model: Any, name: str) -> Any:
+    """`value`, if it has the shape of `model`. A key that it lacks is taken from `model`."""
+    if isinstance(value, int | float) and (model is None or isinstance(model, int | float)):
+        if abs(value) <= MAX_VALUE:
+            return value
+    elif model is None and (value is None or isinstance(value, str)):
+        return value
+    elif type(value) is type(model):
+        if isinstance(model, dict):
+            return {k: _validated(value[k], item, k) if k in value else item for k, item in model.items()}
+        if is_dataclass(model):
+            for field in fields(model):
+                _validated(getattr(value, field.name), getattr(model, field.name), field.name)
+        if not (isinstance(model, list | tuple) and model):
+            return value
+        if len(value) == len(model):
+            return type(model)(_validated(*pair, name) for pair in zip(value, model, strict=True))
+    raise ValueError(f"'{name}' has a value that cannot be")

@@ -1,0 +1,42 @@
+"""A car as it was raced, as JSON that needs no car file or setup."""
+
+import json
+from typing import Any
+
+from racer.catalog.param_values import plain
+from racer.files.schema import Name, Schema
+from racer.vehicle.car_file import BodySpec, TyreSpec
+from racer.vehicle.car_spec import CarSpec, ConfiguredPart
+
+
+class RacedPart(Schema):
+    """A fitted part, with the values that differ from its preset's or its defaults."""
+
+    part: Name
+    preset: Name | None
+    params: dict[Name, Any]
+
+
+class RacedCar(Schema):
+    """A car's figures and parts, from some tick on."""
+
+    body: BodySpec
+    tyres: TyreSpec
+    parts: dict[Name, RacedPart]
+    restarted: list[Name]
+    """The positions whose parts began afresh at that tick."""
+
+
+def _part(configured: ConfiguredPart) -> dict[str, Any]:
+    spec = configured.spec
+    base = {name: param.default for name, param in spec.params.items()}
+    base.update(spec.presets.get(configured.preset or "", {}))
+    params = {name: plain(value) for name, value in configured.values.items() if value != base.get(name)}
+    return {"part": spec.id, "preset": configured.preset, "params": params}
+
+
+def raced_car_text(spec: CarSpec, restarted: list[str]) -> str:
+    """A `RacedCar` as one line of JSON."""
+    parts = {position: _part(configured) for position, configured in spec.parts.items()}
+    figures = {"body": spec.body.model_dump(), "tyres": spec.tyres.model_dump()}
+    return json.dumps({**figures, "parts": parts, "restarted": restarted})

@@ -1,0 +1,113 @@
+"""The car of a rerun: the recorded one, built from today's parts, with the user's changes."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from racer.catalog.catalog import Catalog
+from racer.catalog.resolve_car import resolve_car, resolve_car_document
+from racer.catalog.setup_file import SetupFile, position_named
+from racer.files.errors import InputError, quote
+from racer.files.schema import validate
+from racer.files.toml_document import TomlDocument
+from racer.replay.raced_car import RacedCar, RacedPart, raced_car_text
+from racer.replay.replay import Replay
+from racer.vehicle.car_spec import CarSpec
+
+
+class ReplayError(InputError):
+    """The error for a replay that cannot be driven again. Its message does not name the file."""
+
+
+def read_raced_car(text: str) -> RacedCar:
+    """Parse one of a replay's cars."""
+    try:
+        return validate(RacedCar, json.loads(text))
+    except (InputError, ValueError, RecursionError) as error:
+        raise ReplayError(f"the replay is damaged: its car: {error}") from None
+
+
+class RerunCars:
+    """The builder of the specs of car `index` of a replay. `car` and `setups` are the user's changes."""
+
+    def __init__(
+        self, catalog: Catalog, replay: Replay, index: int, car: str | None, setups: Sequence[TomlDocument]
+    ) -> None:
+        self._catalog, self._replay, self._index = catalog, replay, index
+        self._car, self._setups = car, setups
+        self._entrant, self._surface = replay.entrants[index], replay.level.main_surface
+        self._choices = [
+            (position_named(key), choice)
+            for setup in setups
+            for key, choice in setup.parse(SetupFile).parts.items()
+        ]
+        self.notes: list[str] = []
+
+    def changed(self, raced: RacedCar | None) -> CarSpec:
+        """The car with the user's changes. `raced` is None for a replay that does not hold its car."""
+        if self._car:
+            spec = resolve_car(self._catalog, self._car, self._surface, self._setups)
+        else:
+            spec = self._build(raced or self._from_frames(), with_changes=True)
+        if spec.is_hover != self._entrant.hovers:
+            raise InputError("a car with wheels and a hover craft cannot take each other's place in a rerun")
+        return spec
+
+    def as_raced(self, raced: RacedCar) -> CarSpec:
+        """The car with no changes, or with them if it cannot be built without."""
+        try:
+            spec = self._build(raced, with_changes=False)
+        except InputError:
+            return self.changed(raced)
+        return spec if spec.is_hover == self._entrant.hovers else self.changed(raced)
+
+    def _build(self, raced: RacedCar, with_changes: bool) -> CarSpec:
+        choices = self._choices if with_changes else []
+        refitted = {position: choice.part for position, choice in choices if choice.part}
+        overridden = {(position, name) for position, choice in choices for name in choice.params}
+        parts: dict[str, Any] = {}
+        for position, part in raced.parts.items():
+            kept = {name: v for name, v in part.params.items() if (position, name) not in overridden}
+            parts[position] = refitted.get(position) or self._choice(position, part, kept)
+        data = {"body": raced.body.model_dump(), "tyres": raced.tyres.model_dump(), "parts": parts}
+        setups, entrant = self._setups if with_changes else (), self._entrant
+        spec = resolve_car_document(self._catalog, TomlDocument(data), entrant.car, self._surface, setups)
+        return replace(spec, name=entrant.car_name, look=entrant.look)
+
+    def _choice(self, position: str, part: RacedPart, params: dict[str, Any]) -> dict[str, Any]:
+        try:
+            spec = self._catalog.part(part.part)
+        except InputError as error:
+            if self._catalog.faults:
+                raise ReplayError(f"the recorded {position} cannot be fitted: {error}") from None
+            raise ReplayError(
+                f"it was raced with the part {quote(part.part)}, which is not installed;"
+                f" load its plugin with --plugins, or use --fit {position}=PART"
+            ) from None
+        for name in sorted(params.keys() - spec.params.keys()):
+            note = f"{spec.id} has no parameter {quote(name)} now, so its recorded value is left out."
+            self.notes += [note] * (note not in self.notes)
+        known = {name: value for name, value in params.items() if name in spec.params}
+        # A curve given as text is a file's name, and a replay reads no other file.
+        if any(isinstance(v, str) and spec.params[name].kind == "curve" for name, v in known.items()):
+            raise ReplayError(f"the replay is damaged: a curve of its {position} has no points")
+        return {"part": spec.id, "preset": part.preset, "params": known}
+
+    def _from_frames(self) -> RacedCar:
+        """The best guess at a format 1 car: the recorded body and part ids, and the rest from its file."""
+        entrant = self._entrant
+        path = self._catalog.cars.get(entrant.car)
+        if path is None:
+            raise ReplayError(
+                f"a format 1 replay does not hold its car, and {quote(entrant.car)} is not installed;"
+                " give its file with --car"
+            )
+        stock = read_raced_car(raced_car_text(resolve_car(self._catalog, path, self._surface), []))
+        parts = {
+            position: stock.parts[position]
+            if position in stock.parts and stock.parts[position].part == spec.id
+            else RacedPart(part=spec.id, preset=None, params={})
+            for position, spec in self._replay.channel_logs[self._index].frame(0).parts.items()
+        }
+        return RacedCar(body=entrant.body, tyres=stock.tyres, parts=parts, restarted=[])

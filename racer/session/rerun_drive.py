@@ -1,0 +1,140 @@
+"""One recorded car on its own, driven by its recorded inputs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from racer.api import Controls
+from racer.race.competitor import Entry
+from racer.race.driver import ScriptedDriver
+from racer.race.race import Race
+from racer.replay.keyframe import Keyframer, load_keyframe
+from racer.replay.raced_car import RacedCar
+from racer.replay.replay import INPUTS, Replay
+from racer.replay.rerun_log import TickEntry
+from racer.session.race_session import RaceSession
+from racer.session.rerun_car import ReplayError, RerunCars, read_raced_car
+from racer.track.level import Level
+from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.constants import DT
+
+MAX_INPUT = 1e6
+_INPUT_TYPES = [type(getattr(Controls(), name)) for name in INPUTS]
+_DATA_ERRORS = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+
+
+class _LevelWithOneSlot(Level):
+    """A level whose only grid slot is the recorded car's. With no route, a rescue goes back to it."""
+
+    def __init__(self, level: Level, slot: int, cars: int) -> None:
+        vars(self).update(vars(level))
+        self._slot = level.grid_position(slot, cars)
+
+    def grid_position(self, slot: int, cars: int) -> tuple[float, float]:
+        return self._slot
+
+
+class RerunDrive:
+    """The session of car `index` of a replay. Ticks count from the replay's start."""
+
+    session: RaceSession
+
+    def __init__(self, replay: Replay, index: int, cars: RerunCars) -> None:
+        self._replay, self._index, self._cars = replay, index, cars
+        self._log = log = replay.rerun_logs.get(index)
+        self._level = _LevelWithOneSlot(replay.level, index, len(replay.entrants))
+        self._lead_in = len(log.lead_in) if log else 0
+        inputs = np.concatenate([log.lead_in, replay.inputs[index]]) if log else replay.inputs[index]
+        self._inputs = inputs.clip(-MAX_INPUT, MAX_INPUT)
+        self._refits = {tick: read_raced_car(text) for tick, text in log.cars} if log else {}
+        self._tick = self._loaded = 0
+
+    def _raced_before(self, tick: int) -> RacedCar:
+        """The car in which the state at `tick` was reached."""
+        return self._refits[max((at for at in self._refits if at < tick), default=min(self._refits))]
+
+    def _begin(self, spec: CarSpec) -> Race:
+        replay, log = self._replay, self._log
+        rules = replace(replay.rules, countdown_s=log.countdown_s) if log else replay.rules
+        race = Race(self._level, [Entry(replay.entrants[self._index].name, spec, True)], rules, replay.seed)
+        self.session = RaceSession(race, [ScriptedDriver()])
+        return race
+
+    @contextmanager
+    def _blaming_keyframe(self) -> Iterator[None]:
+        """A context for work on a keyframe's values, some of which prove wrong only when they are used."""
+        try:
+            yield
+        except _DATA_ERRORS as error:
+            if self._log is None:
+                raise
+            time = self._replay.begins + self._loaded * DT
+            problem = f"the replay is damaged: the keyframe at {time:.2f} s cannot be used: {error}"
+            raise ReplayError(problem[:200]) from error
+
+    def _load(self, spec: CarSpec, text: str) -> None:
+        race = self._begin(spec)
+        with self._blaming_keyframe():
+            load_keyframe(race, text)
+
+    def start_on_grid(self) -> None:
+        """Start a replay that has no keyframes. A ghost's car is set rolling at its first pose."""
+        race, pose = self._begin(self._cars.changed(None)), self._replay.sample(0)[self._index]
+        if not self._replay.results:
+            speed = self._replay.channel_logs[self._index].frame(0).get("speed", 0.0)
+            race.player.vehicle.place(pose.x, pose.y, pose.heading, float(np.clip(speed, 0, 150)))
+            if progress := race.player.progress:
+                progress.restart(pose.distance, pose.x, pose.y)
+
+    def start_at(self, tick: int, keyframe: TickEntry) -> list[str]:
+        """Drive the car as raced from `keyframe` to `tick`, and there make the user's changes.
+
+        Returns the names of the changes that could not be made to a running car.
+        """
+        self._tick = self._loaded = keyframe.tick
+        changed = self._cars.changed(self._raced_before(tick))
+        if keyframe.tick == tick:
+            self._load(changed, keyframe.text)
+            return []
+        self._load(self._cars.as_raced(self._raced_before(keyframe.tick)), keyframe.text)
+        self._drive(tick, with_changes=False)
+        race = self.session.race
+        if changed == race.player.vehicle.spec:
+            return []
+        if text := Keyframer(race, race.player).capture():
+            self._load(changed, text)
+            return []
+        return race.refit(race.player, changed)
+
+    def record_to(self, tick: int) -> Replay:
+        """Drive the changed car on to `tick`, and return that stretch on the replay's own clock."""
+        begins = self._replay.begins + self._tick * DT
+        with self._blaming_keyframe():
+            recorder = self.session.record()
+            self._drive(tick, with_changes=True)
+            new = recorder.replay()
+        events = [replace(event, time=event.time + begins - new.begins) for event in new.events]
+        return replace(new, begins=begins, events=events, rules=self._replay.rules, level=self._replay.level)
+
+    def _drive(self, end: int, with_changes: bool) -> None:
+        with self._blaming_keyframe():
+            for tick in range(self._tick, end):
+                if raced := self._refits.get(tick):
+                    self._refit(raced, self._raced_before(tick), with_changes)
+                row = self._inputs[tick + self._lead_in].tolist()
+                values = {name: kind(v) for name, kind, v in zip(INPUTS, _INPUT_TYPES, row, strict=True)}
+                self.session.step({0: Controls(**values)})
+        self._tick = end
+
+    def _refit(self, raced: RacedCar, before: RacedCar, with_changes: bool) -> None:
+        race = self.session.race
+        hosts = race.player.vehicle.hosts
+        running = {position: host.part for position, host in hosts.items()}
+        race.refit(race.player, self._cars.changed(raced) if with_changes else self._cars.as_raced(raced))
+        # A reload of its source restarts a part whose values are the same.
+        for position in hosts.keys() & raced.restarted:
+            same = raced.parts.get(position) == before.parts.get(position)
+            if same and hosts[position].part is running[position]:
+                hosts[position].reset()
