@@ -21,6 +21,7 @@ from racer.vehicle.state import Stateful
 from racer.vehicle.tyre_slip_curve import grips
 from racer.vehicle.vehicle import TractionLoss, Vehicle
 from racer.vehicle.wheel import CRAWL, Wheel
+from racer.vehicle.yaw_moment import yaw_moments
 
 AIR_DENSITY = 1.2
 DAMPING_RATIO = 0.65
@@ -265,6 +266,11 @@ class WheeledVehicle(Vehicle):
         channels["center.split"] = float(line.split)
         channels["center.disconnect"] = float(bool(center and center.disconnect))
         channels["center.declutch"] = float(bool(center and center.declutch))
+        commands = {position: self.hosts[position].command for position in ("center", "front", "rear")}
+        moments = yaw_moments(line, commands, self.steer_angle)
+        for position, moment in moments.items():
+            channels[f"yaw_moment.{position}_nm"] = moment
+        channels["yaw_moment.total_nm"] = sum(moments.values())
         torques = (line.front.first_nm, line.front.second_nm, line.rear.first_nm, line.rear.second_nm)
         for name, wheel, torque in zip(WHEELS, self.wheels, torques, strict=True):
             channels[f"{name}.torque_nm"] = torque
