@@ -13,7 +13,7 @@ class DiffCommand:
     """A differential's setting for one tick. Torques are at the differential's own shafts."""
 
     lock: float = field(metadata=SHARE)
-    """0..1, for display: how hard the part is clamping, as a share of the most it can."""
+    """0..1, for display: how hard the part asks to clamp, on its own scale. Only `capacity_nm` acts."""
     capacity_nm: float = field(metadata=CLUTCH_TORQUE)
     """The most torque that its clutch may move from the faster output to the slower."""
     split: float = field(default=0.5, metadata=within(0.0, 1.0))

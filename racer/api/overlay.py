@@ -23,6 +23,11 @@ class Overlay:
     """The width and height of its panel."""
     shown: bool = False
     """It is on from the start."""
+    time_axis: tuple[float, float, float] | None = None
+    """For a panel that plots the past: the x of its left end, the x of the present, and the seconds between.
+
+    The player can then put a cursor on it, and `draw` is given the frame at the cursor.
+    """
 
     chosen: Mapping[str, str] = {}
     """The player's choice for each of its `options`. The game fills it in before `draw`."""
@@ -32,7 +37,10 @@ class Overlay:
         return {}
 
     def observe(self, frame: Frame) -> None:
-        """Receive a new `frame`, about 30 times in a second of the race, whether it is shown or not."""
+        """Receive a new `frame`, about 30 times in a second of the race, whether it is shown or not.
+
+        Its time is earlier than the last one's if the race has been wound back.
+        """
 
     def applies(self, frame: Frame) -> bool:
         """Return whether it has anything to show for the car in `frame`."""

@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 from pygame import Rect
 
-from racer.api import Frame
+from racer.api import Canvas, Frame
 from racer.career.timed_run import TimedRun
 from racer.files.faults import Fault
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.hud import drivetrain, hover, lap_times, notices, part_gauges, sectors, speedometer
+from racer.game.hud.car_arrows import draw_car_arrows
 from racer.game.hud.minimap import Minimap
 from racer.game.hud.overlays import GAP, REDRAW_FRAMES, Overlays
 from racer.game.hud.pace_notes import PaceNotes, pace_note_panel
-from racer.game.hud.smoothing import SmoothedChannels
+from racer.game.hud.readings import HudReadings
 from racer.game.settings import Settings
 from racer.replay.source import RaceSource
 from racer.vehicle.parts.slots import is_hover
@@ -49,7 +50,7 @@ class Hud:
         self, display: Display, source: RaceSource, car: int, first: Frame, overlays: Overlays
     ) -> None:
         self._display, self._source, self._car = display, source, car
-        self.readings = SmoothedChannels(first)
+        self.readings = self._at_cursor = HudReadings(first)
         self.overlays = overlays
         self.settings = Settings()
         self.trial: TimedRun | None = None
@@ -67,10 +68,27 @@ class Hud:
         self._scale = 1.0
         self._faults_seen, self._fault_time = 0, source.time
 
+    def draw_world(self, canvas: Canvas) -> None:
+        """Draw on the ground: the arrows on the car, and the world overlays."""
+        frame, reading, source = self.readings.frame, self.readings.drivetrain, self._source
+        if reading and self.settings.drivetrain_panel and self.overlays.cursor.frame is None:
+            center_x = source.entrants[self._car].center_x
+            draw_car_arrows(canvas, reading, frame.car, source.poses[self._car], center_x)
+        self.overlays.draw_world(canvas, frame)
+
+    def _shown_readings(self) -> HudReadings:
+        """The present readings, or those at the graphs' cursor."""
+        cursor = self.overlays.cursor.frame
+        if cursor is None:
+            return self.readings
+        if self._at_cursor.frame is not cursor:
+            self._at_cursor = HudReadings(cursor)
+        return self._at_cursor
+
     def draw(self, width: int, height: int, scale: float) -> None:
         """Draw over a viewport of this size."""
-        source, readings, trial = self._source, self.readings, self.trial
-        frame, display, miles = readings.frame, self._display, self.settings.units == "mph"
+        source, readings, trial = self._source, self._shown_readings(), self.trial
+        frame, display, miles = self.readings.frame, self._display, self.settings.units == "mph"
         self._scale = scale
         self._frames += 1
         edge, gap = round(MARGIN * scale), round(GAP * scale)
@@ -105,7 +123,7 @@ class Hud:
             put(self._minimap_panel(), topright=area.topright)
         bottom, narrow = area.bottom, width / scale < drivetrain.SIZE[0] + speedometer.SIZE[0] + GAP_WIDTH
         if self.settings.drivetrain_panel or self.state.covered:
-            if not narrow and (listed := part_gauges.listed(frame)):
+            if not narrow and (listed := part_gauges.listed(readings.frame)):
                 dial = "/".join(map(self.control_for, ("dial_down", "dial_up"))) if self.control_for else ""
                 panel = self._panel(
                     "gauges",
@@ -115,7 +133,7 @@ class Hud:
                 )
                 put(panel, bottomleft=area.bottomleft)
                 bottom = taken[-1].top - gap
-            diagram = hover.draw_hover if is_hover(frame.parts) else drivetrain.draw_drivetrain
+            diagram = hover.draw_hover if is_hover(readings.frame.parts) else drivetrain.draw_drivetrain
             size = (DIAGRAM_WIDTH, drivetrain.SIZE[1]) if narrow else drivetrain.SIZE
             put(
                 self._panel("diagram", size, 0, lambda p: diagram(p, readings)),

@@ -14,6 +14,7 @@ from racer.files.errors import look_up, match_name, printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
+from racer.game.hud.graph_cursor import GraphCursor, TimeAxis
 from racer.game.input.bindings import OVERLAY_KEYS
 
 MAX_PANEL_SIZE = (640, 400)
@@ -56,6 +57,7 @@ class Overlays:
         self._report = report
         self._frames = 0
         self._recent: deque[Frame] = deque(maxlen=FRAMES_KEPT)
+        self.cursor = GraphCursor(self._recent)
 
     def load(self, overlays: Iterable[Overlay], afresh: bool) -> None:
         """Replace the overlays. One with the same title as before keeps its visibility and options.
@@ -66,6 +68,7 @@ class Overlays:
         self.slots = []
         if afresh:
             self._recent.clear()
+            self.cursor.frame = None
         free = list(OVERLAY_KEYS)
         for overlay in overlays:
             title, key = printable(str(overlay.title)), str(overlay.key).upper()
@@ -115,6 +118,9 @@ class Overlays:
 
     def observe(self, frame: Frame) -> None:
         """Pass a frame to each overlay, if enough race time has passed since the last."""
+        self.cursor.follow(frame)
+        while self._recent and self._recent[-1]["time"] > frame["time"]:
+            self._recent.pop()
         if not self._recent or frame["time"] - self._recent[-1]["time"] >= OBSERVE_S:
             self._recent.append(frame)
             self._show_to_all(frame)
@@ -184,6 +190,7 @@ class Overlays:
     ) -> None:
         """Draw the panel overlays, in parts of `area` that are not `taken`."""
         self._frames += 1
+        axes = []
         for index, state in enumerate(self._active(frame, in_world=False)):
             fresh = state.panel is None or state.panel.scale != scale
             if fresh:
@@ -192,10 +199,12 @@ class Overlays:
                 continue
             if fresh or (self._frames + index) % REDRAW_FRAMES == 2:
                 state.panel.clear()
-                self._draw(state, state.panel, frame)
-            state.panel.show(
-                display, *_claim(taken, state.panel.image.size, area, round(GAP * scale)).topleft
-            )
+                self._draw(state, state.panel, (state.overlay.time_axis and self.cursor.frame) or frame)
+            box = _claim(taken, state.panel.image.size, area, round(GAP * scale))
+            state.panel.show(display, *box.topleft)
+            if axis := self._guarded(state, partial(_time_axis, state.overlay, box, scale)):
+                axes.append(axis)
+        self.cursor.place(axes)
 
 
 def _panel_for(overlay: Overlay, scale: float) -> Panel:
@@ -203,6 +212,13 @@ def _panel_for(overlay: Overlay, scale: float) -> Panel:
     if not (20 <= width <= MAX_PANEL_SIZE[0] and 20 <= height <= MAX_PANEL_SIZE[1]):
         raise ValueError(f"an overlay's size must be from (20, 20) to {MAX_PANEL_SIZE}, not {overlay.size}")
     return Panel(width, height, scale)
+
+
+def _time_axis(overlay: Overlay, box: pygame.Rect, scale: float) -> TimeAxis | None:
+    if overlay.time_axis is None:
+        return None
+    left, right, seconds = overlay.time_axis
+    return TimeAxis(box, box.left + right * scale, seconds / ((right - left) * scale), seconds)
 
 
 def _claim(taken: list[pygame.Rect], size: tuple[int, int], area: pygame.Rect, gap: int) -> pygame.Rect:

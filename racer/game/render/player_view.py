@@ -65,7 +65,7 @@ class PlayerView:
             near = sum(dist(own[:2], pose[:2]) < CROWD_M for pose in source.poses) > 1
             if near or (len(source.poses) > 1 and (source.time < MARKER_S or self.hud.narrow)):
                 self._draw_marker(*camera.project(own.x, own.y), 1.0 if source.time < MARKER_S else 0.65)
-            self.hud.overlays.draw_world(self._canvas, self.hud.readings.frame)
+            self.hud.draw_world(self._canvas)
             self.hud.draw(camera.width, camera.height, self._scale)
         self._display.use(None)
 

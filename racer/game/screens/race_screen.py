@@ -166,6 +166,8 @@ class RaceScreen(Screen):
             self.garage.handle(event)
         elif self.menu and self._shows_menu:
             self.modal.point(self.menu, event)
+        elif not self.help_open and self.overlays.cursor.handle(event, self.app.display):
+            self.clock.frozen = True
         if not self.garage and event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
             self._escape()
 
@@ -183,6 +185,8 @@ class RaceScreen(Screen):
         elif self.menu and self._shows_menu and press.menu_action and not (self.paused and action == "pause"):
             if self.menus.takes_input and self.menu.handle_action(press.menu_action):
                 self.app.audio.blip("choose" if press.menu_action == "enter" else "move")
+        elif self.clock.frozen and press.control in ("left", "right"):
+            self.overlays.cursor.step(1 if press.control == "right" else -1)
         elif not press.repeat:
             self._act(action, press)
             if self.garage:

@@ -26,7 +26,7 @@ from racer.replay.source import SAMPLE_S
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 SKIP_S = 1.0
-RUN_UP_S = 5.0
+RUN_UP_S = 8.0
 """After a jump, this much of the race before it is gone through again, for the tyre marks and the graphs."""
 SETTLE_S = 0.25
 """That waits until the scrubbing has stopped for this long."""
@@ -153,6 +153,9 @@ class ReplayScreen(Screen):
 
     def handle(self, event: pygame.event.Event) -> None:
         timeline = self.timeline
+        if self.view.hud and self.overlays.cursor.handle(event, self.app.display):
+            self.playing = False
+            return
         if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
             self._dragging = False
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
