@@ -19,7 +19,7 @@ _HOSTS = {"rx_lsd": "rx", "generated_engine": "turbo", "split_shaft": "rally2", 
 _ON_THE_REAR = ("vectoring", "clutch_lsd", "torsen")
 _SCENES = {"chassis": ("kiln_ridge", 10.2), "throttle": ("col_des_aigles", 19.0)}
 """By slot, a level and a moment at which its parts have something to show."""
-LOOP_END_S = 18.2
+LOOP_END_S = 17.7
 
 
 def _slide(game: HeadlessGame) -> RaceScreen:

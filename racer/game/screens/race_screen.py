@@ -292,8 +292,12 @@ class RaceScreen(Screen):
     def draw_behind(self) -> None:
         self.run.split_screen.draw(with_hud=False)
 
+    def _key_for(self, action: str) -> str:
+        """An action's first key, for a race on autopilot."""
+        return self.app.input.labels.key(self.app.settings.bindings.table[action][0])
+
     def _status(self) -> str:
-        control, waiting = self.run.hud.control_for or str, self.tuning.waiting
+        control, waiting = self.run.hud.control_for or self._key_for, self.tuning.waiting
         notes = (
             self._toast if self._toast_s > 0 and not self.race.open_faults else "",
             "Waiting for the others to finish" if self._fast_forward else "",
