@@ -29,9 +29,9 @@ def signal_named(name: str) -> str:
     return name if dot and owner not in (*WHEELS, "hull") else match_name("signal", name, SIGNAL_NAMES)
 
 
-def make_signals(given: Mapping[str, float]) -> Signals:
-    """Signals from values by name. Those left out are 0, but `max_rpm` is 8000."""
-    channels: dict[str, float] = {}
+def make_signals(given: Mapping[str, float], recorded: Mapping[str, float] | None = None) -> Signals:
+    """Signals from values by name, over any `recorded` channels. The rest are 0, but `max_rpm` is 8000."""
+    channels = dict(recorded or {})
     signals = Signals(channels=channels)
     for key, value in given.items():
         name = signal_named(key)
@@ -63,9 +63,11 @@ def hold(host: PartHost, signals: Signals, seconds: float) -> None:
         host.run(signals, DT)
 
 
-def settle(configured: ConfiguredPart, signals: Signals, position: str | None = None) -> PartHost:
+def settle(
+    configured: ConfiguredPart, signals: Signals, position: str | None = None, car: CarFacts | None = None
+) -> PartHost:
     """A fresh part after 1 s of `signals`, in the centre if it fits there."""
-    host = PartHost(position or configured.spec.fits[0], configured, CarFacts(), refuse)
+    host = PartHost(position or configured.spec.fits[0], configured, car or CarFacts(), refuse)
     hold(host, signals, 1.0)
     return host
 

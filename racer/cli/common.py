@@ -20,6 +20,8 @@ from racer.files.faults import Fault
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 FILE = click.Path(path_type=Path)
+PIPED_WIDTH = 140
+"""The widest that a table is when the output is not a terminal."""
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 plugins_option = click.option(
@@ -76,7 +78,7 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
         )
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
-    console = Console(width=None if sys.stdout.isatty() else 140)
+    console = Console(width=None if sys.stdout.isatty() else PIPED_WIDTH)
     if title:
         console.print(Text(printable(title), style="bold"))
     console.print(table)

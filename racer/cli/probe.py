@@ -1,18 +1,21 @@
 """`racer probe`: prints a part's output for given signals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 import click
 
-from racer.api import POSITIONS, Signals
+from racer.api import POSITIONS, CarFacts, Signals
 from racer.catalog.catalog import Catalog
 from racer.catalog.probe import SIGNAL_NAMES, make_signals, outputs, settle, signal_named
-from racer.catalog.resolve_car import check_fits, configure_part
+from racer.catalog.probe_telemetry import is_telemetry, probe_telemetry
+from racer.catalog.resolve_car import check_fits, configure_part, resolve_car
 from racer.catalog.setup_file import position_named, split_flag, typed_value
 from racer.cli.common import FILE, json_option, plugins_option, print_json, print_table, shown, using_catalog
 from racer.files.csv_table import parse_typed_number, read_csv_table
-from racer.files.errors import InputError
+from racer.files.errors import InputError, printable
 from racer.vehicle.car_spec import ConfiguredPart
 
 MAX_ROWS = 20_000
@@ -26,11 +29,12 @@ MAX_ROWS = 20_000
     "--at", multiple=True, metavar="SIGNAL=VALUE", help="Give a signal. Others are 0, but max_rpm is 8000."
 )
 @click.option(
-    "--inputs", type=FILE, metavar="F.csv", help="Probe once for each row. The header names signals."
+    "--inputs", type=FILE, metavar="F.csv", help="Probe each row of telemetry, or of a table of signals."
 )
 @click.option(
     "--position", metavar="POSITION", help="Where it is fitted. A differential's default is center."
 )
+@click.option("--car", metavar="ID|FILE", help="The car whose mass and size the part reads.")
 @plugins_option
 @json_option
 def command(
@@ -40,19 +44,26 @@ def command(
     at: tuple[str, ...],
     inputs: Path | None,
     position: str | None,
+    car: str | None,
     plugins: tuple[Path, ...],
     as_json: bool,
 ) -> None:
     """Print a fresh part's output after 1 s of the given signals."""
     with using_catalog(plugins) as catalog:
         configured, position = probed_part(catalog, part, preset, sets, position)
+        facts = resolve_car(catalog, car, "tarmac").facts if car else CarFacts()
         fixed = held_signals(at)
         cases = [(fixed, make_signals(fixed))]
-        if inputs:
-            cases = _read_cases(inputs, fixed)
-        results = [outputs(settle(configured, signals, position)) for _, signals in cases]
+        recorded = inputs is not None and is_telemetry(inputs)
+        if inputs and recorded:
+            results = probe_telemetry(inputs, configured, position or configured.spec.fits[0], facts, fixed)
+        else:
+            cases = _read_cases(inputs, fixed) if inputs else cases
+            results = [outputs(settle(configured, signals, position, facts)) for _, signals in cases]
     if as_json:
         print_json(results)
+    elif recorded:
+        _print_rows(results)
     elif inputs:
         changing = [key for key in results[0] if any(result[key] != results[0][key] for result in results)]
         keys = list(dict.fromkeys([next(iter(results[0])), *changing]))
@@ -65,6 +76,21 @@ def command(
         )
     else:
         print_table(("Output", "Value"), ((name, shown(value)) for name, value in results[0].items()))
+
+
+def _print_rows(results: Sequence[Mapping[str, Any]]) -> None:
+    """Print the time, the locks and the outputs that change. `print_table` takes too long over a lap."""
+    columns = []
+    for key in results[0]:
+        cells = [printable(shown(result.get(key))) for result in results]
+        if key in ("time", "recorded_lock", "lock") or len(set(cells)) > 1:
+            width = max(map(len, (key, *cells)))
+            columns.append([cell.rjust(width) for cell in (key, *cells)])
+    click.echo("\n".join("  ".join(row) for row in zip(*columns, strict=True)))
+    if gaps := [
+        abs(row["lock"] - row["recorded_lock"]) for row in results if {"lock", "recorded_lock"} <= set(row)
+    ]:
+        click.echo(f"Difference from the recorded lock: mean {fmean(gaps):.4f}, maximum {max(gaps):.4f}")
 
 
 def probed_part(

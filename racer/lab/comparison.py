@@ -60,4 +60,4 @@ def compare(experiments: Sequence[Experiment], seeds: Sequence[int], workers: Wo
         columns.append(
             Column(experiment.test_car.label, [outcome.metrics for outcome in own], own[0].trace, faults)
         )
-    return Comparison(experiments[0].title, experiments[0].manoeuvre.metrics, columns)
+    return Comparison(experiments[0].title, experiments[0].metrics, columns)

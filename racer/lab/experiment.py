@@ -1,18 +1,20 @@
 """The table of manoeuvres, and the experiment that runs one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from racer.api import Controls
 from racer.catalog.catalog import Catalog, defaults
 from racer.files.errors import InputError, look_up
 from racer.files.faults import Fault
 from racer.files.toml_document import TomlDocument
 from racer.lab.car_under_test import CarUnderTest
+from racer.lab.channel_metrics import ChannelUnits, channel_metric_values, channel_units, channels_of
 from racer.lab.manoeuvres import cornering, lap, straight_line
-from racer.lab.manoeuvres.base import Manoeuvre, MetricValues, Run
+from racer.lab.manoeuvres.base import Manoeuvre, Metric, MetricValues, Run
 from racer.lab.manoeuvres.conditions import Conditions
-from racer.lab.manoeuvres.rig import open_ground
+from racer.lab.manoeuvres.rig import Rig, open_ground
 from racer.lab.trace import Trace
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
@@ -49,6 +51,10 @@ class Experiment:
     test_car: CarUnderTest
     conditions: Conditions
     traced: bool = False
+    added: tuple[Metric, ...] = ()
+    """Metrics of channels, which it reports after the manoeuvre's own."""
+    plotted: tuple[str, ...] = ()
+    """Channels that its trace keeps beside the usual ones."""
 
     @classmethod
     def of(cls, name: str, test_car: CarUnderTest, given: Mapping[str, object]) -> "Experiment":
@@ -62,6 +68,22 @@ class Experiment:
     def manoeuvre(self) -> Manoeuvre:
         """The manoeuvre that is driven."""
         return MANOEUVRES[self.name]
+
+    @property
+    def metrics(self) -> list[Metric]:
+        """Every metric that it reports."""
+        return [*self.manoeuvre.metrics, *self.added]
+
+    def channels(self) -> ChannelUnits:
+        """The car's channels. It is driven for one tick, since a chassis has no rays before that."""
+        rig = Rig(self.resolve_spec(), open_ground(self.ground().main_surface))
+        rig.drive(Controls())
+        return channel_units(rig.frames[-1])
+
+    def measuring(self, metrics: Iterable[Metric], plotted: Iterable[str] = ()) -> "Experiment":
+        """A copy that also reports these metrics, and traces these channels."""
+        added = tuple(dict.fromkeys(metric for metric in metrics if metric.channel))
+        return replace(self, added=added, plotted=tuple(plotted))
 
     def ground(self) -> Level:
         """The level that it is driven on."""
@@ -116,9 +138,13 @@ class Experiment:
             replace(spec, tyres=spec.tyres.model_copy(update=worn)), self.ground(), self.conditions
         )
         metrics = {metric.name: values.get(metric.name) for metric in self.manoeuvre.metrics}
+        if self.added:
+            metrics |= channel_metric_values(self.added, Trace.of(driven.frames, (), channels_of(self.added)))
         return Run(metrics, driven.frames, driven.race.faults)
 
     def outcome(self) -> Outcome:
         """Drive it, and keep only what is quick to send."""
         run = self.run()
-        return Outcome(run.metrics, tuple(run.faults), Trace.of(run.frames) if self.traced else None)
+        return Outcome(
+            run.metrics, tuple(run.faults), Trace.of(run.frames, chosen=self.plotted) if self.traced else None
+        )

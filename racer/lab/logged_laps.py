@@ -1,5 +1,6 @@
 """Finds the laps in a telemetry file or a replay, so that people can compare their own driving."""
 
+import re
 import zipfile
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,15 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from racer.catalog.probe_telemetry import MAX_BYTES
 from racer.files.csv_table import read_csv_table
 from racer.files.errors import InputError, printable
+from racer.files.text import read_text
+from racer.lab.channel_metrics import ChannelUnits, channel_metric_values, channel_units, channels_of
 from racer.lab.comparison import Column, Comparison
+from racer.lab.manoeuvres.base import Metric
 from racer.lab.manoeuvres.lap import METRICS, lap_metrics
 from racer.lab.trace import PLOTTED, Trace, lock_channel
 from racer.replay.replay_file import read_replay
 
-MAX_BYTES = 200_000_000
-"""Half an hour of telemetry."""
 NEEDED = ("time", "x", "y", "speed")
 _READ = (*PLOTTED, "lap", "lap_time", "last_lap", "finished")
 SAME_START_M = 30.0
@@ -30,18 +33,31 @@ class LoggedLap(NamedTuple):
     trace: Trace
 
 
-def _read(path: Path) -> Trace:
+def logged_channels(path: Path) -> ChannelUnits:
+    """The channels in a file. A replay knows their units."""
     if path.is_file() and zipfile.is_zipfile(path):
         replay = read_replay(path)
         log = replay.channel_logs[max(replay.channel_logs)]
-        return Trace.of([log.frame(index) for index in range(len(replay.poses))], _READ)
-    table = read_csv_table(path, _READ, MAX_BYTES)
+        return {**channel_units(log.frame(0)), **channel_units(log.frame(len(log) - 1))}
+    header = re.split(r"[,;\t]", read_text(path, MAX_BYTES).partition("\n")[0])
+    names = (cell.strip(' "\r') for cell in header)
+    return {name: "" for name in names if not name.endswith((".mode", ".surface"))}
+
+
+def _read(path: Path, chosen: Sequence[str]) -> Trace:
+    if path.is_file() and zipfile.is_zipfile(path):
+        replay = read_replay(path)
+        log = replay.channel_logs[max(replay.channel_logs)]
+        return Trace.of([log.frame(index) for index in range(len(replay.poses))], _READ, chosen)
+    spelt = {name.lower(): name for name in chosen}
+    table = read_csv_table(path, (*_READ, *spelt), MAX_BYTES)
     if missing := [name for name in NEEDED if name not in table.header]:
         problem = (
             f"it has no column for {', '.join(missing)}; `racer race --telemetry F.csv` writes such a file"
         )
         raise InputError(problem, path, table.header_line)
-    return Trace(dict(zip(table.header, np.array(table.rows).T, strict=True)))
+    names = [spelt.get(name, name) for name in table.header]
+    return Trace(dict(zip(names, np.array(table.rows).T, strict=True)))
 
 
 def _cut(whole: Trace, first: int, end: int, began: float) -> Trace:
@@ -56,9 +72,9 @@ def _cut(whole: Trace, first: int, end: int, began: float) -> Trace:
     return Trace(columns | {"time": columns["time"] - began, "distance": columns["distance"] - line})
 
 
-def logged_laps(path: Path) -> list[LoggedLap]:
+def logged_laps(path: Path, chosen: Sequence[str] = ()) -> list[LoggedLap]:
     """Each completed lap, counted through any restarts. With none, the longest stretch of driving."""
-    whole = _read(path)
+    whole = _read(path, chosen)
     time, rows = whole["time"], len(whole["time"])
     laps_done = whole["lap"] + whole.columns.get("finished", 0) if "lap" in whole else np.zeros(rows)
     lap_time = whole.columns.get("lap_time", time)
@@ -95,17 +111,20 @@ def _column(path: Path, found: Sequence[LoggedLap], number: int | None) -> Colum
     return Column(printable(path.name + (f", lap {lap.number}" if lap.number else "")), [metrics], lap.trace)
 
 
-def compare_logs(paths: Sequence[Path], numbers: Sequence[int]) -> Comparison:
+def compare_logs(
+    paths: Sequence[Path], numbers: Sequence[int], added: Sequence[Metric] = (), plotted: Sequence[str] = ()
+) -> Comparison:
     """The best lap of each file, or those of `numbers`: one for each file, or several of one file."""
     paths = list(paths) * len(numbers) if len(paths) == 1 and numbers else paths
     if len(paths) < 2 or len(numbers) not in (0, len(paths)):
         raise InputError("give two files or more, or one file and --lap twice; or a --lap for each file")
-    found = {path: logged_laps(path) for path in dict.fromkeys(paths)}
+    found = {path: logged_laps(path, [*channels_of(added), *plotted]) for path in dict.fromkeys(paths)}
     columns = [_column(path, found[path], numbers[n] if numbers else None) for n, path in enumerate(paths)]
     first, lock = columns[0].trace, lock_channel([column.trace for column in columns])
     for path, column in zip(paths, columns, strict=True):
         known = lock is not None and lock in column.trace
         column.runs[0]["mean_lock_pct"] = 100 * float(column.trace[str(lock)].mean()) if known else None
+        column.runs[0].update(channel_metric_values(added, column.trace))
         apart = float(np.hypot(*(column.trace[axis][0] - first[axis][0] for axis in "xy")))
         lengths = [float(trace["distance"].max()) for trace in (first, column.trace)]
         timed = all(each.runs[0]["lap_time_s"] for each in (columns[0], column))
@@ -114,4 +133,4 @@ def compare_logs(paths: Sequence[Path], numbers: Sequence[int]) -> Comparison:
         ):
             problem = f"its lap is {lengths[1]:.0f} m, and that of {paths[0].name} is {lengths[0]:.0f} m"
             raise InputError(f"{problem}, starting {apart:.0f} m away; are they of one level?", path)
-    return Comparison("Logged laps", [m for m in METRICS if m.name in columns[0].runs[0]], columns)
+    return Comparison("Logged laps", [m for m in (*METRICS, *added) if m.name in columns[0].runs[0]], columns)

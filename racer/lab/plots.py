@@ -15,6 +15,7 @@ from matplotlib.lines import Line2D
 
 from racer.files.errors import printable
 from racer.files.text import saving
+from racer.lab.channel_metrics import ChannelUnits
 from racer.lab.comparison import Comparison
 from racer.lab.dyno import DynoRun
 from racer.lab.manoeuvres.base import Metric
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 
 COLORS = ("#1f6fd6", "#f08a12", "#1a9a62", "#c8324b", "#8a4fd8", "#56606e", "#14a8c0", "#a8860a")
 _DASHES: tuple[Any, ...] = ("-", "--", ":", "-.")
+_LEGEND_LETTERS = 130
+"""About as many as fit across a figure."""
 _STYLE = {
     "font.size": 10, "axes.grid": True, "grid.color": "#e4e7ec", "axes.spines.top": False,
     "axes.spines.right": False, "axes.edgecolor": "#9aa3b0", "axes.titlelocation": "left",
@@ -56,19 +59,20 @@ def _color(number: int) -> str:
 
 def _legend(figure: Figure, labels: Sequence[str]) -> None:
     lines = [Line2D([], [], color=_color(number), linewidth=3) for number in range(len(labels))]
-    figure.legend(
-        lines,
-        [printable(label)[:60] for label in labels],
-        loc="outside lower center",
-        ncols=min(4, len(labels)),
-    )
+    names = [printable(label)[:_LEGEND_LETTERS] for label in labels]
+    across = _LEGEND_LETTERS // (max(map(len, names)) + 8)
+    figure.legend(lines, names, loc="outside lower center", ncols=max(1, min(4, len(names), across)))
 
 
 def _named(metric: Metric) -> str:
     return f"{metric.label}, {metric.unit}" if metric.unit else metric.label
 
 
-def _rows(trace: Trace, lock: str) -> dict[str, Any]:
+def _rows(trace: Trace, lock: str, channels: ChannelUnits | None) -> dict[str, Any]:
+    if channels:
+        return {
+            f"{name}, {unit}" if unit else name: trace.columns.get(name) for name, unit in channels.items()
+        }
     return {
         "Speed, km/h": 3.6 * trace["ground_speed" if "ground_speed" in trace else "speed"],
         "Yaw rate, °/s": np.degrees(trace["yaw_rate"]) if "yaw_rate" in trace else None,
@@ -77,12 +81,18 @@ def _rows(trace: Trace, lock: str) -> dict[str, Any]:
     }
 
 
-def plot_comparison(path: Path, comparison: Comparison) -> None:
-    """The paths, and against distance the speed, yaw rate, slip, lock and time gained, of the first seed."""
+def plot_comparison(path: Path, comparison: Comparison, channels: ChannelUnits | None = None) -> None:
+    """The first seed's paths, and against distance its `channels` and the time gained.
+
+    With no channels, it has the speed, yaw rate, slip and lock.
+    """
     columns = comparison.columns
     lock = lock_channel([column.trace for column in columns]) or LOCKS[0]
     with _figure(path, comparison.title, (12, 7.2)) as figure:
-        titles = [*_rows(columns[0].trace, lock), *["Time gained on the first, s"] * (len(columns) > 1)]
+        titles = [
+            *_rows(columns[0].trace, lock, channels),
+            *["Time gained on the first, s"] * (len(columns) > 1),
+        ]
         grid = figure.add_gridspec(len(titles), 2, width_ratios=(2, 3))
         path_chart = figure.add_subplot(grid[:, 0], title="Path, m")
         path_chart.set_aspect("equal", adjustable="datalim")
@@ -97,7 +107,7 @@ def plot_comparison(path: Path, comparison: Comparison) -> None:
             width = (1.0 if trace["time"][-1] > 20 else 1.5) * (1.0 if number else 1.6)
             path_chart.plot(trace["x"], trace["y"], color=color, linewidth=width)
             path_chart.plot(trace["x"][-1], trace["y"][-1], "o", color=color)
-            for chart, values in zip(charts, _rows(trace, lock).values(), strict=False):
+            for chart, values in zip(charts, _rows(trace, lock, channels).values(), strict=False):
                 if values is not None:
                     chart.plot(trace["distance"], values, color=color, linewidth=width)
             if len(columns) > 1:
@@ -118,8 +128,8 @@ def plot_sweep(path: Path, sweep: Sweep, metric: Metric) -> None:
         metric,
         *(
             m
-            for m in sweep.experiment.manoeuvre.metrics
-            if m != metric and any(sweep.stats(p, m) for p in sweep.done())
+            for m in sweep.experiment.metrics
+            if m.name != metric.name and any(sweep.stats(p, m) for p in sweep.done())
         ),
     ][:6]
     tunable, values = sweep.tunables[0], sweep.axes[0]

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from math import nan
 
 import numpy as np
 
-from racer.api import Frame
+from racer.api import POSITIONS, Frame
 from racer.track.spline import Floats
 
 LOCKS = ("center.lock", "rear.lock", "front.lock", "chassis.lock")
@@ -31,9 +32,19 @@ class Trace:
     columns: Mapping[str, Floats]
 
     @classmethod
-    def of(cls, frames: Sequence[Frame], names: Iterable[str] = PLOTTED) -> "Trace":
-        """A trace of those channels in `names` that the frames have."""
-        return cls({name: np.array([frame[name] for frame in frames]) for name in names if name in frames[0]})
+    def of(
+        cls, frames: Sequence[Frame], names: Iterable[str] = PLOTTED, chosen: Iterable[str] = ()
+    ) -> "Trace":
+        """A trace of those channels in `names` that the frames have.
+
+        The `chosen` ones are added, with NaN wherever no part gave them a value.
+        """
+        columns = {name: np.array([frame[name] for frame in frames]) for name in names if name in frames[0]}
+        for name in chosen:
+            values = np.array([frame[name] if _has_value(frame, name) else nan for frame in frames])
+            if not np.isnan(values).all():
+                columns[name] = values
+        return cls(columns)
 
     def __getitem__(self, name: str) -> Floats:
         return self.columns[name]
@@ -60,6 +71,19 @@ class Trace:
         own, theirs = self.time_by_distance(), other.time_by_distance()
         distances = np.linspace(max(own[0][0], theirs[0][0]), min(own[0][-1], theirs[0][-1]), 600)
         return distances, np.interp(distances, *theirs) - np.interp(distances, *own)
+
+
+def has_part_for(frame: Frame, name: str) -> bool:
+    """Whether a channel is of the car as a whole, or of a position that has a part in it."""
+    position, dot, _ = name.partition(".")
+    return not dot or position not in POSITIONS or position in frame.parts
+
+
+def _has_value(frame: Frame, name: str) -> bool:
+    position, _, short = name.partition(".")
+    if position in frame.parts and short in frame.parts[position].channels:
+        return name in frame.published
+    return name in frame and has_part_for(frame, name)
 
 
 def first_time(times: Floats, values: Floats, value: float) -> float | None:

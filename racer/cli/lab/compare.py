@@ -1,12 +1,13 @@
 """`racer lab compare`: compares parts, setups or logged laps."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from racer.cli.common import print_json, print_table, say_written, warn
+from racer.cli.common import print_json, say_written, warn
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
     experiment_of,
@@ -16,11 +17,14 @@ from racer.cli.lab.flags import (
     seeds_option,
     using_test_car,
 )
+from racer.cli.lab.metric_flags import channel_options, chosen_channels
 from racer.cli.lab.report import experiment_json, format_stats, progress, stats_json
+from racer.cli.lab.tables import print_key, print_wide_table, short_names
 from racer.files.errors import InputError
 from racer.lab.comparison import Comparison, compare, seeds_from
 from racer.lab.experiment import MANOEUVRES
-from racer.lab.logged_laps import compare_logs
+from racer.lab.logged_laps import compare_logs, logged_channels
+from racer.lab.manoeuvres.lap import LAP
 from racer.lab.stats import SampleStats
 from racer.lab.workers import Workers
 
@@ -36,12 +40,15 @@ LAP_SEEDS = 5
 @click.option(
     "--lap", "laps", type=int, multiple=True, metavar="N", help="Of each file, in turn. By default, its best."
 )
+@channel_options
 @jobs_option
 @output_options
 def command(
     what: tuple[str, ...],
     seeds: int | None,
     laps: tuple[int, ...],
+    metrics: tuple[str, ...],
+    channels: tuple[str, ...],
     jobs: int | None,
     plot: Path | None,
     as_json: bool,
@@ -62,9 +69,13 @@ def command(
     if what[0].lower() not in MANOEUVRES and (Path(what[0]).suffix or Path(what[0]).is_file()):
         if seeds or any(value not in (None, ()) for value in flags.values()):
             raise InputError(
-                "files are compared as they are; of the flags, only --lap, --plot and --json apply"
+                "files are compared as they are; of the flags, "
+                "only --lap, --metric, --channel, --plot and --json apply"
             )
-        comparison = compare_logs([Path(name).expanduser() for name in what], laps)
+        paths = [Path(name).expanduser() for name in what]
+        offers = [partial(logged_channels, path) for path in paths]
+        wanted = chosen_channels(metrics, channels, plot, LAP.metrics, offers)
+        comparison = compare_logs(paths, laps, wanted.metrics, list(wanted.plotted))
     else:
         with using_test_car(flags) as test_car:
             base = experiment_of(what[0], test_car, flags)
@@ -72,6 +83,8 @@ def command(
                 raise InputError("name what to compare, such as `open split_shaft`; --lap is only for files")
             test_cars = [test_car] * (len(what) == 2) + [test_car.variant(text) for text in what[1:]]
             experiments = [experiment_of(what[0], each, flags) for each in test_cars]
+            wanted = chosen_channels(metrics, channels, plot, base.metrics, [e.channels for e in experiments])
+            base, *experiments = (e.measuring(wanted.metrics, wanted.plotted) for e in (base, *experiments))
             chosen = seeds_from(base.conditions.seed, seeds or (LAP_SEEDS if base.name == "lap" else 1))
             runs = len(experiments) * len(chosen)
             with (
@@ -84,7 +97,7 @@ def command(
     if plot:
         from racer.lab.plots import plot_comparison
 
-        plot_comparison(plot, comparison)
+        plot_comparison(plot, comparison, wanted.plotted)
     if as_json:
         print_json(
             {"units": {m.name: m.unit for m in comparison.metrics}} | about | {"runs": _as_json(comparison)}
@@ -122,11 +135,17 @@ def _print(comparison: Comparison) -> None:
                     format_stats(change, signed=True) + (" *" if change and change.significant else "  ")
                 )
         rows.append(row)
-    labels = [f">{c.label}{' (failed)' * bool(c.faults)}" for c in comparison.columns]
-    print_table(
+    names = [column.label for column in comparison.columns]
+    labels = [
+        f">{name}{' (failed)' * bool(column.faults)}"
+        for name, column in zip(short_names(names), comparison.columns, strict=True)
+    ]
+    print_wide_table(
         ("", labels[0], *(heading for label in labels[1:] for heading in (label, ">change  "))),
         rows,
         comparison.title,
+        together=range(3, 2 * len(labels), 2),
     )
+    print_key(names)
     if others and len(first.runs) > 1:
         click.echo(f"Means of {len(first.runs)} seeds. Changes are seed by seed, ± 95%. * is more than luck.")

@@ -62,7 +62,6 @@ jobs_option = click.option(
 seeds_option = click.option(
     "--seeds", type=click.IntRange(1, 200), help="Run on this many, and give the spread."
 )
-metric_option = click.option("--metric", metavar="NAME", help="By default, the manoeuvre's first.")
 
 
 @contextmanager

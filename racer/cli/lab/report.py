@@ -41,7 +41,7 @@ def experiment_json(experiment: Experiment) -> dict[str, Any]:
         "manoeuvre": experiment.name,
         "car": experiment.resolve_spec().id,
         "conditions": experiment.conditions.model_dump(exclude_none=True),
-        "units": {metric.name: metric.unit for metric in experiment.manoeuvre.metrics},
+        "units": {metric.name: metric.unit for metric in experiment.metrics},
     }
 
 

@@ -14,6 +14,7 @@ from racer.cli.lab.flags import (
     output_options,
     using_test_car,
 )
+from racer.cli.lab.metric_flags import channel_options, chosen_channels
 from racer.cli.lab.report import experiment_json, format_value
 from racer.lab.comparison import Column, Comparison
 from racer.lab.trace import Trace
@@ -24,11 +25,22 @@ from racer.session.telemetry_csv import csv_telemetry
 @click.argument("manoeuvre")
 @experiment_options
 @click.option("--telemetry", type=FILE, metavar="F.csv", help="Write every channel.")
+@channel_options
 @output_options
-def command(manoeuvre: str, telemetry: Path | None, plot: Path | None, as_json: bool, **flags: Any) -> None:
+def command(
+    manoeuvre: str,
+    metrics: tuple[str, ...],
+    channels: tuple[str, ...],
+    telemetry: Path | None,
+    plot: Path | None,
+    as_json: bool,
+    **flags: Any,
+) -> None:
     """Drive one manoeuvre, and print its figures."""
     with using_test_car(flags) as test_car:
         experiment = experiment_of(manoeuvre, test_car, flags)
+        chosen = chosen_channels(metrics, channels, plot, experiment.metrics, [experiment.channels])
+        experiment = experiment.measuring(chosen.metrics)
         run = experiment.run()
     warn(run.faults)
     if telemetry:
@@ -38,16 +50,13 @@ def command(manoeuvre: str, telemetry: Path | None, plot: Path | None, as_json: 
     if plot:
         from racer.lab.plots import plot_comparison
 
-        plot_comparison(
-            plot, Comparison(experiment.title, (), [Column(test_car.label, (), Trace.of(run.frames))])
-        )
+        column = Column(test_car.label, (), Trace.of(run.frames, chosen=chosen.plotted))
+        plot_comparison(plot, Comparison(experiment.title, (), [column]), chosen.plotted)
     if as_json:
         print_json(
             experiment_json(experiment) | {"metrics": run.metrics, "faults": [asdict(f) for f in run.faults]}
         )
         return
-    rows = (
-        (m.label, format_value(run.metrics[m.name]), m.unit, m.name) for m in experiment.manoeuvre.metrics
-    )
+    rows = ((m.label, format_value(run.metrics[m.name]), m.unit, m.name) for m in experiment.metrics)
     print_table(("Metric", ">Value", "Unit", "Name"), rows, experiment.title)
     say_written(telemetry, plot)

@@ -2,23 +2,24 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 
 from racer.cli import INTERRUPTED
-from racer.cli.common import FILE, print_json, print_table, say_written, shown, warn
+from racer.cli.common import FILE, print_json, say_written, shown, warn
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
     experiment_of,
     experiment_options,
     jobs_option,
-    metric_option,
     output_options,
     seeds_option,
     using_test_car,
 )
+from racer.cli.lab.metric_flags import chosen_goal, goal_options
 from racer.cli.lab.report import experiment_json, format_stats, progress, stats_json
+from racer.cli.lab.tables import print_wide_table
 from racer.files.errors import InputError, printable
 from racer.files.text import check_writable
 from racer.lab.comparison import seeds_from
@@ -34,7 +35,7 @@ from racer.session.telemetry_csv import write_table
 @click.argument("names", nargs=-1, required=True, metavar="PARAM [PARAM]")
 @experiment_options
 @click.option("--steps", type=click.IntRange(2, 200), default=9, show_default=True, help="Across each range.")
-@metric_option
+@goal_options
 @seeds_option
 @click.option("--csv", "table", type=FILE, metavar="F.csv", help="Write every metric at every point.")
 @jobs_option
@@ -44,6 +45,7 @@ def command(
     names: tuple[str, ...],
     steps: int,
     metric: str | None,
+    goal: Literal["less", "more"] | None,
     seeds: int | None,
     table: Path | None,
     jobs: int | None,
@@ -62,11 +64,8 @@ def command(
     if table:
         check_writable(table)
     with using_test_car(flags) as test_car:
-        experiment = experiment_of(manoeuvre, test_car, flags)
-        wanted, tunables = (
-            experiment.manoeuvre.metric(metric),
-            [tunable for name in names for tunable in tunables_named(experiment.resolve_spec(), name)],
-        )
+        experiment, wanted = chosen_goal(experiment_of(manoeuvre, test_car, flags), metric, goal)
+        tunables = [tunable for name in names for tunable in tunables_named(experiment.resolve_spec(), name)]
         if not 1 <= len({tunable.name for tunable in tunables}) == len(tunables) <= 2:
             listed = ", ".join(tunable.name for tunable in tunables) or "nothing"
             raise InputError(f"a sweep takes one or two different parameters, and this names {listed}")
@@ -111,7 +110,7 @@ def command(
 
 
 def _point_json(sweep: Sweep, point: int) -> dict[str, Any]:
-    all_stats = {metric.name: sweep.stats(point, metric) for metric in sweep.experiment.manoeuvre.metrics}
+    all_stats = {metric.name: sweep.stats(point, metric) for metric in sweep.experiment.metrics}
     return {
         "values": {
             tunable.name: value for tunable, value in zip(sweep.tunables, sweep.points[point], strict=True)
@@ -123,13 +122,13 @@ def _point_json(sweep: Sweep, point: int) -> dict[str, Any]:
 
 def _print(sweep: Sweep, metric: Metric) -> None:
     if len(sweep.tunables) == 1:
-        metrics = sweep.experiment.manoeuvre.metrics
+        metrics = sweep.experiment.metrics
         headings = [sweep.tunables[0].name, *(f">{each.name}" for each in metrics)]
         rows = [
             [shown(sweep.points[p][0]), *(format_stats(sweep.stats(p, each)) for each in metrics)]
             for p in sweep.done()
         ]
-        print_table(headings, rows, sweep.experiment.title)
+        print_wide_table(headings, rows, sweep.experiment.title)
     else:
         (across, down), (first, second) = sweep.axes, sweep.tunables
         all_stats = [
@@ -140,7 +139,7 @@ def _print(sweep: Sweep, metric: Metric) -> None:
             for value, row in zip(down, all_stats, strict=True)
         ]
         title = f"{sweep.experiment.title}. {metric.name}, with {first.name} across"
-        print_table([second.name, *(f">{shown(value)}" for value in across)], rows, title)
+        print_wide_table([second.name, *(f">{shown(value)}" for value in across)], rows, title)
     if (best := sweep.best(metric)) is not None:
         flags = " ".join(
             f"--set {k.name}={shown(v)}" for k, v in zip(sweep.tunables, sweep.points[best], strict=True)

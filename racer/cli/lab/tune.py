@@ -5,7 +5,7 @@ from dataclasses import asdict
 from math import isnan
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
@@ -17,10 +17,10 @@ from racer.cli.lab.flags import (
     experiment_of,
     experiment_options,
     jobs_option,
-    metric_option,
     output_options,
     using_test_car,
 )
+from racer.cli.lab.metric_flags import chosen_goal, goal_options
 from racer.cli.lab.report import experiment_json, format_stats, format_value, progress, stats_json
 from racer.files.errors import InputError, printable
 from racer.files.folders import home_folder
@@ -41,10 +41,7 @@ USUAL_MINUTES = 3.0
     "--vary", multiple=True, metavar="WHAT", help="See above. By default, diffs, or a hover craft's chassis."
 )
 @experiment_options
-@metric_option
-@click.option(
-    "--goal", type=click.Choice(("less", "more"), case_sensitive=False), help="By default, the metric's own."
-)
+@goal_options
 @click.option(
     "--minutes", type=click.FloatRange(0.01, 1440), help=f"For all of it. By default {USUAL_MINUTES:g}."
 )
@@ -59,7 +56,7 @@ def command(
     manoeuvre: str,
     vary: tuple[str, ...],
     metric: str | None,
-    goal: str | None,
+    goal: Literal["less", "more"] | None,
     minutes: float | None,
     trials: int | None,
     name: str | None,
@@ -87,19 +84,20 @@ def command(
         raise InputError("expected a number", key="--minutes")
     seconds = 60 * (minutes or USUAL_MINUTES) if minutes or not trials else None
     with using_test_car(flags) as test_car:
-        experiment = experiment_of(manoeuvre, test_car, flags)
-        spec, wanted = experiment.resolve_spec(), experiment.manoeuvre.metric(metric)
+        experiment, wanted = chosen_goal(experiment_of(manoeuvre, test_car, flags), metric, goal)
+        spec = experiment.resolve_spec()
         texts = vary or ["chassis" if "chassis" in spec.parts else "diffs"]
         tunables = list(
             {tunable.name: tunable for text in texts for tunable in tunables_named(spec, text)}.values()
         )
         if not tunables:
             raise InputError(f"this car has nothing to turn in {', '.join(texts)}", key="--vary")
-        if not (goal or wanted.better):
+        if not wanted.better:
             raise InputError(
-                f"neither more nor less {wanted.name} is plainly better; give --goal", key="--metric"
+                f"neither more nor less {wanted.name} is plainly better; give --goal less or --goal more",
+                key="--metric",
             )
-        tuner = Tuner(experiment, tunables, wanted, (goal or wanted.better) == "less")
+        tuner = Tuner(experiment, tunables, wanted, wanted.better == "less")
 
         def status(done: int) -> tuple[float, str]:
             share = max(

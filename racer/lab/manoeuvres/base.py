@@ -26,6 +26,9 @@ class Metric(NamedTuple):
     label: str
     unit: str
     better: Literal["less", "more", ""] = ""
+    channel: str = ""
+    """The channel that it summarises, if it is not one of the manoeuvre's own."""
+    statistic: str = ""
 
 
 class FinishedDrive(Protocol):
