@@ -51,6 +51,12 @@ class ParamSpec:
     """A change takes effect at once. Otherwise it waits for a restart."""
     dial: bool = False
     """The driver can adjust it while driving."""
+    label: str = ""
+    """Its name in the garage and on the HUD. Empty means its own name, as words."""
+    unit: str | None = None
+    """Shown after the value. None means the unit that its name ends in, if any."""
+    value_labels: tuple[str, ...] = ()
+    """A word for each choice, for off and on, or for each step of a number from `min` to `max`."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -69,6 +75,10 @@ class ChannelSpec:
     """It is on or off, and shows as a lamp."""
     help: str = ""
     """What it means."""
+    warn_above: float | None = None
+    """Its gauge turns red above this value."""
+    warn_below: float | None = None
+    """Its gauge turns red below this value."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

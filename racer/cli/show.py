@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from racer.api import ParamSpec, PartSpec
+from racer.api import ChannelSpec, ParamSpec, PartSpec
+from racer.catalog.labels import param_label, param_unit
 from racer.catalog.param_values import plain
 from racer.cli.common import json_option, plugins_option, print_json, print_table, shown, using_catalog
 from racer.files.errors import printable
@@ -27,8 +28,8 @@ def command(part: str, plugins: tuple[Path, ...], as_json: bool) -> None:
     click.echo(printable(spec.description))
     click.echo(printable(f"Declared in {spec.source or 'a hook'}"))
     sections: dict[tuple[str, ...], list[tuple[str, ...]]] = {
-        ("Parameter", "Default", "Range", "Meaning"): [
-            (name, shown(plain(param.default)), allowed(param), meaning(param))
+        ("Parameter", "Label", "Default", "Range", "Meaning"): [
+            (name, _label(name, param), shown(plain(param.default)), allowed(param), meaning(param))
             for name, param in spec.params.items()
         ],
         ("Preset", "Values"): [
@@ -36,7 +37,7 @@ def command(part: str, plugins: tuple[Path, ...], as_json: bool) -> None:
             for name, values in spec.presets.items()
         ],
         ("Channel", "Range", "Meaning"): [
-            (name, "off or on" if c.flag else f"{c.min:g} to {c.max:g} {c.unit}", c.help)
+            (name, "off or on" if c.flag else f"{c.min:g} to {c.max:g} {c.unit}", c.help + _warnings(c))
             for name, c in spec.channels.items()
         ],
     }
@@ -55,7 +56,19 @@ def allowed(param: ParamSpec) -> str:
 
 def meaning(param: ParamSpec) -> str:
     """A parameter's help, and how it may be changed."""
-    return param.help + ("" if param.live else " Needs a restart.") + (" A dial." if param.dial else "")
+    labels = f" Shown as {', '.join(param.value_labels)}." if param.value_labels else ""
+    return (
+        param.help + labels + ("" if param.live else " Needs a restart.") + (" A dial." if param.dial else "")
+    )
+
+
+def _label(name: str, param: ParamSpec) -> str:
+    return ", ".join(filter(None, (param_label(name, param), param_unit(name, param))))
+
+
+def _warnings(channel: ChannelSpec) -> str:
+    levels = {"above": channel.warn_above, "below": channel.warn_below}
+    return "".join(f" Warns {side} {level:g}." for side, level in levels.items() if level is not None)
 
 
 def _describe(spec: PartSpec) -> dict[str, Any]:

@@ -11,12 +11,14 @@ from pydantic import AfterValidator, Field
 
 from racer.api import POSITIONS, CarFacts, ChannelSpec, Force, Frame, ParamSpec, PartSpec, Ray
 from racer.api.hull import Vector
+from racer.catalog.labels import param_label, param_unit
 from racer.files.schema import Schema, Text
 from racer.track.surfaces import one_of
 from racer.vehicle.parts.slots import SLOTS
 
 RAY_WIDTH, FORCE_WIDTH = 11, 6
 _FACTS = [field.name for field in fields(CarFacts)]
+_GAUGE_FIELDS = {"label", "unit", "min", "max", "flag", "warn_above", "warn_below"}
 Count = Annotated[int, Field(ge=0, le=1000)]
 Position = Annotated[str, AfterValidator(lambda name: one_of("position", name, list(POSITIONS)))]
 
@@ -30,6 +32,9 @@ class ChannelInfo(Schema):
     max: float
     flag: bool = False
     choices: list[Text] = Field([])
+    value_labels: list[Text] = Field([])
+    warn_above: float | None = None
+    warn_below: float | None = None
 
 
 class PartInfo(Schema):
@@ -43,11 +48,18 @@ class PartInfo(Schema):
     def of(cls, spec: PartSpec) -> "PartInfo":
         """A part's note."""
         channels = {
-            name: ChannelInfo(label=c.label, unit=c.unit, min=c.min, max=c.max, flag=c.flag)
+            name: ChannelInfo(**{key: getattr(c, key) for key in _GAUGE_FIELDS})
             for name, c in spec.channels.items()
         }
         dials = {
-            name: ChannelInfo(min=p.min, max=p.max, choices=list(p.choices))
+            name: ChannelInfo(
+                label=param_label(name, p),
+                unit=param_unit(name, p),
+                min=p.min,
+                max=p.max,
+                choices=list(p.choices),
+                value_labels=list(p.value_labels or (("off", "on") if p.kind == "switch" else ())),
+            )
             for name, p in spec.params.items()
             if p.dial
         }
@@ -56,7 +68,7 @@ class PartInfo(Schema):
     def spec(self, position: str) -> PartSpec:
         """A stand-in for the part, which names no code."""
         channels = {
-            name: ChannelSpec(**gauge.model_dump(exclude={"choices"}))
+            name: ChannelSpec(**gauge.model_dump(include=_GAUGE_FIELDS))
             for name, gauge in self.channels.items()
         }
         params = {
@@ -67,6 +79,10 @@ class PartInfo(Schema):
                 max=dial.max,
                 choices=tuple(dial.choices),
                 dial=True,
+                label=dial.label,
+                # A dial with no label is from a file that kept no units either.
+                unit=dial.unit if dial.label else None,
+                value_labels=tuple(dial.value_labels),
             )
             for name, dial in self.dials.items()
         }

@@ -51,7 +51,7 @@ def test_keys_swap_parts_choose_presets_and_move_sliders_while_wasd_drives():
     tuner.go_to("center", "Preset")
     tuner.tap("RIGHT")
     assert tuner.values("center")["preload_nm"] == 500 and tuner.tuning.waiting == ["center.split"]
-    tuner.go_to("center", "min_lock")
+    tuner.go_to("center", "Min lock")
     tuner.tap("RIGHT", "RIGHT")
     tuner.tap("RIGHT", mod=pygame.KMOD_LSHIFT)
     frame = tuner.hold(0.1)[-1]
@@ -68,7 +68,8 @@ def test_the_mouse_opens_tabs_and_drags_sliders_to_their_ends():
     tuner = Tuner()
     tuner.mouse(None, tuner.garage.tab_box("car").center)
     assert [row.label for row in tuner.garage.rows[:6]] == [
-        "brake_bias", "handbrake_nm", "final_drive", "steering_lock_deg", "tyres", "front_weight",
+        "Front brake bias", "Handbrake torque", "Final drive ratio", "Steering lock", "Tyres",
+        "Front weight share",
     ]  # fmt: skip
     tuner.mouse(tuner.garage.rows[2], (LEFT, 27), ((LEFT + RIGHT) / 2, 90))
     tuner.mouse(tuner.garage.rows[5], (100, 27), (-500, 27))
@@ -79,25 +80,25 @@ def test_the_mouse_opens_tabs_and_drags_sliders_to_their_ends():
 
 def test_curve_points_are_dragged_added_and_removed():
     tuner = Tuner(car="prototype")
-    row = tuner.go_to("center", "throttle_map")
+    row = tuner.go_to("center", "Throttle map")
     (x, _), (right, top) = row.point_position(0, 2), row.point_position(0, 4)
     tuner.mouse(row, row.point_position(0, 2), (x + (right - x) / 5, top - 40))
     assert tuner.values("center")["throttle_map"].points[2] == (0.6, 1)
-    row = tuner.go_to("center", "throttle_map")
+    row = tuner.go_to("center", "Throttle map")
     tuner.mouse(row, row.point_position(0, 1), button=pygame.BUTTON_RIGHT)
     assert tuner.values("center")["throttle_map"].xs == (0, 0.6, 0.75, 1)
-    tuner.mouse(tuner.go_to("center", "throttle_map"), (x, top + 78))
+    tuner.mouse(tuner.go_to("center", "Throttle map"), (x, top + 78))
     assert tuner.values("center")["throttle_map"].points[1] == (0.5, 0.25)
 
 
 def test_curves_and_tables_are_edited_by_keys():
     tuner = Tuner(car="prototype")
-    tuner.go_to("center", "brake_map")
+    tuner.go_to("center", "Brake map")
     tuner.tap("RETURN", "RIGHT", "UP", "UP", "INSERT")
     tuner.tap("RIGHT", mod=pygame.KMOD_LSHIFT)
     tuner.tap("RETURN")
     assert tuner.values("center")["brake_map"].points[1:3] == [(0.25, 0.27), approx((0.38, 0.385))]
-    tuner.go_to("throttle", "demand")
+    tuner.go_to("throttle", "Demand map")
     tuner.tap("RETURN", *["RIGHT"] * 6, "DOWN", "RETURN")
     assert tuner.values("throttle")["demand"].rows[1][1] == 0.34
 

@@ -122,7 +122,7 @@ def test_a_pad_works_the_garage_while_its_trigger_drives(hands):
     hands.pick_up(player := RaceHarness())
     hands.tap("back")
     garage = player.screen.garage
-    while garage.focus < 0 or garage.rows[garage.focus].label != "min_lock":
+    while garage.focus < 0 or garage.rows[garage.focus].label != "Min lock":
         hands.tap("dpad_down")
     before = garage.rows[garage.focus].value
     hands.set("right_trigger", 1)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from inspect import isfunction
+from math import isclose, isfinite, nan
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -48,6 +49,9 @@ class _Param(Schema):
     help: Text = ""
     live: bool = True
     dial: bool = False
+    label: Text = ""
+    unit: Text | None = None
+    value_labels: list[Text] = Field([])
 
 
 class _Channel(Schema):
@@ -57,6 +61,8 @@ class _Channel(Schema):
     max: float = 1.0
     flag: bool = False
     help: Text = ""
+    warn_above: float | None = None
+    warn_below: float | None = None
 
 
 class _Part(Schema):
@@ -105,6 +111,12 @@ class Manifest:
                     raise InputError(f"every {table.slot} already reports '{key}'; choose another name")
                 if channel.min >= channel.max:
                     raise InputError(f"min ({channel.min:g}) must be below max ({channel.max:g})")
+            for level, value in (("warn_above", channel.warn_above), ("warn_below", channel.warn_below)):
+                with at("parts", name, "channels", key, level):
+                    if value is not None and not channel.min <= value <= channel.max:
+                        raise InputError(
+                            f"{value:g} is outside the gauge, {channel.min:g} to {channel.max:g}"
+                        )
         with at("parts", name, "class"):
             module, _, class_name = table.class_name.partition(":")
             if not module or not class_name:
@@ -140,7 +152,10 @@ class Manifest:
             if table.dial and (kind in ("curve", "table") or not table.live):
                 raise InputError("a dial must be a live number, switch or choice")
         options = table.model_dump(exclude={"default", "min", "max", "choices"})
+        options["value_labels"] = tuple(table.value_labels)
         spec = ParamSpec(kind=kind, default=0.0, min=low, max=high, choices=tuple(table.choices), **options)
+        with self.document.at("parts", part, "params", name, "value_labels"):
+            _check_value_labels(spec)
         with self.document.at("parts", part, "params", name, "default"):
             return replace(spec, default=check_value(spec, table.default, self.path.parent))
 
@@ -153,6 +168,26 @@ class Manifest:
                 known = match_name("parameter", key, params)
                 values[known] = check_value(params[known], value, self.path.parent)
         return values
+
+
+def _check_value_labels(spec: ParamSpec) -> None:
+    """Refuse labels that are not one for each value that the parameter can be turned to."""
+    labels, step = spec.value_labels, spec.step or float(spec.integer)
+    if not labels:
+        return
+    if spec.kind in ("curve", "table"):
+        raise InputError(f"a {spec.kind} cannot have them")
+    if spec.kind == "number":
+        steps = (spec.max - spec.min) / step if step else nan
+        if not isfinite(steps) or not isclose(steps, round(steps)):
+            raise InputError("a number with labels needs a step that leads exactly from min to max")
+        count, each = round(steps) + 1, f"each step from {spec.min:g} to {spec.max:g}"
+    else:
+        count, each = (len(spec.choices), "each choice") if spec.choices else (2, "off and one for on")
+    if len(labels) != count:
+        raise InputError(f"expected {count} labels, one for {each}, not {len(labels)}")
+    if not all(labels) or len(set(labels)) < count:
+        raise InputError("each label must be different, and none may be empty")
 
 
 def _check_methods(cls: type, base: type) -> None:

@@ -22,7 +22,7 @@ from racer.vehicle.parts.slots import SLOTS
 
 HEIGHT = 568
 _TABS_TOP, _TAB_HEIGHT, _TABS_ACROSS = 38.0, 24.0, 5
-_LIST_TOP, _LIST_BOTTOM = 92.0, HEIGHT - 74.0
+_LIST_TOP, _LIST_BOTTOM = 92.0, HEIGHT - 88.0
 _FOCUS = (42, 50, 66)
 KEYS = frozenset((*DIRECTIONS, "return", "kp_enter", "insert", "delete", "pageup", "pagedown"))
 BUTTONS = frozenset(
@@ -223,9 +223,11 @@ class Garage:
         for number, line in enumerate(textwrap.wrap(printable(words), 50, max_lines=3, placeholder="…")):
             panel.text(
                 (LEFT, _LIST_BOTTOM + 16 + 14 * number),
-                line,
+                panel.fit(line, 12, WIDTH - LEFT - 4),
                 Palette.TORQUE if self.message else Palette.TEXT,
                 12,
             )
+        if row and row.flag:
+            panel.text((LEFT, HEIGHT - 28), panel.fit(row.flag, 11, WIDTH - 24), Palette.LOCK, 11)
         keys = row.keys if row else "Left and right choose a tab. Down goes into it."
         panel.text((LEFT, HEIGHT - 13), panel.fit(keys, 10, WIDTH - 24), Palette.DIM, 10)

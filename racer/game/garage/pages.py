@@ -1,9 +1,12 @@
 """The rows on each tab of the garage."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from racer.api import Curve, Frame, ParamSpec, Table, Value
+from racer.catalog.labels import param_label, param_unit, value_label
 from racer.catalog.resolve_car import configure_part
 from racer.catalog.saved_setups import saved_setups
 from racer.catalog.setup_file import CAR_KEYS
@@ -19,6 +22,19 @@ from racer.vehicle.tyre_slip_curve import tyre_kinds
 NO_PRESET = "(defaults)"
 _TUNED_FIRST = ("brake_bias", "handbrake_nm", "final_drive", "steering_lock_deg", "tyres", "front_weight")
 _HULL_KEYS = ("mass_kg", "yaw_inertia_kg_m2", "length_m", "width_m")
+_CAR_LABELS = {
+    "brake_bias": "front brake bias",
+    "brake_nm": "brake torque",
+    "handbrake_nm": "handbrake torque",
+    "clutch_nm": "clutch capacity",
+    "final_drive": "final drive ratio",
+    "front_weight": "front weight share",
+    "cog_height_m": "centre of mass height",
+    "track_m": "track width",
+    "spring_hz": "spring frequency",
+    "max_rpm": "rev limit",
+}
+"""For the keys whose names do not read well as words."""
 
 
 def part_rows(
@@ -42,29 +58,44 @@ def part_rows(
         rows.append(
             Choice("Preset", help, [NO_PRESET, *spec.presets], configured.preset or NO_PRESET, choose)
         )
+    for row in rows:
+        row.flag = f"--fit {position}={spec.id}" + (f":{configured.preset}" if configured.preset else "")
     for name, param in spec.params.items():
         set_to = partial(tuning.set, position, name)
-        row = _param_row(
-            name, param, configured.values[name], usual.get(name), set_to, cursors[f"{position}.{name}"]
-        )
+        key = f"{position}.{name}"
+        row = _param_row(key, param, configured.values[name], usual.get(name), set_to, cursors[key])
         row.help += "" if param.live else " A change waits for a restart."
         rows.append(row)
     return rows
 
 
 def _param_row(
-    name: str, param: ParamSpec, value: Value, usual: Value | None, set_to: Setter, cursor: Cursor
+    key: str, param: ParamSpec, value: Value, usual: Value | None, set_to: Setter, cursor: Cursor
 ) -> Row:
+    """The control for a parameter, whose `key` is as `--set` takes it."""
+    name = key.partition(".")[2]
+    words, unit = param_label(name, param), param_unit(name, param)
+    label = words[:1].upper() + words[1:]
+    row: Row
     if isinstance(value, Curve | Table):
-        return PlotRow(name, param, value, value != usual, set_to, cursor)
-    if isinstance(value, bool):
-        words = ["off", "on"]
-        return Choice(
-            name, param.help, words, words[value], lambda word: set_to(word == "on"), value != usual
+        row = PlotRow(f"{label}, {unit}" if unit else label, param, value, value != usual, set_to, cursor)
+    elif isinstance(value, bool | str):
+        values: Sequence[Value] = param.choices or (False, True)
+        options = {value_label(param, index): each for index, each in enumerate(values)}
+        now = next((word for word, each in options.items() if each == value), str(value))
+        row = Choice(
+            label, param.help, list(options), now, lambda word: set_to(options[word]), value != usual
         )
-    if isinstance(value, str):
-        return Choice(name, param.help, param.choices, value, set_to, value != usual)
-    return Slider(name, param, value, usual if isinstance(usual, int | float) else value, set_to)
+    else:
+        row = Slider(label, unit, param, value, usual if isinstance(usual, int | float) else value, set_to)
+    row.flag = f"--set {key}={'…' if isinstance(value, Curve | Table) else _typed(value)}"
+    return row
+
+
+def _typed(value: float | bool | str) -> str:
+    return (
+        value if isinstance(value, str) else str(value).lower() if isinstance(value, bool) else f"{value:g}"
+    )
 
 
 def car_rows(tuning: LiveTuning, stock: CarSpec) -> list[Row]:
@@ -82,7 +113,8 @@ def car_rows(tuning: LiveTuning, stock: CarSpec) -> list[Row]:
         value, usual = (
             round(t.yaw_inertia) if getattr(t, name) is None else getattr(t, name) for t in (now, before)
         )
-        rows.append(_param_row(key, param, value, usual, set_to, Cursor()))
+        param = replace(param, label=_CAR_LABELS.get(key, ""))
+        rows.append(_param_row(f"car.{key}", param, value, usual, set_to, Cursor()))
     return rows
 
 

@@ -65,7 +65,6 @@ class PlotRow(Row):
         )
 
     def draw(self, panel: Panel, top: float, focused: bool) -> None:
-        super().draw(panel, top, focused)
         param, cursor, bottom = self._param, self._cursor, top + _TOP + _HEIGHT
         panel.rect((_LEFT - 6, top + _TOP - 6, RIGHT - _LEFT + 12, _HEIGHT + 12), Palette.PANEL, 5)
         for value, y in ((self._top, top + _TOP), (param.min, bottom)):
@@ -81,12 +80,13 @@ class PlotRow(Row):
             panel.path(positions, color, 2)
             for at in positions:
                 panel.circle(at, 3.5, color)
+        text = ""
         if focused:
             x, y = self.point_position(cursor.line, cursor.point)
             panel.circle((x, top + y), 6, Palette.TORQUE if cursor.editing else Palette.TEXT, 2)
             row = f"{self.value.ys[cursor.line]:g} {param.y_label}, " if isinstance(self.value, Table) else ""
             text = f"{row}{self._xs[cursor.point]:g} : {self._lines[cursor.line][cursor.point]:.4g}"
-            panel.text((RIGHT, top + 13), text, Palette.LOCK, 12, "right")
+        self._draw_label_and_value(panel, top + 14, text, 12)
 
     def _commit(self) -> None:
         value = self.value

@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import floor, log10
 
 from racer.api import Palette, ParamSpec, Point, Value, clamp
+from racer.catalog.labels import value_label, with_unit
 from racer.catalog.saved_setups import MAX_NAME
 from racer.game.gfx.panel import Panel
 from racer.game.hud.hud import COVER_WIDTH
@@ -42,6 +43,8 @@ class Row:
 
     height = 28.0
     keys = "Left and right change it."
+    flag = ""
+    """The command-line flag that gives the same value."""
 
     def __init__(self, label: str, help: str = "", changed: bool = False) -> None:
         self.label, self.help, self.changed = label, help, changed
@@ -50,6 +53,13 @@ class Row:
         """Draw the row. The base class draws only the label."""
         color = Palette.TORQUE if self.changed else Palette.TEXT
         panel.text((LEFT, top + 14), panel.fit(self.label, 13, 200), color, 13)
+
+    def _draw_label_and_value(self, panel: Panel, y: float, value: str, size: float) -> None:
+        """Draw a value at the right, and the label in the room that is left."""
+        value = panel.fit(value, size, 170)
+        label = panel.fit(self.label, 13, RIGHT - LEFT - panel.measure(value, size) - 8)
+        panel.text((LEFT, y), label, Palette.TORQUE if self.changed else Palette.TEXT, 13)
+        panel.text((RIGHT, y), value, Palette.LOCK, size, "right")
 
     def key(self, key: str, shift: bool) -> bool:
         """Handle a key, and return whether it was used."""
@@ -130,16 +140,19 @@ class Slider(Row):
     height = 38.0
     keys = "Left and right, with Shift for more. Delete takes it back."
 
-    def __init__(self, label: str, param: ParamSpec, value: float, stock: float, set_to: Setter) -> None:
+    def __init__(
+        self, label: str, unit: str, param: ParamSpec, value: float, stock: float, set_to: Setter
+    ) -> None:
         super().__init__(label, param.help, value != stock)
+        number, word = with_unit(f"{value:.5g}", unit), value_label(param, value)
+        self.text = f"{word} ({number})" if word else number
         self._param, self.value, self._stock, self._set = param, value, stock, set_to
 
     def _x(self, value: float) -> float:
         return LEFT + (RIGHT - LEFT) * clamp((value - self._param.min) / (self._param.max - self._param.min))
 
     def draw(self, panel: Panel, top: float, focused: bool) -> None:
-        super().draw(panel, top - 2, focused)
-        panel.text((RIGHT, top + 12), f"{self.value:.5g}", Palette.LOCK, 13, "right")
+        self._draw_label_and_value(panel, top + 12, self.text, 13)
         panel.rect((LEFT, top + 25, RIGHT - LEFT, 5), Palette.TRACK, 2)
         panel.rect((LEFT, top + 25, self._x(self.value) - LEFT, 5), Palette.LOCK, 2)
         panel.line((self._x(self._stock), top + 22), (self._x(self._stock), top + 33), Palette.DIM, 2)

@@ -123,11 +123,13 @@ class Hud:
             put(self._minimap_panel(), topright=area.topright)
         bottom, narrow = area.bottom, width / scale < drivetrain.SIZE[0] + speedometer.SIZE[0] + GAP_WIDTH
         if self.settings.drivetrain_panel or self.state.covered:
-            if not narrow and (listed := part_gauges.listed(readings.frame)):
+            free = bottom - max(box.bottom for box in taken if box.left == edge) - 2 * gap
+            room = free / scale - drivetrain.SIZE[1]
+            if not narrow and (listed := part_gauges.listed(readings.frame, room)):
                 dial = "/".join(map(self.control_for, ("dial_down", "dial_up"))) if self.control_for else ""
                 panel = self._panel(
                     "gauges",
-                    part_gauges.size(len(listed)),
+                    part_gauges.size(listed),
                     1,
                     lambda p: part_gauges.draw_gauges(p, readings, listed, dial),
                 )
