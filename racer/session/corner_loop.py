@@ -49,8 +49,16 @@ class CornerLoop:
         self.result: PassResult | None = None
         """Of the last whole pass with the car as it is now."""
         self.passes = 0
-        self._spec = session.race.player.vehicle.spec
+        self._spec = self._original_spec = session.race.player.vehicle.spec
         self._restart()
+
+    def names(self) -> tuple[str, str]:
+        """What to call the car of this pass and the original: by a part that differs, if one does."""
+        new, old = self._spec, self._original_spec
+        for position, part in new.parts.items():
+            if position in old.parts and part.spec.id != old.parts[position].spec.id:
+                return part.spec.id, old.parts[position].spec.id
+        return "same car" if new == old else "changed", "as driven"
 
     def _restart(self) -> None:
         self._session.rewind_to(self.original.start)

@@ -143,6 +143,7 @@ def test_a_loop_repeats_exactly_until_the_car_is_changed_and_one_key_takes_the_w
     changed = passes(game)
     game.app.draw()
     assert changed.apart_m > 2 and changed == passes(game)
+    assert game.screen.run.rewind.loop.names() == ("open", "wrc_active")
     game.tap("K")
     assert game.hold(0.5, "RIGHT")[-1]["steer"] == -1 and game.screen.run.rewind.loop is None
 

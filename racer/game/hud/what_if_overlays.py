@@ -17,6 +17,8 @@ SETUP_COLOR = (190, 150, 255)
 LABEL_APART_M = 0.6
 """A shadow is named once it is this far from the car."""
 PATH_TICKS = 10
+MAX_NAME = 13
+"""Characters of a part's id that fit the loop's panel."""
 
 
 def shadow_color(name: str) -> Color:
@@ -91,9 +93,10 @@ class LoopPanel(Overlay):
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         if (loop := self._loop()) is None:
             return
-        canvas.text((12, 16), "this car", Palette.TORQUE, 13)
-        canvas.text((118, 16), "against", Palette.DIM, 12, "center")
-        canvas.text((224, 16), "as driven", GHOST_COLOR, 13, "right")
+        new, old = (name[:MAX_NAME] for name in loop.names())
+        canvas.text((12, 16), new, Palette.TORQUE, 13)
+        canvas.text((118, 16), "vs", Palette.DIM, 12, "center")
+        canvas.text((224, 16), old, GHOST_COLOR, 13, "right")
         canvas.bar((12, 29, 212, 4), len(loop.driven) / len(loop.original.ticks), Palette.TORQUE)
         for row, label in enumerate(("Time", "Exit speed", "Deepest slide", "Apart at the end")):
             canvas.text((12, 48 + 21 * row), label, Palette.DIM, 13)
