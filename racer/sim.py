@@ -14,15 +14,15 @@ from racer.catalog.setup_file import flags_setup
 from racer.files.errors import InputError, match_name
 from racer.files.faults import Fault
 from racer.files.schema import Schema, validate
-from racer.race.ai.skills import SKILLS
+from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.assists import Assists, presets
 from racer.race.results import results
 from racer.race.road_ahead import RoadPoint, road_ahead
 from racer.race.rules import FREE_DRIVE, Rules
-from racer.session.config import MAX_OPPONENTS, RaceConfig
+from racer.session.race_config import MAX_OPPONENTS, RaceConfig
 from racer.track.level_file import MAX_LAPS
 from racer.vehicle.constants import TOP_SPEED
-from racer.vehicle.state import State, state_hash
+from racer.vehicle.state_saving import State, state_hash
 
 __all__ = ["Fault", "InputError", "RoadPoint", "SavedState", "Simulation"]
 

@@ -27,7 +27,7 @@ from racer.session.rerun import Rerun, RerunRequest, rerun_replay
 from racer.session.rerun_difference import Divergence
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.constants import DT, TICK_HZ
-from racer.vehicle.parts.host import PartHost
+from racer.vehicle.parts.part_runner import PartHost
 
 __all__ = [
     "DT",

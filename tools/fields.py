@@ -16,8 +16,8 @@ from statistics import mean
 from racer.api import RaceEvent
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.resolve_car import resolve_car
+from racer.race.ai.difficulty_levels import SKILLS, skill_of
 from racer.race.ai.driver import AiDriver
-from racer.race.ai.skills import SKILLS, skill_of
 from racer.race.competitor import Entry
 from racer.race.race import Race
 from racer.race.rules import Rules

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from racer import api, sim, testing
 from racer.catalog.catalog import Catalog
-from racer.catalog.param_values import plain
+from racer.catalog.param_validation import plain
 from racer.catalog.setup_file import CAR_KEYS
 from racer.check import blank_canvas
-from racer.cli.common import shown
+from racer.cli.shared_flags_and_output import shown
 from racer.cli.show import allowed, meaning
 from racer.files.schema import field_range
 from racer.vehicle.car_file import BodySpec, TyreSpec

@@ -8,7 +8,7 @@ from math import ceil
 from pathlib import Path
 
 from racer.api import Palette
-from racer.game.gfx.text import render_text
+from racer.game.gfx.font import render_text
 from tools.shots.film import film
 from tools.shots.headless_game import HeadlessGame, save
 from tools.shots.manual import manual_pictures

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from racer.cli import print_anything
-from racer.cli.lab.report import format_stats, format_value
+from racer.cli.lab.progress_and_number_format import format_stats, format_value
 from racer.lab.car_under_test import CarUnderTest
 from racer.lab.comparison import compare, seeds_from
 from racer.lab.dyno import dyno_runs

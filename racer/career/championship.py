@@ -11,11 +11,11 @@ from racer.files.folders import home_folder
 from racer.files.schema import Name, Schema, Text, Whole
 from racer.files.toml_document import TomlDocument
 from racer.files.user_store import Report, Store
-from racer.race.ai.skills import SKILLS
+from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.results import Result
 from racer.race.rules import Rules
-from racer.race.teams import YOU, team_name
-from racer.session.config import MAX_OPPONENTS, RaceConfig
+from racer.race.team_names_and_colors import YOU, team_name
+from racer.session.race_config import MAX_OPPONENTS, RaceConfig
 from racer.track.level import Level
 from racer.track.surfaces import one_of
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from racer.catalog.param_values import plain
+from racer.catalog.param_validation import plain
 from racer.files.errors import InputError
 from racer.files.folders import home_folder, listed_files
 from racer.files.schema import Schema, Text

@@ -9,7 +9,7 @@ from racer.files.errors import InputError, match_name
 from racer.files.faults import Fault
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.constants import DT, TICK_HZ
-from racer.vehicle.parts.host import PartHost
+from racer.vehicle.parts.part_runner import PartHost
 
 _KINDS = {field.name: field.type for field in fields(Signals) if field.type in (float, int, bool)}
 _WHEEL_SIGNALS = [f"{wheel}.{name}" for wheel in WHEELS for name in ("speed", "slip", "load", "grip")]

@@ -17,7 +17,7 @@ from racer.files.errors import InputError, quote
 from racer.files.text import read_text
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.constants import DT
-from racer.vehicle.parts.host import PartHost
+from racer.vehicle.parts.part_runner import PartHost
 
 MAX_BYTES = 200_000_000
 """Half an hour of telemetry."""

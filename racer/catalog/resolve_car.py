@@ -6,7 +6,7 @@ from typing import Any
 
 from racer.api import POSITIONS, PartSpec
 from racer.catalog.catalog import Catalog
-from racer.catalog.param_values import check_value
+from racer.catalog.param_validation import check_value
 from racer.catalog.setup_file import SetupFile, position_named
 from racer.files.errors import InputError, match_name, normalize_filename
 from racer.files.schema import validate

@@ -12,7 +12,7 @@ from typing import Any
 import tomli_w
 
 from racer.catalog.catalog import Catalog
-from racer.catalog.param_values import plain
+from racer.catalog.param_validation import plain
 from racer.catalog.resolve_car import configure_part
 from racer.catalog.setup_file import SetupFile
 from racer.files.errors import InputError, quote, unknown_name_message

@@ -17,7 +17,7 @@ from racer.files.errors import InputError
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.files.toml_document import TomlDocument
 from racer.race.rules import Rules
-from racer.session.config import RaceConfig
+from racer.session.race_config import RaceConfig
 from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.track.level_file import LevelFile

@@ -10,7 +10,7 @@ from racer.catalog.resolve_car import configure_part
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.constants import DT
-from racer.vehicle.parts.host import PartHost
+from racer.vehicle.parts.part_runner import PartHost
 from racer.vehicle.parts.slots import SLOTS
 
 RANDOM_CASES = 150

@@ -7,7 +7,7 @@ import click
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.saved_setups import setup_path
 from racer.catalog.setup_file import SetupFile, flags_setup
-from racer.cli.common import together
+from racer.cli.shared_flags_and_output import together
 from racer.files.toml_document import TomlDocument
 
 car_options = together(

@@ -7,7 +7,7 @@ import click
 
 from racer.catalog.catalog import Catalog
 from racer.check.content import KINDS, inspect
-from racer.cli.common import FILE, json_option, plugins_muted, plugins_option, print_json
+from racer.cli.shared_flags_and_output import FILE, json_option, plugins_muted, plugins_option, print_json
 from racer.files.errors import InputError, look_up, printable
 
 FAULTY = 1

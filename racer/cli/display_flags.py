@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import click
 
 from racer.catalog.setup_file import split_flag
-from racer.cli.common import FILE, together
+from racer.cli.shared_flags_and_output import FILE, together
 from racer.files.errors import InputError, quote
 from racer.files.text import check_writable
 
 if TYPE_CHECKING:
-    from racer.game.launch import DisplayOptions
+    from racer.game.launch_and_main_loop import DisplayOptions
 
 SIZES = ((640, 360), (7680, 4320))
 display_flags = together(
@@ -49,7 +49,7 @@ def display_options(
     options: tuple[str, ...],
 ) -> "DisplayOptions":
     """The display options that the flags ask for. This imports the game."""
-    from racer.game.launch import DisplayOptions
+    from racer.game.launch_and_main_loop import DisplayOptions
 
     picks = [split_flag("--option", text, "OVERLAY.OPTION=VALUE") for text in options]
     return DisplayOptions(

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from racer.catalog.catalog import Catalog
-from racer.cli.common import plugins_option, using_catalog
 from racer.cli.display_flags import check_display_flags, has_display
+from racer.cli.shared_flags_and_output import plugins_option, using_catalog
 from racer.files.errors import InputError
 
 
@@ -21,7 +21,7 @@ def command(level: str | None, size: str | None, plugins: tuple[Path, ...]) -> N
         path = None if level is None else _path_of(level, catalog)
         if not has_display():
             raise InputError("there is no display, and the editor needs one")
-        from racer.game.launch import DisplayOptions, edit
+        from racer.game.launch_and_main_loop import DisplayOptions, edit
 
         edit(catalog, path, DisplayOptions(pixels))
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from racer.cli.common import FILE
 from racer.cli.level_output import new_level_options, save_and_report
+from racer.cli.shared_flags_and_output import FILE
 from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError, match_name
 from racer.files.text import check_writable

@@ -6,7 +6,14 @@ from typing import Any
 
 import click
 
-from racer.cli.common import FILE, command_line, json_option, print_json, together, using_catalog
+from racer.cli.shared_flags_and_output import (
+    FILE,
+    command_line,
+    json_option,
+    print_json,
+    together,
+    using_catalog,
+)
 from racer.files.errors import InputError, printable
 from racer.files.toml_document import TomlDocument
 from racer.track.level import Level

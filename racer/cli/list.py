@@ -9,7 +9,14 @@ import click
 from racer.catalog.catalog import Catalog
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import saved_setups
-from racer.cli.common import json_option, plugins_option, print_json, print_table, using_catalog, warn
+from racer.cli.shared_flags_and_output import (
+    json_option,
+    plugins_option,
+    print_json,
+    print_table,
+    using_catalog,
+    warn,
+)
 from racer.files.errors import InputError, normalize_filename
 from racer.files.faults import Fault
 from racer.track.level import Level

@@ -13,7 +13,7 @@ from racer import api
 from racer.api import POSITIONS
 from racer.catalog.catalog import defaults
 from racer.catalog.plugins.manifest import MANIFEST
-from racer.cli.common import FILE, command_line, json_option, print_json, using_catalog
+from racer.cli.shared_flags_and_output import FILE, command_line, json_option, print_json, using_catalog
 from racer.files.errors import InputError, printable, quote
 from racer.files.folders import home_folder
 from racer.files.text import check_writable, saving

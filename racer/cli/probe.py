@@ -13,7 +13,15 @@ from racer.catalog.probe import SIGNAL_NAMES, make_signals, outputs, settle, sig
 from racer.catalog.probe_telemetry import is_telemetry, probe_telemetry
 from racer.catalog.resolve_car import check_fits, configure_part, resolve_car
 from racer.catalog.setup_file import position_named, split_flag, typed_value
-from racer.cli.common import FILE, json_option, plugins_option, print_json, print_table, shown, using_catalog
+from racer.cli.shared_flags_and_output import (
+    FILE,
+    json_option,
+    plugins_option,
+    print_json,
+    print_table,
+    shown,
+    using_catalog,
+)
 from racer.files.csv_table import parse_typed_number, read_csv_table
 from racer.files.errors import InputError, printable
 from racer.vehicle.car_spec import ConfiguredPart

@@ -9,21 +9,29 @@ import click
 
 from racer.catalog.catalog import Catalog, defaults
 from racer.cli.car_flags import car_options, chosen_car
-from racer.cli.common import FILE, json_option, plugins_option, print_json, say_written, using_catalog, warn
 from racer.cli.display_flags import check_display_flags, display_flags, display_options, has_display
-from racer.cli.standings import print_standings, report
+from racer.cli.results_output import print_standings, report
+from racer.cli.shared_flags_and_output import (
+    FILE,
+    json_option,
+    plugins_option,
+    print_json,
+    say_written,
+    using_catalog,
+    warn,
+)
 from racer.files.errors import InputError
 from racer.files.faults import Fault
 from racer.modes.registry import MODES
 from racer.modes.standard import FreeDrive, TwoPlayerRace
-from racer.race.ai.skills import SKILLS
+from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.assists import presets
 from racer.race.race import Race
 from racer.race.results import results
 from racer.race.rules import Rules
 from racer.replay.replay_file import recording_to
-from racer.session.config import MAX_OPPONENTS, RaceConfig
 from racer.session.outputs import RaceOutputs
+from racer.session.race_config import MAX_OPPONENTS, RaceConfig
 from racer.session.telemetry_csv import csv_telemetry
 from racer.session.telemetry_sinks import open_sinks
 from racer.track.level_file import MAX_LAPS
@@ -131,7 +139,7 @@ def command(
             while not (session.race.ticks and is_done(session.race)):
                 session.step()
         else:
-            from racer.game.launch import show_race
+            from racer.game.launch_and_main_loop import show_race
 
             how = display_options(pixels, headless, screenshot, overlays, options)
             mode = TwoPlayerRace() if second_car else mode
@@ -152,7 +160,7 @@ def open_game() -> None:
     """Open the game, or show a short race in words if there is no display."""
     context = click.get_current_context()
     if has_display():
-        from racer.game.launch import play
+        from racer.game.launch_and_main_loop import play
 
         with using_catalog(()) as catalog:
             play(catalog)

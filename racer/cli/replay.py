@@ -4,9 +4,16 @@ from pathlib import Path
 
 import click
 
-from racer.cli.common import FILE, json_option, plugins_option, print_json, say_written, using_catalog
 from racer.cli.display_flags import check_display_flags, display_flags, display_options, has_display
-from racer.cli.standings import print_standings
+from racer.cli.results_output import print_standings
+from racer.cli.shared_flags_and_output import (
+    FILE,
+    json_option,
+    plugins_option,
+    print_json,
+    say_written,
+    using_catalog,
+)
 from racer.files.errors import InputError
 from racer.replay.replay_file import read_replay
 from racer.session.telemetry_csv import csv_telemetry
@@ -49,7 +56,7 @@ def command(
             for index in range(len(replay.poses)):
                 table.write(replay.channel_logs[max(replay.channel_logs)].frame(index))
     if screenshot or not headless:
-        from racer.game.launch import show_replay
+        from racer.game.launch_and_main_loop import show_replay
 
         with using_catalog(plugins) as catalog:
             show_replay(catalog, replay, at, display_options(pixels, headless, screenshot, overlays, options))

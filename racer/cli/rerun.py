@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from racer.catalog.setup_file import flags_setup
-from racer.cli.common import (
+from racer.cli.display_flags import check_display_flags, display_flags, display_options, has_display
+from racer.cli.shared_flags_and_output import (
     FILE,
     json_option,
     plugins_muted,
@@ -16,7 +17,6 @@ from racer.cli.common import (
     using_catalog,
     warn,
 )
-from racer.cli.display_flags import check_display_flags, display_flags, display_options, has_display
 from racer.files.errors import InputError, printable
 from racer.files.text import check_writable
 from racer.lab.optional_deps import need
@@ -78,7 +78,7 @@ def command(
         click.echo("racer: there is no display, so the rerun is not shown.", err=True)
         headless = True
     if screenshot or not headless:
-        from racer.game.launch import show_rerun
+        from racer.game.launch_and_main_loop import show_rerun
 
         how = display_options(pixels, headless, screenshot, overlays, options)
         with plugins_muted():

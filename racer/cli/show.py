@@ -7,9 +7,16 @@ from typing import Any
 import click
 
 from racer.api import ChannelSpec, ParamSpec, PartSpec
-from racer.catalog.labels import param_label, param_unit
-from racer.catalog.param_values import plain
-from racer.cli.common import json_option, plugins_option, print_json, print_table, shown, using_catalog
+from racer.catalog.param_labels_and_units import param_label, param_unit
+from racer.catalog.param_validation import plain
+from racer.cli.shared_flags_and_output import (
+    json_option,
+    plugins_option,
+    print_json,
+    print_table,
+    shown,
+    using_catalog,
+)
 from racer.files.errors import printable
 
 

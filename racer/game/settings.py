@@ -10,7 +10,7 @@ from racer.catalog.catalog import defaults
 from racer.files.schema import Lowered, Schema, Text, Whole
 from racer.game.input.bindings import ACTIONS, Bindings
 from racer.game.input.control_names import KEYS, PAD_CONTROLS
-from racer.race.ai.skills import SKILLS
+from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.assists import presets
 from racer.track.surfaces import one_of
 

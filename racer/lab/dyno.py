@@ -9,7 +9,7 @@ from racer.catalog.probe import make_signals, refuse
 from racer.files.errors import InputError
 from racer.lab.car_under_test import CarUnderTest
 from racer.vehicle.constants import DT, TICK_HZ
-from racer.vehicle.parts.host import PartHost
+from racer.vehicle.parts.part_runner import PartHost
 from racer.vehicle.powertrain import RPM
 
 POINTS = 41

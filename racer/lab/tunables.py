@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from racer.api import POSITIONS, Curve, Value
-from racer.catalog.param_values import plain
+from racer.catalog.param_validation import plain
 from racer.catalog.setup_file import CAR_KEYS, position_named, typed_value
 from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError, match_name, quote

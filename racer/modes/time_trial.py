@@ -2,7 +2,7 @@
 
 from racer.api import RaceEvent
 from racer.career.records import Records
-from racer.career.timed_run import TimedRun
+from racer.career.sectors_and_ghost import TimedRun
 from racer.race.race import Race
 from racer.race.rules import Rules
 from racer.replay.recorder import Recorder

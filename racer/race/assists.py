@@ -10,9 +10,9 @@ from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.brakes import power_allowed
 from racer.vehicle.constants import DT
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle
-from racer.vehicle.wheeled import WheeledVehicle
+from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 MIN_SPEED = 4.0
 """m/s. Slower than this, or backwards, it does nothing."""

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from racer.race.route_progress import RouteProgress
-from racer.race.stuck_detector import StuckDetector
+from racer.race.route_progress_and_short_cuts import RouteProgress
+from racer.race.stuck_notice_timer import StuckDetector
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle
 
 

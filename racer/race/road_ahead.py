@@ -5,7 +5,7 @@ from math import isfinite
 
 from racer.api import clamp
 from racer.files.errors import InputError
-from racer.race.route_progress import RouteProgress
+from racer.race.route_progress_and_short_cuts import RouteProgress
 from racer.vehicle.vehicle import Vehicle
 
 

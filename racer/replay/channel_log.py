@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field
 
 from racer.api import POSITIONS, CarFacts, ChannelSpec, Force, Frame, ParamSpec, PartSpec, Ray
 from racer.api.hull import Vector
-from racer.catalog.labels import param_label, param_unit
+from racer.catalog.param_labels_and_units import param_label, param_unit
 from racer.files.schema import Schema, Text
 from racer.track.surfaces import one_of
 from racer.vehicle.parts.slots import SLOTS

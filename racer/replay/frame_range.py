@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import overload
 
 from racer.api import Frame
+from racer.replay.race_source import SAMPLE_S
 from racer.replay.replay import Replay
-from racer.replay.source import SAMPLE_S
 
 
 class FrameRange(Sequence[Frame]):

@@ -10,8 +10,8 @@ from racer.race.race import Race
 from racer.replay.part_keyframe import PartKeyframer, load_part_keyframe
 from racer.replay.plain_data import from_plain, to_plain
 from racer.track.level_file import LOOSE_PROPS
-from racer.vehicle.body_motion import motion_of, set_motion
-from racer.vehicle.state import CHILDREN, State
+from racer.vehicle.pymunk_body_state import motion_of, set_motion
+from racer.vehicle.state_saving import CHILDREN, State
 
 MAX_VALUE = 1e9
 """No number in a car's state is larger."""

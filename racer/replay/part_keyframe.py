@@ -9,12 +9,12 @@ from contextlib import suppress
 from typing import Any
 
 from racer.api import CarFacts
-from racer.catalog.param_values import check_value
+from racer.catalog.param_validation import check_value
 from racer.files.errors import InputError
 from racer.replay.plain_data import NotPlainError, from_plain, to_plain
-from racer.vehicle.parts.host import PartHost
+from racer.vehicle.parts.part_runner import PartHost
 from racer.vehicle.parts.slots import slot_at
-from racer.vehicle.state import State, state_hash
+from racer.vehicle.state_saving import State, state_hash
 
 MAX_PART_BYTES = 16_000
 """Of JSON, for one part in one keyframe."""

@@ -3,8 +3,8 @@
 from bisect import bisect_right
 
 from racer.api import Frame, RaceEvent, clamp
+from racer.replay.race_source import SAMPLE_S, PropPose
 from racer.replay.replay import Replay
-from racer.replay.source import SAMPLE_S, PropPose
 
 
 class ReplaySource:

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from racer.catalog.param_values import plain
+from racer.catalog.param_validation import plain
 from racer.files.schema import Name, Schema
 from racer.vehicle.car_file import BodySpec, TyreSpec
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart

@@ -10,10 +10,10 @@ import numpy as np
 from racer.api import RaceEvent
 from racer.race.results import results
 from racer.replay.channel_log import ChannelLog
-from racer.replay.live import LiveSource
+from racer.replay.live_source import LiveSource
+from racer.replay.race_source import Pose, PropPose
 from racer.replay.replay import INPUTS, Replay
 from racer.replay.rerun_recorder import RerunMark, RerunRecorder
-from racer.replay.source import Pose, PropPose
 
 MAX_BYTES = 64_000_000
 """About 20 minutes of 12 cars, or 30 of one. The exact channels are extra, and smaller than the rest."""

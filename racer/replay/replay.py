@@ -9,8 +9,8 @@ from racer.api import Controls, RaceEvent, clamp
 from racer.race.results import Result
 from racer.race.rules import Rules
 from racer.replay.channel_log import ChannelLog
+from racer.replay.race_source import SAMPLE_S, SAMPLE_TICKS, Entrant, Pose
 from racer.replay.rerun_log import RerunLog
-from racer.replay.source import SAMPLE_S, SAMPLE_TICKS, Entrant, Pose
 from racer.track.level import Level
 from racer.track.spline import Floats
 

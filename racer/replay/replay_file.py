@@ -22,10 +22,10 @@ from racer.files.toml_document import FORMAT, TomlDocument
 from racer.race.results import Result
 from racer.race.rules import Rules, format_time
 from racer.replay.channel_log import ChannelLog, Layout
+from racer.replay.race_source import SAMPLE_S, Entrant, Pose
 from racer.replay.recorder import MAX_BYTES, Recorder
 from racer.replay.replay import INPUTS, Replay
 from racer.replay.rerun_log import RerunLog, TickEntry
-from racer.replay.source import SAMPLE_S, Entrant, Pose
 from racer.track.level import Level
 from racer.track.level_file import LOOSE_PROPS
 from racer.track.spline import Floats

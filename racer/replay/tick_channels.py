@@ -4,7 +4,7 @@ from operator import attrgetter
 
 from racer.vehicle.powertrain import RPM
 from racer.vehicle.vehicle import Vehicle
-from racer.vehicle.wheeled import WheeledVehicle
+from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 MOTION = ("speed", "yaw_rate", "z", "x", "y", "heading")
 _DRIVETRAIN = (

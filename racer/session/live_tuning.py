@@ -7,15 +7,15 @@ from pathlib import Path
 
 from racer.api import Value
 from racer.catalog.file_watch import Stamps, stamp_files
-from racer.catalog.param_values import plain
+from racer.catalog.param_validation import plain
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import car_name, differences, save_setup
 from racer.catalog.setup_file import CAR_KEYS
 from racer.files.errors import InputError
 from racer.files.toml_document import TomlDocument
-from racer.race.driver import Driver
+from racer.race.driver_interface import Driver
 from racer.session.ab_timing import AbTiming
-from racer.session.config import RaceConfig
+from racer.session.race_config import RaceConfig
 from racer.session.race_session import RaceSession
 from racer.session.setup_slot import SetupSlot
 from racer.vehicle.car_spec import CarSpec

@@ -6,19 +6,19 @@ from time import perf_counter
 from racer.api import Controls, RaceEvent
 from racer.catalog.plugins.hook_runner import HookRunner
 from racer.race.competitor import Entry
-from racer.race.driver import Driver, ScriptedDriver
+from racer.race.driver_interface import Driver, ScriptedDriver
 from racer.race.race import Race
 from racer.race.rules import FREE_DRIVE, Rules
-from racer.replay.live import LiveSource
+from racer.replay.live_source import LiveSource
+from racer.replay.race_source import Pose
 from racer.replay.recorder import Recorder
-from racer.replay.source import Pose
 from racer.session.ab_timing import AbTiming
 from racer.session.game_mode import GameMode
 from racer.session.outputs import NO_OUTPUTS, RaceOutputs
 from racer.session.rewind_history import SNAPSHOT_TICKS, RaceHistory, Snapshot
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.state import Stateful, state_hash
+from racer.vehicle.state_saving import Stateful, state_hash
 
 
 class RaceSession(Stateful):

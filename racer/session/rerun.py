@@ -10,8 +10,8 @@ from racer.files.errors import InputError
 from racer.files.faults import Fault
 from racer.files.toml_document import TomlDocument
 from racer.replay.frame_range import FrameRange
+from racer.replay.race_source import SAMPLE_S, SAMPLE_TICKS
 from racer.replay.replay import Replay
-from racer.replay.source import SAMPLE_S, SAMPLE_TICKS
 from racer.session.rerun_car import ReplayError, RerunCars
 from racer.session.rerun_difference import ChannelDifference, Divergence, is_as_recorded
 from racer.session.rerun_drive import RerunDrive

@@ -5,9 +5,9 @@ from math import ceil, hypot
 
 import numpy as np
 
+from racer.replay.race_source import SAMPLE_TICKS
 from racer.replay.replay import Replay
 from racer.replay.rerun_log import RerunLog
-from racer.replay.source import SAMPLE_TICKS
 from racer.replay.tick_channels import MOTION, read_tick_channels, tick_channel_names
 from racer.track.spline import Floats
 from racer.vehicle.constants import DT

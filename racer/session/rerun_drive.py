@@ -8,7 +8,7 @@ import numpy as np
 
 from racer.api import Controls
 from racer.race.competitor import Entry
-from racer.race.driver import ScriptedDriver
+from racer.race.driver_interface import ScriptedDriver
 from racer.race.race import Race
 from racer.replay.keyframe import Keyframer, load_keyframe
 from racer.replay.raced_car import RacedCar

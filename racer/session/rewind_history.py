@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from racer.api import Controls
 from racer.race.race import Race
+from racer.replay.race_source import SAMPLE_TICKS, Pose
 from racer.replay.recorder import RecorderMark
-from racer.replay.source import SAMPLE_TICKS, Pose
 from racer.vehicle.constants import TICK_HZ
-from racer.vehicle.state import State
+from racer.vehicle.state_saving import State
 
 HISTORY_S = 30
 SNAPSHOT_TICKS = 8 * SAMPLE_TICKS

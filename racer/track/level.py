@@ -16,11 +16,12 @@ from racer.track.barriers import Barrier, corridor, fence
 from racer.track.landscapes import landscapes
 from racer.track.level_file import LevelFile
 from racer.track.level_limits import check_limits
-from racer.track.level_placement import placed
 from racer.track.point_index import PointIndex
 from racer.track.road import Road
 from racer.track.route import Route
+from racer.track.route_relative_positions import placed
 from racer.track.spline import Floats, Ints
+from racer.track.starting_grid import slot_position
 from racer.track.surfaces import Surface, surfaces
 from racer.track.terrain.chunk_baker import ChunkBaker, patch_shape
 from racer.track.terrain.decor_areas import DecorAreas
@@ -29,9 +30,6 @@ from racer.track.terrain.heights import BaseHeight, HeightShape
 
 OPEN_ARENA_M = 500.0
 """The side of the square that is fenced on a level with no route and no arena."""
-GRID_GAP_M = 5.0
-"""Each car starts this far behind the last, on the other side."""
-GRID_SIDE_M = 2.3
 
 
 class Level:
@@ -127,14 +125,7 @@ class Level:
 
     def grid_position(self, slot: int, cars: int) -> tuple[float, float]:
         """The distance along the road and the offset of a grid slot. Slot 0 is at the front."""
-        behind, side = GRID_GAP_M * (slot + 1), 0.0 if cars == 1 else GRID_SIDE_M * (-1) ** slot
-        if self.route is None:
-            return GRID_GAP_M - behind, side
-        road = self.route.road
-        # A grid too long for the road before a stage spills over the start line.
-        spill = 0.0 if road.closed else max(0.0, GRID_GAP_M * (cars + 1) + road.first_s)
-        index = road.index_at(spill - behind)
-        return spill - behind, max(-road.rights[index] / 2, min(road.lefts[index] / 2, side))
+        return slot_position(self.route.road if self.route else None, slot, cars)
 
     def grid_pose(self, slot: int, cars: int) -> tuple[float, float, float]:
         """x, y and heading of a grid slot."""

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from racer.files.faults import Fault
 from racer.track.terrain.ground import GroundQuery
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.hover import HoverVehicle
+from racer.vehicle.hover_craft_physics import HoverVehicle
 from racer.vehicle.vehicle import Vehicle
-from racer.vehicle.wheeled import WheeledVehicle
+from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 
 def make_vehicle(spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None]) -> Vehicle:

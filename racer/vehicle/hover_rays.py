@@ -7,7 +7,7 @@ import pymunk
 from racer.api import Ray, RayHit, Vector
 from racer.track.barriers import BARRIER_CATEGORY, BARRIER_HEIGHT_M
 from racer.track.terrain.ground import GroundQuery
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 
 MAX_RAYS = 64
 MAX_RAY_M = 50.0

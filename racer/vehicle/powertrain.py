@@ -8,9 +8,9 @@ from racer.api import DiffCommand, EngineCommand, GearCommand, Signals, clamp
 from racer.vehicle.brakes import OVERRIDE_FROM, Brakes, power_allowed
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT
-from racer.vehicle.driveline import Driveline
-from racer.vehicle.parts.host import PartHost
-from racer.vehicle.state import Stateful
+from racer.vehicle.driveline_solver import Driveline
+from racer.vehicle.parts.part_runner import PartHost
+from racer.vehicle.state_saving import Stateful
 
 RPM = 60.0 / tau
 """rpm in one rad/s."""

@@ -12,14 +12,14 @@ from racer.api import Controls, Force, Frame, Ray, Signals, clamp
 from racer.files.faults import Fault
 from racer.track.surfaces import Surface
 from racer.track.terrain.ground import GroundQuery
-from racer.vehicle.body_motion import set_motion
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import TOP_SPEED
 from racer.vehicle.parts.channel_view import LastTickChannels
 from racer.vehicle.parts.dials import dials, reading, turn_dial
-from racer.vehicle.parts.host import PartHost, fallback_part
-from racer.vehicle.parts.what_if import WhatIfParts
-from racer.vehicle.state import CHILDREN, State, Stateful
+from racer.vehicle.parts.part_runner import PartHost, fallback_part
+from racer.vehicle.parts.spare_instances import WhatIfParts
+from racer.vehicle.pymunk_body_state import set_motion
+from racer.vehicle.state_saving import CHILDREN, State, Stateful
 
 TOP_YAW_RATE = 12.0
 VERGE_FREE_SPEED = 5.0

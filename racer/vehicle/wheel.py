@@ -14,7 +14,7 @@ from math import hypot
 
 from racer.api import WheelSignals
 from racer.track.surfaces import Surface, surfaces
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 from racer.vehicle.tyre_slip_curve import Grip, friction_per_slip, friction_per_slips, load_factor
 
 CRAWL = 0.5

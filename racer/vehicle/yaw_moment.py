@@ -16,7 +16,7 @@ from collections.abc import Mapping
 from math import copysign, cos, sin
 
 from racer.api import DiffCommand, clamp
-from racer.vehicle.driveline import Clutch, Driveline
+from racer.vehicle.driveline_solver import Clutch, Driveline
 
 _OUTPUTS = {"center": ((0, 1), (2, 3)), "front": ((0,), (1,)), "rear": ((2,), (3,))}
 """The wheels on each differential's first and second output."""

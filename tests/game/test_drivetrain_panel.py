@@ -8,13 +8,13 @@ import pytest
 from pytest import approx
 
 from racer.api import WHEELS, Frame
+from racer.game.gfx.font import ALIGNED
 from racer.game.gfx.panel import Panel
-from racer.game.gfx.text import ALIGNED
 from racer.game.hud import drivetrain
 from racer.game.hud.clutch_sample import ClutchState
+from racer.game.hud.drivetrain_readings import HudReadings, YawEffect
 from racer.game.hud.drivetrain_text import asks_text, does_text, yaw_text
-from racer.game.hud.hud import DIAGRAM_WIDTH
-from racer.game.hud.readings import HudReadings, YawEffect
+from racer.game.hud.hud_layout import DIAGRAM_WIDTH
 from racer.race.ai.driver import AiDriver
 
 from support.builders import VehicleRig, build, catalog, level, solo

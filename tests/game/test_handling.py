@@ -5,8 +5,8 @@ import math
 import pygame
 import pytest
 
+from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.ai.driver import AiDriver
-from racer.race.ai.skills import SKILLS
 from racer.race.rules import Rules
 from racer.vehicle.constants import DT
 

@@ -4,7 +4,7 @@ import pytest
 
 from racer.api import Palette, ParamSpec
 from racer.catalog.catalog import Catalog
-from racer.catalog.labels import param_label, param_unit
+from racer.catalog.param_labels_and_units import param_label, param_unit
 from racer.game.gfx.panel import Panel
 from racer.game.hud import part_gauges
 from racer.game.hud.smoothing import SmoothedChannels

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from racer.catalog.catalog import Catalog
 from racer.game.input.bindings import ACTIONS, PAD_COLUMN, Bindings
-from racer.game.screens.title import Title
+from racer.game.screens.title_menu import Title
 from racer.race.rules import Rules
 
 from support.builders import level, ring, write_car, write_level

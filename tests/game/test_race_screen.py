@@ -11,7 +11,7 @@ from racer.game.gfx.panel import Panel
 from racer.game.render.camera import Camera
 from racer.game.screens.race_screen import RaceScreen
 from racer.race.rules import Rules
-from racer.session.config import RaceConfig
+from racer.session.race_config import RaceConfig
 from racer.track.surfaces import rgb
 
 from support.builders import catalog, level, shipped_level

@@ -13,8 +13,8 @@ from racer.game.screens.race_screen import RaceScreen
 from racer.modes.championship_round import ChampionshipRound
 from racer.race.ai.driver import AiDriver
 from racer.race.rules import Rules
-from racer.session.config import RaceConfig
 from racer.session.outputs import RaceOutputs
+from racer.session.race_config import RaceConfig
 from racer.session.rewind_history import HISTORY_S
 from racer.session.telemetry_csv import csv_telemetry
 from racer.vehicle.constants import DT

@@ -7,7 +7,7 @@ from pytest import approx
 
 from racer.race.ai.driver import AiDriver
 from racer.race.rules import Rules
-from racer.session.config import RaceConfig
+from racer.session.race_config import RaceConfig
 
 from support.builders import VehicleRig, build, catalog, level, mean, plain, run_out, shipped_level, solo
 

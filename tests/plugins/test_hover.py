@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from racer.api import Controls, Hull
-from racer.race.driver import ScriptedDriver
+from racer.race.driver_interface import ScriptedDriver
 from racer.race.rules import FREE_DRIVE
 
 from support.builders import VehicleRig, build, cli_json, field, plain, write_plugin

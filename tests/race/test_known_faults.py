@@ -7,7 +7,7 @@ import shapely
 
 from racer.api import Controls
 from racer.race.ai.driver import AiDriver
-from racer.race.driver import ScriptedDriver
+from racer.race.driver_interface import ScriptedDriver
 from racer.race.rules import Rules
 from racer.track.barriers import BARRIER_RADIUS_M
 

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from racer.api import Controls
+from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.ai.driver import AiDriver
 from racer.race.ai.path_following import steer_to_follow
-from racer.race.ai.skills import SKILLS
 from racer.race.ai.speed_profile import plan_lanes
-from racer.race.driver import ScriptedDriver
+from racer.race.driver_interface import ScriptedDriver
 from racer.race.rules import Rules
 
 from support.builders import build, field, level, run_out, shipped_level, solo

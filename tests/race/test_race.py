@@ -5,9 +5,9 @@ from pytest import approx
 
 from racer.api import Controls
 from racer.race.ai.driver import AiDriver
-from racer.race.driver import ScriptedDriver
+from racer.race.driver_interface import ScriptedDriver
 from racer.race.rules import Rules
-from racer.session.config import RaceConfig
+from racer.session.race_config import RaceConfig
 
 from support.builders import (
     VehicleRig,

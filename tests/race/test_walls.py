@@ -8,7 +8,7 @@ from pytest import approx
 from racer.api import Controls, clamp
 from racer.race.ai.path_following import steer_to_follow
 from racer.race.assists import Assists
-from racer.race.driver import ScriptedDriver
+from racer.race.driver_interface import ScriptedDriver
 from racer.race.rules import FREE_DRIVE
 from racer.session.race_session import RaceSession
 from racer.sim import Simulation

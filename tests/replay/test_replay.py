@@ -16,13 +16,13 @@ from racer.api import Controls
 from racer.career.records import layout_of
 from racer.files.errors import InputError
 from racer.game.screens.replay_screen import ReplayScreen
-from racer.race.driver import ScriptedDriver
+from racer.race.driver_interface import ScriptedDriver
 from racer.race.rules import Rules
 from racer.replay.playback import ReplaySource
+from racer.replay.race_source import SAMPLE_S
 from racer.replay.replay import INPUTS
 from racer.replay.replay_file import read_replay, save_replay
-from racer.replay.source import SAMPLE_S
-from racer.session.config import RaceConfig
+from racer.session.race_config import RaceConfig
 
 from support.builders import (
     catalog,

@@ -19,8 +19,8 @@ from racer.race.rules import FREE_DRIVE, Rules
 from racer.replay.plain_data import NotPlainError, from_plain, to_plain
 from racer.replay.replay_file import read_replay, save_replay
 from racer.replay.tick_channels import read_tick_channels, tick_channel_names
-from racer.session.config import RaceConfig
 from racer.session.live_tuning import LiveTuning
+from racer.session.race_config import RaceConfig
 from racer.session.rerun import RerunRequest, rerun_replay
 from racer.testing import DT, rerun
 

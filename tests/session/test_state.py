@@ -8,9 +8,9 @@ import pytest
 
 from racer.api import Controls
 from racer.race.rules import Rules
-from racer.session.config import RaceConfig
+from racer.session.race_config import RaceConfig
 from racer.sim import Simulation
-from racer.vehicle.state import state_hash
+from racer.vehicle.state_saving import state_hash
 
 from support.builders import build, catalog, shipped_level, write_plugin
 

@@ -20,7 +20,7 @@ from racer.catalog.setup_file import flags_setup
 from racer.cli import racer
 from racer.files.toml_document import TomlDocument
 from racer.race.competitor import Entry
-from racer.race.driver import ScriptedDriver
+from racer.race.driver_interface import ScriptedDriver
 from racer.race.physics_world import PhysicsWorld
 from racer.race.race import Race
 from racer.race.rules import Rules

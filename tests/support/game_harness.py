@@ -8,9 +8,9 @@ from racer.catalog.setup_file import flags_setup
 from racer.game.app import App
 from racer.game.gfx.display import Display
 from racer.game.screens.race_screen import RaceScreen
-from racer.game.screens.title import Title
+from racer.game.screens.title_menu import Title
 from racer.race.rules import FREE_DRIVE
-from racer.session.config import RaceConfig
+from racer.session.race_config import RaceConfig
 from racer.vehicle.constants import DT
 
 from support.builders import catalog, plain

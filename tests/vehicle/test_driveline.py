@@ -7,7 +7,7 @@ from pytest import approx
 
 from racer.api import DiffCommand, WheelSignals
 from racer.vehicle.constants import DT
-from racer.vehicle.driveline import Driveline
+from racer.vehicle.driveline_solver import Driveline
 from racer.vehicle.wheel import Wheel
 
 from support.builders import VehicleRig, build, fixed_clutch, mean, plain, with_diff

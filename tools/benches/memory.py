@@ -9,9 +9,9 @@ from racer.game.app import App
 from racer.game.gfx.display import Display
 from racer.game.screens.race_clock import MAX_FRAME_S
 from racer.game.screens.race_screen import RaceScreen
-from racer.game.screens.title import Title
+from racer.game.screens.title_menu import Title
 from racer.race.rules import Rules
-from racer.session.config import RaceConfig
+from racer.session.race_config import RaceConfig
 from tools.benches.frames import CARS, show_frame
 from tools.benches.process import afresh, held_mb, peak_mb
 

@@ -11,7 +11,7 @@ from racer.game.app import App
 from racer.game.gfx.display import Display
 from racer.game.screens.race_screen import RaceScreen
 from racer.race.rules import Rules
-from racer.session.config import RaceConfig
+from racer.session.race_config import RaceConfig
 from racer.track.level import Level
 from racer.track.level_writer import save_level
 from racer.vehicle.constants import TICK_HZ

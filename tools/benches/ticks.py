@@ -8,9 +8,9 @@ from time import perf_counter
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.resolve_car import resolve_car
 from racer.race.rules import Rules
-from racer.session.config import RaceConfig
+from racer.session.race_config import RaceConfig
 from racer.vehicle.constants import TICK_HZ
-from racer.vehicle.state import state_hash
+from racer.vehicle.state_saving import state_hash
 from tools.benches.car_racing import CarRacingBaseline
 
 PEER_ROUNDS = 15

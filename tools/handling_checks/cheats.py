@@ -10,7 +10,7 @@ from racer.race.ai.path_following import steer_to_follow
 from racer.race.ai.speed_profile import SpeedProfile, plan_speeds
 from racer.race.assists import Assists
 from racer.race.competitor import Competitor
-from racer.race.driver import Driver
+from racer.race.driver_interface import Driver
 from racer.race.race import Race
 from tools.handling_checks.laps import LapReport, drive_lap, level_named, par_lap
 

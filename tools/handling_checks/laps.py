@@ -10,7 +10,7 @@ from racer.catalog.resolve_car import resolve_car
 from racer.catalog.setup_file import flags_setup
 from racer.lab.manoeuvres.lap import SLIDING_DEG
 from racer.race.ai.driver import AiDriver
-from racer.race.driver import Driver
+from racer.race.driver_interface import Driver
 from racer.race.rules import Rules
 from racer.session.race_session import RaceSession
 from racer.track.level import Level

@@ -12,7 +12,7 @@ from racer.api import Frame
 from racer.career.championship import Championships, cups
 from racer.career.records import Records
 from racer.catalog.catalog import Catalog
-from racer.catalog.param_values import plain
+from racer.catalog.param_validation import plain
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import saved_setups
 from racer.files.toml_document import TomlDocument

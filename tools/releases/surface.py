@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from racer import api, testing
 from racer.api.hooks import Hooks
 from racer.catalog.catalog import Catalog
-from racer.catalog.param_values import plain
+from racer.catalog.param_validation import plain
 from racer.catalog.plugins.manifest import _ManifestFile
 from racer.lab.experiment import MANOEUVRES
 from racer.track.surfaces import surfaces

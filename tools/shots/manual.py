@@ -8,7 +8,7 @@ from racer.catalog.catalog import defaults
 from racer.game.screens.race_screen import RaceScreen
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Competitor
-from racer.race.driver import ScriptedDriver
+from racer.race.driver_interface import ScriptedDriver
 from tools.shots.editing import editor_picture
 from tools.shots.headless_game import FRAME_S, HeadlessGame
 

@@ -8,7 +8,7 @@ from random import Random
 from racer.api import Controls, clamp
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Competitor
-from racer.race.driver import Driver
+from racer.race.driver_interface import Driver
 from racer.race.physics_world import distance_between
 from racer.race.race import Race
 from racer.vehicle.constants import TICK_HZ

@@ -18,7 +18,7 @@ from racer.game.editor.saving.autosave import find_recovered_drafts
 from racer.game.gfx.display import MIN_WINDOW_SIZE, Display
 from racer.game.screens import race_screen
 from racer.game.screens.race_screen import RaceScreen
-from racer.game.screens.title import Title
+from racer.game.screens.title_menu import Title
 from tools.soaking.fake_devices import FakeDevices
 from tools.soaking.fixture_files import SPRINT, write_fixtures
 from tools.soaking.invariants import inspect

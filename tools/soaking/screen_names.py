@@ -4,7 +4,7 @@ from racer.game.app import App, Screen
 from racer.game.editor.screen import EditorScreen
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import RaceSetup
-from racer.game.screens.title import Title
+from racer.game.screens.title_menu import Title
 from racer.game.ui.dialog import Dialog
 from racer.game.ui.page import Page
 from racer.game.ui.pickers import Picker

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 
 from racer.api import POSITIONS, ChannelSpec, ParamSpec, PartSpec, Value
-from racer.catalog.param_values import check_value
+from racer.catalog.param_validation import check_value
 from racer.files.errors import InputError, look_up, match_name, quote, unknown_name_message
 from racer.files.schema import Name, Schema, Text
 from racer.files.toml_document import TomlDocument

@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from racer.cli.common import print_json, say_written, warn
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
     experiment_of,
@@ -18,8 +17,9 @@ from racer.cli.lab.flags import (
     using_test_car,
 )
 from racer.cli.lab.metric_flags import channel_options, chosen_channels
-from racer.cli.lab.report import experiment_json, format_stats, progress, stats_json
-from racer.cli.lab.tables import print_key, print_wide_table, short_names
+from racer.cli.lab.progress_and_number_format import experiment_json, format_stats, progress, stats_json
+from racer.cli.lab.terminal_tables import print_key, print_wide_table, short_names
+from racer.cli.shared_flags_and_output import print_json, say_written, warn
 from racer.files.errors import InputError
 from racer.lab.comparison import Comparison, compare, seeds_from
 from racer.lab.experiment import MANOEUVRES

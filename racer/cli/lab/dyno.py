@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from racer.cli.car_flags import car_options
-from racer.cli.common import print_json, print_table, say_written
 from racer.cli.lab.flags import output_options, using_test_car
+from racer.cli.shared_flags_and_output import print_json, print_table, say_written
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
 from racer.lab.dyno import dyno_runs

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from racer.cli.car_flags import car_options, chosen_car
-from racer.cli.common import FILE, json_option, plugins_muted, plugins_option, together, warn
+from racer.cli.shared_flags_and_output import FILE, json_option, plugins_muted, plugins_option, together, warn
 from racer.files.errors import InputError
 from racer.files.text import check_writable
 from racer.lab.car_under_test import CarUnderTest, catalog_of

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from racer.cli.common import print_json, print_table, say_written, using_catalog
 from racer.cli.lab.flags import output_options
 from racer.cli.probe import held_signals, probed_part
+from racer.cli.shared_flags_and_output import print_json, print_table, say_written, using_catalog
 from racer.files.errors import InputError
 from racer.lab.part_map import Axis, part_map
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from racer.cli.common import FILE, print_json, print_table, say_written, warn
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
     experiment_of,
@@ -15,7 +14,8 @@ from racer.cli.lab.flags import (
     using_test_car,
 )
 from racer.cli.lab.metric_flags import channel_options, chosen_channels
-from racer.cli.lab.report import experiment_json, format_value
+from racer.cli.lab.progress_and_number_format import experiment_json, format_value
+from racer.cli.shared_flags_and_output import FILE, print_json, print_table, say_written, warn
 from racer.lab.comparison import Column, Comparison
 from racer.lab.trace import Trace
 from racer.session.telemetry_csv import csv_telemetry

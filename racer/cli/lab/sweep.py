@@ -7,7 +7,6 @@ from typing import Any, Literal
 import click
 
 from racer.cli import INTERRUPTED
-from racer.cli.common import FILE, print_json, say_written, shown, warn
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
     experiment_of,
@@ -18,8 +17,9 @@ from racer.cli.lab.flags import (
     using_test_car,
 )
 from racer.cli.lab.metric_flags import chosen_goal, goal_options
-from racer.cli.lab.report import experiment_json, format_stats, progress, stats_json
-from racer.cli.lab.tables import print_wide_table
+from racer.cli.lab.progress_and_number_format import experiment_json, format_stats, progress, stats_json
+from racer.cli.lab.terminal_tables import print_wide_table
+from racer.cli.shared_flags_and_output import FILE, print_json, say_written, shown, warn
 from racer.files.errors import InputError, printable
 from racer.files.text import check_writable
 from racer.lab.comparison import seeds_from

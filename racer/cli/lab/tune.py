@@ -11,7 +11,6 @@ import click
 
 from racer.catalog.saved_setups import car_name, differences, save_setup, write_setup
 from racer.cli import INTERRUPTED
-from racer.cli.common import FILE, command_line, print_json, print_table, say_written, shown, warn
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
     experiment_of,
@@ -21,7 +20,22 @@ from racer.cli.lab.flags import (
     using_test_car,
 )
 from racer.cli.lab.metric_flags import chosen_goal, goal_options
-from racer.cli.lab.report import experiment_json, format_stats, format_value, progress, stats_json
+from racer.cli.lab.progress_and_number_format import (
+    experiment_json,
+    format_stats,
+    format_value,
+    progress,
+    stats_json,
+)
+from racer.cli.shared_flags_and_output import (
+    FILE,
+    command_line,
+    print_json,
+    print_table,
+    say_written,
+    shown,
+    warn,
+)
 from racer.files.errors import InputError, printable
 from racer.files.folders import home_folder
 from racer.files.text import check_writable

@@ -8,7 +8,7 @@ import pygame
 
 from racer.api import Palette
 from racer.game.art.brush import Brush
-from racer.game.gfx.text import font
+from racer.game.gfx.font import font
 
 SLANT = 0.22
 _FINE = 3

@@ -7,7 +7,7 @@ import pygame
 from racer.api import Point, clamp
 from racer.game.app import App
 from racer.game.editor.drive_draft import EditorTestDrive
-from racer.game.editor.model import edits
+from racer.game.editor.model import add_move_delete
 from racer.game.editor.model.geometry import along
 from racer.game.editor.model.level_data import POINTS, Data, get
 from racer.game.editor.model.tools_and_editor_state import EditorState
@@ -136,7 +136,7 @@ class EditorController:
     def _delete(self) -> None:
         draft = self.state.draft
         if draft.selected:
-            self.state.apply(edits.delete(draft.data, draft.selected))
+            self.state.apply(add_move_delete.delete(draft.data, draft.selected))
 
     def _fit(self) -> None:
         self.state.view.fit(self.state.geometry.bounds(), self.toolbars.room)
@@ -162,7 +162,7 @@ class EditorController:
     def _nudge(self, east: float, north: float) -> None:
         state, path = self.state, self.state.draft.selected
         if at := state.geometry.handle_position(path):
-            state.draft.change(edits.move(state.geometry, path, at, (at[0] + east, at[1] + north)))
+            state.draft.change(add_move_delete.move(state.geometry, path, at, (at[0] + east, at[1] + north)))
 
     def _show_problem(self, index: int) -> None:
         state = self.state

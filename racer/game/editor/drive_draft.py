@@ -10,7 +10,7 @@ from racer.game.screens.race_presenter import RacePresenter
 from racer.game.screens.race_screen import RaceScreen
 from racer.modes.standard import FreeDrive
 from racer.race.rules import FREE_DRIVE
-from racer.session.config import RaceConfig
+from racer.session.race_config import RaceConfig
 from racer.track.level import Level
 
 KEY, SPARE_KEY = "t", "f5"

@@ -8,7 +8,7 @@ import pygame
 from racer.api import Point, clamp
 from racer.files.errors import InputError
 from racer.files.toml_lines import KeyPath
-from racer.game.editor.model import edits
+from racer.game.editor.model import add_move_delete
 from racer.game.editor.model.geometry import DraftGeometry, DraftRoad, along
 from racer.game.editor.model.level_data import POINTS, get, is_closed, pair, put, rounded
 from racer.game.editor.model.tools_and_editor_state import REACH, EditorState
@@ -79,7 +79,7 @@ class MouseTool:
         (path, start), (x, y) = press.held, state.view.to_world(pixel)
         end = start[0] + x - press.position[0], start[1] + y - press.position[1]
         state.dragging = True
-        state.draft.change(edits.move(press.geometry, path, start, end), path, press)
+        state.draft.change(add_move_delete.move(press.geometry, path, start, end), path, press)
 
     def end_drag(self) -> None:
         """End any drag where it is."""
@@ -109,7 +109,7 @@ class MouseTool:
     def _right_click(self, pixel: Point) -> None:
         state = self._state
         if not state.pending and (held := state.handle_at(pixel)):
-            state.apply(edits.delete(state.draft.data, held[0]))
+            state.apply(add_move_delete.delete(state.draft.data, held[0]))
         else:
             state.pending, state.draft.selected = [], ()
 
@@ -119,7 +119,7 @@ class MouseTool:
             state.draft.selected = ()
         elif state.drawing:
             line = state.draft.selected[:-1]
-            state.apply(edits.insert_point(data, line, len(get(data, line)), at))
+            state.apply(add_move_delete.insert_point(data, line, len(get(data, line)), at))
         elif state.tool == "road":
             draft_road = next((s for s in state.geometry.roads if s.road and self._is_on(s.road, at)), None)
             self._add_point(draft_road or state.geometry.roads[0], at)
@@ -129,18 +129,22 @@ class MouseTool:
             self._begin_barrier(at)
         elif state.tool == "prop":
             state.apply(
-                edits.add_item(
+                add_move_delete.add_item(
                     data, "props", {"kind": state.prop, "at": pair(at), **NEW_SIGNS.get(state.prop, {})}
                 )
             )
         elif state.tool == "patch":
             state.apply(
-                edits.add_item(data, "patches", self._like("patches", NEW_PATCH) | {"center": pair(at)})
+                add_move_delete.add_item(
+                    data, "patches", self._like("patches", NEW_PATCH) | {"center": pair(at)}
+                )
             )
         else:
             road = self._road_under(at, "a jump goes on the main road")
             at_m = rounded(clamp(along(road, at)[0], 0, road.length - 0.1))
-            state.apply(edits.add_item(data, "heights", {"shape": "ramp", "at_m": at_m, **NEW_JUMP}))
+            state.apply(
+                add_move_delete.add_item(data, "heights", {"shape": "ramp", "at_m": at_m, **NEW_JUMP})
+            )
 
     def _like(self, name: str, usual: dict[str, object]) -> dict[str, object]:
         """The values for a new item: those of the selected one of its kind, or else the `usual` ones."""
@@ -160,22 +164,24 @@ class MouseTool:
     def _add_point(self, draft_road: DraftRoad, at: Point) -> None:
         data, main = self._state.draft.data, draft_road.path == POINTS
         points = get(data, draft_road.path, [])
-        index = edits.insertion_index(points, main and is_closed(data), at)
+        index = add_move_delete.insertion_index(points, main and is_closed(data), at)
         index = index if main else max(1, min(len(points) - 1, index))
-        self._state.apply(edits.insert_point(data, draft_road.path, index, at))
+        self._state.apply(add_move_delete.insert_point(data, draft_road.path, index, at))
 
     def _add_to_joker(self, at: Point) -> None:
         state, road = self._state, self._state.geometry.road
         if not state.pending or road is None:
-            state.pending = [edits.on_road(self._road_under(at, "a joker begins on the main road"), at)]
+            state.pending = [
+                add_move_delete.on_road(self._road_under(at, "a joker begins on the main road"), at)
+            ]
         elif not self._is_on(road, at):
             state.pending = [*state.pending, at]
         elif len(state.pending) == 1:
-            state.pending = [edits.on_road(road, at)]
+            state.pending = [add_move_delete.on_road(road, at)]
         else:
-            positions = [*state.pending, edits.on_road(road, at)]
+            positions = [*state.pending, add_move_delete.on_road(road, at)]
             state.set_tool("select")
-            state.apply(edits.add_branch(state.draft.data, road, positions))
+            state.apply(add_move_delete.add_branch(state.draft.data, road, positions))
 
     def _begin_barrier(self, at: Point) -> None:
         state = self._state
@@ -183,5 +189,5 @@ class MouseTool:
             state.pending = [at]
         elif dist(at, state.pending[0]) > SLOP / state.view.zoom:
             points, state.pending = [pair(state.pending[0]), pair(at)], []
-            data, path = edits.add_item(state.draft.data, "barriers", {"points": points})
+            data, path = add_move_delete.add_item(state.draft.data, "barriers", {"points": points})
             state.apply(UndoStep(data, (*path, "points", 1)))

@@ -15,7 +15,7 @@ from racer.game.garage.plot_row import Cursor
 from racer.game.garage.rows import LEFT, RIGHT, WIDTH, NameField, Row
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
-from racer.game.hud.hud import MARGIN, Hud
+from racer.game.hud.hud_layout import MARGIN, Hud
 from racer.game.input.presses import DIRECTIONS, Press
 from racer.session.live_tuning import LiveTuning
 from racer.vehicle.parts.slots import SLOTS

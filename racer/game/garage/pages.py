@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from racer.api import Curve, Frame, ParamSpec, Table, Value
-from racer.catalog.labels import param_label, param_unit, value_label
+from racer.catalog.param_labels_and_units import param_label, param_unit, value_label
 from racer.catalog.resolve_car import configure_part
 from racer.catalog.saved_setups import saved_setups
 from racer.catalog.setup_file import CAR_KEYS
@@ -14,7 +14,7 @@ from racer.files.errors import normalize_filename
 from racer.files.schema import field_range
 from racer.game.garage.plot_row import Cursor, PlotRow
 from racer.game.garage.rows import Button, Choice, Row, Setter, Slider
-from racer.game.hud.overlays import Overlays, OverlayState
+from racer.game.hud.overlay_host import Overlays, OverlayState
 from racer.session.live_tuning import LiveTuning
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.tyre_slip_curve import tyre_kinds

@@ -5,10 +5,10 @@ from dataclasses import replace
 from math import floor, log10
 
 from racer.api import Palette, ParamSpec, Point, Value, clamp
-from racer.catalog.labels import value_label, with_unit
+from racer.catalog.param_labels_and_units import value_label, with_unit
 from racer.catalog.saved_setups import MAX_NAME
 from racer.game.gfx.panel import Panel
-from racer.game.hud.hud import COVER_WIDTH
+from racer.game.hud.hud_layout import COVER_WIDTH
 from racer.vehicle.parts.dials import turned
 
 WIDTH = COVER_WIDTH

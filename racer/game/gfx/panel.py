@@ -10,7 +10,7 @@ import pygame
 from racer.api import Align, Box, Color, Palette, Point, clamp
 from racer.game.gfx.canvas_base import CanvasBase
 from racer.game.gfx.display import Display, Picture
-from racer.game.gfx.text import ALIGNED, MAX_TEXT_LENGTH, render_text, text_width
+from racer.game.gfx.font import ALIGNED, MAX_TEXT_LENGTH, render_text, text_width
 
 OPACITY = 228
 CORNER = 9

@@ -4,9 +4,9 @@ from itertools import pairwise
 from math import copysign, cos, sin, sqrt
 
 from racer.api import WHEELS, Canvas, CarFacts, Color, Palette, Point, clamp
+from racer.game.hud.drivetrain_readings import DrivetrainReading, YawEffect
 from racer.game.hud.drivetrain_text import EFFECT_COLORS, flow_color
-from racer.game.hud.readings import DrivetrainReading, YawEffect
-from racer.replay.source import Pose
+from racer.replay.race_source import Pose
 
 MAX_LENGTH_M = 3.0
 HALF_LENGTH_NM = 650.0

@@ -10,12 +10,12 @@ import pymunk
 from racer.api import Canvas, Frame, Overlay, Palette, Point
 from racer.catalog.plugins.hook_runner import HookRunner
 from racer.game.art.brush import mix
-from racer.game.hud.overlays import REDRAW_FRAMES, Overlays
+from racer.game.hud.overlay_host import REDRAW_FRAMES, Overlays
 from racer.game.render.camera import Camera
 from racer.race.ai.speed_profile import SpeedProfile, plan_speeds
 from racer.race.competitor import Competitor
 from racer.race.race import Race
-from racer.race.route_progress import ROADSIDE_M, RouteProgress
+from racer.race.route_progress_and_short_cuts import ROADSIDE_M, RouteProgress
 from racer.vehicle.car_spec import CarSpec
 
 _SHAPE = (255, 110, 230)

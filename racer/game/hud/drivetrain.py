@@ -6,6 +6,7 @@ from racer.api import WHEELS, Color, Palette, Point, clamp
 from racer.game.art.brush import mix
 from racer.game.gfx.panel import Panel
 from racer.game.hud.clutch_sample import ClutchState
+from racer.game.hud.drivetrain_readings import DiffReading, DrivetrainReading, HudReadings, YawEffect
 from racer.game.hud.drivetrain_text import (
     EFFECT_COLORS,
     STATE_COLORS,
@@ -15,7 +16,6 @@ from racer.game.hud.drivetrain_text import (
     flow_color,
     yaw_text,
 )
-from racer.game.hud.readings import DiffReading, DrivetrainReading, HudReadings, YawEffect
 from racer.game.hud.smoothing import torque
 
 SIZE = (336, 262)

@@ -2,7 +2,7 @@
 
 from racer.api import Color, Palette
 from racer.game.hud.clutch_sample import ClutchState
-from racer.game.hud.readings import DiffReading, DrivetrainReading, YawEffect
+from racer.game.hud.drivetrain_readings import DiffReading, DrivetrainReading, YawEffect
 from racer.game.hud.smoothing import torque
 
 OVERRUN = (176, 132, 240)

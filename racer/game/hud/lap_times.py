@@ -6,7 +6,7 @@ from racer.api import Frame, Palette
 from racer.game.art.level_poster import JOKER
 from racer.game.gfx.panel import Panel
 from racer.race.rules import format_time
-from racer.replay.source import RaceSource
+from racer.replay.race_source import RaceSource
 
 WIDTH = 236
 _HEIGHT, _JOKER_HEIGHT = 104, 24

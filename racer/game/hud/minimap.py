@@ -7,7 +7,7 @@ from racer.api import Palette, Point
 from racer.game.art.brush import Brush, mix
 from racer.game.art.level_poster import JOKER
 from racer.game.gfx.panel import Panel
-from racer.replay.source import RaceSource
+from racer.replay.race_source import RaceSource
 from racer.track.level import Level
 from racer.track.surfaces import rgb, surfaces
 

@@ -6,13 +6,13 @@ from math import ceil
 from typing import Protocol
 
 from racer.api import Color, Frame, Palette
-from racer.career.timed_run import TimedRun
+from racer.career.sectors_and_ghost import TimedRun
 from racer.files.errors import printable
 from racer.files.faults import Fault
 from racer.game.gfx.panel import Panel
 from racer.game.input.control_names import UNBOUND
 from racer.race.rules import format_time
-from racer.replay.source import RaceSource
+from racer.replay.race_source import RaceSource
 
 GO_S = 0.9
 LAP_NOTICE_S = 2.5

@@ -4,7 +4,7 @@ from math import ceil
 from typing import TypeAlias
 
 from racer.api import ChannelSpec, Color, Frame, Palette, ParamSpec, Point, clamp
-from racer.catalog.labels import param_label, param_unit, value_label, with_unit
+from racer.catalog.param_labels_and_units import param_label, param_unit, value_label, with_unit
 from racer.game.gfx.panel import Panel
 from racer.game.hud.smoothing import SmoothedChannels, format_value
 

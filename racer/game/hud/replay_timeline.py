@@ -6,9 +6,9 @@ from racer.api import Palette, Point, clamp
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.hud import drivetrain, speedometer
-from racer.game.hud.hud import MARGIN
+from racer.game.hud.hud_layout import MARGIN
 from racer.game.hud.notices import status_panel
-from racer.game.hud.overlays import GAP
+from racer.game.hud.overlay_host import GAP
 from racer.game.render.camera import ui_scale
 from racer.race.rules import format_time
 from racer.replay.playback import ReplaySource

@@ -2,7 +2,7 @@
 
 from racer.api import Color, Palette, Point
 from racer.career.medals import MEDALS, medal_for
-from racer.career.timed_run import CHANGED, SECTORS, TimedRun
+from racer.career.sectors_and_ghost import CHANGED, SECTORS, TimedRun
 from racer.game.art.brush import lit
 from racer.game.gfx.panel import Panel
 from racer.game.hud.lap_times import WIDTH

@@ -11,7 +11,7 @@ from racer.game.input.presses import InputState, Press
 from racer.game.settings import Settings
 from racer.race.assists import Assists
 from racer.race.competitor import Competitor
-from racer.race.driver import Driver
+from racer.race.driver_interface import Driver
 from racer.race.race import Race
 from racer.vehicle.constants import DT
 from racer.vehicle.vehicle import Vehicle

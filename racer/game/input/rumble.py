@@ -2,7 +2,7 @@
 
 from racer.api import RaceEvent, clamp
 from racer.game.input.pads import Pads
-from racer.replay.source import Pose
+from racer.replay.race_source import Pose
 
 HARDEST_HIT = 12.0
 """m/s."""

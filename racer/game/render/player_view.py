@@ -6,12 +6,12 @@ import pygame
 
 from racer.api import Palette
 from racer.game.gfx.display import Display
-from racer.game.hud.hud import Hud
+from racer.game.hud.hud_layout import Hud
 from racer.game.render.camera import Camera
 from racer.game.render.world_canvas import WorldCanvas
 from racer.game.render.world_renderer import WorldRenderer
 from racer.game.settings import Settings
-from racer.replay.source import RaceSource
+from racer.replay.race_source import RaceSource
 
 MARKER_S, CROWD_M = 2.0, 16.0
 """An arrow marks the car this long after the start, when another car is this near, or in split screen."""

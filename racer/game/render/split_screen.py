@@ -12,7 +12,7 @@ from racer.game.render.player_view import SETTLED_S, PlayerView
 from racer.game.render.tile_cache import TileCache
 from racer.game.render.world_renderer import WorldRenderer
 from racer.game.settings import Settings
-from racer.replay.source import Pose, RaceSource
+from racer.replay.race_source import Pose, RaceSource
 
 SPLIT_SCALE = 0.8
 """Panels are this much smaller in half a window."""

@@ -12,7 +12,7 @@ from racer.api import Color, Point
 from racer.game.art.brush import SUN, Brush, lit, shadow_of
 from racer.game.art.props.registry import PROP_PAINTERS
 from racer.game.art.terrain.ground import TILE_M, GroundPainter
-from racer.game.gfx.text import render_text
+from racer.game.gfx.font import render_text
 from racer.game.scenery import Scenery, SceneryItem
 from racer.track.level import Level
 from racer.track.terrain.chunk_baker import CHUNK_M

@@ -10,7 +10,7 @@ from racer.game.art.cars import paint_car
 from racer.game.art.hovercraft import paint_craft
 from racer.game.gfx.display import Display, Picture
 from racer.game.render.camera import Camera
-from racer.replay.source import Entrant, Pose
+from racer.replay.race_source import Entrant, Pose
 
 LEAN_M = 1.1
 """How far the body shifts over its wheels for each rad of tilt."""

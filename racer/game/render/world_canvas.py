@@ -9,7 +9,7 @@ import pygame
 from racer.api import Align, Box, Color, Palette, Point
 from racer.game.gfx.canvas_base import CanvasBase
 from racer.game.gfx.display import Display, Picture
-from racer.game.gfx.text import ALIGNED, render_text
+from racer.game.gfx.font import ALIGNED, render_text
 from racer.game.render.camera import Camera, ui_scale
 
 FAR_PIXELS = 20_000.0

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from racer.game.art.brush import SUN
 from racer.game.gfx.display import Display
 from racer.game.render.camera import Camera
-from racer.game.render.particles import Particles
+from racer.game.render.dust_sparks_and_rain import Particles
+from racer.game.render.skid_and_particle_triggers import WET, WheelEffects
 from racer.game.render.tile_baker import sprite_of
 from racer.game.render.tile_cache import TileCache
 from racer.game.render.vehicle_sprite import VehicleSprite, sprite_for
-from racer.game.render.wheel_effects import WET, WheelEffects
 from racer.game.scenery import SceneryItem
-from racer.replay.source import Entrant, Pose, RaceSource
+from racer.replay.race_source import Entrant, Pose, RaceSource
 from racer.track.level_file import LOOSE_PROPS
 
 _ORANGE = (255, 120, 30)

@@ -15,15 +15,15 @@ from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
 from racer.game.screens.mode_views import ChampionshipView
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import MENU_WIDTH, SEEDS
-from racer.game.screens.results import draw_colors, ordinal
+from racer.game.screens.results_tables import draw_colors, ordinal
 from racer.game.screens.settings_page import assists_item
 from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.game.ui.pickers import CarPicker
 from racer.modes.championship_round import ChampionshipRound
-from racer.race.ai.skills import SKILLS
-from racer.race.teams import YOU, team_livery
+from racer.race.ai.difficulty_levels import SKILLS
+from racer.race.team_names_and_colors import YOU, team_livery
 from racer.track.level import Level
 from racer.vehicle.car_file import CarAppearance
 

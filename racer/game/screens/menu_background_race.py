@@ -7,7 +7,7 @@ from racer.game.render.split_screen import SplitScreen
 from racer.game.screens.race_clock import RaceClock
 from racer.game.settings import Settings
 from racer.race.rules import Rules
-from racer.session.config import RaceConfig
+from racer.session.race_config import RaceConfig
 from racer.track.level import Level
 
 OPPONENTS = 5

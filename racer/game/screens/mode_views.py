@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from racer.career.timed_run import TimedRun
+from racer.career.sectors_and_ghost import TimedRun
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
-from racer.game.screens import results
+from racer.game.screens import results_tables
 from racer.game.screens.race_presenter import RacePresenter
 from racer.modes.championship_round import ChampionshipRound
 from racer.modes.time_trial import TimeTrial
-from racer.session.config import RaceConfig
 from racer.session.game_mode import GameMode
+from racer.session.race_config import RaceConfig
 
 
 class ModeView:
@@ -36,11 +36,11 @@ class ModeView:
 
     def results_height(self, run: RacePresenter) -> float:
         """The room that `draw_results` needs."""
-        return results.table_height(run.race)
+        return results_tables.table_height(run.race)
 
     def draw_results(self, panel: Panel, run: RacePresenter) -> None:
         """Draw them at the top of a panel."""
-        results.draw_table(panel, run.race, run.live.entrants, with_points=False)
+        results_tables.draw_table(panel, run.race, run.live.entrants, with_points=False)
 
 
 class TimeTrialView(ModeView):
@@ -63,10 +63,10 @@ class TimeTrialView(ModeView):
         )
 
     def results_height(self, run: RacePresenter) -> float:
-        return results.laps_height(self.trial)
+        return results_tables.laps_height(self.trial)
 
     def draw_results(self, panel: Panel, run: RacePresenter) -> None:
-        results.draw_laps(panel, self.trial, run.race.level.name)
+        results_tables.draw_laps(panel, self.trial, run.race.level.name)
 
 
 class ChampionshipView(ModeView):
@@ -76,7 +76,7 @@ class ChampionshipView(ModeView):
     mode: ChampionshipRound
 
     def draw_results(self, panel: Panel, run: RacePresenter) -> None:
-        results.draw_table(panel, run.race, run.live.entrants, with_points=self.mode.counts(run.race))
+        results_tables.draw_table(panel, run.race, run.live.entrants, with_points=self.mode.counts(run.race))
 
 
 def view_of(mode: GameMode, on_leave: Callable[[RaceConfig], object]) -> ModeView:

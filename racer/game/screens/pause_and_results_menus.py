@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from racer.game.app import App
-from racer.game.screens import results
+from racer.game.screens import results_tables
 from racer.game.screens.mode_views import ModeView
 from racer.game.screens.race_presenter import RacePresenter
 from racer.game.screens.replay_screen import ReplayScreen, keep_replay
@@ -95,4 +95,4 @@ class RaceMenus:
             modal.draw_menu(menu, PAUSE_WIDTH, 62, lambda panel: panel.text((26, 33), "Paused", size=26))
         elif menu:
             height = view.results_height(run)
-            modal.draw_menu(menu, results.WIDTH, height, lambda panel: view.draw_results(panel, run))
+            modal.draw_menu(menu, results_tables.WIDTH, height, lambda panel: view.draw_results(panel, run))

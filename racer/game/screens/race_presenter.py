@@ -8,8 +8,8 @@ from racer.api import Overlay
 from racer.game.app import App
 from racer.game.hud.ab_panel import AbPanel
 from racer.game.hud.debug_overlays import CollisionOverlay, ProfilerOverlay
-from racer.game.hud.hud import Hud
-from racer.game.hud.overlays import Overlays
+from racer.game.hud.hud_layout import Hud
+from racer.game.hud.overlay_host import Overlays
 from racer.game.hud.what_if_overlays import LoopPanel, LoopPathsOverlay, ShadowsOverlay, shadow_color
 from racer.game.input.player_driver import PlayerDriver
 from racer.game.input.rumble import Rumble
@@ -18,7 +18,7 @@ from racer.game.render.split_screen import SplitScreen
 from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
 from racer.game.screens.rewind_and_loop import RewindAndLoop
 from racer.race.ai.driver import AiDriver
-from racer.replay.live import pose_of
+from racer.replay.live_source import pose_of
 from racer.session.live_tuning import LiveTuning
 from racer.session.shadow_cars import ShadowCars
 from racer.vehicle.constants import DT

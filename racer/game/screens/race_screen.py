@@ -10,8 +10,8 @@ from racer.files.errors import InputError
 from racer.files.faults import Fault
 from racer.game.app import App, Screen
 from racer.game.garage import garage
-from racer.game.hud.hud import HudState
-from racer.game.hud.overlays import Overlays
+from racer.game.hud.hud_layout import HudState
+from racer.game.hud.overlay_host import Overlays
 from racer.game.input.control_names import KEYS
 from racer.game.input.player_driver import PlayerDriver
 from racer.game.input.presses import Press
@@ -25,10 +25,10 @@ from racer.game.ui.modal import Modal
 from racer.modes.standard import QuickRace
 from racer.race.competitor import Competitor
 from racer.race.race import Race
-from racer.session.config import RaceConfig
 from racer.session.hot_reload import HotReload
 from racer.session.live_tuning import LiveTuning
 from racer.session.outputs import RaceOutputs
+from racer.session.race_config import RaceConfig
 
 POLL_S = 0.25
 """How often it looks for saved files."""

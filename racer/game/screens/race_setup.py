@@ -20,9 +20,9 @@ from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.game.ui.pickers import CarPicker, LevelPicker
-from racer.race.ai.skills import SKILLS
-from racer.session.config import RaceConfig
+from racer.race.ai.difficulty_levels import SKILLS
 from racer.session.game_mode import GameMode
+from racer.session.race_config import RaceConfig
 from racer.session.setup_slot import is_changed
 from racer.track.level import Level
 

@@ -9,8 +9,8 @@ import pygame
 from racer.api import Overlay, clamp
 from racer.files.folders import home_folder
 from racer.game.app import App, Screen
-from racer.game.hud.hud import Hud, HudState
-from racer.game.hud.overlays import Overlays
+from racer.game.hud.hud_layout import Hud, HudState
+from racer.game.hud.overlay_host import Overlays
 from racer.game.hud.replay_timeline import Timeline
 from racer.game.input.presses import Press
 from racer.game.render.player_view import SETTLED_S, PlayerView
@@ -20,9 +20,9 @@ from racer.game.ui.menu import cycle
 from racer.game.ui.modal import Modal
 from racer.game.ui.page import pointed_at
 from racer.replay.playback import ReplaySource
+from racer.replay.race_source import SAMPLE_S
 from racer.replay.replay import Replay
 from racer.replay.replay_file import SUFFIX, save_replay
-from racer.replay.source import SAMPLE_S
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 SKIP_S = 1.0

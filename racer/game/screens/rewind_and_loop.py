@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from racer.api import RaceEvent
-from racer.replay.source import Pose
+from racer.replay.race_source import Pose
 from racer.session.corner_loop import CornerLoop
 from racer.session.race_session import RaceSession
 from racer.session.rewind_history import Snapshot, Stretch

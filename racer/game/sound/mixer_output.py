@@ -9,7 +9,7 @@ import pygame
 from racer.api import RaceEvent, clamp
 from racer.game.sound import waveforms
 from racer.game.sound.engine_and_tyre_synth import Synth
-from racer.replay.source import RaceSource
+from racer.replay.race_source import RaceSource
 from racer.track.spline import Floats
 
 CHUNK_SAMPLES = 2560

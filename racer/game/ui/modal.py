@@ -8,7 +8,7 @@ import pygame
 from racer.api import Palette
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
-from racer.game.hud.overlays import Overlays
+from racer.game.hud.overlay_host import Overlays
 from racer.game.input.bindings import ACTIONS, DRIVING, GAME, PAD_COLUMN
 from racer.game.render.camera import ui_scale
 from racer.game.ui.menu import Menu

@@ -13,7 +13,7 @@ from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT, TICK_HZ
-from racer.vehicle.wheeled import WheeledVehicle
+from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 REACH_M = 5000
 SETTLE_S = 4.0

@@ -9,7 +9,7 @@ from racer.race.ai.speed_profile import SpeedProfile, plan_speeds
 from racer.race.ai.stuck_recovery import StuckRecovery
 from racer.race.assists import Assists
 from racer.race.competitor import Competitor
-from racer.race.driver import Driver
+from racer.race.driver_interface import Driver
 from racer.race.race import Race
 from racer.vehicle.constants import DT
 

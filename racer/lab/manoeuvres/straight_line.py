@@ -14,7 +14,7 @@ from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT, GRAVITY
 from racer.vehicle.vehicle import Vehicle
-from racer.vehicle.wheeled import WheeledVehicle
+from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 REV_UP_S, MAX_S = 1.0, 30.0
 PULL_S = 4.0

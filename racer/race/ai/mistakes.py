@@ -3,7 +3,7 @@
 from math import inf, sin, tau
 from random import Random
 
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 
 FORM, FORM_M = 0.13, (600.0, 1200.0)
 """Its skill swings by this share either way, in waves of about this length, so that equals swap places."""

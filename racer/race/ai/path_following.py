@@ -4,9 +4,9 @@ from math import atan, copysign, hypot, radians, sqrt
 
 from racer.api import clamp
 from racer.vehicle.constants import GRAVITY
-from racer.vehicle.hover import HoverVehicle
+from racer.vehicle.hover_craft_physics import HoverVehicle
 from racer.vehicle.vehicle import Vehicle
-from racer.vehicle.wheeled import WheeledVehicle
+from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 RALLY_SLIDE, TIDY_SLIDE = radians(34), radians(10)
 """The deepest slide that each style of driving sets up."""

@@ -4,9 +4,9 @@ from math import copysign, hypot
 
 from racer.api import Controls, clamp
 from racer.race.ai.path_following import RALLY_SLIDE, slide_for, steer_to_follow
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle
-from racer.vehicle.wheeled import WheeledVehicle
+from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 COAST = 0.7
 """m/s over its plan at which it presses neither pedal."""

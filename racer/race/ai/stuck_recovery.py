@@ -4,7 +4,7 @@ from math import copysign, hypot, inf
 
 from racer.api import Controls
 from racer.race.competitor import Competitor
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 
 STALLED_SPEED = 0.8
 STALLED_S = 0.9

@@ -7,7 +7,7 @@ import numpy as np
 
 from racer.files.csv_table import CsvTable, read_csv_table
 from racer.files.errors import InputError
-from racer.track.importing.source import ImportedRoute, check_degrees
+from racer.track.importing.source_and_projection import ImportedRoute, check_degrees
 from racer.track.spline import Floats
 
 _UNITS_M = {

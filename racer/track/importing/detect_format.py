@@ -10,7 +10,7 @@ from racer.track.generation import polyline
 from racer.track.importing.csv_file import read_csv
 from racer.track.importing.geojson_file import read_geojson
 from racer.track.importing.gpx_file import read_gpx
-from racer.track.importing.source import MAX_BYTES, MAX_POINTS, ImportedRoute, projected
+from racer.track.importing.source_and_projection import MAX_BYTES, MAX_POINTS, ImportedRoute, projected
 
 MAX_LISTED = 60
 

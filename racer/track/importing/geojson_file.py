@@ -10,7 +10,12 @@ from typing import Any
 import numpy as np
 
 from racer.files.errors import InputError, quote
-from racer.track.importing.source import MAX_ROUTES, ImportedRoute, check_degrees, earth_centred
+from racer.track.importing.source_and_projection import (
+    MAX_ROUTES,
+    ImportedRoute,
+    check_degrees,
+    earth_centred,
+)
 from racer.track.spline import Floats
 
 MAX_NESTING = 20

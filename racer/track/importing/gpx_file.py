@@ -8,7 +8,7 @@ import numpy as np
 
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
-from racer.track.importing.source import MAX_ROUTES, ImportedRoute, check_degrees
+from racer.track.importing.source_and_projection import MAX_ROUTES, ImportedRoute, check_degrees
 
 MAX_NESTING = 50
 _POINTS = ("trkpt", "rtept", "wpt")

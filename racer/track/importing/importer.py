@@ -12,8 +12,8 @@ from racer.track.generation import line_to_route, polyline
 from racer.track.generation.generator import themes
 from racer.track.generation.line_to_route import HEIGHT, LEFT, RIGHT
 from racer.track.generation.relax_corners import close_pairs, crossings, eased
-from racer.track.importing import cleaning
-from racer.track.importing.source import ImportedRoute, projected
+from racer.track.importing import noise_removal
+from racer.track.importing.source_and_projection import ImportedRoute, projected
 from racer.track.level_file import MAX_COORDINATE_M
 from racer.track.road import MAX_LENGTH_M
 from racer.track.spline import Floats
@@ -106,8 +106,8 @@ def _check_size(line: Floats, source: ImportedRoute, scale: float) -> None:
 def _cleaned(
     rows: Floats, source: ImportedRoute, options: ImportOptions, changes: list[str]
 ) -> tuple[Floats, bool]:
-    distinct = cleaning.without_repeats(rows)
-    line = cleaning.without_strays(distinct)
+    distinct = noise_removal.without_repeats(rows)
+    line = noise_removal.without_strays(distinct)
     # A model's track would lose its shape with its repeats, so it is measured with them.
     _check_size(
         rows if (len(distinct) < len(rows) / 1.5 and not source.geographic) or len(line) < 2 else line,
@@ -115,18 +115,20 @@ def _cleaned(
         options.scale,
     )
     if repeats := len(rows) - len(distinct):
-        changes.append(f"Dropped {_count(repeats, 'point')} within {cleaning.SAME_M:g} m of the one before")
+        changes.append(
+            f"Dropped {_count(repeats, 'point')} within {noise_removal.SAME_M:g} m of the one before"
+        )
     if strays := len(distinct) - len(line):
         changes.append(f"Dropped {_count(strays, 'stray point')}")
     closed = source.closed if options.closed is None else options.closed
-    if closed is not False and (lap := cleaning.first_lap(line)) is not None and len(lap) > 2:
+    if closed is not False and (lap := noise_removal.first_lap(line)) is not None and len(lap) > 2:
         rest = polyline.length(line, False) - polyline.length(lap, True)
         changes.append(f"Kept its first lap, and left out the {rest:.0f} m that retrace it")
         line, closed = lap, True
     if closed is None:
-        closed, gap = cleaning.is_loop(line), float(np.hypot(*(line[-1, :2] - line[0, :2])))
+        closed, gap = noise_removal.is_loop(line), float(np.hypot(*(line[-1, :2] - line[0, :2])))
         changes.append(f"Its ends are {gap:.0f} m apart, so it is a {'circuit' if closed else 'stage'}")
-    while closed and len(line) > 1 and np.hypot(*(line[-1, :2] - line[0, :2])) < cleaning.SAME_M:
+    while closed and len(line) > 1 and np.hypot(*(line[-1, :2] - line[0, :2])) < noise_removal.SAME_M:
         line = line[:-1]
     if closed and len(line) < 3:
         raise InputError("a circuit needs 3 different points")

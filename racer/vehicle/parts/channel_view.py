@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 
 
 class LastTickChannels(Stateful, Mapping[str, float]):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from racer.api import ParamSpec, Value, clamp
-from racer.vehicle.parts.host import PartHost
+from racer.vehicle.parts.part_runner import PartHost
 
 DIAL_CLICKS = 10
 """From end to end of a number that declares no `step`."""

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from racer.files.toml_document import TomlDocument
-from racer.game.editor.model import edits, route_direction
+from racer.game.editor.model import add_move_delete, route_direction
 from racer.game.editor.model.geometry import DraftGeometry
 from racer.game.editor.model.level_data import editable
 from racer.game.editor.model.validation import find_problems, load_level
@@ -59,6 +59,8 @@ def test_a_ditch_beside_the_road_stays_put_when_the_route_is_reversed_or_restart
 def test_a_dragged_height_moves_sideways_only_if_it_has_an_offset(keys, offset):
     geometry = with_height(**keys)
     road = geometry.road
-    moved = edits.move(geometry, ("heights", 0), height_place(geometry.data), road.pose(-15, -3)[:2])
+    moved = add_move_delete.move(
+        geometry, ("heights", 0), height_place(geometry.data), road.pose(-15, -3)[:2]
+    )
     assert moved["heights"][0]["at_m"] == pytest.approx(road.length - 15, abs=0.5)
     assert math.dist(height_place(moved), road.pose(road.length - 15, offset)[:2]) < 0.5

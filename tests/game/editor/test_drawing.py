@@ -10,7 +10,7 @@ from racer.game.editor.drive_draft import EditorTestDrive
 from racer.game.editor.model.level_data import get
 from racer.game.editor.model.validation import load_level
 from racer.game.gfx.display import Display
-from racer.game.screens.title import Title
+from racer.game.screens.title_menu import Title
 from racer.track.level import Level
 from racer.track.level_writer import save_level
 from racer.track.surfaces import surfaces

@@ -8,7 +8,7 @@ import pytest
 
 from racer.game.editor.open_page import OpenLevelPage
 from racer.game.editor.saving.source_file import has_comments
-from racer.game.screens.title import Title
+from racer.game.screens.title_menu import Title
 from racer.game.ui.dialog import Dialog
 from racer.track.level import Level
 from racer.track.level_writer import free_level_path, save_level

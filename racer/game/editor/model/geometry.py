@@ -15,9 +15,9 @@ from racer.files.toml_lines import KeyPath
 from racer.game.editor.model.level_data import BRANCHES, POINTS, Data, get, position_of, put
 from racer.track.landscapes import landscapes
 from racer.track.level_file import Area, LevelFile, Patch, Prop, RoutePoint, RouteTable
-from racer.track.level_placement import placed
 from racer.track.road import Road
 from racer.track.route import STAGE_OVERRUN_M
+from racer.track.route_relative_positions import placed
 from racer.track.spline import Floats
 from racer.track.terrain.chunk_baker import patch_shape
 from racer.track.terrain.heights import HeightShape

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from racer.game.editor.model.edits import curve, span_from
+from racer.game.editor.model.add_move_delete import curve, span_from
 from racer.game.editor.model.geometry import DraftGeometry
 from racer.game.editor.model.level_data import (
     BRANCHES,

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from racer.files.schema import field_range
 from racer.files.toml_lines import KeyPath
-from racer.game.editor.model import edits, route_direction
+from racer.game.editor.model import add_move_delete, route_direction
 from racer.game.editor.model.geometry import kind_of
 from racer.game.editor.model.level_data import POINTS, as_table, get, is_closed, put, rounded, with_keys
 from racer.game.editor.model.tools_and_editor_state import EditorState
@@ -115,8 +115,8 @@ class Properties:
             return "Start", [self._number("Heading", file.start, ("start", "heading_deg"), 5, TURNS)]
         if not path:
             return "", []
-        delete = MenuItem("Delete", lambda: state.apply(edits.delete(data, path)))
-        whole = MenuItem("Delete all of it", lambda: state.apply(edits.remove(data, path[:-2])))
+        delete = MenuItem("Delete", lambda: state.apply(add_move_delete.delete(data, path)))
+        whole = MenuItem("Delete all of it", lambda: state.apply(add_move_delete.remove(data, path[:-2])))
         index = int(path[-1])
         ordinal = f"{index + 1} of {len(get(data, path[:-1]))}"
         if kind == "point":

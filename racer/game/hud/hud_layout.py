@@ -6,18 +6,18 @@ from typing import NamedTuple
 from pygame import Rect
 
 from racer.api import Canvas, Frame
-from racer.career.timed_run import TimedRun
+from racer.career.sectors_and_ghost import TimedRun
 from racer.files.faults import Fault
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.hud import drivetrain, hover, lap_times, notices, part_gauges, sectors, speedometer
 from racer.game.hud.car_arrows import draw_car_arrows
+from racer.game.hud.drivetrain_readings import HudReadings
 from racer.game.hud.minimap import Minimap
-from racer.game.hud.overlays import GAP, REDRAW_FRAMES, Overlays
+from racer.game.hud.overlay_host import GAP, REDRAW_FRAMES, Overlays
 from racer.game.hud.pace_notes import PaceNotes, pace_note_panel
-from racer.game.hud.readings import HudReadings
 from racer.game.settings import Settings
-from racer.replay.source import RaceSource
+from racer.replay.race_source import RaceSource
 from racer.vehicle.parts.slots import is_hover
 
 MARGIN = 12

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from racer.api import Controls
 from racer.race.competitor import Competitor
 from racer.race.race import Race
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 
 
 class Driver(Stateful, ABC):

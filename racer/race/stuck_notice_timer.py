@@ -2,7 +2,7 @@
 
 from math import hypot
 
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle
 
 STUCK_AFTER_S = 2.0

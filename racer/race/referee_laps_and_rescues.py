@@ -6,13 +6,13 @@ from math import cos, hypot, sin
 from racer.api import RaceEvent
 from racer.race.competitor import Competitor
 from racer.race.physics_world import Hit, PhysicsWorld, distance_between
-from racer.race.rescue import set_down
-from racer.race.route_progress import FREE_CUT_M, RouteProgress
+from racer.race.rescue_placement import set_down
+from racer.race.route_progress_and_short_cuts import FREE_CUT_M, RouteProgress
 from racer.race.rules import JOKER_PENALTY_S, REFEREE_TICKS, Rules
 from racer.track.level import Level
 from racer.track.route import Branch
 from racer.vehicle.constants import DT
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 
 HIT_SPEED = 1.5
 """m/s. A gentler touch is not a hit."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from racer.cli.common import print_table
+from racer.cli.shared_flags_and_output import print_table
 from racer.race.results import Result, results
 from racer.race.rules import format_time
 from racer.session.race_session import RaceSession

@@ -7,7 +7,7 @@ from typing import Any
 from racer.api import POSITIONS, CarFacts, EngineCommand, Signals
 from racer.files.faults import Fault
 from racer.vehicle.constants import DT
-from racer.vehicle.parts.host import PartHost
+from racer.vehicle.parts.part_runner import PartHost
 
 
 def _ignore(fault: Fault) -> None:

@@ -7,10 +7,10 @@ from racer.race.ai.road_model import LEAD_M, way_through
 from racer.race.ai.speed_profile import plan_lanes
 from racer.race.competitor import Competitor
 from racer.race.race import Race
-from racer.race.route_progress import RouteProgress
+from racer.race.route_progress_and_short_cuts import RouteProgress
 from racer.track.route import Branch
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 
 DECIDE_M = 110.0
 """It makes up its mind this far before a joker."""

@@ -5,11 +5,11 @@ from math import hypot
 from racer.api import Frame, clamp
 from racer.race.competitor import Competitor
 from racer.race.race import Race
-from racer.replay.source import IN_THE_AIR, SAMPLE_TICKS, TELEPORT_M, Entrant, Pose, PropPose
+from racer.replay.race_source import IN_THE_AIR, SAMPLE_TICKS, TELEPORT_M, Entrant, Pose, PropPose
 from racer.vehicle.constants import DT
 from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheel import Wheel
-from racer.vehicle.wheeled import WheeledVehicle
+from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 _NO_SCRAPE = (0.0, 0.0, 0.0)
 

@@ -17,12 +17,12 @@ from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import RaceSetup
 from racer.game.screens.replay_screen import ReplayScreen
 from racer.game.screens.rerun_screen import RerunScreen
-from racer.game.screens.title import Title
+from racer.game.screens.title_menu import Title
 from racer.race.race import Race
 from racer.replay.replay import Replay
-from racer.session.config import RaceConfig
 from racer.session.game_mode import GameMode
 from racer.session.outputs import RaceOutputs
+from racer.session.race_config import RaceConfig
 from racer.session.race_session import RaceSession
 
 MAX_FRAMES_PER_S = 144

@@ -3,12 +3,12 @@
 from math import atan2, hypot, sin, sqrt, tau
 
 from racer.api import approach, clamp
-from racer.race.ai.navigator import Navigator
-from racer.race.ai.traffic import PASSING_GAP_M, Traffic
+from racer.race.ai.overtaking_and_defending import PASSING_GAP_M, Traffic
+from racer.race.ai.route_and_joker_choice import Navigator
 from racer.vehicle.constants import GRAVITY
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle
-from racer.vehicle.wheeled import WheeledVehicle
+from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 LOOK_M, LOOK_S = 5.0, 0.47
 """It aims this far ahead, and this long ahead, or longer with less than 1 g of grip."""

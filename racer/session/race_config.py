@@ -7,13 +7,13 @@ from random import Random
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.resolve_car import resolve_car
 from racer.files.toml_document import TomlDocument
+from racer.race.ai.difficulty_levels import skill_of
 from racer.race.ai.driver import AiDriver
-from racer.race.ai.skills import skill_of
 from racer.race.competitor import Entry
-from racer.race.driver import Driver
+from racer.race.driver_interface import Driver
 from racer.race.race import Race
 from racer.race.rules import Rules
-from racer.race.teams import FIRST_PLAYER, SECOND_PLAYER, YOU, team_name
+from racer.race.team_names_and_colors import FIRST_PLAYER, SECOND_PLAYER, YOU, team_name
 from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec

@@ -21,7 +21,7 @@ moves (Gauss-Seidel). A tyre enters as a larger inertia and a shifted starting s
 """
 
 from racer.api import DiffCommand, clamp
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 from racer.vehicle.wheel import Wheel
 
 TOLERANCE = 0.001

@@ -7,7 +7,7 @@ as far as the route goes, so running wide costs nothing and a short cut gains no
 from math import hypot
 
 from racer.track.route import Branch, Route
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 
 ROADSIDE_M = 2.5
 """This near the edge counts as on the road."""

@@ -14,10 +14,10 @@ from racer.track.surfaces import Surface
 from racer.track.terrain.ground import GroundQuery
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT, GRAVITY
-from racer.vehicle.driveline import Driveline
+from racer.vehicle.driveline_solver import Driveline
 from racer.vehicle.parts.slots import positions_of
 from racer.vehicle.powertrain import RPM, Powertrain
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 from racer.vehicle.tyre_slip_curve import grips
 from racer.vehicle.vehicle import TractionLoss, Vehicle
 from racer.vehicle.wheel import CRAWL, Wheel

@@ -5,9 +5,9 @@ from datetime import date
 from racer.career.medals import ParTimeRunner
 from racer.career.records import Record, Records, layout_of, spec_of
 from racer.race.race import Race
+from racer.replay.race_source import SAMPLE_S, SAMPLE_TICKS, Pose
 from racer.replay.recorder import Recorder
 from racer.replay.replay import Replay
-from racer.replay.source import SAMPLE_S, SAMPLE_TICKS, Pose
 from racer.session.lap_trace import LapTrace
 from racer.vehicle.car_spec import CarSpec
 

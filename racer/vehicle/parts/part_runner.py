@@ -12,7 +12,7 @@ from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.parts.part_state import load_part, save_part
 from racer.vehicle.parts.slots import SLOTS, slot_at
-from racer.vehicle.state import State, Stateful
+from racer.vehicle.state_saving import State, Stateful
 
 MAX_MODE_LENGTH = 24
 

@@ -5,9 +5,9 @@ from random import Random
 
 from racer.api import Point, clamp
 from racer.game.art.brush import lit
-from racer.game.render.particles import Particle, Particles
+from racer.game.render.dust_sparks_and_rain import Particle, Particles
 from racer.game.render.tile_cache import TileCache
-from racer.replay.source import IN_THE_AIR, Entrant, Pose
+from racer.replay.race_source import IN_THE_AIR, Entrant, Pose
 from racer.track.surfaces import Surface
 
 MARK_STEP_M = 0.7

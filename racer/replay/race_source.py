@@ -8,7 +8,7 @@ from racer.api import Frame
 from racer.files.schema import Schema, Text
 from racer.race.competitor import Competitor
 from racer.race.rules import REFEREE_TICKS, Rules
-from racer.race.teams import team_livery
+from racer.race.team_names_and_colors import team_livery
 from racer.track.level import Level
 from racer.vehicle.car_file import BodySpec, CarAppearance
 from racer.vehicle.constants import DT

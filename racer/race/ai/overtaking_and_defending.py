@@ -3,11 +3,11 @@
 from math import inf, sqrt
 
 from racer.api import clamp
-from racer.race.ai.navigator import Navigator
 from racer.race.ai.perception import NearbyCar
+from racer.race.ai.route_and_joker_choice import Navigator
 from racer.race.competitor import Competitor
 from racer.vehicle.constants import GRAVITY
-from racer.vehicle.state import Stateful
+from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle
 
 PASSING_GAP_M = 2.9

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from racer.api import Palette, Point
 from racer.career.championship import points_for
 from racer.career.medals import MEDALS, medal_for
-from racer.career.timed_run import TimedRun
+from racer.career.sectors_and_ghost import TimedRun
 from racer.game.gfx.panel import Panel
 from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
 from racer.race.race import Race
 from racer.race.rules import format_time
-from racer.replay.source import Entrant
+from racer.replay.race_source import Entrant
 from racer.track.surfaces import rgb
 from racer.vehicle.car_file import CarAppearance
 
