@@ -20,7 +20,7 @@ from racer.race.results import results
 from racer.race.road_ahead import RoadPoint, road_ahead
 from racer.race.rules import FREE_DRIVE, Rules
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
-from racer.track.level_file import MAX_LAPS
+from racer.track.level_schema_and_defaults import MAX_LAPS
 from racer.vehicle.constants import TOP_SPEED
 from racer.vehicle.state_saving import State, state_hash
 

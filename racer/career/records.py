@@ -17,7 +17,7 @@ from racer.files.user_store import Report, Store, set_aside
 from racer.replay.replay import Replay
 from racer.replay.replay_file import SUFFIX, read_replay, save_replay
 from racer.track.level import Level
-from racer.track.level_file import FIXED_PROPS, LOOSE_PROPS
+from racer.track.level_schema_and_defaults import FIXED_PROPS, LOOSE_PROPS
 from racer.vehicle.car_spec import CarSpec
 
 HANDLING_VERSION = 2

@@ -11,7 +11,7 @@ from racer.catalog.setup_file import SetupFile, position_named
 from racer.files.errors import InputError, match_name, normalize_filename
 from racer.files.schema import validate
 from racer.files.toml_document import TomlDocument
-from racer.vehicle.car_file import BodySpec, CarFile, PartChoice, TyreSpec
+from racer.vehicle.car_schema_and_defaults import BodySpec, CarFile, PartChoice, TyreSpec
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 from racer.vehicle.parts.slots import is_hover, required_positions
 from racer.vehicle.tyre_slip_curve import AUTO, kind_for

@@ -11,7 +11,7 @@ from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError, match_name, quote
 from racer.files.schema import Name, Schema, Text
 from racer.files.toml_document import TomlDocument
-from racer.vehicle.car_file import BodySpec, PartChoice, TyreSpec
+from racer.vehicle.car_schema_and_defaults import BodySpec, PartChoice, TyreSpec
 
 CAR_KEYS = {name: ("body", name) for name in BodySpec.model_fields} | {
     ("tyres" if name == "kind" else name): ("tyres", name) for name in TyreSpec.model_fields

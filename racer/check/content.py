@@ -20,8 +20,8 @@ from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
 from racer.session.race_session import RaceSession
 from racer.track.level import Level
-from racer.track.level_file import LevelFile
-from racer.vehicle.car_file import CarFile
+from racer.track.level_schema_and_defaults import LevelFile
+from racer.vehicle.car_schema_and_defaults import CarFile
 from racer.vehicle.constants import TICK_HZ
 from racer.vehicle.parts.slots import is_hover, required_positions
 

@@ -34,7 +34,7 @@ from racer.session.outputs import RaceOutputs
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
 from racer.session.telemetry_csv import csv_telemetry
 from racer.session.telemetry_sinks import open_sinks
-from racer.track.level_file import MAX_LAPS
+from racer.track.level_schema_and_defaults import MAX_LAPS
 from racer.vehicle.constants import DT
 
 MAX_RUN_S = 86_400.0

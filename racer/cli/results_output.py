@@ -6,7 +6,7 @@ from typing import Any
 
 from racer.cli.shared_flags_and_output import print_table
 from racer.race.results import Result, results
-from racer.race.rules import format_time
+from racer.race.time_format import format_time
 from racer.session.race_session import RaceSession
 from racer.vehicle.constants import DT
 

@@ -14,7 +14,7 @@ import pymunk
 from racer.race.collision_response import Contact, hit_car, hit_prop, hit_wall, turn_off_wall
 from racer.track.barriers import BARRIER_CATEGORY, BARRIER_RADIUS_M
 from racer.track.level import Level
-from racer.track.level_file import FIXED_PROPS, LOOSE_PROPS, Prop
+from racer.track.level_schema_and_defaults import FIXED_PROPS, LOOSE_PROPS, Prop
 from racer.vehicle.pymunk_body_state import Motion, motion_of, set_motion
 from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle

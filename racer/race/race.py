@@ -10,13 +10,12 @@ from racer.race.physics_world import PhysicsWorld
 from racer.race.referee_laps_and_rescues import Referee
 from racer.race.route_progress_and_short_cuts import RouteProgress
 from racer.race.rules import REFEREE_TICKS, Rules
+from racer.race.wrong_way import WRONG_WAY_NOTICE_S
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT, TICK_HZ
 from racer.vehicle.factory import make_vehicle
 from racer.vehicle.state_saving import Stateful
-
-WRONG_WAY_NOTICE_S = 1.0
 
 
 class Race(Stateful):

@@ -9,6 +9,7 @@ from racer.race.physics_world import Hit, PhysicsWorld, distance_between
 from racer.race.rescue_placement import set_down
 from racer.race.route_progress_and_short_cuts import FREE_CUT_M, RouteProgress
 from racer.race.rules import JOKER_PENALTY_S, REFEREE_TICKS, Rules
+from racer.race.wrong_way import is_wrong_way
 from racer.track.level import Level
 from racer.track.route import Branch
 from racer.vehicle.constants import DT
@@ -105,7 +106,7 @@ class Referee(Stateful):
         if competitor.finish_time is not None or self.over:
             return
         gained = progress.distance - before
-        backwards = gained < -0.5 * _PERIOD_S * hypot(vehicle.vx, vehicle.vy) and vehicle.speed > 2.0
+        backwards = is_wrong_way(vehicle, gained, _PERIOD_S)
         competitor.wrong_way_s = competitor.wrong_way_s + _PERIOD_S if backwards else 0.0
         competitor.cut_s = competitor.cut_s + _PERIOD_S if progress.cut else 0.0
         if competitor.cut_s > CUT_RESCUE_S and self._rules.laps is not None:

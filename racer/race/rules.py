@@ -1,4 +1,4 @@
-"""The rules of a race, and the format of its times."""
+"""The rules of a race: its laps, countdown, time limit and joker penalty."""
 
 from dataclasses import dataclass
 
@@ -27,9 +27,3 @@ class Rules:
 
 
 FREE_DRIVE = Rules(laps=None, countdown_s=0.0, jokers=False)
-
-
-def format_time(seconds: float) -> str:
-    """A time as 1:23.45."""
-    minutes, hundredths = divmod(round(seconds * 100), 6000)
-    return f"{minutes}:{hundredths / 100:05.2f}"

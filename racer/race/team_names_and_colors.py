@@ -3,7 +3,7 @@
 from math import dist
 
 from racer.track.surfaces import rgb
-from racer.vehicle.car_file import CarAppearance
+from racer.vehicle.car_schema_and_defaults import CarAppearance
 
 YOU, FIRST_PLAYER, SECOND_PLAYER = "You", "Player 1", "Player 2"
 _COLORS = {

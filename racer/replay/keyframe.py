@@ -9,7 +9,7 @@ from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.replay.part_keyframe import PartKeyframer, load_part_keyframe
 from racer.replay.plain_data import from_plain, to_plain
-from racer.track.level_file import LOOSE_PROPS
+from racer.track.level_schema_and_defaults import LOOSE_PROPS
 from racer.vehicle.pymunk_body_state import motion_of, set_motion
 from racer.vehicle.state_saving import CHILDREN, State
 

@@ -10,7 +10,7 @@ from racer.race.competitor import Competitor
 from racer.race.rules import REFEREE_TICKS, Rules
 from racer.race.team_names_and_colors import team_livery
 from racer.track.level import Level
-from racer.vehicle.car_file import BodySpec, CarAppearance
+from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance
 from racer.vehicle.constants import DT
 
 SAMPLE_TICKS = REFEREE_TICKS

@@ -20,14 +20,15 @@ from racer.files.schema import Schema, Text, validate
 from racer.files.text import MAX_FILE_BYTES, check_writable, saving
 from racer.files.toml_document import FORMAT, TomlDocument
 from racer.race.results import Result
-from racer.race.rules import Rules, format_time
+from racer.race.rules import Rules
+from racer.race.time_format import format_time
 from racer.replay.channel_log import ChannelLog, Layout
 from racer.replay.race_source import SAMPLE_S, Entrant, Pose
 from racer.replay.recorder import MAX_BYTES, Recorder
 from racer.replay.replay import INPUTS, Replay
 from racer.replay.rerun_log import RerunLog, TickEntry
 from racer.track.level import Level
-from racer.track.level_file import LOOSE_PROPS
+from racer.track.level_schema_and_defaults import LOOSE_PROPS
 from racer.track.spline import Floats
 
 REPLAY_FORMAT = 2

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from racer.files.errors import InputError
-from racer.track.level_file import RoutePoint
+from racer.track.level_schema_and_defaults import RoutePoint
 from racer.track.racing_line import racing_line
 from racer.track.spline import Floats, curvature, rate, smooth, trace
 from racer.track.surfaces import surfaces

@@ -7,7 +7,7 @@ import numpy as np
 
 from racer.files.toml_document import TomlDocument
 from racer.track.landscapes import STRUCTURES
-from racer.track.level_file import MAX_ITEMS, MAX_LIST_POINTS, LevelFile, Prop, Shape
+from racer.track.level_schema_and_defaults import MAX_ITEMS, MAX_LIST_POINTS, LevelFile, Prop, Shape
 from racer.track.road import Road
 
 _STRIPE_STEP_M = 3.0

@@ -1,7 +1,7 @@
 """The foot brake and the handbrake, and the override that cuts power so that full brake stops any vehicle."""
 
 from racer.api import DiffCommand, Signals, clamp
-from racer.vehicle.car_file import BodySpec
+from racer.vehicle.car_schema_and_defaults import BodySpec
 from racer.vehicle.wheel import Wheel
 
 OVERRIDE_FROM = 0.75

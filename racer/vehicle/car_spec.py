@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from racer.api import CarFacts, PartSpec, Value
-from racer.vehicle.car_file import BodySpec, CarAppearance, TyreSpec
+from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance, TyreSpec
 from racer.vehicle.parts.slots import is_hover
 
 

@@ -18,7 +18,7 @@ from racer.files.errors import InputError
 from racer.game.screens.replay_screen import ReplayScreen
 from racer.race.driver_interface import ScriptedDriver
 from racer.race.rules import Rules
-from racer.replay.playback import ReplaySource
+from racer.replay.frame_at_time import ReplaySource
 from racer.replay.race_source import SAMPLE_S
 from racer.replay.replay import INPUTS
 from racer.replay.replay_file import read_replay, save_replay

@@ -9,7 +9,7 @@ from racer.catalog.catalog import Catalog
 from racer.catalog.curve_file import MAX_AXIS_VALUE
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
-from racer.vehicle.car_file import BodySpec, TyreSpec
+from racer.vehicle.car_schema_and_defaults import BodySpec, TyreSpec
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.tyre_slip_curve import tyre_kinds
 

@@ -7,7 +7,7 @@ import pygame
 from racer.api import Color, Point
 from racer.game.art.brush import WHITE, Brush, lit, mix, shadow_of
 from racer.track.surfaces import rgb
-from racer.vehicle.car_file import BodySpec, CarAppearance
+from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance
 
 MARGIN_M = 0.3
 """Clear space around the body in its picture."""

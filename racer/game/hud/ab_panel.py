@@ -1,7 +1,7 @@
 """Setups A and B: each one's best lap, and how this lap stands against it."""
 
 from racer.api import Canvas, Frame, Overlay, Palette
-from racer.race.rules import format_time
+from racer.race.time_format import format_time
 from racer.session.live_tuning import LiveTuning
 
 

@@ -5,7 +5,7 @@ from math import ceil
 from racer.api import Frame, Palette
 from racer.game.art.level_poster import JOKER
 from racer.game.gfx.panel import Panel
-from racer.race.rules import format_time
+from racer.race.time_format import format_time
 from racer.replay.race_source import RaceSource
 
 WIDTH = 236

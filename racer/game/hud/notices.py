@@ -11,7 +11,7 @@ from racer.files.errors import printable
 from racer.files.faults import Fault
 from racer.game.gfx.panel import Panel
 from racer.game.input.control_names import UNBOUND
-from racer.race.rules import format_time
+from racer.race.time_format import format_time
 from racer.replay.race_source import RaceSource
 
 GO_S = 0.9

@@ -10,8 +10,8 @@ from racer.game.hud.hud_layout import MARGIN
 from racer.game.hud.notices import status_panel
 from racer.game.hud.overlay_host import GAP
 from racer.game.render.camera import ui_scale
-from racer.race.rules import format_time
-from racer.replay.playback import ReplaySource
+from racer.race.time_format import format_time
+from racer.replay.frame_at_time import ReplaySource
 from racer.replay.replay import Replay
 
 SIZE = (614, 96)

@@ -6,7 +6,7 @@ from racer.career.sectors_and_ghost import CHANGED, SECTORS, TimedRun
 from racer.game.art.brush import lit
 from racer.game.gfx.panel import Panel
 from racer.game.hud.lap_times import WIDTH
-from racer.race.rules import format_time
+from racer.race.time_format import format_time
 
 SIZE = (WIDTH, 132)
 MEDAL_COLORS = {"gold": (255, 200, 58), "silver": (206, 214, 226), "bronze": (208, 134, 78)}

@@ -13,7 +13,7 @@ from racer.game.render.tile_cache import TileCache
 from racer.game.render.vehicle_sprite import VehicleSprite, sprite_for
 from racer.game.scenery import SceneryItem
 from racer.replay.race_source import Entrant, Pose, RaceSource
-from racer.track.level_file import LOOSE_PROPS
+from racer.track.level_schema_and_defaults import LOOSE_PROPS
 
 _ORANGE = (255, 120, 30)
 CAR_DETAIL = 1.5

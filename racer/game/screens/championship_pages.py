@@ -25,7 +25,7 @@ from racer.modes.championship_round import ChampionshipRound
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.team_names_and_colors import YOU, team_livery
 from racer.track.level import Level
-from racer.vehicle.car_file import CarAppearance
+from racer.vehicle.car_schema_and_defaults import CarAppearance
 
 _CARD = FRect(LEFT + MENU_WIDTH + 12, TOP, RIGHT - LEFT - MENU_WIDTH - 12, BOTTOM - TOP)
 

@@ -16,7 +16,7 @@ from racer.game.screens.replay_screen import ReplayScreen
 from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
-from racer.race.rules import format_time
+from racer.race.time_format import format_time
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 

@@ -13,7 +13,7 @@ from racer.game.gfx.panel import Panel
 from racer.game.screens.replay_screen import ReplayScreen
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
-from racer.race.rules import format_time
+from racer.race.time_format import format_time
 from racer.replay.replay_file import SUFFIX, Header, read_header, read_replay
 
 MENU_WIDTH = 640

@@ -19,7 +19,7 @@ from racer.game.screens.race_clock import MAX_FRAME_S
 from racer.game.ui.menu import cycle
 from racer.game.ui.modal import Modal
 from racer.game.ui.page import pointed_at
-from racer.replay.playback import ReplaySource
+from racer.replay.frame_at_time import ReplaySource
 from racer.replay.race_source import SAMPLE_S
 from racer.replay.replay import Replay
 from racer.replay.replay_file import SUFFIX, save_replay

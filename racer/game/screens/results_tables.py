@@ -9,10 +9,10 @@ from racer.career.sectors_and_ghost import TimedRun
 from racer.game.gfx.panel import Panel
 from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
 from racer.race.race import Race
-from racer.race.rules import format_time
+from racer.race.time_format import format_time
 from racer.replay.race_source import Entrant
 from racer.track.surfaces import rgb
-from racer.vehicle.car_file import CarAppearance
+from racer.vehicle.car_schema_and_defaults import CarAppearance
 
 WIDTH = 560
 MAX_ROWS = 12

@@ -16,7 +16,7 @@ from racer.game.art.car_portrait import paint_portrait
 from racer.game.art.level_poster import paint_map
 from racer.game.gfx.panel import Panel
 from racer.game.hud.sectors import draw_medal
-from racer.race.rules import format_time
+from racer.race.time_format import format_time
 from racer.track.level import Level
 from racer.track.surfaces import surfaces
 from racer.vehicle.car_spec import CarSpec

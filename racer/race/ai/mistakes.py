@@ -5,7 +5,7 @@ from random import Random
 
 from racer.vehicle.state_saving import Stateful
 
-FORM, FORM_M = 0.13, (600.0, 1200.0)
+FORM, FORM_M = 0.16, (700.0, 1300.0)
 """Its skill swings by this share either way, in waves of about this length, so that equals swap places."""
 MISTAKE_EVERY_M = 2000.0
 """On average."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from racer.track.level_file import HeightPatch
+from racer.track.level_schema_and_defaults import HeightPatch
 from racer.track.road import Road
 from racer.track.spline import Floats, smoothstep, stretch
 

@@ -14,7 +14,7 @@ from racer.game.editor.model.tools_and_editor_state import EditorState
 from racer.game.editor.panels import rows
 from racer.game.ui.menu import MenuItem
 from racer.track.landscapes import STRUCTURES, BarrierKind, landscapes
-from racer.track.level_file import (
+from racer.track.level_schema_and_defaults import (
     LOOSE_PROPS,
     PROP_KINDS,
     HeightPatch,

@@ -15,7 +15,7 @@ from racer.game.editor.view.prop_icons import icon_of
 from racer.game.editor.view.schematic import round_length
 from racer.game.gfx.panel import CORNER, Panel
 from racer.game.ui.cards import FLOOR, M_PER_MILE
-from racer.track.level_file import PROP_KINDS
+from racer.track.level_schema_and_defaults import PROP_KINDS
 
 GAP, BAR, FOOT, TOOLS_WIDTH, TOOL_ROW = 10, 48, 34, 124, 36
 TRAY_COLUMNS, TRAY_CELL = 4, 40

@@ -16,7 +16,7 @@ from racer.game.editor.view.prop_icons import scenery_item_of
 from racer.game.gfx.display import Display, Picture
 from racer.game.gfx.panel import Panel
 from racer.game.render.tile_baker import sprite_of
-from racer.track.level_file import LOOSE_PROPS
+from racer.track.level_schema_and_defaults import LOOSE_PROPS
 from racer.track.road import Road
 
 HANDLE_GAP, ARROW_GAP = 13, 110
