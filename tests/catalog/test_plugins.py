@@ -142,17 +142,12 @@ def test_a_misspelt_hook_is_reported(tmp_path):
 
 @pytest.mark.parametrize("number", ["np.float32(50)", "np.array(50.0)", "Decimal(50)", "50"])
 def test_any_kind_of_number_will_do(tmp_path, number):
-    body = (
-        f"import numpy as np; from decimal import Decimal; return DiffCommand(lock=0, capacity_nm={number})"
-    )
-    flags = ("--plugins", write_plugin(tmp_path, body=body), "--fit=center=mine")
-    plain = (
-        "--fit=center=clutch_lsd",
-        "--set=center.preload_nm=50",
-        "--set=center.power_ramp=0",
-        "--set=center.coast_ramp=0",
-    )
-    assert cli_json(*SHORT, *flags)["state_hash"] == cli_json(*SHORT, *plain)["state_hash"]
+    def state(capacity):
+        imports = "import numpy as np; from decimal import Decimal"
+        folder = write_plugin(tmp_path, body=f"{imports}; return DiffCommand(lock=0, capacity_nm={capacity})")
+        return cli_json(*SHORT, "--plugins", folder, "--fit=center=mine")["state_hash"]
+
+    assert state(number) == state("50.0") != state("0.0")
 
 
 def test_a_part_that_spoils_the_signals_cannot_stop_the_race(tmp_path):

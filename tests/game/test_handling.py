@@ -132,7 +132,7 @@ def test_anti_lock_brakes_keep_the_steering():
         driver.hold_for(2, lambda frame: {"LEFT", "DOWN"})
         return driver.frames[-1]["y"]
 
-    assert swerve("arcade") > 2 * swerve("sim") > 0
+    assert swerve("arcade") > 2 and abs(swerve("sim")) < 0.5
 
 
 def test_counter_steer_help_catches_a_rear_drive_car_that_would_spin():

@@ -51,7 +51,7 @@ def test_the_pickers_choose_and_the_choice_is_remembered(home):
             wanted_level,
             wanted_car,
             11,
-            "hard",
+            "pro",
         )
     assert set(saved(home)) == {"format", "last"}
 

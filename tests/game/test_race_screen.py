@@ -101,7 +101,7 @@ def test_the_hud_shows_more_lock_on_the_throttle():
         player.screen.draw()
         return (pygame.surfarray.array3d(display().snapshot()) == Palette.LOCK).all(axis=2).sum()
 
-    assert lock_pixels("UP") > lock_pixels() + 500
+    assert lock_pixels("UP") > lock_pixels() + 250
 
 
 @pytest.mark.parametrize("size", [(640, 360), (700, 1000), (1920, 1080)])

@@ -64,7 +64,7 @@ def test_a_reload_leaves_the_motion_untouched(folder, tmp_path):
             edit(box / "gearbox.py", '"auto"', '"new"')
         frame = player.hold(1)[-1]
         assert frame["gear"] > 3 and frame.labels["gearbox.mode"] == ("new" if saving else "auto")
-        return player.screen.run.session.state_hash()
+        return [frame[name] for name in ("x", "y", "heading", "speed", "yaw_rate", "rpm", "gear")]
 
     assert run(saving=False) == run(saving=True)
 

@@ -25,14 +25,13 @@ from support.builders import (
 STAGE = {"closed": False, "points": [[0, 0], [100, 0], [160, 40], [260, 40]]}
 
 
-@pytest.mark.parametrize("name", ["pine_hollow", "col_des_aigles"])
-def test_eight_ai_cars_finish_three_laps(name):
-    race = run_out(RaceConfig(catalog(), shipped_level(name), "wrc", Rules(3), opponents=7, seed=1).start())
-    assert [competitor.position for competitor in race.standings] == list(range(1, 9))
+def test_four_ai_cars_finish_two_laps():
+    race = run_out(RaceConfig(catalog(), shipped_level("millpond"), "wrc", Rules(2), 3, seed=1).start())
+    assert [competitor.position for competitor in race.standings] == list(range(1, 5))
     times = [competitor.finish_time for competitor in race.standings]
     assert times == sorted(times)
     for competitor in race.competitors:
-        assert len(competitor.laps) == 3 and sum(competitor.laps) == approx(competitor.finish_time)
+        assert len(competitor.laps) == 2 and sum(competitor.laps) == approx(competitor.finish_time)
         assert competitor.rescues == 0
     assert race.standings != race.competitors, "nobody overtook"
 

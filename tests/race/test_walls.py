@@ -31,7 +31,7 @@ def past_a_wall(car, surface, degrees, top=SPEED, lean=False):
         steer = 0.4 if lean else steer_to_follow(vehicle, away) if touched else 0.0
         session.step({0: assists.apply(Controls(throttle=clamp(top - speed + 0.3), steer=steer), vehicle)})
         least, deepest = min(least, speed), max(deepest, abs(vehicle.slip_angle))
-    return race.time, least, deepest
+    return race.time - (vehicle.x - 200) / vehicle.vx, least, deepest
 
 
 CARS = [("wrc", "tarmac"), ("wrc", "gravel"), ("hover", "tarmac")]
