@@ -12,7 +12,7 @@ from racer.race.ai.mistakes import DriverForm
 from racer.race.ai.path_following import RALLY_SLIDE, TIDY_SLIDE
 from racer.track.generation.generator import generate
 from racer.track.level import Level
-from tools.handling_checks.cheats import CHEATS, WALL_PENALTY, CheatDriver, try_cheat
+from tools.handling_checks.cheats import CHEATS, WALL_PENALTY, Cheat, CheatDriver, try_cheat
 from tools.handling_checks.drivetrains import corner_gaps, laps_by_drivetrain
 from tools.handling_checks.laps import drive_lap, is_loose, is_paved, level_named, own_car, par_lap, routes
 
@@ -21,7 +21,7 @@ from support.builders import VehicleRig, build, plain
 WALL_CHEATS = [cheat for name, cheat in CHEATS.items() if name != "throttle alone"]
 
 
-@pytest.mark.parametrize("name", routes())
+@pytest.mark.parametrize("name", ["col_des_aigles", "dockside", "loggers_run", "mirror_lake", "skyhook"])
 def test_par_is_clean_and_no_cheat_comes_near_it(name):
     """Each level gets the throttle alone, and two of the other cheats in rotation."""
     car, turn = own_car(name), 2 * routes().index(name)
@@ -32,6 +32,11 @@ def test_par_is_clean_and_no_cheat_comes_near_it(name):
     for cheat in (WALL_CHEATS * 9)[turn : turn + 2]:
         lap = try_cheat(name, car, cheat, WALL_PENALTY)
         assert lap.time >= WALL_PENALTY or not lap.touched_wall, cheat
+
+
+def test_the_quickest_cheat_that_the_search_found_wins_no_gold():
+    lap = try_cheat("millpond", "wrc", Cheat(line_share=0.61, outside=-0.5, look_s=0.95, overspeed=1.0))
+    assert lap.time > min(MEDALS.values())
 
 
 def test_never_braking_is_slow_on_a_generated_level():

@@ -17,7 +17,7 @@ from support.game_harness import RaceHarness
 
 LATE_S, BETWEEN_KEYS_S = 0.15, 0.1
 
-CAUTION = 0.82
+CAUTION = 0.88
 """The share of its grip that it plans on."""
 
 
