@@ -116,7 +116,7 @@ class ControlsPage(Page):
                     side,
                 )
         note = "Driving alone, the keys of both players work. Menus always take the arrows, Enter and Esc."
-        panel.paragraph((RIGHT - width + 18, BOTTOM - 50), note, width - 36, Palette.DIM, 14, 2)
+        panel.text((RIGHT, TOP - 22), note, Palette.TEXT, 14, "right")
 
     def _paint_row(self, panel: Panel, action: str, label: FRect, row: int, side: int) -> None:
         labels = self.app.input.labels
