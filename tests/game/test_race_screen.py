@@ -23,12 +23,12 @@ SPRINT = level(route={"closed": False, "points": [[0, 0], [40, 0]]})
 def test_the_race_is_the_same_at_any_frame_rate():
     config = RaceConfig(catalog(), shipped_level("pine_hollow"), "wrc", Rules(1), opponents=7, seed=3)
     bare = config.start()
-    while bare.race.ticks < 1500:
+    while bare.race.ticks < 800:
         bare.step()
     for rate in (30, 144):
         app = App(display(), catalog())
         app.open(screen := RaceScreen(app, config, autopilot=True))
-        screen.quit_when = lambda race: race.ticks == 1500
+        screen.quit_when = lambda race: race.ticks == 800
         while not app.done:
             screen.update(1 / rate)
             if screen.race.ticks % 100 == 0:

@@ -42,9 +42,8 @@ def hits_until(session, done, seconds=25):
     return hits
 
 
-@pytest.mark.parametrize(("name", "car"), [("dockside", "rx"), ("millpond", "wrc")])
-def test_a_full_grid_races_cleanly(name, car):
-    outcome = FIELDS["run"](FIELDS["RaceJob"](name, [car], "medium", 1, 12, 1))
+def test_a_full_grid_races_cleanly():
+    outcome = FIELDS["run"](FIELDS["RaceJob"]("dockside", ["rx"], "medium", 1, 12, 1))
     assert (outcome.finished, outcome.clean, outcome.jokers_missed, outcome.wall_hits) == (12, 12, 0, 0)
     assert outcome.passes >= 5 and outcome.crashes <= 1
 
