@@ -10,10 +10,13 @@ from racer.catalog.setup_file import SetupFile, flags_setup
 from racer.cli.shared_flags_and_output import together
 from racer.files.toml_document import TomlDocument
 
+fit_and_set_options = together(
+    click.option("--fit", "fits", multiple=True, metavar="POSITION=PART[:PRESET]", help="Swap a part."),
+    click.option("--set", "sets", multiple=True, metavar="POSITION.PARAM=VALUE", help="Or car.KEY=VALUE."),
+)
 car_options = together(
     click.option("--car", metavar="ID|FILE", help="The car."),
-    click.option("--fit", "fits", multiple=True, metavar="POSITION=PART[:PRESET]", help="Swap a part of it."),
-    click.option("--set", "sets", multiple=True, metavar="POSITION.PARAM=VALUE", help="Or car.KEY=VALUE."),
+    fit_and_set_options,
     click.option("--setup", metavar="NAME|FILE", help="Apply a setup, before --fit and --set."),
 )
 

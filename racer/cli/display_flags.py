@@ -1,4 +1,4 @@
-"""The window, screenshot and overlay flags that `race` and `replay` share."""
+"""The window, screenshot and overlay flags that `race`, `replay` and `rerun` share."""
 
 import re
 from pathlib import Path

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from racer.catalog.setup_file import flags_setup
+from racer.cli.car_flags import fit_and_set_options
 from racer.cli.display_flags import check_display_flags, display_flags, display_options, has_display
 from racer.cli.shared_flags_and_output import (
     FILE,
@@ -31,8 +32,7 @@ PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 @click.argument("file", type=FILE)
 @click.option("--from", "start", type=float, metavar="SECONDS", help="Begin at this time of the race.")
 @click.option("--to", "end", type=float, metavar="SECONDS", help="End at this time.")
-@click.option("--fit", "fits", multiple=True, metavar="POSITION=PART[:PRESET]", help="Swap a part.")
-@click.option("--set", "sets", multiple=True, metavar="POSITION.PARAM=VALUE", help="Or car.KEY=VALUE.")
+@fit_and_set_options
 @click.option("--car", metavar="ID|FILE", help="Drive this car in place of the recorded one.")
 @click.option("--player", type=int, default=1, metavar="1|2", help="Whose car, in split screen.")
 @click.option("--headless", is_flag=True, help="Open no window.")
