@@ -41,9 +41,11 @@ def run_json(*words: object) -> Any:
     return json.loads(result.stdout)
 
 
-def describe_commands(command: click.Command = racer, name: str = "racer") -> Json:
+def describe_commands(
+    command: click.Command = racer, name: str = "racer", parent: click.Context | None = None
+) -> Json:
     """The flags and arguments of `command` and of each command under it, by full name."""
-    context = click.Context(command, **command.context_settings)
+    context = click.Context(command, parent, **command.context_settings)
     options = [each for each in command.get_params(context) if isinstance(each, click.Option)]
     arguments = [each for each in command.params if isinstance(each, click.Argument)]
     described = {
@@ -56,7 +58,7 @@ def describe_commands(command: click.Command = racer, name: str = "racer") -> Js
     if isinstance(command, click.Group):
         for word in COMMANDS if command is racer else command.list_commands(context):
             if inner := command.get_command(context, word):
-                described |= describe_commands(inner, f"{name} {word}")
+                described |= describe_commands(inner, f"{name} {word}", context)
     return described
 
 
