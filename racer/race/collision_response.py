@@ -19,7 +19,7 @@ TURN_SHARE = 0.3
 """The share of its true leverage with which a contact turns a car."""
 MAX_SPIN = 1.3
 """rad/s. No contact makes a car turn faster than this."""
-WALL_LOSS = 1.4
+WALL_LOSS = 1.45
 """The m/s along a wall that a car loses for each m/s at which it closes on it."""
 WALL_DRAG = 1.5
 """1/s at which rubbing on a wall slows a car."""

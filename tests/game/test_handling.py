@@ -1,7 +1,6 @@
 """The car can be driven by someone with only keys, slow fingers and late eyes."""
 
 import math
-from statistics import mean
 
 import pygame
 import pytest
@@ -27,17 +26,18 @@ def by_ai(track, skill):
 
 
 @pytest.mark.parametrize("name", [name for name in catalog().levels if shipped_level(name).route])
-def test_it_finishes_with_no_rescue_and_beats_the_middle_easy_opponent(name):
+def test_it_finishes_with_no_rescue_and_beats_the_best_easy_opponent(name):
     driver = by_keys(track := shipped_level(name))
     assert driver.player.rescues == 0 and driver.race.referee.jokers_due(driver.player) == []
     # The stages are long, so only the circuits are driven a second time.
-    assert not track.route.closed or driver.player.finish_time < by_ai(track, mean(SKILLS["easy"]))
+    assert not track.route.closed or driver.player.finish_time < by_ai(track, max(SKILLS["easy"]))
 
 
-def test_it_is_quicker_sliding_than_tidy_and_loses_to_the_worst_pro():
-    track = shipped_level("millpond")
+@pytest.mark.parametrize("name", ["millpond", "mirror_lake"])
+def test_it_is_quicker_sliding_than_tidy_and_loses_to_the_worst_pro(name):
+    track = shipped_level(name)
     sliding, tidy = (by_keys(track, slides).player.finish_time for slides in (True, False))
-    assert by_ai(track, min(SKILLS["pro"])) < sliding < tidy
+    assert by_ai(track, min(SKILLS["pro"])) < sliding < tidy / 1.03
 
 
 def slides_under_power(car, surface):

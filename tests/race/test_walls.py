@@ -6,6 +6,8 @@ import pytest
 from pytest import approx
 
 from racer.api import Controls, clamp
+from racer.race.ai import mistakes
+from racer.race.ai.driver import AiDriver
 from racer.race.ai.path_following import steer_to_follow
 from racer.race.assists import Assists
 from racer.race.driver_interface import ScriptedDriver
@@ -13,7 +15,7 @@ from racer.race.rules import FREE_DRIVE
 from racer.session.race_session import RaceSession
 from racer.sim import Simulation
 
-from support.builders import VehicleRig, build, field, level, plain, write_level
+from support.builders import VehicleRig, build, field, level, plain, run_out, shipped_level, solo, write_level
 
 SPEED = 100 / 3.6
 
@@ -37,8 +39,11 @@ def past_a_wall(car, surface, degrees, top=SPEED, lean=False):
 CARS = [("wrc", "tarmac"), ("wrc", "gravel"), ("hover", "tarmac")]
 
 
-@pytest.mark.parametrize("top", [SPEED, 99])
-@pytest.mark.parametrize(("car", "surface"), CARS)
+@pytest.mark.parametrize(
+    ("car", "surface", "top"),
+    [(*car, top) for car in [*CARS, ("rx", "gravel"), ("classic", "gravel")] for top in (SPEED, 99)]
+    + [("rx", "tarmac", 99)],
+)
 def test_a_ten_degree_brush_at_100_kmh_costs_a_little_and_does_not_spin_the_car(car, surface, top):
     time, least, deepest = past_a_wall(car, surface, 10, top)
     assert 0.3 < time - past_a_wall(car, surface, 0, top)[0] < 1.5
@@ -119,3 +124,10 @@ def test_a_state_saved_in_the_middle_of_a_pile_up_repeats_within_a_micrometre(tm
             sim.load_state(state)
             run(25)
     assert touching == 6
+
+
+def test_a_rival_that_runs_wide_where_there_is_no_barrier_comes_back_with_no_rescue(monkeypatch):
+    for name, value in (("FIRST_MISTAKE_M", 0), ("MISTAKE_EVERY_M", 50), ("OVERSPEED", (1.22, 1.22))):
+        monkeypatch.setattr(mistakes, name, value)
+    session = solo(shipped_level("proving_ground"), AiDriver(0.8, rival=True), 1)
+    assert run_out(session).player.rescues == 0

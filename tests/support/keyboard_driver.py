@@ -99,8 +99,8 @@ def follow_the_road(driver, slides=True):
         here = seen_at + speed * ahead
         # The less grip there is, the earlier a turn must begin.
         look = here + 7 + 0.6 * speed / clamp(road.read(pace.grip, here) / CAUTION, 0.5)
-        aim_x, aim_y, _ = road.pose(look, 0.6 * road.read(pace.offset, look))
-        facing = frame["heading"] + (0.7 if slides else 0.5) * frame["slip_angle"] + 0.2 * frame["yaw_rate"]
+        aim_x, aim_y, _ = road.pose(look, 0.9 * road.read(pace.offset, look))
+        facing = frame["heading"] + (0.7 if slides else 0.5) * frame["slip_angle"] + 0.1 * frame["yaw_rate"]
         error = wrapped(math.atan2(aim_y - y, aim_x - x) - facing)
         if speed < 1 and frame["time"] > max(2, backing_until + 2):
             backing_until = frame["time"] + 2
@@ -109,9 +109,9 @@ def follow_the_road(driver, slides=True):
         # A car that leaves the ground while turning lands sideways, so it takes a crest straight.
         slack = math.inf if frame["airborne"] else 0.2 if lifts_off(road, here, speed) else 0.06
         keys = {"LEFT"} if error > slack else {"RIGHT"} if error < -slack else set()
-        limit = min(road.read(pace.speed, here + t * speed) for t in (0.1, 0.4))
+        limit = min(road.read(pace.speed, here + t * speed) for t in (0.1, 0.5))
         # Power in a slide carries the car wide, so it lifts once it is well off its aim.
-        limit = min(limit, speed) if abs(error) > 0.3 and speed > 8 else limit
-        return keys | ({"UP"} if speed < limit - 0.5 else {"DOWN"} if speed > limit + 2 else set())
+        limit = min(limit, speed) if abs(error) > 0.45 and speed > 8 else limit
+        return keys | ({"UP"} if speed < limit - 0.5 else {"DOWN"} if speed > limit + 1 else set())
 
     return wanted

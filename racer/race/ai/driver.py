@@ -32,6 +32,10 @@ MIN_POWER = 0.3
 """The most throttle that it uses is this at no skill, and 1 at full skill."""
 TURNABLE = 1.3
 """It slows if the turn to its aim needs more than this many times its grip."""
+OFF_ROAD_M, OFF_ROAD_GRIP = 3.0, 0.4
+"""This far past the edge of the road, it counts on this share of the road's grip."""
+LOST_PACE = 0.45
+"""The share of its pace that it keeps far from the road."""
 COOL_DOWN = 0.6
 """The share of its pace that it keeps after the finish."""
 PARKING_LANES = (1.0, -1.0, 0.35, -0.35)
@@ -105,7 +109,7 @@ class AiDriver(Driver):
         planned = self._planned_speed(navigator, speed)
         overspeed = self._form.overspeed(competitor.distance, planned * sqrt(self._effort) < speed - 1.0)
         # Speed goes as the root of the grip that is used.
-        if overspeed and not done:
+        if overspeed and not done and navigator.road.outside(navigator.index, navigator.offset) < 0:
             wanted = planned * overspeed
         else:
             wanted = self._safe_speed(navigator, planned * sqrt(self._effort)) * (COOL_DOWN if done else 1.0)
@@ -151,7 +155,7 @@ class AiDriver(Driver):
     def _safe_speed(self, navigator: Navigator, planned: float) -> float:
         """The planned speed, or less when off the road or when the turn to its aim is too tight."""
         outside = navigator.road.outside(navigator.index, navigator.offset)
-        caution = max(0.7, 1.0 - 0.05 * max(0.0, outside + 0.5))
-        grip = navigator.lanes.line.grip[navigator.index]
+        caution = max(LOST_PACE, 1.0 - 0.05 * max(0.0, outside + 0.5))
+        grip = navigator.lanes.line.grip[navigator.index] * (OFF_ROAD_GRIP if outside > OFF_ROAD_M else 1.0)
         turnable = sqrt(TURNABLE * GRAVITY * grip / max(abs(self._aim.bend), 1e-4))
         return min(planned * caution, max(6.0, turnable))
