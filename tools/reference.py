@@ -8,11 +8,10 @@ from pathlib import Path
 
 from racer import api, sim, testing
 from racer.catalog.catalog import Catalog
-from racer.catalog.param_validation import plain
 from racer.catalog.setup_file import CAR_KEYS
 from racer.check import blank_canvas
 from racer.cli.shared_flags_and_output import shown
-from racer.cli.show import allowed, meaning
+from racer.cli.show import allowed, meaning, shown_value
 from racer.files.schema import field_range
 from racer.vehicle.car_schema_and_defaults import BodySpec, TyreSpec
 
@@ -21,7 +20,10 @@ _SECTIONS = {
     "Parts": ("parts", "chassis"),
     "Signals": ("signals", "hull", "controls"),
     "Commands": ("commands",),
-    "Curves and arithmetic": ("curves",),
+    "Curves and arithmetic": (
+        "curves",
+        "data_file",
+    ),
     "Hooks": ("hooks", "sink"),
     "Frames and drawing": ("frame", "overlay", "canvas"),
     "Declarations": ("specs",),
@@ -49,10 +51,10 @@ def parameters() -> str:
             f"{spec.description} Fits {', '.join(f'`{p}`' for p in spec.fits)}.",
             "",
         ]
-        params = ((f"`{n}`", shown(plain(p.default)), allowed(p), meaning(p)) for n, p in spec.params.items())
+        params = ((f"`{n}`", shown_value(p.default), allowed(p), meaning(p)) for n, p in spec.params.items())
         lines += table(("Parameter", "Default", "Range", "Meaning"), params)
         presets = (
-            (f"`{name}`", ", ".join(f"{key} = {shown(plain(value))}" for key, value in values.items()))
+            (f"`{name}`", ", ".join(f"{key} = {shown_value(value)}" for key, value in values.items()))
             for name, values in spec.presets.items()
         )
         lines += table(("Preset", "Values"), presets)
@@ -107,7 +109,11 @@ def _module(path: Path, public: Sequence[str], members: bool = True) -> list[str
             lines += [f"### {node.name}", "", ast.get_docstring(node) or "", ""]
             lines += table(("Field", "Type", "Meaning"), _attributes(node.body))
             for member in node.body if members else ():
-                if isinstance(member, ast.FunctionDef) and not member.name.startswith("_"):
+                if (
+                    isinstance(member, ast.FunctionDef)
+                    and member.name[0] != "_"
+                    and ast.get_docstring(member)
+                ):
                     lines += _function(member)
     return lines
 

@@ -5,14 +5,33 @@ A part turns `Signals` into a command, the solver applies the command, and a `Fr
 
 from racer.api.canvas import Align, Box, Canvas, Color, Palette, Point
 from racer.api.chassis import Chassis, ChassisCommand, Force, Handling
-from racer.api.commands import LOCKED_NM, DiffCommand, EngineCommand, GearCommand, ThrottleCommand
+from racer.api.commands import (
+    LOCKED_NM,
+    ControllerCommand,
+    DiffCommand,
+    EngineCommand,
+    GearCommand,
+    MotorCommand,
+    ThrottleCommand,
+)
 from racer.api.controls import Controls
 from racer.api.curves import Curve, Table, approach, clamp
+from racer.api.data_file import DataFile
 from racer.api.frame import Frame, Spares
 from racer.api.hooks import RaceEvent, hookimpl
 from racer.api.hull import Hull, Ray, RayHit, Vector
 from racer.api.overlay import Overlay
-from racer.api.parts import CarFacts, Differential, Engine, Gearbox, Params, Part, ThrottleMap
+from racer.api.parts import (
+    CarFacts,
+    Controller,
+    Differential,
+    Engine,
+    Gearbox,
+    Motor,
+    Params,
+    Part,
+    ThrottleMap,
+)
 from racer.api.signals import WHEELS, Signals, WheelSignals
 from racer.api.sink import TelemetrySink
 from racer.api.specs import POSITIONS, ChannelSpec, ParamSpec, PartSpec, Value
@@ -29,8 +48,11 @@ __all__ = [
     "Chassis",
     "ChassisCommand",
     "Color",
+    "Controller",
+    "ControllerCommand",
     "Controls",
     "Curve",
+    "DataFile",
     "DiffCommand",
     "Differential",
     "Engine",
@@ -41,6 +63,8 @@ __all__ = [
     "Gearbox",
     "Handling",
     "Hull",
+    "Motor",
+    "MotorCommand",
     "Overlay",
     "Palette",
     "ParamSpec",

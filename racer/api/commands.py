@@ -1,8 +1,9 @@
 """The commands that parts return. Only the solver moves torque, so no command can break physics."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from racer.api.ranges import CLUTCH_TORQUE, ENGINE_TORQUE, SHARE, within
+from racer.api.ranges import CLUTCH_TORQUE, ENGINE_TORQUE, REAR_STEER, SHARE, STEERING, for_each_wheel, within
 
 LOCKED_NM = 100_000.0
 """The largest clutch capacity: solid, yet finite."""
@@ -64,3 +65,39 @@ class GearCommand:
     """0..1, the share of the engine clutch's capacity that is applied."""
     torque_cut: float = field(default=0.0, metadata=SHARE)
     """0..1, the share of engine torque to cut, as during a shift."""
+
+
+@dataclass(slots=True, kw_only=True)
+class ControllerCommand:
+    """A controller's changes for one tick. A field that is left out changes nothing."""
+
+    throttle: float | None = field(default=None, metadata=SHARE)
+    """0..1, in place of the driver's. Every part after it sees this in its signals, as with the next five."""
+    brake: float | None = field(default=None, metadata=SHARE)
+    """0..1."""
+    steer: float | None = field(default=None, metadata=STEERING)
+    """-1..1, left positive."""
+    handbrake: float | None = field(default=None, metadata=SHARE)
+    """0..1."""
+    clutch: float | None = field(default=None, metadata=SHARE)
+    """0..1, where 1 is the pedal down."""
+    shift: int | None = field(default=None, metadata=within(-1, 1))
+    """+1 or -1 pulls the gear lever, and 0 leaves it. Any of them takes the gearbox out of automatic."""
+    brake_nm: Sequence[float] | None = field(default=None, metadata=for_each_wheel(CLUTCH_TORQUE))
+    """Brake torque to add at each of the four `WHEELS`."""
+    brake_release: Sequence[float] | None = field(default=None, metadata=for_each_wheel(SHARE))
+    """0..1 for each wheel: the share of its braking to let go, a motor's included, but not the handbrake."""
+    torque_cut: float = field(default=0.0, metadata=SHARE)
+    """0..1, the share of the engine's and the motors' drive to cut."""
+    rear_steer: float = field(default=0.0, metadata=REAR_STEER)
+    """rad that the rear wheels turn, left positive, up to 0.25 either way."""
+
+
+@dataclass(slots=True, kw_only=True)
+class MotorCommand:
+    """An electric motor's setting for one tick. The battery may allow less."""
+
+    torque_nm: float = field(metadata=ENGINE_TORQUE)
+    """At the shaft that it is fitted to, forward positive. Against the shaft's turning, it charges."""
+    efficiency: float = field(default=0.9, metadata=within(0.1, 1.0))
+    """The share of energy that gets through, in either direction."""

@@ -49,7 +49,7 @@ def _level_tarmac(at: Vector, start: Vector, direction: Vector, length: float) -
     return RayHit(distance=t, point=point, surface="tarmac", grip=1.17)
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(kw_only=True)
 class Hull:
     """A hover craft's body state and ray probe. Outside a race it hangs over level tarmac at height 0."""
 
@@ -81,7 +81,8 @@ class Hull:
         """Rotate `vector` from the hull's axes into the world's."""
         angles = (self.heading, self.pitch, self.roll)
         if angles != self._angles:
-            self._angles, self._axes = angles, _axes(*angles)
+            # A part holds a read-only view, which shares this dictionary.
+            vars(self).update(_angles=angles, _axes=_axes(*angles))
         (x, y, z), (f, s, u) = vector, self._axes
         return x * f[0] + y * s[0] + z * u[0], x * f[1] + y * s[1] + z * u[1], x * f[2] + y * s[2] + z * u[2]
 

@@ -5,11 +5,20 @@ Each base also works as it is: it is the fallback for a part that has failed.
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
+from random import Random
 from typing import Any
 
-from racer.api.commands import DiffCommand, EngineCommand, GearCommand, ThrottleCommand
+from racer.api.commands import (
+    ControllerCommand,
+    DiffCommand,
+    EngineCommand,
+    GearCommand,
+    MotorCommand,
+    ThrottleCommand,
+)
 from racer.api.curves import clamp
 from racer.api.hints import did_you_mean
+from racer.api.part_random import PartRandom
 from racer.api.signals import Signals
 
 
@@ -62,7 +71,7 @@ class Part:
     params: Params
     """The values of the parameters that its manifest declares."""
     position: str
-    """Where it is fitted: `engine`, `throttle`, `gearbox`, `center`, `front`, `rear` or `chassis`."""
+    """Where it is fitted: one of `POSITIONS`, such as `center`."""
     car: CarFacts
     """The car that it is fitted to."""
     mode: str
@@ -71,6 +80,8 @@ class Part:
     """The latest value of each channel given to `publish`."""
 
     _declared: Set[str] = frozenset()
+    _seed = ""
+    _draws = 0
 
     def __init__(self, params: Params, position: str, car: CarFacts) -> None:
         self.params = params
@@ -79,8 +90,30 @@ class Part:
         self.mode = ""
         self.published = {}
 
+    @property
+    def random(self) -> Random:
+        """A generator of its own, seeded by the race, the car and the position. A rewind takes it back."""
+        generator: Random = vars(self).get("random", PartRandom(self))
+        return generator
+
+    # A part may keep something else under this name.
+    @random.setter
+    def random(self, value: Any) -> None:
+        vars(self)["random"] = value
+
+    @random.deleter
+    def random(self) -> None:
+        del vars(self)["random"]
+
     def reset(self) -> None:
-        """Set up running state here, not in `__init__`. It is called at start, rescue and reload."""
+        """Set up running state here, not in `__init__`. It is called at the start and after a reload."""
+
+    def on_rescue(self) -> None:
+        """Follow a rescue, which sets the car down at rest. By default it calls `reset`.
+
+        Override it to keep heat, wear or charge.
+        """
+        self.reset()
 
     def publish(self, **channels: float) -> None:
         """Set channels by name, as in `self.publish(boost=0.5)`. They reach the HUD and telemetry.
@@ -139,3 +172,23 @@ class Gearbox(Part):
         gear = -1 if signals.reverse else 1
         bite = clamp(signals.rpm / self.car.idle_rpm - 1.2)
         return GearCommand(gear=gear, ratio=1.8 * gear, engagement=bite * (1 - signals.clutch))
+
+
+class Controller(Part):
+    """The base class for the `controller` slot. By itself it changes nothing.
+
+    A car's controllers run in the order of their positions, before every other part.
+    """
+
+    def update(self, signals: Signals, dt: float) -> ControllerCommand:
+        """Return the changes to the controls, brakes, torque and rear steering for the next `dt` seconds."""
+        return ControllerCommand()
+
+
+class Motor(Part):
+    """The base class for the `motor` slot. By itself it gives up to 400 Nm and 30 kW, and never charges."""
+
+    def update(self, signals: Signals, dt: float) -> MotorCommand:
+        """Return the torque on its shaft for the next `dt` seconds, given this tick's `signals`."""
+        torque = signals.demand * min(400.0, 30_000.0 / max(1.0, abs(signals.shaft_speed)))
+        return MotorCommand(torque_nm=-torque if signals.reverse else torque)

@@ -13,12 +13,19 @@ class FieldRange(NamedTuple):
     """A finite value outside the range is clamped instead, since a formula may stray past it by rounding."""
 
 
+def for_each_wheel(metadata: dict[str, FieldRange]) -> dict[str, FieldRange]:
+    """Field metadata for four numbers, each in the range that `metadata` gives."""
+    return {"wheel_range": metadata["range"]}
+
+
 def within(low: float, high: float) -> dict[str, FieldRange]:
     """Field metadata for a number from `low` to `high`."""
     return {"range": FieldRange(low, high)}
 
 
 SHARE = {"range": FieldRange(0.0, 1.0, clamped=True)}
+STEERING = {"range": FieldRange(-1.0, 1.0, clamped=True)}
+REAR_STEER = {"range": FieldRange(-0.25, 0.25, clamped=True)}
 CLUTCH_TORQUE = within(0.0, inf)
 """It must be finite, and is capped at `LOCKED_NM`."""
 ENGINE_TORQUE = within(-20_000.0, 20_000.0)

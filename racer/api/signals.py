@@ -9,7 +9,7 @@ WHEELS = ("fl", "fr", "rl", "rr")
 """The order of `Signals.wheels`, and each wheel's position in a channel's name."""
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(kw_only=True)
 class WheelSignals:
     """One wheel's measurements, from the end of the last tick."""
 
@@ -25,12 +25,12 @@ class WheelSignals:
     """The id of the surface under it."""
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(kw_only=True)
 class Signals:
     """The driver's input in this tick, and measurements from the last.
 
-    A car reuses one instance for every part and every tick. Do not change it, and keep numbers or a
-    `copy()` instead of the instance.
+    A car reuses one instance for every part and every tick, so keep numbers or a `copy()` instead of the
+    instance. Setting a signal raises `AttributeError`: a controller changes the controls by its command.
     """
 
     throttle: float = 0.0
@@ -73,12 +73,19 @@ class Signals:
     """For a differential: Nm into its own input shaft, negative on the overrun."""
     speed_difference: float = 0.0
     """For a differential: rad/s, first output less second (front less rear, left less right)."""
+    shaft_speed: float = 0.0
+    """For a motor: rad/s of the shaft that it is fitted to, forward positive."""
+    charge: float = 0.0
+    """0..1, the battery's state of charge. It is 0 in a car with no motor."""
     wheels: tuple[WheelSignals, ...] = field(default_factory=lambda: tuple(WheelSignals() for _ in WHEELS))
     """Front left, front right, rear left, rear right."""
     hull: Hull = field(default_factory=Hull)
     """For a chassis: the body's state, and its ray probe."""
     channels: Mapping[str, float] = field(default_factory=dict)
-    """The car's channels from the last tick, such as `channels.get("center.lock", 0.0)`."""
+    """The car's channels from the last tick, such as `channels.get("center.lock", 0.0)`.
+
+    What a controller has published is from this tick, and is also under its id: `"abs.active"`.
+    """
 
     def copy(self, channels: Mapping[str, float] | None = None) -> "Signals":
         """Return an independent copy, to keep or to change. `channels`, if given, replaces its channels."""

@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from racer.api.curves import Curve, Table
+from racer.api.data_file import DataFile
 from racer.api.parts import Part
+from racer.api.signals import WHEELS
 
-Value: TypeAlias = float | bool | str | Curve | Table
+Value: TypeAlias = float | bool | str | Curve | Table | DataFile
 """What a parameter can hold."""
+ParamKind: TypeAlias = Literal["number", "switch", "choice", "curve", "table", "text", "file"]
 
 POSITIONS = {
     "engine": "engine",
@@ -19,6 +22,8 @@ POSITIONS = {
     "front": "differential",
     "rear": "differential",
     "chassis": "chassis",
+    **dict.fromkeys(("controller", *(f"controller{n}" for n in range(2, 7))), "controller"),
+    **dict.fromkeys(("motor", *(f"motor_{at}" for at in ("front", "rear", *WHEELS))), "motor"),
 }
 """Each position on a car, and the slot of the parts that fit it."""
 
@@ -27,7 +32,7 @@ POSITIONS = {
 class ParamSpec:
     """The declaration of one parameter of a part."""
 
-    kind: Literal["number", "switch", "choice", "curve", "table"]
+    kind: ParamKind
     """The type of its value."""
     default: Value
     """Its value where nothing sets another."""
@@ -88,7 +93,7 @@ class PartSpec:
     id: str
     """Its name in cars, setups and commands."""
     slot: str
-    """`differential`, `throttle`, `engine`, `gearbox` or `chassis`."""
+    """The kind of part, such as `differential` or `controller`."""
     cls: type[Part]
     """A subclass of its slot's base."""
     description: str = ""

@@ -8,7 +8,7 @@ from racer.api import PartSpec
 from racer.catalog.file_watch import Stamps, stamp_folder
 from racer.catalog.plugins.discovery import FolderPlugin, installed_folders, named_folders, plugin_folders
 from racer.catalog.plugins.hook_runner import HookRunner
-from racer.catalog.plugins.manifest import spec_problem
+from racer.catalog.plugins.part_declaration import spec_problem
 from racer.files.errors import InputError, look_up, normalize_filename, quote, unknown_name_message
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.files.folders import home_folder, shipped_folder, toml_files

@@ -13,7 +13,9 @@ from racer.files.text import read_text
 
 SOURCE_SUFFIXES = (".py", ".toml")
 MAX_DATA_FILES = 50
-_FILE_NAME = re.compile(r""""([^"\n]{1,200}\.[A-Za-z]{2,4})"|'([^'\n]{1,200}\.[A-Za-z]{2,4})\'""")
+_FILE_NAME = re.compile(
+    r""""([^"\n]{1,200}\.[A-Za-z][A-Za-z0-9]{0,11})"|'([^'\n]{1,200}\.[A-Za-z][A-Za-z0-9]{0,11})\'"""
+)
 MAX_FOLDERS = 40
 _SKIPPED = ("__pycache__", "venv", "node_modules", "build", "dist")
 
@@ -31,7 +33,7 @@ def _stamp(paths: Iterable[Path | str]) -> Stamps:
 
 @lru_cache(maxsize=512)
 def _named_in(toml: str, stamp: tuple[int, int, int]) -> list[Path]:
-    """The curve files that a TOML file may be naming. `stamp` is only there as a cache key."""
+    """The data files that a TOML file may be naming. `stamp` is only there as a cache key."""
     with suppress(InputError):
         names = (double or single for double, single in _FILE_NAME.findall(read_text(Path(toml))))
         return [_found(Path(toml).parent, name) for name in list(dict.fromkeys(names))[:MAX_DATA_FILES]]

@@ -1,25 +1,33 @@
 """Validates a value against its parameter's declaration."""
 
 import math
+from base64 import b64decode, b64encode
 from pathlib import Path
 from typing import Any
 
-from racer.api import Curve, ParamSpec, Table, Value
+from racer.api import Curve, DataFile, ParamSpec, Table, Value
 from racer.catalog.curve_file import MAX_AXIS_VALUE, MAX_CURVE_POINTS, read_curve
 from racer.files.errors import InputError, match_name, quote
 from racer.files.folders import file_beside
+from racer.files.text import decode_text, read_bytes
 
 MAX_TABLE_SIDE = 64
+MAX_TEXT = 2000
+MAX_FILE_BYTES = 1_000_000
 
 
 def check_value(spec: ParamSpec, raw: Any, folder: Path | None = None) -> Value:
-    """Validate `raw`, from TOML, and convert it to the parameter's type. Curve files are in `folder`."""
+    """Validate `raw`, from TOML, and convert it to the parameter's type. Files are in `folder`."""
     if spec.kind == "switch":
         if not isinstance(raw, bool):
             raise InputError(f"expected true or false, not {quote(raw)}")
         return raw
     if spec.kind == "choice":
         return match_name("choice", str(raw), spec.choices)
+    if spec.kind == "text":
+        return _text(raw)
+    if spec.kind == "file":
+        return _data_file(raw, folder)
     if spec.kind == "number":
         number = _in_range(spec, raw)
         if spec.integer and number % 1:
@@ -37,7 +45,32 @@ def plain(value: Value) -> Any:
         return [list(point) for point in value.points]
     if isinstance(value, Table):
         return {"x": list(value.xs), "y": list(value.ys), "values": [list(row) for row in value.rows]}
+    if isinstance(value, DataFile):
+        # A setup or a replay may be opened far from the file, so it carries the contents.
+        return {"name": value.name, "base64": b64encode(value.data).decode()}
     return value
+
+
+def _text(raw: Any) -> str:
+    if not isinstance(raw, str):
+        raise InputError(f"expected text in quotes, not {quote(raw)}")
+    if len(raw) > MAX_TEXT:
+        raise InputError(f"text may have up to {MAX_TEXT} characters, and this has {len(raw)}")
+    return raw
+
+
+def _data_file(raw: Any, folder: Path | None) -> DataFile:
+    """The file that `raw` names, or the one that `plain` has written out."""
+    if isinstance(raw, dict) and raw.keys() == {"name", "base64"}:
+        try:
+            name, data = _text(raw["name"]), b64decode(raw["base64"], validate=True)
+        except (ValueError, TypeError):
+            raise InputError("its base64 is damaged") from None
+    elif name := _text(raw):
+        data = read_bytes(Path(name) if folder is None else file_beside(folder, name), MAX_FILE_BYTES)
+    else:
+        data = b""
+    return DataFile(name, data, decode_text(data) or "")
 
 
 def _number(raw: Any, low: float = -MAX_AXIS_VALUE, high: float = MAX_AXIS_VALUE) -> float:

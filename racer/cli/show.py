@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from racer.api import ChannelSpec, ParamSpec, PartSpec
+from racer.api import ChannelSpec, DataFile, ParamSpec, PartSpec, Value
 from racer.catalog.param_labels_and_units import param_label, param_unit
 from racer.catalog.param_validation import plain
 from racer.cli.shared_flags_and_output import (
@@ -36,11 +36,11 @@ def command(part: str, plugins: tuple[Path, ...], as_json: bool) -> None:
     click.echo(printable(f"Declared in {spec.source or 'a hook'}"))
     sections: dict[tuple[str, ...], list[tuple[str, ...]]] = {
         ("Parameter", "Label", "Default", "Range", "Meaning"): [
-            (name, _label(name, param), shown(plain(param.default)), allowed(param), meaning(param))
+            (name, _label(name, param), shown_value(param.default), allowed(param), meaning(param))
             for name, param in spec.params.items()
         ],
         ("Preset", "Values"): [
-            (name, ", ".join(f"{key} = {shown(plain(value))}" for key, value in values.items()))
+            (name, ", ".join(f"{key} = {shown_value(value)}" for key, value in values.items()))
             for name, values in spec.presets.items()
         ],
         ("Channel", "Range", "Meaning"): [
@@ -54,8 +54,15 @@ def command(part: str, plugins: tuple[Path, ...], as_json: bool) -> None:
             print_table(columns, rows)
 
 
+def shown_value(value: Value) -> str:
+    """A parameter's value as a person would type it."""
+    return value.name if isinstance(value, DataFile) else shown(plain(value))
+
+
 def allowed(param: ParamSpec) -> str:
     """A parameter's range or choices, as text."""
+    if param.kind in ("text", "file"):
+        return param.kind
     if param.kind in ("switch", "choice"):
         return ", ".join(param.choices or ("true", "false"))
     return f"{param.min:g} to {param.max:g}" + ("" if param.kind == "number" else f" ({param.kind})")

@@ -2,6 +2,7 @@
 
 import sysconfig
 import traceback
+from bdb import BdbQuit
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,7 +31,10 @@ class Fault:
         """The fault for `error`, at the innermost line of plugin code that it passed through.
 
         If it passed through none, the function that was `called` returned something wrong, and is named.
+        Quitting pdb is no fault: it raises `KeyboardInterrupt`, and so ends the command as Ctrl+C does.
         """
+        if _quits_debugger(error):
+            raise KeyboardInterrupt from None
         if isinstance(error, InputError):
             message = f"{error.key}: {error.problem}" if error.key else error.problem
             return cls(part, printable(message), str(error.file or ""), error.line or 0)
@@ -50,6 +54,12 @@ class Fault:
     def __str__(self) -> str:
         location = f"{self.file}, line {self.line}" if self.line else self.file
         return printable(f"{self.part}: {self.message}" + (f" ({location})" if location else ""))
+
+
+def _quits_debugger(error: BaseException) -> bool:
+    """pdb quits by raising `BdbQuit`, or from Python 3.14 by calling `sys.exit`."""
+    modules = [frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return isinstance(error, BdbQuit) or (isinstance(error, SystemExit) and modules[-1:] == ["pdb"])
 
 
 def plugin_line(error: BaseException) -> tuple[str, int]:

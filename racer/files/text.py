@@ -22,8 +22,8 @@ _BAD_NAME = "its name has a character that this system does not allow"
 _DRAFT = re.compile(r"\.(.+)\.\d+\.draft(\.[^.]+)?")
 
 
-def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
-    """The text, with plain newlines and whole accents, from UTF-8, UTF-16 with a BOM, or Windows-1252."""
+def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
+    """The contents of an ordinary file of up to `max_bytes`."""
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             raise InputError("this is not a file", path)
@@ -35,13 +35,26 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
         raise InputError(f"cannot read it: {_BAD_NAME}", path) from None
     if len(raw) > max_bytes:
         raise InputError(f"the file is over the limit of {max_bytes // 1_000_000} MB", path)
+    return raw
+
+
+def decode_text(raw: bytes) -> str | None:
+    """The text, with plain newlines and whole accents, from UTF-8, UTF-16 with a BOM, or Windows-1252."""
     wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
         with suppress(UnicodeDecodeError):
             text = raw.decode(encoding)
             if "\0" not in text:
                 return normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError("this is not text; save it as UTF-8", path)
+    return None
+
+
+def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
+    """A file's text, as `decode_text` gives it."""
+    text = decode_text(read_bytes(path, max_bytes))
+    if text is None:
+        raise InputError("this is not text; save it as UTF-8", path)
+    return text
 
 
 def check_writable(path: Path) -> None:

@@ -78,7 +78,7 @@ def _part_tunables(spec: CarSpec, position: str, name: str) -> list[Tunable]:
         return [Tunable(position, name, current, param.min, param.max, param.integer)]
     return (
         []
-        if param.kind == "table"
+        if param.kind in ("table", "text", "file")
         else [Tunable(position, name, current, choices=param.choices or (False, True))]
     )
 

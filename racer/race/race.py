@@ -47,7 +47,7 @@ class Race(Stateful):
 
     def _enter(self, index: int, entry: Entry, cars: int) -> Competitor:
         level = self.level
-        vehicle = make_vehicle(entry.spec, level.ground, self.report)
+        vehicle = make_vehicle(entry.spec, level.ground, self.report, f"{self.seed} {entry.name}")
         self.world.add(vehicle)
         vehicle.place(*level.grid_pose(index, cars))
         along = level.grid_position(index, cars)[0]
@@ -91,9 +91,12 @@ class Race(Stateful):
                 controls = replace(controls, brake=1.0, clutch=1.0, reverse=False)
             elif controls.rescue and not competitor.vehicle.controls.rescue:
                 referee.rescue(competitor)
-            if self.time < competitor.stalled_until and not controls.reverse:
-                controls = replace(controls, throttle=0.0)
-            competitor.vehicle.step(controls, DT)
+            vehicle = competitor.vehicle
+            vehicle.held, vehicle.stalled = (
+                held,
+                self.time < competitor.stalled_until and not controls.reverse,
+            )
+            vehicle.step(replace(controls, throttle=0.0) if vehicle.stalled else controls, DT)
         hits = self.world.step(DT)
         for competitor in competitors:
             competitor.vehicle.sync()

@@ -159,7 +159,7 @@ class Referee(Stateful):
             return
         progress, vehicle = competitor.progress, competitor.vehicle
         if progress is None:
-            vehicle.place(*self._level.grid_pose(competitor.index, len(self._competitors)))
+            vehicle.place(*self._level.grid_pose(competitor.index, len(self._competitors)), rescue=True)
         else:
             set_down(vehicle, progress, self._world)
         competitor.rescues += competitor.finish_time is None

@@ -39,7 +39,7 @@ def set_down(vehicle: Vehicle, progress: RouteProgress, world: PhysicsWorld) -> 
             break
     assert best is not None
     distance, branch, s = progress.place_behind(best[1])
-    vehicle.place(*(branch.road if branch else progress.route.road).pose(s, best[2]))
+    vehicle.place(*(branch.road if branch else progress.route.road).pose(s, best[2]), rescue=True)
     progress.restart(distance, vehicle.x, vehicle.y, branch)
 
 

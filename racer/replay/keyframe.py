@@ -11,21 +11,11 @@ from racer.replay.part_keyframe import PartKeyframer, load_part_keyframe
 from racer.replay.plain_data import from_plain, to_plain
 from racer.track.level_schema_and_defaults import LOOSE_PROPS
 from racer.vehicle.pymunk_body_state import motion_of, set_motion
-from racer.vehicle.state_saving import CHILDREN, State
 
 MAX_VALUE = 1e9
 """No number in a car's state is larger."""
 _AT_REST = (0.0, 0.0, 0.0, 0.0)
 """A prop's angle and its three rates, until it is hit."""
-
-
-def _take_parts(state: State, competitor: Competitor) -> dict[str, State]:
-    """Remove the parts' states from a competitor's, and return them by position."""
-    vehicle = competitor.vehicle
-    positions = {id(host): position for position, host in vehicle.hosts.items()}
-    pairs = list(zip(map(id, vehicle.state_children()), state["vehicle"][CHILDREN], strict=True))
-    state["vehicle"][CHILDREN] = [child for key, child in pairs if key not in positions]
-    return {positions[key]: child for key, child in pairs if key in positions}
 
 
 class Keyframer:
@@ -40,7 +30,7 @@ class Keyframer:
         """The present state as one line of JSON, or None if a part's state is not plain data."""
         race, vehicle = self._race, self._competitor.vehicle
         state, fresh = self._competitor.save_state(), race.ticks == 0
-        parts = _take_parts(state, self._competitor)
+        parts = state["vehicle"].pop("hosts")
         motions = (motion_of(body) for _, body in race.world.loose)
         try:
             for position, host in vehicle.hosts.items():
@@ -62,11 +52,9 @@ def load_keyframe(race: Race, text: str) -> None:
     """Put a new race of one car into a keyframe's state. Bad data raises any of Python's usual errors."""
     data, competitor = json.loads(text), race.player
     vehicle, fresh = competitor.vehicle, competitor.save_state()
-    parts = _take_parts(fresh, competitor)
+    parts = fresh["vehicle"].pop("hosts")
     state = _validated(from_plain(data["car"]), fresh, "car")
-    others = iter(state["vehicle"][CHILDREN])
-    by_host = {id(host): parts[position] for position, host in vehicle.hosts.items()}
-    state["vehicle"][CHILDREN] = [by_host.get(id(c)) or next(others) for c in vehicle.state_children()]
+    state["vehicle"]["hosts"] = parts
     for part in parts.values():
         if isinstance(part["attributes"], str):
             # The part cannot be copied. It is fresh, so a reset is all that it needs.

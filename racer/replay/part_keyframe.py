@@ -13,12 +13,12 @@ from racer.catalog.param_validation import check_value
 from racer.files.errors import InputError
 from racer.replay.plain_data import NotPlainError, from_plain, to_plain
 from racer.vehicle.parts.part_runner import PartHost
+from racer.vehicle.parts.part_state import SETTINGS
 from racer.vehicle.parts.slots import slot_at
 from racer.vehicle.state_saving import State, state_hash
 
 MAX_PART_BYTES = 16_000
 """Of JSON, for one part in one keyframe."""
-_NOT_STATE = ("params", "position", "car", "_declared")
 
 
 def _fingerprint(value: Any) -> Any:
@@ -66,7 +66,7 @@ def load_part_keyframe(host: PartHost, saved: dict[str, Any]) -> None:
     if saved["id"] != spec.id or isinstance(state["attributes"], str):
         return
     attributes = from_plain(saved["attributes"])
-    if any(name in _NOT_STATE or name.startswith("__") for name in attributes):
+    if any(name in SETTINGS or name.startswith("__") for name in attributes):
         raise ValueError(f"it sets an attribute of {host.position} that is not state")
     state["attributes"] |= attributes
     for name, (fitted, turned) in saved["dials"].items():

@@ -89,9 +89,10 @@ class RerunCars:
             note = f"{spec.id} has no parameter {quote(name)} now, so its recorded value is left out."
             self.notes += [note] * (note not in self.notes)
         known = {name: value for name, value in params.items() if name in spec.params}
-        # A curve given as text is a file's name, and a replay reads no other file.
-        if any(isinstance(v, str) and spec.params[name].kind == "curve" for name, v in known.items()):
-            raise ReplayError(f"the replay is damaged: a curve of its {position} has no points")
+        # A curve or a file given as text is a file's name, and a replay reads no other file.
+        for name, value in known.items():
+            if isinstance(value, str) and (kind := spec.params[name].kind) in ("curve", "file"):
+                raise ReplayError(f"the replay is damaged: a {kind} of its {position} has no points or data")
         return {"part": spec.id, "preset": part.preset, "params": known}
 
     def _from_frames(self) -> RacedCar:

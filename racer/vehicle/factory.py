@@ -10,6 +10,8 @@ from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 
-def make_vehicle(spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None]) -> Vehicle:
-    """A hover craft if it has a chassis, and otherwise a car."""
-    return (HoverVehicle if spec.is_hover else WheeledVehicle)(spec, ground, report)
+def make_vehicle(
+    spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None], seed: str = ""
+) -> Vehicle:
+    """A hover craft if it has a chassis, and otherwise a car. `seed` is for its parts' generators."""
+    return (HoverVehicle if spec.is_hover else WheeledVehicle)(spec, ground, report, seed)

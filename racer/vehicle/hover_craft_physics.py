@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from math import atan, cos, exp, hypot, radians, sin
 
-from racer.api import ChassisCommand, Controls, Force, Handling, Hull, Ray, clamp
+from racer.api import ChassisCommand, Controls, Force, Handling, Ray, clamp
 from racer.files.faults import Fault
 from racer.track.surfaces import Surface, surfaces
 from racer.track.terrain.ground import GroundQuery
@@ -11,7 +11,6 @@ from racer.vehicle.brakes import power_allowed
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import GRAVITY, TOP_SPEED
 from racer.vehicle.hover_rays import RayCaster
-from racer.vehicle.parts.slots import positions_of
 from racer.vehicle.vehicle import TractionLoss, Vehicle
 
 SET_DOWN_M = 0.6
@@ -29,10 +28,13 @@ class HoverVehicle(Vehicle):
 
     STATE = (*Vehicle.STATE, "_caster", "_stabilizer_nm", "_lift_n", "_surface_id")
 
-    def __init__(self, spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None]) -> None:
-        super().__init__(spec, ground, report, positions_of(hover=True))
+    def __init__(
+        self, spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None], seed: str = ""
+    ) -> None:
+        super().__init__(spec, ground, report, seed)
         self._caster = RayCaster(ground, self.body)
-        self._hull = self.signals.hull = Hull(_cast=self._caster.cast)
+        self._hull = self.signals.hull
+        self._hull._cast = self._caster.cast
         self._stabilizer_nm = self._lift_n = 0.0
         self._apply_spec(spec)
 
@@ -43,8 +45,8 @@ class HoverVehicle(Vehicle):
         chassis = self.hosts["chassis"]
         self._handling: list[Handling] = [chassis.handling(surface.peak) for surface in surfaces().values()]
 
-    def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
-        super().place(x, y, heading, speed)
+    def place(self, x: float, y: float, heading: float, speed: float = 0.0, rescue: bool = False) -> None:
+        super().place(x, y, heading, speed, rescue)
         self.z += SET_DOWN_M
         self.pitch, self.roll = atan(self.pitch), atan(self.roll)
         self._surface = self.ground.at(x, y)[3]

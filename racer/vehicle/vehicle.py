@@ -16,10 +16,10 @@ from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import TOP_SPEED
 from racer.vehicle.parts.channel_view import LastTickChannels
 from racer.vehicle.parts.dials import dials, reading, turn_dial
-from racer.vehicle.parts.part_runner import PartHost, fallback_part
+from racer.vehicle.parts.fitted_parts import FittedParts
 from racer.vehicle.parts.spare_instances import WhatIfParts
 from racer.vehicle.pymunk_body_state import set_motion
-from racer.vehicle.state_saving import CHILDREN, State, Stateful
+from racer.vehicle.state_saving import State, Stateful
 
 TOP_YAW_RATE = 12.0
 VERGE_FREE_SPEED = 5.0
@@ -55,36 +55,65 @@ class Vehicle(Stateful, ABC):
     STATE: ClassVar[tuple[str, ...]] = (
         "x", "y", "heading", "vx", "vy", "yaw_rate", "z", "pitch", "roll", "climb", "pitch_rate",
         "roll_rate", "accel_x", "accel_y", "steer_angle", "airborne", "controls", "_last_tick",
+        "hosts",
     )  # fmt: skip
 
     __slots__ = (
-        "_facts", "_last_tick", "_spares", "accel_x", "accel_y", "airborne", "body", "center_x", "climb",
-        "controls", "cos", "ground", "heading", "hosts", "pitch", "pitch_rate", "roll", "roll_rate",
-        "side_speed", "signals", "sin", "slip_angle", "spec", "speed", "steer_angle", "vx", "vy", "x", "y",
-        "yaw_rate", "z",
+        "_facts",
+        "_last_tick",
+        "_spares",
+        "accel_x",
+        "accel_y",
+        "airborne",
+        "body",
+        "center_x",
+        "climb",
+        "controls",
+        "cos",
+        "ground",
+        "heading",
+        "held",
+        "hosts",
+        "pitch",
+        "pitch_rate",
+        "roll",
+        "roll_rate",
+        "side_speed",
+        "signals",
+        "sin",
+        "slip_angle",
+        "spec",
+        "speed",
+        "stalled",
+        "steer_angle",
+        "vx",
+        "vy",
+        "x",
+        "y",
+        "yaw_rate",
+        "z",
     )  # fmt: skip
 
     def __init__(
-        self, spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None], positions: Sequence[str]
+        self, spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None], seed: str
     ) -> None:
         self.spec = spec
         self.ground = ground
         self.body: pymunk.Body = _Body(spec.body.mass_kg, spec.body.yaw_inertia)
         self.controls = Controls()
         self._facts = spec.facts
-        self.signals = Signals(channels=(channels := LastTickChannels(self.channels)))
-        self.hosts = {
-            p: PartHost(p, spec.parts.get(p) or fallback_part(p), self._facts, report, self.signals)
-            for p in positions
-        }
-        self._last_tick = channels
-        self._spares = WhatIfParts(self.hosts, self.signals, self._facts)
+        self._last_tick = LastTickChannels(self.channels)
+        self.signals = Signals(channels=self._last_tick)
+        self.hosts = FittedParts(report, self.signals, seed)
+        self._fit_parts()
         self.x = self.y = self.heading = self.vx = self.vy = self.yaw_rate = 0.0
         self.cos, self.sin = 1.0, 0.0
         self.speed = self.side_speed = self.slip_angle = 0.0
         self.z = self.pitch = self.roll = self.climb = self.pitch_rate = self.roll_rate = 0.0
         self.accel_x = self.accel_y = self.steer_angle = 0.0
         self.airborne = False
+        self.held = self.stalled = False
+        """It is waiting on the grid, or has just hit a wall hard. No part can override either."""
         self.center_x = 0.0
         """How far the middle of the body's shape is ahead of the centre of mass."""
 
@@ -99,14 +128,17 @@ class Vehicle(Stateful, ABC):
         self.spec, waiting = spec.live_after(self.spec)
         self._facts = spec.facts
         self.body.mass, self.body.moment = spec.body.mass_kg, spec.body.yaw_inertia
-        for position, host in self.hosts.items():
-            host.swap(self.spec.parts.get(position) or fallback_part(position), self._facts)
+        self._fit_parts()
         self._apply_spec(self.spec)
-        self._spares = WhatIfParts(self.hosts, self.signals, self._facts)
         return waiting
 
-    def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
-        """Put it on the ground with its parts reset, rolling in gear at `speed`."""
+    def _fit_parts(self) -> None:
+        self.hosts.fit(self.spec, self._facts)
+        self._last_tick.follow(self.hosts.of_slot("controller"))
+        self._spares = WhatIfParts(self.hosts, self.signals, self._facts)
+
+    def place(self, x: float, y: float, heading: float, speed: float = 0.0, rescue: bool = False) -> None:
+        """Put it on the ground, rolling in gear at `speed`. Its parts are reset, or told of a `rescue`."""
         set_motion(self.body, (x, y, heading, speed * cos(heading), speed * sin(heading), 0.0))
         self.sync()
         self.z, east, north, _ = self.ground.at(x, y)
@@ -115,7 +147,7 @@ class Vehicle(Stateful, ABC):
         self.pitch_rate = self.roll_rate = self.accel_x = self.accel_y = self.steer_angle = 0.0
         self.airborne = False
         for host in self.hosts.values():
-            host.reset()
+            host.reset(rescue)
 
     def sync(self) -> None:
         """Read the body after the space has stepped."""
@@ -265,14 +297,10 @@ class Vehicle(Stateful, ABC):
         """The last tick's rays and forces."""
         return (), ()
 
-    def state_children(self) -> Sequence[Stateful]:
-        return list(self.hosts.values())
-
     def copy_state_from(self, other: "Vehicle") -> None:
         """Take on the motion of a vehicle of the same kind, and the state of each part that is the same."""
         state = other.save_state()
-        for index, (position, host) in enumerate(self.hosts.items()):
-            state[CHILDREN][index] = host.adapted(state[CHILDREN][index], other.hosts[position])
+        state["hosts"] = self.hosts.adapted(state["hosts"], other.hosts)
         self.load_state(state)
 
     def load_state(self, state: State) -> None:

@@ -15,7 +15,6 @@ from racer.track.terrain.ground import GroundQuery
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT, GRAVITY
 from racer.vehicle.driveline_solver import Driveline
-from racer.vehicle.parts.slots import positions_of
 from racer.vehicle.powertrain import RPM, Powertrain
 from racer.vehicle.state_saving import Stateful
 from racer.vehicle.tyre_slip_curve import grips
@@ -43,8 +42,10 @@ class WheeledVehicle(Vehicle):
 
     STATE = (*Vehicle.STATE, "driveline", "powertrain")
 
-    def __init__(self, spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None]) -> None:
-        super().__init__(spec, ground, report, positions_of(hover=False))
+    def __init__(
+        self, spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None], seed: str = ""
+    ) -> None:
+        super().__init__(spec, ground, report, seed)
         fl, fr, rl, rr = (Wheel(sensed) for sensed in self.signals.wheels)
         self.wheels = (fl, fr, rl, rr)
         self.driveline = Driveline(self.wheels)
@@ -79,8 +80,8 @@ class WheeledVehicle(Vehicle):
         self._cog_height, self._resistance = body.cog_height_m, body.rolling_resistance
         self._drag = 0.5 * AIR_DENSITY * body.drag_area_m2
 
-    def place(self, x: float, y: float, heading: float, speed: float = 0.0) -> None:
-        super().place(x, y, heading, speed)
+    def place(self, x: float, y: float, heading: float, speed: float = 0.0, rescue: bool = False) -> None:
+        super().place(x, y, heading, speed, rescue)
         self.powertrain.rest()
         self.driveline.rest(self.spec.body.idle_rpm / RPM)
         for wheel in self.wheels:
@@ -234,7 +235,7 @@ class WheeledVehicle(Vehicle):
         self.roll_rate += (rate * (roll - self.roll) - 2 * self.roll_rate) * rate * dt
 
     def state_children(self) -> Sequence[Stateful]:
-        return [*super().state_children(), *self.wheels]
+        return self.wheels
 
     def labels(self) -> dict[str, str]:
         under = {f"{name}.surface": wheel.surface.id for name, wheel in zip(WHEELS, self.wheels, strict=True)}

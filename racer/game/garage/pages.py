@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from racer.api import Curve, Frame, ParamSpec, Table, Value
+from racer.api import Curve, DataFile, Frame, ParamSpec, Table, Value
 from racer.catalog.param_labels_and_units import param_label, param_unit, value_label
 from racer.catalog.resolve_car import configure_part
 from racer.catalog.saved_setups import saved_setups
@@ -79,6 +79,8 @@ def _param_row(
     row: Row
     if isinstance(value, Curve | Table):
         row = PlotRow(f"{label}, {unit}" if unit else label, param, value, value != usual, set_to, cursor)
+    elif isinstance(value, DataFile):
+        row = Row(f"{label}: {value.name or 'no file'}", param.help, value != usual)
     elif isinstance(value, bool | str):
         values: Sequence[Value] = param.choices or (False, True)
         options = {value_label(param, index): each for index, each in enumerate(values)}
@@ -88,7 +90,7 @@ def _param_row(
         )
     else:
         row = Slider(label, unit, param, value, usual if isinstance(usual, int | float) else value, set_to)
-    row.flag = f"--set {key}={'…' if isinstance(value, Curve | Table) else _typed(value)}"
+    row.flag = f"--set {key}={'…' if isinstance(value, Curve | Table | DataFile) else _typed(value)}"
     return row
 
 

@@ -1,12 +1,17 @@
 """The view of a car's channels that its parts read."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from racer.api import POSITIONS
+from racer.vehicle.parts.part_runner import PartHost
 from racer.vehicle.state_saving import Stateful
 
 
 class LastTickChannels(Stateful, Mapping[str, float]):
-    """A vehicle's channels as they were before any part ran. It costs nothing until a part reads it."""
+    """A vehicle's channels as they were before any part ran. It costs nothing until a part reads it.
+
+    What its controllers publish is read straight from them, so it is from this tick once they have run.
+    """
 
     STATE = ("watched",)
 
@@ -14,6 +19,16 @@ class LastTickChannels(Stateful, Mapping[str, float]):
         self.watched = False
         self._channels = read
         self._values: dict[str, float] = {}
+        self._published: dict[str, tuple[PartHost, str]] = {}
+
+    def follow(self, controllers: Sequence[PartHost]) -> None:
+        """Offer each controller's channels under its position, and under its id."""
+        by_id = {host.wanted.spec.id: host for host in controllers if host.wanted.spec.id not in POSITIONS}
+        self._published = {
+            f"{owner}.{name}": (host, name)
+            for owner, host in (by_id | {host.position: host for host in controllers}).items()
+            for name in host.wanted.spec.channels
+        }
 
     def refresh(self) -> None:
         """Take the values that parts will see in the coming tick."""
@@ -26,10 +41,12 @@ class LastTickChannels(Stateful, Mapping[str, float]):
         return self._values
 
     def __getitem__(self, name: str) -> float:
+        if found := self._published.get(name):
+            return float(found[0].part.published.get(found[1], 0.0))
         return self._read()[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._read())
+        return iter(self._read() | self._published)
 
     def __len__(self) -> int:
-        return len(self._read())
+        return len(self._read() | self._published)

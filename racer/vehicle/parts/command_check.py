@@ -1,11 +1,14 @@
 """Validation of the commands that parts return, before the solver sees them."""
 
+from collections.abc import Collection
 from dataclasses import fields
 from math import hypot, inf, isfinite
 from typing import Any
 
-from racer.api import LOCKED_NM, ChassisCommand
+from racer.api import LOCKED_NM, WHEELS, ChassisCommand
 from racer.api.ranges import MAX_PUSH, FieldRange
+
+_WHOLE = (int, int | None)
 
 
 class CommandCheck:
@@ -15,10 +18,12 @@ class CommandCheck:
         self._command = command
         self._fields = [field for field in fields(command) if "range" in field.metadata]
         self._names = [field.name for field in fields(command)]
+        self._wheel_fields = [field for field in fields(command) if "wheel_range" in field.metadata]
+        self._has_lists = command is ChassisCommand or bool(self._wheel_fields)
         self._bounds = []
         for field in self._fields:
             low, high, _ = field.metadata["range"]
-            kind = int if field.type is int else float
+            kind = int if field.type in _WHOLE else float
             self._bounds.append((field.name, field.default, kind, low, LOCKED_NM if high == inf else high))
 
     def values_of(self, command: Any) -> dict[str, Any]:
@@ -27,6 +32,8 @@ class CommandCheck:
         if isinstance(command, ChassisCommand):
             values["forces"] = tuple((tuple(at), tuple(force)) for at, force in command.forces)
             values["attitude"] = None if command.attitude is None else tuple(command.attitude)
+        for field in self._wheel_fields:
+            values[field.name] = values[field.name] and tuple(values[field.name])
         return values
 
     def is_valid(self, command: Any) -> bool:
@@ -42,6 +49,17 @@ class CommandCheck:
                 (type(value) is kind or type(value) is int) and low <= value <= high
             ):
                 return False
+        return not self._has_lists or self._valid_lists(command)
+
+    def _valid_lists(self, command: Any) -> bool:
+        for field in self._wheel_fields:
+            if (values := getattr(command, field.name)) is not None:
+                if type(values) not in (list, tuple) or len(values) != len(WHEELS):
+                    return False
+                high = min(field.metadata["wheel_range"].high, LOCKED_NM)
+                for value in values:
+                    if type(value) is not float or not 0.0 <= value <= high:
+                        return False
         return type(command) is not ChassisCommand or _valid_forces(command)
 
     def coerce(self, command: Any) -> None:
@@ -54,7 +72,13 @@ class CommandCheck:
             value = getattr(command, field.name)
             if not (value is None and field.default is None):
                 number = _in_range(f"{name}.{field.name}", value, field.metadata["range"])
-                setattr(command, field.name, int(number) if field.type is int else number)
+                setattr(command, field.name, int(number) if field.type in _WHOLE else number)
+        for field in self._wheel_fields:
+            if (values := getattr(command, field.name)) is not None:
+                label, allowed = f"{name}.{field.name}", field.metadata["wheel_range"]
+                if not isinstance(values, Collection) or len(values) != len(WHEELS):
+                    raise ValueError(f"{label} must be four numbers, for {', '.join(WHEELS)}")
+                setattr(command, field.name, [_in_range(label, value, allowed) for value in values])
         if isinstance(command, ChassisCommand) and not _valid_forces(command):
             shape = "Force(at=(x, y, z), force=(x, y, z))"
             raise ValueError(

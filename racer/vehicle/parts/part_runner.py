@@ -11,6 +11,7 @@ from racer.files.errors import printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.parts.part_state import load_part, save_part
+from racer.vehicle.parts.read_only_signals import read_only
 from racer.vehicle.parts.slots import SLOTS, slot_at
 from racer.vehicle.state_saving import State, Stateful
 
@@ -33,6 +34,7 @@ class PartHost(Stateful):
         car: CarFacts,
         report: Callable[[Fault], None],
         signals: Signals | None = None,
+        seed: str = "",
     ) -> None:
         self.position = position
         self.wanted = configured
@@ -40,8 +42,10 @@ class PartHost(Stateful):
         self.failed = False
         self.command: Any = None
         self._car = car
-        self._signals = signals or Signals()
-        """The vehicle's own, which a part may keep a reference to."""
+        self._source = signals or Signals()
+        self._signals = read_only(self._source)
+        """The view of the signals that it was last run with, which a part may keep a reference to."""
+        self._seed = f"{seed} {position}"
         self._swaps = 0
         self._report = report
         self._slot = SLOTS[configured.spec.slot]
@@ -59,7 +63,7 @@ class PartHost(Stateful):
             self.part: Any = configured.spec.cls(Params(self.values), self.position, self._car)
             if not hasattr(self.part, "published"):
                 raise TypeError("set a part up in reset(), not in __init__")
-            self.part._declared = frozenset(configured.spec.channels)
+            self.part._declared, self.part._seed = frozenset(configured.spec.channels), self._seed
             self.part.reset()
         except PLUGIN_ERRORS as error:
             self._fail(error)
@@ -100,23 +104,29 @@ class PartHost(Stateful):
         fallback, self._last_good, self._turned = self._last_good, None, {}
         self._start(fallback or fallback_part(self.position))
 
-    def reset(self) -> None:
-        """Put the part back to its starting state."""
+    def reset(self, rescue: bool = False) -> None:
+        """Put the part back to its starting state, or tell it of a `rescue`."""
         try:
-            self.part.reset()
+            if rescue:
+                self.part.on_rescue()
+            else:
+                vars(self.part).pop("_draws", None)
+                self.part.reset()
         except PLUGIN_ERRORS as error:
             self._fail(error)
 
     def run(self, signals: Signals, dt: float) -> Any:
         """The part's command for this tick. It is always valid."""
         slot = self._slot
+        if signals is not self._source:
+            self._source, self._signals = signals, read_only(signals)
         try:
             part = self.part
             if self.spent_s is None:
-                command = part.update(signals, dt)
+                command = part.update(self._signals, dt)
             else:
                 began = perf_counter()
-                command = part.update(signals, dt)
+                command = part.update(self._signals, dt)
                 self.spent_s += perf_counter() - began
             if not slot.check.is_valid(command):
                 slot.check.coerce(command)
@@ -128,7 +138,7 @@ class PartHost(Stateful):
                 if not finite:
                     _check_channels(published)
         except PLUGIN_ERRORS as error:
-            # A fallback part can fail only on signals that another part has spoiled.
+            # A fallback part can fail only on signals that are not numbers.
             spoiled = self.configured.spec.cls is slot.base
             self._fail(error)
             return self.run(Signals() if spoiled else signals, dt)

@@ -8,7 +8,8 @@ from typing import Any
 from racer.api import Part, Signals
 
 _SCALARS = frozenset((float, int, bool, str, type(None)))
-_SETTINGS = frozenset(("params", "position", "car", "_declared"))
+SETTINGS = frozenset(("params", "position", "car", "_declared", "_seed"))
+"""The attributes of a part that are not state."""
 
 
 class _Live(Enum):
@@ -35,7 +36,7 @@ def _attributes(part: Part) -> dict[str, Any]:
     """Those in its `__dict__` and in any `__slots__`."""
     state: Any = object.__getstate__(part)
     every = {**state[0], **state[1]} if isinstance(state, tuple) else state
-    return {name: value for name, value in every.items() if name not in _SETTINGS}
+    return {name: value for name, value in every.items() if name not in SETTINGS}
 
 
 def _is_flat(value: object) -> bool:

@@ -8,12 +8,16 @@ from racer.api import (
     POSITIONS,
     Chassis,
     ChassisCommand,
+    Controller,
+    ControllerCommand,
     DiffCommand,
     Differential,
     Engine,
     EngineCommand,
     Gearbox,
     GearCommand,
+    Motor,
+    MotorCommand,
     Part,
     ThrottleCommand,
     ThrottleMap,
@@ -33,7 +37,9 @@ class SlotSpec:
     hover: bool = False
     """It belongs to a hover craft, and takes the place of every slot of a wheeled car."""
     required: bool = True
-    """A vehicle of its kind must have a part in each of its positions."""
+    """A vehicle of its kind must have a part in each of its positions, unless motors alone drive it."""
+    stand_in: bool = True
+    """Its base class runs in a position that is left empty."""
 
     @cached_property
     def positions(self) -> tuple[str, ...]:
@@ -60,6 +66,8 @@ SLOTS = {
         SlotSpec("throttle", ThrottleMap, ThrottleCommand),
         SlotSpec("engine", Engine, EngineCommand, ("torque_nm",)),
         SlotSpec("gearbox", Gearbox, GearCommand),
+        SlotSpec("motor", Motor, MotorCommand, ("power_kw", "speed"), required=False, stand_in=False),
+        SlotSpec("controller", Controller, ControllerCommand, required=False, stand_in=False),
         SlotSpec("chassis", Chassis, ChassisCommand, ("lift_n", "ride_height", "surface"), hover=True),
     )
 }

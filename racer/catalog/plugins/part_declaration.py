@@ -1,0 +1,222 @@
+"""Reads the parts that a manifest declares, with their parameters, presets and channels."""
+
+import keyword
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from inspect import isfunction
+from math import isclose, isfinite, nan
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field
+
+from racer.api import POSITIONS, ChannelSpec, ParamSpec, PartSpec, Value
+from racer.api.specs import ParamKind
+from racer.catalog.param_validation import check_value
+from racer.files.errors import InputError, look_up, match_name, quote, unknown_name_message
+from racer.files.schema import Lowered, Name, Schema, Text
+from racer.files.toml_document import TomlDocument
+from racer.vehicle.parts.slots import SLOTS
+
+_TURNABLE = ("number", "switch", "choice")
+
+
+def _identifier(name: str) -> str:
+    if not name.isidentifier() or keyword.iskeyword(name) or name.startswith("_"):
+        raise ValueError(f"{quote(name)} must be a letter and then letters, digits or _, as in Python")
+    return name
+
+
+def _id(name: str) -> str:
+    if not re.fullmatch(r"\w[\w-]*", name):
+        raise ValueError(f"{quote(name)} may hold only letters, digits, _ and -")
+    return name
+
+
+Identifier = Annotated[str, AfterValidator(_identifier)]
+Id = Annotated[Name, AfterValidator(_id)]
+
+
+class _Param(Schema):
+    default: Any
+    kind: Annotated[Literal["text", "file"], Lowered] | None = None
+    min: float | None = None
+    max: float | None = None
+    step: Annotated[float, Field(gt=0)] | None = None
+    integer: bool = False
+    choices: list[Text] = Field([])
+    x_label: Text = ""
+    y_label: Text = ""
+    help: Text = ""
+    live: bool = True
+    dial: bool = False
+    label: Text = ""
+    unit: Text | None = None
+    value_labels: list[Text] = Field([])
+
+
+class _Channel(Schema):
+    label: Text = ""
+    unit: Text = ""
+    min: float = 0.0
+    max: float = 1.0
+    flag: bool = False
+    help: Text = ""
+    warn_above: float | None = None
+    warn_below: float | None = None
+
+
+class PartTable(Schema):
+    """One `[parts.ID]` table of a manifest."""
+
+    slot: Name
+    class_name: str = Field(alias="class")
+    description: Text = ""
+    positions: list[Name] = Field([])
+    params: dict[Identifier, _Param] = Field({})
+    presets: dict[Id, dict[str, Any]] = Field({})
+    channels: dict[Identifier, _Channel] = Field({})
+
+
+class PartReader:
+    """The reader of one manifest's parts. `load` imports a module of the plugin by name."""
+
+    def __init__(
+        self, document: TomlDocument, path: Path, description: str, load: Callable[[str], object]
+    ) -> None:
+        self.document, self.path, self._description, self._load = document, path, description, load
+
+    def part(self, name: str, table: PartTable) -> PartSpec:
+        """One part, with its class imported."""
+        at = self.document.at
+        with at("parts", name, "slot"):
+            slot = look_up("slot", table.slot, SLOTS)
+        with at("parts", name, "positions"):
+            allowed = [position for position, kind in POSITIONS.items() if kind == table.slot]
+            positions = tuple(match_name("position", position, allowed) for position in table.positions)
+        params = {key: self._param(name, key, param) for key, param in table.params.items()}
+        presets = {key: self._preset(name, key, values, params) for key, values in table.presets.items()}
+        for key, channel in table.channels.items():
+            with at("parts", name, "channels", key):
+                if key in slot.taken_names:
+                    raise InputError(f"every {table.slot} already reports '{key}'; choose another name")
+                if channel.min >= channel.max:
+                    raise InputError(f"min ({channel.min:g}) must be below max ({channel.max:g})")
+            for level, value in (("warn_above", channel.warn_above), ("warn_below", channel.warn_below)):
+                with at("parts", name, "channels", key, level):
+                    if value is not None and not channel.min <= value <= channel.max:
+                        raise InputError(
+                            f"{value:g} is outside the gauge, {channel.min:g} to {channel.max:g}"
+                        )
+        with at("parts", name, "class"):
+            module, _, class_name = table.class_name.partition(":")
+            if not module or not class_name:
+                raise InputError(f'expected "module:Class", not {quote(table.class_name)}')
+            classes = {k: v for k, v in vars(self._load(module.strip())).items() if isinstance(v, type)}
+            cls = look_up("class", class_name.strip(), classes)
+            if not issubclass(cls, slot.base):
+                raise InputError(f"a {table.slot} must subclass racer.api.{slot.base.__name__}")
+            _check_methods(cls, slot.base)
+        return PartSpec(
+            id=name,
+            slot=table.slot,
+            cls=cls,
+            description=table.description or self._description,
+            positions=positions,
+            params=params,
+            presets=presets,
+            channels={key: ChannelSpec(**channel.model_dump()) for key, channel in table.channels.items()},
+            source=self.path,
+        )
+
+    def _param(self, part: str, name: str, table: _Param) -> ParamSpec:
+        kind = _kind(table)
+        with self.document.at("parts", part, "params", name):
+            low, high = (0.0, 1.0) if kind in ("switch", "choice", "text", "file") else (table.min, table.max)
+            if low is None or high is None:
+                is_text = isinstance(table.default, str)
+                raise InputError(
+                    'a word needs choices = [...], kind = "text" or kind = "file"'
+                    if is_text
+                    else f"a {kind} needs min and max"
+                )
+            if low >= high:
+                raise InputError(f"min ({low:g}) must be below max ({high:g})")
+            if table.dial and (kind not in _TURNABLE or not table.live):
+                raise InputError("a dial must be a live number, switch or choice")
+        options = table.model_dump(exclude={"default", "kind", "min", "max", "choices"})
+        options["value_labels"] = tuple(table.value_labels)
+        spec = ParamSpec(kind=kind, default=0.0, min=low, max=high, choices=tuple(table.choices), **options)
+        with self.document.at("parts", part, "params", name, "value_labels"):
+            _check_value_labels(spec)
+        with self.document.at("parts", part, "params", name, "default"):
+            return replace(spec, default=check_value(spec, table.default, self.path.parent))
+
+    def _preset(
+        self, part: str, name: str, raw: dict[str, Any], params: dict[str, ParamSpec]
+    ) -> dict[str, Value]:
+        values = {}
+        for key, value in raw.items():
+            with self.document.at("parts", part, "presets", name, key):
+                known = match_name("parameter", key, params)
+                values[known] = check_value(params[known], value, self.path.parent)
+        return values
+
+
+def _check_value_labels(spec: ParamSpec) -> None:
+    """Refuse labels that are not one for each value that the parameter can be turned to."""
+    labels, step = spec.value_labels, spec.step or float(spec.integer)
+    if not labels:
+        return
+    if spec.kind not in _TURNABLE:
+        raise InputError(f"a {spec.kind} cannot have them")
+    if spec.kind == "number":
+        steps = (spec.max - spec.min) / step if step else nan
+        if not isfinite(steps) or not isclose(steps, round(steps)):
+            raise InputError("a number with labels needs a step that leads exactly from min to max")
+        count, each = round(steps) + 1, f"each step from {spec.min:g} to {spec.max:g}"
+    else:
+        count, each = (len(spec.choices), "each choice") if spec.choices else (2, "off and one for on")
+    if len(labels) != count:
+        raise InputError(f"expected {count} labels, one for {each}, not {len(labels)}")
+    if not all(labels) or len(set(labels)) < count:
+        raise InputError("each label must be different, and none may be empty")
+
+
+def _check_methods(cls: type, base: type) -> None:
+    """Refuse a class with a misspelt `update`, which would silently leave the base class running."""
+    deciding = [name for name in ("update", "curve") if hasattr(base, name)]
+    own = [name for name, member in vars(cls).items() if isfunction(member) and not hasattr(base, name)]
+    if own and all(getattr(cls, name) is getattr(base, name) for name in deciding):
+        wanted, code = deciding[-1], getattr(cls, own[0]).__code__
+        problem = (
+            f"{cls.__name__} has no method '{wanted}', so it would do nothing; is '{own[0]}' meant to be it?"
+        )
+        raise InputError(problem, Path(code.co_filename), code.co_firstlineno)
+
+
+def _kind(table: _Param) -> ParamKind:
+    """A parameter's kind: the one that it states, or else the one that its default shows."""
+    default = table.default
+    if table.kind:
+        return table.kind
+    if table.choices:
+        return "choice"
+    if isinstance(default, bool):
+        return "switch"
+    if isinstance(default, list) or (isinstance(default, str) and Path(default).suffix[1:].isalpha()):
+        return "curve"
+    return "table" if isinstance(default, dict) else "number"
+
+
+def spec_problem(spec: PartSpec) -> str:
+    """The problem with a part that a hook made without a manifest, or "" if there is none."""
+    if spec.slot not in SLOTS:
+        return unknown_name_message("slot", str(spec.slot), SLOTS)
+    base = SLOTS[spec.slot].base
+    if not (isinstance(spec.cls, type) and issubclass(spec.cls, base)):
+        return f"a {spec.slot} must subclass racer.api.{base.__name__}"
+    if stray := [position for position in spec.positions if POSITIONS.get(position) != spec.slot]:
+        return f"a {spec.slot} cannot go in {quote(stray[0])}"
+    return ""
