@@ -1,6 +1,7 @@
 """The value of a `file` parameter."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,3 +14,5 @@ class DataFile:
     """Its contents."""
     text: str = field(default="", repr=False)
     """Its contents as text with plain newlines, or "" if it is not text."""
+    path: Path | None = field(default=None, compare=False)
+    """Where it was read from. It is None for contents that came inside a saved setup or a replay."""

@@ -61,16 +61,18 @@ def _text(raw: Any) -> str:
 
 def _data_file(raw: Any, folder: Path | None) -> DataFile:
     """The file that `raw` names, or the one that `plain` has written out."""
+    path = None
     if isinstance(raw, dict) and raw.keys() == {"name", "base64"}:
         try:
             name, data = _text(raw["name"]), b64decode(raw["base64"], validate=True)
         except (ValueError, TypeError):
             raise InputError("its base64 is damaged") from None
     elif name := _text(raw):
-        data = read_bytes(Path(name) if folder is None else file_beside(folder, name), MAX_FILE_BYTES)
+        path = Path(name) if folder is None else file_beside(folder, name)
+        data = read_bytes(path, MAX_FILE_BYTES)
     else:
         data = b""
-    return DataFile(name, data, decode_text(data) or "")
+    return DataFile(name, data, decode_text(data) or "", path)
 
 
 def _number(raw: Any, low: float = -MAX_AXIS_VALUE, high: float = MAX_AXIS_VALUE) -> float:

@@ -15,7 +15,7 @@ _KINDS = {field.name: field.type for field in fields(Signals) if field.type in (
 _WHEEL_SIGNALS = [f"{wheel}.{name}" for wheel in WHEELS for name in ("speed", "slip", "load", "grip")]
 _HULL_SIGNALS = [f"hull.{field.name}" for field in fields(Hull) if field.type is float]
 SIGNAL_NAMES = [*_KINDS, "speed_kmh", *_WHEEL_SIGNALS, *_HULL_SIGNALS]
-_RANGES = dict.fromkeys(("throttle", "brake", "handbrake", "clutch", "demand"), (0.0, 1.0)) | {
+_RANGES = dict.fromkeys(("throttle", "brake", "handbrake", "clutch", "demand", "charge"), (0.0, 1.0)) | {
     "steer": (-1.0, 1.0),
     "rpm": (0.0, 1e5),
     "max_rpm": (1.0, 1e5),

@@ -41,6 +41,7 @@ _MEASURED = {
     **{f"{wheel}.load": f"{wheel}.load_n" for wheel in WHEELS},
     **{f"hull.{name}": name for name in ("z", "pitch", "roll")},
     "demand": "throttle.demand",
+    "charge": "battery.charge",
 }
 """The column that each measured signal comes from."""
 _MAX_GAP_S = 1.0
@@ -90,9 +91,10 @@ def _number(cell: str, path: Path, line: int, name: str) -> float:
 
 def _signals(now: TelemetryRow, before: TelemetryRow, position: str, fixed: Mapping[str, float]) -> Signals:
     columns = _MEASURED | {"input_torque": f"{position}.input_nm", "speed_difference": f"{position}.slip"}
+    columns["shaft_speed"] = f"{position}.speed"
     given = {name: before.channels[column] for name, column in columns.items() if column in before.channels}
-    # The engine alone runs after the throttle map, so it reads this tick's demand.
-    if position == "engine" and "throttle.demand" in now.channels:
+    # The engine and the motors run after the throttle map, so they read this tick's demand.
+    if position.startswith(("engine", "motor")) and "throttle.demand" in now.channels:
         given["demand"] = now.channels["throttle.demand"]
     given |= {name: now.channels[name] for name in _CONTROLS if name in now.channels}
     signals = make_signals(given | dict(fixed), before.channels)

@@ -7,13 +7,13 @@ from typing import Any
 from racer.api import POSITIONS, PartSpec
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import check_value
-from racer.catalog.setup_file import SetupFile, position_named
+from racer.catalog.setup_file import NO_PART, SetupFile, position_named
 from racer.files.errors import InputError, match_name, normalize_filename
 from racer.files.schema import validate
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_schema_and_defaults import BodySpec, CarFile, PartChoice, TyreSpec
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
-from racer.vehicle.parts.slots import is_hover, required_positions
+from racer.vehicle.layout import check_layout
 from racer.vehicle.tyre_slip_curve import AUTO, kind_for
 
 
@@ -75,6 +75,11 @@ def _fit(
             position = position_named(key)
             if choice.part is None and position not in parts:
                 raise InputError(f"this car has no part in '{position}'; name one to fit")
+        if choice.part == NO_PART and NO_PART not in catalog.parts:
+            parts.pop(position, None)
+            # An engine takes its gearbox with it.
+            parts.pop("gearbox" if position == "engine" else position, None)
+            continue
         with document.at("parts", key, "part"):
             spec = parts[position].spec if choice.part is None else catalog.part(choice.part)
             check_fits(spec, position)
@@ -88,7 +93,7 @@ def _fit(
             configured = parts[position]
         parts[position] = _with_values(configured, choice.params, document, ("parts", key, "params"))
     with document.at("parts"):
-        _check_layout(parts)
+        check_layout(parts)
     return {position: parts[position] for position in POSITIONS if position in parts}
 
 
@@ -101,14 +106,3 @@ def _with_values(
             name = match_name(f"{spec.id} parameter", given, spec.params)
             values[name] = check_value(spec.params[name], value, document.path and document.path.parent)
     return ConfiguredPart(spec, values, configured.preset)
-
-
-def _check_layout(parts: Mapping[str, ConfiguredPart]) -> None:
-    if is_hover(parts):
-        if len(parts) > 1:
-            raise InputError("a chassis takes the place of every other part; a car cannot have both kinds")
-        return
-    if missing := [position for position in required_positions(hover=False) if position not in parts]:
-        raise InputError(f"a car needs a part in {' and '.join(missing)}")
-    if "center" not in parts and ("front" in parts) == ("rear" in parts):
-        raise InputError("a car needs a center to drive both axles, or else just one of front and rear")

@@ -14,7 +14,7 @@ import tomli_w
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import plain
 from racer.catalog.resolve_car import configure_part
-from racer.catalog.setup_file import SetupFile
+from racer.catalog.setup_file import NO_PART, SetupFile
 from racer.files.errors import InputError, quote, unknown_name_message
 from racer.files.folders import home_folder, toml_files
 from racer.files.text import read_text, saving
@@ -35,6 +35,7 @@ def differences(stock: CarSpec, spec: CarSpec) -> dict[str, Any]:
         for position, configured in spec.parts.items()
     }
     data["parts"] = {position: choice for position, choice in parts.items() if choice}
+    data["parts"] |= {position: NO_PART for position in stock.parts if position not in spec.parts}
     return {table: values for table, values in data.items() if values}
 
 

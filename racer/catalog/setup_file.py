@@ -12,13 +12,17 @@ from racer.files.errors import InputError, match_name, quote
 from racer.files.schema import Name, Schema, Text
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_schema_and_defaults import BodySpec, PartChoice, TyreSpec
+from racer.vehicle.parts.slots import SLOTS
 
 CAR_KEYS = {name: ("body", name) for name in BodySpec.model_fields} | {
     ("tyres" if name == "kind" else name): ("tyres", name) for name in TyreSpec.model_fields
 }
 """What may follow `car.` in `--set`, and where it lives in a car's file."""
 
-_OTHER_SPELLINGS = {"centre": "center"}
+NO_PART = "none"
+"""In place of a part's id, it empties the position."""
+
+_OTHER_SPELLINGS = {"centre": "center", "controller1": "controller"}
 
 
 class SetupFile(Schema):
@@ -57,12 +61,19 @@ def typed_value(text: str) -> Any:
 
 
 def flags_setup(fits: Iterable[str] = (), sets: Iterable[str] = ()) -> TomlDocument:
-    """The setup that `--fit` and `--set` describe."""
+    """The setup that `--fit` and `--set` describe. Each further `controller=` takes the next position."""
     data: dict[str, Any] = {"parts": {}, "body": {}, "tyres": {}}
     for text in fits:
         position, choice = split_flag("--fit", text, "POSITION=PART[:PRESET]")
         part, _, preset = choice.partition(":")
-        data["parts"][position_named(position)] = {"part": part, "preset": preset or None}
+        position = position_named(position)
+        if position == "controller":
+            free = (name for name in SLOTS[position].positions if name not in data["parts"])
+            if not (position := next(free, "")):
+                raise InputError(
+                    f"a car takes up to {len(SLOTS['controller'].positions)} controllers", key="--fit"
+                )
+        data["parts"][position] = {"part": part, "preset": preset or None}
     for text in sets:
         shape = "POSITION.PARAM=VALUE or car.KEY=VALUE"
         name, value = split_flag("--set", text, shape)

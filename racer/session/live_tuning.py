@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
-from racer.api import Value
+from racer.api import DataFile, Value
 from racer.catalog.file_watch import Stamps, stamp_files
 from racer.catalog.param_validation import plain
 from racer.catalog.resolve_car import resolve_car
@@ -40,6 +40,7 @@ class LiveTuning:
         """The names of the changes that take effect only at a restart."""
         self.assists = config.assists
         self._config = config
+        self._data_files: list[Path] = []
         self._stamps = self._setup_stamps()
 
     @property
@@ -58,6 +59,7 @@ class LiveTuning:
         self.spec = session.race.player.vehicle.spec
         """The player's car as it has been asked for, including what is waiting."""
         self.stock, self.waiting = self.resolve([]), []
+        self._watch_data_files()
         self.timing = session.ab_timing = AbTiming(session.race, self.slot)
         return session
 
@@ -70,6 +72,7 @@ class LiveTuning:
         self.spec = self.resolve(self.slot.setups)
         self.waiting = race.refit(race.player, self.spec)
         self.timing.use(self.slot, self.spec, fully_applied=not self.waiting)
+        self._watch_data_files()
 
     def _change(self, change: Callable[[SetupSlot], None]) -> None:
         """Change the setup that is on the car. If that cannot be built, nothing changes."""
@@ -130,7 +133,16 @@ class LiveTuning:
         self.comparing = True
 
     def _setup_stamps(self) -> Stamps:
-        return stamp_files([layer.path for slot in self.slots for layer in slot.layers if layer.path])
+        setups = [layer.path for slot in self.slots for layer in slot.layers if layer.path]
+        return stamp_files([*setups, *self._data_files])
+
+    def _watch_data_files(self) -> None:
+        """Watch the files that the car's parameters name, since a flag or the garage may have named them."""
+        values = (value for part in self.spec.parts.values() for value in part.values.values())
+        files = [value.path for value in values if isinstance(value, DataFile) and value.path]
+        if files != self._data_files:
+            self._data_files = files
+            self._stamps = self._setup_stamps()
 
     def setup_files_changed(self) -> bool:
         """Whether a setup's file has been saved since it was loaded, or since the last call."""

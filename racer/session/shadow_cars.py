@@ -36,6 +36,7 @@ class ShadowCar:
 
     def step(self, player: Vehicle) -> None:
         """Run the tick that the player's car has just run."""
+        self.vehicle.held, self.vehicle.stalled = player.held, player.stalled
         self.vehicle.step(player.controls, DT)
         self._space.step(DT)
         self.vehicle.sync()

@@ -1,7 +1,10 @@
 """The foot brake and the handbrake, and the override that cuts power so that full brake stops any vehicle."""
 
+from collections.abc import Sequence
+
 from racer.api import DiffCommand, Signals, clamp
 from racer.vehicle.car_schema_and_defaults import BodySpec
+from racer.vehicle.controller_chain import ControllerChain
 from racer.vehicle.wheel import Wheel
 
 OVERRIDE_FROM = 0.75
@@ -32,6 +35,15 @@ class Brakes:
         fr.brake_limit = (front_nm + front.brake_second_nm) * dt
         rl.brake_limit = (rear_nm + rear.brake_first_nm) * dt
         rr.brake_limit = (rear_nm + rear.brake_second_nm) * dt
+
+    def adjust(
+        self, wheels: Sequence[Wheel], signals: Signals, controllers: ControllerChain, dt: float
+    ) -> None:
+        """After `apply`, add and release what the controllers ask. The handbrake has its own cable."""
+        for index, wheel in enumerate(wheels):
+            cable = signals.handbrake * self._handbrake_nm * dt if index > 1 else 0.0
+            asked = wheel.brake_limit - cable + controllers.brake_nm[index] * dt
+            wheel.brake_limit = cable + max(0.0, asked) * controllers.brake_kept[index]
 
 
 def power_allowed(brake: float, clutch: float = 0.0) -> float:

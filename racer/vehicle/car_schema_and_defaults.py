@@ -36,6 +36,9 @@ class BodySpec(Schema):
     engine_inertia_kg_m2: float = Field(0.16, ge=0.05, le=1, description="With the flywheel.")
     idle_rpm: float = Field(1200.0, ge=600, le=2500, description="What the idle governor holds.")
     max_rpm: float = Field(7500.0, ge=4000, le=16000, description="The rev limit.")
+    battery_kwh: float = Field(4.0, ge=0.01, le=200, description="The battery's capacity, if it has a motor.")
+    battery_kw: float = Field(400.0, ge=5, le=2000, description="The most power in or out of the battery.")
+    battery_start: float = Field(0.9, ge=0, le=1, description="The battery's charge at the start.")
 
     @property
     def yaw_inertia(self) -> float:

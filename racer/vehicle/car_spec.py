@@ -54,6 +54,11 @@ class CarSpec:
         return is_hover(self.parts)
 
     @property
+    def has_motor(self) -> bool:
+        """Whether it has an electric motor, and so a battery."""
+        return any(part.spec.slot == "motor" for part in self.parts.values())
+
+    @property
     def facts(self) -> CarFacts:
         """The fixed values that its parts are given."""
         body = self.body

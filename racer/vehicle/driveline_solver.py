@@ -18,6 +18,7 @@ the step in P is (C - softness * P) / (sum(j² / I) + softness).
 
 The clutches share shafts, so they are solved in turn, starting from the last tick's impulses, until none
 moves (Gauss-Seidel). A tyre enters as a larger inertia and a shifted starting speed: see wheel.py.
+So does a motor's torque: see motors_and_battery.py.
 """
 
 from racer.api import DiffCommand, clamp
@@ -201,13 +202,13 @@ class Driveline(Stateful):
         center.slip = cf * (w0 + w1) - cr * (w2 + w3)
         front.slip, rear.slip = fa * w0 - fb * w1, ra * w2 - rb * w3
 
-    def commit(self, dt: float) -> None:
-        """Keep the last solution, and follow the torque from the clutch to each wheel."""
+    def commit(self, dt: float, shaft_nm: float = 0.0, front_nm: float = 0.0, rear_nm: float = 0.0) -> None:
+        """Keep the last solution, and follow the torque to each wheel from the clutch and from any motors."""
         self.engine_speed, self.per_second = self._solved_engine_speed, 1.0 / dt
         center = self.center
-        center.account(self.clutch_impulse * self.ratio / dt, self.split, dt)
-        self.front.account(center.first_nm * self.final_drive, 0.5, dt)
-        self.rear.account(center.second_nm * self.final_drive, 0.5, dt)
+        center.account(self.clutch_impulse * self.ratio / dt + shaft_nm, self.split, dt)
+        self.front.account(center.first_nm * self.final_drive + front_nm, 0.5, dt)
+        self.rear.account(center.second_nm * self.final_drive + rear_nm, 0.5, dt)
 
 
 def _harmless_share(free: tuple[float, ...], solved: tuple[float, ...], mobility: tuple[float, ...]) -> float:

@@ -89,6 +89,11 @@ class Wheel(Stateful):
         self.mobility = mobility = 1.0 / (self.inertia + dt * k * radius * radius)
         self.free_spin = (self.inertia * self.spin + dt * radius * (k * hub_x - self.held_x)) * mobility
 
+    def push(self, impulse: float) -> None:
+        """Add a motor's impulse, in N m s, after `touch` and before the solve."""
+        self.spin += impulse / self.inertia
+        self.free_spin += impulse * self.mobility
+
     def overshoots(self, dt: float) -> bool:
         """Find the force from the solved spin. If it is too much, soften the tyre for another solve."""
         radius, k = self.radius, self.stiffness_x

@@ -15,12 +15,12 @@ from racer.track.terrain.ground import GroundQuery
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT, GRAVITY
 from racer.vehicle.driveline_solver import Driveline
+from racer.vehicle.drivetrain_channels import add_drivetrain_channels
 from racer.vehicle.powertrain import RPM, Powertrain
 from racer.vehicle.state_saving import Stateful
 from racer.vehicle.tyre_slip_curve import grips
 from racer.vehicle.vehicle import TractionLoss, Vehicle
 from racer.vehicle.wheel import CRAWL, Wheel
-from racer.vehicle.yaw_moment import yaw_moments
 
 AIR_DENSITY = 1.2
 DAMPING_RATIO = 0.65
@@ -40,7 +40,7 @@ _SOLVES = tuple(range(RE_SOLVES))
 class WheeledVehicle(Vehicle):
     """A vehicle with wheels, tyres and a powertrain."""
 
-    STATE = (*Vehicle.STATE, "driveline", "powertrain")
+    STATE = (*Vehicle.STATE, "driveline", "powertrain", "rear_steer_angle")
 
     def __init__(
         self, spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None], seed: str = ""
@@ -55,6 +55,7 @@ class WheeledVehicle(Vehicle):
     def _apply_spec(self, spec: CarSpec) -> None:
         body, tyres = spec.body, spec.tyres
         self.powertrain.apply_spec(spec)
+        self.rear_steer_angle = 0.0
         to_rear = body.wheelbase_m * body.front_weight
         to_front = body.wheelbase_m - to_rear
         self.center_x = (to_front - to_rear) / 2
@@ -83,7 +84,9 @@ class WheeledVehicle(Vehicle):
     def place(self, x: float, y: float, heading: float, speed: float = 0.0, rescue: bool = False) -> None:
         super().place(x, y, heading, speed, rescue)
         self.powertrain.rest()
-        self.driveline.rest(self.spec.body.idle_rpm / RPM)
+        self.powertrain.motors.rest(recharge=not rescue)
+        self.driveline.rest(self.spec.body.idle_rpm / RPM if self.powertrain.has_engine else 0.0)
+        self.rear_steer_angle = 0.0
         for wheel in self.wheels:
             wheel.rest(speed)
             height, _, _, wheel.surface = self.ground.at(*self.wheel_position(wheel))
@@ -137,19 +140,27 @@ class WheeledVehicle(Vehicle):
         return TractionLoss(max(front, rear) / scale, -min(front, rear) / (1.6 * along), max(0.0, slide))
 
     def step(self, controls: Controls, dt: float) -> None:
-        signals = self._read_inputs(controls)
+        signals, power, line = self._read_inputs(controls), self.powertrain, self.driveline
         signals.steer_angle = self.steer_angle
+        power.measure(signals)
+        if power.controllers.hosts:
+            power.controllers.run(signals, dt, self.held, self.stalled)
+            self.rear_steer_angle = power.controllers.rear_steer
         self.steer_angle = angle = self.angle_for(signals.steer)
         steer_cos, steer_sin = cos(angle), sin(angle)
         self._touch_ground(steer_cos, steer_sin, dt)
-        self.powertrain.run_parts(signals, dt)
+        power.run_parts(signals, dt, self.held or self.stalled)
         fl, fr, rl, rr = self.wheels
         for _ in _SOLVES:
-            self.driveline.solve(self.powertrain.engine_nm, dt)
+            line.solve(power.engine_nm, dt)
             if not (fl.overshoots(dt) | fr.overshoots(dt) | rl.overshoots(dt) | rr.overshoots(dt)):
                 break
-        self.driveline.commit(dt)
         self._push_body(steer_cos, steer_sin, dt)
+        if (motors := power.motors).hosts:
+            line.commit(dt, *map(motors.torque_at, ("motor", "motor_front", "motor_rear")))
+            motors.commit(dt)
+        else:
+            line.commit(dt)
 
     def _touch_ground(self, steer_cos: float, steer_sin: float, dt: float) -> None:
         """Find each wheel's surface, load and velocity."""
@@ -172,6 +183,8 @@ class WheeledVehicle(Vehicle):
             hub_x, hub_y = speed - yaw_rate * wy, side_speed + yaw_rate * wx
             if wx > 0.0:
                 wheel.touch(hub_x * steer_cos + hub_y * steer_sin, hub_y * steer_cos - hub_x * steer_sin, dt)
+            elif self.rear_steer_angle:
+                wheel.touch(*_rotated(hub_x, hub_y, -self.rear_steer_angle), dt)
             else:
                 wheel.touch(hub_x, hub_y, dt)
 
@@ -187,6 +200,8 @@ class WheeledVehicle(Vehicle):
             wx, wy = wheel.x, wheel.y
             if wx > 0.0:
                 along, across = along * steer_cos - across * steer_sin, along * steer_sin + across * steer_cos
+            elif self.rear_steer_angle:
+                along, across = _rotated(along, across, self.rear_steer_angle)
             fx += along
             fy += across
             yaw += wx * across - wy * along
@@ -242,44 +257,11 @@ class WheeledVehicle(Vehicle):
         return super().labels() | under
 
     def _add_channels(self, channels: dict[str, float]) -> None:
-        line, power = self.driveline, self.powertrain
-        channels["steer_angle"] = self.steer_angle
-        channels["rpm"] = max(0.0, line.engine_speed * RPM)
-        channels["max_rpm"] = self.spec.body.max_rpm
-        channels["gear"] = float(power.gear)
-        channels["throttle.demand"] = power.demand
-        channels["engine.torque_nm"] = power.engine_nm
-        channels["engine.full_torque_nm"] = power.full_nm
-        channels["engine.closed_torque_nm"] = power.closed_nm
-        channels["gearbox.ratio"] = line.ratio
-        channels["gearbox.engagement"] = power.engagement
-        for position, clutch in (("center", line.center), ("front", line.front), ("rear", line.rear)):
-            command = self.hosts[position].command
-            channels[f"{position}.lock"] = float(command.lock) if command else 0.0
-            channels[f"{position}.capacity_nm"] = float(command.capacity_nm) if clutch.limit else 0.0
-            channels[f"{position}.input_nm"] = clutch.input_nm
-            channels[f"{position}.first_nm"] = clutch.first_nm
-            channels[f"{position}.second_nm"] = clutch.second_nm
-            channels[f"{position}.clutch_nm"] = clutch.clutch_nm
-            channels[f"{position}.slip"] = clutch.slip
-            channels[f"{position}.holding"] = float(clutch.holding)
-        center = self.hosts["center"].command
-        channels["center.split"] = float(line.split)
-        channels["center.disconnect"] = float(bool(center and center.disconnect))
-        channels["center.declutch"] = float(bool(center and center.declutch))
-        commands = {position: self.hosts[position].command for position in ("center", "front", "rear")}
-        moments = yaw_moments(line, commands, self.steer_angle)
-        for position, moment in moments.items():
-            channels[f"yaw_moment.{position}_nm"] = moment
-        channels["yaw_moment.total_nm"] = sum(moments.values())
-        torques = (line.front.first_nm, line.front.second_nm, line.rear.first_nm, line.rear.second_nm)
-        for name, wheel, torque in zip(WHEELS, self.wheels, torques, strict=True):
-            channels[f"{name}.torque_nm"] = torque
-            channels[f"{name}.brake_nm"] = abs(wheel.brake_impulse) * line.per_second
-            channels[f"{name}.speed"] = wheel.spin * wheel.radius
-            channels[f"{name}.slip"] = wheel.sensed.slip
-            channels[f"{name}.slip_angle"] = atan2(wheel.hub_y, max(abs(wheel.hub_x), CRAWL))
-            channels[f"{name}.load_n"] = wheel.load
-            channels[f"{name}.force_x_n"] = wheel.force_x
-            channels[f"{name}.force_y_n"] = wheel.force_y
-            channels[f"{name}.limit_n"] = wheel.limit
+        add_drivetrain_channels(
+            channels, self.driveline, self.powertrain, self.hosts, self.steer_angle, self.rear_steer_angle
+        )
+
+
+def _rotated(x: float, y: float, angle: float) -> tuple[float, float]:
+    c, s = cos(angle), sin(angle)
+    return x * c - y * s, x * s + y * c

@@ -12,24 +12,30 @@ and J the torque that a plain clutch moves from its first output to its second:
 It leaves out the torque that spins a wheel up, and the side grip that a tyre loses by being driven.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import copysign, cos, sin
 
 from racer.api import DiffCommand, clamp
 from racer.vehicle.driveline_solver import Clutch, Driveline
+from racer.vehicle.wheel import Wheel
 
 _OUTPUTS = {"center": ((0, 1), (2, 3)), "front": ((0,), (1,)), "rear": ((2,), (3,))}
 """The wheels on each differential's first and second output."""
 
 
+def wheel_levers(wheels: Sequence[Wheel], steer_angle: float, rear_steer_angle: float) -> list[float]:
+    """The yaw moment for each Nm at each wheel."""
+    angles = (steer_angle, steer_angle, rear_steer_angle, rear_steer_angle)
+    return [(w.x * sin(d) - w.y * cos(d)) / w.radius for w, d in zip(wheels, angles, strict=True)]
+
+
 def yaw_moments(
-    line: Driveline, commands: Mapping[str, DiffCommand | None], steer_angle: float
+    line: Driveline, commands: Mapping[str, DiffCommand | None], levers: Sequence[float]
 ) -> dict[str, float]:
     """Nm about the centre of mass in the last tick, anticlockwise, by the differential's position."""
-    c, s = cos(steer_angle), sin(steer_angle)
-    levers = [(w.x * s - w.y * c if w.x > 0.0 else -w.y) / w.radius for w in line.wheels]
+    half = line.final_drive / 2
     moments = {
-        "center": _clutch_moment(line.center, (levers[0] + levers[1]) * line.final_drive / 2, 0.0),
+        "center": _clutch_moment(line.center, (levers[0] + levers[1]) * half, (levers[2] + levers[3]) * half),
         "front": _clutch_moment(line.front, levers[0], levers[1]),
         "rear": _clutch_moment(line.rear, levers[2], levers[3]),
     }

@@ -92,7 +92,7 @@ def _value(value: Any) -> Any:
         return {name: _value(getattr(value, name)) for name in names}
     if isinstance(value, Mapping):
         return {key: _value(inner) for key, inner in value.items()}
-    return [_value(inner) for inner in value] if isinstance(value, tuple | list) else value
+    return [_value(inner) for inner in value] if isinstance(value, tuple | list | bytes) else value
 
 
 def _typed(hint: Any) -> Json:

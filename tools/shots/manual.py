@@ -15,7 +15,11 @@ from tools.shots.headless_game import FRAME_S, HeadlessGame
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
 _LEFT, _RIGHT = pygame.Rect(4, 330, 352, 386), pygame.Rect(970, 330, 306, 386)
-_HOSTS = {"rx_lsd": "rx", "generated_engine": "turbo", "split_shaft": "rally2", "table_engine": "rx"}
+_HOSTS = {"rx_lsd": "rx", "generated_engine": "turbo", "split_shaft": "rally2", "table_engine": "rx"} | {
+    "electric_motor": "electric",
+    "torque_vectoring": "electric",
+    "hybrid_boost": "rally1",
+}
 _ON_THE_REAR = ("vectoring", "clutch_lsd", "torsen")
 _SCENES = {"chassis": ("kiln_ridge", 10.2), "throttle": ("col_des_aigles", 19.0)}
 """By slot, a level and a moment at which its parts have something to show."""

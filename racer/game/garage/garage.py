@@ -4,15 +4,15 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import accumulate
+from math import ceil
 
 import pygame
 
 from racer.api import Palette, Point, clamp
-from racer.catalog.saved_setups import MAX_NAME
 from racer.files.errors import InputError, printable
 from racer.game.garage import pages
 from racer.game.garage.plot_row import Cursor
-from racer.game.garage.rows import LEFT, RIGHT, WIDTH, NameField, Row
+from racer.game.garage.rows import LEFT, RIGHT, WIDTH, Row, TextField
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.hud.hud_layout import MARGIN, Hud
@@ -22,14 +22,16 @@ from racer.vehicle.parts.slots import SLOTS
 
 HEIGHT = 568
 _TABS_TOP, _TAB_HEIGHT, _TABS_ACROSS = 38.0, 24.0, 5
-_LIST_TOP, _LIST_BOTTOM = 92.0, HEIGHT - 88.0
+_LIST_BOTTOM = HEIGHT - 88.0
 _FOCUS = (42, 50, 66)
 KEYS = frozenset((*DIRECTIONS, "return", "kp_enter", "insert", "delete", "pageup", "pagedown"))
 BUTTONS = frozenset(
     (*(f"dpad_{way}" for way in DIRECTIONS), "a", "x", "y", "left_shoulder", "right_shoulder")
 )
 """It takes these. The rest still drive."""
-_TAB_ORDER = [position for slot in SLOTS.values() for position in slot.positions]
+_SLOT_TABS = {"motors": "motor", "control": "controller"}
+"""The slots whose positions share one tab, by the tab's name."""
+_TAB_ORDER = [p for slot in SLOTS.values() if slot.name not in _SLOT_TABS.values() for p in slot.positions]
 
 
 class Garage:
@@ -38,7 +40,9 @@ class Garage:
     def __init__(self, display: Display, tuning: LiveTuning, hud: Hud) -> None:
         self._display, self._tuning, self._hud = display, tuning, hud
         self.tab, self.focus = "", -1
-        self.typed: str | None = None
+        self._field: TextField | None = None
+        self._positions: dict[str, str] = {}
+        """The position that is shown, for each slot that has many."""
         self.message = ""
         self._first = 0
         self._cursors: defaultdict[str, Cursor] = defaultdict(Cursor)
@@ -51,23 +55,30 @@ class Garage:
     def refresh(self) -> None:
         """Make the rows again, after anything has changed."""
         tuning = self._tuning
-        self.tabs = [*(name for name in _TAB_ORDER if name in tuning.spec.parts), "car", "setups", "overlays"]
+        fitted = (name for name in _TAB_ORDER if name in tuning.spec.parts)
+        self.tabs = [*fitted, *(() if tuning.spec.is_hover else _SLOT_TABS), "car", "setups", "overlays"]
         self.tab = self.tab if self.tab in self.tabs else self.tabs[0]
+        self._list_top = _TABS_TOP + ceil(len(self.tabs) / _TABS_ACROSS) * _TAB_HEIGHT + 6
         if self.tab == "car":
             self.rows = pages.car_rows(tuning, tuning.stock)
         elif self.tab == "setups":
-            help = "Saves what differs from the stock car, in your own folder."
-            self.rows = [
-                NameField("Save as", help, self.typed, self._begin_typing),
-                *pages.setup_rows(tuning),
-            ]
+            self.rows = pages.setup_rows(tuning)
+        elif self.tab in _SLOT_TABS:
+            self.rows = pages.slot_rows(tuning, _SLOT_TABS[self.tab], self._positions, self._cursors)
         elif self.tab == "overlays":
             self.rows = pages.overlay_rows(self._hud.overlays, self._hud.readings.frame)
         else:
             self.rows = pages.part_rows(tuning, tuning.stock, self.tab, self._cursors)
         self.focus = min(self.focus, len(self.rows) - 1)
+        if self._field and self.rows[self.focus].label == self._field.label:
+            self.rows[self.focus] = self._field
         self._first = max(0, min(self._first, len(self.rows) - 1))
         self._stale = True
+
+    @property
+    def typed(self) -> str | None:
+        """The text that is being typed, if a row has the keyboard."""
+        return self._field.typed if self._field else None
 
     def _do(self, act: Callable[[], object]) -> None:
         self.message = ""
@@ -75,24 +86,26 @@ class Garage:
             act()
         except InputError as error:
             self.message = str(error)
+        begun = (row for row in self.rows if isinstance(row, TextField) and row.typed is not None)
+        if self._field is None and (field := next(begun, None)):
+            self._field = field
+            pygame.key.start_text_input()
         self.refresh()
 
-    def _begin_typing(self) -> None:
-        self.typed = self._tuning.slot.name
-        pygame.key.start_text_input()
-
     def _end_typing(self) -> None:
-        self.typed = None
-        pygame.key.stop_text_input()
+        if self._field:
+            self._field.typed = None
+            self._field = None
+            pygame.key.stop_text_input()
 
-    def _type(self, press: Press) -> None:
-        typed = self.typed or ""
+    def _type(self, field: TextField, press: Press) -> None:
+        typed = field.typed or ""
         if press.control == "backspace":
-            self.typed = typed[:-1]
+            field.typed = typed[:-1]
         elif press.menu_action == "back":
             self._end_typing()
         elif press.menu_action == "enter" and press.control != "space":
-            self.message = f"Saved as {self._tuning.save(typed)}"
+            self.message = field.commit(typed) or ""
             self._end_typing()
 
     def close(self) -> None:
@@ -101,8 +114,8 @@ class Garage:
 
     def handle_press(self, press: Press) -> bool:
         """Take a press, and say whether the race should not see it."""
-        if self.typed is not None:
-            self._do(lambda: self._type(press))
+        if field := self._field:
+            self._do(lambda: self._type(field, press))
         elif press.control in (KEYS if press.pad is None else BUTTONS):
             self._do(lambda: self._key(press.menu_action, press.shift))
         else:
@@ -111,8 +124,8 @@ class Garage:
 
     def handle(self, event: pygame.event.Event) -> None:
         """Take the mouse, and typing."""
-        if self.typed is not None and event.type == pygame.TEXTINPUT:
-            self.typed = (self.typed + printable(event.text))[:MAX_NAME]
+        if self._field and event.type == pygame.TEXTINPUT:
+            self._field.typed = ((self._field.typed or "") + printable(event.text))[: self._field.limit]
             self.refresh()
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button in (
             pygame.BUTTON_LEFT,
@@ -161,7 +174,7 @@ class Garage:
     def _tops(self, first: int) -> dict[int, float]:
         """The top of each row that is in view, by its index."""
         rows = self.rows[first:]
-        tops = zip(rows, accumulate((row.height for row in rows), initial=_LIST_TOP), strict=False)
+        tops = zip(rows, accumulate((row.height for row in rows), initial=self._list_top), strict=False)
         return {first + i: top for i, (row, top) in enumerate(tops) if top + row.height <= _LIST_BOTTOM}
 
     def row_top(self, row: Row) -> float:
@@ -210,7 +223,10 @@ class Garage:
                 panel.rect((7, top, WIDTH - 19, self.rows[index].height), _FOCUS, 6)
             self.rows[index].draw(panel, top, index == self.focus)
         panel.scrollbar(
-            (WIDTH - 9, _LIST_TOP, 4, _LIST_BOTTOM - _LIST_TOP), self._first, len(tops), len(self.rows)
+            (WIDTH - 9, self._list_top, 4, _LIST_BOTTOM - self._list_top),
+            self._first,
+            len(tops),
+            len(self.rows),
         )
 
         row = self.rows[self.focus] if self.focus >= 0 else None

@@ -1,5 +1,6 @@
 """The rows on each tab of the garage."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,16 +8,18 @@ from functools import partial
 
 from racer.api import Curve, DataFile, Frame, ParamSpec, Table, Value
 from racer.catalog.param_labels_and_units import param_label, param_unit, value_label
+from racer.catalog.param_validation import MAX_TEXT
 from racer.catalog.resolve_car import configure_part
-from racer.catalog.saved_setups import saved_setups
-from racer.catalog.setup_file import CAR_KEYS
+from racer.catalog.saved_setups import MAX_NAME, saved_setups
+from racer.catalog.setup_file import CAR_KEYS, NO_PART
 from racer.files.errors import normalize_filename
 from racer.files.schema import field_range
 from racer.game.garage.plot_row import Cursor, PlotRow
-from racer.game.garage.rows import Button, Choice, Row, Setter, Slider
+from racer.game.garage.rows import Button, Choice, Row, Setter, Slider, TextField
 from racer.game.hud.overlay_host import Overlays, OverlayState
 from racer.session.live_tuning import LiveTuning
 from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.parts.slots import SLOTS, slot_at
 from racer.vehicle.tyre_slip_curve import tyre_kinds
 
 NO_PRESET = "(defaults)"
@@ -33,8 +36,55 @@ _CAR_LABELS = {
     "track_m": "track width",
     "spring_hz": "spring frequency",
     "max_rpm": "rev limit",
+    "battery_kwh": "battery capacity",
+    "battery_kw": "battery power",
+    "battery_start": "starting charge",
 }
 """For the keys whose names do not read well as words."""
+_MOTOR_PLACES = {
+    "motor": "propshaft",
+    "motor_front": "front axle",
+    "motor_rear": "rear axle",
+    "motor_fl": "front left",
+    "motor_fr": "front right",
+    "motor_rl": "rear left",
+    "motor_rr": "rear right",
+}
+_POSITION_HELP = {"motor": "The battery is on the car tab.", "controller": "Controllers run in this order."}
+_ENGINE_KEYS = ("clutch_nm", "engine_inertia_kg_m2", "idle_rpm", "max_rpm")
+_BATTERY_KEYS = ("battery_kwh", "battery_kw", "battery_start")
+
+
+def slot_rows(
+    tuning: LiveTuning, slot: str, shown: dict[str, str], cursors: defaultdict[str, Cursor]
+) -> list[Row]:
+    """A choice among a slot's positions, and the rows of the one that `shown` holds, which may be empty."""
+    positions, parts = SLOTS[slot].positions, tuning.spec.parts
+    position = shown.setdefault(slot, next((each for each in positions if each in parts), positions[0]))
+    names = {
+        each: _MOTOR_PLACES.get(each, f"{number} of {len(positions)}") + " •" * (each in parts)
+        for number, each in enumerate(positions, 1)
+    }
+
+    def show(name: str) -> None:
+        shown[slot] = next(each for each in positions if names[each] == name)
+
+    fitted = ", ".join(dict.fromkeys(parts[each].spec.id for each in positions if each in parts)) or "none"
+    where = Choice(
+        "Position", f"{_POSITION_HELP[slot]} Fitted: {fitted}.", list(names.values()), names[position], show
+    )
+    if position in parts:
+        return [where, *part_rows(tuning, tuning.stock, position, cursors)]
+    help, pick = f"Choose a {slot} to fit here.", partial(tuning.fit, position)
+    return [
+        where,
+        Choice("Part", help, _choices(tuning, position), NO_PART, pick, position in tuning.stock.parts),
+    ]
+
+
+def _choices(tuning: LiveTuning, position: str) -> list[str]:
+    ids = sorted(part.id for part in tuning.config.catalog.parts.values() if position in part.fits)
+    return ids if slot_at(position).stand_in else [NO_PART, *ids]
 
 
 def part_rows(
@@ -45,7 +95,7 @@ def part_rows(
     spec = configured.spec
     is_stock = original is not None and original.spec.id == spec.id
     usual = original.values if original and is_stock else configure_part(spec).values
-    choices = sorted(part.id for part in tuning.config.catalog.parts.values() if position in part.fits)
+    choices = _choices(tuning, position)
     rows: list[Row] = [
         Choice("Part", spec.description, choices, spec.id, partial(tuning.fit, position), not is_stock)
     ]
@@ -79,8 +129,11 @@ def _param_row(
     row: Row
     if isinstance(value, Curve | Table):
         row = PlotRow(f"{label}, {unit}" if unit else label, param, value, value != usual, set_to, cursor)
-    elif isinstance(value, DataFile):
-        row = Row(f"{label}: {value.name or 'no file'}", param.help, value != usual)
+    elif isinstance(value, DataFile) or param.kind == "text":
+        text = value.name if isinstance(value, DataFile) else str(value)
+        row = TextField(label, param.help, text, text or "none", set_to, MAX_TEXT)
+        row.changed, row.flag = value != usual, f"--set {key}={shlex.quote(text or '…')}"
+        return row
     elif isinstance(value, bool | str):
         values: Sequence[Value] = param.choices or (False, True)
         options = {value_label(param, index): each for index, each in enumerate(values)}
@@ -90,7 +143,7 @@ def _param_row(
         )
     else:
         row = Slider(label, unit, param, value, usual if isinstance(usual, int | float) else value, set_to)
-    row.flag = f"--set {key}={'…' if isinstance(value, Curve | Table | DataFile) else _typed(value)}"
+    row.flag = f"--set {key}={'…' if isinstance(value, Curve | Table) else _typed(value)}"
     return row
 
 
@@ -104,6 +157,10 @@ def car_rows(tuning: LiveTuning, stock: CarSpec) -> list[Row]:
     """The body and the tyres."""
     rows = []
     for key in _HULL_KEYS if stock.is_hover else dict.fromkeys([*_TUNED_FIRST, *CAR_KEYS]):
+        if (key in _ENGINE_KEYS and "engine" not in tuning.spec.parts) or (
+            key in _BATTERY_KEYS and not tuning.spec.has_motor
+        ):
+            continue
         table, name = CAR_KEYS[key]
         now, before = getattr(tuning.spec, table), getattr(stock, table)
         help, set_to = type(now).model_fields[name].description, partial(tuning.set, "car", key)
@@ -121,11 +178,20 @@ def car_rows(tuning: LiveTuning, stock: CarSpec) -> list[Row]:
 
 
 def setup_rows(tuning: LiveTuning) -> list[Row]:
-    """The A/B switch, and the setups that can be put on."""
+    """The name to save under, the A/B switch, and the setups that can be put on."""
     saved, errors = saved_setups(tuning.car_name)
     found = [(setup.name or normalize_filename(path.stem), path) for path, setup in saved.items()]
     help = "Two setups, each with its own best lap. B flips between them as you drive."
+    saves = "Saves what differs from the stock car, in your own folder."
     return [
+        TextField(
+            "Save as",
+            saves,
+            tuning.slot.name,
+            "a name…",
+            lambda name: f"Saved as {tuning.save(name)}",
+            MAX_NAME,
+        ),
         Choice("On the car", help, ["A", "B"], tuning.slot.letter, lambda _: tuning.flip()),
         Button("Stock car", "Take every change off this setup.", partial(tuning.load, None), "LOAD"),
         *(Button(name, str(path), partial(tuning.load, path, name), "LOAD") for name, path in found),

@@ -6,7 +6,7 @@ from math import floor, log10
 
 from racer.api import Palette, ParamSpec, Point, Value, clamp
 from racer.catalog.param_labels_and_units import value_label, with_unit
-from racer.catalog.saved_setups import MAX_NAME
+from racer.files.errors import printable
 from racer.game.gfx.panel import Panel
 from racer.game.hud.hud_layout import COVER_WIDTH
 from racer.vehicle.parts.dials import turned
@@ -179,25 +179,32 @@ class Slider(Row):
             self._set(value)
 
 
-class NameField(Row):
-    """A text field for the name that is being typed."""
+class TextField(Row):
+    """A row whose text is typed. Until then it has `shown`. `commit` takes it, and may return a message."""
 
-    keys = "Enter to type a name, and Enter again to save."
+    keys = "Enter to type, and Enter again to keep it."
 
-    def __init__(self, label: str, help: str, typed: str | None, begin: Callable[[], None]) -> None:
+    def __init__(
+        self, label: str, help: str, text: str, shown: str, commit: Callable[[str], str | None], limit: int
+    ) -> None:
         super().__init__(label, help)
-        self._typed, self._begin = typed, begin
+        self.text, self._shown, self.commit, self.limit = text, shown, commit, limit
+        self.typed: str | None = None
+        """What has been typed so far. It is None unless the row has the keyboard."""
 
     def draw(self, panel: Panel, top: float, focused: bool) -> None:
-        super().draw(panel, top, focused)
-        panel.rect((90, top + 4, RIGHT - 90, 20), Palette.PANEL if focused else Palette.TRACK, 4)
-        text = "a name…" if self._typed is None else self._typed[:MAX_NAME][-28:] + "|"
-        panel.text((96, top + 14), text, Palette.DIM if self._typed is None else Palette.LOCK)
+        label = panel.fit(self.label, 13, 110)
+        left = max(90.0, LEFT + panel.measure(label, 13) + 8)
+        panel.text((LEFT, top + 14), label, Palette.TORQUE if self.changed else Palette.TEXT, 13)
+        panel.rect((left, top + 4, RIGHT - left, 20), Palette.PANEL if focused else Palette.TRACK, 4)
+        text = self._shown if self.typed is None else self.typed[-24:] + "|"
+        color = Palette.DIM if self.typed is None else Palette.LOCK
+        panel.text((left + 6, top + 14), panel.fit(printable(text), 13, RIGHT - left - 10), color)
 
     def key(self, key: str, shift: bool) -> bool:
         if key == "enter":
-            self._begin()
+            self.typed = self.text
         return key == "enter"
 
     def press(self, at: Point, other_button: bool) -> None:
-        self._begin()
+        self.typed = self.text

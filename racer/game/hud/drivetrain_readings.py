@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import NamedTuple
 
-from racer.api import Frame
+from racer.api import WHEELS, Frame
 from racer.game.hud.clutch_sample import ClutchState, DiffStatus, DiffValues, sample_diff
 from racer.game.hud.smoothing import SmoothedChannels
 from racer.game.hud.state_average import StateAverage
+from racer.vehicle.layout import driven_axles
 
 DIFFERENTIALS = ("front", "center", "rear")
 HOLD_S = 0.3
@@ -37,8 +38,15 @@ class DiffReading(NamedTuple):
     values: DiffValues
 
 
+class MotorReading(NamedTuple):
+    """One motor's torque at its own shaft, and its power there."""
+
+    nm: float
+    kw: float
+
+
 class DrivetrainReading(NamedTuple):
-    """All that the drivetrain panel says. Its torques add up, from the gearbox to the wheels."""
+    """All that the drivetrain panel says. Its torques add up, from the gearbox and motors to the wheels."""
 
     diffs: Mapping[str, DiffReading]
     """Those that are fitted, by position."""
@@ -51,6 +59,10 @@ class DrivetrainReading(NamedTuple):
     """1 while the car rotates to the left, -1 to the right, or else 0."""
     yaw_nm: float
     effect: YawEffect
+    axles: list[str]
+    """Those on the propshaft."""
+    motors: Mapping[str, MotorReading]
+    """Those that are fitted, by position."""
 
     @property
     def words(self) -> dict[str, object]:
@@ -112,14 +124,23 @@ class HudReadings(SmoothedChannels):
         diffs = {p: DiffReading(a.state, DiffValues(*a.values)) for p, a in self._averages.items()}
         split = diffs["center"].values.split if "center" in diffs else self.frame["center.split"]
         front, rear = _outputs(self["center.input_nm"], split, diffs.get("center"))
-        ratio = self.frame.car.final_drive
-        wheels = (
-            *_outputs(front * ratio, 0.5, diffs.get("front")),
-            *_outputs(rear * ratio, 0.5, diffs.get("rear")),
+        ratio, parts = self.frame.car.final_drive, self.frame.parts
+        motors = {
+            position: MotorReading(self[f"{position}.torque_nm"], self[f"{position}.power_kw"])
+            for position, part in parts.items()
+            if part.slot == "motor"
+        }
+        added = {position.removeprefix("motor_"): motor.nm for position, motor in motors.items()}
+        shafts = (
+            *_outputs(front * ratio + added.get("front", 0.0), 0.5, diffs.get("front")),
+            *_outputs(rear * ratio + added.get("rear", 0.0), 0.5, diffs.get("rear")),
         )
+        wheels = tuple(nm + added.get(name, 0.0) for name, nm in zip(WHEELS, shafts, strict=True))
         yaw_nm = sum(diff.values.yaw_nm for diff in diffs.values())
+        yaw_nm += self["yaw_moment.motors_nm"] if motors else 0.0
+        effect = self._effect(yaw_nm, turn)
         return DrivetrainReading(
-            diffs, split, (front, rear), wheels, turn, yaw_nm, self._effect(yaw_nm, turn)
+            diffs, split, (front, rear), wheels, turn, yaw_nm, effect, driven_axles(parts), motors
         )
 
     def _effect(self, yaw_nm: float, turn: int) -> YawEffect:

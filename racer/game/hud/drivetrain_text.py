@@ -7,6 +7,7 @@ from racer.game.hud.smoothing import torque
 
 OVERRUN = (176, 132, 240)
 """Torque that flows back toward the engine."""
+LOW_CHARGE = 0.1
 TITLES = {"front": "FRONT", "center": "CENTRE", "rear": "REAR"}
 STATE_COLORS = {
     ClutchState.OPEN: Palette.DIM,
@@ -29,6 +30,11 @@ EFFECT_COLORS = {
 def flow_color(nm: float) -> Color:
     """The colour of a torque, by the way that it flows."""
     return Palette.TORQUE if nm > -0.5 else OVERRUN
+
+
+def charge_color(charge: float) -> Color:
+    """The colour of a battery's charge."""
+    return Palette.BAD if charge < LOW_CHARGE else Palette.GOOD
 
 
 def asks_text(diff: DiffReading) -> str:

@@ -12,16 +12,17 @@ WIDTH = 336
 MAX_GAUGES = 15
 _COLUMNS, _HEADING_HEIGHT, _ROW_HEIGHT, _EDGE, _GAP = 3, 17, 26, 12, 10
 _GAUGE_WIDTH = (WIDTH - 2 * _EDGE - (_COLUMNS - 1) * _GAP) / _COLUMNS
-_ALWAYS_LISTED = ("engine", "throttle")
-"""No other panel shows these parts' modes."""
+_ALWAYS_LISTED = ("engine", "throttle", "controller")
+"""No other panel shows the modes of the parts in these slots."""
+_FIRST_LISTED = ("differential", "controller", "motor")
 
 GaugesByPosition: TypeAlias = dict[str, dict[str, ChannelSpec]]
 """The gauges of each position, by channel name."""
 
 
 def listed(frame: Frame, max_height: float) -> GaugesByPosition:
-    """The gauges that fit, the differentials' first. If there are too many, dials are the last to go."""
-    parts = sorted(frame.parts.items(), key=lambda item: item[1].slot != "differential")
+    """The gauges that fit, the engine's last. If there are too many, dials are the last to go."""
+    parts = sorted(frame.parts.items(), key=lambda item: item[1].slot not in _FIRST_LISTED)
     dials = [
         (f"{position}.dial.{name}", _dial_gauge(name, param))
         for position, part in parts
@@ -30,17 +31,17 @@ def listed(frame: Frame, max_height: float) -> GaugesByPosition:
     ]
     own = [(f"{position}.{name}", spec) for position, part in parts for name, spec in part.channels.items()]
     gauges = [*dials, *(gauge for gauge in own if gauge[0] in frame.published)][:MAX_GAUGES]
-    positions = [position for position, _ in parts]
+    positions = {position: part.slot for position, part in parts}
     while size(groups := _grouped(positions, gauges))[1] > max_height and len(gauges) > len(dials):
         gauges.pop()
     return groups
 
 
-def _grouped(positions: list[str], gauges: list[tuple[str, ChannelSpec]]) -> GaugesByPosition:
+def _grouped(positions: dict[str, str], gauges: list[tuple[str, ChannelSpec]]) -> GaugesByPosition:
     groups: GaugesByPosition = {position: {} for position in positions}
     for name, spec in gauges:
         groups[name.partition(".")[0]][name] = spec
-    return {position: own for position, own in groups.items() if own or position in _ALWAYS_LISTED}
+    return {position: own for position, own in groups.items() if own or positions[position] in _ALWAYS_LISTED}
 
 
 def _dial_gauge(name: str, param: ParamSpec) -> ChannelSpec:
@@ -93,7 +94,7 @@ def draw_gauges(panel: Panel, smoothed: SmoothedChannels, groups: GaugesByPositi
 def _draw_heading(panel: Panel, frame: Frame, position: str, y: float) -> None:
     mode = panel.fit(frame.labels.get(f"{position}.mode", ""), 11, 150)
     right = WIDTH - _EDGE - (panel.measure(mode, 11) + 6 if mode else 0)
-    title = position.replace("center", "centre").upper()
+    title = position.replace("center", "centre").replace("_", " ").rstrip("23456").upper()
     left = _EDGE + panel.measure(title, 10) + 6
     part = panel.fit(frame.parts[position].id, 11, right - left)
     panel.text((_EDGE, y), title, size=10)

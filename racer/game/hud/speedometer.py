@@ -16,7 +16,7 @@ def draw_speedometer(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> N
     frame = smoothed.frame
     panel.text((112, 68), f"{smoothed['ground_speed'] * (MPH if miles else KMH):.0f}", size=50, align="right")
     panel.text((117, 80), "mph" if miles else "km/h", Palette.DIM, 12)
-    (_revs if "rpm" in frame else _thrust)(panel, smoothed)
+    (_revs if "engine" in frame.parts else _thrust)(panel, smoothed)
     for column, (name, label, color) in enumerate(
         (("brake", "B", Palette.BAD), ("throttle", "T", Palette.GOOD), ("handbrake", "H", Palette.TEXT))
     ):
@@ -36,10 +36,14 @@ def _sweep(panel: Panel, share: float, red_line: float) -> None:
 
 
 def _thrust(panel: Panel, smoothed: SmoothedChannels) -> None:
-    """A hover craft has thrust for revs, and a direction for a gear."""
+    """With no engine, thrust or electric power stands for revs, and a direction for a gear."""
     frame = smoothed.frame
     _sweep(panel, smoothed["throttle"], 1.0)
-    panel.text((276, 24), "THRUST", Palette.DIM, 11, "right")
+    if "battery.power_kw" in frame:
+        panel.text((254, 23), str(round(smoothed["battery.power_kw"])), size=14, align="right")
+        panel.text((257, 24), "kW", Palette.DIM, 11)
+    else:
+        panel.text((276, 24), "THRUST", Palette.DIM, 11, "right")
     panel.rect((160, 42, 46, 52), Palette.TRACK, 7)
     panel.text((183, 69), "R" if frame["reverse"] else "F", size=36, align="center")
 

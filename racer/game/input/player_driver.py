@@ -109,7 +109,7 @@ class PlayerDriver(Driver):
         last, tapped, read = self._last, self._tapped, self._read
         shift = ("shift_up" in tapped) - ("shift_down" in tapped)
         self._manual = (self._manual or shift != 0) and "automatic" not in tapped
-        geared = "gearbox" in competitor.vehicle.hosts
+        geared = "gearbox" in competitor.vehicle.spec.parts
         go, stop = read("accelerate"), read("brake")
         self._choose_direction(
             competitor.vehicle, go[0] > 0, stop[0] > 0, race.time >= 0 and not (self._manual and geared)

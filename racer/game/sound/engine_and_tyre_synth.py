@@ -90,6 +90,14 @@ class Synth:
             hz = 62 + 30 * frame["throttle"] + 1.2 * frame["ground_speed"]
             self._note(f"{name} fan", waveforms.hum(), hz, gain * (0.14 + 0.16 * frame["throttle"]))
             return
+        if "battery.power_kw" in frame:
+            tread = sum(abs(frame[f"{wheel}.speed"]) for wheel in WHEELS) / 4
+            effort = clamp(abs(frame["battery.power_kw"]) / 250) ** 0.5
+            level = gain * clamp(tread / 4) * (0.2 + 0.8 * effort)
+            self._note(f"{name} whine", waveforms.tone(), 180 + 42 * tread, 0.045 * level)
+            if "engine" not in frame.parts:
+                self._note(f"{name} gears", waveforms.hum(), 40 + 7 * tread, 0.2 * level)
+                return
         closed, full = frame["engine.closed_torque_nm"], frame["engine.full_torque_nm"]
         load = clamp((frame["engine.torque_nm"] - closed) / max(1.0, full - closed))
         hz, gain = frame["rpm"] / 120, gain * (0.6 + 0.4 * clamp(frame["rpm"] / frame["max_rpm"]))

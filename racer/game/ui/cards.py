@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from pygame import FRect
 
-from racer.api import Palette
+from racer.api import Palette, Spares
 from racer.career.medals import medal_for
 from racer.career.records import HANDLING_VERSION, Record
 from racer.files.faults import PLUGIN_ERRORS
@@ -21,11 +21,14 @@ from racer.track.level import Level
 from racer.track.surfaces import surfaces
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.factory import make_vehicle
+from racer.vehicle.layout import driven_axles
 from racer.vehicle.powertrain import RPM
 
 FLOOR = (66, 76, 94)
 """Behind a car."""
 MIN_SURFACE_SHARE = 0.08
+_SHAFT_SPEEDS = range(20, 620, 20)
+"""rad/s at which a motor is asked for its power."""
 HP_PER_KW, LB_PER_KG, M_PER_MILE = 1.341, 2.2046, 1609.344
 
 
@@ -95,9 +98,25 @@ def drive_of(spec: CarSpec) -> str:
     parts = spec.parts
     if "chassis" in parts:
         return "Hover craft"
-    return (
-        "Four-wheel drive" if "center" in parts else f"{'Front' if 'front' in parts else 'Rear'}-wheel drive"
+    fitted = {position.removeprefix("motor_")[0] for position in parts if position.startswith("motor_")}
+    axles = fitted | {axle[0] for axle in driven_axles(parts)}
+    wheels = "Four" if len(axles) > 1 else "Front" if "f" in axles else "Rear"
+    return f"{wheels}-wheel drive" + (
+        "" if not spec.has_motor else ", hybrid" if "engine" in parts else ", electric"
     )
+
+
+def _peak_kw(spec: CarSpec, spares: Spares) -> float:
+    """The engine's best and the motors' best, as far as the battery allows."""
+    revs = np.linspace(0, spec.body.max_rpm, 40).tolist() if "engine" in spec.parts else []
+    engine = max((spares.torque(rpm).full_torque_nm * rpm / RPM for rpm in revs), default=0.0)
+    flat_out = {"throttle": 1.0, "demand": 1.0, "charge": 1.0, "gear": 3}
+    motors = sum(
+        max(speed * spares.ask(position, shaft_speed=speed, **flat_out).torque_nm for speed in _SHAFT_SPEEDS)
+        for position, part in spec.parts.items()
+        if part.spec.slot == "motor"
+    )
+    return float(engine / 1000 + min(motors / 1000, spec.body.battery_kw))
 
 
 def car_figures(spec: CarSpec, miles: bool) -> list[StatBar]:
@@ -105,10 +124,9 @@ def car_figures(spec: CarSpec, miles: bool) -> list[StatBar]:
     vehicle = make_vehicle(spec, Level(TomlDocument({})).ground, lambda fault: None)
     vehicle.place(0.0, 0.0, 0.0)
     mass, figures = spec.body.mass_kg, []
-    if "engine" in spec.parts and (spares := vehicle.frame().spares):
+    if not spec.is_hover and (spares := vehicle.frame().spares):
         with suppress(*PLUGIN_ERRORS):
-            revs = np.linspace(0, spec.body.max_rpm, 40).tolist()
-            kw = max(spares.torque(rpm).full_torque_nm * rpm / RPM for rpm in revs) / 1000
+            kw = _peak_kw(spec, spares)
             figures.append(
                 StatBar("Power", f"{round(kw * HP_PER_KW)} hp" if miles else f"{round(kw)} kW", kw / 450)
             )
@@ -122,11 +140,13 @@ def car_figures(spec: CarSpec, miles: bool) -> list[StatBar]:
 
 
 def draw_car_words(panel: Panel, spec: CarSpec, box: FRect) -> None:
-    """Its name, its layout, its description and its differentials."""
+    """Its name, its layout, its description and its drivetrain's parts."""
     panel.text((box.x, box.y + 14), panel.fit(spec.name, 24, box.width), size=24)
     panel.text((box.x, box.y + 41), f"{drive_of(spec)}", Palette.TORQUE, 14)
     panel.paragraph((box.x, box.y + 67), spec.description, box.width, Palette.TEXT, 14, 3)
-    fitted = (spec.parts[p].spec.id for p in ("chassis", "front", "center", "rear") if p in spec.parts)
+    first = (spec.parts[p].spec.id for p in ("chassis", "front", "center", "rear") if p in spec.parts)
+    added = (part.spec.id for part in spec.parts.values() if part.spec.slot in ("motor", "controller"))
+    fitted = [*first, *dict.fromkeys(added)]
     panel.text((box.x, box.bottom - 8), panel.fit("  ·  ".join(fitted), 13, box.width), Palette.LOCK, 13)
 
 

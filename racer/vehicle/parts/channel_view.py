@@ -41,12 +41,14 @@ class LastTickChannels(Stateful, Mapping[str, float]):
         return self._values
 
     def __getitem__(self, name: str) -> float:
-        if found := self._published.get(name):
-            return float(found[0].part.published.get(found[1], 0.0))
+        # By its id, a controller that has failed has no channels, so its readers take their defaults.
+        if (found := self._published.get(name)) and found[1] in found[0].part.published:
+            return float(found[0].part.published[found[1]])
         return self._read()[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._read() | self._published)
+        given = (name for name, (host, own) in self._published.items() if own in host.part.published)
+        return iter(self._read() | dict.fromkeys(given))
 
     def __len__(self) -> int:
-        return len(self._read() | self._published)
+        return sum(1 for _ in self)

@@ -44,6 +44,8 @@ class WhatIfParts:
         if POSITIONS[position] == "differential":
             signals.setdefault("input_torque", self._shafts.get(f"{position}.input_nm", 0.0))
             signals.setdefault("speed_difference", self._shafts.get(f"{position}.slip", 0.0))
+        elif POSITIONS[position] == "motor":
+            signals.setdefault("shaft_speed", self._shafts.get(f"{position}.speed", 0.0))
         before = {name: getattr(given, name) for name in signals}
         for name, value in signals.items():
             setattr(given, name, value)

@@ -1,0 +1,60 @@
+"""Runs a car's controllers in order, and sums what they ask of the brakes, power and rear steering."""
+
+from collections.abc import Sequence
+
+from racer.api import ControllerCommand, Signals, clamp
+from racer.api.ranges import REAR_STEER
+from racer.vehicle.parts.part_runner import PartHost
+
+_CONTROLS = ("throttle", "brake", "steer", "handbrake", "clutch")
+
+
+class ControllerChain:
+    """The controllers of one car, and their joint command for this tick."""
+
+    def __init__(self) -> None:
+        self.hosts: Sequence[PartHost] = ()
+        self.clear()
+
+    def clear(self) -> None:
+        """Ask for nothing."""
+        self.power = 1.0
+        """The share of the drive that is not cut."""
+        self.rear_steer = 0.0
+        self.brake_nm = [0.0] * 4
+        self.brake_kept = [1.0] * 4
+        """The share of each wheel's braking that is not released."""
+
+    def run(self, signals: Signals, dt: float, held: bool, stalled: bool) -> None:
+        """Change the controls in `signals`. A car that is `held` keeps its brakes on, and its clutch open."""
+        self.clear()
+        for host in self.hosts:
+            command: ControllerCommand = host.run(signals, dt)
+            for name in _CONTROLS:
+                if (value := getattr(command, name)) is not None:
+                    setattr(signals, name, float(value))
+            if command.shift is not None:
+                signals.shift, signals.manual = command.shift, True
+            if command.brake_nm:
+                self.brake_nm = [a + b for a, b in zip(self.brake_nm, command.brake_nm, strict=True)]
+            if command.brake_release and not held:
+                pairs = zip(self.brake_kept, command.brake_release, strict=True)
+                self.brake_kept = [kept * (1.0 - release) for kept, release in pairs]
+            self.power *= 1.0 - command.torque_cut
+            self.rear_steer += command.rear_steer
+        self.rear_steer = clamp(self.rear_steer, *REAR_STEER["range"][:2])
+        if held:
+            signals.brake = signals.clutch = 1.0
+        if stalled:
+            signals.throttle = 0.0
+
+    def add_channels(self, channels: dict[str, float]) -> None:
+        """Add each controller's cut, and the pedals and steering as it passes them on."""
+        passed = {name: channels[name] for name in ("throttle", "brake", "steer")}
+        for host in self.hosts:
+            command = host.command or ControllerCommand()
+            for name in passed:
+                if (value := getattr(command, name)) is not None:
+                    passed[name] = float(value)
+                channels[f"{host.position}.{name}"] = passed[name]
+            channels[f"{host.position}.torque_cut"] = float(command.torque_cut)

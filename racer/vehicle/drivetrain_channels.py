@@ -1,0 +1,71 @@
+"""The channels that a wheeled car adds to its frame. docs/channels.md lists them."""
+
+from collections.abc import Mapping
+from math import atan2
+
+from racer.api import WHEELS
+from racer.vehicle.driveline_solver import Driveline
+from racer.vehicle.parts.part_runner import PartHost
+from racer.vehicle.powertrain import RPM, Powertrain
+from racer.vehicle.wheel import CRAWL
+from racer.vehicle.yaw_moment import wheel_levers, yaw_moments
+
+
+def add_drivetrain_channels(
+    channels: dict[str, float],
+    line: Driveline,
+    power: Powertrain,
+    hosts: Mapping[str, PartHost],
+    steer_angle: float,
+    rear_steer_angle: float,
+) -> None:
+    """Add those of the steering, the engine, each differential and wheel, and any controllers and motors."""
+    channels["steer_angle"] = steer_angle
+    channels["rpm"] = max(0.0, line.engine_speed * RPM)
+    channels["max_rpm"] = power.max_rpm
+    channels["gear"] = float(power.gear)
+    channels["throttle.demand"] = power.demand
+    channels["engine.torque_nm"] = power.engine_nm
+    channels["engine.full_torque_nm"] = power.full_nm
+    channels["engine.closed_torque_nm"] = power.closed_nm
+    channels["gearbox.ratio"] = line.ratio
+    channels["gearbox.engagement"] = power.engagement
+    for position, clutch in (("center", line.center), ("front", line.front), ("rear", line.rear)):
+        command = hosts[position].command
+        channels[f"{position}.lock"] = float(command.lock) if command else 0.0
+        channels[f"{position}.capacity_nm"] = float(command.capacity_nm) if clutch.limit else 0.0
+        channels[f"{position}.input_nm"] = clutch.input_nm
+        channels[f"{position}.first_nm"] = clutch.first_nm
+        channels[f"{position}.second_nm"] = clutch.second_nm
+        channels[f"{position}.clutch_nm"] = clutch.clutch_nm
+        channels[f"{position}.slip"] = clutch.slip
+        channels[f"{position}.holding"] = float(clutch.holding)
+    center = hosts["center"].command
+    channels["center.split"] = float(line.split)
+    channels["center.disconnect"] = float(bool(center and center.disconnect))
+    channels["center.declutch"] = float(bool(center and center.declutch))
+    commands = {position: hosts[position].command for position in ("center", "front", "rear")}
+    levers = wheel_levers(line.wheels, steer_angle, rear_steer_angle)
+    moments = yaw_moments(line, commands, levers)
+    torques = [line.front.first_nm, line.front.second_nm, line.rear.first_nm, line.rear.second_nm]
+    if power.controllers.hosts:
+        channels["rear_steer_angle"] = rear_steer_angle
+        power.controllers.add_channels(channels)
+    if power.motors.hosts:
+        power.motors.add_channels(channels)
+        fl, fr, rl, rr = own = power.motors.wheel_torques()
+        torques = [shaft + motor for shaft, motor in zip(torques, own, strict=True)]
+        moments["motors"] = ((fl - fr) * (levers[0] - levers[1]) + (rl - rr) * (levers[2] - levers[3])) / 2
+    for position, moment in moments.items():
+        channels[f"yaw_moment.{position}_nm"] = moment
+    channels["yaw_moment.total_nm"] = sum(moments.values())
+    for name, wheel, torque in zip(WHEELS, line.wheels, torques, strict=True):
+        channels[f"{name}.torque_nm"] = torque
+        channels[f"{name}.brake_nm"] = abs(wheel.brake_impulse) * line.per_second
+        channels[f"{name}.speed"] = wheel.spin * wheel.radius
+        channels[f"{name}.slip"] = wheel.sensed.slip
+        channels[f"{name}.slip_angle"] = atan2(wheel.hub_y, max(abs(wheel.hub_x), CRAWL))
+        channels[f"{name}.load_n"] = wheel.load
+        channels[f"{name}.force_x_n"] = wheel.force_x
+        channels[f"{name}.force_y_n"] = wheel.force_y
+        channels[f"{name}.limit_n"] = wheel.limit
