@@ -49,7 +49,7 @@ def test_the_tutorial_works_as_written(home, tmp_path, monkeypatch):
     assert "2 passed" in tests.stdout
 
 
-@pytest.mark.parametrize(("name", "kinds"), [("cars.md", ["car", "setup"]), ("levels.md", ["level"])])
+@pytest.mark.parametrize(("name", "kinds"), [("cars.md", ["car", "car", "setup"]), ("levels.md", ["level"])])
 def test_the_example_files_pass_check(tmp_path, name, kinds):
     for kind, text in zip(kinds, re.findall(r"```toml\n(.*?)```", page(name), re.S), strict=True):
         (tmp_path / "example.toml").write_text(text, encoding="utf-8")
@@ -71,7 +71,7 @@ def test_everything_public_is_documented():
     assert [command for command in COMMANDS if f"`racer {command}" not in page("commands.md")] == []
 
 
-@pytest.mark.parametrize("car", ["wrc", "hover"])
+@pytest.mark.parametrize("car", ["wrc", "hover", "electric"])
 def test_every_channel_is_documented(car):
     frame = drive(0.1, car=car)[-1]
     for name in set(frame) - set(frame.published):
@@ -79,6 +79,7 @@ def test_every_channel_is_documented(car):
             name,
             re.sub(r"^(center|front|rear)\.", "DIFF.", name),
             re.sub(r"^[fr][lr]\.", "WHEEL.", name),
+            re.sub(r"^(motor|controller)\w*", lambda found: found[1].upper(), name),
         ]
         own = f"`{name.partition('.')[2]}`" in page("parameters.md")
         assert own or any(

@@ -15,7 +15,7 @@ from racer.cli import print_anything
 from racer.cli.lab.progress_and_number_format import format_stats, format_value
 from racer.lab.car_under_test import CarUnderTest
 from racer.lab.comparison import compare, seeds_from
-from racer.lab.dyno import dyno_runs
+from racer.lab.dyno import engine_runs
 from racer.lab.experiment import Experiment
 from racer.lab.plots import plot_comparison, plot_dyno
 from racer.lab.stats import SampleStats
@@ -147,9 +147,7 @@ def main() -> None:
             print(table, end="\n\n", flush=True)
             page = re.sub(rf"(<!-- {name} -->\n)(\|.*\n)*", rf"\g<1>{table}\n", page)
     every = [
-        run
-        for name in ("airflow", "linear")
-        for run in dyno_runs(CAR.variant(name), "tarmac", (0.25, 0.5, 1.0))
+        run for name in ("airflow", "linear") for run in engine_runs(CAR.variant(name), (0.25, 0.5, 1.0))
     ]
     plot_dyno(DOCS / "images" / "lab_dyno.png", "Dyno: Kestrel WRC", every)
     (DOCS / "findings.md").write_text(page, encoding="utf-8", newline="\n")

@@ -41,7 +41,7 @@ class LockMap(Overlay):
         self.mapped: object = None
 
     def applies(self, frame: Frame) -> bool:
-        return frame.spares is not None and "chassis" not in frame.parts
+        return frame.spares is not None and any(part.slot == "differential" for part in frame.parts.values())
 
     def options(self, frame: Frame) -> Mapping[str, Sequence[str]]:
         fitted = [position for position, part in frame.parts.items() if part.slot == "differential"]

@@ -23,7 +23,8 @@ class StabilityControl(Controller):
         error = 0.0
         if speed > MIN_SPEED and signals.handbrake < 0.5:
             most = GRAVITY * sum(wheel.grip for wheel in signals.wheels) / 4 / speed
-            steered = clamp(speed * signals.steer_angle / self.car.wheelbase_m, -most, most)
+            understeer = 1 + (3.6 * speed / p.characteristic_kmh) ** 2
+            steered = clamp(speed * signals.steer_angle / self.car.wheelbase_m / understeer, -most, most)
             slide = _past(signals.slip_angle, radians(p.slide_deg))
             error = _past(yaw_rate - steered, radians(p.dead_band_deg_s)) - SLIDE_PER_S * slide
 

@@ -6,8 +6,7 @@ _UNITS = {
     "kg_m2": "kg·m²", "n_s_m": "N·s/m", "nm_s": "Nm·s/rad", "n_s": "N·s", "rad_s": "rad/s", "deg_s": "°/s",
     "per_s": "/s", "m_s2": "m/s²", "m_s": "m/s", "deg_c": "°C", "m2": "m²", "kmh": "km/h", "deg": "°",
     "rad": "rad", "nm": "Nm", "rpm": "rpm", "hz": "Hz", "kg": "kg", "kw": "kW", "bar": "bar", "pct": "%",
-    "kwh": "kWh",
-    "ms": "ms", "mm": "mm", "m": "m", "s": "s", "n": "N", "g": "g", "l": "L",
+    "kwh": "kWh", "kj": "kJ", "ms": "ms", "mm": "mm", "m": "m", "s": "s", "n": "N", "g": "g", "l": "L",
 }  # fmt: skip
 """The unit that each ending of a name stands for. An ending comes before any shorter one that it ends in."""
 _ON_A_STEP = 1e-3

@@ -73,6 +73,12 @@ def settle(
 
 
 def outputs(host: PartHost) -> dict[str, Any]:
-    """A part's last command, mode and channels, by name."""
+    """A part's last command, mode and channels, by name. A field for each wheel becomes `WHEEL.FIELD`."""
     channels = {name: float(host.part.published.get(name, 0)) for name in host.configured.spec.channels}
-    return {**asdict(host.command), "mode": host.mode, **channels}
+    command: dict[str, Any] = {}
+    for name, value in asdict(host.command).items():
+        if host.configured.spec.slot == "controller" and isinstance(value, list | tuple):
+            command |= {f"{wheel}.{name}": each for wheel, each in zip(WHEELS, value, strict=True)}
+        else:
+            command[name] = value
+    return {**command, "mode": host.mode, **channels}

@@ -15,7 +15,7 @@ PEDAL = "pedal"
 """Not a signal, but both pedals: from full brake at -1 to full throttle at 1."""
 _USUAL_RANGES = {
     **dict.fromkeys((PEDAL, "steer"), (-1.0, 1.0)),
-    **dict.fromkeys(("throttle", "brake", "handbrake", "clutch", "demand"), (0.0, 1.0)),
+    **dict.fromkeys(("throttle", "brake", "handbrake", "clutch", "demand", "charge"), (0.0, 1.0)),
     **dict.fromkeys(("slip_angle", "steer_angle"), (-0.7, 0.7)),
     **dict.fromkeys(("accel_x", "accel_y"), (-15.0, 15.0)),
     "speed": (0.0, 55.0),
@@ -24,6 +24,7 @@ _USUAL_RANGES = {
     "rpm": (0.0, 8000.0),
     "input_torque": (-500.0, 2000.0),
     "speed_difference": (-40.0, 40.0),
+    "shaft_speed": (0.0, 700.0),
 }
 
 
@@ -71,7 +72,10 @@ def part_map(
     held: Mapping[str, float],
     output: str | None,
 ) -> PartMap:
-    """Probe a fresh part for 1 s in each cell. The default output is lock, or else its command's first."""
+    """Probe a fresh part for 1 s in each cell. The default output is lock, or else its command's first.
+
+    A controller leaves most of its command alone, so its default is the first that changes.
+    """
     if x.signals(0).keys() & y.signals(0).keys():
         raise InputError(f"{x.name} and {y.name} are the same signal; choose two")
     cells = [
@@ -84,8 +88,10 @@ def part_map(
     numeric = [
         name
         for name in cells[0][0]
-        if all(isinstance(cell[name], int | float) for row in cells for cell in row)
+        if all(isinstance(cell.get(name), int | float) for row in cells for cell in row)
     ]
+    if configured.spec.slot == "controller":
+        numeric.sort(key=lambda name: len({cell[name] for row in cells for cell in row}) == 1)
     name = look_up(
         "output", output or ("lock" if "lock" in numeric else numeric[0]), {name: name for name in numeric}
     )

@@ -20,6 +20,7 @@ MAX_CURVE_POINTS = 12
 GROUPS = {
     "diffs": ("center", "front", "rear"),
     "brakes": ("car.brake_bias",),
+    "controllers": tuple(position for position, slot in POSITIONS.items() if slot == "controller"),
     "gearing": ("car.final_drive", "gearbox.first_ratio", "gearbox.top_ratio"),
 }
 """Named groups of tunables. Only the members that a car has are varied."""
@@ -122,7 +123,9 @@ def tunables_named(car_spec: CarSpec, text: str) -> list[Tunable]:
             names = [match_name(f"{spec.id} parameter", key, spec.params)] if key else list(spec.params)
             tunables = [tunable for name in names for tunable in _part_tunables(car_spec, owner, name)]
         if key and not tunables:
-            raise InputError(f"a table, or a curve of over {MAX_CURVE_POINTS} points, cannot be varied")
+            raise InputError(
+                f"text, a file, a table or a curve of over {MAX_CURVE_POINTS} points cannot be varied"
+            )
         return [_narrowed(tunable, wanted) for tunable in tunables] if wanted else tunables
     except InputError as error:
         raise InputError(error.problem, key=name) from None

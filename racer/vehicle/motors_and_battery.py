@@ -121,6 +121,10 @@ class ElectricDrive(Stateful):
         """Nm from the motor of each wheel."""
         return [self.torque_at(f"motor_{wheel}") for wheel in WHEELS]
 
+    def total_wheel_nm(self) -> float:
+        """Nm from all the motors, at the four wheels together."""
+        return sum(torque * sum(self._shares(position)) for position, torque in self.torques.items())
+
     def add_channels(self, channels: dict[str, float]) -> None:
         """Add the battery's channels, and each motor's."""
         channels["battery.charge"] = self.charge

@@ -190,3 +190,16 @@ def test_a_and_b_each_keep_a_best_lap_and_a_live_delta():
     assert lap() < slow == a.best.time, "a lap on both setups counts for neither"
     tuning.set("car", "brake_bias", 0.5)
     assert a.best is None and b.best.time == quick
+
+
+def test_a_controller_is_fitted_and_tuned_and_a_motor_is_tuned():
+    tuner = Tuner(car="rally1")
+    tuner.go_to("control", "Part")
+    tuner.tap("RIGHT")
+    tuner.go_to("control", "Slip")
+    tuner.tap("RIGHT")
+    assert tuner.hold(0.05)[-1].parts["controller"].id == "abs" and tuner.values("controller")["slip"] > 0.16
+    tuner.go_to("motors", "Power")
+    tuner.tap(*["LEFT"] * 10, mod=pygame.KMOD_LSHIFT)
+    assert tuner.values("motor")["power_kw"] == 0
+    assert max(frame["motor.power_kw"] for frame in tuner.hold(1, "W")) == 0

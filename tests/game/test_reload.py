@@ -173,3 +173,22 @@ def test_a_named_curve_file_is_watched_and_a_plugins_own_log_is_not(folder):
     assert not player.screen.hot_reload.poll()
     (folder / "gain.csv").write_text("0,0.6\n1,1\n")
     assert lock_after_a_moment(player) == 0.6
+
+
+@pytest.mark.parametrize(
+    ("slot", "command", "channel"),
+    [
+        ("controller", "ControllerCommand(torque_cut=0.25)", "torque_cut"),
+        ("motor", "MotorCommand(torque_nm=0.25)", "torque_nm"),
+    ],
+)
+def test_controllers_and_motors_reload_and_a_broken_save_keeps_the_version_before(
+    tmp_path, slot, command, channel
+):
+    folder = write_plugin(tmp_path / "plugins", body=f"return {command}", slot=slot)
+    player = RaceHarness(catalog=Catalog([folder]), fits=[f"{slot}=mine"])
+    edit(folder / "diff.py", "0.25", "0.5")
+    assert player.hold(0.6)[-1][f"{slot}.{channel}"] == 0.5
+    edit(folder / "diff.py", "0.5", "1 / 0")
+    assert player.hold(0.6)[-1][f"{slot}.{channel}"] == 0.5
+    assert [fault.line for fault in player.screen.race.faults] == [6]

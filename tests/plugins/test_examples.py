@@ -25,7 +25,7 @@ def deepest_slide(frames):
 
 
 def test_they_pass_check():
-    assert len([line for line in cli_json("check", EXAMPLES)["checked"] if line.startswith("part")]) == 4
+    assert len([line for line in cli_json("check", EXAMPLES)["checked"] if line.startswith("part")]) == 7
 
 
 def test_yaw_control_tames_a_power_slide():
@@ -73,3 +73,10 @@ def test_the_follower_reads_the_centres_lock_from_the_tick_before():
     )
     assert [frame["rear.lock"] for frame in frames[2:]] == [frame["center.lock"] for frame in frames[1:-1]]
     assert deepest_slide(power_on("rear=follower_rear")) > 1.3 * deepest_slide(power_on("rear=open"))
+
+
+def test_one_controller_runs_the_centre_and_the_rear_in_the_same_tick():
+    frames = power_on("controller=awd_control", "center=awd_center", "rear=awd_rear")
+    assert [frame["center.lock"] for frame in frames] == [frame["controller.center_lock"] for frame in frames]
+    assert [frame["rear.lock"] for frame in frames] == [abs(frame["controller.turn"]) for frame in frames]
+    assert frames[10]["yaw_moment.rear_nm"] > 300

@@ -96,3 +96,10 @@ def test_a_changed_law_is_noticed(release):
     changed = describe_law(inputs["laws"]["wrc_active"] | {"params": {"min_lock": 0.9}}, inputs["signals"])
     found = differences(release.read("surface")["laws"]["wrc_active"], as_json(changed))
     assert any(line.startswith("/capacity_nm") for line in found)
+
+
+@pytest.mark.parametrize(
+    ("today", "kept"), [("list[a | b | c]", True), ("list[a | b]", False), ("set[a | c]", False)]
+)
+def test_an_inner_union_may_only_gain_members(today, kept):
+    assert (differences(includes(["list[a | c]"]), includes([today])) == []) == kept

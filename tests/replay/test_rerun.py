@@ -94,7 +94,7 @@ def test_an_unchanged_lap_is_the_same_from_its_start_and_from_the_middle(tmp_pat
     assert len(part.frames) == 46 and part.frames[-1]["speed"] == part.recorded_frames[-1]["speed"] > 5
 
 
-@pytest.mark.parametrize("car", ["wrc", "classic", "hover"])
+@pytest.mark.parametrize("car", ["wrc", "classic", "hover", "rally1", "electric"])
 def test_the_exact_channels_are_those_of_the_frame(car):
     session = RaceConfig(catalog(), RING, car, FREE_DRIVE).start()
     drive_to(session, 1)

@@ -76,7 +76,9 @@ def test_the_road_ahead_of_a_ring_is_the_ring(on_ring):
         assert (point.left_m, point.right_m, point.surface) == (approx(5), approx(5), "gravel")
 
 
-@pytest.mark.parametrize("car", [car for car in catalog().cars if "hover" not in car])
+@pytest.mark.parametrize(
+    "car", [car for car in catalog().cars if car not in ("hover", "hover_mk1", "electric")]
+)
 @pytest.mark.parametrize("speed", [10, 35])
 def test_a_rolling_start_is_in_gear_with_the_clutch_in(car, speed):
     frames = drive(1, speed=speed, car=car)

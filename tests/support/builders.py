@@ -13,7 +13,7 @@ import pytest
 import tomli_w
 from click.testing import CliRunner
 
-from racer.api import Controls, DiffCommand, Differential, PartSpec
+from racer.api import POSITIONS, Controls, DiffCommand, PartSpec
 from racer.catalog.catalog import Catalog
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.setup_file import flags_setup
@@ -62,10 +62,11 @@ def build(*changes, car="wrc", surface="tarmac"):
     return resolve_car(catalog(), car, surface, [flags_setup(fits, sets)])
 
 
-def with_diff(car, position, update):
-    """`car` with a differential whose `update(signals)` is given."""
-    cls = type("Given", (Differential,), {"update": lambda self, signals, dt: update(signals)})
-    configured = ConfiguredPart(PartSpec(id="given", slot="differential", cls=cls), {})
+def with_part(car, position, update):
+    """`car` with a part whose `update(signals)` is given."""
+    slot = POSITIONS[position]
+    cls = type("Given", (SLOTS[slot].base,), {"update": lambda self, signals, dt: update(signals)})
+    configured = ConfiguredPart(PartSpec(id="given", slot=slot, cls=cls), {})
     return replace(car, parts={**car.parts, position: configured})
 
 

@@ -10,7 +10,7 @@ from racer.vehicle.constants import DT
 from racer.vehicle.driveline_solver import Driveline
 from racer.vehicle.wheel import Wheel
 
-from support.builders import VehicleRig, build, fixed_clutch, mean, plain, with_diff
+from support.builders import VehicleRig, build, fixed_clutch, mean, plain, with_part
 
 RADIUS, FINAL_DRIVE = 0.32, 4.1
 ICE_SLIDE, TARMAC_PEAK, TARMAC_SLIDE = 0.07, 1.17, 0.76
@@ -90,7 +90,7 @@ def test_pull_with_one_axle_on_ice(centre, expected):
 
 @pytest.mark.parametrize("surface", ["tarmac", "gravel", "ice"])
 def test_a_clutch_within_its_capacity_holds_without_chatter(surface):
-    rig = VehicleRig(with_diff(build(), "center", fixed_clutch(900, split=0.2)), plain(surface), speed=10)
+    rig = VehicleRig(with_part(build(), "center", fixed_clutch(900, split=0.2)), plain(surface), speed=10)
     frames = rig.run(2.5, throttle=0.06, angle=0.2, manual=True)[120:]
     assert max(abs(frame["center.slip"]) for frame in frames) < 0.01
     carried = [frame["center.clutch_nm"] for frame in frames]
@@ -99,14 +99,14 @@ def test_a_clutch_within_its_capacity_holds_without_chatter(surface):
 
 
 def test_a_slipping_clutch_carries_its_capacity_from_the_faster_output():
-    rig = VehicleRig(with_diff(build(*EVEN), "center", fixed_clutch(50)), plain(patches=FRONT_ICE), held=True)
+    rig = VehicleRig(with_part(build(*EVEN), "center", fixed_clutch(50)), plain(patches=FRONT_ICE), held=True)
     frame = rig.run(2, throttle=1, manual=True)[-1]
     assert frame["center.slip"] > 10 and not frame["center.holding"]
     assert frame["center.second_nm"] - frame["center.first_nm"] == approx(2 * 50)
 
 
 def test_a_viscous_clutch_carries_damping_times_slip():
-    car = with_diff(build(*EVEN), "center", fixed_clutch(5000, damping_nm_s=0.4))
+    car = with_part(build(*EVEN), "center", fixed_clutch(5000, damping_nm_s=0.4))
     frame = VehicleRig(car, plain(patches=FRONT_ICE), held=True).run(2, throttle=1, manual=True)[-1]
     assert frame["center.clutch_nm"] == approx(0.4 * frame["center.slip"], rel=0.001)
     assert frame["center.clutch_nm"] > 50

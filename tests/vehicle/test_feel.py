@@ -15,7 +15,7 @@ from support.builders import (
     plain,
     shipped_level,
     solo,
-    with_diff,
+    with_part,
 )
 
 SURFACES = {"tarmac": (0.37, 250), "gravel": (0.48, 500)}
@@ -38,7 +38,7 @@ def test_lock_moves_the_heading_from_open_to_locked(surface):
                 signals
             )
 
-        return hairpin_exit(with_diff(build(*ROUND_TYRES, surface=surface), "center", update), surface)
+        return hairpin_exit(with_part(build(*ROUND_TYRES, surface=surface), "center", update), surface)
 
     free, locked = heading(lambda full: 0), heading(lambda full: LOCKED_NM)
     low, middle, high = (

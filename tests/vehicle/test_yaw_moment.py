@@ -5,7 +5,7 @@ from math import cos, sin
 import pytest
 from pytest import approx
 
-from support.builders import VehicleRig, build, fixed_clutch, with_diff
+from support.builders import VehicleRig, build, fixed_clutch, with_part
 
 OPEN = ("center=open", "front=open", "rear=open")
 ANGLE = 0.25
@@ -26,7 +26,7 @@ def test_open_differentials_make_none_even_under_the_brakes():
 
 @pytest.mark.parametrize("position", ["center", "front", "rear"])
 def test_a_slipping_clutch_resists_a_turn_by_its_capacity_times_its_lever(position):
-    car = with_diff(build(*OPEN), position, fixed_clutch(10.0))
+    car = with_part(build(*OPEN), position, fixed_clutch(10.0))
     frame, body = corner(car), car.body
     lever = {
         "rear": body.track_m,
@@ -39,7 +39,7 @@ def test_a_slipping_clutch_resists_a_turn_by_its_capacity_times_its_lever(positi
 
 
 def test_a_differentials_brake_counts_and_the_drivers_does_not():
-    car = with_diff(build(*OPEN), "rear", fixed_clutch(0.0, brake_first_nm=80.0))
+    car = with_part(build(*OPEN), "rear", fixed_clutch(0.0, brake_first_nm=80.0))
     expected = 80.0 * car.body.track_m / 2 / car.body.wheel_radius_m
     assert corner(car, brake=0.05)["yaw_moment.rear_nm"] == approx(expected)
 
@@ -56,7 +56,7 @@ def test_the_total_is_the_moment_of_the_wheels_torques_less_that_of_open_differe
 
 
 def test_the_tyres_really_make_that_moment():
-    car = with_diff(build(*OPEN), "rear", fixed_clutch(40.0))
+    car = with_part(build(*OPEN), "rear", fixed_clutch(40.0))
     frame = corner(car)
     tyres = (frame["rr.force_x_n"] - frame["rl.force_x_n"]) * car.body.track_m / 2
     assert frame["yaw_moment.rear_nm"] == approx(tyres, rel=0.03)

@@ -4,6 +4,7 @@ A table may gain keys, a list must stay as it is, and a number may differ only b
 key starts with `$` is compared by the rule of that name.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from math import isclose
 from typing import Any, TypeAlias
@@ -60,7 +61,14 @@ def _same(released: Any, today: Any) -> bool:
 
 
 def _missing_names(released: list[str], today: list[str], path: str) -> Iterator[str]:
-    return (f"{path}/{name} is gone" for name in released if name not in today)
+    for name in released:
+        if not any(_is_or_widens(name, now) for now in today):
+            yield f"{path}/{name} is gone"
+
+
+def _is_or_widens(before: str, now: str) -> bool:
+    """Whether a name is unchanged, or is a type whose inner unions have gained members, as outer ones may."""
+    return bool(re.fullmatch(re.escape(before).replace(re.escape(" | "), r"( \| \w+)* \| "), now))
 
 
 def _narrowed_limits(released: list[float | None], today: list[float | None], path: str) -> Iterator[str]:

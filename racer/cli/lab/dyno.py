@@ -11,7 +11,7 @@ from racer.cli.lab.flags import output_options, using_test_car
 from racer.cli.shared_flags_and_output import print_json, print_table, say_written
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
-from racer.lab.dyno import dyno_runs
+from racer.lab.dyno import engine_runs, has_motors, motor_runs
 
 MAX_PEDALS, MAX_VARIANTS = 11, 8
 ROWS_APART = 4
@@ -32,8 +32,13 @@ def _pedals(text: str) -> list[float]:
 @click.argument("variants", nargs=-1, metavar="[VARIANT]...")
 @car_options
 @click.option("--pedals", default="0.25,0.5,0.75,1", show_default=True, help="The positions to hold.")
+@click.option(
+    "--motors", is_flag=True, help="Measure the motors, at the wheels. It is the default with no engine."
+)
 @output_options
-def command(variants: tuple[str, ...], pedals: str, plot: Path | None, as_json: bool, **flags: Any) -> None:
+def command(
+    variants: tuple[str, ...], pedals: str, motors: bool, plot: Path | None, as_json: bool, **flags: Any
+) -> None:
     """Settled torque against revs, at several pedal positions. Variants are as for `compare`.
 
     \b
@@ -44,8 +49,10 @@ def command(variants: tuple[str, ...], pedals: str, plot: Path | None, as_json: 
         raise InputError(f"up to {MAX_VARIANTS} can be overlaid")
     with using_test_car(flags) as test_car:
         test_cars = [test_car.variant(text) for text in dict.fromkeys(variants)] or [test_car]
-        found = [dyno_runs(each, "tarmac", positions) for each in test_cars]
-        title = f"Dyno: {test_car.resolve_spec('tarmac').name}"
+        spec = test_car.resolve_spec("tarmac")
+        motors = motors or (has_motors(spec) and "engine" not in spec.parts)
+        found = [(motor_runs if motors else engine_runs)(each, positions) for each in test_cars]
+        title = f"Dyno: {spec.name}" + ", its motors at the wheels" * motors
     every = [run for own in found for run in own]
     if plot:
         from racer.lab.plots import plot_dyno
@@ -57,7 +64,9 @@ def command(variants: tuple[str, ...], pedals: str, plot: Path | None, as_json: 
     for own in found:
         top = max(own, key=lambda run: run.pedal)
         nm, kw = (max(zip(values, top.rpm, strict=True)) for values in (top.torque_nm, top.power_kw))
-        heading = f"{top.label}: Nm by pedal. Most: {nm[0]:.0f} Nm at {nm[1]:.0f} rpm"
+        heading = (
+            f"{top.label}: Nm{' at the wheels' * motors} by pedal. Most: {nm[0]:.0f} Nm at {nm[1]:.0f} rpm"
+        )
         heading += f", {kw[0]:.0f} kW at {kw[1]:.0f}"
         rows = (
             [f"{top.rpm[n]:.0f}", *(f"{run.torque_nm[n]:.0f}" for run in own)]

@@ -108,7 +108,9 @@ def _heading(panel: Panel, reading: DrivetrainReading, wide: bool) -> None:
         panel.text((MIDDLE, 34), f"yaw {figure}" if known else "yaw moment", color, 11, "center")
     elif known:
         panel.text((_LEFT, 14), "Yaw moment, compared", Palette.DIM, 10)
-        panel.text((_LEFT, 26), "with open differentials", Palette.DIM, 10)
+        panel.text(
+            (_LEFT, 26), "with open differentials" if reading.diffs else "with even torque", Palette.DIM, 10
+        )
         panel.text((_RIGHT, 20), figure, color, 15, "right")
     else:
         panel.text((_LEFT, 20), "This replay has no yaw moment", Palette.DIM, 11)

@@ -40,7 +40,7 @@ def _launch(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Metri
         rig.drive(pedals(pedal, rig.follow(rig.car.y)))
         if rig.distance > 100 and (rig.speed > 100 / 3.6 or rig.time > MAX_S / 2):
             break
-    trace = rig.trace("speed", "center.first_nm", "center.second_nm", *(f"{wheel}.speed" for wheel in WHEELS))
+    trace = rig.trace("speed", *(f"{wheel}.{name}" for wheel in WHEELS for name in ("speed", "torque_nm")))
     to_50, gained = (
         trace.when("speed", 50 / 3.6),
         trace["speed"][round(0.5 / DT) :] - trace["speed"][: -round(0.5 / DT)],
@@ -54,7 +54,8 @@ def _launch(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Metri
     if "fl.speed" in trace:
         early = trace["time"] <= (to_50 or MAX_S)
         tread = np.max([trace[f"{wheel}.speed"] for wheel in WHEELS], axis=0)
-        front, rear = (float(trace[f"center.{output}_nm"][early].sum()) for output in ("first", "second"))
+        fl, fr, rl, rr = (float(trace[f"{wheel}.torque_nm"][early].sum()) for wheel in WHEELS)
+        front, rear = fl + fr, rl + rr
         metrics["wheelspin_kmh"] = 3.6 * float((tread - trace["speed"])[early].mean())
         metrics["front_torque_pct"] = 100 * front / (front + rear) if front + rear > 0 else None
     return rig, metrics
