@@ -47,7 +47,9 @@ def slides_under_power(car, surface):
     return [-math.degrees(frame["slip_angle"]) for frame in driver.frames if frame["time"] > 1.2]
 
 
-@pytest.mark.parametrize("car", ["wrc", "rx", "rally2", "prototype", "turbo", "classic"])
+@pytest.mark.parametrize(
+    "car", ["wrc", "rx", "rally2", "prototype", "turbo", "classic", "rally1", "electric"]
+)
 def test_full_throttle_and_lock_hold_a_slide_on_gravel_and_not_on_tarmac(car):
     gravel, tarmac = slides_under_power(car, "gravel"), slides_under_power(car, "tarmac")
     assert min(gravel) > 20 and max(gravel) < 45 and max(tarmac) < 15

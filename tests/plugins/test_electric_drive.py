@@ -55,7 +55,9 @@ def test_the_electric_car_pulls_away_on_split_grip_without_spinning_up():
 def test_the_dyno_measures_motors_at_the_wheels():
     (pull,) = cli_json("lab", "dyno", "--car=electric", "--pedals=1")["pulls"]
     # The front pair get 0.45 / 0.5 of the pedal.
-    assert pull["torque_nm"][0] == approx(1200 * 3.8) and max(pull["power_kw"]) == approx(80 * 3.8, rel=0.002)
+    assert pull["torque_nm"][0] == approx(2 * (0.9 * 1000 + 1500)) and max(pull["power_kw"]) == approx(
+        2 * (0.9 * 50 + 120), rel=0.002
+    )
     assert "no motor" in refused("lab", "dyno", "--motors")
 
 

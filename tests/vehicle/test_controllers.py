@@ -57,7 +57,7 @@ def test_the_handbrake_is_never_released():
 
 def test_two_cuts_multiply():
     car = commanding(commanding(build(car="electric"), torque_cut=0.5), "controller2", torque_cut=0.5)
-    assert VehicleRig(car).run(0.2, throttle=1)[-1]["motor_rl.torque_nm"] == approx(1200 / 4, rel=0.03)
+    assert VehicleRig(car).run(0.2, throttle=1)[-1]["motor_rl.torque_nm"] == approx(1500 / 4, rel=0.03)
 
 
 def test_at_walking_pace_rear_steering_turns_the_car_by_its_geometry():

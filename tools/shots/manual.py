@@ -23,6 +23,8 @@ _HOSTS = {"rx_lsd": "rx", "generated_engine": "turbo", "split_shaft": "rally2", 
 _ON_THE_REAR = ("vectoring", "clutch_lsd", "torsen")
 _SCENES = {"chassis": ("kiln_ridge", 10.2), "throttle": ("col_des_aigles", 19.0)}
 """By slot, a level and a moment at which its parts have something to show."""
+_PEDALS = {"abs": -1.0, "traction_control": 1.0, "hybrid_boost": 1.0, "throttle": 0.4}
+"""By part or by slot, a pedal that makes it work. Below 0 it is the brake."""
 LOOP_END_S = 17.7
 
 
@@ -66,9 +68,9 @@ def _part(game: HeadlessGame, spec: PartSpec) -> pygame.Surface:
     screen = game.stage(level, car, fits=[] if stock else [f"{position}={spec.id}"])
     game.run(screen, moment)
     if spec.slot != "chassis":
-        pedal = 0.4 if spec.slot == "throttle" else 0.7
+        pedal = _PEDALS.get(spec.id, _PEDALS.get(spec.slot, 0.7))
         screen.run.session.drivers[screen.player.index] = ScriptedDriver(
-            lambda time, competitor: Controls(throttle=pedal, steer=0.5)
+            lambda time, competitor: Controls(throttle=max(0, pedal), brake=max(0, -pedal), steer=0.5)
         )
         game.run(screen, moment + 0.4)
     x, y = screen.run.split_screen.views[0].camera.project(screen.player.vehicle.x, screen.player.vehicle.y)

@@ -89,7 +89,7 @@ def _motor_rows(
 
 def _battery_rows(panel: Panel, readings: HudReadings, y: float) -> None:
     charge, kw = readings["battery.charge"], readings["battery.power_kw"]
-    panel.text((_LEFT, y + _LINE), "holds", Palette.DIM, 11)
+    panel.text((_LEFT, y + _LINE), "has", Palette.DIM, 11)
     panel.bar((_VALUES, y + _LINE - 3, 66, 6), charge, charge_color(charge))
     kwh = max(0.0, readings["battery.energy_kj"]) / KJ_IN_KWH
     panel.text((_RIGHT, y + _LINE), f"{kwh:.2f} kWh", charge_color(charge), 11, "right")

@@ -41,8 +41,12 @@ class _HullView(_ReadOnly, Hull):
 
 
 def _view(cls: type[T], behind: object) -> T:
-    view = object.__new__(cls)
-    object.__setattr__(view, "__dict__", vars(behind))
+    view, values = object.__new__(cls), vars(behind)
+    # CPython reads attributes more quickly from a dict that shares its keys with no other instance.
+    kept = list(values.items())
+    values.clear()
+    values.update(kept)
+    object.__setattr__(view, "__dict__", values)
     return view
 
 
