@@ -1,16 +1,21 @@
 """The catalog of every part, car and level that can be used."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from racer.api import PartSpec
 from racer.catalog.file_watch import Stamps, stamp_folder
-from racer.catalog.plugins.discovery import FolderPlugin, installed_folders, named_folders, plugin_folders
+from racer.catalog.plugins.discovery import FolderPlugin, misplaced_plugins
+from racer.catalog.plugins.found_plugins import FoundPlugin, PluginSearch
 from racer.catalog.plugins.hook_runner import HookRunner
+from racer.catalog.plugins.loader import PluginLoader
+from racer.catalog.plugins.manifest import Manifest
 from racer.catalog.plugins.part_declaration import spec_problem
+from racer.catalog.reserved_ids import SHIPPED_PREFIX, gives_way, is_shipped
 from racer.files.errors import InputError, look_up, normalize_filename, quote, unknown_name_message
-from racer.files.faults import PLUGIN_ERRORS, Fault
+from racer.files.faults import Fault
 from racer.files.folders import home_folder, shipped_folder, toml_files
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
@@ -41,26 +46,36 @@ class Catalog:
     """The registry of parts, cars and levels from the shipped, user's, installed and `plugin_paths` plugins.
 
     A plugin that cannot be loaded is left out and noted in `faults`. With `shipped_only`, nothing of the
-    user's is loaded but `plugin_paths`.
+    user's is loaded but `plugin_paths`, and the plugins that those require.
     """
 
     def __init__(self, plugin_paths: Sequence[Path] = (), shipped_only: bool = False) -> None:
-        self._paths = plugin_paths
         self._home = None if shipped_only else home_folder()
-        self._shipped = plugin_folders(shipped_folder("plugins"))
-        self._entry_faults: list[Fault] = []
-        self._installed = [] if shipped_only else list(installed_folders(self._entry_faults))
-        self._named = [folder for path in plugin_paths for folder in named_folders(path)]
-        self.plugins: dict[Path, FolderPlugin] = {}
+        self._search = PluginSearch(plugin_paths)
+        self._named = self._search.named
+        self._loader = PluginLoader(self._search, shipped_only)
         self._starting = True
         self.reload()
         self._starting = False
 
+    @property
+    def plugins(self) -> dict[Path, FolderPlugin]:
+        """The plugins that are loaded, by folder."""
+        return self._loader.loaded
+
+    @property
+    def found(self) -> list[FoundPlugin]:
+        """Every plugin, whether it is loaded, broken or overridden."""
+        return self._loader.found
+
+    @property
+    def failures(self) -> dict[Path, Fault]:
+        """Why each plugin that did not load did not, by folder."""
+        return self._loader.failures
+
     def folders(self) -> list[Path]:
         """Every plugin's folder, whether it loads or not."""
-        own = plugin_folders(self._home / "plugins") if self._home else []
-        newer = [folder for path in self._paths for folder in plugin_folders(path)]
-        return list(dict.fromkeys([*self._shipped, *own, *self._installed, *self._named, *newer]))
+        return list(self._search.folders(own=self._home is not None))
 
     def stamps(self) -> Stamps:
         """The stamps of every plugin's files."""
@@ -68,46 +83,43 @@ class Catalog:
 
     def reload(self) -> None:
         """Load each plugin whose files have changed. One that no longer loads stays as it was."""
-        self.faults = list(self._entry_faults)
+        home = self._home
+        self.faults = self._loader.reload()
+        if home:
+            self.faults += [*self._search.faults, *misplaced_plugins(home / "plugins")]
         self.hooks = HookRunner()
         self.parts: dict[str, PartSpec] = {}
         self.cars: dict[str, Path] = {}
         self.levels: dict[str, Path] = {}
-        home = self._home
-        for folder in self.folders():
-            self._load(folder)
+        for plugin in self.plugins.values():
+            plugin.register(self.hooks)
 
         report = self.faults.append
         for spec in self.hooks.gather("racer_parts", PartSpec, report):
             if problem := spec_problem(spec):
                 report(Fault(str(spec.id), problem, str(spec.source or "")))
-            elif spec.id in self.parts:
-                self._refuse("part", spec.id, self.parts[spec.id].source, spec.source)
             else:
-                self.parts[spec.id] = spec
+                self._add_part(spec)
         self._list("level", self.levels, toml_files(shipped_folder("levels")))
         for kind, listed in (("car", self.cars), ("level", self.levels)):
             self._list(kind, listed, self.hooks.gather(f"racer_{kind}s", Path, report))
             self._list(kind, listed, toml_files(home / f"{kind}s") if home else ())
 
-    def _load(self, folder: Path) -> None:
-        before = self.plugins.get(folder)
-        if before is None or before.stamps != stamp_folder(folder):
-            try:
-                self.plugins[folder] = FolderPlugin(folder)
-            except PLUGIN_ERRORS as error:
-                fault = Fault.caught(folder.name, error)
-                self.faults.append(fault if fault.file else Fault(fault.part, fault.message, str(folder)))
-            else:
-                if before:
-                    before.package.forget()
-        if plugin := self.plugins.get(folder):
-            plugin.register(self.hooks)
+    def _add_part(self, spec: PartSpec) -> None:
+        if holder := self.parts.get(spec.id):
+            if not gives_way("part", spec.id, holder.source, spec.source):
+                self._refuse("part", spec.id, holder.source, spec.source)
+                return
+            # With an id of its own, setups, replays and the garage can still tell it from the user's.
+            self._add_part(replace(holder, id=SHIPPED_PREFIX + holder.id))
+        self.parts[spec.id] = spec
 
     def _list(self, kind: str, listed: dict[str, Path], paths: Iterable[Path]) -> None:
         for path in paths:
             name = normalize_filename(path.stem).lower()
-            if listed.setdefault(name, path) != path:
+            if name not in listed or gives_way(kind, name, listed[name], path):
+                listed[name] = path
+            elif listed[name] != path:
                 self._refuse(kind, name, listed[name], path)
 
     def _refuse(self, kind: str, name: str, first: Path | None, second: Path | None) -> None:
@@ -119,18 +131,29 @@ class Catalog:
             raise error
         self.faults.append(Fault.caught(name, error))
 
-    def part(self, name: str) -> PartSpec:
-        """A part by id."""
+    def part(self, name: str, named_in: Path | None = None) -> PartSpec:
+        """A part by id. If the file that it is `named_in` is a shipped one, so is the part."""
+        plain = name.lower().removeprefix(SHIPPED_PREFIX)
+        if plain != name.lower() or is_shipped(named_in):
+            for spec in (self.parts.get(SHIPPED_PREFIX + plain), self.parts.get(plain)):
+                if spec and is_shipped(spec.source):
+                    return spec
         try:
             return look_up("part", name, self.parts)
         except InputError:
-            for folder in set(self.folders()) - set(self.plugins):
-                cause = next((f for f in self.faults if f.part == folder.name), None)
-                if cause and (folder.name.lower() == name.lower() or folder in self._named):
-                    raise InputError(
-                        f"there is no part {quote(name)}, and a plugin did not load: {cause}"
-                    ) from None
+            self._blame_broken_plugin("part", name)
             raise
+
+    def _blame_broken_plugin(self, kind: str, name: str) -> None:
+        """Raise the fault of a plugin that did not load, if it may be why an id is unknown."""
+        for plugin in self.found:
+            cause = self.failures.get(plugin.folder)
+            if cause and plugin.folder not in self.plugins:
+                declared = plugin.manifest.ids[kind] if isinstance(plugin.manifest, Manifest) else []
+                if name.lower() in (plugin.folder.name.lower(), *declared) or plugin.origin == "flag":
+                    raise InputError(
+                        f"there is no {kind} {quote(name)}, and a plugin did not load: {cause}"
+                    ) from None
 
     def car_path(self, name: str) -> Path:
         """The file of a car given by id or by path."""

@@ -81,7 +81,7 @@ def _fit(
             parts.pop("gearbox" if position == "engine" else position, None)
             continue
         with document.at("parts", key, "part"):
-            spec = parts[position].spec if choice.part is None else catalog.part(choice.part)
+            spec = parts[position].spec if choice.part is None else catalog.part(choice.part, document.path)
             check_fits(spec, position)
         with document.at("parts", key, "preset_by_surface"):
             by_surface = {

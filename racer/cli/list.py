@@ -1,4 +1,4 @@
-"""`racer list`: lists parts, cars, levels or saved setups."""
+"""`racer list`: lists parts, cars, levels, plugins or saved setups."""
 
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -7,8 +7,10 @@ from typing import Any
 import click
 
 from racer.catalog.catalog import Catalog
+from racer.catalog.plugins.found_plugins import active_plugins, overriding
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import saved_setups
+from racer.cli.plugin_output import plugin_row, provided_ids
 from racer.cli.shared_flags_and_output import (
     json_option,
     plugins_option,
@@ -28,6 +30,7 @@ _COLUMNS = {
     "cars": ("id", "name", "description"),
     "levels": ("id", "name", "kind", ">length_m", "surface", "description"),
     "setups": ("id", "name", "car"),
+    "plugins": ("id", "version", "author", "origin", "status", "description"),
 }
 
 
@@ -36,12 +39,14 @@ _COLUMNS = {
 @plugins_option
 @json_option
 def command(kind: str, plugins: tuple[Path, ...], as_json: bool) -> None:
-    """List the parts, cars, levels or your saved setups."""
+    """List the parts, cars, levels, plugins or your saved setups."""
     with using_catalog(plugins) as catalog:
         if kind == "parts":
             rows = _parts(catalog)
         elif kind == "cars":
             rows = list(_readable(catalog.cars, lambda path: _car(catalog, path)))
+        elif kind == "plugins":
+            rows = _plugins(catalog)
         elif kind == "setups":
             saved, errors = saved_setups()
             warn(Fault.caught("a setup", error) for error in errors)
@@ -62,6 +67,23 @@ def _parts(catalog: Catalog) -> list[Row]:
     return [
         {"id": s.id, "slot": s.slot, "positions": list(s.fits), "description": s.description} for s in specs
     ]
+
+
+def _plugins(catalog: Catalog) -> list[Row]:
+    """A row for each plugin, broken or not. A copy that another overrides is named in that one's row."""
+    rows = []
+    for plugin in sorted(
+        active_plugins(catalog.found), key=lambda plugin: (plugin.origin != "shipped", plugin.id)
+    ):
+        fault = catalog.failures.get(plugin.folder)
+        hidden = [str(other.folder) for other in catalog.found if overriding(other, catalog.found) is plugin]
+        state = {
+            "status": "broken" if fault else "loaded",
+            "fault": fault and str(fault),
+            "overrides": hidden,
+        }
+        rows.append(plugin_row(plugin) | {"origin": plugin.origin} | state | provided_ids(plugin))
+    return rows
 
 
 def _readable(paths: Mapping[str, Path], describe: Callable[[Path], Row]) -> Iterator[Row]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from racer.api.hints import did_you_mean
 from racer.catalog.catalog import Catalog
+from racer.catalog.reserved_ids import gives_way
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import setup_path
 from racer.catalog.setup_file import flags_setup
@@ -66,9 +67,10 @@ class CarUnderTest:
             return replace(self, car=value)
         if equals and not os.path.lexists(change):
             return self.with_setup(flags_setup([], [change]) if "." in name else flags_setup([change]))
-        if part in self.catalog.parts:
-            return self.with_setup(flags_setup([f"{self.catalog.parts[part].fits[0]}={change}"]))
-        if part in self.catalog.cars:
+        spec, car = self.catalog.parts.get(part), self.catalog.cars.get(part)
+        if spec and not (car and gives_way("part", part, spec.source, car)):
+            return self.with_setup(flags_setup([f"{spec.fits[0]}={change}"]))
+        if car:
             return replace(self, car=part)
         try:
             path = setup_path(change, self.car if self.car.lower() in self.catalog.cars else None)

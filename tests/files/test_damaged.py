@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from racer.catalog.plugins.discovery import FolderPlugin
+from racer.catalog.plugins.manifest import Manifest
 from racer.catalog.resolve_car import configure_part
 from racer.check.content import trial_race
 from racer.files.errors import InputError
@@ -105,7 +106,7 @@ def load_curve(path):
 
 
 def load_manifest(path):
-    plugin = FolderPlugin(path.parent)
+    plugin = FolderPlugin(path.parent, Manifest(TomlDocument.read(path)))
     plugin.package.forget()
     assert all(configure_part(part).values.keys() == part.params.keys() for part in plugin.parts)
 

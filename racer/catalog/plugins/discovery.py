@@ -1,19 +1,19 @@
 """Finds plugin folders, and makes a pluggy plugin of each."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
 from racer.api import PartSpec, hookimpl
-from racer.catalog.file_watch import stamp_folder
 from racer.catalog.plugins.hook_runner import HookRunner
 from racer.catalog.plugins.importer import PluginPackage
 from racer.catalog.plugins.manifest import MANIFEST, Manifest
-from racer.files.errors import InputError
+from racer.files.errors import InputError, normalize_filename, printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
-from racer.files.folders import toml_files
+from racer.files.folders import listed_files, toml_files
 
 ENTRY_POINT_GROUP = "racer"
 
@@ -21,15 +21,14 @@ ENTRY_POINT_GROUP = "racer"
 class FolderPlugin:
     """A plugin loaded from a folder. Its manifest, `cars/` and `levels/` implement the registration hooks."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder = folder
-        self.stamps = stamp_folder(folder)
-        manifest = Manifest(manifest_in(folder) or folder / MANIFEST)
+        self.manifest = manifest
         self.name = manifest.name
         self.package = PluginPackage(folder)
         self.hooks: ModuleType | None = None
         try:
-            self.parts = manifest.parts(self.package.load)
+            self.parts = manifest.parts(manifest.document.path or folder, self.package.load)
             if manifest.hooks:
                 with manifest.document.at("hooks"):
                     self.hooks = self.package.load(manifest.hooks)
@@ -53,12 +52,18 @@ class FolderPlugin:
     @hookimpl
     def racer_cars(self) -> list[Path]:
         """The files in `cars/`."""
-        return toml_files(self.folder / "cars")
+        return content_files(self.folder, "cars")
 
     @hookimpl
     def racer_levels(self) -> list[Path]:
         """The files in `levels/`."""
-        return toml_files(self.folder / "levels")
+        return content_files(self.folder, "levels")
+
+
+def content_files(folder: Path, kind: str) -> list[Path]:
+    """The files in a plugin's `cars` or `levels` folder, whose name may be in any letter case."""
+    inside = sorted(folder.iterdir()) if folder.is_dir() else []
+    return [file for path in inside if path.name.lower() == kind for file in toml_files(path)]
 
 
 def manifest_in(folder: Path) -> Path | None:
@@ -78,9 +83,29 @@ def named_folders(given: Path) -> list[Path]:
     """The plugin folders at a path that the user gave."""
     folders = plugin_folders(given.parent if given.name.lower() == MANIFEST and given.is_file() else given)
     if not folders:
+        if given.is_file() and given.suffix.lower() == ".zip":
+            raise InputError(_zip_hint(given), given)
         problem = f"there is no {MANIFEST} in it or in its folders" if given.is_dir() else "no such folder"
         raise InputError(problem, given)
     return folders
+
+
+def _zip_hint(path: Path) -> str:
+    return f'a plugin is not loaded from a zip; run: racer install "{path}"'
+
+
+def misplaced_plugins(folder: Path) -> Iterator[Fault]:
+    """A hint for each zip in the user's plugin folder, and for each plugin that is one folder too deep."""
+    for path in listed_files(folder, ".zip"):
+        if path.is_file():
+            yield Fault(
+                normalize_filename(path.name), printable(f"{_zip_hint(path)}, and then remove the zip")
+            )
+    for path in sorted(folder.glob("[!.]*")) if not manifest_in(folder) else ():
+        with suppress(OSError):
+            if not manifest_in(path) and (inner := plugin_folders(path)):
+                hint = f"a plugin is one folder too deep to be loaded; move it up into {folder}"
+                yield Fault(normalize_filename(path.name), printable(hint), str(inner[0]))
 
 
 def installed_folders(faults: list[Fault]) -> Iterator[Path]:
@@ -91,8 +116,18 @@ def installed_folders(faults: list[Fault]) -> Iterator[Path]:
             locations = [Path(location) for location in (spec and spec.submodule_search_locations) or ()]
             folder = next((location for location in locations if manifest_in(location)), None)
             if folder is None:
-                raise InputError(f"its entry point names '{entry.module}', not a package with a {MANIFEST}")
+                raise InputError(_entry_point_problem(entry.module, bool(locations)))
         except PLUGIN_ERRORS as error:
             faults.append(Fault.caught(entry.name, error))
         else:
             yield folder.resolve()
+
+
+def _entry_point_problem(module: str, is_package: bool) -> str:
+    problem = f"its entry point names '{module}', not a package with a {MANIFEST}"
+    if not is_package:
+        return f"{problem}; it must name the folder that holds {MANIFEST}"
+    return (
+        f"{problem}. setuptools leaves out data files unless told: in its pyproject.toml, under"
+        f' [tool.setuptools.package-data], add "{module}" = ["**/*"], and install it again'
+    )

@@ -1,12 +1,22 @@
-"""Reads a `plugin.toml`. docs/plugins.md describes each key."""
+"""Reads a `plugin.toml`, without running any of the plugin's code. docs/plugins.md describes each key."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from packaging.requirements import Requirement
 from pydantic import Field
 
 from racer.api import PartSpec
 from racer.catalog.plugins.part_declaration import Id, PartReader, PartTable
+from racer.catalog.plugins.requirements import (
+    RequirementList,
+    VersionText,
+    applies,
+    plugin_key,
+    requirement_problem,
+)
+from racer.files.errors import normalize_filename
 from racer.files.schema import Schema, Text
 from racer.files.toml_document import TomlDocument
 
@@ -16,21 +26,44 @@ MANIFEST = "plugin.toml"
 class _ManifestFile(Schema):
     name: Text = Field(min_length=1)
     description: Text = ""
+    version: VersionText = ""
+    author: Text = ""
+    requires: RequirementList = Field([])
     hooks: str | None = None
     parts: dict[Id, PartTable] = Field({})
+
+
+def plugin_id(name: str) -> str:
+    """A plugin's name in lower case, with only letters, digits, _ and -. It is empty if nothing is left."""
+    return re.sub(r"[^\w-]+", "_", normalize_filename(name).lower()).strip("_-")
 
 
 class Manifest:
     """A validated `plugin.toml`."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.document = TomlDocument.read(path)
-        self._file = self.document.parse(_ManifestFile)
-        self.name = self._file.name
-        self.hooks = self._file.hooks
+    def __init__(self, document: TomlDocument) -> None:
+        self.document = document
+        self._file = file = document.parse(_ManifestFile)
+        self.name, self.description, self.hooks = file.name, file.description, file.hooks
+        self.version, self.author, self.requires = file.version, file.author, file.requires
+        self.ids = {"part": list(file.parts)}
+        """The ids that it declares, by kind."""
+        self._needed = [need for need in map(Requirement, file.requires) if applies(need)]
 
-    def parts(self, load: Callable[[str], object]) -> list[PartSpec]:
-        """Its parts. `load` imports a module of the plugin by name."""
-        reader = PartReader(self.document, self.path, self._file.description, load)
+    @property
+    def required_keys(self) -> list[str]:
+        """The `plugin_key` of everything that it requires on this system."""
+        return [plugin_key(need.name) for need in self._needed]
+
+    def check_requirements(self, plugins: Mapping[str, str]) -> None:
+        """Refuse the first requirement that is not met. `plugins` holds versions by `plugin_key`."""
+        # A plugin may be named after the Python package that it wraps.
+        others = {key: version for key, version in plugins.items() if key != plugin_key(self.name)}
+        for need in self._needed:
+            if problem := requirement_problem(need, others):
+                raise self.document.error(("requires",), problem)
+
+    def parts(self, path: Path, load: Callable[[str], object]) -> list[PartSpec]:
+        """Its parts, as declared at `path`. `load` imports a module of the plugin by name."""
+        reader = PartReader(self.document, path, self.description, load)
         return [reader.part(name, table) for name, table in self._file.parts.items()]

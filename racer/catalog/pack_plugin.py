@@ -1,0 +1,81 @@
+"""Packs a plugin's folder as a zip, once it is known to load."""
+
+import tempfile
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+from racer.catalog.catalog import Catalog
+from racer.catalog.plugins.installer import folder_name
+from racer.catalog.plugins.manifest import MANIFEST
+from racer.catalog.plugins.plugin_files import MAX_BYTES, PluginFiles, read_plugin_files
+from racer.catalog.resolve_car import resolve_car
+from racer.files.errors import InputError
+from racer.files.text import check_writable, saving
+from racer.track.level import Level
+
+_FILE_MODE = 0o100644 << 16
+"""A regular file that anyone may read, as a zip's entry stores it."""
+
+
+def pack_plugin(source: Path, output: Path | None) -> tuple[Path, PluginFiles]:
+    """Write the zip, by default as ID-VERSION.zip in the working directory. Returns its path and files."""
+    if source.is_file() and source.name.lower() != MANIFEST:
+        raise InputError("this is a file; give the plugin's folder", source)
+    if output and output.suffix.lower() != ".zip":
+        raise InputError("the name of the output must end in .zip", output)
+    if output:
+        check_writable(output)
+
+    def leave_out(path: Path) -> bool:
+        return path.suffix.lower() == ".zip" and (
+            _is_packed_plugin(path) or (output is not None and path.resolve() == output.resolve())
+        )
+
+    files = read_plugin_files(source, leave_out)
+    name = folder_name(files.manifest)
+    output = output or Path("-".join(filter(None, (name, files.manifest.version))) + ".zip")
+    if output.is_file() and output.stat().st_size and not _is_packed_plugin(output):
+        raise InputError("this exists, and is not a packed plugin; choose another name with -o", output)
+    _check_copy_loads(files, (files.manifest.document.path or source).parent)
+    with saving(output) as draft:
+        # With no dates in it, the same files always give the same zip.
+        with zipfile.ZipFile(draft, "w") as archive:
+            for path, data in files.contents.items():
+                entry = zipfile.ZipInfo(f"{name}/{path}")
+                entry.external_attr = _FILE_MODE
+                archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+        if draft.stat().st_size > MAX_BYTES:
+            raise InputError(f"its zip would be over the limit of {MAX_BYTES // 1_000_000} MB", source)
+    return output, files
+
+
+def _is_packed_plugin(path: Path) -> bool:
+    with suppress(OSError, ValueError, zipfile.BadZipFile, NotImplementedError):
+        if path.is_file():
+            with zipfile.ZipFile(path) as archive:
+                return any(name.lower().rpartition("/")[2] == MANIFEST for name in archive.namelist())
+    return False
+
+
+def _check_copy_loads(files: PluginFiles, original: Path) -> None:
+    """Load a copy of only the packed files, as whoever installs it will. Messages name the original."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
+        copy = Path(temporary).resolve() / folder_name(files.manifest)
+        try:
+            files.write_into(copy)
+            _check_loads(copy)
+        except (InputError, OSError) as error:
+            problem = str(error).replace(str(copy), str(original))
+            raise InputError(f"it does not load, so it was not packed: {problem}") from None
+
+
+def _check_loads(folder: Path) -> None:
+    # The user's other plugins are left out, unless it requires them: others will not have them.
+    catalog = Catalog([folder], shipped_only=True)
+    if catalog.faults:
+        raise InputError(str(catalog.faults[-1]))
+    for path in catalog.plugins[folder].racer_cars():
+        resolve_car(catalog, path, "")
+    for path in catalog.plugins[folder].racer_levels():
+        Level.read(path)

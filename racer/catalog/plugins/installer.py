@@ -1,0 +1,207 @@
+"""Installs and uninstalls plugins in the user's folder. It runs no plugin code, and deletes no work."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from racer.catalog.plugins.discovery import content_files, manifest_in
+from racer.catalog.plugins.found_plugins import (
+    FoundPlugin,
+    PluginSearch,
+    active_plugins,
+    read_plugin,
+    user_plugin_folder,
+)
+from racer.catalog.plugins.install_receipt import is_as_installed, write_receipt
+from racer.catalog.plugins.manifest import MANIFEST, Manifest, plugin_id
+from racer.catalog.plugins.plugin_files import PluginFiles, read_plugin_files
+from racer.catalog.plugins.requirements import plugin_key
+from racer.catalog.reserved_ids import gives_way
+from racer.files.errors import InputError, name_key, normalize_filename, quote, unknown_name_message
+from racer.files.folders import home_folder, shipped_folder, toml_files
+from racer.track.level_writer import DEVICE_NAMES
+
+KEPT = ".removed"
+"""The folder, among the user's plugins, to which one that the user wrote or changed is moved."""
+MAX_ID = 60
+
+
+@dataclass(frozen=True)
+class InstallOutcome:
+    """What installing or uninstalling did."""
+
+    plugin: FoundPlugin
+    replaced: FoundPlugin | None
+    kept: Path | None
+    """Where the folder that was there went, if it held the user's work."""
+    notes: list[str]
+
+
+def folder_name(manifest: Manifest) -> str:
+    """The name of the folder that a plugin is installed as."""
+    name = plugin_id(manifest.name)
+    if not name or len(name) > MAX_ID or DEVICE_NAMES.fullmatch(name):
+        problem = f"{quote(manifest.name)} cannot name a folder; use 1 to {MAX_ID} letters, digits, _ and -"
+        raise manifest.document.error(("name",), f"{problem}, and not a device's name")
+    return name
+
+
+def install(source: Path, replace: bool) -> InstallOutcome:
+    """Copy the plugin in a zip or a folder into the user's plugins: all of it, or nothing."""
+    files, parent = read_plugin_files(source), user_plugin_folder()
+    manifest, target = files.manifest, parent / folder_name(files.manifest)
+    if stray := manifest_in(parent):
+        raise InputError(
+            f"this {MANIFEST} hides every plugin beside it; move it into a folder of its own", stray
+        )
+    old = _copy_to_replace(manifest, target)
+    if old and old.folder.resolve() == source.resolve():
+        raise InputError("this is the installed plugin itself, so there is nothing to install", source)
+    if old and not replace:
+        installed = f"{old.id} {old.version}".strip()
+        raise InputError(f"{installed} is already installed; add --replace to replace it", old.folder)
+    before = _found()
+    others = [
+        p for p in active_plugins(before) if p.origin == "shipped" or p.key != plugin_key(manifest.name)
+    ]
+    manifest.check_requirements({plugin.key: plugin.version for plugin in others})
+    _check_ids(files, others, source)
+
+    with _staging(parent) as staging:
+        files.write_into(staging / "new")
+        write_receipt(staging / "new", files.contents)
+        aside = _move_aside(old.folder, staging) if old else None
+        try:
+            (staging / "new").rename(target)
+        except BaseException:
+            if old and aside:
+                aside.rename(old.folder)
+            raise
+    plugin = read_plugin(target, "user")
+    notes = [
+        f"It overrides the copy in {p.folder}." for p in before if (p.origin, p.key) == ("pip", plugin.key)
+    ]
+    return InstallOutcome(plugin, old, _if_kept(aside), notes + _broken_dependents(plugin))
+
+
+def uninstall(name: str) -> InstallOutcome:
+    """Take a plugin out of the user's plugins, by its name or its folder's."""
+    own = _own_plugins()
+    matches = [plugin for plugin in own if name_key(plugin.folder.name) == name_key(name)]
+    matches = matches or [
+        plugin for plugin in own if plugin.key == plugin_key(name) and Path(name).name == name
+    ]
+    if not matches:
+        raise _not_installed(name, own)
+    plugin = _only(matches)
+    with _staging(user_plugin_folder()) as staging:
+        linked = plugin.folder.is_symlink() and plugin.folder.resolve()
+        aside = _move_aside(plugin.folder, staging)
+    notes = [f"Only the link was removed, and {linked} is untouched."] if linked else []
+    return InstallOutcome(plugin, None, _if_kept(aside), notes + _broken_dependents(plugin))
+
+
+def _found() -> list[FoundPlugin]:
+    return [read_plugin(folder, origin) for folder, origin in PluginSearch().folders().items()]
+
+
+def _own_plugins() -> list[FoundPlugin]:
+    """Those in the user's folder, with links left as links, even broken ones."""
+    paths = sorted(user_plugin_folder().glob("*"))
+    return [read_plugin(path, "user") for path in paths if manifest_in(path) or not path.exists()]
+
+
+def _only(copies: list[FoundPlugin]) -> FoundPlugin:
+    if copies[1:]:
+        names = " and ".join(quote(copy.folder.name) for copy in copies)
+        problem = f"the folders {names} hold plugins of the same name; uninstall one by its folder's name"
+        raise InputError(problem, user_plugin_folder())
+    return copies[0]
+
+
+def _not_installed(name: str, own: list[FoundPlugin]) -> InputError:
+    for plugin in _found():
+        if plugin.key == plugin_key(name) and plugin.origin == "shipped":
+            return InputError(f"{plugin.id} comes with the game, and cannot be uninstalled")
+        if plugin.key == plugin_key(name) and plugin.origin == "pip":
+            return InputError(
+                f"{plugin.id} was installed by pip; remove it with 'pip uninstall'", plugin.folder
+            )
+    return InputError(unknown_name_message("installed plugin", name, {plugin.id for plugin in own}))
+
+
+def _copy_to_replace(manifest: Manifest, target: Path) -> FoundPlugin | None:
+    copies = [plugin for plugin in _own_plugins() if plugin.key == plugin_key(manifest.name)]
+    old = _only(copies) if copies else None
+    if os.path.lexists(target) and not (old and name_key(old.folder.name) == name_key(target.name)):
+        raise InputError(
+            f"this is in the way, and is not the plugin {target.name}; rename or move it", target
+        )
+    return old
+
+
+def _check_ids(files: PluginFiles, others: list[FoundPlugin], source: Path) -> None:
+    """Refuse an id that is taken: either the newcomer or the user's own would be left out of the game."""
+    taken: list[tuple[str, str, Path]] = []
+    for plugin in others:
+        if isinstance(plugin.manifest, Manifest):
+            taken += [
+                (kind, name, plugin.folder) for kind, ids in plugin.manifest.ids.items() for name in ids
+            ]
+    wanted = {(kind, name) for kind, ids in files.manifest.ids.items() for name in ids}
+    for kind in ("car", "level"):
+        paths = [path for plugin in others for path in content_files(plugin.folder, f"{kind}s")]
+        paths += toml_files(home_folder() / f"{kind}s") + toml_files(shipped_folder(f"{kind}s"))
+        taken += [(kind, normalize_filename(path.stem).lower(), path) for path in paths]
+        inside = (PurePosixPath(name.lower()) for name in files.contents)
+        wanted |= {(kind, p.stem) for p in inside if (str(p.parent), p.suffix) == (f"{kind}s", ".toml")}
+    for kind, name, holder in taken:
+        if (kind, name) in wanted and not gives_way(kind, name, holder, None):
+            raise InputError(f"the {kind} id '{name}' is already taken by {holder}; rename one", source)
+
+
+@contextmanager
+def _staging(parent: Path) -> Iterator[Path]:
+    """A temporary folder on the same disk as the plugins. No game looks for plugins inside it."""
+    staging = None
+    try:
+        parent.mkdir(parents=True, exist_ok=True)
+        staging = Path(tempfile.mkdtemp(prefix=".installing-", dir=parent))
+        yield staging
+    except (OSError, UnicodeError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot write it: {reason}. No plugin was changed", parent) from None
+    finally:
+        if staging:
+            shutil.rmtree(staging, ignore_errors=True)
+
+
+def _move_aside(folder: Path, staging: Path) -> Path:
+    """Move a link or an unchanged plugin to `staging`, which is deleted, and anything else to `KEPT`."""
+    if folder.is_symlink() or is_as_installed(folder):
+        return folder.rename(staging / "old")
+    kept = folder.with_name(KEPT)
+    kept.mkdir(exist_ok=True)
+    paths = (kept / f"{folder.name}-{number}" for number in count(1))
+    return folder.rename(next(path for path in paths if not os.path.lexists(path)))
+
+
+def _if_kept(aside: Path | None) -> Path | None:
+    return aside if aside and aside.parent.name == KEPT else None
+
+
+def _broken_dependents(changed: FoundPlugin) -> list[str]:
+    """A note for each plugin that requires `changed`, and now has a requirement that is not met."""
+    plugins, notes = active_plugins(_found()), []
+    for plugin in plugins:
+        if changed.key in plugin.required_keys and isinstance(plugin.manifest, Manifest):
+            try:
+                plugin.manifest.check_requirements({other.key: other.version for other in plugins})
+            except InputError as error:
+                notes.append(f"{plugin.id} will not load now: {error.problem}")
+    return notes

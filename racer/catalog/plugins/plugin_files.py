@@ -1,0 +1,199 @@
+"""The files of a plugin that is being shared, read from a folder or zip, and safe to write on any system."""
+
+import io
+import os
+import re
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from racer.catalog.plugins.manifest import MANIFEST, Manifest
+from racer.files.errors import InputError, name_key, normalize_filename, quote
+from racer.files.text import MAX_FILE_BYTES, decode_text, read_bytes
+from racer.files.toml_document import TomlDocument
+from racer.track.level_writer import DEVICE_NAMES
+
+MAX_BYTES = 50_000_000
+"""Of a zip, and of a plugin's files together."""
+MAX_FILES = 2_000
+MAX_ENTRIES = 20_000
+"""Of the files and folders that are looked through for a plugin."""
+MAX_PATH = 200
+"""Bytes in a file's path within the plugin."""
+_LITTER = re.compile(
+    r"\..+|__macosx|__pycache__|.+\.py[co]|.+\.egg-info|.+~|thumbs\.db|desktop\.ini|cvs|venv|node_modules"
+)
+_BUILD_FOLDERS = ("build", "dist")
+_UNPORTABLE = re.compile(r'[<>:"|?*\\\x00-\x1f\x7f]|[. ]$')
+_ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    ValueError,
+    NotImplementedError,
+    OverflowError,
+)
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+"""Flag bits of a zip's entry."""
+
+Steps = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _SourceFile:
+    steps: Steps
+    size: int
+    is_regular: bool
+    read: Callable[[], bytes]
+
+
+@dataclass(frozen=True)
+class PluginFiles:
+    """A plugin's manifest, and the contents of its files by their paths within it, with / between folders."""
+
+    manifest: Manifest
+    contents: dict[str, bytes]
+
+    def write_into(self, folder: Path) -> None:
+        """Write the files into a new folder."""
+        for name, data in self.contents.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with (folder / name).open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+
+
+def read_plugin_files(source: Path, leave_out: Callable[[Path], bool] = lambda path: False) -> PluginFiles:
+    """The one plugin in a folder or a zip, at any depth, without caches and hidden files."""
+    if source.name.lower() == MANIFEST and source.is_file():
+        source = source.parent
+    if not source.exists():
+        raise InputError("no such file or folder", source)
+    files = list(_folder_files(source, leave_out) if source.is_dir() else _zip_files(source))
+    root = _plugin_root(files, source)
+    inside = {file.steps[len(root) :]: file for file in files if file.steps[: len(root)] == root}
+    inside = {s: file for s, file in inside.items() if s and not (s[1:] and s[0].lower() in _BUILD_FOLDERS)}
+    _check(inside, source)
+    contents = {"/".join(steps): inside[steps].read() for steps in sorted(inside)}
+    name = next(name for name in contents if name.lower() == MANIFEST)
+    path, text = source.joinpath(*root, name), decode_text(contents[name])
+    if text is None or len(contents[name]) > MAX_FILE_BYTES:
+        raise InputError(
+            f"this is not text of up to {MAX_FILE_BYTES // 1_000_000} MB; save it as UTF-8", path
+        )
+    return PluginFiles(Manifest(TomlDocument.from_text(text, path)), contents)
+
+
+def _is_litter(name: str) -> bool:
+    return bool(_LITTER.fullmatch(name.lower()))
+
+
+def _too_many(source: Path) -> InputError:
+    return InputError(f"it holds more than the limit of {MAX_FILES:,} files for a plugin", source)
+
+
+def _folder_files(source: Path, leave_out: Callable[[Path], bool]) -> Iterator[_SourceFile]:
+    folders, seen = [source], 0
+    try:
+        for folder in folders:
+            for path in folder.iterdir():
+                if (seen := seen + 1) > MAX_ENTRIES:
+                    raise _too_many(source)
+                if _is_litter(path.name) or leave_out(path):
+                    continue
+                status = path.lstat()
+                if not stat.S_ISDIR(status.st_mode):
+                    steps = tuple(map(normalize_filename, path.relative_to(source).parts))
+                    read = partial(read_bytes, path, MAX_BYTES)
+                    yield _SourceFile(steps, status.st_size, stat.S_ISREG(status.st_mode), read)
+                elif not (path / "pyvenv.cfg").exists():
+                    folders.append(path)
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}", Path(error.filename or source)) from None
+
+
+def _zip_files(source: Path) -> Iterator[_SourceFile]:
+    raw = read_bytes(source, MAX_BYTES)
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(raw))
+    except _ZIP_ERRORS:
+        raise InputError(
+            "this is not a zip, or only part of one; give a plugin's zip or folder", source
+        ) from None
+    if len(archive.infolist()) > MAX_ENTRIES:
+        raise _too_many(source)
+    seen: set[Steps] = set()
+    for entry in archive.infolist():
+        name = _entry_name(entry)
+        steps = tuple(step for step in name.split("/") if step not in ("", "."))
+        if re.match(r"/|[A-Za-z]:", name) or ".." in steps:
+            raise InputError(f"{quote(name)} in it leads outside the plugin's folder", source)
+        if name.endswith("/") or not steps or any(map(_is_litter, steps)):
+            continue
+        if steps in seen:
+            raise InputError(f"it holds {quote(name)} twice", source)
+        seen.add(steps)
+        is_regular = stat.S_IFMT(entry.external_attr >> 16) in (0, stat.S_IFREG)
+        yield _SourceFile(steps, entry.file_size, is_regular, partial(_unpack, archive, entry, source))
+
+
+def _entry_name(entry: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so, and old PowerShell writes \\ between folders."""
+    name = entry.filename
+    if not entry.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode("utf-8")
+    return normalize_filename(name).replace("\\", "/")
+
+
+def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, source: Path) -> bytes:
+    # Only these two methods stop at the size that the entry states, which is the size that was checked.
+    if entry.flag_bits & _ENCRYPTED or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError("it has a password or an unusual compression; unzip it, and give the folder", source)
+    try:
+        with archive.open(entry) as file:
+            return file.read(entry.file_size + 1)
+    except _ZIP_ERRORS:
+        raise InputError(f"the zip is damaged at {quote(entry.filename)}; get it again", source) from None
+
+
+def _plugin_root(files: list[_SourceFile], source: Path) -> Steps:
+    """The folder of the outermost manifest. Those further in may be its examples or its tests' fixtures."""
+    roots = {file.steps[:-1] for file in files if file.steps[-1].lower() == MANIFEST}
+    if not roots:
+        raise InputError(f"there is no {MANIFEST} in it, so it is not a plugin", source)
+    depth = min(map(len, roots))
+    first, *others = sorted(root for root in roots if len(root) == depth)
+    if others:
+        names = f"{quote('/'.join(first))} and {quote('/'.join(others[0]))}"
+        how = "give" if source.is_dir() else "unzip it, and give"
+        raise InputError(f"it holds {len(others) + 1} plugins, such as {names}; {how} one's folder", source)
+    return first
+
+
+def _check(files: dict[Steps, _SourceFile], source: Path) -> None:
+    if len(files) > MAX_FILES:
+        raise _too_many(source)
+    if sum(file.size for file in files.values()) > MAX_BYTES:
+        raise InputError(f"its files are over the limit of {MAX_BYTES // 1_000_000} MB for a plugin", source)
+    spellings: dict[str, tuple[Steps, bool]] = {}
+    for steps, file in files.items():
+        name = "/".join(steps)
+        if not file.is_regular:
+            raise InputError(f"{quote(name)} in it is a link or a device; put a real file there", source)
+        if len(name.encode()) > MAX_PATH:
+            raise InputError(f"the path {quote(name)} is over the limit of {MAX_PATH} bytes", source)
+        for depth, step in enumerate(steps, 1):
+            if _UNPORTABLE.search(step) or DEVICE_NAMES.fullmatch(step.partition(".")[0].strip().lower()):
+                raise InputError(f"{quote(name)} in it is not a name that every system allows", source)
+            spelling = steps[:depth], depth == len(steps)
+            if (other := spellings.setdefault(name_key("/".join(steps[:depth])), spelling)) != spelling:
+                names = f"{quote('/'.join(other[0]))} and {quote('/'.join(steps[:depth]))}"
+                raise InputError(f"{names} in it would be the same file on Windows and macOS", source)

@@ -1,0 +1,97 @@
+"""A manifest's `version` and `requires`, and the check that each requirement is met."""
+
+import re
+import sys
+from collections.abc import Mapping
+from importlib import metadata
+from typing import Annotated
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.version import InvalidVersion, Version
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from racer.files.errors import name_key, quote
+from racer.files.schema import Text
+
+GAME = "difflock"
+"""The game's distribution. In `requires` it may also go by its command's name."""
+_GAME_NAMES = (GAME, "racer")
+MAX_REQUIREMENTS = 50
+MAX_LENGTH = 200
+
+
+def plugin_key(name: str) -> str:
+    """A key for comparing plugins' names that ignores letter case and punctuation, as pip does."""
+    return re.sub(r"[\W_]+", "_", name_key(name)).strip("_") or name
+
+
+def _version(text: str) -> str:
+    try:
+        return text and str(Version(text))
+    except InvalidVersion:
+        raise ValueError(f'expected a version such as "1.2.0", not {quote(text)}') from None
+
+
+def _requirement(text: str) -> str:
+    """A bare specifier, such as ">=0.2", is about the game."""
+    try:
+        parsed = Requirement(GAME + text if text.startswith(tuple("<>=!~")) else text)
+        applies(parsed)
+    except (InvalidRequirement, ValueError, KeyError):
+        raise ValueError(
+            f'expected a name and any versions, such as "{GAME}>=0.1" or "scipy", not {quote(text)}'
+        ) from None
+    if parsed.url:
+        raise ValueError(f"give {quote(parsed.name)} a version, not an address: nothing is downloaded")
+    return str(parsed)
+
+
+_Short = Annotated[Text, Field(max_length=MAX_LENGTH)]
+VersionText = Annotated[_Short, AfterValidator(_version)]
+RequirementList = Annotated[
+    list[Annotated[_Short, AfterValidator(_requirement)]],
+    Field(max_length=MAX_REQUIREMENTS),
+    BeforeValidator(lambda given: [given] if isinstance(given, str) else given),
+]
+
+
+def applies(requirement: Requirement) -> bool:
+    """Whether it has no marker, such as `sys_platform == "win32"`, or one that holds here."""
+    return requirement.marker is None or requirement.marker.evaluate()
+
+
+def requirement_problem(requirement: Requirement, plugins: Mapping[str, str]) -> str | None:
+    """What is wrong and how to mend it, or None if it is met. `plugins` holds versions by `plugin_key`.
+
+    A name is the game's, or else a plugin's, or else a Python distribution's.
+    """
+    key, wanted = plugin_key(requirement.name), f"{requirement.name}{requirement.specifier}"
+
+    def allows(version: str) -> bool:
+        versions = requirement.specifier
+        try:
+            return not versions or versions.contains(Version(version), prereleases=True)
+        except InvalidVersion:
+            return False
+
+    if key in _GAME_NAMES:
+        found = metadata.version(GAME)
+        problem = f"it needs {wanted}, and this is Difflock {found}; update the game or the plugin"
+    elif key in plugins:
+        found = plugins[key]
+        here = f"version {found}" if found else "no version"
+        problem = (
+            f"it needs the plugin {wanted}, and the one here has {here};"
+            " get one that fits, and use 'racer install --replace'"
+        )
+    else:
+        pip = f'{sys.executable} -m pip install "{wanted}"'
+        try:
+            found = metadata.version(requirement.name)
+        except metadata.PackageNotFoundError:
+            return (
+                f"it needs {wanted}, which is not installed. If it is a plugin, use 'racer install';"
+                f" if it is a Python package, run: {pip}"
+            )
+        problem = f"it needs the Python package {wanted}, and version {found} is installed; run: {pip}"
+    return None if allows(found) else problem

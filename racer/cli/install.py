@@ -1,0 +1,36 @@
+"""`racer install`: copies a plugin from a zip or a folder into the user's folder."""
+
+from pathlib import Path
+
+import click
+
+from racer.catalog.plugins.installer import install
+from racer.cli.plugin_output import outcome_lines, outcome_row, provided_ids
+from racer.cli.shared_flags_and_output import FILE, command_line, json_option, print_json
+from racer.files.errors import printable
+
+TRUST_NOTICE = "A plugin is trusted code: the game runs it with your rights. Installing ran none of it."
+
+
+@click.command("install")
+@click.argument("source", type=FILE, metavar="F.zip|FOLDER")
+@click.option(
+    "--replace", is_flag=True, help="Replace an installed copy. One that you changed is kept aside."
+)
+@json_option
+def command(source: Path, replace: bool, as_json: bool) -> None:
+    """Install a plugin. It is trusted code, which runs with your rights: install only what you trust."""
+    outcome = install(source.expanduser(), replace)
+    plugin, old = outcome.plugin, outcome.replaced
+    if as_json:
+        click.echo(f"racer: {TRUST_NOTICE}", err=True)
+        print_json(outcome_row(outcome) | {"replaced": old is not None, "notice": TRUST_NOTICE})
+        return
+    lines = [f"Installed {f'{plugin.id} {plugin.version}'.strip()} in {plugin.folder}"]
+    lines += [f"  {kind}: {', '.join(ids)}" for kind, ids in provided_ids(plugin).items() if ids]
+    if old:
+        lines.append(f"It replaced {f'version {old.version}' if old.version else 'the copy that was there'}.")
+    undo = command_line("uninstall", plugin.id)
+    lines += [*outcome_lines(outcome), "", TRUST_NOTICE, f"If you do not trust its author, run: {undo}"]
+    for line in lines:
+        click.echo(printable(line))

@@ -1,0 +1,28 @@
+"""`racer pack`: writes a plugin as a zip to share."""
+
+from pathlib import Path
+
+import click
+
+from racer.catalog.pack_plugin import pack_plugin
+from racer.catalog.plugins.manifest import plugin_id
+from racer.cli.shared_flags_and_output import FILE, json_option, plugins_muted, print_json, say_written
+from racer.files.errors import printable
+
+
+@click.command("pack")
+@click.argument("folder", type=FILE)
+@click.option("-o", "--output", type=FILE, metavar="F.zip", help="By default, NAME-VERSION.zip here.")
+@json_option
+def command(folder: Path, output: Path | None, as_json: bool) -> None:
+    """Pack the plugin in FOLDER as a zip, for `racer install`. It must load."""
+    with plugins_muted():
+        path, files = pack_plugin(folder.expanduser(), output and output.expanduser())
+    manifest = files.manifest
+    if as_json:
+        identity = {"id": plugin_id(manifest.name), "version": manifest.version}
+        print_json(identity | {"path": str(path), "files": list(files.contents)})
+        return
+    say_written(path)
+    for name in files.contents:
+        click.echo(printable(f"  {name}"))

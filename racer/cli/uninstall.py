@@ -1,0 +1,21 @@
+"""`racer uninstall`: takes a plugin out of the user's folder."""
+
+import click
+
+from racer.catalog.plugins.installer import uninstall
+from racer.cli.plugin_output import outcome_lines, outcome_row
+from racer.cli.shared_flags_and_output import json_option, print_json
+from racer.files.errors import printable
+
+
+@click.command("uninstall")
+@click.argument("name")
+@json_option
+def command(name: str, as_json: bool) -> None:
+    """Uninstall the plugin NAME. One that you wrote or changed is kept aside, not deleted."""
+    outcome = uninstall(name)
+    if as_json:
+        print_json(outcome_row(outcome))
+        return
+    for line in (f"Uninstalled {outcome.plugin.id} from {outcome.plugin.folder}", *outcome_lines(outcome)):
+        click.echo(printable(line))
