@@ -10,6 +10,7 @@ from pathlib import Path
 from pydantic import Field
 
 from racer.catalog.param_validation import plain
+from racer.catalog.reserved_ids import SHIPPED_PREFIX
 from racer.files.errors import InputError
 from racer.files.folders import home_folder, listed_files
 from racer.files.schema import Schema, Text
@@ -77,11 +78,13 @@ def spec_of(spec: CarSpec) -> str:
         with suppress(OSError, TypeError):
             code = Path(inspect.getfile(configured.spec.cls)).read_text(encoding="utf-8", errors="replace")
         parts[position] = (
-            configured.spec.id,
+            configured.spec.id.removeprefix(SHIPPED_PREFIX),
             {name: plain(value) for name, value in configured.values.items()},
             code,
         )
-    figures = (table.model_dump(exclude_defaults=True) for table in (spec.body, spec.tyres))
+    tyres = spec.tyres.model_copy(update={"kind": spec.tyre_kind.table.base})
+    figures = [table.model_dump(exclude_defaults=True) for table in (spec.body, tyres)]
+    figures[1] |= spec.tyre_kind.table.model_dump(exclude={"base", "description"}, exclude_defaults=True)
     return f"h{HANDLING_VERSION}-{_digest(*figures, parts)}"
 
 

@@ -1,11 +1,13 @@
-"""The catalog of every part, car and level that can be used."""
+"""The catalog of every part, tyre, car and level that can be used."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 from racer.api import PartSpec
+from racer.api.hints import did_you_mean
 from racer.catalog.file_watch import Stamps, stamp_folder
 from racer.catalog.plugins.discovery import FolderPlugin, misplaced_plugins
 from racer.catalog.plugins.found_plugins import FoundPlugin, PluginSearch
@@ -14,12 +16,22 @@ from racer.catalog.plugins.loader import PluginLoader
 from racer.catalog.plugins.manifest import Manifest
 from racer.catalog.plugins.part_declaration import spec_problem
 from racer.catalog.reserved_ids import SHIPPED_PREFIX, gives_way, is_shipped
-from racer.files.errors import InputError, look_up, normalize_filename, quote, unknown_name_message
+from racer.files.errors import (
+    MAX_QUOTE,
+    InputError,
+    look_up,
+    normalize_filename,
+    quote,
+    unknown_name_message,
+)
 from racer.files.faults import Fault
 from racer.files.folders import home_folder, shipped_folder, toml_files
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
 from racer.track.level import Level
+from racer.vehicle.tyre_kind import TyreKind, shipped_tyres
+
+Declared = TypeVar("Declared", PartSpec, TyreKind)
 
 
 class Defaults(Schema):
@@ -43,7 +55,7 @@ def defaults() -> Defaults:
 
 
 class Catalog:
-    """The registry of parts, cars and levels from the shipped, user's, installed and `plugin_paths` plugins.
+    """The parts, tyres, cars and levels from the shipped, user's, installed and `plugin_paths` plugins.
 
     A plugin that cannot be loaded is left out and noted in `faults`. With `shipped_only`, nothing of the
     user's is loaded but `plugin_paths`, and the plugins that those require.
@@ -89,30 +101,33 @@ class Catalog:
             self.faults += [*self._search.faults, *misplaced_plugins(home / "plugins")]
         self.hooks = HookRunner()
         self.parts: dict[str, PartSpec] = {}
+        self.tyres = {kind.id: kind for kind in shipped_tyres()}
         self.cars: dict[str, Path] = {}
         self.levels: dict[str, Path] = {}
         for plugin in self.plugins.values():
             plugin.register(self.hooks)
+            for tyre in plugin.manifest.tyres:
+                self._add("tyre", self.tyres, tyre)
 
         report = self.faults.append
         for spec in self.hooks.gather("racer_parts", PartSpec, report):
             if problem := spec_problem(spec):
                 report(Fault(str(spec.id), problem, str(spec.source or "")))
             else:
-                self._add_part(spec)
+                self._add("part", self.parts, spec)
         self._list("level", self.levels, toml_files(shipped_folder("levels")))
         for kind, listed in (("car", self.cars), ("level", self.levels)):
             self._list(kind, listed, self.hooks.gather(f"racer_{kind}s", Path, report))
             self._list(kind, listed, toml_files(home / f"{kind}s") if home else ())
 
-    def _add_part(self, spec: PartSpec) -> None:
-        if holder := self.parts.get(spec.id):
-            if not gives_way("part", spec.id, holder.source, spec.source):
-                self._refuse("part", spec.id, holder.source, spec.source)
+    def _add(self, kind: str, listed: dict[str, Declared], new: Declared) -> None:
+        if holder := listed.get(new.id):
+            if not gives_way(kind, new.id, holder.source, new.source):
+                self._refuse(kind, new.id, holder.source, new.source)
                 return
             # With an id of its own, setups, replays and the garage can still tell it from the user's.
-            self._add_part(replace(holder, id=SHIPPED_PREFIX + holder.id))
-        self.parts[spec.id] = spec
+            self._add(kind, listed, replace(holder, id=SHIPPED_PREFIX + holder.id))
+        listed[new.id] = new
 
     def _list(self, kind: str, listed: dict[str, Path], paths: Iterable[Path]) -> None:
         for path in paths:
@@ -133,16 +148,25 @@ class Catalog:
 
     def part(self, name: str, named_in: Path | None = None) -> PartSpec:
         """A part by id. If the file that it is `named_in` is a shipped one, so is the part."""
+        return self._look_up("part", self.parts, name, named_in)
+
+    def tyre(self, name: str, named_in: Path | None = None) -> TyreKind:
+        """A kind of tyre by id. If the file that it is `named_in` is a shipped one, so is the kind."""
+        return self._look_up("tyre", self.tyres, name, named_in)
+
+    def _look_up(self, kind: str, listed: dict[str, Declared], name: str, named_in: Path | None) -> Declared:
         plain = name.lower().removeprefix(SHIPPED_PREFIX)
         if plain != name.lower() or is_shipped(named_in):
-            for spec in (self.parts.get(SHIPPED_PREFIX + plain), self.parts.get(plain)):
-                if spec and is_shipped(spec.source):
-                    return spec
+            for found in (listed.get(SHIPPED_PREFIX + plain), listed.get(plain)):
+                if found and is_shipped(found.source):
+                    return found
         try:
-            return look_up("part", name, self.parts)
-        except InputError:
-            self._blame_broken_plugin("part", name)
-            raise
+            return look_up(kind, name, listed)
+        except InputError as error:
+            self._blame_broken_plugin(kind, name)
+            if did_you_mean(name.lower()[:MAX_QUOTE], listed):
+                raise
+            raise InputError(f"{error.problem}; or install the plugin that has it") from None
 
     def _blame_broken_plugin(self, kind: str, name: str) -> None:
         """Raise the fault of a plugin that did not load, if it may be why an id is unknown."""

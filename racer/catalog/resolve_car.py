@@ -7,6 +7,7 @@ from typing import Any
 from racer.api import POSITIONS, PartSpec
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import check_value
+from racer.catalog.reserved_ids import SHIPPED_PREFIX
 from racer.catalog.setup_file import NO_PART, SetupFile, position_named
 from racer.files.errors import InputError, match_name, normalize_filename
 from racer.files.schema import validate
@@ -48,7 +49,7 @@ def resolve_car_document(
 ) -> CarSpec:
     """As `resolve_car`, from the contents of a car's file and its name without the suffix."""
     file = document.parse(CarFile)
-    body, tyres = file.body, file.tyres
+    body, tyres, names_kind = file.body, file.tyres, document
     parts = _fit(catalog, {}, file.parts, document, surface)
     for setup in setups:
         changes = setup.parse(SetupFile)
@@ -56,10 +57,13 @@ def resolve_car_document(
             body = validate(BodySpec, body.model_dump() | changes.body)
         with setup.at("tyres"):
             tyres = validate(TyreSpec, tyres.model_dump() | changes.tyres)
+        names_kind = setup if "kind" in changes.tyres else names_kind
         parts = _fit(catalog, parts, changes.parts, setup, surface)
-    if tyres.kind == AUTO:
-        tyres = tyres.model_copy(update={"kind": kind_for(surface)})
-    return CarSpec(stem.lower(), file.name or stem, body, tyres, file.look, parts, file.description)
+    with names_kind.at("tyres", "kind"):
+        name = SHIPPED_PREFIX + kind_for(surface) if tyres.kind == AUTO else tyres.kind
+        kind = catalog.tyre(name, names_kind.path)
+    tyres = tyres.model_copy(update={"kind": kind.id})
+    return CarSpec(stem.lower(), file.name or stem, body, tyres, kind, file.look, parts, file.description)
 
 
 def _fit(

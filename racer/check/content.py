@@ -138,6 +138,9 @@ def _plugin(catalog: Catalog, plugin: FolderPlugin, findings: CheckReport) -> No
         findings.faults += faults
         if not faults:
             findings.passed.append(f"part {spec.id}: {runs} cases of signals and parameters")
+    for tyre in plugin.manifest.tyres:
+        with findings.checking(f"tyre {tyre.id}"):
+            _trial(catalog, findings, setups=[TomlDocument({"tyres": {"kind": tyre.id}})])
     for path in plugin.racer_cars():
         with findings.checking(f"car {path.stem}"):
             _trial(catalog, findings, car=str(path))

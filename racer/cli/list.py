@@ -1,4 +1,4 @@
-"""`racer list`: lists parts, cars, levels, plugins or saved setups."""
+"""`racer list`: lists parts, tyres, cars, levels, plugins or saved setups."""
 
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -22,11 +22,13 @@ from racer.cli.shared_flags_and_output import (
 from racer.files.errors import InputError, normalize_filename
 from racer.files.faults import Fault
 from racer.track.level import Level
+from racer.track.surfaces import surfaces
 
 Row = dict[str, Any]
 
 _COLUMNS = {
     "parts": ("id", "slot", "description"),
+    "tyres": ("id", "model", "plugin", "description"),
     "cars": ("id", "name", "description"),
     "levels": ("id", "name", "kind", ">length_m", "surface", "description"),
     "setups": ("id", "name", "car"),
@@ -39,12 +41,14 @@ _COLUMNS = {
 @plugins_option
 @json_option
 def command(kind: str, plugins: tuple[Path, ...], as_json: bool) -> None:
-    """List the parts, cars, levels, plugins or your saved setups."""
+    """List the parts, tyres, cars, levels, plugins or your saved setups."""
     with using_catalog(plugins) as catalog:
         if kind == "parts":
             rows = _parts(catalog)
         elif kind == "cars":
             rows = list(_readable(catalog.cars, lambda path: _car(catalog, path)))
+        elif kind == "tyres":
+            rows = _tyres(catalog)
         elif kind == "plugins":
             rows = _plugins(catalog)
         elif kind == "setups":
@@ -66,6 +70,20 @@ def _parts(catalog: Catalog) -> list[Row]:
     specs = sorted(catalog.parts.values(), key=lambda spec: (spec.slot, spec.id))
     return [
         {"id": s.id, "slot": s.slot, "positions": list(s.fits), "description": s.description} for s in specs
+    ]
+
+
+def _tyres(catalog: Catalog) -> list[Row]:
+    owners = {plugin.folder: plugin.id for plugin in catalog.found}
+    return [
+        {
+            "id": tyre.id,
+            "model": tyre.table.model,
+            "plugin": owners.get(tyre.source.parent, ""),
+            "description": tyre.table.description,
+            "peak": {name: grip.peak for name, grip in zip(surfaces(), tyre.grips(), strict=True)},
+        }
+        for tyre in catalog.tyres.values()
     ]
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def provided_ids(plugin: FoundPlugin) -> dict[str, list[str]]:
     """The ids in a plugin's manifest and folders, by the plural of their kind."""
     declared = plugin.manifest.ids if isinstance(plugin.manifest, Manifest) else {}
-    return {f"{kind}s": declared.get(kind, []) for kind in ("part",)} | {
+    return {f"{kind}s": declared.get(kind, []) for kind in ("part", "tyre")} | {
         kind: [normalize_filename(path.stem).lower() for path in content_files(plugin.folder, kind)]
         for kind in ("cars", "levels")
     }

@@ -64,8 +64,8 @@ class CatalogCache:
         files = []
         with suppress(InputError):
             files.append(self._catalog.car_path(name))
-        # A reload makes a new table of parts.
-        version = (stamp_files(files), self._catalog.parts)
+        # A reload makes a new table of parts, and of tyres.
+        version = (stamp_files(files), self._catalog.parts, self._catalog.tyres)
         if (name, surface) not in self._cars or self._cars[name, surface][0] != version:
             try:
                 self._cars[name, surface] = version, resolve_car(self._catalog, name, surface)

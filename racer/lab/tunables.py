@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from racer.api import POSITIONS, Curve, Value
+from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import plain
 from racer.catalog.setup_file import CAR_KEYS, position_named, typed_value
 from racer.files.csv_table import parse_typed_number
@@ -14,7 +15,6 @@ from racer.files.errors import InputError, match_name, quote
 from racer.files.schema import field_range
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.tyre_slip_curve import tyre_kinds
 
 MAX_CURVE_POINTS = 12
 GROUPS = {
@@ -59,13 +59,13 @@ class Tunable:
         return value if self.choices or self.integer else min(self.high, max(self.low, float(f"{value:.4g}")))
 
 
-def _car_tunable(spec: CarSpec, name: str) -> Tunable:
+def _car_tunable(catalog: Catalog, spec: CarSpec, name: str) -> Tunable:
     key = match_name("key", name, CAR_KEYS)
     table, field = CAR_KEYS[key]
     section = getattr(spec, table)
     current, limits = getattr(section, field), field_range(type(section), field)
     if limits is None:
-        return Tunable("car", key, current, choices=tuple(tyre_kinds()))
+        return Tunable("car", key, current, choices=tuple(catalog.tyres))
     return Tunable("car", key, spec.body.yaw_inertia if current is None else current, *limits)
 
 
@@ -99,7 +99,7 @@ def _narrowed(tunable: Tunable, text: str) -> Tunable:
     return replace(tunable, low=low, high=high)
 
 
-def tunables_named(car_spec: CarSpec, text: str) -> list[Tunable]:
+def tunables_named(catalog: Catalog, car_spec: CarSpec, text: str) -> list[Tunable]:
     """The tunables of a position, a group, `POSITION.PARAM` or `car.KEY`, with any `=LOW:HIGH` or `=A,B`."""
     name, _, wanted = (piece.strip() for piece in text.partition("="))
     owner, _, key = name.partition(".")
@@ -112,10 +112,10 @@ def tunables_named(car_spec: CarSpec, text: str) -> list[Tunable]:
                 tunable
                 for member in GROUPS[owner]
                 if _has(car_spec, member)
-                for tunable in tunables_named(car_spec, member)
+                for tunable in tunables_named(catalog, car_spec, member)
             ]
         if owner == "car":
-            tunables = [_car_tunable(car_spec, key)]
+            tunables = [_car_tunable(catalog, car_spec, key)]
         elif owner not in car_spec.parts:
             raise InputError(f"this car has no part in '{owner}'")
         else:

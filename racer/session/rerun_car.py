@@ -70,10 +70,21 @@ class RerunCars:
         for position, part in raced.parts.items():
             kept = {name: v for name, v in part.params.items() if (position, name) not in overridden}
             parts[position] = refitted.get(position) or self._choice(position, part, kept)
-        data = {"body": raced.body.model_dump(), "tyres": raced.tyres.model_dump(), "parts": parts}
         setups, entrant = self._setups if with_changes else (), self._entrant
+        if not any("kind" in setup.parse(SetupFile).tyres for setup in setups):
+            self._check_tyre(raced.tyres.kind)
+        data = {"body": raced.body.model_dump(), "tyres": raced.tyres.model_dump(), "parts": parts}
         spec = resolve_car_document(self._catalog, TomlDocument(data), entrant.car, self._surface, setups)
         return replace(spec, name=entrant.car_name, look=entrant.look)
+
+    def _check_tyre(self, kind: str) -> None:
+        try:
+            self._catalog.tyre(kind)
+        except InputError:
+            raise ReplayError(
+                f"it was raced on the tyre {quote(kind)}, which is not loaded;"
+                " load its plugin with --plugins, or use --set car.tyres=KIND"
+            ) from None
 
     def _choice(self, position: str, part: RacedPart, params: dict[str, Any]) -> dict[str, Any]:
         try:

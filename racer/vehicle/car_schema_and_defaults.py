@@ -6,7 +6,6 @@ from pydantic import Field, model_validator
 
 from racer.files.schema import Lowered, Name, Schema, Text
 from racer.track.surfaces import HexColor, SurfaceName
-from racer.vehicle.tyre_slip_curve import TyreName
 
 
 class BodySpec(Schema):
@@ -49,9 +48,7 @@ class BodySpec(Schema):
 class TyreSpec(Schema):
     """The kind of tyre, and the balance between the axles."""
 
-    kind: TyreName = Field(
-        "rally", description="Which tyres are fitted. `auto` chooses by the level's surface."
-    )
+    kind: Name = Field("rally", description="Which tyres are fitted. `auto` chooses by the level's surface.")
     front_grip: float = Field(1.0, ge=0.5, le=1.5, description="Scales the front tyres' friction.")
     rear_grip: float = Field(1.0, ge=0.5, le=1.5, description="Scales the rear tyres' friction.")
     front_stiffness: float = Field(1.0, ge=0.3, le=2.5, description="Scales their force at small slip.")

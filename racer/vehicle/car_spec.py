@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from racer.api import CarFacts, PartSpec, Value
 from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance, TyreSpec
 from racer.vehicle.parts.slots import is_hover
+from racer.vehicle.tyre_kind import TyreKind
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class CarSpec:
     name: str
     body: BodySpec
     tyres: TyreSpec
+    tyre_kind: TyreKind
+    """The one that `tyres.kind` names."""
     look: CarAppearance
     parts: Mapping[str, ConfiguredPart]
     description: str = ""

@@ -8,14 +8,13 @@ grip. A directional tyre has a peak of its own each way, and loses friction as i
 from functools import cache
 from math import hypot
 from pathlib import Path
-from typing import Annotated, NamedTuple
-
-from pydantic import AfterValidator
+from typing import NamedTuple
 
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
-from racer.track.surfaces import SurfaceName, one_of, surfaces
+from racer.track.surfaces import SurfaceName, surfaces
 
+SHIPPED_TYRES = Path(__file__).with_name("tyre_grip_by_surface.toml")
 AUTO = "auto"
 """In place of a kind: the one that suits the level's main surface."""
 FALL_OFF = 0.25
@@ -70,25 +69,22 @@ class _TyresFile(Schema):
 
 @cache
 def _tyres() -> _TyresFile:
-    return TomlDocument.read(Path(__file__).with_name("tyre_grip_by_surface.toml")).parse(_TyresFile)
+    return TomlDocument.read(SHIPPED_TYRES).parse(_TyresFile)
 
 
 def tyre_kinds() -> list[str]:
-    """The name of every kind of tyre."""
+    """The name of every shipped kind of tyre."""
     return [*_tyres().directional, *_tyres().round]
 
 
 def kind_for(surface: str) -> str:
-    """The kind that suits a surface. Where there is no surface, as in a menu, it is the first."""
+    """The shipped kind that suits a surface. Where there is no surface, as in a menu, it is the first."""
     kinds = _tyres().directional
     return next((name for name, kind in kinds.items() if surface in kind.suits), next(iter(kinds)))
 
 
-TyreName = Annotated[str, AfterValidator(lambda name: one_of("tyre", name, [AUTO, *tyre_kinds()]))]
-
-
 def grips(kind: str, grip: float = 1.0, stiffness: float = 1.0) -> list[Grip]:
-    """A tyre's grip by `Surface.index`. `grip` scales friction; `stiffness` scales the slope at no slip."""
+    """A shipped kind's grip by `Surface.index`, scaled as for `TyreKind.grips`."""
     tyres, table = _tyres(), []
     for surface in surfaces().values():
         if directional := tyres.directional.get(kind):

@@ -18,7 +18,6 @@ from racer.vehicle.driveline_solver import Driveline
 from racer.vehicle.drivetrain_channels import add_drivetrain_channels
 from racer.vehicle.powertrain import RPM, Powertrain
 from racer.vehicle.state_saving import Stateful
-from racer.vehicle.tyre_slip_curve import grips
 from racer.vehicle.vehicle import TractionLoss, Vehicle
 from racer.vehicle.wheel import CRAWL, Wheel
 
@@ -68,9 +67,9 @@ class WheeledVehicle(Vehicle):
             reach = 1 / body.mass_kg + (wheel.x**2 + wheel.y**2) / body.yaw_inertia
             wheel.max_stiffness = 1 / reach / (2 * DT)
             if front:
-                wheel.grips = grips(tyres.kind, tyres.front_grip, tyres.front_stiffness)
+                wheel.grips = spec.tyre_kind.grips(tyres.front_grip, tyres.front_stiffness)
             else:
-                wheel.grips = grips(tyres.kind, tyres.rear_grip, tyres.rear_stiffness)
+                wheel.grips = spec.tyre_kind.grips(tyres.rear_grip, tyres.rear_stiffness)
         self._pitch_inertia = body.mass_kg * to_front * to_rear
         self._roll_inertia = body.mass_kg * body.track_m**2 / 5
         bounce = tau * body.spring_hz

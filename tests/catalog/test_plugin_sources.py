@@ -2,15 +2,16 @@
 
 import json
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 
+from racer.career.records import spec_of
 from racer.catalog import reserved_ids
 from racer.catalog.catalog import Catalog
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.setup_file import flags_setup
+from racer.lab.car_under_test import CarUnderTest
 
 from support.builders import cli_json, refused, write_car, write_level, write_plugin
 
@@ -95,31 +96,51 @@ def test_a_zip_or_a_folder_too_many_gets_a_hint(home):
 
 def test_the_reserved_ids_are_those_of_the_first_release():
     released = json.loads((ROOT / "tests/release/2f01f18/surface.json").read_text("utf-8"))["ids"]
-    assert reserved_ids._reserved() == {k: released[f"{k}s"]["$includes"] for k in ("part", "car", "level")}
+    cars = json.loads((ROOT / "tests/release/2f01f18/handling.json").read_text("utf-8"))
+    tyres = {"tyre": sorted(car.removeprefix("my_") for car in cars if car != "my_hover")}
+    assert reserved_ids._reserved() == tyres | {
+        k: released[f"{k}s"]["$includes"] for k in ("part", "car", "level")
+    }
 
 
 @pytest.mark.parametrize("by_flag", [False, True])
-def test_a_users_id_wins_over_one_that_was_shipped_later(tmp_path, home, monkeypatch, by_flag):
-    monkeypatch.setattr(reserved_ids, "_reserved", lambda: {"part": [], "car": [], "level": []})
-    folder = write_plugin(tmp_path if by_flag else home / "plugins", "wrc_active")
-    car = write_car(folder if by_flag else home, "rx")
-    write_level(folder, "halo")
-    paths = [folder] * by_flag
-    catalog = Catalog(paths)
-    assert (
-        catalog.faults == [] and catalog.cars["rx"] == car and catalog.levels["halo"].is_relative_to(folder)
-    )
+def test_a_users_id_wins_over_one_that_was_shipped_later(tmp_path, home, by_flag):
+    shipped = Catalog(shipped_only=True)
+    later = {
+        kind: sorted(getattr(shipped, f"{kind}s").keys() - set(ids))
+        for kind, ids in reserved_ids._reserved().items()
+    }
+    assert "abs" in later["part"] and "electric" in later["car"] and "gravel" in later["tyre"]
+    more = [f'[parts.{name}]\nslot = "differential"\nclass = "diff:Mine"' for name in later["part"]]
+    more += [f'[tyres.{name}]\nbase = "road"' for name in later["tyre"]]
+    folder = write_plugin(tmp_path if by_flag else home / "plugins", "driver_aids", more="\n".join(more))
+    cars = {name: write_car(folder if by_flag else home, name) for name in later["car"]}
+    for name in later["level"]:
+        write_level(folder, name)
+    catalog = Catalog([folder] * by_flag)
+    assert catalog.faults == [] and cars.items() <= catalog.cars.items()
+    assert all(catalog.levels[name].is_relative_to(folder) for name in later["level"])
+    for path in shipped.cars.values():
+        assert spec_of(resolve_car(catalog, path, "gravel")) == spec_of(resolve_car(shipped, path, "gravel"))
 
-    def center(*fits):
-        return resolve_car(catalog, "wrc", "", [flags_setup(fits)]).parts["center"].spec
+    def fitted(prefix):
+        flags = flags_setup(
+            [f"{'controller' if prefix else 'center'}={prefix}abs"], [f"car.tyres={prefix}snow"]
+        )
+        spec = resolve_car(catalog, "wrc", "", [flags])
+        return {spec.parts["controller" if prefix else "center"].spec.source, spec.tyre_kind.source}
 
-    assert center("center=wrc_active").source.parent == folder
-    assert center() is center("center=shipped-wrc_active") and reserved_ids.is_shipped(center().source)
-    assert catalog.part("shipped-open").id == "open"
-    shutil.copytree(folder, second := tmp_path / "second")
-    (second / "plugin.toml").write_text(
-        (folder / "plugin.toml").read_text().replace('"wrc_active"', '"second"')
-    )
+    assert fitted("") == {folder / "plugin.toml"}
+    assert fitted("shipped-") == {shipped.parts["abs"].source, shipped.tyres["snow"].source}
+    second = write_plugin(tmp_path, "abs")
     assert f"already taken by {folder}" in refused(
-        "list", "parts", *(f"--plugins={p}" for p in (*paths, second))
+        "list", "parts", f"--plugins={folder}", f"--plugins={second}"
     )
+
+
+def test_commands_let_a_user_take_an_id_that_was_shipped_later(tmp_path, home, monkeypatch):
+    folder = cli_json("new-plugin", "traction_control", "--dir", tmp_path)["folder"]
+    assert "not the shipped one" in cli_json("install", folder)["notes"][0]
+    write_car(home, "abs")
+    monkeypatch.setattr(CarUnderTest, "catalog", Catalog())
+    assert CarUnderTest("wrc").variant("abs").car == "abs"

@@ -64,7 +64,8 @@ def test_packing_refuses_a_car_that_needs_an_undeclared_plugin_and_spares_other_
     write_plugin(home / "plugins", "other")
     car = write_car(folder := write_plugin(tmp_path), "my_car")
     car.write_text(
-        'format = 1\n[parts]\nengine = "sine_engine"\nthrottle = "linear"\ngearbox = "sequential"\nrear = "other"'
+        'format = 1\n[parts]\nengine = "sine_engine"\nthrottle = "linear"\n'
+        'gearbox = "sequential"\nrear = "other"'
     )
     assert "unknown part 'other'" in refused("pack", folder, "-o", tmp_path / "out.zip")
     write_plugin(tmp_path, top='requires = ["other"]')

@@ -25,6 +25,7 @@ from racer.catalog.reserved_ids import gives_way
 from racer.files.errors import InputError, name_key, normalize_filename, quote, unknown_name_message
 from racer.files.folders import home_folder, shipped_folder, toml_files
 from racer.track.level_writer import DEVICE_NAMES
+from racer.vehicle.tyre_kind import shipped_tyres
 
 KEPT = ".removed"
 """The folder, among the user's plugins, to which one that the user wrote or changed is moved."""
@@ -70,7 +71,7 @@ def install(source: Path, replace: bool) -> InstallOutcome:
         p for p in active_plugins(before) if p.origin == "shipped" or p.key != plugin_key(manifest.name)
     ]
     manifest.check_requirements({plugin.key: plugin.version for plugin in others})
-    _check_ids(files, others, source)
+    shadowed = _check_ids(files, others, source)
 
     with _staging(parent) as staging:
         files.write_into(staging / "new")
@@ -86,7 +87,7 @@ def install(source: Path, replace: bool) -> InstallOutcome:
     notes = [
         f"It overrides the copy in {p.folder}." for p in before if (p.origin, p.key) == ("pip", plugin.key)
     ]
-    return InstallOutcome(plugin, old, _if_kept(aside), notes + _broken_dependents(plugin))
+    return InstallOutcome(plugin, old, _if_kept(aside), notes + shadowed + _broken_dependents(plugin))
 
 
 def uninstall(name: str) -> InstallOutcome:
@@ -145,9 +146,9 @@ def _copy_to_replace(manifest: Manifest, target: Path) -> FoundPlugin | None:
     return old
 
 
-def _check_ids(files: PluginFiles, others: list[FoundPlugin], source: Path) -> None:
-    """Refuse an id that is taken: either the newcomer or the user's own would be left out of the game."""
-    taken: list[tuple[str, str, Path]] = []
+def _check_ids(files: PluginFiles, others: list[FoundPlugin], source: Path) -> list[str]:
+    """Refuse an id that is taken. Returns a note for each that a shipped file gives up instead."""
+    taken = [("tyre", tyre.id, tyre.source) for tyre in shipped_tyres()]
     for plugin in others:
         if isinstance(plugin.manifest, Manifest):
             taken += [
@@ -160,9 +161,11 @@ def _check_ids(files: PluginFiles, others: list[FoundPlugin], source: Path) -> N
         taken += [(kind, normalize_filename(path.stem).lower(), path) for path in paths]
         inside = (PurePosixPath(name.lower()) for name in files.contents)
         wanted |= {(kind, p.stem) for p in inside if (str(p.parent), p.suffix) == (f"{kind}s", ".toml")}
-    for kind, name, holder in taken:
-        if (kind, name) in wanted and not gives_way(kind, name, holder, None):
+    clashes = [(kind, name, holder) for kind, name, holder in taken if (kind, name) in wanted]
+    for kind, name, holder in clashes:
+        if not gives_way(kind, name, holder, None):
             raise InputError(f"the {kind} id '{name}' is already taken by {holder}; rename one", source)
+    return [f"The id '{name}' now means its {kind}, and not the shipped one." for kind, name, _ in clashes]
 
 
 @contextmanager

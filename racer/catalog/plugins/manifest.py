@@ -16,9 +16,11 @@ from racer.catalog.plugins.requirements import (
     plugin_key,
     requirement_problem,
 )
+from racer.catalog.plugins.tyre_declaration import TyreId, declared_tyres
 from racer.files.errors import normalize_filename
 from racer.files.schema import Schema, Text
 from racer.files.toml_document import TomlDocument
+from racer.vehicle.tyre_kind import TyreTable
 
 MANIFEST = "plugin.toml"
 
@@ -31,6 +33,7 @@ class _ManifestFile(Schema):
     requires: RequirementList = Field([])
     hooks: str | None = None
     parts: dict[Id, PartTable] = Field({})
+    tyres: dict[TyreId, TyreTable] = Field({})
 
 
 def plugin_id(name: str) -> str:
@@ -46,7 +49,8 @@ class Manifest:
         self._file = file = document.parse(_ManifestFile)
         self.name, self.description, self.hooks = file.name, file.description, file.hooks
         self.version, self.author, self.requires = file.version, file.author, file.requires
-        self.ids = {"part": list(file.parts)}
+        self.tyres = list(declared_tyres(document, file.tyres))
+        self.ids = {"part": list(file.parts), "tyre": list(file.tyres)}
         """The ids that it declares, by kind."""
         self._needed = [need for need in map(Requirement, file.requires) if applies(need)]
 

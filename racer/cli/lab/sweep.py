@@ -65,7 +65,8 @@ def command(
         check_writable(table)
     with using_test_car(flags) as test_car:
         experiment, wanted = chosen_goal(experiment_of(manoeuvre, test_car, flags), metric, goal)
-        tunables = [tunable for name in names for tunable in tunables_named(experiment.resolve_spec(), name)]
+        spec = experiment.resolve_spec()
+        tunables = [tunable for name in names for tunable in tunables_named(test_car.catalog, spec, name)]
         if not 1 <= len({tunable.name for tunable in tunables}) == len(tunables) <= 2:
             listed = ", ".join(tunable.name for tunable in tunables) or "nothing"
             raise InputError(f"a sweep takes one or two different parameters, and this names {listed}")

@@ -101,9 +101,8 @@ def command(
         experiment, wanted = chosen_goal(experiment_of(manoeuvre, test_car, flags), metric, goal)
         spec = experiment.resolve_spec()
         texts = vary or ["chassis" if "chassis" in spec.parts else "diffs"]
-        tunables = list(
-            {tunable.name: tunable for text in texts for tunable in tunables_named(spec, text)}.values()
-        )
+        named = (tunable for text in texts for tunable in tunables_named(test_car.catalog, spec, text))
+        tunables = list({tunable.name: tunable for tunable in named}.values())
         if not tunables:
             raise InputError(f"this car has nothing to turn in {', '.join(texts)}", key="--vary")
         if not wanted.better:

@@ -20,7 +20,6 @@ from racer.game.hud.overlay_host import Overlays, OverlayState
 from racer.session.live_tuning import LiveTuning
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.parts.slots import SLOTS, slot_at
-from racer.vehicle.tyre_slip_curve import tyre_kinds
 
 NO_PRESET = "(defaults)"
 _TUNED_FIRST = ("brake_bias", "handbrake_nm", "final_drive", "steering_lock_deg", "tyres", "front_weight")
@@ -167,7 +166,10 @@ def car_rows(tuning: LiveTuning, stock: CarSpec) -> list[Row]:
         if limits := field_range(type(now), name):
             param = ParamSpec(kind="number", default=0.0, min=limits[0], max=limits[1], help=help)
         else:
-            param = ParamSpec(kind="choice", default="", choices=tuple(tyre_kinds()), help=help)
+            help = tuning.spec.tyre_kind.table.description or help
+            param = ParamSpec(
+                kind="choice", default="", choices=tuple(tuning.config.catalog.tyres), help=help
+            )
         # Yaw inertia is the one figure that a car may leave to be worked out.
         value, usual = (
             round(t.yaw_inertia) if getattr(t, name) is None else getattr(t, name) for t in (now, before)

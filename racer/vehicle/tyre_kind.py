@@ -1,0 +1,93 @@
+"""A kind of tyre that a car can be fitted with: a shipped one, or a plugin's changes to one."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field, model_validator
+
+from racer.files.schema import Schema, Text
+from racer.track.surfaces import SurfaceName, one_of, surfaces
+from racer.vehicle.tyre_slip_curve import SHIPPED_TYRES, Grip, grips, tyre_kinds
+
+
+class SurfaceGrip(Schema):
+    """A tyre's values on one surface. Any that is left out is its base's. A bare number is the `peak`."""
+
+    peak: Annotated[float, Field(ge=0.05, le=2.5)] | None = None
+    slide: Annotated[float, Field(ge=0.3, le=1)] | None = None
+    peak_slip: Annotated[float, Field(ge=0.03, le=1)] | None = None
+    along: Annotated[float, Field(ge=0.5, le=1.5)] | None = None
+    peak_slip_along: Annotated[float, Field(ge=0.03, le=1)] | None = None
+    sharpness: Annotated[float, Field(ge=1, le=4)] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_peak(cls, data: Any) -> Any:
+        return data if isinstance(data, dict) else {"peak": data}
+
+    def over(self, base: Grip, grip: float, stiffness: float) -> Grip:
+        """`base` with these values. It is already scaled by the car's `grip` and `stiffness`."""
+        peak = self.peak * grip if self.peak else base.peak
+        peak_slip = self.peak_slip * grip / stiffness if self.peak_slip else base.peak_slip
+        slip_along = self.peak_slip_along * grip / stiffness if self.peak_slip_along else base.peak_slip_along
+        return base._replace(
+            peak=peak,
+            slide=peak * (self.slide or base.slide / base.peak),
+            peak_slip=peak_slip,
+            peak_along=peak * (self.along or base.peak_along / base.peak),
+            peak_slip_along=slip_along if base.directional else peak_slip,
+            sharpness=self.sharpness or base.sharpness,
+        )
+
+
+class TyreTable(Schema):
+    """One `[tyres.ID]` table of a manifest. docs/tyres.md describes each key."""
+
+    base: Annotated[str, AfterValidator(lambda name: one_of("shipped tyre", name, tyre_kinds()))]
+    description: Text = ""
+    load_sensitivity: Annotated[float, Field(ge=0, le=0.4)] | None = None
+    surfaces: dict[SurfaceName, SurfaceGrip] = Field({})
+
+    @property
+    def model(self) -> str:
+        """`directional` or `round`, as its base is."""
+        return "directional" if grips(self.base)[0].directional else "round"
+
+    def unused_keys(self) -> list[tuple[str, ...]]:
+        """The keys that it gives and its model has no use for."""
+        if self.model == "directional":
+            return []
+        return [("load_sensitivity",)] * (self.load_sensitivity is not None) + [
+            ("surfaces", name, key)
+            for name, values in self.surfaces.items()
+            for key in ("along", "peak_slip_along", "sharpness")
+            if key in values.model_fields_set
+        ]
+
+
+@dataclass(frozen=True)
+class TyreKind:
+    """A kind of tyre, and the file that declares it."""
+
+    id: str
+    table: TyreTable
+    source: Path
+
+    def grips(self, grip: float = 1.0, stiffness: float = 1.0) -> list[Grip]:
+        """Its grip by `Surface.index`. `grip` scales friction; `stiffness` scales the slope at no slip."""
+        table = self.table
+        found = grips(table.base, grip, stiffness)
+        for name, values in table.surfaces.items():
+            index = surfaces()[name].index
+            found[index] = values.over(found[index], grip, stiffness)
+        if table.load_sensitivity is None:
+            return found
+        return [each._replace(load_sensitivity=table.load_sensitivity) for each in found]
+
+
+@cache
+def shipped_tyres() -> tuple[TyreKind, ...]:
+    """The kinds that come with the game."""
+    return tuple(TyreKind(name, TyreTable(base=name), SHIPPED_TYRES) for name in tyre_kinds())
