@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from racer.files.schema import Schema, Text
 from racer.track.surfaces import SurfaceName, one_of, surfaces
-from racer.vehicle.tyre_slip_curve import SHIPPED_TYRES, Grip, grips, tyre_kinds
+from racer.vehicle.tyre_slip_curve import SHIPPED_TYRES, Grip, grips, tyre_description, tyre_kinds
 
 
 class SurfaceGrip(Schema):
@@ -90,4 +90,7 @@ class TyreKind:
 @cache
 def shipped_tyres() -> tuple[TyreKind, ...]:
     """The kinds that come with the game."""
-    return tuple(TyreKind(name, TyreTable(base=name), SHIPPED_TYRES) for name in tyre_kinds())
+    return tuple(
+        TyreKind(name, TyreTable(base=name, description=tyre_description(name)), SHIPPED_TYRES)
+        for name in tyre_kinds()
+    )

@@ -62,6 +62,7 @@ class _DirectionalKind(Schema):
 
 
 class _TyresFile(Schema):
+    descriptions: dict[str, str]
     round: dict[str, dict[SurfaceName, list[float]]]
     curves: dict[SurfaceName, _SurfaceCurve]
     directional: dict[str, _DirectionalKind]
@@ -75,6 +76,11 @@ def _tyres() -> _TyresFile:
 def tyre_kinds() -> list[str]:
     """The name of every shipped kind of tyre."""
     return [*_tyres().directional, *_tyres().round]
+
+
+def tyre_description(kind: str) -> str:
+    """A sentence about a shipped kind."""
+    return _tyres().descriptions[kind]
 
 
 def kind_for(surface: str) -> str:
