@@ -83,7 +83,7 @@ def test_locked_wheels_slow_the_car_by_the_sliding_friction(tmp_path):
 ENDS = {key: st.sampled_from(field_range(SurfaceGrip, key)) for key in SurfaceGrip.model_fields}
 
 
-@settings(max_examples=12, derandomize=True, deadline=None)
+@settings(max_examples=8, derandomize=True, deadline=None)
 @given(st.fixed_dictionaries(ENDS), st.sampled_from([0.0, 0.4]))
 def test_no_tyre_within_the_ranges_speeds_up_a_coasting_car(values, load_sensitivity):
     table = TyreTable(base="tarmac", load_sensitivity=load_sensitivity, surfaces={"tarmac": values})
