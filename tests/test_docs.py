@@ -79,6 +79,7 @@ def test_every_channel_is_documented(car):
             name,
             re.sub(r"^(center|front|rear)\.", "DIFF.", name),
             re.sub(r"^[fr][lr]\.", "WHEEL.", name),
+            re.sub(r"^\w+\.dial\.\w+", "POSITION.dial.NAME", name),
             re.sub(r"^(motor|controller)\w*", lambda found: found[1].upper(), name),
         ]
         own = f"`{name.partition('.')[2]}`" in page("parameters.md")

@@ -81,8 +81,14 @@ def _kind_of(document: TomlDocument) -> str:
         LevelFile.model_fields.keys() - CarFile.model_fields.keys()
     ):
         return "level"
-    fitted = {str(name).lower() for name in keys["parts"]} if isinstance(keys.get("parts"), dict) else set()
+    parts = keys["parts"] if isinstance(keys.get("parts"), dict) else {}
+    fitted = {str(name).lower() for name in parts}
     whole = is_hover(fitted) or len(fitted.intersection(required_positions(hover=False))) > 1
+    # A motor on an axle or a wheel drives a car by itself.
+    whole |= any(
+        str(name).lower().startswith("motor_") and (not isinstance(choice, dict) or "part" in choice)
+        for name, choice in parts.items()
+    )
     return "car" if whole or keys.keys() & {"look", "description"} else "setup"
 
 
