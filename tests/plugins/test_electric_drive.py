@@ -72,3 +72,10 @@ def test_the_lab_varies_and_maps_controllers():
         [0, 1, 1],
         [0] * 3,
     )
+
+
+def test_a_motor_refuses_a_misspelt_channel_and_takes_the_pedal_if_its_controller_is_gone():
+    with pytest.raises(AssertionError, match=r"did you mean 'torque_vectoring\.fl'"):
+        drive(0.1, car="electric", set=["motor_fl.follows=torque_vectorng.fl"])
+    last = drive(0.1, car="electric", fit=["controller6=none"], throttle=1)[-1]
+    assert (last["motor_fl.torque_nm"], last.labels["motor_fl.mode"]) == (1000, "no channel")
