@@ -16,6 +16,16 @@ class PartRandom(Random):
     def __init__(self, part: Any) -> None:
         self._part, self.gauss_next = part, None
 
+    def seed(self, a: Any = None, version: int = 2) -> None:
+        """Go to the place in this part's sequence that `a` picks. With None, go back to its start."""
+        self._part._draws = 0 if a is None else Random(a).getrandbits(29)
+
+    def getstate(self) -> tuple[Any, ...]:
+        return (self._part._draws,)
+
+    def setstate(self, state: tuple[Any, ...]) -> None:
+        (self._part._draws,) = state
+
     def _draw(self) -> int:
         part = self._part
         part._draws += 1

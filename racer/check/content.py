@@ -4,15 +4,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
-from racer.api import Frame, Overlay
+from racer.api import Frame, Overlay, PartSpec
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.plugins.discovery import FolderPlugin, named_folders
 from racer.catalog.plugins.hook_runner import HookRunner
 from racer.catalog.plugins.manifest import MANIFEST
+from racer.catalog.plugins.part_declaration import spec_problem
 from racer.catalog.setup_file import SetupFile
 from racer.check.blank_canvas import BlankCanvas
 from racer.check.part_stress import sweep
+from racer.check.shared_state import shared_state_warnings, snapshot
+from racer.check.unseeded_random import RandomWatch
 from racer.files.errors import InputError
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.files.toml_document import TomlDocument
@@ -25,17 +29,20 @@ from racer.vehicle.car_schema_and_defaults import CarFile
 from racer.vehicle.constants import TICK_HZ
 from racer.vehicle.parts.slots import is_hover, required_positions
 
+T = TypeVar("T")
+
 KINDS = ("plugin", "car", "level", "setup")
 TRIAL_S = 3
 
 
 @dataclass
 class CheckReport:
-    """The result of a check: the items that passed, and the faults."""
+    """The result of a check: the items that passed, the faults, and the warnings, which fail nothing."""
 
     kind: str
     passed: list[str] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    warnings: list[Fault] = field(default_factory=list)
 
     @contextmanager
     def checking(self, what: str) -> Iterator[None]:
@@ -119,13 +126,15 @@ def _trial(
 
 def _plugins(folders: list[Path], others: Sequence[Path]) -> CheckReport:
     findings = CheckReport("plugin")
+    watch = RandomWatch("on loading", folders)
     try:
-        catalog = Catalog([*others, *folders])
+        catalog = watch.run(lambda: Catalog([*others, *folders]))
     except InputError as error:
         if not (error.file and any(map(error.file.is_relative_to, folders))):
             raise
         findings.faults.append(Fault.caught("duplicate", error))
         return findings
+    findings.warnings += watch.warnings
     for folder in folders:
         plugin = catalog.plugins.get(folder)
         with findings.checking(f"plugin {folder.name}: its manifest and imports"):
@@ -138,19 +147,47 @@ def _plugins(folders: list[Path], others: Sequence[Path]) -> CheckReport:
     return findings
 
 
-def _plugin(catalog: Catalog, plugin: FolderPlugin, findings: CheckReport) -> None:
-    for spec in plugin.parts:
-        runs, faults = sweep(spec)
-        findings.faults += faults
+def _offered(plugin: FolderPlugin, hook: str, kind: type[T]) -> list[T]:
+    """What a plugin's manifest, folders and code give for a hook. The catalog has reported any failure."""
+    own = HookRunner()
+    plugin.register(own)
+    return own.gather(hook, kind, lambda fault: None)
+
+
+def _part(plugin: FolderPlugin, spec: PartSpec, findings: CheckReport) -> None:
+    def load_again() -> PartSpec:
+        parts = _offered(FolderPlugin(plugin.folder), "racer_parts", PartSpec)
+        return next((part for part in parts if part.id == spec.id), spec)
+
+    watch, before = RandomWatch(spec.id, [plugin.folder]), snapshot(spec)
+    try:
+        runs, faults = watch.run(lambda: sweep(spec))
+        findings.warnings += watch.warnings
         if not faults:
+            findings.warnings += shared_state_warnings(spec, before, load_again, bool(watch.warnings))
             findings.passed.append(f"part {spec.id}: {runs} cases of signals and parameters")
+    except PLUGIN_ERRORS as error:
+        # No manifest has validated the parameters and presets of a part that a hook made.
+        faults = [Fault.caught(f"the declaration of {spec.id}", error)]
+    findings.faults += faults
+
+
+def _plugin(catalog: Catalog, plugin: FolderPlugin, findings: CheckReport) -> None:
+    parts = _offered(plugin, "racer_parts", PartSpec)
+    cars, levels = (_offered(plugin, hook, Path) for hook in ("racer_cars", "racer_levels"))
+    # What a hook makes need not have a file in the plugin's folder, so its faults are known by its id.
+    ids = {str(spec.id) for spec in parts} | {path.stem.lower() for path in (*cars, *levels)}
+    findings.faults += [f for f in catalog.faults if f.part in ids and f not in findings.faults]
+    for spec in parts:
+        if not spec_problem(spec):
+            _part(plugin, spec, findings)
     for tyre in plugin.manifest.tyres:
         with findings.checking(f"tyre {tyre.id}"):
             _trial(catalog, findings, setups=[TomlDocument({"tyres": {"kind": tyre.id}})])
-    for path in plugin.racer_cars():
+    for path in cars:
         with findings.checking(f"car {path.stem}"):
             _trial(catalog, findings, car=str(path))
-    for path in plugin.racer_levels():
+    for path in levels:
         with findings.checking(f"level {path.stem}"):
             _trial(catalog, findings, level=Level.read(path))
     if plugin.hooks:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from random import Random
 
-from racer.api import WHEELS, CarFacts, PartSpec, Value
+from racer.api import WHEELS, CarFacts, PartSpec, Signals, Value
 from racer.catalog.probe import make_signals
 from racer.catalog.resolve_car import configure_part
 from racer.files.faults import PLUGIN_ERRORS, Fault
@@ -23,6 +24,8 @@ _CRUISING = {
     "throttle": 0.5,
     "demand": 0.5,
     "input_torque": 300.0,
+    "shaft_speed": 62.0,
+    "charge": 0.6,
 } | {
     f"{wheel}.{name}": value
     for wheel in WHEELS
@@ -37,6 +40,7 @@ _EXTREMES: dict[str, tuple[float, ...]] = (
     | {"speed": (-25.0, 0.0, 0.01, 90.0), "yaw_rate": (-6.0, 0.0, 6.0), "gear": (-1.0, 0.0, 1.0)}
     | {"rpm": (0.0, 8000.0, 12000.0), "input_torque": (-5000.0, 0.0, 15000.0)}
     | {"speed_difference": (-500.0, 0.0, 500.0), "hull.z": (0.15, 0.8, 30.0)}
+    | {"shaft_speed": (-300.0, 0.0, 0.01, 1500.0), "charge": (0.0, 0.001, 1.0)}
     | {f"{wheel}.speed": (-25.0, 0.0, 90.0) for wheel in WHEELS}
     | {f"{wheel}.slip": (-1.0, 0.0, 30.0) for wheel in WHEELS}
     | {f"{wheel}.load": (0.0, 30000.0) for wheel in WHEELS}
@@ -57,12 +61,18 @@ def _cases() -> list[tuple[str, dict[str, float]]]:
     return cases
 
 
-def _settings(spec: PartSpec) -> Iterator[tuple[str, ConfiguredPart]]:
-    """Its defaults, each preset, and each parameter at each end of its range."""
+@cache
+def _signals() -> list[tuple[str, Signals]]:
+    return [(words, make_signals(values)) for words, values in _cases()]
+
+
+def settings(spec: PartSpec) -> list[tuple[str, ConfiguredPart]]:
+    """Its defaults, each preset, and each parameter at each end of its range.
+
+    Text and files have no range, and a part may refuse what it cannot read, so those are not varied.
+    """
     usual = configure_part(spec)
-    yield "", usual
-    for preset in spec.presets:
-        yield f", preset {preset}", configure_part(spec, preset)
+    found = [("", usual), *((f", preset {preset}", configure_part(spec, preset)) for preset in spec.presets)]
     for name, param in spec.params.items():
         ends: dict[str, tuple[Value, ...]] = {
             "number": (round(param.min), round(param.max)) if param.integer else (param.min, param.max),
@@ -70,32 +80,56 @@ def _settings(spec: PartSpec) -> Iterator[tuple[str, ConfiguredPart]]:
             "choice": param.choices,
         }
         for value in ends.get(param.kind, ()):
-            yield f", {name}={value}", replace(usual, values={**usual.values, name: value})
+            found.append((f", {name}={value}", replace(usual, values={**usual.values, name: value})))
+    return found
 
 
 def sweep(spec: PartSpec) -> tuple[int, list[Fault]]:
     """The number of cases that were run, and each different fault with the first case that raised it."""
-    cases = [(words, make_signals(values)) for words, values in _cases()]
     found: dict[tuple[str, int], Fault] = {}
     runs = 0
-    for position in spec.fits:
-        for setting, configured in _settings(spec):
+    # A controller's position decides only when it runs.
+    for position in spec.fits[:1] if spec.slot == "controller" else spec.fits:
+        for setting, configured in settings(spec):
             faults: list[Fault] = []
             host = PartHost(position, configured, CarFacts(), faults.append)
-            words = "on starting"
-            for case, signals in () if faults else cases:
-                words, runs = case, runs + 1
-                for _ in range(TICKS_PER_CASE):
-                    host.run(signals, DT)
+            for words in _stages(host, faults):
+                runs += 1
                 if faults:
+                    message = f"{faults[0].message} [in {position}{setting}, {words}]"
+                    found.setdefault((faults[0].file, faults[0].line), replace(faults[0], message=message))
                     break
-            else:
-                words = words if faults else "when asked about itself"
-                _ask_about_itself(host, faults)
-            for fault in faults:
-                message = f"{fault.message} [in {position}{setting}, {words}]"
-                found.setdefault((fault.file, fault.line), replace(fault, message=message))
     return runs, list(found.values())
+
+
+def _stages(host: PartHost, faults: list[Fault]) -> Iterator[str]:
+    """Put a part through each stage of the sweep, and after each yield the words for it."""
+    yield "on starting"
+    for words, signals in _signals():
+        for _ in range(TICKS_PER_CASE):
+            host.run(signals, DT)
+        yield words
+    host.reset(rescue=True)
+    yield "on a rescue"
+    for words, signals in _signals()[:2]:
+        host.run(signals, DT)
+        yield f"after a rescue, {words}"
+    _ask_about_itself(host, faults)
+    yield "when asked about itself"
+
+
+def commands(spec: PartSpec, setting: int = 0, beside_another: bool = False) -> list[str]:
+    """What a new part gives in each case, with one of its `settings`. Another may run beside it."""
+    configured, cases = settings(spec)[setting][1], [signals for _, signals in _signals()]
+    host, *others = (
+        PartHost(spec.fits[0], configured, CarFacts(), lambda fault: None) for _ in range(1 + beside_another)
+    )
+    given = []
+    for signals, opposite in zip(cases, reversed(cases), strict=True):
+        for other in others:
+            other.run(opposite, DT)
+        given.append(repr(host.run(signals, DT)))
+    return given
 
 
 def _ask_about_itself(host: PartHost, faults: list[Fault]) -> None:

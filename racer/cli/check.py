@@ -39,11 +39,14 @@ def command(path: Path, kind: str | None, car: str | None, plugins: tuple[Path, 
                 "ok": not faults,
                 "checked": findings.passed,
                 "faults": faults,
+                "warnings": [asdict(warning) for warning in findings.warnings],
             }
         )
     else:
         for line in findings.passed:
             click.echo(printable(f"ok     {line}"))
+        for warning in findings.warnings:
+            click.echo(f"WARN   {warning}")
         for fault in findings.faults:
             click.echo(f"FAULT  {fault}")
     if findings.faults:

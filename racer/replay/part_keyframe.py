@@ -31,6 +31,10 @@ class PartKeyframer:
     def __init__(self, host: PartHost, car: CarFacts, fresh: bool) -> None:
         self.wanted, self._host = host.wanted, host
         unused = host if fresh else PartHost(host.position, host.wanted, car, lambda fault: None)
+        if not fresh:
+            # What `reset` draws must be what the rerun's part will draw.
+            unused.part._seed = host.part._seed
+            unused.reset()
         attributes = unused.save_state()["attributes"]
         self._at_reset = (
             {} if isinstance(attributes, str) else {name: _fingerprint(v) for name, v in attributes.items()}

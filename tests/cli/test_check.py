@@ -7,6 +7,7 @@ from support.builders import catalog, cli, cli_json, refused, write_plugin
 
 def test_every_shipped_plugin_passes_with_its_cars():
     report = cli_json("check", shipped_folder("plugins"))
+    assert report["warnings"] == []
     assert report["ok"] and {f"car {car}" for car in catalog().cars} <= set(report["checked"])
 
 

@@ -4,6 +4,8 @@ A view shares the `__dict__` of the object behind it, so neither the car's write
 anything extra. A part that sets a signal fails on that line, and no other part sees the change.
 """
 
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NoReturn, TypeVar
 
 from racer.api import Hull, Signals, WheelSignals
@@ -12,24 +14,45 @@ T = TypeVar("T")
 
 
 class _ReadOnly:
+    """The base of the views. However one is copied, the copy is an ordinary object, which may be changed."""
+
     __slots__ = ()
 
     def __new__(cls, **values: Any) -> Any:
-        # `dataclasses.replace` gives an ordinary object, which may be changed. So does `copy`, below.
-        return cls.__bases__[1](**values)
+        # Only `dataclasses.replace` calls this.
+        return cls.__bases__[1](**{name: _changeable(value) for name, value in values.items()})
+
+    def __copy__(self: Any) -> Any:
+        return replace(self)
+
+    def __deepcopy__(self: Any, memo: object) -> Any:
+        return self.copy() if isinstance(self, Signals) else replace(self)
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
-        return type(self).__bases__[1], (), dict(vars(self))
+        # A hull's ray probe belongs to the running race, so a pickle leaves it out.
+        return (
+            type(self).__bases__[1],
+            (),
+            {name: getattr(self, name) for name in vars(self) if name != "_cast"},
+        )
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError(
             f"signals are read-only, since every part shares them; keep '{name}' in a variable of your own,"
             " or change a control from a controller"
         )
 
+    __delattr__ = __setattr__
+
+
+def _changeable(value: Any) -> Any:
+    if isinstance(value, _ReadOnly):
+        return value.__copy__()
+    return tuple(map(_changeable, value)) if type(value) is tuple else value
+
 
 class _SignalsView(_ReadOnly, Signals):
-    __slots__ = ("hull", "wheels")
+    __slots__ = ("channels", "hull", "wheels")
 
 
 class _WheelView(_ReadOnly, WheelSignals):
@@ -38,6 +61,36 @@ class _WheelView(_ReadOnly, WheelSignals):
 
 class _HullView(_ReadOnly, Hull):
     pass
+
+
+class _ChannelsView(Mapping[str, float]):
+    """The channels, which are as read-only on a bench as in a race. A copy is a `dict`."""
+
+    def __init__(self, behind: Mapping[str, float]) -> None:
+        self._behind = behind
+        # Parts call this in every tick, so it goes straight to the channels.
+        vars(self)["get"] = behind.get
+
+    def __getitem__(self, name: str) -> float:
+        return self._behind[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._behind)
+
+    def __len__(self) -> int:
+        return len(self._behind)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+    def __setitem__(self, name: str, value: object) -> NoReturn:
+        raise TypeError(
+            "signals.channels is read-only, since every part shares it; declare a channel of your own"
+            " and set it with self.publish"
+        )
 
 
 def _view(cls: type[T], behind: object) -> T:
@@ -51,8 +104,9 @@ def _view(cls: type[T], behind: object) -> T:
 
 
 def read_only(signals: Signals) -> Signals:
-    """A read-only view of `signals`, of its wheels and of its hull."""
+    """A read-only view of `signals`, with its wheels, hull and channels."""
     view = _view(_SignalsView, signals)
+    object.__setattr__(view, "channels", _ChannelsView(signals.channels))
     object.__setattr__(view, "hull", _view(_HullView, signals.hull))
     object.__setattr__(view, "wheels", tuple(_view(_WheelView, wheel) for wheel in signals.wheels))
     return view

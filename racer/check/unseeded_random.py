@@ -1,0 +1,103 @@
+"""Finds the lines of a plugin that draw random numbers which the race's seed does not decide."""
+
+import random
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from types import FrameType
+from typing import Any, TypeVar
+from unittest.mock import patch
+
+import numpy.random
+
+from racer.files.faults import Fault
+
+T = TypeVar("T")
+
+ADVICE = "so results vary from run to run and with --jobs; draw from a part's self.random"
+
+_GLOBAL_STATES: dict[str, Callable[[], object]] = {
+    "the random module's global generator": random.getstate,
+    "numpy's global generator": lambda: [bytes(numpy.asarray(item)) for item in numpy.random.get_state()],
+}
+_NOT_DRAWING = ("importlib._bootstrap", "copy")
+"""A library may make a generator as it is imported, and a copy of a seeded one starts with no seed."""
+
+
+class _Found(BaseException):
+    """The end of a traced run. It is no `Exception`, so that it passes the guard around a part."""
+
+
+class RandomWatch:
+    """A runner of the code of the plugins in `folders`, which collects `warnings` of unseeded randomness."""
+
+    def __init__(self, name: str, folders: Sequence[Path]) -> None:
+        self._name, self._folders = name, folders
+        self.warnings: list[Fault] = []
+
+    def run(self, work: Callable[[], T]) -> T:
+        """The result of `work`. If it drew from a global generator, it is run again to find the line."""
+        before = {generator: state() for generator, state in _GLOBAL_STATES.items()}
+        seed, urandom = random.Random.seed, vars(random)["_urandom"]
+
+        def watched_seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            if a is None:
+                self._note_unseeded()
+            seed(generator, a, version)
+
+        # numpy, `secrets` and `SystemRandom` all take the system's entropy through this.
+        def watched_urandom(size: int) -> Any:
+            self._note_unseeded()
+            return urandom(size)
+
+        with patch("random.Random.seed", watched_seed), patch("random._urandom", watched_urandom):
+            result = work()
+        for generator in [name for name, state in _GLOBAL_STATES.items() if state() != before[name]]:
+            self._trace(work, generator)
+        return result
+
+    def _is_own(self, frame: FrameType) -> bool:
+        return any(map(Path(frame.f_code.co_filename).is_relative_to, self._folders))
+
+    def _warn(self, problem: str, file: str, line: int) -> None:
+        warning = Fault(self._name, f"{problem}, {ADVICE}", file, line)
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def _note_unseeded(self) -> None:
+        for frame, line in traceback.walk_stack(sys._getframe()):
+            if frame.f_globals.get("__name__") in _NOT_DRAWING:
+                return
+            if self._is_own(frame):
+                self._warn("it uses a random generator with no seed", frame.f_code.co_filename, line)
+                return
+
+    def _trace(self, work: Callable[[], object], generator: str) -> None:
+        """Warn of the first line that changes a global generator's state."""
+        state = _GLOBAL_STATES[generator]
+        running: list[tuple[str, int]] = []
+        last = state()
+
+        def on_event(frame: FrameType, event: str, arg: object) -> Any:
+            nonlocal last
+            if event == "call" and not self._is_own(frame):
+                return None
+            before, last = last, state()
+            if running and last != before:
+                self._warn(f"it uses {generator}", *running[-1])
+                raise _Found
+            if event != "call":
+                running.pop()
+            if event != "return":
+                running.append((frame.f_code.co_filename, frame.f_lineno))
+            return on_event
+
+        tracer = sys.gettrace()
+        sys.settrace(on_event)
+        try:
+            with suppress(_Found):
+                work()
+        finally:
+            sys.settrace(tracer)
