@@ -11,7 +11,7 @@ from pydantic import Field
 from racer.api import Controls, Frame, RaceEvent
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.setup_file import flags_setup
-from racer.files.errors import InputError, match_name
+from racer.files.errors import InputError, look_up, match_name
 from racer.files.faults import Fault
 from racer.files.schema import Schema, validate
 from racer.race.ai.difficulty_levels import SKILLS
@@ -32,6 +32,11 @@ class _Arguments(Schema):
     laps: int | None = Field(ge=1, le=MAX_LAPS)
     seed: int
     speed: float = Field(ge=-TOP_SPEED, le=TOP_SPEED)
+
+
+def _plain(number: Any) -> Any:
+    """A seed or a speed often comes as one of numpy's numbers."""
+    return number.item() if hasattr(number, "item") else number
 
 
 @dataclass(frozen=True)
@@ -70,10 +75,8 @@ class Simulation:
             if isinstance(items, str | PathLike):
                 raise InputError(f"expected a list, such as [{fspath(items)!r}]", key=name)
         numbers: dict[str, Any] = {"opponents": opponents, "laps": laps, "seed": seed, "speed": speed}
-        # A seed or a speed often comes as one of numpy's numbers.
-        given = validate(_Arguments, {k: v.item() if hasattr(v, "item") else v for k, v in numbers.items()})
+        given = validate(_Arguments, {name: _plain(value) for name, value in numbers.items()})
         skill = match_name("skill", skill, SKILLS)
-        self._assists = None if assists is None else Assists(match_name("assists", assists, presets()))
         catalog = Catalog([Path(path).expanduser().resolve() for path in plugins])
         config = RaceConfig(
             catalog,
@@ -85,9 +88,20 @@ class Simulation:
             given.seed,
             skill=skill,
         )
-        self._session = config.start()
+        self._config, self._given = config, given
+        self._setup = (config.level.id, config.car, [*fit, *set], skill, bool(assists))
+        self._assists_name = None if assists is None else match_name("assists", assists, presets())
+        self.restart()
+
+    def restart(self, seed: int | None = None) -> None:
+        """Go back to the green light, with another `seed` if given. No file is read again, so it is quick."""
+        if seed is not None:
+            self._given = validate(_Arguments, dict(self._given) | {"seed": _plain(seed)})
+        given = self._given
+        self._session = replace(self._config, seed=given.seed).start()
         self._race, self._player = self._session.race, self._session.race.player
-        self._arguments = repr((config.level.id, config.car, [*fit, *set], given, skill, bool(assists)))
+        self._assists = Assists(self._assists_name) if self._assists_name else None
+        self._arguments = repr((self._setup, given))
         for vehicle in (competitor.vehicle for competitor in self._race.competitors if given.speed):
             vehicle.place(vehicle.x, vehicle.y, vehicle.heading, given.speed)
         self._events: list[RaceEvent] = []
@@ -158,6 +172,10 @@ class Simulation:
         if self._player.progress is None:
             raise InputError(f"{self._race.level.name} has no route, so there is no road ahead")
         return road_ahead(self._player.vehicle, self._player.progress, metres)
+
+    def part(self, position: str) -> Any:
+        """The part that is running in a position of the player's car, to read or set its attributes."""
+        return look_up("position", position, self._player.vehicle.hosts).part
 
     def _values(self) -> State:
         return {

@@ -5,6 +5,7 @@ import sys
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from types import FrameType
 from typing import Any, TypeVar
@@ -34,7 +35,8 @@ class RandomWatch:
     """A runner of the code of the plugins in `folders`, which collects `warnings` of unseeded randomness."""
 
     def __init__(self, name: str, folders: Sequence[Path]) -> None:
-        self._name, self._folders = name, folders
+        self._name = name
+        self._is_own = cache(lambda file: any(map(Path(file).is_relative_to, folders)))
         self.warnings: list[Fault] = []
 
     def run(self, work: Callable[[], T]) -> T:
@@ -58,9 +60,6 @@ class RandomWatch:
             self._trace(work, generator)
         return result
 
-    def _is_own(self, frame: FrameType) -> bool:
-        return any(map(Path(frame.f_code.co_filename).is_relative_to, self._folders))
-
     def _warn(self, problem: str, file: str, line: int) -> None:
         warning = Fault(self._name, f"{problem}, {ADVICE}", file, line)
         if warning not in self.warnings:
@@ -70,7 +69,7 @@ class RandomWatch:
         for frame, line in traceback.walk_stack(sys._getframe()):
             if frame.f_globals.get("__name__") in _NOT_DRAWING:
                 return
-            if self._is_own(frame):
+            if self._is_own(frame.f_code.co_filename):
                 self._warn("it uses a random generator with no seed", frame.f_code.co_filename, line)
                 return
 
@@ -82,7 +81,7 @@ class RandomWatch:
 
         def on_event(frame: FrameType, event: str, arg: object) -> Any:
             nonlocal last
-            if event == "call" and not self._is_own(frame):
+            if event == "call" and not self._is_own(frame.f_code.co_filename):
                 return None
             before, last = last, state()
             if running and last != before:

@@ -1,0 +1,82 @@
+"""Learns a centre differential by random search, and saves it as a plugin. It needs the `gym` extra."""
+
+import argparse
+import json
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.gym import DifflockEnv
+
+CHANNELS = {"speed": 30.0, "throttle": 1.0, "brake": 1.0, "steer": 0.5, "slip_angle": 0.3}
+PAIRS, NOISE, RATE = 5, 0.2, 0.1
+
+MANIFEST = """format = 1
+name = "learned_center"
+
+[parts.learned]
+slot = "differential"
+class = "diff:Learned"
+positions = ["center"]
+params.policy = {kind = "file", default = "policy.json"}
+"""
+PART = '''"""A learned centre differential: lock and split are linear in the sizes of a few signals."""
+
+import json
+
+import numpy as np
+
+from racer.api import DiffCommand, Differential, Signals
+
+
+class Learned(Differential):
+    def reset(self) -> None:
+        policy = json.loads(self.params.policy.text)
+        self.scales, self.weights = policy["channels"], np.array(policy["weights"])
+
+    def update(self, signals: Signals, dt: float) -> DiffCommand:
+        sizes = [abs(getattr(signals, name)) / scale for name, scale in self.scales.items()]
+        lock, split = (1 + np.clip(self.weights @ [1, *sizes], -1, 1)) / 2
+        return DiffCommand(lock=lock, capacity_nm=1000 * lock**2, split=split, disconnect=signals.handbrake > 0.5)
+'''
+
+
+def metres(env: DifflockEnv, weights: NDArray[np.float64], seed: int) -> float:
+    """The return of one episode. Sizes have no sign, so left and right turns are treated alike."""
+    (seen, _), total, over = env.reset(seed=seed), 0.0, False
+    while not over:
+        seen, reward, terminated, truncated, _ = env.step(weights @ [1, *abs(seen[: len(CHANNELS)])])
+        total, over = total + float(reward), terminated or truncated
+    return total
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="a new folder for the plugin")
+    parser.add_argument("--level", default="millpond")
+    parser.add_argument("--rounds", type=int, default=18)
+    parser.add_argument("--seconds", type=float, default=30.0, help="the length of an episode")
+    args = parser.parse_args()
+    if args.folder.exists():
+        parser.error(f"{args.folder} already exists")
+    env = DifflockEnv(agent="center", level=args.level, seconds=args.seconds, channels=CHANNELS, ahead_m=[])
+
+    # Each round tries pairs of opposite changes on one seed, and moves toward the better of each pair.
+    random, weights = np.random.default_rng(0), np.zeros((2, 1 + len(CHANNELS)))
+    for seed in range(args.rounds):
+        changes = random.normal(size=(PAIRS, *weights.shape))
+        scores = np.array([[metres(env, weights + s * NOISE * c, seed) for s in (1, -1)] for c in changes])
+        gains = scores[:, 0] - scores[:, 1]
+        weights += RATE * np.tensordot(gains / (np.linalg.norm(gains) or 1), changes, 1)
+        print(f"round {seed + 1}: {scores.mean():.1f} m")
+
+    args.folder.mkdir(parents=True)
+    policy = json.dumps({"channels": CHANNELS, "weights": weights.round(4).tolist()})
+    for name, text in {"plugin.toml": MANIFEST, "diff.py": PART, "policy.json": policy}.items():
+        (args.folder / name).write_text(text, encoding="utf-8")
+    print(f"racer race --level {args.level} --plugins {args.folder} --fit center=learned")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,16 @@
+"""A centre differential whose lock and split are an agent's action."""
+
+from racer.api import DiffCommand, Differential, Signals
+
+FULL_LOCK_NM = 1000.0
+
+
+class AgentCenter(Differential):
+    action = (0.0, 0.0)
+    """Each from -1 to 1. The environment sets it before every step."""
+
+    def update(self, signals: Signals, dt: float) -> DiffCommand:
+        lock, split = ((1 + value) / 2 for value in self.action)
+        # A little capacity changes the balance most, so the square spreads the effect over the range.
+        capacity = FULL_LOCK_NM * lock**2
+        return DiffCommand(lock=lock, capacity_nm=capacity, split=split, disconnect=signals.handbrake > 0.5)
