@@ -38,7 +38,8 @@ class Learned(Differential):
     def update(self, signals: Signals, dt: float) -> DiffCommand:
         sizes = [abs(getattr(signals, name)) / scale for name, scale in self.scales.items()]
         lock, split = (1 + np.clip(self.weights @ [1, *sizes], -1, 1)) / 2
-        return DiffCommand(lock=lock, capacity_nm=1000 * lock**2, split=split, disconnect=signals.handbrake > 0.5)
+        capacity = 1000 * lock**4
+        return DiffCommand(lock=lock, capacity_nm=capacity, split=split, disconnect=signals.handbrake > 0.5)
 '''
 
 

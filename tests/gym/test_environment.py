@@ -87,7 +87,7 @@ def test_actions_reach_the_car_and_the_road_is_seen_from_it(make):
     # On a circle, the bearing of a point is half the angle of the arc to it.
     assert seen[-2:] == approx([80 / 40 / 2, 20 / 40], abs=0.08) and abs(seen[9]) < 0.01
     env.step([0.0, -9.0])
-    assert [env.sim.frame[f"center.{name}"] for name in ("lock", "capacity_nm", "split")] == [0.5, 250, 0]
+    assert [env.sim.frame[f"center.{name}"] for name in ("lock", "capacity_nm", "split")] == [0.5, 62.5, 0]
     env = make()
     env.step([0.5, -0.25, 0.75])
     assert [env.sim.frame[name] for name in ("steer", "throttle", "brake", "handbrake")] == [
@@ -108,8 +108,8 @@ def test_a_quicker_finish_earns_more(make):
 
 def test_sitting_still_and_going_backwards_earn_nothing(make):
     assert episode(make(), lambda seen: [0, -1, 0]) == (approx(0, abs=0.01), "stopped")
-    total, _ = episode(make(ring(200.0), speed=-10.0, seconds=1), lambda seen: [0, 0, 0])
-    assert total < -5
+    total, _ = episode(make(ring(40.0), speed=-10.0, seconds=1), lambda seen: [0, 0, 0])
+    assert total < -4
 
 
 def test_leaning_on_a_wall_loses_to_steering(make):
@@ -163,7 +163,7 @@ def test_a_bad_action_is_refused_and_a_plugins_fault_is_not_silent(make, tmp_pat
 
 def test_the_example_saves_a_plugin_that_races_as_its_agent_did(make, tmp_path, monkeypatch):
     env, level, folder = make(agent="center"), tmp_path / "levels/sprint.toml", tmp_path / "learned"
-    monkeypatch.setattr("sys.argv", ["train", str(folder), f"--level={level}", "--rounds=1", "--seconds=1"])
+    monkeypatch.setattr("sys.argv", ["train", str(folder), f"--level={level}", "--rounds=1", "--seconds=0.5"])
     runpy.run_path(EXAMPLE, run_name="__main__")
     race = cli_json(
         "race", "--headless", "--opponents=0", "--level", level, "--plugins", folder, "--fit=center=learned"

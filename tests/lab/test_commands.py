@@ -48,10 +48,10 @@ def test_compare_takes_parts_settings_cars_and_setups(tmp_path):
 
 
 def test_many_processes_give_the_figures_of_one_and_keep_json_clean(tmp_path):
-    plugin = write_plugin(
-        tmp_path, body="signals.speed or print('noise'); return DiffCommand(lock=0, capacity_nm=9)"
-    )
+    draws = "DiffCommand(lock=self.random.random(), capacity_nm=abs(self.random.gauss(0, 50)))"
+    plugin = write_plugin(tmp_path, body=f"signals.speed or print('noise'); return {draws}")
     flags = ["lab", "compare", "launch", "mine", "--seeds=2", "--plugins", str(plugin)]
+    flags.append("--metric=center.lock:mean")
     apart = subprocess.run(
         [sys.executable, "-m", "racer", *flags, "--jobs=2", "--json"], capture_output=True, text=True
     )

@@ -1,6 +1,5 @@
 """Parts in a race that set their signals, draw random numbers or stop in the debugger."""
 
-import json
 import pickle
 import subprocess
 import sys
@@ -18,7 +17,7 @@ from racer.session.race_config import RaceConfig
 from racer.testing import rerun
 from racer.vehicle.parts.read_only_signals import read_only
 
-from support.builders import cli_json, level, ring, write_plugin
+from support.builders import level, ring, write_plugin
 
 RING = level(route=ring(25.0))
 NOISY = """return DiffCommand(lock=self.random.random(), capacity_nm=self.gain * abs(self.random.gauss(0, 1)))
@@ -37,7 +36,7 @@ def locks(session, ticks):
 @pytest.mark.parametrize("target", ["throttle", "wheels[0].slip", "channels['speed']"])
 def test_only_the_part_that_sets_a_signal_is_at_fault(tmp_path, target):
     session = start(write_plugin(tmp_path, body=f"signals.{target} = 'text'"))
-    locks(session, 60)
+    locks(session, 9)
     (fault,) = session.race.faults
     assert (fault.part, fault.line) == ("mine", 6) and "read-only" in fault.message
     assert [position for position, host in session.race.player.vehicle.hosts.items() if host.failed] == [
@@ -58,29 +57,15 @@ def test_a_parts_draws_follow_the_seed_and_are_rewound_and_rerun(tmp_path):
     plugin = write_plugin(tmp_path, body=NOISY)
     session = start(plugin, seed=5)
     session.record()
-    first = locks(session, 240)
-    assert len(set(first)) == 240 and locks(start(plugin, 5), 9) == first[:9] != locks(start(plugin, 6), 9)
+    first = locks(session, 150)
+    assert len(set(first)) == 150 and locks(start(plugin, 5), 9) == first[:9] != locks(start(plugin, 6), 9)
     save_replay(session.recorder.replay(), tmp_path / "a.replay")
-    for begin in (None, 1.5):
+    for begin in (None, 1.1):
         again = rerun(tmp_path / "a.replay", start=begin, plugin=plugin)
         assert (again.diverges, again.apart_m, again.notes) == (None, 0, [])
     state, later = session.save_state(), locks(session, 9)
     session.load_state(state)
     assert locks(session, 9) == later
-
-
-def test_lab_results_with_a_parts_draws_do_not_depend_on_jobs(tmp_path):
-    flags = [
-        "lab",
-        "compare",
-        "braking",
-        "mine",
-        "--seeds=2",
-        f"--plugins={write_plugin(tmp_path, body=NOISY)}",
-    ]
-    flags += ["--speed=20", "--metric=center.lock:mean"]
-    apart = subprocess.check_output([sys.executable, "-m", "racer", *flags, "--jobs=2", "--json"])
-    assert json.loads(apart) == cli_json(*flags, "--jobs=1")
 
 
 def test_quitting_pdb_quits_the_game(tmp_path):

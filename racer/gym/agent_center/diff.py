@@ -11,6 +11,6 @@ class AgentCenter(Differential):
 
     def update(self, signals: Signals, dt: float) -> DiffCommand:
         lock, split = ((1 + value) / 2 for value in self.action)
-        # A little capacity changes the balance most, so the square spreads the effect over the range.
-        capacity = FULL_LOCK_NM * lock**2
+        # A little capacity changes the balance most, so the power spreads the effect over the range.
+        capacity = FULL_LOCK_NM * lock**4
         return DiffCommand(lock=lock, capacity_nm=capacity, split=split, disconnect=signals.handbrake > 0.5)
