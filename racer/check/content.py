@@ -156,7 +156,7 @@ def _offered(plugin: FolderPlugin, hook: str, kind: type[T]) -> list[T]:
 
 def _part(plugin: FolderPlugin, spec: PartSpec, findings: CheckReport) -> None:
     def load_again() -> PartSpec:
-        parts = _offered(FolderPlugin(plugin.folder), "racer_parts", PartSpec)
+        parts = _offered(FolderPlugin(plugin.folder, plugin.manifest), "racer_parts", PartSpec)
         return next((part for part in parts if part.id == spec.id), spec)
 
     watch, before = RandomWatch(spec.id, [plugin.folder]), snapshot(spec)

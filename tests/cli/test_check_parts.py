@@ -5,7 +5,9 @@ import json
 import pytest
 
 from racer.catalog.plugins.discovery import FolderPlugin
+from racer.catalog.plugins.manifest import Manifest
 from racer.check import content
+from racer.files.toml_document import TomlDocument
 
 from support.builders import catalog, cli, write_car, write_level, write_plugin
 
@@ -51,8 +53,8 @@ def plugin_with(folder, top, inside, body):
 
 def findings_of(folder):
     """The check of one plugin's parts, without loading a catalog for it."""
-    findings = content.CheckReport("plugin")
-    content._plugin(catalog(), FolderPlugin(folder), findings)
+    findings, manifest = content.CheckReport("plugin"), Manifest(TomlDocument.read(folder / "plugin.toml"))
+    content._plugin(catalog(), FolderPlugin(folder, manifest), findings)
     return findings
 
 

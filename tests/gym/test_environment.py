@@ -4,6 +4,7 @@ import json
 import runpy
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import gymnasium
@@ -13,12 +14,21 @@ from gymnasium.utils.env_checker import check_env
 from pytest import approx
 
 from racer.api import Controls
+from racer.catalog.catalog import Catalog
 from racer.gym import DifflockEnv
 from racer.sim import InputError, Simulation
 
 from support.builders import cli_json, ring, write_level, write_plugin
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "train_center.py"
+
+
+_catalog = cache(Catalog)
+
+
+@pytest.fixture(autouse=True)
+def _plugins_loaded_once(monkeypatch):
+    monkeypatch.setattr("racer.sim.Catalog", lambda folders: _catalog(tuple(folders)))
 
 
 @pytest.fixture
