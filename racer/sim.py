@@ -2,23 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import isfinite
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
-from racer.api import Controls, Frame, RaceEvent
+from racer.api import Controls, Frame, RaceEvent, RoadPoint
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.setup_file import flags_setup
 from racer.files.errors import InputError, look_up, match_name
 from racer.files.faults import Fault
 from racer.files.schema import Schema, validate
+from racer.modes.registry import choose_mode
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.assists import Assists, presets
 from racer.race.results import results
-from racer.race.road_ahead import RoadPoint, road_ahead
-from racer.race.rules import FREE_DRIVE, Rules
+from racer.race.road_ahead import road_ahead
+from racer.race.rules import FREE_DRIVE
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
 from racer.track.level_schema_and_defaults import MAX_LAPS
 from racer.vehicle.constants import TOP_SPEED
@@ -53,7 +55,8 @@ class Simulation:
 
     `level` and `car` are ids or paths. `fit`, `set` and `plugins` are lists of what the flags of those names
     take. `laps=None` is free driving. `assists` names a preset that `step` applies to its controls. `speed`
-    starts every car rolling in gear, in m/s. A bad argument raises `InputError`.
+    starts every car rolling in gear, in m/s. `driver` is a plugin's driver, which takes the autopilot's
+    place, and `mode` is a game mode; each is `ID[:PRESET]`. A bad argument raises `InputError`.
     """
 
     def __init__(
@@ -70,6 +73,8 @@ class Simulation:
         seed: int = 0,
         assists: str | None = None,
         speed: float = 0.0,
+        driver: str | None = None,
+        mode: str | None = None,
     ) -> None:
         for name, items in (("fit", fit), ("set", set), ("plugins", plugins)):
             if isinstance(items, str | PathLike):
@@ -78,18 +83,26 @@ class Simulation:
         given = validate(_Arguments, {name: _plain(value) for name, value in numbers.items()})
         skill = match_name("skill", skill, SKILLS)
         catalog = Catalog([Path(path).expanduser().resolve() for path in plugins])
+        track = catalog.level(fspath(level or defaults().level))
+        game, plugin_mode = choose_mode(catalog, mode or "race")
+        if game.players > 1:
+            raise InputError("a simulation has one player", key="mode")
         config = RaceConfig(
             catalog,
-            catalog.level(fspath(level or defaults().level)),
+            track,
             fspath(car or defaults().car),
-            FREE_DRIVE if laps is None else Rules(given.laps, countdown_s=0.0),
+            FREE_DRIVE if laps is None else replace(game.rules(track, given.laps), countdown_s=0.0),
             given.opponents,
             [flags_setup(fit, set)],
             given.seed,
             skill=skill,
+            driver=driver,
+            mode=plugin_mode,
         )
+        if given.opponents and not config.allows_opponents:
+            raise InputError("this mode has no opponents", key="opponents")
         self._config, self._given = config, given
-        self._setup = (config.level.id, config.car, [*fit, *set], skill, bool(assists))
+        self._setup = (config.level.id, config.car, [*fit, *set], skill, bool(assists), driver, mode)
         self._assists_name = None if assists is None else match_name("assists", assists, presets())
         self.restart()
 
@@ -110,7 +123,7 @@ class Simulation:
     def step(self, controls: Controls | None = None, ticks: int = 1) -> Frame:
         """Hold `controls` for some ticks of 1/120 s, and return the player's frame.
 
-        With None, the autopilot drives. `shift` and `dial` act in the first tick only.
+        With None, the `driver` or else the autopilot drives. `shift` and `dial` act in the first tick only.
         """
         if not (controls is None or isinstance(controls, Controls)):
             raise InputError(f"expected a Controls or None, not a {type(controls).__name__}", key="controls")
@@ -124,7 +137,8 @@ class Simulation:
                 self._events += session.step()
                 continue
             # The autopilot follows the race even when it is not driving, so that it can take over.
-            session.drivers[player.index].drive(player, self._race)
+            if not session.is_waiting(player):
+                session.drivers[player.index].drive(player, self._race)
             assisted = self._assists.apply(held, player.vehicle) if self._assists else held
             self._events += session.step({player.index: assisted})
             if held.shift or held.dial:
@@ -132,7 +146,7 @@ class Simulation:
         return self.frame
 
     def autopilot(self) -> Controls:
-        """The controls that the autopilot would give now. Asking has no effect on the race."""
+        """The controls that the `driver` or the autopilot would give now. Asking does not affect the race."""
         player, driver = self._player, self._session.drivers[self._player.index]
         state, pace = driver.save_state(), player.pace
         controls = replace(driver.drive(player, self._race))
@@ -159,7 +173,7 @@ class Simulation:
 
     @property
     def finished(self) -> bool:
-        """Whether the player has finished, or time is up. Free driving never finishes."""
+        """Whether the player has finished or retired, or time is up. Free driving never finishes."""
         return self._player.finish_time is not None or self._race.over
 
     @property
@@ -171,7 +185,9 @@ class Simulation:
         """The centre of the road that far ahead of the car. A level with no route raises `InputError`."""
         if self._player.progress is None:
             raise InputError(f"{self._race.level.name} has no route, so there is no road ahead")
-        return road_ahead(self._player.vehicle, self._player.progress, metres)
+        if not isfinite(metres):
+            raise InputError(f"{metres} is not a finite number", key="metres")
+        return road_ahead(self._player, metres)
 
     def part(self, position: str) -> Any:
         """The part that is running in a position of the player's car, to read or set its attributes."""

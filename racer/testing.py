@@ -5,23 +5,29 @@ def test_full_throttle_locks_it():
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from racer.api import CarFacts, Controls, Frame, Overlay, Part, Signals
+from racer.api import CarFacts, Controls, Frame, Overlay, Part, RaceEvent, Signals
+from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.probe import hold, make_signals
 from racer.catalog.resolve_car import configure_part, resolve_car
 from racer.catalog.setup_file import flags_setup
 from racer.check.blank_canvas import BlankCanvas
 from racer.check.content import run_overlay
-from racer.files.errors import look_up
+from racer.check.race_part_trials import draw_mode
+from racer.files.errors import InputError, look_up
 from racer.files.faults import Fault
 from racer.lab.car_under_test import CarUnderTest, catalog_of
 from racer.lab.experiment import Experiment
 from racer.lab.manoeuvres.base import Run
 from racer.lab.manoeuvres.rig import open_ground
+from racer.race.results import results
+from racer.race.rules import ENDLESS_MODE_S, REFEREE_TICKS, Rules
 from racer.replay.replay_file import read_replay
+from racer.session.race_config import RaceConfig
 from racer.session.race_session import RaceSession
 from racer.session.rerun import Rerun, RerunRequest, rerun_replay
 from racer.session.rerun_difference import Divergence
@@ -34,6 +40,7 @@ __all__ = [
     "Bench",
     "BlankCanvas",
     "Divergence",
+    "RaceRun",
     "Rerun",
     "Run",
     "draw_overlay",
@@ -41,6 +48,7 @@ __all__ = [
     "fit",
     "manoeuvre",
     "rerun",
+    "run_race",
     "signals",
 ]
 
@@ -97,6 +105,8 @@ def fit(
 ) -> Bench:
     """A fresh shipped part, or one from the folder `plugin`. A differential goes in the centre by default."""
     spec = _catalog(plugin).part(part)
+    if spec.slot in RACE_SLOTS:
+        raise InputError(f"a {spec.slot} reads no signals; test it with run_race({spec.slot}={spec.id!r})")
     return Bench(configure_part(spec, preset, params), position or spec.fits[0], car or CarFacts())
 
 
@@ -129,6 +139,65 @@ def drive(
     for fault in race.faults:
         _fail(fault)
     return frames[1:]
+
+
+@dataclass(frozen=True)
+class RaceRun:
+    """The outcome of `run_race`."""
+
+    frames: list[Frame]
+    """The player's, 30 to a second."""
+    results: list[dict[str, Any]]
+    """The standings at the end, as in `racer race --json`."""
+    result: dict[str, Any]
+    """The player's row of those."""
+    events: list[RaceEvent]
+    """All that happened."""
+    hud: BlankCanvas
+    """What the mode's `draw` gave the player at the end."""
+    world: BlankCanvas
+    """And its `draw_world`."""
+
+
+def run_race(
+    seconds: float = ENDLESS_MODE_S,
+    script: Callable[[Frame], Controls] | None = None,
+    *,
+    driver: str | None = None,
+    mode: str | None = None,
+    level: Path | str | None = None,
+    laps: int = 1,
+    opponents: int = 0,
+    seed: int = 0,
+    fit: Sequence[str] = (),
+    set: Sequence[str] = (),
+    car: str | None = None,
+    plugin: Path | str | None = None,
+) -> RaceRun:
+    """Race with a plugin's `driver` or `mode`, from the green light to the end or for `seconds`.
+
+    A `script` is asked for the player's controls 30 times a second, in place of the driver or the autopilot.
+    The rest are as on the command line, such as `set=["driver.cornering=0.8"]`. A fault fails the test.
+    """
+    catalog = _catalog(plugin)
+    track, rules = catalog.level(str(level or defaults().level)), Rules(laps, countdown_s=0.0)
+    setups = [flags_setup(fit, set)]
+    session = RaceConfig(
+        catalog, track, car or defaults().car, rules, opponents, setups, seed, driver=driver, mode=mode
+    ).start()
+    race, events = session.race, list[RaceEvent]()
+    frames = [race.frame(race.player)]
+    while not (race.over or race.faults) and race.time < seconds - DT / 2:
+        held = {race.player.index: script(frames[-1])} if script else {}
+        for _ in range(REFEREE_TICKS):
+            events += session.step(held)
+            held = {index: replace(controls, shift=0, dial=0) for index, controls in held.items()}
+        frames.append(race.frame(race.player))
+    hud, world = draw_mode(session)
+    for fault in race.faults:
+        _fail(fault)
+    rows = [result.model_dump() for result in results(race)]
+    return RaceRun(frames[1:], rows, next(row for row in rows if row["player"]), events, hud, world)
 
 
 def manoeuvre(

@@ -24,6 +24,7 @@ _SECTIONS = {
         "curves",
         "data_file",
     ),
+    "Drivers and modes": ("driver", "road", "mode"),
     "Hooks": ("hooks", "sink"),
     "Frames and drawing": ("frame", "overlay", "canvas"),
     "Declarations": ("specs",),
@@ -136,8 +137,7 @@ def api_page() -> str:
         lines += _module(Path(inspect.getfile(result)), testing.__all__)
     lines += _module(Path(inspect.getfile(blank_canvas)), testing.__all__, members=False)
     lines += ["## Simulating", "", "Import these from `racer.sim`. [Simulation](sim.md) has examples.", ""]
-    lines += _module(Path(inspect.getfile(sim)), sim.__all__)
-    return "\n".join(lines + _module(Path(inspect.getfile(sim.RoadPoint)), sim.__all__))
+    return "\n".join(lines + _module(Path(inspect.getfile(sim)), sim.__all__))
 
 
 PAGES = {"parameters.md": parameters, "api.md": api_page}

@@ -17,9 +17,11 @@ from racer.api.commands import (
 from racer.api.controls import Controls
 from racer.api.curves import Curve, Table, approach, clamp
 from racer.api.data_file import DataFile
+from racer.api.driver import RaceDriver
 from racer.api.frame import Frame, Spares
 from racer.api.hooks import RaceEvent, hookimpl
 from racer.api.hull import Hull, Ray, RayHit, Vector
+from racer.api.mode import ModeRules, RaceCar, RaceFacts, RaceMode, RaceView
 from racer.api.overlay import Overlay
 from racer.api.parts import (
     CarFacts,
@@ -32,6 +34,7 @@ from racer.api.parts import (
     Part,
     ThrottleMap,
 )
+from racer.api.road import RoadPoint, RoadView, TrafficCar
 from racer.api.signals import WHEELS, Signals, WheelSignals
 from racer.api.sink import TelemetrySink
 from racer.api.specs import POSITIONS, ChannelSpec, ParamSpec, PartSpec, Value
@@ -63,6 +66,7 @@ __all__ = [
     "Gearbox",
     "Handling",
     "Hull",
+    "ModeRules",
     "Motor",
     "MotorCommand",
     "Overlay",
@@ -72,15 +76,23 @@ __all__ = [
     "Part",
     "PartSpec",
     "Point",
+    "RaceCar",
+    "RaceDriver",
     "RaceEvent",
+    "RaceFacts",
+    "RaceMode",
+    "RaceView",
     "Ray",
     "RayHit",
+    "RoadPoint",
+    "RoadView",
     "Signals",
     "Spares",
     "Table",
     "TelemetrySink",
     "ThrottleCommand",
     "ThrottleMap",
+    "TrafficCar",
     "Value",
     "Vector",
     "WheelSignals",

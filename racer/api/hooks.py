@@ -22,7 +22,10 @@ class RaceEvent:
     """Something that happened in a race."""
 
     kind: str
-    """`start`, `lap`, `finish`, `rescue`, `wall_hit`, `car_hit` or `end`. Ignore kinds you do not know."""
+    """`start`, `lap`, `finish`, `retire`, `penalty`, `rescue`, `wall_hit`, `car_hit` or `end`.
+
+    Ignore kinds you do not know.
+    """
     time: float
     """Seconds since the start."""
     car: int | None = None
@@ -30,7 +33,7 @@ class RaceEvent:
     player: bool = False
     """The car is a player's."""
     value: float = 0.0
-    """The time in s for `lap` and `finish`; the closing speed in m/s for a hit."""
+    """The time in s for `lap`, `finish` and `penalty`; the closing speed in m/s for a hit."""
 
 
 class Hooks:

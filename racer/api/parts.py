@@ -71,7 +71,7 @@ class Part:
     params: Params
     """The values of the parameters that its manifest declares."""
     position: str
-    """Where it is fitted: one of `POSITIONS`, such as `center`."""
+    """Where it is fitted: one of `POSITIONS`, such as `center`, or else `driver` or `mode`."""
     car: CarFacts
     """The car that it is fitted to."""
     mode: str

@@ -25,6 +25,7 @@ def within(low: float, high: float) -> dict[str, FieldRange]:
 
 SHARE = {"range": FieldRange(0.0, 1.0, clamped=True)}
 STEERING = {"range": FieldRange(-1.0, 1.0, clamped=True)}
+SWITCH = within(0, 1)
 REAR_STEER = {"range": FieldRange(-0.25, 0.25, clamped=True)}
 CLUTCH_TORQUE = within(0.0, inf)
 """It must be finite, and is capped at `LOCKED_NM`."""

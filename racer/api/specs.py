@@ -26,6 +26,8 @@ POSITIONS = {
     **dict.fromkeys(("motor", *(f"motor_{at}" for at in ("front", "rear", *WHEELS))), "motor"),
 }
 """Each position on a car, and the slot of the parts that fit it."""
+RACE_SLOTS = ("driver", "mode")
+"""The slots whose parts belong to a race, and not to a car. Each is its own one position."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -112,4 +114,6 @@ class PartSpec:
     @property
     def fits(self) -> tuple[str, ...]:
         """Every position that it may be fitted in."""
+        if self.slot in RACE_SLOTS:
+            return (self.slot,)
         return self.positions or tuple(name for name, slot in POSITIONS.items() if slot == self.slot)

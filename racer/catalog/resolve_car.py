@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from racer.api import POSITIONS, PartSpec
+from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import check_value
 from racer.catalog.reserved_ids import SHIPPED_PREFIX
@@ -26,11 +27,13 @@ def configure_part(
     if preset is not None:
         preset = match_name(f"{spec.id} preset", preset, spec.presets)
         values.update(spec.presets[preset])
-    return _with_values(ConfiguredPart(spec, values, preset), raw or {}, TomlDocument({}), ())
+    return with_values(ConfiguredPart(spec, values, preset), raw or {}, TomlDocument({}), ())
 
 
 def check_fits(spec: PartSpec, position: str) -> None:
     """Refuse a part in a position that it is not made for."""
+    if spec.slot in RACE_SLOTS:
+        raise InputError(f"'{spec.id}' is a {spec.slot}, and no part of a car; choose it with --{spec.slot}")
     if position not in spec.fits:
         raise InputError(f"'{spec.id}' fits only {', '.join(spec.fits)}, not {position}")
 
@@ -58,7 +61,8 @@ def resolve_car_document(
         with setup.at("tyres"):
             tyres = validate(TyreSpec, tyres.model_dump() | changes.tyres)
         names_kind = setup if "kind" in changes.tyres else names_kind
-        parts = _fit(catalog, parts, changes.parts, setup, surface)
+        own = {key: choice for key, choice in changes.parts.items() if key not in RACE_SLOTS}
+        parts = _fit(catalog, parts, own, setup, surface)
     with names_kind.at("tyres", "kind"):
         name = SHIPPED_PREFIX + kind_for(surface) if tyres.kind == AUTO else tyres.kind
         kind = catalog.tyre(name, names_kind.path)
@@ -95,15 +99,16 @@ def _fit(
             configured = by_surface.get(surface) or configure_part(spec, choice.preset)
         if choice.part is None and configured.preset is None:
             configured = parts[position]
-        parts[position] = _with_values(configured, choice.params, document, ("parts", key, "params"))
+        parts[position] = with_values(configured, choice.params, document, ("parts", key, "params"))
     with document.at("parts"):
         check_layout(parts)
     return {position: parts[position] for position in POSITIONS if position in parts}
 
 
-def _with_values(
+def with_values(
     configured: ConfiguredPart, raw: Mapping[str, Any], document: TomlDocument, key: tuple[str, ...]
 ) -> ConfiguredPart:
+    """A part with the `raw` values, which stand at `key` in a document."""
     spec, values = configured.spec, dict(configured.values)
     for given, value in raw.items():
         with document.at(*key, given):

@@ -11,6 +11,7 @@ from typing import Any
 
 import tomli_w
 
+from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import plain
 from racer.catalog.resolve_car import configure_part
@@ -35,6 +36,10 @@ def differences(stock: CarSpec, spec: CarSpec) -> dict[str, Any]:
         for position, configured in spec.parts.items()
     }
     data["parts"] = {position: choice for position, choice in parts.items() if choice}
+    # A setup holds values for a race's driver and mode, and never chooses them.
+    for slot in RACE_SLOTS:
+        if data["parts"].get(slot, {}).keys() == {"part"}:
+            del data["parts"][slot]
     data["parts"] |= {position: NO_PART for position in stock.parts if position not in spec.parts}
     return {table: values for table, values in data.items() if values}
 

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from racer.api import POSITIONS
+from racer.api.specs import RACE_SLOTS
 from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError, match_name, quote
 from racer.files.schema import Name, Schema, Text
@@ -66,7 +67,9 @@ def flags_setup(fits: Iterable[str] = (), sets: Iterable[str] = ()) -> TomlDocum
     for text in fits:
         position, choice = split_flag("--fit", text, "POSITION=PART[:PRESET]")
         part, _, preset = choice.partition(":")
-        position = position_named(position)
+        position = position_named(position, *RACE_SLOTS)
+        if position in RACE_SLOTS:
+            raise InputError(f"a {position} is no part of a car; choose it with --{position}", key="--fit")
         if position == "controller":
             free = (name for name in SLOTS[position].positions if name not in data["parts"])
             if not (position := next(free, "")):
@@ -80,7 +83,7 @@ def flags_setup(fits: Iterable[str] = (), sets: Iterable[str] = ()) -> TomlDocum
         owner, _, key = name.partition(".")
         if not key:
             raise InputError(f"expected {shape}, not {quote(text)}", key="--set")
-        owner = position_named(owner, "car")
+        owner = position_named(owner, "car", *RACE_SLOTS)
         if owner == "car":
             spelt_out = {f"{table}.{field}": short for short, (table, field) in CAR_KEYS.items()}
             table, field = CAR_KEYS[match_name("key", spelt_out.get(key.lower(), key), CAR_KEYS)]

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from racer.api import Frame, Overlay, PartSpec
+from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.plugins.discovery import FolderPlugin, named_folders
 from racer.catalog.plugins.hook_runner import HookRunner
@@ -15,6 +17,7 @@ from racer.catalog.plugins.part_declaration import spec_problem
 from racer.catalog.setup_file import SetupFile
 from racer.check.blank_canvas import BlankCanvas
 from racer.check.part_stress import sweep
+from racer.check.race_part_trials import race_trials
 from racer.check.shared_state import shared_state_warnings, snapshot
 from racer.check.unseeded_random import RandomWatch
 from racer.files.errors import InputError
@@ -172,6 +175,13 @@ def _part(plugin: FolderPlugin, spec: PartSpec, findings: CheckReport) -> None:
     findings.faults += faults
 
 
+def _race_part(catalog: Catalog, plugin: FolderPlugin, spec: PartSpec, findings: CheckReport) -> None:
+    watch = RandomWatch(spec.id, [plugin.folder])
+    with findings.checking(f"{spec.slot} {spec.id}: short races with each of its settings"):
+        findings.faults += watch.run(lambda: race_trials(catalog, spec))
+    findings.warnings += watch.warnings
+
+
 def _plugin(catalog: Catalog, plugin: FolderPlugin, findings: CheckReport) -> None:
     parts = _offered(plugin, "racer_parts", PartSpec)
     cars, levels = (_offered(plugin, hook, Path) for hook in ("racer_cars", "racer_levels"))
@@ -180,7 +190,7 @@ def _plugin(catalog: Catalog, plugin: FolderPlugin, findings: CheckReport) -> No
     findings.faults += [f for f in catalog.faults if f.part in ids and f not in findings.faults]
     for spec in parts:
         if not spec_problem(spec):
-            _part(plugin, spec, findings)
+            (partial(_race_part, catalog) if spec.slot in RACE_SLOTS else _part)(plugin, spec, findings)
     for tyre in plugin.manifest.tyres:
         with findings.checking(f"tyre {tyre.id}"):
             _trial(catalog, findings, setups=[TomlDocument({"tyres": {"kind": tyre.id}})])

@@ -1,4 +1,4 @@
-"""`racer list`: lists parts, tyres, cars, levels, plugins or saved setups."""
+"""`racer list`: lists parts, tyres, cars, levels, game modes, plugins or saved setups."""
 
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -21,6 +21,7 @@ from racer.cli.shared_flags_and_output import (
 )
 from racer.files.errors import InputError, normalize_filename
 from racer.files.faults import Fault
+from racer.modes.registry import mode_rows
 from racer.track.level import Level
 from racer.track.surfaces import surfaces
 
@@ -31,6 +32,7 @@ _COLUMNS = {
     "tyres": ("id", "model", "plugin", "description"),
     "cars": ("id", "name", "description"),
     "levels": ("id", "name", "kind", ">length_m", "surface", "description"),
+    "modes": ("id", "name", "description"),
     "setups": ("id", "name", "car"),
     "plugins": ("id", "version", "author", "origin", "status", "description"),
 }
@@ -41,7 +43,7 @@ _COLUMNS = {
 @plugins_option
 @json_option
 def command(kind: str, plugins: tuple[Path, ...], as_json: bool) -> None:
-    """List the parts, tyres, cars, levels, plugins or your saved setups."""
+    """List the parts, tyres, cars, levels, game modes, plugins or your saved setups."""
     with using_catalog(plugins) as catalog:
         if kind == "parts":
             rows = _parts(catalog)
@@ -51,6 +53,8 @@ def command(kind: str, plugins: tuple[Path, ...], as_json: bool) -> None:
             rows = _tyres(catalog)
         elif kind == "plugins":
             rows = _plugins(catalog)
+        elif kind == "modes":
+            rows = mode_rows(catalog)
         elif kind == "setups":
             saved, errors = saved_setups()
             warn(Fault.caught("a setup", error) for error in errors)

@@ -11,8 +11,10 @@ import click
 
 from racer import api
 from racer.api import POSITIONS
+from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import defaults
 from racer.catalog.plugins.manifest import MANIFEST
+from racer.catalog.plugins.part_declaration import BUILT_IN_IDS
 from racer.catalog.reserved_ids import gives_way
 from racer.cli.shared_flags_and_output import FILE, command_line, json_option, print_json, using_catalog
 from racer.files.errors import InputError, printable, quote
@@ -42,6 +44,8 @@ def command(name: str, slot: str, parent: Path | None, as_json: bool) -> None:
         raise InputError(
             f"{quote(name)} will not do as a name: use a letter, then up to 39 of a-z, 0-9, _ and -"
         )
+    if name in BUILT_IN_IDS.get(slot, ()):
+        raise InputError(f"'{name}' is a built-in {slot}; choose another name")
     own_folder = home_folder() / "plugins"
     folder = (parent or own_folder).expanduser().absolute() / name
     if os.path.lexists(folder):
@@ -54,7 +58,8 @@ def command(name: str, slot: str, parent: Path | None, as_json: bool) -> None:
     flags = _flags(name, slot)
     if folder.parent.resolve() != own_folder.resolve():
         flags += ["--plugins", str(folder)]
-    drive = command_line("race", "--free", "--level", defaults().test_level, *flags)
+    where = [] if slot in RACE_SLOTS else ["--free", "--level", defaults().test_level]
+    drive = command_line("race", *where, *flags)
     if as_json:
         print_json({"folder": str(folder), "files": [str(file) for file in files], "command": drive})
         return
@@ -94,5 +99,7 @@ def _write(folder: Path, name: str, slot: str) -> list[Path]:
 def _flags(name: str, slot: str) -> list[str]:
     if slot == "overlay":
         return []
+    if slot in RACE_SLOTS:
+        return [f"--{slot}", name]
     car = ["--car", defaults().chassis_car] if slot == "chassis" else []
     return [*car, "--fit", f"{_USUAL_POSITIONS[slot]}={name}"]

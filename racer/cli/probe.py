@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from racer.api import POSITIONS, CarFacts, Signals
+from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import Catalog
 from racer.catalog.probe import SIGNAL_NAMES, make_signals, outputs, settle, signal_named
 from racer.catalog.probe_telemetry import is_telemetry, probe_telemetry
@@ -106,6 +107,8 @@ def probed_part(
 ) -> tuple[ConfiguredPart, str | None]:
     """The part as the flags configure it, and the position that they name."""
     spec = catalog.part(part)
+    if spec.slot in RACE_SLOTS:
+        raise InputError(f"a {spec.slot} reads no signals; run it with `racer race --{spec.slot} {spec.id}`")
     if position is not None:
         position = position_named(position)
         check_fits(spec, position)

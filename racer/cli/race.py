@@ -22,13 +22,14 @@ from racer.cli.shared_flags_and_output import (
 )
 from racer.files.errors import InputError
 from racer.files.faults import Fault
-from racer.modes.registry import MODES
+from racer.modes.registry import choose_mode
 from racer.modes.standard import FreeDrive, TwoPlayerRace
+from racer.modes.time_trial import TimeTrial
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.assists import presets
 from racer.race.race import Race
 from racer.race.results import results
-from racer.race.rules import Rules
+from racer.race.rules import ENDLESS_MODE_S, Rules
 from racer.replay.replay_file import recording_to
 from racer.session.outputs import RaceOutputs
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
@@ -48,6 +49,8 @@ FREE_HEADLESS_S = 60.0
 @click.option("--rival", "rivals", multiple=True, metavar="ID|FILE|all", help="A car for opponents, in turn.")
 @click.option("--skill", type=click.Choice(list(SKILLS), case_sensitive=False), help="Of the opponents.")
 @click.option("--laps", type=click.IntRange(1, MAX_LAPS), help="On a circuit. By default, the level's own.")
+@click.option("--mode", "mode_id", metavar="ID[:PRESET]", help="A game mode. `racer list modes` names them.")
+@click.option("--driver", metavar="ID[:PRESET]", help="Let a plugin's driver drive the player's car.")
 @click.option("--autopilot", is_flag=True, help="Let the AI drive the player's car.")
 @click.option(
     "--assists", type=click.Choice(list(presets()), case_sensitive=False), help="Help at the controls."
@@ -76,6 +79,8 @@ def command(
     rivals: tuple[str, ...] = (),
     skill: str | None = None,
     laps: int | None = None,
+    mode_id: str | None = None,
+    driver: str | None = None,
     autopilot: bool = False,
     assists: str | None = None,
     free: bool = False,
@@ -98,36 +103,53 @@ def command(
     pixels = check_display_flags(size, screenshot)
     if at is not None and not -Rules().countdown_s <= at <= MAX_RUN_S:
         raise InputError(f"{at:g} is outside the range {-Rules().countdown_s:g} to {MAX_RUN_S:g}", key="--at")
-    if trial and opponents:
-        raise InputError("a time trial has no opponents", key="--opponents")
     if free + trial + bool(second_car) > 1:
         raise InputError("choose one of --free, --trial and --second-car")
+    if mode_id and (free or trial):
+        raise InputError("choose one of --mode, --free and --trial")
+    if driver and autopilot:
+        raise InputError("choose one of --driver and --autopilot")
     if not headless and not has_display():
         click.echo("racer: there is no display, so this race runs headless.", err=True)
         headless = True
     with using_catalog(plugins) as catalog, ExitStack() as files:
         car, setups = chosen_car(catalog, car, setup, fits, sets)
         track = catalog.level(level or defaults().level)
-        mode = MODES["free" if free or track.route is None else "trial" if trial else "race"]()
-        rules, endless = mode.rules(track, laps), isinstance(mode, FreeDrive)
-        if opponents is None:
-            opponents = defaults().opponents if mode.has_opponents else 0
+        mode, plugin_mode = choose_mode(
+            catalog, mode_id or ("free" if free else "trial" if trial else "race")
+        )
+        if isinstance(mode, TimeTrial) and opponents:
+            raise InputError("a time trial has no opponents", key="--opponents")
+        if second_car and not mode.has_opponents:
+            raise InputError(f"{mode.title.lower()} is for one player", key="--second-car")
+        second_car = second_car or (car if mode.players > 1 else None)
+        if driver and second_car:
+            raise InputError("a plugin's driver cannot share the screen with a second player", key="--driver")
+        if track.route is None and not plugin_mode:
+            mode = FreeDrive()
+        usual_opponents = defaults().opponents if mode.has_opponents and track.route else 0
         config = RaceConfig(
             catalog,
             track,
             car,
-            rules,
-            opponents,
+            mode.rules(track, laps),
+            usual_opponents if opponents is None else opponents,
             setups,
             seed,
             [name for rival in rivals for name in (catalog.cars if rival.lower() == "all" else [rival])],
             skill=skill or defaults().skill,
             second_car=second_car,
+            driver=driver,
+            mode=plugin_mode,
         )
-        end_s = at if at is not None else FREE_HEADLESS_S if endless and headless else math.inf
+        if not config.allows_opponents:
+            if opponents:
+                raise InputError("this mode has no opponents", key="--opponents")
+            config.opponents = 0
         outputs = _open_outputs(files, catalog, telemetry, sinks, record)
 
         def is_done(race: Race) -> bool:
+            end_s = at if at is not None else _headless_end_s(race) if headless else math.inf
             return race.time > end_s - DT / 2 or (headless and race.over and at is None)
 
         if headless and not screenshot:
@@ -152,8 +174,14 @@ def command(
         return
     if race.player.finish_time is not None or (headless and not (screenshot and at is not None)):
         cars = {competitor.entry.name: competitor.entry.spec.name for competitor in race.competitors}
-        print_standings(race.level.name, results(race), cars, "did not finish" if race.over else "-")
+        label = race.mode_rules.score_label if race.mode_rules else "Score"
+        print_standings(race.level.name, results(race), cars, "did not finish" if race.over else "-", label)
     say_written(screenshot, telemetry, record)
+
+
+def _headless_end_s(race: Race) -> float:
+    """The time at which a headless race is stopped, if nothing in its rules would end it."""
+    return math.inf if not race.is_endless else ENDLESS_MODE_S if race.mode_rules else FREE_HEADLESS_S
 
 
 def open_game() -> None:

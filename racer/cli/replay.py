@@ -66,5 +66,10 @@ def command(
         print_json({"level": replay.level.id, "seed": replay.seed, **span, "results": results})
         return
     if headless and replay.results:
-        print_standings(replay.level.name, replay.results, {e.name: e.car_name for e in replay.entrants}, "-")
+        cars, log = (
+            {e.name: e.car_name for e in replay.entrants},
+            replay.channel_logs[max(replay.channel_logs)],
+        )
+        label = log.frame(len(log) - 1).labels.get("score_label", "Score")
+        print_standings(replay.level.name, replay.results, cars, "-", label)
     say_written(screenshot, telemetry)

@@ -34,6 +34,8 @@ class CarUnderTest:
     label: str = STOCK
     plugins: tuple[Path, ...] = ()
     shipped_only: bool = False
+    driver: str | None = None
+    """A variant's own driver, in place of the one in the conditions."""
 
     @property
     def catalog(self) -> Catalog:
@@ -65,10 +67,14 @@ class CarUnderTest:
             return replace(self, setups=())
         if equals and name.lower() == "car":
             return replace(self, car=value)
+        if equals and name.lower() == "driver":
+            return replace(self, driver=value)
         if equals and not os.path.lexists(change):
             return self.with_setup(flags_setup([], [change]) if "." in name else flags_setup([change]))
         spec, car = self.catalog.parts.get(part), self.catalog.cars.get(part)
         if spec and not (car and gives_way("part", part, spec.source, car)):
+            if spec.slot == "driver":
+                return replace(self, driver=change)
             return self.with_setup(flags_setup([f"{spec.fits[0]}={change}"]))
         if car:
             return replace(self, car=part)

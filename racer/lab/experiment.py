@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from racer.api import Controls
 from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.race_parts import race_part, resolve_race_parts, split_race_parts, with_race_parts
 from racer.files.errors import InputError, look_up
 from racer.files.faults import Fault
 from racer.files.toml_document import TomlDocument
@@ -13,7 +14,7 @@ from racer.lab.car_under_test import CarUnderTest
 from racer.lab.channel_metrics import ChannelUnits, channel_metric_values, channel_units, channels_of
 from racer.lab.manoeuvres import cornering, lap, straight_line
 from racer.lab.manoeuvres.base import Manoeuvre, Metric, MetricValues, Run
-from racer.lab.manoeuvres.conditions import Conditions
+from racer.lab.manoeuvres.conditions import DRIVERS, Conditions
 from racer.lab.manoeuvres.rig import Rig, open_ground
 from racer.lab.trace import Trace
 from racer.track.level import Level
@@ -60,7 +61,11 @@ class Experiment:
     def of(cls, name: str, test_car: CarUnderTest, given: Mapping[str, object]) -> "Experiment":
         """Make one from a name and conditions as a person typed them. The car and the level are validated."""
         manoeuvre = look_up("manoeuvre", name.replace("_", "-").replace(" ", "-"), MANOEUVRES)
-        experiment = cls(manoeuvre.name, test_car, manoeuvre.conditions(given))
+        experiment = cls(
+            manoeuvre.name,
+            test_car,
+            manoeuvre.conditions({**given, "driver": test_car.driver or given.get("driver")}),
+        )
         experiment.resolve_spec()
         return experiment
 
@@ -70,15 +75,33 @@ class Experiment:
         return MANOEUVRES[self.name]
 
     @property
+    def race_part_ids(self) -> dict[str, str]:
+        """The plugins' driver and mode that the conditions name, by slot."""
+        chosen = {"driver": self.conditions.driver, "mode": self.conditions.mode}
+        return {
+            slot: name for slot, name in chosen.items() if name and (slot == "mode" or name not in DRIVERS)
+        }
+
+    @cached_property
+    def own_metrics(self) -> list[Metric]:
+        """The manoeuvre's metrics, after the score of a mode that has one."""
+        score = lap.score_metric(self.resolve_spec(), self.ground()) if self.conditions.mode else None
+        return [*filter(None, [score]), *self.manoeuvre.metrics]
+
+    @property
     def metrics(self) -> list[Metric]:
         """Every metric that it reports."""
-        return [*self.manoeuvre.metrics, *self.added]
+        return [*self.own_metrics, *self.added]
 
     def channels(self) -> ChannelUnits:
         """The car's channels. It is driven for one tick, since a chassis has no rays before that."""
-        rig = Rig(self.resolve_spec(), open_ground(self.ground().main_surface))
+        car, parts = split_race_parts(self.resolve_spec())
+        rig = Rig(car, open_ground(self.ground().main_surface))
         rig.drive(Controls())
-        return channel_units(rig.frames[-1])
+        declared = {
+            f"{slot}.{name}": c.unit for slot, p in parts.items() for name, c in p.spec.channels.items()
+        }
+        return {**channel_units(rig.frames[-1]), **declared}
 
     def measuring(self, metrics: Iterable[Metric], plotted: Iterable[str] = ()) -> "Experiment":
         """A copy that also reports these metrics, and traces these channels."""
@@ -96,8 +119,15 @@ class Experiment:
         return lap.repaved(level, given.surface) if given.surface else level
 
     def resolve_spec(self) -> CarSpec:
-        """The car, with the presets of this surface."""
-        return self.test_car.resolve_spec(self.ground().main_surface)
+        """The car, with the presets of this surface, and with any driver and mode among its parts."""
+        catalog, chosen = self.test_car.catalog, self.race_part_ids
+        if "driver" in chosen:
+            try:
+                race_part(catalog, "driver", chosen["driver"], DRIVERS)
+            except InputError as error:
+                raise InputError(error.problem, error.file, key=error.key or "driver") from None
+        parts = resolve_race_parts(catalog, chosen, self.test_car.setups)
+        return with_race_parts(self.test_car.resolve_spec(self.ground().main_surface), parts)
 
     @property
     def title(self) -> str:
@@ -116,6 +146,7 @@ class Experiment:
             "low_surface": "{} on the left",
             "assists": "{} assists",
             "driver": "{} driver",
+            "mode": "{} mode",
         }
         more = (
             form.format(value) for key, form in formats.items() if (value := getattr(given, key)) is not None
@@ -137,7 +168,7 @@ class Experiment:
         driven, values = self.manoeuvre.drive(
             replace(spec, tyres=spec.tyres.model_copy(update=worn)), self.ground(), self.conditions
         )
-        metrics = {metric.name: values.get(metric.name) for metric in self.manoeuvre.metrics}
+        metrics = {metric.name: values.get(metric.name) for metric in self.own_metrics}
         if self.added:
             metrics |= channel_metric_values(self.added, Trace.of(driven.frames, (), channels_of(self.added)))
         return Run(metrics, driven.frames, driven.race.faults)

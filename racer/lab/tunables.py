@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from racer.api import POSITIONS, Curve, Value
+from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import plain
 from racer.catalog.setup_file import CAR_KEYS, position_named, typed_value
@@ -104,7 +105,7 @@ def tunables_named(catalog: Catalog, car_spec: CarSpec, text: str) -> list[Tunab
     name, _, wanted = (piece.strip() for piece in text.partition("="))
     owner, _, key = name.partition(".")
     try:
-        owner = position_named(owner, "car", *GROUPS)
+        owner = position_named(owner, "car", *GROUPS, *RACE_SLOTS)
         if wanted and not key:
             raise InputError("a range needs one parameter, as in center.preload_nm=0:500")
         if owner in GROUPS:
@@ -116,6 +117,8 @@ def tunables_named(catalog: Catalog, car_spec: CarSpec, text: str) -> list[Tunab
             ]
         if owner == "car":
             tunables = [_car_tunable(catalog, car_spec, key)]
+        elif owner in RACE_SLOTS and owner not in car_spec.parts:
+            raise InputError(f"this run has no {owner} from a plugin; choose one with --{owner}")
         elif owner not in car_spec.parts:
             raise InputError(f"this car has no part in '{owner}'")
         else:

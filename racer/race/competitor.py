@@ -25,7 +25,7 @@ class Competitor(Stateful):
     STATE = (
         "vehicle", "progress", "position", "laps", "lap_started", "finish_time", "penalty_s", "rescues",
         "wall_hits", "last_wall_hit", "stalled_until", "wrong_way_s", "cut_s", "pace", "no_collide_until",
-        "stuck_detector",
+        "stuck_detector", "start_time", "score", "retired", "reason", "penalty_reason",
     )  # fmt: skip
 
     index: int
@@ -37,8 +37,16 @@ class Competitor(Stateful):
     laps: list[float] = field(default_factory=list)
     lap_started: float = 0.0
     finish_time: float | None = None
-    """When it crossed the line."""
+    """When it crossed the line, or when a mode finished or retired it."""
+    start_time: float = 0.0
+    """It is later than 0 only in a race with a start interval."""
+    score: float = 0.0
+    retired: bool = False
+    reason: str = ""
+    """A mode's words for why it finished or retired."""
     penalty_s: float = 0.0
+    penalty_reason: str = ""
+    """A mode's words for its penalty. Without them, the penalty is for a missed joker."""
     rescues: int = 0
     wall_hits: int = 0
     last_wall_hit: float = -1e9
@@ -60,4 +68,6 @@ class Competitor(Stateful):
     @property
     def race_time(self) -> float | None:
         """The time that it is classified by, if it has finished."""
-        return None if self.finish_time is None else self.finish_time + self.penalty_s
+        if self.finish_time is None or self.retired:
+            return None
+        return self.finish_time - self.start_time + self.penalty_s

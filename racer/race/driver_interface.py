@@ -12,6 +12,8 @@ from racer.vehicle.state_saving import Stateful
 class Driver(Stateful, ABC):
     """A source of controls for one car in one race."""
 
+    is_person = False
+
     @abstractmethod
     def drive(self, competitor: Competitor, race: Race) -> Controls:
         """The controls for this tick."""

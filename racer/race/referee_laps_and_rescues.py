@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import cos, hypot, sin
 
-from racer.api import RaceEvent
+from racer.api import ModeRules, RaceEvent
 from racer.race.competitor import Competitor
 from racer.race.physics_world import Hit, PhysicsWorld, distance_between
 from racer.race.rescue_placement import set_down
@@ -33,16 +33,39 @@ class Referee(Stateful):
     STATE = ("time", "updated_at", "over")
 
     def __init__(
-        self, level: Level, rules: Rules, world: PhysicsWorld, competitors: Sequence[Competitor], time: float
+        self,
+        level: Level,
+        rules: Rules,
+        mode: ModeRules | None,
+        world: PhysicsWorld,
+        competitors: Sequence[Competitor],
+        time: float,
     ) -> None:
-        self._level, self._rules, self._world, self._competitors = level, rules, world, competitors
-        self._time_limit = rules.time_limit(level.route.length) if level.route else None
+        self._level, self._world, self._competitors = level, world, competitors
+        self.set_rules(rules, mode)
         self.time = time
         """The race's clock. The race sets it after each tick."""
         self.updated_at = time
         """When progress and positions were last brought up to date."""
         self.over = False
         self._events: list[RaceEvent] = []
+
+    def set_rules(self, rules: Rules, mode: ModeRules | None) -> None:
+        """Judge by these rules from now on."""
+        self._rules, self._mode, route = rules, mode, self._level.route
+        self._time_limit = (
+            rules.time_limit(route.length) if route and not (mode and mode.time_limit_s) else None
+        )
+        for competitor in self._competitors:
+            self._update_collisions(competitor)
+
+    def passes_through(self, competitor: Competitor) -> bool:
+        """Whether a car passes through the others."""
+        is_out = competitor.finish_time is not None or competitor.no_collide_until is not None
+        return is_out or not (self._mode is None or self._mode.collisions)
+
+    def _update_collisions(self, competitor: Competitor) -> None:
+        self._world.set_no_collide(competitor.index, self.passes_through(competitor))
 
     @property
     def standings(self) -> list[Competitor]:
@@ -80,21 +103,57 @@ class Referee(Stateful):
         for competitor in self._competitors:
             if competitor.progress is not None:
                 self._update_laps(competitor, competitor.progress)
-            if self.time < 0 or self.over or competitor.finish_time is not None:
+            if self.time < competitor.start_time or self.over or competitor.finish_time is not None:
                 competitor.stuck_detector.reset()
             else:
                 competitor.stuck_detector.update(competitor.vehicle, _PERIOD_S)
             until = competitor.no_collide_until
             if until is not None and self.time > until and self._is_clear(competitor):
                 competitor.no_collide_until = None
-                self._world.set_no_collide(competitor.index, competitor.finish_time is not None)
-        order = sorted(self._competitors, key=_rank)
-        for position, competitor in enumerate(order, 1):
-            competitor.position = position
-        late = self._time_limit is not None and self.time > self._time_limit
-        if not self.over and (late or order[-1].finish_time is not None):
+                self._update_collisions(competitor)
+        if self._mode is None:
+            self.classify()
+        else:
+            # The mode has its say before the race can end, and its runner then calls `classify`.
+            self._apply_time_limit(self._mode)
+            self._update_positions()
+
+    def classify(self) -> None:
+        """Put the cars in order, and end the race if none is left in it or time is up."""
+        cars = self._competitors
+        late = self._time_limit is not None and self.time > self._time_limit + cars[-1].start_time
+        if not self.over and (late or all(car.finish_time is not None for car in cars)):
             self.over = True
             self.emit("end")
+        self._update_positions()
+
+    def _update_positions(self) -> None:
+        for position, competitor in enumerate(sorted(self._competitors, key=self._rank), 1):
+            competitor.position = position
+
+    def _rank(self, competitor: Competitor) -> tuple[float, ...]:
+        """By any score; then finishers by time, the rest by distance, and the retired by how long they ran.
+
+        At the end, a car that has not finished is behind all that have. A tie keeps its order.
+        """
+        time, ranking = competitor.race_time, self._mode.ranking if self._mode else "time"
+        if competitor.retired:
+            return 2, competitor.start_time - (competitor.finish_time or 0.0), competitor.position
+        score = 0.0 if ranking == "time" else -competitor.score if ranking == "high" else competitor.score
+        if time is None:
+            return self.over, score, 1, -competitor.distance, competitor.position
+        return 0, score, 0, time, competitor.position
+
+    def _apply_time_limit(self, mode: ModeRules) -> None:
+        if mode.time_limit_s is None or self.over:
+            return
+        for competitor in self._competitors:
+            deadline = competitor.start_time + mode.time_limit_s
+            if competitor.finish_time is None and self.time > deadline - DT / 2:
+                if mode.laps is None:
+                    self.finish(competitor, deadline)
+                else:
+                    self.retire(competitor, "out of time")
 
     def _is_clear(self, competitor: Competitor) -> bool:
         others = (other.vehicle for other in self._competitors if other is not competitor)
@@ -136,15 +195,37 @@ class Referee(Stateful):
         competitor.laps.append(time - competitor.lap_started)
         competitor.lap_started = time
         self.emit("lap", competitor, competitor.laps[-1])
-        if len(competitor.laps) == self._rules.laps:
-            competitor.finish_time = time
+        if self._rules.laps is not None and len(competitor.laps) >= self._rules.laps:
             # A joker may run across the finish line, and a car that finishes in it has not skipped it.
             inside = competitor.progress.branch if competitor.progress else None
             missed = sum(due is not inside for due in self.jokers_due(competitor))
-            competitor.penalty_s = JOKER_PENALTY_S * missed
-            competitor.wrong_way_s = competitor.cut_s = 0.0
-            self._world.set_no_collide(competitor.index, True)
-            self.emit("finish", competitor, time)
+            competitor.penalty_s += JOKER_PENALTY_S * missed
+            if missed and competitor.penalty_reason:
+                competitor.penalty_reason += ", no joker"
+            self.finish(competitor, time)
+
+    def _stop_racing(self, competitor: Competitor, time: float, reason: str) -> None:
+        competitor.finish_time, competitor.reason = time, reason
+        competitor.wrong_way_s = competitor.cut_s = 0.0
+        self._update_collisions(competitor)
+
+    def finish(self, competitor: Competitor, time: float, reason: str = "") -> None:
+        """Classify a car as finished at `time` on the race's clock."""
+        self._stop_racing(competitor, time, reason)
+        self.emit("finish", competitor, time - competitor.start_time)
+
+    def retire(self, competitor: Competitor, reason: str) -> None:
+        """Take a car out of the race, unless it is out already."""
+        if not competitor.retired:
+            competitor.retired = True
+            self._stop_racing(competitor, competitor.finish_time or self.time, reason)
+            self.emit("retire", competitor)
+
+    def add_penalty(self, competitor: Competitor, seconds: float, reason: str) -> None:
+        """Add to a car's time."""
+        if seconds:
+            competitor.penalty_s, competitor.penalty_reason = competitor.penalty_s + seconds, reason
+            self.emit("penalty", competitor, seconds)
 
     def jokers_due(self, competitor: Competitor) -> list[Branch]:
         """The compulsory branches that a car has yet to take."""
@@ -155,7 +236,7 @@ class Referee(Stateful):
 
     def rescue(self, competitor: Competitor) -> None:
         """Put a car on the road at rest, a little behind the last distance that it earned."""
-        if self.time < 0:
+        if self.time < competitor.start_time:
             return
         progress, vehicle = competitor.progress, competitor.vehicle
         if progress is None:
@@ -166,12 +247,5 @@ class Referee(Stateful):
         competitor.wrong_way_s = competitor.cut_s = 0.0
         competitor.stuck_detector.reset()
         competitor.no_collide_until = self.time + NO_COLLIDE_S
-        self._world.set_no_collide(competitor.index, True)
+        self._update_collisions(competitor)
         self.emit("rescue", competitor)
-
-
-def _rank(competitor: Competitor) -> tuple[int, float, int]:
-    """Finishers by time, then the rest by distance. A tie keeps its order."""
-    if competitor.race_time is None:
-        return 1, -competitor.distance, competitor.position
-    return 0, competitor.race_time, competitor.position

@@ -1,7 +1,13 @@
 """The standings of a race, as plain data."""
 
+from typing import Any
+
+from pydantic import SerializerFunctionWrapHandler, model_serializer
+
 from racer.files.schema import Schema, Text
 from racer.race.race import Race
+
+_OF_A_MODE = ("score", "reason", "penalty_reason")
 
 
 class Result(Schema):
@@ -17,6 +23,30 @@ class Result(Schema):
     laps: list[float]
     rescues: int
     wall_hits: int
+    score: float | None = None
+    reason: Text | None = None
+    """Why a mode finished or retired it."""
+    penalty_reason: Text | None = None
+
+    @model_serializer(mode="wrap")
+    def _without_unused_keys(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A row has a mode's keys only where they have a value."""
+        return {key: value for key, value in dump(self).items() if value is not None or key not in _OF_A_MODE}
+
+
+def penalty_text(seconds: float, reason: str | None) -> str:
+    """A penalty in words."""
+    return f"{reason or 'no joker'}: {round(seconds, 2):g} s added"
+
+
+def sentence(reason: str) -> str:
+    """A mode's reason, with a capital letter."""
+    return reason[:1].upper() + reason[1:]
+
+
+def format_score(score: float) -> str:
+    """A score with up to two decimals, or with none from 100."""
+    return f"{score:,.0f}" if abs(score) >= 100 else f"{round(score, 2) + 0.0:g}"
 
 
 def results(race: Race) -> list[Result]:
@@ -33,6 +63,9 @@ def results(race: Race) -> list[Result]:
             laps=[round(lap, 4) for lap in competitor.laps],
             rescues=competitor.rescues,
             wall_hits=competitor.wall_hits,
+            score=round(competitor.score, 4) if race.scored else None,
+            reason=competitor.reason or None,
+            penalty_reason=competitor.penalty_reason or None,
         )
         for competitor in race.standings
     ]

@@ -1,45 +1,39 @@
 """The road in front of a car, for programs that drive one."""
 
-from dataclasses import dataclass
 from math import isfinite
 
-from racer.api import clamp
-from racer.files.errors import InputError
-from racer.race.route_progress_and_short_cuts import RouteProgress
-from racer.vehicle.vehicle import Vehicle
+from racer.api import RoadPoint, clamp
+from racer.race.competitor import Competitor
+from racer.track.route import Branch
+
+OPEN_GROUND_M = 50.0
+"""The width to each side of the straight line that stands for a road on a level with no route."""
 
 
-@dataclass(frozen=True, slots=True)
-class RoadPoint:
-    """A point on the centre line of the road."""
+def road_ahead(competitor: Competitor, metres: float, through: Branch | None = None) -> RoadPoint:
+    """The point `metres` along the car's own road, or along a branch that it can still go `through`.
 
-    x: float
-    """m east."""
-    y: float
-    """m north."""
-    heading: float
-    """rad, anticlockwise from east."""
-    curvature: float
-    """1/m, left positive."""
-    left_m: float
-    """The width of the road to its left."""
-    right_m: float
-    """And to its right."""
-    surface: str
-    """The id of the ground there."""
-
-
-def road_ahead(vehicle: Vehicle, progress: RouteProgress, metres: float) -> RoadPoint:
-    """The point `metres` along the car's own road. It leaves a branch at its end, and stops with a stage."""
+    It leaves a branch at its end, and stops with a stage.
+    """
     if not isfinite(metres):
-        raise InputError(f"{metres} is not a finite number", key="metres")
-    road, branch = progress.road, progress.branch
-    s = road.locate(vehicle.x, vehicle.y, progress.index)[1] + metres
-    if branch is not None and not 0 <= s <= road.length:
-        s = branch.leaves_m + (s if s < 0 else branch.replaces_m + s - road.length)
-        road = progress.route.road
-    if not road.closed:
-        s = clamp(s, road.first_s, float(road.s[-1]))
-    (x, y, heading), index = road.pose(s), road.index_at(s)
-    curvature, surface = float(road.curvature[index]), vehicle.ground.at(x, y)[3].id
-    return RoadPoint(x, y, heading, curvature, road.lefts[index], road.rights[index], surface)
+        raise ValueError(f"metres is {metres}, and must be finite")
+    vehicle, progress = competitor.vehicle, competitor.progress
+    if progress is None:
+        x, y = vehicle.x + metres * vehicle.cos, vehicle.y + metres * vehicle.sin
+        shape = vehicle.heading, 0.0, OPEN_GROUND_M, OPEN_GROUND_M
+    else:
+        road, branch = progress.road, progress.branch
+        s = road.locate(vehicle.x, vehicle.y, progress.index)[1] + metres
+        if through and branch is None:
+            past = road.gap(through.leaves_m, s - metres)
+            if -metres < past < through.parts_m:
+                road, branch, s = through.road, through, past + metres
+        if branch is not None and not 0 <= s <= road.length:
+            s = branch.leaves_m + (s if s < 0 else branch.replaces_m + s - road.length)
+            road = progress.route.road
+        if not road.closed:
+            s = clamp(s, road.first_s, float(road.s[-1]))
+        (x, y, heading), index = road.pose(s), road.index_at(s)
+        shape = heading, float(road.curvature[index]), road.lefts[index], road.rights[index]
+    surface = vehicle.ground.at(x, y)[3]
+    return RoadPoint(x, y, *shape, surface.id, vehicle.grip_on(surface))

@@ -8,6 +8,10 @@ REFEREE_TICKS = 4
 SLOWEST_PACE = 3.0
 """m/s. A race is called off once a car at this pace would have finished."""
 PATIENCE_S = 120.0
+UNLIMITED_LAPS = 9999
+"""The laps of a race that is judged as any other, but that only its mode or its time limit ends."""
+ENDLESS_MODE_S = 600.0
+"""With no window, a mode that has neither laps nor a time limit is stopped after this long."""
 JOKER_PENALTY_S = 30.0
 """For each compulsory branch that a car never took."""
 

@@ -11,16 +11,17 @@ from pydantic import AfterValidator, Field
 
 from racer.api import POSITIONS, CarFacts, ChannelSpec, Force, Frame, ParamSpec, PartSpec, Ray
 from racer.api.hull import Vector
+from racer.api.specs import RACE_SLOTS
 from racer.catalog.param_labels_and_units import param_label, param_unit
 from racer.files.schema import Schema, Text
 from racer.track.surfaces import one_of
-from racer.vehicle.parts.slots import SLOTS
+from racer.vehicle.parts.slots import slot_at
 
 RAY_WIDTH, FORCE_WIDTH = 11, 6
 _FACTS = [field.name for field in fields(CarFacts)]
 _GAUGE_FIELDS = {"label", "unit", "min", "max", "flag", "warn_above", "warn_below"}
 Count = Annotated[int, Field(ge=0, le=1000)]
-Position = Annotated[str, AfterValidator(lambda name: one_of("position", name, list(POSITIONS)))]
+Position = Annotated[str, AfterValidator(lambda name: one_of("position", name, [*POSITIONS, *RACE_SLOTS]))]
 
 
 class ChannelInfo(Schema):
@@ -86,8 +87,8 @@ class PartInfo(Schema):
             )
             for name, dial in self.dials.items()
         }
-        slot = POSITIONS[position]
-        return PartSpec(id=self.id, slot=slot, cls=SLOTS[slot].base, params=params, channels=channels)
+        slot = slot_at(position)
+        return PartSpec(id=self.id, slot=slot.name, cls=slot.base, params=params, channels=channels)
 
 
 class Layout(Schema):

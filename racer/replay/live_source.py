@@ -5,6 +5,7 @@ from math import hypot
 from racer.api import Frame, clamp
 from racer.race.competitor import Competitor
 from racer.race.race import Race
+from racer.race.rules import Rules
 from racer.replay.race_source import IN_THE_AIR, SAMPLE_TICKS, TELEPORT_M, Entrant, Pose, PropPose
 from racer.vehicle.constants import DT
 from racer.vehicle.vehicle import Vehicle
@@ -18,7 +19,7 @@ class LiveSource:
     """The `RaceSource` of a running race. Call `interpolate` before each picture."""
 
     def __init__(self, race: Race) -> None:
-        self.race, self.level, self.rules = race, race.level, race.rules
+        self.race, self.level = race, race.level
         self.entrants = [Entrant.of(competitor, race.player) for competitor in race.competitors]
         self._specs = [competitor.vehicle.spec for competitor in race.competitors]
         self._before = self._now = self._positions()
@@ -28,6 +29,11 @@ class LiveSource:
         self._resting: dict[int, PropPose | None] = {}
         self._looked_at = self._loose_read = -1
         self.interpolate(1.0)
+
+    @property
+    def rules(self) -> Rules:
+        """The race's, which a plugin's mode can change as it runs."""
+        return self.race.rules
 
     def _positions(self) -> list[tuple[float, float, float]]:
         return [

@@ -101,10 +101,13 @@ class RaceSource(Protocol):
     """A race at the moment that is being shown."""
 
     level: Level
-    rules: Rules
     time: float
     entrants: list[Entrant]
     poses: list[Pose]
+
+    @property
+    def rules(self) -> Rules:
+        """The rules that it is run under."""
 
     def loose(self) -> Sequence[PropPose]:
         """The things that can be knocked about."""

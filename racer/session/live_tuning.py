@@ -8,6 +8,7 @@ from pathlib import Path
 from racer.api import DataFile, Value
 from racer.catalog.file_watch import Stamps, stamp_files
 from racer.catalog.param_validation import plain
+from racer.catalog.race_parts import with_race_parts
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import car_name, differences, save_setup
 from racer.catalog.setup_file import CAR_KEYS
@@ -58,6 +59,8 @@ class LiveTuning:
         self.session = session = self.config.start(*players)
         self.spec = session.race.player.vehicle.spec
         """The player's car as it has been asked for, including what is waiting."""
+        self.race_parts = self.config.race_parts()
+        """The race's driver and mode, likewise."""
         self.stock, self.waiting = self.resolve([]), []
         self._watch_data_files()
         self.timing = session.ab_timing = AbTiming(session.race, self.slot)
@@ -67,11 +70,17 @@ class LiveTuning:
         """The player's car with these setups."""
         return resolve_car(self._config.catalog, self._config.car, self._config.level.main_surface, setups)
 
+    @property
+    def tuned(self) -> CarSpec:
+        """The player's car with the race's driver and mode among its parts: all that a setup can change."""
+        return with_race_parts(self.spec, self.race_parts)
+
     def _apply(self) -> None:
         race = self.session.race
-        self.spec = self.resolve(self.slot.setups)
+        self.spec, self.race_parts = self.resolve(self.slot.setups), self.config.race_parts()
         self.waiting = race.refit(race.player, self.spec)
         self.timing.use(self.slot, self.spec, fully_applied=not self.waiting)
+        self.waiting += self.session.refit_race_parts(self.race_parts)
         self._watch_data_files()
 
     def _change(self, change: Callable[[SetupSlot], None]) -> None:
@@ -118,7 +127,7 @@ class LiveTuning:
 
     def save(self, name: str) -> Path:
         """Save what differs from the stock car. From then on, the file is the setup."""
-        path = save_setup(name, self.car_name, differences(self.stock, self.spec))
+        path = save_setup(name, self.car_name, differences(self.stock, self.tuned))
         self.load(path, name)
         return path
 
@@ -138,7 +147,7 @@ class LiveTuning:
 
     def _watch_data_files(self) -> None:
         """Watch the files that the car's parameters name, since a flag or the garage may have named them."""
-        values = (value for part in self.spec.parts.values() for value in part.values.values())
+        values = (value for part in self.tuned.parts.values() for value in part.values.values())
         files = [value.path for value in values if isinstance(value, DataFile) and value.path]
         if files != self._data_files:
             self._data_files = files

@@ -4,19 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
+from racer.api import CarFacts, ModeRules
 from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.race_parts import resolve_race_parts
 from racer.catalog.resolve_car import resolve_car
 from racer.files.toml_document import TomlDocument
 from racer.race.ai.difficulty_levels import skill_of
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Entry
 from racer.race.driver_interface import Driver
-from racer.race.race import Race
+from racer.race.mode_runner import ModeRunner
 from racer.race.rules import Rules
 from racer.race.team_names_and_colors import FIRST_PLAYER, SECOND_PLAYER, YOU, team_name
 from racer.session.race_session import RaceSession
 from racer.track.level import Level
-from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 MAX_OPPONENTS = 63
 
@@ -39,6 +41,27 @@ class RaceConfig:
     skill: str = field(default_factory=lambda: defaults().skill)
     second_car: str | None = None
     """A second player's, who starts just ahead of the first."""
+    driver: str | None = None
+    """A plugin's driver for the player's car, as `ID[:PRESET]`."""
+    mode: str | None = None
+    """A plugin's game mode, likewise. It is offered the laps of `rules`, which hold if it fails."""
+
+    def race_parts(self) -> dict[str, ConfiguredPart]:
+        """The driver and the mode by slot, with the values that the setups give them."""
+        return resolve_race_parts(self.catalog, {"driver": self.driver, "mode": self.mode}, self.setups)
+
+    def mode_rules(self) -> ModeRules | None:
+        """The rules that the plugin's mode would set, if there is one and it works."""
+        if not self.mode:
+            return None
+        mode, cars = self.race_parts()["mode"], self.opponents + 1 + bool(self.second_car)
+        return ModeRunner(mode, self.level, self.rules, cars, CarFacts(), self.seed).mode_rules
+
+    @property
+    def allows_opponents(self) -> bool:
+        """Whether the plugin's mode, if there is one, has AI cars."""
+        rules = self.mode_rules()
+        return rules is None or rules.opponents
 
     def _grid(self) -> list[int]:
         """The opponents' numbers from the front. The quickest do not all start there, so there is passing."""
@@ -67,7 +90,7 @@ class RaceConfig:
             drivers.append(players[1] if players else AiDriver(seed=~self.seed))
         entries.append(Entry(FIRST_PLAYER if self.second_car else YOU, own, player=True))
         drivers.append(players[0] if players else AiDriver(seed=self.seed))
-        session = RaceSession(Race(self.level, entries, self.rules, self.seed), drivers)
+        session = RaceSession.of(self.level, entries, drivers, self.rules, self.seed, self.race_parts())
         session.hooks = self.catalog.hooks
         for fault in self.catalog.faults:
             session.race.report(fault)

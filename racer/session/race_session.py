@@ -1,12 +1,15 @@
 """The one step function of the game. The window, the command line, the lab and `racer.sim` all call it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from time import perf_counter
 
 from racer.api import Controls, RaceEvent
 from racer.catalog.plugins.hook_runner import HookRunner
-from racer.race.competitor import Entry
+from racer.race.competitor import Competitor, Entry
 from racer.race.driver_interface import Driver, ScriptedDriver
+from racer.race.mode_runner import ModeRunner
+from racer.race.plugin_driver import PluginDriver
 from racer.race.race import Race
 from racer.race.rules import FREE_DRIVE, Rules
 from racer.replay.live_source import LiveSource
@@ -17,7 +20,7 @@ from racer.session.game_mode import GameMode
 from racer.session.outputs import NO_OUTPUTS, RaceOutputs
 from racer.session.rewind_history import SNAPSHOT_TICKS, RaceHistory, Snapshot
 from racer.track.level import Level
-from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 from racer.vehicle.state_saving import Stateful, state_hash
 
 
@@ -25,7 +28,7 @@ class RaceSession(Stateful):
     """A race with its drivers and all that follows it. It needs no screen.
 
     The followers are optional, and are attached before the first step. `step` calls them in a fixed order.
-    A saved state holds the race and the drivers, and nothing of the followers.
+    A saved state holds the race, the drivers and a plugin's mode, and nothing of the followers.
     """
 
     STATE = ("race",)
@@ -34,6 +37,7 @@ class RaceSession(Stateful):
         self.race = race
         self.drivers = list(drivers)
         """One for each car, in grid order."""
+        self.mode_runner: ModeRunner | None = None
         self.hooks: HookRunner | None = None
         self.ab_timing: AbTiming | None = None
         self.source: LiveSource | None = None
@@ -46,6 +50,40 @@ class RaceSession(Stateful):
         self.wall_seconds = 0.0
         """Real time spent on the drivers and the race."""
         self._faults_warned = 0
+
+    @classmethod
+    def of(
+        cls,
+        level: Level,
+        entries: Sequence[Entry],
+        drivers: Sequence[Driver],
+        rules: Rules,
+        seed: int,
+        parts: Mapping[str, ConfiguredPart],
+    ) -> "RaceSession":
+        """A race with the `parts` of plugins by slot. A driver among them takes the first player's car."""
+        if "mode" in parts:
+            runner = ModeRunner(parts["mode"], level, rules, len(entries), entries[-1].spec.facts, seed)
+            session = cls(Race(level, entries, runner.rules, seed, runner.mode_rules), drivers)
+            runner.attach(session.race)
+            session.mode_runner = runner
+        else:
+            session = cls(Race(level, entries, rules, seed), drivers)
+        if "driver" in parts:
+            session.drivers[session.race.player.index] = PluginDriver(parts["driver"], session.race)
+        return session
+
+    def refit_race_parts(self, parts: Mapping[str, ConfiguredPart]) -> list[str]:
+        """Change the race's driver and mode as they run. Returns what must wait for a restart."""
+        car, hosts = self.race.player.vehicle.spec, self.race.hosts
+        running = replace(car, parts={slot: host.wanted for slot, host in hosts.items()})
+        live, waiting = replace(car, parts=parts).live_after(running)
+        for slot, host in hosts.items():
+            host.retune(live.parts[slot])
+        if self.mode_runner:
+            self.mode_runner.follow_part()
+            waiting += ["the start interval"] * self.mode_runner.start_changed
+        return waiting
 
     @classmethod
     def solo(
@@ -105,7 +143,11 @@ class RaceSession(Stateful):
         """Run one tick, and return its events. `controls`, by car index, take the place of the drivers'."""
         race, began = self.race, perf_counter()
         given, cars = controls or {}, zip(race.competitors, self.drivers, strict=True)
+        if race.start_interval_s:
+            given = {car.index: Controls() for car in race.competitors if self.is_waiting(car)} | dict(given)
         events = race.tick([given.get(car.index) or driver.drive(car, race) for car, driver in cars])
+        if self.mode_runner:
+            events += self.mode_runner.after_tick(events)
         self.wall_seconds += perf_counter() - began
         if self.hooks:
             for event in events:
@@ -126,6 +168,10 @@ class RaceSession(Stateful):
                 self.history.snapshots.append(self._snapshot())
         return events
 
+    def is_waiting(self, car: Competitor) -> bool:
+        """Whether a car's driver is left idle until its own start. An AI would think that it was stuck."""
+        return 0 <= self.race.time < car.start_time and not self.drivers[car.index].is_person
+
     def run_to_end(self) -> list[RaceEvent]:
         """Step until the race is over, and return the events on the way."""
         events: list[RaceEvent] = []
@@ -134,7 +180,7 @@ class RaceSession(Stateful):
         return events
 
     def state_children(self) -> Sequence[Stateful]:
-        return self.drivers
+        return [*self.drivers, self.mode_runner] if self.mode_runner else self.drivers
 
     def state_hash(self) -> str:
         """A digest of the whole state. Equal runs on one machine give equal digests."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import Catalog
 from racer.catalog.resolve_car import resolve_car, resolve_car_document
 from racer.catalog.setup_file import SetupFile, position_named
@@ -37,6 +38,11 @@ class RerunCars:
         self._catalog, self._replay, self._index = catalog, replay, index
         self._car, self._setups = car, setups
         self._entrant, self._surface = replay.entrants[index], replay.level.main_surface
+        for slot in RACE_SLOTS:
+            if any(slot in setup.parse(SetupFile).parts for setup in setups):
+                raise InputError(
+                    f"a rerun drives the recorded inputs, and has no {slot} to change", key="--set"
+                )
         self._choices = [
             (position_named(key), choice)
             for setup in setups

@@ -15,7 +15,7 @@ ROUTES = [name for name in catalog().levels if shipped_level(name).route]
 FITTINGS = [
     (spec.id, position)
     for spec in catalog().parts.values()
-    if spec.slot != "chassis"
+    if spec.slot not in ("chassis", "driver", "mode")
     for position in spec.fits
 ]
 BENDS = level(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from racer.api import Controls, PartSpec
+from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import defaults
 from racer.game.screens.race_screen import RaceScreen
 from racer.race.ai.driver import AiDriver
@@ -98,4 +99,5 @@ def manual_pictures(game: HeadlessGame) -> Iterator[tuple[str, pygame.Surface]]:
     yield "loop", _loop(game)
     yield "editor", editor_picture(game)
     for spec in game.catalog.parts.values():
-        yield spec.id, _part(game, spec)
+        if spec.slot not in RACE_SLOTS:
+            yield spec.id, _part(game, spec)

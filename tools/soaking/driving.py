@@ -3,7 +3,7 @@
 from functools import cache
 from random import Random
 
-from racer.api import Controls
+from racer.api import POSITIONS, Controls
 from racer.catalog.catalog import Catalog
 from racer.catalog.resolve_car import resolve_car
 from racer.race.ai.driver import AiDriver
@@ -51,7 +51,12 @@ def _spec(rng: Random, car: str, level: Level, tally: Tally) -> CarSpec:
 def everything() -> dict[str, set[str]]:
     """What a long run should cover."""
     catalog = _catalog()
-    hosts = {f"{position}={part.id}" for part in catalog.parts.values() for position in part.fits}
+    hosts = {
+        f"{position}={part.id}"
+        for part in catalog.parts.values()
+        for position in part.fits
+        if position in POSITIONS
+    }
     return {"levels": set(catalog.levels), "cars": set(catalog.cars), "parts": hosts}
 
 

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 
 from racer.api import POSITIONS, ChannelSpec, ParamSpec, PartSpec, Value
-from racer.api.specs import ParamKind
+from racer.api.specs import RACE_SLOTS, ParamKind
 from racer.catalog.param_validation import check_value
 from racer.files.errors import InputError, look_up, match_name, quote, unknown_name_message
 from racer.files.schema import Lowered, Name, Schema, Text
@@ -20,6 +20,8 @@ from racer.files.toml_document import TomlDocument
 from racer.vehicle.parts.slots import SLOTS
 
 _TURNABLE = ("number", "switch", "choice")
+BUILT_IN_IDS = {"mode": ("race", "trial", "split", "free"), "driver": ("tidy", "rally", "sliding")}
+"""The ids that `--mode` and the lab's `--driver` take without a plugin."""
 
 
 def _identifier(name: str) -> str:
@@ -92,10 +94,17 @@ class PartReader:
         at = self.document.at
         with at("parts", name, "slot"):
             slot = look_up("slot", table.slot, SLOTS)
+            if name in BUILT_IN_IDS.get(slot.name, ()):
+                raise InputError(f"'{name}' is a built-in {slot.name}; choose another id")
         with at("parts", name, "positions"):
+            if table.positions and slot.name in RACE_SLOTS:
+                raise InputError(f"a {slot.name} belongs to a race, and has no position on a car")
             allowed = [position for position, kind in POSITIONS.items() if kind == table.slot]
             positions = tuple(match_name("position", position, allowed) for position in table.positions)
         params = {key: self._param(name, key, param) for key, param in table.params.items()}
+        for key in (key for key, param in params.items() if param.dial and slot.name in RACE_SLOTS):
+            with at("parts", name, "params", key, "dial"):
+                raise InputError(f"only a part of a car can have a dial, and not a {slot.name}")
         presets = {key: self._preset(name, key, values, params) for key, values in table.presets.items()}
         for key, channel in table.channels.items():
             with at("parts", name, "channels", key):
@@ -186,7 +195,7 @@ def _check_value_labels(spec: ParamSpec) -> None:
 
 def _check_methods(cls: type, base: type) -> None:
     """Refuse a class with a misspelt `update`, which would silently leave the base class running."""
-    deciding = [name for name in ("update", "curve") if hasattr(base, name)]
+    deciding = [name for name in ("rules", "update", "curve") if hasattr(base, name)]
     own = [name for name, member in vars(cls).items() if isfunction(member) and not hasattr(base, name)]
     if own and all(getattr(cls, name) is getattr(base, name) for name in deciding):
         wanted, code = deciding[-1], getattr(cls, own[0]).__code__

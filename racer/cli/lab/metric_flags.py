@@ -64,7 +64,7 @@ def chosen_goal(
     experiment: Experiment, name: str | None, goal: Literal["less", "more"] | None
 ) -> tuple[Experiment, Metric]:
     """The metric that `goal_options` ask for, and a copy of the experiment that reports it."""
-    own = experiment.manoeuvre.metrics
+    own = experiment.own_metrics
     metric = own[0] if name is None else metric_named(name, own, experiment.channels())
     metric = metric._replace(better=goal or metric.better)
     return experiment.measuring([metric]), metric

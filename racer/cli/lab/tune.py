@@ -237,6 +237,9 @@ def _print(tuner: "Tuner", best: "Candidate", validation: "Validation | None", s
             click.echo(f"Gain: {format_stats(gain, signed=True)} {metric.unit} at 95%; {detail}.{luck}")
     if saved:
         say_written(saved)
-        click.echo(printable(f"Drive it: {command_line('race', '--setup', str(saved))}"))
+        chosen = (
+            word for item in tuner.experiment.race_part_ids.items() for word in (f"--{item[0]}", item[1])
+        )
+        click.echo(printable(f"Drive it: {command_line('race', '--setup', str(saved), *chosen)}"))
     else:
         click.echo("It is no better than the start, so nothing was saved.")

@@ -56,7 +56,8 @@ class Garage:
         """Make the rows again, after anything has changed."""
         tuning = self._tuning
         fitted = (name for name in _TAB_ORDER if name in tuning.spec.parts)
-        self.tabs = [*fitted, *(() if tuning.spec.is_hover else _SLOT_TABS), "car", "setups", "overlays"]
+        shared = () if tuning.spec.is_hover else _SLOT_TABS
+        self.tabs = [*tuning.race_parts, *fitted, *shared, "car", "setups", "overlays"]
         self.tab = self.tab if self.tab in self.tabs else self.tabs[0]
         self._list_top = _TABS_TOP + ceil(len(self.tabs) / _TABS_ACROSS) * _TAB_HEIGHT + 6
         if self.tab == "car":

@@ -90,14 +90,19 @@ def part_rows(
     tuning: LiveTuning, stock: CarSpec, position: str, cursors: defaultdict[str, Cursor]
 ) -> list[Row]:
     """The part in a position, its presets, and a control for each of its parameters."""
-    configured, original = tuning.spec.parts[position], stock.parts.get(position)
+    configured, original = tuning.tuned.parts[position], stock.parts.get(position)
     spec = configured.spec
     is_stock = original is not None and original.spec.id == spec.id
     usual = original.values if original and is_stock else configure_part(spec).values
-    choices = _choices(tuning, position)
-    rows: list[Row] = [
-        Choice("Part", spec.description, choices, spec.id, partial(tuning.fit, position), not is_stock)
-    ]
+    if position in tuning.race_parts:
+        rows: list[Row] = [
+            Choice(position.capitalize(), spec.description, [spec.id], spec.id, lambda _: None)
+        ]
+        flag = f"--{position} {spec.id}"
+    else:
+        choices, pick = _choices(tuning, position), partial(tuning.fit, position)
+        rows = [Choice("Part", spec.description, choices, spec.id, pick, not is_stock)]
+        flag = f"--fit {position}={spec.id}"
     if spec.presets:
 
         def choose(preset: str) -> None:
@@ -108,7 +113,7 @@ def part_rows(
             Choice("Preset", help, [NO_PRESET, *spec.presets], configured.preset or NO_PRESET, choose)
         )
     for row in rows:
-        row.flag = f"--fit {position}={spec.id}" + (f":{configured.preset}" if configured.preset else "")
+        row.flag = flag + (f":{configured.preset}" if configured.preset else "")
     for name, param in spec.params.items():
         set_to = partial(tuning.set, position, name)
         key = f"{position}.{name}"

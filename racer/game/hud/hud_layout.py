@@ -1,6 +1,6 @@
 """The HUD's layout: which panels are shown, and where in the viewport."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from pygame import Rect
@@ -10,13 +10,23 @@ from racer.career.sectors_and_ghost import TimedRun
 from racer.files.faults import Fault
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
-from racer.game.hud import drivetrain, hover, lap_times, notices, part_gauges, sectors, speedometer
+from racer.game.hud import (
+    drivetrain,
+    hover,
+    lap_times,
+    mode_score,
+    notices,
+    part_gauges,
+    sectors,
+    speedometer,
+)
 from racer.game.hud.car_arrows import draw_car_arrows
 from racer.game.hud.drivetrain_readings import HudReadings
 from racer.game.hud.minimap import Minimap
 from racer.game.hud.overlay_host import GAP, REDRAW_FRAMES, Overlays
 from racer.game.hud.pace_notes import PaceNotes, pace_note_panel
 from racer.game.settings import Settings
+from racer.race.mode_runner import ModeRunner
 from racer.replay.race_source import RaceSource
 from racer.vehicle.parts.slots import is_hover
 
@@ -54,6 +64,8 @@ class Hud:
         self.overlays = overlays
         self.settings = Settings()
         self.trial: TimedRun | None = None
+        self.mode_runner: ModeRunner | None = None
+        """That of a plugin's mode, which draws for itself. A replay has none."""
         self.control_for: notices.ControlNamer | None = None
         """If a person is driving."""
         self.faults: Sequence[Fault] = ()
@@ -74,6 +86,8 @@ class Hud:
         if reading and self.settings.drivetrain_panel and self.overlays.cursor.frame is None:
             center_x = source.entrants[self._car].center_x
             draw_car_arrows(canvas, reading, frame.car, source.poses[self._car], center_x)
+        if self.mode_runner:
+            self.mode_runner.draw(canvas, self._car, in_world=True)
         self.overlays.draw_world(canvas, frame)
 
     def _shown_readings(self) -> HudReadings:
@@ -109,6 +123,11 @@ class Hud:
         if trial:
             panel = self._panel("sectors", sectors.SIZE, 2, lambda p: sectors.draw_sectors(p, trial))
             put(panel, topleft=(edge, taken[-1].bottom + gap))
+        narrow = width / scale < drivetrain.SIZE[0] + speedometer.SIZE[0] + GAP_WIDTH
+        left, top = (edge, taken[-1].bottom + gap) if narrow else (taken[0].right + gap, edge)
+        for panel in self._mode_panels(frame):
+            put(panel, topleft=(left, top))
+            top = taken[-1].bottom + gap
         put(
             self._panel(
                 "dash", speedometer.SIZE, 1, lambda p: speedometer.draw_speedometer(p, readings, miles)
@@ -121,7 +140,7 @@ class Hud:
             )
         else:
             put(self._minimap_panel(), topright=area.topright)
-        bottom, narrow = area.bottom, width / scale < drivetrain.SIZE[0] + speedometer.SIZE[0] + GAP_WIDTH
+        bottom = area.bottom
         if self.settings.drivetrain_panel or self.state.covered:
             free = bottom - max(box.bottom for box in taken if box.left == edge) - 2 * gap
             room = free / scale - drivetrain.SIZE[1]
@@ -155,6 +174,13 @@ class Hud:
             min(bottom, area.bottom - speedometer.SIZE[1] * scale - gap) if narrow else area.bottom,
             narrow,
         )
+
+    def _mode_panels(self, frame: Frame) -> Iterator[Panel]:
+        """The score of a plugin's mode, and the panel that it draws."""
+        if "mode_title" in frame.labels:
+            yield self._panel("score", mode_score.size(frame), 2, lambda p: mode_score.draw_score(p, frame))
+        if (runner := self.mode_runner) and (size := runner.panel_size()):
+            yield self._panel("mode", size, 2, lambda p: runner.draw(p, self._car))
 
     def _minimap_panel(self) -> Panel:
         if self._minimap is None or self._minimap.panel.scale != self._scale:

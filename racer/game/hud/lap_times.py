@@ -5,6 +5,7 @@ from math import ceil
 from racer.api import Frame, Palette
 from racer.game.art.level_poster import JOKER
 from racer.game.gfx.panel import Panel
+from racer.race.rules import UNLIMITED_LAPS
 from racer.race.time_format import format_time
 from racer.replay.race_source import RaceSource
 
@@ -23,7 +24,7 @@ def draw_timing(panel: Panel, frame: Frame, source: RaceSource, miles: bool) -> 
     """Draw the timing panel."""
     route, laps, cars = source.level.route, source.rules.laps, len(source.entrants)
     if laps is None:
-        panel.text((14, 22), "FREE DRIVE", size=18)
+        panel.text((14, 22), "OPEN GROUND" if "mode_title" in frame.labels else "FREE DRIVE", size=18)
         panel.text((14, 44), panel.fit(source.level.name, 12, 208), Palette.DIM, 12)
     else:
         if cars > 1:
@@ -48,7 +49,7 @@ def draw_timing(panel: Panel, frame: Frame, source: RaceSource, miles: bool) -> 
                     " mi" if miles else " km",
                 )
         else:
-            _count(panel, x, "LAP", f"{frame['lap']:.0f}", f"/{laps}")
+            _count(panel, x, "LAP", f"{frame['lap']:.0f}", f"/{laps}" * (laps != UNLIMITED_LAPS))
     panel.text((14, 82), format_time(frame["lap_time"]), size=22)
     for y, label, name in (
         ((74, "LAST", "last_lap"), (90, "BEST", "best_lap")) if route and route.closed else ()

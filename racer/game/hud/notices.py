@@ -11,6 +11,7 @@ from racer.files.errors import printable
 from racer.files.faults import Fault
 from racer.game.gfx.panel import Panel
 from racer.game.input.control_names import UNBOUND
+from racer.race.results import sentence
 from racer.race.time_format import format_time
 from racer.replay.race_source import RaceSource
 
@@ -44,6 +45,8 @@ def notice(
 ) -> tuple[str, str, Color] | None:
     """The headline, small print and colour of what the driver most needs to know now."""
     time, rules = frame["time"], source.rules
+    if start_in := frame.get("start_in"):
+        time = -start_in
     or_rescue = f", or press {rescue}" * (rescue not in ("", UNBOUND))
     if time < 0:
         return (
@@ -51,10 +54,11 @@ def notice(
             f"{source.level.name}  ·  {source.entrants[car].car_name}",
             Palette.TEXT,
         )
-    if time < GO_S and rules.countdown_s:
+    if rules.countdown_s and frame["lap"] == 1 and frame["lap_time"] < GO_S and not frame["finished"]:
         return "GO", "", Palette.GOOD
     if frame["finished"]:
-        return "FINISH", "", Palette.TORQUE
+        reason = sentence(frame.labels.get("reason", ""))
+        return ("OUT", reason, Palette.BAD) if frame.get("retired") else ("FINISH", reason, Palette.TORQUE)
     # A replay from an earlier version has neither `stuck` nor `stalled`.
     if frame.get("stuck") and rescue:
         if rescue == UNBOUND:

@@ -4,6 +4,7 @@ from math import ceil
 from typing import TypeAlias
 
 from racer.api import ChannelSpec, Color, Frame, Palette, ParamSpec, Point, clamp
+from racer.api.specs import RACE_SLOTS
 from racer.catalog.param_labels_and_units import param_label, param_unit, value_label, with_unit
 from racer.game.gfx.panel import Panel
 from racer.game.hud.smoothing import SmoothedChannels, format_value
@@ -12,7 +13,7 @@ WIDTH = 336
 MAX_GAUGES = 15
 _COLUMNS, _HEADING_HEIGHT, _ROW_HEIGHT, _EDGE, _GAP = 3, 17, 26, 12, 10
 _GAUGE_WIDTH = (WIDTH - 2 * _EDGE - (_COLUMNS - 1) * _GAP) / _COLUMNS
-_ALWAYS_LISTED = ("engine", "throttle", "controller")
+_ALWAYS_LISTED = ("engine", "throttle", "controller", "driver")
 """No other panel shows the modes of the parts in these slots."""
 _FIRST_LISTED = ("differential", "controller", "motor")
 
@@ -22,7 +23,9 @@ GaugesByPosition: TypeAlias = dict[str, dict[str, ChannelSpec]]
 
 def listed(frame: Frame, max_height: float) -> GaugesByPosition:
     """The gauges that fit, the engine's last. If there are too many, dials are the last to go."""
-    parts = sorted(frame.parts.items(), key=lambda item: item[1].slot not in _FIRST_LISTED)
+    parts = sorted(
+        frame.parts.items(), key=lambda item: (item[0] not in RACE_SLOTS, item[1].slot not in _FIRST_LISTED)
+    )
     dials = [
         (f"{position}.dial.{name}", _dial_gauge(name, param))
         for position, part in parts

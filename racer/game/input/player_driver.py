@@ -29,6 +29,8 @@ class PlayerDriver(Driver):
     Player `number` (0 or 1) has that key of each action, and the pad in that slot. None has them all.
     """
 
+    is_person = True
+
     def __init__(
         self, input_state: InputState, settings: Callable[[], Settings], number: int | None = None
     ) -> None:

@@ -54,7 +54,7 @@ class TimeTrialView(ModeView):
         self.trial = self.mode.keep_records(run.race, recorder, tuning.stock, app.records, tuning.assists)
         run.hud.trial = self.trial
         if not run.player_drivers:
-            self.trial.invalidate("autopilot")
+            self.trial.invalidate("a plugin drove it" if tuning.config.driver else "autopilot")
 
     def before_draw(self, run: RacePresenter) -> None:
         pose, ghost = self.trial.ghost_pose(run.live.time), self.trial.ghost

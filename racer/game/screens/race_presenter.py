@@ -48,7 +48,7 @@ class RacePresenter:
         self.players, self.player = race.players, race.player
         self.live = live = session.watch()
         # Free driving has no end to watch a replay from.
-        if race.rules.laps is not None:
+        if race.rules.laps is not None or session.mode_runner:
             session.record()
         self.rewind, self.shadows = RewindAndLoop(session, self._after_jump), ShadowCars(tuning)
         self._shadows_overlay = ShadowsOverlay(self.shadows)
@@ -56,6 +56,8 @@ class RacePresenter:
             Hud(app.display, live, competitor.index, live.frame(competitor.index), shown)
             for competitor, shown in zip(self.players, overlays, strict=True)
         ]
+        for hud in self.huds:
+            hud.mode_runner = session.mode_runner
         self.hud = self.huds[0]
         self.hud.faults = race.open_faults
         for driver, hud in zip(player_drivers, self.huds, strict=False):

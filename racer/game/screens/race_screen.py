@@ -58,9 +58,11 @@ class RaceScreen(Screen):
         self.quit_when: Callable[[Race], bool] | None = None
         """Is asked after each tick, and ends the game by returning True."""
         numbers = (0, 1) if config.second_car else (None,)
-        self._player_drivers = (
+        self._people = (
             [] if autopilot else [PlayerDriver(app.input, lambda: app.settings, n) for n in numbers]
         )
+        """Those at the controls. One who watches a plugin's driver can still rewind."""
+        self._player_drivers = [] if config.driver else self._people
         self._overlays = [Overlays(lambda fault: self.race.report(fault)) for _ in numbers]
         self.overlays = self._overlays[0]
         self.help_open = self._fast_forward = False
@@ -245,12 +247,12 @@ class RaceScreen(Screen):
             self._reload()
         if self.garage:
             self.garage.update()
-        for driver in self._player_drivers:
+        for driver in self._people:
             driver.busy_keys = _EVERY_KEY if self.takes_every_key else garage.KEYS if self.garage else ()
             driver.busy_buttons = garage.BUTTONS if self.garage else ()
         rewind, stopped = self.run.rewind, self.paused or self.help_open
         if not stopped:
-            rewind.update(any(driver.holds("rewind") for driver in self._player_drivers), seconds)
+            rewind.update(any(driver.holds("rewind") for driver in self._people), seconds)
         ticks, elapsed = (0, 0.0) if stopped or rewind.rewinding else self.clock.advance(seconds)
         if ticks and (self.clock.frozen or self.clock.speed < 1):
             self.view.mode.invalidate("slow motion")

@@ -6,7 +6,9 @@ from pathlib import Path
 from pygame import FRect
 
 from racer.api import Palette
+from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import defaults
+from racer.catalog.race_parts import parts_of_slot, race_part, without_values_for
 from racer.catalog.saved_setups import saved_setups
 from racer.files.errors import InputError, normalize_filename
 from racer.files.toml_document import TomlDocument
@@ -21,6 +23,7 @@ from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.game.ui.pickers import CarPicker, LevelPicker
 from racer.race.ai.difficulty_levels import SKILLS
+from racer.race.mode_runner import mode_title
 from racer.session.game_mode import GameMode
 from racer.session.race_config import RaceConfig
 from racer.session.setup_slot import is_changed
@@ -56,7 +59,7 @@ class RaceSetup(Page):
         super().__init__(app)
         self.mode, self.title = mode, mode.title
         self.config = config or last_config(app, mode)
-        self.menu = Menu(self._items, 44)
+        self.menu = Menu(self._items, 42)
 
     def view(self) -> ModeView:
         """A view for one of its races."""
@@ -68,8 +71,9 @@ class RaceSetup(Page):
     def start(self) -> None:
         """Go to the grid, and remember what was chosen."""
         app, config = self.app, self.config
+        raced = replace(config, seed=app.random.randrange(SEEDS), assists=app.settings.assists)
         screen = RaceScreen(
-            app, replace(config, seed=app.random.randrange(SEEDS), assists=app.settings.assists), self.view()
+            app, raced if raced.allows_opponents else replace(raced, opponents=0), self.view()
         )
         chosen: dict[str, object] = {"car": config.car, "level": config.level.id}
         if self.mode.has_opponents:
@@ -150,8 +154,34 @@ class RaceSetup(Page):
             name = (now in saved and saved[now].name) or normalize_filename(now.stem)
         return [MenuItem("Setup", None, name, step, "From the garage. Only the stock car sets records.")]
 
+    def _race_part_item(self, slot: str, without: str, help: str) -> list[MenuItem]:
+        """The choice of a plugin's driver or mode, if there are any. `without` names the choice of none."""
+        config, specs = self.config, parts_of_slot(self.config.catalog, slot)
+        chosen = getattr(config, slot)
+        spec = race_part(config.catalog, slot, chosen).spec if chosen else None
+
+        def step(places: int) -> None:
+            name = cycle(list[str | None]((None, *specs)), spec.id if spec else None, places)
+            self._change(**{slot: name}, setups=without_values_for(slot, config.setups))
+
+        if spec:
+            return [MenuItem(slot.capitalize(), None, mode_title(spec), step, spec.description)]
+        return [MenuItem(slot.capitalize(), None, without, step, help)] if specs else []
+
+    def _forget_missing_parts(self) -> None:
+        """Choose no driver or mode in place of one whose plugin has gone since it was chosen."""
+        for slot in RACE_SLOTS:
+            try:
+                if chosen := getattr(self.config, slot):
+                    race_part(self.config.catalog, slot, chosen)
+            except InputError:
+                self._change(**{slot: None}, setups=without_values_for(slot, self.config.setups))
+
     def _items(self) -> list[MenuItem]:
+        self._forget_missing_parts()
         config, change, shared = self.config, self._change, self.mode.players > 1
+        # The setups' values are left out, so that a bad one is reported by Start and not by every row.
+        rules = replace(config, setups=[]).mode_rules()
         items = [MenuItem("Start", self.start, help=self.mode.description), self._level_item()]
         if shared:
             items.append(
@@ -164,7 +194,14 @@ class RaceSetup(Page):
             )
         else:
             items += [self._car_item("Car", "car", "Choose to see them all."), *self._setup_item()]
-        if config.rules.laps and config.level.route and config.level.route.closed:
+        if self.mode.has_opponents:
+            items += self._race_part_item("mode", "Race", "Other ways to win. Plugins can add more.")
+        if (
+            config.rules.laps
+            and (not rules or rules.laps)
+            and config.level.route
+            and config.level.route.closed
+        ):
             laps = config.rules.laps
             items.append(
                 MenuItem(
@@ -176,7 +213,7 @@ class RaceSetup(Page):
                     ),
                 )
             )
-        if self.mode.has_opponents:
+        if self.mode.has_opponents and (not rules or rules.opponents):
             counts = range(MAX_OPPONENTS + (not shared))
             items += [
                 MenuItem(
@@ -201,6 +238,8 @@ class RaceSetup(Page):
                     ),
                 ),
             ]
+        if not shared:
+            items += self._race_part_item("driver", "You", "Or watch a plugin drive. It sets no records.")
         return [*items, assists_item(self.app)]
 
     def paint(self, panel: Panel) -> None:

@@ -13,6 +13,7 @@ from racer.game.gfx.panel import Panel
 from racer.game.screens.replay_screen import ReplayScreen
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
+from racer.race.results import format_score
 from racer.race.time_format import format_time
 from racer.replay.replay_file import SUFFIX, Header, read_header, read_replay
 
@@ -71,6 +72,11 @@ class ReplayList(Page):
             panel.text((x + 20, y), str(result.position), color, 17, "right")
             panel.text((x + 38, y), panel.fit(result.name, 17, 120), color, 17)
             panel.text((x + 170, y), panel.fit(cars.get(result.name, ""), 14, 200), Palette.DIM, 14)
+            time = "-" if result.time is None else format_time(result.time)
             panel.text(
-                (x + width, y), "-" if result.time is None else format_time(result.time), color, 17, "right"
+                (x + width, y),
+                time if result.score is None else format_score(result.score),
+                color,
+                17,
+                "right",
             )

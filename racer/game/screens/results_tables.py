@@ -9,6 +9,7 @@ from racer.career.sectors_and_ghost import TimedRun
 from racer.game.gfx.panel import Panel
 from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
 from racer.race.race import Race
+from racer.race.results import format_score, penalty_text, sentence
 from racer.race.time_format import format_time
 from racer.replay.race_source import Entrant
 from racer.track.surfaces import rgb
@@ -37,8 +38,10 @@ def draw_colors(panel: Panel, at: Point, look: CarAppearance) -> None:
 
 
 def _heading(panel: Panel, title: str, level: str) -> None:
+    title = panel.fit(title, 26, WIDTH - 140)
     panel.text((26, 32), title, size=26)
-    panel.text((WIDTH - 26, 35), panel.fit(level, 14, 200), Palette.DIM, 14, "right")
+    room = min(200, WIDTH - 64 - panel.measure(title, 26))
+    panel.text((WIDTH - 26, 35), panel.fit(level, 14, room), Palette.DIM, 14, "right")
 
 
 def _title(race: Race) -> str:
@@ -46,6 +49,8 @@ def _title(race: Race) -> str:
     best = players[0]
     if best.finish_time is None:
         return "Out of time"
+    if best.retired and len(players) == 1:
+        return sentence(best.reason)
     if len(players) > 1:
         return (
             f"{best.entry.name} wins"
@@ -53,7 +58,7 @@ def _title(race: Race) -> str:
             else f"{best.entry.name} is {ordinal(best.position)}"
         )
     if len(race.competitors) == 1:
-        return "Finished"
+        return sentence(best.reason) or "Finished"
     return "You won" if best.position == 1 else f"You finished {ordinal(best.position)}"
 
 
@@ -63,9 +68,10 @@ def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_point
     lapped, winning = race.rules.laps != 1, race.standings[0].race_time
     time_x, last_x = 430, WIDTH - 26
     panel.text((time_x, 66), "TIME", Palette.DIM, 11, "right")
-    panel.text(
-        (last_x, 66), "POINTS" if with_points else "BEST LAP" if lapped else "GAP", Palette.DIM, 11, "right"
-    )
+    heading = "POINTS" if with_points else "BEST LAP" if lapped else "GAP"
+    if race.mode_rules and race.scored:
+        heading = panel.fit(race.mode_rules.score_label.upper(), 11, last_x - time_x - 10)
+    panel.text((last_x, 66), heading, Palette.DIM, 11, "right")
     shown = race.standings[:MAX_ROWS]
     for index, competitor in enumerate(
         r for r in reversed(race.standings) if r.entry.player and r not in shown
@@ -78,15 +84,19 @@ def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_point
         draw_colors(panel, (59, y), entrant.look)
         panel.text((72, y), entrant.name, color, 15)
         if competitor.penalty_s:
-            panel.text((170, y), f"no joker: {competitor.penalty_s:.0f} s added", Palette.BAD, 13)
+            penalty = penalty_text(competitor.penalty_s, competitor.penalty_reason)
+            panel.text((170, y), panel.fit(penalty, 13, 170), Palette.BAD, 13)
         else:
             panel.text((170, y), panel.fit(entrant.car_name, 13, 160), Palette.DIM, 13)
         if competitor.race_time is None:
-            panel.text((time_x, y), "did not finish" if race.over else "racing", Palette.DIM, 13, "right")
+            words = competitor.reason or ("did not finish" if race.over else "racing")
+            panel.text((time_x, y), panel.fit(words, 13, 94), Palette.DIM, 13, "right")
         else:
             panel.text((time_x, y), format_time(competitor.race_time), color, 15, "right")
         if with_points:
             last = "-" if competitor.race_time is None else f"+{points_for(competitor.position)}"
+        elif race.scored:
+            last = format_score(competitor.score)
         elif not lapped:
             last = (
                 f"+{competitor.race_time - winning:.2f}" if competitor.race_time and winning and row else "-"

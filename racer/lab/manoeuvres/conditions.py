@@ -5,11 +5,12 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from racer.files.schema import Schema, Text, Whole
+from racer.catalog.plugins.part_declaration import BUILT_IN_IDS
+from racer.files.schema import Lowered, Schema, Text, Whole
 from racer.race.assists import presets
 from racer.track.surfaces import SurfaceName, one_of
 
-DRIVERS = ("tidy", "rally", "sliding")
+DRIVERS = BUILT_IN_IDS["driver"]
 GRIP_SPREAD, SPEED_SPREAD = 0.02, 0.03
 """Any seed but 0 moves the tyres' grip and the entry speed by up to these shares."""
 
@@ -29,7 +30,10 @@ class Conditions(Schema):
         None
     )
     level: Text | None = None
-    driver: Annotated[str, AfterValidator(lambda name: one_of("driver", name, list(DRIVERS)))] | None = None
+    driver: Annotated[Text, Lowered] | None = None
+    """One of `DRIVERS`, or a plugin's as `ID[:PRESET]`."""
+    mode: Annotated[Text, Lowered] | None = None
+    """A plugin's game mode, likewise."""
 
     def _variation(self, about: str, spread: float) -> float:
         return 1 + Random(f"{self.seed} {about}").uniform(-spread, spread) if self.seed else 1.0

@@ -3,19 +3,22 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from math import degrees
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from racer.api import Frame
+from racer.catalog.race_parts import split_race_parts
 from racer.files.toml_document import TomlDocument
 from racer.lab.manoeuvres.base import Manoeuvre, Metric, MetricValues, mean_lock
 from racer.lab.manoeuvres.conditions import Conditions
 from racer.lab.manoeuvres.sliding_driver import SlidingDriver
 from racer.lab.trace import Trace
 from racer.race.ai.driver import AiDriver
+from racer.race.competitor import Entry
+from racer.race.mode_runner import ModeRunner
 from racer.race.race import Race
-from racer.race.rules import REFEREE_TICKS, Rules
+from racer.race.rules import ENDLESS_MODE_S, REFEREE_TICKS, Rules
 from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
@@ -23,6 +26,7 @@ from racer.vehicle.constants import DT
 
 RUN_UP_M = 150.0
 SLIDING_DEG = 15.0
+_RULES = Rules(1, 0.0, jokers=False)
 METRICS = (
     Metric("lap_time_s", "Lap time", "s", "less"),
     Metric("top_kmh", "Top speed", "km/h", "more"),
@@ -59,31 +63,45 @@ def _lap(spec: CarSpec, level: Level, given: Conditions) -> tuple[Lap, MetricVal
     assert level.route
     driver, seed = given.driver, given.seed
     pilot = SlidingDriver(seed) if driver == "sliding" else AiDriver(seed=seed, slides=driver == "rally")
-    session = RaceSession.solo(level, spec, pilot, Rules(1, 0.0, jokers=False), seed)
+    car, parts = split_race_parts(spec)
+    session = RaceSession.of(level, [Entry("Test", car, player=True)], [pilot], _RULES, seed, parts)
     race = session.race
     competitor, road = race.player, level.route.road
-    if road.closed and competitor.progress:
+    # A mode's clock and score run from the grid, so it has no run-up.
+    flying = road.closed and "mode" not in parts
+    if flying and competitor.progress:
         back = -min(RUN_UP_M, road.length / 3)
         competitor.vehicle.place(*road.pose(back))
         competitor.progress.restart(back, competitor.vehicle.x, competitor.vehicle.y)
     frames, began, before = list[Frame](), 0.0, competitor.distance
-    while not race.over:
+    while not race.over and not (race.is_endless and race.time >= ENDLESS_MODE_S):
         for _ in range(REFEREE_TICKS):
             session.step()
-        if not frames and road.closed and competitor.distance >= 0:
+        if not frames and flying and competitor.distance >= 0:
             began = race.time - REFEREE_TICKS * DT * competitor.distance / (competitor.distance - before)
             competitor.wall_hits = competitor.rescues = 0
-        if frames or competitor.distance >= 0 or not road.closed or race.over:
+        if frames or competitor.distance >= 0 or not flying or race.over:
             frames.append(
-                competitor.vehicle.frame({"time": race.time - began, "distance": competitor.distance})
+                race.frame_with(competitor, {"time": race.time - began, "distance": competitor.distance})
             )
         before = competitor.distance
     return Lap(race, frames), lap_metrics(Trace.of(frames)) | {
-        "lap_time_s": None if competitor.finish_time is None else competitor.finish_time - began,
+        "score": competitor.score if race.scored else None,
+        "lap_time_s": competitor.laps[0] - began if competitor.laps else None,
         "mean_lock_pct": mean_lock(frames),
         "wall_hits": competitor.wall_hits,
         "rescues": competitor.rescues,
     }
+
+
+def score_metric(spec: CarSpec, level: Level) -> Metric | None:
+    """The metric for the score of the mode among a car's parts, if it has one."""
+    rules = ModeRunner(spec.parts["mode"], level, _RULES, 1, spec.facts, 0).mode_rules
+    if rules is None:
+        # The run itself reports the fault.
+        return Metric("score", "Score", "", "more")
+    better: Literal["less", "more"] = "less" if rules.ranking == "low" else "more"
+    return None if rules.ranking == "time" else Metric("score", rules.score_label, "", better)
 
 
 def lap_metrics(trace: Trace) -> MetricValues:
@@ -103,6 +121,6 @@ LAP = Manoeuvre(
     "lap",
     "A flying lap or a whole stage, alone and with no joker.",
     _lap,
-    {"surface": None, "level": None, "driver": "rally"},
+    {"surface": None, "level": None, "driver": "rally", "mode": None},
     METRICS,
 )

@@ -8,7 +8,9 @@ from typing import Any
 from racer.api import LOCKED_NM, WHEELS, ChassisCommand
 from racer.api.ranges import MAX_PUSH, FieldRange
 
-_WHOLE = (int, int | None)
+_KINDS: dict[object, type] = {int: int, int | None: int, bool: bool, bool | None: bool}
+"""The type of a field's values by its annotation, where that is not `float`."""
+_OPTIONAL = (float | None, int | None, bool | None)
 
 
 class CommandCheck:
@@ -20,10 +22,10 @@ class CommandCheck:
         self._names = [field.name for field in fields(command)]
         self._wheel_fields = [field for field in fields(command) if "wheel_range" in field.metadata]
         self._has_lists = command is ChassisCommand or bool(self._wheel_fields)
-        self._bounds = []
+        self._bounds: list[tuple[str, object, Any, float, float]] = []
         for field in self._fields:
             low, high, _ = field.metadata["range"]
-            kind = int if field.type in _WHOLE else float
+            kind = _KINDS.get(field.type, float)
             self._bounds.append((field.name, field.default, kind, low, LOCKED_NM if high == inf else high))
 
     def values_of(self, command: Any) -> dict[str, Any]:
@@ -62,23 +64,31 @@ class CommandCheck:
                         return False
         return type(command) is not ChassisCommand or _valid_forces(command)
 
-    def coerce(self, command: Any) -> None:
+    def copy_of(self, command: Any, method: str = "update") -> Any:
+        """A valid copy of what a part's `method` returned. It raises as `coerce` does."""
+        if isinstance(command, self._command):
+            command = self._command(**{name: getattr(command, name) for name in self._names})
+        if not self.is_valid(command):
+            self.coerce(command, method)
+        return command
+
+    def coerce(self, command: Any, method: str = "update") -> None:
         """Bring a command into range, or raise a `TypeError` or `ValueError` that names what is wrong."""
         name = self._command.__name__
         if not isinstance(command, self._command):
             got = "None" if command is None else f"a {type(command).__name__}"
-            raise TypeError(f"update() must return a {name}, and returned {got}")
+            raise TypeError(f"{method}() must return a {name}, and returned {got}")
         for field in self._fields:
             value = getattr(command, field.name)
-            if not (value is None and field.default is None):
-                number = _in_range(f"{name}.{field.name}", value, field.metadata["range"])
-                setattr(command, field.name, int(number) if field.type in _WHOLE else number)
+            if not (value is None and field.type in _OPTIONAL):
+                number = in_range(f"{name}.{field.name}", value, field.metadata["range"])
+                setattr(command, field.name, _KINDS.get(field.type, float)(number))
         for field in self._wheel_fields:
             if (values := getattr(command, field.name)) is not None:
                 label, allowed = f"{name}.{field.name}", field.metadata["wheel_range"]
                 if not isinstance(values, Collection) or len(values) != len(WHEELS):
                     raise ValueError(f"{label} must be four numbers, for {', '.join(WHEELS)}")
-                setattr(command, field.name, [_in_range(label, value, allowed) for value in values])
+                setattr(command, field.name, [in_range(label, value, allowed) for value in values])
         if isinstance(command, ChassisCommand) and not _valid_forces(command):
             shape = "Force(at=(x, y, z), force=(x, y, z))"
             raise ValueError(
@@ -86,7 +96,8 @@ class CommandCheck:
             )
 
 
-def _in_range(name: str, value: Any, allowed: FieldRange) -> float:
+def in_range(name: str, value: Any, allowed: FieldRange) -> float:
+    """A value of a plugin as a plain number in a range, or a `TypeError` or `ValueError` that names it."""
     if isinstance(value, str | complex) or not hasattr(value, "__float__"):
         raise TypeError(f"{name} must be a number, not a {type(value).__name__}")
     number, (low, high, clamped) = float(value), allowed

@@ -97,10 +97,10 @@ class PartHost(Stateful):
         self._swaps += 1
         self._start(configured)
 
-    def _fail(self, error: BaseException) -> None:
+    def _fail(self, error: BaseException, method: str = "update") -> None:
         spec = self.configured.spec
         self.failed = True
-        self._report(Fault.caught(spec.id, error, getattr(spec.cls, "update", None)))
+        self._report(Fault.caught(spec.id, error, getattr(spec.cls, method, None)))
         fallback, self._last_good, self._turned = self._last_good, None, {}
         self._start(fallback or fallback_part(self.position))
 
@@ -144,6 +144,25 @@ class PartHost(Stateful):
             return self.run(Signals() if spoiled else signals, dt)
         self.command, self._has_run = command, True
         return command
+
+    def call(
+        self, method: str, *arguments: Any, check: Callable[[Any], Any] | None = None, counts: bool = True
+    ) -> Any:
+        """The result of any method of the part, through `check`. After a fault, that of its successor.
+
+        Unless the call `counts`, it does not show that this version works well enough to come back.
+        """
+        try:
+            result = getattr(self.part, method)(*arguments)
+            result = check(result) if check else None
+            _check_channels(self.part.published)
+        except PLUGIN_ERRORS as error:
+            if self.configured.spec.cls is self._slot.base:
+                raise
+            self._fail(error, method)
+            return self.call(method, *arguments, check=check, counts=counts)
+        self._has_run |= counts
+        return result
 
     def handling(self, grip: float) -> Handling:
         """A chassis's own estimate of its handling, validated."""

@@ -1,4 +1,4 @@
-"""The table of slots: the kinds of part that a vehicle takes, and the positions that each fits."""
+"""The table of slots: the kinds of part that a vehicle or a race takes, and the positions that each fits."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, fields
@@ -10,15 +10,19 @@ from racer.api import (
     ChassisCommand,
     Controller,
     ControllerCommand,
+    Controls,
     DiffCommand,
     Differential,
     Engine,
     EngineCommand,
     Gearbox,
     GearCommand,
+    ModeRules,
     Motor,
     MotorCommand,
     Part,
+    RaceDriver,
+    RaceMode,
     ThrottleCommand,
     ThrottleMap,
 )
@@ -43,7 +47,7 @@ class SlotSpec:
 
     @cached_property
     def positions(self) -> tuple[str, ...]:
-        """Where its parts are fitted. `racer.api.POSITIONS` publishes these."""
+        """Where its parts are fitted on a vehicle. `racer.api.POSITIONS` publishes these."""
         return tuple(position for position, slot in POSITIONS.items() if slot == self.name)
 
     @cached_property
@@ -54,7 +58,8 @@ class SlotSpec:
     @property
     def taken_names(self) -> set[str]:
         """The names that a part may not give to a channel of its own."""
-        return {"mode", *self.channels, *(field.name for field in fields(self.command))}
+        commanded = (field.name for field in fields(self.command) if self.positions)
+        return {"mode", *self.channels, *commanded}
 
 
 _DIFF_CHANNELS = ("input_nm", "first_nm", "second_nm", "clutch_nm", "slip", "holding")
@@ -69,14 +74,16 @@ SLOTS = {
         SlotSpec("motor", Motor, MotorCommand, ("power_kw", "speed"), required=False, stand_in=False),
         SlotSpec("controller", Controller, ControllerCommand, required=False, stand_in=False),
         SlotSpec("chassis", Chassis, ChassisCommand, ("lift_n", "ride_height", "surface"), hover=True),
+        SlotSpec("driver", RaceDriver, Controls),
+        SlotSpec("mode", RaceMode, ModeRules),
     )
 }
 """In the order in which the garage lists them."""
 
 
 def slot_at(position: str) -> SlotSpec:
-    """The slot of the parts that fit a position."""
-    return SLOTS[POSITIONS[position]]
+    """The slot of the parts that fit a position on a vehicle, or `driver` or `mode`."""
+    return SLOTS[POSITIONS.get(position, position)]
 
 
 def positions_of(hover: bool) -> list[str]:

@@ -1,0 +1,34 @@
+"""A driver that steers at a point on the centre line, and brakes for the slowest bend in sight."""
+
+from math import atan2, hypot, sin, sqrt
+
+from racer.api import Controls, Frame, RaceDriver, RoadView, clamp
+
+GRAVITY = 9.81
+SIGHT_M = range(0, 150, 5)
+
+
+class PursuitDriver(RaceDriver):
+    """Pure pursuit: curvature = 2 sin(bearing) / distance. Speed: v² = grip / curvature + 2 braking s."""
+
+    def update(self, frame: Frame, road: RoadView, dt: float) -> Controls:
+        p, speed = self.params, frame["ground_speed"]
+        aim = road.ahead(p.aim_m + p.aim_s * speed)
+        east, north = aim.x - frame["x"], aim.y - frame["y"]
+        bearing = atan2(north, east) - frame["heading"] - frame["slip_angle"]
+        curvature = 2 * sin(bearing) / max(1.0, hypot(east, north))
+
+        target = p.top_speed_kmh / 3.6
+        for metres in SIGHT_M:
+            point = road.ahead(metres)
+            cornering = p.cornering * point.grip_g * GRAVITY / max(abs(point.curvature), 1e-4)
+            target = min(target, sqrt(cornering + 2 * p.braking * point.grip_g * GRAVITY * metres))
+
+        self.publish(target_kmh=3.6 * target)
+        self.mode = "braking" if speed > target else "driving"
+        return Controls(
+            steer=road.steer_for(curvature),
+            throttle=clamp((target - speed) / 2) * clamp(1.5 - abs(frame["slip_angle"]) / 0.3, 0.2),
+            brake=clamp((speed - target) / 4),
+            rescue=bool(frame["stuck"] or frame["wrong_way"]),
+        )

@@ -1,0 +1,91 @@
+"""Runs a plugin's driver or mode in short races, looking for the one that breaks it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import cos, sin, tau
+from typing import Any, NamedTuple
+
+from racer.api import PartSpec
+from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.resolve_car import configure_part, resolve_car
+from racer.check.blank_canvas import BlankCanvas
+from racer.check.part_stress import settings
+from racer.files.faults import Fault
+from racer.files.toml_document import TomlDocument
+from racer.race.ai.driver import AiDriver
+from racer.race.competitor import Entry
+from racer.race.rules import Rules
+from racer.session.race_session import RaceSession
+from racer.track.level import Level
+from racer.vehicle.car_spec import ConfiguredPart
+from racer.vehicle.constants import TICK_HZ
+
+WHOLE_RACE_S, SHORT_S, SETTING_S = 50.0, 6.0, 1.0
+RESCUE_S = 4.0
+_RULES = Rules(1, countdown_s=0.25)
+_RING = {"points": [[30 * cos(tau * n / 12), 30 * sin(tau * n / 12)] for n in range(12)], "width_m": 14}
+_STAGE = {"points": [[0, 0], [30, 0]], "width_m": 14, "closed": False}
+_ARENA = [[-200, -200], [200, -200], [200, 200], [-200, 200]]
+
+
+class _Trial(NamedTuple):
+    words: str
+    configured: ConfiguredPart
+    level: Level
+    car: str
+    cars: int
+    seconds: float
+
+
+def _level(**data: Any) -> Level:
+    return Level(TomlDocument(data))
+
+
+def _trials(spec: PartSpec) -> Iterator[_Trial]:
+    """The plainest come first, so that a fault is reported in the fewest words."""
+    usual, ring, car = configure_part(spec), _level(route=_RING), defaults().car
+    yield _Trial("on a circuit with a rival", usual, ring, car, 2, WHOLE_RACE_S)
+    yield _Trial("alone on a stage", usual, _level(route=_STAGE), car, 1, SHORT_S)
+    yield _Trial("on a level with no route", usual, _level(arena=_ARENA), car, 1, SETTING_S)
+    yield _Trial("in a hover craft", usual, ring, defaults().chassis_car, 1, SETTING_S)
+    for setting, configured in settings(spec):
+        if setting:
+            yield _Trial(f"on a circuit{setting}", configured, ring, car, 2, SETTING_S)
+
+
+def draw_mode(session: RaceSession) -> tuple[BlankCanvas, BlankCanvas]:
+    """What the race's mode draws for the player now: on its panel, and on the ground."""
+    panel, ground, car = BlankCanvas(), BlankCanvas(), session.race.player.index
+    if runner := session.mode_runner:
+        if runner.panel_size():
+            runner.draw(panel, car)
+        runner.draw(ground, car, in_world=True)
+    return panel, ground
+
+
+def _run(catalog: Catalog, trial: _Trial) -> list[Fault]:
+    """Race with a rescue on the way. Now and then the mode draws, and the state is saved and loaded."""
+    car, slot = resolve_car(catalog, trial.car, trial.level.main_surface), trial.configured.spec.slot
+    entries = [Entry(f"Car {n}", car, player=n == trial.cars) for n in range(1, trial.cars + 1)]
+    drivers = [AiDriver(seed=n) for n in range(trial.cars)]
+    session = RaceSession.of(trial.level, entries, drivers, _RULES, 0, {slot: trial.configured})
+    race = session.race
+    while not (race.over or race.faults) and race.time < trial.seconds:
+        if race.ticks % (TICK_HZ // 4) == 0:
+            draw_mode(session)
+        if race.ticks % TICK_HZ == TICK_HZ - 1:
+            session.load_state(session.save_state())
+        if race.ticks == RESCUE_S * TICK_HZ:
+            race.referee.rescue(race.player)
+        session.step()
+    draw_mode(session)
+    return [replace(f, message=f"{f.message} [{trial.words}, at {race.time:.1f} s]") for f in race.faults]
+
+
+def race_trials(catalog: Catalog, spec: PartSpec) -> list[Fault]:
+    """Each different fault of a driver or a mode, with the first race that raised it."""
+    found: dict[tuple[str, int], Fault] = {}
+    for trial in _trials(spec):
+        for fault in _run(catalog, trial):
+            found.setdefault((fault.file, fault.line), fault)
+    return list(found.values())

@@ -1,0 +1,174 @@
+"""A mode's views of a race and of its cars. They validate all that a mode does."""
+
+from math import hypot
+
+from racer.api import Frame, RaceEvent, RaceFacts, RoadPoint
+from racer.api.ranges import FieldRange
+from racer.files.errors import printable
+from racer.race.competitor import Competitor
+from racer.race.race import Race
+from racer.race.race_part_host import LiveView
+from racer.race.road_ahead import road_ahead
+from racer.vehicle.parts.command_check import in_range
+
+MAX_TEXT = 40
+SCORE_RANGE = FieldRange(-1e9, 1e9)
+PENALTY_RANGE = FieldRange(0.0, 86_400.0)
+
+
+def short_text(name: str, text: object) -> str:
+    """A plugin's text, on one line and safe to show."""
+    if not isinstance(text, str):
+        raise TypeError(f"{name} must be text, not a {type(text).__name__}")
+    return printable(" ".join(text.split()))[:MAX_TEXT]
+
+
+class ModeAccess:
+    """What the views of one race share: the race, and the update that is running, if any."""
+
+    def __init__(self, race: Race) -> None:
+        self.race = race
+        self.updating = False
+        self.events: tuple[RaceEvent, ...] = ()
+        self.frames: dict[int, Frame] = {}
+
+    def check_updating(self) -> None:
+        """Refuse a change from `draw`, which would make a result depend on the frame rate."""
+        if not self.updating:
+            raise RuntimeError("a mode can change the race only in update()")
+
+
+class LiveRaceCar(LiveView):
+    """Implements `racer.api.RaceCar`, which describes each member."""
+
+    __slots__ = ("_access", "_car")
+
+    def __init__(self, access: ModeAccess, competitor: Competitor) -> None:
+        self._access, self._car = access, competitor
+
+    @property
+    def score(self) -> float:
+        return self._car.score
+
+    @score.setter
+    def score(self, value: float) -> None:
+        self._access.check_updating()
+        self._car.score = in_range("a car's score", value, SCORE_RANGE)
+
+    @property
+    def index(self) -> int:
+        return self._car.index
+
+    @property
+    def name(self) -> str:
+        return self._car.entry.name
+
+    @property
+    def player(self) -> bool:
+        return self._car.entry.player
+
+    @property
+    def position(self) -> int:
+        return self._car.position
+
+    @property
+    def racing(self) -> bool:
+        return self._car.finish_time is None and self._access.race.time >= self._car.start_time
+
+    @property
+    def finished(self) -> bool:
+        return self._car.race_time is not None
+
+    @property
+    def retired(self) -> bool:
+        return self._car.retired
+
+    @property
+    def time(self) -> float:
+        car = self._car
+        return max(0.0, (car.finish_time or self._access.race.time) - car.start_time)
+
+    @property
+    def distance(self) -> float:
+        return self._car.distance
+
+    @property
+    def laps(self) -> tuple[float, ...]:
+        return tuple(self._car.laps)
+
+    @property
+    def speed(self) -> float:
+        return hypot(self._car.vehicle.vx, self._car.vehicle.vy)
+
+    @property
+    def slip_angle(self) -> float:
+        return self._car.vehicle.slip_angle
+
+    @property
+    def on_road(self) -> bool:
+        return self._car.progress is None or self._car.progress.outside <= 0
+
+    @property
+    def frame(self) -> Frame:
+        access = self._access
+        if not access.updating or self.index not in access.frames:
+            access.frames[self.index] = access.race.frame(self._car)
+        return access.frames[self.index]
+
+    def road_ahead(self, metres: float) -> RoadPoint:
+        return road_ahead(self._car, metres)
+
+    def add_penalty(self, seconds: float, reason: str = "penalty") -> None:
+        self._access.check_updating()
+        seconds = in_range("a penalty", seconds, PENALTY_RANGE)
+        self._access.race.referee.add_penalty(self._car, seconds, short_text("a reason", reason) or "penalty")
+
+    def finish(self, reason: str = "") -> None:
+        self._access.check_updating()
+        race, reason = self._access.race, short_text("a reason", reason)
+        if self.racing:
+            race.referee.finish(self._car, race.time, reason)
+
+    def retire(self, reason: str = "retired") -> None:
+        self._access.check_updating()
+        self._access.race.referee.retire(self._car, short_text("a reason", reason) or "retired")
+
+
+class LiveRaceView(LiveView):
+    """Implements `racer.api.RaceView`, which describes each member."""
+
+    __slots__ = ("_access", "_cars", "_facts")
+
+    def __init__(self, access: ModeAccess, facts: RaceFacts) -> None:
+        self._access, self._facts = access, facts
+        self._cars = tuple(LiveRaceCar(access, competitor) for competitor in access.race.competitors)
+
+    @property
+    def facts(self) -> RaceFacts:
+        return self._facts
+
+    @property
+    def time(self) -> float:
+        return self._access.race.time
+
+    @property
+    def cars(self) -> tuple[LiveRaceCar, ...]:
+        return self._cars
+
+    @property
+    def standings(self) -> list[LiveRaceCar]:
+        return [self._cars[competitor.index] for competitor in self._access.race.standings]
+
+    @property
+    def player(self) -> LiveRaceCar:
+        return self._cars[self._access.race.player.index]
+
+    @property
+    def events(self) -> tuple[RaceEvent, ...]:
+        return self._access.events
+
+    def end(self, reason: str = "") -> None:
+        for car in self._cars:
+            car.finish(reason)
+            if not car.finished:
+                car.retire("did not start")

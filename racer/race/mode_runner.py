@@ -1,0 +1,150 @@
+"""The runner of a plugin's game mode in one race."""
+
+from dataclasses import replace
+from typing import Any, get_args, get_type_hints
+
+from racer.api import Canvas, CarFacts, ModeRules, PartSpec, RaceEvent, RaceFacts, RaceMode
+from racer.files.faults import PLUGIN_ERRORS, Fault
+from racer.race.mode_access import LiveRaceView, ModeAccess, short_text
+from racer.race.race import Race
+from racer.race.race_part_host import UPDATE_S, RacePartHost
+from racer.race.rules import REFEREE_TICKS, UNLIMITED_LAPS, Rules
+from racer.track.level import Level
+from racer.vehicle.car_spec import ConfiguredPart
+from racer.vehicle.parts.slots import SLOTS
+from racer.vehicle.state_saving import State, Stateful
+
+MIN_PANEL, MAX_PANEL = (20, 20), (640, 400)
+_RANKINGS = get_args(get_type_hints(ModeRules)["ranking"])
+
+
+def mode_title(spec: PartSpec) -> str:
+    """A mode's name in the menus."""
+    title = getattr(spec.cls, "title", "")
+    return short_text(
+        "title", title if title and isinstance(title, str) else spec.id.replace("_", " ").capitalize()
+    )
+
+
+def _checked_rules(given: object) -> ModeRules:
+    rules: ModeRules = SLOTS["mode"].check.copy_of(given, "rules")
+    if not (isinstance(rules.ranking, str) and rules.ranking in _RANKINGS):
+        raise ValueError(f"ModeRules.ranking is {rules.ranking!r}, and must be one of {', '.join(_RANKINGS)}")
+    return replace(rules, score_label=short_text("ModeRules.score_label", rules.score_label))
+
+
+class ModeRunner(Stateful):
+    """Runs a mode's part, and keeps the race's rules in step with it.
+
+    `plain` are the rules that were asked for, which hold if the mode fails. If they have no countdown,
+    neither has the mode. Make the race with `rules` and `mode_rules`, and then `attach` it.
+    """
+
+    STATE = ("host", "_events")
+
+    def __init__(
+        self, configured: ConfiguredPart, level: Level, plain: Rules, cars: int, car: CarFacts, seed: int
+    ) -> None:
+        route = level.route
+        self._facts = RaceFacts(
+            level=level.id,
+            length_m=route.length if route else 0.0,
+            circuit=bool(route and route.closed),
+            laps=(plain.laps or level.file.laps) if route and route.closed else 1,
+            cars=cars,
+        )
+        self._plain, self._events = plain, list[RaceEvent]()
+        self._race: Race | None = None
+        self._early_faults: list[Fault] = []
+        self._undrawable: object = None
+        """The part whose drawing has failed, if any."""
+        self.host = RacePartHost("mode", configured, car, self._report, seed=str(seed))
+        self._ask_rules()
+
+    def _report(self, fault: Fault) -> None:
+        (self._race.report if self._race else self._early_faults.append)(fault)
+
+    def _ask_rules(self) -> None:
+        asked: ModeRules = self.host.call("rules", self._facts, check=_checked_rules, counts=False)
+        self._asked = self.host.part
+        self.mode_rules = None if self.host.configured.spec.cls is RaceMode else asked
+        """None once the mode has given way to a plain race."""
+        countdown_s = asked.countdown_s if self._plain.countdown_s else 0.0
+        own = Rules(asked.laps or UNLIMITED_LAPS, countdown_s, asked.jokers)
+        self.rules = own if self.mode_rules else self._plain
+
+    def attach(self, race: Race) -> None:
+        """Join the race that was made with its rules."""
+        self._race, self._access = race, ModeAccess(race)
+        self._view = LiveRaceView(self._access, self._facts)
+        self.host.views = [self._view, *self._view.cars]
+        race.hosts["mode"], race.mode_title = self.host, mode_title(self.host.wanted.spec)
+        for fault in self._early_faults:
+            race.report(fault)
+
+    def follow_part(self) -> None:
+        """Take up the rules of a part that has been changed, reloaded or replaced after a fault."""
+        if self.host.part is not self._asked:
+            race = self._access.race
+            self._ask_rules()
+            race.mode_title = mode_title(self.host.wanted.spec)
+            race.change_rules(self.rules, self.mode_rules)
+
+    @property
+    def start_changed(self) -> bool:
+        """Whether the mode now asks for another start than the one that the race had."""
+        rules = self.mode_rules
+        return rules is not None and rules.start_interval_s != self._access.race.start_interval_s
+
+    def after_tick(self, events: list[RaceEvent]) -> list[RaceEvent]:
+        """Take a tick's events, update the mode if that is due, and return the events that it caused."""
+        access, race = self._access, self._access.race
+        if race.over:
+            return []
+        self._events += events
+        if race.ticks % REFEREE_TICKS or race.time <= 0:
+            return []
+        access.events, access.frames, access.updating = tuple(self._events), {}, True
+        self.host.call("update", self._view, UPDATE_S)
+        access.updating = False
+        self.follow_part()
+        race.referee.classify()
+        self._events = race.referee.take_events()
+        return list(self._events)
+
+    def _draws(self, method: str) -> bool:
+        part = self.host.part
+        return part is not self._undrawable and getattr(type(part), method) is not getattr(RaceMode, method)
+
+    def _drawing_failed(self, error: BaseException, called: object) -> None:
+        """Only the drawing stops, so that a race has the same result with a window and without."""
+        self._undrawable = self.host.part
+        self._report(Fault.caught(self.host.configured.spec.id, error, called))
+
+    def panel_size(self) -> tuple[int, int] | None:
+        """The size of the mode's own panel, if it has one."""
+        if not self._draws("draw"):
+            return None
+        part: Any = self.host.part
+        try:
+            width, height = part.size
+            if not (MIN_PANEL[0] <= width <= MAX_PANEL[0] and MIN_PANEL[1] <= height <= MAX_PANEL[1]):
+                raise ValueError(f"a mode's size must be from {MIN_PANEL} to {MAX_PANEL}, not {part.size}")
+            return int(width), int(height)
+        except PLUGIN_ERRORS as error:
+            self._drawing_failed(error, part.draw)
+            return None
+
+    def draw(self, canvas: Canvas, car: int, in_world: bool = False) -> None:
+        """Have the mode draw its panel, or on the ground, for the player in `car`."""
+        name = "draw_world" if in_world else "draw"
+        if self._draws(name):
+            method = getattr(self.host.part, name)
+            try:
+                method(canvas, self._view, self._view.cars[car])
+            except PLUGIN_ERRORS as error:
+                self._drawing_failed(error, method)
+
+    def load_state(self, state: State) -> None:
+        super().load_state(state)
+        self.follow_part()

@@ -1,0 +1,84 @@
+"""A plugin's driver at the controls of a car."""
+
+from dataclasses import replace
+from math import hypot, isfinite
+
+from racer.api import Controls, RoadPoint, TrafficCar, clamp
+from racer.race.ai.driver import AiDriver
+from racer.race.ai.path_following import steer_to_follow
+from racer.race.competitor import Competitor
+from racer.race.driver_interface import Driver
+from racer.race.race import Race
+from racer.race.race_part_host import UPDATE_S, LiveView, RacePartHost
+from racer.race.road_ahead import road_ahead
+from racer.race.rules import REFEREE_TICKS
+from racer.vehicle.car_spec import ConfiguredPart
+from racer.vehicle.parts.slots import SLOTS
+
+
+class LiveRoadView(LiveView):
+    """Implements `racer.api.RoadView`, for the player's car."""
+
+    __slots__ = ("_race", "advice")
+
+    def __init__(self, race: Race) -> None:
+        self._race = race
+        self.advice = Controls()
+        """The autopilot's controls for this tick."""
+
+    def ahead(self, metres: float) -> RoadPoint:
+        """See `RoadView.ahead`."""
+        race = self._race
+        return road_ahead(race.player, metres, next(iter(race.referee.jokers_due(race.player)), None))
+
+    def traffic(self, metres: float = 60.0) -> list[TrafficCar]:
+        """See `RoadView.traffic`."""
+        race, own, seen = self._race, self._race.player.vehicle, []
+        for other in race.competitors:
+            car = other.vehicle
+            dx, dy = car.x - own.x, car.y - own.y
+            if car is not own and hypot(dx, dy) <= metres and not race.referee.passes_through(other):
+                speed = car.vx * own.cos + car.vy * own.sin
+                seen.append(TrafficCar(dx * own.cos + dy * own.sin, dy * own.cos - dx * own.sin, speed))
+        return sorted(seen, key=lambda car: hypot(car.ahead_m, car.left_m))
+
+    def steer_for(self, curvature: float) -> float:
+        """See `RoadView.steer_for`."""
+        if not isfinite(curvature):
+            raise ValueError(f"curvature is {curvature}, and must be finite")
+        return clamp(steer_to_follow(self._race.player.vehicle, curvature), -1.0, 1.0)
+
+    def autopilot(self) -> Controls:
+        """See `RoadView.autopilot`."""
+        return replace(self.advice)
+
+
+class PluginDriver(Driver):
+    """The driver of the player's car that asks a plugin's part, and holds its controls between updates."""
+
+    STATE = ("_host", "_autopilot", "_controls", "_rescues")
+
+    def __init__(self, configured: ConfiguredPart, race: Race) -> None:
+        facts = race.player.vehicle.spec.facts
+        self._host = RacePartHost("driver", configured, facts, race.report, seed=str(race.seed))
+        self._road = LiveRoadView(race)
+        self._host.views = [self._road]
+        self._autopilot, self._controls = AiDriver(seed=race.seed), Controls()
+        self._rescues = 0
+        race.hosts["driver"] = self._host
+
+    def drive(self, competitor: Competitor, race: Race) -> Controls:
+        # The autopilot follows the race even when it is not driving, so that it can take over.
+        self._road.advice = advice = self._autopilot.drive(competitor, race)
+        if competitor.finish_time is not None:
+            return advice
+        if competitor.rescues != self._rescues:
+            self._rescues = competitor.rescues
+            self._host.reset(rescue=True)
+        if (race.ticks + competitor.index) % REFEREE_TICKS:
+            return self._controls
+        controls: Controls = self._host.call(
+            "update", race.frame(competitor), self._road, UPDATE_S, check=SLOTS["driver"].check.copy_of
+        )
+        self._controls = replace(controls, shift=0, dial=0)
+        return controls
