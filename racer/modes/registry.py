@@ -2,6 +2,7 @@
 
 from racer.catalog.catalog import Catalog
 from racer.catalog.race_parts import parts_of_slot, race_part
+from racer.files.errors import InputError
 from racer.modes.standard import FreeDrive, QuickRace, TwoPlayerRace
 from racer.modes.time_trial import TimeTrial
 from racer.race.mode_runner import mode_title
@@ -17,7 +18,10 @@ MODES: dict[str, type[GameMode]] = {
 
 def choose_mode(catalog: Catalog, choice: str) -> tuple[GameMode, str | None]:
     """The built-in mode that `ID[:PRESET]` names; or for a plugin's mode, a quick race and that choice."""
-    if built_in := MODES.get(choice.strip().lower()):
+    name, _, preset = choice.lower().partition(":")
+    if built_in := MODES.get(name.strip()):
+        if preset.strip():
+            raise InputError(f"the mode '{name.strip()}' has no presets")
         return built_in(), None
     configured = race_part(catalog, "mode", choice, list(MODES))
     return QuickRace(), ":".join(filter(None, (configured.spec.id, configured.preset)))

@@ -1,5 +1,6 @@
 """The runner of a plugin's game mode in one race."""
 
+import re
 from dataclasses import replace
 from typing import Any, get_args, get_type_hints
 
@@ -22,7 +23,7 @@ def mode_title(spec: PartSpec) -> str:
     """A mode's name in the menus."""
     title = getattr(spec.cls, "title", "")
     return short_text(
-        "title", title if title and isinstance(title, str) else spec.id.replace("_", " ").capitalize()
+        "title", title if title and isinstance(title, str) else re.sub("[_-]", " ", spec.id).capitalize()
     )
 
 

@@ -95,9 +95,7 @@ def part_rows(
     is_stock = original is not None and original.spec.id == spec.id
     usual = original.values if original and is_stock else configure_part(spec).values
     if position in tuning.race_parts:
-        rows: list[Row] = [
-            Choice(position.capitalize(), spec.description, [spec.id], spec.id, lambda _: None)
-        ]
+        rows = [Row(f"{position.capitalize()}: {spec.id}", spec.description)]
         flag = f"--{position} {spec.id}"
     else:
         choices, pick = _choices(tuning, position), partial(tuning.fit, position)

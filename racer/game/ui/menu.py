@@ -48,11 +48,15 @@ class Menu:
         self.chosen = self._first = 0
         self.boxes: dict[int, FRect] = {}
         """Where each row was last drawn."""
+        self.items: Sequence[MenuItem] = ()
         self.refresh()
 
     def refresh(self) -> None:
-        """Rebuild the items."""
-        self.items = self._make()
+        """Rebuild the items. The focus stays on its item if others come or go above it."""
+        before, self.items = self.items, self._make()
+        labels = [item.label for item in self.items]
+        if 0 <= self.chosen < len(before) != len(labels) and before[self.chosen].label in labels:
+            self.chosen = labels.index(before[self.chosen].label)
         self.chosen = min(self.chosen, len(self.items) - 1)
 
     @property
