@@ -10,12 +10,14 @@ from pathlib import Path
 import pytest
 
 from racer import api
+from racer.api.specs import RACE_SLOTS
 from racer.catalog.plugins.hook_runner import HOOK_NAMES
 from racer.cli import COMMANDS
 from racer.lab.experiment import MANOEUVRES
-from racer.testing import drive
+from racer.testing import drive, run_race
 
 from support.builders import catalog, cli, cli_json
+from support.race_plugins import sprint, write_race_part
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
@@ -65,7 +67,11 @@ def test_everything_public_is_documented():
     assert [
         name for name in [*api.__all__, *HOOK_NAMES] if not re.search(rf"(`|### ){name}\b", page("api.md"))
     ] == []
-    assert [part for part in catalog().parts if f"(images/{part}.jpg)" not in page("parts.md")] == []
+    for part in catalog().parts.values():
+        if part.slot in RACE_SLOTS:
+            assert f"**`{part.id}`**" in page("drivers-and-modes.md")
+        else:
+            assert f"(images/{part.id}.jpg)" in page("parts.md")
     assert [car for car in catalog().cars if f"`{car}`" not in page("cars.md")] == []
     assert [level for level in catalog().levels if f"`{level}`" not in page("levels.md")] == []
     assert [command for command in COMMANDS if f"`racer {command}" not in page("commands.md")] == []
@@ -98,6 +104,16 @@ def test_links_lead_somewhere(path):
             assert anchor in {
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             }
+
+
+def test_the_examples_of_drivers_and_modes_run(tmp_path):
+    driver, mode, test = re.findall(r"```python\n(.*?)```", page("drivers-and-modes.md"), re.S)
+    for slot, source in (("driver", driver), ("mode", mode)):
+        (write_race_part(tmp_path, slot, "") / "law.py").write_text(re.sub(r"class \w+", "class Law", source))
+    run = run_race(driver="my_driver", mode="my_mode", level=sprint(tmp_path), plugin=tmp_path / "plugins")
+    assert run.result["finished"] and run.hud.texts == ["Split: +0.00 s"]
+    exec(test, scope := {})
+    next(test for name, test in scope.items() if name.startswith("test_"))()
 
 
 def test_the_labs_page_names_every_metric_and_its_example_passes():

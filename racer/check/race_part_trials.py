@@ -24,7 +24,7 @@ WHOLE_RACE_S, SHORT_S, SETTING_S = 50.0, 6.0, 1.0
 RESCUE_S = 4.0
 _RULES = Rules(1, countdown_s=0.25)
 _RING = {"points": [[30 * cos(tau * n / 12), 30 * sin(tau * n / 12)] for n in range(12)], "width_m": 14}
-_STAGE = {"points": [[0, 0], [30, 0]], "width_m": 14, "closed": False}
+_STAGE = {"points": [[0, 0], [32, 0]], "width_m": 14, "closed": False}
 _ARENA = [[-200, -200], [200, -200], [200, 200], [-200, 200]]
 
 
