@@ -41,7 +41,7 @@ class ModeRules:
     start_interval_s: float = field(default=0.0, metadata=within(0.0, 600.0))
     """Above 0, the cars leave one spot this far apart in time, and each is timed from its own start."""
     jokers: bool = field(default=True, metadata=SWITCH)
-    """Compulsory branches must be taken."""
+    """Compulsory branches must be taken, if the race has a last lap."""
     collisions: bool = field(default=True, metadata=SWITCH)
     """Cars can hit each other. Walls are always solid."""
     opponents: bool = field(default=True, metadata=SWITCH)

@@ -12,6 +12,7 @@ from racer.session.lap_trace import LapTrace
 from racer.vehicle.car_spec import CarSpec
 
 SECTORS = 3
+PLUGIN_DRIVER = "a plugin drove it"
 CHANGED = "changed car"
 PAR_TICKS = 3
 """Of the par runner for each of the player's, so that it is done well before the first lap is."""

@@ -71,7 +71,8 @@ class ModeRunner(Stateful):
         self.mode_rules = None if self.host.configured.spec.cls is RaceMode else asked
         """None once the mode has given way to a plain race."""
         countdown_s = asked.countdown_s if self._plain.countdown_s else 0.0
-        own = Rules(asked.laps or UNLIMITED_LAPS, countdown_s, asked.jokers)
+        jokers = asked.jokers and not (self._facts.circuit and asked.laps is None)
+        own = Rules(asked.laps or UNLIMITED_LAPS, countdown_s, jokers)
         self.rules = own if self.mode_rules else self._plain
 
     def attach(self, race: Race) -> None:

@@ -114,6 +114,15 @@ class Race(Stateful):
         """The cars, from the leader."""
         return self.referee.standings
 
+    @property
+    def traffic(self) -> list[Competitor]:
+        """The cars that a driver must heed: not those waiting to start, and none if cars cannot collide."""
+        if self.mode_rules and not self.mode_rules.collisions:
+            return []
+        if self.start_interval_s:
+            return [car for car in self.competitors if self.time >= car.start_time]
+        return self.competitors
+
     def tick(self, inputs: Sequence[Controls]) -> list[RaceEvent]:
         """Advance by `DT` on each car's controls, in grid order, and return what happened."""
         referee, competitors = self.referee, self.competitors

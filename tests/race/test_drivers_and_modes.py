@@ -62,6 +62,14 @@ def update(self, race, dt):
     assert (second.result["position"], second.result["penalty_reason"]) == (2, "late")
 
 
+def test_a_car_that_waits_to_start_is_not_in_the_way(tmp_path):
+    body = "def rules(self, race): return ModeRules(laps=1, start_interval_s=60)"
+    plugins = [write_race_part(tmp_path, "mode", body)]
+    sim = Simulation(level=sprint(tmp_path), mode="my_mode", opponents=1, plugins=plugins)
+    events = [event for _ in range(5) if sim.step(ticks=120) for event in sim.events]
+    assert [event.kind for event in events if event.car == 0][:2] == ["lap", "finish"]
+
+
 @pytest.mark.parametrize(
     ("slot", "body", "words"),
     [

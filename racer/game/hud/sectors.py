@@ -2,7 +2,7 @@
 
 from racer.api import Color, Palette, Point
 from racer.career.medals import MEDALS, medal_for
-from racer.career.sectors_and_ghost import CHANGED, SECTORS, TimedRun
+from racer.career.sectors_and_ghost import CHANGED, PLUGIN_DRIVER, SECTORS, TimedRun
 from racer.game.art.brush import lit
 from racer.game.gfx.panel import Panel
 from racer.game.hud.lap_times import WIDTH
@@ -10,6 +10,10 @@ from racer.race.time_format import format_time
 
 SIZE = (WIDTH, 132)
 MEDAL_COLORS = {"gold": (255, 200, 58), "silver": (206, 214, 226), "bronze": (208, 134, 78)}
+_REMEDIES = {
+    CHANGED: "Set Setup to Stock under Change race",
+    PLUGIN_DRIVER: "Set Driver to You under Change race",
+}
 
 
 def draw_medal(panel: Panel, at: Point, radius: float, medal: str, won: bool = True) -> None:
@@ -51,14 +55,7 @@ def draw_sectors(panel: Panel, trial: TimedRun) -> None:
             panel.text((x + 34, 61), f"{gain:+.2f}", gain_color(gain), 12, "center")
     if trial.void:
         panel.text((14, 92), f"No record: {trial.void}", Palette.BAD, 13)
-        panel.text(
-            (14, 112),
-            "Set Setup to Stock under Change race"
-            if trial.void == CHANGED
-            else "Restart for a run that counts",
-            Palette.DIM,
-            11,
-        )
+        panel.text((14, 112), _REMEDIES.get(trial.void, "Restart for a run that counts"), Palette.DIM, 11)
         return
     earned = medal_for(record.time, trial.par) if record else ""
     for column, (medal, share) in enumerate(MEDALS.items()):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from racer.career.sectors_and_ghost import TimedRun
+from racer.career.sectors_and_ghost import PLUGIN_DRIVER, TimedRun
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
@@ -54,7 +54,7 @@ class TimeTrialView(ModeView):
         self.trial = self.mode.keep_records(run.race, recorder, tuning.stock, app.records, tuning.assists)
         run.hud.trial = self.trial
         if not run.player_drivers:
-            self.trial.invalidate("a plugin drove it" if tuning.config.driver else "autopilot")
+            self.trial.invalidate(PLUGIN_DRIVER if tuning.config.driver else "autopilot")
 
     def before_draw(self, run: RacePresenter) -> None:
         pose, ghost = self.trial.ghost_pose(run.live.time), self.trial.ghost

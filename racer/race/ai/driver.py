@@ -127,16 +127,13 @@ class AiDriver(Driver):
     def _glance(self, competitor: Competitor, race: Race, navigator: Navigator) -> None:
         """Take in the other cars, and settle how hard to try. After the finish it passes through them."""
         traffic, racing = self._traffic, competitor.finish_time is None
-        seen = (
-            look_around(competitor, race.competitors, navigator, DT * (race.ticks % REFEREE_TICKS))
-            if racing
-            else []
-        )
+        others = race.traffic
+        seen = look_around(competitor, others, navigator, DT * (race.ticks % REFEREE_TICKS)) if racing else []
         traffic.negotiate(competitor, seen, navigator, self._aim.offset, GLANCE_THINKS * THINK_S)
         route = race.level.route
         if route and len(race.competitors) > 1 and (junctions := junctions_of(route)):
             braking = safe_braking(competitor.vehicle, navigator.lanes.line.grip[navigator.index])
-            self._yield_speed = give_way(competitor, race.competitors, junctions, braking) if racing else inf
+            self._yield_speed = give_way(competitor, others, junctions, braking) if racing else inf
         most = max(1.0, self._skill)
         effort = min(most, self._skill * self._form.skill_factor(competitor.distance))
         competitor.pace = navigator.mean_speed * sqrt(effort)
