@@ -82,8 +82,8 @@ def _accepted(parameter: click.Parameter) -> Json:
         return {"choices": includes(map(str, parameter.type.choices))}
     if isinstance(parameter.type, click.IntRange | click.FloatRange):
         return {"range": limits(parameter.type.min, parameter.type.max)}
-    # Some flags check their own choices, and list them only in their help.
-    if parameter.metavar and re.fullmatch(r"[a-z_]+(\|[a-z_]+)+", parameter.metavar):
+    # Some flags check their own choices, and list them only in their help, before any ID of a plugin.
+    if parameter.metavar and re.fullmatch(r"[a-z_]+(\|[a-z_]+)+(\|ID)?", parameter.metavar):
         return {"choices": includes(parameter.metavar.split("|"))}
     return {}
 

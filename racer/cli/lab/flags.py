@@ -51,7 +51,11 @@ experiment_options = together(
     click.option("--low-surface", metavar="NAME", help="Under the left wheels."),
     click.option("--assists", metavar="|".join(presets()), help="By default the test driver has none."),
     click.option("--level", metavar="ID|FILE", help="For a lap."),
-    click.option("--driver", metavar="|".join([*DRIVERS, "ID"]), help="For a lap. By default, rally."),
+    click.option(
+        "--driver",
+        metavar="|".join([*DRIVERS, "ID"]),
+        help="For a lap. ID is a plugin's driver. By default, rally.",
+    ),
     click.option(
         "--mode", metavar="ID[:PRESET]", help="For a lap: a plugin's game mode, whose score is a metric."
     ),
