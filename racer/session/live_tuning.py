@@ -76,8 +76,10 @@ class LiveTuning:
         return with_race_parts(self.spec, self.race_parts)
 
     def _apply(self) -> None:
-        race = self.session.race
-        self.spec, self.race_parts = self.resolve(self.slot.setups), self.config.race_parts()
+        race, spec = self.session.race, self.resolve(self.slot.setups)
+        if regulations := self._config.regulations:
+            regulations.enforce(self.stock, spec)
+        self.spec, self.race_parts = spec, self.config.race_parts()
         self.waiting = race.refit(race.player, self.spec)
         self.timing.use(self.slot, self.spec, fully_applied=not self.waiting)
         self.waiting += self.session.refit_race_parts(self.race_parts)

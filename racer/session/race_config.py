@@ -17,6 +17,7 @@ from racer.race.mode_runner import ModeRunner
 from racer.race.rules import Rules
 from racer.race.team_names_and_colors import FIRST_PLAYER, SECOND_PLAYER, YOU, team_name
 from racer.session.race_session import RaceSession
+from racer.session.regulations import Regulations
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
@@ -45,6 +46,8 @@ class RaceConfig:
     """A plugin's driver for the player's car, as `ID[:PRESET]`."""
     mode: str | None = None
     """A plugin's game mode, likewise. It is offered the laps of `rules`, which hold if it fails."""
+    regulations: Regulations | None = None
+    """What the player may change on the car, before the start and during the race. With none, anything."""
 
     def race_parts(self) -> dict[str, ConfiguredPart]:
         """The driver and the mode by slot, with the values that the setups give them."""
@@ -77,6 +80,8 @@ class RaceConfig:
     def start(self, *players: Driver) -> RaceSession:
         """A new session. `players` are their drivers, the first player's first; by default, autopilots."""
         own = resolve_car(self.catalog, self.car, self.level.main_surface, self.setups)
+        if self.regulations:
+            self.regulations.enforce(resolve_car(self.catalog, self.car, self.level.main_surface), own)
         specs = self.other_specs()
         # Who is quick depends on the seed alone, so it holds through a championship.
         ranks = Random(self.seed).sample(range(self.opponents), self.opponents)

@@ -17,7 +17,9 @@ from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.hud.hud_layout import MARGIN, Hud
 from racer.game.input.presses import DIRECTIONS, Press
+from racer.race.results import sentence
 from racer.session.live_tuning import LiveTuning
+from racer.session.regulations import Regulations
 from racer.vehicle.parts.slots import SLOTS
 
 HEIGHT = 568
@@ -32,6 +34,15 @@ BUTTONS = frozenset(
 _SLOT_TABS = {"motors": "motor", "control": "controller"}
 """The slots whose positions share one tab, by the tab's name."""
 _TAB_ORDER = [p for slot in SLOTS.values() if slot.name not in _SLOT_TABS.values() for p in slot.positions]
+
+
+def _is_free(row: Row, rules: Regulations) -> bool:
+    """Whether regulations allow what a row changes, which its flag names. A preset changes only values."""
+    flag, _, rest = row.flag.partition(" ")
+    name = rest.partition("=")[0]
+    if flag == "--fit" and row.label == "Preset":
+        return rules.allows(f"{name}.*")
+    return flag not in ("--fit", "--set") or rules.allows(name)
 
 
 class Garage:
@@ -57,7 +68,11 @@ class Garage:
         tuning = self._tuning
         fitted = (name for name in _TAB_ORDER if name in tuning.spec.parts)
         shared = () if tuning.spec.is_hover else _SLOT_TABS
-        self.tabs = [*tuning.race_parts, *fitted, *shared, "car", "setups", "overlays"]
+        tuned = [*tuning.race_parts, *fitted, *shared, "car"]
+        if rules := tuning.config.regulations:
+            owners = {tab: SLOTS[slot].positions for tab, slot in _SLOT_TABS.items()}
+            tuned = [tab for tab in tuned if any(map(rules.opens, owners.get(tab, [tab])))]
+        self.tabs = [*tuned, *["setups"] * bool(tuned), "overlays"]
         self.tab = self.tab if self.tab in self.tabs else self.tabs[0]
         self._list_top = _TABS_TOP + ceil(len(self.tabs) / _TABS_ACROSS) * _TAB_HEIGHT + 6
         if self.tab == "car":
@@ -70,6 +85,8 @@ class Garage:
             self.rows = pages.overlay_rows(self._hud.overlays, self._hud.readings.frame)
         else:
             self.rows = pages.part_rows(tuning, tuning.stock, self.tab, self._cursors)
+        if rules:
+            self.rows = [row for row in self.rows if _is_free(row, rules)] or self.rows
         self.focus = min(self.focus, len(self.rows) - 1)
         if self._field and self.rows[self.focus].label == self._field.label:
             self.rows[self.focus] = self._field
@@ -205,9 +222,13 @@ class Garage:
         tuning = self._tuning
         panel.clear()
         panel.text((LEFT, 20), "Garage", size=18)
+        rules = tuning.config.regulations
+        title = f"{tuning.slot.letter}: {tuning.slot.title}"
+        if rules:
+            title = f"{sentence(rules.name)}: {tuning.slot.title if rules.free else 'no changes'}"
         panel.text(
             (RIGHT + 6, 21),
-            panel.fit(f"{tuning.slot.letter}: {tuning.slot.title}", 12, 220),
+            panel.fit(title, 12, 220),
             Palette.DIM,
             12,
             "right",
