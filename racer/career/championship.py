@@ -1,8 +1,9 @@
 """Championships: a few races for points, saved after each."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, Field
 
@@ -16,6 +17,7 @@ from racer.race.results import Result
 from racer.race.rules import Rules
 from racer.race.team_names_and_colors import YOU, team_name
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
+from racer.session.regulations import CLASSES, STOCK
 from racer.track.level import Level
 from racer.track.surfaces import one_of
 
@@ -70,6 +72,9 @@ class Season(Schema):
     levels: list[Name]
     rounds: list[list[Text]] = Field([])
     """The finishers of each round, in order. One whose level was gone has none."""
+    car_class: Annotated[str, AfterValidator(lambda name: one_of("class", name, list(CLASSES)))] = STOCK
+    setup: dict[str, Any] = Field({})
+    """The player's changes to the car, in the open class."""
 
     @property
     def over(self) -> bool:
@@ -101,16 +106,22 @@ class Season(Schema):
 
     def next_race(self, catalog: Catalog, level: Level, assists: str) -> RaceConfig:
         """The config of the round that is due, which is on `level`."""
-        rules = Rules(level.file.laps)
-        return RaceConfig(
-            catalog, level, self.car, rules, self.opponents, [], self.seed, (), assists, self.skill
+        rules, setups = Rules(level.file.laps), [TomlDocument(self.setup)]
+        config = RaceConfig(
+            catalog, level, self.car, rules, self.opponents, setups, self.seed, (), assists, self.skill
         )
+        return replace(config, regulations=CLASSES[self.car_class])
 
 
 class _ChampionshipsFile(Schema):
     seasons: dict[str, Season] = Field({})
     best: dict[str, dict[str, Whole]] = Field({})
-    """The best final place in each cup, at each skill."""
+    """The best final place in each cup, at each skill, in the stock class."""
+    best_open: dict[str, dict[str, Whole]] = Field({})
+
+
+def _best_key(car_class: str) -> str:
+    return "best" if car_class == STOCK else "best_open"
 
 
 class Championships:
@@ -123,19 +134,19 @@ class Championships:
         """The one that is under way, or that was last finished."""
         return self._store.value.seasons.get(cup)
 
-    def best(self, cup: str) -> dict[str, int]:
+    def best(self, cup: str, car_class: str = STOCK) -> dict[str, int]:
         """The best final place at each skill."""
-        return self._store.value.best.get(cup, {})
+        return dict(getattr(self._store.value, _best_key(car_class)).get(cup, {}))
 
     def keep(self, cup: str, season: Season) -> None:
         """Save a season as it now stands."""
 
         def change(file: _ChampionshipsFile) -> _ChampionshipsFile:
-            best = dict(file.best.get(cup, {}))
+            key = _best_key(season.car_class)
+            best = dict(getattr(file, key).get(cup, {}))
             if season.over and any(season.rounds):
                 best[season.skill] = min(season.place, best.get(season.skill, season.place))
-            return _ChampionshipsFile(
-                seasons=file.seasons | {cup: season}, best=file.best | ({cup: best} if best else {})
-            )
+            places = getattr(file, key) | ({cup: best} if best else {})
+            return file.model_copy(update={"seasons": file.seasons | {cup: season}, key: places})
 
         self._store.change(change)

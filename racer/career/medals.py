@@ -19,6 +19,11 @@ def medal_for(time: float, par: float | None) -> str:
     return next((name for name, share in MEDALS.items() if par and time <= share * par), "")
 
 
+def medal_for_place(place: int) -> str:
+    """The medal for a place counted from 1, or "" for none."""
+    return dict(enumerate(MEDALS, 1)).get(place, "")
+
+
 class ParTimeRunner:
     """The autopilot's run for the par time. It is stepped a few ticks at a time, so nobody waits for it."""
 

@@ -58,6 +58,8 @@ class Settings(Schema):
     rumble: Whole = Field(100, ge=0, le=100)
     stick_dead_zone: Whole = Field(12, ge=0, le=50)
     trigger_dead_zone: Whole = Field(4, ge=0, le=50)
+    offer_lesson: bool = True
+    livery: Text = ""
     keys: dict[ActionName, KeyPair] = Field({})
     pad: dict[ActionName, Annotated[str, _among("pad control", lambda: ["", *PAD_CONTROLS])]] = Field({})
     last: LastRace = LastRace()

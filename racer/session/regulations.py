@@ -33,7 +33,7 @@ class Regulations:
     name: str
     """As the subject of a sentence, such as "the stock class"."""
     free: tuple[str, ...] = ()
-    """`POSITION` for any part there, `POSITION.*` for the stock part's values, `POSITION.PARAM`, or `car.KEY`."""
+    """`POSITION` for any part, `POSITION.*` for the stock part's values, `POSITION.PARAM`, or `car.KEY`."""
 
     def allows(self, change: str) -> bool:
         """Whether one of `changes` is allowed."""

@@ -68,6 +68,8 @@ class Hud:
         """That of a plugin's mode, which draws for itself. A replay has none."""
         self.control_for: notices.ControlNamer | None = None
         """If a person is driving."""
+        self.prompt: Callable[[float], Panel] | None = None
+        """Gives a panel at a scale, which takes the place of the pace notes."""
         self.faults: Sequence[Fault] = ()
         self.state = HudState()
         self.covers_top = 0
@@ -207,6 +209,8 @@ class Hud:
         signs = [
             pace_note_panel(note, scale * share) for note, share in zip(coming, (1.0, 0.72), strict=False)
         ]
+        if self.prompt:
+            signs = [self.prompt(scale)]
         x = (width - sum(sign.image.width for sign in signs)) / 2
         for sign in signs:
             sign.show(self._display, x, top)
@@ -214,7 +218,9 @@ class Hud:
         rescue = self.control_for("rescue") if self.control_for else ""
         if words := notices.notice(frame, self._source, self._car, rescue, self.trial):
             panel = notices.notice_panel(*words, scale)
-            panel.show(self._display, (width - panel.image.width) / 2, top + 80 * scale)
+            panel.show(
+                self._display, (width - panel.image.width) / 2, top + (104 if self.prompt else 80) * scale
+            )
 
     def _messages(self, middle: float, bottom: float, narrow: bool) -> None:
         time, scale, faults = self._source.time, self._scale, self.faults

@@ -1,13 +1,19 @@
 """The championships on offer, and the table of one that is under way."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from pygame import FRect
 
 from racer.api import Palette
 from racer.career.championship import Season, cups, points_for
-from racer.career.medals import MEDALS
-from racer.files.errors import InputError
+from racer.career.medals import medal_for_place
+from racer.catalog.resolve_car import resolve_car
+from racer.catalog.saved_setups import differences, saved_setups
+from racer.files.errors import InputError, printable
+from racer.files.toml_document import TomlDocument
 from racer.game.app import App
 from racer.game.art.trophy import paint_trophy
 from racer.game.gfx.panel import Panel
@@ -24,14 +30,12 @@ from racer.game.ui.pickers import CarPicker
 from racer.modes.championship_round import ChampionshipRound
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.team_names_and_colors import YOU, team_livery
+from racer.session.race_config import RaceConfig
+from racer.session.regulations import CLASSES, STOCK
 from racer.track.level import Level
 from racer.vehicle.car_schema_and_defaults import CarAppearance
 
 _CARD = FRect(LEFT + MENU_WIDTH + 12, TOP, RIGHT - LEFT - MENU_WIDTH - 12, BOTTOM - TOP)
-
-
-def _medal(place: int) -> str:
-    return dict(enumerate(MEDALS, 1)).get(place, "")
 
 
 def _level(app: App, name: str) -> Level | None:
@@ -60,14 +64,15 @@ class CupList(Page):
         name, cup = list(cups().items())[self.menu.chosen]
         panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
         self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 24)
-        best = self.app.championships.best(name)
-        panel.text((LEFT + 26, BOTTOM - 190), "YOUR BEST IN THIS CUP", Palette.DIM, 12)
-        for column, skill in enumerate(SKILLS):
-            x, place = LEFT + (column + 0.5) * (MENU_WIDTH - 24) / len(SKILLS) + 12, best.get(skill, 0)
-            color = MEDAL_COLORS.get(_medal(place), (44, 52, 66))
-            panel.picture(paint_trophy(round(84 * panel.scale), color), (x, BOTTOM - 114))
-            words = f"{skill.capitalize()}: {ordinal(place)}" if place else skill.capitalize()
-            panel.text((x, BOTTOM - 40), words, Palette.TEXT if place else Palette.DIM, 14, "center")
+        for row, car_class in enumerate(CLASSES):
+            best, y = self.app.championships.best(name, car_class), BOTTOM - 264 + 128 * row
+            panel.text((LEFT + 26, y), f"YOUR BEST IN THE {car_class.upper()} CLASS", Palette.DIM, 12)
+            for column, skill in enumerate(SKILLS):
+                x, place = LEFT + (column + 0.5) * (MENU_WIDTH - 24) / len(SKILLS) + 12, best.get(skill, 0)
+                color = MEDAL_COLORS.get(medal_for_place(place), (44, 52, 66))
+                panel.picture(paint_trophy(round(62 * panel.scale), color), (x, y + 50))
+                words = f"{skill.capitalize()}: {ordinal(place)}" if place else skill.capitalize()
+                panel.text((x, y + 96), words, Palette.TEXT if place else Palette.DIM, 14, "center")
         panel.card(_CARD)
         panel.text((_CARD.x + 22, TOP + 34), cup.name, size=26)
         panel.text((_CARD.x + 22, TOP + 66), f"{cup.description}", size=15)
@@ -97,7 +102,7 @@ class CupPage(Page):
         self._name, self.title = name, cups()[name].name
         self.season = app.championships.season(name) or self._new_season()
         self._doubting = False
-        self.menu = Menu(self._items, 44)
+        self.menu = Menu(self._items, 42)
 
     def _new_season(self) -> Season:
         app, cup = self.app, cups()[self._name]
@@ -117,10 +122,43 @@ class CupPage(Page):
         season = self.season
         config = season.next_race(self.app.catalog, level, self.app.settings.assists)
         mode = ChampionshipRound(lambda results: self._keep(season.after(results)))
-        self.app.open(RaceScreen(self.app, config, ChampionshipView(mode)))
+        self.app.open(RaceScreen(self.app, config, ChampionshipView(mode, self._keep_setup)))
+
+    def _keep_setup(self, config: RaceConfig) -> None:
+        """Carry the garage's changes on to the next round."""
+        with suppress(InputError):
+            if (setup := self._setup_data(config.setups, config.level.main_surface)) != self.season.setup:
+                self._keep(self.season.model_copy(update={"setup": setup}))
+
+    def _setup_data(self, setups: Sequence[TomlDocument], surface: str = "") -> dict[str, Any]:
+        """Setups as one. Any that the season's class does not allow raise `InputError`."""
+        stock, spec = (resolve_car(self.app.catalog, self.season.car, surface, each) for each in ([], setups))
+        CLASSES[self.season.car_class].enforce(stock, spec)
+        return differences(stock, spec)
+
+    def _setup_items(self) -> list[MenuItem]:
+        """In the open class, a choice among the saved setups that it allows."""
+        if self.season.car_class == STOCK:
+            return []
+        offered: dict[str, dict[str, Any]] = {"Stock": {}}
+        for path, file in saved_setups(self.season.car)[0].items():
+            with suppress(InputError):
+                offered.setdefault(
+                    printable(file.name or path.stem), self._setup_data([TomlDocument.read(path)])
+                )
+        now = next((name for name, data in offered.items() if data == self.season.setup), "Edited")
+
+        def step(places: int) -> None:
+            self._change(setup=offered[cycle(list(offered), now, places)])
+
+        return [MenuItem("Setup", None, now, step, "A saved one, or change it in the garage as you race.")]
 
     def _start_again(self) -> None:
-        self._keep(self._new_season().model_copy(update={"skill": self.season.skill}))
+        self._keep(
+            self._new_season().model_copy(
+                update={"skill": self.season.skill, "car_class": self.season.car_class}
+            )
+        )
         self._doubt(False)
 
     def _doubt(self, doubting: bool) -> None:
@@ -135,7 +173,7 @@ class CupPage(Page):
         def pick(name: str) -> None:
             if isinstance(spec := app.catalog_cache.car(name), InputError):
                 raise spec
-            self._change(car=name)
+            self._change(car=name, setup={})
 
         return MenuItem(
             "Car",
@@ -175,7 +213,7 @@ class CupPage(Page):
             help = f"The level {season.levels[run]} cannot be found. Nobody scores."
             items = [MenuItem(f"Skip round {run + 1}", lambda: self._keep(season.after([])), help=help)]
         if run:
-            return [*items, again, assists_item(self.app)]
+            return [*items, *self._setup_items(), again, assists_item(self.app)]
         skill = MenuItem(
             "Their skill",
             None,
@@ -183,10 +221,19 @@ class CupPage(Page):
             lambda step: self._change(skill=cycle(list(SKILLS), season.skill, step)),
             "Each skill has a trophy of its own.",
         )
+        car_class = MenuItem(
+            "Class",
+            None,
+            season.car_class.capitalize(),
+            lambda step: self._change(car_class=cycle(list(CLASSES), season.car_class, step), setup={}),
+            "Stock allows no changes. Open allows your own differentials and throttle map.",
+        )
         return [
             *items,
             self._car_item("Everyone races the car that you choose."),
             skill,
+            car_class,
+            *self._setup_items(),
             assists_item(self.app),
         ]
 
@@ -195,12 +242,12 @@ class CupPage(Page):
         panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
         if self.menu:
             self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 24)
-            panel.paragraph((LEFT + 26, TOP + 212), self.menu.item.help, MENU_WIDTH - 52, Palette.DIM, 15, 3)
-        box = FRect(LEFT + 12, BOTTOM - 282, MENU_WIDTH - 24, 270)
+            panel.paragraph((LEFT + 26, TOP + 284), self.menu.item.help, MENU_WIDTH - 52, Palette.DIM, 15, 2)
+        box = FRect(LEFT + 12, BOTTOM - 232, MENU_WIDTH - 24, 220)
         if season.over:
-            if medal := _medal(season.place):
+            if medal := medal_for_place(season.place):
                 panel.picture(
-                    paint_trophy(round(230 * panel.scale), MEDAL_COLORS[medal]), (box.centerx, box.y + 50)
+                    paint_trophy(round(230 * panel.scale), MEDAL_COLORS[medal]), (box.centerx, box.y + 10)
                 )
             words = "Champion" if season.place == 1 else f"{ordinal(season.place)} overall"
             panel.text(
@@ -216,7 +263,12 @@ class CupPage(Page):
         spec = self.app.catalog_cache.car(season.car)
         look, car = (CarAppearance(), season.car) if isinstance(spec, InputError) else (spec.look, spec.name)
         panel.text((_CARD.x + 22, TOP + 24), "Standings", size=20)
-        panel.text((_CARD.x + 22, TOP + 48), panel.fit(f"{car}, {season.skill}", 13, 230), Palette.DIM, 13)
+        panel.text(
+            (_CARD.x + 22, TOP + 48),
+            panel.fit(f"{car}, {season.skill}, {season.car_class}", 13, 230),
+            Palette.DIM,
+            13,
+        )
         step = min(54.0, 340 / max(1, len(season.levels)))
         xs = [_CARD.right - 120 - step * later for later in reversed(range(len(season.levels)))]
         for number, x in enumerate(xs):
@@ -245,7 +297,7 @@ class CupPage(Page):
             draw_colors(panel, (_CARD.x + 66, y), team_livery(name, look, look.color))
             panel.text((_CARD.x + 82, y), name, color, size)
             for x, place in zip(xs, places, strict=False):
-                if medal := _medal(place):
+                if medal := medal_for_place(place):
                     draw_medal(panel, (x, y), min(15, height / 2 - 3), medal)
                 panel.text(
                     (x, y),

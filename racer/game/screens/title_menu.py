@@ -2,12 +2,13 @@
 
 import pygame
 
-from racer.api import Palette
+from racer.api import Palette, Point
 from racer.catalog.catalog import defaults
 from racer.game.app import App
 from racer.game.art.logo import paint_logo, paint_shade
 from racer.game.gfx.panel import Panel
 from racer.game.screens.championship_pages import CupList
+from racer.game.screens.lesson_view import open_lesson
 from racer.game.screens.menu_background_race import BackgroundRace
 from racer.game.screens.new_track_page import NewTrackPage
 from racer.game.screens.race_setup import RaceSetup, last_config
@@ -16,10 +17,12 @@ from racer.game.screens.replay_list import ReplayList
 from racer.game.screens.settings_page import SettingsPage
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import LEFT, Page
+from racer.modes.lesson import Lesson
 from racer.modes.registry import MODES
 from racer.modes.standard import QuickRace
 
 MENU_WIDTH = 330
+LESSON_CARD = pygame.FRect(LEFT + MENU_WIDTH + 8, 202, 340, 104)
 
 
 class Title(Page):
@@ -93,10 +96,26 @@ class Title(Page):
 
     def handle_action(self, action: str) -> bool:
         """Going back from here leads to Quit, but does not press it."""
+        if action == "right" and self.app.settings.offer_lesson:
+            open_lesson(self.app)
+            return True
+        if action == "delete" and self.app.settings.offer_lesson:
+            self.app.change_settings(offer_lesson=False)
+            return True
         if action == "back" and self.menu:
             self.menu.chosen = len(self.menu.items) - 1
             return True
         return super().handle_action(action)
+
+    def point(self, at: Point, click: bool, drag: bool) -> None:
+        if click and self.app.settings.offer_lesson and LESSON_CARD.collidepoint(at):
+            self.handle_action("right")
+        else:
+            super().point(at, click, drag)
+
+    def hints_now(self) -> list[tuple[str, str]]:
+        offer = [("right", "Take the lesson"), ("delete", "Skip the lesson")]
+        return [*self.hints, *offer * self.app.settings.offer_lesson]
 
     def _background_race(self) -> BackgroundRace:
         app = self.app
@@ -124,3 +143,12 @@ class Title(Page):
         if self.menu:
             self.menu.draw(panel, LEFT - 12, 202, MENU_WIDTH)
             panel.paragraph((LEFT + 2, 620), self.menu.item.help, 420, Palette.TEXT, 15, 2)
+        if self.app.settings.offer_lesson:
+            box = LESSON_CARD
+            panel.rect((*box.inflate(6, 6),), Palette.LOCK, 13)
+            panel.card(box, 255)
+            panel.text((box.x + 18, box.y + 26), "New here? Take the lesson", size=20)
+            panel.paragraph((box.x + 18, box.y + 58), Lesson.description, box.width - 90, Palette.DIM, 15, 2)
+            x, y = box.right - 36, box.centery + 12
+            panel.circle((x, y), 20, Palette.LOCK)
+            panel.polygon([(x - 6, y - 10), (x + 10, y), (x - 6, y + 10)], Palette.PANEL)

@@ -18,6 +18,7 @@ _CONTROLS = {
     "enter": ("Enter", "A"),
     "back": ("Esc", "B"),
     "sides": ("Left, Right", "D-pad"),
+    "right": ("Right", "D-pad right"),
     "delete": ("Delete", "X"),
     "before": ("Page Up", "LB"),
     "after": ("Page Down", "RB"),
