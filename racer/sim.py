@@ -23,6 +23,7 @@ from racer.race.road_ahead import road_ahead
 from racer.race.rules import FREE_DRIVE
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
 from racer.track.level_schema_and_defaults import MAX_LAPS
+from racer.track.reversed_level import in_direction
 from racer.vehicle.constants import TOP_SPEED
 from racer.vehicle.state_saving import State, state_hash
 
@@ -34,6 +35,7 @@ class _Arguments(Schema):
     laps: int | None = Field(ge=1, le=MAX_LAPS)
     seed: int
     speed: float = Field(ge=-TOP_SPEED, le=TOP_SPEED)
+    reverse: bool
 
 
 def _plain(number: Any) -> Any:
@@ -56,7 +58,8 @@ class Simulation:
     `level` and `car` are ids or paths. `fit`, `set` and `plugins` are lists of what the flags of those names
     take. `laps=None` is free driving. `assists` names a preset that `step` applies to its controls. `speed`
     starts every car rolling in gear, in m/s. `driver` is a plugin's driver, which takes the autopilot's
-    place, and `mode` is a game mode; each is `ID[:PRESET]`. A bad argument raises `InputError`.
+    place, and `mode` is a game mode; each is `ID[:PRESET]`. `reverse` races the level backwards. A bad
+    argument raises `InputError`.
     """
 
     def __init__(
@@ -75,15 +78,17 @@ class Simulation:
         speed: float = 0.0,
         driver: str | None = None,
         mode: str | None = None,
+        reverse: bool = False,
     ) -> None:
         for name, items in (("fit", fit), ("set", set), ("plugins", plugins)):
             if isinstance(items, str | PathLike):
                 raise InputError(f"expected a list, such as [{fspath(items)!r}]", key=name)
         numbers: dict[str, Any] = {"opponents": opponents, "laps": laps, "seed": seed, "speed": speed}
+        numbers["reverse"] = reverse
         given = validate(_Arguments, {name: _plain(value) for name, value in numbers.items()})
         skill = match_name("skill", skill, SKILLS)
         catalog = Catalog([Path(path).expanduser().resolve() for path in plugins])
-        track = catalog.level(fspath(level or defaults().level))
+        track = in_direction(catalog.level(fspath(level or defaults().level)), given.reverse, "reverse")
         game, plugin_mode = choose_mode(catalog, mode or "race")
         if game.players > 1:
             raise InputError("a simulation has one player", key="mode")

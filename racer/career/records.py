@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pydantic import Field
 
+from racer.career.medals import ParTimeRunner
 from racer.catalog.param_validation import plain
 from racer.catalog.reserved_ids import SHIPPED_PREFIX
 from racer.files.errors import InputError
@@ -23,8 +24,11 @@ from racer.vehicle.car_spec import CarSpec
 
 HANDLING_VERSION = 2
 """The version of the physics and the AI. Raise it when lap times change, so that records start afresh."""
+REVERSED_SUFFIX = "/reversed"
+"""No file's name has a slash, so no level's id ends in this."""
+_PAR_RUNNERS_KEPT = 4
 _HANDLING_PREFIX = re.compile(r"h([0-9]{1,6})-")
-_ONLY_SEEN = {"name", "description", "laps", "made_for", "look", "barrier", "areas", "props"}
+_ONLY_SEEN = {"name", "description", "laps", "made_for", "reversible", "look", "barrier", "areas", "props"}
 
 
 class Record(Schema):
@@ -63,6 +67,11 @@ def _digest(*data: object) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:12]
 
 
+def course_of(level: Level) -> str:
+    """The name that a level's records are kept under, which differs for each direction."""
+    return level.id + REVERSED_SUFFIX * level.is_reversed
+
+
 def layout_of(level: Level) -> str:
     """It changes with anything about a level that could change a lap time."""
     felt = (prop for prop in level.written.props if prop.kind in (*FIXED_PROPS, *LOOSE_PROPS))
@@ -99,6 +108,7 @@ class Records:
     def __init__(self, report: Report) -> None:
         self._report = report
         self._unread: set[Path] = set()
+        self._par_runners: dict[tuple[str, ...], ParTimeRunner] = {}
         self._store = Store(home_folder() / "records.toml", _RecordsFile, report)
 
     @property
@@ -108,7 +118,7 @@ class Records:
 
     def on(self, level: Level) -> list[Record]:
         """Those that were set on a level as it is now, with today's handling, the quickest first."""
-        here = (level.id, layout_of(level))
+        here = (course_of(level), layout_of(level))
         found = (r for r in self._store.value.records if r.key[:2] == here and r.handling == HANDLING_VERSION)
         return sorted(found, key=lambda record: record.time)
 
@@ -117,9 +127,17 @@ class Records:
         car = (spec.id, spec_of(spec))
         return next((record for record in self.on(level) if record.key[2:] == car), None)
 
+    def par_runner(self, level: Level, spec: CarSpec) -> ParTimeRunner:
+        """The run for this car's par time here. The last few are kept, so a restart does not begin again."""
+        key, runners = (course_of(level), layout_of(level), spec.id, spec_of(spec)), self._par_runners
+        runners[key] = runners.pop(key, None) or ParTimeRunner(level, spec)
+        if len(runners) > _PAR_RUNNERS_KEPT:
+            del runners[next(iter(runners))]
+        return runners[key]
+
     def outdated(self, level: Level, spec: CarSpec) -> Record | None:
         """The latest that was set before the level, the car or the handling changed."""
-        key = (level.id, layout_of(level), spec.id, spec_of(spec))
+        key = (course_of(level), layout_of(level), spec.id, spec_of(spec))
         earlier = (r for r in reversed(self._store.value.records) if r.key[::2] == key[::2] and r.key != key)
         return next(earlier, None)
 

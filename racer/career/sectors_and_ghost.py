@@ -2,8 +2,7 @@
 
 from datetime import date
 
-from racer.career.medals import ParTimeRunner
-from racer.career.records import Record, Records, layout_of, spec_of
+from racer.career.records import Record, Records, course_of, layout_of, spec_of
 from racer.race.race import Race
 from racer.replay.race_source import SAMPLE_S, SAMPLE_TICKS, Pose
 from racer.replay.recorder import Recorder
@@ -30,14 +29,21 @@ class TimedRun:
         self._competitor = race.player
         self._length = level.route.length if level.route else 0.0
         self._stock = self._checked = stock
-        self._key = {"level": level.id, "layout": layout_of(level), "car": stock.id, "spec": spec_of(stock)}
+        self._key = {
+            "level": course_of(level),
+            "layout": layout_of(level),
+            "car": stock.id,
+            "spec": spec_of(stock),
+        }
         self.record = self.record_before = records.own(level, stock)
         self.beaten: Record | None = None
         """The record that the last lap was up against."""
         self.void = ""
         """Why this run can set no more records."""
         self.par = self.record.par if self.record else None
-        self._par_runner = None if self.par else ParTimeRunner(level, stock)
+        self.par_runner = None if self.par else records.par_runner(level, stock)
+        """The autopilot's run, until it has given `par`."""
+        self._find_par(0)
         self.splits: list[float] = []
         """This lap's time at the end of each sector so far."""
         self.laps: list[list[float]] = []
@@ -103,17 +109,23 @@ class TimedRun:
         return self._competitor.distance - len(self.laps) * self._length
 
     def _find_par(self, ticks: int) -> None:
-        if runner := self._par_runner:
+        if runner := self.par_runner:
             runner.drive(ticks)
             if runner.done:
-                self.par, self._par_runner = runner.par, None
+                self.par, self.par_runner = runner.par, None
+
+    def hurry_par(self, seconds: float) -> None:
+        """Spend this much real time on finding the par, if it is not known yet."""
+        if self.par_runner:
+            self.par_runner.drive_for(seconds)
+            self._find_par(0)
 
     def _complete(self, splits: list[float]) -> None:
         self.laps.append(splits)
         time, self.beaten = splits[-1], self.record
         if self.void or (self.record and self.record.time <= time):
             return
-        while self._par_runner:
+        while self.par_runner:
             self._find_par(PAR_TICKS)
         self.record = Record(
             **self._key, time=time, splits=splits, par=self.par, assists=self._assists, date=str(date.today())

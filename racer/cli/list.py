@@ -23,6 +23,7 @@ from racer.files.errors import InputError, normalize_filename
 from racer.files.faults import Fault
 from racer.modes.registry import mode_rows
 from racer.track.level import Level
+from racer.track.reversed_level import why_not_reversible
 from racer.track.surfaces import surfaces
 
 Row = dict[str, Any]
@@ -131,6 +132,7 @@ def _level(path: Path) -> Row:
         "description": level.file.description,
         "kind": "open" if route is None else "circuit" if route.closed else "stage",
         "closed": bool(route and route.closed),
+        "reversible": not why_not_reversible(level),
         "length_m": round(route.length, 1) if route else 0,
         "surface": level.main_surface,
     }

@@ -23,7 +23,7 @@ from racer.cli.shared_flags_and_output import (
 from racer.files.errors import InputError
 from racer.files.faults import Fault
 from racer.modes.registry import choose_mode
-from racer.modes.standard import FreeDrive, TwoPlayerRace
+from racer.modes.standard import FreeDrive, SplitScreenRace
 from racer.modes.time_trial import TimeTrial
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.assists import presets
@@ -36,6 +36,7 @@ from racer.session.race_config import MAX_OPPONENTS, RaceConfig
 from racer.session.telemetry_csv import csv_telemetry
 from racer.session.telemetry_sinks import open_sinks
 from racer.track.level_schema_and_defaults import MAX_LAPS
+from racer.track.reversed_level import in_direction
 from racer.vehicle.constants import DT
 
 MAX_RUN_S = 86_400.0
@@ -45,6 +46,7 @@ FREE_HEADLESS_S = 60.0
 @click.command("race")
 @car_options
 @click.option("--level", metavar="ID|FILE", help="Where to race.")
+@click.option("--reverse", is_flag=True, help="Race the level backwards.")
 @click.option("--opponents", type=click.IntRange(0, MAX_OPPONENTS), help="How many AI cars there are.")
 @click.option("--rival", "rivals", multiple=True, metavar="ID|FILE|all", help="A car for opponents, in turn.")
 @click.option("--skill", type=click.Choice(list(SKILLS), case_sensitive=False), help="Of the opponents.")
@@ -58,6 +60,8 @@ FREE_HEADLESS_S = 60.0
 @click.option("--free", is_flag=True, help="Drive freely, with no countdown and no finish.")
 @click.option("--trial", is_flag=True, help="A time trial, with your ghost.")
 @click.option("--second-car", metavar="ID|FILE", help="Split the screen, with a second player in this car.")
+@click.option("--third-car", metavar="ID|FILE", help="With --second-car, a third player.")
+@click.option("--fourth-car", metavar="ID|FILE", help="With --third-car, a fourth player.")
 @click.option("--headless", is_flag=True, help="Race on autopilot with no window, as fast as possible.")
 @click.option("--telemetry", type=FILE, metavar="F.csv", help="Write the player's channels, a row a tick.")
 @click.option("--record", type=FILE, metavar="F", help="Save a replay.")
@@ -72,6 +76,7 @@ FREE_HEADLESS_S = 60.0
 def command(
     car: str | None = None,
     level: str | None = None,
+    reverse: bool = False,
     fits: tuple[str, ...] = (),
     sets: tuple[str, ...] = (),
     setup: str | None = None,
@@ -86,6 +91,8 @@ def command(
     free: bool = False,
     trial: bool = False,
     second_car: str | None = None,
+    third_car: str | None = None,
+    fourth_car: str | None = None,
     headless: bool = False,
     telemetry: Path | None = None,
     record: Path | None = None,
@@ -109,12 +116,14 @@ def command(
         raise InputError("choose one of --mode, --free and --trial")
     if driver and autopilot:
         raise InputError("choose one of --driver and --autopilot")
+    if (third_car and not second_car) or (fourth_car and not third_car):
+        raise InputError("--third-car needs --second-car, and --fourth-car needs both")
     if not headless and not has_display():
         click.echo("racer: there is no display, so this race runs headless.", err=True)
         headless = True
     with using_catalog(plugins) as catalog, ExitStack() as files:
         car, setups = chosen_car(catalog, car, setup, fits, sets)
-        track = catalog.level(level or defaults().level)
+        track = in_direction(catalog.level(level or defaults().level), reverse, "--reverse")
         mode, plugin_mode = choose_mode(
             catalog, mode_id or ("free" if free else "trial" if trial else "race")
         )
@@ -138,7 +147,7 @@ def command(
             seed,
             [name for rival in rivals for name in (catalog.cars if rival.lower() == "all" else [rival])],
             skill=skill or defaults().skill,
-            second_car=second_car,
+            other_players=[name for name in (second_car, third_car, fourth_car) if name],
             driver=driver,
             mode=plugin_mode,
         )
@@ -164,7 +173,7 @@ def command(
             from racer.game.launch_and_main_loop import show_race
 
             how = display_options(pixels, headless, screenshot, overlays, options)
-            mode = TwoPlayerRace() if second_car else mode
+            mode = SplitScreenRace() if second_car else mode
             session = show_race(config, mode, outputs, is_done, how, autopilot, assists)
         race = session.race
         if outputs.warn:

@@ -34,7 +34,7 @@ PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 @click.option("--to", "end", type=float, metavar="SECONDS", help="End at this time.")
 @fit_and_set_options
 @click.option("--car", metavar="ID|FILE", help="Drive this car in place of the recorded one.")
-@click.option("--player", type=int, default=1, metavar="1|2", help="Whose car, in split screen.")
+@click.option("--player", type=int, default=1, metavar="1..4", help="Whose car, in split screen.")
 @click.option("--headless", is_flag=True, help="Open no window.")
 @click.option("--plot", type=FILE, metavar="F.png", help="Plot the rerun against the recording.")
 @display_flags

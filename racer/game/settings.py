@@ -12,6 +12,7 @@ from racer.game.input.bindings import ACTIONS, Bindings
 from racer.game.input.control_names import KEYS, PAD_CONTROLS
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.assists import presets
+from racer.race.team_names_and_colors import MAX_PLAYERS
 from racer.track.surfaces import one_of
 
 MAX_OPPONENTS = 11
@@ -24,9 +25,9 @@ def _among(kind: str, known: Callable[[], Iterable[str]]) -> AfterValidator:
 
 ActionName = Annotated[str, _among("action", lambda: ACTIONS)]
 KeyName = Annotated[str, _among("key", lambda: ["", *KEYS.values()])]
-KeyPair = Annotated[
+KeyList = Annotated[
     list[KeyName],
-    Field(max_length=2),
+    Field(max_length=MAX_PLAYERS),
     BeforeValidator(lambda keys: [keys] if isinstance(keys, str) else keys),
 ]
 
@@ -36,7 +37,12 @@ class LastRace(Schema):
 
     car: Text = ""
     second_car: Text = ""
+    third_car: Text = ""
+    fourth_car: Text = ""
+    players: Whole = Field(2, ge=2, le=MAX_PLAYERS)
+    """In split screen."""
     level: Text = ""
+    reverse: bool = False
     opponents: Whole = Field(defaults().opponents, ge=0, le=MAX_OPPONENTS)
     skill: Annotated[str, _among("skill", lambda: SKILLS)] = defaults().first_skill
     mixed: bool = False
@@ -60,7 +66,7 @@ class Settings(Schema):
     trigger_dead_zone: Whole = Field(4, ge=0, le=50)
     offer_lesson: bool = True
     livery: Text = ""
-    keys: dict[ActionName, KeyPair] = Field({})
+    keys: dict[ActionName, KeyList] = Field({})
     pad: dict[ActionName, Annotated[str, _among("pad control", lambda: ["", *PAD_CONTROLS])]] = Field({})
     last: LastRace = LastRace()
 

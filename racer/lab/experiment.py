@@ -18,6 +18,7 @@ from racer.lab.manoeuvres.conditions import DRIVERS, Conditions
 from racer.lab.manoeuvres.rig import Rig, open_ground
 from racer.lab.trace import Trace
 from racer.track.level import Level
+from racer.track.reversed_level import in_direction
 from racer.vehicle.car_spec import CarSpec
 
 MANOEUVRES = {
@@ -116,7 +117,8 @@ class Experiment:
         level = _level(self.test_car.catalog, given.level or defaults().level)
         if level.route is None:
             raise InputError(f"{level.name} has no route to lap", key="level")
-        return lap.repaved(level, given.surface) if given.surface else level
+        level = lap.repaved(level, given.surface) if given.surface else level
+        return in_direction(level, bool(given.reverse), "reverse")
 
     def resolve_spec(self) -> CarSpec:
         """The car, with the presets of this surface, and with any driver and mode among its parts."""
@@ -134,7 +136,7 @@ class Experiment:
         """A heading that names the manoeuvre, the car and the conditions."""
         given, ground = self.conditions, self.ground()
         where = (
-            f"{given.level or defaults().level}, {ground.main_surface}"
+            f"{given.level or defaults().level}{' reversed' * ground.is_reversed}, {ground.main_surface}"
             if self.name == "lap"
             else given.surface
         )

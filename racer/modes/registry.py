@@ -3,7 +3,7 @@
 from racer.catalog.catalog import Catalog
 from racer.catalog.race_parts import parts_of_slot, race_part
 from racer.files.errors import InputError
-from racer.modes.standard import FreeDrive, QuickRace, TwoPlayerRace
+from racer.modes.standard import FreeDrive, QuickRace, SplitScreenRace
 from racer.modes.time_trial import TimeTrial
 from racer.race.mode_runner import mode_title
 from racer.session.game_mode import GameMode
@@ -11,7 +11,7 @@ from racer.session.game_mode import GameMode
 MODES: dict[str, type[GameMode]] = {
     "race": QuickRace,
     "trial": TimeTrial,
-    "split": TwoPlayerRace,
+    "split": SplitScreenRace,
     "free": FreeDrive,
 }
 

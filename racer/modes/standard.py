@@ -12,11 +12,11 @@ class QuickRace(GameMode):
     description = "Any car on any level, against up to eleven rivals."
 
 
-class TwoPlayerRace(GameMode):
+class SplitScreenRace(GameMode):
     """A race in split screen."""
 
-    title = "Two players"
-    description = "Side by side in one window, on one keyboard or with pads."
+    title = "Split screen"
+    description = "Two to four players in one window, on one keyboard or with pads."
     players = 2
 
 

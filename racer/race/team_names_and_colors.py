@@ -5,7 +5,9 @@ from math import dist
 from racer.track.surfaces import rgb
 from racer.vehicle.car_schema_and_defaults import CarAppearance
 
-YOU, FIRST_PLAYER, SECOND_PLAYER = "You", "Player 1", "Player 2"
+MAX_PLAYERS = 4
+YOU = "You"
+PLAYER_NAMES = tuple(f"Player {number + 1}" for number in range(MAX_PLAYERS))
 _COLORS = {
     "Comet": ("#1f6fd6", "#ffd23c"),
     "Badger": ("#f7c325", "#22252b"),
@@ -18,12 +20,14 @@ _COLORS = {
     "Quartz": ("#f27cb4", "#ffffff"),
     "Glacier": ("#1b3478", "#ff8a30"),
     "Bison": ("#8a5a34", "#f3e2b8"),
-    SECOND_PLAYER: ("#2cd4e8", "#143050"),
+    PLAYER_NAMES[1]: ("#2cd4e8", "#143050"),
+    PLAYER_NAMES[2]: ("#f030d0", "#fff06a"),
+    PLAYER_NAMES[3]: ("#38f858", "#10301c"),
 }
 _SPARES = (("#f4f4f0", "#22252b"), ("#c9a0f0", "#3a1d66"), ("#7a1020", "#ffffff"))
 TOO_ALIKE = 85
 """Between two colours, as a distance in red, green and blue."""
-_TEAMS = list(_COLORS)[:-1]
+_TEAMS = [name for name in _COLORS if name not in PLAYER_NAMES]
 _LIVERIES = ("stripes", "flash", "arrow")
 
 

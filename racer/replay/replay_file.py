@@ -21,6 +21,7 @@ from racer.files.text import MAX_FILE_BYTES, check_writable, saving
 from racer.files.toml_document import FORMAT, TomlDocument
 from racer.race.results import Result
 from racer.race.rules import Rules
+from racer.race.team_names_and_colors import MAX_PLAYERS
 from racer.race.time_format import format_time
 from racer.replay.channel_log import ChannelLog, Layout
 from racer.replay.race_source import SAMPLE_S, Entrant, Pose
@@ -29,6 +30,7 @@ from racer.replay.replay import INPUTS, Replay
 from racer.replay.rerun_log import RerunLog, TickEntry
 from racer.track.level import Level
 from racer.track.level_schema_and_defaults import LOOSE_PROPS
+from racer.track.reversed_level import ReversedLevel
 from racer.track.spline import Floats
 
 REPLAY_FORMAT = 2
@@ -73,6 +75,7 @@ class Header(Schema):
 
     level: Text
     level_name: Text
+    reverse: bool = False
     laps: int | None
     countdown_s: float
     jokers: bool
@@ -82,7 +85,7 @@ class Header(Schema):
     pose_fields: list[str] = Field(min_length=1)
     input_fields: list[str] = Field(min_length=1)
     entrants: list[Entrant] = Field(min_length=1, max_length=100)
-    players: list[_Player] = Field(min_length=1, max_length=2)
+    players: list[_Player] = Field(min_length=1, max_length=MAX_PLAYERS)
     loose: list[Text]
     events: list[_Event]
     results: list[Result]
@@ -99,6 +102,7 @@ def save_replay(replay: Replay, path: Path) -> None:
     header = Header(
         level=replay.level.id,
         level_name=replay.level.name,
+        reverse=replay.level.is_reversed,
         **asdict(replay.rules),
         seed=replay.seed,
         begins=replay.begins,
@@ -239,7 +243,9 @@ def read_replay(path: Path) -> Replay:
     with _opened(path) as file:
         header = _header(file, path)
         level = Level(TomlDocument.from_text(_text(file, "level.toml"), Path("level.toml")))
-        level.id, level.name = header.level, header.level_name
+        level.id = header.level
+        level = ReversedLevel(level) if header.reverse else level
+        level.name = header.level_name
         poses = _numbers(file, "poses").reshape(header.samples, len(header.entrants), len(header.pose_fields))
         moves = _numbers(file, "loose").reshape(-1, 5)
         cars = [player.car for player in header.players]

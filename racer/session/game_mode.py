@@ -12,6 +12,7 @@ class GameMode:
     title = ""
     description = ""
     players = 1
+    """The fewest that it takes. A mode for more than one takes up to four."""
     has_opponents = True
     """Its races have AI cars unless the player asks for none."""
     needs_route = True

@@ -17,7 +17,7 @@ class HotReload:
 
     def _content_stamps(self) -> Stamps:
         config, files = self._tuning.config, []
-        for car in filter(None, (config.car, config.second_car, *config.rivals)):
+        for car in (config.car, *config.other_players, *config.rivals):
             with suppress(InputError):
                 files.append(config.catalog.car_path(car))
         return config.catalog.stamps() | stamp_files(files)

@@ -15,7 +15,7 @@ from racer.race.competitor import Entry
 from racer.race.driver_interface import Driver
 from racer.race.mode_runner import ModeRunner
 from racer.race.rules import Rules
-from racer.race.team_names_and_colors import FIRST_PLAYER, SECOND_PLAYER, YOU, team_name
+from racer.race.team_names_and_colors import PLAYER_NAMES, YOU, team_name
 from racer.session.race_session import RaceSession
 from racer.session.regulations import Regulations
 from racer.track.level import Level
@@ -40,8 +40,8 @@ class RaceConfig:
     assists: str = field(default_factory=lambda: defaults().assists)
     """The preset for a person's controls."""
     skill: str = field(default_factory=lambda: defaults().skill)
-    second_car: str | None = None
-    """A second player's, who starts just ahead of the first."""
+    other_players: Sequence[str] = ()
+    """The cars of players 2 to 4. Each starts just ahead of the player before."""
     driver: str | None = None
     """A plugin's driver for the player's car, as `ID[:PRESET]`."""
     mode: str | None = None
@@ -57,7 +57,7 @@ class RaceConfig:
         """The rules that the plugin's mode would set, if there is one and it works."""
         if not self.mode:
             return None
-        mode, cars = self.race_parts()["mode"], self.opponents + 1 + bool(self.second_car)
+        mode, cars = self.race_parts()["mode"], self.opponents + 1 + len(self.other_players)
         return ModeRunner(mode, self.level, self.rules, cars, CarFacts(), self.seed).mode_rules
 
     @property
@@ -74,8 +74,8 @@ class RaceConfig:
         """Every car but the player's, from the front of the grid."""
         surface = self.level.main_surface
         stock = [resolve_car(self.catalog, car, surface) for car in self.rivals or [self.car]]
-        second_player = [resolve_car(self.catalog, self.second_car, surface)] if self.second_car else []
-        return [stock[number % len(stock)] for number in self._grid()] + second_player
+        players = [resolve_car(self.catalog, car, surface) for car in reversed(self.other_players)]
+        return [stock[number % len(stock)] for number in self._grid()] + players
 
     def start(self, *players: Driver) -> RaceSession:
         """A new session. `players` are their drivers, the first player's first; by default, autopilots."""
@@ -90,10 +90,10 @@ class RaceConfig:
             entries.append(Entry(team_name(number), spec))
             skill = skill_of(self.skill, ranks[number], self.opponents)
             drivers.append(AiDriver(skill, f"{self.seed} {number}", rival=True))
-        if self.second_car:
-            entries.append(Entry(SECOND_PLAYER, specs[-1], player=True))
-            drivers.append(players[1] if players else AiDriver(seed=~self.seed))
-        entries.append(Entry(FIRST_PLAYER if self.second_car else YOU, own, player=True))
+        for number in range(len(self.other_players), 0, -1):
+            entries.append(Entry(PLAYER_NAMES[number], specs[-number], player=True))
+            drivers.append(players[number] if players else AiDriver(seed=-self.seed - number))
+        entries.append(Entry(PLAYER_NAMES[0] if self.other_players else YOU, own, player=True))
         drivers.append(players[0] if players else AiDriver(seed=self.seed))
         session = RaceSession.of(self.level, entries, drivers, self.rules, self.seed, self.race_parts())
         session.hooks = self.catalog.hooks

@@ -64,7 +64,7 @@ class RerunRequest:
 
 
 def player_index(replay: Replay, player: int) -> int:
-    """The car of the first or second player. The first starts last."""
+    """The car of a player, counted from 1. The first starts last."""
     cars = sorted(replay.channel_logs, reverse=True)
     if not 1 <= player <= len(cars):
         raise InputError(f"this replay has no player {player}", key="--player")

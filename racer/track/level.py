@@ -35,6 +35,8 @@ OPEN_ARENA_M = 500.0
 class Level:
     """A level's file and what is built from it. The costly parts are built when first used."""
 
+    is_reversed = False
+
     def __init__(self, document: TomlDocument) -> None:
         self.written = file = document.parse(LevelFile)
         """The file as it was written."""
@@ -52,6 +54,11 @@ class Level:
     def read(cls, path: Path) -> "Level":
         """Load a level's file."""
         return cls(TomlDocument.read(path))
+
+    @property
+    def forward(self) -> "Level":
+        """The level in the direction that its file gives."""
+        return self
 
     def _check(self, document: TomlDocument) -> None:
         length = self.route.length if self.route else None

@@ -19,7 +19,8 @@ MAX_LAPS = 99
 FIXED_PROPS = ("tree", "rock")
 LOOSE_PROPS = {"cone": (4.0, 0.35), "bale": (45.0, 0.7)}
 """Mass in kg, and radius in m."""
-PROP_KINDS = (*FIXED_PROPS, *LOOSE_PROPS, "sign", "words", "crowd", *STRUCTURES)
+TEXT_PROPS = ("sign", "words")
+PROP_KINDS = (*FIXED_PROPS, *LOOSE_PROPS, *TEXT_PROPS, "crowd", *STRUCTURES)
 
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE_M, le=MAX_COORDINATE_M)]
 Position = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
@@ -170,6 +171,13 @@ class Prop(Schema):
     scale: float = Field(1.0, ge=0.4, le=1.0)
     color: HexColor | None = None
     text: Text = Field("", max_length=16)
+    direction: Annotated[Literal["forward", "reverse", "both"], Lowered] | None = None
+
+    @model_validator(mode="after")
+    def _only_text_has_direction(self) -> Self:
+        if self.direction and self.kind not in TEXT_PROPS:
+            raise ValueError("only a sign or words can have a direction")
+        return self
 
     @model_validator(mode="after")
     def _has_one_position(self) -> Self:
@@ -203,6 +211,7 @@ class LevelFile(Schema):
     barrier: BarrierKind | None = None
     made_for: Name = ""
     laps: Whole = Field(3, ge=1, le=MAX_LAPS)
+    reversible: bool | None = None
     route: RouteTable | None = None
     arena: Annotated[list[Position], Field(min_length=3, max_length=MAX_ITEMS)] | None = None
     start: Start = Field(default_factory=Start)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -61,12 +62,28 @@ class Road:
         """The rise for each metre to the left."""
         kinds = [surfaces()[surface := point.surface or surface].index for point in points]
         self.surface = np.array(kinds)[np.maximum(np.searchsorted(self._knots, self.s, "right") - 1, 0)]
+        self._list_columns()
 
+    def _list_columns(self) -> None:
         # Plain floats are several times quicker than numpy's in the tick.
         columns = (self.x, self.y, self.tangent_x, self.tangent_y, self.curvature)
         self._xs, self._ys, self._txs, self._tys, self._bends = (column.tolist() for column in columns)
         self.lefts: list[float] = self.left.tolist()
         self.rights: list[float] = self.right.tolist()
+
+    def reversed(self) -> "Road":
+        """The same samples in the other order. A loop keeps its first."""
+        order = -np.arange(self.count) if self.closed else np.arange(self.count)[::-1]
+        road = copy(self)
+        vars(road).pop("line", None)
+        road.x, road.y, road.height = self.x[order], self.y[order], self.height[order]
+        road.left, road.right, road.surface = self.right[order], self.left[order], self.surface[order]
+        road.tangent_x, road.tangent_y = -self.tangent_x[order], -self.tangent_y[order]
+        road.heading = np.arctan2(road.tangent_y, road.tangent_x)
+        road.curvature, road.grade = -self.curvature[order], -self.grade[order]
+        road.cross_slope = -self.cross_slope[order]
+        road._list_columns()
+        return road
 
     def _blend(self, values: Sequence[float | None], reach: float) -> Floats:
         """A value at every sample, from those of the points that give one."""

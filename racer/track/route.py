@@ -1,5 +1,6 @@
 """A level's route from start to finish: a main road and its branches."""
 
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,6 +57,19 @@ class Route:
         self.roads = [self.road, *(branch.road for branch in self.branches)]
         self.main_surface = list(surfaces())[int(np.bincount(self.road.surface).argmax())]
 
+    def reversed(self) -> "Route":
+        """The same roads, raced the other way. A circuit keeps its start line."""
+        route = copy(self)
+        route.road, route.branches = self.road.reversed(), []
+        for old in self.branches:
+            leaves_m = self.length - old.leaves_m - old.replaces_m
+            leaves_m = leaves_m % self.length if self.closed else leaves_m
+            route.branches.append(
+                _fork(route.road, old.name, old.road.reversed(), leaves_m, old.replaces_m, old.compulsory)
+            )
+        route.roads = [route.road, *(branch.road for branch in route.branches)]
+        return route
+
     def branch_named(self, name: str | None) -> Branch | None:
         """The branch with this name, if there is one."""
         return next((branch for branch in self.branches if branch.name == name), None)
@@ -79,14 +93,20 @@ class Route:
             raise document.error(key, problem)
         with document.at(*key):
             road = Road(points, False, table.surface or route.surface, table.width_m or route.width_m)
-        apart: list[float] = []
-        side = 0
-        for s, x, y in zip(road.s.tolist(), road.x.tolist(), road.y.tolist(), strict=True):
-            index, _, offset = main.locate(x, y, main.index_at(joins[0] + s / road.length * replaces))
-            if main.outside(index, offset) > 0:
-                apart.append(s)
-                side = side or (1 if offset > 0 else -1)
-        if table.compulsory and not apart:
+        branch = _fork(main, name, road, joins[0], replaces, table.compulsory)
+        if table.compulsory and not branch.side:
             raise document.error(key, "a compulsory branch must leave the main road")
-        parts, meets = (apart[0], apart[-1]) if apart else (road.length / 2,) * 2
-        return Branch(name, road, joins[0], replaces, table.compulsory, parts, meets, side)
+        return branch
+
+
+def _fork(main: Road, name: str, road: Road, leaves_m: float, replaces_m: float, compulsory: bool) -> Branch:
+    """A branch, with where and to which side its road parts from the main one."""
+    apart: list[float] = []
+    side = 0
+    for s, x, y in zip(road.s.tolist(), road.x.tolist(), road.y.tolist(), strict=True):
+        index, _, offset = main.locate(x, y, main.index_at(leaves_m + s / road.length * replaces_m))
+        if main.outside(index, offset) > 0:
+            apart.append(s)
+            side = side or (1 if offset > 0 else -1)
+    parts, meets = (apart[0], apart[-1]) if apart else (road.length / 2,) * 2
+    return Branch(name, road, leaves_m, replaces_m, compulsory, parts, meets, side)

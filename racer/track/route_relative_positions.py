@@ -7,7 +7,14 @@ import numpy as np
 
 from racer.files.toml_document import TomlDocument
 from racer.track.landscapes import STRUCTURES
-from racer.track.level_schema_and_defaults import MAX_ITEMS, MAX_LIST_POINTS, LevelFile, Prop, Shape
+from racer.track.level_schema_and_defaults import (
+    MAX_ITEMS,
+    MAX_LIST_POINTS,
+    TEXT_PROPS,
+    LevelFile,
+    Prop,
+    Shape,
+)
 from racer.track.road import Road
 
 _STRIPE_STEP_M = 3.0
@@ -89,7 +96,11 @@ def _row(prop: Prop, road: Road | None) -> list[Prop]:
         # A structure's front is on its left, so those left of the road turn round to face it.
         if prop.offset_m > 0 and prop.kind in (*STRUCTURES, "crowd"):
             poses = [(x, y, heading + pi) for x, y, heading in poses]
+    single: dict[str, object]
     single = {"to": None, "at_m": None, "to_m": None, "offset_m": 0.0, "to_offset_m": None, "count": 1}
+    if prop.kind in TEXT_PROPS and prop.at_m is not None:
+        # Text that is placed along the route usually warns of what comes next.
+        single["direction"] = prop.direction or "forward"
     return [
         prop.model_copy(update={**single, "at": [x, y], "heading_deg": prop.heading_deg + degrees(heading)})
         for x, y, heading in poses

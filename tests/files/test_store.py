@@ -26,7 +26,7 @@ def test_settings_as_people_type_them(tmp_path):
     (tmp_path / "s.toml").write_bytes(codecs.BOM_UTF8 + text.encode())
     store, said = opened(tmp_path / "s.toml")
     assert (store.value.units, store.value.volume, said) == ("mph", 50, [])
-    assert store.value.bindings.table["handbrake"] == ["lctrl", "", "a"]
+    assert store.value.bindings.table["handbrake"] == ["lctrl", "", "kp_0", "insert", "a"]
 
 
 @pytest.mark.parametrize(

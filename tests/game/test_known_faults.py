@@ -66,7 +66,7 @@ def test_skid_marks_do_not_stretch_at_low_frame_rates(monkeypatch):
     assert max(math.dist(start, end) for start, end, _, _ in smooth) < 1.8
 
 
-@pytest.mark.parametrize(("mode", "opponents"), [("Quick race", 0), ("Quick race", 1), ("Two players", 0)])
+@pytest.mark.parametrize(("mode", "opponents"), [("Quick race", 0), ("Quick race", 1), ("Split screen", 0)])
 def test_a_race_of_one_or_two_cars_shows_its_results(home, mode, opponents):
     write_level(home)
     game = GameHarness(Catalog())

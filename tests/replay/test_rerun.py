@@ -201,7 +201,7 @@ def test_a_ghost_reruns_on_its_own_clock(tmp_path):
 
 
 def test_each_player_reruns_alone_until_they_touch():
-    session = RaceConfig(catalog(), plain(), "wrc", FREE_DRIVE, second_car="classic").start()
+    session = RaceConfig(catalog(), plain(), "wrc", FREE_DRIVE, other_players=["classic"]).start()
     ahead, behind = (competitor.vehicle for competitor in session.race.competitors)
     behind.place(ahead.x - 8, ahead.y, ahead.heading)
     session.record()

@@ -34,7 +34,7 @@ def time_frames(seconds: float, size: tuple[int, int], variant: str = "", level:
     config = endless_config(catalog, CARS, defaults().car)
     config.level = catalog.level(level) if level else config.level
     if variant == "split screen":
-        config.opponents, config.second_car = CARS - 2, config.car
+        config.opponents, config.other_players = CARS - 2, [config.car]
     screen = RaceScreen(app, config, autopilot=True)
     app.open(screen)
     screen.overlays.request(["all"] * (variant == "all overlays"), [], screen.run.hud.readings.frame)

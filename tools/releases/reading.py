@@ -44,7 +44,7 @@ def settings_store(home: Path) -> Store[Settings]:
 def _settings(home: Path) -> Json:
     settings = settings_store(home).value
     rebound = {name: settings.bindings.table[name][:2] for name in settings.keys}
-    rebound_pad = {name: settings.bindings.table[name][2] for name in settings.pad}
+    rebound_pad = {name: settings.bindings.table[name][-1] for name in settings.pad}
     return {"values": settings.model_dump(), "keys": rebound, "pad": rebound_pad}
 
 

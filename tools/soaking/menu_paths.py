@@ -102,7 +102,7 @@ def _records(devices: FakeDevices) -> Stops:
 
 
 def _split(devices: FakeDevices) -> Stops:
-    choose(devices, "Two players")
+    choose(devices, "Split screen")
     yield
     choose(devices, "Start")
     yield

@@ -51,6 +51,7 @@ experiment_options = together(
     click.option("--low-surface", metavar="NAME", help="Under the left wheels."),
     click.option("--assists", metavar="|".join(presets()), help="By default the test driver has none."),
     click.option("--level", metavar="ID|FILE", help="For a lap."),
+    click.option("--reverse", is_flag=True, default=None, help="For a lap: the level backwards."),
     click.option(
         "--driver",
         metavar="|".join([*DRIVERS, "ID"]),

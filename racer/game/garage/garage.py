@@ -45,6 +45,11 @@ def _is_free(row: Row, rules: Regulations) -> bool:
     return flag not in ("--fit", "--set") or rules.allows(name)
 
 
+def takes(press: Press) -> bool:
+    """Whether an open garage takes a press."""
+    return press.control in (KEYS if press.pad is None else BUTTONS)
+
+
 class Garage:
     """The garage panel. While open it takes the arrow keys and the d-pad. A `focus` of -1 is on the tabs."""
 
@@ -134,7 +139,7 @@ class Garage:
         """Take a press, and say whether the race should not see it."""
         if field := self._field:
             self._do(lambda: self._type(field, press))
-        elif press.control in (KEYS if press.pad is None else BUTTONS):
+        elif takes(press):
             self._do(lambda: self._key(press.menu_action, press.shift))
         else:
             return False
@@ -252,11 +257,7 @@ class Garage:
         )
 
         row = self.rows[self.focus] if self.focus >= 0 else None
-        words = self.message or (
-            row.help
-            if row
-            else "Changes take effect at once. All but the arrow keys and the d-pad still drive."
-        )
+        words = self.message or (row.help if row else "Changes take effect at once.")
         panel.line((LEFT, _LIST_BOTTOM + 4), (RIGHT, _LIST_BOTTOM + 4), Palette.TRACK)
         for number, line in enumerate(textwrap.wrap(printable(words), 50, max_lines=3, placeholder="…")):
             panel.text(

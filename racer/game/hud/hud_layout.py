@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pygame import Rect
 
-from racer.api import Canvas, Frame
+from racer.api import Canvas, Frame, Palette
 from racer.career.sectors_and_ghost import TimedRun
 from racer.files.faults import Fault
 from racer.game.gfx.display import Display
@@ -27,7 +27,9 @@ from racer.game.hud.overlay_host import GAP, REDRAW_FRAMES, Overlays
 from racer.game.hud.pace_notes import PaceNotes, pace_note_panel
 from racer.game.settings import Settings
 from racer.race.mode_runner import ModeRunner
+from racer.race.team_names_and_colors import PLAYER_NAMES
 from racer.replay.race_source import RaceSource
+from racer.track.surfaces import rgb
 from racer.vehicle.parts.slots import is_hover
 
 MARGIN = 12
@@ -38,6 +40,10 @@ GAP_WIDTH = 620
 """A view with less than this between the drivetrain and the dash is narrow, as in split screen."""
 DIAGRAM_WIDTH = 136
 """A narrow view has room for the drivetrain's picture, but not for the rows beside it."""
+SHORT_HEIGHT = 520
+"""A view that is less tall is a quarter of the window, and has no room for the drivetrain."""
+SHORT_MINIMAP, SHORT_MESSAGES = 0.7, 0.78
+"""How much smaller these are in such a view."""
 
 
 class HudState(NamedTuple):
@@ -51,6 +57,8 @@ class HudState(NamedTuple):
     """The garage is over the right side."""
     keep_faults: bool = False
     """Faults stay in view until they are fixed, as they should for someone who is editing files."""
+    controls_note: str = ""
+    """A line about controls that do not drive just now."""
 
 
 class Hud:
@@ -110,6 +118,8 @@ class Hud:
         edge, gap = round(MARGIN * scale), round(GAP * scale)
         area = Rect(edge, edge, width - 2 * edge, height - 2 * edge)
         taken: list[Rect] = []
+        narrow = width / scale < drivetrain.SIZE[0] + speedometer.SIZE[0] + GAP_WIDTH
+        short = narrow and height / scale < SHORT_HEIGHT
 
         def put(panel: Panel, **where: tuple[int, int]) -> None:
             taken.append(panel.image.get_rect(**where))
@@ -122,10 +132,12 @@ class Hud:
             lambda p: lap_times.draw_timing(p, frame, source, miles),
         )
         put(panel, topleft=area.topleft)
+        if narrow and (entrant := source.entrants[self._car]).name in PLAYER_NAMES:
+            panel = notices.name_panel(entrant.name, rgb(entrant.look.color), scale)
+            put(panel, topleft=(edge, taken[-1].bottom + gap))
         if trial:
             panel = self._panel("sectors", sectors.SIZE, 2, lambda p: sectors.draw_sectors(p, trial))
             put(panel, topleft=(edge, taken[-1].bottom + gap))
-        narrow = width / scale < drivetrain.SIZE[0] + speedometer.SIZE[0] + GAP_WIDTH
         left, top = (edge, taken[-1].bottom + gap) if narrow else (taken[0].right + gap, edge)
         for panel in self._mode_panels(frame):
             put(panel, topleft=(left, top))
@@ -141,9 +153,9 @@ class Hud:
                 Rect(0, 0, COVER_WIDTH * scale, taken[-1].top - edge).move_to(topright=area.topright)
             )
         else:
-            put(self._minimap_panel(), topright=area.topright)
+            put(self._minimap_panel(scale * (SHORT_MINIMAP if short else 1)), topright=area.topright)
         bottom = area.bottom
-        if self.settings.drivetrain_panel or self.state.covered:
+        if (self.settings.drivetrain_panel or self.state.covered) and not short:
             free = bottom - max(box.bottom for box in taken if box.left == edge) - 2 * gap
             room = free / scale - drivetrain.SIZE[1]
             if not narrow and (listed := part_gauges.listed(readings.frame, room)):
@@ -171,11 +183,12 @@ class Hud:
             self._announce(frame, width, max(area.top, self.covers_top + gap))
         middle = (width + (0 if narrow else (drivetrain.SIZE[0] - speedometer.SIZE[0]) * scale)) / 2
         self.narrow = narrow
-        self._messages(
-            middle,
-            min(bottom, area.bottom - speedometer.SIZE[1] * scale - gap) if narrow else area.bottom,
-            narrow,
-        )
+        if short:
+            self._messages((width - speedometer.SIZE[0] * scale - gap) / 2, bottom, scale * SHORT_MESSAGES)
+        elif narrow:
+            self._messages(middle, min(bottom, area.bottom - speedometer.SIZE[1] * scale - gap), scale)
+        else:
+            self._messages(middle, area.bottom, scale)
 
     def _mode_panels(self, frame: Frame) -> Iterator[Panel]:
         """The score of a plugin's mode, and the panel that it draws."""
@@ -184,9 +197,9 @@ class Hud:
         if (runner := self.mode_runner) and (size := runner.panel_size()):
             yield self._panel("mode", size, 2, lambda p: runner.draw(p, self._car))
 
-    def _minimap_panel(self) -> Panel:
-        if self._minimap is None or self._minimap.panel.scale != self._scale:
-            self._minimap = Minimap(self._source.level, self._scale)
+    def _minimap_panel(self, scale: float) -> Panel:
+        if self._minimap is None or self._minimap.panel.scale != scale:
+            self._minimap = Minimap(self._source.level, scale)
         elif self._frames % REDRAW_FRAMES != 2:
             return self._minimap.panel
         self._minimap.draw(self._source, self._car)
@@ -222,8 +235,8 @@ class Hud:
                 self._display, (width - panel.image.width) / 2, top + (104 if self.prompt else 80) * scale
             )
 
-    def _messages(self, middle: float, bottom: float, narrow: bool) -> None:
-        time, scale, faults = self._source.time, self._scale, self.faults
+    def _messages(self, middle: float, bottom: float, scale: float) -> None:
+        time, narrow, faults = self._source.time, self.narrow, self.faults
         if len(faults) != self._faults_seen:
             self._faults_seen, self._fault_time = len(faults), time
         stack = []
@@ -237,6 +250,8 @@ class Hud:
             stack.append(notices.fault_panel(faults[-1], len(faults) - 1, scale))
         if self.state.status:
             stack.append(notices.status_panel(self.state.status, scale))
+        if self.state.controls_note:
+            stack.append(notices.status_panel(self.state.controls_note, scale, Palette.TORQUE))
         for panel in stack:
             panel.show(self._display, middle - panel.image.width / 2, bottom - panel.image.height)
             bottom -= panel.image.height + GAP * scale

@@ -57,8 +57,8 @@ class Minimap:
             brush.polygon([self._project(x, y) for x, y, _ in line], Palette.BAD)
         return brush.finish()
 
-    def draw(self, source: RaceSource, own: int) -> None:
-        """Redraw the dots, the car `own` on top."""
+    def draw(self, source: RaceSource, own: int | None) -> None:
+        """Redraw the dots, any car `own` on top."""
         panel = self.panel
         panel.clear()
         for car in sorted(range(len(source.poses)), key=lambda car: car == own):

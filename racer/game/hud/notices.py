@@ -86,7 +86,7 @@ def key_hints(control_for: ControlNamer, shared: bool) -> tuple[tuple[str, str],
     )
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def notice_panel(headline: str, small: str, color: Color, scale: float) -> Panel:
     """The panel of a notice."""
     size = 58 if len(headline) < 3 else 32
@@ -100,7 +100,7 @@ def notice_panel(headline: str, small: str, color: Color, scale: float) -> Panel
     return panel
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def keys_panel(hints: tuple[tuple[str, str], ...], scale: float) -> Panel:
     """The keys, as shown on the grid."""
     columns, width = 2, 270
@@ -110,6 +110,15 @@ def keys_panel(hints: tuple[tuple[str, str], ...], scale: float) -> Panel:
         x, y = 12 + column * width, 11 + 24 * row
         panel.chip((x, y, 94, 18), keys, Palette.TEXT)
         panel.text((x + 102, y + 9), meaning, size=13)
+    return panel
+
+
+@lru_cache(maxsize=4)
+def name_panel(name: str, color: Color, scale: float) -> Panel:
+    """A player's name and colour, which marks their part of a split screen."""
+    panel = Panel(Panel(1, 1, scale).measure(name, 16) + 46, 30, scale)
+    panel.circle((17, 15), 7, color)
+    panel.text((32, 15), name, size=16)
     return panel
 
 

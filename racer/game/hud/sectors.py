@@ -31,6 +31,13 @@ def gain_color(seconds: float) -> Color:
     return Palette.BAD if seconds > 0 else Palette.GOOD
 
 
+def target_text(trial: TimedRun, share: float) -> str:
+    """A medal's time. Until the autopilot has set the par, it is an estimate, to the second."""
+    if trial.par_runner:
+        return "≈ " + format_time(round(share * trial.par_runner.estimate)).partition(".")[0]
+    return format_time(share * trial.par) if trial.par else ""
+
+
 def draw_sectors(panel: Panel, trial: TimedRun) -> None:
     """Draw the panel. Until a lap has a split of its own, the last lap's are shown."""
     record = trial.record
@@ -57,8 +64,12 @@ def draw_sectors(panel: Panel, trial: TimedRun) -> None:
         panel.text((14, 92), f"No record: {trial.void}", Palette.BAD, 13)
         panel.text((14, 112), _REMEDIES.get(trial.void, "Restart for a run that counts"), Palette.DIM, 11)
         return
+    if not (trial.par or trial.par_runner):
+        panel.text((14, 92), "No medals", size=13)
+        panel.text((14, 112), "The autopilot cannot finish in this car", Palette.DIM, 11)
+        return
     earned = medal_for(record.time, trial.par) if record else ""
     for column, (medal, share) in enumerate(MEDALS.items()):
         x = 46 + column * 72
         draw_medal(panel, (x, 91), 9, medal, bool(earned) and share >= MEDALS[earned])
-        panel.text((x, 114), format_time(share * trial.par) if trial.par else "…", Palette.DIM, 12, "center")
+        panel.text((x, 114), target_text(trial, share), Palette.DIM, 12, "center")

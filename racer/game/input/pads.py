@@ -61,6 +61,17 @@ class Pads:
         """The slot of an open pad."""
         return next((slot for slot, pad in self.slots.items() if pad.instance == instance), None)
 
+    def deal(self, players: int) -> list[int]:
+        """Each player's slot in split screen, whether or not a pad is in it yet.
+
+        When there are too few pads, players 3 and 4 come first, since theirs are the awkward keys.
+        """
+        if players <= 2:
+            return list(range(players))
+        order = list(range(players)) if len(self.slots) >= players else [*range(2, players), 0, 1]
+        slots = [*sorted(self.slots), *(slot for slot in range(players) if slot not in self.slots)]
+        return [slots[order.index(player)] for player in range(players)]
+
     def rumble(self, slot: int, low: float, high: float, seconds: float) -> None:
         """Run a pad's heavy and light motors, if it has them."""
         if slot in self.slots:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 from math import hypot
 
 from racer.api import Controls, approach
-from racer.game.input.bindings import DRIVING, PAD_COLUMN
+from racer.game.input.bindings import DRIVING, PAD_COLUMN, SOLO_COLUMNS
 from racer.game.input.control_names import ANALOGUE, UNBOUND
 from racer.game.input.dead_zones_and_ramps import LEVER_S, past_dead_zone, ramp_pedal, ramp_steering
 from racer.game.input.presses import InputState, Press
@@ -20,13 +20,14 @@ HALF_PEDAL = 0.5
 STANDSTILL = 0.6
 """m/s."""
 REVERSE_AFTER_S = 0.2
-_GRADUAL = ("accelerate", "brake", "left", "right", "handbrake", "clutch")
+PEDALS_AND_STEERING = ("accelerate", "brake", "left", "right")
+_GRADUAL = (*PEDALS_AND_STEERING, "handbrake", "clutch")
 
 
 class PlayerDriver(Driver):
     """One player's keys and pad, as a driver.
 
-    Player `number` (0 or 1) has that key of each action, and the pad in that slot. None has them all.
+    Player `number` (0 to 3) has that key of each action, and one pad. None has two keys and every pad.
     """
 
     is_person = True
@@ -35,7 +36,11 @@ class PlayerDriver(Driver):
         self, input_state: InputState, settings: Callable[[], Settings], number: int | None = None
     ) -> None:
         self._input, self._settings, self._number = input_state, settings, number
-        self._columns = (0, 1) if number is None else (number,)
+        self._columns = SOLO_COLUMNS if number is None else (number,)
+        self.own_slot = number
+        """The slot of this player's pad, or None for every pad."""
+        self._last_presses: dict[str, Press] = {}
+        """What the pedals and the steering were last worked with."""
         self.pad: int | None = None
         """The slot of the pad that is being driven with, if the last press was on one."""
         self._on_keys = False
@@ -60,20 +65,22 @@ class PlayerDriver(Driver):
     def action_of(self, press: Press) -> str:
         """The driving action that a press is for this player, or ""."""
         action, column = self._settings().bindings.find(press.control, press.pad is not None)
-        mine = self._number in (None, column if press.pad is None else press.pad)
+        mine = column in self._columns if press.pad is None else self.own_slot in (None, press.pad)
         return action if mine and action in DRIVING else ""
 
     def tap(self, press: Press) -> None:
         """Even the shortest press counts for one tick."""
         if action := self.action_of(press):
             self.pad, self._on_keys = press.pad, press.pad is None
+            if action in PEDALS_AND_STEERING:
+                self._last_presses[action] = press
             if press.pad is None or press.control not in ANALOGUE or action not in _GRADUAL:
                 self._tapped.add(action)
 
     def label(self, action: str, every: bool = False) -> str:
         """The control for an action, on what this player is using; or `every` one."""
         controls, labels = self._settings().bindings.table[action], self._input.labels
-        own_pad = self._number in self._input.pads.slots and not self._on_keys
+        own_pad = self.own_slot in self._input.pads.slots and not self._on_keys
         has_pad = self._input.on_pad if self._number is None else own_pad
         if has_pad and controls[PAD_COLUMN]:
             return labels.pad(controls[PAD_COLUMN])
@@ -81,6 +88,15 @@ class PlayerDriver(Driver):
             labels.key(controls[c]) for c in (self._columns if action in DRIVING else (0,)) if controls[c]
         ]
         return " or ".join(keys if every else keys[:1]) or UNBOUND
+
+    @property
+    def driving_with(self) -> list[Press]:
+        """The last press of each pedal and of each way of steering."""
+        return list(self._last_presses.values())
+
+    def forget_driving_with(self) -> None:
+        """Start `driving_with` afresh, because the player has changed to other controls."""
+        self._last_presses.clear()
 
     def holds(self, action: str) -> bool:
         """Whether an action's key or button is down."""
@@ -101,7 +117,7 @@ class PlayerDriver(Driver):
         control, slots = controls[PAD_COLUMN], self._input.pads.slots
         if not slots or control in self.busy_buttons:
             return 0.0, False
-        travel = max(pad.travel.get(control, 0.0) * (self._number in (None, n)) for n, pad in slots.items())
+        travel = max(pad.travel.get(control, 0.0) * (self.own_slot in (None, n)) for n, pad in slots.items())
         if control not in ANALOGUE:
             return travel, False
         return past_dead_zone(control, travel, settings)

@@ -1,4 +1,4 @@
-"""Shows a race, live or recorded, in one view or two side by side."""
+"""Shows a race, live or recorded, in one view, two side by side, or three or four in quarters."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ import pygame
 
 from racer.api import Palette
 from racer.game.gfx.display import Display
+from racer.game.hud.race_overview import RaceOverview
 from racer.game.render.camera import ui_scale
 from racer.game.render.player_view import SETTLED_S, PlayerView
 from racer.game.render.tile_cache import TileCache
@@ -15,9 +16,21 @@ from racer.game.settings import Settings
 from racer.replay.race_source import Pose, RaceSource
 
 SPLIT_SCALE = 0.8
-"""Panels are this much smaller in half a window."""
-SPLIT_ZOOM = 1.12
+"""Panels are this much smaller in a part of the window."""
+ZOOMS = (1.0, 1.12, 1.3, 1.3)
+"""For one to four views. A small view shows less ground, so that its cars can be made out."""
 DIVIDER = 4
+
+
+def viewports(window: pygame.Rect, views: int) -> list[pygame.Rect]:
+    """The whole window, its halves or its quarters, in reading order."""
+    columns, rows = 1 + (views > 1), 1 + (views > 2)
+    width, height = window.width // columns, window.height // rows
+    return [
+        pygame.Rect(column * (window.width - width), row * (window.height - height), width, height)
+        for row in range(rows)
+        for column in range(columns)
+    ]
 
 
 @dataclass
@@ -29,7 +42,7 @@ class SharedGround:
 
 
 class SplitScreen:
-    """One world renderer, and the views of it from left to right."""
+    """One world renderer, and the views of it in reading order."""
 
     def __init__(
         self,
@@ -40,6 +53,7 @@ class SplitScreen:
         views: Sequence[PlayerView],
     ) -> None:
         self._display, self._ground, self.source, self.views = display, ground, source, list(views)
+        self._overview = RaceOverview(display, source) if len(views) == 3 else None
         self.advance(SETTLED_S, settings)
         self.renderer = WorldRenderer(display, source, self.views[0].camera, ground.tiles)
         ground.tiles = self.renderer.tiles
@@ -53,10 +67,9 @@ class SplitScreen:
         """Fit the views to the window, and move them on by `dt`."""
         window, count = self._display.begin(), len(self.views)
         scale = ui_scale(window.width, window.height) * (SPLIT_SCALE if count > 1 else 1.0)
-        width = window.width // count
-        for index, view in enumerate(self.views):
-            view.place(pygame.Rect(index * (window.width - width), 0, width, window.height), scale)
-            view.zoom_factor = SPLIT_ZOOM if count > 1 else 1.0
+        for view, viewport in zip(self.views, viewports(window, count), strict=False):
+            view.place(viewport, scale)
+            view.zoom_factor = ZOOMS[count - 1]
             view.advance(dt, settings)
             if reading:
                 view.read(exact=dt == 0)
@@ -68,4 +81,8 @@ class SplitScreen:
         self._ground.tiles = self.renderer.tiles
         if len(self.views) > 1:
             window = self._display.begin()
+            if self._overview:
+                self._overview.draw(viewports(window, 3)[-1], ui_scale(window.width, window.height))
             self._display.fill((window.centerx - DIVIDER / 2, 0, DIVIDER, window.height), Palette.PANEL)
+            if len(self.views) > 2:
+                self._display.fill((0, window.centery - DIVIDER / 2, window.width, DIVIDER), Palette.PANEL)

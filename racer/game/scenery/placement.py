@@ -89,6 +89,10 @@ class Placement:
                 x, y, facing(name, turn), scale * painter.radius, color, turn, self.random.randrange(VARIANTS)
             )
         )
+        self.claim(name, x, y, degrees, scale)
+
+    def claim(self, name: str, x: float, y: float, degrees: float, scale: float = 1.0) -> None:
+        """Keep everything else off the ground that a structure covers."""
         self._claimed.update(map(_cell, _footprint(name, x, y, degrees, scale)))
 
     def has_room(self, name: str, x: float, y: float, degrees: float) -> bool:

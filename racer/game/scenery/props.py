@@ -12,7 +12,9 @@ _PEOPLE_PER_M2 = 1.6
 def place_props(placement: Placement) -> None:
     """Add the level's fixed props. Crowds come last, so that they stand round whatever else is there."""
     landscape, random = placement.level.landscape, placement.random
-    for prop in sorted(placement.level.file.props, key=lambda prop: prop.kind == "crowd"):
+    hidden = "forward" if placement.level.is_reversed else "reverse"
+    shown = (prop for prop in placement.level.file.props if prop.direction != hidden)
+    for prop in sorted(shown, key=lambda prop: prop.kind == "crowd"):
         (x, y), radius, color = prop.at, prop.radius_m, rgb(prop.color) if prop.color else None
         if prop.kind == "sign":
             placement.add_item(SceneryItem(x, y, "sign", radius, color or PAPER, text=prop.text))

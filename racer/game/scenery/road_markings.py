@@ -6,7 +6,9 @@ from racer.game.art.props.lit_brush import PAPER
 from racer.game.art.props.registry import PIECE_M
 from racer.game.art.terrain.road import JOKER_COLOR
 from racer.game.scenery.placement import Placement, SceneryItem
+from racer.track.reversed_level import ramp_crossings
 from racer.track.road import Road
+from racer.track.route import Branch
 from racer.track.terrain.heights import HeightShape
 
 MAX_JUMP_LENGTH_M = 25.0
@@ -21,12 +23,20 @@ def mark_level(placement: Placement) -> None:
     level = placement.level
     if level.route:
         _mark_ends(placement, level.route.road)
-        for branch in level.route.branches:
-            if branch.compulsory:
-                _mark_joker(placement, level.route.road, branch.road)
-    for height_shape in level.height_shapes:
-        if height_shape.patch.shape == "ramp" and height_shape.patch.length_m < MAX_JUMP_LENGTH_M:
-            _mark_jump(placement, height_shape)
+    if (forward := level.forward.route) and forward.branches:
+        # The other direction's boards keep their ground too, so the rest of the scenery is the same in both.
+        for route, is_reversed in ((forward, False), (forward.reversed(), True)):
+            for joker in (branch for branch in route.branches if branch.compulsory):
+                shown = is_reversed == level.is_reversed
+                if shown:
+                    _mark_joker(placement, joker)
+                _add_joker_boards(placement, joker, shown)
+        placement.random.seed(level.id)
+    crossed = [crossing.ramp for crossing in ramp_crossings(level)] if level.is_reversed else []
+    for ramp in (shape for shape in level.height_shapes if shape.patch.shape == "ramp"):
+        driven = ramp.from_behind() if ramp in crossed else ramp
+        if min(ramp.patch.length_m, driven.patch.length_m) < MAX_JUMP_LENGTH_M:
+            _mark_jump(placement, driven)
 
 
 def _mark_ends(placement: Placement, road: Road) -> None:
@@ -46,33 +56,34 @@ def _mark_ends(placement: Placement, road: Road) -> None:
         placement.add_item(SceneryItem(x, y, "slot", 1.6, PAPER, round(degrees(heading))))
 
 
-def _mark_joker(placement: Placement, main: Road, joker: Road) -> None:
-    """Arrows lead off the side of the main road to the word, and a board stands beside them."""
-    hint, fork, side = main.nearest(*joker.pose(0)[:2]), 0.0, 1.0
-    while fork < joker.length / 2:
-        hint, _, offset = main.locate(*joker.pose(fork)[:2], hint)
-        side = 1.0 if offset > 0 else -1.0
-        if main.outside(hint, offset) > 0:
-            break
-        fork += joker.step
+def _mark_joker(placement: Placement, branch: Branch) -> None:
+    """Arrows lead off the side of the main road to the word."""
+    joker, fork, side = branch.road, branch.parts_m, branch.side
     half = joker.lefts[0] if side > 0 else joker.rights[0]
     for step in range(-6, 1):
         x, y, heading = joker.pose(fork + 4.5 * step, side * half * min(0.6, 0.12 * (1 - step)))
         placement.add_item(SceneryItem(x, y, "chevron", 1.8, JOKER_COLOR, round(degrees(heading))))
     x, y, heading = joker.pose(fork + 12)
     placement.write("JOKER", x, y, degrees(heading), 3.0, JOKER_COLOR)
+
+
+def _add_joker_boards(placement: Placement, branch: Branch, shown: bool) -> None:
+    """Boards stand beside a joker's mouth. Those that are not `shown` only claim their ground."""
+    joker, fork, side = branch.road, branch.parts_m, branch.side
+    half = joker.lefts[0] if side > 0 else joker.rights[0]
     verge = placement.level.file.route.verge_m if placement.level.file.route else 0.0
     for s in (fork - 22, fork - 10, fork + 2):
         for room in (3.0, 4.5, 6.0):
             x, y, heading = joker.pose(s, side * (half + verge + room))
-            if placement.try_add_structure("joker_board", x, y, degrees(heading)):
+            if placement.has_room("joker_board", x, y, degrees(heading)):
+                (placement.add_structure if shown else placement.claim)("joker_board", x, y, degrees(heading))
                 break
 
 
 def _mark_jump(placement: Placement, height_shape: HeightShape) -> None:
     """Chevrons up the ramp, and a striped lip."""
     c, s, lip = cos(height_shape.heading), sin(height_shape.heading), height_shape.patch.length_m / 2
-    width, route = min(height_shape.width, 40), placement.level.route
+    width, route = min(height_shape.width, 40), placement.level.forward.route
     if route and height_shape.patch.at_m is not None:
         index = route.road.index_at(height_shape.patch.at_m)
         width = min(width, route.road.lefts[index] + route.road.rights[index])

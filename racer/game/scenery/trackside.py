@@ -42,8 +42,9 @@ class Trackside:
     def populate(self) -> None:
         """Add all the trackside scenery."""
         level, venue = self._level, self._level.landscape.venue
-        if level.route:
-            main, roads = level.route.road, level.route.roads
+        # It is laid out along the forward roads, so that it stands in the same places in both directions.
+        if route := level.forward.route:
+            main, roads = route.road, route.roads
             lines = [0.0] if main.closed else [0.0, main.length]
             for road in roads:
                 self._add_warning_boards(road)
@@ -79,7 +80,8 @@ class Trackside:
         for index in np.flatnonzero(np.abs(road.curvature[::4]) * WARNING_RADIUS_M > 1) * 4:
             side = -1 if road.curvature[index] > 0 else 1
             x, y, turn = self._beside(road, float(road.s[index]), side, 2.6)
-            self._placement.try_add_structure("arrows", x, y, turn + 180 * (side > 0), self._accent)
+            turn += 180 * ((side > 0) != self._level.is_reversed)
+            self._placement.try_add_structure("arrows", x, y, turn, self._accent)
 
     def _add_start_area(self, road: Road, line: float) -> None:
         venue = self._level.landscape.venue

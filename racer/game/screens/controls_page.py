@@ -1,4 +1,4 @@
-"""The page for rebinding each action's two keys and its pad control."""
+"""The page for rebinding each action's keys and its pad control."""
 
 import pygame
 from pygame import FRect
@@ -6,15 +6,22 @@ from pygame import FRect
 from racer.api import Palette, Point
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
-from racer.game.input.bindings import ACTIONS, DRIVING, GAME, PAD_COLUMN
+from racer.game.input.bindings import ACTIONS, DRIVING, GAME, PAD_COLUMN, SOLO_COLUMNS
 from racer.game.input.presses import Press
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
+from racer.race.team_names_and_colors import PLAYER_NAMES
 
 RESET = "reset"
 WAIT_S = 5.0
 """It stops waiting for a control after this long, since a pad has no button to spare for cancelling."""
-_ROW, _CELL, _CELLS = 35.0, 118.0, PAD_COLUMN + 1
+_ROW, _CELL, _LABEL_WIDTH = 35.0, 94.0, 181.0
 _SIDES = ([*DRIVING], [*GAME, RESET])
+_HEADINGS = (
+    {**dict(enumerate(PLAYER_NAMES)), PAD_COLUMN: "Pad"},
+    {**dict(zip(SOLO_COLUMNS, ("Key", "Or"), strict=True)), PAD_COLUMN: "Pad"},
+)
+"""Of each side, by the column of the bindings that is shown under them."""
+_COLUMNS = [(side, column) for side, headings in enumerate(_HEADINGS) for column in headings]
 
 
 class ControlsPage(Page):
@@ -32,7 +39,11 @@ class ControlsPage(Page):
     @property
     def action(self) -> str:
         """The action of the row that has the focus."""
-        return _SIDES[self.column // _CELLS][self.row]
+        return self._actions[self.row]
+
+    @property
+    def _actions(self) -> list[str]:
+        return _SIDES[_COLUMNS[self.column][0]]
 
     @property
     def takes_every_key(self) -> bool:
@@ -50,7 +61,7 @@ class ControlsPage(Page):
         )
 
     def _bind(self, control: str) -> None:
-        bindings, column = self.app.settings.bindings, self.column % _CELLS
+        bindings, column = self.app.settings.bindings, _COLUMNS[self.column][1]
         other, _ = bindings.find(control, column == PAD_COLUMN)
         keys, pad = bindings.rebound(self.action, column, control)
         self.app.change_settings(keys=keys, pad=pad)
@@ -61,7 +72,7 @@ class ControlsPage(Page):
         if not self.takes_every_key:
             super().handle_press(press)
         elif not press.repeat:
-            fits = (press.pad is not None) == (self.column % _CELLS == PAD_COLUMN)
+            fits = (press.pad is not None) == (_COLUMNS[self.column][1] == PAD_COLUMN)
             if fits and (press.control != "escape" or self.action == "pause"):
                 self._bind(press.control)
             self._waiting_s, self.stale = 0.0, True
@@ -78,10 +89,10 @@ class ControlsPage(Page):
 
     def handle_action(self, action: str) -> bool:
         if action in ("left", "right"):
-            self.column = (self.column + (1 if action == "right" else -1)) % (len(_SIDES) * _CELLS)
-            self.row = min(self.row, len(_SIDES[self.column // _CELLS]) - 1)
+            self.column = (self.column + (1 if action == "right" else -1)) % len(_COLUMNS)
+            self.row = min(self.row, len(self._actions) - 1)
         elif action in ("up", "down"):
-            self.row = (self.row + (1 if action == "down" else -1)) % len(_SIDES[self.column // _CELLS])
+            self.row = (self.row + (1 if action == "down" else -1)) % len(self._actions)
         elif action == "enter" and self.action == RESET:
             self.app.change_settings(keys={}, pad={})
         elif action == "enter":
@@ -99,13 +110,14 @@ class ControlsPage(Page):
                 self.handle_action("enter")
 
     def paint(self, panel: Panel) -> None:
-        width = (RIGHT - LEFT - 12) / 2
+        x = LEFT
         for side, actions in enumerate(_SIDES):
-            card = FRect(LEFT + side * (width + 12), TOP, width, BOTTOM - TOP)
+            card = FRect(x, TOP, _LABEL_WIDTH + len(_HEADINGS[side]) * _CELL + 29, BOTTOM - TOP)
+            x = card.right + 12
             panel.card(card)
             panel.text((card.x + 18, TOP + 28), ("Driving", "Game and workbench")[side], Palette.TORQUE, 18)
-            left = card.right - 10 - _CELLS * _CELL
-            for column, heading in enumerate((("Player 1", "Player 2", "Pad"), ("Key", "Or", "Pad"))[side]):
+            left = card.right - 6 - len(_HEADINGS[side]) * _CELL
+            for column, heading in enumerate(_HEADINGS[side].values()):
                 panel.text((left + (column + 0.5) * _CELL - 2, TOP + 30), heading, Palette.DIM, 13, "center")
             for row, action in enumerate(actions):
                 self._paint_row(
@@ -115,24 +127,24 @@ class ControlsPage(Page):
                     row,
                     side,
                 )
-        note = "Driving alone, the keys of both players work. Menus always take the arrows, Enter and Esc."
+        note = "Driving alone, the keys of players 1 and 2 work. Menus always take the arrows, Enter and Esc."
         panel.text((RIGHT, TOP - 22), note, Palette.TEXT, 14, "right")
 
     def _paint_row(self, panel: Panel, action: str, label: FRect, row: int, side: int) -> None:
-        labels = self.app.input.labels
+        labels, first = self.app.input.labels, _COLUMNS.index((side, 0))
         if action == RESET:
-            box = self.boxes[row, side * _CELLS] = FRect(
-                label.right, label.y, _CELLS * _CELL - 5, label.height
+            box = self.boxes[row, first] = FRect(
+                label.right, label.y, len(_HEADINGS[side]) * _CELL - 5, label.height
             )
             self._paint_cell(panel, box, "Put every control back", self.action == RESET)
             return
         panel.text((label.x, label.centery), panel.fit(ACTIONS[action].title, 15, label.width - 4), size=15)
-        for column, control in enumerate(self.app.settings.bindings.table[action]):
-            cell = (row, side * _CELLS + column)
-            box = self.boxes[cell] = FRect(label.right + column * _CELL, label.y, _CELL - 5, label.height)
+        for index, column in enumerate(_HEADINGS[side]):
+            cell, control = (row, first + index), self.app.settings.bindings.table[action][column]
+            box = self.boxes[cell] = FRect(label.right + index * _CELL, label.y, _CELL - 5, label.height)
             text = (labels.pad if column == PAD_COLUMN else labels.key)(control) or "-"
             if cell == self.focus() and self.takes_every_key:
-                text = "Press on a pad" if column == PAD_COLUMN else "Press a key"
+                text = "Use a pad" if column == PAD_COLUMN else "Press a key"
             self._paint_cell(panel, box, text, cell == self.focus())
 
     def _paint_cell(self, panel: Panel, box: FRect, text: str, focused: bool) -> None:
@@ -140,8 +152,8 @@ class ControlsPage(Page):
         panel.rect((*box,), lit if focused else (40, 47, 61), 6)
         panel.text(
             box.center,
-            panel.fit(text, 14, box.width - 6),
+            panel.fit(text, 13, box.width - 4),
             Palette.PANEL if focused else Palette.TEXT,
-            14,
+            13,
             "center",
         )

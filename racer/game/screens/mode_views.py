@@ -13,6 +13,11 @@ from racer.modes.time_trial import TimeTrial
 from racer.session.game_mode import GameMode
 from racer.session.race_config import RaceConfig
 
+PAR_SHARE, LONGEST_FRAME_S = 0.7, 0.1
+"""On the grid, this share of each frame goes to the autopilot's run for the par time."""
+HOLD_AT_S, MAX_WAIT_S, WORTH_WAITING = 1.2, 4.0, 0.15
+"""The countdown waits for that run this long before the start, for so long, if so much of it is done."""
+
 
 class ModeView:
     """The view of a mode with a plain table of results. `on_leave` gets the config, with its setup."""
@@ -26,6 +31,10 @@ class ModeView:
 
     def begin(self, app: App, run: RacePresenter) -> None:
         """Set up for a start. The cars are on the grid."""
+
+    def prepare(self, run: RacePresenter, seconds: float) -> str:
+        """Do a frame's share of any work that the start needs. Returns why the lights must wait, or ""."""
+        return ""
 
     def before_draw(self, run: RacePresenter) -> None:
         """Follow the moment that is about to be drawn."""
@@ -52,9 +61,19 @@ class TimeTrialView(ModeView):
     def begin(self, app: App, run: RacePresenter) -> None:
         recorder, tuning = run.session.record(), run.tuning
         self.trial = self.mode.keep_records(run.race, recorder, tuning.stock, app.records, tuning.assists)
-        run.hud.trial = self.trial
+        run.hud.trial, self._waited_s = self.trial, 0.0
         if not run.player_drivers:
             self.trial.invalidate(PLUGIN_DRIVER if tuning.config.driver else "autopilot")
+
+    def prepare(self, run: RacePresenter, seconds: float) -> str:
+        if run.race.time >= 0 or self.trial.void:
+            return ""
+        self.trial.hurry_par(PAR_SHARE * min(seconds, LONGEST_FRAME_S))
+        runner = self.trial.par_runner
+        if not runner or run.race.time < -HOLD_AT_S or runner.progress < WORTH_WAITING:
+            return ""
+        self._waited_s += seconds
+        return f"Setting the medal times: {runner.progress:.0%}" if self._waited_s < MAX_WAIT_S else ""
 
     def before_draw(self, run: RacePresenter) -> None:
         pose, ghost = self.trial.ghost_pose(run.live.time), self.trial.ghost

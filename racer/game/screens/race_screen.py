@@ -12,8 +12,9 @@ from racer.game.app import App, Screen
 from racer.game.garage import garage
 from racer.game.hud.hud_layout import HudState
 from racer.game.hud.overlay_host import Overlays
+from racer.game.input.bindings import SOLO_COLUMNS
 from racer.game.input.control_names import KEYS
-from racer.game.input.player_driver import PlayerDriver
+from racer.game.input.player_driver import PEDALS_AND_STEERING, PlayerDriver
 from racer.game.input.presses import Press
 from racer.game.render.camera import ui_scale
 from racer.game.screens.mode_views import ModeView
@@ -57,7 +58,7 @@ class RaceScreen(Screen):
         self.hot_reload, self._outputs = HotReload(self.tuning), outputs or app.outputs
         self.quit_when: Callable[[Race], bool] | None = None
         """Is asked after each tick, and ends the game by returning True."""
-        numbers = (0, 1) if config.second_car else (None,)
+        numbers = [*range(1 + len(config.other_players))] if config.other_players else [None]
         self._people = (
             [] if autopilot else [PlayerDriver(app.input, lambda: app.settings, n) for n in numbers]
         )
@@ -73,7 +74,7 @@ class RaceScreen(Screen):
         self._frame_ms: deque[float] = deque(maxlen=FRAMES_TIMED)
         self._assists = app.settings.assists
         self._since_poll_s = self._toast_s = self._frame_began = 0.0
-        self._toast = ""
+        self._toast = self._start_note = ""
         self._start()
 
     def _start(self) -> None:
@@ -218,6 +219,8 @@ class RaceScreen(Screen):
                     self._say(f"{slot.title} has nothing to show now")
         if self.menu is None and not (self.help_open and action == "rescue"):
             for driver in self._player_drivers:
+                if self._held_for_garage and driver.action_of(press) in PEDALS_AND_STEERING:
+                    driver.forget_driving_with()
                 driver.tap(press)
 
     def _toggle_loop(self) -> None:
@@ -247,10 +250,10 @@ class RaceScreen(Screen):
             self._reload()
         if self.garage:
             self.garage.update()
-        for driver in self._people:
-            driver.busy_keys = _EVERY_KEY if self.takes_every_key else garage.KEYS if self.garage else ()
-            driver.busy_buttons = garage.BUTTONS if self.garage else ()
-        rewind, stopped = self.run.rewind, self.paused or self.help_open
+        self._share_controls()
+        self._start_note = self.view.prepare(self.run, seconds)
+        rewind = self.run.rewind
+        stopped = self.paused or self.help_open or self._held_for_garage or bool(self._start_note)
         if not stopped:
             rewind.update(any(driver.holds("rewind") for driver in self._people), seconds)
         ticks, elapsed = (0, 0.0) if stopped or rewind.rewinding else self.clock.advance(seconds)
@@ -269,6 +272,42 @@ class RaceScreen(Screen):
             self.app.audio.listen(run.live, [competitor.index for competitor in run.players])
         if self._fast_forward and not self.app.done:
             self._exit_race()
+
+    def _share_controls(self) -> None:
+        """Keep the garage's controls from the drivers, and on the grid give each player a pad."""
+        drivers = self._people
+        for driver, slot in zip(drivers, self.app.input.pads.deal(len(drivers)), strict=True):
+            driver.busy_keys = _EVERY_KEY if self.takes_every_key else garage.KEYS if self.garage else ()
+            driver.busy_buttons = garage.BUTTONS if self.garage else ()
+            if len(drivers) > 1 and self.race.time <= 0:
+                driver.own_slot = slot
+
+    @property
+    def _held_for_garage(self) -> bool:
+        """The race stands still, because the garage has controls that the player was driving with."""
+        if self.garage is None or self.menu is not None:
+            return False
+        return any(
+            self.takes_every_key or any(map(garage.takes, driver.driving_with))
+            for driver in self._player_drivers
+        )
+
+    def _garage_note(self) -> str:
+        """Which controls the open garage has, and which still drive."""
+        if self.garage is None or self.menu is not None or not self._player_drivers:
+            return ""
+        if self.takes_every_key:
+            return "Paused while you type"
+        app, driver = self.app, self._player_drivers[0]
+        if app.input.on_pad and not self._held_for_garage:
+            return "The garage has the d-pad, A, X, Y, LB and RB. The rest drive"
+        rows = (app.settings.bindings.table[action][: len(SOLO_COLUMNS)] for action in PEDALS_AND_STEERING)
+        free = [next((key for key in row if key and key not in garage.KEYS), "") for row in rows]
+        keys = ", ".join(map(app.input.labels.key, free)) if all(free) else ""
+        if self._held_for_garage:
+            live = f", or drive with {keys} and tune as you go" * bool(keys)
+            return f"Paused. Close the garage ({driver.label('garage')}){live}"
+        return "The garage has the arrow keys" + f". Drive with {keys}" * bool(keys)
 
     def _reload(self) -> None:
         if self.hot_reload.poll():
@@ -303,6 +342,7 @@ class RaceScreen(Screen):
         notes = (
             self._toast if self._toast_s > 0 and not self.race.open_faults else "",
             "Waiting for the others to finish" if self._fast_forward else "",
+            self._start_note,
             self.clock.label(control),
             self.run.rewind.label(control) or (self.view.mode.rewind_cost if self.run.rewind.used else ""),
             f"This change needs a restart ({control('restart')}): {', '.join(waiting)}" if waiting else "",
@@ -311,7 +351,9 @@ class RaceScreen(Screen):
 
     def draw(self) -> None:
         window, run, quiet = self.app.display.begin(), self.run, self._shows_menu or self.help_open
-        own = HudState(self._status(), quiet, covered=self.garage is not None, keep_faults=self._has_reloaded)
+        own = HudState(
+            self._status(), quiet, self.garage is not None, self._has_reloaded, self._garage_note()
+        )
         for hud in run.huds:
             hud.state = own if hud is run.hud else HudState(quiet=quiet)
         run.split_screen.draw(with_hud=self.paused or not self._shows_menu or bool(self.race.open_faults))

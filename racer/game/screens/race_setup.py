@@ -14,6 +14,8 @@ from racer.files.errors import InputError, normalize_filename
 from racer.files.toml_document import TomlDocument
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
+from racer.game.input.control_names import UNBOUND
+from racer.game.input.player_driver import PEDALS_AND_STEERING
 from racer.game.screens.mode_views import ModeView, view_of
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.settings_page import assists_item
@@ -24,14 +26,18 @@ from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.game.ui.pickers import CarPicker, LevelPicker
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.mode_runner import mode_title
+from racer.race.team_names_and_colors import MAX_PLAYERS, PLAYER_NAMES
 from racer.session.game_mode import GameMode
 from racer.session.race_config import RaceConfig
 from racer.session.setup_slot import is_changed
 from racer.track.level import Level
+from racer.track.reversed_level import in_direction, why_not_reversible
 
 MENU_WIDTH = 450
 LAPS_OFFERED = (1, 2, 3, 4, 5, 7, 10, 20)
 SEEDS = 1_000_000
+OTHER_CAR_KEYS = ("second_car", "third_car", "fourth_car")
+"""Where the settings keep the cars of players 2 to 4."""
 
 
 def last_config(app: App, mode: GameMode) -> RaceConfig:
@@ -40,15 +46,16 @@ def last_config(app: App, mode: GameMode) -> RaceConfig:
     level = catalog_cache.usable_level(last.level)
     if level.route is None and mode.needs_route:
         level = catalog_cache.usable_level(defaults().level)
+    others = [getattr(last, key) for key in OTHER_CAR_KEYS[: last.players - 1]] if mode.players > 1 else []
     return RaceConfig(
         app.catalog,
-        level,
+        in_direction(level, last.reverse and not why_not_reversible(level)),
         catalog_cache.usable_car(last.car),
         mode.rules(level),
-        min(last.opponents, MAX_OPPONENTS + 1 - mode.players) if mode.has_opponents else 0,
+        min(last.opponents, MAX_OPPONENTS - len(others)) if mode.has_opponents else 0,
         rivals=catalog_cache.loadable_cars() if last.mixed else (),
         skill=last.skill,
-        second_car=catalog_cache.usable_car(last.second_car) if mode.players > 1 else None,
+        other_players=[catalog_cache.usable_car(car) for car in others],
     )
 
 
@@ -59,7 +66,7 @@ class RaceSetup(Page):
         super().__init__(app)
         self.mode, self.title = mode, mode.title
         self.config = config or last_config(app, mode)
-        self.menu = Menu(self._items, 42)
+        self.menu = Menu(self._items, *((34, 14) if mode.players > 1 else (39, 12)))
 
     def view(self) -> ModeView:
         """A view for one of its races."""
@@ -76,14 +83,15 @@ class RaceSetup(Page):
             app, raced if raced.allows_opponents else replace(raced, opponents=0), self.view()
         )
         chosen: dict[str, object] = {"car": config.car, "level": config.level.id}
+        chosen["reverse"] = config.level.is_reversed
         if self.mode.has_opponents:
             chosen |= {
                 "opponents": min(config.opponents, MAX_OPPONENTS),
                 "skill": config.skill,
                 "mixed": bool(config.rivals),
             }
-        if config.second_car:
-            chosen["second_car"] = config.second_car
+        if others := config.other_players:
+            chosen |= {"players": 1 + len(others), **dict(zip(OTHER_CAR_KEYS, others, strict=False))}
         app.change_settings(last=app.settings.last.model_dump() | chosen)
         app.open(screen)
 
@@ -94,20 +102,57 @@ class RaceSetup(Page):
         level = self.app.catalog_cache.level(name)
         if isinstance(level, InputError):
             raise level
+        level = in_direction(level, self.config.level.is_reversed and not why_not_reversible(level))
         self._change(level=level, rules=self.mode.rules(level))
 
-    def _pick_car(self, key: str, name: str) -> None:
+    def _direction_item(self) -> MenuItem:
+        level = self.config.level
+        if reason := why_not_reversible(level):
+            return MenuItem("Direction", None, "Forward only", help=f"Not backwards: {reason}.")
+        return MenuItem(
+            "Direction",
+            None,
+            "Reversed" if level.is_reversed else "Forward",
+            lambda step: self._change(level=in_direction(level, not level.is_reversed)),
+            "Each direction has its own records and medals.",
+        )
+
+    @property
+    def _cars(self) -> list[str]:
+        return [self.config.car, *self.config.other_players]
+
+    def _player_items(self) -> list[MenuItem]:
+        app, count = self.app, len(self._cars)
+
+        def step(places: int) -> None:
+            others = cycle(range(1, MAX_PLAYERS), count - 1, places)
+            usual = [app.catalog_cache.usable_car(getattr(app.settings.last, key)) for key in OTHER_CAR_KEYS]
+            self._change(
+                other_players=[*self.config.other_players, *usual[count - 1 :]][:others],
+                opponents=min(self.config.opponents, MAX_OPPONENTS - others),
+            )
+
+        items = [MenuItem("Players", None, str(count), step, "Two side by side, or up to four in quarters.")]
+        for number, slot in enumerate(app.input.pads.deal(count)):
+            keys = [app.settings.bindings.table[action][number] for action in PEDALS_AND_STEERING]
+            pad = f"Pad {slot + 1}, or the keys" if slot in app.input.pads.slots else "The keys"
+            names = ", ".join(app.input.labels.key(key) or UNBOUND for key in keys)
+            items.append(self._car_item(PLAYER_NAMES[number], number, f"{pad} {names}."))
+        return items
+
+    def _pick_car(self, player: int, name: str) -> None:
         spec = self.app.catalog_cache.car(name)
         if isinstance(spec, InputError):
             raise spec
-        if name != getattr(self.config, key):
-            self._change(**{key: name}, **({"setups": []} if key == "car" else {}))
+        if name != (cars := self._cars)[player]:
+            cars[player] = name
+            self._change(car=cars[0], other_players=cars[1:], setups=self.config.setups if player else [])
 
-    def _car_item(self, label: str, key: str, help: str) -> MenuItem:
-        app, now = self.app, str(getattr(self.config, key))
+    def _car_item(self, label: str, player: int, help: str) -> MenuItem:
+        app, now = self.app, self._cars[player]
 
         def pick(name: str) -> None:
-            self._pick_car(key, name)
+            self._pick_car(player, name)
 
         return MenuItem(
             label,
@@ -132,7 +177,7 @@ class RaceSetup(Page):
             lambda: app.open(
                 LevelPicker(app, app.catalog_cache.level_names(any_ground), now, self._pick_level, config.car)
             ),
-            config.level.name,
+            config.level.forward.name,
             step,
             "Choose to see them all.",
         )
@@ -183,17 +228,11 @@ class RaceSetup(Page):
         # The setups' values are left out, so that a bad one is reported by Start and not by every row.
         rules = replace(config, setups=[]).mode_rules()
         items = [MenuItem("Start", self.start, help=self.mode.description), self._level_item()]
+        items.append(self._direction_item())
         if shared:
-            items.append(
-                self._car_item("Player 1", "car", "On the left, with the first keys or the first pad.")
-            )
-            items.append(
-                self._car_item(
-                    "Player 2", "second_car", "On the right, with the second keys or the second pad."
-                )
-            )
+            items += self._player_items()
         else:
-            items += [self._car_item("Car", "car", "Choose to see them all."), *self._setup_item()]
+            items += [self._car_item("Car", 0, "Choose to see them all."), *self._setup_item()]
         if self.mode.has_opponents:
             items += self._race_part_item("mode", "Race", "Other ways to win. Plugins can add more.")
         if (
@@ -214,7 +253,7 @@ class RaceSetup(Page):
                 )
             )
         if self.mode.has_opponents and (not rules or rules.opponents):
-            counts = range(MAX_OPPONENTS + (not shared))
+            counts = range(MAX_OPPONENTS + 1 - len(config.other_players))
             items += [
                 MenuItem(
                     "Rivals",
@@ -259,10 +298,9 @@ class RaceSetup(Page):
         panel.text(
             (box.x + 20, box.y + 337), panel.fit(config.level.file.description, 14, box.width - 34), size=14
         )
-        second = self.menu and self.menu.item.label == "Player 2"
-        spec = app.catalog_cache.car(
-            config.second_car if second and config.second_car else config.car, config.level.main_surface
-        )
+        cars = dict(zip(PLAYER_NAMES, self._cars, strict=False))
+        shown = cars.get(self.menu.item.label if self.menu else "", config.car)
+        spec = app.catalog_cache.car(shown, config.level.main_surface)
         if isinstance(spec, InputError):
             return
         if config.level.route:

@@ -8,7 +8,7 @@ from pygame import FRect
 
 from racer.api import Palette, clamp
 from racer.career.medals import medal_for
-from racer.career.records import HANDLING_VERSION, Record, layout_of, spec_of
+from racer.career.records import HANDLING_VERSION, REVERSED_SUFFIX, Record, layout_of, spec_of
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
@@ -18,6 +18,7 @@ from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.race.time_format import format_time
 from racer.track.level import Level
+from racer.track.reversed_level import ReversedLevel
 from racer.vehicle.car_spec import CarSpec
 
 TABLE_WIDTH = 860
@@ -57,9 +58,12 @@ def record_rows(app: App) -> list[RecordRow]:
     """A row for each stored record: by level, then the current ones first, then the quickest."""
 
     @cache
-    def find_level(name: str) -> tuple[Level | None, str]:
+    def find_level(course: str) -> tuple[Level | None, str]:
+        name = course.removesuffix(REVERSED_SUFFIX)
         level = app.catalog_cache.level(name) if name in app.catalog.levels else None
-        return (level, layout_of(level)) if isinstance(level, Level) else (None, "")
+        if not isinstance(level, Level):
+            return None, ""
+        return level if name == course else ReversedLevel(level), layout_of(level)
 
     @cache
     def find_car(name: str, surface: str) -> tuple[CarSpec | None, str]:

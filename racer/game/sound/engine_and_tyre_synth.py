@@ -58,11 +58,13 @@ class Synth:
         """The next `count` samples, within -1..1, as heard from the car `own`. With None, it falls silent."""
         self._wanted = {}
         if own is not None:
-            self._motor("own", own, 1.0)
+            # Three or four engines together are as loud as two.
+            share = min(1.0, 2 / (1 + len(partners))) ** 0.5
+            self._motor("own", own, share)
             self._turbo(own, count / RATE)
             self._road(own)
             for index, partner in enumerate(partners):
-                self._motor(f"partner {index}", partner, 0.8)
+                self._motor(f"partner {index}", partner, 0.8 * share)
             for index, rival in enumerate(rivals):
                 away = hypot(rival["x"] - own["x"], rival["y"] - own["y"])
                 self._motor(f"rival {index}", rival, 0.5 * clamp(1 - away / EARSHOT_M) ** 2)

@@ -34,7 +34,9 @@ class AudioOutput:
         self._synth = Synth()
         self._channel: pygame.mixer.Channel | None = None
         self._heard: tuple[RaceSource, Sequence[int]] | None = None
-        self._count, self._highest = 0, 0.0
+        self._count = 0
+        self._highest: dict[int, float] = {}
+        """How high each player's car has been in its present flight."""
 
     def open(self) -> str:
         """Start the sound card. Returns what went wrong, if anything."""
@@ -49,14 +51,17 @@ class AudioOutput:
         """Hear this frame from the first of `cars`. The engines of the rest are heard wherever they are."""
         self._heard = source, cars
         # The countdown and landings are not events, so they are noticed here.
-        count, height = max(0, ceil(-source.time)), source.poses[cars[0]].height
+        count = max(0, ceil(-source.time))
         if count and count != self._count:
             self._play(waveforms.beep(520, 0.16), 0.25)
         elif self._count == 1 and not count:
             self._play(waveforms.beep(1040, 0.5), 0.25)
-        if self._highest > LANDING_M > 3 * height and not source.entrants[cars[0]].hovers:
-            self._play(waveforms.thump(0.25, 400), 0.5 * clamp(self._highest))
-        self._count, self._highest = count, max(self._highest, height) * (3 * height >= LANDING_M)
+        self._count = count
+        for car in cars:
+            height, highest = source.poses[car].height, self._highest.get(car, 0.0)
+            if highest > LANDING_M > 3 * height and not source.entrants[car].hovers:
+                self._play(waveforms.thump(0.25, 400), 0.5 * clamp(highest))
+            self._highest[car] = max(highest, height) * (3 * height >= LANDING_M)
 
     def on_event(self, event: RaceEvent) -> None:
         """Play the sound of a race event, if it has one."""

@@ -9,7 +9,7 @@ from racer.api import Palette
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.hud.overlay_host import Overlays
-from racer.game.input.bindings import ACTIONS, DRIVING, GAME, PAD_COLUMN
+from racer.game.input.bindings import ACTIONS, DRIVING, GAME, PAD_COLUMN, SOLO_COLUMNS
 from racer.game.render.camera import ui_scale
 from racer.game.ui.menu import Menu
 from racer.game.ui.page import pointed_at
@@ -53,7 +53,7 @@ class Modal:
         return (
             "  or  ".join(
                 input_state.labels.key(key).replace("Left S", "L S").replace("Right S", "R S")
-                for key in controls[:PAD_COLUMN]
+                for key in controls[: len(SOLO_COLUMNS)]
                 if key
             )
             or "-"

@@ -30,6 +30,7 @@ class Conditions(Schema):
         None
     )
     level: Text | None = None
+    reverse: bool | None = None
     driver: Annotated[Text, Lowered] | None = None
     """One of `DRIVERS`, or a plugin's as `ID[:PRESET]`."""
     mode: Annotated[Text, Lowered] | None = None

@@ -121,6 +121,6 @@ LAP = Manoeuvre(
     "lap",
     "A flying lap or a whole stage, alone and with no joker.",
     _lap,
-    {"surface": None, "level": None, "driver": "rally", "mode": None},
+    {"surface": None, "level": None, "reverse": None, "driver": "rally", "mode": None},
     METRICS,
 )

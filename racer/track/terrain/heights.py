@@ -1,7 +1,7 @@
 """The height of the land, and of the shapes that a level adds to it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -78,6 +78,18 @@ class HeightShape:
         """A radius that holds all of it."""
         patch = self.patch
         return patch.length_m / 2 + patch.top_m + patch.back_m + self.width / 2 + self.shoulder
+
+    def from_behind(self) -> "HeightShape":
+        """The same ramp, described from its far side."""
+        patch = self.patch
+        apart = (patch.length_m + patch.back_m) / 2 + patch.top_m
+        return replace(
+            self,
+            patch=patch.model_copy(update={"length_m": patch.back_m, "back_m": patch.length_m}),
+            x=self.x + apart * math.cos(self.heading),
+            y=self.y + apart * math.sin(self.heading),
+            heading=self.heading + math.pi,
+        )
 
     def height(self, x: Floats, y: Floats) -> Floats:
         """The height that it adds at each point."""

@@ -69,7 +69,9 @@ class RoadPainter:
         bends = np.concatenate([smooth(road.curvature, 3, road.closed) for road in roads])
         self._bend = (bends * KERB_RADIUS_M).astype(np.float32)
         self._crossing_mask = np.concatenate([_crossing_mask(road) for road in roads])
-        jokers = [False, *(branch.compulsory for branch in (level.route.branches if level.route else ()))]
+        # The ground is measured along the forward roads, whichever way they are raced.
+        branches = route.branches if (route := level.forward.route) else []
+        jokers = [False, *(branch.compulsory for branch in branches)]
         self._joker = np.repeat(np.array(jokers, np.float32), [road.count for road in roads])
         # A lap is a whole number of stripes long, so that they meet at the start line.
         lap = roads[0].length
@@ -83,7 +85,7 @@ class RoadPainter:
         self._share_slopes = np.gradient(self._shares, axis=1).clip(-0.35, 0.35) / roads[0].step
         # Where a branch runs alongside, its own edge takes the place of the outside kerb.
         self._outer_kerb = np.full(len(self._line), _OUTER_KERB)
-        for branch in level.route.branches if level.route else ():
+        for branch in branches:
             stretch = np.arange(branch.leaves_m - 10, branch.leaves_m + branch.replaces_m + 10)
             self._outer_kerb[[roads[0].index_at(s) for s in stretch.tolist()]] = 0
         self._skyway = SkywayPainter(level, buffer) if landscape.venue == "skyway" else None

@@ -32,6 +32,7 @@ class SkywayPainter:
                 *((rim + at, (*glow, cover)) for at, cover in ((0, 0.2), (0.7, 0.08), (1.6, 0))),
             ]
         )
+        self._direction = -1 if level.is_reversed else 1
         ramps = [patch for patch in level.file.heights if patch.shape == "ramp"]
         self._glass = [
             (ramp.at_m + (ramp.length_m + ramp.back_m) / 2 + ramp.top_m, ramp.back_m / 2)
@@ -45,7 +46,7 @@ class SkywayPainter:
         buffer, grids, nodes = self._buffer, self._buffer.grids, self._buffer.nodes
         if grids.edge[nodes].min() < 0:
             aside, along = np.abs(grids.offset[nodes]), grids.along[nodes]
-            swept = (phase + 0.45 * aside) * (np.pi / 8)
+            swept = (self._direction * phase + 0.45 * aside) * (np.pi / 8)
             panels = buffer.inside(2.5 * buffer.upsample(np.sin(swept)))
             on_road = buffer.inside(edge)
             buffer.blend(color_array(_PANEL), on_road * (0.36 + panels * buffer.upsample(0.2 * mask)))

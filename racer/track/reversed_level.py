@@ -1,0 +1,117 @@
+"""A level raced backwards, and the rule that says which levels can be."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from shapely.geometry.base import BaseGeometry
+
+from racer.files.errors import InputError
+from racer.track.barriers import Barrier
+from racer.track.level import Level
+from racer.track.point_index import PointIndex
+from racer.track.terrain.decor_areas import DecorAreas
+from racer.track.terrain.ground import Ground
+from racer.track.terrain.heights import HeightShape
+
+MAX_BACK_SLOPE = 0.25
+"""Of a ramp's far side, which is the take-off backwards. docs/levels.md gives the measurements."""
+MIN_JUMP_M = 0.3
+"""A ramp that lifts the road's middle by less than this is only a bump."""
+
+
+class ReversedLevel(Level):
+    """A level whose route runs the other way. The file, the land and the barriers are the forward level's."""
+
+    is_reversed = True
+
+    def __init__(self, forward: Level) -> None:
+        self._forward = forward
+        self.written, self.file, self.landscape = forward.written, forward.file, forward.landscape
+        self.id, self.name, self.main_surface = forward.id, f"{forward.name} reversed", forward.main_surface
+        self.route = forward.route.reversed() if forward.route else None
+
+    @property
+    def forward(self) -> Level:
+        return self._forward
+
+    @cached_property
+    def arena(self) -> BaseGeometry:
+        return self._forward.arena
+
+    @cached_property
+    def barriers(self) -> list[Barrier]:
+        return self._forward.barriers
+
+    @cached_property
+    def height_shapes(self) -> list[HeightShape]:
+        return self._forward.height_shapes
+
+    @cached_property
+    def ground(self) -> Ground:
+        return self._forward.ground
+
+    @cached_property
+    def decor(self) -> DecorAreas:
+        return self._forward.decor
+
+
+class RampCrossing(NamedTuple):
+    """A place where a road that is raced backwards climbs a ramp from its far side."""
+
+    ramp: HeightShape
+    at_m: float
+    """Along the forward route."""
+    slope: float
+    """Of that side, along the road."""
+
+
+def ramp_crossings(level: Level) -> list[RampCrossing]:
+    """Each ramp that the route's roads, raced backwards, climb from behind."""
+    route, crossings = level.forward.route, list[RampCrossing]()
+    ramps = [shape for shape in level.height_shapes if shape.patch.shape == "ramp"]
+    if route is None or not ramps:
+        return []
+    for road, branch in zip(route.roads, (None, *route.branches), strict=True):
+        samples = PointIndex(road.x, road.y)
+        for ramp in ramps:
+            x, y, reach = ramp.x, ramp.y, ramp.reach
+            near = samples.within(x - reach, y - reach, x + reach, y + reach)
+            height = ramp.height(road.x[near], road.y[near])
+            if height.max(initial=0) < MIN_JUMP_M:
+                continue
+            top = int(near[height.argmax()])
+            s, along = float(road.s[top]), math.cos(road.heading[top] - ramp.heading)
+            if along > 0:
+                slope = along * ramp.patch.height_m / ramp.patch.back_m
+                crossings.append(RampCrossing(ramp, branch.main_s(s) if branch else s, slope))
+    return crossings
+
+
+def why_not_reversible(level: Level) -> str:
+    """The reason that a level cannot be raced backwards, or "" if it can."""
+    if level.route is None:
+        return "it has no route"
+    if level.file.reversible is not None:
+        return "" if level.file.reversible else "its file says reversible = false"
+    for _, at_m, slope in ramp_crossings(level):
+        if round(slope, 2) > MAX_BACK_SLOPE:
+            return (
+                f"the far side of the jump at {at_m:.0f} m is a {slope:.0%} slope, "
+                f"and over {MAX_BACK_SLOPE:.0%} throws a car too far"
+            )
+    return ""
+
+
+_reversed: WeakValueDictionary[Level, Level] = WeakValueDictionary()
+
+
+def in_direction(level: Level, reverse: bool, key: str | None = None) -> Level:
+    """A level forwards or backwards. If that is forbidden, it raises an `InputError` about `key`."""
+    level = level.forward
+    if not reverse:
+        return level
+    if reason := why_not_reversible(level):
+        raise InputError(f"{level.name} cannot be raced backwards: {reason}", key=key)
+    return _reversed.get(level) or _reversed.setdefault(level, ReversedLevel(level))
