@@ -17,7 +17,7 @@ MEDALS = {"gold": 1.03, "silver": 1.12, "bronze": 1.25}
 PAR_LAPS = 2
 """One from a standstill and one flying."""
 _RULES = replace(FREE_DRIVE, laps=PAR_LAPS)
-_USUAL_LAG, _PRIOR_S = 1.25, 30.0
+_USUAL_LAG, _PRIOR_S = 1.08, 30.0
 """A lap usually takes this many times its plan. An estimate weighs that like this much real driving."""
 
 

@@ -95,8 +95,9 @@ def why_not_reversible(level: Level) -> str:
         return "it has no route"
     if level.file.reversible is not None:
         return "" if level.file.reversible else "its file says reversible = false"
-    for _, at_m, slope in ramp_crossings(level):
-        if round(slope, 2) > MAX_BACK_SLOPE:
+    for ramp, at_m, slope in ramp_crossings(level):
+        # A jump that is no steeper backwards than forwards is as its author meant it.
+        if round(slope, 2) > MAX_BACK_SLOPE and ramp.patch.back_m < ramp.patch.length_m:
             return (
                 f"the far side of the jump at {at_m:.0f} m is a {slope:.0%} slope, "
                 f"and over {MAX_BACK_SLOPE:.0%} throws a car too far"

@@ -7,6 +7,7 @@ from pytest import approx
 from racer.career.medals import medal_for
 from racer.career.records import Records
 from racer.catalog.catalog import Catalog
+from racer.game.hud.sectors import target_text
 from racer.race.ai.driver import AiDriver
 
 from support.builders import cli, ring, run_out, solo, write_car, write_level, write_plugin
@@ -137,3 +138,31 @@ def test_a_ghost_that_cannot_be_read_is_set_aside(game, home):
     (ghost,) = (home / "ghosts").iterdir()
     ghost.write_bytes(b"not a zip")
     assert run(game).ghost and ghost.with_name(ghost.name + ".unreadable").read_bytes() == b"not a zip"
+
+
+def test_each_direction_has_its_own_record_and_ghost(game):
+    forward = run(game).record
+    game.app.close(keep=2)
+    game.choose("Direction", "Start")
+    trial = game.screen.view.trial
+    assert (trial.record, trial.ghost) == (None, None)
+    game.wait(4)
+    game.race_to_results()
+    assert on_disk(game) == [forward] and trial.record.time > forward.time
+    assert Records(pytest.fail).ghost(trial.record).level.is_reversed
+    game.app.close(keep=1)
+    game.choose("Records")
+    assert [(row.level.is_reversed, row.status.label) for row in game.screen.rows] == [
+        (False, ""),
+        (True, ""),
+    ]
+
+
+def test_medal_times_are_estimated_at_once_exact_by_the_start_and_kept_for_a_restart(game):
+    screen = game.start("Time trial")
+    assert target_text(screen.view.trial, 1.0).startswith("~ 0:0")
+    while screen.race.time < 0:
+        game.wait(0.1)
+    par = screen.view.trial.par
+    game.tap("BACKSPACE")
+    assert screen.race.ticks == 0 and target_text(screen.view.trial, 1.0) == f"0:{par:05.2f}"

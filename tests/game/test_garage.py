@@ -203,3 +203,20 @@ def test_a_controller_is_fitted_and_tuned_and_a_motor_is_tuned():
     tuner.tap(*["LEFT"] * 10, mod=pygame.KMOD_LSHIFT)
     assert tuner.values("motor")["power_kw"] == 0
     assert max(frame["motor.power_kw"] for frame in tuner.hold(1, "W")) == 0
+
+
+def test_it_pauses_a_car_that_was_driven_with_its_keys_until_other_keys_drive():
+    game = RaceHarness()
+    screen = game.screen
+    game.hold(0.3, "UP")
+    game.tap("TAB")
+    ticks = screen.race.ticks
+    game.hold(0.2, "DOWN")
+    game.app.draw()
+    assert screen.race.ticks == ticks and screen.run.hud.state.controls_note.startswith("Paused")
+    assert game.hold(0.2, "W")[-1]["throttle"] > 0
+    game.tap("TAB", "TAB")
+    ticks = screen.race.ticks
+    game.wait(0.1)
+    game.app.draw()
+    assert screen.race.ticks > ticks and "Drive with W, S, A, D" in screen.run.hud.state.controls_note

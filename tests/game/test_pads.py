@@ -149,3 +149,17 @@ def test_the_rescue_control_is_named_on_what_the_player_last_drove_with(hands, s
     assert game.screen.run.hud.control_for("rescue") == "Y"
     game.tap("W")
     assert game.screen.run.hud.control_for("rescue") == "R"
+
+
+@pytest.mark.parametrize(("pads", "owners"), [(4, [0, 1, 2, 3]), (2, [2, 3])])
+def test_four_players_share_the_pads_and_the_awkward_keys_are_replaced_first(hands, pads, owners):
+    game = RaceHarness(level(route=ring(400, width_m=30)), Rules(1, 0), others=["wrc"] * 3)
+    for _ in range(pads):
+        hands.pick_up(game)
+    for pad, owner in enumerate(owners):
+        hands.set("right_trigger", 1, pad)
+        game.wait(0.1)
+        pressing = [hud.readings.frame["throttle"] > 0 for hud in game.screen.run.huds]
+        assert pressing == [player == owner for player in range(4)]
+        hands.set("right_trigger", 0, pad)
+        game.wait(0.2)

@@ -156,6 +156,7 @@ def _stuck_picture(game: HeadlessGame) -> pygame.Surface:
 
 def _split_screen_and_championship(game: HeadlessGame) -> Pictures:
     _choose(game, "Split screen")
+    _choose(game, "Players", "LEFT")
     _choose(game, "Player 2", "RIGHT")
     _choose(game, "Level", "RIGHT")
     _choose(game, "Start")

@@ -180,7 +180,7 @@ class Hud:
         lane = Rect(0.4 * width, 0, 0.2 * width, height / 2)
         self.covers_top = max((box.bottom for box in taken if box.colliderect(lane)), default=0)
         if not self.state.quiet:
-            self._announce(frame, width, max(area.top, self.covers_top + gap))
+            self._announce(frame, width, max(area.top, self.covers_top + gap), short)
         middle = (width + (0 if narrow else (drivetrain.SIZE[0] - speedometer.SIZE[0]) * scale)) / 2
         self.narrow = narrow
         if short:
@@ -215,7 +215,7 @@ class Hud:
         draw(panel)
         return panel
 
-    def _announce(self, frame: Frame, width: int, top: float) -> None:
+    def _announce(self, frame: Frame, width: int, top: float, short: bool) -> None:
         """The pace notes, and under them any notice."""
         scale = self._scale
         coming = self._pace_notes.coming(frame) if self.settings.pace_notes and frame["time"] > 0 else []
@@ -231,9 +231,8 @@ class Hud:
         rescue = self.control_for("rescue") if self.control_for else ""
         if words := notices.notice(frame, self._source, self._car, rescue, self.trial):
             panel = notices.notice_panel(*words, scale)
-            panel.show(
-                self._display, (width - panel.image.width) / 2, top + (104 if self.prompt else 80) * scale
-            )
+            below = 62 * bool(signs) if short else 104 if self.prompt else 80
+            panel.show(self._display, (width - panel.image.width) / 2, top + below * scale)
 
     def _messages(self, middle: float, bottom: float, scale: float) -> None:
         time, narrow, faults = self._source.time, self.narrow, self.faults

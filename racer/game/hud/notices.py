@@ -117,6 +117,7 @@ def keys_panel(hints: tuple[tuple[str, str], ...], scale: float) -> Panel:
 def name_panel(name: str, color: Color, scale: float) -> Panel:
     """A player's name and colour, which marks their part of a split screen."""
     panel = Panel(Panel(1, 1, scale).measure(name, 16) + 46, 30, scale)
+    panel.circle((17, 15), 8.5, Palette.TEXT)
     panel.circle((17, 15), 7, color)
     panel.text((32, 15), name, size=16)
     return panel

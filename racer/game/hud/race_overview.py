@@ -48,5 +48,6 @@ class RaceOverview:
             entrant = source.entrants[car]
             y, color = 18 + row * _ROW, Palette.TORQUE if entrant.player else Palette.TEXT
             panel.text((32, y), f"{position:.0f}", color, 15, "right")
+            panel.circle((50, y), 7, Palette.DIM)
             panel.circle((50, y), 6, rgb(entrant.look.color))
             panel.text((66, y), entrant.name, color, 15)

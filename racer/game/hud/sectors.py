@@ -34,7 +34,7 @@ def gain_color(seconds: float) -> Color:
 def target_text(trial: TimedRun, share: float) -> str:
     """A medal's time. Until the autopilot has set the par, it is an estimate, to the second."""
     if trial.par_runner:
-        return "≈ " + format_time(round(share * trial.par_runner.estimate)).partition(".")[0]
+        return "~ " + format_time(round(share * trial.par_runner.estimate)).partition(".")[0]
     return format_time(share * trial.par) if trial.par else ""
 
 

@@ -14,7 +14,7 @@ from racer.race.team_names_and_colors import PLAYER_NAMES
 RESET = "reset"
 WAIT_S = 5.0
 """It stops waiting for a control after this long, since a pad has no button to spare for cancelling."""
-_ROW, _CELL, _LABEL_WIDTH = 35.0, 94.0, 181.0
+_ROW, _CELL, _LABEL_WIDTH = 35.0, 92.0, 189.0
 _SIDES = ([*DRIVING], [*GAME, RESET])
 _HEADINGS = (
     {**dict(enumerate(PLAYER_NAMES)), PAD_COLUMN: "Pad"},
@@ -138,7 +138,7 @@ class ControlsPage(Page):
             )
             self._paint_cell(panel, box, "Put every control back", self.action == RESET)
             return
-        panel.text((label.x, label.centery), panel.fit(ACTIONS[action].title, 15, label.width - 4), size=15)
+        panel.text((label.x, label.centery), panel.fit(ACTIONS[action].title, 14, label.width - 2), size=14)
         for index, column in enumerate(_HEADINGS[side]):
             cell, control = (row, first + index), self.app.settings.bindings.table[action][column]
             box = self.boxes[cell] = FRect(label.right + index * _CELL, label.y, _CELL - 5, label.height)
