@@ -174,12 +174,6 @@ class Prop(Schema):
     direction: Annotated[Literal["forward", "reverse", "both"], Lowered] | None = None
 
     @model_validator(mode="after")
-    def _only_text_has_direction(self) -> Self:
-        if self.direction and self.kind not in TEXT_PROPS:
-            raise ValueError("only a sign or words can have a direction")
-        return self
-
-    @model_validator(mode="after")
     def _has_one_position(self) -> Self:
         if ("at" in self.model_fields_set) == (self.at_m is not None):
             raise ValueError("give either at or at_m")

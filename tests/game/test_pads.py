@@ -137,7 +137,7 @@ def test_a_pad_works_the_garage_while_its_trigger_drives(hands):
 
 def test_a_pad_rebinds_itself(hands):
     hands.pick_up(game := GameHarness())
-    hands.tap("left_stick_up", "dpad_up", "a", "a", "dpad_right", "dpad_right", "a", "right_stick_up")
+    hands.tap("left_stick_up", "dpad_up", "a", "a", *["dpad_right"] * 4, "a", "right_stick_up")
     assert game.app.settings.pad == {"accelerate": "right_stick_up"}
 
 

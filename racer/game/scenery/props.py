@@ -3,7 +3,7 @@
 from racer.game.art.props.lit_brush import PAPER
 from racer.game.scenery.placement import Placement, SceneryItem
 from racer.track.landscapes import STRUCTURES
-from racer.track.level_schema_and_defaults import FIXED_PROPS
+from racer.track.level_schema_and_defaults import FIXED_PROPS, TEXT_PROPS
 from racer.track.surfaces import rgb
 
 _PEOPLE_PER_M2 = 1.6
@@ -13,7 +13,9 @@ def place_props(placement: Placement) -> None:
     """Add the level's fixed props. Crowds come last, so that they stand round whatever else is there."""
     landscape, random = placement.level.landscape, placement.random
     hidden = "forward" if placement.level.is_reversed else "reverse"
-    shown = (prop for prop in placement.level.file.props if prop.direction != hidden)
+    shown = (
+        prop for prop in placement.level.file.props if prop.kind not in TEXT_PROPS or prop.direction != hidden
+    )
     for prop in sorted(shown, key=lambda prop: prop.kind == "crowd"):
         (x, y), radius, color = prop.at, prop.radius_m, rgb(prop.color) if prop.color else None
         if prop.kind == "sign":

@@ -74,7 +74,7 @@ class NewTrackPage(Page):
 
     def _race(self) -> None:
         app, name = self.app, self._save().stem
-        app.change_settings(last=app.settings.last.model_dump() | {"level": name})
+        app.change_settings(last=app.settings.last.model_dump() | {"level": name, "reverse": False})
         app.open(RaceSetup(app, QuickRace()))
 
     def _items(self) -> list[MenuItem]:

@@ -10,9 +10,9 @@ from racer.files.errors import InputError
 from racer.files.faults import Fault
 from racer.game.app import App, Screen
 from racer.game.garage import garage
+from racer.game.garage.shared_controls import controls_note, must_pause
 from racer.game.hud.hud_layout import HudState
 from racer.game.hud.overlay_host import Overlays
-from racer.game.input.bindings import SOLO_COLUMNS
 from racer.game.input.control_names import KEYS
 from racer.game.input.player_driver import PEDALS_AND_STEERING, PlayerDriver
 from racer.game.input.presses import Press
@@ -285,29 +285,13 @@ class RaceScreen(Screen):
     @property
     def _held_for_garage(self) -> bool:
         """The race stands still, because the garage has controls that the player was driving with."""
-        if self.garage is None or self.menu is not None:
-            return False
-        return any(
-            self.takes_every_key or any(map(garage.takes, driver.driving_with))
-            for driver in self._player_drivers
-        )
+        shown = self.garage if self.menu is None else None
+        return shown is not None and any(must_pause(shown, driver) for driver in self._player_drivers)
 
     def _garage_note(self) -> str:
-        """Which controls the open garage has, and which still drive."""
-        if self.garage is None or self.menu is not None or not self._player_drivers:
-            return ""
-        if self.takes_every_key:
-            return "Paused while you type"
-        app, driver = self.app, self._player_drivers[0]
-        if app.input.on_pad and not self._held_for_garage:
-            return "The garage has the d-pad, A, X, Y, LB and RB. The rest drive"
-        rows = (app.settings.bindings.table[action][: len(SOLO_COLUMNS)] for action in PEDALS_AND_STEERING)
-        free = [next((key for key in row if key and key not in garage.KEYS), "") for row in rows]
-        keys = ", ".join(map(app.input.labels.key, free)) if all(free) else ""
-        if self._held_for_garage:
-            live = f", or drive with {keys} and tune as you go" * bool(keys)
-            return f"Paused. Close the garage ({driver.label('garage')}){live}"
-        return "The garage has the arrow keys" + f". Drive with {keys}" * bool(keys)
+        if self.garage and self.menu is None and self._player_drivers:
+            return controls_note(self.app, self.garage, self._player_drivers[0])
+        return ""
 
     def _reload(self) -> None:
         if self.hot_reload.poll():
