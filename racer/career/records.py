@@ -130,7 +130,7 @@ class Records:
     def par_runner(self, level: Level, spec: CarSpec) -> ParTimeRunner:
         """The run for this car's par time here. The last few are kept, so a restart does not begin again."""
         key, runners = (course_of(level), layout_of(level), spec.id, spec_of(spec)), self._par_runners
-        runners[key] = runners.pop(key, None) or ParTimeRunner(level, spec)
+        runners[key] = runners.pop(key) if key in runners else ParTimeRunner(level, spec)
         if len(runners) > _PAR_RUNNERS_KEPT:
             del runners[next(iter(runners))]
         return runners[key]

@@ -108,7 +108,7 @@ def why_not_reversible(level: Level) -> str:
 _reversed: WeakValueDictionary[Level, Level] = WeakValueDictionary()
 
 
-def in_direction(level: Level, reverse: bool, key: str | None = None) -> Level:
+def in_direction(level: Level, reverse: bool, key: str = "") -> Level:
     """A level forwards or backwards. If that is forbidden, it raises an `InputError` about `key`."""
     level = level.forward
     if not reverse:
