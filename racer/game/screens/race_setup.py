@@ -66,7 +66,7 @@ class RaceSetup(Page):
         super().__init__(app)
         self.mode, self.title = mode, mode.title
         self.config = config or last_config(app, mode)
-        self.menu = Menu(self._items, *((34, 14) if mode.players > 1 else (39, 12)))
+        self.menu = Menu(self._items, *((33, 14) if mode.players > 1 else (39, 12)))
 
     def view(self) -> ModeView:
         """A view for one of its races."""
