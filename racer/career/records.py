@@ -1,4 +1,4 @@
-"""The best lap of each stock car on each level, and its ghost."""
+"""The best lap of each car on each level in each class, and its ghost."""
 
 import hashlib
 import inspect
@@ -18,6 +18,7 @@ from racer.files.schema import Schema, Text
 from racer.files.user_store import Report, Store, set_aside
 from racer.replay.replay import Replay
 from racer.replay.replay_file import SUFFIX, read_replay, save_replay
+from racer.session.regulations import OPEN, STOCK
 from racer.track.level import Level
 from racer.track.level_schema_and_defaults import FIXED_PROPS, LOOSE_PROPS
 from racer.vehicle.car_spec import CarSpec
@@ -26,6 +27,7 @@ HANDLING_VERSION = 2
 """The version of the physics and the AI. Raise it when lap times change, so that records start afresh."""
 REVERSED_SUFFIX = "/reversed"
 """No file's name has a slash, so no level's id ends in this."""
+_OPEN_SUFFIX = "-open"
 _PAR_RUNNERS_KEPT = 4
 _HANDLING_PREFIX = re.compile(r"h([0-9]{1,6})-")
 _ONLY_SEEN = {"name", "description", "laps", "made_for", "reversible", "look", "barrier", "areas", "props"}
@@ -38,7 +40,7 @@ class Record(Schema):
     layout: Text
     car: Text
     spec: Text
-    """It starts with the handling version, as in `h2-`. Version 1 has no prefix."""
+    """It starts with the handling version, as in `h2-`, unless that is 1. The open class adds `-open`."""
     time: float = Field(gt=0)
     splits: list[float] = Field([])
     """The lap's time at the end of each sector."""
@@ -46,6 +48,13 @@ class Record(Schema):
     """The pace-setter's best lap, which medals go by."""
     assists: Text = ""
     date: Text = ""
+    parts: Text = ""
+    """In the open class, the differentials and the map that set it."""
+
+    @property
+    def car_class(self) -> str:
+        """The class that it was set in."""
+        return OPEN if self.spec.endswith(_OPEN_SUFFIX) else STOCK
 
     @property
     def key(self) -> tuple[str, str, str, str]:
@@ -79,8 +88,8 @@ def layout_of(level: Level) -> str:
     return _digest(level.written.model_dump(exclude=_ONLY_SEEN, exclude_defaults=True), props)
 
 
-def spec_of(spec: CarSpec) -> str:
-    """A digest of a car's figures, its parts' values and their code, after the handling version."""
+def spec_of(spec: CarSpec, car_class: str = STOCK) -> str:
+    """A digest of a stock car's figures, its parts' values and their code, as `Record.spec` holds it."""
     parts = {}
     for position, configured in spec.parts.items():
         code = ""
@@ -94,7 +103,7 @@ def spec_of(spec: CarSpec) -> str:
     tyres = spec.tyres.model_copy(update={"kind": spec.tyre_kind.table.base})
     figures = [table.model_dump(exclude_defaults=True) for table in (spec.body, tyres)]
     figures[1] |= spec.tyre_kind.table.model_dump(exclude={"base", "description"}, exclude_defaults=True)
-    return f"h{HANDLING_VERSION}-{_digest(*figures, parts)}"
+    return f"h{HANDLING_VERSION}-{_digest(*figures, parts)}" + _OPEN_SUFFIX * (car_class == OPEN)
 
 
 def _ghost_stem(record: Record) -> str:
@@ -122,9 +131,9 @@ class Records:
         found = (r for r in self._store.value.records if r.key[:2] == here and r.handling == HANDLING_VERSION)
         return sorted(found, key=lambda record: record.time)
 
-    def own(self, level: Level, spec: CarSpec) -> Record | None:
-        """The record that a lap in this very car would have to beat."""
-        car = (spec.id, spec_of(spec))
+    def own(self, level: Level, spec: CarSpec, car_class: str = STOCK) -> Record | None:
+        """The record that a lap in a class would have to beat. `spec` is the stock car."""
+        car = (spec.id, spec_of(spec, car_class))
         return next((record for record in self.on(level) if record.key[2:] == car), None)
 
     def par_runner(self, level: Level, spec: CarSpec) -> ParTimeRunner:
@@ -138,7 +147,8 @@ class Records:
     def outdated(self, level: Level, spec: CarSpec) -> Record | None:
         """The latest that was set before the level, the car or the handling changed."""
         key = (course_of(level), layout_of(level), spec.id, spec_of(spec))
-        earlier = (r for r in reversed(self._store.value.records) if r.key[::2] == key[::2] and r.key != key)
+        stock = (r for r in reversed(self._store.value.records) if r.car_class == STOCK)
+        earlier = (r for r in stock if r.key[::2] == key[::2] and r.key != key)
         return next(earlier, None)
 
     def keep(self, record: Record, ghost: Replay | None = None) -> None:

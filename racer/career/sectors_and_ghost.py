@@ -8,11 +8,12 @@ from racer.replay.race_source import SAMPLE_S, SAMPLE_TICKS, Pose
 from racer.replay.recorder import Recorder
 from racer.replay.replay import Replay
 from racer.session.lap_trace import LapTrace
+from racer.session.regulations import CLASSES, OPEN, STOCK, class_of
 from racer.vehicle.car_spec import CarSpec
 
 SECTORS = 3
 PLUGIN_DRIVER = "a plugin drove it"
-CHANGED = "changed car"
+CHANGED, NOW_OPEN = "changed car", "changed parts"
 PAR_TICKS = 3
 """Of the par runner for each of the player's, so that it is done well before the first lap is."""
 _DISTANCE = Pose._fields.index("distance")
@@ -29,18 +30,21 @@ class TimedRun:
         self._competitor = race.player
         self._length = level.route.length if level.route else 0.0
         self._stock = self._checked = stock
+        self.car_class = class_of(stock, race.player.vehicle.spec) or STOCK
+        """That of the car on the grid. A run that leaves it sets no record."""
         self._key = {
             "level": course_of(level),
             "layout": layout_of(level),
             "car": stock.id,
-            "spec": spec_of(stock),
+            "spec": spec_of(stock, self.car_class),
         }
-        self.record = self.record_before = records.own(level, stock)
+        self.record = self.record_before = records.own(level, stock, self.car_class)
         self.beaten: Record | None = None
         """The record that the last lap was up against."""
         self.void = ""
         """Why this run can set no more records."""
-        self.par = self.record.par if self.record else None
+        known = self.record or records.own(level, stock)
+        self.par = known.par if known else None
         self.par_runner = None if self.par else records.par_runner(level, stock)
         """The autopilot's run, until it has given `par`."""
         self._find_par(0)
@@ -82,7 +86,10 @@ class TimedRun:
         vehicle = self._competitor.vehicle
         if vehicle.spec is not self._checked:
             self._checked = vehicle.spec
-            if vehicle.spec != self._stock:
+            entered = class_of(self._stock, vehicle.spec)
+            if self.car_class == STOCK and vehicle.spec != self._stock:
+                self.invalidate(NOW_OPEN if entered == OPEN else CHANGED)
+            elif not entered:
                 self.invalidate(CHANGED)
         if any(host.failed for host in vehicle.hosts.values()):
             self.invalidate("a part failed")
@@ -130,6 +137,10 @@ class TimedRun:
         self.record = Record(
             **self._key, time=time, splits=splits, par=self.par, assists=self._assists, date=str(date.today())
         )
+        if self.car_class == OPEN:
+            fitted = self._competitor.vehicle.spec.parts
+            names = (fitted[position].spec.id for position in CLASSES[OPEN].free if position in fitted)
+            self.record = self.record.model_copy(update={"parts": ", ".join(names)})
         ghost = None
         if not self._recorder.full:
             ghost = self._recorder.replay().lap(

@@ -1,5 +1,6 @@
 """One car in a race, and its standing."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from racer.race.route_progress_and_short_cuts import RouteProgress
@@ -16,6 +17,8 @@ class Entry:
     name: str
     spec: CarSpec
     player: bool = False
+    paint: Mapping[str, str] = field(default_factory=dict)
+    """Keys of the car's look to change, for a livery."""
 
 
 @dataclass(eq=False)

@@ -36,13 +36,16 @@ class Entrant(Schema):
     def of(cls, competitor: Competitor, player: Competitor) -> "Entrant":
         """A racer, in the car that it has now, in colours that tell it from the first `player`."""
         spec, name = competitor.vehicle.spec, competitor.entry.name
+        own, players = (
+            car.vehicle.spec.look.model_copy(update=car.entry.paint) for car in (competitor, player)
+        )
         return cls(
             name=name,
             player=competitor.entry.player,
             car=spec.id,
             car_name=spec.name,
             hovers=spec.is_hover,
-            look=team_livery(name, spec.look, player.vehicle.spec.look.color),
+            look=team_livery(name, own, players.color),
             body=spec.body,
         )
 

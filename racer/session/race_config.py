@@ -1,6 +1,6 @@
 """The configuration of a race, from which it can be started any number of times."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
@@ -48,6 +48,8 @@ class RaceConfig:
     """A plugin's game mode, likewise. It is offered the laps of `rules`, which hold if it fails."""
     regulations: Regulations | None = None
     """What the player may change on the car, before the start and during the race. With none, anything."""
+    paint: Mapping[str, str] = field(default_factory=dict)
+    """The player's livery, as in `Entry`."""
 
     def race_parts(self) -> dict[str, ConfiguredPart]:
         """The driver and the mode by slot, with the values that the setups give them."""
@@ -93,7 +95,7 @@ class RaceConfig:
         for number in range(len(self.other_players), 0, -1):
             entries.append(Entry(PLAYER_NAMES[number], specs[-number], player=True))
             drivers.append(players[number] if players else AiDriver(seed=-self.seed - number))
-        entries.append(Entry(PLAYER_NAMES[0] if self.other_players else YOU, own, player=True))
+        entries.append(Entry(PLAYER_NAMES[0] if self.other_players else YOU, own, True, self.paint))
         drivers.append(players[0] if players else AiDriver(seed=self.seed))
         session = RaceSession.of(self.level, entries, drivers, self.rules, self.seed, self.race_parts())
         session.hooks = self.catalog.hooks

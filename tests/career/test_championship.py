@@ -3,6 +3,7 @@ import pytest
 
 from racer.career.championship import Championships, Season, cups
 from racer.catalog.catalog import Catalog
+from racer.files.errors import InputError
 
 from support.builders import catalog, write_level
 from support.game_harness import GameHarness
@@ -84,3 +85,31 @@ def test_leaving_before_the_finish_leaves_the_round_to_be_run_and_a_double_click
     assert len(saved().rounds) == 1
     game.choose("Start again", "Give up")
     assert saved().rounds == []
+
+
+def test_the_stock_class_refuses_any_change(game):
+    tuning = game.screen.tuning
+    for change in (lambda: tuning.set("car", "mass_kg", 600), lambda: tuning.fit("center", "open")):
+        with pytest.raises(InputError, match="the stock class allows no change"):
+            change()
+    game.tap("TAB")
+    game.app.draw()
+    assert game.screen.garage.tabs == ["overlays"] and game.screen.player.vehicle.spec == tuning.stock
+
+
+def test_the_open_class_carries_its_differentials_to_the_next_round_and_keeps_its_own_trophies(home):
+    write_level(home)
+    season = Season(car="wrc", seed=1, opponents=1, levels=["sprint"] * 2, skill="easy", car_class="open")
+    Championships(pytest.fail).keep("clubman", season)
+    for number in (1, 2):
+        game = GameHarness(Catalog())
+        game.choose("Championship", "Clubman", "Race round")
+        tuning = game.screen.tuning
+        assert tuning.spec.parts["center"].spec.id == ("wrc_active" if number == 1 else "spool")
+        tuning.fit("center", "spool")
+        with pytest.raises(InputError, match=r"car\.mass_kg"):
+            tuning.set("car", "mass_kg", 600)
+        game.race_to_results()
+        game.post(pygame.QUIT)
+    stored = Championships(pytest.fail)
+    assert list(stored.best("clubman", "open")) == ["easy"] and stored.best("clubman") == {}

@@ -8,6 +8,7 @@ from racer.career.medals import medal_for
 from racer.career.records import Records
 from racer.catalog.catalog import Catalog
 from racer.game.hud.sectors import target_text
+from racer.game.screens.record_list import record_rows
 from racer.race.ai.driver import AiDriver
 
 from support.builders import cli, ring, run_out, solo, write_car, write_level, write_plugin
@@ -91,7 +92,7 @@ def test_on_a_circuit_the_best_lap_so_far_becomes_the_ghost(home):
     ("meddle", "why"),
     [
         (lambda game: game.screen.tuning.set("car", "mass_kg", 900), "changed car"),
-        (lambda game: game.screen.tuning.fit("center", "spool"), "changed car"),
+        (lambda game: game.screen.tuning.fit("center", "spool"), "changed parts"),
         (
             lambda game: (
                 game.screen.tuning.set("car", "mass_kg", 900),
@@ -109,6 +110,29 @@ def test_a_run_that_is_not_stock_leaves_the_record_alone(game, home, meddle, why
     trial = run(game, meanwhile=lambda: meddle(game))
     assert trial.void == why and trial.laps[0][-1] < before[0][0].time
     assert (on_disk(game), next((home / "ghosts").iterdir()).read_bytes()) == before
+
+
+def test_other_differentials_keep_their_own_record_against_the_stock_cars_medal_times(game):
+    run(game)
+    (stock,) = on_disk(game)
+    game.start("Time trial").tuning.fit("center", "spool")
+    game.tap("BACKSPACE")
+    game.wait(4)
+    game.screen.tuning.fit("rear", "torsen")
+    game.race_to_results()
+    game.app.draw()
+    kept, opened = on_disk(game)
+    assert kept == stock and (opened.car_class, opened.par) == ("open", stock.par)
+    assert opened.parts == "spool, clutch_lsd, torsen, airflow"
+    assert [row.status.label for row in record_rows(game.app)] == ["", ""]
+
+
+def test_an_open_run_that_changes_anything_else_sets_no_record(game):
+    game.start("Time trial").tuning.fit("center", "spool")
+    game.tap("BACKSPACE")
+    game.screen.tuning.set("car", "mass_kg", 900)
+    game.race_to_results()
+    assert game.screen.view.trial.void == "changed car" and on_disk(game) == []
 
 
 def own_car(home, body):

@@ -2,15 +2,17 @@
 
 from racer.api import Color, Palette, Point
 from racer.career.medals import MEDALS, medal_for
-from racer.career.sectors_and_ghost import CHANGED, PLUGIN_DRIVER, SECTORS, TimedRun
+from racer.career.sectors_and_ghost import CHANGED, NOW_OPEN, PLUGIN_DRIVER, SECTORS, TimedRun
 from racer.game.art.brush import lit
 from racer.game.gfx.panel import Panel
 from racer.game.hud.lap_times import WIDTH
 from racer.race.time_format import format_time
+from racer.session.regulations import OPEN
 
 SIZE = (WIDTH, 132)
 MEDAL_COLORS = {"gold": (255, 200, 58), "silver": (206, 214, 226), "bronze": (208, 134, 78)}
 _REMEDIES = {
+    NOW_OPEN: "Restart to enter the open class",
     CHANGED: "Set Setup to Stock under Change race",
     PLUGIN_DRIVER: "Set Driver to You under Change race",
 }
@@ -41,7 +43,8 @@ def target_text(trial: TimedRun, share: float) -> str:
 def draw_sectors(panel: Panel, trial: TimedRun) -> None:
     """Draw the panel. Until a lap has a split of its own, the last lap's are shown."""
     record = trial.record
-    panel.text((14, 17), "RECORD", Palette.DIM, 11)
+    is_open = trial.car_class == OPEN
+    panel.text((14, 17), "OPEN" if is_open else "RECORD", Palette.LOCK if is_open else Palette.DIM, 11)
     panel.text((72, 17), format_time(record.time) if record else "none yet", size=14)
     if (gap := trial.gap) is not None:
         panel.text((222, 17), f"{gap:+.2f}", gain_color(gap), 18, "right")

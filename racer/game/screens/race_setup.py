@@ -1,5 +1,6 @@
 """The page on which a race is chosen, before it starts and between races."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from racer.api import Palette
 from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import defaults
 from racer.catalog.race_parts import parts_of_slot, race_part, without_values_for
+from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import saved_setups
 from racer.files.errors import InputError, normalize_filename
 from racer.files.toml_document import TomlDocument
@@ -29,9 +31,11 @@ from racer.race.mode_runner import mode_title
 from racer.race.team_names_and_colors import MAX_PLAYERS, PLAYER_NAMES
 from racer.session.game_mode import GameMode
 from racer.session.race_config import RaceConfig
+from racer.session.regulations import STOCK, class_of
 from racer.session.setup_slot import is_changed
 from racer.track.level import Level
 from racer.track.reversed_level import in_direction, why_not_reversible
+from racer.vehicle.car_spec import CarSpec
 
 MENU_WIDTH = 450
 LAPS_OFFERED = (1, 2, 3, 4, 5, 7, 10, 20)
@@ -197,7 +201,15 @@ class RaceSetup(Page):
         name = "Edited" if edited else "Stock"
         if now and not edited:
             name = (now in saved and saved[now].name) or normalize_filename(now.stem)
-        return [MenuItem("Setup", None, name, step, "From the garage. Only the stock car sets records.")]
+        return [
+            MenuItem(
+                "Setup",
+                None,
+                name,
+                step,
+                "From the garage. Other differentials and maps race in the open class.",
+            )
+        ]
 
     def _race_part_item(self, slot: str, without: str, help: str) -> list[MenuItem]:
         """The choice of a plugin's driver or mode, if there are any. `without` names the choice of none."""
@@ -281,6 +293,14 @@ class RaceSetup(Page):
             items += self._race_part_item("driver", "You", "Or watch a plugin drive. It sets no records.")
         return [*items, assists_item(self.app)]
 
+    def _car_class(self, stock: CarSpec) -> str:
+        """The class whose record is shown: that of the setup, or else stock."""
+        config = self.config
+        with suppress(InputError):
+            spec = resolve_car(config.catalog, config.car, config.level.main_surface, config.setups)
+            return class_of(stock, spec) or STOCK
+        return STOCK
+
     def paint(self, panel: Panel) -> None:
         app, config, miles = self.app, self.config, self.app.settings.units == "mph"
         panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
@@ -304,7 +324,9 @@ class RaceSetup(Page):
         if isinstance(spec, InputError):
             return
         if config.level.route:
-            cards.draw_record(panel, app, config.level, spec, box.right - 20, box.y + 287)
+            cards.draw_record(
+                panel, app, config.level, spec, box.right - 20, box.y + 287, self._car_class(spec)
+            )
         box = FRect(left, box.bottom + 12, box.width, BOTTOM - box.bottom - 12)
         panel.card(box)
         cards.draw_portrait(panel, spec, FRect(box.x + 6, box.y + 6, 220, box.height - 12))

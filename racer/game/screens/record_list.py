@@ -17,6 +17,7 @@ from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.race.time_format import format_time
+from racer.session.regulations import OPEN
 from racer.track.level import Level
 from racer.track.reversed_level import ReversedLevel
 from racer.vehicle.car_spec import CarSpec
@@ -66,13 +67,13 @@ def record_rows(app: App) -> list[RecordRow]:
         return level if name == course else ReversedLevel(level), layout_of(level)
 
     @cache
-    def find_car(name: str, surface: str) -> tuple[CarSpec | None, str]:
+    def find_car(name: str, surface: str, car_class: str) -> tuple[CarSpec | None, str]:
         car = app.catalog_cache.car(name, surface) if name in app.catalog.cars else None
-        return (car, spec_of(car)) if isinstance(car, CarSpec) else (None, "")
+        return (car, spec_of(car, car_class)) if isinstance(car, CarSpec) else (None, "")
 
     def row(record: Record) -> RecordRow:
         level, layout = find_level(record.level.lower())
-        car, spec = find_car(record.car.lower(), level.main_surface if level else "")
+        car, spec = find_car(record.car.lower(), level.main_surface if level else "", record.car_class)
         checks = (
             (record.handling < HANDLING_VERSION, EARLIER_HANDLING),
             (record.handling > HANDLING_VERSION, NEWER_HANDLING),
@@ -82,9 +83,8 @@ def record_rows(app: App) -> list[RecordRow]:
             (record.spec != spec, CAR_CHANGED),
         )
         status = next((status for applies, status in checks if applies), CURRENT)
-        return RecordRow(
-            record, level, level.name if level else record.level, car.name if car else record.car, status
-        )
+        car_name = (car.name if car else record.car) + ", open" * (record.car_class == OPEN)
+        return RecordRow(record, level, level.name if level else record.level, car_name, status)
 
     return sorted(
         map(row, app.records.stored),
@@ -188,10 +188,11 @@ class RecordList(Page):
             "Sectors": "  ·  ".join(f"{seconds:.2f}" for seconds in sectors),
             "Par" if current else "Par then": format_time(record.par) if record.par else "",
             "Assists": record.assists.capitalize(),
+            **({"Parts": record.parts} if record.parts else {}),
             "Ghost": "Saved" if self.app.records.has_ghost(record) else "Missing",
         }
         for line, (label, value) in enumerate(facts.items()):
-            y = box.y + 308 + 25 * line
+            y = box.y + 308 + 100 / len(facts) * line
             panel.text((x, y), label, Palette.DIM, 14)
             panel.text((right, y), panel.fit(value or "-", 14, width - 70), size=14, align="right")
         panel.line((x, box.y + 408), (right, box.y + 408), Palette.TRACK)

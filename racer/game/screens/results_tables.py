@@ -12,6 +12,7 @@ from racer.race.race import Race
 from racer.race.results import format_score, penalty_text, sentence
 from racer.race.time_format import format_time
 from racer.replay.race_source import Entrant
+from racer.session.regulations import OPEN
 from racer.track.surfaces import rgb
 from racer.vehicle.car_schema_and_defaults import CarAppearance
 
@@ -115,6 +116,7 @@ def draw_laps(panel: Panel, trial: TimedRun, level: str) -> None:
     """Draw the quickest laps by sector, and what they earned."""
     best = min((lap[-1] for lap in trial.laps), default=None)
     improved = trial.record is not trial.record_before
+    level += ", open class" * (trial.car_class == OPEN)
     _heading(panel, "New record" if improved else "Out of time" if best is None else "Finished", level)
     for x, label in ((200, "S1"), (290, "S2"), (380, "S3"), (WIDTH - 26, "TIME")):
         panel.text((x, 66), label, Palette.DIM, 11, "right")

@@ -17,6 +17,7 @@ from racer.game.art.level_poster import paint_map
 from racer.game.gfx.panel import Panel
 from racer.game.hud.sectors import draw_medal
 from racer.race.time_format import format_time
+from racer.session.regulations import STOCK
 from racer.track.level import Level
 from racer.track.surfaces import surfaces
 from racer.vehicle.car_spec import CarSpec
@@ -73,15 +74,23 @@ def _outdated_text(record: Record) -> str:
     return f"{format_time(record.time)} {when}"
 
 
-def draw_record(panel: Panel, app: App, level: Level, spec: CarSpec, right: float, y: float) -> None:
-    """The record in this car, with its medal, or else the last outdated one. It ends at `right`."""
-    record, earlier = app.records.own(level, spec), app.records.outdated(level, spec)
+def draw_record(
+    panel: Panel, app: App, level: Level, spec: CarSpec, right: float, y: float, car_class: str = STOCK
+) -> None:
+    """The record in this car and class, with its medal, or else the last outdated one. It ends at `right`."""
+    record, earlier = app.records.own(level, spec, car_class), app.records.outdated(level, spec)
     if record:
         medal = medal_for(record.time, record.par)
         draw_medal(panel, (right - 9, y), 9, medal)
-        panel.text((right - 26, y), f"Record {format_time(record.time)}", size=16, align="right")
+        panel.text(
+            (right - 26, y),
+            f"{'Record' if car_class == STOCK else 'Open record'} {format_time(record.time)}",
+            size=16,
+            align="right",
+        )
     else:
         words = _outdated_text(earlier) if earlier else "No record in this car"
+        words = words if car_class == STOCK else "No open record in this car"
         panel.text((right, y), words, Palette.DIM, 14, "right")
 
 
