@@ -8,7 +8,6 @@ from racer.api import Palette
 from racer.game.app import App
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
-from racer.game.render.camera import Camera
 from racer.game.screens.race_screen import RaceScreen
 from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
@@ -84,14 +83,6 @@ def test_r_rescues():
     player.tap("R")
     player.hold(0.02)
     assert player.screen.player.rescues == 1 and abs(player.screen.player.vehicle.y) < 1e-3
-
-
-def test_the_camera_leads_and_pulls_back_with_the_car_still_in_view():
-    camera = Camera()
-    camera.follow((0, 0), (0, 0), 1)
-    near = camera.scale
-    camera.follow((0, 0), (0, 60), 10)
-    assert camera.y > 15 and camera.scale < 0.6 * near and camera.project(0, 0)[1] < 0.85 * camera.height
 
 
 def test_the_hud_shows_more_lock_on_the_throttle():

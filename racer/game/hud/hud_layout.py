@@ -82,6 +82,8 @@ class Hud:
         self.state = HudState()
         self.covers_top = 0
         """How far down panels reach in the middle of the view."""
+        self.covers_sides = 0
+        """How far panels reach in from the left or the right, halfway down the view."""
         self.narrow = False
         self._panels: dict[str, Panel] = {}
         self._minimap: Minimap | None = None
@@ -179,6 +181,8 @@ class Hud:
         self.overlays.draw_panels(display, frame, area, taken, scale)
         lane = Rect(0.4 * width, 0, 0.2 * width, height / 2)
         self.covers_top = max((box.bottom for box in taken if box.colliderect(lane)), default=0)
+        beside = (box for box in taken if box.colliderect((0, 0.4 * height, width, 0.2 * height)))
+        self.covers_sides = max((min(box.right, width - box.left) for box in beside), default=0)
         if not self.state.quiet:
             self._announce(frame, width, max(area.top, self.covers_top + gap), short)
         middle = (width + (0 if narrow else (drivetrain.SIZE[0] - speedometer.SIZE[0]) * scale)) / 2

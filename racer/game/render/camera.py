@@ -1,18 +1,26 @@
-"""A camera that leads the car, and pulls back with speed. It has north up, or the car's heading."""
+"""A camera that leads the car, as close as the road ahead allows. It has north up, or the car's heading."""
 
-from math import cos, degrees, exp, hypot, sin, sqrt, tau
+from math import cos, degrees, dist, exp, hypot, sin, sqrt, tau
 
 from racer.api import Box, Point, clamp
+from racer.replay.race_source import Pose
+from racer.track.route import Route
 
-NEAR_PIXELS_PER_M, FAR_PIXELS_PER_M = 16.5, 8.8
-"""At rest and at `FAR_SPEED`, in a 1280x720 window."""
-FAR_SPEED = 45.0
-LEAD_S = 0.75
-MAX_LEAD = (0.17, 0.3)
+NEAR_PIXELS_PER_M, FAR_PIXELS_PER_M = 22.0, 7.0
+"""The limits of the scale, in a 1280x720 window."""
+AHEAD_S = 1.9
+"""The camera is as close as it can be and still show this much of a straight road."""
+MAX_LEAD = (0.28, 0.28)
 """The furthest that the car sits from the middle, as shares of the width and the height."""
+LEAD_S = 0.8
+ON_ROUTE_M = 30.0
+"""The camera looks along the road for a car within half of this of it, and not at all beyond this."""
 MIN_UI_SCALE = 0.25
-CLEARANCE_M = 9.0
-LEAD_RATE, ZOOM_RATE, TURN_RATE = 2.2, 0.9, 3.5
+CLEARANCE = 70.0
+"""Panel units between the car's middle and a panel."""
+LEAD_RATE, TURN_RATE = 2.6, 3.5
+ZOOM_OUT_RATE, ZOOM_IN_RATE = 2.0, 0.9
+"""It pulls back sooner than it closes in, since the road ahead matters more."""
 FOLLOWS_TRAVEL_AT = 12.0
 """m/s. Faster than this, heading-up goes mostly by the direction of travel, so that a slide shows as one."""
 
@@ -20,6 +28,22 @@ FOLLOWS_TRAVEL_AT = 12.0
 def ui_scale(width: int, height: int) -> float:
     """Pixels in one panel unit."""
     return max(MIN_UI_SCALE, min(width / 1280, height / 720))
+
+
+def expected_course(pose: Pose, route: Route | None) -> Point:
+    """A car's likely mean velocity over the next `AHEAD_S`: along the road, so far as it is following it."""
+    if route is None:
+        return pose.vx, pose.vy
+    road = route.road
+    x, y, heading = road.pose(pose.distance)
+    along = pose.vx * cos(heading) + pose.vy * sin(heading)
+    share = clamp(1.5 * along / max(1.0, hypot(pose.vx, pose.vy)))
+    share *= clamp(2 - 2 * dist((x, y), pose[:2]) / ON_ROUTE_M)
+    to_x, to_y, _ = road.pose(pose.distance + AHEAD_S * along)
+    return (
+        pose.vx + share * ((to_x - x) / AHEAD_S - pose.vx),
+        pose.vy + share * ((to_y - y) / AHEAD_S - pose.vy),
+    )
 
 
 class Camera:
@@ -37,41 +61,69 @@ class Camera:
         """rad anticlockwise from north up."""
         self.keep_below = 0.0
         """Pixels from the top that panels cover, which the car must stay clear of."""
+        self.keep_inside = 0.0
+        """The same, from the left and the right."""
         self.aside = 0.0
         """The share of the width by which the car is kept right of the middle, to be clear of a menu."""
         self._cos, self._sin = 1.0, 0.0
         self._lead = (0.0, 0.0)
-        self._pace = 0.0
+        """Where the middle of the view is from the car, in pixels right and up."""
+        self._closeness = 1.0
+        """The scale, as a share of the nearest."""
 
     @property
     def size_factor(self) -> float:
         """The scale that makes a viewport of any size or shape show the same area of ground."""
         return sqrt(self.width * self.height / (1280 * 720))
 
-    def follow(self, at: Point, velocity: Point, dt: float, heading: float = 0.0) -> None:
-        """Move on by `dt`. The car is followed exactly; only the lead, the zoom and the turn are eased."""
+    def follow(
+        self, at: Point, velocity: Point, dt: float, heading: float = 0.0, course: Point | None = None
+    ) -> None:
+        """Move on by `dt`. The car is followed exactly; only the lead, the zoom and the turn are eased.
+
+        It makes room for the `course`, which is the velocity unless given.
+        """
         self.velocity = velocity
-        self._pace += (clamp(hypot(*velocity) / FAR_SPEED) - self._pace) * (1 - exp(-ZOOM_RATE * dt))
-        near = self.zoom * self.size_factor * NEAR_PIXELS_PER_M
-        self.scale = near * (FAR_PIXELS_PER_M / NEAR_PIXELS_PER_M) ** self._pace
         self._update_turn(velocity, heading, dt)
-        right, up = (LEAD_S * part for part in self._to_screen_axes(*velocity))
-        over = self.scale * hypot(right / (MAX_LEAD[0] * self.width), up / (MAX_LEAD[1] * self.height))
-        share, ease = 1 / max(1.0, over), 1 - exp(-LEAD_RATE * dt)
-        if self.keep_below:
-            up = max(up, ((self.keep_below - self.height / 2) / self.scale + CLEARANCE_M) / share)
-        if self.aside:
-            right = 0.3 * right - self.aside * self.width / self.scale / share
-        lead_right, lead_up = self._lead
-        self._lead = (
-            lead_right + (right * share - lead_right) * ease,
-            lead_up + (up * share - lead_up) * ease,
-        )
-        right, up = self._lead
+        travel = self._to_screen_axes(*(course or velocity))
+        self._update_scale(travel, dt)
+        self._update_lead(travel, dt)
+        right, up = (part / self.scale for part in self._lead)
         self.x, self.y = (
             at[0] + right * self._cos - up * self._sin,
             at[1] + right * self._sin + up * self._cos,
         )
+
+    @property
+    def _clearance(self) -> float:
+        return CLEARANCE * self.size_factor
+
+    @property
+    def _max_lead(self) -> Point:
+        """In pixels."""
+        between_panels = max(0.1 * self.width, self.width / 2 - self.keep_inside - self._clearance)
+        return min(MAX_LEAD[0] * self.width, between_panels), MAX_LEAD[1] * self.height
+
+    def _update_scale(self, travel: Point, dt: float) -> None:
+        """A wide view has more room ahead of a car that crosses it than of one that goes up or down it."""
+        near = self.size_factor * NEAR_PIXELS_PER_M
+        room = self.width / 2 + self._max_lead[0], self.height / 2 + self._max_lead[1]
+        needed = AHEAD_S * near * (abs(travel[0] / room[0]) ** 3 + abs(travel[1] / room[1]) ** 3) ** (1 / 3)
+        wanted = max(FAR_PIXELS_PER_M / NEAR_PIXELS_PER_M, 1 / max(1.0, needed))
+        rate = ZOOM_OUT_RATE if wanted < self._closeness else ZOOM_IN_RATE
+        self._closeness *= (wanted / self._closeness) ** (1 - exp(-rate * dt))
+        self.scale = self.zoom * near * self._closeness
+
+    def _update_lead(self, travel: Point, dt: float) -> None:
+        right, up = (LEAD_S * self.scale * part for part in travel)
+        over = max(1.0, hypot(right / self._max_lead[0], up / self._max_lead[1]))
+        right, up, ease = right / over, up / over, 1 - exp(-LEAD_RATE * dt)
+        if self.keep_below:
+            up = max(up, self.keep_below - self.height / 2 + self._clearance)
+        if self.aside:
+            right = 0.2 * right - self.aside * self.width
+        lead_right, lead_up = self._lead
+        self._lead = lead_right + (right - lead_right) * ease, lead_up + (up - lead_up) * ease
 
     def _update_turn(self, velocity: Point, heading: float, dt: float) -> None:
         wanted = 0.0

@@ -7,7 +7,7 @@ import pygame
 from racer.api import Palette
 from racer.game.gfx.display import Display
 from racer.game.hud.hud_layout import Hud
-from racer.game.render.camera import Camera
+from racer.game.render.camera import Camera, expected_course
 from racer.game.render.world_canvas import WorldCanvas
 from racer.game.render.world_renderer import WorldRenderer
 from racer.game.settings import Settings
@@ -42,8 +42,9 @@ class PlayerView:
         """Move the camera on by `dt`."""
         camera, pose, hud = self.camera, self._source.poses[self.car], self.hud
         camera.zoom, camera.heading_up = self.zoom_factor * settings.zoom / 100, settings.camera == "heading"
-        camera.keep_below = hud.covers_top if hud else 0
-        camera.follow((pose.x, pose.y), (pose.vx, pose.vy), dt, pose.heading)
+        camera.keep_below, camera.keep_inside = (hud.covers_top, hud.covers_sides) if hud else (0, 0)
+        course = expected_course(pose, self._source.level.route)
+        camera.follow((pose.x, pose.y), (pose.vx, pose.vy), dt, pose.heading, course)
         if hud:
             hud.settings = settings
 
