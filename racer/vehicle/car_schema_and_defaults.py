@@ -55,11 +55,21 @@ class TyreSpec(Schema):
     rear_stiffness: float = Field(1.0, ge=0.3, le=2.5, description="Scales their force at small slip.")
 
 
+Shape = Literal[
+    "hatch", "coupe", "winged", "mini", "saloon", "wedge", "flared", "arrow", "ducted", "teardrop",
+    "dart", "pod",
+]  # fmt: skip
+Livery = Literal[
+    "stripes", "arrow", "flash", "plain", "band", "nose", "tail", "halves", "checks", "cross", "spots",
+    "sides", "hoops", "quarters", "ends",
+]  # fmt: skip
+
+
 class CarAppearance(Schema):
     """A car's shape and colours."""
 
-    shape: Annotated[Literal["hatch", "coupe", "dart", "pod"], Lowered] = "hatch"
-    livery: Annotated[Literal["stripes", "arrow", "flash", "plain"], Lowered] = "stripes"
+    shape: Annotated[Shape, Lowered] = "hatch"
+    livery: Annotated[Livery, Lowered] = "stripes"
     color: HexColor = "#f2f2f0"
     accent: HexColor = "#e2372b"
     wing: float = Field(0.5, ge=0, le=1)

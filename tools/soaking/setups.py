@@ -7,10 +7,12 @@ from typing import Any
 from racer.api import Curve, ParamSpec, PartSpec, Table
 from racer.catalog.catalog import Catalog
 from racer.catalog.curve_file import MAX_AXIS_VALUE
+from racer.catalog.param_validation import plain
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_schema_and_defaults import BodySpec, TyreSpec
 from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.parts.slots import SLOTS
 from racer.vehicle.tyre_slip_curve import tyre_kinds
 
 AT_AN_END = 0.4
@@ -20,11 +22,17 @@ SHARES_CHANGED = (0.1, 0.4, 1.0)
 
 
 def random_setup(rng: Random, catalog: Catalog, car: CarSpec) -> TomlDocument:
-    """A setup for a stock car, as its file would hold it. It may give a two-wheel drive a centre."""
+    """A setup for a stock car, as its file would hold it. It may add a centre, controllers and a motor."""
     share = rng.choice(SHARES_CHANGED)
     positions = list(car.parts)
     if "chassis" not in positions and rng.random() < share / 2:
         positions = list(dict.fromkeys([*positions, "center", "front", "rear"]))
+    if "chassis" not in positions and rng.random() < share / 2:
+        added = (rng.choice(SLOTS[slot].positions) for slot in ("controller", "controller", "motor"))
+        # A motor on the propshaft needs an axle to drive.
+        positions = list(
+            dict.fromkeys([*positions, *(p for p in added if p != "motor" or "center" in positions)])
+        )
     parts = {}
     for position in positions:
         if position in car.parts and rng.random() > max(share, 0.5):
@@ -59,6 +67,8 @@ def _value(rng: Random, spec: ParamSpec) -> Any:
         return rng.random() < 0.5
     if spec.kind == "choice":
         return rng.choice(spec.choices)
+    if spec.kind in ("text", "file"):
+        return plain(spec.default)
     if spec.kind == "number":
         number = _between(rng, spec.min, spec.max)
         return min(floor(spec.max), max(ceil(spec.min), round(number))) if spec.integer else number

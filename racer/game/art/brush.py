@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import pygame
+from shapely import Geometry, Polygon, get_coordinates, get_parts
 
 from racer.api import Color, Point
 
@@ -49,6 +50,12 @@ class Brush:
         """A shape, and its mirror image across the x axis."""
         self.polygon(points, color)
         self.polygon([(x, -y) for x, y in points], color)
+
+    def area(self, shape: Geometry, color: Color) -> None:
+        """Each polygon of a geometry, with any holes filled."""
+        for part in get_parts(shape):
+            if isinstance(part, Polygon) and not part.is_empty:
+                self.polygon([(x, y) for x, y in get_coordinates(part.exterior).tolist()], color)
 
     def disc(self, x: float, y: float, radius: float, color: Color) -> None:
         """A filled circle."""

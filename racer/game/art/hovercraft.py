@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 import pygame
+from shapely import Polygon
 
 from racer.api import Point
 from racer.game.art.brush import WHITE, Brush, lit, mix, shadow_of
+from racer.game.art.livery_patterns import livery_pattern
 from racer.track.surfaces import rgb
 from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance
 
@@ -54,9 +56,8 @@ def paint_craft(body: BodySpec, look: CarAppearance, pixels_per_m: float) -> Cra
     hull.mirrored(on(*outline), lit(color, -0.5))
     hull.mirrored(on(*outline, grow=0.93), lit(color, -0.16))
     hull.mirrored(on(*outline, grow=0.72), color)
-    hull.mirrored(on((0.98, 0.06), (0.4, 0.16), (-0.9, 0.16)), accent)
-    if not is_pod:
-        hull.pair(on((-0.28, 0.74), (-0.52, 0.94), (-0.86, 0.94), (-0.78, 0.74)), accent)
+    deck = Polygon(on(*outline, *((x, -y) for x, y in reversed(outline)), grow=0.9))
+    hull.area(deck & livery_pattern(look.livery, length, width), accent)
     for side in (-1, 1):
         hull.rect(-0.36 * length, side * 0.17 * width, 0.28 * length, 0.17 * width, _METAL, 0.12)
         hull.rect(-0.49 * length, side * 0.17 * width, 0.14, 0.12 * width, GLOW, 0.05)
