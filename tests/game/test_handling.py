@@ -25,6 +25,7 @@ def by_ai(track, skill):
     return run_out(solo(track, AiDriver(skill), 1, build(surface=track.main_surface))).player.finish_time
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", [name for name in catalog().levels if shipped_level(name).route])
 def test_it_finishes_with_no_rescue_and_beats_the_best_easy_opponent(name):
     driver = by_keys(track := shipped_level(name))
@@ -33,6 +34,7 @@ def test_it_finishes_with_no_rescue_and_beats_the_best_easy_opponent(name):
     assert not track.route.closed or driver.player.finish_time < by_ai(track, max(SKILLS["easy"]))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["millpond", "mirror_lake"])
 def test_it_is_quicker_sliding_than_tidy_and_loses_to_the_worst_pro(name):
     track = shipped_level(name)

@@ -29,6 +29,7 @@ PAIRS = [
 ]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("car", "name"), PAIRS)
 def test_every_car_finishes_and_every_level_is_finished(car, name):
     track = shipped_level(name)
@@ -42,6 +43,7 @@ def test_every_part_works_in_each_position_that_it_allows(part, position):
     assert race.competitors[0].finish_time < 13 and race.competitors[0].wall_hits == 0 and race.faults == []
 
 
+@pytest.mark.long
 def test_every_kind_of_car_can_share_a_race():
     cars = list(catalog().cars)
     race = run_out(

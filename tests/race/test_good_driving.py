@@ -21,6 +21,7 @@ from support.builders import VehicleRig, build, plain
 WALL_CHEATS = [cheat for name, cheat in CHEATS.items() if name != "throttle alone"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["col_des_aigles", "dockside", "mirror_lake", "skyhook"])
 def test_par_is_clean_and_no_cheat_comes_near_it(name):
     """Each level gets the throttle alone, and two of the other cheats in rotation."""

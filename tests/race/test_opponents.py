@@ -42,18 +42,21 @@ def hits_until(session, done, seconds=25):
     return hits
 
 
+@pytest.mark.long
 def test_a_full_grid_races_cleanly():
     outcome = FIELDS["run"](FIELDS["RaceJob"]("dockside", ["rx"], "medium", 1, 12, 1))
     assert (outcome.finished, outcome.clean, outcome.jokers_missed, outcome.wall_hits) == (12, 12, 0, 0)
     assert outcome.passes >= 5 and outcome.crashes <= 1
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("name", "car"), [("proving_ground", "wrc"), ("skyhook", "hover")])
 def test_skill_levels_are_clearly_ordered(name, car):
     laps = [FIELDS["lap_time"](FIELDS["RaceJob"](name, [car], skill, 0, 1, 1)) for skill in SKILLS]
     assert all(slower > 1.04 * quicker for slower, quicker in pairwise(laps))
 
 
+@pytest.mark.long
 def test_the_quickest_car_comes_through_from_the_back_of_a_narrow_circuit():
     entries = [(build(), AiDriver(skill, seed)) for seed, skill in enumerate([0.7, 0.72, 0.74, 0.9])]
     session = field(shipped_level("col_des_aigles"), entries, Rules(1, countdown_s=0))
