@@ -1,6 +1,18 @@
-"""Lets `python -m racer` stand for the `racer` command."""
+"""The entry point of the `racer` command, and of `python -m racer`."""
 
-from racer.cli import main
+import sys
+
+
+def main() -> None:
+    """Run the command line. Its imports take a moment, and Ctrl+C may come during them."""
+    try:
+        from racer import cli
+
+        cli.main()
+    except KeyboardInterrupt:
+        print("racer: interrupted", file=sys.stderr)
+        sys.exit(130)
+
 
 if __name__ == "__main__":
     main()

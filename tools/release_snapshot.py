@@ -3,7 +3,7 @@
 import argparse
 import shutil
 
-from racer.cli import print_anything
+from racer.cli.process_setup import print_anything
 from tools.releases.commands import temporary_home
 from tools.releases.folder import RELEASES, ReleaseFolder
 from tools.releases.handling import end_poses

@@ -10,6 +10,7 @@ import hashlib
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -76,6 +77,9 @@ def main(arguments: list[str]) -> int:
         launcher = f"{'python' if os.name == 'nt' else 'python3'} {quoted(sys.argv[0])}"
         command = [str(PYTHON), "-P", "-m", "racer", *arguments]
         child = subprocess.Popen(command, env={**os.environ, "RACER_COMMAND": launcher})
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), lambda number, frame: child.send_signal(number))
     while True:
         try:
             return child.wait()
@@ -84,4 +88,8 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        print("run.py: interrupted", file=sys.stderr)
+        sys.exit(130)

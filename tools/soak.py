@@ -13,7 +13,7 @@ from multiprocessing import get_context
 from time import perf_counter
 from typing import NamedTuple
 
-from racer.cli import print_anything
+from racer.cli.process_setup import print_anything
 from tools.soaking import driving, kill_while_saving, monkey, screen_names
 from tools.soaking.rounds import Round, Tally
 

@@ -11,8 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from racer.cli import print_anything
 from racer.cli.lab.progress_and_number_format import format_stats, format_value
+from racer.cli.process_setup import print_anything
 from racer.lab.car_under_test import CarUnderTest
 from racer.lab.comparison import compare, seeds_from
 from racer.lab.dyno import engine_runs

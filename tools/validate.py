@@ -15,7 +15,7 @@ from vehiclemodels.vehicle_dynamics_std import vehicle_dynamics_std
 
 from racer.api import Controls
 from racer.catalog.setup_file import flags_setup
-from racer.cli import print_anything
+from racer.cli.process_setup import print_anything
 from racer.lab.car_under_test import CarUnderTest
 from racer.lab.experiment import Experiment
 from racer.lab.manoeuvres.rig import Rig, open_ground, pedals

@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import json
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -204,7 +205,7 @@ class Records:
 
     def _read(self, path: Path) -> Replay | None:
         try:
-            return read_replay(path) if path.exists() and path not in self._unread else None
+            return read_replay(path) if os.path.lexists(path) and path not in self._unread else None
         except InputError as error:
             if not set_aside(path, error, self._report):
                 self._unread.add(path)

@@ -66,7 +66,7 @@ def save_setup(name: str, car: str, data: dict[str, Any]) -> Path:
     )
     stem = re.sub("[^a-z0-9]+", "-", letters.lower()).strip("-")[:80]
     paths = (home_folder() / "setups" / f"{stem}{f'-{n}' if n > 1 else ''}.toml" for n in count(1))
-    path = next(path for path in paths if not path.exists() or _is_ours(path, name, car))
+    path = next(path for path in paths if not os.path.lexists(path) or _is_ours(path, name, car))
     write_setup(path, name, car, data)
     return path
 

@@ -2,12 +2,13 @@
 
 import gc
 import importlib
-import io
 import os
 import sys
 
 import click
 
+from racer.cli.output_paths import guard_outputs
+from racer.cli.process_setup import interrupted_status, print_anything, report_output_failure, stop_on_signals
 from racer.files.errors import InputError, match_name, printable
 from racer.files.faults import plugin_line
 
@@ -40,7 +41,7 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"racer.cli.{cmd_name.replace('-', '_')}").command
-        return command
+        return guard_outputs(command)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -60,7 +61,7 @@ class _Commands(click.Group):
                 printable(f"racer: interrupted in {file}, line {line}" if file else "racer: interrupted"),
                 err=True,
             )
-            ctx.exit(INTERRUPTED)
+            ctx.exit(interrupted_status(interrupt))
 
 
 @click.group(
@@ -74,18 +75,15 @@ def racer(ctx: click.Context) -> None:
         importlib.import_module("racer.cli.race").open_game()
 
 
-def print_anything() -> None:
-    """Make standard output and error escape characters that their encoding lacks, instead of raising."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-
-
 def main() -> None:
     """Run the command line."""
     # Our arrays are small, and BLAS threads would only spin on the cores that the game needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Loading makes a great many objects and little garbage.
     gc.set_threshold(20_000)
-    print_anything()
-    racer(prog_name="racer")
+    output = print_anything()
+    stop_on_signals()
+    try:
+        racer(prog_name="racer")
+    except SystemExit as ending:
+        sys.exit(report_output_failure(output) or ending.code)

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 import click
 
 from racer.catalog.setup_file import split_flag
-from racer.cli.shared_flags_and_output import FILE, together
+from racer.cli.output_paths import OUTPUT
+from racer.cli.shared_flags_and_output import together
 from racer.files.errors import InputError, quote
-from racer.files.text import check_writable
 
 if TYPE_CHECKING:
     from racer.game.launch_and_main_loop import DisplayOptions
 
 SIZES = ((640, 360), (7680, 4320))
 display_flags = together(
-    click.option("--screenshot", type=FILE, metavar="F.png", help="Save a picture of the last moment."),
+    click.option("--screenshot", type=OUTPUT, metavar="F.png", help="Save a picture of the last moment."),
     click.option("--size", metavar="WxH", help="Of the window or the screenshot."),
     click.option(
         "--overlays", default="", metavar="all|none|A,B", help="The overlays that are on at the start."
@@ -27,10 +27,8 @@ display_flags = together(
 )
 
 
-def check_display_flags(size: str | None, screenshot: Path | None) -> tuple[int, int] | None:
-    """Refuse a bad `--size` or `--screenshot` before any work is done. Returns the size in pixels."""
-    if screenshot:
-        check_writable(screenshot)
+def parse_size(size: str | None) -> tuple[int, int] | None:
+    """The size in pixels that `--size` gives."""
     if size is None:
         return None
     match = re.fullmatch(r"\s*(\d{1,5})\s*[xX×*,]\s*(\d{1,5})\s*", size)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from racer.catalog.catalog import Catalog
-from racer.cli.display_flags import check_display_flags, has_display
+from racer.cli.display_flags import has_display, parse_size
 from racer.cli.shared_flags_and_output import plugins_option, using_catalog
 from racer.files.errors import InputError
 
@@ -16,7 +16,7 @@ from racer.files.errors import InputError
 @plugins_option
 def command(level: str | None, size: str | None, plugins: tuple[Path, ...]) -> None:
     """Draw or change a level. LEVEL is an id or a file. A file that does not exist yet starts a new one."""
-    pixels = check_display_flags(size, None)
+    pixels = parse_size(size)
     with using_catalog(plugins) as catalog:
         path = None if level is None else _path_of(level, catalog)
         if not has_display():

@@ -8,7 +8,6 @@ from racer.cli.level_output import new_level_options, save_and_report
 from racer.cli.shared_flags_and_output import FILE
 from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError, match_name
-from racer.files.text import check_writable
 from racer.track.generation.generator import themes
 from racer.track.importing.detect_format import choose_route, read_routes
 from racer.track.importing.importer import MAX_WIDTH_M, MIN_WIDTH_M, ImportOptions, import_route
@@ -62,9 +61,5 @@ def command(
         flat,
     )
     file = file.expanduser()
-    if out:
-        check_writable(out)
-        if out.exists() and file.exists() and out.samefile(file):
-            raise InputError("the level would replace the file that it is made from; choose another -o", out)
     data, changes = import_route(choose_route(read_routes(file), name, file), file, options)
     save_and_report(data, out, as_json, changes)

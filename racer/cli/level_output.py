@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from racer.cli.output_paths import OUTPUT
 from racer.cli.shared_flags_and_output import (
-    FILE,
     command_line,
     json_option,
     print_json,
@@ -21,7 +21,7 @@ from racer.track.level_writer import back_up, free_level_path, level_text, save_
 
 new_level_options = together(
     click.option(
-        "-o", "--out", type=FILE, metavar="OUT.toml", help="By default, a new file among your levels."
+        "-o", "--out", type=OUTPUT, metavar="OUT.toml", help="By default, a new file among your levels."
     ),
     json_option,
 )

@@ -6,13 +6,14 @@ import click
 
 from racer.catalog.pack_plugin import pack_plugin
 from racer.catalog.plugins.manifest import plugin_id
+from racer.cli.output_paths import OUTPUT
 from racer.cli.shared_flags_and_output import FILE, json_option, plugins_muted, print_json, say_written
 from racer.files.errors import printable
 
 
 @click.command("pack")
 @click.argument("folder", type=FILE)
-@click.option("-o", "--output", type=FILE, metavar="F.zip", help="By default, NAME-VERSION.zip here.")
+@click.option("-o", "--output", type=OUTPUT, metavar="F.zip", help="By default, NAME-VERSION.zip here.")
 @json_option
 def command(folder: Path, output: Path | None, as_json: bool) -> None:
     """Pack the plugin in FOLDER as a zip, for `racer install`. It must load."""

@@ -9,10 +9,10 @@ import click
 
 from racer.catalog.catalog import Catalog, defaults
 from racer.cli.car_flags import car_options, chosen_car
-from racer.cli.display_flags import check_display_flags, display_flags, display_options, has_display
+from racer.cli.display_flags import display_flags, display_options, has_display, parse_size
+from racer.cli.output_paths import OUTPUT
 from racer.cli.results_output import print_standings, report
 from racer.cli.shared_flags_and_output import (
-    FILE,
     json_option,
     plugins_option,
     print_json,
@@ -63,8 +63,8 @@ FREE_HEADLESS_S = 60.0
 @click.option("--third-car", metavar="ID|FILE", help="With --second-car, a third player.")
 @click.option("--fourth-car", metavar="ID|FILE", help="With --third-car, a fourth player.")
 @click.option("--headless", is_flag=True, help="Race on autopilot with no window, as fast as possible.")
-@click.option("--telemetry", type=FILE, metavar="F.csv", help="Write the player's channels, a row a tick.")
-@click.option("--record", type=FILE, metavar="F", help="Save a replay.")
+@click.option("--telemetry", type=OUTPUT, metavar="F.csv", help="Write the player's channels, a row a tick.")
+@click.option("--record", type=OUTPUT, metavar="F", help="Save a replay.")
 @click.option("--at", type=float, metavar="SECONDS", help="End this long after the start (-3 is the grid).")
 @display_flags
 @click.option(
@@ -107,7 +107,7 @@ def command(
     as_json: bool = False,
 ) -> None:
     """Go straight to a race."""
-    pixels = check_display_flags(size, screenshot)
+    pixels = parse_size(size)
     if at is not None and not -Rules().countdown_s <= at <= MAX_RUN_S:
         raise InputError(f"{at:g} is outside the range {-Rules().countdown_s:g} to {MAX_RUN_S:g}", key="--at")
     if free + trial + bool(second_car) > 1:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from racer.cli.display_flags import check_display_flags, display_flags, display_options, has_display
+from racer.cli.display_flags import display_flags, display_options, has_display, parse_size
+from racer.cli.output_paths import OUTPUT
 from racer.cli.results_output import print_standings
 from racer.cli.shared_flags_and_output import (
     FILE,
@@ -24,7 +25,7 @@ from racer.session.telemetry_csv import csv_telemetry
 @click.option("--at", type=float, metavar="SECONDS", help="Begin at this time of the race.")
 @click.option("--headless", is_flag=True, help="Open no window. A screenshot is then of --at, or of the end.")
 @click.option(
-    "--telemetry", type=FILE, metavar="F.csv", help="Write the player's channels, 30 rows a second."
+    "--telemetry", type=OUTPUT, metavar="F.csv", help="Write the player's channels, 30 rows a second."
 )
 @display_flags
 @plugins_option
@@ -42,7 +43,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Play a recording, or a ghost."""
-    pixels, replay = check_display_flags(size, screenshot), read_replay(file.expanduser())
+    pixels, replay = parse_size(size), read_replay(file.expanduser())
     if at is not None and not replay.begins - 0.05 <= at <= replay.ends + 0.05:
         raise InputError(
             f"{at:g} is outside this replay, which runs from {replay.begins:.2f} to {replay.ends:.2f}",

@@ -7,7 +7,8 @@ import click
 
 from racer.catalog.setup_file import flags_setup
 from racer.cli.car_flags import fit_and_set_options
-from racer.cli.display_flags import check_display_flags, display_flags, display_options, has_display
+from racer.cli.display_flags import display_flags, display_options, has_display, parse_size
+from racer.cli.output_paths import OUTPUT
 from racer.cli.shared_flags_and_output import (
     FILE,
     json_option,
@@ -19,7 +20,6 @@ from racer.cli.shared_flags_and_output import (
     warn,
 )
 from racer.files.errors import InputError, printable
-from racer.files.text import check_writable
 from racer.lab.optional_deps import need
 from racer.replay.replay_file import read_replay
 from racer.session.rerun import Rerun, RerunRequest, player_index, rerun_replay, verdict
@@ -36,7 +36,7 @@ PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 @click.option("--car", metavar="ID|FILE", help="Drive this car in place of the recorded one.")
 @click.option("--player", type=int, default=1, metavar="1..4", help="Whose car, in split screen.")
 @click.option("--headless", is_flag=True, help="Open no window.")
-@click.option("--plot", type=FILE, metavar="F.png", help="Plot the rerun against the recording.")
+@click.option("--plot", type=OUTPUT, metavar="F.png", help="Plot the rerun against the recording.")
 @display_flags
 @plugins_option
 @json_option
@@ -58,9 +58,9 @@ def command(
     as_json: bool,
 ) -> None:
     """Drive a recording's inputs again with today's code, and name the first difference."""
-    file, pixels = file.expanduser(), check_display_flags(size, screenshot)
+    file, pixels = file.expanduser(), parse_size(size)
     replay = read_replay(file)
-    _check_outputs(file, plot, screenshot)
+    _check_plot(plot)
     request = RerunRequest(start, end, player, car, [flags_setup(fits, sets)])
     with using_catalog(plugins) as catalog:
         try:
@@ -89,14 +89,7 @@ def command(
         say_written(plot, screenshot)
 
 
-def _check_outputs(file: Path, plot: Path | None, screenshot: Path | None) -> None:
-    if plot:
-        check_writable(plot)
-    for flag, path in (("--plot", plot), ("--screenshot", screenshot)):
-        if path and path.exists() and path.samefile(file):
-            raise InputError("this would overwrite the replay; choose another name", path, key=flag)
-    if plot and screenshot and plot.resolve() == screenshot.resolve():
-        raise InputError("--plot and --screenshot name the same file", plot)
+def _check_plot(plot: Path | None) -> None:
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise InputError(f"its name must end in one of {', '.join(PLOT_SUFFIXES)}", plot, key="--plot")
     if plot:

@@ -1,5 +1,6 @@
 """The one error for bad input, and the wording that its messages share."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TypeVar
@@ -11,6 +12,8 @@ T = TypeVar("T")
 
 MAX_NAMES_LISTED = 30
 MAX_QUOTE = 60
+_HARMLESS = re.compile(r"[\u00a0\u2000-\u200a\u200c-\u200f\u202f\u3000\U000e0020-\U000e007f]")
+"""Spaces, and the joiners, marks and tags that Persian and emoji are spelt with."""
 
 
 class InputError(Exception):
@@ -40,12 +43,16 @@ class NewerFormatError(InputError):
 
 def printable(text: str) -> str:
     """`text` with control characters spelled out, so that it cannot command a terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return "".join(
+        char if char.isprintable() or _HARMLESS.match(char) else ascii(char)[1:-1] for char in text
+    )
 
 
 def quote(value: object) -> str:
     """A user's value, short enough for a message."""
     text = str(value).lower() if isinstance(value, bool) else repr(value)
+    if isinstance(value, str) and _HARMLESS.search(value):
+        text = f"'{printable(value)}'"
     return text if len(text) <= MAX_QUOTE else text[:MAX_QUOTE] + "..."
 
 

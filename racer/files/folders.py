@@ -1,13 +1,14 @@
 """The folders of shipped content and of the user's files, and file look-up in them."""
 
 import os
+import sys
 from contextlib import suppress
-from functools import reduce
+from functools import cache, reduce
 from pathlib import Path
 
 import platformdirs
 
-from racer.files.errors import InputError, name_key, quote
+from racer.files.errors import InputError, name_key, printable, quote
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -49,7 +50,19 @@ def toml_files(folder: Path) -> list[Path]:
 
 def listed_files(folder: Path, suffix: str) -> list[Path]:
     """The files of one kind, in name order, without the hidden ones that editors and cut-off saves leave."""
-    if not folder.is_dir():
+    return [path for path in entries(folder) if path.suffix.lower() == suffix and path.name[0] != "."]
+
+
+def entries(folder: Path) -> list[Path]:
+    """What a folder holds, in name order. One that cannot be read is warned of once, and holds nothing."""
+    try:
+        # A folder may let its names be listed and yet not be entered.
+        return sorted(folder.iterdir()) if folder.is_dir() and os.stat(f"{folder}{os.sep}.") else []  # noqa: PTH116
+    except OSError as error:
+        _warn(printable(f"{folder}: cannot read this folder: {error.strerror}. It is skipped"))
         return []
-    files = (path for path in folder.iterdir() if path.suffix.lower() == suffix)
-    return sorted(path for path in files if not path.name.startswith("."))
+
+
+@cache
+def _warn(problem: str) -> None:
+    print(f"racer: warning: {problem}.", file=sys.stderr)

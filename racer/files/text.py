@@ -5,7 +5,7 @@ import os
 import re
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from unicodedata import normalize
@@ -22,11 +22,29 @@ _BAD_NAME = "its name has a character that this system does not allow"
 _DRAFT = re.compile(r"\.(.+)\.\d+\.draft(\.[^.]+)?")
 
 
+_outputs: dict[Path, str] = {}
+
+
+@contextmanager
+def reads_refused(outputs: Mapping[Path, str]) -> Iterator[None]:
+    """Meanwhile, refuse to read a file that the command is to overwrite. `outputs` gives each one's flag."""
+    # A replay is only ever named outright, and the game's menus may list the one that is being recorded.
+    added = {path: flag for path, flag in outputs.items() if path.exists() and path.suffix != ".replay"}
+    _outputs.update(added)
+    try:
+        yield
+    finally:
+        for path in added:
+            _outputs.pop(path, None)
+
+
 def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
     """The contents of an ordinary file of up to `max_bytes`."""
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             raise InputError("this is not a file", path)
+        if flag := next((flag for output, flag in _outputs.items() if output.samefile(path)), ""):
+            raise InputError("this would overwrite an input; choose another name", path, key=flag)
         with path.open("rb") as file:
             raw = file.read(max_bytes + 1)
     except OSError as error:
@@ -68,7 +86,7 @@ def check_writable(path: Path) -> None:
     nearest = next(
         location for location in (path.absolute(), *path.absolute().parents) if os.path.lexists(location)
     )
-    if path.exists() and not path.is_file():
+    if os.path.lexists(path) and path.exists() and not path.is_file():
         raise InputError("cannot write it: it is a folder or a device, not a file", path)
     if nearest != path.absolute() and not nearest.is_dir():
         raise InputError(f"cannot write it: {nearest} is not a folder", path)
@@ -89,6 +107,7 @@ def saving(path: Path) -> Iterator[Path]:
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
         _replace(draft, target)
+        _outputs.pop(path, None)
         _clear_stale_drafts(target)
     except OSError as error:
         raise InputError(f"cannot write it: {error.strerror or error}", path) from None

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import reduce
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import Any, Generic
@@ -11,10 +13,11 @@ import tomli_w
 
 from racer.files.errors import InputError, NewerFormatError, printable
 from racer.files.schema import Model, SchemaError, validate
-from racer.files.text import saving
+from racer.files.text import read_bytes, saving
 from racer.files.toml_document import FORMAT, TomlDocument
 
 MAX_DROPPED = 50
+LOCK_WAIT_S = 2.0
 
 Report = Callable[[str], None]
 """A callback that tells the user of a problem that does not stop the game."""
@@ -25,7 +28,7 @@ def set_aside(path: Path, error: InputError, report: Report, rest_kept: bool = F
 
     One from a newer Difflock, or one that the system would not let be read, is left alone.
     """
-    if not isinstance(error, NewerFormatError) and path.is_file() and os.access(path, os.R_OK):
+    if not isinstance(error, NewerFormatError) and os.access(path, os.R_OK) and path.is_file():
         names = (path.with_name(f"{path.name}.unreadable{f'-{n}' if n > 1 else ''}") for n in count(1))
         aside = next(name for name in names if not os.path.lexists(name))
         try:
@@ -70,16 +73,16 @@ class Store(Generic[Model]):
         self.path, self._model, self._report = path, model, report
         self.value = model()
         self._unsaved: list[Callable[[Model], Model]] = []
-        self._stamp: tuple[int, int] | None = None
+        self._stamp: bytes | None = None
         self._writable = True
         self._refresh()
 
-    def _read_stamp(self) -> tuple[int, int] | None:
+    def _read_stamp(self) -> bytes | None:
+        """A digest of the file. Two quick saves can have the same time and size."""
         try:
-            status = self.path.stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size
+            return sha256(read_bytes(self.path)).digest()
+        except InputError:
+            return b"unreadable" if os.path.lexists(self.path) else None
 
     def _refresh(self) -> None:
         """Reload the file if an editor, or a second copy of the game, has saved it."""
@@ -101,10 +104,23 @@ class Store(Generic[Model]):
 
     def change(self, change: Callable[[Model], Model]) -> bool:
         """Make a change and save it. Says whether it reached the disk."""
-        self._refresh()
+        from filelock import FileLock, Timeout
+
         self.value = change(self.value)
         self._unsaved.append(change)
-        return self._writable and self._save()
+        with ExitStack() as held:
+            try:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                held.enter_context(FileLock(self.path.with_name(f".{self.path.name}.lock"), LOCK_WAIT_S))
+            except Timeout:
+                self._report(
+                    printable(f"{self.path}: another game is saving it. This change goes out with the next")
+                )
+                return False
+            except OSError:
+                pass  # Where no lock can be made the save fails too, and says why.
+            self._refresh()
+            return self._writable and self._save()
 
     def _save(self) -> bool:
         data = self.value.model_dump(exclude_defaults=True, exclude_none=True)

@@ -5,11 +5,14 @@ from pathlib import Path
 
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.file_watch import Stamps, stamp_files
+from racer.catalog.reserved_ids import is_shipped
 from racer.catalog.resolve_car import resolve_car
 from racer.files.errors import InputError
 from racer.track.landscapes import landscapes
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
+
+MAX_RANKED = 40
 
 
 class CatalogCache:
@@ -32,11 +35,15 @@ class CatalogCache:
         return self._levels[path][1]
 
     def level_names(self, any_ground: bool) -> list[str]:
-        """By landscape, circuits first and the shortest first. Those with no route only for `any_ground`."""
+        """By landscape, circuits first and the shortest first. Those with no route only for `any_ground`.
+
+        If there are too many to load at once, the user's come last by name, whatever they hold.
+        """
         ranks: dict[str, tuple[object, ...]] = {}
         for name in self._catalog.levels:
-            level = self.level(name)
-            if isinstance(level, InputError):
+            if len(self._catalog.levels) > MAX_RANKED and not is_shipped(self._catalog.levels[name]):
+                ranks[name] = (3, name)
+            elif isinstance(level := self.level(name), InputError):
                 ranks[name] = (2,)
             elif level.route and not level.file.arena:
                 land = list(landscapes()).index(level.file.landscape)

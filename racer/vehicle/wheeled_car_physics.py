@@ -32,6 +32,8 @@ AIR_LEVELLING = 3.0
 """rad/s. A car in flight swings toward the ground's tilt this fast, so it lands on its wheels."""
 STEER_PAST_PEAK = 0.55
 """Full steering asks for the tightest turn that grip allows, plus this share of the tyre's peak slip."""
+MAX_YAW_STEP = 1.6
+"""The most of its yaw rate that four held tyres may take off in a tick. Near 2 the body would chatter."""
 RE_SOLVES = 3
 _SOLVES = tuple(range(RE_SOLVES))
 
@@ -64,7 +66,8 @@ class WheeledVehicle(Vehicle):
             wheel.radius, wheel.inertia = body.wheel_radius_m, body.wheel_inertia_kg_m2
             wheel.rest_load = body.mass_kg * GRAVITY * (to_rear if front else to_front) / body.wheelbase_m / 2
             # Any stiffer, and four tyres together would overshoot the body's own velocity within a tick.
-            reach = 1 / body.mass_kg + (wheel.x**2 + wheel.y**2) / body.yaw_inertia
+            turning = (wheel.x**2 + wheel.y**2) / body.yaw_inertia
+            reach = max(1 / body.mass_kg + turning, 2 * turning / MAX_YAW_STEP)
             wheel.max_stiffness = 1 / reach / (2 * DT)
             if front:
                 wheel.grips = spec.tyre_kind.grips(tyres.front_grip, tyres.front_stiffness)

@@ -49,7 +49,7 @@ def test_a_newer_file_is_left_alone(tmp_path):
     (tmp_path / "s.toml").write_text("format = 2\nvolume = 'loud'")
     store, said = opened(tmp_path / "s.toml")
     assert not store.change(louder) and store.value.volume == 90 and "newer Difflock" in said[0]
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["format = 2\nvolume = 'loud'"]
+    assert [path.read_text() for path in tmp_path.glob("[!.]*")] == ["format = 2\nvolume = 'loud'"]
 
 
 def test_one_bad_value_costs_only_itself(tmp_path):

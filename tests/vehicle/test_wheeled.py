@@ -157,3 +157,11 @@ def test_an_engine_that_is_dragged_far_past_its_limit_is_told_twice_the_limit():
         frame["engine.closed_torque_nm"] == approx(2**4 * (-400 + 10) - 10)
         and not rig.car.hosts["engine"].failed
     )
+
+
+@pytest.mark.parametrize("tyres", ["auto", "rally"])
+def test_a_heavy_car_with_the_least_yaw_inertia_does_not_chatter(tyres):
+    car = build("car.mass_kg=4000", "car.yaw_inertia_kg_m2=200", f"car.tyres={tyres}")
+    rates = [frame["yaw_rate"] for frame in VehicleRig(car, speed=10).run(3.5, steer=0.3, brake=1)]
+    kinks = [(b - a) * (c - b) < -1e-8 for a, b, c in zip(rates, rates[1:], rates[2:], strict=False)]
+    assert sum(kinks) < 30 and abs(rates[-1]) < 1e-4

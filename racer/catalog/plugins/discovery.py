@@ -1,7 +1,6 @@
 """Finds plugin folders, and makes a pluggy plugin of each."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,7 +12,7 @@ from racer.catalog.plugins.importer import PluginPackage
 from racer.catalog.plugins.manifest import MANIFEST, Manifest
 from racer.files.errors import InputError, normalize_filename, printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
-from racer.files.folders import listed_files, toml_files
+from racer.files.folders import entries, listed_files, toml_files
 
 ENTRY_POINT_GROUP = "racer"
 
@@ -62,8 +61,7 @@ class FolderPlugin:
 
 def content_files(folder: Path, kind: str) -> list[Path]:
     """The files in a plugin's `cars` or `levels` folder, whose name may be in any letter case."""
-    inside = sorted(folder.iterdir()) if folder.is_dir() else []
-    return [file for path in inside if path.name.lower() == kind for file in toml_files(path)]
+    return [file for path in entries(folder) if path.name.lower() == kind for file in toml_files(path)]
 
 
 def manifest_in(folder: Path) -> Path | None:
@@ -75,8 +73,7 @@ def plugin_folders(folder: Path) -> list[Path]:
     """`folder` if it is a plugin, or else the plugins in it."""
     if manifest_in(folder):
         return [folder.resolve()]
-    inside = sorted(folder.iterdir()) if folder.is_dir() else []
-    return [path.resolve() for path in inside if manifest_in(path)]
+    return [path.resolve() for path in entries(folder) if manifest_in(path)]
 
 
 def named_folders(given: Path) -> list[Path]:
@@ -101,11 +98,10 @@ def misplaced_plugins(folder: Path) -> Iterator[Fault]:
             yield Fault(
                 normalize_filename(path.name), printable(f"{_zip_hint(path)}, and then remove the zip")
             )
-    for path in sorted(folder.glob("[!.]*")) if not manifest_in(folder) else ():
-        with suppress(OSError):
-            if not manifest_in(path) and (inner := plugin_folders(path)):
-                hint = f"a plugin is one folder too deep to be loaded; move it up into {folder}"
-                yield Fault(normalize_filename(path.name), printable(hint), str(inner[0]))
+    for path in entries(folder) if not manifest_in(folder) else ():
+        if path.name[0] != "." and not manifest_in(path) and (inner := plugin_folders(path)):
+            hint = f"a plugin is one folder too deep to be loaded; move it up into {folder}"
+            yield Fault(normalize_filename(path.name), printable(hint), str(inner[0]))
 
 
 def installed_folders(faults: list[Fault]) -> Iterator[Path]:

@@ -23,7 +23,7 @@ from racer.catalog.plugins.plugin_files import PluginFiles, read_plugin_files
 from racer.catalog.plugins.requirements import plugin_key
 from racer.catalog.reserved_ids import gives_way
 from racer.files.errors import InputError, name_key, normalize_filename, quote, unknown_name_message
-from racer.files.folders import home_folder, shipped_folder, toml_files
+from racer.files.folders import entries, home_folder, shipped_folder, toml_files
 from racer.track.level_writer import DEVICE_NAMES
 from racer.vehicle.tyre_kind import shipped_tyres
 
@@ -113,7 +113,7 @@ def _found() -> list[FoundPlugin]:
 
 def _own_plugins() -> list[FoundPlugin]:
     """Those in the user's folder, with links left as links, even broken ones."""
-    paths = sorted(user_plugin_folder().glob("*"))
+    paths = entries(user_plugin_folder())
     return [read_plugin(path, "user") for path in paths if manifest_in(path) or not path.exists()]
 
 

@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from racer.cli.car_flags import car_options, chosen_car
-from racer.cli.shared_flags_and_output import FILE, json_option, plugins_muted, plugins_option, together, warn
+from racer.cli.output_paths import OUTPUT
+from racer.cli.shared_flags_and_output import json_option, plugins_muted, plugins_option, together, warn
 from racer.files.errors import InputError
-from racer.files.text import check_writable
 from racer.lab.car_under_test import CarUnderTest, catalog_of
 from racer.lab.experiment import MANOEUVRES, Experiment
 from racer.lab.manoeuvres.conditions import DRIVERS, Conditions
@@ -28,13 +28,12 @@ def _checked_plot(context: click.Context, option: click.Parameter, path: Path | 
         need("matplotlib", "--plot")
         if path.suffix.lower() not in PLOT_KINDS:
             raise InputError(f"a plot's name must end in one of {', '.join(PLOT_KINDS)}", path)
-        check_writable(path)
     return path
 
 
 output_options = together(
     click.option(
-        "--plot", type=FILE, metavar="F.png", callback=_checked_plot, help="Draw it. SVG and PDF work too."
+        "--plot", type=OUTPUT, metavar="F.png", callback=_checked_plot, help="Draw it. SVG and PDF work too."
     ),
     plugins_option,
     json_option,

@@ -15,7 +15,8 @@ from racer.cli.lab.flags import (
 )
 from racer.cli.lab.metric_flags import channel_options, chosen_channels
 from racer.cli.lab.progress_and_number_format import experiment_json, format_value
-from racer.cli.shared_flags_and_output import FILE, print_json, print_table, say_written, warn
+from racer.cli.output_paths import OUTPUT
+from racer.cli.shared_flags_and_output import print_json, print_table, say_written, warn
 from racer.lab.comparison import Column, Comparison
 from racer.lab.trace import Trace
 from racer.session.telemetry_csv import csv_telemetry
@@ -24,7 +25,7 @@ from racer.session.telemetry_csv import csv_telemetry
 @click.command("run", epilog=MANOEUVRE_HELP)
 @click.argument("manoeuvre")
 @experiment_options
-@click.option("--telemetry", type=FILE, metavar="F.csv", help="Write every channel.")
+@click.option("--telemetry", type=OUTPUT, metavar="F.csv", help="Write every channel.")
 @channel_options
 @output_options
 def command(

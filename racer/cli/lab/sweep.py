@@ -19,9 +19,9 @@ from racer.cli.lab.flags import (
 from racer.cli.lab.metric_flags import chosen_goal, goal_options
 from racer.cli.lab.progress_and_number_format import experiment_json, format_stats, progress, stats_json
 from racer.cli.lab.terminal_tables import print_wide_table
-from racer.cli.shared_flags_and_output import FILE, print_json, say_written, shown, warn
+from racer.cli.output_paths import OUTPUT
+from racer.cli.shared_flags_and_output import print_json, say_written, shown, warn
 from racer.files.errors import InputError, printable
-from racer.files.text import check_writable
 from racer.lab.comparison import seeds_from
 from racer.lab.manoeuvres.base import Metric
 from racer.lab.sweep import Sweep
@@ -37,7 +37,7 @@ from racer.session.telemetry_csv import write_table
 @click.option("--steps", type=click.IntRange(2, 200), default=9, show_default=True, help="Across each range.")
 @goal_options
 @seeds_option
-@click.option("--csv", "table", type=FILE, metavar="F.csv", help="Write every metric at every point.")
+@click.option("--csv", "table", type=OUTPUT, metavar="F.csv", help="Write every metric at every point.")
 @jobs_option
 @output_options
 def command(
@@ -61,8 +61,6 @@ def command(
     racer lab sweep power-exit center.min_lock --surface gravel --plot lock.png
     racer lab sweep braking car.brake_bias=0.5:0.9 center.preload_nm=0,250,500
     """
-    if table:
-        check_writable(table)
     with using_test_car(flags) as test_car:
         experiment, wanted = chosen_goal(experiment_of(manoeuvre, test_car, flags), metric, goal)
         spec = experiment.resolve_spec()

@@ -27,8 +27,8 @@ from racer.cli.lab.progress_and_number_format import (
     progress,
     stats_json,
 )
+from racer.cli.output_paths import OUTPUT
 from racer.cli.shared_flags_and_output import (
-    FILE,
     command_line,
     print_json,
     print_table,
@@ -63,7 +63,7 @@ USUAL_MINUTES = 3.0
     "--trials", type=click.IntRange(1, 100_000), help="Stop after this many, which makes it repeatable."
 )
 @click.option("--name", help="Of the setup. By default, from the level or the manoeuvre.")
-@click.option("-o", "--out", type=FILE, metavar="F.toml", help="Save it here, and not in your folder.")
+@click.option("-o", "--out", type=OUTPUT, metavar="F.toml", help="Save it here, and not in your folder.")
 @jobs_option
 @output_options
 def command(

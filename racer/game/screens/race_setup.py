@@ -106,6 +106,8 @@ class RaceSetup(Page):
         level = self.app.catalog_cache.level(name)
         if isinstance(level, InputError):
             raise level
+        if self.mode.needs_route and not level.route:
+            raise InputError(f"{level.name} has no route, so it is only for free driving")
         level = in_direction(level, self.config.level.is_reversed and not why_not_reversible(level))
         self._change(level=level, rules=self.mode.rules(level))
 
@@ -172,9 +174,9 @@ class RaceSetup(Page):
 
         def step(places: int) -> None:
             names = app.catalog_cache.level_names(any_ground)
-            self._pick_level(
-                cycle([n for n in names if isinstance(app.catalog_cache.level(n), Level)], now, places)
-            )
+            for name in (cycle(names, now, places * count) for count in range(1, len(names) + 1)):
+                if isinstance(level := app.catalog_cache.level(name), Level) and (level.route or any_ground):
+                    return self._pick_level(name)
 
         return MenuItem(
             "Level",

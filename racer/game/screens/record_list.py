@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from racer.api import Palette, clamp
+from racer.api import Palette
 from racer.career.medals import medal_for
 from racer.career.records import HANDLING_VERSION, REVERSED_SUFFIX, Record, layout_of, spec_of
 from racer.game.app import App
@@ -99,14 +99,6 @@ class RecordTable(Menu):
         self._rows = rows
         items = [MenuItem(row.level_name, partial(watch, row)) for row in rows]
         super().__init__(lambda: items, ROW_HEIGHT, ROWS)
-
-    def handle_action(self, action: str) -> bool:
-        """As in any menu. Page Up and Page Down, or the shoulder buttons, move by a page."""
-        if action not in ("before", "after"):
-            return super().handle_action(action)
-        step = ROWS if action == "after" else -ROWS
-        self.chosen = int(clamp(self.chosen + step, 0, len(self.items) - 1))
-        return True
 
     def draw_row(self, panel: Panel, index: int, box: FRect) -> None:
         record, _, level_name, car_name, status = self._rows[index]

@@ -1,6 +1,8 @@
 """The page that lists the replays in the user's folder."""
 
+from dataclasses import replace
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 from pygame import FRect
@@ -18,7 +20,7 @@ from racer.race.time_format import format_time
 from racer.replay.replay_file import SUFFIX, Header, read_header, read_replay
 
 MENU_WIDTH = 640
-MAX_LISTED = 200
+ROWS = 14
 
 
 def _header(path: Path) -> Header | InputError:
@@ -32,25 +34,39 @@ class ReplayList(Page):
     """A list of saved replays, newest first, beside the results of the one that has the focus."""
 
     title = "Replays"
-    hints = (("enter", "Choose"), ("back", "Back"))
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._folder = home_folder() / "replays"
         files = (path for path in listed_files(self._folder, SUFFIX) if path.is_file())
-        newest = sorted(((path.stat().st_mtime, path) for path in files), reverse=True)[:MAX_LISTED]
-        self._headers = [_header(path) for _, path in newest]
-        items = [self._item(*file, header) for file, header in zip(newest, self._headers, strict=True)]
-        self.menu = Menu(lambda: items or [MenuItem("Back", app.close)], 38, 14)
+        self._files = sorted(((path.stat().st_mtime, path) for path in files), reverse=True)
+        self._header = cache(_header)
+        self._items = [self._item(*file) for file in self._files] or [MenuItem("Back", app.close)]
+        self.menu = Menu(lambda: self._items, 38, ROWS)
+        self._name_rows(0)
 
-    def _item(self, saved: float, path: Path, header: Header | InputError) -> MenuItem:
-        label = printable(path.stem) if isinstance(header, InputError) else header.level_name
+    def _item(self, saved: float, path: Path) -> MenuItem:
         when = f"{datetime.fromtimestamp(saved):%Y-%m-%d  %H:%M}"
-        return MenuItem(label, lambda: self.app.open(ReplayScreen(self.app, read_replay(path))), when)
+        return MenuItem(
+            printable(path.stem), lambda: self.app.open(ReplayScreen(self.app, read_replay(path))), when
+        )
+
+    def _name_rows(self, chosen: int) -> None:
+        """Give the rows that may be in view their levels' names. No other file is opened."""
+        for row in range(max(0, chosen - ROWS), min(len(self._files), chosen + ROWS)):
+            if isinstance(header := self._header(self._files[row][1]), Header):
+                self._items[row] = replace(self._items[row], label=header.level_name)
+
+    def hints_now(self) -> list[tuple[str, str]]:
+        paging = [("before", "Previous page"), ("after", "Next page")] * (len(self._files) > ROWS)
+        return [("enter", "Choose"), *paging, ("back", "Back")]
 
     def paint(self, panel: Panel) -> None:
         if self.menu is None:
             return
+        self._name_rows(self.menu.chosen)
+        if self._files:
+            panel.text((RIGHT, 66), f"{self.menu.chosen + 1} of {len(self._files)}", size=16, align="right")
         panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
         self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 26)
         box = FRect(LEFT + MENU_WIDTH + 12, TOP, RIGHT - LEFT - MENU_WIDTH - 12, BOTTOM - TOP)
@@ -59,7 +75,7 @@ class ReplayList(Page):
         panel.paragraph(
             (x, BOTTOM - 42), printable(f"They are kept in {self._folder}"), width, Palette.DIM, 13, 2
         )
-        header = self._headers[self.menu.chosen] if self._headers else None
+        header = self._header(self._files[self.menu.chosen][1]) if self._files else None
         if not isinstance(header, Header):
             text = str(header or "There are none yet. After a race, choose Save the replay.")
             panel.paragraph((x, TOP + 32), text, width, Palette.BAD if header else Palette.TEXT, 16, 8)

@@ -1,5 +1,6 @@
 """Plays a replay, with scrubbing and slow motion."""
 
+import os
 import re
 from datetime import datetime
 from itertools import count
@@ -38,7 +39,7 @@ def keep_replay(app: App, replay: Replay) -> None:
     paths = (home_folder() / "replays" / f"{stem}{f'-{n}' if n > 1 else ''}{SUFFIX}" for n in count(1))
 
     def save() -> None:
-        save_replay(replay, next(path for path in paths if not path.exists()))
+        save_replay(replay, next(path for path in paths if not os.path.lexists(path)))
         app.toasts.say("Saved. It is under Replays in the main menu")
 
     app.attempt(save)

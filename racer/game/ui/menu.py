@@ -75,6 +75,10 @@ class Menu:
         if action in ("up", "down"):
             self.chosen = (self.chosen + (1 if action == "down" else -1)) % len(self.items)
             return True
+        if action in ("before", "after") and len(self.items) > self._max_rows:
+            step = self._max_rows if action == "after" else -self._max_rows
+            self.chosen = int(clamp(self.chosen + step, 0, len(self.items) - 1))
+            return True
         if action == "enter" and item.choose:
             item.choose()
         elif action in ("left", "right", "enter") and item.step:

@@ -37,6 +37,10 @@ class Picker(Page):
     def paint_details(self, panel: Panel, name: str, box: FRect) -> None:
         """Draw the details of the focused choice."""
 
+    def hints_now(self) -> list[tuple[str, str]]:
+        paging = [("before", "Previous page"), ("after", "Next page")]
+        return [*self.hints, *paging * (len(self.names) > self.columns * self.rows)]
+
     def focus(self) -> object:
         return self.chosen
 
@@ -47,6 +51,9 @@ class Picker(Page):
         )
         if step in (-1, 1):
             self.chosen = (self.chosen + step) % count
+        elif action in ("before", "after"):
+            page = self.columns * self.rows * (1 if action == "after" else -1)
+            self.chosen = max(0, min(count - 1, self.chosen + page))
         elif step:
             self.chosen = min(count - 1, (self.chosen + step) % (ceil(count / self.columns) * self.columns))
         elif action == "enter":
@@ -142,7 +149,7 @@ class CarPicker(Picker):
     """A picker that shows each car's portrait and statistics."""
 
     title = "Choose a car"
-    columns, rows, details_height = 5, 2, 190.0
+    columns, rows, details_height = 6, 2, 190.0
 
     def paint_tile(self, panel: Panel, name: str, box: FRect) -> None:
         spec = self.app.catalog_cache.car(name)

@@ -4,6 +4,7 @@ import pygame
 from pygame import FRect
 
 from racer.api import Palette, Point
+from racer.files.errors import printable
 from racer.game.editor.model.tools_and_editor_state import EditorState
 from racer.game.editor.panels.properties import Properties
 from racer.game.editor.panels.rows import TextItem
@@ -120,7 +121,9 @@ class Sidebar:
         """Add typed letters. The first ones replace what was there."""
         if self.typing:
             kept = "" if self._untouched else self.typed
-            self.typed = (kept + "".join(filter(str.isprintable, letters)))[: self.typing.max_length]
+            self.typed = (kept + "".join(char for char in letters if printable(char) == char))[
+                : self.typing.max_length
+            ]
             self._untouched = False
 
     def backspace(self) -> None:
