@@ -1,6 +1,6 @@
 """The base class for the `mode` slot, with its rules and its view of a race."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
@@ -26,6 +26,8 @@ class RaceFacts:
     """Those asked for, or else the level's own."""
     cars: int
     """How many start, if the mode has opponents."""
+    hover: bool = False
+    """The first player's car is a hover craft."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -91,6 +93,10 @@ class RaceCar(Protocol):
         """Seconds from its own start until now, or until it finished or retired, with no penalties."""
 
     @property
+    def penalty(self) -> float:
+        """Seconds that have been added to its time."""
+
+    @property
     def distance(self) -> float:
         """Metres of route earned, through every lap. Short cuts earn none."""
 
@@ -103,12 +109,24 @@ class RaceCar(Protocol):
         """m/s over the ground."""
 
     @property
+    def forward_speed(self) -> float:
+        """m/s along its heading. It is negative while the car moves tail first."""
+
+    @property
     def slip_angle(self) -> float:
         """rad between its heading and its travel, as the channel of that name."""
 
     @property
     def on_road(self) -> bool:
         """Whether its centre is on the route's road. It is always true on a level with no route."""
+
+    @property
+    def airborne(self) -> bool:
+        """Whether it is off the ground."""
+
+    @property
+    def touching_wall(self) -> bool:
+        """Whether it has touched a wall since the last update, even too gently for a `wall_hit`."""
 
     @property
     def frame(self) -> Frame:
@@ -154,6 +172,9 @@ class RaceView(Protocol):
     def events(self) -> Sequence[RaceEvent]:
         """Those since the last update."""
 
+    def road_at(self, metres: float) -> RoadPoint:
+        """The centre of the main road that far from the start line, with the first player's grip there."""
+
     def end(self, reason: str = "") -> None:
         """End the race. Each car that is racing finishes where it stands, and one yet to start is retired."""
 
@@ -169,6 +190,13 @@ class RaceMode(Part):
     def rules(self, race: RaceFacts) -> ModeRules:
         """Return the rules for a `race`. It is asked again after a change, and must not change any state."""
         return ModeRules(laps=race.laps)
+
+    def medals(self, race: RaceFacts, road_at: Callable[[float], RoadPoint]) -> Sequence[float]:
+        """Return the scores that win gold, silver and bronze, or none. `road_at` is as in `RaceView`.
+
+        It is asked before the start, and must not change any state.
+        """
+        return ()
 
     def update(self, race: RaceView, dt: float) -> None:
         """Score, penalise, finish and retire cars. It is called 30 times a second, from start to end."""

@@ -45,6 +45,7 @@ class Defaults(Schema):
     first_skill: str
     test_level: str
     chassis_car: str
+    rally_mode: str
     shadow_parts: dict[str, str]
 
 

@@ -70,6 +70,8 @@ def _run(catalog: Catalog, trial: _Trial) -> list[Fault]:
     drivers = [AiDriver(seed=n) for n in range(trial.cars)]
     session = RaceSession.of(trial.level, entries, drivers, _RULES, 0, {slot: trial.configured})
     race = session.race
+    if session.mode_runner:
+        session.mode_runner.medals(race.player.vehicle)
     while not (race.over or race.faults) and race.time < trial.seconds:
         if race.ticks % (TICK_HZ // 4) == 0:
             draw_mode(session)

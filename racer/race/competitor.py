@@ -28,7 +28,7 @@ class Competitor(Stateful):
     STATE = (
         "vehicle", "progress", "position", "laps", "lap_started", "finish_time", "penalty_s", "rescues",
         "wall_hits", "last_wall_hit", "stalled_until", "wrong_way_s", "cut_s", "pace", "no_collide_until",
-        "stuck_detector", "start_time", "score", "retired", "reason", "penalty_reason",
+        "stuck_detector", "start_time", "score", "retired", "reason", "penalty_reason", "last_wall_touch",
     )  # fmt: skip
 
     index: int
@@ -53,6 +53,7 @@ class Competitor(Stateful):
     rescues: int = 0
     wall_hits: int = 0
     last_wall_hit: float = -1e9
+    last_wall_touch: float = -1e9
     stalled_until: float = -1e9
     """After a hard hit it has no forward drive until this time."""
     wrong_way_s: float = 0.0

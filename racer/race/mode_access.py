@@ -7,8 +7,9 @@ from racer.api.ranges import FieldRange
 from racer.files.errors import printable
 from racer.race.competitor import Competitor
 from racer.race.race import Race
-from racer.race.race_part_host import LiveView
-from racer.race.road_ahead import road_ahead
+from racer.race.race_part_host import UPDATE_S, LiveView
+from racer.race.road_ahead import road_ahead, road_at
+from racer.vehicle.constants import DT
 from racer.vehicle.parts.command_check import in_range
 
 MAX_TEXT = 40
@@ -89,6 +90,10 @@ class LiveRaceCar(LiveView):
         return max(0.0, (car.finish_time or self._access.race.time) - car.start_time)
 
     @property
+    def penalty(self) -> float:
+        return self._car.penalty_s
+
+    @property
     def distance(self) -> float:
         return self._car.distance
 
@@ -101,12 +106,24 @@ class LiveRaceCar(LiveView):
         return hypot(self._car.vehicle.vx, self._car.vehicle.vy)
 
     @property
+    def forward_speed(self) -> float:
+        return self._car.vehicle.speed
+
+    @property
     def slip_angle(self) -> float:
         return self._car.vehicle.slip_angle
 
     @property
     def on_road(self) -> bool:
         return self._car.progress is None or self._car.progress.outside <= 0
+
+    @property
+    def airborne(self) -> bool:
+        return self._car.vehicle.airborne
+
+    @property
+    def touching_wall(self) -> bool:
+        return self._access.race.time - self._car.last_wall_touch < UPDATE_S - DT / 2
 
     @property
     def frame(self) -> Frame:
@@ -166,6 +183,10 @@ class LiveRaceView(LiveView):
     @property
     def events(self) -> tuple[RaceEvent, ...]:
         return self._access.events
+
+    def road_at(self, metres: float) -> RoadPoint:
+        race = self._access.race
+        return road_at(race.level, race.player.vehicle, metres)
 
     def end(self, reason: str = "") -> None:
         for car in self._cars:

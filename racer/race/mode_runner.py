@@ -1,19 +1,24 @@
 """The runner of a plugin's game mode in one race."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any, get_args, get_type_hints
 
 from racer.api import Canvas, CarFacts, ModeRules, PartSpec, RaceEvent, RaceFacts, RaceMode
 from racer.files.faults import PLUGIN_ERRORS, Fault
-from racer.race.mode_access import LiveRaceView, ModeAccess, short_text
+from racer.race.mode_access import SCORE_RANGE, LiveRaceView, ModeAccess, short_text
 from racer.race.race import Race
 from racer.race.race_part_host import UPDATE_S, RacePartHost
+from racer.race.road_ahead import road_at
 from racer.race.rules import REFEREE_TICKS, UNLIMITED_LAPS, Rules
 from racer.track.level import Level
-from racer.vehicle.car_spec import ConfiguredPart
+from racer.vehicle.car_spec import CarSpec, ConfiguredPart
+from racer.vehicle.parts.command_check import in_range
 from racer.vehicle.parts.slots import SLOTS
 from racer.vehicle.state_saving import State, Stateful
+from racer.vehicle.vehicle import Vehicle
 
 MIN_PANEL, MAX_PANEL = (20, 20), (640, 400)
 _RANKINGS = get_args(get_type_hints(ModeRules)["ranking"])
@@ -44,7 +49,7 @@ class ModeRunner(Stateful):
     STATE = ("host", "_events")
 
     def __init__(
-        self, configured: ConfiguredPart, level: Level, plain: Rules, cars: int, car: CarFacts, seed: int
+        self, configured: ConfiguredPart, level: Level, plain: Rules, cars: int, car: CarSpec | None, seed: int
     ) -> None:
         route = level.route
         self._facts = RaceFacts(
@@ -53,13 +58,14 @@ class ModeRunner(Stateful):
             circuit=bool(route and route.closed),
             laps=(plain.laps or level.file.laps) if route and route.closed else 1,
             cars=cars,
+            hover=bool(car and car.is_hover),
         )
-        self._plain, self._events = plain, list[RaceEvent]()
+        self._level, self._plain, self._events = level, plain, list[RaceEvent]()
         self._race: Race | None = None
         self._early_faults: list[Fault] = []
         self._undrawable: object = None
         """The part whose drawing has failed, if any."""
-        self.host = RacePartHost("mode", configured, car, self._report, seed=str(seed))
+        self.host = RacePartHost("mode", configured, car.facts if car else CarFacts(), self._report, seed=str(seed))
         self._ask_rules()
 
     def _report(self, fault: Fault) -> None:
@@ -74,6 +80,20 @@ class ModeRunner(Stateful):
         jokers = asked.jokers and not (self._facts.circuit and asked.laps is None)
         own = Rules(asked.laps or UNLIMITED_LAPS, countdown_s, jokers)
         self.rules = own if self.mode_rules else self._plain
+
+    def medals(self, vehicle: Vehicle) -> list[float]:
+        """The scores for gold, silver and bronze in a vehicle, or none."""
+        lowest_wins = self.mode_rules is not None and self.mode_rules.ranking == "low"
+
+        def checked(given: Iterable[float]) -> list[float]:
+            scores = [in_range("a medal's score", score, SCORE_RANGE) for score in given or ()]
+            if len(scores) not in (0, 3) or scores != sorted(scores, reverse=not lowest_wins):
+                raise ValueError(f"medals() must return three scores, from gold to bronze, not {scores}")
+            return scores
+
+        road = partial(road_at, self._level, vehicle)
+        scores: list[float] = self.host.call("medals", self._facts, road, check=checked, counts=False)
+        return scores
 
     def attach(self, race: Race) -> None:
         """Join the race that was made with its rules."""

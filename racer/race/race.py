@@ -186,6 +186,8 @@ class Race(Stateful):
         if rules := self.mode_rules:
             channels["retired"] = float(competitor.retired)
             channels["start_in"] = max(0.0, competitor.start_time - self.time)
+            if self.start_interval_s:
+                channels["start_interval"] = self.start_interval_s
             labels |= {"mode_title": self.mode_title, "reason": competitor.reason}
             if rules.time_limit_s:
                 used = max(0.0, (competitor.finish_time or self.time) - competitor.start_time)

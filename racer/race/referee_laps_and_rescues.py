@@ -85,6 +85,8 @@ class Referee(Stateful):
     def count_hit(self, hit: Hit) -> None:
         """Count a contact, unless it is gentle or follows closely on another with a wall."""
         competitor = self._competitors[hit.car]
+        if hit.wall:
+            competitor.last_wall_touch = self.time
         if hit.speed < HIT_SPEED:
             return
         if hit.wall and hit.speed > STALL_SPEED:

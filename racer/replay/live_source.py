@@ -71,7 +71,7 @@ class LiveSource:
                 speed = hypot(vehicle.vx, vehicle.vy)
                 slides = [_slide(wheel, speed) for wheel in vehicle.wheels]
             x, y, scrape = self._scrapes.pop(competitor.index, _NO_SCRAPE)
-            poses.append(Pose._make((*place, *_motion(competitor), *slides, scrape, x, y)))
+            poses.append(Pose._make((*place, *_motion(self.race, competitor), *slides, scrape, x, y)))
         return poses
 
     def interpolate(self, blend: float) -> None:
@@ -85,7 +85,7 @@ class LiveSource:
         for competitor, before, now in zip(self.race.competitors, self._before, self._now, strict=True):
             jumped = hypot(now[0] - before[0], now[1] - before[1]) > TELEPORT_M / 2
             place = now if jumped else [a + (b - a) * blend for a, b in zip(before, now, strict=True)]
-            self.poses.append(Pose(*place, *_motion(competitor)))
+            self.poses.append(Pose(*place, *_motion(self.race, competitor)))
             if competitor.vehicle.spec is not self._specs[competitor.index]:
                 self._specs[competitor.index], self.entrants[competitor.index] = (
                     competitor.vehicle.spec,
@@ -116,9 +116,10 @@ def pose_of(vehicle: Vehicle) -> Pose:
     return Pose(vehicle.x, vehicle.y, vehicle.heading, *_vehicle_motion(vehicle))
 
 
-def _motion(competitor: Competitor) -> tuple[float, ...]:
+def _motion(race: Race, competitor: Competitor) -> tuple[float, ...]:
     """The fields of a pose from `vx` to `position`."""
-    faded = float(competitor.no_collide_until is not None)
+    solid = race.mode_rules is None or race.mode_rules.collisions or competitor.entry.player
+    faded = float(competitor.no_collide_until is not None or not solid)
     return *_vehicle_motion(competitor.vehicle), faded, competitor.distance, competitor.position
 
 

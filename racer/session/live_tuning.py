@@ -9,7 +9,6 @@ from racer.api import DataFile, Value
 from racer.catalog.file_watch import Stamps, stamp_files
 from racer.catalog.param_validation import plain
 from racer.catalog.race_parts import with_race_parts
-from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import car_name, differences, save_setup
 from racer.catalog.setup_file import CAR_KEYS
 from racer.files.errors import InputError
@@ -68,7 +67,7 @@ class LiveTuning:
 
     def resolve(self, setups: list[TomlDocument]) -> CarSpec:
         """The player's car with these setups."""
-        return resolve_car(self._config.catalog, self._config.car, self._config.level.main_surface, setups)
+        return self._config.own_spec(setups)
 
     @property
     def tuned(self) -> CarSpec:

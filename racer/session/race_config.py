@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from racer.api import CarFacts, ModeRules
+from racer.api import ModeRules
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.race_parts import resolve_race_parts
 from racer.catalog.resolve_car import resolve_car
@@ -50,17 +50,31 @@ class RaceConfig:
     """What the player may change on the car, before the start and during the race. With none, anything."""
     paint: Mapping[str, str] = field(default_factory=dict)
     """The player's livery, as in `Entry`."""
+    fixed_setup: TomlDocument | None = None
+    """A setup under the others that the player cannot take off. The regulations count changes from it."""
+    rival_setups: Sequence[TomlDocument] = ()
+    """A setup for each opponent, by its number. With none, their cars are stock."""
+
+    def own_spec(self, setups: Sequence[TomlDocument] = ()) -> CarSpec:
+        """The player's car with these setups, over any that is fixed."""
+        fixed = [self.fixed_setup] if self.fixed_setup else []
+        return resolve_car(self.catalog, self.car, self.level.main_surface, [*fixed, *setups])
 
     def race_parts(self) -> dict[str, ConfiguredPart]:
         """The driver and the mode by slot, with the values that the setups give them."""
         return resolve_race_parts(self.catalog, {"driver": self.driver, "mode": self.mode}, self.setups)
 
-    def mode_rules(self) -> ModeRules | None:
-        """The rules that the plugin's mode would set, if there is one and it works."""
+    def mode_runner(self, car: CarSpec | None = None) -> ModeRunner | None:
+        """The plugin's mode, if there is one, for the player's `car` and with no race yet."""
         if not self.mode:
             return None
         mode, cars = self.race_parts()["mode"], self.opponents + 1 + len(self.other_players)
-        return ModeRunner(mode, self.level, self.rules, cars, CarFacts(), self.seed).mode_rules
+        return ModeRunner(mode, self.level, self.rules, cars, car, self.seed)
+
+    def mode_rules(self) -> ModeRules | None:
+        """The rules that the plugin's mode would set, if there is one and it works."""
+        runner = self.mode_runner()
+        return runner.mode_rules if runner else None
 
     @property
     def allows_opponents(self) -> bool:
@@ -76,14 +90,15 @@ class RaceConfig:
         """Every car but the player's, from the front of the grid."""
         surface = self.level.main_surface
         stock = [resolve_car(self.catalog, car, surface) for car in self.rivals or [self.car]]
+        stock = [resolve_car(self.catalog, self.car, surface, [own]) for own in self.rival_setups] or stock
         players = [resolve_car(self.catalog, car, surface) for car in reversed(self.other_players)]
         return [stock[number % len(stock)] for number in self._grid()] + players
 
     def start(self, *players: Driver) -> RaceSession:
         """A new session. `players` are their drivers, the first player's first; by default, autopilots."""
-        own = resolve_car(self.catalog, self.car, self.level.main_surface, self.setups)
+        own = self.own_spec(self.setups)
         if self.regulations:
-            self.regulations.enforce(resolve_car(self.catalog, self.car, self.level.main_surface), own)
+            self.regulations.enforce(self.own_spec(), own)
         specs = self.other_specs()
         # Who is quick depends on the seed alone, so it holds through a championship.
         ranks = Random(self.seed).sample(range(self.opponents), self.opponents)

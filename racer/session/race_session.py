@@ -63,7 +63,7 @@ class RaceSession(Stateful):
     ) -> "RaceSession":
         """A race with the `parts` of plugins by slot. A driver among them takes the first player's car."""
         if "mode" in parts:
-            runner = ModeRunner(parts["mode"], level, rules, len(entries), entries[-1].spec.facts, seed)
+            runner = ModeRunner(parts["mode"], level, rules, len(entries), entries[-1].spec, seed)
             session = cls(Race(level, entries, runner.rules, seed, runner.mode_rules), drivers)
             runner.attach(session.race)
             session.mode_runner = runner

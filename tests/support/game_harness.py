@@ -105,6 +105,6 @@ class RaceHarness(GameHarness):
         super().__init__(more.get("catalog"))
         setups = [*more.get("setups", ()), flags_setup(fits)]
         config = RaceConfig(self.app.catalog, level or plain(), car, rules, opponents, setups)
-        config.assists = more.get("assists", "sport")
+        config.assists, config.mode = more.get("assists", "sport"), more.get("mode")
         config.other_players = [more["second_car"]] if more.get("second_car") else more.get("others", ())
         self.app.open(RaceScreen(self.app, config, more.get("view"), more.get("autopilot", False)))

@@ -27,9 +27,11 @@ def draw_timing(panel: Panel, frame: Frame, source: RaceSource, miles: bool) -> 
         panel.text((14, 22), "OPEN GROUND" if "mode_title" in frame.labels else "FREE DRIVE", size=18)
         panel.text((14, 44), panel.fit(source.level.name, 12, 208), Palette.DIM, 12)
     else:
-        if cars > 1:
+        # After interval starts, the order on the road says nothing of who is ahead on time.
+        ranked = cars > 1 and "start_interval" not in frame
+        if ranked:
             _count(panel, 14, "POSITION", f"{frame['position']:.0f}", f"/{cars}")
-        x = 124 if cars > 1 else 14
+        x = 124 if ranked else 14
         if route and not route.closed:
             metres = max(0.0, route.length - frame["distance"])
             if metres < 500:

@@ -96,7 +96,7 @@ def _lap(spec: CarSpec, level: Level, given: Conditions) -> tuple[Lap, MetricVal
 
 def score_metric(spec: CarSpec, level: Level) -> Metric | None:
     """The metric for the score of the mode among a car's parts, if it has one."""
-    rules = ModeRunner(spec.parts["mode"], level, _RULES, 1, spec.facts, 0).mode_rules
+    rules = ModeRunner(spec.parts["mode"], level, _RULES, 1, spec, 0).mode_rules
     if rules is None:
         # The run itself reports the fault.
         return Metric("score", "Score", "", "more")
