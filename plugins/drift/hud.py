@@ -39,7 +39,9 @@ def draw_panel(canvas: Canvas, chain: DriftChain, race: RaceView, params: Params
     if ending := _ending(chain, race):
         words, figure, color = ending
         canvas.rect((6, 6, 224, 72), color, 7)
-        canvas.text((118, 22), f"{words}: CHAIN LOST" if chain.lost_to else words, Palette.PANEL, 14, "center")
+        canvas.text(
+            (118, 22), f"{words}: CHAIN LOST" if chain.lost_to else words, Palette.PANEL, 14, "center"
+        )
         canvas.text((118, 53), figure, Palette.PANEL, 36, "center")
     elif chain.value:
         canvas.text((14, 15), "CHAIN", Palette.DIM, 11)

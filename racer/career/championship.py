@@ -30,6 +30,8 @@ class Cup(Schema):
     car: Name
     opponents: int
     levels: list[Name]
+    legs: list[int] = Field([])
+    """If it is a rally, the number of stages in each leg."""
 
 
 class _Cups(Schema):

@@ -22,7 +22,7 @@ from racer.replay.replay_file import SUFFIX, read_replay, save_replay
 from racer.session.regulations import OPEN, STOCK
 from racer.track.level import Level
 from racer.track.level_schema_and_defaults import FIXED_PROPS, LOOSE_PROPS
-from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 HANDLING_VERSION = 2
 """The version of the physics and the AI. Raise it when lap times change, so that records start afresh."""
@@ -73,7 +73,8 @@ class _RecordsFile(Schema):
     records: list[Record] = Field([])
 
 
-def _digest(*data: object) -> str:
+def digest_of(*data: object) -> str:
+    """A short hash of plain data."""
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:12]
 
 
@@ -86,30 +87,30 @@ def layout_of(level: Level) -> str:
     """It changes with anything about a level that could change a lap time."""
     felt = (prop for prop in level.written.props if prop.kind in (*FIXED_PROPS, *LOOSE_PROPS))
     props = [prop.model_dump(exclude={"color"}, exclude_defaults=True) for prop in felt]
-    return _digest(level.written.model_dump(exclude=_ONLY_SEEN, exclude_defaults=True), props)
+    return digest_of(level.written.model_dump(exclude=_ONLY_SEEN, exclude_defaults=True), props)
+
+
+def part_identity(configured: ConfiguredPart) -> tuple[object, ...]:
+    """A part's id, its values and its code."""
+    code = ""
+    with suppress(OSError, TypeError):
+        code = Path(inspect.getfile(configured.spec.cls)).read_text(encoding="utf-8", errors="replace")
+    values = {name: plain(value) for name, value in configured.values.items()}
+    return configured.spec.id.removeprefix(SHIPPED_PREFIX), values, code
 
 
 def spec_of(spec: CarSpec, car_class: str = STOCK) -> str:
     """A digest of a stock car's figures, its parts' values and their code, as `Record.spec` holds it."""
-    parts = {}
-    for position, configured in spec.parts.items():
-        code = ""
-        with suppress(OSError, TypeError):
-            code = Path(inspect.getfile(configured.spec.cls)).read_text(encoding="utf-8", errors="replace")
-        parts[position] = (
-            configured.spec.id.removeprefix(SHIPPED_PREFIX),
-            {name: plain(value) for name, value in configured.values.items()},
-            code,
-        )
+    parts = {position: part_identity(configured) for position, configured in spec.parts.items()}
     tyres = spec.tyres.model_copy(update={"kind": spec.tyre_kind.table.base})
     figures = [table.model_dump(exclude_defaults=True) for table in (spec.body, tyres)]
     figures[1] |= spec.tyre_kind.table.model_dump(exclude={"base", "description"}, exclude_defaults=True)
-    return f"h{HANDLING_VERSION}-{_digest(*figures, parts)}" + _OPEN_SUFFIX * (car_class == OPEN)
+    return f"h{HANDLING_VERSION}-{digest_of(*figures, parts)}" + _OPEN_SUFFIX * (car_class == OPEN)
 
 
 def _ghost_stem(record: Record) -> str:
     words = re.sub("[^a-z0-9_]+", "-", f"{record.level} {record.car}".lower())[:80]
-    return f"{words}-{_digest(record.key)}"
+    return f"{words}-{digest_of(record.key)}"
 
 
 class Records:
@@ -186,7 +187,7 @@ class Records:
         return True
 
     def _ghost_path(self, record: Record) -> Path:
-        return home_folder() / "ghosts" / f"{_ghost_stem(record)}-{_digest(record.time)[:6]}{SUFFIX}"
+        return home_folder() / "ghosts" / f"{_ghost_stem(record)}-{digest_of(record.time)[:6]}{SUFFIX}"
 
     def _ghosts_of(self, record: Record) -> list[Path]:
         """The laps that are saved with a record's key."""

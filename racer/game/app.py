@@ -9,7 +9,9 @@ from time import perf_counter
 import pygame
 
 from racer.career.championship import Championships
+from racer.career.rally import Rallies
 from racer.career.records import Records
+from racer.career.score_records import ScoreRecords
 from racer.catalog.catalog import Catalog
 from racer.files.errors import InputError, printable
 from racer.files.folders import home_folder
@@ -119,6 +121,16 @@ class App:
     def championships(self) -> Championships:
         """The stored championships, read on first use."""
         return Championships(self.report)
+
+    @cached_property
+    def rallies(self) -> Rallies:
+        """The stored rallies, read on first use."""
+        return Rallies(self.report)
+
+    @cached_property
+    def scores(self) -> ScoreRecords:
+        """The stored best scores, read on first use."""
+        return ScoreRecords(self.report)
 
     def report(self, problem: str) -> None:
         """Tell of a problem, in the window and on standard error."""

@@ -1,5 +1,8 @@
-"""The game modes that keep nothing of a race."""
+"""The game modes of a single race, and of free driving."""
 
+from racer.api import RaceEvent
+from racer.career.scored_run import ScoredRun
+from racer.race.race import Race
 from racer.race.rules import FREE_DRIVE, Rules
 from racer.session.game_mode import GameMode
 from racer.track.level import Level
@@ -10,6 +13,20 @@ class QuickRace(GameMode):
 
     title = "Quick race"
     description = "Any car on any level, against up to eleven rivals."
+
+    run: ScoredRun | None = None
+    """The record keeping of the race that is running, if a plugin's mode scores it."""
+
+    def after_step(self, race: Race, events: list[RaceEvent]) -> None:
+        if self.run:
+            self.run.after_tick(race)
+
+    def after_rewind(self, race: Race) -> None:
+        self.invalidate("rewound")
+
+    def invalidate(self, reason: str) -> None:
+        if self.run:
+            self.run.invalidate(reason)
 
 
 class SplitScreenRace(GameMode):

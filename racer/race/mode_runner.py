@@ -49,7 +49,13 @@ class ModeRunner(Stateful):
     STATE = ("host", "_events")
 
     def __init__(
-        self, configured: ConfiguredPart, level: Level, plain: Rules, cars: int, car: CarSpec | None, seed: int
+        self,
+        configured: ConfiguredPart,
+        level: Level,
+        plain: Rules,
+        cars: int,
+        car: CarSpec | None,
+        seed: int,
     ) -> None:
         route = level.route
         self._facts = RaceFacts(
@@ -65,7 +71,9 @@ class ModeRunner(Stateful):
         self._early_faults: list[Fault] = []
         self._undrawable: object = None
         """The part whose drawing has failed, if any."""
-        self.host = RacePartHost("mode", configured, car.facts if car else CarFacts(), self._report, seed=str(seed))
+        self.host = RacePartHost(
+            "mode", configured, car.facts if car else CarFacts(), self._report, seed=str(seed)
+        )
         self._ask_rules()
 
     def _report(self, fault: Fault) -> None:

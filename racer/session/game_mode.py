@@ -18,6 +18,7 @@ class GameMode:
     needs_route = True
     rewind_cost = ""
     """What a player gives up by rewinding, if anything."""
+    allows_slow_motion = True
     repeatable = True
     """A race can be run again once it has been finished."""
 

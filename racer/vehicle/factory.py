@@ -3,6 +3,8 @@
 from collections.abc import Callable
 
 from racer.files.faults import Fault
+from racer.files.toml_document import TomlDocument
+from racer.track.level import Level
 from racer.track.terrain.ground import GroundQuery
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.hover_craft_physics import HoverVehicle
@@ -15,3 +17,10 @@ def make_vehicle(
 ) -> Vehicle:
     """A hover craft if it has a chassis, and otherwise a car. `seed` is for its parts' generators."""
     return (HoverVehicle if spec.is_hover else WheeledVehicle)(spec, ground, report, seed)
+
+
+def make_parked(spec: CarSpec) -> Vehicle:
+    """A vehicle at rest on flat ground and in no race, to read its figures from."""
+    vehicle = make_vehicle(spec, Level(TomlDocument({})).ground, lambda fault: None)
+    vehicle.place(0.0, 0.0, 0.0)
+    return vehicle

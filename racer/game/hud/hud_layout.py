@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pygame import Rect
 
 from racer.api import Canvas, Frame, Palette
+from racer.career.scored_run import ScoredRun
 from racer.career.sectors_and_ghost import TimedRun
 from racer.files.faults import Fault
 from racer.game.gfx.display import Display
@@ -17,6 +18,7 @@ from racer.game.hud import (
     mode_score,
     notices,
     part_gauges,
+    score_medals,
     sectors,
     speedometer,
 )
@@ -72,6 +74,7 @@ class Hud:
         self.overlays = overlays
         self.settings = Settings()
         self.trial: TimedRun | None = None
+        self.scored: ScoredRun | None = None
         self.mode_runner: ModeRunner | None = None
         """That of a plugin's mode, which draws for itself. A replay has none."""
         self.control_for: notices.ControlNamer | None = None
@@ -139,6 +142,10 @@ class Hud:
             put(panel, topleft=(edge, taken[-1].bottom + gap))
         if trial:
             panel = self._panel("sectors", sectors.SIZE, 2, lambda p: sectors.draw_sectors(p, trial))
+            put(panel, topleft=(edge, taken[-1].bottom + gap))
+        if scored := self.scored:
+            size, score = score_medals.size(scored), frame.get("score")
+            panel = self._panel("medals", size, 1, lambda p: score_medals.draw_targets(p, scored, score))
             put(panel, topleft=(edge, taken[-1].bottom + gap))
         left, top = (edge, taken[-1].bottom + gap) if narrow else (taken[0].right + gap, edge)
         for panel in self._mode_panels(frame):

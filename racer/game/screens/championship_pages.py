@@ -21,6 +21,7 @@ from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
 from racer.game.screens.mode_views import ChampionshipView
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import MENU_WIDTH, SEEDS
+from racer.game.screens.rally_page import RallyPage, rally_progress, runs_as_rally
 from racer.game.screens.results_tables import draw_colors, ordinal
 from racer.game.screens.settings_page import assists_item
 from racer.game.ui import cards
@@ -55,6 +56,10 @@ class CupList(Page):
 
     def _item(self, name: str) -> MenuItem:
         app, season = self.app, self.app.championships.season(name)
+        if runs_as_rally(app, name):
+            return MenuItem(
+                cups()[name].name + rally_progress(app, name), lambda: app.open(RallyPage(app, name))
+            )
         under_way = f" ({len(season.rounds)}/{len(season.levels)})" if season and not season.over else ""
         return MenuItem(cups()[name].name + under_way, lambda: app.open(CupPage(app, name)))
 
@@ -66,6 +71,9 @@ class CupList(Page):
         self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 24)
         for row, car_class in enumerate(CLASSES):
             best, y = self.app.championships.best(name, car_class), BOTTOM - 264 + 128 * row
+            if cup.legs and car_class != STOCK and not best:
+                continue
+            best = self.app.rallies.best(name, best) if car_class == STOCK else best
             panel.text((LEFT + 26, y), f"YOUR BEST IN THE {car_class.upper()} CLASS", Palette.DIM, 12)
             for column, skill in enumerate(SKILLS):
                 x, place = LEFT + (column + 0.5) * (MENU_WIDTH - 24) / len(SKILLS) + 12, best.get(skill, 0)
@@ -78,7 +86,7 @@ class CupList(Page):
         panel.text((_CARD.x + 22, TOP + 66), f"{cup.description}", size=15)
         panel.text(
             (_CARD.right - 22, TOP + 36),
-            f"{len(cup.levels)} rounds  ·  {cup.opponents + 1} cars",
+            f"{len(cup.levels)} {'stages' if cup.legs else 'rounds'}  ·  {cup.opponents + 1} cars",
             Palette.TORQUE,
             14,
             "right",
@@ -160,6 +168,8 @@ class CupPage(Page):
             )
         )
         self._doubt(False)
+        if runs_as_rally(self.app, self._name):
+            self.app.close()
 
     def _doubt(self, doubting: bool) -> None:
         """Ask before a season is given up. The safe answer is on the same row, in case of a double click."""

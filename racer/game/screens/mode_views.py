@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 
+from racer.career.scored_run import ScoredRun
 from racer.career.sectors_and_ghost import PLUGIN_DRIVER, TimedRun
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
+from racer.game.hud import score_medals
 from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
 from racer.game.screens import results_tables
 from racer.game.screens.race_presenter import RacePresenter
+from racer.game.ui.menu import MenuItem
 from racer.modes.championship_round import ChampionshipRound
+from racer.modes.standard import QuickRace
 from racer.modes.time_trial import TimeTrial
 from racer.session.game_mode import GameMode
 from racer.session.race_config import RaceConfig
@@ -39,6 +43,14 @@ class ModeView:
     def before_draw(self, run: RacePresenter) -> None:
         """Follow the moment that is about to be drawn."""
 
+    def leaving_cost(self, run: RacePresenter) -> str:
+        """What a restart or a way out would cost now, if anything."""
+        return ""
+
+    def pause_items(self, run: RacePresenter, resume: Callable[[], object]) -> list[MenuItem]:
+        """Its own items for the pause menu."""
+        return []
+
     def leave(self, run: RacePresenter) -> None:
         """Finish with a race that is being closed."""
         self._on_leave(run.tuning.config)
@@ -50,6 +62,27 @@ class ModeView:
     def draw_results(self, panel: Panel, run: RacePresenter) -> None:
         """Draw them at the top of a panel."""
         results_tables.draw_table(panel, run.race, run.live.entrants, with_points=False)
+
+
+class QuickRaceView(ModeView):
+    """The view of a quick race, with the record and the medals of any mode that scores it."""
+
+    mode: QuickRace
+
+    def begin(self, app: App, run: RacePresenter) -> None:
+        config = run.tuning.config
+        keeps = run.race.scored and len(run.players) == 1
+        self.mode.run = run.hud.scored = ScoredRun(config, run.player.vehicle, app.scores) if keeps else None
+        if not run.player_drivers:
+            self.mode.invalidate("autopilot")
+
+    def results_height(self, run: RacePresenter) -> float:
+        return super().results_height(run) + score_medals.RESULT_HEIGHT * bool(self.mode.run)
+
+    def draw_results(self, panel: Panel, run: RacePresenter) -> None:
+        super().draw_results(panel, run)
+        if self.mode.run:
+            score_medals.draw_result(panel, self.mode.run, run.player.score, super().results_height(run))
 
 
 class TimeTrialView(ModeView):
@@ -100,4 +133,5 @@ class ChampionshipView(ModeView):
 
 def view_of(mode: GameMode, on_leave: Callable[[RaceConfig], object]) -> ModeView:
     """The view for a mode that was chosen on the race setup page."""
-    return (TimeTrialView if isinstance(mode, TimeTrial) else ModeView)(mode, on_leave)
+    views = {TimeTrial: TimeTrialView, QuickRace: QuickRaceView}
+    return views.get(type(mode), ModeView)(mode, on_leave)

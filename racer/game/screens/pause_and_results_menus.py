@@ -1,6 +1,7 @@
 """The pause menu and the results menu of a race."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from racer.game.app import App
 from racer.game.screens import results_tables
@@ -51,15 +52,17 @@ class RaceMenus:
     def pause(self) -> None:
         """Open the pause menu."""
         app, items = self._app, [MenuItem("Drive", self.resume)]
+        cost = self._view.leaving_cost(self._run) if self.can_restart else ""
         if self.can_restart:
-            items.append(MenuItem("Restart", self._restart))
+            items.append(MenuItem("Restart", self._restart, cost))
+        items += self._view.pause_items(self._run, self.resume)
         if len(self._run.players) == 1:
             items.append(MenuItem("Garage", self._garage))
         items += [
             MenuItem("Settings", lambda: app.open(SettingsPage(app))),
-            self._exit_item,
-            self._main_item,
-            MenuItem("Quit", lambda: app.leave(keep=0)),
+            replace(self._exit_item, value=cost),
+            replace(self._main_item, value=cost),
+            MenuItem("Quit", lambda: app.leave(keep=0), cost),
         ]
         self.paused = True
         self._open(Menu(lambda: items, 38))

@@ -26,6 +26,7 @@ from racer.game.ui.modal import Modal
 from racer.modes.standard import QuickRace
 from racer.race.competitor import Competitor
 from racer.race.race import Race
+from racer.race.rules import COUNTDOWN_S
 from racer.session.hot_reload import HotReload
 from racer.session.live_tuning import LiveTuning
 from racer.session.outputs import RaceOutputs
@@ -35,7 +36,7 @@ POLL_S = 0.25
 """How often it looks for saved files."""
 TOAST_S = 2.5
 FAST_FORWARD_S = 0.03
-"""Of each frame, spent on ticks while the rest of the field is being run in."""
+"""Of each frame, spent on ticks while the rest of the field is being started or run in."""
 FRAMES_TIMED = 90
 _EVERY_KEY = frozenset(KEYS.values())
 
@@ -140,6 +141,17 @@ class RaceScreen(Screen):
     def _waiting_for_field(self) -> bool:
         return self.view.mode.waiting_for_field(self.race)
 
+    @property
+    def _waiting_to_start(self) -> bool:
+        """Whether the first person's countdown has yet to begin, because other cars start before."""
+        first = min(player.start_time for player in self.race.players)
+        return bool(self._people and first) and self.race.time < first - COUNTDOWN_S
+
+    def _hurries(self, stopped: bool) -> bool:
+        """Whether to run ticks as fast as they go."""
+        skips = self._waiting_to_start and not (stopped or self.clock.frozen or self.app.done)
+        return skips or (self._fast_forward and self._waiting_for_field)
+
     def _exit_race(self) -> None:
         self._fast_forward = True
         if not self._waiting_for_field:
@@ -210,7 +222,9 @@ class RaceScreen(Screen):
                 camera=cycle(("north", "heading"), self.app.settings.camera, 1)
             ),
         }
-        if action in anywhere:
+        if action in ("slow", "step") and not self.view.mode.allows_slow_motion:
+            self._say("Slow motion is not allowed here")
+        elif action in anywhere:
             anywhere[action]()
         elif not action and press.pad is None:
             for hud in self.run.huds:
@@ -262,7 +276,7 @@ class RaceScreen(Screen):
         for _ in range(ticks):
             self._tick()
         deadline = self._frame_began + FAST_FORWARD_S
-        while self._fast_forward and self._waiting_for_field and perf_counter() < deadline:
+        while self._hurries(stopped or rewind.rewinding) and perf_counter() < deadline:
             self._tick()
         run = self.run
         run.show(self.clock.blend)
@@ -326,7 +340,7 @@ class RaceScreen(Screen):
         notes = (
             self._toast if self._toast_s > 0 and not self.race.open_faults else "",
             "Waiting for the others to finish" if self._fast_forward else "",
-            self._start_note,
+            "The cars ahead are starting" if self._waiting_to_start else self._start_note,
             self.clock.label(control),
             self.run.rewind.label(control) or (self.view.mode.rewind_cost if self.run.rewind.used else ""),
             f"This change needs a restart ({control('restart')}): {', '.join(waiting)}" if waiting else "",

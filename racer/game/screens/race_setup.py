@@ -8,6 +8,7 @@ from pygame import FRect
 
 from racer.api import Palette
 from racer.api.specs import RACE_SLOTS
+from racer.career.scored_run import ScoredRun
 from racer.catalog.catalog import defaults
 from racer.catalog.race_parts import parts_of_slot, race_part, without_values_for
 from racer.catalog.resolve_car import resolve_car
@@ -16,6 +17,7 @@ from racer.files.errors import InputError, normalize_filename
 from racer.files.toml_document import TomlDocument
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
+from racer.game.hud import score_medals
 from racer.game.input.control_names import UNBOUND
 from racer.game.input.player_driver import PEDALS_AND_STEERING
 from racer.game.screens.mode_views import ModeView, view_of
@@ -36,6 +38,7 @@ from racer.session.setup_slot import is_changed
 from racer.track.level import Level
 from racer.track.reversed_level import in_direction, why_not_reversible
 from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.factory import make_parked
 
 MENU_WIDTH = 450
 LAPS_OFFERED = (1, 2, 3, 4, 5, 7, 10, 20)
@@ -303,6 +306,15 @@ class RaceSetup(Page):
             return class_of(stock, spec) or STOCK
         return STOCK
 
+    def _scored_run(self) -> ScoredRun | None:
+        """The record and the medals of the race as it is chosen, if a plugin's mode scores it."""
+        config = self.config
+        with suppress(InputError):
+            if (rules := config.mode_rules()) and rules.ranking != "time" and not config.other_players:
+                config = config if rules.opponents else replace(config, opponents=0)
+                return ScoredRun(config, make_parked(config.own_spec(config.setups)), self.app.scores)
+        return None
+
     def paint(self, panel: Panel) -> None:
         app, config, miles = self.app, self.config, self.app.settings.units == "mph"
         panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
@@ -325,7 +337,13 @@ class RaceSetup(Page):
         spec = app.catalog_cache.car(shown, config.level.main_surface)
         if isinstance(spec, InputError):
             return
-        if config.level.route:
+        if scored := self._scored_run():
+            card = FRect(box.right - 250, box.y + 14, *score_medals.size(scored))
+            panel.card(card, 235)
+            score_medals.draw_targets(
+                panel, scored, scored.record.score if scored.record else None, *card.topleft
+            )
+        elif config.level.route:
             cards.draw_record(
                 panel, app, config.level, spec, box.right - 20, box.y + 287, self._car_class(spec)
             )

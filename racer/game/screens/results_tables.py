@@ -7,7 +7,7 @@ from racer.career.championship import points_for
 from racer.career.medals import MEDALS, medal_for
 from racer.career.sectors_and_ghost import TimedRun
 from racer.game.gfx.panel import Panel
-from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
+from racer.game.hud.score_medals import draw_award
 from racer.race.race import Race
 from racer.race.results import format_score, penalty_text, sentence
 from racer.race.time_format import format_time
@@ -128,9 +128,7 @@ def draw_laps(panel: Panel, trial: TimedRun, level: str) -> None:
             panel.text((x, y), f"{end - start:.2f}", color, 15, "right")
         panel.text((WIDTH - 26, y), format_time(splits[-1]), color, 15, "right")
     y = _TOP + len(quickest) * _ROW_HEIGHT + 36
-    panel.rect((12, y - 38, WIDTH - 24, 80), (30, 37, 50), 8)
     medal = medal_for(best, trial.par) if best and not trial.void else ""
-    draw_medal(panel, (58, y + 2), 26, medal)
     if trial.void:
         headline, small = "No record", f"This run does not count: {trial.void}."
     else:
@@ -143,5 +141,4 @@ def draw_laps(panel: Panel, trial: TimedRun, level: str) -> None:
         )
     before = trial.record_before
     small += f"  The record {'was' if improved else 'is'} {format_time(before.time)}." if before else ""
-    panel.text((100, y - 10), headline, MEDAL_COLORS.get(medal, Palette.TEXT), 22)
-    panel.text((100, y + 18), panel.fit(small.strip(), 14, WIDTH - 126), Palette.DIM, 14)
+    draw_award(panel, y - 38, medal, headline, small)

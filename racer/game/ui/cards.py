@@ -10,7 +10,6 @@ from racer.api import Palette, Spares
 from racer.career.medals import medal_for
 from racer.career.records import HANDLING_VERSION, Record
 from racer.files.faults import PLUGIN_ERRORS
-from racer.files.toml_document import TomlDocument
 from racer.game.app import App
 from racer.game.art.car_portrait import paint_portrait
 from racer.game.art.level_poster import paint_map
@@ -21,7 +20,7 @@ from racer.session.regulations import STOCK
 from racer.track.level import Level
 from racer.track.surfaces import surfaces
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.factory import make_vehicle
+from racer.vehicle.factory import make_parked
 from racer.vehicle.layout import driven_axles
 from racer.vehicle.powertrain import RPM
 
@@ -130,8 +129,7 @@ def _peak_kw(spec: CarSpec, spares: Spares) -> float:
 
 def car_figures(spec: CarSpec, miles: bool) -> list[StatBar]:
     """Read from the car's own parts, so they are right for any plugin's."""
-    vehicle = make_vehicle(spec, Level(TomlDocument({})).ground, lambda fault: None)
-    vehicle.place(0.0, 0.0, 0.0)
+    vehicle = make_parked(spec)
     mass, figures = spec.body.mass_kg, []
     if not spec.is_hover and (spares := vehicle.frame().spares):
         with suppress(*PLUGIN_ERRORS):

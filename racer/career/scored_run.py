@@ -1,0 +1,85 @@
+"""One run in a scored mode: its medal targets, its record, and whether its score may stand."""
+
+from datetime import date
+
+from racer.career.score_records import ScoreRecord, ScoreRecords, beats, score_key, score_medal
+from racer.career.sectors_and_ghost import CHANGED, PLUGIN_DRIVER
+from racer.catalog.resolve_car import configure_part
+from racer.race.race import Race
+from racer.session.race_config import RaceConfig
+from racer.session.regulations import CLASSES, class_of
+from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.vehicle import Vehicle
+
+CHANGED_MODE = "changed mode"
+
+
+class ScoredRun:
+    """The record keeping of a race in a scored mode, in which the player drives `vehicle`."""
+
+    def __init__(self, config: RaceConfig, vehicle: Vehicle, records: ScoreRecords) -> None:
+        self._config, self._records = config, records
+        self._stock, self._mode = config.own_spec(), config.race_parts()["mode"]
+        runner, rules = config.mode_runner(vehicle.spec), config.mode_rules()
+        self.lowest_wins = rules is not None and rules.ranking == "low"
+        self.targets = runner.medals(vehicle) if runner else []
+        """The scores for gold, silver and bronze, if the mode has medals."""
+        self.void = ""
+        """Why this run can set no record."""
+        self.improved = self._finished = False
+        self._enter(next(iter(CLASSES)))
+        self._check_car(vehicle.spec)
+        if self._mode.values != configure_part(self._mode.spec).values:
+            self.invalidate(CHANGED_MODE)
+        if config.driver:
+            self.invalidate(PLUGIN_DRIVER)
+
+    def _enter(self, car_class: str) -> None:
+        self.key = score_key(self._config, self._stock, car_class)
+        self.record = self._records.best(self.key)
+        """The one that stood before this run."""
+
+    def _check_car(self, spec: CarSpec) -> None:
+        """A run is in the loosest class that its car has needed at any time."""
+        self._checked, order = spec, list(CLASSES)
+        if not (car_class := class_of(self._stock, spec)):
+            self.invalidate(CHANGED)
+        elif order.index(car_class) > order.index(self.key.car_class):
+            self._enter(car_class)
+
+    def invalidate(self, why: str) -> None:
+        """Let this run's score not stand, unless it is already in."""
+        if not self._finished:
+            self.void = self.void or why
+
+    def medal(self, score: float) -> str:
+        """The best medal that a score earns, or "" for none."""
+        return score_medal(score, self.targets, self.lowest_wins)
+
+    def after_tick(self, race: Race) -> None:
+        """Watch for changes, and keep the score at the finish if it beats the record."""
+        player, host = race.player, race.hosts["mode"]
+        if self._finished:
+            return
+        if player.vehicle.spec is not self._checked:
+            self._check_car(player.vehicle.spec)
+        if host.wanted is not self._mode and host.wanted != self._mode:
+            self.invalidate(CHANGED_MODE)
+        if any(part.failed for part in (host, *player.vehicle.hosts.values())):
+            self.invalidate("a part failed")
+        if player.finish_time is None and not race.over:
+            return
+        if player.race_time is None:
+            self.invalidate("not finished")
+        self._finished = True
+        to_beat = self.record.score if self.record else None if self.lowest_wins else 0.0
+        if not self.void and (to_beat is None or beats(player.score, to_beat, self.lowest_wins)):
+            self.improved = True
+            record = ScoreRecord(
+                key=self.key,
+                score=round(player.score, 4),
+                medal=self.medal(player.score),
+                assists=self._config.assists,
+                date=str(date.today()),
+            )
+            self._records.keep(record, self.lowest_wins)
