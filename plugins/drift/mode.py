@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from math import copysign, degrees, remainder, sqrt, tau
+from math import copysign, cos, degrees, remainder, sin, sqrt, tau
 
 from racer.api import Canvas, ModeRules, RaceCar, RaceFacts, RaceMode, RaceView, RoadPoint, clamp
 
@@ -17,8 +17,8 @@ TIGHT_M, STRAIGHT_M = 80.0, 200.0
 """The radii between which a corner's worth fades to nothing."""
 BEHIND_M, AHEAD_M = 10.0, 16.0
 """The road's turn is taken over this stretch, so a slide may start before a corner and end after it."""
-HOVER_DEG = 0.0
-"""Added to both angles for a hover craft, which corners sideways with no effort."""
+MIN_HOVER_TURN = 2.5
+"""m/s² toward the inside. A hover craft can glide sideways with no effort, so its path must really bend."""
 OPEN_GROUND_S = 60.0
 MEDAL_SHARES = (0.5, 0.3, 0.15)
 """Of `ideal_score`."""
@@ -38,6 +38,11 @@ def bend(road: Road, metres: float) -> float:
 def corner_worth(curvature: float) -> float:
     """From 0 on a straight to 1 in a tight left turn, and to -1 in a right one."""
     return copysign(clamp((abs(curvature) - 1 / STRAIGHT_M) / (1 / TIGHT_M - 1 / STRAIGHT_M)), curvature)
+
+
+def turning(car: RaceCar) -> float:
+    """m/s² across a car's path, left positive."""
+    return car.frame["accel_y"] * cos(car.slip_angle) - car.frame["accel_x"] * sin(car.slip_angle)
 
 
 def points(metres: float, speed: float, worth: float) -> float:
@@ -113,9 +118,8 @@ class Drift(RaceMode):
         if metres:
             chain.follow_road(worth)
         chain.angle = abs(degrees(car.slip_angle))
-        angle = chain.angle - HOVER_DEG * race.facts.hover
         low, full = self.params.min_angle_deg, self.params.full_angle_deg
-        chain.share = clamp((angle - low) / (full - low))
+        chain.share = clamp((chain.angle - low) / (full - low))
         faults = {
             "Too slow": car.speed < MIN_SPEED or car.forward_speed <= 0,
             "Off the road": not car.on_road,
@@ -124,6 +128,7 @@ class Drift(RaceMode):
             "On the wall": car.touching_wall,
             "Only corners score": not worth,
             "Turn into the corner": worth * car.slip_angle > 0,
+            "Gliding scores nothing": race.facts.hover and copysign(1, worth) * turning(car) < MIN_HOVER_TURN,
         }
         chain.hint = next((words for words, found in faults.items() if found), "")
         earned = 0.0 if chain.hint or not car.racing else chain.share * points(metres, metres / dt, worth)

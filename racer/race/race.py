@@ -19,6 +19,9 @@ from racer.vehicle.constants import DT, TICK_HZ
 from racer.vehicle.factory import make_vehicle
 from racer.vehicle.state_saving import Stateful
 
+WAKE_S = 1.0
+"""After interval starts a rival is not simulated until this long before its own, which saves the time."""
+
 
 class Race(Stateful):
     """The simulated part of a race: vehicles, collisions and the referee. A `RaceSession` steps it.
@@ -129,6 +132,8 @@ class Race(Stateful):
         if self.ticks == self._start_tick:
             referee.emit("start")
         for competitor, controls in zip(competitors, inputs, strict=True):
+            if self.start_interval_s and self.time < competitor.start_time - WAKE_S and not competitor.entry.player:
+                continue
             if held := self.time < competitor.start_time:
                 controls = replace(controls, brake=1.0, clutch=1.0, reverse=False)
             elif controls.rescue and not competitor.vehicle.controls.rescue:

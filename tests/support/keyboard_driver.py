@@ -115,3 +115,25 @@ def follow_the_road(driver, slides=True):
         return keys | ({"UP"} if speed < limit - 0.5 else {"DOWN"} if speed > limit + 1 else set())
 
     return wanted
+
+
+def drift_the_corners(driver, angle=0.35, lead_s=0.8):
+    """Follow the road, and hold the handbrake into each corner until the slip angle reaches `angle`.
+
+    A hover craft has no traction under the handbrake, so it only dabs it.
+    """
+    follow, road = follow_the_road(driver), driver.race.level.route.road
+    hovers = driver.player.vehicle.spec.is_hover
+
+    def wanted(frame):
+        keys, speed = follow(frame), frame["ground_speed"]
+        bend = road.curvature[road.index_at(frame["distance"] + lead_s * speed)]
+        into, out = ("LEFT", "RIGHT") if bend > 0 else ("RIGHT", "LEFT")
+        held = math.copysign(1, bend) * (0.1 * frame["yaw_rate"] - frame["slip_angle"])
+        if abs(bend) < 1 / 110 or speed < 9 or frame["airborne"] or out in keys or held > angle:
+            return keys
+        if hovers:
+            return keys | {"SPACE"} if into in keys and frame["time"] % 0.8 < 0.4 else keys
+        return (keys | {"SPACE", into}) - {"DOWN"}
+
+    return wanted

@@ -55,11 +55,11 @@ class RaceMenus:
         cost = self._view.leaving_cost(self._run) if self.can_restart else ""
         if self.can_restart:
             items.append(MenuItem("Restart", self._restart, cost))
-        items += self._view.pause_items(self._run, self.resume)
         if len(self._run.players) == 1:
             items.append(MenuItem("Garage", self._garage))
         items += [
             MenuItem("Settings", lambda: app.open(SettingsPage(app))),
+            *self._view.pause_items(self._run, self.resume),
             replace(self._exit_item, value=cost),
             replace(self._main_item, value=cost),
             MenuItem("Quit", lambda: app.leave(keep=0), cost),

@@ -110,14 +110,14 @@ class ServicePage(Page):
             )
         tuned = sum(map(len, service.differentials.values()))
         if service_regulations(self._homologated[service.split]).free:
-            help = "Drive this stage off the clock, with the garage open. What you leave on the car stays."
+            help = "Drive this stage off the clock, with the differentials open in the garage. Your changes stay."
             items += [
-                MenuItem("Tune differentials", partial(self._shake_down, level), level.name, help=help)
+                MenuItem("Tune diffs", partial(self._shake_down, level), level.name, help=help)
                 for level in self._levels
             ]
         if tuned:
             count = f"{tuned} changed"
-            items.append(MenuItem("Reset differentials", lambda: self._choose(differentials={}), count))
+            items.append(MenuItem("Reset diffs", lambda: self._choose(differentials={}), count))
         help = "Once the leg has started, nothing can be changed until the next service."
         return [*items, MenuItem("Leave the service", self._done, help=help)]
 
