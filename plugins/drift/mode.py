@@ -20,8 +20,10 @@ BEHIND_M, AHEAD_M = 10.0, 16.0
 MIN_HOVER_TURN = 2.5
 """m/s² toward the inside. A hover craft can glide sideways with no effort, so its path must really bend."""
 OPEN_GROUND_S = 60.0
-MEDAL_SHARES = (0.5, 0.3, 0.15)
+MEDAL_SHARES = (0.37, 0.28, 0.19)
 """Of `ideal_score`."""
+EASE = {"tarmac": 0.6, "wet": 0.6, "snow": 1.25, "ice": 1.25}
+"""How readily a car holds a slide on a surface, where gravel is 1."""
 STEP_M, MAX_STEPS = 4.0, 5000
 GRAVITY, PULL = 9.81, 0.45
 """`PULL` is the share of its grip with which the ideal car gains and loses speed."""
@@ -75,21 +77,22 @@ class Drift(RaceMode):
         return [float(f"{share * ideal:.2g}") for share in MEDAL_SHARES] if ideal >= 100 else ()
 
     def ideal_score(self, race: RaceFacts, road: Road) -> float:
-        """The score of a car that takes every corner at full angle, as fast as its grip allows."""
+        """The score of a car that takes every corner at full angle, as fast as its grip allows, times `EASE`."""
         steps = min(MAX_STEPS, round(race.length_m / STEP_M))
         step = race.length_m / max(1, steps)
         bends = [bend(road, n * step) for n in range(steps)]
-        grips = [GRAVITY * road(n * step).grip_g for n in range(steps)]
+        places = [road(n * step) for n in range(steps)]
+        grips = [GRAVITY * place.grip_g for place in places]
         speeds = [sqrt(grip / max(abs(k), 1 / STRAIGHT_M)) for grip, k in zip(grips, bends, strict=True)]
         for order in (range(steps), range(steps - 1, -1, -1)):
             speed = speeds[order[-1]] if race.circuit else MIN_SPEED
             for n in order:
                 speed = speeds[n] = min(speeds[n], sqrt(speed**2 + 2 * PULL * grips[n] * step))
         chain, total, laps = DriftChain(), 0.0, min(race.laps, 3)
-        for k, speed in list(zip(bends, speeds, strict=True)) * laps:
-            worth = corner_worth(k)
+        for k, speed, place in list(zip(bends, speeds, places, strict=True)) * laps:
+            worth, ease = corner_worth(k), EASE.get(place.surface, 1.0)
             chain.follow_road(worth)
-            chain.add(points(step, speed, worth), step, step / speed, self.params.max_multiplier)
+            chain.add(ease * points(step, speed, worth), step, step / speed, self.params.max_multiplier)
             total += chain.bank() if chain.idle_s > self.params.link_s else 0.0
         return (total + chain.bank()) * race.laps / laps
 

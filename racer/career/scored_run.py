@@ -24,6 +24,8 @@ class ScoredRun:
         self.lowest_wins = rules is not None and rules.ranking == "low"
         self.targets = runner.medals(vehicle) if runner else []
         """The scores for gold, silver and bronze, if the mode has medals."""
+        self.faults = runner.early_faults if runner else []
+        """Any that the mode raised when it was asked for them."""
         self.void = ""
         """Why this run can set no record."""
         self.improved = self._finished = False

@@ -68,7 +68,8 @@ class ModeRunner(Stateful):
         )
         self._level, self._plain, self._events = level, plain, list[RaceEvent]()
         self._race: Race | None = None
-        self._early_faults: list[Fault] = []
+        self.early_faults: list[Fault] = []
+        """Those from before it joined a race."""
         self._undrawable: object = None
         """The part whose drawing has failed, if any."""
         self.host = RacePartHost(
@@ -77,7 +78,7 @@ class ModeRunner(Stateful):
         self._ask_rules()
 
     def _report(self, fault: Fault) -> None:
-        (self._race.report if self._race else self._early_faults.append)(fault)
+        (self._race.report if self._race else self.early_faults.append)(fault)
 
     def _ask_rules(self) -> None:
         asked: ModeRules = self.host.call("rules", self._facts, check=_checked_rules, counts=False)
@@ -109,7 +110,7 @@ class ModeRunner(Stateful):
         self._view = LiveRaceView(self._access, self._facts)
         self.host.views = [self._view, *self._view.cars]
         race.hosts["mode"], race.mode_title = self.host, mode_title(self.host.wanted.spec)
-        for fault in self._early_faults:
+        for fault in self.early_faults:
             race.report(fault)
 
     def follow_part(self) -> None:

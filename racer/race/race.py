@@ -132,7 +132,11 @@ class Race(Stateful):
         if self.ticks == self._start_tick:
             referee.emit("start")
         for competitor, controls in zip(competitors, inputs, strict=True):
-            if self.start_interval_s and self.time < competitor.start_time - WAKE_S and not competitor.entry.player:
+            if (
+                self.start_interval_s
+                and self.time < competitor.start_time - WAKE_S
+                and not competitor.entry.player
+            ):
                 continue
             if held := self.time < competitor.start_time:
                 controls = replace(controls, brake=1.0, clutch=1.0, reverse=False)

@@ -17,6 +17,7 @@ from racer.race.driver_interface import Driver
 from racer.session.ab_timing import AbTiming
 from racer.session.race_config import RaceConfig
 from racer.session.race_session import RaceSession
+from racer.session.regulations import Regulations
 from racer.session.setup_slot import SetupSlot
 from racer.vehicle.car_spec import CarSpec
 
@@ -74,10 +75,17 @@ class LiveTuning:
         """The player's car with the race's driver and mode among its parts: all that a setup can change."""
         return with_race_parts(self.spec, self.race_parts)
 
+    def _check_mode(self, regulations: Regulations) -> None:
+        """Refuse a setup that changes the values of a plugin's mode, unless the regulations allow it."""
+        usual, asked = (replace(self.config, setups=each).race_parts() for each in ([], self.slot.setups))
+        if "mode" in usual:
+            regulations.enforce(*(with_race_parts(self.stock, {"mode": p["mode"]}) for p in (usual, asked)))
+
     def _apply(self) -> None:
         race, spec = self.session.race, self.resolve(self.slot.setups)
         if regulations := self._config.regulations:
             regulations.enforce(self.stock, spec)
+            self._check_mode(regulations)
         self.spec, self.race_parts = spec, self.config.race_parts()
         self.waiting = race.refit(race.player, self.spec)
         self.timing.use(self.slot, self.spec, fully_applied=not self.waiting)

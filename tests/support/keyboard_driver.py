@@ -30,10 +30,23 @@ class KeyboardDriver(RaceHarness):
 
     def __init__(self, track, rules=Rules(None, 0), assists="arcade", speed=0.0, **more):  # noqa: B008
         super().__init__(track, rules, assists=assists, **more)
-        self.race, self.player = self.screen.race, self.screen.player
         if speed:
-            car = self.player.vehicle
+            car = self.screen.player.vehicle
             car.place(car.x, car.y, car.heading, speed)
+        self._take_the_keys()
+
+    @classmethod
+    def taking_over(cls, game):
+        """The driver of the race that another harness has open, from its own start."""
+        driver = cls.__new__(cls)
+        driver.app = game.app
+        while game.screen.race.time < game.screen.player.start_time:
+            game.app.update(0.05)
+        driver._take_the_keys()
+        return driver
+
+    def _take_the_keys(self):
+        self.race, self.player = self.screen.race, self.screen.player
         self.down, self.frames = set(), []
         self.sight = deque([self.race.frame(self.player)], maxlen=round(LATE_S / (6 * DT)) + 1)
 
@@ -102,7 +115,7 @@ def follow_the_road(driver, slides=True):
         aim_x, aim_y, _ = road.pose(look, 0.9 * road.read(pace.offset, look))
         facing = frame["heading"] + (0.7 if slides else 0.5) * frame["slip_angle"] + 0.1 * frame["yaw_rate"]
         error = wrapped(math.atan2(aim_y - y, aim_x - x) - facing)
-        if speed < 1 and frame["time"] > max(2, backing_until + 2):
+        if speed < 1 and frame["time"] > max(driver.player.start_time, backing_until) + 2:
             backing_until = frame["time"] + 2
         if frame["time"] < backing_until:
             return {"DOWN", "RIGHT" if error > 0 else "LEFT"}

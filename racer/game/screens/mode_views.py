@@ -73,6 +73,8 @@ class QuickRaceView(ModeView):
         config = run.tuning.config
         keeps = run.race.scored and len(run.players) == 1
         self.mode.run = run.hud.scored = ScoredRun(config, run.player.vehicle, app.scores) if keeps else None
+        for fault in self.mode.run.faults if self.mode.run else ():
+            run.race.report(fault)
         if not run.player_drivers:
             self.mode.invalidate("autopilot")
 
