@@ -13,7 +13,7 @@ ENDING_S, PULSE_S = 2.0, 0.4
 HEAT: list[Color] = [Palette.TEXT, Palette.LOCK, (255, 226, 84), Palette.TORQUE, (255, 110, 210)]
 """By multiplier."""
 MARK_M, MARKS = 5.0, range(-5, 15)
-BESIDE_M = 5.5
+BEHIND_M = 7.5
 
 
 def _heat(multiplier: int) -> Color:
@@ -68,7 +68,7 @@ def draw_at_car(canvas: Canvas, chain: DriftChain, race: RaceView, car: RaceCar)
     if ending or chain.value:
         frame = car.frame
         travel = frame["heading"] + frame["slip_angle"]
-        at = frame["x"] - BESIDE_M * cos(travel), frame["y"] - BESIDE_M * sin(travel)
+        at = frame["x"] - BEHIND_M * cos(travel), frame["y"] - BEHIND_M * sin(travel)
         if ending:
             canvas.text(at, f"{ending[0]} {ending[1]}", ending[2], 26, "center")
         else:

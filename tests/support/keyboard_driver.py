@@ -130,13 +130,9 @@ def follow_the_road(driver, slides=True):
     return wanted
 
 
-def drift_the_corners(driver, angle=0.35, lead_s=0.8):
-    """Follow the road, and hold the handbrake into each corner until the slip angle reaches `angle`.
-
-    A hover craft has no traction under the handbrake, so it only dabs it.
-    """
+def drift_the_corners(driver, angle=0.25, lead_s=0.8):
+    """Follow the road, and hold the handbrake into each corner until the slip angle reaches `angle`."""
     follow, road = follow_the_road(driver), driver.race.level.route.road
-    hovers = driver.player.vehicle.spec.is_hover
 
     def wanted(frame):
         keys, speed = follow(frame), frame["ground_speed"]
@@ -145,8 +141,6 @@ def drift_the_corners(driver, angle=0.35, lead_s=0.8):
         held = math.copysign(1, bend) * (0.1 * frame["yaw_rate"] - frame["slip_angle"])
         if abs(bend) < 1 / 110 or speed < 9 or frame["airborne"] or out in keys or held > angle:
             return keys
-        if hovers:
-            return keys | {"SPACE"} if into in keys and frame["time"] % 0.8 < 0.4 else keys
         return (keys | {"SPACE", into}) - {"DOWN"}
 
     return wanted

@@ -52,4 +52,6 @@ def draw_result(panel: Panel, run: ScoredRun, score: float, top: float) -> None:
     if run.record:
         tense = "was" if run.improved else "is"
         small += f"  The {run.key.car_class} record {tense} {format_score(run.record.score)}."
+    elif run.improved:
+        small += f"  It is your first here in the {run.key.car_class} class."
     draw_award(panel, top, medal, headline, small)
