@@ -20,7 +20,7 @@ BEHIND_M, AHEAD_M = 10.0, 16.0
 MIN_HOVER_TURN = 2.5
 """m/s² toward the inside. A hover craft can glide sideways with no effort, so its path must really bend."""
 OPEN_GROUND_S = 60.0
-MEDAL_SHARES = (0.37, 0.28, 0.19)
+MEDAL_SHARES = (0.35, 0.27, 0.19)
 """Of `ideal_score`."""
 EASE = {"tarmac": 0.6, "wet": 0.6, "snow": 1.25, "ice": 1.25}
 """How readily a car holds a slide on a surface, where gravel is 1."""

@@ -28,6 +28,8 @@ SPLITS: tuple[Split, ...] = ("gravel", "tarmac")
 CLOSE_CALL = 0.03
 """A rival may gamble on tyres that are reckoned to be slower by less than this share."""
 GAMBLE_ODDS = 0.35
+PAVED_POWER, LOOSE_POWER = 0.3, 0.7
+"""Speed goes about as the grip to this power. On loose ground the grip also limits the car on the straights."""
 
 
 class Service(Schema):
@@ -104,9 +106,9 @@ def sensible_services(
 ) -> list[Service]:
     """The choices of `count` crews for a leg. The first takes the quickest tyres, and others may gamble."""
     metres, random = surface_metres(levels), Random(seed)
-    # Speed goes as the root of the grip.
+    powers = {name: PAVED_POWER if surfaces()[name].paved else LOOSE_POWER for name in metres}
     times = {
-        tyres: sum(length / grips[name] ** 0.5 for name, length in metres.items())
+        tyres: sum(length / grips[name] ** powers[name] for name, length in metres.items())
         for tyres, grips in tyre_grips(catalog, car).items()
     }
     best, second = sorted(times, key=times.__getitem__)[:2]

@@ -162,10 +162,10 @@ def test_rivals_choose_for_the_leg_and_disagree_on_a_mixed_one():
         services = sensible_services(catalog(), "wrc", [shipped_level(name) for name in names], 11, "1")
         return {(service.tyres, service.split) for service in services}
 
-    assert choices("dry_wash", "kiln_ridge") == {("gravel", "gravel")}
+    assert choices("loggers_run", "dry_wash") == {("gravel", "gravel")}
     assert choices("monastery_climb") == {("tarmac", "tarmac")}
     assert choices("frost_line") == {("snow", "gravel")}
-    assert {tyres for tyres, _ in choices("loggers_run", "monastery_climb")} == {"gravel", "tarmac"}
+    assert {tyres for tyres, _ in choices("monastery_climb", "pine_hollow")} == {"gravel", "tarmac"}
 
 
 def test_every_car_can_be_serviced_and_every_leg_has_its_levels():

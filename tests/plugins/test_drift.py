@@ -8,7 +8,7 @@ from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
 from racer.vehicle.constants import DT
 
-from support.builders import catalog, cli_json, level, ring, write_level
+from support.builders import catalog, cli_json, level, ring, shipped_level, write_level
 from support.keyboard_driver import KeyboardDriver, drift_the_corners, follow_the_road
 
 RADIUS = 60.0
@@ -122,14 +122,17 @@ def test_doughnuts_on_the_keys_score_next_to_nothing():
     assert driver.player.score + driver.frames[-1]["mode.chain"] < 100
 
 
-def test_the_keys_win_gold_by_drifting_and_nothing_by_driving_tidily():
-    won, route = [], ring(35, width_m=16)
-    for style in (drift_the_corners, lambda driver: follow_the_road(driver, slides=False)):
-        driver = KeyboardDriver(level(route=route, relief_m=0.0), Rules(1, 0), "arcade", mode="drift")
-        driver.play(style(driver), lambda: driver.race.over)  # noqa: B023
+@pytest.mark.long
+@pytest.mark.parametrize("name", ["millpond", "pine_hollow", "mirror_lake", "cloudburst", "thunder_bowl"])
+def test_the_keys_win_gold_by_drifting_and_nothing_by_driving_tidily(name):
+    def medals(style):
+        car = "rx" if name == "thunder_bowl" else "wrc"
+        driver = KeyboardDriver(shipped_level(name), Rules(1, 0), "arcade", car=car, mode="drift")
+        driver.play(style(driver), lambda: driver.race.over)
         targets = driver.screen.run.session.mode_runner.medals(driver.player.vehicle)
-        won.append(sum(driver.player.score >= target for target in targets))
-    assert won == [3, 0]
+        return sum(driver.player.score >= target for target in targets)
+
+    assert (medals(drift_the_corners), medals(lambda driver: follow_the_road(driver, slides=False))) == (3, 0)
 
 
 def test_it_runs_headless_with_a_score(home):
