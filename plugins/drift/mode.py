@@ -77,7 +77,7 @@ class Drift(RaceMode):
         return [float(f"{share * ideal:.2g}") for share in MEDAL_SHARES] if ideal >= 100 else ()
 
     def ideal_score(self, race: RaceFacts, road: Road) -> float:
-        """The score of a car that takes every corner at full angle, as fast as its grip allows, times `EASE`."""
+        """The score for every corner at full angle and at the limit of grip, times `EASE`."""
         steps = min(MAX_STEPS, round(race.length_m / STEP_M))
         step = race.length_m / max(1, steps)
         bends = [bend(road, n * step) for n in range(steps)]

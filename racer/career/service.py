@@ -29,7 +29,7 @@ CLOSE_CALL = 0.03
 """A rival may gamble on tyres that are reckoned to be slower by less than this share."""
 GAMBLE_ODDS = 0.35
 PAVED_POWER, LOOSE_POWER = 0.3, 0.7
-"""Speed goes about as the grip to this power. On loose ground the grip also limits the car on the straights."""
+"""Speed goes about as the grip to this power. On loose ground it limits the straights too."""
 
 
 class Service(Schema):

@@ -26,7 +26,7 @@ class Puppet:
         self.go(-self.s / 20, angle=0)
 
     def go(self, seconds, speed=20.0, angle=35.0, offset=0.0):
-        """Along the road, with the nose `angle` degrees to the left of it, or that function of the distance."""
+        """Along the road, with the nose `angle` degrees to its left, or that function of distance."""
         vehicle = self.car.vehicle
         for _ in range(round(seconds / DT / 4)):
             x, y, heading = self.road.pose(self.s, offset)

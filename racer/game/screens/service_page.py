@@ -110,7 +110,7 @@ class ServicePage(Page):
             )
         tuned = sum(map(len, service.differentials.values()))
         if service_regulations(self._homologated[service.split]).free:
-            help = "Drive this stage off the clock, with the differentials open in the garage. Your changes stay."
+            help = "Drive this stage off the clock, and tune the differentials as you go."
             items += [
                 MenuItem("Tune diffs", partial(self._shake_down, level), level.name, help=help)
                 for level in self._levels
