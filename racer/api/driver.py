@@ -9,6 +9,9 @@ from racer.api.road import RoadView
 class RaceDriver(Part):
     """The base class for the `driver` slot, which drives the player's car. By itself it is the autopilot."""
 
+    in_menus: bool = True
+    """Whether the race menus offer it. `--driver` and a challenge can name it either way."""
+
     def update(self, frame: Frame, road: RoadView, dt: float) -> Controls:
         """Return the controls for the next `dt` seconds, given the car's `frame` and the `road`.
 

@@ -184,6 +184,8 @@ class RaceMode(Part):
 
     title: str = ""
     """Its name in the menus and on the HUD. By default, its id."""
+    in_menus: bool = True
+    """Whether the race menus offer it. `--mode` and a challenge can name it either way."""
     size: tuple[int, int] = (236, 60)
     """The width and height of the panel that `draw` is given."""
 

@@ -143,7 +143,7 @@ class Rally(Schema):
             skill=self.skill,
             mode=defaults().rally_mode,
             regulations=STAGE_REGULATIONS,
-            fixed_setup=own,
+            fixed_setups=[own],
             rival_setups=rivals,
         )
 

@@ -46,6 +46,8 @@ class Defaults(Schema):
     test_level: str
     chassis_car: str
     rally_mode: str
+    challenge_driver: str
+    challenge_mode: str
     shadow_parts: dict[str, str]
 
 
@@ -105,8 +107,10 @@ class Catalog:
         self.tyres = {kind.id: kind for kind in shipped_tyres()}
         self.cars: dict[str, Path] = {}
         self.levels: dict[str, Path] = {}
+        self.challenges: dict[str, Path] = {}
         for plugin in self.plugins.values():
             plugin.register(self.hooks)
+            self._list("challenge", self.challenges, plugin.challenges())
             for tyre in plugin.manifest.tyres:
                 self._add("tyre", self.tyres, tyre)
 

@@ -14,8 +14,9 @@ from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 
 def parts_of_slot(catalog: Catalog, slot: str) -> dict[str, PartSpec]:
-    """The parts of one slot, in the order of their ids."""
-    return {name: spec for name, spec in sorted(catalog.parts.items()) if spec.slot == slot}
+    """The parts of one slot that are offered to players, in the order of their ids."""
+    specs = sorted(catalog.parts.items())
+    return {name: spec for name, spec in specs if spec.slot == slot and getattr(spec.cls, "in_menus", True)}
 
 
 def race_part(catalog: Catalog, slot: str, choice: str, built_in: Sequence[str] = ()) -> ConfiguredPart:

@@ -24,4 +24,4 @@ def is_shipped(path: Path | None) -> bool:
 
 def gives_way(kind: str, name: str, holder: Path | None, newcomer: Path | None) -> bool:
     """Whether the file `holder` gives up an id of this `kind` to the file `newcomer`."""
-    return is_shipped(holder) and not is_shipped(newcomer) and name not in _reserved().get(kind, [name])
+    return is_shipped(holder) and not is_shipped(newcomer) and name not in _reserved().get(kind, ())

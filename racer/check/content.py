@@ -16,6 +16,7 @@ from racer.catalog.plugins.manifest import MANIFEST
 from racer.catalog.plugins.part_declaration import spec_problem
 from racer.catalog.setup_file import SetupFile
 from racer.check.blank_canvas import BlankCanvas
+from racer.check.challenge_trial import check_challenge
 from racer.check.part_stress import sweep
 from racer.check.race_part_trials import race_trials
 from racer.check.shared_state import shared_state_warnings, snapshot
@@ -34,7 +35,7 @@ from racer.vehicle.parts.slots import is_hover, required_positions
 
 T = TypeVar("T")
 
-KINDS = ("plugin", "car", "level", "setup")
+KINDS = ("plugin", "car", "level", "setup", "challenge")
 TRIAL_S = 3
 
 
@@ -73,6 +74,8 @@ def inspect(path: Path, kind: str | None, car: str | None, plugins: Sequence[Pat
     with findings.checking(f"{findings.kind} {path.stem}"):
         if findings.kind == "level":
             _trial(catalog, findings, level=Level(document))
+        elif findings.kind == "challenge":
+            check_challenge(catalog, path.absolute(), findings.faults, findings.warnings)
         elif findings.kind == "car":
             _trial(catalog, findings, car=str(path.absolute()))
         else:
@@ -85,6 +88,8 @@ def inspect(path: Path, kind: str | None, car: str | None, plugins: Sequence[Pat
 
 def _kind_of(document: TomlDocument) -> str:
     keys = {key.lower(): value for key, value in document.data.items()}
+    if keys.keys() & {"medals", "brief"}:
+        return "challenge"
     if "car" in keys:
         return "setup"
     if not keys.keys() & {"parts", "body", "tyres", "look"} or keys.keys() & (
@@ -186,7 +191,9 @@ def _plugin(catalog: Catalog, plugin: FolderPlugin, findings: CheckReport) -> No
     parts = _offered(plugin, "racer_parts", PartSpec)
     cars, levels = (_offered(plugin, hook, Path) for hook in ("racer_cars", "racer_levels"))
     # What a hook makes need not have a file in the plugin's folder, so its faults are known by its id.
-    ids = {str(spec.id) for spec in parts} | {path.stem.lower() for path in (*cars, *levels)}
+    ids = {str(spec.id) for spec in parts} | {
+        path.stem.lower() for path in (*cars, *levels, *plugin.challenges())
+    }
     findings.faults += [f for f in catalog.faults if f.part in ids and f not in findings.faults]
     for spec in parts:
         if not spec_problem(spec):
@@ -200,6 +207,9 @@ def _plugin(catalog: Catalog, plugin: FolderPlugin, findings: CheckReport) -> No
     for path in levels:
         with findings.checking(f"level {path.stem}"):
             _trial(catalog, findings, level=Level.read(path))
+    for path in plugin.challenges():
+        with findings.checking(f"challenge {path.stem}"):
+            check_challenge(catalog, path, findings.faults, findings.warnings)
     if plugin.hooks:
         with findings.checking(f"hooks of {plugin.name}"):
             own = HookRunner()

@@ -14,6 +14,7 @@ from racer.files.faults import plugin_line
 
 COMMANDS = (
     "race",
+    "challenge",
     "replay",
     "rerun",
     "list",

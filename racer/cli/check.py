@@ -1,4 +1,4 @@
-"""`racer check`: validates a plugin, a car, a level or a setup."""
+"""`racer check`: validates a plugin, a car, a level, a setup or a challenge."""
 
 from dataclasses import asdict
 from pathlib import Path

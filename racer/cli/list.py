@@ -1,4 +1,4 @@
-"""`racer list`: lists parts, tyres, cars, levels, game modes, plugins or saved setups."""
+"""`racer list`: lists parts, tyres, cars, levels, game modes, challenges, plugins or saved setups."""
 
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -6,10 +6,12 @@ from typing import Any
 
 import click
 
+from racer.career.challenge_progress import ChallengeProgress
 from racer.catalog.catalog import Catalog
 from racer.catalog.plugins.found_plugins import active_plugins, overriding
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import saved_setups
+from racer.challenges.challenge import all_challenges
 from racer.cli.plugin_output import plugin_row, provided_ids
 from racer.cli.shared_flags_and_output import (
     json_option,
@@ -34,6 +36,7 @@ _COLUMNS = {
     "cars": ("id", "name", "description"),
     "levels": ("id", "name", "kind", ">length_m", "surface", "description"),
     "modes": ("id", "name", "description"),
+    "challenges": ("id", "name", "lesson", "medal", "free"),
     "setups": ("id", "name", "car"),
     "plugins": ("id", "version", "author", "origin", "status", "description"),
 }
@@ -44,7 +47,7 @@ _COLUMNS = {
 @plugins_option
 @json_option
 def command(kind: str, plugins: tuple[Path, ...], as_json: bool) -> None:
-    """List the parts, tyres, cars, levels, game modes, plugins or your saved setups."""
+    """List the parts, tyres, cars, levels, game modes, challenges, plugins or your saved setups."""
     with using_catalog(plugins) as catalog:
         if kind == "parts":
             rows = _parts(catalog)
@@ -56,6 +59,8 @@ def command(kind: str, plugins: tuple[Path, ...], as_json: bool) -> None:
             rows = _plugins(catalog)
         elif kind == "modes":
             rows = mode_rows(catalog)
+        elif kind == "challenges":
+            rows = _challenges(catalog)
         elif kind == "setups":
             saved, errors = saved_setups()
             warn(Fault.caught("a setup", error) for error in errors)
@@ -68,7 +73,32 @@ def command(kind: str, plugins: tuple[Path, ...], as_json: bool) -> None:
     if as_json:
         print_json(rows)
     else:
-        print_table(_COLUMNS[kind], ([row[name.lstrip(">")] for name in _COLUMNS[kind]] for row in rows))
+        print_table(
+            _COLUMNS[kind], ([_cell(row[name.lstrip(">")]) for name in _COLUMNS[kind]] for row in rows)
+        )
+
+
+def _cell(value: object) -> object:
+    return ", ".join(value) if isinstance(value, tuple) else "" if value is None else value
+
+
+def _challenges(catalog: Catalog) -> list[Row]:
+    found, errors = all_challenges(catalog)
+    warn(Fault.caught("a challenge", error) for error in errors)
+    progress = ChallengeProgress(lambda problem: click.echo(f"racer: {problem}.", err=True))
+    return [
+        {
+            "id": each.id,
+            "name": each.name,
+            "lesson": each.file.lesson,
+            "description": each.file.brief,
+            "car": each.file.car,
+            "medal": progress.medal(each) or None,
+            "positions": each.positions,
+            "free": each.regulations.free,
+        }
+        for each in found
+    ]
 
 
 def _parts(catalog: Catalog) -> list[Row]:

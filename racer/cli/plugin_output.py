@@ -16,7 +16,7 @@ def provided_ids(plugin: FoundPlugin) -> dict[str, list[str]]:
     declared = plugin.manifest.ids if isinstance(plugin.manifest, Manifest) else {}
     return {f"{kind}s": declared.get(kind, []) for kind in ("part", "tyre")} | {
         kind: [normalize_filename(path.stem).lower() for path in content_files(plugin.folder, kind)]
-        for kind in ("cars", "levels")
+        for kind in ("cars", "levels", "challenges")
     }
 
 

@@ -30,6 +30,8 @@ class TomlDocument:
     data: dict[str, Any]
     path: Path | None = None
     text: str = ""
+    within: KeyPath = ()
+    """Where `data` stands in the file, if it is only one of its tables."""
 
     @classmethod
     def read(cls, path: Path) -> "TomlDocument":
@@ -57,7 +59,12 @@ class TomlDocument:
 
     def error(self, key: KeyPath, problem: str) -> InputError:
         """An error about the value at `key`."""
+        key = (*self.within, *key)
         return InputError(problem, self.path, line_of(self.text, key), key_name(key))
+
+    def section(self, data: dict[str, Any], *key: str | int) -> "TomlDocument":
+        """The table `data`, which stands at `key`, as a document whose errors are located in this one."""
+        return TomlDocument(data, self.path, self.text, (*self.within, *key))
 
     @contextmanager
     def at(self, *key: str | int) -> Iterator[None]:

@@ -8,6 +8,7 @@ from time import perf_counter
 
 import pygame
 
+from racer.career.challenge_progress import ChallengeProgress
 from racer.career.championship import Championships
 from racer.career.rally import Rallies
 from racer.career.records import Records
@@ -131,6 +132,11 @@ class App:
     def scores(self) -> ScoreRecords:
         """The stored best scores, read on first use."""
         return ScoreRecords(self.report)
+
+    @cached_property
+    def challenges(self) -> ChallengeProgress:
+        """The stored medals and setups of the challenges, read on first use."""
+        return ChallengeProgress(self.report)
 
     def report(self, problem: str) -> None:
         """Tell of a problem, in the window and on standard error."""

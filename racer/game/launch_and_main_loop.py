@@ -9,10 +9,13 @@ from time import perf_counter
 import pygame
 
 from racer.catalog.catalog import Catalog
+from racer.challenges.attempt import Attempt
+from racer.challenges.challenge import Challenge, SetupData
 from racer.game.app import App
 from racer.game.art.logo import paint_icon
 from racer.game.editor.screen import EditorScreen
 from racer.game.gfx.display import DEFAULT_SIZE, Display
+from racer.game.screens.challenges.list_page import ChallengeList
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import RaceSetup
 from racer.game.screens.replay_screen import ReplayScreen
@@ -93,6 +96,20 @@ def show_race(
         app.update(HEADLESS_FRAME_S)
     _finish(app, screen.draw, how)
     return screen.run.session
+
+
+def show_challenge(challenge: Challenge, entry: SetupData | None) -> Attempt:
+    """Run the game from a challenge, with the stored setup or this one. Returns an attempt with the last."""
+    app = open_app(challenge.catalog, DisplayOptions())
+    page = ChallengeList(app)
+    app.open(Title(app), page)
+    play = page.play(challenge)
+    if entry is not None:
+        play.use(entry)
+        play.watch()
+    run_window(app)
+    state = play.state
+    return state.attempt or Attempt(state.challenge, {} if state.problem else state.entry)
 
 
 def show_replay(catalog: Catalog, replay: Replay, at: float | None, how: DisplayOptions) -> None:

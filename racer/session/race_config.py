@@ -50,19 +50,21 @@ class RaceConfig:
     """What the player may change on the car, before the start and during the race. With none, anything."""
     paint: Mapping[str, str] = field(default_factory=dict)
     """The player's livery, as in `Entry`."""
-    fixed_setup: TomlDocument | None = None
-    """A setup under the others that the player cannot take off. The regulations count changes from it."""
+    fixed_setups: Sequence[TomlDocument] = ()
+    """Setups under the others that the player cannot take off. The regulations count changes from them."""
     rival_setups: Sequence[TomlDocument] = ()
     """A setup for each opponent, by its number. With none, their cars are stock."""
+    start_speed: float = 0.0
+    """m/s at which the player's car is rolling at the start."""
 
     def own_spec(self, setups: Sequence[TomlDocument] = ()) -> CarSpec:
-        """The player's car with these setups, over any that is fixed."""
-        fixed = [self.fixed_setup] if self.fixed_setup else []
-        return resolve_car(self.catalog, self.car, self.level.main_surface, [*fixed, *setups])
+        """The player's car with these setups, or stock with none."""
+        return resolve_car(self.catalog, self.car, self.level.main_surface, [*self.fixed_setups, *setups])
 
     def race_parts(self) -> dict[str, ConfiguredPart]:
         """The driver and the mode by slot, with the values that the setups give them."""
-        return resolve_race_parts(self.catalog, {"driver": self.driver, "mode": self.mode}, self.setups)
+        chosen = {"driver": self.driver, "mode": self.mode}
+        return resolve_race_parts(self.catalog, chosen, [*self.fixed_setups, *self.setups])
 
     def mode_runner(self, car: CarSpec | None = None) -> ModeRunner | None:
         """The plugin's mode, if there is one, for the player's `car` and with no race yet."""
@@ -113,6 +115,9 @@ class RaceConfig:
         entries.append(Entry(PLAYER_NAMES[0] if self.other_players else YOU, own, True, self.paint))
         drivers.append(players[0] if players else AiDriver(seed=self.seed))
         session = RaceSession.of(self.level, entries, drivers, self.rules, self.seed, self.race_parts())
+        if self.start_speed:
+            car = session.race.player.vehicle
+            car.place(car.x, car.y, car.heading, self.start_speed)
         session.hooks = self.catalog.hooks
         for fault in self.catalog.faults:
             session.race.report(fault)

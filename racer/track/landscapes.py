@@ -44,6 +44,7 @@ class Landscape(Schema):
     conifers: float
     crags: float = 0.0
     stands: float = 0.0
+    spectators: bool = True
     tree_colors: list[HexColor]
     rock_color: HexColor
     flower_colors: list[HexColor]
@@ -62,6 +63,7 @@ class LandscapeOverrides(Schema):
     conifers: Share | None = None
     crags: Share | None = None
     stands: Share | None = None
+    spectators: bool | None = None
     tree_colors: Annotated[list[HexColor], Field(min_length=3, max_length=12)] | None = None
     rock_color: HexColor | None = None
     flower_colors: Annotated[list[HexColor], Field(max_length=12)] | None = None

@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import time
+import tomllib
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -149,6 +150,24 @@ def test_from_title_to_results_and_back_on_an_azerty_keyboard(desktop, home):
     steering = [replay.channel_logs[0].frame(index)["steer"] for index in range(len(replay.poses))]
     assert replay.results[0].finished and max(steering) > 0.5 and min(steering) < -0.5
     assert steering.index(max(steering)) < steering.index(min(steering))
+
+
+def test_a_challenge_is_failed_and_then_won_with_another_part(desktop, home):
+    with desktop.racer("challenge", "thin_ice"):
+        desktop.wait_for("Difflock - Thin Ice")
+        desktop.xdotool("key", "Return")
+        desktop.wait_for("Difflock - Run 1 of 3")
+        desktop.xdotool("key", "Return")
+        desktop.wait_for("Difflock - Thin Ice: no medal")
+        desktop.xdotool("key", "Return")
+        desktop.wait_for("Difflock - Garage")
+        desktop.xdotool("key", "Down", "Right", "Right", "Tab")
+        desktop.wait_for("Difflock - Run 1 of 3")
+        desktop.xdotool("key", "Return")
+        desktop.wait_for("Difflock - Thin Ice: gold")
+        desktop.xdotool("key", "Escape", "Escape", "Escape", "Return")
+    saved = tomllib.loads((home / "challenges.toml").read_text())["challenges"]["thin_ice"]
+    assert saved == {"medal": "gold", "setup": {"parts": {"rear": {"part": "spool"}}}}
 
 
 def test_from_title_to_results_and_back_with_a_pad_that_is_unplugged_on_the_way(desktop):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from racer.api import Controls, PartSpec
 from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import defaults
+from racer.game.screens.challenges.list_page import ChallengeList
 from racer.game.screens.race_screen import RaceScreen
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Competitor
@@ -58,6 +59,20 @@ def _loop(game: HeadlessGame) -> pygame.Surface:
     return game.picture()
 
 
+def _challenge(game: HeadlessGame) -> pygame.Surface:
+    """The second challenge, failed in its starting car."""
+    app = game.app
+    app.close(keep=1)
+    app.open(page := ChallengeList(app))
+    play = page.play(page.challenges[1])
+    play.watch()
+    while not (play.state.attempt and play.state.attempt.done):
+        app.update(FRAME_S)
+    for _ in range(30):
+        app.update(FRAME_S)
+    return game.picture()
+
+
 def _part(game: HeadlessGame, spec: PartSpec) -> pygame.Surface:
     """A part's HUD, as the car pulls out of a corner."""
     position = "rear" if spec.id in _ON_THE_REAR else spec.fits[0]
@@ -97,6 +112,7 @@ def manual_pictures(game: HeadlessGame) -> Iterator[tuple[str, pygame.Surface]]:
     game.run(screen, 12)
     yield "garage", game.picture()
     yield "loop", _loop(game)
+    yield "challenge", _challenge(game)
     yield "editor", editor_picture(game)
     for spec in game.catalog.parts.values():
         if spec.slot not in RACE_SLOTS:

@@ -65,6 +65,17 @@ def _race(devices: FakeDevices) -> Stops:
     yield
 
 
+def _challenge(devices: FakeDevices) -> Stops:
+    for label in ("Challenges", "Thin Ice", "Change the car"):
+        choose(devices, label)
+        yield
+    for key in ("tab", "return"):
+        devices.tap(key)
+        yield
+    choose(devices, "Drive it yourself")
+    yield
+
+
 def _garage(devices: FakeDevices) -> Stops:
     choose(devices, "Free drive")
     yield
@@ -161,6 +172,7 @@ def _editor(devices: FakeDevices) -> Stops:
 MENU_PATHS: tuple[Callable[[FakeDevices], Stops], ...] = (
     _race,
     _garage,
+    _challenge,
     _trial,
     _records,
     _split,

@@ -2,6 +2,7 @@
 
 from racer.game.app import App, Screen
 from racer.game.editor.screen import EditorScreen
+from racer.game.screens.challenges.run_screens import DriverRunScreen
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import RaceSetup
 from racer.game.screens.title_menu import Title
@@ -30,7 +31,7 @@ def _kinds(base: type[Screen]) -> set[type[Screen]]:
 
 def everything() -> dict[str, set[str]]:
     """Every screen and state to cover. Importing the title imports all screens, so new ones are included."""
-    names = {kind.__name__ for kind in _kinds(Screen) - {Page, Picker}}
+    names = {kind.__name__ for kind in _kinds(Screen) - {Page, Picker, DriverRunScreen}}
     return {"screens": {Title.__name__, *names, *_STATES}}
 
 

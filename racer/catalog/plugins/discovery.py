@@ -58,9 +58,13 @@ class FolderPlugin:
         """The files in `levels/`."""
         return content_files(self.folder, "levels")
 
+    def challenges(self) -> list[Path]:
+        """The files in `challenges/`."""
+        return content_files(self.folder, "challenges")
+
 
 def content_files(folder: Path, kind: str) -> list[Path]:
-    """The files in a plugin's `cars` or `levels` folder, whose name may be in any letter case."""
+    """The files in a plugin's `cars`, `levels` or `challenges` folder, named in any letter case."""
     return [file for path in entries(folder) if path.name.lower() == kind for file in toml_files(path)]
 
 

@@ -77,6 +77,8 @@ class Hud:
         self.scored: ScoredRun | None = None
         self.mode_runner: ModeRunner | None = None
         """That of a plugin's mode, which draws for itself. A replay has none."""
+        self.goal_panel: tuple[tuple[int, int], Callable[[Panel], None]] | None = None
+        """The size and painter of a panel in place of the mode's score and gauges, and of pace notes."""
         self.control_for: notices.ControlNamer | None = None
         """If a person is driving."""
         self.prompt: Callable[[float], Panel] | None = None
@@ -167,7 +169,7 @@ class Hud:
         if (self.settings.drivetrain_panel or self.state.covered) and not short:
             free = bottom - max(box.bottom for box in taken if box.left == edge) - 2 * gap
             room = free / scale - drivetrain.SIZE[1]
-            if not narrow and (listed := part_gauges.listed(readings.frame, room)):
+            if not narrow and (listed := part_gauges.listed(readings.frame, room, not self.goal_panel)):
                 dial = "/".join(map(self.control_for, ("dial_down", "dial_up"))) if self.control_for else ""
                 panel = self._panel(
                     "gauges",
@@ -203,7 +205,9 @@ class Hud:
 
     def _mode_panels(self, frame: Frame) -> Iterator[Panel]:
         """The score of a plugin's mode, and the panel that it draws."""
-        if "mode_title" in frame.labels:
+        if self.goal_panel:
+            yield self._panel("goal", self.goal_panel[0], 2, self.goal_panel[1])
+        elif "mode_title" in frame.labels:
             yield self._panel("score", mode_score.size(frame), 2, lambda p: mode_score.draw_score(p, frame))
         if (runner := self.mode_runner) and (size := runner.panel_size()):
             yield self._panel("mode", size, 2, lambda p: runner.draw(p, self._car))
@@ -229,7 +233,8 @@ class Hud:
     def _announce(self, frame: Frame, width: int, top: float, short: bool) -> None:
         """The pace notes, and under them any notice."""
         scale = self._scale
-        coming = self._pace_notes.coming(frame) if self.settings.pace_notes and frame["time"] > 0 else []
+        has_notes = self.settings.pace_notes and frame["time"] > 0 and not self.goal_panel
+        coming = self._pace_notes.coming(frame) if has_notes else []
         signs = [
             pace_note_panel(note, scale * share) for note, share in zip(coming, (1.0, 0.72), strict=False)
         ]

@@ -21,11 +21,12 @@ GaugesByPosition: TypeAlias = dict[str, dict[str, ChannelSpec]]
 """The gauges of each position, by channel name."""
 
 
-def listed(frame: Frame, max_height: float) -> GaugesByPosition:
+def listed(frame: Frame, max_height: float, with_race_parts: bool = True) -> GaugesByPosition:
     """The gauges that fit, the engine's last. If there are too many, dials are the last to go."""
     parts = sorted(
         frame.parts.items(), key=lambda item: (item[0] not in RACE_SLOTS, item[1].slot not in _FIRST_LISTED)
     )
+    parts = [item for item in parts if with_race_parts or item[0] not in RACE_SLOTS]
     dials = [
         (f"{position}.dial.{name}", _dial_gauge(name, param))
         for position, part in parts

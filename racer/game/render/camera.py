@@ -121,6 +121,7 @@ class Camera:
         if self.keep_below:
             up = max(up, self.keep_below - self.height / 2 + self._clearance)
         if self.aside:
+            up *= 0.2
             right = 0.2 * right - self.aside * self.width
         lead_right, lead_up = self._lead
         self._lead = lead_right + (right - lead_right) * ease, lead_up + (up - lead_up) * ease

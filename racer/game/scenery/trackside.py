@@ -48,15 +48,15 @@ class Trackside:
             lines = [0.0] if main.closed else [0.0, main.length]
             for road in roads:
                 self._add_warning_boards(road)
-            for s in lines:
+            for s in lines if level.landscape.spectators else ():
                 self._add_start_area(main, s)
             for road in roads:
-                if venue == "circuit":
+                if venue == "circuit" and level.landscape.spectators:
                     self._line_circuit(road)
                 if venue == "skyway":
                     self._line_skyway(road)
                 self._scatter_structures(road)
-                if venue != "skyway":
+                if venue != "skyway" and level.landscape.spectators:
                     self._add_crowds(road, lines if road is main else [])
         corners = shapely.STRtree([shapely.Point(corner) for corner in self._corners])
         for barrier in level.barriers:

@@ -74,7 +74,7 @@ class ServicePage(Page):
             config,
             assists=app.settings.assists,
             regulations=service_regulations(untuned),
-            fixed_setup=setup_on(level, app.catalog, car, untuned),
+            fixed_setups=[setup_on(level, app.catalog, car, untuned)],
         )
 
         def keep_tuning(_: RaceConfig) -> None:

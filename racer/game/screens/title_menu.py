@@ -7,6 +7,7 @@ from racer.catalog.catalog import defaults
 from racer.game.app import App
 from racer.game.art.logo import paint_logo, paint_shade
 from racer.game.gfx.panel import Panel
+from racer.game.screens.challenges.list_page import ChallengeList
 from racer.game.screens.championship_pages import CupList
 from racer.game.screens.lesson_view import open_lesson
 from racer.game.screens.menu_background_race import BackgroundRace
@@ -67,6 +68,11 @@ class Title(Page):
                 lambda: app.open(CupList(app)),
                 help="A series of races for points. It is saved as you go.",
             ),
+            MenuItem(
+                "Challenges",
+                lambda: app.open(ChallengeList(app)),
+                help="Drivetrain puzzles: pick a part, move sliders, draw a map, write code.",
+            ),
             mode("trial"),
             mode("split"),
             mode("free"),
@@ -121,8 +127,9 @@ class Title(Page):
         app = self.app
         if self._background is None or self._background.over or self._background.displaced:
             last = app.ground.tiles.level if app.ground.tiles else None
+            raced = last and last.route and last.id.lower() not in app.catalog.challenges
             self._background = BackgroundRace(
-                app, last if last and last.route else app.catalog_cache.usable_level(defaults().level)
+                app, last if last and raced else app.catalog_cache.usable_level(defaults().level)
             )
         return self._background
 

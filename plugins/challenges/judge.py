@@ -1,0 +1,100 @@
+"""The judge of a challenge's run: it measures the car, and ends the run when the car passes or fails."""
+
+from math import cos, degrees, hypot, sin
+
+from racer.api import Canvas, Frame, ModeRules, Palette, RaceCar, RaceFacts, RaceMode, RaceView
+
+from .measures import WHEEL_NAMES, clutch_power_w, off_line_m, wheelspin, wind_up_nm
+
+STUCK_S, STUCK_M = 2.0, 1.0
+"""A car that gains less than this distance in this time is stuck."""
+STOPPED = 0.3
+"""m/s."""
+SPINNING = 3.0
+"""m/s by which a tread outruns the car."""
+TRAIL_STEP_M = 0.7
+
+
+class ChallengeJudge(RaceMode):
+    """Each metric is a channel, and less is better."""
+
+    title = "Challenge"
+    in_menus = False
+
+    def reset(self) -> None:
+        self.totals = dict.fromkeys(
+            ("time", "distance", "wide", "slide", "wheelspin", "wind_up", "heat", "tilt", "heave"), 0.0
+        )
+        self.best_m, self.best_at = -1e9, 0.0
+        self.climb: tuple[float, float] | None = None
+        self.trail: list[tuple[float, float, bool]] = []
+
+    def rules(self, race: RaceFacts) -> ModeRules:
+        return ModeRules(laps=1, countdown_s=2.0, opponents=False)
+
+    def update(self, race: RaceView, dt: float) -> None:
+        car = race.player
+        if self.mode:
+            return
+        frame = car.frame
+        self.measure(car, frame, dt)
+        if failure := self.failure(race, frame):
+            car.retire(failure)
+        elif self.params.finish == "stop" and car.speed < STOPPED and car.distance > self.params.from_m:
+            car.finish("stopped")
+        self.mode = "failed" if car.retired else "passed" if car.finished else ""
+
+    def measure(self, car: RaceCar, frame: Frame, dt: float) -> None:
+        totals, spin = self.totals, max(0.0, *wheelspin(frame).values())
+        totals["time"] = car.time
+        totals["wheelspin"] += spin * dt
+        totals["heat"] += clutch_power_w(frame) * dt / 1000
+        if car.distance > self.params.from_m:
+            totals["distance"] = car.distance - self.params.from_m
+            totals["wind_up"] += wind_up_nm(frame) * dt
+            peaks = {
+                "wide": abs(off_line_m(frame, car.road_ahead(0))),
+                "slide": degrees(abs(car.slip_angle)) * (car.speed > SPINNING),
+                "tilt": degrees(hypot(frame["pitch"], frame["roll"])),
+                "heave": self.heave_g(frame["z"], dt),
+            }
+            totals |= {name: max(totals[name], value) for name, value in peaks.items()}
+        self.publish(**totals)
+        x, y = frame["x"], frame["y"]
+        if not self.trail or hypot(x - self.trail[-1][0], y - self.trail[-1][1]) > TRAIL_STEP_M:
+            self.trail.append((x, y, spin > SPINNING))
+
+    def heave_g(self, z: float, dt: float) -> float:
+        """The body's vertical acceleration, from its last three heights."""
+        before, self.climb = self.climb, (z, (z - self.climb[0]) / dt if self.climb else 0.0)
+        return abs(self.climb[1] - before[1]) / dt / 9.81 if before and before[1] else 0.0
+
+    def failure(self, race: RaceView, frame: Frame) -> str:
+        """What has gone wrong, in words, or ""."""
+        p, car, kinds = self.params, race.player, {event.kind for event in race.events}
+        if car.distance > self.best_m + STUCK_M:
+            self.best_m, self.best_at = car.distance, car.time
+        if "rescue" in kinds:
+            return "it had to be rescued"
+        if "wall_hit" in kinds:
+            return "it hit the barrier"
+        if self.totals["slide"] > p.spin_deg:
+            return "it spun"
+        if not car.on_road:
+            return "the tail slid off the road" if abs(car.slip_angle) > 0.35 else "it ran wide, off the road"
+        if p.max_heat_kj and self.totals["heat"] > p.max_heat_kj:
+            return "the clutch overheated"
+        if p.finish == "stop" and car.finished:
+            return "it did not stop before the line"
+        if car.time > self.best_at + STUCK_S:
+            wheel, spin = max(wheelspin(frame).items(), key=lambda item: item[1])
+            return f"stuck, {WHEEL_NAMES[wheel]} wheel spinning" if spin > SPINNING else "it came to a halt"
+        return "it ran out of time" if car.time > p.time_limit_s else ""
+
+    def draw_world(self, canvas: Canvas, race: RaceView, car: RaceCar) -> None:
+        """The line that the driver wants, and the car's own, which is red where a wheel was spinning."""
+        for metres in range(-(round(car.distance) % 3) + 3, 45, 3):
+            at = car.road_ahead(metres + round(car.distance) - car.distance)
+            canvas.line((at.x, at.y), (at.x + cos(at.heading), at.y + sin(at.heading)), Palette.TEXT, 2)
+        for (x, y, _), (to_x, to_y, spinning) in zip(self.trail, self.trail[1:-3], strict=False):
+            canvas.line((x, y), (to_x, to_y), Palette.BAD if spinning else Palette.LOCK, 3)

@@ -1,0 +1,220 @@
+"""A challenge, loaded from its file: its runs as race configs, its regulations and its medals."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from racer.api import POSITIONS
+from racer.api.specs import RACE_SLOTS, ChannelSpec
+from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.param_labels_and_units import param_label
+from racer.catalog.race_parts import race_part
+from racer.catalog.reserved_ids import is_shipped
+from racer.catalog.saved_setups import differences
+from racer.catalog.setup_file import CAR_KEYS, SetupFile, position_named
+from racer.challenges.challenge_schema import LESSONS, MAX_METRICS, ChallengeFile
+from racer.challenges.restricted_commands import RESTRICTED
+from racer.files.errors import InputError, look_up, match_name, normalize_filename
+from racer.files.toml_document import TomlDocument
+from racer.race.rules import Rules
+from racer.session.race_config import RaceConfig
+from racer.session.regulations import Regulations
+from racer.track.level import Level
+from racer.track.mirror import mirrored
+from racer.vehicle.car_spec import CarSpec
+
+MEDALS = ("bronze", "silver", "gold")
+"""From the easiest."""
+SetupData = dict[str, Any]
+
+
+class Challenge:
+    """One challenge. Making it validates its file, all but the level, which is built on first use."""
+
+    def __init__(self, catalog: Catalog, path: Path) -> None:
+        self.catalog, self.path = catalog, path
+        self.id = normalize_filename(path.stem).lower()
+        self.document = document = TomlDocument.read(path)
+        self.file = file = document.parse(ChallengeFile)
+        self.name = file.name
+        with document.at("car"):
+            catalog.car_path(match_name("car", file.car, catalog.cars))
+        self._driver = self._race_part("driver", file.driver or defaults().challenge_driver)
+        self._mode = self._race_part("mode", file.mode or defaults().challenge_mode)
+        self.limits = {medal: self._limits(medal) for medal in MEDALS}
+        """For each medal, the most that each metric may be."""
+        channels = catalog.part(self._mode).channels
+        self.metrics: dict[str, ChannelSpec] = {
+            name: channels[name] for limits in self.limits.values() for name in limits
+        }
+        """The mode's channels that the medals go by."""
+        if len(self.metrics) > MAX_METRICS:
+            raise document.error(("medals",), f"they go by more than the limit of {MAX_METRICS} metrics")
+        self.regulations = Regulations("this challenge", tuple(map(self._free, range(len(file.free)))))
+        for index, name in enumerate(file.commands):
+            with document.at("commands", index):
+                match_name("command", name, RESTRICTED)
+
+    def _race_part(self, slot: str, name: str) -> str:
+        """The id of its driver or mode. A shipped challenge keeps the shipped one if a user takes the id."""
+        with self.document.at(slot):
+            if is_shipped(self.path):
+                name = self.catalog.part(name, self.path).id
+            return race_part(self.catalog, slot, name).spec.id
+
+    def _limits(self, medal: str) -> dict[str, float]:
+        limits: dict[str, float] = getattr(self.file.medals, medal)
+        for name in limits:
+            with self.document.at("medals", medal, name):
+                match_name("metric", name, self.catalog.part(self._mode).channels)
+        return limits
+
+    def _free(self, index: int) -> str:
+        owner, dot, key = self.file.free[index].partition(".")
+        with self.document.at("free", index):
+            owner = position_named(owner, "car")
+            if owner == "car" and dot and key != "*":
+                key = match_name("key", key, CAR_KEYS)
+        return f"{owner}{dot}{key}"
+
+    @property
+    def key(self) -> str:
+        """What its medal is stored under. A plugin's challenge never shares one with a shipped challenge."""
+        return self.id if is_shipped(self.path) else f"{self.path.parent.parent.name}/{self.id}"
+
+    @property
+    def positions(self) -> list[str]:
+        """The positions at which something may be changed."""
+        return [position for position in POSITIONS if self.regulations.opens(position)]
+
+    @cached_property
+    def level(self) -> Level:
+        """Its level, as it is written."""
+        level = Level(self.document.section({"name": self.name} | self.file.level, "level"))
+        if level.route is None:
+            raise self.document.error(("level",), "a challenge's level needs a route")
+        return level
+
+    @cached_property
+    def _mirrored_level(self) -> Level:
+        data = {"name": self.level.name} | mirrored(self.file.level)
+        return Level(self.document.section(data, "level"))
+
+    def config(self, run: int = 0, setups: Sequence[TomlDocument] = ()) -> RaceConfig:
+        """The race of one run, with the player's `setups`."""
+        document, table = self.document, self.file.runs[run]
+        fixed = (
+            document.section(self.file.setup, "setup"),
+            document.section(table.setup, "runs", run, "setup"),
+        )
+        return RaceConfig(
+            self.catalog,
+            self._mirrored_level if table.mirror else self.level,
+            self.file.car,
+            Rules(1, countdown_s=0.0),
+            setups=list(setups),
+            seed=table.seed,
+            driver=self._driver,
+            mode=self._mode,
+            regulations=self.regulations,
+            fixed_setups=fixed,
+            start_speed=table.speed_kmh / 3.6,
+        )
+
+    def validate(self) -> None:
+        """Raise `InputError` for a fault in its level, its setups or the parameters that it frees."""
+        for run in range(len(self.file.runs)):
+            self.config(run).race_parts()
+            parts = self.config(run).own_spec().parts
+            for index, (owner, dot, key) in enumerate(name.partition(".") for name in self.regulations.free):
+                with self.document.at("free", index):
+                    if dot and owner != "car":
+                        spec = look_up("fitted position", owner, parts).spec
+                        match_name(f"{spec.id} parameter", key, [*spec.params, "*"])
+
+    def entry(self, setups: Sequence[TomlDocument]) -> SetupData:
+        """What the player's `setups` change on the starting car. A forbidden change raises `InputError`."""
+        for setup in setups:
+            file = setup.parse(SetupFile)
+            if file.car and file.car.lower() != self.file.car:
+                raise setup.error(("car",), f"this challenge is driven in the car '{self.file.car}'")
+            if slot := next((slot for slot in RACE_SLOTS if slot in file.parts), None):
+                raise InputError(f"this challenge allows no change to its {slot}")
+        spec = self.config().own_spec(setups)
+        # After a save that does not load, the catalog still holds the version before, which is not the entry.
+        for folder, fault in self.catalog.failures.items():
+            if any(
+                part.spec.source and part.spec.source.is_relative_to(folder) for part in spec.parts.values()
+            ):
+                raise InputError(str(fault))
+        return self.entry_of(spec)
+
+    def entry_of(self, spec: CarSpec) -> SetupData:
+        """What makes `spec` out of the starting car, likewise."""
+        stock = self.config().own_spec()
+        self.regulations.enforce(stock, spec)
+        return differences(stock, spec)
+
+    def practice(self, setups: Sequence[TomlDocument]) -> RaceConfig:
+        """The first run, for a person to drive."""
+        return replace(self.config(0, setups), driver=None, rules=Rules(1))
+
+    def medal_for(self, metrics: Mapping[str, float]) -> str | None:
+        """The best medal whose limits, and those of every easier medal, the metrics keep to."""
+        won = None
+        for medal in MEDALS:
+            if any(metrics[name] > limit for name, limit in self.limits[medal].items()):
+                break
+            won = medal
+        return won
+
+    def label(self, metric: str) -> str:
+        """A metric's name in words."""
+        return self.metrics[metric].label or metric
+
+    def free_in_words(self) -> str:
+        """What may be changed, as a sentence."""
+        parts, phrases = self.config().own_spec().parts, dict[str, list[str]]()
+        for owner, dot, key in (name.partition(".") for name in self.regulations.free):
+            param = parts[owner].spec.params.get(key) if owner in parts else None
+            words = (
+                param_label(key, param) if param else "every setting" if key == "*" else key.replace("_", " ")
+            )
+            phrases.setdefault(owner, []).append(words if dot else "any part, with any settings")
+        names = {"center": "centre differential", "front": "front differential", "rear": "rear differential"}
+        return " ".join(
+            f"{names.get(at, at).capitalize()}: {', '.join(each)}." for at, each in phrases.items()
+        )
+
+    @staticmethod
+    def decimals(value: float) -> int:
+        """How many decimal places of a metric count."""
+        return 0 if abs(value) >= 100 else 1 if abs(value) >= 20 else 2
+
+    def shown(self, metric: str, value: float, is_limit: bool = False) -> str:
+        """A metric's value with its unit. A limit is shown as it was written."""
+        number = f"{value:g}" if is_limit else f"{value:.{self.decimals(value)}f}"
+        unit = self.metrics[metric].unit
+        return f"{number}{' ' * (unit != '°')}{unit}".strip()
+
+
+def find_challenge(catalog: Catalog, name: str) -> Challenge:
+    """A challenge given by id, validated."""
+    challenge = Challenge(catalog, look_up("challenge", name, catalog.challenges))
+    challenge.validate()
+    return challenge
+
+
+def all_challenges(catalog: Catalog) -> tuple[list[Challenge], list[InputError]]:
+    """Every challenge in teaching order, the shipped ones first, and the error of each that is left out."""
+    found, errors = [], []
+    for path in catalog.challenges.values():
+        try:
+            found.append(Challenge(catalog, path))
+        except InputError as error:
+            errors.append(error)
+    lessons = list(LESSONS)
+    found.sort(key=lambda c: (not is_shipped(c.path), lessons.index(c.file.lesson), c.file.order, c.id))
+    return found, errors

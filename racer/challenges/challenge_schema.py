@@ -1,0 +1,51 @@
+"""The schema of a challenge's TOML file. docs/challenges.md describes each key."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from racer.files.schema import Lowered, Name, Schema, Text, Whole
+
+LESSONS = {"part": "Pick a part", "sliders": "Move sliders", "map": "Draw a map", "code": "Write code"}
+"""The kinds of challenge in teaching order, with their headings."""
+MAX_RUNS, MAX_METRICS, MAX_HINTS = 5, 3, 3
+
+Limits = Annotated[dict[Name, float], Field(min_length=1)]
+
+
+class RunTable(Schema):
+    """One of the runs that a car must pass."""
+
+    seed: Whole = 0
+    speed_kmh: float = Field(0.0, ge=0, le=250)
+    mirror: bool = False
+    setup: dict[str, Any] = Field({})
+
+
+class MedalTable(Schema):
+    """For each medal, the most that each metric may be in any run."""
+
+    bronze: Limits
+    silver: Limits
+    gold: Limits
+
+
+class ChallengeFile(Schema):
+    """A whole challenge. `level` and each `setup` are checked by their own schemas."""
+
+    name: Text
+    lesson: Annotated[Literal["part", "sliders", "map", "code"], Lowered]
+    order: float = 100.0
+    brief: Text
+    hints: list[Text] = Field([], max_length=MAX_HINTS)
+    car: Name
+    driver: Name | None = None
+    mode: Name | None = None
+    free: list[Name] = Field(min_length=1)
+    commands: list[Name] = Field([])
+    overlays: list[Name] = Field([])
+    graphs: list[Name] = Field([], max_length=4)
+    medals: MedalTable
+    runs: list[RunTable] = Field(min_length=1, max_length=MAX_RUNS)
+    setup: dict[str, Any] = Field({})
+    level: dict[str, Any]

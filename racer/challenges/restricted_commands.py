@@ -1,0 +1,43 @@
+"""The commands that would let a part drive the car, which a challenge refuses unless it lists them."""
+
+from collections.abc import Collection
+
+from racer.api import ControllerCommand, DiffCommand
+
+RESTRICTED = {
+    "brake_nm": "brake a wheel",
+    "brake_release": "release a brake",
+    "torque_cut": "cut the power",
+    "rear_steer": "steer the rear wheels",
+    "throttle": "work the throttle pedal",
+    "brake": "work the brake pedal",
+    "steer": "turn the steering wheel",
+    "handbrake": "work the handbrake",
+    "clutch": "work the clutch pedal",
+    "shift": "change gear",
+}
+"""What each does, by the name that a challenge's `commands` gives it."""
+_CONTROLS = ("throttle", "brake", "steer", "handbrake", "clutch", "shift")
+
+
+def _used(command: object) -> dict[str, object]:
+    if isinstance(command, DiffCommand):
+        return {
+            "brake_nm": command.brake_first_nm or command.brake_second_nm,
+            "torque_cut": command.torque_cut,
+        }
+    if isinstance(command, ControllerCommand):
+        return {
+            "brake_nm": any(command.brake_nm or ()),
+            "brake_release": any(command.brake_release or ()),
+            "torque_cut": command.torque_cut,
+            "rear_steer": command.rear_steer,
+        } | {name: getattr(command, name) is not None for name in _CONTROLS}
+    return {}
+
+
+def forbidden_action(command: object, allowed: Collection[str]) -> str:
+    """What a part's command does that is not `allowed`, in words, or ""."""
+    return next(
+        (RESTRICTED[name] for name, used in _used(command).items() if used and name not in allowed), ""
+    )

@@ -1,0 +1,31 @@
+"""Checks a challenge by attempting it in its starting car."""
+
+from pathlib import Path
+
+from racer.api import Overlay
+from racer.catalog.catalog import Catalog
+from racer.challenges.attempt import Attempt
+from racer.challenges.challenge import MEDALS, Challenge
+from racer.files.errors import match_name
+from racer.files.faults import Fault
+
+
+def check_challenge(catalog: Catalog, path: Path, faults: list[Fault], warnings: list[Fault]) -> None:
+    """Add what goes wrong in its runs to `faults`. A bad file raises `InputError`."""
+    challenge = Challenge(catalog, path)
+    challenge.validate()
+    session = challenge.config().start()
+    session.step()
+    overlays = catalog.hooks.gather("racer_overlays", Overlay, lambda fault: None)
+    known = {
+        "overlays": [str(overlay.title).lower().replace(" ", "-") for overlay in overlays],
+        "graphs": list(session.race.frame(session.race.player)),
+    }
+    for key, names in known.items():
+        for index, name in enumerate(getattr(challenge.file, key)):
+            with challenge.document.at(key, index):
+                match_name("overlay" if key == "overlays" else "channel", name.replace(" ", "-"), names)
+    attempt = Attempt(challenge, {})
+    if attempt.can_reach(MEDALS[0]):
+        warnings.append(Fault(challenge.id, f"its starting car already takes {attempt.medal}", str(path)))
+    faults += attempt.faults

@@ -1,0 +1,1 @@
+"""The screens of the challenges. `play.py` leads from one to the next."""
