@@ -36,6 +36,11 @@ class ChallengeProgress:
         """The best medal won in a challenge, or ""."""
         return self._saved(challenge).medal or ""
 
+    @property
+    def medals(self) -> dict[str, str]:
+        """Each medal that has been won, by its challenge's key."""
+        return {key: saved.medal for key, saved in self._store.value.challenges.items() if saved.medal}
+
     def setup(self, challenge: Challenge) -> SetupData:
         """The changes that were last on the challenge's car. They have not been checked."""
         return self._saved(challenge).setup

@@ -46,6 +46,7 @@ class Defaults(Schema):
     test_level: str
     chassis_car: str
     rally_mode: str
+    scored_mode: str
     challenge_driver: str
     challenge_mode: str
     shadow_parts: dict[str, str]

@@ -13,6 +13,7 @@ from racer.career.championship import Championships
 from racer.career.rally import Rallies
 from racer.career.records import Records
 from racer.career.score_records import ScoreRecords
+from racer.career.wins import Win, challenge_wins, cup_wins, lap_wins, liveries, score_wins
 from racer.catalog.catalog import Catalog
 from racer.files.errors import InputError, printable
 from racer.files.folders import home_folder
@@ -137,6 +138,21 @@ class App:
     def challenges(self) -> ChallengeProgress:
         """The stored medals and setups of the challenges, read on first use."""
         return ChallengeProgress(self.report)
+
+    def wins(self) -> list[Win]:
+        """Every medal and trophy."""
+        return [
+            *lap_wins(self.records),
+            *cup_wins(self.championships, self.rallies),
+            *score_wins(self.scores),
+            *challenge_wins(self.challenges),
+        ]
+
+    @property
+    def paint(self) -> dict[str, str]:
+        """The changes that the chosen livery makes to the player's car."""
+        livery = liveries().get(self.settings.livery.lower())
+        return livery.paint if livery else {}
 
     def report(self, problem: str) -> None:
         """Tell of a problem, in the window and on standard error."""

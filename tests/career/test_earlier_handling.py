@@ -116,7 +116,7 @@ def test_the_menus_name_an_earlier_time_as_such_and_show_no_medal_for_it(game, t
 def test_the_page_lists_released_records_and_marks_their_ghosts(released, home, texts):
     (home / "levels" / "my_stage.toml").unlink()
     (home / "cars" / "my_rally.toml").unlink()
-    released.choose("Records")
+    released.choose("Wins", "Records")
     shown = texts(released)
     assert {"my_stage", "my_rally", "0:03.47", "0:25.97", "Silver", "2026-12-25"} <= set(shown)
     assert [row.status.label for row in released.screen.rows] == ["Earlier handling"] * 2
@@ -144,7 +144,7 @@ def test_the_page_lists_released_records_and_marks_their_ghosts(released, home, 
 )
 def test_each_record_is_marked_in_the_list_and_over_its_ghost(game, texts, changes, mark):
     keep(game, ghost=True, **changes)
-    game.choose("Records")
+    game.choose("Wins", "Records")
     assert game.screen.rows[0].status.label == mark and (mark or "Current record") in texts(game)
     game.click(game.screen.menu.boxes[0])
     notes = [text for text in texts(game) if "time to beat" in text]
@@ -153,14 +153,14 @@ def test_each_record_is_marked_in_the_list_and_over_its_ghost(game, texts, chang
 
 def test_a_record_with_no_ghost_says_so(game, texts):
     keep(game)
-    game.choose("Records")
+    game.choose("Wins", "Records")
     assert "Missing" in texts(game)
     game.tap("RETURN")
     assert isinstance(game.screen, RecordList) and "This record has no ghost to watch" in texts(game)
 
 
 def test_with_no_records_the_page_says_how_to_set_one(game, texts):
-    game.choose("Records")
+    game.choose("Wins", "Records")
     game.tap("DOWN", "PAGEDOWN", "RETURN")
     assert "There are none yet. Finish a lap in Time trial." in texts(game)
     game.tap("ESCAPE")
@@ -171,7 +171,7 @@ def test_hundreds_of_records_are_paged_by_keys_pad_and_mouse(game, home, texts):
     row = '[[records]]\nlevel = "sprint"\nlayout = "{0}"\ncar = "mine"\nspec = "a"\ntime = {0}.0\n'
     rows = "".join(row.format(seconds) for seconds in range(400, 0, -1))
     (home / "records.toml").write_text(f"format = 1\n{rows}", encoding="utf-8")
-    game.choose("Records")
+    game.choose("Wins", "Records")
     page = game.screen
     game.tap("PAGEUP", "PAGEDOWN")
     page.handle_press(Press("right_shoulder", pad=0))

@@ -175,7 +175,7 @@ def test_each_direction_has_its_own_record_and_ghost(game):
     assert on_disk(game) == [forward] and trial.record.time > forward.time
     assert Records(pytest.fail).ghost(trial.record).level.is_reversed
     game.app.close(keep=1)
-    game.choose("Records")
+    game.choose("Wins", "Records")
     assert [(row.level.is_reversed, row.status.label) for row in game.screen.rows] == [
         (False, ""),
         (True, ""),

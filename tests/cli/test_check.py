@@ -5,6 +5,7 @@ from racer.files.folders import shipped_folder
 from support.builders import catalog, cli, cli_json, refused, write_plugin
 
 
+@pytest.mark.long
 def test_every_shipped_plugin_passes_with_its_cars():
     report = cli_json("check", shipped_folder("plugins"))
     assert report["warnings"] == []

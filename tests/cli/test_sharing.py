@@ -70,7 +70,7 @@ def test_packing_refuses_a_car_that_needs_an_undeclared_plugin_and_spares_other_
     assert "unknown part 'other'" in refused("pack", folder, "-o", tmp_path / "out.zip")
     write_plugin(tmp_path, top='requires = ["other"]')
     assert cli_json("pack", folder, "-o", tmp_path / "out.zip")["id"] == "mine"
-    assert "must end in .zip" in refused("pack", folder, "-o", folder / "plugin.toml")
+    assert "must end in .zip" in refused("pack", folder, "-o", folder / "notes.txt")
     assert "not a packed plugin" in refused("pack", folder, "-o", write_zip(tmp_path / "tax.zip", {"a": "b"}))
 
 

@@ -106,10 +106,15 @@ def screen_pictures(game: HeadlessGame) -> Pictures:
     _choose(game, "Challenges")
     yield "challenges", game.picture()
     game.tap("ESCAPE")
+    _choose(game, "Wins")
     _choose(game, "Replays")
     yield "replays", game.picture()
-    game.tap("ESCAPE")
+    app.close(keep=1)
     yield from _split_screen_and_championship(game)
+    app.close(keep=1)
+    _choose(game, "Wins")
+    yield "wins", game.picture()
+    app.close(keep=1)
     yield "stuck", _stuck_picture(game)
 
     _choose(game, "Make a track")
@@ -130,6 +135,7 @@ def _records(game: HeadlessGame) -> Pictures:
     record = records.stored[-1]
     for spec in ("earlier", f"h{HANDLING_VERSION}-edited"):
         records.keep(record.model_copy(update={"spec": spec}), records.ghost(record))
+    _choose(game, "Wins")
     _choose(game, "Records")
     game.tap("UP")
     yield "records", game.picture()

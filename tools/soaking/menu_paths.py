@@ -59,7 +59,7 @@ def _race(devices: FakeDevices) -> Stops:
     yield
     _finish(devices)
     yield
-    choose(devices, "Save the replay", "Main menu", "Replays")
+    choose(devices, "Save the replay", "Main menu", "Wins", "Replays")
     yield
     devices.tap("return")
     yield
@@ -106,7 +106,7 @@ def _records(devices: FakeDevices) -> Stops:
     keep_outdated_records(devices.app.records)
     choose(devices, "Time trial", "Start")
     _finish(devices)
-    choose(devices, "Main menu", "Records")
+    choose(devices, "Main menu", "Wins", "Records")
     yield
     choose(devices, "Sprint")
     yield

@@ -8,6 +8,8 @@ import pygame
 from racer.api import Color
 from racer.game.art.brush import Brush, lit
 
+UNWON_COLOR = (44, 52, 66)
+
 
 @lru_cache(maxsize=16)
 def paint_trophy(pixels: int, metal: Color) -> pygame.Surface:

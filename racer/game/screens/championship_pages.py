@@ -15,7 +15,7 @@ from racer.catalog.saved_setups import differences, saved_setups
 from racer.files.errors import InputError, printable
 from racer.files.toml_document import TomlDocument
 from racer.game.app import App
-from racer.game.art.trophy import paint_trophy
+from racer.game.art.trophy import UNWON_COLOR, paint_trophy
 from racer.game.gfx.panel import Panel
 from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
 from racer.game.screens.mode_views import ChampionshipView
@@ -63,6 +63,12 @@ class CupList(Page):
         under_way = f" ({len(season.rounds)}/{len(season.levels)})" if season and not season.over else ""
         return MenuItem(cups()[name].name + under_way, lambda: app.open(CupPage(app, name)))
 
+    def open_cup(self, name: str) -> None:
+        """Go to a cup's page, as if it had been chosen."""
+        if self.menu:
+            self.menu.chosen = list(cups()).index(name)
+            self.menu.handle_action("enter")
+
     def paint(self, panel: Panel) -> None:
         if self.menu is None:
             return
@@ -77,7 +83,7 @@ class CupList(Page):
             panel.text((LEFT + 26, y), f"YOUR BEST IN THE {car_class.upper()} CLASS", Palette.DIM, 12)
             for column, skill in enumerate(SKILLS):
                 x, place = LEFT + (column + 0.5) * (MENU_WIDTH - 24) / len(SKILLS) + 12, best.get(skill, 0)
-                color = MEDAL_COLORS.get(medal_for_place(place), (44, 52, 66))
+                color = MEDAL_COLORS.get(medal_for_place(place), UNWON_COLOR)
                 panel.picture(paint_trophy(round(62 * panel.scale), color), (x, y + 50))
                 words = f"{skill.capitalize()}: {ordinal(place)}" if place else skill.capitalize()
                 panel.text((x, y + 96), words, Palette.TEXT if place else Palette.DIM, 14, "center")

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from time import perf_counter
 
 import pygame
@@ -55,7 +56,7 @@ class RaceScreen(Screen):
         outputs: RaceOutputs | None = None,
     ) -> None:
         super().__init__(app)
-        self.view, self.tuning = view or ModeView(QuickRace()), LiveTuning(config)
+        self.view, self.tuning = view or ModeView(QuickRace()), LiveTuning(replace(config, paint=app.paint))
         self.hot_reload, self._outputs = HotReload(self.tuning), outputs or app.outputs
         self.quit_when: Callable[[Race], bool] | None = None
         """Is asked after each tick, and ends the game by returning True."""

@@ -3,6 +3,7 @@
 import pygame
 
 from racer.api import Palette, Point
+from racer.career.wins import earned_liveries, liveries
 from racer.catalog.catalog import defaults
 from racer.game.app import App
 from racer.game.art.logo import paint_logo, paint_shade
@@ -13,9 +14,8 @@ from racer.game.screens.lesson_view import open_lesson
 from racer.game.screens.menu_background_race import BackgroundRace
 from racer.game.screens.new_track_page import NewTrackPage
 from racer.game.screens.race_setup import RaceSetup, last_config
-from racer.game.screens.record_list import RecordList
-from racer.game.screens.replay_list import ReplayList
 from racer.game.screens.settings_page import SettingsPage
+from racer.game.screens.wins_page import WinsPage
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import LEFT, Page
 from racer.modes.lesson import Lesson
@@ -37,10 +37,15 @@ class Title(Page):
         self._background: BackgroundRace | None = None
         self._shade = app.display.picture(paint_shade())
         self._last_race = ""
+        self._liveries: list[str] | None = None
         self.menu = Menu(self._items, 36)
 
     def enter(self) -> None:
         self.app.attempt(self._describe_last_race)
+        before, self._liveries = self._liveries, earned_liveries(self.app.wins())
+        new = [liveries()[name].name for name in self._liveries if before is not None and name not in before]
+        if new:
+            self.app.toasts.say(f"New livery: {', '.join(new)}. Choose it under Wins and replays")
         super().enter()
 
     def _describe_last_race(self) -> None:
@@ -82,10 +87,9 @@ class Title(Page):
                 help="Make one up, import a real one, or draw your own.",
             ),
             MenuItem(
-                "Records", lambda: app.open(RecordList(app)), help="See your best laps, and watch them."
-            ),
-            MenuItem(
-                "Replays", lambda: app.open(ReplayList(app)), help="Watch the races that you have saved."
+                "Wins and replays",
+                lambda: app.open(WinsPage(app)),
+                help="Your trophies, medals, liveries, records and replays, and what to try next.",
             ),
             MenuItem(
                 "Settings",

@@ -127,6 +127,8 @@ class Menu:
         if focused:
             panel.rect((box.x, box.y + 1, box.width, box.height - 2), Palette.TORQUE, 7)
         room = (zone.left - box.x if item.value else box.width - 14) - 16
+        if item.value and not item.step and item.share is None:
+            room = max(room, box.width - 44 - panel.measure(item.value, 0.9 * size))
         panel.text((box.x + 14, y), panel.fit(item.label, size, room), ink, size)
         size *= 0.9
         if item.share is not None:

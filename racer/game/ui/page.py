@@ -145,6 +145,7 @@ class Page(Screen):
         for action, meaning in self.hints_now():
             control = _CONTROLS[action][self._hinted_pad]
             width = max(26.0, panel.measure(control, 11) + 18)
+            panel.rect((x - 6, 672, width + 22 + panel.measure(meaning, 15), 32), Palette.PANEL, 8)
             panel.chip((x, 677, width, 22), control, Palette.TEXT)
             panel.text((x + width + 8, 688), meaning, size=15)
             width += 8 + panel.measure(meaning, 15)
