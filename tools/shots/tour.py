@@ -112,9 +112,7 @@ def screen_pictures(game: HeadlessGame) -> Pictures:
     app.close(keep=1)
     yield from _split_screen_and_championship(game)
     app.close(keep=1)
-    _choose(game, "Wins")
-    yield "wins", game.picture()
-    app.close(keep=1)
+    yield from _rally_drift_and_lesson(game)
     yield "stuck", _stuck_picture(game)
 
     _choose(game, "Make a track")
@@ -127,6 +125,28 @@ def screen_pictures(game: HeadlessGame) -> Pictures:
     _choose(game, "Controls")
     yield "controls", game.picture()
     app.close(keep=1)
+
+
+def _rally_drift_and_lesson(game: HeadlessGame) -> Pictures:
+    for label in ("Championship", "World", "Service"):
+        _choose(game, label)
+    yield "service", game.picture()
+    _choose(game, "Leave the service")
+    _choose(game, "Start stage")
+    game.run(screen := _racing(game, 0.7), screen.player.start_time + 36)
+    yield "rally_stage", game.picture()
+    game.app.close(keep=1)
+    _choose(game, "Wins")
+    yield "wins", game.picture()
+    game.tap("DOWN", "DOWN", "DOWN", "RETURN")
+    _choose(game, "Start")
+    game.run(_racing(game), 9)
+    yield "drift", game.picture()
+    game.app.close(keep=2)
+    _choose(game, "Driving lesson")
+    game.run(_racing(game), 16)
+    yield "lesson", game.picture()
+    game.app.close(keep=1)
 
 
 def _records(game: HeadlessGame) -> Pictures:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from racer.career.championship import Championships, Season, cups
+from racer.career.rally import Rallies, Rally
 from racer.career.records import HANDLING_VERSION, Record, Records
 from racer.catalog.catalog import defaults
 from racer.files.folders import home_folder
@@ -49,6 +50,12 @@ def write_fixtures() -> None:
 def enter_cup(championships: Championships) -> None:
     """Make the first cup one short race."""
     championships.keep(next(iter(cups())), Season(car=defaults().car, seed=1, opponents=1, levels=[SPRINT]))
+
+
+def enter_rally(rallies: Rallies) -> None:
+    """Make each rally two short stages, with a service before each."""
+    for name in (name for name, cup in cups().items() if cup.legs):
+        rallies.keep(name, Rally(car=defaults().car, seed=1, opponents=1, legs=[[SPRINT], [SPRINT]]))
 
 
 def keep_outdated_records(records: Records) -> None:

@@ -12,7 +12,7 @@ from racer.game.ui.page import Page
 from racer.game.ui.pickers import Picker
 from racer.race.ai.driver import AiDriver
 from tools.soaking.fake_devices import FakeDevices
-from tools.soaking.fixture_files import SPRINT, enter_cup, keep_outdated_records
+from tools.soaking.fixture_files import SPRINT, enter_cup, enter_rally, keep_outdated_records
 from tools.soaking.rounds import Finding
 
 MAX_SPRINT_S = 200
@@ -130,6 +130,33 @@ def _cup(devices: FakeDevices) -> Stops:
     yield
 
 
+def _rally(devices: FakeDevices) -> Stops:
+    enter_rally(devices.app.rallies)
+    choose(devices, "Championship", "World")
+    yield
+    choose(devices, "Service")
+    yield
+    choose(devices, "Tune diffs")
+    yield
+    devices.app.close()
+    choose(devices, "Leave the service", "Start stage")
+    yield
+    _finish(devices)
+    yield
+
+
+def _wins(devices: FakeDevices) -> Stops:
+    choose(devices, "Wins")
+    yield
+    choose(devices, "Driving lesson")
+    yield
+    devices.app.close()
+    devices.tap("down", "down", "down", "down", "return")
+    yield
+    choose(devices, "Start")
+    yield
+
+
 def _settings(devices: FakeDevices) -> Stops:
     choose(devices, "Settings")
     yield
@@ -177,6 +204,8 @@ MENU_PATHS: tuple[Callable[[FakeDevices], Stops], ...] = (
     _records,
     _split,
     _cup,
+    _rally,
+    _wins,
     _pickers,
     _settings,
     _editor,
