@@ -67,7 +67,9 @@ def resolve_car_document(
         name = SHIPPED_PREFIX + kind_for(surface) if tyres.kind == AUTO else tyres.kind
         kind = catalog.tyre(name, names_kind.path)
     tyres = tyres.model_copy(update={"kind": kind.id})
-    return CarSpec(stem.lower(), file.name or stem, body, tyres, kind, file.look, parts, file.description)
+    return CarSpec(
+        stem.lower(), file.name or stem, body, tyres, kind, file.look, parts, file.description, file.sound
+    )
 
 
 def _fit(

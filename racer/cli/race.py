@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -20,6 +21,7 @@ from racer.cli.shared_flags_and_output import (
     using_catalog,
     warn,
 )
+from racer.cli.sound_flag import sound_option, sound_writer
 from racer.files.errors import InputError
 from racer.files.faults import Fault
 from racer.modes.registry import choose_mode
@@ -65,6 +67,7 @@ FREE_HEADLESS_S = 60.0
 @click.option("--headless", is_flag=True, help="Race on autopilot with no window, as fast as possible.")
 @click.option("--telemetry", type=OUTPUT, metavar="F.csv", help="Write the player's channels, a row a tick.")
 @click.option("--record", type=OUTPUT, metavar="F", help="Save a replay.")
+@sound_option
 @click.option("--at", type=float, metavar="SECONDS", help="End this long after the start (-3 is the grid).")
 @display_flags
 @click.option(
@@ -96,6 +99,7 @@ def command(
     headless: bool = False,
     telemetry: Path | None = None,
     record: Path | None = None,
+    sound: Path | None = None,
     screenshot: Path | None = None,
     at: float | None = None,
     size: str | None = None,
@@ -156,6 +160,10 @@ def command(
                 raise InputError("this mode has no opponents", key="--opponents")
             config.opponents = 0
         outputs = _open_outputs(files, catalog, telemetry, sinks, record)
+        if sound:
+            outputs = replace(
+                outputs, sound=files.enter_context(sound_writer(sound, headless, at)).after_tick
+            )
 
         def is_done(race: Race) -> bool:
             end_s = at if at is not None else _headless_end_s(race) if headless else math.inf
@@ -185,7 +193,7 @@ def command(
         cars = {competitor.entry.name: competitor.entry.spec.name for competitor in race.competitors}
         label = race.mode_rules.score_label if race.mode_rules else "Score"
         print_standings(race.level.name, results(race), cars, "did not finish" if race.over else "-", label)
-    say_written(screenshot, telemetry, record)
+    say_written(screenshot, telemetry, record, sound)
 
 
 def _headless_end_s(race: Race) -> float:

@@ -15,6 +15,7 @@ from racer.cli.shared_flags_and_output import (
     say_written,
     using_catalog,
 )
+from racer.cli.sound_flag import sound_option, sound_writer
 from racer.files.errors import InputError
 from racer.replay.replay_file import read_replay
 from racer.session.telemetry_csv import csv_telemetry
@@ -27,6 +28,7 @@ from racer.session.telemetry_csv import csv_telemetry
 @click.option(
     "--telemetry", type=OUTPUT, metavar="F.csv", help="Write the player's channels, 30 rows a second."
 )
+@sound_option
 @display_flags
 @plugins_option
 @json_option
@@ -35,6 +37,7 @@ def command(
     at: float | None,
     headless: bool,
     telemetry: Path | None,
+    sound: Path | None,
     screenshot: Path | None,
     size: str | None,
     overlays: str,
@@ -52,6 +55,9 @@ def command(
     if not headless and not has_display():
         click.echo("racer: there is no display, so the replay is not played.", err=True)
         headless = True
+    if sound:
+        with sound_writer(sound, headless) as writer:
+            writer.write_replay(replay, replay.begins if at is None else at)
     if telemetry:
         with csv_telemetry(telemetry) as table:
             for index in range(len(replay.poses)):
@@ -73,4 +79,4 @@ def command(
         )
         label = log.frame(len(log) - 1).labels.get("score_label", "Score")
         print_standings(replay.level.name, replay.results, cars, "-", label)
-    say_written(screenshot, telemetry)
+    say_written(screenshot, telemetry, sound)

@@ -78,7 +78,7 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
 def check_writable(path: Path) -> None:
     """Refuse a path that cannot be saved to, before any work is spent on what will go there."""
     try:
-        path.resolve()
+        path.resolve().exists()
     except ValueError:
         raise InputError(f"cannot write it: {_BAD_NAME}", path) from None
     except (OSError, RuntimeError) as error:

@@ -232,7 +232,7 @@ class App:
             self._handle_press(press)
         if not self.done:
             self.screens[-1].update(seconds)
-        self.audio.feed(self.settings.volume / 100, self.settings.engine_volume / 100)
+        self.audio.feed(self.settings, seconds)
 
     def draw(self) -> None:
         """Draw one frame."""

@@ -60,6 +60,8 @@ class Settings(Schema):
     units: Annotated[Literal["km/h", "mph"], Lowered] = "km/h"
     volume: Whole = Field(80, ge=0, le=100)
     engine_volume: Whole = Field(100, ge=0, le=100)
+    co_driver_volume: Whole = Field(80, ge=0, le=100)
+    music_volume: Whole = Field(90, ge=0, le=100)
     assists: Annotated[str, _among("assists", presets)] = defaults().assists
     rumble: Whole = Field(100, ge=0, le=100)
     stick_dead_zone: Whole = Field(12, ge=0, le=50)

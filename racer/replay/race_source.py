@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from math import hypot
 from typing import NamedTuple, Protocol
 
+from pydantic import Field
+
 from racer.api import Frame
 from racer.files.schema import Schema, Text
 from racer.race.competitor import Competitor
 from racer.race.rules import REFEREE_TICKS, Rules
 from racer.race.team_names_and_colors import team_livery
 from racer.track.level import Level
-from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance
+from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance, SoundSpec
 from racer.vehicle.constants import DT
 
 SAMPLE_TICKS = REFEREE_TICKS
@@ -22,7 +24,7 @@ IN_THE_AIR = -1.0
 
 
 class Entrant(Schema):
-    """A driver's name, and enough of their car to draw it."""
+    """A driver's name, and enough of their car to draw it and to sound it."""
 
     name: Text
     player: bool
@@ -31,6 +33,9 @@ class Entrant(Schema):
     hovers: bool
     look: CarAppearance
     body: BodySpec
+    sound: SoundSpec = Field(default_factory=SoundSpec)
+    electric: bool = False
+    """It has motors and no engine."""
 
     @classmethod
     def of(cls, competitor: Competitor, player: Competitor) -> "Entrant":
@@ -47,6 +52,8 @@ class Entrant(Schema):
             hovers=spec.is_hover,
             look=team_livery(name, own, players.color),
             body=spec.body,
+            sound=spec.sound,
+            electric=spec.has_motor and "engine" not in spec.parts,
         )
 
     @property

@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from racer.api import RaceEvent
 from racer.files.faults import Fault
+from racer.replay.live_source import LiveSource
+from racer.replay.race_source import Pose
 from racer.replay.recorder import Recorder
 from racer.session.telemetry_csv import CsvSink
 from racer.session.telemetry_sinks import Sinks
@@ -11,7 +14,7 @@ from racer.session.telemetry_sinks import Sinks
 
 @dataclass(frozen=True)
 class RaceOutputs:
-    """The destinations of a race's telemetry, recording and faults. They outlive restarts."""
+    """The destinations of a race's telemetry, recording, sound and faults. They outlive restarts."""
 
     csv: CsvSink | None = None
     sinks: Sinks | None = None
@@ -19,6 +22,8 @@ class RaceOutputs:
     """Is given the recorder of each start. With this set, every race is recorded."""
     warn: Callable[[list[Fault]], None] | None = None
     """Is given new faults after the tick in which they happen."""
+    sound: Callable[[LiveSource, list[Pose] | None, list[RaceEvent]], None] | None = None
+    """Is given the race, any sample and the events after each tick."""
 
 
 NO_OUTPUTS = RaceOutputs()

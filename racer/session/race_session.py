@@ -161,7 +161,7 @@ class RaceSession(Stateful):
         if self.mode:
             self.mode.after_step(race, events)
         if self.outputs is not NO_OUTPUTS:
-            self._write_outputs()
+            self._write_outputs(events)
         if self.history:
             self.history.after_step(race, self.sample)
             if race.ticks % SNAPSHOT_TICKS == 0:
@@ -186,7 +186,7 @@ class RaceSession(Stateful):
         """A digest of the whole state. Equal runs on one machine give equal digests."""
         return state_hash(self.save_state())
 
-    def _write_outputs(self) -> None:
+    def _write_outputs(self, events: list[RaceEvent]) -> None:
         race, csv, sinks = self.race, self.outputs.csv, self.outputs.sinks
         if csv or (sinks and sinks.opened):
             frame = race.frame(race.player)
@@ -194,6 +194,8 @@ class RaceSession(Stateful):
                 sinks.write(frame, race.report)
             if csv:
                 csv.write(frame)
+        if self.outputs.sound:
+            self.outputs.sound(self.watch(), self.sample, events)
         if self.outputs.warn and len(race.faults) > self._faults_warned:
             self.outputs.warn(race.faults[self._faults_warned :])
             self._faults_warned = len(race.faults)

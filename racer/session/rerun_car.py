@@ -81,7 +81,7 @@ class RerunCars:
             self._check_tyre(raced.tyres.kind)
         data = {"body": raced.body.model_dump(), "tyres": raced.tyres.model_dump(), "parts": parts}
         spec = resolve_car_document(self._catalog, TomlDocument(data), entrant.car, self._surface, setups)
-        return replace(spec, name=entrant.car_name, look=entrant.look)
+        return replace(spec, name=entrant.car_name, look=entrant.look, sound=entrant.sound)
 
     def _check_tyre(self, kind: str) -> None:
         try:

@@ -2,10 +2,17 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from racer.files.schema import Lowered, Name, Schema, Text
+from racer.files.schema import Lowered, Name, Schema, Text, Whole
 from racer.track.surfaces import HexColor, SurfaceName
+
+USUAL_FIRING_ORDERS = {
+    4: (1, 3, 4, 2),
+    5: (1, 2, 4, 5, 3),
+    6: (1, 5, 3, 6, 2, 4),
+    8: (1, 8, 4, 3, 6, 5, 7, 2),
+}
 
 
 class BodySpec(Schema):
@@ -75,6 +82,37 @@ class CarAppearance(Schema):
     wing: float = Field(0.5, ge=0, le=1)
 
 
+def _as_tuple(order: object) -> tuple[object, ...]:
+    """A list would make every model that holds it unhashable."""
+    if not isinstance(order, list | tuple):
+        raise ValueError("expected a list of cylinders, such as [1, 3, 4, 2]")
+    return tuple(order)
+
+
+class SoundSpec(Schema):
+    """How a car sounds. It has no effect on how it drives. docs/sound.md describes each key."""
+
+    cylinders: Whole = Field(4, ge=1, le=16)
+    layout: Annotated[Literal["inline", "vee", "flat"], Lowered] = "inline"
+    firing_order: Annotated[tuple[Whole, ...], BeforeValidator(_as_tuple)] = Field((), max_length=16)
+    resonance_hz: float = Field(180.0, ge=60, le=600)
+    rasp: float = Field(0.5, ge=0, le=1)
+    gear_whine: float = Field(0.5, ge=0, le=1)
+    turbo: bool = False
+
+    @model_validator(mode="after")
+    def _check_firing_order(self) -> "SoundSpec":
+        if sorted(self.order) != list(range(1, self.cylinders + 1)):
+            raise ValueError(f"firing_order must name each cylinder from 1 to {self.cylinders} once")
+        return self
+
+    @property
+    def order(self) -> tuple[int, ...]:
+        """The firing order, or the usual one for so many cylinders."""
+        usual = USUAL_FIRING_ORDERS.get(self.cylinders, range(1, self.cylinders + 1))
+        return tuple(self.firing_order or usual)
+
+
 class PartChoice(Schema):
     """The part in one position. A bare id stands for `{part = id}`."""
 
@@ -97,4 +135,5 @@ class CarFile(Schema):
     body: BodySpec = Field(default_factory=BodySpec)
     tyres: TyreSpec = Field(default_factory=TyreSpec)
     look: CarAppearance = Field(default_factory=CarAppearance)
+    sound: SoundSpec = Field(default_factory=SoundSpec)
     parts: dict[Name, PartChoice]

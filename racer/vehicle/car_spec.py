@@ -1,10 +1,10 @@
 """A car's full specification, with every choice made. A vehicle is built from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from racer.api import CarFacts, PartSpec, Value
-from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance, TyreSpec
+from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance, SoundSpec, TyreSpec
 from racer.vehicle.parts.slots import is_hover
 from racer.vehicle.tyre_kind import TyreKind
 
@@ -31,6 +31,7 @@ class CarSpec:
     look: CarAppearance
     parts: Mapping[str, ConfiguredPart]
     description: str = ""
+    sound: SoundSpec = field(default_factory=SoundSpec)
 
     def live_after(self, running: "CarSpec") -> tuple["CarSpec", list[str]]:
         """This spec with parameters that are not live held as in `running`, and the names of those."""

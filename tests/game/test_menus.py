@@ -77,7 +77,7 @@ def test_the_mouse_steps_values_and_drags_sliders(home):
     game.app.draw()
     labels = [item.label for item in game.screen.menu.items]
     game.click(game.screen.menu.boxes[labels.index("Settings")])
-    rows = {item.label: game.screen.menu.boxes[n] for n, item in enumerate(game.screen.menu.items)}
+    rows = {game.screen.menu.items[n].label: box for n, box in game.screen.menu.boxes.items()}
     game.click(rows["Assists"], 0.47)
     game.click(rows["Units"], 0.97)
     game.click(rows["Volume"], 0.99)

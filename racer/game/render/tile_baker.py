@@ -36,7 +36,7 @@ class TileBaker:
     def __init__(self, level: Level, pixels_per_m: int) -> None:
         self._ground, self._pixels_per_m = level.ground, pixels_per_m
         self._painter = GroundPainter(level, pixels_per_m)
-        self._scenery = Scenery(level)
+        self.scenery = Scenery(level)
 
     def bake(self, key: Key) -> pygame.Surface:
         """Render a tile in one call, with no skid marks."""
@@ -51,7 +51,7 @@ class TileBaker:
             # Bake the terrain chunk in a step of its own. The scenery would do it anyway, in one long step.
             self._ground.chunk((column + east) * TILE_M // CHUNK_M, (row + north) * TILE_M // CHUNK_M)
             yield
-            near = self._scenery.on(column + east, row + north)
+            near = self.scenery.on(column + east, row + north)
             items += (t for t in near if max(abs(t.x - x), abs(t.y - y)) < TILE_M / 2 + 2 * t.radius + 1)
             yield
         items.sort(key=lambda item: (item.radius, item.x, item.y))

@@ -48,6 +48,7 @@ class TileCache:
         self.level, self.pixels_per_m = level, pixels_per_m
         self._display = display
         self._baker = TileBaker(level, pixels_per_m)
+        self.scenery = self._baker.scenery
         self._in_progress: tuple[Key, Baking] | None = None
         self._tiles: dict[Key, _Tile] = {}
         self._copies: WeakKeyDictionary[Camera, _Copies] = WeakKeyDictionary()

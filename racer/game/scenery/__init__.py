@@ -1,5 +1,6 @@
 """Scenery placement. Only barriers and a level's own trees and rocks are solid."""
 
+from racer.api import Point
 from racer.game.scenery.placement import Placement, SceneryItem
 from racer.game.scenery.props import place_props
 from racer.game.scenery.road_markings import mark_level
@@ -10,6 +11,8 @@ from racer.track.level import Level
 __all__ = ["Scenery", "SceneryItem"]
 
 _MAX_TILES_KEPT = 3000
+_PEOPLE = {"person": 1, "grandstand": 60}
+"""The spectators in one item of each kind."""
 
 
 class Scenery:
@@ -23,6 +26,12 @@ class Scenery:
         Trackside(placement).populate()
         self._vegetation = Vegetation(placement)
         self._tiles: dict[tuple[int, int], list[SceneryItem]] = {}
+
+    @property
+    def spectators(self) -> list[Point]:
+        """Where each spectator is."""
+        items = (item for tile in self._placement.items.values() for item in tile)
+        return [(item.x, item.y) for item in items for _ in range(_PEOPLE.get(item.kind.split()[0], 0))]
 
     def on(self, column: int, row: int) -> list[SceneryItem]:
         """Everything on a tile."""

@@ -123,9 +123,10 @@ class RacePresenter:
     def tick(self) -> None:
         """Step the session, and pass the tick on to the picture, the sound and the pads."""
         session = self.session
-        for event in self.rewind.step():
+        events = self.rewind.step()
+        self._app.audio.follow(session.sample or (), events, self.split_screen)
+        for event in events:
             if event.car is not None and event.car in self._rumbles:
-                self._app.audio.on_event(event)
                 self._rumbles[event.car].on_event(event)
         if self._shows_shadows:
             self.shadows.after_step()

@@ -284,7 +284,7 @@ class RaceScreen(Screen):
         self.view.before_draw(run)
         run.split_screen.advance(seconds if rewind.rewinding else elapsed, self.app.settings)
         if elapsed and not self.clock.frozen:
-            self.app.audio.listen(run.live, [competitor.index for competitor in run.players])
+            self.app.audio.listen(run.split_screen, self.clock.speed)
         if self._fast_forward and not self.app.done:
             self._exit_race()
 

@@ -173,10 +173,10 @@ class ReplayScreen(Screen):
         playback, before, passed = self.playback, self.playback.time, self.playback.index
         playback.seek(before + seconds)
         for index in range(passed + 1, playback.index + 1):
-            self.split_screen.follow(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
-        for event in playback.events_since(before):
-            if event.car == self.view.car:
-                self.app.audio.on_event(event)
+            poses = playback.replay.sample(index)
+            self.split_screen.follow(poses, playback.replay.begins + index * SAMPLE_S)
+            self.app.audio.follow(poses, (), self.split_screen)
+        self.app.audio.follow((), playback.events_since(before), self.split_screen)
 
     def update(self, seconds: float) -> None:
         elapsed = 0.0
@@ -188,7 +188,7 @@ class ReplayScreen(Screen):
             elapsed = min(seconds, MAX_FRAME_S) * self.speed
             self._play(elapsed)
             self.playing = self.playback.time < self.playback.replay.ends
-            self.app.audio.listen(self.playback, [self.view.car])
+            self.app.audio.listen(self.split_screen, self.speed)
         self.split_screen.advance(elapsed, self.app.settings)
 
     def draw(self) -> None:

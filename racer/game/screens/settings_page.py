@@ -88,7 +88,7 @@ class SettingsPage(Page):
                 "Pace notes",
                 "pace_notes",
                 _OFF_ON,
-                "Calls for the corners ahead. 1 is the slowest, and 6 is nearly flat out.",
+                "Signs and calls for the corners ahead. 1 is the slowest, and 6 is nearly flat out.",
             ),
             _choice(
                 app,
@@ -114,6 +114,8 @@ class SettingsPage(Page):
             ),
             _slider(app, "Volume", "volume", 10, "Of everything."),
             _slider(app, "Engine volume", "engine_volume", 10, "Turn it down to hear more of the tyres."),
+            _slider(app, "Co-driver volume", "co_driver_volume", 10, "The voice that calls the pace notes."),
+            _slider(app, "Music volume", "music_volume", 10, "It plays in the menus."),
             _slider(app, "Rumble", "rumble", 25, "Hits, landings and slides, on a pad that has motors."),
             _slider(
                 app,
@@ -130,6 +132,11 @@ class SettingsPage(Page):
                 "Raise it if a pedal drags with the trigger let go.",
             ),
         ]
+
+    def update(self, seconds: float) -> None:
+        super().update(seconds)
+        # Over a paused race too, so that its volume can be set by ear.
+        self.app.audio.play_music()
 
     def paint(self, panel: Panel) -> None:
         if self.menu:

@@ -139,6 +139,7 @@ class Title(Page):
 
     def update_behind(self, seconds: float) -> None:
         self._background_race().update(seconds)
+        self.app.audio.play_music()
 
     def draw_behind(self) -> None:
         self._background_race().draw()

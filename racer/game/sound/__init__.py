@@ -1,1 +1,1 @@
-"""Sound, all synthesised from telemetry frames."""
+"""Sound: the race's effects, the co-driver and the menus' music. docs/sound.md describes them."""

@@ -1,78 +1,142 @@
-"""Looped wavetables and one-shot sounds."""
+"""Looped wavetables and one-shot sounds. The length of every table is a power of two."""
 
+from collections.abc import Mapping
 from functools import cache
+from math import tau
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from racer.track.spline import Floats
 
+Samples = NDArray[np.float32]
+
 RATE = 44_100
-CYCLE = 2048
+CYCLE = 4096
 """Samples in a table of one cycle."""
-_NOISE_S = 2
+NOISE_SAMPLES = 2**16
 
 
-@cache
-def noise(middle_hz: float, octaves: float) -> Floats:
-    """A seamless loop of noise in a band, with a deviation of 1."""
-    count = _NOISE_S * RATE
-    hz = np.maximum(np.fft.rfftfreq(count, 1 / RATE), 1e-3)
-    band = np.exp(-0.5 * (np.log2(hz / middle_hz) / octaves) ** 2) / np.sqrt(hz)
-    loop = np.fft.irfft(
-        band * np.exp(2j * np.pi * np.random.default_rng(round(middle_hz)).random(len(hz))), count
-    )
-    return np.asarray(loop / loop.std())
+def as_samples(values: ArrayLike) -> Samples:
+    """Values in the type that is mixed."""
+    return np.asarray(values, np.float32)
 
 
-def _cycle(strengths: Floats) -> Floats:
-    """One cycle with these harmonics, from the first, peaking at 1."""
-    orders = np.arange(1, len(strengths) + 1)[:, None]
-    shifts = np.random.default_rng(1).uniform(0, 2 * np.pi, orders.shape)
-    wave = strengths @ np.sin(2 * np.pi * orders * np.arange(CYCLE) / CYCLE + shifts)
-    return np.asarray(wave / np.abs(wave).max())
-
-
-@cache
-def exhaust(loaded: bool) -> Floats:
-    """Two turns of a four-stroke four. It fires on every fourth harmonic, and the rest are its roughness.
-
-    Under load the high harmonics carry further, which is the rasp of an open throttle.
-    """
-    orders = np.arange(1, 65)
-    firing = np.where(orders % 4 == 0, 1.0, np.where(orders % 2 == 0, 0.3, 0.17))
-    return _cycle(firing / (1 + (orders / (11 if loaded else 5)) ** 2))
-
-
-@cache
-def hum() -> Floats:
-    """A fan: a low note with a whine far above it."""
-    strengths = np.zeros(24)
-    strengths[[0, 1, 2, 4, 11, 23]] = 1.0, 0.6, 0.35, 0.15, 0.14, 0.06
-    return _cycle(strengths)
-
-
-@cache
-def tone() -> Floats:
-    """A pure note."""
-    return _cycle(np.ones(1))
-
-
-def _time(seconds: float) -> Floats:
+def times(seconds: float) -> Floats:
+    """The time of each sample of a sound."""
     return np.arange(round(seconds * RATE)) / RATE
 
 
+def decay(seconds: float, attack_s: float = 0.001) -> Floats:
+    """An envelope that rises quickly, and dies away to nothing."""
+    t = times(seconds)
+    return np.asarray(np.minimum(1, t / attack_s) * np.exp(-5 * t / seconds) * (1 - t / seconds))
+
+
 @cache
-def beep(hz: float, seconds: float) -> Floats:
+def noise(middle_hz: float, octaves: float) -> Samples:
+    """A seamless loop of noise in a band, with a deviation of 1."""
+    hz = np.maximum(np.fft.rfftfreq(NOISE_SAMPLES, 1 / RATE), 1e-3)
+    band = np.exp(-0.5 * (np.log2(hz / middle_hz) / octaves) ** 2) / np.sqrt(hz)
+    phases = tau * np.random.default_rng(round(middle_hz)).random(len(hz), np.float32)
+    loop = np.fft.irfft(band * (np.cos(phases) + 1j * np.sin(phases)))
+    return as_samples(loop / loop.std())
+
+
+def cycle(strengths: Mapping[int, float]) -> Samples:
+    """One cycle with these harmonics, peaking at 1."""
+    spectrum = np.zeros(CYCLE // 2 + 1, complex)
+    spectrum[list(strengths)] = -1j * np.array(list(strengths.values()))
+    wave = np.fft.irfft(spectrum)
+    return as_samples(wave / np.abs(wave).max())
+
+
+@cache
+def tone() -> Samples:
+    """A pure note."""
+    return cycle({1: 1.0})
+
+
+@cache
+def gear_mesh() -> Samples:
+    """One turn of a shaft with a straight-cut gear of 11 teeth, which is never quite round."""
+    return cycle({10: 0.2, 11: 1.0, 12: 0.2, 22: 0.4, 33: 0.15})
+
+
+@cache
+def motor() -> Samples:
+    """One turn of an electric motor: its four pole pairs, its reduction gear, and its slots."""
+    return cycle({1: 0.35, 2: 0.3, 4: 1.0, 8: 0.55, 11: 0.3, 12: 0.25, 24: 0.22})
+
+
+@cache
+def fan() -> Samples:
+    """A ducted fan: a low note with a turbine's whine far above it."""
+    return cycle({1: 1.0, 2: 0.6, 3: 0.4, 4: 0.2, 5: 0.2, 7: 0.1, 12: 0.14, 24: 0.1, 37: 0.05})
+
+
+@cache
+def grit() -> Samples:
+    """A loop of the unevenness of combustion: slow changes from firing to firing, and turbulence."""
+    return noise(45, 1.5) + 0.6 * noise(1500, 1.0)
+
+
+@cache
+def crunch(middle_hz: float) -> Samples:
+    """A loop of loose ground under a tyre: noise that comes in grains."""
+    grains = noise(middle_hz, 1.0) * (0.35 + np.abs(noise(45, 1.5)) ** 1.5)
+    return as_samples(grains / grains.std())
+
+
+@cache
+def squeal() -> Samples:
+    """A loop of rubber sliding on tarmac."""
+    return as_samples(noise(950, 0.04) + 0.45 * noise(1900, 0.04) + 0.15 * noise(2850, 0.05))
+
+
+@cache
+def scrape() -> Samples:
+    """A loop of bodywork grinding along something: a panel's modes, excited in jerks."""
+    modes = noise(380, 0.5) + 0.8 * noise(1310, 0.06) + 0.7 * noise(2170, 0.05) + 0.7 * noise(3900, 0.5)
+    grinding = modes * (0.4 + np.abs(noise(45, 1.5)))
+    return as_samples(grinding / grinding.std())
+
+
+@cache
+def beep(hz: float, seconds: float) -> Samples:
     """A note with soft ends."""
-    t = _time(seconds)
-    shape = np.minimum(1, np.minimum(t / 0.005, (seconds - t) / 0.05))
-    return np.asarray(shape * (np.sin(2 * np.pi * hz * t) + 0.25 * np.sin(6 * np.pi * hz * t)))
+    t = times(seconds)
+    shape = np.minimum(1, np.minimum(t / 0.005, (seconds - t) / min(0.05, seconds / 2)))
+    return as_samples(shape * (np.sin(tau * hz * t) + 0.25 * np.sin(3 * tau * hz * t)))
 
 
 @cache
-def thump(seconds: float, brightness_hz: float) -> Floats:
-    """A falling low note under a burst of noise: a hit, a landing, or a bang in the exhaust."""
-    t = _time(seconds)
-    fade = np.minimum(1, t / 0.001) * np.exp(-6 * t / seconds) * (1 - t / seconds)
-    low = np.sin(2 * np.pi * 95 * t * (1 - 0.3 * t / seconds))
-    return np.asarray(fade * (low + 0.5 * noise(brightness_hz, 1.0)[: len(t)]))
+def thump(seconds: float, brightness_hz: float) -> Samples:
+    """A falling low note under a burst of noise: a landing, or a bang in the exhaust."""
+    t = times(seconds)
+    low = np.sin(tau * 95 * t * (1 - 0.3 * t / seconds))
+    return as_samples(decay(seconds) * (low + 0.5 * noise(brightness_hz, 1.0)[: len(t)]))
+
+
+@cache
+def clank(seconds: float, hz: float) -> Samples:
+    """Struck metal, with a plate's inharmonic modes: a stone on the floor, or a gear going home."""
+    t = times(seconds)
+    modes = sum(np.sin(tau * hz * ratio * t) / ratio for ratio in (1.0, 1.59, 2.14, 2.92))
+    return as_samples(decay(seconds, 0.0003) * (0.5 * modes + 0.35 * noise(3900, 0.5)[: len(t)]))
+
+
+@cache
+def crash(brightness_hz: float) -> Samples:
+    """A hit: a thump, ringing panels, and crumpling."""
+    seconds = 0.45
+    crumpling = decay(seconds) * crunch(brightness_hz)[: round(seconds * RATE)]
+    return as_samples(0.7 * thump(seconds, 400) + 0.4 * clank(seconds, brightness_hz / 4) + 0.25 * crumpling)
+
+
+@cache
+def blow_off() -> Samples:
+    """A turbo's air escaping as the throttle shuts, in a flutter that slows."""
+    t = times(0.55)
+    flutter = 0.55 + 0.45 * np.cos(tau * 22 * t * (1 - 0.4 * t))
+    return as_samples(decay(0.55, 0.01) * flutter * noise(3900, 0.5)[: len(t)])

@@ -1,0 +1,91 @@
+"""The sound of the spectators, from where they stand."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from math import hypot, sqrt, tau
+from random import Random
+
+import numpy as np
+
+from racer.api import Point, clamp
+from racer.game.sound import waveforms
+from racer.game.sound.listener import EARSHOT_M, Listener
+from racer.game.sound.mixer import CHUNK_S, Gains, LoopSettings, Mixer
+from racer.game.sound.waveforms import NOISE_SAMPLES, RATE, Samples, as_samples
+from racer.replay.race_source import Pose
+
+GROUP_M = 20.0
+"""People within a square of this side are heard as one group."""
+GROUPS_HEARD = 6
+PERSON_GAIN, MAX_GAIN = 0.022, 0.075
+CHEER_S = 5.0
+CALLS_PER_S = 1.1
+"""Whistles and horns, from the largest crowd at its most excited."""
+VOICES = 70
+VOWEL = ((750, 0.35, 1.0), (1200, 0.25, 0.7), (2700, 0.3, 0.25))
+"""The formants of "ah": frequency, width in octaves, and gain."""
+
+
+@cache
+def cheering() -> Samples:
+    """A loop of many voices on one vowel, with clapping."""
+    random, hz = np.random.default_rng(3), np.maximum(np.fft.rfftfreq(NOISE_SAMPLES, 1 / RATE), 1.0)
+    partials = np.outer(random.uniform(190, 520, VOICES), np.arange(1, 13)).ravel()
+    lines = np.bincount((partials * NOISE_SAMPLES / RATE).astype(int), minlength=len(hz))
+    voiced = 0.15 + np.convolve(lines, np.hanning(9), "same")
+    vowel = sum(gain * np.exp(-0.5 * (np.log2(hz / middle) / width) ** 2) for middle, width, gain in VOWEL)
+    voices = np.fft.irfft(voiced * vowel * random.normal(size=2 * len(hz)).view(complex))
+    claps = waveforms.noise(1500, 1.0) * np.maximum(waveforms.noise(45, 1.5) - 1.2, 0)
+    return as_samples(voices / voices.std() + 1.5 * claps)
+
+
+@cache
+def _call(kind: int) -> Samples:
+    """An air horn, or one of two whistles."""
+    t = waveforms.times(0.7)
+    shape = np.minimum(1, np.minimum(t / 0.04, (0.7 - t) / 0.2))
+    if kind == 0:
+        reed = waveforms.cycle({order: 1 / order**0.7 for order in range(1, 9)})
+        return as_samples(shape * reed[(440 * t * len(reed)).astype(int) % len(reed)])
+    hz = 1700 + 300 * kind + 600 * np.sin(tau * t * 0.7 * kind) ** 2
+    return as_samples(0.5 * shape * np.sin(tau * np.cumsum(hz) / RATE))
+
+
+class CrowdSound:
+    """The nearest groups of spectators. They are louder for a fast car, a jump and a finish."""
+
+    def __init__(self, mixer: Mixer, random: Random, spectators: Iterable[Point]) -> None:
+        self._mixer, self._random = mixer, random
+        groups = Counter((x // GROUP_M, y // GROUP_M) for x, y in spectators)
+        self._places = np.array([GROUP_M * complex(column + 0.5, row + 0.5) for column, row in groups])
+        self._sizes = list(groups.values())
+        self._excitement = self._cheer_s = 0.0
+
+    def cheer(self) -> None:
+        """Roar for a few seconds."""
+        self._cheer_s = CHEER_S
+
+    def update(self, listeners: Sequence[Listener], poses: Sequence[Pose]) -> None:
+        """Request the next chunk's sounds."""
+        left = right = wanted = 0.0
+        for listener in listeners:
+            own = poses[listener.car]
+            wanted = max(wanted, 0.3 + 0.5 * clamp(hypot(own.vx, own.vy) / 20) + clamp(own.height - 1))
+            away = np.abs(self._places - complex(own.x, own.y))
+            for group in np.argsort(away)[:GROUPS_HEARD].tolist():
+                if away[group] < EARSHOT_M:
+                    place = complex(self._places[group])
+                    gains = listener.gains(poses, place.real, place.imag)
+                    # Voices are incoherent, so their powers add.
+                    left += self._sizes[group] * gains.left**2
+                    right += self._sizes[group] * gains.right**2
+        self._cheer_s = max(0.0, self._cheer_s - CHUNK_S)
+        self._excitement += 0.15 * (max(wanted, 1.6 * clamp(self._cheer_s / 2)) - self._excitement)
+        gain = self._excitement * min(PERSON_GAIN, MAX_GAIN / sqrt(max(left, right, 1e-9)))
+        left, right, rate = gain * sqrt(left), gain * sqrt(right), 0.85 + 0.15 * self._excitement
+        # Each speaker has its own loop, so that the crowd sounds wide.
+        self._mixer.loop((self, "left"), LoopSettings(cheering(), rate, Gains(left, 0.0)))
+        self._mixer.loop((self, "right"), LoopSettings(cheering(), 0.93 * rate, Gains(0.0, right)))
+        if self._random.random() < CALLS_PER_S * CHUNK_S * max(left, right) / MAX_GAIN:
+            self._mixer.play(_call(self._random.randrange(3)), Gains(left, right))

@@ -1,0 +1,58 @@
+"""An engine's exhaust note, from its cylinders, its firing order and its pipes.
+
+One cycle of a four-stroke is two turns, in which each cylinder sends one pulse down the exhaust. Equal,
+evenly spaced pulses would give only the firing frequency and its multiples. Unequal headers delay and
+weaken some, which adds the orders between. The pipe's resonances stay where they are as the revs rise.
+"""
+
+from functools import lru_cache
+from math import tau
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.game.sound.waveforms import CYCLE, Samples, as_samples
+from racer.vehicle.car_schema_and_defaults import SoundSpec
+
+HARMONICS = 400
+TOP_HZ, STEP_HZ = 9000, 5
+HEADER_DELAY = 0.035
+"""From the first cylinder to the last, as a share of the time between firings."""
+SECOND_BANK = {"inline": (1.0, 0.0), "vee": (0.72, 0.07), "flat": (0.68, 0.16)}
+"""The strength and the delay of the even-numbered cylinders' pulses."""
+PIPE_MODES = ((1.0, 0.9, 2.0), (2.9, 0.9, 2.5), (5.2, 0.7, 3.0))
+"""Each resonance's frequency over the first's, its gain and its Q."""
+RASP_HZ = 2300.0
+
+_ORDERS = np.arange(1, HARMONICS + 1)
+Spectrum = NDArray[np.complex128]
+
+
+@lru_cache(maxsize=32)
+def _pulses(order: tuple[int, ...], layout: str) -> Spectrum:
+    cylinders, count = np.array(order), len(order)
+    strength, delay = SECOND_BANK[layout]
+    even = cylinders % 2 == 0
+    strengths = np.where(even, strength, 1.0) * (1 + 0.13 * np.sin(2.4 * cylinders))
+    fires_at = (np.arange(count) + delay * even + HEADER_DELAY * cylinders / count) / count
+    return np.asarray(strengths @ np.exp(-1j * tau * np.outer(fires_at, _ORDERS)))
+
+
+@lru_cache(maxsize=32)
+def _pipe(resonance_hz: float, rasp: float) -> Spectrum:
+    hz = np.arange(STEP_HZ / 2, TOP_HZ + STEP_HZ, STEP_HZ)
+    modes = [*((resonance_hz * ratio, gain, q) for ratio, gain, q in PIPE_MODES), (RASP_HZ, 2.2 * rasp, 1.2)]
+    response = 1 + sum(gain / (1 + 1j * q * (hz / mode - mode / hz)) for mode, gain, q in modes)
+    return np.asarray(response * hz / (hz + 30) * np.maximum(0, 1 - (hz / TOP_HZ) ** 2) ** 2)
+
+
+def exhaust_cycle(sound: SoundSpec, rpm: float, load: float) -> Samples:
+    """One cycle of the exhaust, with a deviation of 1. Under `load`, 0..1, its pulses are sharper."""
+    steps = (np.minimum(_ORDERS * (rpm / 120), TOP_HZ) / STEP_HZ).astype(np.int64)
+    firings = _ORDERS / sound.cylinders
+    pulse = 1 / ((1 + 1j * firings / 0.8) * (1 + 1j * firings / (2 + (8 + 14 * sound.rasp) * load)))
+    spectrum = np.zeros(CYCLE // 2 + 1, np.complex64)
+    harmonics = _pulses(sound.order, sound.layout) * pulse * _pipe(sound.resonance_hz, sound.rasp)[steps]
+    # By Parseval's theorem, this makes the deviation 1.
+    spectrum[1 : HARMONICS + 1] = harmonics * (CYCLE / 2**0.5 / max(1e-9, float(np.linalg.norm(harmonics))))
+    return as_samples(np.fft.irfft(spectrum))

@@ -1,0 +1,141 @@
+"""The menus' music as a score: a tune in A minor, with its chords, bass lines and drum patterns.
+
+A line has one word for each step of a bar. `-` holds the note before, and `.` is a rest.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+BEATS_PER_MINUTE = 112
+STEPS_PER_BEAT, STEPS_PER_BAR = 4, 16
+
+CHORDS = {
+    "Am": "A1 G3 B3 C4 E4",
+    "F": "F1 A3 C4 E4 G4",
+    "C": "C2 G3 C4 D4 E4",
+    "G": "G1 G3 B3 D4 E4",
+    "Dm": "D2 A3 C4 D4 F4",
+    "Em": "E2 G3 B3 D4 E4",
+    "E": "E2 G#3 B3 D4 E4",
+    "Bb": "A#1 A3 A#3 D4 F4",
+}
+"""The bass note, and four voices that move as little as they can."""
+ARPEGGIO = (0, 2, 3, 1, 2, 3, 0, 2, 3, 1, 2, 3, 1, 3, 2, 1)
+"""Voices of the chord, in threes against the beat."""
+
+VERSE = """
+    E5 - - D5 C5 - B4 C5 | A4 - - - . . A4 C5 | G5 - - E5 D5 - C5 E5 | D5 - - - . . B4 D5 |
+    E5 - - D5 C5 - B4 C5 | A5 - - G5 E5 - C5 E5 | F5 - - E5 D5 - C5 D5 | B4 - - - G#4 - B4 -"""
+CHORUS = """
+    A5 - - G5 - - A5 C6 | B5 - - G5 - - D5 - | G5 - - E5 - - G5 B5 | A5 - - E5 - - C5 - |
+    F5 - - E5 - - F5 A5 | G5 - - D5 - - G5 F5 | E5 - - G5 - - C6 - | B5 - - - G#5 - E5 -"""
+BRIDGE = """
+    A5 - - - F5 - E5 D5 | E5 - - - - - C5 - | D5 - F5 - A5 - - G5 | A5 - - - - - . . |
+    A5 - - - F5 - A5 C6 | B5 - - - A5 - E5 - | F5 - - - D5 - F5 - | E5 - - - G#5 - B5 -"""
+ENDING = "A5 - - - - - - - | . . . . E5 - C5 - | E5 - - - - - - - | . . . . D5 - B4 -"
+
+BASS_LINES = {
+    "": ".",
+    "long": "0 - - - - - - - - - - - - - 12 -",
+    "groove": "0 - . 0 . . 12 . 0 - . 0 . 7 12 .",
+    "driving": "0 . 12 0 0 . 12 . 0 . 12 0 0 . 12 7",
+}
+"""Semitones above the chord's bass note."""
+DRUMS = {
+    "": {},
+    "light": {"kick": "X.......X.......", "hat": "..x...x...x...x."},
+    "verse": {"kick": "X.....x.X.......", "snare": "....X.......X...", "hat": "x.X.x.X.x.X.x.Xx"},
+    "chorus": {
+        "kick": "X...X...X...X...",
+        "snare": "....X.......X...",
+        "hat": "xx.xxx.xxx.xxx.x",
+        "open_hat": "..X...X...X...X.",
+    },
+    "half": {"kick": "X.........x.....", "snare": "........X.......", "hat": "x.x.x.x.x.x.x.xx"},
+}
+FILL = {"kick": "X.....x.X.......", "snare": "....X...x.xx.xXX", "tom": ".........X..X..."}
+"""The last bar of a section."""
+
+
+class MusicSection(NamedTuple):
+    """Some bars with one arrangement. Each of `voices` plays the melody, shifted by its semitones."""
+
+    chords: str
+    melody: str
+    voices: tuple[tuple[str, int], ...]
+    bass: str
+    drums: str
+    arpeggio: float
+    """Its volume."""
+
+
+_VERSE_CHORDS, _CHORUS_CHORDS = "Am F C G Am F Dm E", "F G Em Am Dm G C E"
+FORM = (
+    MusicSection("Am F Am G", "", (), "long", "light", 1.0),
+    MusicSection(_VERSE_CHORDS, VERSE, (("bell", 0),), "groove", "verse", 0.0),
+    MusicSection(_VERSE_CHORDS, VERSE, (("lead", 0),), "groove", "verse", 0.7),
+    MusicSection(_CHORUS_CHORDS, CHORUS, (("lead", 0),), "driving", "chorus", 1.0),
+    MusicSection("Dm Am Bb F Dm Am Bb E", BRIDGE, (("bell", 0),), "long", "half", 0.5),
+    MusicSection(_CHORUS_CHORDS, CHORUS, (("lead", -12), ("bell", 0)), "driving", "chorus", 1.0),
+    MusicSection("Am F Am G", ENDING, (("bell", 0),), "", "", 0.6),
+)
+
+
+class MusicNote(NamedTuple):
+    """One note, or one hit of a drum. `step` and `steps` are in sixteenths, and `pitch` is a MIDI number."""
+
+    step: int
+    instrument: str
+    pitch: int = 0
+    steps: int = 1
+    gain: float = 1.0
+
+
+def midi(name: str) -> int:
+    """The number of a note such as `G#4`."""
+    return "C D EF G A B".index(name[0]) + ("#" in name) + 12 * (int(name[-1]) + 1)
+
+
+def _held(line: str) -> Iterator[tuple[int, str, int]]:
+    """The start, the word and the length of each note of a line."""
+    words = line.replace("|", " ").split()
+    for start, word in enumerate(words):
+        if word not in "-.":
+            following, run = next(groupby(words[start + 1 :]), ("", ()))
+            yield start, word, 1 + len(list(run)) * (following == "-")
+
+
+def _section_notes(section: MusicSection) -> Iterator[MusicNote]:
+    chords = section.chords.split()
+    for start, name, length in _held(section.melody):
+        for instrument, shift in section.voices:
+            yield MusicNote(2 * start, instrument, midi(name) + shift, 2 * length)
+    if section.drums in ("chorus", "half", ""):
+        yield MusicNote(0, "cymbal")
+    for bar, chord in enumerate(chords):
+        first, (root, *voices) = bar * STEPS_PER_BAR, map(midi, CHORDS[chord].split())
+        yield from (MusicNote(first, "pad", voice, STEPS_PER_BAR) for voice in voices)
+        for start, semitones, length in _held(BASS_LINES[section.bass]):
+            yield MusicNote(first + start, "bass", root + int(semitones), length)
+        for step, voice in enumerate(ARPEGGIO if section.arpeggio else ()):
+            accent = 0.6 if step % 3 else 1.0
+            yield MusicNote(first + step, "pluck", voices[voice] + 12, 1, accent * section.arpeggio)
+        for drum, hits in (
+            FILL if section.drums and bar == len(chords) - 1 else DRUMS[section.drums]
+        ).items():
+            for step, hit in enumerate(hits):
+                if hit != ".":
+                    yield MusicNote(first + step, drum, gain=1.0 if hit == "X" else 0.55)
+
+
+def score() -> list[list[MusicNote]]:
+    """The notes that begin in each beat of the piece, with steps counted from that beat."""
+    beats: list[list[MusicNote]] = []
+    for section in FORM:
+        first = len(beats)
+        beats += [[] for _ in range(len(section.chords.split()) * STEPS_PER_BAR // STEPS_PER_BEAT)]
+        for note in _section_notes(section):
+            beat, step = divmod(note.step, STEPS_PER_BEAT)
+            beats[first + beat].append(note._replace(step=step))
+    return beats

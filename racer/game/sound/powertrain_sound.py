@@ -1,0 +1,137 @@
+"""The sound of what drives one car: its engine, turbo and gears, its motors, or its fans."""
+
+from math import hypot, tau
+from random import Random
+from typing import NamedTuple
+
+from racer.api import Frame, clamp
+from racer.game.sound import waveforms
+from racer.game.sound.exhaust import exhaust_cycle
+from racer.game.sound.mixer import CHUNK_S, Gains, LoopSettings, Mixer
+from racer.game.sound.waveforms import CYCLE, RATE
+from racer.replay.race_source import Entrant, Pose
+from racer.vehicle.powertrain import LIMITER_BAND
+
+ENGINE_GAIN = 0.16
+OVERRUN_S, CRACKLES_PER_S, ANTI_LAG_BANGS_PER_S = 1.3, 13.0, 7.0
+SPOOL_PER_S = 2.0
+"""How fast a turbo is heard to spool, in a car whose engine publishes no boost."""
+GEAR_TOP_SPEEDS = (15.0, 22.0, 29.0, 37.0, 46.0, 60.0)
+"""m/s at the rev limit, for a car whose channels were not recorded."""
+MOTOR_RATIO = 7.0
+
+
+class EngineReading(NamedTuple):
+    """What an engine is doing. `load`, `throttle` and `boost` are 0..1."""
+
+    rpm: float
+    gear: float
+    load: float
+    throttle: float
+    boost: float | None = None
+    anti_lag: bool = False
+
+    @classmethod
+    def of(cls, frame: Frame) -> "EngineReading":
+        """From a car's channels. Any engine part may publish `boost` and `anti_lag`."""
+        closed, full = frame["engine.closed_torque_nm"], frame["engine.full_torque_nm"]
+        load = clamp((frame["engine.torque_nm"] - closed) / max(1.0, full - closed))
+        boost = clamp(frame["engine.boost"]) if "engine.boost" in frame.published else None
+        anti_lag = bool(frame.get("engine.anti_lag", 0.0))
+        return cls(frame["rpm"], frame["gear"], load, frame["throttle"], boost, anti_lag)
+
+    @classmethod
+    def estimated(cls, entrant: Entrant, pose: Pose, gear: float) -> "EngineReading":
+        """From a car's speed and pedal alone, through a typical gearbox that was last in `gear`."""
+        speed, index = hypot(pose.vx, pose.vy), int(clamp(gear, 1, len(GEAR_TOP_SPEEDS))) - 1
+        while index + 1 < len(GEAR_TOP_SPEEDS) and speed > 0.95 * GEAR_TOP_SPEEDS[index]:
+            index += 1
+        while index and speed < 0.8 * GEAR_TOP_SPEEDS[index - 1]:
+            index -= 1
+        revs, pedal = clamp(speed / GEAR_TOP_SPEEDS[index], 0.45 * pose.thrust, 0.97), clamp(pose.thrust)
+        return cls(max(entrant.body.idle_rpm, revs * entrant.body.max_rpm), index + 1, pedal, pedal)
+
+
+class PowertrainSound:
+    """Turns one car's channels, or failing those its pose, into loops and one-shot sounds."""
+
+    def __init__(self, mixer: Mixer, random: Random) -> None:
+        self._mixer, self._random = mixer, random
+        self._gear = self._boost = self._throttle = 0.0
+        self._since_lift_s = OVERRUN_S
+
+    def update(self, entrant: Entrant, pose: Pose, frame: Frame | None, gains: Gains, pitch: float) -> None:
+        """Request the next chunk's sounds. `pitch` multiplies every frequency."""
+        speed = hypot(pose.vx, pose.vy)
+        if entrant.hovers:
+            self._fans(entrant, speed, clamp(pose.thrust), gains, pitch)
+            return
+        if frame and "fl.speed" in frame:
+            speed = (abs(frame["fl.speed"]) + abs(frame["rr.speed"])) / 2
+        wheel_hz, effort = pitch * speed / (tau * entrant.body.wheel_radius_m), clamp(pose.thrust)
+        electric = "engine" not in frame.parts if frame else entrant.electric
+        if frame and "battery.power_kw" in frame:
+            effort = clamp(abs(frame["battery.power_kw"]) / 250) ** 0.5
+        if electric or (frame and "battery.power_kw" in frame):
+            level = clamp(speed / 4) * (0.05 + 0.15 * effort if electric else 0.09 * effort)
+            self._mixer.note((self, "motor"), waveforms.motor(), MOTOR_RATIO * wheel_hz, gains.scaled(level))
+        if not electric:
+            reading = EngineReading.of(frame) if frame else EngineReading.estimated(entrant, pose, self._gear)
+            self._engine(entrant, reading, gains, pitch)
+            self._turbo(entrant, reading, gains, pitch)
+            self._overrun(entrant, reading, gains)
+            self._gear, self._throttle = reading.gear, reading.throttle
+        # Teeth are loudest when they are loaded, whichever way.
+        whine = 0.035 * entrant.sound.gear_whine * clamp(speed / 15) * (0.7 + 0.6 * abs(effort - 0.4))
+        shaft_hz = 2 * wheel_hz * entrant.body.final_drive
+        self._mixer.note((self, "gears"), waveforms.gear_mesh(), shaft_hz, gains.scaled(whine))
+
+    def _fans(self, entrant: Entrant, speed: float, thrust: float, gains: Gains, pitch: float) -> None:
+        sound = entrant.sound
+        hz = pitch * sound.resonance_hz / 180 * (62 + 30 * thrust + 1.2 * speed)
+        # Two fans that are not quite in step beat against each other.
+        for name, ratio, level in (("fan", 1.0, 0.13), ("second fan", 1.0 + 0.04 * sound.rasp, 0.06)):
+            self._mixer.note((self, name), waveforms.fan(), hz * ratio, gains.scaled(level * (1 + thrust)))
+        jet = gains.scaled((0.01 + 0.04 * thrust) * (0.5 + sound.rasp))
+        self._mixer.loop((self, "jet"), LoopSettings(waveforms.noise(1500, 1.0), 0.6 + 0.6 * thrust, jet))
+
+    def _engine(self, entrant: Entrant, reading: EngineReading, gains: Gains, pitch: float) -> None:
+        rpm, load, revs = max(0.0, reading.rpm), reading.load, reading.rpm / entrant.body.max_rpm
+        limiting = revs > 1 - LIMITER_BAND and reading.throttle > 0.6
+        if reading.gear != self._gear and self._gear > 0 and reading.gear > 0:
+            self._mixer.play(waveforms.clank(0.06, 420), gains.scaled(0.13))
+            if reading.gear < self._gear:
+                # The throttle is blipped to match the revs.
+                load = 0.8
+            elif reading.throttle > 0.5:
+                self._mixer.play(waveforms.thump(0.1, 1500), gains.scaled(0.15 + 0.25 * entrant.sound.rasp))
+                load = 0.0
+        load = 1.0 if limiting else load
+        level = ENGINE_GAIN * (0.42 + 0.58 * load) * (0.5 + 0.5 * clamp(revs)) * clamp(rpm / 400)
+        table, rate = exhaust_cycle(entrant.sound, rpm, load), pitch * rpm / 120 * CYCLE / RATE
+        roughness = 0.07 + 0.1 * entrant.sound.rasp
+        self._mixer.loop(self, LoopSettings(table, rate, gains.scaled(level), roughness, 0.8 * limiting))
+
+    def _turbo(self, entrant: Entrant, reading: EngineReading, gains: Gains, pitch: float) -> None:
+        if reading.throttle < 0.2 <= self._throttle and self._boost > 0.5:
+            self._mixer.play(waveforms.blow_off(), gains.scaled(0.07 * self._boost))
+        if reading.boost is not None:
+            self._boost = reading.boost
+        else:
+            wanted = entrant.sound.turbo * reading.throttle * clamp(2 * reading.rpm / entrant.body.max_rpm)
+            self._boost += (wanted - self._boost) * SPOOL_PER_S * CHUNK_S
+        level = 0.012 * self._boost**2 * (0.25 + 0.75 * reading.throttle)
+        hz = pitch * (1800 + 3000 * self._boost)
+        self._mixer.note((self, "turbo"), waveforms.tone(), hz, gains.scaled(level))
+
+    def _overrun(self, entrant: Entrant, reading: EngineReading, gains: Gains) -> None:
+        self._since_lift_s = 0.0 if reading.throttle > 0.2 else self._since_lift_s + CHUNK_S
+        if not self._since_lift_s or reading.rpm < 0.4 * entrant.body.max_rpm:
+            return
+        random, unburnt = self._random, clamp(1 - self._since_lift_s / OVERRUN_S)
+        if reading.anti_lag and random.random() < ANTI_LAG_BANGS_PER_S * CHUNK_S:
+            bang = gains.scaled(random.uniform(0.15, 0.35))
+            self._mixer.play(waveforms.thump(0.1, 1500), bang, random.random())
+        elif random.random() < CRACKLES_PER_S * CHUNK_S * unburnt:
+            crackle = gains.scaled(random.uniform(0.06, 0.2) * (0.4 + entrant.sound.rasp))
+            self._mixer.play(waveforms.thump(random.choice((0.02, 0.04)), 1500), crackle, random.random())

@@ -1,0 +1,66 @@
+"""The co-driver's phrases, and the recordings of them that `tools/voice.py` makes."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from racer.game.sound.waveforms import RATE, Samples, as_samples
+from racer.track.pace_notes import GRADE_RADII_M, Note
+from racer.track.surfaces import surfaces
+
+FOLDER = Path(__file__).with_name("clips")
+LINK = "into"
+
+
+def all_phrases() -> list[str]:
+    """Everything that the co-driver can say."""
+    sides, grades = ("left", "right"), range(1, len(GRADE_RADII_M) + 2)
+    return [
+        *(f"{side} {grade}" for side in sides for grade in grades),
+        *(f"{word} {side}" for word in ("hairpin", "keep") for side in sides),
+        *("long", "tightens", "opens", "jump", "crest", "bumps", "joker", "less grip", "more grip", LINK),
+        *surfaces(),
+    ]
+
+
+def phrases_of(note: Note) -> list[str]:
+    """A note's call, followed by its details."""
+    return [note.words.lower(), *filter(None, note.detail.split(", "))]
+
+
+def clip_path(phrase: str) -> Path:
+    """The Ogg file of a phrase."""
+    return FOLDER / f"{phrase.replace(' ', '_')}.ogg"
+
+
+def decode(path: Path) -> Samples:
+    """A sound file as mono samples. SDL's mixer must be open."""
+    stereo = np.frombuffer(pygame.mixer.Sound(path).get_raw(), np.int16)
+    return as_samples(stereo[::2] / 32768)
+
+
+@cache
+def clip(phrase: str) -> Samples:
+    """The recording of a phrase. SDL's mixer must be open."""
+    return decode(clip_path(phrase))
+
+
+def open_mixer() -> None:
+    """Open SDL's mixer for 16-bit stereo at `RATE`."""
+    pygame.mixer.init(RATE, -16, 2, 512, allowedchanges=0)
+
+
+@contextmanager
+def silent_mixer() -> Iterator[None]:
+    """SDL's mixer with no sound card, so that clips can be decoded."""
+    os.environ["SDL_AUDIODRIVER"] = "dummy"
+    open_mixer()
+    try:
+        yield
+    finally:
+        pygame.mixer.quit()
