@@ -274,8 +274,8 @@ def test_damaged_rerun_data_is_refused(tmp_path, member, old, new):
         (["--player=2"], "no player 2"),
         (["--car=hover"], "hover craft"),
         (["--set=center.nothing=1"], "unknown wrc_active parameter"),
-        (["--plot=a.replay"], "overwrite the replay"),
-        (["--screenshot=a.replay"], "overwrite the replay"),
+        (["--plot=a.replay"], "overwrite an input"),
+        (["--screenshot=a.replay"], "overwrite an input"),
         (["--plot=a.txt"], "must end in"),
     ],
 )
