@@ -14,7 +14,8 @@ from racer.modes.registry import MODES
 _STATES = (
     *("paused", "garage", "garage typing", "race help", "split screen"),
     *(
-        "ModeView results",
+        "QuickRaceView results",
+        "RallyStageView results",
         "TimeTrialView results",
         "ChampionshipView results",
         "editor help",
