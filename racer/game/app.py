@@ -98,10 +98,11 @@ class App:
         """Use the player's settings, and save changes to them from now on."""
         self._store = Store(home_folder() / "settings.toml", Settings, self.report)
         self.settings = self._store.value
+        self.input.devices.configure(self.settings)
 
     def connect(self) -> None:
         """Open the sound card and the pads."""
-        self.input.pads.start()
+        self.input.pads.start(self.settings.bluetooth_rumble)
         if problem := self.audio.open():
             self.report(problem)
 
@@ -109,6 +110,7 @@ class App:
         """Change some settings, save them, and act on them."""
         before = self.settings
         self.settings = before.changed(**changes)
+        self.input.devices.configure(self.settings)
         if self._store and self.settings != before:
             self._store.change(lambda saved: saved.changed(**changes))
         if (self.settings.fullscreen, self.settings.window) != (before.fullscreen, before.window):
@@ -194,17 +196,13 @@ class App:
         """Take one event from the window."""
         if self.done:
             return
-        screen, pads = self.screens[-1], self.input.pads
+        screen = self.screens[-1]
         if event.type == pygame.QUIT:
             self.leave(keep=0)
             return
-        if event.type == pygame.CONTROLLERDEVICEADDED and (pad := pads.plug(event.device_index)):
-            self.toasts.say(printable(f"{pad.name} is connected"))
-        elif event.type == pygame.CONTROLLERDEVICEREMOVED and (pad := pads.unplug(event.instance_id)):
-            self.toasts.say(printable(f"{pad.name} was unplugged"), warning=True)
-            self.input.on_pad = False
-            screen.interrupt()
-        elif event.type == pygame.WINDOWFOCUSLOST:
+        if notice := self.input.devices.handle(event):
+            self.toasts.say(notice.text, notice.warning)
+        if (notice and notice.lost) or event.type == pygame.WINDOWFOCUSLOST:
             screen.interrupt()
         presses = self.input.take(event)
         screen.handle(event)

@@ -14,6 +14,8 @@ from racer.challenges.challenge import Challenge, SetupData
 from racer.game.app import App
 from racer.game.art.logo import paint_icon
 from racer.game.editor.screen import EditorScreen
+from racer.game.frame_limiter import FrameLimiter
+from racer.game.garbage_collection import manual_collection
 from racer.game.gfx.display import DEFAULT_SIZE, Display
 from racer.game.screens.challenges.list_page import ChallengeList
 from racer.game.screens.race_screen import RaceScreen
@@ -28,8 +30,6 @@ from racer.session.outputs import RaceOutputs
 from racer.session.race_config import RaceConfig
 from racer.session.race_session import RaceSession
 
-MAX_FRAMES_PER_S = 144
-"""vsync may not wait, so the loop has a limit of its own."""
 HEADLESS_FRAME_S = 1 / 30
 
 
@@ -53,6 +53,8 @@ def open_app(catalog: Catalog, how: DisplayOptions) -> App:
         settings = app.settings
         if how.size is None and (settings.fullscreen or settings.window_size != DEFAULT_SIZE):
             app.display.arrange(settings.window_size, settings.fullscreen)
+        elif how.size is None:
+            app.display.fit_desktop()
         app.display.set_icon(paint_icon())
         app.connect()
     return app
@@ -146,7 +148,12 @@ def _finish(app: App, draw: Callable[[], None], how: DisplayOptions) -> None:
 
 def run_window(app: App) -> None:
     """Play until the game is done."""
-    clock = pygame.time.Clock()
+    with manual_collection() as collect_garbage:
+        _main_loop(app, collect_garbage)
+
+
+def _main_loop(app: App, collect_garbage: Callable[[], None]) -> None:
+    limiter = FrameLimiter()
     pygame.key.stop_text_input()
     app.draw()
     # What was loaded lives to the end, and the collector's rounds of it would each drop a frame.
@@ -155,7 +162,8 @@ def run_window(app: App) -> None:
     try:
         while not app.done:
             app.display.present()
-            clock.tick(MAX_FRAMES_PER_S)
+            collect_garbage()
+            limiter.wait()
             for event in pygame.event.get():
                 app.handle(event)
             now = perf_counter()

@@ -10,12 +10,14 @@ from racer.catalog.catalog import defaults
 from racer.files.schema import Lowered, Schema, Text, Whole
 from racer.game.input.bindings import ACTIONS, Bindings
 from racer.game.input.control_names import KEYS, PAD_CONTROLS
+from racer.game.input.wheel_setup import WheelSetup
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.assists import presets
 from racer.race.team_names_and_colors import MAX_PLAYERS
 from racer.track.surfaces import one_of
 
 MAX_OPPONENTS = 11
+MAX_WHEELS = 8
 WINDOWS = ("960x540", "1280x720", "1600x900", "1920x1080", "2560x1440")
 
 
@@ -64,12 +66,15 @@ class Settings(Schema):
     music_volume: Whole = Field(90, ge=0, le=100)
     assists: Annotated[str, _among("assists", presets)] = defaults().assists
     rumble: Whole = Field(100, ge=0, le=100)
+    bluetooth_rumble: bool = False
     stick_dead_zone: Whole = Field(12, ge=0, le=50)
     trigger_dead_zone: Whole = Field(4, ge=0, le=50)
     offer_lesson: bool = True
     livery: Text = ""
     keys: dict[ActionName, KeyList] = Field({})
     pad: dict[ActionName, Annotated[str, _among("pad control", lambda: ["", *PAD_CONTROLS])]] = Field({})
+    wheels: list[WheelSetup] = Field([], max_length=MAX_WHEELS)
+    ignored_joysticks: list[Text] = Field([])
     last: LastRace = LastRace()
 
     @cached_property

@@ -1,4 +1,4 @@
-"""A gamepad that SDL itself believes in."""
+"""A gamepad and a joystick that SDL itself believes in."""
 
 import ctypes
 from functools import cache
@@ -9,7 +9,7 @@ import pytest
 
 from racer.game.input.control_names import AXES, BUTTONS
 
-GAME_CONTROLLER = 1
+GAME_CONTROLLER, WHEEL = 1, 2
 Rumbler = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_uint16, ctypes.c_uint16)
 
 
@@ -42,20 +42,26 @@ def sdl():
     return library
 
 
-class VirtualPad:
-    def __init__(self):
-        self.rumbles = []
-        self._rumbler = Rumbler(lambda _, low, high: self.rumbles.append((low, high)) or 0)
+class VirtualJoystick:
+    """Its controls count from 1. Every axis reads 0 until it is set, as many real pedals do."""
+
+    def __init__(self, name, kind=WHEEL, **more):
+        self._description = Description(1, kind, 6, 15, 1, 0x1234, len(name), name=name.encode(), **more)
         self._stick = None
 
     def plug(self):
-        description = Description(1, GAME_CONTROLLER, 6, 15, name=b"Test pad", rumble=self._rumbler)
-        self._stick = ctypes.c_void_p(
-            sdl().SDL_JoystickOpen(sdl().SDL_JoystickAttachVirtualEx(ctypes.byref(description)))
-        )
+        index = sdl().SDL_JoystickAttachVirtualEx(ctypes.byref(self._description))
+        self._stick = ctypes.c_void_p(sdl().SDL_JoystickOpen(index))
         assert self._stick
-        for trigger in ("left_trigger", "right_trigger"):
-            self.set(trigger, 0)
+
+    def axis(self, number, reading):
+        sdl().SDL_JoystickSetVirtualAxis(self._stick, number - 1, ctypes.c_int16(round(32767 * reading)))
+
+    def button(self, number, down):
+        sdl().SDL_JoystickSetVirtualButton(self._stick, number - 1, down)
+
+    def hat(self, way, down):
+        sdl().SDL_JoystickSetVirtualHat(self._stick, 0, down << ("up", "right", "down", "left").index(way))
 
     def unplug(self):
         if self._stick:
@@ -66,6 +72,18 @@ class VirtualPad:
                 next(i for i in devices if sdl().SDL_JoystickGetDeviceInstanceID(i) == own)
             )
             self._stick = None
+
+
+class VirtualPad(VirtualJoystick):
+    def __init__(self):
+        self.rumbles = []
+        self._rumbler = Rumbler(lambda _, low, high: self.rumbles.append((low, high)) or 0)
+        super().__init__("Test pad", GAME_CONTROLLER, rumble=self._rumbler)
+
+    def plug(self):
+        super().plug()
+        for trigger in ("left_trigger", "right_trigger"):
+            self.set(trigger, 0)
 
     def set(self, control, travel):
         """Press a control, from 0 to 1."""

@@ -5,6 +5,7 @@ from typing import Any, cast
 from racer.api import Point
 from racer.game.app import App
 from racer.game.input.control_names import KEYS
+from racer.game.input.joysticks import OpenJoystick
 from racer.game.input.pads import Pad
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
@@ -52,6 +53,7 @@ class FakeDevices:
         for name in sorted(self.app.input.keys):
             self.key(name, down=False)
         self.app.input.pads.slots.clear()
+        self.app.input.devices.joysticks.open.clear()
 
     def move(self, to: Point) -> None:
         """Move the mouse, to a position in pixels."""
@@ -70,7 +72,9 @@ class FakeDevices:
         pads = self.app.input.pads
         if pads.slot_of(instance) is None:
             free = min({0, 1} - set(pads.slots))
-            pads.slots[free] = Pad(cast(Any, _Device()), instance, "A monkey's pad")
+            pads.slots[free] = Pad(cast(Any, _Device()), instance)
+            joystick = OpenJoystick(cast(Any, None), "A pad", "A pad", free + 1, is_pad=True)
+            self.app.input.devices.joysticks.open[instance] = joystick
         self.send(kind, instance_id=instance, **fields)
 
     def resize(self, size: tuple[int, int]) -> None:

@@ -47,7 +47,8 @@ class EditorTestDrive(RaceScreen):
     @property
     def _keys(self) -> list[str]:
         """A key that the player has bound to something keeps that meaning."""
-        return [key for key in (KEY, SPARE_KEY) if not self.app.settings.bindings.find(key, False)[0]]
+        keys = (self.app.input.labels.position_of(KEY), SPARE_KEY)
+        return [key for key in keys if not self.app.settings.bindings.find(key, False)[0]]
 
     def handle_press(self, press: Press) -> None:
         if press.pad is None and press.control in self._keys and not self.takes_every_key:

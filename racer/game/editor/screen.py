@@ -13,7 +13,7 @@ from racer.game.editor.open_page import OpenLevelPage
 from racer.game.editor.saving.autosave import RecoveredDraft, delete_autosave
 from racer.game.editor.saving.save_flow import offer_recovery
 from racer.game.editor.saving.source_file import SourceFile, open_level
-from racer.game.editor.shortcuts import ACTIONS, NUDGES, PANS
+from racer.game.editor.shortcuts import NUDGES, PANS, action_of
 from racer.game.input.presses import Press
 
 PAN_PER_S = 700
@@ -148,7 +148,7 @@ class EditorScreen(Screen):
         if not (controller := self.controller) or (press.repeat and press.control not in NUDGES):
             return
         if press.pad is None:
-            action = ACTIONS.get("ctrl+" * self._ctrl + "shift+" * press.shift + press.control, "")
+            action = action_of(press, self._ctrl)
         else:
             action = {"back": "back", "enter": "drive"}.get(press.menu_action, "")
         if not controller.sidebar.typing:

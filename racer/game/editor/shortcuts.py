@@ -1,10 +1,11 @@
-"""The editor's shortcuts. Like all the game's keys, they go by position on the keyboard."""
+"""The editor's shortcuts. They go by the letter that a key types, but panning and digits go by position."""
 
 from typing import NamedTuple
 
 from racer.game.editor import drive_draft
 from racer.game.editor.model.tools_and_editor_state import TOOLS
 from racer.game.input.control_names import ControlLabels
+from racer.game.input.presses import Press
 
 
 class Shortcut(NamedTuple):
@@ -48,14 +49,21 @@ ACTIONS = {
     **{f"shift+{arrow}": f"nudge {arrow}" for arrow in NUDGES},
     **{key: f"panel {key}" for key in NUDGES},
     **dict.fromkeys(("return", "kp_enter"), "panel enter"),
-    **dict.fromkeys(("equals", "kp_plus"), "zoom 1"),
+    **dict.fromkeys(("equals", "shift+equals", "kp_plus"), "zoom 1"),
     **dict.fromkeys(("minus", "kp_minus"), "zoom -1"),
     "shift+tab": "next back",
 }
 """The action of each chord. A word after the first is the action's argument."""
 
 
+def action_of(press: Press, ctrl: bool) -> str:
+    """The action of a key, or ""."""
+    if press.control in PANS and not ctrl:
+        return ""
+    return ACTIONS.get("ctrl+" * ctrl + "shift+" * press.shift + press.symbol, "")
+
+
 def label_of(action: str, labels: ControlLabels) -> str:
     """An action's chord, as this keyboard prints it."""
     *held, key = SHORTCUTS[action].chords[0].split("+")
-    return "+".join([*map(str.capitalize, held), labels.key(key)])
+    return "+".join([*map(str.capitalize, held), key.upper() if len(key) == 1 else labels.key(key)])

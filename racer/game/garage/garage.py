@@ -47,6 +47,8 @@ def _is_free(row: Row, rules: Regulations) -> bool:
 
 def takes(press: Press) -> bool:
     """Whether an open garage takes a press."""
+    if press.on_wheel:
+        return press.menu_action not in ("", "back")
     return press.control in (KEYS if press.pad is None else BUTTONS)
 
 

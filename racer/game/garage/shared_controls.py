@@ -21,6 +21,8 @@ def controls_note(app: App, garage: Garage, driver: PlayerDriver) -> str:
     if must_pause(garage, driver):
         live = f", or drive with {keys} and tune as you go" * bool(keys)
         return f"Paused. Close the garage ({driver.label('garage')}){live}"
+    if app.input.last_slot in app.input.devices.wheels:
+        return "The garage has the menu buttons. The rest drive"
     if app.input.on_pad:
         return "The garage has the d-pad, A, X, Y, LB and RB. The rest drive"
     return "The garage has the arrow keys" + f". Drive with {keys}" * bool(keys)

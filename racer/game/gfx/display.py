@@ -169,7 +169,14 @@ class Display:
             self._window.set_fullscreen(desktop=True)
         else:
             self._window.set_windowed()
+            self._window.restore()
             self._window.size = size
+            self.fit_desktop()
+
+    def fit_desktop(self) -> None:
+        """Maximize a window that leaves no room for its title bar, as 720 rows do on 1080 at 150%."""
+        if self._window.size[1] >= max(height for _, height in pygame.display.get_desktop_sizes()):
+            self._window.maximize()
 
     def set_icon(self, image: pygame.Surface) -> None:
         """The window's picture in the task bar."""

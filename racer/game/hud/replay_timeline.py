@@ -82,7 +82,7 @@ class Timeline:
         panel.circle((x, BAR.centery), 8, Palette.TEXT)
         left, self._buttons = 18.0, []
         for action, key, button, meaning in _BUTTONS:
-            control = button if self._app.input.on_pad else key
+            control = self._app.input.menu_label(action, key, button)
             meaning = "Play" if action == "enter" and not playing else meaning
             width = max(22.0, panel.measure(control, 11) + 12)
             panel.chip((left, 67, width, 18), control, Palette.DIM)

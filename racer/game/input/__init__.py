@@ -1,1 +1,1 @@
-"""Keyboard and gamepad input: control names, bindings, and the player's driver."""
+"""Keyboard, gamepad and wheel input: control names, bindings, and the player's driver."""

@@ -53,6 +53,8 @@ PAD_COLUMN = MAX_PLAYERS
 """An action's controls are numbered: each player's key, and then this."""
 SOLO_COLUMNS = (0, 1)
 """The keys that work for someone who is driving alone."""
+WHEEL_PREFIX = "wheel_"
+"""A wheel has bindings of its own, so its controls are named for their actions, after this."""
 OVERLAY_KEYS = (*"1234567890", "F5", "F6", "F7", "F8", "F9", "F10")
 
 
@@ -80,7 +82,7 @@ class Bindings:
             for name, controls in self.table.items()
             for column, control in enumerate(controls)
             if control
-        }
+        } | {(True, WHEEL_PREFIX + name): (name, PAD_COLUMN) for name in ACTIONS}
 
     def find(self, control: str, on_pad: bool) -> tuple[str, int]:
         """The action that a control is bound to, or "", and which of its controls that is."""

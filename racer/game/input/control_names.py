@@ -15,6 +15,8 @@ _ALIASES = {
     "UNKNOWN",
 }
 _LAST_SCANCODE = 512
+_LAST_LATIN = 0x24F
+_SIGNS = {"+": "equals", "=": "equals", "-": "minus"}
 
 
 def _key_names() -> dict[int, str]:
@@ -68,6 +70,17 @@ _PAD_LABELS = {
 _PRINTED = [chr(code) for code in (*range(33, 65), *range(91, 127), *range(0xA1, 0xC0), *range(0xDF, 0x100))]
 
 
+def symbol_of(position: str, key_code: int) -> str:
+    """A key's name in a shortcut: the Latin letter or the sign that it types, or else its position.
+
+    So Ctrl+Z is wherever Z is printed. Cyrillic, Greek and other keyboards have the US letters printed too.
+    """
+    if not 0 < key_code <= _LAST_LATIN or position.isdigit():
+        return position
+    char = chr(key_code).lower()
+    return _SIGNS.get(char) or (char if char.isascii() and char.isalpha() else position * (len(position) > 1))
+
+
 def _printed_on_keys() -> dict[str, str]:
     """What this keyboard's layout prints on each key. Indexing a wrapper by key code gives the scancode."""
     if not pygame.display.get_init():
@@ -85,6 +98,10 @@ class ControlLabels:
     def refresh(self) -> None:
         """Ask the system what is printed on the keys."""
         self._printed = _printed_on_keys()
+
+    def position_of(self, letter: str) -> str:
+        """The key that types a Latin letter."""
+        return next((name for name, char in self._printed.items() if char == letter), letter)
 
     def key(self, name: str) -> str:
         """A key, by the layout in use."""

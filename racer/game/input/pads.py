@@ -1,5 +1,6 @@
 """The gamepads that are plugged in. Each keeps its slot, and one that is plugged in takes the first free."""
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -15,9 +16,9 @@ FULL_TRAVEL = 32767
 class Pad:
     """One pad, and how far each of its controls is pressed, 0..1, before any dead zone."""
 
-    device: controller.Controller
+    device: controller.Controller | None
+    """None for a wheel, which is made of joysticks."""
     instance: int
-    name: str
     travel: dict[str, float] = field(default_factory=dict)
     pressed: set[str] = field(default_factory=set)
 
@@ -31,31 +32,30 @@ class Pads:
     def __init__(self) -> None:
         self.slots: dict[int, Pad] = {}
 
-    def start(self) -> None:
-        """Begin to listen. SDL then announces the pads that are already there."""
+    def start(self, bluetooth_rumble: bool = False) -> None:
+        """Begin to listen. SDL then announces the pads and joysticks that are already there."""
+        if bluetooth_rumble:
+            # It leaves a PlayStation pad in a mode that DirectInput programs cannot read, so it is asked for.
+            for pad in ("PS4", "PS5"):
+                os.environ.setdefault(f"SDL_JOYSTICK_HIDAPI_{pad}_RUMBLE", "1")
         with suppress(pygame.error):
             controller.init()
 
-    def plug(self, device_index: int) -> Pad | None:
-        """Open a pad that has appeared. It may be gone again already, or be open."""
-        try:
-            device = controller.Controller(device_index)
-            pad = Pad(device, device.as_joystick().get_instance_id(), device.name or "A pad")
-        except (pygame.error, IndexError, RuntimeError):
-            return None
-        if self.slot_of(pad.instance) is not None:
-            return None
-        self.slots[min(set(range(len(self.slots) + 1)) - set(self.slots))] = pad
-        return pad
+    def plug(self, device_index: int, instance: int) -> None:
+        """Open a joystick as a pad. It may be gone again already."""
+        with suppress(pygame.error, IndexError, RuntimeError):
+            self.add(Pad(controller.Controller(device_index), instance))
 
-    def unplug(self, instance: int) -> Pad | None:
-        """Forget a pad that has gone."""
+    def add(self, pad: Pad) -> None:
+        """Put a pad in the first free slot."""
+        self.slots[min(set(range(len(self.slots) + 1)) - set(self.slots))] = pad
+
+    def unplug(self, instance: int) -> None:
+        """Free a pad's slot, if it has one."""
         slot = self.slot_of(instance)
-        if slot is None:
-            return None
-        with suppress(pygame.error):
-            self.slots[slot].device.quit()
-        return self.slots.pop(slot)
+        if slot is not None and (device := self.slots.pop(slot).device):
+            with suppress(pygame.error):
+                device.quit()
 
     def slot_of(self, instance: int) -> int | None:
         """The slot of an open pad."""
@@ -74,9 +74,9 @@ class Pads:
 
     def rumble(self, slot: int, low: float, high: float, seconds: float) -> None:
         """Run a pad's heavy and light motors, if it has them."""
-        if slot in self.slots:
+        if slot in self.slots and (device := self.slots[slot].device):
             with suppress(pygame.error):
-                self.slots[slot].device.rumble(low, high, round(1000 * seconds))
+                device.rumble(low, high, round(1000 * seconds))
 
 
 def moves(event: pygame.event.Event) -> list[tuple[str, float]]:

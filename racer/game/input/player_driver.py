@@ -1,13 +1,15 @@
-"""A driver made of a person's keys and pad. Keys are on or off, so they ramp; sticks and triggers do not."""
+"""A driver made of a person's keys and pad or wheel. Keys are on or off, so they ramp; axes do not."""
 
 from collections.abc import Callable, Container
 from math import hypot
 
 from racer.api import Controls, approach
-from racer.game.input.bindings import DRIVING, PAD_COLUMN, SOLO_COLUMNS
+from racer.game.input.bindings import DRIVING, PAD_COLUMN, SOLO_COLUMNS, WHEEL_PREFIX
 from racer.game.input.control_names import ANALOGUE, UNBOUND
 from racer.game.input.dead_zones_and_ramps import LEVER_S, past_dead_zone, ramp_pedal, ramp_steering
+from racer.game.input.pads import Pad
 from racer.game.input.presses import InputState, Press
+from racer.game.input.wheels import SteeringWheel
 from racer.game.settings import Settings
 from racer.race.assists import Assists
 from racer.race.competitor import Competitor
@@ -74,16 +76,15 @@ class PlayerDriver(Driver):
             self.pad, self._on_keys = press.pad, press.pad is None
             if action in PEDALS_AND_STEERING:
                 self._last_presses[action] = press
-            if press.pad is None or press.control not in ANALOGUE or action not in _GRADUAL:
+            if not (press.on_wheel or press.control in ANALOGUE) or action not in _GRADUAL:
                 self._tapped.add(action)
 
     def label(self, action: str, every: bool = False) -> str:
         """The control for an action, on what this player is using; or `every` one."""
         controls, labels = self._settings().bindings.table[action], self._input.labels
-        own_pad = self.own_slot in self._input.pads.slots and not self._on_keys
-        has_pad = self._input.on_pad if self._number is None else own_pad
-        if has_pad and controls[PAD_COLUMN]:
-            return labels.pad(controls[PAD_COLUMN])
+        slot = self._input.last_slot if self._number is None else None if self._on_keys else self.own_slot
+        if label := self._input.device_label(self._settings().bindings, action, slot):
+            return label
         keys = [
             labels.key(controls[c]) for c in (self._columns if action in DRIVING else (0,)) if controls[c]
         ]
@@ -114,13 +115,16 @@ class PlayerDriver(Driver):
             controls[column] in keys and controls[column] not in self.busy_keys for column in self._columns
         ):
             return 1.0, False
-        control, slots = controls[PAD_COLUMN], self._input.pads.slots
-        if not slots or control in self.busy_buttons:
-            return 0.0, False
-        travel = max(pad.travel.get(control, 0.0) * (self.own_slot in (None, n)) for n, pad in slots.items())
-        if control not in ANALOGUE:
-            return travel, False
-        return past_dead_zone(control, travel, settings)
+        own = (pad for slot, pad in self._input.pads.slots.items() if self.own_slot in (None, slot))
+        return max((self._read_pad(pad, action, settings) for pad in own), default=(0.0, False))
+
+    def _read_pad(self, pad: Pad, action: str, settings: Settings) -> tuple[float, bool]:
+        if isinstance(pad, SteeringWheel):
+            busy = self.busy_buttons and pad.menu_action(WHEEL_PREFIX + action) not in ("", "back")
+            return (0.0, False) if busy else pad.read(action, settings)
+        control = settings.bindings.table[action][PAD_COLUMN]
+        travel = 0.0 if control in self.busy_buttons else pad.travel.get(control, 0.0)
+        return past_dead_zone(control, travel, settings) if control in ANALOGUE else (travel, False)
 
     def drive(self, competitor: Competitor, race: Race) -> Controls:
         """Move each control one tick toward what is asked."""

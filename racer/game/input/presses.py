@@ -1,11 +1,15 @@
-"""Key and pad events as one kind of press, and the state of what is held."""
+"""Key, pad and wheel events as one kind of press, and the state of what is held."""
 
 from dataclasses import dataclass, replace
 
 import pygame
 
-from racer.game.input.control_names import KEYS, ControlLabels
+from racer.game.input.bindings import PAD_COLUMN, WHEEL_PREFIX, Bindings
+from racer.game.input.control_names import KEYS, ControlLabels, symbol_of
+from racer.game.input.devices import Devices
+from racer.game.input.joysticks import JOYSTICK_EVENTS
 from racer.game.input.pads import Pads, moves
+from racer.game.input.wheels import SteeringWheel
 
 PRESSED, RELEASED = 0.6, 0.4
 """An axis counts as a press past the first, and must come back past the second before another."""
@@ -43,10 +47,20 @@ class Press:
     shift: bool = False
     repeat: bool = False
     """It is a direction that is being held."""
+    symbol: str = ""
+    """A key's name by the layout in use, for shortcuts. `control` is its name by position."""
+    wheel_menu_action: str = ""
+
+    @property
+    def on_wheel(self) -> bool:
+        """Whether it was made on a wheel, or another joystick that has been set up."""
+        return self.control.startswith(WHEEL_PREFIX)
 
     @property
     def menu_action(self) -> str:
-        """Its menu action. This cannot be rebound, so nobody can be locked out."""
+        """Its menu action. Only a wheel's can be rebound, so nobody can be locked out."""
+        if self.on_wheel:
+            return self.wheel_menu_action
         return (_KEY_MENU_ACTIONS if self.pad is None else _PAD_MENU_ACTIONS).get(self.control, "")
 
 
@@ -58,20 +72,40 @@ class InputState:
 
     def __init__(self) -> None:
         self.pads, self.labels = Pads(), ControlLabels()
+        self.devices = Devices(self.pads)
         self.keys: set[str] = set()
-        self.on_pad = False
-        """The last press was on a pad, so hints should name its controls."""
+        self.last_slot: int | None = None
+        """The slot of the last press, or None if that was a key."""
         self._held: Press | None = None
         self._held_s = 0.0
+
+    @property
+    def on_pad(self) -> bool:
+        """The last press was on a pad or a wheel, so hints should name its controls."""
+        return self.last_slot in self.pads.slots
+
+    def device_label(self, bindings: Bindings, action: str, slot: int | None) -> str:
+        """An action's control on the pad or the wheel in a slot, or "" if it has none."""
+        if slot is None or slot not in self.pads.slots:
+            return ""
+        if wheel := self.devices.wheels.get(slot):
+            return wheel.setup.label(action)
+        return self.labels.pad(bindings.table[action][PAD_COLUMN])
+
+    def menu_label(self, action: str, key: str, button: str) -> str:
+        """A menu action's control on what was last used, given its `key` and a pad's `button`."""
+        if self.last_slot is None or not (wheel := self.devices.wheels.get(self.last_slot)):
+            return button if self.on_pad else key
+        actions = ("left", "right") if action == "sides" else (action,)
+        return ", ".join(filter(None, (wheel.setup.label(f"menu_{name}") for name in actions))) or key
 
     def take(self, event: pygame.event.Event) -> list[Press]:
         """The presses in an event."""
         presses = []
         if event.type == pygame.KEYDOWN and event.scancode in KEYS:
-            self.keys.add(KEYS[event.scancode])
-            presses.append(
-                Press(KEYS[event.scancode], None, bool(getattr(event, "mod", 0) & pygame.KMOD_SHIFT))
-            )
+            name, shift = KEYS[event.scancode], bool(getattr(event, "mod", 0) & pygame.KMOD_SHIFT)
+            self.keys.add(name)
+            presses.append(Press(name, None, shift, symbol=symbol_of(name, getattr(event, "key", 0))))
         elif event.type == pygame.KEYUP:
             self.keys.discard(KEYS.get(event.scancode, ""))
         elif event.type == pygame.WINDOWFOCUSLOST:
@@ -79,17 +113,27 @@ class InputState:
         elif event.type == pygame.KEYMAPCHANGED:
             self.labels.refresh()
         elif event.type in _PAD_EVENTS and (slot := self.pads.slot_of(event.instance_id)) is not None:
-            pad = self.pads.slots[slot]
-            for control, travel in moves(event):
-                pad.travel[control] = travel
-                if travel < RELEASED:
-                    pad.pressed.discard(control)
-                elif travel > PRESSED and control not in pad.pressed:
-                    pad.pressed.add(control)
-                    presses.append(Press(control, slot))
+            presses = self._move(slot, moves(event))
+        elif event.type in JOYSTICK_EVENTS:
+            self.devices.joysticks.record(event)
+            for slot, wheel in self.devices.wheels.items():
+                presses += self._move(slot, wheel.moves(self.devices.joysticks))
         for press in presses:
-            self.on_pad = press.pad is not None
+            self.last_slot = press.pad
             self._held, self._held_s = press if press.menu_action in DIRECTIONS else None, 0.0
+        return presses
+
+    def _move(self, slot: int, moved: list[tuple[str, float]]) -> list[Press]:
+        """Keep how far a pad's controls are pressed, and return the presses that this makes."""
+        pad, presses = self.pads.slots[slot], []
+        for control, travel in moved:
+            pad.travel[control] = travel
+            if travel < RELEASED:
+                pad.pressed.discard(control)
+            elif travel > PRESSED and control not in pad.pressed:
+                pad.pressed.add(control)
+                in_menus = pad.menu_action(control) if isinstance(pad, SteeringWheel) else ""
+                presses.append(Press(control, slot, wheel_menu_action=in_menus))
         return presses
 
     def is_down(self, press: Press) -> bool:

@@ -73,7 +73,7 @@ class ControlsPage(Page):
             super().handle_press(press)
         elif not press.repeat:
             fits = (press.pad is not None) == (_COLUMNS[self.column][1] == PAD_COLUMN)
-            if fits and (press.control != "escape" or self.action == "pause"):
+            if fits and not press.on_wheel and (press.control != "escape" or self.action == "pause"):
                 self._bind(press.control)
             self._waiting_s, self.stale = 0.0, True
             self.app.input.stop_repeating()

@@ -144,7 +144,9 @@ class RaceSetup(Page):
         items = [MenuItem("Players", None, str(count), step, "Two side by side, or up to four in quarters.")]
         for number, slot in enumerate(app.input.pads.deal(count)):
             keys = [app.settings.bindings.table[action][number] for action in PEDALS_AND_STEERING]
-            pad = f"Pad {slot + 1}, or the keys" if slot in app.input.pads.slots else "The keys"
+            wheel = app.input.devices.wheels.get(slot)
+            device = wheel.setup.devices[0] if wheel else f"Pad {slot + 1}"
+            pad = f"{device}, or the keys" if slot in app.input.pads.slots else "The keys"
             names = ", ".join(app.input.labels.key(key) or UNBOUND for key in keys)
             items.append(self._car_item(PLAYER_NAMES[number], number, f"{pad} {names}."))
         return items

@@ -9,6 +9,7 @@ from racer.files.schema import field_range
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.screens.controls_page import ControlsPage
+from racer.game.screens.wheels_page import WheelsPage
 from racer.game.settings import WINDOWS, Settings
 from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
@@ -78,6 +79,11 @@ class SettingsPage(Page):
                 "Keys and pad",
                 help="Give any action another key or button.",
             ),
+            MenuItem(
+                "Wheel and pedals",
+                lambda: app.open(WheelsPage(app)),
+                help="Set up a steering wheel, pedals or any other joystick.",
+            ),
             assists_item(app),
             _choice(
                 app, "Camera", "camera", cameras, "Heading up turns the world, so that left is always left."
@@ -117,6 +123,14 @@ class SettingsPage(Page):
             _slider(app, "Co-driver volume", "co_driver_volume", 10, "The voice that calls the pace notes."),
             _slider(app, "Music volume", "music_volume", 10, "It plays in the menus."),
             _slider(app, "Rumble", "rumble", 25, "Hits, landings and slides, on a pad that has motors."),
+            _choice(
+                app,
+                "Bluetooth rumble",
+                "bluetooth_rumble",
+                _OFF_ON,
+                "For PS4 and PS5 pads, from the next start. Some other programs then cannot read the pad "
+                "until it is switched off and on.",
+            ),
             _slider(
                 app,
                 "Stick dead zone",

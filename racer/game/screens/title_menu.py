@@ -15,6 +15,7 @@ from racer.game.screens.menu_background_race import BackgroundRace
 from racer.game.screens.new_track_page import NewTrackPage
 from racer.game.screens.race_setup import RaceSetup, last_config
 from racer.game.screens.settings_page import SettingsPage
+from racer.game.screens.wheels_page import WheelsPage
 from racer.game.screens.wins_page import WinsPage
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import LEFT, Page
@@ -136,6 +137,11 @@ class Title(Page):
                 app, last if last and raced else app.catalog_cache.usable_level(defaults().level)
             )
         return self._background
+
+    def update(self, seconds: float) -> None:
+        super().update(seconds)
+        if self.app.input.devices.offer_setup:
+            self.app.open(WheelsPage(self.app))
 
     def update_behind(self, seconds: float) -> None:
         self._background_race().update(seconds)

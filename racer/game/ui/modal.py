@@ -9,7 +9,7 @@ from racer.api import Palette
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.hud.overlay_host import Overlays
-from racer.game.input.bindings import ACTIONS, DRIVING, GAME, PAD_COLUMN, SOLO_COLUMNS
+from racer.game.input.bindings import ACTIONS, DRIVING, GAME, SOLO_COLUMNS
 from racer.game.render.camera import ui_scale
 from racer.game.ui.menu import Menu
 from racer.game.ui.page import pointed_at
@@ -48,8 +48,8 @@ class Modal:
 
     def _controls(self, action: str) -> str:
         input_state, controls = self._app.input, self._app.settings.bindings.table[action]
-        if input_state.on_pad and controls[PAD_COLUMN]:
-            return input_state.labels.pad(controls[PAD_COLUMN])
+        if label := input_state.device_label(self._app.settings.bindings, action, input_state.last_slot):
+            return label
         return (
             "  or  ".join(
                 input_state.labels.key(key).replace("Left S", "L S").replace("Right S", "R S")

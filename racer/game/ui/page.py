@@ -47,13 +47,15 @@ class Page(Screen):
     title = ""
     hints: tuple[tuple[str, str], ...] = (("enter", "Choose"), ("sides", "Change"), ("back", "Back"))
     menu: Menu | None = None
+    keys_only = False
+    """Pads and wheels do not work it."""
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.stale = True
         self.origin = (0.0, 0.0)
         self._panel: Panel | None = None
-        self._hinted_pad = False
+        self._hinted_slot: int | None = None
         self._buttons: list[tuple[pygame.FRect, str]] = []
 
     def enter(self) -> None:
@@ -90,7 +92,7 @@ class Page(Screen):
         self.app.attempt(act)
 
     def handle_press(self, press: Press) -> None:
-        if press.menu_action:
+        if press.menu_action and not (self.keys_only and press.pad is not None):
             self._dispatch(press.menu_action)
 
     def handle(self, event: pygame.event.Event) -> None:
@@ -122,8 +124,8 @@ class Page(Screen):
         if self._panel is None or self._panel.scale != scale:
             self._panel, self.stale = Panel(WIDTH, HEIGHT, scale, 0), True
         panel = self._panel
-        if self.stale or self._hinted_pad != app.input.on_pad:
-            self.stale, self._hinted_pad = False, app.input.on_pad
+        if self.stale or self._hinted_slot != app.input.last_slot:
+            self.stale, self._hinted_slot = False, app.input.last_slot
             panel.clear()
             panel.text((LEFT, 56), self.title, size=36)
             self.paint(panel)
@@ -143,7 +145,8 @@ class Page(Screen):
         """Draw the hints, which are also buttons for the mouse."""
         x, self._buttons = LEFT, []
         for action, meaning in self.hints_now():
-            control = _CONTROLS[action][self._hinted_pad]
+            key, button = _CONTROLS[action]
+            control = key if self.keys_only else self.app.input.menu_label(action, key, button)
             width = max(26.0, panel.measure(control, 11) + 18)
             panel.rect((x - 6, 672, width + 22 + panel.measure(meaning, 15), 32), Palette.PANEL, 8)
             panel.chip((x, 677, width, 22), control, Palette.TEXT)

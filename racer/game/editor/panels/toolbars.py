@@ -10,7 +10,7 @@ from racer.game.editor.model.tools_and_editor_state import TOOLS, EditorState
 from racer.game.editor.panels import sidebar
 from racer.game.editor.panels.rows import display_name
 from racer.game.editor.saving.save_flow import SaveFlow
-from racer.game.editor.shortcuts import MOUSE, SHORTCUTS, label_of
+from racer.game.editor.shortcuts import MOUSE, PANS, SHORTCUTS, label_of
 from racer.game.editor.view.prop_icons import icon_of
 from racer.game.editor.view.schematic import round_length
 from racer.game.gfx.panel import CORNER, Panel
@@ -125,7 +125,7 @@ class Toolbars:
             middle = self.room.centerx / unit
             show("welcome", FRect(middle - 235, top + 8, 470, 70), None, self._welcome)
         if self.help_open:
-            box = FRect(0, 0, 800, 76 + 26 * -(-(len(SHORTCUTS) + len(MOUSE)) // 2))
+            box = FRect(0, 0, 800, 76 + 26 * -(-(len(SHORTCUTS) + len(MOUSE) + 1) // 2))
             show("help", box.move_to(center=window.center), None, self._help)
 
     def _facts(self) -> str:
@@ -229,6 +229,7 @@ class Toolbars:
         labels = self._app.input.labels
         lines = [
             *MOUSE,
+            (", ".join(map(labels.key, PANS)), "Pan; - and + zoom"),
             *((label_of(action, labels), key.meaning or key.title) for action, key in SHORTCUTS.items()),
         ]
         card.panel.rect((0, 0, *card.box.size), Palette.PANEL, CORNER)

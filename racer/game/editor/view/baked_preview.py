@@ -114,7 +114,9 @@ class BakedPreview:
         image.blit(baked, (0, 0))
         return self._display.picture(image)
 
-    def _make_baker(self, data: Data, path: Path | None, detail: int) -> TileBaker | None:
+    @staticmethod
+    def _make_baker(data: Data, path: Path | None, detail: int) -> TileBaker | None:
+        """Runs on the worker, which must hold nothing that holds a texture: it might be the last to."""
         try:
             return TileBaker(load_level(data, path), detail)
         except InputError:

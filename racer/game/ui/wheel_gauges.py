@@ -1,0 +1,65 @@
+"""A live picture of a steering wheel and its pedals."""
+
+from math import cos, radians, sin
+
+from pygame import FRect
+
+from racer.api import Palette, Point
+from racer.game.app import App
+from racer.game.gfx.panel import Panel
+from racer.game.input.wheel_setup import TITLES, WheelSetup
+from racer.game.input.wheels import axis_amount
+
+LOCK_DEGREES = 90
+"""How far the picture turns at full lock."""
+_PEDALS = {
+    "clutch": Palette.LOCK,
+    "brake": Palette.BAD,
+    "accelerate": Palette.GOOD,
+    "handbrake": Palette.TORQUE,
+}
+_RADIUS, _RIM, _BAR_HEIGHT = 92, 18, 184
+_GREY = (112, 123, 141)
+
+
+def paint_gauges(panel: Panel, box: FRect, app: App, setup: WheelSetup) -> None:
+    """Draw what the car would be given by a setup, in a box that is 250 units high."""
+    amounts = dict.fromkeys(TITLES, 0.0)
+    for action, binding in setup.controls.items():
+        travel = binding.travel(app.input.devices.joysticks.reading(binding.device, binding.control))
+        amounts[action] = axis_amount(setup, action, travel, app.settings)
+    steer, middle = amounts["right"] - amounts["left"], (box.x + _RADIUS + 36, box.y + _RADIUS + 14)
+    _paint_wheel(panel, middle, steer * LOCK_DEGREES)
+    lock = f"{abs(steer):.0%} {'right' if steer > 0 else 'left'}" if abs(steer) >= 0.005 else "Straight"
+    y = box.y + _BAR_HEIGHT + 38
+    panel.text((middle[0], y), lock if "left" in setup.controls else "Steering", size=15, align="center")
+    left = middle[0] + _RADIUS + 30
+    pitch = (box.right - 14 - left) / len(_PEDALS)
+    for index, (action, color) in enumerate(_PEDALS.items()):
+        x, height = left + (index + 0.5) * pitch, _BAR_HEIGHT * amounts[action]
+        panel.rect((x - 17, box.y + 14, 34, _BAR_HEIGHT), Palette.TRACK, 6)
+        if height >= 1:
+            panel.rect((x - 17, box.y + 14 + _BAR_HEIGHT - height, 34, height), color, 6)
+        ink = Palette.TEXT if action in setup.controls else Palette.DIM
+        panel.text((x, y), action.replace("accelerate", "throttle").capitalize(), ink, 13, "center")
+    analogue = ("left", "right", *_PEDALS)
+    held = [TITLES[action] for action, amount in amounts.items() if amount > 0.5 and action not in analogue]
+    panel.text(
+        (box.centerx, y + 24), panel.fit("; ".join(held), 15, box.width - 30), Palette.LOCK, 15, "center"
+    )
+
+
+def _paint_wheel(panel: Panel, middle: Point, degrees: float) -> None:
+    def at(clockwise: float, radius: float) -> Point:
+        angle = radians(degrees + clockwise)
+        return middle[0] + radius * sin(angle), middle[1] - radius * cos(angle)
+
+    for spoke in (90, 180, 270):
+        inner, outer = 30, _RADIUS - _RIM / 2
+        corners = [at(spoke - 35, inner), at(spoke - 6, outer), at(spoke + 6, outer), at(spoke + 35, inner)]
+        panel.polygon(corners, Palette.TRACK)
+    panel.circle(middle, _RADIUS, _GREY, _RIM)
+    panel.circle(middle, 32, Palette.TRACK)
+    panel.circle(middle, 17, Palette.PANEL)
+    mark = [at(-5, _RADIUS), at(5, _RADIUS), at(5, _RADIUS - _RIM), at(-5, _RADIUS - _RIM)]
+    panel.polygon(mark, Palette.TORQUE)
