@@ -140,7 +140,6 @@ def test_a_wheel_with_separate_pedals_is_set_up_and_drives_a_lap_in_the_next_gam
 def test_each_calibrated_control_reaches_the_car_in_proportion(desk):
     wheel, pedals = set_up(desk)
     game = desk.sit(RaceHarness(assists="sim"))
-    desk.tap(wheel, 10)
     for device, axis, reading, channel, expected in (
         (wheel, 1, -0.1, "steer", 0.5),
         (wheel, 1, 0.05, "steer", -0.25),
@@ -167,7 +166,6 @@ def test_a_wheel_that_sdl_knows_as_a_pad_stops_being_one_and_has_combined_pedals
     assert list(game.app.input.pads.slots) == list(game.app.input.devices.wheels) == [0]
 
     race = desk.sit(RaceHarness(assists="sim"))
-    race.tap("ESCAPE")
     desk.do(wheel.axis, 1, 0.55)
     desk.do(wheel.axis, 2, -1)
     desk.do(wheel.button, 1, 1)
@@ -255,6 +253,12 @@ def test_a_bad_binding_is_named_and_the_rest_are_kept(example, wrong, said):
     app = GameHarness().app
     assert said in app.toasts.messages[0] and "handbrake" in app.toasts.messages[0]
     assert list(app.settings.wheels[0].controls) == ["left", "right", "accelerate", "menu_up"]
+
+
+def test_a_switch_that_is_wired_as_an_axis_rests_at_zero():
+    finder, readings = ControlFinder("brake", WheelSetup(), {}), [-1.0] * 9 + [0.0] * 9
+    found = next(filter(None, (finder.update({("Stick", "axis 2"): now}, 0.1) for now in readings)))
+    assert (found.rest, found.full) == (0, -1)
 
 
 @given(st.sampled_from([(1, -1), (-1, 1), (0, 1), (0, -1), (0.8, -0.3)]), st.integers(3, 40), st.booleans())

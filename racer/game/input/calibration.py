@@ -29,6 +29,8 @@ class _AxisTrace:
     start: float
     now: float
     still_at: float
+    is_new: bool
+    """It had not reported before the step began."""
     still_s: float = 0.0
     seen: set[float] = field(default_factory=set)
 
@@ -37,7 +39,7 @@ class _AxisTrace:
         self.seen |= {self.start, reading}
         moved = abs(reading - self.still_at) > JITTER
         self.still_at, self.still_s = (reading, 0.0) if moved else (self.still_at, self.still_s + seconds)
-        if len(self.seen) == 2 and abs(reading) < JITTER and abs(self.start) > 0.9:
+        if self.is_new and len(self.seen) == 2 and abs(reading) < JITTER and abs(self.start) > 0.9:
             # A switch that is wired as an axis. Its first report was its press, and this is its rest.
             self.start = reading
 
@@ -67,7 +69,8 @@ class ControlFinder:
         steers = self.step in (*STEERING, CENTRE)
         for key, reading in readings.items():
             if key[1].startswith("axis"):
-                self._axes.setdefault(key, _AxisTrace(reading, reading, reading)).add(reading, seconds)
+                fresh = _AxisTrace(reading, reading, reading, is_new=key not in before)
+                self._axes.setdefault(key, fresh).add(reading, seconds)
             elif reading > before.get(key, 0.0) and (not steers or self._steers_with_hat(key[1])):
                 return JoystickBinding(device=key[0], control=key[1])
         return self._held() if steers else self._pressed_and_released()
