@@ -107,7 +107,11 @@ def set_up(desk):
     desk.sweep(pedals, 3, 0, 0.6, -1)
     desk.sweep(pedals, 2, -1, 1)
     assert game.screen.step == "handbrake"
-    desk.sweep(wheel, 4, -0.9, 1, -1)
+    desk.sweep(wheel, 4, -0.95, -0.8)
+    # The lever closes a switch too.
+    desk.tap(wheel, 12)
+    game.app.draw()
+    desk.sweep(wheel, 4, 1, -1)
     desk.tap(wheel, 9)
     game.tap("ESCAPE")
     desk.tap(wheel, 5, 6, 3, 4, 10, 3, 2, "up", "down", "left", "right")
@@ -232,6 +236,14 @@ def test_one_control_is_rebound_or_cleared_and_a_wheel_is_forgotten(desk, exampl
     game.wait(0.8)
     game.choose("Forget it")
     assert example.read_text() == "format = 1\n"
+
+
+def test_a_pad_can_leave_the_guide_and_nothing_is_saved(desk):
+    game = desk.sit(GameHarness())
+    pad = desk.plug(VirtualPad())
+    game.choose("Settings", "Wheel and pedals", "Set up a wheel")
+    desk.do(pad.set, "b", 1)
+    assert isinstance(game.screen, WheelsPage) and not game.app.settings.wheels
 
 
 def test_a_joystick_can_be_ignored_for_good(desk):

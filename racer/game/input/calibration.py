@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from racer.api import clamp
-from racer.game.input.wheel_setup import STEERING, JoystickBinding, WheelSetup
+from racer.game.input.wheel_setup import PEDALS, STEERING, JoystickBinding, WheelSetup
 
 CENTRE = "centre"
 """The step after left and right, which is not an action."""
@@ -60,6 +60,8 @@ class ControlFinder:
         self._axes: dict[tuple[str, str], _AxisTrace] = {}
         self.progress = 0.0
         """How much of the step is done, 0..1."""
+        self.candidate: JoystickBinding | None = None
+        """The axis that is being moved, as it would be bound so far."""
         self.update(readings, 0.0)
 
     def update(self, readings: Readings, seconds: float) -> JoystickBinding | None:
@@ -67,13 +69,23 @@ class ControlFinder:
         before, self._before = self._before, dict(readings)
         self._axes = {key: trace for key, trace in self._axes.items() if key in readings}
         steers = self.step in (*STEERING, CENTRE)
+        pressed = []
         for key, reading in readings.items():
             if key[1].startswith("axis"):
                 fresh = _AxisTrace(reading, reading, reading, is_new=key not in before)
                 self._axes.setdefault(key, fresh).add(reading, seconds)
             elif reading > before.get(key, 0.0) and (not steers or self._steers_with_hat(key[1])):
-                return JoystickBinding(device=key[0], control=key[1])
+                pressed.append(JoystickBinding(device=key[0], control=key[1]))
+        # Some levers and triggers also close a switch as they move, and the axis is the better control.
+        if pressed and not (self.step in PEDALS and self._an_axis_is_pressed):
+            return pressed[0]
+        self.progress, self.candidate = 0.0, None
         return self._held() if steers else self._pressed_and_released()
+
+    @property
+    def _an_axis_is_pressed(self) -> bool:
+        free = (trace for key, trace in self._axes.items() if not self._is_steering(key))
+        return any(abs(trace.now - trace.start) > 2 * JITTER for trace in free)
 
     def _steers_with_hat(self, control: str) -> bool:
         on_axis = self.step != "left" and self._left is not None and self._left.is_axis
@@ -93,17 +105,18 @@ class ControlFinder:
 
     def _held(self) -> JoystickBinding | None:
         placed = [(key, trace) for key, trace in self._axes.items() if self._in_position(key, trace)]
-        self.progress = 0.0
         if not placed:
             return None
         (device, control), trace = max(placed, key=lambda item: abs(item[1].now - item[1].start))
         self.progress = clamp(trace.still_s / HOLD_S)
+        if self.step != CENTRE:
+            self.candidate = JoystickBinding(device=device, control=control, full=round(trace.now, 3))
         if self.progress < 1:
             return None
         if self.step == CENTRE:
             rest = 0.0 if abs(trace.now) < TRUE_CENTRE_WITHIN else round(trace.now, 3)
             return JoystickBinding(device=device, control=control, rest=rest)
-        return JoystickBinding(device=device, control=control, full=round(trace.now, 3))
+        return self.candidate
 
     def _pressed_and_released(self) -> JoystickBinding | None:
         spans = {
@@ -114,12 +127,12 @@ class ControlFinder:
         # A driver may offer pedals both apart and combined. The axis of its own has the longer travel.
         key = max(spans, key=spans.__getitem__, default=None)
         if key is None or spans[key] < MIN_PRESS:
-            self.progress = 0.0
             return None
         trace = self._axes[key]
         # One that first reported on its way down comes back past where it began.
         released = (trace.now - trace.start) / (trace.farthest - trace.start) < RELEASED_WITHIN
         self.progress = 0.5 + 0.5 * released * clamp(trace.still_s / SETTLE_S)
+        self.candidate = JoystickBinding(device=key[0], control=key[1], rest=trace.start, full=trace.farthest)
         if self.progress < 1:
             return None
         rest, full = round(trace.now, 3), round(trace.farthest, 3)

@@ -12,6 +12,7 @@ from racer.game.input.bindings import ACTIONS
 from racer.track.surfaces import one_of
 
 STEERING = ("left", "right")
+PEDALS = ("clutch", "brake", "accelerate", "handbrake")
 MENU_TITLES = {
     "menu_enter": "Menus: choose",
     "menu_back": "Menus: go back",

@@ -10,6 +10,7 @@ from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.input.calibration import CENTRE, ControlFinder, centred
 from racer.game.input.joysticks import JOYSTICK_EVENTS
+from racer.game.input.presses import Press
 from racer.game.input.wheel_setup import MENU_TITLES, STEERING, TITLES, JoystickBinding, WheelSetup
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.game.ui.wheel_gauges import paint_gauges
@@ -23,7 +24,7 @@ _LET_GO = "All the way down, and then let it go."
 _PROMPTS = {
     "left": (
         "Turn left, and hold it",
-        "Turn as far as you want full lock to be. On a 900° wheel, a quarter to half a turn suits this game.",
+        "Turn as far as you want full lock to be. On a 900° wheel, try a quarter turn.",
     ),
     "right": ("Turn right, and hold it", "Turn about as far as you did to the left."),
     CENTRE: ("Centre the wheel", "Hold it straight, or let it spring back."),
@@ -118,6 +119,13 @@ class WheelGuidePage(Page):
         self.stale |= event.type in (*JOYSTICK_EVENTS, pygame.JOYDEVICEADDED, pygame.JOYDEVICEREMOVED)
         super().handle(event)
 
+    def handle_press(self, press: Press) -> None:
+        """No button steers, so at the first step a pad or a wheel can still cancel."""
+        if self.step == "left" and press.menu_action == "back":
+            self.app.close()
+        else:
+            super().handle_press(press)
+
     def handle_action(self, action: str) -> bool:
         if action == "back" and len(self._history) > 1:
             self._history.pop()
@@ -155,7 +163,9 @@ class WheelGuidePage(Page):
         problem = self.problem if self.app.input.devices.joysticks.open else "Nothing is plugged in."
         note = problem or "To skip this, press the accelerator." * self._optional
         panel.text((x, box.y + 206), note, Palette.BAD if problem else Palette.DIM, 16)
-        paint_gauges(panel, FRect(x + 20, box.y + 262, width - 40, 250), self.app, self._setup)
+        moving = self._finder.candidate
+        shown = self._setup.bound(self.step, moving) if moving else self._setup
+        paint_gauges(panel, FRect(x + 20, box.y + 262, width - 40, 250), self.app, shown)
 
     def _paint_steps(self, panel: Panel) -> None:
         panel.card(FRect(LEFT, TOP, _LIST_WIDTH, _ROW * len(self._steps) + 25))

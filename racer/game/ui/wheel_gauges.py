@@ -7,17 +7,12 @@ from pygame import FRect
 from racer.api import Palette, Point
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
-from racer.game.input.wheel_setup import TITLES, WheelSetup
+from racer.game.input.wheel_setup import PEDALS, STEERING, TITLES, WheelSetup
 from racer.game.input.wheels import axis_amount
 
 LOCK_DEGREES = 90
 """How far the picture turns at full lock."""
-_PEDALS = {
-    "clutch": Palette.LOCK,
-    "brake": Palette.BAD,
-    "accelerate": Palette.GOOD,
-    "handbrake": Palette.TORQUE,
-}
+_COLORS = (Palette.LOCK, Palette.BAD, Palette.GOOD, Palette.TORQUE)
 _RADIUS, _RIM, _BAR_HEIGHT = 92, 18, 184
 _GREY = (112, 123, 141)
 
@@ -34,15 +29,15 @@ def paint_gauges(panel: Panel, box: FRect, app: App, setup: WheelSetup) -> None:
     y = box.y + _BAR_HEIGHT + 38
     panel.text((middle[0], y), lock if "left" in setup.controls else "Steering", size=15, align="center")
     left = middle[0] + _RADIUS + 30
-    pitch = (box.right - 14 - left) / len(_PEDALS)
-    for index, (action, color) in enumerate(_PEDALS.items()):
+    pitch = (box.right - 14 - left) / len(PEDALS)
+    for index, (action, color) in enumerate(zip(PEDALS, _COLORS, strict=True)):
         x, height = left + (index + 0.5) * pitch, _BAR_HEIGHT * amounts[action]
         panel.rect((x - 17, box.y + 14, 34, _BAR_HEIGHT), Palette.TRACK, 6)
         if height >= 1:
             panel.rect((x - 17, box.y + 14 + _BAR_HEIGHT - height, 34, height), color, 6)
         ink = Palette.TEXT if action in setup.controls else Palette.DIM
         panel.text((x, y), action.replace("accelerate", "throttle").capitalize(), ink, 13, "center")
-    analogue = ("left", "right", *_PEDALS)
+    analogue = (*STEERING, *PEDALS)
     held = [TITLES[action] for action, amount in amounts.items() if amount > 0.5 and action not in analogue]
     panel.text(
         (box.centerx, y + 24), panel.fit("; ".join(held), 15, box.width - 30), Palette.LOCK, 15, "center"
