@@ -124,6 +124,9 @@ def screen_pictures(game: HeadlessGame) -> Pictures:
     yield "settings", game.picture()
     _choose(game, "Controls")
     yield "controls", game.picture()
+    app.close()
+    _choose(game, "Wheel and pedals")
+    yield "wheel", game.picture()
     app.close(keep=1)
 
 

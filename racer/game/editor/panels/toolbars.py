@@ -229,7 +229,7 @@ class Toolbars:
         labels = self._app.input.labels
         lines = [
             *MOUSE,
-            (", ".join(map(labels.key, PANS)), "Pan; - and + zoom"),
+            (", ".join(map(labels.key, PANS)), "Pan"),
             *((label_of(action, labels), key.meaning or key.title) for action, key in SHORTCUTS.items()),
         ]
         card.panel.rect((0, 0, *card.box.size), Palette.PANEL, CORNER)
