@@ -162,6 +162,11 @@ def _settings(devices: FakeDevices) -> Stops:
     yield
     choose(devices, "Controls")
     yield
+    devices.tap("escape")
+    choose(devices, "Wheel and pedals")
+    yield
+    choose(devices, "Set up a wheel")
+    yield
 
 
 def pick(devices: FakeDevices, name: str) -> None:
