@@ -8,27 +8,18 @@ import pygame
 
 from racer.api import Palette
 from racer.game.art.brush import Brush
-from racer.game.gfx.font import font
-
-SLANT = 0.22
-_FINE = 3
+from racer.game.gfx.font import render_text, text_width
 
 
 @lru_cache(maxsize=2)
 def paint_logo(pixels: int) -> pygame.Surface:
-    """The game's name, `pixels` high, slanted forward."""
-    words = [
-        font(min(400, _FINE * pixels)).render(w, True, c)
-        for w, c in (("DIFF", Palette.TEXT), ("LOCK", Palette.TORQUE))
-    ]
-    height = words[0].height
-    upright = pygame.Surface((sum(word.width for word in words), height), pygame.SRCALPHA)
-    upright.blit(words[0], (0, 0))
-    upright.blit(words[1], (words[0].width, 0))
-    leaning = pygame.Surface((upright.width + round(SLANT * height), height), pygame.SRCALPHA)
-    for row in range(height):
-        leaning.blit(upright, (round(SLANT * (height - row)), row), (0, row, upright.width, 1))
-    return pygame.transform.smoothscale_by(leaning, pixels / min(400, _FINE * pixels))
+    """The game's name, `pixels` high."""
+    image = render_text("DIFFLOCK", Palette.TORQUE, pixels, heading=True).copy()
+    image.fill((0, 0, 0, 0))
+    image.blit(render_text("DIFF", Palette.TEXT, pixels, heading=True))
+    left = text_width("DIFF", pixels, heading=True) - 0.12 * pixels
+    image.blit(render_text("LOCK", Palette.TORQUE, pixels, heading=True), (left, 0))
+    return image
 
 
 def paint_icon(pixels: int = 64) -> pygame.Surface:

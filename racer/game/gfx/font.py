@@ -1,6 +1,9 @@
-"""Text rendering in the game's font."""
+"""Text rendering: Fjalla One, slanted, for headings and figures, and Roboto for everything else."""
 
+import re
 from functools import lru_cache
+from importlib.resources import files
+from math import ceil
 
 import pygame
 
@@ -9,30 +12,72 @@ from racer.api import Color
 ALIGNED = {"left": 0.0, "center": 0.5, "right": 1.0}
 """The share of a text that lies to the left of its point."""
 MAX_TEXT_LENGTH = 300
+_BODY = str(files("font_roboto") / "files" / "Roboto-Medium.ttf")
+_HEADING = str(files("font_fjallaone") / "files" / "FjallaOne-Regular.ttf")
+_OTHER_HEADING = str(files("font_roboto") / "files" / "Roboto-BoldItalic.ttf")
+"""For a heading with letters that Fjalla One lacks, such as Greek and Cyrillic ones."""
+_IN_HEADING_FONT = re.compile("[ -~\xa1-\xac\xae-\xff…–—‘’“”]*")
+_DIGIT_OR_WORDS = re.compile(r"\d|\D+")
 
 
-@lru_cache(maxsize=64)
-def font(pixels: int) -> pygame.font.Font:
-    """The game's font. Its digits are all one width, so changing numbers do not jitter."""
+@lru_cache(maxsize=128)
+def _font(path: str, pixels: int, slanted: bool = False) -> pygame.font.Font:
     pygame.font.init()
-    return pygame.font.Font(pygame.font.get_default_font(), max(6, min(400, pixels)))
+    font = pygame.font.Font(path, max(6, min(400, pixels)))
+    font.italic = slanted
+    return font
+
+
+def _font_path(text: str, heading: bool) -> str:
+    return _BODY if not heading else _HEADING if _IN_HEADING_FONT.fullmatch(text) else _OTHER_HEADING
+
+
+def _one_line(text: str) -> str:
+    return text[:MAX_TEXT_LENGTH].replace("\0", "").replace("\n", " ")
+
+
+def _heading_pieces(text: str, pixels: int) -> tuple[list[tuple[str, int]], int]:
+    """A heading's digits and words, each with its x, and the whole width.
+
+    Fjalla One's digits differ in width, so each is centred in the width of a 0, and figures do not jitter.
+    """
+    font, pieces, x = _font(_HEADING, pixels), [], 0
+    for piece in _DIGIT_OR_WORDS.findall(text):
+        width = font.size(piece)[0]
+        cell = font.size("0")[0] if piece.isdecimal() else width
+        pieces.append((piece, x + (cell - width) // 2))
+        x += cell
+    return pieces, x
+
+
+def _render_heading(text: str, color: Color, pixels: int) -> pygame.Surface:
+    font, (pieces, width) = _font(_HEADING, pixels, slanted=True), _heading_pieces(text, pixels)
+    # The slant carries the last letter's top past its width.
+    image = pygame.Surface((width + ceil(0.2 * pixels), font.get_height()), pygame.SRCALPHA)
+    image.fill((*color, 0))
+    for piece, x in pieces:
+        image.blit(font.render(piece, True, color), (x, 0))
+    return image
 
 
 @lru_cache(maxsize=1500)
-def render_text(text: str, color: Color, pixels: int) -> pygame.Surface:
-    """An image of one line of text."""
-    factor = _oversampling(pixels)
-    image = font(factor * pixels).render(
-        text[:MAX_TEXT_LENGTH].replace("\0", "").replace("\n", " "), True, color
-    )
+def render_text(text: str, color: Color, pixels: int, heading: bool = False) -> pygame.Surface:
+    """An image of one line of text. All its digits are one width."""
+    text, factor = _one_line(text), _oversampling(pixels)
+    if (path := _font_path(text, heading)) == _HEADING:
+        image = _render_heading(text, color, factor * pixels)
+    else:
+        image = _font(path, factor * pixels).render(text, True, color)
     return pygame.transform.smoothscale_by(image, 1 / factor) if factor > 1 and image.width > 1 else image
 
 
 @lru_cache(maxsize=500)
-def text_width(text: str, pixels: int) -> float:
+def text_width(text: str, pixels: int, heading: bool = False) -> float:
     """The width of a text in pixels, without rendering it."""
-    factor = _oversampling(pixels)
-    return font(factor * pixels).size(text.replace("\0", ""))[0] / factor
+    text, factor = _one_line(text), _oversampling(pixels)
+    if (path := _font_path(text, heading)) == _HEADING:
+        return (_heading_pieces(text, factor * pixels)[1] + 0.1 * factor * pixels * bool(text)) / factor
+    return _font(path, factor * pixels).size(text)[0] / factor
 
 
 def _oversampling(pixels: int) -> int:

@@ -13,7 +13,9 @@ from racer.game.gfx.display import Display, Picture
 from racer.game.gfx.font import ALIGNED, MAX_TEXT_LENGTH, render_text, text_width
 
 OPACITY = 228
-CORNER = 9
+CORNER = 6
+HEADING_SIZE = 17.5
+"""Text of this size or more is set in the heading font."""
 
 
 @lru_cache(maxsize=32)
@@ -121,9 +123,9 @@ class Panel(CanvasBase):
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
         """See `Canvas.text`."""
-        image = render_text(str(text), tuple(color), round(size * self.scale))
-        x = at[0] * self.scale - image.width * ALIGNED[align]
-        self.image.blit(image, (round(x), round(at[1] * self.scale - image.height * 0.47)))
+        image = render_text(str(text), tuple(color), round(size * self.scale), size >= HEADING_SIZE)
+        x = at[0] - (self.measure(str(text), size) * ALIGNED[align] if align != "left" else 0)
+        self.image.blit(image, (round(x * self.scale), round(at[1] * self.scale - image.height * 0.49)))
 
     def dial(self, at: Point, radius: float, width: float, share: float, color: Color) -> None:
         """A ring, filled clockwise from the top as far as `share`."""
@@ -138,7 +140,7 @@ class Panel(CanvasBase):
 
     def measure(self, text: str, size: float) -> float:
         """The width of a text, in panel units."""
-        return text_width(text, round(size * self.scale)) / self.scale
+        return text_width(text, round(size * self.scale), size >= HEADING_SIZE) / self.scale
 
     def fit(self, text: str, size: float, room: float) -> str:
         """`text`, cut short if it is wider than `room`."""
