@@ -12,6 +12,7 @@ class TorqueCurves(Overlay):
     key = "1"
     size = (290, 148)
     shown = True
+    engineer_only = True
 
     def __init__(self) -> None:
         self.spares: Spares | None = None

@@ -23,6 +23,8 @@ class Overlay:
     """The width and height of its panel."""
     shown: bool = False
     """It is on from the start."""
+    engineer_only: bool = False
+    """Being `shown` from the start holds only in the engineer's HUD, and not in the racing one."""
     time_axis: tuple[float, float, float] | None = None
     """For a panel that plots the past: the x of its left end, the x of the present, and the seconds between.
 

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 import click
 
@@ -10,6 +10,7 @@ from racer.catalog.setup_file import split_flag
 from racer.cli.output_paths import OUTPUT
 from racer.cli.shared_flags_and_output import together
 from racer.files.errors import InputError, quote
+from racer.session.game_mode import HudStyle
 
 if TYPE_CHECKING:
     from racer.game.launch_and_main_loop import DisplayOptions
@@ -18,6 +19,9 @@ SIZES = ((640, 360), (7680, 4320))
 display_flags = together(
     click.option("--screenshot", type=OUTPUT, metavar="F.png", help="Save a picture of the last moment."),
     click.option("--size", metavar="WxH", help="Of the window or the screenshot."),
+    click.option(
+        "--hud", type=click.Choice(get_args(HudStyle), case_sensitive=False), help="How much HUD is drawn."
+    ),
     click.option(
         "--overlays", default="", metavar="all|none|A,B", help="The overlays that are on at the start."
     ),
@@ -45,13 +49,14 @@ def display_options(
     screenshot: Path | None,
     overlays: str,
     options: tuple[str, ...],
+    hud: HudStyle | None,
 ) -> "DisplayOptions":
     """The display options that the flags ask for. This imports the game."""
     from racer.game.launch_and_main_loop import DisplayOptions
 
     picks = [split_flag("--option", text, "OVERLAY.OPTION=VALUE") for text in options]
     return DisplayOptions(
-        size, headless, screenshot, [name.strip() for name in overlays.split(",") if name.strip()], picks
+        size, headless, screenshot, [name.strip() for name in overlays.split(",") if name.strip()], picks, hud
     )
 
 

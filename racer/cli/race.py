@@ -33,6 +33,7 @@ from racer.race.race import Race
 from racer.race.results import results
 from racer.race.rules import ENDLESS_MODE_S, Rules
 from racer.replay.replay_file import recording_to
+from racer.session.game_mode import HudStyle
 from racer.session.outputs import RaceOutputs
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
 from racer.session.telemetry_csv import csv_telemetry
@@ -103,6 +104,7 @@ def command(
     screenshot: Path | None = None,
     at: float | None = None,
     size: str | None = None,
+    hud: HudStyle | None = None,
     overlays: str = "",
     options: tuple[str, ...] = (),
     sinks: tuple[str, ...] = (),
@@ -180,7 +182,7 @@ def command(
         else:
             from racer.game.launch_and_main_loop import show_race
 
-            how = display_options(pixels, headless, screenshot, overlays, options)
+            how = display_options(pixels, headless, screenshot, overlays, options, hud)
             mode = SplitScreenRace() if second_car else mode
             session = show_race(config, mode, outputs, is_done, how, autopilot, assists)
         race = session.race

@@ -18,6 +18,7 @@ from racer.cli.shared_flags_and_output import (
 from racer.cli.sound_flag import sound_option, sound_writer
 from racer.files.errors import InputError
 from racer.replay.replay_file import read_replay
+from racer.session.game_mode import HudStyle
 from racer.session.telemetry_csv import csv_telemetry
 
 
@@ -40,6 +41,7 @@ def command(
     sound: Path | None,
     screenshot: Path | None,
     size: str | None,
+    hud: HudStyle | None,
     overlays: str,
     options: tuple[str, ...],
     plugins: tuple[Path, ...],
@@ -66,7 +68,9 @@ def command(
         from racer.game.launch_and_main_loop import show_replay
 
         with using_catalog(plugins) as catalog:
-            show_replay(catalog, replay, at, display_options(pixels, headless, screenshot, overlays, options))
+            show_replay(
+                catalog, replay, at, display_options(pixels, headless, screenshot, overlays, options, hud)
+            )
     if as_json:
         span = {"begins": round(replay.begins, 4), "ends": round(replay.ends, 4)}
         results = [result.model_dump() for result in replay.results]

@@ -22,6 +22,7 @@ from racer.cli.shared_flags_and_output import (
 from racer.files.errors import InputError, printable
 from racer.lab.optional_deps import need
 from racer.replay.replay_file import read_replay
+from racer.session.game_mode import HudStyle
 from racer.session.rerun import Rerun, RerunRequest, player_index, rerun_replay, verdict
 from racer.session.rerun_car import ReplayError
 
@@ -52,6 +53,7 @@ def command(
     plot: Path | None,
     screenshot: Path | None,
     size: str | None,
+    hud: HudStyle | None,
     overlays: str,
     options: tuple[str, ...],
     plugins: tuple[Path, ...],
@@ -80,7 +82,7 @@ def command(
     if screenshot or not headless:
         from racer.game.launch_and_main_loop import show_rerun
 
-        how = display_options(pixels, headless, screenshot, overlays, options)
+        how = display_options(pixels, headless, screenshot, overlays, options, hud)
         with plugins_muted():
             show_rerun(catalog, new, replay, player_index(replay, player), verdict(rerun), how)
     if as_json:

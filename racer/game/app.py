@@ -72,6 +72,11 @@ class Screen:
         """Draw as the backdrop of a page."""
 
     @property
+    def cars_in_view(self) -> list[pygame.Rect]:
+        """The pixels round each player's car, which toasts keep off."""
+        return []
+
+    @property
     def takes_every_key(self) -> bool:
         """Something is being typed or bound, so no key may mean anything else."""
         return False
@@ -236,4 +241,4 @@ class App:
         """Draw one frame."""
         if self.screens:
             self.screens[-1].draw()
-        self.toasts.draw()
+        self.toasts.draw(self.screens[-1].cars_in_view if self.screens else [])

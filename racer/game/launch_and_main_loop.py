@@ -25,7 +25,7 @@ from racer.game.screens.rerun_screen import RerunScreen
 from racer.game.screens.title_menu import Title
 from racer.race.race import Race
 from racer.replay.replay import Replay
-from racer.session.game_mode import GameMode
+from racer.session.game_mode import GameMode, HudStyle
 from racer.session.outputs import RaceOutputs
 from racer.session.race_config import RaceConfig
 from racer.session.race_session import RaceSession
@@ -43,6 +43,8 @@ class DisplayOptions:
     screenshot: Path | None = None
     overlays: Sequence[str] = ()
     options: Sequence[tuple[str, str]] = ()
+    hud: HudStyle | None = None
+    """By default, the mode's own."""
 
 
 def open_app(catalog: Catalog, how: DisplayOptions) -> App:
@@ -89,7 +91,7 @@ def show_race(
     app.outputs = RaceOutputs(keep_recorder=outputs.keep_recorder)
     setup = RaceSetup(app, mode, config)
     screen = RaceScreen(app, config, setup.view(), autopilot or how.headless, outputs)
-    screen.quit_when = quit_when
+    screen.quit_when, screen.hud_style = quit_when, how.hud or screen.hud_style
     for hud in screen.run.huds:
         hud.overlays.request(how.overlays, how.options, hud.readings.frame)
     screen.reloading = not how.headless
@@ -131,6 +133,7 @@ def show_rerun(
 def _play_back(app: App, screen: ReplayScreen, at: float | None, how: DisplayOptions) -> None:
     replay = screen.playback.replay
     screen.playback.seek(at if at is not None else replay.ends if how.headless else replay.begins)
+    screen.hud_style = how.hud or screen.hud_style
     screen.settle()
     if screen.view.hud:
         screen.overlays.request(how.overlays, how.options, screen.view.hud.readings.frame)

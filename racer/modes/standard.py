@@ -43,6 +43,7 @@ class FreeDrive(GameMode):
     title = "Free drive"
     description = "No countdown and no finish. The place to try a setup."
     has_opponents = needs_route = False
+    hud = "engineer"
 
     def rules(self, level: Level, laps: int | None = None) -> Rules:
         return FREE_DRIVE

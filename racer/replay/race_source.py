@@ -13,6 +13,7 @@ from racer.race.rules import REFEREE_TICKS, Rules
 from racer.race.team_names_and_colors import team_livery
 from racer.track.level import Level
 from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance, SoundSpec
+from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT
 
 SAMPLE_TICKS = REFEREE_TICKS
@@ -44,13 +45,20 @@ class Entrant(Schema):
         own, players = (
             car.vehicle.spec.look.model_copy(update=car.entry.paint) for car in (competitor, player)
         )
+        return cls.in_car(name, competitor.entry.player, spec, own, players.color)
+
+    @classmethod
+    def in_car(
+        cls, name: str, player: bool, spec: CarSpec, look: CarAppearance, players_color: str
+    ) -> "Entrant":
+        """A driver in a car, whose `look` takes their team's colours."""
         return cls(
             name=name,
-            player=competitor.entry.player,
+            player=player,
             car=spec.id,
             car_name=spec.name,
             hovers=spec.is_hover,
-            look=team_livery(name, own, players.color),
+            look=team_livery(name, look, players_color),
             body=spec.body,
             sound=spec.sound,
             electric=spec.has_motor and "engine" not in spec.parts,

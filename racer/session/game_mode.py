@@ -1,9 +1,13 @@
 """The base class of game modes. A mode runs without a screen; `game/screens/mode_views.py` draws one."""
 
+from typing import Literal, TypeAlias
+
 from racer.api import RaceEvent
 from racer.race.race import Race
 from racer.race.rules import Rules
 from racer.track.level import Level
+
+HudStyle: TypeAlias = Literal["off", "race", "engineer"]
 
 
 class GameMode:
@@ -16,6 +20,8 @@ class GameMode:
     has_opponents = True
     """Its races have AI cars unless the player asks for none."""
     needs_route = True
+    hud: HudStyle = "race"
+    """The HUD that its races start with."""
     rewind_cost = ""
     """What a player gives up by rewinding, if anything."""
     allows_slow_motion = True

@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from racer.game.gfx.display import Display
-from racer.game.hud.overlay_host import REDRAW_FRAMES
+from racer.game.hud.panel_set import REDRAW_FRAMES
 from racer.game.render import tile_cache as tiles_module
 from racer.game.render.camera import Camera
 from racer.game.render.tile_cache import TileCache

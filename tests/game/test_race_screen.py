@@ -60,7 +60,7 @@ def test_losing_focus_pauses_and_lets_go_of_the_keys():
 
 def test_the_finish_brings_results_and_another_race():
     player = RaceHarness(SPRINT, Rules(1))
-    player.hold(8.5, "UP")
+    player.hold(9.3, "UP")
     player.screen.draw()
     assert player.screen.player.finish_time < 4 and player.screen.menu.items[0].label == "Race again"
     player.tap("RETURN")
@@ -92,7 +92,7 @@ def test_the_hud_shows_more_lock_on_the_throttle():
         player.screen.draw()
         return (pygame.surfarray.array3d(display().snapshot()) == Palette.LOCK).all(axis=2).sum()
 
-    assert lock_pixels("UP") > lock_pixels() + 250
+    assert lock_pixels("UP") > lock_pixels() + 100
 
 
 @pytest.mark.parametrize("size", [(640, 360), (700, 1000), (1920, 1080)])

@@ -8,7 +8,7 @@ from racer.catalog.catalog import Catalog
 from racer.catalog.setup_file import flags_setup
 from racer.game.app import App
 from racer.game.gfx.display import Display
-from racer.game.hud.overlay_host import REDRAW_FRAMES
+from racer.game.hud.panel_set import REDRAW_FRAMES
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.title_menu import Title
 from racer.race.rules import Rules

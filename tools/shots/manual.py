@@ -1,6 +1,6 @@
 """The manual's pictures of the overlays, the garage, the editor and each part."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from racer.api import Controls, PartSpec
@@ -30,9 +30,18 @@ _PEDALS = {"abs": -1.0, "traction_control": 1.0, "hybrid_boost": 1.0, "throttle"
 LOOP_END_S = 17.7
 
 
+def _stage(
+    game: HeadlessGame, level: str, car: str, opponents: int = 0, fits: Sequence[str] = ()
+) -> RaceScreen:
+    """A race with the engineer's HUD."""
+    screen = game.stage(level, car, opponents, fits)
+    screen.hud_style = "engineer"
+    return screen
+
+
 def _slide(game: HeadlessGame) -> RaceScreen:
     """Drive into the first hairpin on the handbrake, and out of it on the throttle."""
-    screen = game.stage(defaults().level, defaults().car, 3)
+    screen = _stage(game, defaults().level, defaults().car, 3)
     while screen.player.distance < 316:
         game.app.update(FRAME_S)
     began, ai = screen.race.time, AiDriver()
@@ -49,7 +58,7 @@ def _slide(game: HeadlessGame) -> RaceScreen:
 
 def _loop(game: HeadlessGame) -> pygame.Surface:
     """The first hairpin as the stock car drove it, and on the same inputs with an open centre."""
-    screen = game.stage(defaults().level, defaults().car)
+    screen = _stage(game, defaults().level, defaults().car)
     game.run(screen, LOOP_END_S)
     game.tap("K")
     screen.tuning.fit("center", "open")
@@ -81,7 +90,7 @@ def _part(game: HeadlessGame, spec: PartSpec) -> pygame.Surface:
         car = "hover" if spec.id == "hover_cross" else "hover_mk1"
     level, moment = _SCENES.get(spec.slot, (defaults().level, 17.6))
     stock = spec.id in _HOSTS or spec.slot == "chassis"
-    screen = game.stage(level, car, fits=[] if stock else [f"{position}={spec.id}"])
+    screen = _stage(game, level, car, fits=[] if stock else [f"{position}={spec.id}"])
     game.run(screen, moment)
     if spec.slot != "chassis":
         pedal = _PEDALS.get(spec.id, _PEDALS.get(spec.slot, 0.7))
@@ -105,7 +114,7 @@ def manual_pictures(game: HeadlessGame) -> Iterator[tuple[str, pygame.Surface]]:
     )
     yield "overlays", game.picture()
 
-    screen = game.stage("col_des_aigles", "prototype", 5)
+    screen = _stage(game, "col_des_aigles", "prototype", 5)
     screen.overlays.request(["lock-map"], [], screen.run.hud.readings.frame)
     screen.tuning.fit("center", "mapped_active", "agile")
     screen.toggle_garage()

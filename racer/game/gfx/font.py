@@ -36,15 +36,25 @@ def _one_line(text: str) -> str:
     return text[:MAX_TEXT_LENGTH].replace("\0", "").replace("\n", " ")
 
 
+@lru_cache(maxsize=500)
+def _piece_width(piece: str, pixels: int) -> int:
+    return _font(_HEADING, pixels).size(piece)[0]
+
+
+@lru_cache(maxsize=300)
+def _piece_image(piece: str, color: Color, pixels: int) -> pygame.Surface:
+    return _font(_HEADING, pixels, slanted=True).render(piece, True, color)
+
+
 def _heading_pieces(text: str, pixels: int) -> tuple[list[tuple[str, int]], int]:
     """A heading's digits and words, each with its x, and the whole width.
 
     Fjalla One's digits differ in width, so each is centred in the width of a 0, and figures do not jitter.
     """
-    font, pieces, x = _font(_HEADING, pixels), [], 0
+    pieces, x = [], 0
     for piece in _DIGIT_OR_WORDS.findall(text):
-        width = font.size(piece)[0]
-        cell = font.size("0")[0] if piece.isdecimal() else width
+        width = _piece_width(piece, pixels)
+        cell = _piece_width("0", pixels) if piece.isdecimal() else width
         pieces.append((piece, x + (cell - width) // 2))
         x += cell
     return pieces, x
@@ -56,7 +66,7 @@ def _render_heading(text: str, color: Color, pixels: int) -> pygame.Surface:
     image = pygame.Surface((width + ceil(0.2 * pixels), font.get_height()), pygame.SRCALPHA)
     image.fill((*color, 0))
     for piece, x in pieces:
-        image.blit(font.render(piece, True, color), (x, 0))
+        image.blit(_piece_image(piece, color, pixels), (x, 0))
     return image
 
 

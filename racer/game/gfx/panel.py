@@ -63,15 +63,19 @@ class Panel(CanvasBase):
 
     def show(self, display: Display, x: float, y: float) -> None:
         """Put it on the screen, its top left corner at a pixel."""
-        if display.software:
-            display.blit_images([(self.image, (round(x), round(y)))])
+        self.show_over(display, self.image.get_rect(topleft=(round(x), round(y))))
+
+    def show_over(self, display: Display, box: pygame.Rect, alpha: int = 255) -> None:
+        """Put it on the screen, stretched over a box of pixels."""
+        if display.software and alpha == 255 and box.size == self.image.size:
+            display.blit_images([(self.image, box.topleft)])
             return
         if self._picture is None:
             self._picture = display.picture(self.image)
         elif self._stale:
             display.refresh(self._picture, self.image)
         self._stale = False
-        display.draw(self._picture, (round(x), round(y), *self.image.size))
+        display.draw(self._picture, (*box,), alpha=alpha)
 
     def _pixels(self, points: Sequence[Point]) -> list[Point]:
         scale, limit = self.scale, 4 * max(self.width, self.height)
@@ -124,8 +128,9 @@ class Panel(CanvasBase):
     ) -> None:
         """See `Canvas.text`."""
         image = render_text(str(text), tuple(color), round(size * self.scale), size >= HEADING_SIZE)
-        x = at[0] - (self.measure(str(text), size) * ALIGNED[align] if align != "left" else 0)
-        self.image.blit(image, (round(x * self.scale), round(at[1] * self.scale - image.height * 0.49)))
+        width = self.measure(str(text), size) * self.scale if size >= HEADING_SIZE else image.width
+        x = at[0] * self.scale - width * ALIGNED[align]
+        self.image.blit(image, (round(x), round(at[1] * self.scale - image.height * 0.49)))
 
     def dial(self, at: Point, radius: float, width: float, share: float, color: Color) -> None:
         """A ring, filled clockwise from the top as far as `share`."""

@@ -10,7 +10,8 @@ import pymunk
 from racer.api import Canvas, Frame, Overlay, Palette, Point
 from racer.catalog.plugins.hook_runner import HookRunner
 from racer.game.art.brush import mix
-from racer.game.hud.overlay_host import REDRAW_FRAMES, Overlays
+from racer.game.hud.overlay_host import Overlays
+from racer.game.hud.panel_set import REDRAW_FRAMES
 from racer.game.render.camera import Camera
 from racer.race.ai.speed_profile import SpeedProfile, plan_speeds
 from racer.race.competitor import Competitor

@@ -12,7 +12,7 @@ from racer.game.hud.smoothing import torque
 MIDDLE = 68.0
 _HUBS = {"front": 78.0, "center": 140.0, "rear": 202.0}
 _HALF_TRACK, _RING = 43.0, 14.0
-_FULL_WHEEL_NM = 2000.0
+FULL_WHEEL_NM = 2000.0
 _SPIN = (0.2, 0.35)
 """A wheel turns red between these slips."""
 
@@ -29,7 +29,7 @@ def draw_diagram(panel: Panel, readings: HudReadings, reading: DrivetrainReading
     for name, nm in zip(WHEELS, reading.wheels_nm, strict=True):
         axle, side = "front" if name[0] == "f" else "rear", -1 if name[1] == "l" else 1
         x, y, motor = MIDDLE + _HALF_TRACK * side, _HUBS[axle], reading.motors.get(f"motor_{name}")
-        if _has_hub(reading, axle):
+        if has_hub(reading, axle):
             _shaft(panel, (MIDDLE, y), (x, y), nm - (motor.nm if motor else 0.0), frame["time"])
         if motor:
             _shaft(panel, (x - 22 * side, y), (x, y), nm, frame["time"])
@@ -43,11 +43,11 @@ def draw_diagram(panel: Panel, readings: HudReadings, reading: DrivetrainReading
     for position, y in _HUBS.items():
         if position in reading.diffs:
             _hub(panel, reading.diffs[position], y, lengthwise=position == "center")
-        elif reading.axles if position == "center" else _has_hub(reading, position):
+        elif reading.axles if position == "center" else has_hub(reading, position):
             panel.circle((MIDDLE, y), 5, Palette.DIM)
 
 
-def _has_hub(reading: DrivetrainReading, axle: str) -> bool:
+def has_hub(reading: DrivetrainReading, axle: str) -> bool:
     """Whether an axle's two wheels are joined. Only one with a motor at each wheel is not."""
     own = all(f"motor_{axle[0]}{side}" in reading.motors for side in "lr")
     return not own or axle in reading.axles or axle in reading.diffs or f"motor_{axle}" in reading.motors
@@ -89,7 +89,7 @@ def _motor(panel: Panel, at: Point, nm: float, kw: float) -> None:
 
 def _shaft(panel: Panel, start: Point, end: Point, nm: float, time: float) -> None:
     """Draw a shaft, thicker with more torque, with dots that move the way that it flows."""
-    strength = sqrt(clamp(abs(nm) / _FULL_WHEEL_NM))
+    strength = sqrt(clamp(abs(nm) / FULL_WHEEL_NM))
     if strength < 0.05:
         panel.line(start, end, Palette.TRACK, 3)
         return
@@ -107,12 +107,16 @@ def _wheel(panel: Panel, at: Point, angle: float, nm: float, slip: float) -> Non
     def fill(outline: list[Point], color: Color) -> None:
         panel.polygon([(at[0] + x * c + y * s, at[1] + y * c - x * s) for x, y in outline], color)
 
-    spin = clamp((abs(slip) - _SPIN[0]) / (_SPIN[1] - _SPIN[0]))
-    fill(_tyre_outline(8.5, 16.5, 3), mix(Palette.DIM, Palette.BAD, spin))
+    fill(_tyre_outline(8.5, 16.5, 3), mix(Palette.DIM, Palette.BAD, wheelspin(slip)))
     fill(_tyre_outline(6.5, 14.5, 2), Palette.PANEL)
-    top = 12 - 24 * clamp(abs(nm) / _FULL_WHEEL_NM)
+    top = 12 - 24 * clamp(abs(nm) / FULL_WHEEL_NM)
     if top < 11.5:
         fill([(-4, top), (4, top), (4, 12), (-4, 12)], flow_color(nm))
+
+
+def wheelspin(slip: float) -> float:
+    """How red to draw a wheel, from 0 to 1."""
+    return clamp((abs(slip) - _SPIN[0]) / (_SPIN[1] - _SPIN[0]))
 
 
 def _tyre_outline(x: float, y: float, cut: float) -> list[Point]:

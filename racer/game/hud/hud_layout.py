@@ -1,6 +1,8 @@
 """The HUD's layout: which panels are shown, and where in the viewport."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from math import inf
 from typing import NamedTuple
 
 from pygame import Rect
@@ -12,12 +14,17 @@ from racer.files.faults import Fault
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.hud import (
+    banners,
     drivetrain,
     hover,
     lap_times,
     mode_score,
+    name_tags,
     notices,
     part_gauges,
+    racing_drivetrain,
+    racing_panels,
+    running_order,
     score_medals,
     sectors,
     speedometer,
@@ -25,12 +32,16 @@ from racer.game.hud import (
 from racer.game.hud.car_arrows import draw_car_arrows
 from racer.game.hud.drivetrain_readings import HudReadings
 from racer.game.hud.minimap import Minimap
-from racer.game.hud.overlay_host import GAP, REDRAW_FRAMES, Overlays
+from racer.game.hud.notice_layout import NoticeLayout, road_ahead
+from racer.game.hud.overlay_host import Overlays
 from racer.game.hud.pace_notes import PaceNotes, pace_note_panel
+from racer.game.hud.panel_set import GAP, REDRAW_FRAMES, PanelSet
+from racer.game.render.camera import Camera
 from racer.game.settings import Settings
 from racer.race.mode_runner import ModeRunner
 from racer.race.team_names_and_colors import PLAYER_NAMES
 from racer.replay.race_source import RaceSource
+from racer.session.game_mode import HudStyle
 from racer.track.surfaces import rgb
 from racer.vehicle.parts.slots import is_hover
 
@@ -43,9 +54,14 @@ GAP_WIDTH = 620
 DIAGRAM_WIDTH = 136
 """A narrow view has room for the drivetrain's picture, but not for the rows beside it."""
 SHORT_HEIGHT = 520
-"""A view that is less tall is a quarter of the window, and has no room for the drivetrain."""
-SHORT_MINIMAP, SHORT_MESSAGES = 0.7, 0.78
-"""How much smaller these are in such a view."""
+"""A view that is less tall is a quarter of the window, and has room only for the small drivetrain panel."""
+SHORT_MINIMAP, SHORT_NOTICES = 0.7, 0.72
+"""How much smaller these are in such a view. The racing HUD's minimap is always that small."""
+RACING_GAP, RACING_MODE_PANELS = 3, 0.8
+ORDER_ROWS = (5, 3)
+"""In a tall view, and in a short one."""
+SIGNS = (0.9, 0.7)
+"""The sizes of the next pace note and of the one after it."""
 
 
 class HudState(NamedTuple):
@@ -61,6 +77,14 @@ class HudState(NamedTuple):
     """Faults stay in view until they are fixed, as they should for someone who is editing files."""
     controls_note: str = ""
     """A line about controls that do not drive just now."""
+    style: HudStyle = "race"
+    timeline: Rect | None = None
+    """The room that a replay's timeline takes."""
+
+
+def other_style(style: HudStyle) -> HudStyle:
+    """The HUD that the key changes to."""
+    return "engineer" if style == "race" else "race"
 
 
 class Hud:
@@ -69,7 +93,7 @@ class Hud:
     def __init__(
         self, display: Display, source: RaceSource, car: int, first: Frame, overlays: Overlays
     ) -> None:
-        self._display, self._source, self._car = display, source, car
+        self._source, self._car = source, car
         self.readings = self._at_cursor = HudReadings(first)
         self.overlays = overlays
         self.settings = Settings()
@@ -89,21 +113,30 @@ class Hud:
         """How far down panels reach in the middle of the view."""
         self.covers_sides = 0
         """How far panels reach in from the left or the right, halfway down the view."""
-        self.narrow = False
-        self._panels: dict[str, Panel] = {}
+        self.corners: list[Rect] = []
+        """The racing HUD's own panels, which the camera keeps the road ahead out of."""
+        self.narrow = self._short = False
+        self.panels, self.gaps = PanelSet(display), running_order.Gaps()
+        self._notices, self._last_style = NoticeLayout(self.panels), self.style
+        self._lines: list[racing_drivetrain.FooterLine] | None = None
+        self._finished_at = inf
         self._minimap: Minimap | None = None
         self._pace_notes = PaceNotes(source.level)
-        self._frames = 0
-        self._scale = 1.0
         self._faults_seen, self._fault_time = 0, source.time
+
+    @property
+    def style(self) -> HudStyle:
+        """The HUD that is drawn. The garage always has the engineer's."""
+        return "engineer" if self.state.covered else self.state.style
 
     def draw_world(self, canvas: Canvas) -> None:
         """Draw on the ground: the arrows on the car, and the world overlays."""
         frame, reading, source = self.readings.frame, self.readings.drivetrain, self._source
-        if reading and self.settings.drivetrain_panel and self.overlays.cursor.frame is None:
+        has_arrows = self.style == "engineer" and self.settings.drivetrain_panel
+        if reading and has_arrows and self.overlays.cursor.frame is None:
             center_x = source.entrants[self._car].center_x
             draw_car_arrows(canvas, reading, frame.car, source.poses[self._car], center_x)
-        if self.mode_runner:
+        if self.mode_runner and self.style != "off":
             self.mode_runner.draw(canvas, self._car, in_world=True)
         self.overlays.draw_world(canvas, frame)
 
@@ -116,157 +149,205 @@ class Hud:
             self._at_cursor = HudReadings(cursor)
         return self._at_cursor
 
-    def draw(self, width: int, height: int, scale: float) -> None:
-        """Draw over a viewport of this size."""
-        source, readings, trial = self._source, self._shown_readings(), self.trial
-        frame, display, miles = self.readings.frame, self._display, self.settings.units == "mph"
-        self._scale = scale
-        self._frames += 1
-        edge, gap = round(MARGIN * scale), round(GAP * scale)
-        area = Rect(edge, edge, width - 2 * edge, height - 2 * edge)
-        taken: list[Rect] = []
-        narrow = width / scale < drivetrain.SIZE[0] + speedometer.SIZE[0] + GAP_WIDTH
-        short = narrow and height / scale < SHORT_HEIGHT
+    def observe(self, frame: Frame) -> None:
+        """Take a newer frame of the car."""
+        self.readings.update(frame)
+        self.overlays.observe(frame)
+        self._finished_at = min(self._finished_at, frame["time"]) if frame["finished"] else inf
 
-        def put(panel: Panel, **where: tuple[int, int]) -> None:
-            taken.append(panel.image.get_rect(**where))
-            panel.show(display, *taken[-1].topleft)
+    def draw(self, camera: Camera, scale: float) -> None:
+        """Draw over a camera's viewport."""
+        source, panels, frame, style = self._source, self.panels, self.readings.frame, self.style
+        width, height, edge = camera.width, camera.height, round(MARGIN * scale)
+        panels.begin(scale, name_tags.car_box(source, self._car, camera))
+        if style != self._last_style:
+            self._last_style = style
+            panels.forget()
+        area = self._notices.area = Rect(edge, edge, width - 2 * edge, height - 2 * edge)
+        self.narrow = narrow = width / scale < drivetrain.SIZE[0] + speedometer.SIZE[0] + GAP_WIDTH
+        self._short = narrow and height / scale < SHORT_HEIGHT
+        if style == "race":
+            self._draw_racing(area)
+        elif style == "engineer":
+            self._draw_engineer(area)
+        self.corners = list(panels.taken) if style == "race" else []
+        self.overlays.show_defaults = self.settings.drivetrain_panel and not narrow and style != "off"
+        self.overlays.for_engineer = style == "engineer"
+        self.overlays.draw_panels(panels, frame, area)
+        lane = Rect(0.4 * width, 0, 0.2 * width, height / 2)
+        self.covers_top = max((box.bottom for box in panels.taken if box.colliderect(lane)), default=0)
+        beside = (box for box in panels.taken if box.colliderect((0, 0.4 * height, width, 0.2 * height)))
+        self.covers_sides = max((min(box.right, width - box.left) for box in beside), default=0)
+        if self.state.timeline:
+            panels.taken.append(self.state.timeline)
+        if style != "off" and not self.state.quiet:
+            self._announce(frame, camera, max(area.top, self.covers_top + GAP * scale))
+        self._messages(area)
+        if style != "off":
+            name_tags.draw_name_tags(panels, source, self._car, camera)
 
-        panel = self._panel(
-            "timing",
-            lap_times.size(source),
-            1,
-            lambda p: lap_times.draw_timing(p, frame, source, miles),
+    def _draw_racing(self, area: Rect) -> None:
+        """A small panel in each corner, with the order and any trial or mode under the top two."""
+        source, panels, frame, car = self._source, self.panels, self.readings.frame, self._car
+        readings, miles, gap = self._shown_readings(), self._miles, round(RACING_GAP * panels.scale)
+        painted = panels.painted
+        size = racing_panels.timing_size(source)
+        panel = painted("timing", size, 1, lambda p: racing_panels.draw_timing(p, frame, source, miles))
+        box = panels.put(panel, topleft=area.topleft)
+        if lap_times.is_ranked(frame, source):
+            cars = running_order.listed(source.poses, car, ORDER_ROWS[self._short])
+            gaps = None if "score" in frame else self.gaps
+            size = running_order.size(cars)
+            panel = painted("order", size, 2, lambda p: running_order.draw_order(p, source, cars, car, gaps))
+            box = panels.put(panel, topleft=(area.left, box.bottom + gap))
+        if trial := self.trial:
+            panel = painted(
+                "sectors", racing_panels.TRIAL_SIZE, 2, lambda p: racing_panels.draw_trial(p, trial)
+            )
+            panels.put(panel, topleft=(area.left, box.bottom + gap))
+        if self.scored:
+            panels.put(
+                self._medals_panel(self.scored, RACING_MODE_PANELS), topleft=(area.left, box.bottom + gap)
+            )
+        box = panels.put(self._minimap_panel(SHORT_MINIMAP * panels.scale), topright=area.topright)
+        for panel in self._mode_panels(frame, RACING_MODE_PANELS):
+            box = panels.put(panel, topright=(area.right, box.bottom + gap))
+        panel = painted(
+            "dash", racing_panels.DASH_SIZE, 1, lambda p: racing_panels.draw_dash(p, readings, miles)
         )
+        panels.put(panel, bottomright=area.bottomright)
+        if self.settings.drivetrain_panel:
+            self._draw_small_drivetrain(area)
+
+    def _draw_small_drivetrain(self, area: Rect) -> None:
+        readings, panels = self._shown_readings(), self.panels
+        if self._lines is None or panels.frames % REDRAW_FRAMES == 0:
+            self._lines = racing_drivetrain.lines(readings, self._dial_keys)
+        lines = self._lines
+        panel = panels.painted(
+            "diagram",
+            racing_drivetrain.size(lines),
+            0,
+            lambda p: racing_drivetrain.draw_drivetrain(p, readings, lines),
+        )
+        panels.put(panel, bottomleft=area.bottomleft)
+
+    def _draw_engineer(self, area: Rect) -> None:
+        source, panels, frame, narrow = self._source, self.panels, self.readings.frame, self.narrow
+        readings, miles, scale = self._shown_readings(), self._miles, panels.scale
+        put, taken, edge, gap = panels.put, panels.taken, area.left, round(GAP * scale)
+        size = lap_times.size(source)
+        panel = panels.painted("timing", size, 1, lambda p: lap_times.draw_timing(p, frame, source, miles))
         put(panel, topleft=area.topleft)
         if narrow and (entrant := source.entrants[self._car]).name in PLAYER_NAMES:
             panel = notices.name_panel(entrant.name, rgb(entrant.look.color), scale)
             put(panel, topleft=(edge, taken[-1].bottom + gap))
-        if trial:
-            panel = self._panel("sectors", sectors.SIZE, 2, lambda p: sectors.draw_sectors(p, trial))
+        if trial := self.trial:
+            panel = panels.painted("sectors", sectors.SIZE, 2, lambda p: sectors.draw_sectors(p, trial))
             put(panel, topleft=(edge, taken[-1].bottom + gap))
-        if scored := self.scored:
-            size, score = score_medals.size(scored), frame.get("score")
-            panel = self._panel("medals", size, 1, lambda p: score_medals.draw_targets(p, scored, score))
-            put(panel, topleft=(edge, taken[-1].bottom + gap))
+        if self.scored:
+            put(self._medals_panel(self.scored, 1.0), topleft=(edge, taken[-1].bottom + gap))
         left, top = (edge, taken[-1].bottom + gap) if narrow else (taken[0].right + gap, edge)
-        for panel in self._mode_panels(frame):
-            put(panel, topleft=(left, top))
-            top = taken[-1].bottom + gap
-        put(
-            self._panel(
-                "dash", speedometer.SIZE, 1, lambda p: speedometer.draw_speedometer(p, readings, miles)
-            ),
-            bottomright=area.bottomright,
+        for panel in self._mode_panels(frame, 1.0):
+            top = put(panel, topleft=(left, top)).bottom + gap
+        panel = panels.painted(
+            "dash", speedometer.SIZE, 1, lambda p: speedometer.draw_speedometer(p, readings, miles)
         )
+        dash = put(panel, bottomright=area.bottomright)
         if self.state.covered:
-            taken.append(
-                Rect(0, 0, COVER_WIDTH * scale, taken[-1].top - edge).move_to(topright=area.topright)
-            )
+            taken.append(Rect(0, 0, COVER_WIDTH * scale, dash.top - edge).move_to(topright=area.topright))
         else:
-            put(self._minimap_panel(scale * (SHORT_MINIMAP if short else 1)), topright=area.topright)
-        bottom = area.bottom
-        if (self.settings.drivetrain_panel or self.state.covered) and not short:
-            free = bottom - max(box.bottom for box in taken if box.left == edge) - 2 * gap
-            room = free / scale - drivetrain.SIZE[1]
-            if not narrow and (listed := part_gauges.listed(readings.frame, room, not self.goal_panel)):
-                dial = "/".join(map(self.control_for, ("dial_down", "dial_up"))) if self.control_for else ""
-                panel = self._panel(
-                    "gauges",
-                    part_gauges.size(listed),
-                    1,
-                    lambda p: part_gauges.draw_gauges(p, readings, listed, dial),
-                )
-                put(panel, bottomleft=area.bottomleft)
-                bottom = taken[-1].top - gap
-            diagram = hover.draw_hover if is_hover(readings.frame.parts) else drivetrain.draw_drivetrain
-            size = (DIAGRAM_WIDTH, drivetrain.SIZE[1]) if narrow else drivetrain.SIZE
-            put(
-                self._panel("diagram", size, 0, lambda p: diagram(p, readings)),
-                bottomleft=(edge, bottom),
-            )
-            bottom = taken[-1].top - gap
-        self.overlays.show_defaults = self.settings.drivetrain_panel and not narrow
-        self.overlays.draw_panels(display, frame, area, taken, scale)
-        lane = Rect(0.4 * width, 0, 0.2 * width, height / 2)
-        self.covers_top = max((box.bottom for box in taken if box.colliderect(lane)), default=0)
-        beside = (box for box in taken if box.colliderect((0, 0.4 * height, width, 0.2 * height)))
-        self.covers_sides = max((min(box.right, width - box.left) for box in beside), default=0)
-        if not self.state.quiet:
-            self._announce(frame, width, max(area.top, self.covers_top + gap), short)
-        middle = (width + (0 if narrow else (drivetrain.SIZE[0] - speedometer.SIZE[0]) * scale)) / 2
-        self.narrow = narrow
-        if short:
-            self._messages((width - speedometer.SIZE[0] * scale - gap) / 2, bottom, scale * SHORT_MESSAGES)
-        elif narrow:
-            self._messages(middle, min(bottom, area.bottom - speedometer.SIZE[1] * scale - gap), scale)
-        else:
-            self._messages(middle, area.bottom, scale)
+            put(self._minimap_panel(scale * (SHORT_MINIMAP if self._short else 1)), topright=area.topright)
+        if self.settings.drivetrain_panel or self.state.covered:
+            (self._draw_small_drivetrain if self._short else self._draw_drivetrain)(area)
 
-    def _mode_panels(self, frame: Frame) -> Iterator[Panel]:
-        """The score of a plugin's mode, and the panel that it draws."""
+    def _draw_drivetrain(self, area: Rect) -> None:
+        readings, panels, bottom = self._shown_readings(), self.panels, area.bottom
+        gap = round(GAP * panels.scale)
+        free = bottom - max(box.bottom for box in panels.taken if box.left == area.left) - 2 * gap
+        room = free / panels.scale - drivetrain.SIZE[1]
+        if not self.narrow and (listed := part_gauges.listed(readings.frame, room, not self.goal_panel)):
+            size = part_gauges.size(listed)
+            panel = panels.painted(
+                "gauges", size, 1, lambda p: part_gauges.draw_gauges(p, readings, listed, self._dial_keys)
+            )
+            bottom = panels.put(panel, bottomleft=area.bottomleft).top - gap
+        diagram = hover.draw_hover if is_hover(readings.frame.parts) else drivetrain.draw_drivetrain
+        size = (DIAGRAM_WIDTH, drivetrain.SIZE[1]) if self.narrow else drivetrain.SIZE
+        panel = panels.painted("diagram", size, 0, lambda p: diagram(p, readings))
+        panels.put(panel, bottomleft=(area.left, bottom))
+
+    @property
+    def _miles(self) -> bool:
+        return self.settings.units == "mph"
+
+    @property
+    def _dial_keys(self) -> str:
+        return "/".join(map(self.control_for, ("dial_down", "dial_up"))) if self.control_for else ""
+
+    def _medals_panel(self, run: ScoredRun, share: float) -> Panel:
+        size, score = score_medals.size(run), self.readings.frame.get("score")
+        return self.panels.painted(
+            "medals", size, 1, lambda p: score_medals.draw_targets(p, run, score), share
+        )
+
+    def _mode_panels(self, frame: Frame, share: float) -> Iterator[Panel]:
+        """The score of a plugin's mode, and the panel that it draws, at `share` of their size."""
+        painted = partial(self.panels.painted, share=share)
         if self.goal_panel:
-            yield self._panel("goal", self.goal_panel[0], 2, self.goal_panel[1])
+            yield painted("goal", self.goal_panel[0], 2, self.goal_panel[1])
         elif "mode_title" in frame.labels:
-            yield self._panel("score", mode_score.size(frame), 2, lambda p: mode_score.draw_score(p, frame))
+            yield painted("score", mode_score.size(frame), 2, lambda p: mode_score.draw_score(p, frame))
         if (runner := self.mode_runner) and (size := runner.panel_size()):
-            yield self._panel("mode", size, 2, lambda p: runner.draw(p, self._car))
+            yield painted("mode", size, 2, lambda p: runner.draw(p, self._car))
 
     def _minimap_panel(self, scale: float) -> Panel:
         if self._minimap is None or self._minimap.panel.scale != scale:
             self._minimap = Minimap(self._source.level, scale)
-        elif self._frames % REDRAW_FRAMES != 2:
+        elif self.panels.frames % REDRAW_FRAMES != 2:
             return self._minimap.panel
         self._minimap.draw(self._source, self._car)
         return self._minimap.panel
 
-    def _panel(self, name: str, size: tuple[int, int], turn: int, draw: Callable[[Panel], None]) -> Panel:
-        panel = self._panels.get(name)
-        if panel is None or (panel.width, panel.height, panel.scale) != (*size, self._scale):
-            panel = self._panels[name] = Panel(*size, self._scale)
-        elif self._frames % REDRAW_FRAMES != turn:
-            return panel
-        panel.clear()
-        draw(panel)
-        return panel
+    @property
+    def _notice_scale(self) -> float:
+        return self.panels.scale * (SHORT_NOTICES if self._short else 1)
 
-    def _announce(self, frame: Frame, width: int, top: float, short: bool) -> None:
-        """The pace notes, and under them any notice."""
-        scale = self._scale
+    def _announce(self, frame: Frame, camera: Camera, top: float) -> None:
+        """The pace notes or the prompt, and under them any banner or notice."""
+        source, layout, scale = self._source, self._notices, self._notice_scale
+        road = road_ahead(source.poses[self._car], source.level.route, camera)
         has_notes = self.settings.pace_notes and frame["time"] > 0 and not self.goal_panel
         coming = self._pace_notes.coming(frame) if has_notes else []
-        signs = [
-            pace_note_panel(note, scale * share) for note, share in zip(coming, (1.0, 0.72), strict=False)
-        ]
         if self.prompt:
-            signs = [self.prompt(scale)]
-        x = (width - sum(sign.image.width for sign in signs)) / 2
-        for sign in signs:
-            sign.show(self._display, x, top)
-            x += sign.image.width + GAP * scale
+            layout.show_row("prompt", [self.prompt(scale)], top, road)
+        elif coming:
+            signs = [pace_note_panel(note, scale * share) for note, share in zip(coming, SIGNS, strict=False)]
+            layout.show_row("signs", signs, top, road)
+        starting = frame["lap"] <= 1 and frame["lap_time"] < banners.GO_S and not coming
+        top += (104 if self.prompt else 10 if starting else 56) * scale
         rescue = self.control_for("rescue") if self.control_for else ""
-        if words := notices.notice(frame, self._source, self._car, rescue, self.trial):
-            panel = notices.notice_panel(*words, scale)
-            below = 62 * bool(signs) if short else 104 if self.prompt else 80
-            panel.show(self._display, (width - panel.image.width) / 2, top + below * scale)
+        if banner := banners.banner(frame, source, max(0.0, frame["time"] - self._finished_at), scale):
+            box = layout.claim("banner", banner.panel.image.get_rect(midtop=(layout.area.centerx, top)))
+            self.panels.show(banner.panel, box.scale_by(banner.zoom), banner.opacity)
+        elif words := notices.notice(frame, source, rescue, self.trial):
+            layout.show_row("notice", [notices.notice_panel(*words, scale)], top, road)
 
-    def _messages(self, middle: float, bottom: float, scale: float) -> None:
-        time, narrow, faults = self._source.time, self.narrow, self.faults
+    def _messages(self, area: Rect) -> None:
+        """The keys, faults and status lines, above whatever is at the bottom."""
+        time, faults, state, scale = self._source.time, self.faults, self.state, self._notice_scale
         if len(faults) != self._faults_seen:
             self._faults_seen, self._fault_time = len(faults), time
-        stack = []
-        if (
-            self.control_for
-            and time < KEYS_SHOWN_S * (not narrow)
-            and not (self.state.quiet or self.state.covered)
-        ):
-            stack.append(notices.keys_panel(notices.key_hints(self.control_for, narrow), scale))
-        if faults and (self.state.quiet or self.state.keep_faults or time - self._fault_time < FAULT_SHOWN_S):
-            stack.append(notices.fault_panel(faults[-1], len(faults) - 1, scale))
-        if self.state.status:
-            stack.append(notices.status_panel(self.state.status, scale))
-        if self.state.controls_note:
-            stack.append(notices.status_panel(self.state.controls_note, scale, Palette.TORQUE))
-        for panel in stack:
-            panel.show(self._display, middle - panel.image.width / 2, bottom - panel.image.height)
-            bottom -= panel.image.height + GAP * scale
+        stack, hidden = {}, state.quiet or state.covered or self.style == "off"
+        if self.control_for and time < KEYS_SHOWN_S * (not self.narrow) and not hidden:
+            hints = notices.key_hints(self.control_for, self.narrow)
+            stack["keys"] = notices.keys_panel(hints, self.panels.scale)
+        if faults and (state.quiet or state.keep_faults or time - self._fault_time < FAULT_SHOWN_S):
+            stack["fault"] = notices.fault_panel(faults[-1], len(faults) - 1, scale)
+        if state.status:
+            stack["status"] = notices.status_panel(state.status, scale)
+        if state.controls_note:
+            stack["controls"] = notices.status_panel(state.controls_note, scale, Palette.TORQUE)
+        wide_engineer = self.style == "engineer" and not self.narrow
+        middle = area.centerx + wide_engineer * (drivetrain.SIZE[0] - speedometer.SIZE[0]) * scale / 2
+        self._notices.show_stack(stack, middle, area.bottom)

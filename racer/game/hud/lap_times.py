@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from racer.api import Frame, Palette
+from racer.api import Color, Frame, Palette
 from racer.game.art.level_poster import JOKER
 from racer.game.gfx.panel import Panel
 from racer.race.rules import UNLIMITED_LAPS
@@ -13,45 +13,54 @@ WIDTH = 236
 _HEIGHT, _JOKER_HEIGHT = 104, 24
 
 
+def has_joker(source: RaceSource) -> bool:
+    """Whether the race has a joker to take."""
+    route = source.level.route
+    return bool(source.rules.jokers and route and any(branch.compulsory for branch in route.branches))
+
+
+def is_ranked(frame: Frame, source: RaceSource) -> bool:
+    """Whether a position means anything. After interval starts, the order on the road does not."""
+    return source.rules.laps is not None and len(source.entrants) > 1 and "start_interval" not in frame
+
+
+def progress(frame: Frame, source: RaceSource, miles: bool) -> tuple[str, str, str] | None:
+    """The label, the figure and what follows it, of the lap or the distance to go. Free driving has none."""
+    route, laps = source.level.route, source.rules.laps
+    if laps is None:
+        return None
+    if not route or route.closed:
+        return "LAP", f"{frame['lap']:.0f}", f"/{laps}" * (laps != UNLIMITED_LAPS)
+    metres = max(0.0, route.length - frame["distance"])
+    if metres < 500:
+        return "TO GO", f"{10 * ceil(metres / (9.144 if miles else 10))}", " yd" if miles else " m"
+    return "TO GO", f"{metres / (1609.344 if miles else 1000):.1f}", " mi" if miles else " km"
+
+
+def joker_chip(frame: Frame, source: RaceSource) -> tuple[str, Color, bool]:
+    """The words and the colour of the joker's chip, and whether it is lit."""
+    due = bool(frame["jokers_due"])
+    text = "JOKER TAKEN" if not due else "JOKER MISSED" if frame["finished"] else "JOKER TO TAKE"
+    urgent = due and frame["lap"] == source.rules.laps
+    text = "TAKE THE JOKER THIS LAP" if urgent and not frame["finished"] else text
+    return text, Palette.BAD if urgent else JOKER, due
+
+
 def size(source: RaceSource) -> tuple[int, int]:
     """The panel's size, which has a line more where there is a joker to take."""
-    route = source.level.route
-    has_joker = source.rules.jokers and route and any(branch.compulsory for branch in route.branches)
-    return WIDTH, _HEIGHT + _JOKER_HEIGHT * bool(has_joker)
+    return WIDTH, _HEIGHT + _JOKER_HEIGHT * has_joker(source)
 
 
 def draw_timing(panel: Panel, frame: Frame, source: RaceSource, miles: bool) -> None:
     """Draw the timing panel."""
-    route, laps, cars = source.level.route, source.rules.laps, len(source.entrants)
-    if laps is None:
+    route = source.level.route
+    if ranked := is_ranked(frame, source):
+        _count(panel, 14, "POSITION", f"{frame['position']:.0f}", f"/{len(source.entrants)}")
+    if words := progress(frame, source, miles):
+        _count(panel, 124 if ranked else 14, *words)
+    else:
         panel.text((14, 22), "OPEN GROUND" if "mode_title" in frame.labels else "FREE DRIVE", size=18)
         panel.text((14, 44), panel.fit(source.level.name, 12, 208), Palette.DIM, 12)
-    else:
-        # After interval starts, the order on the road says nothing of who is ahead on time.
-        ranked = cars > 1 and "start_interval" not in frame
-        if ranked:
-            _count(panel, 14, "POSITION", f"{frame['position']:.0f}", f"/{cars}")
-        x = 124 if ranked else 14
-        if route and not route.closed:
-            metres = max(0.0, route.length - frame["distance"])
-            if metres < 500:
-                _count(
-                    panel,
-                    x,
-                    "TO GO",
-                    f"{10 * ceil(metres / (9.144 if miles else 10))}",
-                    " yd" if miles else " m",
-                )
-            else:
-                _count(
-                    panel,
-                    x,
-                    "TO GO",
-                    f"{metres / (1609.344 if miles else 1000):.1f}",
-                    " mi" if miles else " km",
-                )
-        else:
-            _count(panel, x, "LAP", f"{frame['lap']:.0f}", f"/{laps}" * (laps != UNLIMITED_LAPS))
     panel.text((14, 82), format_time(frame["lap_time"]), size=22)
     for y, label, name in (
         ((74, "LAST", "last_lap"), (90, "BEST", "best_lap")) if route and route.closed else ()
@@ -59,11 +68,7 @@ def draw_timing(panel: Panel, frame: Frame, source: RaceSource, miles: bool) -> 
         panel.text((124, y), label, Palette.DIM, 11)
         panel.text((222, y), format_time(frame[name]) if frame[name] else "-", size=13, align="right")
     if panel.height > _HEIGHT:
-        due = bool(frame["jokers_due"])
-        text = "JOKER TAKEN" if not due else "JOKER MISSED" if frame["finished"] else "JOKER TO TAKE"
-        urgent = due and frame["lap"] == laps
-        text = "TAKE THE JOKER THIS LAP" if urgent and not frame["finished"] else text
-        panel.chip((12, _HEIGHT - 2, WIDTH - 24, 18), text, Palette.BAD if urgent else JOKER, due)
+        panel.chip((12, _HEIGHT - 2, WIDTH - 24, 18), *joker_chip(frame, source))
 
 
 def _count(panel: Panel, x: float, label: str, value: str, rest: str) -> None:

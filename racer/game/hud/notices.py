@@ -1,8 +1,7 @@
-"""Notices across the middle of the view: the countdown, the keys, warnings and faults."""
+"""Notices across the middle of the view: the keys, warnings and faults."""
 
 import textwrap
 from functools import lru_cache
-from math import ceil
 from typing import Protocol
 
 from racer.api import Color, Frame, Palette
@@ -15,14 +14,13 @@ from racer.race.results import sentence
 from racer.race.time_format import format_time
 from racer.replay.race_source import RaceSource
 
-GO_S = 0.9
 LAP_NOTICE_S = 2.5
 FAULT_WIDTH = 610
 _STEERING_HINTS = (
     ("accelerate", "Accelerate"),
-    ("brake", "Brake; hold to reverse"),
-    ("left", "Steer left"),
-    ("right", "Steer right"),
+    ("brake", "Brake, reverse"),
+    ("left", "Left"),
+    ("right", "Right"),
 )
 _OTHER_HINTS = (
     ("handbrake", "Handbrake"),
@@ -30,6 +28,7 @@ _OTHER_HINTS = (
     ("pause", "Pause"),
     ("garage", "Garage"),
     ("camera", "Camera"),
+    ("hud", "HUD"),
     ("help", "All controls"),
 )
 
@@ -41,24 +40,12 @@ class ControlNamer(Protocol):
 
 
 def notice(
-    frame: Frame, source: RaceSource, car: int, rescue: str, trial: TimedRun | None
+    frame: Frame, source: RaceSource, rescue: str, trial: TimedRun | None
 ) -> tuple[str, str, Color] | None:
-    """The headline, small print and colour of what the driver most needs to know now."""
-    time, rules = frame["time"], source.rules
-    if start_in := frame.get("start_in"):
-        time = -start_in
-    or_rescue = f", or press {rescue}" * (rescue not in ("", UNBOUND))
-    if time < 0:
-        return (
-            str(ceil(-time)),
-            f"{source.level.name}  ·  {source.entrants[car].car_name}",
-            Palette.TEXT,
-        )
-    if rules.countdown_s and frame["lap"] == 1 and frame["lap_time"] < GO_S and not frame["finished"]:
-        return "GO", "", Palette.GOOD
+    """The headline, small print and colour of what the driver most needs to know, when there is no banner."""
+    rules, or_rescue = source.rules, f", or press {rescue}" * (rescue not in ("", UNBOUND))
     if frame["finished"]:
-        reason = sentence(frame.labels.get("reason", ""))
-        return ("OUT", reason, Palette.BAD) if frame.get("retired") else ("FINISH", reason, Palette.TORQUE)
+        return "OUT", sentence(frame.labels.get("reason", "")), Palette.BAD
     # A replay from an earlier version has neither `stuck` nor `stalled`.
     if frame.get("stuck") and rescue:
         if rescue == UNBOUND:
@@ -89,13 +76,14 @@ def key_hints(control_for: ControlNamer, shared: bool) -> tuple[tuple[str, str],
 @lru_cache(maxsize=8)
 def notice_panel(headline: str, small: str, color: Color, scale: float) -> Panel:
     """The panel of a notice."""
-    size = 58 if len(headline) < 3 else 32
+    size = 36
     ruler = Panel(1, 1, scale)
     small = ruler.fit(small, 14, 290)
     panel = Panel(
         max(ruler.measure(headline, size), ruler.measure(small, 14)) + 48, size + 22 + 22 * bool(small), scale
     )
-    panel.text((panel.width / 2, 12 + size / 2), headline, color, size, "center")
+    panel.rect((0, 0, panel.width, 4), color, 2)
+    panel.text((panel.width / 2, 13 + size / 2), headline, color, size, "center")
     panel.text((panel.width / 2, size + 25), small, Palette.DIM, 14, "center")
     return panel
 
@@ -103,13 +91,18 @@ def notice_panel(headline: str, small: str, color: Color, scale: float) -> Panel
 @lru_cache(maxsize=4)
 def keys_panel(hints: tuple[tuple[str, str], ...], scale: float) -> Panel:
     """The keys, as shown on the grid."""
-    columns, width = 2, 270
-    panel = Panel(columns * width + 14, 16 + 24 * ceil(len(hints) / columns), scale)
-    for index, (keys, meaning) in enumerate(hints):
-        row, column = divmod(index, columns)
-        x, y = 12 + column * width, 11 + 24 * row
-        panel.chip((x, y, 94, 18), keys, Palette.TEXT)
-        panel.text((x + 102, y + 9), meaning, size=13)
+    ruler, rows = Panel(1, 1, scale), (hints[: len(hints) // 2], hints[len(hints) // 2 :])
+    widths = [
+        [(ruler.measure(keys, 11) + 12, ruler.measure(text, 12) + 17) for keys, text in row] for row in rows
+    ]
+    totals = [sum(map(sum, row)) - 12 for row in widths]
+    panel = Panel(max(totals) + 14, 50, scale)
+    for number, row in enumerate(rows):
+        x, y = (panel.width - totals[number]) / 2, 6 + 21 * number
+        for (keys, meaning), (chip, words) in zip(row, widths[number], strict=True):
+            panel.chip((x, y, chip, 17), keys, Palette.TEXT)
+            panel.text((x + chip + 5, y + 8.5), meaning, size=12)
+            x += chip + words
     return panel
 
 

@@ -12,15 +12,12 @@ import pygame
 from racer.api import Canvas, Frame, Overlay
 from racer.files.errors import look_up, match_name, printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
-from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.hud.graph_cursor import GraphCursor, TimeAxis
+from racer.game.hud.panel_set import GAP, REDRAW_FRAMES, PanelSet
 from racer.game.input.bindings import OVERLAY_KEYS
 
 MAX_PANEL_SIZE = (640, 400)
-GAP = 6
-REDRAW_FRAMES = 3
-"""A panel is redrawn once in this many frames."""
 OBSERVE_S = 0.03
 FRAMES_KEPT = 300
 
@@ -54,8 +51,9 @@ class Overlays:
         self.slots: list[OverlayState] = []
         self.show_defaults = True
         """Whether to draw overlays that are on by default, which the player has not asked for."""
+        self.for_engineer = True
+        """Whether those include the ones that are meant only for the engineer's HUD."""
         self._report = report
-        self._frames = 0
         self._recent: deque[Frame] = deque(maxlen=FRAMES_KEPT)
         self.cursor = GraphCursor(self._recent)
 
@@ -95,7 +93,8 @@ class Overlays:
 
     def is_on(self, state: OverlayState) -> bool:
         """Whether it is drawn, if it applies."""
-        return state.shown and (state.asked or self.show_defaults)
+        suits = self.for_engineer or not state.overlay.engineer_only
+        return state.shown and (state.asked or (self.show_defaults and suits))
 
     @staticmethod
     def switch(state: OverlayState, on: bool) -> None:
@@ -185,23 +184,20 @@ class Overlays:
         for state in reversed(self._active(frame, in_world=True)):
             self._draw(state, canvas, frame)
 
-    def draw_panels(
-        self, display: Display, frame: Frame, area: pygame.Rect, taken: list[pygame.Rect], scale: float
-    ) -> None:
-        """Draw the panel overlays, in parts of `area` that are not `taken`."""
-        self._frames += 1
-        axes = []
+    def draw_panels(self, panels: PanelSet, frame: Frame, area: pygame.Rect) -> None:
+        """Draw the panel overlays, in parts of `area` that are not taken."""
+        axes, scale = [], panels.scale
         for index, state in enumerate(self._active(frame, in_world=False)):
             fresh = state.panel is None or state.panel.scale != scale
             if fresh:
                 state.panel = self._guarded(state, partial(_panel_for, state.overlay, scale))
             if state.panel is None:
                 continue
-            if fresh or (self._frames + index) % REDRAW_FRAMES == 2:
+            if fresh or (panels.frames + index) % REDRAW_FRAMES == 2:
                 state.panel.clear()
                 self._draw(state, state.panel, (state.overlay.time_axis and self.cursor.frame) or frame)
-            box = _claim(taken, state.panel.image.size, area, round(GAP * scale))
-            state.panel.show(display, *box.topleft)
+            box = _claim(panels.taken, state.panel.image.size, area, round(GAP * scale))
+            panels.show(state.panel, box)
             if axis := self._guarded(state, partial(_time_axis, state.overlay, box, scale)):
                 axes.append(axis)
         self.cursor.place(axes)

@@ -68,11 +68,37 @@ def is_warning(spec: ChannelSpec, value: float) -> bool:
     return too_high or (spec.warn_below is not None and value < spec.warn_below)
 
 
+def _selected(frame: Frame) -> str | None:
+    dials = [name for name in frame if ".dial." in name]
+    return dict(enumerate(dials)).get(round(frame["dial_index"])) if dials else None
+
+
+def selected_dial(frame: Frame) -> tuple[str, str] | None:
+    """The label and the value of the dial that the keys turn."""
+    if (name := _selected(frame)) is None:
+        return None
+    position, _, short = name.partition(".dial.")
+    param = frame.parts[position].params[short]
+    spec = _dial_gauge(short, param)
+    return spec.label, value_label(param, frame[name]) or _value_text(frame[name], spec)
+
+
+def first_warning(smoothed: SmoothedChannels) -> tuple[str, str] | None:
+    """The label and the value of the first channel that is past a warning level."""
+    frame = smoothed.frame
+    for position, part in frame.parts.items():
+        for short, spec in part.channels.items():
+            if (name := f"{position}.{short}") in frame.published and is_warning(spec, smoothed[name]):
+                return spec.label or short.replace("_", " "), _value_text(smoothed[name], spec) * (
+                    not spec.flag
+                )
+    return None
+
+
 def draw_gauges(panel: Panel, smoothed: SmoothedChannels, groups: GaugesByPosition, dial_keys: str) -> None:
     """Draw each part's heading, and its gauges in rows."""
     frame, top = smoothed.frame, 6
-    dials = [name for name in frame if ".dial." in name]
-    selected = dict(enumerate(dials)).get(round(frame["dial_index"])) if dials else None
+    selected = _selected(frame)
     for position, gauges in groups.items():
         _draw_heading(panel, frame, position, top + 9)
         for index, (name, spec) in enumerate(gauges.items()):
@@ -83,7 +109,7 @@ def draw_gauges(panel: Panel, smoothed: SmoothedChannels, groups: GaugesByPositi
             color = (
                 Palette.TORQUE if spec.unit == "Nm" or position in ("engine", "throttle") else Palette.LOCK
             )
-            if name in dials:
+            if ".dial." in name:
                 word = value_label(frame.parts[position].params[short.removeprefix("dial.")], frame[name])
             if name == selected:
                 label, color = f"{dial_keys * (len(dial_keys) < 6)} {label}".strip(), Palette.GOOD

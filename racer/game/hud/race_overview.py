@@ -6,7 +6,7 @@ from racer.api import Palette
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.hud import minimap
-from racer.game.hud.overlay_host import REDRAW_FRAMES
+from racer.game.hud.panel_set import REDRAW_FRAMES
 from racer.replay.race_source import RaceSource
 from racer.track.surfaces import rgb
 

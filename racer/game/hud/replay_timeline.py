@@ -1,14 +1,15 @@
 """A replay's timeline, between the drivetrain panel and the speedometer."""
 
-from pygame import FRect
+from pygame import FRect, Rect
 
 from racer.api import Palette, Point, clamp
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
+from racer.game.gfx.placement import NoticePlace
 from racer.game.hud import drivetrain, speedometer
 from racer.game.hud.hud_layout import MARGIN
 from racer.game.hud.notices import status_panel
-from racer.game.hud.overlay_host import GAP
+from racer.game.hud.panel_set import GAP
 from racer.game.render.camera import ui_scale
 from racer.race.time_format import format_time
 from racer.replay.frame_at_time import ReplaySource
@@ -33,8 +34,14 @@ class Timeline:
     def __init__(self, app: App, replay: Replay, note: str = "") -> None:
         self._app, self._replay, self._note = app, replay, note
         self._panel = Panel(*SIZE, 1.0)
+        self._note_place = NoticePlace()
         self._buttons: list[tuple[FRect, str]] = []
         self.origin, self.scale = (0.0, 0.0), 1.0
+
+    @property
+    def box(self) -> Rect:
+        """Its pixels, as it was last drawn."""
+        return self._panel.image.get_rect(topleft=self.origin)
 
     @staticmethod
     def on_bar(at: Point) -> bool:
@@ -56,8 +63,8 @@ class Timeline:
             (time - self._replay.begins) / max(1e-6, self._replay.ends - self._replay.begins)
         )
 
-    def draw(self, playback: ReplaySource, car: int, speed: float, playing: bool) -> None:
-        """Draw the timeline."""
+    def draw(self, playback: ReplaySource, car: int, speed: float, playing: bool, car_box: Rect) -> None:
+        """Draw the timeline, and any note clear of `car_box`."""
         window = self._app.display.begin()
         self.scale = scale = ui_scale(window.width, window.height)
         if self._panel.scale != scale:
@@ -95,4 +102,5 @@ class Timeline:
         if self._note:
             note = status_panel(self._note, scale, Palette.LOCK)
             top = self.origin[1] - GAP * scale - note.image.height
-            note.show(self._app.display, middle - note.image.width / 2, top)
+            home, area = note.image.get_rect(midtop=(middle, top)), window.inflate(-2 * MARGIN, -2 * MARGIN)
+            note.show(self._app.display, *self._note_place.choose(home, area, [car_box], [self.box]).topleft)

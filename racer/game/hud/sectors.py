@@ -1,5 +1,7 @@
 """A time trial's panel: the sectors against the record, the gap to the ghost, and the medals."""
 
+from itertools import pairwise
+
 from racer.api import Color, Palette, Point
 from racer.career.medals import MEDALS, medal_for
 from racer.career.sectors_and_ghost import CHANGED, NOW_OPEN, PLUGIN_DRIVER, SECTORS, TimedRun
@@ -40,28 +42,36 @@ def target_text(trial: TimedRun, share: float) -> str:
     return format_time(share * trial.par) if trial.par else ""
 
 
+def sector_times(trial: TimedRun) -> list[tuple[float, float | None]]:
+    """Each sector's time, and any loss to the record's. Until a lap has a split, they are the last lap's."""
+    splits, against = (
+        (trial.splits, trial.record) if trial.splits or not trial.laps else (trial.laps[-1], trial.beaten)
+    )
+    times = [end - start for start, end in pairwise((0.0, *splits))]
+    if against is None or len(against.splits) != SECTORS:
+        return [(time, None) for time in times]
+    rivals = pairwise((0.0, *against.splits))
+    return [(time, time - end + start) for time, (start, end) in zip(times, rivals, strict=False)]
+
+
 def draw_sectors(panel: Panel, trial: TimedRun) -> None:
-    """Draw the panel. Until a lap has a split of its own, the last lap's are shown."""
+    """Draw the panel."""
     record = trial.record
     is_open = trial.car_class == OPEN
     panel.text((14, 17), "OPEN" if is_open else "RECORD", Palette.LOCK if is_open else Palette.DIM, 11)
     panel.text((72, 17), format_time(record.time) if record else "none yet", size=14)
     if (gap := trial.gap) is not None:
         panel.text((222, 17), f"{gap:+.2f}", gain_color(gap), 18, "right")
-    splits, against = (
-        (trial.splits, record) if trial.splits or not trial.laps else (trial.laps[-1], trial.beaten)
-    )
+    times = sector_times(trial)
     for sector in range(SECTORS):
         x = 12 + sector * 72
         panel.rect((x, 33, 68, 38), (34, 41, 54), 5)
-        if sector >= len(splits):
+        if sector >= len(times):
             panel.text((x + 34, 52), f"S{sector + 1}", Palette.DIM, 12, "center")
             continue
-        has_rival = against is not None and len(against.splits) == SECTORS
-        time = splits[sector] - (splits[sector - 1] if sector else 0.0)
-        panel.text((x + 34, 44 if has_rival else 52), f"{time:.2f}", size=13, align="center")
-        if against and has_rival:
-            gain = time - against.splits[sector] + (against.splits[sector - 1] if sector else 0.0)
+        time, gain = times[sector]
+        panel.text((x + 34, 52 if gain is None else 44), f"{time:.2f}", size=13, align="center")
+        if gain is not None:
             panel.text((x + 34, 61), f"{gain:+.2f}", gain_color(gain), 12, "center")
     if trial.void:
         panel.text((14, 92), f"No record: {trial.void}", Palette.BAD, 13)

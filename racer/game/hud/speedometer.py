@@ -1,6 +1,6 @@
 """The speedometer panel: speed, gear, revs, pedals and steering."""
 
-from racer.api import Palette
+from racer.api import Frame, Palette
 from racer.game.gfx.panel import Panel
 from racer.game.hud.smoothing import SmoothedChannels
 
@@ -8,13 +8,26 @@ SIZE = (290, 122)
 KMH, MPH = 3.6, 3600 / 1609.344
 """In one m/s."""
 _SEGMENTS = 30
-_RED_LINE = 0.9
+RED_LINE = 0.9
+
+
+def speed_text(smoothed: SmoothedChannels, miles: bool) -> str:
+    """The speed, without its unit."""
+    return f"{smoothed['ground_speed'] * (MPH if miles else KMH):.0f}"
+
+
+def gear_text(frame: Frame) -> str:
+    """The gear, or with no engine the direction."""
+    if "engine" not in frame.parts:
+        return "R" if frame["reverse"] else "F"
+    gear = round(frame["gear"])
+    return "R" if gear < 0 else str(gear or "N")
 
 
 def draw_speedometer(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> None:
     """Draw the speedometer panel."""
     frame = smoothed.frame
-    panel.text((112, 68), f"{smoothed['ground_speed'] * (MPH if miles else KMH):.0f}", size=50, align="right")
+    panel.text((112, 68), speed_text(smoothed, miles), size=50, align="right")
     panel.text((117, 80), "mph" if miles else "km/h", Palette.DIM, 12)
     (_revs if "engine" in frame.parts else _thrust)(panel, smoothed)
     for column, (name, label, color) in enumerate(
@@ -45,18 +58,18 @@ def _thrust(panel: Panel, smoothed: SmoothedChannels) -> None:
     else:
         panel.text((276, 24), "THRUST", Palette.DIM, 11, "right")
     panel.rect((160, 42, 46, 52), Palette.TRACK, 7)
-    panel.text((183, 69), "R" if frame["reverse"] else "F", size=36, align="center")
+    panel.text((183, 69), gear_text(frame), size=36, align="center")
 
 
 def _revs(panel: Panel, smoothed: SmoothedChannels) -> None:
     frame = smoothed.frame
     share = frame["rpm"] / frame["max_rpm"]
-    _sweep(panel, share, _RED_LINE)
+    _sweep(panel, share, RED_LINE)
     panel.text((254, 23), f"{50 * round(smoothed['rpm'] / 50)}", size=14, align="right")
     panel.text((257, 24), "rpm", Palette.DIM, 11)
     gear = round(frame["gear"])
     panel.rect((160, 42, 46, 52), Palette.TRACK, 7)
-    color = Palette.BAD if share > _RED_LINE else Palette.TEXT
-    panel.text((183, 69), "R" if gear < 0 else str(gear or "N"), color, 36, "center")
+    color = Palette.BAD if share > RED_LINE else Palette.TEXT
+    panel.text((183, 69), gear_text(frame), color, 36, "center")
     mode = "clutch" if frame["gearbox.engagement"] == 0 and gear else frame.labels["gearbox.mode"]
     panel.text((183, 106), panel.fit(mode.upper(), 11, 62), Palette.DIM, 11, "center")

@@ -37,6 +37,7 @@ GAME = {
     "pause": Action("Pause", ("escape", ""), "start"),
     "restart": Action("Restart", ("backspace", ""), ""),
     "camera": Action("North up or heading up", ("n", ""), "right_stick"),
+    "hud": Action("Racing or engineer's HUD", ("u", ""), ""),
     "garage": Action("Garage", ("tab", ""), "back"),
     "flip": Action("Flip setups A and B", ("b", ""), "dpad_left"),
     "rewind": Action("Hold to rewind", ("f", "j"), "b"),

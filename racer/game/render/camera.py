@@ -1,6 +1,9 @@
 """A camera that leads the car, as close as the road ahead allows. It has north up, or the car's heading."""
 
-from math import cos, degrees, dist, exp, hypot, sin, sqrt, tau
+from collections.abc import Sequence
+from math import cos, degrees, dist, exp, hypot, inf, sin, sqrt, tau
+
+from pygame import Rect
 
 from racer.api import Box, Point, clamp
 from racer.replay.race_source import Pose
@@ -18,6 +21,8 @@ ON_ROUTE_M = 30.0
 MIN_UI_SCALE = 0.25
 CLEARANCE = 70.0
 """Panel units between the car's middle and a panel."""
+CLEAR_ROAD_S, PANEL_MARGIN = 2.25, 45.0
+"""This much of the road ahead is kept this many panel units from the racing HUD."""
 LEAD_RATE, TURN_RATE = 2.6, 3.5
 ZOOM_OUT_RATE, ZOOM_IN_RATE = 2.0, 0.9
 """It pulls back sooner than it closes in, since the road ahead matters more."""
@@ -63,6 +68,8 @@ class Camera:
         """Pixels from the top that panels cover, which the car must stay clear of."""
         self.keep_inside = 0.0
         """The same, from the left and the right."""
+        self.keep_road_out_of: Sequence[Rect] = ()
+        """Panels that it pulls back from, so that the road ahead ends short of them."""
         self.aside = 0.0
         """The share of the width by which the car is kept right of the middle, to be clear of a menu."""
         self._cos, self._sin = 1.0, 0.0
@@ -109,10 +116,19 @@ class Camera:
         near = self.size_factor * NEAR_PIXELS_PER_M
         room = self.width / 2 + self._max_lead[0], self.height / 2 + self._max_lead[1]
         needed = AHEAD_S * near * (abs(travel[0] / room[0]) ** 3 + abs(travel[1] / room[1]) ** 3) ** (1 / 3)
-        wanted = max(FAR_PIXELS_PER_M / NEAR_PIXELS_PER_M, 1 / max(1.0, needed))
+        wanted = max(FAR_PIXELS_PER_M / NEAR_PIXELS_PER_M, 1 / max(1.0, needed, self._crowding(travel, near)))
         rate = ZOOM_OUT_RATE if wanted < self._closeness else ZOOM_IN_RATE
         self._closeness *= (wanted / self._closeness) ** (1 - exp(-rate * dt))
         self.scale = self.zoom * near * self._closeness
+
+    def _crowding(self, travel: Point, near: float) -> float:
+        """How many times too long the road ahead would be, at the scale `near`, to end short of a panel."""
+        start = self.width / 2 - self._lead[0], self.height / 2 + self._lead[1]
+        right, up = (CLEAR_ROAD_S * near * part for part in travel)
+        end, margin = (start[0] + right, start[1] - up), 2 * PANEL_MARGIN * self.size_factor
+        hits = (box.inflate(margin, margin).clipline(start, end) for box in self.keep_road_out_of)
+        room = min((dist(start, hit[0]) for hit in hits if hit), default=inf)
+        return hypot(right, up) / max(room, self.height / 2)
 
     def _update_lead(self, travel: Point, dt: float) -> None:
         right, up = (LEAD_S * self.scale * part for part in travel)

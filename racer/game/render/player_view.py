@@ -7,6 +7,7 @@ import pygame
 from racer.api import Palette
 from racer.game.gfx.display import Display
 from racer.game.hud.hud_layout import Hud
+from racer.game.hud.name_tags import car_box
 from racer.game.render.camera import Camera, expected_course
 from racer.game.render.world_canvas import WorldCanvas
 from racer.game.render.world_renderer import WorldRenderer
@@ -43,18 +44,23 @@ class PlayerView:
         camera, pose, hud = self.camera, self._source.poses[self.car], self.hud
         camera.zoom, camera.heading_up = self.zoom_factor * settings.zoom / 100, settings.camera == "heading"
         camera.keep_below, camera.keep_inside = (hud.covers_top, hud.covers_sides) if hud else (0, 0)
+        camera.keep_road_out_of = hud.corners if hud else []
         course = expected_course(pose, self._source.level.route)
         camera.follow((pose.x, pose.y), (pose.vx, pose.vy), dt, pose.heading, course)
         if hud:
             hud.settings = settings
+
+    @property
+    def car_box(self) -> pygame.Rect:
+        """The pixels of the window round the car."""
+        return car_box(self._source, self.car, self.camera).move(self._viewport.topleft)
 
     def read(self, exact: bool) -> None:
         """Give the car's frame to the HUD. If time stands still, its readings become `exact`."""
         hud = self.hud
         frame = hud and self._source.frame(self.car)
         if hud and frame and (exact or frame["time"] != hud.readings.frame["time"]):
-            hud.readings.update(frame)
-            hud.overlays.observe(frame)
+            hud.observe(frame)
 
     def draw(self, renderer: WorldRenderer, with_hud: bool = True) -> None:
         """Draw the world and the HUD."""
@@ -64,10 +70,11 @@ class PlayerView:
         if self.hud and with_hud:
             own = source.poses[self.car]
             near = sum(dist(own[:2], pose[:2]) < CROWD_M for pose in source.poses) > 1
-            if near or (len(source.poses) > 1 and (source.time < MARKER_S or self.hud.narrow)):
+            marked = near or (len(source.poses) > 1 and (source.time < MARKER_S or self.hud.narrow))
+            if marked and self.hud.style != "off":
                 self._draw_marker(*camera.project(own.x, own.y), 1.0 if source.time < MARKER_S else 0.65)
             self.hud.draw_world(self._canvas)
-            self.hud.draw(camera.width, camera.height, self._scale)
+            self.hud.draw(camera, self._scale)
         self._display.use(None)
 
     def _draw_marker(self, x: float, y: float, share: float) -> None:

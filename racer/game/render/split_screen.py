@@ -62,6 +62,9 @@ class SplitScreen:
     def follow(self, poses: Sequence[Pose], time: float) -> None:
         """Take a sample of the race."""
         self.renderer.follow(poses, time, [view.camera for view in self.views])
+        for view in self.views:
+            if view.hud:
+                view.hud.gaps.add(poses, time)
 
     def advance(self, dt: float, settings: Settings, reading: bool = True) -> None:
         """Fit the views to the window, and move them on by `dt`."""

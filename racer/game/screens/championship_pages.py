@@ -19,10 +19,11 @@ from racer.game.art.trophy import UNWON_COLOR, paint_trophy
 from racer.game.gfx.panel import Panel
 from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
 from racer.game.screens.mode_views import ChampionshipView
+from racer.game.screens.podium import PODIUM_MOVES_S, Placed, draw_podium
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import MENU_WIDTH, SEEDS
 from racer.game.screens.rally_page import RallyPage, rally_progress, runs_as_rally
-from racer.game.screens.results_tables import draw_colors, ordinal
+from racer.game.screens.results_tables import draw_colors
 from racer.game.screens.settings_page import assists_item
 from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem, cycle
@@ -31,6 +32,8 @@ from racer.game.ui.pickers import CarPicker
 from racer.modes.championship_round import ChampionshipRound
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.team_names_and_colors import YOU, team_livery
+from racer.race.time_format import ordinal
+from racer.replay.race_source import Entrant
 from racer.session.race_config import RaceConfig
 from racer.session.regulations import CLASSES, STOCK
 from racer.track.level import Level
@@ -116,6 +119,7 @@ class CupPage(Page):
         self._name, self.title = name, cups()[name].name
         self.season = app.championships.season(name) or self._new_season()
         self._doubting = False
+        self._podium_s = 0.0
         self.menu = Menu(self._items, 42)
 
     def _new_season(self) -> Season:
@@ -261,17 +265,34 @@ class CupPage(Page):
             panel.paragraph((LEFT + 26, TOP + 284), self.menu.item.help, MENU_WIDTH - 52, Palette.DIM, 15, 2)
         box = FRect(LEFT + 12, BOTTOM - 232, MENU_WIDTH - 24, 220)
         if season.over:
-            if medal := medal_for_place(season.place):
-                panel.picture(
-                    paint_trophy(round(230 * panel.scale), MEDAL_COLORS[medal]), (box.centerx, box.y + 10)
-                )
-            words = "Champion" if season.place == 1 else f"{ordinal(season.place)} overall"
-            panel.text(
-                (box.centerx, box.bottom - 56), words, MEDAL_COLORS.get(medal, Palette.TEXT), 40, "center"
-            )
+            self._paint_podium(panel)
         elif level := _level(self.app, season.levels[len(season.rounds)]):
             cards.draw_map(panel, level, box)
         self._paint_table(panel)
+
+    def _paint_podium(self, panel: Panel) -> None:
+        """Paint the season's first three in their cars, under the player's place and any trophy."""
+        season, spec = self.season, self.app.catalog_cache.car(self.season.car)
+        box, medal = FRect(LEFT + 12, BOTTOM - 342, MENU_WIDTH - 24, 330), medal_for_place(season.place)
+        words = "Champion" if season.place == 1 else f"{ordinal(season.place)} overall"
+        x = box.centerx + 44 * bool(medal)
+        panel.text((x, box.top - 56), words, MEDAL_COLORS.get(medal, Palette.TEXT), 48, "center")
+        if medal:
+            trophy = paint_trophy(round(84 * panel.scale), MEDAL_COLORS[medal])
+            panel.picture(trophy, (x - panel.measure(words, 48) / 2 - 54, box.top - 56))
+        if not isinstance(spec, InputError):
+            placed = [
+                Placed(
+                    Entrant.in_car(name, name == YOU, spec, spec.look, spec.look.color), f"{points} points"
+                )
+                for name, points, _ in season.standings()[:3]
+            ]
+            draw_podium(panel, box, placed, self._podium_s)
+
+    def update(self, seconds: float) -> None:
+        super().update(seconds)
+        self._podium_s = self._podium_s + seconds if self.season.over else 0.0
+        self.stale |= 0 < self._podium_s < PODIUM_MOVES_S
 
     def _paint_table(self, panel: Panel) -> None:
         season, standings = self.season, self.season.standings()

@@ -14,7 +14,7 @@ from racer.race.team_names_and_colors import PLAYER_NAMES
 RESET = "reset"
 WAIT_S = 5.0
 """It stops waiting for a control after this long, since a pad has no button to spare for cancelling."""
-_ROW, _CELL, _LABEL_WIDTH = 35.0, 92.0, 189.0
+_ROW, _CELL, _LABEL_WIDTH = 33.0, 92.0, 189.0
 _SIDES = ([*DRIVING], [*GAME, RESET])
 _HEADINGS = (
     {**dict(enumerate(PLAYER_NAMES)), PAD_COLUMN: "Pad"},

@@ -9,6 +9,7 @@ from racer.game.gfx.panel import Panel
 from racer.game.hud import score_medals
 from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
 from racer.game.screens import results_tables
+from racer.game.screens.podium import Placed
 from racer.game.screens.race_presenter import RacePresenter
 from racer.game.ui.menu import MenuItem
 from racer.modes.championship_round import ChampionshipRound
@@ -54,6 +55,14 @@ class ModeView:
     def leave(self, run: RacePresenter) -> None:
         """Finish with a race that is being closed."""
         self._on_leave(run.tuning.config)
+
+    def podium(self, run: RacePresenter) -> list[Placed]:
+        """The first three, as they stand. A race of one has no podium."""
+        race = run.race
+        return [
+            Placed(run.live.entrants[competitor.index], results_tables.result_text(race, competitor))
+            for competitor in race.standings[: 3 * (len(race.competitors) > 1)]
+        ]
 
     def results_height(self, run: RacePresenter) -> float:
         """The room that `draw_results` needs."""

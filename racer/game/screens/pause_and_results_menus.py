@@ -2,10 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+
+from pygame import FRect
 
 from racer.game.app import App
+from racer.game.gfx.panel import Panel
 from racer.game.screens import results_tables
 from racer.game.screens.mode_views import ModeView
+from racer.game.screens.podium import Placed, draw_podium
 from racer.game.screens.race_presenter import RacePresenter
 from racer.game.screens.replay_screen import ReplayScreen, keep_replay
 from racer.game.screens.settings_page import SettingsPage
@@ -15,7 +20,7 @@ from racer.game.ui.modal import Modal
 IGNORE_INPUT_S = 0.8
 """The results ignore presses this long, since the player may still be steering."""
 PAUSE_WIDTH = 380
-RESULTS_ASIDE = 0.35
+RESULTS_ASIDE = 0.39
 
 Command = Callable[[], object]
 
@@ -24,10 +29,17 @@ class RaceMenus:
     """The menu that is open over one start of a race, if any. The commands belong to the race's screen."""
 
     def __init__(
-        self, app: App, run: RacePresenter, view: ModeView, restart: Command, leave: Command, garage: Command
+        self,
+        app: App,
+        run: RacePresenter,
+        view: ModeView,
+        restart: Command,
+        leave: Command,
+        garage: Command,
+        hud_item: Callable[[], MenuItem],
     ) -> None:
         self._app, self._run, self._view = app, run, view
-        self._restart, self._garage = restart, garage
+        self._restart, self._garage, self._hud_item = restart, garage, hud_item
         self._exit_item = MenuItem(view.exit_label, leave)
         self._main_item = MenuItem("Main menu", lambda: app.leave(keep=1))
         self.menu: Menu | None = None
@@ -57,7 +69,7 @@ class RaceMenus:
             items.append(MenuItem("Restart", self._restart, cost))
         if len(self._run.players) == 1:
             items.append(MenuItem("Garage", self._garage))
-        items += [
+        last = [
             MenuItem("Settings", lambda: app.open(SettingsPage(app))),
             *self._view.pause_items(self._run, self.resume),
             replace(self._exit_item, value=cost),
@@ -65,7 +77,7 @@ class RaceMenus:
             MenuItem("Quit", lambda: app.leave(keep=0), cost),
         ]
         self.paused = True
-        self._open(Menu(lambda: items, 38))
+        self._open(Menu(lambda: [*items, self._hud_item(), *last], 38))
 
     def resume(self) -> None:
         """Close the pause menu."""
@@ -97,5 +109,15 @@ class RaceMenus:
         if menu and self.paused:
             modal.draw_menu(menu, PAUSE_WIDTH, 62, lambda panel: panel.text((26, 33), "Paused", size=26))
         elif menu:
-            height = view.results_height(run)
-            modal.draw_menu(menu, results_tables.WIDTH, height, lambda panel: view.draw_results(panel, run))
+            height, placed = view.results_height(run), view.podium(run)
+            modal.draw_menu(
+                menu,
+                results_tables.WIDTH,
+                height,
+                lambda panel: view.draw_results(panel, run),
+                partial(self._draw_podium, placed) if placed else None,
+            )
+
+    def _draw_podium(self, placed: list[Placed], panel: Panel) -> None:
+        box = FRect(0, 0, panel.width, panel.height).inflate(-16, -16)
+        draw_podium(panel, box, placed, self._run.race.time - self._results_at)

@@ -24,6 +24,8 @@ from racer.session.shadow_cars import ShadowCars
 from racer.vehicle.constants import DT
 
 RESULTS_AFTER_S = 1.4
+FINISH_SHOWN_S = 2.2
+"""The banner at the finish has this long before the results."""
 RECORDED_AFTER_S = 8.0
 """The replay waits this long for the other cars."""
 
@@ -153,7 +155,7 @@ class RacePresenter:
     @property
     def decided(self) -> bool:
         """Every player finished a moment ago, or time is up."""
-        return self._since_finish_s > RESULTS_AFTER_S
+        return self._since_finish_s > FINISH_SHOWN_S
 
     @property
     def _recorded_enough(self) -> bool:

@@ -12,7 +12,7 @@ from racer.files.faults import Fault
 from racer.game.app import App, Screen
 from racer.game.garage import garage
 from racer.game.garage.shared_controls import controls_note, must_pause
-from racer.game.hud.hud_layout import HudState
+from racer.game.hud.hud_layout import HudState, other_style
 from racer.game.hud.overlay_host import Overlays
 from racer.game.input.control_names import KEYS
 from racer.game.input.player_driver import PEDALS_AND_STEERING, PlayerDriver
@@ -22,7 +22,7 @@ from racer.game.screens.mode_views import ModeView
 from racer.game.screens.pause_and_results_menus import RaceMenus
 from racer.game.screens.race_clock import RaceClock
 from racer.game.screens.race_presenter import RacePresenter
-from racer.game.ui.menu import Menu, cycle
+from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.modal import Modal
 from racer.modes.standard import QuickRace
 from racer.race.competitor import Competitor
@@ -39,6 +39,7 @@ TOAST_S = 2.5
 FAST_FORWARD_S = 0.03
 """Of each frame, spent on ticks while the rest of the field is being started or run in."""
 FRAMES_TIMED = 90
+HUD_NAMES = {"off": "Off", "race": "Racing", "engineer": "Engineer"}
 _EVERY_KEY = frozenset(KEYS.values())
 
 
@@ -70,6 +71,7 @@ class RaceScreen(Screen):
         self.overlays = self._overlays[0]
         self.help_open = self._fast_forward = False
         self.reloading = True
+        self.hud_style = self.view.mode.hud
         self.clock = RaceClock()
         self.garage: garage.Garage | None = None
         self.modal = Modal(app)
@@ -86,7 +88,9 @@ class RaceScreen(Screen):
         self.run = run = RacePresenter(app, self.tuning, self._player_drivers, self._overlays, self._frame_ms)
         self.view.begin(app, run)
         self.garage = self.garage and garage.Garage(app.display, self.tuning, run.hud)
-        self.menus = RaceMenus(app, run, self.view, self._restart, self._exit_race, self.toggle_garage)
+        self.menus = RaceMenus(
+            app, run, self.view, self._restart, self._exit_race, self.toggle_garage, self._hud_item
+        )
         self.clock.frozen = self._has_reloaded = False
         app.display.name(self.menus.title)
 
@@ -165,6 +169,19 @@ class RaceScreen(Screen):
         else:
             self.garage = garage.Garage(self.app.display, self.tuning, self.run.hud)
 
+    def _switch_hud(self) -> None:
+        self.hud_style = other_style(self.hud_style)
+        if self.menu:
+            self.menu.refresh()
+
+    def _hud_item(self) -> MenuItem:
+        """The pause menu's row for the HUD, since a pad has no button to spare."""
+        return MenuItem("HUD", None, HUD_NAMES[self.hud_style], lambda step: self._switch_hud())
+
+    @property
+    def cars_in_view(self) -> list[pygame.Rect]:
+        return [view.car_box for view in self.run.split_screen.views]
+
     def _close_garage(self) -> None:
         if self.garage:
             self.garage.close()
@@ -212,6 +229,7 @@ class RaceScreen(Screen):
         anywhere: dict[str, Callable[[], object]] = {
             "restart": self._restart,
             "garage": self.toggle_garage,
+            "hud": self._switch_hud,
             "help": lambda: setattr(self, "help_open", not self.help_open),
             "flip": lambda: self._try(self.tuning.flip),
             "freeze": lambda: setattr(self.clock, "frozen", not self.clock.frozen),
@@ -351,10 +369,15 @@ class RaceScreen(Screen):
     def draw(self) -> None:
         window, run, quiet = self.app.display.begin(), self.run, self._shows_menu or self.help_open
         own = HudState(
-            self._status(), quiet, self.garage is not None, self._has_reloaded, self._garage_note()
+            self._status(),
+            quiet,
+            self.garage is not None,
+            self._has_reloaded,
+            self._garage_note(),
+            self.hud_style,
         )
         for hud in run.huds:
-            hud.state = own if hud is run.hud else HudState(quiet=quiet)
+            hud.state = own if hud is run.hud else HudState(quiet=quiet, style=self.hud_style)
         run.split_screen.draw(with_hud=self.paused or not self._shows_menu or bool(self.race.open_faults))
         if self.garage:
             self.garage.draw(window.width, ui_scale(window.width, window.height))

@@ -17,7 +17,7 @@ from racer.game.hud.sectors import MEDAL_COLORS
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import MENU_WIDTH, SEEDS
 from racer.game.screens.rally_views import RallyStageView, gap_text
-from racer.game.screens.results_tables import draw_colors, ordinal
+from racer.game.screens.results_tables import draw_colors
 from racer.game.screens.service_page import CARD, ServicePage
 from racer.game.screens.settings_page import assists_item
 from racer.game.ui import cards
@@ -27,7 +27,7 @@ from racer.game.ui.pickers import CarPicker
 from racer.modes.rally_round import RallyRound
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.team_names_and_colors import YOU, team_livery
-from racer.race.time_format import format_time
+from racer.race.time_format import format_time, ordinal
 from racer.track.level import Level
 from racer.vehicle.car_schema_and_defaults import CarAppearance
 

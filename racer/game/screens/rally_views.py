@@ -11,7 +11,7 @@ from racer.game.screens.race_presenter import RacePresenter
 from racer.game.ui.menu import MenuItem
 from racer.modes.rally_round import RallyRound
 from racer.race.team_names_and_colors import YOU
-from racer.race.time_format import format_time
+from racer.race.time_format import format_time, ordinal
 
 _OVERALL_HEIGHT = 44
 
@@ -63,7 +63,7 @@ class RallyStageView(ModeView):
             gap = f"{behind:.2f} s behind {first.name}"
             if first.name == YOU:
                 gap = f"{second.total - first.total:.2f} s ahead of {second.name}"
-            words = f"{results_tables.ordinal(rally.place)} overall, {gap}"
+            words = f"{ordinal(rally.place)} overall, {gap}"
         panel.rect((12, top, results_tables.WIDTH - 24, 36), (30, 37, 50), 8)
         panel.text((26, top + 18), words, Palette.TORQUE if self.mode.scored else Palette.DIM, 17)
         stage = f"Stage {len(rally.stages) + (not self.mode.scored)} of {len(rally.levels)}"

@@ -10,9 +10,10 @@ import pygame
 from racer.api import Overlay, clamp
 from racer.files.folders import home_folder
 from racer.game.app import App, Screen
-from racer.game.hud.hud_layout import Hud, HudState
+from racer.game.hud.hud_layout import Hud, HudState, other_style
 from racer.game.hud.overlay_host import Overlays
 from racer.game.hud.replay_timeline import Timeline
+from racer.game.hud.running_order import MAX_GAP_S
 from racer.game.input.presses import Press
 from racer.game.render.player_view import SETTLED_S, PlayerView
 from racer.game.render.split_screen import SplitScreen
@@ -24,13 +25,16 @@ from racer.replay.frame_at_time import ReplaySource
 from racer.replay.race_source import SAMPLE_S
 from racer.replay.replay import Replay
 from racer.replay.replay_file import SUFFIX, save_replay
+from racer.session.game_mode import HudStyle
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 SKIP_S = 1.0
 RUN_UP_S = 8.0
 """After a jump, this much of the race before it is gone through again, for the tyre marks and the graphs."""
+GAP_STEP = 15
+"""Before that, one sample in this many is read, for the gaps between the cars."""
 SETTLE_S = 0.25
-"""That waits until the scrubbing has stopped for this long."""
+"""It all waits until the scrubbing has stopped for this long."""
 
 
 def keep_replay(app: App, replay: Replay) -> None:
@@ -57,6 +61,7 @@ class ReplayScreen(Screen):
         self.speed, self.playing, self.help_open = 1.0, True, False
         self.overlays = Overlays(lambda fault: app.report(str(fault)))
         self.timeline, self._modal = Timeline(app, replay, note), Modal(app)
+        self.hud_style: HudStyle = "engineer" if self.playback.rules.laps is None else "race"
         self._dragging = False
         self._unsettled_s: float | None = None
         self.split_screen = SplitScreen(
@@ -99,11 +104,14 @@ class ReplayScreen(Screen):
         self._load_overlays()
         self.split_screen.advance(SETTLED_S, self.app.settings, reading=False)
         last, log = playback.index, playback.replay.channel_logs.get(self.view.car)
-        for index in range(max(0, last - round(RUN_UP_S / SAMPLE_S)), last + 1):
+        first = max(0, last - round(RUN_UP_S / SAMPLE_S))
+        if hud:
+            for index in range(max(0, first - round(MAX_GAP_S / SAMPLE_S)), first, GAP_STEP):
+                hud.gaps.add(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
+        for index in range(first, last + 1):
             self.split_screen.follow(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
             if hud and log:
-                hud.readings.update(frame := log.frame(index))
-                self.overlays.observe(frame)
+                hud.observe(log.frame(index))
         playback.seek(time)
 
     def _follow(self, step: int) -> None:
@@ -147,6 +155,8 @@ class ReplayScreen(Screen):
             self.handle_action({"freeze": "enter", "slow": "down", "garage": "after"}[action])
         elif action == "restart":
             self.seek(self.playback.replay.begins)
+        elif action == "hud" or (action == "rescue" and press.pad is not None):
+            self.hud_style = other_style(self.hud_style)
         elif action == "help":
             self.help_open = not self.help_open
         elif not action and press.pad is None:
@@ -191,10 +201,17 @@ class ReplayScreen(Screen):
             self.app.audio.listen(self.split_screen, self.speed)
         self.split_screen.advance(elapsed, self.app.settings)
 
+    @property
+    def cars_in_view(self) -> list[pygame.Rect]:
+        return [self.view.car_box]
+
     def draw(self) -> None:
         if self.view.hud:
-            self.view.hud.state = HudState(quiet=self.help_open)
+            self.view.hud.state = HudState(
+                quiet=self.help_open, style=self.hud_style, timeline=self.timeline.box
+            )
         self.split_screen.draw()
-        self.timeline.draw(self.playback, self.view.car, self.speed, self.playing)
+        if self.hud_style != "off":
+            self.timeline.draw(self.playback, self.view.car, self.speed, self.playing, self.view.car_box)
         if self.help_open:
             self._modal.draw_help(self.overlays)

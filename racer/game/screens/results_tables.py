@@ -8,9 +8,10 @@ from racer.career.medals import MEDALS, medal_for
 from racer.career.sectors_and_ghost import TimedRun
 from racer.game.gfx.panel import Panel
 from racer.game.hud.score_medals import draw_award
+from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.race.results import format_score, penalty_text, sentence
-from racer.race.time_format import format_time
+from racer.race.time_format import format_time, ordinal
 from racer.replay.race_source import Entrant
 from racer.session.regulations import OPEN
 from racer.track.surfaces import rgb
@@ -20,11 +21,6 @@ WIDTH = 560
 MAX_ROWS = 12
 MAX_LAPS = 7
 _TOP, _ROW_HEIGHT = 88, 25
-
-
-def ordinal(number: int) -> str:
-    """1st, 2nd, 11th."""
-    return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
 def table_height(race: Race) -> int:
@@ -63,6 +59,18 @@ def _title(race: Race) -> str:
     return "You won" if best.position == 1 else f"You finished {ordinal(best.position)}"
 
 
+def _no_time_text(race: Race, competitor: Competitor) -> str:
+    return competitor.reason or ("did not finish" if race.over else "racing")
+
+
+def result_text(race: Race, competitor: Competitor) -> str:
+    """A car's score or time, or why it has none."""
+    if race.scored:
+        return format_score(competitor.score)
+    time = competitor.race_time
+    return _no_time_text(race, competitor) if time is None else format_time(time)
+
+
 def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_points: bool) -> None:
     """Draw the standings. A car that has not finished gets no time, and no points."""
     _heading(panel, _title(race), race.level.name)
@@ -90,7 +98,7 @@ def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_point
         else:
             panel.text((170, y), panel.fit(entrant.car_name, 13, 160), Palette.DIM, 13)
         if competitor.race_time is None:
-            words = competitor.reason or ("did not finish" if race.over else "racing")
+            words = _no_time_text(race, competitor)
             panel.text((time_x, y), panel.fit(words, 13, 94), Palette.DIM, 13, "right")
         else:
             panel.text((time_x, y), format_time(competitor.race_time), color, 15, "right")

@@ -7,7 +7,7 @@ from typing import TypeVar
 from pygame import FRect
 
 from racer.api import Palette, Point, clamp
-from racer.game.gfx.panel import Panel
+from racer.game.gfx.panel import HEADING_SIZE, Panel
 
 T = TypeVar("T")
 
@@ -129,8 +129,10 @@ class Menu:
         room = (zone.left - box.x if item.value else box.width - 14) - 16
         if item.value and not item.step and item.share is None:
             room = max(room, box.width - 44 - panel.measure(item.value, 0.9 * size))
-        panel.text((box.x + 14, y), panel.fit(item.label, size, room), ink, size)
-        size *= 0.9
+        large = box.height * 0.56
+        label_size = large if large >= HEADING_SIZE else size
+        panel.text((box.x + 14, y), panel.fit(item.label, label_size, room), ink, label_size)
+        size = min(0.9 * size, HEADING_SIZE - 0.5)
         if item.share is not None:
             left, span = zone.left + 12, zone.width - 78
             panel.rect((left, y - 3, span, 6), (200, 124, 24) if focused else Palette.TRACK, 3)

@@ -15,6 +15,15 @@ from racer.game.ui.menu import Menu
 from racer.game.ui.page import pointed_at
 
 _COLUMN_WIDTH, _LINE = 370, 25
+_SIDE_WIDTH, _SIDE_LEFT = 440, 606
+"""The side panel's width, and how far left of the window's middle it begins."""
+
+
+def _cleared(panel: Panel | None, width: float, height: float, scale: float) -> Panel:
+    if panel is None or (panel.width, panel.height, panel.scale) != (width, height, scale):
+        return Panel(width, height, scale, 248)
+    panel.clear()
+    return panel
 
 
 class Modal:
@@ -23,14 +32,12 @@ class Modal:
     def __init__(self, app: App) -> None:
         self._app = app
         self._panel: Panel | None = None
+        self._side: Panel | None = None
         self.origin = (0, 0)
 
     def _blank(self, width: float, height: float) -> Panel:
         window = self._app.display.begin()
-        scale, panel = ui_scale(window.width, window.height), self._panel
-        if panel is None or (panel.width, panel.height, panel.scale) != (width, height, scale):
-            panel = self._panel = Panel(width, height, scale, 248)
-        panel.clear()
+        panel = self._panel = _cleared(self._panel, width, height, ui_scale(window.width, window.height))
         self.origin = ((window.width - panel.image.width) // 2, (window.height - panel.image.height) // 2)
         return panel
 
@@ -39,9 +46,25 @@ class Modal:
         if self._panel and (mouse := pointed_at(self._app, event, self.origin, self._panel.scale)):
             menu.point(*mouse)
 
-    def draw_menu(self, menu: Menu, width: float, top: float, draw_top: Callable[[Panel], None]) -> None:
-        """Draw a menu, under a header that is `top` units high and is drawn by `draw_top`."""
+    def draw_menu(
+        self,
+        menu: Menu,
+        width: float,
+        top: float,
+        draw_top: Callable[[Panel], None],
+        draw_side: Callable[[Panel], None] | None = None,
+    ) -> None:
+        """Draw a menu, under a header that is `top` units high and is drawn by `draw_top`.
+
+        Any `draw_side` gets a panel to its left. The two then leave the right of the window clear.
+        """
         panel = self._blank(width, top + menu.height + 12)
+        if draw_side:
+            side = self._side = _cleared(self._side, _SIDE_WIDTH, panel.height, panel.scale)
+            draw_side(side)
+            left = self.origin[0] + round((width / 2 - _SIDE_LEFT) * panel.scale)
+            side.show(self._app.display, left, self.origin[1])
+            self.origin = (left + side.image.width + round(6 * panel.scale), self.origin[1])
         draw_top(panel)
         menu.draw(panel, 12, top, width - 24)
         panel.show(self._app.display, *self.origin)

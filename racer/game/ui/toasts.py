@@ -1,11 +1,14 @@
 """Short messages at the top of the window, over any screen."""
 
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from pygame import Rect
 
 from racer.api import Palette
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
+from racer.game.gfx.placement import NoticePlace
 from racer.game.render.camera import ui_scale
 
 NOTE_S, WARNING_S = 2.0, 3.0
@@ -20,6 +23,7 @@ class _Toast:
     warning: bool
     left_s: float
     panel: Panel | None = None
+    place: NoticePlace = field(default_factory=NoticePlace)
 
 
 class Toasts:
@@ -46,16 +50,19 @@ class Toasts:
             toast.left_s -= min(seconds, 0.1)
         self._shown = [toast for toast in self._shown if toast.left_s > 0]
 
-    def draw(self) -> None:
-        """Draw the messages."""
+    def draw(self, cars: list[Rect]) -> None:
+        """Draw the messages, clear of the `cars`."""
         window = self._display.begin()
         scale = ui_scale(window.width, window.height)
-        top = 10 * scale
+        area = window.inflate(-20 * scale, -20 * scale)
+        top, taken = area.top, list[Rect]()
         for toast in self._shown:
             if toast.panel is None or toast.panel.scale != scale:
                 toast.panel = _paint(toast, scale)
-            toast.panel.show(self._display, (window.width - toast.panel.image.width) / 2, top)
-            top += toast.panel.image.height + 4 * scale
+            home = toast.panel.image.get_rect(midtop=(area.centerx, top))
+            taken.append(toast.place.choose(home, area, cars, taken))
+            toast.panel.show(self._display, *taken[-1].topleft)
+            top += home.height + round(4 * scale)
 
 
 def _paint(toast: _Toast, scale: float) -> Panel:

@@ -40,6 +40,7 @@ class ChallengeView(ModeView):
 
     def __init__(self, challenge: Challenge, note: str) -> None:
         super().__init__(QuickRace())
+        self.mode.hud = "engineer"
         self._challenge, self._note = challenge, note
         self._has_begun = False
 

@@ -1,0 +1,47 @@
+"""The names of the nearest rivals, beside their cars."""
+
+from functools import lru_cache
+from math import dist, hypot
+
+from pygame import Rect
+
+from racer.api import Color, Palette
+from racer.game.gfx.panel import Panel
+from racer.game.hud.panel_set import PanelSet
+from racer.game.render.camera import Camera
+from racer.replay.race_source import RaceSource
+from racer.track.surfaces import rgb
+
+MAX_TAGS = 5
+_CLEARANCE = 6
+
+
+def car_box(source: RaceSource, car: int, camera: Camera) -> Rect:
+    """A square of pixels that holds a car, whichever way it heads."""
+    entrant = source.entrants[car]
+    reach = hypot(entrant.body.length_m / 2 + abs(entrant.center_x), entrant.body.width_m / 2)
+    return Rect(camera.box(*source.poses[car][:2], 2 * reach, 2 * reach))
+
+
+@lru_cache(maxsize=32)
+def _tag(name: str, color: Color, scale: float) -> Panel:
+    ruler = Panel(1, 1, scale)
+    name = ruler.fit(name, 12, 90)
+    panel = Panel(ruler.measure(name, 12) + 17, 17, scale, 170)
+    panel.rect((4, 4, 3, 9), color)
+    panel.text((11, 8.5), name, Palette.TEXT, 12)
+    return panel
+
+
+def draw_name_tags(panels: PanelSet, source: RaceSource, own: int, camera: Camera) -> None:
+    """Draw each name above its car, unless it would be over the player's car, a panel or another name."""
+    poses, view = source.poses, Rect(0, 0, camera.width, camera.height)
+    rivals = (car for car in range(len(poses)) if car != own and camera.sees(*poses[car][:2], 0))
+    taken = list(panels.taken)
+    for car in sorted(sorted(rivals, key=lambda car: dist(poses[car][:2], poses[own][:2]))[:MAX_TAGS]):
+        entrant, body = source.entrants[car], car_box(source, car, camera)
+        tag = _tag(entrant.name, rgb(entrant.look.color), panels.scale)
+        box = tag.image.get_rect(midbottom=(body.centerx, body.top + _CLEARANCE * panels.scale))
+        if view.contains(box) and box.collidelist(taken) < 0:
+            taken.append(box)
+            panels.show(tag, box)
