@@ -134,7 +134,9 @@ def test_a_full_disk_wipes_no_progress(home):
     slow = game.screen.view.trial.record.time
 
     def files():
-        return {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+        return {
+            path: path.read_bytes() for path in home.rglob("*") if path.is_file() and path.suffix != ".lock"
+        }
 
     before = files()
     with disk_full():

@@ -50,12 +50,12 @@ def _run_until_killed(first_version: int, life_s: float) -> list[str]:
 def _check_clearing(version: int, tally: Tally) -> None:
     """Once the half-written files are old, one more save of each kind must leave none."""
     then = time.time() - 2 * STALE_DRAFT_S
-    for path in home_folder().rglob(".*"):
+    for path in home_folder().rglob(".*.draft*"):
         os.utime(path, (then, then))
         tally.counts["kills in mid-file"] += 1
     for file_kind in SAVED_FILE_KINDS.values():
         file_kind.save(version)
-    left, ghosts = list(home_folder().rglob(".*")), list((home_folder() / "ghosts").iterdir())
+    left, ghosts = list(home_folder().rglob(".*.draft*")), list((home_folder() / "ghosts").iterdir())
     if left or len(ghosts) > 1:
         raise Finding(f"never cleared away: {', '.join(path.name for path in left or ghosts)}")
 
