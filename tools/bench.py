@@ -7,7 +7,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import argparse
 import platform
 from collections.abc import Callable
+from pathlib import Path
 
+from tools.benches.against import LEVELS, bench_against
 from tools.benches.frames import bench_frames, bench_levels, bench_what_ifs
 from tools.benches.memory import bench_memory
 from tools.benches.stages import bench_stages
@@ -32,12 +34,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help=f"any of {', '.join(benches)}; by default, all")
     parser.add_argument("--seconds", type=float, default=45.0, help="simulated seconds in each round")
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="compare a frame's cost with another's")
+    parser.add_argument("--levels", nargs="+", default=LEVELS, metavar="ID", help="those of that comparison")
     options = parser.parse_args()
+    if options.against and not (options.against / "tools/benches/frames.py").is_file():
+        parser.error(f"{options.against} is not a checkout of the game: it has no tools/benches/frames.py")
     if unknown := set(options.only) - set(benches):
         parser.error(f"there is no benchmark '{min(unknown)}'; choose from {', '.join(benches)}")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    if options.against:
+        bench_against(options.against, options.levels, options.seconds)
     for name, bench in benches.items():
-        if name in (options.only or benches):
+        if name in (options.only or (() if options.against else benches)):
             bench()
 
 
