@@ -23,6 +23,8 @@ CAR, WALL, LOOSE = 1, BARRIER_CATEGORY, 4
 """Category bits."""
 CORNER_RADIUS_M = 0.35
 """Round corners glance off walls and each other instead of catching."""
+CLEARING_HEIGHT_M = 1.3
+"""The height of a car's roof. One that flies this far above another, or above a loose prop, clears it."""
 LOOSE_DRAG = 14.0
 """m/s² at which a knocked cone slows."""
 PROP_SLEEP_S, PROP_REST_SPEED = 0.1, 1e-3
@@ -143,6 +145,8 @@ class PhysicsWorld(Stateful):
         for contact in sorted(self._contacts):
             first, second = contact.first, contact.second
             body, other = bodies[first], None if second < 0 else bodies[second]
+            if other is not None and first < cars and self._one_is_above(first, second):
+                continue
             if max(first, second) >= cars:
                 hit_prop(body, other, contact)
             elif other is None:
@@ -156,6 +160,16 @@ class PhysicsWorld(Stateful):
                 speed = hit_car(body, other, contact)
                 hits += [Hit(first, False, speed), Hit(second, False, speed)]
         return hits
+
+    def _one_is_above(self, car: int, other: int) -> bool:
+        """Whether a car and another, or a loose prop, pass one over the other."""
+        one = self._vehicles[car]
+        if other >= len(self._vehicles):
+            return one.airborne and one.height_above_ground > CLEARING_HEIGHT_M
+        low, high = sorted((one, self._vehicles[other]), key=lambda vehicle: vehicle.z)
+        # On a slope, a car can be that much higher than its neighbour and yet be barely off the ground.
+        gap = min(high.z - low.z, high.height_above_ground - low.height_above_ground)
+        return high.airborne and gap > CLEARING_HEIGHT_M
 
     def _collect(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
         """Note a contact, and keep pymunk's solver off it."""
