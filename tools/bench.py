@@ -34,7 +34,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help=f"any of {', '.join(benches)}; by default, all")
     parser.add_argument("--seconds", type=float, default=45.0, help="simulated seconds in each round")
-    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="compare a frame's cost with another's")
+    parser.add_argument(
+        "--against", type=Path, metavar="CHECKOUT", help="compare a frame's cost with another's"
+    )
     parser.add_argument("--levels", nargs="+", default=LEVELS, metavar="ID", help="those of that comparison")
     options = parser.parse_args()
     if options.against and not (options.against / "tools/benches/frames.py").is_file():

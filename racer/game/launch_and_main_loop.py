@@ -173,5 +173,6 @@ def _main_loop(app: App, collect_garbage: Callable[[], None]) -> None:
             app.update(now - before)
             before = now
             app.draw()
+            app.ground.auto_quality.report(perf_counter() - now)
     finally:
         app.close(keep=0)

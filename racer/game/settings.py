@@ -57,6 +57,9 @@ class Settings(Schema):
     window: Annotated[str, _among("window", lambda: WINDOWS)] = "1280x720"
     camera: Annotated[Literal["north", "heading"], Lowered] = "north"
     zoom: Whole = Field(100, ge=70, le=130)
+    effects: Annotated[Literal["auto", "high", "medium", "low"], Lowered] = "auto"
+    shake: bool = True
+    flashes: bool = True
     drivetrain_panel: bool = True
     pace_notes: bool = True
     units: Annotated[Literal["km/h", "mph"], Lowered] = "km/h"

@@ -6,6 +6,7 @@ from racer.api import Frame, clamp
 from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.race.rules import Rules
+from racer.replay.car_wear import CarWear
 from racer.replay.race_source import IN_THE_AIR, SAMPLE_TICKS, TELEPORT_M, Entrant, Pose, PropPose
 from racer.vehicle.constants import DT
 from racer.vehicle.vehicle import Vehicle
@@ -13,6 +14,7 @@ from racer.vehicle.wheel import Wheel
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 _NO_SCRAPE = (0.0, 0.0, 0.0)
+_NO_SLIDES = (0.0, 0.0, 0.0, 0.0)
 
 
 class LiveSource:
@@ -28,12 +30,17 @@ class LiveSource:
         """Each car's latest since the last sample."""
         self._resting: dict[int, PropPose | None] = {}
         self._looked_at = self._loose_read = -1
+        self._wear = CarWear(self._vehicles)
         self.interpolate(1.0)
 
     @property
     def rules(self) -> Rules:
         """The race's, which a plugin's mode can change as it runs."""
         return self.race.rules
+
+    @property
+    def _vehicles(self) -> list[Vehicle]:
+        return [competitor.vehicle for competitor in self.race.competitors]
 
     def _positions(self) -> list[tuple[float, float, float]]:
         return [
@@ -46,6 +53,7 @@ class LiveSource:
         self._before = self._now = self._positions()
         for cache in (self._frames, self._scrapes, self._resting):
             cache.clear()
+        self._wear.go_back(self.race.ticks, self._vehicles)
         self.interpolate(1.0)
 
     def after_tick(self) -> list[Pose] | None:
@@ -53,14 +61,10 @@ class LiveSource:
         self._before, self._now = self._now, self._positions()
         self._frames.clear()
         self._scrapes |= self.race.world.scrapes
-        return None if self.race.ticks % SAMPLE_TICKS else self.sample()
-
-    def after_jump(self) -> None:
-        """Follow the race to a state that has just been loaded."""
-        self._before = self._now = self._positions()
-        for cache in (self._frames, self._scrapes, self._resting):
-            cache.clear()
-        self.interpolate(1.0)
+        if self.race.ticks % SAMPLE_TICKS:
+            return None
+        self._wear.update(self.race.ticks, self._vehicles, self._scrapes)
+        return self.sample()
 
     def sample(self) -> list[Pose]:
         """Every car's exact pose, with what its tyres and its body are rubbing on."""
@@ -71,7 +75,11 @@ class LiveSource:
                 speed = hypot(vehicle.vx, vehicle.vy)
                 slides = [_slide(wheel, speed) for wheel in vehicle.wheels]
             x, y, scrape = self._scrapes.pop(competitor.index, _NO_SCRAPE)
-            poses.append(Pose._make((*place, *_motion(self.race, competitor), *slides, scrape, x, y)))
+            poses.append(
+                Pose._make(
+                    (*place, *_motion(self.race, competitor), *slides, scrape, x, y, *self._looks(competitor))
+                )
+            )
         return poses
 
     def interpolate(self, blend: float) -> None:
@@ -85,12 +93,28 @@ class LiveSource:
         for competitor, before, now in zip(self.race.competitors, self._before, self._now, strict=True):
             jumped = hypot(now[0] - before[0], now[1] - before[1]) > TELEPORT_M / 2
             place = now if jumped else [a + (b - a) * blend for a, b in zip(before, now, strict=True)]
-            self.poses.append(Pose(*place, *_motion(self.race, competitor)))
+            self.poses.append(
+                Pose._make(
+                    (
+                        *place,
+                        *_motion(self.race, competitor),
+                        *_NO_SLIDES,
+                        *_NO_SCRAPE,
+                        *self._looks(competitor),
+                    )
+                )
+            )
             if competitor.vehicle.spec is not self._specs[competitor.index]:
                 self._specs[competitor.index], self.entrants[competitor.index] = (
                     competitor.vehicle.spec,
                     Entrant.of(competitor, self.race.player),
                 )
+
+    def _looks(self, competitor: Competitor) -> tuple[float, ...]:
+        """The fields of a pose from `rear_steer_angle` on."""
+        vehicle = competitor.vehicle
+        rear_steer = vehicle.rear_steer_angle if isinstance(vehicle, WheeledVehicle) else 0.0
+        return rear_steer, *self._wear.now[competitor.index]
 
     def loose(self) -> list[PropPose]:
         """See `RaceSource.loose`."""

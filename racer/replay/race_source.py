@@ -98,6 +98,15 @@ class Pose(NamedTuple):
     """m/s at which the body has rubbed on something since the last sample, at `scrape_x` and `scrape_y`."""
     scrape_x: float = 0.0
     scrape_y: float = 0.0
+    rear_steer_angle: float = 0.0
+    dirt: float = 0.0
+    """From 0 to 1, as are the dents and the jolt."""
+    dent_front: float = 0.0
+    dent_rear: float = 0.0
+    dent_left: float = 0.0
+    dent_right: float = 0.0
+    jolt: float = 0.0
+    """The strength of a hit or a landing, which fades in a moment."""
 
     def toward(self, other: "Pose", share: float) -> "Pose":
         """The pose `share` of the way to the next. A rescue is a jump, not a glide."""

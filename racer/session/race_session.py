@@ -128,7 +128,7 @@ class RaceSession(Stateful):
         assert self.history and self.source
         self.load_state(snapshot.state)
         self.history.cut_back_to(snapshot)
-        self.source.after_jump()
+        self.source.resync()
         self.sample = None
         if self.recorder and snapshot.recorded:
             self.recorder.truncate(snapshot.recorded)

@@ -22,6 +22,7 @@ STRUCTURES = (
 BarrierKind = Annotated[Literal["rail", "logs", "tyres", "wall", "stones", "bank", "glow"], Lowered]
 Pattern = Annotated[Literal["meadow", "dunes", "mown", "slabs", "stars", "clouds"], Lowered]
 Flora = Annotated[Literal["green", "dry", "snowy", "none"], Lowered]
+TimeOfDay = Annotated[Literal["day", "dusk", "night"], Lowered]
 Venue = Annotated[Literal["road", "circuit", "skyway"], Lowered]
 Structure = Annotated[str, AfterValidator(lambda name: one_of("structure", name, list(STRUCTURES)))]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -49,6 +50,8 @@ class Landscape(Schema):
     rock_color: HexColor
     flower_colors: list[HexColor]
     roadside: list[Structure] = Field([])
+    time_of_day: TimeOfDay = "day"
+    snowfall: float = 0.0
 
 
 class LandscapeOverrides(Schema):
@@ -68,6 +71,8 @@ class LandscapeOverrides(Schema):
     rock_color: HexColor | None = None
     flower_colors: Annotated[list[HexColor], Field(max_length=12)] | None = None
     roadside: Annotated[list[Structure], Field(max_length=50)] | None = None
+    time_of_day: TimeOfDay | None = None
+    snowfall: Share | None = None
 
     def over(self, landscape: Landscape) -> Landscape:
         """`landscape`, with these changes."""

@@ -24,7 +24,7 @@ def test_the_picture_is_the_same_with_and_without_a_gpu(monkeypatch, second_car)
     rules = Rules(1, countdown_s=0.0)
     player = RaceHarness(shipped_level("millpond"), rules, 3, autopilot=True, second_car=second_car)
     player.wait(4)
-    assert len(player.screen.run.split_screen.renderer.particles.puffs) > 10
+    assert len(player.screen.run.split_screen.renderer.particles.puffs.live(4).x) > 10
     pictures = []
     for soft in (True, False):
         monkeypatch.setattr(display(), "software", soft)

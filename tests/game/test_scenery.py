@@ -16,7 +16,18 @@ from racer.track.landscapes import STRUCTURES, landscapes
 
 from support.builders import catalog, level, ring, shipped_level
 
-ON_THE_GROUND = ("chequer", "slot", "lip", "chevron", "letter", "sign", "tuft", "flowers", "pebbles")
+ON_THE_GROUND = (
+    "chequer",
+    "slot",
+    "lip",
+    "chevron",
+    "letter",
+    "sign",
+    "tuft",
+    "flowers",
+    "pebbles",
+    "beam_shadow",
+)
 BARRIERS = ("rail", "logs", "tyres", "wall", "stones", "bank", "glow")
 ROUND = ("holder", "tank", "menhir", "balloon")
 

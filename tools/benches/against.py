@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tools.benches.frames import FRAME_S
 
-LEVELS = ("pine_hollow", "witchs_knot", "dockside", "frost_line", "mirror_lake")
+LEVELS = ("pine_hollow", "witchs_knot", "dockside", "frost_line", "turncoat_pass")
 """Day, dusk, night, snow by day, and snow at night."""
 FRAMES_IN_TURN = 20
 _HERE = Path(__file__).resolve()
@@ -36,7 +36,8 @@ def frame_ms(checkouts: Sequence[Path], level: str, seconds: float) -> list[floa
                     stdout=subprocess.PIPE,
                     text=True,
                     cwd=checkout,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join([str(checkout), os.getenv("PYTHONPATH", "")])},
+                    env=os.environ
+                    | {"PYTHONPATH": os.pathsep.join([str(checkout), os.getenv("PYTHONPATH", "")])},
                 )
             )
             for checkout in checkouts

@@ -14,6 +14,7 @@ from pygame._sdl2.video import Renderer, Texture
 from racer.api import Box, Color, Point
 from racer.files.errors import InputError
 from racer.files.text import saving
+from racer.game.gfx.blurred_layer import BlurredLayer
 
 Picture: TypeAlias = Texture
 """A texture: an image that the renderer holds."""
@@ -82,6 +83,11 @@ class Display:
         """Set the viewport. Coordinates are then measured from its top left corner."""
         self._renderer.set_viewport(viewport)
 
+    @property
+    def viewport(self) -> pygame.Rect:
+        """The part of the window that is being drawn on."""
+        return self._renderer.get_viewport()
+
     def picture(self, image: pygame.Surface, rough: bool = False) -> Picture:
         """Upload an image as a texture. With no GPU, a `rough` one is not filtered, which is quicker."""
         if not (rough and self.software):
@@ -90,14 +96,6 @@ class Display:
         picture.update(image)
         picture.blend_mode = pygame.BLENDMODE_BLEND
         return picture
-
-    def resized(self, picture: Picture, side: int) -> Picture:
-        """A smoothly scaled copy of a square, opaque texture. The copy is drawn unfiltered, for speed."""
-        copy = Texture(self._renderer, (side, side), target=True, scale_quality=_NEAREST)
-        self._renderer.target = copy
-        picture.draw()
-        self._renderer.target = None
-        return copy
 
     @staticmethod
     def refresh(picture: Picture, image: pygame.Surface) -> None:
@@ -112,21 +110,51 @@ class Display:
         picture.alpha, picture.color = alpha, tint
         picture.draw(dstrect=box, angle=degrees)
 
-    @staticmethod
-    def draw_within(picture: Picture, box: pygame.Rect, view: pygame.Rect) -> None:
-        """Stretch only the part that is in `view`. With no GPU, SDL would stretch it all and then cut it."""
-        if seen := box.clip(view):
-            across, down = picture.width / box.width, picture.height / box.height
-            left, top = int((seen.x - box.x) * across), int((seen.y - box.y) * down)
-            right, bottom = round((seen.right - box.x) * across), round((seen.bottom - box.y) * down)
-            picture.draw((left, top, max(1, right - left), max(1, bottom - top)), seen)
+    def _pixels(self) -> pygame.Surface:
+        """The viewport's part of the window. Software rendering only."""
+        window = self._window.get_surface()
+        return window.subsurface(self.viewport.clip(window.get_rect()))
 
-    def blit_images(self, images: Iterable[tuple[pygame.Surface, tuple[int, int]]]) -> None:
+    def blit_images(self, images: Iterable[tuple[pygame.Surface, Sequence[int]]]) -> None:
         """Blit images, each at its top left corner, six times as fast as SDL. Software rendering only."""
-        window, viewport = self._window.get_surface(), self._renderer.get_viewport()
-        window.set_clip(viewport)
-        for image, (x, y) in images:
-            window.blit(image, (viewport.x + x, viewport.y + y))
+        self._pixels().fblits(images)
+
+    def blit_premultiplied(self, images: Iterable[tuple[pygame.Surface, Sequence[int]]]) -> None:
+        """The same, for images whose colours have been multiplied by their opacity."""
+        self._pixels().fblits(images, pygame.BLEND_PREMULTIPLIED)
+
+    def stretch_image(self, image: pygame.Surface, box: pygame.Rect) -> None:
+        """Stretch an opaque image over `box`, unfiltered. Software rendering only."""
+        pixels = self._pixels()
+        if not (seen := box.clip(pixels.get_rect())):
+            return
+        if 0 <= image.width - box.width <= 1 and 0 <= image.height - box.height <= 1:
+            pixels.blit(image, box, (0, 0, *box.size))
+            return
+        across, down = image.width / box.width, image.height / box.height
+        left, top = int((seen.x - box.x) * across), int((seen.y - box.y) * down)
+        right, bottom = round((seen.right - box.x) * across), round((seen.bottom - box.y) * down)
+        part = image.subsurface((left, top, max(1, right - left), max(1, bottom - top)))
+        if part.get_masks() == pixels.get_masks():
+            pygame.transform.scale(part, seen.size, pixels.subsurface(seen))
+        else:
+            pixels.blit(pygame.transform.scale(part, seen.size), seen)
+
+    def multiply(self, layer: BlurredLayer) -> None:
+        """Multiply the viewport by a layer."""
+        if not self.software:
+            picture, zoom = self.picture(layer.image), layer.zoom
+            picture.blend_mode = pygame.BLENDMODE_MOD
+            picture.draw(dstrect=(-zoom / 2, -zoom / 2, zoom * picture.width, zoom * picture.height))
+            return
+        pixels = self._pixels()
+        for box, part in layer.bands:
+            pixels.blit(part, box, special_flags=pygame.BLEND_RGB_MULT)
+            for left, right in ((0, box.left), (box.right, pixels.width)):
+                if left < right:
+                    pixels.fill(
+                        layer.background, (left, box.y, right - left, box.height), pygame.BLEND_RGB_MULT
+                    )
 
     @staticmethod
     def draw_quad(picture: Picture, corners: Sequence[Point]) -> None:
@@ -148,6 +176,18 @@ class Display:
         self._renderer.draw_color = (*color, alpha)
         for index in range(1, len(points) - 1):
             self._renderer.fill_triangle(points[0], points[index], points[index + 1])
+
+    def fill_opaque(self, polygons: Iterable[tuple[Sequence[Point], Color]], smooth: bool = False) -> None:
+        """Convex polygons. With no GPU this is quicker than `fill_convex`, and the edges can be `smooth`."""
+        if not self.software:
+            for points, color in polygons:
+                self.fill_convex(points, color)
+            return
+        pixels = self._pixels()
+        for points, color in polygons:
+            pygame.draw.polygon(pixels, color, points)
+            if smooth:
+                pygame.draw.aalines(pixels, color, True, points)
 
     def present(self) -> None:
         """Show the frame."""

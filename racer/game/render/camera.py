@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from math import cos, degrees, dist, exp, hypot, inf, sin, sqrt, tau
+from typing import TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
 from pygame import Rect
 
 from racer.api import Box, Point, clamp
 from racer.replay.race_source import Pose
 from racer.track.route import Route
+from racer.track.spline import Floats
 
 NEAR_PIXELS_PER_M, FAR_PIXELS_PER_M = 22.0, 7.0
 """The limits of the scale, in a 1280x720 window."""
@@ -18,6 +22,12 @@ MAX_LEAD = (0.28, 0.28)
 LEAD_S = 0.8
 ON_ROUTE_M = 30.0
 """The camera looks along the road for a car within half of this of it, and not at all beyond this."""
+FOCAL_PIXELS = 900.0
+"""In a 1280x720 window. The camera's height is this over the scale, which sets how far tall things lean."""
+EYE = (0.5, 0.8)
+"""The point of the view that the camera is straight above. It is low, so most things lean up the screen."""
+SHAKE_PIXELS, SHAKE_RATES = 9.0, (61.0, 83.0)
+"""At the hardest jolt; rad/s across and up."""
 MIN_UI_SCALE = 0.25
 CLEARANCE = 70.0
 """Panel units between the car's middle and a panel."""
@@ -28,6 +38,8 @@ ZOOM_OUT_RATE, ZOOM_IN_RATE = 2.0, 0.9
 """It pulls back sooner than it closes in, since the road ahead matters more."""
 FOLLOWS_TRAVEL_AT = 12.0
 """m/s. Faster than this, heading-up goes mostly by the direction of travel, so that a slide shows as one."""
+
+Numbers = TypeVar("Numbers", float, Floats)
 
 
 def ui_scale(width: int, height: int) -> float:
@@ -142,6 +154,12 @@ class Camera:
         lead_right, lead_up = self._lead
         self._lead = lead_right + (right - lead_right) * ease, lead_up + (up - lead_up) * ease
 
+    def shake(self, jolt: float, time: float) -> None:
+        """Displace the view that `follow` gave, by a `jolt` from 0 to 1."""
+        reach = jolt * SHAKE_PIXELS * self.size_factor / self.scale
+        self.x += reach * sin(SHAKE_RATES[0] * time)
+        self.y += reach * cos(SHAKE_RATES[1] * time)
+
     def _update_turn(self, velocity: Point, heading: float, dt: float) -> None:
         wanted = 0.0
         if self.heading_up:
@@ -162,6 +180,34 @@ class Camera:
         """The pixel of a world position."""
         east, north, c, s = (x - self.x) * self.scale, (y - self.y) * self.scale, self._cos, self._sin
         return 0.5 * self.width + east * c + north * s, 0.5 * self.height - north * c + east * s
+
+    def project_all(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """The pixels of many."""
+        east, north, c, s = (x - self.x) * self.scale, (y - self.y) * self.scale, self._cos, self._sin
+        return 0.5 * self.width + east * c + north * s, 0.5 * self.height - north * c + east * s
+
+    @property
+    def eye(self) -> Point:
+        """The pixel that tall things lean away from."""
+        return EYE[0] * self.width, EYE[1] * self.height
+
+    def growth(self, height_m: Numbers) -> Numbers:
+        """How much larger a thing looks at a height than on the ground."""
+        return 1 + height_m * (self.scale / (FOCAL_PIXELS * self.size_factor))
+
+    def lifted(self, x: Numbers, y: Numbers, growth: Numbers) -> tuple[Numbers, Numbers]:
+        """The pixel of what is above the ground at a pixel, at the height that has this `growth`."""
+        eye_x, eye_y = self.eye
+        return eye_x + (x - eye_x) * growth, eye_y + (y - eye_y) * growth
+
+    def project_above(self, x: float, y: float, height_m: float) -> Point:
+        """The pixel of a point above a world position."""
+        return self.lifted(*self.project(x, y), self.growth(height_m))
+
+    def shows(self, x: Floats, y: Floats, margin: Floats | float) -> NDArray[np.bool_]:
+        """Which pixels are in the view, or within `margin` pixels of it."""
+        across, down = self.width / 2, self.height / 2
+        return np.asarray((np.abs(x - across) < across + margin) & (np.abs(y - down) < down + margin))
 
     def box(self, x: float, y: float, width_m: float, height_m: float) -> Box:
         """The pixels of a rectangle centred on a world position."""

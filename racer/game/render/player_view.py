@@ -4,7 +4,7 @@ from math import dist
 
 import pygame
 
-from racer.api import Palette
+from racer.api import Palette, clamp
 from racer.game.gfx.display import Display
 from racer.game.hud.hud_layout import Hud
 from racer.game.hud.name_tags import car_box
@@ -47,6 +47,8 @@ class PlayerView:
         camera.keep_road_out_of = hud.corners if hud else []
         course = expected_course(pose, self._source.level.route)
         camera.follow((pose.x, pose.y), (pose.vx, pose.vy), dt, pose.heading, course)
+        if settings.shake:
+            camera.shake(clamp(pose.jolt), self._source.time)
         if hud:
             hud.settings = settings
 
@@ -66,7 +68,7 @@ class PlayerView:
         """Draw the world and the HUD."""
         camera, source = self.camera, self._source
         self._display.use(self._viewport)
-        renderer.draw(camera)
+        renderer.draw(camera, self.car)
         if self.hud and with_hud:
             own = source.poses[self.car]
             near = sum(dist(own[:2], pose[:2]) < CROWD_M for pose in source.poses) > 1

@@ -1,13 +1,14 @@
 """Skid marks, dust, flying debris and sparks."""
 
-from math import cos, dist, hypot, sin
+from collections.abc import Sequence
+from math import cos, dist, floor, hypot, sin
 from random import Random
 
 from racer.api import Point, clamp
-from racer.game.art.brush import lit
-from racer.game.render.dust_sparks_and_rain import Particle, Particles
+from racer.game.art.brush import WHITE
+from racer.game.render.particles import FLECK_LIFE_S, PUFF_LIFE_S, SPARK_LIFE_S, Particles
 from racer.game.render.tile_cache import TileCache
-from racer.replay.race_source import IN_THE_AIR, Entrant, Pose
+from racer.replay.race_source import IN_THE_AIR, SAMPLE_S, Entrant, Pose
 from racer.track.surfaces import Surface
 
 MARK_STEP_M = 0.7
@@ -18,6 +19,12 @@ SPARK_SPEED = 4.0
 WASH_HEIGHT_M = 2.0
 """A hover craft stirs the ground below this."""
 WET = "wet"
+HANGING = {WET: 0.3, "mud": 0.2, "grass": 0.3, "ice": 0.4, "tarmac": 0.55, "snow": 0.65}
+"""How long what a surface throws up stays in the air, where dry dust has 1."""
+MIN_DUST, DUST_CELL_M, DUST_GAP_S = 0.08, 2.2, 1.3
+"""A square of ground raises a puff only so often, and sooner after a thick one."""
+RIVAL_DEBRIS = 0.35
+_PALE_DEBRIS = (WET, "snow", "ice")
 _CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 
 
@@ -30,40 +37,53 @@ class WheelEffects:
     def __init__(self, particles: Particles) -> None:
         self._particles = particles
         self._last: dict[tuple[int, int], Point] = {}
-        self._random = Random(0)
+        self._dusty_until: dict[tuple[int, int], float] = {}
+        self._time, self._random = 0.0, Random(0)
 
     def lift(self) -> None:
         """Break every skid mark and clear the particles, as the next sample does not follow the last."""
         self._last.clear()
+        self._dusty_until.clear()
         self._particles.clear()
 
     def follow(
-        self, car: int, entrant: Entrant, pose: Pose, tiles: TileCache, time: float, in_view: bool
+        self, entrants: Sequence[Entrant], poses: Sequence[Pose], tiles: TileCache, time: float
     ) -> None:
-        """Emit one car's marks and particles for a sample."""
-        ground, speed = tiles.level.ground, hypot(pose.vx, pose.vy)
-        if in_view and pose.scrape > SPARK_SPEED:
-            self._emit_sparks(pose, time)
-        if entrant.hovers:
-            surface = ground.at(pose.x, pose.y)[3]
-            if in_view and pose.height < WASH_HEIGHT_M and (not surface.paved or surface.id == WET):
-                self._emit_dust((pose.x, pose.y), pose, time, 0.6 * clamp(speed / 25), surface, 5.0)
-            return
+        """Emit every car's marks and particles for a sample."""
+        self._time, self._random = time, Random(round(time / SAMPLE_S))
+        self._dusty_until = {cell: until for cell, until in self._dusty_until.items() if until > time}
+        for car, (entrant, pose) in enumerate(zip(entrants, poses, strict=True)):
+            if pose.scrape > SPARK_SPEED:
+                self._emit_sparks(pose)
+            if not entrant.hovers:
+                self._follow_wheels(car, entrant, pose, tiles)
+            elif pose.height < WASH_HEIGHT_M:
+                surface = tiles.level.ground.at(pose.x, pose.y)[3]
+                if not surface.paved or surface.id == WET:
+                    self._emit_dust(pose[:2], pose, 0.6 * clamp(hypot(pose.vx, pose.vy) / 25), surface, 5.0)
+
+    def _follow_wheels(self, car: int, entrant: Entrant, pose: Pose, tiles: TileCache) -> None:
         c, s, body = cos(pose.heading), sin(pose.heading), entrant.body
         slides = (pose.slide_fl, pose.slide_fr, pose.slide_rl, pose.slide_rr)
+        # The rear wheels take turns to raise dust.
+        dusty = 2 + round(self._time / SAMPLE_S) % 2
         for wheel, ((axle, side), slide) in enumerate(zip(_CORNERS, slides, strict=True)):
-            throws = in_view and axle < 0 and slide != IN_THE_AIR
             if slide <= 0:
                 self._last.pop((car, wheel), None)
-                if not throws:
+                if wheel != dusty or slide == IN_THE_AIR:
                     continue
             ahead, left = entrant.center_x + axle * body.wheelbase_m / 2, side * body.track_m / 2
             at = (pose.x + ahead * c - left * s, pose.y + ahead * s + left * c)
-            surface = ground.at(*at)[3]
+            surface = tiles.level.ground.at(*at)[3]
             if slide > 0:
                 self._mark((car, wheel), at, surface, clamp(slide), tiles)
-            if throws:
-                self._emit_debris(at, pose, time, slide, speed, surface)
+            # Dry tarmac smokes only in a hard slide. Water and loose ground fly up at any speed.
+            dry = surface.paved and surface.id != WET
+            if wheel == dusty:
+                amount = slide - 0.3 if dry else 0.6 * slide + 0.7 * clamp(hypot(pose.vx, pose.vy) / 24)
+                self._emit_dust(at, pose, amount, surface, 3.2)
+            if slide > 0 and not dry:
+                self._emit_debris(at, pose, slide * (1.0 if entrant.player else RIVAL_DEBRIS), surface)
 
     def _mark(
         self, wheel: tuple[int, int], at: Point, surface: Surface, slide: float, tiles: TileCache
@@ -75,36 +95,32 @@ class WheelEffects:
             tiles.mark((last, at, surface.mark, round(55 + 110 * slide)))
             self._last[wheel] = at
 
-    def _emit_debris(
-        self, at: Point, pose: Pose, time: float, slide: float, speed: float, surface: Surface
-    ) -> None:
-        """Dry tarmac smokes only in a hard slide. Water and loose ground fly up at any speed."""
-        wet, random = surface.id == WET, self._random
-        if surface.paved and not wet:
-            self._emit_dust(at, pose, time, slide - 0.3, surface, 1.6)
-            return
-        self._emit_dust(
-            at, pose, time, 0.6 * clamp(speed / 22) if wet else slide + 0.45 * clamp(speed / 25), surface, 1.6
-        )
-        c, s = cos(pose.heading), sin(pose.heading)
-        for _ in range(int(2.2 * (max(slide, 0.6 * clamp(speed / 25)) if wet else slide) + random.random())):
-            back, side = random.uniform(3, 14) * (0.3 + pose.thrust), random.gauss(0, 2.6)
-            vx, vy = 0.55 * pose.vx - back * c - side * s, 0.55 * pose.vy - back * s + side * c
-            color = surface.dust if wet or random.random() < 0.4 else lit(surface.mark, -0.15)
-            self._particles.flecks.append(Particle(*at, vx, vy, time, random.uniform(0.09, 0.19), color))
+    def _emit_debris(self, at: Point, pose: Pose, slide: float, surface: Surface) -> None:
+        """A wheel throws what it tears up: backwards if it is driven, and outwards in a slide."""
+        random = self._random
+        for _ in range(int(slide * (1.2 + 2.6 * pose.thrust) + random.random())):
+            c, s = cos(pose.heading), sin(pose.heading)
+            back = random.uniform(4, 20) * (0.15 + pose.thrust)
+            side = random.uniform(-4, 4) + 0.7 * (pose.vy * c - pose.vx * s)
+            velocity = 0.7 * pose.vx - back * c - side * s, 0.7 * pose.vy - back * s + side * c
+            pale = surface.id in _PALE_DEBRIS or random.random() < 0.35
+            life_s, size_m = FLECK_LIFE_S * random.uniform(0.6, 1.0), random.uniform(0.12, 0.26)
+            self._particles.flecks.add(
+                at, velocity, self._time, life_s, size_m, surface.dust if pale else surface.mark
+            )
 
-    def _emit_dust(
-        self, at: Point, pose: Pose, time: float, amount: float, surface: Surface, spread: float
-    ) -> None:
-        if self._random.random() < 1.3 * amount:
-            vx, vy = (0.3 * v + self._random.uniform(-spread, spread) for v in (pose.vx, pose.vy))
-            self._particles.puffs.append(Particle(*at, vx, vy, time, clamp(0.25 + amount), surface.dust))
+    def _emit_dust(self, at: Point, pose: Pose, amount: float, surface: Surface, spread: float) -> None:
+        """Where a car has just raised dust, the next adds none, so a pack costs little more than one car."""
+        cell, random = (floor(at[0] / DUST_CELL_M), floor(at[1] / DUST_CELL_M)), self._random
+        if amount > MIN_DUST and cell not in self._dusty_until:
+            self._dusty_until[cell] = self._time + DUST_GAP_S * (1.15 - clamp(amount))
+            vx, vy = (0.3 * v + random.uniform(-spread, spread) for v in (pose.vx, pose.vy))
+            life_s = PUFF_LIFE_S * HANGING.get(surface.id, 1.0) * random.uniform(0.6, 1.0)
+            self._particles.puffs.add(at, (vx, vy), self._time, life_s, clamp(0.1 + amount), surface.dust)
 
-    def _emit_sparks(self, pose: Pose, time: float) -> None:
-        strength, random = clamp(pose.scrape / 20), self._random
+    def _emit_sparks(self, pose: Pose) -> None:
+        strength, random, at = clamp(pose.scrape / 20), self._random, (pose.scrape_x, pose.scrape_y)
         for _ in range(round(3 + 9 * strength)):
             share = random.uniform(0.2, 0.9)
             vx, vy = (share * v + random.gauss(0, 4 + 5 * strength) for v in (pose.vx, pose.vy))
-            self._particles.sparks.append(
-                Particle(pose.scrape_x, pose.scrape_y, vx, vy, time, strength, (0, 0, 0))
-            )
+            self._particles.sparks.add(at, (vx, vy), self._time, SPARK_LIFE_S, strength, WHITE)

@@ -1,7 +1,7 @@
 """Shows a race, live or recorded, in one view, two side by side, or three or four in quarters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pygame
 
@@ -9,6 +9,7 @@ from racer.api import Palette
 from racer.game.gfx.display import Display
 from racer.game.hud.race_overview import RaceOverview
 from racer.game.render.camera import ui_scale
+from racer.game.render.effects_quality import QUALITIES, AutoQuality, Effects
 from racer.game.render.player_view import SETTLED_S, PlayerView
 from racer.game.render.tile_cache import TileCache
 from racer.game.render.world_renderer import WorldRenderer
@@ -39,6 +40,8 @@ class SharedGround:
 
     tiles: TileCache | None = None
     races_shown: int = 0
+    auto_quality: AutoQuality = field(default_factory=AutoQuality)
+    """It carries over from one race to the next too."""
 
 
 class SplitScreen:
@@ -61,7 +64,7 @@ class SplitScreen:
 
     def follow(self, poses: Sequence[Pose], time: float) -> None:
         """Take a sample of the race."""
-        self.renderer.follow(poses, time, [view.camera for view in self.views])
+        self.renderer.follow(poses, time)
         for view in self.views:
             if view.hud:
                 view.hud.gaps.add(poses, time)
@@ -69,6 +72,8 @@ class SplitScreen:
     def advance(self, dt: float, settings: Settings, reading: bool = True) -> None:
         """Fit the views to the window, and move them on by `dt`."""
         window, count = self._display.begin(), len(self.views)
+        quality = self._ground.auto_quality.quality if settings.effects == "auto" else settings.effects
+        self._effects = Effects(QUALITIES[quality], settings.flashes)
         scale = ui_scale(window.width, window.height) * (SPLIT_SCALE if count > 1 else 1.0)
         for view, viewport in zip(self.views, viewports(window, count), strict=False):
             view.place(viewport, scale)
@@ -79,6 +84,7 @@ class SplitScreen:
 
     def draw(self, with_hud: bool = True) -> None:
         """Draw every view."""
+        self.renderer.effects = self._effects
         for view in self.views:
             view.draw(self.renderer, with_hud)
         self._ground.tiles = self.renderer.tiles

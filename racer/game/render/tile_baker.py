@@ -11,13 +11,17 @@ import pygame
 from racer.api import Color, Point
 from racer.game.art.brush import SUN, Brush, lit, shadow_of
 from racer.game.art.props.registry import PROP_PAINTERS
+from racer.game.art.props.tall import TREES
 from racer.game.art.terrain.ground import TILE_M, GroundPainter
+from racer.game.art.time_of_day import DAYLIGHT
 from racer.game.gfx.font import render_text
+from racer.game.render.tall_sprites import cast_shadow, is_tall, sprite_key, tree_slices, walls_of
 from racer.game.scenery import Scenery, SceneryItem
 from racer.track.level import Level
 from racer.track.terrain.chunk_baker import CHUNK_M
 
 MARK_WIDTH_M = 0.3
+_TALL_M = 7.0
 
 Key = tuple[int, int]
 """A tile's column and row."""
@@ -30,13 +34,15 @@ Baking = Generator[None, None, pygame.Surface]
 class TileBaker:
     """Renders ground tiles in short steps, so that no frame waits for a whole tile.
 
-    It has one buffer, so starting another tile corrupts any that is unfinished.
+    It has one buffer, so starting another tile corrupts any that is unfinished. Unless it is `flat`, tall
+    scenery is left off, but for its shadow, and the level's time of day is used.
     """
 
-    def __init__(self, level: Level, pixels_per_m: int) -> None:
+    def __init__(self, level: Level, pixels_per_m: int, flat: bool = True) -> None:
         self._ground, self._pixels_per_m = level.ground, pixels_per_m
         self._painter = GroundPainter(level, pixels_per_m)
-        self.scenery = Scenery(level)
+        self.scenery, self._flat = Scenery(level), flat
+        self.daylight = DAYLIGHT["day" if flat else level.landscape.time_of_day]
 
     def bake(self, key: Key) -> pygame.Surface:
         """Render a tile in one call, with no skid marks."""
@@ -52,14 +58,18 @@ class TileBaker:
             self._ground.chunk((column + east) * TILE_M // CHUNK_M, (row + north) * TILE_M // CHUNK_M)
             yield
             near = self.scenery.on(column + east, row + north)
-            items += (t for t in near if max(abs(t.x - x), abs(t.y - y)) < TILE_M / 2 + 2 * t.radius + 1)
+            items += (t for t in near if max(abs(t.x - x), abs(t.y - y)) < TILE_M / 2 + self._reach_m(t))
             yield
         items.sort(key=lambda item: (item.radius, item.x, item.y))
         image = yield from self._painter.paint(column, row)
-        standing = []
+        standing, tall = [], []
         for item in items:
             yield
-            if item.kind != "sign" and PROP_PAINTERS[item.kind].shadow:
+            if not self._flat and is_tall(item):
+                tall.append(
+                    (item, *tall_shadow_of(sprite_key(item), self._pixels_per_m, self.daylight.shadow_length))
+                )
+            elif item.kind != "sign" and PROP_PAINTERS[item.kind].shadow:
                 standing.append(item)
                 self._sprite(item, shadow=False)
                 yield
@@ -71,7 +81,14 @@ class TileBaker:
         for shadow in (True, False):
             for item in standing:
                 self._stamp(image, key, item, shadow)
+        for item, cast, fall in tall:
+            self._blit(image, key, cast, item, fall)
+        image.fill(self.daylight.haze, special_flags=pygame.BLEND_RGB_ADD)
         return image
+
+    def _reach_m(self, item: SceneryItem) -> float:
+        """How far its picture or its shadow can spread."""
+        return 2 * item.radius + 1 + (_TALL_M * self.daylight.shadow_length if is_tall(item) else 0.0)
 
     def _sprite(self, item: SceneryItem, shadow: bool) -> pygame.Surface:
         return sprite_of(SceneryItem(0, 0, *item[2:]), self._pixels_per_m, shadow)
@@ -80,8 +97,13 @@ class TileBaker:
         return (x - key[0] * TILE_M) * self._pixels_per_m, ((key[1] + 1) * TILE_M - y) * self._pixels_per_m
 
     def _stamp(self, image: pygame.Surface, key: Key, item: SceneryItem, shadow: bool) -> None:
-        sprite = self._sprite(item, shadow)
         fall = PROP_PAINTERS[item.kind].shadow * item.radius if shadow else 0.0
+        self._blit(image, key, self._sprite(item, shadow), item, fall)
+
+    def _blit(
+        self, image: pygame.Surface, key: Key, sprite: pygame.Surface, item: SceneryItem, fall: float
+    ) -> None:
+        """Put a sprite on a tile, `fall` metres from an item, away from the sun."""
         x, y = self._pixel(key, item.x - SUN[0] * fall, item.y - SUN[1] * fall)
         image.blit(sprite, (floor(x - sprite.width / 2 + 0.5), floor(y - sprite.height / 2 + 0.5)))
 
@@ -127,6 +149,18 @@ def sprite_of(item: SceneryItem, pixels_per_m: int, shadow: bool) -> pygame.Surf
     brush = Brush(side, side, pixels_per_m, lit(item.color, -0.4))
     PROP_PAINTERS[item.kind].paint(brush, item.radius, item.color, Random(f"{item.variant} {item.radius}"))
     return brush.finish()
+
+
+@lru_cache(maxsize=300)
+def tall_shadow_of(item: SceneryItem, pixels_per_m: int, length: float) -> tuple[pygame.Surface, float]:
+    """A tall item's shadow, `length` for each metre of its height, and how far from it the middle falls."""
+    if walls := walls_of(item):
+        roof, heights = sprite_of(item, pixels_per_m, False), [walls.height_m * step / 6 for step in range(7)]
+        slices = [(roof, height) for height in ([_TALL_M / 2] if walls.floats else heights)]
+    else:
+        heights = [each.height * item.radius for each in TREES[item.kind]]
+        slices = list(zip(tree_slices(item, pixels_per_m), heights, strict=True))
+    return cast_shadow([(image, height * length) for image, height in slices], pixels_per_m)
 
 
 def _sign(item: SceneryItem, pixels_per_m: int) -> pygame.Surface:

@@ -1,8 +1,9 @@
 """The cache of ground tiles, which are baked ahead of the camera."""
 
 from dataclasses import dataclass, field
-from math import floor, hypot, sqrt
+from math import ceil, floor, hypot, sqrt
 from time import perf_counter
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import pygame
@@ -12,7 +13,18 @@ from racer.game.art.terrain.ground import TILE_M
 from racer.game.gfx.display import Display, Picture
 from racer.game.render.camera import Camera
 from racer.game.render.skid_marks import SkidMarks
-from racer.game.render.tile_baker import MARK_WIDTH_M, Baking, Key, Mark, TileBaker, finish, sprite_of
+from racer.game.render.tall_scenery import TallScenery
+from racer.game.render.tall_sprites import tree_slices
+from racer.game.render.tile_baker import (
+    MARK_WIDTH_M,
+    Baking,
+    Key,
+    Mark,
+    TileBaker,
+    finish,
+    sprite_of,
+    tall_shadow_of,
+)
 from racer.track.level import Level
 
 MAX_PIXELS_KEPT = 14_000_000
@@ -20,9 +32,9 @@ AHEAD_M, AHEAD_S = 8.0, 0.7
 """Tiles this near the view, or that it will reach this soon, are baked before they are needed."""
 BAKING_S, MIN_BAKING_S, BAKED_BY_S = 0.003, 0.0005, 0.006
 """The maximum and minimum time that a frame spends baking ahead, and how far into the frame it stops."""
-MARK_REFRESH_FRAMES = 3
+MARK_REFRESH_FRAMES = 4
 """With no GPU, a tile shows its new marks in one frame of this many."""
-SIZE_TOLERANCE, ROUGH_SIZE_TOLERANCE, MAX_COPIES_PER_FRAME = 0.025, 0.06, 5
+SIZE_TOLERANCE, ROUGH_SIZE_TOLERANCE, MAX_COPIES_PER_FRAME = 0.035, 0.07, 3
 """With no GPU, a tile is drawn from a copy that is within this share of its size on the screen. Only so many
 copies are made in a frame, and until its turn comes a rough one will do."""
 _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
@@ -35,10 +47,14 @@ class _Tile:
     """It has one only while it is in view, which halves the memory of the rest."""
     stale: bool = False
     version: object = field(default_factory=object)
-    """Changes whenever the picture does."""
+    """Changes whenever new marks are to be shown."""
+    pictured: object = None
+    """The version that the picture has."""
 
 
-_Copies = dict[Key, tuple[Picture, object]]
+class _Copy(NamedTuple):
+    image: pygame.Surface
+    version: object
 
 
 class TileCache:
@@ -47,11 +63,13 @@ class TileCache:
     def __init__(self, display: Display, level: Level, pixels_per_m: int) -> None:
         self.level, self.pixels_per_m = level, pixels_per_m
         self._display = display
-        self._baker = TileBaker(level, pixels_per_m)
+        self._baker = TileBaker(level, pixels_per_m, flat=False)
         self.scenery = self._baker.scenery
+        self.tall = TallScenery(display, self.scenery, pixels_per_m, self._baker.daylight)
+        """What stands on the tiles, and is drawn after the cars."""
         self._in_progress: tuple[Key, Baking] | None = None
         self._tiles: dict[Key, _Tile] = {}
-        self._copies: WeakKeyDictionary[Camera, _Copies] = WeakKeyDictionary()
+        self._copies: WeakKeyDictionary[Camera, dict[Key, _Copy]] = WeakKeyDictionary()
         self._seen: WeakKeyDictionary[Camera, set[Key]] = WeakKeyDictionary()
         self._marks = SkidMarks()
         self._draws = 0
@@ -62,14 +80,14 @@ class TileCache:
         now, seen = perf_counter(), self._near(camera, 0.0)
         deadline = clamp(self._display.frame_began + BAKED_BY_S, now + MIN_BAKING_S, now + BAKING_S)
         self._draws += 1
-        pictures = {key: self._picture(key) for key in seen}
+        tiles = {key: self._tile(key) for key in seen}
         self._bake_ahead(camera, deadline)
         if camera.turn:
-            for (column, row), picture in pictures.items():
+            for (column, row), tile in tiles.items():
                 corners = (camera.project((column + i) * TILE_M, (row + j) * TILE_M) for i, j in _CORNERS)
-                self._display.draw_quad(picture, [(round(x), round(y)) for x, y in corners])
+                self._display.draw_quad(self._picture(tile), [(round(x), round(y)) for x, y in corners])
         else:
-            self._show_upright(pictures, camera)
+            self._show_upright(tiles, camera)
         self._trim(camera, set(seen))
 
     def _trim(self, camera: Camera, seen: set[Key]) -> None:
@@ -79,46 +97,53 @@ class TileCache:
         while len(self._tiles) > max(self._capacity, 2 * len(seen) + 40):
             del self._tiles[next(iter(self._tiles))]
 
-    def _show_upright(self, pictures: dict[Key, Picture], camera: Camera) -> None:
+    def _show_upright(self, tiles: dict[Key, _Tile], camera: Camera) -> None:
         """Tiles share their corners, in whole pixels, so that no seam opens between them."""
         (west, south), side = camera.project(0.0, 0.0), TILE_M * camera.scale
-        copies = self._scaled_copies(pictures, camera) if self._display.software else {}
-        view = pygame.Rect(0, 0, camera.width, camera.height)
-        for (column, row), picture in pictures.items():
+        copies = self._scaled_copies(tiles, camera, ceil(side)) if self._display.software else {}
+        for (column, row), tile in tiles.items():
             left, right = round(west + column * side), round(west + (column + 1) * side)
             top, bottom = round(south - (row + 1) * side), round(south - row * side)
-            if copy := copies.get((column, row)):
-                self._display.draw_within(copy, pygame.Rect(left, top, right - left, bottom - top), view)
+            box = left, top, right - left, bottom - top
+            if copies:
+                self._display.stretch_image(copies[column, row].image, pygame.Rect(box))
             else:
-                self._display.draw(picture, (left, top, right - left, bottom - top))
+                self._display.draw(self._picture(tile), box)
 
-    def _scaled_copies(self, pictures: dict[Key, Picture], camera: Camera) -> dict[Key, Picture]:
-        """Copies of the tiles at screen size. Smooth scaling in every frame would take four times as long."""
-        before, side, spare = self._copies.get(camera, {}), TILE_M * camera.scale, MAX_COPIES_PER_FRAME
+    def _scaled_copies(self, tiles: dict[Key, _Tile], camera: Camera, side: int) -> dict[Key, _Copy]:
+        """Copies of the tiles near their size on the screen. Smooth scaling in each frame costs more."""
+        before, spare = self._copies.get(camera, {}), MAX_COPIES_PER_FRAME
         copies = self._copies[camera] = {}
-        for key, picture in pictures.items():
-            tile, (copy, version) = self._tiles[key], before.get(key, (None, None))
-            misfit = abs(copy.width / side - 1) if copy and version is tile.version else 1.0
-            if misfit > SIZE_TOLERANCE and spare:
-                copy, misfit, spare = self._display.resized(picture, round(side) or 1), 0.0, spare - 1
-            if copy and misfit < ROUGH_SIZE_TOLERANCE:
-                copies[key] = copy, tile.version
-        return {key: copy for key, (copy, _) in copies.items()}
+        for key, tile in tiles.items():
+            copy = before.get(key)
+            misfit = abs(copy.image.width / side - 1) if copy and copy.version is tile.version else 1.0
+            if not copy or misfit > (SIZE_TOLERANCE if spare > 0 else ROUGH_SIZE_TOLERANCE):
+                copy, spare = (
+                    _Copy(pygame.transform.smoothscale(tile.image, (side, side)), tile.version),
+                    spare - 1,
+                )
+            copies[key] = copy
+        return copies
 
-    def _picture(self, key: Key) -> Picture:
+    def _tile(self, key: Key) -> _Tile:
         if key not in self._tiles and self._in_progress:
             self._store(self._in_progress[0], finish(self._in_progress[1]))
         if key not in self._tiles:
             self._store(key, finish(self._baker.baking(key, self._marks.on(key))))
         # Putting it back last keeps the tiles in order of use.
         tile = self._tiles[key] = self._tiles.pop(key)
-        if tile.picture is None:
-            tile.picture, tile.stale, tile.version = self._display.picture(tile.image), False, object()
-        elif tile.stale and not (
+        if tile.stale and not (
             self._display.software and (self._draws + key[0] - key[1]) % MARK_REFRESH_FRAMES
         ):
-            self._display.refresh(tile.picture, tile.image)
             tile.stale, tile.version = False, object()
+        return tile
+
+    def _picture(self, tile: _Tile) -> Picture:
+        if tile.picture is None:
+            tile.picture = self._display.picture(tile.image)
+        elif tile.pictured is not tile.version:
+            self._display.refresh(tile.picture, tile.image)
+        tile.pictured = tile.version
         return tile.picture
 
     def _store(self, key: Key, image: pygame.Surface) -> None:
@@ -172,7 +197,8 @@ class TileCache:
         self._tiles.clear()
         self._copies.clear()
         self.level.ground.forget()
-        sprite_of.cache_clear()
+        for cache in (sprite_of, tall_shadow_of, tree_slices):
+            cache.cache_clear()
 
     def clear_marks(self) -> None:
         """Remove every mark."""

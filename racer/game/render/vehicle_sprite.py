@@ -2,18 +2,24 @@
 
 from abc import ABC, abstractmethod
 from functools import lru_cache
-from math import cos, sin
+from math import cos, sin, tanh
 
-from racer.api import Color, Point
+from racer.api import Color, Point, clamp
 from racer.game.art.brush import SUN
 from racer.game.art.cars import paint_car
+from racer.game.art.dirt_and_dents import worn
 from racer.game.art.hovercraft import paint_craft
 from racer.game.gfx.display import Display, Picture
 from racer.game.render.camera import Camera
+from racer.game.render.sprite import BlurredSprite, Sprite
 from racer.replay.race_source import Entrant, Pose
 
-LEAN_M = 1.1
-"""How far the body shifts over its wheels for each rad of tilt."""
+LEAN_M, MAX_LEAN_M = 4.5, 0.26
+"""How far the body shifts over its wheels for each rad of tilt, and at the most."""
+REAR_STEER_SHOWN = 2.5
+"""Rear wheels steer by a few degrees, which would not show."""
+WEAR_STEPS = 10
+"""A car is repainted this many times on its way from new to the worst."""
 GROWTH_PER_M = 0.07
 """How much larger it looks for each metre off the ground."""
 CRAFT_LAYERS_M = (-0.5, 0.3, 1.5)
@@ -25,41 +31,39 @@ GHOST_COLOR = (25, 200, 255)
 class VehicleSprite(ABC):
     """The base class of sprites, which draw one entrant's vehicle in a pose."""
 
-    _shadow: Picture
+    _shadow: Sprite
 
     def __init__(self, display: Display, entrant: Entrant, pixels_per_m: float) -> None:
         self.entrant = entrant
         self._display = display
         self._pixels_per_m = pixels_per_m
 
-    def _put(
-        self,
-        camera: Camera,
-        picture: Picture,
-        pose: Pose,
-        shift: Point,
-        scale: Point = (1.0, 1.0),
-        turn: float = 0.0,
-        opacity: float = 1.0,
-    ) -> None:
-        """Draw a picture `shift` ahead and to the left of `pose`."""
-        c, s = cos(pose.heading), sin(pose.heading)
-        x, y = pose.x + shift[0] * c - shift[1] * s, pose.y + shift[0] * s + shift[1] * c
-        width, height = picture.width * scale[0], picture.height * scale[1]
-        box = camera.box(x, y, width / self._pixels_per_m, height / self._pixels_per_m)
-        alpha = opacity * (FADED_ALPHA if pose.faded else 255)
-        self._display.draw(picture, box, camera.degrees(pose.heading + turn), round(alpha))
-
     def draw_shadow(self, camera: Camera, pose: Pose) -> None:
         """The shadow stays on the ground, so it slides away from a car in the air."""
         height = max(0.0, pose.height)
-        fall = 0.36 + 1.5 * height
-        pose = pose._replace(x=pose.x - SUN[0] * fall, y=pose.y - SUN[1] * fall)
-        self._put(camera, self._shadow, pose, (self.entrant.center_x, 0), opacity=1 / (1 + 0.15 * height))
+        fall, (x, y) = 0.36 + 1.5 * height, _beside(pose, self.entrant.center_x, 0.0)
+        at, alpha = (
+            camera.project(x - SUN[0] * fall, y - SUN[1] * fall),
+            _alpha(pose, 1 / (1 + 0.15 * height)),
+        )
+        self._shadow.draw(at, camera.scale, camera.degrees(pose.heading), alpha)
 
     @abstractmethod
     def draw(self, camera: Camera, pose: Pose) -> None:
         """Draw the vehicle itself."""
+
+    @abstractmethod
+    def draw_body(self, camera: Camera, pose: Pose, opacity: float) -> None:
+        """Draw only its largest part."""
+
+
+def _beside(pose: Pose, ahead: float, left: float) -> Point:
+    c, s = cos(pose.heading), sin(pose.heading)
+    return pose.x + ahead * c - left * s, pose.y + ahead * s + left * c
+
+
+def _alpha(pose: Pose, opacity: float = 1.0) -> int:
+    return round(opacity * (FADED_ALPHA if pose.faded else 255))
 
 
 def _growth(pose: Pose) -> float:
@@ -67,24 +71,51 @@ def _growth(pose: Pose) -> float:
 
 
 class CarSprite(VehicleSprite):
-    """A car's sprite: the front wheels, and the body leaning over them."""
+    """A car's sprite: the wheels, and the body leaning over them, with its dents and its dirt of `soil`."""
 
-    def __init__(self, display: Display, entrant: Entrant, pixels_per_m: float) -> None:
+    def __init__(self, display: Display, entrant: Entrant, pixels_per_m: float, soil: Color) -> None:
         super().__init__(display, entrant, pixels_per_m)
-        images = paint_car(entrant.body, entrant.look, pixels_per_m)
-        self._body, self._braking = display.picture(images.body), display.picture(images.braking)
-        self._shadow, self._tyre = (
-            display.picture(images.shadow, rough=True),
-            display.picture(images.tyre, rough=True),
-        )
+        self._images, self._soil = paint_car(entrant.body, entrant.look, pixels_per_m), soil
+        self._shadow = BlurredSprite(display, self._images.shadow, pixels_per_m, 3.0)
+        self._tyre = Sprite(display, self._images.tyre, pixels_per_m, 3.0)
+        self._wear: list[float] = []
+        self._bodies: dict[bool, Sprite] = {}
+
+    def _body(self, pose: Pose) -> Sprite:
+        amounts = (pose.dirt, pose.dent_front, pose.dent_rear, pose.dent_left, pose.dent_right)
+        wear, braking = [round(WEAR_STEPS * clamp(each)) / WEAR_STEPS for each in amounts], pose.brake > 0.1
+        if wear != self._wear:
+            self._wear, self._bodies = wear, {}
+        if braking not in self._bodies:
+            image = self._images.braking if braking else self._images.body
+            image = worn(image, self._pixels_per_m, wear[0], self._soil, wear[1:]) if any(wear) else image
+            self._bodies[braking] = Sprite(
+                self._display, image, self._pixels_per_m, 1.0 if self.entrant.player else 2.0
+            )
+        return self._bodies[braking]
 
     def draw(self, camera: Camera, pose: Pose) -> None:
         body, center_x, size = self.entrant.body, self.entrant.center_x, _growth(pose)
-        for side in (-1, 1):
-            hub = (center_x + size * body.wheelbase_m / 2, side * size * (body.width_m / 2 - 0.13))
-            self._put(camera, self._tyre, pose, hub, (size, size), pose.steer_angle)
-        picture = self._braking if pose.brake > 0.1 else self._body
-        self._put(camera, picture, pose, (center_x - LEAN_M * pose.pitch, -LEAN_M * pose.roll), (size, size))
+        axles = [(1, pose.steer_angle)]
+        # The body's image has rear wheels that point straight ahead, which will do for most rivals.
+        if self.entrant.player or pose.rear_steer_angle:
+            axles.append((-1, REAR_STEER_SHOWN * pose.rear_steer_angle))
+        for axle, steer in axles:
+            ahead, degrees = (
+                center_x + axle * size * body.wheelbase_m / 2,
+                camera.degrees(pose.heading + steer),
+            )
+            for side in (-1, 1):
+                hub = camera.project(*_beside(pose, ahead, side * size * (body.width_m / 2 - 0.13)))
+                self._tyre.draw(hub, camera.scale * size, degrees, _alpha(pose))
+        self.draw_body(camera, pose, 1.0)
+
+    def draw_body(self, camera: Camera, pose: Pose, opacity: float) -> None:
+        back, right = (MAX_LEAN_M * tanh(LEAN_M * tilt / MAX_LEAN_M) for tilt in (pose.pitch, pose.roll))
+        at = camera.project(*_beside(pose, self.entrant.center_x - back, -right))
+        self._body(pose).draw(
+            at, camera.scale * _growth(pose), camera.degrees(pose.heading), _alpha(pose, opacity)
+        )
 
 
 class CraftSprite(VehicleSprite):
@@ -99,16 +130,25 @@ class CraftSprite(VehicleSprite):
         self._skirt, self._hull, self._canopy = map(
             display.picture, (images.skirt, images.hull, images.canopy)
         )
-        self._shadow, self._flame = (
-            display.picture(images.shadow, rough=True),
-            display.picture(images.flame),
-        )
+        self._shadow = BlurredSprite(display, images.shadow, pixels_per_m, 2.0)
+        self._flame = display.picture(images.flame)
         self._shades = [display.picture(shade) for shade in images.shades]
 
+    def _put(
+        self, camera: Camera, picture: Picture, pose: Pose, shift: Point, scale: Point, opacity: float = 1.0
+    ) -> None:
+        """Draw a picture `shift` ahead and to the left of `pose`."""
+        width, height = picture.width * scale[0], picture.height * scale[1]
+        box = camera.box(*_beside(pose, *shift), width / self._pixels_per_m, height / self._pixels_per_m)
+        self._display.draw(picture, box, camera.degrees(pose.heading), _alpha(pose, opacity))
+
+    def draw_body(self, camera: Camera, pose: Pose, opacity: float) -> None:
+        scale, (_, middle, _) = _tipped(pose)
+        self._put(camera, self._hull, pose, middle, scale, opacity)
+
     def draw(self, camera: Camera, pose: Pose) -> None:
-        size, pitch, roll, thrust = _growth(pose), pose.pitch, pose.roll, min(1.0, pose.thrust)
-        scale = (size * max(0.3, cos(pitch)), size * max(0.3, cos(roll)))
-        low, middle, high = ((-height * sin(pitch), -height * sin(roll)) for height in CRAFT_LAYERS_M)
+        pitch, roll, thrust = pose.pitch, pose.roll, min(1.0, pose.thrust)
+        scale, (low, middle, high) = _tipped(pose)
         if thrust > 0.05:
             behind = (middle[0] - scale[0] * (self.entrant.body.length_m / 2 + 1.2 * thrust), middle[1])
             self._put(camera, self._flame, pose, behind, (scale[0] * thrust, scale[1]), opacity=0.85)
@@ -120,9 +160,18 @@ class CraftSprite(VehicleSprite):
         self._put(camera, self._canopy, pose, high, scale)
 
 
-def sprite_for(display: Display, entrant: Entrant, pixels_per_m: float) -> VehicleSprite:
+def _tipped(pose: Pose) -> tuple[Point, list[Point]]:
+    """A craft's scale along and across it, and the shift of each of its layers."""
+    size, pitch, roll = _growth(pose), pose.pitch, pose.roll
+    scale = (size * max(0.3, cos(pitch)), size * max(0.3, cos(roll)))
+    return scale, [(-height * sin(pitch), -height * sin(roll)) for height in CRAFT_LAYERS_M]
+
+
+def sprite_for(display: Display, entrant: Entrant, pixels_per_m: float, soil: Color) -> VehicleSprite:
     """The kind of sprite that suits an entrant's vehicle."""
-    return (CraftSprite if entrant.hovers else CarSprite)(display, entrant, pixels_per_m)
+    if entrant.hovers:
+        return CraftSprite(display, entrant, pixels_per_m)
+    return CarSprite(display, entrant, pixels_per_m, soil)
 
 
 @lru_cache(maxsize=8)

@@ -2,23 +2,32 @@
 
 import gc
 from collections.abc import Sequence
+from math import dist
 
-from racer.game.art.brush import SUN
+from racer.game.art.brush import SUN, lit
+from racer.game.art.time_of_day import DAYLIGHT
 from racer.game.gfx.display import Display
 from racer.game.render.camera import Camera
-from racer.game.render.dust_sparks_and_rain import Particles
-from racer.game.render.skid_and_particle_triggers import WET, WheelEffects
+from racer.game.render.effects_quality import Effects
+from racer.game.render.lighting import Lighting
+from racer.game.render.particles import Particles
+from racer.game.render.skid_and_particle_triggers import WheelEffects
 from racer.game.render.tile_baker import sprite_of
 from racer.game.render.tile_cache import TileCache
 from racer.game.render.vehicle_sprite import VehicleSprite, sprite_for
+from racer.game.render.weather import Weather
 from racer.game.scenery import SceneryItem
+from racer.race.physics_world import CLEARING_HEIGHT_M
 from racer.replay.race_source import Entrant, Pose, RaceSource
 from racer.track.level_schema_and_defaults import LOOSE_PROPS
+from racer.track.surfaces import surfaces
 
 _ORANGE = (255, 120, 30)
 CAR_DETAIL = 1.5
 """Cars are painted this much finer than the ground, since turning them blurs them."""
 CAR_REACH_M = 6.0
+SHOWS_THROUGH = 0.7
+"""The opacity of the followed car under a tree or a gantry."""
 _DETAILS = ((1.25, 16), (1.8, 22), (float("inf"), 28))
 """The ground's pixels in a metre, for viewports up to each size factor."""
 
@@ -32,6 +41,15 @@ class WorldRenderer:
         self._display, self._source = display, source
         self.particles = Particles(display)
         self.wheel_effects = WheelEffects(self.particles)
+        self.effects = Effects()
+        level, surface = source.level, surfaces()[source.level.main_surface]
+        self._weather, daylight = Weather(display, level), DAYLIGHT[level.landscape.time_of_day]
+        self._lighting = Lighting(display, daylight.ambient) if daylight.needs_lamps else None
+        self._soil = (
+            surface.dust
+            if surface.id in ("snow", "ice")
+            else lit((surfaces()["dirt"] if surface.paved else surface).mark, -0.1)
+        )
         self.ghost: tuple[Entrant, Pose] | None = None
         """A recorded car to show that is not in the race."""
         self.extra_cars: list[tuple[Entrant, Pose]] = []
@@ -65,7 +83,7 @@ class WorldRenderer:
         """A car is painted when it is first seen, and again if its looks are changed."""
         sprite = self._sprites.get(car)
         if sprite is None or (sprite.entrant is not entrant and _shape(sprite.entrant) != _shape(entrant)):
-            sprite = sprite_for(self._display, entrant, CAR_DETAIL * self.tiles.pixels_per_m)
+            sprite = sprite_for(self._display, entrant, CAR_DETAIL * self.tiles.pixels_per_m, self._soil)
         sprite.entrant, self._sprites[car] = entrant, sprite
         return sprite
 
@@ -77,36 +95,50 @@ class WorldRenderer:
                     box = camera.box(x - SUN[0] * fall, y - SUN[1] * fall, side, side)
                     self._display.draw(picture, box, camera.degrees(angle))
 
-    def follow(self, poses: Sequence[Pose], time: float, cameras: Sequence[Camera]) -> None:
+    def follow(self, poses: Sequence[Pose], time: float) -> None:
         """Update the skid effects from one sample of the race."""
-        for car, (entrant, pose) in enumerate(zip(self._source.entrants, poses, strict=True)):
-            in_view = any(camera.sees(pose.x, pose.y, CAR_REACH_M) for camera in cameras)
-            self.wheel_effects.follow(car, entrant, pose, self.tiles, time, in_view)
+        self.wheel_effects.follow(self._source.entrants, poses, self.tiles, time)
 
-    def draw(self, camera: Camera) -> None:
-        """Draw the world."""
-        source = self._source
+    def draw(self, camera: Camera, followed: int) -> None:
+        """Draw the world, as the camera of the car `followed` sees it."""
+        source, effects, time = self._source, self.effects, self._source.time
         if _detail(camera) != self.tiles.pixels_per_m:
             self._paint(camera, self.tiles)
         self.tiles.draw(camera)
         self._draw_loose(camera)
+        self.particles.draw_under_cars(camera, time, effects)
         seen = [
             (self._sprite(car, source.entrants[car]), pose)
             for car, pose in enumerate(source.poses)
             if camera.sees(pose.x, pose.y, CAR_REACH_M)
         ]
+        self._draw_cars(camera, seen)
+        self._draw_tall(camera, followed)
+        self._weather.draw(camera, time, effects)
+        if self._lighting:
+            self._lighting.draw(camera, source, followed, self.tiles.tall.lamps(camera), effects)
+            self._lighting.draw_car_lamps(camera, ((sprite.entrant, pose) for sprite, pose in seen))
+        self.particles.draw_over_cars(camera, time, effects)
+
+    def _draw_cars(self, camera: Camera, seen: list[tuple[VehicleSprite, Pose]]) -> None:
         for sprite, pose in seen:
             sprite.draw_shadow(camera, pose)
-        self.particles.draw_under_cars(camera, source.time)
         if self.ghost:
             self._sprite(-1, self.ghost[0]).draw(camera, self.ghost[1]._replace(faded=1.0))
         for number, (entrant, pose) in enumerate(self.extra_cars):
             self._sprite(-2 - number, entrant).draw(camera, pose._replace(faded=1.0))
         for sprite, pose in sorted(seen, key=lambda car: car[1].height):
             sprite.draw(camera, pose)
-        self.particles.draw_over_cars(camera, source.time)
-        if source.level.main_surface == WET:
-            self.particles.draw_rain(camera, source.time)
+
+    def _draw_tall(self, camera: Camera, followed: int) -> None:
+        """The followed car is drawn again, and so shows through whatever passes over it."""
+        source, pose = self._source, self._source.poses[followed]
+        self.tiles.tall.draw(camera, source.time, self.effects)
+        opacity = SHOWS_THROUGH / 2 if pose.faded else SHOWS_THROUGH
+        self._sprite(followed, source.entrants[followed]).draw_body(camera, pose, opacity)
+        for car, other in enumerate(source.poses):
+            if other.height > pose.height + CLEARING_HEIGHT_M and dist(other[:2], pose[:2]) < CAR_REACH_M:
+                self._sprite(car, source.entrants[car]).draw_body(camera, other, SHOWS_THROUGH)
 
 
 def _shape(entrant: Entrant) -> object:

@@ -1,6 +1,7 @@
 """Scenery placement. Only barriers and a level's own trees and rocks are solid."""
 
 from racer.api import Point
+from racer.game.scenery.gantries import Gantry, place_gantries
 from racer.game.scenery.placement import Placement, SceneryItem
 from racer.game.scenery.props import place_props
 from racer.game.scenery.road_markings import mark_level
@@ -8,7 +9,7 @@ from racer.game.scenery.trackside import Trackside
 from racer.game.scenery.vegetation import Vegetation
 from racer.track.level import Level
 
-__all__ = ["Scenery", "SceneryItem"]
+__all__ = ["Gantry", "Scenery", "SceneryItem"]
 
 _MAX_TILES_KEPT = 3000
 _PEOPLE = {"person": 1, "grandstand": 60}
@@ -24,6 +25,7 @@ class Scenery:
         mark_level(placement)
         place_props(placement)
         Trackside(placement).populate()
+        self.gantries = place_gantries(placement)
         self._vegetation = Vegetation(placement)
         self._tiles: dict[tuple[int, int], list[SceneryItem]] = {}
 

@@ -1,5 +1,7 @@
 """Placement of the props that a level's file lists, apart from the loose ones, which move."""
 
+import shapely
+
 from racer.game.art.props.lit_brush import PAPER
 from racer.game.scenery.placement import Placement, SceneryItem
 from racer.track.landscapes import STRUCTURES
@@ -28,6 +30,12 @@ def place_props(placement: Placement) -> None:
                 placement.add_spectator(x + dx, y + dy, prop.heading_deg + 90)
         elif prop.kind in FIXED_PROPS:
             natural = rgb(landscape.rock_color if prop.kind == "rock" else landscape.tree_colors[1])
-            placement.add_item(SceneryItem(x, y, prop.kind, round(1.15 * radius, 1), color or natural))
+            # A tree that can be hit does not lean, so that it is seen just where it is solid.
+            kind = (
+                "solid_tree"
+                if prop.kind == "tree" and shapely.contains_xy(placement.fenced, x, y)
+                else prop.kind
+            )
+            placement.add_item(SceneryItem(x, y, kind, round(1.15 * radius, 1), color or natural))
         elif prop.kind in STRUCTURES:
             placement.add_structure(prop.kind, x, y, prop.heading_deg, color, prop.scale)

@@ -14,7 +14,8 @@ OPPONENTS = 5
 FOLLOWED = 3
 """A car in the middle of the pack."""
 ASIDE = 0.2
-_LOOK = Settings(zoom=115)
+_LOOK = {"zoom": 100, "camera": "north", "shake": False}
+"""In place of the player's settings."""
 
 
 class BackgroundRace:
@@ -31,8 +32,12 @@ class BackgroundRace:
         view = PlayerView(app.display, self._live, FOLLOWED)
         view.camera.aside = ASIDE
         self._split_screen = SplitScreen(app.display, app.settings, app.ground, self._live, [view])
-        self._split_screen.advance(SETTLED_S, _LOOK)
+        self._split_screen.advance(SETTLED_S, self._settings)
         self._races_shown = app.ground.races_shown
+
+    @property
+    def _settings(self) -> Settings:
+        return self._app.settings.model_copy(update=_LOOK)
 
     @property
     def displaced(self) -> bool:
@@ -52,7 +57,7 @@ class BackgroundRace:
             if poses := self._session.sample:
                 self._split_screen.follow(poses, live.race.time)
         live.interpolate(self._clock.blend)
-        self._split_screen.advance(elapsed, _LOOK)
+        self._split_screen.advance(elapsed, self._settings)
 
     def draw(self) -> None:
         """Draw it, with no HUD."""

@@ -101,6 +101,7 @@ class ReplayScreen(Screen):
         playback, time, hud = self.playback, self.playback.time, self.view.hud
         self._unsettled_s = None
         self.split_screen.renderer.tiles.clear_marks()
+        self.split_screen.renderer.wheel_effects.lift()
         self._load_overlays()
         self.split_screen.advance(SETTLED_S, self.app.settings, reading=False)
         last, log = playback.index, playback.replay.channel_logs.get(self.view.car)

@@ -91,6 +91,15 @@ class SettingsPage(Page):
             _slider(app, "Zoom", "zoom", 5, "Further out shows more of the road ahead."),
             _choice(
                 app,
+                "Effects",
+                "effects",
+                {"auto": "Automatic", "high": "High", "medium": "Medium", "low": "Low"},
+                "How much dust, snow, light and foliage is drawn. Automatic draws less on a slow machine.",
+            ),
+            _choice(app, "Shake", "shake", _OFF_ON, "The picture shakes a little on hits and landings."),
+            _choice(app, "Flashes", "flashes", _OFF_ON, "Sparks, and the flash of a hit."),
+            _choice(
+                app,
                 "Pace notes",
                 "pace_notes",
                 _OFF_ON,

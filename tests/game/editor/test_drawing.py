@@ -176,3 +176,9 @@ def test_the_command_needs_a_display_and_a_real_level(monkeypatch):
     monkeypatch.setattr("racer.cli.edit.has_display", lambda: False)
     assert "no display" in refused("edit")
     assert "millpond" in refused("edit", "milpond")
+
+
+def test_the_time_of_day_is_a_row_of_the_level():
+    editor = EditorHarness()
+    editor.row("Time of day", 0.95, section=0)
+    assert editor.data["look"] == {"time_of_day": "dusk"}

@@ -60,20 +60,21 @@ def flowers(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 def snowy_conifer(brush: Brush, r: float, color: Color, random: Random) -> None:
     """A conifer under snow, green only at the tips of its boughs."""
-    lit_brush = LitBrush(brush, random)
-    for tier, share in enumerate((0.96, 0.68, 0.38)):
-        reach = [r * share * random.uniform(0.88, 1.0) * (0.74 if i % 2 else 1) for i in range(20 - 4 * tier)]
-        turn = random.uniform(0, tau)
-        lit_brush.facets(ring(reach, 0, 0, turn), (0, 0), color, 0.24)
-        load = ring(
-            [length * random.uniform(0.66, 0.86) for length in reach],
-            0.04 * r * SUN[0],
-            0.04 * r * SUN[1],
-            turn,
-        )
-        for start, end in zip(load, load[1:] + load[:1], strict=True):
-            sunny = (start[0] + end[0]) * SUN[0] + (start[1] + end[1]) * SUN[1] > -0.3 * r * share
-            lit_brush.shape([start, end, (0, 0)], SNOW if sunny else _SNOW_SHADE)
+    for share in (0.96, 0.68, 0.38):
+        snowy_bough(brush, r * share, color, random)
+
+
+def snowy_bough(brush: Brush, r: float, color: Color, random: Random) -> None:
+    """One tier of such a tree."""
+    lit_brush, turn = LitBrush(brush, random), random.uniform(0, tau)
+    reach = [r * random.uniform(0.88, 1.0) * (0.74 if i % 2 else 1) for i in range(2 * round(5 + 1.8 * r))]
+    lit_brush.facets(ring(reach, 0, 0, turn), (0, 0), color, 0.24)
+    load = ring(
+        [length * random.uniform(0.66, 0.86) for length in reach], 0.05 * r * SUN[0], 0.05 * r * SUN[1], turn
+    )
+    for start, end in zip(load, load[1:] + load[:1], strict=True):
+        sunny = (start[0] + end[0]) * SUN[0] + (start[1] + end[1]) * SUN[1] > -0.3 * r
+        lit_brush.shape([start, end, (0, 0)], SNOW if sunny else _SNOW_SHADE)
 
 
 def capped_rock(brush: Brush, r: float, color: Color, random: Random) -> None:

@@ -104,6 +104,10 @@ def _glow(brush: Brush, r: float, color: Color, random: Random) -> None:
     brush.rect(0, 0.1, PIECE_M - 0.7, 0.2, mix(color, WHITE, 0.7), 0.1)
 
 
+def _beam_shadow(brush: Brush, r: float, color: Color, random: Random) -> None:
+    brush.rect(0, 0, PIECE_M, 1.3, translucent(color, 70))
+
+
 def _chequer(brush: Brush, r: float, color: Color, random: Random) -> None:
     side = r * 0.6
     brush.rect(0, 0, 3 * side, 2 * side, PAPER)
@@ -164,6 +168,8 @@ PROP_PAINTERS = {
     "conifer": PropPainter(nature.conifer, 0.75),
     "laden": PropPainter(nature.snowy_conifer, 0.75),
     "tree": PropPainter(nature.broadleaf, 0.6),
+    "solid_tree": PropPainter(nature.broadleaf, 0.6),
+    "beam_shadow": PropPainter(_beam_shadow, 0.0),
     "bush": PropPainter(nature.broadleaf, 0.35),
     "rock": PropPainter(nature.rock, 0.3),
     "capped_rock": PropPainter(nature.capped_rock, 0.3),

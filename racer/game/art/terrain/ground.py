@@ -7,6 +7,7 @@ import pygame
 
 from racer.game.art.terrain.areas import FLAT_AREAS, paint_area
 from racer.game.art.terrain.land import LandPainter
+from racer.game.art.terrain.relief import ReliefPainter
 from racer.game.art.terrain.road import RoadPainter
 from racer.game.art.terrain.tile_buffer import INNER, TILE_M, TileBuffer, color_array, toward_sun
 from racer.track.level import Level
@@ -32,6 +33,7 @@ class GroundPainter:
         self._level = level
         self._buffer = TileBuffer(pixels_per_m)
         self._land = LandPainter(level, self._buffer)
+        self._relief = ReliefPainter(level, self._buffer)
         self._road = RoadPainter(level, self._buffer) if level.route else None
 
     def paint(self, column: int, row: int) -> Generator[None, None, pygame.Surface]:
@@ -60,9 +62,11 @@ class GroundPainter:
         yield
         self._land.crags(areas)
         yield
-        light, grain = self._light(), 0.016 * buffer.grain
-        for channel, strength in zip(buffer.image, _SUNLIGHT, strict=True):
-            channel *= buffer.upsample(1 + strength * light) + grain
+        detail = 0.016 * buffer.grain + self._relief.terraces()
+        yield
+        light = self._light()
+        for channel, strength, tint in zip(buffer.image, _SUNLIGHT, self._relief.tint(), strict=True):
+            channel *= buffer.upsample(1 + strength * light + tint) + strength * detail
         for area, inside in seen:
             if area.kind in FLAT_AREAS:
                 yield

@@ -13,7 +13,7 @@ from racer.game.editor.model.level_data import POINTS, as_table, get, is_closed,
 from racer.game.editor.model.tools_and_editor_state import EditorState
 from racer.game.editor.panels import rows
 from racer.game.ui.menu import MenuItem
-from racer.track.landscapes import STRUCTURES, BarrierKind, landscapes
+from racer.track.landscapes import STRUCTURES, BarrierKind, TimeOfDay, landscapes
 from racer.track.level_schema_and_defaults import (
     LOOSE_PROPS,
     PROP_KINDS,
@@ -27,6 +27,8 @@ from racer.track.level_schema_and_defaults import (
 from racer.track.surfaces import surfaces
 
 BARRIER_KINDS: tuple[str, ...] = get_args(get_args(BarrierKind)[0])
+TIMES_OF_DAY: tuple[str, ...] = get_args(get_args(TimeOfDay)[0])
+_IN_A_RACE = "Seen when you drive. It leaves the grip alone."
 WIDTHS, TURNS = (3, 30), (-180, 180)
 MAX_NAME_LENGTH = 60
 
@@ -74,12 +76,19 @@ class Properties:
         """The rows of the level as a whole."""
         state = self._state
         file, route = state.geometry.file, state.geometry.route
-        fence = file.barrier or state.geometry.landscape.barrier
+        landscape = file.look.over(landscapes()[file.landscape])
+        fence = file.barrier or landscape.barrier
         items = [
             rows.text("Name", file.name, MAX_NAME_LENGTH, self._setter("name"), "Click to type another."),
             self._choice("Landscape", file.landscape, list(landscapes()), ("landscape",)),
             self._choice(
                 "Fence", fence, BARRIER_KINDS, ("barrier",), "What lines the road. Only looks differ."
+            ),
+            self._choice(
+                "Time of day", landscape.time_of_day, TIMES_OF_DAY, ("look", "time_of_day"), _IN_A_RACE
+            ),
+            rows.number(
+                "Snowfall", landscape.snowfall, "", (0, 1), 0.1, self._setter("look", "snowfall"), _IN_A_RACE
             ),
         ]
         if "route" not in state.draft.data:

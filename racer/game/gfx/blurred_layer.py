@@ -1,0 +1,38 @@
+"""A small image that is enlarged smoothly over a view, such as its dust or its light."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pygame
+from pygame.typing import ColorLike
+
+BAND_ROWS = 12
+
+
+@dataclass(frozen=True)
+class BlurredLayer:
+    """An image that is mostly `background`, shown `zoom` times as large.
+
+    Its last row and column are only blended toward, so it needs one of each to spare.
+    """
+
+    image: pygame.Surface
+    zoom: int
+    background: ColorLike
+
+    @cached_property
+    def bands(self) -> list[tuple[pygame.Rect, pygame.Surface]]:
+        """For each band of rows, the place of the part that is not background, and that part enlarged."""
+        image, zoom, bands = self.image, self.zoom, []
+        used = image.map_rgb(self.background) % 2**32 != pygame.surfarray.pixels2d(image).T
+        for row in range(0, image.height - 1, BAND_ROWS):
+            rows = min(BAND_ROWS, image.height - 1 - row)
+            columns = np.flatnonzero(used[row : row + rows + 1].any(axis=0))
+            first = last = 0
+            if len(columns):
+                first, last = max(0, int(columns[0]) - 1), min(image.width - 1, int(columns[-1]) + 1)
+            box = pygame.Rect(first * zoom, row * zoom, (last - first) * zoom, rows * zoom)
+            part = image.subsurface((first, row, last - first + 1, rows + 1))
+            bands.append((box, pygame.transform.smoothscale(part, box.size)))
+        return bands

@@ -1,0 +1,110 @@
+"""Dusk and night: the picture is multiplied by a small map of the light that falls on it."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from math import cos, sin
+
+import numpy as np
+import pygame
+
+from racer.api import Color, Point, clamp
+from racer.game.art import particle_images
+from racer.game.art.particle_images import BEAM_BEHIND_M, BEAM_M
+from racer.game.art.props.tall import Lamp
+from racer.game.gfx.blurred_layer import BlurredLayer
+from racer.game.gfx.display import Display
+from racer.game.render.camera import Camera
+from racer.game.render.effects_quality import Effects
+from racer.game.render.layer_reuse import LayerReuse
+from racer.game.render.sprite import BlurredSprite, Sprite, draw_batch
+from racer.replay.race_source import Entrant, Pose, RaceSource
+
+MAP_SHRINK = 6.0
+"""Pixels of a 1280x720 view across one of the light map."""
+_OWN_BEAM, _RIVAL_BEAM = (255, 246, 214), (232, 212, 180)
+_HEADLAMP, _TAIL_LAMP = (255, 240, 190), (255, 36, 24)
+_BEAM_PIXELS_PER_M = 3.5
+
+
+class Lighting:
+    """Darkens a drawn view, but for the light of the cars' headlights and the level's lamps.
+
+    Where lights overlap the brightest counts, so a pack of cars does not turn the night into day.
+    """
+
+    def __init__(self, display: Display, ambient: Color) -> None:
+        self._display, self._ambient = display, ambient
+        self._own_beam, self._rival_beam = (
+            particle_images.headlight_beam(ambient, color, _BEAM_PIXELS_PER_M)
+            for color in (_OWN_BEAM, _RIVAL_BEAM)
+        )
+        self._beams: dict[tuple[int, bool], Sprite] = {}
+        self._maps = LayerReuse()
+        self._pools: dict[Lamp, Sprite] = {}
+        self._head, self._tail = (
+            Sprite(display, particle_images.glow(c), 1) for c in (_HEADLAMP, _TAIL_LAMP)
+        )
+
+    def draw(
+        self,
+        camera: Camera,
+        source: RaceSource,
+        followed: int,
+        lamps: Iterable[tuple[Point, Lamp]],
+        effects: Effects,
+    ) -> None:
+        """Light the view."""
+        make = partial(self._light_map, camera, source.poses, followed, lamps, effects)
+        self._display.multiply(self._maps.layer(camera, source.time, make)[0])
+
+    def _light_map(
+        self,
+        camera: Camera,
+        poses: Sequence[Pose],
+        followed: int,
+        lamps: Iterable[tuple[Point, Lamp]],
+        effects: Effects,
+    ) -> BlurredLayer:
+        shrink = max(2, round(MAP_SHRINK * camera.size_factor))
+        light = pygame.Surface((camera.width // shrink + 2, camera.height // shrink + 2), depth=32)
+        light.fill(self._ambient)
+
+        def add(sprite: Sprite, x: float, y: float, degrees: float) -> None:
+            image, (x, y) = sprite.copy(camera.scale / shrink, degrees), camera.project(x, y)
+            corner = round(x / shrink - image.width / 2 + 0.5), round(y / shrink - image.height / 2 + 0.5)
+            light.blit(image, corner, special_flags=pygame.BLEND_RGB_MAX)
+
+        for (x, y), lamp in lamps:
+            if camera.sees(x, y, lamp.radius_m):
+                add(self._pool(lamp), x, y, 0.0)
+        ahead = BEAM_M[0] / 2 - BEAM_BEHIND_M
+        for car, pose in enumerate(poses):
+            x, y = pose.x + ahead * cos(pose.heading), pose.y + ahead * sin(pose.heading)
+            if car == followed or (camera.sees(x, y, BEAM_M[0] / 2) and not effects.low):
+                add(self._beam(car, car == followed), x, y, camera.degrees(pose.heading))
+        return BlurredLayer(light, shrink, self._ambient)
+
+    def _beam(self, car: int, own: bool) -> Sprite:
+        if (car, own) not in self._beams:
+            image, step = (self._own_beam, 1.0) if own else (self._rival_beam, 2.0)
+            self._beams[car, own] = BlurredSprite(self._display, image, _BEAM_PIXELS_PER_M, step)
+        return self._beams[car, own]
+
+    def _pool(self, lamp: Lamp) -> Sprite:
+        if lamp not in self._pools:
+            image = particle_images.light_pool(self._ambient, lamp.color)
+            self._pools[lamp] = BlurredSprite(self._display, image, image.width / 2 / lamp.radius_m)
+        return self._pools[lamp]
+
+    def draw_car_lamps(self, camera: Camera, cars: Iterable[tuple[Entrant, Pose]]) -> None:
+        """Draw the glow of the cars' own lamps, which the dark does not dim."""
+        sprites, glows = [], []
+        for entrant, pose in cars:
+            c, s, body = cos(pose.heading), sin(pose.heading), entrant.body
+            for sprite, end, width_m in ((self._head, 1, 1.5), (self._tail, -1, 1.2 + clamp(2 * pose.brake))):
+                ahead = entrant.center_x + end * 0.47 * body.length_m
+                for left in (-0.3 * body.width_m, 0.3 * body.width_m):
+                    sprites.append(sprite)
+                    glows.append((pose.x + ahead * c - left * s, pose.y + ahead * s + left * c, width_m))
+        x, y, widths_m = np.array(glows).reshape(-1, 3).T
+        draw_batch(self._display, sprites, camera.project_all(x, y), widths_m * camera.scale)

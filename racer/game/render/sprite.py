@@ -1,0 +1,127 @@
+"""Images that are drawn scaled, turned and faded.
+
+With no GPU, pygame makes a copy at the size and angle that is wanted, and the copy is kept for later frames.
+That is several times quicker than SDL's software renderer.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from math import exp, log
+
+import numpy as np
+import pygame
+
+from racer.api import Point
+from racer.game.gfx.blurred_layer import BlurredLayer
+from racer.game.gfx.display import Display, Picture
+from racer.track.spline import Floats
+
+SIZE_STEP = 0.025
+"""Copies differ in size by this share."""
+COPIES_KEPT = 4
+"""Of a sprite that is turned: one for each view, or each wheel."""
+BATCH_COPIES_KEPT = 2000
+ALPHA_STEP = 8
+BLURRED_ROWS = 100
+"""Soft sprites are blended as if the view were this many pixels high."""
+
+
+class Sprite:
+    """An image with `pixels_per_m`. With no GPU, its angle is a multiple of `degrees_step`."""
+
+    def __init__(
+        self, display: Display, image: pygame.Surface, pixels_per_m: float, degrees_step: float = 1.0
+    ) -> None:
+        self._display, self.image, self.pixels_per_m, self._step = display, image, pixels_per_m, degrees_step
+        self._copies: dict[tuple[int, int], pygame.Surface] = {}
+
+    @cached_property
+    def picture(self) -> Picture:
+        """Its texture."""
+        return self._display.picture(self.image)
+
+    @cached_property
+    def premultiplied(self) -> pygame.Surface:
+        """Its image, with each colour multiplied by its opacity."""
+        return self.image.premul_alpha()
+
+    def draw(self, at: Point, scale: float, degrees: float = 0.0, alpha: int = 255) -> None:
+        """Draw it about a pixel, with `scale` pixels in a metre, turned clockwise."""
+        (x, y), zoom = at, scale / self.pixels_per_m
+        if self._display.software:
+            copy = self.copy(scale, degrees)
+            copy.set_alpha(alpha)
+            self._display.blit_images([(copy, (round(x - copy.width / 2), round(y - copy.height / 2)))])
+        else:
+            width, height = zoom * self.image.width, zoom * self.image.height
+            self._display.draw(self.picture, (x - width / 2, y - height / 2, width, height), degrees, alpha)
+
+    def copy(self, scale: float, degrees: float) -> pygame.Surface:
+        """The image at about this scale and angle."""
+        key = size, turn = round(log(scale / self.pixels_per_m) / SIZE_STEP), round(degrees / self._step)
+        copy = self._copies.pop(key, None) or self._transformed(exp(size * SIZE_STEP), -turn * self._step)
+        self._copies[key] = copy
+        if len(self._copies) > COPIES_KEPT:
+            del self._copies[next(iter(self._copies))]
+        return copy
+
+    def _transformed(self, zoom: float, degrees: float) -> pygame.Surface:
+        if degrees:
+            return pygame.transform.rotozoom(self.image, degrees, zoom)
+        return pygame.transform.smoothscale_by(self.image, zoom)
+
+
+class BlurredSprite(Sprite):
+    """A sprite with no sharp edge, such as a shadow, which needs no filtering."""
+
+    def _transformed(self, zoom: float, degrees: float) -> pygame.Surface:
+        return pygame.transform.rotate(pygame.transform.scale_by(self.image, zoom), degrees)
+
+
+def draw_batch(
+    display: Display,
+    sprites: Sequence[Sprite],
+    at: tuple[Floats, Floats],
+    sides: Floats,
+    alphas: Floats | None = None,
+    size_step: float = SIZE_STEP,
+) -> None:
+    """Draw many square sprites, in order and unturned, each about a pixel and `sides` pixels wide."""
+    x, y = at
+    opacities = np.full(len(x), 255.0) if alphas is None else alphas
+    if display.software:
+        display.blit_premultiplied(_copies(sprites, x, y, sides, opacities, size_step))
+        return
+    boxes = np.stack([x - sides / 2, y - sides / 2, sides, sides], axis=1).tolist()
+    for sprite, box, alpha in zip(sprites, boxes, opacities.tolist(), strict=True):
+        display.draw(sprite.picture, box, alpha=round(alpha))
+
+
+def blurred_batch(
+    size: tuple[int, int], sprites: Sequence[Sprite], at: tuple[Floats, Floats], sides: Floats, alphas: Floats
+) -> BlurredLayer:
+    """Large, soft sprites, blended into a small premultiplied layer for a view of this `size`."""
+    (x, y), shrink = at, max(2, round(size[1] / BLURRED_ROWS))
+    image = pygame.Surface([side // shrink + 2 for side in size], pygame.SRCALPHA)
+    image.fblits(
+        _copies(sprites, x / shrink, y / shrink, sides / shrink, alphas, 0.07), pygame.BLEND_PREMULTIPLIED
+    )
+    return BlurredLayer(image, shrink, (0, 0, 0, 0))
+
+
+def _copies(
+    sprites: Sequence[Sprite], x: Floats, y: Floats, sides: Floats, alphas: Floats, size_step: float
+) -> Iterator[tuple[pygame.Surface, Sequence[int]]]:
+    """Each sprite's premultiplied image at about its size and opacity, and its corner."""
+    whole = np.rint(np.exp(np.rint(np.log(sides) / size_step) * size_step)).clip(1).astype(int)
+    levels = (np.rint(alphas / ALPHA_STEP) * ALPHA_STEP).clip(0, 255).astype(int)
+    corners = np.rint([x - whole / 2, y - whole / 2]).astype(int).T.tolist()
+    return zip(map(_resized, sprites, whole.tolist(), levels.tolist()), corners, strict=True)
+
+
+@lru_cache(maxsize=BATCH_COPIES_KEPT)
+def _resized(sprite: Sprite, side: int, alpha: int) -> pygame.Surface:
+    copy = pygame.transform.smoothscale(sprite.premultiplied, (side, side))
+    if alpha < 255:
+        copy.fill((alpha,) * 4, special_flags=pygame.BLEND_RGBA_MULT)
+    return copy

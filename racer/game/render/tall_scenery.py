@@ -1,0 +1,178 @@
+"""Trees and buildings, which lean away from the middle of the view and pass over the cars."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from math import cos, dist, floor, radians, sin
+from operator import itemgetter
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pygame
+
+from racer.api import Color, Point
+from racer.game.art.brush import SUN, lit
+from racer.game.art.props.lit_brush import GLASS
+from racer.game.art.props.tall import GANTRY_LIGHT, LAMPS, TREES, Lamp, Walls
+from racer.game.art.terrain.ground import TILE_M
+from racer.game.art.time_of_day import Daylight
+from racer.game.gfx.display import Display
+from racer.game.render.camera import Camera
+from racer.game.render.effects_quality import Effects
+from racer.game.render.gantry_drawing import draw_gantry
+from racer.game.render.sprite import Sprite, draw_batch
+from racer.game.render.tall_sprites import SLICE_MARGIN, sprite_key, tree_slices, wall_faces, walls_of
+from racer.game.render.tile_baker import sprite_of
+from racer.game.scenery import Gantry, Scenery, SceneryItem
+from racer.track.spline import Floats
+
+REACH_M = 14.0
+"""What stands this far outside the view may show in it."""
+WINDOW_PITCH_M = 2.3
+TREE_SIZE_STEP = 0.04
+_LIT_WINDOW = (255, 236, 130)
+
+
+@dataclass(frozen=True)
+class _Building:
+    roof: Sprite
+    walls: Walls
+    faces: list[tuple[Point, Point, Color]]
+    """Each wall's ends, from the building's middle, and its colour."""
+
+
+@dataclass(frozen=True)
+class _Standing:
+    """What stands on some tiles."""
+
+    slices: Floats
+    """A row for each slice of a tree: x, y, height, width, and 1 if it is essential."""
+    sprites: list[Sprite]
+    """For each slice."""
+    buildings: list[SceneryItem]
+    gantries: list[Gantry]
+    lamps: list[tuple[Point, Lamp]]
+
+
+class TallScenery:
+    """Draws what `TileBaker` leaves off the tiles."""
+
+    def __init__(self, display: Display, scenery: Scenery, pixels_per_m: int, daylight: Daylight) -> None:
+        self._display, self._scenery, self._pixels_per_m = display, scenery, pixels_per_m
+        self._window, self._haze = _LIT_WINDOW if daylight.needs_lamps else GLASS, daylight.haze
+        self._on = lru_cache(maxsize=600)(self._gather)
+        self._tree = lru_cache(maxsize=200)(self._make_tree)
+        self._building = lru_cache(maxsize=120)(self._make_building)
+        self._board = lru_cache(maxsize=20)(self._make_sprite)
+        self._views: WeakKeyDictionary[Camera, tuple[list[int], _Standing]] = WeakKeyDictionary()
+
+    def _make_sprite(self, key: SceneryItem) -> Sprite:
+        """Its empty margins are cut off, evenly, since they would be blended in every frame."""
+        image = sprite_of(key, self._pixels_per_m, False)
+        used = image.get_bounding_rect()
+        x, y = min(used.left, image.width - used.right), min(used.top, image.height - used.bottom)
+        cropped = image.subsurface(image.get_rect().inflate(-2 * max(0, x - 2), -2 * max(0, y - 2)))
+        return Sprite(self._display, cropped.copy(), self._pixels_per_m, 0.5)
+
+    def _make_tree(self, key: SceneryItem) -> list[Sprite]:
+        images = [image.copy() for image in tree_slices(key, self._pixels_per_m)]
+        for image in images:
+            image.fill(self._haze, special_flags=pygame.BLEND_RGB_ADD)
+        return [Sprite(self._display, image, self._pixels_per_m) for image in images]
+
+    def _make_building(self, key: SceneryItem) -> _Building:
+        roof, walls = self._make_sprite(key), walls_of(key)
+        assert walls
+        faces = []
+        for start, end, above in () if walls.floats else wall_faces(roof.image, self._pixels_per_m):
+            sunny = ((end[1] - start[1]) * SUN[0] + (start[0] - end[0]) * SUN[1]) / dist(start, end)
+            faces.append(
+                (start, end, lit(walls.color or above, 0.17 * sunny - (0.17 if walls.color else 0.3)))
+            )
+        return _Building(roof, walls, faces)
+
+    def _gather(self, column: int, row: int) -> _Standing:
+        slices, sprites, buildings = [], [], []
+        gantries = self._scenery.gantries.get((column, row), [])
+        lamps = [(gantry.middle, GANTRY_LIGHT) for gantry in gantries]
+        for item in self._scenery.on(column, row):
+            if tree := TREES.get(item.kind):
+                x, y, r = item.x, item.y, item.radius
+                slices += [(x, y, r * s.height, 2 * SLICE_MARGIN * r * s.radius, s.essential) for s in tree]
+                sprites += self._tree(sprite_key(item))
+            elif walls_of(item):
+                buildings.append(item)
+            if lamp := LAMPS.get(item.kind.partition(" ")[0]):
+                turn = radians(item.degrees)
+                lamps.append(((item.x - lamp.ahead_m * sin(turn), item.y + lamp.ahead_m * cos(turn)), lamp))
+        return _Standing(np.array(slices).reshape(-1, 5), sprites, buildings, gantries, lamps)
+
+    def _near(self, camera: Camera) -> _Standing:
+        """All that may show in a view, with the slices from the lowest up."""
+        bounds = west, south, east, north = [floor(side / TILE_M) for side in camera.bounds(REACH_M)]
+        if camera not in self._views or self._views[camera][0] != bounds:
+            tiles = [
+                self._on(column, row) for column in range(west, east + 1) for row in range(south, north + 1)
+            ]
+            slices, sprites = np.concatenate([t.slices for t in tiles]), [s for t in tiles for s in t.sprites]
+            order = np.argsort(slices[:, 2], kind="stable")
+            self._views[camera] = (
+                bounds,
+                _Standing(
+                    slices[order],
+                    [sprites[index] for index in order.tolist()],
+                    [each for tile in tiles for each in tile.buildings],
+                    [each for tile in tiles for each in tile.gantries],
+                    [each for tile in tiles for each in tile.lamps],
+                ),
+            )
+        return self._views[camera][1]
+
+    def lamps(self, camera: Camera) -> list[tuple[Point, Lamp]]:
+        """The lamps in and around a view, each with the middle of its light."""
+        return self._near(camera).lamps
+
+    def draw(self, camera: Camera, time: float, effects: Effects) -> None:
+        """Draw all that is in view."""
+        near, eye = self._near(camera), camera.eye
+        seen = [item for item in near.buildings if camera.sees(item.x, item.y, 1.3 * item.radius)]
+        # Each leans over those that are further from the eye.
+        for item in sorted(seen, key=lambda item: -dist(eye, camera.project(item.x, item.y))):
+            self._draw_building(camera, item, effects)
+        east, north, heights, widths, essential = near.slices.T
+        growth = camera.growth(heights)
+        x, y = camera.lifted(*camera.project_all(east, north), growth)
+        sides = widths * camera.scale * growth
+        shown = np.flatnonzero(camera.shows(x, y, sides / 2) & (essential >= effects.low))
+        sprites = [near.sprites[index] for index in shown.tolist()]
+        draw_batch(self._display, sprites, (x[shown], y[shown]), sides[shown], size_step=TREE_SIZE_STEP)
+        for gantry in near.gantries:
+            if camera.sees(*gantry.middle, dist(gantry.left, gantry.right) / 2):
+                draw_gantry(self._display, camera, gantry, gantry.board and self._board(gantry.board), time)
+
+    def _draw_building(self, camera: Camera, item: SceneryItem, effects: Effects) -> None:
+        building = self._building(sprite_key(item))
+        roof_at = camera.project_above(item.x, item.y, building.walls.height_m)
+        growth = camera.growth(building.walls.height_m)
+        self._display.fill_opaque(self._wall_panels(camera, item, building, growth, not effects.low))
+        building.roof.draw(roof_at, camera.scale * growth, camera.degrees(0.0))
+
+    def _wall_panels(
+        self, camera: Camera, item: SceneryItem, building: _Building, growth: float, windows: bool
+    ) -> Iterator[tuple[list[Point], Color]]:
+        """The walls that face the eye, the furthest first, and their windows. Pixels are complex numbers."""
+        eye, facing = complex(*camera.eye), []
+        origin = complex(*camera.project(item.x, item.y)) - eye
+        east = complex(*camera.project(item.x + 1, item.y)) - eye - origin
+        for (x0, y0), (x1, y1), color in building.faces:
+            left, right = origin + east * complex(x0, -y0), origin + east * complex(x1, -y1)
+            if (left.conjugate() * right).imag > 0:
+                facing.append((-abs(left + right), left, right - left, color))
+        for _, left, along, color in sorted(facing, key=itemgetter(0)):
+            count = int(abs(along) / camera.scale / WINDOW_PITCH_M) * (building.walls.windows and windows)
+            panes = (((i + 0.28) / count, (i + 0.72) / count, 0.3, 0.72, self._window) for i in range(count))
+            for first, last, low, high, paint in ((0.0, 1.0, 0.0, 1.0, color), *panes):
+                a, b = left + first * along, left + last * along
+                foot, head = 1 + low * (growth - 1), 1 + high * (growth - 1)
+                corners = (eye + a * foot, eye + b * foot, eye + b * head, eye + a * head)
+                yield [(corner.real, corner.imag) for corner in corners], paint

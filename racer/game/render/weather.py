@@ -1,0 +1,65 @@
+"""Rain and falling snow. They depend only on the time, so a replay or a rewind shows the same."""
+
+import numpy as np
+
+from racer.game.art.particle_images import snowflake
+from racer.game.gfx.display import Display
+from racer.game.render.camera import Camera
+from racer.game.render.effects_quality import Effects
+from racer.game.render.particles import WIND
+from racer.game.render.skid_and_particle_triggers import WET
+from racer.game.render.sprite import Sprite, draw_batch
+from racer.track.level import Level
+
+RAINDROPS, RAIN_FALL_S = 70, 0.22
+MAX_FLAKES, SNOW_SQUARE_M = 3400, 130.0
+"""The heaviest snowfall has this many flakes over a square of this side, and the squares repeat."""
+SNOW_HEIGHT_M, SNOW_FALL_S, FLAKE_M = 26.0, 7.0, 0.36
+GUST = 3.5
+"""Snow drifts this many times as fast as dust, which is near the ground."""
+_RAIN = (214, 230, 246)
+
+
+class Weather:
+    """A level's rain, if its road is wet, and its snowfall."""
+
+    def __init__(self, display: Display, level: Level) -> None:
+        self._display, self._rains = display, level.main_surface == WET
+        self._flakes = np.random.default_rng(0).random((3, round(MAX_FLAKES * level.landscape.snowfall)))
+        self._flake = Sprite(display, snowflake(), 1)
+
+    def draw(self, camera: Camera, time: float, effects: Effects) -> None:
+        """Draw whatever is falling."""
+        if self._rains:
+            self._draw_rain(camera, time, round(RAINDROPS * effects.share))
+        if self._flakes.size:
+            self._draw_snow(camera, time, round(self._flakes.shape[1] * effects.share))
+
+    def _draw_rain(self, camera: Camera, time: float, drops: int) -> None:
+        """Streaks that each fall for a moment and then start elsewhere."""
+        for drop in range(drops):
+            fall, age = divmod(time / RAIN_FALL_S + drop / drops, 1.0)
+            # Irrational steps scatter the drops evenly, with no pattern to see.
+            number = fall * drops + drop
+            x, y = camera.width * (number * 0.7548777 % 1), camera.height * (number * 0.5698403 % 1)
+            dx, dy = -8 * camera.size_factor, 23 * camera.size_factor
+            x, y = x + 3 * age * dx, y + 3 * (age - 0.5) * dy
+            self._display.fill_convex([(x, y), (x + dx, y + dy), (x + dx + 2, y + dy)], _RAIN, 120)
+
+    def _draw_snow(self, camera: Camera, time: float, count: int) -> None:
+        """Flakes hang over the world, so the higher ones are larger, and rush past faster than the ground."""
+        east, north, phase = self._flakes[:, :count]
+        offsets = []
+        for start, wind, middle in ((east, WIND[0], camera.x), (north, WIND[1], camera.y)):
+            squares = start + (GUST * wind * time * (0.6 + 0.8 * phase) - middle) / SNOW_SQUARE_M
+            offsets.append(SNOW_SQUARE_M * (squares - np.rint(squares)))
+        x, y = camera.project_all(camera.x + offsets[0], camera.y + offsets[1])
+        near = camera.shows(x, y, 4.0)
+        left = (97 * phase[near] - time / SNOW_FALL_S) % 1
+        growth = camera.growth(SNOW_HEIGHT_M * left)
+        x, y = camera.lifted(x[near] + 0.4 * camera.scale * np.sin(40 * left), y[near], growth)
+        seen = camera.shows(x, y, 4.0)
+        alphas = 250 * (8 * np.minimum(left, 1 - left)).clip(0, 1).round(1)
+        sides = (FLAKE_M * camera.scale * growth**1.6).clip(3)
+        flakes = [self._flake] * int(seen.sum())
+        draw_batch(self._display, flakes, (x[seen], y[seen]), sides[seen], alphas[seen])
