@@ -10,7 +10,7 @@ import pygame
 from racer.api import Color
 from racer.track.spline import Floats, smoothstep
 
-MAX_CRUSH_M = 0.3
+MAX_CRUSH_M = 0.34
 """How far the worst dent pushes the body in."""
 MAX_COVER = 0.72
 """The thickest dirt still lets the livery show."""
@@ -52,8 +52,9 @@ def worn(
         # It gathers on the tail and the flanks first, in streaks along the car.
         exposure = 0.5 * (body.right - x) / body.width + 0.9 * np.abs(y - body.centery) / body.height
         speckle = 0.5 * _blotches(size, (12, 18)) + 0.3 * _blotches(size, (44, 24))
-        cover = MAX_COVER * smoothstep(0.0, 0.5, exposure + speckle + 0.75 * dirt - 1.5)
-        colors += (soil - colors) * cover[..., None]
+        cover = MAX_COVER * smoothstep(0.0, 0.5, exposure + speckle + 0.85 * dirt**0.7 - 1.35)
+        # The dark outline and the glass stay dark, so the car still stands out from ground of that colour.
+        colors += (soil - colors) * (cover * smoothstep(20, 110, colors.max(axis=2)))[..., None]
     copy = image.copy()
     pygame.surfarray.pixels3d(copy)[:] = colors
     pygame.surfarray.pixels_alpha(copy)[:] = alpha

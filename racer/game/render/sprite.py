@@ -22,7 +22,7 @@ COPIES_KEPT = 4
 """Of a sprite that is turned: one for each view, or each wheel."""
 BATCH_COPIES_KEPT = 2000
 ALPHA_STEP = 8
-BLURRED_ROWS = 100
+BLURRED_ROWS = 140
 """Soft sprites are blended as if the view were this many pixels high."""
 
 

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Sequence
 from math import dist
 
+from racer.api import Color
 from racer.game.art.brush import SUN, lit
 from racer.game.art.time_of_day import DAYLIGHT
 from racer.game.gfx.display import Display
@@ -20,7 +21,7 @@ from racer.game.scenery import SceneryItem
 from racer.race.physics_world import CLEARING_HEIGHT_M
 from racer.replay.race_source import Entrant, Pose, RaceSource
 from racer.track.level_schema_and_defaults import LOOSE_PROPS
-from racer.track.surfaces import surfaces
+from racer.track.surfaces import Surface, surfaces
 
 _ORANGE = (255, 120, 30)
 CAR_DETAIL = 1.5
@@ -45,11 +46,7 @@ class WorldRenderer:
         level, surface = source.level, surfaces()[source.level.main_surface]
         self._weather, daylight = Weather(display, level), DAYLIGHT[level.landscape.time_of_day]
         self._lighting = Lighting(display, daylight.ambient) if daylight.needs_lamps else None
-        self._soil = (
-            surface.dust
-            if surface.id in ("snow", "ice")
-            else lit((surfaces()["dirt"] if surface.paved else surface).mark, -0.1)
-        )
+        self._soil = _soil_of(surface)
         self.ghost: tuple[Entrant, Pose] | None = None
         """A recorded car to show that is not in the race."""
         self.extra_cars: list[tuple[Entrant, Pose]] = []
@@ -131,7 +128,7 @@ class WorldRenderer:
             sprite.draw(camera, pose)
 
     def _draw_tall(self, camera: Camera, followed: int) -> None:
-        """The followed car is drawn again, and so shows through whatever passes over it."""
+        """The followed car is drawn again, to show through what passes over it, but for a car in the air."""
         source, pose = self._source, self._source.poses[followed]
         self.tiles.tall.draw(camera, source.time, self.effects)
         opacity = SHOWS_THROUGH / 2 if pose.faded else SHOWS_THROUGH
@@ -139,6 +136,13 @@ class WorldRenderer:
         for car, other in enumerate(source.poses):
             if other.height > pose.height + CLEARING_HEIGHT_M and dist(other[:2], pose[:2]) < CAR_REACH_M:
                 self._sprite(car, source.entrants[car]).draw_body(camera, other, SHOWS_THROUGH)
+
+
+def _soil_of(surface: Surface) -> Color:
+    """The colour of the dirt on a car, on a level whose road is mostly of this surface."""
+    if surface.id in ("snow", "ice"):
+        return surface.dust
+    return lit((surfaces()["dirt"] if surface.paved else surface).mark, -0.1)
 
 
 def _shape(entrant: Entrant) -> object:

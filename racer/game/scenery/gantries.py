@@ -22,6 +22,8 @@ GAP_M = 115.0
 MAX_SPAN_M = 42.0
 MIN_RADIUS_M = 60.0
 """None stands in a tighter bend, where it could hide the way."""
+RAMP_ROOM_M = 70.0
+"""Nor this near a ramp, where a car could fly through it."""
 _BEYOND_BARRIER_M = 2.1
 
 
@@ -46,6 +48,7 @@ def place_gantries(placement: Placement) -> dict[tuple[int, int], list[Gantry]]:
         return {}
     road, beyond = level.route.road, level.file.route.verge_m + _BEYOND_BARRIER_M
     lines = [0.0] if road.closed else [0.0, road.length]
+    ramps = [(shape.x, shape.y) for shape in level.height_shapes if shape.patch.shape == "ramp"]
     for number, s in enumerate([*lines, *np.arange(GAP_M, road.length - GAP_M / 2, GAP_M).tolist()]):
         index = road.index_at(s)
         left, right = (
@@ -55,6 +58,7 @@ def place_gantries(placement: Placement) -> dict[tuple[int, int], list[Gantry]]:
             dist(left, right) > MAX_SPAN_M
             or any(shapely.contains_xy(placement.fenced, *leg) for leg in (left, right))
             or (s not in lines and abs(road.curvature[index]) * MIN_RADIUS_M > 1)
+            or (s not in lines and any(dist(ramp, left) < RAMP_ROOM_M for ramp in ramps))
         ):
             continue
         turn = round(upright(degrees(atan2(right[1] - left[1], right[0] - left[0])))) % 360

@@ -84,7 +84,7 @@ _PLASTER, _TIMBER, _STONE = (238, 226, 200), (150, 100, 62), (206, 196, 176)
 WALLS = {
     "chalet": Walls(4.2, _PLASTER, True),
     "cabin": Walls(3.4, _TIMBER, True),
-    "barn": Walls(4.4, (166, 72, 56)),
+    "barn": Walls(4.4, (196, 170, 128)),
     "hut": Walls(2.6, _TIMBER, True),
     "chapel": Walls(6.0, _PLASTER, True),
     "cloister": Walls(5.0, _STONE, True),
