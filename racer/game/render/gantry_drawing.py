@@ -52,5 +52,12 @@ def draw_gantry(display: Display, camera: Camera, gantry: Gantry, board: Sprite 
     count = round(span_m / PANEL_M / 2) * 2 + 1
     stripes = [(span_m * panel / count, span_m * (panel + 1) / count, PAPER) for panel in range(1, count, 2)]
     for start, end, color in [(0.0, span_m, gantry.color), *stripes]:
-        fill(color, (start, -half, top), (end, -half, top), (end, half, top), (start, half, top), smooth=True)
+        fill(
+            color,
+            (start, -half, top),
+            (end, -half, top),
+            (end, half, top),
+            (start, half, top),
+            smooth=color == gantry.color,
+        )
     board.draw(pixel(span_m / 2, 0, top), camera.scale * camera.growth(top), camera.degrees(0.0))

@@ -107,4 +107,4 @@ class Lighting:
                     sprites.append(sprite)
                     glows.append((pose.x + ahead * c - left * s, pose.y + ahead * s + left * c, width_m))
         x, y, widths_m = np.array(glows).reshape(-1, 3).T
-        draw_batch(self._display, sprites, camera.project_all(x, y), widths_m * camera.scale)
+        draw_batch(self._display, sprites, camera.project_all(x, y), widths_m * camera.scale, size_step=0.12)

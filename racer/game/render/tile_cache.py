@@ -28,7 +28,7 @@ from racer.game.render.tile_baker import (
 from racer.track.level import Level
 
 MAX_PIXELS_KEPT = 14_000_000
-AHEAD_M, AHEAD_S = 8.0, 0.7
+AHEAD_M, AHEAD_S = 3.5, 0.65
 """Tiles this near the view, or that it will reach this soon, are baked before they are needed."""
 BAKING_S, MIN_BAKING_S, BAKED_BY_S = 0.003, 0.0005, 0.006
 """The maximum and minimum time that a frame spends baking ahead, and how far into the frame it stops."""

@@ -27,6 +27,7 @@ _ORANGE = (255, 120, 30)
 CAR_DETAIL = 1.5
 """Cars are painted this much finer than the ground, since turning them blurs them."""
 CAR_REACH_M = 6.0
+MIN_FLIGHT_M = 0.15
 SHOWS_THROUGH = 0.7
 """The opacity of the followed car under a tree or a gantry."""
 _DETAILS = ((1.25, 16), (1.8, 22), (float("inf"), 28))
@@ -46,6 +47,7 @@ class WorldRenderer:
         level, surface = source.level, surfaces()[source.level.main_surface]
         self._weather, daylight = Weather(display, level), DAYLIGHT[level.landscape.time_of_day]
         self._lighting = Lighting(display, daylight.ambient) if daylight.needs_lamps else None
+        self._sunlit = level.landscape.time_of_day != "night"
         self._soil = _soil_of(surface)
         self.ghost: tuple[Entrant, Pose] | None = None
         """A recorded car to show that is not in the race."""
@@ -119,7 +121,9 @@ class WorldRenderer:
 
     def _draw_cars(self, camera: Camera, seen: list[tuple[VehicleSprite, Pose]]) -> None:
         for sprite, pose in seen:
-            sprite.draw_shadow(camera, pose)
+            # At night there is no sun, but a shadow still shows how high a car is flying.
+            if self._sunlit or pose.height > MIN_FLIGHT_M:
+                sprite.draw_shadow(camera, pose)
         if self.ghost:
             self._sprite(-1, self.ghost[0]).draw(camera, self.ghost[1]._replace(faded=1.0))
         for number, (entrant, pose) in enumerate(self.extra_cars):
