@@ -195,8 +195,8 @@ def test_night_and_snow_look_the_same_with_and_without_a_gpu_in_split_screen(mon
     game = RaceHarness(track, second_car="rx")
     soft = picture(game)
     monkeypatch.setattr(display(), "software", False)
-    blocks = np.abs(soft - picture(game)).reshape(80, 16, 45, 16, 3).mean(axis=(1, 3, 4))
-    assert blocks.mean() < 4 and blocks.max() < 25
+    blocks = np.abs((soft - picture(game)).reshape(80, 16, 45, 16, 3).mean(axis=(1, 3)))
+    assert blocks.mean() < 1.5 and blocks.max() < 25
 
 
 def test_snow_falls_by_its_key_and_thins_with_the_setting():
