@@ -72,6 +72,6 @@ def headlight_beam(ambient: Color, color: Color, pixels_per_m: float) -> pygame.
     y = np.linspace(-width / 2, width / 2, round(width * pixels_per_m))[None, :]
     spread = np.abs(y) / (0.9 + 0.38 * (x - 1.5).clip(0))
     reach = 1 - smoothstep(6.0, length - BEAM_BEHIND_M, np.hypot(x, y))
-    beam = smoothstep(1.0, 2.6, x) * reach * (1 - smoothstep(0.55, 1.05, spread))
+    beam = smoothstep(1.0, 2.6, x) * reach * (1 - smoothstep(0.45, 1.1, spread))
     near = 0.75 * (1 - smoothstep(1.5, BEAM_BEHIND_M, np.hypot(x, 1.25 * y)))
     return _light(ambient, color, np.maximum(beam, near))

@@ -86,8 +86,9 @@ class Lighting:
 
     def _beam(self, car: int, own: bool) -> Sprite:
         if (car, own) not in self._beams:
-            image, step = (self._own_beam, 1.0) if own else (self._rival_beam, 2.0)
-            self._beams[car, own] = BlurredSprite(self._display, image, _BEAM_PIXELS_PER_M, step)
+            # Only the followed car's beam is worth turning smoothly.
+            kind, image = (Sprite, self._own_beam) if own else (BlurredSprite, self._rival_beam)
+            self._beams[car, own] = kind(self._display, image, _BEAM_PIXELS_PER_M, 1.0 if own else 2.0)
         return self._beams[car, own]
 
     def _pool(self, lamp: Lamp) -> Sprite:
