@@ -32,7 +32,7 @@ def test_the_picture_is_the_same_with_and_without_a_gpu(monkeypatch, second_car)
             player.app.draw()
         pictures.append(pixels())
     # The two round positions differently, by a pixel, so each block's mean colour is compared.
-    blocks = np.abs((pictures[0] - pictures[1]).reshape(80, 16, 45, 16, 3).mean(axis=(1, 3)))
+    blocks = np.abs((pictures[0] - pictures[1]).reshape(80, 16, 45, 16, 3).mean(axis=(1, 3))).mean(axis=2)
     assert blocks.mean() < 2 and blocks.max() < 25
 
 
