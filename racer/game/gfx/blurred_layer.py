@@ -25,7 +25,7 @@ class BlurredLayer:
     def bands(self) -> list[tuple[pygame.Rect, pygame.Surface]]:
         """For each band of rows, the place of the part that is not background, and that part enlarged."""
         image, zoom, bands = self.image, self.zoom, []
-        used = image.map_rgb(self.background) % 2**32 != pygame.surfarray.pixels2d(image).T
+        used = np.not_equal(pygame.surfarray.pixels2d(image).T, image.map_rgb(self.background) % 2**32)
         for row in range(0, image.height - 1, BAND_ROWS):
             rows = min(BAND_ROWS, image.height - 1 - row)
             columns = np.flatnonzero(used[row : row + rows + 1].any(axis=0))

@@ -28,12 +28,16 @@ class ReliefPainter:
         self._buffer, heights = buffer, level.route.road.height if level.route else np.zeros(1)
         self._middle = float(heights.max() + heights.min()) / 2
         self._half_range = max(TINT_RANGE_M, float(np.ptp(heights))) / 2
+        self._snowy = level.landscape.flora == "snowy"
         self._terraced = level.landscape.venue == "road"
 
     def tint(self) -> Floats:
         """How much more red, green and blue each node has for its altitude."""
         grids, nodes = self._buffer.grids, self._buffer.nodes
         altitude = ((grids.height[nodes] - self._middle) / self._half_range).clip(-1, 1)
+        if self._snowy:
+            # Snow cannot be paler, so there the low ground is darker instead.
+            altitude = (altitude - 1) / 4
         return np.asarray(_HIGH_TINT * altitude * smoothstep(-1, 1, grids.edge[nodes]))
 
     def terraces(self) -> Floats | float:
