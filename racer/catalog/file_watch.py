@@ -25,9 +25,12 @@ Stamps = dict[str, tuple[int, int, int]]
 def _stamp(paths: Iterable[Path | str]) -> Stamps:
     stamps = {}
     for path in paths:
-        with suppress(OSError, ValueError):
-            status = Path(path).stat()
-            stamps[str(path)] = (status.st_mtime_ns, status.st_size, status.st_ino)
+        # This runs during a race, and pathlib would take several times as long.
+        try:
+            status = os.stat(path)  # noqa: PTH116
+        except (OSError, ValueError):
+            continue
+        stamps[str(path)] = (status.st_mtime_ns, status.st_size, status.st_ino)
     return stamps
 
 

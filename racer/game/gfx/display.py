@@ -73,15 +73,17 @@ class Display:
         self.frame_began = inf
         """When work on this frame began, by `perf_counter`."""
         self._renderer.draw_blend_mode = pygame.BLENDMODE_BLEND
+        self.use(None)
 
     def begin(self) -> pygame.Rect:
         """Start a frame, and return the whole window in pixels."""
-        self._renderer.set_viewport(None)
+        self.use(None)
         return self._renderer.get_viewport()
 
     def use(self, viewport: pygame.Rect | None) -> None:
         """Set the viewport. Coordinates are then measured from its top left corner."""
         self._renderer.set_viewport(viewport)
+        self._view: pygame.Surface | None = None
 
     @property
     def viewport(self) -> pygame.Rect:
@@ -112,8 +114,10 @@ class Display:
 
     def _pixels(self) -> pygame.Surface:
         """The viewport's part of the window. Software rendering only."""
-        window = self._window.get_surface()
-        return window.subsurface(self.viewport.clip(window.get_rect()))
+        if self._view is None:
+            window = self._window.get_surface()
+            self._view = window.subsurface(self.viewport.clip(window.get_rect()))
+        return self._view
 
     def blit_images(self, images: Iterable[tuple[pygame.Surface, Sequence[int]]]) -> None:
         """Blit images, each at its top left corner, six times as fast as SDL. Software rendering only."""
@@ -192,6 +196,8 @@ class Display:
     def present(self) -> None:
         """Show the frame."""
         self._renderer.present()
+        # The window may be resized before the next frame, which frees its pixels.
+        self._view = None
 
     def snapshot(self) -> pygame.Surface:
         """What has been drawn since the frame began."""

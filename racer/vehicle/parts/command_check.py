@@ -1,7 +1,7 @@
 """Validation of the commands that parts return, before the solver sees them."""
 
-from collections.abc import Collection
-from dataclasses import fields
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import Field, fields
 from math import hypot, inf, isfinite
 from typing import Any
 
@@ -13,6 +13,21 @@ _KINDS: dict[object, type] = {int: int, int | None: int, bool: bool, bool | None
 _OPTIONAL = (float | None, int | None, bool | None)
 
 
+def _range_test(ranged: Sequence[Field[Any]]) -> Callable[[Any], bool]:
+    """A test that each field is its default, or a plain number in its range.
+
+    It runs for every part in every tick, so it is made as one expression, which is quicker than a loop.
+    """
+    tests, defaults = [], {f"default_{field.name}": field.default for field in ranged}
+    for field in ranged:
+        low, high, _ = field.metadata["range"]
+        kind, high = _KINDS.get(field.type, float).__name__, LOCKED_NM if high == inf else high
+        plain = f"(type(v) is {kind} or type(v) is int) and {float(low)!r} <= v <= {float(high)!r}"
+        tests.append(f"((v := c.{field.name}) is default_{field.name} or {plain})")
+    test: Callable[[Any], bool] = eval(f"lambda c: {' and '.join(tests) or True}", defaults)
+    return test
+
+
 class CommandCheck:
     """The validator of one command class, made from the ranges that its fields declare."""
 
@@ -22,11 +37,7 @@ class CommandCheck:
         self._names = [field.name for field in fields(command)]
         self._wheel_fields = [field for field in fields(command) if "wheel_range" in field.metadata]
         self._has_lists = command is ChassisCommand or bool(self._wheel_fields)
-        self._bounds: list[tuple[str, object, Any, float, float]] = []
-        for field in self._fields:
-            low, high, _ = field.metadata["range"]
-            kind = _KINDS.get(field.type, float)
-            self._bounds.append((field.name, field.default, kind, low, LOCKED_NM if high == inf else high))
+        self._in_range = _range_test(self._fields)
 
     def values_of(self, command: Any) -> dict[str, Any]:
         """A valid command's fields, which share nothing with it that a part could change."""
@@ -45,13 +56,7 @@ class CommandCheck:
         """
         if type(command) is not self._command:
             return False
-        for name, default, kind, low, high in self._bounds:
-            value = getattr(command, name)
-            if value is not default and not (
-                (type(value) is kind or type(value) is int) and low <= value <= high
-            ):
-                return False
-        return not self._has_lists or self._valid_lists(command)
+        return self._in_range(command) and (not self._has_lists or self._valid_lists(command))
 
     def _valid_lists(self, command: Any) -> bool:
         for field in self._wheel_fields:
