@@ -4,6 +4,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from racer.files import input_warnings
+
 # As in the game: the arrays are small, and BLAS threads would only spin on the other workers' cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
@@ -25,6 +27,8 @@ settings.load_profile("quick")
 def home(tmp_path, monkeypatch):
     """Keeps every test out of the user's own folder."""
     monkeypatch.setenv("RACER_HOME", str(tmp_path / "home"))
+    input_warnings.given.clear()
+    input_warnings.unshown.clear()
     return tmp_path / "home"
 
 

@@ -1,35 +1,43 @@
-"""Reads a curve from a CSV or from an Assetto Corsa `.lut`."""
+"""Reads a curve from a CSV, an Assetto Corsa `.lut` or a BeamNG `.jbeam`."""
 
 from pathlib import Path
 
 from racer.api import Curve, ParamSpec, clamp
-from racer.catalog.dyno_columns import NO_PLAIN_NUMBERS, torque_points
-from racer.files.csv_table import CsvTable, read_csv_table
+from racer.catalog.dyno_columns import NO_PLAIN_NUMBERS, is_dyno_column, torque_rows
+from racer.catalog.jbeam_file import is_jbeam, torque_table
+from racer.files.csv_table import CsvTable, parse_csv
 from racer.files.errors import InputError, quote
+from racer.files.text import read_text
 
 MAX_CURVE_POINTS = 2000
-MAX_CURVE_BYTES = 1_000_000
+MAX_CURVE_BYTES = 4_000_000
 MAX_AXIS_VALUE = 1e9
 
 
 def read_curve(spec: ParamSpec, path: Path) -> Curve:
     """Read the curve for parameter `spec`. Rows may be in any order, and may be repeated."""
-    table = read_csv_table(path, max_bytes=MAX_CURVE_BYTES)
-    if len(table.rows) > MAX_CURVE_POINTS:
-        raise InputError(f"it has {len(table.rows)} rows, over the limit of {MAX_CURVE_POINTS}", path)
-    is_torque = (spec.x_label.lower(), spec.y_label.lower()) == ("rpm", "nm")
+    text = read_text(path, MAX_CURVE_BYTES)
+    labels = [label.lower().replace(" ", "_") for label in (spec.x_label, spec.y_label)]
+    is_torque = labels == ["rpm", "nm"]
+    if is_torque and is_jbeam(text):
+        table = torque_table(text, path)
+    else:
+        table = parse_csv(text, path, is_dyno_column if is_torque else lambda name: name and name in labels)
     try:
-        if len(table.rows[0]) < 2:
-            hint = "".join(f": {quote(name)} {NO_PLAIN_NUMBERS}" for name in table.notes[:1])
+        if len(numeric := table.numeric_columns()) < 2:
+            others = [name for column, name in enumerate(table.header) if name and column not in numeric]
+            hint = "".join(f": {quote(name)} {NO_PLAIN_NUMBERS}" for name in others[:1])
             raise InputError(f"a curve needs 2 columns of numbers, and this has 1{hint}")
-        pairs = torque_points(table, path.suffix.lower() == ".lut") if is_torque else _points(spec, table)
+        rows = torque_rows(table, numeric) if is_torque else table.numbers(_columns(spec, table, numeric))
     except InputError as error:
-        raise InputError(error.problem, path, table.header_line if table.header else table.lines[0]) from None
-    if is_torque and len(pairs) > 1 and pairs[-1] == (max(pairs[:-1])[0], 0):
+        raise error if error.file else InputError(error.problem, path, table.header_line) from None
+    if len(rows) > MAX_CURVE_POINTS:
+        raise InputError(f"it has {len(rows)} rows, over the limit of {MAX_CURVE_POINTS}", path)
+    if is_torque and len(rows) > 1 and rows[-1][1] == [max(row[0] for _, row in rows[:-1]), 0]:
         # A last row of no torque at the top speed is a cut, and a curve can only slope.
-        pairs[-1] = (pairs[-1][0] + 1, 0.0)
+        rows[-1][1][0] += 1
     points: dict[float, tuple[float, int]] = {}
-    for line, (x, y) in zip(table.lines, pairs, strict=True):
+    for line, (x, y) in rows:
         earlier, earlier_line = points.setdefault(x, (y, line))
         if abs(x) > MAX_AXIS_VALUE:
             problem = f"{x:g} is beyond the limit of {MAX_AXIS_VALUE:g}"
@@ -48,18 +56,18 @@ def read_curve(spec: ParamSpec, path: Path) -> Curve:
     return curve
 
 
-def _points(spec: ParamSpec, table: CsvTable) -> list[tuple[float, float]]:
-    """The columns that are headed by the curve's labels, or else the only two."""
-    for label in (spec.x_label, spec.y_label):
-        if label.lower().replace(" ", "_") in table.notes:
-            raise InputError(f"{quote(label)} {NO_PLAIN_NUMBERS}")
+def _columns(spec: ParamSpec, table: CsvTable, numeric: list[int]) -> list[int]:
+    """The columns that are headed by the curve's labels, or else the only two that are `numeric`."""
     names = [caption.lower() for caption in table.captions]
     x, y = (
         names.index(label.lower()) if label and label.lower() in names else None
         for label in (spec.x_label, spec.y_label)
     )
-    if x is None or y is None:
-        if len(names) > 2:
-            raise InputError(f"a curve needs 2 columns, and this has {len(names)}")
-        x, y = (1, 0) if x == 1 or y == 0 else (0, 1)
-    return [(row[x], row[y]) for row in table.rows]
+    for column in (x, y):
+        if column is not None and column not in numeric:
+            raise InputError(f"{quote(table.captions[column])} {NO_PLAIN_NUMBERS}")
+    if x is not None and y is not None:
+        return [x, y]
+    if len(numeric) > 2:
+        raise InputError(f"a curve needs 2 columns, and this has {len(numeric)}")
+    return numeric[::-1] if x == numeric[1] or y == numeric[0] else numeric

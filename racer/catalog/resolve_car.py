@@ -11,11 +11,13 @@ from racer.catalog.param_validation import check_value
 from racer.catalog.reserved_ids import SHIPPED_PREFIX
 from racer.catalog.setup_file import NO_PART, SetupFile, position_named
 from racer.files.errors import InputError, match_name, normalize_filename
+from racer.files.input_warnings import warn_once
 from racer.files.schema import validate
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_schema_and_defaults import BodySpec, CarFile, PartChoice, TyreSpec
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 from racer.vehicle.layout import check_layout
+from racer.vehicle.rev_limit import curve_end_rpm
 from racer.vehicle.tyre_slip_curve import AUTO, kind_for
 
 
@@ -67,9 +69,25 @@ def resolve_car_document(
         name = SHIPPED_PREFIX + kind_for(surface) if tyres.kind == AUTO else tyres.kind
         kind = catalog.tyre(name, names_kind.path)
     tyres = tyres.model_copy(update={"kind": kind.id})
-    return CarSpec(
-        stem.lower(), file.name or stem, body, tyres, kind, file.look, parts, file.description, file.sound
-    )
+    spec = CarSpec(stem.lower(), file.name or stem, body, tyres, kind, file.look, parts, file.description, file.sound)
+    _warn_of_short_curve(spec)
+    return spec
+
+
+def _warn_of_short_curve(spec: CarSpec) -> None:
+    curve, asked = spec.torque_curve, spec.body.max_rpm
+    if curve and (end := curve_end_rpm(curve, spec.body)) is not None:
+        ends = "ends" if end == curve.xs[-1] else "is down to half"
+        outcome = (
+            f"the engine is limited to {spec.rev_limit_rpm:.0f} rpm"
+            if spec.rev_limit_rpm < asked
+            else f"its last {curve.ys[-1]:.0f} Nm are held from there on"
+        )
+        warn_once(
+            (spec.id, curve.xs),
+            f"{spec.name}: the torque curve {ends} at {end:.0f} rpm, but the rev limit is {asked:.0f},"
+            f" so {outcome}; extend the curve, or lower max_rpm",
+        )
 
 
 def _fit(

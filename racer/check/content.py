@@ -10,6 +10,7 @@ from typing import TypeVar
 from racer.api import Frame, Overlay, PartSpec
 from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.document_kind import kind_of
 from racer.catalog.plugins.discovery import FolderPlugin, named_folders
 from racer.catalog.plugins.hook_runner import HookRunner
 from racer.catalog.plugins.manifest import MANIFEST
@@ -28,10 +29,7 @@ from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
 from racer.session.race_session import RaceSession
 from racer.track.level import Level
-from racer.track.level_schema_and_defaults import LevelFile
-from racer.vehicle.car_schema_and_defaults import CarFile
 from racer.vehicle.constants import TICK_HZ
-from racer.vehicle.parts.slots import is_hover, required_positions
 
 T = TypeVar("T")
 
@@ -70,7 +68,7 @@ def inspect(path: Path, kind: str | None, car: str | None, plugins: Sequence[Pat
     except InputError as error:
         findings.faults.append(Fault.caught(path.name, error))
         return findings
-    findings.kind = kind or _kind_of(document)
+    findings.kind = kind or kind_of(document)
     with findings.checking(f"{findings.kind} {path.stem}"):
         if findings.kind == "level":
             _trial(catalog, findings, level=Level(document))
@@ -84,27 +82,6 @@ def inspect(path: Path, kind: str | None, car: str | None, plugins: Sequence[Pat
                     catalog.car_path(car)
             _trial(catalog, findings, car=car, setups=[document])
     return findings
-
-
-def _kind_of(document: TomlDocument) -> str:
-    keys = {key.lower(): value for key, value in document.data.items()}
-    if keys.keys() & {"medals", "brief"}:
-        return "challenge"
-    if "car" in keys:
-        return "setup"
-    if not keys.keys() & {"parts", "body", "tyres", "look"} or keys.keys() & (
-        LevelFile.model_fields.keys() - CarFile.model_fields.keys()
-    ):
-        return "level"
-    parts = keys["parts"] if isinstance(keys.get("parts"), dict) else {}
-    fitted = {str(name).lower() for name in parts}
-    whole = is_hover(fitted) or len(fitted.intersection(required_positions(hover=False))) > 1
-    # A motor on an axle or a wheel drives a car by itself.
-    whole |= any(
-        str(name).lower().startswith("motor_") and (not isinstance(choice, dict) or "part" in choice)
-        for name, choice in parts.items()
-    )
-    return "car" if whole or keys.keys() & {"look", "description"} else "setup"
 
 
 def trial_race(

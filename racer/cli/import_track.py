@@ -1,15 +1,16 @@
-"""`racer import-track`: makes a level from a CSV, GeoJSON or GPX file."""
+"""`racer import-track`: makes a level from a map, a recorded session, a centre line or cones."""
 
 from pathlib import Path
 
 import click
 
 from racer.cli.level_output import new_level_options, save_and_report
+from racer.cli.output_paths import OUTPUT
 from racer.cli.shared_flags_and_output import FILE
 from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError, match_name
 from racer.track.generation.generator import themes
-from racer.track.importing.detect_format import choose_route, read_routes
+from racer.track.importing.detect_format import choose_route, read_routes, whole_routes
 from racer.track.importing.importer import MAX_WIDTH_M, MIN_WIDTH_M, ImportOptions, import_route
 from racer.track.surfaces import surfaces
 
@@ -26,9 +27,15 @@ def _number(flag: str, text: str, low: float, high: float) -> float:
     return number
 
 
+def _checked_plot(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.suffix.lower() != ".png":
+        raise InputError("a picture's name must end in .png", path)
+    return path and path.expanduser()
+
+
 @click.command("import-track")
 @click.argument("file", type=FILE)
-@click.option("--name", metavar="ROUTE", help="Which route, by name or number, if the file has several.")
+@click.option("--name", metavar="ROUTE", help="Which route or layout, by name or number.")
 @click.option("--scale", default="1", metavar="X", help="Multiplies its size, widths and heights.")
 @click.option("--loop/--stage", "closed", default=None, help="By default, it goes by how near its ends are.")
 @click.option("--width", metavar="M", help="In place of the file's widths, or of the usual one.")
@@ -36,6 +43,7 @@ def _number(flag: str, text: str, low: float, high: float) -> float:
 @click.option("--surface", metavar="NAME", help="By default, the landscape's.")
 @click.option("--reverse", is_flag=True, help="Race it the other way.")
 @click.option("--flat", is_flag=True, help="Ignore its heights.")
+@click.option("--plot", type=OUTPUT, metavar="F.png", callback=_checked_plot, help="Draw it over its source.")
 @new_level_options
 def command(
     file: Path,
@@ -47,10 +55,11 @@ def command(
     surface: str | None,
     reverse: bool,
     flat: bool,
+    plot: Path | None,
     out: Path | None,
     as_json: bool,
 ) -> None:
-    """Make a level from a centre line in CSV, GeoJSON or GPX."""
+    """Make a level from a GPX, KML, KMZ, GeoJSON, OpenStreetMap or CSV file."""
     options = ImportOptions(
         _number("--scale", scale, *SCALES),
         closed,
@@ -61,5 +70,11 @@ def command(
         flat,
     )
     file = file.expanduser()
-    data, changes = import_route(choose_route(read_routes(file), name, file), file, options)
-    save_and_report(data, out, as_json, changes)
+    routes = read_routes(file)
+    result = import_route(choose_route(routes, name, file), file, options)
+    if plot:
+        from racer.game.art.import_picture import save_import_picture
+
+        save_import_picture(plot, result)
+    names = [route.name for route in whole_routes(routes)]
+    save_and_report(result.data, out, as_json, result.changes, routes=names, plot=plot and str(plot))

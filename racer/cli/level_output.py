@@ -57,8 +57,12 @@ def save_and_report(
         print_json(facts | {"landscape": level.file.landscape, **files, "changes": list(changes), **more})
         return
     kind = "circuit" if level.route.closed else "stage"
-    said = [f"{level.name}: a {kind} of {level.route.length:.0f} m", *(f"  {change}." for change in changes)]
+    said = [
+        f"{level.name}: a {kind} of {level.route.length:.0f} m",
+        *(f"  {change.removesuffix('.')}." for change in changes),
+    ]
     said += [f"Kept the file that was there as {backup}"] * bool(backup)
+    said += [f"Wrote {more['plot']}"] if more.get("plot") else []
     for line in (
         *said,
         f"Wrote {path}",

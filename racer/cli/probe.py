@@ -128,20 +128,21 @@ def _read_cases(path: Path, fixed: dict[str, float]) -> list[tuple[dict[str, flo
     table = read_csv_table(path)
     if not table.header:
         raise InputError(
-            "a header must name the signal of each column, such as throttle,steer", path, table.lines[0]
+            "a header must name the signal of each column, such as throttle,steer", path, table.header_line
         )
-    if len(table.rows) > MAX_ROWS:
-        raise InputError(f"it has {len(table.rows)} rows, over the limit of {MAX_ROWS}", path)
+    rows = table.numbers(columns := table.numeric_columns())
+    if len(rows) > MAX_ROWS:
+        raise InputError(f"it has {len(rows)} rows, over the limit of {MAX_ROWS}", path)
     cases, line = [], table.header_line
     try:
-        for name in table.notes:
+        for name in (name for column, name in enumerate(table.header) if column not in columns):
             if name in SIGNAL_NAMES or ("." in name and name.partition(".")[0] in POSITIONS):
                 raise InputError("this column holds no numbers", key=name)
-        names = [signal_named(name) for name in table.header]
+        names = [signal_named(table.header[column]) for column in columns]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise InputError(f"there are two columns for '{twice}'")
-        for index, row in enumerate(table.rows):
-            line, given = table.lines[index], fixed | dict(zip(names, row, strict=True))
+        for row in rows:
+            line, given = row[0], fixed | dict(zip(names, row[1], strict=True))
             cases.append((given, make_signals(given)))
     except InputError as error:
         raise InputError(error.problem, path, line, error.key) from None

@@ -3,9 +3,11 @@
 import csv
 import math
 import re
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, pairwise, repeat, takewhile
 from pathlib import Path
+from typing import TypeAlias
 
 from racer.files.errors import InputError, quote
 from racer.files.text import MAX_FILE_BYTES, read_text
@@ -20,28 +22,55 @@ _INLINE_COMMENT = re.compile(r";|//|#(?![A-Z/0]+[!?]|N/A)")
 """What starts a comment anywhere on a line, in a file whose columns are separated by bars."""
 _COMMENT = re.compile(r"```|//|#(?![A-Z/0]+[!?]$|N/A$)")
 """A spreadsheet's #DIV/0! is a bad value, not a comment."""
-_UNIT = re.compile(
-    r"\[.*\]|\(.*\)|[-%]?|(k?m|rad)(/[sh].?)?|s|(?i:rpm|1/min|N.?m|(ft.?)?lb[fs]?(.?ft)?|kgf?.?m|[bw]?hp|ps|kw)"
-)
+_UNIT = re.compile(r"\[.*\]|\(.*\)|[-%°]?|(k?m|rad)(/[sh].?)?|s|ft|deg")
 _LINES_SAMPLED = 200
+
+Record: TypeAlias = tuple[int, list[str]]
+"""A row's line, and its cells."""
 
 
 @dataclass(frozen=True)
 class CsvTable:
-    """A table read from a CSV file: rows of finite numbers, all of one length."""
+    """A table in a CSV file. A column is not looked at until it is asked for."""
 
+    path: Path
     header: list[str]
     """Column names in lower case, or nothing if the file has none."""
-    notes: list[str]
-    """The names of columns that hold no number at all, which are left out."""
     header_line: int
-    rows: list[list[float]]
-    lines: list[int]
-    """The line that each row is on."""
-    captions: list[str] = field(default_factory=list)
-    """For each column, its header and any row of units, as they were written."""
-    title: str = ""
+    """The line of the header, or with none of the first row."""
+    captions: list[str]
+    """For each column, its header and the rows under that, such as units, as they were written."""
+    title: str
     """All the text above the numbers."""
+    rows: Callable[[], Iterator[Record]]
+
+    def numeric_columns(self, among: Iterable[int] | None = None) -> list[int]:
+        """The columns that hold any number. Thousands marks count, so that they are refused, not skipped."""
+        asked = range(len(self.captions)) if among is None else list(among)
+        left = set(asked)
+        for _, cells in takewhile(lambda _: left, self.rows()):
+            left -= {c for c in left if _is_number(cells[c]) or _THOUSANDS.fullmatch(cells[c])}
+        return [column for column in asked if column not in left]
+
+    def numbers(self, columns: Sequence[int], blanks: bool = False) -> list[tuple[int, list[float]]]:
+        """Each row's line, and its finite numbers in these columns. With `blanks`, an empty cell is nan."""
+        body = [(line, [cells[column] for column in columns]) for line, cells in self.rows()]
+        commas = [cell for _, cells in body for cell in cells if "," in cell]
+        parse = parse_typed_number if all(map(_GROUPED.fullmatch, commas)) else parse_number
+        # Beside decimal commas, 1.250 is most likely a thousand and more.
+        points = [(line, cell) for line, cells in body for cell in cells if "." in cell] if commas else []
+        if points and parse is parse_number and all(_POINTED.fullmatch(cell) for _, cell in points):
+            problem = f"{quote(points[0][1])} has a point where other numbers have a decimal comma"
+            raise InputError(f"{problem}; leave thousands marks out", self.path, points[0][0])
+
+        def number(line: int, column: int, cell: str) -> float:
+            try:
+                return math.nan if blanks and not cell else parse(cell)
+            except InputError as error:
+                key = "".join(self.header[column : column + 1]) or f"column {column + 1}"
+                raise InputError(error.problem, self.path, line, key) from None
+
+        return [(line, list(map(number, repeat(line), columns, cells))) for line, cells in body]
 
 
 def parse_number(text: str) -> float:
@@ -63,61 +92,67 @@ def parse_typed_number(text: str) -> float:
     return parse_number(text)
 
 
-def read_csv_table(path: Path, only: Collection[str] = (), max_bytes: int = MAX_FILE_BYTES) -> CsvTable:
-    """Read a file of numbers. It may have a title, a header, comments and blank rows.
+def read_csv_table(
+    path: Path, wanted: Callable[[str], object] = lambda name: False, max_bytes: int = MAX_FILE_BYTES
+) -> CsvTable:
+    """Read a file as `parse_csv` does."""
+    return parse_csv(read_text(path, max_bytes), path, wanted)
 
-    If its header names any of `only`, the other columns are not looked at.
-    """
-    records = _records(path, only, max_bytes)
-    first = next((i for i in range(len(records)) if _starts_data(records[i : i + 2])), None)
-    if first is None:
+
+def parse_csv(
+    text: str,
+    path: Path,
+    wanted: Callable[[str], object] = lambda name: False,
+    line_numbers: Sequence[int] = (),
+) -> CsvTable:
+    """Find the header and the rows. A row with two `wanted` names is a header, whatever is above it."""
+    lines, delimiter = _lines_and_delimiter(text)
+
+    def records() -> Iterator[Record]:
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        try:
+            for row in reader:
+                if any(cells := [cell.strip() for cell in row]):
+                    yield line_numbers[reader.line_num - 1] if line_numbers else reader.line_num, cells
+        except csv.Error as error:
+            raise InputError(f"not valid CSV ({error})", path, reader.line_num) from None
+
+    def is_named(cells: list[str]) -> bool:
+        return sum(bool(wanted(_column_name(cell[:100]))) for cell in cells) > 1
+
+    named = next((n for n, (_, cells) in enumerate(islice(records(), _LINES_SAMPLED)) if is_named(cells)), -1)
+    above: list[Record] = []
+    for (line, cells), (_, following) in pairwise(chain(records(), [(0, ["0"])])):
+        if len(above) > named and _starts_data(cells, following):
+            break
+        above.append((line, cells))
+    else:
         raise InputError("found no row of numbers", path)
-    above = [record for record in records[:first] if not all(map(_UNIT.fullmatch, record[1]))]
-    if not above or len(above[-1][1]) < len(records[first][1]):
-        # With no names over them, units such as rpm and Nm are the names.
-        above += [
-            record for record in records[:first] if len(record[1]) > 1 and "rpm" in map(str.lower, record[1])
-        ]
-    header_line, names = above[-1] if above else (1, [])
-    body = [(line, cells) for line, cells in records[first:] if not _COMMENT.match(cells[0])]
-    if len(names) < len(body[0][1]):
-        names = []
-    width = len(names) or max(len(cells) for _, cells in body)
-    for line, cells in body:
-        if len(cells) > width:
-            raise InputError(f"expected {width} values, found {len(cells)}", path, line)
-        cells += [""] * (width - len(cells))
-    header = [_column_name(name) for name in names]
-    # A column with thousands marks is kept, to be refused. Dropped, it would pass the next one off as itself.
-    kept = [
-        column
-        for column in range(width)
-        if any(_is_number(cells[column]) or _THOUSANDS.fullmatch(cells[column]) for _, cells in body)
-    ]
-    commas = [cells[column] for _, cells in body for column in kept if "," in cells[column]]
-    parse = parse_typed_number if all(map(_GROUPED.fullmatch, commas)) else parse_number
-    # Beside decimal commas, 1.250 is most likely a thousand and more.
-    points = [cells[column] for _, cells in body for column in kept if commas and "." in cells[column]]
-    if points and parse is parse_number and all(map(_POINTED.fullmatch, points)):
-        line = next(line for line, cells in body if points[0] in cells)
-        problem = f"{quote(points[0])} has a point where other numbers have a decimal comma"
-        raise InputError(f"{problem}; leave thousands marks out", path, line)
-    rows = []
-    for line, cells in body:
-        row = []
-        for column in kept:
-            try:
-                row.append(parse(cells[column]))
-            except InputError as error:
-                key = header[column] if header else f"column {column + 1}"
-                raise InputError(error.problem, path, line, key) from None
-        rows.append(row)
-    notes = [name for column, name in enumerate(header) if name and column not in kept]
-    headings = [cells for line, cells in records[:first] if len(cells) > 1 and line >= header_line]
-    captions = [" ".join(cells[c] for cells in headings if c < len(cells)).strip() for c in kept]
-    title = " ".join(cell for _, cells in records[:first] for cell in cells)
-    lines = [line for line, _ in body]
-    return CsvTable([header[c] for c in kept if header], notes, header_line, rows, lines, captions, title)
+    headers = [(n, names) for n, names in above if not any(map(_is_number, cells[_width(names) :]))]
+    header_line, names = next(
+        chain(
+            (row for row in headers if is_named(row[1]) and not _COMMENT.match(row[1][0])),
+            (row for row in reversed(headers) if not all(map(_UNIT.fullmatch, row[1]))),
+            [above[named] if named >= 0 else (line, [])],
+        )
+    )
+    width = _width(names) or max(_width(cells) for _, cells in islice(records(), len(above), None))
+    headings = [cells for line, cells in above if names and line >= header_line and _width(cells) > 1]
+
+    def rows() -> Iterator[Record]:
+        for line, cells in islice(records(), len(above), None):
+            if any(map(_is_number, cells[width:])) and not _COMMENT.match(cells[0]):
+                raise InputError(f"expected {width} values, found {_width(cells)}", path, line)
+            if not _COMMENT.match(cells[0]) and cells not in headings:
+                yield line, cells + [""] * (width - len(cells))
+
+    captions = [" ".join(cells[c] for cells in headings if c < len(cells)).strip() for c in range(width)]
+    title = " ".join(cell for _, cells in above for cell in cells)
+    return CsvTable(path, [_column_name(name) for name in names[:width]], header_line, captions, title, rows)
+
+
+def _width(cells: list[str]) -> int:
+    return max((number + 1 for number, cell in enumerate(cells) if cell), default=0)
 
 
 def _column_name(cell: str) -> str:
@@ -128,12 +163,19 @@ def _is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell.replace("−", "-"))) or cell.lower() in _SWITCHES
 
 
-def _starts_data(records: list[tuple[int, list[str]]]) -> bool:
+def _starts_data(cells: list[str], following: list[str]) -> bool:
     """Whether the data starts here. A row with a typo is no header, and a title with a year is no data."""
-    numeric, *following = (list(map(_is_number, cells)) for _, cells in records)
-    if _COMMENT.match(records[0][1][0]):
-        return False
-    return all(numeric) or (any(numeric) and all(map(any, following)))
+    numeric = [_is_number(cell) for cell in cells if cell]
+    return not _COMMENT.match(cells[0]) and (
+        all(numeric)
+        or (
+            any(numeric)
+            and (
+                any(map(_is_number, following))
+                or (_COMMENT.match(following[0]) is not None and sum(numeric) > 1)
+            )
+        )
+    )
 
 
 def _without_comment(line: str) -> str:
@@ -143,9 +185,8 @@ def _without_comment(line: str) -> str:
     return f"#{comment[0]}" if is_header else values
 
 
-def _records(path: Path, only: Collection[str], max_bytes: int) -> list[tuple[int, list[str]]]:
-    """Each row that is not blank, with its line, without empty cells at its end."""
-    lines = read_text(path, max_bytes).split("\n")
+def _lines_and_delimiter(text: str) -> tuple[list[str], str]:
+    lines = text.split("\n")
     if lines[0].lower().startswith("sep="):
         lines[0] = ""
     sample = [line for line in lines if line.strip() and not line.lstrip().startswith(("#", ";", "//"))]
@@ -157,24 +198,4 @@ def _records(path: Path, only: Collection[str], max_bytes: int) -> list[tuple[in
         # One named column over "0,5" holds decimals. Two bare numbers under a title are two columns.
         one_name = sample and re.fullmatch(r"\s*[A-Za-z_.]+\s*", sample[0])
         delimiter = ";" if one_name and all(line.count(",") <= 1 for line in sample) else ","
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    records: list[tuple[int, list[str]]] = []
-    kept: list[int] = []
-    try:
-        for row in reader:
-            if (
-                only
-                and not kept
-                and (kept := [n for n, cell in enumerate(row) if _column_name(cell) in only])
-            ):
-                records.clear()
-            if kept:
-                row = [row[column] for column in kept if column < len(row)]
-            cells = [cell.strip() for cell in row]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                records.append((reader.line_num, cells))
-    except csv.Error as error:
-        raise InputError(f"not valid CSV ({error})", path, reader.line_num) from None
-    return records
+    return lines, delimiter

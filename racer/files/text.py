@@ -1,23 +1,29 @@
 """Tolerant text reading, and atomic saving through a temporary draft file."""
 
-import codecs
 import os
 import re
 import stat
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from math import inf
 from pathlib import Path
 from unicodedata import normalize
 
+from charset_normalizer import from_bytes
+
 from racer.files.errors import InputError
 from racer.files.folders import home_folder
+from racer.files.input_warnings import warn_once
 
 MAX_FILE_BYTES = 16_000_000
 STALE_DRAFT_S = 7 * 24 * 3600
 """A draft that has not been written to for this long is from a process that was killed."""
 RETRY_DELAYS_S = (0.01, 0.03, 0.1, 0.2)
 """The delays between attempts to replace a file that is in use."""
+ZIP_SIGNATURE = (b"PK\3\4", b"PK\5\6")
+"""How a zip starts, and an empty one."""
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BAD_NAME = "its name has a character that this system does not allow"
 _DRAFT = re.compile(r"\.(.+)\.\d+\.draft(\.[^.]+)?")
 
@@ -56,23 +62,35 @@ def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
     return raw
 
 
-def decode_text(raw: bytes) -> str | None:
-    """The text, with plain newlines and whole accents, from UTF-8, UTF-16 with a BOM, or Windows-1252."""
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
-        with suppress(UnicodeDecodeError):
-            text = raw.decode(encoding)
-            if "\0" not in text:
-                return normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
-    return None
+def decode_text(raw: bytes, path: Path | None = None) -> str | None:
+    """The text, with plain newlines and whole accents, or None. If a `path` is not Unicode, it warns."""
+    # The library's own ranking takes some short UTF-8 for Windows-1252. So no reading is scored or ruled
+    # out as unlikely, and of those that fit the bytes, the first in `_ENCODINGS` is taken.
+    readings = from_bytes(
+        raw, steps=1, chunk_size=1, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    reading = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+    if reading is None or "\0" in str(reading):
+        return None
+    if path and reading.encoding == "cp1252":
+        problem = "it is not Unicode, and was read as Windows-1252; if a name looks wrong, save it as UTF-8"
+        warn_once(path, f"{path}: {problem}")
+    return normalize("NFC", str(reading)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def require_text(raw: bytes, path: Path) -> str:
+    """The contents of `path` as text, or else a refusal."""
+    if raw.startswith(ZIP_SIGNATURE):
+        raise InputError("this is a zip or a workbook, not text; unpack it, or save the sheet as CSV", path)
+    text = decode_text(raw, path)
+    if text is None:
+        raise InputError("this is not text; save it as UTF-8", path)
+    return text
 
 
 def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
     """A file's text, as `decode_text` gives it."""
-    text = decode_text(read_bytes(path, max_bytes))
-    if text is None:
-        raise InputError("this is not text; save it as UTF-8", path)
-    return text
+    return require_text(read_bytes(path, max_bytes), path)
 
 
 def check_writable(path: Path) -> None:

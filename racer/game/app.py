@@ -15,6 +15,7 @@ from racer.career.records import Records
 from racer.career.score_records import ScoreRecords
 from racer.career.wins import Win, challenge_wins, cup_wins, lap_wins, liveries, score_wins
 from racer.catalog.catalog import Catalog
+from racer.files import input_warnings
 from racer.files.errors import InputError, printable
 from racer.files.folders import home_folder
 from racer.files.user_store import Store
@@ -230,6 +231,8 @@ class App:
     def update(self, seconds: float) -> None:
         """Let real time pass."""
         self.display.frame_began = perf_counter()
+        while input_warnings.unshown:
+            self.toasts.say(input_warnings.unshown.pop(0), warning=True)
         self.toasts.update(seconds)
         for press in self.input.repeats(seconds):
             self._handle_press(press)

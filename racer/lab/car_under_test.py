@@ -8,10 +8,11 @@ from pathlib import Path
 
 from racer.api.hints import did_you_mean
 from racer.catalog.catalog import Catalog
+from racer.catalog.document_kind import kind_of
 from racer.catalog.reserved_ids import gives_way
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import setup_path
-from racer.catalog.setup_file import flags_setup
+from racer.catalog.setup_file import SetupFile, flags_setup
 from racer.files.errors import InputError, quote
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_spec import CarSpec
@@ -88,4 +89,13 @@ class CarUnderTest:
                 else f"it is no part or car, and an {error.problem}"
             )
             raise InputError(problem if error.problem.startswith("unknown") else error.problem) from None
-        return self.with_setup(TomlDocument.read(path))
+        document = TomlDocument.read(path)
+        if kind_of(document) == "car":
+            try:
+                resolve_car(self.catalog, path, "tarmac")
+                return replace(self, car=str(path.absolute()))
+            except InputError:
+                # A setup that swaps the engine and the gearbox looks like a car, but cannot run by itself.
+                if not {key.lower() for key in document.data} <= SetupFile.model_fields.keys():
+                    raise
+        return self.with_setup(document)

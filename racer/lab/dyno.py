@@ -44,11 +44,11 @@ def engine_runs(test_car: CarUnderTest, pedals: Sequence[float]) -> list[DynoRun
     if "engine" not in spec.parts:
         advice = "; add --motors" * has_motors(spec)
         raise InputError(f"{spec.name} has no engine to put on the dyno{advice}")
-    revs: list[float] = np.linspace(spec.body.idle_rpm, spec.body.max_rpm, POINTS).round().tolist()
+    revs: list[float] = np.linspace(spec.body.idle_rpm, spec.rev_limit_rpm, POINTS).round().tolist()
 
     def torque(pedal: float, rpm: float) -> float:
         throttle, engine = (PartHost(p, spec.parts[p], spec.facts, refuse) for p in ("throttle", "engine"))
-        signals = make_signals({"throttle": pedal, "rpm": rpm, "max_rpm": spec.body.max_rpm, "gear": 3})
+        signals = make_signals({"throttle": pedal, "rpm": rpm, "max_rpm": spec.rev_limit_rpm, "gear": 3})
         for _ in range(round(SETTLE_S * TICK_HZ)):
             signals.demand = throttle.run(signals, DT).demand
             made = engine.run(signals, DT)

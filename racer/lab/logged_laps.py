@@ -50,14 +50,16 @@ def _read(path: Path, chosen: Sequence[str]) -> Trace:
         log = replay.channel_logs[max(replay.channel_logs)]
         return Trace.of([log.frame(index) for index in range(len(replay.poses))], _READ, chosen)
     spelt = {name.lower(): name for name in chosen}
-    table = read_csv_table(path, (*_READ, *spelt), MAX_BYTES)
-    if missing := [name for name in NEEDED if name not in table.header]:
+    wanted = {*_READ, *spelt}
+    table = read_csv_table(path, wanted.__contains__, MAX_BYTES)
+    columns = table.numeric_columns(c for c, name in enumerate(table.header) if name in wanted)
+    names = [spelt.get(table.header[column], table.header[column]) for column in columns]
+    if missing := [name for name in NEEDED if name not in map(str.lower, names)]:
         problem = (
             f"it has no column for {', '.join(missing)}; `racer race --telemetry F.csv` writes such a file"
         )
         raise InputError(problem, path, table.header_line)
-    names = [spelt.get(name, name) for name in table.header]
-    return Trace(dict(zip(names, np.array(table.rows).T, strict=True)))
+    return Trace(dict(zip(names, np.array([row for _, row in table.numbers(columns)]).T, strict=True)))
 
 
 def _cut(whole: Trace, first: int, end: int, began: float) -> Trace:

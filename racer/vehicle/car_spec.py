@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from racer.api import CarFacts, PartSpec, Value
+from racer.api import CarFacts, Curve, PartSpec, Value
 from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance, SoundSpec, TyreSpec
 from racer.vehicle.parts.slots import is_hover
+from racer.vehicle.rev_limit import rev_limit_rpm
 from racer.vehicle.tyre_kind import TyreKind
 
 
@@ -61,6 +62,20 @@ class CarSpec:
     def has_motor(self) -> bool:
         """Whether it has an electric motor, and so a battery."""
         return any(part.spec.slot == "motor" for part in self.parts.values())
+
+    @property
+    def torque_curve(self) -> Curve | None:
+        """The engine's `torque_nm`, if that is a curve against rpm."""
+        engine = self.parts.get("engine")
+        curve = engine.values.get("torque_nm") if engine else None
+        if engine and isinstance(curve, Curve) and engine.spec.params["torque_nm"].x_label.lower() == "rpm":
+            return curve
+        return None
+
+    @property
+    def rev_limit_rpm(self) -> float:
+        """The body's `max_rpm`, or less if the engine's curve ends well below it."""
+        return rev_limit_rpm(self.torque_curve, self.body) if self.torque_curve else self.body.max_rpm
 
     @property
     def facts(self) -> CarFacts:

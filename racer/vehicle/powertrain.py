@@ -66,7 +66,7 @@ class Powertrain(Stateful):
         """Take the values of a spec."""
         body = spec.body
         # A schema's fields are slow to read, so the tick has its own.
-        self._idle_rpm, self.max_rpm = body.idle_rpm, body.max_rpm
+        self._idle_rpm, self.max_rpm = body.idle_rpm, spec.rev_limit_rpm
         self._clutch_nm = body.clutch_nm
         self._driveline.engine_inertia, self._driveline.final_drive = (
             body.engine_inertia_kg_m2,

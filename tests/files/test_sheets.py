@@ -7,7 +7,9 @@ from racer.files.errors import InputError
 def read(tmp_path, text):
     path = tmp_path / "sheet.csv"
     path.write_bytes(text.encode())
-    return read_csv_table(path)
+    table = read_csv_table(path)
+    columns = table.numeric_columns()
+    return [table.header[c] for c in columns if table.header], [row for _, row in table.numbers(columns)]
 
 
 @pytest.mark.parametrize(
@@ -26,12 +28,11 @@ def read(tmp_path, text):
     ],
 )
 def test_respellings_read_the_same(tmp_path, text):
-    table = read(tmp_path, text)
-    assert (table.header, table.rows) == (["a", "b"], [[0.5, 1], [-2, 3.25]])
+    assert read(tmp_path, text) == (["a", "b"], [[0.5, 1], [-2, 3.25]])
 
 
 def test_one_column_of_decimal_commas(tmp_path):
-    assert read(tmp_path, "throttle\n0,5\n1\n0,25\n").rows == [[0.5], [1], [0.25]]
+    assert read(tmp_path, "throttle\n0,5\n1\n0,25\n")[1] == [[0.5], [1], [0.25]]
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ def imported(tmp_path):
 
 
 def made(points, **options):
-    data, changes = import_route(
+    data, changes, *_ = import_route(
         ImportedRoute("test", np.array(points, float), False), Path("test"), ImportOptions(**options)
     )
     return Level(TomlDocument(data)), " ".join(changes)
@@ -258,7 +258,7 @@ BOMB = (
         (BOMB, "XML entities"),
         ('<!DOCTYPE gpx [<!ENTITY e SYSTEM "other.txt">]><gpx>&e;</gpx>', "XML entities"),
         ("<gpx>" + "<a>" * 100_000, "levels of nesting"),
-        ("<kml></kml>", "export it as GPX"),
+        ("<svg></svg>", "export it as GPX"),
         ('<gpx>\n<rte><rtept lat="nan" lon="1"/></rte></gpx>', "line 2: expected a plain number"),
         (gpx(("a", EARTH))[:900], "not valid XML"),
         (gpx(("a", [(0, 0), (100, 0)])), "over the limit"),
@@ -296,7 +296,7 @@ def test_a_damaged_file_imports_or_is_refused(tmp_path, form, data):
         text[:at] + junk + text[at + data.draw(st.sampled_from([0, 1, 7, 10**6])) :], encoding="utf-8"
     )
     try:
-        data, _ = import_route(read_routes(tmp_path / "a")[0], tmp_path / "a", ImportOptions())
+        data, *_ = import_route(read_routes(tmp_path / "a")[0], tmp_path / "a", ImportOptions())
     except InputError as error:
         assert error.file == tmp_path / "a"
     else:

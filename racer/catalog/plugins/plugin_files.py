@@ -14,7 +14,7 @@ from pathlib import Path
 
 from racer.catalog.plugins.manifest import MANIFEST, Manifest
 from racer.files.errors import InputError, name_key, normalize_filename, quote
-from racer.files.text import MAX_FILE_BYTES, decode_text, read_bytes
+from racer.files.text import MAX_FILE_BYTES, read_bytes, require_text
 from racer.files.toml_document import TomlDocument
 from racer.track.level_writer import DEVICE_NAMES
 
@@ -83,11 +83,10 @@ def read_plugin_files(source: Path, leave_out: Callable[[Path], bool] = lambda p
     _check(inside, source)
     contents = {"/".join(steps): inside[steps].read() for steps in sorted(inside)}
     name = next(name for name in contents if name.lower() == MANIFEST)
-    path, text = source.joinpath(*root, name), decode_text(contents[name])
-    if text is None or len(contents[name]) > MAX_FILE_BYTES:
-        raise InputError(
-            f"this is not text of up to {MAX_FILE_BYTES // 1_000_000} MB; save it as UTF-8", path
-        )
+    path = source.joinpath(*root, name)
+    if len(contents[name]) > MAX_FILE_BYTES:
+        raise InputError(f"the file is over the limit of {MAX_FILE_BYTES // 1_000_000} MB", path)
+    text = require_text(contents[name], path)
     return PluginFiles(Manifest(TomlDocument.from_text(text, path)), contents)
 
 

@@ -1,5 +1,6 @@
 """The page on which a level is generated, or imported from a file that is dropped on the window."""
 
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -7,8 +8,10 @@ import pygame
 from pygame import FRect
 
 from racer.api import Palette
+from racer.files.errors import printable
 from racer.files.toml_document import TomlDocument
 from racer.game.app import App
+from racer.game.art.import_picture import draw_import
 from racer.game.editor.screen import EditorScreen
 from racer.game.gfx.panel import Panel
 from racer.game.screens.race_setup import MENU_WIDTH, RaceSetup
@@ -17,15 +20,16 @@ from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.modes.standard import QuickRace
 from racer.track.generation.generator import SEEDS, generate, themes
-from racer.track.importing.detect_format import read_routes
-from racer.track.importing.importer import ImportOptions, import_route
+from racer.track.importing.detect_format import read_routes, whole_routes
+from racer.track.importing.importer import ImportOptions, ImportResult, import_route
 from racer.track.importing.source_and_projection import ImportedRoute
 from racer.track.level import Level
 from racer.track.level_writer import free_level_path, save_level
 
 LENGTHS_KM = {True: (0.6, 0.9, 1.2, 1.6, 2.0, 3.0, 5.0), False: (1.0, 1.5, 2.5, 4.0, 6.0, 10.0, 20.0)}
 """The lengths on offer for circuits (True) and for stages."""
-_DROP_HINT = "To race a real road, drop a GPX, GeoJSON or CSV file of it on this window."
+MAX_NOTE_LINES = 8
+_DROP_HINT = "To race a real road, drop a GPX, KML, KMZ, GeoJSON, OSM or CSV file on this window."
 
 
 class NewTrackPage(Page):
@@ -42,20 +46,23 @@ class NewTrackPage(Page):
             "size": 2,
         }
         self._dropped: tuple[Path, list[ImportedRoute], int] | None = None
+        self._over_source = True
         self._make()
         self.menu = Menu(self._items, 44)
 
     def _make(self, dropped: tuple[Path, list[ImportedRoute], int] | None = None, **changes: Any) -> None:
         """Generate or import the level. If that fails, everything stays as it was."""
-        choices, notes = self._choices | changes, list[str]()
+        choices, result = self._choices | changes, None
         if dropped:
             path, routes, number = dropped
-            data, notes = import_route(routes[number], path, ImportOptions(landscape=choices["landscape"]))
+            result = import_route(routes[number], path, ImportOptions(landscape=choices["landscape"]))
+            data = result.data
         else:
             length_m = 1000 * LENGTHS_KM[choices["closed"]][choices["size"]]
             data = generate(choices["seed"], choices["landscape"], choices["closed"], length_m)
         self.level = Level(TomlDocument(data))
-        self._data, self._notes, self._choices, self._dropped = data, notes, choices, dropped
+        self._data, self._choices, self._dropped = data, choices, dropped
+        self.imported: ImportResult | None = result
         self._saved: Path | None = None
 
     def enter(self) -> None:
@@ -94,6 +101,14 @@ class NewTrackPage(Page):
                     None,
                     f"{number + 1} of {len(routes)}",
                     lambda step: make((path, routes, (number + step) % len(routes))),
+                    help="The file's other layouts and stages.",
+                ),
+                MenuItem(
+                    "Show",
+                    None,
+                    "Its source" if self._over_source else "The level",
+                    lambda step: setattr(self, "_over_source", not self._over_source),
+                    help="The road over the lines of its file, or in its landscape.",
                 ),
                 landscape,
                 MenuItem("Make one up instead", make),
@@ -137,7 +152,8 @@ class NewTrackPage(Page):
 
     def handle(self, event: pygame.event.Event) -> None:
         if event.type == pygame.DROPFILE:
-            self.app.attempt(lambda: self._make((Path(event.file), read_routes(Path(event.file)), 0)))
+            path = Path(event.file)
+            self.app.attempt(lambda: self._make((path, whole_routes(read_routes(path)), 0)))
             self.enter()
         super().handle(event)
 
@@ -153,16 +169,23 @@ class NewTrackPage(Page):
             FRect(LEFT + MENU_WIDTH + 12, TOP, RIGHT - LEFT - MENU_WIDTH - 12, BOTTOM - TOP),
             self.level,
         )
-        text_height = 76 + 80 * bool(self._notes)
-        panel.card(box)
-        cards.draw_map(
-            panel, level, FRect(box.x + 6, box.y + 6, box.width - 12, box.height - text_height - 6)
+        notes = (
+            " ".join(f"{note.removesuffix('.')}." for note in self.imported.changes) if self.imported else ""
         )
+        lines = min(
+            MAX_NOTE_LINES,
+            ceil(1.08 * sum(panel.measure(f"{word} ", 13) for word in notes.split()) / (box.width - 40)),
+        )
+        text_height = 76 + (10 + 18 * lines) * bool(notes)
+        panel.card(box)
+        picture = FRect(box.x + 6, box.y + 6, box.width - 12, box.height - text_height - 6)
+        if self.imported and self._over_source:
+            draw_import(panel, picture, level, self.imported)
+        else:
+            cards.draw_map(panel, level, picture)
         x, y = box.x + 20, box.bottom - text_height
         panel.text((x, y + 26), panel.fit(level.name, 24, box.width - 40), size=24)
         panel.text(
             (x, y + 54), cards.level_facts(level, self.app.settings.units == "mph"), Palette.TORQUE, 14
         )
-        panel.paragraph(
-            (x, y + 82), " ".join(f"{note}." for note in self._notes), box.width - 40, Palette.DIM, 13, 4
-        )
+        panel.paragraph((x, y + 82), printable(notes), box.width - 40, Palette.DIM, 13, MAX_NOTE_LINES)

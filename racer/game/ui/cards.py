@@ -116,7 +116,7 @@ def drive_of(spec: CarSpec) -> str:
 
 def _peak_kw(spec: CarSpec, spares: Spares) -> float:
     """The engine's best and the motors' best, as far as the battery allows."""
-    revs = np.linspace(0, spec.body.max_rpm, 40).tolist() if "engine" in spec.parts else []
+    revs = np.linspace(0, spec.rev_limit_rpm, 40).tolist() if "engine" in spec.parts else []
     engine = max((spares.torque(rpm).full_torque_nm * rpm / RPM for rpm in revs), default=0.0)
     flat_out = {"throttle": 1.0, "demand": 1.0, "charge": 1.0, "gear": 3}
     motors = sum(

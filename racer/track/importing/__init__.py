@@ -1,1 +1,1 @@
-"""Makes levels from centre lines in CSV, GeoJSON and GPX."""
+"""Makes levels from maps, recorded laps, centre lines and cones."""

@@ -2,56 +2,98 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from racer.files.errors import InputError, printable, quote
-from racer.files.text import read_text
+from racer.files.text import ZIP_SIGNATURE, read_bytes, require_text
 from racer.track.generation import polyline
 from racer.track.importing.csv_file import read_csv
 from racer.track.importing.geojson_file import read_geojson
 from racer.track.importing.gpx_file import read_gpx
-from racer.track.importing.source_and_projection import MAX_BYTES, MAX_POINTS, ImportedRoute, projected
+from racer.track.importing.kml_file import read_kml, unpacked_kml
+from racer.track.importing.osm_file import read_osm
+from racer.track.importing.source_and_projection import (
+    MAX_BYTES,
+    MAX_POINTS,
+    MAX_ROUTES,
+    ImportedRoute,
+    Way,
+    projected,
+)
+from racer.track.importing.way_routes import routes_of
+from racer.track.importing.xml_elements import root_tag
 
-MAX_LISTED = 60
+MAX_LISTED, MAX_OTHERS_LISTED = 60, 6
+
+
+def _lines(path: Path) -> tuple[list[ImportedRoute], list[Way], bool]:
+    """A file's whole routes, or else the lines of its map, and whether those are in degrees."""
+    raw = read_bytes(path, MAX_BYTES)
+    if raw.startswith(ZIP_SIGNATURE):
+        return [], [way for text in unpacked_kml(raw, path) for way in read_kml(text, path)], True
+    text = require_text(raw, path)
+    if re.match(r"\s*(\{|\[\s*[\[{])", text):
+        return [], *read_geojson(text, path)
+    if not re.match(r"\s*<", text):
+        return read_csv(text, path), [], True
+    root = root_tag(text)
+    if root in ("kml", "document", "folder", "placemark", "osm"):
+        return [], (read_osm if root == "osm" else read_kml)(text, path), True
+    if root not in ("gpx", ""):
+        raise InputError(f"this is {quote(root)} XML; export it as GPX, KML or GeoJSON", path)
+    return read_gpx(text, path), [], True
 
 
 def read_routes(path: Path) -> list[ImportedRoute]:
     """Every route in a file, each with a unique name. The format is detected from the content."""
-    text = read_text(path, MAX_BYTES)
-    first = text.lstrip()[:1]
-    is_json = first == "{" or re.match(r"\s*\[\s*[\[{]", text)
-    found = read_gpx(text, path) if first == "<" else read_geojson(text, path) if is_json else read_csv(path)
-    sources = [source for source in found if len(source.points) > 1]
+    found, ways, geographic = _lines(path)
+    context = [route.points for route in found] + [way.points[:, :2] for way in ways]
+    if (count := sum(map(len, context))) > MAX_POINTS or len(context) > MAX_ROUTES:
+        problem = f"it has {count} points in {len(context)} lines"
+        raise InputError(f"{problem}, over the limit of {MAX_POINTS} in {MAX_ROUTES}", path)
+    sources = [source for source in found or routes_of(ways, geographic) if len(source.points) > 1]
     if not sources:
         raise InputError("it holds no line of two points or more", path)
-    if (count := sum(len(source.points) for source in sources)) > MAX_POINTS:
-        raise InputError(f"it has {count} points, over the limit of {MAX_POINTS}", path)
     seen: Counter[str] = Counter()
     for source in sources:
         name = printable(" ".join((source.name or path.stem).split()))[:80]
         seen[name.casefold()] += 1
         source.name = name if seen[name.casefold()] == 1 else f"{name} ({seen[name.casefold()]})"
+        source.context = context
     return sources
 
 
-def _described(source: ImportedRoute) -> str:
-    metres = polyline.length(projected(source.points) if source.geographic else source.points, False)
-    return f"{quote(source.name)} ({metres / 1000:.1f} km)"
+def _listed(sources: list[ImportedRoute], most: int) -> str:
+    def described(source: ImportedRoute) -> str:
+        points = projected(source.points) if source.geographic else source.points
+        return f"{quote(source.name)} ({polyline.length(points, bool(source.closed)) / 1000:.1f} km)"
+
+    return ", ".join(map(described, sources[:most])) + ", ..." * (len(sources) > most)
+
+
+def whole_routes(sources: list[ImportedRoute]) -> list[ImportedRoute]:
+    """The routes that are worth offering: not the corners that a layout is made of."""
+    return [source for source in sources if not source.is_part]
 
 
 def choose_route(sources: list[ImportedRoute], name: str | None, path: Path) -> ImportedRoute:
-    """Choose a route by name, in any letter case and spacing, or by its number in the file."""
+    """Choose a route by name, in any letter case and spacing, by number, or by words that only it has."""
 
     def squeezed(text: str) -> str:
         return "".join(text.casefold().split())
 
-    if name is None and len(sources) == 1:
-        return sources[0]
+    offered = whole_routes(sources)
+    if name is None and (len(sources) == 1 or sources[0].is_main):
+        others = f"Its other routes, for --name: {_listed(offered[1:], MAX_OTHERS_LISTED)}"
+        return replace(sources[0], notes=sources[0].notes + [others] * (len(offered) > 1))
     for source in sources if name else ():
         if squeezed(source.name) == squeezed(name or ""):
             return source
     if name and name.isascii() and name.isdigit() and len(name) < 6 and 1 <= int(name) <= len(sources):
         return sources[int(name) - 1]
-    listed = ", ".join(map(_described, sources[:MAX_LISTED])) + ", ..." * (len(sources) > MAX_LISTED)
-    problem = f"it has {len(sources)} routes" if name is None else f"it has no route {quote(name)}"
-    raise InputError(f"{problem}; choose with --name from {listed}", path)
+    words = re.compile(r"(?<!\w){}(?!\w)".format(r"\s*".join(map(re.escape, squeezed(name or "")))))
+    if name and len(matching := [each for each in offered if words.search(each.name.casefold())]) == 1:
+        return matching[0]
+    problem = f"it has {len(offered)} routes" if name is None else f"it has no route {quote(name)}"
+    raise InputError(f"{problem}; choose with --name from {_listed(offered, MAX_LISTED)}", path)

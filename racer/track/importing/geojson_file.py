@@ -3,55 +3,68 @@
 import json
 import re
 from collections.abc import Iterator
-from math import inf, isfinite, nan
+from dataclasses import replace
+from math import isfinite, nan
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from racer.files.errors import InputError, quote
-from racer.track.importing.source_and_projection import (
-    MAX_ROUTES,
-    ImportedRoute,
-    check_degrees,
-    earth_centred,
-)
+from racer.track.importing.osm_file import osm_ways
+from racer.track.importing.source_and_projection import Way, check_degrees, check_route_count
 from racer.track.spline import Floats
 
 MAX_NESTING = 20
-JOIN_M = 30.0
-"""Pieces of a line whose ends are this close are one road."""
-_NAME_KEYS = ("name", "title", "stage", "id", "ref", "location")
+_NAME_KEYS = ("name", "title", "stage", "id", "ref", "location", "@id")
 _WEB_MERCATOR_M = 6_378_137.0
 
 
-def _name(feature: dict[str, Any]) -> str:
+def _described(feature: dict[str, Any], outer: Way) -> Way:
+    """A way with a feature's name and tags, or else with those of the one that it is in, and no points."""
     given = feature.get("properties")
-    lowered = {str(key).lower(): value for key, value in given.items()} if isinstance(given, dict) else {}
-    found = (lowered.get(key) for key in _NAME_KEYS)
-    return next(
-        (str(value) for value in (*found, feature.get("id")) if isinstance(value, str | int) and value != ""),
-        "",
-    )
+    if not isinstance(given, dict) and feature.get("id") is None:
+        return outer
+    given = given if isinstance(given, dict) else {}
+    nested = given["tags"] if isinstance(given.get("tags"), dict) else {}
+    tags = {
+        str(key).lower(): str(value)
+        for key, value in {"id": feature.get("id"), **given, **nested}.items()
+        if isinstance(value, str | int) and value != ""
+    }
+    # GDAL and QGIS keep the tags that have no column in one text.
+    tags |= dict(re.findall(r'"([^"]+)"=>"([^"]*)"', tags.get("other_tags", "")))
+    layouts, relations = [], given.get("@relations", given.get("relations"))
+    for relation in relations if isinstance(relations, list) else ():
+        about = relation.get("reltags") if isinstance(relation, dict) else None
+        if isinstance(about, dict) and (about.get("type") == "circuit" or about.get("route") == "raceway"):
+            layouts.append(str(about.get("name", "")))
+            tags["role"] = str(relation.get("role", ""))
+    name = next((tags[key] for key in _NAME_KEYS if key in tags), outer.name)
+    return Way(name, outer.points, False, tags, layouts)
 
 
-def _shapes(node: Any, name: str, depth: int) -> Iterator[tuple[str, list[Any], bool | None]]:
-    """Each feature's name, its pieces of line, and whether it is a ring."""
+def _shapes(node: Any, about: Way, depth: int) -> Iterator[tuple[Way, Any, bool]]:
+    """Each piece of line, with its feature's description, and whether it is a polygon's outline."""
     if depth > MAX_NESTING:
         raise InputError(f"it is nested deeper than the limit of {MAX_NESTING}")
     if isinstance(node, list):
         for item in node:
-            yield from _shapes(item, name, depth + 1)
+            yield from _shapes(item, about, depth + 1)
     elif isinstance(node, dict):
         kind, coordinates = str(node.get("type")).lower(), node.get("coordinates")
         for key in ("features", "geometry", "geometries"):
-            yield from _shapes(node.get(key), _name(node) or name, depth + 1)
+            yield from _shapes(node.get(key), _described(node, about), depth + 1)
         if isinstance(coordinates, list) and coordinates:
+            pieces = coordinates if kind.startswith("multi") else [coordinates]
             if kind in ("linestring", "multilinestring"):
-                yield name, [coordinates] if kind == "linestring" else coordinates, None
+                yield from ((about, piece, False) for piece in pieces)
             elif kind in ("polygon", "multipolygon"):
-                for rings in [coordinates] if kind == "polygon" else coordinates:
-                    yield name, rings[:1] if isinstance(rings, list) else [rings], True
+                yield from (
+                    (about, rings[0] if isinstance(rings, list) else rings, True)
+                    for rings in pieces
+                    if rings != []
+                )
 
 
 def _positions(piece: Any, system: str) -> Floats:
@@ -73,50 +86,25 @@ def _positions(piece: Any, system: str) -> Floats:
     return table
 
 
-def _joined(pieces: list[Floats], geographic: bool) -> Iterator[Floats]:
-    """Chain pieces end to end, in any order and either way round."""
-    left = [piece for piece in pieces if len(piece)]
-    ends = np.array([piece[[0, -1], :2] for piece in left]).reshape(-1, 2)
-    space = (earth_centred(ends) if geographic else ends).reshape(len(left), 2, -1) if left else ends
-    free = np.ones(len(left), bool)
-    while free.any():
-        first = int(free.argmax())
-        chain, tips, free[first] = [left[first]], list(space[first]), False
-        for at_end in (True, False):
-            while True:
-                gaps = np.where(free[:, None], np.linalg.norm(space - tips[at_end], axis=2), inf)
-                number, end = divmod(int(gaps.argmin()), 2)
-                if gaps[number, end] > JOIN_M:
-                    break
-                free[number], tips[at_end] = False, space[number, 1 - end]
-                chain.insert(len(chain) * at_end, left[number][:: -1 if bool(end) == at_end else 1])
-        yield np.vstack(chain)
-
-
 def _refuse_constant(word: str) -> None:
     raise InputError(f"it holds {word}, which is not a number")
 
 
-def read_geojson(text: str, path: Path) -> list[ImportedRoute]:
-    """A route for each line. Lines of one name, and pieces of a line, are joined where they touch."""
+def read_geojson(text: str, path: Path) -> tuple[list[Way], bool]:
+    """The lines of GeoJSON or of an Overpass reply, and whether they are in degrees."""
     try:
         data = json.loads(text, parse_constant=_refuse_constant)
+        if isinstance(data, dict) and "elements" in data and "features" not in data:
+            return osm_ways(data["elements"], path), True
         crs = json.dumps(data.get("crs") or "") if isinstance(data, dict) else '""'
         in_degrees = crs == '""' or re.search(r"CRS:?84|\b(4326|4258|4269|4979)\b", crs)
         system = "" if in_degrees else "mercator" if re.search(r"\b(3857|900913)\b", crs) else "metres"
-        groups: dict[tuple[str, bool | None], list[Any]] = {}
-        for name, pieces, closed in _shapes(data, "", 0):
-            groups.setdefault((name, closed), []).extend(pieces)
-        if sum(map(len, groups.values())) > MAX_ROUTES:
-            raise InputError(f"it has more than the limit of {MAX_ROUTES} lines")
-        sources = []
-        for (name, closed), pieces in groups.items():
-            tables, geographic = [_positions(piece, system) for piece in pieces], system != "metres"
-            for table in tables if closed else _joined(tables, geographic):
-                sources.append(
-                    ImportedRoute(name, table[:, :2], geographic, heights=table[:, 2], closed=closed)
-                )
-        return sources
+        shapes = list(_shapes(data, Way("", np.empty((0, 3))), 0))
+        check_route_count(len(shapes))
+        return [
+            replace(about, points=_positions(piece, system), is_outline=is_outline)
+            for about, piece, is_outline in shapes
+        ], system != "metres"
     except json.JSONDecodeError as error:
         raise InputError(f"not valid JSON ({error.msg})", path, error.lineno) from None
     except (RecursionError, ValueError):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import floor, log10
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from racer.track.generation.generator import themes
 from racer.track.generation.line_to_route import HEIGHT, LEFT, RIGHT
 from racer.track.generation.relax_corners import close_pairs, crossings, eased
 from racer.track.importing import noise_removal
+from racer.track.importing.laps import typical_lap
+from racer.track.importing.line_fitting import fitted
 from racer.track.importing.source_and_projection import ImportedRoute, projected
 from racer.track.level_schema_and_defaults import MAX_COORDINATE_M
 from racer.track.road import MAX_LENGTH_M
@@ -30,6 +32,7 @@ PARKLAND = {"stands": 0.3, "woods": 0.55, "conifers": 0.3}
 ISLAND_M, MAX_GAP_M = 5.0, 28.0
 MAX_TIGHT_SHARE, MAX_MODEL_M = 0.015, 1500.0
 """If more of it than this bends at under half of `MIN_RADIUS_M`, it is a model's track."""
+MIN_AVERAGED_LAPS = 1.5
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,15 @@ class ImportOptions:
     surface: str | None = None
     reverse: bool = False
     flat: bool = False
+
+
+class ImportResult(NamedTuple):
+    """A level's data, what was done to make it, and its file's lines and cones in the level's coordinates."""
+
+    data: dict[str, Any]
+    changes: list[str]
+    source_lines: list[Floats]
+    cones: list[Floats]
 
 
 def _count(number: int, one: str, many: str = "") -> str:
@@ -106,25 +118,29 @@ def _check_size(line: Floats, source: ImportedRoute, scale: float) -> None:
 def _cleaned(
     rows: Floats, source: ImportedRoute, options: ImportOptions, changes: list[str]
 ) -> tuple[Floats, bool]:
-    distinct = noise_removal.without_repeats(rows)
-    line = noise_removal.without_strays(distinct)
+    moving, stops = noise_removal.without_stops(rows)
+    distinct = noise_removal.without_repeats(moving)
+    merged, noise_m = noise_removal.without_noise(distinct)
+    line = noise_removal.without_strays(merged)
     # A model's track would lose its shape with its repeats, so it is measured with them.
-    _check_size(
-        rows if (len(distinct) < len(rows) / 1.5 and not source.geographic) or len(line) < 2 else line,
-        source,
-        options.scale,
-    )
-    if repeats := len(rows) - len(distinct):
+    is_model = len(distinct) < len(moving) / 1.5 and not source.geographic and not noise_m
+    _check_size(rows if is_model or len(line) < 2 else line, source, options.scale)
+    changes += [f"Left out the receiver's wander at {_count(stops, 'stop')}"] * bool(stops)
+    if repeats := len(moving) - len(distinct):
         changes.append(
             f"Dropped {_count(repeats, 'point')} within {noise_removal.SAME_M:g} m of the one before"
         )
-    if strays := len(distinct) - len(line):
+    if strays := len(merged) - len(line):
         changes.append(f"Dropped {_count(strays, 'stray point')}")
     closed = source.closed if options.closed is None else options.closed
-    if closed is not False and (lap := noise_removal.first_lap(line)) is not None and len(lap) > 2:
-        rest = polyline.length(line, False) - polyline.length(lap, True)
-        changes.append(f"Kept its first lap, and left out the {rest:.0f} m that retrace it")
-        line, closed = lap, True
+    lap = None if closed is False else typical_lap(line, bool(closed))
+    # A map's circuit may pass one place twice, and none of it is a paddock.
+    if lap and len(lap.line) > 2 and not (source.closed and lap.off_m > 0):
+        rest = f", and left out {lap.off_m:.0f} m off the circuit" * (lap.off_m > 0)
+        changes.insert(len(source.notes), f"Made one lap from the {lap.laps:.1f} that it drives{rest}")
+        line, closed = lap.line, True
+    else:
+        lap = None
     if closed is None:
         closed, gap = noise_removal.is_loop(line), float(np.hypot(*(line[-1, :2] - line[0, :2])))
         changes.append(f"Its ends are {gap:.0f} m apart, so it is a {'circuit' if closed else 'stage'}")
@@ -132,6 +148,9 @@ def _cleaned(
         line = line[:-1]
     if closed and len(line) < 3:
         raise InputError("a circuit needs 3 different points")
+    if noise_m or (lap and lap.laps > MIN_AVERAGED_LAPS):
+        line, scatter_m = fitted(line, closed, distinct, noise_m)
+        changes += [f"Fitted a smooth line to positions that scatter by {scatter_m:.1f} m"] * bool(scatter_m)
     return line, closed
 
 
@@ -163,22 +182,20 @@ def _drivable(line: Floats, closed: bool, verge_m: float, changes: list[str]) ->
 
 
 def _widened(line: Floats, closed: bool, changes: list[str]) -> Floats:
-    fitted = line.copy()
-    fitted[:, LEFT:HEIGHT] = line[:, LEFT:HEIGHT].clip(MIN_WIDTH_M / 2, MAX_WIDTH_M / 2)
-    if odd := polyline.stretches(np.abs(fitted - line).max(axis=1) > 0.1):
+    held = line.copy()
+    held[:, LEFT:HEIGHT] = line[:, LEFT:HEIGHT].clip(MIN_WIDTH_M / 2, MAX_WIDTH_M / 2)
+    if odd := polyline.stretches(np.abs(held - line).max(axis=1) > 0.1):
         changes.append(f"Held its width to {MIN_WIDTH_M:g} to {MAX_WIDTH_M:g} m, in {_count(odd, 'place')}")
-    narrow = line_to_route.narrowed(fitted, closed)
-    if folded := polyline.stretches((fitted - narrow)[:, LEFT:HEIGHT].max(axis=1) > 0.5):
+    narrow = line_to_route.narrowed(held, closed)
+    if folded := polyline.stretches((held - narrow)[:, LEFT:HEIGHT].max(axis=1) > 0.5):
         changes.append(
             f"Narrowed the road in {_count(folded, 'place')}, where its inside edge would fold or jump"
         )
     return narrow
 
 
-def import_route(
-    source: ImportedRoute, path: Path, options: ImportOptions
-) -> tuple[dict[str, Any], list[str]]:
-    """A level's data, and what was done to the route."""
+def import_route(source: ImportedRoute, path: Path, options: ImportOptions) -> ImportResult:
+    """Make a level from a route of the file at `path`."""
     changes = list(source.notes)
     try:
         line, closed = _cleaned(_in_metres(source, options, changes), source, options, changes)
@@ -188,7 +205,8 @@ def import_route(
     if np.isnan(line[0, LEFT]):
         line[:, LEFT:HEIGHT] = (width := options.width_m or usual_width) / 2
         changes.append(f"Made it {width:g} m wide")
-    line[:, :2] -= line[0, :2]
+    origin = line[0, :2].copy()
+    line[:, :2] -= origin
     line = line_to_route.graded(_widened(_drivable(line, closed, verge, changes), closed, changes), closed)
     if (climb := float(np.ptp(line[:, HEIGHT]))) > 0.005:
         changes.append(
@@ -207,4 +225,9 @@ def import_route(
         **({"look": PARKLAND} if closed and not options.landscape else {}),
         "route": {"surface": surface, "verge_m": verge, **route},
     }
-    return data, changes
+    lines = source.context or [source.points]
+    points = np.vstack(lines)
+    points = (projected(points, source.points) if source.geographic else points) * options.scale - origin
+    lines = np.split(points, np.cumsum([len(each) for each in lines])[:-1])
+    cones = [side * options.scale - origin for side in source.cones]
+    return ImportResult(data, changes, [] if cones else lines, cones)

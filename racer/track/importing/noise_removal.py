@@ -1,6 +1,6 @@
-"""Removes recording artefacts from a line: repeats, jitter, stray fixes, and laps after the first."""
+"""Removes recording artefacts from a line: repeats, stops, noise, jitter and stray fixes."""
 
-from math import dist, radians
+from math import dist, pi, radians, sqrt
 
 import numpy as np
 import shapely
@@ -13,8 +13,13 @@ JITTER_M, JITTER_TURN = 8.0, radians(125)
 """A leg this short that turns back this sharply is a receiver's wander, not a road."""
 STRAY_LEGS = 25
 """A point this many usual legs away from both of its neighbours, which are close together, is a bad fix."""
-LAP_M, RETRACED_M = 200.0, 18.0
-"""The shortest lap, and how near to the first a later one runs."""
+MIN_RECORDED = 40
+"""A line with fewer points was drawn, not recorded."""
+MAX_LEG_M, SLOW_SHARE, STOP_M = 200.0, 0.25, 40.0
+"""A stop is a run of legs under this share of the usual one, which keep turning back, within this distance."""
+NOISE_M, ZIGZAG_SHARE = (0.25, 15.0), 0.5
+"""Noise is of this size, and turns the line left and right by turns at more than this share of its points."""
+MERGE_NOISES = 4.0
 CLOSING_M, CLOSING_LEGS = 60.0, 2.5
 SKETCH_POINTS = 12
 """A line with fewer points is a sketch of a few corners, and any of its legs may be the closing one."""
@@ -48,22 +53,51 @@ def without_strays(line: Floats) -> Floats:
     return line
 
 
-def first_lap(line: Floats) -> Floats | None:
-    """If it comes back through its start and then only retraces itself, the part before that."""
-    even = polyline.evened(line, False)
-    along, heading = polyline.distances(even, False), np.gradient(even[:, :2], axis=0)
-    away = np.hypot(*(even[:, :2] - even[0, :2]).T)
-    back = np.flatnonzero((along > LAP_M) & (away < RETRACED_M) & (heading @ (even[4, :2] - even[0, :2]) > 0))
-    if not len(back):
-        return None
-    passing = back[along[back] < along[back[0]] + 3 * RETRACED_M]
-    end = int(passing[away[passing].argmin()])
-    if along[-1] - along[end] < 2 * polyline.STEP_M:
-        return None
-    lap = shapely.LineString(even[: end + 1, :2])
-    shapely.prepare(lap)
-    retraced = np.mean(shapely.dwithin(lap, shapely.points(even[end:, :2]), RETRACED_M))
-    return line[polyline.distances(line, False) < along[end] - SAME_M] if retraced > 0.9 else None
+def without_stops(line: Floats) -> tuple[Floats, int]:
+    """The line with one point for each place where a receiver wandered at a standstill, and how many."""
+    legs = np.hypot(*polyline.legs(line, False).T)
+    usual = np.sort(legs[legs < MAX_LEG_M])
+    if len(usual) < MIN_RECORDED:
+        return line, 0
+    # Half of the distance is covered in legs longer than this, however long the stops are.
+    cruising = usual[np.searchsorted(np.cumsum(usual), usual.sum() / 2)]
+    slow = np.convolve(legs < SLOW_SHARE * cruising, np.ones(5), "same") >= 3
+    edges = np.flatnonzero(np.diff(np.pad(slow, 1).astype(int))).reshape(-1, 2)
+    turning, kept, stops = np.abs(polyline.turns(line, False)), np.ones(len(line), bool), 0
+    for first, last in edges.tolist():
+        wander = np.flatnonzero(turning[first:last] > pi / 2) + first
+        if len(wander) >= 4 and np.ptp(line[wander[0] : wander[-1], :2], axis=0).max() < STOP_M:
+            kept[wander[0] : wander[-1] + 1], stops = False, stops + 1
+    return (line[kept], stops) if kept.sum() > 2 else (line, 0)
+
+
+def _noise_m(line: Floats) -> float:
+    """The deviation of the noise in a line's positions, or 0 if it bends as a road does and does not zigzag."""
+    if len(line) < MIN_RECORDED:
+        return 0.0
+    chords, legs = line[2:, :2] - line[:-2, :2], polyline.legs(line, False)[:-1]
+    aside = (chords[:, 0] * legs[:, 1] - chords[:, 1] * legs[:, 0]) / np.maximum(np.hypot(*chords.T), 1e-9)
+    # Noise n puts a point n1 - (n0 + n2) / 2 beside its chord. The next one's differs by sqrt(5) deviations.
+    noise = 1.48 * float(np.median(np.abs(np.diff(aside)))) / sqrt(5)
+    zigzags = np.mean(aside[1:] * aside[:-1] < 0) > ZIGZAG_SHARE
+    return noise if zigzags and NOISE_M[0] < noise < NOISE_M[1] else 0.0
+
+
+def without_noise(line: Floats) -> tuple[Floats, float]:
+    """The line with each run of points that lie within its noise of one another averaged, and that noise."""
+    noise, merged = 0.0, line
+    # An error that lasts for several fixes shows only once those are merged.
+    while (measured := _noise_m(merged)) > 1.1 * noise:
+        noise, starts = measured, [0]
+        (x, y), count = line[0, :2].tolist(), 0
+        for index, point in enumerate(line[:, :2].tolist()):
+            if dist(point, (x, y)) > MERGE_NOISES * noise:
+                starts.append(index)
+                count = 0
+            count += 1
+            x, y = x + (point[0] - x) / count, y + (point[1] - y) / count
+        merged = np.add.reduceat(line, starts) / np.diff([*starts, len(line)])[:, None]
+    return merged, noise
 
 
 def is_loop(line: Floats) -> bool:

@@ -1,6 +1,7 @@
 """A route as a file gives it, and the projection of its points to metres."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -31,6 +32,43 @@ class ImportedRoute:
     closed: bool | None = None
     """Whether it is a loop, or None if the file does not say."""
     notes: list[str] = field(default_factory=list)
+    is_main: bool = False
+    """It is taken when no route is named."""
+    is_part: bool = False
+    """It is one name's share of a layout, such as a corner."""
+    context: list[Floats] = field(default_factory=list)
+    """The points of every line in its file."""
+    cones: list[Floats] = field(default_factory=list)
+    """The blue cones and the yellow ones that it lies between."""
+
+
+@dataclass
+class Way:
+    """A line of a map, which may be only a piece of a road. Rows are as a route's points, with a height."""
+
+    name: str
+    points: Floats
+    is_outline: bool = False
+    tags: dict[str, str] = field(default_factory=dict)
+    layouts: list[str] = field(default_factory=list)
+    """The names of the OpenStreetMap relations that it is in."""
+
+    @property
+    def is_from_osm(self) -> bool:
+        """Whether it has OpenStreetMap's tags or ids."""
+        return bool({"highway", "@id", "osm_id"} & self.tags.keys())
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Its names and those of its layouts. An id is no name."""
+        is_id = self.name in (self.tags.get("id"), self.tags.get("@id")) or self.name.isdigit()
+        return [name for name in (*self.layouts, "" if is_id else self.name) if name]
+
+
+def check_route_count(count: int) -> None:
+    """Refuse a file of too many lines."""
+    if count > MAX_ROUTES:
+        raise InputError(f"it has more than the limit of {MAX_ROUTES} lines")
 
 
 def check_degrees(longitude: float, latitude: float) -> None:
@@ -53,11 +91,15 @@ def earth_centred(points: Floats) -> Floats:
     )
 
 
-def projected(points: Floats) -> Floats:
-    """Metres east and north of the middle point. Distances from there are true, so a far point stays far."""
-    space = earth_centred(points)
+def projected(points: Floats, around: Floats | None = None) -> Floats:
+    """Metres east and north of the middle one of the points, or of those `around`.
+
+    Distances from there are true, so a far point stays far.
+    """
+    around = points if around is None else around
+    space = earth_centred(around)
     middle = int(np.linalg.norm(space - np.median(space, axis=0), axis=1).argmin())
-    (longitude, latitude), away = np.radians(points[middle]), space - space[middle]
+    (longitude, latitude), away = np.radians(around[middle]), earth_centred(points) - space[middle]
     east = np.array([-np.sin(longitude), np.cos(longitude), 0.0])
     north = np.array(
         [-np.sin(latitude) * np.cos(longitude), -np.sin(latitude) * np.sin(longitude), np.cos(latitude)]

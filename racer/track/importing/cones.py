@@ -1,0 +1,74 @@
+"""Finds the road between a row of blue cones, on the left, and a row of yellow ones."""
+
+from collections import defaultdict
+
+import numpy as np
+import shapely
+
+from racer.files.errors import InputError
+from racer.track.importing.source_and_projection import ImportedRoute
+from racer.track.spline import Floats
+
+MAX_CONES = 5_000
+MAX_WIDTHS = 3.0
+"""Cones more than this many usual widths apart do not face each other."""
+MIN_SHARE = 0.7
+"""The least share of the cones that must stand along one road."""
+
+
+def _gates(cones: Floats, blues: int) -> tuple[list[tuple[int, int]], bool]:
+    """The longest run of facing pairs of a blue and a yellow cone, in order, and whether it is a loop.
+
+    In a Delaunay triangulation, a triangle with both colours has two sides that cross the road.
+    """
+    number = {point: index for index, point in enumerate(map(tuple, cones.tolist()))}
+    triangles = shapely.get_coordinates(shapely.delaunay_triangles(shapely.multipoints(cones)))
+    gaps = shapely.distance(shapely.points(cones[:blues]), shapely.multipoints(cones[blues:]))
+    widest, beside = MAX_WIDTHS * float(np.median(gaps)), defaultdict(list)
+    for corners in triangles.reshape(-1, 4, 2)[:, :3].tolist():
+        indices = [number[tuple(corner)] for corner in corners]
+        pairs = [(blue, yellow) for blue in indices for yellow in indices if blue < blues <= yellow]
+        if pairs and all(np.hypot(*(cones[blue] - cones[yellow])) < widest for blue, yellow in pairs):
+            beside[pairs[0]].append(pairs[1])
+            beside[pairs[1]].append(pairs[0])
+    runs, seen = [], set()
+    for first in sorted(beside, key=lambda gate: (len(beside[gate]), gate)):
+        run, ahead = [], [first]
+        while gate := next((gate for gate in ahead if gate not in seen), None):
+            seen.add(gate)
+            run.append(gate)
+            ahead = beside[gate]
+        runs.append(run)
+    run = max(runs, key=len, default=[])
+    return run, len(run) > 2 and run[0] in beside[run[-1]]
+
+
+def road_between(blue: Floats, yellow: Floats, start: Floats | None) -> ImportedRoute:
+    """The centre line and its widths. The cones may be in any order. A loop begins nearest to `start`."""
+    if len(blue) + len(yellow) > MAX_CONES:
+        raise InputError(f"it has more than the limit of {MAX_CONES} cones")
+    start = blue[0] if start is None else start
+    blue, yellow = np.unique(blue, axis=0), np.unique(yellow, axis=0)
+    cones = np.vstack([blue, yellow])
+    gates, closed = _gates(cones, len(blue))
+    used = len({cone for gate in gates for cone in gate})
+    if used < max(4, MIN_SHARE * len(cones)):
+        raise InputError(
+            f"only {used} of its {len(cones)} blue and yellow cones stand along one road;"
+            " the road may not cross itself, or branch as a skid pad does"
+        )
+    left, right = cones[np.array(gates).T]
+    middle = (left + right) / 2
+    ahead, across = np.diff(middle, axis=0), (left - right)[1:]
+    if (ahead[:, 0] * across[:, 1] - ahead[:, 1] * across[:, 0]).sum() < 0:
+        left, right, middle = left[::-1], right[::-1], middle[::-1]
+    # The middles of straight and of slanting pairs zigzag a little.
+    inner = slice(None) if closed else slice(1, -1)
+    middle[inner] = ((np.roll(middle, 1, axis=0) + 2 * middle + np.roll(middle, -1, axis=0)) / 4)[inner]
+    if closed:
+        middle = np.roll(middle, -int(np.hypot(*(middle - start).T).argmin()), axis=0)
+    edges = (shapely.LineString(np.vstack([side, side[: int(closed)]])) for side in (left, right))
+    widths = np.column_stack([shapely.distance(shapely.points(middle), edge) for edge in edges])
+    notes = [f"Took the road between {len(blue)} blue cones, on the left, and {len(yellow)} yellow ones"]
+    notes += [f"Left out {len(cones) - used} of them, which stand apart from it"] * (used < len(cones))
+    return ImportedRoute("", middle, False, widths, closed=closed or None, notes=notes, cones=[blue, yellow])
