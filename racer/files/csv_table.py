@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise, repeat, takewhile
+from itertools import chain, islice, pairwise, repeat
 from pathlib import Path
 from typing import TypeAlias
 
@@ -48,8 +48,10 @@ class CsvTable:
         """The columns that hold any number. Thousands marks count, so that they are refused, not skipped."""
         asked = range(len(self.captions)) if among is None else list(among)
         left = set(asked)
-        for _, cells in takewhile(lambda _: left, self.rows()):
+        for _, cells in self.rows():
             left -= {c for c in left if _is_number(cells[c]) or _THOUSANDS.fullmatch(cells[c])}
+            if not left:
+                break
         return [column for column in asked if column not in left]
 
     def numbers(self, columns: Sequence[int], blanks: bool = False) -> list[tuple[int, list[float]]]:

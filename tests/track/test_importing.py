@@ -22,15 +22,11 @@ from racer.track.importing.source_and_projection import ImportedRoute, projected
 from racer.track.level import Level
 
 from support.builders import cli, cli_json, refused, run_out, solo
+from support.track_files import degrees_of
 
 RADIUS = 100.0
 CIRCLE = [(RADIUS * math.cos(math.tau * n / 90), RADIUS * math.sin(math.tau * n / 90)) for n in range(90)]
 ROUND = math.tau * RADIUS
-
-
-def degrees_of(points, longitude=7.0):
-    """At 45° north, a degree is 78,847 m east and 111,132 m north."""
-    return [((longitude + x / 78_846.8 + 180) % 360 - 180, 45 + y / 111_131.7) for x, y in points]
 
 
 def rows(points, form="{},{}", head=""):

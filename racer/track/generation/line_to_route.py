@@ -10,7 +10,7 @@ import numpy as np
 from racer.track.generation import polyline
 from racer.track.generation.polyline import STEP_M
 from racer.track.generation.relax_corners import close_pairs
-from racer.track.spline import Floats
+from racer.track.spline import Floats, Ints
 
 X, Y, LEFT, RIGHT, HEIGHT = range(5)
 STEEPEST = 0.16
@@ -60,9 +60,12 @@ def graded(line: Floats, closed: bool) -> Floats:
     return np.column_stack([line[:, :HEIGHT], heights - heights[0]])
 
 
-def point_distances(line: Floats, closed: bool) -> Floats:
-    """Where to put a route's points: close in corners and far apart on straights, changing gradually."""
-    apart = _no_steeper((POINT_TURN * polyline.radii(line, closed)).clip(*POINTS_APART_M), 0.45, closed)
+def point_distances(line: Floats, closed: bool, close_at: Ints | None = None) -> Floats:
+    """Where to put a route's points: close in corners and at the rows `close_at`, and else far apart."""
+    apart = (POINT_TURN * polyline.radii(line, closed)).clip(*POINTS_APART_M)
+    if close_at is not None:
+        apart[close_at] = POINTS_APART_M[0]
+    apart = _no_steeper(apart, 0.45, closed)
     along = polyline.distances(line, closed)
     counted = np.append(0, np.cumsum(np.diff(along) / apart[: len(along) - 1]))
     marks = np.linspace(0, counted[-1], max(4, round(counted[-1])) + (not closed), endpoint=not closed)

@@ -33,6 +33,8 @@ ISLAND_M, MAX_GAP_M = 5.0, 28.0
 MAX_TIGHT_SHARE, MAX_MODEL_M = 0.015, 1500.0
 """If more of it than this bends at under half of `MIN_RADIUS_M`, it is a model's track."""
 MIN_AVERAGED_LAPS = 1.5
+START_CLEAR_M = 120.0
+"""About as much straight road as a grid needs."""
 
 
 @dataclass(frozen=True)
@@ -115,17 +117,30 @@ def _check_size(line: Floats, source: ImportedRoute, scale: float) -> None:
         raise InputError(f"it is too small for a car: {facts}; try --scale {_nice(wanted)}")
 
 
+def _from_the_straight(line: Floats) -> Floats:
+    """A circuit's rows, beginning on its straightest stretch."""
+    even = polyline.evened(line, True)
+    bending = polyline.smoothed(np.abs(polyline.turns(even, True)), START_CLEAR_M, True)
+    at = polyline.length(line, True) * int(bending.argmin()) / len(even)
+    after = int(np.searchsorted(polyline.distances(line, True), at, "right"))
+    rows = np.vstack([polyline.read_at(line, True, np.array([at])), line[after:], line[:after]])
+    # The start may fall on a point, which is then the last as well.
+    return np.asarray(rows[np.hypot(*polyline.legs(rows, True).T) > 1e-6])
+
+
 def _cleaned(
     rows: Floats, source: ImportedRoute, options: ImportOptions, changes: list[str]
 ) -> tuple[Floats, bool]:
-    moving, stops = noise_removal.without_stops(rows)
+    # Each row carries its number, which in a recording tells the time.
+    moving = noise_removal.without_stops(np.column_stack([rows, np.arange(len(rows))]))
     distinct = noise_removal.without_repeats(moving)
     merged, noise_m = noise_removal.without_noise(distinct)
     line = noise_removal.without_strays(merged)
     # A model's track would lose its shape with its repeats, so it is measured with them.
     is_model = len(distinct) < len(moving) / 1.5 and not source.geographic and not noise_m
     _check_size(rows if is_model or len(line) < 2 else line, source, options.scale)
-    changes += [f"Left out the receiver's wander at {_count(stops, 'stop')}"] * bool(stops)
+    if stopped := len(rows) - len(moving):
+        changes.append(f"Dropped {_count(stopped, 'point')} recorded at a standstill")
     if repeats := len(moving) - len(distinct):
         changes.append(
             f"Dropped {_count(repeats, 'point')} within {noise_removal.SAME_M:g} m of the one before"
@@ -151,7 +166,10 @@ def _cleaned(
     if noise_m or (lap and lap.laps > MIN_AVERAGED_LAPS):
         line, scatter_m = fitted(line, closed, distinct, noise_m)
         changes += [f"Fitted a smooth line to positions that scatter by {scatter_m:.1f} m"] * bool(scatter_m)
-    return line, closed
+    if closed and not (source.has_start and (lap is None or lap.has_start)):
+        line = _from_the_straight(line)
+        changes.append("Put the start on its straightest stretch")
+    return line[:, : HEIGHT + 1], closed
 
 
 def _drivable(line: Floats, closed: bool, verge_m: float, changes: list[str]) -> Floats:
@@ -216,7 +234,9 @@ def import_route(source: ImportedRoute, path: Path, options: ImportOptions) -> I
     landscape = options.landscape or usual_landscape
     surface = options.surface or themes()[landscape].surfaces[0]
     changes.append(f"Laid it in {surface}, with {landscape} scenery and barriers")
-    route = line_to_route.route_table(line, closed, line_to_route.point_distances(line, closed))
+    # Points far apart would pass over the dip that brings two roads level where they cross.
+    dips = np.concatenate(crossings(line, closed)) if line[:, HEIGHT].any() else None
+    route = line_to_route.route_table(line, closed, line_to_route.point_distances(line, closed, dips))
     data = {
         "name": source.name,
         "description": f"Imported from {printable(path.name)}.",

@@ -1,32 +1,37 @@
 """Finds the most typical lap in a recorded session, which may start off the track and have pit stops."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from racer.track.generation import polyline
-from racer.track.spline import Floats
+from racer.track.spline import Floats, Ints
 
 MIN_LAP_M, GATE_M, ON_LAP_M = 200.0, 15.0, 18.0
 """The shortest lap; how near a place it must pass again; and how near to it another lap runs."""
 GATES, MAX_SAMPLES, STEP_M = 120, 1500, 5.0
 SAME_LINE_M = 7.0
+SLOW_COST = 1.0
+"""A lap through the pit lane is slower than one past it."""
 MIN_SHARES = ((1.0, 0.75), (1.9, 0.4), (2.8, 0.0))
-"""It is a circuit if it is driven this many times, for this share of the session. Else it is a stage's loop."""
+"""A loop is a circuit if it is driven this many times, for this share of the session."""
 
 
 class SessionLap(NamedTuple):
-    """One lap of a session, from where the session first joins it."""
+    """One lap of a session, from the point nearest to where the session begins."""
 
     line: Floats
     laps: float
     """How many times it is driven."""
     off_m: float
     """How much of the session is elsewhere."""
+    has_start: bool
+    """The session begins on it."""
 
 
-def _spans(even: Floats) -> Floats:
+def _spans(even: Floats) -> Ints:
     """The first and last index of each stretch between two passes of one place, in one direction."""
     places, spans = even[:, :2], []
     ahead = np.vstack([places[4:] - places[:-4], np.tile(places[-1] - places[-5], (4, 1))])
@@ -38,12 +43,15 @@ def _spans(even: Floats) -> Floats:
             np.split(near, np.flatnonzero(np.diff(near) * STEP_M > MIN_LAP_M / 2) + 1) if len(near) else []
         )
         passes = [visit[away[visit].argmin()] for visit in visits]
-        spans += [(a, b) for a, b in zip(passes, passes[1:], strict=False) if (b - a) * STEP_M > MIN_LAP_M]
+        spans += [(a, b) for a, b in pairwise(passes) if (b - a) * STEP_M > MIN_LAP_M]
     return np.array(spans).reshape(-1, 2)
 
 
 def typical_lap(line: Floats, is_circuit: bool) -> SessionLap | None:
-    """The lap that the others run closest to, if it laps a circuit. `is_circuit` is the user's word for that."""
+    """The lap that the others run closest to, if it laps a circuit, as it does if `is_circuit`.
+
+    The last column of `line` is the time, in any unit.
+    """
     even = polyline.evened(line, False, STEP_M)
     if not len(spans := _spans(even)):
         return None
@@ -56,10 +64,10 @@ def typical_lap(line: Floats, is_circuit: bool) -> SessionLap | None:
     lengths = spans[:, 1] - spans[:, 0]
     usual = np.quantile(lengths, 0.5, method="lower")
     closing = np.hypot(*(even[spans[:, 1], :2] - even[spans[:, 0], :2]).T) / GATE_M
-    merit = (
-        (summed[spans[:, 1]] - summed[spans[:, 0]]) / lengths - np.abs(lengths / usual - 1) - 0.01 * closing
-    )
-    first, last = spans[merit.argmax()].astype(int)
+    took = np.maximum(even[spans[:, 1], -1] - even[spans[:, 0], -1], 1e-9) / lengths
+    merit = (summed[spans[:, 1]] - summed[spans[:, 0]]) / lengths - SLOW_COST * np.log(took)
+    merit -= np.abs(lengths / usual - 1) + 0.01 * closing
+    first, last = spans[merit.argmax()]
     if len(even) - 1 - (last - first) < 3:
         return None
     ring = shapely.LinearRing(even[first:last, :2])
@@ -71,6 +79,5 @@ def typical_lap(line: Floats, is_circuit: bool) -> SessionLap | None:
     along = polyline.distances(line, False)
     inside = line[(along > first * step + 1) & (along < last * step - 1)]
     lap = np.vstack([even[first], inside])
-    joins = even[shapely.dwithin(ring, points, SAME_LINE_M).argmax(), :2]
-    start = int(np.hypot(*(lap[:, :2] - joins).T).argmin())
-    return SessionLap(np.roll(lap, -start, axis=0), laps, float((~on_lap).sum() * step))
+    start = int(np.hypot(*(lap[:, :2] - even[0, :2]).T).argmin())
+    return SessionLap(np.roll(lap, -start, axis=0), laps, float((~on_lap).sum() * step), bool(on_lap[0]))

@@ -27,28 +27,28 @@ BESIDE_M, BESIDE_RATIO = 60.0, 1.4
 MAX_VARIANTS = 300
 BENDING_STEP_M, LEAVING_COST = 10.0, 0.01
 """Bending is the sum of squared turns at this spacing. To leave a way in its middle adds this much."""
-_PIT = re.compile(
-    r"(?<![a-z])(pit[\W_]?(lane|road|entry|exit|in|out)|pits?$|boxen(gasse|ein|aus)|(voie|entr.e|sortie) des stands"
-    r"|(corsia|ingresso|uscita) (dei )?box|(calle|entrada|salida) (de|a|dos) boxes|pit(s)?straat"
+_SIDE_ROAD_NAME = re.compile(
+    r"(?<![a-z])(pit[\W_]?(lane|road|entry|exit|in|out)|pits?$|pits?straat|boxen(gasse|ein|aus)"
+    r"|(voie|entr.e|sortie) des stands|(corsia|ingresso|uscita) (dei )?box|(calle|entrada|salida) \w+ boxes"
     r"|paddock$|long[\W_]?lap|penalty|escape|run[\W_]?off|service road|access road)|ピット",
     re.IGNORECASE,
 )
+_DESCRIBING = ("raceway", "service", "role", "name:en", "description")
+_NO_ROADS = {"barrier", "building", "landuse", "natural", "power", "railway", "waterway"}
 _ONE_WAY = {"yes": 1, "true": 1, "1": 1, "-1": -1, "reverse": -1}
 
 
 def is_side_road(way: Way, has_raceways: bool) -> bool:
     """Whether its tags or its name make it a pit lane, a service road or no road at all."""
     tags = way.tags
-    words = [
-        way.name,
-        *(tags.get(key, "") for key in ("raceway", "service", "role", "name:en", "description")),
-    ]
-    other = tags.get("highway", "raceway" if not way.is_from_osm else "") != "raceway" and not way.layouts
+    if any(_SIDE_ROAD_NAME.search(text) for text in (way.name, *(tags.get(key, "") for key in _DESCRIBING))):
+        return True
+    # Beside a raceway, a street is part of a circuit only if a relation says so.
+    is_other = tags.get("highway", "raceway") != "raceway" or bool(tags.keys() & _NO_ROADS)
     return (
-        any(_PIT.search(word) for word in words)
-        or "service" in (tags.get("raceway"), tags.get("highway") if has_raceways and not way.layouts else "")
-        or (has_raceways and other and bool(tags.keys() - {"@id", "id", "name", "type", "route"}))
+        tags.get("raceway") == "service"
         or tags.get("area") == "yes"
+        or (has_raceways and is_other and not way.layouts)
     )
 
 
@@ -111,8 +111,10 @@ class Layout:
         short, long = sorted(sum(road.length for road in roads) for roads in (own, others))
         if not short or long > BESIDE_RATIO * short + BESIDE_M / 2:
             return False
-        lines = (shapely.MultiLineString([road.points[:, :2] for road in roads]) for roads in (own, others))
-        return bool(shapely.hausdorff_distance(*lines) < BESIDE_M)
+        one, two = (
+            shapely.MultiLineString([road.points[:, :2] for road in roads]) for roads in (own, others)
+        )
+        return bool(shapely.hausdorff_distance(one, two) < BESIDE_M)
 
 
 def _gap_between(before: GraphRoad, after: GraphRoad) -> float:
@@ -204,20 +206,20 @@ class WayNetwork:
     def notes(self, layout: Layout) -> list[str]:
         """What was joined to make a layout, and what was left out."""
         used = [way for way, metres in layout.ways.items() if abs(metres) > TOUCHING_M]
-        notes = [
-            f"Joined {len(used)} of the file's {len(self._ways)} lines into one {'circuit' if layout.closed else 'road'}"
-        ]
+        whole = "circuit" if layout.closed else "road"
+        notes = [f"Made a {whole} from {len(used)} of the file's {len(self._ways)} lines"]
         if gaps := layout.gaps:
             notes[0] += f", across gaps of up to {max(gaps):.0f} m"
         left: dict[str, list[int]] = {}
-        for way in (way for way in self.numbers if way not in used):
-            left.setdefault("pit lanes and service roads" if self._side[way] else "other lines", []).append(
-                way
-            )
+        for way in sorted(set(self.numbers).difference(used)):
+            kind = "{0} pit lane{1} or side road{1}" if self._side[way] else "{0} line{1} off this layout"
+            left.setdefault(kind, []).append(way)
         for kind, ways in left.items():
             names = list(dict.fromkeys(self._ways[way].name for way in ways if self._ways[way].name))
             listed = ", ".join(map(quote, names[:MAX_NAMED])) + ", ..." * (len(names) > MAX_NAMED)
-            notes.append(f"Left out {len(ways)} of its {kind}" + f": {listed}" * bool(names))
+            notes.append(
+                f"Left out {kind.format(len(ways), 's' * (len(ways) > 1))}" + f": {listed}" * bool(names)
+            )
         if min(layout.metres[1], layout.metres[-1]) > 0:
             notes.append("Its one-way tags disagree, so it runs the way that most of them do")
         elif not (layout.metres[1] or layout.metres[-1]):

@@ -16,7 +16,7 @@ CLEAN_M = 0.15
 MAX_WOBBLE = 1 / 500
 """The curvature that noise may leave on a straight, in 1/m."""
 REACH_M = (4.0, 45.0)
-CORNER_SHARE = 0.4
+CORNER_SHARE = 0.3
 """A corner is averaged over this share of the distance that a straight is, so that it is not cut."""
 MAX_FITTED = 40_000
 OFF_LINE_M, OFF_LINE_NOISES = 5.0, 4.0
@@ -35,16 +35,16 @@ def _normals(line: Floats, closed: bool) -> Floats:
 def _local_mean(
     nearest: Ints, weights: Floats, count: int, closed: bool, values: Floats, reach_m: float
 ) -> Floats:
-    """At each of a line's `count` points, the mean of the values nearby. It fades to 0 where there are none."""
+    """At each of a line's `count` points, the mean of the values nearby, or 0 where there are none."""
     total, weight = (
         smooth(
-            np.pad(np.bincount(nearest, each, count), int(not closed)),
+            np.bincount(nearest, each, count).astype(float),
             min(reach_m / STEP_M, count / 4),
             closed,
         )
         for each in (weights * values, weights)
     )
-    return np.asarray(total / (weight + 0.02 * weight.mean() + 1e-9))[int(not closed) :][:count]
+    return np.asarray(total / (weight + 0.02 * np.median(weight) + 1e-9))
 
 
 def fitted(guess: Floats, closed: bool, rows: Floats, noise_m: float) -> tuple[Floats, float]:
@@ -64,7 +64,7 @@ def fitted(guess: Floats, closed: bool, rows: Floats, noise_m: float) -> tuple[F
     scatter = noise_m
     for attempt in range(3):
         line, count = even[:, :2], len(even)
-        nearest = shapely.STRtree(np.asarray(shapely.points(line))).nearest(points)
+        nearest = np.asarray(shapely.STRtree(np.asarray(shapely.points(line))).nearest(points))
         away = np.hypot(*(places - line[nearest]).T)
         aside = np.abs(((places - line[nearest]) * _normals(line, closed)[nearest]).sum(axis=1))
         near = (away < 3 * OFF_LINE_M + OFF_LINE_NOISES * noise_m) & (moving >= min(1.0, np.median(moving)))
@@ -83,7 +83,8 @@ def fitted(guess: Floats, closed: bool, rows: Floats, noise_m: float) -> tuple[F
         # Averaged by a Gaussian of deviation h, noise s leaves a curvature of 0.46 s / sqrt(per_m) / h^2.5.
         reach = float(np.clip((0.46 * scatter / sqrt(per_m) / MAX_WOBBLE) ** 0.4, *REACH_M))
 
-        mean = partial(_local_mean, nearest, weights, count, closed)
+        # The quicker passes count for more, since the slower ones may be turning into the pits.
+        mean = partial(_local_mean, nearest, weights * moving**2, count, closed)
         fits = []
         for reach_m in (reach, max(STEP_M, CORNER_SHARE * reach)):
             base = _smoothed(line, reach_m, closed)

@@ -16,7 +16,7 @@ STRAY_LEGS = 25
 MIN_RECORDED = 40
 """A line with fewer points was drawn, not recorded."""
 MAX_LEG_M, SLOW_SHARE, STOP_M = 200.0, 0.25, 40.0
-"""A stop is a run of legs under this share of the usual one, which keep turning back, within this distance."""
+"""A stop is a run of legs under this share of the usual one that keep turning back within this reach."""
 NOISE_M, ZIGZAG_SHARE = (0.25, 15.0), 0.5
 """Noise is of this size, and turns the line left and right by turns at more than this share of its points."""
 MERGE_NOISES = 4.0
@@ -53,33 +53,35 @@ def without_strays(line: Floats) -> Floats:
     return line
 
 
-def without_stops(line: Floats) -> tuple[Floats, int]:
-    """The line with one point for each place where a receiver wandered at a standstill, and how many."""
+def without_stops(line: Floats) -> Floats:
+    """The line without the points at which a receiver wandered at a standstill."""
     legs = np.hypot(*polyline.legs(line, False).T)
     usual = np.sort(legs[legs < MAX_LEG_M])
     if len(usual) < MIN_RECORDED:
-        return line, 0
+        return line
     # Half of the distance is covered in legs longer than this, however long the stops are.
     cruising = usual[np.searchsorted(np.cumsum(usual), usual.sum() / 2)]
     slow = np.convolve(legs < SLOW_SHARE * cruising, np.ones(5), "same") >= 3
     edges = np.flatnonzero(np.diff(np.pad(slow, 1).astype(int))).reshape(-1, 2)
-    turning, kept, stops = np.abs(polyline.turns(line, False)), np.ones(len(line), bool), 0
+    turning, kept = np.abs(polyline.turns(line, False)), np.ones(len(line), bool)
     for first, last in edges.tolist():
         wander = np.flatnonzero(turning[first:last] > pi / 2) + first
         if len(wander) >= 4 and np.ptp(line[wander[0] : wander[-1], :2], axis=0).max() < STOP_M:
-            kept[wander[0] : wander[-1] + 1], stops = False, stops + 1
-    return (line[kept], stops) if kept.sum() > 2 else (line, 0)
+            kept[wander[0] : wander[-1] + 1] = False
+    return line[kept] if kept.sum() > 2 else line
 
 
 def _noise_m(line: Floats) -> float:
-    """The deviation of the noise in a line's positions, or 0 if it bends as a road does and does not zigzag."""
+    """The deviation of the noise in a line's positions, or 0 if it does not zigzag."""
     if len(line) < MIN_RECORDED:
         return 0.0
     chords, legs = line[2:, :2] - line[:-2, :2], polyline.legs(line, False)[:-1]
     aside = (chords[:, 0] * legs[:, 1] - chords[:, 1] * legs[:, 0]) / np.maximum(np.hypot(*chords.T), 1e-9)
+    # Where the noise is larger than the legs, a chord may point backwards.
+    following = aside[1:] * np.sign((chords[1:] * chords[:-1]).sum(axis=1))
     # Noise n puts a point n1 - (n0 + n2) / 2 beside its chord. The next one's differs by sqrt(5) deviations.
-    noise = 1.48 * float(np.median(np.abs(np.diff(aside)))) / sqrt(5)
-    zigzags = np.mean(aside[1:] * aside[:-1] < 0) > ZIGZAG_SHARE
+    noise = 1.48 * float(np.median(np.abs(following - aside[:-1]))) / sqrt(5)
+    zigzags = np.mean(following * aside[:-1] < 0) > ZIGZAG_SHARE
     return noise if zigzags and NOISE_M[0] < noise < NOISE_M[1] else 0.0
 
 

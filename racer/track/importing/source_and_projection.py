@@ -32,6 +32,8 @@ class ImportedRoute:
     closed: bool | None = None
     """Whether it is a loop, or None if the file does not say."""
     notes: list[str] = field(default_factory=list)
+    has_start: bool = True
+    """If it is a circuit, its first point is the start. A map does not say where that is."""
     is_main: bool = False
     """It is taken when no route is named."""
     is_part: bool = False

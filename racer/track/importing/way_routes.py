@@ -14,8 +14,6 @@ from racer.track.spline import Floats
 MAX_CIRCUIT_M, MIN_SHARE = 30_000.0, 0.8
 """In a file that is not from OpenStreetMap, named lines are taken together only if they make a circuit
 of up to this length, and hold this share of the file's road. Otherwise they are a rally's stages."""
-START_CLEAR_M = 120.0
-"""The straight road that a grid needs."""
 
 
 def _chained(pieces: list[Floats], geographic: bool) -> Iterator[Floats]:
@@ -48,27 +46,16 @@ def _by_name(ways: list[Way], geographic: bool) -> Iterator[ImportedRoute]:
             )
 
 
-def _from_the_straight(rows: Floats) -> Floats:
-    """A circuit's rows, beginning on its straightest stretch, since a map does not say where the start is."""
-    even = polyline.evened(rows, True)
-    bending = polyline.smoothed(np.abs(polyline.turns(even, True)), START_CLEAR_M, True)
-    at = polyline.length(rows, True) * int(bending.argmin()) / len(even)
-    after = int(np.searchsorted(polyline.distances(rows, True), at, "right"))
-    return np.vstack([polyline.read_at(rows, True, np.array([at])), rows[after:], rows[:after]])
-
-
-def _route(layout: Layout, network: WayNetwork, geographic: bool, is_main: bool) -> ImportedRoute:
-    rows, notes = layout.points, network.notes(layout)
-    if layout.closed:
-        rows = _from_the_straight(rows)
-        notes.append("Put the start on its straightest stretch")
+def _route(layout: Layout, network: WayNetwork, geographic: bool, number: int) -> ImportedRoute:
+    rows = layout.points
     return ImportedRoute(
-        layout.name or ("" if is_main else "Layout"),
+        layout.name or (f"Layout {number + 1}" if number else ""),
         rows[:, 2:4],
         geographic,
         heights=rows[:, 4],
         closed=layout.closed or None,
-        notes=notes,
+        notes=network.notes(layout),
+        has_start=False,
     )
 
 
@@ -108,9 +95,8 @@ def routes_of(ways: list[Way], geographic: bool) -> list[ImportedRoute]:
         )
     )
     routes = [
-        _route(layout, network, geographic, layout is found[0][0][0])
-        for layouts, network in found
-        for layout in layouts
+        _route(layout, network, geographic, number)
+        for number, (layout, network) in enumerate((each, network) for own, network in found for each in own)
     ]
     if routes:
         routes[0].is_main = True
