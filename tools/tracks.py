@@ -13,7 +13,7 @@ from typing import Any
 from racer.catalog.catalog import Catalog
 from racer.check.content import inspect, trial_race
 from racer.track.generation.generator import generate, themes
-from racer.track.importing.detect_format import read_routes
+from racer.track.importing.detect_format import read_routes, whole_routes
 from racer.track.importing.importer import ImportOptions, import_route
 from racer.track.level import Level
 from racer.track.level_writer import save_level
@@ -56,7 +56,9 @@ def main() -> None:
     options, catalog = parser.parse_args(), Catalog(shipped_only=True)
     import_options = ImportOptions(options.scale)
     imported = (
-        import_route(route, file, import_options)[0] for file in options.files for route in read_routes(file)
+        import_route(route, file, import_options).data
+        for file in options.files
+        for route in whole_routes(read_routes(file))
     )
     with tempfile.TemporaryDirectory() as folder:
         passed = [

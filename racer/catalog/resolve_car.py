@@ -69,7 +69,9 @@ def resolve_car_document(
         name = SHIPPED_PREFIX + kind_for(surface) if tyres.kind == AUTO else tyres.kind
         kind = catalog.tyre(name, names_kind.path)
     tyres = tyres.model_copy(update={"kind": kind.id})
-    spec = CarSpec(stem.lower(), file.name or stem, body, tyres, kind, file.look, parts, file.description, file.sound)
+    spec = CarSpec(
+        stem.lower(), file.name or stem, body, tyres, kind, file.look, parts, file.description, file.sound
+    )
     _warn_of_short_curve(spec)
     return spec
 

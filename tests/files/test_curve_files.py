@@ -1,4 +1,5 @@
 import unicodedata
+from random import Random
 
 import pytest
 from pytest import approx
@@ -9,7 +10,7 @@ from racer.catalog.resolve_car import configure_part, resolve_car
 from racer.files.errors import InputError
 from racer.files.toml_document import TomlDocument
 
-from support.builders import build, catalog, write_car, write_plugin
+from support.builders import build, catalog, cli_json, write_car, write_plugin
 
 POINTS = [(0, 100), (2000, 250.5), (6000, 400)]
 LUT = "0|100\n2000|250.5\n6000|400\n"
@@ -123,3 +124,95 @@ def test_a_file_is_found_and_watched_however_its_name_is_spelt(tmp_path):
     before = stamp_files([setup])
     lut.write_text(LUT + "7000|0\n")
     assert stamp_files([setup]) != before
+
+
+def dyno_log(header="Time, (Rig) Humidity, (Rig) Engine RPM, (Rig) Power, (Rig) Torque"):
+    rows = (f"{n}, 30, {n / 2}, {190 * 500 * n / 5252:.1f}, 190" for n in range(4, 14))
+    return "\n".join([header, "0, , , , ", *rows])
+
+
+def test_a_dyno_log_with_no_units_is_asked_for_both_and_then_read(tmp_path):
+    with pytest.raises(InputError, match=r"'rpm x1000'.*suggests lb-ft"):
+        read(tmp_path, dyno_log())
+    named = dyno_log("Time, (Rig) Humidity, (Rig) Engine RPM x1000, (Rig) Power, (Rig) Torque (lb-ft)")
+    assert read(tmp_path, named) == [(500 * n, approx(257.6, abs=0.05)) for n in range(4, 14)]
+
+
+def test_a_curve_from_rest_in_small_steps(tmp_path):
+    points = [(rpm, 300) for rpm in range(0, 8000, 10)]
+    assert read(tmp_path, "rpm,Nm\n" + "\n".join(f"{rpm},{nm}" for rpm, nm in points)) == points
+
+
+def test_a_log_of_idle_a_warm_up_a_pull_and_coasting_gives_the_pull(tmp_path, capsys):
+    def full(rpm):
+        return 300 - ((rpm - 4500) / 300) ** 2
+
+    random = Random(1)
+    samples = [(900, 5)] * 300 + [(rpm, 60) for rpm in range(900, 4000, 5)]
+    samples += [(rpm, -30) for rpm in range(4000, 2000, -5)] + [(2000, 20)] * 50
+    samples += [(rpm, full(rpm)) for rpm in range(2000, 7000, 2)] + [(7010, 40)]
+    samples += [(rpm, -40) for rpm in range(7000, 900, -5)]
+    rows = (
+        f"{n / 50},{rpm + random.gauss(0, 8):.0f},{nm + random.gauss(0, 4):.1f},{nm / LB_FT:.1f},n/a"
+        for n, (rpm, nm) in enumerate(samples)
+    )
+    points = read(tmp_path, "\n".join(["Time (s),RPM,Torque (Nm),Torque (lb-ft),AFR", *rows]))
+    assert (points[0][0], points[-1][0]) == approx((2000, 7000), abs=80)
+    assert [nm for _, nm in points] == approx([full(rpm) for rpm, _ in points], abs=8)
+    assert "the pull on lines" in capsys.readouterr().err
+
+
+JBEAM = """// An engine, with "torque":[[1, 2]] in a comment
+{"my_engine": {"information": {"url": "http://example.com/*"}
+"mainEngine": {
+    "torqueModIntake":[["rpm", "torque"], [0, -5]],
+    "torque":[
+        ["rpm", "torque"]
+        [0, 0], /* [500, 999],
+        */ [1000 150]
+        [4000, 300.0,], // the peak
+        [7000, 2.5e2],
+    ],
+}}}"""
+
+
+def test_a_jbeam_is_loose_json(tmp_path):
+    assert read(tmp_path, JBEAM, "engine.jbeam") == [(0, 0), (1000, 150), (4000, 300), (7000, 250)]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (JBEAM.replace("300.0", '"$=$boost*300"'), "line 9: expected a row such as"),
+        (JBEAM.replace("300.0", "300,5"), "line 9: expected a row such as"),
+        (JBEAM.replace("300.0", "3000"), "line 9: Nm: 3000 is outside"),
+        (JBEAM.partition("[7000")[0], "no closing ]"),
+        ('{"body": {}}', 'no "torque" table'),
+    ],
+    ids=range(5),
+)
+def test_a_bad_jbeam_is_refused_at_its_line(tmp_path, text, words):
+    with pytest.raises(InputError) as error:
+        read(tmp_path, text, "engine.jbeam")
+    assert words in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("points", "limit", "said"),
+    [
+        ([[0, 100], [1000, 200], [3000, 300], [4500, 240], [5500, 0]], 4875, "down to half at 4875 rpm"),
+        ([[1000, 250], [2500, 400], [4200, 300]], 4200, "ends at 4200 rpm"),
+        ([[1000, 100], [3000, 300]], 7500, "300 Nm are held"),
+        ([[0, 110], [4000, 390], [8500, 0]], 7500, ""),
+        ([[0, 400]], 7500, ""),
+    ],
+)
+def test_a_low_revving_curve_lowers_the_rev_limit_with_a_warning(points, limit, said, capsys):
+    spec = build(f"engine.torque_nm={points}")
+    warning = capsys.readouterr().err
+    assert spec.rev_limit_rpm == limit and said in warning and ("rev limit is 7500" in warning) == bool(said)
+
+
+def test_a_low_revving_car_changes_up(tmp_path):
+    (lut := tmp_path / "low.lut").write_text("0|100\n1000|200\n3000|300\n4500|240\n5500|0")
+    assert cli_json("lab", "run", "launch", f"--set=engine.torque_nm={lut}")["metrics"]["time_100_kmh_s"] < 8

@@ -12,6 +12,7 @@ from racer.race.rules import Rules
 
 from support.builders import level, ring, write_car, write_level
 from support.game_harness import GameHarness, RaceHarness
+from support.track_files import OVAL, geojson, way
 
 
 def saved(home):
@@ -210,6 +211,21 @@ def test_a_file_that_is_dropped_on_the_window_is_imported(tmp_path):
     assert "no row of numbers" in game.app.toasts.messages[-1]
     game.choose("Race it", "Start")
     assert game.screen.race.level.route.length == pytest.approx(1200, rel=0.02)
+
+
+def test_a_dropped_map_says_what_was_left_out_and_offers_its_other_layouts(tmp_path):
+    game = GameHarness(Catalog())
+    game.choose("Make a track")
+    ways = [way(OVAL[:61]), way([*OVAL[60:], OVAL[0]]), way(OVAL[[30, 90]], name="Club")]
+    (tmp_path / "a.geojson").write_bytes(geojson(ways).replace("Club", "Clüb").encode("cp1252"))
+    game.post(pygame.DROPFILE, file=str(tmp_path / "a.geojson"))
+    game.app.update(0.01)
+    game.app.draw()
+    assert "read as Windows-1252" in game.app.toasts.messages[-1]
+    assert "Left out 1 line off this layout: 'Clüb'" in game.screen.imported.changes
+    game.choose("Show", "Route")
+    game.app.draw()
+    assert game.screen.level.name == "Clüb"
 
 
 def test_a_made_up_track_opens_in_the_editor_and_the_page_comes_back():

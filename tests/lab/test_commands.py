@@ -242,3 +242,12 @@ def test_a_steady_gain_shows_through_any_shared_luck(luck, gain):
         and change.significant
         and SampleStats.between(luck, [None, *luck[1:]]) is None
     )
+
+
+def test_a_car_given_as_a_variant_is_that_car_and_an_engine_swap_is_still_a_setup(tmp_path):
+    parts = 'format = 1\n[parts]\ngearbox = "sequential"\nengine = "table_engine"\n'
+    (swap := tmp_path / "swap.toml").write_text(parts)
+    (car := tmp_path / "car.toml").write_text(parts + 'throttle = "airflow"\nrear = "clutch_lsd"')
+    as_car, as_setup = (run["metrics"] for run in cli_json("lab", "compare", "launch", car, swap)["runs"])
+    assert as_car == pytest.approx(cli_json("lab", "run", "launch", "--car", car)["metrics"])
+    assert as_car["front_torque_pct"] == 0 < as_setup["front_torque_pct"]

@@ -229,7 +229,7 @@ def test_a_level_that_is_replaced_is_kept_and_the_source_never_is(imported, tmp_
     (tmp_path / "out.toml").write_text("# mine")
     imported(FORMS["bare"]), imported(FORMS["bare"], "--name", "träck")
     assert [path.read_text() for path in tmp_path.glob("*.bak")] == ["# mine"]
-    assert "would replace" in refused("import-track", tmp_path / "träck.txt", "-o", tmp_path / "träck.txt")
+    assert "would overwrite" in refused("import-track", tmp_path / "träck.txt", "-o", tmp_path / "träck.txt")
 
 
 def test_a_routes_name_stays_text(tmp_path, home):

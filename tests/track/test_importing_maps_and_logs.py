@@ -112,7 +112,7 @@ FORMS = {
     "ways with a pit lane": geojson([way(part) for part in (PIT_LANE, *QUARTERS)]),
     "a ring with a pit lane": geojson([way(PIT_LANE), way(RING)]),
     "ways with wide gaps": geojson([way(quarter[1:]) for quarter in (RING[:31], RING[30:61], RING[60:])]),
-    "a gap that is not closed": geojson([way(part) for part in (PIT_LANE, RING[2:61], RING[60:-2])]),
+    "a missing way": geojson([way(part) for part in (PIT_LANE, RING[2:61], RING[60:-2])]),
     "ways twice, as a relation's": geojson([way(part) for part in (*QUARTERS, RING[:61], RING[60:])]),
     "osm": osm(),
     "overpass": overpass(),
@@ -273,9 +273,10 @@ def oversized_kmz():
         ('{"elements": [5]}', "not as OpenStreetMap writes"),
         (cones(np.tile(OVAL, (42, 1)), OVAL * 2), "limit of 5000 cones"),
         (cones([(n, 0) for n in range(9)], [(n, 0) for n in range(9, 18)]), "stand along one road"),
+        ("cone_type,x,y\n0,1,2\n1,2,3", "name the cones blue"),
         ("time,lat,lon\n1,0,0\n2,0,0", "no row has a position"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_bad_file_is_refused_by_its_cause(imported, content, cause):
     with pytest.raises(InputError, match=cause):

@@ -5,17 +5,27 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
-from typing import TypeAlias
+from math import exp
+from typing import NamedTuple, TypeAlias
 
 from racer.track.importing.road_graph import GraphRoad
 
 Drive: TypeAlias = tuple[GraphRoad, ...]
 """Roads in the order in which they are driven."""
 
-BEAM, MAX_STEPS = 120, 250_000
-"""How many unfinished circuits are followed at once, and how many roads are tried in all."""
+BEAM, MAX_STEPS, MAX_CIRCUITS = 120, 200_000, 1500
+"""How many unfinished circuits are followed at once, roads are tried in all, and circuits are kept."""
 TURN_COST, SHARP_TURN, SHARP_COST = 0.06, 1.7, 0.6
 """A turn at a junction costs this share of a circuit's length for each rad, and more beyond a right angle."""
+
+
+class _Partial(NamedTuple):
+    """A circuit as far as it has been followed."""
+
+    cost: float
+    length: float
+    used: int
+    drive: Drive
 
 
 def turn_cost(before: GraphRoad, after: GraphRoad) -> float:
@@ -41,23 +51,30 @@ def _without_spurs(roads: list[GraphRoad]) -> list[GraphRoad]:
         roads = kept
 
 
-def circuits(roads: list[GraphRoad]) -> Iterator[Drive]:
-    """Each circuit that uses no road twice. In a large network, only the straighter ones are found."""
+def _circuits(roads: list[GraphRoad]) -> Iterator[_Partial]:
     left, steps = sorted(roads, key=lambda road: -road.length), 0
-    while (left := _without_spurs(left)) and steps < MAX_STEPS:
+    while steps < MAX_STEPS and (left := _without_spurs(left)):
         first, *left = left
-        exits = _exits(left)
-        beam: list[tuple[float, int, Drive]] = [(0.0, 0, (first,))]
+        exits, steps = _exits(left), steps + len(left)
+        beam = [_Partial(0.0, first.length, 0, (first,))]
         while beam and steps < MAX_STEPS:
-            yield from (drive for _, _, drive in beam if drive[-1].end == first.start)
+            yield from (each for each in beam if each.drive[-1].end == first.start)
             longer = [
-                (cost + turn_cost(drive[-1], road), used | road.bit, (*drive, road))
-                for cost, used, drive in beam
+                _Partial(
+                    cost + turn_cost(drive[-1], road), length + road.length, used | road.bit, (*drive, road)
+                )
+                for cost, length, used, drive in beam
                 for road in exits[drive[-1].end]
                 if not used & road.bit
             ]
             steps += len(longer)
-            beam = heapq.nsmallest(BEAM, longer, key=lambda each: each[0])
+            beam = heapq.nsmallest(BEAM, longer, key=lambda each: each.cost)
+
+
+def circuits(roads: list[GraphRoad]) -> list[Drive]:
+    """The circuits that use no road twice. Of a large network, only the longer and straighter ones."""
+    best = heapq.nlargest(MAX_CIRCUITS, _circuits(roads), key=lambda each: each.length * exp(-each.cost))
+    return [each.drive for each in best]
 
 
 def longest_road(roads: list[GraphRoad]) -> Drive:

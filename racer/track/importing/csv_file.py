@@ -109,14 +109,17 @@ def _values(table: CsvTable, columns: list[int]) -> tuple[Floats, Floats]:
 
 
 def _cones(table: CsvTable) -> ImportedRoute | None:
-    """The road between the cones, if a column gives the colour of nearly every row as blue or yellow."""
+    """The road between the cones, if a column gives the colour of most rows as blue or yellow."""
     _, first = next(table.rows())
     for column in (c for c in range(len(table.captions)) if re.fullmatch(r"[A-Za-z_ -]+", first[c])):
         tags = [re.sub("[ -]", "_", cells[column].lower()) for _, cells in table.rows()]
         blue, yellow = (np.array([bool(side.fullmatch(tag)) for tag in tags]) for side in _SIDES)
-        if min(blue.sum(), yellow.sum()) > max(1, len(tags) / 6):
+        if min(blue.sum(), yellow.sum()) > 1 and (blue | yellow).mean() > 0.5:
             break
     else:
+        for name in (name for name in table.header if re.fullmatch("cone_?(type|colou?r|class)", name)):
+            problem = "name the cones blue, for the left, and yellow, for the right"
+            raise InputError(problem, table.path, table.header_line, name)
         return None
     columns = _named(table, []) if table.header else dict(zip("xy", table.numeric_columns(), strict=False))
     if not {"x", "y"} <= columns.keys():

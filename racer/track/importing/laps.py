@@ -13,8 +13,8 @@ MIN_LAP_M, GATE_M, ON_LAP_M = 200.0, 15.0, 18.0
 """The shortest lap; how near a place it must pass again; and how near to it another lap runs."""
 GATES, MAX_SAMPLES, STEP_M = 120, 1500, 5.0
 SAME_LINE_M = 7.0
-SLOW_COST = 1.0
-"""A lap through the pit lane is slower than one past it."""
+SLOW_COST, GATE_COST = 1.0, 0.1
+"""A lap through the pit lane is slower than one past it, and a good lap ends where it began."""
 MIN_SHARES = ((1.0, 0.75), (1.9, 0.4), (2.8, 0.0))
 """A loop is a circuit if it is driven this many times, for this share of the session."""
 
@@ -66,7 +66,7 @@ def typical_lap(line: Floats, is_circuit: bool) -> SessionLap | None:
     closing = np.hypot(*(even[spans[:, 1], :2] - even[spans[:, 0], :2]).T) / GATE_M
     took = np.maximum(even[spans[:, 1], -1] - even[spans[:, 0], -1], 1e-9) / lengths
     merit = (summed[spans[:, 1]] - summed[spans[:, 0]]) / lengths - SLOW_COST * np.log(took)
-    merit -= np.abs(lengths / usual - 1) + 0.01 * closing
+    merit -= np.abs(lengths / usual - 1) + GATE_COST * closing
     first, last = spans[merit.argmax()]
     if len(even) - 1 - (last - first) < 3:
         return None

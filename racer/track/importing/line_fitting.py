@@ -16,8 +16,10 @@ CLEAN_M = 0.15
 MAX_WOBBLE = 1 / 500
 """The curvature that noise may leave on a straight, in 1/m."""
 REACH_M = (4.0, 45.0)
-CORNER_SHARE = 0.3
-"""A corner is averaged over this share of the distance that a straight is, so that it is not cut."""
+REACH_SHARES = (1.0, 0.55, 0.3)
+"""Tighter corners are averaged over these shares of the distance that a straight is, so as not to be cut."""
+MIN_DETAIL_NOISES, MAX_BEND = 1.3, 0.4
+"""A finer fit is used where it differs by this many deviations, or the road turns this far in a reach."""
 MAX_FITTED = 40_000
 OFF_LINE_M, OFF_LINE_NOISES = 5.0, 4.0
 """A position counts for nothing if it is further from the line than both of these, as in a pit lane."""
@@ -47,12 +49,20 @@ def _local_mean(
     return np.asarray(total / (weight + 0.02 * np.median(weight) + 1e-9))
 
 
+def _detail_share(coarse: Floats, fine: Floats, reach_m: float, noise_m: float, closed: bool) -> Floats:
+    """A column of how much of the fine fit to take, from 0 to 1. `reach_m` is the coarse one's."""
+    differ = np.sqrt(polyline.smoothed(((coarse - fine) ** 2).sum(axis=1), reach_m / 2, closed))
+    bend = np.abs(polyline.smoothed(polyline.turns(coarse, closed), reach_m / 2, closed)) * reach_m / STEP_M
+    sharp = np.maximum(differ / max(noise_m, 1e-3) - MIN_DETAIL_NOISES, bend / MAX_BEND - 1).clip(0, 1)
+    return np.asarray((2 * polyline.smoothed(sharp, reach_m / 2, closed)).clip(0, 1)[:, None])
+
+
 def fitted(guess: Floats, closed: bool, rows: Floats, noise_m: float) -> tuple[Floats, float]:
     """The line near `guess` through the middle of the positions in `rows`, and their scatter about it.
 
     The line is smoothed, and then moved sideways by the local mean of the positions' offsets, which gives
-    back most of what smoothing takes from a bend. That is done over a long and a short reach, and the short
-    one is used only where the two differ by more than noise would make them.
+    back most of what smoothing takes from a bend. That is done over shorter and shorter reaches, and each is
+    used only where it shows more than noise.
     """
     rows = rows[:: 1 + len(rows) // MAX_FITTED]
     places, points = rows[:, :2], shapely.points(rows[:, :2])
@@ -85,19 +95,18 @@ def fitted(guess: Floats, closed: bool, rows: Floats, noise_m: float) -> tuple[F
 
         # The quicker passes count for more, since the slower ones may be turning into the pits.
         mean = partial(_local_mean, nearest, weights * moving**2, count, closed)
-        fits = []
-        for reach_m in (reach, max(STEP_M, CORNER_SHARE * reach)):
+        fit, coarser = line, 0.0
+        for reach_m in (max(STEP_M, share * reach) for share in REACH_SHARES):
             base = _smoothed(line, reach_m, closed)
             normals = _normals(base, closed)
             offsets = ((places - base[nearest]) * normals[nearest]).sum(axis=1)
-            fits.append(base + normals * mean(offsets, reach_m)[:, None])
-        straight, corner = fits
-        expected = scatter / sqrt(per_m * 2 * sqrt(pi) * CORNER_SHARE * reach)
-        cut = np.hypot(*(_smoothed(line, reach, closed) - line).T)
-        differ = np.sqrt(polyline.smoothed(((straight - corner) ** 2).sum(axis=1), reach / 2, closed))
-        sharp = np.maximum(differ / max(expected, 1e-3) - 1.2, cut / (0.15 * reach) - 1).clip(0, 1)
-        blend = (2 * polyline.smoothed(sharp, reach / 2, closed)).clip(0, 1)[:, None]
+            finer = base + normals * mean(offsets, reach_m)[:, None]
+            noise = scatter / sqrt(per_m * 2 * sqrt(pi) * reach_m)
+            fit = (
+                fit + _detail_share(fit, finer, coarser, noise, closed) * (finer - fit) if coarser else finer
+            )
+            coarser = reach_m
         even[:, HEIGHT] += mean(rows[:, HEIGHT] - even[nearest, HEIGHT], reach)
-        even[:, :2] = straight + blend * (corner - straight)
+        even[:, :2] = fit
         even = polyline.evened(even, closed)
     return even, scatter

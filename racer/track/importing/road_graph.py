@@ -1,5 +1,6 @@
 """Joins ways into a graph of roads between junctions, at shared points and across small gaps."""
 
+from cmath import phase
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,12 +15,12 @@ import shapely
 from racer.track.generation import polyline
 from racer.track.spline import Floats
 
-JOIN_M = 30.0
-"""The widest gap that is closed."""
+JOIN_M, FACING_M = 30.0, 100.0
+"""The widest gap that is closed, and the widest between two loose ends that point at each other."""
 SAME_PLACE_M = 0.05
 TOUCHING_M = 1.0
-AHEAD = 0.7
-"""The cosine of the widest angle at which one loose end lies ahead of another."""
+AHEAD = 0.8
+"""The widest angle, in rad, at which one loose end lies ahead of another."""
 HEADING_M = 12.0
 """A road's heading at a junction is taken over this far."""
 
@@ -106,10 +107,11 @@ class _Joiner:
         pairs = np.array([(one, other) for one in self.links for other in self.links[one] if one < other])
         rows = np.array(self.rows)
         places, tree = rows[:, :2], shapely.STRtree(np.asarray(shapely.linestrings(rows[pairs, :2])))
+        is_end = np.isin(np.arange(len(rows)), ends)
         gaps, splits = [], defaultdict(list)
         for end in ends:
             behind, near = self._behind(end), tree.query(shapely.Point(places[end]), "dwithin", JOIN_M)
-            links = np.array([pair for pair in pairs[near].tolist() if not behind.intersection(pair)])
+            links = pairs[near][~np.isin(pairs[near], list(behind)).any(axis=1)]
             if not len(links):
                 continue
             starts, spans = places[links[:, 0]], places[links[:, 1]] - places[links[:, 0]]
@@ -117,14 +119,13 @@ class _Joiner:
             distances = np.hypot(*(starts + shares[:, None] * spans - places[end]).T)
             nearest = int(distances.argmin())
             (first, second), share = links[nearest].tolist(), float(shares[nearest])
-            heading = places[end] - places[next(iter(self.links[end]))]
+            facing = links[is_end[links]].tolist() if distances[nearest] > TOUCHING_M else []
             ahead = [
                 (gap, point)
-                for point in set(links.ravel().tolist())
-                if len(self.links[point]) == 1 and (gap := self.apart(end, point)) <= JOIN_M
-                if (places[point] - places[end]) @ heading >= AHEAD * gap * np.hypot(*heading)
+                for point in facing
+                if (gap := self.apart(end, point)) <= JOIN_M and self._points_at(end, point)
             ]
-            if ahead and distances[nearest] > TOUCHING_M:
+            if ahead:
                 gaps.append((end, min(ahead)[1]))
             if min(share, 1 - share) * self.apart(first, second) < TOUCHING_M:
                 gaps.append((end, second if share > 0.5 else first))
@@ -139,6 +140,22 @@ class _Joiner:
                 self.link(one, other, ways)
         for end, point in gaps:
             self.link(end, point, {})
+
+    def close_wide_gaps(self) -> None:
+        """Link the loose ends that point at each other, the nearest first."""
+        ends = [point for point, others in self.links.items() if len(others) == 1]
+        spots = np.asarray(shapely.points(np.array([self.rows[end][:2] for end in ends]).reshape(-1, 2)))
+        near = shapely.STRtree(spots).query(spots, "dwithin", FACING_M).T.tolist()
+        for one, other in sorted(
+            ((ends[a], ends[b]) for a, b in near if a < b), key=lambda p: self.apart(*p)
+        ):
+            if self._points_at(one, other) and self._points_at(other, one):
+                self.link(one, other, {})
+
+    def _points_at(self, end: int, point: int) -> bool:
+        """Whether a point lies ahead of a loose end."""
+        before, here, there = (complex(*self.rows[n][:2]) for n in (next(iter(self.links[end])), end, point))
+        return len(self.links[end]) == 1 and abs(phase((there - here) * (here - before).conjugate())) < AHEAD
 
     def components(self) -> Iterator[list[int]]:
         """The points of each connected part, from the first point of its first way."""
@@ -171,4 +188,5 @@ def road_networks(lines: Sequence[Floats]) -> list[list[GraphRoad]]:
     """The roads of each connected part. Lines that cross with no point in common do not meet."""
     joiner = _Joiner(lines)
     joiner.close_gaps()
+    joiner.close_wide_gaps()
     return [joiner.roads(points) for points in joiner.components()]

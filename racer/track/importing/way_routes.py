@@ -105,5 +105,5 @@ def routes_of(ways: list[Way], geographic: bool) -> list[ImportedRoute]:
     rest = [way for way in ways if id(way) not in joined or (way.name and way.name not in taken)]
     parts = list(_by_name([way for way in rest if id(way) in joined], geographic))
     for part in parts:
-        part.is_part = True
+        part.is_part = any(way.is_from_osm for way in lines[:1])
     return [*routes, *_by_name([way for way in rest if id(way) not in joined], geographic), *parts]
