@@ -23,8 +23,9 @@ from racer.cli.shared_flags_and_output import (
     shown,
     using_catalog,
 )
-from racer.files.csv_table import parse_typed_number, read_csv_table
+from racer.files.csv_table import parse_csv, parse_typed_number
 from racer.files.errors import InputError, printable
+from racer.files.text import read_text
 from racer.vehicle.car_spec import ConfiguredPart
 
 MAX_ROWS = 20_000
@@ -125,7 +126,7 @@ def held_signals(at: Sequence[str]) -> dict[str, float]:
 
 
 def _read_cases(path: Path, fixed: dict[str, float]) -> list[tuple[dict[str, float], Signals]]:
-    table = read_csv_table(path)
+    table = parse_csv(read_text(path), path)
     if not table.header:
         raise InputError(
             "a header must name the signal of each column, such as throttle,steer", path, table.header_line

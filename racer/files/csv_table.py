@@ -5,12 +5,12 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice, pairwise, repeat
 from pathlib import Path
-from typing import TypeAlias
+from unicodedata import normalize
 
 from racer.files.errors import InputError, quote
-from racer.files.text import MAX_FILE_BYTES, read_text
 
 _DELIMITERS = "\t;,"
 _SWITCHES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "on": 1.0, "off": 0.0}
@@ -25,9 +25,6 @@ _COMMENT = re.compile(r"```|//|#(?![A-Z/0]+[!?]$|N/A$)")
 _UNIT = re.compile(r"\[.*\]|\(.*\)|[-%°]?|(k?m|rad)(/[sh].?)?|s|ft|deg")
 _LINES_SAMPLED = 200
 
-Record: TypeAlias = tuple[int, list[str]]
-"""A row's line, and its cells."""
-
 
 @dataclass(frozen=True)
 class CsvTable:
@@ -37,39 +34,39 @@ class CsvTable:
     header: list[str]
     """Column names in lower case, or nothing if the file has none."""
     header_line: int
-    """The line of the header, or with none of the first row."""
     captions: list[str]
     """For each column, its header and the rows under that, such as units, as they were written."""
     title: str
     """All the text above the numbers."""
-    rows: Callable[[], Iterator[Record]]
+    rows: Callable[[], Iterable[tuple[int, list[str]]]]
+    """Gives each row's line and cells."""
 
     def numeric_columns(self, among: Iterable[int] | None = None) -> list[int]:
         """The columns that hold any number. Thousands marks count, so that they are refused, not skipped."""
-        asked = range(len(self.captions)) if among is None else list(among)
-        left = set(asked)
+        left = set(columns := list(range(len(self.captions)) if among is None else among))
         for _, cells in self.rows():
-            left -= {c for c in left if _is_number(cells[c]) or _THOUSANDS.fullmatch(cells[c])}
-            if not left:
+            if not (
+                left := {c for c in left if not (_is_number(cells[c]) or _THOUSANDS.fullmatch(cells[c]))}
+            ):
                 break
-        return [column for column in asked if column not in left]
+        return [column for column in columns if column not in left]
 
     def numbers(self, columns: Sequence[int], blanks: bool = False) -> list[tuple[int, list[float]]]:
         """Each row's line, and its finite numbers in these columns. With `blanks`, an empty cell is nan."""
         body = [(line, [cells[column] for column in columns]) for line, cells in self.rows()]
-        commas = [cell for _, cells in body for cell in cells if "," in cell]
+        commas, points = ([cell for _, cells in body for cell in cells if mark in cell] for mark in ",.")
         parse = parse_typed_number if all(map(_GROUPED.fullmatch, commas)) else parse_number
         # Beside decimal commas, 1.250 is most likely a thousand and more.
-        points = [(line, cell) for line, cells in body for cell in cells if "." in cell] if commas else []
-        if points and parse is parse_number and all(_POINTED.fullmatch(cell) for _, cell in points):
-            problem = f"{quote(points[0][1])} has a point where other numbers have a decimal comma"
-            raise InputError(f"{problem}; leave thousands marks out", self.path, points[0][0])
+        points_group = parse is parse_number and all(map(_POINTED.fullmatch, points))
 
         def number(line: int, column: int, cell: str) -> float:
             try:
+                if points_group and "." in cell:
+                    problem = f"{quote(cell)} has a point where other numbers have a decimal comma"
+                    raise InputError(f"{problem}; leave thousands marks out")
                 return math.nan if blanks and not cell else parse(cell)
             except InputError as error:
-                key = "".join(self.header[column : column + 1]) or f"column {column + 1}"
+                key = self.header[column] if self.header else f"column {column + 1}"
                 raise InputError(error.problem, self.path, line, key) from None
 
         return [(line, list(map(number, repeat(line), columns, cells))) for line, cells in body]
@@ -94,71 +91,39 @@ def parse_typed_number(text: str) -> float:
     return parse_number(text)
 
 
-def read_csv_table(
-    path: Path, wanted: Callable[[str], object] = lambda name: False, max_bytes: int = MAX_FILE_BYTES
-) -> CsvTable:
-    """Read a file as `parse_csv` does."""
-    return parse_csv(read_text(path, max_bytes), path, wanted)
-
-
-def parse_csv(
-    text: str,
-    path: Path,
-    wanted: Callable[[str], object] = lambda name: False,
-    line_numbers: Sequence[int] = (),
-) -> CsvTable:
+def parse_csv(text: str, path: Path, wanted: Callable[[str], object] = lambda name: False) -> CsvTable:
     """Find the header and the rows. A row with two `wanted` names is a header, whatever is above it."""
-    lines, delimiter = _lines_and_delimiter(text)
-
-    def records() -> Iterator[Record]:
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        try:
-            for row in reader:
-                if any(cells := [cell.strip() for cell in row]):
-                    yield line_numbers[reader.line_num - 1] if line_numbers else reader.line_num, cells
-        except csv.Error as error:
-            raise InputError(f"not valid CSV ({error})", path, reader.line_num) from None
-
-    def is_named(cells: list[str]) -> bool:
-        return sum(bool(wanted(_column_name(cell[:100]))) for cell in cells) > 1
-
-    named = next((n for n, (_, cells) in enumerate(islice(records(), _LINES_SAMPLED)) if is_named(cells)), -1)
-    above: list[Record] = []
-    for (line, cells), (_, following) in pairwise(chain(records(), [(0, ["0"])])):
-        if len(above) > named and _starts_data(cells, following):
+    records = partial(_records, *_lines_and_delimiter(text), path)
+    head = list(islice(records(), _LINES_SAMPLED))
+    named = [row for row in head if sum(bool(wanted(_column_name(cell[:100]))) for cell in row[1]) > 1]
+    above = []
+    for (first_line, first), (_, following) in pairwise(chain(records(), [(0, ["0"])])):
+        if not (named and first_line <= named[0][0]) and _starts_data(first, following):
             break
-        above.append((line, cells))
+        above.append((first_line, first))
     else:
         raise InputError("found no row of numbers", path)
-    headers = [(n, names) for n, names in above if not any(map(_is_number, cells[_width(names) :]))]
-    header_line, names = next(
-        chain(
-            (row for row in headers if is_named(row[1]) and not _COMMENT.match(row[1][0])),
-            (row for row in reversed(headers) if not all(map(_UNIT.fullmatch, row[1]))),
-            [above[named] if named >= 0 else (line, [])],
-        )
-    )
-    width = _width(names) or max(_width(cells) for _, cells in islice(records(), len(above), None))
-    headings = [cells for line, cells in above if names and line >= header_line and _width(cells) > 1]
+    headers = [row for row in named if row in above and not _COMMENT.match(row[1][0])]
+    headers += [row for row in reversed(above) if not all(map(_UNIT.fullmatch, row[1]))]
+    spanning = (row for row in headers if not any(map(_is_number, first[len(row[1]) :])))
+    header_line, names = next(spanning, named[0] if named else (first_line, []))
+    width = len(names) or max(len(cells) for _, cells in islice(records(), len(above), None))
+    headings = [cells for line, cells in above if line >= header_line and len(cells) > 1]
 
-    def rows() -> Iterator[Record]:
+    def rows() -> Iterator[tuple[int, list[str]]]:
         for line, cells in islice(records(), len(above), None):
-            if any(map(_is_number, cells[width:])) and not _COMMENT.match(cells[0]):
-                raise InputError(f"expected {width} values, found {_width(cells)}", path, line)
             if not _COMMENT.match(cells[0]) and cells not in headings:
+                if any(map(_is_number, cells[width:])):
+                    raise InputError(f"expected {width} values, found {len(cells)}", path, line)
                 yield line, cells + [""] * (width - len(cells))
 
     captions = [" ".join(cells[c] for cells in headings if c < len(cells)).strip() for c in range(width)]
     title = " ".join(cell for _, cells in above for cell in cells)
-    return CsvTable(path, [_column_name(name) for name in names[:width]], header_line, captions, title, rows)
-
-
-def _width(cells: list[str]) -> int:
-    return max((number + 1 for number, cell in enumerate(cells) if cell), default=0)
+    return CsvTable(path, list(map(_column_name, names)), header_line, captions, title, rows)
 
 
 def _column_name(cell: str) -> str:
-    return re.sub(r"[\s-]+", "_", cell.strip().lstrip("# ").lower())
+    return re.sub(r"[\s-]+", "_", normalize("NFKC", cell).strip().lstrip("# ").lower())
 
 
 def _is_number(cell: str) -> bool:
@@ -168,16 +133,8 @@ def _is_number(cell: str) -> bool:
 def _starts_data(cells: list[str], following: list[str]) -> bool:
     """Whether the data starts here. A row with a typo is no header, and a title with a year is no data."""
     numeric = [_is_number(cell) for cell in cells if cell]
-    return not _COMMENT.match(cells[0]) and (
-        all(numeric)
-        or (
-            any(numeric)
-            and (
-                any(map(_is_number, following))
-                or (_COMMENT.match(following[0]) is not None and sum(numeric) > 1)
-            )
-        )
-    )
+    is_data = all(numeric) or (any(numeric) and any(map(_is_number, following)))
+    return is_data and not _COMMENT.match(cells[0])
 
 
 def _without_comment(line: str) -> str:
@@ -201,3 +158,16 @@ def _lines_and_delimiter(text: str) -> tuple[list[str], str]:
         one_name = sample and re.fullmatch(r"\s*[A-Za-z_.]+\s*", sample[0])
         delimiter = ";" if one_name and all(line.count(",") <= 1 for line in sample) else ","
     return lines, delimiter
+
+
+def _records(lines: list[str], delimiter: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not blank, with its line, without empty cells at its end."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in ([cell.strip() for cell in row] for row in reader):
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise InputError(f"not valid CSV ({error})", path, reader.line_num) from None

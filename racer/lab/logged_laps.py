@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from racer.catalog.probe_telemetry import MAX_BYTES
-from racer.files.csv_table import read_csv_table
+from racer.files.csv_table import parse_csv
 from racer.files.errors import InputError, printable
 from racer.files.text import read_text
 from racer.lab.channel_metrics import ChannelUnits, channel_metric_values, channel_units, channels_of
@@ -51,7 +51,7 @@ def _read(path: Path, chosen: Sequence[str]) -> Trace:
         return Trace.of([log.frame(index) for index in range(len(replay.poses))], _READ, chosen)
     spelt = {name.lower(): name for name in chosen}
     wanted = {*_READ, *spelt}
-    table = read_csv_table(path, wanted.__contains__, MAX_BYTES)
+    table = parse_csv(read_text(path, MAX_BYTES), path, wanted.__contains__)
     columns = table.numeric_columns(c for c, name in enumerate(table.header) if name in wanted)
     names = [spelt.get(table.header[column], table.header[column]) for column in columns]
     if missing := [name for name in NEEDED if name not in map(str.lower, names)]:

@@ -77,7 +77,7 @@ def test_a_dyno_sheet_is_read_by_its_header_and_in_its_unit(tmp_path, text, scal
         ("RPM,Torque,HP\n2626,300,150\n5252,320,320", "'HP' suggests lb-ft"),
         ("rpm,Nm\n1,100\n6.5,300", "6.5 rpm is too few"),
         ("500;80\n1.000;100\n2.000;200", "2 rpm is too few"),
-        ("500;80,5\n1.000;100", "line 2: '1.000' has a point"),
+        ("500;80,5\n1.000;100", "line 2: column 1: '1.000' has a point"),
         ("0|100\n1000|200\n1000|210", "line 3: rpm: 1000 is given twice, as 200 on line 2"),
         ("0|100\n1000|-5", "line 2: Nm: -5 is outside the range"),
         ("0|1O0 ; idle\n1000|200", "line 1: column 2: expected a plain number"),

@@ -1,13 +1,14 @@
 import pytest
 
-from racer.files.csv_table import read_csv_table
+from racer.files.csv_table import parse_csv
 from racer.files.errors import InputError
+from racer.files.text import read_text
 
 
 def read(tmp_path, text):
     path = tmp_path / "sheet.csv"
     path.write_bytes(text.encode())
-    table = read_csv_table(path)
+    table = parse_csv(read_text(path), path)
     columns = table.numeric_columns()
     return [table.header[c] for c in columns if table.header], [row for _, row in table.numbers(columns)]
 
@@ -47,7 +48,7 @@ def test_one_column_of_decimal_commas(tmp_path):
         ("a,b\n1,2\n3,4,5\n", "line 3: expected 2 values, found 3"),
         ('a,b\n"1,250",2\n', "could mean 1250 or 1.250"),
         ("a;b\n1;2\n1.250,5;2\n", "line 3: a: expected a plain number such as 1250.5, not '1.250,5'; leave"),
-        ("a;b\n1.250;2,5\n", "line 2: '1.250' has a point where other numbers have a decimal comma"),
+        ("a;b\n1.250;2,5\n", "line 2: a: '1.250' has a point where other numbers have a decimal comma"),
         ("a,b\n", "no row of numbers"),
     ],
 )

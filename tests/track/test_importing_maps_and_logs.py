@@ -186,7 +186,7 @@ def test_a_noisy_stage_is_smooth_and_a_loop_on_the_way_does_not_make_it_a_circui
     even = polyline.evened(line, False, 6)
     road, _ = imported(gpx(even + np.random.default_rng(1).normal(0, 2, even.shape)))
     assert not road.closed and road.length == approx(polyline.length(line, False), rel=0.01)
-    assert np.abs(road.curvature).max() < 1 / 40
+    assert np.abs(road.curvature[road.s < 2000]).max() < 1 / 100
 
 
 def test_layouts_are_listed_and_chosen_by_name_and_what_is_left_out_is_said(tmp_path):
@@ -249,6 +249,12 @@ def test_cones_in_any_order_give_the_road_between_them(imported, head, form):
     assert not stage.closed and stage.length == approx(OVAL_M / 2, rel=0.04)
 
 
+@pytest.mark.parametrize("labels", [("left", "right"), ("fast", "slow")])
+def test_a_centre_line_with_two_labels_is_not_taken_for_cones(imported, labels):
+    rows = "\n".join(f"{labels[n // 10 % 2]},{x},{y}" for n, (x, y) in enumerate(OVAL))
+    assert imported(f"type,x,y\n{rows}")[0].length == approx(OVAL_M, abs=2)
+
+
 def oversized_kmz():
     """Its entry declares 60 MB and holds none of it, so it can be refused for its size only unopened."""
     packed = bytearray(zipped(doc_kml="<kml/>"))
@@ -273,7 +279,7 @@ def oversized_kmz():
         ('{"elements": [5]}', "not as OpenStreetMap writes"),
         (cones(np.tile(OVAL, (42, 1)), OVAL * 2), "limit of 5000 cones"),
         (cones([(n, 0) for n in range(9)], [(n, 0) for n in range(9, 18)]), "stand along one road"),
-        ("cone_type,x,y\n0,1,2\n1,2,3", "name the cones blue"),
+        (cones(OVAL / 5, OVAL / 4.6).replace("blue", "0").replace("Yellow", "1"), "name the cones blue"),
         ("time,lat,lon\n1,0,0\n2,0,0", "no row has a position"),
     ],
     ids=range(12),

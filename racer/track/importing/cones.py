@@ -12,8 +12,20 @@ from racer.track.spline import Floats
 MAX_CONES = 5_000
 MAX_WIDTHS = 3.0
 """Cones more than this many usual widths apart do not face each other."""
+QUANTILES = (0.15, 0.5, 0.85)
 MIN_SHARE = 0.7
 """The least share of the cones that must stand along one road."""
+
+
+def stand_side_by_side(one: Floats, other: Floats) -> bool:
+    """Whether two sets of points are rows that keep about one road's width apart."""
+    one, other = (side[~np.isnan(side).any(axis=1)][:MAX_CONES] for side in (one, other))
+    if min(len(one), len(other)) < max(3, len(one) / 4):
+        return False
+    near, usual, far = np.quantile(
+        shapely.distance(shapely.points(one), shapely.multipoints(other)), QUANTILES
+    )
+    return bool(far < 2 * near and usual < np.ptp(one, axis=0).max() / 4)
 
 
 def _gates(cones: Floats, blues: int) -> tuple[list[tuple[int, int]], bool]:

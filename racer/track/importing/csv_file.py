@@ -1,14 +1,16 @@
 """Reads a centre line, a logger's positions or a course's cones from columns of numbers."""
 
 import re
+from collections import Counter
 from math import pi
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
 from racer.files.csv_table import CsvTable, parse_csv
 from racer.files.errors import InputError, quote
-from racer.track.importing.cones import road_between
+from racer.track.importing.cones import road_between, stand_side_by_side
 from racer.track.importing.source_and_projection import ImportedRoute, check_degrees
 from racer.track.spline import Floats
 
@@ -38,7 +40,11 @@ _NAMES = {
 }
 _UNNAMED = {2: ("x", "y"), 3: ("x", "y", "width"), 4: ("x", "y", "right", "left")}
 _HEADER_HINT = "add a header such as x,y,width or lat,lon"
-_SIDES = (re.compile(r"(cone_?)?(blue|left|b)(_?cone)?"), re.compile(r"(cone_?)?(yellow|right|y)(_?cone)?"))
+_SIDES = (
+    re.compile(r"blue|blau|bleu|azul|^(b|blu|left(.?cone)?)$"),
+    re.compile(r"yellow|gelb|jaune|amarill|giall|^(y|right(.?cone)?)$"),
+)
+_CONE_COLUMN = re.compile(r"(cone_?)?(tag|type|colou?r|class|side)|cone")
 
 
 def _meaning(heading: str) -> str | None:
@@ -59,7 +65,7 @@ def _named(table: CsvTable, notes: list[str]) -> dict[str, int]:
     meanings = {c: meaning for c, name in enumerate(table.header) if (meaning := _meaning(name))}
     numeric = table.numeric_columns(meanings)
     columns = {meanings[column]: column for column in reversed(numeric)}
-    geographic = {"longitude", "latitude"} <= columns.keys()
+    geographic = {"longitude", "latitude"} <= {*(columns if "x" in columns else meanings.values())}
     if geographic and {"x", "y"} <= columns.keys():
         geographic = any(np.nan_to_num(row[0]) for _, row in table.numbers([columns["latitude"]], True))
         notes.append(f"Took its positions from {'latitude and longitude' if geographic else 'x and y'}")
@@ -108,18 +114,29 @@ def _values(table: CsvTable, columns: list[int]) -> tuple[Floats, Floats]:
     return np.array(lines), np.array(rows).clip(-1e15, 1e15) * [_unit(table.captions[c]) for c in columns]
 
 
+def _refuse_unknown_cones(table: CsvTable) -> None:
+    """Two rows of cones under other names would be read as one line, along the first and then the second."""
+    columns = [column for column, name in enumerate(table.header) if _CONE_COLUMN.fullmatch(name)]
+    for column in columns if {"x", "y"} <= set(map(_meaning, table.header)) else ():
+        named = _named(table, [])
+        points = _values(table, [named["x"], named["y"]])[1] if "x" in named else np.empty((0, 2))
+        tags = np.array([cells[column] for _, cells in table.rows()])
+        sides = [points[tags == tag] for tag, _ in Counter(tags).most_common(2) if len(points)]
+        if len(sides) == 2 and stand_side_by_side(*sides):
+            problem = "name the cones blue, for the left, and yellow, for the right"
+            raise InputError(problem, table.path, table.header_line, table.header[column])
+
+
 def _cones(table: CsvTable) -> ImportedRoute | None:
     """The road between the cones, if a column gives the colour of most rows as blue or yellow."""
-    _, first = next(table.rows())
-    for column in (c for c in range(len(table.captions)) if re.fullmatch(r"[A-Za-z_ -]+", first[c])):
-        tags = [re.sub("[ -]", "_", cells[column].lower()) for _, cells in table.rows()]
-        blue, yellow = (np.array([bool(side.fullmatch(tag)) for tag in tags]) for side in _SIDES)
-        if min(blue.sum(), yellow.sum()) > 1 and (blue | yellow).mean() > 0.5:
+    _, first = next(iter(table.rows()))
+    for column in (c for c in range(len(table.captions)) if re.search(r"[^\d\s.,+-]", first[c])):
+        tags = [normalize("NFKC", cells[column]).lower() for _, cells in table.rows()]
+        blue, yellow = (np.array([bool(side.search(tag)) for tag in tags]) for side in _SIDES)
+        if min(blue.sum(), yellow.sum()) > 1 and (blue ^ yellow).mean() > 0.5:
             break
     else:
-        for name in (name for name in table.header if re.fullmatch("cone_?(type|colou?r|class)", name)):
-            problem = "name the cones blue, for the left, and yellow, for the right"
-            raise InputError(problem, table.path, table.header_line, name)
+        _refuse_unknown_cones(table)
         return None
     columns = _named(table, []) if table.header else dict(zip("xy", table.numeric_columns(), strict=False))
     if not {"x", "y"} <= columns.keys():
@@ -128,6 +145,9 @@ def _cones(table: CsvTable) -> ImportedRoute | None:
     points = np.array([row for _, row in rows]).clip(-1e15, 1e15) * [_unit(table.captions[c]) for c in pair]
     marks = (points[[word in tag for tag in tags]] for word in ("start", "big", "orange"))
     start = next((mark.mean(axis=0) for mark in marks if len(mark)), None)
+    # A centre line may say of each point whether the road turns left or right there.
+    if not stand_side_by_side(points[blue], points[yellow]) and "left" in tags:
+        return None
     try:
         return road_between(points[blue], points[yellow], start)
     except InputError as error:

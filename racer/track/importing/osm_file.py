@@ -37,11 +37,11 @@ def read_osm(text: str, path: Path) -> list[Way]:
 def osm_ways(elements: Any, path: Path) -> list[Way]:
     """The raceways and the members of circuits, or with neither every road."""
     try:
-        nodes = {str(each["id"]): each for each in elements if each["type"] == "node" and "lat" in each}
-        ways = {str(each["id"]): each for each in elements if each["type"] == "way"}
+        nodes = {str(each["id"]): each for each in elements if "lat" in each}
+        ways = {str(each["id"]): each for each in elements if each.get("nodes") or each.get("geometry")}
         layouts: dict[str, list[str]] = {}
         roles: dict[str, str] = {}
-        for relation in (each for each in elements if each["type"] == "relation"):
+        for relation in (each for each in elements if each.get("members")):
             tags = relation.get("tags", {})
             is_circuit = tags.get("type") == "circuit" or tags.get("route") == "raceway"
             for member in (m for m in relation.get("members", ()) if is_circuit and m["type"] == "way"):
