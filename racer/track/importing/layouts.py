@@ -28,9 +28,9 @@ MAX_VARIANTS = 300
 BENDING_STEP_M, LEAVING_COST = 10.0, 0.01
 """Bending is the sum of squared turns at this spacing. To leave a way in its middle adds this much."""
 _SIDE_ROAD_NAME = re.compile(
-    r"(?<![a-z])(pit[\W_]?(lane|road|entry|exit|in|out)|pits?$|pits?straat|boxen(gasse|ein|aus)"
+    r"(?<![a-z])(pit[\W_]?(lane|road|entry|exit|in\b|out\b)|^pits?$|pits?straat|boxen(gasse|ein|aus)"
     r"|(voie|entr.e|sortie) des stands|(corsia|ingresso|uscita) (dei )?box|(calle|entrada|salida) \w+ boxes"
-    r"|paddock$|long[\W_]?lap|penalty|escape|run[\W_]?off|service road|access road)|ピット",
+    r"|long[\W_]?lap|penalty|escape|run[\W_]?off|service road|access road)|ピット",
     re.IGNORECASE,
 )
 _DESCRIBING = ("raceway", "service", "role", "name:en", "description")
@@ -161,7 +161,7 @@ class WayNetwork:
         stage = longest_road(track)
         shortest = max(MIN_CIRCUIT_M, MIN_LOOP_SHARE * sum(road.length for road in stage))
         found: list[Layout] = []
-        # A track may have a name such as "Paddock", and so be taken for a side road.
+        # Its name may have made a piece of the track pass for a side road.
         for roads in (track, self._roads)[: 1 + (len(track) < len(self._roads))]:
             drives = (drive for drive in circuits(roads) if sum(r.length for r in drive) >= MIN_CIRCUIT_M)
             found = sorted((Layout(drive, True, self) for drive in drives), key=lambda each: -each.merit)
@@ -215,7 +215,8 @@ class WayNetwork:
             kind = "{0} pit lane{1} or side road{1}" if self._side[way] else "{0} line{1} off this layout"
             left.setdefault(kind, []).append(way)
         for kind, ways in left.items():
-            names = list(dict.fromkeys(self._ways[way].name for way in ways if self._ways[way].name))
+            named_first = sorted((self._ways[way] for way in ways), key=lambda way: not way.names)
+            names = list(dict.fromkeys(way.name for way in named_first if way.name))
             listed = ", ".join(map(quote, names[:MAX_NAMED])) + ", ..." * (len(names) > MAX_NAMED)
             notes.append(
                 f"Left out {kind.format(len(ways), 's' * (len(ways) > 1))}" + f": {listed}" * bool(names)
