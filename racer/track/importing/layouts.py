@@ -52,7 +52,7 @@ def is_side_road(way: Way, has_raceways: bool) -> bool:
     )
 
 
-class Layout:
+class TrackLayout:
     """A circuit or a stage through a network. It runs the way that its one-way roads, or most ways, do."""
 
     def __init__(self, drive: Drive, closed: bool, network: "WayNetwork") -> None:
@@ -101,11 +101,11 @@ class Layout:
         leaves = sum(self._network.leaves_a_way(*turn) for turn in self._turns)
         return bends + LEAVING_COST * leaves + WRONG_WAY_COST * (min(self.metres[1], self.metres[-1]) > 0)
 
-    def apart_from(self, other: "Layout") -> list[GraphRoad]:
+    def apart_from(self, other: "TrackLayout") -> list[GraphRoad]:
         """Its roads that another layout does not use."""
         return [road for road in self._drive if not road.bit & other.roads]
 
-    def runs_beside(self, other: "Layout") -> bool:
+    def runs_beside(self, other: "TrackLayout") -> bool:
         """Whether the two differ only by roads that run side by side."""
         own, others = self.apart_from(other), other.apart_from(self)
         short, long = sorted(sum(road.length for road in roads) for roads in (own, others))
@@ -155,28 +155,28 @@ class WayNetwork:
         side = sum(length for length, ways in road.steps if any(self._side[way] for way in ways))
         return side > road.length / 2
 
-    def layouts(self) -> list[Layout]:
+    def layouts(self) -> list[TrackLayout]:
         """The main circuit and then the other layouts, or else the longest road."""
         track = [road for road in self._roads if not self._is_side(road)] or self._roads
         stage = longest_road(track)
         shortest = max(MIN_CIRCUIT_M, MIN_LOOP_SHARE * sum(road.length for road in stage))
-        found: list[Layout] = []
+        found: list[TrackLayout] = []
         # Its name may have made a piece of the track pass for a side road.
         for roads in (track, self._roads)[: 1 + (len(track) < len(self._roads))]:
             drives = (drive for drive in circuits(roads) if sum(r.length for r in drive) >= MIN_CIRCUIT_M)
-            found = sorted((Layout(drive, True, self) for drive in drives), key=lambda each: -each.merit)
+            found = sorted((TrackLayout(drive, True, self) for drive in drives), key=lambda each: -each.merit)
             if found and found[0].length >= shortest:
                 return self._with_other_layouts(found)
-        return [Layout(stage, False, self)] * bool(stage)
+        return [TrackLayout(stage, False, self)] * bool(stage)
 
-    def _with_other_layouts(self, found: list[Layout]) -> list[Layout]:
-        def smoothest(best: Layout, among: list[Layout]) -> Layout:
+    def _with_other_layouts(self, found: list[TrackLayout]) -> list[TrackLayout]:
+        def smoothest(best: TrackLayout, among: list[TrackLayout]) -> TrackLayout:
             for other in among[:MAX_VARIANTS]:
                 if best.runs_beside(other) and other.bending < best.bending:
                     best = other
             return best
 
-        def serves(layout: Layout, name: str) -> bool:
+        def serves(layout: TrackLayout, name: str) -> bool:
             return layout.metres[name] > 0.99 * most[name]
 
         most: dict[str, float] = {}
@@ -203,7 +203,7 @@ class WayNetwork:
                 chosen += [smoothest(among[0], among)] if among else []
         return chosen
 
-    def notes(self, layout: Layout) -> list[str]:
+    def notes(self, layout: TrackLayout) -> list[str]:
         """What was joined to make a layout, and what was left out."""
         used = [way for way, metres in layout.ways.items() if abs(metres) > TOUCHING_M]
         whole = "circuit" if layout.closed else "road"

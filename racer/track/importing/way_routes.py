@@ -6,7 +6,7 @@ from math import inf
 import numpy as np
 
 from racer.track.generation import polyline
-from racer.track.importing.layouts import Layout, WayNetwork, is_side_road
+from racer.track.importing.layouts import TrackLayout, WayNetwork, is_side_road
 from racer.track.importing.road_graph import JOIN_M, road_networks
 from racer.track.importing.source_and_projection import ImportedRoute, Way, earth_centred, projected
 from racer.track.spline import Floats
@@ -46,7 +46,7 @@ def _by_name(ways: list[Way], geographic: bool) -> Iterator[ImportedRoute]:
             )
 
 
-def _route(layout: Layout, network: WayNetwork, geographic: bool, number: int) -> ImportedRoute:
+def _route(layout: TrackLayout, network: WayNetwork, geographic: bool, number: int) -> ImportedRoute:
     rows = layout.points
     return ImportedRoute(
         layout.name or (f"Layout {number + 1}" if number else ""),
@@ -74,7 +74,7 @@ def routes_of(ways: list[Way], geographic: bool) -> list[ImportedRoute]:
     lengths = [polyline.length(table, False) for table in tables]
     has_raceways = any(way.tags.get("highway") == "raceway" for way in lines)
     side = [is_side_road(way, has_raceways) for way in lines]
-    found: list[tuple[list[Layout], WayNetwork]] = []
+    found: list[tuple[list[TrackLayout], WayNetwork]] = []
     for roads in road_networks(tables):
         network = WayNetwork(roads, lines, side)
         own = [lines[number] for number in network.numbers]
