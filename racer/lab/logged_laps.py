@@ -15,10 +15,12 @@ from racer.files.errors import InputError, printable
 from racer.files.text import read_text
 from racer.lab.channel_metrics import ChannelUnits, channel_metric_values, channel_units, channels_of
 from racer.lab.comparison import Column, Comparison
+from racer.lab.long_telemetry import is_long, long_columns, long_header
 from racer.lab.manoeuvres.base import Metric
 from racer.lab.manoeuvres.lap import METRICS, lap_metrics
 from racer.lab.trace import PLOTTED, Trace, lock_channel
 from racer.replay.replay_file import read_replay
+from racer.track.spline import Floats
 
 NEEDED = ("time", "x", "y", "speed")
 _READ = (*PLOTTED, "lap", "lap_time", "last_lap", "finished")
@@ -39,7 +41,11 @@ def logged_channels(path: Path) -> ChannelUnits:
         replay = read_replay(path)
         log = replay.channel_logs[max(replay.channel_logs)]
         return {**channel_units(log.frame(0)), **channel_units(log.frame(len(log) - 1))}
-    header = re.split(r"[,;\t]", read_text(path, MAX_BYTES).partition("\n")[0])
+    header = (
+        long_header(path)
+        if is_long(path)
+        else re.split(r"[,;\t]", read_text(path, MAX_BYTES).partition("\n")[0])
+    )
     names = (cell.strip(' "\r') for cell in header)
     return {name: "" for name in names if not name.endswith((".mode", ".surface"))}
 
@@ -49,17 +55,23 @@ def _read(path: Path, chosen: Sequence[str]) -> Trace:
         replay = read_replay(path)
         log = replay.channel_logs[max(replay.channel_logs)]
         return Trace.of([log.frame(index) for index in range(len(replay.poses))], _READ, chosen)
+    columns = long_columns(path, {*_READ, *chosen}) if is_long(path) else _csv_columns(path, chosen)
+    if missing := [name for name in NEEDED if name not in map(str.lower, columns)]:
+        problem = (
+            f"it has no column for {', '.join(missing)}; `racer race --telemetry F.csv` writes such a file"
+        )
+        raise InputError(problem, path)
+    return Trace(columns)
+
+
+def _csv_columns(path: Path, chosen: Sequence[str]) -> dict[str, Floats]:
+    """The wanted columns of a file that a spreadsheet may have saved."""
     spelt = {name.lower(): name for name in chosen}
     wanted = {*_READ, *spelt}
     table = parse_csv(read_text(path, MAX_BYTES), path, wanted.__contains__)
     columns = table.numeric_columns(c for c, name in enumerate(table.header) if name in wanted)
     names = [spelt.get(table.header[column], table.header[column]) for column in columns]
-    if missing := [name for name in NEEDED if name not in map(str.lower, names)]:
-        problem = (
-            f"it has no column for {', '.join(missing)}; `racer race --telemetry F.csv` writes such a file"
-        )
-        raise InputError(problem, path, table.header_line)
-    return Trace(dict(zip(names, np.array([row for _, row in table.numbers(columns)]).T, strict=True)))
+    return dict(zip(names, np.array([row for _, row in table.numbers(columns)]).T, strict=True))
 
 
 def _cut(whole: Trace, first: int, end: int, began: float) -> Trace:

@@ -53,3 +53,14 @@ def test_laps_of_different_levels_are_refused(tmp_path, logs):
     sprint = ("--level", tmp_path / "levels" / "sprint.toml", "--opponents=0")
     cli("race", "--headless", *sprint, "--telemetry", tmp_path / "c.csv")
     assert "are they of one level?" in refused("lab", "compare", logs[0], tmp_path / "c.csv")
+
+
+def test_long_telemetry_is_read_a_row_at_a_time_with_the_same_result(tmp_path, monkeypatch):
+    log = tmp_path / "long.csv"
+    cli("lab", "run", "launch", "--telemetry", log)
+    whole = cli_json("lab", "compare", log, log, "--metric=center.lock:max")
+    monkeypatch.setattr("racer.lab.long_telemetry.LONG_BYTES", 1000)
+    monkeypatch.setattr("racer.lab.logged_laps.MAX_BYTES", 1000)
+    assert cli_json("lab", "compare", log, log, "--metric=center.lock:max") == whole
+    log.write_text(log.read_text() + "1,oops\n")
+    assert "not as the game wrote it" in refused("lab", "compare", log, log)

@@ -34,7 +34,7 @@ def frame_ms(checkouts: Sequence[Path], level: str, seconds: float) -> list[floa
                     [sys.executable, "-P", script, level, str(turns), str(FRAMES_IN_TURN)],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    text=True,
+                    encoding="utf-8",
                     cwd=checkout,
                     env=os.environ
                     | {"PYTHONPATH": os.pathsep.join([str(checkout), os.getenv("PYTHONPATH", "")])},

@@ -101,10 +101,14 @@ class Lighting:
         """Draw the glow of the cars' own lamps, which the dark does not dim."""
         sprites, glows = [], []
         for entrant, pose in cars:
-            c, s, body = cos(pose.heading), sin(pose.heading), entrant.body
-            for sprite, end, width_m in ((self._head, 1, 1.5), (self._tail, -1, 1.2 + clamp(2 * pose.brake))):
-                ahead = entrant.center_x + end * 0.47 * body.length_m
-                for left in (-0.3 * body.width_m, 0.3 * body.width_m):
+            c, s, body, middle = cos(pose.heading), sin(pose.heading), entrant.body, entrant.center_x
+            reach, side = 0.47 * body.length_m, 0.3 * body.width_m
+            tail = self._tail, middle - reach, 1.2 + clamp(2 * pose.brake)
+            # A rival's beam shows where its headlamps are.
+            for sprite, ahead, width_m in (
+                ((self._head, middle + reach, 1.5), tail) if entrant.player else (tail,)
+            ):
+                for left in (-side, side):
                     sprites.append(sprite)
                     glows.append((pose.x + ahead * c - left * s, pose.y + ahead * s + left * c, width_m))
         x, y, widths_m = np.array(glows).reshape(-1, 3).T

@@ -29,6 +29,8 @@ from racer.track.spline import Floats
 REACH_M = 14.0
 """What stands this far outside the view may show in it."""
 WINDOW_PITCH_M = 2.3
+MIN_WINDOWED_PIXELS = 5.0
+"""A wall that looks lower than this has no windows drawn."""
 TREE_SIZE_STEP = 0.04
 _LIT_WINDOW = (255, 236, 130)
 
@@ -169,7 +171,10 @@ class TallScenery:
             if (left.conjugate() * right).imag > 0:
                 facing.append((-abs(left + right), left, right - left, color))
         for _, left, along, color in sorted(facing, key=itemgetter(0)):
-            count = int(abs(along) / camera.scale / WINDOW_PITCH_M) * (building.walls.windows and windows)
+            tall = abs((left.conjugate() * along).imag) * (growth - 1) > MIN_WINDOWED_PIXELS * abs(along)
+            count = int(abs(along) / camera.scale / WINDOW_PITCH_M) * (
+                building.walls.windows and windows and tall
+            )
             panes = (((i + 0.28) / count, (i + 0.72) / count, 0.3, 0.72, self._window) for i in range(count))
             for first, last, low, high, paint in ((0.0, 1.0, 0.0, 1.0, color), *panes):
                 a, b = left + first * along, left + last * along
