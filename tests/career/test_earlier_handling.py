@@ -164,13 +164,14 @@ def test_with_no_records_the_page_says_how_to_set_one(game, texts):
     game.tap("DOWN", "PAGEDOWN", "RETURN")
     assert "There are none yet. Finish a lap in Time trial." in texts(game)
     game.tap("ESCAPE")
-    assert len(game.app.screens) == 1
+    assert game.screen.title == "Your wins"
 
 
 def test_hundreds_of_records_are_paged_by_keys_pad_and_mouse(game, home, texts):
     row = '[[records]]\nlevel = "sprint"\nlayout = "{0}"\ncar = "mine"\nspec = "a"\ntime = {0}.0\n'
     rows = "".join(row.format(seconds) for seconds in range(400, 0, -1))
     (home / "records.toml").write_text(f"format = 1\n{rows}", encoding="utf-8")
+    game = GameHarness(game.app.catalog)
     game.choose("Wins", "Records")
     page = game.screen
     game.tap("PAGEUP", "PAGEDOWN")

@@ -137,6 +137,10 @@ def test_from_title_to_results_and_back_on_an_azerty_keyboard(desktop, home):
         desktop.wait_for("Difflock")
         desktop.xdotool("key", "Return")
         desktop.wait_for("Difflock - Race")
+        # The first frame paints the ground, and a key that came and went meanwhile would not steer.
+        for title in ("Paused", "Race"):
+            desktop.xdotool("key", "Escape")
+            desktop.wait_for(f"Difflock - {title}")
         # The keys in the places of W, A, S and D. They are tried on the grid, where the car cannot stray.
         desktop.xdotool(
             "keydown", "q", "sleep", "0.5", "keyup", "q", "keydown", "d", "sleep", "0.5", "keyup", "d"

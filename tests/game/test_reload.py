@@ -84,7 +84,7 @@ def test_a_reload_leaves_the_motion_untouched(folder, tmp_path):
 def test_a_broken_save_keeps_the_last_good_version_until_it_is_mended(folder, file, old, new, line, words):
     def red_pixels():
         player.screen.draw()
-        banner = pygame.surfarray.array3d(display().snapshot())[360:970, 600:]
+        banner = pygame.surfarray.array3d(display().snapshot())[320:970, 600:]
         return (banner == Palette.BAD).all(axis=2).sum()
 
     player, good = driving(folder), (folder / file).read_text()
