@@ -21,7 +21,6 @@ CLIPS = (
 def film(path: Path) -> None:
     """Write it, as a WebP."""
     game, frames = HeadlessGame(), []
-    game.app.change_settings(zoom=125)
     for level, car, opponents, start, seconds in CLIPS:
         screen = game.stage(level, car, opponents)
         screen.overlays.request([] if opponents else ["shadows"], [], screen.run.hud.readings.frame)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from PIL import Image
+
 from racer.api import Frame
 from racer.catalog.catalog import Catalog
 from racer.catalog.setup_file import flags_setup
@@ -17,6 +19,7 @@ from racer.session.race_config import RaceConfig
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
 FRAME_S = 1 / 30
+JPEG_QUALITY = 80
 
 
 class HeadlessGame:
@@ -70,4 +73,5 @@ class HeadlessGame:
 def save(image: pygame.Surface, path: Path) -> None:
     """Write a picture, making its folder."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    pygame.image.save(image, path)
+    picture = Image.frombytes("RGB", image.size, pygame.image.tobytes(image, "RGB"))
+    picture.save(path, quality=JPEG_QUALITY, optimize=True)

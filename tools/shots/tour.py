@@ -52,6 +52,12 @@ def _racing(game: HeadlessGame, skill: float = 1.0) -> RaceScreen:
     return screen
 
 
+def _wait(game: HeadlessGame, seconds: float) -> None:
+    """Let a page's animation play, and any toast go."""
+    for _ in range(round(seconds / 0.1)):
+        game.app.update(0.1)
+
+
 def _to_results(game: HeadlessGame, screen: RaceScreen) -> None:
     while screen.menu is None:
         game.app.update(0.1)
@@ -99,8 +105,7 @@ def screen_pictures(game: HeadlessGame) -> Pictures:
     _choose(game, "Save the replay")
     _choose(game, "Watch the replay")
     game.tap(*["RIGHT"] * 20, "DOWN", "DOWN")
-    for _ in range(60):
-        app.update(0.1)
+    _wait(game, 6)
     yield "replay", game.picture()
     app.close(keep=1)
     _choose(game, "Challenges")
@@ -133,6 +138,7 @@ def screen_pictures(game: HeadlessGame) -> Pictures:
 def _rally_drift_and_lesson(game: HeadlessGame) -> Pictures:
     for label in ("Championship", "World", "Service"):
         _choose(game, label)
+    _wait(game, 6)
     yield "service", game.picture()
     _choose(game, "Leave the service")
     _choose(game, "Start stage")
@@ -143,7 +149,7 @@ def _rally_drift_and_lesson(game: HeadlessGame) -> Pictures:
     yield "wins", game.picture()
     game.tap("DOWN", "DOWN", "DOWN", "RETURN")
     _choose(game, "Start")
-    game.run(_racing(game), 9)
+    game.run(_racing(game), 12.5)
     yield "drift", game.picture()
     game.app.close(keep=2)
     _choose(game, "Driving lesson")
@@ -161,10 +167,10 @@ def _records(game: HeadlessGame) -> Pictures:
     _choose(game, "Wins")
     _choose(game, "Records")
     game.tap("UP")
+    _wait(game, 6)
     yield "records", game.picture()
     game.tap("RETURN")
-    for _ in range(60):
-        game.app.update(0.1)
+    _wait(game, 6)
     yield "earlier_ghost", game.picture()
     game.app.close(keep=1)
 
@@ -207,6 +213,7 @@ def _split_screen_and_championship(game: HeadlessGame) -> Pictures:
         while isinstance(game.app.screens[-1], RaceScreen):
             game.app.update(FRAME_S)
         if number:
+            _wait(game, 4)
             yield "trophy" if number == 2 else "standings", game.picture()
     game.tap("ESCAPE")
     yield "championships", game.picture()

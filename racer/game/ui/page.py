@@ -13,7 +13,7 @@ WIDTH, HEIGHT = 1280, 720
 LEFT, TOP, BOTTOM = 48.0, 100.0, 656.0
 """The edges of the area for cards."""
 RIGHT = WIDTH - LEFT
-VEIL_ALPHA = 160
+VEIL_ALPHA = 195
 _CONTROLS = {
     "enter": ("Enter", "A"),
     "back": ("Esc", "B"),
