@@ -96,6 +96,9 @@ def show_race(
         hud.overlays.request(how.overlays, how.options, hud.readings.frame)
     screen.reloading = not how.headless
     app.open(Title(app), setup, screen)
+    if how.headless and screen.hud_style == "engineer":
+        # The camera keeps the car clear of panels, and learns where they are from a drawn frame.
+        screen.draw()
     while how.headless and not app.done:
         app.update(HEADLESS_FRAME_S)
     _finish(app, screen.draw, how)

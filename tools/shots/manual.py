@@ -91,6 +91,9 @@ def _part(game: HeadlessGame, spec: PartSpec) -> pygame.Surface:
     level, moment = _SCENES.get(spec.slot, (defaults().level, 17.6))
     stock = spec.id in _HOSTS or spec.slot == "chassis"
     screen = _stage(game, level, car, fits=[] if stock else [f"{position}={spec.id}"])
+    # The camera keeps the car clear of panels, and learns where they are from a drawn frame.
+    game.run(screen, moment - 2)
+    game.picture()
     game.run(screen, moment)
     if spec.slot != "chassis":
         pedal = _PEDALS.get(spec.id, _PEDALS.get(spec.slot, 0.7))
