@@ -89,6 +89,7 @@ def test_a_modes_score_is_the_labs_first_metric(installed, tmp_path):
     assert (next(iter(metrics.items())), metrics["driver.count:max"]) == (("score", pytest.approx(3)), 90)
 
 
+@pytest.mark.long
 def test_a_tuned_driver_is_saved_in_a_setup_that_other_races_pass_over(installed, home, tmp_path):
     body = "def rules(self, race): return ModeRules(laps=None, time_limit_s=0.3, ranking='high')\n"
     write_race_part(home, "mode", body + "def update(self, race, dt): race.player.score = race.player.speed")

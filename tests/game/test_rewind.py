@@ -44,6 +44,7 @@ def hashes_until(game, time):
     return found
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("car", "opponents"), [("hover", 0), ("wrc", 11)])
 def test_a_rewind_over_a_lap_line_leaves_the_race_the_replay_and_the_telemetry_as_one_run(
     tmp_path, car, opponents

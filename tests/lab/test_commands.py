@@ -70,6 +70,7 @@ def test_a_sweep_over_one_and_over_two(tmp_path):
     )
 
 
+@pytest.mark.long
 def test_tune_mends_a_poor_setup_proves_it_on_fresh_seeds_and_the_game_loads_it(tmp_path, brief):
     poor = ("--fit=center=open", "--set=car.brake_bias=0.3")
     search = ("--vary=brakes", "--vary=car.handbrake_nm", "--trials=16", "--jobs=1", "--name=Stops")

@@ -110,6 +110,7 @@ def test_the_sliding_driver_slides_and_the_tidy_one_does_not():
     assert sliding["lap_time_s"] < 1.15 * tidy["lap_time_s"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("index", "car"), list(enumerate(catalog().cars)))
 def test_any_car_gives_finite_figures_on_any_surface(brief, index, car):
     """Between them, the cases cover every surface with every manoeuvre."""

@@ -37,6 +37,7 @@ def test_every_car_finishes_and_every_level_is_finished(car, name):
     assert race.competitors[0].finish_time and race.competitors[0].rescues == 0 and race.faults == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("part", "position"), FITTINGS)
 def test_every_part_works_in_each_position_that_it_allows(part, position):
     race = run_out(solo(BENDS, AiDriver(), car=build(f"{position}={part}", surface="gravel")))

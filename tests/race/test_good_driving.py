@@ -46,6 +46,7 @@ def test_never_braking_is_slow_on_a_generated_level():
     assert drive_lap(track, "wrc", CheatDriver(CHEATS["AI's steering"]), limit_s=1.1 * par).time == math.inf
 
 
+@pytest.mark.long
 def test_sliding_beats_tidy_driving_on_snow():
     rally, tidy = (
         par_lap("mirror_lake", "wrc"),

@@ -25,6 +25,7 @@ from support.builders import (
 STAGE = {"closed": False, "points": [[0, 0], [100, 0], [160, 40], [260, 40]]}
 
 
+@pytest.mark.long
 def test_four_ai_cars_finish_two_laps():
     race = run_out(RaceConfig(catalog(), shipped_level("millpond"), "wrc", Rules(2), 3, seed=1).start())
     assert [competitor.position for competitor in race.standings] == list(range(1, 5))
@@ -57,6 +58,7 @@ def test_nobody_moves_before_the_start():
     assert session.race.frame(session.race.competitors[0])["rpm"] > 7000
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("cars", [1, 2, 24])
 def test_a_stage_is_run_once_and_cars_stop_after_it(cars):
     session = RaceConfig(catalog(), level(route=STAGE), "wrc", Rules(3), cars - 1).start()
