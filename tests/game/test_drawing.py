@@ -8,6 +8,7 @@ from racer.game.gfx.display import Display
 from racer.game.hud.panel_set import REDRAW_FRAMES
 from racer.game.render import tile_cache as tiles_module
 from racer.game.render.camera import Camera
+from racer.game.render.layer_reuse import LayerReuse
 from racer.game.render.tile_cache import TileCache
 from racer.race.rules import Rules
 
@@ -68,3 +69,28 @@ def test_no_seam_opens_between_tiles_as_the_camera_zooms(size):
         window.fill(window.begin(), (255, 0, 255))
         tiles.draw(camera)
         assert not (pygame.surfarray.array3d(window.snapshot()) == (255, 0, 255)).all(axis=2).any()
+
+
+@pytest.mark.parametrize("scale", [3.1, 9.0, 21.7])
+def test_new_marks_show_on_scaled_copies_as_on_fresh_ones(scale):
+    tiles, before, fresh = TileCache(display(), level(route=ring()), 8), Camera(), Camera()
+    for camera in (before, fresh):
+        camera.scale, camera.width, camera.height = scale, 160, 120
+
+    def picture(camera):
+        for _ in range(tiles_module.MARK_REFRESH_FRAMES):
+            tiles.draw(camera)
+        return pygame.surfarray.array3d(display().snapshot())[:160, :120].astype(int)
+
+    clean = picture(before)
+    for step in range(-3, 3):
+        tiles.mark(((step, step), (step + 1, step + 1), (255, 0, 255), 255))
+        tiles.draw(before)
+    patched, whole = (np.abs(picture(camera) - clean).sum() for camera in (before, fresh))
+    assert whole > 1000 and patched == pytest.approx(whole, rel=0.25)
+
+
+def test_a_layer_serves_for_its_frames_but_not_in_a_pause_or_after_a_jump():
+    reuse, camera, numbers = LayerReuse(frames=3), Camera(), iter(range(9))
+    shown = [reuse.layer(camera, frame / 60, numbers.__next__)[0] for frame in (0, 1, 2, 3, 4, 4, 9, 8)]
+    assert shown == [0, 0, 0, 1, 1, 2, 3, 4]

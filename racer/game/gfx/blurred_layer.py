@@ -26,12 +26,11 @@ class BlurredLayer:
         """For each band of rows, the place of the part that is not background, and that part enlarged."""
         image, zoom, bands = self.image, self.zoom, []
         used = np.not_equal(pygame.surfarray.pixels2d(image).T, image.map_rgb(self.background) % 2**32)
-        for row in range(0, image.height - 1, BAND_ROWS):
+        tops = range(0, image.height - 1, BAND_ROWS)
+        in_bands = np.logical_or.reduceat(used[:-1] | used[1:], tops)
+        for row, columns in zip(tops, map(bytes, in_bands), strict=True):
             rows = min(BAND_ROWS, image.height - 1 - row)
-            columns = np.flatnonzero(used[row : row + rows + 1].any(axis=0))
-            first = last = 0
-            if len(columns):
-                first, last = max(0, int(columns[0]) - 1), min(image.width - 1, int(columns[-1]) + 1)
+            first, last = max(0, columns.find(1) - 1), min(image.width - 1, columns.rfind(1) + 1)
             box = pygame.Rect(first * zoom, row * zoom, (last - first) * zoom, rows * zoom)
             part = image.subsurface((first, row, last - first + 1, rows + 1))
             bands.append((box, pygame.transform.smoothscale(part, box.size)))

@@ -37,6 +37,9 @@ def draw_gantry(display: Display, camera: Camera, gantry: Gantry, board: Sprite 
             (span_m * i / count, top - 4 * SAG_M * i / count * (1 - i / count)) for i in range(count + 1)
         ]
         for flag, ((start, high), (end, next_high)) in enumerate(pairwise(knots)):
+            at = left + across * start
+            if not camera.sees(at.real, at.imag, 2 * FLAG_M):
+                continue
             tip = (
                 (start + end) / 2 + 0.15 * sin(7 * time + flag),
                 1.0 + 0.15 * sin(9 * time + 2 * flag),

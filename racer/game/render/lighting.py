@@ -39,7 +39,7 @@ class Lighting:
             for color in (_OWN_BEAM, _RIVAL_BEAM)
         )
         self._beams: dict[tuple[int, bool], Sprite] = {}
-        self._maps = LayerReuse()
+        self._maps = LayerReuse(frames=2)
         self._pools: dict[Lamp, Sprite] = {}
         self._head, self._tail = (
             Sprite(display, particle_images.glow(c), 1) for c in (_HEADLAMP, _TAIL_LAMP)

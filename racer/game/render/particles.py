@@ -10,6 +10,7 @@ import pygame
 from racer.api import Color, Point, clamp
 from racer.game.art import particle_images
 from racer.game.art.brush import mix
+from racer.game.gfx.blurred_layer import BlurredLayer
 from racer.game.gfx.display import Display
 from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
@@ -26,6 +27,8 @@ WIND = (0.9, -0.5)
 PUFF_ALPHA, MIN_PUFF_ALPHA = 205.0, 6.0
 """Of 255: that of the thickest puff, and of the faintest that is worth drawing."""
 SPARK_TAIL_S = 0.09
+DUST_MARGIN = 0.02
+"""With no GPU, the dust layer moves with the ground, and overlaps the view by this share of its height."""
 _WHITE_HOT, _EMBER, _FLASH = (255, 252, 214), (255, 110, 20), (255, 214, 120)
 _GOLDEN = 0.6180339887
 
@@ -72,13 +75,14 @@ class ParticleBuffer:
 
     def live(self, time: float, share: float = 1.0, earlier_s: float = 0.0) -> LiveParticles:
         """An even `share` of those that are alive at `time`, each where it was `earlier_s` before."""
-        first = self._added % len(self._rows)
-        rows = np.concatenate((self._rows[first:], self._rows[:first]))
+        rows = self._rows
         seconds = time - rows[:, 4]
-        alive = (seconds >= 0) & (seconds < rows[:, 5]) & (rows[:, 8] < share)
-        x, y, vx, vy, born, life_s, strength, color, _ = rows.compress(alive, axis=0).T
+        alive = ((seconds >= 0) & (seconds < rows[:, 5]) & (rows[:, 8] < share)).nonzero()[0]
+        oldest = alive.searchsorted(self._added % len(rows))
+        alive = np.concatenate((alive[oldest:], alive[:oldest]))
+        x, y, vx, vy, born, life_s, strength, color, _ = rows.take(alive, axis=0).T
         seconds = time - born
-        drift = -self._slowing_s * np.expm1(-(seconds - earlier_s).clip(0) / self._slowing_s)
+        drift = -self._slowing_s * np.expm1(np.minimum(earlier_s - seconds, 0) / self._slowing_s)
         return LiveParticles(x + vx * drift, y + vy * drift, seconds, seconds / life_s, strength, color)
 
 
@@ -91,7 +95,7 @@ class Particles:
         self.flecks = ParticleBuffer(MAX_FLECKS, 0.3)
         self.sparks = ParticleBuffer(MAX_SPARKS, 0.2)
         self._sprites: dict[ParticleBuffer, list[Sprite]] = {self.puffs: [], self.flecks: []}
-        self._dust = LayerReuse()
+        self._dust = LayerReuse(frames=3)
         self._flash = Sprite(display, particle_images.glow(_FLASH), 10)
 
     def clear(self) -> None:
@@ -110,11 +114,16 @@ class Particles:
         if not self._display.software:
             draw_batch(self._display, *self._seen_puffs(camera, time, effects))
             return
-        size = camera.width, camera.height
-        layer, (x, y) = self._dust.layer(
-            camera, time, lambda: blurred_batch(size, *self._seen_puffs(camera, time, effects))
-        )
-        self._display.blit_premultiplied((part, box.move(x, y).topleft) for box, part in layer.bands)
+        margin = round(DUST_MARGIN * camera.height)
+
+        def make() -> BlurredLayer:
+            sprites, (x, y), sides, alphas = self._seen_puffs(camera, time, effects)
+            size = camera.width + 2 * margin, camera.height + 2 * margin
+            return blurred_batch(size, sprites, (x + margin, y + margin), sides, alphas)
+
+        layer, (x, y) = self._dust.layer(camera, time, make)
+        shift = round(x) - margin, round(y) - margin
+        self._display.blit_premultiplied((part, box.move(shift).topleft) for box, part in layer.bands if box)
 
     def _seen_puffs(self, camera: Camera, time: float, effects: Effects) -> _Batch:
         x, y, seconds, age, strength, color = self.puffs.live(time, effects.share)

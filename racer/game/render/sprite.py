@@ -114,10 +114,11 @@ def _copies(
     sprites: Sequence[Sprite], x: Floats, y: Floats, sides: Floats, alphas: Floats, size_step: float
 ) -> Iterator[tuple[pygame.Surface, Sequence[int]]]:
     """Each sprite's premultiplied image at about its size and opacity, and its corner."""
-    whole = np.rint(np.exp(np.rint(np.log(sides) / size_step) * size_step)).clip(1).astype(int)
-    levels = (np.rint(alphas / ALPHA_STEP) * ALPHA_STEP).clip(0, 255).astype(int)
-    corners = np.rint([x - whole / 2, y - whole / 2]).astype(int).T.tolist()
-    return zip(map(_resized, sprites, whole.tolist(), levels.tolist()), corners, strict=True)
+    whole = np.maximum(np.rint(np.exp(np.rint(np.log(sides) / size_step) * size_step)), 1)
+    levels, half = np.minimum(np.rint(alphas / ALPHA_STEP) * ALPHA_STEP, 255), whole / 2
+    # A list for each corner would set off the garbage collector.
+    sizes, opacities, left, top = np.rint((whole, levels, x - half, y - half)).astype(int).tolist()
+    return zip(map(_resized, sprites, sizes, opacities), zip(left, top, strict=True), strict=True)
 
 
 @lru_cache(maxsize=BATCH_COPIES_KEPT)

@@ -21,7 +21,7 @@ from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
 from racer.game.render.gantry_drawing import draw_gantry
 from racer.game.render.sprite import Sprite, draw_batch
-from racer.game.render.tall_sprites import SLICE_MARGIN, sprite_key, tree_slices, wall_faces, walls_of
+from racer.game.render.tall_sprites import sprite_key, tree_slices, wall_faces, walls_of
 from racer.game.render.tile_baker import sprite_of
 from racer.game.scenery import Gantry, Scenery, SceneryItem
 from racer.track.spline import Floats
@@ -39,8 +39,8 @@ _LIT_WINDOW = (255, 236, 130)
 class _Building:
     roof: Sprite
     walls: Walls
-    faces: list[tuple[Point, Point, Color]]
-    """Each wall's ends, from the building's middle, and its colour."""
+    faces: list[tuple[complex, complex, Color]]
+    """Each wall's ends, in metres east and south of the building's middle, and its colour."""
 
 
 @dataclass(frozen=True)
@@ -56,12 +56,19 @@ class _Standing:
     lamps: list[tuple[Point, Lamp]]
 
 
+def _margins(image: pygame.Surface) -> tuple[int, int]:
+    """How many columns are empty on both sides, and how many rows."""
+    used = image.get_bounding_rect()
+    return min(used.left, image.width - used.right), min(used.top, image.height - used.bottom)
+
+
 class TallScenery:
     """Draws what `TileBaker` leaves off the tiles."""
 
     def __init__(self, display: Display, scenery: Scenery, pixels_per_m: int, daylight: Daylight) -> None:
         self._display, self._scenery, self._pixels_per_m = display, scenery, pixels_per_m
         self._window, self._haze = _LIT_WINDOW if daylight.needs_lamps else GLASS, daylight.haze
+        self._dark = daylight.needs_lamps
         self._on = lru_cache(maxsize=600)(self._gather)
         self._tree = lru_cache(maxsize=200)(self._make_tree)
         self._building = lru_cache(maxsize=120)(self._make_building)
@@ -71,16 +78,19 @@ class TallScenery:
     def _make_sprite(self, key: SceneryItem) -> Sprite:
         """Its empty margins are cut off, evenly, since they would be blended in every frame."""
         image = sprite_of(key, self._pixels_per_m, False)
-        used = image.get_bounding_rect()
-        x, y = min(used.left, image.width - used.right), min(used.top, image.height - used.bottom)
+        x, y = _margins(image)
         cropped = image.subsurface(image.get_rect().inflate(-2 * max(0, x - 2), -2 * max(0, y - 2)))
         return Sprite(self._display, cropped.copy(), self._pixels_per_m, 0.5)
 
     def _make_tree(self, key: SceneryItem) -> list[Sprite]:
-        images = [image.copy() for image in tree_slices(key, self._pixels_per_m)]
-        for image in images:
+        """Its slices, cropped too, but square."""
+        sprites = []
+        for whole in tree_slices(key, self._pixels_per_m):
+            cut = 2 * min(_margins(whole))
+            image = whole.subsurface(whole.get_rect().inflate(-cut, -cut)).copy()
             image.fill(self._haze, special_flags=pygame.BLEND_RGB_ADD)
-        return [Sprite(self._display, image, self._pixels_per_m) for image in images]
+            sprites.append(Sprite(self._display, image, self._pixels_per_m))
+        return sprites
 
     def _make_building(self, key: SceneryItem) -> _Building:
         roof, walls = self._make_sprite(key), walls_of(key)
@@ -88,9 +98,8 @@ class TallScenery:
         faces = []
         for start, end, above in () if walls.floats else wall_faces(roof.image, self._pixels_per_m):
             sunny = ((end[1] - start[1]) * SUN[0] + (start[0] - end[0]) * SUN[1]) / dist(start, end)
-            faces.append(
-                (start, end, lit(walls.color or above, 0.17 * sunny - (0.17 if walls.color else 0.3)))
-            )
+            color = lit(walls.color or above, 0.17 * sunny - (0.17 if walls.color else 0.3))
+            faces.append((complex(*start).conjugate(), complex(*end).conjugate(), color))
         return _Building(roof, walls, faces)
 
     def _gather(self, column: int, row: int) -> _Standing:
@@ -100,8 +109,11 @@ class TallScenery:
         for item in self._scenery.on(column, row):
             if tree := TREES.get(item.kind):
                 x, y, r = item.x, item.y, item.radius
-                slices += [(x, y, r * s.height, 2 * SLICE_MARGIN * r * s.radius, s.essential) for s in tree]
-                sprites += self._tree(sprite_key(item))
+                for s, sprite in zip(tree, self._tree(sprite_key(item)), strict=True):
+                    if not (s.shaded and self._dark):
+                        width_m = sprite.image.width / self._pixels_per_m
+                        slices.append((x, y, r * s.height, width_m, s.essential))
+                        sprites.append(sprite)
             elif walls_of(item):
                 buildings.append(item)
             if lamp := LAMPS.get(item.kind.partition(" ")[0]):
@@ -166,18 +178,22 @@ class TallScenery:
         eye, facing = complex(*camera.eye), []
         origin = complex(*camera.project(item.x, item.y)) - eye
         east = complex(*camera.project(item.x + 1, item.y)) - eye - origin
-        for (x0, y0), (x1, y1), color in building.faces:
-            left, right = origin + east * complex(x0, -y0), origin + east * complex(x1, -y1)
+        for start, end, color in building.faces:
+            left, right = origin + east * start, origin + east * end
             if (left.conjugate() * right).imag > 0:
                 facing.append((-abs(left + right), left, right - left, color))
         for _, left, along, color in sorted(facing, key=itemgetter(0)):
+            yield _panel(eye, left, left + along, 1.0, growth), color
             tall = abs((left.conjugate() * along).imag) * (growth - 1) > MIN_WINDOWED_PIXELS * abs(along)
-            count = int(abs(along) / camera.scale / WINDOW_PITCH_M) * (
-                building.walls.windows and windows and tall
-            )
-            panes = (((i + 0.28) / count, (i + 0.72) / count, 0.3, 0.72, self._window) for i in range(count))
-            for first, last, low, high, paint in ((0.0, 1.0, 0.0, 1.0, color), *panes):
-                a, b = left + first * along, left + last * along
-                foot, head = 1 + low * (growth - 1), 1 + high * (growth - 1)
-                corners = (eye + a * foot, eye + b * foot, eye + b * head, eye + a * head)
-                yield [(corner.real, corner.imag) for corner in corners], paint
+            if building.walls.windows and windows and tall:
+                count = int(abs(along) / camera.scale / WINDOW_PITCH_M)
+                foot, head = 1 + 0.3 * (growth - 1), 1 + 0.72 * (growth - 1)
+                for i in range(count):
+                    a, b = left + (i + 0.28) / count * along, left + (i + 0.72) / count * along
+                    yield _panel(eye, a, b, foot, head), self._window
+
+
+def _panel(eye: complex, left: complex, right: complex, foot: float, head: float) -> list[Point]:
+    """The corners of an upright panel, whose ends are measured from the eye, between two growths."""
+    a, b, c, d = eye + left * foot, eye + right * foot, eye + right * head, eye + left * head
+    return [(a.real, a.imag), (b.real, b.imag), (c.real, c.imag), (d.real, d.imag)]

@@ -13,7 +13,7 @@ from racer.game.art.props.tall import TREES, WALLS, Walls
 from racer.game.scenery import SceneryItem
 
 EAVES_M = 0.25
-SLICE_MARGIN = 1.04
+_SLICE_MARGIN = 1.04
 """A slice's image is this much wider than the slice."""
 _SHADOW_PIXELS_PER_M = 6
 
@@ -38,7 +38,7 @@ def tree_slices(tree: SceneryItem, pixels_per_m: int) -> list[pygame.Surface]:
     """A tree's images, lowest first."""
     images, random = [], Random(f"{tree.radius} {tree.color}")
     for each in TREES[tree.kind]:
-        side = 2 * SLICE_MARGIN * each.radius * tree.radius
+        side = 2 * _SLICE_MARGIN * each.radius * tree.radius
         brush = Brush(side, side, pixels_per_m, lit(tree.color, -0.4))
         each.paint(brush, each.radius * tree.radius, tree.color, random)
         images.append(brush.finish())

@@ -107,8 +107,8 @@ class TileBaker:
         x, y = self._pixel(key, item.x - SUN[0] * fall, item.y - SUN[1] * fall)
         image.blit(sprite, (floor(x - sprite.width / 2 + 0.5), floor(y - sprite.height / 2 + 0.5)))
 
-    def draw_skid_mark(self, image: pygame.Surface, key: Key, mark: Mark) -> None:
-        """Put a tyre's mark on a tile."""
+    def draw_skid_mark(self, image: pygame.Surface, key: Key, mark: Mark) -> pygame.Rect:
+        """Put a tyre's mark on a tile, and return the pixels that it changed."""
         start, end, color, alpha = mark
         (x0, y0), (x1, y1) = self._pixel(key, *start), self._pixel(key, *end)
         length = hypot(x1 - x0, y1 - y0) or 1.0
@@ -120,7 +120,7 @@ class TileBaker:
         sides = ((x0, y0, 1), (x1, y1, 1), (x1, y1, -1), (x0, y0, -1))
         corners = [(x - left - side * uy * half, y - top + side * ux * half) for x, y, side in sides]
         pygame.draw.polygon(patch, (*color, alpha), corners)
-        image.blit(patch, (left, top))
+        return image.blit(patch, (left, top))
 
 
 def finish(baking: Baking) -> pygame.Surface:

@@ -1,7 +1,7 @@
 """The cache of ground tiles, which are baked ahead of the camera."""
 
 from dataclasses import dataclass, field
-from math import ceil, floor, hypot, sqrt
+from math import ceil, copysign, floor, hypot, sqrt
 from time import perf_counter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -37,6 +37,8 @@ MARK_REFRESH_FRAMES = 4
 SIZE_TOLERANCE, ROUGH_SIZE_TOLERANCE, MAX_COPIES_PER_FRAME = 0.035, 0.07, 3
 """With no GPU, a tile is drawn from a copy that is within this share of its size on the screen. Only so many
 copies are made in a frame, and until its turn comes a rough one will do."""
+ZOOM_LEAD = 0.025
+"""A copy that a zoom has outgrown is replaced by one this much further on, which lasts longer."""
 _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
 
 
@@ -45,9 +47,12 @@ class _Tile:
     image: pygame.Surface
     picture: Picture | None = None
     """It has one only while it is in view, which halves the memory of the rest."""
-    stale: bool = False
+    unshown: pygame.Rect | None = None
+    """The part with marks that are newer than the version."""
     version: object = field(default_factory=object)
     """Changes whenever new marks are to be shown."""
+    change: tuple[object, pygame.Rect] | None = None
+    """The version before, and the part that differs from it."""
     pictured: object = None
     """The version that the picture has."""
 
@@ -116,12 +121,18 @@ class TileCache:
         copies = self._copies[camera] = {}
         for key, tile in tiles.items():
             copy = before.get(key)
+            if copy and tile.change and copy.version is tile.change[0]:
+                _rescale_part(tile.image, copy.image, tile.change[1])
+                copy = _Copy(copy.image, tile.version)
             misfit = abs(copy.image.width / side - 1) if copy and copy.version is tile.version else 1.0
             if not copy or misfit > (SIZE_TOLERANCE if spare > 0 else ROUGH_SIZE_TOLERANCE):
-                copy, spare = (
-                    _Copy(pygame.transform.smoothscale(tile.image, (side, side)), tile.version),
-                    spare - 1,
+                lead = (
+                    copysign(ZOOM_LEAD, side - copy.image.width)
+                    if copy and misfit < ROUGH_SIZE_TOLERANCE
+                    else 0.0
                 )
+                size = [round(side * (1 + lead))] * 2
+                copy, spare = _Copy(pygame.transform.smoothscale(tile.image, size), tile.version), spare - 1
             copies[key] = copy
         return copies
 
@@ -132,10 +143,11 @@ class TileCache:
             self._store(key, finish(self._baker.baking(key, self._marks.on(key))))
         # Putting it back last keeps the tiles in order of use.
         tile = self._tiles[key] = self._tiles.pop(key)
-        if tile.stale and not (
+        if tile.unshown and not (
             self._display.software and (self._draws + key[0] - key[1]) % MARK_REFRESH_FRAMES
         ):
-            tile.stale, tile.version = False, object()
+            tile.change = tile.version, tile.unshown
+            tile.unshown, tile.version = None, object()
         return tile
 
     def _picture(self, tile: _Tile) -> Picture:
@@ -188,9 +200,8 @@ class TileCache:
         (x0, y0), (x1, y1), r = mark[0], mark[1], MARK_WIDTH_M
         for key in _keys((min(x0, x1) - r, min(y0, y1) - r, max(x0, x1) + r, max(y0, y1) + r)):
             self._marks.add(key, mark)
-            if tile := self._tiles.get(key):
-                self._baker.draw_skid_mark(tile.image, key, mark)
-                tile.stale = True
+            if (tile := self._tiles.get(key)) and (part := self._baker.draw_skid_mark(tile.image, key, mark)):
+                tile.unshown = part.union(tile.unshown or part)
 
     def forget(self) -> None:
         """Free everything cached for this level. It is rebuilt on demand."""
@@ -206,6 +217,16 @@ class TileCache:
             self._tiles.pop(key, None)
         self._copies.clear()
         self._marks.by_tile.clear()
+
+
+def _rescale_part(image: pygame.Surface, copy: pygame.Surface, part: pygame.Rect) -> None:
+    """Bring a scaled copy up to date with a part of its square image."""
+    zoom = copy.width / image.width
+    left, top, right, bottom = (round(zoom * edge) for edge in (*part.topleft, *part.bottomright))
+    box = pygame.Rect(left, top, right - left, bottom - top).inflate(2, 2).clip(copy.get_rect())
+    left, top, right, bottom = (round(edge / zoom) for edge in (*box.topleft, *box.bottomright))
+    if source := pygame.Rect(left, top, right - left, bottom - top):
+        copy.blit(pygame.transform.smoothscale(image.subsurface(source), box.size), box)
 
 
 def _keys(bounds: tuple[float, float, float, float]) -> list[Key]:

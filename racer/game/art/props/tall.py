@@ -20,6 +20,8 @@ class TreeSlice(NamedTuple):
     height: float
     essential: bool = True
     """It is drawn even with low effects."""
+    shaded: bool = False
+    """It is under the crown, where nothing can be made out at dusk or at night."""
 
 
 class Walls(NamedTuple):
@@ -72,9 +74,9 @@ TREES = {
     ],
     "laden": [TreeSlice(snowy_bough, r, height, tier % 2 == 0) for tier, (r, height, _) in enumerate(_TIERS)],
     "tree": [
-        *(TreeSlice(_trunk, 0.16, height, False) for height in (0.0, 0.25, 0.5)),
+        *(TreeSlice(_trunk, 0.16, height, False, True) for height in (0.0, 0.25, 0.5)),
         *(
-            TreeSlice(partial(_leaves, light), radius, height, light > -0.2)
+            TreeSlice(partial(_leaves, light), radius, height, light > -0.2, light <= -0.2)
             for radius, height, light in _CROWN
         ),
     ],
