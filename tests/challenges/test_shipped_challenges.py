@@ -51,6 +51,7 @@ def test_they_come_in_teaching_order_and_each_has_an_answer():
     assert [name for name in ANSWERS if f"`{name}`" not in manual or name in content().levels] == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ANSWERS)
 def test_the_answer_takes_gold_and_the_starting_car_nothing(name):
     assert attempt(name, "gold").medal == "gold"

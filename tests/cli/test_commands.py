@@ -160,6 +160,7 @@ def python(*arguments):
     )
 
 
+@pytest.mark.long
 def test_with_no_display_it_says_so_and_races_headless():
     result = python("-m", "racer")
     assert result.returncode == 0 and "no display" in result.stderr

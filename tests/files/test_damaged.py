@@ -123,6 +123,7 @@ KINDS = {
 }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", KINDS)
 def test_a_damaged_file_loads_or_is_refused_by_name(tmp_path, name):
     text, load = KINDS[name]

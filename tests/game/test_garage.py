@@ -152,6 +152,7 @@ def test_a_save_that_fails_says_so_and_keeps_the_edits(home):
     assert "cannot write" in tuner.garage.message and tuner.values("center")["min_lock"] == 0.5
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("car", catalog().cars)
 def test_every_row_of_every_car_takes_keys_and_draws(car):
     tuner = Tuner(car=car)

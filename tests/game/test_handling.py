@@ -49,6 +49,7 @@ def slides_under_power(car, surface):
     return [-math.degrees(frame["slip_angle"]) for frame in driver.frames if frame["time"] > 1.2]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "car", ["wrc", "rx", "rally2", "prototype", "turbo", "classic", "rally1", "electric"]
 )
@@ -83,6 +84,7 @@ def test_the_keys_drive_away_from_nose_first_in_a_barrier_within_three_seconds(c
         assert session.race.time < end
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("assists", ["arcade", "sim"])
 @pytest.mark.parametrize("car", catalog().cars)
 def test_full_brake_stops_any_car_with_the_throttle_down(car, assists):

@@ -171,6 +171,7 @@ def test_a_broken_save_of_an_overlay_keeps_the_last_and_the_graphs_keep_their_pa
     assert slot(player, "Graphs").overlay.history[0]["time"] < 0.1
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("heading", range(0, 360, 45))
 def test_no_panel_covers_the_car_with_everything_open(heading):
     player = RaceHarness()

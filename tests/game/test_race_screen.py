@@ -111,6 +111,7 @@ def test_the_ground_covers_any_window_without_seams(size, camera):
     assert not np.all(pygame.surfarray.array3d(window.snapshot()) == (255, 0, 255), axis=2).any()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("car", catalog().cars)
 def test_every_car_is_driven_by_keys_and_draws_its_hud(car):
     player = RaceHarness(car=car)

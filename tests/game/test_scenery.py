@@ -57,6 +57,7 @@ def pixels(painter, *tile):
     return pygame.surfarray.array3d(finish(painter.paint(*tile))).astype(int)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", catalog().levels)
 def test_nothing_that_looks_solid_stands_where_a_car_could_drive_through_it(name):
     track = shipped_level(name)

@@ -36,6 +36,7 @@ def send_random_input(harness, rng):
         harness.tap(rng.choice(KEYS), mod=rng.choice((0, 0, SHIFT)))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(5))
 def test_any_run_of_edits_can_be_undone_and_redone(seed, tmp_path):
     save_level(field := tmp_path / "field.toml", {"props": [{"kind": "cone", "at": [9, 9]}]})
