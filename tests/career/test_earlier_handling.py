@@ -130,6 +130,7 @@ def test_the_page_lists_released_records_and_marks_their_ghosts(released, home, 
     assert ghost_files(home) == ghost_files(RELEASE.home)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("changes", "mark"),
     [

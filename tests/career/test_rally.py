@@ -75,6 +75,7 @@ def drive_stage(game):
     return driver.player.vehicle.spec, driver.player.race_time
 
 
+@pytest.mark.long
 def test_the_key_driver_completes_a_rally_with_a_service_and_a_quit_in_the_middle(game):
     game.choose("Service", "Tyres", "Tyres", "Tune diffs")
     game.tap("DOWN", "RIGHT", "ESCAPE", "ESCAPE")

@@ -58,6 +58,7 @@ def test_the_answer_takes_gold_and_the_starting_car_nothing(name):
     assert not Attempt(challenge(name), {}).can_reach("bronze")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ANSWERS)
 def test_only_gold_in_the_last_lesson_needs_python(name):
     assert needs_python(name, "gold") == (challenge(name).file.lesson == "code")

@@ -1,6 +1,7 @@
 """Challenges in the game, from the title."""
 
 import pygame
+import pytest
 
 from racer.catalog.catalog import Catalog
 
@@ -26,6 +27,7 @@ def stored(game):
     return game.app.challenges.medal(challenge), game.app.challenges.setup(challenge)
 
 
+@pytest.mark.long
 def test_a_change_in_the_garage_is_watched_through_every_run_and_kept_with_its_medal():
     game = opened("Split Decision")
     game.choose("Change the car")

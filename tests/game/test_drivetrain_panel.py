@@ -86,6 +86,7 @@ def check_agreement(reading):
     }[reading.effect]
 
 
+@pytest.mark.long
 def test_the_laps_cover_every_differential_and_every_state():
     parts = {name for name, part in catalog().parts.items() if part.slot == "differential"}
     assert {part for fits in CARS for part in fits} == parts

@@ -65,6 +65,7 @@ def test_slides_link_from_one_side_to_the_other():
         assert 20 < sign * math.degrees(driver.frames[-1]["slip_angle"]) < 45
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("car", "surface"),
     [("wrc", "gravel"), ("classic", "snow"), ("front_drive", "tarmac"), ("hover", "tarmac")],

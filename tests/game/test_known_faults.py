@@ -37,6 +37,7 @@ def test_reverse_works_while_already_rolling_back(car, rolling):
     assert frame["reverse"] and frame["speed"] < -rolling - 1.5
 
 
+@pytest.mark.long
 def test_handling_and_speed_are_the_same_after_twenty_restarts():
     player, runs = RaceHarness(level(route=ring()), Rules(1, 0), opponents=1, assists="arcade"), []
     for _ in range(21):
@@ -66,6 +67,7 @@ def test_skid_marks_do_not_stretch_at_low_frame_rates(monkeypatch):
     assert max(math.dist(start, end) for start, end, _, _ in smooth) < 1.8
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("mode", "opponents"), [("Quick race", 0), ("Quick race", 1), ("Split screen", 0)])
 def test_a_race_of_one_or_two_cars_shows_its_results(home, mode, opponents):
     write_level(home)

@@ -130,6 +130,7 @@ def test_a_looped_corner_takes_a_new_path_within_two_seconds_of_saving_the_plugi
     assert 0 < changed["timestamp"] - same["timestamp"] < 2
 
 
+@pytest.mark.long
 def test_from_title_to_results_and_back_on_an_azerty_keyboard(desktop, home):
     desktop.xdotool("key", "shift")
     desktop.run("setxkbmap", "fr")
@@ -174,6 +175,7 @@ def test_a_challenge_is_failed_and_then_won_with_another_part(desktop, home):
     assert saved == {"medal": "gold", "setup": {"parts": {"rear": {"part": "spool"}}}}
 
 
+@pytest.mark.long
 def test_from_title_to_results_and_back_with_a_pad_that_is_unplugged_on_the_way(desktop):
     said = desktop.run(sys.executable, str(Path(__file__).with_name("pad_session.py")))
     assert said.splitlines() == ["throttle 0.5", "paused True None", "finished 1 0", "Title"]

@@ -108,6 +108,7 @@ def test_tune_turns_the_points_of_a_curve_and_drops_setups_that_fail(tmp_path, b
     assert (x0, x1) == (0, 1) and y0 < 600 and y0 + y1 > 100 and report["faults"][0]["part"] == "mine"
 
 
+@pytest.mark.long
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT to a process group")
 @pytest.mark.parametrize(
     ("command", "runs"),

@@ -4,6 +4,7 @@ from pytest import approx
 from tools import validate
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("group", validate.GROUPS, ids=lambda group: group.__name__)
 def test_it_agrees_with_the_reference_and_the_page_says_so(group):
     checks, page = list(group()), validate.PAGE.read_text(encoding="utf-8")

@@ -63,6 +63,7 @@ def test_the_quickest_car_comes_through_from_the_back_of_a_narrow_circuit():
     assert hits_until(session, lambda: session.race.competitors[-1].position == 1, 50) == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("surface", ["tarmac", "snow"])
 @pytest.mark.parametrize(
     ("s", "offset", "degrees"), [(100, 0, 90), (150, 3, 180), (170, 1, 60), (195, -3, 0)]
@@ -90,6 +91,7 @@ def test_it_waits_behind_a_player_who_brakes_hard_on_a_narrow_road():
     assert session.race.competitors[1].vehicle.speed > 5
 
 
+@pytest.mark.long
 def test_a_car_parked_across_a_narrow_road_does_not_stop_the_race():
     lane = level(route={"closed": False, "points": [[0, 0], [150, 0]], "width_m": 4, "verge_m": 0.5})
     session = staged(lane, (PARKED, 70, 0, 0, 90), (AiDriver(), 20, 0, 15, 0), (AiDriver(), 8, 0, 15, 0))

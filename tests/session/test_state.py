@@ -44,6 +44,7 @@ def test_a_run_from_a_loaded_state_is_the_same_run(car):
         assert (script(sim, 2), sim.state_hash()) == first
 
 
+@pytest.mark.long
 def test_a_field_repeats_through_its_jokers_and_finishes():
     sim = Simulation(level="thunder_bowl", car="rx", opponents=3, seed=3)
     states, hashes = [], []

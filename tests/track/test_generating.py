@@ -34,6 +34,7 @@ def test_it_takes_no_id_that_a_plugins_level_has(home):
     assert Path(cli_json("generate-track", "--seed=7", "--length=500")["file"]).stem == f"{first.stem}_2"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("number", "landscape"), list(enumerate(landscapes())))
 def test_each_landscape_passes_check_and_is_driven(tmp_path, number, landscape):
     path, kind = tmp_path / "a.toml", ["--stage"] * (number % 2)
