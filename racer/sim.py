@@ -18,6 +18,7 @@ from racer.files.schema import Schema, validate
 from racer.modes.registry import choose_mode
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.assists import Assists, presets
+from racer.race.driver_interface import is_waiting
 from racer.race.results import results
 from racer.race.road_ahead import road_ahead
 from racer.race.rules import FREE_DRIVE
@@ -25,6 +26,7 @@ from racer.session.race_config import MAX_OPPONENTS, RaceConfig
 from racer.track.level_schema_and_defaults import MAX_LAPS
 from racer.track.reversed_level import in_direction
 from racer.vehicle.constants import TOP_SPEED
+from racer.vehicle.plain_controls import plain_controls
 from racer.vehicle.state_saving import State, state_hash
 
 __all__ = ["Fault", "InputError", "RoadPoint", "SavedState", "Simulation"]
@@ -135,15 +137,15 @@ class Simulation:
         if ticks < 1:
             raise InputError(f"{ticks} is less than 1", key="ticks")
         session, player = self._session, self._player
-        self._events, self._frame = [], None
-        held = None if controls is None else replace(controls)
+        self._events, self._frame, autopilot = [], None, session.drivers[player.index]
+        held = None if controls is None else replace(plain_controls(controls))
         for _ in range(ticks):
             if held is None:
                 self._events += session.step()
                 continue
             # The autopilot follows the race even when it is not driving, so that it can take over.
-            if not session.is_waiting(player):
-                session.drivers[player.index].drive(player, self._race)
+            if not is_waiting(autopilot, player, self._race):
+                autopilot.drive(player, self._race)
             assisted = self._assists.apply(held, player.vehicle) if self._assists else held
             self._events += session.step({player.index: assisted})
             if held.shift or held.dial:

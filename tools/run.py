@@ -2,6 +2,7 @@
 
 python3 tools/run.py [ARGUMENTS]        runs `racer ARGUMENTS`
 python3 tools/run.py test [ARGUMENTS]   runs the tests, giving ARGUMENTS to pytest
+python3 tools/run.py compile [--wheel]  builds the optional compiled tick
 """
 
 from __future__ import annotations
@@ -13,6 +14,8 @@ import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
+from contextlib import suppress
 from pathlib import Path
 
 MIN_PYTHON = (3, 11)
@@ -20,6 +23,7 @@ ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = ENVIRONMENT / "difflock-installed"
+COMPILE = [str(PYTHON), "-P", str(ROOT / "tools" / "compile.py")]
 
 
 def quoted(word: str) -> str:
@@ -61,30 +65,64 @@ def prepare(extras: set[str]) -> None:
     STAMP.write_text(" ".join([wanted, *names]), encoding="utf-8")
 
 
+def has_compiler() -> bool:
+    """Whether there seems to be a C compiler for Python's extensions."""
+    if os.name == "nt":
+        return Path(os.environ.get("PROGRAMFILES(X86)", ""), "Microsoft Visual Studio").is_dir()
+    words = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc")
+    return shutil.which(words[0]) is not None
+
+
+def compile_for_lab(arguments: list[str]) -> None:
+    """Compile the tick if that can be done, since the lab spends its time there. No failure stops it."""
+    asks_help = len(arguments) < 2 or bool({"-h", "--help"} & set(arguments))
+    if asks_help or os.environ.get("RACER_COMPILED") == "0" or not has_compiler():
+        return
+    try:
+        prepare({"lab", "compile"})
+    except SystemExit:
+        print("run.py: mypyc could not be installed, so the tick is not compiled", file=sys.stderr)
+        return
+    if run([*COMPILE, "--once"]) not in (0, 1):
+        raise KeyboardInterrupt
+
+
+def run(command: list[str], env: dict[str, str] | None = None) -> int:
+    """Run a command to its end, passing signals on to it, and return its exit status."""
+    child = subprocess.Popen(command, env=env)
+    names = [name for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    numbers = [getattr(signal, name) for name in names]
+    passed = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in passed:
+        signal.signal(number, lambda number, frame: child.send_signal(number))
+    while child.returncode is None:
+        # The child gets Ctrl+C too, and may be saving.
+        with suppress(KeyboardInterrupt):
+            child.wait()
+    for number in passed:
+        signal.signal(number, signal.SIG_DFL)
+    return child.returncode
+
+
 def main(arguments: list[str]) -> int:
     """Set up, run, and return the exit status."""
     if sys.version_info < MIN_PYTHON:
         sys.exit(f"run.py: Difflock needs Python 3.11 or later, and this is {sys.version.split()[0]}")
-    testing = arguments[:1] == ["test"]
-    prepare({"dev"} if testing else {"lab"} if arguments[:1] == ["lab"] else set())
-    if testing:
-        child = subprocess.Popen(
-            [str(PYTHON), "-m", "pytest", "-n", "auto", *(arguments[1:] or [str(ROOT / "tests")])]
-        )
-    else:
-        # -P keeps the working directory out of the import path.
-        # RACER_COMMAND lets the game print commands that work as they stand.
-        launcher = f"{'python' if os.name == 'nt' else 'python3'} {quoted(sys.argv[0])}"
-        command = [str(PYTHON), "-P", "-m", "racer", *arguments]
-        child = subprocess.Popen(command, env={**os.environ, "RACER_COMMAND": launcher})
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), lambda number, frame: child.send_signal(number))
-    while True:
-        try:
-            return child.wait()
-        except KeyboardInterrupt:
-            continue  # The child got it too, and may be saving.
+    if arguments[:1] == ["test"]:
+        prepare({"dev"})
+        return run([str(PYTHON), "-m", "pytest", "-n", "auto", *(arguments[1:] or [str(ROOT / "tests")])])
+    if arguments[:1] == ["compile"]:
+        if not (has_compiler() or {"-h", "--help"} & set(arguments)):
+            sys.exit("run.py: there is no C compiler, so the tick is not compiled. The game runs without it.")
+        prepare({"compile"})
+        return run([*COMPILE, *arguments[1:]])
+    if arguments[:1] == ["lab"]:
+        compile_for_lab(arguments)
+    prepare({"lab"} if arguments[:1] == ["lab"] else set())
+    # -P keeps the working directory out of the import path.
+    # RACER_COMMAND lets the game print commands that work as they stand.
+    launcher = f"{'python' if os.name == 'nt' else 'python3'} {quoted(sys.argv[0])}"
+    return run([str(PYTHON), "-P", "-m", "racer", *arguments], {**os.environ, "RACER_COMMAND": launcher})
 
 
 if __name__ == "__main__":

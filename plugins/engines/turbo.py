@@ -24,18 +24,21 @@ class TurboEngine(Engine):
 
     def update(self, signals: Signals, dt: float) -> EngineCommand:
         p, command = self.params, self.curve(signals.rpm, signals.max_rpm)
-        if not p.turbo_lag_s:
+        lag_s = p.turbo_lag_s
+        if not lag_s:
             return command
-        revs = signals.rpm / signals.max_rpm
-        burning = signals.demand < p.anti_lag and revs > ANTI_LAG_RPM
-        target = p.anti_lag if burning else signals.demand
+        revs, anti_lag = signals.rpm / signals.max_rpm, p.anti_lag
+        burning = signals.demand < anti_lag and revs > ANTI_LAG_RPM
+        target = anti_lag if burning else signals.demand
         # More exhaust spins the turbine up sooner.
-        lag = p.turbo_lag_s * 0.5 / max(revs, 0.15) if target > self.boost else BLOW_OFF_S
-        self.boost += (target - self.boost) * (1 - exp(-dt / lag))
-        self.publish(boost=self.boost)
-        if p.anti_lag:
-            self.publish(anti_lag=burning)
+        lag = lag_s * 0.5 / (revs if revs > 0.15 else 0.15) if target > self.boost else BLOW_OFF_S
+        self.boost += (target - self.boost) * (1.0 - exp(-dt / lag))
+        if anti_lag:
+            self.publish(boost=self.boost, anti_lag=burning)
+        else:
+            self.publish(boost=self.boost)
         share = self.unboosted_share(signals.rpm)
-        command.full_torque_nm *= share + (1 - share) * self.boost
-        command.closed_torque_nm *= 1 - ANTI_LAG_PUSH * p.anti_lag * burning
+        command.full_torque_nm *= share + (1.0 - share) * self.boost
+        if burning:
+            command.closed_torque_nm *= 1.0 - ANTI_LAG_PUSH * anti_lag
         return command

@@ -28,7 +28,7 @@ class HoverCorner(HoverDrive):
         command.forces = forces = []
         for index, corner in enumerate(self.corners):
             hit = hull.ray(corner, length, DOWN)
-            compression = 1 - hit.distance / length if hit else 0.0
+            compression = 1.0 - hit.distance / length if hit else 0.0
             forces.append(Force(corner, (0.0, 0.0, self.lift(compression, self.before[index], dt))))
             self.before[index] = compression
         if righting := self.stabilize(signals, command):
@@ -48,7 +48,7 @@ class HoverCorner(HoverDrive):
         p, out, down = self.params, sin(SPLAY), cos(SPLAY)
         hits = [
             signals.hull.ray((0.0, side * p.outrigger_m, MAST_M), OUTRIGGER_RAY_M, (0.0, side * out, -down))
-            for side in (1, -1)
+            for side in (1.0, -1.0)
         ]
         left, right = (hit.distance if hit else OUTRIGGER_RAY_M for hit in hits)
         tip = atan2((left - right) * down, 2 * p.outrigger_m + (left + right) * out)

@@ -31,7 +31,7 @@ class HoverDrive(Chassis):
     def drive(self, signals: Signals, ground: RayHit | None) -> ChassisCommand:
         """Everything but lift. `ground` is what the centre ray found."""
         p, mass, slide = self.params, self.car.mass_kg, signals.hull.side_speed
-        thrust = signals.throttle * p.thrust_n * (-p.reverse_share if signals.reverse else 1)
+        thrust = signals.throttle * p.thrust_n * (-p.reverse_share if signals.reverse else 1.0)
         thrust -= signals.brake * clamp(mass * STOP_RATE * signals.speed, -p.brake_n, p.brake_n)
         steering = signals.steer * p.steering_nm
         if ground is None:
@@ -40,14 +40,14 @@ class HoverDrive(Chassis):
         else:
             self.mode = "drifting" if signals.handbrake > 0.5 else f"over {ground.surface}"
             traction = min(p.traction_per_s, p.max_traction_g * G / max(abs(slide), 0.01))
-            traction *= self.surface_scale(ground.grip) * (1 - signals.handbrake)
+            traction *= self.surface_scale(ground.grip) * (1.0 - signals.handbrake)
         return ChassisCommand(
             thrust_n=thrust,
             drag_n=p.linear_damping_n_s_m * signals.speed,
             side_n=-(mass * traction + p.linear_damping_n_s_m) * slide,
             yaw_nm=steering,
             yaw_drag_nm=p.yaw_damping_nm_s * signals.yaw_rate,
-            lock=1 - exp(-traction * LOCK_S),
+            lock=1.0 - exp(-traction * LOCK_S),
             airborne=ground is None,
         )
 

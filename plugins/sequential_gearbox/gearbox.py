@@ -47,7 +47,7 @@ class Sequential(Gearbox):
             self.mode = "shifting"
             return GearCommand(gear=gear, ratio=ratio, engagement=0.0, torque_cut=1.0)
         self.mode = "manual" if signals.manual else "auto"
-        engagement = 1 - signals.clutch if signals.clutch > 0 else self.automatic_clutch(signals)
+        engagement = 1.0 - signals.clutch if signals.clutch > 0.0 else self.automatic_clutch(signals)
         return GearCommand(gear=gear, ratio=ratio, engagement=engagement)
 
     def starting_gear(self, signals: Signals) -> int:
@@ -77,11 +77,12 @@ class Sequential(Gearbox):
         spinning = signals.rpm > point and road * self.ratios[gear] > SPIN_UPSHIFT
         if spinning and (signals.handbrake > 0.5 or not any(wheel.load for wheel in signals.wheels)):
             return gear  # On the handbrake, or in the air.
-        if gear < self.params.gears and (spinning or road * self.ratios[gear] > 1):
+        if gear < self.params.gears and (spinning or road * self.ratios[gear] > 1.0):
             return gear + 1
         if gear > 1:
             # After a change up in wheelspin the road speed is low for the gear, but the revs are not.
-            lower = max(road, signals.rpm / point / self.ratios[gear]) * self.ratios[gear - 1]
+            revs = signals.rpm / point / self.ratios[gear]
+            lower = (revs if revs > road else road) * self.ratios[gear - 1]
             if lower < DOWNSHIFT and (self.since_shift > 3 * SETTLE_S or signals.throttle < 0.5):
                 return gear - 1
         return gear
@@ -90,7 +91,9 @@ class Sequential(Gearbox):
         """A centrifugal clutch. From rest it closes later the harder the throttle is pressed."""
         idle = self.car.idle_rpm
         closed_at = ANTI_STALL * idle
-        if abs(self.gear) == 1:
+        if self.gear in (1, -1):
             launch = min(self.params.launch_rpm, 0.85 * signals.max_rpm)
             closed_at += signals.throttle * max(0.0, launch - closed_at)
+        if signals.rpm >= closed_at:
+            return 1.0
         return clamp((signals.rpm - BITE * idle) / (closed_at - BITE * idle)) ** 2

@@ -11,7 +11,7 @@ class Airflow(ThrottleMap):
         throttle = signals.throttle
         needed = clamp(signals.rpm / signals.max_rpm) ** self.params.exponent
         self.publish(needed=needed)
-        if throttle <= 0:
+        if throttle <= 0.0:
             return ThrottleCommand(demand=0.0)
         return ThrottleCommand(
             demand=1.0 if throttle >= needed else (throttle / needed) ** self.params.dropoff

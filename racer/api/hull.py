@@ -83,8 +83,8 @@ class Hull:
         if angles != self._angles:
             # A part holds a read-only view, which shares this dictionary.
             vars(self).update(_angles=angles, _axes=_axes(*angles))
-        (x, y, z), (f, s, u) = vector, self._axes
-        return x * f[0] + y * s[0] + z * u[0], x * f[1] + y * s[1] + z * u[1], x * f[2] + y * s[2] + z * u[2]
+        (x, y, z), ((fx, fy, fz), (sx, sy, sz), (ux, uy, uz)) = vector, self._axes
+        return x * fx + y * sx + z * ux, x * fy + y * sy + z * uy, x * fz + y * sz + z * uz
 
     def ray(self, at: Vector, length: float, direction: Vector | None = None) -> RayHit | None:
         """Cast a ray from `at` on the hull, and return its hit, or None if there is none within `length` m.

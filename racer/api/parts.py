@@ -3,9 +3,11 @@
 Each base also works as it is: it is the fallback for a part that has failed.
 """
 
+from abc import ABCMeta
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from random import Random
+from sys import intern
 from typing import Any
 
 from racer.api.commands import (
@@ -22,20 +24,37 @@ from racer.api.part_random import PartRandom
 from racer.api.signals import Signals
 
 
-class Params:
+class Params(metaclass=ABCMeta):  # noqa: B024
     """A part's parameters, read as attributes: `self.params.preload_nm`.
 
     Setting one, or reading one that the manifest does not declare, raises `AttributeError`.
     """
 
     def __init__(self, values: Mapping[str, Any]) -> None:
-        self.__dict__.update(values)
+        # CPython reads attributes more quickly from a dict of the instance's own, with interned names.
+        object.__setattr__(self, "__dict__", {intern(name): value for name, value in values.items()})
 
     def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"plugin.toml declares no parameter '{name}'{did_you_mean(name, self.__dict__)}")
+        raise AttributeError(undeclared_param_message(self, name))
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"parameters are read-only; keep a changed '{name}' on the part itself")
+
+
+@Params.register
+class QuickParams:
+    """The `Params` that a running part is given. A `__getattr__` would slow every read, so it has none.
+
+    The fault that reports a missing parameter words the message instead.
+    """
+
+    __init__ = Params.__init__
+    __setattr__ = Params.__setattr__
+
+
+def undeclared_param_message(params: object, name: str) -> str:
+    """The error's text for a parameter that a part reads and its manifest lacks."""
+    return f"plugin.toml declares no parameter '{name}'{did_you_mean(name, vars(params))}"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

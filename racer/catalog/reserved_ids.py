@@ -5,7 +5,7 @@ from pathlib import Path
 
 from racer.files.folders import shipped_folder
 from racer.files.toml_document import TomlDocument
-from racer.vehicle.tyre_slip_curve import SHIPPED_TYRES
+from racer.vehicle.shipped_tyres import SHIPPED_TYRES
 
 SHIPPED_PREFIX = "shipped-"
 """Before a part's or tyre's id, it names the shipped one even where a user's has taken that id."""

@@ -18,7 +18,7 @@ from racer.vehicle.car_schema_and_defaults import BodySpec, CarFile, PartChoice,
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 from racer.vehicle.layout import check_layout
 from racer.vehicle.rev_limit import curve_end_rpm
-from racer.vehicle.tyre_slip_curve import AUTO, kind_for
+from racer.vehicle.shipped_tyres import AUTO, kind_for
 
 
 def configure_part(

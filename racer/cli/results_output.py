@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from racer.cli.shared_flags_and_output import print_table
+from racer.compiled import is_compiled
 from racer.race.results import Result, format_score, penalty_text, results
 from racer.race.time_format import format_time
 from racer.session.race_session import RaceSession
@@ -22,6 +23,7 @@ def report(session: RaceSession) -> dict[str, Any]:
         "level": race.level.id,
         "seed": race.seed,
         "sim_seconds": round(race.ticks * DT, 4),
+        "compiled": is_compiled(),
         "wall_seconds": round(session.wall_seconds, 4),
         "state_hash": session.state_hash(),
         "faults": [asdict(fault) for fault in race.faults],

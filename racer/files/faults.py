@@ -6,6 +6,7 @@ from bdb import BdbQuit
 from dataclasses import dataclass
 from pathlib import Path
 
+from racer.api.parts import QuickParams, undeclared_param_message
 from racer.files.errors import InputError, printable
 
 PLUGIN_ERRORS = (Exception, SystemExit, GeneratorExit)
@@ -42,6 +43,8 @@ class Fault:
             return cls(
                 part, printable(f"{type(error).__name__}: {error.msg}"), error.filename, error.lineno or 0
             )
+        if isinstance(error, AttributeError) and isinstance(error.obj, QuickParams) and error.name:
+            error.args = (undeclared_param_message(error.obj, error.name),)
         # An error of our own is named by the built-in one that it stands for.
         ours = type(error).__module__.startswith("racer.")
         shown = traceback.format_exception_only(error)[0].strip()
@@ -68,7 +71,11 @@ def plugin_line(error: BaseException) -> tuple[str, int]:
     location = ("", 0)
     for frame, line in traceback.walk_tb(error.__traceback__):
         file = frame.f_code.co_filename
-        loaded = str(frame.f_globals.get("__name__")).startswith(PLUGIN_PACKAGE)
-        if loaded or not (file.startswith("<") or any(map(Path(file).is_relative_to, libraries))):
+        module = str(frame.f_globals.get("__name__"))
+        # A frame of the compiled tick has no full path, so the game's own are known by their module.
+        theirs = not (file.startswith("<") or module.startswith("racer."))
+        if module.startswith(PLUGIN_PACKAGE) or (
+            theirs and not any(map(Path(file).is_relative_to, libraries))
+        ):
             location = (file, line)
     return location

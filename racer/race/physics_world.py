@@ -1,40 +1,27 @@
-"""The pymunk space: all motion in the plane, and the search for contacts."""
+"""All motion in the plane: it moves the vehicles' bodies, and resolves their contacts."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import pairwise
 from math import hypot
-from random import Random
-from typing import Any
+from typing import Final, NamedTuple
 
-import pymunk
-
-from racer.race.collision_response import Contact, hit_car, hit_prop, hit_wall, turn_off_wall
-from racer.track.barriers import BARRIER_CATEGORY, BARRIER_RADIUS_M
+from racer.race.collision_response import Contact, hit_car, hit_prop, hit_wall, speed_between, turn_off_wall
+from racer.race.collision_space import CollisionSpace
 from racer.track.level import Level
-from racer.track.level_schema_and_defaults import FIXED_PROPS, LOOSE_PROPS, Prop
-from racer.vehicle.pymunk_body_state import Motion, motion_of, set_motion
+from racer.vehicle.rigid_body import Motion, RigidBody
 from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle
 
-CAR, WALL, LOOSE = 1, BARRIER_CATEGORY, 4
-"""Category bits."""
-CORNER_RADIUS_M = 0.35
-"""Round corners glance off walls and each other instead of catching."""
-CLEARING_HEIGHT_M = 1.3
+CLEARING_HEIGHT_M: Final = 1.3
 """The height of a car's roof. One that flies this far above another, or above a loose prop, clears it."""
-LOOSE_DRAG = 14.0
-"""m/s² at which a knocked cone slows."""
-PROP_SLEEP_S, PROP_REST_SPEED = 0.1, 1e-3
-_FIXED = pymunk.ShapeFilter(categories=WALL)
-_SOLID = pymunk.ShapeFilter(categories=CAR)
-_NO_COLLIDE = pymunk.ShapeFilter(categories=CAR, mask=WALL | LOOSE)
+LOOK_OUT_M: Final = 10.0
+"""The furthest that a lone car's clearance is measured."""
+SPARE_M: Final = 0.01
+LEAD_SHARE: Final = 0.8
+"""Of the last clearance: how far ahead of the car the next one is measured."""
+RETRY_TICKS: Final = 8
+"""After it is found to have none, the clearance is not measured for this long."""
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(NamedTuple):
     """A car's contact with a wall or with another car, in one tick."""
 
     car: int
@@ -43,123 +30,99 @@ class Hit:
     """m/s at which the two were closing."""
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Every wall is kept, so looking for garbage among more and more of them only slows a long stage."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 class PhysicsWorld(Stateful):
-    """The collision space of one race."""
+    """The bodies of one race. A lone car needs no search for contacts while it is clear of everything."""
 
-    STATE = ("_passing_through", "_loose_motions")
+    STATE = ("_passing_through", "loose_motions")
 
-    @_collector_paused()
     def __init__(self, level: Level) -> None:
-        self.space = space = pymunk.Space()
-        # A prop at rest sleeps, and costs nothing. A car never does, since setting its force wakes it.
-        space.sleep_time_threshold, space.idle_speed_threshold = PROP_SLEEP_S, PROP_REST_SPEED
-        if hasattr(pymunk, "SolverMode"):
-            space.solver_mode = pymunk.SolverMode.BASELINE
-        self._cars: dict[pymunk.Shape, int] = {}
-        self._shapes: list[pymunk.Poly] = []
+        self.collisions = CollisionSpace(level)
         self._vehicles: list[Vehicle] = []
-        self._props: dict[pymunk.Shape, int] = {}
-        self._contacts: list[Contact] = []
         self.scrapes: dict[int, tuple[float, float, float]] = {}
         """By car, where its body rubbed on a wall or a car in the last step, and how fast."""
-        static = space.static_body
-        walls: list[pymunk.Shape] = [
-            pymunk.Circle(static, p.radius_m, (p.at[0], p.at[1]))
-            for p in level.file.props
-            if p.kind in FIXED_PROPS
-        ]
-        for barrier in level.barriers:
-            points = [(x, y) for x, y in barrier.points.tolist()]
-            for index, (start, end) in enumerate(pairwise(points)):
-                if start != end:
-                    segment = pymunk.Segment(static, start, end, BARRIER_RADIUS_M)
-                    segment.set_neighbors(points[max(index - 1, 0)], points[min(index + 2, len(points) - 1)])
-                    walls.append(segment)
-        # pymunk's tree is not balanced, and shapes added in order along a road would make it a long chain.
-        Random(0).shuffle(walls)
-        for wall in walls:
-            wall.filter = _FIXED
-        space.add(*walls)
-        self.loose = [(p.kind, self._add_loose(p)) for p in level.file.props if p.kind in LOOSE_PROPS]
-        space.on_collision(pre_solve=self._collect)
+        self._clear_x = self._clear_y = self._clear_m = 0.0
+        """A circle in which a lone car's centre of mass can move without its touching anything."""
+        self._reach_m, self._retry_ticks, self._props_may_move = 0.0, 0, True
 
     def add(self, vehicle: Vehicle) -> None:
         """Put a vehicle in. Vehicles are numbered in the order that they are added."""
-        shape = pymunk.Poly(vehicle.body, _corners(vehicle), radius=CORNER_RADIUS_M)
-        shape.filter = _SOLID
-        self._cars[shape] = len(self._shapes)
-        self._shapes.append(shape)
         self._vehicles.append(vehicle)
-        self.space.add(vehicle.body, shape)
+        self.collisions.add(vehicle)
+        self._reach_m = self.collisions.reach(0)
 
-    def reshape(self, car: int, vehicle: Vehicle) -> None:
+    def reshape(self, car: int) -> None:
         """Follow a change in a vehicle's size or balance."""
-        self._shapes[car].unsafe_set_vertices(_corners(vehicle))
+        self.collisions.reshape(car)
+        self._reach_m, self._clear_m = self.collisions.reach(0), 0.0
 
-    def _add_loose(self, prop: Prop) -> pymunk.Body:
-        """It slides against the ground's friction, which two joints with limited force stand in for."""
-        mass, radius = LOOSE_PROPS[prop.kind]
-        body = pymunk.Body(mass, pymunk.moment_for_circle(mass, 0, radius))
-        body.position = prop.at[0], prop.at[1]
-        shape = pymunk.Circle(body, radius)
-        self._props[shape] = len(self._props)
-        shape.filter = pymunk.ShapeFilter(categories=LOOSE)
-        slide = pymunk.PivotJoint(self.space.static_body, body, (0, 0), (0, 0))
-        spin = pymunk.GearJoint(self.space.static_body, body, 0, 1)
-        slide.max_bias = spin.max_bias = 0
-        slide.max_force, spin.max_force = LOOSE_DRAG * mass, LOOSE_DRAG * mass * radius / 2
-        self.space.add(body, shape, slide, spin)
-        return body
-
-    def set_no_collide(self, car: int, no_collide: bool) -> None:
-        """Let a car pass through other cars, or stop it doing so. Walls are always solid."""
-        self._shapes[car].filter = _NO_COLLIDE if no_collide else _SOLID
-
-    def is_open(self, start: tuple[float, float], end: tuple[float, float], radius: float) -> bool:
-        """Whether no barrier or solid prop lies within `radius` of a line."""
-        probe = pymunk.Segment(pymunk.Body(body_type=pymunk.Body.KINEMATIC), start, end, radius)
-        probe.filter = pymunk.ShapeFilter(mask=WALL)
-        return not self.space.shape_query(probe)
+    def move_prop(self, prop: int, motion: Motion) -> None:
+        """Set a loose prop's position and velocity."""
+        self.collisions.move_prop(prop, motion)
+        self._clear_m, self._props_may_move = 0.0, True
 
     def step(self, dt: float) -> list[Hit]:
         """Advance, resolve every contact, and return the cars' hits."""
-        self._contacts, self.scrapes = [], {}
-        self.space.step(dt)
-        if not self._contacts:
-            return []
-        hits, cars = [], len(self._shapes)
-        bodies = [*(vehicle.body for vehicle in self._vehicles), *(body for _, body in self.loose)]
-        # pymunk finds contacts in an order that depends on its history, which a saved state does not hold.
-        for contact in sorted(self._contacts):
-            first, second = contact.first, contact.second
-            body, other = bodies[first], None if second < 0 else bodies[second]
-            if other is not None and first < cars and self._one_is_above(first, second):
-                continue
-            if max(first, second) >= cars:
-                hit_prop(body, other, contact)
-            elif other is None:
-                rubbing = first not in self.scrapes
-                self.scrapes[first] = contact.x, contact.y, abs(body.velocity)
-                hits.append(Hit(first, True, hit_wall(body, contact, dt, rubbing)))
-                turn_off_wall(self._vehicles[first], contact)
-            else:
-                scrape = contact.x, contact.y, abs(body.velocity - other.velocity)
-                self.scrapes[first] = self.scrapes[second] = scrape
-                speed = hit_car(body, other, contact)
-                hits += [Hit(first, False, speed), Hit(second, False, speed)]
+        vehicles = self._vehicles
+        for vehicle in vehicles:
+            vehicle.body.integrate(dt)
+        if self.scrapes:
+            self.scrapes = {}
+        hits: list[Hit] = []
+        if len(vehicles) != 1 or not self._is_clear(vehicles[0].body):
+            for contact in self.collisions.step(dt):
+                hits += self._resolve(contact, dt)
         return hits
+
+    def _is_clear(self, body: RigidBody) -> bool:
+        """Whether the only car is sure to touch nothing, and nothing else moves."""
+        east, north = body.x - self._clear_x, body.y - self._clear_y
+        if east * east + north * north < self._clear_m * self._clear_m:
+            return True
+        if self._retry_ticks:
+            self._retry_ticks -= 1
+            return False
+        self._props_may_move = self._props_may_move and not self.collisions.props_are_asleep
+        # A circle ahead of the car lasts longer than one around it.
+        lead_m = LEAD_SHARE * self._clear_m
+        lead_s = lead_m / max(1.0, hypot(body.vx, body.vy))
+        self._clear_x, self._clear_y = x, y = body.x + body.vx * lead_s, body.y + body.vy * lead_s
+        room = 0.0 if self._props_may_move else self.collisions.clearance(x, y, LOOK_OUT_M) - self._reach_m
+        self._clear_m = max(0.0, room - SPARE_M)
+        self._retry_ticks = 0 if self._clear_m else RETRY_TICKS
+        return self._clear_m > lead_m
+
+    def _resolve(self, contact: Contact, dt: float) -> list[Hit]:
+        first, second, cars = contact.first, contact.second, len(self._vehicles)
+        if second >= 0 and first < cars and self._one_is_above(first, second):
+            return []
+        if max(first, second) >= cars:
+            bodies = {number: self._body(number) for number in (first, second) if number >= 0}
+            hit_prop(bodies[first], bodies.get(second), contact)
+            for number, body in bodies.items():
+                # Setting a prop's motion wakes it, so one that was not pushed is left alone.
+                if number >= cars and body.motion != self.collisions.prop_motion(number - cars):
+                    self.move_prop(number - cars, body.motion)
+            return []
+        vehicle = self._vehicles[first]
+        if second < 0:
+            rubbing = first not in self.scrapes
+            self.scrapes[first] = contact.x, contact.y, speed_between(vehicle.body, None)
+            speed = hit_wall(vehicle.body, contact, dt, rubbing)
+            turn_off_wall(vehicle, contact)
+            return [Hit(first, True, speed)]
+        other = self._vehicles[second].body
+        self.scrapes[first] = self.scrapes[second] = contact.x, contact.y, speed_between(vehicle.body, other)
+        speed = hit_car(vehicle.body, other, contact)
+        return [Hit(first, False, speed), Hit(second, False, speed)]
+
+    def _body(self, number: int) -> RigidBody:
+        """A car's body, or a copy of a loose prop's."""
+        if (prop := number - len(self._vehicles)) < 0:
+            return self._vehicles[number].body
+        own = self.collisions.loose[prop][1]
+        body = RigidBody(own.mass, own.moment)
+        body.motion = self.collisions.prop_motion(prop)
+        return body
 
     def _one_is_above(self, car: int, other: int) -> bool:
         """Whether a car and another, or a loose prop, pass one over the other."""
@@ -171,54 +134,25 @@ class PhysicsWorld(Stateful):
         gap = min(high.z - low.z, high.height_above_ground - low.height_above_ground)
         return high.airborne and gap > CLEARING_HEIGHT_M
 
-    def _collect(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
-        """Note a contact, and keep pymunk's solver off it."""
-        arbiter.process_collision = False
-        found, (one, other) = arbiter.contact_point_set, map(self._number_of, arbiter.shapes)
-        normal = -found.normal
-        if one < 0 or 0 <= other < one:
-            one, other, normal = other, one, found.normal
-        depths = [max(1e-6, -point.distance) for point in found.points]
-        middles = [(point.point_a + point.point_b) / 2 for point in found.points]
-        x, y = (
-            sum(at[axis] * d for at, d in zip(middles, depths, strict=True)) / sum(depths) for axis in (0, 1)
-        )
-        # Rounding hides the last bits, which depend on that history too.
-        self._contacts.append(
-            Contact(one, other, *(round(value, 8) for value in (x, y, *normal, max(depths))))
-        )
-
-    def _number_of(self, shape: pymunk.Shape) -> int:
-        if shape in self._props:
-            return len(self._shapes) + self._props[shape]
-        return self._cars.get(shape, -1)
-
     @property
     def _passing_through(self) -> list[bool]:
-        return [shape.filter == _NO_COLLIDE for shape in self._shapes]
+        return [self.collisions.is_no_collide(car) for car in range(len(self._vehicles))]
 
     @_passing_through.setter
     def _passing_through(self, flags: list[bool]) -> None:
         for car, flag in enumerate(flags):
-            self.set_no_collide(car, flag)
+            self.collisions.set_no_collide(car, flag)
 
     @property
-    def _loose_motions(self) -> list[Motion]:
-        return [motion_of(body) for _, body in self.loose]
+    def loose_motions(self) -> list[Motion]:
+        """Each loose prop's position and velocity."""
+        return [self.collisions.prop_motion(prop) for prop in range(len(self.collisions.loose))]
 
-    @_loose_motions.setter
-    def _loose_motions(self, motions: list[Motion]) -> None:
-        for (_, body), motion in zip(self.loose, motions, strict=True):
-            if motion != motion_of(body):
-                set_motion(body, motion)
-
-
-def _corners(vehicle: Vehicle) -> list[tuple[float, float]]:
-    body = vehicle.spec.body
-    x, y = body.length_m / 2 - CORNER_RADIUS_M, body.width_m / 2 - CORNER_RADIUS_M
-    return [
-        (vehicle.center_x + along * x, across * y) for along, across in ((1, 1), (-1, 1), (-1, -1), (1, -1))
-    ]
+    @loose_motions.setter
+    def loose_motions(self, motions: list[Motion]) -> None:
+        for prop, motion in enumerate(motions):
+            if motion != self.collisions.prop_motion(prop):
+                self.move_prop(prop, motion)
 
 
 def distance_between(one: Vehicle, other: Vehicle) -> float:

@@ -1,7 +1,7 @@
 """A plugin's driver at the controls of a car."""
 
 from dataclasses import replace
-from math import hypot, isfinite
+from math import hypot
 
 from racer.api import Controls, RoadPoint, TrafficCar, clamp
 from racer.race.ai.driver import AiDriver
@@ -10,7 +10,7 @@ from racer.race.competitor import Competitor
 from racer.race.driver_interface import Driver
 from racer.race.race import Race
 from racer.race.race_part_host import UPDATE_S, LiveView, RacePartHost
-from racer.race.road_ahead import road_ahead
+from racer.race.road_ahead import finite_float, road_ahead
 from racer.race.rules import REFEREE_TICKS
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.parts.slots import SLOTS
@@ -44,8 +44,7 @@ class LiveRoadView(LiveView):
 
     def steer_for(self, curvature: float) -> float:
         """See `RoadView.steer_for`."""
-        if not isfinite(curvature):
-            raise ValueError(f"curvature is {curvature}, and must be finite")
+        curvature = finite_float("curvature", curvature)
         return clamp(steer_to_follow(self._race.player.vehicle, curvature), -1.0, 1.0)
 
     def autopilot(self) -> Controls:

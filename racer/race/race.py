@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
+from typing import Final
 
 from racer.api import Controls, Frame, ModeRules, RaceEvent
 from racer.files.faults import Fault
@@ -19,7 +20,7 @@ from racer.vehicle.constants import DT, TICK_HZ
 from racer.vehicle.factory import make_vehicle
 from racer.vehicle.state_saving import Stateful
 
-WAKE_S = 1.0
+WAKE_S: Final = 1.0
 """After interval starts a rival is not simulated until this long before its own, which saves the time."""
 
 
@@ -67,7 +68,7 @@ class Race(Stateful):
         vehicle.place(*level.grid_pose(*slot))
         along = level.grid_position(*slot)[0]
         progress = RouteProgress(level.route, along, vehicle.x, vehicle.y) if level.route else None
-        competitor = Competitor(index, entry, vehicle, progress, position=index + 1)
+        competitor = Competitor(index, entry, vehicle, progress)
         if self.start_interval_s:
             start = round(index * self.start_interval_s * TICK_HZ) * DT
             competitor.start_time = competitor.lap_started = competitor.no_collide_until = start
@@ -104,7 +105,7 @@ class Race(Stateful):
     def refit(self, competitor: Competitor, spec: CarSpec) -> list[str]:
         """Change a car as it runs. Returns what must wait for a restart."""
         waiting = competitor.vehicle.refit(spec)
-        self.world.reshape(competitor.index, competitor.vehicle)
+        self.world.reshape(competitor.index)
         return waiting
 
     @property
@@ -126,27 +127,25 @@ class Race(Stateful):
             return [car for car in self.competitors if self.time >= car.start_time]
         return self.competitors
 
-    def tick(self, inputs: Sequence[Controls]) -> list[RaceEvent]:
-        """Advance by `DT` on each car's controls, in grid order, and return what happened."""
+    def tick(self, inputs: list[Controls]) -> list[RaceEvent]:
+        """Advance by `DT` on each car's `plain_controls`, in grid order, and return what happened."""
         referee, competitors = self.referee, self.competitors
         if self.ticks == self._start_tick:
             referee.emit("start")
-        for competitor, controls in zip(competitors, inputs, strict=True):
+        time = self.time
+        for competitor in competitors:
             if (
                 self.start_interval_s
-                and self.time < competitor.start_time - WAKE_S
+                and time < competitor.start_time - WAKE_S
                 and not competitor.entry.player
             ):
                 continue
-            if held := self.time < competitor.start_time:
+            vehicle, controls = competitor.vehicle, inputs[competitor.index]
+            if held := time < competitor.start_time:
                 controls = replace(controls, brake=1.0, clutch=1.0, reverse=False)
-            elif controls.rescue and not competitor.vehicle.controls.rescue:
+            elif controls.rescue and not vehicle.controls.rescue:
                 referee.rescue(competitor)
-            vehicle = competitor.vehicle
-            vehicle.held, vehicle.stalled = (
-                held,
-                self.time < competitor.stalled_until and not controls.reverse,
-            )
+            vehicle.held, vehicle.stalled = held, time < competitor.stalled_until and not controls.reverse
             vehicle.step(replace(controls, throttle=0.0) if vehicle.stalled else controls, DT)
         hits = self.world.step(DT)
         for competitor in competitors:

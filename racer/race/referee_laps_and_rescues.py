@@ -1,7 +1,7 @@
 """The referee: laps, finishes, positions, penalties, hits, stuck cars and rescues."""
 
-from collections.abc import Sequence
 from math import cos, hypot, sin
+from typing import Final
 
 from racer.api import ModeRules, RaceEvent
 from racer.race.competitor import Competitor
@@ -15,16 +15,18 @@ from racer.track.route import Branch
 from racer.vehicle.constants import DT
 from racer.vehicle.state_saving import Stateful
 
-HIT_SPEED = 1.5
+HIT_SPEED: Final = 1.5
 """m/s. A gentler touch is not a hit."""
-HIT_PAUSE_S = 0.5
-STALL_SPEED, STALL_RATE, MAX_STALL_S = 6.0, 0.14, 1.5
+HIT_PAUSE_S: Final = 0.5
+STALL_SPEED: Final = 6.0
+STALL_RATE: Final = 0.14
+MAX_STALL_S: Final = 1.5
 """Closing on a wall faster than this many m/s cuts forward drive for this long for each m/s more, up to a
 limit. Without it, a wall would be the best brake for a hairpin."""
-CUT_RESCUE_S = 4.0
-NO_COLLIDE_S = 2.0
-NO_COLLIDE_CLEARANCE_M = 5.0
-_PERIOD_S = REFEREE_TICKS * DT
+CUT_RESCUE_S: Final = 4.0
+NO_COLLIDE_S: Final = 2.0
+NO_COLLIDE_CLEARANCE_M: Final = 5.0
+_PERIOD_S: Final = REFEREE_TICKS * DT
 
 
 class Referee(Stateful):
@@ -38,7 +40,7 @@ class Referee(Stateful):
         rules: Rules,
         mode: ModeRules | None,
         world: PhysicsWorld,
-        competitors: Sequence[Competitor],
+        competitors: list[Competitor],
         time: float,
     ) -> None:
         self._level, self._world, self._competitors = level, world, competitors
@@ -65,7 +67,7 @@ class Referee(Stateful):
         return is_out or not (self._mode is None or self._mode.collisions)
 
     def _update_collisions(self, competitor: Competitor) -> None:
-        self._world.set_no_collide(competitor.index, self.passes_through(competitor))
+        self._world.collisions.set_no_collide(competitor.index, self.passes_through(competitor))
 
     @property
     def standings(self) -> list[Competitor]:
@@ -130,6 +132,8 @@ class Referee(Stateful):
         self._update_positions()
 
     def _update_positions(self) -> None:
+        if len(self._competitors) == 1:
+            return
         for position, competitor in enumerate(sorted(self._competitors, key=self._rank), 1):
             competitor.position = position
 
@@ -200,7 +204,7 @@ class Referee(Stateful):
         if self._rules.laps is not None and len(competitor.laps) >= self._rules.laps:
             # A joker may run across the finish line, and a car that finishes in it has not skipped it.
             inside = competitor.progress.branch if competitor.progress else None
-            missed = sum(due is not inside for due in self.jokers_due(competitor))
+            missed = len([due for due in self.jokers_due(competitor) if due is not inside])
             competitor.penalty_s += JOKER_PENALTY_S * missed
             if missed and competitor.penalty_reason:
                 competitor.penalty_reason += ", no joker"
@@ -244,7 +248,7 @@ class Referee(Stateful):
         if progress is None:
             vehicle.place(*self._level.grid_pose(competitor.index, len(self._competitors)), rescue=True)
         else:
-            set_down(vehicle, progress, self._world)
+            set_down(vehicle, progress, self._world.collisions)
         competitor.rescues += competitor.finish_time is None
         competitor.wrong_way_s = competitor.cut_s = 0.0
         competitor.stuck_detector.reset()

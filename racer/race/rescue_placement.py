@@ -3,7 +3,7 @@
 from itertools import pairwise
 from math import cos, sin
 
-from racer.race.physics_world import PhysicsWorld
+from racer.race.collision_space import CollisionSpace
 from racer.race.route_progress_and_short_cuts import RouteProgress
 from racer.track.road import Road
 from racer.vehicle.vehicle import Vehicle
@@ -22,7 +22,7 @@ KINK = 0.07
 """A greater change of slope under the car is the foot or the lip of a ramp."""
 
 
-def set_down(vehicle: Vehicle, progress: RouteProgress, world: PhysicsWorld) -> None:
+def set_down(vehicle: Vehicle, progress: RouteProgress, space: CollisionSpace) -> None:
     """Put a car at rest at the nearest good place behind it, or failing that the least bad."""
     best: tuple[int, float, float] | None = None
     for step in range(round(SEARCH_M / SEARCH_STEP_M)):
@@ -32,7 +32,7 @@ def set_down(vehicle: Vehicle, progress: RouteProgress, world: PhysicsWorld) -> 
         index = road.index_at(s)
         for share in ACROSS:
             offset = share * (road.lefts if share > 0 else road.rights)[index]
-            flaw = _flaw(vehicle, world, road, s, offset)
+            flaw = _flaw(vehicle, space, road, s, offset)
             if best is None or flaw < best[0]:
                 best = flaw, back, offset
         if best and best[0] == 0:
@@ -43,7 +43,7 @@ def set_down(vehicle: Vehicle, progress: RouteProgress, world: PhysicsWorld) -> 
     progress.restart(distance, vehicle.x, vehicle.y, branch)
 
 
-def _flaw(vehicle: Vehicle, world: PhysicsWorld, road: Road, s: float, offset: float) -> int:
+def _flaw(vehicle: Vehicle, space: CollisionSpace, road: Road, s: float, offset: float) -> int:
     """0 for a good place; 1 on bad ground; 2 facing something solid; 3 touching it."""
     body, (x, y, heading) = vehicle.spec.body, road.pose(s, offset)
     east, north, radius = cos(heading), sin(heading), body.width_m / 2 + ELBOW_ROOM_M
@@ -51,10 +51,10 @@ def _flaw(vehicle: Vehicle, world: PhysicsWorld, road: Road, s: float, offset: f
         (x + along * east, y + along * north)
         for along in (vehicle.center_x - body.length_m / 2, vehicle.center_x + body.length_m / 2)
     )
-    if not world.is_open(tail, nose, radius):
+    if not space.is_open(tail, nose, radius):
         return 3
     run = [road.pose(s + RUN_M * part / 3, offset)[:2] for part in range(4)]
-    if not all(world.is_open(start, end, radius) for start, end in pairwise(run)):
+    if not all(space.is_open(start, end, radius) for start, end in pairwise(run)):
         return 2
     under = [vehicle.ground.at(*place) for place in (tail, (x, y), nose, run[1])]
     slopes = [to_east * east + to_north * north for _, to_east, to_north, _ in under]

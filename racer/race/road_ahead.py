@@ -14,9 +14,11 @@ OPEN_GROUND_M = 50.0
 """The width to each side of the straight line that stands for a road on a level with no route."""
 
 
-def _check_finite(metres: float) -> None:
-    if not isfinite(metres):
-        raise ValueError(f"metres is {metres}, and must be finite")
+def finite_float(name: str, value: float) -> float:
+    """A plugin's number as one of Python's own floats. It raises `ValueError` unless it is finite."""
+    if not isfinite(value):
+        raise ValueError(f"{name} is {value}, and must be finite")
+    return float(value)
 
 
 def _sample(road: Road, s: float) -> tuple[float, float, tuple[float, float, float, float], int]:
@@ -29,7 +31,7 @@ def _sample(road: Road, s: float) -> tuple[float, float, tuple[float, float, flo
 
 def road_at(level: Level, vehicle: Vehicle, metres: float) -> RoadPoint:
     """The point of the main road `metres` from the start line. It ignores patches, so it bakes no ground."""
-    _check_finite(metres)
+    metres = finite_float("metres", metres)
     if level.route is None:
         x, y, heading = level.grid_pose(0, 1)
         x, y = x + metres * cos(heading), y + metres * sin(heading)
@@ -45,7 +47,7 @@ def road_ahead(competitor: Competitor, metres: float, through: Branch | None = N
 
     It leaves a branch at its end, and stops with a stage.
     """
-    _check_finite(metres)
+    metres = finite_float("metres", metres)
     vehicle, progress = competitor.vehicle, competitor.progress
     if progress is None:
         x, y = vehicle.x + metres * vehicle.cos, vehicle.y + metres * vehicle.sin

@@ -5,18 +5,19 @@ as far as the route goes, so running wide costs nothing and a short cut gains no
 """
 
 from math import hypot
+from typing import Final
 
 from racer.track.route import Branch, Route
 from racer.vehicle.state_saving import Stateful
 
-ROADSIDE_M = 2.5
+ROADSIDE_M: Final = 2.5
 """This near the edge counts as on the road."""
-FREE_CUT_M = 14.0
-CUT_ALLOWANCE = 1.15
+FREE_CUT_M: Final = 14.0
+CUT_ALLOWANCE: Final = 1.15
 """Off the road, a car may earn this many metres for each that it drives, and `FREE_CUT_M` more."""
-LOST_M = 45.0
+LOST_M: Final = 45.0
 """This far from the edge of its own stretch of road, a car has left the route."""
-BRANCH_SHARE = 0.8
+BRANCH_SHARE: Final = 0.8
 """A branch is taken by driving this much of its own part, which forgives a ragged way in or out."""
 
 

@@ -1,23 +1,25 @@
 """Detection of a car whose driver is trying to move and getting nowhere."""
 
 from math import hypot
+from typing import Final
 
 from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle
 
-STUCK_AFTER_S = 2.0
-PARKED_AFTER_S = 3.0
+STUCK_AFTER_S: Final = 2.0
+PARKED_AFTER_S: Final = 3.0
 """A pause shorter than this is part of the same attempt, and leaves time to read the notice."""
-MIN_THROTTLE = 0.25
-HELD = 0.5
+MIN_THROTTLE: Final = 0.25
+HELD: Final = 0.5
 """With the brake, handbrake or clutch further on than this, the driver is only revving."""
-CRAWL_SPEED = 1.0
+CRAWL_SPEED: Final = 1.0
 """m/s. Slower than this, as when grinding along a wall, is not progress."""
-FREE_SPEED = 4.0
+FREE_SPEED: Final = 4.0
 """m/s. Faster than this counts in any direction, as after a spin."""
-ROCKING_M = 2.5
+ROCKING_M: Final = 2.5
 """Movement within this distance of where the attempt began is not progress."""
-SPIN_RATE, SPIN_ANGLE = 0.4, 1.0
+SPIN_RATE: Final = 0.4
+SPIN_ANGLE: Final = 1.0
 """rad/s and rad. Turning this fast and this far is progress, so a doughnut is not stuck."""
 
 
@@ -41,7 +43,7 @@ class StuckDetector(Stateful):
         controls = vehicle.controls
         if not self._trying_s:
             self._origin = (vehicle.x, vehicle.y, vehicle.heading)
-        held = max(controls.brake, controls.handbrake, controls.clutch) > HELD
+        held = controls.brake > HELD or controls.handbrake > HELD or controls.clutch > HELD
         if controls.throttle >= MIN_THROTTLE and not held:
             self._trying_s, self._idle_s = self._trying_s + seconds, 0.0
         else:

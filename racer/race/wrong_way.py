@@ -1,14 +1,15 @@
 """Detection of a car that is driving the wrong way."""
 
 from math import hypot
+from typing import Final
 
 from racer.vehicle.vehicle import Vehicle
 
-WRONG_WAY_NOTICE_S = 1.0
+WRONG_WAY_NOTICE_S: Final = 1.0
 """The driver is told after this long."""
-MIN_SPEED = 2.0
+MIN_SPEED: Final = 2.0
 """m/s forwards. Reversing out of trouble does not count."""
-BACKWARD_SHARE = 0.5
+BACKWARD_SHARE: Final = 0.5
 
 
 def is_wrong_way(vehicle: Vehicle, gained_m: float, seconds: float) -> bool:

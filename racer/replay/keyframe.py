@@ -10,7 +10,6 @@ from racer.race.race import Race
 from racer.replay.part_keyframe import PartKeyframer, load_part_keyframe
 from racer.replay.plain_data import from_plain, to_plain
 from racer.track.level_schema_and_defaults import LOOSE_PROPS
-from racer.vehicle.pymunk_body_state import motion_of, set_motion
 
 MAX_VALUE = 1e9
 """No number in a car's state is larger."""
@@ -31,7 +30,7 @@ class Keyframer:
         race, vehicle = self._race, self._competitor.vehicle
         state, fresh = self._competitor.save_state(), race.ticks == 0
         parts = state["vehicle"].pop("hosts")
-        motions = (motion_of(body) for _, body in race.world.loose)
+        motions = race.world.loose_motions
         try:
             for position, host in vehicle.hosts.items():
                 if position not in self._parts or self._parts[position].wanted is not host.wanted:
@@ -64,7 +63,7 @@ def load_keyframe(race: Race, text: str) -> None:
         if position in data["parts"]:
             load_part_keyframe(host, data["parts"][position])
     for prop, *motion in data["props"]:
-        set_motion(race.world.loose[prop][1], _validated(tuple(motion), (0.0,) * 6, "props"))
+        race.world.move_prop(prop, _validated(tuple(motion), (0.0,) * 6, "props"))
     race.set_clock(_validated(data["ticks"], 0, "ticks"))
 
 

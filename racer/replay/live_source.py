@@ -121,7 +121,7 @@ class LiveSource:
         # One that slept when it was last read, and sleeps now, could have moved only over a long gap.
         recent, self._loose_read = self.race.ticks - self._loose_read <= SAMPLE_TICKS, self.race.ticks
         places = []
-        for index, (kind, body) in enumerate(self.race.world.loose):
+        for index, (kind, body) in enumerate(self.race.world.collisions.loose):
             asleep = body.is_sleeping
             place = self._resting.get(index) if asleep and recent else None
             places.append(place or PropPose(kind, *body.position, body.angle))

@@ -6,8 +6,8 @@ from time import perf_counter
 
 from racer.api import Controls, RaceEvent
 from racer.catalog.plugins.hook_runner import HookRunner
-from racer.race.competitor import Competitor, Entry
-from racer.race.driver_interface import Driver, ScriptedDriver
+from racer.race.competitor import Entry
+from racer.race.driver_interface import Driver, ScriptedDriver, next_controls
 from racer.race.mode_runner import ModeRunner
 from racer.race.plugin_driver import PluginDriver
 from racer.race.race import Race
@@ -142,10 +142,7 @@ class RaceSession(Stateful):
     def step(self, controls: Mapping[int, Controls] | None = None) -> list[RaceEvent]:
         """Run one tick, and return its events. `controls`, by car index, take the place of the drivers'."""
         race, began = self.race, perf_counter()
-        given, cars = controls or {}, zip(race.competitors, self.drivers, strict=True)
-        if race.start_interval_s:
-            given = {car.index: Controls() for car in race.competitors if self.is_waiting(car)} | dict(given)
-        events = race.tick([given.get(car.index) or driver.drive(car, race) for car, driver in cars])
+        events = race.tick(next_controls(race, self.drivers, controls))
         if self.mode_runner:
             events += self.mode_runner.after_tick(events)
         self.wall_seconds += perf_counter() - began
@@ -167,10 +164,6 @@ class RaceSession(Stateful):
             if race.ticks % SNAPSHOT_TICKS == 0:
                 self.history.snapshots.append(self._snapshot())
         return events
-
-    def is_waiting(self, car: Competitor) -> bool:
-        """Whether a car's driver is left idle until its own start. An AI would think that it was stuck."""
-        return 0 <= self.race.time < car.start_time and not self.drivers[car.index].is_person
 
     def run_to_end(self) -> list[RaceEvent]:
         """Step until the race is over, and return the events on the way."""

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from math import copysign
 
-import pymunk
-
 from racer.catalog.catalog import defaults
 from racer.catalog.setup_file import flags_setup
 from racer.files.errors import InputError
@@ -30,15 +28,13 @@ class ShadowCar:
         # The race reports the faults of the parts that are really fitted.
         self.vehicle = make_vehicle(spec, player.ground, lambda fault: None)
         self.vehicle.place(player.x, player.y, player.heading)
-        self._space = pymunk.Space()
-        self._space.add(self.vehicle.body)
         self.trail: list[tuple[float, float]] = []
 
     def step(self, player: Vehicle) -> None:
         """Run the tick that the player's car has just run."""
         self.vehicle.held, self.vehicle.stalled = player.held, player.stalled
         self.vehicle.step(player.controls, DT)
-        self._space.step(DT)
+        self.vehicle.body.integrate(DT)
         self.vehicle.sync()
 
 

@@ -1,11 +1,12 @@
 """One strip of road, sampled at even steps."""
 
-import math
 from collections.abc import Sequence
 from copy import copy
-from functools import cached_property
+from math import atan2, ceil, cos, dist, floor, hypot, radians, sin, tan
+from typing import Final
 
 import numpy as np
+from mypy_extensions import mypyc_attr
 
 from racer.files.errors import InputError
 from racer.track.level_schema_and_defaults import RoutePoint
@@ -13,12 +14,13 @@ from racer.track.racing_line import racing_line
 from racer.track.spline import Floats, curvature, rate, smooth, trace
 from racer.track.surfaces import surfaces
 
-STEP_M = 2.0
-MIN_LENGTH_M = 30.0
-MAX_LENGTH_M = 500_000.0
-SAME_POINT_M = 0.05
+STEP_M: Final = 2.0
+MIN_LENGTH_M: Final = 30.0
+MAX_LENGTH_M: Final = 500_000.0
+SAME_POINT_M: Final = 0.05
 
 
+@mypyc_attr(weakrefs=True, serializable=True)
 class Road:
     """A centre line with widths, height, banking and surface.
 
@@ -36,7 +38,7 @@ class Road:
         self.length = float(distance[-1])
         steps = round(self.length / STEP_M)
         self.step = self.length / steps
-        extra = 0 if closed else math.ceil(overrun_m / self.step)
+        extra = 0 if closed else ceil(overrun_m / self.step)
         self.s: Floats = np.arange(-extra, steps + extra + (not closed)) * self.step
         self.first_s = float(self.s[0])
         self.count = len(self.s)
@@ -58,16 +60,20 @@ class Road:
         self.right = self._blend([p.right_m or (p.width_m or width_m) / 2 for p in points], 1.5)
         self.height = self._blend([point.height_m for point in points], 5)
         self.grade = rate(self.height, closed) / self.step
-        self.cross_slope = self._blend([-math.tan(math.radians(point.bank_deg)) for point in points], 3)
+        self.cross_slope = self._blend([-tan(radians(point.bank_deg)) for point in points], 3)
         """The rise for each metre to the left."""
         kinds = [surfaces()[surface := point.surface or surface].index for point in points]
         self.surface = np.array(kinds)[np.maximum(np.searchsorted(self._knots, self.s, "right") - 1, 0)]
+        self._line: Floats | None = None
         self._list_columns()
 
     def _list_columns(self) -> None:
         # Plain floats are several times quicker than numpy's in the tick.
-        columns = (self.x, self.y, self.tangent_x, self.tangent_y, self.curvature)
-        self._xs, self._ys, self._txs, self._tys, self._bends = (column.tolist() for column in columns)
+        self._xs: list[float] = self.x.tolist()
+        self._ys: list[float] = self.y.tolist()
+        self._txs: list[float] = self.tangent_x.tolist()
+        self._tys: list[float] = self.tangent_y.tolist()
+        self._bends: list[float] = self.curvature.tolist()
         self.lefts: list[float] = self.left.tolist()
         self.rights: list[float] = self.right.tolist()
 
@@ -75,7 +81,7 @@ class Road:
         """The same samples in the other order. A loop keeps its first."""
         order = -np.arange(self.count) if self.closed else np.arange(self.count)[::-1]
         road = copy(self)
-        vars(road).pop("line", None)
+        road._line = None
         road.x, road.y, road.height = self.x[order], self.y[order], self.height[order]
         road.left, road.right, road.surface = self.right[order], self.left[order], self.surface[order]
         road.tangent_x, road.tangent_y = -self.tangent_x[order], -self.tangent_y[order]
@@ -92,10 +98,12 @@ class Road:
         period = self.length if self.closed else None
         return smooth(np.interp(self.s, knots, known, period=period), reach, self.closed)
 
-    @cached_property
+    @property
     def line(self) -> Floats:
         """The offset of the racing line at each sample."""
-        return racing_line(self.x, self.y, self.heading, self.left, self.right, self.closed)
+        if self._line is None:
+            self._line = racing_line(self.x, self.y, self.heading, self.left, self.right, self.closed)
+        return self._line
 
     def wrap(self, index: int) -> int:
         """`index`, carried round a loop or held at the ends of an open road."""
@@ -106,11 +114,15 @@ class Road:
         index = round((s - self.first_s) / self.step)
         return index if 0 <= index < self.count else self.wrap(index)
 
-    def read(self, values: Sequence[float], s: float) -> float:
+    def read(self, values: list[float], s: float) -> float:
         """A value that is kept for each sample, read between samples at `s`."""
-        whole, share = divmod((s - self.first_s) / self.step, 1.0)
-        before = values[self.wrap(int(whole))]
-        return before + share * (values[self.wrap(int(whole) + 1)] - before)
+        steps = (s - self.first_s) / self.step
+        index = floor(steps)
+        if 0 <= index < self.count - 1:
+            before, after = values[index], values[index + 1]
+        else:
+            before, after = values[self.wrap(index)], values[self.wrap(index + 1)]
+        return before + (steps - index) * (after - before)
 
     def gap(self, start: float, end: float) -> float:
         """How far `end` is ahead of `start`, the short way round a loop."""
@@ -121,10 +133,10 @@ class Road:
         """x, y and heading at a position on the road."""
         i = self.index_at(s)
         along = self.gap(self.first_s + i * self.step, s)
-        heading = math.atan2(self._tys[i], self._txs[i]) + 0.5 * along * self._bends[i]
-        x, y = self._xs[i] + along * math.cos(heading), self._ys[i] + along * math.sin(heading)
+        heading = atan2(self._tys[i], self._txs[i]) + 0.5 * along * self._bends[i]
+        x, y = self._xs[i] + along * cos(heading), self._ys[i] + along * sin(heading)
         heading += 0.5 * along * self._bends[i]
-        return x - offset * math.sin(heading), y + offset * math.cos(heading), heading
+        return x - offset * sin(heading), y + offset * cos(heading), heading
 
     def resolve(self, index: int, x: float, y: float) -> tuple[float, float]:
         """A vector's parts along the road and to the left of it, at a sample."""
@@ -165,14 +177,14 @@ class Road:
 def rough_length(points: Sequence[RoutePoint], closed: bool) -> float:
     """The length of straight lines through `points`."""
     positions = [(point.x, point.y) for point in points]
-    return sum(map(math.dist, positions, positions[1:] + positions[:closed]))
+    return sum(map(dist, positions, positions[1:] + positions[:closed]))
 
 
 def _distinct(points: Sequence[RoutePoint], closed: bool) -> list[RoutePoint]:
     """`points` without repeats, once they are known to make a road."""
     kept = [points[0]]
     for point in points[1:]:
-        if math.hypot(point.x - kept[-1].x, point.y - kept[-1].y) > SAME_POINT_M:
+        if hypot(point.x - kept[-1].x, point.y - kept[-1].y) > SAME_POINT_M:
             kept.append(point)
     while closed and len(kept) > 1 and rough_length([kept[0], kept[-1]], False) <= SAME_POINT_M:
         kept.pop()

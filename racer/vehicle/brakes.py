@@ -1,13 +1,14 @@
 """The foot brake and the handbrake, and the override that cuts power so that full brake stops any vehicle."""
 
-from collections.abc import Sequence
+from typing import Final
 
-from racer.api import DiffCommand, Signals, clamp
+from racer.api import DiffCommand, Signals
+from racer.track.scalar_math import clamp
 from racer.vehicle.car_schema_and_defaults import BodySpec
 from racer.vehicle.controller_chain import ControllerChain
 from racer.vehicle.wheel import Wheel
 
-OVERRIDE_FROM = 0.75
+OVERRIDE_FROM: Final = 0.75
 """The brake pedal's travel from which power fades. Lighter left-foot braking is left alone."""
 
 
@@ -23,13 +24,16 @@ class Brakes:
         self,
         wheels: tuple[Wheel, Wheel, Wheel, Wheel],
         signals: Signals,
-        diffs: tuple[DiffCommand, DiffCommand, DiffCommand],
+        center: DiffCommand,
+        front: DiffCommand,
+        rear: DiffCommand,
         dt: float,
     ) -> None:
         """Set each wheel's brake from the driver, and from the centre, front and rear differentials."""
-        (fl, fr, rl, rr), (center, front, rear) = wheels, diffs
-        front_nm = signals.brake * self._front_nm + 0.5 * center.brake_first_nm
-        rear_nm = signals.brake * self._rear_nm + 0.5 * center.brake_second_nm
+        fl, fr, rl, rr = wheels
+        pedal = signals.brake
+        front_nm = pedal * self._front_nm + 0.5 * center.brake_first_nm
+        rear_nm = pedal * self._rear_nm + 0.5 * center.brake_second_nm
         rear_nm += signals.handbrake * self._handbrake_nm
         fl.brake_limit = (front_nm + front.brake_first_nm) * dt
         fr.brake_limit = (front_nm + front.brake_second_nm) * dt
@@ -37,7 +41,7 @@ class Brakes:
         rr.brake_limit = (rear_nm + rear.brake_second_nm) * dt
 
     def adjust(
-        self, wheels: Sequence[Wheel], signals: Signals, controllers: ControllerChain, dt: float
+        self, wheels: tuple[Wheel, ...], signals: Signals, controllers: ControllerChain, dt: float
     ) -> None:
         """After `apply`, add and release what the controllers ask. The handbrake has its own cable."""
         for index, wheel in enumerate(wheels):

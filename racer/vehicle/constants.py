@@ -1,7 +1,9 @@
 """The tick rate and the physical constants of the simulation."""
 
-TICK_HZ = 120
-DT = 1.0 / TICK_HZ
-GRAVITY = 9.81
-TOP_SPEED = 125.0
+from typing import Final
+
+TICK_HZ: Final = 120
+DT: Final = 1.0 / TICK_HZ
+GRAVITY: Final = 9.81
+TOP_SPEED: Final = 125.0
 """m/s. Beyond this, a body could cross a barrier within a tick."""

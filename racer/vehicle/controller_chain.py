@@ -1,19 +1,21 @@
 """Runs a car's controllers in order, and sums what they ask of the brakes, power and rear steering."""
 
-from collections.abc import Sequence
+from typing import Final
 
-from racer.api import ControllerCommand, Signals, clamp
+from racer.api import ControllerCommand, Signals
 from racer.api.ranges import REAR_STEER
+from racer.track.scalar_math import clamp
 from racer.vehicle.parts.part_runner import PartHost
 
-_CONTROLS = ("throttle", "brake", "steer", "handbrake", "clutch")
+MAX_REAR_STEER: Final = REAR_STEER["range"].high
+_CONTROLS: Final = ("throttle", "brake", "steer", "handbrake", "clutch")
 
 
 class ControllerChain:
     """The controllers of one car, and their joint command for this tick."""
 
     def __init__(self) -> None:
-        self.hosts: Sequence[PartHost] = ()
+        self.hosts: list[PartHost] = []
         self.clear()
 
     def clear(self) -> None:
@@ -32,7 +34,7 @@ class ControllerChain:
             command: ControllerCommand = host.run(signals, dt)
             for name in _CONTROLS:
                 if (value := getattr(command, name)) is not None:
-                    setattr(signals, name, float(value))
+                    setattr(signals, name, value)
             if command.shift is not None:
                 signals.shift, signals.manual = command.shift, True
             if command.brake_nm:
@@ -42,7 +44,7 @@ class ControllerChain:
                 self.brake_kept = [kept * (1.0 - release) for kept, release in pairs]
             self.power *= 1.0 - command.torque_cut
             self.rear_steer += command.rear_steer
-        self.rear_steer = clamp(self.rear_steer, *REAR_STEER["range"][:2])
+        self.rear_steer = clamp(self.rear_steer, -MAX_REAR_STEER, MAX_REAR_STEER)
         if held:
             signals.brake = signals.clutch = 1.0
         if stalled:

@@ -21,15 +21,18 @@ moves (Gauss-Seidel). A tyre enters as a larger inertia and a shifted starting s
 So does a motor's torque: see motors_and_battery.py.
 """
 
-from racer.api import DiffCommand, clamp
+from typing import Final
+
+from racer.api import DiffCommand
+from racer.track.scalar_math import clamp
 from racer.vehicle.state_saving import Stateful
 from racer.vehicle.wheel import Wheel
 
-TOLERANCE = 0.001
+TOLERANCE: Final = 0.001
 """rad/s of slip that the last pass may still have corrected."""
-MAX_PASSES = 20
-_PASSES = tuple(range(MAX_PASSES))
-HOLDING_SLIP = 0.05
+MAX_PASSES: Final = 20
+_PASSES: Final = tuple(range(MAX_PASSES))
+HOLDING_SLIP: Final = 0.05
 """rad/s under which a clutch counts as holding."""
 
 

@@ -2,24 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from math import atan, cos, exp, hypot, radians, sin
+from typing import Any, Final
 
-from racer.api import ChassisCommand, Controls, Force, Handling, Ray, clamp
+from racer.api import ChassisCommand, Controls, Force, Handling, Ray
 from racer.files.faults import Fault
+from racer.track.scalar_math import clamp
 from racer.track.surfaces import Surface, surfaces
 from racer.track.terrain.ground import GroundQuery
 from racer.vehicle.brakes import power_allowed
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import GRAVITY, TOP_SPEED
-from racer.vehicle.hover_rays import RayCaster
+from racer.vehicle.hover_rays import RayCaster, plain_vector
 from racer.vehicle.vehicle import TractionLoss, Vehicle
 
-SET_DOWN_M = 0.6
+SET_DOWN_M: Final = 0.6
 """The height that it is placed at."""
-KEEL_M = 0.15
+KEEL_M: Final = 0.15
 """How far the hull's underside is below its centre of mass."""
-MAX_TILT = radians(80)
-MAX_TILT_RATE = 20.0
-SCRAPE_RATE = 8.0
+MAX_TILT: Final = radians(80)
+MAX_TILT_RATE: Final = 20.0
+SCRAPE_RATE: Final = 8.0
 """1/s at which a hull that touches the ground is laid flat on it."""
 
 
@@ -32,7 +34,7 @@ class HoverVehicle(Vehicle):
         self, spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None], seed: str = ""
     ) -> None:
         super().__init__(spec, ground, report, seed)
-        self._caster = RayCaster(ground, self.body)
+        self._caster = RayCaster(ground)
         self._hull = self.signals.hull
         self._hull._cast = self._caster.cast
         self._stabilizer_nm = self._lift_n = 0.0
@@ -42,7 +44,7 @@ class HoverVehicle(Vehicle):
         body = spec.body
         self._pitch_inertia = body.mass_kg * body.length_m**2 / 12
         self._roll_inertia = body.mass_kg * body.width_m**2 / 8
-        chassis = self.hosts["chassis"]
+        self._chassis = chassis = self.hosts["chassis"]
         self._handling: list[Handling] = [chassis.handling(surface.peak) for surface in surfaces().values()]
 
     def place(self, x: float, y: float, heading: float, speed: float = 0.0, rescue: bool = False) -> None:
@@ -54,31 +56,28 @@ class HoverVehicle(Vehicle):
     def step(self, controls: Controls, dt: float) -> None:
         signals, hull = self._read_inputs(controls), self._hull
         hull.x, hull.y, hull.z, hull.heading = self.x, self.y, self.z, self.heading
-        hull.pitch, hull.roll, hull.pitch_rate, hull.roll_rate = (
-            self.pitch,
-            self.roll,
-            self.pitch_rate,
-            self.roll_rate,
-        )
+        hull.pitch, hull.roll = self.pitch, self.roll
+        hull.pitch_rate, hull.roll_rate = self.pitch_rate, self.roll_rate
         hull.side_speed, hull.climb = self.side_speed, self.climb
         signals.throttle *= power_allowed(signals.brake)
-        self._caster.begin(self.x, self.y)
-        command: ChassisCommand = self.hosts["chassis"].run(signals, dt)
-        self.airborne = bool(command.airborne)
+        self._caster.begin(self.space, self.x, self.y)
+        command: ChassisCommand = self._chassis.run(signals, dt)
+        self.airborne = command.airborne
 
         fx = fy = fz = about_x = about_y = about_z = 0.0
-        for (x, y, z), (px, py, pz) in command.forces:
+        forces: Any = command.forces
+        for at, force in forces:
+            (x, y, z), (px, py, pz) = plain_vector(at), plain_vector(force)
             fx, fy, fz = fx + px, fy + py, fz + pz
             about_x, about_y, about_z = (
                 about_x + y * pz - z * py,
                 about_y + z * px - x * pz,
                 about_z + x * py - y * px,
             )
-        hull.heading, hull.pitch, hull.roll = self.heading, self.pitch, self.roll
         east, north, self._lift_n = hull.to_world((fx, fy, fz))
         # A left-pointing axis turns the nose down. Only a torque about the hull's own up turns its heading.
         pitching = command.pitch_nm - about_y * cos(self.roll) + about_z * sin(self.roll)
-        c, s, mass = self.cos, self.sin, self.spec.body.mass_kg
+        c, s, mass = self.cos, self.sin, self.body.mass
         along = command.thrust_n - command.drag_n
         east, north = east + along * c - command.side_n * s, north + along * s + command.side_n * c
 
@@ -90,20 +89,20 @@ class HoverVehicle(Vehicle):
         if self._surface.drag and not self.airborne:
             damping = self._verge_damping(self._surface.drag)
             east, north = east - damping * self.vx, north - damping * self.vy
-        self.body.force, self.body.torque = (east, north), command.yaw_nm - command.yaw_drag_nm + about_z
+        self.body.force_x, self.body.force_y = east, north
+        self.body.torque = command.yaw_nm - command.yaw_drag_nm + about_z
         self.accel_x, self.accel_y = (east * c + north * s) / mass, (north * c - east * s) / mass
 
     def _tip(self, command: ChassisCommand, pitching: float, rolling: float, dt: float) -> None:
-        if command.attitude is None:
+        attitude: Any = command.attitude
+        if attitude is None:
             self._stabilizer_nm = command.stabilizer_nm
             pitch_rate = self.pitch_rate + pitching / self._pitch_inertia * dt
             roll_rate = self.roll_rate + rolling / self._roll_inertia * dt
         else:
             rate = (1 - exp(-command.attitude_rate * dt)) / dt
-            pitch_rate, roll_rate = (
-                rate * (command.attitude[0] - self.pitch),
-                rate * (command.attitude[1] - self.roll),
-            )
+            pitch_rate = rate * (float(attitude[0]) - self.pitch)
+            roll_rate = rate * (float(attitude[1]) - self.roll)
             # The pull of a spring that would close the same gap at the same rate.
             self._stabilizer_nm = rate * hypot(
                 self._pitch_inertia * pitch_rate, self._roll_inertia * roll_rate
@@ -123,9 +122,8 @@ class HoverVehicle(Vehicle):
         self.climb += sinking
         pitch, roll = self.tilt_over_ground
         self.pitch, self.roll = self.pitch - pitch * SCRAPE_RATE * dt, self.roll - roll * SCRAPE_RATE * dt
-        self.pitch_rate, self.roll_rate = (
-            rate * (1 - SCRAPE_RATE * dt) for rate in (self.pitch_rate, self.roll_rate)
-        )
+        self.pitch_rate *= 1 - SCRAPE_RATE * dt
+        self.roll_rate *= 1 - SCRAPE_RATE * dt
         return -east * sinking / dt, -north * sinking / dt
 
     @property
@@ -151,7 +149,7 @@ class HoverVehicle(Vehicle):
 
     @property
     def _command(self) -> ChassisCommand:
-        return self.hosts["chassis"].command or ChassisCommand()
+        return self._chassis.command or ChassisCommand()
 
     @property
     def _surface_id(self) -> str:
@@ -162,7 +160,8 @@ class HoverVehicle(Vehicle):
         self._surface = surfaces()[name]
 
     def _rays_and_forces(self) -> tuple[Sequence[Ray], Sequence[Force]]:
-        return self._caster.record(), [Force(*force) for force in self._command.forces]
+        forces: Any = self._command.forces
+        return self._caster.record(), [Force(plain_vector(at), plain_vector(force)) for at, force in forces]
 
     def labels(self) -> dict[str, str]:
         return super().labels() | {"chassis.surface": self._surface.id}

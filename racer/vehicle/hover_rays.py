@@ -1,6 +1,7 @@
 """Casts a hover craft's rays at the ground and at barriers, and keeps a record of them."""
 
-from math import hypot, isfinite
+from math import hypot, isinf, isnan
+from typing import Any, Final
 
 import pymunk
 
@@ -9,11 +10,17 @@ from racer.track.barriers import BARRIER_CATEGORY, BARRIER_HEIGHT_M
 from racer.track.terrain.ground import GroundQuery
 from racer.vehicle.state_saving import Stateful
 
-MAX_RAYS = 64
-MAX_RAY_M = 50.0
+MAX_RAYS: Final = 64
+MAX_RAY_M: Final = 50.0
 """Also the furthest that a ray may start from the hull."""
-_LOOK_OUT_M = 30.0
-_BARRIERS = pymunk.ShapeFilter(mask=BARRIER_CATEGORY)
+_LOOK_OUT_M: Final = 30.0
+_new: Final = object.__new__
+_BARRIERS: Final = pymunk.ShapeFilter(mask=BARRIER_CATEGORY)
+
+
+def plain_vector(vector: Any) -> Vector:
+    """Three numbers from a plugin, as Python's own floats."""
+    return float(vector[0]), float(vector[1]), float(vector[2])
 
 
 class RayCaster(Stateful):
@@ -21,31 +28,36 @@ class RayCaster(Stateful):
 
     STATE = ("_casts", "_clear_x", "_clear_y", "_clear_m")
 
-    def __init__(self, ground: GroundQuery, body: pymunk.Body) -> None:
-        self._at, self._body = ground.at, body
+    def __init__(self, ground: GroundQuery) -> None:
+        self._ground = ground
+        self._space: pymunk.Space | None = None
         self._casts: list[tuple[Vector, Vector, Vector, float, RayHit | None]] = []
         self._clear_x = self._clear_y = self._clear_m = 0.0
 
-    def begin(self, x: float, y: float) -> None:
+    def begin(self, space: pymunk.Space | None, x: float, y: float) -> None:
         """Forget the last tick's rays, and keep a circle that is known to hold no barrier."""
-        self._casts = []
-        space = self._body.space
+        self._casts, self._space = [], space
         if space is not None and hypot(x - self._clear_x, y - self._clear_y) > 0.3 * self._clear_m - 0.3:
             nearest = space.point_query_nearest((x, y), _LOOK_OUT_M, _BARRIERS)
             self._clear_x, self._clear_y, self._clear_m = x, y, nearest.distance if nearest else _LOOK_OUT_M
 
-    def cast(self, at: Vector, start: Vector, direction: Vector, length: float) -> RayHit | None:
+    def cast(self, at: Any, start: Any, direction: Any, length: Any) -> RayHit | None:
+        """Cast a ray for `Hull.ray`. A plugin may give any sequences, of any kind of number."""
+        return self._cast(plain_vector(at), plain_vector(start), plain_vector(direction), float(length))
+
+    def _cast(self, at: Vector, start: Vector, direction: Vector, length: float) -> RayHit | None:
         """The ground's tangent plane gives a first guess, and the plane there gives the hit."""
         (x, y, z), (dx, dy, dz) = start, direction
-        if not (0 < length <= MAX_RAY_M and hypot(*at) <= MAX_RAY_M and 0.9 < hypot(dx, dy, dz) < 1.1):
+        in_reach = at[0] * at[0] + at[1] * at[1] + at[2] * at[2] <= MAX_RAY_M * MAX_RAY_M
+        if not (0.0 < length <= MAX_RAY_M and in_reach and 0.81 < dx * dx + dy * dy + dz * dz < 1.21):
             raise ValueError(
                 f"a ray needs a unit direction, and a length and an origin within {MAX_RAY_M:g} m"
             )
-        if len(self._casts) >= MAX_RAYS or not isfinite(x + y):
+        if len(self._casts) >= MAX_RAYS or isnan(x + y) or isinf(x + y):
             raise ValueError(f"a chassis may cast up to {MAX_RAYS} rays in a tick")
         t = 0.0
         for _ in range(2 if dx or dy else 1):
-            height, east, north, surface = self._at(x + t * dx, y + t * dy)
+            height, east, north, surface = self._ground.at(x + t * dx, y + t * dy)
             gap, closing = z + t * dz - height, east * dx + north * dy - dz
             if t == 0.0 and gap <= 0.0:
                 break
@@ -57,18 +69,23 @@ class RayCaster(Stateful):
             t = on_barrier
         hit = None
         if t <= length:
-            point = (x + t * dx, y + t * dy, z + t * dz if t else max(z, height))
-            barrier = on_barrier is not None
-            hit = RayHit(distance=t, point=point, surface=surface.id, grip=surface.peak, barrier=barrier)
+            # A call with keywords would be half the cost of a ray.
+            hit = _new(RayHit)
+            hit.distance, hit.point = t, (x + t * dx, y + t * dy, z + t * dz if t else max(z, height))
+            hit.surface, hit.grip, hit.barrier = surface.id, surface.peak, on_barrier is not None
         self._casts.append((at, start, direction, length, hit))
         return hit
+
+    def _is_clear(self, x: float, y: float) -> bool:
+        east, north, radius = x - self._clear_x, y - self._clear_y, self._clear_m
+        return radius > 0.0 and east * east + north * north < radius * radius
 
     def _barrier(self, start: Vector, direction: Vector, end: float, ground: float) -> float | None:
         """How far along the ray it first lies within a barrier, if it does before `end`."""
         (x, y, z), (dx, dy, dz) = start, direction
         far = (x + end * dx, y + end * dy)
-        cx, cy, space = self._clear_x, self._clear_y, self._body.space
-        if space is None or max(hypot(x - cx, y - cy), hypot(far[0] - cx, far[1] - cy)) < self._clear_m:
+        space = self._space
+        if space is None or (self._is_clear(x, y) and self._is_clear(far[0], far[1])):
             return None
         above = z - ground - BARRIER_HEIGHT_M
         if above > 0 and above > -dz * end:

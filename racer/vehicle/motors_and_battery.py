@@ -7,16 +7,17 @@ Over a tick its work is T times the mean of the shaft's speeds before and after,
 that the impulse gave the wheels. The battery pays work / efficiency, or is paid work * efficiency.
 """
 
-from collections.abc import Sequence
+from typing import Final
 
-from racer.api import WHEELS, MotorCommand, Signals, clamp
+from racer.api import WHEELS, MotorCommand, Signals
+from racer.track.scalar_math import clamp
 from racer.vehicle.car_schema_and_defaults import BodySpec
 from racer.vehicle.driveline_solver import Driveline
 from racer.vehicle.parts.part_runner import PartHost
 from racer.vehicle.state_saving import Stateful
 
-KJ_IN_KWH = 3600.0
-FULL_BATTERY_W = 5000.0
+KJ_IN_KWH: Final = 3600.0
+FULL_BATTERY_W: Final = 5000.0
 """The charging that a full battery turns into heat, so that a car can still stop rolling back down a hill."""
 
 _Shares = tuple[float, float, float, float]
@@ -37,13 +38,13 @@ class ElectricDrive(Stateful):
 
     def __init__(self, driveline: Driveline) -> None:
         self._line = driveline
-        self.hosts: Sequence[PartHost] = ()
+        self.hosts: list[PartHost] = []
         self.energy_kj = self.battery_w = 0.0
         self.torques: dict[str, float] = {}
         self.speeds: dict[str, float] = {}
         """Of each motor's shaft, by its position. After `commit` it is the mean over the tick."""
 
-    def apply_spec(self, body: BodySpec, hosts: Sequence[PartHost]) -> None:
+    def apply_spec(self, body: BodySpec, hosts: list[PartHost]) -> None:
         """Take the battery's figures, and the motors that are fitted."""
         self.hosts = hosts
         self._capacity_kj, self._limit_w = body.battery_kwh * KJ_IN_KWH, 1000.0 * body.battery_kw
@@ -73,9 +74,11 @@ class ElectricDrive(Stateful):
         (a, b, c, d), (fl, fr, rl, rr) = self._shares(position), self._line.wheels
         return a * fl.spin + b * fr.spin + c * rl.spin + d * rr.spin
 
-    def run(self, signals: Signals, dt: float, power: float, brake_kept: Sequence[float]) -> None:
+    def run(self, signals: Signals, dt: float, power: float, brake_kept: list[float]) -> None:
         """Put each motor's torque on the wheels. `power` scales driving, and `brake_kept` scales charging."""
-        torques, speeds, drawn_w, returned_w = {}, {}, 0.0, 0.0
+        torques: dict[str, float] = {}
+        speeds: dict[str, float] = {}
+        drawn_w = returned_w = 0.0
         for host in self.hosts:
             position = host.position
             signals.shaft_speed = speeds[position] = speed = self._shaft_speed(position)
@@ -123,7 +126,7 @@ class ElectricDrive(Stateful):
 
     def total_wheel_nm(self) -> float:
         """Nm from all the motors, at the four wheels together."""
-        return sum(torque * sum(self._shares(position)) for position, torque in self.torques.items())
+        return sum([torque * sum(self._shares(position)) for position, torque in self.torques.items()])
 
     def add_channels(self, channels: dict[str, float]) -> None:
         """Add the battery's channels, and each motor's."""

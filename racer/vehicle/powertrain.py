@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 from math import tau
+from typing import Final
 
-from racer.api import DiffCommand, EngineCommand, GearCommand, Signals, clamp
+from racer.api import DiffCommand, EngineCommand, GearCommand, Signals
+from racer.track.scalar_math import clamp
 from racer.vehicle.brakes import OVERRIDE_FROM, Brakes, power_allowed
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT
@@ -14,17 +16,17 @@ from racer.vehicle.motors_and_battery import ElectricDrive
 from racer.vehicle.parts.fitted_parts import FittedParts
 from racer.vehicle.state_saving import Stateful
 
-RPM = 60.0 / tau
+RPM: Final = 60.0 / tau
 """rpm in one rad/s."""
-LIMITER_BAND = 0.02
+LIMITER_BAND: Final = 0.02
 """The share of the rev range over which the limiter fades demand out."""
-MAX_REVS = 2.0
+MAX_REVS: Final = 2.0
 """Times the rev limit. Wheels can drag an engine far past it, and no part's formula is asked to follow."""
-BITE_S = 0.25
+BITE_S: Final = 0.25
 """How long the engine clutch takes to close again after a differential has opened it."""
-GEAR_CHOICE_S = 3.0
+GEAR_CHOICE_S: Final = 3.0
 """How long a gearbox is run before a rolling start. One that begins in first needs time to change up."""
-IDLE_BAND = 0.25
+IDLE_BAND: Final = 0.25
 """The share of idle speed over which the governor opens fully."""
 
 
@@ -62,11 +64,12 @@ class Powertrain(Stateful):
         self.gear, line.ratio, self.engagement = gears.gear, gears.ratio, gears.engagement
         line.engine_speed = given.rpm / RPM
 
-    def apply_spec(self, spec: CarSpec) -> None:
-        """Take the values of a spec."""
+    def apply_spec(self, spec: CarSpec, signals: Signals) -> None:
+        """Take the values of a spec, and set the signals that follow from it alone."""
         body = spec.body
         # A schema's fields are slow to read, so the tick has its own.
         self._idle_rpm, self.max_rpm = body.idle_rpm, spec.rev_limit_rpm
+        signals.max_rpm, signals.charge = self.max_rpm, 0.0
         self._clutch_nm = body.clutch_nm
         self._driveline.engine_inertia, self._driveline.final_drive = (
             body.engine_inertia_kg_m2,
@@ -85,10 +88,10 @@ class Powertrain(Stateful):
         speed = self._driveline.engine_speed
         self._rpm = rpm = speed * RPM if speed > 0.0 else 0.0
         signals.rpm = rpm if rpm < MAX_REVS * self.max_rpm else MAX_REVS * self.max_rpm
-        signals.max_rpm = self.max_rpm
         signals.gear = self.gear
         signals.demand = self.demand
-        signals.charge = self.motors.charge if self.motors.hosts else 0.0
+        if self.motors.hosts:
+            signals.charge = self.motors.charge
 
     def run_parts(self, signals: Signals, dt: float, restrained: bool) -> None:
         """Run every part after the controllers. Afterwards the driveline is ready to solve with `engine_nm`.
@@ -113,7 +116,7 @@ class Powertrain(Stateful):
         line.split = center.split if self._fixed_split is None else self._fixed_split
         if center.disconnect:
             line.split, line.center.limit = 1.0, 0.0
-        self._brakes.apply(line.wheels, signals, (center, front, rear), dt)
+        self._brakes.apply(line.wheels, signals, center, front, rear, dt)
         if controllers.hosts:
             self._brakes.adjust(line.wheels, signals, controllers, dt)
 
@@ -158,7 +161,7 @@ class Powertrain(Stateful):
             holds_idle = -closed / (full - closed) if full > closed else 0.0
             least = holds_idle + (idle - rpm) / max(IDLE_BAND * idle, tick_rpm)
             most = (top - rpm) / max(LIMITER_BAND * top, tick_rpm)
-            demand = max(0.0, min(1.0, most, max(demand, least)))
+            demand = clamp(min(most, max(demand, least)))
         torque = closed + demand * (full - closed)
         if (rpm >= top and torque > 0.0) or (rpm <= 0.0 and torque < 0.0):
             torque = 0.0

@@ -2,15 +2,18 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, Final, TypeAlias
+
+from mypy_extensions import mypyc_attr
 
 State: TypeAlias = dict[str, Any]
 """A snapshot. It shares nothing that can change with the objects that it came from."""
 
-_SCALARS = frozenset((float, int, bool, str, type(None)))
-CHILDREN = "children"
+_SCALARS: Final = frozenset((float, int, bool, str, type(None)))
+CHILDREN: Final = "children"
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Stateful:
     """The base of every object whose values change as a race runs.
 

@@ -1,6 +1,6 @@
 """A kind of tyre that a car can be fitted with: a shipped one, or a plugin's changes to one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,7 +9,8 @@ from pydantic import AfterValidator, Field, model_validator
 
 from racer.files.schema import Schema, Text
 from racer.track.surfaces import SurfaceName, one_of, surfaces
-from racer.vehicle.tyre_slip_curve import SHIPPED_TYRES, Grip, grips, tyre_description, tyre_kinds
+from racer.vehicle.shipped_tyres import SHIPPED_TYRES, grips, tyre_description, tyre_kinds
+from racer.vehicle.tyre_slip_curve import Grip
 
 
 class SurfaceGrip(Schema):
@@ -32,7 +33,8 @@ class SurfaceGrip(Schema):
         peak = self.peak * grip if self.peak else base.peak
         peak_slip = self.peak_slip * grip / stiffness if self.peak_slip else base.peak_slip
         slip_along = self.peak_slip_along * grip / stiffness if self.peak_slip_along else base.peak_slip_along
-        return base._replace(
+        return replace(
+            base,
             peak=peak,
             slide=peak * (self.slide or base.slide / base.peak),
             peak_slip=peak_slip,
@@ -84,7 +86,7 @@ class TyreKind:
             found[index] = values.over(found[index], grip, stiffness)
         if table.load_sensitivity is None:
             return found
-        return [each._replace(load_sensitivity=table.load_sensitivity) for each in found]
+        return [replace(each, load_sensitivity=table.load_sensitivity) for each in found]
 
 
 @cache

@@ -5,26 +5,19 @@ wheel and a part across it. There are two models. In a round tyre they are alike
 grip. A directional tyre has a peak of its own each way, and loses friction as its load grows.
 """
 
-from functools import cache
-from math import hypot
-from pathlib import Path
-from typing import NamedTuple
+from dataclasses import dataclass
+from math import hypot, pow
+from typing import Final
 
-from racer.files.schema import Schema
-from racer.files.toml_document import TomlDocument
-from racer.track.surfaces import SurfaceName, surfaces
-
-SHIPPED_TYRES = Path(__file__).with_name("tyre_grip_by_surface.toml")
-AUTO = "auto"
-"""In place of a kind: the one that suits the level's main surface."""
-FALL_OFF = 0.25
+FALL_OFF: Final = 0.25
 """How soon friction falls from peak to sliding: half way at three times the peak's slip."""
-ALIGN_RATE = 0.25
+ALIGN_RATE: Final = 0.25
 """How soon a directional tyre's force turns to oppose the sliding: half way at three times the peak."""
-MIN_LOAD_FACTOR = 0.6
+MIN_LOAD_FACTOR: Final = 0.6
 
 
-class Grip(NamedTuple):
+@dataclass(frozen=True)
+class Grip:
     """One tyre on one surface. The first three values are across the wheel."""
 
     peak: float
@@ -40,73 +33,11 @@ class Grip(NamedTuple):
 
     def slip_for(self, share: float) -> float:
         """The slip across the wheel that gives `share` of the peak friction."""
-        return float(self.peak_slip * (1.0 - (1.0 - share) ** (1.0 / self.sharpness)))
+        return self.peak_slip * (1.0 - pow(1.0 - share, 1.0 / self.sharpness))
 
     def share_at(self, slip: float) -> float:
         """The share of the peak friction that a slip across the wheel gives, or 1 past the peak."""
-        return float(1.0 - max(0.0, 1.0 - slip / self.peak_slip) ** self.sharpness)
-
-
-class _SurfaceCurve(Schema):
-    peak_slip: float
-    peak_slip_along: float
-    sharpness: float
-    along: float
-    slide: float
-
-
-class _DirectionalKind(Schema):
-    load_sensitivity: float
-    suits: list[SurfaceName]
-    peak: dict[SurfaceName, float]
-
-
-class _TyresFile(Schema):
-    descriptions: dict[str, str]
-    round: dict[str, dict[SurfaceName, list[float]]]
-    curves: dict[SurfaceName, _SurfaceCurve]
-    directional: dict[str, _DirectionalKind]
-
-
-@cache
-def _tyres() -> _TyresFile:
-    return TomlDocument.read(SHIPPED_TYRES).parse(_TyresFile)
-
-
-def tyre_kinds() -> list[str]:
-    """The name of every shipped kind of tyre."""
-    return [*_tyres().directional, *_tyres().round]
-
-
-def tyre_description(kind: str) -> str:
-    """A sentence about a shipped kind."""
-    return _tyres().descriptions[kind]
-
-
-def kind_for(surface: str) -> str:
-    """The shipped kind that suits a surface. Where there is no surface, as in a menu, it is the first."""
-    kinds = _tyres().directional
-    return next((name for name, kind in kinds.items() if surface in kind.suits), next(iter(kinds)))
-
-
-def grips(kind: str, grip: float = 1.0, stiffness: float = 1.0) -> list[Grip]:
-    """A shipped kind's grip by `Surface.index`, scaled as for `TyreKind.grips`."""
-    tyres, table = _tyres(), []
-    for surface in surfaces().values():
-        if directional := tyres.directional.get(kind):
-            curve, peak = tyres.curves[surface.id], directional.peak[surface.id] * grip
-            slips = curve.peak_slip * grip / stiffness, curve.peak_slip_along * grip / stiffness
-            across = peak, peak * curve.slide, slips[0]
-            table.append(
-                Grip(
-                    *across, peak * curve.along, slips[1], curve.sharpness, directional.load_sensitivity, True
-                )
-            )
-        else:
-            peak, slide = tyres.round[kind].get(surface.id, (surface.peak, surface.slide))
-            peak_slip = surface.peak_slip * grip / stiffness
-            table.append(Grip(peak * grip, slide * grip, peak_slip, peak * grip, peak_slip))
-    return table
+        return 1.0 - pow(max(0.0, 1.0 - slip / self.peak_slip), self.sharpness)
 
 
 def friction_per_slip(grip: Grip, slip: float) -> float:
@@ -115,12 +46,12 @@ def friction_per_slip(grip: Grip, slip: float) -> float:
     The force opposes the sliding. With t = slip / peak_slip, friction is peak * t * (2 - t) up to the peak,
     and then eases down to the sliding value.
     """
-    peak, peak_slip = grip[0], grip[2]
+    peak, peak_slip = grip.peak, grip.peak_slip
     t = slip / peak_slip
     if t < 1.0:
         return peak * (2.0 - t) / peak_slip
     t -= 1.0
-    return (grip[1] + (peak - grip[1]) / (1.0 + FALL_OFF * t * t)) / slip
+    return (grip.slide + (peak - grip.slide) / (1.0 + FALL_OFF * t * t)) / slip
 
 
 def friction_per_slips(grip: Grip, along: float, across: float) -> tuple[float, float]:
@@ -130,14 +61,15 @@ def friction_per_slips(grip: Grip, along: float, across: float) -> tuple[float, 
     friction is 1 - (1 - t)^sharpness of the peak, shared between the two as they make up t. Beyond, it eases
     down to the sliding value, and turns to oppose the true sliding. Otherwise a locked wheel would steer.
     """
-    peak, slide, peak_slip, peak_along, peak_slip_along, sharpness, _, _ = grip
+    peak, peak_slip = grip.peak, grip.peak_slip
+    peak_along, peak_slip_along = grip.peak_along, grip.peak_slip_along
     t = hypot(along / peak_slip_along, across / peak_slip)
     if t < 1.0:
-        gain = (1.0 - (1.0 - t) ** sharpness) / t if t > 1e-6 else sharpness
+        gain = (1.0 - pow(1.0 - t, grip.sharpness)) / t if t > 1e-6 else grip.sharpness
         return gain * peak_along / peak_slip_along, gain * peak / peak_slip
     past = (t - 1.0) * (t - 1.0)
     bias = 1.0 + (peak_slip / peak_slip_along - 1.0) / (1.0 + ALIGN_RATE * past)
-    friction = (slide + (peak - slide) / (1.0 + FALL_OFF * past)) / hypot(bias * along, across)
+    friction = (grip.slide + (peak - grip.slide) / (1.0 + FALL_OFF * past)) / hypot(bias * along, across)
     return friction * bias * peak_along / peak, friction
 
 

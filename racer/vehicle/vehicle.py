@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from math import atan2, cos, hypot, isnan, sin
-from typing import ClassVar, NamedTuple
+from math import atan2, cos, hypot, sin
+from typing import ClassVar, Final, NamedTuple
 
 import pymunk
 
-from racer.api import Controls, Force, Frame, Ray, Signals, clamp
+from racer.api import Controls, Force, Frame, Ray, Signals
 from racer.files.faults import Fault
+from racer.track.scalar_math import clamp
 from racer.track.surfaces import Surface
 from racer.track.terrain.ground import GroundQuery
 from racer.vehicle.car_spec import CarSpec
@@ -18,13 +18,13 @@ from racer.vehicle.parts.channel_view import LastTickChannels
 from racer.vehicle.parts.dials import dials, reading, turn_dial
 from racer.vehicle.parts.fitted_parts import FittedParts
 from racer.vehicle.parts.spare_instances import WhatIfParts
-from racer.vehicle.pymunk_body_state import set_motion
+from racer.vehicle.rigid_body import RigidBody
 from racer.vehicle.state_saving import State, Stateful
 
-TOP_YAW_RATE = 12.0
-VERGE_FREE_SPEED = 5.0
+TOP_YAW_RATE: Final = 12.0
+VERGE_FREE_SPEED: Final = 5.0
 """m/s that a verge's drag does not act on, so that a car can always drive back to the road."""
-SLIP_ANGLE_FLOOR = 2.0
+SLIP_ANGLE_FLOOR: Final = 2.0
 """m/s. The slip angle fades out below this speed, where the direction of travel means little."""
 
 
@@ -39,17 +39,11 @@ class TractionLoss(NamedTuple):
     """rad by which the rear tyres are past their best slip angle."""
 
 
-class _Body(pymunk.Body):
-    """A quicker body. pymunk passes every assignment through Python, only for the sake of type checkers."""
-
-    __setattr__ = object.__setattr__  # type: ignore[assignment]
-
-
 class Vehicle(Stateful, ABC):
     """The base of cars and hover craft.
 
-    pymunk moves the body in the plane. Height, pitch (nose up) and roll (left side up) are kept here.
-    Each tick: `step`, then the space's own step, then `sync`.
+    Its `body` moves in the plane. Height, pitch (nose up) and roll (left side up) are kept here.
+    Each tick: `step`, then the body's `integrate` and any collisions, then `sync`.
     """
 
     STATE: ClassVar[tuple[str, ...]] = (
@@ -82,6 +76,7 @@ class Vehicle(Stateful, ABC):
         "signals",
         "sin",
         "slip_angle",
+        "space",
         "spec",
         "speed",
         "stalled",
@@ -99,7 +94,9 @@ class Vehicle(Stateful, ABC):
     ) -> None:
         self.spec = spec
         self.ground = ground
-        self.body: pymunk.Body = _Body(spec.body.mass_kg, spec.body.yaw_inertia)
+        self.body = RigidBody(spec.body.mass_kg, spec.body.yaw_inertia)
+        self.space: pymunk.Space | None = None
+        """The barriers that it is among, if it is in a race."""
         self.controls = Controls()
         self._facts = spec.facts
         self._last_tick = LastTickChannels(self.channels)
@@ -139,7 +136,7 @@ class Vehicle(Stateful, ABC):
 
     def place(self, x: float, y: float, heading: float, speed: float = 0.0, rescue: bool = False) -> None:
         """Put it on the ground, rolling in gear at `speed`. Its parts are reset, or told of a `rescue`."""
-        set_motion(self.body, (x, y, heading, speed * cos(heading), speed * sin(heading), 0.0))
+        self.body.motion = x, y, heading, speed * cos(heading), speed * sin(heading), 0.0
         self.sync()
         self.z, east, north, _ = self.ground.at(x, y)
         self.pitch, self.roll = east * self.cos + north * self.sin, north * self.cos - east * self.sin
@@ -150,18 +147,18 @@ class Vehicle(Stateful, ABC):
             host.reset(rescue)
 
     def sync(self) -> None:
-        """Read the body after the space has stepped."""
+        """Read the body after it has moved."""
         body = self.body
-        self.x, self.y = body.position
-        vx, vy = body.velocity
-        yaw_rate = body.angular_velocity
+        vx, vy, yaw_rate, heading = body.vx, body.vy, body.spin, body.angle
         if vx * vx + vy * vy > TOP_SPEED * TOP_SPEED or abs(yaw_rate) > TOP_YAW_RATE:
             share = TOP_SPEED / max(TOP_SPEED, hypot(vx, vy))
-            body.velocity = vx, vy = vx * share, vy * share
-            body.angular_velocity = yaw_rate = clamp(yaw_rate, -TOP_YAW_RATE, TOP_YAW_RATE)
+            body.vx = vx = vx * share
+            body.vy = vy = vy * share
+            body.spin = yaw_rate = clamp(yaw_rate, -TOP_YAW_RATE, TOP_YAW_RATE)
+        self.x, self.y, self.heading = body.x, body.y, heading
         self.vx, self.vy, self.yaw_rate = vx, vy, yaw_rate
-        self.heading = heading = body.angle
-        self.cos, self.sin = c, s = cos(heading), sin(heading)
+        self.cos = c = cos(heading)
+        self.sin = s = sin(heading)
         self.speed = speed = vx * c + vy * s
         self.side_speed = side = vy * c - vx * s
         pace = abs(speed)
@@ -190,16 +187,6 @@ class Vehicle(Stateful, ABC):
         if controls.dial:
             turn_dial(self.hosts, controls.dial_index, controls.dial)
             self._spares = WhatIfParts(self.hosts, self.signals, self._facts)
-        pedals = controls.throttle + controls.brake + controls.handbrake + controls.clutch
-        # numpy's numbers would spread through the whole state, and slow it.
-        if type(0.0 + pedals + controls.steer) is not float or not (
-            0.0 <= controls.throttle <= 1.0
-            and 0.0 <= controls.brake <= 1.0
-            and 0.0 <= controls.handbrake <= 1.0
-            and 0.0 <= controls.clutch <= 1.0
-            and -1.0 <= controls.steer <= 1.0
-        ):
-            controls = _clamped(controls)
         self.controls = controls
         signals = self.signals
         signals.throttle = controls.throttle
@@ -219,7 +206,7 @@ class Vehicle(Stateful, ABC):
 
     @abstractmethod
     def step(self, controls: Controls, dt: float) -> None:
-        """Run the parts, and put this tick's force on the body."""
+        """Run the parts on `plain_controls`, and put this tick's force on the body."""
 
     @abstractmethod
     def grip_on(self, surface: Surface) -> float:
@@ -305,14 +292,5 @@ class Vehicle(Stateful, ABC):
 
     def load_state(self, state: State) -> None:
         super().load_state(state)
-        set_motion(self.body, (self.x, self.y, self.heading, self.vx, self.vy, self.yaw_rate))
+        self.body.motion = self.x, self.y, self.heading, self.vx, self.vy, self.yaw_rate
         self.sync()
-
-
-def _clamped(controls: Controls) -> Controls:
-    """A pedal or the wheel goes no further than its stop, and one that is not a number is let go."""
-    held = {}
-    for name in ("throttle", "brake", "handbrake", "clutch", "steer"):
-        value = float(getattr(controls, name))
-        held[name] = 0.0 if isnan(value) else clamp(value, -1.0 if name == "steer" else 0.0)
-    return replace(controls, **held)  # type: ignore[arg-type]

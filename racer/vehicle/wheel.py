@@ -11,19 +11,20 @@ sliding at the end of the tick keeps it stable:
 """
 
 from math import hypot
+from typing import Final
 
 from racer.api import WheelSignals
 from racer.track.surfaces import Surface, surfaces
 from racer.vehicle.state_saving import Stateful
 from racer.vehicle.tyre_slip_curve import Grip, friction_per_slip, friction_per_slips, load_factor
 
-CRAWL = 0.5
+CRAWL: Final = 0.5
 """m/s under which the tread deflects instead of sliding."""
-SLIP_FLOOR = 2.0
+SLIP_FLOOR: Final = 2.0
 """m/s. Slip is measured against at least this speed, so it stays finite at rest."""
-TREAD_RATE = 14.0
+TREAD_RATE: Final = 14.0
 """1/s, how fast the tread takes up a steady force, and lets it go."""
-OVERSHOOT = 1.03
+OVERSHOOT: Final = 1.03
 """A force this far past the friction limit is worth solving again."""
 
 
@@ -36,23 +37,28 @@ class Wheel(Stateful):
     )  # fmt: skip
 
     __slots__ = (
-        "_ellipse", "brake_impulse", "brake_limit", "compression", "force_x", "force_y", "free_spin", "grips",
-        "held_x", "held_y", "hub_x", "hub_y", "inertia", "limit", "load", "max_stiffness", "mobility",
-        "radius", "rest_load", "sensed", "slope_x", "slope_y", "solved_spin", "spin", "stiffness_x",
-        "stiffness_y", "surface", "x", "y",
+        "_ellipse", "_surface_is_new", "brake_impulse", "brake_limit", "compression", "drag", "force_x",
+        "force_y", "free_spin", "grip", "grips", "held_x", "held_y", "hub_x", "hub_y", "inertia", "limit",
+        "load", "max_stiffness", "mobility", "radius", "rest_load", "rolling", "sensed", "slope_x", "slope_y",
+        "solved_spin", "spin", "stiffness_x", "stiffness_y", "surface", "x", "y",
     )  # fmt: skip
 
-    surface: Surface
-
-    def __init__(self, sensed: WheelSignals) -> None:
-        self.sensed = sensed
+    def __init__(self, sensed: WheelSignals, grips: list[Grip]) -> None:
+        self.sensed, self.grips = sensed, grips
         self.x = self.y = 0.0
         """Its position from the centre of mass."""
         self.radius = self.inertia = self.rest_load = self.max_stiffness = 1.0
-        self._ellipse = 1.0
-        """Peak friction across the wheel, over that along it."""
-        self.grips: list[Grip] = []
+        self.set_surface(next(iter(surfaces().values())))
         self.rest(0.0)
+
+    def set_surface(self, surface: Surface) -> None:
+        """Take the surface under it. Call it again after a change to `grips`."""
+        self.surface, self._surface_is_new = surface, True
+        self.rolling, self.drag = surface.rolling, surface.drag
+        self.grip = grip = self.grips[surface.index]
+        """Its tyre's grip on that surface."""
+        self._ellipse = grip.peak / grip.peak_along
+        """Peak friction across the wheel, over that along it."""
 
     def rest(self, speed: float) -> None:
         """Roll freely at `speed`."""
@@ -60,9 +66,8 @@ class Wheel(Stateful):
         self.hub_x, self.hub_y = speed, 0.0
         self.load = self.rest_load
         self.mobility = 1.0 / self.inertia
-        self.compression = self.slope_x = self.slope_y = self.limit = self.stiffness_x = self.stiffness_y = (
-            0.0
-        )
+        self.compression = self.slope_x = self.slope_y = 0.0
+        self.limit = self.stiffness_x = self.stiffness_y = 0.0
         self.force_x = self.force_y = self.held_x = self.held_y = 0.0
         self.brake_limit = self.brake_impulse = 0.0
         self.sensed.speed, self.sensed.slip = speed, 0.0
@@ -70,8 +75,7 @@ class Wheel(Stateful):
     def touch(self, hub_x: float, hub_y: float, dt: float) -> None:
         """Begin a tick, given the hub's velocity over the ground."""
         self.hub_x, self.hub_y = hub_x, hub_y
-        grip = self.grips[self.surface.index]
-        radius, load = self.radius, self.load
+        grip, radius, load = self.grip, self.radius, self.load
         pace = abs(hub_x)
         if pace < SLIP_FLOOR:
             pace = SLIP_FLOOR
@@ -84,8 +88,9 @@ class Wheel(Stateful):
             k = across = load * friction_per_slip(grip, hypot(slip_x, hub_y) / pace) / pace
         self.stiffness_x = k = k if k < self.max_stiffness else self.max_stiffness
         self.stiffness_y = across if across < self.max_stiffness else self.max_stiffness
-        self.sensed.grip = peak = grip[0]
-        self.limit, self._ellipse = load * peak, peak / grip[3]
+        self.limit = load * grip.peak
+        if self._surface_is_new:
+            self.sensed.grip = grip.peak
         self.mobility = mobility = 1.0 / (self.inertia + dt * k * radius * radius)
         self.free_spin = (self.inertia * self.spin + dt * radius * (k * hub_x - self.held_x)) * mobility
 
@@ -100,10 +105,10 @@ class Wheel(Stateful):
         sliding = self.solved_spin * radius - self.hub_x
         self.force_x = fx = k * sliding + self.held_x
         self.force_y = fy = self.held_y - self.stiffness_y * self.hub_y
-        force = hypot(fx * self._ellipse, fy)
-        if force <= self.limit:
+        along, limit = fx * self._ellipse, self.limit
+        if along * along + fy * fy < limit * limit or (force := hypot(along, fy)) <= limit:
             return False
-        share = self.limit / force
+        share = limit / force
         self.force_x, self.force_y = fx * share, fy * share
         if share * OVERSHOOT > 1.0:
             return False
@@ -123,7 +128,8 @@ class Wheel(Stateful):
         pace = abs(hub_x)
         sensed.slip = (tread - hub_x) / (pace if pace > SLIP_FLOOR else SLIP_FLOOR)
         sensed.load = self.load
-        sensed.surface = self.surface.id
+        if self._surface_is_new:
+            sensed.surface, self._surface_is_new = self.surface.id, False
         if pace < CRAWL and abs(self.hub_y) < CRAWL and abs(tread) < CRAWL:
             self.held_x += (self.force_x - self.held_x) * TREAD_RATE * dt
             self.held_y += (self.force_y - self.held_y) * TREAD_RATE * dt
@@ -131,11 +137,6 @@ class Wheel(Stateful):
             keep = 1.0 - TREAD_RATE * dt if abs(self.held_x) + abs(self.held_y) > 1.0 else 0.0
             self.held_x *= keep
             self.held_y *= keep
-
-    @property
-    def grip(self) -> Grip:
-        """Its tyre's grip on the surface under it."""
-        return self.grips[self.surface.index]
 
     @property
     def sliding(self) -> float:
@@ -148,7 +149,7 @@ class Wheel(Stateful):
 
     @_surface_id.setter
     def _surface_id(self, name: str) -> None:
-        self.surface = surfaces()[name]
+        self.set_surface(surfaces()[name])
 
     @property
     def _sensed_values(self) -> tuple[float, float, float, float, str]:

@@ -7,9 +7,11 @@ springs: that is weight transfer. The ground pushes square to itself, so a slope
 
 from collections.abc import Callable, Sequence
 from math import atan, atan2, cos, hypot, radians, sin, tau
+from typing import Final
 
-from racer.api import WHEELS, Controls, clamp
+from racer.api import WHEELS, Controls
 from racer.files.faults import Fault
+from racer.track.scalar_math import clamp
 from racer.track.surfaces import Surface
 from racer.track.terrain.ground import GroundQuery
 from racer.vehicle.car_spec import CarSpec
@@ -21,21 +23,21 @@ from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import TractionLoss, Vehicle
 from racer.vehicle.wheel import CRAWL, Wheel
 
-AIR_DENSITY = 1.2
-DAMPING_RATIO = 0.65
-TRAVEL_M = 0.2
-BUMP_STOP = 6.0
+AIR_DENSITY: Final = 1.2
+DAMPING_RATIO: Final = 0.65
+TRAVEL_M: Final = 0.2
+BUMP_STOP: Final = 6.0
 """How many times stiffer a spring is past its travel."""
-MAX_LOAD_G = 12.0
-MAX_TILT = 0.9
-AIR_LEVELLING = 3.0
+MAX_LOAD_G: Final = 12.0
+MAX_TILT: Final = 0.9
+AIR_LEVELLING: Final = 3.0
 """rad/s. A car in flight swings toward the ground's tilt this fast, so it lands on its wheels."""
-STEER_PAST_PEAK = 0.55
+STEER_PAST_PEAK: Final = 0.55
 """Full steering asks for the tightest turn that grip allows, plus this share of the tyre's peak slip."""
-MAX_YAW_STEP = 1.6
+MAX_YAW_STEP: Final = 1.6
 """The most of its yaw rate that four held tyres may take off in a tick. Near 2 the body would chatter."""
-RE_SOLVES = 3
-_SOLVES = tuple(range(RE_SOLVES))
+RE_SOLVES: Final = 3
+_SOLVES: Final = tuple(range(RE_SOLVES))
 
 
 class WheeledVehicle(Vehicle):
@@ -47,22 +49,23 @@ class WheeledVehicle(Vehicle):
         self, spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None], seed: str = ""
     ) -> None:
         super().__init__(spec, ground, report, seed)
-        fl, fr, rl, rr = (Wheel(sensed) for sensed in self.signals.wheels)
-        self.wheels = (fl, fr, rl, rr)
-        self.driveline = Driveline(self.wheels)
+        grips = spec.tyre_kind.grips()
+        self.wheels: tuple[Wheel, ...] = tuple(Wheel(sensed, grips) for sensed in self.signals.wheels)
+        fl, fr, rl, rr = self.wheels
+        self.driveline = Driveline((fl, fr, rl, rr))
         self.powertrain = Powertrain(self.driveline, self.hosts)
         self._apply_spec(spec)
 
     def _apply_spec(self, spec: CarSpec) -> None:
         body, tyres = spec.body, spec.tyres
-        self.powertrain.apply_spec(spec)
+        self.powertrain.apply_spec(spec, self.signals)
         self.rear_steer_angle = 0.0
         to_rear = body.wheelbase_m * body.front_weight
         to_front = body.wheelbase_m - to_rear
         self.center_x = (to_front - to_rear) / 2
         for index, wheel in enumerate(self.wheels):
             front = index < 2
-            wheel.x, wheel.y = to_front if front else -to_rear, body.track_m / 2 * (-1) ** index
+            wheel.x, wheel.y = to_front if front else -to_rear, body.track_m / (-2 if index % 2 else 2)
             wheel.radius, wheel.inertia = body.wheel_radius_m, body.wheel_inertia_kg_m2
             wheel.rest_load = body.mass_kg * GRAVITY * (to_rear if front else to_front) / body.wheelbase_m / 2
             # Any stiffer, and four tyres together would overshoot the body's own velocity within a tick.
@@ -73,6 +76,7 @@ class WheeledVehicle(Vehicle):
                 wheel.grips = spec.tyre_kind.grips(tyres.front_grip, tyres.front_stiffness)
             else:
                 wheel.grips = spec.tyre_kind.grips(tyres.rear_grip, tyres.rear_stiffness)
+            wheel.set_surface(wheel.surface)
         self._pitch_inertia = body.mass_kg * to_front * to_rear
         self._roll_inertia = body.mass_kg * body.track_m**2 / 5
         bounce = tau * body.spring_hz
@@ -91,7 +95,8 @@ class WheeledVehicle(Vehicle):
         self.rear_steer_angle = 0.0
         for wheel in self.wheels:
             wheel.rest(speed)
-            height, _, _, wheel.surface = self.ground.at(*self.wheel_position(wheel))
+            height, _, _, surface = self.ground.at(*self.wheel_position(wheel))
+            wheel.set_surface(surface)
             wheel.compression = height - self.z - wheel.x * self.pitch - wheel.y * self.roll
         if speed:
             self.powertrain.start_rolling(self.signals, speed)
@@ -110,18 +115,18 @@ class WheeledVehicle(Vehicle):
         It narrows with speed to what the tyres can use, and moves with the direction of travel, so that
         there is always lock left to catch a slide.
         """
-        front, speed, lock = self.wheels[0], self.speed, self._lock
+        grip, speed, lock = self.wheels[0].grip, self.speed, self._lock
         if speed < 3.0:
             return -lock, lock
-        peak, _, peak_slip = front.grips[front.surface.index][:3]
-        reach = self._wheelbase * peak * GRAVITY / (speed * speed) + STEER_PAST_PEAK * peak_slip
+        reach = self._wheelbase * grip.peak * GRAVITY / (speed * speed) + STEER_PAST_PEAK * grip.peak_slip
         least, right, left = 0.7 * reach, reach - self.slip_angle, reach + self.slip_angle
         right, left = right if right > least else least, left if left > least else least
         return -right if right < lock else -lock, left if left < lock else lock
 
     def angle_for(self, steer: float) -> float:
         """The road wheels' angle at a steering input."""
-        return abs(steer) * self.steering_range()[1 if steer > 0.0 else 0] if steer else 0.0
+        right, left = self.steering_range()
+        return steer * left if steer > 0.0 else -steer * right if steer else 0.0
 
     def steer_for(self, angle: float) -> float:
         """The steering input that turns the road wheels to `angle`, or as near as they go."""
@@ -159,7 +164,8 @@ class WheeledVehicle(Vehicle):
                 break
         self._push_body(steer_cos, steer_sin, dt)
         if (motors := power.motors).hosts:
-            line.commit(dt, *map(motors.torque_at, ("motor", "motor_front", "motor_rear")))
+            front_nm, rear_nm = motors.torque_at("motor_front"), motors.torque_at("motor_rear")
+            line.commit(dt, motors.torque_at("motor"), front_nm, rear_nm)
             motors.commit(dt)
         else:
             line.commit(dt)
@@ -168,10 +174,13 @@ class WheeledVehicle(Vehicle):
         """Find each wheel's surface, load and velocity."""
         x, y, z, c, s, pitch, roll = self.x, self.y, self.z, self.cos, self.sin, self.pitch, self.roll
         speed, side_speed, yaw_rate = self.speed, self.side_speed, self.yaw_rate
-        at, spring, damper = self.ground.at, self._spring, self._damper / dt
+        ground, spring, damper = self.ground, self._spring, self._damper / dt
         for wheel in self.wheels:
             wx, wy = wheel.x, wheel.y
-            height, wheel.slope_x, wheel.slope_y, wheel.surface = at(x + wx * c - wy * s, y + wx * s + wy * c)
+            east, north = x + wx * c - wy * s, y + wx * s + wy * c
+            height, wheel.slope_x, wheel.slope_y, surface = ground.at(east, north)
+            if surface is not wheel.surface:
+                wheel.set_surface(surface)
             compression = height - z - wx * pitch - wy * roll
             g = 1.0 + spring * compression
             if g > 0.0:
@@ -186,19 +195,20 @@ class WheeledVehicle(Vehicle):
             if wx > 0.0:
                 wheel.touch(hub_x * steer_cos + hub_y * steer_sin, hub_y * steer_cos - hub_x * steer_sin, dt)
             elif self.rear_steer_angle:
-                wheel.touch(*_rotated(hub_x, hub_y, -self.rear_steer_angle), dt)
+                along, across = _rotated(hub_x, hub_y, -self.rear_steer_angle)
+                wheel.touch(along, across, dt)
             else:
                 wheel.touch(hub_x, hub_y, dt)
 
     def _push_body(self, steer_cos: float, steer_sin: float, dt: float) -> None:
-        """Sum what the wheels do, hand the planar part to pymunk, and integrate the rest."""
+        """Sum what the wheels do, put the planar part on the body, and integrate the rest."""
         c, s, resistance, mass = self.cos, self.sin, self._resistance, self._mass
         fx = fy = yaw = lift = pitching = rolling = east = north = verge = 0.0
         for wheel in self.wheels:
             wheel.commit(dt)
             load, hub = wheel.load, wheel.hub_x
             fade = 1.0 if hub > CRAWL else -1.0 if hub < -CRAWL else hub / CRAWL
-            along, across = wheel.force_x - resistance * wheel.surface.rolling * load * fade, wheel.force_y
+            along, across = wheel.force_x - resistance * wheel.rolling * load * fade, wheel.force_y
             wx, wy = wheel.x, wheel.y
             if wx > 0.0:
                 along, across = along * steer_cos - across * steer_sin, along * steer_sin + across * steer_cos
@@ -209,7 +219,7 @@ class WheeledVehicle(Vehicle):
             yaw += wx * across - wy * along
             lift += load
             if load:
-                verge += wheel.surface.drag
+                verge += wheel.drag
             pitching += wx * load
             rolling += wy * load
             east += wheel.slope_x * load
@@ -220,7 +230,8 @@ class WheeledVehicle(Vehicle):
         if verge:
             drag += self._verge_damping(verge / 4)
         force_east, force_north = tyres_east - east - drag * self.vx, tyres_north - north - drag * self.vy
-        self.body.force, self.body.torque = (force_east, force_north), yaw
+        body = self.body
+        body.force_x, body.force_y, body.torque = force_east, force_north, yaw
         self.accel_x = (force_east * c + force_north * s) / mass
         self.accel_y = (force_north * c - force_east * s) / mass
 

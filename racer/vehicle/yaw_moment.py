@@ -14,12 +14,14 @@ It leaves out the torque that spins a wheel up, and the side grip that a tyre lo
 
 from collections.abc import Mapping, Sequence
 from math import copysign, cos, sin
+from typing import Final
 
-from racer.api import DiffCommand, clamp
+from racer.api import DiffCommand
+from racer.track.scalar_math import clamp
 from racer.vehicle.driveline_solver import Clutch, Driveline
 from racer.vehicle.wheel import Wheel
 
-_OUTPUTS = {"center": ((0, 1), (2, 3)), "front": ((0,), (1,)), "rear": ((2,), (3,))}
+_OUTPUTS: Final = {"center": ((0, 1), (2, 3)), "front": ((0,), (1,)), "rear": ((2,), (3,))}
 """The wheels on each differential's first and second output."""
 
 
@@ -50,7 +52,7 @@ def yaw_moments(
         if nm
     ]
     for position, index, nm in asked:
-        wheel, all_nm = line.wheels[index], sum(other for _, at, other in asked if at == index)
+        wheel, all_nm = line.wheels[index], sum([other for _, at, other in asked if at == index])
         # A wheel that has stopped uses less than its whole brake, and the driver's part counts first.
         unused_nm = (wheel.brake_limit - abs(wheel.brake_impulse)) * line.per_second
         moments[position] -= (

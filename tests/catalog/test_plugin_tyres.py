@@ -19,8 +19,8 @@ from racer.files.schema import field_range
 from racer.game.garage.pages import car_rows
 from racer.session.hot_reload import HotReload
 from racer.track.surfaces import surfaces
+from racer.vehicle.shipped_tyres import grips
 from racer.vehicle.tyre_kind import SurfaceGrip, TyreKind, TyreTable
-from racer.vehicle.tyre_slip_curve import grips
 
 from support.builders import VehicleRig, catalog, cli, cli_json, plain, refused
 from support.game_harness import RaceHarness
@@ -58,7 +58,7 @@ def test_values_are_laid_over_the_base_and_scaled_by_the_car(tmp_path):
     text = 'Base = "Tarmac"\nload_sensitivity = 0\nsurfaces = { TARMAC = { peak = 2, peak_slip = 0.1 } }'
     found = Catalog([write_tyre(tmp_path, text)]).tyre("Soft").grips(1.2, 2.0)
     assert found[TARMAC] == approx((2.4, 2.4 * 0.88, 0.06, 2.4, 0.06, 2.2, 0.0, True))
-    assert found[-1] == grips("tarmac", 1.2, 2.0)[-1]._replace(load_sensitivity=0.0)
+    assert found[-1] == replace(grips("tarmac", 1.2, 2.0)[-1], load_sensitivity=0.0)
 
 
 def test_locked_wheels_slow_the_car_by_the_sliding_friction(tmp_path):

@@ -67,7 +67,7 @@ def test_a_hit_dents_its_own_side_and_a_rewind_mends_it(turn, side):
     session = RaceSession.solo(plain("ice", barriers=WALL), build(surface="ice"))
     car, live = session.race.player.vehicle, session.watch()
     car.place(6, 0, turn)
-    car.body.velocity = 12, 0
+    car.body.vx, car.body.vy = 12.0, 0.0
     car.sync()
     history = session.keep_history()
     samples = drive(session, 1.5)

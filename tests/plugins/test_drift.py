@@ -31,7 +31,7 @@ class Puppet:
         for _ in range(round(seconds / DT / 4)):
             x, y, heading = self.road.pose(self.s, offset)
             vehicle.place(x, y, heading + math.radians(angle(self.s) if callable(angle) else angle))
-            vehicle.body.velocity = speed * math.cos(heading), speed * math.sin(heading)
+            vehicle.body.vx, vehicle.body.vy = speed * math.cos(heading), speed * math.sin(heading)
             for _ in range(4):
                 self.session.step()
             self.s += 4 * DT * speed

@@ -47,7 +47,7 @@ def test_it_backs_steers_and_brakes(car):
 
 def slide(car, surface="tarmac", seconds=2.0, height=RIDE_HEIGHT, **controls):
     rig = VehicleRig(build(car=car), plain(surface))
-    rig.car.z, rig.car.body.velocity = height, (0, 10)
+    rig.car.z, rig.car.body.vx, rig.car.body.vy = height, 0.0, 10.0
     rig.car.sync()
     return rig.run(seconds, **controls)[-1]
 

@@ -8,6 +8,7 @@ from pytest import approx
 
 from racer.files.errors import InputError
 from racer.race.ai.driver import AiDriver
+from racer.race.driver_interface import Driver
 from racer.race.route_progress_and_short_cuts import RouteProgress
 from racer.race.rules import JOKER_PENALTY_S, Rules
 
@@ -145,15 +146,18 @@ def test_a_stage_may_have_a_joker():
     )
 
 
-class Forgetful(AiDriver):
-    """It is never told that a joker is due."""
+class Forgetful(Driver):
+    """An AI driver that believes it has taken the joker already."""
+
+    def __init__(self):
+        self.ai = AiDriver()
 
     def drive(self, competitor, race):
-        race.referee.jokers_due = lambda competitor: []
+        competitor.progress.branches_taken.append("joker")
         try:
-            return super().drive(competitor, race)
+            return self.ai.drive(competitor, race)
         finally:
-            del race.referee.jokers_due
+            competitor.progress.branches_taken.pop()
 
 
 @pytest.mark.parametrize(("jokers", "penalty_s"), [(True, JOKER_PENALTY_S), (False, 0)])

@@ -123,7 +123,7 @@ def test_nothing_passes_through_a_barrier_at_300_kmh(degrees, spin):
     speed, travel = 300 / 3.6, math.radians(degrees)
     for phase in range(7):
         rig = VehicleRig(build(), track, at=(0, -4 - 0.1 * phase), heading=travel + math.radians(spin))
-        rig.car.body.velocity = (speed * math.cos(travel), speed * math.sin(travel))
+        rig.car.body.vx, rig.car.body.vy = speed * math.cos(travel), speed * math.sin(travel)
         rig.car.sync()
         assert -3 < max(frame["y"] for frame in rig.run(0.6, throttle=1)) < 0
 
@@ -131,7 +131,7 @@ def test_nothing_passes_through_a_barrier_at_300_kmh(degrees, spin):
 def test_a_cone_is_knocked_away_and_a_rock_is_not():
     def after_hitting(kind):
         rig = VehicleRig(build(), plain(props=[{"kind": kind, "at": [10, 0.5]}]), speed=15)
-        return rig.run(1, clutch=1)[-1]["speed"], [body.position.x for _, body in rig.world.loose]
+        return rig.run(1, clutch=1)[-1]["speed"], [x for x, *_ in rig.world.loose_motions]
 
     (speed, [cone]), (stopped, _) = after_hitting("cone"), after_hitting("rock")
     assert speed > 14 and cone > 15 and stopped < 8

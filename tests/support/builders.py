@@ -30,6 +30,7 @@ from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.constants import DT
 from racer.vehicle.factory import make_vehicle
 from racer.vehicle.parts.slots import SLOTS
+from racer.vehicle.plain_controls import plain_controls
 
 ROUND_TYRES = ("car.tyres=rally", "car.cog_height_m=0.5", "car.rear_grip=1.16", "gearbox=sequential")
 """Changes that give the default car round tyres, and a body and gears to suit them."""
@@ -87,9 +88,9 @@ class VehicleRig:
         self.dt, self.held, self.time = dt, held, 0.0
 
     def step(self, controls):
-        self.car.step(controls, self.dt)
+        self.car.step(plain_controls(controls), self.dt)
         if self.held:
-            self.car.body.force, self.car.body.torque = (0, 0), 0
+            self.car.body.force_x = self.car.body.force_y = self.car.body.torque = 0.0
         self.world.step(self.dt)
         self.car.sync()
         self.time += self.dt

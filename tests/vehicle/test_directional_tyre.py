@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from racer.track.surfaces import surfaces
-from racer.vehicle.tyre_slip_curve import Grip, friction_per_slips, grips, load_factor
+from racer.vehicle.shipped_tyres import grips
+from racer.vehicle.tyre_slip_curve import Grip, friction_per_slips, load_factor
 
 from support.builders import VehicleRig, build, mean, plain
 

@@ -56,7 +56,7 @@ def test_at_its_design_speed_a_banked_turn_needs_no_side_grip(degrees):
     rig = VehicleRig(
         build(*COASTING), level(route={"points": points, "width_m": 20}), speed, (80, 0), math.pi / 2
     )
-    rig.car.body.angular_velocity = speed / 80
+    rig.car.body.spin = speed / 80
     frames = rig.run(3, clutch=1, angle=2.57 / 80)[120:]
     assert abs(sum(mean(frames, f"{wheel}.force_y_n") for wheel in WHEELS)) < 0.02 * 1350 * 9.81
     assert math.hypot(frames[-1]["x"], frames[-1]["y"]) == approx(80, abs=0.7)

@@ -9,7 +9,8 @@ from pytest import approx
 
 from racer.api import WHEELS
 from racer.vehicle.constants import DT
-from racer.vehicle.tyre_slip_curve import Grip, friction_per_slip, grips, tyre_kinds
+from racer.vehicle.shipped_tyres import grips, tyre_kinds
+from racer.vehicle.tyre_slip_curve import Grip, friction_per_slip
 
 from support.builders import ROUND_TYRES, VehicleRig, build, mean, plain
 

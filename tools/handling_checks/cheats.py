@@ -6,8 +6,9 @@ from random import Random
 
 from racer.api import Controls, clamp
 from racer.race.ai.driver import AiDriver
+from racer.race.ai.lane_profiles import SpeedProfile
 from racer.race.ai.path_following import steer_to_follow
-from racer.race.ai.speed_profile import SpeedProfile, plan_speeds
+from racer.race.ai.speed_profile import plan_speeds
 from racer.race.assists import Assists
 from racer.race.competitor import Competitor
 from racer.race.driver_interface import Driver

@@ -19,7 +19,7 @@ from racer.game.editor.saving.source_file import SourceFile, digest_of
 from racer.replay.replay_file import read_replay
 from racer.track.level_writer import save_level
 from racer.vehicle.car_schema_and_defaults import BodySpec
-from racer.vehicle.tyre_slip_curve import tyre_kinds
+from racer.vehicle.shipped_tyres import tyre_kinds
 from tools.releases.commands import run_json
 from tools.releases.comparison import Json
 from tools.releases.reading import RECORD_HOLDERS, refuse, settings_store

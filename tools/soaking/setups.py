@@ -13,7 +13,7 @@ from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_schema_and_defaults import BodySpec, TyreSpec
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.parts.slots import SLOTS
-from racer.vehicle.tyre_slip_curve import tyre_kinds
+from racer.vehicle.shipped_tyres import tyre_kinds
 
 AT_AN_END = 0.4
 """The share of numbers that are at their minimum or maximum."""

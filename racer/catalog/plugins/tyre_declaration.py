@@ -9,8 +9,8 @@ from pydantic import AfterValidator
 from racer.catalog.plugins.part_declaration import Id
 from racer.files.errors import quote
 from racer.files.toml_document import TomlDocument
+from racer.vehicle.shipped_tyres import AUTO
 from racer.vehicle.tyre_kind import TyreKind, TyreTable
-from racer.vehicle.tyre_slip_curve import AUTO
 
 
 def _tyre_id(name: str) -> str:

@@ -13,7 +13,8 @@ from racer.game.art.brush import mix
 from racer.game.hud.overlay_host import Overlays
 from racer.game.hud.panel_set import REDRAW_FRAMES
 from racer.game.render.camera import Camera
-from racer.race.ai.speed_profile import SpeedProfile, plan_speeds
+from racer.race.ai.lane_profiles import SpeedProfile
+from racer.race.ai.speed_profile import plan_speeds
 from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.race.route_progress_and_short_cuts import ROADSIDE_M, RouteProgress
@@ -39,9 +40,7 @@ class CollisionOverlay(Overlay):
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         if self._competitor.progress:
             self._route(canvas, self._competitor.progress)
-        for shape in self._race.world.space.bb_query(
-            pymunk.BB(*self._camera.bounds(2)), pymunk.ShapeFilter()
-        ):
+        for shape in self._race.world.collisions.shapes_in(self._camera.bounds(2)):
             if shape.body is None:
                 continue
             to_world = shape.body.local_to_world

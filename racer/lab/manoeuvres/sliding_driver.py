@@ -5,7 +5,8 @@ from random import Random
 
 from racer.api import Controls, approach, clamp
 from racer.lab.manoeuvres.rig import wrapped
-from racer.race.ai.speed_profile import SpeedProfile, plan_speeds
+from racer.race.ai.lane_profiles import SpeedProfile
+from racer.race.ai.speed_profile import plan_speeds
 from racer.race.ai.stuck_recovery import StuckRecovery
 from racer.race.assists import Assists
 from racer.race.competitor import Competitor

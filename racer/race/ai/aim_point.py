@@ -1,32 +1,38 @@
 """The point on the road that an AI driver steers for."""
 
 from math import atan2, hypot, sin, sqrt, tau
+from typing import Final
 
-from racer.api import approach, clamp
 from racer.race.ai.overtaking_and_defending import PASSING_GAP_M, Traffic
 from racer.race.ai.route_and_joker_choice import Navigator
+from racer.track.scalar_math import approach, clamp
 from racer.vehicle.constants import GRAVITY
 from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
-LOOK_M, LOOK_S = 5.0, 0.47
+LOOK_M: Final = 5.0
+LOOK_S: Final = 0.47
 """It aims this far ahead, and this long ahead, or longer with less than 1 g of grip."""
-GLIDE_S = 0.15
+GLIDE_S: Final = 0.15
 """A craft with no wheels takes this much longer to answer, and would weave if it did not allow for that."""
-PREVIEW_S, SLIDE_PREVIEW_S = 0.1, 0.36
+PREVIEW_S: Final = 0.1
+SLIDE_PREVIEW_S: Final = 0.36
 """It turns for the line's curvature this long ahead. A slide takes time to build, so for each unit of the
 tyres' peak slip it turns this much further ahead."""
-PATIENCE_S, MAX_MISS_M, MISS_RATE = 0.12, 4.0, 4.5
+PATIENCE_S: Final = 0.12
+MAX_MISS_M: Final = 4.0
+MISS_RATE: Final = 4.5
 """It looks this much longer ahead for each metre by which the tyres would miss its aim, up to a limit, and
 follows that miss at this many m/s. Chasing a point that it cannot reach would set it weaving."""
-MERGE_S = 4.0
+MERGE_S: Final = 4.0
 """After the start, it takes this long to drift from its grid slot to the racing line."""
-LANE_CHANGE, LANE_RETURN = 4.5, 3.0
+LANE_CHANGE: Final = 4.5
+LANE_RETURN: Final = 3.0
 """m/s at which it moves its aim across the road for each g of grip: to miss a car, and at its leisure."""
-LANE_MEMORY = 0.7
+LANE_MEMORY: Final = 0.7
 """1/s. Back from a side of the road, it is still on a tighter path than the line's for a while."""
-MAX_SWEEP = 15.0
+MAX_SWEEP: Final = 15.0
 """m/s. A line that moves across the road any faster is another road's line."""
 
 

@@ -4,8 +4,6 @@ from collections import deque
 from dataclasses import dataclass
 from math import hypot
 
-import pymunk
-
 from racer.race.ai.pedals import PedalController
 from racer.track.surfaces import Surface, surfaces
 from racer.track.terrain.ground import FlatGround
@@ -71,8 +69,7 @@ def limits_of(vehicle: Vehicle, max_slide: float) -> CarLimits:
 def _shares(spec: CarSpec, surface: Surface, max_slide: float) -> tuple[float, float]:
     """The shares of its tyres' friction that a car turns with, and brakes with."""
     # The race reports a part that fails. Here its fallback is measured.
-    car, space = make_vehicle(spec, FlatGround(surface), lambda fault: None), pymunk.Space()
-    space.add(car.body)
+    car = make_vehicle(spec, FlatGround(surface), lambda fault: None)
     friction = car.grip_on(surface) * GRAVITY
 
     def drive(pedals: PedalController, seconds: float, speed: float, turn: float) -> tuple[float, float]:
@@ -84,7 +81,7 @@ def _shares(spec: CarSpec, surface: Surface, max_slide: float) -> tuple[float, f
             if tick % THINK_TICKS == 0:
                 controls = pedals.controls(car, speed - now, 1.0, turn / now**2, THINK_TICKS * DT)
             car.step(controls, DT)
-            space.step(DT)
+            car.body.integrate(DT)
             car.sync()
             across += (vx * car.vy - vy * car.vx) / now
         return across / seconds, (hypot(car.vx, car.vy) - before) / seconds

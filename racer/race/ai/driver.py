@@ -2,8 +2,9 @@
 
 from math import hypot, inf, sqrt
 from random import Random
+from typing import Final
 
-from racer.api import Controls, approach
+from racer.api import Controls
 from racer.race.ai.aim_point import MERGE_S, SteeringTarget
 from racer.race.ai.car_limits import THINK_TICKS
 from racer.race.ai.junctions import give_way, junctions_of
@@ -18,29 +19,32 @@ from racer.race.competitor import Competitor
 from racer.race.driver_interface import Driver
 from racer.race.race import Race
 from racer.race.rules import REFEREE_TICKS
+from racer.track.scalar_math import approach
 from racer.vehicle.constants import DT, GRAVITY
 
-THINK_S = THINK_TICKS * DT
-GLANCE_THINKS = 3
+THINK_S: Final = THINK_TICKS * DT
+GLANCE_THINKS: Final = 3
 """It looks at the other cars once in this many thoughts."""
-REACTION_S = 0.3
-ATTACK, CONCEDE = 0.1, 0.22
+REACTION_S: Final = 0.3
+ATTACK: Final = 0.1
+CONCEDE: Final = 0.22
 """The skill that it adds while it tries to pass, and the share that it gives up beside a quicker car."""
-EFFORT_STEP = 0.035
+EFFORT_STEP: Final = 0.035
 """The most that those change in one glance."""
-MIN_POWER = 0.3
+MIN_POWER: Final = 0.3
 """The most throttle that it uses is this at no skill, and 1 at full skill."""
-TURNABLE = 1.3
+TURNABLE: Final = 1.3
 """It slows if the turn to its aim needs more than this many times its grip."""
-OFF_ROAD_M, OFF_ROAD_GRIP = 3.0, 0.4
+OFF_ROAD_M: Final = 3.0
+OFF_ROAD_GRIP: Final = 0.4
 """This far past the edge of the road, it counts on this share of the road's grip."""
-LOST_PACE = 0.45
+LOST_PACE: Final = 0.45
 """The share of its pace that it keeps far from the road."""
-COOL_DOWN = 0.6
+COOL_DOWN: Final = 0.6
 """The share of its pace that it keeps after the finish."""
-PARKING_LANES = (1.0, -1.0, 0.35, -0.35)
+PARKING_LANES: Final = [1.0, -1.0, 0.35, -0.35]
 """Where cars pull up after a stage, by their place."""
-STANDSTILL = 1.0
+STANDSTILL: Final = 1.0
 """m/s. Asked for less than this, it holds the brake."""
 
 
@@ -80,6 +84,10 @@ class AiDriver(Driver):
         if turn % THINK_TICKS == 0:
             self._controls = self._think(competitor, race, turn % (GLANCE_THINKS * THINK_TICKS) == 0)
         return self._controls
+
+    def drive_validated(self, competitor: Competitor, race: Race) -> Controls:
+        """Its controls need no conversion."""
+        return self.drive(competitor, race)
 
     def _think(self, competitor: Competitor, race: Race, glance: bool) -> Controls:
         vehicle, progress = competitor.vehicle, competitor.progress

@@ -1,46 +1,50 @@
 """An AI driver's passing, following and leaving room."""
 
 from math import inf, sqrt
+from typing import Final
 
-from racer.api import clamp
 from racer.race.ai.perception import NearbyCar
 from racer.race.ai.route_and_joker_choice import Navigator
 from racer.race.competitor import Competitor
+from racer.track.scalar_math import clamp
 from racer.vehicle.constants import GRAVITY
 from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle
 
-PASSING_GAP_M = 2.9
+PASSING_GAP_M: Final = 2.9
 """Between the middles of two cars side by side."""
-ELBOW_M = 0.8
-TOUCHING_M = 0.25
+ELBOW_M: Final = 0.8
+TOUCHING_M: Final = 0.25
 """The air that it likes to have beside it, and the least that it will drive through."""
-FOLLOW_M, FOLLOW_S = 0.8, 0.07
+FOLLOW_M: Final = 0.8
+FOLLOW_S: Final = 0.07
 """The least gap from its nose to the tail ahead."""
-BRAKING = 0.6
+BRAKING: Final = 0.6
 """The share of its grip that it counts on, to stay off the car ahead."""
-ATTACK_M, ATTACK_S = 7.0, 1.6
+ATTACK_M: Final = 7.0
+ATTACK_S: Final = 1.6
 """It pulls out this near a car, or this long before it would catch it."""
-INSIDE_M = 8.0
+INSIDE_M: Final = 8.0
 """The detour that it would make for the inside of a turn of one radian."""
-OUTSIDE_M, OUTSIDE_TURN = 4.0, 0.5
+OUTSIDE_M: Final = 4.0
+OUTSIDE_TURN: Final = 0.5
 """From further back than this, it does not try the long way round a turn of this many rad."""
-THREE_WIDE_M = 11.0
+THREE_WIDE_M: Final = 11.0
 """With this much room it takes on two cars at once."""
-MIN_EDGE = 0.008
+MIN_EDGE: Final = 0.008
 """It follows a car unless it is quicker by this share."""
-DEFEND_TURN = 0.7
+DEFEND_TURN: Final = 0.7
 """rad. Before a turn of this much it takes the inside, if a quicker car or a person is on its tail."""
-LOYALTY_M = 2.5
+LOYALTY_M: Final = 2.5
 """The detour that it would make to stay on the side that it has chosen."""
-TROUBLE = 5.0
+TROUBLE: Final = 5.0
 """m/s. A car that is this much slower is passed whoever drives it."""
-CREEP = 2.5
+CREEP: Final = 2.5
 """m/s at which it edges round a car that has stopped."""
-STAND_OFF_M = 2.5
-WAIT_S = 5.0
+STAND_OFF_M: Final = 2.5
+WAIT_S: Final = 5.0
 """After this long behind a car that fills the road, it tries to nudge its way by."""
-TAIL_ROOM = 1.5
+TAIL_ROOM: Final = 1.5
 """Car lengths that it wants around it, before it swings its tail out."""
 
 

@@ -1,28 +1,32 @@
 """The steering that holds a path of given curvature, for each kind of vehicle."""
 
 from math import atan, copysign, hypot, radians, sqrt
+from typing import Final
 
-from racer.api import clamp
+from racer.track.scalar_math import clamp
 from racer.vehicle.constants import GRAVITY
 from racer.vehicle.hover_craft_physics import HoverVehicle
 from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
-RALLY_SLIDE, TIDY_SLIDE = radians(34), radians(10)
+RALLY_SLIDE: Final = radians(34)
+TIDY_SLIDE: Final = radians(10)
 """The deepest slide that each style of driving sets up."""
-PARKING_SPEED = 4.0
+PARKING_SPEED: Final = 4.0
 """m/s under which the tyres' slip is ignored."""
-ROUND_YAW_GAIN = 0.16
-YAW_GAIN = 0.5
+ROUND_YAW_GAIN: Final = 0.16
+YAW_GAIN: Final = 0.5
 """rad of steering for each rad/s by which the yaw rate lags the one that is wanted."""
-SLIDE_RATE = 2.2
+SLIDE_RATE: Final = 2.2
 """1/s at which the body is turned toward the slip angle that a bend needs."""
-REAR_USE, POWER_USE = 0.45, 0.3
+REAR_USE: Final = 0.45
+POWER_USE: Final = 0.3
 """Near the limit, the rear tyres are taken to need this much more of their grip than the bend asks, so that
 the car is turned in early; and this much more again at full throttle. On a straight it would weave."""
-FRONT_USE = 0.93
+FRONT_USE: Final = 0.93
 """The most of the front tyres' grip that is asked for before any correction."""
-MAX_HOVER_SLIDE, HOVER_SLIDE_RATE = 0.7, 3.0
+MAX_HOVER_SLIDE: Final = 0.7
+HOVER_SLIDE_RATE: Final = 3.0
 
 
 def steer_to_follow(vehicle: Vehicle, bend: float, max_slide: float = RALLY_SLIDE) -> float:
@@ -41,7 +45,7 @@ def slide_for(car: WheeledVehicle, bend: float, max_slide: float) -> float:
     """The body's slip angle at which the rear tyres hold a bend. It is negative in a left turn."""
     _, _, left, right = car.wheels
     grip = left.grip if left.grip.peak > right.grip.peak else right.grip
-    use = (car.vx**2 + car.vy**2) * abs(bend) / ((left.grip.peak + right.grip.peak) / 2 * GRAVITY)
+    use = (car.vx * car.vx + car.vy * car.vy) * abs(bend) / ((left.grip.peak + right.grip.peak) / 2 * GRAVITY)
     use *= 1.0 + use * (REAR_USE + POWER_USE * car.controls.throttle)
     angle = atan(grip.slip_for(min(use, 0.995))) + left.x * abs(bend)
     return -copysign(1.0, bend) * min(max_slide, angle)
@@ -58,7 +62,7 @@ def _angle_by_slide(car: WheeledVehicle, bend: float, max_slide: float) -> float
     speed, peak = hypot(car.vx, car.vy), (left.grip.peak + right.grip.peak) / 2
     turning = clamp(speed * bend, -peak * GRAVITY / speed, peak * GRAVITY / speed)
     wanted = turning + SLIDE_RATE * (car.slip_angle - slide_for(car, bend, max_slide))
-    use = min(FRONT_USE, abs(turning) * speed / (peak * GRAVITY), left.grip.share_at(max_slide * 1.3))
+    use = min(min(FRONT_USE, abs(turning) * speed / (peak * GRAVITY)), left.grip.share_at(max_slide * 1.3))
     tyre = copysign(atan(left.grip.slip_for(use)), bend)
     path = atan((car.side_speed + left.x * car.yaw_rate) / car.speed)
     return path + tyre + YAW_GAIN * (wanted - car.yaw_rate)
@@ -67,7 +71,7 @@ def _angle_by_slide(car: WheeledVehicle, bend: float, max_slide: float) -> float
 def _angle_by_yaw(car: WheeledVehicle, bend: float) -> float:
     """The wheels' angle on round tyres: their own path, the slip that the turn needs, and a yaw term."""
     front, speed = car.wheels[0], car.speed
-    peak, _, peak_slip = front.grip[:3]
+    peak, peak_slip = front.grip.peak, front.grip.peak_slip
     use = clamp(speed * speed * bend / (peak * GRAVITY), -1.0, 1.0)
     tyre = peak_slip * copysign(1.0 - sqrt(1.0 - 0.95 * abs(use)), use)
     most = 1.15 * peak * GRAVITY / speed

@@ -1,23 +1,24 @@
 """An AI driver's view of the cars near it."""
 
 from math import inf
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from racer.race.ai.route_and_joker_choice import Navigator
 from racer.race.competitor import Competitor
 
-SIGHT_M, SIGHT_S = 25.0, 2.5
-MIRROR_M = 7.0
+SIGHT_M: Final = 25.0
+SIGHT_S: Final = 2.5
+MIRROR_M: Final = 7.0
 """It notices a car this near its tail."""
-MAX_WATCHED = 5
+MAX_WATCHED: Final = 5
 """Beyond the nearest few, it notices only cars that are much slower."""
-DRIFT_S = 0.35
+DRIFT_S: Final = 0.35
 """How far ahead it foresees another car's move across the road."""
-BRAKE_LIGHT_S = 0.22
+BRAKE_LIGHT_S: Final = 0.22
 """And its braking."""
-CRAWL = 5.0
+CRAWL: Final = 5.0
 """m/s."""
-ROADSIDE_M = 3.0
+ROADSIDE_M: Final = 3.0
 """A car on another road matters once it is this near the edge of the driver's own."""
 
 

@@ -201,7 +201,7 @@ def _terrain(level: Level, road: Road, x: Floats, y: Floats) -> tuple[Floats, Fl
         if not len(near):
             continue
         # Only the stretch of road that it lies on is worked on, so many patches on a long road stay cheap.
-        first, last = near[0] - _MOUND_MARGIN, near[-1] + _MOUND_MARGIN + 1
+        first, last = int(near[0]) - _MOUND_MARGIN, int(near[-1]) + _MOUND_MARGIN + 1
         first, last = (first, last) if first >= 0 and last <= road.count else (0, road.count)
         height = np.zeros(last - first)
         height[near - first] = height_shape.height(x[near], y[near])

@@ -2,6 +2,7 @@
 
 from math import floor
 from random import Random
+from typing import Final
 
 from racer.race.ai.road_model import LEAD_M, way_through
 from racer.race.ai.speed_profile import plan_lanes
@@ -12,12 +13,12 @@ from racer.track.route import Branch
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.state_saving import Stateful
 
-DECIDE_M = 110.0
+DECIDE_M: Final = 110.0
 """It makes up its mind this far before a joker."""
-MISSED_M = 25.0
+MISSED_M: Final = 25.0
 """It gives a joker up if it is on the main road, this far from both the fork and the merge."""
-REJOINED_M = 40.0
-HELD_UP_S = 3.0
+REJOINED_M: Final = 40.0
+HELD_UP_S: Final = 3.0
 """After following another car for this long it takes its joker early, to find clear road."""
 
 

@@ -1,12 +1,12 @@
 """The speed that a car can carry at each point of a line, from its grip and the road's shape."""
 
-from dataclasses import dataclass
 from math import sqrt
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from racer.race.ai.car_limits import CarLimits, limits_of
+from racer.race.ai.lane_profiles import LaneProfiles, SpeedProfile
 from racer.race.ai.path_following import RALLY_SLIDE
 from racer.race.ai.road_model import Line, RoadModel, road_model_of
 from racer.track.level import Level
@@ -28,41 +28,6 @@ STOPPING_SHARE = 0.8
 """Of the road after a stage's finish."""
 NEXT_TURN_M = 50.0
 """How far ahead a driver looks to see which side will be the inside."""
-
-
-@dataclass(frozen=True)
-class SpeedProfile:
-    """Values at each sample of a road."""
-
-    offset: list[float]
-    bend: list[float]
-    grip: list[float]
-    speed: list[float]
-
-
-@dataclass(frozen=True)
-class LaneProfiles:
-    """The pace on the racing line and along each side of the road, at full skill.
-
-    A lane from -1 to 1 names a path between them: 0 is the line, and 0.5 is half way to the left side.
-    """
-
-    line: SpeedProfile
-    left: SpeedProfile
-    right: SpeedProfile
-    turn: list[float]
-    """rad that the road turns to the left in the next `NEXT_TURN_M`."""
-    mean_speed: float
-    """Over the line, if the car could always reach its planned speed."""
-
-    def speed(self, road: Road, s: float, lane: float) -> float:
-        """The speed at `s` on a lane. Curvature is linear in the lane, so 1 / v² is what is blended."""
-        line, share = road.read(self.line.speed, s), abs(lane)
-        side = share and road.read((self.left if lane > 0 else self.right).speed, s)
-        if not (side and line):
-            return line
-        return 1.0 / sqrt((1.0 - share) / (line * line) + share / (side * side))
-
 
 _shared: WeakKeyDictionary[RoadModel, dict[CarLimits, LaneProfiles]] = WeakKeyDictionary()
 _MAX_SHARED, _MAX_ROADS = 16, 4

@@ -1,20 +1,21 @@
 """Gets an AI driver going again: back away, try again, and only then ask for a rescue."""
 
 from math import copysign, hypot, inf
+from typing import Final
 
 from racer.api import Controls
 from racer.race.competitor import Competitor
 from racer.vehicle.state_saving import Stateful
 
-STALLED_SPEED = 0.8
-STALLED_S = 0.9
-BACK_OFF_S = 1.3
-MAX_BACK_OFF_S = 3.5
-FACING_AWAY = 1.9
+STALLED_SPEED: Final = 0.8
+STALLED_S: Final = 0.9
+BACK_OFF_S: Final = 1.3
+MAX_BACK_OFF_S: Final = 3.5
+FACING_AWAY: Final = 1.9
 """rad off its aim at which it turns round in reverse."""
-FACING_ON = 0.9
-HEADWAY_M = 8.0
-GIVE_UP_S = 14.0
+FACING_ON: Final = 0.9
+HEADWAY_M: Final = 8.0
+GIVE_UP_S: Final = 14.0
 """It asks for a rescue after this long without `HEADWAY_M` of new route."""
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Final
 
 import numpy as np
 import shapely
@@ -13,16 +14,16 @@ from racer.track.spline import Floats, Ints, smoothstep
 from racer.track.surfaces import Surface, surfaces
 from racer.track.terrain.heights import BaseHeight, HeightShape
 
-CHUNK_M = 32
-NODES = CHUNK_M + 3
+CHUNK_M: Final = 32
+NODES: Final = CHUNK_M + 3
 """Nodes are a metre apart, with one more outside each edge so that slopes agree between chunks."""
-FAR_M = 24.0
+FAR_M: Final = 24.0
 """Beyond this distance from its edge, a road has no effect on the ground."""
-_LEVEL_VERGE_M = 4.0
-_ROADSIDE_M = 2.5
+_LEVEL_VERGE_M: Final = 4.0
+_ROADSIDE_M: Final = 2.5
 """A roadside bake reaches this far beyond the edge, which holds a wheel that is a metre off the road."""
 _STEPS: Floats = np.arange(NODES) - 1.0
-_OWN_STEPS = _STEPS[1:-1]
+_OWN_STEPS: Final = _STEPS[1:-1]
 
 
 @dataclass
@@ -161,7 +162,12 @@ class ChunkBaker:
         dx = east.astype(np.float32)[..., None] - take("x", west)
         dy = north.astype(np.float32)[..., None] - take("y", south)
         tx, ty, left, right = take("tangent_x"), take("tangent_y"), take("left"), take("right")
-        along, offset, squared = dx * tx + dy * ty, dy * tx - dx * ty, dx * dx + dy * dy
+        # The large ones share one block and are worked on in place, since fresh memory is slow to touch.
+        shape = np.broadcast_shapes(dx.shape, dy.shape)
+        along, offset, squared, outside, spare = np.empty((5, *shape), np.float32)
+        np.add(np.multiply(dx, tx, out=along), np.multiply(dy, ty, out=spare), out=along)
+        np.subtract(np.multiply(dy, tx, out=offset), np.multiply(dx, ty, out=spare), out=offset)
+        np.add(np.multiply(dx, dx, out=squared), np.multiply(dy, dy, out=spare), out=squared)
         firsts = np.arange(0, along.size, len(near)).reshape(along.shape[:-1])
 
         def measure(best: Ints) -> tuple[Floats, Floats, Floats]:
@@ -170,7 +176,8 @@ class ChunkBaker:
             distance = np.hypot(aside, np.maximum(np.abs(ahead) - 2, 0))
             return ahead, aside, np.minimum(distance - np.where(aside > 0, left[best], right[best]), FAR_M)
 
-        outside = np.sqrt(squared) - np.where(offset > 0, left, right)
+        np.sqrt(squared, out=outside)
+        outside -= left if np.array_equal(left, right) else np.where(offset > 0, left, right)
         best = np.argmin(outside, axis=-1)
         own_along, own_offset, grids.edge = measure(best)
         grids.main_edge = grids.edge
@@ -192,11 +199,17 @@ class ChunkBaker:
         heights, grade, cross_slope = take("height", datum), take("grade"), take("cross_slope")
         road_height = np.full_like(grids.height, datum)
         if heights.any() or cross_slope.any():
-            planes = heights + grade * along.clip(-8, 8)
+            planes = along.clip(-8, 8, out=along)
+            planes *= grade
+            planes += heights
             if cross_slope.any():
-                planes += cross_slope * offset.clip(-right - 2, left + 2)
-            weight = np.maximum(1 - squared / self._reach**2, 0) / (squared + 4)
-            weight *= weight * weight
-            road_height += (weight * planes).sum(axis=-1) / np.maximum(weight.sum(axis=-1), 1e-30)
+                planes += np.multiply(offset.clip(-right - 2, left + 2, out=spare), cross_slope, out=spare)
+            # weight = (max(1 - squared / reach², 0) / (squared + 4))³
+            weight = np.subtract(1, np.divide(squared, self._reach**2, out=outside), out=outside)
+            np.maximum(weight, 0, out=weight)
+            weight /= np.add(squared, 4, out=spare)
+            weight *= np.multiply(weight, weight, out=spare)
+            planes *= weight
+            road_height += planes.sum(axis=-1) / np.maximum(weight.sum(axis=-1), 1e-30)
         wild = smoothstep(_LEVEL_VERGE_M, FAR_M, grids.edge)
         grids.height = road_height + wild * (grids.height - road_height)

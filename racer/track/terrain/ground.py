@@ -1,8 +1,8 @@
 """Constant-time look-up of the ground's height and surface, from chunks that are baked on demand."""
 
-from array import array
+from abc import ABC, abstractmethod
 from math import floor
-from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import Any, Final, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,48 +11,51 @@ from racer.track.spline import Floats, Ints, weights_between
 from racer.track.surfaces import Surface, surfaces
 from racer.track.terrain.chunk_baker import CHUNK_M, FAR_M, NODES, ChunkBaker, ChunkGrids
 
-CELLS_PER_M = 4
+CELLS_PER_M: Final = 4
 """How finely surfaces are told apart."""
-MAX_CACHED_CHUNKS = 1200
-_CELLS, _PER_M = CHUNK_M * CELLS_PER_M, float(CELLS_PER_M)
-_MIDDLES = 1 + (np.arange(_CELLS) + 0.5) / CELLS_PER_M
+MAX_CACHED_CHUNKS: Final = 1200
+_CELLS: Final = CHUNK_M * CELLS_PER_M
+_PER_M: Final = 1.0 * CELLS_PER_M
+_NOWHERE: Final = 2**29
+_MIDDLES: Final = 1 + (np.arange(_CELLS) + 0.5) / CELLS_PER_M
 """Where the middle of each cell lies among the nodes."""
-_NEAREST_NODES = np.rint(_MIDDLES).astype(int)
-_SOUTH_WEST_NODES = (_MIDDLES.astype(int)[:, None] * NODES + _MIDDLES.astype(int)).ravel().tolist()
+_NEAREST_NODES: Final = np.rint(_MIDDLES).astype(int)
+_SOUTH_WEST_NODES: Final[list[int]] = (
+    (_MIDDLES.astype(int)[:, None] * NODES + _MIDDLES.astype(int)).ravel().tolist()
+)
 """The index of each cell's south-west node."""
-_WEIGHTS = weights_between(_MIDDLES, NODES).astype(np.float32)
+_WEIGHTS: Final = weights_between(_MIDDLES, NODES).astype(np.float32)
 
-Baked: TypeAlias = tuple["array[float]", bytes]
+Baked: TypeAlias = tuple[list[float], bytes]
+"""A chunk's heights and surfaces, in forms that are quick to index."""
 Cached = TypeVar("Cached")
 
 
 class GroundChunk(NamedTuple):
-    """A baked chunk: its grids, with its heights and surfaces in forms that are quick to index."""
+    """A whole baked chunk."""
 
-    heights: "array[float]"
-    cells: bytes
     grids: ChunkGrids
 
 
-class GroundQuery(Protocol):
+class GroundQuery(ABC):
     """Anything that a vehicle can drive on."""
 
+    @abstractmethod
     def at(self, x: float, y: float) -> tuple[float, float, float, Surface]:
         """The height, the slope to the east, the slope to the north, and the surface."""
 
 
-class FlatGround:
+class FlatGround(GroundQuery):
     """Endless level ground of one surface."""
 
     def __init__(self, surface: Surface) -> None:
         self._answer = 0.0, 0.0, 0.0, surface
 
     def at(self, x: float, y: float) -> tuple[float, float, float, Surface]:
-        """See `GroundQuery.at`."""
         return self._answer
 
 
-class Ground:
+class Ground(GroundQuery):
     """The height and surface at any position.
 
     Wheels seldom leave the road, so for them only a chunk's roadside is baked, at a fraction of the cost.
@@ -66,14 +69,22 @@ class Ground:
         self._surfaces = [*surfaces().values(), default_surface]
         self._chunks: dict[tuple[int, int], GroundChunk] = {}
         self._baked: dict[tuple[int, int], Baked] = {}
+        self._partial: set[tuple[int, int]] = set()
+        """The keys for which only the roadside was baked."""
+        self._first_column = self._first_row = _NOWHERE
+        self._heights: list[float] = []
+        self._cells = b""
+        """The chunk that was read last, and where its cells begin."""
 
     def at(self, x: float, y: float) -> tuple[float, float, float, Surface]:
-        """The height, the slope to the east, the slope to the north, and the surface."""
         column, row = floor(x * _PER_M), floor(y * _PER_M)
-        key = (column // _CELLS, row // _CELLS)
-        heights, cells = self._baked.get(key) or self._bake_roadside(key)
+        across, up = column - self._first_column, row - self._first_row
+        if not (0 <= across < _CELLS and 0 <= up < _CELLS):
+            key, across, up = (column // _CELLS, row // _CELLS), column % _CELLS, row % _CELLS
+            self._heights, self._cells = self._baked.get(key) or self._bake_roadside(key)
+            self._first_column, self._first_row = column - across, row - up
         east, north = x - column // CELLS_PER_M, y - row // CELLS_PER_M
-        cell = row % _CELLS * _CELLS + column % _CELLS
+        heights, cell = self._heights, up * _CELLS + across
         node = _SOUTH_WEST_NODES[cell]
         south_west, north_west = heights[node], heights[node + NODES]
         south_slope = heights[node + 1] - south_west
@@ -81,29 +92,35 @@ class Ground:
         slope_north = north_west - south_west + twist * east
         height = south_west + south_slope * east + slope_north * north
         # A height of nan means that one of the four nodes is beyond the roadside.
-        if height != height and heights is not (whole := self.chunk(*key)).heights:
-            self._baked[key] = whole.heights, whole.cells
+        if height != height and (key := (column // _CELLS, row // _CELLS)) in self._partial:
+            self._heights, self._cells = self._bake_whole(key)
             return self.at(x, y)
-        return height, south_slope + twist * north, slope_north, self._surfaces[cells[cell]]
+        return height, south_slope + twist * north, slope_north, self._surfaces[self._cells[cell]]
 
     def chunk(self, column: int, row: int) -> GroundChunk:
         """One whole chunk, baked now if it is not cached."""
         if (column, row) not in self._chunks:
-            grids = self.baker.bake_grids(column, row)
-            baked = self._bake(grids.height, grids.edge, grids.sample, grids.patches)
-            _cache(self._chunks, (column, row), GroundChunk(*baked, grids))
+            _cache(self._chunks, (column, row), GroundChunk(self.baker.bake_grids(column, row)))
         return self._chunks[column, row]
 
     def forget(self) -> None:
         """Free every chunk. They are baked again as they are needed."""
         self._chunks.clear()
         self._baked.clear()
+        self._partial.clear()
+        self._first_column = _NOWHERE
+
+    def _bake_whole(self, key: tuple[int, int]) -> Baked:
+        grids = self.chunk(*key).grids
+        self._partial.discard(key)
+        return _cache(self._baked, key, self._bake(grids.height, grids.edge, grids.sample, grids.patches))
 
     def _bake_roadside(self, key: tuple[int, int]) -> Baked:
         roadside = None if key in self._chunks else self.baker.bake_roadside_grids(*key)
         if roadside is None:
-            return _cache(self._baked, key, self.chunk(*key)[:2])
+            return self._bake_whole(key)
         nodes, grids = roadside
+        self._partial.add(key)
 
         def spread(values: NDArray[Any], elsewhere: float) -> NDArray[Any]:
             grid = np.full(NODES * NODES, elsewhere, values.dtype)
@@ -123,7 +140,7 @@ class Ground:
             np.copyto(cells, paving.take(_NEAREST_NODES, 1).take(_NEAREST_NODES, 0), where=_inside(edge))
         for surface, distance in patches:
             cells[_inside(distance)] = surface.index
-        return array("d", height.astype(np.float64).tobytes()), cells.tobytes()
+        return height.ravel().tolist(), cells.tobytes()
 
 
 def _inside(distance: Floats) -> NDArray[np.bool_]:

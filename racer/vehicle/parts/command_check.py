@@ -1,31 +1,42 @@
 """Validation of the commands that parts return, before the solver sees them."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import Field, fields
+from collections.abc import Callable, Collection
+from dataclasses import MISSING, Field, fields
 from math import hypot, inf, isfinite
-from typing import Any
+from typing import Any, cast
 
 from racer.api import LOCKED_NM, WHEELS, ChassisCommand
-from racer.api.ranges import MAX_PUSH, FieldRange
+from racer.api.ranges import MAX_PUSH, SWITCH, FieldRange
 
 _KINDS: dict[object, type] = {int: int, int | None: int, bool: bool, bool | None: bool}
 """The type of a field's values by its annotation, where that is not `float`."""
 _OPTIONAL = (float | None, int | None, bool | None)
 
 
-def _range_test(ranged: Sequence[Field[Any]]) -> Callable[[Any], bool]:
-    """A test that each field is its default, or a plain number in its range.
+def _quick_test(command: type) -> Callable[[Any], bool]:
+    """A test that a value is a `command`, and that each of its numbers and switches is plain and in range.
 
-    It runs for every part in every tick, so it is made as one expression, which is quicker than a loop.
+    It runs for every part in every tick, so it is written out field by field, which is quicker than a loop.
     """
-    tests, defaults = [], {f"default_{field.name}": field.default for field in ranged}
-    for field in ranged:
-        low, high, _ = field.metadata["range"]
-        kind, high = _KINDS.get(field.type, float).__name__, LOCKED_NM if high == inf else high
-        plain = f"(type(v) is {kind} or type(v) is int) and {float(low)!r} <= v <= {float(high)!r}"
-        tests.append(f"((v := c.{field.name}) is default_{field.name} or {plain})")
-    test: Callable[[Any], bool] = eval(f"lambda c: {' and '.join(tests) or True}", defaults)
-    return test
+    tests, names = ["type(c) is command"], dict[str, object](command=command)
+    for field in _scalar_fields(command):
+        low, high, _ = field.metadata.get("range", SWITCH["range"])
+        kind, high = _KINDS.get(field.type, float), LOCKED_NM if high == inf else high
+        test = f"type(v := c.{field.name}) is {kind.__name__} and v >= {kind(low)!r} and v <= {kind(high)!r}"
+        if field.default is None or isinstance(field.default, bool):
+            test = f"(c.{field.name} is {field.default} or {test})"
+        elif field.default is not MISSING:
+            names[f"default_{field.name}"] = field.default
+            test = f"(c.{field.name} is default_{field.name} or {test})"
+        tests.append(test)
+    lines = [f"    if not ({test}): return False" for test in tests]
+    exec("\n".join(["def is_valid(c):", *lines, "    return True"]), names)
+    return cast(Callable[[Any], bool], names["is_valid"])
+
+
+def _scalar_fields(command: type) -> list[Field[Any]]:
+    """The fields that hold one number or one switch."""
+    return [field for field in fields(command) if "range" in field.metadata or field.type is bool]
 
 
 class CommandCheck:
@@ -33,11 +44,16 @@ class CommandCheck:
 
     def __init__(self, command: type) -> None:
         self._command = command
-        self._fields = [field for field in fields(command) if "range" in field.metadata]
+        self._fields = _scalar_fields(command)
         self._names = [field.name for field in fields(command)]
         self._wheel_fields = [field for field in fields(command) if "wheel_range" in field.metadata]
-        self._has_lists = command is ChassisCommand or bool(self._wheel_fields)
-        self._in_range = _range_test(self._fields)
+        self._scalars_are_valid = _quick_test(command)
+        has_lists = command is ChassisCommand or bool(self._wheel_fields)
+        self.is_valid: Callable[[Any], bool] = self._is_all_valid if has_lists else self._scalars_are_valid
+        """A quick test that passes nearly every good command, and no bad one. NaN fails every comparison.
+
+        Values of other types fail it too, such as numpy's or an int for a float. `coerce` makes them plain.
+        """
 
     def values_of(self, command: Any) -> dict[str, Any]:
         """A valid command's fields, which share nothing with it that a part could change."""
@@ -49,16 +65,9 @@ class CommandCheck:
             values[field.name] = values[field.name] and tuple(values[field.name])
         return values
 
-    def is_valid(self, command: Any) -> bool:
-        """A quick test that passes nearly every good command, and no bad one. NaN fails every comparison.
-
-        Numbers of other types, such as numpy's, fail it too, and `coerce` makes them plain.
-        """
-        if type(command) is not self._command:
+    def _is_all_valid(self, command: Any) -> bool:
+        if not self._scalars_are_valid(command):
             return False
-        return self._in_range(command) and (not self._has_lists or self._valid_lists(command))
-
-    def _valid_lists(self, command: Any) -> bool:
         for field in self._wheel_fields:
             if (values := getattr(command, field.name)) is not None:
                 if type(values) not in (list, tuple) or len(values) != len(WHEELS):
@@ -85,7 +94,9 @@ class CommandCheck:
             raise TypeError(f"{method}() must return a {name}, and returned {got}")
         for field in self._fields:
             value = getattr(command, field.name)
-            if not (value is None and field.type in _OPTIONAL):
+            if "range" not in field.metadata:
+                setattr(command, field.name, bool(value))
+            elif value is not field.default and not (value is None and field.type in _OPTIONAL):
                 number = in_range(f"{name}.{field.name}", value, field.metadata["range"])
                 setattr(command, field.name, _KINDS.get(field.type, float)(number))
         for field in self._wheel_fields:

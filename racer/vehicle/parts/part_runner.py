@@ -1,12 +1,13 @@
 """The guard that runs one part in one position. If the part fails, its slot's base class takes over."""
 
 from collections.abc import Callable
-from dataclasses import astuple
+from dataclasses import astuple, fields
 from math import isfinite
 from time import perf_counter
-from typing import Any
+from typing import Any, Final
 
-from racer.api import CarFacts, Handling, Params, PartSpec, Signals, Value
+from racer.api import CarFacts, Handling, PartSpec, Signals, Value
+from racer.api.parts import QuickParams
 from racer.files.errors import printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.car_spec import ConfiguredPart
@@ -15,7 +16,7 @@ from racer.vehicle.parts.read_only_signals import read_only
 from racer.vehicle.parts.slots import SLOTS, slot_at
 from racer.vehicle.state_saving import State, Stateful
 
-MAX_MODE_LENGTH = 24
+MAX_MODE_LENGTH: Final = 24
 
 
 def fallback_part(position: str) -> ConfiguredPart:
@@ -49,6 +50,7 @@ class PartHost(Stateful):
         self._swaps = 0
         self._report = report
         self._slot = SLOTS[configured.spec.slot]
+        self._is_valid = self._slot.check.is_valid
         self._last_good: ConfiguredPart | None = None
         self._turned: dict[str, Value] = {}
         self.spent_s: float | None = None
@@ -60,7 +62,7 @@ class PartHost(Stateful):
         """The part that is running."""
         self._has_run = False
         try:
-            self.part: Any = configured.spec.cls(Params(self.values), self.position, self._car)
+            self.part: Any = configured.spec.cls(self._params(), self.position, self._car)
             if not hasattr(self.part, "published"):
                 raise TypeError("set a part up in reset(), not in __init__")
             self.part._declared, self.part._seed = frozenset(configured.spec.channels), self._seed
@@ -73,10 +75,14 @@ class PartHost(Stateful):
         """The running part's parameters, with its dials where the driver has left them."""
         return {name: self._turned.get(name, value) for name, value in self.configured.values.items()}
 
+    def _params(self) -> Any:
+        make: Any = QuickParams
+        return make(self.values)
+
     def turn(self, name: str, value: Value) -> None:
         """Set a dial. The part keeps its state."""
         self._turned[name] = value
-        self.part.params = Params(self.values)
+        self.part.params = self._params()
 
     def swap(self, configured: ConfiguredPart, car: CarFacts) -> None:
         """Run another part, or another version. If a new version fails, the one before it comes back."""
@@ -110,14 +116,14 @@ class PartHost(Stateful):
             if rescue:
                 self.part.on_rescue()
             else:
-                vars(self.part).pop("_draws", None)
+                if self.part._draws:
+                    del self.part._draws
                 self.part.reset()
         except PLUGIN_ERRORS as error:
             self._fail(error)
 
     def run(self, signals: Signals, dt: float) -> Any:
         """The part's command for this tick. It is always valid."""
-        slot = self._slot
         if signals is not self._source:
             self._source, self._signals = signals, read_only(signals)
         try:
@@ -128,18 +134,13 @@ class PartHost(Stateful):
                 began = perf_counter()
                 command = part.update(self._signals, dt)
                 self.spent_s += perf_counter() - began
-            if not slot.check.is_valid(command):
-                slot.check.coerce(command)
+            if not self._is_valid(command):
+                self._slot.check.coerce(command)
             if published := part.published:
-                try:
-                    finite = isfinite(sum(published.values()))
-                except TypeError:
-                    finite = False
-                if not finite:
-                    _check_channels(published)
+                _check_channels(published)
         except PLUGIN_ERRORS as error:
             # A fallback part can fail only on signals that are not numbers.
-            spoiled = self.configured.spec.cls is slot.base
+            spoiled = self.configured.spec.cls is self._slot.base
             self._fail(error)
             return self.run(Signals() if spoiled else signals, dt)
         self.command, self._has_run = command, True
@@ -155,7 +156,7 @@ class PartHost(Stateful):
         try:
             result = getattr(self.part, method)(*arguments)
             result = check(result) if check else None
-            _check_channels(self.part.published)
+            _check_channels(self.part.published or {})
         except PLUGIN_ERRORS as error:
             if self.configured.spec.cls is self._slot.base:
                 raise
@@ -167,13 +168,13 @@ class PartHost(Stateful):
     def handling(self, grip: float) -> Handling:
         """A chassis's own estimate of its handling, validated."""
         try:
-            handling: Handling = self.part.handling(grip)
+            handling = self.part.handling(grip)
             if not isinstance(handling, Handling) or not all(0 < value < 1e4 for value in astuple(handling)):
                 raise ValueError(f"handling() must return a Handling of figures above 0, not {handling!r}")
         except PLUGIN_ERRORS as error:
             self._fail(error)
             return Handling()
-        return handling
+        return Handling(**{field.name: float(getattr(handling, field.name)) for field in fields(Handling)})
 
     @property
     def mode(self) -> str:
@@ -210,7 +211,7 @@ class PartHost(Stateful):
             self._start(fallback_part(self.position) if self.failed else self.wanted)
         if state["dials"] != self._turned:
             self._turned = dict(state["dials"])
-            self.part.params = Params(self.values)
+            self.part.params = self._params()
         if isinstance(state["attributes"], str):
             problem = "one of its attributes cannot be copied, so it is reset when a state is loaded"
             self._report(Fault(self.configured.spec.id, f"{state['attributes']}: {problem}"))
@@ -222,7 +223,13 @@ class PartHost(Stateful):
             self._fail(error)
 
 
-def _check_channels(published: dict[str, float]) -> None:
-    for name, value in published.items():
-        if not isinstance(value, int | float) or not isfinite(value):
-            raise ValueError(f"channel '{name}' must be a finite number, not {value!r}")
+def _check_channels(published: Any) -> None:
+    if not isinstance(published, dict):
+        raise TypeError("`published` holds a part's channels; keep other values under another name")
+    for value in published.values():
+        # A quick test first: x - x is 0 only for a finite x.
+        if value - value != 0.0 if isinstance(value, float) else type(value) is not bool:
+            for name, each in published.items():
+                if isinstance(each, str | complex) or not hasattr(each, "__float__") or not isfinite(each):
+                    raise ValueError(f"channel '{name}' must be a finite number, not {each!r}")
+            return

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any
 
 from racer.api import Part, Signals
+from racer.vehicle.parts.read_only_signals import quick_vars
 
 _SCALARS = frozenset((float, int, bool, str, type(None)))
 SETTINGS = frozenset(("params", "position", "car", "_declared", "_seed"))
@@ -34,6 +35,7 @@ def _live_objects(part: Part, signals: Signals) -> list[tuple[_Live, object]]:
 
 def _attributes(part: Part) -> dict[str, Any]:
     """Those in its `__dict__` and in any `__slots__`."""
+    quick_vars(part)
     state: Any = object.__getstate__(part)
     every = {**state[0], **state[1]} if isinstance(state, tuple) else state
     return {name: value for name, value in every.items() if name not in SETTINGS}

@@ -93,13 +93,18 @@ class _ChannelsView(Mapping[str, float]):
         )
 
 
-def _view(cls: type[T], behind: object) -> T:
-    view, values = object.__new__(cls), vars(behind)
-    # CPython reads attributes more quickly from a dict that shares its keys with no other instance.
+def quick_vars(instance: object) -> dict[str, Any]:
+    """An instance's `__dict__`, which then shares its keys with no other. After `vars`, reads are slower."""
+    values = vars(instance)
     kept = list(values.items())
     values.clear()
     values.update(kept)
-    object.__setattr__(view, "__dict__", values)
+    return values
+
+
+def _view(cls: type[T], behind: object) -> T:
+    view = object.__new__(cls)
+    object.__setattr__(view, "__dict__", quick_vars(behind))
     return view
 
 

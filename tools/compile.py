@@ -1,0 +1,93 @@
+"""Builds the compiled tick with mypyc. `tools/run.py compile` installs what this needs, and runs it."""
+
+import argparse
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock
+
+from racer.compiled import BUILDS, PACKAGE, PYTHON_TAG, SWITCH, build_folder
+
+ROOT = PACKAGE.parent
+
+
+class BuildError(Exception):
+    """A failure to build, with its cause in words."""
+
+
+def _run(step: str, scratch: Path, log: Path, *arguments: str) -> str:
+    """The last line that a step of `tools/compiling` prints. Each has a process, and imports no old build."""
+    done = subprocess.run(
+        [sys.executable, "-m", f"tools.compiling.{step}", *arguments],
+        cwd=ROOT,
+        env=os.environ | {SWITCH: "0", "RACER_HOME": str(scratch / "home")},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+    last = done.stdout.decode(errors="replace").strip().rpartition("\n")[2].strip()
+    if done.returncode < 0 and not last:
+        last = f"the step '{step}' was stopped by signal {-done.returncode}"
+    if done.returncode:
+        log.write_bytes(done.stdout)
+        raise BuildError(f"{last}\nAll that the build printed is in {log}")
+    return last
+
+
+def _build(folder: Path, log: Path) -> None:
+    """Build into a scratch folder, try the result against the source, and only then put it in place."""
+    for old in [*BUILDS.glob(f"{PYTHON_TAG}-*"), *BUILDS.glob("scratch*")]:
+        shutil.rmtree(old, ignore_errors=True) if old.is_dir() else old.unlink()
+    with TemporaryDirectory(prefix="scratch", dir=BUILDS, ignore_cleanup_errors=True) as name:
+        scratch = Path(name)
+        _run("mypyc_build", scratch, log, name)
+        (ready := scratch / "ready").mkdir()
+        for file in (scratch / "lib").rglob(f"*{EXTENSION_SUFFIXES[0]}"):
+            file.rename(ready / ".".join(file.relative_to(scratch / "lib").parts))
+        hashes = [_run("trial_race", scratch, log, *where) for where in ([], [str(ready)])]
+        if build_folder() != folder:
+            raise BuildError("a source file changed during the build")
+        if hashes[0] != hashes[1]:
+            log.write_text("\n".join(hashes), encoding="utf-8")
+            raise BuildError("this compiler's build gives other results than the source does")
+        ready.rename(folder)
+
+
+def main() -> None:
+    """Build, unless there is a current build. It prints only to standard error."""
+    parser = argparse.ArgumentParser(prog="run.py compile", description="Build the optional compiled tick.")
+    parser.add_argument("--wheel", action="store_true", help="also make a wheel with it, in dist/")
+    parser.add_argument("--once", action="store_true", help="do nothing if these sources were tried before")
+    options = parser.parse_args()
+    folder = build_folder()
+    log = folder.with_suffix(".log")
+    if options.once and (folder.is_dir() or log.exists()):
+        return
+    try:
+        BUILDS.mkdir(exist_ok=True)
+        with FileLock(BUILDS / "lock"):
+            if not folder.is_dir():
+                print("Compiling the tick. This takes a minute or two.", file=sys.stderr)
+                _build(folder, log)
+    except (BuildError, OSError) as error:
+        sys.exit(f"run.py: the tick could not be compiled: {error}\nThe game runs without it, more slowly.")
+    print("The tick is compiled.", file=sys.stderr)
+    if options.wheel:
+        command = [sys.executable, "-m", "build", "--wheel", str(ROOT)]
+        sys.exit(
+            subprocess.call(command, env=os.environ | {"HATCH_BUILD_HOOKS_ENABLE": "1"}, stdout=sys.stderr)
+        )
+
+
+if __name__ == "__main__":
+    # This lets a build that is told to stop clear its scratch folder.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        main()
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,28 @@
+"""Prints the state hashes of some short races. Given a build's folder, it runs them on that build."""
+
+import sys
+from pathlib import Path
+
+from racer.compiled import ExtensionFinder
+
+TICKS = 480
+
+
+def main(build: Path | None) -> None:
+    """Race the default car against rivals, and the first hover craft alone."""
+    if build:
+        sys.meta_path.insert(0, ExtensionFinder(build))
+    from racer.catalog.catalog import Catalog
+    from racer.catalog.resolve_car import resolve_car
+    from racer.sim import Simulation
+
+    catalog = Catalog()
+    craft = next(car for car in catalog.cars if resolve_car(catalog, car, "").is_hover)
+    races = [Simulation(opponents=2), Simulation(car=craft)]
+    for race in races:
+        race.step(ticks=TICKS)
+    print(*(race.state_hash() for race in races))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else None)
