@@ -13,14 +13,17 @@ from racer import api
 from racer.api.specs import RACE_SLOTS
 from racer.catalog.plugins.hook_runner import HOOK_NAMES
 from racer.cli import COMMANDS
+from racer.game.settings import Settings
 from racer.lab.experiment import MANOEUVRES
 from racer.testing import drive, run_race
+from racer.track.level_schema_and_defaults import LevelFile
 
 from support.builders import catalog, cli, cli_json
 from support.race_plugins import sprint, write_race_part
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
+PAGES = sorted(DOCS.rglob("*.md"))
 
 
 def page(name):
@@ -53,19 +56,22 @@ def test_the_tutorial_works_as_written(home, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("name", "kinds"), [("cars.md", ["car", "car", "setup"]), ("levels.md", ["level"])])
 def test_the_example_files_pass_check(tmp_path, name, kinds):
-    for kind, text in zip(kinds, re.findall(r"```toml\n(.*?)```", page(name), re.S), strict=True):
+    examples = page(name).partition("### Your own tyres")[0]
+    for kind, text in zip(kinds, re.findall(r"```toml\n(.*?)```", examples, re.S), strict=True):
         (tmp_path / "example.toml").write_text(text, encoding="utf-8")
         assert cli_json("check", tmp_path / "example.toml")["kind"] == kind
 
 
 def test_the_generated_pages_are_fresh():
     for name, write in runpy.run_path(ROOT / "tools" / "reference.py")["PAGES"].items():
-        assert page(name) == write(), "run tools/reference.py"
+        assert page(f"reference/{name}") == write(), "run tools/reference.py"
 
 
 def test_everything_public_is_documented():
     assert [
-        name for name in [*api.__all__, *HOOK_NAMES] if not re.search(rf"(`|### ){name}\b", page("api.md"))
+        name
+        for name in [*api.__all__, *HOOK_NAMES]
+        if not re.search(rf"(`|### ){name}\b", page("reference/api.md"))
     ] == []
     for part in catalog().parts.values():
         if part.slot in RACE_SLOTS:
@@ -88,22 +94,41 @@ def test_every_channel_is_documented(car):
             re.sub(r"^\w+\.dial\.\w+", "POSITION.dial.NAME", name),
             re.sub(r"^(motor|controller)\w*", lambda found: found[1].upper(), name),
         ]
-        own = f"`{name.partition('.')[2]}`" in page("parameters.md")
+        own = f"`{name.partition('.')[2]}`" in page("reference/parameters.md")
         assert own or any(
-            f"`{re.sub(r'ray[0-9]+', 'rayN', form)}`" in page("channels.md") for form in forms
+            f"`{re.sub(r'ray[0-9]+', 'rayN', form)}`" in page("reference/channels.md") for form in forms
         ), name
 
 
-@pytest.mark.parametrize("path", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda path: path.name)
+@pytest.mark.parametrize("path", [ROOT / "README.md", *PAGES], ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
-    for target, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", path.read_text(encoding="utf-8")):
-        linked = path.parent / target
-        assert linked.exists()
+    for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", path.read_text(encoding="utf-8")):
+        linked = path.parent / target if target else path
+        assert linked.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.M)
             assert anchor in {
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             }
+
+
+def test_the_readme_links_to_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [path.name for path in PAGES if f"({path.relative_to(ROOT).as_posix()})" not in readme] == []
+
+
+def test_the_pages_that_the_source_names_exist():
+    folders = ("racer", "plugins", "examples", "levels", "tools")
+    sources = (p for name in folders for p in (ROOT / name).rglob("*") if p.suffix in (".py", ".toml"))
+    named = {name for p in sources for name in re.findall(r"docs/[\w/-]+\.md", p.read_text(encoding="utf-8"))}
+    assert named and [name for name in named if not (ROOT / name).exists()] == []
+
+
+@pytest.mark.parametrize(
+    ("schema", "name"), [(Settings, "controls.md"), (LevelFile, "reference/level-file.md")]
+)
+def test_every_key_is_documented(schema, name):
+    assert [key for key in schema.model_fields if not re.search(rf"`\[*{key}]*`", page(name))] == []
 
 
 def test_the_examples_of_drivers_and_modes_run(tmp_path):

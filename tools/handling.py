@@ -1,4 +1,4 @@
-"""Checks that good driving wins: cheats lose, slides pay, and drivetrains differ. See docs/handling.md."""
+"""Checks that good driving wins: cheats lose, slides pay, and drivetrains differ. See docs/opponents.md."""
 
 import os
 

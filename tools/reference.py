@@ -1,4 +1,4 @@
-"""Writes docs/parameters.md from the manifests, and docs/api.md from the API's docstrings."""
+"""Writes docs/reference/parameters.md from the manifests, and api.md beside it from the API's docstrings."""
 
 import ast
 import inspect
@@ -15,7 +15,7 @@ from racer.cli.show import allowed, meaning, shown_value
 from racer.files.schema import field_range
 from racer.vehicle.car_schema_and_defaults import BodySpec, TyreSpec
 
-DOCS = Path(__file__).resolve().parent.parent / "docs"
+REFERENCE = Path(__file__).resolve().parent.parent / "docs" / "reference"
 _SECTIONS = {
     "Parts": ("parts", "chassis"),
     "Signals": ("signals", "hull", "controls"),
@@ -67,7 +67,7 @@ def parameters() -> str:
     for key, (section, name) in CAR_KEYS.items():
         model = BodySpec if section == "body" else TyreSpec
         field, limits = model.model_fields[name], field_range(model, name)
-        span = f"{limits[0]:g} to {limits[1]:g}" if limits else "see [cars](cars.md)"
+        span = f"{limits[0]:g} to {limits[1]:g}" if limits else "see [cars](../cars.md#tyres)"
         rows.append((f"`{key}`", f"`{section}.{name}`", shown(field.default), span, field.description or ""))
     return "\n".join(lines + table(("Key", "In a file", "Default", "Range", "Meaning"), rows))
 
@@ -136,7 +136,7 @@ def api_page() -> str:
     for result in (testing.Run, testing.Rerun, testing.Divergence):
         lines += _module(Path(inspect.getfile(result)), testing.__all__)
     lines += _module(Path(inspect.getfile(blank_canvas)), testing.__all__, members=False)
-    lines += ["## Simulating", "", "Import these from `racer.sim`. [Simulation](sim.md) has examples.", ""]
+    lines += ["## Simulating", "", "Import these from `racer.sim`. [Simulation](../sim.md) has examples.", ""]
     return "\n".join(lines + _module(Path(inspect.getfile(sim)), sim.__all__))
 
 
@@ -144,4 +144,4 @@ PAGES = {"parameters.md": parameters, "api.md": api_page}
 
 if __name__ == "__main__":
     for name, write in PAGES.items():
-        (DOCS / name).write_text(write(), encoding="utf-8", newline="\n")
+        (REFERENCE / name).write_text(write(), encoding="utf-8", newline="\n")

@@ -1,4 +1,4 @@
-"""Compares the centres and the throttle maps, and rewrites the tables and plots of docs/findings.md."""
+"""Compares the centres and the throttle maps, and rewrites the figures of docs/reference/findings.md."""
 
 import os
 
@@ -22,6 +22,7 @@ from racer.lab.stats import SampleStats
 from racer.lab.workers import Workers
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
+PAGE = DOCS / "reference" / "findings.md"
 CAR = CarUnderTest("wrc", shipped_only=True)
 CENTRES = {"wrc_active": "stock", "open": "open", "split_shaft": "split_shaft"}
 MAPS = {"airflow": "stock", "linear": "linear"}
@@ -135,7 +136,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=TABLES, help="a table to rewrite; by default, all")
     wanted = parser.parse_args().only or list(TABLES)
-    page = (DOCS / "findings.md").read_text(encoding="utf-8")
+    page = PAGE.read_text(encoding="utf-8")
     with Workers() as workers:
         for name in wanted:
             variants, rows = TABLES[name]
@@ -150,7 +151,7 @@ def main() -> None:
         run for name in ("airflow", "linear") for run in engine_runs(CAR.variant(name), (0.25, 0.5, 1.0))
     ]
     plot_dyno(DOCS / "images" / "lab_dyno.png", "Dyno: Kestrel WRC", every)
-    (DOCS / "findings.md").write_text(page, encoding="utf-8", newline="\n")
+    PAGE.write_text(page, encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

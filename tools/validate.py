@@ -1,4 +1,4 @@
-"""Holds the simulation to another model and to closed forms, and rewrites the table in docs/validation.md."""
+"""Holds the simulation to another model and to closed forms, and rewrites docs/reference/validation.md."""
 
 import argparse
 import re
@@ -23,7 +23,7 @@ from racer.track.surfaces import surfaces
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT, GRAVITY
 
-PAGE = Path(__file__).resolve().parent.parent / "docs" / "validation.md"
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference" / "validation.md"
 TARMAC = surfaces()["tarmac"]
 ENTRY_SPEED, STEER_RATE = 15.0, 0.15
 REFERENCE_DT = 0.0002

@@ -1,4 +1,4 @@
-"""A replay on disk: a zip of a JSON header, the level, and numbers. docs/replays.md describes it."""
+"""A replay on disk: a zip of a JSON header, the level, and numbers. See docs/reference/files.md."""
 
 import json
 import zipfile

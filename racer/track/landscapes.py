@@ -29,7 +29,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Landscape(Schema):
-    """A landscape's palette, vegetation and scenery. docs/levels.md explains the values."""
+    """A landscape's palette, vegetation and scenery. See docs/reference/level-file.md."""
 
     ground: SurfaceName
     ground_colors: list[HexColor]

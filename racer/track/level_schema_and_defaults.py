@@ -1,4 +1,4 @@
-"""The schema of a level's TOML file. docs/levels.md describes each key."""
+"""The schema of a level's TOML file. docs/reference/level-file.md describes each key."""
 
 from typing import Annotated, Any, Literal, Self
 

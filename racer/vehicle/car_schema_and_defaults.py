@@ -90,7 +90,7 @@ def _as_tuple(order: object) -> tuple[object, ...]:
 
 
 class SoundSpec(Schema):
-    """How a car sounds. It has no effect on how it drives. docs/sound.md describes each key."""
+    """How a car sounds. It has no effect on how it drives. docs/cars.md describes each key."""
 
     cylinders: Whole = Field(4, ge=1, le=16)
     layout: Annotated[Literal["inline", "vee", "flat"], Lowered] = "inline"

@@ -1,4 +1,4 @@
-"""The channels that a wheeled car adds to its frame. docs/channels.md lists them."""
+"""The channels that a wheeled car adds to its frame. docs/reference/channels.md lists them."""
 
 from collections.abc import Mapping
 from math import atan2

@@ -83,7 +83,7 @@ def test_a_package_with_no_manifest_is_told_the_manuals_cure(tmp_path, monkeypat
     (pip_install(tmp_path, monkeypatch, "my_diff") / "plugin.toml").unlink()
     [fault] = Catalog().faults
     table, line = re.search(r"under (\S+), add (.*\]),", fault.message).groups()
-    assert f"{table}\n{line.replace(chr(34), '', 2)}" in (ROOT / "docs" / "sharing.md").read_text("utf-8")
+    assert f"{table}\n{line.replace(chr(34), '', 2)}" in (ROOT / "docs" / "plugins.md").read_text("utf-8")
 
 
 def test_a_zip_or_a_folder_too_many_gets_a_hint(home):

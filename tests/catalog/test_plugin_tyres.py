@@ -40,7 +40,8 @@ def write_tyre(parent, text, name="soft"):
 
 def test_the_manuals_example_works_as_written(monkeypatch):
     monkeypatch.chdir(ROOT)
-    manifest, commands = re.findall(r"```\w+\n(.*?)```", Path("docs/tyres.md").read_text("utf-8"), re.S)
+    section = Path("docs/cars.md").read_text("utf-8").partition("### Your own tyres")[2]
+    manifest, commands = re.findall(r"```\w+\n(.*?)```", section, re.S)
     assert manifest == (EXAMPLE / "plugin.toml").read_text("utf-8")
     more = {"race": ["--headless", "--at=0.1"], "lab": ["--jobs=1"]}
     check, listed, _, race = (

@@ -22,7 +22,7 @@ from support.game_harness import GameHarness, RaceHarness
 from support.keyboard_driver import wrapped
 from support.virtual_pad import GAME_CONTROLLER, VirtualJoystick, VirtualPad
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "playing.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "controls.md").read_text(encoding="utf-8")
 EXAMPLE = "format = 1\n" + re.search(r"```toml\n(\[\[wheels.*?)```", MANUAL, re.S)[1]
 
 

@@ -34,7 +34,8 @@ def test_the_docs_list_each_with_its_landscape_and_every_structure():
     assert {name: listed.get(name) for name in IDS} == {
         name: shipped_level(name).file.landscape for name in IDS
     }
-    assert [name for name in STRUCTURES if f"`{name}`" not in text] == []
+    keys = (ROOT / "docs/reference/level-file.md").read_text(encoding="utf-8")
+    assert [name for name in STRUCTURES if f"`{name}`" not in keys] == []
 
 
 @pytest.mark.parametrize("name", RACED)
