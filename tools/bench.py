@@ -9,12 +9,15 @@ import platform
 from collections.abc import Callable
 from pathlib import Path
 
-from tools.benches.against import LEVELS, bench_against
+from tools.benches.against import LEVELS, bench_frames_against, bench_ticks_against
 from tools.benches.frames import bench_frames, bench_levels, bench_what_ifs
 from tools.benches.memory import bench_memory
 from tools.benches.stages import bench_stages
 from tools.benches.startup import bench_waits
-from tools.benches.ticks import bench_peer, bench_state, bench_ticks
+from tools.benches.ticks import bench_state, bench_ticks
+from tools.benches.tuning import bench_tune
+from tools.benches.peer import bench_peer
+from racer.compiled import is_compiled
 
 
 def main() -> None:
@@ -23,8 +26,9 @@ def main() -> None:
     benches: dict[str, Callable[[], None]] = {
         "memory": bench_memory,
         "stages": bench_stages,
-        "peer": lambda: bench_peer(options.seconds),
+        "peer": bench_peer,
         "ticks": lambda: bench_ticks(options.seconds),
+        "tune": bench_tune,
         "state": bench_state,
         "frames": lambda: bench_frames(options.seconds),
         "what-ifs": lambda: bench_what_ifs(options.seconds),
@@ -35,19 +39,23 @@ def main() -> None:
     parser.add_argument("only", nargs="*", help=f"any of {', '.join(benches)}; by default, all")
     parser.add_argument("--seconds", type=float, default=45.0, help="simulated seconds in each round")
     parser.add_argument(
-        "--against", type=Path, metavar="CHECKOUT", help="compare a frame's cost with another's"
+        "--against", type=Path, metavar="CHECKOUT", help="compare ticks and frames with another's"
     )
     parser.add_argument("--levels", nargs="+", default=LEVELS, metavar="ID", help="those of that comparison")
     options = parser.parse_args()
     if options.against and not (options.against / "tools/benches/frames.py").is_file():
         parser.error(f"{options.against} is not a checkout of the game: it has no tools/benches/frames.py")
+    if options.against:
+        benches = {
+            "ticks": lambda: bench_ticks_against(options.against),
+            "frames": lambda: bench_frames_against(options.against, options.levels, options.seconds),
+        }
     if unknown := set(options.only) - set(benches):
         parser.error(f"there is no benchmark '{min(unknown)}'; choose from {', '.join(benches)}")
-    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
-    if options.against:
-        bench_against(options.against, options.levels, options.seconds)
+    build = "compiled" if is_compiled() and not options.against else "interpreted"
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores, {build}")
     for name, bench in benches.items():
-        if name in (options.only or (() if options.against else benches)):
+        if name in (options.only or benches):
             bench()
 
 

@@ -1,4 +1,4 @@
-"""Drives, presses and kills at random, looking for anything that breaks. docs/soak.md describes it."""
+"""Drives, presses and kills at random, looking for anything that breaks. See docs/contributing.md."""
 
 import os
 
@@ -14,6 +14,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from racer.cli.process_setup import print_anything
+from racer.compiled import is_compiled
 from tools.soaking import driving, kill_while_saving, monkey, screen_names
 from tools.soaking.rounds import Round, Tally
 
@@ -71,6 +72,7 @@ def soak(name: str, options: argparse.Namespace) -> int:
             print(f"{name}: round {done} of {len(rounds)}, {perf_counter() - began:.0f} s", flush=True)
     totals = [f"{count:,} {what}" for what, count in sorted(total.counts.items())]
     totals += [f"at most {value:.2f} {what}" for what, value in sorted(total.peaks.items())]
+    totals += [f"state digest {total.digest:016x}"] * bool(total.digest)
     print(f"{name}: {', '.join(totals)}")
     for kind, wanted in phase.everything().items():
         missed = sorted(wanted - total.seen.get(kind, set()))
@@ -101,6 +103,7 @@ def main() -> int:
     if min(options.hours, options.antics, options.kills, options.jobs, options.length or 1) <= 0:
         parser.error("amounts must be above 0")
     print_anything()
+    print(f"The tick is {'compiled' if is_compiled() else 'interpreted'}.")
     findings = sum(soak(name, options) for name in PHASES if name in (options.only or PHASES))
     print(f"{findings} finding{'s' * (findings != 1)}")
     return int(findings > 0)

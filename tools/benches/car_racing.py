@@ -1,7 +1,7 @@
 """Gymnasium's CarRacing as physics alone: its car and its world at 50 Hz, with nothing drawn."""
 
 from math import atan2, hypot, tau
-from time import perf_counter
+from time import process_time
 from typing import Any
 
 from racer.api import clamp
@@ -29,6 +29,7 @@ class CarRacingBaseline:
         for _ in range(round(seconds * HZ)):
             self._actions.append(self._decide())
             self._step(self._actions[-1])
+        self._played = len(self._actions)
         if self._tile < seconds:
             raise RuntimeError("the peer's driver got nowhere, so its figure would mean nothing")
 
@@ -54,10 +55,14 @@ class CarRacingBaseline:
         car.step(1 / HZ)
         self._game.world.Step(1 / HZ, *SOLVER_PASSES)
 
-    def speed(self) -> float:
-        """Simulated seconds in a second, for one round."""
-        self._game.reset(seed=0)
-        began = perf_counter()
-        for action in self._actions:
+    def cost(self, seconds: float) -> float:
+        """The CPU time of the next simulated `seconds`. Going back to the start is not counted."""
+        steps = round(seconds * HZ)
+        if self._played + steps > len(self._actions):
+            self._game.reset(seed=0)
+            self._played = 0
+        actions, self._played = self._actions[self._played : self._played + steps], self._played + steps
+        began = process_time()
+        for action in actions:
             self._step(action)
-        return len(self._actions) / HZ / (perf_counter() - began)
+        return process_time() - began

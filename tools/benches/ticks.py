@@ -1,6 +1,5 @@
-"""The cost of a tick: against a peer, by the number of cars, and by the kind of vehicle."""
+"""The cost of a tick: by the number of cars, and by the kind of vehicle."""
 
-from importlib.util import find_spec
 from math import ceil
 from statistics import median
 from time import perf_counter
@@ -11,9 +10,7 @@ from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
 from racer.vehicle.constants import TICK_HZ
 from racer.vehicle.state_saving import state_hash
-from tools.benches.car_racing import CarRacingBaseline
 
-PEER_ROUNDS = 15
 STATE_ROUNDS = 30
 FIELDS = (1, 6, 12, 24, 48)
 
@@ -30,20 +27,6 @@ def speed_of(config: RaceConfig, seconds: float) -> float:
     for _ in range(round(seconds * TICK_HZ)):
         session.step()
     return seconds / (perf_counter() - began)
-
-
-def bench_peer(seconds: float) -> None:
-    """The two take turns, so that a busy machine slows both alike."""
-    if not (find_spec("gymnasium") and find_spec("Box2D")):
-        print("peer: not measured; it needs pip install '.[bench]'")
-        return
-    peer, config = CarRacingBaseline(seconds), endless_config(Catalog(), 1, defaults().car)
-    speed_of(config, seconds)
-    ours, theirs = zip(*((speed_of(config, seconds), peer.speed()) for _ in range(PEER_ROUNDS)), strict=True)
-    ratios = sorted(own / other for own, other in zip(ours, theirs, strict=True))
-    print(f"peer, CarRacing of Gymnasium {peer.version}: {median(theirs):.0f} x real time")
-    print(f"peer, 1 x {config.car}: {median(ours):.0f} x real time")
-    print(f"peer, ratio: {median(ratios):.2f}, from {ratios[0]:.2f} to {ratios[-1]:.2f}")
 
 
 def bench_ticks(seconds: float) -> None:

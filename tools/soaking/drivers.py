@@ -7,6 +7,7 @@ from random import Random
 
 from racer.api import Controls, clamp
 from racer.race.ai.driver import AiDriver
+from racer.race.assists import Assists, presets
 from racer.race.competitor import Competitor
 from racer.race.driver_interface import Driver
 from racer.race.physics_world import distance_between
@@ -14,6 +15,8 @@ from racer.race.race import Race
 from racer.vehicle.constants import TICK_HZ
 
 MOOD_S = (1.0, 12.0)
+ASSISTED = 0.3
+"""The share of drivers who have assists."""
 
 Mood = Callable[[Competitor, Race], Controls]
 
@@ -28,6 +31,7 @@ class ChaosDriver(Driver):
         self._until = self._period = 0
         self._held = Controls()
         self._bearing = 0.0
+        self._assists = Assists(rng.choice(list(presets()))) if rng.random() < ASSISTED else None
 
     def drive(self, competitor: Competitor, race: Race) -> Controls:
         """The controls of the present mood."""
@@ -38,7 +42,8 @@ class ChaosDriver(Driver):
             self._until = race.ticks + round(rng.uniform(*MOOD_S) * TICK_HZ)
             self._period = rng.choice((1, 2, 7, 30, 90))
             self._bearing = competitor.vehicle.heading + rng.choice((0.0, rng.uniform(-2, 2)))
-        return self._mood(competitor, race)
+        controls = self._mood(competitor, race)
+        return self._assists.apply(controls, competitor.vehicle) if self._assists else controls
 
     def _side(self, race: Race) -> int:
         return 1 if race.ticks // self._period % 2 else -1

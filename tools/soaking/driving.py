@@ -1,22 +1,25 @@
-"""One race of random cars, which are rescued and rebuilt as they run."""
+"""One race of random cars under random rules, which is rewound, and whose cars are rescued and refitted."""
 
 from functools import cache
 from random import Random
 
-from racer.api import POSITIONS, Controls
+from racer.api import Controls
 from racer.catalog.catalog import Catalog
-from racer.catalog.resolve_car import resolve_car
+from racer.catalog.resolve_car import configure_part, resolve_car
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Entry
 from racer.race.race import Race
 from racer.race.rules import FREE_DRIVE, Rules
 from racer.session.race_session import RaceSession
+from racer.session.rewind_history import RaceHistory
 from racer.track.level import Level
-from racer.vehicle.car_spec import CarSpec
+from racer.track.reversed_level import in_direction, why_not_reversible
+from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 from racer.vehicle.constants import TICK_HZ
+from racer.vehicle.state_saving import state_hash
 from tools.soaking.drivers import ChaosDriver
 from tools.soaking.invariants import inspect
-from tools.soaking.rounds import Round, Tally
+from tools.soaking.rounds import Finding, Round, Tally
 from tools.soaking.setups import random_setup
 
 FIELDS = {1: 55, 2: 30, 3: 10, 6: 4, 12: 1}
@@ -26,6 +29,11 @@ RESCUE_EVERY_S, REFIT_EVERY_S = 20.0, 20.0
 """For each car, on average."""
 STOCK, CALM = 0.15, 0.2
 """The shares of cars that have no setup, and of drivers who only race."""
+REVERSED, REWOUND = 0.25, 0.4
+"""The shares of races that run backwards, where the level allows, and that are rewound."""
+RACE_PART_SHARES = {"mode": 0.35, "driver": 0.15}
+"""The shares of races that have a plugin's mode, and a plugin's driver in the player's car."""
+REWIND_EVERY_S, MAX_REWIND_S = 10.0, 8.0
 
 
 @cache
@@ -48,14 +56,21 @@ def _spec(rng: Random, car: str, level: Level, tally: Tally) -> CarSpec:
     return spec
 
 
+def _race_parts(rng: Random, tally: Tally) -> dict[str, ConfiguredPart]:
+    parts = {}
+    for slot, share in RACE_PART_SHARES.items():
+        if rng.random() < share:
+            spec = rng.choice([part for part in _catalog().parts.values() if part.slot == slot])
+            parts[slot] = configure_part(spec, rng.choice([None, *spec.presets]))
+            tally.see("parts", f"{slot}={spec.id}")
+    return parts
+
+
 def everything() -> dict[str, set[str]]:
     """What a long run should cover."""
     catalog = _catalog()
     hosts = {
-        f"{position}={part.id}"
-        for part in catalog.parts.values()
-        for position in part.fits
-        if position in POSITIONS
+        f"{position}={part.id}" for part in catalog.parts.values() for position in part.fits or [part.slot]
     }
     return {"levels": set(catalog.levels), "cars": set(catalog.cars), "parts": hosts}
 
@@ -65,26 +80,46 @@ def drive(round_: Round, tally: Tally) -> None:
     rng, levels, cars = round_.rng(), list(_catalog().levels), list(_catalog().cars)
     level = _level(levels[round_.number % len(levels)])
     tally.see("levels", level.id)
+    if rng.random() < REVERSED and not why_not_reversible(level):
+        level = in_direction(level, reverse=True)
+        tally.counts["races backwards"] += 1
     (size,) = rng.choices(list(FIELDS), list(FIELDS.values()))
     field = [cars[(round_.number + round_.number // len(levels)) % len(cars)], *rng.choices(cars, k=size - 1)]
-    entries, drivers = [], []
+    entries, drivers = list[Entry](), []
     for car in field:
         driver = AiDriver(rng.random(), round_.number) if rng.random() < CALM else ChaosDriver(rng)
-        entries.append(Entry(car, _spec(rng, car, level, tally)))
+        entries.append(Entry(car, _spec(rng, car, level, tally), player=len(entries) == size - 1))
         drivers.append(driver)
-    race = Race(level, entries, rng.choice((FREE_DRIVE, Rules(1, 1.0), Rules(3, 0.0))), round_.number)
-    session, inputs = RaceSession(race, drivers), dict[int, Controls]()
+    rules = rng.choice((FREE_DRIVE, Rules(1, 1.0), Rules(3, 0.0)))
+    session = RaceSession.of(level, entries, drivers, rules, round_.number, _race_parts(rng, tally))
+    if rng.random() < REWOUND:
+        session.keep_history()
+    race, inputs, ticks = session.race, dict[int, Controls](), 0
     try:
-        while race.ticks < round_.length * TICK_HZ:
+        while ticks < round_.length * TICK_HZ:
             for _ in range(CHECK_TICKS):
                 for event in session.step(inputs):
                     tally.counts.update(_COUNTED.get(event.kind, ()))
                 inputs = {}
+            ticks += CHECK_TICKS
             inspect(race, tally)
+            if session.history and rng.random() < CHECK_TICKS / TICK_HZ / REWIND_EVERY_S:
+                _rewind(session, session.history, rng.uniform(0.0, MAX_REWIND_S), tally)
             inputs = _disturb(rng, race, tally)
+        tally.digest = int(session.state_hash(), 16)
     finally:
-        tally.counts["race seconds"] += race.ticks // TICK_HZ
-        tally.counts["car seconds"] += size * race.ticks // TICK_HZ
+        tally.counts["race seconds"] += ticks // TICK_HZ
+        tally.counts["car seconds"] += size * ticks // TICK_HZ
+
+
+def _rewind(session: RaceSession, history: RaceHistory, seconds: float, tally: Tally) -> None:
+    """Go back. The state must then be the snapshot's, unless a part has been changed, which starts afresh."""
+    snapshot = history.snapshot_before(session.race.ticks - seconds * TICK_HZ)
+    session.rewind_to(snapshot)
+    tally.counts["rewinds"] += 1
+    if not tally.counts["refits"] and session.state_hash() != state_hash(snapshot.state):
+        raise Finding(f"a rewind to tick {snapshot.tick} did not bring its state back")
+    inspect(session.race, tally)
 
 
 _COUNTED = {"wall_hit": ["wall hits"], "car_hit": ["car hits"], "rescue": ["rescues"], "lap": ["laps"]}

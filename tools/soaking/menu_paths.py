@@ -92,6 +92,20 @@ def _garage(devices: FakeDevices) -> Stops:
     yield
 
 
+def _rewind(devices: FakeDevices) -> Stops:
+    choose(devices, "Free drive", "Start")
+    for key, tenths in (("up", 40), ("f", 5)):
+        devices.key(key, True)
+        for _ in range(tenths):
+            devices.app.update(0.1)
+    yield
+    devices.release_all()
+    for _ in range(5):
+        devices.app.update(0.1)
+    devices.tap("k")
+    yield
+
+
 def _trial(devices: FakeDevices) -> Stops:
     choose(devices, "Time trial")
     yield
@@ -205,7 +219,7 @@ MENU_PATHS: tuple[Callable[[FakeDevices], Stops], ...] = (
     _race,
     _garage,
     _challenge,
-    _trial,
+    _rewind, _trial,
     _records,
     _split,
     _cup,

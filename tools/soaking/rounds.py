@@ -25,6 +25,8 @@ class Tally:
     seen: dict[str, set[str]] = field(default_factory=dict)
     peaks: dict[str, float] = field(default_factory=dict)
     finding: str = ""
+    digest: int = 0
+    """The state hashes with which its races ended, combined. Both builds give the same."""
 
     def see(self, kind: str, *names: str) -> None:
         """Note that some things of a kind have been covered."""
@@ -37,6 +39,7 @@ class Tally:
     def add(self, other: "Tally") -> None:
         """Merge in another tally."""
         self.counts.update(other.counts)
+        self.digest ^= other.digest
         for kind, names in other.seen.items():
             self.see(kind, *names)
         for name, value in other.peaks.items():

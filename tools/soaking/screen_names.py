@@ -12,7 +12,7 @@ from racer.game.ui.pickers import Picker
 from racer.modes.registry import MODES
 
 _STATES = (
-    *("paused", "garage", "garage typing", "race help", "split screen"),
+    *("paused", "garage", "garage typing", "race help", "split screen", "rewinding", "looping"),
     *(
         "QuickRaceView results",
         "RallyStageView results",
@@ -45,6 +45,8 @@ def showing(app: App) -> list[str]:
             "garage": screen.garage is not None,
             "garage typing": screen.takes_every_key,
             "race help": screen.help_open,
+            "rewinding": screen.run.rewind.rewinding,
+            "looping": screen.run.rewind.loop is not None,
             "split screen": len(screen.run.players) > 1,
             f"{type(screen.view).__name__} results": screen.menu is not None and not screen.paused,
         }

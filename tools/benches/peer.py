@@ -1,0 +1,49 @@
+"""The speed of one car's race against that of a peer, Gymnasium's CarRacing."""
+
+from importlib.util import find_spec
+from statistics import median
+from time import process_time
+
+from racer.catalog.catalog import Catalog, defaults
+from racer.race.rules import Rules
+from racer.session.race_config import RaceConfig
+from racer.vehicle.constants import TICK_HZ
+from tools.benches.car_racing import CarRacingBaseline
+from tools.benches.process import afresh
+
+ROUNDS, LAPS, TURN_S, PEER_S = 7, 3, 5, 20
+
+
+def _race_in_turns(config: RaceConfig, peer: CarRacingBaseline) -> tuple[float, float]:
+    """Simulated seconds for each of CPU time: ours from the first tick to the flag, and the peer's."""
+    session, ours, theirs, turns = config.start(), 0.0, 0.0, 0
+    while not session.race.over:
+        began = process_time()
+        for _ in range(TURN_S * TICK_HZ):
+            session.step()
+        ours += process_time() - began
+        theirs += peer.cost(TURN_S)
+        turns += 1
+    return turns * TURN_S / ours, turns * TURN_S / theirs
+
+
+def _round() -> dict[str, tuple[float, float]]:
+    """One race twice. The first also bakes the ground, and its driver measures the car and plans a line."""
+    catalog, peer = Catalog(shipped_only=True), CarRacingBaseline(PEER_S)
+    config = RaceConfig(catalog, catalog.level(defaults().level), defaults().car, Rules(LAPS, countdown_s=0.0))
+    return {"a fresh race": _race_in_turns(config, peer), "baked ground": _race_in_turns(config, peer)}
+
+
+def bench_peer() -> None:
+    """The two take turns, so that a busy machine slows both alike. Each round has a process of its own."""
+    if not (find_spec("gymnasium") and find_spec("Box2D")):
+        print("peer: not measured; it needs pip install '.[bench]'")
+        return
+    rounds = [afresh(_round) for _ in range(ROUNDS)]
+    for name in rounds[0]:
+        ours, theirs = zip(*(each[name] for each in rounds), strict=True)
+        ratios = sorted(own / other for own, other in zip(ours, theirs, strict=True))
+        print(
+            f"peer, {name}: {median(ours):.0f} x real time against {median(theirs):.0f},"
+            f" ratio {median(ratios):.2f}, from {ratios[0]:.2f} to {ratios[-1]:.2f}"
+        )
