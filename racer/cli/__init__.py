@@ -31,7 +31,6 @@ COMMANDS = (
     "edit",
 )
 BAD_INPUT = 2
-INTERRUPTED = 130
 
 
 class _Commands(click.Group):

@@ -42,9 +42,9 @@ def _checked_outputs(command: click.Command, values: dict[str, Any]) -> dict[Pat
         if param.type is OUTPUT:
             flag = param.opts[0]
             check_writable(path)
-            if other := next((outputs[other] for other in outputs if _is_same(path, other)), None):
+            if other := next((outputs[other] for other in outputs if is_same_file(path, other)), None):
                 raise InputError(f"{other} and {flag} name the same file", path)
-            if any(_is_same(path, source) or _is_code_in(path, source) for source in inputs):
+            if any(is_same_file(path, source) or _is_code_in(path, source) for source in inputs):
                 raise InputError("this would overwrite an input; choose another name", path, key=flag)
             outputs[path] = flag
     return outputs
@@ -59,7 +59,8 @@ def _paths_in(value: object) -> Iterator[Path]:
                     yield Path(path)
 
 
-def _is_same(one: Path, other: Path) -> bool:
+def is_same_file(one: Path, other: Path) -> bool:
+    """Whether two paths name one file, which need not exist yet."""
     with suppress(OSError):
         return one.samefile(other)
     # Where neither exists yet, the disk may be one that ignores letter case.

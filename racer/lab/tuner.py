@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from math import ceil, inf
 from statistics import fmean
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import optuna
+from optuna.trial import FrozenTrial, create_trial
 
 from racer.files.faults import Fault
 from racer.lab.experiment import Experiment, Outcome
@@ -17,13 +18,19 @@ from racer.lab.stats import SampleStats
 from racer.lab.tunables import Tunable, setup_for
 from racer.lab.workers import Workers
 
+if TYPE_CHECKING:
+    from racer.lab.stored_search import StoredSearch
+
 BATCH = 8
 """Candidates are asked for this many at a time, so that the search does not depend on which ends first."""
 SEARCH_SEEDS, FINAL_SEEDS, FRESH_SEEDS = 2, 4, 10
 FINALISTS = 5
 """The best few are run again on more seeds, since the very best of hundreds is partly lucky."""
 CLOSING_RUNS = FINALISTS * FINAL_SEEDS + 2 * FRESH_SEEDS
+CLOSING_MARGIN = 1.2
+"""The closing runs are allowed this much longer than the search's runs took."""
 SEEDS_APART = 1000
+FRESH_SEEDS_OFFSET = 100
 
 
 @dataclass
@@ -49,27 +56,49 @@ class Validation:
     gain: SampleStats | None
     wins: int
 
+    @property
+    def improved(self) -> bool:
+        """Whether the winner is better, or gives a value where the start gives none."""
+        return self.gain.mean > 0 if self.gain else self.wins > 0 and self.after is not None
+
+
+def _finished_trial(like: FrozenTrial, candidate: Candidate, value: float) -> FrozenTrial:
+    """A trial with the ranges of `like`, and the candidate's rounded values."""
+    return create_trial(params=dict(candidate.values), distributions=like.distributions, value=value)
+
 
 class Tuner:
-    """A search for the best setup, by Optuna's TPE. Candidates stay in `tried` even if it is interrupted."""
+    """A search for the best setup, by Optuna's TPE. Candidates stay in `tried` even if it is interrupted.
+
+    With `stored`, it exchanges finished trials with the storage after each batch, and `tried` has them all.
+    """
 
     def __init__(
-        self, experiment: Experiment, tunables: Sequence[Tunable], metric: Metric, minimize: bool
+        self,
+        experiment: Experiment,
+        tunables: Sequence[Tunable],
+        metric: Metric,
+        stored: "StoredSearch | None" = None,
     ) -> None:
         self.experiment, self.tunables, self.metric = experiment, tunables, metric
-        self.sign = 1.0 if minimize else -1.0
+        self.sign = 1.0 if metric.better == "less" else -1.0
         self.tried: list[Candidate] = []
+        self.tried_here = 0
+        """How many of `tried` this process ran."""
         self.faults: list[Fault] = []
+        self._stored = stored
         self._winner: Candidate | None = None
         self._spec = experiment.resolve_spec()
         first = experiment.conditions.seed * SEEDS_APART + 1
         self.search_seeds = range(first, first + SEARCH_SEEDS)
         self.final_seeds = range(self.search_seeds.stop, self.search_seeds.stop + FINAL_SEEDS)
-        self.fresh_seeds = range(first + 100, first + 100 + FRESH_SEEDS)
+        self.fresh_seeds = range(first + FRESH_SEEDS_OFFSET, first + FRESH_SEEDS_OFFSET + FRESH_SEEDS)
         optuna.logging.set_verbosity(optuna.logging.ERROR)
+        # A process that joins a search samples at random, or it would repeat the first one's candidates.
+        joins = stored is not None and not stored.is_new
         with warnings.catch_warnings(action="ignore"):
             sampler = optuna.samplers.TPESampler(
-                seed=experiment.conditions.seed % 2**32,
+                seed=None if joins else experiment.conditions.seed % 2**32,
                 multivariate=True,
                 constant_liar=True,
                 n_startup_trials=2 * BATCH,
@@ -77,13 +106,15 @@ class Tuner:
         self._study = optuna.create_study(sampler=sampler)
         current = {tunable.name: tunable.current for tunable in tunables}
         self._start = Candidate(current)
-        if all(
+        self._start_in_range = all(
             tunable.current in tunable.choices
             if tunable.choices
             else tunable.low <= tunable.current <= tunable.high
             for tunable in tunables
-        ):
+        )
+        if self._start_in_range and not joins:
             self._study.enqueue_trial(current)
+        self._read_stored()
 
     def experiment_of(self, candidate: Candidate) -> Experiment:
         """The car with a candidate's setup on top."""
@@ -123,35 +154,51 @@ class Tuner:
         ):
             candidate.scores += [inf if result is None else self.sign * result for result in results]
 
+    def _read_stored(self) -> None:
+        """Add the trials that other processes have finished to `tried`, and to what the sampler knows."""
+        for trial, results in self._stored.read_new() if self._stored else ():
+            values = {tunable.name: trial.params[tunable.name] for tunable in self.tunables}
+            candidate = Candidate(values, [self.sign * result for result in results])
+            self.tried.append(candidate)
+            self._study.add_trial(_finished_trial(trial, candidate, candidate.score))
+
+    def _try_batch(self, count: int, workers: Workers) -> None:
+        asks = [self._study.ask() for _ in range(count)]
+        candidates = [Candidate({k.name: self._suggest(asked, k) for k in self.tunables}) for asked in asks]
+        self._score(candidates, self.search_seeds, workers)
+        self.tried += candidates
+        self.tried_here += count
+        for asked, candidate in zip(asks, candidates, strict=True):
+            trial = self._study.tell(asked, candidate.score)
+            if self._stored:
+                results = [self.sign * score for score in candidate.scores]
+                self._stored.add(_finished_trial(trial, candidate, fmean(results)), results)
+        self._read_stored()
+
     def explore(self, workers: Workers, max_candidates: int | None, deadline: float | None) -> None:
-        """Try up to `max_candidates`, stopping in time for the closing runs to end by `deadline`."""
+        """Try up to `max_candidates` more, stopping in time for the closing runs to end by `deadline`."""
         batch = BATCH * ceil(workers.jobs / (BATCH * SEARCH_SEEDS))
+        runs_to_allow = CLOSING_MARGIN * (CLOSING_RUNS + len(self.tunables)) + batch * SEARCH_SEEDS
         began = monotonic()
-        while max_candidates is None or len(self.tried) < max_candidates:
-            asks = [
-                self._study.ask()
-                for _ in range(
-                    batch if max_candidates is None else min(batch, max_candidates - len(self.tried))
-                )
-            ]
-            candidates = [
-                Candidate({k.name: self._suggest(asked, k) for k in self.tunables}) for asked in asks
-            ]
-            self._score(candidates, self.search_seeds, workers)
-            self.tried += candidates
-            for asked, candidate in zip(asks, candidates, strict=True):
-                self._study.tell(asked, candidate.score)
-            each_s = (monotonic() - began) / (len(self.tried) * SEARCH_SEEDS)
-            if (
-                deadline
-                and monotonic() + each_s * (1.2 * (CLOSING_RUNS + len(self.tunables)) + batch * SEARCH_SEEDS)
-                > deadline
-            ):
+        while count := batch if max_candidates is None else min(batch, max_candidates - self.tried_here):
+            self._try_batch(count, workers)
+            run_s = (monotonic() - began) / (self.tried_here * SEARCH_SEEDS)
+            if deadline and monotonic() + run_s * runs_to_allow > deadline:
                 return
 
     def choose_winner(self, workers: Workers) -> None:
         """Choose the winner among the best few."""
-        ranked = sorted((c for c in self.tried if c.score < inf), key=lambda c: c.score)
+        candidates = list(self.tried)
+        start = (
+            {tunable.name: tunable.rounded(tunable.current) for tunable in self.tunables}
+            if self._start_in_range
+            else {}
+        )
+        if start and all(candidate.values != start for candidate in candidates):
+            # The process that began a stored search was stopped before it had tried the start.
+            candidates.append(Candidate(start))
+            self._score(candidates[-1:], self.search_seeds, workers)
+        ranked = sorted((c for c in candidates if c.score < inf), key=lambda c: c.score)
         finalists = [Candidate(candidate.values, list(candidate.scores)) for candidate in ranked[:FINALISTS]]
         self._score(finalists, self.final_seeds, workers)
         self._winner = min(finalists, key=lambda candidate: candidate.score, default=None)

@@ -33,12 +33,12 @@ def _init_worker() -> None:
 
 
 @contextmanager
-def _ctrl_c_blocked() -> Iterator[None]:
-    """Block Ctrl+C. A worker that starts meanwhile inherits this, so it is not interrupted during set-up."""
+def _terminal_signals_blocked() -> Iterator[None]:
+    """Block Ctrl+C and SIGHUP. A process that starts meanwhile inherits this, so only we get them."""
     if sys.platform == "win32":
         yield
     else:
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
         try:
             yield
         finally:
@@ -85,9 +85,11 @@ class Workers:
     def _in_parallel(self, experiments: Sequence[Experiment]) -> Iterator[tuple[int, Outcome]]:
         # Spawned, not forked, as on Windows and macOS. Windows allows 61.
         context = multiprocessing.get_context("spawn")
-        self._pool = pool = self._pool or ProcessPoolExecutor(min(self.jobs, 61), context, _init_worker)
+        # The first pool starts multiprocessing's resource tracker, which SIGHUP would kill.
+        with _terminal_signals_blocked():
+            self._pool = pool = self._pool or ProcessPoolExecutor(min(self.jobs, 61), context, _init_worker)
         try:
-            with _ctrl_c_blocked():
+            with _terminal_signals_blocked():
                 futures = {
                     pool.submit(experiment.outcome): index for index, experiment in enumerate(experiments)
                 }

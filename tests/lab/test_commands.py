@@ -109,7 +109,7 @@ def test_tune_turns_the_points_of_a_curve_and_drops_setups_that_fail(tmp_path, b
 
 
 @pytest.mark.long
-@pytest.mark.skipif(os.name == "nt", reason="sends SIGINT to a process group")
+@pytest.mark.skipif(os.name == "nt", reason="sends a signal to a process group")
 @pytest.mark.parametrize(
     ("command", "runs"),
     [
@@ -118,7 +118,8 @@ def test_tune_turns_the_points_of_a_curve_and_drops_setups_that_fail(tmp_path, b
     ],
     ids=["sweep", "tune"],
 )
-def test_ctrl_c_keeps_what_there_is(tmp_path, command, runs):
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGHUP", 129)])
+def test_a_signal_keeps_what_there_is(tmp_path, command, runs, name, status):
     """The part notes each run that it brakes in, so the test knows when there is something to keep."""
     (notes := tmp_path / "runs").touch()
     lines = [
@@ -135,14 +136,14 @@ def test_ctrl_c_keeps_what_there_is(tmp_path, command, runs):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(signal.Signals[name], signal.SIG_DFL),
     ) as lab:
         while lab.poll() is None and notes.stat().st_size < runs:
             time.sleep(0.05)
-        os.killpg(lab.pid, signal.SIGINT)
+        os.killpg(lab.pid, signal.Signals[name])
         out, err = lab.communicate(timeout=120)
     report = json.loads(out)
-    assert lab.returncode == 130 and not report["complete"] and "Traceback" not in err
+    assert lab.returncode == status and not report["complete"] and "Traceback" not in err
     assert (
         0 < len(report["points"]) < 200
         if command[0] == "sweep"

@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 import click
 
-from racer.cli import INTERRUPTED
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
     experiment_of,
@@ -20,6 +19,7 @@ from racer.cli.lab.metric_flags import chosen_goal, goal_options
 from racer.cli.lab.progress_and_number_format import experiment_json, format_stats, progress, stats_json
 from racer.cli.lab.terminal_tables import print_wide_table
 from racer.cli.output_paths import OUTPUT
+from racer.cli.process_setup import interrupted_status
 from racer.cli.shared_flags_and_output import print_json, say_written, shown, warn
 from racer.files.errors import InputError, printable
 from racer.lab.comparison import seeds_from
@@ -69,15 +69,15 @@ def command(
             listed = ", ".join(tunable.name for tunable in tunables) or "nothing"
             raise InputError(f"a sweep takes one or two different parameters, and this names {listed}")
         sweep = Sweep(experiment, tunables, steps, seeds_from(experiment.conditions.seed, seeds or 1))
-        runs, complete = len(sweep.points) * len(sweep.seeds), True
+        runs, interrupt = len(sweep.points) * len(sweep.seeds), None
         try:
             with (
                 progress(lambda done: (done / runs, f"{done} of {runs} runs")) as advance,
                 Workers(jobs, advance) as workers,
             ):
                 sweep.run(workers)
-        except KeyboardInterrupt:
-            complete = False
+        except KeyboardInterrupt as caught:
+            interrupt = caught
             click.echo(
                 f"racer: interrupted, with {len(sweep.done())} of {len(sweep.points)} points done.", err=True
             )
@@ -94,7 +94,7 @@ def command(
         about = {
             "seeds": sweep.seeds,
             "metric": wanted.name,
-            "complete": complete,
+            "complete": not interrupt,
             "best": best,
             "points": points,
         }
@@ -104,8 +104,8 @@ def command(
     elif points:
         _print(sweep, wanted)
         say_written(table, plot)
-    if not complete:
-        click.get_current_context().exit(INTERRUPTED)
+    if interrupt:
+        click.get_current_context().exit(interrupted_status(interrupt))
 
 
 def _point_json(sweep: Sweep, point: int) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """`racer lab tune`: searches for a better setup, validates it and saves it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from math import isnan
 from pathlib import Path
@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Literal
 import click
 
 from racer.catalog.saved_setups import car_name, differences, save_setup, write_setup
-from racer.cli import INTERRUPTED
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
     experiment_of,
@@ -28,6 +27,7 @@ from racer.cli.lab.progress_and_number_format import (
     stats_json,
 )
 from racer.cli.output_paths import OUTPUT
+from racer.cli.process_setup import interrupted_status
 from racer.cli.shared_flags_and_output import (
     command_line,
     print_json,
@@ -39,8 +39,9 @@ from racer.cli.shared_flags_and_output import (
 from racer.files.errors import InputError, printable
 from racer.files.folders import home_folder
 from racer.files.text import check_writable
+from racer.lab.experiment import Experiment
 from racer.lab.optional_deps import need
-from racer.lab.tunables import tunables_named
+from racer.lab.tunables import Tunable, tunables_named
 from racer.lab.workers import Workers
 
 if TYPE_CHECKING:
@@ -60,7 +61,14 @@ USUAL_MINUTES = 3.0
     "--minutes", type=click.FloatRange(0.01, 1440), help=f"For all of it. By default {USUAL_MINUTES:g}."
 )
 @click.option(
-    "--trials", type=click.IntRange(1, 100_000), help="Stop after this many, which makes it repeatable."
+    "--trials",
+    type=click.IntRange(1, 100_000),
+    help="Stop after this many. A new search then repeats exactly.",
+)
+@click.option(
+    "--storage",
+    metavar="FILE|URL",
+    help="Keep the trials in an Optuna journal file or database, to resume or share the search.",
 )
 @click.option("--name", help="Of the setup. By default, from the level or the manoeuvre.")
 @click.option("-o", "--out", type=OUTPUT, metavar="F.toml", help="Save it here, and not in your folder.")
@@ -73,6 +81,7 @@ def command(
     goal: Literal["less", "more"] | None,
     minutes: float | None,
     trials: int | None,
+    storage: str | None,
     name: str | None,
     out: Path | None,
     jobs: int | None,
@@ -88,6 +97,7 @@ def command(
     \b
     racer lab tune --level pine_hollow --vary diffs --vary brakes --vary gearing
     racer lab tune power-exit --surface gravel --vary center --minutes 1
+    racer lab tune --trials 200 --storage sqlite:///search.db
     """
     began = monotonic()
     need("optuna", "tune")
@@ -99,45 +109,40 @@ def command(
     seconds = 60 * (minutes or USUAL_MINUTES) if minutes or not trials else None
     with using_test_car(flags) as test_car:
         experiment, wanted = chosen_goal(experiment_of(manoeuvre, test_car, flags), metric, goal)
-        spec = experiment.resolve_spec()
-        texts = vary or ["chassis" if "chassis" in spec.parts else "diffs"]
-        named = (tunable for text in texts for tunable in tunables_named(test_car.catalog, spec, text))
-        tunables = list({tunable.name: tunable for tunable in named}.values())
-        if not tunables:
-            raise InputError(f"this car has nothing to turn in {', '.join(texts)}", key="--vary")
+        tunables = _chosen_tunables(experiment, vary)
         if not wanted.better:
             raise InputError(
                 f"neither more nor less {wanted.name} is plainly better; give --goal less or --goal more",
                 key="--metric",
             )
-        tuner = Tuner(experiment, tunables, wanted, wanted.better == "less")
+        stored = None
+        if storage is not None:
+            from racer.cli.lab.storage_flag import open_search
+
+            stored = open_search(storage, experiment, tunables, wanted, {"-o": out, "--plot": plot})
+        tuner = Tuner(experiment, tunables, wanted, stored)
 
         def status(done: int) -> tuple[float, str]:
             share = max(
                 (monotonic() - began) / seconds if seconds else 0.0,
-                len(tuner.tried) / trials if trials else 0.0,
+                tuner.tried_here / trials if trials else 0.0,
             )
             best = f", best {format_value(tuner.sign * tuner.best.score)} {wanted.unit}" if tuner.best else ""
             return share, f"{len(tuner.tried)} setups tried{best}"
 
         with progress(status) as advance, Workers(jobs, advance) as workers:
-            validation, complete = _run(
+            validation, interrupt = _run(
                 tuner, workers, lambda: tuner.explore(workers, trials, seconds and began + seconds)
             )
         warn(tuner.faults)
         if (best := tuner.best) is None:
-            if not complete:
-                raise KeyboardInterrupt
+            if interrupt:
+                raise interrupt
             raise InputError(f"no setup that was tried gave a {wanted.name}; see what `racer lab run` gives")
-        helps = validation is None or (
-            validation.gain.mean > 0
-            if validation.gain
-            else validation.wins > 0 and validation.after is not None
-        )
         name = (
             name or f"Tuned for {experiment.ground().name if experiment.name == 'lap' else experiment.name}"
         )
-        saved = _save(tuner, best, name, out) if helps else None
+        saved = _save(tuner, best, name, out) if validation is None or validation.improved else None
     if plot:
         from racer.lab.plots import plot_tuning
 
@@ -146,33 +151,46 @@ def command(
         print_json(
             experiment_json(experiment)
             | _as_json(tuner, best, validation)
-            | {"complete": complete, "setup": saved and str(saved)}
+            | {"complete": not interrupt, "setup": saved and str(saved)}
         )
     else:
         _print(tuner, best, validation, saved)
         say_written(plot)
-    if not complete:
-        click.get_current_context().exit(INTERRUPTED)
+    if interrupt:
+        click.get_current_context().exit(interrupted_status(interrupt))
 
 
-def _run(tuner: "Tuner", workers: Workers, explore: Callable[[], None]) -> "tuple[Validation | None, bool]":
+def _chosen_tunables(experiment: Experiment, vary: Sequence[str]) -> list[Tunable]:
+    """What `--vary` names. Of two ranges for one parameter, the later counts."""
+    spec = experiment.resolve_spec()
+    texts = vary or ["chassis" if "chassis" in spec.parts else "diffs"]
+    named = (tunable for text in texts for tunable in tunables_named(experiment.test_car.catalog, spec, text))
+    tunables = list({tunable.name: tunable for tunable in named}.values())
+    if not tunables:
+        raise InputError(f"this car has nothing to turn in {', '.join(texts)}", key="--vary")
+    return tunables
+
+
+def _run(
+    tuner: "Tuner", workers: Workers, explore: Callable[[], None]
+) -> "tuple[Validation | None, KeyboardInterrupt | None]":
     """Search, then validate. The first Ctrl+C skips ahead to validation, and a second skips that too."""
-    complete = True
+    interrupt = None
     try:
         explore()
         tuner.choose_winner(workers)
         tuner.reset_ineffective(workers)
-    except KeyboardInterrupt:
-        complete = False
+    except KeyboardInterrupt as first:
+        interrupt = first
         if tuner.best:
             click.echo(
                 "racer: interrupted. Testing the best on fresh seeds; Ctrl+C skips that.",
                 err=True,
             )
     try:
-        return tuner.verify(tuner.best, workers) if tuner.best else None, complete
-    except KeyboardInterrupt:
-        return None, False
+        return tuner.verify(tuner.best, workers) if tuner.best else None, interrupt
+    except KeyboardInterrupt as latest:
+        return None, latest
 
 
 def _save(tuner: "Tuner", best: "Candidate", name: str, out: Path | None) -> Path:
