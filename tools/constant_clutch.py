@@ -8,7 +8,8 @@ import click
 from racer.api import LOCKED_NM, POSITIONS, DiffCommand, Differential, ParamSpec, PartSpec, Signals
 from racer.catalog.catalog import Catalog
 from racer.challenges.attempt import Attempt
-from racer.challenges.challenge import MEDALS, Challenge, all_challenges
+from racer.challenges.challenge import Challenge, all_challenges
+from racer.session.medal_order import medal_rank
 from racer.session.regulations import Regulations
 
 CAPACITIES_NM = (0, 5, 10, 20, 30, 45, 70, 100, 150, 200, 300, 400, 550, 750, 1000, 2000, LOCKED_NM)
@@ -56,7 +57,7 @@ def main(names: tuple[str, ...]) -> None:
     for challenge in all_challenges(Catalog(shipped_only=True))[0]:
         if challenge.id in names or not names:
             medals = [attempt.finish().medal for attempt in attempts(challenge, CAPACITIES_NM)]
-            best = max(medals, key=(None, *MEDALS).index, default="no differential")
+            best = max(medals, key=medal_rank, default="no differential")
             click.echo(
                 f"{challenge.id:18} {' '.join((medal or '-')[0] for medal in medals):34} {best or 'none'}"
             )

@@ -12,7 +12,7 @@ from multiprocessing import get_context
 from multiprocessing.pool import Pool
 from statistics import fmean
 
-from racer.career.medals import MEDALS
+from racer.career.medals import PAR_RATIOS
 from racer.catalog.catalog import defaults
 from racer.race.ai.driver import AiDriver
 from racer.race.assists import presets
@@ -59,7 +59,7 @@ def check_cheats(pool: Pool, levels: list[str], options: argparse.Namespace) -> 
     for (name, car), laps in zip(pairs, pool.imap(_all_cheats, pairs), strict=True):
         cells = (_ratio(lap.time) if lap.touched_wall else f"({_ratio(lap.time)})" for lap in laps)
         print_row([f"`{name}`", f"`{car}`", *cells])
-        holds &= laps[0].time > max(MEDALS.values())
+        holds &= laps[0].time > max(PAR_RATIOS.values())
         holds &= all(lap.time >= WALL_PENALTY for lap in laps if lap.touched_wall)
     return holds
 

@@ -4,10 +4,11 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from racer.challenges.challenge import MEDALS, Challenge, SetupData
+from racer.challenges.challenge import Challenge, SetupData
 from racer.files.folders import home_folder
 from racer.files.schema import Schema
 from racer.files.user_store import Report, Store
+from racer.session.medal_order import medal_rank
 
 
 class SavedChallenge(Schema):
@@ -50,7 +51,7 @@ class ChallengeProgress:
 
         def change(file: ChallengesFile) -> ChallengesFile:
             old = file.challenges.get(challenge.key, SavedChallenge())
-            best = max(old.medal, medal, key=(None, *MEDALS).index)
+            best = max(old.medal, medal, key=medal_rank)
             new = old.model_copy(update={"medal": best, "setup": old.setup if setup is None else setup})
             return ChallengesFile(challenges=file.challenges | {challenge.key: new})
 

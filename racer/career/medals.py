@@ -8,12 +8,13 @@ import numpy as np
 from racer.race.ai.driver import AiDriver
 from racer.race.ai.speed_profile import MIN_SPEED, plan_lanes
 from racer.race.rules import FREE_DRIVE
+from racer.session.medal_order import MEDALS
 from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 
-MEDALS = {"gold": 1.03, "silver": 1.12, "bronze": 1.25}
-"""The slowest lap that earns each, over par."""
+PAR_RATIOS = {"gold": 1.03, "silver": 1.12, "bronze": 1.25}
+"""The slowest lap that earns each medal, as a multiple of par."""
 PAR_LAPS = 2
 """One from a standstill and one flying."""
 _RULES = replace(FREE_DRIVE, laps=PAR_LAPS)
@@ -23,7 +24,7 @@ _USUAL_LAG, _PRIOR_S = 1.08, 30.0
 
 def medal_for(time: float, par: float | None) -> str:
     """The best medal that a lap earns, or "" for none."""
-    return next((name for name, share in MEDALS.items() if par and time <= share * par), "")
+    return next((name for name, share in PAR_RATIOS.items() if par and time <= share * par), "")
 
 
 def medal_for_place(place: int) -> str:

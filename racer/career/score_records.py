@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from racer.career.medals import MEDALS
 from racer.career.records import course_of, digest_of, layout_of, part_identity, spec_of
 from racer.files.folders import home_folder
 from racer.files.schema import Schema, Text, Whole
 from racer.files.user_store import Report, Store
+from racer.session.medal_order import MEDALS
 from racer.session.race_config import RaceConfig
 from racer.vehicle.car_spec import CarSpec
 

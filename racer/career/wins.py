@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from racer.career.challenge_progress import ChallengeProgress
 from racer.career.championship import Championships, cups
-from racer.career.medals import MEDALS, medal_for, medal_for_place
+from racer.career.medals import medal_for, medal_for_place
 from racer.career.rally import Rallies
 from racer.career.records import REVERSED_SUFFIX, Records
 from racer.career.score_records import ScoreRecords
 from racer.catalog.reserved_ids import SHIPPED_PREFIX
 from racer.files.schema import Schema, Text
 from racer.files.toml_document import TomlDocument
+from racer.session.medal_order import MEDALS, medal_rank
 from racer.session.regulations import CLASSES, OPEN
 
 FIRST_COUNTED_HANDLING = 2
@@ -84,7 +85,9 @@ class EarnedLivery(Schema):
     def progress(self, wins: Iterable[Win]) -> int:
         """How many of the wins that it needs have been won."""
         good = (
-            win for win in wins if MEDALS[win.medal] <= MEDALS[self.medal] and self.skill in ("", win.skill)
+            win
+            for win in wins
+            if medal_rank(win.medal) >= medal_rank(self.medal) and self.skill in ("", win.skill)
         )
         return min(self.count, len({win.subject for win in good if win.kind == self.kind}))
 

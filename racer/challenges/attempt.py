@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from racer.challenges.challenge import MEDALS, Challenge, SetupData
+from racer.challenges.challenge import Challenge, SetupData
 from racer.challenges.restricted_commands import forbidden_action
 from racer.files.faults import Fault
 from racer.files.toml_document import TomlDocument
 from racer.race.race import Race
+from racer.session.medal_order import MEDALS_ASCENDING, next_medal
 from racer.session.race_session import RaceSession
 
 MAX_RUN_S = 60.0
@@ -89,7 +90,7 @@ class Attempt:
 
     def can_reach(self, medal: str) -> bool:
         """Whether it takes this medal or a better one. It runs only until that is known."""
-        wanted = MEDALS[MEDALS.index(medal) :]
+        wanted = MEDALS_ASCENDING[MEDALS_ASCENDING.index(medal) :]
         while not self.done:
             ended = len(self.runs)
             while len(self.runs) == ended:
@@ -120,9 +121,9 @@ class Attempt:
         for number, run in enumerate(self.runs, 1):
             if run.failure:
                 return f"Run {number} failed after {run.distance_m:.0f} m: {run.failure}."
-        if self.medal == MEDALS[-1]:
+        if self.medal == "gold":
             return "Every run is within the limits for gold."
-        wanted = MEDALS[MEDALS.index(self.medal) + 1 if self.medal else 0]
+        wanted = next_medal(self.medal)
         misses = [
             f"{challenge.label(name)} down from {challenge.shown(name, metrics[name])}"
             f" to {challenge.shown(name, limit, is_limit=True)}"

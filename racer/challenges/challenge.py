@@ -19,14 +19,13 @@ from racer.challenges.restricted_commands import RESTRICTED
 from racer.files.errors import InputError, look_up, match_name, normalize_filename
 from racer.files.toml_document import TomlDocument
 from racer.race.rules import Rules
+from racer.session.medal_order import MEDALS_ASCENDING
 from racer.session.race_config import RaceConfig
 from racer.session.regulations import Regulations
 from racer.track.level import Level
 from racer.track.mirror import mirrored
 from racer.vehicle.car_spec import CarSpec
 
-MEDALS = ("bronze", "silver", "gold")
-"""From the easiest."""
 SetupData = dict[str, Any]
 
 
@@ -43,7 +42,7 @@ class Challenge:
             catalog.car_path(match_name("car", file.car, catalog.cars))
         self._driver = self._race_part("driver", file.driver or defaults().challenge_driver)
         self._mode = self._race_part("mode", file.mode or defaults().challenge_mode)
-        self.limits = {medal: self._limits(medal) for medal in MEDALS}
+        self.limits = {medal: self._limits(medal) for medal in MEDALS_ASCENDING}
         """For each medal, the most that each metric may be."""
         channels = catalog.part(self._mode).channels
         self.metrics: dict[str, ChannelSpec] = {
@@ -164,7 +163,7 @@ class Challenge:
     def medal_for(self, metrics: Mapping[str, float]) -> str | None:
         """The best medal whose limits, and those of every easier medal, the metrics keep to."""
         won = None
-        for medal in MEDALS:
+        for medal in MEDALS_ASCENDING:
             if any(metrics[name] > limit for name, limit in self.limits[medal].items()):
                 break
             won = medal

@@ -5,7 +5,7 @@ from pathlib import Path
 from racer.api import Overlay
 from racer.catalog.catalog import Catalog
 from racer.challenges.attempt import Attempt
-from racer.challenges.challenge import MEDALS, Challenge
+from racer.challenges.challenge import Challenge
 from racer.files.errors import match_name
 from racer.files.faults import Fault
 
@@ -26,6 +26,6 @@ def check_challenge(catalog: Catalog, path: Path, faults: list[Fault], warnings:
             with challenge.document.at(key, index):
                 match_name("overlay" if key == "overlays" else "channel", name.replace(" ", "-"), names)
     attempt = Attempt(challenge, {})
-    if attempt.can_reach(MEDALS[0]):
+    if attempt.can_reach("bronze"):
         warnings.append(Fault(challenge.id, f"its starting car already takes {attempt.medal}", str(path)))
     faults += attempt.faults

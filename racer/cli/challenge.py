@@ -8,7 +8,7 @@ import click
 
 from racer.career.challenge_progress import ChallengeProgress
 from racer.challenges.attempt import Attempt
-from racer.challenges.challenge import MEDALS, find_challenge
+from racer.challenges.challenge import find_challenge
 from racer.cli.car_flags import chosen_car, fit_and_set_options
 from racer.cli.display_flags import has_display
 from racer.cli.shared_flags_and_output import (
@@ -20,6 +20,7 @@ from racer.cli.shared_flags_and_output import (
     warn,
 )
 from racer.files.errors import printable
+from racer.session.medal_order import MEDALS, MEDALS_ASCENDING
 
 
 @click.command("challenge")
@@ -81,7 +82,7 @@ def _print_result(attempt: Attempt) -> None:
         return [title, *(cells.get(name, "") for name in challenge.metrics), note]
 
     rows = [row(f"run {number}", run.metrics, run.failure) for number, run in enumerate(attempt.runs, 1)]
-    rows += [row(medal, challenge.limits[medal], "at most") for medal in MEDALS]
+    rows += [row(medal, challenge.limits[medal], "at most") for medal in MEDALS_ASCENDING]
     click.echo(f"{challenge.name}: {challenge.file.brief}")
     click.echo(f"You may change: {', '.join(challenge.regulations.free)}\n")
     print_table(["", *(f">{challenge.label(name)}" for name in challenge.metrics), ""], rows)

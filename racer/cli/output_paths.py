@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from racer.files.errors import InputError
-from racer.files.text import check_writable, reads_refused
+from racer.files.text import check_writable, overwrites_input, reads_refused
 
 OUTPUT = click.Path(path_type=Path)
 """The type of each flag that names a file to write."""
@@ -45,7 +45,7 @@ def _checked_outputs(command: click.Command, values: dict[str, Any]) -> dict[Pat
             if other := next((outputs[other] for other in outputs if is_same_file(path, other)), None):
                 raise InputError(f"{other} and {flag} name the same file", path)
             if any(is_same_file(path, source) or _is_code_in(path, source) for source in inputs):
-                raise InputError("this would overwrite an input; choose another name", path, key=flag)
+                raise overwrites_input(path, flag)
             outputs[path] = flag
     return outputs
 

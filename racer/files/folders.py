@@ -1,14 +1,14 @@
 """The folders of shipped content and of the user's files, and file look-up in them."""
 
 import os
-import sys
 from contextlib import suppress
-from functools import cache, reduce
+from functools import reduce
 from pathlib import Path
 
 import platformdirs
 
-from racer.files.errors import InputError, name_key, printable, quote
+from racer.files.errors import InputError, name_key, quote
+from racer.files.input_warnings import warn_once
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -59,10 +59,5 @@ def entries(folder: Path) -> list[Path]:
         # A folder may let its names be listed and yet not be entered.
         return sorted(folder.iterdir()) if folder.is_dir() and os.stat(f"{folder}{os.sep}.") else []  # noqa: PTH116
     except OSError as error:
-        _warn(printable(f"{folder}: cannot read this folder: {error.strerror}. It is skipped"))
+        warn_once(folder, f"{folder}: cannot read this folder: {error.strerror}. It is skipped")
         return []
-
-
-@cache
-def _warn(problem: str) -> None:
-    print(f"racer: warning: {problem}.", file=sys.stderr)

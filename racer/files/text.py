@@ -31,6 +31,11 @@ _DRAFT = re.compile(r"\.(.+)\.\d+\.draft(\.[^.]+)?")
 _outputs: dict[Path, str] = {}
 
 
+def overwrites_input(path: Path, flag: str) -> InputError:
+    """The error for an output `flag` that names one of the command's inputs."""
+    return InputError("this would overwrite an input; choose another name", path, key=flag)
+
+
 @contextmanager
 def reads_refused(outputs: Mapping[Path, str]) -> Iterator[None]:
     """Meanwhile, refuse to read a file that the command is to overwrite. `outputs` gives each one's flag."""
@@ -50,7 +55,7 @@ def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
         if not stat.S_ISREG(path.stat().st_mode):
             raise InputError("this is not a file", path)
         if flag := next((flag for output, flag in _outputs.items() if output.samefile(path)), ""):
-            raise InputError("this would overwrite an input; choose another name", path, key=flag)
+            raise overwrites_input(path, flag)
         with path.open("rb") as file:
             raw = file.read(max_bytes + 1)
     except OSError as error:
@@ -104,7 +109,7 @@ def check_writable(path: Path) -> None:
     nearest = next(
         location for location in (path.absolute(), *path.absolute().parents) if os.path.lexists(location)
     )
-    if os.path.lexists(path) and path.exists() and not path.is_file():
+    if path.exists() and not path.is_file():
         raise InputError("cannot write it: it is a folder or a device, not a file", path)
     if nearest != path.absolute() and not nearest.is_dir():
         raise InputError(f"cannot write it: {nearest} is not a folder", path)

@@ -13,7 +13,7 @@ import tomli_w
 
 from racer.files.errors import InputError, NewerFormatError, printable
 from racer.files.schema import Model, SchemaError, validate
-from racer.files.text import read_bytes, saving
+from racer.files.text import read_bytes, require_text, saving
 from racer.files.toml_document import FORMAT, TomlDocument
 
 MAX_DROPPED = 50
@@ -63,6 +63,13 @@ def _salvaged(model: type[Model], data: dict[str, Any]) -> Model | None:
     return None
 
 
+def _stamp_of(contents: bytes | InputError | None) -> bytes | None:
+    """What tells one version of a file from the next. Two quick saves can have the same time and size."""
+    if isinstance(contents, InputError):
+        return b"unreadable"
+    return None if contents is None else sha256(contents).digest()
+
+
 class Store(Generic[Model]):
     """A `model` kept in a TOML file. Only what differs from the defaults is saved.
 
@@ -77,23 +84,28 @@ class Store(Generic[Model]):
         self._writable = True
         self._refresh()
 
-    def _read_stamp(self) -> bytes | None:
-        """A digest of the file. Two quick saves can have the same time and size."""
+    def _read(self) -> bytes | InputError | None:
+        """The file's contents, or why they cannot be read, or None if there is no file."""
         try:
-            return sha256(read_bytes(self.path)).digest()
-        except InputError:
-            return b"unreadable" if os.path.lexists(self.path) else None
+            return read_bytes(self.path)
+        except InputError as error:
+            return error if os.path.lexists(self.path) else None
 
     def _refresh(self) -> None:
         """Reload the file if an editor, or a second copy of the game, has saved it."""
-        before, self._stamp = self._stamp, self._read_stamp()
+        contents = self._read()
+        before, self._stamp = self._stamp, _stamp_of(contents)
         if self._stamp == before:
             return
         self._writable = True
+        if contents is None:
+            return
         document, value, damaged = None, None, False
         try:
-            document = TomlDocument.read(self.path) if self._stamp else None
-            value = document.parse(self._model) if document else None
+            if isinstance(contents, InputError):
+                raise contents
+            document = TomlDocument.from_text(require_text(contents, self.path), self.path)
+            value = document.parse(self._model)
         except InputError as error:
             value = _salvaged(self._model, document.data) if document else None
             self._writable = damaged = set_aside(self.path, error, self._report, rest_kept=value is not None)
@@ -126,9 +138,10 @@ class Store(Generic[Model]):
         data = self.value.model_dump(exclude_defaults=True, exclude_none=True)
         try:
             with saving(self.path) as draft:
-                draft.write_text(tomli_w.dumps({"format": FORMAT, **data}), encoding="utf-8")
+                contents = tomli_w.dumps({"format": FORMAT, **data}).encode()
+                draft.write_bytes(contents)
         except InputError as error:
             self._report(f"{error}. What was saved before is safe")
             return False
-        self._stamp, self._unsaved = self._read_stamp(), []
+        self._stamp, self._unsaved = _stamp_of(contents), []
         return True

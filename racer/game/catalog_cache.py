@@ -34,6 +34,11 @@ class CatalogCache:
                 self._levels[path] = stamps, error
         return self._levels[path][1]
 
+    def level_with_route(self, name: str) -> Level | None:
+        """The level with this id, unless it is missing, broken or has no route."""
+        level = self.level(name) if name in self._catalog.levels else None
+        return level if isinstance(level, Level) and level.route else None
+
     def level_names(self, any_ground: bool) -> list[str]:
         """By landscape, circuits first and the shortest first. Those with no route only for `any_ground`.
 

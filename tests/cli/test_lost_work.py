@@ -152,7 +152,7 @@ from support.game_harness import GameHarness
 from racer.catalog.catalog import Catalog
 from racer.catalog.saved_setups import saved_setups
 from racer.game.screens.replay_list import ReplayList
-import filelock
+import filelock, multiprocessing
 game = GameHarness()
 if os.getuid() == 0:
     os.seteuid(65534)

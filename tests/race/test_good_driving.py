@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from racer.career.medals import MEDALS
+from racer.career.medals import PAR_RATIOS
 from racer.files.toml_document import TomlDocument
 from racer.race.ai.car_limits import limits_of
 from racer.race.ai.driver import AiDriver
@@ -29,7 +29,7 @@ def test_par_is_clean_and_no_cheat_comes_near_it(name):
     par = par_lap(name, car)
     assert not par.touched_wall and (par.sliding < 0.12 or car == "hover" or not is_paved(name))
     assert par.sliding > 0.15 or not is_loose(name)
-    assert try_cheat(name, car, CHEATS["throttle alone"], max(MEDALS.values())).time == math.inf
+    assert try_cheat(name, car, CHEATS["throttle alone"], max(PAR_RATIOS.values())).time == math.inf
     for cheat in (WALL_CHEATS * 9)[turn : turn + 2]:
         lap = try_cheat(name, car, cheat, WALL_PENALTY)
         assert lap.time >= WALL_PENALTY or not lap.touched_wall, cheat
@@ -37,7 +37,7 @@ def test_par_is_clean_and_no_cheat_comes_near_it(name):
 
 def test_the_quickest_cheat_that_the_search_found_wins_no_gold():
     lap = try_cheat("millpond", "wrc", Cheat(line_share=0.61, outside=-0.5, look_s=0.95, overspeed=1.0))
-    assert lap.time > min(MEDALS.values())
+    assert lap.time > min(PAR_RATIOS.values())
 
 
 def test_never_braking_is_slow_on_a_generated_level():

@@ -10,7 +10,7 @@ from racer.api import Color, Frame, Palette, clamp
 from racer.game.gfx.font import render_text, text_width
 from racer.game.gfx.panel import Panel
 from racer.game.hud import lap_times
-from racer.game.hud.sectors import MEDAL_COLORS
+from racer.game.hud.medal_icons import MEDAL_COLORS
 from racer.race.results import format_score, sentence
 from racer.race.time_format import format_time, ordinal
 from racer.replay.race_source import RaceSource

@@ -1,13 +1,15 @@
 """The racing HUD's small panels of time and speed."""
 
 from racer.api import Frame, Palette
-from racer.career.medals import MEDALS, medal_for
+from racer.career.medals import PAR_RATIOS, medal_for
 from racer.career.sectors_and_ghost import SECTORS, TimedRun
 from racer.game.gfx.panel import Panel
 from racer.game.hud import lap_times, sectors, speedometer
+from racer.game.hud.medal_icons import MEDAL_COLORS, draw_medal
 from racer.game.hud.smoothing import SmoothedChannels
 from racer.race.time_format import format_time
 from racer.replay.race_source import RaceSource
+from racer.session.medal_order import MEDALS, medal_rank, next_medal
 
 WIDTH = 168
 DASH_SIZE, TRIAL_SIZE = (WIDTH, 72), (WIDTH, 70)
@@ -57,12 +59,11 @@ def draw_trial(panel: Panel, trial: TimedRun) -> None:
         panel.text((9, 57), panel.fit(f"No record: {trial.void}", 11, WIDTH - 18), Palette.BAD, 11)
     elif trial.par or trial.par_runner:
         earned = medal_for(record.time, trial.par) if record else ""
-        left = [medal for medal, share in MEDALS.items() if not earned or share < MEDALS[earned]]
         for column, medal in enumerate(MEDALS):
-            sectors.draw_medal(panel, (15 + 15 * column, 57), 6, medal, medal not in left)
-        target = left[-1] if left else earned
-        words = f"{target.capitalize()} {sectors.target_text(trial, MEDALS[target])}"
-        panel.text((_RIGHT, 57), words, sectors.MEDAL_COLORS[target], 12, "right")
+            draw_medal(panel, (15 + 15 * column, 57), 6, medal, medal_rank(medal) <= medal_rank(earned))
+        target = next_medal(earned) or earned
+        words = f"{target.capitalize()} {sectors.target_text(trial, PAR_RATIOS[target])}"
+        panel.text((_RIGHT, 57), words, MEDAL_COLORS[target], 12, "right")
     else:
         panel.text((9, 57), "No medals", Palette.DIM, 11)
 

@@ -1,12 +1,12 @@
 """The record and the medals of a scored mode: on the HUD, on the setup page and in the results."""
 
 from racer.api import Palette
-from racer.career.medals import MEDALS
 from racer.career.scored_run import ScoredRun
 from racer.game.gfx.panel import Panel
 from racer.game.hud.lap_times import WIDTH
-from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
+from racer.game.hud.medal_icons import MEDAL_COLORS, draw_medal
 from racer.race.results import format_score
+from racer.session.medal_order import MEDALS, medal_rank
 
 RESULT_HEIGHT = 92
 
@@ -27,7 +27,7 @@ def draw_targets(panel: Panel, run: ScoredRun, score: float | None, x: float = 0
     earned = "" if score is None else run.medal(score)
     for column, (medal, target) in enumerate(zip(MEDALS, run.targets, strict=False)):
         middle = x + 46 + column * 72
-        draw_medal(panel, (middle, y + 42), 9, medal, bool(earned) and MEDALS[medal] >= MEDALS[earned])
+        draw_medal(panel, (middle, y + 42), 9, medal, medal_rank(medal) <= medal_rank(earned))
         panel.text((middle, y + 65), format_score(target), Palette.DIM, 12, "center")
 
 

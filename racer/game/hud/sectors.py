@@ -2,32 +2,22 @@
 
 from itertools import pairwise
 
-from racer.api import Color, Palette, Point
-from racer.career.medals import MEDALS, medal_for
+from racer.api import Color, Palette
+from racer.career.medals import PAR_RATIOS, medal_for
 from racer.career.sectors_and_ghost import CHANGED, NOW_OPEN, PLUGIN_DRIVER, SECTORS, TimedRun
-from racer.game.art.brush import lit
 from racer.game.gfx.panel import Panel
 from racer.game.hud.lap_times import WIDTH
+from racer.game.hud.medal_icons import draw_medal
 from racer.race.time_format import format_time
+from racer.session.medal_order import medal_rank
 from racer.session.regulations import OPEN
 
 SIZE = (WIDTH, 132)
-MEDAL_COLORS = {"gold": (255, 200, 58), "silver": (206, 214, 226), "bronze": (208, 134, 78)}
 _REMEDIES = {
     NOW_OPEN: "Restart to enter the open class",
     CHANGED: "Set Setup to Stock under Change race",
     PLUGIN_DRIVER: "Set Driver to You under Change race",
 }
-
-
-def draw_medal(panel: Panel, at: Point, radius: float, medal: str, won: bool = True) -> None:
-    """A medal, or an empty ring if it is not won."""
-    color = MEDAL_COLORS.get(medal, Palette.TRACK)
-    if won and medal:
-        panel.circle(at, radius, lit(color, -0.3))
-        panel.circle(at, radius * 0.72, color)
-    else:
-        panel.circle(at, radius, lit(color, -0.25), 1.5)
 
 
 def gain_color(seconds: float) -> Color:
@@ -82,7 +72,7 @@ def draw_sectors(panel: Panel, trial: TimedRun) -> None:
         panel.text((14, 112), "The autopilot cannot finish in this car", Palette.DIM, 11)
         return
     earned = medal_for(record.time, trial.par) if record else ""
-    for column, (medal, share) in enumerate(MEDALS.items()):
+    for column, (medal, share) in enumerate(PAR_RATIOS.items()):
         x = 46 + column * 72
-        draw_medal(panel, (x, 91), 9, medal, bool(earned) and share >= MEDALS[earned])
+        draw_medal(panel, (x, 91), 9, medal, medal_rank(medal) <= medal_rank(earned))
         panel.text((x, 114), target_text(trial, share), Palette.DIM, 12, "center")

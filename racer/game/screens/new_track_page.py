@@ -14,10 +14,11 @@ from racer.game.app import App
 from racer.game.art.import_picture import draw_import
 from racer.game.editor.screen import EditorScreen
 from racer.game.gfx.panel import Panel
-from racer.game.screens.race_setup import MENU_WIDTH, RaceSetup
+from racer.game.screens.race_setup import RaceSetup
 from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem, cycle
-from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
+from racer.game.ui.menu_card import MENU_WIDTH, SIDE_CARD, draw_menu_card
+from racer.game.ui.page import BOTTOM, LEFT, Page
 from racer.modes.standard import QuickRace
 from racer.track.generation.generator import SEEDS, generate, themes
 from racer.track.importing.detect_format import read_routes, whole_routes
@@ -158,17 +159,9 @@ class NewTrackPage(Page):
         super().handle(event)
 
     def paint(self, panel: Panel) -> None:
-        panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
-        if self.menu:
-            self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 24)
-            panel.paragraph(
-                (LEFT + 26, BOTTOM - 130), self.menu.item.help, MENU_WIDTH - 52, Palette.DIM, 15, 2
-            )
+        draw_menu_card(panel, self.menu, BOTTOM - 130, 2)
         panel.paragraph((LEFT + 26, BOTTOM - 56), _DROP_HINT, MENU_WIDTH - 52, Palette.LOCK, 15, 2)
-        box, level = (
-            FRect(LEFT + MENU_WIDTH + 12, TOP, RIGHT - LEFT - MENU_WIDTH - 12, BOTTOM - TOP),
-            self.level,
-        )
+        box, level = SIDE_CARD, self.level
         notes = (
             " ".join(f"{note.removesuffix('.')}." for note in self.imported.changes) if self.imported else ""
         )

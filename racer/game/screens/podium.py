@@ -12,7 +12,7 @@ from racer.api import Color, Palette, clamp
 from racer.game.art.brush import lit, mix
 from racer.game.art.car_portrait import paint_portrait
 from racer.game.gfx.panel import Panel
-from racer.game.hud.sectors import MEDAL_COLORS
+from racer.game.hud.medal_icons import MEDAL_COLORS
 from racer.replay.race_source import Entrant
 
 _STEPS = ((1, 104, 0.7), (0, 78, 0.35), (2, 58, 0.0))

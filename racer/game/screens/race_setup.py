@@ -1,46 +1,37 @@
 """The page on which a race is chosen, before it starts and between races."""
 
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from pygame import FRect
-
-from racer.api import Palette
 from racer.api.specs import RACE_SLOTS
-from racer.career.scored_run import ScoredRun
 from racer.catalog.catalog import defaults
 from racer.catalog.race_parts import parts_of_slot, race_part, without_values_for
-from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import saved_setups
 from racer.files.errors import InputError, normalize_filename
 from racer.files.toml_document import TomlDocument
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
-from racer.game.hud import score_medals
 from racer.game.input.control_names import UNBOUND
 from racer.game.input.player_driver import PEDALS_AND_STEERING
 from racer.game.screens.mode_views import ModeView, view_of
+from racer.game.screens.race_menu_items import car_item, skill_item
+from racer.game.screens.race_preview import RacePreview
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.settings_page import assists_item
 from racer.game.settings import MAX_OPPONENTS
-from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem, cycle
-from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
-from racer.game.ui.pickers import CarPicker, LevelPicker
-from racer.race.ai.difficulty_levels import SKILLS
+from racer.game.ui.menu_card import draw_menu_card
+from racer.game.ui.page import Page
+from racer.game.ui.pickers import LevelPicker
 from racer.race.mode_runner import mode_title
 from racer.race.team_names_and_colors import MAX_PLAYERS, PLAYER_NAMES
 from racer.session.game_mode import GameMode
 from racer.session.race_config import RaceConfig
-from racer.session.regulations import STOCK, class_of
 from racer.session.setup_slot import is_changed
 from racer.track.level import Level
 from racer.track.reversed_level import in_direction, why_not_reversible
-from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.factory import make_parked
 
-MENU_WIDTH = 450
 LAPS_OFFERED = (1, 2, 3, 4, 5, 7, 10, 20)
 SEEDS = 1_000_000
 OTHER_CAR_KEYS = ("second_car", "third_car", "fourth_car")
@@ -74,6 +65,7 @@ class RaceSetup(Page):
         self.mode, self.title = mode, mode.title
         self.config = config or last_config(app, mode)
         self.menu = Menu(self._items, *((33, 14) if mode.players > 1 else (39, 12)))
+        self._preview = RacePreview(app, self.config)
 
     def view(self) -> ModeView:
         """A view for one of its races."""
@@ -152,26 +144,12 @@ class RaceSetup(Page):
         return items
 
     def _pick_car(self, player: int, name: str) -> None:
-        spec = self.app.catalog_cache.car(name)
-        if isinstance(spec, InputError):
-            raise spec
         if name != (cars := self._cars)[player]:
             cars[player] = name
             self._change(car=cars[0], other_players=cars[1:], setups=self.config.setups if player else [])
 
     def _car_item(self, label: str, player: int, help: str) -> MenuItem:
-        app, now = self.app, self._cars[player]
-
-        def pick(name: str) -> None:
-            self._pick_car(player, name)
-
-        return MenuItem(
-            label,
-            lambda: app.open(CarPicker(app, app.catalog_cache.car_names(), now, pick)),
-            getattr(app.catalog_cache.car(now), "name", now),
-            lambda step: pick(cycle(app.catalog_cache.loadable_cars(), now, step)),
-            help,
-        )
+        return car_item(self.app, self._cars[player], partial(self._pick_car, player), help, label)
 
     def _level_item(self) -> MenuItem:
         app, config, any_ground = self.app, self.config, not self.mode.needs_route
@@ -280,11 +258,9 @@ class RaceSetup(Page):
                     str(config.opponents),
                     lambda step: change(opponents=cycle(counts, config.opponents, step)),
                 ),
-                MenuItem(
-                    "Their skill",
-                    None,
-                    config.skill.capitalize(),
-                    lambda step: change(skill=cycle(list(SKILLS), config.skill, step)),
+                skill_item(
+                    config.skill,
+                    lambda skill: change(skill=skill),
                     "They never get extra grip, and never wait for you.",
                 ),
                 MenuItem(
@@ -300,57 +276,14 @@ class RaceSetup(Page):
             items += self._race_part_item("driver", "You", "Or watch a plugin drive. It sets no records.")
         return [*items, assists_item(self.app)]
 
-    def _car_class(self, stock: CarSpec) -> str:
-        """The class whose record is shown: that of the setup, or else stock."""
-        config = self.config
-        with suppress(InputError):
-            spec = resolve_car(config.catalog, config.car, config.level.main_surface, config.setups)
-            return class_of(stock, spec) or STOCK
-        return STOCK
-
-    def _scored_run(self) -> ScoredRun | None:
-        """The record and the medals of the race as it is chosen, if a plugin's mode scores it."""
-        config = self.config
-        with suppress(InputError):
-            if (rules := config.mode_rules()) and rules.ranking != "time" and not config.other_players:
-                config = config if rules.opponents else replace(config, opponents=0)
-                return ScoredRun(config, make_parked(config.own_spec(config.setups)), self.app.scores)
-        return None
+    def enter(self) -> None:
+        super().enter()
+        # A race may have set a record, or reloaded a plugin.
+        self._preview = RacePreview(self.app, self.config)
 
     def paint(self, panel: Panel) -> None:
-        app, config, miles = self.app, self.config, self.app.settings.units == "mph"
-        panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
-        if self.menu:
-            self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 24)
-            panel.paragraph(
-                (LEFT + 26, BOTTOM - 66), self.menu.item.help, MENU_WIDTH - 52, Palette.DIM, 15, 3
-            )
-        left = LEFT + MENU_WIDTH + 12
-        box = FRect(left, TOP, RIGHT - left, 358)
-        panel.card(box)
-        cards.draw_map(panel, config.level, FRect(box.x + 6, box.y + 6, box.width - 12, 256))
-        panel.text((box.x + 20, box.y + 286), panel.fit(config.level.name, 24, 440), size=24)
-        panel.text((box.x + 20, box.y + 313), cards.level_facts(config.level, miles), Palette.TORQUE, 14)
-        panel.text(
-            (box.x + 20, box.y + 337), panel.fit(config.level.file.description, 14, box.width - 34), size=14
-        )
+        draw_menu_card(panel, self.menu)
+        if self._preview.config is not self.config:
+            self._preview = RacePreview(self.app, self.config)
         cars = dict(zip(PLAYER_NAMES, self._cars, strict=False))
-        shown = cars.get(self.menu.item.label if self.menu else "", config.car)
-        spec = app.catalog_cache.car(shown, config.level.main_surface)
-        if isinstance(spec, InputError):
-            return
-        if scored := self._scored_run():
-            card = FRect(box.right - 250, box.y + 14, *score_medals.size(scored))
-            panel.card(card, 235)
-            score_medals.draw_targets(
-                panel, scored, scored.record.score if scored.record else None, *card.topleft
-            )
-        elif config.level.route:
-            cards.draw_record(
-                panel, app, config.level, spec, box.right - 20, box.y + 287, self._car_class(spec)
-            )
-        box = FRect(left, box.bottom + 12, box.width, BOTTOM - box.bottom - 12)
-        panel.card(box)
-        cards.draw_portrait(panel, spec, FRect(box.x + 6, box.y + 6, 220, box.height - 12))
-        cards.draw_car_words(panel, spec, FRect(box.x + 244, box.y + 14, 266, box.height - 28))
-        cards.draw_car_figures(panel, spec, FRect(box.right - 190, box.y + 16, 170, box.height - 26), miles)
+        self._preview.paint(panel, cars.get(self.menu.item.label if self.menu else "", self.config.car))

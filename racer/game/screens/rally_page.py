@@ -13,23 +13,21 @@ from racer.files.errors import InputError
 from racer.game.app import App
 from racer.game.art.trophy import paint_trophy
 from racer.game.gfx.panel import Panel
-from racer.game.hud.sectors import MEDAL_COLORS
+from racer.game.hud.medal_icons import MEDAL_COLORS
+from racer.game.screens.race_menu_items import car_item, give_up_items, skill_item
 from racer.game.screens.race_screen import RaceScreen
-from racer.game.screens.race_setup import MENU_WIDTH, SEEDS
+from racer.game.screens.race_setup import SEEDS
 from racer.game.screens.rally_views import RallyStageView, gap_text
-from racer.game.screens.results_tables import draw_colors
-from racer.game.screens.service_page import CARD, ServicePage
+from racer.game.screens.service_page import ServicePage
 from racer.game.screens.settings_page import assists_item
+from racer.game.screens.standings_table import PLACE_X, TOTAL_X, draw_driver_rows, draw_standings_heading
 from racer.game.ui import cards
-from racer.game.ui.menu import Menu, MenuItem, cycle
+from racer.game.ui.menu import Menu, MenuItem
+from racer.game.ui.menu_card import MENU_WIDTH, SIDE_CARD, draw_menu_card
 from racer.game.ui.page import BOTTOM, LEFT, TOP, Page
-from racer.game.ui.pickers import CarPicker
 from racer.modes.rally_round import RallyRound
-from racer.race.ai.difficulty_levels import SKILLS
-from racer.race.team_names_and_colors import YOU, team_livery
 from racer.race.time_format import format_time, ordinal
 from racer.track.level import Level
-from racer.vehicle.car_schema_and_defaults import CarAppearance
 
 
 def runs_as_rally(app: App, name: str) -> bool:
@@ -51,12 +49,12 @@ class RallyPage(Page):
         super().__init__(app)
         self._name, self.title = name, cups()[name].name
         self.rally = app.rallies.rally(name) or self._new_rally(app.settings.last.skill)
-        self._doubting = False
+        self._confirming = False
         self.menu = Menu(self._items, 40)
 
     def enter(self) -> None:
         super().enter()
-        self._doubt(False)
+        self._set_confirming(False)
 
     def _new_rally(self, skill: str) -> Rally:
         app, cup = self.app, cups()[self._name]
@@ -73,13 +71,13 @@ class RallyPage(Page):
         self.rally = rally
         self.app.rallies.keep(self._name, rally)
 
-    def _level(self, name: str) -> Level | None:
-        level = self.app.catalog_cache.level(name) if name in self.app.catalog.levels else None
-        return level if isinstance(level, Level) and level.route else None
-
     @property
     def _leg(self) -> list[Level]:
-        return [level for name in self.rally.legs[self.rally.leg] if (level := self._level(name))]
+        return [
+            level
+            for name in self.rally.legs[self.rally.leg]
+            if (level := self.app.catalog_cache.level_with_route(name))
+        ]
 
     def _drop_bad_tuning(self) -> None:
         """Go back to the stock differentials if the car can no longer take the saved values."""
@@ -108,31 +106,22 @@ class RallyPage(Page):
 
     def _start_again(self) -> None:
         self._keep(self._new_rally(self.rally.skill))
-        self._doubt(False)
+        self._set_confirming(False)
 
-    def _doubt(self, doubting: bool) -> None:
+    def _set_confirming(self, confirming: bool) -> None:
         """Ask before a rally is given up. The safe answer has the focus."""
-        self._doubting = doubting
+        self._confirming = confirming
         if self.menu:
             self.menu.refresh()
-            self.menu.chosen = int(doubting)
+            self.menu.chosen = int(confirming)
 
     def _pick_car(self, name: str) -> None:
-        if isinstance(spec := self.app.catalog_cache.car(name), InputError):
-            raise spec
         if name != self.rally.car:
             service = self.rally.service.model_copy(update={"differentials": {}})
             self._keep(self.rally.changed(car=name, service=service))
 
     def _car_item(self, help: str) -> MenuItem:
-        app, cache, now = self.app, self.app.catalog_cache, self.rally.car
-        return MenuItem(
-            "Car",
-            lambda: app.open(CarPicker(app, cache.car_names(), now, self._pick_car)),
-            getattr(cache.car(now), "name", f"{now} is gone"),
-            lambda step: self._pick_car(cycle(cache.loadable_cars(), now, step)),
-            help,
-        )
+        return car_item(self.app, self.rally.car, self._pick_car, help)
 
     def _next_items(self) -> list[MenuItem]:
         """The service, the stage that is due, or both."""
@@ -141,7 +130,7 @@ class RallyPage(Page):
         service = MenuItem("Service", self._service, f"before leg {rally.leg + 1}", help=help)
         if rally.service_due and self._leg:
             return [service]
-        if not (level := self._level(rally.levels[number - 1])):
+        if not (level := self.app.catalog_cache.level_with_route(rally.levels[number - 1])):
             help = f"The level {rally.levels[number - 1]} cannot be found. Nobody gets a time."
             return [MenuItem(f"Skip stage {number}", lambda: self._keep(rally.after([])), help=help)]
         again = f"You have started this stage before, so {RESTART_S * rally.starts:g} s will be added."
@@ -151,16 +140,11 @@ class RallyPage(Page):
 
     def _items(self) -> list[MenuItem]:
         rally = self.rally
-        if self._doubting:
-            return [
-                MenuItem("Give up this rally", self._start_again, help="Your trophies are kept."),
-                MenuItem(
-                    "Keep going", lambda: self._doubt(False), help="Giving up loses this rally's times."
-                ),
-            ]
+        if self._confirming:
+            return give_up_items("rally", "times", self._start_again, lambda: self._set_confirming(False))
         if rally.over:
             return [MenuItem("Back to the cups", self.app.close), MenuItem("Start again", self._start_again)]
-        again = MenuItem("Start again", lambda: self._doubt(True))
+        again = MenuItem("Start again", lambda: self._set_confirming(True))
         if isinstance(self.app.catalog_cache.car(rally.car), InputError):
             return [
                 self._car_item("Its file cannot be found. Choose another, and your times are kept."),
@@ -168,22 +152,13 @@ class RallyPage(Page):
             ]
         if rally.stages or rally.starts:
             return [*self._next_items(), again, assists_item(self.app)]
-        skill = MenuItem(
-            "Their skill",
-            None,
-            rally.skill.capitalize(),
-            lambda step: self._keep(rally.changed(skill=cycle(list(SKILLS), rally.skill, step))),
-            "Each skill has a trophy of its own.",
-        )
+        skill = skill_item(rally.skill, lambda skill: self._keep(rally.changed(skill=skill)))
         car = self._car_item("Everyone drives the car that you choose.")
         return [*self._next_items(), car, skill, assists_item(self.app)]
 
     def paint(self, panel: Panel) -> None:
         rally, box = self.rally, FRect(LEFT + 12, BOTTOM - 262, MENU_WIDTH - 24, 250)
-        panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
-        if self.menu:
-            self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 24)
-            panel.paragraph((LEFT + 26, TOP + 232), self.menu.item.help, MENU_WIDTH - 52, Palette.DIM, 15, 3)
+        draw_menu_card(panel, self.menu, TOP + 232)
         self._paint_table(panel)
         if rally.over:
             color = MEDAL_COLORS.get(medal_for_place(rally.place))
@@ -191,19 +166,15 @@ class RallyPage(Page):
                 panel.picture(paint_trophy(round(230 * panel.scale), color), (box.centerx, box.y + 30))
             words = "Rally winner" if rally.place == 1 else f"{ordinal(rally.place)} overall"
             panel.text((box.centerx, box.bottom - 56), words, color or Palette.TEXT, 40, "center")
-        elif level := self._level(rally.levels[len(rally.stages)]):
+        elif level := self.app.catalog_cache.level_with_route(rally.levels[len(rally.stages)]):
             cards.draw_map(panel, level, box)
 
     def _paint_table(self, panel: Panel) -> None:
-        rally, rows = self.rally, self.rally.standings()
-        panel.card(CARD)
-        spec = self.app.catalog_cache.car(rally.car)
-        look = CarAppearance() if isinstance(spec, InputError) else spec.look
-        panel.text((CARD.x + 22, TOP + 24), "Overall", size=20)
-        field = f"{getattr(spec, 'name', rally.car)}, {rally.skill}"
-        panel.text((CARD.x + 22, TOP + 48), panel.fit(field, 13, 150), Palette.DIM, 13)
+        rally, standings = self.rally, self.rally.standings()
+        car = getattr(self.app.catalog_cache.car(rally.car), "name", rally.car)
+        draw_standings_heading(panel, "Overall", f"{car}, {rally.skill}", 150)
         step, stage = 408 / max(4, len(rally.levels)), 0
-        xs = [CARD.x + 180 + step * (number + 0.5) for number in range(len(rally.levels))]
+        xs = [SIDE_CARD.x + 180 + step * (number + 0.5) for number in range(len(rally.levels))]
         for number, leg in enumerate(rally.legs):
             left, right = xs[stage] - step / 2 + 4, xs[stage + len(leg) - 1] + step / 2 - 4
             due = number == rally.leg and not rally.over
@@ -212,20 +183,14 @@ class RallyPage(Page):
         for number, x in enumerate(xs):
             color = Palette.TORQUE if number == len(rally.stages) else Palette.DIM
             panel.text((x, TOP + 48), f"SS{number + 1}", color, 13, "center")
-        panel.text((CARD.right - 26, TOP + 48), "TOTAL", Palette.DIM, 13, "right")
-        height = min(52.0, (CARD.height - 76) / len(rows))
-        for row, (name, total, stages) in enumerate(rows):
-            y, size = TOP + 64 + (row + 0.5) * height, min(18, height * 0.5)
-            color, shade = (Palette.TORQUE, (58, 46, 28)) if name == YOU else (Palette.TEXT, (28, 34, 46))
-            if name == YOU or row % 2 == 0:
-                panel.rect((CARD.x + 12, y - height / 2 + 1, CARD.width - 24, height - 2), shade, 6)
-            draw_colors(panel, (CARD.x + 66, y), team_livery(name, look, look.color))
-            panel.text((CARD.x + 82, y), name, color, size)
+        panel.text((TOTAL_X, TOP + 48), "TOTAL", Palette.DIM, 13, "right")
+        rows = draw_driver_rows(panel, self.app, rally.car, [name for name, _, _ in standings], 18)
+        for row, ((_, total, stages), (y, _, color, size)) in enumerate(zip(standings, rows, strict=True)):
             for x, own, times in zip(xs, stages, rally.stages, strict=False):
                 won = own is not None and own.time == min(each.time for each in times)
                 ink = Palette.BAD if own and own.retired else Palette.GOOD if won else Palette.DIM
                 panel.text((x, y), format_time(own.time)[:-1] if own else "-", ink, min(14, size), "center")
             if total:
-                panel.text((CARD.x + 48, y), str(row + 1), color, size, "right")
-                words = gap_text(total - rows[0].total) if row else format_time(total)
-                panel.text((CARD.right - 26, y), words, color, size, "right")
+                panel.text((PLACE_X, y), str(row + 1), color, size, "right")
+                words = gap_text(total - standings[0].total) if row else format_time(total)
+                panel.text((TOTAL_X, y), words, color, size, "right")

@@ -11,7 +11,7 @@ from racer.career.medals import medal_for
 from racer.career.records import HANDLING_VERSION, REVERSED_SUFFIX, Record, layout_of, spec_of
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
-from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
+from racer.game.hud.medal_icons import MEDAL_COLORS, draw_medal
 from racer.game.screens.replay_screen import ReplayScreen
 from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem

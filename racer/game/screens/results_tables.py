@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from racer.api import Palette, Point
 from racer.career.championship import points_for
-from racer.career.medals import MEDALS, medal_for
+from racer.career.medals import PAR_RATIOS, medal_for
 from racer.career.sectors_and_ghost import TimedRun
 from racer.game.gfx.panel import Panel
 from racer.game.hud.score_medals import draw_award
@@ -13,6 +13,7 @@ from racer.race.race import Race
 from racer.race.results import format_score, penalty_text, sentence
 from racer.race.time_format import format_time, ordinal
 from racer.replay.race_source import Entrant
+from racer.session.medal_order import next_medal
 from racer.session.regulations import OPEN
 from racer.track.surfaces import rgb
 from racer.vehicle.car_schema_and_defaults import CarAppearance
@@ -141,9 +142,9 @@ def draw_laps(panel: Panel, trial: TimedRun, level: str) -> None:
         headline, small = "No record", f"This run does not count: {trial.void}."
     else:
         headline = f"{medal.capitalize()} medal" if medal else "No medal"
-        better = [name for name in MEDALS if not medal or MEDALS[name] < MEDALS[medal]]
+        better = next_medal(medal)
         small = (
-            f"{better[-1].capitalize()} takes {format_time(MEDALS[better[-1]] * trial.par)}."
+            f"{better.capitalize()} takes {format_time(PAR_RATIOS[better] * trial.par)}."
             if better and trial.par
             else ""
         )

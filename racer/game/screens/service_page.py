@@ -22,18 +22,17 @@ from racer.game.app import App
 from racer.game.art.brush import mix
 from racer.game.gfx.panel import Panel
 from racer.game.screens.race_screen import RaceScreen
-from racer.game.screens.race_setup import MENU_WIDTH
 from racer.game.screens.rally_views import ShakedownView
 from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem, cycle
-from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
+from racer.game.ui.menu_card import HIGHLIGHTED_ROW_SHADE, ROW_SHADE, SIDE_CARD, draw_menu_card
+from racer.game.ui.page import TOP, Page
 from racer.modes.standard import FreeDrive
 from racer.race.rules import FREE_DRIVE
 from racer.session.race_config import RaceConfig
 from racer.track.level import Level
 from racer.track.surfaces import surfaces
 
-CARD = FRect(LEFT + MENU_WIDTH + 12, TOP, RIGHT - LEFT - MENU_WIDTH - 12, BOTTOM - TOP)
 MAX_SURFACES = 5
 
 
@@ -122,16 +121,13 @@ class ServicePage(Page):
         return [*items, MenuItem("Leave the service", self._done, help=help)]
 
     def paint(self, panel: Panel) -> None:
-        panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
-        if self.menu:
-            self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 24)
-            panel.paragraph(
-                (LEFT + 26, BOTTOM - 66), self.menu.item.help, MENU_WIDTH - 52, Palette.DIM, 15, 3
-            )
-        panel.card(CARD)
-        width = (CARD.width - 20) / max(1, len(self._levels))
+        draw_menu_card(panel, self.menu)
+        panel.card(SIDE_CARD)
+        width = (SIDE_CARD.width - 20) / max(1, len(self._levels))
         for number, level in enumerate(self._levels):
-            self._paint_stage(panel, level, FRect(CARD.x + 16 + number * width, TOP + 16, width - 12, 200))
+            self._paint_stage(
+                panel, level, FRect(SIDE_CARD.x + 16 + number * width, TOP + 16, width - 12, 200)
+            )
         if not self._hover:
             self._paint_grips(panel, TOP + 326)
 
@@ -152,20 +148,22 @@ class ServicePage(Page):
 
     def _paint_grips(self, panel: Panel, top: float) -> None:
         """A table of each tyre's grip on the leg's surfaces."""
-        metres, left = surface_metres(self._levels), CARD.x + 28
+        metres, left = surface_metres(self._levels), SIDE_CARD.x + 28
         shown = list(metres)[:MAX_SURFACES]
         step = 440 / max(1, len(shown))
         panel.text((left, top + 8), "GRIP, IN G", Palette.DIM, 12)
-        panel.text((CARD.right - 28, top + 8), "RIVALS ON IT", Palette.DIM, 12, "right")
+        panel.text((SIDE_CARD.right - 28, top + 8), "RIVALS ON IT", Palette.DIM, 12, "right")
         for row, tyres in enumerate(TYRES):
             y, chosen = top + 62 + 56 * row, tyres == self.rally.service.tyres
             panel.rect(
-                (CARD.x + 16, y - 25, CARD.width - 32, 50), (58, 46, 28) if chosen else (28, 34, 46), 7
+                (SIDE_CARD.x + 16, y - 25, SIDE_CARD.width - 32, 50),
+                HIGHLIGHTED_ROW_SHADE if chosen else ROW_SHADE,
+                7,
             )
             panel.text(
                 (left, y), f"{tyres.capitalize()} tyres", Palette.TORQUE if chosen else Palette.TEXT, 17
             )
-            panel.text((CARD.right - 28, y), str(self._rivals[tyres] or "-"), size=17, align="right")
+            panel.text((SIDE_CARD.right - 28, y), str(self._rivals[tyres] or "-"), size=17, align="right")
             for column, name in enumerate(shown):
                 x, grip = left + 130 + column * step, self._grips[tyres][name]
                 color = (

@@ -9,7 +9,7 @@ from racer.game.app import App
 from racer.game.art.logo import paint_logo, paint_shade
 from racer.game.gfx.panel import Panel
 from racer.game.screens.challenges.list_page import ChallengeList
-from racer.game.screens.championship_pages import CupList
+from racer.game.screens.cup_list import CupList
 from racer.game.screens.lesson_view import open_lesson
 from racer.game.screens.menu_background_race import BackgroundRace
 from racer.game.screens.new_track_page import NewTrackPage

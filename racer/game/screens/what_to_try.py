@@ -5,32 +5,30 @@ from dataclasses import replace
 from typing import TypeVar
 
 from racer.career.championship import cups
-from racer.career.medals import MEDALS
 from racer.career.wins import Win, best_medal
 from racer.catalog.catalog import defaults
 from racer.catalog.reserved_ids import SHIPPED_PREFIX
 from racer.challenges.challenge import Challenge
 from racer.game.app import App
 from racer.game.screens.challenges.list_page import ChallengeList
-from racer.game.screens.championship_pages import CupList
+from racer.game.screens.cup_list import CupList
 from racer.game.screens.race_setup import RaceSetup, last_config
 from racer.game.ui.menu import MenuItem
 from racer.modes.standard import QuickRace
 from racer.modes.time_trial import TimeTrial
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.session.game_mode import GameMode
+from racer.session.medal_order import medal_rank, next_medal
 from racer.track.level import Level
 from racer.track.reversed_level import in_direction, why_not_reversible
 
 T = TypeVar("T")
-_LADDER = ["", *reversed(MEDALS)]
 
 
 def _least_won(events: Sequence[T], medal_of: Callable[[T], str]) -> tuple[T, str] | None:
     """The first event with the least medal, and the next medal up. With gold in all there is none."""
-    ranks = [_LADDER.index(medal_of(event)) for event in events]
-    least = min(ranks, default=len(MEDALS))
-    return (events[ranks.index(least)], _LADDER[least + 1]) if least < len(MEDALS) else None
+    least = min(events, key=lambda event: medal_rank(medal_of(event)), default=None)
+    return (least, wanted) if least is not None and (wanted := next_medal(medal_of(least))) else None
 
 
 def _cup(app: App, wins: list[Win]) -> MenuItem | None:

@@ -6,7 +6,6 @@ from pygame import FRect
 
 from racer.api import Palette
 from racer.career.championship import cups
-from racer.career.medals import MEDALS
 from racer.career.wins import best_medal, earned_liveries, liveries
 from racer.catalog.catalog import defaults
 from racer.catalog.reserved_ids import is_shipped
@@ -14,7 +13,7 @@ from racer.challenges.challenge import all_challenges
 from racer.game.app import App
 from racer.game.art.trophy import UNWON_COLOR, paint_trophy
 from racer.game.gfx.panel import Panel
-from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
+from racer.game.hud.medal_icons import MEDAL_COLORS, draw_medal, draw_medal_tally
 from racer.game.screens.lesson_view import open_lesson
 from racer.game.screens.record_list import RecordList
 from racer.game.screens.replay_list import ReplayList
@@ -24,6 +23,7 @@ from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.modes.lesson import Lesson
 from racer.race.ai.difficulty_levels import SKILLS
+from racer.session.medal_order import MEDALS
 from racer.vehicle.car_spec import CarSpec
 
 _MENU = FRect(LEFT, TOP, 390, BOTTOM - TOP)
@@ -31,6 +31,8 @@ _LEVELS = FRect(_MENU.right + 10, TOP, 356, _MENU.height)
 _CUPS = FRect(_LEVELS.right + 10, TOP, RIGHT - _LEVELS.right - 10, 246)
 _CHALLENGES = FRect(_CUPS.x, _CUPS.bottom + 10, _CUPS.width, BOTTOM - _CUPS.bottom - 10)
 MAX_CHALLENGES = 20
+FIXED_ITEMS = 4
+"""The menu's rows under the suggestions, which a line sets apart."""
 
 
 class WinsPage(Page):
@@ -83,17 +85,13 @@ class WinsPage(Page):
             win._replace(medal=""): best_medal(self.wins, (win.kind,), win.subject, win.skill)
             for win in self.wins
         }
-        for column, medal in enumerate(MEDALS):
-            x = RIGHT - 236 + 86 * column
-            draw_medal(panel, (x, 60), 12, medal)
-            panel.text((x + 20, 60), str(list(best.values()).count(medal)), MEDAL_COLORS[medal], 22)
+        draw_medal_tally(panel, RIGHT, {medal: list(best.values()).count(medal) for medal in MEDALS})
         for box in (_MENU, _LEVELS, _CUPS, _CHALLENGES):
             panel.card(box)
         panel.text((_MENU.x + 26, TOP + 22), "TRY NEXT", Palette.DIM, 12)
         self.menu.draw(panel, _MENU.x + 12, TOP + 36, _MENU.width - 24)
-        if (first := self.menu.boxes.get(len(self.menu.items) - 4)) and self.menu.chosen != len(
-            self.menu.items
-        ) - 4:
+        first_fixed = len(self.menu.items) - FIXED_ITEMS
+        if (first := self.menu.boxes.get(first_fixed)) and self.menu.chosen != first_fixed:
             panel.line((first.x + 14, first.y), (first.right - 8, first.y), Palette.TRACK)
         panel.paragraph((_MENU.x + 26, TOP + 360), self.menu.item.help, _MENU.width - 52, Palette.DIM, 15, 2)
         self._paint_car(panel, FRect(_MENU.x + 12, BOTTOM - 162, _MENU.width - 24, 150))

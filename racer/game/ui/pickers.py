@@ -6,13 +6,14 @@ from math import ceil
 from pygame import FRect
 
 from racer.api import Palette, Point
-from racer.career.medals import MEDALS, medal_for
+from racer.career.medals import medal_for
 from racer.files.errors import InputError
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
-from racer.game.hud.sectors import draw_medal
+from racer.game.hud.medal_icons import draw_medal
 from racer.game.ui import cards
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
+from racer.session.medal_order import MEDALS
 
 GAP = 10
 POSTERS_PER_FRAME = 2

@@ -9,18 +9,19 @@ from pygame import FRect
 
 from racer.api import Color, Palette
 from racer.challenges.attempt import Attempt
-from racer.challenges.challenge import MEDALS, Challenge, SetupData
+from racer.challenges.challenge import Challenge, SetupData
 from racer.challenges.challenge_schema import LESSONS
 from racer.challenges.starter_plugin import Starter, starter_for
 from racer.files.errors import printable
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
-from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
+from racer.game.hud.medal_icons import MEDAL_COLORS, draw_medal
 from racer.game.input.presses import Press
 from racer.game.screens.challenges import metric_tables
 from racer.game.screens.race_screen import POLL_S
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, Page
+from racer.session.medal_order import MEDALS
 
 CARD_TOP, CARD_WIDTH, PAD = 36, 410, 22
 ATTEMPT_S = 0.02
@@ -139,7 +140,7 @@ class BriefPage(Page):
         self.app.challenges.keep(attempt.challenge, attempt.medal)
         self.app.audio.blip("choose" if attempt.medal else "back")
         self._name_window()
-        won_all = attempt.medal == MEDALS[-1] and self._commands.next
+        won_all = attempt.medal == "gold" and self._commands.next
         if self.menu.chosen == 0:
             self.menu.chosen = len(self.menu.items) - 1 if won_all else 1
 

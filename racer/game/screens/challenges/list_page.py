@@ -3,17 +3,18 @@
 from pygame import FRect
 
 from racer.api import Palette
-from racer.challenges.challenge import MEDALS, Challenge, all_challenges
+from racer.challenges.challenge import Challenge, all_challenges
 from racer.challenges.challenge_schema import LESSONS
 from racer.files.errors import InputError
 from racer.game.app import App
 from racer.game.art.level_plan import height_profile, paint_plan
 from racer.game.gfx.panel import Panel
-from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
+from racer.game.hud.medal_icons import draw_medal, draw_medal_tally
 from racer.game.screens.challenges import metric_tables
 from racer.game.screens.challenges.play import ChallengePlay
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
+from racer.session.medal_order import MEDALS, MEDALS_ASCENDING, medal_rank
 
 LIST_WIDTH, LESSON_WIDTH, PLAN_HEIGHT = 520, 118, 250
 MIN_PROFILE_M = 8.0
@@ -64,10 +65,7 @@ class ChallengeList(Page):
 
     def paint(self, panel: Panel) -> None:
         won = [self.app.challenges.medal(challenge) for challenge in self.challenges]
-        for column, medal in enumerate(MEDALS):
-            x = RIGHT - 236 + 86 * column
-            draw_medal(panel, (x, 60), 12, medal)
-            panel.text((x + 20, 60), str(won.count(medal)), MEDAL_COLORS[medal], 22)
+        draw_medal_tally(panel, RIGHT, {medal: won.count(medal) for medal in MEDALS_ASCENDING})
         panel.card(FRect(LEFT, TOP, LIST_WIDTH, BOTTOM - TOP))
         self.menu.draw(panel, LEFT + LESSON_WIDTH, TOP + 12, LIST_WIDTH - LESSON_WIDTH - 108)
         if not self.challenges:
@@ -78,8 +76,8 @@ class ChallengeList(Page):
                 if lesson:
                     panel.line((LEFT + 16, box.top), (LEFT + LIST_WIDTH - 16, box.top), Palette.TRACK)
                 panel.text((LEFT + 16, box.centery), LESSONS[lesson := now].upper(), Palette.LOCK, 12)
-            for column, medal in enumerate(MEDALS):
-                has = bool(won[row]) and column <= MEDALS.index(won[row])
+            for column, medal in enumerate(MEDALS_ASCENDING):
+                has = medal_rank(medal) <= medal_rank(won[row])
                 draw_medal(panel, (box.right + 28 + 26 * column, box.centery), 9, medal if has else "")
         self._paint_brief(panel, self.challenges[self.menu.chosen], won[self.menu.chosen])
 

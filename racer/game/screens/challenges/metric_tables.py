@@ -6,9 +6,10 @@ from pygame import FRect
 
 from racer.api import Color, Palette
 from racer.challenges.attempt import RunResult
-from racer.challenges.challenge import MEDALS, Challenge
+from racer.challenges.challenge import Challenge
 from racer.game.gfx.panel import Panel
-from racer.game.hud.sectors import MEDAL_COLORS, draw_medal
+from racer.game.hud.medal_icons import MEDAL_COLORS, draw_medal
+from racer.session.medal_order import MEDALS_ASCENDING, medal_rank
 
 ROW, COLUMN, NAMES = 25, 88, 84
 GAUGES_WIDTH, GAUGE_HEIGHT = 236, 38
@@ -42,9 +43,9 @@ def _columns(panel: Panel, challenge: Challenge, box: FRect, heading: str) -> di
 def draw_limits(panel: Panel, challenge: Challenge, box: FRect, won: str) -> None:
     """The most that each metric may be for each medal. Those up to the one that is `won` are filled."""
     edges, limits = _columns(panel, challenge, box, "AT MOST"), dict[str, float]()
-    for row, medal in enumerate(MEDALS):
+    for row, medal in enumerate(MEDALS_ASCENDING):
         y = box.y + ROW * (row + 1.5)
-        draw_medal(panel, (box.x + 8, y), 8, medal, bool(won) and row <= MEDALS.index(won))
+        draw_medal(panel, (box.x + 8, y), 8, medal, medal_rank(medal) <= medal_rank(won))
         panel.text((box.x + 23, y), medal.capitalize(), MEDAL_COLORS[medal], 15)
         limits |= challenge.limits[medal]
         for name, x in edges.items():
