@@ -61,13 +61,13 @@ class FieldCounts:
 
 @cache
 def catalog() -> Catalog:
-    """One for each process."""
+    """The catalog, loaded once in each process."""
     return Catalog()
 
 
 @cache
 def level_of(name: str) -> Level:
-    """Kept, with the ground that it has baked."""
+    """A level, cached with the ground that it has baked."""
     return catalog().level(name)
 
 
@@ -137,7 +137,7 @@ def report(level: str, outcomes: Sequence[FieldCounts], laps: Sequence[float]) -
 
 
 def print_row(cells: Iterable[str]) -> None:
-    """As Markdown."""
+    """Print a row of a Markdown table."""
     print("|", " | ".join(cells), "|", flush=True)
 
 

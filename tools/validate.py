@@ -55,12 +55,12 @@ class Check(NamedTuple):
 
     @property
     def error(self) -> float:
-        """As a share of the reference."""
+        """The error, as a share of the reference."""
         return self.ours / self.reference - 1
 
     @property
     def holds(self) -> bool:
-        """It is within its tolerance."""
+        """Whether it is within its tolerance."""
         return abs(self.error) <= self.tolerance
 
 
@@ -87,7 +87,10 @@ def bmw() -> Any:
 
 
 def our_bmw(stiffness: float = 1.0) -> CarSpec:
-    """Our tyre's slope at no slip is 2 x peak / peak_slip, and is set to the package's. Nothing is fitted."""
+    """The BMW as one of our cars.
+
+    Our tyre's slope at no slip is 2 x peak / peak_slip, and is set to the package's. Nothing is fitted.
+    """
     p = bmw()
     figures = {
         "mass_kg": p.m,
@@ -110,7 +113,7 @@ def our_bmw(stiffness: float = 1.0) -> CarSpec:
 
 @cache
 def their_yaw_rate(ramp_s: float, at_s: float) -> float:
-    """From the package's single-track drift model, by the midpoint rule."""
+    """The yaw rate of the package's single-track drift model, by the midpoint rule."""
     p = bmw()
     state = init_std([0.0, 0.0, 0.0, ENTRY_SPEED, 0.0, 0.0, 0.0], p)
     for step in range(round(at_s / REFERENCE_DT)):
@@ -124,7 +127,7 @@ def their_yaw_rate(ramp_s: float, at_s: float) -> float:
 
 
 def our_yaw_rate(spec: CarSpec, ramp_s: float, at_s: float) -> float:
-    """Coasting with the clutch down. Each tick has the ramp's angle at its middle."""
+    """Our car's yaw rate, coasting with the clutch down. Each tick has the ramp's angle at its middle."""
     rig = Rig(spec, open_ground("tarmac"))
     rig.car.place(0.0, 0.0, 0.0, ENTRY_SPEED)
     for _ in rig.ticks(at_s):
@@ -204,7 +207,7 @@ GROUPS: tuple[Callable[[], Iterator[Check]], ...] = (yaw_checks, understeer_chec
 
 
 def table(checks: list[Check]) -> str:
-    """As the page has it, with the check that must fail."""
+    """The Markdown table of the checks, with the one that must fail."""
     rows = [(check, "Holds" if check.holds else "FAILS") for check in checks]
     for check in yaw_checks(stiffness=0.5):
         what = check.what.replace("BMW 320i yaw rate", "With half our tyre stiffness")

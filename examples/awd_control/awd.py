@@ -1,4 +1,4 @@
-"""One controller that runs two differentials. It decides, and they read its channels in the same tick."""
+"""An all-wheel-drive controller, and two differentials that read its channels in the same tick."""
 
 from racer.api import Controller, ControllerCommand, DiffCommand, Differential, Signals, clamp
 

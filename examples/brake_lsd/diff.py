@@ -1,4 +1,7 @@
-"""No clutch: an open differential gives both sides one torque, so braking one side drives the other."""
+"""A limited slip made with the brakes.
+
+No clutch: an open differential gives both sides one torque, so braking one side drives the other.
+"""
 
 from racer.api import DiffCommand, Differential, Signals, clamp
 

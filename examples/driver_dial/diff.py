@@ -1,4 +1,7 @@
-"""`dial = true` in the manifest is all that it takes: the driver's keys change `self.params.lock`."""
+"""A centre differential whose lock the driver sets.
+
+`dial = true` in the manifest is all that it takes: the driver's keys change `self.params.lock`.
+"""
 
 from racer.api import DiffCommand, Differential, Signals
 

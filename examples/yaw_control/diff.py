@@ -1,4 +1,7 @@
-"""Feedback on yaw rate: too much sends torque forward and locks, too little sends it back and opens."""
+"""A centre differential that controls the yaw rate.
+
+Feedback on yaw rate: too much sends torque forward and locks, too little sends it back and opens.
+"""
 
 from math import copysign
 

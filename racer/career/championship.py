@@ -50,7 +50,7 @@ def cups() -> dict[str, Cup]:
 
 
 def points_for(place: int) -> int:
-    """For a place counted from 1. A car that did not finish has place 0, and scores nothing."""
+    """The points for a place counted from 1. A car that did not finish has place 0, and scores nothing."""
     points = _shipped().points
     return points[place - 1] if 0 < place <= len(points) else 0
 
@@ -80,7 +80,7 @@ class Season(Schema):
 
     @property
     def over(self) -> bool:
-        """Every round has been run."""
+        """Whether every round has been run."""
         return len(self.rounds) >= len(self.levels)
 
     def standings(self) -> list[Standing]:
@@ -98,11 +98,11 @@ class Season(Schema):
 
     @property
     def place(self) -> int:
-        """The player's, counted from 1."""
+        """The player's place, counted from 1."""
         return [row.name for row in self.standings()].index(YOU) + 1
 
     def after(self, results: list[Result]) -> "Season":
-        """With one more round run."""
+        """A copy with one more round run."""
         finishers = [result.name for result in results if result.finished]
         return self.model_copy(update={"rounds": [*self.rounds, finishers]})
 
@@ -133,7 +133,7 @@ class Championships:
         self._store = Store(home_folder() / "championships.toml", _ChampionshipsFile, report)
 
     def season(self, cup: str) -> Season | None:
-        """The one that is under way, or that was last finished."""
+        """The season that is under way, or that was last finished."""
         return self._store.value.seasons.get(cup)
 
     def best(self, cup: str, car_class: str = STOCK) -> dict[str, int]:

@@ -47,7 +47,7 @@ class ParTimeRunner:
 
     @property
     def done(self) -> bool:
-        """It has finished, or run out of time."""
+        """Whether it has finished, or run out of time."""
         return self._race.over
 
     @property
@@ -69,13 +69,13 @@ class ParTimeRunner:
         return lap_s * (self._race.time + _USUAL_LAG * _PRIOR_S) / (planned_s + _PRIOR_S)
 
     def drive(self, ticks: int) -> None:
-        """Go on a little."""
+        """Run up to this many ticks."""
         for _ in range(ticks):
             if not self.done:
                 self._step()
 
     def drive_for(self, seconds: float) -> None:
-        """Go on for this much real time."""
+        """Run ticks for this much real time."""
         deadline = perf_counter() + seconds
         while not self.done and perf_counter() < deadline:
             self._step()

@@ -78,7 +78,7 @@ class Rally(Schema):
 
     @property
     def levels(self) -> list[str]:
-        """Of every stage."""
+        """The level of every stage, in order."""
         return [name for leg in self.legs for name in leg]
 
     @property
@@ -88,7 +88,7 @@ class Rally(Schema):
 
     @property
     def leg(self) -> int:
-        """That of the stage that is due, or the last, from 0."""
+        """The index of the leg whose stage is due, or else of the last leg."""
         return sum(end <= len(self.stages) for end in accumulate(map(len, self.legs[:-1])))
 
     @property
@@ -111,15 +111,15 @@ class Rally(Schema):
 
     @property
     def place(self) -> int:
-        """The player's, counted from 1."""
+        """The player's place, counted from 1."""
         return [row.name for row in self.standings()].index(YOU) + 1
 
     def changed(self, **changes: object) -> "Rally":
-        """With other values."""
+        """A copy with other values."""
         return self.model_copy(update=changes)
 
     def after(self, times: list[StageTime]) -> "Rally":
-        """With one more stage run."""
+        """A copy with one more stage run."""
         return self.changed(stages=[*self.stages, times], starts=0)
 
     def rival_services(self, catalog: Catalog, leg: Sequence[Level]) -> list[Service]:
@@ -161,7 +161,7 @@ class Rallies:
         self._store = Store(home_folder() / "rallies.toml", _RalliesFile, report)
 
     def rally(self, cup: str) -> Rally | None:
-        """The one that is under way, or that was last finished."""
+        """The rally that is under way, or that was last finished."""
         return self._store.value.rallies.get(cup)
 
     def best(self, cup: str, earlier: dict[str, int] | None = None) -> dict[str, int]:

@@ -59,7 +59,7 @@ class Record(Schema):
 
     @property
     def key(self) -> tuple[str, str, str, str]:
-        """Only a lap with the same key can replace it."""
+        """The conditions that it was set in. Only a lap with the same key can replace it."""
         return self.level, self.layout, self.car, self.spec
 
     @property
@@ -84,7 +84,7 @@ def course_of(level: Level) -> str:
 
 
 def layout_of(level: Level) -> str:
-    """It changes with anything about a level that could change a lap time."""
+    """A digest of everything about a level that could change a lap time."""
     felt = (prop for prop in level.written.props if prop.kind in (*FIXED_PROPS, *LOOSE_PROPS))
     props = [prop.model_dump(exclude={"color"}, exclude_defaults=True) for prop in felt]
     return digest_of(level.written.model_dump(exclude=_ONLY_SEEN, exclude_defaults=True), props)
@@ -128,7 +128,7 @@ class Records:
         return list(self._store.value.records)
 
     def on(self, level: Level) -> list[Record]:
-        """Those that were set on a level as it is now, with today's handling, the quickest first."""
+        """The records of a level as it is now, with today's handling, the quickest first."""
         here = (course_of(level), layout_of(level))
         found = (r for r in self._store.value.records if r.key[:2] == here and r.handling == HANDLING_VERSION)
         return sorted(found, key=lambda record: record.time)
@@ -147,7 +147,7 @@ class Records:
         return runners[key]
 
     def outdated(self, level: Level, spec: CarSpec) -> Record | None:
-        """The latest that was set before the level, the car or the handling changed."""
+        """The latest record that was set before the level, the car or the handling changed."""
         key = (course_of(level), layout_of(level), spec.id, spec_of(spec))
         stock = (r for r in reversed(self._store.value.records) if r.car_class == STOCK)
         earlier = (r for r in stock if r.key[::2] == key[::2] and r.key != key)

@@ -42,7 +42,7 @@ class ScoredRun:
         """The one that stood before this run."""
 
     def _check_car(self, spec: CarSpec) -> None:
-        """A run is in the loosest class that its car has needed at any time."""
+        """Move the run to the loosest class that its car has needed at any time."""
         self._checked, order = spec, list(CLASSES)
         if not (car_class := class_of(self._stock, spec)):
             self.invalidate(CHANGED)
@@ -50,7 +50,7 @@ class ScoredRun:
             self._enter(car_class)
 
     def invalidate(self, why: str) -> None:
-        """Let this run's score not stand, unless it is already in."""
+        """Keep this run from setting a record, unless it has already finished."""
         if not self._finished:
             self.void = self.void or why
 

@@ -58,11 +58,11 @@ class TimedRun:
         # With no lap in this car yet, the quickest in any other is there to chase.
         for record in [self.record] if self.record else records.on(level):
             if ghost := records.ghost(record):
-                self._chase(ghost)
+                self._use_ghost(ghost)
                 break
         self._check_car()
 
-    def _chase(self, ghost: Replay) -> None:
+    def _use_ghost(self, ghost: Replay) -> None:
         self.ghost, self._ghost_trace = ghost, LapTrace()
         distances = ghost.poses[:, 0, _DISTANCE].tolist()
         line = round(distances[0] / self._length) * self._length
@@ -70,7 +70,7 @@ class TimedRun:
             self._ghost_trace.add(distance - line, ghost.begins + index * SAMPLE_S)
 
     def invalidate(self, why: str) -> None:
-        """Let nothing more of this run stand."""
+        """Keep the rest of this run from setting a record."""
         self.void = self.void or why
 
     def after_rewind(self) -> None:
@@ -121,7 +121,7 @@ class TimedRun:
             if runner.done:
                 self.par, self.par_runner = runner.par, None
 
-    def hurry_par(self, seconds: float) -> None:
+    def run_par_for(self, seconds: float) -> None:
         """Spend this much real time on finding the par, if it is not known yet."""
         if self.par_runner:
             self.par_runner.drive_for(seconds)
@@ -146,7 +146,7 @@ class TimedRun:
             ghost = self._recorder.replay().lap(
                 self._competitor.index, self._lap_started, self._lap_started + time
             )
-            self._chase(ghost)
+            self._use_ghost(ghost)
         self._records.keep(self.record, ghost)
 
     def ghost_pose(self, time: float) -> Pose | None:

@@ -59,7 +59,7 @@ class Service(Schema):
         return tuned
 
     def tuned_as(self, untuned: CarSpec, spec: CarSpec) -> "Service":
-        """With the differentials' values of `spec`."""
+        """A copy with the differentials' values of `spec`."""
         parts = {at: replace(part, preset=untuned.parts[at].preset) for at, part in spec.parts.items()}
         changed = differences(untuned, replace(spec, parts=parts)).get("parts", {})
         return self.model_copy(update={"differentials": {at: own["params"] for at, own in changed.items()}})

@@ -32,7 +32,7 @@ class Win(NamedTuple):
 
 
 def lap_wins(records: Records) -> Iterator[Win]:
-    """Those of time trials. A win stays after its level or its car has been edited."""
+    """The wins in time trials. A win stays after its level or its car has been edited."""
     for record in records.stored:
         if record.handling >= FIRST_COUNTED_HANDLING and (medal := medal_for(record.time, record.par)):
             level = record.level.removesuffix(REVERSED_SUFFIX)
@@ -41,7 +41,7 @@ def lap_wins(records: Records) -> Iterator[Win]:
 
 
 def cup_wins(championships: Championships, rallies: Rallies) -> Iterator[Win]:
-    """Those of championships and rallies, in any class."""
+    """The wins in championships and rallies, in any class."""
     for cup in cups():
         for kind, places in (
             *(("cup", championships.best(cup, c)) for c in CLASSES),
@@ -53,7 +53,7 @@ def cup_wins(championships: Championships, rallies: Rallies) -> Iterator[Win]:
 
 
 def score_wins(scores: ScoreRecords) -> Iterator[Win]:
-    """Those of scored modes, in either direction and any class."""
+    """The wins in scored modes, in either direction and any class."""
     for record in scores.stored:
         if record.medal in MEDALS:
             level = record.key.level.removesuffix(REVERSED_SUFFIX).lower()
@@ -61,7 +61,7 @@ def score_wins(scores: ScoreRecords) -> Iterator[Win]:
 
 
 def challenge_wins(progress: ChallengeProgress) -> Iterator[Win]:
-    """Those of challenges."""
+    """The wins in challenges."""
     return (Win("challenge", key, medal) for key, medal in progress.medals.items())
 
 
@@ -103,5 +103,5 @@ def liveries() -> dict[str, EarnedLivery]:
 
 
 def earned_liveries(wins: list[Win]) -> list[str]:
-    """The ids of those that have been earned."""
+    """The ids of the liveries that have been earned."""
     return [name for name, livery in liveries().items() if livery.progress(wins) == livery.count]

@@ -169,12 +169,12 @@ class Catalog:
         try:
             return look_up(kind, name, listed)
         except InputError as error:
-            self._blame_broken_plugin(kind, name)
+            self._raise_plugin_fault(kind, name)
             if did_you_mean(name.lower()[:MAX_QUOTE], listed):
                 raise
             raise InputError(f"{error.problem}; or install the plugin that has it") from None
 
-    def _blame_broken_plugin(self, kind: str, name: str) -> None:
+    def _raise_plugin_fault(self, kind: str, name: str) -> None:
         """Raise the fault of a plugin that did not load, if it may be why an id is unknown."""
         for plugin in self.found:
             cause = self.failures.get(plugin.folder)

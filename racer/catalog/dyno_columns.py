@@ -77,7 +77,7 @@ def torque_rows(table: CsvTable, numeric: list[int]) -> list[tuple[int, list[flo
 
 
 def _revs_and_torque(table: CsvTable, columns: list[int]) -> tuple[int, int]:
-    """An Assetto Corsa `.lut` holds Nm, though it is called power."""
+    """The columns of revs and of torque. An Assetto Corsa `.lut` holds Nm, though it is called power."""
     captions, is_lut = table.captions, table.path.suffix.lower() == ".lut"
     torques = [c for c in columns if _TORQUE.search(captions[c]) or _units_in(captions[c])]
     revs = [c for c in columns if c not in torques and _REVS.search(captions[c])]

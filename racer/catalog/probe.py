@@ -53,7 +53,7 @@ def make_signals(given: Mapping[str, float], recorded: Mapping[str, float] | Non
 
 
 def refuse(fault: Fault) -> None:
-    """On a bench there is no race to carry on with, so a part's fault ends the command."""
+    """Raise a part's fault as an error, since on a bench there is no race to carry on with."""
     raise InputError(f"the part failed: {fault}")
 
 

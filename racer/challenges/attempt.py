@@ -28,7 +28,7 @@ class RunResult:
 def run_result(challenge: Challenge, race: Race) -> RunResult | None:
     """The result of a run, or None while it goes on. Ask after every tick."""
     car = race.player
-    failure = _foul(challenge, race) or ("ran out of time" if race.time > MAX_RUN_S else "")
+    failure = _rule_breach(challenge, race) or ("ran out of time" if race.time > MAX_RUN_S else "")
     if not failure and car.finish_time is None and not race.over:
         return None
     if not failure and (car.retired or car.finish_time is None):
@@ -43,8 +43,8 @@ def metrics_now(challenge: Challenge, race: Race) -> dict[str, float]:
     return {name: round(value, challenge.decimals(value)) for name, value in values.items()}
 
 
-def _foul(challenge: Challenge, race: Race) -> str:
-    """A part that has failed, or that gives a command which the challenge does not allow."""
+def _rule_breach(challenge: Challenge, race: Race) -> str:
+    """The reason that a run fails if a part has failed, or gives a command that is not allowed."""
     for position, host in (*race.player.vehicle.hosts.items(), *race.hosts.items()):
         if host.failed:
             return f"{host.wanted.spec.id} has a fault"

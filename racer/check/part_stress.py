@@ -48,7 +48,7 @@ _EXTREMES: dict[str, tuple[float, ...]] = (
 
 
 def _cases() -> list[tuple[str, dict[str, float]]]:
-    """The plainest come first, so that a fault is reported in the fewest words."""
+    """The signals to try. The plainest come first, so that a fault is reported in the fewest words."""
     cases = [("at rest, with every signal 0", {}), ("cruising at 20 m/s", _CRUISING)]
     for name, values in _EXTREMES.items():
         cases += [(f"cruising, but with {name}={value:g}", _CRUISING | {name: value}) for value in values]
@@ -114,7 +114,7 @@ def _stages(host: PartHost, faults: list[Fault]) -> Iterator[str]:
     for words, signals in _signals()[:2]:
         host.run(signals, DT)
         yield f"after a rescue, {words}"
-    _ask_about_itself(host, faults)
+    _call_query_methods(host, faults)
     yield "when asked about itself"
 
 
@@ -132,8 +132,11 @@ def commands(spec: PartSpec, setting: int = 0, beside_another: bool = False) -> 
     return given
 
 
-def _ask_about_itself(host: PartHost, faults: list[Fault]) -> None:
-    """Plots ask an engine for its curve, and the AI asks a chassis how it handles."""
+def _call_query_methods(host: PartHost, faults: list[Fault]) -> None:
+    """Call the methods other than `update`.
+
+    Plots ask an engine for its curve, and the AI asks a chassis how it handles.
+    """
     spec = host.configured.spec
     if spec.slot == "chassis":
         for grip in (0.1, 1.17):

@@ -42,7 +42,7 @@ def _level(**data: Any) -> Level:
 
 
 def _trials(spec: PartSpec) -> Iterator[_Trial]:
-    """The plainest come first, so that a fault is reported in the fewest words."""
+    """The races to try. The plainest come first, so that a fault is reported in the fewest words."""
     usual, ring, car = configure_part(spec), _level(route=_RING), defaults().car
     yield _Trial("on a circuit with a rival", usual, ring, car, 2, WHOLE_RACE_S)
     yield _Trial("alone on a stage", usual, _level(route=_STAGE), car, 1, SHORT_S)

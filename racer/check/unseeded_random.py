@@ -27,7 +27,7 @@ _NOT_DRAWING = ("importlib._bootstrap", "copy")
 """A library may make a generator as it is imported, and a copy of a seeded one starts with no seed."""
 
 
-class _Found(BaseException):
+class _TraceDone(BaseException):
     """The end of a traced run. It is no `Exception`, so that it passes the guard around a part."""
 
 
@@ -86,7 +86,7 @@ class RandomWatch:
             before, last = last, state()
             if running and last != before:
                 self._warn(f"it uses {generator}", *running[-1])
-                raise _Found
+                raise _TraceDone
             if event != "call":
                 running.pop()
             if event != "return":
@@ -96,7 +96,7 @@ class RandomWatch:
         tracer = sys.gettrace()
         sys.settrace(on_event)
         try:
-            with suppress(_Found):
+            with suppress(_TraceDone):
                 work()
         finally:
             sys.settrace(tracer)

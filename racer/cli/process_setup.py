@@ -38,7 +38,7 @@ def stop_on_signals() -> None:
             signal.signal(number, stop)
 
 
-class ForgivingOutput(io.RawIOBase):
+class NonRaisingOutput(io.RawIOBase):
     """The bytes of a standard stream. A write that fails is dropped, and its `error` is kept for the end."""
 
     def __init__(self, stream: TextIO | None) -> None:
@@ -64,18 +64,18 @@ class ForgivingOutput(io.RawIOBase):
             return len(data)
 
 
-def print_anything() -> ForgivingOutput:
+def print_anything() -> NonRaisingOutput:
     """Make standard output and error escape what their encoding lacks, and never raise. Returns the first."""
     outputs = []
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
-        outputs.append(raw := ForgivingOutput(stream))
+        outputs.append(raw := NonRaisingOutput(stream))
         encoding = getattr(stream, "encoding", "utf-8")
         setattr(sys, name, io.TextIOWrapper(io.BufferedWriter(raw), encoding, "backslashreplace", None, True))
     return outputs[0]
 
 
-def report_output_failure(output: ForgivingOutput) -> int:
+def report_output_failure(output: NonRaisingOutput) -> int:
     """Say if standard output was lost, and return an exit status. A reader that has left is no failure."""
     sys.stdout.flush()
     if output.error is None or output.error.errno == errno.EPIPE:

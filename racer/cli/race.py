@@ -1,7 +1,7 @@
 """`racer race`, and `racer` on its own."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -33,9 +33,10 @@ from racer.race.race import Race
 from racer.race.results import results
 from racer.race.rules import ENDLESS_MODE_S, Rules
 from racer.replay.replay_file import recording_to
-from racer.session.game_mode import HudStyle
+from racer.session.game_mode import GameMode, HudStyle
 from racer.session.outputs import RaceOutputs
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
+from racer.session.race_session import RaceSession
 from racer.session.telemetry_csv import csv_telemetry
 from racer.session.telemetry_sinks import open_sinks
 from racer.track.level_schema_and_defaults import MAX_LAPS
@@ -114,12 +115,8 @@ def command(
 ) -> None:
     """Go straight to a race."""
     pixels = parse_size(size)
-    if at is not None and not -Rules().countdown_s <= at <= MAX_RUN_S:
-        raise InputError(f"{at:g} is outside the range {-Rules().countdown_s:g} to {MAX_RUN_S:g}", key="--at")
-    if free + trial + bool(second_car) > 1:
-        raise InputError("choose one of --free, --trial and --second-car")
-    if mode_id and (free or trial):
-        raise InputError("choose one of --mode, --free and --trial")
+    _check_time(at)
+    _check_mode_flags(mode_id, free, trial, second_car)
     if driver and autopilot:
         raise InputError("choose one of --driver and --autopilot")
     if (third_car and not second_car) or (fourth_car and not third_car):
@@ -174,11 +171,7 @@ def command(
         if headless and not screenshot:
             if overlays or options:
                 click.echo("racer: warning: with no window, overlays need --screenshot.", err=True)
-            session = config.start()
-            session.mode = mode
-            session.send_to(outputs)
-            while not (session.race.ticks and is_done(session.race)):
-                session.step()
+            session = _run_headless(config, mode, outputs, is_done)
         else:
             from racer.game.launch_and_main_loop import show_race
 
@@ -192,10 +185,38 @@ def command(
         print_json(report(session))
         return
     if race.player.finish_time is not None or (headless and not (screenshot and at is not None)):
-        cars = {competitor.entry.name: competitor.entry.spec.name for competitor in race.competitors}
-        label = race.mode_rules.score_label if race.mode_rules else "Score"
-        print_standings(race.level.name, results(race), cars, "did not finish" if race.over else "-", label)
+        _print_results(race)
     say_written(screenshot, telemetry, record, sound)
+
+
+def _check_time(at: float | None) -> None:
+    if at is not None and not -Rules().countdown_s <= at <= MAX_RUN_S:
+        raise InputError(f"{at:g} is outside the range {-Rules().countdown_s:g} to {MAX_RUN_S:g}", key="--at")
+
+
+def _check_mode_flags(mode_id: str | None, free: bool, trial: bool, second_car: str | None) -> None:
+    if free + trial + bool(second_car) > 1:
+        raise InputError("choose one of --free, --trial and --second-car")
+    if mode_id and (free or trial):
+        raise InputError("choose one of --mode, --free and --trial")
+
+
+def _run_headless(
+    config: RaceConfig, mode: GameMode, outputs: RaceOutputs, is_done: Callable[[Race], bool]
+) -> RaceSession:
+    """Run at least one tick, and on until `is_done`."""
+    session = config.start()
+    session.mode = mode
+    session.send_to(outputs)
+    while not (session.race.ticks and is_done(session.race)):
+        session.step()
+    return session
+
+
+def _print_results(race: Race) -> None:
+    cars = {competitor.entry.name: competitor.entry.spec.name for competitor in race.competitors}
+    label = race.mode_rules.score_label if race.mode_rules else "Score"
+    print_standings(race.level.name, results(race), cars, "did not finish" if race.over else "-", label)
 
 
 def _headless_end_s(race: Race) -> float:
@@ -222,7 +243,7 @@ def _open_outputs(
     """The outputs that the flags ask for. They stay open as long as `files`."""
     warned = set(catalog.faults)
 
-    def warn_once(faults: list[Fault]) -> None:
+    def warn_of_new_faults(faults: list[Fault]) -> None:
         warn(fault for fault in faults if fault not in warned)
         warned.update(faults)
 
@@ -234,5 +255,5 @@ def _open_outputs(
         files.enter_context(csv_telemetry(telemetry)) if telemetry else None,
         files.enter_context(open_sinks(catalog, targets, lambda fault: warn([fault]))),
         files.enter_context(recording_to(record, warn_of_recording)) if record else None,
-        warn_once,
+        warn_of_new_faults,
     )

@@ -15,14 +15,14 @@ _TOKEN = re.compile(
 
 def line_of(text: str, path: KeyPath) -> int | None:
     """The line of `path` in valid TOML, or else of the nearest table around it that is there."""
-    lines = _Scan(text).lines
+    lines = _KeyScanner(text).lines
     wanted = tuple(step.lower() if isinstance(step, str) else step for step in path)
     while wanted and wanted not in lines:
         wanted = wanted[:-1]
     return lines.get(wanted)
 
 
-class _Scan:
+class _KeyScanner:
     """One pass over the tokens that notes where each key and array item first appears."""
 
     def __init__(self, text: str) -> None:

@@ -43,7 +43,7 @@ def set_aside(path: Path, error: InputError, report: Report, rest_kept: bool = F
     return False
 
 
-def _salvaged(model: type[Model], data: dict[str, Any]) -> Model | None:
+def _without_bad_values(model: type[Model], data: dict[str, Any]) -> Model | None:
     """What is left once each bad value is dropped, with any entry that cannot do without it."""
     for _ in range(MAX_DROPPED):
         try:
@@ -64,7 +64,7 @@ def _salvaged(model: type[Model], data: dict[str, Any]) -> Model | None:
 
 
 def _stamp_of(contents: bytes | InputError | None) -> bytes | None:
-    """What tells one version of a file from the next. Two quick saves can have the same time and size."""
+    """A digest of the file, since two quick saves can have the same time and size."""
     if isinstance(contents, InputError):
         return b"unreadable"
     return None if contents is None else sha256(contents).digest()
@@ -107,7 +107,7 @@ class Store(Generic[Model]):
             document = TomlDocument.from_text(require_text(contents, self.path), self.path)
             value = document.parse(self._model)
         except InputError as error:
-            value = _salvaged(self._model, document.data) if document else None
+            value = _without_bad_values(self._model, document.data) if document else None
             self._writable = damaged = set_aside(self.path, error, self._report, rest_kept=value is not None)
         if value is not None:
             self.value = reduce(lambda value, change: change(value), self._unsaved, value)

@@ -45,7 +45,7 @@ class Screen:
         """Called when it is closed, perhaps with the whole game."""
 
     def holds_work(self) -> bool:
-        """Closing it now would lose something, so `App.leave` asks first."""
+        """Whether closing it now would lose something, so that `App.leave` asks first."""
         return False
 
     def ask_to_leave(self, then: Callable[[], object]) -> None:
@@ -58,7 +58,7 @@ class Screen:
         """Take any event of the window: the mouse, typing, or focus."""
 
     def interrupt(self) -> None:
-        """The window has lost focus, or a pad has been pulled out."""
+        """Called when the window loses focus, or a pad is pulled out."""
 
     def update(self, seconds: float) -> None:
         """Let real time pass."""
@@ -79,7 +79,7 @@ class Screen:
 
     @property
     def takes_every_key(self) -> bool:
-        """Something is being typed or bound, so no key may mean anything else."""
+        """Whether something is being typed or bound, so that no key may mean anything else."""
         return False
 
 
@@ -168,7 +168,7 @@ class App:
         self.toasts.say(printable(problem[:1].upper() + problem[1:]), warning=True)
 
     def attempt(self, act: Callable[[], object]) -> None:
-        """If a file turns out to be bad, say so and carry on."""
+        """Run an action. If it raises `InputError`, report that and carry on."""
         try:
             act()
         except InputError as error:

@@ -40,7 +40,7 @@ class CatalogCache:
         return level if isinstance(level, Level) and level.route else None
 
     def level_names(self, any_ground: bool) -> list[str]:
-        """By landscape, circuits first and the shortest first. Those with no route only for `any_ground`.
+        """The levels' ids by landscape, circuits and short ones first. Only `any_ground` has routeless ones.
 
         If there are too many to load at once, the user's come last by name, whatever they hold.
         """
@@ -86,7 +86,7 @@ class CatalogCache:
         return self._cars[name, surface][1]
 
     def car_names(self) -> list[str]:
-        """The default first, then the other cars, then the hover craft."""
+        """The cars' ids: the default first, then the other cars, then the hover craft."""
 
         def rank(name: str) -> tuple[bool, bool, bool]:
             spec = self.car(name)
@@ -96,7 +96,7 @@ class CatalogCache:
         return sorted(self._catalog.cars, key=rank)
 
     def loadable_cars(self) -> list[str]:
-        """Those that can be built."""
+        """The ids of the cars that can be built."""
         return [name for name in self.car_names() if isinstance(self.car(name), CarSpec)]
 
     def usable_car(self, name: str) -> str:

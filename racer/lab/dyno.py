@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from racer.api import POSITIONS, Controls
+from racer.api import Controls
 from racer.catalog.probe import make_signals, refuse
 from racer.files.errors import InputError
 from racer.lab.car_under_test import CarUnderTest
 from racer.lab.manoeuvres.rig import open_ground
-from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT, TICK_HZ
 from racer.vehicle.parts.part_runner import PartHost
 from racer.vehicle.powertrain import RPM
@@ -42,7 +41,7 @@ def engine_runs(test_car: CarUnderTest, pedals: Sequence[float]) -> list[DynoRun
     """A run of the engine for each pedal position, from idle to the rev limit."""
     spec = test_car.resolve_spec("tarmac")
     if "engine" not in spec.parts:
-        advice = "; add --motors" * has_motors(spec)
+        advice = "; add --motors" * spec.has_motor
         raise InputError(f"{spec.name} has no engine to put on the dyno{advice}")
     revs: list[float] = np.linspace(spec.body.idle_rpm, spec.rev_limit_rpm, POINTS).round().tolist()
 
@@ -57,18 +56,13 @@ def engine_runs(test_car: CarUnderTest, pedals: Sequence[float]) -> list[DynoRun
     return [DynoRun(test_car.label, pedal, revs, [torque(pedal, rpm) for rpm in revs]) for pedal in pedals]
 
 
-def has_motors(spec: CarSpec) -> bool:
-    """Whether a car has an electric motor."""
-    return any(POSITIONS[position] == "motor" for position in spec.parts)
-
-
 def motor_runs(test_car: CarUnderTest, pedals: Sequence[float]) -> list[DynoRun]:
     """A run of all the motors together, as torque and rpm at the wheels.
 
     The whole car is run, so its controllers and its battery's limit count.
     """
     spec = test_car.resolve_spec("tarmac")
-    if not has_motors(spec):
+    if not spec.has_motor:
         raise InputError(f"{spec.name} has no motor to put on the dyno")
     car, radius = WheeledVehicle(spec, open_ground("tarmac").ground, refuse), spec.body.wheel_radius_m
     revs: list[float] = np.linspace(0, MOTOR_TOP_KMH / 3.6 / radius * RPM, POINTS).round().tolist()

@@ -36,7 +36,7 @@ class Axis(NamedTuple):
 
     @classmethod
     def parse(cls, text: str, steps: int) -> "Axis":
-        """From `SIGNAL` or `SIGNAL=LOW:HIGH`."""
+        """Parse `SIGNAL` or `SIGNAL=LOW:HIGH`."""
         name, _, span = (piece.strip() for piece in text.partition("="))
         name = signal_named(name) if "." in name else match_name("signal", name, [PEDAL, *SIGNAL_NAMES])
         ends = [parse_typed_number(end) for end in span.split(":")] if span else _USUAL_RANGES.get(name, ())

@@ -222,7 +222,7 @@ class Tuner:
         if idle.scores == winner.scores[:1]:
             self._winner = Candidate(idle.values, winner.scores)
 
-    def verify(self, winner: Candidate, workers: Workers) -> Validation:
+    def validate(self, winner: Candidate, workers: Workers) -> Validation:
         """Run the start and the winner on the fresh seeds."""
         before, after = self._metric_values([self._start, winner], self.fresh_seeds, workers)
         gain = SampleStats.between(*((after, before) if self.sign > 0 else (before, after)))

@@ -46,7 +46,7 @@ class CarWear:
 
     @property
     def now(self) -> list[Wear]:
-        """By car."""
+        """Each car's present wear."""
         return self._history[-1][1]
 
     def update(

@@ -47,7 +47,7 @@ class PartInfo(Schema):
 
     @classmethod
     def of(cls, spec: PartSpec) -> "PartInfo":
-        """A part's note."""
+        """The stored description of a part."""
         channels = {
             name: ChannelInfo(**{key: getattr(c, key) for key in _GAUGE_FIELDS})
             for name, c in spec.channels.items()

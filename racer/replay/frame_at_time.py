@@ -1,4 +1,4 @@
-"""Replay playback."""
+"""Replay playback: the poses and frames of a replay at any time."""
 
 from bisect import bisect_right
 

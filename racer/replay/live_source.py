@@ -35,7 +35,7 @@ class LiveSource:
 
     @property
     def rules(self) -> Rules:
-        """The race's, which a plugin's mode can change as it runs."""
+        """The race's rules, which a plugin's mode can change as it runs."""
         return self.race.rules
 
     @property
@@ -162,7 +162,7 @@ def _vehicle_motion(vehicle: Vehicle) -> tuple[float, ...]:
 
 
 def _slide(wheel: Wheel, speed: float) -> float:
-    """Tarmac marks only past the tyre's peak. Loose ground shows any hard work."""
+    """How much a tyre marks the ground. Tarmac marks only past its peak, and loose ground with any work."""
     surface = wheel.surface
     onset = max(1.2, speed * surface.peak_slip * (1.0 if surface.paved else 0.45))
     return clamp((wheel.sliding / onset - 1) / 2) if wheel.load else IN_THE_AIR

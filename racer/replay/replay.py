@@ -19,7 +19,7 @@ INPUTS = [control.name for control in fields(Controls)]
 
 @dataclass(frozen=True)
 class Replay:
-    """Sample `i` is the race at `begins + i * SAMPLE_S`."""
+    """A recorded race. Sample `i` is the race at `begins + i * SAMPLE_S`."""
 
     level: Level
     rules: Rules

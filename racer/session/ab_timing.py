@@ -10,7 +10,7 @@ FLIP_GRACE_S = 2.0
 
 
 class AbTiming:
-    """Keeps each setup's best lap. A lap counts only if all of it was driven on one setup, with no fault."""
+    """The best lap of each setup. A lap counts only if all of it was driven on one setup, with no fault."""
 
     def __init__(self, race: Race, slot: SetupSlot) -> None:
         self._race, self._player = race, race.player

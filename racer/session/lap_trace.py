@@ -17,7 +17,7 @@ class LapTrace:
 
     @property
     def time(self) -> float:
-        """At its end."""
+        """The time at its end."""
         return self._times[-1]
 
     def time_at(self, distance: float) -> float:

@@ -63,7 +63,7 @@ class RerunDrive:
         return race
 
     @contextmanager
-    def _blaming_keyframe(self) -> Iterator[None]:
+    def _keyframe_errors(self) -> Iterator[None]:
         """A context for work on a keyframe's values, some of which prove wrong only when they are used."""
         try:
             yield
@@ -76,7 +76,7 @@ class RerunDrive:
 
     def _load(self, spec: CarSpec, text: str) -> None:
         race = self._begin(spec)
-        with self._blaming_keyframe():
+        with self._keyframe_errors():
             load_keyframe(race, text)
 
     def start_on_grid(self) -> None:
@@ -111,7 +111,7 @@ class RerunDrive:
     def record_to(self, tick: int) -> Replay:
         """Drive the changed car on to `tick`, and return that stretch on the replay's own clock."""
         begins = self._replay.begins + self._tick * DT
-        with self._blaming_keyframe():
+        with self._keyframe_errors():
             recorder = self.session.record()
             self._drive(tick, with_changes=True)
             new = recorder.replay()
@@ -119,7 +119,7 @@ class RerunDrive:
         return replace(new, begins=begins, events=events, rules=self._replay.rules, level=self._replay.level)
 
     def _drive(self, end: int, with_changes: bool) -> None:
-        with self._blaming_keyframe():
+        with self._keyframe_errors():
             for tick in range(self._tick, end):
                 if raced := self._refits.get(tick):
                     self._refit(raced, self._raced_before(tick), with_changes)

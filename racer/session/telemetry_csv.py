@@ -13,7 +13,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class CsvSink:
-    """The first frame fixes the columns. A channel that later goes missing is left blank."""
+    """A CSV telemetry writer. The first frame fixes the columns, and a channel that goes missing is blank."""
 
     def __init__(self, file: TextIO) -> None:
         self._file, self._writer = file, csv.writer(file)

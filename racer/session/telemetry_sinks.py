@@ -10,7 +10,7 @@ from racer.files.faults import PLUGIN_ERRORS, Fault
 
 
 class Sinks:
-    """A sink that fails is reported, and is sent no more."""
+    """The open telemetry sinks. One that fails is reported, and is sent no more."""
 
     def __init__(self) -> None:
         self.opened: list[TelemetrySink] = []

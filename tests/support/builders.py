@@ -1,4 +1,4 @@
-"""Cars and levels for tests to set in motion."""
+"""Builders of cars, levels and plugins for tests, and runners of the `racer` command."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""A driver with only keys, slow fingers and late eyes."""
+"""A driver that uses only the keyboard, with a person's reaction time."""
 
 import math
 from collections import deque
@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 
 from racer.api import clamp
+from racer.lab.manoeuvres.rig import wrapped
 from racer.race.ai.path_following import RALLY_SLIDE, TIDY_SLIDE
 from racer.race.ai.road_model import LEAD_M, way_through
 from racer.race.ai.speed_profile import plan_speeds
@@ -21,12 +22,8 @@ CAUTION = 0.88
 """The share of its grip that it plans on."""
 
 
-def wrapped(angle):
-    return (angle + math.pi) % math.tau - math.pi
-
-
 class KeyboardDriver(RaceHarness):
-    """It sees frames 150 ms old, and presses or releases one key every 100 ms at the most."""
+    """A driver on keys, who sees frames 150 ms old and changes one key every 100 ms at the most."""
 
     def __init__(self, track, rules=Rules(None, 0), assists="arcade", speed=0.0, **more):  # noqa: B008
         super().__init__(track, rules, assists=assists, **more)

@@ -1,4 +1,4 @@
-"""A gamepad and a joystick that SDL itself believes in."""
+"""A gamepad and a joystick made with SDL's virtual device API."""
 
 import ctypes
 from functools import cache
@@ -43,7 +43,7 @@ def sdl():
 
 
 class VirtualJoystick:
-    """Its controls count from 1. Every axis reads 0 until it is set, as many real pedals do."""
+    """A virtual joystick, whose controls count from 1. An axis reads 0 until it is set, as many pedals do."""
 
     def __init__(self, name, kind=WHEEL, **more):
         self._description = Description(1, kind, 6, 15, 1, 0x1234, len(name), name=name.encode(), **more)

@@ -1,4 +1,4 @@
-"""The memory of a long evening's racing."""
+"""The memory that hours of racing take."""
 
 import gc
 import sys

@@ -1,1 +1,1 @@
-"""The scenes that tools/screenshots.py photographs."""
+"""The scenes that tools/screenshots.py captures."""

@@ -35,12 +35,12 @@ class FoundPlugin:
 
     @property
     def key(self) -> str:
-        """The same for two copies of one plugin."""
+        """A key that is the same for two copies of one plugin."""
         return plugin_key(self.name)
 
     @property
     def version(self) -> str:
-        """Empty if it has none."""
+        """Its version, or "" if it has none."""
         return self.manifest.version if isinstance(self.manifest, Manifest) else ""
 
     @property
@@ -104,5 +104,5 @@ def overriding(plugin: FoundPlugin, plugins: Iterable[FoundPlugin]) -> FoundPlug
 
 
 def active_plugins(plugins: Sequence[FoundPlugin]) -> list[FoundPlugin]:
-    """Those that no other copy overrides."""
+    """The plugins that no other copy overrides."""
     return [plugin for plugin in plugins if not overriding(plugin, plugins)]

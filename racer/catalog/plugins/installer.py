@@ -112,7 +112,7 @@ def _found() -> list[FoundPlugin]:
 
 
 def _own_plugins() -> list[FoundPlugin]:
-    """Those in the user's folder, with links left as links, even broken ones."""
+    """The plugins in the user's folder, with links left as links, even broken ones."""
     paths = entries(user_plugin_folder())
     return [read_plugin(path, "user") for path in paths if manifest_in(path) or not path.exists()]
 

@@ -90,7 +90,7 @@ def read_plugin_files(source: Path, leave_out: Callable[[Path], bool] = lambda p
     return PluginFiles(Manifest(TomlDocument.from_text(text, path)), contents)
 
 
-def _is_litter(name: str) -> bool:
+def _is_ignored(name: str) -> bool:
     return bool(_LITTER.fullmatch(name.lower()))
 
 
@@ -105,7 +105,7 @@ def _folder_files(source: Path, leave_out: Callable[[Path], bool]) -> Iterator[_
             for path in folder.iterdir():
                 if (seen := seen + 1) > MAX_ENTRIES:
                     raise _too_many(source)
-                if _is_litter(path.name) or leave_out(path):
+                if _is_ignored(path.name) or leave_out(path):
                     continue
                 status = path.lstat()
                 if not stat.S_ISDIR(status.st_mode):
@@ -134,7 +134,7 @@ def _zip_files(source: Path) -> Iterator[_SourceFile]:
         steps = tuple(step for step in name.split("/") if step not in ("", "."))
         if re.match(r"/|[A-Za-z]:", name) or ".." in steps:
             raise InputError(f"{quote(name)} in it leads outside the plugin's folder", source)
-        if name.endswith("/") or not steps or any(map(_is_litter, steps)):
+        if name.endswith("/") or not steps or any(map(_is_ignored, steps)):
             continue
         if steps in seen:
             raise InputError(f"it holds {quote(name)} twice", source)
@@ -144,7 +144,10 @@ def _zip_files(source: Path) -> Iterator[_SourceFile]:
 
 
 def _entry_name(entry: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 without saying so, and old PowerShell writes \\ between folders."""
+    """The path of a zip's entry.
+
+    macOS writes names in UTF-8 without saying so, and old PowerShell writes \\ between folders.
+    """
     name = entry.filename
     if not entry.flag_bits & _UTF8_NAME:
         with suppress(UnicodeError):

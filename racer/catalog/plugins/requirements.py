@@ -33,7 +33,7 @@ def _version(text: str) -> str:
 
 
 def _requirement(text: str) -> str:
-    """A bare specifier, such as ">=0.2", is about the game."""
+    """Parse a requirement. A bare specifier, such as ">=0.2", is about the game."""
     try:
         parsed = Requirement(GAME + text if text.startswith(tuple("<>=!~")) else text)
         applies(parsed)

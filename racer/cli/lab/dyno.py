@@ -11,7 +11,7 @@ from racer.cli.lab.flags import output_options, using_test_car
 from racer.cli.shared_flags_and_output import print_json, print_table, say_written
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
-from racer.lab.dyno import engine_runs, has_motors, motor_runs
+from racer.lab.dyno import engine_runs, motor_runs
 
 MAX_PEDALS, MAX_VARIANTS = 11, 8
 ROWS_APART = 4
@@ -50,7 +50,7 @@ def command(
     with using_test_car(flags) as test_car:
         test_cars = [test_car.variant(text) for text in dict.fromkeys(variants)] or [test_car]
         spec = test_car.resolve_spec("tarmac")
-        motors = motors or (has_motors(spec) and "engine" not in spec.parts)
+        motors = motors or (spec.has_motor and "engine" not in spec.parts)
         found = [(motor_runs if motors else engine_runs)(each, positions) for each in test_cars]
         title = f"Dyno: {spec.name}" + ", its motors at the wheels" * motors
     every = [run for own in found for run in own]

@@ -188,7 +188,7 @@ def _run(
                 err=True,
             )
     try:
-        return tuner.verify(tuner.best, workers) if tuner.best else None, interrupt
+        return tuner.validate(tuner.best, workers) if tuner.best else None, interrupt
     except KeyboardInterrupt as latest:
         return None, latest
 

@@ -59,7 +59,7 @@ class EditorController:
 
     @property
     def busy(self) -> bool:
-        """A handle or a slider is being dragged."""
+        """Whether a handle or a slider is being dragged."""
         return self.state.dragging or self.sidebar.sliding
 
     def end_drag(self) -> None:

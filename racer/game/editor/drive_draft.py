@@ -46,7 +46,7 @@ class EditorTestDrive(RaceScreen):
 
     @property
     def _keys(self) -> list[str]:
-        """A key that the player has bound to something keeps that meaning."""
+        """The test drive's own keys. A key that the player has bound to something keeps that meaning."""
         keys = (self.app.input.labels.position_of(KEY), SPARE_KEY)
         return [key for key in keys if not self.app.settings.bindings.find(key, False)[0]]
 

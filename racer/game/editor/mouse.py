@@ -52,7 +52,7 @@ class MouseTool:
 
     @property
     def pressed(self) -> bool:
-        """A button went down on the map, and is still down."""
+        """Whether a button went down on the map, and is still down."""
         return self._press is not None
 
     def press(self, pixel: Point, button: int) -> None:

@@ -58,7 +58,7 @@ def _lap_text(frame: Frame, source: RaceSource) -> str:
 
 
 def _animated(panel: Panel, age_s: float, life_s: float) -> Banner:
-    """It springs to its size, and at the end of its life it shrinks and fades."""
+    """A banner that springs to its size, and at the end of its life shrinks and fades."""
     entered, leaving = clamp(age_s / ENTER_S), clamp(1 - (life_s - age_s) / LEAVE_S)
     return Banner(panel, 1 - 0.6 * (1 - entered) ** 3 - 0.2 * leaving, clamp(0.4 + 2 * entered) - leaving)
 

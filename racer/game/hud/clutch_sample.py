@@ -25,7 +25,7 @@ class ClutchState(Enum):
 
 
 class DiffStatus(NamedTuple):
-    """All that is said of a differential in words."""
+    """A differential's state, as the panel's words give it."""
 
     part: str
     mode: str
@@ -37,7 +37,7 @@ class DiffStatus(NamedTuple):
 
 
 class DiffValues(NamedTuple):
-    """All that is said of a differential in figures."""
+    """A differential's numeric values, as the panel shows them."""
 
     lock: float
     capacity_nm: float

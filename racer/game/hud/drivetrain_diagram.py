@@ -15,6 +15,8 @@ _HALF_TRACK, _RING = 43.0, 14.0
 FULL_WHEEL_NM = 2000.0
 _SPIN = (0.2, 0.35)
 """A wheel turns red between these slips."""
+WHEEL_PLACES = {"fl": ("front", -1), "fr": ("front", 1), "rl": ("rear", -1), "rr": ("rear", 1)}
+"""Each wheel's axle, and its side: -1 is the left."""
 
 
 def draw_diagram(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -> None:
@@ -27,7 +29,7 @@ def draw_diagram(panel: Panel, readings: HudReadings, reading: DrivetrainReading
             _shaft(panel, *ends, nm * frame.car.final_drive / 2, frame["time"])
             panel.text((MIDDLE + 9, (ends[0][1] + ends[1][1]) / 2), torque(nm), Palette.DIM, 11)
     for name, nm in zip(WHEELS, reading.wheels_nm, strict=True):
-        axle, side = "front" if name[0] == "f" else "rear", -1 if name[1] == "l" else 1
+        axle, side = WHEEL_PLACES[name]
         x, y, motor = MIDDLE + _HALF_TRACK * side, _HUBS[axle], reading.motors.get(f"motor_{name}")
         if has_hub(reading, axle):
             _shaft(panel, (MIDDLE, y), (x, y), nm - (motor.nm if motor else 0.0), frame["time"])

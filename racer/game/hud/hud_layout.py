@@ -62,6 +62,8 @@ ORDER_ROWS = (5, 3)
 """In a tall view, and in a short one."""
 SIGNS = (0.9, 0.7)
 """The sizes of the next pace note and of the one after it."""
+UNDER_PROMPT, UNDER_SIGNS, UNDER_NOTHING = 104, 56, 10
+"""How far down a banner or a notice goes, by what may be above it."""
 
 
 class HudState(NamedTuple):
@@ -181,13 +183,13 @@ class Hud:
         if self.state.timeline:
             panels.taken.append(self.state.timeline)
         if style != "off" and not self.state.quiet:
-            self._announce(frame, camera, max(area.top, self.covers_top + GAP * scale))
-        self._messages(area)
+            self._draw_notices(frame, camera, max(area.top, self.covers_top + GAP * scale))
+        self._draw_messages(area)
         if style != "off":
             name_tags.draw_name_tags(panels, source, self._car, camera)
 
     def _draw_racing(self, area: Rect) -> None:
-        """A small panel in each corner, with the order and any trial or mode under the top two."""
+        """Draw a small panel in each corner, with the order and any trial or mode under the top two."""
         source, panels, frame, car = self._source, self.panels, self.readings.frame, self._car
         readings, miles, gap = self._shown_readings(), self._miles, round(RACING_GAP * panels.scale)
         painted = panels.painted
@@ -313,8 +315,8 @@ class Hud:
     def _notice_scale(self) -> float:
         return self.panels.scale * (SHORT_NOTICES if self._short else 1)
 
-    def _announce(self, frame: Frame, camera: Camera, top: float) -> None:
-        """The pace notes or the prompt, and under them any banner or notice."""
+    def _draw_notices(self, frame: Frame, camera: Camera, top: float) -> None:
+        """Draw the pace notes or the prompt, and under them any banner or notice."""
         source, layout, scale = self._source, self._notices, self._notice_scale
         road = road_ahead(source.poses[self._car], source.level.route, camera)
         has_notes = self.settings.pace_notes and frame["time"] > 0 and not self.goal_panel
@@ -325,7 +327,7 @@ class Hud:
             signs = [pace_note_panel(note, scale * share) for note, share in zip(coming, SIGNS, strict=False)]
             layout.show_row("signs", signs, top, road)
         starting = frame["lap"] <= 1 and frame["lap_time"] < banners.GO_S and not coming
-        top += (104 if self.prompt else 10 if starting else 56) * scale
+        top += (UNDER_PROMPT if self.prompt else UNDER_NOTHING if starting else UNDER_SIGNS) * scale
         rescue = self.control_for("rescue") if self.control_for else ""
         if banner := banners.banner(frame, source, max(0.0, frame["time"] - self._finished_at), scale):
             box = layout.claim("banner", banner.panel.image.get_rect(midtop=(layout.area.centerx, top)))
@@ -333,8 +335,8 @@ class Hud:
         elif words := notices.notice(frame, source, rescue, self.trial):
             layout.show_row("notice", [notices.notice_panel(*words, scale)], top, road)
 
-    def _messages(self, area: Rect) -> None:
-        """The keys, faults and status lines, above whatever is at the bottom."""
+    def _draw_messages(self, area: Rect) -> None:
+        """Draw the keys, faults and status lines, above whatever is at the bottom."""
         time, faults, state, scale = self._source.time, self.faults, self.state, self._notice_scale
         if len(faults) != self._faults_seen:
             self._faults_seen, self._fault_time = len(faults), time

@@ -19,6 +19,7 @@ _FIRST_LISTED = ("differential", "controller", "motor")
 
 GaugesByPosition: TypeAlias = dict[str, dict[str, ChannelSpec]]
 """The gauges of each position, by channel name."""
+_MAX_KEYS_LENGTH = 5
 
 
 def listed(frame: Frame, max_height: float, with_race_parts: bool = True) -> GaugesByPosition:
@@ -73,6 +74,11 @@ def _selected(frame: Frame) -> str | None:
     return dict(enumerate(dials)).get(round(frame["dial_index"])) if dials else None
 
 
+def with_keys(label: str, dial_keys: str) -> str:
+    """A dial's label after the keys that turn it, if their names are short enough."""
+    return f"{dial_keys * (len(dial_keys) <= _MAX_KEYS_LENGTH)} {label}".strip()
+
+
 def selected_dial(frame: Frame) -> tuple[str, str] | None:
     """The label and the value of the dial that the keys turn."""
     if (name := _selected(frame)) is None:
@@ -112,7 +118,7 @@ def draw_gauges(panel: Panel, smoothed: SmoothedChannels, groups: GaugesByPositi
             if ".dial." in name:
                 word = value_label(frame.parts[position].params[short.removeprefix("dial.")], frame[name])
             if name == selected:
-                label, color = f"{dial_keys * (len(dial_keys) < 6)} {label}".strip(), Palette.GOOD
+                label, color = with_keys(label, dial_keys), Palette.GOOD
             if spec.flag:
                 color = Palette.BAD if (warning := is_warning(spec, frame[name])) else color
                 panel.chip((at[0], at[1] + 3, _GAUGE_WIDTH, 19), label, color, warning or frame[name] > 0.5)

@@ -8,7 +8,7 @@ from racer.game.art.brush import mix
 from racer.game.gfx.panel import Panel
 from racer.game.hud import part_gauges
 from racer.game.hud.clutch_sample import ClutchState
-from racer.game.hud.drivetrain_diagram import FULL_WHEEL_NM, has_hub, wheelspin
+from racer.game.hud.drivetrain_diagram import FULL_WHEEL_NM, WHEEL_PLACES, has_hub, wheelspin
 from racer.game.hud.drivetrain_readings import DrivetrainReading, HudReadings
 from racer.game.hud.drivetrain_text import EFFECT_COLORS, charge_color, flow_color
 from racer.game.hud.racing_panels import WIDTH
@@ -33,9 +33,7 @@ def lines(readings: HudReadings, dial_keys: str) -> list[FooterLine]:
     """The selected dial, and any channel that a part warns of."""
     found = []
     if dial := part_gauges.selected_dial(readings.frame):
-        found.append(
-            FooterLine(f"{dial_keys * (len(dial_keys) < 6)} {dial[0]}".strip(), dial[1], Palette.GOOD)
-        )
+        found.append(FooterLine(part_gauges.with_keys(dial[0], dial_keys), dial[1], Palette.GOOD))
     if warning := part_gauges.first_warning(readings):
         found.append(FooterLine(*warning, Palette.BAD))
     return found
@@ -76,7 +74,7 @@ def _draw_car(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -
             to_wheel = nm * readings.frame.car.final_drive / 2
             _shaft(panel, (_MIDDLE, _ROWS["center"]), (_MIDDLE, _ROWS[axle]), to_wheel)
     for name, nm in zip(WHEELS, reading.wheels_nm, strict=True):
-        axle, side = "front" if name[0] == "f" else "rear", -1 if name[1] == "l" else 1
+        axle, side = WHEEL_PLACES[name]
         x, y = _MIDDLE + side * _HALF_TRACK, _ROWS[axle]
         _shaft(panel, (_MIDDLE if has_hub(reading, axle) else x - 12 * side, y), (x, y), nm)
         rim = mix(Palette.DIM, Palette.BAD, wheelspin(readings[f"{name}.slip"]))

@@ -76,7 +76,7 @@ def draw_dash(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> None:
     red_line = speedometer.RED_LINE if has_engine else 1.0
     for segment in range(_SEGMENTS):
         at = (segment + 0.5) / _SEGMENTS
-        color = Palette.TRACK if at > share else Palette.BAD if at > red_line else Palette.TEXT
+        color = speedometer.segment_color(at, share, red_line)
         panel.rect((9 + 8 * segment, 8, 6, 8), color)
     panel.text((84, 45), speedometer.speed_text(smoothed, miles), size=42, align="right")
     panel.text((87, 57), "mph" if miles else "km/h", Palette.DIM, 11)

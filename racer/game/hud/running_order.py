@@ -14,7 +14,7 @@ MAX_GAP_S = 99.9
 
 
 class Gaps:
-    """When each car reached each distance. A gap is the time since the car ahead was where the other is."""
+    """The time gaps between cars. A gap is the time since the car ahead was where the other is."""
 
     def __init__(self) -> None:
         self._times: list[float] = []

@@ -32,7 +32,7 @@ def draw_targets(panel: Panel, run: ScoredRun, score: float | None, x: float = 0
 
 
 def draw_award(panel: Panel, top: float, medal: str, headline: str, small: str) -> None:
-    """The box under a table of results, with a medal and two lines."""
+    """Draw the box under a table of results, with a medal and two lines."""
     panel.rect((12, top, panel.width - 24, 80), (30, 37, 50), 8)
     draw_medal(panel, (58, top + 40), 26, medal)
     panel.text((100, top + 28), headline, MEDAL_COLORS.get(medal, Palette.TEXT), 22)
@@ -40,7 +40,7 @@ def draw_award(panel: Panel, top: float, medal: str, headline: str, small: str) 
 
 
 def draw_result(panel: Panel, run: ScoredRun, score: float, top: float) -> None:
-    """What a finished run has earned."""
+    """Draw what a finished run has earned."""
     if run.void:
         draw_award(panel, top, "", "No record", f"This run does not count: {run.void}.")
         return

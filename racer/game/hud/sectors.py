@@ -21,7 +21,7 @@ _REMEDIES = {
 
 
 def gain_color(seconds: float) -> Color:
-    """Green for ahead, and red for behind."""
+    """The colour of a time gap: green for ahead, and red for behind."""
     return Palette.BAD if seconds > 0 else Palette.GOOD
 
 

@@ -1,6 +1,6 @@
 """The speedometer panel: speed, gear, revs, pedals and steering."""
 
-from racer.api import Frame, Palette
+from racer.api import Color, Frame, Palette
 from racer.game.gfx.panel import Panel
 from racer.game.hud.smoothing import SmoothedChannels
 
@@ -40,18 +40,23 @@ def draw_speedometer(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> N
     panel.line((80, 100), (80, 112), Palette.DIM, 2)
 
 
-def _sweep(panel: Panel, share: float, red_line: float) -> None:
+def segment_color(at: float, share: float, red_line: float) -> Color:
+    """The colour of the segment `at` this much of a rev bar that is lit up to `share`."""
+    return Palette.TRACK if at > share else Palette.BAD if at > red_line else Palette.TEXT
+
+
+def _draw_rev_bar(panel: Panel, share: float, red_line: float) -> None:
     for segment in range(_SEGMENTS):
         at = (segment + 0.5) / _SEGMENTS
-        color = Palette.TRACK if at > share else Palette.BAD if at > red_line else Palette.TEXT
+        color = segment_color(at, share, red_line)
         height = 8 + 9 * at
         panel.rect((14 + 6.4 * segment, 30 - height, 4.4, height), color)
 
 
 def _thrust(panel: Panel, smoothed: SmoothedChannels) -> None:
-    """With no engine, thrust or electric power stands for revs, and a direction for a gear."""
+    """Draw the bar of a car with no engine: thrust or electric power for revs, and a direction for a gear."""
     frame = smoothed.frame
-    _sweep(panel, smoothed["throttle"], 1.0)
+    _draw_rev_bar(panel, smoothed["throttle"], 1.0)
     if "battery.power_kw" in frame:
         panel.text((254, 23), str(round(smoothed["battery.power_kw"])), size=14, align="right")
         panel.text((257, 24), "kW", Palette.DIM, 11)
@@ -64,7 +69,7 @@ def _thrust(panel: Panel, smoothed: SmoothedChannels) -> None:
 def _revs(panel: Panel, smoothed: SmoothedChannels) -> None:
     frame = smoothed.frame
     share = frame["rpm"] / frame["max_rpm"]
-    _sweep(panel, share, RED_LINE)
+    _draw_rev_bar(panel, share, RED_LINE)
     panel.text((254, 23), f"{50 * round(smoothed['rpm'] / 50)}", size=14, align="right")
     panel.text((257, 24), "rpm", Palette.DIM, 11)
     gear = round(frame["gear"])

@@ -17,6 +17,9 @@ RELEASED_WITHIN = 0.2
 """The share of its travel that a pedal may be from where it began, and count as let go."""
 TRUE_CENTRE_WITHIN = 0.03
 """A wheel that is centred by eye this near 0 is taken to be centred at 0."""
+CENTRE_FROM, CENTRE_TO = 0.3, 0.7
+"""The shares of the way from left lock to right between which a wheel's centre may be."""
+SWITCH_TRAVEL = 0.9
 
 Readings = Mapping[tuple[str, str], float]
 """By device and control."""
@@ -39,7 +42,7 @@ class _AxisTrace:
         self.seen |= {self.start, reading}
         moved = abs(reading - self.still_at) > JITTER
         self.still_at, self.still_s = (reading, 0.0) if moved else (self.still_at, self.still_s + seconds)
-        if self.is_new and len(self.seen) == 2 and abs(reading) < JITTER and abs(self.start) > 0.9:
+        if self.is_new and len(self.seen) == 2 and abs(reading) < JITTER and abs(self.start) > SWITCH_TRAVEL:
             # A switch that is wired as an axis. Its first report was its press, and this is its rest.
             self.start = reading
 
@@ -100,7 +103,9 @@ class ControlFinder:
         if not (self._left and self._is_steering(key)):
             return False
         if self.step == CENTRE and self._right:
-            return 0.3 < (trace.now - self._left.full) / (self._right.full - self._left.full) < 0.7
+            return (
+                CENTRE_FROM < (trace.now - self._left.full) / (self._right.full - self._left.full) < CENTRE_TO
+            )
         return trace.now * self._left.full < 0 and abs(trace.now) > MIN_TURN
 
     def _held(self) -> JoystickBinding | None:

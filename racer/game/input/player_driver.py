@@ -71,7 +71,7 @@ class PlayerDriver(Driver):
         return action if mine and action in DRIVING else ""
 
     def tap(self, press: Press) -> None:
-        """Even the shortest press counts for one tick."""
+        """Take a press. Even the shortest counts for one tick."""
         if action := self.action_of(press):
             self.pad, self._on_keys = press.pad, press.pad is None
             if action in PEDALS_AND_STEERING:
@@ -157,7 +157,10 @@ class PlayerDriver(Driver):
         return self._assists.apply(self._last, competitor.vehicle)
 
     def _choose_direction(self, vehicle: Vehicle, go: bool, stop: bool, allowed: bool) -> None:
-        """Brake held at a standstill reverses, and so does a fresh press while rolling back."""
+        """Choose forward or reverse.
+
+        Brake held at a standstill reverses, and so does a fresh press while rolling back.
+        """
         fresh, self._was_stopping = stop and not self._was_stopping, stop
         standing = stop and not go and hypot(vehicle.vx, vehicle.vy) < STANDSTILL
         self._standing_s = self._standing_s + DT if standing else 0.0

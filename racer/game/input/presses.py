@@ -81,7 +81,7 @@ class InputState:
 
     @property
     def on_pad(self) -> bool:
-        """The last press was on a pad or a wheel, so hints should name its controls."""
+        """Whether the last press was on a pad or a wheel, so that hints should name its controls."""
         return self.last_slot in self.pads.slots
 
     def device_label(self, bindings: Bindings, action: str, slot: int | None) -> str:

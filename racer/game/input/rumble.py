@@ -9,6 +9,7 @@ HARDEST_HIT = 12.0
 LANDING_M = 0.3
 """A flight lower than this is not felt."""
 JOLT_S, BUZZ_S = 0.22, 0.1
+MIN_BUZZ = 0.05
 
 
 class Rumble:
@@ -41,5 +42,5 @@ class Rumble:
         if jolt:
             self._pads.rumble(slot, jolt * strength, jolt * strength, JOLT_S)
             self._quiet_until = time + JOLT_S
-        elif buzz > 0.05 and time > self._quiet_until:
+        elif buzz > MIN_BUZZ and time > self._quiet_until:
             self._pads.rumble(slot, 0.0, buzz * strength, BUZZ_S)

@@ -19,7 +19,7 @@ from racer.game.art.trophy import paint_trophy
 from racer.game.gfx.panel import Panel
 from racer.game.hud.medal_icons import MEDAL_COLORS, draw_medal
 from racer.game.screens.mode_views import ChampionshipView
-from racer.game.screens.podium import PODIUM_MOVES_S, Placed, draw_podium
+from racer.game.screens.podium import PODIUM_MOVES_S, PodiumEntry, draw_podium
 from racer.game.screens.race_menu_items import car_item, give_up_items, skill_item
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import SEEDS
@@ -187,7 +187,7 @@ class CupPage(Page):
             panel.picture(trophy, (x - panel.measure(words, 48) / 2 - 54, box.top - 56))
         if not isinstance(spec, InputError):
             placed = [
-                Placed(
+                PodiumEntry(
                     Entrant.in_car(name, name == YOU, spec, spec.look, spec.look.color), f"{points} points"
                 )
                 for name, points, _ in season.standings()[:3]

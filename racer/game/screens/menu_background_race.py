@@ -41,16 +41,16 @@ class BackgroundRace:
 
     @property
     def displaced(self) -> bool:
-        """Another race has been on show since."""
+        """Whether another race has been on show since."""
         return self._races_shown != self._app.ground.races_shown
 
     @property
     def over(self) -> bool:
-        """The car that it follows has finished."""
+        """Whether the car that it follows has finished."""
         return self._live.race.competitors[FOLLOWED].finish_time is not None or self._live.race.over
 
     def update(self, seconds: float) -> None:
-        """Race on."""
+        """Run the race on by this much real time."""
         live, (ticks, elapsed) = self._live, self._clock.advance(seconds)
         for _ in range(ticks):
             self._session.step()

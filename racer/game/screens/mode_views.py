@@ -9,7 +9,7 @@ from racer.game.gfx.panel import Panel
 from racer.game.hud import score_medals
 from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
 from racer.game.screens import results_tables
-from racer.game.screens.podium import Placed
+from racer.game.screens.podium import PodiumEntry
 from racer.game.screens.race_presenter import RacePresenter
 from racer.game.ui.menu import MenuItem
 from racer.modes.championship_round import ChampionshipRound
@@ -56,11 +56,11 @@ class ModeView:
         """Finish with a race that is being closed."""
         self._on_leave(run.tuning.config)
 
-    def podium(self, run: RacePresenter) -> list[Placed]:
+    def podium(self, run: RacePresenter) -> list[PodiumEntry]:
         """The first three, as they stand. A race of one has no podium."""
         race = run.race
         return [
-            Placed(run.live.entrants[competitor.index], results_tables.result_text(race, competitor))
+            PodiumEntry(run.live.entrants[competitor.index], results_tables.result_text(race, competitor))
             for competitor in race.standings[: 3 * (len(race.competitors) > 1)]
         ]
 
@@ -112,7 +112,7 @@ class TimeTrialView(ModeView):
     def prepare(self, run: RacePresenter, seconds: float) -> str:
         if run.race.time >= 0 or self.trial.void:
             return ""
-        self.trial.hurry_par(PAR_SHARE * min(seconds, LONGEST_FRAME_S))
+        self.trial.run_par_for(PAR_SHARE * min(seconds, LONGEST_FRAME_S))
         runner = self.trial.par_runner
         if not runner or run.race.time < -HOLD_AT_S or runner.progress < WORTH_WAITING:
             return ""

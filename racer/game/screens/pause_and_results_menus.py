@@ -10,7 +10,7 @@ from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.screens import results_tables
 from racer.game.screens.mode_views import ModeView
-from racer.game.screens.podium import Placed, draw_podium
+from racer.game.screens.podium import PodiumEntry, draw_podium
 from racer.game.screens.race_presenter import RacePresenter
 from racer.game.screens.replay_screen import ReplayScreen, keep_replay
 from racer.game.screens.settings_page import SettingsPage
@@ -118,6 +118,6 @@ class RaceMenus:
                 partial(self._draw_podium, placed) if placed else None,
             )
 
-    def _draw_podium(self, placed: list[Placed], panel: Panel) -> None:
+    def _draw_podium(self, placed: list[PodiumEntry], panel: Panel) -> None:
         box = FRect(0, 0, panel.width, panel.height).inflate(-16, -16)
         draw_podium(panel, box, placed, self._run.race.time - self._results_at)

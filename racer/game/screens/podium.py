@@ -27,14 +27,14 @@ PODIUM_MOVES_S = 14.0
 """By then the last of the confetti has fallen."""
 
 
-class Placed(NamedTuple):
+class PodiumEntry(NamedTuple):
     """One of the first three, and their time or points."""
 
     entrant: Entrant
     result: str
 
 
-def draw_podium(panel: Panel, box: FRect, placed: Sequence[Placed], age_s: float) -> None:
+def draw_podium(panel: Panel, box: FRect, placed: Sequence[PodiumEntry], age_s: float) -> None:
     """Draw it `age_s` after it appeared. Confetti falls if a player is on it."""
     panel.rect((*box,), _BACKDROP, 5)
     for spread, light in ((0.46, 0.04), (0.3, 0.08), (0.17, 0.13)):
@@ -51,7 +51,9 @@ def draw_podium(panel: Panel, box: FRect, placed: Sequence[Placed], age_s: float
         _draw_step(panel, front.move_to(bottom=box.bottom - 12), place + 1, each, medal, risen)
 
 
-def _draw_step(panel: Panel, front: FRect, place: int, placed: Placed, medal: Color, risen: float) -> None:
+def _draw_step(
+    panel: Panel, front: FRect, place: int, placed: PodiumEntry, medal: Color, risen: float
+) -> None:
     entrant, back, x = placed.entrant, front.top - _DECK, front.centerx
     deck = [(front.left + _TAPER, back), (front.right - _TAPER, back), front.topright, front.topleft]
     panel.polygon(deck, lit(_DECK_COLOR, -0.14 * (place - 1)))

@@ -146,7 +146,7 @@ class RacePresenter:
 
     @property
     def _since_finish_s(self) -> float:
-        """Since the last player finished. If one never does, it is long ago once time is up."""
+        """The seconds since the last player finished. If one never does, it is long ago once time is up."""
         times = [competitor.finish_time for competitor in self.players]
         if None in times:
             return inf if self.race.over else -inf
@@ -154,7 +154,7 @@ class RacePresenter:
 
     @property
     def decided(self) -> bool:
-        """Every player finished a moment ago, or time is up."""
+        """Whether every player finished a moment ago, or time is up."""
         return self._since_finish_s > FINISH_SHOWN_S
 
     @property

@@ -106,7 +106,7 @@ class RaceScreen(Screen):
 
     @property
     def race(self) -> Race:
-        """The one that is running."""
+        """The race that is running."""
         return self.run.race
 
     @property
@@ -132,7 +132,7 @@ class RaceScreen(Screen):
         self.view.leave(self.run)
 
     def _try(self, act: Callable[[], object]) -> None:
-        """If a file has gone bad since the game began, say so and carry on as before."""
+        """Run an action. If a file has gone bad since the game began, report it and carry on as before."""
         try:
             act()
         except InputError as error:
@@ -152,7 +152,7 @@ class RaceScreen(Screen):
         first = min(player.start_time for player in self.race.players)
         return bool(self._people and first) and self.race.time < first - COUNTDOWN_S
 
-    def _hurries(self, stopped: bool) -> bool:
+    def _should_fast_forward(self, stopped: bool) -> bool:
         """Whether to run ticks as fast as they go."""
         skips = self._waiting_to_start and not (stopped or self.clock.frozen or self.app.done)
         return skips or (self._fast_forward and self._waiting_for_field)
@@ -187,7 +187,7 @@ class RaceScreen(Screen):
             self.garage.close()
         self.garage = None
 
-    def _say(self, text: str) -> None:
+    def _show_toast(self, text: str) -> None:
         self._toast, self._toast_s = text, TOAST_S
 
     def interrupt(self) -> None:
@@ -221,11 +221,11 @@ class RaceScreen(Screen):
         elif self.clock.frozen and press.control in ("left", "right"):
             self.overlays.cursor.step(1 if press.control == "right" else -1)
         elif not press.repeat:
-            self._act(action, press)
+            self._run_action(action, press)
             if self.garage:
                 self.garage.refresh()
 
-    def _act(self, action: str, press: Press) -> None:
+    def _run_action(self, action: str, press: Press) -> None:
         anywhere: dict[str, Callable[[], object]] = {
             "restart": self._restart,
             "garage": self.toggle_garage,
@@ -242,14 +242,14 @@ class RaceScreen(Screen):
             ),
         }
         if action in ("slow", "step") and not self.view.mode.allows_slow_motion:
-            self._say("Slow motion is not allowed here")
+            self._show_toast("Slow motion is not allowed here")
         elif action in anywhere:
             anywhere[action]()
         elif not action and press.pad is None:
             for hud in self.run.huds:
                 slot = hud.overlays.toggle(press.control)
                 if slot and hud is self.run.hud and not hud.overlays.applies(slot, hud.readings.frame):
-                    self._say(f"{slot.title} has nothing to show now")
+                    self._show_toast(f"{slot.title} has nothing to show now")
         if self.menu is None and not (self.help_open and action == "rescue"):
             for driver in self._player_drivers:
                 if self._held_for_garage and driver.action_of(press) in PEDALS_AND_STEERING:
@@ -258,7 +258,7 @@ class RaceScreen(Screen):
 
     def _toggle_loop(self) -> None:
         if self.menu is None and not self.run.rewind.toggle_loop():
-            self._say("Drive a corner first, and then loop it")
+            self._show_toast("Drive a corner first, and then loop it")
 
     def _escape(self) -> None:
         """Close whatever is on top, or else pause."""
@@ -295,7 +295,7 @@ class RaceScreen(Screen):
         for _ in range(ticks):
             self._tick()
         deadline = self._frame_began + FAST_FORWARD_S
-        while self._hurries(stopped or rewind.rewinding) and perf_counter() < deadline:
+        while self._should_fast_forward(stopped or rewind.rewinding) and perf_counter() < deadline:
             self._tick()
         run = self.run
         run.show(self.clock.blend)
@@ -317,7 +317,7 @@ class RaceScreen(Screen):
 
     @property
     def _held_for_garage(self) -> bool:
-        """The race stands still, because the garage has controls that the player was driving with."""
+        """Whether the race stands still, because the garage has controls that the player was driving with."""
         shown = self.garage if self.menu is None else None
         return shown is not None and any(must_pause(shown, driver) for driver in self._player_drivers)
 
@@ -330,7 +330,7 @@ class RaceScreen(Screen):
         if self.hot_reload.poll():
             self.run.load_overlays(afresh=False)
             self._has_reloaded = True
-            self._say("Reloaded")
+            self._show_toast("Reloaded")
             if self.garage:
                 self.garage.refresh()
 

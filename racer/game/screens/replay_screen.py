@@ -84,7 +84,7 @@ class ReplayScreen(Screen):
 
     @property
     def view(self) -> PlayerView:
-        """Of the car that is followed."""
+        """The view of the car that is followed."""
         return self.split_screen.views[0]
 
     def enter(self) -> None:

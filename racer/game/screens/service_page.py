@@ -37,7 +37,7 @@ MAX_SURFACES = 5
 
 
 class ServicePage(Page):
-    """The choices before the leg that is due, whose `levels` are given. Each goes to `keep` at once."""
+    """The page of choices before the leg whose `levels` are given. Each goes to `keep` at once."""
 
     def __init__(
         self, app: App, rally: Rally, levels: Sequence[Level], keep: Callable[[Rally], object]

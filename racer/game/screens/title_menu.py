@@ -150,7 +150,7 @@ class Title(Page):
     def draw_behind(self) -> None:
         self._background_race().draw()
 
-    def veil(self, window: pygame.Rect) -> None:
+    def dim_backdrop(self, window: pygame.Rect) -> None:
         self.app.display.draw(self._shade, (0, 0, 0.56 * window.width, window.height))
 
     def paint(self, panel: Panel) -> None:

@@ -36,7 +36,7 @@ FIXED_ITEMS = 4
 
 
 class WinsPage(Page):
-    """Trophies and medals, beside a menu of suggestions, the livery, the records and the replays."""
+    """The page of trophies and medals, with a menu of suggestions, liveries, records and replays."""
 
     title = "Your wins"
     menu: Menu

@@ -20,7 +20,7 @@ SPREAD_WIDTH = 0.17
 
 
 class Listener(NamedTuple):
-    """One view's ears, which are at the car that it follows."""
+    """The position from which one view hears the race, at the car that it follows."""
 
     car: int
     camera: Camera

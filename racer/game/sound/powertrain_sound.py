@@ -19,6 +19,9 @@ SPOOL_PER_S = 2.0
 GEAR_TOP_SPEEDS = (15.0, 22.0, 29.0, 37.0, 46.0, 60.0)
 """m/s at the rev limit, for a car whose channels were not recorded."""
 MOTOR_RATIO = 7.0
+LIFTED_THROTTLE, FLAT_SHIFT_THROTTLE, LIMITER_THROTTLE = 0.2, 0.5, 0.6
+"""Under the first it is on the overrun. Over the others an upshift bangs, and the limiter is heard."""
+BLOW_OFF_BOOST = 0.5
 
 
 class EngineReading(NamedTuple):
@@ -33,7 +36,7 @@ class EngineReading(NamedTuple):
 
     @classmethod
     def of(cls, frame: Frame) -> "EngineReading":
-        """From a car's channels. Any engine part may publish `boost` and `anti_lag`."""
+        """The reading from a car's channels. Any engine part may publish `boost` and `anti_lag`."""
         closed, full = frame["engine.closed_torque_nm"], frame["engine.full_torque_nm"]
         load = clamp((frame["engine.torque_nm"] - closed) / max(1.0, full - closed))
         boost = clamp(frame["engine.boost"]) if "engine.boost" in frame.published else None
@@ -42,7 +45,7 @@ class EngineReading(NamedTuple):
 
     @classmethod
     def estimated(cls, entrant: Entrant, pose: Pose, gear: float) -> "EngineReading":
-        """From a car's speed and pedal alone, through a typical gearbox that was last in `gear`."""
+        """A reading from a car's speed and pedal alone, through a typical gearbox that was last in `gear`."""
         speed, index = hypot(pose.vx, pose.vy), int(clamp(gear, 1, len(GEAR_TOP_SPEEDS))) - 1
         while index + 1 < len(GEAR_TOP_SPEEDS) and speed > 0.95 * GEAR_TOP_SPEEDS[index]:
             index += 1
@@ -97,13 +100,13 @@ class PowertrainSound:
 
     def _engine(self, entrant: Entrant, reading: EngineReading, gains: Gains, pitch: float) -> None:
         rpm, load, revs = max(0.0, reading.rpm), reading.load, reading.rpm / entrant.body.max_rpm
-        limiting = revs > 1 - LIMITER_BAND and reading.throttle > 0.6
+        limiting = revs > 1 - LIMITER_BAND and reading.throttle > LIMITER_THROTTLE
         if reading.gear != self._gear and self._gear > 0 and reading.gear > 0:
             self._mixer.play(waveforms.clank(0.06, 420), gains.scaled(0.13))
             if reading.gear < self._gear:
                 # The throttle is blipped to match the revs.
                 load = 0.8
-            elif reading.throttle > 0.5:
+            elif reading.throttle > FLAT_SHIFT_THROTTLE:
                 self._mixer.play(waveforms.thump(0.1, 1500), gains.scaled(0.15 + 0.25 * entrant.sound.rasp))
                 load = 0.0
         load = 1.0 if limiting else load
@@ -113,7 +116,7 @@ class PowertrainSound:
         self._mixer.loop(self, LoopSettings(table, rate, gains.scaled(level), roughness, 0.8 * limiting))
 
     def _turbo(self, entrant: Entrant, reading: EngineReading, gains: Gains, pitch: float) -> None:
-        if reading.throttle < 0.2 <= self._throttle and self._boost > 0.5:
+        if reading.throttle < LIFTED_THROTTLE <= self._throttle and self._boost > BLOW_OFF_BOOST:
             self._mixer.play(waveforms.blow_off(), gains.scaled(0.07 * self._boost))
         if reading.boost is not None:
             self._boost = reading.boost
@@ -125,7 +128,7 @@ class PowertrainSound:
         self._mixer.note((self, "turbo"), waveforms.tone(), hz, gains.scaled(level))
 
     def _overrun(self, entrant: Entrant, reading: EngineReading, gains: Gains) -> None:
-        self._since_lift_s = 0.0 if reading.throttle > 0.2 else self._since_lift_s + CHUNK_S
+        self._since_lift_s = 0.0 if reading.throttle > LIFTED_THROTTLE else self._since_lift_s + CHUNK_S
         if not self._since_lift_s or reading.rpm < 0.4 * entrant.body.max_rpm:
             return
         random, unburnt = self._random, clamp(1 - self._since_lift_s / OVERRUN_S)

@@ -62,7 +62,7 @@ def level_facts(level: Level, miles: bool) -> str:
 
 
 def draw_map(panel: Panel, level: Level, box: FRect) -> None:
-    """A level's poster."""
+    """Draw a level's poster."""
     panel.picture(
         paint_map(level, round(box.width * panel.scale), round(box.height * panel.scale)), box.center, 8
     )
@@ -94,7 +94,7 @@ def draw_record(
 
 
 def draw_portrait(panel: Panel, spec: CarSpec, box: FRect) -> None:
-    """A car on the showroom floor. Cars of a usual size are all drawn to one scale."""
+    """Draw a car on a plain floor. Cars of a usual size are all drawn to one scale."""
     panel.rect((*box,), FLOOR, 8)
     longest = max(4.6, spec.body.length_m)
     pixels_per_m = panel.scale * min(box.width / (longest + 1.2), box.height / (0.85 * longest))
@@ -128,7 +128,7 @@ def _peak_kw(spec: CarSpec, spares: Spares) -> float:
 
 
 def car_figures(spec: CarSpec, miles: bool) -> list[StatBar]:
-    """Read from the car's own parts, so they are right for any plugin's."""
+    """A car's bars. They are read from its own parts, so they are right for any plugin's."""
     vehicle = make_parked(spec)
     mass, figures = spec.body.mass_kg, []
     if not spec.is_hover and (spares := vehicle.frame().spares):
@@ -147,7 +147,7 @@ def car_figures(spec: CarSpec, miles: bool) -> list[StatBar]:
 
 
 def draw_car_words(panel: Panel, spec: CarSpec, box: FRect) -> None:
-    """Its name, its layout, its description and its drivetrain's parts."""
+    """Draw a car's name, layout, description and drivetrain parts."""
     panel.text((box.x, box.y + 14), panel.fit(spec.name, 24, box.width), size=24)
     panel.text((box.x, box.y + 41), f"{drive_of(spec)}", Palette.TORQUE, 14)
     panel.paragraph((box.x, box.y + 67), spec.description, box.width, Palette.TEXT, 14, 3)
@@ -158,7 +158,7 @@ def draw_car_words(panel: Panel, spec: CarSpec, box: FRect) -> None:
 
 
 def draw_car_figures(panel: Panel, spec: CarSpec, box: FRect, miles: bool) -> None:
-    """Its bars."""
+    """Draw a car's bars."""
     for row, (label, words, share) in enumerate(car_figures(spec, miles)):
         y = box.y + 8 + row * box.height / 5
         panel.text((box.x, y), label, Palette.DIM, 12)

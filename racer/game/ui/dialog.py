@@ -19,7 +19,7 @@ CARD_WIDTH = 560
 
 
 class DialogButton(NamedTuple):
-    """One button of a dialog. One that `destructive` work is ignored just after the dialog opens."""
+    """One button of a dialog. A `destructive` one is ignored just after the dialog opens."""
 
     label: str
     act: Callable[[], object] = lambda: None

@@ -13,7 +13,7 @@ WIDTH, HEIGHT = 1280, 720
 LEFT, TOP, BOTTOM = 48.0, 100.0, 656.0
 """The edges of the area for cards."""
 RIGHT = WIDTH - LEFT
-VEIL_ALPHA = 195
+DIM_ALPHA = 195
 _CONTROLS = {
     "enter": ("Enter", "A"),
     "back": ("Esc", "B"),
@@ -119,7 +119,7 @@ class Page(Screen):
         app = self.app
         window = app.display.begin()
         next((screen for screen in reversed(app.screens) if screen.has_backdrop), self).draw_behind()
-        self.veil(window)
+        self.dim_backdrop(window)
         scale = ui_scale(window.width, window.height)
         if self._panel is None or self._panel.scale != scale:
             self._panel, self.stale = Panel(WIDTH, HEIGHT, scale, 0), True
@@ -133,9 +133,9 @@ class Page(Screen):
         self.origin = ((window.width - panel.image.width) // 2, (window.height - panel.image.height) // 2)
         panel.show(app.display, *self.origin)
 
-    def veil(self, window: pygame.Rect) -> None:
+    def dim_backdrop(self, window: pygame.Rect) -> None:
         """Dim the backdrop."""
-        self.app.display.fill((0, 0, *window.size), Palette.PANEL, VEIL_ALPHA)
+        self.app.display.fill((0, 0, *window.size), Palette.PANEL, DIM_ALPHA)
 
     def hints_now(self) -> list[tuple[str, str]]:
         """The hints that apply to what has the focus."""

@@ -105,7 +105,7 @@ def score_metric(spec: CarSpec, level: Level) -> Metric | None:
 
 
 def lap_metrics(trace: Trace) -> MetricValues:
-    """Those that can be read from a lap's channels alone."""
+    """The metrics that can be read from a lap's channels alone."""
     speed = trace["ground_speed"] if "ground_speed" in trace else np.abs(trace["speed"])
     metrics: MetricValues = {"top_kmh": 3.6 * float(speed.max()), "least_kmh": 3.6 * float(speed.min())}
     if "throttle" in trace:

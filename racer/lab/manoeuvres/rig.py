@@ -62,7 +62,7 @@ class Rig:
 
     @staticmethod
     def ticks(seconds: float) -> range:
-        """Once for each tick of that long."""
+        """An iterable with one item for each tick of that long."""
         return range(round(seconds * TICK_HZ))
 
     def settle(self, speed: float, steer: Callable[[], float]) -> float:
@@ -92,7 +92,7 @@ class Rig:
 
     @property
     def speed(self) -> float:
-        """Over the ground."""
+        """The car's speed over the ground, in m/s."""
         return hypot(self.car.vx, self.car.vy)
 
     @property

@@ -25,6 +25,11 @@ FLICK_RADIUS_M, FLICK_ERROR, FLICK_SLIP = 45.0, 0.16, 0.3
 """It pulls the handbrake into a corner this tight, if its aim is this far round and it is not yet sliding."""
 STEER_RATE, PEDAL_RATE = 6.0, 7.0
 """Travel in a second, about as the keys ramp."""
+FLICK_AHEAD_M, FLICK_MIN_SPEED, FLICK_MAX_SPEED = 6.0, 9.0, 24.0
+PACE_AHEAD_S = (0.05, 0.3)
+"""It goes by the lower of the planned speeds this far ahead."""
+LIFT_OVER, BRAKE_OVER = 0.3, 1.5
+"""m/s over that speed at which it lifts, and at which it brakes."""
 
 
 class SlidingDriver(Driver):
@@ -39,7 +44,7 @@ class SlidingDriver(Driver):
     def drive(self, competitor: Competitor, race: Race) -> Controls:
         """Think at 30 Hz, and move the controls toward that at each tick."""
         if race.ticks % THINK_TICKS == 0:
-            self._wanted = self._think(competitor, race)
+            self._wanted = self._decide(competitor, race)
         now, wanted = self._now, self._wanted
         self._now = Controls(
             throttle=approach(now.throttle, wanted.throttle, PEDAL_RATE * DT),
@@ -51,7 +56,7 @@ class SlidingDriver(Driver):
         )
         return self._assists.apply(self._now, competitor.vehicle)
 
-    def _think(self, competitor: Competitor, race: Race) -> Controls:
+    def _decide(self, competitor: Competitor, race: Race) -> Controls:
         car, progress = competitor.vehicle, competitor.progress
         if progress is None:
             return Controls(brake=1.0)
@@ -63,13 +68,13 @@ class SlidingDriver(Driver):
         if (escape := self._recovery.escape(competitor, bearing, THINK_TICKS * DT)) is not None:
             return escape
         error = bearing - car.slip_angle - YAW_FORESIGHT_S * car.yaw_rate
-        spare = min(road.read(pace.speed, here + ahead * speed) for ahead in (0.05, 0.3)) - speed
-        bend = float(road.curvature[road.index_at(here + 6)])
+        spare = min(road.read(pace.speed, here + ahead * speed) for ahead in PACE_AHEAD_S) - speed
+        bend = float(road.curvature[road.index_at(here + FLICK_AHEAD_M)])
         flick = abs(bend) * FLICK_RADIUS_M > 1 and error * bend > FLICK_ERROR * abs(bend)
-        flick = flick and abs(car.slip_angle) < FLICK_SLIP and 9 < speed < 24
+        flick = flick and abs(car.slip_angle) < FLICK_SLIP and FLICK_MIN_SPEED < speed < FLICK_MAX_SPEED
         return Controls(
-            throttle=float(spare > -0.3),
-            brake=float(spare < -1.5 and not flick),
+            throttle=float(spare > -LIFT_OVER),
+            brake=float(spare < -BRAKE_OVER and not flick),
             steer=clamp(STEERING_GAIN * error, -1.0, 1.0),
             handbrake=float(flick),
         )

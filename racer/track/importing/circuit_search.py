@@ -19,7 +19,7 @@ TURN_COST, SHARP_TURN, SHARP_COST = 0.06, 1.7, 0.6
 """A turn at a junction costs this share of a circuit's length for each rad, and more beyond a right angle."""
 
 
-class _Partial(NamedTuple):
+class _PartialCircuit(NamedTuple):
     """A circuit as far as it has been followed."""
 
     cost: float
@@ -51,16 +51,16 @@ def _without_spurs(roads: list[GraphRoad]) -> list[GraphRoad]:
         roads = kept
 
 
-def _circuits(roads: list[GraphRoad]) -> Iterator[_Partial]:
+def _circuits(roads: list[GraphRoad]) -> Iterator[_PartialCircuit]:
     left, steps = sorted(roads, key=lambda road: -road.length), 0
     while steps < MAX_STEPS and (left := _without_spurs(left)):
         first, *left = left
         exits, steps = _exits(left), steps + len(left)
-        beam = [_Partial(0.0, first.length, 0, (first,))]
+        beam = [_PartialCircuit(0.0, first.length, 0, (first,))]
         while beam and steps < MAX_STEPS:
             yield from (each for each in beam if each.drive[-1].end == first.start)
             longer = [
-                _Partial(
+                _PartialCircuit(
                     cost + turn_cost(drive[-1], road), length + road.length, used | road.bit, (*drive, road)
                 )
                 for cost, length, used, drive in beam

@@ -45,6 +45,7 @@ _SIDES = (
     re.compile(r"yellow|gelb|jaune|amarill|giall|^(y|right(.?cone)?)$"),
 )
 _CONE_COLUMN = re.compile(r"(cone_?)?(tag|type|colou?r|class|side)|cone")
+_MAX_WIDTH_M = 60.0
 
 
 def _meaning(heading: str) -> str | None:
@@ -101,7 +102,7 @@ def _unnamed(table: CsvTable, notes: list[str]) -> dict[str, int]:
         problem = f"with {len(numeric)} columns, which is which? {_HEADER_HINT.capitalize()}"
         raise InputError(problem, table.path, table.header_line)
     names = _UNNAMED[len(numeric)]
-    if values[:, 2:].min(initial=1) <= 0 or values[:, 2:].max(initial=1) > 60:
+    if values[:, 2:].min(initial=1) <= 0 or values[:, 2:].max(initial=1) > _MAX_WIDTH_M:
         problem = f"with no header the columns are {', '.join(names)}, and these are no widths"
         raise InputError(f"{problem}; {_HEADER_HINT}", table.path, table.header_line)
     notes.append(f"It has no header, so its columns were read as {', '.join(names)}")

@@ -35,6 +35,13 @@ MAX_TIGHT_SHARE, MAX_MODEL_M = 0.015, 1500.0
 MIN_AVERAGED_LAPS = 1.5
 START_CLEAR_M = 120.0
 """About as much straight road as a grid needs."""
+MIN_HEIGHT_M, MAX_HEIGHT_M = -500.0, 9000.0
+"""No land is outside these, so such a height stands for a missing one."""
+SPARSE_M, REPORTED_SHIFT_M, REPORTED_WIDTH_M = 8.0, 0.5, 0.1
+"""The spacing of points, and the changes of position and of width, above which the user is told."""
+OTHER_STRETCH_M = 150.0
+"""Points this far apart along the road are on different stretches of it."""
+ZERO_M = 1e-6
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,7 @@ def _count(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"
 
 
-def _nice(scale: float) -> str:
+def _round_scale(scale: float) -> str:
     """The next 1, 2 or 5 times a power of ten."""
     power = 10.0 ** floor(log10(scale))
     return f"{next(digit * power for digit in (1, 2, 5, 10) if digit * power >= scale * 0.999):g}"
@@ -76,7 +83,7 @@ def _in_metres(source: ImportedRoute, options: ImportOptions, changes: list[str]
     changes += [f"Scaled it by {options.scale:g}"] * (options.scale != 1)
     count, heights = len(points), np.zeros(len(points))
     if source.heights is not None and not options.flat:
-        known = np.flatnonzero((source.heights > -500) & (source.heights < 9000))
+        known = np.flatnonzero((source.heights > MIN_HEIGHT_M) & (source.heights < MAX_HEIGHT_M))
         heights = np.interp(np.arange(count), known, source.heights[known]) if len(known) else heights
     widths = np.full((count, 2), np.nan) if source.widths is None or options.width_m else source.widths
     rows: Floats = np.column_stack([points, widths, heights]).clip(-1e15, 1e15) * options.scale
@@ -95,7 +102,7 @@ def _check_size(line: Floats, source: ImportedRoute, scale: float) -> None:
             f"it is {whole / 1000:.6g} km long and reaches {reach / 1000:.6g} km,"
             f" over the limit of {limits}{hint}"
         )
-    if whole < 1e-6:
+    if whole < ZERO_M:
         raise InputError("all of its points are in one place")
     width = float(np.median(line[:, LEFT] + line[:, RIGHT]))
     tight = MIN_RADIUS_M
@@ -114,7 +121,7 @@ def _check_size(line: Floats, source: ImportedRoute, scale: float) -> None:
             + f", {width:.2g} m wide" * (width >= 0)
             + f", with bends of {tight:.2g} m" * (tight < MIN_RADIUS_M)
         )
-        raise InputError(f"it is too small for a car: {facts}; try --scale {_nice(wanted)}")
+        raise InputError(f"it is too small for a car: {facts}; try --scale {_round_scale(wanted)}")
 
 
 def _from_the_straight(line: Floats) -> Floats:
@@ -125,7 +132,7 @@ def _from_the_straight(line: Floats) -> Floats:
     after = int(np.searchsorted(polyline.distances(line, True), at, "right"))
     rows = np.vstack([polyline.read_at(line, True, np.array([at])), line[after:], line[:after]])
     # The start may fall on a point, which is then the last as well.
-    return np.asarray(rows[np.hypot(*polyline.legs(rows, True).T) > 1e-6])
+    return np.asarray(rows[np.hypot(*polyline.legs(rows, True).T) > ZERO_M])
 
 
 def _cleaned(
@@ -179,15 +186,17 @@ def _drivable(line: Floats, closed: bool, verge_m: float, changes: list[str]) ->
         [polyline.smoothed(column, SMOOTHING_M, closed) for column in even[:, :2].T]
     )
     even = polyline.evened(even, closed)
-    changes += [f"Rounded the corners between its points, which were about {apart:.0f} m apart"] * (apart > 8)
+    changes += [f"Rounded the corners between its points, which were about {apart:.0f} m apart"] * (
+        apart > SPARSE_M
+    )
     gap = min(MAX_GAP_M, float(np.median(even[:, LEFT] + even[:, RIGHT])) + 2 * verge_m + ISLAND_M)
     moved = eased(even, closed, MIN_RADIUS_M, gap)
     shifts = np.hypot(*(moved[:, :2] - even[:, :2]).T)
     if tight := polyline.stretches(polyline.radii(even, closed) < 0.9 * MIN_RADIUS_M):
         changes.append(f"Eased {_count(tight, 'corner')} to a radius of about {MIN_RADIUS_M:g} m")
     beside = np.zeros(len(even), bool)
-    beside[close_pairs(even, closed, gap - 1, 150.0)[0]] = True
-    if parted := polyline.stretches(beside & (shifts > 0.5)):
+    beside[close_pairs(even, closed, gap - 1, OTHER_STRETCH_M)[0]] = True
+    if parted := polyline.stretches(beside & (shifts > REPORTED_SHIFT_M)):
         changes.append(
             f"Moved the road away from itself in {_count(parted, 'place')}, to fit a barrier between"
         )
@@ -202,10 +211,10 @@ def _drivable(line: Floats, closed: bool, verge_m: float, changes: list[str]) ->
 def _widened(line: Floats, closed: bool, changes: list[str]) -> Floats:
     held = line.copy()
     held[:, LEFT:HEIGHT] = line[:, LEFT:HEIGHT].clip(MIN_WIDTH_M / 2, MAX_WIDTH_M / 2)
-    if odd := polyline.stretches(np.abs(held - line).max(axis=1) > 0.1):
+    if odd := polyline.stretches(np.abs(held - line).max(axis=1) > REPORTED_WIDTH_M):
         changes.append(f"Held its width to {MIN_WIDTH_M:g} to {MAX_WIDTH_M:g} m, in {_count(odd, 'place')}")
     narrow = line_to_route.narrowed(held, closed)
-    if folded := polyline.stretches((held - narrow)[:, LEFT:HEIGHT].max(axis=1) > 0.5):
+    if folded := polyline.stretches((held - narrow)[:, LEFT:HEIGHT].max(axis=1) > REPORTED_SHIFT_M):
         changes.append(
             f"Narrowed the road in {_count(folded, 'place')}, where its inside edge would fold or jump"
         )

@@ -94,7 +94,7 @@ class TrackLayout:
 
     @cached_property
     def bending(self) -> float:
-        """A pit lane swerves away and back, so it bends more than the track that it runs beside."""
+        """How much it turns. A pit lane swerves away and back, so it bends more than the track beside it."""
         even = polyline.evened(self.points[:, :2], True)
         smooth = np.column_stack([polyline.smoothed(column, BENDING_STEP_M / 2, True) for column in even.T])
         bends = float((polyline.turns(smooth, True) ** 2).sum()) * BENDING_STEP_M / polyline.STEP_M

@@ -45,7 +45,7 @@ class GraphRoad:
 
     @cached_property
     def length(self) -> float:
-        """In metres."""
+        """Its length in metres."""
         return sum(step.length for step in self.steps)
 
     @cached_property
@@ -89,6 +89,9 @@ class _Joiner:
     def apart(self, first: int, second: int) -> float:
         return dist(self.rows[first][:2], self.rows[second][:2])
 
+    def _loose_ends(self) -> list[int]:
+        return [point for point, others in self.links.items() if len(others) == 1]
+
     def _behind(self, end: int) -> set[int]:
         """The points that are a short drive from a loose end. A link to those would close no gap."""
         found, queue = {end: 0.0}, [end]
@@ -101,7 +104,7 @@ class _Joiner:
 
     def close_gaps(self) -> None:
         """Link each loose end to the loose end ahead of it, or else to the nearest point of any road."""
-        ends = [point for point, others in self.links.items() if len(others) == 1]
+        ends = self._loose_ends()
         if not ends:
             return
         pairs = np.array([(one, other) for one in self.links for other in self.links[one] if one < other])
@@ -143,7 +146,7 @@ class _Joiner:
 
     def close_wide_gaps(self) -> None:
         """Link the loose ends that point at each other, the nearest first."""
-        ends = [point for point, others in self.links.items() if len(others) == 1]
+        ends = self._loose_ends()
         spots = np.asarray(shapely.points(np.array([self.rows[end][:2] for end in ends]).reshape(-1, 2)))
         near = shapely.STRtree(spots).query(spots, "dwithin", FACING_M).T.tolist()
         for one, other in sorted(

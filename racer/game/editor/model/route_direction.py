@@ -86,7 +86,10 @@ def _mirrored(item: Data) -> Data:
 
 
 def _remeasured(data: Data, road: Road, where: Callable[[Data], tuple[float, Data]]) -> Data:
-    """`where` gives the new `at_m` of each item that is placed along the route, and its other changes."""
+    """The data with its items moved along the route.
+
+    `where` gives the new `at_m` of each item that is placed along the route, and its other changes.
+    """
 
     def moved(item: Data, name: str) -> Data:
         at_m, changes = where(item)

@@ -72,7 +72,7 @@ class EditorState:
 
     @property
     def drawing(self) -> bool:
-        """The next click goes on from the selected point, which is the last of its line."""
+        """Whether the next click goes on from the selected point, which is the last of its line."""
         path, kind = self.draft.selected, {"road": "point", "barrier": "barriers"}.get(self.tool)
         return kind_of(path) == kind and path[-1] == len(get(self.draft.data, path[:-1])) - 1
 

@@ -28,7 +28,7 @@ class Draft:
 
     @property
     def unsaved(self) -> bool:
-        """It differs from what was opened or last saved."""
+        """Whether it differs from what was opened or last saved."""
         return self.data is not self.saved and self.data != self.saved
 
     def change(self, data: Data, selected: KeyPath | None = None, gesture: object = None) -> None:

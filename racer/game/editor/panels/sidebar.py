@@ -49,7 +49,7 @@ class Sidebar:
 
     @property
     def sliding(self) -> bool:
-        """A slider is being dragged."""
+        """Whether a slider is being dragged."""
         return self._sliding is not None
 
     @property

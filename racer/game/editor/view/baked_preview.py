@@ -33,7 +33,7 @@ _DETAILS = ((4.6, 4), (10.0, 8), (float("inf"), 16))
 
 
 @dataclass
-class _Baked:
+class _BakedTile:
     picture: Picture
     data: Data
     detail: int
@@ -48,7 +48,7 @@ class BakedPreview:
 
     def __init__(self, display: Display) -> None:
         self._display = display
-        self._tiles: dict[Key, _Baked] = {}
+        self._tiles: dict[Key, _BakedTile] = {}
         self._worker = ThreadPoolExecutor(1)
         self._baker: Future[TileBaker | None] | None = None
         self._baker_inputs: tuple[Data, int] | None = None
@@ -103,20 +103,23 @@ class BakedPreview:
         for key in sorted(wanted, key=lambda key: hypot(key[0] - middle[0], key[1] - middle[1])):
             born = tile.born if (tile := self._fresh(key)) else self._now
             self._tiles.pop(key, None)
-            self._tiles[key] = _Baked(self._fadable(baker.bake(key)), data, detail, born)
+            self._tiles[key] = _BakedTile(self._fadable(baker.bake(key)), data, detail, born)
             if perf_counter() > deadline:
                 break
         self._trim(set(keys))
 
     def _fadable(self, baked: pygame.Surface) -> Picture:
-        """Fading takes an alpha channel."""
+        """The picture with an alpha channel, which fading needs."""
         image = pygame.Surface(baked.size, pygame.SRCALPHA)
         image.blit(baked, (0, 0))
         return self._display.picture(image)
 
     @staticmethod
     def _make_baker(data: Data, path: Path | None, detail: int) -> TileBaker | None:
-        """Runs on the worker, which must hold nothing that holds a texture: it might be the last to."""
+        """Make the tile baker.
+
+        Runs on the worker, which must hold nothing that holds a texture: it might be the last to.
+        """
         try:
             return TileBaker(load_level(data, path), detail)
         except InputError:
@@ -128,7 +131,7 @@ class BakedPreview:
             if spare < 0:
                 spare += (TILE_M * self._tiles.pop(key).detail) ** 2
 
-    def _fresh(self, key: Key) -> _Baked | None:
+    def _fresh(self, key: Key) -> _BakedTile | None:
         tile = self._tiles.get(key)
         return tile if tile and tile.data is self._data else None
 

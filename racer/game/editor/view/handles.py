@@ -92,7 +92,7 @@ class Handles:
                 self._arrows(draft_road.road)
         if road := geometry.road:
             ends = {"START": 0.0} if road.closed else {"START": 0.0, "FINISH": road.length}
-            signs = {text: self._chequer(road, s) for text, s in ends.items()}
+            signs = {text: self._draw_start_line(road, s) for text, s in ends.items()}
         else:
             start = geometry.handle_position(("start",))
             signs = {"START": (view.pixel(start), 20.0)} if start else {}
@@ -136,7 +136,7 @@ class Handles:
                 self._picture("arrow", make), pixels[n].tolist(), -degrees(road.heading[index[n]]), 190
             )
 
-    def _chequer(self, road: Road, s: float) -> tuple[Point, float]:
+    def _draw_start_line(self, road: Road, s: float) -> tuple[Point, float]:
         """Draw a line across the road, and return its pixel and how far above that its sign goes."""
         view, index = self._state.view, road.index_at(s)
         x, y, heading = road.pose(s)

@@ -48,6 +48,25 @@ def paint_schematic(image: pygame.Surface, geometry: DraftGeometry, view: Viewpo
     for item, shape in geometry.shapes:
         if isinstance(item, Area):
             _fill(image, view, shape, rgb(item.color) if item.color else COLORS[item.kind])
+    _paint_roads(image, geometry, view, ground)
+    for item, shape in geometry.shapes:
+        if not isinstance(item, Area):
+            _fill(image, view, shape, lit(surfaces()[item.surface].color, -0.08))
+    for _, height_shape in geometry.height_shapes:
+        _height_shape(image, view, height_shape)
+    for draft_road in geometry.roads:
+        if draft_road.road is None:
+            _line(image, view, draft_road.positions.tolist(), Palette.TEXT, 2 * view.unit)
+    arena = geometry.file.arena
+    for points in (
+        *(barrier.points for barrier in geometry.file.barriers),
+        *([arena + arena[:1]] if arena else []),
+    ):
+        _line(image, view, points, FENCE, max(2 * view.unit, view.scale))
+
+
+def _paint_roads(image: pygame.Surface, geometry: DraftGeometry, view: Viewport, ground: Color) -> None:
+    """Paint the fences, verges, edges and surfaces, each for all roads in turn so that they join."""
     roads = [
         (draft_road, _Ribbon(image, draft_road.road, view))
         for draft_road in reversed(geometry.roads)
@@ -65,20 +84,6 @@ def paint_schematic(image: pygame.Surface, geometry: DraftGeometry, view: Viewpo
         ribbon.paint(edge, JOKER if draft_road.joker else Palette.PANEL)
     for _, ribbon in roads:
         ribbon.paint(0.0, None)
-    for item, shape in geometry.shapes:
-        if not isinstance(item, Area):
-            _fill(image, view, shape, lit(surfaces()[item.surface].color, -0.08))
-    for _, height_shape in geometry.height_shapes:
-        _height_shape(image, view, height_shape)
-    for draft_road in geometry.roads:
-        if draft_road.road is None:
-            _line(image, view, draft_road.positions.tolist(), Palette.TEXT, 2 * view.unit)
-    arena = geometry.file.arena
-    for points in (
-        *(barrier.points for barrier in geometry.file.barriers),
-        *([arena + arena[:1]] if arena else []),
-    ):
-        _line(image, view, points, FENCE, max(2 * view.unit, view.scale))
 
 
 def _grid(image: pygame.Surface, view: Viewport, color: Color) -> None:
@@ -95,7 +100,7 @@ def _polygon(image: pygame.Surface, color: Color, corners: list[list[float]]) ->
 
 
 def _fill(image: pygame.Surface, view: Viewport, shape: BaseGeometry, color: Color) -> None:
-    """It is clipped first, since pygame walks every row of a polygon, seen or not."""
+    """Fill a shape. It is clipped first, since pygame walks every row of a polygon, seen or not."""
     for part in shapely.get_parts(shape.intersection(shapely.box(*view.bounds(4)))):
         if isinstance(part, shapely.Polygon) and not part.is_empty:
             # Going back to the start after each hole leaves no seam between them.

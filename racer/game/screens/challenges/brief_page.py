@@ -66,7 +66,7 @@ class BriefCommands:
 
 
 class BriefPage(Page):
-    """The brief and the menu on the left, and the results below the car. It runs the attempt."""
+    """The page of one challenge, with its brief, its menu and its results. It runs the attempt."""
 
     hints = (("enter", "Choose"), ("back", "All challenges"))
     menu: Menu
@@ -144,7 +144,7 @@ class BriefPage(Page):
         if self.menu.chosen == 0:
             self.menu.chosen = len(self.menu.items) - 1 if won_all else 1
 
-    def veil(self, window: pygame.Rect) -> None:
+    def dim_backdrop(self, window: pygame.Rect) -> None:
         """The level is part of the brief, so it is not dimmed."""
 
     def paint(self, panel: Panel) -> None:

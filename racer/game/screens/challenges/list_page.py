@@ -34,7 +34,7 @@ def _draw_profile(panel: Panel, challenge: Challenge, box: FRect) -> None:
 
 
 class ChallengeList(Page):
-    """Every challenge in teaching order, beside the brief of the one that has the focus. None is locked."""
+    """The page of every challenge in teaching order, beside the focused one's brief. None is locked."""
 
     title = "Challenges"
     hints = (("enter", "Choose"), ("back", "Back"))

@@ -23,7 +23,7 @@ def table_size(challenge: Challenge, rows: int) -> tuple[float, float]:
 
 
 def metric_color(challenge: Challenge, name: str, value: float) -> Color:
-    """That of the best medal that this one value would allow, or red."""
+    """The colour of the best medal that this one value would allow, or red."""
     alone = dict.fromkeys(challenge.metrics, float("-inf")) | {name: value}
     return MEDAL_COLORS.get(challenge.medal_for(alone) or "", Palette.BAD)
 

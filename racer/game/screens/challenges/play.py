@@ -17,7 +17,7 @@ from racer.vehicle.car_spec import CarSpec
 
 
 class ChallengePlay:
-    """Leads from the brief to the garage, the runs and the result. Its screens lie over the one `below`.
+    """The flow of one challenge: brief, garage, runs and result. Its screens lie over the one `below`.
 
     The runs that are watched only show what happens. The medal comes from an `Attempt` with the same setup,
     which nothing that is pressed meanwhile can reach.
@@ -75,8 +75,8 @@ class ChallengePlay:
             self.state,
             self._config(run),
             run,
-            on_pass=self._judge if last else lambda: self.watch(run + 1),
-            on_end=self._judge,
+            on_pass=self._show_result if last else lambda: self.watch(run + 1),
+            on_end=self._show_result,
             on_garage=self._open_garage,
             poll_files=self._poll_files,
         )
@@ -93,7 +93,7 @@ class ChallengePlay:
         else:
             self._show(screen)
 
-    def _judge(self) -> None:
+    def _show_result(self) -> None:
         """Open the result over the moment that was last watched."""
         self.state.attempt = Attempt(self.state.challenge, self.state.entry)
         self._app.open(BriefPage(self._app, self.state, self._commands))
