@@ -38,7 +38,8 @@ def _terminal_signals_blocked() -> Iterator[None]:
     if sys.platform == "win32":
         yield
     else:
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
+        numbers = [number for number in signal.Signals if number.name in ("SIGINT", "SIGHUP")]
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, numbers)
         try:
             yield
         finally:

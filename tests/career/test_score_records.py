@@ -55,7 +55,7 @@ def test_the_best_score_of_each_class_is_kept_with_its_medal(game):
     assert [record.key.car_class for record in stored()] == ["stock", "open"]
     game.choose("Change race")
     game.app.draw()
-    assert game.screen._scored_run().record == first
+    assert game.screen._preview._scored_run.record == first
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,12 @@
 """A plugin's driver and mode in the game: the menus, the garage, hot reload, rewind and records."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from racer.catalog.catalog import Catalog
 from racer.game.hud import part_gauges
+from racer.game.screens import race_preview
 
 from support.game_harness import GameHarness
 from support.race_plugins import COUNTING_DRIVER, COUNTING_MODE, sprint, write_race_part
@@ -69,6 +72,20 @@ def test_they_are_chosen_tuned_reloaded_and_rewound(game, home):
     pick(game, "Driver", "You")
     game.choose("Start")
     assert game.screen.run.player_drivers and game.screen.race.scored
+
+
+def test_the_setup_page_asks_a_mode_for_its_medals_once_for_each_choice(game, monkeypatch):
+    monkeypatch.setattr(race_preview, "ScoredRun", asked := Mock(wraps=race_preview.ScoredRun))
+    game.choose("Quick race")
+    pick(game, "Mode", "My mode")
+    game.app.draw()
+    before = asked.call_count
+    game.go_to("Driver")
+    game.app.draw()
+    assert asked.call_count == before > 0
+    game.tap("RIGHT")
+    game.app.draw()
+    assert asked.call_count == before + 1
 
 
 def test_a_fault_in_drawing_stops_only_the_drawing(game, home):

@@ -71,6 +71,7 @@ def test_a_resumed_search_counts_every_trial_and_reports_the_best_of_all(storage
     assert biases(study)[0] == 0.3 and biases(study)[8:] != biases(study)[:2]
 
 
+@pytest.mark.long
 @each_storage
 def test_a_search_for_more_is_stored_as_such_with_its_failures(storage, instant):
     flags = (*TUNE, "--goal=more", "--vary=car.brake_bias=0.3,0.6,0.95", "--storage", storage)
@@ -136,9 +137,8 @@ def test_running_trials_are_ignored_and_a_start_that_was_never_tried_still_compe
     assert report["tried"] == 2 and report["values"] == {"car.brake_bias": 0.7}
 
 
-@pytest.mark.parametrize(
-    "storage", ["new/search.log", pytest.param("sqlite:///new/search.db", marks=pytest.mark.long)]
-)
+@pytest.mark.long
+@each_storage
 def test_two_processes_start_together_and_share_one_search(storage):
     flags = ("--vary=car.handbrake_nm", "--trials=3", "--storage", storage)
     with start_tuning(*flags) as one, start_tuning(*flags) as other:
