@@ -9,15 +9,15 @@ import platform
 from collections.abc import Callable
 from pathlib import Path
 
+from racer.compiled import is_compiled
 from tools.benches.against import LEVELS, bench_frames_against, bench_ticks_against
 from tools.benches.frames import bench_frames, bench_levels, bench_what_ifs
 from tools.benches.memory import bench_memory
+from tools.benches.peer import bench_peer
 from tools.benches.stages import bench_stages
 from tools.benches.startup import bench_waits
 from tools.benches.ticks import bench_state, bench_ticks
 from tools.benches.tuning import bench_tune
-from tools.benches.peer import bench_peer
-from racer.compiled import is_compiled
 
 
 def main() -> None:

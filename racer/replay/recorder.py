@@ -16,7 +16,7 @@ from racer.replay.replay import INPUTS, Replay
 from racer.replay.rerun_recorder import RerunMark, RerunRecorder
 
 MAX_BYTES = 64_000_000
-"""About 20 minutes of 12 cars, or 30 of one. The exact channels are extra, and smaller than the rest."""
+"""About 15 minutes of 12 cars, or 30 of one. The exact channels are extra, and smaller than the rest."""
 _read_inputs = attrgetter(*INPUTS)
 
 

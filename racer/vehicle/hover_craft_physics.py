@@ -94,8 +94,8 @@ class HoverVehicle(Vehicle):
         self.accel_x, self.accel_y = (east * c + north * s) / mass, (north * c - east * s) / mass
 
     def _tip(self, command: ChassisCommand, pitching: float, rolling: float, dt: float) -> None:
-        attitude: Any = command.attitude
-        if attitude is None:
+        given: Any = command
+        if (attitude := given.attitude) is None:
             self._stabilizer_nm = command.stabilizer_nm
             pitch_rate = self.pitch_rate + pitching / self._pitch_inertia * dt
             roll_rate = self.roll_rate + rolling / self._roll_inertia * dt
@@ -128,8 +128,7 @@ class HoverVehicle(Vehicle):
 
     @property
     def tilt_over_ground(self) -> tuple[float, float]:
-        _, east, north, _ = self.ground.at(self.x, self.y)
-        ahead, left = east * self.cos + north * self.sin, north * self.cos - east * self.sin
+        ahead, left = self._slopes()
         return self.pitch - atan(ahead), self.roll - atan(left / hypot(1.0, ahead))
 
     def grip_on(self, surface: Surface) -> float:

@@ -34,6 +34,10 @@ class RayCaster(Stateful):
         self._casts: list[tuple[Vector, Vector, Vector, float, RayHit | None]] = []
         self._clear_x = self._clear_y = self._clear_m = 0.0
 
+    def __deepcopy__(self, memo: object) -> "RayCaster":
+        # A part may keep a copy of its hull, which still probes the running race.
+        return self
+
     def begin(self, space: pymunk.Space | None, x: float, y: float) -> None:
         """Forget the last tick's rays, and keep a circle that is known to hold no barrier."""
         self._casts, self._space = [], space

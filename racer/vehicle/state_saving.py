@@ -9,7 +9,7 @@ from mypy_extensions import mypyc_attr
 State: TypeAlias = dict[str, Any]
 """A snapshot. It shares nothing that can change with the objects that it came from."""
 
-_SCALARS: Final = frozenset((float, int, bool, str, type(None)))
+SCALARS: Final = frozenset((float, int, bool, str, type(None)))
 CHILDREN: Final = "children"
 
 
@@ -35,7 +35,7 @@ class Stateful:
         state = {}
         for name in self.STATE:
             value = getattr(self, name)
-            state[name] = value if type(value) in _SCALARS else _saved(value)
+            state[name] = value if type(value) in SCALARS else _saved(value)
         if children := self.state_children():
             state[CHILDREN] = [child.save_state() for child in children]
         return state
@@ -44,7 +44,7 @@ class Stateful:
         """Go back to a snapshot, in place. The snapshot can be loaded again."""
         for name in self.STATE:
             now, value = getattr(self, name), state[name]
-            if type(value) in _SCALARS:
+            if type(value) in SCALARS:
                 setattr(self, name, value)
             elif isinstance(now, Stateful):
                 now.load_state(value)
@@ -68,7 +68,7 @@ def state_hash(state: State) -> str:
 
 def _tokens(value: Any, parents: list[int]) -> Iterator[str]:
     """A value as text, with no memory addresses. It may be any object that a part keeps."""
-    if type(value) in _SCALARS or isinstance(value, bytes):
+    if type(value) in SCALARS or isinstance(value, bytes):
         # 1, 1.0 and True are the same input to a car.
         yield repr(float(value) if isinstance(value, int) and abs(value) < 2**53 else value)
     elif id(value) in parents:

@@ -138,8 +138,7 @@ class Vehicle(Stateful, ABC):
         """Put it on the ground, rolling in gear at `speed`. Its parts are reset, or told of a `rescue`."""
         self.body.motion = x, y, heading, speed * cos(heading), speed * sin(heading), 0.0
         self.sync()
-        self.z, east, north, _ = self.ground.at(x, y)
-        self.pitch, self.roll = east * self.cos + north * self.sin, north * self.cos - east * self.sin
+        self.z, (self.pitch, self.roll) = self.ground.at(x, y)[0], self._slopes()
         self.climb = speed * self.pitch
         self.pitch_rate = self.roll_rate = self.accel_x = self.accel_y = self.steer_angle = 0.0
         self.airborne = False
@@ -172,8 +171,13 @@ class Vehicle(Stateful, ABC):
     @property
     def tilt_over_ground(self) -> tuple[float, float]:
         """Pitch and roll, less the slope's own."""
+        ahead, left = self._slopes()
+        return self.pitch - ahead, self.roll - left
+
+    def _slopes(self) -> tuple[float, float]:
+        """The ground's rise for each metre ahead, and for each metre to the left."""
         _, east, north, _ = self.ground.at(self.x, self.y)
-        return self.pitch - east * self.cos - north * self.sin, self.roll - north * self.cos + east * self.sin
+        return east * self.cos + north * self.sin, north * self.cos - east * self.sin
 
     def _verge_damping(self, drag: float) -> float:
         """N for each m/s of speed over the ground, on a surface with this `drag`."""

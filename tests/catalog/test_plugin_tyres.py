@@ -3,7 +3,7 @@
 import math
 import re
 import shlex
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import pytest
@@ -58,7 +58,7 @@ def test_the_manuals_example_works_as_written(monkeypatch):
 def test_values_are_laid_over_the_base_and_scaled_by_the_car(tmp_path):
     text = 'Base = "Tarmac"\nload_sensitivity = 0\nsurfaces = { TARMAC = { peak = 2, peak_slip = 0.1 } }'
     found = Catalog([write_tyre(tmp_path, text)]).tyre("Soft").grips(1.2, 2.0)
-    assert found[TARMAC] == approx((2.4, 2.4 * 0.88, 0.06, 2.4, 0.06, 2.2, 0.0, True))
+    assert astuple(found[TARMAC]) == approx((2.4, 2.4 * 0.88, 0.06, 2.4, 0.06, 2.2, 0.0, True))
     assert found[-1] == replace(grips("tarmac", 1.2, 2.0)[-1], load_sensitivity=0.0)
 
 

@@ -1,7 +1,6 @@
 """The referee says when a driver is trying to move and getting nowhere."""
 
 import math
-from types import SimpleNamespace
 
 import pytest
 from pytest import approx
@@ -12,6 +11,7 @@ from racer.race.rules import Rules
 from racer.race.stuck_notice_timer import StuckDetector
 from racer.session.race_session import RaceSession
 from racer.vehicle.constants import DT
+from racer.vehicle.factory import make_parked
 
 from support.builders import build, level, plain, solo
 
@@ -109,8 +109,8 @@ def test_a_loaded_state_is_stuck_at_the_same_moment():
 def stuck_share(speed, yaw_rate=0.0, gear=1):
     """The share of 10 s at full throttle that is stuck, for a car whose `speed(time)` is given."""
     detector, step, stuck = StuckDetector(), 0.02, []
-    car = SimpleNamespace(x=0.0, y=0.0, vy=0.0, heading=0.0, yaw_rate=yaw_rate, controls=FORWARDS)
-    car.signals = SimpleNamespace(gear=gear)
+    car = make_parked(build())
+    car.yaw_rate, car.controls, car.signals.gear = yaw_rate, FORWARDS, gear
     for tick in range(500):
         car.speed = car.vx = speed(tick * step)
         car.x, car.heading = car.x + car.vx * step, car.heading + yaw_rate * step

@@ -1,6 +1,7 @@
 """The directional tyre, against its formulas and against closed forms for a whole car."""
 
 import math
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -56,7 +57,7 @@ def test_force_has_no_step_at_the_peak(grip, angle):
 
 
 def test_far_past_the_peak_force_opposes_the_true_sliding():
-    x, y = friction(TYRE._replace(peak_along=1.0), 20, 10)
+    x, y = friction(replace(TYRE, peak_along=1.0), 20, 10)
     assert (x / y, math.hypot(x, y)) == approx((2, 0.9), rel=0.01)
 
 

@@ -8,6 +8,7 @@ from pytest import approx
 from racer.api import DiffCommand, WheelSignals
 from racer.vehicle.constants import DT
 from racer.vehicle.driveline_solver import Driveline
+from racer.vehicle.shipped_tyres import grips
 from racer.vehicle.wheel import Wheel
 
 from support.builders import VehicleRig, build, fixed_clutch, mean, plain, with_part
@@ -133,7 +134,7 @@ four = lambda values: st.tuples(values, values, values, values)  # noqa: E731
     st.floats(0, 800),
 )
 def test_no_clutch_passes_its_capacity_or_adds_energy(settings, spins, engine_speed):
-    wheels = tuple(Wheel(WheelSignals()) for _ in spins)
+    wheels = tuple(Wheel(WheelSignals(), grips("tarmac")) for _ in spins)
     line = Driveline(wheels)
     line.engine_inertia, line.final_drive, line.engine_speed = 0.2, 4.0, engine_speed
     for wheel, spin in zip(wheels, spins, strict=True):

@@ -40,7 +40,10 @@ def _mean_turns_s(other: Path, script: str, subject: str, turns: int, *more: str
                     encoding="utf-8",
                     cwd=checkout,
                     env=os.environ
-                    | {"PYTHONPATH": os.pathsep.join([str(checkout), os.getenv("PYTHONPATH", "")]), SWITCH: "0"},
+                    | {
+                        "PYTHONPATH": os.pathsep.join([str(checkout), os.getenv("PYTHONPATH", "")]),
+                        SWITCH: "0",
+                    },
                 )
             )
             for checkout in checkouts
@@ -57,7 +60,9 @@ def _mean_turns_s(other: Path, script: str, subject: str, turns: int, *more: str
 def bench_ticks_against(other: Path) -> None:
     """One car on baked ground."""
     car = defaults().car
-    here, there = (1e6 * s / ROUND_S / TICK_HZ for s in _mean_turns_s(other, "tick_turns.py", car, TICK_TURNS))
+    here, there = (
+        1e6 * s / ROUND_S / TICK_HZ for s in _mean_turns_s(other, "tick_turns.py", car, TICK_TURNS)
+    )
     print(f"tick, 1 x {car}: {here:.1f} us of CPU against {there:.1f}, ratio {here / there:.2f}")
 
 

@@ -9,7 +9,7 @@ TICKS = 480
 
 
 def main(build: Path | None) -> None:
-    """Race the default car against rivals, and the first hover craft alone."""
+    """Race the default car against rivals, and the first hover craft alone with a plugin's driver."""
     if build:
         sys.meta_path.insert(0, ExtensionFinder(build))
     from racer.catalog.catalog import Catalog
@@ -18,7 +18,8 @@ def main(build: Path | None) -> None:
 
     catalog = Catalog()
     craft = next(car for car in catalog.cars if resolve_car(catalog, car, "").is_hover)
-    races = [Simulation(opponents=2), Simulation(car=craft)]
+    driver = next(part.id for part in catalog.parts.values() if part.slot == "driver")
+    races = [Simulation(opponents=2), Simulation(car=craft, driver=driver)]
     for race in races:
         race.step(ticks=TICKS)
     print(*(race.state_hash() for race in races))

@@ -91,7 +91,8 @@ def command(
 ) -> None:
     """Search for a better setup, test it on fresh seeds, and save it. Ctrl+C ends the search early.
 
-    --vary takes diffs, brakes or gearing; a position, for all of its part; or POSITION.PARAM or car.KEY,
+    --vary takes diffs, brakes, gearing or controllers; a position, for all of its part; or POSITION.PARAM or
+    car.KEY,
     which may end in =LOW:HIGH or =A,B,C.
 
     \b

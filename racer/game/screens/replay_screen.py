@@ -44,7 +44,7 @@ def keep_replay(app: App, replay: Replay) -> None:
 
     def save() -> None:
         save_replay(replay, next(path for path in paths if not os.path.lexists(path)))
-        app.toasts.say("Saved. It is under Replays in the main menu")
+        app.toasts.say("Saved. It is under Wins and replays in the main menu")
 
     app.attempt(save)
 

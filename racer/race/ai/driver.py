@@ -23,14 +23,14 @@ from racer.track.scalar_math import approach
 from racer.vehicle.constants import DT, GRAVITY
 
 THINK_S: Final = THINK_TICKS * DT
-GLANCE_THINKS: Final = 3
-"""It looks at the other cars once in this many thoughts."""
+TRAFFIC_UPDATES: Final = 3
+"""It looks at the other cars once in this many updates."""
 REACTION_S: Final = 0.3
 ATTACK: Final = 0.1
 CONCEDE: Final = 0.22
 """The skill that it adds while it tries to pass, and the share that it gives up beside a quicker car."""
 EFFORT_STEP: Final = 0.035
-"""The most that those change in one glance."""
+"""The most that those change in one look at the traffic."""
 MIN_POWER: Final = 0.3
 """The most throttle that it uses is this at no skill, and 1 at full skill."""
 TURNABLE: Final = 1.3
@@ -79,17 +79,17 @@ class AiDriver(Driver):
         self._controls, self._yield_speed, self._started = Controls(), inf, False
 
     def drive(self, competitor: Competitor, race: Race) -> Controls:
-        """Think at 30 Hz, each car on its own tick, and hold the controls between."""
+        """Decide at 30 Hz, each car on its own tick, and hold the controls between."""
         turn = race.ticks + competitor.index
         if turn % THINK_TICKS == 0:
-            self._controls = self._think(competitor, race, turn % (GLANCE_THINKS * THINK_TICKS) == 0)
+            self._controls = self._decide(competitor, race, turn % (TRAFFIC_UPDATES * THINK_TICKS) == 0)
         return self._controls
 
     def drive_validated(self, competitor: Competitor, race: Race) -> Controls:
         """Its controls need no conversion."""
         return self.drive(competitor, race)
 
-    def _think(self, competitor: Competitor, race: Race, glance: bool) -> Controls:
+    def _decide(self, competitor: Competitor, race: Race, sees_traffic: bool) -> Controls:
         vehicle, progress = competitor.vehicle, competitor.progress
         navigator, traffic = self._navigator, self._traffic
         if progress is None:
@@ -101,8 +101,8 @@ class AiDriver(Driver):
         if race.time < self._delay:
             return Controls(throttle=0.5 * (race.time > -1), brake=1.0, clutch=1.0)
         navigator.update(race, traffic.held_up_s)
-        if glance:
-            self._glance(competitor, race, navigator)
+        if sees_traffic:
+            self._update_traffic(competitor, race, navigator)
 
         aim, speed, done = self._aim, hypot(vehicle.vx, vehicle.vy), competitor.finish_time is not None
         parks = done and not progress.route.closed and len(race.competitors) > 1
@@ -132,12 +132,12 @@ class AiDriver(Driver):
         handbrake = self._slides and traffic.alone and not done
         return self._pedals.controls(vehicle, shortfall, power, aim.bend, THINK_S, handbrake)
 
-    def _glance(self, competitor: Competitor, race: Race, navigator: Navigator) -> None:
+    def _update_traffic(self, competitor: Competitor, race: Race, navigator: Navigator) -> None:
         """Take in the other cars, and settle how hard to try. After the finish it passes through them."""
         traffic, racing = self._traffic, competitor.finish_time is None
         others = race.traffic
         seen = look_around(competitor, others, navigator, DT * (race.ticks % REFEREE_TICKS)) if racing else []
-        traffic.negotiate(competitor, seen, navigator, self._aim.offset, GLANCE_THINKS * THINK_S)
+        traffic.negotiate(competitor, seen, navigator, self._aim.offset, TRAFFIC_UPDATES * THINK_S)
         route = race.level.route
         if route and len(race.competitors) > 1 and (junctions := junctions_of(route)):
             braking = safe_braking(competitor.vehicle, navigator.lanes.line.grip[navigator.index])

@@ -6,6 +6,8 @@ from math import isfinite
 from time import perf_counter
 from typing import Any, Final
 
+from mypy_extensions import mypyc_attr
+
 from racer.api import CarFacts, Handling, PartSpec, Signals, Value
 from racer.api.parts import QuickParams
 from racer.files.errors import printable
@@ -25,6 +27,7 @@ def fallback_part(position: str) -> ConfiguredPart:
     return ConfiguredPart(PartSpec(id="stand-in", slot=slot.name, cls=slot.base), {})
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class PartHost(Stateful):
     """Runs a part, checks what it returns, and keeps its last command."""
 

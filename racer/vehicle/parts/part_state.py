@@ -7,8 +7,8 @@ from typing import Any
 
 from racer.api import Part, Signals
 from racer.vehicle.parts.read_only_signals import quick_vars
+from racer.vehicle.state_saving import SCALARS
 
-_SCALARS = frozenset((float, int, bool, str, type(None)))
 SETTINGS = frozenset(("params", "position", "car", "_declared", "_seed"))
 """The attributes of a part that are not state."""
 
@@ -43,15 +43,15 @@ def _attributes(part: Part) -> dict[str, Any]:
 
 def _is_flat(value: object) -> bool:
     if isinstance(value, list | dict) and type(value) in (list, dict):
-        return _SCALARS.issuperset(map(type, value.values() if isinstance(value, dict) else value))
-    return type(value) in _SCALARS
+        return SCALARS.issuperset(map(type, value.values() if isinstance(value, dict) else value))
+    return type(value) in SCALARS
 
 
 def _copied(attributes: Mapping[str, Any], part: Part, signals: Signals, saving: bool) -> dict[str, Any]:
-    containers = [id(value) for value in attributes.values() if type(value) not in _SCALARS]
+    containers = [id(value) for value in attributes.values() if type(value) not in SCALARS]
     # Most parts keep only numbers, and `deepcopy` would be most of the cost of a snapshot.
     if all(map(_is_flat, attributes.values())) and len(set(containers)) == len(containers):
-        return {name: v if type(v) in _SCALARS else v.copy() for name, v in attributes.items()}
+        return {name: v if type(v) in SCALARS else v.copy() for name, v in attributes.items()}
     pairs = _live_objects(part, signals)
     memo = {id(live): mark for mark, live in pairs} if saving else {id(mark): live for mark, live in pairs}
     return deepcopy(dict(attributes), memo)
