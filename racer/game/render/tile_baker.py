@@ -83,6 +83,9 @@ class TileBaker:
                 self._stamp(image, key, item, shadow)
         for item, cast, fall in tall:
             self._blit(image, key, cast, item, fall)
+        for item, _, _ in tall:
+            if item.kind in TREES:
+                self._blit(image, key, tree_slices(sprite_key(item), self._pixels_per_m)[0], item, 0.0)
         image.fill(self.daylight.haze, special_flags=pygame.BLEND_RGB_ADD)
         return image
 

@@ -18,6 +18,7 @@ class TreeSlice(NamedTuple):
     paint: Callable[[Brush, float, Color, Random], None]
     radius: float
     height: float
+    """At 0 it does not lean, and is baked into the ground's tiles."""
     essential: bool = True
     """It is drawn even with low effects."""
     shaded: bool = False
@@ -64,7 +65,7 @@ def _trunk(brush: Brush, r: float, color: Color, random: Random) -> None:
     brush.disc(0, 0, r, (74, 52, 40))
 
 
-_TIERS = ((0.98, 0.5, -0.14), (0.82, 1.1, -0.06), (0.64, 1.7, 0.01), (0.45, 2.3, 0.08), (0.25, 2.85, 0.16))
+_TIERS = ((0.98, 0.0, -0.14), (0.82, 0.7, -0.06), (0.64, 1.4, 0.01), (0.45, 2.05, 0.08), (0.25, 2.65, 0.16))
 _CROWN = ((0.86, 1.15, -0.26), (1.0, 1.55, -0.08), (0.8, 2.0, 0.06), (0.48, 2.35, 0.2))
 """Radius, height and light."""
 TREES = {
