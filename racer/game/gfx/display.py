@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from math import inf
 from pathlib import Path
 from typing import TypeAlias
@@ -170,10 +171,11 @@ class Display:
         self._renderer.draw_color = (*color, alpha)
         self._renderer.fill_rect(box)
 
-    def hairline(self, start: Point, end: Point, color: Color) -> None:
-        """A line one pixel wide."""
+    def hairline(self, points: Sequence[Point], color: Color) -> None:
+        """A line through `points`, one pixel wide."""
         self._renderer.draw_color = (*color, 255)
-        self._renderer.draw_line(start, end)
+        for start, end in pairwise(points):
+            self._renderer.draw_line(start, end)
 
     def fill_convex(self, points: Sequence[Point], color: Color, alpha: int = 255) -> None:
         """A convex polygon."""

@@ -183,13 +183,18 @@ class Camera:
 
     def project_all(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         """The pixels of many."""
-        east, north, c, s = (x - self.x) * self.scale, (y - self.y) * self.scale, self._cos, self._sin
-        return 0.5 * self.width + east * c + north * s, 0.5 * self.height - north * c + east * s
+        (left, top), c, s = self.project(0.0, 0.0), self.scale * self._cos, self.scale * self._sin
+        right, down = left + x * c, top - y * c
+        return (right + y * s, down + x * s) if s else (right, down)
 
     @property
     def eye(self) -> Point:
         """The pixel that tall things lean away from."""
         return EYE[0] * self.width, EYE[1] * self.height
+
+    def from_eye(self, x: float, y: float) -> complex:
+        """The pixel of a world position, measured from the `eye`. Times a growth, it is that of a point above."""
+        return complex(*self.project(x, y)) - complex(*self.eye)
 
     def growth(self, height_m: Numbers) -> Numbers:
         """How much larger a thing looks at a height than on the ground."""

@@ -1,9 +1,10 @@
 """The drawing of gantries and of bunting, which cross the road above the cars."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from math import dist, sin
 
-from racer.api import Color, Point
+from racer.api import Point
 from racer.game.art.brush import lit
 from racer.game.art.props.lit_brush import DARK, PAPER, STEEL, TEAM_COLORS
 from racer.game.gfx.display import Display
@@ -12,55 +13,61 @@ from racer.game.render.sprite import Sprite
 from racer.game.scenery.gantries import BEAM_WIDTH_M, HEIGHT_M, Gantry
 
 BEAM_DEPTH_M, PANEL_M, FLAG_M, SAG_M = 1.1, 2.2, 1.3, 1.2
+POLE_RADIUS_M = 0.13
+_LEG_SHADE, _LEG_LIGHT = lit(STEEL, -0.5), lit(STEEL, -0.3)
+
+_Projection = Callable[[float, float, float], Point]
+"""Gives the pixel of a point from its metres along a gantry, to the side of it, and above the ground."""
 
 
 def draw_gantry(display: Display, camera: Camera, gantry: Gantry, board: Sprite | None, time: float) -> None:
     """Draw two legs, and between them a beam with a `board`, or else a line of flags."""
-    left, span_m = complex(*gantry.left), dist(gantry.left, gantry.right)
-    across = (complex(*gantry.right) - left) / span_m
+    span_m, eye = dist(gantry.left, gantry.right), complex(*camera.eye)
+    left = camera.from_eye(*gantry.left)
+    across, growth_per_m = (camera.from_eye(*gantry.right) - left) / span_m, camera.growth(1.0) - 1
 
     def pixel(along_m: float, aside_m: float, height_m: float) -> Point:
-        at = left + across * complex(along_m, aside_m)
-        return camera.project_above(at.real, at.imag, height_m)
+        at = eye + (left + across * (along_m - 1j * aside_m)) * (1 + growth_per_m * height_m)
+        return at.real, at.imag
 
-    def fill(color: Color, *corners: tuple[float, float, float], smooth: bool = False) -> None:
-        display.fill_opaque([([pixel(*corner) for corner in corners], color)], smooth)
+    leg, top = 0.4 * BEAM_WIDTH_M if board else POLE_RADIUS_M, HEIGHT_M
+    display.fill_opaque(
+        ([pixel(x - u, -v, 0), pixel(x + u, v, 0), pixel(x + u, v, top), pixel(x - u, -v, top)], color)
+        for x in (0.0, span_m)
+        for u, v, color in ((leg, 0.0, _LEG_SHADE), (0.0, leg, _LEG_LIGHT))
+    )
+    if board:
+        _draw_beam(display, camera, gantry, pixel, span_m)
+        board.draw(pixel(span_m / 2, 0, top), camera.scale * camera.growth(top), camera.degrees(0.0))
+    else:
+        _draw_bunting(display, pixel, span_m, time)
 
-    half, top = BEAM_WIDTH_M / 2, HEIGHT_M
-    leg = 0.8 * half if board else 0.13
-    for end in (0.0, span_m):
-        for u, v, light in ((leg, 0.0, -0.5), (0.0, leg, -0.3)):
-            fill(lit(STEEL, light), (end - u, -v, 0), (end + u, v, 0), (end + u, v, top), (end - u, -v, top))
-    if board is None:
-        count = round(span_m / FLAG_M)
-        knots = [
-            (span_m * i / count, top - 4 * SAG_M * i / count * (1 - i / count)) for i in range(count + 1)
-        ]
-        for flag, ((start, high), (end, next_high)) in enumerate(pairwise(knots)):
-            at = left + across * start
-            if not camera.sees(at.real, at.imag, 2 * FLAG_M):
-                continue
-            tip = (
-                (start + end) / 2 + 0.15 * sin(7 * time + flag),
-                1.0 + 0.15 * sin(9 * time + 2 * flag),
-                high - 0.4,
-            )
-            fill(TEAM_COLORS[flag % 4], (start + 0.12, 0, high), (end - 0.12, 0, next_high), tip)
-            display.hairline(pixel(start, 0, high), pixel(end, 0, next_high), DARK)
-        return
-    low = top - BEAM_DEPTH_M
+
+def _draw_bunting(display: Display, pixel: _Projection, span_m: float, time: float) -> None:
+    count = round(span_m / FLAG_M)
+    knots = [(span_m * i / count, HEIGHT_M - 4 * SAG_M * i / count * (1 - i / count)) for i in range(count + 1)]
+    flags = []
+    for flag, ((start, high), (end, next_high)) in enumerate(pairwise(knots)):
+        sway, reach = 0.15 * sin(7 * time + flag), 1.0 + 0.15 * sin(9 * time + 2 * flag)
+        tip = pixel((start + end) / 2 + sway, reach, high - 0.4)
+        corners = [pixel(start + 0.12, 0, high), pixel(end - 0.12, 0, next_high), tip]
+        flags.append((corners, TEAM_COLORS[flag % 4]))
+    display.fill_opaque(flags)
+    display.hairline([pixel(along, 0, height) for along, height in knots], DARK)
+
+
+def _draw_beam(display: Display, camera: Camera, gantry: Gantry, pixel: _Projection, span_m: float) -> None:
+    half, top, low = BEAM_WIDTH_M / 2, HEIGHT_M, HEIGHT_M - BEAM_DEPTH_M
+
+    def panel(start: float, end: float) -> list[Point]:
+        return [pixel(start, -half, top), pixel(end, -half, top), pixel(end, half, top), pixel(start, half, top)]
+
     # Only the side that faces the eye can be seen.
     side = min((-half, half), key=lambda side: dist(camera.eye, pixel(span_m / 2, side, 0)))
-    fill(lit(gantry.color, -0.45), (0, side, low), (span_m, side, low), (span_m, side, top), (0, side, top))
+    face = [pixel(0, side, low), pixel(span_m, side, low), pixel(span_m, side, top), pixel(0, side, top)]
+    display.fill_opaque([(face, lit(gantry.color, -0.45))])
+    display.fill_opaque([(panel(0.0, span_m), gantry.color)], smooth=True)
     count = round(span_m / PANEL_M / 2) * 2 + 1
-    stripes = [(span_m * panel / count, span_m * (panel + 1) / count, PAPER) for panel in range(1, count, 2)]
-    for start, end, color in [(0.0, span_m, gantry.color), *stripes]:
-        fill(
-            color,
-            (start, -half, top),
-            (end, -half, top),
-            (end, half, top),
-            (start, half, top),
-            smooth=color == gantry.color,
-        )
-    board.draw(pixel(span_m / 2, 0, top), camera.scale * camera.growth(top), camera.degrees(0.0))
+    display.fill_opaque(
+        (panel(span_m * i / count, span_m * (i + 1) / count), PAPER) for i in range(1, count, 2)
+    )

@@ -110,7 +110,7 @@ class TallScenery:
             if tree := TREES.get(item.kind):
                 x, y, r = item.x, item.y, item.radius
                 for s, sprite in zip(tree, self._tree(sprite_key(item)), strict=True):
-                    if not (s.shaded and self._dark):
+                    if s.height and not (s.shaded and self._dark):
                         width_m = sprite.image.width / self._pixels_per_m
                         slices.append((x, y, r * s.height, width_m, s.essential))
                         sprites.append(sprite)
@@ -148,10 +148,10 @@ class TallScenery:
 
     def draw(self, camera: Camera, time: float, effects: Effects) -> None:
         """Draw all that is in view."""
-        near, eye = self._near(camera), camera.eye
+        near = self._near(camera)
         seen = [item for item in near.buildings if camera.sees(item.x, item.y, 1.3 * item.radius)]
         # Each leans over those that are further from the eye.
-        for item in sorted(seen, key=lambda item: -dist(eye, camera.project(item.x, item.y))):
+        for item in sorted(seen, key=lambda item: -abs(camera.from_eye(item.x, item.y))):
             self._draw_building(camera, item, effects)
         east, north, heights, widths, essential = near.slices.T
         growth = camera.growth(heights)
@@ -176,8 +176,8 @@ class TallScenery:
     ) -> Iterator[tuple[list[Point], Color]]:
         """The walls that face the eye, the furthest first, and their windows. Pixels are complex numbers."""
         eye, facing = complex(*camera.eye), []
-        origin = complex(*camera.project(item.x, item.y)) - eye
-        east = complex(*camera.project(item.x + 1, item.y)) - eye - origin
+        origin = camera.from_eye(item.x, item.y)
+        east = camera.from_eye(item.x + 1, item.y) - origin
         for start, end, color in building.faces:
             left, right = origin + east * start, origin + east * end
             if (left.conjugate() * right).imag > 0:

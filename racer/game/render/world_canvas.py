@@ -42,7 +42,7 @@ class WorldCanvas(CanvasBase):
             return
         (x0, y0), (x1, y1) = clipped
         if width * self._unit <= 1.5:
-            self._display.hairline((x0, y0), (x1, y1), color)
+            self._display.hairline(clipped, color)
         elif length := hypot(x1 - x0, y1 - y0):
             half = min(width, 50) * self._unit / 2 / length
             dx, dy = (y0 - y1) * half, (x1 - x0) * half
