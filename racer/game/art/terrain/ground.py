@@ -66,7 +66,9 @@ class GroundPainter:
         yield
         light = self._light()
         for channel, strength, tint in zip(buffer.image, _SUNLIGHT, self._relief.tint(), strict=True):
-            channel *= buffer.upsample(1 + strength * light + tint) + strength * detail
+            gain = buffer.upsample(1 + strength * light + tint)
+            gain += strength * detail
+            channel *= gain
         for area, inside in seen:
             if area.kind in FLAT_AREAS:
                 yield

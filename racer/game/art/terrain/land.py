@@ -62,7 +62,7 @@ class LandPainter:
         buffer, pattern = self._buffer, self._pattern
         x, y = buffer.x, buffer.y
         if buffer.grids.edge[buffer.nodes].max() < -1:
-            buffer.image = self._dark + 0 * buffer.grain
+            buffer.fill(self._dark, self._light, 0.0)
             return
         tone = waves(x, y, 0.33, 1.0) + 0.3 * waves(x, y, 0.08, 2.0)
         if pattern == "clouds":
@@ -81,7 +81,7 @@ class LandPainter:
                 share += (ripples - 0.5) * buffer.upsample(
                     0.22 * smoothstep(-0.3, 0.5, waves(x, y, 0.3, 9.0))
                 )
-        buffer.image = self._dark + (self._light - self._dark) * share
+        buffer.fill(self._dark, self._light, share)
         if self._in_sky and pattern == "clouds":
             edge = buffer.grids.edge[buffer.wide_nodes]
             below = edge[INNER] + _DECK_SHADOW_M * toward_sun(edge) - self._deck_m - 1
@@ -133,4 +133,5 @@ class LandPainter:
         )
 
     def _shade(self, coverage: Floats) -> None:
-        self._buffer.image *= 1 - np.array(_SHADE, np.float32)[:, None, None] * coverage
+        for channel, share in zip(self._buffer.image, _SHADE, strict=True):
+            channel *= 1 - share * coverage

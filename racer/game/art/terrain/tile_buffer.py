@@ -14,6 +14,7 @@ TILE_M = 16
 INNER = np.s_[1:-1, 1:-1]
 """The nodes on a tile, out of those that include a margin."""
 _RAMP_STEPS_PER_M = 64
+_TEMPORARY_IMAGES = 24
 
 
 def color_array(color: Color) -> Floats:
@@ -59,8 +60,6 @@ class TileBuffer:
     The image is `[colour, y, x]` with north at the top. Grids are `[y, x]`, a metre apart, south first.
     """
 
-    image: Floats
-
     def __init__(self, pixels_per_m: int) -> None:
         self._sharp = float(pixels_per_m)
         self._size = size = TILE_M * pixels_per_m
@@ -70,6 +69,11 @@ class TileBuffer:
         self._columns = np.maximum(0, 1 - np.abs(self.east - np.arange(TILE_M + 1)[:, None])).astype(
             np.float32
         )
+        # Once glibc has freed a block of this size, it keeps twice as much for reuse. Otherwise it would
+        # return each layer's temporary arrays to the system, and the next layer would fault them in again.
+        np.empty(_TEMPORARY_IMAGES * size * size, np.float32)
+        self.image: Floats = np.zeros((3, size, size), np.float32)
+        self._change = np.zeros_like(self.image[0])
         self._rows = np.ascontiguousarray(self._columns.T[::-1])
         self.grain = _noise(size, 0.04 * pixels_per_m, 1)
         self.ragged = 0.8 * _noise(size, 0.55 * pixels_per_m, 2) + 0.4 * _noise(size, 0.14 * pixels_per_m, 3)
@@ -94,26 +98,31 @@ class TileBuffer:
 
     def inside(self, distance: Floats) -> Floats:
         """Coverage, with a one-pixel edge, where `distance` is negative."""
-        coverage: Floats = (0.5 - distance * self._sharp).clip(0, 1)
-        return coverage
+        coverage: Floats = distance * -self._sharp
+        coverage += 0.5
+        return coverage.clip(0, 1, out=coverage)
 
     def stripes(self, distance: Floats, period: float) -> Floats:
         """Coverage of every other half `period`, from a grid of distances."""
         turns = self.upsample(distance / period - np.floor(distance[0, 0] / period))
         return self.inside((np.abs(turns - np.floor(turns) - 0.5) - 0.25) * period)
 
+    def fill(self, dark: Floats, light: Floats, share: Floats | float) -> None:
+        """Start the image afresh, each pixel `share` of the way from one colour to the other."""
+        np.multiply(light - dark, share, out=self.image)
+        self.image += dark
+
     def blend(self, color: Floats, coverage: Floats) -> None:
         """Blend `color` over the image, by `coverage`."""
-        change = color - self.image
-        change *= coverage
-        self.image += change
+        for channel, value in zip(self.image, color, strict=True):
+            change = np.subtract(value, channel, out=self._change)
+            change *= coverage
+            channel += change
 
     def finish(self) -> pygame.Surface:
         """The image, as a pygame surface."""
-        pixels = np.empty((self._size, self._size, 4), np.uint8)
-        for channel in range(3):
-            pixels[..., 2 - channel] = self.image[channel].clip(0, 255)
-        pixels[..., 3] = 255
         tile = pygame.Surface((self._size, self._size), depth=32)
-        tile.get_buffer().write(pixels.tobytes())
+        pixels = pygame.surfarray.pixels2d(tile).T.view(np.int32)
+        red, green, blue = (channel.clip(0, 255, out=channel).astype(np.int32) for channel in self.image)
+        pixels[:] = red << 16 | green << 8 | blue
         return tile
