@@ -45,7 +45,9 @@ def draw_gantry(display: Display, camera: Camera, gantry: Gantry, board: Sprite 
 
 def _draw_bunting(display: Display, pixel: _Projection, span_m: float, time: float) -> None:
     count = round(span_m / FLAG_M)
-    knots = [(span_m * i / count, HEIGHT_M - 4 * SAG_M * i / count * (1 - i / count)) for i in range(count + 1)]
+    knots = [
+        (span_m * i / count, HEIGHT_M - 4 * SAG_M * i / count * (1 - i / count)) for i in range(count + 1)
+    ]
     flags = []
     for flag, ((start, high), (end, next_high)) in enumerate(pairwise(knots)):
         sway, reach = 0.15 * sin(7 * time + flag), 1.0 + 0.15 * sin(9 * time + 2 * flag)
@@ -60,7 +62,12 @@ def _draw_beam(display: Display, camera: Camera, gantry: Gantry, pixel: _Project
     half, top, low = BEAM_WIDTH_M / 2, HEIGHT_M, HEIGHT_M - BEAM_DEPTH_M
 
     def panel(start: float, end: float) -> list[Point]:
-        return [pixel(start, -half, top), pixel(end, -half, top), pixel(end, half, top), pixel(start, half, top)]
+        return [
+            pixel(start, -half, top),
+            pixel(end, -half, top),
+            pixel(end, half, top),
+            pixel(start, half, top),
+        ]
 
     # Only the side that faces the eye can be seen.
     side = min((-half, half), key=lambda side: dist(camera.eye, pixel(span_m / 2, side, 0)))

@@ -1,10 +1,10 @@
 """Dusk and night: the picture is multiplied by a small map of the light that falls on it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 from math import cos, sin
 
-import numpy as np
 import pygame
 
 from racer.api import Color, Point, clamp
@@ -16,7 +16,7 @@ from racer.game.gfx.display import Display
 from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
 from racer.game.render.layer_reuse import LayerReuse
-from racer.game.render.sprite import BlurredSprite, Sprite, draw_batch
+from racer.game.render.sprite import BlurredSprite, Sprite
 from racer.replay.race_source import Entrant, Pose, RaceSource
 
 MAP_SHRINK = 6.0
@@ -24,6 +24,13 @@ MAP_SHRINK = 6.0
 _OWN_BEAM, _RIVAL_BEAM = (255, 246, 214), (232, 212, 180)
 _HEADLAMP, _TAIL_LAMP = (255, 240, 190), (255, 36, 24)
 _BEAM_PIXELS_PER_M = 3.5
+HEAD_GLOW_M, TAIL_GLOWS_M = 1.5, (1.2, 1.45, 1.7, 1.95, 2.2)
+"""The widths of the lamps' glows. A tail lamp's grows with the brake, and is widest from half of it."""
+
+
+def _glow(display: Display, color: Color, width_m: float) -> Sprite:
+    image = particle_images.glow(color)
+    return Sprite(display, image, image.width / width_m)
 
 
 class Lighting:
@@ -41,9 +48,8 @@ class Lighting:
         self._beams: dict[tuple[int, bool], Sprite] = {}
         self._maps = LayerReuse(frames=2)
         self._pools: dict[Lamp, Sprite] = {}
-        self._head, self._tail = (
-            Sprite(display, particle_images.glow(c), 1) for c in (_HEADLAMP, _TAIL_LAMP)
-        )
+        self._head = _glow(display, _HEADLAMP, HEAD_GLOW_M)
+        self._tails = [_glow(display, _TAIL_LAMP, width_m) for width_m in TAIL_GLOWS_M]
 
     def draw(
         self,
@@ -99,17 +105,17 @@ class Lighting:
 
     def draw_car_lamps(self, camera: Camera, cars: Iterable[tuple[Entrant, Pose]]) -> None:
         """Draw the glow of the cars' own lamps, which the dark does not dim."""
-        sprites, glows = [], []
+        glows: dict[Sprite, list[Point]] = defaultdict(list)
         for entrant, pose in cars:
             c, s, body, middle = cos(pose.heading), sin(pose.heading), entrant.body, entrant.center_x
             reach, side = 0.47 * body.length_m, 0.3 * body.width_m
-            tail = self._tail, middle - reach, 1.2 + clamp(2 * pose.brake)
+            tail = self._tails[round((len(self._tails) - 1) * clamp(2 * pose.brake))], middle - reach
             # A rival's beam shows where its headlamps are.
-            for sprite, ahead, width_m in (
-                ((self._head, middle + reach, 1.5), tail) if entrant.player else (tail,)
-            ):
-                for left in (-side, side):
-                    sprites.append(sprite)
-                    glows.append((pose.x + ahead * c - left * s, pose.y + ahead * s + left * c, width_m))
-        x, y, widths_m = np.array(glows).reshape(-1, 3).T
-        draw_batch(self._display, sprites, camera.project_all(x, y), widths_m * camera.scale, size_step=0.12)
+            for sprite, ahead in ((self._head, middle + reach), tail) if entrant.player else (tail,):
+                x, y = pose.x + ahead * c, pose.y + ahead * s
+                glows[sprite] += (
+                    camera.project(x + side * s, y - side * c),
+                    camera.project(x - side * s, y + side * c),
+                )
+        for sprite, places in glows.items():
+            sprite.draw_each(places, camera.scale)

@@ -47,13 +47,20 @@ class Sprite:
 
     def draw(self, at: Point, scale: float, degrees: float = 0.0, alpha: int = 255) -> None:
         """Draw it about a pixel, with `scale` pixels in a metre, turned clockwise."""
-        (x, y), zoom = at, scale / self.pixels_per_m
+        self.draw_each((at,), scale, degrees, alpha)
+
+    def draw_each(
+        self, places: Sequence[Point], scale: float, degrees: float = 0.0, alpha: int = 255
+    ) -> None:
+        """The same, about each of several pixels."""
         if self._display.software:
             copy = self.copy(scale, degrees)
             copy.set_alpha(alpha)
-            self._display.blit_images([(copy, (round(x - copy.width / 2), round(y - copy.height / 2)))])
-        else:
-            width, height = zoom * self.image.width, zoom * self.image.height
+            across, down = copy.width / 2, copy.height / 2
+            self._display.blit_images([(copy, (round(x - across), round(y - down))) for x, y in places])
+            return
+        width, height = (side * scale / self.pixels_per_m for side in self.image.size)
+        for x, y in places:
             self._display.draw(self.picture, (x - width / 2, y - height / 2, width, height), degrees, alpha)
 
     def copy(self, scale: float, degrees: float) -> pygame.Surface:
@@ -88,6 +95,8 @@ def draw_batch(
 ) -> None:
     """Draw many square sprites, in order and unturned, each about a pixel and `sides` pixels wide."""
     x, y = at
+    if not sprites:
+        return
     opacities = np.full(len(x), 255.0) if alphas is None else alphas
     if display.software:
         display.blit_premultiplied(_copies(sprites, x, y, sides, opacities, size_step))

@@ -67,7 +67,7 @@ def _alpha(pose: Pose, opacity: float = 1.0) -> int:
 
 
 def _growth(pose: Pose) -> float:
-    return 1 + GROWTH_PER_M * max(0.0, min(8.0, pose.height))
+    return 1 + GROWTH_PER_M * clamp(pose.height, 0.0, 8.0)
 
 
 class CarSprite(VehicleSprite):
@@ -100,14 +100,13 @@ class CarSprite(VehicleSprite):
         # The body's image has rear wheels that point straight ahead, which will do for most rivals.
         if self.entrant.player or pose.rear_steer_angle:
             axles.append((-1, REAR_STEER_SHOWN * pose.rear_steer_angle))
+        left = size * (body.width_m / 2 - 0.13)
         for axle, steer in axles:
-            ahead, degrees = (
-                center_x + axle * size * body.wheelbase_m / 2,
-                camera.degrees(pose.heading + steer),
+            ahead = center_x + axle * size * body.wheelbase_m / 2
+            hubs = camera.project(*_beside(pose, ahead, -left)), camera.project(*_beside(pose, ahead, left))
+            self._tyre.draw_each(
+                hubs, camera.scale * size, camera.degrees(pose.heading + steer), _alpha(pose)
             )
-            for side in (-1, 1):
-                hub = camera.project(*_beside(pose, ahead, side * size * (body.width_m / 2 - 0.13)))
-                self._tyre.draw(hub, camera.scale * size, degrees, _alpha(pose))
         self.draw_body(camera, pose, 1.0)
 
     def draw_body(self, camera: Camera, pose: Pose, opacity: float) -> None:

@@ -26,6 +26,8 @@ class Weather:
     def __init__(self, display: Display, level: Level) -> None:
         self._display, self._rains = display, level.main_surface == WET
         self._flakes = np.random.default_rng(0).random((3, round(MAX_FLAKES * level.landscape.snowfall)))
+        self._drift = GUST * np.outer(WIND, 0.6 + 0.8 * self._flakes[2]) / SNOW_SQUARE_M
+        """Each flake's velocity east and north, in squares a second."""
         self._flake = Sprite(display, snowflake(), 1)
 
     def draw(self, camera: Camera, time: float, effects: Effects) -> None:
@@ -48,14 +50,12 @@ class Weather:
 
     def _draw_snow(self, camera: Camera, time: float, count: int) -> None:
         """Flakes hang over the world, so the higher ones are larger, and rush past faster than the ground."""
-        east, north, phase = self._flakes[:, :count]
-        offsets = []
-        for start, wind, middle in ((east, WIND[0], camera.x), (north, WIND[1], camera.y)):
-            squares = start + (GUST * wind * time * (0.6 + 0.8 * phase) - middle) / SNOW_SQUARE_M
-            offsets.append(SNOW_SQUARE_M * (squares - np.rint(squares)))
-        x, y = camera.project_all(camera.x + offsets[0], camera.y + offsets[1])
-        near = camera.shows(x, y, 4.0)
-        left = (97 * phase[near] - time / SNOW_FALL_S) % 1
+        middle = np.array(((camera.x,), (camera.y,)))
+        squares = self._flakes[:2, :count] + time * self._drift[:, :count] - middle / SNOW_SQUARE_M
+        x, y = camera.project_all(*(middle + SNOW_SQUARE_M * (squares - np.rint(squares))))
+        near = np.flatnonzero(camera.shows(x, y, 4.0))
+        left = 97 * self._flakes[2, near] - time / SNOW_FALL_S
+        left -= np.floor(left)
         growth = camera.growth(SNOW_HEIGHT_M * left)
         x, y = camera.lifted(x[near] + 0.4 * camera.scale * np.sin(40 * left), y[near], growth)
         seen = camera.shows(x, y, 4.0)
