@@ -11,12 +11,14 @@ from racer.api import Controls
 from racer.career.records import layout_of
 from racer.files.errors import InputError
 from racer.game.art.dirt_and_dents import worn
+from racer.game.art.props.tall import TREES
 from racer.game.art.terrain.ground import GroundPainter
 from racer.game.art.terrain.relief import CONTOUR_M
 from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import FRAMES_JUDGED, AutoQuality
-from racer.game.render.tile_baker import finish
-from racer.game.scenery import Scenery
+from racer.game.render.lighting import Lighting
+from racer.game.render.tile_baker import TileBaker, finish
+from racer.game.scenery import Scenery, SceneryItem
 from racer.race.rules import FREE_DRIVE, Rules
 from racer.session.race_session import RaceSession
 from racer.track.level_writer import level_text
@@ -152,6 +154,48 @@ def test_scenery_passes_over_a_rival_but_the_player_shows_through(kind):
         seen.append(picture(game))
     alone, own, rival = (around(game, image, 0, 0, 10) for image in seen)
     assert rival == approx(alone, abs=3) and np.abs(own - alone).max() > 30
+
+
+@pytest.mark.parametrize("kind", TREES)
+def test_only_a_trees_first_slice_is_on_the_ground(kind):
+    first, *others = (each.height for each in TREES[kind])
+    assert first == 0 and min(others) > 0
+
+
+@pytest.mark.parametrize("kind", ["conifer", "laden"])
+def test_a_tile_holds_the_lowest_boughs_of_a_tree_on_its_neighbour(kind, monkeypatch):
+    baker = TileBaker(plain(), 8, flat=False)
+    tree = SceneryItem(-0.5, 8, kind, 3.2, (255, 0, 255))
+    images = []
+    for items in ([], [tree]):
+        monkeypatch.setattr(baker.scenery, "on", lambda *key, items=items: items * (key == (-1, 0)))
+        images.append(pygame.surfarray.array_blue(baker.bake((0, 0))).astype(int))
+    # A shadow alone would only darken the ground.
+    brighter = np.argwhere(images[1] - images[0] > 40) / 8
+    assert len(brighter) > 300 and np.hypot(*(brighter - (-0.5, 8)).T).max() < 3.4
+
+
+@pytest.mark.parametrize("heading_up", [False, True])
+def test_every_way_to_project_a_point_agrees(heading_up):
+    camera = Camera()
+    camera.heading_up = heading_up
+    camera.follow((900, -400), (10, 20), 60, heading=0.7)
+    x, y = np.array([890.0, 925.0]), np.array([-380.0, -411.0])
+    assert np.transpose(camera.project_all(x, y)) == approx(np.array([*map(camera.project, x, y)]))
+    above = complex(*camera.eye) + camera.from_eye(890, -380) * camera.growth(6.0)
+    assert above == approx(complex(*camera.project_above(890, -380, 6.0)))
+
+
+def test_tail_lamps_glow_wider_as_the_brake_is_pressed():
+    live, camera = RaceHarness(plain()).screen.run.live, Camera()
+    lighting, pose = Lighting(display(), (0, 0, 0)), live.poses[0]._replace(x=0, y=0, heading=0)
+
+    def glow(brake):
+        display().fill(display().begin(), (0, 0, 0))
+        lighting.draw_car_lamps(camera, [(live.entrants[0], pose._replace(brake=brake))])
+        return pygame.surfarray.array_red(display().snapshot())[: camera.width // 2].sum()
+
+    assert 0 < 2 * glow(0) < 1.5 * glow(0.25) < 1.5 * glow(0.5) == 1.5 * glow(1)
 
 
 def test_gantries_stand_outside_the_barriers():

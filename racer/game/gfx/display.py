@@ -136,10 +136,12 @@ class Display:
         if 0 <= image.width - box.width <= 1 and 0 <= image.height - box.height <= 1:
             pixels.blit(image, box, (0, 0, *box.size))
             return
-        across, down = image.width / box.width, image.height / box.height
-        left, top = int((seen.x - box.x) * across), int((seen.y - box.y) * down)
-        right, bottom = round((seen.right - box.x) * across), round((seen.bottom - box.y) * down)
-        part = image.subsurface((left, top, max(1, right - left), max(1, bottom - top)))
+        part = image
+        if seen != box:
+            across, down = image.width / box.width, image.height / box.height
+            left, top = int((seen.x - box.x) * across), int((seen.y - box.y) * down)
+            right, bottom = round((seen.right - box.x) * across), round((seen.bottom - box.y) * down)
+            part = image.subsurface((left, top, max(1, right - left), max(1, bottom - top)))
         if part.get_masks() == pixels.get_masks():
             pygame.transform.scale(part, seen.size, pixels.subsurface(seen))
         else:

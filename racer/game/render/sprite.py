@@ -4,8 +4,9 @@ With no GPU, pygame makes a copy at the size and angle that is wanted, and the c
 That is several times quicker than SDL's software renderer.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import repeat
 from math import exp, log
 
 import numpy as np
@@ -97,10 +98,10 @@ def draw_batch(
     x, y = at
     if not sprites:
         return
-    opacities = np.full(len(x), 255.0) if alphas is None else alphas
     if display.software:
-        display.blit_premultiplied(_copies(sprites, x, y, sides, opacities, size_step))
+        display.blit_premultiplied(_copies(sprites, x, y, sides, alphas, size_step))
         return
+    opacities = np.full(len(x), 255.0) if alphas is None else alphas
     boxes = np.stack([x - sides / 2, y - sides / 2, sides, sides], axis=1).tolist()
     for sprite, box, alpha in zip(sprites, boxes, opacities.tolist(), strict=True):
         display.draw(sprite.picture, box, alpha=round(alpha))
@@ -120,13 +121,16 @@ def blurred_batch(
 
 
 def _copies(
-    sprites: Sequence[Sprite], x: Floats, y: Floats, sides: Floats, alphas: Floats, size_step: float
+    sprites: Sequence[Sprite], x: Floats, y: Floats, sides: Floats, alphas: Floats | None, size_step: float
 ) -> Iterator[tuple[pygame.Surface, Sequence[int]]]:
     """Each sprite's premultiplied image at about its size and opacity, and its corner."""
     whole = np.maximum(np.rint(np.exp(np.rint(np.log(sides) / size_step) * size_step)), 1)
-    levels, half = np.minimum(np.rint(alphas / ALPHA_STEP) * ALPHA_STEP, 255), whole / 2
+    opacities: Iterable[int] = repeat(255)
+    if alphas is not None:
+        opacities = np.minimum(np.rint(alphas / ALPHA_STEP) * ALPHA_STEP, 255).astype(int).tolist()
+    half = whole / 2
     # A list for each corner would set off the garbage collector.
-    sizes, opacities, left, top = np.rint((whole, levels, x - half, y - half)).astype(int).tolist()
+    sizes, left, top = np.rint((whole, x - half, y - half)).astype(int).tolist()
     return zip(map(_resized, sprites, sizes, opacities), zip(left, top, strict=True), strict=True)
 
 

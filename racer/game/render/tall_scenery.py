@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from racer.api import Color, Point
 from racer.game.art.brush import SUN, lit
@@ -48,9 +49,9 @@ class _Standing:
     """What stands on some tiles."""
 
     slices: Floats
-    """A row for each slice of a tree: x, y, height, width, and 1 if it is essential."""
-    sprites: list[Sprite]
-    """For each slice."""
+    """A column for each slice of a tree: x, y, height, width, and 1 if it is essential."""
+    sprites: NDArray[np.object_]
+    """The `Sprite` of each slice."""
     buildings: list[SceneryItem]
     gantries: list[Gantry]
     lamps: list[tuple[Point, Lamp]]
@@ -119,7 +120,9 @@ class TallScenery:
             if lamp := LAMPS.get(item.kind.partition(" ")[0]):
                 turn = radians(item.degrees)
                 lamps.append(((item.x - lamp.ahead_m * sin(turn), item.y + lamp.ahead_m * cos(turn)), lamp))
-        return _Standing(np.array(slices).reshape(-1, 5), sprites, buildings, gantries, lamps)
+        return _Standing(
+            np.array(slices).reshape(-1, 5).T, np.array(sprites, object), buildings, gantries, lamps
+        )
 
     def _near(self, camera: Camera) -> _Standing:
         """All that may show in a view, with the slices from the lowest up."""
@@ -128,13 +131,13 @@ class TallScenery:
             tiles = [
                 self._on(column, row) for column in range(west, east + 1) for row in range(south, north + 1)
             ]
-            slices, sprites = np.concatenate([t.slices for t in tiles]), [s for t in tiles for s in t.sprites]
-            order = np.argsort(slices[:, 2], kind="stable")
+            slices = np.concatenate([tile.slices for tile in tiles], axis=1)
+            order = np.argsort(slices[2], kind="stable")
             self._views[camera] = (
                 bounds,
                 _Standing(
-                    slices[order],
-                    [sprites[index] for index in order.tolist()],
+                    slices.take(order, axis=1),
+                    np.concatenate([tile.sprites for tile in tiles])[order],
                     [each for tile in tiles for each in tile.buildings],
                     [each for tile in tiles for each in tile.gantries],
                     [each for tile in tiles for each in tile.lamps],
@@ -153,16 +156,20 @@ class TallScenery:
         # Each leans over those that are further from the eye.
         for item in sorted(seen, key=lambda item: -abs(camera.from_eye(item.x, item.y))):
             self._draw_building(camera, item, effects)
-        east, north, heights, widths, essential = near.slices.T
+        if near.sprites.size:
+            self._draw_trees(camera, near, effects)
+        for gantry in near.gantries:
+            if camera.sees(*gantry.middle, dist(gantry.left, gantry.right) / 2):
+                draw_gantry(self._display, camera, gantry, gantry.board and self._board(gantry.board), time)
+
+    def _draw_trees(self, camera: Camera, near: _Standing, effects: Effects) -> None:
+        east, north, heights, widths, essential = near.slices
         growth = camera.growth(heights)
         x, y = camera.lifted(*camera.project_all(east, north), growth)
         sides = widths * camera.scale * growth
         shown = np.flatnonzero(camera.shows(x, y, sides / 2) & (essential >= effects.low))
-        sprites = [near.sprites[index] for index in shown.tolist()]
+        sprites = near.sprites[shown].tolist()
         draw_batch(self._display, sprites, (x[shown], y[shown]), sides[shown], size_step=TREE_SIZE_STEP)
-        for gantry in near.gantries:
-            if camera.sees(*gantry.middle, dist(gantry.left, gantry.right) / 2):
-                draw_gantry(self._display, camera, gantry, gantry.board and self._board(gantry.board), time)
 
     def _draw_building(self, camera: Camera, item: SceneryItem, effects: Effects) -> None:
         building = self._building(sprite_key(item))

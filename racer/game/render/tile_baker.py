@@ -35,7 +35,7 @@ class TileBaker:
     """Renders ground tiles in short steps, so that no frame waits for a whole tile.
 
     It has one buffer, so starting another tile corrupts any that is unfinished. Unless it is `flat`, tall
-    scenery is left off, but for its shadow, and the level's time of day is used.
+    scenery is left off, but for its shadow and a tree's lowest slice, and the level's time of day is used.
     """
 
     def __init__(self, level: Level, pixels_per_m: int, flat: bool = True) -> None:
@@ -85,7 +85,8 @@ class TileBaker:
             self._blit(image, key, cast, item, fall)
         for item, _, _ in tall:
             if item.kind in TREES:
-                self._blit(image, key, tree_slices(sprite_key(item), self._pixels_per_m)[0], item, 0.0)
+                foot = tree_slices(sprite_key(item), self._pixels_per_m)[0]
+                self._blit(image, key, foot, item, 0.0)
         image.fill(self.daylight.haze, special_flags=pygame.BLEND_RGB_ADD)
         return image
 

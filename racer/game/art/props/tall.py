@@ -18,7 +18,7 @@ class TreeSlice(NamedTuple):
     paint: Callable[[Brush, float, Color, Random], None]
     radius: float
     height: float
-    """At 0 it does not lean, and is baked into the ground's tiles."""
+    """A tree's first slice is at 0, where it does not lean, so it is baked into the ground's tiles."""
     essential: bool = True
     """It is drawn even with low effects."""
     shaded: bool = False

@@ -53,9 +53,10 @@ class ReliefPainter:
         steps = buffer.upsample(wide[INNER] / CONTOUR_M - np.floor(wide[1, 1] / CONTOUR_M))
         up = steps - np.floor(steps)
         tread_m = buffer.upsample(CONTOUR_M / slope.clip(LEVEL_SLOPES[0]))
-        past_m, below_m = up * tread_m, (1 - up) * tread_m
+        past_m = up * tread_m
+        below_m = tread_m - past_m
         # A step that faces away from the sun casts the longer shadow.
         reach_m = buffer.upsample(SHADOW_M * (1 + 0.45 * toward_sun(wide) / slope))
-        shadow = (1 - below_m / reach_m).clip(0, 1) * (1 - buffer.inside(below_m - 0.04))
+        shadow = (1 - below_m / reach_m).clip(0, 1) * buffer.inside(0.04 - below_m)
         light = LIP_LIGHT * buffer.inside(past_m - LIP_M) + TREAD_LIGHT * (0.6 - up) - SHADOW_DEPTH * shadow
         return np.asarray(light * buffer.upsample(strength))
