@@ -193,7 +193,7 @@ class Camera:
         return EYE[0] * self.width, EYE[1] * self.height
 
     def from_eye(self, x: float, y: float) -> complex:
-        """A world position's pixel, measured from the `eye`. Times a `growth`, it is that of a point above."""
+        """A world position's pixel from the `eye`. A `growth` scales it to that of a point above."""
         return complex(*self.project(x, y)) - complex(*self.eye)
 
     def growth(self, height_m: Numbers) -> Numbers:
