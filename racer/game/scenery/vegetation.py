@@ -58,7 +58,7 @@ class Vegetation:
         areas = level.decor.areas(xs, ys)
         steep = np.zeros(len(points), bool)
         if level.decor.crags:
-            grids = level.ground.chunk(column * TILE_M // CHUNK_M, row * TILE_M // CHUNK_M).grids
+            grids = level.ground.chunk(column * TILE_M // CHUNK_M, row * TILE_M // CHUNK_M)
             rows, columns = (np.rint(at % CHUNK_M).astype(int) + 1 for at in (ys, xs))
             depth = level.decor.crag_depth(xs, ys, grids.edge[rows, columns], areas)
             for foot in CLIFFS_M:
@@ -163,7 +163,7 @@ class Vegetation:
     def _is_wild(self, x: float, y: float) -> bool:
         ground = self._level.ground
         # A patch on the road may be of the same surface as the open ground.
-        edge = ground.chunk(floor(x / CHUNK_M), floor(y / CHUNK_M)).grids.edge
+        edge = ground.chunk(floor(x / CHUNK_M), floor(y / CHUNK_M)).edge
         if edge[floor(y) % CHUNK_M + 1, floor(x) % CHUNK_M + 1] < 1:
             return False
         return all(

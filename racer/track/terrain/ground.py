@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from math import floor
-from typing import Any, Final, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Final, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,12 +29,6 @@ _WEIGHTS: Final = weights_between(_MIDDLES, NODES).astype(np.float32)
 Baked: TypeAlias = tuple[list[float], bytes]
 """A chunk's heights and surfaces, in forms that are quick to index."""
 Cached = TypeVar("Cached")
-
-
-class GroundChunk(NamedTuple):
-    """A whole baked chunk."""
-
-    grids: ChunkGrids
 
 
 class GroundQuery(ABC):
@@ -67,7 +61,7 @@ class Ground(GroundQuery):
         self.default_surface = default_surface
         """The surface where there is no road and no patch."""
         self._surfaces = [*surfaces().values(), default_surface]
-        self._chunks: dict[tuple[int, int], GroundChunk] = {}
+        self._chunks: dict[tuple[int, int], ChunkGrids] = {}
         self._baked: dict[tuple[int, int], Baked] = {}
         self._partial: set[tuple[int, int]] = set()
         """The keys for which only the roadside was baked."""
@@ -97,10 +91,10 @@ class Ground(GroundQuery):
             return self.at(x, y)
         return height, south_slope + twist * north, slope_north, self._surfaces[self._cells[cell]]
 
-    def chunk(self, column: int, row: int) -> GroundChunk:
+    def chunk(self, column: int, row: int) -> ChunkGrids:
         """One whole chunk, baked now if it is not cached."""
         if (column, row) not in self._chunks:
-            _cache(self._chunks, (column, row), GroundChunk(self.baker.bake_grids(column, row)))
+            _cache(self._chunks, (column, row), self.baker.bake_grids(column, row))
         return self._chunks[column, row]
 
     def forget(self) -> None:
@@ -111,7 +105,7 @@ class Ground(GroundQuery):
         self._first_column = _NOWHERE
 
     def _bake_whole(self, key: tuple[int, int]) -> Baked:
-        grids = self.chunk(*key).grids
+        grids = self.chunk(*key)
         self._partial.discard(key)
         return _cache(self._baked, key, self._bake(grids.height, grids.edge, grids.sample, grids.patches))
 

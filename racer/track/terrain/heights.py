@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -17,15 +19,30 @@ _SHOULDER_M = 3.0
 _ROADSIDE_M = 4.0
 
 
+@lru_cache(maxsize=64)
+def _wave_columns(scale: float, phase: float, dtype: np.dtype[Any], dimensions: int) -> Floats:
+    """Each term's values for all the waves, along an axis of their own."""
+    rows = [
+        (
+            math.cos(angle + phase),
+            math.sin(angle + phase),
+            math.tau / (length * scale),
+            angle,
+            phase * length,
+            share,
+        )
+        for length, angle, share in _WAVES
+    ]
+    return np.array(rows, dtype).T.reshape(6, -1, *[1] * dimensions)
+
+
 def waves(x: Floats, y: Floats, scale: float = 1.0, phase: float = 0.0) -> Floats:
     """Rolling noise, mostly within -1..1. A larger `scale` makes it broader."""
-    total: Floats = np.zeros(np.broadcast_shapes(x.shape, y.shape))
-    for length, angle, share in _WAVES:
-        turn = math.tau / (length * scale)
-        along = (x * math.cos(angle + phase) + y * math.sin(angle + phase)) * turn
-        across = (y * math.cos(angle + phase) - x * math.sin(angle + phase)) * turn
-        total += share * np.sin(along + 1.3 * np.sin(0.7 * across + angle) + phase * length)
-    return total
+    dtype = np.result_type(x, y, 1.0)
+    cos, sin, turn, angle, shift, share = _wave_columns(scale, phase, dtype, max(x.ndim, y.ndim))
+    along, across = (x * cos + y * sin) * turn, (y * cos - x * sin) * turn
+    each = share * np.sin(along + 1.3 * np.sin(0.7 * across + angle) + shift)
+    return np.asarray(each.sum(axis=0, dtype=np.float64))
 
 
 class BaseHeight:

@@ -39,7 +39,7 @@ class GroundPainter:
     def paint(self, column: int, row: int) -> Generator[None, None, pygame.Surface]:
         """Paint the tile whose south-west corner is `TILE_M` times `(column, row)`. Yields between layers."""
         level, buffer = self._level, self._buffer
-        grids = level.ground.chunk(column * TILE_M // CHUNK_M, row * TILE_M // CHUNK_M).grids
+        grids = level.ground.chunk(column * TILE_M // CHUNK_M, row * TILE_M // CHUNK_M)
         yield
         buffer.begin(column, row, grids)
         areas = level.decor.areas(buffer.wide_x, buffer.wide_y)
