@@ -107,23 +107,28 @@ class Driveline(Stateful):
     def solve(self, engine_nm: float, dt: float) -> None:
         """Find each wheel's `solved_spin` at the end of the tick.
 
-        It is written out in local variables because it is the hottest code in the game.
+        It is the hottest code in the game, so it is written out in local variables. Its usual path assigns
+        at most three to a line, since CPython would make a tuple.
         """
         fl, fr, rl, rr = self.wheels
         center, front, rear = self.center, self.front, self.rear
-        me, m0, m1, m2, m3 = 1.0 / self.engine_inertia, fl.mobility, fr.mobility, rl.mobility, rr.mobility
+        me, m0, m1 = 1.0 / self.engine_inertia, fl.mobility, fr.mobility
+        m2, m3 = rl.mobility, rr.mobility
         half = 0.5 * self.final_drive
         ef = self.ratio * half * self.split
         er = self.ratio * half - ef
         cf, cr = half * center.first, half * center.second
-        fa, fb, ra, rb = front.first, front.second, rear.first, rear.second
-        limit_e, limit_c, limit_f, limit_r = self.clutch_limit, center.limit, front.limit, rear.limit
+        fa, fb = front.first, front.second
+        ra, rb = rear.first, rear.second
+        limit_e, limit_c = self.clutch_limit, center.limit
+        limit_f, limit_r = front.limit, rear.limit
         soft_c, soft_f, soft_r = center.softness, front.softness, rear.softness
         ke = me + ef * ef * (m0 + m1) + er * er * (m2 + m3)
         kc = cf * cf * (m0 + m1) + cr * cr * (m2 + m3) + soft_c
         kf = fa * fa * m0 + fb * fb * m1 + soft_f
         kr = ra * ra * m2 + rb * rb * m3 + soft_r
-        l0, l1, l2, l3 = fl.brake_limit, fr.brake_limit, rl.brake_limit, rr.brake_limit
+        l0, l1 = fl.brake_limit, fr.brake_limit
+        l2, l3 = rl.brake_limit, rr.brake_limit
         braking = l0 or l1 or l2 or l3
 
         pe = self.clutch_impulse if limit_e else 0.0
@@ -132,7 +137,8 @@ class Driveline(Stateful):
         pr = rear.impulse if limit_r else 0.0
         b0 = b1 = b2 = b3 = 0.0
         if braking:
-            b0, b1, b2, b3 = fl.brake_impulse, fr.brake_impulse, rl.brake_impulse, rr.brake_impulse
+            b0, b1 = fl.brake_impulse, fr.brake_impulse
+            b2, b3 = rl.brake_impulse, rr.brake_impulse
         to_front, to_rear = ef * pe - cf * pc, er * pe + cr * pc
         we = self.engine_speed + (engine_nm * dt - pe) * me
         w0 = fl.free_spin + (to_front - fa * pf - b0) * m0
@@ -178,14 +184,18 @@ class Driveline(Stateful):
                 w3 += step * rb * m3
                 moved += abs(step) * kr
             if braking:
-                p0, p1, p2, p3 = b0 + w0 / m0, b1 + w1 / m1, b2 + w2 / m2, b3 + w3 / m3
+                p0, p1 = b0 + w0 / m0, b1 + w1 / m1
+                p2, p3 = b2 + w2 / m2, b3 + w3 / m3
                 p0 = l0 if p0 > l0 else -l0 if p0 < -l0 else p0
                 p1 = l1 if p1 > l1 else -l1 if p1 < -l1 else p1
                 p2 = l2 if p2 > l2 else -l2 if p2 < -l2 else p2
                 p3 = l3 if p3 > l3 else -l3 if p3 < -l3 else p3
-                d0, d1, d2, d3 = (p0 - b0) * m0, (p1 - b1) * m1, (p2 - b2) * m2, (p3 - b3) * m3
-                b0, b1, b2, b3 = p0, p1, p2, p3
-                w0, w1, w2, w3 = w0 - d0, w1 - d1, w2 - d2, w3 - d3
+                d0, d1 = (p0 - b0) * m0, (p1 - b1) * m1
+                d2, d3 = (p2 - b2) * m2, (p3 - b3) * m3
+                w0, b0 = w0 - d0, p0
+                w1, b1 = w1 - d1, p1
+                w2, b2 = w2 - d2, p2
+                w3, b3 = w3 - d3, p3
                 moved += abs(d0) + abs(d1) + abs(d2) + abs(d3)
             if moved < TOLERANCE:
                 break
@@ -199,9 +209,12 @@ class Driveline(Stateful):
             pe, pc, pf, pr, b0, b1, b2, b3 = (share * p for p in (pe, pc, pf, pr, b0, b1, b2, b3))
 
         self._solved_engine_speed = we
-        self.clutch_impulse, center.impulse, front.impulse, rear.impulse = pe, pc, pf, pr
-        fl.brake_impulse, fr.brake_impulse, rl.brake_impulse, rr.brake_impulse = b0, b1, b2, b3
-        fl.solved_spin, fr.solved_spin, rl.solved_spin, rr.solved_spin = w0, w1, w2, w3
+        self.clutch_impulse, center.impulse = pe, pc
+        front.impulse, rear.impulse = pf, pr
+        fl.solved_spin, fl.brake_impulse = w0, b0
+        fr.solved_spin, fr.brake_impulse = w1, b1
+        rl.solved_spin, rl.brake_impulse = w2, b2
+        rr.solved_spin, rr.brake_impulse = w3, b3
         center.slip = cf * (w0 + w1) - cr * (w2 + w3)
         front.slip, rear.slip = fa * w0 - fb * w1, ra * w2 - rb * w3
 

@@ -172,7 +172,9 @@ class WheeledVehicle(Vehicle):
 
     def _touch_ground(self, steer_cos: float, steer_sin: float, dt: float) -> None:
         """Find each wheel's surface, load and velocity."""
-        x, y, z, c, s, pitch, roll = self.x, self.y, self.z, self.cos, self.sin, self.pitch, self.roll
+        x, y, z = self.x, self.y, self.z
+        c, s = self.cos, self.sin
+        pitch, roll = self.pitch, self.roll
         speed, side_speed, yaw_rate = self.speed, self.side_speed, self.yaw_rate
         ground, spring, damper = self.ground, self._spring, self._damper / dt
         for wheel in self.wheels:
@@ -202,7 +204,8 @@ class WheeledVehicle(Vehicle):
 
     def _push_body(self, steer_cos: float, steer_sin: float, dt: float) -> None:
         """Sum what the wheels do, put the planar part on the body, and integrate the rest."""
-        c, s, resistance, mass = self.cos, self.sin, self._resistance, self._mass
+        c, s = self.cos, self.sin
+        resistance, mass = self._resistance, self._mass
         fx = fy = yaw = lift = pitching = rolling = east = north = verge = 0.0
         for wheel in self.wheels:
             wheel.commit(dt)
@@ -249,10 +252,8 @@ class WheeledVehicle(Vehicle):
         self.pitch += self.pitch_rate * dt
         self.roll += self.roll_rate * dt
         if abs(self.pitch) > MAX_TILT or abs(self.roll) > MAX_TILT:
-            self.pitch, self.roll = (
-                clamp(self.pitch, -MAX_TILT, MAX_TILT),
-                clamp(self.roll, -MAX_TILT, MAX_TILT),
-            )
+            self.pitch = clamp(self.pitch, -MAX_TILT, MAX_TILT)
+            self.roll = clamp(self.roll, -MAX_TILT, MAX_TILT)
             self.pitch_rate = self.roll_rate = 0.0
 
     def _level_in_flight(self, dt: float) -> None:

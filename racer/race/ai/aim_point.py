@@ -72,14 +72,9 @@ class SteeringTarget(Stateful):
         self.bend = 2 * sin(error) / max(LOOK_M, hypot(east, north))
         if slip is not None and abs(error) < tau / 8:
             # The arc to the aim has about the curvature that the line has a third of the way there.
-            road, bends, preview = (
-                navigator.road,
-                navigator.lanes.line.bend,
-                PREVIEW_S + SLIDE_PREVIEW_S * slip,
-            )
-            self.bend += road.read(bends, navigator.s + preview * speed) - road.read(
-                bends, navigator.s + look / 3
-            )
+            road, bends, s = navigator.road, navigator.lanes.line.bend, navigator.s
+            preview = PREVIEW_S + SLIDE_PREVIEW_S * slip
+            self.bend += road.read(bends, s + preview * speed) - road.read(bends, s + look / 3)
         tightest = GRAVITY * grip / max(speed * speed, 1.0)
         self._miss = approach(
             self._miss, max(0.0, abs(self.bend) - tightest) * look * look / 2, MISS_RATE * dt

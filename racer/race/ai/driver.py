@@ -66,16 +66,9 @@ class AiDriver(Driver):
         self._slides, max_slide, random = slides, RALLY_SLIDE if slides else TIDY_SLIDE, Random(seed)
         self._skill = self._effort = skill * random.uniform(0.99, 1.0)
         self._delay = random.uniform(0.0, 0.15)
-        self._navigator, self._traffic, self._aim = (
-            Navigator(seed, max_slide),
-            Traffic(rival),
-            SteeringTarget(),
-        )
-        self._pedals, self._recovery, self._form = (
-            PedalController(max_slide),
-            StuckRecovery(),
-            DriverForm(seed, rival),
-        )
+        self._navigator, self._traffic = Navigator(seed, max_slide), Traffic(rival)
+        self._aim, self._pedals = SteeringTarget(), PedalController(max_slide)
+        self._recovery, self._form = StuckRecovery(), DriverForm(seed, rival)
         self._controls, self._yield_speed, self._started = Controls(), inf, False
 
     def drive(self, competitor: Competitor, race: Race) -> Controls:

@@ -20,10 +20,6 @@ _NOWHERE: Final = 2**29
 _MIDDLES: Final = 1 + (np.arange(_CELLS) + 0.5) / CELLS_PER_M
 """Where the middle of each cell lies among the nodes."""
 _NEAREST_NODES: Final = np.rint(_MIDDLES).astype(int)
-_SOUTH_WEST_NODES: Final[list[int]] = (
-    (_MIDDLES.astype(int)[:, None] * NODES + _MIDDLES.astype(int)).ravel().tolist()
-)
-"""The index of each cell's south-west node."""
 _WEIGHTS: Final = weights_between(_MIDDLES, NODES).astype(np.float32)
 
 Baked: TypeAlias = tuple[list[float], bytes]
@@ -65,21 +61,22 @@ class Ground(GroundQuery):
         self._baked: dict[tuple[int, int], Baked] = {}
         self._partial: set[tuple[int, int]] = set()
         """The keys for which only the roadside was baked."""
-        self._first_column = self._first_row = _NOWHERE
+        self._first_column = self._first_row = self._node_shift = _NOWHERE
         self._heights: list[float] = []
         self._cells = b""
-        """The chunk that was read last, and where its cells begin."""
+        """The chunk that was read last, and where its cells and nodes begin."""
 
     def at(self, x: float, y: float) -> tuple[float, float, float, Surface]:
         column, row = floor(x * _PER_M), floor(y * _PER_M)
         across, up = column - self._first_column, row - self._first_row
-        if not (0 <= across < _CELLS and 0 <= up < _CELLS):
+        if across < 0 or across >= _CELLS or up < 0 or up >= _CELLS:
             key, across, up = (column // _CELLS, row // _CELLS), column % _CELLS, row % _CELLS
             self._heights, self._cells = self._baked.get(key) or self._bake_roadside(key)
             self._first_column, self._first_row = column - across, row - up
-        east, north = x - column // CELLS_PER_M, y - row // CELLS_PER_M
-        heights, cell = self._heights, up * _CELLS + across
-        node = _SOUTH_WEST_NODES[cell]
+            self._node_shift = (1 - key[1] * CHUNK_M) * NODES + 1 - key[0] * CHUNK_M
+        metres_east, metres_north = column // CELLS_PER_M, row // CELLS_PER_M
+        east, north = x - metres_east, y - metres_north
+        heights, node = self._heights, metres_north * NODES + metres_east + self._node_shift
         south_west, north_west = heights[node], heights[node + NODES]
         south_slope = heights[node + 1] - south_west
         twist = heights[node + NODES + 1] - north_west - south_slope
@@ -89,7 +86,12 @@ class Ground(GroundQuery):
         if height != height and (key := (column // _CELLS, row // _CELLS)) in self._partial:
             self._heights, self._cells = self._bake_whole(key)
             return self.at(x, y)
-        return height, south_slope + twist * north, slope_north, self._surfaces[self._cells[cell]]
+        return (
+            height,
+            south_slope + twist * north,
+            slope_north,
+            self._surfaces[self._cells[up * _CELLS + across]],
+        )
 
     def chunk(self, column: int, row: int) -> ChunkGrids:
         """One whole chunk, baked now if it is not cached."""
