@@ -19,10 +19,10 @@ HIT_SPEED: Final = 1.5
 """m/s. A gentler touch is not a hit."""
 HIT_PAUSE_S: Final = 0.5
 STALL_SPEED: Final = 6.0
+"""m/s. Closing on a wall any faster cuts forward drive, or a wall would be the best brake for a hairpin."""
 STALL_RATE: Final = 0.14
+"""s of that for each m/s more."""
 MAX_STALL_S: Final = 1.5
-"""Closing on a wall faster than this many m/s cuts forward drive for this long for each m/s more, up to a
-limit. Without it, a wall would be the best brake for a hairpin."""
 CUT_RESCUE_S: Final = 4.0
 NO_COLLIDE_S: Final = 2.0
 NO_COLLIDE_CLEARANCE_M: Final = 5.0

@@ -20,7 +20,8 @@ _BARRIERS: Final = pymunk.ShapeFilter(mask=BARRIER_CATEGORY)
 
 def plain_vector(vector: Any) -> Vector:
     """Three numbers from a plugin, as Python's own floats."""
-    return float(vector[0]), float(vector[1]), float(vector[2])
+    x, y, z = vector
+    return float(x), float(y), float(z)
 
 
 class RayCaster(Stateful):

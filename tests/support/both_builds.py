@@ -35,6 +35,7 @@ ACCEPTED = [
     ("chassis", RAY("[0, 1, 0], 3, np.array([0, 0, -1], np.float32)")),
     ("chassis", RAY("np.float32([0.1, 0.2, 0.3]), Fraction(5, 2)")),
     ("chassis", "return ChassisCommand(forces=[[np.ones(3, np.float32), [1, 2, 9000]]], airborne=1)"),
+    ("chassis", "return ChassisCommand(forces=[({0: 0, 1: 0, 2: 0}.keys(), range(9000, 9003))])"),
     ("chassis", "return ChassisCommand(thrust_n=4000, attitude=[0, np.float32(0.1)], attitude_rate=3)"),
     ("chassis", "self.kept = signals.copy(); copy.deepcopy(self.kept).hull.ray((0, 0, 0), 2); " + SEEN),
     ("driver", "return Controls(throttle=1, steer=dt.steer_for(np.float32(0.01)), reverse=0, shift=0.0)"),

@@ -13,18 +13,19 @@ from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 LOOK_M: Final = 5.0
 LOOK_S: Final = 0.47
-"""It aims this far ahead, and this long ahead, or longer with less than 1 g of grip."""
+"""It aims `LOOK_M` and this long ahead, or longer with less than 1 g of grip."""
 GLIDE_S: Final = 0.15
 """A craft with no wheels takes this much longer to answer, and would weave if it did not allow for that."""
 PREVIEW_S: Final = 0.1
+"""It turns for the line's curvature this long ahead."""
 SLIDE_PREVIEW_S: Final = 0.36
-"""It turns for the line's curvature this long ahead. A slide takes time to build, so for each unit of the
-tyres' peak slip it turns this much further ahead."""
+"""A slide takes time to build, so for each unit of the tyres' peak slip it turns this much further ahead."""
 PATIENCE_S: Final = 0.12
+"""It looks this much longer ahead for each metre by which the tyres would miss its aim, up to `MAX_MISS_M`.
+Chasing a point that it cannot reach would set it weaving."""
 MAX_MISS_M: Final = 4.0
 MISS_RATE: Final = 4.5
-"""It looks this much longer ahead for each metre by which the tyres would miss its aim, up to a limit, and
-follows that miss at this many m/s. Chasing a point that it cannot reach would set it weaving."""
+"""m/s at which it follows that miss."""
 MERGE_S: Final = 4.0
 """After the start, it takes this long to drift from its grid slot to the racing line."""
 LANE_CHANGE: Final = 4.5

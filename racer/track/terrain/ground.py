@@ -16,7 +16,8 @@ CELLS_PER_M: Final = 4
 MAX_CACHED_CHUNKS: Final = 1200
 _CELLS: Final = CHUNK_M * CELLS_PER_M
 _PER_M: Final = 1.0 * CELLS_PER_M
-_NOWHERE: Final = 2**29
+_NOWHERE: Final = 2**60
+"""A column of cells that no position is in."""
 _MIDDLES: Final = 1 + (np.arange(_CELLS) + 0.5) / CELLS_PER_M
 """Where the middle of each cell lies among the nodes."""
 _NEAREST_NODES: Final = np.rint(_MIDDLES).astype(int)
