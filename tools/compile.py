@@ -61,7 +61,7 @@ def _build(folder: Path, log: Path) -> None:
 def main() -> None:
     """Build, unless there is a current build. It prints only to standard error."""
     parser = argparse.ArgumentParser(prog="run.py compile", description="Build the optional compiled tick.")
-    parser.add_argument("--wheel", action="store_true", help="also make a wheel with it, in dist/")
+    parser.add_argument("--wheel", nargs="?", const="dist", metavar="DIR", help="also make a wheel with it")
     parser.add_argument("--once", action="store_true", help="do nothing if these sources were tried before")
     options = parser.parse_args()
     folder = build_folder()
@@ -78,7 +78,7 @@ def main() -> None:
         sys.exit(f"run.py: the tick could not be compiled: {error}\nThe game runs without it, more slowly.")
     print("The tick is compiled.", file=sys.stderr)
     if options.wheel:
-        command = [sys.executable, "-m", "build", "--wheel", str(ROOT)]
+        command = [sys.executable, "-m", "build", "--wheel", "--outdir", options.wheel, str(ROOT)]
         sys.exit(
             subprocess.call(command, env=os.environ | {"HATCH_BUILD_HOOKS_ENABLE": "1"}, stdout=sys.stderr)
         )
