@@ -5,9 +5,15 @@ import json
 import os
 import subprocess
 import sys
+import wave
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+
+import numpy as np
+
+SPOKEN = 0.5
+"""A clip's correlation with a sound that holds it is above this, and with an engine alone is far below."""
 
 
 def racer(folder: Path, words: str) -> Any:
@@ -18,6 +24,21 @@ def racer(folder: Path, words: str) -> Any:
     )
 
 
+def best_match(path: Path) -> float:
+    """The highest correlation of any of the co-driver's clips with any stretch of a WAV file."""
+    from racer.game.sound.voice_clips import all_phrases, clip, silent_mixer
+
+    with wave.open(str(path)) as file:
+        sound = np.frombuffer(file.readframes(file.getnframes()), "<i2")[::2].astype(float)
+    spectrum, energy, best = np.fft.rfft(sound), np.cumsum(sound**2), 0.0
+    with silent_mixer():
+        for words in map(clip, all_phrases()):
+            products = np.fft.irfft(spectrum * np.fft.rfft(words, len(sound)).conj(), len(sound))
+            lengths = np.sqrt(1.0 + energy[len(words) :] - energy[: -len(words)]) * np.linalg.norm(words)
+            best = max(best, float((products[: len(lengths)] / lengths).max()))
+    return best
+
+
 def main() -> None:
     """Exit with a message if anything is wrong."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -26,14 +47,11 @@ def main() -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         race = racer(folder, "race --laps 1 --opponents 1 --screenshot shot.png")
-        racer(folder, "race --at 12 --opponents 0 --sound spoken.wav")
-        (folder / "settings.toml").write_text("format = 1\nco_driver_volume = 0", encoding="utf-8")
-        racer(folder, "race --at 12 --opponents 0 --sound unspoken.wav")
-        spoken, unspoken = ((folder / f"{kind}.wav").read_bytes() for kind in ("spoken", "unspoken"))
+        racer(folder, "race --at 12 --opponents 0 --sound race.wav")
         checks = {
             "it races": not race["faults"] and all(car["finished"] for car in race["results"]),
             "it is the expected build": race["compiled"] == options.compiled,
-            "the co-driver speaks": len(spoken) == len(unspoken) and spoken != unspoken,
+            "the co-driver speaks": best_match(folder / "race.wav") > SPOKEN,
             "a challenge is won": racer(folder, "challenge thin_ice --fit rear=spool")["medal"] is not None,
         }
     if failed := [what for what, holds in checks.items() if not holds]:

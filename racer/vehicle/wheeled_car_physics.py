@@ -29,6 +29,8 @@ TRAVEL_M: Final = 0.2
 BUMP_STOP: Final = 6.0
 """How many times stiffer a spring is past its travel."""
 MAX_LOAD_G: Final = 12.0
+FLOOR_M: Final = 0.5
+"""The body sinks no further than this: after a long fall, or when a wall stops a car on a steep descent."""
 MAX_TILT: Final = 0.9
 AIR_LEVELLING: Final = 3.0
 """rad/s. A car in flight swings toward the ground's tilt this fast, so it lands on its wheels."""
@@ -249,12 +251,20 @@ class WheeledVehicle(Vehicle):
             lift += (tyres_east * east + tyres_north * north) / lift
         self.climb += (lift / mass - GRAVITY) * dt
         self.z += self.climb * dt
+        if lift > 2.0 * mass * GRAVITY:
+            self._keep_above_ground()
         self.pitch += self.pitch_rate * dt
         self.roll += self.roll_rate * dt
         if abs(self.pitch) > MAX_TILT or abs(self.roll) > MAX_TILT:
             self.pitch = clamp(self.pitch, -MAX_TILT, MAX_TILT)
             self.roll = clamp(self.roll, -MAX_TILT, MAX_TILT)
             self.pitch_rate = self.roll_rate = 0.0
+
+    def _keep_above_ground(self) -> None:
+        """Land the floor without a bounce, if the springs have not stopped the body."""
+        height, east, north, _ = self.ground.at(self.x, self.y)
+        if self.z < height - FLOOR_M:
+            self.z, self.climb = height - FLOOR_M, max(self.climb, east * self.vx + north * self.vy)
 
     def _level_in_flight(self, dt: float) -> None:
         wheel, rate = self.wheels[0], AIR_LEVELLING

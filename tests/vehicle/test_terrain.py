@@ -68,3 +68,12 @@ def test_bumps_lengthen_a_stop():
         VehicleRig(build(), plain(heights=h), 28).run(6, brake=0.7)[-1]["x"] for h in ([], washboard)
     )
     assert rough > 1.05 * smooth
+
+
+@pytest.mark.parametrize("fall_speed", [15.0, 40.0])
+def test_a_body_that_the_springs_cannot_stop_lands_on_its_floor(fall_speed):
+    rig = VehicleRig(build())
+    rig.car.climb = -fall_speed
+    frames = rig.run(4)
+    assert min(frame["z"] for frame in frames) == approx(-0.5)
+    assert frames[-1]["z"] == approx(0, abs=0.005)
