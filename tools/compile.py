@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -30,13 +31,13 @@ def _run(step: str, scratch: Path, log: Path, *arguments: str) -> str:
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
     )
-    last = done.stdout.decode(errors="replace").strip().rpartition("\n")[2].strip()
-    if done.returncode < 0 and not last:
-        last = f"the step '{step}' was stopped by signal {-done.returncode}"
+    printed = done.stdout.decode(errors="replace").strip()
     if done.returncode:
         log.write_bytes(done.stdout)
-        raise BuildError(f"{last}\nAll that the build printed is in {log}")
-    return last
+        errors = re.findall(r"\w*[Ee]rror(?: \w+)?: .*", printed) or [f"{step} ended with {done.returncode}"]
+        cause = re.sub(r"Command '\[.*\]'", "the C compiler", errors[0].strip())
+        raise BuildError(f"{cause}\nAll that the build printed is in {log}")
+    return printed.rpartition("\n")[2]
 
 
 def _build(folder: Path, log: Path) -> None:

@@ -4,6 +4,8 @@ import math
 
 import pytest
 
+from racer.api import Controls
+from racer.race.driver_interface import ScriptedDriver
 from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
 from racer.vehicle.constants import DT
@@ -96,7 +98,7 @@ def test_a_corner_scores_only_once():
 
 def test_a_hover_craft_scores_nothing_for_a_glide():
     run = Puppet(car="hover")
-    run.session.drivers[0].drive = lambda *_: type(run.car.vehicle.controls)(handbrake=1.0)
+    run.session.drivers[0] = ScriptedDriver(lambda *_: Controls(handbrake=1.0))
     assert run.go(1.5) == 0 and run.chain.hint == "Gliding scores nothing"
 
 
