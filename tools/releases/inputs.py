@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from random import Random
 
 from racer.api import WHEELS
+from racer.api.specs import RACE_SLOTS
 from racer.testing import DT
 from tools.releases.commands import run_json
 from tools.releases.comparison import Json
@@ -18,12 +19,19 @@ COMMANDS = [
     f"race --headless --car my_rally --level my_stage --opponents 0 --at 0 {_FAULT}",
     "race --headless --car no_such_car",
     "replay replays/field.replay --headless",
-    *(f"list {kind}" for kind in ("parts", "cars", "levels", "setups")),
+    *(f"list {kind}" for kind in ("parts", "tyres", "cars", "levels", "setups", "modes", "challenges")),
+    "list plugins",
+    "rerun replays/hover.replay --headless",
+    "race --headless --car my_rally --level my_stage --opponents 0 --mode drift --driver pursuit",
+    "challenge thin_ice --headless --fit rear=spool",
     "show my_diff",
     *(f"probe {part}" for part in ("open", "linear", "sine_engine", "sequential", "hover_cross")),
     "check cars/my_rally.toml",
     "check broken.toml --as car",
     "new-plugin my_new_plugin --dir new",
+    "pack new/my_new_plugin -o packed.zip",
+    "install packed.zip",
+    "uninstall my_new_plugin",
     "import-track line.csv -o imported.toml",
     "generate-track --seed 1 --length 500 -o generated.toml",
     f"lab run {_BRAKING} {_FAULT}",
@@ -60,6 +68,8 @@ SIGNAL_RANGES = {
     "demand": (0, 1),
     "input_torque": (-400, 1500),
     "speed_difference": (-12, 12),
+    "shaft_speed": (-20, 300),
+    "charge": (0, 1),
     "hull.z": (0.3, 1.6),
     "hull.pitch": (-0.15, 0.15),
     "hull.roll": (-0.15, 0.15),
@@ -108,7 +118,8 @@ def _other_values(part: str, params: Json) -> Json:
 
 
 def _law_cases() -> Iterator[tuple[str, Json]]:
-    for row in run_json("list", "parts"):
+    # A driver or a mode reads no signals, so it has no law to record.
+    for row in (row for row in run_json("list", "parts") if row["slot"] not in RACE_SLOTS):
         part, shown = row["id"], run_json("show", row["id"])
         case = {"part": part, "position": row["positions"][0]}
         yield part, case

@@ -1,4 +1,4 @@
-"""A description of the names, signatures and constants of `racer.api` and `racer.testing`."""
+"""A description of the names, signatures and constants of `racer.api`, `racer.sim` and `racer.testing`."""
 
 import dataclasses
 import inspect
@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Mapping
 from types import ModuleType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from racer import api, testing
+from racer import api, sim, testing
 from tools.releases.comparison import Json, includes, parameters
 
-PUBLIC = [getattr(module, name) for module in (api, testing) for name in module.__all__]
+PUBLIC = [getattr(module, name) for module in (api, sim, testing) for name in module.__all__]
 SPECIAL_METHODS = ("__call__", "__getitem__", "__getattr__", "__contains__", "__iter__", "__len__")
 
 

@@ -9,12 +9,16 @@ from tempfile import TemporaryDirectory
 from typing import NoReturn
 
 from racer.api import Frame
+from racer.career.challenge_progress import ChallengeProgress
 from racer.career.championship import Championships, cups
+from racer.career.rally import Rallies
 from racer.career.records import Records
+from racer.career.score_records import ScoreRecords
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import plain
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import saved_setups
+from racer.challenges.challenge import all_challenges
 from racer.files.toml_document import TomlDocument
 from racer.files.user_store import Store
 from racer.game.editor.saving.autosave import find_recovered_drafts
@@ -71,6 +75,28 @@ def _championships(home: Path) -> Json:
         }
         for cup in cups()
         if (season := championships.season(cup))
+    }
+
+
+def _scores(home: Path) -> Json:
+    return {f"{each.key.mode} {each.key.level}": each.model_dump() for each in ScoreRecords(refuse).stored}
+
+
+def _rallies(home: Path) -> Json:
+    rallies = Rallies(refuse)
+    return {
+        cup: {"rally": rally.model_dump(), "totals": {row.name: row.total for row in rally.standings()}}
+        for cup in cups()
+        if (rally := rallies.rally(cup))
+    }
+
+
+def _challenges(home: Path) -> Json:
+    progress, (challenges, _) = ChallengeProgress(refuse), all_challenges(Catalog())
+    return {
+        each.key: {"medal": progress.medal(each), "setup": progress.setup(each)}
+        for each in challenges
+        if progress.medal(each)
     }
 
 
@@ -202,6 +228,9 @@ READERS: dict[str, Callable[[Path], Json]] = {
     "settings": _settings,
     "records": _records,
     "championships": _championships,
+    "scores": _scores,
+    "rallies": _rallies,
+    "challenges": _challenges,
     "cars": _cars,
     "setups": _setups,
     "levels": _levels,

@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel
 
-from racer import api, testing
+from racer import api, sim, testing
 from racer.api.hooks import Hooks
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import plain
@@ -67,7 +67,9 @@ def _ids(kind: str) -> list[str]:
 
 
 def _all_ids(release: ReleaseFolder) -> Json:
-    listed = {kind: includes(_ids(kind)) for kind in ("parts", "cars", "levels")}
+    listed = {
+        kind: includes(_ids(kind)) for kind in ("parts", "tyres", "cars", "levels", "modes", "challenges")
+    }
     return listed | {"surfaces": includes(surfaces())}
 
 
@@ -146,6 +148,7 @@ def _laws(release: ReleaseFolder) -> Json:
 SECTIONS: dict[str, Callable[[ReleaseFolder], Json]] = {
     "racer.api": lambda release: describe_module(api),
     "racer.testing": lambda release: describe_module(testing),
+    "racer.sim": lambda release: describe_module(sim),
     "hooks": _hooks,
     "event_kinds": _event_kinds,
     "manifest": lambda release: _schema_keys(_ManifestFile, "plugin"),

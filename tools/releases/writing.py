@@ -9,11 +9,15 @@ from tempfile import TemporaryDirectory
 
 import tomli_w
 
+from racer.career.challenge_progress import ChallengeProgress
 from racer.career.championship import Championships, Season, cups
+from racer.career.rally import Rallies, Rally
 from racer.career.records import Record, Records, layout_of, spec_of
+from racer.career.score_records import ScoreRecord, ScoreRecords
 from racer.catalog.catalog import Catalog
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import save_setup
+from racer.challenges.challenge import find_challenge
 from racer.game.editor.saving.autosave import Autosave
 from racer.game.editor.saving.source_file import SourceFile, digest_of
 from racer.replay.replay_file import read_replay
@@ -48,6 +52,11 @@ def fill_home(home: Path, release: str) -> list[str]:
         _save_record(level, car)
     for cup, season in content["seasons"].items():
         _save_season(cup, **season)
+    for cup, rally in content["rallies"].items():
+        Rallies(refuse).keep(cup, Rally.model_validate(rally))
+    ScoreRecords(refuse).keep(ScoreRecord.model_validate(content["score"]), lowest_wins=False)
+    for name, saved in content["challenges"].items():
+        ChallengeProgress(refuse).keep(find_challenge(Catalog(), name), **saved)
     return cars
 
 
