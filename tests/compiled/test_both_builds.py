@@ -23,6 +23,7 @@ def test_every_listed_module_comes_from_the_build():
     assert all(Path(file).is_relative_to(build_folder()) for file in files) and len(files) == len(MODULES)
 
 
+@pytest.mark.long
 def test_both_builds_give_the_same_states_and_treat_plugins_alike(tmp_path):
     def run(switch):
         env = os.environ | {SWITCH: switch, "PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests")])}
