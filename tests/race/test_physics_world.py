@@ -1,5 +1,6 @@
 """The bodies' motion, and the short cut that a lone car takes past the search for contacts."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -25,6 +26,7 @@ def test_a_steady_force_moves_a_body_one_step_late():
     assert (body.vx, body.vy, body.spin) == approx((3.0, -1.0, 2.0))
 
 
+@pytest.mark.long
 @settings(max_examples=8)
 @given(st.floats(0, 6.3), st.floats(5, 60), st.floats(-1, 1))
 def test_a_lone_car_hits_just_what_it_would_with_a_search_in_every_tick(heading, speed, steer):

@@ -21,6 +21,8 @@ from racer.replay.race_source import Entrant, Pose, RaceSource
 
 MAP_SHRINK = 6.0
 """Pixels of a 1280x720 view across one of the light map."""
+FAINT_LIGHTS_ABOVE = 128
+"""In an ambient light brighter than this, beams stand out so little that their map can serve for longer."""
 _OWN_BEAM, _RIVAL_BEAM = (255, 246, 214), (232, 212, 180)
 _HEADLAMP, _TAIL_LAMP = (255, 240, 190), (255, 36, 24)
 _BEAM_PIXELS_PER_M = 3.5
@@ -46,7 +48,7 @@ class Lighting:
             for color in (_OWN_BEAM, _RIVAL_BEAM)
         )
         self._beams: dict[tuple[int, bool], Sprite] = {}
-        self._maps = LayerReuse(frames=2)
+        self._maps = LayerReuse(frames=3 if min(ambient) > FAINT_LIGHTS_ABOVE else 2)
         self._pools: dict[Lamp, Sprite] = {}
         self._head = _glow(display, _HEADLAMP, HEAD_GLOW_M)
         self._tails = [_glow(display, _TAIL_LAMP, width_m) for width_m in TAIL_GLOWS_M]
@@ -94,7 +96,7 @@ class Lighting:
         if (car, own) not in self._beams:
             # Only the followed car's beam is worth turning smoothly.
             kind, image = (Sprite, self._own_beam) if own else (BlurredSprite, self._rival_beam)
-            self._beams[car, own] = kind(self._display, image, _BEAM_PIXELS_PER_M, 1.0 if own else 2.0)
+            self._beams[car, own] = kind(self._display, image, _BEAM_PIXELS_PER_M, 1.0 if own else 3.0)
         return self._beams[car, own]
 
     def _pool(self, lamp: Lamp) -> Sprite:

@@ -54,7 +54,7 @@ class ParticleBuffer:
     """The latest particles of one kind. Each slows to a stop, so its position depends only on the time."""
 
     def __init__(self, capacity: int, slowing_s: float) -> None:
-        self._rows, self._slowing_s = np.zeros((capacity, 9)), slowing_s
+        self._rows, self._slowing_s = np.zeros((capacity, 9), order="F"), slowing_s
         self._added = 0
         self.last_dies = -inf
         """The time after which none is left."""
@@ -80,7 +80,7 @@ class ParticleBuffer:
         alive = ((seconds >= 0) & (seconds < rows[:, 5]) & (rows[:, 8] < share)).nonzero()[0]
         oldest = alive.searchsorted(self._added % len(rows))
         alive = np.concatenate((alive[oldest:], alive[:oldest]))
-        x, y, vx, vy, born, life_s, strength, color, _ = rows.take(alive, axis=0).T
+        x, y, vx, vy, born, life_s, strength, color, _ = rows.T.take(alive, axis=1)
         seconds = time - born
         drift = -self._slowing_s * np.expm1(np.minimum(earlier_s - seconds, 0) / self._slowing_s)
         return LiveParticles(x + vx * drift, y + vy * drift, seconds, seconds / life_s, strength, color)
