@@ -1,6 +1,7 @@
 """No mistake on the command line, signal or second game loses a user's work."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -102,7 +103,9 @@ def test_a_signal_keeps_the_recording_and_the_telemetry(tmp_path, name):
         ):
             time.sleep(0.02)
         game.send_signal(number := getattr(signal, name))
-        assert (game.stderr.read(), game.wait()) == (b"racer: interrupted\n", 128 + number)
+        # The signal may arrive while a part is running, and then the message names its line.
+        assert re.fullmatch(rb"racer: interrupted( in .+\.py, line \d+)?\n", game.stderr.read())
+        assert game.wait() == 128 + number
     assert len(read_replay(tmp_path / "a.replay").poses) > 10 and (tmp_path / "a.csv").stat().st_size > 1e5
 
 
