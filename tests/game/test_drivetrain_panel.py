@@ -14,7 +14,7 @@ from racer.game.hud import drivetrain
 from racer.game.hud.clutch_sample import ClutchState
 from racer.game.hud.drivetrain_readings import HudReadings, YawEffect
 from racer.game.hud.drivetrain_text import asks_text, does_text, yaw_text
-from racer.game.hud.hud_layout import DIAGRAM_WIDTH
+from racer.game.hud.engineer_layout import DIAGRAM_WIDTH
 from racer.race.ai.driver import AiDriver
 
 from support.builders import VehicleRig, build, catalog, level, solo

@@ -15,7 +15,8 @@ from racer.game.garage.plot_row import Cursor
 from racer.game.garage.rows import LEFT, RIGHT, WIDTH, Row, TextField
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
-from racer.game.hud.hud_layout import MARGIN, Hud
+from racer.game.hud.car_hud import Hud
+from racer.game.hud.hud_layout import MARGIN
 from racer.game.input.presses import DIRECTIONS, Press
 from racer.race.results import sentence
 from racer.session.live_tuning import LiveTuning

@@ -8,7 +8,7 @@ from racer.api import Palette, ParamSpec, Point, Value, clamp
 from racer.catalog.param_labels_and_units import value_label, with_unit
 from racer.files.errors import printable
 from racer.game.gfx.panel import Panel
-from racer.game.hud.hud_layout import COVER_WIDTH
+from racer.game.hud.engineer_layout import COVER_WIDTH
 from racer.vehicle.parts.dials import turned
 
 WIDTH = COVER_WIDTH

@@ -6,7 +6,7 @@ import pygame
 
 from racer.api import Palette, clamp
 from racer.game.gfx.display import Display
-from racer.game.hud.hud_layout import Hud
+from racer.game.hud.car_hud import Hud
 from racer.game.hud.name_tags import car_box
 from racer.game.render.camera import Camera, expected_course
 from racer.game.render.world_canvas import WorldCanvas

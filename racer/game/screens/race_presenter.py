@@ -7,8 +7,8 @@ from math import inf
 from racer.api import Overlay
 from racer.game.app import App
 from racer.game.hud.ab_panel import AbPanel
+from racer.game.hud.car_hud import Hud
 from racer.game.hud.debug_overlays import CollisionOverlay, ProfilerOverlay
-from racer.game.hud.hud_layout import Hud
 from racer.game.hud.overlay_host import Overlays
 from racer.game.hud.what_if_overlays import LoopPanel, LoopPathsOverlay, ShadowsOverlay, shadow_color
 from racer.game.input.player_driver import PlayerDriver

@@ -11,16 +11,14 @@ from racer.files.errors import InputError
 from racer.files.faults import Fault
 from racer.game.app import App, Screen
 from racer.game.garage import garage
-from racer.game.garage.shared_controls import controls_note, must_pause
-from racer.game.hud.hud_layout import HudState, other_style
+from racer.game.hud.car_hud import HudState, other_style
 from racer.game.hud.overlay_host import Overlays
-from racer.game.input.control_names import KEYS
-from racer.game.input.player_driver import PEDALS_AND_STEERING, PlayerDriver
 from racer.game.input.presses import Press
 from racer.game.render.camera import ui_scale
 from racer.game.screens.mode_views import ModeView
 from racer.game.screens.pause_and_results_menus import RaceMenus
 from racer.game.screens.race_clock import RaceClock
+from racer.game.screens.race_controls import RaceControls
 from racer.game.screens.race_presenter import RacePresenter
 from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.modal import Modal
@@ -40,7 +38,6 @@ FAST_FORWARD_S = 0.03
 """Of each frame, spent on ticks while the rest of the field is being started or run in."""
 FRAMES_TIMED = 90
 HUD_NAMES = {"off": "Off", "race": "Racing", "engineer": "Engineer"}
-_EVERY_KEY = frozenset(KEYS.values())
 
 
 class RaceScreen(Screen):
@@ -61,13 +58,10 @@ class RaceScreen(Screen):
         self.hot_reload, self._outputs = HotReload(self.tuning), outputs or app.outputs
         self.quit_when: Callable[[Race], bool] | None = None
         """Is asked after each tick, and ends the game by returning True."""
-        numbers = [*range(1 + len(config.other_players))] if config.other_players else [None]
-        self._people = (
-            [] if autopilot else [PlayerDriver(app.input, lambda: app.settings, n) for n in numbers]
-        )
-        """Those at the controls. One who watches a plugin's driver can still rewind."""
-        self._player_drivers = [] if config.driver else self._people
-        self._overlays = [Overlays(lambda fault: self.race.report(fault)) for _ in numbers]
+        self._controls = RaceControls(app, config, autopilot)
+        self._overlays = [
+            Overlays(lambda fault: self.race.report(fault)) for _ in range(1 + len(config.other_players))
+        ]
         self.overlays = self._overlays[0]
         self.help_open = self._fast_forward = False
         self.reloading = True
@@ -82,10 +76,12 @@ class RaceScreen(Screen):
         self._start()
 
     def _start(self) -> None:
-        app, session = self.app, self.tuning.start(*self._player_drivers)
+        app, session = self.app, self.tuning.start(*self._controls.drivers)
         session.mode = self.view.mode
         session.send_to(self._outputs)
-        self.run = run = RacePresenter(app, self.tuning, self._player_drivers, self._overlays, self._frame_ms)
+        self.run = run = RacePresenter(
+            app, self.tuning, self._controls.drivers, self._overlays, self._frame_ms
+        )
         self.view.begin(app, run)
         self.garage = self.garage and garage.Garage(app.display, self.tuning, run.hud)
         self.menus = RaceMenus(
@@ -122,7 +118,7 @@ class RaceScreen(Screen):
         self.app.display.name(self.menus.title)
         if self._assists != self.app.settings.assists:
             self._assists = self.tuning.assists = self.app.settings.assists
-            for driver in self._player_drivers:
+            for driver in self._controls.drivers:
                 driver.choose_assists(self._assists)
 
     def leave(self) -> None:
@@ -150,7 +146,7 @@ class RaceScreen(Screen):
     def _waiting_to_start(self) -> bool:
         """Whether the first person's countdown has yet to begin, because other cars start before."""
         first = min(player.start_time for player in self.race.players)
-        return bool(self._people and first) and self.race.time < first - COUNTDOWN_S
+        return bool(self._controls.people and first) and self.race.time < first - COUNTDOWN_S
 
     def _should_fast_forward(self, stopped: bool) -> bool:
         """Whether to run ticks as fast as they go."""
@@ -191,7 +187,7 @@ class RaceScreen(Screen):
         self._toast, self._toast_s = text, TOAST_S
 
     def interrupt(self) -> None:
-        if self._player_drivers and self.menu is None:
+        if self._controls.drivers and self.menu is None:
             self.menus.pause()
 
     def handle(self, event: pygame.event.Event) -> None:
@@ -251,10 +247,7 @@ class RaceScreen(Screen):
                 if slot and hud is self.run.hud and not hud.overlays.applies(slot, hud.readings.frame):
                     self._show_toast(f"{slot.title} has nothing to show now")
         if self.menu is None and not (self.help_open and action == "rescue"):
-            for driver in self._player_drivers:
-                if self._held_for_garage and driver.action_of(press) in PEDALS_AND_STEERING:
-                    driver.forget_driving_with()
-                driver.tap(press)
+            self._controls.tap(press, self._held_for_garage)
 
     def _toggle_loop(self) -> None:
         if self.menu is None and not self.run.rewind.toggle_loop():
@@ -283,12 +276,12 @@ class RaceScreen(Screen):
             self._reload()
         if self.garage:
             self.garage.update()
-        self._share_controls()
+        self._controls.share(self.garage, self.race.time <= 0)
         self._start_note = self.view.prepare(self.run, seconds)
         rewind = self.run.rewind
         stopped = self.paused or self.help_open or self._held_for_garage or bool(self._start_note)
         if not stopped:
-            rewind.update(any(driver.holds("rewind") for driver in self._people), seconds)
+            rewind.update(self._controls.holds("rewind"), seconds)
         ticks, elapsed = (0, 0.0) if stopped or rewind.rewinding else self.clock.advance(seconds)
         if ticks and (self.clock.frozen or self.clock.speed < 1):
             self.view.mode.invalidate("slow motion")
@@ -306,25 +299,10 @@ class RaceScreen(Screen):
         if self._fast_forward and not self.app.done:
             self._exit_race()
 
-    def _share_controls(self) -> None:
-        """Keep the garage's controls from the drivers, and on the grid give each player a pad."""
-        drivers = self._people
-        for driver, slot in zip(drivers, self.app.input.pads.deal(len(drivers)), strict=True):
-            driver.busy_keys = _EVERY_KEY if self.takes_every_key else garage.KEYS if self.garage else ()
-            driver.busy_buttons = garage.BUTTONS if self.garage else ()
-            if len(drivers) > 1 and self.race.time <= 0:
-                driver.own_slot = slot
-
     @property
     def _held_for_garage(self) -> bool:
         """Whether the race stands still, because the garage has controls that the player was driving with."""
-        shown = self.garage if self.menu is None else None
-        return shown is not None and any(must_pause(shown, driver) for driver in self._player_drivers)
-
-    def _garage_note(self) -> str:
-        if self.garage and self.menu is None and self._player_drivers:
-            return controls_note(self.app, self.garage, self._player_drivers[0])
-        return ""
+        return self.garage is not None and self.menu is None and self._controls.taken_by(self.garage)
 
     def _reload(self) -> None:
         if self.hot_reload.poll():
@@ -373,7 +351,7 @@ class RaceScreen(Screen):
             quiet,
             self.garage is not None,
             self._has_reloaded,
-            self._garage_note(),
+            self._controls.garage_note(self.garage) if self.garage and self.menu is None else "",
             self.hud_style,
         )
         for hud in run.huds:

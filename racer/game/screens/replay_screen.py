@@ -10,7 +10,7 @@ import pygame
 from racer.api import Overlay, clamp
 from racer.files.folders import home_folder
 from racer.game.app import App, Screen
-from racer.game.hud.hud_layout import Hud, HudState, other_style
+from racer.game.hud.car_hud import Hud, HudState, other_style
 from racer.game.hud.overlay_host import Overlays
 from racer.game.hud.replay_timeline import Timeline
 from racer.game.hud.running_order import MAX_GAP_S

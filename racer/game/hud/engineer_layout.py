@@ -1,0 +1,71 @@
+"""The layout of the engineer's HUD."""
+
+from pygame import Rect
+
+from racer.game.hud import drivetrain, hover, lap_times, notices, part_gauges, sectors, speedometer
+from racer.game.hud.hud_layout import SMALL_MINIMAP, HudContent, HudLayout
+from racer.game.hud.panel_set import GAP
+from racer.race.team_names_and_colors import PLAYER_NAMES
+from racer.track.surfaces import rgb
+from racer.vehicle.parts.slots import is_hover
+
+COVER_WIDTH = 340
+"""Of the right side, which the garage takes."""
+DIAGRAM_WIDTH = 136
+"""A narrow view has room for the drivetrain's picture, but not for the rows beside it."""
+
+
+class EngineerLayout(HudLayout):
+    """Large panels, with the whole drivetrain and its parts' gauges at the bottom left."""
+
+    def draw(self, content: HudContent, area: Rect) -> None:
+        panels, readings, miles = self._panels, content.readings, content.miles
+        self._draw_standing(content, area)
+        panel = panels.painted(
+            "dash", speedometer.SIZE, 1, lambda p: speedometer.draw_speedometer(p, readings, miles)
+        )
+        dash = panels.put(panel, bottomright=area.bottomright)
+        if content.covered:
+            cover = Rect(0, 0, COVER_WIDTH * panels.scale, dash.top - area.top)
+            panels.taken.append(cover.move_to(topright=area.topright))
+        else:
+            panels.put(self._minimap_panel(SMALL_MINIMAP if content.short else 1), topright=area.topright)
+        if content.settings.drivetrain_panel or content.covered:
+            (self._draw_small_drivetrain if content.short else self._draw_drivetrain)(content, area)
+
+    def _draw_standing(self, content: HudContent, area: Rect) -> None:
+        """Draw the times, with the player's name, sectors and medals under them, and a mode's panels."""
+        source, panels, frame, miles = self._source, self._panels, content.frame, content.miles
+        size, gap = lap_times.size(source), round(GAP * panels.scale)
+        column = [panels.painted("timing", size, 1, lambda p: lap_times.draw_timing(p, frame, source, miles))]
+        if content.narrow and (entrant := source.entrants[self._car]).name in PLAYER_NAMES:
+            column.append(notices.name_panel(entrant.name, rgb(entrant.look.color), panels.scale))
+        if trial := content.trial:
+            column.append(
+                panels.painted("sectors", sectors.SIZE, 2, lambda p: sectors.draw_sectors(p, trial))
+            )
+        if content.scored:
+            column.append(self._medals_panel(content.scored, frame, 1.0))
+        left, top = area.topleft
+        for panel in column:
+            top = panels.put(panel, topleft=(left, top)).bottom + gap
+        if not content.narrow:
+            left, top = left + column[0].image.width + gap, area.top
+        for panel in self._mode_panels(content, 1.0):
+            top = panels.put(panel, topleft=(left, top)).bottom + gap
+
+    def _draw_drivetrain(self, content: HudContent, area: Rect) -> None:
+        readings, panels, bottom, narrow = content.readings, self._panels, area.bottom, content.narrow
+        gap = round(GAP * panels.scale)
+        free = bottom - max(box.bottom for box in panels.taken if box.left == area.left) - 2 * gap
+        room = free / panels.scale - drivetrain.SIZE[1]
+        if not narrow and (listed := part_gauges.listed(readings.frame, room, not content.goal_panel)):
+            size = part_gauges.size(listed)
+            panel = panels.painted(
+                "gauges", size, 1, lambda p: part_gauges.draw_gauges(p, readings, listed, content.dial_keys)
+            )
+            bottom = panels.put(panel, bottomleft=area.bottomleft).top - gap
+        diagram = hover.draw_hover if is_hover(readings.frame.parts) else drivetrain.draw_drivetrain
+        size = (DIAGRAM_WIDTH, drivetrain.SIZE[1]) if narrow else drivetrain.SIZE
+        panel = panels.painted("diagram", size, 0, lambda p: diagram(p, readings))
+        panels.put(panel, bottomleft=(area.left, bottom))

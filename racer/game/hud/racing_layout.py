@@ -1,0 +1,58 @@
+"""The layout of the racing HUD."""
+
+from pygame import Rect
+
+from racer.game.hud import lap_times, racing_panels, running_order
+from racer.game.hud.hud_layout import SMALL_MINIMAP, HudContent, HudLayout
+from racer.game.hud.panel_set import PanelSet
+from racer.replay.race_source import RaceSource
+
+GAP = 3
+MODE_PANELS = 0.8
+"""The size of a mode's panels, against the engineer's HUD."""
+ORDER_ROWS = (5, 3)
+"""In a tall view, and in a short one."""
+
+
+class RacingLayout(HudLayout):
+    """A small panel in each corner, with the order and any trial or mode under the top two."""
+
+    def __init__(self, panels: PanelSet, source: RaceSource, car: int, gaps: running_order.Gaps) -> None:
+        super().__init__(panels, source, car)
+        self._gaps = gaps
+
+    def draw(self, content: HudContent, area: Rect) -> None:
+        panels, gap = self._panels, round(GAP * self._panels.scale)
+        self._draw_standing(content, area, gap)
+        box = panels.put(self._minimap_panel(SMALL_MINIMAP), topright=area.topright)
+        for panel in self._mode_panels(content, MODE_PANELS):
+            box = panels.put(panel, topright=(area.right, box.bottom + gap))
+        readings, miles = content.readings, content.miles
+        panel = panels.painted(
+            "dash", racing_panels.DASH_SIZE, 1, lambda p: racing_panels.draw_dash(p, readings, miles)
+        )
+        panels.put(panel, bottomright=area.bottomright)
+        if content.settings.drivetrain_panel:
+            self._draw_small_drivetrain(content, area)
+
+    def _draw_standing(self, content: HudContent, area: Rect, gap: int) -> None:
+        """Draw the times, and under them the order, the sectors or the medals."""
+        source, car, panels, frame = self._source, self._car, self._panels, content.frame
+        painted, miles = panels.painted, content.miles
+        size = racing_panels.timing_size(source)
+        panel = painted("timing", size, 1, lambda p: racing_panels.draw_timing(p, frame, source, miles))
+        box = panels.put(panel, topleft=area.topleft)
+        if lap_times.is_ranked(frame, source):
+            cars = running_order.listed(source.poses, car, ORDER_ROWS[content.short])
+            gaps = None if "score" in frame else self._gaps
+            size = running_order.size(cars)
+            panel = painted("order", size, 2, lambda p: running_order.draw_order(p, source, cars, car, gaps))
+            box = panels.put(panel, topleft=(area.left, box.bottom + gap))
+        under = area.left, box.bottom + gap
+        if trial := content.trial:
+            size = racing_panels.TRIAL_SIZE
+            panels.put(
+                painted("sectors", size, 2, lambda p: racing_panels.draw_trial(p, trial)), topleft=under
+            )
+        if content.scored:
+            panels.put(self._medals_panel(content.scored, frame, MODE_PANELS), topleft=under)
