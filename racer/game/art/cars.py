@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import pygame
@@ -10,7 +11,7 @@ from pydantic import Field
 from shapely import Polygon, box
 from shapely.geometry.base import BaseGeometry
 
-from racer.api import Color, Point
+from racer.api import Point
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
 from racer.game.art.brush import WHITE, Brush, lit, mix, shadow_of
@@ -63,75 +64,101 @@ class CarImages:
 
 def paint_car(body: BodySpec, look: CarAppearance, pixels_per_m: float) -> CarImages:
     """Paint a body in the colours of `look`."""
-    image = _body(body, look, pixels_per_m, _TAIL)
+    image = _body(body, look, pixels_per_m, braking=False)
     tyre = Brush(TYRE_M[0] + 0.1, TYRE_M[1] + 0.1, pixels_per_m)
     tyre.rect(0, 0, *TYRE_M, _TYRE, 0.09)
     tyre.rect(0, 0, TYRE_M[0] * 0.5, TYRE_M[1] * 0.7, (50, 52, 58), 0.04)
     shadow = shadow_of(image, max(1, round(0.1 * pixels_per_m)), 120)
-    return CarImages(image, _body(body, look, pixels_per_m, _BRAKING), shadow, tyre.finish())
+    return CarImages(image, _body(body, look, pixels_per_m, braking=True), shadow, tyre.finish())
 
 
-def _body(body: BodySpec, look: CarAppearance, pixels_per_m: float, tail: Color) -> pygame.Surface:
-    length, width = body.length_m, body.width_m
-    # Some shapes overhang by a share of their size.
-    brush = Brush(1.17 * length + 2 * OUTLINE_M, 1.3 * width + 2 * OUTLINE_M, pixels_per_m)
-    color, accent = rgb(look.color), rgb(look.accent)
-    shape, pattern = _shapes().get(look.shape, _shapes()["coupe"]), livery_pattern(look.livery, length, width)
-    foot, top, back, boot, glass = shape.cabin
+def _body(body: BodySpec, look: CarAppearance, pixels_per_m: float, braking: bool) -> pygame.Surface:
+    painter = _BodyPainter(body, look, pixels_per_m)
+    painter.paint_shell()
+    painter.paint_cabin()
+    painter.paint_wing()
+    painter.paint_headlamps()
+    painter.paint_tail_lights(braking)
+    return painter.brush.finish()
 
-    def on(points: Iterable[Sequence[float]]) -> list[Point]:
-        return [(x * length / 2, y * width * 0.47) for x, y in points]
 
-    def whole(*half: Sequence[float], radius: float = 0.0) -> BaseGeometry:
-        points = on([*half, *((x, -y) for x, y in reversed(half))])
-        return Polygon(points).buffer(-radius).buffer(radius, quad_segs=4)
+class _BodyPainter:
+    """Paints the layers of a car's body on one brush. A shape's points are shares of its half size."""
 
-    def paint(area: BaseGeometry, light: float) -> None:
-        for part, base in ((area, color), (area & pattern, accent)):
-            brush.area(part, mix(base, WHITE, light) if light > 0 else lit(base, light))
-
-    shell = whole(*shape.outline, radius=shape.round)
-    for side in (-1, 1):
-        brush.rect(-body.wheelbase_m / 2, side * (width / 2 - 0.2), *TYRE_M, _TYRE, 0.09)
-    for piece in shape.trim:
-        brush.pair(on(piece), _CARBON)
-    brush.area(shell.buffer(OUTLINE_M, quad_segs=2), _INK)
-    paint(shell, 0.3)
-    paint(shell.buffer(-0.04), -0.22)
-    paint(shell.buffer(-0.14), 0.0)
-    for piece in shape.vents:
-        brush.pair(on(piece), _CARBON)
-
-    roof = glass - 0.14
-    cabin = whole((foot + 0.05, 0.3), (foot - 0.02, glass), (boot + 0.06, glass), (boot, 0.4), radius=0.1)
-    brush.area(cabin & shell.buffer(-0.07), _GLASS)
-    brush.polygon(
-        on([(foot + 0.01, 0.3), (foot - 0.04, roof), (top + 0.03, 0.36), (top + 0.04, 0.05)]), _GLINT
-    )
-    paint(whole((top + 0.03, 0.25), (top, roof), (back, roof), (back - 0.02, 0.3), radius=0.08), 0.1)
-
-    wing: BaseGeometry = Polygon()
-    if look.wing:
+    def __init__(self, body: BodySpec, look: CarAppearance, pixels_per_m: float) -> None:
+        self._body, self._color, self._accent = body, rgb(look.color), rgb(look.accent)
+        length, width = body.length_m, body.width_m
+        # Some shapes overhang by a share of their size.
+        self.brush = Brush(1.17 * length + 2 * OUTLINE_M, 1.3 * width + 2 * OUTLINE_M, pixels_per_m)
+        self._shape = shape = _shapes().get(look.shape, _shapes()["coupe"])
+        self._pattern = livery_pattern(look.livery, length, width)
+        self._shell = self._mirrored(*shape.outline, radius=shape.round)
         edge, chord, span = shape.wing
         chord, span = chord * (0.4 + 0.6 * look.wing), span * (0.7 + 0.3 * look.wing)
-        wing = whole((edge, span), (edge - chord, span))
-        brush.area(wing.buffer(OUTLINE_M, quad_segs=2), _INK)
-        brush.area(wing.buffer(-0.02), accent)
-    for x, y in shape.lamps:
-        lens = [(x + 0.07, y - 0.2), (x + 0.04, y + 0.2), (x - 0.1, y + 0.34), (x - 0.02, y - 0.14)]
+        self._wing = self._mirrored((edge, span), (edge - chord, span)) if look.wing else Polygon()
+
+    def _metres(self, points: Iterable[Sequence[float]]) -> list[Point]:
+        return [(x * self._body.length_m / 2, y * self._body.width_m * 0.47) for x, y in points]
+
+    def _mirrored(self, *half: Sequence[float], radius: float = 0.0) -> BaseGeometry:
+        """The area whose left half has this outline, with its corners rounded."""
+        points = self._metres([*half, *((x, -y) for x, y in reversed(half))])
+        return Polygon(points).buffer(-radius).buffer(radius, quad_segs=4)
+
+    def _paint_livery(self, area: BaseGeometry, light: float) -> None:
+        for part, base in ((area, self._color), (area & self._pattern, self._accent)):
+            self.brush.area(part, mix(base, WHITE, light) if light > 0 else lit(base, light))
+
+    def paint_shell(self) -> None:
+        """Paint the rear tyres, the trim, the bodywork and its vents."""
+        brush, body, shell = self.brush, self._body, self._shell
         for side in (-1, 1):
-            lamp = Polygon(on((along, side * across) for along, across in lens)) & shell.buffer(-0.03)
-            brush.area(lamp.buffer(0.03, quad_segs=1), _INK)
-            brush.area(lamp, _LAMP)
-    for x, y in on(shape.spot_lamps):
+            brush.rect(-body.wheelbase_m / 2, side * (body.width_m / 2 - 0.2), *TYRE_M, _TYRE, 0.09)
+        for piece in self._shape.trim:
+            brush.pair(self._metres(piece), _CARBON)
+        brush.area(shell.buffer(OUTLINE_M, quad_segs=2), _INK)
+        self._paint_livery(shell, 0.3)
+        self._paint_livery(shell.buffer(-0.04), -0.22)
+        self._paint_livery(shell.buffer(-0.14), 0.0)
+        for piece in self._shape.vents:
+            brush.pair(self._metres(piece), _CARBON)
+
+    def paint_cabin(self) -> None:
+        """Paint the glass, a glint on the windscreen, and the roof."""
+        foot, top, back, boot, side = self._shape.cabin
+        roof = side - 0.14
+        glass = (foot + 0.05, 0.3), (foot - 0.02, side), (boot + 0.06, side), (boot, 0.4)
+        glint = (foot + 0.01, 0.3), (foot - 0.04, roof), (top + 0.03, 0.36), (top + 0.04, 0.05)
+        panel = (top + 0.03, 0.25), (top, roof), (back, roof), (back - 0.02, 0.3)
+        self.brush.area(self._mirrored(*glass, radius=0.1) & self._shell.buffer(-0.07), _GLASS)
+        self.brush.polygon(self._metres(glint), _GLINT)
+        self._paint_livery(self._mirrored(*panel, radius=0.08), 0.1)
+
+    def paint_wing(self) -> None:
+        """Paint the rear wing, if there is one."""
+        self.brush.area(self._wing.buffer(OUTLINE_M, quad_segs=2), _INK)
+        self.brush.area(self._wing.buffer(-0.02), self._accent)
+
+    def paint_headlamps(self) -> None:
+        """Paint them, and any spot lamps."""
+        for (x, y), side in product(self._shape.lamps, (-1, 1)):
+            lens = [(x + 0.07, y - 0.2), (x + 0.04, y + 0.2), (x - 0.1, y + 0.34), (x - 0.02, y - 0.14)]
+            lamp = Polygon(self._metres((a, side * b) for a, b in lens)) & self._shell.buffer(-0.03)
+            self.brush.area(lamp.buffer(0.03, quad_segs=1), _INK)
+            self.brush.area(lamp, _LAMP)
+        for (x, y), side in product(self._metres(self._shape.spot_lamps), (-1, 1)):
+            self.brush.disc(x, side * y, 0.17, _INK)
+            self.brush.disc(x, side * y, 0.13, _LAMP)
+
+    def paint_tail_lights(self, braking: bool) -> None:
+        """Paint them. A brake light is larger, and shows through any wing."""
+        length, width, shell = self._body.length_m, self._body.width_m, self._shell
+        lights = shell.buffer(0.03) & box(
+            -length, -width, shell.bounds[0] + (0.3 if braking else 0.14), width
+        )
         for side in (-1, 1):
-            brush.disc(x, side * y, 0.17, _INK)
-            brush.disc(x, side * y, 0.13, _LAMP)
-    # A brake light shows through any wing.
-    lights = shell.buffer(0.03) & box(
-        -length, -width, shell.bounds[0] + (0.3 if tail == _BRAKING else 0.14), width
-    )
-    for side in (-1, 1):
-        half = lights & box(-length, side * 0.07 * width, 0, side * width)
-        brush.area(half if tail == _BRAKING else half - wing.buffer(OUTLINE_M), tail)
-    return brush.finish()
+            half = lights & box(-length, side * 0.07 * width, 0, side * width)
+            if braking:
+                self.brush.area(half, _BRAKING)
+            else:
+                self.brush.area(half - self._wing.buffer(OUTLINE_M), _TAIL)
