@@ -25,7 +25,7 @@ FAULTY = 1
 @plugins_option
 @json_option
 def command(path: Path, kind: str | None, car: str | None, plugins: tuple[Path, ...], as_json: bool) -> None:
-    """Check a plugin, a folder of plugins, a car, a level or a setup. A plugin's name will do."""
+    """Check a plugin (its name will do), a folder of plugins, a car, a level, a setup or a challenge."""
     with plugins_muted():
         if not path.exists():
             path = _installed(path, plugins)
