@@ -19,7 +19,6 @@ from racer.race.rules import Rules
 
 from support.builders import level, ring
 from support.game_harness import GameHarness, RaceHarness
-from support.keyboard_driver import wrapped
 from support.virtual_pad import GAME_CONTROLLER, VirtualJoystick, VirtualPad
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "controls.md").read_text(encoding="utf-8")
@@ -133,7 +132,7 @@ def test_a_wheel_with_separate_pedals_is_set_up_and_drives_a_lap_in_the_next_gam
     assert not screen.paused and desk.frame()["throttle"] == desk.frame()["brake"] == 0
     while screen.player.finish_time is None and screen.race.time < 30:
         x, y, _ = screen.race.level.route.road.pose(screen.race.frame(screen.player)["distance"] + 9)
-        error = wrapped(math.atan2(y - car.y, x - car.x) - car.heading)
+        error = math.remainder(math.atan2(y - car.y, x - car.x) - car.heading, math.tau)
         desk.do(wheel.axis, 1, -0.2 * clamp(2 * error, -1, 1))
         desk.do(pedals.axis, 2, 1 - 2 * clamp((12 - car.speed) / 2))
         game.app.update(0.1)

@@ -7,7 +7,6 @@ import numpy as np
 import pygame
 
 from racer.api import clamp
-from racer.lab.manoeuvres.rig import wrapped
 from racer.race.ai.path_following import RALLY_SLIDE, TIDY_SLIDE
 from racer.race.ai.road_model import LEAD_M, way_through
 from racer.race.ai.speed_profile import plan_speeds
@@ -111,7 +110,7 @@ def follow_the_road(driver, slides=True):
         look = here + 7 + 0.6 * speed / clamp(road.read(pace.grip, here) / CAUTION, 0.5)
         aim_x, aim_y, _ = road.pose(look, 0.9 * road.read(pace.offset, look))
         facing = frame["heading"] + (0.7 if slides else 0.5) * frame["slip_angle"] + 0.1 * frame["yaw_rate"]
-        error = wrapped(math.atan2(aim_y - y, aim_x - x) - facing)
+        error = math.remainder(math.atan2(aim_y - y, aim_x - x) - facing, math.tau)
         if speed < 1 and frame["time"] > max(driver.player.start_time, backing_until) + 2:
             backing_until = frame["time"] + 2
         if frame["time"] < backing_until:

@@ -1,7 +1,7 @@
 """A camera that leads the car, as close as the road ahead allows. It has north up, or the car's heading."""
 
 from collections.abc import Sequence
-from math import cos, degrees, dist, exp, hypot, inf, sin, sqrt, tau
+from math import cos, degrees, dist, exp, hypot, inf, remainder, sin, sqrt, tau
 from typing import TypeVar
 
 import numpy as np
@@ -166,7 +166,7 @@ class Camera:
             ahead = velocity[0] * cos(heading) + velocity[1] * sin(heading)
             side = velocity[1] * cos(heading) - velocity[0] * sin(heading)
             wanted = heading + 0.8 * side / max(FOLLOWS_TRAVEL_AT, hypot(ahead, side)) - tau / 4
-        gap = (wanted - self.turn + tau / 2) % tau - tau / 2
+        gap = remainder(wanted - self.turn, tau)
         self.turn = (
             0.0 if not self.heading_up and abs(gap) < 0.002 else self.turn + gap * (1 - exp(-TURN_RATE * dt))
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from math import atan2, hypot, tau
+from math import atan2, hypot, remainder, tau
 
 from racer.api import Controls, Frame, clamp
 from racer.files.toml_document import TomlDocument
@@ -31,11 +31,6 @@ def open_ground(surface: str, left_surface: str | None = None) -> Level:
     return Level(
         TomlDocument({"ground": surface, "arena": corners, "patches": north if left_surface else []})
     )
-
-
-def wrapped(angle: float) -> float:
-    """An angle, within half a turn of 0."""
-    return (angle + tau / 2) % tau - tau / 2
 
 
 class Rig:
@@ -102,7 +97,7 @@ class Rig:
 
     def follow(self, left_m: float, direction: float = 0.0, bend: float = 0.0) -> float:
         """The steering that brings it onto a path, which it is `left_m` to the left of."""
-        speed, off = max(5.0, self.speed), wrapped(self.course - direction)
+        speed, off = max(5.0, self.speed), remainder(self.course - direction, tau)
         pull = 2 * PATH_DAMPING * PATH_RATE * off / speed + PATH_RATE**2 * clamp(left_m, -4, 4) / speed**2
         return steer_to_follow(self.car, bend - pull)
 

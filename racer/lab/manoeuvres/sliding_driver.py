@@ -1,10 +1,9 @@
 """A driver who throws the car about, as a player on keys does with Arcade assists."""
 
-from math import atan2
+from math import atan2, remainder, tau
 from random import Random
 
 from racer.api import Controls, approach, clamp
-from racer.lab.manoeuvres.rig import wrapped
 from racer.race.ai.lane_profiles import SpeedProfile
 from racer.race.ai.speed_profile import plan_speeds
 from racer.race.ai.stuck_recovery import StuckRecovery
@@ -64,7 +63,7 @@ class SlidingDriver(Driver):
         pace = self._pace = self._pace or plan_speeds(race.level, road, car, self._share)
         look = here + LOOK_M + LOOK_S * speed
         x, y, _ = road.pose(look, LINE_SHARE * road.read(pace.offset, look))
-        bearing = wrapped(atan2(y - car.y, x - car.x) - car.heading)
+        bearing = remainder(atan2(y - car.y, x - car.x) - car.heading, tau)
         if (escape := self._recovery.escape(competitor, bearing, THINK_TICKS * DT)) is not None:
             return escape
         error = bearing - car.slip_angle - YAW_FORESIGHT_S * car.yaw_rate
