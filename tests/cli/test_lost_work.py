@@ -97,12 +97,19 @@ def test_every_flag_that_writes_a_file_is_guarded():
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_signal_keeps_the_recording_and_the_telemetry(tmp_path, name):
     flags = ["--laps=99", "--record=a.replay", "--telemetry=a.csv"]
-    with subprocess.Popen([*RACER, *RACE, *flags], cwd=tmp_path, stderr=subprocess.PIPE) as game:
+    number = signal.Signals[name]
+    with subprocess.Popen(
+        [*RACER, *RACE, *flags],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        # Under nohup, the game would inherit an ignored SIGHUP.
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    ) as game:
         while game.poll() is None and not any(
             path.stat().st_size > 1e5 for path in tmp_path.glob(".a.*.csv")
         ):
             time.sleep(0.02)
-        game.send_signal(number := getattr(signal, name))
+        game.send_signal(number)
         # The signal may arrive while a part is running, and then the message names its line.
         assert re.fullmatch(rb"racer: interrupted( in .+\.py, line \d+)?\n", game.stderr.read())
         assert game.wait() == 128 + number
