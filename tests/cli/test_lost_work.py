@@ -21,6 +21,7 @@ from racer.files.errors import printable, quote
 from racer.replay.replay_file import read_replay
 
 from support.builders import cli, refused, write_car, write_level, write_plugin
+from support.signals import default_action
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and permissions")
 RACER = [sys.executable, "-m", "racer"]
@@ -99,11 +100,7 @@ def test_a_signal_keeps_the_recording_and_the_telemetry(tmp_path, name):
     flags = ["--laps=99", "--record=a.replay", "--telemetry=a.csv"]
     number = signal.Signals[name]
     with subprocess.Popen(
-        [*RACER, *RACE, *flags],
-        cwd=tmp_path,
-        stderr=subprocess.PIPE,
-        # Under nohup, the game would inherit an ignored SIGHUP.
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+        [*RACER, *RACE, *flags], cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=default_action(number)
     ) as game:
         while game.poll() is None and not any(
             path.stat().st_size > 1e5 for path in tmp_path.glob(".a.*.csv")

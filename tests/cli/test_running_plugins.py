@@ -11,6 +11,7 @@ import zipfile
 import pytest
 
 from support.builders import cli_json, refused, write_plugin
+from support.signals import default_action
 
 SHORT = ("--headless", "--opponents=0", "--at=2")
 
@@ -49,9 +50,9 @@ def test_ctrl_c_in_a_part_that_hangs_names_its_line(tmp_path):
         tmp_path, body="import time\n        while True: print('stuck', flush=True); time.sleep(0.05)"
     )
     command = [sys.executable, "-m", "racer", "race", *SHORT, "--plugins", folder, "--fit=rear=mine"]
-    # A job that a shell runs in the background inherits an ignored SIGINT.
-    listen = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **listen) as game:
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=default_action(signal.SIGINT)
+    ) as game:
         assert game.stderr.readline() == "stuck\n"
         game.send_signal(signal.SIGINT)
         last = game.stderr.read().splitlines()[-1]

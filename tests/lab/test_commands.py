@@ -18,6 +18,7 @@ from racer.lab.tuner import BATCH, SEARCH_SEEDS
 from racer.testing import manoeuvre
 
 from support.builders import cli, cli_json, refused, write_plugin
+from support.signals import default_action
 
 STOP = ("braking", "--speed=40")
 
@@ -136,7 +137,7 @@ def test_a_signal_keeps_what_there_is(tmp_path, command, runs, name, status):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.Signals[name], signal.SIG_DFL),
+        preexec_fn=default_action(signal.Signals[name]),
     ) as lab:
         while lab.poll() is None and notes.stat().st_size < runs:
             time.sleep(0.05)
