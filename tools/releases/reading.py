@@ -16,6 +16,7 @@ from racer.career.records import Records
 from racer.career.score_records import ScoreRecords
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import plain
+from racer.catalog.plugins.install_receipt import is_as_installed
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import saved_setups
 from racer.challenges.challenge import all_challenges
@@ -30,9 +31,6 @@ from racer.vehicle.car_spec import CarSpec
 from tools.releases.commands import run_json
 from tools.releases.comparison import Json
 from tools.releases.folder import as_json
-
-RECORD_HOLDERS = (("proving_ground", "hover"), ("my_stage", "my_rally"))
-"""The level and the car of each record. Older snapshots need their pairs, so only add to it."""
 
 
 def refuse(problem: str) -> NoReturn:
@@ -53,14 +51,14 @@ def _settings(home: Path) -> Json:
 
 
 def _records(home: Path) -> Json:
-    catalog, records, found = Catalog(), Records(refuse), {}
-    for level_id, car in RECORD_HOLDERS:
-        level = catalog.level(level_id)
-        spec = resolve_car(catalog, car, level.main_surface)
-        # Once its level or its car has been retuned, a record is no longer the one to beat.
-        if record := records.own(level, spec) or records.outdated(level, spec):
-            ghost = records.ghost(record)
-            found[f"{level_id} {car}"] = {"record": record.model_dump(), "ghost": ghost and _replay(ghost)}
+    records = Records(refuse)
+    found = {}
+    for record in records.stored:
+        ghost = records.ghost(record)
+        found[f"{record.level} {record.car}"] = {
+            "record": record.model_dump(),
+            "ghost": ghost and _replay(ghost),
+        }
     return found
 
 
@@ -94,10 +92,27 @@ def _rallies(home: Path) -> Json:
 def _challenges(home: Path) -> Json:
     progress, (challenges, _) = ChallengeProgress(refuse), all_challenges(Catalog())
     return {
-        each.key: {"medal": progress.medal(each), "setup": progress.setup(each)}
+        each.id: {"medal": progress.medal(each), "setup": progress.setup(each)}
         for each in challenges
         if progress.medal(each)
     }
+
+
+def _challenge_files(home: Path) -> Json:
+    challenges, errors = all_challenges(Catalog())
+    for error in errors:
+        refuse(str(error))
+    found = {}
+    for challenge in challenges:
+        if home.resolve() in challenge.path.parents:
+            challenge.validate()
+            found[challenge.id] = challenge.file.model_dump()
+    return found
+
+
+def _receipts(home: Path) -> Json:
+    """Whether each of the user's plugins is unchanged since it was installed, by its receipt."""
+    return {folder.name: is_as_installed(folder) for folder in sorted((home / "plugins").iterdir())}
 
 
 def _spec(spec: CarSpec) -> Json:
@@ -231,6 +246,8 @@ READERS: dict[str, Callable[[Path], Json]] = {
     "scores": _scores,
     "rallies": _rallies,
     "challenges": _challenges,
+    "challenge_files": _challenge_files,
+    "receipts": _receipts,
     "cars": _cars,
     "setups": _setups,
     "levels": _levels,

@@ -14,22 +14,28 @@ from racer.career.championship import Championships, Season, cups
 from racer.career.rally import Rallies, Rally
 from racer.career.records import Record, Records, layout_of, spec_of
 from racer.career.score_records import ScoreRecord, ScoreRecords
+from racer.career.scored_run import ScoredRun
 from racer.catalog.catalog import Catalog
+from racer.catalog.plugins.installer import install
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import save_setup
 from racer.challenges.challenge import find_challenge
 from racer.game.editor.saving.autosave import Autosave
 from racer.game.editor.saving.source_file import SourceFile, digest_of
+from racer.race.rules import Rules
 from racer.replay.replay_file import read_replay
+from racer.session.race_config import RaceConfig
+from racer.session.regulations import STOCK
 from racer.track.level_writer import save_level
 from racer.vehicle.car_schema_and_defaults import BodySpec
 from racer.vehicle.shipped_tyres import tyre_kinds
-from tools.releases.commands import run_json
+from tools.releases.commands import run, run_json
 from tools.releases.comparison import Json
-from tools.releases.reading import RECORD_HOLDERS, refuse, settings_store
+from tools.releases.reading import refuse, settings_store
 
 HAND_WRITTEN = Path(__file__).with_name("user_files")
 """The files that a user writes by hand, which are copied."""
+TO_INSTALL = Path(__file__).with_name("plugin_to_install")
 CONTENT = Path(__file__).with_name("saved_content.toml")
 """The content of the files that are saved."""
 SECTORS = 3
@@ -48,13 +54,16 @@ def fill_home(home: Path, release: str) -> list[str]:
     (home / "replays").mkdir()
     for name, flags in content["replays"].items():
         run_json("race", "--headless", *flags.split(), "--record", home / "replays" / f"{name}.replay")
-    for level, car in RECORD_HOLDERS:
-        _save_record(level, car)
+    for record in content["records"]:
+        _save_record(**record)
     for cup, season in content["seasons"].items():
         _save_season(cup, **season)
     for cup, rally in content["rallies"].items():
         Rallies(refuse).keep(cup, Rally.model_validate(rally))
     ScoreRecords(refuse).keep(ScoreRecord.model_validate(content["score"]), lowest_wins=False)
+    _save_raced_score(**content["raced_score"])
+    _save_search(home, content["search"])
+    install(TO_INSTALL, replace=False)
     for name, saved in content["challenges"].items():
         ChallengeProgress(refuse).keep(find_challenge(Catalog(), name), **saved)
     return cars
@@ -99,7 +108,7 @@ def _save_drafts(new: Json, edited: Json) -> None:
     )
 
 
-def _save_record(level_id: str, car: str) -> None:
+def _save_record(level_id: str, car: str, car_class: str = STOCK) -> None:
     """A time trial keeps no lap of the autopilot's, so this hands one to the store as a trial would."""
     with TemporaryDirectory() as name:
         file = Path(name) / "lap.replay"
@@ -112,7 +121,7 @@ def _save_record(level_id: str, car: str) -> None:
         level=level_id,
         layout=layout_of(level),
         car=car,
-        spec=spec_of(resolve_car(catalog, car, level.main_surface)),
+        spec=spec_of(resolve_car(catalog, car, level.main_surface), car_class),
         time=time,
         splits=[*(time * sector / SECTORS for sector in range(1, SECTORS)), time],
         par=round(0.95 * time, 3),
@@ -120,6 +129,27 @@ def _save_record(level_id: str, car: str) -> None:
         date=str(date.today()),
     )
     Records(refuse).keep(record, ghost)
+
+
+def _save_raced_score(level: str, car: str, mode: str) -> None:
+    """Race a scored mode on autopilot, and store the score as the game stores a player's."""
+    catalog = Catalog()
+    track = catalog.level(level)
+    config = RaceConfig(catalog=catalog, level=track, car=car, rules=Rules(1), mode=mode)
+    session = config.start()
+    scored = ScoredRun(config, session.race.player.vehicle, ScoreRecords(refuse))
+    session.run_to_end()
+    scored.after_tick(session.race)
+    if not scored.improved:
+        refuse(f"the {mode} race set no score")
+
+
+def _save_search(home: Path, command: str) -> None:
+    """Run a short search, and keep its trials in a journal file."""
+    with TemporaryDirectory() as name:
+        result = run(*command.split(), "--storage", home / "search.journal", "-o", Path(name) / "tuned.toml")
+    if result.exit_code:
+        refuse(result.stderr)
 
 
 def _save_season(cup: str, skill: str, seed: int, rounds_run: int) -> None:
