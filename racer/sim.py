@@ -11,6 +11,7 @@ from pydantic import Field
 
 from racer.api import Controls, Frame, RaceEvent, RoadPoint
 from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.fingerprint import car_fingerprint, level_fingerprint, part_fingerprint
 from racer.catalog.setup_file import flags_setup
 from racer.files.errors import InputError, look_up, match_name
 from racer.files.faults import Fault
@@ -45,11 +46,26 @@ def _plain(number: Any) -> Any:
     return number.item() if hasattr(number, "item") else number
 
 
+def _conditions_of(config: RaceConfig, assists: str | None) -> dict[str, object]:
+    """Return what a state depends on, apart from the numeric arguments. Files count by their contents."""
+    parts = {slot: part_fingerprint(part) for slot, part in config.race_parts().items()}
+    return {
+        "level": (config.level.id, level_fingerprint(config.level)),
+        "car or parts": [
+            car_fingerprint(spec) for spec in (config.own_spec(config.setups), *config.other_specs())
+        ],
+        "driver": parts.get("driver"),
+        "mode": (parts.get("mode"), config.rules.jokers),
+        "skill": config.skill,
+        "assists": assists,
+    }
+
+
 @dataclass(frozen=True)
 class SavedState:
     """A moment of a simulation, from `Simulation.save_state`. Its contents are private."""
 
-    _arguments: str
+    _arguments: dict[str, object]
     _values: State
     _events: tuple[RaceEvent, ...]
 
@@ -109,8 +125,8 @@ class Simulation:
         if given.opponents and not config.allows_opponents:
             raise InputError("this mode has no opponents", key="opponents")
         self._config, self._given = config, given
-        self._setup = (config.level.id, config.car, [*fit, *set], skill, bool(assists), driver, mode)
         self._assists_name = None if assists is None else match_name("assists", assists, presets())
+        self._conditions = _conditions_of(config, self._assists_name)
         self.restart()
 
     def restart(self, seed: int | None = None) -> None:
@@ -121,7 +137,7 @@ class Simulation:
         self._session = replace(self._config, seed=given.seed).start()
         self._race, self._player = self._session.race, self._session.race.player
         self._assists = Assists(self._assists_name) if self._assists_name else None
-        self._arguments = repr((self._setup, given))
+        self._arguments = {**self._conditions, **given.model_dump()}
         for vehicle in (competitor.vehicle for competitor in self._race.competitors if given.speed):
             vehicle.place(vehicle.x, vehicle.y, vehicle.heading, given.speed)
         self._events: list[RaceEvent] = []
@@ -215,8 +231,13 @@ class Simulation:
 
         A state can be loaded any number of times. One from another race raises `InputError`.
         """
-        if not isinstance(state, SavedState) or state._arguments != self._arguments:
-            raise InputError("this is not a state of a simulation with the same arguments", key="state")
+        problem = "this is not a state of a simulation with the same arguments"
+        if not isinstance(state, SavedState):
+            raise InputError(problem, key="state")
+        if different := [
+            name for name, value in self._arguments.items() if state._arguments.get(name) != value
+        ]:
+            raise InputError(f"{problem}; it differs in: {', '.join(different)}", key="state")
         self._session.load_state(state._values["session"])
         if self._assists:
             self._assists.load_state(state._values["assists"])

@@ -10,6 +10,8 @@ BOX = (52.0, 30.0, 153.0, 130.0)
 SETTLE_S = 0.5
 BUDGET_S = 0.001
 """Time for probing in each redraw. A slow part's map is refreshed over several."""
+FIRST_BUDGET_S = 0.5
+"""Time for probing in the first redraw, when there is no map to show yet."""
 AXES = {
     "pedal": (-1.0, 1.0, "brake", "throttle"),
     "steer": (1.0, -1.0, "left", "right"),
@@ -39,6 +41,7 @@ class LockMap(Overlay):
         self.draft: list[float] = []
         self.held: dict[str, float] = {}
         self.mapped: object = None
+        self.is_complete = False
 
     def applies(self, frame: Frame) -> bool:
         return frame.spares is not None and any(part.slot == "differential" for part in frame.parts.values())
@@ -71,6 +74,8 @@ class LockMap(Overlay):
             canvas.text((x - 4, at), words, Palette.DIM, 10, "right")
         flat = max(self.locks) - min(self.locks) < 0.005
         words = f"it ignores {up} and {across}" if flat else f"{up} over {across}"
+        if not self.is_complete:
+            words = f"probing, {len(self.draft) / len(self.locks):.0%}"
         canvas.text((118, y + height + 26), words, size=11, align="center")
         right = 0.5 + (COLUMNS - 1) * share_now(frame, position, across)
         above = 0.5 + (ROWS - 1) * share_now(frame, position, up)
@@ -78,26 +83,30 @@ class LockMap(Overlay):
             canvas.circle((x + right * cell_width, y + height - above * cell_height), radius, color)
 
     def probe(self, spares: Spares, frame: Frame, position: str, across: str, up: str) -> None:
-        """Work on the next map, and show it once it is whole. The first, or one of other signals, is rushed.
+        """Work on the next map, and show it once it is whole.
 
         The live signals are held while a map is made, or it would show their changes as stripes.
         """
-        rushed, self.mapped = self.mapped != (position, across, up), (position, across, up)
-        if rushed or not self.draft:
-            self.draft, self.held = (
-                [],
-                {axis: live(frame, position, axis) for axis in AXES if axis != "pedal"},
-            )
-        deadline = perf_counter() + BUDGET_S
+        is_first = self.mapped != (position, across, up)
+        self.mapped = (position, across, up)
+        if is_first:
+            self.locks = [0.0] * (COLUMNS * ROWS)
+            self.is_complete = False
+        if is_first or not self.draft:
+            self.draft = []
+            self.held = {axis: live(frame, position, axis) for axis in AXES if axis != "pedal"}
+        deadline = perf_counter() + (FIRST_BUDGET_S if is_first else BUDGET_S)
         while len(self.draft) < COLUMNS * ROWS:
             row, column = divmod(len(self.draft), COLUMNS)
             signals = (
                 self.held | signals_at(across, column / (COLUMNS - 1)) | signals_at(up, row / (ROWS - 1))
             )
             self.draft.append(spares.ask(position, SETTLE_S, **signals).lock)
-            if not rushed and perf_counter() > deadline:
+            if perf_counter() > deadline:
                 return
-        self.locks, self.draft = self.draft, []
+        self.locks = self.draft
+        self.draft = []
+        self.is_complete = True
 
 
 def signals_at(axis: str, share: float) -> dict[str, float]:

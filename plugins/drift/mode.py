@@ -67,6 +67,7 @@ class Drift(RaceMode):
             time_limit_s=None if race.length_m else OPEN_GROUND_S,
             jokers=False,
             collisions=False,
+            rescue_cost="the chain is lost",
             opponents=False,
             ranking="high",
             score_label="Banked",

@@ -33,6 +33,7 @@ class RallyStage(RaceMode):
             start_interval_s=self.params.interval_s,
             jokers=False,
             collisions=False,
+            rescue_cost=f"+{self.params.rescue_s:g} s" if self.params.rescue_s else "",
         )
 
     def marks(self, race: RaceView) -> list[float]:

@@ -52,6 +52,8 @@ class ModeRules:
     """What wins: the least time, or the highest or the lowest score. With `time` no score is shown."""
     score_label: str = "Score"
     """The score's name on the HUD and in the results."""
+    rescue_cost: str = ""
+    """What a rescue costs in this mode, such as "+5 s". If it is set, a player must hold the key for one."""
 
 
 class RaceCar(Protocol):

@@ -1,9 +1,11 @@
 """The player's best medal and last setup in each challenge."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from pydantic import Field
 
+from racer.catalog.plugins.found_plugins import FoundPlugin
 from racer.challenges.challenge import Challenge, SetupData
 from racer.files.folders import home_folder
 from racer.files.schema import Schema
@@ -17,6 +19,11 @@ class SavedChallenge(Schema):
     medal: Literal["bronze", "silver", "gold"] | None = None
     setup: dict[str, Any] = Field({})
 
+    def updated(self, medal: str | None, setup: SetupData | None) -> "SavedChallenge":
+        """Return a copy with the better of the two medals, and with `setup` if one is given."""
+        best = max(self.medal, medal, key=medal_rank)
+        return self.model_copy(update={"medal": best, "setup": self.setup if setup is None else setup})
+
 
 class ChallengesFile(Schema):
     """The schema of `challenges.toml`. Each is under its `Challenge.key`."""
@@ -25,13 +32,33 @@ class ChallengesFile(Schema):
 
 
 class ChallengeProgress:
-    """The stored medals and setups."""
+    """The stored medals and setups. `plugins` are those that can be found now."""
 
-    def __init__(self, report: Report) -> None:
-        self._store = Store(home_folder() / "challenges.toml", ChallengesFile, report)
+    def __init__(self, report: Report, plugins: Sequence[FoundPlugin]) -> None:
+        self.store = Store(home_folder() / "challenges.toml", ChallengesFile, report)
+        self._rename_folder_keys(plugins)
+
+    def _rename_folder_keys(self, plugins: Sequence[FoundPlugin]) -> None:
+        """Move what was stored under the name of a plugin's folder to the name of the plugin."""
+        keys = {plugin.key for plugin in plugins}
+        renamed = {plugin.folder.name: plugin.key for plugin in plugins if plugin.folder.name not in keys}
+
+        def new_key(key: str) -> str:
+            folder, slash, name = key.rpartition("/")
+            return f"{renamed.get(folder, folder)}{slash}{name}"
+
+        def change(file: ChallengesFile) -> ChallengesFile:
+            moved: dict[str, SavedChallenge] = {}
+            for key, saved in file.challenges.items():
+                other = moved.get(new_key(key), SavedChallenge())
+                moved[new_key(key)] = other.updated(saved.medal, saved.setup or None)
+            return ChallengesFile(challenges=moved)
+
+        if any(new_key(key) != key for key in self.store.value.challenges):
+            self.store.change(change)
 
     def _saved(self, challenge: Challenge) -> SavedChallenge:
-        return self._store.value.challenges.get(challenge.key, SavedChallenge())
+        return self.store.value.challenges.get(challenge.key, SavedChallenge())
 
     def medal(self, challenge: Challenge) -> str:
         """The best medal won in a challenge, or ""."""
@@ -40,7 +67,7 @@ class ChallengeProgress:
     @property
     def medals(self) -> dict[str, str]:
         """Each medal that has been won, by its challenge's key."""
-        return {key: saved.medal for key, saved in self._store.value.challenges.items() if saved.medal}
+        return {key: saved.medal for key, saved in self.store.value.challenges.items() if saved.medal}
 
     def setup(self, challenge: Challenge) -> SetupData:
         """The changes that were last on the challenge's car. They have not been checked."""
@@ -51,8 +78,6 @@ class ChallengeProgress:
 
         def change(file: ChallengesFile) -> ChallengesFile:
             old = file.challenges.get(challenge.key, SavedChallenge())
-            best = max(old.medal, medal, key=medal_rank)
-            new = old.model_copy(update={"medal": best, "setup": old.setup if setup is None else setup})
-            return ChallengesFile(challenges=file.challenges | {challenge.key: new})
+            return ChallengesFile(challenges=file.challenges | {challenge.key: old.updated(medal, setup)})
 
-        self._store.change(change)
+        self.store.change(change)

@@ -7,15 +7,15 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, Field
 
+from racer.career.event import BestPlaces, Event, may_replace, with_place
 from racer.catalog.catalog import Catalog
 from racer.files.folders import home_folder
-from racer.files.schema import Name, Schema, Text, Whole
+from racer.files.schema import Name, Schema, Text
 from racer.files.toml_document import TomlDocument
 from racer.files.user_store import Report, Store
-from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.results import Result
 from racer.race.rules import Rules
-from racer.race.team_names_and_colors import YOU, team_name
+from racer.race.team_names_and_colors import YOU
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
 from racer.session.regulations import CLASSES, STOCK
 from racer.track.level import Level
@@ -64,13 +64,9 @@ class Standing(NamedTuple):
     """In each round so far."""
 
 
-class Season(Schema):
+class Season(Event):
     """A championship under way. It keeps its own list of levels, so a change to the cup cannot upset it."""
 
-    car: Text
-    skill: Annotated[str, AfterValidator(lambda name: one_of("skill", name, list(SKILLS)))] = "medium"
-    seed: Whole
-    opponents: Whole = Field(ge=1, le=MAX_OPPONENTS)
     levels: list[Name]
     rounds: list[list[Text]] = Field([])
     """The finishers of each round, in order. One whose level was gone has none."""
@@ -79,14 +75,17 @@ class Season(Schema):
     """The player's changes to the car, in the open class."""
 
     @property
+    def results(self) -> list[list[str]]:
+        return self.rounds
+
+    @property
     def over(self) -> bool:
-        """Whether every round has been run."""
         return len(self.rounds) >= len(self.levels)
 
     def standings(self) -> list[Standing]:
         """The table. A tie goes to more wins, then more seconds and so on, then the later race."""
         rows = []
-        for name in (*map(team_name, range(self.opponents)), YOU):
+        for name in self.drivers:
             places = [order.index(name) + 1 if name in order else 0 for order in self.rounds]
             rows.append(Standing(name, sum(map(points_for, places)), places))
 
@@ -98,13 +97,12 @@ class Season(Schema):
 
     @property
     def place(self) -> int:
-        """The player's place, counted from 1."""
         return [row.name for row in self.standings()].index(YOU) + 1
 
     def after(self, results: list[Result]) -> "Season":
         """A copy with one more round run."""
         finishers = [result.name for result in results if result.finished]
-        return self.model_copy(update={"rounds": [*self.rounds, finishers]})
+        return self.changed(rounds=[*self.rounds, finishers])
 
     def next_race(self, catalog: Catalog, level: Level, assists: str) -> RaceConfig:
         """The config of the round that is due, which is on `level`."""
@@ -117,9 +115,9 @@ class Season(Schema):
 
 class _ChampionshipsFile(Schema):
     seasons: dict[str, Season] = Field({})
-    best: dict[str, dict[str, Whole]] = Field({})
+    best: BestPlaces = Field({})
     """The best final place in each cup, at each skill, in the stock class."""
-    best_open: dict[str, dict[str, Whole]] = Field({})
+    best_open: BestPlaces = Field({})
 
 
 def _best_key(car_class: str) -> str:
@@ -130,25 +128,26 @@ class Championships:
     """The player's progress in each cup."""
 
     def __init__(self, report: Report) -> None:
-        self._store = Store(home_folder() / "championships.toml", _ChampionshipsFile, report)
+        self.store = Store(home_folder() / "championships.toml", _ChampionshipsFile, report)
 
     def season(self, cup: str) -> Season | None:
         """The season that is under way, or that was last finished."""
-        return self._store.value.seasons.get(cup)
+        return self.store.value.seasons.get(cup)
 
     def best(self, cup: str, car_class: str = STOCK) -> dict[str, int]:
         """The best final place at each skill."""
-        return dict(getattr(self._store.value, _best_key(car_class)).get(cup, {}))
+        return dict(getattr(self.store.value, _best_key(car_class)).get(cup, {}))
 
-    def keep(self, cup: str, season: Season) -> None:
-        """Save a season as it now stands."""
+    def keep(self, cup: str, season: Season, given_up: Season | None = None) -> None:
+        """Save a season, unless that would erase a stored round which is not in the season `given_up`."""
 
         def change(file: _ChampionshipsFile) -> _ChampionshipsFile:
-            key = _best_key(season.car_class)
-            best = dict(getattr(file, key).get(cup, {}))
+            update: dict[str, object] = {}
             if season.over and any(season.rounds):
-                best[season.skill] = min(season.place, best.get(season.skill, season.place))
-            places = getattr(file, key) | ({cup: best} if best else {})
-            return file.model_copy(update={"seasons": file.seasons | {cup: season}, key: places})
+                key = _best_key(season.car_class)
+                update[key] = with_place(getattr(file, key), cup, season)
+            if may_replace(file.seasons.get(cup), season, given_up):
+                update["seasons"] = file.seasons | {cup: season}
+            return file.model_copy(update=update)
 
-        self._store.change(change)
+        self.store.change(change)

@@ -4,21 +4,20 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Annotated, NamedTuple
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
+from racer.career.event import BestPlaces, Event, may_replace, with_place
 from racer.career.service import Service, sensible_services, setup_on
 from racer.catalog.catalog import Catalog, defaults
 from racer.files.folders import home_folder
 from racer.files.schema import Name, Schema, Text, Whole
 from racer.files.user_store import Report, Store
-from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.race import Race
 from racer.race.rules import Rules
-from racer.race.team_names_and_colors import YOU, team_name
-from racer.session.race_config import MAX_OPPONENTS, RaceConfig
+from racer.race.team_names_and_colors import YOU
+from racer.session.race_config import RaceConfig
 from racer.session.regulations import Regulations
 from racer.track.level import Level
-from racer.track.surfaces import one_of
 
 RESTART_S = REWIND_S = 10.0
 """The penalty for each start of a stage after the first, and for each rewind."""
@@ -58,13 +57,9 @@ def stage_times(race: Race) -> list[StageTime]:
     return sorted(times, key=lambda row: row.time)
 
 
-class Rally(Schema):
+class Rally(Event):
     """A rally under way. It keeps its own list of legs, so a change to the cup cannot upset it."""
 
-    car: Text
-    skill: Annotated[str, AfterValidator(lambda name: one_of("skill", name, list(SKILLS)))] = "medium"
-    seed: Whole
-    opponents: Whole = Field(ge=1, le=MAX_OPPONENTS)
     legs: list[Annotated[list[Name], Field(min_length=1)]] = Field(min_length=1)
     """The levels of each."""
     service: Service = Service()
@@ -82,8 +77,11 @@ class Rally(Schema):
         return [name for leg in self.legs for name in leg]
 
     @property
+    def results(self) -> list[list[StageTime]]:
+        return self.stages
+
+    @property
     def over(self) -> bool:
-        """Whether every stage has been run."""
         return len(self.stages) >= len(self.levels)
 
     @property
@@ -104,19 +102,14 @@ class Rally(Schema):
     def standings(self) -> list[OverallRow]:
         """The overall table. A tie goes to the quicker on the earlier stage."""
         rows = []
-        for name in (*map(team_name, range(self.opponents)), YOU):
+        for name in self.drivers:
             own = [next((row for row in stage if row.name == name), None) for stage in self.stages]
             rows.append(OverallRow(name, round(sum(row.time for row in own if row), 2), own))
         return sorted(rows, key=lambda row: (row.total, [stage.time for stage in row.stages if stage]))
 
     @property
     def place(self) -> int:
-        """The player's place, counted from 1."""
         return [row.name for row in self.standings()].index(YOU) + 1
-
-    def changed(self, **changes: object) -> "Rally":
-        """A copy with other values."""
-        return self.model_copy(update=changes)
 
     def after(self, times: list[StageTime]) -> "Rally":
         """A copy with one more stage run."""
@@ -150,7 +143,7 @@ class Rally(Schema):
 
 class _RalliesFile(Schema):
     rallies: dict[str, Rally] = Field({})
-    best: dict[str, dict[str, Whole]] = Field({})
+    best: BestPlaces = Field({})
     """The best final place in each rally, at each skill."""
 
 
@@ -158,26 +151,30 @@ class Rallies:
     """The player's progress in each cup that is a rally."""
 
     def __init__(self, report: Report) -> None:
-        self._store = Store(home_folder() / "rallies.toml", _RalliesFile, report)
+        self.store = Store(home_folder() / "rallies.toml", _RalliesFile, report)
 
     def rally(self, cup: str) -> Rally | None:
         """The rally that is under way, or that was last finished."""
-        return self._store.value.rallies.get(cup)
+        return self.store.value.rallies.get(cup)
 
     def best(self, cup: str, earlier: dict[str, int] | None = None) -> dict[str, int]:
         """The best final place at each skill, counting any `earlier` places from the cup's seasons."""
-        own, earlier = self._store.value.best.get(cup, {}), earlier or {}
+        own, earlier = self.store.value.best.get(cup, {}), earlier or {}
         return earlier | {skill: min(place, earlier.get(skill, place)) for skill, place in own.items()}
 
-    def keep(self, cup: str, rally: Rally) -> None:
-        """Save a rally as it now stands. It earns a trophy only if most of its stages were run."""
+    def keep(self, cup: str, rally: Rally, given_up: Rally | None = None) -> None:
+        """Save a rally, unless that would erase a stored stage which is not in the rally `given_up`.
+
+        A rally earns a trophy only if most of its stages were run.
+        """
 
         def change(file: _RalliesFile) -> _RalliesFile:
-            best = dict(file.best.get(cup, {}))
-            if rally.over and 2 * sum(map(bool, rally.stages)) > len(rally.stages):
-                best[rally.skill] = min(rally.place, best.get(rally.skill, rally.place))
-            return _RalliesFile(
-                rallies=file.rallies | {cup: rally}, best=file.best | ({cup: best} if best else {})
-            )
+            best = file.best
+            stages_run = [stage for stage in rally.stages if stage]
+            if rally.over and len(stages_run) > len(rally.stages) / 2:
+                best = with_place(best, cup, rally)
+            if may_replace(file.rallies.get(cup), rally, given_up):
+                return _RalliesFile(rallies=file.rallies | {cup: rally}, best=best)
+            return _RalliesFile(rallies=file.rallies, best=best)
 
-        self._store.change(change)
+        self.store.change(change)

@@ -4,13 +4,22 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from racer.career.records import course_of, digest_of, layout_of, part_identity, spec_of
+from racer.career import format1
+from racer.career.records import course_of
+from racer.catalog.fingerprint import (
+    HANDLING_VERSION,
+    car_fingerprint,
+    digest_of,
+    level_fingerprint,
+    part_fingerprint,
+)
 from racer.files.folders import home_folder
 from racer.files.schema import Schema, Text, Whole
 from racer.files.user_store import Report, Store
 from racer.session.medal_order import MEDALS
 from racer.session.race_config import RaceConfig
-from racer.vehicle.car_spec import CarSpec
+from racer.track.level import Level
+from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 
 class ScoreKey(Schema):
@@ -42,6 +51,12 @@ class _ScoresFile(Schema):
     scores: list[ScoreRecord] = Field([])
 
 
+def _version(mode: ConfiguredPart, level: Level, stock: CarSpec) -> str:
+    return digest_of(
+        part_fingerprint(mode), level_fingerprint(level), car_fingerprint(stock), HANDLING_VERSION
+    )
+
+
 def score_key(config: RaceConfig, stock: CarSpec, car_class: str) -> ScoreKey:
     """The key of a race in a plugin's mode, whose player's car with no setup is `stock`."""
     mode, rules = config.race_parts()["mode"], config.mode_rules()
@@ -53,7 +68,7 @@ def score_key(config: RaceConfig, stock: CarSpec, car_class: str) -> ScoreKey:
         car_class=car_class,
         laps=(rules.laps or 0) if rules and route and route.closed else 0,
         rivals=f"{config.opponents} {config.skill}{mixed}" if config.opponents else "",
-        version=digest_of(part_identity(mode), layout_of(config.level), spec_of(stock)),
+        version=_version(mode, config.level, stock),
     )
 
 
@@ -71,16 +86,31 @@ class ScoreRecords:
     """The stored scores. A change of mode, level, car or handling starts a new record, and the old stays."""
 
     def __init__(self, report: Report) -> None:
-        self._store = Store(home_folder() / "scores.toml", _ScoresFile, report)
+        # Format 2 has the same keys as format 1. Only the digest in `version` differs.
+        self.store = Store(home_folder() / "scores.toml", _ScoresFile, report, [dict])
 
     @property
     def stored(self) -> list[ScoreRecord]:
         """Every record, current or not, in the order that they were set."""
-        return list(self._store.value.scores)
+        return list(self.store.value.scores)
 
     def best(self, key: ScoreKey) -> ScoreRecord | None:
         """The record to beat."""
-        return next((record for record in self._store.value.scores if record.key == key), None)
+        return next((record for record in self.store.value.scores if record.key == key), None)
+
+    def upgrade_keys(self, mode: ConfiguredPart, level: Level, stock: CarSpec) -> None:
+        """Give the current `version` to the scores that format 1 stored for the same mode, level and car."""
+        old = format1.score_version(mode, level, stock)
+        if HANDLING_VERSION != format1.LAST_HANDLING or all(each.key.version != old for each in self.stored):
+            return
+        version = _version(mode, level, stock)
+
+        def upgraded(record: ScoreRecord) -> ScoreRecord:
+            if record.key.version != old:
+                return record
+            return record.model_copy(update={"key": record.key.model_copy(update={"version": version})})
+
+        self.store.change(lambda file: _ScoresFile(scores=[upgraded(record) for record in file.scores]))
 
     def keep(self, record: ScoreRecord, lowest_wins: bool) -> None:
         """Save a record, unless its key already has one as good."""
@@ -92,4 +122,4 @@ class ScoreRecords:
                 return file
             return _ScoresFile(scores=[*(r for r in file.scores if r.key != record.key), record])
 
-        self._store.change(change)
+        self.store.change(change)

@@ -7,7 +7,7 @@ from racer.career.sectors_and_ghost import CHANGED, PLUGIN_DRIVER
 from racer.catalog.resolve_car import configure_part
 from racer.race.race import Race
 from racer.session.race_config import RaceConfig
-from racer.session.regulations import CLASSES, class_of
+from racer.session.regulations import CLASSES, STOCK, class_of
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.vehicle import Vehicle
 
@@ -29,6 +29,7 @@ class ScoredRun:
         self.void = ""
         """Why this run can set no record."""
         self.improved = self._finished = False
+        records.upgrade_keys(self._mode, config.level, self._stock)
         self._enter(next(iter(CLASSES)))
         self._check_car(vehicle.spec)
         if self._mode.values != configure_part(self._mode.spec).values:
@@ -40,6 +41,10 @@ class ScoredRun:
         self.key = score_key(self._config, self._stock, car_class)
         self.record = self._records.best(self.key)
         """The one that stood before this run."""
+
+    def allows(self, spec: CarSpec) -> bool:
+        """Whether the run stays in its class after its car is changed to `spec`."""
+        return class_of(self._stock, spec) in (STOCK, self.key.car_class)
 
     def _check_car(self, spec: CarSpec) -> None:
         """Move the run to the loosest class that its car has needed at any time."""

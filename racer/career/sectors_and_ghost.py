@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from racer.career.records import Record, Records, course_of, layout_of, spec_of
+from racer.career.records import Record, Records, record_key
 from racer.race.race import Race
 from racer.replay.race_source import SAMPLE_S, SAMPLE_TICKS, Pose
 from racer.replay.recorder import Recorder
@@ -32,12 +32,7 @@ class TimedRun:
         self._stock = self._checked = stock
         self.car_class = class_of(stock, race.player.vehicle.spec) or STOCK
         """That of the car on the grid. A run that leaves it sets no record."""
-        self._key = {
-            "level": course_of(level),
-            "layout": layout_of(level),
-            "car": stock.id,
-            "spec": spec_of(stock, self.car_class),
-        }
+        self._key = record_key(level, stock, self.car_class)
         self.record = self.record_before = records.own(level, stock, self.car_class)
         self.beaten: Record | None = None
         """The record that the last lap was up against."""
@@ -82,15 +77,16 @@ class TimedRun:
         self.laps, self._trace = self.laps[:done], LapTrace()
         self._trace.add(self._lap_distance, self._race.time - self._lap_started)
 
+    def allows(self, spec: CarSpec) -> bool:
+        """Whether the run can still set a record after its car is changed to `spec`."""
+        return spec == self._stock if self.car_class == STOCK else bool(class_of(self._stock, spec))
+
     def _check_car(self) -> None:
         vehicle = self._competitor.vehicle
         if vehicle.spec is not self._checked:
             self._checked = vehicle.spec
-            entered = class_of(self._stock, vehicle.spec)
-            if self.car_class == STOCK and vehicle.spec != self._stock:
-                self.invalidate(NOW_OPEN if entered == OPEN else CHANGED)
-            elif not entered:
-                self.invalidate(CHANGED)
+            if not self.allows(vehicle.spec):
+                self.invalidate(NOW_OPEN if class_of(self._stock, vehicle.spec) == OPEN else CHANGED)
         if any(host.failed for host in vehicle.hosts.values()):
             self.invalidate("a part failed")
 
@@ -135,19 +131,23 @@ class TimedRun:
         while self.par_runner:
             self._find_par(PAR_TICKS)
         self.record = Record(
-            **self._key, time=time, splits=splits, par=self.par, assists=self._assists, date=str(date.today())
+            **self._key._asdict(),
+            time=time,
+            splits=splits,
+            par=self.par,
+            assists=self._assists,
+            date=str(date.today()),
         )
         if self.car_class == OPEN:
             fitted = self._competitor.vehicle.spec.parts
             names = (fitted[position].spec.id for position in CLASSES[OPEN].free if position in fitted)
             self.record = self.record.model_copy(update={"parts": ", ".join(names)})
         ghost = None
-        if not self._recorder.full:
-            ghost = self._recorder.replay().lap(
-                self._competitor.index, self._lap_started, self._lap_started + time
-            )
+        if not self._recorder.error:
+            recent = self._recorder.replay(since=self._lap_started)
+            ghost = recent.lap(self._competitor.index, self._lap_started, self._lap_started + time)
             self._use_ghost(ghost)
-        self._records.keep(self.record, ghost)
+        self.record = self._records.keep(self.record, ghost)
 
     def ghost_pose(self, time: float) -> Pose | None:
         """Where the ghost is at a time of the race. It sets off afresh with each lap."""

@@ -14,6 +14,7 @@ from racer.catalog.plugins.found_plugins import FoundPlugin, PluginSearch
 from racer.catalog.plugins.hook_runner import HookRunner
 from racer.catalog.plugins.loader import PluginLoader
 from racer.catalog.plugins.manifest import Manifest
+from racer.catalog.plugins.part_code import code_of
 from racer.catalog.plugins.part_declaration import spec_problem
 from racer.catalog.reserved_ids import SHIPPED_PREFIX, gives_way, is_shipped
 from racer.files.errors import (
@@ -97,6 +98,16 @@ class Catalog:
         """The stamps of every plugin's files."""
         return {path: stamp for folder in self.folders() for path, stamp in stamp_folder(folder).items()}
 
+    @property
+    def loaded_stamps(self) -> Stamps:
+        """The stamps that the plugins' files had at the last `reload`."""
+        return self._loader.stamps
+
+    def refresh(self) -> None:
+        """Reload if any plugin's file has been saved since the last `reload`."""
+        if self.stamps() != self.loaded_stamps:
+            self.reload()
+
     def reload(self) -> None:
         """Load each plugin whose files have changed. One that no longer loads stays as it was."""
         home = self._home
@@ -121,6 +132,8 @@ class Catalog:
                 report(Fault(str(spec.id), problem, str(spec.source or "")))
             else:
                 self._add("part", self.parts, spec)
+                if not is_shipped(spec.source):
+                    code_of(spec)  # A part from a hook has its code captured now, before any later save.
         self._list("level", self.levels, toml_files(shipped_folder("levels")))
         for kind, listed in (("car", self.cars), ("level", self.levels)):
             self._list(kind, listed, self.hooks.gather(f"racer_{kind}s", Path, report))

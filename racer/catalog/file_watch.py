@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from racer.files.errors import InputError
@@ -22,7 +23,8 @@ _SKIPPED = ("__pycache__", "venv", "node_modules", "build", "dist")
 Stamps = dict[str, tuple[int, int, int]]
 
 
-def _stamp(paths: Iterable[Path | str]) -> Stamps:
+def stamps_of(paths: Iterable[Path | str]) -> Stamps:
+    """Return the stamps of these files. Missing ones are left out."""
     stamps = {}
     for path in paths:
         # This runs during a race, and pathlib would take several times as long.
@@ -56,16 +58,20 @@ def stamp_files(paths: Iterable[Path | str]) -> Stamps:
 
     Other data is not watched, or a plugin that keeps a log beside itself would reload for ever.
     """
-    stamps = _stamp(paths)
+    stamps = stamps_of(paths)
     tomls = (item for item in stamps.items() if item[0].lower().endswith(".toml"))
-    return stamps | _stamp([path for item in tomls for path in _named_in(*item)])
+    return stamps | stamps_of([path for item in tomls for path in _named_in(*item)])
+
+
+def plugin_file_paths(folder: Path) -> list[str]:
+    """Return the paths of a plugin's files, without hidden files, caches or builds."""
+    paths = []
+    for parent, folders, names in islice(os.walk(folder), MAX_FOLDERS):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _SKIPPED)
+        paths += [f"{parent}{os.sep}{name}" for name in names if name[0] != "."]
+    return paths
 
 
 def stamp_folder(folder: Path) -> Stamps:
-    """The stamps of a plugin's code and data."""
-    files = []
-    for _, (parent, folders, names) in zip(range(MAX_FOLDERS), os.walk(folder), strict=False):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _SKIPPED)
-        wanted = (name for name in names if name.lower().endswith(SOURCE_SUFFIXES))
-        files += [f"{parent}{os.sep}{name}" for name in wanted if name[0] != "."]
-    return stamp_files(files)
+    """Return the stamps of a plugin's code and data."""
+    return stamp_files(path for path in plugin_file_paths(folder) if path.lower().endswith(SOURCE_SUFFIXES))

@@ -4,10 +4,10 @@ import os
 import re
 import tomllib
 import unicodedata
+from collections.abc import Collection
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import tomli_w
 
@@ -16,9 +16,10 @@ from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import plain
 from racer.catalog.resolve_car import configure_part
 from racer.catalog.setup_file import NO_PART, SetupFile
-from racer.files.errors import InputError, quote, unknown_name_message
+from racer.files.errors import InputError, name_key, quote, unknown_name_message
 from racer.files.folders import home_folder, toml_files
-from racer.files.text import read_text, saving
+from racer.files.locks import locked
+from racer.files.text import free_path, read_text, saving
 from racer.files.toml_document import FORMAT, TomlDocument
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
@@ -57,26 +58,50 @@ def _part_differences(stock: ConfiguredPart | None, configured: ConfiguredPart) 
     return choice
 
 
-def save_setup(name: str, car: str, data: dict[str, Any]) -> Path:
-    """Save under `name`. It replaces only a setup of the same name and car that the game itself wrote."""
-    name = " ".join(name.split())[:MAX_NAME] or "My setup"
-    # The name is kept inside the file. The file's own name is ASCII, which any system can store.
+class SavedSetup(NamedTuple):
+    """Where a setup was saved, and under which name."""
+
+    path: Path
+    name: str
+
+
+def save_setup(name: str, car: str, data: dict[str, Any], loaded: Collection[Path | None] = ()) -> SavedSetup:
+    """Save a setup in the user's folder. If the car already has one of that name, a number is added to it.
+
+    Only a setup that is `loaded` on the car is ever replaced, and only if nobody has edited its file.
+    """
+    wanted = " ".join(name.split())[:MAX_NAME] or "My setup"
+    folder = home_folder() / "setups"
+    with locked(folder):
+        path = next((path for path in loaded if path and _is_ours(path, wanted, car)), None)
+        name = wanted
+        if path is None:
+            existing = saved_setups(car)[0]
+            for path in existing:
+                if read_text(path) == setup_text(name, car, data):
+                    return SavedSetup(path, name)
+            taken = {name_key(setup.name) for setup in existing.values()}
+            number = 1
+            while name_key(name) in taken:
+                number += 1
+                name = f"{wanted[: MAX_NAME - len(str(number)) - 1]} {number}"
+            path = free_path(folder / f"{_file_stem(name, car)}.toml")
+        with saving(path) as draft:
+            draft.write_text(setup_text(name, car, data), encoding="utf-8")
+    return SavedSetup(path, name)
+
+
+def _file_stem(name: str, car: str) -> str:
+    """Return a file name in ASCII, which any system can store. The real name is kept inside the file."""
     letters = (
         unicodedata.normalize("NFKD", f"{Path(car).stem} setup {name}").encode("ascii", "ignore").decode()
     )
-    stem = re.sub("[^a-z0-9]+", "-", letters.lower()).strip("-")[:80]
-    paths = (home_folder() / "setups" / f"{stem}{f'-{n}' if n > 1 else ''}.toml" for n in count(1))
-    path = next(path for path in paths if not os.path.lexists(path) or _is_ours(path, name, car))
-    write_setup(path, name, car, data)
-    return path
+    return re.sub("[^a-z0-9]+", "-", letters.lower()).strip("-")[:80]
 
 
-def write_setup(path: Path, name: str, car: str, data: dict[str, Any]) -> None:
-    """Save at `path`."""
-    with saving(path) as draft:
-        draft.write_text(
-            tomli_w.dumps({"format": FORMAT, "name": name, "car": car, **data}), encoding="utf-8"
-        )
+def setup_text(name: str, car: str, data: dict[str, Any]) -> str:
+    """Return the contents of a setup's file."""
+    return tomli_w.dumps({"format": FORMAT, "name": name, "car": car, **data})
 
 
 def car_name(catalog: Catalog, car: str) -> str:

@@ -10,6 +10,7 @@ from racer.api import POSITIONS
 from racer.api.specs import RACE_SLOTS, ChannelSpec
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.param_labels_and_units import param_label
+from racer.catalog.plugins.requirements import plugin_key
 from racer.catalog.race_parts import race_part
 from racer.catalog.reserved_ids import is_shipped
 from racer.catalog.saved_setups import differences
@@ -38,6 +39,7 @@ class Challenge:
         self.document = document = TomlDocument.read(path)
         self.file = file = document.parse(ChallengeFile)
         self.name = file.name
+        self._plugin_key = "" if is_shipped(path) else _key_of_plugin(catalog, path.parent.parent)
         with document.at("car"):
             catalog.car_path(match_name("car", file.car, catalog.cars))
         self._driver = self._race_part("driver", file.driver or defaults().challenge_driver)
@@ -81,7 +83,7 @@ class Challenge:
     @property
     def key(self) -> str:
         """What its medal is stored under. A plugin's challenge never shares one with a shipped challenge."""
-        return self.id if is_shipped(self.path) else f"{self.path.parent.parent.name}/{self.id}"
+        return f"{self._plugin_key}/{self.id}" if self._plugin_key else self.id
 
     @property
     def positions(self) -> list[str]:
@@ -197,6 +199,12 @@ class Challenge:
         number = f"{value:g}" if is_limit else f"{value:.{self.decimals(value)}f}"
         unit = self.metrics[metric].unit
         return f"{number}{' ' * (unit != '°')}{unit}".strip()
+
+
+def _key_of_plugin(catalog: Catalog, folder: Path) -> str:
+    """Return the key of a plugin's name, which outlasts a change of its folder."""
+    plugin = catalog.plugins.get(folder)
+    return plugin_key(plugin.name if plugin else folder.name)
 
 
 def find_challenge(catalog: Catalog, name: str) -> Challenge:

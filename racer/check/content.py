@@ -18,6 +18,7 @@ from racer.catalog.plugins.part_declaration import spec_problem
 from racer.catalog.setup_file import SetupFile
 from racer.check.blank_canvas import BlankCanvas
 from racer.check.challenge_trial import check_challenge
+from racer.check.growing_state import growth_warnings
 from racer.check.part_stress import sweep
 from racer.check.race_part_trials import race_trials
 from racer.check.shared_state import shared_state_warnings, snapshot
@@ -150,6 +151,7 @@ def _part(plugin: FolderPlugin, spec: PartSpec, findings: CheckReport) -> None:
         findings.warnings += watch.warnings
         if not faults:
             findings.warnings += shared_state_warnings(spec, before, load_again, bool(watch.warnings))
+            findings.warnings += growth_warnings(spec)
             findings.passed.append(f"part {spec.id}: {runs} cases of signals and parameters")
     except PLUGIN_ERRORS as error:
         # No manifest has validated the parameters and presets of a part that a hook made.
@@ -160,7 +162,7 @@ def _part(plugin: FolderPlugin, spec: PartSpec, findings: CheckReport) -> None:
 def _race_part(catalog: Catalog, plugin: FolderPlugin, spec: PartSpec, findings: CheckReport) -> None:
     watch = RandomWatch(spec.id, [plugin.folder])
     with findings.checking(f"{spec.slot} {spec.id}: short races with each of its settings"):
-        findings.faults += watch.run(lambda: race_trials(catalog, spec))
+        findings.faults += watch.run(lambda: race_trials(catalog, spec, findings.warnings))
     findings.warnings += watch.warnings
 
 

@@ -8,7 +8,7 @@ from random import Random
 from racer.api import WHEELS, CarFacts, PartSpec, Signals, Value
 from racer.catalog.probe import make_signals
 from racer.catalog.resolve_car import configure_part
-from racer.files.faults import PLUGIN_ERRORS, Fault
+from racer.files.faults import HUNG, PLUGIN_ERRORS, Fault
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.constants import DT
 from racer.vehicle.parts.part_runner import PartHost
@@ -66,6 +66,11 @@ def _signals() -> list[tuple[str, Signals]]:
     return [(words, make_signals(values)) for words, values in _cases()]
 
 
+def cruising_signals() -> Signals:
+    """Return the signals of a car that cruises at 20 m/s."""
+    return make_signals(_CRUISING)
+
+
 def settings(spec: PartSpec) -> list[tuple[str, ConfiguredPart]]:
     """Its defaults, each preset, and each parameter at each end of its range.
 
@@ -98,6 +103,8 @@ def sweep(spec: PartSpec) -> tuple[int, list[Fault]]:
                 if faults:
                     message = f"{faults[0].message} [in {position}{setting}, {words}]"
                     found.setdefault((faults[0].file, faults[0].line), replace(faults[0], message=message))
+                    if message.startswith(HUNG):
+                        return runs, list(found.values())
                     break
     return runs, list(found.values())
 

@@ -9,8 +9,9 @@ from racer.api import PartSpec
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.resolve_car import configure_part, resolve_car
 from racer.check.blank_canvas import BlankCanvas
+from racer.check.growing_state import STEP_S, GrowthWatch
 from racer.check.part_stress import settings
-from racer.files.faults import Fault
+from racer.files.faults import HUNG, Fault
 from racer.files.toml_document import TomlDocument
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Entry
@@ -22,6 +23,8 @@ from racer.vehicle.constants import TICK_HZ
 
 WHOLE_RACE_S, SHORT_S, SETTING_S = 50.0, 6.0, 1.0
 RESCUE_S = 4.0
+GROWTH_FROM_S = 5.0
+"""Growth is measured from here, after the rescue has reset the part."""
 _RULES = Rules(1, countdown_s=0.25)
 _RING = {"points": [[30 * cos(tau * n / 12), 30 * sin(tau * n / 12)] for n in range(12)], "width_m": 14}
 _STAGE = {"points": [[0, 0], [32, 0]], "width_m": 14, "closed": False}
@@ -63,7 +66,7 @@ def draw_mode(session: RaceSession) -> tuple[BlankCanvas, BlankCanvas]:
     return panel, ground
 
 
-def _run(catalog: Catalog, trial: _Trial) -> list[Fault]:
+def _run(catalog: Catalog, trial: _Trial, warnings: list[Fault]) -> list[Fault]:
     """Race with a rescue on the way. Now and then the mode draws, and the state is saved and loaded."""
     car, slot = resolve_car(catalog, trial.car, trial.level.main_surface), trial.configured.spec.slot
     entries = [Entry(f"Car {n}", car, player=n == trial.cars) for n in range(1, trial.cars + 1)]
@@ -72,7 +75,10 @@ def _run(catalog: Catalog, trial: _Trial) -> list[Fault]:
     race = session.race
     if session.mode_runner:
         session.mode_runner.medals(race.player.vehicle)
+    growth = GrowthWatch(race.hosts[slot])
     while not (race.over or race.faults) and race.time < trial.seconds:
+        if race.ticks % (STEP_S * TICK_HZ) == 0 and race.time > GROWTH_FROM_S:
+            growth.measure()
         if race.ticks % (TICK_HZ // 4) == 0:
             draw_mode(session)
         if race.ticks % TICK_HZ == TICK_HZ - 1:
@@ -81,13 +87,19 @@ def _run(catalog: Catalog, trial: _Trial) -> list[Fault]:
             race.referee.rescue(race.player)
         session.step()
     draw_mode(session)
+    warnings += growth.warnings()
     return [replace(f, message=f"{f.message} [{trial.words}, at {race.time:.1f} s]") for f in race.faults]
 
 
-def race_trials(catalog: Catalog, spec: PartSpec) -> list[Fault]:
-    """Each different fault of a driver or a mode, with the first race that raised it."""
+def race_trials(catalog: Catalog, spec: PartSpec, warnings: list[Fault]) -> list[Fault]:
+    """Return each different fault of a driver or a mode, with the first race that raised it.
+
+    An attribute that keeps growing is added to `warnings`.
+    """
     found: dict[tuple[str, int], Fault] = {}
     for trial in _trials(spec):
-        for fault in _run(catalog, trial):
+        for fault in _run(catalog, trial, warnings):
             found.setdefault((fault.file, fault.line), fault)
+        if any(fault.message.startswith(HUNG) for fault in found.values()):
+            break
     return list(found.values())

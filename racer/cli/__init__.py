@@ -8,9 +8,17 @@ import sys
 import click
 
 from racer.cli.output_paths import guard_outputs
-from racer.cli.process_setup import interrupted_status, print_anything, report_output_failure, stop_on_signals
+from racer.cli.process_setup import (
+    OUTPUT_FAILED,
+    interrupted_status,
+    print_anything,
+    report_output_failure,
+    stop_on_signals,
+)
+from racer.files import output_failures
 from racer.files.errors import InputError, match_name, printable
 from racer.files.faults import plugin_line
+from racer.files.hang_guard import hangs_stopped
 
 COMMANDS = (
     "race",
@@ -50,8 +58,10 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, [args[0].lower(), *args[1:]])
 
     def invoke(self, ctx: click.Context) -> object:
+        output_failures.failed.clear()
         try:
-            return super().invoke(ctx)
+            with hangs_stopped():
+                result = super().invoke(ctx)
         except InputError as error:
             click.echo(f"racer: {error}", err=True)
             ctx.exit(BAD_INPUT)
@@ -62,6 +72,9 @@ class _Commands(click.Group):
                 err=True,
             )
             ctx.exit(interrupted_status(interrupt))
+        if output_failures.failed:
+            ctx.exit(OUTPUT_FAILED)
+        return result
 
 
 @click.group(

@@ -16,6 +16,7 @@ from racer.cli.shared_flags_and_output import (
     plugins_option,
     print_json,
     print_table,
+    report_problem,
     using_catalog,
     warn,
 )
@@ -49,7 +50,7 @@ def command(
         if headless:
             attempt = Attempt(challenge, entry).finish()
             if attempt.medal:
-                progress = ChallengeProgress(lambda problem: click.echo(f"racer: {problem}.", err=True))
+                progress = ChallengeProgress(report_problem, catalog.found)
                 progress.keep(challenge, attempt.medal)
         else:
             from racer.game.launch_and_main_loop import show_challenge

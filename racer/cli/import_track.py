@@ -7,8 +7,10 @@ import click
 from racer.cli.level_output import new_level_options, save_and_report
 from racer.cli.output_paths import OUTPUT
 from racer.cli.shared_flags_and_output import FILE
+from racer.files import output_failures
 from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError, match_name
+from racer.files.output_failures import failing_alone
 from racer.track.generation.generator import themes
 from racer.track.importing.detect_format import choose_route, read_routes, whole_routes
 from racer.track.importing.importer import MAX_WIDTH_M, MIN_WIDTH_M, ImportOptions, import_route
@@ -75,6 +77,14 @@ def command(
     if plot:
         from racer.game.art.import_picture import save_import_picture
 
-        save_import_picture(plot, result)
+        with failing_alone():
+            save_import_picture(plot, result)
     names = [route.name for route in whole_routes(routes)]
-    save_and_report(result.data, out, as_json, result.changes, routes=names, plot=plot and str(plot))
+    save_and_report(
+        result.data,
+        out,
+        as_json,
+        result.changes,
+        routes=names,
+        plot=None if plot in output_failures.failed else plot and str(plot),
+    )

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from racer.catalog.plugins.installer import install
-from racer.cli.plugin_output import outcome_lines, outcome_row, provided_ids
+from racer.cli.plugin_output import keep_challenge_medals, outcome_lines, outcome_row, provided_ids
 from racer.cli.shared_flags_and_output import FILE, command_line, json_option, print_json
 from racer.files.errors import printable
 
@@ -20,6 +20,7 @@ TRUST_NOTICE = "A plugin is trusted code: the game runs it with your rights. Ins
 @json_option
 def command(source: Path, replace: bool, as_json: bool) -> None:
     """Install a plugin. It is trusted code, which runs with your rights: install only what you trust."""
+    keep_challenge_medals()
     outcome = install(source.expanduser(), replace)
     plugin, old = outcome.plugin, outcome.replaced
     if as_json:

@@ -14,10 +14,11 @@ from racer.cli.shared_flags_and_output import (
     together,
     using_catalog,
 )
-from racer.files.errors import InputError, printable
+from racer.files.errors import printable
+from racer.files.text import save_text_with_backup
 from racer.files.toml_document import TomlDocument
 from racer.track.level import Level
-from racer.track.level_writer import back_up, free_level_path, level_text, save_level
+from racer.track.level_writer import level_text, save_new_level
 
 new_level_options = together(
     click.option(
@@ -27,30 +28,19 @@ new_level_options = together(
 )
 
 
-def _back_up_existing(path: Path, data: dict[str, Any]) -> Path | None:
-    """Back up a file that is about to be replaced by something else, since it may hold somebody's work."""
-    try:
-        held = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
-    except OSError as error:
-        raise InputError(f"cannot keep a copy of it: {error.strerror}", path) from None
-    return None if held in (b"", level_text(data).encode()) else back_up(path)
-
-
-def _free_user_path(name: str) -> Path:
-    """A free path among the user's levels, whose id no plugin's level has."""
-    with using_catalog(()) as catalog:
-        return free_level_path(name, catalog.levels)
-
-
 def save_and_report(
     data: dict[str, Any], out: Path | None, as_json: bool, changes: Sequence[str] = (), **more: object
 ) -> None:
     """Check a level, save it, and report."""
     level = Level(TomlDocument(data))
     assert level.route
-    path = out.expanduser() if out else _free_user_path(level.name)
-    backup = _back_up_existing(path, data)
-    save_level(path, data)
+    backup = None
+    if out:
+        path = out.expanduser()
+        backup = save_text_with_backup(path, level_text(data))
+    else:
+        with using_catalog(()) as catalog:
+            path = save_new_level(level.name, data, catalog.levels)
     if as_json:
         facts = {"length_m": round(level.route.length, 1), "closed": level.route.closed, "name": level.name}
         files = {"file": str(path), "backup": backup and str(backup)}

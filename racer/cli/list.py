@@ -18,6 +18,7 @@ from racer.cli.shared_flags_and_output import (
     plugins_option,
     print_json,
     print_table,
+    report_problem,
     using_catalog,
     warn,
 )
@@ -85,7 +86,7 @@ def _cell(value: object) -> object:
 def _challenges(catalog: Catalog) -> list[Row]:
     found, errors = all_challenges(catalog)
     warn(Fault.caught("a challenge", error) for error in errors)
-    progress = ChallengeProgress(lambda problem: click.echo(f"racer: {problem}.", err=True))
+    progress = ChallengeProgress(report_problem, catalog.found)
     return [
         {
             "id": each.id,

@@ -2,9 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
+from racer.career.challenge_progress import ChallengeProgress
 from racer.catalog.plugins.discovery import content_files
 from racer.catalog.plugins.found_plugins import FoundPlugin
+from racer.catalog.plugins.installer import found_plugins
 from racer.catalog.plugins.manifest import Manifest
+from racer.cli.shared_flags_and_output import report_problem
 from racer.files.errors import normalize_filename
 
 if TYPE_CHECKING:
@@ -43,3 +46,8 @@ def outcome_lines(outcome: "InstallOutcome") -> list[str]:
     """Where the user's work went, and any other notes."""
     kept = f"You wrote or changed the files that were there, so they are kept in {outcome.kept}"
     return [kept, *outcome.notes] if outcome.kept else outcome.notes
+
+
+def keep_challenge_medals() -> None:
+    """Move medals that are stored under a plugin's folder to its name, before that folder goes away."""
+    ChallengeProgress(report_problem, found_plugins())

@@ -32,11 +32,11 @@ from racer.race.assists import presets
 from racer.race.race import Race
 from racer.race.results import results
 from racer.race.rules import ENDLESS_MODE_S, Rules
-from racer.replay.replay_file import recording_to
 from racer.session.game_mode import GameMode, HudStyle
 from racer.session.outputs import RaceOutputs
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
 from racer.session.race_session import RaceSession
+from racer.session.replay_output import recording_to
 from racer.session.telemetry_csv import csv_telemetry
 from racer.session.telemetry_sinks import open_sinks
 from racer.track.level_schema_and_defaults import MAX_LAPS
@@ -186,7 +186,8 @@ def command(
         return
     if race.player.finish_time is not None or (headless and not (screenshot and at is not None)):
         _print_results(race)
-    say_written(screenshot, telemetry, record, sound)
+    earlier_starts = outputs.replay.earlier if outputs.replay else []
+    say_written(screenshot, telemetry, *earlier_starts, record, sound)
 
 
 def _check_time(at: float | None) -> None:
@@ -247,13 +248,10 @@ def _open_outputs(
         warn(fault for fault in faults if fault not in warned)
         warned.update(faults)
 
-    def warn_of_recording(text: str) -> None:
-        click.echo(f"racer: warning: {text}.", err=True)
-
     targets = dict(text.partition("=")[::2] for text in sinks)
     return RaceOutputs(
         files.enter_context(csv_telemetry(telemetry)) if telemetry else None,
         files.enter_context(open_sinks(catalog, targets, lambda fault: warn([fault]))),
-        files.enter_context(recording_to(record, warn_of_recording)) if record else None,
+        files.enter_context(recording_to(record)) if record else None,
         warn_of_new_faults,
     )

@@ -20,6 +20,7 @@ from racer.cli.shared_flags_and_output import (
     warn,
 )
 from racer.files.errors import InputError, printable
+from racer.files.output_failures import failing_alone
 from racer.lab.optional_deps import need
 from racer.replay.replay_file import read_replay
 from racer.session.game_mode import HudStyle
@@ -73,7 +74,8 @@ def command(
     if plot:
         from racer.lab.plots import plot_rerun
 
-        plot_rerun(plot, f"{replay.level.name}: {verdict(rerun)}", rerun)
+        with failing_alone():
+            plot_rerun(plot, f"{replay.level.name}: {verdict(rerun)}", rerun)
     if not as_json:
         _print_outcome(rerun)
     if not headless and not has_display():

@@ -14,6 +14,8 @@ from typing import Any, TypeAlias
 import click
 
 from racer.catalog.catalog import Catalog
+from racer.catalog.plugins.installer import clear_killed_installs
+from racer.files import output_failures
 from racer.files.errors import printable
 from racer.files.faults import Fault
 
@@ -43,6 +45,7 @@ def plugins_muted() -> AbstractContextManager[object]:
 def using_catalog(plugins: Sequence[Path]) -> Iterator[Catalog]:
     """A context that loads the catalog, warns of its faults, and mutes plugins."""
     with plugins_muted():
+        clear_killed_installs()
         catalog = Catalog(plugins)
         warn(catalog.faults)
         yield catalog
@@ -54,10 +57,16 @@ def warn(faults: Iterable[Fault]) -> None:
         click.echo(f"racer: warning: {fault}", err=True)
 
 
+def report_problem(problem: str) -> None:
+    """Report a problem with a stored file on standard error."""
+    click.echo(f"racer: {problem}.", err=True)
+
+
 def say_written(*paths: Path | None) -> None:
-    """Print the path of each file that was written."""
-    for path in filter(None, paths):
-        click.echo(printable(f"Wrote {path}"))
+    """Print the path of each file that was written in full."""
+    for path in paths:
+        if path and path not in output_failures.failed:
+            click.echo(printable(f"Wrote {path}"))
 
 
 def print_json(data: object) -> None:

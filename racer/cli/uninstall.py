@@ -3,7 +3,7 @@
 import click
 
 from racer.catalog.plugins.installer import uninstall
-from racer.cli.plugin_output import outcome_lines, outcome_row
+from racer.cli.plugin_output import keep_challenge_medals, outcome_lines, outcome_row
 from racer.cli.shared_flags_and_output import json_option, print_json
 from racer.files.errors import printable
 
@@ -13,6 +13,7 @@ from racer.files.errors import printable
 @json_option
 def command(name: str, as_json: bool) -> None:
     """Uninstall the plugin NAME. One that you wrote or changed is kept aside, not deleted."""
+    keep_challenge_medals()
     outcome = uninstall(name)
     if as_json:
         print_json(outcome_row(outcome))

@@ -33,6 +33,15 @@ class InputError(Exception):
         return printable(": ".join(piece for piece in (location, self.key, self.problem) if piece))
 
 
+class WriteError(InputError):
+    """The error for a file that could not be written, as on a full disk."""
+
+    @classmethod
+    def of(cls, error: OSError, file: Path) -> "WriteError":
+        """Return the error for what the system refused."""
+        return cls(f"cannot write it: {error.strerror or error}", file)
+
+
 class NewerFormatError(InputError):
     """The error for a file from a later release, which must be left as it is."""
 

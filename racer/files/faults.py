@@ -9,11 +9,18 @@ from pathlib import Path
 from racer.api.parts import QuickParams, undeclared_param_message
 from racer.files.errors import InputError, printable
 
-PLUGIN_ERRORS = (Exception, SystemExit, GeneratorExit)
+
+class PluginHung(BaseException):
+    """Raised in plugin code that does not return. It is no `Exception`, which the code might be ignoring."""
+
+
+PLUGIN_ERRORS = (Exception, SystemExit, GeneratorExit, PluginHung)
 """What plugin code may raise without stopping the game. Ctrl+C is not among them."""
 PLUGIN_PACKAGE = "_racer_plugin_"
 """The start of the name of every module that is loaded from a plugin's folder."""
 
+HUNG = "it hangs"
+"""The start of the message of a `PluginHung` fault."""
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
@@ -39,6 +46,8 @@ class Fault:
         if isinstance(error, InputError):
             message = f"{error.key}: {error.problem}" if error.key else error.problem
             return cls(part, printable(message), str(error.file or ""), error.line or 0)
+        if isinstance(error, PluginHung):
+            return cls(part, f"{HUNG}: {error}", *plugin_line(error))
         if isinstance(error, SyntaxError) and error.filename:
             return cls(
                 part, printable(f"{type(error).__name__}: {error.msg}"), error.filename, error.lineno or 0

@@ -2,17 +2,19 @@
 
 import os
 import re
+import shutil
 import stat
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from math import inf
 from pathlib import Path
 from unicodedata import normalize
 
 from charset_normalizer import from_bytes
 
-from racer.files.errors import InputError
+from racer.files.errors import InputError, WriteError
 from racer.files.folders import home_folder
 from racer.files.input_warnings import warn_once
 
@@ -103,18 +105,47 @@ def check_writable(path: Path) -> None:
     try:
         path.resolve().exists()
     except ValueError:
-        raise InputError(f"cannot write it: {_BAD_NAME}", path) from None
+        raise WriteError(f"cannot write it: {_BAD_NAME}", path) from None
     except (OSError, RuntimeError) as error:
-        raise InputError(f"cannot write it: {error}", path) from None
+        raise WriteError(f"cannot write it: {error}", path) from None
     nearest = next(
         location for location in (path.absolute(), *path.absolute().parents) if os.path.lexists(location)
     )
     if path.exists() and not path.is_file():
-        raise InputError("cannot write it: it is a folder or a device, not a file", path)
+        raise WriteError("cannot write it: it is a folder or a device, not a file", path)
     if nearest != path.absolute() and not nearest.is_dir():
-        raise InputError(f"cannot write it: {nearest} is not a folder", path)
+        raise WriteError(f"cannot write it: {nearest} is not a folder", path)
     if not os.access(nearest, os.W_OK):
-        raise InputError("cannot write it: permission denied", path)
+        raise WriteError("cannot write it: permission denied", path)
+
+
+def free_path(path: Path) -> Path:
+    """Return `path` if nothing is there, or else the first free one of `NAME-2.EXT`, `NAME-3.EXT`..."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(each for each in chain([path], numbered) if not os.path.lexists(each))
+
+
+def back_up(path: Path) -> Path:
+    """Copy a file to a new name beside it, and return that."""
+    numbered = (path.with_name(f"{path.name}.bak-{number}") for number in count(2))
+    backup = next(
+        each for each in chain([path.with_name(f"{path.name}.bak")], numbered) if not os.path.lexists(each)
+    )
+    with saving(backup) as draft:
+        shutil.copyfile(path, draft)
+    return backup
+
+
+def save_text_with_backup(path: Path, text: str) -> Path | None:
+    """Save text. If that replaces a file with other contents, return the backup that was made of it."""
+    try:
+        held = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
+    except OSError as error:
+        raise WriteError(f"cannot keep a copy of it: {error.strerror}", path) from None
+    backup = None if held in (b"", text.encode("utf-8", "replace")) else back_up(path)
+    with saving(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+    return backup
 
 
 @contextmanager
@@ -133,9 +164,9 @@ def saving(path: Path) -> Iterator[Path]:
         _outputs.pop(path, None)
         _clear_stale_drafts(target)
     except OSError as error:
-        raise InputError(f"cannot write it: {error.strerror or error}", path) from None
+        raise WriteError.of(error, path) from None
     except UnicodeEncodeError:
-        raise InputError("cannot write it: it would hold a name that is not valid text", path) from None
+        raise WriteError("cannot write it: it would hold a name that is not valid text", path) from None
     finally:
         with suppress(OSError):
             draft.unlink()

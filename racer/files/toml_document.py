@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from racer.files.text import read_text
 from racer.files.toml_lines import KeyPath, line_of
 
 FORMAT = 1
-"""The newest format of every TOML file."""
+"""The newest format of a TOML file, unless its reader names a later one."""
 MAX_NESTING = 20
 MAX_WHOLE = 2**63
 _DEEP_KEY = re.compile(
@@ -32,6 +32,7 @@ class TomlDocument:
     text: str = ""
     within: KeyPath = ()
     """Where `data` stands in the file, if it is only one of its tables."""
+    format: int = field(default=FORMAT, compare=False)
 
     @classmethod
     def read(cls, path: Path) -> "TomlDocument":
@@ -39,7 +40,7 @@ class TomlDocument:
         return cls.from_text(read_text(path), path)
 
     @classmethod
-    def from_text(cls, text: str, path: Path) -> "TomlDocument":
+    def from_text(cls, text: str, path: Path, newest: int = FORMAT) -> "TomlDocument":
         """Parse the text of `path` and check its format."""
         document = cls(_parse(text, path), path, text)
         key = next((key for key in document.data if key.lower() == "format"), None)
@@ -48,9 +49,9 @@ class TomlDocument:
         version = document.data.pop(key)
         if isinstance(version, bool) or not isinstance(version, int | float) or version % 1 or version < 1:
             raise document.error(("format",), f"expected {FORMAT}, not {quote(version)}")
-        if version > FORMAT:
-            raise NewerFormatError(version, FORMAT, path, line_of(text, ("format",)))
-        return document
+        if version > newest:
+            raise NewerFormatError(version, newest, path, line_of(text, ("format",)))
+        return replace(document, format=int(version))
 
     def parse(self, model: type[Model]) -> Model:
         """The whole document as a `model`."""

@@ -1,9 +1,8 @@
 """Persistent TOML storage for the user's data, which recovers from damaged files."""
 
 import os
-from collections.abc import Callable
-from contextlib import ExitStack
-from functools import reduce
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
@@ -12,15 +11,17 @@ from typing import Any, Generic
 import tomli_w
 
 from racer.files.errors import InputError, NewerFormatError, printable
+from racer.files.locks import locked
 from racer.files.schema import Model, SchemaError, validate
 from racer.files.text import read_bytes, require_text, saving
 from racer.files.toml_document import FORMAT, TomlDocument
 
 MAX_DROPPED = 50
-LOCK_WAIT_S = 2.0
 
 Report = Callable[[str], None]
 """A callback that tells the user of a problem that does not stop the game."""
+Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
+"""A function that converts a file's data from one format to the next."""
 
 
 def set_aside(path: Path, error: InputError, report: Report, rest_kept: bool = False) -> bool:
@@ -63,85 +64,122 @@ def _without_bad_values(model: type[Model], data: dict[str, Any]) -> Model | Non
     return None
 
 
-def _stamp_of(contents: bytes | InputError | None) -> bytes | None:
-    """A digest of the file, since two quick saves can have the same time and size."""
+def _digest_of(contents: bytes | InputError | None) -> bytes | None:
     if isinstance(contents, InputError):
         return b"unreadable"
     return None if contents is None else sha256(contents).digest()
 
 
 class Store(Generic[Model]):
-    """A `model` kept in a TOML file. Only what differs from the defaults is saved.
+    """A `model` kept in a TOML file, which other processes may change too. Defaults are not saved.
 
-    Nothing here raises. If a save fails, the old file stays whole, and the change goes out with the next.
+    `upgrades` converts format 1 to 2, 2 to 3 and so on. Nothing here raises: if a save fails, the old file
+    stays whole, and the change is saved with the next one.
     """
 
-    def __init__(self, path: Path, model: type[Model], report: Report) -> None:
-        self.path, self._model, self._report = path, model, report
-        self.value = model()
+    def __init__(
+        self, path: Path, model: type[Model], report: Report, upgrades: Sequence[Upgrade] = ()
+    ) -> None:
+        self.path = path
+        self.is_old_format = False
+        """Whether the file on disk has yet to be saved in the newest format."""
+        self._model = model
+        self._report = report
+        self._upgrades = upgrades
+        self._format = FORMAT + len(upgrades)
+        self._value = model()
         self._unsaved: list[Callable[[Model], Model]] = []
-        self._stamp: bytes | None = None
+        self._stamp: tuple[int, int, int] | None = None
+        self._digest: bytes | None = None
         self._writable = True
-        self._refresh()
+        self._reload()
+
+    @property
+    def value(self) -> Model:
+        """The stored value, read again if the file has changed."""
+        if self._file_stamp() != self._stamp:
+            self._reload()
+        return self._value
+
+    def _file_stamp(self) -> tuple[int, int, int] | None:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size, status.st_ino
 
     def _read(self) -> bytes | InputError | None:
-        """The file's contents, or why they cannot be read, or None if there is no file."""
+        """Return the file's contents, or why they cannot be read, or None if there is no file."""
         try:
             return read_bytes(self.path)
         except InputError as error:
             return error if os.path.lexists(self.path) else None
 
-    def _refresh(self) -> None:
-        """Reload the file if an editor, or a second copy of the game, has saved it."""
+    def _reload(self) -> None:
+        """Read the file, and use it if its contents have changed."""
+        self._stamp = self._file_stamp()
         contents = self._read()
-        before, self._stamp = self._stamp, _stamp_of(contents)
-        if self._stamp == before:
+        digest = _digest_of(contents)
+        if digest == self._digest:
             return
+        self._digest = digest
         self._writable = True
         if contents is None:
             return
-        document, value, damaged = None, None, False
+        document = None
+        was_set_aside = False
         try:
             if isinstance(contents, InputError):
                 raise contents
-            document = TomlDocument.from_text(require_text(contents, self.path), self.path)
-            value = document.parse(self._model)
+            document = self._upgraded(require_text(contents, self.path))
+            value: Model | None = document.parse(self._model)
         except InputError as error:
             value = _without_bad_values(self._model, document.data) if document else None
-            self._writable = damaged = set_aside(self.path, error, self._report, rest_kept=value is not None)
+            was_set_aside = set_aside(self.path, error, self._report, rest_kept=value is not None)
+            self._writable = was_set_aside
         if value is not None:
-            self.value = reduce(lambda value, change: change(value), self._unsaved, value)
-            if damaged:
+            for change in self._unsaved:
+                value = change(value)
+            self._value = value
+            if was_set_aside:
                 self._save()
 
-    def change(self, change: Callable[[Model], Model]) -> bool:
-        """Make a change and save it. Says whether it reached the disk."""
-        from filelock import FileLock, Timeout
+    def _upgraded(self, text: str) -> TomlDocument:
+        document = TomlDocument.from_text(text, self.path, self._format)
+        self.is_old_format = document.format < self._format
+        for upgrade in self._upgrades[document.format - FORMAT :]:
+            document = replace(document, data=upgrade(document.data))
+        return document
 
-        self.value = change(self.value)
+    def change(self, change: Callable[[Model], Model]) -> bool:
+        """Apply a change to the latest value and save it. Returns whether it reached the disk."""
+        self._value = change(self._value)
         self._unsaved.append(change)
-        with ExitStack() as held:
-            try:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                held.enter_context(FileLock(self.path.with_name(f".{self.path.name}.lock"), LOCK_WAIT_S))
-            except Timeout:
-                self._report(
-                    printable(f"{self.path}: another game is saving it. This change goes out with the next")
-                )
+        return self.save_pending()
+
+    def save_pending(self) -> bool:
+        """Save any changes that are not on disk yet. Returns whether they all are now."""
+        if not self._unsaved:
+            return True
+        with locked(self.path) as has_lock:
+            if not has_lock:
+                problem = "another game is saving it. This change will be saved with the next one"
+                self._report(printable(f"{self.path}: {problem}"))
                 return False
-            except OSError:
-                pass  # Where no lock can be made the save fails too, and says why.
-            self._refresh()
+            # Two quick saves can have the same time and size, so the stamp is not trusted here.
+            self._reload()
             return self._writable and self._save()
 
     def _save(self) -> bool:
-        data = self.value.model_dump(exclude_defaults=True, exclude_none=True)
+        data = self._value.model_dump(exclude_defaults=True, exclude_none=True)
         try:
             with saving(self.path) as draft:
-                contents = tomli_w.dumps({"format": FORMAT, **data}).encode()
+                contents = tomli_w.dumps({"format": self._format, **data}).encode()
                 draft.write_bytes(contents)
         except InputError as error:
             self._report(f"{error}. What was saved before is safe")
             return False
-        self._stamp, self._unsaved = _stamp_of(contents), []
+        self._digest = _digest_of(contents)
+        self._unsaved = []
+        self.is_old_format = False
         return True

@@ -2,18 +2,15 @@
 
 import sys
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
+from math import inf
 from random import Random
 from time import perf_counter
 
 import pygame
 
-from racer.career.challenge_progress import ChallengeProgress
-from racer.career.championship import Championships
-from racer.career.rally import Rallies
-from racer.career.records import Records
-from racer.career.score_records import ScoreRecords
-from racer.career.wins import Win, challenge_wins, cup_wins, lap_wins, liveries, score_wins
+from racer.career.career import Career
+from racer.career.wins import liveries
 from racer.catalog.catalog import Catalog
 from racer.files import input_warnings
 from racer.files.errors import InputError, printable
@@ -97,6 +94,8 @@ class App:
         self.ground = SharedGround()
         self.outputs = NO_OUTPUTS
         """Where a race is sent, unless its screen is given outputs of its own."""
+        self.tick_budget_s = inf
+        """The real time that one frame may spend on ticks. With a slower part, the race runs slow instead."""
         self._store: Store[Settings] | None = None
         self.settings = Settings()
 
@@ -118,43 +117,20 @@ class App:
         self.settings = before.changed(**changes)
         self.input.devices.configure(self.settings)
         if self._store and self.settings != before:
-            self._store.change(lambda saved: saved.changed(**changes))
+            self._store.change(partial(Settings.merged, before=before, after=self.settings))
         if (self.settings.fullscreen, self.settings.window) != (before.fullscreen, before.window):
             self.display.arrange(self.settings.window_size, self.settings.fullscreen)
 
     @cached_property
-    def records(self) -> Records:
-        """The stored records, read on first use."""
-        return Records(self.report)
+    def career(self) -> Career:
+        """The player's stored progress, read on first use."""
+        return Career(self.catalog, self.report)
 
-    @cached_property
-    def championships(self) -> Championships:
-        """The stored championships, read on first use."""
-        return Championships(self.report)
-
-    @cached_property
-    def rallies(self) -> Rallies:
-        """The stored rallies, read on first use."""
-        return Rallies(self.report)
-
-    @cached_property
-    def scores(self) -> ScoreRecords:
-        """The stored best scores, read on first use."""
-        return ScoreRecords(self.report)
-
-    @cached_property
-    def challenges(self) -> ChallengeProgress:
-        """The stored medals and setups of the challenges, read on first use."""
-        return ChallengeProgress(self.report)
-
-    def wins(self) -> list[Win]:
-        """Every medal and trophy."""
-        return [
-            *lap_wins(self.records),
-            *cup_wins(self.championships, self.rallies),
-            *score_wins(self.scores),
-            *challenge_wins(self.challenges),
-        ]
+    def save_pending(self) -> None:
+        """Try again to save any change whose save failed."""
+        self.career.save_pending()
+        if self._store:
+            self._store.save_pending()
 
     @property
     def paint(self) -> dict[str, str]:

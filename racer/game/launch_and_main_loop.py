@@ -11,6 +11,8 @@ import pygame
 from racer.catalog.catalog import Catalog
 from racer.challenges.attempt import Attempt
 from racer.challenges.challenge import Challenge, SetupData
+from racer.files.hang_guard import WINDOW_LIMIT_S, hangs_stopped
+from racer.files.output_failures import failing_alone
 from racer.game.app import App
 from racer.game.art.logo import paint_icon
 from racer.game.editor.screen import EditorScreen
@@ -23,6 +25,7 @@ from racer.game.screens.race_setup import RaceSetup
 from racer.game.screens.replay_screen import ReplayScreen
 from racer.game.screens.rerun_screen import RerunScreen
 from racer.game.screens.title_menu import Title
+from racer.race.ai.car_limits import part_time_limit_s
 from racer.race.race import Race
 from racer.replay.replay import Replay
 from racer.session.game_mode import GameMode, HudStyle
@@ -31,6 +34,8 @@ from racer.session.race_config import RaceConfig
 from racer.session.race_session import RaceSession
 
 HEADLESS_FRAME_S = 1 / 30
+TICK_BUDGET_S = 0.05
+MEASURING_BUDGET_S = 0.4
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,11 @@ def open_app(catalog: Catalog, how: DisplayOptions) -> App:
     """The game, with no screen yet. Headless, it ignores the settings, so that its pictures never vary."""
     app = App(Display(how.size or DEFAULT_SIZE, visible=not how.headless), catalog)
     if not how.headless:
+        app.tick_budget_s = TICK_BUDGET_S
+        part_time_limit_s.set(MEASURING_BUDGET_S)
         app.load_settings()
+        # Old records are upgraded as they are read, which must come before any part is edited.
+        app.career.save_pending()
         settings = app.settings
         if how.size is None and (settings.fullscreen or settings.window_size != DEFAULT_SIZE):
             app.display.arrange(settings.window_size, settings.fullscreen)
@@ -88,7 +97,7 @@ def show_race(
     """Run the game from a race, and return the session of its last start."""
     app = open_app(config.catalog, how)
     config.assists = assists or app.settings.assists
-    app.outputs = RaceOutputs(keep_recorder=outputs.keep_recorder)
+    app.outputs = RaceOutputs(replay=outputs.replay)
     setup = RaceSetup(app, mode, config)
     screen = RaceScreen(app, config, setup.view(), autopilot or how.headless, outputs)
     screen.quit_when, screen.hud_style = quit_when, how.hud or screen.hud_style
@@ -149,12 +158,13 @@ def _finish(app: App, draw: Callable[[], None], how: DisplayOptions) -> None:
         run_window(app)
     if how.screenshot:
         draw()
-        app.display.save(how.screenshot)
+        with failing_alone():
+            app.display.save(how.screenshot)
 
 
 def run_window(app: App) -> None:
     """Play until the game is done."""
-    with manual_collection() as collect_garbage:
+    with manual_collection() as collect_garbage, hangs_stopped(WINDOW_LIMIT_S):
         _main_loop(app, collect_garbage)
 
 
@@ -179,3 +189,4 @@ def _main_loop(app: App, collect_garbage: Callable[[], None]) -> None:
             app.ground.auto_quality.report(perf_counter() - now)
     finally:
         app.close(keep=0)
+        app.save_pending()

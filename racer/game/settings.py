@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -94,3 +94,27 @@ class Settings(Schema):
     def changed(self, **changes: object) -> "Settings":
         """A validated copy with some keys changed."""
         return Settings.model_validate(self.model_dump() | changes)
+
+    def merged(self, before: "Settings", after: "Settings") -> "Settings":
+        """Return a copy with the changes that made `after` from `before`, and with its own other values.
+
+        A second open game may have changed another key binding or wheel since `before` was read.
+        """
+        old = before.model_dump()
+        new = after.model_dump()
+        values = {key: _merged(value, old[key], new[key]) for key, value in self.model_dump().items()}
+        values["wheels"] = values["wheels"][-MAX_WHEELS:]
+        return Settings.model_validate(values)
+
+
+def _merged(stored: Any, before: Any, after: Any) -> Any:
+    """Apply the change from `before` to `after` to one stored setting. Tables and lists change by entry."""
+    if before == after:
+        return stored
+    if stored != before and isinstance(stored, dict):
+        kept = {key: value for key, value in stored.items() if key in after or key not in before}
+        return kept | {key: value for key, value in after.items() if before.get(key) != value}
+    if stored != before and isinstance(stored, list):
+        kept_items = [item for item in stored if item in after or item not in before]
+        return kept_items + [item for item in after if item not in before and item not in stored]
+    return after

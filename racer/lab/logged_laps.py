@@ -1,7 +1,6 @@
 """Finds the laps in a telemetry file or a replay, so that people can compare their own driving."""
 
 import re
-import zipfile
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -19,7 +18,7 @@ from racer.lab.long_telemetry import is_long, long_columns, long_header
 from racer.lab.manoeuvres.base import Metric
 from racer.lab.manoeuvres.lap import METRICS, lap_metrics
 from racer.lab.trace import PLOTTED, Trace, lock_channel
-from racer.replay.replay_file import read_replay
+from racer.replay.replay_file import is_replay, read_replay
 from racer.track.spline import Floats
 
 NEEDED = ("time", "x", "y", "speed")
@@ -37,7 +36,7 @@ class LoggedLap(NamedTuple):
 
 def logged_channels(path: Path) -> ChannelUnits:
     """The channels in a file. A replay knows their units."""
-    if path.is_file() and zipfile.is_zipfile(path):
+    if is_replay(path):
         replay = read_replay(path)
         log = replay.channel_logs[max(replay.channel_logs)]
         return {**channel_units(log.frame(0)), **channel_units(log.frame(len(log) - 1))}
@@ -51,7 +50,7 @@ def logged_channels(path: Path) -> ChannelUnits:
 
 
 def _read(path: Path, chosen: Sequence[str]) -> Trace:
-    if path.is_file() and zipfile.is_zipfile(path):
+    if is_replay(path):
         replay = read_replay(path)
         log = replay.channel_logs[max(replay.channel_logs)]
         return Trace.of([log.frame(index) for index in range(len(replay.poses))], _READ, chosen)

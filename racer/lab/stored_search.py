@@ -12,17 +12,24 @@ from racer.lab.optuna_storage import StorageLocation
 class StoredSearch:
     """One study in a storage. `is_new` says whether this process created it.
 
+    A study under `old_name`, which an earlier release gave the same search, is continued if there is one.
+
     A trial is written once, when it is finished, so a process that is killed leaves none running.
     Its value is the mean of the metric, and its `results` attribute holds the metric on each seed.
     """
 
-    def __init__(self, location: StorageLocation, name: str, minimize: bool) -> None:
-        self.name, self._location = name, location
+    def __init__(
+        self, location: StorageLocation, name: str, minimize: bool, old_name: str | None = None
+    ) -> None:
+        self._location = location
         self._process_id = uuid4().hex
         self._read_numbers: set[int] = set()
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         storage = location.open()
         with location.errors_reported():
+            if old_name and old_name in optuna.get_all_study_names(storage):
+                name = old_name
+            self.name = name
             try:
                 self._study = optuna.create_study(
                     storage=storage, study_name=name, direction="minimize" if minimize else "maximize"

@@ -11,6 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 
 from racer.files.errors import InputError
+from racer.files.hang_guard import hangs_stopped
 from racer.lab.experiment import Experiment, Outcome
 
 
@@ -30,6 +31,12 @@ def _init_worker() -> None:
             os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def _outcome_of(experiment: Experiment) -> Outcome:
+    """Run an experiment in a worker."""
+    with hangs_stopped():
+        return experiment.outcome()
 
 
 @contextmanager
@@ -92,7 +99,8 @@ class Workers:
         try:
             with _terminal_signals_blocked():
                 futures = {
-                    pool.submit(experiment.outcome): index for index, experiment in enumerate(experiments)
+                    pool.submit(_outcome_of, experiment): index
+                    for index, experiment in enumerate(experiments)
                 }
             for future in as_completed(futures):
                 yield futures[future], future.result()

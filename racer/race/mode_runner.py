@@ -36,7 +36,11 @@ def _checked_rules(given: object) -> ModeRules:
     rules: ModeRules = SLOTS["mode"].check.copy_of(given, "rules")
     if not (isinstance(rules.ranking, str) and rules.ranking in _RANKINGS):
         raise ValueError(f"ModeRules.ranking is {rules.ranking!r}, and must be one of {', '.join(_RANKINGS)}")
-    return replace(rules, score_label=short_text("ModeRules.score_label", rules.score_label))
+    return replace(
+        rules,
+        score_label=short_text("ModeRules.score_label", rules.score_label),
+        rescue_cost=short_text("ModeRules.rescue_cost", rules.rescue_cost),
+    )
 
 
 class ModeRunner(Stateful):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from racer.race.rules import REFEREE_TICKS
 from racer.vehicle.car_spec import ConfiguredPart
@@ -20,6 +20,8 @@ class LiveView:
     """The base of a plugin's views of a running race. A part may keep one, and it is never copied."""
 
     __slots__ = ()
+
+    is_live_view: ClassVar[bool] = True
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

@@ -1,12 +1,12 @@
 """A run of frames, kept as plain numbers, that needs none of the parts which made them."""
 
 from array import array
-from collections.abc import Hashable, Iterator
-from copy import copy
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import fields
 from itertools import islice
 from typing import Annotated
 
+import numpy as np
 from pydantic import AfterValidator, Field
 
 from racer.api import POSITIONS, CarFacts, ChannelSpec, Force, Frame, ParamSpec, PartSpec, Ray
@@ -14,6 +14,7 @@ from racer.api.hull import Vector
 from racer.api.specs import RACE_SLOTS
 from racer.catalog.param_labels_and_units import param_label, param_unit
 from racer.files.schema import Schema, Text
+from racer.track.spline import Floats
 from racer.track.surfaces import one_of
 from racer.vehicle.parts.slots import slot_at
 
@@ -109,50 +110,32 @@ class Layout(Schema):
         return named + RAY_WIDTH * self.rays + FORCE_WIDTH * self.forces
 
 
-class ChannelLog:
-    """One car's frames. Each starts in `values` with its layout's index. A label is an index into `words`."""
+class FrameEncoder:
+    """Turns a frame into numbers: its layout's index, then its values. A label is an index into `words`."""
 
     def __init__(self) -> None:
         self.layouts: list[Layout] = []
         self.words: list[str] = []
-        self.values = array("f")
-        self.starts = array("q")
         self._known_layouts: dict[Hashable, int] = {}
         self._known_words: dict[str, int] = {}
-        self._parts: dict[int, dict[str, PartSpec]] = {}
         self._fitted: dict[int, PartSpec] = {}
 
-    def __len__(self) -> int:
-        return len(self.starts)
-
-    def add(self, frame: Frame) -> None:
-        """Put a frame on the end."""
-        values = self.values
-        self.starts.append(len(values))
-        values.append(self._layout_of(frame))
-        values.extend([frame[name] for name in frame])
+    def encode(self, frame: Frame) -> Floats:
+        """Return a frame's numbers. One that is too large for float32 is clamped."""
+        values: list[float] = [self._layout_of(frame)]
+        values += [frame[name] for name in frame]
         for word in frame.labels.values():
             if word not in self._known_words:
-                self._known_words[word] = len(self.words)
                 self.words.append(word)
+                self._known_words[word] = len(self.words) - 1
             values.append(self._known_words[word])
-        values.extend([getattr(frame.car, name) for name in _FACTS])
+        values += [getattr(frame.car, name) for name in _FACTS]
         for ray in frame.rays:
-            values.extend((*ray.at, *ray.start, *ray.end, ray.compression, ray.barrier))
+            values += (*ray.at, *ray.start, *ray.end, ray.compression, ray.barrier)
         for at, force in frame.forces:
-            values.extend((*at, *force))
-
-    def truncate(self, frames: int) -> None:
-        """Keep only the first `frames`."""
-        if frames < len(self.starts):
-            del self.values[self.starts[frames] :]
-            del self.starts[frames:]
-
-    def copy(self) -> "ChannelLog":
-        """The frames so far, which stay as they are when this log is truncated."""
-        log = copy(self)
-        log.values, log.starts = self.values[:], self.starts[:]
-        return log
+            values += (*at, *force)
+        numbers = np.asarray(array("f", values), "<f4")
+        return numbers if np.isfinite(numbers).all() else np.nan_to_num(numbers)
 
     def _layout_of(self, frame: Frame) -> int:
         counts = len(frame.rays), len(frame.forces)
@@ -176,14 +159,46 @@ class ChannelLog:
             )
         return self._known_layouts[key]
 
+
+class ChannelLog:
+    """One car's frames, as `FrameEncoder` gave them, one after another in `values`."""
+
+    def __init__(self, layouts: list[Layout], words: list[str], values: Floats, frames: int) -> None:
+        """Find the start of each frame. Damaged values raise `ValueError` or `IndexError`."""
+        self.layouts = layouts
+        self.words = words
+        self.values = values
+        self.starts = array("q")
+        self._parts: dict[int, dict[str, PartSpec]] = {}
+        numbers = values.astype("f", copy=False).data
+        spans = [(layout.width, len(layout.channels), len(layout.labels)) for layout in layouts]
+        start = 0
+        for _ in range(frames):
+            self.starts.append(start)
+            width, channels, labels = spans[int(numbers[start])]
+            first_label = start + 1 + channels
+            if not all(0 <= word < len(words) for word in numbers[first_label : first_label + labels]):
+                raise ValueError("a label is missing")
+            start += 1 + width
+        if start > len(values):
+            raise ValueError("its frames are cut short")
+
+    @classmethod
+    def of(cls, frames: Iterable[Frame]) -> "ChannelLog":
+        """Return the log of one or more frames."""
+        encoder = FrameEncoder()
+        rows = [encoder.encode(frame) for frame in frames]
+        return cls(encoder.layouts, encoder.words, np.concatenate(rows), len(rows))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
     def frame(self, index: int, **changes: float) -> Frame:
-        """A frame, with any `changes` to its channels."""
+        """Return a frame, with any `changes` to its channels."""
         start = self.starts[index]
         number = int(self.values[start])
-        layout, row = (
-            self.layouts[number],
-            iter(self.values[start + 1 : start + 1 + self.layouts[number].width]),
-        )
+        layout = self.layouts[number]
+        row = iter(self.values[start + 1 : start + 1 + layout.width].tolist())
         if number not in self._parts:
             self._parts[number] = {position: note.spec(position) for position, note in layout.parts.items()}
         channels = dict(zip(layout.channels, row, strict=False)) | changes

@@ -28,13 +28,16 @@ class Keyframer:
     def capture(self) -> str | None:
         """The present state as one line of JSON, or None if a part's state is not plain data."""
         race, vehicle = self._race, self._competitor.vehicle
-        state, fresh = self._competitor.save_state(), race.ticks == 0
-        parts = state["vehicle"].pop("hosts")
+        fresh = race.ticks == 0
         motions = race.world.loose_motions
         try:
             for position, host in vehicle.hosts.items():
                 if position not in self._parts or self._parts[position].wanted is not host.wanted:
                     self._parts[position] = PartKeyframer(host, vehicle.spec.facts, fresh)
+                if self._parts[position].has_outgrown:
+                    return None
+            state = self._competitor.save_state()
+            parts = state["vehicle"].pop("hosts")
             data = {
                 "ticks": race.ticks,
                 "car": to_plain(state),

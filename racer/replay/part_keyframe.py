@@ -12,6 +12,7 @@ from racer.api import CarFacts
 from racer.catalog.param_validation import check_value
 from racer.files.errors import InputError
 from racer.replay.plain_data import NotPlainError, from_plain, to_plain
+from racer.vehicle.parts.attribute_size import MAX_VALUES
 from racer.vehicle.parts.part_runner import PartHost
 from racer.vehicle.parts.part_state import SETTINGS
 from racer.vehicle.parts.slots import slot_at
@@ -39,6 +40,16 @@ class PartKeyframer:
         self._at_reset = (
             {} if isinstance(attributes, str) else {name: _fingerprint(v) for name, v in attributes.items()}
         )
+        self._large_at_reset = self._large_attributes(unused)
+
+    @staticmethod
+    def _large_attributes(host: PartHost) -> set[str]:
+        return {name for name, size in host.attribute_sizes().items() if size > MAX_VALUES}
+
+    @property
+    def has_outgrown(self) -> bool:
+        """Whether an attribute has grown far past what a keyframe holds. This test copies nothing."""
+        return not self._large_attributes(self._host) <= self._large_at_reset
 
     def capture(self, state: State) -> dict[str, Any]:
         """The host's `state` as JSON data. It raises `NotPlainError` if the part cannot be stored."""

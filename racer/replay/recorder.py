@@ -1,128 +1,230 @@
-"""Records a race as it runs."""
+"""Records a race as it runs, in bounded memory."""
 
-from array import array
+from collections.abc import Sequence
+from dataclasses import asdict
 from itertools import chain
-from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from racer.api import RaceEvent
+from racer.files.live_file import LiveFile
 from racer.race.results import results
-from racer.replay.channel_log import ChannelLog
+from racer.race.time_format import format_time
+from racer.replay.journal import SIGNATURE, BlockStore, JournalReader, Piece, encode_block, json_line
 from racer.replay.live_source import LiveSource
-from racer.replay.race_source import Pose, PropPose
-from racer.replay.replay import INPUTS, Replay
-from racer.replay.rerun_recorder import RerunMark, RerunRecorder
+from racer.replay.player_recorder import PlayerMark, PlayerRecorder
+from racer.replay.race_source import SAMPLE_TICKS, Pose, PropPose
+from racer.replay.recording import Recording, level_bytes, race_fields, to_replay
+from racer.replay.replay import Replay
+from racer.vehicle.constants import TICK_HZ
 
-MAX_BYTES = 64_000_000
-"""About 15 minutes of 12 cars, or 30 of one. The exact channels are extra, and smaller than the rest."""
-_read_inputs = attrgetter(*INPUTS)
+ENDLESS_BYTES = 1_000_000_000
+"""When a race with no end has recorded this much, its earlier half is dropped."""
+START_POINT_TICKS = 60 * TICK_HZ
+"""Interval between the points at which a recording can be made to begin."""
+
+
+class StartPoint(NamedTuple):
+    """A tick at which the recording can begin, with the state that a reader needs there."""
+
+    time: float
+    position: int
+    """Where the blocks of the following ticks start."""
+    pieces: list[Piece]
+    players: list[PlayerMark]
+    has_keyframes: bool
 
 
 class RecorderMark(NamedTuple):
     """The length of a recording after some tick, for `Recorder.truncate`."""
 
     ticks: int
-    samples: int
-    moves: int
-    events: int
-    loose: list[PropPose]
-    full: bool
+    position: int
+    loose: Sequence[PropPose]
     stopped: bool
-    reruns: list[RerunMark]
+    players: list[PlayerMark]
 
 
 class Recorder:
-    """Collects a race's poses, frames, inputs and events for a replay. Make it before the first tick."""
+    """Collects a race's poses, frames, inputs and events as a journal. Create it before the first tick."""
 
     def __init__(self, live: LiveSource) -> None:
-        self._live, race = live, live.race
-        self._begins = race.time
-        self._ticks = self._samples = 0
-        self._poses, self._moves = array("f"), array("f")
-        self._channel_logs = {
-            competitor.index: ChannelLog() for competitor in race.competitors if competitor.entry.player
-        }
-        self._inputs = {car: array("d") for car in self._channel_logs}
-        self._reruns = {car: RerunRecorder(race, race.competitors[car]) for car in self._channel_logs}
-        self._loose: list[PropPose] = []
-        self._events: list[RaceEvent] = []
-        self.full = False
-        """It has reached `MAX_BYTES`, and the rest of the race is left out."""
         self.stopped = False
-        self._sample(live.sample())
+        self.error: OSError | None = None
+        """The failure of the temporary file that ended the recording early, if any."""
+        self._live = live
+        self._race = live.race
+        self._players = [PlayerRecorder(live.race, car) for car in live.race.competitors if car.entry.player]
+        self._blocks = BlockStore()
+        self._copy: LiveFile | None = None
+        self._copy_offset = 0
+        """The offset in `_copy` of position 0 of the blocks."""
+        self._ticks = 0
+        self._failed_at = 0.0
+        self._pending: list[Piece] = []
+        self._loose: Sequence[PropPose] = live.loose()
+        self._start_points = [self._start_point(live.sample())]
+
+    @property
+    def has_started(self) -> bool:
+        """Whether the race has got past its countdown."""
+        return self._race.time > 0
+
+    @property
+    def omissions(self) -> str:
+        """What is missing from the recording, as a sentence, or "" if it is whole."""
+        if self.error:
+            ends = format_time(self._failed_at)
+            return f"It stops at {ends}, when a temporary file failed: {self.error.strerror}"
+        if self._blocks.start:
+            begins = format_time(self._start_points[0].time)
+            return f"A drive with no end keeps only its latest hours, so it begins at {begins}"
+        return ""
 
     def after_tick(self, poses: list[Pose] | None, events: list[RaceEvent]) -> None:
-        """Take a tick, and its sample if `LiveSource.after_tick` gave one."""
-        if self.full or self.stopped:
+        """Record a tick, and its sample if `LiveSource.after_tick` gave one."""
+        if self.stopped or self.error:
             return
         self._ticks += 1
-        self._events += events
-        for car, inputs in self._inputs.items():
-            inputs.extend(_read_inputs(self._live.race.competitors[car].vehicle.controls))
-            self._reruns[car].after_tick()
+        pieces = [json_line("events", asdict(event)) for event in events]
+        for player in self._players:
+            pieces += player.after_tick(self._ticks)
         if poses:
-            self._sample(poses)
+            before = self._loose
+            self._loose = self._live.loose()
+            pieces += self._sample(poses, before)
+        # A tick is added in one step, so that Ctrl+C cannot leave half of it.
+        self._pending += pieces
+        if self._ticks % TICK_HZ == 0:
+            self.flush(with_standings=self._copy is not None)
+        if poses and self._ticks % START_POINT_TICKS == 0 and not self.error:
+            self._start_points.append(self._start_point(poses))
+            if self._race.is_endless and self._blocks.end - self._blocks.start > ENDLESS_BYTES:
+                self._drop_earlier_half()
 
-    def _sample(self, poses: list[Pose]) -> None:
-        self._poses.extend(chain.from_iterable(poses))
-        for car, log in self._channel_logs.items():
-            log.add(self._live.frame(car))
-        before, self._loose = self._loose, self._live.loose()
-        for prop, now in enumerate(self._loose if before != self._loose else ()):
-            if not before or now != before[prop]:
-                self._moves.extend((self._samples, prop, now.x, now.y, now.angle))
-        self._samples += 1
-        kept = (
-            self._poses,
-            self._moves,
-            *self._inputs.values(),
-            *(t.values for t in self._channel_logs.values()),
-        )
-        text_bytes = sum(rerun.text_bytes for rerun in self._reruns.values())
-        self.full = text_bytes + sum(len(values) * values.itemsize for values in kept) > MAX_BYTES
+    def _sample(self, poses: list[Pose], loose_before: Sequence[PropPose]) -> list[Piece]:
+        pieces = [Piece("poses", np.fromiter(chain.from_iterable(poses), "<f4").tobytes())]
+        pieces += [player.frame(self._live.frame(player.car)) for player in self._players]
+        if loose_before != self._loose:
+            sample = self._ticks // SAMPLE_TICKS
+            moves = [
+                (sample, prop, now.x, now.y, now.angle)
+                for prop, now in enumerate(self._loose)
+                if not loose_before or now != loose_before[prop]
+            ]
+            pieces.append(Piece("loose", np.array(moves, "<f4").tobytes()))
+        return pieces
+
+    def _start_point(self, poses: list[Pose]) -> StartPoint:
+        start = {
+            "tick": self._ticks,
+            "time": self._race.time,
+            "loose": [prop.kind for prop in self._loose],
+            "players": [player.index() for player in self._players],
+        }
+        pieces = [json_line("start", start), *self._sample(poses, [])]
+        keyframes = [player.keyframe(self._ticks) for player in self._players]
+        for player, keyframe in zip(self._players, keyframes, strict=True):
+            pieces += player.current_car(self._ticks) + keyframe
+            # At the first point these are the tables so far. At a later one the last flush has written them.
+            player.new_table_rows()
+        marks = [player.mark for player in self._players]
+        return StartPoint(self._race.time, self._blocks.end, pieces, marks, all(keyframes))
+
+    def _race_piece(self) -> Piece:
+        live = self._live
+        fields = race_fields(live.level, live.rules, self._race.seed, live.entrants, results(self._race))
+        return json_line("race", fields)
+
+    def _opening(self, point: StartPoint) -> list[Piece]:
+        """Return the first block of a journal that begins at a start point."""
+        pieces = [Piece("level.toml", level_bytes(self._live.level)), *point.pieces, self._race_piece()]
+        for player, mark in zip(self._players, point.players, strict=True):
+            pieces += player.table_rows(None, mark)
+        return pieces
+
+    def flush(self, with_standings: bool = True) -> None:
+        """Write the ticks since the last block as a new one."""
+        pieces = self._pending
+        self._pending = []
+        for player in self._players:
+            pieces += player.new_table_rows()
+        if with_standings:
+            pieces.append(self._race_piece())
+        if not pieces or self.error:
+            return
+        block = encode_block(pieces)
+        try:
+            self._blocks.append(block)
+        except OSError as error:
+            self._fail(error)
+        else:
+            if self._copy:
+                self._copy.append(block)
+
+    def _fail(self, error: OSError) -> None:
+        self.error = error
+        self._failed_at = self._race.time
+
+    def _drop_earlier_half(self) -> None:
+        kept = self._start_points[(len(self._start_points) - 1) // 2 :]
+        try:
+            self._blocks.drop_before(kept[0].position)
+        except OSError as error:
+            self._fail(error)
+        else:
+            self._start_points = kept
+            self.copy_to(self._copy)
+
+    def copy_to(self, file: LiveFile | None) -> None:
+        """Write the journal to a file, and keep that up to date from now on. None ends the copying."""
+        self._copy = file
+        if file:
+            first = self._start_points[0]
+            file.truncate(0)
+            file.append(SIGNATURE + encode_block(self._opening(first)))
+            self._copy_offset = file.size - first.position
+            for data in self._blocks.read(first.position):
+                file.append(data)
 
     def mark(self) -> RecorderMark:
-        """The recording's present length. It copies nothing, so it can be taken at every tick."""
-        lengths = self._ticks, self._samples, len(self._moves), len(self._events)
-        reruns = [rerun.mark() for rerun in self._reruns.values()]
-        return RecorderMark(*lengths, self._loose, self.full, self.stopped, reruns)
+        """Return the recording's present length."""
+        self.flush(with_standings=False)
+        players = [player.mark for player in self._players]
+        return RecorderMark(self._ticks, self._blocks.end, self._loose, self.stopped, players)
 
     def truncate(self, mark: RecorderMark) -> None:
         """Cut the recording back to a mark, once the race has been put back to the same tick.
 
         The mark and earlier ones can be used again. Later ones cannot.
         """
-        self._ticks, self._samples, self._loose = mark.ticks, mark.samples, mark.loose
-        self.full, self.stopped = mark.full, mark.stopped
-        del self._poses[mark.samples * len(self._live.entrants) * len(Pose._fields) :]
-        del self._moves[mark.moves :]
-        del self._events[mark.events :]
-        for car, log in self._channel_logs.items():
-            log.truncate(mark.samples)
-            del self._inputs[car][mark.ticks * len(INPUTS) :]
-        for rerun, rerun_mark in zip(self._reruns.values(), mark.reruns, strict=True):
-            rerun.truncate(rerun_mark)
+        self._pending = []
+        self._ticks = mark.ticks
+        self._loose = mark.loose
+        self.stopped = mark.stopped
+        self._blocks.truncate(mark.position)
+        self._start_points = [point for point in self._start_points if point.position <= mark.position]
+        if self._copy:
+            self._copy.truncate(self._copy_offset + mark.position)
+        for player, player_mark in zip(self._players, mark.players, strict=True):
+            player.mark = player_mark
         self._live.resync()
 
-    def replay(self) -> Replay:
-        """All that it has so far. A sample that Ctrl+C cut short is left out."""
-        live, cars = self._live, len(self._live.entrants)
-        return Replay(
-            live.level,
-            live.rules,
-            live.race.seed,
-            self._begins,
-            list(live.entrants),
-            np.array(self._poses[: self._samples * cars * len(Pose._fields)]).reshape(
-                self._samples, cars, -1
-            ),
-            {car: log.copy() for car, log in self._channel_logs.items()},
-            {car: np.array(inputs).reshape(-1, len(INPUTS)) for car, inputs in self._inputs.items()},
-            [prop.kind for prop in self._loose],
-            np.array(self._moves).reshape(-1, 5),
-            list(self._events),
-            results(live.race),
-            {car: rerun.log() for car, rerun in self._reruns.items()},
-        )
+    def recording(self, since: float | None = None) -> Recording:
+        """Return the recording so far, which is valid until the next tick.
+
+        With `since`, it may begin at any start point up to that time of the race, which is quicker.
+        """
+        self.flush()
+        point = self._start_points[0]
+        for later in self._start_points:
+            if since is not None and later.time <= since and later.has_keyframes:
+                point = later
+        reader = JournalReader(self._blocks.file, self._opening(point))
+        reader.scan(point.position - self._blocks.start, self._blocks.end - self._blocks.start)
+        return reader.recording()
+
+    def replay(self, since: float | None = None) -> Replay:
+        """Return a copy of the recording so far, to play. `since` is as for `recording`."""
+        return to_replay(self.recording(since), self._live.level)

@@ -63,9 +63,10 @@ class Replay:
     def lap(self, car: int, started: float, ended: float) -> "Replay":
         """One player alone, between two times, with the clock at 0 at the first. This is a ghost."""
         first, end = floor(self.place(started)), ceil(self.place(ended)) + 1
-        log, whole = ChannelLog(), self.channel_logs[car]
-        for index in range(first, end):
-            log.add(whole.frame(index, time=self.begins + index * SAMPLE_S - started))
+        whole = self.channel_logs[car]
+        log = ChannelLog.of(
+            whole.frame(index, time=self.begins + index * SAMPLE_S - started) for index in range(first, end)
+        )
         ticks, rerun = (first * SAMPLE_TICKS, (end - 1) * SAMPLE_TICKS), self.rerun_logs.get(car)
         return replace(
             self,

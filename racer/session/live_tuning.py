@@ -32,7 +32,7 @@ class LiveTuning:
     timing: AbTiming
 
     def __init__(self, config: RaceConfig) -> None:
-        self.slots = (SetupSlot("A", list(config.setups)), SetupSlot("B"))
+        self.slots = (SetupSlot("A", [_latest(setup) for setup in config.setups]), SetupSlot("B"))
         self.slot = self.slots[0]
         """The one that is on the car."""
         self.comparing = False
@@ -48,6 +48,11 @@ class LiveTuning:
     def config(self) -> RaceConfig:
         """The race's config, with the setup that is on the car."""
         return replace(self._config, setups=self.slot.setups, assists=self.assists)
+
+    @property
+    def other_slot(self) -> SetupSlot:
+        """The setup that is not on the car."""
+        return self.slots[1] if self.slot is self.slots[0] else self.slots[0]
 
     @property
     def car_name(self) -> str:
@@ -136,13 +141,15 @@ class LiveTuning:
 
     def save(self, name: str) -> Path:
         """Save what differs from the stock car. From then on, the file is the setup."""
-        path = save_setup(name, self.car_name, differences(self.stock, self.tuned))
-        self.load(path, name)
-        return path
+        loaded = [layer.path for layer in self.slot.layers]
+        saved = save_setup(name, self.car_name, differences(self.stock, self.tuned), loaded)
+        self.load(saved.path, saved.name)
+        return saved.path
 
     def flip(self) -> None:
         """Put on the other setup."""
-        before, self.slot = self.slot, self.slots[self.slot is self.slots[0]]
+        before = self.slot
+        self.slot = self.other_slot
         try:
             self._apply()
         except InputError:
@@ -177,3 +184,10 @@ class LiveTuning:
             race.refit(competitor, spec)
         self.stock = self.resolve([])
         self._apply()
+
+
+def _latest(setup: TomlDocument) -> TomlDocument:
+    """Return a setup as its file is now, since it may have been saved while a menu was open."""
+    if setup.path and not setup.within and setup.path.is_file():
+        return TomlDocument.read(setup.path)
+    return setup

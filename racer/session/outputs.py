@@ -7,7 +7,7 @@ from racer.api import RaceEvent
 from racer.files.faults import Fault
 from racer.replay.live_source import LiveSource
 from racer.replay.race_source import Pose
-from racer.replay.recorder import Recorder
+from racer.session.replay_output import ReplayOutput
 from racer.session.telemetry_csv import CsvSink
 from racer.session.telemetry_sinks import Sinks
 
@@ -18,8 +18,8 @@ class RaceOutputs:
 
     csv: CsvSink | None = None
     sinks: Sinks | None = None
-    keep_recorder: Callable[[Recorder], None] | None = None
-    """Is given the recorder of each start. With this set, every race is recorded."""
+    replay: ReplayOutput | None = None
+    """With this set, every race is recorded."""
     warn: Callable[[list[Fault]], None] | None = None
     """Is given new faults after the tick in which they happen."""
     sound: Callable[[LiveSource, list[Pose] | None, list[RaceEvent]], None] | None = None

@@ -21,6 +21,7 @@ from racer.session.outputs import NO_OUTPUTS, RaceOutputs
 from racer.session.rewind_history import SNAPSHOT_TICKS, RaceHistory, Snapshot
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
+from racer.vehicle.parts.part_state import large_attributes_skipped
 from racer.vehicle.state_saving import Stateful, state_hash
 
 
@@ -110,8 +111,8 @@ class RaceSession(Stateful):
     def send_to(self, outputs: RaceOutputs) -> None:
         """Attach the files and streams that the race goes to."""
         self.outputs = outputs
-        if outputs.keep_recorder:
-            outputs.keep_recorder(self.record())
+        if outputs.replay:
+            outputs.replay.attach(self.record())
 
     def keep_history(self) -> RaceHistory:
         """Attach a history, which `rewind_to` needs. Attach it last."""
@@ -121,7 +122,8 @@ class RaceSession(Stateful):
     def _snapshot(self) -> Snapshot:
         recorder, csv = self.recorder, self.outputs.csv
         marks = recorder.mark() if recorder else None, csv.mark() if csv else None
-        return Snapshot(self.race.ticks, self.save_state(), *marks)
+        with large_attributes_skipped():
+            return Snapshot(self.race.ticks, self.save_state(), *marks)
 
     def rewind_to(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot of the history. The recording and the telemetry file lose what came after."""
@@ -187,6 +189,8 @@ class RaceSession(Stateful):
                 sinks.write(frame, race.report)
             if csv:
                 csv.write(frame)
+        if self.outputs.replay:
+            self.outputs.replay.after_tick()
         if self.outputs.sound:
             self.outputs.sound(self.watch(), self.sample, events)
         if self.outputs.warn and len(race.faults) > self._faults_warned:

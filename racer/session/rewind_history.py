@@ -10,6 +10,7 @@ from racer.api import Controls
 from racer.race.race import Race
 from racer.replay.race_source import SAMPLE_TICKS, Pose
 from racer.replay.recorder import RecorderMark
+from racer.session.telemetry_csv import CsvMark
 from racer.vehicle.constants import TICK_HZ
 from racer.vehicle.state_saving import State
 
@@ -25,7 +26,7 @@ class Snapshot:
     tick: int
     state: State
     recorded: RecorderMark | None
-    telemetry: int | None
+    telemetry: CsvMark | None
 
 
 class PlayerTick(NamedTuple):

@@ -11,6 +11,7 @@ from racer.session.live_tuning import LiveTuning
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT, TICK_HZ
 from racer.vehicle.factory import make_vehicle
+from racer.vehicle.parts.part_state import large_attributes_skipped
 from racer.vehicle.parts.slots import SLOTS
 from racer.vehicle.vehicle import Vehicle
 
@@ -85,7 +86,8 @@ class ShadowCars:
         self._age = 0 if jumped or turns_in or self._age > MAX_AGE_S * TICK_HZ else self._age + 1
         for shadow in self.cars:
             if self._age == 0:
-                shadow.vehicle.copy_state_from(car)
+                with large_attributes_skipped():
+                    shadow.vehicle.copy_state_from(car)
                 shadow.trail.clear()
             else:
                 shadow.step(car)

@@ -1,65 +1,144 @@
-"""Writes one car's channels as CSV, a row a tick."""
+"""Writes one car's channels as CSV, with a row for each tick."""
 
 import csv
-from collections.abc import Iterator, Mapping, Sequence
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple
 
 from racer.api import Frame
+from racer.files.errors import WriteError
+from racer.files.live_file import LiveFile
 from racer.files.text import saving
 
+ROWS_PER_WRITE = 30
+"""A killed game loses at most this many rows."""
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_LINE_END = b"\r\n"
+
+
+class CsvMark(NamedTuple):
+    """The length of a telemetry file at some tick. It stays valid when columns are added."""
+
+    rows: int
+    columns: int
+    row_bytes: int
+    """The size of the rows, without the header."""
 
 
 class CsvSink:
-    """A CSV telemetry writer. The first frame fixes the columns, and a channel that goes missing is blank."""
+    """Writes telemetry. A new channel adds a column, and a cell is blank while its channel is missing."""
 
-    def __init__(self, file: TextIO) -> None:
-        self._file, self._writer = file, csv.writer(file)
-        self._numbers: list[str] = []
-        self._labels: list[str] = []
+    def __init__(self, path: Path) -> None:
+        self._file = LiveFile(path)
+        self._columns: list[str] = []
+        self._known: set[str] = set()
+        self._header_bytes = 0
+        self._rows_written = 0
+        self._pending: list[list[object]] = []
+        self._stopped = False
 
     def write(self, frame: Frame) -> None:
         """Add a row."""
-        if not self._numbers:
-            self._numbers, self._labels = list(frame), list(frame.labels)
-            self._writer.writerow(self._numbers + self._labels)
-        numbers = [round(frame[name], 5) + 0.0 if name in frame else "" for name in self._numbers]
-        self._writer.writerow([*numbers, *(_as_text(frame.labels.get(name, "")) for name in self._labels)])
+        if self._stopped:
+            return
+        cells: dict[str, object] = {name: round(frame[name], 5) + 0.0 for name in frame}
+        cells.update((name, _as_text(label)) for name, label in frame.labels.items())
+        if not self._known.issuperset(cells):
+            self._add_columns([name for name in cells if name not in self._known])
+        self._pending.append([cells.get(name, "") for name in self._columns])
+        if len(self._pending) >= ROWS_PER_WRITE:
+            self._flush()
 
-    def mark(self) -> int:
-        """The end of the rows so far, for `truncate`."""
-        return self._file.tell()
+    def _flush(self) -> None:
+        rows = self._pending
+        self._pending = []
+        if rows and not self._stopped:
+            self._file.append(_encoded(rows))
+            self._stop_on_error()
+        if not self._stopped:
+            self._rows_written += len(rows)
 
-    def truncate(self, mark: int) -> None:
+    def _stop_on_error(self) -> None:
+        if self._file.error and not self._stopped:
+            self._stopped = True
+            self._file.report_error(f"It keeps the {self._rows_written:,} rows so far")
+
+    def _add_columns(self, names: list[str]) -> None:
+        self._flush()
+        header = _encoded([[*self._columns, *names]])
+        if not self._columns:
+            self._file.append(header)
+        elif not self._stopped:
+            self._rewrite(header, padding=b"," * len(names))
+        self._stop_on_error()
+        if not self._stopped:
+            self._columns += names
+            self._known.update(names)
+            self._header_bytes = len(header)
+
+    def _rewrite(self, header: bytes, padding: bytes) -> None:
+        """Replace the file with a copy that has a longer header, and blank cells at the end of each row."""
+        file = self._file
+        file.close()
+        try:
+            with saving(file.path) as draft, draft.open("wb") as new, file.path.open("rb") as old:
+                old.readline()
+                new.write(header)
+                new.writelines(row.removesuffix(_LINE_END) + padding + _LINE_END for row in old)
+                size = new.tell()
+        except WriteError as error:
+            file.error = error
+        else:
+            file.size = size
+
+    def mark(self) -> CsvMark:
+        """Return the length of the file so far, for `truncate`."""
+        self._flush()
+        return CsvMark(self._rows_written, len(self._columns), self._file.size - self._header_bytes)
+
+    def truncate(self, mark: CsvMark) -> None:
         """Drop the rows that were written after a mark."""
-        self._file.seek(mark)
-        self._file.truncate()
-        if not mark:
-            self._numbers = []
+        self._pending = []
+        self._rows_written = min(self._rows_written, mark.rows)
+        padding = mark.rows * (len(self._columns) - mark.columns)
+        self._file.truncate(self._header_bytes + mark.row_bytes + padding)
+
+    def close(self) -> None:
+        """Write the last rows."""
+        self._flush()
+        self._file.close()
+        self._stop_on_error()
+        if not self._stopped:
+            self._file.discard_previous()
+
+
+def _encoded(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode("utf-8", "replace")
 
 
 def _as_text(label: str) -> str:
-    """Keep a spreadsheet from running a plugin's label as a formula."""
+    """Return a label on one line, escaped so that a spreadsheet does not run it as a formula."""
+    label = label.replace("\r", " ").replace("\n", " ")
     return f"'{label}" if label.lstrip().startswith(_FORMULA_STARTS) else label
 
 
 @contextmanager
 def csv_telemetry(path: Path) -> Iterator[CsvSink]:
-    """A sink that saves to `path` at the end. Ctrl+C keeps the rows so far."""
-    interrupt = None
-    with saving(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
-        try:
-            yield CsvSink(file)
-        except KeyboardInterrupt as error:
-            interrupt = error
-    if interrupt:
-        raise interrupt
+    """Open a telemetry file. Its rows are kept however the command ends."""
+    sink = CsvSink(path)
+    try:
+        yield sink
+    finally:
+        sink.close()
 
 
 def write_table(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
     """Save rows that share their keys as CSV."""
-    with saving(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
-        for cells in (rows[0], *(row.values() for row in rows)):
-            csv.writer(file).writerow([_as_text(cell) if isinstance(cell, str) else cell for cell in cells])
+    table = [rows[0], *(row.values() for row in rows)]
+    escaped = [[_as_text(cell) if isinstance(cell, str) else cell for cell in cells] for cells in table]
+    with saving(path) as draft:
+        draft.write_bytes(_encoded(escaped))

@@ -1,6 +1,5 @@
 """Writes a level's data as TOML that a person can go on editing."""
 
-import os
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
@@ -11,6 +10,7 @@ from typing import Any
 import tomli_w
 
 from racer.files.folders import home_folder, shipped_folder, toml_files
+from racer.files.locks import locked
 from racer.files.text import saving
 from racer.files.toml_document import FORMAT
 
@@ -32,13 +32,12 @@ def save_level(path: Path, data: Mapping[str, Any]) -> None:
         draft.write_text(text, encoding="utf-8")
 
 
-def back_up(path: Path) -> Path:
-    """Copy a file, byte for byte, to a new name beside it."""
-    names = (path.with_name(f"{path.name}.bak{f'-{n}' * (n > 1)}") for n in count(1))
-    backup = next(name for name in names if not os.path.lexists(name))
-    with saving(backup) as draft:
-        draft.write_bytes(path.read_bytes())
-    return backup
+def save_new_level(name: str, data: Mapping[str, Any], ids: Collection[str]) -> Path:
+    """Save a level as a new file in the user's folder, and return its path. `ids` are already taken."""
+    with locked(home_folder() / "levels"):
+        path = free_level_path(name, ids)
+        save_level(path, data)
+    return path
 
 
 def free_level_path(name: str, ids: Collection[str] = ()) -> Path:

@@ -3,8 +3,9 @@
 import pygame
 import pytest
 
-from racer.career.records import HANDLING_VERSION, Record, Records, layout_of, spec_of
+from racer.career.records import Record, Records, record_key
 from racer.catalog.catalog import Catalog
+from racer.catalog.fingerprint import HANDLING_VERSION, level_fingerprint
 from racer.game.gfx.panel import Panel
 from racer.game.hud.notices import status_panel
 from racer.game.input.presses import Press
@@ -58,10 +59,9 @@ def keep(game, ghost=False, **changes):
     """Store a gold lap of the user's own car and level."""
     level = game.app.catalog_cache.level("sprint")
     spec = game.app.catalog_cache.car("mine", level.main_surface)
-    fields = {"level": "sprint", "layout": layout_of(level), "car": "mine", "spec": spec_of(spec)}
+    fields = record_key(level, spec)._asdict()
     record = Record(**fields | {"time": 1.5, "par": 1.5, "date": "2026-01-02"} | changes)
-    game.app.records.keep(record, solo(level).record().replay() if ghost else None)
-    return record
+    return game.app.career.records.keep(record, solo(level).record().replay() if ghost else None)
 
 
 def ghost_files(home):
@@ -71,15 +71,18 @@ def ghost_files(home):
 @pytest.mark.parametrize(
     ("spec", "version"), [("4d8969e39de3", 1), ("h2-4d89", 2), ("h13-4d89", 13), ("", 1)]
 )
-def test_the_handling_version_is_read_from_the_spec(spec, version):
-    assert Record(level="a", layout="b", car="c", spec=spec, time=1.0).handling == version
+def test_the_handling_version_is_read_from_a_format_1_spec(spec, version, home):
+    home.mkdir()
+    row = f'level = "a"\nlayout = "b"\ncar = "c"\nspec = "{spec}"\ntime = 1.0'
+    (home / "records.toml").write_text(f"format = 1\n[[records]]\n{row}")
+    assert [record.handling for record in Records(pytest.fail).stored] == [version]
 
 
 @pytest.mark.parametrize("car", ["my_rally", "wrc"])
 def test_a_released_record_is_not_raced_against_and_outlives_a_new_one(released, home, car):
-    before, ghosts = released.app.records.stored, ghost_files(home)
+    before, ghosts = released.app.career.records.stored, ghost_files(home)
     old = before[1]
-    assert (old.handling, old.layout) == (1, layout_of(released.app.catalog_cache.level("my_stage")))
+    assert (old.handling, old.layout) == (1, level_fingerprint(released.app.catalog_cache.level("my_stage")))
     trial = released.start("Time trial", "my_stage", car).view.trial
     assert (trial.record, trial.ghost, trial.par) == (None, None, None)
     released.wait(4)
@@ -97,13 +100,13 @@ def test_an_unchanged_car_and_level_start_a_new_record_with_each_handling(game, 
     ghosts = ghost_files(home)
     new = keep(game, ghost=True, time=20.0)
     assert Records(pytest.fail).stored == [old, new] and ghosts.items() < ghost_files(home).items()
-    assert game.app.records.on(game.app.catalog_cache.level("sprint")) == [new]
+    assert game.app.career.records.on(game.app.catalog_cache.level("sprint")) == [new]
 
 
 def test_the_menus_name_an_earlier_time_as_such_and_show_no_medal_for_it(game, texts, monkeypatch):
     medals = []
     monkeypatch.setattr(pickers, "draw_medal", lambda panel, at, radius, medal: medals.append(medal))
-    keep(game, spec="earlier")
+    keep(game, handling=1)
     game.app.change_settings(last={"level": "sprint", "car": "mine"})
     game.choose("Time trial")
     assert "0:01.50 with earlier handling" in texts(game)
@@ -126,7 +129,7 @@ def test_the_page_lists_released_records_and_marks_their_ghosts(released, home, 
         assert released.screen.playback.replay.ends == pytest.approx(seconds, abs=0.05)
         assert "Earlier handling: not the time to beat" in texts(released)
         released.tap("ESCAPE", "DOWN")
-    assert (home / "records.toml").read_bytes() == (RELEASE.home / "records.toml").read_bytes()
+    assert [record.time for record in Records(pytest.fail).stored] == pytest.approx([25.97, 3.47], abs=0.01)
     assert ghost_files(home) == ghost_files(RELEASE.home)
 
 
@@ -135,9 +138,9 @@ def test_the_page_lists_released_records_and_marks_their_ghosts(released, home, 
     ("changes", "mark"),
     [
         ({}, ""),
-        ({"spec": "earlier"}, "Earlier handling"),
-        ({"spec": f"h{HANDLING_VERSION + 1}-newer"}, "Newer handling"),
-        ({"spec": f"h{HANDLING_VERSION}-edited"}, "Car changed"),
+        ({"handling": 1}, "Earlier handling"),
+        ({"handling": HANDLING_VERSION + 1}, "Newer handling"),
+        ({"spec": "edited"}, "Car changed"),
         ({"layout": "edited"}, "Level changed"),
         ({"level": "gone"}, "Level missing"),
         ({"car": "gone"}, "Car missing"),

@@ -8,6 +8,7 @@ from racer.career.rally import Rallies, Rally
 from racer.career.service import TYRES, Service, sensible_services
 from racer.catalog.catalog import Catalog
 from racer.files.errors import InputError
+from racer.game.screens.hold_guard import HOLD_S
 from racer.game.screens.rally_page import RallyPage
 from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
@@ -109,7 +110,7 @@ def test_the_key_driver_completes_a_rally_with_a_service_and_a_quit_in_the_middl
 
 
 def test_a_restart_and_a_killed_game_each_cost_ten_seconds_and_close_the_service(stage):
-    stage.tap("BACKSPACE")
+    stage.hold_to_confirm("BACKSPACE")
     stage.tap("BACKSPACE")
     to_start(stage)
     assert stage.screen.player.penalty_s == 10
@@ -122,7 +123,7 @@ def test_a_restart_and_a_killed_game_each_cost_ten_seconds_and_close_the_service
 
 def test_a_rewind_cannot_undo_the_penalty_for_another(stage):
     for penalty in (10, 20):
-        stage.hold(0.5, "F")
+        stage.hold(HOLD_S + 0.5, "F")
         stage.wait(0.3)
         to_start(stage)
         assert stage.screen.player.penalty_s == penalty
@@ -139,9 +140,9 @@ def test_nothing_can_be_changed_or_slowed_on_a_stage(stage):
 
 
 def test_a_retirement_costs_a_minute_more_than_the_slowest_and_keeps_its_penalties(stage):
-    stage.hold(0.1, "R")
+    stage.hold(HOLD_S + 0.1, "R")
     stage.tap("ESCAPE")
-    stage.choose("Retire")
+    stage.confirm("Retire")
     leave_results(stage)
     rival, own = saved().stages[0]
     assert own.retired and own.time == pytest.approx(rival.time + 60 + 5, abs=0.011)
@@ -189,7 +190,7 @@ def test_a_season_for_points_is_finished_as_one_and_its_trophy_stays(home):
     season = Championships(pytest.fail).season("world")
     game.choose("Start again", "World")
     assert season.over and isinstance(game.screen, RallyPage)
-    assert game.app.rallies.best("world", game.app.championships.best("world")) == {
+    assert game.app.career.rallies.best("world", game.app.career.championships.best("world")) == {
         "easy": season.place,
         "hard": 2,
     }

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from racer.career.records import HANDLING_VERSION, Record, Records, layout_of
+from racer.career.records import Record, Records
+from racer.catalog.fingerprint import HANDLING_VERSION, level_fingerprint
 from racer.game.screens.replay_list import ReplayList
 from racer.replay.replay_file import SUFFIX, save_replay
 
@@ -22,8 +23,14 @@ def lap():
 
 
 def keep(lap, time, with_ghost=True):
-    spec = f"h{HANDLING_VERSION}-"
-    record = Record(level=lap.level.id, layout=layout_of(lap.level), car="car", spec=spec, time=time)
+    record = Record(
+        level=lap.level.id,
+        layout=level_fingerprint(lap.level),
+        car="car",
+        spec="",
+        handling=HANDLING_VERSION,
+        time=time,
+    )
     Records(pytest.fail).keep(record, replace(lap, seed=time) if with_ghost else None)
 
 

@@ -61,7 +61,7 @@ def test_the_best_score_of_each_class_is_kept_with_its_medal(game):
 @pytest.mark.parametrize(
     ("cheat", "why"),
     [
-        (lambda game: game.hold(0.1, "F"), "rewound"),
+        (lambda game: game.hold_to_confirm("F"), "rewound"),
         (
             lambda game: (game.screen.clock.slow_down(), game.wait(0.2), game.screen.clock.__init__()),
             "slow motion",
@@ -91,7 +91,7 @@ def test_a_plugins_driver_sets_no_record(game):
 def test_medals_out_of_order_are_a_fault(game, home):
     write_race_part(home, "mode", QUICKEST.replace("1, 20, 30", "30, 20, 1"))
     game.wait(0.3)
-    game.tap("BACKSPACE")
+    game.hold_to_confirm("BACKSPACE")
     assert "from gold to bronze" in game.screen.race.faults[0].message
 
 

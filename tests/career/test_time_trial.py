@@ -101,7 +101,10 @@ def test_on_a_circuit_the_best_lap_so_far_becomes_the_ghost(home):
             ),
             "changed car",
         ),
-        (lambda game: (game.tap("COMMA"), game.wait(0.2), game.tap("COMMA", "COMMA")), "slow motion"),
+        (
+            lambda game: (game.hold_to_confirm("COMMA"), game.wait(0.2), game.tap("COMMA", "COMMA")),
+            "slow motion",
+        ),
     ],
 )
 def test_a_run_that_is_not_stock_leaves_the_record_alone(game, home, meddle, why):
@@ -154,7 +157,7 @@ def test_editing_a_part_or_the_level_starts_a_new_record_and_keeps_the_old(game,
     assert on_disk(game) == [quick, slow]
     write_level(home, length=50)
     level, spec = game.app.catalog_cache.level("sprint"), game.app.catalog_cache.car("mine", "tarmac")
-    assert on_disk(game) == [] and game.app.records.outdated(level, spec) == quick
+    assert on_disk(game) == [] and game.app.career.records.outdated(level, spec) == quick
 
 
 def test_a_ghost_that_cannot_be_read_is_set_aside(game, home):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from racer.career.records import spec_of
 from racer.catalog import reserved_ids
 from racer.catalog.catalog import Catalog
+from racer.catalog.fingerprint import car_fingerprint
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.setup_file import flags_setup
 from racer.lab.car_under_test import CarUnderTest
@@ -121,7 +121,9 @@ def test_a_users_id_wins_over_one_that_was_shipped_later(tmp_path, home, by_flag
     assert catalog.faults == [] and cars.items() <= catalog.cars.items()
     assert all(catalog.levels[name].is_relative_to(folder) for name in later["level"])
     for path in shipped.cars.values():
-        assert spec_of(resolve_car(catalog, path, "gravel")) == spec_of(resolve_car(shipped, path, "gravel"))
+        assert car_fingerprint(resolve_car(catalog, path, "gravel")) == car_fingerprint(
+            resolve_car(shipped, path, "gravel")
+        )
 
     def fitted(prefix):
         flags = flags_setup(

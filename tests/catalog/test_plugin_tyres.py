@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from racer.career.records import spec_of
 from racer.catalog.catalog import Catalog
+from racer.catalog.fingerprint import car_fingerprint
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.setup_file import flags_setup
 from racer.files.schema import field_range
@@ -126,14 +126,14 @@ def test_the_garage_offers_it_and_a_save_changes_its_grip_and_its_record(tmp_pat
     [row] = [row for row in car_rows(tuning, tuning.stock) if row.label == "Tyres"]
     assert "soft" in row._options
     tuning.set("car", "tyres", "soft")
-    reload, record = HotReload(tuning), spec_of(car.spec)
+    reload, record = HotReload(tuning), car_fingerprint(car.spec)
     for peak, faults in (("1.75", 0), ("99", 1)):
         write_tyre(tmp_path, f'base = "tarmac"\nsurfaces.tarmac = {peak}')
         assert reload.poll() and len(tuning.session.race.faults) == faults
         assert car.grip_on(surfaces()["tarmac"]) == approx(
             1.75 * min(car.spec.tyres.front_grip, car.spec.tyres.rear_grip)
         )
-    assert spec_of(car.spec) != record
+    assert car_fingerprint(car.spec) != record
 
 
 def test_without_its_plugin_a_replay_plays_and_a_rerun_or_setup_says_what_is_missing(tmp_path):

@@ -102,9 +102,7 @@ def test_a_signal_keeps_the_recording_and_the_telemetry(tmp_path, name):
     with subprocess.Popen(
         [*RACER, *RACE, *flags], cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=default_action(number)
     ) as game:
-        while game.poll() is None and not any(
-            path.stat().st_size > 1e5 for path in tmp_path.glob(".a.*.csv")
-        ):
+        while game.poll() is None and not any(path.stat().st_size > 1e5 for path in tmp_path.glob("a.csv")):
             time.sleep(0.02)
         game.send_signal(number)
         # The signal may arrive while a part is running, and then the message names its line.
@@ -146,7 +144,9 @@ def test_games_that_save_at_once_lose_no_record():
     def play(game):
         records = Records(pytest.fail)
         for lap in range(20):
-            records.keep(Record(level=f"{game}-{lap:02}", layout="", car="wrc", spec="", time=1.0))
+            records.keep(
+                Record(level=f"{game}-{lap:02}", layout="", car="wrc", spec="", handling=2, time=1.0)
+            )
 
     with ThreadPoolExecutor(4) as games:
         list(games.map(play, range(4)))
@@ -164,7 +164,7 @@ game = GameHarness()
 if os.getuid() == 0:
     os.seteuid(65534)
 catalog = Catalog()
-saved_setups(), ReplayList(game.app), game.app.records.stored
+saved_setups(), ReplayList(game.app), game.app.career.records.stored
 print("mine" in catalog.cars, "sprint" in catalog.levels)
 """
 

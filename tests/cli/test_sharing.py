@@ -2,6 +2,8 @@
 
 import shutil
 import stat
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -9,6 +11,7 @@ import pytest
 
 from racer.catalog.catalog import Catalog
 from racer.catalog.plugins import plugin_files
+from tools.releases.folder import RELEASES, ReleaseFolder
 
 from support.builders import cli, cli_json, disk_full, refused, write_car, write_level, write_plugin
 
@@ -194,3 +197,47 @@ def test_installing_displaces_nothing_of_the_users_and_uninstalling_names_what_i
     cli_json("install", needy)
     assert "needy will not load" in cli_json("uninstall", "base")["notes"][0]
     assert cli_json("list", "plugins")[-1]["status"] == "broken"
+
+
+@pytest.mark.parametrize(
+    "litter", ["Icon\r", "diff.py:Zone.Identifier", "diff.py\uf03aZone.Identifier", "cars/Icon\r"]
+)
+def test_what_macos_and_windows_add_to_a_zip_is_skipped(tmp_path, home, litter):
+    cli_json("install", write_zip(tmp_path / "a.zip", {"mine/plugin.toml": MANIFEST, f"mine/{litter}": "x"}))
+    assert sorted(tree(home / "plugins" / "mine")) == [".installed.json", "plugin.toml"]
+
+
+def test_two_plugins_at_different_depths_are_refused_but_a_builds_copy_is_no_second_plugin(tmp_path):
+    files = {"repo/mine/plugin.toml": MANIFEST, "repo/build/lib/mine/plugin.toml": MANIFEST}
+    other = {"repo/extras/other/plugin.toml": MANIFEST.replace("mine", "other")}
+    assert "it holds 2 plugins" in refused("install", write_zip(tmp_path / "two.zip", files | other))
+    assert cli_json("install", write_zip(tmp_path / "one.zip", files))["id"] == "mine"
+
+
+@pytest.mark.parametrize(("renames", "version"), [(0, "1"), (1, "2"), (2, "2")])
+def test_what_a_killed_install_left_is_cleared_and_one_whole_copy_remains(tmp_path, home, renames, version):
+    cli_json("install", write_plugin(tmp_path, top='version = "1"'))
+    dying = f"""
+import os, pathlib, sys
+from racer.catalog.plugins.installer import install
+real, done = pathlib.Path.rename, []
+def rename(path, target):
+    if len(done) < {renames}:
+        done.append(real(path, target))
+    if len(done) == {renames}:
+        os._exit(9)
+    return done[-1]
+pathlib.Path.rename = rename
+install(pathlib.Path(sys.argv[1]), True)
+"""
+    assert subprocess.call([sys.executable, "-c", dying, write_plugin(tmp_path, top='version = "2"')]) == 9
+    assert list((home / "plugins").glob(".installing-*"))
+    assert cli_json("list", "plugins")[-1]["version"] == version
+    assert [path.name for path in (home / "plugins").iterdir()] == ["mine"]
+
+
+def test_a_challenges_medal_outlives_a_change_of_its_plugins_folder(home, tmp_path):
+    ReleaseFolder(RELEASES / "c1d7a59").copy_home(home)
+    update = shutil.copytree(home / "plugins" / "puzzles-main", tmp_path / "puzzles-2.0")
+    assert cli_json("install", update, "--replace")["folder"].endswith("puzzle_pack")
+    assert {row["id"]: row["medal"] for row in cli_json("list", "challenges")}["mud_bath"] == "silver"

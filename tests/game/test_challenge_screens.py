@@ -24,7 +24,7 @@ def result(game):
 
 def stored(game):
     challenge = game.screen.state.challenge
-    return game.app.challenges.medal(challenge), game.app.challenges.setup(challenge)
+    return game.app.career.challenges.medal(challenge), game.app.career.challenges.setup(challenge)
 
 
 @pytest.mark.long

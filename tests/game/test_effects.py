@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from racer.api import Controls
-from racer.career.records import layout_of
+from racer.catalog.fingerprint import level_fingerprint
 from racer.files.errors import InputError
 from racer.game.art.dirt_and_dents import worn
 from racer.game.art.props.tall import TREES
@@ -257,7 +257,7 @@ def test_the_time_of_day_and_snowfall_are_checked_kept_and_no_part_of_the_layout
     data = {"route": ring(), "look": {"time_of_day": "Night", "snowfall": 0.5}}
     track = level(**{key: value for key, value in tomllib.loads(level_text(data)).items() if key != "format"})
     assert (track.landscape.time_of_day, track.landscape.snowfall) == ("night", 0.5)
-    assert layout_of(track) == layout_of(level(route=ring()))
+    assert level_fingerprint(track) == level_fingerprint(level(route=ring()))
     for key, value in (("time_of_day", "noon"), ("snowfall", 1.5)):
         with pytest.raises(InputError, match=key):
             level(look={key: value})

@@ -129,7 +129,7 @@ def test_a_full_disk_wipes_no_progress(home):
     season = Season(
         car="wrc", skill="easy", seed=1, opponents=1, levels=["sprint"] * 3, rounds=[["You", "Comet"]]
     )
-    game.app.championships.keep("clubman", season)
+    game.app.career.championships.keep("clubman", season)
     game.start("Time trial")
     game.wait(4)
     game.race_to_results()
@@ -154,5 +154,5 @@ def test_a_full_disk_wipes_no_progress(home):
     assert "cannot write it" in game.app.toasts.messages[-1]
 
     # Once there is room again, what could not be saved goes out with the next save.
-    game.app.championships.keep("winter", season)
+    game.app.career.championships.keep("winter", season)
     assert len(Championships(pytest.fail).season("clubman").rounds) == 2

@@ -76,7 +76,7 @@ def test_the_garage_the_gauges_and_a_replay_show_labels_and_warnings(tmp_path):
     texts = gauge_texts(frame)
     assert {"CENTRE", "mine", "hot", "Z/X bite", "medium", "ENGINE"} <= set(texts)
     assert texts["150"] == texts["heat"] == Palette.BAD
-    (log := ChannelLog()).add(frame)
+    log = ChannelLog.of([frame])
     log.layouts = [Layout.model_validate_json(layout.model_dump_json()) for layout in log.layouts]
     assert gauge_texts(log.frame(0)) == texts
     assert list(part_gauges.listed(frame, 60)["center"]) == ["center.dial.level"]

@@ -36,7 +36,7 @@ def test_holding_the_throttle_passes_only_the_first_step_and_a_restart_forgets_i
     game.wait(18)
     game.app.draw()
     assert [lesson.passed(step) for step in STEPS] == [True] + [False] * 5 and lesson.hit_wall[1]
-    game.tap("BACKSPACE")
+    game.hold_to_confirm("BACKSPACE")
     assert not lesson.passed(0)
 
 

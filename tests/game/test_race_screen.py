@@ -80,8 +80,7 @@ def test_steering_as_the_results_appear_does_not_work_their_menu():
 def test_r_rescues():
     player = RaceHarness(SPRINT, Rules(1, countdown_s=0))
     player.hold(1.5, "UP", "LEFT")
-    player.tap("R")
-    player.hold(0.02)
+    player.hold_to_confirm("R")
     assert player.screen.player.rescues == 1 and abs(player.screen.player.vehicle.y) < 1e-3
 
 

@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 from racer.api import Frame, RaceEvent
-from racer.career.records import spec_of
+from racer.catalog.fingerprint import car_fingerprint
 from racer.game.render.camera import Camera
 from racer.game.scenery import Scenery
 from racer.game.settings import Settings
@@ -279,7 +279,7 @@ def test_a_one_shot_plays_through_once_across_chunks():
 
 
 def test_a_cars_sound_is_no_part_of_its_records():
-    assert spec_of(replace(build(), sound=SoundSpec(cylinders=12))) == spec_of(build())
+    assert car_fingerprint(replace(build(), sound=SoundSpec(cylinders=12))) == car_fingerprint(build())
 
 
 def test_a_firing_order_must_fit_the_cylinders(tmp_path):

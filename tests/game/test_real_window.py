@@ -83,8 +83,8 @@ def desktop(home):
 def test_real_keys_drive_the_car(desktop, tmp_path):
     path = tmp_path / "keys.csv"
     with desktop.racer("race", "--free", "--at=120", "--telemetry", path) as game:
-        # Telemetry is drafted beside its file, and its first rows show that the race is running.
-        while game.poll() is None and not any(f.stat().st_size for f in tmp_path.glob(".keys*")):
+        # The telemetry's first rows show that the race is running.
+        while game.poll() is None and not any(f.stat().st_size for f in tmp_path.glob("keys.csv")):
             time.sleep(0.1)
         desktop.xdotool("keydown", "w", "sleep", "1.5", "keydown", "Left", "keydown", "space", "sleep", "0.8")
         desktop.xdotool("keyup", "w", "keyup", "Left", "keyup", "space")
@@ -95,6 +95,23 @@ def test_real_keys_drive_the_car(desktop, tmp_path):
     assert max(float(row["speed"]) for row in rows) > 4
     assert max(float(row["steer"]) for row in rows) > 0.5
     assert {"throttle", "released"} <= {row["center.mode"] for row in rows}
+
+
+def test_the_window_outlives_a_part_that_never_returns(desktop, tmp_path):
+    folder = write_plugin(tmp_path)
+    path = tmp_path / "t.csv"
+    with desktop.racer(
+        "race", "--free", "--plugins", folder, "--fit=center=mine", "--telemetry", path
+    ) as game:
+        while game.poll() is None and not path.exists():
+            time.sleep(0.1)
+        write_plugin(tmp_path, body="while True: pass")
+        time.sleep(1.5)
+        desktop.xdotool("key", "Escape")
+        desktop.wait_for("Difflock - Paused")
+        desktop.xdotool("key", "Up", "Return")
+    with path.open(newline="") as file:
+        assert {row["center.lock"] for row in csv.DictReader(file)} == {"0.25"}
 
 
 def test_a_looped_corner_takes_a_new_path_within_two_seconds_of_saving_the_plugin(desktop, tmp_path):

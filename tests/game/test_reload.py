@@ -192,3 +192,13 @@ def test_controllers_and_motors_reload_and_a_broken_save_keeps_the_version_befor
     edit(folder / "diff.py", "0.5", "1 / 0")
     assert player.hold(0.6)[-1][f"{slot}.{channel}"] == 0.5
     assert [fault.line for fault in player.screen.race.faults] == [6]
+
+
+def test_a_plugin_or_a_setup_that_was_saved_in_the_menus_is_raced_as_it_is_now(folder, tmp_path):
+    content, path = Catalog([folder]), tmp_path / "setup.toml"
+    path.write_text("format = 1\nbody.mass_kg = 1000\n")
+    setups = [TomlDocument.read(path)]
+    edit(folder / "diff.py", "* 1", "* 2")
+    edit(path, "1000", "1111")
+    player = RaceHarness(catalog=content, fits=["center=mine"], setups=setups)
+    assert lock_after_a_moment(player) == 0.5 and player.screen.player.vehicle.spec.body.mass_kg == 1111

@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 from racer.catalog.catalog import Catalog
+from racer.game.screens.hold_guard import HOLD_S
 from racer.game.screens.mode_views import ChampionshipView
 from racer.game.screens.race_screen import RaceScreen
 from racer.modes.championship_round import ChampionshipRound
@@ -94,7 +95,7 @@ def test_a_rewound_time_trial_sets_no_record(home):
     game = GameHarness(Catalog())
     game.start("Time trial")
     game.hold(4.5, "UP")
-    rewind(game, 0.3)
+    rewind(game, HOLD_S + 0.3)
     game.race_to_results()
     assert game.screen.view.trial.void == "rewound" and not (home / "records.toml").exists()
 
@@ -104,7 +105,7 @@ def test_a_rewound_round_scores_no_points(rewound):
     scored = []
     game = RaceHarness(SPRINT, Rules(1, 0), 1, view=ChampionshipView(ChampionshipRound(scored.extend)))
     game.hold(1, "UP")
-    rewind(game, 0.2 * rewound)
+    rewind(game, HOLD_S + 0.2 if rewound else 0.2)
     game.race_to_results()
     game.app.close()
     assert sorted(row.player for row in scored) == ([False] if rewound else [False, True])

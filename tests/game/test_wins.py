@@ -12,8 +12,17 @@ from support.game_harness import GameHarness
 RELEASED_TITLE_ITEMS = 11
 
 
-def lap(level, share, spec="h2-a"):
-    return Record(level=level, layout="", car="wrc", spec=spec, time=share * 30, par=30)
+def lap(level, share, handling=2, car_class="stock"):
+    return Record(
+        level=level,
+        layout="",
+        car="wrc",
+        spec="a",
+        handling=handling,
+        car_class=car_class,
+        time=share * 30,
+        par=30,
+    )
 
 
 def test_the_title_has_not_grown_and_one_press_starts_a_race():
@@ -41,9 +50,9 @@ def test_each_suggestion_opens_its_event(row, title):
 
 def test_suggestions_move_on_as_things_are_won():
     game = GameHarness()
-    game.app.records.keep(lap("millpond", 1.2))
+    game.app.career.records.keep(lap("millpond", 1.2))
     won = Season(car="wrc", seed=0, skill="easy", opponents=1, levels=["millpond"], rounds=[["You", "Comet"]])
-    game.app.championships.keep("clubman", won)
+    game.app.career.championships.keep("clubman", won)
     game.choose("Wins")
     game.app.draw()
     cup, _, trial, drift = game.screen.menu.items[:4]
@@ -56,12 +65,12 @@ def test_each_kind_of_lap_is_its_own_win_and_the_earliest_handling_is_none():
     for record in (
         lap("a", 1.1),
         lap("a/reversed", 1.0),
-        lap("a", 1.2, "h2-a-open"),
-        lap("b", 1.0, "old"),
+        lap("a", 1.2, car_class="open"),
+        lap("b", 1.0, handling=1),
         lap("c", 2),
     ):
-        game.app.records.keep(record)
-    assert game.app.wins() == [
+        game.app.career.records.keep(record)
+    assert game.app.career.wins() == [
         Win("trial", "a", "silver"),
         Win("backwards", "a", "gold"),
         Win("open", "a", "bronze"),
@@ -80,7 +89,7 @@ def test_only_an_earned_livery_goes_on_the_car_and_it_does_not_cost_the_record()
     game.tap("RIGHT")
     game.app.draw()
     assert game.screen.menu.item.help == liveries()["rookie"].needs and game.app.paint == {}
-    game.app.records.keep(lap("millpond", 1.2))
+    game.app.career.records.keep(lap("millpond", 1.2))
     game.tap("LEFT", "RIGHT")
     screen = game.start("Time trial", level="millpond")
     assert screen.run.live.entrants[0].look.accent == liveries()["rookie"].paint["accent"]

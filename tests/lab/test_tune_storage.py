@@ -213,3 +213,26 @@ def test_a_drivers_error_is_shown_without_the_password(monkeypatch, rest):
     monkeypatch.setattr("sqlalchemy.create_engine", create_engine)
     message = refused(*TUNE, f"--storage=postgresql://{rest}")
     assert "access denied to" in message and "hunter" not in message
+
+
+def test_a_second_search_replaces_neither_the_first_ones_setup_nor_a_hand_written_file(instant):
+    first = Path(cli_json(*TUNE, "--trials=8")["setup"])
+    text = first.read_text()
+    second = Path(cli_json(*TUNE, "--trials=8", "--seed=5")["setup"])
+    assert first.read_text() == text != second.read_text()
+    assert {row["name"] for row in cli_json("list", "setups")} == {"Tuned for braking", "Tuned for braking 2"}
+    Path("mine.toml").write_text("# By hand.\nformat = 1\n")
+    report = cli_json(*TUNE, "--trials=8", "-o", "mine.toml")
+    assert Path(report["backup"]).read_text() == "# By hand.\nformat = 1\n"
+    assert Path("mine.toml").read_text() == text
+
+
+def test_a_gain_too_small_to_print_is_not_saved(monkeypatch, home):
+    def outcome(experiment):
+        value = 10 - 1e-4 * experiment.resolve_spec().body.brake_bias
+        return Outcome({metric.name: value for metric in experiment.metrics}, (), None)
+
+    monkeypatch.setattr(Experiment, "outcome", outcome)
+    result = cli(*TUNE, "--trials=8")
+    assert "Gain: +0.000" in result.stdout and "nothing was saved" in result.stdout
+    assert not (home / "setups").exists()

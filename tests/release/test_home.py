@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -36,7 +37,12 @@ def test_each_kind_of_file_opens_whole_and_is_left_as_it_was(release, kind, old_
     assert released
     assert differences(released, read_stored(kind, old_home)) == []
     assert capsys.readouterr().err == ""
-    assert contents(old_home) == contents(release.home)
+    now, before = contents(old_home), contents(release.home)
+    if kind == "challenges":
+        # Reading moves a medal from its plugin's folder to its plugin's name.
+        assert differences(released, read_stored(kind, old_home)) == []
+        del now[Path("challenges.toml")], before[Path("challenges.toml")]
+    assert now == before
 
 
 @pytest.mark.parametrize("kind", ["cars", "levels", "setups"])
@@ -85,7 +91,9 @@ def test_the_users_plugin_passes_the_tests_that_its_author_would_write(old_home)
 def test_a_new_save_keeps_what_was_stored(release, old_home):
     stored, championships = release.read("stored"), Championships(pytest.fail)
     settings_store(old_home).change(lambda settings: settings.changed(volume=1))
-    Records(pytest.fail).keep(Record(level="another", layout="a", car="another", spec="b", time=60.0))
+    Records(pytest.fail).keep(
+        Record(level="another", layout="a", car="another", spec="b", handling=2, time=60.0)
+    )
     championships.keep("another", championships.season(next(iter(stored["championships"]))))
     stored["settings"]["values"]["volume"] = 1
     for kind in ("settings", "records", "championships"):
@@ -115,6 +123,10 @@ def test_the_snapshot_expects_all_that_the_stores_hold(release):
         for kind in ("settings", "records", "championships")
     )
     assert settings == {"format": settings["format"], **stored["settings"]["values"]}
+    if records["format"] > 1:
+        records["records"] = [
+            {key: each[key] for key in each.keys() - {"spec"}} for each in records["records"]
+        ]
     assert differences(records["records"], [each["record"] for each in stored["records"].values()]) == []
     assert all(each["ghost"] for each in stored["records"].values())
     seasons = {cup: each["season"] for cup, each in stored["championships"].items()}

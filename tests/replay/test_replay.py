@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from racer.api import Controls
-from racer.career.records import layout_of
+from racer.catalog.fingerprint import level_fingerprint
 from racer.files.errors import InputError
 from racer.game.screens.replay_screen import ReplayScreen
 from racer.race.driver_interface import ScriptedDriver
@@ -99,7 +99,7 @@ def test_its_inputs_drive_the_same_race_again(tmp_path):
 def test_between_samples_cars_glide_but_a_rescue_is_a_jump():
     player = RaceHarness(level(route=ring()), Rules(1, 0))
     player.hold(2, "UP")
-    player.tap("R")
+    player.screen.race.referee.rescue(player.screen.player)
     player.hold(0.2)
     playback = ReplaySource(player.screen.run.session.recorder.replay())
 
@@ -166,12 +166,6 @@ def test_it_plays_with_its_plugin_car_and_level_gone(tmp_path):
     assert "runs from -3.00 to 2.00" in refused("replay", file, "--at=9")
 
 
-def test_a_recording_stops_when_it_is_full_and_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr("racer.replay.recorder.MAX_BYTES", 50_000)
-    result = cli("race", "--headless", "--free", "--at=5", "--record", tmp_path / "a.replay")
-    assert "the replay is full at 0:01." in result.stderr and 1 < read_replay(tmp_path / "a.replay").ends < 2
-
-
 @cache
 def members():
     session = RaceConfig(catalog(), level(route=ring(), props=CONES), "wrc", Rules(1)).start()
@@ -198,7 +192,7 @@ def header(**changes):
     [
         (lambda: header(format=3), "newer Difflock"),
         (lambda: header(samples=10**12), "damaged"),
-        (lambda: header(loose=["piano"] * 5), "cannot be"),
+        (lambda: header(loose=["piano"] * 5), "impossible"),
         (lambda: {"poses": b"\xff" * len(members()["poses"])}, "not a number"),
         (lambda: {"frames-0": members()["frames-0"][:-8]}, "cut short"),
         (lambda: {"level.toml": None}, "level.toml"),
@@ -239,4 +233,8 @@ def test_every_level_comes_back_from_a_replay_whole(tmp_path, name):
     track = shipped_level(name)
     save_replay(replace(recorded()[0], level=track), tmp_path / "a")
     again = read_replay(tmp_path / "a").level
-    assert (again.id, again.file, layout_of(again)) == (track.id, track.file, layout_of(track))
+    assert (again.id, again.file, level_fingerprint(again)) == (
+        track.id,
+        track.file,
+        level_fingerprint(track),
+    )

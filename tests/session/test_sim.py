@@ -137,3 +137,21 @@ def test_a_bad_argument_is_named(arguments, told):
 def test_a_state_of_another_race_is_refused():
     with pytest.raises(InputError, match="same arguments"):
         Simulation().load_state(Simulation(opponents=1).save_state())
+
+
+def test_a_state_is_refused_by_a_simulation_whose_files_or_arguments_differ(tmp_path):
+    for name, length in (("a", 40), ("b", 80)):
+        write_level(tmp_path / name, length=length)
+        write_plugin(tmp_path / name, body=f"return DiffCommand(lock=0.5, capacity_nm={length})")
+    usual = {"level": tmp_path / "a/levels/sprint.toml", "plugins": [tmp_path / "a"], "fit": ["center=mine"]}
+    usual["assists"] = "sport"
+    state = Simulation(**usual).save_state()
+    for cause, change in (
+        ("level", {"level": tmp_path / "b/levels/sprint.toml"}),
+        ("car or parts", {"plugins": [tmp_path / "b"]}),
+        ("assists", {"assists": "arcade"}),
+        ("opponents", {"opponents": 1}),
+    ):
+        with pytest.raises(InputError, match=f"it differs in: .*{cause}"):
+            Simulation(**usual | change).load_state(state)
+    Simulation(**usual | {"level": str(usual["level"])}).load_state(state)

@@ -7,6 +7,7 @@ import pygame
 from racer.catalog.setup_file import flags_setup
 from racer.game.app import App
 from racer.game.gfx.display import Display
+from racer.game.screens.hold_guard import HOLD_S
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.title_menu import Title
 from racer.race.rules import FREE_DRIVE
@@ -72,6 +73,17 @@ class GameHarness:
             frames.append(self.screen.run.hud.readings.frame)
         self.send(pygame.KEYUP, *keys)
         return frames
+
+    def hold_to_confirm(self, key):
+        """Hold a key that costs something until it acts."""
+        self.hold(HOLD_S + 2 * DT, key)
+
+    def confirm(self, label):
+        """Choose an item that costs something, and then the same in the dialog that asks."""
+        self.choose(label)
+        self.wait(0.8)
+        self.go_to(self.screen.menu.items[1].label)
+        self.tap("RETURN")
 
     def race_to_results(self):
         """Flat out, until the results will take a key."""

@@ -117,7 +117,8 @@ def _other_values(part: str, params: Json) -> Json:
     return values
 
 
-def _law_cases() -> Iterator[tuple[str, Json]]:
+def law_cases() -> Iterator[tuple[str, Json]]:
+    """Yield a name and the arguments of `racer.testing.fit` for each way in which a shipped part is tried."""
     # A driver or a mode reads no signals, so it has no law to record.
     for row in (row for row in run_json("list", "parts") if row["slot"] not in RACE_SLOTS):
         part, shown = row["id"], run_json("show", row["id"])
@@ -138,6 +139,6 @@ def new_inputs(handling_cars: list[str]) -> Json:
         "files": FILES,
         "event_races": EVENT_RACES,
         "handling": {"cars": handling_cars, "surfaces": SURFACES, "phases": PHASES},
-        "laws": dict(_law_cases()),
+        "laws": dict(law_cases()),
         "signals": [_signal_sequence(seed) for seed in SEEDS],
     }

@@ -12,7 +12,7 @@ from racer.api import Frame
 from racer.career.challenge_progress import ChallengeProgress
 from racer.career.championship import Championships, cups
 from racer.career.rally import Rallies
-from racer.career.records import Records
+from racer.career.records import Record, Records
 from racer.career.score_records import ScoreRecords
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import plain
@@ -50,13 +50,20 @@ def _settings(home: Path) -> Json:
     return {"values": settings.model_dump(), "keys": rebound, "pad": rebound_pad}
 
 
+def _as_stored(record: Record) -> Json:
+    """Return a record's fields, with the handling version and the class marked on `spec` as in format 1."""
+    prefix = f"h{record.handling}-" if record.handling > 1 else ""
+    suffix = "-open" if record.car_class == "open" else ""
+    return record.model_dump() | {"spec": prefix + record.spec + suffix}
+
+
 def _records(home: Path) -> Json:
     records = Records(refuse)
     found = {}
     for record in records.stored:
         ghost = records.ghost(record)
         found[f"{record.level} {record.car}"] = {
-            "record": record.model_dump(),
+            "record": _as_stored(record),
             "ghost": ghost and _replay(ghost),
         }
     return found
@@ -90,7 +97,9 @@ def _rallies(home: Path) -> Json:
 
 
 def _challenges(home: Path) -> Json:
-    progress, (challenges, _) = ChallengeProgress(refuse), all_challenges(Catalog())
+    catalog = Catalog()
+    progress = ChallengeProgress(refuse, catalog.found)
+    challenges, _ = all_challenges(catalog)
     return {
         each.id: {"medal": progress.medal(each), "setup": progress.setup(each)}
         for each in challenges

@@ -12,7 +12,7 @@ import tomli_w
 from racer.career.challenge_progress import ChallengeProgress
 from racer.career.championship import Championships, Season, cups
 from racer.career.rally import Rallies, Rally
-from racer.career.records import Record, Records, layout_of, spec_of
+from racer.career.records import Record, Records, record_key
 from racer.career.score_records import ScoreRecord, ScoreRecords
 from racer.career.scored_run import ScoredRun
 from racer.catalog.catalog import Catalog
@@ -65,7 +65,7 @@ def fill_home(home: Path, release: str) -> list[str]:
     _save_search(home, content["search"])
     install(TO_INSTALL, replace=False)
     for name, saved in content["challenges"].items():
-        ChallengeProgress(refuse).keep(find_challenge(Catalog(), name), **saved)
+        ChallengeProgress(refuse, []).keep(find_challenge(Catalog(), name), **saved)
     return cars
 
 
@@ -118,10 +118,7 @@ def _save_record(level_id: str, car: str, car_class: str = STOCK) -> None:
     catalog = Catalog()
     level = catalog.level(level_id)
     record = Record(
-        level=level_id,
-        layout=layout_of(level),
-        car=car,
-        spec=spec_of(resolve_car(catalog, car, level.main_surface), car_class),
+        **record_key(level, resolve_car(catalog, car, level.main_surface), car_class)._asdict(),
         time=time,
         splits=[*(time * sector / SECTORS for sector in range(1, SECTORS)), time],
         par=round(0.95 * time, 3),

@@ -5,7 +5,6 @@ from math import pi
 
 import numpy as np
 
-from racer.career.records import HANDLING_VERSION
 from racer.catalog.catalog import defaults
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.ui.page import Page
@@ -160,10 +159,10 @@ def _rally_drift_and_lesson(game: HeadlessGame) -> Pictures:
 
 def _records(game: HeadlessGame) -> Pictures:
     """The record that has just been set, and copies of it from the earlier handling and an edited car."""
-    records = game.app.records
+    records = game.app.career.records
     record = records.stored[-1]
-    for spec in ("earlier", f"h{HANDLING_VERSION}-edited"):
-        records.keep(record.model_copy(update={"spec": spec}), records.ghost(record))
+    for change in ({"handling": 1}, {"spec": "edited"}):
+        records.keep(record.model_copy(update=change), records.ghost(record))
     _choose(game, "Wins")
     _choose(game, "Records")
     game.tap("UP")

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from racer.career.championship import Championships, Season, cups
 from racer.career.rally import Rallies, Rally
-from racer.career.records import HANDLING_VERSION, Record, Records
+from racer.career.records import Record, Records
 from racer.catalog.catalog import defaults
+from racer.catalog.fingerprint import HANDLING_VERSION
 from racer.files.folders import home_folder
 
 SPRINT = "a_sprint"
@@ -62,8 +63,18 @@ def keep_outdated_records(records: Records) -> None:
     """Store more than a page of records that have no ghost, some of a level or a car that is gone."""
     for level in (SPRINT, f"broken_{ACCENTED}", "gone"):
         for car in (defaults().car, ACCENTED, "gone"):
-            for spec in ("earlier", f"h{HANDLING_VERSION}-edited"):
-                records.keep(Record(level=level, layout="edited", car=car, spec=spec, time=99.0, par=90.0))
+            for handling in (1, HANDLING_VERSION):
+                records.keep(
+                    Record(
+                        level=level,
+                        layout="edited",
+                        car=car,
+                        spec="edited",
+                        handling=handling,
+                        time=99.0,
+                        par=90.0,
+                    )
+                )
 
 
 def drop_paths() -> list[str]:

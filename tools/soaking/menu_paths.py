@@ -117,7 +117,7 @@ def _trial(devices: FakeDevices) -> Stops:
 
 
 def _records(devices: FakeDevices) -> Stops:
-    keep_outdated_records(devices.app.records)
+    keep_outdated_records(devices.app.career.records)
     choose(devices, "Time trial", "Start")
     _finish(devices)
     choose(devices, "Main menu", "Wins", "Records")
@@ -134,7 +134,7 @@ def _split(devices: FakeDevices) -> Stops:
 
 
 def _cup(devices: FakeDevices) -> Stops:
-    enter_cup(devices.app.championships)
+    enter_cup(devices.app.career.championships)
     choose(devices, "Championship")
     yield
     devices.tap("return")
@@ -145,7 +145,7 @@ def _cup(devices: FakeDevices) -> Stops:
 
 
 def _rally(devices: FakeDevices) -> Stops:
-    enter_rally(devices.app.rallies)
+    enter_rally(devices.app.career.rallies)
     choose(devices, "Championship", "World")
     yield
     choose(devices, "Service")

@@ -119,7 +119,7 @@ class Monkey:
         self.app.close(keep=0)
         self._launch()
         app, problems = self.app, [str(error) for error in saved_setups()[1]]
-        assert app.records and app.championships
+        assert app.career.records and app.career.championships
         find_recovered_drafts(problems.append)
         problems += [f"{path.name} was set aside" for path in home_folder().rglob("*.unreadable*")]
         if problems:

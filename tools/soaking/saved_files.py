@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from racer.career.championship import Championships, Season
-from racer.career.records import HANDLING_VERSION, Record, Records, layout_of
+from racer.career.records import Record, Records
 from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.fingerprint import HANDLING_VERSION, level_fingerprint
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import save_setup, saved_setups
 from racer.files.folders import home_folder, listed_files, toml_files
@@ -67,8 +68,14 @@ def _settings() -> Store[Settings]:
 
 def _save_record(version: int) -> None:
     level = _level()
-    spec = f"h{HANDLING_VERSION}-"
-    record = Record(level=level.id, layout=layout_of(level), car="car", spec=spec, time=SLOWEST_S - version)
+    record = Record(
+        level=level.id,
+        layout=level_fingerprint(level),
+        car="car",
+        spec="",
+        handling=HANDLING_VERSION,
+        time=SLOWEST_S - version,
+    )
     Records(_object).keep(record, replace(_replay(), seed=version))
 
 

@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -24,11 +24,13 @@ from racer.catalog.plugins.requirements import plugin_key
 from racer.catalog.reserved_ids import gives_way
 from racer.files.errors import InputError, name_key, normalize_filename, quote, unknown_name_message
 from racer.files.folders import entries, home_folder, shipped_folder, toml_files
+from racer.files.locks import locked
 from racer.track.level_writer import DEVICE_NAMES
 from racer.vehicle.tyre_kind import shipped_tyres
 
 KEPT = ".removed"
 """The folder, among the user's plugins, to which one that the user wrote or changed is moved."""
+STAGING_PREFIX = ".installing-"
 MAX_ID = 60
 
 
@@ -55,6 +57,7 @@ def folder_name(manifest: Manifest) -> str:
 def install(source: Path, replace: bool) -> InstallOutcome:
     """Copy the plugin in a zip or a folder into the user's plugins: all of it, or nothing."""
     files, parent = read_plugin_files(source), user_plugin_folder()
+    clear_killed_installs()
     manifest, target = files.manifest, parent / folder_name(files.manifest)
     if stray := manifest_in(parent):
         raise InputError(
@@ -66,7 +69,7 @@ def install(source: Path, replace: bool) -> InstallOutcome:
     if old and not replace:
         installed = f"{old.id} {old.version}".strip()
         raise InputError(f"{installed} is already installed; add --replace to replace it", old.folder)
-    before = _found()
+    before = found_plugins()
     others = [
         p for p in active_plugins(before) if p.origin == "shipped" or p.key != plugin_key(manifest.name)
     ]
@@ -92,6 +95,7 @@ def install(source: Path, replace: bool) -> InstallOutcome:
 
 def uninstall(name: str) -> InstallOutcome:
     """Take a plugin out of the user's plugins, by its name or its folder's."""
+    clear_killed_installs()
     own = _own_plugins()
     matches = [plugin for plugin in own if name_key(plugin.folder.name) == name_key(name)]
     matches = matches or [
@@ -107,7 +111,8 @@ def uninstall(name: str) -> InstallOutcome:
     return InstallOutcome(plugin, None, _if_kept(aside), notes + _broken_dependents(plugin))
 
 
-def _found() -> list[FoundPlugin]:
+def found_plugins() -> list[FoundPlugin]:
+    """Return every plugin that the game would find. None of their code runs."""
     return [read_plugin(folder, origin) for folder, origin in PluginSearch().folders().items()]
 
 
@@ -126,7 +131,7 @@ def _only(copies: list[FoundPlugin]) -> FoundPlugin:
 
 
 def _not_installed(name: str, own: list[FoundPlugin]) -> InputError:
-    for plugin in _found():
+    for plugin in found_plugins():
         if plugin.key == plugin_key(name) and plugin.origin == "shipped":
             return InputError(f"{plugin.id} comes with the game, and cannot be uninstalled")
         if plugin.key == plugin_key(name) and plugin.origin == "pip":
@@ -170,18 +175,44 @@ def _check_ids(files: PluginFiles, others: list[FoundPlugin], source: Path) -> l
 
 @contextmanager
 def _staging(parent: Path) -> Iterator[Path]:
-    """A temporary folder on the same disk as the plugins. No game looks for plugins inside it."""
+    """Yield a temporary folder on the same disk as the plugins, while no other install runs."""
     staging = None
-    try:
-        parent.mkdir(parents=True, exist_ok=True)
-        staging = Path(tempfile.mkdtemp(prefix=".installing-", dir=parent))
-        yield staging
-    except (OSError, UnicodeError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"cannot write it: {reason}. No plugin was changed", parent) from None
-    finally:
-        if staging:
-            shutil.rmtree(staging, ignore_errors=True)
+    with locked(parent) as has_lock:
+        if not has_lock:
+            raise InputError("another install is changing it; try again", parent)
+        try:
+            parent.mkdir(parents=True, exist_ok=True)
+            staging = Path(tempfile.mkdtemp(prefix=STAGING_PREFIX, dir=parent))
+            yield staging
+        except (OSError, UnicodeError) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise InputError(f"cannot write it: {reason}. No plugin was changed", parent) from None
+        finally:
+            if staging:
+                shutil.rmtree(staging, ignore_errors=True)
+
+
+def clear_killed_installs() -> None:
+    """Delete what a killed install left, or finish it if it had already removed the old copy."""
+    parent = user_plugin_folder()
+    leftovers = [path for path in entries(parent) if path.name.startswith(STAGING_PREFIX)]
+    if not leftovers:
+        return
+    with locked(parent) as has_lock:
+        for staging in leftovers if has_lock else ():
+            with suppress(OSError, InputError):
+                _finish_install(staging)
+                shutil.rmtree(staging)
+
+
+def _finish_install(staging: Path) -> None:
+    new = staging / "new"
+    # The receipt is written last, so a folder that matches it is whole.
+    if is_as_installed(new) and isinstance(manifest := read_plugin(new, "user").manifest, Manifest):
+        has_copy = any(plugin.key == plugin_key(manifest.name) for plugin in _own_plugins())
+        target = staging.with_name(folder_name(manifest))
+        if not has_copy and not os.path.lexists(target):
+            new.rename(target)
 
 
 def _move_aside(folder: Path, staging: Path) -> Path:
@@ -200,7 +231,7 @@ def _if_kept(aside: Path | None) -> Path | None:
 
 def _broken_dependents(changed: FoundPlugin) -> list[str]:
     """A note for each plugin that requires `changed`, and now has a requirement that is not met."""
-    plugins, notes = active_plugins(_found()), []
+    plugins, notes = active_plugins(found_plugins()), []
     for plugin in plugins:
         if changed.key in plugin.required_keys and isinstance(plugin.manifest, Manifest):
             try:

@@ -19,6 +19,11 @@ class PluginLoader:
         self.loaded: dict[Path, FolderPlugin] = {}
         self.failures: dict[Path, Fault] = {}
 
+    @property
+    def stamps(self) -> Stamps:
+        """The stamps that the files of the found plugins had when they were read."""
+        return {path: stamp for plugin in self.found for path, stamp in self._read[plugin.folder][0].items()}
+
     def reload(self) -> list[Fault]:
         """Import what has changed, and return the faults. A plugin that no longer loads stays as it was."""
         self.found = self._find(own=not self._shipped_only)

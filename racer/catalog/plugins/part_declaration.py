@@ -14,6 +14,8 @@ from pydantic import AfterValidator, Field
 from racer.api import POSITIONS, ChannelSpec, ParamSpec, PartSpec, Value
 from racer.api.specs import RACE_SLOTS, ParamKind
 from racer.catalog.param_validation import check_value
+from racer.catalog.plugins.part_code import capture_code
+from racer.catalog.reserved_ids import is_shipped
 from racer.files.errors import InputError, look_up, match_name, quote, unknown_name_message
 from racer.files.schema import Lowered, Name, Schema, Text
 from racer.files.toml_document import TomlDocument
@@ -122,11 +124,14 @@ class PartReader:
             module, _, class_name = table.class_name.partition(":")
             if not module or not class_name:
                 raise InputError(f'expected "module:Class", not {quote(table.class_name)}')
-            classes = {k: v for k, v in vars(self._load(module.strip())).items() if isinstance(v, type)}
+            loaded = self._load(module.strip())
+            classes = {key: value for key, value in vars(loaded).items() if isinstance(value, type)}
             cls = look_up("class", class_name.strip(), classes)
             if not issubclass(cls, slot.base):
                 raise InputError(f"a {table.slot} must subclass racer.api.{slot.base.__name__}")
             _check_methods(cls, slot.base)
+        if not is_shipped(self.path):
+            capture_code(cls, loaded, self.path.parent)
         return PartSpec(
             id=name,
             slot=table.slot,

@@ -27,7 +27,9 @@ MAX_PATH = 200
 """Bytes in a file's path within the plugin."""
 _LITTER = re.compile(
     r"\..+|__macosx|__pycache__|.+\.py[co]|.+\.egg-info|.+~|thumbs\.db|desktop\.ini|cvs|venv|node_modules"
+    r"|icon[\r\uf00d]|.+[:\uf03a](zone\.identifier|com\.[\w.:\uf03a#-]+)(:\$data)?"
 )
+"""Names that tools and systems add. WSL and Samba write `:` and a carriage return as U+F03A and U+F00D."""
 _BUILD_FOLDERS = ("build", "dist")
 _UNPORTABLE = re.compile(r'[<>:"|?*\\\x00-\x1f\x7f]|[. ]$')
 _ZIP_ERRORS = (
@@ -167,12 +169,16 @@ def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, source: Path) -> b
 
 
 def _plugin_root(files: list[_SourceFile], source: Path) -> Steps:
-    """The folder of the outermost manifest. Those further in may be its examples or its tests' fixtures."""
-    roots = {file.steps[:-1] for file in files if file.steps[-1].lower() == MANIFEST}
-    if not roots:
+    """Return the folder of the one plugin. Manifests inside that folder are its examples or test fixtures."""
+    manifests = {file.steps[:-1] for file in files if file.steps[-1].lower() == MANIFEST}
+    if not manifests:
         raise InputError(f"there is no {MANIFEST} in it, so it is not a plugin", source)
-    depth = min(map(len, roots))
-    first, *others = sorted(root for root in roots if len(root) == depth)
+    roots = [
+        folder for folder in manifests if not any(folder[:depth] in manifests for depth in range(len(folder)))
+    ]
+    # A build leaves a copy of the plugin in `build/lib`.
+    originals = [root for root in roots if not any(step.lower() in _BUILD_FOLDERS for step in root[:-1])]
+    first, *others = sorted(originals or roots)
     if others:
         names = f"{quote('/'.join(first))} and {quote('/'.join(others[0]))}"
         how = "give" if source.is_dir() else "unzip it, and give"

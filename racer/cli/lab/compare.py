@@ -21,6 +21,7 @@ from racer.cli.lab.progress_and_number_format import experiment_json, format_sta
 from racer.cli.lab.terminal_tables import print_key, print_wide_table, short_names
 from racer.cli.shared_flags_and_output import print_json, say_written, warn
 from racer.files.errors import InputError
+from racer.files.output_failures import failing_alone
 from racer.lab.comparison import Comparison, compare, seeds_from
 from racer.lab.experiment import MANOEUVRES
 from racer.lab.logged_laps import compare_logs, logged_channels
@@ -97,7 +98,8 @@ def command(
     if plot:
         from racer.lab.plots import plot_comparison
 
-        plot_comparison(plot, comparison, wanted.plotted)
+        with failing_alone():
+            plot_comparison(plot, comparison, wanted.plotted)
     if as_json:
         print_json(
             {"units": {m.name: m.unit for m in comparison.metrics}} | about | {"runs": _as_json(comparison)}

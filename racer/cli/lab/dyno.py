@@ -11,6 +11,7 @@ from racer.cli.lab.flags import output_options, using_test_car
 from racer.cli.shared_flags_and_output import print_json, print_table, say_written
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
+from racer.files.output_failures import failing_alone
 from racer.lab.dyno import engine_runs, motor_runs
 
 MAX_PEDALS, MAX_VARIANTS = 11, 8
@@ -57,7 +58,8 @@ def command(
     if plot:
         from racer.lab.plots import plot_dyno
 
-        plot_dyno(plot, title, every)
+        with failing_alone():
+            plot_dyno(plot, title, every)
     if as_json:
         print_json({"pulls": [asdict(run) | {"power_kw": run.power_kw} for run in every]})
         return

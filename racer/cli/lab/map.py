@@ -8,6 +8,7 @@ from racer.cli.lab.flags import output_options
 from racer.cli.probe import held_signals, probed_part
 from racer.cli.shared_flags_and_output import print_json, print_table, say_written, using_catalog
 from racer.files.errors import InputError
+from racer.files.output_failures import failing_alone
 from racer.lab.part_map import Axis, part_map
 
 MAX_PARTS = 4
@@ -66,7 +67,8 @@ def command(
     if plot:
         from racer.lab.plots import plot_maps
 
-        plot_maps(plot, f"{maps[0].output} over {axes[0].name} and {axes[1].name}{holding}", maps)
+        with failing_alone():
+            plot_maps(plot, f"{maps[0].output} over {axes[0].name} and {axes[1].name}{holding}", maps)
     if as_json:
         sides = {side: axis._asdict() for side, axis in zip("xy", axes, strict=True)}
         print_json(

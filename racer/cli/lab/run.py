@@ -17,6 +17,7 @@ from racer.cli.lab.metric_flags import channel_options, chosen_channels
 from racer.cli.lab.progress_and_number_format import experiment_json, format_value
 from racer.cli.output_paths import OUTPUT
 from racer.cli.shared_flags_and_output import print_json, print_table, say_written, warn
+from racer.files.output_failures import failing_alone
 from racer.lab.comparison import Column, Comparison
 from racer.lab.trace import Trace
 from racer.session.telemetry_csv import csv_telemetry
@@ -52,7 +53,8 @@ def command(
         from racer.lab.plots import plot_comparison
 
         column = Column(test_car.label, (), Trace.of(run.frames, chosen=chosen.plotted))
-        plot_comparison(plot, Comparison(experiment.title, (), [column]), chosen.plotted)
+        with failing_alone():
+            plot_comparison(plot, Comparison(experiment.title, (), [column]), chosen.plotted)
     if as_json:
         print_json(
             experiment_json(experiment) | {"metrics": run.metrics, "faults": [asdict(f) for f in run.faults]}

@@ -6,22 +6,48 @@ from pathlib import Path
 
 import click
 
-from racer.career.records import digest_of, layout_of, spec_of
+from racer.career import format1
+from racer.catalog.fingerprint import HANDLING_VERSION, car_fingerprint, digest_of, level_fingerprint
+from racer.catalog.reserved_ids import is_shipped
 from racer.cli.output_paths import is_same_file
 from racer.files.errors import InputError, printable
 from racer.lab.experiment import Experiment
 from racer.lab.manoeuvres.base import Metric
 from racer.lab.optuna_storage import FLAG, StorageLocation
 from racer.lab.stored_search import StoredSearch
-from racer.lab.tunables import Tunable
+from racer.lab.tunables import Tunable, setup_for
 
 
 def study_name(experiment: Experiment, tunables: Sequence[Tunable], metric: Metric) -> str:
-    """A name that changes with anything that could change a trial's score, but not with a file's path."""
+    """Return a name that changes with anything that could change a trial's score, but not with a path."""
+    spec = experiment.resolve_spec()
+    cars = [car_fingerprint(spec)]
+    # A search among kinds of tyre also depends on the figures of those that are not fitted at the start.
+    for tunable in tunables:
+        if tunable.name == "car.tyres":
+            for kind in tunable.choices:
+                setup = setup_for(spec, [tunable], {tunable.name: kind})
+                cars.append(car_fingerprint(experiment.with_setup(setup).resolve_spec()))
+    return _name_with(digest_of(cars, HANDLING_VERSION), experiment, tunables, metric)
+
+
+def _format1_name(experiment: Experiment, tunables: Sequence[Tunable], metric: Metric) -> str | None:
+    """Return the name that format 1 gave this search, unless it depends on a user's code or tyres."""
+    spec = experiment.resolve_spec()
+    sources = [part.spec.source for part in spec.parts.values()]
+    for tunable in tunables:
+        if tunable.name == "car.tyres":
+            sources += [experiment.test_car.catalog.tyre(kind).source for kind in tunable.choices]
+    if HANDLING_VERSION != format1.LAST_HANDLING or not all(map(is_shipped, sources)):
+        return None
+    return _name_with(format1.marked_car_digest(spec), experiment, tunables, metric)
+
+
+def _name_with(car_digest: str, experiment: Experiment, tunables: Sequence[Tunable], metric: Metric) -> str:
     ground = experiment.ground()
     digest = digest_of(
-        spec_of(experiment.resolve_spec()),
-        layout_of(ground),
+        car_digest,
+        level_fingerprint(ground),
         ground.is_reversed,
         experiment.conditions.model_dump(exclude={"level", "reverse"}, exclude_none=True),
         sorted(repr(astuple(tunable)) for tunable in tunables),
@@ -42,7 +68,10 @@ def open_search(
     for flag, path in outputs.items():
         if path and location.file and is_same_file(path, location.file):
             raise InputError(f"{FLAG} and {flag} name the same file", path)
-    search = StoredSearch(location, study_name(experiment, tunables, metric), metric.better == "less")
+    name = study_name(experiment, tunables, metric)
+    search = StoredSearch(
+        location, name, metric.better == "less", _format1_name(experiment, tunables, metric)
+    )
     news = f"{'starting' if search.is_new else 'continuing'} the search {search.name}"
     if search.is_new and search.other_studies:
         news += f". The storage has {search.other_studies} with other settings, whose trials are not used"

@@ -22,6 +22,7 @@ from racer.cli.output_paths import OUTPUT
 from racer.cli.process_setup import interrupted_status
 from racer.cli.shared_flags_and_output import print_json, say_written, shown, warn
 from racer.files.errors import InputError, printable
+from racer.files.output_failures import failing_alone
 from racer.lab.comparison import seeds_from
 from racer.lab.manoeuvres.base import Metric
 from racer.lab.sweep import Sweep
@@ -84,11 +85,13 @@ def command(
     warn(sweep.faults)
     points = [_point_json(sweep, point) for point in sweep.done()]
     if table and points:
-        write_table(table, [point["values"] | point["metrics"] for point in points])
+        with failing_alone():
+            write_table(table, [point["values"] | point["metrics"] for point in points])
     if plot and points:
         from racer.lab.plots import plot_sweep
 
-        plot_sweep(plot, sweep, wanted)
+        with failing_alone():
+            plot_sweep(plot, sweep, wanted)
     if as_json:
         best = None if (point := sweep.best(wanted)) is None else _point_json(sweep, point)
         about = {

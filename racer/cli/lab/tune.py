@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from racer.catalog.saved_setups import car_name, differences, save_setup, write_setup
+from racer.catalog.saved_setups import car_name, differences, save_setup, setup_text
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
     experiment_of,
@@ -38,7 +38,8 @@ from racer.cli.shared_flags_and_output import (
 )
 from racer.files.errors import InputError, printable
 from racer.files.folders import home_folder
-from racer.files.text import check_writable
+from racer.files.output_failures import failing_alone
+from racer.files.text import check_writable, save_text_with_backup
 from racer.lab.experiment import Experiment
 from racer.lab.optional_deps import need
 from racer.lab.tunables import Tunable, tunables_named
@@ -142,19 +143,29 @@ def command(
         name = (
             name or f"Tuned for {experiment.ground().name if experiment.name == 'lap' else experiment.name}"
         )
-        saved = _save(tuner, best, name, out) if validation is None or validation.improved else None
+        is_better = _is_better(tuner, best, validation)
+        saved = None
+        backup = None
+        if is_better:
+            with failing_alone():
+                saved, backup = _save(tuner, best, name, out)
     if plot:
         from racer.lab.plots import plot_tuning
 
-        plot_tuning(plot, tuner)
+        with failing_alone():
+            plot_tuning(plot, tuner)
     if as_json:
         print_json(
             experiment_json(experiment)
             | _as_json(tuner, best, validation)
-            | {"complete": not interrupt, "setup": saved and str(saved)}
+            | {"complete": not interrupt, "setup": saved and str(saved), "backup": backup and str(backup)}
         )
     else:
-        _print(tuner, best, validation, saved)
+        _print(tuner, best, validation)
+        if saved:
+            _print_saved(tuner, saved, backup)
+        elif not is_better:
+            click.echo("It is no better than the start, so nothing was saved.")
         say_written(plot)
     if interrupt:
         click.get_current_context().exit(interrupted_status(interrupt))
@@ -193,16 +204,25 @@ def _run(
         return None, latest
 
 
-def _save(tuner: "Tuner", best: "Candidate", name: str, out: Path | None) -> Path:
-    """Save all that differs from the stock car, so that the setup needs none of the search's own flags."""
+def _is_better(tuner: "Tuner", best: "Candidate", validation: "Validation | None") -> bool:
+    """Whether the winner is worth saving. A gain that is too small to show in the printed figure is not."""
+    if all(best.values[tunable.name] == tunable.current for tunable in tuner.tunables):
+        return False
+    if validation is None:
+        return True
+    return float(format_value(validation.gain.mean)) > 0 if validation.gain else validation.improved
+
+
+def _save(tuner: "Tuner", best: "Candidate", name: str, out: Path | None) -> tuple[Path, Path | None]:
+    """Save all that differs from the stock car. Returns the file, and any backup of the one at `out`."""
     test_car, surface = tuner.experiment.test_car, tuner.experiment.ground().main_surface
     data = differences(
         test_car.variant("stock").resolve_spec(surface), tuner.experiment_of(best).resolve_spec()
     )
     car = car_name(test_car.catalog, test_car.car)
     if out:
-        write_setup(out, name, car, data)
-    return out or save_setup(name, car, data)
+        return out, save_text_with_backup(out, setup_text(name, car, data))
+    return save_setup(name, car, data).path, None
 
 
 def _as_json(tuner: "Tuner", best: "Candidate", validation: "Validation | None") -> dict[str, Any]:
@@ -221,7 +241,7 @@ def _as_json(tuner: "Tuner", best: "Candidate", validation: "Validation | None")
     }
 
 
-def _print(tuner: "Tuner", best: "Candidate", validation: "Validation | None", saved: Path | None) -> None:
+def _print(tuner: "Tuner", best: "Candidate", validation: "Validation | None") -> None:
     metric = tuner.metric
     rows = (
         (
@@ -253,11 +273,13 @@ def _print(tuner: "Tuner", best: "Candidate", validation: "Validation | None", s
                 f"standard deviation {format_value(gain.deviation)}, better on {validation.wins} of {count}"
             )
             click.echo(f"Gain: {format_stats(gain, signed=True)} {metric.unit} at 95%; {detail}.{luck}")
-    if saved:
-        say_written(saved)
-        chosen = (
-            word for item in tuner.experiment.race_part_ids.items() for word in (f"--{item[0]}", item[1])
-        )
-        click.echo(printable(f"Drive it: {command_line('race', '--setup', str(saved), *chosen)}"))
-    else:
-        click.echo("It is no better than the start, so nothing was saved.")
+
+
+def _print_saved(tuner: "Tuner", saved: Path, backup: Path | None) -> None:
+    if backup:
+        click.echo(printable(f"Kept the file that was there as {backup}"))
+    say_written(saved)
+    flags = []
+    for slot, part in tuner.experiment.race_part_ids.items():
+        flags += [f"--{slot}", part]
+    click.echo(printable(f"Drive it: {command_line('race', '--setup', str(saved), *flags)}"))

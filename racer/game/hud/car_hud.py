@@ -207,10 +207,12 @@ class Hud:
         starting = frame["lap"] <= 1 and frame["lap_time"] < banners.GO_S and not coming
         top += (UNDER_PROMPT if self.prompt else UNDER_NOTHING if starting else UNDER_SIGNS) * scale
         rescue = self.control_for("rescue") if self.control_for else ""
+        mode_rules = self.mode_runner.mode_rules if self.mode_runner else None
+        rescue_cost = mode_rules.rescue_cost if mode_rules else ""
         if banner := banners.banner(frame, source, max(0.0, frame["time"] - self._finished_at), scale):
             box = layout.claim("banner", banner.panel.image.get_rect(midtop=(layout.area.centerx, top)))
             self.panels.show(banner.panel, box.scale_by(banner.zoom), banner.opacity)
-        elif words := notices.notice(frame, source, rescue, self.trial):
+        elif words := notices.notice(frame, source, rescue, rescue_cost, self.trial):
             layout.show_row("notice", [notices.notice_panel(*words, scale)], top, road)
 
     def _draw_messages(self, area: Rect) -> None:

@@ -40,16 +40,19 @@ class ControlNamer(Protocol):
 
 
 def notice(
-    frame: Frame, source: RaceSource, rescue: str, trial: TimedRun | None
+    frame: Frame, source: RaceSource, rescue: str, rescue_cost: str, trial: TimedRun | None
 ) -> tuple[str, str, Color] | None:
     """The headline, small print and colour of what the driver most needs to know, when there is no banner."""
-    rules, or_rescue = source.rules, f", or press {rescue}" * (rescue not in ("", UNBOUND))
+    rules = source.rules
+    or_rescue = "" if rescue in ("", UNBOUND) else f", or hold {rescue}"
     if frame["finished"]:
         return "OUT", sentence(frame.labels.get("reason", "")), Palette.BAD
     # A replay from an earlier version has neither `stuck` nor `stalled`.
     if frame.get("stuck") and rescue:
         if rescue == UNBOUND:
             return "STUCK", "Set a key for Back on the road in Settings", Palette.TORQUE
+        if rescue_cost:
+            return "STUCK", f"Hold {rescue} for a rescue: {rescue_cost}", Palette.TORQUE
         return "STUCK", f"Press {rescue} to get back on the road", Palette.TORQUE
     if frame.get("stalled"):
         return "STALLED", "A hard hit cuts the power", Palette.BAD

@@ -31,7 +31,7 @@ class CupList(Page):
         self.menu = Menu(lambda: [self._item(name) for name in cups()], 44)
 
     def _item(self, name: str) -> MenuItem:
-        app, season = self.app, self.app.championships.season(name)
+        app, season = self.app, self.app.career.championships.season(name)
         if runs_as_rally(app, name):
             return MenuItem(
                 cups()[name].name + rally_progress(app, name), lambda: app.open(RallyPage(app, name))
@@ -55,10 +55,10 @@ class CupList(Page):
 
     def _paint_trophies(self, panel: Panel, name: str, cup: Cup) -> None:
         for row, car_class in enumerate(CLASSES):
-            best, y = self.app.championships.best(name, car_class), BOTTOM - 264 + 128 * row
+            best, y = self.app.career.championships.best(name, car_class), BOTTOM - 264 + 128 * row
             if cup.legs and car_class != STOCK and not best:
                 continue
-            best = self.app.rallies.best(name, best) if car_class == STOCK else best
+            best = self.app.career.rallies.best(name, best) if car_class == STOCK else best
             panel.text((LEFT + 26, y), f"YOUR BEST IN THE {car_class.upper()} CLASS", Palette.DIM, 12)
             for column, skill in enumerate(SKILLS):
                 x, place = LEFT + (column + 0.5) * (MENU_WIDTH - 24) / len(SKILLS) + 12, best.get(skill, 0)

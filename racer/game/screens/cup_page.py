@@ -18,18 +18,19 @@ from racer.game.app import App
 from racer.game.art.trophy import paint_trophy
 from racer.game.gfx.panel import Panel
 from racer.game.hud.medal_icons import MEDAL_COLORS, draw_medal
+from racer.game.screens.event_page import EventPage
 from racer.game.screens.mode_views import ChampionshipView
 from racer.game.screens.podium import PODIUM_MOVES_S, PodiumEntry, draw_podium
-from racer.game.screens.race_menu_items import car_item, give_up_items, skill_item
+from racer.game.screens.race_menu_items import skill_item
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import SEEDS
 from racer.game.screens.rally_page import runs_as_rally
 from racer.game.screens.settings_page import assists_item
 from racer.game.screens.standings_table import PLACE_X, TOTAL_X, draw_driver_rows, draw_standings_heading
 from racer.game.ui import cards
-from racer.game.ui.menu import Menu, MenuItem, cycle
+from racer.game.ui.menu import MenuItem, cycle
 from racer.game.ui.menu_card import MENU_WIDTH, SIDE_CARD, draw_menu_card
-from racer.game.ui.page import BOTTOM, LEFT, TOP, Page
+from racer.game.ui.page import BOTTOM, LEFT, TOP
 from racer.modes.championship_round import ChampionshipRound
 from racer.race.team_names_and_colors import YOU
 from racer.race.time_format import ordinal
@@ -39,101 +40,77 @@ from racer.session.regulations import CLASSES, STOCK
 from racer.track.level import Level
 
 
-class CupPage(Page):
+class CupPage(EventPage[Season]):
     """The page of a championship. Until the first round, the car, the skill and the class can be chosen."""
 
-    def __init__(self, app: App, name: str) -> None:
-        super().__init__(app)
-        self._name, self.title = name, cups()[name].name
-        self.season = app.championships.season(name) or self._new_season()
-        self._confirming = False
-        self._podium_s = 0.0
-        self.menu = Menu(self._items, 42)
+    noun = "season"
+    results_noun = "points"
 
-    def _new_season(self) -> Season:
-        app, cup = self.app, cups()[self._name]
-        car, seed = app.catalog_cache.usable_car(cup.car), app.random.randrange(SEEDS)
+    def __init__(self, app: App, name: str) -> None:
+        super().__init__(app, name, app.career.championships.season, app.career.championships.keep)
+        self._podium_s = 0.0
+
+    def new_event(self, previous: Season | None) -> Season:
+        app = self.app
+        cup = cups()[self.name]
         return Season(
-            car=car, skill=app.settings.last.skill, seed=seed, opponents=cup.opponents, levels=cup.levels
+            car=app.catalog_cache.usable_car(cup.car),
+            skill=previous.skill if previous else app.settings.last.skill,
+            car_class=previous.car_class if previous else STOCK,
+            seed=app.random.randrange(SEEDS),
+            opponents=cup.opponents,
+            levels=cup.levels,
         )
 
     def _change(self, **changes: object) -> None:
-        self.season = self.season.model_copy(update=changes)
+        self.event = self.event.changed(**changes)
 
-    def _keep(self, season: Season) -> None:
-        self.season = season
-        self.app.championships.keep(self._name, season)
+    def pick_car(self, name: str) -> None:
+        self._change(car=name, setup={})
 
     def _race(self, level: Level) -> None:
-        season = self.season
+        season = self.event
         config = season.next_race(self.app.catalog, level, self.app.settings.assists)
-        mode = ChampionshipRound(lambda results: self._keep(season.after(results)))
+        mode = ChampionshipRound(lambda results: self.keep(season.after(results)))
         self.app.open(RaceScreen(self.app, config, ChampionshipView(mode, self._keep_setup)))
 
     def _keep_setup(self, config: RaceConfig) -> None:
         """Carry the garage's changes on to the next round."""
         with suppress(InputError):
-            if (setup := self._setup_data(config.setups, config.level.main_surface)) != self.season.setup:
-                self._keep(self.season.model_copy(update={"setup": setup}))
+            if (setup := self._setup_data(config.setups, config.level.main_surface)) != self.event.setup:
+                self.keep(self.event.changed(setup=setup))
 
     def _setup_data(self, setups: Sequence[TomlDocument], surface: str = "") -> dict[str, Any]:
         """Setups as one. Any that the season's class does not allow raise `InputError`."""
-        stock, spec = (resolve_car(self.app.catalog, self.season.car, surface, each) for each in ([], setups))
-        CLASSES[self.season.car_class].enforce(stock, spec)
+        stock, spec = (resolve_car(self.app.catalog, self.event.car, surface, each) for each in ([], setups))
+        CLASSES[self.event.car_class].enforce(stock, spec)
         return differences(stock, spec)
 
     def _setup_items(self) -> list[MenuItem]:
         """In the open class, a choice among the saved setups that it allows."""
-        if self.season.car_class == STOCK:
+        if self.event.car_class == STOCK:
             return []
         offered: dict[str, dict[str, Any]] = {"Stock": {}}
-        for path, file in saved_setups(self.season.car)[0].items():
+        for path, file in saved_setups(self.event.car)[0].items():
             with suppress(InputError):
                 offered.setdefault(
                     printable(file.name or path.stem), self._setup_data([TomlDocument.read(path)])
                 )
-        now = next((name for name, data in offered.items() if data == self.season.setup), "Edited")
+        now = next((name for name, data in offered.items() if data == self.event.setup), "Edited")
 
         def step(places: int) -> None:
             self._change(setup=offered[cycle(list(offered), now, places)])
 
         return [MenuItem("Setup", None, now, step, "A saved one, or change it in the garage as you race.")]
 
-    def _start_again(self) -> None:
-        self._keep(
-            self._new_season().model_copy(
-                update={"skill": self.season.skill, "car_class": self.season.car_class}
-            )
-        )
-        self._set_confirming(False)
-        if runs_as_rally(self.app, self._name):
+    def start_again(self) -> None:
+        super().start_again()
+        if runs_as_rally(self.app, self.name):
             self.app.close()
 
-    def _set_confirming(self, confirming: bool) -> None:
-        """Ask before a season is given up. The safe answer is on the same row, in case of a double click."""
-        self._confirming = confirming
-        if self.menu:
-            self.menu.chosen = int(confirming)
-
-    def _car_item(self, help: str) -> MenuItem:
-        return car_item(self.app, self.season.car, lambda name: self._change(car=name, setup={}), help)
-
-    def _items(self) -> list[MenuItem]:
-        season, run = self.season, len(self.season.rounds)
-        if self._confirming:
-            return give_up_items("season", "points", self._start_again, lambda: self._set_confirming(False))
-        again = MenuItem(
-            "Start again", self._start_again if season.over else lambda: self._set_confirming(True)
-        )
-        if season.over:
-            return [MenuItem("Back to the cups", self.app.close), again]
-        if isinstance(self.app.catalog_cache.car(season.car), InputError):
-            return [
-                self._car_item(
-                    f"The car {season.car} cannot be found. Choose another, and your points are kept."
-                ),
-                again,
-            ]
+    def next_items(self, start_again: MenuItem) -> list[MenuItem]:
+        season = self.event
+        run = len(season.rounds)
         if level := self.app.catalog_cache.level_with_route(season.levels[run]):
             items = [
                 MenuItem(
@@ -145,9 +122,9 @@ class CupPage(Page):
             ]
         else:
             help = f"The level {season.levels[run]} cannot be found. Nobody scores."
-            items = [MenuItem(f"Skip round {run + 1}", lambda: self._keep(season.after([])), help=help)]
+            items = [MenuItem(f"Skip round {run + 1}", lambda: self.keep(season.after([])), help=help)]
         if run:
-            return [*items, *self._setup_items(), again, assists_item(self.app)]
+            return [*items, *self._setup_items(), start_again, assists_item(self.app)]
         skill = skill_item(season.skill, lambda skill: self._change(skill=skill))
         car_class = MenuItem(
             "Class",
@@ -158,7 +135,7 @@ class CupPage(Page):
         )
         return [
             *items,
-            self._car_item("Everyone races the car that you choose."),
+            self.car_item("Everyone races the car that you choose."),
             skill,
             car_class,
             *self._setup_items(),
@@ -166,7 +143,7 @@ class CupPage(Page):
         ]
 
     def paint(self, panel: Panel) -> None:
-        season = self.season
+        season = self.event
         draw_menu_card(panel, self.menu, TOP + 284, 2)
         box = FRect(LEFT + 12, BOTTOM - 232, MENU_WIDTH - 24, 220)
         if season.over:
@@ -177,7 +154,7 @@ class CupPage(Page):
 
     def _paint_podium(self, panel: Panel) -> None:
         """Paint the season's first three in their cars, under the player's place and any trophy."""
-        season, spec = self.season, self.app.catalog_cache.car(self.season.car)
+        season, spec = self.event, self.app.catalog_cache.car(self.event.car)
         box, medal = FRect(LEFT + 12, BOTTOM - 342, MENU_WIDTH - 24, 330), medal_for_place(season.place)
         words = "Champion" if season.place == 1 else f"{ordinal(season.place)} overall"
         x = box.centerx + 44 * bool(medal)
@@ -196,11 +173,11 @@ class CupPage(Page):
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
-        self._podium_s = self._podium_s + seconds if self.season.over else 0.0
+        self._podium_s = self._podium_s + seconds if self.event.over else 0.0
         self.stale |= 0 < self._podium_s < PODIUM_MOVES_S
 
     def _paint_table(self, panel: Panel) -> None:
-        season, standings = self.season, self.season.standings()
+        season, standings = self.event, self.event.standings()
         car = getattr(self.app.catalog_cache.car(season.car), "name", season.car)
         draw_standings_heading(panel, "Standings", f"{car}, {season.skill}, {season.car_class}", 230)
         step = min(54.0, 340 / max(1, len(season.levels)))

@@ -1,9 +1,11 @@
 """The drawing half of each game mode: what it adds to the HUD, and its results."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from racer.career.scored_run import ScoredRun
 from racer.career.sectors_and_ghost import PLUGIN_DRIVER, TimedRun
+from racer.files.errors import InputError
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.hud import score_medals
@@ -17,17 +19,34 @@ from racer.modes.standard import QuickRace
 from racer.modes.time_trial import TimeTrial
 from racer.session.game_mode import GameMode
 from racer.session.race_config import RaceConfig
+from racer.vehicle.car_spec import CarSpec
 
 PAR_SHARE, LONGEST_FRAME_S = 0.7, 0.1
 """On the grid, this share of each frame goes to the autopilot's run for the par time."""
 HOLD_AT_S, MAX_WAIT_S, WORTH_WAITING = 1.2, 4.0, 0.15
 """The countdown waits for that run this long before the start, for so long, if so much of it is done."""
+REWINDS = ("rewind", "loop")
+NO_RECORD = "this run will set no record"
+
+
+def _record_cost(action: str, run: RacePresenter, allows: Callable[[CarSpec], bool]) -> str:
+    """Return what an action costs a run that can still set a record. `allows` says which cars keep it so."""
+    if run.race.time <= 0 and action in REWINDS:
+        return ""
+    if action == "flip":
+        with suppress(InputError):
+            return "" if allows(run.tuning.resolve(run.tuning.other_slot.setups)) else NO_RECORD
+    if action == "garage" and run.race.time > 0:
+        return "a change can cost this run its record"
+    return NO_RECORD if action in (*REWINDS, "slow", "step") else ""
 
 
 class ModeView:
     """The view of a mode with a plain table of results. `on_leave` gets the config, with its setup."""
 
     exit_label = "Change race"
+    leave_label = ""
+    """The pause menu's label for leaving an unfinished race, if it differs from `exit_label`."""
 
     def __init__(
         self, mode: GameMode, on_leave: Callable[[RaceConfig], object] = lambda config: None
@@ -44,11 +63,14 @@ class ModeView:
     def before_draw(self, run: RacePresenter) -> None:
         """Follow the moment that is about to be drawn."""
 
-    def leaving_cost(self, run: RacePresenter) -> str:
-        """What a restart or a way out would cost now, if anything."""
+    def cost_of(self, action: str, run: RacePresenter) -> str:
+        """Return the points, record or penalty that an action would cost now, or "" for none.
+
+        `action` is the name of a binding, or "leave".
+        """
         return ""
 
-    def pause_items(self, run: RacePresenter, resume: Callable[[], object]) -> list[MenuItem]:
+    def pause_items(self, run: RacePresenter, app: App, resume: Callable[[], object]) -> list[MenuItem]:
         """Its own items for the pause menu."""
         return []
 
@@ -81,11 +103,17 @@ class QuickRaceView(ModeView):
     def begin(self, app: App, run: RacePresenter) -> None:
         config = run.tuning.config
         keeps = run.race.scored and len(run.players) == 1
-        self.mode.run = run.hud.scored = ScoredRun(config, run.player.vehicle, app.scores) if keeps else None
+        self.mode.run = run.hud.scored = (
+            ScoredRun(config, run.player.vehicle, app.career.scores) if keeps else None
+        )
         for fault in self.mode.run.faults if self.mode.run else ():
             run.race.report(fault)
         if not run.player_drivers:
             self.mode.invalidate("autopilot")
+
+    def cost_of(self, action: str, run: RacePresenter) -> str:
+        scored = self.mode.run
+        return _record_cost(action, run, scored.allows) if scored and not scored.void else ""
 
     def results_height(self, run: RacePresenter) -> float:
         return super().results_height(run) + score_medals.RESULT_HEIGHT * bool(self.mode.run)
@@ -104,7 +132,9 @@ class TimeTrialView(ModeView):
 
     def begin(self, app: App, run: RacePresenter) -> None:
         recorder, tuning = run.session.record(), run.tuning
-        self.trial = self.mode.keep_records(run.race, recorder, tuning.stock, app.records, tuning.assists)
+        self.trial = self.mode.keep_records(
+            run.race, recorder, tuning.stock, app.career.records, tuning.assists
+        )
         run.hud.trial, self._waited_s = self.trial, 0.0
         if not run.player_drivers:
             self.trial.invalidate(PLUGIN_DRIVER if tuning.config.driver else "autopilot")
@@ -118,6 +148,9 @@ class TimeTrialView(ModeView):
             return ""
         self._waited_s += seconds
         return f"Setting the medal times: {runner.progress:.0%}" if self._waited_s < MAX_WAIT_S else ""
+
+    def cost_of(self, action: str, run: RacePresenter) -> str:
+        return "" if self.trial.void else _record_cost(action, run, self.trial.allows)
 
     def before_draw(self, run: RacePresenter) -> None:
         pose, ghost = self.trial.ghost_pose(run.live.time), self.trial.ghost
@@ -136,10 +169,22 @@ class ChampionshipView(ModeView):
     """The view of a championship round, whose results show points."""
 
     exit_label = "Standings"
+    leave_label = "Leave this round"
     mode: ChampionshipRound
 
+    def cost_of(self, action: str, run: RacePresenter) -> str:
+        if run.race.time <= 0 or not self.mode.counts(run.race):
+            return ""
+        if action in REWINDS:
+            return "no points for this round"
+        return "this round starts again from the grid" if action in ("restart", "leave") else ""
+
+    def podium(self, run: RacePresenter) -> list[PodiumEntry]:
+        return super().podium(run) if self.mode.counts(run.race) else []
+
     def draw_results(self, panel: Panel, run: RacePresenter) -> None:
-        results_tables.draw_table(panel, run.race, run.live.entrants, with_points=self.mode.counts(run.race))
+        unclassified = None if self.mode.counts(run.race) else run.player
+        results_tables.draw_table(panel, run.race, run.live.entrants, True, unclassified)
 
 
 def view_of(mode: GameMode, on_leave: Callable[[RaceConfig], object]) -> ModeView:

@@ -25,7 +25,7 @@ from racer.track.importing.detect_format import read_routes, whole_routes
 from racer.track.importing.importer import ImportOptions, ImportResult, import_route
 from racer.track.importing.source_and_projection import ImportedRoute
 from racer.track.level import Level
-from racer.track.level_writer import free_level_path, save_level
+from racer.track.level_writer import save_new_level
 
 LENGTHS_KM = {True: (0.6, 0.9, 1.2, 1.6, 2.0, 3.0, 5.0), False: (1.0, 1.5, 2.5, 4.0, 6.0, 10.0, 20.0)}
 """The lengths on offer for circuits (True) and for stages."""
@@ -74,8 +74,7 @@ class NewTrackPage(Page):
 
     def _save(self) -> Path:
         if self._saved is None:
-            save_level(path := free_level_path(self.level.name, self.app.catalog.levels), self._data)
-            self._saved = path
+            self._saved = save_new_level(self.level.name, self._data, self.app.catalog.levels)
             self.app.catalog.reload()
             self.app.toasts.say(f"{self.level.name} is saved among your levels")
         return self._saved

@@ -1,7 +1,6 @@
 """The pause menu and the results menu of a race."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from pygame import FRect
@@ -14,6 +13,7 @@ from racer.game.screens.podium import PodiumEntry, draw_podium
 from racer.game.screens.race_presenter import RacePresenter
 from racer.game.screens.replay_screen import ReplayScreen, keep_replay
 from racer.game.screens.settings_page import SettingsPage
+from racer.game.ui.dialog import confirm
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.modal import Modal
 
@@ -40,7 +40,7 @@ class RaceMenus:
     ) -> None:
         self._app, self._run, self._view = app, run, view
         self._restart, self._garage, self._hud_item = restart, garage, hud_item
-        self._exit_item = MenuItem(view.exit_label, leave)
+        self._leave = leave
         self._main_item = MenuItem("Main menu", lambda: app.leave(keep=1))
         self.menu: Menu | None = None
         self.paused = False
@@ -61,20 +61,32 @@ class RaceMenus:
         """Whether the open menu responds to presses yet."""
         return self.paused or self._run.race.time > self._results_at + IGNORE_INPUT_S
 
+    def cost_of(self, action: str) -> str:
+        """Return the points, record or penalty that an action would cost now, or "" for none."""
+        run = self._run
+        if not run.player_drivers or run.race.over or run.player.finish_time is not None:
+            return ""
+        return self._view.cost_of(action, run)
+
     def pause(self) -> None:
         """Open the pause menu."""
         app, items = self._app, [MenuItem("Drive", self.resume)]
-        cost = self._view.leaving_cost(self._run) if self.can_restart else ""
         if self.can_restart:
-            items.append(MenuItem("Restart", self._restart, cost))
+            items.append(
+                MenuItem("Restart", lambda: confirm(app, "Restart", self.cost_of("restart"), self._restart))
+            )
         if len(self._run.players) == 1:
             items.append(MenuItem("Garage", self._garage))
+        is_racing = self._run.player.finish_time is None
+        leave_label = (
+            self._view.leave_label if is_racing and self._view.leave_label else self._view.exit_label
+        )
         last = [
             MenuItem("Settings", lambda: app.open(SettingsPage(app))),
-            *self._view.pause_items(self._run, self.resume),
-            replace(self._exit_item, value=cost),
-            replace(self._main_item, value=cost),
-            MenuItem("Quit", lambda: app.leave(keep=0), cost),
+            *self._view.pause_items(self._run, app, self.resume),
+            MenuItem(leave_label, lambda: confirm(app, leave_label, self.cost_of("leave"), self._leave)),
+            self._main_item,
+            MenuItem("Quit", lambda: app.leave(keep=0)),
         ]
         self.paused = True
         self._open(Menu(lambda: [*items, self._hud_item(), *last], 38))
@@ -88,10 +100,10 @@ class RaceMenus:
         """Open the results."""
         app, run, recorder = self._app, self._run, self._run.session.recorder
         items = [MenuItem("Race again", self._restart)] if self._view.mode.repeatable else []
-        items.append(self._exit_item)
+        items.append(MenuItem(self._view.exit_label, self._leave))
         if recorder:
             items.append(MenuItem("Watch the replay", lambda: app.open(ReplayScreen(app, recorder.replay()))))
-            items.append(MenuItem("Save the replay", lambda: keep_replay(app, recorder.replay())))
+            items.append(MenuItem("Save the replay", lambda: keep_replay(app, recorder)))
         items.append(self._main_item)
         if len(run.players) == 1:
             run.split_screen.views[0].camera.aside = RESULTS_ASIDE

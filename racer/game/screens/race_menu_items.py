@@ -34,13 +34,3 @@ def skill_item(
     return MenuItem(
         "Their skill", None, now.capitalize(), lambda step: choose(cycle(list(SKILLS), now, step)), help
     )
-
-
-def give_up_items(
-    event: str, results: str, give_up: Callable[[], object], cancel: Callable[[], object]
-) -> list[MenuItem]:
-    """The question before an `event` and its `results` are given up. The safe answer is the second."""
-    return [
-        MenuItem(f"Give up this {event}", give_up, help="Your trophies are kept."),
-        MenuItem("Keep going", cancel, help=f"Giving up loses this {event}'s {results}."),
-    ]

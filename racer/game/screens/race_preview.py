@@ -46,7 +46,7 @@ class RacePreview:
             rules = config.mode_rules()
             if rules and rules.ranking != "time" and not config.other_players and self._own_spec:
                 config = config if rules.opponents else replace(config, opponents=0)
-                return ScoredRun(config, make_parked(self._own_spec), self._app.scores)
+                return ScoredRun(config, make_parked(self._own_spec), self._app.career.scores)
         return None
 
     def paint(self, panel: Panel, car: str) -> None:

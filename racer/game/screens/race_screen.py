@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
+from math import hypot
 from time import perf_counter
 
 import pygame
@@ -15,11 +16,13 @@ from racer.game.hud.car_hud import HudState, other_style
 from racer.game.hud.overlay_host import Overlays
 from racer.game.input.presses import Press
 from racer.game.render.camera import ui_scale
+from racer.game.screens.hold_guard import Hold, HoldGuard
 from racer.game.screens.mode_views import ModeView
 from racer.game.screens.pause_and_results_menus import RaceMenus
 from racer.game.screens.race_clock import RaceClock
 from racer.game.screens.race_controls import RaceControls
 from racer.game.screens.race_presenter import RacePresenter
+from racer.game.ui.dialog import confirm
 from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.modal import Modal
 from racer.modes.standard import QuickRace
@@ -38,6 +41,28 @@ FAST_FORWARD_S = 0.03
 """Of each frame, spent on ticks while the rest of the field is being started or run in."""
 FRAMES_TIMED = 90
 HUD_NAMES = {"off": "Off", "race": "Racing", "engineer": "Engineer"}
+SLOW_FRAMES = 5
+"""After this many frames in a row that drop ticks, the status line says so."""
+RESCUE_HOLD_SPEED = 8.0
+"""Speed in m/s above which a rescue needs a hold in any race, since it stops the car."""
+HOLD_VERBS = {
+    "restart": "restart",
+    "rewind": "rewind",
+    "loop": "loop the corner",
+    "slow": "slow time",
+    "step": "step a tick",
+    "flip": "change setup",
+    "garage": "open the garage",
+    "rescue": "be rescued",
+}
+
+
+def _rescue_cost(race: Race, car: Competitor) -> str:
+    if race.rules.laps is None or race.time <= car.start_time or car.finish_time is not None:
+        return ""
+    if race.mode_rules and race.mode_rules.rescue_cost:
+        return race.mode_rules.rescue_cost
+    return "the car stops" if hypot(car.vehicle.vx, car.vehicle.vy) > RESCUE_HOLD_SPEED else ""
 
 
 class RaceScreen(Screen):
@@ -54,6 +79,7 @@ class RaceScreen(Screen):
         outputs: RaceOutputs | None = None,
     ) -> None:
         super().__init__(app)
+        config.catalog.refresh()
         self.view, self.tuning = view or ModeView(QuickRace()), LiveTuning(replace(config, paint=app.paint))
         self.hot_reload, self._outputs = HotReload(self.tuning), outputs or app.outputs
         self.quit_when: Callable[[Race], bool] | None = None
@@ -69,6 +95,11 @@ class RaceScreen(Screen):
         self.clock = RaceClock()
         self.garage: garage.Garage | None = None
         self.modal = Modal(app)
+        self._guard = HoldGuard()
+        self._may_rewind = False
+        self._may_leave = False
+        self._slow_frames = 0
+        self._tick_ms = 0.0
         self._frame_ms: deque[float] = deque(maxlen=FRAMES_TIMED)
         self._assists = app.settings.assists
         self._since_poll_s = self._toast_s = self._frame_began = 0.0
@@ -88,6 +119,7 @@ class RaceScreen(Screen):
             app, run, self.view, self._restart, self._exit_race, self.toggle_garage, self._hud_item
         )
         self.clock.frozen = self._has_reloaded = False
+        self._guard.cancel()
         app.display.name(self.menus.title)
 
     @property
@@ -126,6 +158,17 @@ class RaceScreen(Screen):
         while self._waiting_for_field:
             self.run.session.step()
         self.view.leave(self.run)
+
+    def holds_work(self) -> bool:
+        return not self._may_leave and bool(self.menus.cost_of("leave"))
+
+    def ask_to_leave(self, then: Callable[[], object]) -> None:
+        def leave() -> None:
+            self._may_leave = True
+            then()
+
+        self.interrupt()
+        confirm(self.app, self.view.leave_label, self.menus.cost_of("leave"), leave)
 
     def _try(self, act: Callable[[], object]) -> None:
         """Run an action. If a file has gone bad since the game began, report it and carry on as before."""
@@ -217,9 +260,42 @@ class RaceScreen(Screen):
         elif self.clock.frozen and press.control in ("left", "right"):
             self.overlays.cursor.step(1 if press.control == "right" else -1)
         elif not press.repeat:
+            self._guard_action(action, press)
+
+    def _cost_of(self, action: str, press: Press) -> str:
+        """Return what a control would cost now. One that costs anything works only when it is held."""
+        race = self.race
+        only_undoes = {
+            "garage": self.garage is not None,
+            "loop": self.run.rewind.loop is not None,
+            "step": not self.clock.frozen,
+        }
+        if only_undoes.get(action):
+            return ""
+        if action == "rescue":
+            pairs = zip(self.run.players, self._controls.drivers, strict=False)
+            return next((_rescue_cost(race, car) for car, driver in pairs if driver.action_of(press)), "")
+        if cost := self.menus.cost_of(action):
+            return cost
+        is_racing = race.time > 0 and race.rules.laps is not None and not self.run.decided
+        return (
+            "the race so far is lost" if action == "restart" and is_racing and self._controls.drivers else ""
+        )
+
+    def _guard_action(self, action: str, press: Press) -> None:
+        def act() -> None:
             self._run_action(action, press)
             if self.garage:
                 self.garage.refresh()
+
+        if cost := self._cost_of(action, press):
+            people = [
+                person for person in self._controls.people if person.holds(action)
+            ] or self._controls.people
+            hint = f"Hold {people[0].label(action)} to {HOLD_VERBS[action]}: {cost}"
+            self._guard.begin(Hold(hint, lambda: any(person.holds(action) for person in people), act))
+        else:
+            act()
 
     def _run_action(self, action: str, press: Press) -> None:
         anywhere: dict[str, Callable[[], object]] = {
@@ -230,6 +306,7 @@ class RaceScreen(Screen):
             "flip": lambda: self._try(self.tuning.flip),
             "freeze": lambda: setattr(self.clock, "frozen", not self.clock.frozen),
             "loop": self._toggle_loop,
+            "rewind": lambda: setattr(self, "_may_rewind", True),
             "step": self.clock.step,
             "slow": self.clock.slow_down,
             "pause": self._escape,
@@ -280,13 +357,14 @@ class RaceScreen(Screen):
         self._start_note = self.view.prepare(self.run, seconds)
         rewind = self.run.rewind
         stopped = self.paused or self.help_open or self._held_for_garage or bool(self._start_note)
+        self._guard.update(seconds)
+        self._may_rewind = self._may_rewind and self._controls.holds("rewind")
         if not stopped:
-            rewind.update(self._controls.holds("rewind"), seconds)
+            rewind.update(self._may_rewind, seconds)
         ticks, elapsed = (0, 0.0) if stopped or rewind.rewinding else self.clock.advance(seconds)
         if ticks and (self.clock.frozen or self.clock.speed < 1):
             self.view.mode.invalidate("slow motion")
-        for _ in range(ticks):
-            self._tick()
+        self._run_ticks(ticks)
         deadline = self._frame_began + FAST_FORWARD_S
         while self._should_fast_forward(stopped or rewind.rewinding) and perf_counter() < deadline:
             self._tick()
@@ -312,6 +390,18 @@ class RaceScreen(Screen):
             if self.garage:
                 self.garage.refresh()
 
+    def _run_ticks(self, count: int) -> None:
+        """Run a frame's ticks, but drop those that would keep the window from responding."""
+        began = perf_counter()
+        for done in range(1, count + 1):
+            self._tick()
+            spent_s = perf_counter() - began
+            if spent_s > self.app.tick_budget_s and done < count:
+                self._slow_frames += 1
+                self._tick_ms = 1000 * spent_s / done
+                return
+        self._slow_frames = 0
+
     def _tick(self) -> None:
         if self.app.done:
             return
@@ -334,7 +424,13 @@ class RaceScreen(Screen):
 
     def _status(self) -> str:
         control, waiting = self.run.hud.control_for or self._key_for, self.tuning.waiting
+        if self._guard.hint:
+            return self._guard.hint
+        is_slow = self._slow_frames >= SLOW_FRAMES
         notes = (
+            f"Running slow: a tick takes {self._tick_ms:.0f} ms. The timings overlay shows why"
+            if is_slow
+            else "",
             self._toast if self._toast_s > 0 and not self.race.open_faults else "",
             "Waiting for the others to finish" if self._fast_forward else "",
             "The cars ahead are starting" if self._waiting_to_start else self._start_note,

@@ -277,6 +277,7 @@ class RaceSetup(Page):
         return [*items, assists_item(self.app)]
 
     def enter(self) -> None:
+        self.app.catalog.refresh()
         super().enter()
         # A race may have set a record, or reloaded a plugin.
         self._preview = RacePreview(self.app, self.config)

@@ -14,7 +14,8 @@ from racer.game.app import App
 from racer.game.art.trophy import paint_trophy
 from racer.game.gfx.panel import Panel
 from racer.game.hud.medal_icons import MEDAL_COLORS
-from racer.game.screens.race_menu_items import car_item, give_up_items, skill_item
+from racer.game.screens.event_page import EventPage
+from racer.game.screens.race_menu_items import skill_item
 from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import SEEDS
 from racer.game.screens.rally_views import RallyStageView, gap_text
@@ -22,9 +23,9 @@ from racer.game.screens.service_page import ServicePage
 from racer.game.screens.settings_page import assists_item
 from racer.game.screens.standings_table import PLACE_X, TOTAL_X, draw_driver_rows, draw_standings_heading
 from racer.game.ui import cards
-from racer.game.ui.menu import Menu, MenuItem
+from racer.game.ui.menu import MenuItem
 from racer.game.ui.menu_card import MENU_WIDTH, SIDE_CARD, draw_menu_card
-from racer.game.ui.page import BOTTOM, LEFT, TOP, Page
+from racer.game.ui.page import BOTTOM, LEFT, TOP
 from racer.modes.rally_round import RallyRound
 from racer.race.time_format import format_time, ordinal
 from racer.track.level import Level
@@ -32,132 +33,101 @@ from racer.track.level import Level
 
 def runs_as_rally(app: App, name: str) -> bool:
     """Whether a cup is a rally. One with a season for points still under way is not, until that ends."""
-    season = app.championships.season(name)
+    season = app.career.championships.season(name)
     return bool(cups()[name].legs) and not (season and season.rounds and not season.over)
 
 
 def rally_progress(app: App, name: str) -> str:
     """The stages run, for the list of cups, if the cup's rally is under way."""
-    rally = app.rallies.rally(name)
+    rally = app.career.rallies.rally(name)
     return f" ({len(rally.stages)}/{len(rally.levels)})" if rally and not rally.over else ""
 
 
-class RallyPage(Page):
+class RallyPage(EventPage[Rally]):
     """The page of a rally. Until the first start, the car and the skill can be chosen."""
 
+    noun = "rally"
+    results_noun = "times"
+    row_height = 40
+
     def __init__(self, app: App, name: str) -> None:
-        super().__init__(app)
-        self._name, self.title = name, cups()[name].name
-        self.rally = app.rallies.rally(name) or self._new_rally(app.settings.last.skill)
-        self._confirming = False
-        self.menu = Menu(self._items, 40)
+        super().__init__(app, name, app.career.rallies.rally, app.career.rallies.keep)
 
-    def enter(self) -> None:
-        super().enter()
-        self._set_confirming(False)
-
-    def _new_rally(self, skill: str) -> Rally:
-        app, cup = self.app, cups()[self._name]
+    def new_event(self, previous: Rally | None) -> Rally:
+        app = self.app
+        cup = cups()[self.name]
         levels = iter(cup.levels)
         return Rally(
             car=app.catalog_cache.usable_car(cup.car),
-            skill=skill,
+            skill=previous.skill if previous else app.settings.last.skill,
             seed=app.random.randrange(SEEDS),
             opponents=cup.opponents,
             legs=[[next(levels) for _ in range(stages)] for stages in cup.legs],
         )
 
-    def _keep(self, rally: Rally) -> None:
-        self.rally = rally
-        self.app.rallies.keep(self._name, rally)
-
     @property
     def _leg(self) -> list[Level]:
         return [
             level
-            for name in self.rally.legs[self.rally.leg]
+            for name in self.event.legs[self.event.leg]
             if (level := self.app.catalog_cache.level_with_route(name))
         ]
 
     def _drop_bad_tuning(self) -> None:
         """Go back to the stock differentials if the car can no longer take the saved values."""
-        service = self.rally.service
+        service = self.event.service
         try:
-            service.spec(self.app.catalog, self.rally.car)
+            service.spec(self.app.catalog, self.event.car)
         except InputError as error:
             if not service.differentials:
                 raise
             self.app.report(f"{error}. The differentials are back to stock")
-            self._keep(self.rally.changed(service=Service(tyres=service.tyres, split=service.split)))
+            self.keep(self.event.changed(service=Service(tyres=service.tyres, split=service.split)))
 
     def _service(self) -> None:
-        app, rally = self.app, self.rally
+        app, rally = self.app, self.event
         if not rally.serviced and rally.service == Service():
             (first,) = sensible_services(app.catalog, rally.car, self._leg[:1], 1, "")
-            self.rally = rally.changed(service=first)
+            self.event = rally.changed(service=first)
         self._drop_bad_tuning()
-        app.open(ServicePage(app, self.rally, self._leg, self._keep))
+        app.open(ServicePage(app, self.event, self._leg, self.keep))
 
     def _start(self, level: Level) -> None:
         app = self.app
         self._drop_bad_tuning()
-        config = self.rally.next_stage(app.catalog, level, self._leg, app.settings.assists)
-        app.open(RaceScreen(app, config, RallyStageView(RallyRound(self.rally, self._keep))))
+        config = self.event.next_stage(app.catalog, level, self._leg, app.settings.assists)
+        app.open(RaceScreen(app, config, RallyStageView(RallyRound(self.event, self.keep))))
 
-    def _start_again(self) -> None:
-        self._keep(self._new_rally(self.rally.skill))
-        self._set_confirming(False)
+    def pick_car(self, name: str) -> None:
+        if name != self.event.car:
+            service = self.event.service.model_copy(update={"differentials": {}})
+            self.keep(self.event.changed(car=name, service=service))
 
-    def _set_confirming(self, confirming: bool) -> None:
-        """Ask before a rally is given up. The safe answer has the focus."""
-        self._confirming = confirming
-        if self.menu:
-            self.menu.refresh()
-            self.menu.chosen = int(confirming)
-
-    def _pick_car(self, name: str) -> None:
-        if name != self.rally.car:
-            service = self.rally.service.model_copy(update={"differentials": {}})
-            self._keep(self.rally.changed(car=name, service=service))
-
-    def _car_item(self, help: str) -> MenuItem:
-        return car_item(self.app, self.rally.car, self._pick_car, help)
-
-    def _next_items(self) -> list[MenuItem]:
+    def _stage_items(self) -> list[MenuItem]:
         """The service, the stage that is due, or both."""
-        rally, number = self.rally, len(self.rally.stages) + 1
+        rally, number = self.event, len(self.event.stages) + 1
         help = "Choose the tyres and the torque split for this leg, and tune the differentials."
         service = MenuItem("Service", self._service, f"before leg {rally.leg + 1}", help=help)
         if rally.service_due and self._leg:
             return [service]
         if not (level := self.app.catalog_cache.level_with_route(rally.levels[number - 1])):
             help = f"The level {rally.levels[number - 1]} cannot be found. Nobody gets a time."
-            return [MenuItem(f"Skip stage {number}", lambda: self._keep(rally.after([])), help=help)]
+            return [MenuItem(f"Skip stage {number}", lambda: self.keep(rally.after([])), help=help)]
         again = f"You have started this stage before, so {RESTART_S * rally.starts:g} s will be added."
         help = again if rally.starts else level.file.description
         start = MenuItem(f"Start stage {number}", partial(self._start, level), level.name, help=help)
         return [start, service] if rally.service_open else [start]
 
-    def _items(self) -> list[MenuItem]:
-        rally = self.rally
-        if self._confirming:
-            return give_up_items("rally", "times", self._start_again, lambda: self._set_confirming(False))
-        if rally.over:
-            return [MenuItem("Back to the cups", self.app.close), MenuItem("Start again", self._start_again)]
-        again = MenuItem("Start again", lambda: self._set_confirming(True))
-        if isinstance(self.app.catalog_cache.car(rally.car), InputError):
-            return [
-                self._car_item("Its file cannot be found. Choose another, and your times are kept."),
-                again,
-            ]
+    def next_items(self, start_again: MenuItem) -> list[MenuItem]:
+        rally = self.event
         if rally.stages or rally.starts:
-            return [*self._next_items(), again, assists_item(self.app)]
-        skill = skill_item(rally.skill, lambda skill: self._keep(rally.changed(skill=skill)))
-        car = self._car_item("Everyone drives the car that you choose.")
-        return [*self._next_items(), car, skill, assists_item(self.app)]
+            return [*self._stage_items(), start_again, assists_item(self.app)]
+        skill = skill_item(rally.skill, lambda skill: self.keep(rally.changed(skill=skill)))
+        car = self.car_item("Everyone drives the car that you choose.")
+        return [*self._stage_items(), car, skill, assists_item(self.app)]
 
     def paint(self, panel: Panel) -> None:
-        rally, box = self.rally, FRect(LEFT + 12, BOTTOM - 262, MENU_WIDTH - 24, 250)
+        rally, box = self.event, FRect(LEFT + 12, BOTTOM - 262, MENU_WIDTH - 24, 250)
         draw_menu_card(panel, self.menu, TOP + 232)
         self._paint_table(panel)
         if rally.over:
@@ -170,7 +140,7 @@ class RallyPage(Page):
             cards.draw_map(panel, level, box)
 
     def _paint_table(self, panel: Panel) -> None:
-        rally, standings = self.rally, self.rally.standings()
+        rally, standings = self.event, self.event.standings()
         car = getattr(self.app.catalog_cache.car(rally.car), "name", rally.car)
         draw_standings_heading(panel, "Overall", f"{car}, {rally.skill}", 150)
         step, stage = 408 / max(4, len(rally.levels)), 0

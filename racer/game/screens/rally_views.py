@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 from racer.api import Palette
-from racer.career.rally import RESTART_S, RETIREMENT_S
+from racer.career.rally import RESTART_S, RETIREMENT_S, REWIND_S
+from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.screens import results_tables
 from racer.game.screens.mode_views import ModeView
 from racer.game.screens.race_presenter import RacePresenter
+from racer.game.ui.dialog import confirm
 from racer.game.ui.menu import MenuItem
 from racer.modes.rally_round import RallyRound
 from racer.race.team_names_and_colors import YOU
@@ -31,18 +33,27 @@ class RallyStageView(ModeView):
     """The view of a stage, whose results show the tyres and the overall place."""
 
     exit_label = "Standings"
+    leave_label = "Leave this stage"
     mode: RallyRound
 
-    def leaving_cost(self, run: RacePresenter) -> str:
-        return f"+{RESTART_S:g} s" * (run.race.time > run.player.start_time)
+    def cost_of(self, action: str, run: RacePresenter) -> str:
+        if run.race.time <= run.player.start_time:
+            return ""
+        if action == "rewind":
+            return f"+{REWIND_S:g} s"
+        if action == "loop":
+            return f"+{REWIND_S:g} s for each pass"
+        return f"the stage starts again with +{RESTART_S:g} s" if action in ("restart", "leave") else ""
 
-    def pause_items(self, run: RacePresenter, resume: Callable[[], object]) -> list[MenuItem]:
+    def pause_items(self, run: RacePresenter, app: App, resume: Callable[[], object]) -> list[MenuItem]:
         def retire() -> None:
             run.race.referee.retire(run.player, "retired")
             resume()
 
-        racing = run.race.time > run.player.start_time and run.player.finish_time is None
-        return [MenuItem("Retire", retire, f"Slowest time +{RETIREMENT_S:g} s")] * racing
+        if run.race.time <= run.player.start_time or run.player.finish_time is not None:
+            return []
+        cost = f"you get the slowest time +{RETIREMENT_S:g} s"
+        return [MenuItem("Retire", lambda: confirm(app, "Retire", cost, retire))]
 
     def results_height(self, run: RacePresenter) -> float:
         return super().results_height(run) + _OVERALL_HEIGHT

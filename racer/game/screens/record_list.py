@@ -8,7 +8,8 @@ from pygame import FRect
 
 from racer.api import Palette
 from racer.career.medals import medal_for
-from racer.career.records import HANDLING_VERSION, REVERSED_SUFFIX, Record, layout_of, spec_of
+from racer.career.records import REVERSED_SUFFIX, Record
+from racer.catalog.fingerprint import HANDLING_VERSION, car_fingerprint, level_fingerprint
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.hud.medal_icons import MEDAL_COLORS, draw_medal
@@ -64,16 +65,16 @@ def record_rows(app: App) -> list[RecordRow]:
         level = app.catalog_cache.level(name) if name in app.catalog.levels else None
         if not isinstance(level, Level):
             return None, ""
-        return level if name == course else ReversedLevel(level), layout_of(level)
+        return level if name == course else ReversedLevel(level), level_fingerprint(level)
 
     @cache
-    def find_car(name: str, surface: str, car_class: str) -> tuple[CarSpec | None, str]:
+    def find_car(name: str, surface: str) -> tuple[CarSpec | None, str]:
         car = app.catalog_cache.car(name, surface) if name in app.catalog.cars else None
-        return (car, spec_of(car, car_class)) if isinstance(car, CarSpec) else (None, "")
+        return (car, car_fingerprint(car)) if isinstance(car, CarSpec) else (None, "")
 
     def row(record: Record) -> RecordRow:
         level, layout = find_level(record.level.lower())
-        car, spec = find_car(record.car.lower(), level.main_surface if level else "", record.car_class)
+        car, spec = find_car(record.car.lower(), level.main_surface if level else "")
         checks = (
             (record.handling < HANDLING_VERSION, EARLIER_HANDLING),
             (record.handling > HANDLING_VERSION, NEWER_HANDLING),
@@ -87,7 +88,7 @@ def record_rows(app: App) -> list[RecordRow]:
         return RecordRow(record, level, level.name if level else record.level, car_name, status)
 
     return sorted(
-        map(row, app.records.stored),
+        map(row, app.career.records.stored),
         key=lambda row: (row.level_name.casefold(), row.status != CURRENT, row.status.label, row.record.time),
     )
 
@@ -135,7 +136,7 @@ class RecordList(Page):
         self.menu = RecordTable(self.rows, self._watch) if self.rows else None
 
     def _watch(self, row: RecordRow) -> None:
-        if ghost := self.app.records.ghost(row.record):
+        if ghost := self.app.career.records.ghost(row.record):
             note = "" if row.status == CURRENT else f"{row.status.label}: not the time to beat"
             self.app.open(ReplayScreen(self.app, ghost, note))
         else:
@@ -181,7 +182,7 @@ class RecordList(Page):
             "Par" if current else "Par then": format_time(record.par) if record.par else "",
             "Assists": record.assists.capitalize(),
             **({"Parts": record.parts} if record.parts else {}),
-            "Ghost": "Saved" if self.app.records.has_ghost(record) else "Missing",
+            "Ghost": "Saved" if self.app.career.records.has_ghost(record) else "Missing",
         }
         for line, (label, value) in enumerate(facts.items()):
             y = box.y + 308 + 100 / len(facts) * line

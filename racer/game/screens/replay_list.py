@@ -17,7 +17,8 @@ from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.race.results import format_score
 from racer.race.time_format import format_time
-from racer.replay.replay_file import SUFFIX, Header, read_header, read_replay
+from racer.replay.replay_file import SUFFIX, read_header, read_replay
+from racer.replay.replay_header import Header
 
 MENU_WIDTH = 640
 ROWS = 14

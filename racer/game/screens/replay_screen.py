@@ -1,14 +1,14 @@
 """Plays a replay, with scrubbing and slow motion."""
 
-import os
 import re
 from datetime import datetime
-from itertools import count
 
 import pygame
 
 from racer.api import Overlay, clamp
 from racer.files.folders import home_folder
+from racer.files.locks import locked
+from racer.files.text import free_path
 from racer.game.app import App, Screen
 from racer.game.hud.car_hud import Hud, HudState, other_style
 from racer.game.hud.overlay_host import Overlays
@@ -23,8 +23,9 @@ from racer.game.ui.modal import Modal
 from racer.game.ui.page import pointed_at
 from racer.replay.frame_at_time import ReplaySource
 from racer.replay.race_source import SAMPLE_S
+from racer.replay.recorder import Recorder
 from racer.replay.replay import Replay
-from racer.replay.replay_file import SUFFIX, save_replay
+from racer.replay.replay_file import SUFFIX, save_recording
 from racer.session.game_mode import HudStyle
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
@@ -37,14 +38,18 @@ SETTLE_S = 0.25
 """It all waits until the scrubbing has stopped for this long."""
 
 
-def keep_replay(app: App, replay: Replay) -> None:
-    """Save in the user's folder, under a new name."""
-    stem = f"{datetime.now():%Y-%m-%d-%H%M%S}-{re.sub('[^a-z0-9_]+', '-', replay.level.id.lower())[:60]}"
-    paths = (home_folder() / "replays" / f"{stem}{f'-{n}' if n > 1 else ''}{SUFFIX}" for n in count(1))
+def keep_replay(app: App, recorder: Recorder) -> None:
+    """Save a recording in the user's folder, under a new name."""
 
     def save() -> None:
-        save_replay(replay, next(path for path in paths if not os.path.lexists(path)))
+        recording = recorder.recording()
+        level = re.sub("[^a-z0-9_]+", "-", recording.header.level.lower())[:60]
+        folder = home_folder() / "replays"
+        with locked(folder):
+            save_recording(recording, free_path(folder / f"{datetime.now():%Y-%m-%d-%H%M%S}-{level}{SUFFIX}"))
         app.toasts.say("Saved. It is under Wins and replays in the main menu")
+        if recorder.omissions:
+            app.toasts.say(recorder.omissions, warning=True)
 
     app.attempt(save)
 

@@ -72,9 +72,19 @@ def result_text(race: Race, competitor: Competitor) -> str:
     return _no_time_text(race, competitor) if time is None else format_time(time)
 
 
-def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_points: bool) -> None:
-    """Draw the standings. A car that has not finished gets no time, and no points."""
-    _heading(panel, _title(race), race.level.name)
+def draw_table(
+    panel: Panel,
+    race: Race,
+    entrants: Sequence[Entrant],
+    with_points: bool,
+    rewound: Competitor | None = None,
+) -> None:
+    """Draw the standings. A car that has not finished gets no time and no points.
+
+    A `rewound` car is not classified: it comes last, and the cars behind it move up.
+    """
+    _heading(panel, "No points: you rewound" if rewound else _title(race), race.level.name)
+    standings = sorted(race.standings, key=lambda competitor: competitor is rewound)
     lapped, winning = race.rules.laps != 1, race.standings[0].race_time
     time_x, last_x = 430, WIDTH - 26
     panel.text((time_x, 66), "TIME", Palette.DIM, 11, "right")
@@ -82,7 +92,7 @@ def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_point
     if race.mode_rules and race.scored:
         heading = panel.fit(race.mode_rules.score_label.upper(), 11, last_x - time_x - 10)
     panel.text((last_x, 66), heading, Palette.DIM, 11, "right")
-    shown = race.standings[:MAX_ROWS]
+    shown = standings[:MAX_ROWS]
     for index, competitor in enumerate(
         r for r in reversed(race.standings) if r.entry.player and r not in shown
     ):
@@ -90,7 +100,8 @@ def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_point
     for row, competitor in enumerate(shown):
         y, entrant = _TOP + row * _ROW_HEIGHT, entrants[competitor.index]
         color = Palette.TORQUE if entrant.player else Palette.TEXT
-        panel.text((44, y), str(competitor.position), color, 15, "right")
+        place = standings.index(competitor) + 1
+        panel.text((44, y), "-" if competitor is rewound else str(place), color, 15, "right")
         draw_colors(panel, (59, y), entrant.look)
         panel.text((72, y), entrant.name, color, 15)
         if competitor.penalty_s:
@@ -104,7 +115,7 @@ def draw_table(panel: Panel, race: Race, entrants: Sequence[Entrant], with_point
         else:
             panel.text((time_x, y), format_time(competitor.race_time), color, 15, "right")
         if with_points:
-            last = "-" if competitor.race_time is None else f"+{points_for(competitor.position)}"
+            last = "-" if competitor.race_time is None or competitor is rewound else f"+{points_for(place)}"
         elif race.scored:
             last = format_score(competitor.score)
         elif not lapped:

@@ -43,7 +43,7 @@ class Title(Page):
 
     def enter(self) -> None:
         self.app.attempt(self._describe_last_race)
-        before, self._liveries = self._liveries, earned_liveries(self.app.wins())
+        before, self._liveries = self._liveries, earned_liveries(self.app.career.wins())
         new = [liveries()[name].name for name in self._liveries if before is not None and name not in before]
         if new:
             self.app.toasts.say(f"New livery: {', '.join(new)}. Choose it under Wins and replays")

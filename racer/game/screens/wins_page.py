@@ -54,7 +54,7 @@ class WinsPage(Page):
 
     def _items(self) -> list[MenuItem]:
         app = self.app
-        self.wins = app.wins()
+        self.wins = app.career.wins()
         return [
             *suggestions(app, self.wins, self._levels, self._challenges),
             self._livery_item(),

@@ -1,13 +1,14 @@
 """Writes what the player would hear to a WAV file, with the default settings and no music."""
 
-import sys
-import wave
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from struct import Struct
 
 from racer.api import RaceEvent
-from racer.files.text import saving
+from racer.files.errors import WriteError
+from racer.files.live_file import LiveFile
+from racer.files.output_failures import report_failure
 from racer.game.render.camera import Camera
 from racer.game.render.player_view import SETTLED_S
 from racer.game.scenery import Scenery
@@ -24,13 +25,16 @@ from racer.replay.replay import Replay
 
 MAX_SOUND_S = 21_600.0
 """A WAV file holds at most 4 GB."""
+_HEADER = Struct("<4sI4s4sIHHIIHH4sI")
 
 
 class WavWriter:
     """Renders a race's sound as its time passes, through cameras like the window's."""
 
-    def __init__(self, file: wave.Wave_write) -> None:
-        self._file, self._mixer, self._settings = file, Mixer(), Settings()
+    def __init__(self, file: LiveFile) -> None:
+        self._file = file
+        self._mixer = Mixer()
+        self._settings = Settings()
         self._race: RaceSound | None = None
         self._listeners: list[Listener] = []
         self._began = 0.0
@@ -41,7 +45,7 @@ class WavWriter:
         self, source: LiveSource, sample: Sequence[Pose] | None, events: Sequence[RaceEvent]
     ) -> None:
         """Take a tick of a live race."""
-        if sample or events or self._race is None:
+        if (sample or events or self._race is None) and not self._file.error:
             source.interpolate(1.0)
             self._advance(source, sample, events)
 
@@ -66,26 +70,47 @@ class WavWriter:
             self._race.follow(sample)
         for event in events:
             self._race.on_event(event)
-        while self.seconds <= min(source.time - self._began, MAX_SOUND_S):
+        while self.seconds <= min(source.time - self._began, MAX_SOUND_S) and not self._file.error:
             for car, camera, _ in self._listeners:
                 pose = source.poses[car]
                 camera.follow(pose[:2], (pose.vx, pose.vy), CHUNK_S if self.seconds else SETTLED_S)
             self._race.update(self._listeners, self._settings)
-            self._file.writeframesraw(pcm(self._mixer.render(self._settings.co_driver_volume / 100)))
+            self._write(pcm(self._mixer.render(self._settings.co_driver_volume / 100)))
+
+    def _write(self, samples: bytes) -> None:
+        """Append samples and update the header, so that the file plays even if the game is killed."""
+        file = self._file
+        if not file.size:
+            file.append(_header(0))
+        file.append(samples)
+        file.write_at(0, _header(max(0, file.size - _HEADER.size)))
+        if file.error:
+            file.report_error(f"It keeps the first {self.seconds:.0f} s")
+        else:
             self.seconds += CHUNK_S
+
+
+def _header(data_bytes: int) -> bytes:
+    """Return the header of a WAV file of 16-bit stereo samples."""
+    riff = (b"RIFF", _HEADER.size - 8 + data_bytes, b"WAVE")
+    pcm_format = (b"fmt ", 16, 1, 2, RATE, 4 * RATE, 4, 16)
+    return _HEADER.pack(*riff, *pcm_format, b"data", data_bytes)
 
 
 @contextmanager
 def sound_to(path: Path) -> Iterator[WavWriter]:
-    """A writer whose file is saved at the end. Ctrl+C keeps the sound so far."""
-    interrupt = None
-    with saving(path) as draft, silent_mixer(), wave.open(str(draft), "wb") as file:
-        file.setparams((2, 2, RATE, 0, "NONE", ""))
+    """Open a WAV file. The sound so far is kept however the command ends."""
+    file = LiveFile(path)
+    with silent_mixer():
+        writer = WavWriter(file)
         try:
-            yield (writer := WavWriter(file))
-        except KeyboardInterrupt as caught:
-            interrupt = caught
-    if interrupt:
-        raise interrupt
+            yield writer
+        finally:
+            file.close()
+            file.report_error(f"It keeps the first {writer.seconds:.0f} s")
+            if not file.error:
+                file.discard_previous()
     if writer.seconds > MAX_SOUND_S:
-        print(f"racer: warning: the sound stops after {MAX_SOUND_S / 3600:g} hours.", file=sys.stderr)
+        report_failure(
+            WriteError(f"a WAV file holds only {MAX_SOUND_S / 3600:g} hours", path), "It keeps those"
+        )

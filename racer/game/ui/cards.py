@@ -8,7 +8,8 @@ from pygame import FRect
 
 from racer.api import Palette, Spares
 from racer.career.medals import medal_for
-from racer.career.records import HANDLING_VERSION, Record
+from racer.career.records import Record
+from racer.catalog.fingerprint import HANDLING_VERSION
 from racer.files.faults import PLUGIN_ERRORS
 from racer.game.app import App
 from racer.game.art.car_portrait import paint_portrait
@@ -77,7 +78,7 @@ def draw_record(
     panel: Panel, app: App, level: Level, spec: CarSpec, right: float, y: float, car_class: str = STOCK
 ) -> None:
     """The record in this car and class, with its medal, or else the last outdated one. It ends at `right`."""
-    record, earlier = app.records.own(level, spec, car_class), app.records.outdated(level, spec)
+    record, earlier = app.career.records.own(level, spec, car_class), app.career.records.outdated(level, spec)
     if record:
         medal = medal_for(record.time, record.par)
         draw_medal(panel, (right - 9, y), 9, medal)

@@ -12,6 +12,7 @@ from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import HEIGHT, WIDTH, Page
+from racer.race.results import sentence
 
 IGNORE_INPUT_S = 0.7
 """A button that loses work is ignored this long, which outlasts any double click."""
@@ -66,3 +67,12 @@ class Dialog(Page):
         panel.text((box.x + 26, box.y + 36), self.heading, size=26)
         panel.paragraph((box.x + 26, box.y + 73), self.message, box.width - 52, Palette.DIM, 15, lines)
         self.menu.draw(panel, box.x + 12, box.y + top, box.width - 24)
+
+
+def confirm(app: App, action: str, cost: str, act: Callable[[], object]) -> None:
+    """Do an action at once if it costs nothing. Otherwise say what it costs, and ask first."""
+    if not cost:
+        act()
+        return
+    buttons = [DialogButton("Keep racing"), DialogButton(action, act, destructive=True)]
+    app.open(Dialog(app, f"{action}?", f"{sentence(cost)}.", buttons))

@@ -127,7 +127,7 @@ class LevelPicker(Picker):
         else:
             self.stale = True
         panel.text((box.x + 10, box.bottom - 15), panel.fit(level.name, 15, box.width - 40), size=15)
-        won = {medal_for(record.time, record.par) for record in self.app.records.on(level)}
+        won = {medal_for(record.time, record.par) for record in self.app.career.records.on(level)}
         if medal := next((medal for medal in MEDALS if medal in won), ""):
             draw_medal(panel, (box.right - 17, box.bottom - 15), 8, medal)
 

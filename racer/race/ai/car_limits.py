@@ -1,15 +1,18 @@
 """The cornering and braking that a car really has with its setup, measured by driving a copy of it."""
 
 from collections import deque
-from dataclasses import dataclass
-from math import hypot
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from math import hypot, inf
 
+from racer.files.input_warnings import warn_once
 from racer.race.ai.pedals import PedalController
 from racer.track.surfaces import Surface, surfaces
 from racer.track.terrain.ground import FlatGround
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT, GRAVITY, TICK_HZ
 from racer.vehicle.factory import make_vehicle
+from racer.vehicle.parts.part_runner import STAND_IN, fallback_part
 from racer.vehicle.vehicle import Vehicle
 
 THINK_TICKS = 4
@@ -23,6 +26,16 @@ MIN_SHARE = 0.3
 WHEELED_LOAD_EFFECT, HOVER_LOAD_EFFECT = (0.5, 1.0), (0.0, 0.5)
 """`bank_gain` and `crest_loss`. A hover craft keeps its traction for as long as the ground is in reach."""
 MAX_CACHED = 64
+
+part_time_limit_s = ContextVar("part_time_limit_s", default=inf)
+"""The real time that one part may take in a measurement. The window sets it, so that it does not stall."""
+
+
+class _SlowPartError(Exception):
+    """Raised when the part at `position` has used up `part_time_limit_s`."""
+
+    def __init__(self, position: str) -> None:
+        self.position = position
 
 
 @dataclass(frozen=True)
@@ -53,10 +66,7 @@ def limits_of(vehicle: Vehicle, max_slide: float) -> CarLimits:
     for known, slide, limits in _measured:
         if slide == max_slide and known == spec:
             return limits
-    shares = {
-        paved: _shares(spec, surfaces()["tarmac" if paved else "gravel"], max_slide)
-        for paved in (True, False)
-    }
+    shares = _shares_by_paving(spec, max_slide)
     limits = CarLimits(
         tuple(vehicle.grip_on(surface) * shares[surface.paved][0] for surface in every),
         tuple(vehicle.grip_on(surface) * shares[surface.paved][1] for surface in every),
@@ -66,11 +76,30 @@ def limits_of(vehicle: Vehicle, max_slide: float) -> CarLimits:
     return limits
 
 
+def _shares_by_paving(spec: CarSpec, max_slide: float) -> dict[bool, tuple[float, float]]:
+    """Return `_shares` on paved and on loose ground. A part that is too slow is replaced by its stand-in."""
+    try:
+        tarmac = _shares(spec, surfaces()["tarmac"], max_slide)
+        gravel = _shares(spec, surfaces()["gravel"], max_slide)
+    except _SlowPartError as error:
+        slow_id = spec.parts[error.position].spec.id
+        warn_once(
+            (slow_id, "slow"), f"{slow_id} is too slow to measure, so the AI plans for a car without it"
+        )
+        parts = {**spec.parts, error.position: fallback_part(error.position)}
+        return _shares_by_paving(replace(spec, parts=parts), max_slide)
+    return {True: tarmac, False: gravel}
+
+
 def _shares(spec: CarSpec, surface: Surface, max_slide: float) -> tuple[float, float]:
     """The shares of its tyres' friction that a car turns with, and brakes with."""
     # The race reports a part that fails. Here its fallback is measured.
     car = make_vehicle(spec, FlatGround(surface), lambda fault: None)
     friction = car.grip_on(surface) * GRAVITY
+    time_limit_s = part_time_limit_s.get()
+    timed = [host for host in car.hosts.values() if time_limit_s < inf and host.wanted.spec.id != STAND_IN]
+    for host in timed:
+        host.spent_s = 0.0
 
     def drive(pedals: PedalController, seconds: float, speed: float, turn: float) -> tuple[float, float]:
         """The mean acceleration across the path and along it."""
@@ -81,6 +110,9 @@ def _shares(spec: CarSpec, surface: Surface, max_slide: float) -> tuple[float, f
             if tick % THINK_TICKS == 0:
                 controls = pedals.controls(car, speed - now, 1.0, turn / now**2, THINK_TICKS * DT)
             car.step(controls, DT)
+            for host in timed:
+                if (host.spent_s or 0.0) > time_limit_s:
+                    raise _SlowPartError(host.position)
             car.body.integrate(DT)
             car.sync()
             across += (vx * car.vy - vy * car.vx) / now

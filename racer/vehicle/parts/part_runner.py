@@ -13,18 +13,21 @@ from racer.api.parts import QuickParams
 from racer.files.errors import printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.car_spec import ConfiguredPart
-from racer.vehicle.parts.part_state import load_part, save_part
+from racer.vehicle.parts.attribute_size import MAX_VALUES
+from racer.vehicle.parts.part_state import attribute_sizes, load_part, save_part
 from racer.vehicle.parts.read_only_signals import read_only
 from racer.vehicle.parts.slots import SLOTS, slot_at
 from racer.vehicle.state_saving import State, Stateful
 
 MAX_MODE_LENGTH: Final = 24
+STAND_IN: Final = "stand-in"
+"""The id of the part that replaces a failed one."""
 
 
 def fallback_part(position: str) -> ConfiguredPart:
     """The base class of a position's slot, as a part."""
     slot = slot_at(position)
-    return ConfiguredPart(PartSpec(id="stand-in", slot=slot.name, cls=slot.base), {})
+    return ConfiguredPart(PartSpec(id=STAND_IN, slot=slot.name, cls=slot.base), {})
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -185,10 +188,14 @@ class PartHost(Stateful):
         mode = getattr(self.part, "mode", "")
         return printable(mode[:MAX_MODE_LENGTH]) if isinstance(mode, str) else ""
 
+    def attribute_sizes(self, limit: int = MAX_VALUES) -> dict[str, int]:
+        """Return the number of values in each of the part's containers. Counting stops soon after `limit`."""
+        return attribute_sizes(self.part, self._signals, limit)
+
     def save_state(self) -> State:
         """A snapshot of the part's attributes, its dials and its last command."""
         try:
-            attributes: dict[str, Any] | str = save_part(self.part, self._signals)
+            attributes: dict[str, Any] | str = save_part(self.part, self._signals, self.configured.spec.id)
         except PLUGIN_ERRORS as error:
             attributes = type(error).__name__
         return {

@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 from racer.api import POSITIONS, CarFacts, EngineCommand, Signals
-from racer.files.faults import Fault
+from racer.files.errors import InputError
+from racer.files.faults import HUNG, Fault
 from racer.vehicle.constants import DT
 from racer.vehicle.parts.part_runner import PartHost
 
-
-def _ignore(fault: Fault) -> None:
-    """A spare may be asked what the car never meets. If it fails, it answers as the fallback part would."""
+SLOW_UPDATE_S = 0.002
+SLOW_UPDATES = 5
+"""A part that takes over `SLOW_UPDATE_S` this many times in a row is too slow to probe."""
 
 
 class WhatIfParts:
@@ -23,6 +26,8 @@ class WhatIfParts:
         self._signals = Signals()
         self._shafts: Mapping[str, float] = {}
         self._stale = True
+        self._slow_updates = 0
+        self._faults: list[Fault] = []
 
     def refresh(self, channels: Mapping[str, float]) -> None:
         """The car has moved on."""
@@ -32,7 +37,7 @@ class WhatIfParts:
         if position not in self._spares or self._spares[position].failed:
             fitted = self._hosts[position]
             self._spares[position] = PartHost(
-                position, replace(fitted.configured, values=fitted.values), self._car, _ignore
+                position, replace(fitted.configured, values=fitted.values), self._car, self._faults.append
             )
         return self._spares[position]
 
@@ -49,14 +54,35 @@ class WhatIfParts:
         before = {name: getattr(given, name) for name in signals}
         for name, value in signals.items():
             setattr(given, name, value)
-        spare.reset()
-        command = spare.run(given, DT)
-        for _ in range(round(seconds / DT) - 1):
-            last, command = command, spare.run(given, DT)
-            if command == last:
-                break
-        for name, value in before.items():
-            setattr(given, name, value)
+        try:
+            spare.reset()
+            command = self._run(spare, given)
+            for _ in range(round(seconds / DT) - 1):
+                previous = command
+                command = self._run(spare, given)
+                if command == previous:
+                    break
+        finally:
+            for name, value in before.items():
+                setattr(given, name, value)
+        return command
+
+    def _run(self, spare: PartHost, signals: Signals) -> Any:
+        """Run one update. A spare that fails answers as its stand-in, and one that stalls raises."""
+        began = perf_counter()
+        command = spare.run(signals, DT)
+        seconds = perf_counter() - began
+        spec = spare.wanted.spec
+        while self._faults:
+            fault = self._faults.pop()
+            if fault.message.startswith(HUNG):
+                raise InputError(
+                    f"{spec.id} hangs on signals that this overlay tries", Path(fault.file), fault.line
+                )
+        self._slow_updates = self._slow_updates + 1 if seconds > SLOW_UPDATE_S else 0
+        if self._slow_updates >= SLOW_UPDATES:
+            problem = f"{spec.id} takes {1000 * seconds:.0f} ms to update, which is too slow for this overlay"
+            raise InputError(problem, spec.source)
         return command
 
     def torque(self, rpm: float) -> EngineCommand:

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from racer.files.errors import InputError, normalize_filename, printable
+from racer.files.text import back_up
 from racer.game.app import App
 from racer.game.editor.model.level_data import NEW_NAME, put
 from racer.game.editor.model.undo_history import Draft
@@ -13,7 +14,7 @@ from racer.game.editor.model.validation import load_level
 from racer.game.editor.saving.autosave import Autosave, RecoveredDraft, delete_autosave, find_recovered_drafts
 from racer.game.editor.saving.source_file import SourceFile, digest_of
 from racer.game.ui.dialog import Dialog, DialogButton
-from racer.track.level_writer import back_up, free_level_path, level_text, save_level
+from racer.track.level_writer import level_text, save_level, save_new_level
 
 AUTOSAVE_S = 2.0
 
@@ -92,14 +93,18 @@ class SaveFlow:
         taken = {getattr(app.catalog_cache.level(level), "name", "") for level in app.catalog.levels}
         stem = f"{self.name} copy" if self.source_file.digest and self.name in taken else self.name
         name = next(name for n in count(1) if (name := stem + f" {n}" * (n > 1)) not in taken)
-        self._write(free_level_path(name, app.catalog.levels), then, name=name)
+        self._write(None, then, name=name)
 
-    def _write(self, path: Path, then: Then, backup: bool = False, name: str = "") -> None:
+    def _write(self, path: Path | None, then: Then, backup: bool = False, name: str = "") -> None:
+        """Save at `path`, or with None as a new file in the user's folder."""
         app, draft = self._app, self._draft
         data = put(draft.data, ("name",), name) if name else draft.data
         try:
-            kept = back_up(path) if backup and path.is_file() else None
-            save_level(path, data)
+            kept = back_up(path) if backup and path and path.is_file() else None
+            if path:
+                save_level(path, data)
+            else:
+                path = save_new_level(name, data, app.catalog.levels)
         except InputError as error:
             app.report(f"{error}. Your work is still here, unsaved")
             return

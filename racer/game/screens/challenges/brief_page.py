@@ -137,7 +137,7 @@ class BriefPage(Page):
             self._commands.poll_files()
 
     def _award(self, attempt: Attempt) -> None:
-        self.app.challenges.keep(attempt.challenge, attempt.medal)
+        self.app.career.challenges.keep(attempt.challenge, attempt.medal)
         self.app.audio.blip("choose" if attempt.medal else "back")
         self._name_window()
         won_all = attempt.medal == "gold" and self._commands.next
@@ -154,7 +154,7 @@ class BriefPage(Page):
         panel.card(FRect(LEFT - 8, 670, 310, 36))
         panel.text((x, CARD_TOP + 26), LESSONS[challenge.file.lesson].upper(), Palette.LOCK, 12)
         panel.text((x, CARD_TOP + 56), panel.fit(challenge.name, 30, width - 36), size=30)
-        draw_medal(panel, (x + width - 14, CARD_TOP + 54), 14, self.app.challenges.medal(challenge))
+        draw_medal(panel, (x + width - 14, CARD_TOP + 54), 14, self.app.career.challenges.medal(challenge))
         panel.paragraph((x, CARD_TOP + 96), challenge.file.brief, width, Palette.TEXT, 15, 8)
         top = BOTTOM - 12 - self.menu.height
         self.menu.draw(panel, LEFT + 10, top, CARD_WIDTH - 20)

@@ -46,7 +46,7 @@ class ChallengeList(Page):
         for error in errors:
             app.report(str(error))
         self.menu = Menu(self._items, 38, 14)
-        unwon = (n for n, each in enumerate(self.challenges) if not app.challenges.medal(each))
+        unwon = (n for n, each in enumerate(self.challenges) if not app.career.challenges.medal(each))
         self.menu.chosen = next(unwon, 0)
 
     def _items(self) -> list[MenuItem]:
@@ -64,7 +64,7 @@ class ChallengeList(Page):
         return play
 
     def paint(self, panel: Panel) -> None:
-        won = [self.app.challenges.medal(challenge) for challenge in self.challenges]
+        won = [self.app.career.challenges.medal(challenge) for challenge in self.challenges]
         draw_medal_tally(panel, RIGHT, {medal: won.count(medal) for medal in MEDALS_ASCENDING})
         panel.card(FRect(LEFT, TOP, LIST_WIDTH, BOTTOM - TOP))
         self.menu.draw(panel, LEFT + LESSON_WIDTH, TOP + 12, LIST_WIDTH - LESSON_WIDTH - 108)

@@ -30,7 +30,7 @@ class ChallengePlay:
         self._stamps = app.catalog.stamps()
         challenge = Challenge(app.catalog, path)
         challenge.validate()
-        self.state = ChallengeState(challenge, app.challenges.setup(challenge))
+        self.state = ChallengeState(challenge, app.career.challenges.setup(challenge))
         self._commands = BriefCommands(
             run=self.watch,
             garage=self._open_garage,
@@ -47,7 +47,7 @@ class ChallengePlay:
         state = self.state
         if entry != state.entry:
             state.entry, state.attempt = entry, None
-            self._app.challenges.keep(state.challenge, setup=entry)
+            self._app.career.challenges.keep(state.challenge, setup=entry)
 
     def _use_car(self, spec: CarSpec) -> None:
         entry = self.state.challenge.entry_of(spec)

@@ -1,0 +1,66 @@
+"""What a cup's season and a rally have in common: several races that are saved one at a time."""
+
+from collections.abc import Sequence
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field
+
+from racer.files.schema import Schema, Text, Whole
+from racer.race.ai.difficulty_levels import SKILLS
+from racer.race.team_names_and_colors import YOU, team_name
+from racer.session.race_config import MAX_OPPONENTS
+from racer.track.surfaces import one_of
+
+BestPlaces = dict[str, dict[str, Whole]]
+"""The best final place in each cup, at each skill."""
+
+
+class Event(Schema):
+    """The base class of a season and of a rally."""
+
+    car: Text
+    skill: Annotated[str, AfterValidator(lambda name: one_of("skill", name, list(SKILLS)))] = "medium"
+    seed: Whole
+    opponents: Whole = Field(ge=1, le=MAX_OPPONENTS)
+
+    @property
+    def results(self) -> Sequence[object]:
+        """The result of each race that has been run."""
+        raise NotImplementedError
+
+    @property
+    def over(self) -> bool:
+        """Whether every race has been run."""
+        raise NotImplementedError
+
+    @property
+    def place(self) -> int:
+        """The player's overall place, counted from 1."""
+        raise NotImplementedError
+
+    @property
+    def drivers(self) -> list[str]:
+        """Every driver's name, with the player last."""
+        return [*map(team_name, range(self.opponents)), YOU]
+
+    def changed(self, **changes: object) -> Self:
+        """Return a copy with other values."""
+        return self.model_copy(update=changes)
+
+
+def may_replace(stored: Event | None, new: Event, given_up: Event | None) -> bool:
+    """Whether saving `new` loses no result of `stored`, except those that the player has chosen to give up.
+
+    A second open game may have saved results that this game has not seen.
+    """
+    if stored is None:
+        return True
+    count = len(stored.results)
+    return any(event is not None and event.results[:count] == stored.results for event in (new, given_up))
+
+
+def with_place(best: BestPlaces, cup: str, event: Event) -> BestPlaces:
+    """Return a copy of the best places that includes the final place of `event`."""
+    places = dict(best.get(cup, {}))
+    places[event.skill] = min(event.place, places.get(event.skill, event.place))
+    return best | {cup: places}

@@ -1,0 +1,62 @@
+"""Fingerprints of parts, cars and levels. A fingerprint changes whenever a lap time could.
+
+Records, scores and stored searches are kept under them, so a change to how one is computed needs a migration.
+"""
+
+import hashlib
+import json
+from typing import Any
+
+from racer.catalog.param_validation import plain
+from racer.catalog.plugins.part_code import code_of
+from racer.catalog.reserved_ids import SHIPPED_PREFIX, is_shipped
+from racer.track.level import Level
+from racer.track.level_schema_and_defaults import FIXED_PROPS, LOOSE_PROPS
+from racer.vehicle.car_spec import CarSpec, ConfiguredPart
+
+HANDLING_VERSION = 2
+"""The version of the physics, the AI and the shipped parts' code. Raising it starts all records again."""
+_COSMETIC_KEYS = {
+    *("name", "description", "laps", "made_for", "reversible"),
+    *("look", "barrier", "areas", "props"),
+}
+
+
+def digest_of(*data: object) -> str:
+    """Return a short hash of plain data."""
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def level_fingerprint(level: Level) -> str:
+    """Return a digest of a level's road, ground and solid props. Scenery and colours are left out."""
+    solid = (prop for prop in level.written.props if prop.kind in (*FIXED_PROPS, *LOOSE_PROPS))
+    props = [prop.model_dump(exclude={"color"}, exclude_defaults=True) for prop in solid]
+    return digest_of(level.written.model_dump(exclude=_COSMETIC_KEYS, exclude_defaults=True), props)
+
+
+def part_settings(part: ConfiguredPart) -> tuple[str, dict[str, Any]]:
+    """Return a part's id and its values, as plain data."""
+    values = {name: plain(value) for name, value in part.values.items()}
+    return part.spec.id.removeprefix(SHIPPED_PREFIX), values
+
+
+def part_fingerprint(part: ConfiguredPart) -> str:
+    """Return a digest of a part's values and code. For a shipped part, `HANDLING_VERSION` covers the code."""
+    if is_shipped(part.spec.source):
+        return digest_of(*part_settings(part))
+    texts = [value for value in part.values.values() if isinstance(value, str)]
+    return digest_of(*part_settings(part), code_of(part.spec).fingerprint(texts))
+
+
+def car_figures(spec: CarSpec) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Return the values of a car's body and of its tyres that differ from the defaults."""
+    kind = spec.tyre_kind.table
+    tyres = spec.tyres.model_copy(update={"kind": kind.base}).model_dump(exclude_defaults=True)
+    tyres |= kind.model_dump(exclude={"base", "description"}, exclude_defaults=True)
+    return spec.body.model_dump(exclude_defaults=True), tyres
+
+
+def car_fingerprint(spec: CarSpec) -> str:
+    """Return a digest of a car's figures and its parts."""
+    parts = {position: part_fingerprint(part) for position, part in spec.parts.items()}
+    return digest_of(*car_figures(spec), parts)

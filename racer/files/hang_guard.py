@@ -1,0 +1,161 @@
+"""Turns plugin code that never returns into a fault, so that the game goes on.
+
+A timer thread only asks the main thread to look at its own stack. That needs no signal from the system, so it
+works on Windows, and it needs no trace function, so it costs nothing and leaves debuggers alone.
+"""
+
+import _thread
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import inf, isnan
+from types import CodeType, FrameType
+
+from racer.files.errors import InputError, quote
+from racer.files.faults import PLUGIN_PACKAGE, PluginHung
+
+POLL_S = 0.25
+WINDOW_LIMIT_S = 2.0
+HEADLESS_LIMIT_S = 10.0
+SET_UP_FACTOR = 5
+"""Loading a plugin or resetting a part may take this many times as long as another call."""
+LIMIT_VARIABLE = "RACER_HANG_SECONDS"
+"""The environment variable that sets the limit. 0 turns the guard off."""
+_SET_UP_NAMES = ("<module>", "__init__", "reset", "racer_parts", "racer_cars", "racer_levels")
+_DEBUGGER_MODULES = ("bdb", "pdb", "pydevd", "_pydevd", "debugpy")
+# Nothing else uses SIGURG. Windows lacks it, and there `abort` still ends a process that handles SIGABRT.
+_SIGNAL = getattr(signal, "SIGURG", signal.SIGABRT)
+
+
+class HangGuard:
+    """Raises `PluginHung` in a call into a plugin that has lasted longer than `limit_s`."""
+
+    def __init__(self, limit_s: float) -> None:
+        self.limit_s = limit_s
+        self._ages: dict[FrameType, float] = {}
+        """For each running call into a plugin, the seconds for which it has been seen."""
+        self._hung_before: set[CodeType] = set()
+        self._answered = True
+        self._debugging = False
+        self._stop = threading.Event()
+        self._main_thread = threading.get_ident()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """A context in which the timer thread runs. Enter it on the main thread."""
+        previous_handler = signal.signal(_SIGNAL, self._look)
+        timer = threading.Thread(target=self._ask_repeatedly, name="hang guard", daemon=True)
+        timer.start()
+        try:
+            yield
+        finally:
+            self._stop.set()
+            timer.join()
+            signal.signal(_SIGNAL, previous_handler or signal.SIG_DFL)
+
+    def _ask_repeatedly(self) -> None:
+        while not self._stop.wait(POLL_S):
+            is_blocked = not self._answered and not self._debugging
+            self._answered = False
+            if is_blocked and sys.platform != "win32":
+                # Only a real signal wakes a call such as `time.sleep` or `Queue.get`.
+                signal.pthread_kill(self._main_thread, _SIGNAL)
+            else:
+                _thread.interrupt_main(_SIGNAL)
+
+    def _look(self, number: int, frame: FrameType | None) -> None:
+        """Check the main thread's stack. This is the signal handler."""
+        self._answered = True
+        stack = list(_outwards(frame))
+        calls = _calls_into_plugins(stack)
+        self._debugging = any(_module_of(each).startswith(_DEBUGGER_MODULES) for each in stack)
+        step = POLL_S
+        if self._debugging:
+            step = -inf  # A call that has stopped in a debugger is never judged.
+        elif _is_importing_library(stack):
+            step = 0.0
+        self._ages = {call: self._ages.get(call, 0.0) + step for call in calls}
+        # The error is caught by the game code that made the innermost call, so only that call is judged.
+        if calls and self._ages[calls[0]] > self._limit_for(calls[0].f_code):
+            code = calls[0].f_code
+            self._hung_before.add(code)
+            seconds = self.limit_s * _factor_of(code)
+            raise PluginHung(
+                f"{code.co_name} did not return within {seconds:g} s, and was stopped at this line"
+            )
+
+    def _limit_for(self, code: CodeType) -> float:
+        """Return a function's limit. It is short after a hang, since every car may have the same part."""
+        return POLL_S if code in self._hung_before else self.limit_s * _factor_of(code)
+
+
+def _factor_of(code: CodeType) -> int:
+    return SET_UP_FACTOR if code.co_name in _SET_UP_NAMES else 1
+
+
+def _outwards(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame is not None:
+        yield frame
+        frame = frame.f_back
+
+
+def _module_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__"))
+
+
+def _calls_into_plugins(stack: list[FrameType]) -> list[FrameType]:
+    """Return each frame at which the game entered plugin code, the innermost first."""
+    calls = []
+    entry = None
+    for frame in stack:
+        module = _module_of(frame)
+        if module.startswith(PLUGIN_PACKAGE):
+            entry = frame
+        elif entry and module.startswith("racer.") and not module.startswith("racer.api"):
+            calls.append(entry)
+            entry = None
+    return [*calls, entry] if entry else calls
+
+
+def _is_importing_library(stack: list[FrameType]) -> bool:
+    """Whether a plugin is waiting for an import, which can take very long for a library such as torch."""
+    for frame in stack:
+        if _module_of(frame).startswith(PLUGIN_PACKAGE):
+            return False
+        if _module_of(frame).startswith("importlib._bootstrap"):
+            return True
+    return False
+
+
+def _chosen_limit(default_s: float) -> float:
+    text = os.environ.get(LIMIT_VARIABLE, "").strip()
+    try:
+        seconds = float(text or default_s)
+    except ValueError:
+        seconds = -1.0
+    if seconds < 0 or isnan(seconds):
+        raise InputError(
+            f"expected a number of seconds, or 0 for no limit, not {quote(text)}", key=LIMIT_VARIABLE
+        )
+    return seconds or inf
+
+
+@contextmanager
+def hangs_stopped(limit_s: float = HEADLESS_LIMIT_S) -> Iterator[None]:
+    """A context in which a plugin that hangs gets a fault. An inner context only changes the limit."""
+    limit_s = _chosen_limit(limit_s)
+    if threading.current_thread() is not threading.main_thread():
+        yield
+    elif isinstance(guard := getattr(signal.getsignal(_SIGNAL), "__self__", None), HangGuard):
+        outer_limit_s = guard.limit_s
+        guard.limit_s = limit_s
+        try:
+            yield
+        finally:
+            guard.limit_s = outer_limit_s
+    else:
+        with HangGuard(limit_s).running():
+            yield

@@ -1,0 +1,94 @@
+"""An output that is written under its own name as a race runs, so that a kill or a full disk keeps it."""
+
+import os
+from contextlib import suppress
+from io import FileIO
+from pathlib import Path
+
+from racer.files.errors import WriteError
+from racer.files.output_failures import report_failure
+from racer.files.text import check_writable, free_path
+
+
+class LiveFile:
+    """A file that grows by whole records. After a failed write it keeps what it has, and takes no more.
+
+    It is created at the first write. A file that was already there is kept as `NAME.previous.EXT` until
+    `discard_previous` is called.
+    """
+
+    def __init__(self, path: Path) -> None:
+        check_writable(path)
+        self.path = path
+        self.size = 0
+        self.error: WriteError | None = None
+        self._file: FileIO | None = None
+        self._previous: Path | None = None
+        self._created = False
+
+    def _opened(self) -> FileIO:
+        if self._file is None:
+            target = self.path.resolve()
+            if not self._created:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                if target.exists():
+                    self._previous = target.rename(free_path(target.with_stem(f"{target.stem}.previous")))
+                self._created = True
+            self._file = FileIO(
+                os.open(target, os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666), "r+"
+            )
+        return self._file
+
+    def append(self, record: bytes) -> None:
+        """Write a record at the end, whole or not at all."""
+        if self.write_at(self.size, record):
+            self.size += len(record)
+
+    def write_at(self, offset: int, data: bytes) -> bool:
+        """Write some bytes, and return whether that succeeded. It does not change `size`."""
+        if self.error:
+            return False
+        try:
+            file = self._opened()
+            file.seek(offset)
+            rest = memoryview(data)
+            while rest:
+                rest = rest[file.write(rest) :]
+        except OSError as error:
+            self.truncate(self.size)
+            self.error = WriteError.of(error, self.path)
+        return self.error is None
+
+    def truncate(self, size: int) -> None:
+        """Drop everything after the first `size` bytes."""
+        self.size = min(self.size, size)
+        if self._created:
+            with suppress(OSError):
+                self._opened().truncate(self.size)
+
+    def close(self) -> None:
+        """Flush the file to the disk and close it. A later write opens it again."""
+        if self._file is None:
+            return
+        try:
+            with self._file as file:
+                file.truncate(self.size)
+                os.fsync(file.fileno())
+        except OSError as error:
+            self.error = self.error or WriteError.of(error, self.path)
+        self._file = None
+
+    def report_error(self, outcome: str) -> None:
+        """Report the failed write, if there was one. `outcome` says what was kept."""
+        if self.error:
+            previous = (
+                f". The file that was there before is now {self._previous.name}" if self._previous else ""
+            )
+            report_failure(self.error, outcome + previous)
+
+    def discard_previous(self) -> None:
+        """Delete the file that this one replaced."""
+        if self._previous:
+            with suppress(OSError):
+                self._previous.unlink()
+            self._previous = None

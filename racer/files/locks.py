@@ -1,0 +1,27 @@
+"""Locks that keep two processes from changing the same file or folder at once."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+LOCK_WAIT_S = 5.0
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[bool]:
+    """Hold the lock of a file or folder, which is a hidden file beside it.
+
+    Yields False if another process has held it for `LOCK_WAIT_S`.
+    """
+    from filelock import FileLock, Timeout
+
+    has_lock = True
+    with ExitStack() as held:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            held.enter_context(FileLock(path.with_name(f".{path.name}.lock"), LOCK_WAIT_S))
+        except Timeout:
+            has_lock = False
+        except OSError:
+            pass  # Where no lock can be made, the save fails too and reports why.
+        yield has_lock
