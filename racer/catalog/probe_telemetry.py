@@ -4,25 +4,20 @@ A row holds the controls of one tick, and what was measured after it. So in that
 of that row, and the measurements of the row before.
 """
 
-import csv
-import io
-from collections.abc import Iterator, Mapping
-from math import isfinite, nan
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from racer.api import WHEELS, CarFacts, Signals
 from racer.catalog.probe import hold, make_signals, outputs, refuse
-from racer.files.errors import InputError, quote
-from racer.files.text import read_text
+from racer.files.errors import InputError
+from racer.files.telemetry_reader import TelemetryFile, TelemetryRow
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.constants import DT
 from racer.vehicle.parts.part_runner import PartHost
 
 MAX_BYTES = 200_000_000
-"""Half an hour of telemetry."""
-_MARKS = {"time", "x", "y", "speed"}
-"""The columns by which telemetry is told from a table of signals."""
+"""About half an hour of telemetry. The results of every row are held in memory."""
 _CONTROLS = ("throttle", "brake", "handbrake", "clutch", "steer", "reverse")
 _SAME_NAME = (
     "steer_angle",
@@ -48,45 +43,9 @@ _MAX_GAP_S = 1.0
 """A longer gap between rows, or a step back in time, starts the part afresh."""
 
 
-class TelemetryRow(NamedTuple):
-    """One row of telemetry. A blank cell is left out."""
-
-    line: int
-    channels: dict[str, float]
-    labels: dict[str, str]
-
-
 def is_telemetry(path: Path) -> bool:
-    """Whether a file has the header that `--telemetry` writes."""
-    return set(read_text(path, MAX_BYTES).partition("\n")[0].strip().split(",")) >= _MARKS
-
-
-def _rows(path: Path) -> Iterator[TelemetryRow]:
-    reader = csv.reader(io.StringIO(read_text(path, MAX_BYTES)))
-    try:
-        header = next(reader)
-        for cells in filter(None, reader):
-            row = TelemetryRow(reader.line_num, {}, {})
-            if len(cells) != len(header):
-                raise InputError(f"expected {len(header)} values, found {len(cells)}", path, row.line)
-            for name, cell in zip(header, cells, strict=True):
-                if name.endswith((".mode", ".surface")):
-                    row.labels[name] = cell
-                elif cell or name == "time":
-                    row.channels[name] = _number(cell, path, row.line, name)
-            yield row
-    except csv.Error as error:
-        raise InputError(f"not valid CSV ({error})", path, reader.line_num) from None
-
-
-def _number(cell: str, path: Path, line: int, name: str) -> float:
-    try:
-        number = float(cell)
-    except ValueError:
-        number = nan
-    if not isfinite(number):
-        raise InputError(f"expected a number, not {quote(cell)}", path, line, name)
-    return number
+    """Whether a file has the columns that `--telemetry` writes, and so is no table of signals."""
+    return not TelemetryFile(path).missing
 
 
 def _signals(now: TelemetryRow, before: TelemetryRow, position: str, fixed: Mapping[str, float]) -> Signals:
@@ -124,7 +83,7 @@ def probe_telemetry(
     """One part's outputs at each row in turn, with the row's `time` and any `recorded_lock`."""
     results: list[dict[str, Any]] = []
     host, before = None, None
-    for row in _rows(path):
+    for row in TelemetryFile(path, MAX_BYTES).rows():
         elapsed = row.channels["time"] - before.channels["time"] if before else 0.0
         if host is None or before is None or not 0 <= elapsed <= _MAX_GAP_S:
             host, before, elapsed = PartHost(position, configured, car, refuse), row, DT

@@ -40,6 +40,9 @@ class CsvTable:
     """All the text above the numbers."""
     rows: Callable[[], Iterable[tuple[int, list[str]]]]
     """Gives each row's line and cells."""
+    written_header: Sequence[str] = ()
+    """The column names as they were written."""
+    delimiter: str = ","
 
     def numeric_columns(self, among: Iterable[int] | None = None) -> list[int]:
         """The columns that hold any number. Thousands marks count, so that they are refused, not skipped."""
@@ -93,7 +96,8 @@ def parse_typed_number(text: str) -> float:
 
 def parse_csv(text: str, path: Path, wanted: Callable[[str], object] = lambda name: False) -> CsvTable:
     """Find the header and the rows. A row with two `wanted` names is a header, whatever is above it."""
-    records = partial(_records, *_lines_and_delimiter(text), path)
+    lines, delimiter = _lines_and_delimiter(text)
+    records = partial(_records, lines, delimiter, path)
     head = list(islice(records(), _LINES_SAMPLED))
     named = [row for row in head if sum(bool(wanted(_column_name(cell[:100]))) for cell in row[1]) > 1]
     above = []
@@ -119,7 +123,9 @@ def parse_csv(text: str, path: Path, wanted: Callable[[str], object] = lambda na
 
     captions = [" ".join(cells[c] for cells in headings if c < len(cells)).strip() for c in range(width)]
     title = " ".join(cell for _, cells in above for cell in cells)
-    return CsvTable(path, list(map(_column_name, names)), header_line, captions, title, rows)
+    return CsvTable(
+        path, list(map(_column_name, names)), header_line, captions, title, rows, names, delimiter
+    )
 
 
 def _column_name(cell: str) -> str:

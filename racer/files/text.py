@@ -5,6 +5,7 @@ import re
 import shutil
 import stat
 import time
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import chain, count
@@ -12,7 +13,7 @@ from math import inf
 from pathlib import Path
 from unicodedata import normalize
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from racer.files.errors import InputError, WriteError
 from racer.files.folders import home_folder
@@ -51,38 +52,54 @@ def reads_refused(outputs: Mapping[Path, str]) -> Iterator[None]:
             _outputs.pop(path, None)
 
 
-def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
-    """The contents of an ordinary file of up to `max_bytes`."""
+def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES, head_bytes: int | None = None) -> bytes:
+    """Return the contents of an ordinary file of up to `max_bytes`, or only its first `head_bytes` bytes."""
     try:
-        if not stat.S_ISREG(path.stat().st_mode):
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
             raise InputError("this is not a file", path)
         if flag := next((flag for output, flag in _outputs.items() if output.samefile(path)), ""):
             raise overwrites_input(path, flag)
+        if status.st_size > max_bytes:
+            raise InputError(f"the file is over the limit of {max_bytes // 1_000_000:,} MB", path)
         with path.open("rb") as file:
-            raw = file.read(max_bytes + 1)
+            return file.read(head_bytes or max_bytes)
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", path) from None
     except ValueError:
         raise InputError(f"cannot read it: {_BAD_NAME}", path) from None
-    if len(raw) > max_bytes:
-        raise InputError(f"the file is over the limit of {max_bytes // 1_000_000} MB", path)
-    return raw
 
 
-def decode_text(raw: bytes, path: Path | None = None) -> str | None:
-    """The text, with plain newlines and whole accents, or None. If a `path` is not Unicode, it warns."""
+def _best_reading(raw: bytes) -> CharsetMatch | None:
     # The library's own ranking takes some short UTF-8 for Windows-1252. So no reading is scored or ruled
     # out as unlikely, and of those that fit the bytes, the first in `_ENCODINGS` is taken.
     readings = from_bytes(
         raw, steps=1, chunk_size=1, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     )
-    reading = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+    return min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+
+
+def decode_text(raw: bytes, path: Path | None = None) -> str | None:
+    """Return the text, with plain newlines and composed accents, or None. Warns if `path` is not Unicode."""
+    reading = _best_reading(raw)
     if reading is None or "\0" in str(reading):
         return None
     if path and reading.encoding == "cp1252":
         problem = "it is not Unicode, and was read as Windows-1252; if a name looks wrong, save it as UTF-8"
         warn_once(path, f"{path}: {problem}")
     return normalize("NFC", str(reading)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_head(path: Path, head_bytes: int, max_bytes: int) -> tuple[str, str]:
+    """Return the whole lines in the first `head_bytes` of a text file, and its encoding."""
+    raw = read_bytes(path, max_bytes, head_bytes)
+    if len(raw) == head_bytes:
+        # Cut at a line's end, and so not inside a character. UTF-16 is cut at an even length.
+        end = max(raw.rfind(b"\n"), raw.rfind(b"\r"))
+        raw = raw[: end - end % 2 if raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else end]
+    text = require_text(raw, path)
+    reading = _best_reading(raw)
+    return text, "utf_8_sig" if reading is None or reading.encoding == "utf_8" else reading.encoding
 
 
 def require_text(raw: bytes, path: Path) -> str:

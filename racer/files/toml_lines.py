@@ -22,6 +22,11 @@ def line_of(text: str, path: KeyPath) -> int | None:
     return lines.get(wanted)
 
 
+def has_comments(text: str) -> bool:
+    """Whether valid TOML has a `#` outside its strings."""
+    return "#" in text and any(token[0].startswith("#") for token in _TOKEN.finditer(text))
+
+
 class _KeyScanner:
     """One pass over the tokens that notes where each key and array item first appears."""
 

@@ -13,8 +13,9 @@ import tomli_w
 from racer.files.errors import InputError, NewerFormatError, printable
 from racer.files.locks import locked
 from racer.files.schema import Model, SchemaError, validate
-from racer.files.text import read_bytes, require_text, saving
+from racer.files.text import back_up, read_bytes, require_text, saving
 from racer.files.toml_document import FORMAT, TomlDocument
+from racer.files.toml_lines import has_comments
 
 MAX_DROPPED = 50
 
@@ -92,6 +93,7 @@ class Store(Generic[Model]):
         self._stamp: tuple[int, int, int] | None = None
         self._digest: bytes | None = None
         self._writable = True
+        self._has_comments = False
         self._reload()
 
     @property
@@ -146,6 +148,7 @@ class Store(Generic[Model]):
 
     def _upgraded(self, text: str) -> TomlDocument:
         document = TomlDocument.from_text(text, self.path, self._format)
+        self._has_comments = has_comments(text)
         self.is_old_format = document.format < self._format
         for upgrade in self._upgrades[document.format - FORMAT :]:
             document = replace(document, data=upgrade(document.data))
@@ -173,6 +176,10 @@ class Store(Generic[Model]):
     def _save(self) -> bool:
         data = self._value.model_dump(exclude_defaults=True, exclude_none=True)
         try:
+            if self._has_comments and self.path.exists():
+                backup = back_up(self.path)
+                self._report(printable(f"{self.path} had comments, so it is kept as it was in {backup.name}"))
+            self._has_comments = False
             with saving(self.path) as draft:
                 contents = tomli_w.dumps({"format": self._format, **data}).encode()
                 draft.write_bytes(contents)

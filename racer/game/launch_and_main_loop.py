@@ -121,7 +121,7 @@ def show_challenge(challenge: Challenge, entry: SetupData | None) -> Attempt:
     app.open(Title(app), page)
     play = page.play(challenge)
     if entry is not None:
-        play.use(entry)
+        play.try_out(entry)
         play.watch()
     run_window(app)
     state = play.state

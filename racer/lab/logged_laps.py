@@ -1,6 +1,5 @@
 """Finds the laps in a telemetry file or a replay, so that people can compare their own driving."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -8,20 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racer.catalog.probe_telemetry import MAX_BYTES
-from racer.files.csv_table import parse_csv
 from racer.files.errors import InputError, printable
-from racer.files.text import read_text
+from racer.files.telemetry_reader import TelemetryFile
 from racer.lab.channel_metrics import ChannelUnits, channel_metric_values, channel_units, channels_of
 from racer.lab.comparison import Column, Comparison
-from racer.lab.long_telemetry import is_long, long_columns, long_header
 from racer.lab.manoeuvres.base import Metric
 from racer.lab.manoeuvres.lap import METRICS, lap_metrics
 from racer.lab.trace import PLOTTED, Trace, lock_channel
 from racer.replay.replay_file import is_replay, read_replay
-from racer.track.spline import Floats
 
-NEEDED = ("time", "x", "y", "speed")
 _READ = (*PLOTTED, "lap", "lap_time", "last_lap", "finished")
 SAME_START_M = 30.0
 
@@ -40,13 +34,7 @@ def logged_channels(path: Path) -> ChannelUnits:
         replay = read_replay(path)
         log = replay.channel_logs[max(replay.channel_logs)]
         return {**channel_units(log.frame(0)), **channel_units(log.frame(len(log) - 1))}
-    header = (
-        long_header(path)
-        if is_long(path)
-        else re.split(r"[,;\t]", read_text(path, MAX_BYTES).partition("\n")[0])
-    )
-    names = (cell.strip(' "\r') for cell in header)
-    return {name: "" for name in names if not name.endswith((".mode", ".surface"))}
+    return dict.fromkeys(TelemetryFile(path).channels, "")
 
 
 def _read(path: Path, chosen: Sequence[str]) -> Trace:
@@ -54,23 +42,13 @@ def _read(path: Path, chosen: Sequence[str]) -> Trace:
         replay = read_replay(path)
         log = replay.channel_logs[max(replay.channel_logs)]
         return Trace.of([log.frame(index) for index in range(len(replay.poses))], _READ, chosen)
-    columns = long_columns(path, {*_READ, *chosen}) if is_long(path) else _csv_columns(path, chosen)
-    if missing := [name for name in NEEDED if name not in map(str.lower, columns)]:
-        problem = (
-            f"it has no column for {', '.join(missing)}; `racer race --telemetry F.csv` writes such a file"
+    file = TelemetryFile(path)
+    if file.missing:
+        missing = ", ".join(file.missing)
+        raise InputError(
+            f"it has no column for {missing}; `racer race --telemetry F.csv` writes such a file", path
         )
-        raise InputError(problem, path)
-    return Trace(columns)
-
-
-def _csv_columns(path: Path, chosen: Sequence[str]) -> dict[str, Floats]:
-    """The wanted columns of a file that a spreadsheet may have saved."""
-    spelt = {name.lower(): name for name in chosen}
-    wanted = {*_READ, *spelt}
-    table = parse_csv(read_text(path, MAX_BYTES), path, wanted.__contains__)
-    columns = table.numeric_columns(c for c, name in enumerate(table.header) if name in wanted)
-    names = [spelt.get(table.header[column], table.header[column]) for column in columns]
-    return dict(zip(names, np.array([row for _, row in table.numbers(columns)]).T, strict=True))
+    return Trace({name: np.asarray(values) for name, values in file.columns({*_READ, *chosen}).items()})
 
 
 def _cut(whole: Trace, first: int, end: int, began: float) -> Trace:

@@ -9,7 +9,7 @@ from racer.api import DataFile, Value
 from racer.catalog.file_watch import Stamps, stamp_files
 from racer.catalog.param_validation import plain
 from racer.catalog.race_parts import with_race_parts
-from racer.catalog.saved_setups import car_name, differences, save_setup
+from racer.catalog.saved_setups import car_name, differences, save_setup, saved_setups
 from racer.catalog.setup_file import CAR_KEYS
 from racer.files.errors import InputError
 from racer.files.toml_document import TomlDocument
@@ -18,7 +18,7 @@ from racer.session.ab_timing import AbTiming
 from racer.session.race_config import RaceConfig
 from racer.session.race_session import RaceSession
 from racer.session.regulations import Regulations
-from racer.session.setup_slot import SetupSlot
+from racer.session.setup_slot import SetupSlot, is_changed
 from racer.vehicle.car_spec import CarSpec
 
 
@@ -145,6 +145,18 @@ class LiveTuning:
         saved = save_setup(name, self.car_name, differences(self.stock, self.tuned), loaded)
         self.load(saved.path, saved.name)
         return saved.path
+
+    def save_edits(self) -> list[str]:
+        """Save each setup that has unsaved garage edits, over the last such save. Returns the names."""
+        names = []
+        for slot in self.slots:
+            if is_changed(slot.edits):
+                parts = replace(self._config, setups=slot.setups).race_parts()
+                data = differences(self.stock, with_race_parts(self.resolve(slot.setups), parts))
+                earlier = saved_setups(self.car_name)[0]
+                if data:
+                    names.append(save_setup(f"Last edits {slot.letter}", self.car_name, data, earlier).name)
+        return names
 
     def flip(self) -> None:
         """Put on the other setup."""

@@ -3,7 +3,11 @@
 import pytest
 from pytest import approx
 
-from support.builders import cli, cli_json, refused, write_plugin
+from racer.catalog.race_parts import parts_of_slot
+from racer.files.telemetry_reader import LABELS, TelemetryFile
+from racer.sim import Simulation
+
+from support.builders import catalog, cli, cli_json, refused, write_plugin
 
 SUM = (
     "s, w = signals, signals.wheels[2]; self.mode = 'on'; "
@@ -45,8 +49,42 @@ def test_text_and_blank_cells_are_taken_and_the_difference_is_printed(tmp_path):
 
 @pytest.mark.parametrize(
     ("row", "words"),
-    [("0,0,0,fast", "line 2: speed: expected a number"), ("0,0", "expected 4 values, found 2")],
+    [("0,0,0,fast", "line 2: speed: expected a plain number"), ("0,0", "expected 4 values, found 2")],
 )
 def test_a_damaged_row_is_named(tmp_path, row, words):
     (file := tmp_path / "a.csv").write_text(f"time,x,y,speed\n{row}\n")
     assert words in refused("probe", "open", "--inputs", file)
+
+
+@pytest.mark.parametrize("mode", sorted(parts_of_slot(catalog(), "mode")))
+def test_the_telemetry_of_every_mode_is_read(tmp_path, mode):
+    path = tmp_path / "t.csv"
+    cli_json(
+        "race",
+        "--headless",
+        "--opponents=0",
+        "--at=0.5",
+        "--mode",
+        mode,
+        "--driver=pursuit",
+        "--telemetry",
+        path,
+    )
+    rows = cli_json("probe", "wrc_active", "--preset", "gravel", "--inputs", path)
+    assert len(rows) == 420 and rows[-1]["lock"] == pytest.approx(rows[-1]["recorded_lock"], abs=1e-3)
+
+
+@pytest.mark.parametrize("car", catalog().cars)
+def test_the_reader_knows_exactly_which_columns_are_text(car):
+    frame = Simulation(level="millpond", car=car, mode="drift").frame
+    assert set(frame.labels) <= LABELS and LABELS.isdisjoint(frame)
+
+
+def test_a_column_that_begins_late_and_a_row_that_a_kill_cut_short_are_read(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_bytes(b"time,x,y,speed,center.mode,center.Heat\r\n0,1,2,3,7,\r\n1,1,2,3,hot,5\r\n2,1,")
+    rows = list(TelemetryFile(path).rows({"time", "center.mode", "center.Heat"}))
+    assert [(row.channels, row.labels["center.mode"]) for row in rows] == [
+        ({"time": 0}, "7"),
+        ({"time": 1, "center.Heat": 5}, "hot"),
+    ]

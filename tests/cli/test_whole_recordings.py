@@ -66,10 +66,10 @@ def test_full_telemetry_and_sound_keep_what_fits_and_the_race_and_the_replay_go_
 
 
 def test_a_replay_that_does_not_fit_keeps_its_start(tmp_path):
-    done = run_with_file_limit(200_000, ["--at=20", "--record=a.replay", "--json"], tmp_path)
-    assert done.returncode == 1 and '"sim_seconds": 23.0' in done.stdout
+    done = run_with_file_limit(400_000, ["--at=40", "--record=a.replay", "--json"], tmp_path)
+    assert done.returncode == 1 and '"sim_seconds": 43.0' in done.stdout
     assert "a.replay: cannot write it: File too large. It holds the race up to then" in done.stderr
-    assert 0 < read_replay(tmp_path / "a.replay").ends < 20
+    assert 0 < read_replay(tmp_path / "a.replay").ends < 40
 
 
 @pytest.mark.parametrize(

@@ -60,3 +60,11 @@ def test_one_bad_value_costs_only_itself(tmp_path):
     store, said = opened(tmp_path / "s.toml")
     assert store.value == Settings(units="mph", keys={"brake": ["k"]}, last={"car": "rx"}) and said == []
     assert (tmp_path / "s.toml.unreadable").read_text() == text
+
+
+def test_a_file_with_comments_is_backed_up_before_it_is_rewritten(tmp_path):
+    text = "format = 1\nvolume = 20  # The neighbours.\n"
+    (tmp_path / "s.toml").write_text(text)
+    store, said = opened(tmp_path / "s.toml")
+    assert store.change(louder) and store.change(louder) and len(said) == 1
+    assert [path.read_text() for path in tmp_path.glob("*.bak*")] == [text]

@@ -4,6 +4,7 @@ import pygame
 import pytest
 from pytest import approx
 
+from racer.catalog.saved_setups import saved_setups
 from racer.game.garage.rows import LEFT, RIGHT
 from racer.race.rules import FREE_DRIVE
 
@@ -221,3 +222,20 @@ def test_it_pauses_a_car_that_was_driven_with_its_keys_until_other_keys_drive():
     game.wait(0.1)
     game.app.draw()
     assert screen.race.ticks > ticks and "Drive with W, S, A, D" in screen.run.hud.state.controls_note
+
+
+def test_edits_that_were_not_saved_are_kept_when_the_race_is_left():
+    for mass in (1000, 1100):
+        game = RaceHarness()
+        game.screen.tuning.set("car", "mass_kg", mass)
+        game.app.close()
+    (setup,) = saved_setups()[0].values()
+    assert (setup.name, setup.body) == ("Last edits A", {"mass_kg": 1100})
+
+
+def test_saving_under_a_name_replaces_only_the_setup_that_is_on_the_car():
+    first, second = RaceHarness().screen.tuning, RaceHarness().screen.tuning
+    for tuning, mass in ((first, 1000), (second, 1100), (first, 1200)):
+        tuning.set("car", "mass_kg", mass)
+        tuning.save("Mine")
+    assert {s.name: s.body["mass_kg"] for s in saved_setups()[0].values()} == {"Mine": 1200, "Mine 2": 1100}

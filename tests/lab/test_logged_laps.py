@@ -59,8 +59,7 @@ def test_long_telemetry_is_read_a_row_at_a_time_with_the_same_result(tmp_path, m
     log = tmp_path / "long.csv"
     cli("lab", "run", "launch", "--telemetry", log)
     whole = cli_json("lab", "compare", log, log, "--metric=center.lock:max")
-    monkeypatch.setattr("racer.lab.long_telemetry.LONG_BYTES", 1000)
-    monkeypatch.setattr("racer.lab.logged_laps.MAX_BYTES", 1000)
+    monkeypatch.setattr("racer.files.telemetry_reader.HEAD_BYTES", 5000)
     assert cli_json("lab", "compare", log, log, "--metric=center.lock:max") == whole
     log.write_text(log.read_text() + "1,oops\n")
-    assert "not as the game wrote it" in refused("lab", "compare", log, log)
+    assert "values, found 2" in refused("lab", "compare", log, log)

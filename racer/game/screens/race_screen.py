@@ -158,6 +158,13 @@ class RaceScreen(Screen):
         while self._waiting_for_field:
             self.run.session.step()
         self.view.leave(self.run)
+        # Under regulations, the cup, the rally or the challenge keeps the setup.
+        if self.tuning.config.regulations is None:
+            self.app.attempt(self._save_edits)
+
+    def _save_edits(self) -> None:
+        for name in self.tuning.save_edits():
+            self.app.toasts.say(f"Your garage edits are kept as the setup {name}")
 
     def holds_work(self) -> bool:
         return not self._may_leave and bool(self.menus.cost_of("leave"))

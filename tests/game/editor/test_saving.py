@@ -6,8 +6,8 @@ from dataclasses import replace
 import pygame
 import pytest
 
+from racer.files.toml_lines import has_comments
 from racer.game.editor.open_page import OpenLevelPage
-from racer.game.editor.saving.source_file import has_comments
 from racer.game.screens.title_menu import Title
 from racer.game.ui.dialog import Dialog
 from racer.track.level import Level

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,11 +11,8 @@ from racer.files.errors import InputError, normalize_filename, printable
 from racer.files.folders import home_folder, shipped_folder
 from racer.files.text import check_writable, read_text
 from racer.files.toml_document import TomlDocument
+from racer.files.toml_lines import has_comments
 from racer.game.editor.model.level_data import Data, blank, editable
-
-_STRING_OR_COMMENT = re.compile(
-    r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|(#)''', re.S
-)
 
 
 @dataclass(frozen=True)
@@ -43,11 +39,6 @@ class SourceFile:
 def digest_of(text: str) -> str:
     """The hash that tells one version of a file from another."""
     return hashlib.sha256(text.encode()).hexdigest()
-
-
-def has_comments(text: str) -> bool:
-    """Whether valid TOML has a `#` outside its strings."""
-    return any(match[1] for match in _STRING_OR_COMMENT.finditer(text))
 
 
 def open_level(path: Path, catalog: Catalog) -> tuple[Data, SourceFile]:

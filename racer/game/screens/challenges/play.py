@@ -42,6 +42,11 @@ class ChallengePlay:
             poll_files=self._poll_files,
         )
 
+    def try_out(self, entry: SetupData) -> None:
+        """Put a setup on the car, and leave the stored one as it is until the player changes the car."""
+        self.state.entry = entry
+        self.state.attempt = None
+
     def use(self, entry: SetupData) -> None:
         """Put a setup on the car, and store it."""
         state = self.state

@@ -1,0 +1,126 @@
+"""Reads a telemetry file a row at a time, as the game wrote it or as a spreadsheet has saved it since."""
+
+import csv
+from array import array
+from collections.abc import Collection, Iterator
+from math import isfinite, nan
+from pathlib import Path
+from typing import NamedTuple
+
+from racer.api import POSITIONS, WHEELS
+from racer.api.specs import RACE_SLOTS
+from racer.files.csv_table import parse_csv, parse_number
+from racer.files.errors import InputError, quote
+from racer.files.text import read_head
+
+MAX_BYTES = 5_000_000_000
+"""About twelve hours of telemetry."""
+HEAD_BYTES = 100_000
+"""The encoding, the header and the delimiter are found in this much of the file."""
+REQUIRED = ("time", "x", "y", "speed")
+"""The columns that all telemetry has."""
+LABELS = frozenset(
+    (
+        *(f"{position}.mode" for position in (*POSITIONS, *RACE_SLOTS)),
+        *(f"{owner}.surface" for owner in (*WHEELS, "chassis")),
+        *("mode_title", "score_label", "reason"),
+    )
+)
+"""Every column that holds text."""
+
+
+class TelemetryRow(NamedTuple):
+    """One row of telemetry. A channel whose cell is blank is left out."""
+
+    line: int
+    channels: dict[str, float]
+    labels: dict[str, str]
+
+
+class TelemetryFile:
+    """A CSV file with named columns. Creating it reads only the start of the file."""
+
+    def __init__(self, path: Path, max_bytes: int = MAX_BYTES) -> None:
+        self.path = path
+        head, self._encoding = read_head(path, HEAD_BYTES, max_bytes)
+        table = parse_csv(head, path, REQUIRED.__contains__)
+        self._delimiter = table.delimiter
+        self._first_line, _ = next(iter(table.rows()), (0, []))
+        self._has_decimal_commas = table.delimiter != "," and any(
+            "," in cell
+            for _, cells in table.rows()
+            for cell, name in zip(cells, table.header, strict=False)
+            if name not in LABELS
+        )
+        # A plugin's channel may have capitals, so only the game's own names are matched in any case.
+        self.names = [
+            written if "." in written and " " not in written and written[0].islower() else name
+            for name, written in zip(table.header, table.written_header, strict=True)
+        ]
+
+    @property
+    def missing(self) -> list[str]:
+        """The required columns that the file lacks."""
+        return [name for name in REQUIRED if name not in self.names]
+
+    @property
+    def channels(self) -> list[str]:
+        """The names of the columns that hold numbers."""
+        return [name for name in self.names if name not in LABELS]
+
+    def rows(self, wanted: Collection[str] | None = None) -> Iterator[TelemetryRow]:
+        """Yield each row with its `wanted` columns, or with all of them."""
+        columns = [(place, name) for place, name in enumerate(self.names) if wanted is None or name in wanted]
+        for line, cells in self._cells():
+            row = TelemetryRow(line, {}, {})
+            for place, name in columns:
+                if name in LABELS:
+                    row.labels[name] = cells[place]
+                elif cells[place].strip() or name in REQUIRED:
+                    row.channels[name] = self._number(cells[place], line, name)
+            yield row
+
+    def columns(self, wanted: Collection[str]) -> dict[str, "array[float]"]:
+        """Return those of the `wanted` channels that the file has. A blank cell is NaN."""
+        columns = {name: array("d") for name in self.channels if name in wanted}
+        for row in self.rows(columns):
+            for name, values in columns.items():
+                values.append(row.channels.get(name, nan))
+        return columns
+
+    def _cells(self) -> Iterator[tuple[int, list[str]]]:
+        """Yield the line number and the cells of each row of data."""
+        width = len(self.names)
+        with self.path.open(encoding=self._encoding, errors="replace") as file:
+            for number, line in enumerate(file, 1):
+                if number < self._first_line or line.startswith(("# ", "//")):
+                    continue
+                try:
+                    cells = next(csv.reader([line], delimiter=self._delimiter, skipinitialspace=True))
+                except csv.Error as error:
+                    raise InputError(f"not valid CSV ({error})", self.path, number) from None
+                # A game that was killed as it wrote may leave part of a row at the end.
+                is_cut_short = len(cells) < width and not line.endswith("\n")
+                if is_cut_short or not any(cells):
+                    continue
+                if len(cells) < width or any(cells[width:]):
+                    raise InputError(f"expected {width} values, found {len(cells)}", self.path, number)
+                yield number, cells
+
+    def _number(self, cell: str, line: int, name: str) -> float:
+        try:
+            if self._has_decimal_commas and "." in cell:
+                problem = f"{quote(cell)} has a point where other numbers have a decimal comma"
+                raise InputError(f"{problem}; leave thousands marks out")
+            return _quick_number(cell)
+        except InputError as error:
+            raise InputError(error.problem, self.path, line, name) from None
+
+
+def _quick_number(cell: str) -> float:
+    """Return `parse_number` of a cell. `float` alone is several times as quick, and suits nearly all."""
+    try:
+        number = float(cell)
+    except ValueError:
+        return parse_number(cell)
+    return number if isfinite(number) else parse_number(cell)
