@@ -16,7 +16,7 @@ _DELIMITERS = "\t;,"
 _SWITCHES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "on": 1.0, "off": 0.0}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
-_POINTED = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
+POINT_AS_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 _THOUSANDS = re.compile(r"[+-]?\d{1,3}([,.'\s]\d{3})+([.,]\d+)?")
 _INLINE_COMMENT = re.compile(r";|//|#(?![A-Z/0]+[!?]|N/A)")
 """What starts a comment anywhere on a line, in a file whose columns are separated by bars."""
@@ -60,7 +60,7 @@ class CsvTable:
         commas, points = ([cell for _, cells in body for cell in cells if mark in cell] for mark in ",.")
         parse = parse_typed_number if all(map(_GROUPED.fullmatch, commas)) else parse_number
         # Beside decimal commas, 1.250 is most likely a thousand and more.
-        points_group = parse is parse_number and all(map(_POINTED.fullmatch, points))
+        points_group = parse is parse_number and all(map(POINT_AS_THOUSANDS.fullmatch, points))
 
         def number(line: int, column: int, cell: str) -> float:
             try:

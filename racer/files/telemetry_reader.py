@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from racer.api import POSITIONS, WHEELS
 from racer.api.specs import RACE_SLOTS
-from racer.files.csv_table import parse_csv, parse_number
+from racer.files.csv_table import POINT_AS_THOUSANDS, parse_csv, parse_number
 from racer.files.errors import InputError, quote
 from racer.files.text import read_head
 
@@ -93,7 +93,7 @@ class TelemetryFile:
         width = len(self.names)
         with self.path.open(encoding=self._encoding, errors="replace") as file:
             for number, line in enumerate(file, 1):
-                if number < self._first_line or line.startswith(("# ", "//")):
+                if number < self._first_line or line.startswith(("# ", "//", "```")):
                     continue
                 try:
                     cells = next(csv.reader([line], delimiter=self._delimiter, skipinitialspace=True))
@@ -109,7 +109,7 @@ class TelemetryFile:
 
     def _number(self, cell: str, line: int, name: str) -> float:
         try:
-            if self._has_decimal_commas and "." in cell:
+            if self._has_decimal_commas and POINT_AS_THOUSANDS.fullmatch(cell):
                 problem = f"{quote(cell)} has a point where other numbers have a decimal comma"
                 raise InputError(f"{problem}; leave thousands marks out")
             return _quick_number(cell)
