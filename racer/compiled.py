@@ -26,16 +26,15 @@ _MODULES_BY_PACKAGE = {
     "track": "road scalar_math terrain.ground",
     "vehicle": (
         "brakes constants controller_chain driveline_solver drivetrain_channels hover_craft_physics"
-        " hover_rays motors_and_battery parts.part_runner plain_controls powertrain rigid_body state_saving"
+        " hover_rays motors parts.part_runner plain_controls powertrain rigid_body state_saving"
         " tyre_slip_curve vehicle wheel wheeled_car_physics yaw_moment"
     ),
     "race": (
-        "collision_response competitor driver_interface physics_world race referee_laps_and_rescues"
-        " route_progress_and_short_cuts stuck_notice_timer wrong_way"
+        "collision_response competitor driver_interface physics_world race referee"
+        " route_progress stuck_notice_timer wrong_way"
     ),
     "race.ai": (
-        "aim_point driver lane_profiles overtaking_and_defending path_following pedals perception"
-        " route_and_joker_choice stuck_recovery"
+        "aim_point driver lane_profiles traffic path_following pedals perception navigator stuck_recovery"
     ),
 }
 MODULES = [f"racer.{top}.{name}" for top, names in _MODULES_BY_PACKAGE.items() for name in names.split()]

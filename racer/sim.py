@@ -16,7 +16,6 @@ from racer.catalog.setup_file import flags_setup
 from racer.files.errors import InputError, look_up, match_name
 from racer.files.faults import Fault
 from racer.files.schema import Schema, validate
-from racer.modes.registry import choose_mode
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.assists import Assists, presets
 from racer.race.driver_interface import is_waiting
@@ -24,7 +23,8 @@ from racer.race.results import results
 from racer.race.road_ahead import road_ahead
 from racer.race.rules import FREE_DRIVE
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
-from racer.track.level_schema_and_defaults import MAX_LAPS
+from racer.session.race_types import choose_mode
+from racer.track.level_schema import MAX_LAPS
 from racer.track.reversed_level import in_direction
 from racer.vehicle.constants import TOP_SPEED
 from racer.vehicle.plain_controls import plain_controls
@@ -111,13 +111,13 @@ class Simulation:
         if game.players > 1:
             raise InputError("a simulation has one player", key="mode")
         config = RaceConfig(
-            catalog,
-            track,
-            fspath(car or defaults().car),
-            FREE_DRIVE if laps is None else replace(game.rules(track, given.laps), countdown_s=0.0),
-            given.opponents,
-            [flags_setup(fit, set)],
-            given.seed,
+            catalog=catalog,
+            level=track,
+            car=fspath(car or defaults().car),
+            rules=FREE_DRIVE if laps is None else replace(game.rules(track, given.laps), countdown_s=0.0),
+            opponents=given.opponents,
+            setups=[flags_setup(fit, set)],
+            seed=given.seed,
             skill=skill,
             driver=driver,
             mode=plugin_mode,

@@ -183,7 +183,15 @@ def run_race(
     track, rules = catalog.level(str(level or defaults().level)), Rules(laps, countdown_s=0.0)
     setups = [flags_setup(fit, set)]
     session = RaceConfig(
-        catalog, track, car or defaults().car, rules, opponents, setups, seed, driver=driver, mode=mode
+        catalog=catalog,
+        level=track,
+        car=car or defaults().car,
+        rules=rules,
+        opponents=opponents,
+        setups=setups,
+        seed=seed,
+        driver=driver,
+        mode=mode,
     ).start()
     race, events = session.race, list[RaceEvent]()
     frames = [race.frame(race.player)]

@@ -13,10 +13,10 @@ from racer import api
 from racer.api.specs import RACE_SLOTS
 from racer.catalog.plugins.hook_runner import HOOK_NAMES
 from racer.cli import COMMANDS
-from racer.game.settings import Settings
+from racer.game.preferences.settings import Settings
 from racer.lab.experiment import MANOEUVRES
 from racer.testing import drive, run_race
-from racer.track.level_schema_and_defaults import LevelFile
+from racer.track.level_schema import LevelFile
 
 from support.builders import catalog, cli, cli_json
 from support.race_plugins import sprint, write_race_part

@@ -11,7 +11,7 @@ from pathlib import Path
 from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import Catalog
 from racer.catalog.fingerprint import HANDLING_VERSION
-from racer.cli.process_setup import print_anything
+from racer.cli.process_setup import make_output_safe
 from racer.sim import Simulation
 from racer.testing import DT
 from tools.releases.commands import temporary_home
@@ -77,7 +77,7 @@ def changed_figures(recorded: dict[str, float], figures: dict[str, float]) -> li
 
 def main() -> None:
     """Run the tool."""
-    print_anything()
+    make_output_safe()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.parse_args()
     figures = behaviour()

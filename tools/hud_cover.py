@@ -5,7 +5,7 @@ import sys
 from typing import get_args
 
 from racer.catalog.catalog import defaults
-from racer.session.game_mode import HudStyle
+from racer.session.observer import HudStyle
 from tools.shots.headless_game import HeadlessGame
 from tools.shots.hud_measure import MAX_ROAD_SHARE, MAX_SCREEN_SHARE, measure_lap
 

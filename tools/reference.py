@@ -13,7 +13,7 @@ from racer.check import blank_canvas
 from racer.cli.shared_flags_and_output import shown
 from racer.cli.show import allowed, meaning, shown_value
 from racer.files.schema import field_range
-from racer.vehicle.car_schema_and_defaults import BodySpec, TyreSpec
+from racer.vehicle.car_schema import BodySpec, TyreSpec
 
 REFERENCE = Path(__file__).resolve().parent.parent / "docs" / "reference"
 _SECTIONS = {

@@ -3,7 +3,7 @@
 import argparse
 import shutil
 
-from racer.cli.process_setup import print_anything
+from racer.cli.process_setup import make_output_safe
 from tools.releases.commands import temporary_home
 from tools.releases.folder import RELEASES, ReleaseFolder
 from tools.releases.handling import end_poses
@@ -28,7 +28,7 @@ def take_snapshot(release: ReleaseFolder) -> None:
 
 def main() -> None:
     """Run the tool."""
-    print_anything()
+    make_output_safe()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", help="The release's short commit id.")
     release = ReleaseFolder(RELEASES / parser.parse_args().name)

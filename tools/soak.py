@@ -13,7 +13,7 @@ from multiprocessing import get_context
 from time import perf_counter
 from typing import NamedTuple
 
-from racer.cli.process_setup import print_anything
+from racer.cli.process_setup import make_output_safe
 from racer.compiled import is_compiled
 from tools.soaking import driving, kill_while_saving, monkey, screen_names
 from tools.soaking.rounds import Round, Tally
@@ -102,7 +102,7 @@ def main() -> int:
         parser.error(f"there is no part '{min(unknown)}'; choose from {', '.join(PHASES)}")
     if min(options.hours, options.antics, options.kills, options.jobs, options.length or 1) <= 0:
         parser.error("amounts must be above 0")
-    print_anything()
+    make_output_safe()
     print(f"The tick is {'compiled' if is_compiled() else 'interpreted'}.")
     findings = sum(soak(name, options) for name in PHASES if name in (options.only or PHASES))
     print(f"{findings} finding{'s' * (findings != 1)}")

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from racer.cli.lab.progress_and_number_format import format_stats, format_value
-from racer.cli.process_setup import print_anything
+from racer.cli.process_setup import make_output_safe
 from racer.lab.car_under_test import CarUnderTest
 from racer.lab.comparison import compare, seeds_from
 from racer.lab.dyno import engine_runs
@@ -132,7 +132,7 @@ def line(row: StudyRow, variants: Mapping[str, str], workers: Workers) -> str:
 
 def main() -> None:
     """Run it all. It takes a few minutes."""
-    print_anything()
+    make_output_safe()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=TABLES, help="a table to rewrite; by default, all")
     wanted = parser.parse_args().only or list(TABLES)

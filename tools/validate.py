@@ -15,7 +15,7 @@ from vehiclemodels.vehicle_dynamics_std import vehicle_dynamics_std
 
 from racer.api import Controls
 from racer.catalog.setup_file import flags_setup
-from racer.cli.process_setup import print_anything
+from racer.cli.process_setup import make_output_safe
 from racer.lab.car_under_test import CarUnderTest
 from racer.lab.experiment import Experiment
 from racer.lab.manoeuvres.rig import Rig, open_ground, pedals
@@ -228,7 +228,7 @@ def page(checks: list[Check]) -> str:
 
 def main() -> None:
     """Run every check, print the table and write it."""
-    print_anything()
+    make_output_safe()
     argparse.ArgumentParser(description=__doc__).parse_args()
     checks = [check for group in GROUPS for check in group()]
     print(table(checks))

@@ -15,7 +15,7 @@ from racer.files.toml_document import TomlDocument
 from racer.files.user_store import Report, Store
 from racer.race.results import Result
 from racer.race.rules import Rules
-from racer.race.team_names_and_colors import YOU
+from racer.race.teams import YOU
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
 from racer.session.regulations import CLASSES, STOCK
 from racer.track.level import Level
@@ -108,7 +108,16 @@ class Season(Event):
         """The config of the round that is due, which is on `level`."""
         rules, setups = Rules(level.file.laps), [TomlDocument(self.setup)]
         config = RaceConfig(
-            catalog, level, self.car, rules, self.opponents, setups, self.seed, (), assists, self.skill
+            catalog=catalog,
+            level=level,
+            car=self.car,
+            rules=rules,
+            opponents=self.opponents,
+            setups=setups,
+            seed=self.seed,
+            rivals=(),
+            assists=assists,
+            skill=self.skill,
         )
         return replace(config, regulations=CLASSES[self.car_class])
 

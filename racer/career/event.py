@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 
 from racer.files.schema import Schema, Text, Whole
 from racer.race.ai.difficulty_levels import SKILLS
-from racer.race.team_names_and_colors import YOU, team_name
+from racer.race.teams import YOU, team_name
 from racer.session.race_config import MAX_OPPONENTS
 from racer.track.surfaces import one_of
 

@@ -14,7 +14,7 @@ from racer.files.schema import Name, Schema, Text, Whole
 from racer.files.user_store import Report, Store
 from racer.race.race import Race
 from racer.race.rules import Rules
-from racer.race.team_names_and_colors import YOU
+from racer.race.teams import YOU
 from racer.session.race_config import RaceConfig
 from racer.session.regulations import Regulations
 from racer.track.level import Level
@@ -126,11 +126,11 @@ class Rally(Event):
             for service in (self.service, *self.rival_services(catalog, leg))
         )
         return RaceConfig(
-            catalog,
-            level,
-            self.car,
-            Rules(1),
-            self.opponents,
+            catalog=catalog,
+            level=level,
+            car=self.car,
+            rules=Rules(1),
+            opponents=self.opponents,
             seed=self.seed,
             assists=assists,
             skill=self.skill,

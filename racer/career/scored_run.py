@@ -3,7 +3,7 @@
 from datetime import date
 
 from racer.career.score_records import ScoreRecord, ScoreRecords, beats, score_key, score_medal
-from racer.career.sectors_and_ghost import CHANGED, PLUGIN_DRIVER
+from racer.career.timed_run import CHANGED, PLUGIN_DRIVER
 from racer.catalog.resolve_car import configure_part
 from racer.race.race import Race
 from racer.session.race_config import RaceConfig
@@ -26,7 +26,7 @@ class ScoredRun:
         """The scores for gold, silver and bronze, if the mode has medals."""
         self.faults = runner.early_faults if runner else []
         """Any that the mode raised when it was asked for them."""
-        self.void = ""
+        self.no_record_reason = ""
         """Why this run can set no record."""
         self.improved = self._finished = False
         records.upgrade_keys(self._mode, config.level, self._stock)
@@ -57,7 +57,7 @@ class ScoredRun:
     def invalidate(self, why: str) -> None:
         """Keep this run from setting a record, unless it has already finished."""
         if not self._finished:
-            self.void = self.void or why
+            self.no_record_reason = self.no_record_reason or why
 
     def medal(self, score: float) -> str:
         """The best medal that a score earns, or "" for none."""
@@ -80,7 +80,7 @@ class ScoredRun:
             self.invalidate("not finished")
         self._finished = True
         to_beat = self.record.score if self.record else None if self.lowest_wins else 0.0
-        if not self.void and (to_beat is None or beats(player.score, to_beat, self.lowest_wins)):
+        if not self.no_record_reason and (to_beat is None or beats(player.score, to_beat, self.lowest_wins)):
             self.improved = True
             record = ScoreRecord(
                 key=self.key,

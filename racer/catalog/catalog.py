@@ -16,7 +16,7 @@ from racer.catalog.plugins.loader import PluginLoader
 from racer.catalog.plugins.manifest import Manifest
 from racer.catalog.plugins.part_code import code_of
 from racer.catalog.plugins.part_declaration import spec_problem
-from racer.catalog.reserved_ids import SHIPPED_PREFIX, gives_way, is_shipped
+from racer.catalog.reserved_ids import SHIPPED_PREFIX, is_shipped, yields_id
 from racer.files.errors import (
     MAX_QUOTE,
     InputError,
@@ -141,7 +141,7 @@ class Catalog:
 
     def _add(self, kind: str, listed: dict[str, Declared], new: Declared) -> None:
         if holder := listed.get(new.id):
-            if not gives_way(kind, new.id, holder.source, new.source):
+            if not yields_id(kind, new.id, holder.source, new.source):
                 self._refuse(kind, new.id, holder.source, new.source)
                 return
             # With an id of its own, setups, replays and the garage can still tell it from the user's.
@@ -151,7 +151,7 @@ class Catalog:
     def _list(self, kind: str, listed: dict[str, Path], paths: Iterable[Path]) -> None:
         for path in paths:
             name = normalize_filename(path.stem).lower()
-            if name not in listed or gives_way(kind, name, listed[name], path):
+            if name not in listed or yields_id(kind, name, listed[name], path):
                 listed[name] = path
             elif listed[name] != path:
                 self._refuse(kind, name, listed[name], path)

@@ -1,8 +1,8 @@
 """Tells a car, a setup, a level and a challenge apart by their keys."""
 
 from racer.files.toml_document import TomlDocument
-from racer.track.level_schema_and_defaults import LevelFile
-from racer.vehicle.car_schema_and_defaults import CarFile
+from racer.track.level_schema import LevelFile
+from racer.vehicle.car_schema import CarFile
 from racer.vehicle.parts.slots import is_hover, required_positions
 
 

@@ -11,7 +11,7 @@ from racer.catalog.param_validation import plain
 from racer.catalog.plugins.part_code import code_of
 from racer.catalog.reserved_ids import SHIPPED_PREFIX, is_shipped
 from racer.track.level import Level
-from racer.track.level_schema_and_defaults import FIXED_PROPS, LOOSE_PROPS
+from racer.track.level_schema import FIXED_PROPS, LOOSE_PROPS
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 HANDLING_VERSION = 2

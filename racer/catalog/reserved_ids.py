@@ -22,6 +22,6 @@ def is_shipped(path: Path | None) -> bool:
     return path is not None and any(map(path.is_relative_to, places))
 
 
-def gives_way(kind: str, name: str, holder: Path | None, newcomer: Path | None) -> bool:
+def yields_id(kind: str, name: str, holder: Path | None, newcomer: Path | None) -> bool:
     """Whether the file `holder` gives up an id of this `kind` to the file `newcomer`."""
     return is_shipped(holder) and not is_shipped(newcomer) and name not in _reserved().get(kind, ())

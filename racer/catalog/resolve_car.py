@@ -14,7 +14,7 @@ from racer.files.errors import InputError, match_name, normalize_filename
 from racer.files.input_warnings import warn_once
 from racer.files.schema import validate
 from racer.files.toml_document import TomlDocument
-from racer.vehicle.car_schema_and_defaults import BodySpec, CarFile, PartChoice, TyreSpec
+from racer.vehicle.car_schema import BodySpec, CarFile, PartChoice, TyreSpec
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 from racer.vehicle.layout import check_layout
 from racer.vehicle.rev_limit import curve_end_rpm

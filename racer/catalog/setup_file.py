@@ -12,7 +12,7 @@ from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError, match_name, quote
 from racer.files.schema import Name, Schema, Text
 from racer.files.toml_document import TomlDocument
-from racer.vehicle.car_schema_and_defaults import BodySpec, PartChoice, TyreSpec
+from racer.vehicle.car_schema import BodySpec, PartChoice, TyreSpec
 from racer.vehicle.parts.slots import SLOTS
 
 CAR_KEYS = {name: ("body", name) for name in BodySpec.model_fields} | {

@@ -9,7 +9,7 @@ from typing import Any
 from racer.api import POSITIONS
 from racer.api.specs import RACE_SLOTS, ChannelSpec
 from racer.catalog.catalog import Catalog, defaults
-from racer.catalog.param_labels_and_units import param_label
+from racer.catalog.param_display import param_label
 from racer.catalog.plugins.requirements import plugin_key
 from racer.catalog.race_parts import race_part
 from racer.catalog.reserved_ids import is_shipped
@@ -111,10 +111,10 @@ class Challenge:
             document.section(table.setup, "runs", run, "setup"),
         )
         return RaceConfig(
-            self.catalog,
-            self._mirrored_level if table.mirror else self.level,
-            self.file.car,
-            Rules(1, countdown_s=0.0),
+            catalog=self.catalog,
+            level=self._mirrored_level if table.mirror else self.level,
+            car=self.file.car,
+            rules=Rules(1, countdown_s=0.0),
             setups=list(setups),
             seed=table.seed,
             driver=self._driver,

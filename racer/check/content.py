@@ -90,7 +90,13 @@ def trial_race(
 ) -> RaceSession:
     """One car on autopilot, with no countdown."""
     level = level or catalog.level(defaults().level)
-    return RaceConfig(catalog, level, car or defaults().car, Rules(1, countdown_s=0.0), setups=setups).start()
+    return RaceConfig(
+        catalog=catalog,
+        level=level,
+        car=car or defaults().car,
+        rules=Rules(1, countdown_s=0.0),
+        setups=setups,
+    ).start()
 
 
 def _trial(

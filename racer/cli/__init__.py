@@ -11,7 +11,7 @@ from racer.cli.output_paths import guard_outputs
 from racer.cli.process_setup import (
     OUTPUT_FAILED,
     interrupted_status,
-    print_anything,
+    make_output_safe,
     report_output_failure,
     stop_on_signals,
 )
@@ -94,7 +94,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Loading makes a great many objects and little garbage.
     gc.set_threshold(20_000)
-    output = print_anything()
+    output = make_output_safe()
     stop_on_signals()
     try:
         racer(prog_name="racer")

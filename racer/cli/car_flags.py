@@ -7,14 +7,14 @@ import click
 from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.saved_setups import setup_path
 from racer.catalog.setup_file import SetupFile, flags_setup
-from racer.cli.shared_flags_and_output import together
+from racer.cli.shared_flags_and_output import option_group
 from racer.files.toml_document import TomlDocument
 
-fit_and_set_options = together(
+fit_and_set_options = option_group(
     click.option("--fit", "fits", multiple=True, metavar="POSITION=PART[:PRESET]", help="Swap a part."),
     click.option("--set", "sets", multiple=True, metavar="POSITION.PARAM=VALUE", help="Or car.KEY=VALUE."),
 )
-car_options = together(
+car_options = option_group(
     click.option("--car", metavar="ID|FILE", help="The car."),
     fit_and_set_options,
     click.option("--setup", metavar="NAME|FILE", help="Apply a setup, before --fit and --set."),

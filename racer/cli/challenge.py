@@ -53,7 +53,7 @@ def command(
                 progress = ChallengeProgress(report_problem, catalog.found)
                 progress.keep(challenge, attempt.medal)
         else:
-            from racer.game.launch_and_main_loop import show_challenge
+            from racer.game.launch import show_challenge
 
             attempt = show_challenge(challenge, entry if fits or sets or setup else None).finish()
     warn(attempt.faults)

@@ -8,15 +8,15 @@ import click
 
 from racer.catalog.setup_file import split_flag
 from racer.cli.output_paths import OUTPUT
-from racer.cli.shared_flags_and_output import together
+from racer.cli.shared_flags_and_output import option_group
 from racer.files.errors import InputError, quote
-from racer.session.game_mode import HudStyle
+from racer.session.observer import HudStyle
 
 if TYPE_CHECKING:
-    from racer.game.launch_and_main_loop import DisplayOptions
+    from racer.game.launch import DisplayOptions
 
 SIZES = ((640, 360), (7680, 4320))
-display_flags = together(
+display_flags = option_group(
     click.option("--screenshot", type=OUTPUT, metavar="F.png", help="Save a picture of the last moment."),
     click.option("--size", metavar="WxH", help="Of the window or the screenshot."),
     click.option(
@@ -52,7 +52,7 @@ def display_options(
     hud: HudStyle | None,
 ) -> "DisplayOptions":
     """The display options that the flags ask for. This imports the game."""
-    from racer.game.launch_and_main_loop import DisplayOptions
+    from racer.game.launch import DisplayOptions
 
     picks = [split_flag("--option", text, "OVERLAY.OPTION=VALUE") for text in options]
     return DisplayOptions(

@@ -21,7 +21,7 @@ def command(level: str | None, size: str | None, plugins: tuple[Path, ...]) -> N
         path = None if level is None else _path_of(level, catalog)
         if not has_display():
             raise InputError("there is no display, and the editor needs one")
-        from racer.game.launch_and_main_loop import DisplayOptions, edit
+        from racer.game.launch import DisplayOptions, edit
 
         edit(catalog, path, DisplayOptions(pixels))
 

@@ -10,8 +10,8 @@ from racer.cli.output_paths import OUTPUT
 from racer.cli.shared_flags_and_output import (
     command_line,
     json_option,
+    option_group,
     print_json,
-    together,
     using_catalog,
 )
 from racer.files.errors import printable
@@ -20,7 +20,7 @@ from racer.files.toml_document import TomlDocument
 from racer.track.level import Level
 from racer.track.level_writer import level_text, save_new_level
 
-new_level_options = together(
+new_level_options = option_group(
     click.option(
         "-o", "--out", type=OUTPUT, metavar="OUT.toml", help="By default, a new file among your levels."
     ),

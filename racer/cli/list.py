@@ -24,7 +24,7 @@ from racer.cli.shared_flags_and_output import (
 )
 from racer.files.errors import InputError, normalize_filename
 from racer.files.faults import Fault
-from racer.modes.registry import mode_rows
+from racer.session.race_types import mode_rows
 from racer.track.level import Level
 from racer.track.reversed_level import why_not_reversible
 from racer.track.surfaces import surfaces

@@ -15,7 +15,7 @@ from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import defaults
 from racer.catalog.plugins.manifest import MANIFEST
 from racer.catalog.plugins.part_declaration import BUILT_IN_IDS
-from racer.catalog.reserved_ids import gives_way
+from racer.catalog.reserved_ids import yields_id
 from racer.cli.shared_flags_and_output import FILE, command_line, json_option, print_json, using_catalog
 from racer.files.errors import InputError, printable, quote
 from racer.files.folders import home_folder
@@ -51,7 +51,7 @@ def command(name: str, slot: str, parent: Path | None, as_json: bool) -> None:
     if os.path.lexists(folder):
         raise InputError("this already exists; choose another name", folder)
     with using_catalog(()) as catalog:
-        if name in catalog.parts and not gives_way("part", name, catalog.parts[name].source, folder):
+        if name in catalog.parts and not yields_id("part", name, catalog.parts[name].source, folder):
             raise InputError(f"the part id '{name}' is already taken by {catalog.parts[name].source}")
     files = _write(folder, name, slot)
 

@@ -64,7 +64,7 @@ class NonRaisingOutput(io.RawIOBase):
             return len(data)
 
 
-def print_anything() -> NonRaisingOutput:
+def make_output_safe() -> NonRaisingOutput:
     """Make standard output and error escape what their encoding lacks, and never raise. Returns the first."""
     outputs = []
     for name in ("stdout", "stderr"):

@@ -24,7 +24,6 @@ from racer.cli.shared_flags_and_output import (
 from racer.cli.sound_flag import sound_option, sound_writer
 from racer.files.errors import InputError
 from racer.files.faults import Fault
-from racer.modes.registry import choose_mode
 from racer.modes.standard import FreeDrive, SplitScreenRace
 from racer.modes.time_trial import TimeTrial
 from racer.race.ai.difficulty_levels import SKILLS
@@ -32,14 +31,15 @@ from racer.race.assists import presets
 from racer.race.race import Race
 from racer.race.results import results
 from racer.race.rules import ENDLESS_MODE_S, Rules
-from racer.session.game_mode import GameMode, HudStyle
+from racer.session.observer import GameMode, HudStyle
 from racer.session.outputs import RaceOutputs
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
 from racer.session.race_session import RaceSession
+from racer.session.race_types import choose_mode
 from racer.session.replay_output import recording_to
 from racer.session.telemetry_csv import csv_telemetry
 from racer.session.telemetry_sinks import open_sinks
-from racer.track.level_schema_and_defaults import MAX_LAPS
+from racer.track.level_schema import MAX_LAPS
 from racer.track.reversed_level import in_direction
 from racer.vehicle.constants import DT
 
@@ -141,14 +141,16 @@ def command(
             mode = FreeDrive()
         usual_opponents = defaults().opponents if mode.has_opponents and track.route else 0
         config = RaceConfig(
-            catalog,
-            track,
-            car,
-            mode.rules(track, laps),
-            usual_opponents if opponents is None else opponents,
-            setups,
-            seed,
-            [name for rival in rivals for name in (catalog.cars if rival.lower() == "all" else [rival])],
+            catalog=catalog,
+            level=track,
+            car=car,
+            rules=mode.rules(track, laps),
+            opponents=usual_opponents if opponents is None else opponents,
+            setups=setups,
+            seed=seed,
+            rivals=[
+                name for rival in rivals for name in (catalog.cars if rival.lower() == "all" else [rival])
+            ],
             skill=skill or defaults().skill,
             other_players=[name for name in (second_car, third_car, fourth_car) if name],
             driver=driver,
@@ -173,7 +175,7 @@ def command(
                 click.echo("racer: warning: with no window, overlays need --screenshot.", err=True)
             session = _run_headless(config, mode, outputs, is_done)
         else:
-            from racer.game.launch_and_main_loop import show_race
+            from racer.game.launch import show_race
 
             how = display_options(pixels, headless, screenshot, overlays, options, hud)
             mode = SplitScreenRace() if second_car else mode
@@ -229,7 +231,7 @@ def open_game() -> None:
     """Open the game, or show a short race in words if there is no display."""
     context = click.get_current_context()
     if has_display():
-        from racer.game.launch_and_main_loop import play
+        from racer.game.launch import play
 
         with using_catalog(()) as catalog:
             play(catalog)

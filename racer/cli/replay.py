@@ -18,7 +18,7 @@ from racer.cli.shared_flags_and_output import (
 from racer.cli.sound_flag import sound_option, sound_writer
 from racer.files.errors import InputError
 from racer.replay.replay_file import read_replay
-from racer.session.game_mode import HudStyle
+from racer.session.observer import HudStyle
 from racer.session.telemetry_csv import csv_telemetry
 
 
@@ -65,7 +65,7 @@ def command(
             for index in range(len(replay.poses)):
                 table.write(replay.channel_logs[max(replay.channel_logs)].frame(index))
     if screenshot or not headless:
-        from racer.game.launch_and_main_loop import show_replay
+        from racer.game.launch import show_replay
 
         with using_catalog(plugins) as catalog:
             show_replay(

@@ -21,9 +21,9 @@ from racer.cli.shared_flags_and_output import (
 )
 from racer.files.errors import InputError, printable
 from racer.files.output_failures import failing_alone
-from racer.lab.optional_deps import need
+from racer.lab.optional_deps import require_library
 from racer.replay.replay_file import read_replay
-from racer.session.game_mode import HudStyle
+from racer.session.observer import HudStyle
 from racer.session.rerun import Rerun, RerunRequest, player_index, rerun_replay, verdict
 from racer.session.rerun_car import ReplayError
 
@@ -82,7 +82,7 @@ def command(
         click.echo("racer: there is no display, so the rerun is not shown.", err=True)
         headless = True
     if screenshot or not headless:
-        from racer.game.launch_and_main_loop import show_rerun
+        from racer.game.launch import show_rerun
 
         how = display_options(pixels, headless, screenshot, overlays, options, hud)
         with plugins_muted():
@@ -97,7 +97,7 @@ def _check_plot(plot: Path | None) -> None:
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise InputError(f"its name must end in one of {', '.join(PLOT_SUFFIXES)}", plot, key="--plot")
     if plot:
-        need("matplotlib", "--plot")
+        require_library("matplotlib", "--plot")
 
 
 def _as_data(rerun: Rerun) -> dict[str, object]:

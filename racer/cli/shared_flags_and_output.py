@@ -31,7 +31,7 @@ plugins_option = click.option(
 )
 
 
-def together(*options: Decorator) -> Decorator:
+def option_group(*options: Decorator) -> Decorator:
     """Combine several option decorators into one."""
     return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from racer.api import ChannelSpec, DataFile, ParamSpec, PartSpec, Value
-from racer.catalog.param_labels_and_units import param_label, param_unit
+from racer.catalog.param_display import param_label, param_unit
 from racer.catalog.param_validation import plain
 from racer.cli.shared_flags_and_output import (
     json_option,

@@ -19,10 +19,10 @@ from racer.files.user_store import Store
 from racer.game.catalog_cache import CatalogCache
 from racer.game.gfx.display import Display
 from racer.game.input.presses import InputState, Press
-from racer.game.render.split_screen import SharedGround
-from racer.game.settings import Settings
+from racer.game.preferences.settings import Settings
 from racer.game.sound.mixer_output import AudioOutput
-from racer.game.ui.toasts import Toasts
+from racer.game.toasts import Toasts
+from racer.game.view.split_screen import SharedGround
 from racer.session.outputs import NO_OUTPUTS
 
 

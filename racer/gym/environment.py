@@ -17,7 +17,7 @@ from racer.files.schema import Schema, validate
 from racer.gym.observation import AHEAD_M, CHANNELS, LIMIT, observe
 from racer.gym.reward import EpisodeScore
 from racer.sim import Simulation
-from racer.track.level_schema_and_defaults import MAX_LAPS
+from racer.track.level_schema import MAX_LAPS
 
 Vector = NDArray[np.float32]
 

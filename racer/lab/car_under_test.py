@@ -9,7 +9,7 @@ from pathlib import Path
 from racer.api.hints import did_you_mean
 from racer.catalog.catalog import Catalog
 from racer.catalog.document_kind import kind_of
-from racer.catalog.reserved_ids import gives_way
+from racer.catalog.reserved_ids import yields_id
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import setup_path
 from racer.catalog.setup_file import SetupFile, flags_setup
@@ -73,7 +73,7 @@ class CarUnderTest:
         if equals and not os.path.lexists(change):
             return self.with_setup(flags_setup([], [change]) if "." in name else flags_setup([change]))
         spec, car = self.catalog.parts.get(part), self.catalog.cars.get(part)
-        if spec and not (car and gives_way("part", part, spec.source, car)):
+        if spec and not (car and yields_id("part", part, spec.source, car)):
             if spec.slot == "driver":
                 return replace(self, driver=change)
             return self.with_setup(flags_setup([f"{spec.fits[0]}={change}"]))

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from racer.files.errors import InputError
 
 
-def need(library: str, what_for: str) -> None:
+def require_library(library: str, what_for: str) -> None:
     """Refuse, before any work is done, if a library of the `lab` extra is missing."""
     if find_spec(library) is None:
         python = f'"{sys.executable}"' if " " in sys.executable else sys.executable

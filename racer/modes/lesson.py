@@ -10,11 +10,11 @@ from racer.files.toml_document import TomlDocument
 from racer.race.race import Race
 from racer.race.rules import Rules
 from racer.replay.race_source import SAMPLE_S, SAMPLE_TICKS
-from racer.session.game_mode import GameMode
+from racer.session.observer import GameMode
 from racer.session.race_config import RaceConfig
 from racer.track.level import Level
 
-_HERE = Path(__file__).parent
+_HERE = Path(__file__).parents[1] / "game" / "activities"
 
 
 class LessonStep(Schema):
@@ -57,7 +57,7 @@ class Lesson(GameMode):
     def config(self, catalog: Catalog, assists: str) -> RaceConfig:
         """Its race."""
         level = Level.read(_HERE / "lesson_level.toml")
-        return RaceConfig(catalog, level, defaults().car, Rules(1), assists=assists)
+        return RaceConfig(catalog=catalog, level=level, car=defaults().car, rules=Rules(1), assists=assists)
 
     def share(self, step: int) -> float:
         """How much of a step's goal has been met, from 0 to 1."""

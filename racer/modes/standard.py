@@ -4,7 +4,7 @@ from racer.api import RaceEvent
 from racer.career.scored_run import ScoredRun
 from racer.race.race import Race
 from racer.race.rules import FREE_DRIVE, Rules
-from racer.session.game_mode import GameMode
+from racer.session.observer import GameMode
 from racer.track.level import Level
 
 

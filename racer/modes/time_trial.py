@@ -2,11 +2,11 @@
 
 from racer.api import RaceEvent
 from racer.career.records import Records
-from racer.career.sectors_and_ghost import TimedRun
+from racer.career.timed_run import TimedRun
 from racer.race.race import Race
 from racer.race.rules import Rules
 from racer.replay.recorder import Recorder
-from racer.session.game_mode import GameMode
+from racer.session.observer import GameMode
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 

@@ -12,7 +12,7 @@ import pymunk
 from racer.race.collision_response import Contact
 from racer.track.barriers import BARRIER_CATEGORY, BARRIER_RADIUS_M
 from racer.track.level import Level
-from racer.track.level_schema_and_defaults import FIXED_PROPS, LOOSE_PROPS, Prop
+from racer.track.level_schema import FIXED_PROPS, LOOSE_PROPS, Prop
 from racer.vehicle.rigid_body import Motion
 from racer.vehicle.vehicle import Vehicle
 

@@ -10,8 +10,8 @@ from racer.files.faults import Fault
 from racer.race.competitor import Competitor, Entry
 from racer.race.physics_world import PhysicsWorld
 from racer.race.race_part_host import RacePartHost
-from racer.race.referee_laps_and_rescues import Referee
-from racer.race.route_progress_and_short_cuts import RouteProgress
+from racer.race.referee import Referee
+from racer.race.route_progress import RouteProgress
 from racer.race.rules import REFEREE_TICKS, UNLIMITED_LAPS, Rules
 from racer.race.wrong_way import WRONG_WAY_NOTICE_S
 from racer.track.level import Level
@@ -39,7 +39,9 @@ class Race(Stateful):
         rules: Rules,
         seed: int = 0,
         mode_rules: ModeRules | None = None,
+        grid_slot: tuple[int, int] | None = None,
     ) -> None:
+        """`grid_slot` starts a lone car as one of a larger field: its index, and the number of cars."""
         self.level, self.rules, self.seed = level, _fitted_to(level, rules), seed
         self.mode_rules, self.mode_title = mode_rules, ""
         """Those of a plugin's mode, while one is running."""
@@ -53,18 +55,20 @@ class Race(Stateful):
         self.ticks = 0
         self._start_tick = round(rules.countdown_s * TICK_HZ)
         self.time = -self._start_tick * DT
-        self.competitors = [self._enter(index, entry, len(entries)) for index, entry in enumerate(entries)]
+        slots = [grid_slot or (index, len(entries)) for index in range(len(entries))]
+        self.competitors = [self._enter(index, entry, slots[index]) for index, entry in enumerate(entries)]
         self.players = [competitor for competitor in reversed(self.competitors) if competitor.entry.player]
         """The players' cars. The first player starts last."""
         self.player = (self.players or self.competitors[::-1])[0]
         """The first player's car, or with no players the last on the grid."""
-        self.referee = Referee(level, self.rules, mode_rules, self.world, self.competitors, self.time)
+        self.referee = Referee(level, self.rules, mode_rules, self.world, self.competitors, slots, self.time)
 
-    def _enter(self, index: int, entry: Entry, cars: int) -> Competitor:
+    def _enter(self, index: int, entry: Entry, slot: tuple[int, int]) -> Competitor:
         level = self.level
         vehicle = make_vehicle(entry.spec, level.ground, self.report, f"{self.seed} {entry.name}")
         self.world.add(vehicle)
-        slot = (0, 1) if self.start_interval_s else (index, cars)
+        if self.start_interval_s:
+            slot = (0, 1)
         vehicle.place(*level.grid_pose(*slot))
         along = level.grid_position(*slot)[0]
         progress = RouteProgress(level.route, along, vehicle.x, vehicle.y) if level.route else None

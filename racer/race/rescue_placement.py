@@ -4,7 +4,7 @@ from itertools import pairwise
 from math import cos, sin
 
 from racer.race.collision_space import CollisionSpace
-from racer.race.route_progress_and_short_cuts import RouteProgress
+from racer.race.route_progress import RouteProgress
 from racer.track.road import Road
 from racer.vehicle.vehicle import Vehicle
 

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, Field
 from racer.api import POSITIONS, CarFacts, ChannelSpec, Force, Frame, ParamSpec, PartSpec, Ray
 from racer.api.hull import Vector
 from racer.api.specs import RACE_SLOTS
-from racer.catalog.param_labels_and_units import param_label, param_unit
+from racer.catalog.param_display import param_label, param_unit
 from racer.files.schema import Schema, Text
 from racer.track.spline import Floats
 from racer.track.surfaces import one_of

@@ -9,7 +9,7 @@ from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.replay.part_keyframe import PartKeyframer, load_part_keyframe
 from racer.replay.plain_data import from_plain, to_plain
-from racer.track.level_schema_and_defaults import LOOSE_PROPS
+from racer.track.level_schema import LOOSE_PROPS
 
 MAX_VALUE = 1e9
 """No number in a car's state is larger."""

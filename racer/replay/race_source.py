@@ -10,9 +10,9 @@ from racer.api import Frame
 from racer.files.schema import Schema, Text
 from racer.race.competitor import Competitor
 from racer.race.rules import REFEREE_TICKS, Rules
-from racer.race.team_names_and_colors import team_livery
+from racer.race.teams import team_livery
 from racer.track.level import Level
-from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance, SoundSpec
+from racer.vehicle.car_schema import BodySpec, CarAppearance, SoundSpec
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from racer.catalog.param_validation import plain
 from racer.files.schema import Name, Schema
-from racer.vehicle.car_schema_and_defaults import BodySpec, TyreSpec
+from racer.vehicle.car_schema import BodySpec, TyreSpec
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 

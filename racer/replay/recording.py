@@ -24,7 +24,7 @@ from racer.replay.replay import INPUTS, Replay
 from racer.replay.replay_header import EventEntry, Header, PlayerIndex, RerunIndex
 from racer.replay.rerun_log import RerunLog, TickEntry
 from racer.track.level import Level
-from racer.track.level_schema_and_defaults import LOOSE_PROPS
+from racer.track.level_schema import LOOSE_PROPS
 from racer.track.reversed_level import ReversedLevel
 from racer.track.spline import Floats
 

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from racer.files.schema import Schema, Text
 from racer.race.results import Result
-from racer.race.team_names_and_colors import MAX_PLAYERS
+from racer.race.teams import MAX_PLAYERS
 from racer.replay.channel_log import Layout
 from racer.replay.race_source import SAMPLE_S, Entrant
 

@@ -15,7 +15,7 @@ from racer.race.competitor import Entry
 from racer.race.driver_interface import Driver
 from racer.race.mode_runner import ModeRunner
 from racer.race.rules import Rules
-from racer.race.team_names_and_colors import PLAYER_NAMES, YOU, team_name
+from racer.race.teams import PLAYER_NAMES, YOU, team_name
 from racer.session.race_session import RaceSession
 from racer.session.regulations import Regulations
 from racer.track.level import Level
@@ -24,7 +24,7 @@ from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 MAX_OPPONENTS = 63
 
 
-@dataclass
+@dataclass(kw_only=True)
 class RaceConfig:
     """A race's level, cars, rules and seed. The player starts last, behind stock cars."""
 

@@ -16,7 +16,7 @@ from racer.replay.live_source import LiveSource
 from racer.replay.race_source import Pose
 from racer.replay.recorder import Recorder
 from racer.session.ab_timing import AbTiming
-from racer.session.game_mode import GameMode
+from racer.session.observer import GameMode
 from racer.session.outputs import NO_OUTPUTS, RaceOutputs
 from racer.session.rewind_history import SNAPSHOT_TICKS, RaceHistory, Snapshot
 from racer.track.level import Level

@@ -16,24 +16,12 @@ from racer.replay.replay import INPUTS, Replay
 from racer.replay.rerun_log import TickEntry
 from racer.session.race_session import RaceSession
 from racer.session.rerun_car import ReplayError, RerunCars, read_raced_car
-from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT
 
 MAX_INPUT = 1e6
 _INPUT_TYPES = [type(getattr(Controls(), name)) for name in INPUTS]
 _DATA_ERRORS = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
-
-
-class _LevelWithOneSlot(Level):
-    """A level whose only grid slot is the recorded car's. With no route, a rescue goes back to it."""
-
-    def __init__(self, level: Level, slot: int, cars: int) -> None:
-        vars(self).update(vars(level))
-        self._slot = level.grid_position(slot, cars)
-
-    def grid_position(self, slot: int, cars: int) -> tuple[float, float]:
-        return self._slot
 
 
 class RerunDrive:
@@ -44,7 +32,6 @@ class RerunDrive:
     def __init__(self, replay: Replay, index: int, cars: RerunCars) -> None:
         self._replay, self._index, self._cars = replay, index, cars
         self._log = log = replay.rerun_logs.get(index)
-        self._level = _LevelWithOneSlot(replay.level, index, len(replay.entrants))
         self._lead_in = len(log.lead_in) if log else 0
         inputs = np.concatenate([log.lead_in, replay.inputs[index]]) if log else replay.inputs[index]
         self._inputs = inputs.clip(-MAX_INPUT, MAX_INPUT)
@@ -58,7 +45,8 @@ class RerunDrive:
     def _begin(self, spec: CarSpec) -> Race:
         replay, log = self._replay, self._log
         rules = replace(replay.rules, countdown_s=log.countdown_s) if log else replay.rules
-        race = Race(self._level, [Entry(replay.entrants[self._index].name, spec, True)], rules, replay.seed)
+        entry = Entry(replay.entrants[self._index].name, spec, player=True)
+        race = Race(replay.level, [entry], rules, replay.seed, grid_slot=(self._index, len(replay.entrants)))
         self.session = RaceSession(race, [ScriptedDriver()])
         return race
 

@@ -15,7 +15,7 @@ from racer.files.toml_document import TomlDocument
 from racer.track.barriers import Barrier, corridor, fence
 from racer.track.landscapes import landscapes
 from racer.track.level_limits import check_limits
-from racer.track.level_schema_and_defaults import LevelFile
+from racer.track.level_schema import LevelFile
 from racer.track.point_index import PointIndex
 from racer.track.road import Road
 from racer.track.route import Route

@@ -12,7 +12,7 @@ import shapely
 
 from racer.files.toml_document import TomlDocument
 from racer.files.toml_lines import KeyPath
-from racer.track.level_schema_and_defaults import MAX_LIST_POINTS, LevelFile, Shape
+from racer.track.level_schema import MAX_LIST_POINTS, LevelFile, Shape
 from racer.track.road import STEP_M, Road
 from racer.track.spline import Floats
 from racer.track.terrain.chunk_baker import patch_shape

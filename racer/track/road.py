@@ -9,7 +9,7 @@ import numpy as np
 from mypy_extensions import mypyc_attr
 
 from racer.files.errors import InputError
-from racer.track.level_schema_and_defaults import RoutePoint
+from racer.track.level_schema import RoutePoint
 from racer.track.racing_line import racing_line
 from racer.track.spline import Floats, curvature, rate, smooth, trace
 from racer.track.surfaces import surfaces

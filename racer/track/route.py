@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from racer.files.toml_document import TomlDocument
-from racer.track.level_schema_and_defaults import RouteTable
+from racer.track.level_schema import RouteTable
 from racer.track.road import Road, rough_length
 from racer.track.surfaces import surfaces
 

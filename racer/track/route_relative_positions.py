@@ -7,7 +7,7 @@ import numpy as np
 
 from racer.files.toml_document import TomlDocument
 from racer.track.landscapes import STRUCTURES
-from racer.track.level_schema_and_defaults import (
+from racer.track.level_schema import (
     MAX_ITEMS,
     MAX_LIST_POINTS,
     TEXT_PROPS,

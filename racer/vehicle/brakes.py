@@ -4,7 +4,7 @@ from typing import Final
 
 from racer.api import DiffCommand, Signals
 from racer.track.scalar_math import clamp
-from racer.vehicle.car_schema_and_defaults import BodySpec
+from racer.vehicle.car_schema import BodySpec
 from racer.vehicle.controller_chain import ControllerChain
 from racer.vehicle.wheel import Wheel
 

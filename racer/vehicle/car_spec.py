@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from racer.api import CarFacts, Curve, PartSpec, Value
-from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance, SoundSpec, TyreSpec
+from racer.vehicle.car_schema import BodySpec, CarAppearance, SoundSpec, TyreSpec
 from racer.vehicle.parts.slots import is_hover
 from racer.vehicle.rev_limit import rev_limit_rpm
 from racer.vehicle.tyre_kind import TyreKind

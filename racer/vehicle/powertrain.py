@@ -12,7 +12,7 @@ from racer.vehicle.constants import DT
 from racer.vehicle.controller_chain import ControllerChain
 from racer.vehicle.driveline_solver import Driveline
 from racer.vehicle.layout import driven_axles
-from racer.vehicle.motors_and_battery import ElectricDrive
+from racer.vehicle.motors import ElectricDrive
 from racer.vehicle.parts.fitted_parts import FittedParts
 from racer.vehicle.state_saving import Stateful
 

@@ -1,7 +1,7 @@
 """The rev limit of an engine whose torque curve ends well below the car's `max_rpm`."""
 
 from racer.api import Curve
-from racer.vehicle.car_schema_and_defaults import BodySpec
+from racer.vehicle.car_schema import BodySpec
 
 SHIFT_SHARE, SPENT_SHARE = 0.95, 0.15
 """With under 15% of its peak torque at 95% of the limit, an engine never reaches the revs to change up."""

@@ -7,10 +7,10 @@ from racer.career.records import Record, Records, record_key
 from racer.catalog.catalog import Catalog
 from racer.catalog.fingerprint import HANDLING_VERSION, level_fingerprint
 from racer.game.gfx.panel import Panel
-from racer.game.hud.notices import status_panel
+from racer.game.hud.messages.notices import status_panel
 from racer.game.input.presses import Press
-from racer.game.screens.record_list import ROWS, RecordList
-from racer.game.screens.replay_screen import ReplayScreen
+from racer.game.playback.replay_screen import ReplayScreen
+from racer.game.screens.wins.record_list import ROWS, RecordList
 from racer.game.ui import pickers
 from tools.releases.folder import RELEASES, ReleaseFolder
 

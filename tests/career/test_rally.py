@@ -8,8 +8,8 @@ from racer.career.rally import Rallies, Rally
 from racer.career.service import TYRES, Service, sensible_services
 from racer.catalog.catalog import Catalog
 from racer.files.errors import InputError
-from racer.game.screens.hold_guard import HOLD_S
-from racer.game.screens.rally_page import RallyPage
+from racer.game.race.hold_guard import HOLD_S
+from racer.game.screens.cups.rally_page import RallyPage
 from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
 from racer.session.regulations import changes
@@ -198,7 +198,9 @@ def test_a_season_for_points_is_finished_as_one_and_its_trophy_stays(home):
 
 def test_a_split_is_the_time_from_a_cars_own_start_to_its_mark():
     track = level(route={"closed": False, "width_m": 12, "points": [[0, 0], [60, 0]]})
-    session = RaceConfig(catalog(), track, "wrc", Rules(1, 0), 2, mode="rally").start()
+    session = RaceConfig(
+        catalog=catalog(), level=track, car="wrc", rules=Rules(1, 0), opponents=2, mode="rally"
+    ).start()
     race, passed = session.race, {}
     while not race.over:
         session.step()

@@ -6,7 +6,7 @@ import pytest
 
 from racer.career.records import Record, Records
 from racer.catalog.fingerprint import HANDLING_VERSION, level_fingerprint
-from racer.game.screens.replay_list import ReplayList
+from racer.game.screens.wins.replay_list import ReplayList
 from racer.replay.replay_file import SUFFIX, save_replay
 
 from support.builders import level, ring, solo

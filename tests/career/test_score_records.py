@@ -78,14 +78,14 @@ def test_a_helped_run_sets_no_record_even_if_the_change_is_taken_back(game, chea
     game.screen.tuning.load(None)
     game.race_to_results()
     game.app.draw()
-    assert (game.screen.run.hud.scored.void, stored()) == (why, [])
+    assert (game.screen.run.hud.scored.no_record_reason, stored()) == (why, [])
 
 
 def test_a_plugins_driver_sets_no_record(game):
     game.app.close()
     game.screen.config.driver = "pursuit"
     game.choose("Start")
-    assert game.screen.run.hud.scored.void == "a plugin drove it"
+    assert game.screen.run.hud.scored.no_record_reason == "a plugin drove it"
 
 
 def test_medals_out_of_order_are_a_fault(game, home):

@@ -7,8 +7,8 @@ from pytest import approx
 from racer.career.medals import medal_for
 from racer.career.records import Records
 from racer.catalog.catalog import Catalog
-from racer.game.hud.sectors import target_text
-from racer.game.screens.record_list import record_rows
+from racer.game.activities.trial_panels import target_text
+from racer.game.screens.wins.record_list import record_rows
 from racer.race.ai.driver import AiDriver
 
 from support.builders import cli, ring, run_out, solo, write_car, write_level, write_plugin
@@ -111,7 +111,7 @@ def test_a_run_that_is_not_stock_leaves_the_record_alone(game, home, meddle, why
     run(game, late=1.5)
     before = on_disk(game), next((home / "ghosts").iterdir()).read_bytes()
     trial = run(game, meanwhile=lambda: meddle(game))
-    assert trial.void == why and trial.laps[0][-1] < before[0][0].time
+    assert trial.no_record_reason == why and trial.laps[0][-1] < before[0][0].time
     assert (on_disk(game), next((home / "ghosts").iterdir()).read_bytes()) == before
 
 
@@ -135,7 +135,7 @@ def test_an_open_run_that_changes_anything_else_sets_no_record(game):
     game.tap("BACKSPACE")
     game.screen.tuning.set("car", "mass_kg", 900)
     game.race_to_results()
-    assert game.screen.view.trial.void == "changed car" and on_disk(game) == []
+    assert game.screen.view.trial.no_record_reason == "changed car" and on_disk(game) == []
 
 
 def own_car(home, body):
@@ -147,7 +147,7 @@ def own_car(home, body):
 
 def test_a_run_with_a_fault_sets_no_record(game, home):
     game = own_car(home, "return DiffCommand(lock=0, capacity_nm=1 / (signals.speed < 10))")
-    assert run(game, car="mine").void == "a part failed" and on_disk(game) == []
+    assert run(game, car="mine").no_record_reason == "a part failed" and on_disk(game) == []
 
 
 def test_editing_a_part_or_the_level_starts_a_new_record_and_keeps_the_old(game, home):

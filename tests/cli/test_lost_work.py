@@ -158,7 +158,7 @@ import os, sys
 from support.game_harness import GameHarness
 from racer.catalog.catalog import Catalog
 from racer.catalog.saved_setups import saved_setups
-from racer.game.screens.replay_list import ReplayList
+from racer.game.screens.wins.replay_list import ReplayList
 import filelock, multiprocessing
 game = GameHarness()
 if os.getuid() == 0:

@@ -13,7 +13,7 @@ from racer.catalog.catalog import Catalog
 from racer.catalog.saved_setups import saved_setups
 from racer.files.user_store import Store
 from racer.game.editor.saving.autosave import find_recovered_drafts
-from racer.game.settings import Settings
+from racer.game.preferences.settings import Settings
 from racer.replay.replay_file import read_replay
 
 from support.builders import catalog, write_level
@@ -31,7 +31,7 @@ from racer.career.score_records import ScoreKey, ScoreRecord
 from racer.catalog.saved_setups import save_setup
 from racer.game.editor.saving.autosave import Autosave
 from racer.game.editor.saving.source_file import SourceFile
-from racer.game.screens.replay_screen import keep_replay
+from racer.game.playback.replay_screen import keep_replay
 from racer.track.level_writer import save_new_level
 from support.builders import level, ring, solo
 from support.game_harness import GameHarness

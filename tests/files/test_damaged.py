@@ -16,7 +16,7 @@ from racer.catalog.resolve_car import configure_part
 from racer.check.content import trial_race
 from racer.files.errors import InputError
 from racer.files.toml_document import TomlDocument
-from racer.game.settings import Settings
+from racer.game.preferences.settings import Settings
 from racer.track.level import Level
 
 from support.builders import catalog, level

@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from racer.files.user_store import Store
-from racer.game.settings import Settings
+from racer.game.preferences.settings import Settings
 
 
 def opened(path):

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from racer.api import Frame
-from racer.game.hud.pace_notes import PaceNotes, pace_note_panel
+from racer.game.hud.messages.pace_notes import PaceNotes, pace_note_panel
 from racer.track.pace_notes import pace_notes
 
 from support.builders import catalog, level, shipped_level

@@ -9,8 +9,8 @@ import pygame
 import pytest
 
 from racer.game.art.car_portrait import paint_portrait
-from racer.race.team_names_and_colors import PLAYER_NAMES, team_livery, team_name
-from racer.vehicle.car_schema_and_defaults import CarAppearance, Livery, Shape
+from racer.race.teams import PLAYER_NAMES, team_livery, team_name
+from racer.vehicle.car_schema import CarAppearance, Livery, Shape
 
 from support.builders import build, catalog
 

@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import pytest
 
 from racer.catalog.catalog import Catalog
-from racer.game.hud import part_gauges
+from racer.game.hud.drivetrain import part_gauges
 from racer.game.screens import race_preview
 
 from support.game_harness import GameHarness
@@ -106,5 +106,5 @@ def test_a_plugins_lap_sets_no_record(game, home):
     game.choose("Start")
     game.race_to_results()
     trial = game.screen.view.trial
-    assert trial.laps and trial.void == "a plugin drove it" and trial.record is None
+    assert trial.laps and trial.no_record_reason == "a plugin drove it" and trial.record is None
     assert not (home / "ghosts").exists()

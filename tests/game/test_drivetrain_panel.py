@@ -10,10 +10,10 @@ from pytest import approx
 from racer.api import WHEELS, Frame
 from racer.game.gfx.font import ALIGNED
 from racer.game.gfx.panel import Panel
-from racer.game.hud import drivetrain
-from racer.game.hud.clutch_sample import ClutchState
-from racer.game.hud.drivetrain_readings import HudReadings, YawEffect
-from racer.game.hud.drivetrain_text import asks_text, does_text, yaw_text
+from racer.game.hud.drivetrain import full_panel
+from racer.game.hud.drivetrain.clutch_sample import ClutchState
+from racer.game.hud.drivetrain.readings import HudReadings, YawEffect
+from racer.game.hud.drivetrain.wording import asks_text, does_text, yaw_text
 from racer.game.hud.engineer_layout import DIAGRAM_WIDTH
 from racer.race.ai.driver import AiDriver
 
@@ -156,11 +156,11 @@ class TextBoxes(Panel):
         self.boxes.append((text, pygame.FRect(at[0] - width * ALIGNED[align], at[1] - size / 2, width, size)))
 
 
-def drawn_texts(frame, width=drivetrain.SIZE[0], scale=1.0):
+def drawn_texts(frame, width=full_panel.SIZE[0], scale=1.0):
     display()
-    panel = TextBoxes(width, drivetrain.SIZE[1], scale)
+    panel = TextBoxes(width, full_panel.SIZE[1], scale)
     panel.boxes = []
-    drivetrain.draw_drivetrain(panel, HudReadings(frame))
+    full_panel.draw_drivetrain(panel, HudReadings(frame))
     return panel.boxes
 
 

@@ -10,7 +10,7 @@ from pytest import approx
 from racer.api import Controls
 from racer.catalog.fingerprint import level_fingerprint
 from racer.files.errors import InputError
-from racer.game.art.dirt_and_dents import worn
+from racer.game.art.car_damage import worn
 from racer.game.art.props.tall import TREES
 from racer.game.art.terrain.ground import GroundPainter
 from racer.game.art.terrain.relief import CONTOUR_M

@@ -3,7 +3,7 @@
 import pygame
 from pytest import approx
 
-from racer.game.screens.replay_screen import ReplayScreen
+from racer.game.playback.replay_screen import ReplayScreen
 from racer.testing import draw_overlay, drive
 
 from support.game_harness import RaceHarness

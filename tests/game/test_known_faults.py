@@ -7,7 +7,7 @@ import pytest
 
 from racer.career.championship import Championships, Season
 from racer.catalog.catalog import Catalog
-from racer.game.screens.race_screen import RaceScreen
+from racer.game.race.race_screen import RaceScreen
 from racer.race.rules import Rules
 
 from support.builders import disk_full, level, plain, ring, write_car, write_level

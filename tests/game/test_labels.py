@@ -4,9 +4,9 @@ import pytest
 
 from racer.api import Palette, ParamSpec
 from racer.catalog.catalog import Catalog
-from racer.catalog.param_labels_and_units import param_label, param_unit
+from racer.catalog.param_display import param_label, param_unit
 from racer.game.gfx.panel import Panel
-from racer.game.hud import part_gauges
+from racer.game.hud.drivetrain import part_gauges
 from racer.game.hud.smoothing import SmoothedChannels
 from racer.replay.channel_log import ChannelLog, Layout
 

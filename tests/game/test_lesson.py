@@ -2,7 +2,7 @@
 
 import pygame
 
-from racer.game.screens.lesson_view import LessonView
+from racer.game.activities.lesson import LessonView
 from racer.game.screens.title_menu import LESSON_CARD, Title
 from racer.modes.lesson import Lesson, lesson_steps
 from racer.race.rules import Rules

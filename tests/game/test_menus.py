@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from racer.catalog.catalog import Catalog
-from racer.game.input.bindings import ACTIONS, PAD_COLUMN, Bindings
+from racer.game.preferences.bindings import ACTIONS, PAD_COLUMN, Bindings
 from racer.game.screens.title_menu import Title
 from racer.race.rules import Rules
 

@@ -8,7 +8,7 @@ from racer.api import Palette
 from racer.game.app import App
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
-from racer.game.screens.race_screen import RaceScreen
+from racer.game.race.race_screen import RaceScreen
 from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
 from racer.track.surfaces import rgb
@@ -20,7 +20,9 @@ SPRINT = level(route={"closed": False, "points": [[0, 0], [40, 0]]})
 
 
 def test_the_race_is_the_same_at_any_frame_rate():
-    config = RaceConfig(catalog(), shipped_level("pine_hollow"), "wrc", Rules(1), opponents=7, seed=3)
+    config = RaceConfig(
+        catalog=catalog(), level=shipped_level("pine_hollow"), car="wrc", rules=Rules(1), opponents=7, seed=3
+    )
     bare = config.start()
     while bare.race.ticks < 800:
         bare.step()
@@ -101,7 +103,15 @@ def test_the_ground_covers_any_window_without_seams(size, camera):
     app = App(window, catalog())
     app.change_settings(camera=camera)
     screen = RaceScreen(
-        app, RaceConfig(catalog(), shipped_level("col_des_aigles"), "wrc", Rules(1, 0), 1), autopilot=True
+        app,
+        RaceConfig(
+            catalog=catalog(),
+            level=shipped_level("col_des_aigles"),
+            car="wrc",
+            rules=Rules(1, 0),
+            opponents=1,
+        ),
+        autopilot=True,
     )
     for _ in range(20):
         screen.update(0.1)
@@ -136,7 +146,9 @@ def test_the_replay_ends_soon_after_the_finish_however_long_the_results_are_up()
 
 def test_a_window_of_one_pixel_draws():
     app = App(Display((1, 1), visible=False), catalog())
-    app.open(screen := RaceScreen(app, RaceConfig(catalog(), SPRINT, "wrc", Rules(1))))
+    app.open(
+        screen := RaceScreen(app, RaceConfig(catalog=catalog(), level=SPRINT, car="wrc", rules=Rules(1)))
+    )
     app.update(0.1)
     app.draw()
     assert screen.race.ticks == 12

@@ -10,9 +10,9 @@ from pytest import approx
 
 from racer.api import Frame, RaceEvent
 from racer.catalog.fingerprint import car_fingerprint
+from racer.game.preferences.settings import Settings
 from racer.game.render.camera import Camera
 from racer.game.scenery import Scenery
-from racer.game.settings import Settings
 from racer.game.sound import waveforms
 from racer.game.sound.exhaust import exhaust_cycle
 from racer.game.sound.listener import doppler, listeners_of
@@ -24,7 +24,7 @@ from racer.race.rules import FREE_DRIVE
 from racer.replay.race_source import Entrant, Pose
 from racer.replay.replay_file import read_replay
 from racer.testing import drive
-from racer.vehicle.car_schema_and_defaults import SoundSpec
+from racer.vehicle.car_schema import SoundSpec
 
 from support.builders import build, catalog, cli, plain, refused, shipped_level, write_car
 

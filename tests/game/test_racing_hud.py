@@ -9,11 +9,13 @@ from racer.api import Palette
 from racer.catalog.catalog import Catalog
 from racer.game.gfx.font import render_text, text_width
 from racer.game.gfx.panel import Panel
-from racer.game.hud import banners, racing_drivetrain, running_order
-from racer.game.hud.drivetrain_readings import HudReadings
+from racer.game.hud.drivetrain import small_panel
+from racer.game.hud.drivetrain.readings import HudReadings
+from racer.game.hud.messages import banners
+from racer.game.hud.panels import running_order
 from racer.game.hud.smoothing import torque
-from racer.game.render.player_view import SETTLED_S
-from racer.game.screens.mode_views import ModeView
+from racer.game.race.activity import ModeView
+from racer.game.view.player_view import SETTLED_S
 from racer.modes.standard import FreeDrive
 from racer.race.rules import Rules
 from racer.replay.race_source import Pose
@@ -61,10 +63,10 @@ def test_a_toast_keeps_off_the_car():
 
 def texts_of(frame):
     readings, texts = HudReadings(frame), []
-    lines = racing_drivetrain.lines(readings, "Z/X")
-    panel = Panel(*racing_drivetrain.size(lines), 1.0)
+    lines = small_panel.lines(readings, "Z/X")
+    panel = Panel(*small_panel.size(lines), 1.0)
     panel.text = lambda at, text, *rest, **more: texts.append(text)
-    racing_drivetrain.draw_drivetrain(panel, readings, lines)
+    small_panel.draw_drivetrain(panel, readings, lines)
     return texts
 
 

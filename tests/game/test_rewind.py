@@ -7,11 +7,11 @@ import pygame
 import pytest
 from pytest import approx
 
+from racer.career.cup_round import ChampionshipRound
 from racer.catalog.catalog import Catalog
-from racer.game.screens.hold_guard import HOLD_S
-from racer.game.screens.mode_views import ChampionshipView
-from racer.game.screens.race_screen import RaceScreen
-from racer.modes.championship_round import ChampionshipRound
+from racer.game.race.activity import ChampionshipView
+from racer.game.race.hold_guard import HOLD_S
+from racer.game.race.race_screen import RaceScreen
 from racer.race.ai.driver import AiDriver
 from racer.race.rules import Rules
 from racer.session.outputs import RaceOutputs
@@ -51,7 +51,13 @@ def test_a_rewind_over_a_lap_line_leaves_the_race_the_replay_and_the_telemetry_a
     tmp_path, car, opponents
 ):
     game = GameHarness()
-    config = RaceConfig(catalog(), level(route=ring(16), relief_m=0), car, Rules(9, 0), opponents)
+    config = RaceConfig(
+        catalog=catalog(),
+        level=level(route=ring(16), relief_m=0),
+        car=car,
+        rules=Rules(9, 0),
+        opponents=opponents,
+    )
     with csv_telemetry(tmp_path / "t.csv") as table:
         game.app.open(screen := RaceScreen(game.app, config, outputs=RaceOutputs(table)))
         session, player = screen.run.session, screen.player
@@ -97,7 +103,7 @@ def test_a_rewound_time_trial_sets_no_record(home):
     game.hold(4.5, "UP")
     rewind(game, HOLD_S + 0.3)
     game.race_to_results()
-    assert game.screen.view.trial.void == "rewound" and not (home / "records.toml").exists()
+    assert game.screen.view.trial.no_record_reason == "rewound" and not (home / "records.toml").exists()
 
 
 @pytest.mark.parametrize("rewound", [False, True])

@@ -3,7 +3,7 @@
 import shutil
 
 from racer.catalog.catalog import Catalog
-from racer.game.screens import replay_list
+from racer.game.screens.wins import replay_list
 from racer.track.level import Level
 
 from support.builders import cli, write_level

@@ -1,7 +1,7 @@
 """Three and four players."""
 
 from racer.catalog.catalog import Catalog
-from racer.game.input.bindings import Bindings
+from racer.game.preferences.bindings import Bindings
 from racer.replay.replay_file import read_replay
 
 from support.builders import cli_json, refused, write_level

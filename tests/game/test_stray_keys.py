@@ -6,8 +6,8 @@ import pytest
 from racer.career.championship import Season
 from racer.career.rally import Rally
 from racer.catalog.catalog import Catalog
-from racer.game.input.bindings import GAME
-from racer.game.screens.hold_guard import HOLD_S
+from racer.game.preferences.bindings import GAME
+from racer.game.race.hold_guard import HOLD_S
 from racer.game.ui.dialog import Dialog
 
 from support.builders import write_level
@@ -78,7 +78,7 @@ def test_brushing_every_key_costs_nothing(game, start):
         cup: lambda: "You" in career.championships.season("clubman").rounds[0],
         rally: lambda: not any(time.retired for time in career.rallies.rally("world").stages[0]),
         trial: lambda: career.records.stored,
-        drift: lambda: not screen.run.hud.scored.void,
+        drift: lambda: not screen.run.hud.scored.no_record_reason,
     }
     assert kept[start]()
 

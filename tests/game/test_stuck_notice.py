@@ -3,8 +3,8 @@
 import pygame
 import pytest
 
-from racer.game.hud import notices
-from racer.game.screens.replay_screen import ReplayScreen
+from racer.game.hud.messages import notices
+from racer.game.playback.replay_screen import ReplayScreen
 from racer.replay.replay_file import read_replay
 from tools.releases.folder import RELEASES
 

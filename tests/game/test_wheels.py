@@ -12,9 +12,9 @@ from pytest import approx
 
 from racer.api import clamp
 from racer.game.input.calibration import ControlFinder
-from racer.game.input.wheel_setup import WheelSetup
+from racer.game.options.wheels_page import WheelsPage
+from racer.game.preferences.wheel_setup import WheelSetup
 from racer.game.screens.title_menu import Title
-from racer.game.screens.wheels_page import WheelsPage
 from racer.race.rules import Rules
 
 from support.builders import level, ring

@@ -5,7 +5,7 @@ import pytest
 from racer.career.championship import Season
 from racer.career.records import Record
 from racer.career.wins import Win, earned_liveries, liveries
-from racer.vehicle.car_schema_and_defaults import CarAppearance
+from racer.vehicle.car_schema import CarAppearance
 
 from support.game_harness import GameHarness
 
@@ -93,7 +93,7 @@ def test_only_an_earned_livery_goes_on_the_car_and_it_does_not_cost_the_record()
     game.tap("LEFT", "RIGHT")
     screen = game.start("Time trial", level="millpond")
     assert screen.run.live.entrants[0].look.accent == liveries()["rookie"].paint["accent"]
-    assert (screen.view.trial.void, screen.view.trial.car_class) == ("", "stock")
+    assert (screen.view.trial.no_record_reason, screen.view.trial.car_class) == ("", "stock")
 
 
 def test_every_livery_is_a_valid_look():

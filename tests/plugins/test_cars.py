@@ -48,7 +48,14 @@ def test_every_part_works_in_each_position_that_it_allows(part, position):
 def test_every_kind_of_car_can_share_a_race():
     cars = list(catalog().cars)
     race = run_out(
-        RaceConfig(catalog(), shipped_level("millpond"), "hover", Rules(1), len(cars), rivals=cars).start()
+        RaceConfig(
+            catalog=catalog(),
+            level=shipped_level("millpond"),
+            car="hover",
+            rules=Rules(1),
+            opponents=len(cars),
+            rivals=cars,
+        ).start()
     )
     assert {competitor.entry.spec.id for competitor in race.competitors if competitor.finish_time} == set(
         cars

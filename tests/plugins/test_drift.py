@@ -22,7 +22,9 @@ class Puppet:
 
     def __init__(self, route=None, car="wrc"):
         track = level(route=route or ring(RADIUS, width_m=14), relief_m=0.0)
-        self.session = RaceConfig(catalog(), track, car, Rules(1, 0), mode="drift").start()
+        self.session = RaceConfig(
+            catalog=catalog(), level=track, car=car, rules=Rules(1, 0), mode="drift"
+        ).start()
         self.race, self.road = self.session.race, track.route.road
         self.car, self.s = self.race.player, self.race.player.distance
         self.go(-self.s / 20, angle=0)

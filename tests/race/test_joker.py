@@ -9,7 +9,7 @@ from pytest import approx
 from racer.files.errors import InputError
 from racer.race.ai.driver import AiDriver
 from racer.race.driver_interface import Driver
-from racer.race.route_progress_and_short_cuts import RouteProgress
+from racer.race.route_progress import RouteProgress
 from racer.race.rules import JOKER_PENALTY_S, Rules
 
 from support.builders import build, field, level, ring, run_out, shipped_level, solo

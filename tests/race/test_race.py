@@ -27,7 +27,11 @@ STAGE = {"closed": False, "points": [[0, 0], [100, 0], [160, 40], [260, 40]]}
 
 @pytest.mark.long
 def test_four_ai_cars_finish_two_laps():
-    race = run_out(RaceConfig(catalog(), shipped_level("millpond"), "wrc", Rules(2), 3, seed=1).start())
+    race = run_out(
+        RaceConfig(
+            catalog=catalog(), level=shipped_level("millpond"), car="wrc", rules=Rules(2), opponents=3, seed=1
+        ).start()
+    )
     assert [competitor.position for competitor in race.standings] == list(range(1, 5))
     times = [competitor.finish_time for competitor in race.standings]
     assert times == sorted(times)
@@ -39,7 +43,14 @@ def test_four_ai_cars_finish_two_laps():
 
 def test_the_seed_decides_the_race():
     def state(seed):
-        session = RaceConfig(catalog(), catalog().level("pine_hollow"), "wrc", Rules(1), 3, seed=seed).start()
+        session = RaceConfig(
+            catalog=catalog(),
+            level=catalog().level("pine_hollow"),
+            car="wrc",
+            rules=Rules(1),
+            opponents=3,
+            seed=seed,
+        ).start()
         for _ in range(900):
             session.step()
         return session.state_hash()
@@ -61,7 +72,9 @@ def test_nobody_moves_before_the_start():
 @pytest.mark.long
 @pytest.mark.parametrize("cars", [1, 2, 24])
 def test_a_stage_is_run_once_and_cars_stop_after_it(cars):
-    session = RaceConfig(catalog(), level(route=STAGE), "wrc", Rules(3), cars - 1).start()
+    session = RaceConfig(
+        catalog=catalog(), level=level(route=STAGE), car="wrc", rules=Rules(3), opponents=cars - 1
+    ).start()
     race = run_out(session)
     assert all(len(competitor.laps) == 1 and competitor.finish_time for competitor in race.competitors)
     for _ in range(1200 if cars < 3 else 360):

@@ -15,7 +15,7 @@ from pytest import approx
 from racer.api import Controls
 from racer.catalog.fingerprint import level_fingerprint
 from racer.files.errors import InputError
-from racer.game.screens.replay_screen import ReplayScreen
+from racer.game.playback.replay_screen import ReplayScreen
 from racer.race.driver_interface import ScriptedDriver
 from racer.race.rules import Rules
 from racer.replay.frame_at_time import ReplaySource
@@ -168,7 +168,9 @@ def test_it_plays_with_its_plugin_car_and_level_gone(tmp_path):
 
 @cache
 def members():
-    session = RaceConfig(catalog(), level(route=ring(), props=CONES), "wrc", Rules(1)).start()
+    session = RaceConfig(
+        catalog=catalog(), level=level(route=ring(), props=CONES), car="wrc", rules=Rules(1)
+    ).start()
     with TemporaryDirectory() as folder:
         save_replay(session.record().replay(), Path(folder) / "a")
         with zipfile.ZipFile(Path(folder) / "a") as file:

@@ -14,7 +14,7 @@ from pytest import approx
 from racer.api import Controls
 from racer.catalog.catalog import Catalog
 from racer.catalog.setup_file import flags_setup
-from racer.game.screens.rerun_screen import RerunScreen
+from racer.game.playback.rerun_screen import RerunScreen
 from racer.race.rules import FREE_DRIVE, Rules
 from racer.replay.plain_data import NotPlainError, from_plain, to_plain
 from racer.replay.replay_file import read_replay, save_replay
@@ -60,7 +60,7 @@ def saved(replay, folder):
 
 @cache
 def lap(car="wrc"):
-    session = RaceConfig(catalog(), RING, car, Rules(1, 1.0)).start()
+    session = RaceConfig(catalog=catalog(), level=RING, car=car, rules=Rules(1, 1.0)).start()
     session.record()
     session.run_to_end()
     return session.recorder.replay()
@@ -74,7 +74,9 @@ def counter(folder, more="pass", old="", new=""):
 
 def record_counter(folder, more="pass"):
     parts = Catalog([counter(folder / "old", more)])
-    session = RaceConfig(parts, RING, "wrc", FREE_DRIVE, setups=[flags_setup(["center=mine"])]).start()
+    session = RaceConfig(
+        catalog=parts, level=RING, car="wrc", rules=FREE_DRIVE, setups=[flags_setup(["center=mine"])]
+    ).start()
     session.record()
     drive_to(session, 3)
     return saved(session.recorder.replay(), folder)
@@ -96,7 +98,7 @@ def test_an_unchanged_lap_is_the_same_from_its_start_and_from_the_middle(tmp_pat
 
 @pytest.mark.parametrize("car", ["wrc", "classic", "hover", "rally1", "electric"])
 def test_the_exact_channels_are_those_of_the_frame(car):
-    session = RaceConfig(catalog(), RING, car, FREE_DRIVE).start()
+    session = RaceConfig(catalog=catalog(), level=RING, car=car, rules=FREE_DRIVE).start()
     drive_to(session, 1)
     vehicle = session.race.player.vehicle
     assert read_tick_channels(vehicle) == [vehicle.frame()[n] for n in tick_channel_names(car == "hover")]
@@ -151,7 +153,7 @@ def test_the_car_as_raced_needs_no_file_and_keeps_its_edits_dials_stalls_and_res
     parts = Catalog([write_plugin(tmp_path, body=body, more=knob)])
     track = level(route=ring(), props=[{"kind": "cone", "at": [60 + x, 6]} for x in (-1, 0, 1)])
     setups = [flags_setup(["center=mine"], ["car.mass_kg=1100", "center.nm=80"])]
-    tuning = LiveTuning(RaceConfig(parts, track, str(car), FREE_DRIVE, setups=setups))
+    tuning = LiveTuning(RaceConfig(catalog=parts, level=track, car=str(car), rules=FREE_DRIVE, setups=setups))
     session, flat_out = tuning.start(), Controls(throttle=1)
     session.record()
     drive_to(session, 0.5, flat_out)
@@ -175,7 +177,7 @@ def test_the_car_as_raced_needs_no_file_and_keeps_its_edits_dials_stalls_and_res
 
 
 def test_a_recording_that_was_rewound_over_an_edit_reruns_the_same():
-    tuning = LiveTuning(RaceConfig(catalog(), RING, "wrc", FREE_DRIVE))
+    tuning = LiveTuning(RaceConfig(catalog=catalog(), level=RING, car="wrc", rules=FREE_DRIVE))
     session = tuning.start()
     session.record()
     history = session.keep_history()
@@ -201,7 +203,9 @@ def test_a_ghost_reruns_on_its_own_clock(tmp_path):
 
 
 def test_each_player_reruns_alone_until_they_touch():
-    session = RaceConfig(catalog(), plain(), "wrc", FREE_DRIVE, other_players=["classic"]).start()
+    session = RaceConfig(
+        catalog=catalog(), level=plain(), car="wrc", rules=FREE_DRIVE, other_players=["classic"]
+    ).start()
     ahead, behind = (competitor.vehicle for competitor in session.race.competitors)
     behind.place(ahead.x - 8, ahead.y, ahead.heading)
     session.record()

@@ -26,7 +26,9 @@ NOISY = """return DiffCommand(lock=self.random.random(), capacity_nm=self.gain *
 
 def start(plugin, seed=0):
     setups = [flags_setup(["center=mine"])]
-    return RaceConfig(Catalog([plugin]), RING, "wrc", FREE_DRIVE, setups=setups, seed=seed).start()
+    return RaceConfig(
+        catalog=Catalog([plugin]), level=RING, car="wrc", rules=FREE_DRIVE, setups=setups, seed=seed
+    ).start()
 
 
 def locks(session, ticks):

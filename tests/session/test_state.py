@@ -154,7 +154,9 @@ def test_loading_goes_back_and_forward_across_a_fault(tmp_path):
 
 
 def test_a_state_keeps_the_motion_but_not_the_setup():
-    session = RaceConfig(catalog(), shipped_level("pine_hollow"), "wrc", Rules(1, 0)).start()
+    session = RaceConfig(
+        catalog=catalog(), level=shipped_level("pine_hollow"), car="wrc", rules=Rules(1, 0)
+    ).start()
     race = session.race
     for _ in range(300):
         session.step()
@@ -169,7 +171,11 @@ def test_a_state_keeps_the_motion_but_not_the_setup():
 
 
 def test_the_hash_tells_every_number_of_a_state_apart():
-    state = RaceConfig(catalog(), shipped_level("pine_hollow"), "wrc", Rules(1)).start().save_state()
+    state = (
+        RaceConfig(catalog=catalog(), level=shipped_level("pine_hollow"), car="wrc", rules=Rules(1))
+        .start()
+        .save_state()
+    )
     vehicle = state["race"]["children"][0]["vehicle"]
     digests = {state_hash(state)}
     for name in ("pitch", "roll", "climb", "pitch_rate"):

@@ -7,8 +7,8 @@ import pygame
 from racer.catalog.setup_file import flags_setup
 from racer.game.app import App
 from racer.game.gfx.display import Display
-from racer.game.screens.hold_guard import HOLD_S
-from racer.game.screens.race_screen import RaceScreen
+from racer.game.race.hold_guard import HOLD_S
+from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.title_menu import Title
 from racer.race.rules import FREE_DRIVE
 from racer.session.race_config import RaceConfig
@@ -116,7 +116,14 @@ class RaceHarness(GameHarness):
     def __init__(self, level=None, rules=FREE_DRIVE, opponents=0, fits=(), car="wrc", **more):
         super().__init__(more.get("catalog"))
         setups = [*more.get("setups", ()), flags_setup(fits)]
-        config = RaceConfig(self.app.catalog, level or plain(), car, rules, opponents, setups)
+        config = RaceConfig(
+            catalog=self.app.catalog,
+            level=level or plain(),
+            car=car,
+            rules=rules,
+            opponents=opponents,
+            setups=setups,
+        )
         config.assists, config.mode = more.get("assists", "sport"), more.get("mode")
         config.other_players = [more["second_car"]] if more.get("second_car") else more.get("others", ())
         self.app.open(RaceScreen(self.app, config, more.get("view"), more.get("autopilot", False)))

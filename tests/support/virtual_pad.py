@@ -7,7 +7,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from racer.game.input.control_names import AXES, BUTTONS
+from racer.game.preferences.control_names import AXES, BUTTONS
 
 GAME_CONTROLLER, WHEEL = 1, 2
 Rumbler = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_uint16, ctypes.c_uint16)

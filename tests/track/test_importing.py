@@ -18,7 +18,7 @@ from racer.files.toml_document import TomlDocument
 from racer.race.ai.driver import AiDriver
 from racer.track.importing.detect_format import read_routes
 from racer.track.importing.importer import ImportOptions, import_route
-from racer.track.importing.source_and_projection import ImportedRoute, projected
+from racer.track.importing.source import ImportedRoute, projected
 from racer.track.level import Level
 
 from support.builders import cli, cli_json, refused, run_out, solo

@@ -8,7 +8,7 @@ import pytest
 import shapely
 
 from racer.track.landscapes import STRUCTURES
-from racer.track.level_schema_and_defaults import FIXED_PROPS, LOOSE_PROPS
+from racer.track.level_schema import FIXED_PROPS, LOOSE_PROPS
 
 from support.builders import shipped_level
 

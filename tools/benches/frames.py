@@ -9,7 +9,7 @@ from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.setup_file import flags_setup
 from racer.game.app import App
 from racer.game.gfx.display import Display
-from racer.game.screens.race_screen import RaceScreen
+from racer.game.race.race_screen import RaceScreen
 from tools.benches.process import afresh
 from tools.benches.ticks import endless_config
 

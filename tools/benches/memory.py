@@ -7,9 +7,9 @@ from itertools import cycle
 from racer.catalog.catalog import Catalog, defaults
 from racer.game.app import App
 from racer.game.gfx.display import Display
-from racer.game.screens.race_clock import MAX_FRAME_S
-from racer.game.screens.race_screen import RaceScreen
+from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.title_menu import Title
+from racer.game.view.race_clock import MAX_FRAME_S
 from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
 from tools.benches.frames import CARS, show_frame
@@ -32,7 +32,15 @@ def tour_levels() -> tuple[float, list[tuple[float, int]], float]:
     for count, name in zip(range(1, TOURS * len(levels) + 1), cycle(levels)):
         show_frame(app)
         level, rivals = app.catalog_cache.usable_level(name), app.catalog_cache.loadable_cars()
-        config = RaceConfig(catalog, level, defaults().car, Rules(9), CARS - 1, seed=count, rivals=rivals)
+        config = RaceConfig(
+            catalog=catalog,
+            level=level,
+            car=defaults().car,
+            rules=Rules(9),
+            opponents=CARS - 1,
+            seed=count,
+            rivals=rivals,
+        )
         app.open(screen := RaceScreen(app, config, autopilot=True))
         for seconds in RUNS_S:
             while screen.race.time < seconds:

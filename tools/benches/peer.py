@@ -31,7 +31,10 @@ def _round() -> dict[str, tuple[float, float]]:
     """One race twice. The first also bakes the ground, and its driver measures the car and plans a line."""
     catalog, peer = Catalog(shipped_only=True), CarRacingBaseline(PEER_S)
     config = RaceConfig(
-        catalog, catalog.level(defaults().level), defaults().car, Rules(LAPS, countdown_s=0.0)
+        catalog=catalog,
+        level=catalog.level(defaults().level),
+        car=defaults().car,
+        rules=Rules(LAPS, countdown_s=0.0),
     )
     return {"a fresh race": _race_in_turns(config, peer), "baked ground": _race_in_turns(config, peer)}
 

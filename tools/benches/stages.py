@@ -9,7 +9,7 @@ import numpy as np
 from racer.catalog.catalog import Catalog, defaults
 from racer.game.app import App
 from racer.game.gfx.display import Display
-from racer.game.screens.race_screen import RaceScreen
+from racer.game.race.race_screen import RaceScreen
 from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
 from racer.track.level import Level
@@ -48,7 +48,9 @@ def write_road(folder: Path, shape: str, km: int) -> Path:
 
 def plan_road(catalog: Catalog, path: Path) -> RaceConfig:
     """One car, on a level that has not been seen before."""
-    return RaceConfig(catalog, Level.read(path), defaults().car, Rules(99, countdown_s=0.0))
+    return RaceConfig(
+        catalog=catalog, level=Level.read(path), car=defaults().car, rules=Rules(99, countdown_s=0.0)
+    )
 
 
 def time_load(path: Path, drawn: bool) -> tuple[float, float, float]:

@@ -17,7 +17,13 @@ FIELDS = (1, 6, 12, 24, 48)
 
 def endless_config(catalog: Catalog, cars: int, car: str) -> RaceConfig:
     """The default level, with no countdown and no finish in reach."""
-    return RaceConfig(catalog, catalog.level(defaults().level), car, Rules(99, countdown_s=0.0), cars - 1)
+    return RaceConfig(
+        catalog=catalog,
+        level=catalog.level(defaults().level),
+        car=car,
+        rules=Rules(99, countdown_s=0.0),
+        opponents=cars - 1,
+    )
 
 
 def speed_of(config: RaceConfig, seconds: float) -> float:

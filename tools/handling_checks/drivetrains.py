@@ -7,7 +7,7 @@ from racer.api import Controls
 from racer.catalog.catalog import defaults
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.setup_file import flags_setup
-from racer.game.input.dead_zones_and_ramps import ramp_pedal, ramp_steering
+from racer.game.input.response import ramp_pedal, ramp_steering
 from racer.lab.manoeuvres.rig import Rig, open_ground
 from racer.race.ai.driver import AiDriver
 from racer.vehicle.parts.slots import SLOTS

@@ -23,7 +23,7 @@ from racer.challenges.challenge import all_challenges
 from racer.files.toml_document import TomlDocument
 from racer.files.user_store import Store
 from racer.game.editor.saving.autosave import find_recovered_drafts
-from racer.game.settings import Settings
+from racer.game.preferences.settings import Settings
 from racer.replay.replay import INPUTS, Replay
 from racer.replay.replay_file import read_replay
 from racer.track.level import Level

@@ -27,7 +27,7 @@ from racer.replay.replay_file import read_replay
 from racer.session.race_config import RaceConfig
 from racer.session.regulations import STOCK
 from racer.track.level_writer import save_level
-from racer.vehicle.car_schema_and_defaults import BodySpec
+from racer.vehicle.car_schema import BodySpec
 from racer.vehicle.shipped_tyres import tyre_kinds
 from tools.releases.commands import run, run_json
 from tools.releases.comparison import Json

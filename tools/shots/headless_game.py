@@ -11,7 +11,7 @@ from racer.catalog.setup_file import flags_setup
 from racer.game.app import App
 from racer.game.gfx.display import Display
 from racer.game.hud.panel_set import REDRAW_FRAMES
-from racer.game.screens.race_screen import RaceScreen
+from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.title_menu import Title
 from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
@@ -37,7 +37,14 @@ class HeadlessGame:
         """A race on the grid, on autopilot."""
         track, rivals = self.app.catalog_cache.usable_level(level), list(self.catalog.cars) if mixed else []
         config = RaceConfig(
-            self.catalog, track, car, Rules(track.file.laps), opponents, [flags_setup(fits)], 0, rivals
+            catalog=self.catalog,
+            level=track,
+            car=car,
+            rules=Rules(track.file.laps),
+            opponents=opponents,
+            setups=[flags_setup(fits)],
+            seed=0,
+            rivals=rivals,
         )
         config.skill = "hard"
         screen = RaceScreen(self.app, config, autopilot=True)

@@ -4,8 +4,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from racer.api import Point
-from racer.game.render.camera import ui_scale
-from racer.game.screens.race_screen import RaceScreen
+from racer.game.gfx.panel import ui_scale
+from racer.game.race.race_screen import RaceScreen
 from racer.race.competitor import Competitor
 from racer.track.route import Route
 

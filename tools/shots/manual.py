@@ -6,8 +6,8 @@ from dataclasses import replace
 from racer.api import Controls, PartSpec
 from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import defaults
+from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.challenges.list_page import ChallengeList
-from racer.game.screens.race_screen import RaceScreen
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Competitor
 from racer.race.driver_interface import ScriptedDriver

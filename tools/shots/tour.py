@@ -6,7 +6,7 @@ from math import pi
 import numpy as np
 
 from racer.catalog.catalog import defaults
-from racer.game.screens.race_screen import RaceScreen
+from racer.game.race.race_screen import RaceScreen
 from racer.game.ui.page import Page
 from racer.race.ai.driver import AiDriver
 from tools.shots.editing import editor_picture

@@ -4,9 +4,9 @@ from typing import Any, cast
 
 from racer.api import Point
 from racer.game.app import App
-from racer.game.input.control_names import KEYS
 from racer.game.input.joysticks import OpenJoystick
 from racer.game.input.pads import Pad
+from racer.game.preferences.control_names import KEYS
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 

@@ -5,8 +5,8 @@ A path yields at each stop that is worth testing. The monkey starts its random i
 
 from collections.abc import Callable, Iterator
 
-from racer.game.screens.pause_and_results_menus import IGNORE_INPUT_S
-from racer.game.screens.race_screen import RaceScreen
+from racer.game.race.menus import IGNORE_INPUT_S
+from racer.game.race.race_screen import RaceScreen
 from racer.game.ui.dialog import Dialog
 from racer.game.ui.page import Page
 from racer.game.ui.pickers import Picker

@@ -16,8 +16,8 @@ from racer.files.folders import home_folder
 from racer.game.app import App
 from racer.game.editor.saving.autosave import find_recovered_drafts
 from racer.game.gfx.display import MIN_WINDOW_SIZE, Display
-from racer.game.screens import race_screen
-from racer.game.screens.race_screen import RaceScreen
+from racer.game.race import race_screen
+from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.title_menu import Title
 from tools.soaking.fake_devices import FakeDevices
 from tools.soaking.fixture_files import SPRINT, write_fixtures

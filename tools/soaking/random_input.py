@@ -7,9 +7,9 @@ from racer.api import Point
 from racer.game.editor import shortcuts
 from racer.game.editor.screen import EditorScreen
 from racer.game.gfx.display import MIN_WINDOW_SIZE
-from racer.game.input.bindings import ACTIONS, OVERLAY_KEYS
-from racer.game.input.control_names import AXES, BUTTONS
-from racer.game.screens.race_screen import RaceScreen
+from racer.game.preferences.bindings import ACTIONS, OVERLAY_KEYS
+from racer.game.preferences.control_names import AXES, BUTTONS
+from racer.game.race.race_screen import RaceScreen
 from tools.soaking.fake_devices import SCANCODES, FakeDevices
 from tools.soaking.fixture_files import drop_paths
 

@@ -7,7 +7,7 @@ from racer.files.errors import InputError, normalize_filename
 from racer.game.editor.open_page import NEW
 from racer.game.editor.screen import IGNORE_INPUT_S
 from racer.game.ui.dialog import Dialog
-from racer.modes.registry import MODES
+from racer.session.race_types import MODES
 from tools.soaking.fake_devices import FakeDevices
 from tools.soaking.fixture_files import ACCENTED
 from tools.soaking.menu_paths import choose, pick

@@ -22,7 +22,7 @@ from racer.files.toml_document import TomlDocument
 from racer.files.user_store import Store
 from racer.game.editor.saving.autosave import Autosave, find_recovered_drafts
 from racer.game.editor.saving.source_file import SourceFile
-from racer.game.settings import Settings
+from racer.game.preferences.settings import Settings
 from racer.race.ai.driver import AiDriver
 from racer.replay.replay import Replay
 from racer.replay.replay_file import SUFFIX, read_replay, save_replay

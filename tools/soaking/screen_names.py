@@ -2,14 +2,14 @@
 
 from racer.game.app import App, Screen
 from racer.game.editor.screen import EditorScreen
+from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.challenges.run_screens import DriverRunScreen
-from racer.game.screens.race_screen import RaceScreen
 from racer.game.screens.race_setup import RaceSetup
 from racer.game.screens.title_menu import Title
 from racer.game.ui.dialog import Dialog
 from racer.game.ui.page import Page
 from racer.game.ui.pickers import Picker
-from racer.modes.registry import MODES
+from racer.session.race_types import MODES
 
 _STATES = (
     *("paused", "garage", "garage typing", "race help", "split screen", "rewinding", "looping"),

@@ -10,7 +10,7 @@ from racer.catalog.curve_file import MAX_AXIS_VALUE
 from racer.catalog.param_validation import plain
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
-from racer.vehicle.car_schema_and_defaults import BodySpec, TyreSpec
+from racer.vehicle.car_schema import BodySpec, TyreSpec
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.parts.slots import SLOTS
 from racer.vehicle.shipped_tyres import tyre_kinds

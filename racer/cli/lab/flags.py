@@ -9,12 +9,12 @@ import click
 
 from racer.cli.car_flags import car_options, chosen_car
 from racer.cli.output_paths import OUTPUT
-from racer.cli.shared_flags_and_output import json_option, plugins_muted, plugins_option, together, warn
+from racer.cli.shared_flags_and_output import json_option, option_group, plugins_muted, plugins_option, warn
 from racer.files.errors import InputError
 from racer.lab.car_under_test import CarUnderTest, catalog_of
 from racer.lab.experiment import MANOEUVRES, Experiment
 from racer.lab.manoeuvres.conditions import DRIVERS, Conditions
-from racer.lab.optional_deps import need
+from racer.lab.optional_deps import require_library
 from racer.race.assists import presets
 
 PLOT_KINDS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
@@ -25,20 +25,20 @@ MANOEUVRE_HELP = "\b\nManoeuvres:\n" + "\n".join(
 
 def _checked_plot(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
     if path:
-        need("matplotlib", "--plot")
+        require_library("matplotlib", "--plot")
         if path.suffix.lower() not in PLOT_KINDS:
             raise InputError(f"a plot's name must end in one of {', '.join(PLOT_KINDS)}", path)
     return path
 
 
-output_options = together(
+output_options = option_group(
     click.option(
         "--plot", type=OUTPUT, metavar="F.png", callback=_checked_plot, help="Draw it. SVG and PDF work too."
     ),
     plugins_option,
     json_option,
 )
-experiment_options = together(
+experiment_options = option_group(
     car_options,
     click.option("--surface", metavar="NAME", help="By default tarmac, or for a lap the level's own."),
     click.option("--speed", "--speed-kmh", "speed_kmh", type=float, metavar="KMH", help="At the start."),

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import click
 
-from racer.cli.shared_flags_and_output import together
+from racer.cli.shared_flags_and_output import option_group
 from racer.files.errors import InputError
 from racer.lab.channel_metrics import STATISTICS, ChannelUnits, channel_named, metric_named
 from racer.lab.experiment import Experiment
@@ -15,7 +15,7 @@ from racer.lab.manoeuvres.base import Metric
 MAX_CHARTS = 6
 _CHANNEL_FORM = f"CHANNEL[:{'|'.join(STATISTICS)}]"
 
-goal_options = together(
+goal_options = option_group(
     click.option("--metric", metavar="NAME", help=f"By default, the manoeuvre's first. Or {_CHANNEL_FORM}."),
     click.option(
         "--goal",
@@ -23,7 +23,7 @@ goal_options = together(
         help="By default, the metric's own.",
     ),
 )
-channel_options = together(
+channel_options = option_group(
     click.option("--metric", "metrics", multiple=True, metavar="NAME", help=f"Also report {_CHANNEL_FORM}."),
     click.option(
         "--channel", "channels", multiple=True, metavar="NAME", help="Plot this, in place of the usual ones."

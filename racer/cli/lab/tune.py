@@ -41,7 +41,7 @@ from racer.files.folders import home_folder
 from racer.files.output_failures import failing_alone
 from racer.files.text import check_writable, save_text_with_backup
 from racer.lab.experiment import Experiment
-from racer.lab.optional_deps import need
+from racer.lab.optional_deps import require_library
 from racer.lab.tunables import Tunable, tunables_named
 from racer.lab.workers import Workers
 
@@ -101,7 +101,7 @@ def command(
     racer lab tune --trials 200 --storage sqlite:///search.db
     """
     began = monotonic()
-    need("optuna", "tune")
+    require_library("optuna", "tune")
     from racer.lab.tuner import Tuner
 
     check_writable(out or home_folder() / "setups" / "new.toml")

@@ -6,7 +6,7 @@ import pygame
 
 from racer.game.art.cars import paint_car
 from racer.game.art.hovercraft import paint_craft
-from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance
+from racer.vehicle.car_schema import BodySpec, CarAppearance
 
 TURN_DEG = 18
 STEER_DEG = 20

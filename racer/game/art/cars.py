@@ -17,7 +17,7 @@ from racer.files.toml_document import TomlDocument
 from racer.game.art.brush import WHITE, Brush, lit, mix, shadow_of
 from racer.game.art.livery_patterns import livery_pattern
 from racer.track.surfaces import rgb
-from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance
+from racer.vehicle.car_schema import BodySpec, CarAppearance
 
 TYRE_M = (0.72, 0.34)
 _GLASS, _GLINT = (28, 40, 56), (84, 116, 146)

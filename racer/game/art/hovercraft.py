@@ -9,7 +9,7 @@ from racer.api import Point
 from racer.game.art.brush import WHITE, Brush, lit, mix, shadow_of
 from racer.game.art.livery_patterns import livery_pattern
 from racer.track.surfaces import rgb
-from racer.vehicle.car_schema_and_defaults import BodySpec, CarAppearance
+from racer.vehicle.car_schema import BodySpec, CarAppearance
 
 GLOW = (110, 232, 255)
 _GLASS, _GLINT, _METAL = (24, 38, 62), (120, 190, 226), (52, 57, 68)

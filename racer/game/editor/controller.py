@@ -8,9 +8,9 @@ from racer.api import Point, clamp
 from racer.game.app import App
 from racer.game.editor.drive_draft import EditorTestDrive
 from racer.game.editor.model import add_move_delete
+from racer.game.editor.model.editor_state import EditorState
 from racer.game.editor.model.geometry import along
 from racer.game.editor.model.level_data import POINTS, Data, get
-from racer.game.editor.model.tools_and_editor_state import EditorState
 from racer.game.editor.model.validation import load_level
 from racer.game.editor.mouse import MouseTool
 from racer.game.editor.panels.sidebar import Sidebar

@@ -2,12 +2,11 @@
 
 from racer.api import Palette
 from racer.game.app import App
-from racer.game.gfx.panel import Panel
+from racer.game.gfx.panel import Panel, ui_scale
 from racer.game.input.presses import Press
-from racer.game.render.camera import ui_scale
-from racer.game.screens.mode_views import ModeView
-from racer.game.screens.race_presenter import RacePresenter
-from racer.game.screens.race_screen import RaceScreen
+from racer.game.race.activity import ModeView
+from racer.game.race.presenter import RacePresenter
+from racer.game.race.race_screen import RaceScreen
 from racer.modes.standard import FreeDrive
 from racer.race.rules import FREE_DRIVE
 from racer.session.race_config import RaceConfig
@@ -40,7 +39,9 @@ class EditorTestDrive(RaceScreen):
         car = app.catalog_cache.usable_car(
             made_for if made_for in app.catalog.cars else app.settings.last.car
         )
-        config = RaceConfig(app.catalog, level, car, FREE_DRIVE, assists=app.settings.assists)
+        config = RaceConfig(
+            catalog=app.catalog, level=level, car=car, rules=FREE_DRIVE, assists=app.settings.assists
+        )
         super().__init__(app, config, _TestDriveView(from_m))
         self._hint: Panel | None = None
 

@@ -9,9 +9,9 @@ from racer.api import Point, clamp
 from racer.files.errors import InputError
 from racer.files.toml_lines import KeyPath
 from racer.game.editor.model import add_move_delete
+from racer.game.editor.model.editor_state import REACH, EditorState
 from racer.game.editor.model.geometry import DraftGeometry, DraftRoad, along
 from racer.game.editor.model.level_data import POINTS, get, is_closed, pair, put, rounded
-from racer.game.editor.model.tools_and_editor_state import REACH, EditorState
 from racer.game.editor.model.undo_history import UndoStep
 from racer.track.road import Road
 

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from racer.game.editor import drive_draft
-from racer.game.editor.model.tools_and_editor_state import TOOLS
-from racer.game.input.control_names import ControlLabels
+from racer.game.editor.model.editor_state import TOOLS
 from racer.game.input.presses import Press
+from racer.game.preferences.control_names import ControlLabels
 
 
 class Shortcut(NamedTuple):

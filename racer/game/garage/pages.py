@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from racer.api import Curve, DataFile, Frame, ParamSpec, Table, Value
-from racer.catalog.param_labels_and_units import param_label, param_unit, value_label
+from racer.catalog.param_display import param_label, param_unit, value_label
 from racer.catalog.param_validation import MAX_TEXT
 from racer.catalog.resolve_car import configure_part
 from racer.catalog.saved_setups import MAX_NAME, saved_setups
@@ -16,7 +16,7 @@ from racer.files.errors import normalize_filename
 from racer.files.schema import field_range
 from racer.game.garage.plot_row import Cursor, PlotRow
 from racer.game.garage.rows import Button, Choice, Row, Setter, Slider, TextField
-from racer.game.hud.overlay_host import Overlays, OverlayState
+from racer.game.hud.overlays.overlay_host import Overlays, OverlayState
 from racer.session.live_tuning import LiveTuning
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.parts.slots import SLOTS, slot_at

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import floor, log10
 
 from racer.api import Palette, ParamSpec, Point, Value, clamp
-from racer.catalog.param_labels_and_units import value_label, with_unit
+from racer.catalog.param_display import value_label, with_unit
 from racer.files.errors import printable
 from racer.game.gfx.panel import Panel
 from racer.game.hud.engineer_layout import COVER_WIDTH

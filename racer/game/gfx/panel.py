@@ -14,6 +14,7 @@ from racer.game.gfx.font import ALIGNED, MAX_TEXT_LENGTH, render_text, text_widt
 
 OPACITY = 228
 CORNER = 6
+MIN_UI_SCALE = 0.25
 HEADING_SIZE = 17.5
 """Text of this size or more is set in the heading font."""
 
@@ -38,6 +39,11 @@ def _rounded(size: tuple[int, int], radius: int, color: tuple[int, int, int, int
         )
         image.blit(_corners(radius, color), at, quarter, pygame.BLEND_RGBA_MIN)
     return image
+
+
+def ui_scale(width: int, height: int) -> float:
+    """Return the number of pixels in one panel unit, for a window of this size."""
+    return max(MIN_UI_SCALE, min(width / 1280, height / 720))
 
 
 class Panel(CanvasBase):

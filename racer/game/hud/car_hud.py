@@ -8,32 +8,27 @@ from pygame import Rect
 
 from racer.api import Canvas, Frame, Palette
 from racer.career.scored_run import ScoredRun
-from racer.career.sectors_and_ghost import TimedRun
+from racer.career.timed_run import TimedRun
 from racer.files.faults import Fault
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
-from racer.game.hud import (
-    banners,
-    drivetrain,
-    name_tags,
-    notices,
-    running_order,
-    speedometer,
-)
-from racer.game.hud.car_arrows import draw_car_arrows
-from racer.game.hud.drivetrain_readings import HudReadings
+from racer.game.hud.drivetrain import full_panel
+from racer.game.hud.drivetrain.car_arrows import draw_car_arrows
+from racer.game.hud.drivetrain.readings import HudReadings
 from racer.game.hud.engineer_layout import EngineerLayout
 from racer.game.hud.hud_layout import MARGIN, GoalPanel, HudContent, HudLayout
-from racer.game.hud.notice_layout import NoticeLayout, road_ahead
-from racer.game.hud.overlay_host import Overlays
-from racer.game.hud.pace_notes import PaceNotes, pace_note_panel
+from racer.game.hud.messages import banners, name_tags, notices
+from racer.game.hud.messages.notice_layout import NoticeLayout, road_ahead
+from racer.game.hud.messages.pace_notes import PaceNotes, pace_note_panel
+from racer.game.hud.overlays.overlay_host import Overlays
 from racer.game.hud.panel_set import GAP, PanelSet
+from racer.game.hud.panels import running_order, speedometer
 from racer.game.hud.racing_layout import RacingLayout
+from racer.game.preferences.settings import Settings
 from racer.game.render.camera import Camera
-from racer.game.settings import Settings
 from racer.race.mode_runner import ModeRunner
 from racer.replay.race_source import RaceSource
-from racer.session.game_mode import HudStyle
+from racer.session.observer import HudStyle
 
 KEYS_SHOWN_S = 1.5
 FAULT_SHOWN_S = 12.0
@@ -169,7 +164,7 @@ class Hud:
             if layout:
                 layout.forget()
         area = self._notices.area = Rect(edge, edge, width - 2 * edge, height - 2 * edge)
-        self.narrow = narrow = width / scale < drivetrain.SIZE[0] + speedometer.SIZE[0] + GAP_WIDTH
+        self.narrow = narrow = width / scale < full_panel.SIZE[0] + speedometer.SIZE[0] + GAP_WIDTH
         self._short = narrow and height / scale < SHORT_HEIGHT
         if layout:
             layout.draw(self._content(), area)
@@ -231,5 +226,5 @@ class Hud:
         if state.controls_note:
             stack["controls"] = notices.status_panel(state.controls_note, scale, Palette.TORQUE)
         wide_engineer = self.style == "engineer" and not self.narrow
-        middle = area.centerx + wide_engineer * (drivetrain.SIZE[0] - speedometer.SIZE[0]) * scale / 2
+        middle = area.centerx + wide_engineer * (full_panel.SIZE[0] - speedometer.SIZE[0]) * scale / 2
         self._notices.show_stack(stack, middle, area.bottom)

@@ -2,10 +2,13 @@
 
 from pygame import Rect
 
-from racer.game.hud import drivetrain, hover, lap_times, notices, part_gauges, sectors, speedometer
+from racer.game.activities import trial_panels
+from racer.game.hud.drivetrain import full_panel, hover_panel, part_gauges
 from racer.game.hud.hud_layout import SMALL_MINIMAP, HudContent, HudLayout
+from racer.game.hud.messages import notices
 from racer.game.hud.panel_set import GAP
-from racer.race.team_names_and_colors import PLAYER_NAMES
+from racer.game.hud.panels import lap_times, speedometer
+from racer.race.teams import PLAYER_NAMES
 from racer.track.surfaces import rgb
 from racer.vehicle.parts.slots import is_hover
 
@@ -42,7 +45,7 @@ class EngineerLayout(HudLayout):
             column.append(notices.name_panel(entrant.name, rgb(entrant.look.color), panels.scale))
         if trial := content.trial:
             column.append(
-                panels.painted("sectors", sectors.SIZE, 2, lambda p: sectors.draw_sectors(p, trial))
+                panels.painted("sectors", trial_panels.SIZE, 2, lambda p: trial_panels.draw_sectors(p, trial))
             )
         if content.scored:
             column.append(self._medals_panel(content.scored, frame, 1.0))
@@ -58,14 +61,14 @@ class EngineerLayout(HudLayout):
         readings, panels, bottom, narrow = content.readings, self._panels, area.bottom, content.narrow
         gap = round(GAP * panels.scale)
         free = bottom - max(box.bottom for box in panels.taken if box.left == area.left) - 2 * gap
-        room = free / panels.scale - drivetrain.SIZE[1]
+        room = free / panels.scale - full_panel.SIZE[1]
         if not narrow and (listed := part_gauges.listed(readings.frame, room, not content.goal_panel)):
             size = part_gauges.size(listed)
             panel = panels.painted(
                 "gauges", size, 1, lambda p: part_gauges.draw_gauges(p, readings, listed, content.dial_keys)
             )
             bottom = panels.put(panel, bottomleft=area.bottomleft).top - gap
-        diagram = hover.draw_hover if is_hover(readings.frame.parts) else drivetrain.draw_drivetrain
-        size = (DIAGRAM_WIDTH, drivetrain.SIZE[1]) if narrow else drivetrain.SIZE
+        diagram = hover_panel.draw_hover if is_hover(readings.frame.parts) else full_panel.draw_drivetrain
+        size = (DIAGRAM_WIDTH, full_panel.SIZE[1]) if narrow else full_panel.SIZE
         panel = panels.painted("diagram", size, 0, lambda p: diagram(p, readings))
         panels.put(panel, bottomleft=(area.left, bottom))

@@ -9,14 +9,16 @@ from pygame import Rect
 
 from racer.api import Frame
 from racer.career.scored_run import ScoredRun
-from racer.career.sectors_and_ghost import TimedRun
+from racer.career.timed_run import TimedRun
+from racer.game.activities import score_panels
 from racer.game.gfx.panel import Panel
-from racer.game.hud import mode_score, racing_drivetrain, score_medals
-from racer.game.hud.drivetrain_readings import HudReadings
-from racer.game.hud.minimap import Minimap
-from racer.game.hud.notices import ControlNamer
+from racer.game.hud.drivetrain import small_panel
+from racer.game.hud.drivetrain.readings import HudReadings
+from racer.game.hud.messages.notices import ControlNamer
 from racer.game.hud.panel_set import REDRAW_FRAMES, PanelSet
-from racer.game.settings import Settings
+from racer.game.hud.panels import mode_score
+from racer.game.hud.panels.minimap import Minimap
+from racer.game.preferences.settings import Settings
 from racer.race.mode_runner import ModeRunner
 from racer.replay.race_source import RaceSource
 
@@ -62,7 +64,7 @@ class HudLayout(ABC):
     def __init__(self, panels: PanelSet, source: RaceSource, car: int) -> None:
         self._panels, self._source, self._car = panels, source, car
         self._minimap: Minimap | None = None
-        self._lines: list[racing_drivetrain.FooterLine] | None = None
+        self._lines: list[small_panel.FooterLine] | None = None
 
     @abstractmethod
     def draw(self, content: HudContent, area: Rect) -> None:
@@ -75,20 +77,20 @@ class HudLayout(ABC):
     def _draw_small_drivetrain(self, content: HudContent, area: Rect) -> None:
         readings, panels = content.readings, self._panels
         if self._lines is None or panels.frames % REDRAW_FRAMES == 0:
-            self._lines = racing_drivetrain.lines(readings, content.dial_keys)
+            self._lines = small_panel.lines(readings, content.dial_keys)
         lines = self._lines
         panel = panels.painted(
             "diagram",
-            racing_drivetrain.size(lines),
+            small_panel.size(lines),
             0,
-            lambda p: racing_drivetrain.draw_drivetrain(p, readings, lines),
+            lambda p: small_panel.draw_drivetrain(p, readings, lines),
         )
         panels.put(panel, bottomleft=area.bottomleft)
 
     def _medals_panel(self, run: ScoredRun, frame: Frame, share: float) -> Panel:
-        size, score = score_medals.size(run), frame.get("score")
+        size, score = score_panels.size(run), frame.get("score")
         return self._panels.painted(
-            "medals", size, 1, lambda p: score_medals.draw_targets(p, run, score), share
+            "medals", size, 1, lambda p: score_panels.draw_targets(p, run, score), share
         )
 
     def _mode_panels(self, content: HudContent, share: float) -> Iterator[Panel]:

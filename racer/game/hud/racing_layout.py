@@ -2,9 +2,9 @@
 
 from pygame import Rect
 
-from racer.game.hud import lap_times, racing_panels, running_order
 from racer.game.hud.hud_layout import SMALL_MINIMAP, HudContent, HudLayout
 from racer.game.hud.panel_set import PanelSet
+from racer.game.hud.panels import lap_times, racing_panels, running_order
 from racer.replay.race_source import RaceSource
 
 GAP = 3

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from racer.api import clamp
-from racer.game.input.wheel_setup import PEDALS, STEERING, JoystickBinding, WheelSetup
+from racer.game.preferences.wheel_setup import PEDALS, STEERING, JoystickBinding, WheelSetup
 
 CENTRE = "centre"
 """The step after left and right, which is not an action."""

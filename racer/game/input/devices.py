@@ -8,7 +8,7 @@ import pygame
 from racer.game.input.joysticks import Joysticks, OpenJoystick
 from racer.game.input.pads import Pads
 from racer.game.input.wheels import SteeringWheel
-from racer.game.settings import Settings
+from racer.game.preferences.settings import Settings
 
 _ADDED = (pygame.CONTROLLERDEVICEADDED, pygame.JOYDEVICEADDED)
 _REMOVED = (pygame.CONTROLLERDEVICEREMOVED, pygame.JOYDEVICEREMOVED)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import pygame
 from pygame._sdl2 import controller
 
-from racer.game.input.control_names import AXES, BUTTONS
+from racer.game.preferences.control_names import AXES, BUTTONS
 
 FULL_TRAVEL = 32767
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Container
 from math import hypot
 
 from racer.api import Controls, approach
-from racer.game.input.bindings import DRIVING, PAD_COLUMN, SOLO_COLUMNS, WHEEL_PREFIX
-from racer.game.input.control_names import ANALOGUE, UNBOUND
-from racer.game.input.dead_zones_and_ramps import LEVER_S, past_dead_zone, ramp_pedal, ramp_steering
 from racer.game.input.pads import Pad
 from racer.game.input.presses import InputState, Press
+from racer.game.input.response import LEVER_S, past_dead_zone, ramp_pedal, ramp_steering
 from racer.game.input.wheels import SteeringWheel
-from racer.game.settings import Settings
+from racer.game.preferences.bindings import DRIVING, PAD_COLUMN, SOLO_COLUMNS, WHEEL_PREFIX
+from racer.game.preferences.control_names import ANALOGUE, UNBOUND
+from racer.game.preferences.settings import Settings
 from racer.race.assists import Assists
 from racer.race.competitor import Competitor
 from racer.race.driver_interface import Driver

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import pygame
 
-from racer.game.input.bindings import PAD_COLUMN, WHEEL_PREFIX, Bindings
-from racer.game.input.control_names import KEYS, ControlLabels, symbol_of
 from racer.game.input.devices import Devices
 from racer.game.input.joysticks import JOYSTICK_EVENTS
 from racer.game.input.pads import Pads, moves
 from racer.game.input.wheels import SteeringWheel
+from racer.game.preferences.bindings import PAD_COLUMN, WHEEL_PREFIX, Bindings
+from racer.game.preferences.control_names import KEYS, ControlLabels, symbol_of
 
 PRESSED, RELEASED = 0.6, 0.4
 """An axis counts as a press past the first, and must come back past the second before another."""

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 
 from racer.api import clamp
-from racer.game.input.bindings import WHEEL_PREFIX
-from racer.game.input.dead_zones_and_ramps import STICK_CURVE, past_dead_zone
 from racer.game.input.joysticks import Joysticks
 from racer.game.input.pads import Pad
-from racer.game.input.wheel_setup import STEERING, WheelSetup
-from racer.game.settings import Settings
+from racer.game.input.response import STICK_CURVE, past_dead_zone
+from racer.game.preferences.bindings import WHEEL_PREFIX
+from racer.game.preferences.settings import Settings
+from racer.game.preferences.wheel_setup import STEERING, WheelSetup
 
 
 @dataclass

@@ -28,7 +28,6 @@ EYE = (0.5, 0.8)
 """The point of the view that the camera is straight above. It is low, so most things lean up the screen."""
 SHAKE_PIXELS, SHAKE_RATES = 9.0, (61.0, 83.0)
 """At the hardest jolt; rad/s across and up."""
-MIN_UI_SCALE = 0.25
 CLEARANCE = 70.0
 """Panel units between the car's middle and a panel."""
 CLEAR_ROAD_S, PANEL_MARGIN = 2.25, 45.0
@@ -40,11 +39,6 @@ FOLLOWS_TRAVEL_AT = 12.0
 """m/s. Faster than this, heading-up goes mostly by the direction of travel, so that a slide shows as one."""
 
 Numbers = TypeVar("Numbers", float, Floats)
-
-
-def ui_scale(width: int, height: int) -> float:
-    """Pixels in one panel unit."""
-    return max(MIN_UI_SCALE, min(width / 1280, height / 720))
 
 
 def expected_course(pose: Pose, route: Route | None) -> Point:

@@ -6,8 +6,8 @@ from math import cos, sin, tanh
 
 from racer.api import Color, Point, clamp
 from racer.game.art.brush import SUN
+from racer.game.art.car_damage import worn
 from racer.game.art.cars import paint_car
-from racer.game.art.dirt_and_dents import worn
 from racer.game.art.hovercraft import paint_craft
 from racer.game.gfx.display import Display, Picture
 from racer.game.render.camera import Camera

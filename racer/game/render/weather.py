@@ -7,8 +7,8 @@ from racer.game.gfx.display import Display
 from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
 from racer.game.render.particles import WIND
-from racer.game.render.skid_and_particle_triggers import WET
 from racer.game.render.sprite import Sprite, draw_batch
+from racer.game.render.wheel_effects import WET
 from racer.track.level import Level
 
 RAINDROPS, RAIN_FALL_S = 70, 0.22

@@ -10,7 +10,8 @@ from racer.api import Align, Box, Color, Palette, Point
 from racer.game.gfx.canvas_base import CanvasBase
 from racer.game.gfx.display import Display, Picture
 from racer.game.gfx.font import ALIGNED, render_text
-from racer.game.render.camera import Camera, ui_scale
+from racer.game.gfx.panel import ui_scale
+from racer.game.render.camera import Camera
 
 FAR_PIXELS = 20_000.0
 """The renderer's own arithmetic overflows on shapes far larger than this."""

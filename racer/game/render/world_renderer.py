@@ -12,15 +12,15 @@ from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
 from racer.game.render.lighting import Lighting
 from racer.game.render.particles import Particles
-from racer.game.render.skid_and_particle_triggers import WheelEffects
 from racer.game.render.tile_baker import sprite_of
 from racer.game.render.tile_cache import TileCache
 from racer.game.render.vehicle_sprite import VehicleSprite, sprite_for
 from racer.game.render.weather import Weather
+from racer.game.render.wheel_effects import WheelEffects
 from racer.game.scenery import SceneryItem
 from racer.race.physics_world import CLEARING_HEIGHT_M
 from racer.replay.race_source import Entrant, Pose, RaceSource
-from racer.track.level_schema_and_defaults import LOOSE_PROPS
+from racer.track.level_schema import LOOSE_PROPS
 from racer.track.surfaces import Surface, surfaces
 
 _ORANGE = (255, 120, 30)

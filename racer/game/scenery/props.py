@@ -5,7 +5,7 @@ import shapely
 from racer.game.art.props.lit_brush import PAPER
 from racer.game.scenery.placement import Placement, SceneryItem
 from racer.track.landscapes import STRUCTURES
-from racer.track.level_schema_and_defaults import FIXED_PROPS, TEXT_PROPS
+from racer.track.level_schema import FIXED_PROPS, TEXT_PROPS
 from racer.track.surfaces import rgb
 
 _PEOPLE_PER_M2 = 1.6

@@ -23,7 +23,7 @@ from racer.modes.standard import QuickRace
 from racer.track.generation.generator import SEEDS, generate, themes
 from racer.track.importing.detect_format import read_routes, whole_routes
 from racer.track.importing.importer import ImportOptions, ImportResult, import_route
-from racer.track.importing.source_and_projection import ImportedRoute
+from racer.track.importing.source import ImportedRoute
 from racer.track.level import Level
 from racer.track.level_writer import save_new_level
 

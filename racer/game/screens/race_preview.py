@@ -9,9 +9,9 @@ from pygame import FRect
 from racer.api import Palette
 from racer.career.scored_run import ScoredRun
 from racer.files.errors import InputError
+from racer.game.activities import score_panels
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
-from racer.game.hud import score_medals
 from racer.game.ui import cards
 from racer.game.ui.menu_card import SIDE_CARD
 from racer.session.race_config import RaceConfig
@@ -71,9 +71,9 @@ class RacePreview:
         """Draw a scored mode's targets, or else the lap record in the class of the setup."""
         level, box = self.config.level, _LEVEL_CARD
         if scored := self._scored_run:
-            card = FRect(box.right - 250, box.y + 14, *score_medals.size(scored))
+            card = FRect(box.right - 250, box.y + 14, *score_panels.size(scored))
             panel.card(card, 235)
-            score_medals.draw_targets(
+            score_panels.draw_targets(
                 panel, scored, scored.record.score if scored.record else None, *card.topleft
             )
         elif level.route:

@@ -12,21 +12,21 @@ from racer.files.errors import InputError, normalize_filename
 from racer.files.toml_document import TomlDocument
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
-from racer.game.input.control_names import UNBOUND
 from racer.game.input.player_driver import PEDALS_AND_STEERING
-from racer.game.screens.mode_views import ModeView, view_of
+from racer.game.options.settings_page import assists_item
+from racer.game.preferences.control_names import UNBOUND
+from racer.game.preferences.settings import MAX_OPPONENTS
+from racer.game.race.activity import ModeView, view_of
+from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.race_menu_items import car_item, skill_item
 from racer.game.screens.race_preview import RacePreview
-from racer.game.screens.race_screen import RaceScreen
-from racer.game.screens.settings_page import assists_item
-from racer.game.settings import MAX_OPPONENTS
 from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.menu_card import draw_menu_card
 from racer.game.ui.page import Page
 from racer.game.ui.pickers import LevelPicker
 from racer.race.mode_runner import mode_title
-from racer.race.team_names_and_colors import MAX_PLAYERS, PLAYER_NAMES
-from racer.session.game_mode import GameMode
+from racer.race.teams import MAX_PLAYERS, PLAYER_NAMES
+from racer.session.observer import GameMode
 from racer.session.race_config import RaceConfig
 from racer.session.setup_slot import is_changed
 from racer.track.level import Level
@@ -46,11 +46,11 @@ def last_config(app: App, mode: GameMode) -> RaceConfig:
         level = catalog_cache.usable_level(defaults().level)
     others = [getattr(last, key) for key in OTHER_CAR_KEYS[: last.players - 1]] if mode.players > 1 else []
     return RaceConfig(
-        app.catalog,
-        in_direction(level, last.reverse and not why_not_reversible(level)),
-        catalog_cache.usable_car(last.car),
-        mode.rules(level),
-        min(last.opponents, MAX_OPPONENTS - len(others)) if mode.has_opponents else 0,
+        catalog=app.catalog,
+        level=in_direction(level, last.reverse and not why_not_reversible(level)),
+        car=catalog_cache.usable_car(last.car),
+        rules=mode.rules(level),
+        opponents=min(last.opponents, MAX_OPPONENTS - len(others)) if mode.has_opponents else 0,
         rivals=catalog_cache.loadable_cars() if last.mixed else (),
         skill=last.skill,
         other_players=[catalog_cache.usable_car(car) for car in others],

@@ -5,23 +5,23 @@ import pygame
 from racer.api import Palette, Point
 from racer.career.wins import earned_liveries, liveries
 from racer.catalog.catalog import defaults
+from racer.game.activities.lesson import open_lesson
 from racer.game.app import App
 from racer.game.art.logo import paint_logo, paint_shade
 from racer.game.gfx.panel import Panel
+from racer.game.options.settings_page import SettingsPage
+from racer.game.options.wheels_page import WheelsPage
+from racer.game.screens.background_race import BackgroundRace
 from racer.game.screens.challenges.list_page import ChallengeList
-from racer.game.screens.cup_list import CupList
-from racer.game.screens.lesson_view import open_lesson
-from racer.game.screens.menu_background_race import BackgroundRace
+from racer.game.screens.cups.cup_list import CupList
 from racer.game.screens.new_track_page import NewTrackPage
 from racer.game.screens.race_setup import RaceSetup, last_config
-from racer.game.screens.settings_page import SettingsPage
-from racer.game.screens.wheels_page import WheelsPage
-from racer.game.screens.wins_page import WinsPage
+from racer.game.screens.wins.wins_page import WinsPage
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import LEFT, Page
 from racer.modes.lesson import Lesson
-from racer.modes.registry import MODES
 from racer.modes.standard import QuickRace
+from racer.session.race_types import MODES
 
 MENU_WIDTH = 330
 LESSON_CARD = pygame.FRect(LEFT + MENU_WIDTH + 8, 202, 340, 104)

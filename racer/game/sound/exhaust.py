@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.game.sound.waveforms import CYCLE, Samples, as_samples
-from racer.vehicle.car_schema_and_defaults import SoundSpec
+from racer.vehicle.car_schema import SoundSpec
 
 HARMONICS = 400
 TOP_HZ, STEP_HZ = 9000, 5

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import pygame
 
 from racer.api import RaceEvent, clamp
-from racer.game.render.split_screen import SplitScreen
-from racer.game.settings import Settings
+from racer.game.preferences.settings import Settings
 from racer.game.sound import waveforms
 from racer.game.sound.channel_stream import ChannelStream
 from racer.game.sound.listener import listeners_of
@@ -15,6 +14,7 @@ from racer.game.sound.music_player import MUSIC_CEILING, MusicPlayer
 from racer.game.sound.race_sound import RaceSound
 from racer.game.sound.voice_clips import open_mixer
 from racer.game.sound.waveforms import Samples
+from racer.game.view.split_screen import SplitScreen
 from racer.replay.race_source import Pose
 
 MUSIC_FADE_S = 0.7

@@ -5,7 +5,7 @@ from math import ceil, dist
 from random import Random
 
 from racer.api import Point, RaceEvent, clamp
-from racer.game.settings import Settings
+from racer.game.preferences.settings import Settings
 from racer.game.sound import waveforms
 from racer.game.sound.co_driver import CoDriver
 from racer.game.sound.contact_sound import ContactSound

@@ -9,15 +9,15 @@ from racer.api import RaceEvent
 from racer.files.errors import WriteError
 from racer.files.live_file import LiveFile
 from racer.files.output_failures import report_failure
+from racer.game.preferences.settings import Settings
 from racer.game.render.camera import Camera
-from racer.game.render.player_view import SETTLED_S
 from racer.game.scenery import Scenery
-from racer.game.settings import Settings
 from racer.game.sound.listener import Listener, listeners_of
 from racer.game.sound.mixer import CHUNK_S, Mixer, pcm
 from racer.game.sound.race_sound import RaceSound
 from racer.game.sound.voice_clips import silent_mixer
 from racer.game.sound.waveforms import RATE
+from racer.game.view.player_view import SETTLED_S
 from racer.replay.frame_at_time import ReplaySource
 from racer.replay.live_source import LiveSource
 from racer.replay.race_source import SAMPLE_S, Pose, RaceSource

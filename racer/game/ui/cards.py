@@ -14,8 +14,8 @@ from racer.files.faults import PLUGIN_ERRORS
 from racer.game.app import App
 from racer.game.art.car_portrait import paint_portrait
 from racer.game.art.level_poster import paint_map
+from racer.game.art.medal_icons import draw_medal
 from racer.game.gfx.panel import Panel
-from racer.game.hud.medal_icons import draw_medal
 from racer.race.time_format import format_time
 from racer.session.regulations import STOCK
 from racer.track.level import Level

@@ -7,10 +7,9 @@ import pygame
 
 from racer.api import Palette
 from racer.game.app import App
-from racer.game.gfx.panel import Panel
-from racer.game.hud.overlay_host import Overlays
-from racer.game.input.bindings import ACTIONS, DRIVING, GAME, SOLO_COLUMNS
-from racer.game.render.camera import ui_scale
+from racer.game.gfx.panel import Panel, ui_scale
+from racer.game.hud.overlays.overlay_host import Overlays
+from racer.game.preferences.bindings import ACTIONS, DRIVING, GAME, SOLO_COLUMNS
 from racer.game.ui.menu import Menu
 from racer.game.ui.page import pointed_at
 

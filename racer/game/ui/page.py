@@ -4,9 +4,8 @@ import pygame
 
 from racer.api import Palette, Point
 from racer.game.app import App, Screen
-from racer.game.gfx.panel import Panel
+from racer.game.gfx.panel import Panel, ui_scale
 from racer.game.input.presses import Press
-from racer.game.render.camera import ui_scale
 from racer.game.ui.menu import Menu
 
 WIDTH, HEIGHT = 1280, 720

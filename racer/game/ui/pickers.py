@@ -9,8 +9,8 @@ from racer.api import Palette, Point
 from racer.career.medals import medal_for
 from racer.files.errors import InputError
 from racer.game.app import App
+from racer.game.art.medal_icons import draw_medal
 from racer.game.gfx.panel import Panel
-from racer.game.hud.medal_icons import draw_medal
 from racer.game.ui import cards
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.session.medal_order import MEDALS

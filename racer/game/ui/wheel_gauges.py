@@ -7,8 +7,8 @@ from pygame import FRect
 from racer.api import Palette, Point
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
-from racer.game.input.wheel_setup import PEDALS, STEERING, TITLES, WheelSetup
 from racer.game.input.wheels import axis_amount
+from racer.game.preferences.wheel_setup import PEDALS, STEERING, TITLES, WheelSetup
 
 LOCK_DEGREES = 90
 """How far the picture turns at full lock."""

@@ -3,8 +3,8 @@
 from math import atan2, hypot, sin, sqrt, tau
 from typing import Final
 
-from racer.race.ai.overtaking_and_defending import PASSING_GAP_M, Traffic
-from racer.race.ai.route_and_joker_choice import Navigator
+from racer.race.ai.navigator import Navigator
+from racer.race.ai.traffic import PASSING_GAP_M, Traffic
 from racer.track.scalar_math import approach, clamp
 from racer.vehicle.constants import GRAVITY
 from racer.vehicle.state_saving import Stateful

@@ -9,12 +9,12 @@ from racer.race.ai.aim_point import MERGE_S, SteeringTarget
 from racer.race.ai.car_limits import THINK_TICKS
 from racer.race.ai.junctions import give_way, junctions_of
 from racer.race.ai.mistakes import DriverForm
-from racer.race.ai.overtaking_and_defending import Traffic, safe_braking
+from racer.race.ai.navigator import Navigator
 from racer.race.ai.path_following import RALLY_SLIDE, TIDY_SLIDE, steer_to_follow
 from racer.race.ai.pedals import PedalController
 from racer.race.ai.perception import look_around
-from racer.race.ai.route_and_joker_choice import Navigator
 from racer.race.ai.stuck_recovery import StuckRecovery
+from racer.race.ai.traffic import Traffic, safe_braking
 from racer.race.competitor import Competitor
 from racer.race.driver_interface import Driver
 from racer.race.race import Race

@@ -3,7 +3,7 @@
 from math import inf
 from typing import Final, NamedTuple
 
-from racer.race.ai.route_and_joker_choice import Navigator
+from racer.race.ai.navigator import Navigator
 from racer.race.competitor import Competitor
 
 SIGHT_M: Final = 25.0

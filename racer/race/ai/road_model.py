@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from racer.track.barriers import BARRIER_RADIUS_M
 from racer.track.level import Level
-from racer.track.level_schema_and_defaults import FIXED_PROPS, RoutePoint
+from racer.track.level_schema import FIXED_PROPS, RoutePoint
 from racer.track.point_index import PointIndex
 from racer.track.racing_line import racing_line
 from racer.track.road import Road

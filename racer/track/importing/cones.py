@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from racer.files.errors import InputError
-from racer.track.importing.source_and_projection import ImportedRoute
+from racer.track.importing.source import ImportedRoute
 from racer.track.spline import Floats
 
 MAX_CONES = 5_000

@@ -11,7 +11,7 @@ import numpy as np
 from racer.files.csv_table import CsvTable, parse_csv
 from racer.files.errors import InputError, quote
 from racer.track.importing.cones import road_between, stand_side_by_side
-from racer.track.importing.source_and_projection import ImportedRoute, check_degrees
+from racer.track.importing.source import ImportedRoute, check_degrees
 from racer.track.spline import Floats
 
 _UNITS = {

@@ -13,7 +13,7 @@ from racer.track.importing.geojson_file import read_geojson
 from racer.track.importing.gpx_file import read_gpx
 from racer.track.importing.kml_file import read_kml, unpacked_kml
 from racer.track.importing.osm_file import read_osm
-from racer.track.importing.source_and_projection import (
+from racer.track.importing.source import (
     MAX_BYTES,
     MAX_POINTS,
     MAX_ROUTES,

@@ -12,7 +12,7 @@ import numpy as np
 
 from racer.files.errors import InputError, quote
 from racer.track.importing.osm_file import osm_ways
-from racer.track.importing.source_and_projection import Way, check_degrees, check_route_count
+from racer.track.importing.source import Way, check_degrees, check_route_count
 from racer.track.spline import Floats
 
 MAX_NESTING = 20

@@ -7,7 +7,7 @@ import numpy as np
 
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError
-from racer.track.importing.source_and_projection import ImportedRoute, check_degrees, check_route_count
+from racer.track.importing.source import ImportedRoute, check_degrees, check_route_count
 from racer.track.importing.xml_elements import each_element
 
 _POINTS = ("trkpt", "rtept", "wpt")

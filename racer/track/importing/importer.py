@@ -15,8 +15,8 @@ from racer.track.generation.relax_corners import close_pairs, crossings, eased
 from racer.track.importing import noise_removal
 from racer.track.importing.laps import typical_lap
 from racer.track.importing.line_fitting import fitted
-from racer.track.importing.source_and_projection import ImportedRoute, projected
-from racer.track.level_schema_and_defaults import MAX_COORDINATE_M
+from racer.track.importing.source import ImportedRoute, projected
+from racer.track.level_schema import MAX_COORDINATE_M
 from racer.track.road import MAX_LENGTH_M
 from racer.track.spline import Floats
 

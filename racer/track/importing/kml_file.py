@@ -12,7 +12,7 @@ import numpy as np
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
 from racer.files.text import require_text
-from racer.track.importing.source_and_projection import MAX_BYTES, Way, check_degrees, check_route_count
+from racer.track.importing.source import MAX_BYTES, Way, check_degrees, check_route_count
 from racer.track.importing.xml_elements import each_element
 
 MAX_KMZ_FILES = 2_000

@@ -13,7 +13,7 @@ from racer.files.errors import quote
 from racer.track.generation import polyline
 from racer.track.importing.circuit_search import Drive, circuits, longest_road, turn_cost
 from racer.track.importing.road_graph import TOUCHING_M, GraphRoad
-from racer.track.importing.source_and_projection import Way
+from racer.track.importing.source import Way
 from racer.track.spline import Floats
 
 MAX_LAYOUTS, MAX_NAMED = 12, 3

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from racer.files.errors import InputError
-from racer.track.importing.source_and_projection import Way, check_degrees, check_route_count
+from racer.track.importing.source import Way, check_degrees, check_route_count
 from racer.track.importing.xml_elements import each_element
 
 

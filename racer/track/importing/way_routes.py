@@ -8,7 +8,7 @@ import numpy as np
 from racer.track.generation import polyline
 from racer.track.importing.layouts import TrackLayout, WayNetwork, is_side_road
 from racer.track.importing.road_graph import JOIN_M, road_networks
-from racer.track.importing.source_and_projection import ImportedRoute, Way, earth_centred, projected
+from racer.track.importing.source import ImportedRoute, Way, earth_centred, projected
 from racer.track.spline import Floats
 
 MAX_CIRCUIT_M, MIN_SHARE = 30_000.0, 0.8

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from racer.track.level_schema_and_defaults import Area, Patch, Shape
+from racer.track.level_schema import Area, Patch, Shape
 from racer.track.road import Road
 from racer.track.spline import Floats, Ints, smoothstep
 from racer.track.surfaces import Surface, surfaces

@@ -7,7 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from racer.track.landscapes import STRUCTURES, Landscape
-from racer.track.level_schema_and_defaults import Area, LevelFile
+from racer.track.level_schema import Area, LevelFile
 from racer.track.road import Road
 from racer.track.spline import Floats
 from racer.track.terrain.chunk_baker import FAR_M, patch_shape

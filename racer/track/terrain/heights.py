@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from racer.track.level_schema_and_defaults import HeightPatch
+from racer.track.level_schema import HeightPatch
 from racer.track.road import Road
 from racer.track.spline import Floats, smoothstep, stretch
 

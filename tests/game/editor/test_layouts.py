@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from racer.game.editor.shortcuts import label_of
-from racer.game.input import control_names
+from racer.game.preferences import control_names
 
 from support.editor_harness import CTRL, SHIFT, EditorHarness
 

@@ -7,7 +7,7 @@ import numpy as np
 from racer.api import Color
 from racer.game.art.brush import WHITE, lit, mix
 from racer.game.art.terrain.tile_buffer import INNER, Ramp, TileBuffer, color_array, toward_sun
-from racer.track.level_schema_and_defaults import Area
+from racer.track.level_schema import Area
 from racer.track.spline import Floats
 from racer.track.surfaces import rgb
 from racer.track.terrain.heights import waves

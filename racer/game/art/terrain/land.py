@@ -7,7 +7,7 @@ from racer.game.art.props.lit_brush import SNOW
 from racer.game.art.terrain.areas import joints
 from racer.game.art.terrain.tile_buffer import INNER, TILE_M, Ramp, TileBuffer, color_array, toward_sun
 from racer.track.level import Level
-from racer.track.level_schema_and_defaults import Area
+from racer.track.level_schema import Area
 from racer.track.spline import Floats, smoothstep
 from racer.track.surfaces import rgb
 from racer.track.terrain.heights import waves

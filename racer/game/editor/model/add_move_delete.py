@@ -23,7 +23,7 @@ from racer.game.editor.model.level_data import (
     with_keys,
 )
 from racer.game.editor.model.undo_history import UndoStep
-from racer.track.level_schema_and_defaults import MAX_ITEMS, MAX_POINTS
+from racer.track.level_schema import MAX_ITEMS, MAX_POINTS
 from racer.track.road import SAME_POINT_M, Road
 from racer.track.spline import Floats, trace
 

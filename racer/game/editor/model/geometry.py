@@ -14,7 +14,7 @@ from racer.files.toml_document import TomlDocument
 from racer.files.toml_lines import KeyPath
 from racer.game.editor.model.level_data import BRANCHES, POINTS, Data, get, position_of, put
 from racer.track.landscapes import landscapes
-from racer.track.level_schema_and_defaults import Area, LevelFile, Patch, Prop, RoutePoint, RouteTable
+from racer.track.level_schema import Area, LevelFile, Patch, Prop, RoutePoint, RouteTable
 from racer.track.road import Road
 from racer.track.route import STAGE_OVERRUN_M
 from racer.track.route_relative_positions import placed

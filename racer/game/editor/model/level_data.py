@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from racer.api import Point, clamp
 from racer.files.toml_document import TomlDocument
 from racer.files.toml_lines import KeyPath
-from racer.track.level_schema_and_defaults import MAX_COORDINATE_M, LevelFile
+from racer.track.level_schema import MAX_COORDINATE_M, LevelFile
 
 Data: TypeAlias = dict[str, Any]
 

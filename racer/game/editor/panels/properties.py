@@ -8,13 +8,13 @@ from pydantic import BaseModel
 from racer.files.schema import field_range
 from racer.files.toml_lines import KeyPath
 from racer.game.editor.model import add_move_delete, route_direction
+from racer.game.editor.model.editor_state import EditorState
 from racer.game.editor.model.geometry import kind_of
 from racer.game.editor.model.level_data import POINTS, as_table, get, is_closed, put, rounded, with_keys
-from racer.game.editor.model.tools_and_editor_state import EditorState
 from racer.game.editor.panels import rows
 from racer.game.ui.menu import MenuItem
 from racer.track.landscapes import STRUCTURES, BarrierKind, TimeOfDay, landscapes
-from racer.track.level_schema_and_defaults import (
+from racer.track.level_schema import (
     LOOSE_PROPS,
     PROP_KINDS,
     HeightPatch,

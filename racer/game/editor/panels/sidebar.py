@@ -5,7 +5,7 @@ from pygame import FRect
 
 from racer.api import Palette, Point
 from racer.files.errors import printable
-from racer.game.editor.model.tools_and_editor_state import EditorState
+from racer.game.editor.model.editor_state import EditorState
 from racer.game.editor.panels.properties import Properties
 from racer.game.editor.panels.rows import TextItem
 from racer.game.gfx.panel import Panel

@@ -6,7 +6,7 @@ from pygame import FRect
 
 from racer.api import Palette, Point
 from racer.game.app import App
-from racer.game.editor.model.tools_and_editor_state import TOOLS, EditorState
+from racer.game.editor.model.editor_state import TOOLS, EditorState
 from racer.game.editor.panels import sidebar
 from racer.game.editor.panels.rows import display_name
 from racer.game.editor.saving.save_flow import SaveFlow
@@ -15,7 +15,7 @@ from racer.game.editor.view.prop_icons import icon_of
 from racer.game.editor.view.schematic import round_length
 from racer.game.gfx.panel import CORNER, Panel
 from racer.game.ui.cards import FLOOR, M_PER_MILE
-from racer.track.level_schema_and_defaults import PROP_KINDS
+from racer.track.level_schema import PROP_KINDS
 
 GAP, BAR, FOOT, TOOLS_WIDTH, TOOL_ROW = 10, 48, 34, 124, 36
 TRAY_COLUMNS, TRAY_CELL = 4, 40

@@ -9,14 +9,14 @@ import pygame
 
 from racer.api import Color, Palette, Point
 from racer.game.art.level_poster import JOKER
+from racer.game.editor.model.editor_state import MIN_ITEM_ZOOM, TOOLS, EditorState
 from racer.game.editor.model.geometry import kind_of
 from racer.game.editor.model.level_data import Data, as_table, get
-from racer.game.editor.model.tools_and_editor_state import MIN_ITEM_ZOOM, TOOLS, EditorState
 from racer.game.editor.view.prop_icons import scenery_item_of
 from racer.game.gfx.display import Display, Picture
 from racer.game.gfx.panel import Panel
 from racer.game.render.tile_baker import sprite_of
-from racer.track.level_schema_and_defaults import LOOSE_PROPS
+from racer.track.level_schema import LOOSE_PROPS
 from racer.track.road import Road
 
 HANDLE_GAP, ARROW_GAP = 13, 110

@@ -3,7 +3,7 @@
 import pygame
 
 from racer.api import Point
-from racer.game.editor.model.tools_and_editor_state import EditorState
+from racer.game.editor.model.editor_state import EditorState
 from racer.game.editor.view.baked_preview import BakedPreview
 from racer.game.editor.view.handles import Handles
 from racer.game.editor.view.schematic import ground_color, paint_schematic

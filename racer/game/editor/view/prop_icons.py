@@ -7,7 +7,7 @@ from racer.game.art.props.registry import STRUCTURE_PAINTERS, facing
 from racer.game.render.tile_baker import sprite_of
 from racer.game.scenery import SceneryItem
 from racer.track.landscapes import STRUCTURES, Landscape
-from racer.track.level_schema_and_defaults import LOOSE_PROPS, Prop
+from racer.track.level_schema import LOOSE_PROPS, Prop
 from racer.track.surfaces import rgb
 
 _ORANGE = (255, 120, 30)

@@ -13,7 +13,7 @@ from racer.game.art.level_poster import JOKER
 from racer.game.art.terrain.areas import COLORS
 from racer.game.editor.model.geometry import DraftGeometry
 from racer.game.editor.view.viewport import Viewport
-from racer.track.level_schema_and_defaults import Area
+from racer.track.level_schema import Area
 from racer.track.road import Road
 from racer.track.spline import Floats, Ints
 from racer.track.surfaces import rgb, surfaces

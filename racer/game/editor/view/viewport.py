@@ -4,8 +4,8 @@ import numpy as np
 import pygame
 
 from racer.api import Point, clamp
-from racer.game.render.camera import ui_scale
-from racer.track.level_schema_and_defaults import MAX_COORDINATE_M
+from racer.game.gfx.panel import ui_scale
+from racer.track.level_schema import MAX_COORDINATE_M
 from racer.track.spline import Floats
 
 MIN_ZOOM, USUAL_ZOOM, MAX_ZOOM = 0.002, 2.6, 24.0

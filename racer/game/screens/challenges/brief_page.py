@@ -14,11 +14,11 @@ from racer.challenges.challenge_schema import LESSONS
 from racer.challenges.starter_plugin import Starter, starter_for
 from racer.files.errors import printable
 from racer.game.app import App
+from racer.game.art.medal_icons import MEDAL_COLORS, draw_medal
 from racer.game.gfx.panel import Panel
-from racer.game.hud.medal_icons import MEDAL_COLORS, draw_medal
 from racer.game.input.presses import Press
+from racer.game.race.race_screen import POLL_S
 from racer.game.screens.challenges import metric_tables
-from racer.game.screens.race_screen import POLL_S
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, Page
 from racer.session.medal_order import MEDALS

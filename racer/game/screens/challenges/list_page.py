@@ -8,8 +8,8 @@ from racer.challenges.challenge_schema import LESSONS
 from racer.files.errors import InputError
 from racer.game.app import App
 from racer.game.art.level_plan import height_profile, paint_plan
+from racer.game.art.medal_icons import draw_medal, draw_medal_tally
 from racer.game.gfx.panel import Panel
-from racer.game.hud.medal_icons import draw_medal, draw_medal_tally
 from racer.game.screens.challenges import metric_tables
 from racer.game.screens.challenges.play import ChallengePlay
 from racer.game.ui.menu import Menu, MenuItem

@@ -7,8 +7,8 @@ from pygame import FRect
 from racer.api import Color, Palette
 from racer.challenges.attempt import RunResult
 from racer.challenges.challenge import Challenge
+from racer.game.art.medal_icons import MEDAL_COLORS, draw_medal
 from racer.game.gfx.panel import Panel
-from racer.game.hud.medal_icons import MEDAL_COLORS, draw_medal
 from racer.session.medal_order import MEDALS_ASCENDING, medal_rank
 
 ROW, COLUMN, NAMES = 25, 88, 84

@@ -9,9 +9,9 @@ from racer.challenges.starter_plugin import starter_for, write_starter
 from racer.files.errors import InputError
 from racer.files.toml_document import TomlDocument
 from racer.game.app import Screen
+from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.challenges.brief_page import BriefCommands, BriefPage, ChallengeState
 from racer.game.screens.challenges.run_screens import GarageScreen, PracticeView, WatchScreen
-from racer.game.screens.race_screen import RaceScreen
 from racer.session.race_config import RaceConfig
 from racer.vehicle.car_spec import CarSpec
 

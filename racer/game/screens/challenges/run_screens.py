@@ -12,14 +12,14 @@ from racer.challenges.challenge import Challenge
 from racer.files.errors import InputError
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
-from racer.game.input.bindings import PAD_COLUMN
 from racer.game.input.presses import Press
-from racer.game.screens import results_tables
+from racer.game.preferences.bindings import PAD_COLUMN
+from racer.game.race import results_tables
+from racer.game.race.activity import ModeView
+from racer.game.race.presenter import RacePresenter
+from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.challenges import metric_tables
 from racer.game.screens.challenges.brief_page import ChallengeState, Command
-from racer.game.screens.mode_views import ModeView
-from racer.game.screens.race_presenter import RacePresenter
-from racer.game.screens.race_screen import RaceScreen
 from racer.modes.standard import QuickRace
 from racer.session.outputs import NO_OUTPUTS
 from racer.session.race_config import RaceConfig

@@ -1,0 +1,81 @@
+"""The views of a rally's stage and of its shakedown."""
+
+from collections.abc import Callable
+
+from racer.api import Palette
+from racer.career.rally import RESTART_S, RETIREMENT_S, REWIND_S
+from racer.career.rally_round import RallyRound
+from racer.game.app import App
+from racer.game.gfx.panel import Panel
+from racer.game.race import results_tables
+from racer.game.race.activity import ModeView
+from racer.game.race.presenter import RacePresenter
+from racer.game.ui.dialog import confirm
+from racer.game.ui.menu import MenuItem
+from racer.race.teams import YOU
+from racer.race.time_format import format_time, ordinal
+
+_OVERALL_HEIGHT = 44
+
+
+def gap_text(seconds: float) -> str:
+    """A time behind the leader."""
+    return f"+{seconds:.2f}" if seconds < 60 else f"+{format_time(seconds)}"
+
+
+class ShakedownView(ModeView):
+    """The view of a free drive from the service."""
+
+    exit_label = "Back to the service"
+
+
+class RallyStageView(ModeView):
+    """The view of a stage, whose results show the tyres and the overall place."""
+
+    exit_label = "Standings"
+    leave_label = "Leave this stage"
+    mode: RallyRound
+
+    def cost_of(self, action: str, run: RacePresenter) -> str:
+        if run.race.time <= run.player.start_time:
+            return ""
+        if action == "rewind":
+            return f"+{REWIND_S:g} s"
+        if action == "loop":
+            return f"+{REWIND_S:g} s for each pass"
+        return f"the stage starts again with +{RESTART_S:g} s" if action in ("restart", "leave") else ""
+
+    def pause_items(self, run: RacePresenter, app: App, resume: Callable[[], object]) -> list[MenuItem]:
+        def retire() -> None:
+            run.race.referee.retire(run.player, "retired")
+            resume()
+
+        if run.race.time <= run.player.start_time or run.player.finish_time is not None:
+            return []
+        cost = f"you get the slowest time +{RETIREMENT_S:g} s"
+        return [MenuItem("Retire", lambda: confirm(app, "Retire", cost, retire))]
+
+    def results_height(self, run: RacePresenter) -> float:
+        return super().results_height(run) + _OVERALL_HEIGHT
+
+    def draw_results(self, panel: Panel, run: RacePresenter) -> None:
+        specs = (car.vehicle.spec for car in run.race.competitors)
+        tyres = [spec.name if spec.is_hover else f"{spec.tyre_kind.table.base} tyres" for spec in specs]
+        entrants = [
+            each.model_copy(update={"car_name": words})
+            for each, words in zip(run.live.entrants, tyres, strict=True)
+        ]
+        results_tables.draw_table(panel, run.race, entrants, with_points=False)
+        top, rally = super().results_height(run) - 4, self.mode.rally
+        words = "Waiting for the last times"
+        if self.mode.scored:
+            first, second, *_ = rows = rally.standings()
+            behind = next(row.total for row in rows if row.name == YOU) - first.total
+            gap = f"{behind:.2f} s behind {first.name}"
+            if first.name == YOU:
+                gap = f"{second.total - first.total:.2f} s ahead of {second.name}"
+            words = f"{ordinal(rally.place)} overall, {gap}"
+        panel.rect((12, top, results_tables.WIDTH - 24, 36), (30, 37, 50), 8)
+        panel.text((26, top + 18), words, Palette.TORQUE if self.mode.scored else Palette.DIM, 17)
+        stage = f"Stage {len(rally.stages) + (not self.mode.scored)} of {len(rally.levels)}"
+        panel.text((results_tables.WIDTH - 26, top + 18), stage, Palette.DIM, 14, "right")

@@ -1,0 +1,80 @@
+"""A time trial's panel: the sectors against the record, the gap to the ghost, and the medals."""
+
+from itertools import pairwise
+
+from racer.api import Color, Palette
+from racer.career.medals import PAR_RATIOS, medal_for
+from racer.career.timed_run import CHANGED, NOW_OPEN, PLUGIN_DRIVER, SECTORS, TimedRun
+from racer.game.art.medal_icons import draw_medal
+from racer.game.gfx.panel import Panel
+from racer.game.hud.panels.lap_times import WIDTH
+from racer.race.time_format import format_time
+from racer.session.medal_order import medal_rank
+from racer.session.regulations import OPEN
+
+SIZE = (WIDTH, 132)
+_REMEDIES = {
+    NOW_OPEN: "Restart to enter the open class",
+    CHANGED: "Set Setup to Stock under Change race",
+    PLUGIN_DRIVER: "Set Driver to You under Change race",
+}
+
+
+def gain_color(seconds: float) -> Color:
+    """The colour of a time gap: green for ahead, and red for behind."""
+    return Palette.BAD if seconds > 0 else Palette.GOOD
+
+
+def target_text(trial: TimedRun, share: float) -> str:
+    """A medal's time. Until the autopilot has set the par, it is an estimate, to the second."""
+    if trial.par_runner:
+        return "~ " + format_time(round(share * trial.par_runner.estimate)).partition(".")[0]
+    return format_time(share * trial.par) if trial.par else ""
+
+
+def sector_times(trial: TimedRun) -> list[tuple[float, float | None]]:
+    """Each sector's time, and any loss to the record's. Until a lap has a split, they are the last lap's."""
+    splits, against = (
+        (trial.splits, trial.record) if trial.splits or not trial.laps else (trial.laps[-1], trial.beaten)
+    )
+    times = [end - start for start, end in pairwise((0.0, *splits))]
+    if against is None or len(against.splits) != SECTORS:
+        return [(time, None) for time in times]
+    rivals = pairwise((0.0, *against.splits))
+    return [(time, time - end + start) for time, (start, end) in zip(times, rivals, strict=False)]
+
+
+def draw_sectors(panel: Panel, trial: TimedRun) -> None:
+    """Draw the panel."""
+    record = trial.record
+    is_open = trial.car_class == OPEN
+    panel.text((14, 17), "OPEN" if is_open else "RECORD", Palette.LOCK if is_open else Palette.DIM, 11)
+    panel.text((72, 17), format_time(record.time) if record else "none yet", size=14)
+    if (gap := trial.gap) is not None:
+        panel.text((222, 17), f"{gap:+.2f}", gain_color(gap), 18, "right")
+    times = sector_times(trial)
+    for sector in range(SECTORS):
+        x = 12 + sector * 72
+        panel.rect((x, 33, 68, 38), (34, 41, 54), 5)
+        if sector >= len(times):
+            panel.text((x + 34, 52), f"S{sector + 1}", Palette.DIM, 12, "center")
+            continue
+        time, gain = times[sector]
+        panel.text((x + 34, 52 if gain is None else 44), f"{time:.2f}", size=13, align="center")
+        if gain is not None:
+            panel.text((x + 34, 61), f"{gain:+.2f}", gain_color(gain), 12, "center")
+    if trial.no_record_reason:
+        panel.text((14, 92), f"No record: {trial.no_record_reason}", Palette.BAD, 13)
+        panel.text(
+            (14, 112), _REMEDIES.get(trial.no_record_reason, "Restart for a run that counts"), Palette.DIM, 11
+        )
+        return
+    if not (trial.par or trial.par_runner):
+        panel.text((14, 92), "No medals", size=13)
+        panel.text((14, 112), "The autopilot cannot finish in this car", Palette.DIM, 11)
+        return
+    earned = medal_for(record.time, trial.par) if record else ""
+    for column, (medal, share) in enumerate(PAR_RATIOS.items()):
+        x = 46 + column * 72
+        draw_medal(panel, (x, 91), 9, medal, medal_rank(medal) <= medal_rank(earned))
+        panel.text((x, 114), target_text(trial, share), Palette.DIM, 12, "center")

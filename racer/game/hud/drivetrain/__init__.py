@@ -1,0 +1,1 @@
+"""The panels that show lock and torque."""

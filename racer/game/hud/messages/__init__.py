@@ -1,0 +1,1 @@
+"""Banners, notices, pace notes and name tags."""

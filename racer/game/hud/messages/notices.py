@@ -1,0 +1,147 @@
+"""Notices across the middle of the view: the keys, warnings and faults."""
+
+import textwrap
+from functools import lru_cache
+from typing import Protocol
+
+from racer.api import Color, Frame, Palette
+from racer.career.timed_run import TimedRun
+from racer.files.errors import printable
+from racer.files.faults import Fault
+from racer.game.gfx.panel import Panel
+from racer.game.preferences.control_names import UNBOUND
+from racer.race.results import sentence
+from racer.race.time_format import format_time
+from racer.replay.race_source import RaceSource
+
+LAP_NOTICE_S = 2.5
+FAULT_WIDTH = 610
+_STEERING_HINTS = (
+    ("accelerate", "Accelerate"),
+    ("brake", "Brake, reverse"),
+    ("left", "Left"),
+    ("right", "Right"),
+)
+_OTHER_HINTS = (
+    ("handbrake", "Handbrake"),
+    ("rescue", "Back on the road"),
+    ("pause", "Pause"),
+    ("garage", "Garage"),
+    ("camera", "Camera"),
+    ("hud", "HUD"),
+    ("help", "All controls"),
+)
+
+
+class ControlNamer(Protocol):
+    """A function that names the control for an action, as `PlayerDriver.label` does."""
+
+    def __call__(self, action: str, every: bool = False) -> str: ...
+
+
+def notice(
+    frame: Frame, source: RaceSource, rescue: str, rescue_cost: str, trial: TimedRun | None
+) -> tuple[str, str, Color] | None:
+    """The headline, small print and colour of what the driver most needs to know, when there is no banner."""
+    rules = source.rules
+    or_rescue = "" if rescue in ("", UNBOUND) else f", or hold {rescue}"
+    if frame["finished"]:
+        return "OUT", sentence(frame.labels.get("reason", "")), Palette.BAD
+    # A replay from an earlier version has neither `stuck` nor `stalled`.
+    if frame.get("stuck") and rescue:
+        if rescue == UNBOUND:
+            return "STUCK", "Set a key for Back on the road in Settings", Palette.TORQUE
+        if rescue_cost:
+            return "STUCK", f"Hold {rescue} for a rescue: {rescue_cost}", Palette.TORQUE
+        return "STUCK", f"Press {rescue} to get back on the road", Palette.TORQUE
+    if frame.get("stalled"):
+        return "STALLED", "A hard hit cuts the power", Palette.BAD
+    if frame["off_route"] and rules.laps is not None:
+        return "OFF THE ROUTE", f"Go back{or_rescue}", Palette.BAD
+    if frame["wrong_way"] and rules.laps is not None:
+        return "WRONG WAY", f"Turn round{or_rescue}", Palette.BAD
+    if frame["last_lap"] and frame["lap_time"] < LAP_NOTICE_S:
+        best = "Best lap" * (frame["lap"] > 2 and frame["last_lap"] == frame["best_lap"])
+        best = "New record" if trial and trial.record is not trial.beaten else best
+        small = "  ·  ".join(filter(None, (best, "Final lap" * (frame["lap"] == rules.laps))))
+        return format_time(frame["last_lap"]), small, Palette.GOOD if best else Palette.TEXT
+    return None
+
+
+def key_hints(control_for: ControlNamer, shared: bool) -> tuple[tuple[str, str], ...]:
+    """The controls to show on the grid. Players who share a window are shown only how to drive."""
+    hints = [(control_for(action, every=True), text) for action, text in _STEERING_HINTS]
+    return tuple(
+        hints + [(control_for(action), text) for action, text in _OTHER_HINTS[: 2 if shared else None]]
+    )
+
+
+@lru_cache(maxsize=8)
+def notice_panel(headline: str, small: str, color: Color, scale: float) -> Panel:
+    """The panel of a notice."""
+    size = 36
+    ruler = Panel(1, 1, scale)
+    small = ruler.fit(small, 14, 290)
+    panel = Panel(
+        max(ruler.measure(headline, size), ruler.measure(small, 14)) + 48, size + 22 + 22 * bool(small), scale
+    )
+    panel.rect((0, 0, panel.width, 4), color, 2)
+    panel.text((panel.width / 2, 13 + size / 2), headline, color, size, "center")
+    panel.text((panel.width / 2, size + 25), small, Palette.DIM, 14, "center")
+    return panel
+
+
+@lru_cache(maxsize=4)
+def keys_panel(hints: tuple[tuple[str, str], ...], scale: float) -> Panel:
+    """The keys, as shown on the grid."""
+    ruler, rows = Panel(1, 1, scale), (hints[: len(hints) // 2], hints[len(hints) // 2 :])
+    widths = [
+        [(ruler.measure(keys, 11) + 12, ruler.measure(text, 12) + 17) for keys, text in row] for row in rows
+    ]
+    totals = [sum(map(sum, row)) - 12 for row in widths]
+    panel = Panel(max(totals) + 14, 50, scale)
+    for number, row in enumerate(rows):
+        x, y = (panel.width - totals[number]) / 2, 6 + 21 * number
+        for (keys, meaning), (chip, words) in zip(row, widths[number], strict=True):
+            panel.chip((x, y, chip, 17), keys, Palette.TEXT)
+            panel.text((x + chip + 5, y + 8.5), meaning, size=12)
+            x += chip + words
+    return panel
+
+
+@lru_cache(maxsize=4)
+def name_panel(name: str, color: Color, scale: float) -> Panel:
+    """A player's name and colour, which marks their part of a split screen."""
+    panel = Panel(Panel(1, 1, scale).measure(name, 16) + 46, 30, scale)
+    panel.circle((17, 15), 8.5, Palette.TEXT)
+    panel.circle((17, 15), 7, color)
+    panel.text((32, 15), name, size=16)
+    return panel
+
+
+@lru_cache(maxsize=2)
+def fault_panel(fault: Fault, others: int, scale: float) -> Panel:
+    """The latest fault, with its file and line."""
+    lines = textwrap.wrap(fault.message, 82, max_lines=3, placeholder=" …")
+    panel = Panel(FAULT_WIDTH, 52 + 16 * len(lines), scale, 245)
+    room = FAULT_WIDTH - 36
+    panel.rect((8, 8, 4, panel.height - 16), Palette.BAD, 2)
+    title = f"{fault.part} failed" + (f"  (and {others} more)" if others else "")
+    panel.text((22, 17), panel.fit(title, 14, room), Palette.BAD, 14)
+    for number, line in enumerate(lines):
+        panel.text((22, 36 + 16 * number), panel.fit(line, 13, room))
+    location = printable(f"{fault.file}, line {fault.line}" if fault.line else fault.file)
+    panel.text(
+        (22, panel.height - 14), location if len(location) < 84 else "…" + location[-83:], Palette.TORQUE, 12
+    )
+    return panel
+
+
+@lru_cache(maxsize=2)
+def status_panel(text: str, scale: float, color: Color = Palette.GOOD) -> Panel:
+    """The panel of a one-line status message."""
+    ruler = Panel(1, 1, scale)
+    text = ruler.fit(text, 14, FAULT_WIDTH - 28)
+    panel = Panel(ruler.measure(text, 14) + 28, 30, scale)
+    panel.text((14, 15), text, color, 14)
+    return panel

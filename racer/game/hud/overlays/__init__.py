@@ -1,0 +1,1 @@
+"""The overlay host, and the overlays that are built into the game."""

@@ -1,0 +1,1 @@
+"""The panels of time, position and speed."""

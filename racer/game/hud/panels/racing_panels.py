@@ -1,0 +1,87 @@
+"""The racing HUD's small panels of time and speed."""
+
+from racer.api import Frame, Palette
+from racer.career.medals import PAR_RATIOS, medal_for
+from racer.career.timed_run import SECTORS, TimedRun
+from racer.game.activities import trial_panels
+from racer.game.art.medal_icons import MEDAL_COLORS, draw_medal
+from racer.game.gfx.panel import Panel
+from racer.game.hud.panels import lap_times, speedometer
+from racer.game.hud.smoothing import SmoothedChannels
+from racer.race.time_format import format_time
+from racer.replay.race_source import RaceSource
+from racer.session.medal_order import MEDALS, medal_rank, next_medal
+
+WIDTH = 168
+DASH_SIZE, TRIAL_SIZE = (WIDTH, 72), (WIDTH, 70)
+_TIMING_HEIGHT, _JOKER_HEIGHT = 54, 20
+_RIGHT = WIDTH - 9
+_SEGMENTS = 19
+
+
+def timing_size(source: RaceSource) -> tuple[int, int]:
+    """The timing panel's size, which has a line more where there is a joker to take."""
+    return WIDTH, _TIMING_HEIGHT + _JOKER_HEIGHT * lap_times.has_joker(source)
+
+
+def draw_timing(panel: Panel, frame: Frame, source: RaceSource, miles: bool) -> None:
+    """Draw the position, the lap and its time. With no position to show, the time is the large figure."""
+    time, progress = format_time(frame["lap_time"]), lap_times.progress(frame, source, miles)
+    words = " ".join((progress[0], progress[1] + progress[2])) if progress else source.level.name.upper()
+    if lap_times.is_ranked(frame, source):
+        place = f"{frame['position']:.0f}"
+        panel.text((7, 28), place, Palette.TORQUE, 40)
+        panel.text((8 + panel.measure(place, 40), 37), f"/{len(source.entrants)}", Palette.DIM, 13)
+        panel.text((_RIGHT, 14), words, Palette.DIM, 12, "right")
+        panel.text((_RIGHT, 36), time, size=21, align="right")
+    else:
+        panel.text((9, 12), panel.fit(words, 12, WIDTH - 18), Palette.DIM, 12)
+        panel.text((7, 36), time, size=27)
+    if panel.height > _TIMING_HEIGHT:
+        panel.chip((5, _TIMING_HEIGHT - 1, WIDTH - 10, 16), *lap_times.joker_chip(frame, source))
+
+
+def draw_trial(panel: Panel, trial: TimedRun) -> None:
+    """Draw the record and the gap to it, the sectors, and the next medal to win."""
+    record = trial.record
+    panel.text((9, 13), f"RECORD {format_time(record.time)}" if record else "NO RECORD YET", Palette.DIM, 11)
+    if (gap := trial.gap) is not None:
+        panel.text((_RIGHT, 14), f"{gap:+.2f}", trial_panels.gain_color(gap), 18, "right")
+    times = trial_panels.sector_times(trial)
+    for sector in range(SECTORS):
+        box = (6 + sector * 53, 27, 50, 18)
+        if sector >= len(times):
+            panel.chip(box, f"S{sector + 1}", Palette.TEXT, lit=False)
+        elif (gain := times[sector][1]) is None:
+            panel.chip(box, f"{times[sector][0]:.2f}", Palette.TEXT)
+        else:
+            panel.chip(box, f"{gain:+.2f}", trial_panels.gain_color(gain))
+    if trial.no_record_reason:
+        panel.text(
+            (9, 57), panel.fit(f"No record: {trial.no_record_reason}", 11, WIDTH - 18), Palette.BAD, 11
+        )
+    elif trial.par or trial.par_runner:
+        earned = medal_for(record.time, trial.par) if record else ""
+        for column, medal in enumerate(MEDALS):
+            draw_medal(panel, (15 + 15 * column, 57), 6, medal, medal_rank(medal) <= medal_rank(earned))
+        target = next_medal(earned) or earned
+        words = f"{target.capitalize()} {trial_panels.target_text(trial, PAR_RATIOS[target])}"
+        panel.text((_RIGHT, 57), words, MEDAL_COLORS[target], 12, "right")
+    else:
+        panel.text((9, 57), "No medals", Palette.DIM, 11)
+
+
+def draw_dash(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> None:
+    """Draw the revs, the speed and the gear. With no engine, the throttle stands for revs."""
+    frame = smoothed.frame
+    has_engine = "engine" in frame.parts
+    share = frame["rpm"] / frame["max_rpm"] if has_engine else smoothed["throttle"]
+    red_line = speedometer.RED_LINE if has_engine else 1.0
+    for segment in range(_SEGMENTS):
+        at = (segment + 0.5) / _SEGMENTS
+        color = speedometer.segment_color(at, share, red_line)
+        panel.rect((9 + 8 * segment, 8, 6, 8), color)
+    panel.text((84, 45), speedometer.speed_text(smoothed, miles), size=42, align="right")
+    panel.text((87, 57), "mph" if miles else "km/h", Palette.DIM, 11)
+    panel.rect((121, 23, 39, 42), Palette.BAD if share > red_line else Palette.TEXT, 4)
+    panel.text((139, 45), speedometer.gear_text(frame), Palette.PANEL, 32, "center")

@@ -1,0 +1,1 @@
+"""The pages that change settings, controls and wheels."""

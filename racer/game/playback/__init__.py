@@ -1,0 +1,1 @@
+"""The screens that play a replay or a rerun."""

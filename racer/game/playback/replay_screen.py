@@ -1,0 +1,223 @@
+"""Plays a replay, with scrubbing and slow motion."""
+
+import re
+from datetime import datetime
+
+import pygame
+
+from racer.api import Overlay, clamp
+from racer.files.folders import home_folder
+from racer.files.locks import locked
+from racer.files.text import free_path
+from racer.game.app import App, Screen
+from racer.game.hud.car_hud import Hud, HudState, other_style
+from racer.game.hud.overlays.overlay_host import Overlays
+from racer.game.hud.panels.running_order import MAX_GAP_S
+from racer.game.input.presses import Press
+from racer.game.playback.timeline import Timeline
+from racer.game.ui.menu import cycle
+from racer.game.ui.modal import Modal
+from racer.game.ui.page import pointed_at
+from racer.game.view.player_view import SETTLED_S, PlayerView
+from racer.game.view.race_clock import MAX_FRAME_S
+from racer.game.view.split_screen import SplitScreen
+from racer.replay.frame_at_time import ReplaySource
+from racer.replay.race_source import SAMPLE_S
+from racer.replay.recorder import Recorder
+from racer.replay.replay import Replay
+from racer.replay.replay_file import SUFFIX, save_recording
+from racer.session.observer import HudStyle
+
+SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
+SKIP_S = 1.0
+RUN_UP_S = 8.0
+"""After a jump, this much of the race before it is gone through again, for the tyre marks and the graphs."""
+GAP_STEP = 15
+"""Before that, one sample in this many is read, for the gaps between the cars."""
+SETTLE_S = 0.25
+"""It all waits until the scrubbing has stopped for this long."""
+
+
+def keep_replay(app: App, recorder: Recorder) -> None:
+    """Save a recording in the user's folder, under a new name."""
+
+    def save() -> None:
+        recording = recorder.recording()
+        level = re.sub("[^a-z0-9_]+", "-", recording.header.level.lower())[:60]
+        folder = home_folder() / "replays"
+        with locked(folder):
+            save_recording(recording, free_path(folder / f"{datetime.now():%Y-%m-%d-%H%M%S}-{level}{SUFFIX}"))
+        app.toasts.say("Saved. It is under Wins and replays in the main menu")
+        if recorder.omissions:
+            app.toasts.say(recorder.omissions, warning=True)
+
+    app.attempt(save)
+
+
+class ReplayScreen(Screen):
+    """The screen that plays a replay, with any `note` above its timeline.
+
+    Any car can be followed. A player's has its HUD, and the overlays that read only the frame.
+    """
+
+    def __init__(self, app: App, replay: Replay, note: str = "") -> None:
+        super().__init__(app)
+        self.playback = ReplaySource(replay)
+        self.speed, self.playing, self.help_open = 1.0, True, False
+        self.overlays = Overlays(lambda fault: app.report(str(fault)))
+        self.timeline, self._modal = Timeline(app, replay, note), Modal(app)
+        self.hud_style: HudStyle = "engineer" if self.playback.rules.laps is None else "race"
+        self._dragging = False
+        self._unsettled_s: float | None = None
+        self.split_screen = SplitScreen(
+            app.display, app.settings, app.ground, self.playback, [self._view_of(max(replay.channel_logs))]
+        )
+
+    def _view_of(self, car: int) -> PlayerView:
+        app, frame = self.app, self.playback.frame(car)
+        self._load_overlays()
+        return PlayerView(
+            app.display,
+            self.playback,
+            car,
+            Hud(app.display, self.playback, car, frame, self.overlays) if frame else None,
+        )
+
+    def _load_overlays(self) -> None:
+        found = self.app.catalog.hooks.gather("racer_overlays", Overlay, lambda f: self.app.report(str(f)))
+        self.overlays.load(found, afresh=True)
+
+    @property
+    def view(self) -> PlayerView:
+        """The view of the car that is followed."""
+        return self.split_screen.views[0]
+
+    def enter(self) -> None:
+        self.app.display.name("Replay")
+
+    def seek(self, time: float) -> None:
+        """Jump to a time of the race."""
+        self.playback.seek(time)
+        self.split_screen.renderer.wheel_effects.lift()
+        self._unsettled_s = 0.0
+
+    def settle(self) -> None:
+        """Make the marks, the overlays and the camera as they were when the race reached this moment."""
+        playback, time, hud = self.playback, self.playback.time, self.view.hud
+        self._unsettled_s = None
+        self.split_screen.renderer.tiles.clear_marks()
+        self.split_screen.renderer.wheel_effects.lift()
+        self._load_overlays()
+        self.split_screen.advance(SETTLED_S, self.app.settings, reading=False)
+        last, log = playback.index, playback.replay.channel_logs.get(self.view.car)
+        first = max(0, last - round(RUN_UP_S / SAMPLE_S))
+        if hud:
+            for index in range(max(0, first - round(MAX_GAP_S / SAMPLE_S)), first, GAP_STEP):
+                hud.gaps.add(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
+        for index in range(first, last + 1):
+            self.split_screen.follow(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
+            if hud and log:
+                hud.observe(log.frame(index))
+        playback.seek(time)
+
+    def _follow(self, step: int) -> None:
+        order = sorted(range(len(self.playback.poses)), key=lambda car: self.playback.poses[car].position)
+        self.split_screen.views[0] = self._view_of(cycle(order, self.view.car, step))
+        self.settle()
+
+    def _toggle(self) -> None:
+        if not self.playing and self.playback.time >= self.playback.replay.ends:
+            self.seek(self.playback.replay.begins)
+        self.playing = not self.playing
+
+    def handle_action(self, action: str) -> None:
+        """Take a press, or a click on one of the timeline's buttons."""
+        if action in ("left", "right"):
+            self.seek(self.playback.time + SKIP_S * (1 if action == "right" else -1))
+        elif action in ("up", "down"):
+            self.speed = SPEEDS[
+                int(clamp(SPEEDS.index(self.speed) + (1 if action == "up" else -1), 0, len(SPEEDS) - 1))
+            ]
+        elif action in ("before", "after"):
+            self._follow(1 if action == "after" else -1)
+        elif action == "enter":
+            self._toggle()
+        elif action == "back" and self.help_open:
+            self.help_open = False
+        elif action == "back":
+            self.app.close()
+
+    def handle_press(self, press: Press) -> None:
+        app = self.app
+        action, _ = app.settings.bindings.find(press.control, press.pad is not None)
+        if press.menu_action:
+            self.handle_action(press.menu_action)
+        elif action == "step":
+            self.playing = False
+            self._play(SAMPLE_S)
+        elif action == "camera":
+            app.change_settings(camera=cycle(("north", "heading"), app.settings.camera, 1))
+        elif action in ("freeze", "slow", "garage"):
+            self.handle_action({"freeze": "enter", "slow": "down", "garage": "after"}[action])
+        elif action == "restart":
+            self.seek(self.playback.replay.begins)
+        elif action == "hud" or (action == "rescue" and press.pad is not None):
+            self.hud_style = other_style(self.hud_style)
+        elif action == "help":
+            self.help_open = not self.help_open
+        elif not action and press.pad is None:
+            self.overlays.toggle(press.control)
+
+    def handle(self, event: pygame.event.Event) -> None:
+        timeline = self.timeline
+        if self.view.hud and self.overlays.cursor.handle(event, self.app.display):
+            self.playing = False
+            return
+        if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
+            self._dragging = False
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
+            self.handle_action("back")
+        elif mouse := pointed_at(self.app, event, timeline.origin, timeline.scale):
+            at, click, _ = mouse
+            self._dragging |= click and timeline.on_bar(at)
+            if self._dragging:
+                self.seek(timeline.time_at(at[0]))
+            elif click:
+                self.handle_action(timeline.action_at(at))
+
+    def _play(self, seconds: float) -> None:
+        playback, before, passed = self.playback, self.playback.time, self.playback.index
+        playback.seek(before + seconds)
+        for index in range(passed + 1, playback.index + 1):
+            poses = playback.replay.sample(index)
+            self.split_screen.follow(poses, playback.replay.begins + index * SAMPLE_S)
+            self.app.audio.follow(poses, (), self.split_screen)
+        self.app.audio.follow((), playback.events_since(before), self.split_screen)
+
+    def update(self, seconds: float) -> None:
+        elapsed = 0.0
+        if self._unsettled_s is not None:
+            self._unsettled_s, elapsed = self._unsettled_s + seconds, seconds
+            if self._unsettled_s > SETTLE_S and not self._dragging:
+                self.settle()
+        elif self.playing and not self.help_open:
+            elapsed = min(seconds, MAX_FRAME_S) * self.speed
+            self._play(elapsed)
+            self.playing = self.playback.time < self.playback.replay.ends
+            self.app.audio.listen(self.split_screen, self.speed)
+        self.split_screen.advance(elapsed, self.app.settings)
+
+    @property
+    def cars_in_view(self) -> list[pygame.Rect]:
+        return [self.view.car_box]
+
+    def draw(self) -> None:
+        if self.view.hud:
+            self.view.hud.state = HudState(
+                quiet=self.help_open, style=self.hud_style, timeline=self.timeline.box
+            )
+        self.split_screen.draw()
+        if self.hud_style != "off":
+            self.timeline.draw(self.playback, self.view.car, self.speed, self.playing, self.view.car_box)
+        if self.help_open:
+            self._modal.draw_help(self.overlays)

@@ -1,0 +1,106 @@
+"""A replay's timeline, between the drivetrain panel and the speedometer."""
+
+from pygame import FRect, Rect
+
+from racer.api import Palette, Point, clamp
+from racer.game.app import App
+from racer.game.gfx.panel import Panel, ui_scale
+from racer.game.gfx.placement import NoticePlace
+from racer.game.hud.drivetrain import full_panel
+from racer.game.hud.hud_layout import MARGIN
+from racer.game.hud.messages.notices import status_panel
+from racer.game.hud.panel_set import GAP
+from racer.game.hud.panels import speedometer
+from racer.race.time_format import format_time
+from racer.replay.frame_at_time import ReplaySource
+from racer.replay.replay import Replay
+
+SIZE = (614, 96)
+BAR = FRect(18, 44, SIZE[0] - 36, 6)
+_BUTTONS = (
+    ("enter", "Space", "A", "Pause"),
+    ("left", "Left, Right", "Left, Right", "Scrub"),
+    ("down", "Down, Up", "Down, Up", "Speed"),
+    ("after", "Page Up, Down", "LB, RB", "Car"),
+    ("back", "Esc", "B", "Back"),
+)
+"""What a click does, the key, the pad's control, and the meaning."""
+_MARKS = {"lap": Palette.TEXT, "wall_hit": Palette.BAD, "rescue": Palette.LOCK}
+
+
+class Timeline:
+    """A replay's seek bar and buttons. It marks the laps, wall hits and rescues of the followed car."""
+
+    def __init__(self, app: App, replay: Replay, note: str = "") -> None:
+        self._app, self._replay, self._note = app, replay, note
+        self._panel = Panel(*SIZE, 1.0)
+        self._note_place = NoticePlace()
+        self._buttons: list[tuple[FRect, str]] = []
+        self.origin, self.scale = (0.0, 0.0), 1.0
+
+    @property
+    def box(self) -> Rect:
+        """Its pixels, as it was last drawn."""
+        return self._panel.image.get_rect(topleft=self.origin)
+
+    @staticmethod
+    def on_bar(at: Point) -> bool:
+        """Whether a position on the panel is on the bar."""
+        return BAR.inflate(20, 22).collidepoint(at)
+
+    def time_at(self, x: float) -> float:
+        """The replay time at `x` on the bar."""
+        return self._replay.begins + clamp((x - BAR.x) / BAR.width) * (
+            self._replay.ends - self._replay.begins
+        )
+
+    def action_at(self, at: Point) -> str:
+        """The action of the button at a position, or an empty string."""
+        return next((action for box, action in self._buttons if box.collidepoint(at)), "")
+
+    def _x(self, time: float) -> float:
+        return BAR.x + BAR.width * clamp(
+            (time - self._replay.begins) / max(1e-6, self._replay.ends - self._replay.begins)
+        )
+
+    def draw(self, playback: ReplaySource, car: int, speed: float, playing: bool, car_box: Rect) -> None:
+        """Draw the timeline, and any note clear of `car_box`."""
+        window = self._app.display.begin()
+        self.scale = scale = ui_scale(window.width, window.height)
+        if self._panel.scale != scale:
+            self._panel = Panel(*SIZE, scale)
+        panel, entrant, x = self._panel, playback.entrants[car], self._x(playback.time)
+        panel.clear()
+        panel.text((18, 21), "REPLAY", Palette.TORQUE, 15)
+        who = f"P{playback.poses[car].position:.0f}  {entrant.name}  ·  {entrant.car_name}"
+        panel.text((92, 21), panel.fit(who, 14, 270), size=14)
+        panel.text((440, 21), f"{speed:g} ×" if playing else "Paused", Palette.LOCK, 15, "right")
+        panel.text(
+            (BAR.right, 21),
+            f"{format_time(max(0.0, playback.time))} / {format_time(max(0.0, self._replay.ends))}",
+            size=15,
+            align="right",
+        )
+        panel.rect((*BAR,), Palette.TRACK, 3)
+        panel.rect((BAR.x, BAR.y, x - BAR.x, BAR.height), Palette.TORQUE, 3)
+        for event in self._replay.events:
+            if event.car == car and event.kind in _MARKS:
+                panel.rect((self._x(event.time) - 1, BAR.y - 4, 2, BAR.height + 8), _MARKS[event.kind])
+        panel.circle((x, BAR.centery), 8, Palette.TEXT)
+        left, self._buttons = 18.0, []
+        for action, key, button, meaning in _BUTTONS:
+            control = self._app.input.menu_label(action, key, button)
+            meaning = "Play" if action == "enter" and not playing else meaning
+            width = max(22.0, panel.measure(control, 11) + 12)
+            panel.chip((left, 67, width, 18), control, Palette.DIM)
+            panel.text((left + width + 5, 76), meaning, size=12)
+            self._buttons.append((FRect(left, 62, width + 46, 28), action))
+            left += width + 52
+        middle = (window.width + (full_panel.SIZE[0] - speedometer.SIZE[0]) * scale) / 2
+        self.origin = (middle - panel.image.width / 2, window.height - MARGIN * scale - panel.image.height)
+        panel.show(self._app.display, *self.origin)
+        if self._note:
+            note = status_panel(self._note, scale, Palette.LOCK)
+            top = self.origin[1] - GAP * scale - note.image.height
+            home, area = note.image.get_rect(midtop=(middle, top)), window.inflate(-2 * MARGIN, -2 * MARGIN)
+            note.show(self._app.display, *self._note_place.choose(home, area, [car_box], [self.box]).topleft)

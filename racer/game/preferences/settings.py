@@ -1,0 +1,120 @@
+"""The schema of settings.toml. docs/controls.md describes each key."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from racer.catalog.catalog import defaults
+from racer.files.schema import Lowered, Schema, Text, Whole
+from racer.game.preferences.bindings import ACTIONS, Bindings
+from racer.game.preferences.control_names import KEYS, PAD_CONTROLS
+from racer.game.preferences.wheel_setup import WheelSetup
+from racer.race.ai.difficulty_levels import SKILLS
+from racer.race.assists import presets
+from racer.race.teams import MAX_PLAYERS
+from racer.track.surfaces import one_of
+
+MAX_OPPONENTS = 11
+MAX_WHEELS = 8
+WINDOWS = ("960x540", "1280x720", "1600x900", "1920x1080", "2560x1440")
+
+
+def _among(kind: str, known: Callable[[], Iterable[str]]) -> AfterValidator:
+    return AfterValidator(lambda name: one_of(kind, name, list(known())))
+
+
+ActionName = Annotated[str, _among("action", lambda: ACTIONS)]
+KeyName = Annotated[str, _among("key", lambda: ["", *KEYS.values()])]
+KeyList = Annotated[
+    list[KeyName],
+    Field(max_length=MAX_PLAYERS),
+    BeforeValidator(lambda keys: [keys] if isinstance(keys, str) else keys),
+]
+
+
+class LastRace(Schema):
+    """The last choices in the race menus. A car or a level that has gone falls back to the default."""
+
+    car: Text = ""
+    second_car: Text = ""
+    third_car: Text = ""
+    fourth_car: Text = ""
+    players: Whole = Field(2, ge=2, le=MAX_PLAYERS)
+    """In split screen."""
+    level: Text = ""
+    reverse: bool = False
+    opponents: Whole = Field(defaults().opponents, ge=0, le=MAX_OPPONENTS)
+    skill: Annotated[str, _among("skill", lambda: SKILLS)] = defaults().first_skill
+    mixed: bool = False
+
+
+class Settings(Schema):
+    """The player's settings. Only values that differ from these defaults are saved."""
+
+    fullscreen: bool = False
+    window: Annotated[str, _among("window", lambda: WINDOWS)] = "1280x720"
+    camera: Annotated[Literal["north", "heading"], Lowered] = "north"
+    zoom: Whole = Field(100, ge=70, le=130)
+    effects: Annotated[Literal["auto", "high", "medium", "low"], Lowered] = "auto"
+    shake: bool = True
+    flashes: bool = True
+    drivetrain_panel: bool = True
+    pace_notes: bool = True
+    units: Annotated[Literal["km/h", "mph"], Lowered] = "km/h"
+    volume: Whole = Field(80, ge=0, le=100)
+    engine_volume: Whole = Field(100, ge=0, le=100)
+    co_driver_volume: Whole = Field(80, ge=0, le=100)
+    music_volume: Whole = Field(90, ge=0, le=100)
+    assists: Annotated[str, _among("assists", presets)] = defaults().assists
+    rumble: Whole = Field(100, ge=0, le=100)
+    bluetooth_rumble: bool = False
+    stick_dead_zone: Whole = Field(12, ge=0, le=50)
+    trigger_dead_zone: Whole = Field(4, ge=0, le=50)
+    offer_lesson: bool = True
+    livery: Text = ""
+    keys: dict[ActionName, KeyList] = Field({})
+    pad: dict[ActionName, Annotated[str, _among("pad control", lambda: ["", *PAD_CONTROLS])]] = Field({})
+    wheels: list[WheelSetup] = Field([], max_length=MAX_WHEELS)
+    ignored_joysticks: list[Text] = Field([])
+    last: LastRace = LastRace()
+
+    @cached_property
+    def bindings(self) -> Bindings:
+        """Every action's controls."""
+        return Bindings(self.keys, self.pad)
+
+    @property
+    def window_size(self) -> tuple[int, int]:
+        """The window's width and height in pixels."""
+        width, _, height = self.window.partition("x")
+        return int(width), int(height)
+
+    def changed(self, **changes: object) -> "Settings":
+        """A validated copy with some keys changed."""
+        return Settings.model_validate(self.model_dump() | changes)
+
+    def merged(self, before: "Settings", after: "Settings") -> "Settings":
+        """Return a copy with the changes that made `after` from `before`, and with its own other values.
+
+        A second open game may have changed another key binding or wheel since `before` was read.
+        """
+        old = before.model_dump()
+        new = after.model_dump()
+        values = {key: _merged(value, old[key], new[key]) for key, value in self.model_dump().items()}
+        values["wheels"] = values["wheels"][-MAX_WHEELS:]
+        return Settings.model_validate(values)
+
+
+def _merged(stored: Any, before: Any, after: Any) -> Any:
+    """Apply the change from `before` to `after` to one stored setting. Tables and lists change by entry."""
+    if before == after:
+        return stored
+    if stored != before and isinstance(stored, dict):
+        kept = {key: value for key, value in stored.items() if key in after or key not in before}
+        return kept | {key: value for key, value in after.items() if before.get(key) != value}
+    if stored != before and isinstance(stored, list):
+        kept_items = [item for item in stored if item in after or item not in before]
+        return kept_items + [item for item in after if item not in before and item not in stored]
+    return after

@@ -1,0 +1,1 @@
+"""A running race in the window, and the screen on which a person drives it."""

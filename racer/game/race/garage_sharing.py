@@ -1,0 +1,28 @@
+"""How a driver and an open garage share the keyboard and the pad."""
+
+from racer.game.app import App
+from racer.game.garage.garage import KEYS, Garage, takes
+from racer.game.input.player_driver import PEDALS_AND_STEERING, PlayerDriver
+from racer.game.preferences.bindings import SOLO_COLUMNS
+
+
+def must_pause(garage: Garage, driver: PlayerDriver) -> bool:
+    """Whether the garage has taken controls that the player was driving with."""
+    return garage.typed is not None or any(map(takes, driver.driving_with))
+
+
+def controls_note(app: App, garage: Garage, driver: PlayerDriver) -> str:
+    """A line that says which controls the garage has, and which still drive."""
+    if garage.typed is not None:
+        return "Paused while you type"
+    rows = (app.settings.bindings.table[action][: len(SOLO_COLUMNS)] for action in PEDALS_AND_STEERING)
+    free = [next((key for key in row if key and key not in KEYS), "") for row in rows]
+    keys = ", ".join(map(app.input.labels.key, free)) if all(free) else ""
+    if must_pause(garage, driver):
+        live = f", or drive with {keys} and tune as you go" * bool(keys)
+        return f"Paused. Close the garage ({driver.label('garage')}){live}"
+    if app.input.last_slot in app.input.devices.wheels:
+        return "The garage has the menu buttons. The rest drive"
+    if app.input.on_pad:
+        return "The garage has the d-pad, A, X, Y, LB and RB. The rest drive"
+    return "The garage has the arrow keys" + f". Drive with {keys}" * bool(keys)

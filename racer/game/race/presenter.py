@@ -1,0 +1,162 @@
+"""One start of a race, as the window presents it."""
+
+from collections import deque
+from collections.abc import Sequence
+from math import inf
+
+from racer.api import Overlay
+from racer.game.app import App
+from racer.game.hud.car_hud import Hud
+from racer.game.hud.overlays.ab_panel import AbPanel
+from racer.game.hud.overlays.debug_overlays import CollisionOverlay, ProfilerOverlay
+from racer.game.hud.overlays.overlay_host import Overlays
+from racer.game.hud.overlays.what_if_overlays import LoopPanel, LoopPathsOverlay, ShadowsOverlay, shadow_color
+from racer.game.input.player_driver import PlayerDriver
+from racer.game.input.rumble import Rumble
+from racer.game.race.rewind import RewindAndLoop
+from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
+from racer.game.view.player_view import PlayerView
+from racer.game.view.split_screen import SplitScreen
+from racer.race.ai.driver import AiDriver
+from racer.replay.live_source import pose_of
+from racer.session.live_tuning import LiveTuning
+from racer.session.shadow_cars import ShadowCars
+from racer.vehicle.constants import DT
+
+RESULTS_AFTER_S = 1.4
+FINISH_SHOWN_S = 2.2
+"""The banner at the finish has this long before the results."""
+RECORDED_AFTER_S = 8.0
+"""The replay waits this long for the other cars."""
+
+
+class RacePresenter:
+    """The views, HUDs, sound and rumble of the session that `tuning` last started.
+
+    `players`, `player_drivers` and `overlays` are in the same order. Autopilot has no player drivers.
+    """
+
+    def __init__(
+        self,
+        app: App,
+        tuning: LiveTuning,
+        player_drivers: Sequence[PlayerDriver],
+        overlays: Sequence[Overlays],
+        frame_ms: deque[float],
+    ) -> None:
+        self._app, self.tuning, self.player_drivers, self._frame_ms = app, tuning, player_drivers, frame_ms
+        self.session = session = tuning.session
+        self.race = race = session.race
+        self.players, self.player = race.players, race.player
+        self.live = live = session.watch()
+        # Free driving has no end to watch a replay from.
+        if race.rules.laps is not None or session.mode_runner:
+            session.record()
+        self.rewind, self.shadows = RewindAndLoop(session, self._after_jump), ShadowCars(tuning)
+        self._shadows_overlay = ShadowsOverlay(self.shadows)
+        self.huds = [
+            Hud(app.display, live, competitor.index, live.frame(competitor.index), shown)
+            for competitor, shown in zip(self.players, overlays, strict=True)
+        ]
+        for hud in self.huds:
+            hud.mode_runner = session.mode_runner
+        self.hud = self.huds[0]
+        self.hud.faults = race.open_faults
+        for driver, hud in zip(player_drivers, self.huds, strict=False):
+            driver.reset(tuning.config.assists)
+            hud.control_for = driver.label
+        views = [
+            PlayerView(app.display, live, r.index, hud)
+            for r, hud in zip(self.players, self.huds, strict=True)
+        ]
+        self._cameras = [view.camera for view in views]
+        self.load_overlays(afresh=True)
+        self.split_screen = SplitScreen(app.display, app.settings, app.ground, live, views)
+        self._rumbles = {competitor.index: Rumble(app.input.pads) for competitor in self.players}
+
+    def load_overlays(self, afresh: bool) -> None:
+        """Ask the plugins for their overlays."""
+        race, hooks = self.race, self.tuning.config.catalog.hooks
+        for competitor, hud, camera in zip(self.players, self.huds, self._cameras, strict=True):
+            own = [
+                AbPanel(self.tuning),
+                CollisionOverlay(race, competitor, camera),
+                ProfilerOverlay(race, hud.overlays, hooks, self._frame_ms),
+            ]
+            # These come after the plugins' overlays, which therefore keep any key that they ask for.
+            what_ifs = [
+                self._shadows_overlay,
+                LoopPathsOverlay(lambda: self.rewind.loop),
+                LoopPanel(lambda: self.rewind.loop, lambda: self._app.settings),
+            ]
+            loaded = [
+                *(own if hud is self.hud else own[1:2]),
+                *hooks.gather("racer_overlays", Overlay, race.report),
+                *(what_ifs if hud is self.hud else ()),
+            ]
+            hud.overlays.load(loaded, afresh)
+
+    @property
+    def _shows_shadows(self) -> bool:
+        overlays = self.hud.overlays
+        return any(each.overlay is self._shadows_overlay and overlays.is_on(each) for each in overlays.slots)
+
+    def _after_jump(self) -> None:
+        self.split_screen.renderer.wheel_effects.lift()
+        self.load_overlays(afresh=True)
+        for driver in self.player_drivers:
+            driver.forget_taps()
+
+    def show(self, blend: float) -> None:
+        """Choose the moment to draw, `blend` of the way through the last tick, and the extra cars."""
+        live, loop, car = self.live, self.rewind.loop, self.player.index
+        live.interpolate(blend)
+        live.poses = self.rewind.poses() or live.poses
+        extra, entrant, behind = [], live.entrants[car], (1 - blend) * DT
+        if loop:
+            pose = loop.original.poses_at(self.race.ticks - 1 + blend)[car]
+            extra.append((repainted(entrant, GHOST_COLOR), pose))
+        for shadow in self.shadows.cars if self._shows_shadows and not self.rewind.rewinding else ():
+            pose = pose_of(shadow.vehicle)
+            pose = pose._replace(x=pose.x - behind * pose.vx, y=pose.y - behind * pose.vy)
+            extra.append((repainted(entrant, shadow_color(shadow.name)), pose))
+        self.split_screen.renderer.extra_cars = extra
+
+    def tick(self) -> None:
+        """Step the session, and pass the tick on to the picture, the sound and the pads."""
+        session = self.session
+        events = self.rewind.step()
+        self._app.audio.follow(session.sample or (), events, self.split_screen)
+        for event in events:
+            if event.car is not None and event.car in self._rumbles:
+                self._rumbles[event.car].on_event(event)
+        if self._shows_shadows:
+            self.shadows.after_step()
+        time, poses = self.race.time, session.sample
+        if poses:
+            self.split_screen.follow(poses, time)
+        if session.recorder and self._recorded_enough:
+            session.recorder.stopped = True
+        for competitor, driver in zip(self.players, self.player_drivers, strict=False):
+            car = competitor.index
+            if session.drivers[car] is driver and competitor.finish_time is not None:
+                session.drivers[car] = AiDriver()
+            elif session.drivers[car] is driver and poses:
+                self._rumbles[car].update(poses[car], time, driver.pad, self._app.settings.rumble / 100)
+
+    @property
+    def _since_finish_s(self) -> float:
+        """The seconds since the last player finished. If one never does, it is long ago once time is up."""
+        times = [competitor.finish_time for competitor in self.players]
+        if None in times:
+            return inf if self.race.over else -inf
+        return self.race.time - max(filter(None, times), default=0.0)
+
+    @property
+    def decided(self) -> bool:
+        """Whether every player finished a moment ago, or time is up."""
+        return self._since_finish_s > FINISH_SHOWN_S
+
+    @property
+    def _recorded_enough(self) -> bool:
+        return self._since_finish_s > (RESULTS_AFTER_S if self.race.over else RECORDED_AFTER_S)

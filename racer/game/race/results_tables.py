@@ -1,0 +1,164 @@
+"""The tables at the end of a race and of a time trial."""
+
+from collections.abc import Sequence
+
+from racer.api import Palette, Point
+from racer.career.championship import points_for
+from racer.career.medals import PAR_RATIOS, medal_for
+from racer.career.timed_run import TimedRun
+from racer.game.activities.score_panels import draw_award
+from racer.game.gfx.panel import Panel
+from racer.race.competitor import Competitor
+from racer.race.race import Race
+from racer.race.results import format_score, penalty_text, sentence
+from racer.race.time_format import format_time, ordinal
+from racer.replay.race_source import Entrant
+from racer.session.medal_order import next_medal
+from racer.session.regulations import OPEN
+from racer.track.surfaces import rgb
+from racer.vehicle.car_schema import CarAppearance
+
+WIDTH = 560
+MAX_ROWS = 12
+MAX_LAPS = 7
+_TOP, _ROW_HEIGHT = 88, 25
+
+
+def table_height(race: Race) -> int:
+    """The height that the table needs, with its title."""
+    return _TOP + _ROW_HEIGHT * min(MAX_ROWS, len(race.competitors))
+
+
+def draw_colors(panel: Panel, at: Point, look: CarAppearance) -> None:
+    """A car's two colours, beside its driver's name."""
+    panel.rect((at[0] - 5, at[1] - 7, 10, 14), rgb(look.color), 2)
+    panel.rect((at[0] - 1, at[1] - 7, 3, 14), rgb(look.accent))
+
+
+def _heading(panel: Panel, title: str, level: str) -> None:
+    title = panel.fit(title, 26, WIDTH - 140)
+    panel.text((26, 32), title, size=26)
+    room = min(200, WIDTH - 64 - panel.measure(title, 26))
+    panel.text((WIDTH - 26, 35), panel.fit(level, 14, room), Palette.DIM, 14, "right")
+
+
+def _title(race: Race) -> str:
+    players = [competitor for competitor in race.standings if competitor.entry.player]
+    best = players[0]
+    if best.finish_time is None:
+        return "Out of time"
+    if best.retired and len(players) == 1:
+        return sentence(best.reason)
+    if len(players) > 1:
+        return (
+            f"{best.entry.name} wins"
+            if best.position == 1
+            else f"{best.entry.name} is {ordinal(best.position)}"
+        )
+    if len(race.competitors) == 1:
+        return sentence(best.reason) or "Finished"
+    return "You won" if best.position == 1 else f"You finished {ordinal(best.position)}"
+
+
+def _no_time_text(race: Race, competitor: Competitor) -> str:
+    return competitor.reason or ("did not finish" if race.over else "racing")
+
+
+def result_text(race: Race, competitor: Competitor) -> str:
+    """A car's score or time, or why it has none."""
+    if race.scored:
+        return format_score(competitor.score)
+    time = competitor.race_time
+    return _no_time_text(race, competitor) if time is None else format_time(time)
+
+
+def draw_table(
+    panel: Panel,
+    race: Race,
+    entrants: Sequence[Entrant],
+    with_points: bool,
+    rewound: Competitor | None = None,
+) -> None:
+    """Draw the standings. A car that has not finished gets no time and no points.
+
+    A `rewound` car is not classified: it comes last, and the cars behind it move up.
+    """
+    _heading(panel, "No points: you rewound" if rewound else _title(race), race.level.name)
+    standings = sorted(race.standings, key=lambda competitor: competitor is rewound)
+    lapped, winning = race.rules.laps != 1, race.standings[0].race_time
+    time_x, last_x = 430, WIDTH - 26
+    panel.text((time_x, 66), "TIME", Palette.DIM, 11, "right")
+    heading = "POINTS" if with_points else "BEST LAP" if lapped else "GAP"
+    if race.mode_rules and race.scored:
+        heading = panel.fit(race.mode_rules.score_label.upper(), 11, last_x - time_x - 10)
+    panel.text((last_x, 66), heading, Palette.DIM, 11, "right")
+    shown = standings[:MAX_ROWS]
+    for index, competitor in enumerate(
+        r for r in reversed(race.standings) if r.entry.player and r not in shown
+    ):
+        shown[-1 - index] = competitor
+    for row, competitor in enumerate(shown):
+        y, entrant = _TOP + row * _ROW_HEIGHT, entrants[competitor.index]
+        color = Palette.TORQUE if entrant.player else Palette.TEXT
+        place = standings.index(competitor) + 1
+        panel.text((44, y), "-" if competitor is rewound else str(place), color, 15, "right")
+        draw_colors(panel, (59, y), entrant.look)
+        panel.text((72, y), entrant.name, color, 15)
+        if competitor.penalty_s:
+            penalty = penalty_text(competitor.penalty_s, competitor.penalty_reason)
+            panel.text((170, y), panel.fit(penalty, 13, 170), Palette.BAD, 13)
+        else:
+            panel.text((170, y), panel.fit(entrant.car_name, 13, 160), Palette.DIM, 13)
+        if competitor.race_time is None:
+            words = _no_time_text(race, competitor)
+            panel.text((time_x, y), panel.fit(words, 13, 94), Palette.DIM, 13, "right")
+        else:
+            panel.text((time_x, y), format_time(competitor.race_time), color, 15, "right")
+        if with_points:
+            last = "-" if competitor.race_time is None or competitor is rewound else f"+{points_for(place)}"
+        elif race.scored:
+            last = format_score(competitor.score)
+        elif not lapped:
+            last = (
+                f"+{competitor.race_time - winning:.2f}" if competitor.race_time and winning and row else "-"
+            )
+        else:
+            last = format_time(min(competitor.laps)) if competitor.laps else "-"
+        panel.text((last_x, y), last, color, 15, "right")
+
+
+def laps_height(trial: TimedRun) -> int:
+    """The height that a time trial's laps and medals need."""
+    return _TOP + _ROW_HEIGHT * min(MAX_LAPS, len(trial.laps)) + 96
+
+
+def draw_laps(panel: Panel, trial: TimedRun, level: str) -> None:
+    """Draw the quickest laps by sector, and what they earned."""
+    best = min((lap[-1] for lap in trial.laps), default=None)
+    improved = trial.record is not trial.record_before
+    level += ", open class" * (trial.car_class == OPEN)
+    _heading(panel, "New record" if improved else "Out of time" if best is None else "Finished", level)
+    for x, label in ((200, "S1"), (290, "S2"), (380, "S3"), (WIDTH - 26, "TIME")):
+        panel.text((x, 66), label, Palette.DIM, 11, "right")
+    quickest = sorted(sorted(enumerate(trial.laps, 1), key=lambda lap: lap[1][-1])[:MAX_LAPS])
+    for row, (number, splits) in enumerate(quickest):
+        y, color = _TOP + row * _ROW_HEIGHT, Palette.TORQUE if splits[-1] == best else Palette.TEXT
+        panel.text((26, y), f"Lap {number}" if len(trial.laps) > 1 else "This run", color, 15)
+        for x, end, start in zip((200, 290, 380), splits, (0.0, *splits), strict=False):
+            panel.text((x, y), f"{end - start:.2f}", color, 15, "right")
+        panel.text((WIDTH - 26, y), format_time(splits[-1]), color, 15, "right")
+    y = _TOP + len(quickest) * _ROW_HEIGHT + 36
+    medal = medal_for(best, trial.par) if best and not trial.no_record_reason else ""
+    if trial.no_record_reason:
+        headline, small = "No record", f"This run does not count: {trial.no_record_reason}."
+    else:
+        headline = f"{medal.capitalize()} medal" if medal else "No medal"
+        better = next_medal(medal)
+        small = (
+            f"{better.capitalize()} takes {format_time(PAR_RATIOS[better] * trial.par)}."
+            if better and trial.par
+            else ""
+        )
+    before = trial.record_before
+    small += f"  The record {'was' if improved else 'is'} {format_time(before.time)}." if before else ""
+    draw_award(panel, y - 38, medal, headline, small)

@@ -1,0 +1,209 @@
+"""The page of a championship: its standings, and the way to its next round."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from pygame import FRect
+
+from racer.api import Palette
+from racer.career.championship import Season, cups, points_for
+from racer.career.cup_round import ChampionshipRound
+from racer.career.medals import medal_for_place
+from racer.catalog.resolve_car import resolve_car
+from racer.catalog.saved_setups import differences, saved_setups
+from racer.files.errors import InputError, printable
+from racer.files.toml_document import TomlDocument
+from racer.game.app import App
+from racer.game.art.medal_icons import MEDAL_COLORS, draw_medal
+from racer.game.art.trophy import paint_trophy
+from racer.game.gfx.panel import Panel
+from racer.game.options.settings_page import assists_item
+from racer.game.race.activity import ChampionshipView
+from racer.game.race.podium import PODIUM_MOVES_S, PodiumEntry, draw_podium
+from racer.game.race.race_screen import RaceScreen
+from racer.game.screens.cups.event_page import EventPage
+from racer.game.screens.cups.rally_page import runs_as_rally
+from racer.game.screens.cups.standings_table import PLACE_X, TOTAL_X, draw_driver_rows, draw_standings_heading
+from racer.game.screens.race_menu_items import skill_item
+from racer.game.screens.race_setup import SEEDS
+from racer.game.ui import cards
+from racer.game.ui.menu import MenuItem, cycle
+from racer.game.ui.menu_card import MENU_WIDTH, SIDE_CARD, draw_menu_card
+from racer.game.ui.page import BOTTOM, LEFT, TOP
+from racer.race.teams import YOU
+from racer.race.time_format import ordinal
+from racer.replay.race_source import Entrant
+from racer.session.race_config import RaceConfig
+from racer.session.regulations import CLASSES, STOCK
+from racer.track.level import Level
+
+
+class CupPage(EventPage[Season]):
+    """The page of a championship. Until the first round, the car, the skill and the class can be chosen."""
+
+    noun = "season"
+    results_noun = "points"
+
+    def __init__(self, app: App, name: str) -> None:
+        super().__init__(app, name, app.career.championships.season, app.career.championships.keep)
+        self._podium_s = 0.0
+
+    def new_event(self, previous: Season | None) -> Season:
+        app = self.app
+        cup = cups()[self.name]
+        return Season(
+            car=app.catalog_cache.usable_car(cup.car),
+            skill=previous.skill if previous else app.settings.last.skill,
+            car_class=previous.car_class if previous else STOCK,
+            seed=app.random.randrange(SEEDS),
+            opponents=cup.opponents,
+            levels=cup.levels,
+        )
+
+    def _change(self, **changes: object) -> None:
+        self.event = self.event.changed(**changes)
+
+    def pick_car(self, name: str) -> None:
+        self._change(car=name, setup={})
+
+    def _race(self, level: Level) -> None:
+        season = self.event
+        config = season.next_race(self.app.catalog, level, self.app.settings.assists)
+        mode = ChampionshipRound(lambda results: self.keep(season.after(results)))
+        self.app.open(RaceScreen(self.app, config, ChampionshipView(mode, self._keep_setup)))
+
+    def _keep_setup(self, config: RaceConfig) -> None:
+        """Carry the garage's changes on to the next round."""
+        with suppress(InputError):
+            if (setup := self._setup_data(config.setups, config.level.main_surface)) != self.event.setup:
+                self.keep(self.event.changed(setup=setup))
+
+    def _setup_data(self, setups: Sequence[TomlDocument], surface: str = "") -> dict[str, Any]:
+        """Setups as one. Any that the season's class does not allow raise `InputError`."""
+        stock, spec = (resolve_car(self.app.catalog, self.event.car, surface, each) for each in ([], setups))
+        CLASSES[self.event.car_class].enforce(stock, spec)
+        return differences(stock, spec)
+
+    def _setup_items(self) -> list[MenuItem]:
+        """In the open class, a choice among the saved setups that it allows."""
+        if self.event.car_class == STOCK:
+            return []
+        offered: dict[str, dict[str, Any]] = {"Stock": {}}
+        for path, file in saved_setups(self.event.car)[0].items():
+            with suppress(InputError):
+                offered.setdefault(
+                    printable(file.name or path.stem), self._setup_data([TomlDocument.read(path)])
+                )
+        now = next((name for name, data in offered.items() if data == self.event.setup), "Edited")
+
+        def step(places: int) -> None:
+            self._change(setup=offered[cycle(list(offered), now, places)])
+
+        return [MenuItem("Setup", None, now, step, "A saved one, or change it in the garage as you race.")]
+
+    def start_again(self) -> None:
+        super().start_again()
+        if runs_as_rally(self.app, self.name):
+            self.app.close()
+
+    def next_items(self, start_again: MenuItem) -> list[MenuItem]:
+        season = self.event
+        run = len(season.rounds)
+        if level := self.app.catalog_cache.level_with_route(season.levels[run]):
+            items = [
+                MenuItem(
+                    f"Race round {run + 1}",
+                    partial(self._race, level),
+                    level.name,
+                    help=level.file.description,
+                )
+            ]
+        else:
+            help = f"The level {season.levels[run]} cannot be found. Nobody scores."
+            items = [MenuItem(f"Skip round {run + 1}", lambda: self.keep(season.after([])), help=help)]
+        if run:
+            return [*items, *self._setup_items(), start_again, assists_item(self.app)]
+        skill = skill_item(season.skill, lambda skill: self._change(skill=skill))
+        car_class = MenuItem(
+            "Class",
+            None,
+            season.car_class.capitalize(),
+            lambda step: self._change(car_class=cycle(list(CLASSES), season.car_class, step), setup={}),
+            "Stock allows no changes. Open allows your own differentials and throttle map.",
+        )
+        return [
+            *items,
+            self.car_item("Everyone races the car that you choose."),
+            skill,
+            car_class,
+            *self._setup_items(),
+            assists_item(self.app),
+        ]
+
+    def paint(self, panel: Panel) -> None:
+        season = self.event
+        draw_menu_card(panel, self.menu, TOP + 284, 2)
+        box = FRect(LEFT + 12, BOTTOM - 232, MENU_WIDTH - 24, 220)
+        if season.over:
+            self._paint_podium(panel)
+        elif level := self.app.catalog_cache.level_with_route(season.levels[len(season.rounds)]):
+            cards.draw_map(panel, level, box)
+        self._paint_table(panel)
+
+    def _paint_podium(self, panel: Panel) -> None:
+        """Paint the season's first three in their cars, under the player's place and any trophy."""
+        season, spec = self.event, self.app.catalog_cache.car(self.event.car)
+        box, medal = FRect(LEFT + 12, BOTTOM - 342, MENU_WIDTH - 24, 330), medal_for_place(season.place)
+        words = "Champion" if season.place == 1 else f"{ordinal(season.place)} overall"
+        x = box.centerx + 44 * bool(medal)
+        panel.text((x, box.top - 56), words, MEDAL_COLORS.get(medal, Palette.TEXT), 48, "center")
+        if medal:
+            trophy = paint_trophy(round(84 * panel.scale), MEDAL_COLORS[medal])
+            panel.picture(trophy, (x - panel.measure(words, 48) / 2 - 54, box.top - 56))
+        if not isinstance(spec, InputError):
+            placed = [
+                PodiumEntry(
+                    Entrant.in_car(name, name == YOU, spec, spec.look, spec.look.color), f"{points} points"
+                )
+                for name, points, _ in season.standings()[:3]
+            ]
+            draw_podium(panel, box, placed, self._podium_s)
+
+    def update(self, seconds: float) -> None:
+        super().update(seconds)
+        self._podium_s = self._podium_s + seconds if self.event.over else 0.0
+        self.stale |= 0 < self._podium_s < PODIUM_MOVES_S
+
+    def _paint_table(self, panel: Panel) -> None:
+        season, standings = self.event, self.event.standings()
+        car = getattr(self.app.catalog_cache.car(season.car), "name", season.car)
+        draw_standings_heading(panel, "Standings", f"{car}, {season.skill}, {season.car_class}", 230)
+        step = min(54.0, 340 / max(1, len(season.levels)))
+        xs = [SIDE_CARD.right - 120 - step * later for later in reversed(range(len(season.levels)))]
+        for number, x in enumerate(xs):
+            panel.text(
+                (x, TOP + 36),
+                f"R{number + 1}",
+                Palette.TORQUE if number == len(season.rounds) else Palette.DIM,
+                13,
+                "center",
+            )
+        panel.text((TOTAL_X, TOP + 36), "POINTS", Palette.DIM, 13, "right")
+        rows = draw_driver_rows(panel, self.app, season.car, [name for name, _, _ in standings], 19)
+        for row, ((_, points, places), (y, height, color, size)) in enumerate(
+            zip(standings, rows, strict=True)
+        ):
+            panel.text((PLACE_X, y), str(row + 1) if season.rounds else "-", color, size, "right")
+            for x, place in zip(xs, places, strict=False):
+                if medal := medal_for_place(place):
+                    draw_medal(panel, (x, y), min(15, height / 2 - 3), medal)
+                panel.text(
+                    (x, y),
+                    str(points_for(place)) if place else "-",
+                    Palette.PANEL if medal else Palette.DIM,
+                    14,
+                    "center",
+                )
+            panel.text((TOTAL_X, y), str(points), color, size, "right")

@@ -1,0 +1,183 @@
+"""The page of a rally's service."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from pygame import FRect
+
+from racer.api import Palette
+from racer.career.rally import Rally
+from racer.career.service import (
+    SPLITS,
+    TYRES,
+    front_share,
+    service_regulations,
+    setup_on,
+    surface_metres,
+    tyre_grips,
+)
+from racer.game.activities.rally_stage import ShakedownView
+from racer.game.app import App
+from racer.game.art.brush import mix
+from racer.game.gfx.panel import Panel
+from racer.game.race.race_screen import RaceScreen
+from racer.game.ui import cards
+from racer.game.ui.menu import Menu, MenuItem, cycle
+from racer.game.ui.menu_card import HIGHLIGHTED_ROW_SHADE, ROW_SHADE, SIDE_CARD, draw_menu_card
+from racer.game.ui.page import TOP, Page
+from racer.modes.standard import FreeDrive
+from racer.race.rules import FREE_DRIVE
+from racer.session.race_config import RaceConfig
+from racer.track.level import Level
+from racer.track.surfaces import surfaces
+
+MAX_SURFACES = 5
+
+
+class ServicePage(Page):
+    """The page of choices before the leg whose `levels` are given. Each goes to `keep` at once."""
+
+    def __init__(
+        self, app: App, rally: Rally, levels: Sequence[Level], keep: Callable[[Rally], object]
+    ) -> None:
+        super().__init__(app)
+        self.rally, self._levels, self._keep = rally, levels, keep
+        self.title = f"Service before leg {rally.leg + 1}"
+        self._grips = tyre_grips(app.catalog, rally.car)
+        self._rivals = Counter(service.tyres for service in rally.rival_services(app.catalog, levels))
+        self._homologated = {
+            split: rally.service.model_copy(update={"split": split}).untuned_spec(app.catalog, rally.car)
+            for split in SPLITS
+        }
+        self._hover = self._homologated[SPLITS[0]].is_hover
+        self.menu = Menu(self._items, 44)
+
+    def _save(self, **changes: object) -> None:
+        self.rally = self.rally.changed(**changes)
+        self._keep(self.rally)
+
+    def _choose(self, **changes: object) -> None:
+        self._save(service=self.rally.service.model_copy(update=changes))
+
+    def _done(self) -> None:
+        self._save(serviced=self.rally.leg + 1)
+        self.app.close()
+
+    def _shake_down(self, level: Level) -> None:
+        app, car, service = self.app, self.rally.car, self.rally.service
+        untuned = service.untuned_spec(app.catalog, car)
+        config = RaceConfig(
+            catalog=app.catalog, level=level, car=car, rules=FREE_DRIVE, setups=[service.tuning]
+        )
+        config = replace(
+            config,
+            assists=app.settings.assists,
+            regulations=service_regulations(untuned),
+            fixed_setups=[setup_on(level, app.catalog, car, untuned)],
+        )
+
+        def keep_tuning(_: RaceConfig) -> None:
+            self._save(service=service.tuned_as(screen.tuning.stock, screen.tuning.spec))
+
+        screen = RaceScreen(app, config, ShakedownView(FreeDrive(), keep_tuning))
+        screen.toggle_garage()
+        app.open(screen)
+
+    def _items(self) -> list[MenuItem]:
+        service, items = self.rally.service, []
+        if not self._hover:
+            items.append(
+                MenuItem(
+                    "Tyres",
+                    None,
+                    service.tyres.capitalize(),
+                    lambda step: self._choose(tyres=cycle(TYRES, service.tyres, step)),
+                    "One set must do for every stage of the leg.",
+                )
+            )
+        shares = {split: front_share(spec) for split, spec in self._homologated.items()}
+        if len({*shares.values()}) > 1 and (share := shares[service.split]) is not None:
+            items.append(
+                MenuItem(
+                    "Torque split",
+                    None,
+                    f"{service.split.capitalize()}, {100 * share:.0f}:{100 * (1 - share):.0f}",
+                    lambda step: self._choose(split=cycle(SPLITS, service.split, step)),
+                    "Front to rear. Two are homologated. More to the rear turns the car on the throttle; "
+                    "an even split pulls better on loose ground.",
+                )
+            )
+        tuned = sum(map(len, service.differentials.values()))
+        if service_regulations(self._homologated[service.split]).free:
+            help = "Drive this stage off the clock, and tune the differentials as you go."
+            items += [
+                MenuItem("Tune diffs", partial(self._shake_down, level), level.name, help=help)
+                for level in self._levels
+            ]
+        if tuned:
+            count = f"{tuned} changed"
+            items.append(MenuItem("Reset diffs", lambda: self._choose(differentials={}), count))
+        help = "Once the leg has started, nothing can be changed until the next service."
+        return [*items, MenuItem("Leave the service", self._done, help=help)]
+
+    def paint(self, panel: Panel) -> None:
+        draw_menu_card(panel, self.menu)
+        panel.card(SIDE_CARD)
+        width = (SIDE_CARD.width - 20) / max(1, len(self._levels))
+        for number, level in enumerate(self._levels):
+            self._paint_stage(
+                panel, level, FRect(SIDE_CARD.x + 16 + number * width, TOP + 16, width - 12, 200)
+            )
+        if not self._hover:
+            self._paint_grips(panel, TOP + 326)
+
+    def _paint_stage(self, panel: Panel, level: Level, box: FRect) -> None:
+        """Its map, and a strip of its surfaces from start to finish."""
+        cards.draw_map(panel, level, box)
+        panel.text((box.x, box.bottom + 20), panel.fit(level.name, 18, box.width), size=18)
+        facts = cards.level_facts(level, self.app.settings.units == "mph")
+        panel.text((box.x, box.bottom + 43), panel.fit(facts, 13, box.width), Palette.TORQUE, 13)
+        colors = [mix(surface.color, Palette.TEXT, 0.15) for surface in surfaces().values()]
+        assert level.route
+        road = level.route.road
+        for x in range(round(box.width)):
+            panel.rect(
+                (box.x + x, box.bottom + 58, 2, 10),
+                colors[road.surface[road.index_at(road.length * x / box.width)]],
+            )
+
+    def _paint_grips(self, panel: Panel, top: float) -> None:
+        """A table of each tyre's grip on the leg's surfaces."""
+        metres, left = surface_metres(self._levels), SIDE_CARD.x + 28
+        shown = list(metres)[:MAX_SURFACES]
+        step = 440 / max(1, len(shown))
+        panel.text((left, top + 8), "GRIP, IN G", Palette.DIM, 12)
+        panel.text((SIDE_CARD.right - 28, top + 8), "RIVALS ON IT", Palette.DIM, 12, "right")
+        for row, tyres in enumerate(TYRES):
+            y, chosen = top + 62 + 56 * row, tyres == self.rally.service.tyres
+            panel.rect(
+                (SIDE_CARD.x + 16, y - 25, SIDE_CARD.width - 32, 50),
+                HIGHLIGHTED_ROW_SHADE if chosen else ROW_SHADE,
+                7,
+            )
+            panel.text(
+                (left, y), f"{tyres.capitalize()} tyres", Palette.TORQUE if chosen else Palette.TEXT, 17
+            )
+            panel.text((SIDE_CARD.right - 28, y), str(self._rivals[tyres] or "-"), size=17, align="right")
+            for column, name in enumerate(shown):
+                x, grip = left + 130 + column * step, self._grips[tyres][name]
+                color = (
+                    Palette.GOOD if grip == max(own[name] for own in self._grips.values()) else Palette.DIM
+                )
+                panel.text((x, y - 8), f"{grip:.2f}", color, 15)
+                panel.bar((x, y + 7, step - 18, 6), grip, color, 0, 1.6)
+                if not row:
+                    panel.text((x, top), name.capitalize(), size=15)
+                    panel.text(
+                        (x, top + 19),
+                        f"{metres[name] / sum(metres.values()):.0%} of the leg",
+                        Palette.DIM,
+                        11,
+                    )

@@ -1,0 +1,1 @@
+"""The pages of the player's wins, records and replays."""

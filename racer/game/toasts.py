@@ -1,0 +1,73 @@
+"""Short messages at the top of the window, over any screen."""
+
+import textwrap
+from dataclasses import dataclass, field
+
+from pygame import Rect
+
+from racer.api import Palette
+from racer.game.gfx.display import Display
+from racer.game.gfx.panel import Panel, ui_scale
+from racer.game.gfx.placement import NoticePlace
+
+NOTE_S, WARNING_S = 2.0, 3.0
+READING_S = 0.04
+"""A message stays this much longer for each letter."""
+MAX_SHOWN = 3
+
+
+@dataclass
+class _Toast:
+    text: str
+    warning: bool
+    left_s: float
+    panel: Panel | None = None
+    place: NoticePlace = field(default_factory=NoticePlace)
+
+
+class Toasts:
+    """The stack of the latest few messages."""
+
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._shown: list[_Toast] = []
+
+    @property
+    def messages(self) -> list[str]:
+        """The text of each message on show."""
+        return [toast.text for toast in self._shown]
+
+    def say(self, text: str, warning: bool = False) -> None:
+        """Show a message for long enough to read it. A note replaces the last note."""
+        kept = [toast for toast in self._shown if toast.text != text and (warning or toast.warning)]
+        seconds = (WARNING_S if warning else NOTE_S) + READING_S * len(text)
+        self._shown = [*kept, _Toast(text, warning, seconds)][-MAX_SHOWN:]
+
+    def update(self, seconds: float) -> None:
+        """Age the messages by `seconds` of real time."""
+        for toast in self._shown:
+            toast.left_s -= min(seconds, 0.1)
+        self._shown = [toast for toast in self._shown if toast.left_s > 0]
+
+    def draw(self, cars: list[Rect]) -> None:
+        """Draw the messages, clear of the `cars`."""
+        window = self._display.begin()
+        scale = ui_scale(window.width, window.height)
+        area = window.inflate(-20 * scale, -20 * scale)
+        top, taken = area.top, list[Rect]()
+        for toast in self._shown:
+            if toast.panel is None or toast.panel.scale != scale:
+                toast.panel = _paint(toast, scale)
+            home = toast.panel.image.get_rect(midtop=(area.centerx, top))
+            taken.append(toast.place.choose(home, area, cars, taken))
+            toast.panel.show(self._display, *taken[-1].topleft)
+            top += home.height + round(4 * scale)
+
+
+def _paint(toast: _Toast, scale: float) -> Panel:
+    lines, ruler = textwrap.wrap(toast.text, 96, max_lines=4, placeholder=" …") or [""], Panel(1, 1, scale)
+    panel = Panel(max(ruler.measure(line, 14) for line in lines) + 38, 14 + 18 * len(lines), scale, 250)
+    panel.rect((9, 8, 4, panel.height - 16), Palette.BAD if toast.warning else Palette.GOOD, 2)
+    for number, line in enumerate(lines):
+        panel.text((22, 16 + 18 * number), line, size=14)
+    return panel

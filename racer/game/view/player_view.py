@@ -1,0 +1,86 @@
+"""One car's view of a race: a camera, and perhaps a HUD, in a viewport."""
+
+from math import dist
+
+import pygame
+
+from racer.api import Palette, clamp
+from racer.game.gfx.display import Display
+from racer.game.hud.car_hud import Hud
+from racer.game.hud.messages.name_tags import car_box
+from racer.game.preferences.settings import Settings
+from racer.game.render.camera import Camera, expected_course
+from racer.game.render.world_canvas import WorldCanvas
+from racer.game.render.world_renderer import WorldRenderer
+from racer.replay.race_source import RaceSource
+
+MARKER_S, CROWD_M = 2.0, 16.0
+"""An arrow marks the car this long after the start, when another car is this near, or in split screen."""
+SETTLED_S = 60.0
+"""Long enough for a camera to have eased all the way."""
+
+
+class PlayerView:
+    """A viewport with a camera that follows one car, and an optional HUD.
+
+    Call `advance` and `read` as time passes, and `draw` when a picture is wanted.
+    """
+
+    def __init__(self, display: Display, source: RaceSource, car: int, hud: Hud | None = None) -> None:
+        self._display, self._source, self.car, self.hud = display, source, car, hud
+        self.camera = Camera()
+        self.zoom_factor = 1.0
+        """Multiplies the zoom of the settings."""
+        self._canvas = WorldCanvas(display, self.camera)
+        self.place(display.begin(), 1.0)
+
+    def place(self, viewport: pygame.Rect, scale: float) -> None:
+        """Use a part of the window, with this many pixels in a panel unit."""
+        self._viewport, self._scale = viewport, scale
+        self.camera.width, self.camera.height = max(1, viewport.width), max(1, viewport.height)
+
+    def advance(self, dt: float, settings: Settings) -> None:
+        """Move the camera on by `dt`."""
+        camera, pose, hud = self.camera, self._source.poses[self.car], self.hud
+        camera.zoom, camera.heading_up = self.zoom_factor * settings.zoom / 100, settings.camera == "heading"
+        camera.keep_below, camera.keep_inside = (hud.covers_top, hud.covers_sides) if hud else (0, 0)
+        camera.keep_road_out_of = hud.corners if hud else []
+        course = expected_course(pose, self._source.level.route)
+        camera.follow((pose.x, pose.y), (pose.vx, pose.vy), dt, pose.heading, course)
+        if settings.shake:
+            camera.shake(clamp(pose.jolt), self._source.time)
+        if hud:
+            hud.settings = settings
+
+    @property
+    def car_box(self) -> pygame.Rect:
+        """The pixels of the window round the car."""
+        return car_box(self._source, self.car, self.camera).move(self._viewport.topleft)
+
+    def read(self, exact: bool) -> None:
+        """Give the car's frame to the HUD. If time stands still, its readings become `exact`."""
+        hud = self.hud
+        frame = hud and self._source.frame(self.car)
+        if hud and frame and (exact or frame["time"] != hud.readings.frame["time"]):
+            hud.observe(frame)
+
+    def draw(self, renderer: WorldRenderer, with_hud: bool = True) -> None:
+        """Draw the world and the HUD."""
+        camera, source = self.camera, self._source
+        self._display.use(self._viewport)
+        renderer.draw(camera, self.car)
+        if self.hud and with_hud:
+            own = source.poses[self.car]
+            near = sum(dist(own[:2], pose[:2]) < CROWD_M for pose in source.poses) > 1
+            marked = near or (len(source.poses) > 1 and (source.time < MARKER_S or self.hud.narrow))
+            if marked and self.hud.style != "off":
+                self._draw_marker(*camera.project(own.x, own.y), 1.0 if source.time < MARKER_S else 0.65)
+            self.hud.draw_world(self._canvas)
+            self.hud.draw(camera, self._scale)
+        self._display.use(None)
+
+    def _draw_marker(self, x: float, y: float, share: float) -> None:
+        y, unit = y - 2.4 * self.camera.scale, share * self._scale
+        for size, color in ((15 * unit, Palette.PANEL), (10.5 * unit, Palette.TORQUE)):
+            top = y - 9 * unit - 0.45 * size
+            self._display.fill_convex([(x - size, top), (x + size, top), (x, top + 1.25 * size)], color)

@@ -1,0 +1,97 @@
+"""Shows a race, live or recorded, in one view, two side by side, or three or four in quarters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import pygame
+
+from racer.api import Palette
+from racer.game.gfx.display import Display
+from racer.game.gfx.panel import ui_scale
+from racer.game.preferences.settings import Settings
+from racer.game.render.effects_quality import QUALITIES, AutoQuality, Effects
+from racer.game.render.tile_cache import TileCache
+from racer.game.render.world_renderer import WorldRenderer
+from racer.game.view.player_view import SETTLED_S, PlayerView
+from racer.game.view.race_overview import RaceOverview
+from racer.replay.race_source import Pose, RaceSource
+
+SPLIT_SCALE = 0.8
+"""Panels are this much smaller in a part of the window."""
+ZOOMS = (1.0, 1.12, 1.3, 1.3)
+"""For one to four views. A small view shows less ground, so that its cars can be made out."""
+DIVIDER = 4
+
+
+def viewports(window: pygame.Rect, views: int) -> list[pygame.Rect]:
+    """The whole window, its halves or its quarters, in reading order."""
+    columns, rows = 1 + (views > 1), 1 + (views > 2)
+    width, height = window.width // columns, window.height // rows
+    return [
+        pygame.Rect(column * (window.width - width), row * (window.height - height), width, height)
+        for row in range(rows)
+        for column in range(columns)
+    ]
+
+
+@dataclass
+class SharedGround:
+    """The ground tiles of the race that was last shown, which the next race may be able to use."""
+
+    tiles: TileCache | None = None
+    races_shown: int = 0
+    auto_quality: AutoQuality = field(default_factory=AutoQuality)
+    """It carries over from one race to the next too."""
+
+
+class SplitScreen:
+    """One world renderer, and the views of it in reading order."""
+
+    def __init__(
+        self,
+        display: Display,
+        settings: Settings,
+        ground: SharedGround,
+        source: RaceSource,
+        views: Sequence[PlayerView],
+    ) -> None:
+        self._display, self._ground, self.source, self.views = display, ground, source, list(views)
+        self._overview = RaceOverview(display, source) if len(views) == 3 else None
+        self.advance(SETTLED_S, settings)
+        self.renderer = WorldRenderer(display, source, self.views[0].camera, ground.tiles)
+        ground.tiles = self.renderer.tiles
+        ground.races_shown += 1
+
+    def follow(self, poses: Sequence[Pose], time: float) -> None:
+        """Take a sample of the race."""
+        self.renderer.follow(poses, time)
+        for view in self.views:
+            if view.hud:
+                view.hud.gaps.add(poses, time)
+
+    def advance(self, dt: float, settings: Settings, reading: bool = True) -> None:
+        """Fit the views to the window, and move them on by `dt`."""
+        window, count = self._display.begin(), len(self.views)
+        quality = self._ground.auto_quality.quality if settings.effects == "auto" else settings.effects
+        self._effects = Effects(QUALITIES[quality], settings.flashes)
+        scale = ui_scale(window.width, window.height) * (SPLIT_SCALE if count > 1 else 1.0)
+        for view, viewport in zip(self.views, viewports(window, count), strict=False):
+            view.place(viewport, scale)
+            view.zoom_factor = ZOOMS[count - 1]
+            view.advance(dt, settings)
+            if reading:
+                view.read(exact=dt == 0)
+
+    def draw(self, with_hud: bool = True) -> None:
+        """Draw every view."""
+        self.renderer.effects = self._effects
+        for view in self.views:
+            view.draw(self.renderer, with_hud)
+        self._ground.tiles = self.renderer.tiles
+        if len(self.views) > 1:
+            window = self._display.begin()
+            if self._overview:
+                self._overview.draw(viewports(window, 3)[-1], ui_scale(window.width, window.height))
+            self._display.fill((window.centerx - DIVIDER / 2, 0, DIVIDER, window.height), Palette.PANEL)
+            if len(self.views) > 2:
+                self._display.fill((0, window.centery - DIVIDER / 2, window.width, DIVIDER), Palette.PANEL)
