@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import Field
 
 from racer.api import Controls, Frame, RaceEvent, RoadPoint
-from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.catalog import Catalog
 from racer.catalog.fingerprint import car_fingerprint, level_fingerprint, part_fingerprint
 from racer.catalog.setup_file import flags_setup
 from racer.files.errors import InputError, look_up, match_name
@@ -106,14 +106,14 @@ class Simulation:
         given = validate(_Arguments, {name: _plain(value) for name, value in numbers.items()})
         skill = match_name("skill", skill, SKILLS)
         catalog = Catalog([Path(path).expanduser().resolve() for path in plugins])
-        track = in_direction(catalog.level(fspath(level or defaults().level)), given.reverse, "reverse")
+        track = in_direction(catalog.level(fspath(level or catalog.default_level)), given.reverse, "reverse")
         game, plugin_mode = choose_mode(catalog, mode or "race")
         if game.players > 1:
             raise InputError("a simulation has one player", key="mode")
         config = RaceConfig(
             catalog=catalog,
             level=track,
-            car=fspath(car or defaults().car),
+            car=fspath(car or catalog.default_car),
             rules=FREE_DRIVE if laps is None else replace(game.rules(track, given.laps), countdown_s=0.0),
             opponents=given.opponents,
             setups=[flags_setup(fit, set)],

@@ -11,7 +11,7 @@ from typing import Any
 
 from racer.api import CarFacts, Controls, Frame, Overlay, Part, RaceEvent, Signals
 from racer.api.specs import RACE_SLOTS
-from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.catalog import Catalog
 from racer.catalog.probe import hold, make_signals
 from racer.catalog.resolve_car import configure_part, resolve_car
 from racer.catalog.setup_file import flags_setup
@@ -128,7 +128,8 @@ def drive(
     are as on the command line, such as `fit=["center=open"]`. A fault fails the test.
     """
     level = open_ground(surface)
-    spec = resolve_car(_catalog(plugin), car or defaults().car, level.main_surface, [flags_setup(fit, set)])
+    catalog = _catalog(plugin)
+    spec = resolve_car(catalog, car or catalog.default_car, level.main_surface, [flags_setup(fit, set)])
     session = RaceSession.solo(level, spec)
     race = session.race
     race.player.vehicle.place(0.0, 0.0, 0.0, speed)
@@ -180,12 +181,12 @@ def run_race(
     The rest are as on the command line, such as `set=["driver.cornering=0.8"]`. A fault fails the test.
     """
     catalog = _catalog(plugin)
-    track, rules = catalog.level(str(level or defaults().level)), Rules(laps, countdown_s=0.0)
+    track, rules = catalog.level(str(level or catalog.default_level)), Rules(laps, countdown_s=0.0)
     setups = [flags_setup(fit, set)]
     session = RaceConfig(
         catalog=catalog,
         level=track,
-        car=car or defaults().car,
+        car=car or catalog.default_car,
         rules=rules,
         opponents=opponents,
         setups=setups,
@@ -221,9 +222,9 @@ def manoeuvre(
 
     `conditions` are its flags, such as `surface="gravel"` or `speed_kmh=60`. A fault fails the test.
     """
-    _catalog(plugin)
+    catalog = _catalog(plugin)
     test_car = CarUnderTest(
-        car or defaults().car, (flags_setup(fit, set),), plugins=_folders(plugin), shipped_only=True
+        car or catalog.default_car, (flags_setup(fit, set),), plugins=_folders(plugin), shipped_only=True
     )
     run = Experiment.of(name, test_car, conditions).run()
     for fault in run.faults:

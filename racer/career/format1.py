@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from racer.catalog.fingerprint import car_figures, digest_of, level_fingerprint, part_settings
-from racer.catalog.reserved_ids import is_shipped
+from racer.catalog.shipped_ids import is_shipped
 from racer.files.folders import home_folder, listed_files
 from racer.session.regulations import OPEN, STOCK
 from racer.track.level import Level

@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import Field
 
 from racer.catalog.catalog import Catalog
-from racer.catalog.reserved_ids import SHIPPED_PREFIX
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import differences
+from racer.catalog.shipped_ids import SHIPPED_PREFIX
 from racer.files.schema import Name, Schema
 from racer.files.toml_document import TomlDocument
 from racer.session.regulations import Regulations

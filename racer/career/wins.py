@@ -11,7 +11,7 @@ from racer.career.medals import medal_for, medal_for_place
 from racer.career.rally import Rallies
 from racer.career.records import REVERSED_SUFFIX, Records
 from racer.career.score_records import ScoreRecords
-from racer.catalog.reserved_ids import SHIPPED_PREFIX
+from racer.catalog.shipped_ids import SHIPPED_PREFIX
 from racer.files.schema import Schema, Text
 from racer.files.toml_document import TomlDocument
 from racer.session.medal_order import MEDALS, medal_rank

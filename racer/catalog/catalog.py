@@ -16,10 +16,11 @@ from racer.catalog.plugins.loader import PluginLoader
 from racer.catalog.plugins.manifest import Manifest
 from racer.catalog.plugins.part_code import code_of
 from racer.catalog.plugins.part_declaration import spec_problem
-from racer.catalog.reserved_ids import SHIPPED_PREFIX, is_shipped, yields_id
+from racer.catalog.shipped_ids import SHIPPED_PREFIX, can_take_id, is_shipped
 from racer.files.errors import (
     MAX_QUOTE,
     InputError,
+    UnknownNameError,
     look_up,
     normalize_filename,
     quote,
@@ -27,12 +28,14 @@ from racer.files.errors import (
 )
 from racer.files.faults import Fault
 from racer.files.folders import home_folder, shipped_folder, toml_files
+from racer.files.input_warnings import warn_once
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
 from racer.track.level import Level
 from racer.vehicle.tyre_kind import TyreKind, shipped_tyres
 
 Declared = TypeVar("Declared", PartSpec, TyreKind)
+Listed = TypeVar("Listed", PartSpec, TyreKind, Path)
 
 
 class Defaults(Schema):
@@ -122,42 +125,53 @@ class Catalog:
         self.challenges: dict[str, Path] = {}
         for plugin in self.plugins.values():
             plugin.register(self.hooks)
-            self._list("challenge", self.challenges, plugin.challenges())
+            self._add_files("challenge", self.challenges, plugin.challenges())
             for tyre in plugin.manifest.tyres:
-                self._add("tyre", self.tyres, tyre)
+                self._add_declared("tyre", self.tyres, tyre)
 
         report = self.faults.append
         for spec in self.hooks.gather("racer_parts", PartSpec, report):
             if problem := spec_problem(spec):
                 report(Fault(str(spec.id), problem, str(spec.source or "")))
             else:
-                self._add("part", self.parts, spec)
+                self._add_declared("part", self.parts, spec)
                 if not is_shipped(spec.source):
                     code_of(spec)  # A part from a hook has its code captured now, before any later save.
-        self._list("level", self.levels, toml_files(shipped_folder("levels")))
+        self._add_files("level", self.levels, toml_files(shipped_folder("levels")))
         for kind, listed in (("car", self.cars), ("level", self.levels)):
-            self._list(kind, listed, self.hooks.gather(f"racer_{kind}s", Path, report))
-            self._list(kind, listed, toml_files(home / f"{kind}s") if home else ())
+            self._add_files(kind, listed, self.hooks.gather(f"racer_{kind}s", Path, report))
+            self._add_files(kind, listed, toml_files(home / f"{kind}s") if home else ())
 
-    def _add(self, kind: str, listed: dict[str, Declared], new: Declared) -> None:
-        if holder := listed.get(new.id):
-            if not yields_id(kind, new.id, holder.source, new.source):
-                self._refuse(kind, new.id, holder.source, new.source)
+    def _add_declared(self, kind: str, listed: dict[str, Declared], new: Declared) -> None:
+        """Add a part or a tyre to `listed`, under its id."""
+        owner = listed.get(new.id)
+        if owner:
+            if not can_take_id(new.source, owner.source):
+                self._report_duplicate(kind, new.id, owner.source, new.source)
                 return
-            # With an id of its own, setups, replays and the garage can still tell it from the user's.
-            self._add(kind, listed, replace(holder, id=SHIPPED_PREFIX + holder.id))
+            _warn_of_taken_id(kind, new.id, new.source)
+            # The shipped one needs a new id, so that setups, replays and the garage can tell the two apart.
+            self._add_declared(kind, listed, replace(owner, id=SHIPPED_PREFIX + owner.id))
         listed[new.id] = new
 
-    def _list(self, kind: str, listed: dict[str, Path], paths: Iterable[Path]) -> None:
+    def _add_files(self, kind: str, listed: dict[str, Path], paths: Iterable[Path]) -> None:
+        """Add the files of cars, levels or challenges to `listed`, each under its name without the suffix."""
         for path in paths:
             name = normalize_filename(path.stem).lower()
-            if name not in listed or yields_id(kind, name, listed[name], path):
-                listed[name] = path
-            elif listed[name] != path:
-                self._refuse(kind, name, listed[name], path)
+            owner = listed.get(name)
+            if owner and owner != path:
+                if not can_take_id(path, owner):
+                    self._report_duplicate(kind, name, owner, path)
+                    continue
+                _warn_of_taken_id(kind, name, path)
+                listed.setdefault(SHIPPED_PREFIX + name, owner)
+            listed[name] = path
 
-    def _refuse(self, kind: str, name: str, first: Path | None, second: Path | None) -> None:
-        """Report a duplicate id. Only one in a plugin that the user named raises: the game must start."""
+    def _report_duplicate(self, kind: str, name: str, first: Path | None, second: Path | None) -> None:
+        """Record a duplicate id as a fault, or raise at start-up if `second` is in one of `plugin_paths`.
+
+        Any other duplicate must not stop the game from starting.
+        """
         error = InputError(
             f"the {kind} id '{name}' is already taken by {first or 'a hook'}; rename one", second
         )
@@ -166,26 +180,33 @@ class Catalog:
         self.faults.append(Fault.caught(name, error))
 
     def part(self, name: str, named_in: Path | None = None) -> PartSpec:
-        """A part by id. If the file that it is `named_in` is a shipped one, so is the part."""
+        """Return the part with id `name`. If `named_in` is a shipped file, the shipped part is preferred."""
         return self._look_up("part", self.parts, name, named_in)
 
     def tyre(self, name: str, named_in: Path | None = None) -> TyreKind:
-        """A kind of tyre by id. If the file that it is `named_in` is a shipped one, so is the kind."""
+        """Return the tyre with id `name`. If `named_in` is a shipped file, the shipped tyre is preferred."""
         return self._look_up("tyre", self.tyres, name, named_in)
 
+    def find_part(self, name: str) -> PartSpec | None:
+        """Return the part with the id `name`, or None if there is no such part."""
+        return _find(self.parts, name.lower())
+
+    def find_car(self, name: str) -> Path | None:
+        """Return the file of the car with the id `name`, or None if there is no such car."""
+        return _find(self.cars, name.lower())
+
     def _look_up(self, kind: str, listed: dict[str, Declared], name: str, named_in: Path | None) -> Declared:
-        plain = name.lower().removeprefix(SHIPPED_PREFIX)
-        if plain != name.lower() or is_shipped(named_in):
-            for found in (listed.get(SHIPPED_PREFIX + plain), listed.get(plain)):
-                if found and is_shipped(found.source):
-                    return found
+        if name.lower().startswith(SHIPPED_PREFIX) or is_shipped(named_in):
+            shipped = _find_shipped(listed, name.lower())
+            if shipped:
+                return shipped
         try:
             return look_up(kind, name, listed)
-        except InputError as error:
+        except UnknownNameError as error:
             self._raise_plugin_fault(kind, name)
             if did_you_mean(name.lower()[:MAX_QUOTE], listed):
                 raise
-            raise InputError(f"{error.problem}; or install the plugin that has it") from None
+            raise UnknownNameError(f"{error.problem}; or install the plugin that has it") from None
 
     def _raise_plugin_fault(self, kind: str, name: str) -> None:
         """Raise the fault of a plugin that did not load, if it may be why an id is unknown."""
@@ -199,22 +220,94 @@ class Catalog:
                     ) from None
 
     def car_path(self, name: str) -> Path:
-        """The file of a car given by id or by path."""
-        return _find("car", name, self.cars)
+        """Return the file of a car. `name` is the car's id or a path."""
+        return _file_named("car", name, self.cars)
 
     def level_path(self, name: str) -> Path:
-        """The file of a level given by id or by path."""
-        return _find("level", name, self.levels)
+        """Return the file of a level. `name` is the level's id or a path."""
+        return _file_named("level", name, self.levels)
+
+    def challenge_path(self, name: str) -> Path:
+        """Return the file of the challenge with the id `name`."""
+        return _find(self.challenges, name.lower()) or look_up("challenge", name, self.challenges)
 
     def level(self, name: str) -> Level:
-        """Load a level given by id or by path."""
-        return Level.read(self.level_path(name))
+        """Load a level. `name` is the level's id or a path."""
+        path = self.level_path(name)
+        level = Level.read(path)
+        level.id = self.file_id(path)
+        return level
+
+    def file_id(self, path: Path) -> str:
+        """Return the id of the car, level or challenge in a file.
+
+        The id is the file's name without its suffix, or `shipped-NAME` if a user's file has taken that id.
+        """
+        name = normalize_filename(path.stem)
+        prefixed = SHIPPED_PREFIX + name
+        if any(listed.get(prefixed) == path for listed in (self.cars, self.levels, self.challenges)):
+            return prefixed
+        return name
+
+    def shipped_car_id(self, name: str) -> str:
+        """Return the id of the shipped car `name`: `shipped-NAME` if a user has taken `name`, else `name`."""
+        return _shipped_id(self.cars, name)
+
+    def shipped_level_id(self, name: str) -> str:
+        """Return the id of the shipped level `name`: `shipped-NAME` if a user has taken it, else `name`."""
+        return _shipped_id(self.levels, name)
+
+    @property
+    def default_car(self) -> str:
+        """The id of the shipped car that is used when no car is chosen."""
+        return self.shipped_car_id(defaults().car)
+
+    @property
+    def default_level(self) -> str:
+        """The id of the shipped level that is used when no level is chosen."""
+        return self.shipped_level_id(defaults().level)
+
+    @property
+    def chassis_car(self) -> str:
+        """The id of the shipped hover craft in which a new chassis part is tested."""
+        return self.shipped_car_id(defaults().chassis_car)
 
 
-def _find(kind: str, name: str, listed: dict[str, Path]) -> Path:
-    if known := listed.get(normalize_filename(name).lower()):
+def _warn_of_taken_id(kind: str, name: str, source: Path | None) -> None:
+    warn_once(
+        (kind, name, source),
+        f"the {kind} id '{name}' means the one from {source or 'a hook'};"
+        f" the shipped {kind} is '{SHIPPED_PREFIX}{name}'",
+    )
+
+
+def _shipped_id(listed: dict[str, Path], name: str) -> str:
+    prefixed = SHIPPED_PREFIX + name
+    return prefixed if is_shipped(listed.get(prefixed)) else name
+
+
+def _find_shipped(listed: dict[str, Listed], name: str) -> Listed | None:
+    """Return the shipped entry for the id `name`, which may be written with or without `SHIPPED_PREFIX`."""
+    bare_name = name.removeprefix(SHIPPED_PREFIX)
+    for key in (SHIPPED_PREFIX + bare_name, bare_name):
+        entry = listed.get(key)
+        if entry and is_shipped(entry if isinstance(entry, Path) else entry.source):
+            return entry
+    return None
+
+
+def _find(listed: dict[str, Listed], name: str) -> Listed | None:
+    """Return the entry for a lower-case id, or None. `shipped-ID` works even if no user has taken `ID`."""
+    if name not in listed and name.startswith(SHIPPED_PREFIX):
+        return _find_shipped(listed, name)
+    return listed.get(name)
+
+
+def _file_named(kind: str, name: str, listed: dict[str, Path]) -> Path:
+    """Return the file in `listed` that has the id `name`, or else `name` itself if it looks like a path."""
+    if known := _find(listed, normalize_filename(name).lower()):
         return known
     path = Path(name)
     if path.suffix or len(path.parts) > 1:
         return path.expanduser()
-    raise InputError(unknown_name_message(kind, name, listed))
+    raise UnknownNameError(unknown_name_message(kind, name, listed))

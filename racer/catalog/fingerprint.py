@@ -9,7 +9,7 @@ from typing import Any
 
 from racer.catalog.param_validation import plain
 from racer.catalog.plugins.part_code import code_of
-from racer.catalog.reserved_ids import SHIPPED_PREFIX, is_shipped
+from racer.catalog.shipped_ids import SHIPPED_PREFIX, is_shipped
 from racer.track.level import Level
 from racer.track.level_schema import FIXED_PROPS, LOOSE_PROPS
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart

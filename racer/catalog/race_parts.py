@@ -8,7 +8,7 @@ from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import Catalog
 from racer.catalog.resolve_car import configure_part, with_values
 from racer.catalog.setup_file import SetupFile
-from racer.files.errors import InputError, quote, unknown_name_message
+from racer.files.errors import InputError, UnknownNameError, quote, unknown_name_message
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
@@ -24,12 +24,9 @@ def race_part(catalog: Catalog, slot: str, choice: str, built_in: Sequence[str] 
     name, _, preset = (piece.strip() for piece in choice.partition(":"))
     try:
         spec = catalog.part(name)
-    except InputError as error:
-        if not error.problem.startswith("unknown"):
-            raise
-        raise InputError(
-            unknown_name_message(slot, name, [*built_in, *parts_of_slot(catalog, slot)])
-        ) from None
+    except UnknownNameError:
+        known = [*built_in, *parts_of_slot(catalog, slot)]
+        raise UnknownNameError(unknown_name_message(slot, name, known)) from None
     if spec.slot != slot:
         raise InputError(f"'{spec.id}' is a part for the {spec.slot} slot, and not a {slot}")
     return configure_part(spec, preset or None)

@@ -8,9 +8,9 @@ from racer.api import POSITIONS, PartSpec
 from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import check_value
-from racer.catalog.reserved_ids import SHIPPED_PREFIX
 from racer.catalog.setup_file import NO_PART, SetupFile, position_named
-from racer.files.errors import InputError, match_name, normalize_filename
+from racer.catalog.shipped_ids import SHIPPED_PREFIX
+from racer.files.errors import InputError, match_name
 from racer.files.input_warnings import warn_once
 from racer.files.schema import validate
 from racer.files.toml_document import TomlDocument
@@ -46,7 +46,7 @@ def resolve_car(
     """The spec of `car` for a level whose main surface is `surface`. Later setups win."""
     path = car if isinstance(car, Path) else catalog.car_path(car)
     document = TomlDocument.read(path)
-    return resolve_car_document(catalog, document, normalize_filename(path.stem), surface, setups)
+    return resolve_car_document(catalog, document, catalog.file_id(path), surface, setups)
 
 
 def resolve_car_document(
@@ -105,10 +105,11 @@ def _fit(
             position = position_named(key)
             if choice.part is None and position not in parts:
                 raise InputError(f"this car has no part in '{position}'; name one to fit")
+        # As with a shipped id, a user's part wins over the game's own meaning of the word.
         if choice.part == NO_PART and NO_PART not in catalog.parts:
             parts.pop(position, None)
-            # An engine takes its gearbox with it.
-            parts.pop("gearbox" if position == "engine" else position, None)
+            if position == "engine":
+                parts.pop("gearbox", None)
             continue
         with document.at("parts", key, "part"):
             spec = parts[position].spec if choice.part is None else catalog.part(choice.part, document.path)

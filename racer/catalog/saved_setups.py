@@ -16,7 +16,7 @@ from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import plain
 from racer.catalog.resolve_car import configure_part
 from racer.catalog.setup_file import NO_PART, SetupFile
-from racer.files.errors import InputError, name_key, quote, unknown_name_message
+from racer.files.errors import InputError, UnknownNameError, name_key, quote, unknown_name_message
 from racer.files.folders import home_folder, toml_files
 from racer.files.locks import locked
 from racer.files.text import free_path, read_text, saving
@@ -106,7 +106,8 @@ def setup_text(name: str, car: str, data: dict[str, Any]) -> str:
 
 def car_name(catalog: Catalog, car: str) -> str:
     """How a setup refers to a car: by its id, or else by its absolute path."""
-    return car.lower() if car.lower() in catalog.cars else str(Path(car).resolve())
+    path = catalog.find_car(car)
+    return catalog.file_id(path).lower() if path else str(Path(car).resolve())
 
 
 def _is_ours(path: Path, name: str, car: str) -> bool:
@@ -150,9 +151,8 @@ def setup_path(given: str, car: str | None) -> Path:
     if not named and (path.suffix or len(path.parts) > 1):
         return path
     if not named:
-        raise InputError(
-            unknown_name_message("setup", given, {setup.name or file.stem for file, setup in found.items()})
-        )
+        known = {setup.name or file.stem for file, setup in found.items()}
+        raise UnknownNameError(unknown_name_message("setup", given, known))
     if len(named) > 1:
         raise InputError(
             f"several setups are called {quote(given)}; choose from {', '.join(f.stem for f in named)}"

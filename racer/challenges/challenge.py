@@ -12,12 +12,12 @@ from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.param_display import param_label
 from racer.catalog.plugins.requirements import plugin_key
 from racer.catalog.race_parts import race_part
-from racer.catalog.reserved_ids import is_shipped
 from racer.catalog.saved_setups import differences
 from racer.catalog.setup_file import CAR_KEYS, SetupFile, position_named
+from racer.catalog.shipped_ids import SHIPPED_PREFIX, is_shipped
 from racer.challenges.challenge_schema import LESSONS, MAX_METRICS, ChallengeFile
 from racer.challenges.restricted_commands import RESTRICTED
-from racer.files.errors import InputError, look_up, match_name, normalize_filename
+from racer.files.errors import InputError, look_up, match_name
 from racer.files.toml_document import TomlDocument
 from racer.race.rules import Rules
 from racer.session.medal_order import MEDALS_ASCENDING
@@ -35,13 +35,16 @@ class Challenge:
 
     def __init__(self, catalog: Catalog, path: Path) -> None:
         self.catalog, self.path = catalog, path
-        self.id = normalize_filename(path.stem).lower()
+        self.id = catalog.file_id(path).lower()
         self.document = document = TomlDocument.read(path)
         self.file = file = document.parse(ChallengeFile)
         self.name = file.name
         self._plugin_key = "" if is_shipped(path) else _key_of_plugin(catalog, path.parent.parent)
         with document.at("car"):
-            catalog.car_path(match_name("car", file.car, catalog.cars))
+            if not catalog.find_car(file.car):
+                match_name("car", file.car, catalog.cars)
+        self.car = catalog.shipped_car_id(file.car) if is_shipped(path) else file.car
+        """The id of the challenge's car. A shipped challenge always uses the shipped car."""
         self._driver = self._race_part("driver", file.driver or defaults().challenge_driver)
         self._mode = self._race_part("mode", file.mode or defaults().challenge_mode)
         self.limits = {medal: self._limits(medal) for medal in MEDALS_ASCENDING}
@@ -83,7 +86,7 @@ class Challenge:
     @property
     def key(self) -> str:
         """What its medal is stored under. A plugin's challenge never shares one with a shipped challenge."""
-        return f"{self._plugin_key}/{self.id}" if self._plugin_key else self.id
+        return f"{self._plugin_key}/{self.id}" if self._plugin_key else self.id.removeprefix(SHIPPED_PREFIX)
 
     @property
     def positions(self) -> list[str]:
@@ -113,7 +116,7 @@ class Challenge:
         return RaceConfig(
             catalog=self.catalog,
             level=self._mirrored_level if table.mirror else self.level,
-            car=self.file.car,
+            car=self.car,
             rules=Rules(1, countdown_s=0.0),
             setups=list(setups),
             seed=table.seed,
@@ -139,7 +142,7 @@ class Challenge:
         """What the player's `setups` change on the starting car. A forbidden change raises `InputError`."""
         for setup in setups:
             file = setup.parse(SetupFile)
-            if file.car and file.car.lower() != self.file.car:
+            if file.car and file.car.lower() not in (self.file.car, self.car):
                 raise setup.error(("car",), f"this challenge is driven in the car '{self.file.car}'")
             if slot := next((slot for slot in RACE_SLOTS if slot in file.parts), None):
                 raise InputError(f"this challenge allows no change to its {slot}")
@@ -209,7 +212,7 @@ def _key_of_plugin(catalog: Catalog, folder: Path) -> str:
 
 def find_challenge(catalog: Catalog, name: str) -> Challenge:
     """A challenge given by id, validated."""
-    challenge = Challenge(catalog, look_up("challenge", name, catalog.challenges))
+    challenge = Challenge(catalog, catalog.challenge_path(name))
     challenge.validate()
     return challenge
 

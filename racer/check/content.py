@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from racer.api import Frame, Overlay, PartSpec
 from racer.api.specs import RACE_SLOTS
-from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.catalog import Catalog
 from racer.catalog.document_kind import kind_of
 from racer.catalog.plugins.discovery import FolderPlugin, named_folders
 from racer.catalog.plugins.hook_runner import HookRunner
@@ -89,11 +89,11 @@ def trial_race(
     catalog: Catalog, car: str | None = None, level: Level | None = None, setups: Sequence[TomlDocument] = ()
 ) -> RaceSession:
     """One car on autopilot, with no countdown."""
-    level = level or catalog.level(defaults().level)
+    level = level or catalog.level(catalog.default_level)
     return RaceConfig(
         catalog=catalog,
         level=level,
-        car=car or defaults().car,
+        car=car or catalog.default_car,
         rules=Rules(1, countdown_s=0.0),
         setups=setups,
     ).start()
@@ -199,7 +199,7 @@ def _plugin(catalog: Catalog, plugin: FolderPlugin, findings: CheckReport) -> No
         with findings.checking(f"hooks of {plugin.name}"):
             own = HookRunner()
             plugin.register(own)
-            for car in (defaults().car, defaults().chassis_car):
+            for car in (catalog.default_car, catalog.chassis_car):
                 frames = _trial(catalog, findings, car)
                 for overlay in own.gather("racer_overlays", Overlay, findings.faults.append):
                     try:

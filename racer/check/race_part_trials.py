@@ -6,7 +6,7 @@ from math import cos, sin, tau
 from typing import Any, NamedTuple
 
 from racer.api import PartSpec
-from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.catalog import Catalog
 from racer.catalog.resolve_car import configure_part, resolve_car
 from racer.check.blank_canvas import BlankCanvas
 from racer.check.growing_state import STEP_S, GrowthWatch
@@ -44,13 +44,13 @@ def _level(**data: Any) -> Level:
     return Level(TomlDocument(data))
 
 
-def _trials(spec: PartSpec) -> Iterator[_Trial]:
+def _trials(catalog: Catalog, spec: PartSpec) -> Iterator[_Trial]:
     """The races to try. The plainest come first, so that a fault is reported in the fewest words."""
-    usual, ring, car = configure_part(spec), _level(route=_RING), defaults().car
+    usual, ring, car = configure_part(spec), _level(route=_RING), catalog.default_car
     yield _Trial("on a circuit with a rival", usual, ring, car, 2, WHOLE_RACE_S)
     yield _Trial("alone on a stage", usual, _level(route=_STAGE), car, 1, SHORT_S)
     yield _Trial("on a level with no route", usual, _level(arena=_ARENA), car, 1, SETTING_S)
-    yield _Trial("in a hover craft", usual, ring, defaults().chassis_car, 1, SETTING_S)
+    yield _Trial("in a hover craft", usual, ring, catalog.chassis_car, 1, SETTING_S)
     for setting, configured in settings(spec):
         if setting:
             yield _Trial(f"on a circuit{setting}", configured, ring, car, 2, SETTING_S)
@@ -97,7 +97,7 @@ def race_trials(catalog: Catalog, spec: PartSpec, warnings: list[Fault]) -> list
     An attribute that keeps growing is added to `warnings`.
     """
     found: dict[tuple[str, int], Fault] = {}
-    for trial in _trials(spec):
+    for trial in _trials(catalog, spec):
         for fault in _run(catalog, trial, warnings):
             found.setdefault((fault.file, fault.line), fault)
         if any(fault.message.startswith(HUNG) for fault in found.values()):

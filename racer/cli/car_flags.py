@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.catalog import Catalog
 from racer.catalog.saved_setups import setup_path
 from racer.catalog.setup_file import SetupFile, flags_setup
 from racer.cli.shared_flags_and_output import option_group
@@ -29,5 +29,5 @@ def chosen_car(
     if car is None and setups:
         car = setups[0].parse(SetupFile).car
         with setups[0].at("car"):
-            catalog.car_path(car or defaults().car)
-    return car or defaults().car, [*setups, flags_setup(fits, sets)]
+            catalog.car_path(car or catalog.default_car)
+    return car or catalog.default_car, [*setups, flags_setup(fits, sets)]

@@ -43,7 +43,7 @@ def command(
     """Attempt a challenge. `racer list challenges` names them."""
     with using_catalog(plugins) as catalog:
         challenge = find_challenge(catalog, name)
-        entry = challenge.entry(chosen_car(catalog, challenge.file.car, setup, fits, sets)[1])
+        entry = challenge.entry(chosen_car(catalog, challenge.car, setup, fits, sets)[1])
         if not headless and not has_display():
             click.echo("racer: there is no display, so this challenge runs headless.", err=True)
             headless = True

@@ -93,7 +93,7 @@ def _challenges(catalog: Catalog) -> list[Row]:
             "name": each.name,
             "lesson": each.file.lesson,
             "description": each.file.brief,
-            "car": each.file.car,
+            "car": each.car,
             "medal": progress.medal(each) or None,
             "positions": each.positions,
             "free": each.regulations.free,

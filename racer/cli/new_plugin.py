@@ -12,10 +12,10 @@ import click
 from racer import api
 from racer.api import POSITIONS
 from racer.api.specs import RACE_SLOTS
-from racer.catalog.catalog import defaults
+from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.plugins.manifest import MANIFEST
 from racer.catalog.plugins.part_declaration import BUILT_IN_IDS
-from racer.catalog.reserved_ids import yields_id
+from racer.catalog.shipped_ids import is_shipped
 from racer.cli.shared_flags_and_output import FILE, command_line, json_option, print_json, using_catalog
 from racer.files.errors import InputError, printable, quote
 from racer.files.folders import home_folder
@@ -51,14 +51,15 @@ def command(name: str, slot: str, parent: Path | None, as_json: bool) -> None:
     if os.path.lexists(folder):
         raise InputError("this already exists; choose another name", folder)
     with using_catalog(()) as catalog:
-        if name in catalog.parts and not yields_id("part", name, catalog.parts[name].source, folder):
+        if name in catalog.parts and not is_shipped(catalog.parts[name].source):
             raise InputError(f"the part id '{name}' is already taken by {catalog.parts[name].source}")
     files = _write(folder, name, slot)
 
-    flags = _flags(name, slot)
+    flags = _flags(catalog, name, slot)
     if folder.parent.resolve() != own_folder.resolve():
         flags += ["--plugins", str(folder)]
-    where = [] if slot in RACE_SLOTS else ["--free", "--level", defaults().test_level]
+    test_level = catalog.shipped_level_id(defaults().test_level)
+    where = [] if slot in RACE_SLOTS else ["--free", "--level", test_level]
     drive = command_line("race", *where, *flags)
     if as_json:
         print_json({"folder": str(folder), "files": [str(file) for file in files], "command": drive})
@@ -96,10 +97,10 @@ def _write(folder: Path, name: str, slot: str) -> list[Path]:
     return list(files)
 
 
-def _flags(name: str, slot: str) -> list[str]:
+def _flags(catalog: Catalog, name: str, slot: str) -> list[str]:
     if slot == "overlay":
         return []
     if slot in RACE_SLOTS:
         return [f"--{slot}", name]
-    car = ["--car", defaults().chassis_car] if slot == "chassis" else []
+    car = ["--car", catalog.chassis_car] if slot == "chassis" else []
     return [*car, "--fit", f"{_USUAL_POSITIONS[slot]}={name}"]

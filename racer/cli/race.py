@@ -126,7 +126,7 @@ def command(
         headless = True
     with using_catalog(plugins) as catalog, ExitStack() as files:
         car, setups = chosen_car(catalog, car, setup, fits, sets)
-        track = in_direction(catalog.level(level or defaults().level), reverse, "--reverse")
+        track = in_direction(catalog.level(level or catalog.default_level), reverse, "--reverse")
         mode, plugin_mode = choose_mode(
             catalog, mode_id or ("free" if free else "trial" if trial else "race")
         )

@@ -33,6 +33,10 @@ class InputError(Exception):
         return printable(": ".join(piece for piece in (location, self.key, self.problem) if piece))
 
 
+class UnknownNameError(InputError):
+    """The error for a name or an id that is not among the known ones."""
+
+
 class WriteError(InputError):
     """The error for a file that could not be written, as on a full disk."""
 
@@ -102,7 +106,7 @@ def match_name(kind: str, name: str, known: Iterable[str]) -> str:
     for candidate in names:
         if name_key(candidate) == name_key(name.strip()):
             return candidate
-    raise InputError(unknown_name_message(kind, name, names))
+    raise UnknownNameError(unknown_name_message(kind, name, names))
 
 
 def look_up(kind: str, name: str, known: Mapping[str, T]) -> T:

@@ -3,10 +3,10 @@
 from contextlib import suppress
 from pathlib import Path
 
-from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.catalog import Catalog
 from racer.catalog.file_watch import Stamps, stamp_files
-from racer.catalog.reserved_ids import is_shipped
 from racer.catalog.resolve_car import resolve_car
+from racer.catalog.shipped_ids import is_shipped
 from racer.files.errors import InputError
 from racer.track.landscapes import landscapes
 from racer.track.level import Level
@@ -29,7 +29,7 @@ class CatalogCache:
         stamps = stamp_files([path])
         if path not in self._levels or self._levels[path][0] != stamps:
             try:
-                self._levels[path] = stamps, Level.read(path)
+                self._levels[path] = stamps, self._catalog.level(name)
             except InputError as error:
                 self._levels[path] = stamps, error
         return self._levels[path][1]
@@ -66,7 +66,7 @@ class CatalogCache:
     def usable_level(self, name: str) -> Level:
         """That level, or the default if it is gone or broken."""
         level = self.level(name.lower()) if name.lower() in self._catalog.levels else None
-        level = level if isinstance(level, Level) else self.level(defaults().level)
+        level = level if isinstance(level, Level) else self.level(self._catalog.default_level)
         if isinstance(level, InputError):
             raise level
         return level
@@ -91,7 +91,7 @@ class CatalogCache:
         def rank(name: str) -> tuple[bool, bool, bool]:
             spec = self.car(name)
             broken = isinstance(spec, InputError)
-            return broken, isinstance(spec, CarSpec) and spec.is_hover, name != defaults().car
+            return broken, isinstance(spec, CarSpec) and spec.is_hover, name != self._catalog.default_car
 
         return sorted(self._catalog.cars, key=rank)
 
@@ -101,4 +101,4 @@ class CatalogCache:
 
     def usable_car(self, name: str) -> str:
         """That car, or the default if it is gone or broken."""
-        return name if name and isinstance(self.car(name), CarSpec) else defaults().car
+        return name if name and isinstance(self.car(name), CarSpec) else self._catalog.default_car

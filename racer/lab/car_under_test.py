@@ -9,11 +9,12 @@ from pathlib import Path
 from racer.api.hints import did_you_mean
 from racer.catalog.catalog import Catalog
 from racer.catalog.document_kind import kind_of
-from racer.catalog.reserved_ids import yields_id
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import setup_path
 from racer.catalog.setup_file import SetupFile, flags_setup
-from racer.files.errors import InputError, quote
+from racer.catalog.shipped_ids import SHIPPED_PREFIX, can_take_id
+from racer.files.errors import InputError, UnknownNameError, quote
+from racer.files.input_warnings import warn_once
 from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_spec import CarSpec
 
@@ -72,8 +73,12 @@ class CarUnderTest:
             return replace(self, driver=value)
         if equals and not os.path.lexists(change):
             return self.with_setup(flags_setup([], [change]) if "." in name else flags_setup([change]))
-        spec, car = self.catalog.parts.get(part), self.catalog.cars.get(part)
-        if spec and not (car and yields_id("part", part, spec.source, car)):
+        spec = self.catalog.find_part(part)
+        car = self.catalog.find_car(part)
+        if spec and car and can_take_id(car, spec.source):
+            warn_once((part, car), f"'{part}' means the car {car}; the part is '{SHIPPED_PREFIX}{part}'")
+            return replace(self, car=part)
+        if spec:
             if spec.slot == "driver":
                 return replace(self, driver=change)
             return self.with_setup(flags_setup([f"{spec.fits[0]}={change}"]))
@@ -81,14 +86,10 @@ class CarUnderTest:
             return replace(self, car=part)
         try:
             path = setup_path(change, self.car if self.car.lower() in self.catalog.cars else None)
-        except InputError as error:
-            hint = did_you_mean(part, [*self.catalog.parts, *self.catalog.cars])
-            problem = (
-                f"{quote(change)} is no part or car{hint}"
-                if hint
-                else f"it is no part or car, and an {error.problem}"
-            )
-            raise InputError(problem if error.problem.startswith("unknown") else error.problem) from None
+        except UnknownNameError as error:
+            if hint := did_you_mean(part, [*self.catalog.parts, *self.catalog.cars]):
+                raise InputError(f"{quote(change)} is no part or car{hint}") from None
+            raise InputError(f"it is no part or car, and an {error.problem}") from None
         document = TomlDocument.read(path)
         if kind_of(document) == "car":
             try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from racer.api import Controls
-from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.catalog import Catalog
 from racer.catalog.race_parts import race_part, resolve_race_parts, split_race_parts, with_race_parts
 from racer.files.errors import InputError, look_up
 from racer.files.faults import Fault
@@ -114,7 +114,7 @@ class Experiment:
         given = self.conditions
         if "level" not in self.manoeuvre.takes:
             return open_ground(str(given.surface), given.low_surface)
-        level = _level(self.test_car.catalog, given.level or defaults().level)
+        level = _level(self.test_car.catalog, given.level or self.test_car.catalog.default_level)
         if level.route is None:
             raise InputError(f"{level.name} has no route to lap", key="level")
         level = lap.repaved(level, given.surface) if given.surface else level
@@ -135,11 +135,11 @@ class Experiment:
     def title(self) -> str:
         """A heading that names the manoeuvre, the car and the conditions."""
         given, ground = self.conditions, self.ground()
-        where = (
-            f"{given.level or defaults().level}{' reversed' * ground.is_reversed}, {ground.main_surface}"
-            if self.name == "lap"
-            else given.surface
-        )
+        where = given.surface
+        if self.name == "lap":
+            level = given.level or self.test_car.catalog.default_level
+            direction = " reversed" if ground.is_reversed else ""
+            where = f"{level}{direction}, {ground.main_surface}"
         formats = {
             "speed_kmh": "{:g} km/h",
             "pedal": "pedal {:g}",

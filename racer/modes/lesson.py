@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from racer.api import RaceEvent
-from racer.catalog.catalog import Catalog, defaults
+from racer.catalog.catalog import Catalog
 from racer.files.schema import Schema, Text
 from racer.files.toml_document import TomlDocument
 from racer.race.race import Race
@@ -57,7 +57,9 @@ class Lesson(GameMode):
     def config(self, catalog: Catalog, assists: str) -> RaceConfig:
         """Its race."""
         level = Level.read(_HERE / "lesson_level.toml")
-        return RaceConfig(catalog=catalog, level=level, car=defaults().car, rules=Rules(1), assists=assists)
+        return RaceConfig(
+            catalog=catalog, level=level, car=catalog.default_car, rules=Rules(1), assists=assists
+        )
 
     def share(self, step: int) -> float:
         """How much of a step's goal has been met, from 0 to 1."""

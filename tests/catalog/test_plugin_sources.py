@@ -1,16 +1,17 @@
-"""Requirements, overriding, hints about misplaced plugins, and ids that a later release ships."""
+"""Requirements, overriding, hints about misplaced plugins, and users' ids that are also shipped."""
 
-import json
 import re
 from pathlib import Path
 
 import pytest
 
-from racer.catalog import reserved_ids
 from racer.catalog.catalog import Catalog
 from racer.catalog.fingerprint import car_fingerprint
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.setup_file import flags_setup
+from racer.catalog.shipped_ids import is_shipped
+from racer.challenges.challenge import find_challenge
+from racer.files import input_warnings
 from racer.lab.car_under_test import CarUnderTest
 
 from support.builders import cli_json, refused, write_car, write_level, write_plugin
@@ -94,32 +95,24 @@ def test_a_zip_or_a_folder_too_many_gets_a_hint(home):
     assert "racer install" in refused("list", "parts", "--plugins", home / "plugins" / "Mine.ZIP")
 
 
-def test_the_reserved_ids_are_those_of_the_first_release():
-    released = json.loads((ROOT / "tests/release/2f01f18/surface.json").read_text("utf-8"))["ids"]
-    cars = json.loads((ROOT / "tests/release/2f01f18/handling.json").read_text("utf-8"))
-    tyres = {"tyre": sorted(car.removeprefix("my_") for car in cars if car != "my_hover")}
-    assert reserved_ids._reserved() == tyres | {
-        k: released[f"{k}s"]["$includes"] for k in ("part", "car", "level")
-    }
-
-
 @pytest.mark.parametrize("by_flag", [False, True])
-def test_a_users_id_wins_over_one_that_was_shipped_later(tmp_path, home, by_flag):
+def test_a_users_id_wins_over_a_shipped_one_with_a_warning(tmp_path, home, by_flag):
     shipped = Catalog(shipped_only=True)
-    later = {
-        kind: sorted(getattr(shipped, f"{kind}s").keys() - set(ids))
-        for kind, ids in reserved_ids._reserved().items()
-    }
-    assert "abs" in later["part"] and "electric" in later["car"] and "gravel" in later["tyre"]
-    more = [f'[parts.{name}]\nslot = "differential"\nclass = "diff:Mine"' for name in later["part"]]
-    more += [f'[tyres.{name}]\nbase = "road"' for name in later["tyre"]]
+    more = [f'[parts.{name}]\nslot = "differential"\nclass = "diff:Mine"' for name in shipped.parts]
+    more += [f'[tyres.{name}]\nbase = "road"' for name in shipped.tyres]
     folder = write_plugin(tmp_path if by_flag else home / "plugins", "driver_aids", more="\n".join(more))
-    cars = {name: write_car(folder if by_flag else home, name) for name in later["car"]}
-    for name in later["level"]:
+    cars = {name: write_car(folder if by_flag else home, name) for name in shipped.cars}
+    for name in shipped.levels:
         write_level(folder, name)
-    catalog = Catalog([folder] * by_flag)
+    catalog = Catalog([folder] if by_flag else [])
     assert catalog.faults == [] and cars.items() <= catalog.cars.items()
-    assert all(catalog.levels[name].is_relative_to(folder) for name in later["level"])
+    assert all(catalog.levels[name].is_relative_to(folder) for name in shipped.levels)
+    assert len(input_warnings.unshown) == len(more) + len(cars) + len(shipped.levels)
+    assert catalog.car_path(catalog.default_car) == shipped.car_path(shipped.default_car)
+    assert catalog.level_path(catalog.default_level) == shipped.level_path(shipped.default_level)
+    for name in shipped.challenges:
+        specs = [find_challenge(each, name).config().own_spec() for each in (catalog, shipped)]
+        assert car_fingerprint(specs[0]) == car_fingerprint(specs[1])
     for path in shipped.cars.values():
         assert car_fingerprint(resolve_car(catalog, path, "gravel")) == car_fingerprint(
             resolve_car(shipped, path, "gravel")
@@ -129,7 +122,7 @@ def test_a_users_id_wins_over_one_that_was_shipped_later(tmp_path, home, by_flag
         flags = flags_setup(
             [f"{'controller' if prefix else 'center'}={prefix}abs"], [f"car.tyres={prefix}snow"]
         )
-        spec = resolve_car(catalog, "wrc", "", [flags])
+        spec = resolve_car(catalog, "shipped-wrc", "", [flags])
         return {spec.parts["controller" if prefix else "center"].spec.source, spec.tyre_kind.source}
 
     assert fitted("") == {folder / "plugin.toml"}
@@ -140,9 +133,23 @@ def test_a_users_id_wins_over_one_that_was_shipped_later(tmp_path, home, by_flag
     )
 
 
-def test_commands_let_a_user_take_an_id_that_was_shipped_later(tmp_path, home, monkeypatch):
+def test_commands_let_a_user_take_a_shipped_id(tmp_path, home, monkeypatch):
     folder = cli_json("new-plugin", "traction_control", "--dir", tmp_path)["folder"]
-    assert "not the shipped one" in cli_json("install", folder)["notes"][0]
+    assert "shipped-traction_control" in cli_json("install", folder)["notes"][0]
     write_car(home, "abs")
     monkeypatch.setattr(CarUnderTest, "catalog", Catalog())
     assert CarUnderTest("wrc").variant("abs").car == "abs"
+    assert CarUnderTest("wrc").variant("shipped-abs").car == "wrc"
+
+
+def test_the_prefix_names_the_shipped_car_and_level_whether_or_not_the_id_is_taken(home):
+    catalog = Catalog()
+    assert resolve_car(catalog, "shipped-wrc", "").id == "wrc"
+    assert catalog.level("shipped-millpond").id == "millpond"
+    write_car(home, "wrc")
+    write_level(home, "millpond")
+    catalog.reload()
+    assert resolve_car(catalog, "shipped-wrc", "").id == "shipped-wrc"
+    assert catalog.level("shipped-millpond").id == "shipped-millpond"
+    assert is_shipped(catalog.level_path("shipped-millpond"))
+    assert not is_shipped(catalog.level_path("millpond"))

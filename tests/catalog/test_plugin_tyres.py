@@ -113,10 +113,10 @@ def test_a_wrong_tyre_is_refused_at_its_line(tmp_path, name, text, line, words):
     assert words in message and f"plugin.toml, line {line}:" in message
 
 
-def test_a_released_kinds_id_is_taken(tmp_path):
+def test_a_shipped_kinds_id_can_be_taken(tmp_path):
     folder = write_tyre(tmp_path, 'base = "road"', "rally")
-    assert "already taken" in refused("install", folder)
-    assert "already taken" in refused("list", "tyres", "--plugins", folder)
+    assert "shipped-rally" in cli_json("install", folder)["notes"][0]
+    assert {"rally", "shipped-rally"} <= Catalog().tyres.keys()
 
 
 def test_the_garage_offers_it_and_a_save_changes_its_grip_and_its_record(tmp_path):

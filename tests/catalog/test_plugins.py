@@ -32,13 +32,15 @@ def test_two_plugins_may_each_have_a_diff_py(tmp_path):
 
 
 def test_a_duplicate_id_is_refused_naming_both_files(tmp_path, home):
-    folder = write_plugin(tmp_path, "spool")
+    first = write_plugin(home / "plugins", "twin")
+    more = '[parts.twin]\nslot = "differential"\nclass = "diff:Mine"'
+    folder = write_plugin(tmp_path, "other", more=more)
     message = refused("list", "parts", "--plugins", folder)
-    assert str(folder / "plugin.toml") in message and "mechanical_diffs" in message
-    write_plugin(home / "plugins", "spool")
+    assert str(folder / "plugin.toml") in message and str(first) in message
+    second = write_plugin(home / "plugins", "unlucky", more=more)
     catalog = Catalog()
-    assert "mechanical_diffs" in str(catalog.parts["spool"].source)
-    assert "mechanical_diffs" in catalog.faults[0].message and str(home) in catalog.faults[0].file
+    assert catalog.parts["twin"].source.parent == first
+    assert str(first) in catalog.faults[0].message and str(second) in catalog.faults[0].file
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from racer.catalog.catalog import Catalog
-from racer.catalog.reserved_ids import is_shipped
 from racer.catalog.setup_file import flags_setup
+from racer.catalog.shipped_ids import is_shipped
 from racer.challenges.attempt import Attempt
 from racer.challenges.challenge import all_challenges, find_challenge
 from racer.challenges.starter_plugin import starter_for

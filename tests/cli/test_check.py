@@ -58,7 +58,9 @@ def test_check_exits_1_for_a_faulty_file(tmp_path, text, words):
     assert result.exit_code == 1 and words.replace("%s", str(path)) in result.stdout
 
 
-def test_check_of_a_duplicate_is_a_fault_and_of_nothing_is_bad_usage(tmp_path):
-    result = cli("check", write_plugin(tmp_path, "open"))
-    assert result.exit_code == 1 and "mechanical_diffs" in result.stdout
+def test_check_of_a_duplicate_is_a_fault_and_of_nothing_is_bad_usage(tmp_path, home):
+    write_plugin(home / "plugins", "twin")
+    more = '[parts.twin]\nslot = "differential"\nclass = "diff:Mine"'
+    result = cli("check", write_plugin(tmp_path, "other", more=more))
+    assert result.exit_code == 1 and "already taken" in result.stdout
     assert "no such file" in refused("check", tmp_path / "nowhere")

@@ -63,7 +63,7 @@ def findings_of(folder):
     [
         ("racer_parts", "PartSpec(id='made', slot='differential', cls=Made)", "ZeroDivisionError"),
         ("racer_parts", "PartSpec(id='made', slot='engine', cls=Made)", "must subclass racer.api.Engine"),
-        ("racer_parts", "PartSpec(id='open', slot='differential', cls=Differential)", "already taken"),
+        ("racer_parts", "PartSpec(id='mine', slot='differential', cls=Differential)", "already taken"),
         (
             "racer_parts",
             "PartSpec(id='a', slot='differential', cls=Made, params={'k': 1})",

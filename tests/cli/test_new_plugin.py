@@ -43,7 +43,7 @@ def test_by_default_it_goes_in_the_users_folder_and_never_overwrites(home):
     assert "--plugins" not in cli_json("new-plugin", "mine")["command"]
     assert cli_json("probe", "mine", "--at", "throttle=1")[0]["capacity_nm"] == 200
     assert "already exists" in refused("new-plugin", "Mine")
-    assert "already taken" in refused("new-plugin", "spool")
+    assert "already taken" in refused("new-plugin", "mine", "--dir", home / "elsewhere")
     for name in ("../up", "9lives", "con", "a b"):
         assert "will not do" in refused("new-plugin", name)
     assert [path.name for path in (home / "plugins").iterdir()] == ["mine"]

@@ -114,7 +114,6 @@ def link_entry():
         ({"plugin.toml": 'format = 1\nname = "NUL"'}, "cannot name a folder"),
         ({"plugin.toml": MANIFEST + 'version = "new"'}, "line 3: version: expected a version"),
         ({"plugin.toml": MANIFEST + 'requires = ["difflock>=99"]'}, "update the game"),
-        ({"cars/WRC.toml": ""}, "the car id 'wrc' is already taken"),
     ],
 )
 def test_a_bad_zip_is_refused_and_nothing_is_written(tmp_path, monkeypatch, files, words):
@@ -124,6 +123,12 @@ def test_a_bad_zip_is_refused_and_nothing_is_written(tmp_path, monkeypatch, file
     path = write_zip(tmp_path / "bad.zip", {"plugin.toml": MANIFEST} | files)
     assert words in refused("install", path)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_an_id_that_the_user_already_has_is_refused(tmp_path, home):
+    write_car(home)
+    path = write_zip(tmp_path / "a.zip", {"plugin.toml": MANIFEST, "cars/MINE.toml": ""})
+    assert "the car id 'mine' is already taken" in refused("install", path)
 
 
 def test_what_is_not_one_whole_plugin_is_refused(tmp_path):

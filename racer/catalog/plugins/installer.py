@@ -21,7 +21,7 @@ from racer.catalog.plugins.install_receipt import is_as_installed, write_receipt
 from racer.catalog.plugins.manifest import MANIFEST, Manifest, plugin_id
 from racer.catalog.plugins.plugin_files import PluginFiles, read_plugin_files
 from racer.catalog.plugins.requirements import plugin_key
-from racer.catalog.reserved_ids import yields_id
+from racer.catalog.shipped_ids import SHIPPED_PREFIX, is_shipped
 from racer.files.errors import InputError, name_key, normalize_filename, quote, unknown_name_message
 from racer.files.folders import entries, home_folder, shipped_folder, toml_files
 from racer.files.locks import locked
@@ -167,10 +167,14 @@ def _check_ids(files: PluginFiles, others: list[FoundPlugin], source: Path) -> l
         inside = (PurePosixPath(name.lower()) for name in files.contents)
         wanted |= {(kind, p.stem) for p in inside if (str(p.parent), p.suffix) == (f"{kind}s", ".toml")}
     clashes = [(kind, name, holder) for kind, name, holder in taken if (kind, name) in wanted]
+    notes = []
     for kind, name, holder in clashes:
-        if not yields_id(kind, name, holder, None):
+        if not is_shipped(holder):
             raise InputError(f"the {kind} id '{name}' is already taken by {holder}; rename one", source)
-    return [f"The id '{name}' now means its {kind}, and not the shipped one." for kind, name, _ in clashes]
+        notes.append(
+            f"The id '{name}' now means this plugin's {kind}. The shipped one is '{SHIPPED_PREFIX}{name}'."
+        )
+    return notes
 
 
 @contextmanager

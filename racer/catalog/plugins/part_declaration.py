@@ -15,7 +15,7 @@ from racer.api import POSITIONS, ChannelSpec, ParamSpec, PartSpec, Value
 from racer.api.specs import RACE_SLOTS, ParamKind
 from racer.catalog.param_validation import check_value
 from racer.catalog.plugins.part_code import capture_code
-from racer.catalog.reserved_ids import is_shipped
+from racer.catalog.shipped_ids import is_shipped
 from racer.files.errors import InputError, look_up, match_name, quote, unknown_name_message
 from racer.files.schema import Lowered, Name, Schema, Text
 from racer.files.toml_document import TomlDocument

@@ -8,7 +8,7 @@ import click
 
 from racer.career import format1
 from racer.catalog.fingerprint import HANDLING_VERSION, car_fingerprint, digest_of, level_fingerprint
-from racer.catalog.reserved_ids import is_shipped
+from racer.catalog.shipped_ids import is_shipped
 from racer.cli.output_paths import is_same_file
 from racer.files.errors import InputError, printable
 from racer.lab.experiment import Experiment

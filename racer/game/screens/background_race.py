@@ -1,6 +1,5 @@
 """The race that runs behind the menus."""
 
-from racer.catalog.catalog import defaults
 from racer.game.app import App
 from racer.game.preferences.settings import Settings
 from racer.game.view.player_view import SETTLED_S, PlayerView
@@ -27,7 +26,7 @@ class BackgroundRace:
         self._session = RaceConfig(
             catalog=app.catalog,
             level=level,
-            car=defaults().car,
+            car=app.catalog.default_car,
             rules=rules,
             opponents=OPPONENTS,
             seed=app.random.randrange(99),

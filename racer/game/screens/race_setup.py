@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from racer.api.specs import RACE_SLOTS
-from racer.catalog.catalog import defaults
 from racer.catalog.race_parts import parts_of_slot, race_part, without_values_for
 from racer.catalog.saved_setups import saved_setups
 from racer.files.errors import InputError, normalize_filename
@@ -43,7 +42,7 @@ def last_config(app: App, mode: GameMode) -> RaceConfig:
     last, catalog_cache = app.settings.last, app.catalog_cache
     level = catalog_cache.usable_level(last.level)
     if level.route is None and mode.needs_route:
-        level = catalog_cache.usable_level(defaults().level)
+        level = catalog_cache.usable_level(app.catalog.default_level)
     others = [getattr(last, key) for key in OTHER_CAR_KEYS[: last.players - 1]] if mode.players > 1 else []
     return RaceConfig(
         catalog=app.catalog,

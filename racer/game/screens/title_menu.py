@@ -4,7 +4,6 @@ import pygame
 
 from racer.api import Palette, Point
 from racer.career.wins import earned_liveries, liveries
-from racer.catalog.catalog import defaults
 from racer.game.activities.lesson import open_lesson
 from racer.game.app import App
 from racer.game.art.logo import paint_logo, paint_shade
@@ -134,7 +133,7 @@ class Title(Page):
             last = app.ground.tiles.level if app.ground.tiles else None
             raced = last and last.route and last.id.lower() not in app.catalog.challenges
             self._background = BackgroundRace(
-                app, last if last and raced else app.catalog_cache.usable_level(defaults().level)
+                app, last if last and raced else app.catalog_cache.usable_level(app.catalog.default_level)
             )
         return self._background
 

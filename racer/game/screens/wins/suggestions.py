@@ -7,7 +7,7 @@ from typing import TypeVar
 from racer.career.championship import cups
 from racer.career.wins import Win, best_medal
 from racer.catalog.catalog import defaults
-from racer.catalog.reserved_ids import SHIPPED_PREFIX
+from racer.catalog.shipped_ids import SHIPPED_PREFIX
 from racer.challenges.challenge import Challenge
 from racer.game.app import App
 from racer.game.screens.challenges.list_page import ChallengeList

@@ -8,7 +8,7 @@ from racer.api import Palette
 from racer.career.championship import cups
 from racer.career.wins import best_medal, earned_liveries, liveries
 from racer.catalog.catalog import defaults
-from racer.catalog.reserved_ids import is_shipped
+from racer.catalog.shipped_ids import is_shipped
 from racer.challenges.challenge import all_challenges
 from racer.game.activities.lesson import open_lesson
 from racer.game.app import App
