@@ -9,24 +9,25 @@ from racer.api import Color, Point
 
 OVERSAMPLE = 3
 SUN = (-0.62, 0.78)
-"""Toward the sun, east and north."""
+"""The direction toward the sun, as (east, north)."""
 SHADOW = (12, 22, 38)
-WHITE, BLACK = (255, 255, 255), (0, 0, 0)
+WHITE = (255, 255, 255)
+BLACK = (0, 0, 0)
 
 
 def mix(one: Color, other: Color, share: float) -> Color:
-    """`one`, moved `share` of the way to `other`."""
+    """Return the colour that is the fraction `share` of the way from `one` to `other`."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
     return red, green, blue
 
 
 def lit(color: Color, light: float) -> Color:
-    """A colour in warm sun (above 0) or cool shade (below)."""
+    """Return `color` in warm sunlight (`light` from 0 to 1) or in cool shade (`light` from 0 to -1)."""
     return mix(color, (255, 250, 190), light) if light > 0 else mix(color, SHADOW, -light)
 
 
 class Brush:
-    """A transparent canvas `width` by `height` metres, with the origin in the middle and y up."""
+    """A transparent canvas `width` by `height` metres, with the origin in the centre and y up."""
 
     def __init__(self, width: float, height: float, pixels_per_m: float, edge: Color = BLACK) -> None:
         self._size = (max(2, round(width * pixels_per_m)), max(2, round(height * pixels_per_m)))
@@ -39,32 +40,32 @@ class Brush:
         return self._image.width / 2 + x * self._scale, self._image.height / 2 - y * self._scale
 
     def polygon(self, points: Sequence[Point], color: Color) -> None:
-        """A filled shape."""
+        """Draw a filled polygon."""
         pygame.draw.polygon(self._image, color, [self._at(*point) for point in points])
 
     def mirrored(self, points: Sequence[Point], color: Color) -> None:
-        """A shape from its upper half."""
+        """Draw a filled polygon that is symmetric about the x axis. `points` is the upper half."""
         self.polygon([*points, *((x, -y) for x, y in reversed(points))], color)
 
     def pair(self, points: Sequence[Point], color: Color) -> None:
-        """A shape, and its mirror image across the x axis."""
+        """Draw a filled polygon, and its mirror image across the x axis."""
         self.polygon(points, color)
         self.polygon([(x, -y) for x, y in points], color)
 
     def area(self, shape: Geometry, color: Color) -> None:
-        """Each polygon of a geometry, with any holes filled."""
+        """Draw each polygon of a Shapely geometry, with any holes filled."""
         for part in get_parts(shape):
             if isinstance(part, Polygon) and not part.is_empty:
                 self.polygon([(x, y) for x, y in get_coordinates(part.exterior).tolist()], color)
 
     def disc(self, x: float, y: float, radius: float, color: Color) -> None:
-        """A filled circle."""
+        """Draw a filled circle."""
         pygame.draw.circle(self._image, color, self._at(x, y), radius * self._scale)
 
     def rect(
         self, x: float, y: float, width: float, height: float, color: Color, corner: float = 0.0
     ) -> None:
-        """A filled rectangle about a point."""
+        """Draw a filled rectangle centred on (x, y). `corner` is the radius of its corners."""
         box = (
             *self._at(x - width / 2, y + height / 2),
             max(1, width * self._scale),
@@ -73,12 +74,12 @@ class Brush:
         pygame.draw.rect(self._image, color, box, border_radius=round(corner * self._scale))
 
     def finish(self) -> pygame.Surface:
-        """The image, scaled down to its final size."""
+        """Return the image, scaled down to its final size."""
         return pygame.transform.smoothscale(self._image, self._size)
 
 
 def shadow_of(image: pygame.Surface, blur: int, darkness: int) -> pygame.Surface:
-    """A soft silhouette, larger by twice `blur` on each side."""
+    """Return a blurred silhouette of `image`, with opacity `darkness` and a margin of `2 * blur` pixels."""
     shape = pygame.Surface((image.width + 4 * blur, image.height + 4 * blur), pygame.SRCALPHA)
     shape.blit(image, (2 * blur, 2 * blur))
     shape.fill((0, 0, 0, darkness), special_flags=pygame.BLEND_RGBA_MULT)

@@ -11,15 +11,15 @@ from racer.api import Color
 from racer.track.spline import Floats, smoothstep
 
 MAX_CRUSH_M = 0.34
-"""How far the worst dent pushes the body in."""
+"""Depth of the worst dent, in metres."""
 MAX_COVER = 0.72
-"""The thickest dirt still lets the livery show."""
+"""Opacity of the thickest dirt. It is below 1 so that the livery still shows."""
 _BARE_METAL = (198, 202, 208)
 
 
 @lru_cache(maxsize=16)
 def _blotches(size: tuple[int, int], cells: tuple[int, int]) -> Floats:
-    """Smooth noise from 0 to 1, indexed `[x, y]`."""
+    """Return smooth noise from 0 to 1, indexed `[x, y]`."""
     coarse = pygame.image.frombytes(Random(cells[0]).randbytes(4 * cells[0] * cells[1]), cells, "RGBA")
     return np.asarray(
         pygame.surfarray.array_red(pygame.transform.smoothscale(coarse, size)) / np.float32(255)
@@ -29,13 +29,19 @@ def _blotches(size: tuple[int, int], cells: tuple[int, int]) -> Floats:
 def worn(
     image: pygame.Surface, pixels_per_m: float, dirt: float, soil: Color, dents: Sequence[float]
 ) -> pygame.Surface:
-    """A copy of a car that points right. `dents` are of its front, rear, left and right; all are 0 to 1."""
-    body, size = image.get_bounding_rect(128), image.size
+    """Return a dirty and dented copy of `image`, which shows a car pointing right.
+
+    `soil` is the dirt's colour. `dents` is (front, rear, left, right). `dirt` and each dent are from 0 to 1.
+    """
+    body = image.get_bounding_rect(128)
+    size = image.size
     x, y = np.indices(size, np.float32)
-    colors, alpha = pygame.surfarray.array3d(image).astype(np.float32), pygame.surfarray.array_alpha(image)
+    colors = pygame.surfarray.array3d(image).astype(np.float32)
+    alpha = pygame.surfarray.array_alpha(image)
     if any(dents):
         insides = (body.right - x, x - body.left, y - body.top, body.bottom - y)
-        lumps, creases = _blotches(size, (9, 6)), _blotches(size, (26, 14))
+        lumps = _blotches(size, (9, 6))
+        creases = _blotches(size, (26, 14))
         front, rear, left, right = (
             dent * (1 - smoothstep(0.1, 0.6 + 0.6 * dent, inside / pixels_per_m))
             for dent, inside in zip(dents, insides, strict=True)
@@ -44,12 +50,13 @@ def worn(
         push = MAX_CRUSH_M * pixels_per_m * (0.1 + 1.3 * lumps)
         from_x = np.rint(x + push * (front - rear)).clip(0, size[0] - 1).astype(int)
         from_y = np.rint(y + 0.7 * push * (right - left)).clip(0, size[1] - 1).astype(int)
-        colors, alpha = colors[from_x, from_y], alpha[from_x, from_y]
+        colors = colors[from_x, from_y]
+        alpha = alpha[from_x, from_y]
         damage = np.sqrt(np.maximum.reduce([front, rear, left, right]))
         colors *= (1 - 0.7 * damage * smoothstep(0.45, 0.6, creases))[..., None]
         colors += (_BARE_METAL - colors) * (damage * (1 - smoothstep(0.2, 0.3, creases)))[..., None]
     if dirt:
-        # It gathers on the tail and the flanks first, in streaks along the car.
+        # Dirt gathers on the tail and the sides first, in streaks along the car.
         exposure = 0.5 * (body.right - x) / body.width + 0.9 * np.abs(y - body.centery) / body.height
         speckle = 0.5 * _blotches(size, (12, 18)) + 0.3 * _blotches(size, (44, 24))
         cover = MAX_COVER * smoothstep(0.0, 0.5, exposure + speckle + 0.85 * dirt**0.7 - 1.35)

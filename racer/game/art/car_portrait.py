@@ -14,7 +14,7 @@ STEER_DEG = 20
 
 @lru_cache(maxsize=40)
 def paint_portrait(body: BodySpec, look: CarAppearance, hovers: bool, pixels_per_m: float) -> pygame.Surface:
-    """The vehicle at a slight angle, over its shadow, with its wheels turned."""
+    """Return an image of a vehicle at a slight angle, over its shadow, with its front wheels steered."""
     fine = 1.5 * pixels_per_m
     layers: list[tuple[pygame.Surface, float, float]]
     if hovers:

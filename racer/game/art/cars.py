@@ -20,12 +20,16 @@ from racer.track.surfaces import rgb
 from racer.vehicle.car_schema import BodySpec, CarAppearance
 
 TYRE_M = (0.72, 0.34)
-_GLASS, _GLINT = (28, 40, 56), (84, 116, 146)
-_CARBON, _TYRE = (30, 32, 37), (20, 21, 24)
-_LAMP, _TAIL, _BRAKING = (255, 246, 200), (150, 24, 26), (255, 70, 50)
+_GLASS = (28, 40, 56)
+_GLINT = (84, 116, 146)
+_CARBON = (30, 32, 37)
+_TYRE = (20, 21, 24)
+_LAMP = (255, 246, 200)
+_TAIL = (150, 24, 26)
+_BRAKING = (255, 70, 50)
 _INK = (12, 14, 20)
 OUTLINE_M = 0.06
-"""A dark line round the car, and a pale one inside it, set it off from any ground."""
+"""Width of the dark outline that, with a pale line inside it, makes a car stand out, in metres."""
 
 _Half = list[list[float]]
 
@@ -63,7 +67,7 @@ class CarImages:
 
 
 def paint_car(body: BodySpec, look: CarAppearance, pixels_per_m: float) -> CarImages:
-    """Paint a body in the colours of `look`."""
+    """Return the images of a car with the size of `body`, and the shape and colours of `look`."""
     image = _body(body, look, pixels_per_m, braking=False)
     tyre = Brush(TYRE_M[0] + 0.1, TYRE_M[1] + 0.1, pixels_per_m)
     tyre.rect(0, 0, *TYRE_M, _TYRE, 0.09)
@@ -83,25 +87,29 @@ def _body(body: BodySpec, look: CarAppearance, pixels_per_m: float, braking: boo
 
 
 class _BodyPainter:
-    """Paints the layers of a car's body on one brush. A shape's points are shares of its half size."""
+    """Paints the layers of a car's body. Shape coordinates run from -1 to 1 along and across the car."""
 
     def __init__(self, body: BodySpec, look: CarAppearance, pixels_per_m: float) -> None:
-        self._body, self._color, self._accent = body, rgb(look.color), rgb(look.accent)
+        self._body = body
+        self._color = rgb(look.color)
+        self._accent = rgb(look.accent)
         length, width = body.length_m, body.width_m
         # Some shapes overhang by a share of their size.
         self.brush = Brush(1.17 * length + 2 * OUTLINE_M, 1.3 * width + 2 * OUTLINE_M, pixels_per_m)
-        self._shape = shape = _shapes().get(look.shape, _shapes()["coupe"])
+        shape = _shapes().get(look.shape, _shapes()["coupe"])
+        self._shape = shape
         self._pattern = livery_pattern(look.livery, length, width)
         self._shell = self._mirrored(*shape.outline, radius=shape.round)
         edge, chord, span = shape.wing
-        chord, span = chord * (0.4 + 0.6 * look.wing), span * (0.7 + 0.3 * look.wing)
+        chord = chord * (0.4 + 0.6 * look.wing)
+        span = span * (0.7 + 0.3 * look.wing)
         self._wing = self._mirrored((edge, span), (edge - chord, span)) if look.wing else Polygon()
 
     def _metres(self, points: Iterable[Sequence[float]]) -> list[Point]:
         return [(x * self._body.length_m / 2, y * self._body.width_m * 0.47) for x, y in points]
 
     def _mirrored(self, *half: Sequence[float], radius: float = 0.0) -> BaseGeometry:
-        """The area whose left half has this outline, with its corners rounded."""
+        """Return the symmetric area whose left half has the outline `half`, with corners of `radius`."""
         points = self._metres([*half, *((x, -y) for x, y in reversed(half))])
         return Polygon(points).buffer(-radius).buffer(radius, quad_segs=4)
 
@@ -111,7 +119,9 @@ class _BodyPainter:
 
     def paint_shell(self) -> None:
         """Paint the rear tyres, the trim, the bodywork and its vents."""
-        brush, body, shell = self.brush, self._body, self._shell
+        brush = self.brush
+        body = self._body
+        shell = self._shell
         for side in (-1, 1):
             brush.rect(-body.wheelbase_m / 2, side * (body.width_m / 2 - 0.2), *TYRE_M, _TYRE, 0.09)
         for piece in self._shape.trim:
@@ -140,7 +150,7 @@ class _BodyPainter:
         self.brush.area(self._wing.buffer(-0.02), self._accent)
 
     def paint_headlamps(self) -> None:
-        """Paint them, and any spot lamps."""
+        """Paint the headlamps, and any spot lamps."""
         for (x, y), side in product(self._shape.lamps, (-1, 1)):
             lens = [(x + 0.07, y - 0.2), (x + 0.04, y + 0.2), (x - 0.1, y + 0.34), (x - 0.02, y - 0.14)]
             lamp = Polygon(self._metres((a, side * b) for a, b in lens)) & self._shell.buffer(-0.03)
@@ -151,11 +161,12 @@ class _BodyPainter:
             self.brush.disc(x, side * y, 0.13, _LAMP)
 
     def paint_tail_lights(self, braking: bool) -> None:
-        """Paint them. A brake light is larger, and shows through any wing."""
-        length, width, shell = self._body.length_m, self._body.width_m, self._shell
-        lights = shell.buffer(0.03) & box(
-            -length, -width, shell.bounds[0] + (0.3 if braking else 0.14), width
-        )
+        """Paint the tail lights. When `braking`, the lights are larger and show through any wing."""
+        length = self._body.length_m
+        width = self._body.width_m
+        shell = self._shell
+        depth = 0.3 if braking else 0.14
+        lights = shell.buffer(0.03) & box(-length, -width, shell.bounds[0] + depth, width)
         for side in (-1, 1):
             half = lights & box(-length, side * 0.07 * width, 0, side * width)
             if braking:

@@ -1,4 +1,4 @@
-"""Hover craft sprites, seen from above with the nose to the right, in layers that slide apart as it tips."""
+"""Hover craft sprites, seen from above with the nose to the right. The layers slide apart in a tilt."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,9 @@ from racer.track.surfaces import rgb
 from racer.vehicle.car_schema import BodySpec, CarAppearance
 
 GLOW = (110, 232, 255)
-_GLASS, _GLINT, _METAL = (24, 38, 62), (120, 190, 226), (52, 57, 68)
+_GLASS = (24, 38, 62)
+_GLINT = (120, 190, 226)
+_METAL = (52, 57, 68)
 _MARGIN_M = 0.4
 _DART = [(1.04, 0.06), (0.7, 0.36), (0.05, 0.56), (-0.5, 1.0), (-0.92, 1.0), (-0.78, 0.5), (-0.94, 0.34)]
 _POD = [(1.0, 0.2), (0.9, 0.5), (0.55, 0.7), (0.0, 0.76), (-0.6, 0.7), (-0.92, 0.5), (-0.98, 0.2)]
@@ -28,35 +30,35 @@ class CraftImages:
     shadow: pygame.Surface
     flame: pygame.Surface
     shades: list[pygame.Surface]
-    """The hull, darkened toward its nose, tail, left and right."""
+    """Four shadings of the hull, which darken toward the nose, the tail, the left and the right."""
 
 
 def paint_craft(body: BodySpec, look: CarAppearance, pixels_per_m: float) -> CraftImages:
-    """Paint a body in the colours of `look`."""
+    """Return the images of a hover craft with the size of `body`, and the shape and colours of `look`."""
     length, width = body.length_m, body.width_m
-    color, accent, is_pod = rgb(look.color), rgb(look.accent), look.shape == "pod"
+    color = rgb(look.color)
+    accent = rgb(look.accent)
+    is_pod = look.shape == "pod"
     outline = _POD if is_pod else _DART
     skirt, hull, canopy = (
         Brush(length + 2 * _MARGIN_M, width + 2 * _MARGIN_M, pixels_per_m) for _ in range(3)
     )
 
-    def on(*points: Point, grow: float = 1.0) -> list[Point]:
+    def to_metres(*points: Point, grow: float = 1.0) -> list[Point]:
         return [(x * length / 2 * (1 + grow) / 2, y * width / 2 * grow) for x, y in points]
 
-    skirt.mirrored(on(*outline, grow=1.14), GLOW)
-    skirt.mirrored(on(*outline, grow=1.04), _METAL)
-    for x, y in on((0.66, 0.72), (0.66, -0.72), (-0.66, 0.72), (-0.66, -0.72)) if is_pod else ():
-        for brush, radius, paint in (
-            (skirt, 0.52, GLOW),
-            (hull, 0.45, lit(color, -0.45)),
-            (hull, 0.36, accent),
-        ):
-            brush.disc(x, y, radius, paint)
-        hull.disc(x, y, 0.22, _METAL)
-    hull.mirrored(on(*outline), lit(color, -0.5))
-    hull.mirrored(on(*outline, grow=0.93), lit(color, -0.16))
-    hull.mirrored(on(*outline, grow=0.72), color)
-    deck = Polygon(on(*outline, *((x, -y) for x, y in reversed(outline)), grow=0.9))
+    skirt.mirrored(to_metres(*outline, grow=1.14), GLOW)
+    skirt.mirrored(to_metres(*outline, grow=1.04), _METAL)
+    if is_pod:
+        for x, y in to_metres((0.66, 0.72), (0.66, -0.72), (-0.66, 0.72), (-0.66, -0.72)):
+            skirt.disc(x, y, 0.52, GLOW)
+            hull.disc(x, y, 0.45, lit(color, -0.45))
+            hull.disc(x, y, 0.36, accent)
+            hull.disc(x, y, 0.22, _METAL)
+    hull.mirrored(to_metres(*outline), lit(color, -0.5))
+    hull.mirrored(to_metres(*outline, grow=0.93), lit(color, -0.16))
+    hull.mirrored(to_metres(*outline, grow=0.72), color)
+    deck = Polygon(to_metres(*outline, *((x, -y) for x, y in reversed(outline)), grow=0.9))
     hull.area(deck & livery_pattern(look.livery, length, width), accent)
     for side in (-1, 1):
         hull.rect(-0.36 * length, side * 0.17 * width, 0.28 * length, 0.17 * width, _METAL, 0.12)
@@ -64,7 +66,8 @@ def paint_craft(body: BodySpec, look: CarAppearance, pixels_per_m: float) -> Cra
     canopy.rect(0.04 * length, 0, 0.36 * length, 0.3 * width, mix(color, WHITE, 0.3), 0.15 * width)
     canopy.rect(0.05 * length, 0, 0.32 * length, 0.24 * width, _GLASS, 0.12 * width)
     canopy.rect(0.09 * length, 0.04 * width, 0.14 * length, 0.06 * width, _GLINT, 0.03 * width)
-    canopy.pair(on((-0.5, 0.52), (-0.98, 0.64), (-1.0, 0.52), (-0.6, 0.46)), mix(accent, WHITE, 0.25))
+    fin = to_metres((-0.5, 0.52), (-0.98, 0.64), (-1.0, 0.52), (-0.6, 0.46))
+    canopy.pair(fin, mix(accent, WHITE, 0.25))
 
     flame = Brush(2.4, width, pixels_per_m, GLOW)
     for reach, half, paint in ((1.2, 0.16, GLOW), (0.1, 0.09, WHITE)):

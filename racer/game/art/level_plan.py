@@ -11,14 +11,16 @@ from racer.game.art.brush import WHITE, Brush, mix
 from racer.track.level import Level
 from racer.track.surfaces import rgb, surfaces
 
-STEP_M, MARGIN_M, EDGE_M = 0.5, 9.0, 0.5
+STEP_M = 0.5
+MARGIN_M = 9.0
+EDGE_M = 0.5
 LEAD_IN_M = 7.0
-"""Of road that is shown before the start and after the finish."""
+"""Length of road shown before the start and after the finish, in metres."""
 
 
 @lru_cache(maxsize=32)
 def height_profile(level: Level) -> list[Point]:
-    """The distance along the route and the height of its centre line, from the start to the finish."""
+    """Return (distance, height) pairs in metres along the route's centre line, from start to finish."""
     assert level.route
     road = level.route.road
     return [(s, level.ground.at(*road.pose(s)[:2])[0]) for s in np.linspace(0, road.length, 80).tolist()]
@@ -26,12 +28,13 @@ def height_profile(level: Level) -> list[Point]:
 
 @lru_cache(maxsize=32)
 def paint_plan(level: Level, width: int, height: int) -> pygame.Surface:
-    """The route of a level, `width` by `height` pixels, with an arrow at its start."""
+    """Return a plan of a level's route, `width` by `height` pixels, with an arrow at the start."""
     assert level.route
     road = level.route.road
     marks = np.arange(-LEAD_IN_M, road.length + LEAD_IN_M, max(STEP_M, road.length / 600)).tolist()
     line = np.array([road.pose(s)[:2] for s in marks])
-    middle, span = (line.min(axis=0) + line.max(axis=0)) / 2, np.ptp(line, axis=0) + 2 * MARGIN_M
+    middle = (line.min(axis=0) + line.max(axis=0)) / 2
+    span = np.ptp(line, axis=0) + 2 * MARGIN_M
     zoom = min(width / span[0], height / span[1])
     ground = mix(rgb(level.landscape.ground_colors[0]), Palette.PANEL, 0.55)
     brush = Brush(width, height, 1.0, ground)
@@ -40,18 +43,18 @@ def paint_plan(level: Level, width: int, height: int) -> pygame.Surface:
     def project(x: float, y: float) -> Point:
         return (x - middle[0]) * zoom, (y - middle[1]) * zoom
 
-    def across(s: float, more: float = 0.0) -> list[Point]:
+    def across(s: float, border: float = 0.0) -> list[Point]:
         index = road.index_at(s)
         return [
             project(*road.pose(s, side)[:2])
-            for side in (road.lefts[index] + more, -road.rights[index] - more)
+            for side in (road.lefts[index] + border, -road.rights[index] - border)
         ]
 
     colors = [surface.color for surface in surfaces().values()]
-    for more in (EDGE_M, 0.0):
+    for border in (EDGE_M, 0.0):
         for s, to in pairwise(marks):
-            color = WHITE if more else colors[road.surface[road.index_at(s)]]
-            brush.polygon([*across(s, more), *reversed(across(to, more))], color)
+            color = WHITE if border else colors[road.surface[road.index_at(s)]]
+            brush.polygon([*across(s, border), *reversed(across(to, border))], color)
     for surface, outline in level.patch_outlines():
         brush.polygon([project(x, y) for x, y in outline], surface.color)
     brush.polygon([*across(road.length), *reversed(across(road.length + 1.2))], Palette.GOOD)

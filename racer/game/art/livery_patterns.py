@@ -1,4 +1,4 @@
-"""The patterns of liveries. They differ in shape, so that cars can be told apart without colour."""
+"""Livery patterns. Each has a different shape, so that cars can be distinguished without colour."""
 
 from functools import cache
 
@@ -7,6 +7,7 @@ from shapely.affinity import scale, translate
 from shapely.geometry.base import BaseGeometry
 
 _FAR = 1.4
+"""A coordinate beyond the edge of any body. In these patterns a body spans -1 to 1 on both axes."""
 
 
 def _both_sides(shape: BaseGeometry) -> list[BaseGeometry]:
@@ -50,5 +51,5 @@ def _patterns() -> dict[str, list[BaseGeometry]]:
 
 
 def livery_pattern(name: str, length: float, width: float) -> BaseGeometry:
-    """The area that takes the accent colour, on a body of this size in metres."""
+    """Return the area to paint in the accent colour, on a body `length` by `width` metres."""
     return scale(union_all(_patterns()[name]), length / 2, width / 2, origin=(0, 0))

@@ -10,7 +10,7 @@ MEDAL_COLORS = {"gold": (255, 200, 58), "silver": (206, 214, 226), "bronze": (20
 
 
 def draw_medal(panel: Panel, at: Point, radius: float, medal: str, won: bool = True) -> None:
-    """Draw a medal, or an empty ring if it is not won."""
+    """Draw a medal, or an empty ring if `won` is false or `medal` is empty."""
     color = MEDAL_COLORS.get(medal, Palette.TRACK)
     if won and medal:
         panel.circle(at, radius, lit(color, -0.3))
@@ -20,7 +20,7 @@ def draw_medal(panel: Panel, at: Point, radius: float, medal: str, won: bool = T
 
 
 def draw_medal_tally(panel: Panel, right: float, counts: Mapping[str, int]) -> None:
-    """Draw each medal with its count, level with a page's title and ending at `right`."""
+    """Draw a row of medals with their counts, at the height of a page's title and ending at x = `right`."""
     for column, (medal, count) in enumerate(counts.items()):
         x = right - 236 + 86 * column
         draw_medal(panel, (x, 60), 12, medal)

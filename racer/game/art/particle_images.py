@@ -8,14 +8,15 @@ from racer.game.art.brush import SUN, WHITE, Brush, lit
 from racer.track.spline import Floats, smoothstep
 
 _LOBES = ((0.0, 0.0, 0.8), (0.38, 0.22, 0.56), (-0.36, 0.3, 0.5), (-0.2, -0.4, 0.54), (0.34, -0.32, 0.48))
-"""The middle and the radius of each part of a puff."""
+"""The x, y and radius of each round lobe of a dust puff."""
 BEAM_M = (38.0, 26.0)
-"""The length and the width of the image of a car's light, and how much of the length is behind the car."""
+"""Length and width of the image of a car's headlight beam, in metres."""
 BEAM_BEHIND_M = 6.0
+"""Length of the headlight beam's image that lies behind the car, in metres."""
 
 
 def _image(colors: Floats, opacity: Floats) -> pygame.Surface:
-    """From arrays that are indexed `[x, y]`."""
+    """Return an image made from arrays of colour and opacity, which are indexed `[x, y]`."""
     image = pygame.Surface(opacity.shape, pygame.SRCALPHA)
     pygame.surfarray.pixels3d(image)[:] = colors.clip(0, 255)
     pygame.surfarray.pixels_alpha(image)[:] = 255 * opacity.clip(0, 1)
@@ -28,15 +29,16 @@ def _square(side: int) -> tuple[Floats, Floats]:
 
 
 def puff(color: Color) -> pygame.Surface:
-    """A billow of dust, lit on the side of the sun."""
+    """Return an image of a puff of dust, lit on the side that faces the sun."""
     x, y = _square(48)
-    depth = np.sum([(1 - ((x - u) ** 2 + (y - v) ** 2) / r**2).clip(0) ** 1.5 for u, v, r in _LOBES], axis=0)
+    lobes = [(1 - ((x - u) ** 2 + (y - v) ** 2) / r**2).clip(0) ** 1.5 for u, v, r in _LOBES]
+    depth = np.sum(lobes, axis=0)
     light = 0.96 + 0.13 * (x * SUN[0] + y * SUN[1])
     return _image(light[..., None] * color, smoothstep(0.0, 1.1, depth))
 
 
 def stone(color: Color) -> pygame.Surface:
-    """A stone or a clod, with its shadow."""
+    """Return an image of a stone or a clod of earth, with its shadow."""
     brush = Brush(1, 1, 12, color)
     brush.disc(0.12, -0.14, 0.34, lit(color, -0.45))
     brush.disc(-0.06, 0.06, 0.38, color)
@@ -44,14 +46,14 @@ def stone(color: Color) -> pygame.Surface:
 
 
 def snowflake() -> pygame.Surface:
-    """A soft flake. Its grey rim shows it against snow."""
+    """Return an image of a soft snowflake. A grey rim makes the flake visible against snow."""
     radius = np.hypot(*_square(16))
     rim = smoothstep(0.45, 0.8, radius)[..., None]
     return _image(WHITE - rim * (90, 72, 44), 1 - smoothstep(0.5, 1.0, radius))
 
 
 def glow(color: Color) -> pygame.Surface:
-    """The halo of a lamp, with a white-hot middle."""
+    """Return an image of a lamp's halo, with a white centre."""
     fall = (1 - np.hypot(*_square(32))).clip(0)
     return _image(color + (255 - np.array(color)) * fall[..., None] ** 4, 1.3 * fall**2)
 
@@ -61,12 +63,15 @@ def _light(ambient: Color, color: Color, strength: Floats) -> pygame.Surface:
 
 
 def light_pool(ambient: Color, color: Color) -> pygame.Surface:
-    """The light on the ground round a lamp, which fades to `ambient`."""
+    """Return an image of the light on the ground around a lamp, fading from `color` to `ambient`."""
     return _light(ambient, color, 1 - smoothstep(0.1, 1.0, np.hypot(*_square(128))))
 
 
 def headlight_beam(ambient: Color, color: Color, pixels_per_m: float) -> pygame.Surface:
-    """The light of a car that points right: its beam, and a little all round so that it can be seen."""
+    """Return an image of the light from a car that points right.
+
+    Besides the beam, a little light surrounds the car so that the car itself can be seen.
+    """
     length, width = BEAM_M
     x = np.linspace(-BEAM_BEHIND_M, length - BEAM_BEHIND_M, round(length * pixels_per_m))[:, None]
     y = np.linspace(-width / 2, width / 2, round(width * pixels_per_m))[None, :]

@@ -3,7 +3,7 @@
 from racer.api import Color
 from racer.game.art.props.lit_brush import LitBrush
 
-# Each stroke is a run of points, and each point two digits: across from 0 to 4, and up from 0 to 6.
+# Spaces separate strokes. Each point of a stroke is two digits: x from 0 to 4, and y from 0 to 6.
 GLYPHS = {
     "A": "000516364540 0242", "B": "00063645443303 3342413000", "C": "4536160501103041",
     "D": "00063645413000", "E": "46060040 0333", "F": "460600 0333", "G": "45361605011030414323",
@@ -17,12 +17,13 @@ GLYPHS = {
     "9": "10304145361605041343", "-": "1333", "!": "2622 2020",
 }  # fmt: skip
 PITCH = 1.02
-"""From one letter to the next, in letter heights."""
-_SLANT, _WEIGHT = 0.16, 0.24
+"""Distance from one letter to the next, as a multiple of the letter height."""
+_SLANT = 0.16
+_WEIGHT = 0.24
 
 
 def write(brush: LitBrush, text: str, x: float, y: float, height: float, color: Color) -> None:
-    """Draw `text` in capitals, centred on `(x, y)`. A character that the font lacks is a space."""
+    """Draw `text` in capitals, centred on `(x, y)`. A character that the font lacks is drawn as a space."""
     unit = height / 6
     for index, letter in enumerate(text.upper()):
         middle = x + (index - (len(text) - 1) / 2) * PITCH * height

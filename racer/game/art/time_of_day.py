@@ -7,18 +7,18 @@ from racer.game.art.brush import BLACK, WHITE
 
 
 class Daylight(NamedTuple):
-    """The light that falls where no lamp's does."""
+    """The natural light at one time of day."""
 
     ambient: Color
-    """The picture is multiplied by it."""
+    """The colour by which the view is multiplied wherever no lamp shines."""
     haze: Color
-    """It is added to the ground and the trees first, so that dark colours take the sky's tint."""
+    """The colour added to the ground and trees before darkening, so that dark colours take the sky's tint."""
     shadow_length: float
-    """For each metre of a tall thing's height."""
+    """Length of a shadow per metre of an object's height, in metres."""
 
     @property
     def needs_lamps(self) -> bool:
-        """Whether it is dark enough for them."""
+        """Whether this time of day is dark enough for lamps to be lit."""
         return self.ambient != WHITE
 
 

@@ -13,8 +13,9 @@ UNWON_COLOR = (44, 52, 66)
 
 @lru_cache(maxsize=16)
 def paint_trophy(pixels: int, metal: Color) -> pygame.Surface:
-    """A cup, `pixels` high, in the colour `metal`."""
-    brush, shade = Brush(2.2, 2.0, pixels / 2, metal), lit(metal, -0.28)
+    """Return an image of a trophy cup, `pixels` high, in the colour `metal`."""
+    brush = Brush(2.2, 2.0, pixels / 2, metal)
+    shade = lit(metal, -0.28)
     for side in (-1, 1):
         for step in range(41):
             turn = pi * (0.62 - 1.25 * step / 40)

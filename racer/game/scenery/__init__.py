@@ -13,15 +13,16 @@ __all__ = ["Gantry", "Scenery", "SceneryItem"]
 
 _MAX_TILES_KEPT = 3000
 _PEOPLE = {"person": 1, "grandstand": 60}
-"""The spectators in one item of each kind."""
+"""Number of spectators in one scenery item of each kind."""
 
 
 class Scenery:
     """A level's scenery items, indexed by the tile of their centre. Vegetation is generated on demand."""
 
     def __init__(self, level: Level) -> None:
-        # Whatever is placed first has first claim on the ground.
-        self._placement = placement = Placement(level)
+        # The order matters: an item placed earlier keeps later items off its ground.
+        placement = Placement(level)
+        self._placement = placement
         mark_level(placement)
         place_props(placement)
         Trackside(placement).populate()
@@ -31,16 +32,19 @@ class Scenery:
 
     @property
     def spectators(self) -> list[Point]:
-        """Where each spectator is."""
-        items = (item for tile in self._placement.items.values() for item in tile)
-        return [(item.x, item.y) for item in items for _ in range(_PEOPLE.get(item.kind.split()[0], 0))]
+        """The position of every spectator. A grandstand's position is repeated for each of its people."""
+        positions: list[Point] = []
+        for items in self._placement.items.values():
+            for item in items:
+                people = _PEOPLE.get(item.kind.split()[0], 0)
+                positions += [(item.x, item.y)] * people
+        return positions
 
     def on(self, column: int, row: int) -> list[SceneryItem]:
-        """Everything on a tile."""
+        """Return every scenery item whose centre is on a tile."""
         if (column, row) not in self._tiles:
             if len(self._tiles) > _MAX_TILES_KEPT:
                 self._tiles.clear()
-            self._tiles[column, row] = self._placement.items.get((column, row), []) + self._vegetation.on(
-                column, row
-            )
+            placed = self._placement.items.get((column, row), [])
+            self._tiles[column, row] = placed + self._vegetation.on(column, row)
         return self._tiles[column, row]

@@ -16,19 +16,20 @@ from racer.game.art.time_of_day import DAYLIGHT
 from racer.game.scenery.placement import VARIANTS, Placement, SceneryItem, upright
 from racer.track.surfaces import rgb
 
-HEIGHT_M, BEAM_WIDTH_M = 6.5, 1.0
+HEIGHT_M = 6.5
+BEAM_WIDTH_M = 1.0
 GAP_M = 115.0
-"""Along the road, from one to the next."""
+"""Distance along the road from one gantry to the next, in metres."""
 MAX_SPAN_M = 42.0
 MIN_RADIUS_M = 60.0
-"""None stands in a tighter bend, where it could hide the way."""
+"""Minimum radius of a bend that may have a gantry, in metres. In a tighter bend it could hide the road."""
 RAMP_ROOM_M = 70.0
-"""Nor this near a ramp, where a car could fly through it."""
+"""Minimum distance from a gantry to a ramp, in metres, so that no car flies through the gantry."""
 _BEYOND_BARRIER_M = 2.1
 
 
 class Gantry(NamedTuple):
-    """A beam with a sponsor's `board`, or with none a line of flags, between two legs."""
+    """Two legs joined by a beam with a sponsor's `board`, or by a line of flags if `board` is None."""
 
     left: Point
     right: Point
@@ -37,37 +38,39 @@ class Gantry(NamedTuple):
 
     @property
     def middle(self) -> Point:
-        """The point of the ground under its middle."""
+        """The position on the ground halfway between the legs."""
         return (self.left[0] + self.right[0]) / 2, (self.left[1] + self.right[1]) / 2
 
 
 def place_gantries(placement: Placement) -> dict[tuple[int, int], list[Gantry]]:
-    """Span the start, the finish and the straights, add the shadows, and return the gantries by tile."""
-    level, by_tile = placement.level.forward, defaultdict(list)
+    """Return the gantries for the start, finish and straights, by tile. Add shadows to `placement`."""
+    level = placement.level.forward
+    by_tile = defaultdict(list)
     if not (level.route and level.file.route):
         return {}
-    road, beyond = level.route.road, level.file.route.verge_m + _BEYOND_BARRIER_M
+    road = level.route.road
+    beyond = level.file.route.verge_m + _BEYOND_BARRIER_M
     lines = [0.0] if road.closed else [0.0, road.length]
     ramps = [(shape.x, shape.y) for shape in level.height_shapes if shape.patch.shape == "ramp"]
-    for number, s in enumerate([*lines, *np.arange(GAP_M, road.length - GAP_M / 2, GAP_M).tolist()]):
+    distances = [*lines, *np.arange(GAP_M, road.length - GAP_M / 2, GAP_M).tolist()]
+    for number, s in enumerate(distances):
         index = road.index_at(s)
-        left, right = (
-            road.pose(s, m)[:2] for m in (road.lefts[index] + beyond, -road.rights[index] - beyond)
-        )
-        if (
-            dist(left, right) > MAX_SPAN_M
-            or any(shapely.contains_xy(placement.fenced, *leg) for leg in (left, right))
-            or (s not in lines and abs(road.curvature[index]) * MIN_RADIUS_M > 1)
-            or (s not in lines and any(dist(ramp, left) < RAMP_ROOM_M for ramp in ramps))
-        ):
+        left = road.pose(s, road.lefts[index] + beyond)[:2]
+        right = road.pose(s, -road.rights[index] - beyond)[:2]
+        if dist(left, right) > MAX_SPAN_M:
+            continue
+        if any(shapely.contains_xy(placement.fenced, *leg) for leg in (left, right)):
+            continue
+        at_line = s in lines
+        in_bend = abs(road.curvature[index]) * MIN_RADIUS_M > 1
+        near_ramp = any(dist(ramp, left) < RAMP_ROOM_M for ramp in ramps)
+        if not at_line and (in_bend or near_ramp):
             continue
         turn = round(upright(degrees(atan2(right[1] - left[1], right[0] - left[0])))) % 360
-        color, radius = (
-            DARK if s in lines else rgb(level.landscape.accent_color),
-            STRUCTURE_PAINTERS["advert"].radius,
-        )
+        color = DARK if at_line else rgb(level.landscape.accent_color)
+        radius = STRUCTURE_PAINTERS["advert"].radius
         board = SceneryItem(0, 0, facing("advert", turn), radius, color, turn, number % VARIANTS)
-        has_beam = s in lines or number % 3 == 0 or level.landscape.venue == "skyway"
+        has_beam = at_line or number % 3 == 0 or level.landscape.venue == "skyway"
         gantry = Gantry(left, right, color, board if has_beam else None)
         by_tile[floor(gantry.middle[0] / TILE_M), floor(gantry.middle[1] / TILE_M)].append(gantry)
         if has_beam:
@@ -76,13 +79,9 @@ def place_gantries(placement: Placement) -> dict[tuple[int, int], list[Gantry]]:
 
 
 def _add_shadow(placement: Placement, gantry: Gantry, turn: int) -> None:
-    fall, span = (
-        HEIGHT_M * DAYLIGHT[placement.level.landscape.time_of_day].shadow_length,
-        dist(gantry.left, gantry.right),
-    )
+    fall = HEIGHT_M * DAYLIGHT[placement.level.landscape.time_of_day].shadow_length
+    span = dist(gantry.left, gantry.right)
     for along in np.arange(PIECE_M / 2, span, PIECE_M).tolist():
-        x, y = (
-            a + (b - a) * along / span - sun * fall
-            for a, b, sun in zip(gantry.left, gantry.right, SUN, strict=True)
-        )
+        x = gantry.left[0] + (gantry.right[0] - gantry.left[0]) * along / span - SUN[0] * fall
+        y = gantry.left[1] + (gantry.right[1] - gantry.left[1]) * along / span - SUN[1] * fall
         placement.add_item(SceneryItem(x, y, "beam_shadow", 0.65 * PIECE_M, SHADOW, turn))

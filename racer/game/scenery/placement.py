@@ -18,10 +18,10 @@ from racer.track.terrain.decor_areas import grown
 
 VARIANTS = 3
 CELL_M = 2.0
-"""Ground is claimed in squares of this side."""
+"""Side of the squares in which structures reserve ground, in metres."""
 _BARRIER_ROOM_M = 0.9
-_BOARD_M = 1.75
-"""Anything narrower than this fits between a barrier and a cliff."""
+_MAX_BOARD_WIDTH_M = 1.75
+"""Maximum width of a structure that fits between a barrier and a cliff, in metres."""
 _UNTURNED = ("balloon", "planet")
 _LETTERED = ("advert", "joker_board", "airship")
 
@@ -40,7 +40,7 @@ class SceneryItem(NamedTuple):
 
 
 def upright(degrees: float) -> float:
-    """The same line, in the direction that reads from left to right."""
+    """Return the equivalent line angle from -90 to 90 degrees, so that text along the line is upright."""
     return (degrees + 90) % 180 - 90
 
 
@@ -48,10 +48,11 @@ class Placement:
     """Collects a level's scenery items, and tracks the ground that they occupy."""
 
     def __init__(self, level: Level) -> None:
-        self.level, self.random = level, Random(level.id)
+        self.level = level
+        self.random = Random(level.id)
         self.items: defaultdict[tuple[int, int], list[SceneryItem]] = defaultdict(list)
         self.fenced = level.arena.buffer(_BARRIER_ROOM_M, quad_segs=2)
-        """The arena and its barriers."""
+        """The area covered by the level's arena and its barriers."""
         kept_clear = [patch_shape(a) for a in level.file.areas if a.kind in ("water", "harbour", "field")]
         self._keep_clear = grown(shapely.GeometryCollection(kept_clear), 1.0, 2)
         shapely.prepare([self.fenced, self._keep_clear])
@@ -63,7 +64,7 @@ class Placement:
         self.items[floor(item.x / TILE_M), floor(item.y / TILE_M)].append(item)
 
     def write(self, text: str, x: float, y: float, degrees: float, height_m: float, color: Color) -> None:
-        """Paint text on the ground, the right way up."""
+        """Add items that paint `text` on the ground, the right way up and centred on (x, y)."""
         turn = upright(degrees)
         for index, letter in enumerate(text.upper()):
             along = (index - (len(text) - 1) / 2) * PITCH * height_m
@@ -76,27 +77,29 @@ class Placement:
     def add_structure(
         self, name: str, x: float, y: float, degrees: float, color: Color | None = None, scale: float = 1.0
     ) -> None:
-        """Add a structure without checking for room, and claim its ground."""
+        """Add a structure without checking for room, and reserve the ground under it."""
         painter = STRUCTURE_PAINTERS[name]
         if painter.reach_m:
-            # It paints its own shadow, which must fall the same way as all the others.
+            # This structure paints its own shadow, which must fall in the same direction as all the others.
             degrees = round(degrees * FACINGS / 360) * 360 / FACINGS
-        turn = round(upright(degrees) if name in _LETTERED else degrees) % 360
-        turn *= name not in _UNTURNED
-        color = color or self.random.choice(painter.colors)
-        self.add_item(
-            SceneryItem(
-                x, y, facing(name, turn), scale * painter.radius, color, turn, self.random.randrange(VARIANTS)
-            )
-        )
+        if name in _UNTURNED:
+            turn = 0
+        elif name in _LETTERED:
+            turn = round(upright(degrees)) % 360
+        else:
+            turn = round(degrees) % 360
+        if color is None:
+            color = self.random.choice(painter.colors)
+        variant = self.random.randrange(VARIANTS)
+        self.add_item(SceneryItem(x, y, facing(name, turn), scale * painter.radius, color, turn, variant))
         self.claim(name, x, y, degrees, scale)
 
     def claim(self, name: str, x: float, y: float, degrees: float, scale: float = 1.0) -> None:
-        """Keep everything else off the ground that a structure covers."""
+        """Reserve the ground that a structure covers, so that nothing else is placed there."""
         self._claimed.update(map(_cell, _footprint(name, x, y, degrees, scale)))
 
     def has_room(self, name: str, x: float, y: float, degrees: float) -> bool:
-        """Whether a structure would stand on free, dry, level ground outside the barriers."""
+        """Return whether a structure would stand on free, dry, level ground outside the barriers."""
         points = _footprint(name, x, y, degrees, 1.0)
         if not self._claimed.isdisjoint(map(_cell, points)):
             return False
@@ -104,21 +107,24 @@ class Placement:
         if any(shapely.contains_xy(area, xs, ys).any() for area in (self.fenced, self._keep_clear)):
             return False
         decor = self.level.decor
-        return not (decor.crags and STRUCTURE_PAINTERS[name].width_m > _BOARD_M and decor.is_rocky(x, y))
+        return not (
+            decor.crags and STRUCTURE_PAINTERS[name].width_m > _MAX_BOARD_WIDTH_M and decor.is_rocky(x, y)
+        )
 
     def try_add_structure(
         self, name: str, x: float, y: float, degrees: float, color: Color | None = None
     ) -> bool:
-        """Add a structure if there is room for it, and return whether there was."""
-        if room := self.has_room(name, x, y, degrees):
-            self.add_structure(name, x, y, degrees, color)
-        return room
+        """Add a structure if there is room, and return whether it was added."""
+        if not self.has_room(name, x, y, degrees):
+            return False
+        self.add_structure(name, x, y, degrees, color)
+        return True
 
     def add_spectator(self, x: float, y: float, degrees: float) -> None:
-        """Add a person who looks toward `degrees`, if it is safe and dry there."""
-        if _cell((x, y)) in self._claimed or any(
-            shapely.contains_xy(a, x, y) for a in (self.fenced, self._keep_clear)
-        ):
+        """Add a spectator who faces roughly toward `degrees`, if the spot is free, safe and dry."""
+        if _cell((x, y)) in self._claimed:
+            return
+        if any(shapely.contains_xy(area, x, y) for area in (self.fenced, self._keep_clear)):
             return
         random = self.random
         turn = 30 * round(degrees / 30 + random.uniform(-1, 1)) % 360
@@ -128,7 +134,7 @@ class Placement:
         self._spectator_cells.add(_cell((x, y)))
 
     def is_clear(self, x: float, y: float, radius: float) -> bool:
-        """Whether there is no structure or spectator within about `radius`."""
+        """Return whether there is no structure or spectator within about `radius` metres of (x, y)."""
         cells = [_cell((x + i * radius, y + j * radius)) for i in (-1, 0, 1) for j in (-1, 0, 1)]
         return self._claimed.isdisjoint(cells) and self._spectator_cells.isdisjoint(cells)
 
@@ -138,12 +144,13 @@ def _cell(point: Point) -> tuple[int, int]:
 
 
 def _footprint(name: str, x: float, y: float, degrees: float, scale: float) -> list[Point]:
-    """Points all over a structure, close enough together to touch nearly every cell under it."""
+    """Return a grid of points over a structure, dense enough to touch nearly every cell under it."""
 
     def spread(size: float) -> list[float]:
         steps = ceil(size / (0.8 * CELL_M))
         return [size * (step / steps - 0.5) for step in range(steps + 1)]
 
-    painter, c, s = STRUCTURE_PAINTERS[name], cos(radians(degrees)), sin(radians(degrees))
+    painter = STRUCTURE_PAINTERS[name]
+    c, s = cos(radians(degrees)), sin(radians(degrees))
     across = spread(scale * painter.width_m)
     return [(x + u * c - v * s, y + u * s + v * c) for u in spread(scale * painter.length_m) for v in across]

@@ -1,4 +1,4 @@
-"""Road markings: the start, the grid, jumps, and the way into a joker."""
+"""Road markings: the start, the grid, jumps, and the entrance to a joker section."""
 
 from math import cos, degrees, sin
 
@@ -12,7 +12,7 @@ from racer.track.route import Branch
 from racer.track.terrain.heights import HeightShape
 
 MAX_JUMP_LENGTH_M = 25.0
-"""A longer ramp is a slope, and is not marked as a jump."""
+"""Maximum length of a ramp that is marked as a jump, in metres. A longer ramp is only a slope."""
 MARKED_SLOTS = 12
 _CHEQUER_M = 1.2
 _YELLOW = (250, 214, 84)
@@ -23,27 +23,33 @@ def mark_level(placement: Placement) -> None:
     level = placement.level
     if level.route:
         _mark_ends(placement, level.route.road)
-    if (forward := level.forward.route) and forward.branches:
-        # The other direction's boards keep their ground too, so the rest of the scenery is the same in both.
+    forward = level.forward.route
+    if forward and forward.branches:
+        # The other direction's boards reserve ground too, so the remaining scenery is the same both ways.
         for route, is_reversed in ((forward, False), (forward.reversed(), True)):
-            for joker in (branch for branch in route.branches if branch.compulsory):
-                shown = is_reversed == level.is_reversed
+            shown = is_reversed == level.is_reversed
+            jokers = [branch for branch in route.branches if branch.compulsory]
+            for joker in jokers:
                 if shown:
                     _mark_joker(placement, joker)
                 _add_joker_boards(placement, joker, shown)
         placement.random.seed(level.id)
     crossed = [crossing.ramp for crossing in ramp_crossings(level)] if level.is_reversed else []
-    for ramp in (shape for shape in level.height_shapes if shape.patch.shape == "ramp"):
+    ramps = [shape for shape in level.height_shapes if shape.patch.shape == "ramp"]
+    for ramp in ramps:
         driven = ramp.from_behind() if ramp in crossed else ramp
         if min(ramp.patch.length_m, driven.patch.length_m) < MAX_JUMP_LENGTH_M:
             _mark_jump(placement, driven)
 
 
 def _mark_ends(placement: Placement, road: Road) -> None:
-    ends = [(0.0, "START", 5.0)] + ([] if road.closed else [(road.length, "FINISH", -5.0)])
+    ends = [(0.0, "START", 5.0)]
+    if not road.closed:
+        ends.append((road.length, "FINISH", -5.0))
     for s, word, word_m in ends:
         index = road.index_at(s)
-        width, middle = road.lefts[index] + road.rights[index], (road.lefts[index] - road.rights[index]) / 2
+        width = road.lefts[index] + road.rights[index]
+        middle = (road.lefts[index] - road.rights[index]) / 2
         count = round(width / _CHEQUER_M)
         for tile in range(count):
             x, y, heading = road.pose(s, middle + _CHEQUER_M * (tile - (count - 1) / 2))
@@ -57,8 +63,10 @@ def _mark_ends(placement: Placement, road: Road) -> None:
 
 
 def _mark_joker(placement: Placement, branch: Branch) -> None:
-    """Arrows lead off the side of the main road to the word."""
-    joker, fork, side = branch.road, branch.parts_m, branch.side
+    """Add arrows that lead off the side of the main road to the word JOKER."""
+    joker = branch.road
+    fork = branch.parts_m
+    side = branch.side
     half = joker.lefts[0] if side > 0 else joker.rights[0]
     for step in range(-6, 1):
         x, y, heading = joker.pose(fork + 4.5 * step, side * half * min(0.6, 0.12 * (1 - step)))
@@ -68,26 +76,34 @@ def _mark_joker(placement: Placement, branch: Branch) -> None:
 
 
 def _add_joker_boards(placement: Placement, branch: Branch, shown: bool) -> None:
-    """Boards stand beside a joker's mouth. Those that are not `shown` only claim their ground."""
-    joker, fork, side = branch.road, branch.parts_m, branch.side
+    """Add boards beside a joker's entrance. If `shown` is false, only reserve the ground for them."""
+    joker = branch.road
+    fork = branch.parts_m
+    side = branch.side
     half = joker.lefts[0] if side > 0 else joker.rights[0]
     verge = placement.level.file.route.verge_m if placement.level.file.route else 0.0
     for s in (fork - 22, fork - 10, fork + 2):
         for room in (3.0, 4.5, 6.0):
             x, y, heading = joker.pose(s, side * (half + verge + room))
             if placement.has_room("joker_board", x, y, degrees(heading)):
-                (placement.add_structure if shown else placement.claim)("joker_board", x, y, degrees(heading))
+                if shown:
+                    placement.add_structure("joker_board", x, y, degrees(heading))
+                else:
+                    placement.claim("joker_board", x, y, degrees(heading))
                 break
 
 
 def _mark_jump(placement: Placement, height_shape: HeightShape) -> None:
-    """Chevrons up the ramp, and a striped lip."""
-    c, s, lip = cos(height_shape.heading), sin(height_shape.heading), height_shape.patch.length_m / 2
-    width, route = min(height_shape.width, 40), placement.level.forward.route
+    """Add chevrons up a ramp, and stripes along its lip."""
+    c, s = cos(height_shape.heading), sin(height_shape.heading)
+    lip = height_shape.patch.length_m / 2
+    width = min(height_shape.width, 40)
+    route = placement.level.forward.route
     if route and height_shape.patch.at_m is not None:
         index = route.road.index_at(height_shape.patch.at_m)
         width = min(width, route.road.lefts[index] + route.road.rights[index])
-    count, angle = round(width / PIECE_M), round(degrees(height_shape.heading))
+    count = round(width / PIECE_M)
+    angle = round(degrees(height_shape.heading))
     marks = [("lip", lip - 0.4, PIECE_M * (i - (count - 1) / 2), 1.2) for i in range(count)]
     lanes = (-3.2, 3.2) if width < 20 else (-7.5, -2.5, 2.5, 7.5)
     marks += [("chevron", lip * along, across, 1.5) for along in (-0.5, 0.0, 0.5) for across in lanes]

@@ -16,40 +16,41 @@ from racer.track.terrain.chunk_baker import CHUNK_M
 from racer.track.terrain.heights import waves
 
 _SPOTS = 4
-"""A tile has this many cells each way where something may grow."""
+"""Number of cells along each side of a tile. Each cell has one spot where something may grow."""
 _TREE_ROOM_M = 3.4
 _SNOW_DEPTH_M = 5.0
-"""Trees are snow-covered this far inside an area of snow."""
-_REED, _FROSTED = (108, 148, 64), (44, 96, 88)
+"""Distance inside an area of snow beyond which trees are snow-covered, in metres."""
+_REED = (108, 148, 64)
+_FROSTED = (44, 96, 88)
 
 
 class Vegetation:
-    """Generates each tile's vegetation. It is seeded by the tile, so the result is always the same."""
+    """Generates each tile's vegetation. The tile's position is the seed, so the result never varies."""
 
     def __init__(self, placement: Placement) -> None:
-        self._placement, self._level = placement, placement.level
-        self._landscape = landscape = placement.level.landscape
+        self._placement = placement
+        self._level = placement.level
+        landscape = placement.level.landscape
+        self._landscape = landscape
         self._under_trees = placement.level.arena.buffer(_TREE_ROOM_M, quad_segs=2)
         shapely.prepare(self._under_trees)
         self._greens = [rgb(color) for color in landscape.tree_colors]
         self._rock = rgb(landscape.rock_color)
         self._tuft = lit(mix(rgb(landscape.ground_colors[0]), rgb(landscape.ground_colors[1]), 0.3), -0.16)
-        self._rough = self._level.ground.default_surface.id == landscape.ground and landscape.pattern in (
-            "meadow",
-            "dunes",
-        )
+        natural_ground = self._level.ground.default_surface.id == landscape.ground
+        self._rough = natural_ground and landscape.pattern in ("meadow", "dunes")
 
     def on(self, column: int, row: int) -> list[SceneryItem]:
-        """The vegetation on a tile."""
-        level, landscape, random = self._level, self._landscape, Random(f"{column} {row}")
-        points = [
-            (
-                (column + (i + random.random()) / _SPOTS) * TILE_M,
-                (row + (j + random.random()) / _SPOTS) * TILE_M,
-            )
-            for i in range(_SPOTS)
-            for j in range(_SPOTS)
-        ]
+        """Return the vegetation on a tile."""
+        level = self._level
+        landscape = self._landscape
+        random = Random(f"{column} {row}")
+        points = []
+        for i in range(_SPOTS):
+            for j in range(_SPOTS):
+                x = (column + (i + random.random()) / _SPOTS) * TILE_M
+                y = (row + (j + random.random()) / _SPOTS) * TILE_M
+                points.append((x, y))
         xs, ys = np.array(points).T
         wooded = (waves(xs, ys, 0.55, 4.0) + 1.6 * (landscape.woods - 0.5)).tolist()
         needles = (waves(xs, ys, 0.8, 5.0) + 2 * (landscape.conifers - 0.5)).tolist()
@@ -65,15 +66,22 @@ class Vegetation:
                 steep |= (depth > foot - 0.8) & (depth < foot + CLIFF_FACE_M + 0.6)
         items: list[SceneryItem] = []
         for index, (x, y) in enumerate(points):
-            cover, inside = next(
-                ((a.kind, d[index]) for a, d in reversed(areas) if d[index] > -1.5), ("", 0.0)
-            )
+            # The topmost area at or near the spot decides what grows there.
+            cover = ""
+            inside = 0.0
+            for area, depths in reversed(areas):
+                if depths[index] > -1.5:
+                    cover = area.kind
+                    inside = depths[index]
+                    break
             flora = "snowy" if cover == "snow" and inside > _SNOW_DEPTH_M else landscape.flora
             spot = SceneryItem(x, y, "", 1.0, WHITE, 0, random.randrange(VARIANTS))
             if cover == "paving" or (not cover and landscape.pattern == "slabs"):
-                items += () if too_near[index] else self._litter(spot, random)
+                if not too_near[index]:
+                    items += self._litter(spot, random)
             elif cover not in ("", "snow"):
-                items += () if fenced[index] else self._water_details(spot, cover, inside, random)
+                if not fenced[index]:
+                    items += self._water_details(spot, cover, inside, random)
             elif flora == "none":
                 if landscape.pattern == "stars" and not too_near[index] and random.random() < 0.6:
                     radius = random.choice((1.9, 2.0, 2.1, 2.2, 2.3, 2.4, 2.5))
@@ -116,7 +124,8 @@ class Vegetation:
     def _trees_and_rocks(
         self, spot: SceneryItem, flora: str, wooded: float, needles: float, random: Random
     ) -> Iterator[SceneryItem]:
-        roll, greens = random.random(), self._greens
+        roll = random.random()
+        greens = self._greens
         density = 0.025 + min(0.8, max(0.0, 3.5 * wooded))
         if flora == "dry" and roll < 0.16 + 0.3 * density:
             kind, radius, color = random.choice(
@@ -131,7 +140,12 @@ class Vegetation:
         elif flora != "dry" and roll < density:
             conifer = flora == "snowy" or needles + random.uniform(-0.4, 0.4) > 0
             color = random.choice(greens[:3] if conifer or random.random() < 0.3 else greens[2:])
-            kind = "laden" if flora == "snowy" else "conifer" if conifer else "tree"
+            if flora == "snowy":
+                kind = "laden"
+            elif conifer:
+                kind = "conifer"
+            else:
+                kind = "tree"
             yield spot._replace(kind=kind, radius=random.choice((2.0, 2.6, 3.2)), color=color)
         elif roll > 0.93 and self._rough:
             kind = "capped_rock" if flora == "snowy" else "rock"
@@ -143,15 +157,18 @@ class Vegetation:
             yield spot._replace(kind="laden", radius=1.1, color=_FROSTED)
         elif roll > 0.82 and wooded > -0.25 and flora == "green":
             felled = needles > 0 and random.random() < 0.3
-            radius = 0.7 if felled else random.choice((0.8, 1.1))
-            yield spot._replace(kind="stump" if felled else "bush", radius=radius, color=greens[2])
+            if felled:
+                yield spot._replace(kind="stump", radius=0.7, color=greens[2])
+            else:
+                yield spot._replace(kind="bush", radius=random.choice((0.8, 1.1)), color=greens[2])
         else:
             yield from self._undergrowth(spot, flora, random)
 
     def _undergrowth(self, spot: SceneryItem, flora: str, random: Random) -> Iterator[SceneryItem]:
-        """Low plants and pebbles, which a car could drive over."""
-        roll, flowers = random.random(), self._landscape.flower_colors
-        if not self._rough or flora == "snowy" or roll > 0.5 or not self._is_wild(spot.x, spot.y):
+        """Yield at most one low plant or patch of pebbles, which a car could drive over."""
+        roll = random.random()
+        flowers = self._landscape.flower_colors
+        if not self._rough or flora == "snowy" or roll > 0.5 or not self._is_open_ground(spot.x, spot.y):
             return
         if roll < 0.14 and flowers:
             yield spot._replace(kind="flowers", color=rgb(random.choice(flowers)))
@@ -160,9 +177,9 @@ class Vegetation:
         else:
             yield spot._replace(kind="tuft", color=self._tuft)
 
-    def _is_wild(self, x: float, y: float) -> bool:
+    def _is_open_ground(self, x: float, y: float) -> bool:
         ground = self._level.ground
-        # A patch on the road may be of the same surface as the open ground.
+        # Check the road's edge too, since a patch on the road may have the same surface as the open ground.
         edge = ground.chunk(floor(x / CHUNK_M), floor(y / CHUNK_M)).edge
         if edge[floor(y) % CHUNK_M + 1, floor(x) % CHUNK_M + 1] < 1:
             return False

@@ -21,8 +21,13 @@ from racer.game.art.props.lit_brush import (
     ring,
 )
 
-_TILES, _SLATE, _SHINGLE, _STONE = (196, 92, 60), (96, 108, 130), (128, 88, 62), (214, 204, 184)
-_COPPER, _CLAY, _SAWN = (84, 172, 152), (226, 176, 128), (232, 200, 142)
+_TILES = (196, 92, 60)
+_SLATE = (96, 108, 130)
+_SHINGLE = (128, 88, 62)
+_STONE = (214, 204, 184)
+_COPPER = (84, 172, 152)
+_CLAY = (226, 176, 128)
+_SAWN = (232, 200, 142)
 
 
 def _chimney_stack(brush: LitBrush, x: float, y: float) -> None:
@@ -101,11 +106,11 @@ def _cloister(brush: LitBrush, color: Color) -> None:
 
 
 def _mill(brush: LitBrush, color: Color) -> None:
-    """A watermill. The wheel is at the back, for the water."""
+    """Draw a watermill. The wheel is at the back, where the water should be."""
     for i in range(9):
-        brush.disc(
-            3.0 + brush.random.uniform(0, 2), -4.2 + brush.random.uniform(-0.8, 0.8), 0.7 - 0.05 * i, SNOW
-        )
+        x = 3.0 + brush.random.uniform(0, 2)
+        y = -4.2 + brush.random.uniform(-0.8, 0.8)
+        brush.disc(x, y, 0.7 - 0.05 * i, SNOW)
     brush.box(0, -4.1, 6.4, 2.2, lit(WOOD, -0.55))
     for x in (-2.95, -2.5, -1.8, -0.95, 0, 0.95, 1.8, 2.5, 2.95):
         brush.box(x, -4.1, 0.42 - 0.07 * abs(x), 2.0, lit(WOOD, 0.3 - 0.12 * abs(x)))
@@ -191,7 +196,8 @@ def _snowman(brush: LitBrush, color: Color) -> None:
 def _bones(brush: LitBrush, color: Color) -> None:
     brush.line([(-1.7, 0.1), (0.7, 0)], 0.14, color)
     for i in range(5):
-        x, reach = 0.3 - 0.36 * i, 0.75 - 0.07 * i
+        x = 0.3 - 0.36 * i
+        reach = 0.75 - 0.07 * i
         brush.line([(x - 0.25, reach), (x, 0.4), (x, -0.4), (x - 0.25, -reach)], 0.11, color)
     brush.line([(1.4, 0.8), (1.0, 0.55), (1.0, -0.55), (1.4, -0.8)], 0.12, color)
     brush.shape([(0.85, 0.32), (1.8, 0.14), (1.8, -0.14), (0.85, -0.32)], color)

@@ -19,7 +19,8 @@ from racer.game.art.props.lit_brush import (
 )
 
 _CARGO = ((200, 72, 52), (40, 110, 180), (236, 164, 44), (36, 146, 132), (222, 222, 214), (226, 112, 44))
-_RUST, _BRICK = (168, 92, 56), (168, 78, 58)
+_RUST = (168, 92, 56)
+_BRICK = (168, 78, 58)
 
 
 def _crate(brush: LitBrush, x: float, y: float, length: float, color: Color) -> None:
@@ -34,14 +35,15 @@ def _container(brush: LitBrush, color: Color) -> None:
     random = brush.random
     for y in (-2.55, 0, 2.55):
         for x, length in random.choice(([(0.0, 11.0)], [(-2.8, 5.4), (2.8, 5.4)])):
-            _crate(brush, x, y, length, lit(_CARGO[(random.randrange(99) + sum(color)) % len(_CARGO)], -0.12))
+            paint = _CARGO[(random.randrange(99) + sum(color)) % len(_CARGO)]
+            _crate(brush, x, y, length, lit(paint, -0.12))
     x, y = random.choice((-2.6, 2.6)), random.choice((-1.3, 1.3))
     brush.box(x - 0.5 * brush.sun[0], y - 0.5 * brush.sun[1], 5.6, 2.6, (52, 52, 66))
     _crate(brush, x, y, 5.4, lit(color, 0.06))
 
 
 def _crane(brush: LitBrush, color: Color) -> None:
-    """A dock crane, with its jib along x."""
+    """Draw a dock crane, with its jib along the x axis."""
     for y in (-2.6, 2.6):
         brush.box(-5.5, y, 6, 0.8, lit(color, -0.35), 0.2)
     brush.box(-5.5, 0, 3.6, 5.2, lit(color, -0.5))
@@ -69,7 +71,7 @@ def _barge(brush: LitBrush, color: Color) -> None:
 
 
 def _gas_holder(brush: LitBrush, color: Color) -> None:
-    """A gas holder: a drum that rises inside a ring of columns."""
+    """Draw a gas holder: a drum inside a ring of columns."""
     columns = ring([10.3] * 16)
     brush.disc(0, 0, 9.7, lit(color, -0.5))
     for radius, light, contrast in ((9.2, -0.08, 0.3), (6.4, 0.02, 0.2), (3.4, 0.1, 0.12)):

@@ -1,4 +1,4 @@
-"""A brush for structures, which keeps the sunlight's direction fixed however they are rotated."""
+"""A brush for structures, which keeps the sunlight's direction fixed however a structure is rotated."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -9,33 +9,36 @@ from typing import NamedTuple, cast
 from racer.api import Color, Point
 from racer.game.art.brush import SHADOW, SUN, Brush, lit
 
-DARK, PAPER, WOOD, STEEL = (34, 36, 42), (240, 238, 230), (150, 108, 66), (205, 211, 218)
-RED, YELLOW, BLUE, ORANGE, GREEN = (
-    (214, 58, 48),
-    (250, 204, 60),
-    (52, 120, 220),
-    (255, 132, 40),
-    (44, 156, 110),
-)
-GLASS, SNOW, CONCRETE = (40, 56, 74), (240, 246, 252), (176, 176, 174)
+DARK = (34, 36, 42)
+PAPER = (240, 238, 230)
+WOOD = (150, 108, 66)
+STEEL = (205, 211, 218)
+RED = (214, 58, 48)
+YELLOW = (250, 204, 60)
+BLUE = (52, 120, 220)
+ORANGE = (255, 132, 40)
+GREEN = (44, 156, 110)
+GLASS = (40, 56, 74)
+SNOW = (240, 246, 252)
+CONCRETE = (176, 176, 174)
 TEAM_COLORS = (RED, YELLOW, BLUE, PAPER, ORANGE, GREEN)
 HAIR = ((60, 42, 32), (226, 186, 140), (196, 150, 70), DARK, RED)
 SHADE_OPACITY = 80
 
 
 def ring(radii: Sequence[float], x: float = 0.0, y: float = 0.0, turn: float = 0.0) -> list[Point]:
-    """A polygon with a vertex at each of `radii`, evenly spaced round `(x, y)`."""
+    """Return the points of a polygon around `(x, y)`, at even angles and at the distances `radii`."""
     spokes = ((turn + tau * i / len(radii), radius) for i, radius in enumerate(radii))
     return [(x + reach * cos(angle), y + reach * sin(angle)) for angle, reach in spokes]
 
 
 def corners(x: float, y: float, length: float, width: float) -> list[Point]:
-    """The corners of a rectangle centred on `(x, y)`, anticlockwise."""
+    """Return the corners of a rectangle centred on `(x, y)`, in anticlockwise order."""
     return [(x + i * length / 2, y + j * width / 2) for i, j in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
 
 
 def translucent(color: Color, opacity: int) -> Color:
-    """A colour with an alpha. It replaces the pixels under it without blending, so draw with it first."""
+    """Return `color` with an alpha value. It replaces pixels instead of blending, so draw with it first."""
     return cast(Color, (*color, opacity))
 
 
@@ -43,28 +46,30 @@ class LitBrush:
     """A scaled brush that shades shapes by the sun, for an image that will be rotated by `turn`."""
 
     def __init__(self, brush: Brush, random: Random, scale: float = 1.0, turn: float = 0.0) -> None:
-        self._brush, self._scale, self.random = brush, scale, random
+        self._brush = brush
+        self._scale = scale
+        self.random = random
         self.sun = (SUN[0] * cos(turn) + SUN[1] * sin(turn), SUN[1] * cos(turn) - SUN[0] * sin(turn))
 
     def shape(self, points: Sequence[Point], color: Color) -> None:
-        """A filled outline."""
+        """Draw a filled polygon."""
         self._brush.polygon([(x * self._scale, y * self._scale) for x, y in points], color)
 
     def disc(self, x: float, y: float, radius: float, color: Color) -> None:
-        """A filled circle."""
+        """Draw a filled circle."""
         self._brush.disc(x * self._scale, y * self._scale, radius * self._scale, color)
 
     def box(self, x: float, y: float, length: float, width: float, color: Color, corner: float = 0.0) -> None:
-        """A filled rectangle centred on `(x, y)`."""
-        k = self._scale
-        self._brush.rect(x * k, y * k, length * k, width * k, color, corner * k)
+        """Draw a filled rectangle centred on `(x, y)`."""
+        scale = self._scale
+        self._brush.rect(x * scale, y * scale, length * scale, width * scale, color, corner * scale)
 
     def oval(self, x: float, y: float, along: float, across: float, color: Color) -> None:
-        """A filled ellipse, by its two radii."""
+        """Draw a filled ellipse, with the radius `along` in x and the radius `across` in y."""
         self.shape([(x + along * u, y + across * v) for u, v in ring([1.0] * 40)], color)
 
     def line(self, points: Sequence[Point], width: float, color: Color) -> None:
-        """A stroke with round ends."""
+        """Draw a line through `points`, with round ends."""
         for (x0, y0), (x1, y1) in pairwise(points):
             k = width / 2 / max(1e-6, hypot(x1 - x0, y1 - y0))
             dx, dy = (y0 - y1) * k, (x1 - x0) * k
@@ -75,24 +80,24 @@ class LitBrush:
             self.disc(x, y, width / 2, color)
 
     def facing(self, color: Color, x: float, y: float, contrast: float = 0.3) -> Color:
-        """`color` on a slope that falls toward `(x, y)`."""
+        """Return `color` as the sun lights it on a slope that descends in the direction `(x, y)`."""
         toward = (x * self.sun[0] + y * self.sun[1]) / max(1e-6, hypot(x, y))
         return lit(color, contrast * toward * (0.6 if toward > 0 else 1.0))
 
     def facets(self, outline: list[Point], peak: Point, color: Color, contrast: float = 0.3) -> None:
-        """Triangles from an outline to its peak, each lit by the way that it faces."""
+        """Draw a pyramid from above: a triangle from each edge of `outline` to `peak`, shaded by the sun."""
         self.shape(outline, color)
         for start, end in zip(outline, outline[1:] + outline[:1], strict=True):
             self.shape([start, end, peak], self.facing(color, end[1] - start[1], start[0] - end[0], contrast))
 
     def dome(self, x: float, y: float, radius: float, color: Color) -> None:
-        """A ball, in three flat tones."""
+        """Draw a ball, shaded in three flat tones."""
         for light, share, shift in ((-0.22, 1.0, 0.0), (0.0, 0.85, 0.14), (0.2, 0.42, 0.36)):
             shift *= radius
             self.disc(x + self.sun[0] * shift, y + self.sun[1] * shift, radius * share, lit(color, light))
 
     def block(self, x: float, y: float, length: float, width: float, color: Color, rise: float = 0.3) -> None:
-        """A box that stands on a surface of about its own colour, and shades it."""
+        """Draw a raised box, with a shadow that suits a surface of about the same colour as the box."""
         self.box(x - self.sun[0] * rise, y - self.sun[1] * rise, length, width, lit(color, -0.55))
         self.box(x, y, length, width, color)
 
@@ -106,15 +111,20 @@ class LitBrush:
         hip: float = 0.0,
         across: bool = False,
     ) -> None:
-        """A pitched roof with its ridge along x, or `across` it. A `hip` slopes the ends too."""
+        """Draw a pitched roof with its ridge along x, or along y if `across` is true.
+
+        `hip` is the length of the sloping part at each end, or 0 for gable ends.
+        """
 
         def at(u: float, v: float) -> Point:
             return (x - v, y + u) if across else (x + u, y + v)
 
         def slope(u: float, v: float) -> Color:
-            return self.facing(color, *((-v, u) if across else (u, v)), 0.36)
+            x_slope, y_slope = (-v, u) if across else (u, v)
+            return self.facing(color, x_slope, y_slope, 0.36)
 
-        end, eave = length / 2, width / 2
+        end = length / 2
+        eave = width / 2
         self.shape([at(*p) for p in corners(0, 0, length + 0.24, width + 0.24)], lit(color, -0.42))
         for side in (-1, 1):
             tone = slope(0, side)
@@ -123,14 +133,14 @@ class LitBrush:
                 self.line(
                     [at(0.1 - end, side * row * 0.7), at(end - 0.1, side * row * 0.7)], 0.07, lit(tone, -0.12)
                 )
-        for side in (-1, 1) if hip else ():
-            self.shape(
-                [at(side * end, -eave), at(side * end, eave), at(side * (end - hip), 0)], slope(side, 0)
-            )
+        if hip:
+            for side in (-1, 1):
+                triangle = [at(side * end, -eave), at(side * end, eave), at(side * (end - hip), 0)]
+                self.shape(triangle, slope(side, 0))
         self.line([at(hip - end + 0.1, 0), at(end - hip - 0.1, 0)], 0.22, lit(color, 0.25))
 
     def cast_shadow(self, points: Sequence[Point], width: float) -> None:
-        """Draw the shadow of a tall stroke, whose points are (sideways, up). Draw it first."""
+        """Draw the shadow of an upright line through (sideways, height) points. Call this before the rest."""
         x, y = self.sun
         self.line(
             [(-x * up + y * side, -y * up - x * side) for side, up in points],
@@ -139,24 +149,27 @@ class LitBrush:
         )
 
     def person(self, x: float, y: float) -> None:
-        """Head and shoulders, facing along y."""
+        """Draw a person's head and shoulders in random colours, facing along the y axis."""
         self.box(x, y, 0.66, 0.4, self.random.choice(TEAM_COLORS), 0.18)
         self.disc(x, y + 0.05, 0.17, self.random.choice(HAIR))
 
 
 class StructurePainter(NamedTuple):
-    """A structure's drawing function, size and colours. It is drawn in metres along x, facing y."""
+    """A structure's drawing function, size and colours.
+
+    The function draws in metres, with the structure's length along x and its front facing positive y.
+    """
 
     draw: Callable[[LitBrush, Color], None]
     length_m: float
     width_m: float
     shadow_m: float
-    """How far its shadow falls. With 0 it has none, or draws its own."""
+    """Offset of the structure's shadow, in metres. 0 means that it has no shadow, or draws its own."""
     colors: tuple[Color, ...]
     reach_m: float = 0.0
-    """How far its picture spreads, if that is beyond its own outline."""
+    """Distance from the centre that the drawing reaches, in metres, if that is beyond the footprint."""
 
     @property
     def radius(self) -> float:
-        """Half the side of its picture."""
+        """Half the side of the structure's square image, in metres."""
         return max(self.length_m / 2, self.width_m / 2, self.reach_m)

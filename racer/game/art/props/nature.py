@@ -1,4 +1,4 @@
-"""Painters of plants, rocks and ground details. Each paints at radius `r`."""
+"""Painters of plants, rocks and ground details. In each function, `r` is the item's radius in metres."""
 
 from math import tau
 from random import Random
@@ -11,7 +11,7 @@ _SNOW_SHADE = (184, 203, 228)
 
 
 def conifer(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """Three tiers of boughs."""
+    """Draw a conifer with three tiers of branches."""
     for tier, share in enumerate((0.96, 0.7, 0.42)):
         reach = [r * share * random.uniform(0.9, 1.0) * (0.76 if i % 2 else 1) for i in range(22 - 4 * tier)]
         turn = random.uniform(0, tau)
@@ -22,7 +22,7 @@ def conifer(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def broadleaf(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """A round crown, or a bush."""
+    """Draw the round crown of a broadleaf tree, or a bush."""
     for light, spread, shift, count in ((-0.3, 0.6, 0.0, 9), (0.0, 0.5, 0.12, 8), (0.14, 0.28, 0.28, 6)):
         x, y = SUN[0] * r * shift, SUN[1] * r * shift
         brush.disc(x, y, r * spread, lit(color, light))
@@ -34,7 +34,7 @@ def broadleaf(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def rock(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """A flat-topped boulder."""
+    """Draw a flat-topped boulder."""
     outline = ring([r * random.uniform(0.72, 0.98) for _ in range(7)], 0, 0, random.uniform(0, tau))
     LitBrush(brush, random).facets(outline, (0, 0), color, 0.4)
     brush.polygon(
@@ -43,7 +43,7 @@ def rock(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def tuft(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """Long grass."""
+    """Draw a tuft of long grass."""
     for _ in range(4):
         x, y = random.uniform(-0.6, 0.6) * r, random.uniform(-0.7, 0.2) * r
         for lean in (-0.2, 0.0, 0.2):
@@ -51,22 +51,22 @@ def tuft(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def flowers(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """A scatter of flowers of one colour."""
+    """Draw a scatter of flowers of one colour."""
     for _ in range(7):
-        brush.disc(
-            random.uniform(-0.8, 0.8) * r, random.uniform(-0.8, 0.8) * r, random.uniform(0.06, 0.1), color
-        )
+        x, y = random.uniform(-0.8, 0.8) * r, random.uniform(-0.8, 0.8) * r
+        brush.disc(x, y, random.uniform(0.06, 0.1), color)
 
 
 def snowy_conifer(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """A conifer under snow, green only at the tips of its boughs."""
+    """Draw a conifer under snow, green only at the tips of its branches."""
     for share in (0.96, 0.68, 0.38):
         snowy_bough(brush, r * share, color, random)
 
 
 def snowy_bough(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """One tier of such a tree."""
-    lit_brush, turn = LitBrush(brush, random), random.uniform(0, tau)
+    """Draw one tier of a snow-covered conifer's branches."""
+    lit_brush = LitBrush(brush, random)
+    turn = random.uniform(0, tau)
     reach = [r * random.uniform(0.88, 1.0) * (0.74 if i % 2 else 1) for i in range(2 * round(5 + 1.8 * r))]
     lit_brush.facets(ring(reach, 0, 0, turn), (0, 0), color, 0.24)
     load = ring(
@@ -78,7 +78,7 @@ def snowy_bough(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def capped_rock(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """A rock with snow on it."""
+    """Draw a rock with snow on top."""
     rock(brush, r, color, random)
     brush.polygon(
         ring([r * random.uniform(0.42, 0.66) for _ in range(8)], 0.1 * r * SUN[0], 0.1 * r * SUN[1]), SNOW
@@ -86,7 +86,7 @@ def capped_rock(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def cactus(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """A cactus. It leans back from the viewer, since from straight above it would be a dot."""
+    """Draw a cactus. The cactus leans back, since from directly above it would be a dot."""
     lit_brush = LitBrush(brush, random, r / 2.6)
     left, right = random.uniform(0.7, 1.3), random.uniform(0.7, 1.3)
     limbs = [
@@ -103,28 +103,28 @@ def cactus(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def agave(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """A rosette of spikes."""
+    """Draw an agave: a rosette of spikes."""
     for share, light in ((1.0, -0.1), (0.6, 0.18)):
         spikes = [r * share * (0.28 if i % 2 else random.uniform(0.8, 1)) for i in range(18)]
         LitBrush(brush, random).facets(ring(spikes, 0, 0, random.uniform(0, tau)), (0, 0), lit(color, light))
 
 
 def pebbles(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """A few small stones."""
+    """Draw a few small stones."""
     for _ in range(5):
         x, y = random.uniform(-0.75, 0.75) * r, random.uniform(-0.75, 0.75) * r
         LitBrush(brush, random).dome(x, y, random.uniform(0.09, 0.2), color)
 
 
 def stump(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """What is left of a felled tree."""
+    """Draw a tree stump."""
     brush.polygon(ring([r * (0.6 if i % 2 else random.uniform(0.8, 1)) for i in range(12)]), lit(WOOD, -0.3))
     for share, light in ((0.55, 0.55), (0.34, 0.3), (0.22, 0.55)):
         brush.disc(0, 0, share * r, lit(WOOD, light))
 
 
 def reeds(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """Bulrushes."""
+    """Draw a clump of bulrushes."""
     lit_brush = LitBrush(brush, random, r)
     for stem in range(12):
         x, y = random.uniform(-0.6, 0.6), random.uniform(-0.9, 0.0)
@@ -135,7 +135,7 @@ def reeds(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def lilies(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """Lily pads, and one flower."""
+    """Draw four lily pads and one flower."""
     for x, y in ring([r * random.uniform(0.3, 0.66) for _ in range(4)]):
         pad = ring([0.0] + [r * random.uniform(0.22, 0.32)] * 13, x, y, random.uniform(0, tau))
         brush.polygon(pad, lit(color, random.uniform(0.05, 0.3)))
@@ -143,20 +143,15 @@ def lilies(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def ripples(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """Glints on water."""
+    """Draw two or three glints on water."""
     for y in (-0.4, 0.0, 0.4)[: random.randint(2, 3)]:
-        brush.rect(
-            random.uniform(-0.4, 0.4) * r,
-            y * r,
-            random.uniform(0.5, 1.1) * r,
-            0.13,
-            translucent(color, 90),
-            0.06,
-        )
+        x = random.uniform(-0.4, 0.4) * r
+        length = random.uniform(0.5, 1.1) * r
+        brush.rect(x, y * r, length, 0.13, translucent(color, 90), 0.06)
 
 
 def crack(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """A star of cracks in ice."""
+    """Draw a star of cracks in ice."""
     lit_brush = LitBrush(brush, random, r)
     for x, y in ring([random.uniform(0.5, 0.95) for _ in range(3)], 0, 0, random.uniform(0, tau)):
         kinks = [(t * x + random.uniform(-0.1, 0.1), t * y + random.uniform(-0.1, 0.1)) for t in (0.3, 0.6)]
@@ -164,25 +159,25 @@ def crack(brush: Brush, r: float, color: Color, random: Random) -> None:
 
 
 def stain(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """Spilt oil."""
+    """Draw an oil stain."""
     for size in (0.5, 0.35, 0.3, 0.1, 0.08):
         x, y = (random.uniform(-1, 1) * (0.75 - size) * r for _ in range(2))
         brush.disc(x, y, size * r, translucent(DARK, 30))
 
 
 def drain(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """An iron grating."""
+    """Draw the iron grating of a drain."""
     brush.rect(0, 0, 1.9 * r, 1.3 * r, lit(CONCRETE, -0.35), 0.1)
     for bar in range(4):
         brush.rect(0.4 * r * (bar - 1.5), 0, 0.2 * r, 0.9 * r, DARK)
 
 
 def stars(brush: Brush, r: float, color: Color, random: Random) -> None:
-    """A few faint stars, and sometimes a bright one."""
+    """Draw a few faint stars, and one bright star if `r` is less than 2."""
     for _ in range(4):
         x, y = random.uniform(-0.9, 0.9) * r, random.uniform(-0.9, 0.9) * r
-        brush.disc(
-            x, y, random.uniform(0.05, 0.11), translucent(mix(color, WHITE, 0.6), random.randint(110, 240))
-        )
+        size = random.uniform(0.05, 0.11)
+        opacity = random.randint(110, 240)
+        brush.disc(x, y, size, translucent(mix(color, WHITE, 0.6), opacity))
     if r < 2:
         brush.polygon(ring([0.55, 0.13] * 4), mix(color, WHITE, 0.8))

@@ -45,7 +45,8 @@ def _grandstand(brush: LitBrush, color: Color) -> None:
     brush.box(0, 4.4, 10.2, 0.22, PAPER)
     for bay in range(6):
         for side in (-1, 1):
-            x, canvas = 1.7 * (bay - 2.5), PAPER if bay % 2 else color
+            x = 1.7 * (bay - 2.5)
+            canvas = PAPER if bay % 2 else color
             sail = [(x, -4.5), (x + side * 0.85, -4.5), (x + side * 0.85, -1.7), (x, -1.3)]
             brush.shape(sail, brush.facing(canvas, side, 0, 0.16))
 
@@ -67,7 +68,9 @@ def _floodlight(brush: LitBrush, color: Color) -> None:
 def _board(brush: LitBrush, color: Color, word: str) -> None:
     brush.box(0, 0, 7.6, 1.7, lit(color, -0.4))
     brush.box(0, 0, 7.4, 1.5, color)
-    write(brush, word, 0, 0, min(0.92, 6.8 / (PITCH * len(word))), DARK if sum(color) > 480 else PAPER)
+    height = min(0.92, 6.8 / (PITCH * len(word)))
+    is_pale = sum(color) > 480
+    write(brush, word, 0, 0, height, DARK if is_pale else PAPER)
 
 
 def _advert(brush: LitBrush, color: Color) -> None:
@@ -90,7 +93,7 @@ def _arrows(brush: LitBrush, color: Color) -> None:
 
 
 def _lights(brush: LitBrush, color: Color) -> None:
-    """The tower on each side of a start or finish line."""
+    """Draw the tower of lights that stands on each side of a start or finish line."""
     brush.box(0, 0, 4.4, 3.4, color, 0.3)
     for i in range(6):
         for j in range(3):
@@ -107,7 +110,7 @@ def _car(brush: LitBrush, color: Color, y: float = 0.0) -> None:
 
 
 def _truck(brush: LitBrush, color: Color) -> None:
-    """A team's transporter, with its awning and a car half under it."""
+    """Draw a team's transporter, with a car half under its awning."""
     _car(brush, color, 2.9)
     for i in range(8):
         brush.box(i - 4.4, 0.7, 1.02, 3.4, lit(PAPER if i % 2 else color, -0.08))
@@ -164,7 +167,7 @@ def _helicopter(brush: LitBrush, color: Color) -> None:
 
 
 def _balloon(brush: LitBrush, color: Color) -> None:
-    """A hot-air balloon, seen from the side, since from above it would look like a parasol."""
+    """Draw a hot-air balloon from the side, since from above it would look like a parasol."""
     brush.line([(-0.8, -3), (-0.45, -4.3), (0.45, -4.3), (0.8, -3)], 0.08, DARK)
     brush.box(0, -4.5, 1.2, 0.9, WOOD, 0.2)
     profile = [(3.7 * sin(i * tau / 32), 1.2 + 3.7 * cos(i * tau / 32)) for i in range(12)] + [(0.85, -3.3)]
@@ -185,7 +188,8 @@ def _airship(brush: LitBrush, color: Color) -> None:
 
 
 def _planet(brush: LitBrush, color: Color) -> None:
-    size, hoop = brush.random.uniform(1.8, 3.0), mix(color, WHITE, 0.5)
+    size = brush.random.uniform(1.8, 3.0)
+    hoop = mix(color, WHITE, 0.5)
     orbit = [(1.75 * size * x, 0.55 * size * y + 0.5 * size * x) for x, y in ring([1.0] * 40)]
     ringed = brush.random.random() < 0.5
     brush.disc(0, 0, 1.25 * size, translucent(color, 34))

@@ -24,11 +24,11 @@ from racer.game.art.props.lit_brush import (
 from racer.game.art.stroke_font import GLYPHS, write
 
 PIECE_M = 2.0
-"""The length of one piece of barrier."""
+"""Length of one piece of barrier, in metres."""
 FACINGS = 8
-"""A structure is painted lit from this many sides, so that the sun stays put however it is turned."""
+"""Number of lighting directions in which each structure is painted, so that rotation keeps the sun fixed."""
 LETTER_HEIGHT = 1.5
-"""In radii."""
+"""Height of a letter painted on the ground, as a multiple of the scenery item's radius."""
 STRUCTURE_PAINTERS = {
     **buildings.STRUCTURE_PAINTERS,
     **industrial.STRUCTURE_PAINTERS,
@@ -41,7 +41,7 @@ class PropPainter(NamedTuple):
 
     paint: Callable[[Brush, float, Color, Random], None]
     shadow: float
-    """In radii. With 0 it lies flat, under all shadows."""
+    """Offset of the shadow, as a multiple of the item's radius. 0 means a flat item, under all shadows."""
 
 
 def _person(brush: Brush, r: float, color: Color, random: Random) -> None:
@@ -142,7 +142,8 @@ def _cone(brush: Brush, r: float, color: Color, random: Random) -> None:
 def _bale(brush: Brush, r: float, color: Color, random: Random) -> None:
     straw = (226, 190, 96)
     for ring in range(5):
-        brush.disc(0, 0, r * (0.82 - 0.16 * ring), lit(straw, -0.22 * (ring % 2 == 0)))
+        light = -0.22 if ring % 2 == 0 else 0.0
+        brush.disc(0, 0, r * (0.82 - 0.16 * ring), lit(straw, light))
 
 
 def _letter(letter: str, brush: Brush, r: float, color: Color, random: Random) -> None:
@@ -156,8 +157,18 @@ def _structure(
 
 
 def facing(name: str, degrees: float) -> str:
-    """The key in `PROP_PAINTERS` for the structure `name`, rotated by `degrees`."""
+    """Return the key in `PROP_PAINTERS` for the structure `name`, rotated by `degrees`."""
     return f"{name} {round(degrees * FACINGS / 360) % FACINGS}"
+
+
+def _structure_painters() -> dict[str, PropPainter]:
+    """Return a painter for each structure in each lighting direction, with the keys that `facing` returns."""
+    painters = {}
+    for name, painter in STRUCTURE_PAINTERS.items():
+        for side in range(FACINGS):
+            paint = partial(_structure, painter, tau * side / FACINGS)
+            painters[f"{name} {side}"] = PropPainter(paint, painter.shadow_m / painter.radius)
+    return painters
 
 
 PROP_PAINTERS = {
@@ -197,11 +208,5 @@ PROP_PAINTERS = {
     "chequer": PropPainter(_chequer, 0.0),
     "slot": PropPainter(_grid_slot, 0.0),
     **{f"letter {letter}": PropPainter(partial(_letter, letter), 0.0) for letter in GLYPHS},
-    **{
-        f"{name} {side}": PropPainter(
-            partial(_structure, painter, tau * side / FACINGS), painter.shadow_m / painter.radius
-        )
-        for name, painter in STRUCTURE_PAINTERS.items()
-        for side in range(FACINGS)
-    },
+    **_structure_painters(),
 }

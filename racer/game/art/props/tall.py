@@ -13,30 +13,30 @@ from racer.game.art.props.nature import snowy_bough
 
 
 class TreeSlice(NamedTuple):
-    """One level of a tree. Its sizes are in the tree's radii."""
+    """One horizontal layer of a tree. `radius` and `height` are multiples of the tree's radius."""
 
     paint: Callable[[Brush, float, Color, Random], None]
     radius: float
     height: float
-    """A tree's first slice is at 0, where it does not lean, so it is baked into the ground's tiles."""
+    """Height above the ground. A tree's first slice is at 0 and does not lean, so it is baked into tiles."""
     essential: bool = True
-    """It is drawn even with low effects."""
+    """Whether the slice is drawn even at low effects quality."""
     shaded: bool = False
-    """It is under the crown, where nothing can be made out at dusk or at night."""
+    """Whether the slice is under the crown, where it is too dark to be worth drawing at dusk or night."""
 
 
 class Walls(NamedTuple):
-    """What stands under a structure's picture. With no `color`, the walls take that of the picture's edge."""
+    """The walls under a structure's image. If `color` is None, walls take the colour of the image's edge."""
 
     height_m: float
     color: Color | None = None
     windows: bool = False
     floats: bool = False
-    """It has no walls at all."""
+    """Whether the structure floats in the air at `height_m`, with no walls at all."""
 
 
 class Lamp(NamedTuple):
-    """The pool of light that a structure makes at dusk and at night, `ahead_m` in front of it."""
+    """The pool of light that a structure makes at dusk and at night, centred `ahead_m` in front of it."""
 
     color: Color
     radius_m: float
@@ -65,35 +65,40 @@ def _trunk(brush: Brush, r: float, color: Color, random: Random) -> None:
     brush.disc(0, 0, r, (74, 52, 40))
 
 
+# Each row of these two tables is a slice's radius, height and light.
 _TIERS = ((0.98, 0.0, -0.14), (0.82, 0.7, -0.06), (0.64, 1.4, 0.01), (0.45, 2.05, 0.08), (0.25, 2.65, 0.16))
 _CROWN = ((0.86, 1.15, -0.26), (1.0, 1.55, -0.08), (0.8, 2.0, 0.06), (0.48, 2.35, 0.2))
-"""Radius, height and light."""
 TREES = {
     "conifer": [
-        TreeSlice(partial(_boughs, light), radius, height, tier % 2 == 0)
+        TreeSlice(partial(_boughs, light), radius, height, essential=tier % 2 == 0)
         for tier, (radius, height, light) in enumerate(_TIERS)
     ],
-    "laden": [TreeSlice(snowy_bough, r, height, tier % 2 == 0) for tier, (r, height, _) in enumerate(_TIERS)],
+    "laden": [
+        TreeSlice(snowy_bough, radius, height, essential=tier % 2 == 0)
+        for tier, (radius, height, _) in enumerate(_TIERS)
+    ],
     "tree": [
-        *(TreeSlice(_trunk, 0.16, height, False, True) for height in (0.0, 0.25, 0.5)),
+        *(TreeSlice(_trunk, 0.16, height, essential=False, shaded=True) for height in (0.0, 0.25, 0.5)),
         *(
-            TreeSlice(partial(_leaves, light), radius, height, light > -0.2, light <= -0.2)
+            TreeSlice(partial(_leaves, light), radius, height, essential=light > -0.2, shaded=light <= -0.2)
             for radius, height, light in _CROWN
         ),
     ],
 }
 
-_PLASTER, _TIMBER, _STONE = (238, 226, 200), (150, 100, 62), (206, 196, 176)
+_PLASTER = (238, 226, 200)
+_TIMBER = (150, 100, 62)
+_STONE = (206, 196, 176)
 WALLS = {
-    "chalet": Walls(4.2, _PLASTER, True),
-    "cabin": Walls(3.4, _TIMBER, True),
+    "chalet": Walls(4.2, _PLASTER, windows=True),
+    "cabin": Walls(3.4, _TIMBER, windows=True),
     "barn": Walls(4.4, (196, 170, 128)),
-    "hut": Walls(2.6, _TIMBER, True),
-    "chapel": Walls(6.0, _PLASTER, True),
-    "cloister": Walls(5.0, _STONE, True),
-    "mill": Walls(4.6, _STONE, True),
-    "adobe": Walls(3.4, (226, 176, 128), True),
-    "shed": Walls(4.6, (168, 104, 82), True),
+    "hut": Walls(2.6, _TIMBER, windows=True),
+    "chapel": Walls(6.0, _PLASTER, windows=True),
+    "cloister": Walls(5.0, _STONE, windows=True),
+    "mill": Walls(4.6, _STONE, windows=True),
+    "adobe": Walls(3.4, (226, 176, 128), windows=True),
+    "shed": Walls(4.6, (168, 104, 82), windows=True),
     "container": Walls(3.6),
     "holder": Walls(7.0, (100, 146, 140)),
     "tank": Walls(5.0),

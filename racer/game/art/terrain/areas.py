@@ -13,7 +13,7 @@ from racer.track.surfaces import rgb
 from racer.track.terrain.heights import waves
 
 FLAT_AREAS = ("water", "harbour", "ice")
-"""These lie level whatever the land does, and over the road at a ford."""
+"""The kinds of area that are drawn level, without hill shading, and over the road at a ford."""
 COLORS = {
     "water": (52, 140, 168),
     "harbour": (34, 108, 138),
@@ -24,14 +24,16 @@ COLORS = {
     "field": (218, 184, 88),
 }
 _SLAB_M = 4
-_BANK, _COPING, _WARNING = (190, 176, 122), (206, 202, 192), (244, 200, 56)
+_BANK = (190, 176, 122)
+_COPING = (206, 202, 192)
+_WARNING = (244, 200, 56)
 _FORD_DEPTH_M = 1.9
-"""Over a road, water looks no deeper than it does this far from its shore."""
+"""Water over a road looks no deeper than open water does this many metres from the shore."""
 _QUAY_SHADOW_M = 2.2
 
 
 def joints(buffer: TileBuffer) -> Floats:
-    """The change in brightness that divides concrete into slabs."""
+    """Return each pixel's change in brightness for the joints that divide concrete into slabs."""
     east, north = (
         buffer.inside(np.abs(at % _SLAB_M - _SLAB_M / 2) - 0.05) for at in (buffer.east, buffer.north)
     )
@@ -40,7 +42,7 @@ def joints(buffer: TileBuffer) -> Floats:
 
 @lru_cache(maxsize=32)
 def _shore(kind: str, color: Color) -> Ramp:
-    """Red, green, blue and opacity, from the bank out into the deep."""
+    """Return a table of red, green, blue and opacity by distance inside the shore of water or ice."""
     if kind == "harbour":
         quay = [
             (-2.0, (*_COPING, 0)),
@@ -48,13 +50,11 @@ def _shore(kind: str, color: Color) -> Ramp:
             (-0.85, (*_COPING, 1)),
             (-0.12, (60, 64, 72, 1)),
         ]
-        return Ramp(
-            [*quay, *((at, (*lit(color, -dark), 1)) for at, dark in ((0.1, 0), (6, 0.07), (11, 0.14)))]
-        )
+        water = [(at, (*lit(color, -dark), 1)) for at, dark in ((0.1, 0), (6, 0.07), (11, 0.14))]
+        return Ramp([*quay, *water])
     if kind == "ice":
-        return Ramp(
-            [(-1, (*WHITE, 0)), *((at, (*color, cover)) for at, cover in ((0, 0.35), (1.2, 0.65), (3.5, 1)))]
-        )
+        ice = [(at, (*color, cover)) for at, cover in ((0, 0.35), (1.2, 0.65), (3.5, 1))]
+        return Ramp([(-1, (*WHITE, 0)), *ice])
     shallow = mix(color, (170, 226, 206), 0.5)
     bank = [
         (-2.0, (*_BANK, 0)),
@@ -67,45 +67,58 @@ def _shore(kind: str, color: Color) -> Ramp:
     return Ramp([*bank, *((at, (*tint, cover)) for at, tint, cover in depths)])
 
 
-def paint_area(buffer: TileBuffer, area: Area, wide: Floats) -> None:
-    """Paint one area. `wide` is each node's distance inside it, on the grid with a margin."""
-    x, y, kind, depth = buffer.x, buffer.y, area.kind, wide[INNER]
-    color = rgb(area.color) if area.color else COLORS[kind]
-    if kind in FLAT_AREAS:
-        if kind == "water":
-            depth = np.minimum(depth, _FORD_DEPTH_M + 0.4 * np.maximum(buffer.grids.edge[buffer.nodes], 0))
-        wander = 0.22 * depth.clip(0, 9) + (0 if kind == "harbour" else 0.5)
-        shore = _shore(kind, color).read(buffer.upsample(depth + wander * waves(x, y, 0.13, 3.0)))
-        if kind == "ice":
-            # The wind draws loose snow out into streaks.
-            streaks = (
-                4 * buffer.upsample(waves(0.3 * x + 0.15 * y, y - 0.5 * x, 0.12, 5.0)) + 0.1 * buffer.ragged
-            )
-            shore[3] *= 1 - 0.22 * buffer.inside(0.6 - streaks) - 0.4 * buffer.inside(2.2 - streaks)
-        elif kind == "water" and buffer.grids.edge[buffer.nodes].min() < 1:
-            shore[3] *= 1 - 0.2 * buffer.inside(0.2 * buffer.upsample(buffer.grids.edge[buffer.nodes]))
-        elif kind == "harbour" and depth.min() < _QUAY_SHADOW_M:
-            shaded = buffer.inside(0.3 * buffer.upsample(depth + _QUAY_SHADOW_M * toward_sun(wide)))
-            shore[:3] *= 1 - 0.3 * shaded * buffer.inside(-buffer.upsample(depth))
-        buffer.blend(shore[:3], shore[3])
-    elif kind == "snow":
-        # It thins out into drifts toward its outline.
-        thaw = buffer.upsample(6 - depth + 5 * waves(x, y, 0.1, 4.0)) + 0.25 * buffer.ragged
-        hollows = buffer.inside(3 * buffer.upsample(waves(x, y, 0.25, 1.0)) + 0.04 * buffer.ragged + 0.5)
-        buffer.snow = buffer.inside(thaw)
-        buffer.blend(color_array(color) - color_array((16, 12, 6)) * hollows, buffer.snow)
+def _paint_water_or_ice(buffer: TileBuffer, kind: str, color: Color, wide: Floats) -> None:
+    x, y = buffer.x, buffer.y
+    depth = wide[INNER]
+    road_edge = buffer.grids.edge[buffer.nodes]
+    if kind == "water":
+        depth = np.minimum(depth, _FORD_DEPTH_M + 0.4 * np.maximum(road_edge, 0))
+    wander = 0.22 * depth.clip(0, 9) + (0 if kind == "harbour" else 0.5)
+    shore = _shore(kind, color).read(buffer.upsample(depth + wander * waves(x, y, 0.13, 3.0)))
+    if kind == "ice":
+        # The wind blows loose snow into streaks.
+        streaks = 4 * buffer.upsample(waves(0.3 * x + 0.15 * y, y - 0.5 * x, 0.12, 5.0)) + 0.1 * buffer.ragged
+        shore[3] *= 1 - 0.22 * buffer.inside(0.6 - streaks) - 0.4 * buffer.inside(2.2 - streaks)
+    elif kind == "water" and road_edge.min() < 1:
+        shore[3] *= 1 - 0.2 * buffer.inside(0.2 * buffer.upsample(road_edge))
+    elif kind == "harbour" and depth.min() < _QUAY_SHADOW_M:
+        shaded = buffer.inside(0.3 * buffer.upsample(depth + _QUAY_SHADOW_M * toward_sun(wide)))
+        shore[:3] *= 1 - 0.3 * shaded * buffer.inside(-buffer.upsample(depth))
+    buffer.blend(shore[:3], shore[3])
+
+
+def _paint_snow(buffer: TileBuffer, color: Color, depth: Floats) -> None:
+    """Paint an area of snow, which thins out into drifts toward its outline."""
+    x, y = buffer.x, buffer.y
+    thaw = buffer.upsample(6 - depth + 5 * waves(x, y, 0.1, 4.0)) + 0.25 * buffer.ragged
+    hollows = buffer.inside(3 * buffer.upsample(waves(x, y, 0.25, 1.0)) + 0.04 * buffer.ragged + 0.5)
+    buffer.snow = buffer.inside(thaw)
+    buffer.blend(color_array(color) - color_array((16, 12, 6)) * hollows, buffer.snow)
+
+
+def _paint_man_made(buffer: TileBuffer, kind: str, color: Color, depth: Floats) -> None:
+    """Paint an area of paint, a field or paving."""
+    x, y = buffer.x, buffer.y
+    inward = buffer.upsample(depth)
+    rim = buffer.inside(inward - 0.3)
+    if kind == "paint":
+        paint = color_array(color) * (1 + 0.22 * buffer.stripes(x + y, 4.0))
+        paint += (color_array((236, 236, 228)) - paint) * rim
+    elif kind == "field":
+        furrows = buffer.stripes(0.94 * x + 0.34 * y, 1.6)
+        paint = color_array(color) * (1 - 0.13 * np.maximum(rim, furrows))
     else:
-        inward = buffer.upsample(depth)
-        rim = buffer.inside(inward - 0.3)
-        if kind == "paint":
-            paint = color_array(color) * (1 + 0.22 * buffer.stripes(x + y, 4.0))
-            paint += (color_array((236, 236, 228)) - paint) * rim
-        elif kind == "field":
-            paint = color_array(color) * (
-                1 - 0.13 * np.maximum(rim, buffer.stripes(0.94 * x + 0.34 * y, 1.6))
-            )
-        else:
-            paint = color_array(color) * (
-                buffer.upsample(1 + 0.04 * waves(x, y, 0.15, 2.0)) + joints(buffer) + 0.14 * rim
-            )
-        buffer.blend(paint, buffer.inside(-inward))
+        brightness = buffer.upsample(1 + 0.04 * waves(x, y, 0.15, 2.0)) + joints(buffer) + 0.14 * rim
+        paint = color_array(color) * brightness
+    buffer.blend(paint, buffer.inside(-inward))
+
+
+def paint_area(buffer: TileBuffer, area: Area, wide: Floats) -> None:
+    """Paint one area on a tile. `wide` is each node's distance inside the area, on the grid with a margin."""
+    color = rgb(area.color) if area.color else COLORS[area.kind]
+    if area.kind in FLAT_AREAS:
+        _paint_water_or_ice(buffer, area.kind, color, wide)
+    elif area.kind == "snow":
+        _paint_snow(buffer, color, wide[INNER])
+    else:
+        _paint_man_made(buffer, area.kind, color, wide[INNER])

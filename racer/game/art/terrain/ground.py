@@ -18,12 +18,14 @@ from racer.track.terrain.heights import waves
 
 __all__ = ["TILE_M", "GroundPainter"]
 
-HILL_CONTRAST, CREST_CONTRAST = 1.25, 1.5
-BRIGHTEST_SUN, DEEPEST_SHADE = 0.18, 0.32
+HILL_CONTRAST = 1.25
+CREST_CONTRAST = 1.5
+BRIGHTEST_SUN = 0.18
+DEEPEST_SHADE = 0.32
 _SUNLIGHT = (1.06, 1.0, 0.74)
-"""How much red, green and blue follow the sun, so that light is warm and shade is cool."""
+"""How strongly hill shading affects red, green and blue, so that sunlight is warm and shade is cool."""
 _AREA_RIM_M = 3.0
-"""An area's shore or kerb reaches this far outside it."""
+"""Distance that an area's shore or kerb extends outside the area, in metres."""
 
 
 class GroundPainter:
@@ -37,8 +39,12 @@ class GroundPainter:
         self._road = RoadPainter(level, self._buffer) if level.route else None
 
     def paint(self, column: int, row: int) -> Generator[None, None, pygame.Surface]:
-        """Paint the tile whose south-west corner is `TILE_M` times `(column, row)`. Yields between layers."""
-        level, buffer = self._level, self._buffer
+        """Paint the tile whose south-west corner is `TILE_M` times `(column, row)`, and return its image.
+
+        This is a generator that yields between layers, so that the work can be spread over several frames.
+        """
+        level = self._level
+        buffer = self._buffer
         grids = level.ground.chunk(column * TILE_M // CHUNK_M, row * TILE_M // CHUNK_M)
         yield
         buffer.begin(column, row, grids)
@@ -54,17 +60,19 @@ class GroundPainter:
             self._road.paint()
         waters = [inside[INNER] + 1.5 for area, inside in seen if area.kind == "water"]
         for surface, outside in grids.patches:
-            # Under a ford, the road itself shows through the water.
-            distance = np.max([outside[buffer.nodes], *(waters if surface.id == "wet" else ())], axis=0)
+            distance = outside[buffer.nodes]
+            if surface.id == "wet":
+                # Under a ford, the road itself shows through the water.
+                distance = np.max([distance, *waters], axis=0)
             if distance.min() < 1:
                 yield
-                self._patch(surface, distance)
+                self._paint_patch(surface, distance)
         yield
         self._land.crags(areas)
         yield
         detail = 0.016 * buffer.grain + self._relief.terraces()
         yield
-        light = self._light()
+        light = self._hill_shading()
         for channel, strength, tint in zip(buffer.image, _SUNLIGHT, self._relief.tint(), strict=True):
             gain = buffer.upsample(1 + strength * light + tint)
             gain += strength * detail
@@ -75,7 +83,7 @@ class GroundPainter:
                 paint_area(buffer, area, inside)
         return buffer.finish()
 
-    def _patch(self, surface: Surface, distance: Floats) -> None:
+    def _paint_patch(self, surface: Surface, distance: Floats) -> None:
         buffer = self._buffer
         edge = buffer.upsample(distance)
         if not surface.paved:
@@ -87,8 +95,8 @@ class GroundPainter:
         thin = 0 if surface.paved else 0.2 * buffer.inside(buffer.upsample(buffer.grids.edge[buffer.nodes]))
         buffer.blend(color_array(surface.color) * (1 + mottle), buffer.inside(edge) * (1 - thin))
 
-    def _light(self) -> Floats:
-        """Hill shading: slopes that face the sun are brighter, and so are crests, whichever way they run."""
+    def _hill_shading(self) -> Floats:
+        """Return each node's hill shading. Slopes that face the sun are brighter, and so are all crests."""
         buffer = self._buffer
         height = buffer.grids.height[buffer.wide_nodes]
         crest = (

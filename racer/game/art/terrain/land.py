@@ -13,19 +13,19 @@ from racer.track.surfaces import rgb
 from racer.track.terrain.heights import waves
 
 CLIFFS_M = (0.0, 5.2, 10.6)
-"""How deep into a crag each of its cliffs begins."""
+"""Distance inside a crag at which each of its cliffs begins, in metres."""
 CLIFF_FACE_M = 2.2
 _STRATA = ((0.0, -0.3), (0.14, -0.1), (0.36, 0.1), (0.52, -0.12), (0.66, 0.03), (0.9, 0.3))
-"""Where each band starts as a share of the face, and its light."""
+"""For each band of rock in a cliff: where the band starts, as a fraction of the face, and its light."""
 _COVER = {"green": 0.22, "dry": 0.3, "snowy": 0.9, "none": 0.0}
-"""By flora, how much a ledge takes the colour of the ground."""
+"""For each flora, the fraction of the ground's colour that is mixed into a rock ledge."""
 _LEDGE_RELIEF = 0.35
-"""How much a ledge is shaded by the way it faces, where a cliff has 1."""
+"""Strength of the directional shading on a rock ledge, relative to the shading on a cliff face."""
 _CLIFF_SHADOW_M = 3.0
 _SHADE = (0.4, 0.37, 0.26)
-"""The share of red, green and blue that a cast shadow takes."""
+"""The fractions of red, green and blue that a cast shadow removes."""
 _CLOUD_LAYERS = ((6.5, 0.3, 0.3), (9.0, 0.64, -0.05), (7.5, 1.0, -0.3))
-"""Lowest first: the spacing of puffs in m, their lightness, and how much of the sky they cover."""
+"""For each layer of cloud, lowest first: the spacing of puffs in metres, the lightness, and the cover."""
 _DECK_SHADOW_M = 9.0
 
 
@@ -33,7 +33,9 @@ class LandPainter:
     """Paints the off-road layers of a tile. `ground` starts the image, and the other methods add to it."""
 
     def __init__(self, level: Level, buffer: TileBuffer) -> None:
-        self._level, self._buffer, landscape = level, buffer, level.landscape
+        self._level = level
+        self._buffer = buffer
+        landscape = level.landscape
         self._pattern = landscape.pattern
         self._dark, self._light = (color_array(rgb(color)) for color in landscape.ground_colors)
         default_surface = level.ground.default_surface
@@ -53,13 +55,14 @@ class LandPainter:
         self._tier = Ramp([(-1, (0,)), *tiers], soft_m=0.3)
 
     def solid(self) -> Floats:
-        """1 at each node where there is ground to shade, and 0 where there is sky."""
+        """Return a grid that is 1 at each node with ground to shade, and 0 at each node with sky."""
         edge = self._buffer.grids.edge[self._buffer.nodes]
         return 1 - smoothstep(self._deck_m, self._deck_m + 2, edge) if self._in_sky else np.ones_like(edge)
 
     def ground(self) -> None:
-        """Open country, in broad flat tones."""
-        buffer, pattern = self._buffer, self._pattern
+        """Fill the tile with open country, in broad flat tones."""
+        buffer = self._buffer
+        pattern = self._pattern
         x, y = buffer.x, buffer.y
         if buffer.grids.edge[buffer.nodes].max() < -1:
             buffer.fill(self._dark, self._light, 0.0)
@@ -78,9 +81,8 @@ class LandPainter:
             share = 0.2 + 0.19 * bands + 0.14 * fine
             if pattern == "dunes":
                 ripples = buffer.stripes(0.5 * x - 0.85 * y + 2.2 * waves(x, y, 0.2, 8.0), 1.5)
-                share += (ripples - 0.5) * buffer.upsample(
-                    0.22 * smoothstep(-0.3, 0.5, waves(x, y, 0.3, 9.0))
-                )
+                strength = buffer.upsample(0.22 * smoothstep(-0.3, 0.5, waves(x, y, 0.3, 9.0)))
+                share += (ripples - 0.5) * strength
         buffer.fill(self._dark, self._light, share)
         if self._in_sky and pattern == "clouds":
             edge = buffer.grids.edge[buffer.wide_nodes]
@@ -89,18 +91,17 @@ class LandPainter:
                 self._shade(0.75 * buffer.upsample(1 - smoothstep(-2, 2, below)))
 
     def _clouds(self) -> Floats:
-        """Banks of round puffs on a jittered grid, each with a rim of shade on the side away from the sun."""
+        """Return each pixel's cloud lightness. Clouds are round, shaded puffs on a jittered grid."""
         buffer = self._buffer
         share: Floats = np.zeros_like(buffer.grain)
         for spacing, lightness, cover in _CLOUD_LAYERS:
             steps = np.arange(-1, TILE_M // spacing + 3)
-            i, j = (
-                a.ravel()
-                for a in np.meshgrid(buffer.x[0, 0] // spacing + steps, buffer.y[0, 0] // spacing + steps)
-            )
-            jitter = (
-                np.sin(np.outer((12.99, 39.35, 73.16), i) + np.outer((78.23, 11.14, 52.24), j)) * 4375.85 % 1
-            )
+            columns, rows = np.meshgrid(buffer.x[0, 0] // spacing + steps, buffer.y[0, 0] // spacing + steps)
+            i = columns.ravel()
+            j = rows.ravel()
+            # Hash each cell to three numbers from 0 to 1, so that neighbouring tiles agree on its puff.
+            phases = np.outer((12.99, 39.35, 73.16), i) + np.outer((78.23, 11.14, 52.24), j)
+            jitter = np.sin(phases) * 4375.85 % 1
             x, y = (i + 0.15 + 0.7 * jitter[0]) * spacing, (j + 0.15 + 0.7 * jitter[1]) * spacing
             thick = waves(x, y, 0.6, spacing) + cover
             radius = np.where(thick > 0, spacing * (0.55 + 0.2 * jitter[2] + 0.2 * thick.clip(0, 1)), -9.0)
@@ -113,8 +114,9 @@ class LandPainter:
         return share
 
     def crags(self, areas: list[tuple[Area, Floats]]) -> None:
-        """Terraces of banded rock, each casting its shadow on the one below."""
-        buffer, decor = self._buffer, self._level.decor
+        """Paint the crags: terraces of banded rock, each casting a shadow on the terrace below."""
+        buffer = self._buffer
+        decor = self._level.decor
         if not decor.crags:
             return
         wide = decor.crag_depth(buffer.wide_x, buffer.wide_y, buffer.grids.edge[buffer.wide_nodes], areas)
@@ -128,9 +130,8 @@ class LandPainter:
         if buffer.snow is not None:
             rock[:3] += (color_array(SNOW) - rock[:3]) * buffer.snow * (1 - rock[4]) / (1 - _LEDGE_RELIEF)
         buffer.blend(rock[:3] * (1 - rock[4] * buffer.upsample(0.16 * rise)), rock[3])
-        self._shade(
-            (self._tier.read(buffer.upsample(sunward) + rough)[0] - self._tier.read(depth)[0]).clip(0, 1)
-        )
+        tiers_above = self._tier.read(buffer.upsample(sunward) + rough)[0] - self._tier.read(depth)[0]
+        self._shade(tiers_above.clip(0, 1))
 
     def _shade(self, coverage: Floats) -> None:
         for channel, share in zip(self._buffer.image, _SHADE, strict=True):

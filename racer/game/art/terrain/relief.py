@@ -1,4 +1,4 @@
-"""The shading that shows the height of the land: terraces along its contours, and a tint of altitude."""
+"""Shading that shows the height of the land: terraces along the contours, and a tint by altitude."""
 
 import numpy as np
 
@@ -7,33 +7,44 @@ from racer.track.level import Level
 from racer.track.spline import Floats, smoothstep
 
 CONTOUR_M = 1.25
-"""The height of one terrace. The steeper the land, the closer they are."""
-SHADOW_M, LIP_M = 1.5, 0.3
-"""Across the ground: the shade under each step, and its bright edge."""
-SHADOW_DEPTH, LIP_LIGHT, TREAD_LIGHT = 0.24, 0.13, 0.09
+"""Height of one terrace, in metres. On steeper land the terraces are closer together."""
+SHADOW_M = 1.5
+"""Horizontal width of the shadow below each terrace step, in metres."""
+LIP_M = 0.3
+"""Horizontal width of the bright edge of each terrace step, in metres."""
+SHADOW_DEPTH = 0.24
+LIP_LIGHT = 0.13
+TREAD_LIGHT = 0.09
 ON_ROAD = 0.34
-"""The share of that which shows on a road."""
-LEVEL_SLOPES, CLIFF_SLOPES = (0.02, 0.055), (0.5, 1.0)
-"""Terraces fade in between the first, and out between the second, where they would crowd together."""
+"""Strength of the terrace shading on a road, relative to the shading off the road."""
+LEVEL_SLOPES = (0.02, 0.055)
+"""The range of slopes over which terraces fade in, as rise over run."""
+CLIFF_SLOPES = (0.5, 1.0)
+"""The range of slopes over which terraces fade out, as rise over run. Steeper terraces would be crowded."""
 TINT_RANGE_M = 60.0
-"""A road that rises and falls this much has the whole range of the tint."""
+"""Height range that a road needs for its level to use the whole range of the altitude tint, in metres."""
 _HIGH_TINT = np.array((0.17, 0.07, 0.12), np.float32)[:, None, None]
-"""High ground is paler and drier by this share of its red, green and blue, and low ground is lusher."""
+"""The fractions of red, green and blue added on the highest ground, and removed on the lowest.
+
+High ground then looks paler and drier, and low ground looks lusher.
+"""
 
 
 class ReliefPainter:
-    """Shades a tile's image by its heights."""
+    """Calculates the shading that shows a tile's heights."""
 
     def __init__(self, level: Level, buffer: TileBuffer) -> None:
-        self._buffer, heights = buffer, level.route.road.height if level.route else np.zeros(1)
+        self._buffer = buffer
+        heights = level.route.road.height if level.route else np.zeros(1)
         self._middle = float(heights.max() + heights.min()) / 2
         self._half_range = max(TINT_RANGE_M, float(np.ptp(heights))) / 2
         self._snowy = level.landscape.flora == "snowy"
         self._terraced = level.landscape.venue == "road"
 
     def tint(self) -> Floats:
-        """How much more red, green and blue each node has for its altitude."""
-        grids, nodes = self._buffer.grids, self._buffer.nodes
+        """Return the fractions of red, green and blue to add at each node for its altitude."""
+        grids = self._buffer.grids
+        nodes = self._buffer.nodes
         altitude = ((grids.height[nodes] - self._middle) / self._half_range).clip(-1, 1)
         if self._snowy:
             # Snow cannot be paler, so there the low ground is darker instead.
@@ -41,7 +52,7 @@ class ReliefPainter:
         return np.asarray(_HIGH_TINT * altitude * smoothstep(-1, 1, grids.edge[nodes]))
 
     def terraces(self) -> Floats | float:
-        """How much brighter each pixel is. Each step has a lit lip, and casts a shadow downhill."""
+        """Return each pixel's change in brightness. Each terrace has a lit edge and a shadow downhill."""
         buffer = self._buffer
         wide = buffer.grids.height[buffer.wide_nodes]
         slope = np.hypot(wide[1:-1, 2:] - wide[1:-1, :-2], wide[2:, 1:-1] - wide[:-2, 1:-1]) / 2 + 1e-4

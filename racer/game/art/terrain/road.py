@@ -12,22 +12,24 @@ from racer.track.surfaces import rgb, surfaces
 from racer.track.terrain.heights import waves
 
 KERB_RADIUS_M = 75.0
-"""Paved corners tighter than this have kerbs."""
+"""Maximum radius of a paved corner that has a kerb on the inside, in metres."""
 _OUTER_KERB = 0.45
-"""The outside of a corner has one too, below this share of that radius."""
+"""Maximum radius of a corner that also has a kerb on the outside, as a fraction of `KERB_RADIUS_M`."""
 JOKER_COLOR = (250, 208, 48)
 _WEAR_REACH_M = 32.0
 _WEAR_STEPS_PER_M = 32
 _CROSSING_M = 9.0
-"""Wear and centre lines fade out where another part of the road is this near."""
+"""Wear and centre lines fade out within this many metres of another part of the road."""
 _CROSSING_STRIDE = 3
 _BANK_LIGHT = 0.035
-"""How much lighter a banked road is for each metre that it rises."""
-_PAINT, _PUDDLE, _DARK = (236, 236, 228), (132, 158, 186), (34, 36, 42)
+"""Fraction by which a banked road is lighter for each metre that it rises."""
+_PAINT = (236, 236, 228)
+_PUDDLE = (132, 158, 186)
+_DARK = (34, 36, 42)
 
 
 def _wear() -> Floats:
-    """Brightness across a road, about its racing line: two worn tracks among fine streaks."""
+    """Return the brightness across a road, centred on the racing line: two worn tracks and fine streaks."""
     across = np.arange(-_WEAR_REACH_M, _WEAR_REACH_M, 1 / _WEAR_STEPS_PER_M)
     streaks = smooth(np.random.default_rng(5).normal(size=len(across)), 3, True)
     tracks = np.exp(-(((np.abs(across) - 0.85) / 0.5) ** 2)) + 0.7 * np.exp(-((across / 2.8) ** 2))
@@ -35,7 +37,7 @@ def _wear() -> Floats:
 
 
 def _crossing_mask(road: Road) -> Floats:
-    """1 at each sample, falling to 0 where the road crosses itself."""
+    """Return a value for each road sample: 1 normally, falling to 0 where the road crosses itself."""
     points = np.asarray(shapely.points(road.x, road.y))[::_CROSSING_STRIDE]
     one, other = shapely.STRtree(points).query(points, "dwithin", _CROSSING_M) * _CROSSING_STRIDE
     apart = np.abs(one - other)
@@ -47,17 +49,20 @@ def _crossing_mask(road: Road) -> Floats:
 
 
 def _neighbours(grid: Floats) -> list[Floats]:
-    """Nine views of a grid with a margin: shifted to each of a node's neighbours, and unshifted."""
+    """Return nine views of a grid with a margin: one shifted toward each neighbour, and one unshifted."""
     shifts = (np.s_[:-2], np.s_[1:-1], np.s_[2:])
     return [grid[rows, columns] for rows in shifts for columns in shifts]
 
 
 class RoadPainter:
-    """Paints the roads on a tile. Its arrays hold a value for each sample of every road, end to end."""
+    """Paints the roads on a tile. The arrays have a value for each sample of every road, concatenated."""
 
     def __init__(self, level: Level, buffer: TileBuffer) -> None:
-        self._buffer, self._column, landscape = buffer, level.ground.baker.column, level.landscape
-        self._venue, self._accent = landscape.venue, rgb(landscape.accent_color)
+        self._buffer = buffer
+        self._column = level.ground.baker.column
+        landscape = level.landscape
+        self._venue = landscape.venue
+        self._accent = rgb(landscape.accent_color)
         self._shoulder = rgb(landscape.shoulder_color)
         self._wear = _wear()
         self._colors = np.array([surface.color for surface in surfaces().values()], np.float32)
@@ -69,19 +74,20 @@ class RoadPainter:
         bends = np.concatenate([smooth(road.curvature, 3, road.closed) for road in roads])
         self._bend = (bends * KERB_RADIUS_M).astype(np.float32)
         self._crossing_mask = np.concatenate([_crossing_mask(road) for road in roads])
-        # The ground is measured along the forward roads, whichever way they are raced.
-        branches = route.branches if (route := level.forward.route) else []
+        # The ground grids are measured along the forward roads, whichever way the level is raced.
+        route = level.forward.route
+        branches = route.branches if route else []
         jokers = [False, *(branch.compulsory for branch in branches)]
         self._joker = np.repeat(np.array(jokers, np.float32), [road.count for road in roads])
         # A lap is a whole number of stripes long, so that they meet at the start line.
         lap = roads[0].length
         self._stretch = 48 * max(1, round(lap / 48)) / lap if roads[0].closed else 1.0
-        self._shares = np.array(
-            [
-                np.concatenate([smooth(1.0 * (r.surface == kind), 1.2, r.closed) for r in roads])
-                for kind in range(len(self._colors))
-            ]
-        )
+        shares = []
+        for kind in range(len(self._colors)):
+            by_road = [smooth((road.surface == kind).astype(float), 1.2, road.closed) for road in roads]
+            shares.append(np.concatenate(by_road))
+        self._shares = np.array(shares)
+        """For each surface and each road sample, the fraction of the road that has that surface."""
         self._share_slopes = np.gradient(self._shares, axis=1).clip(-0.35, 0.35) / roads[0].step
         # Where a branch runs alongside, its own edge takes the place of the outside kerb.
         self._outer_kerb = np.full(len(self._line), _OUTER_KERB)
@@ -92,7 +98,9 @@ class RoadPainter:
 
     def paint(self) -> None:
         """Paint any road that crosses the current tile."""
-        buffer, grids, nodes = self._buffer, self._buffer.grids, self._buffer.nodes
+        buffer = self._buffer
+        grids = self._buffer.grids
+        nodes = self._buffer.nodes
         nearest = grids.edge[nodes].min()
         if nearest > (self._skyway.reach_m if self._skyway else 2):
             return
@@ -106,28 +114,35 @@ class RoadPainter:
         mask = self._blend_mask()
         paved = buffer.upsample(self._paved[kinds])
         if nearest < 1:
-            self._surface(kinds, edge, paved, mask)
+            self._paint_surface(kinds, edge, paved, mask)
         if self._skyway:
             self._skyway.paint(edge, mask, grids.along[nodes] * self._stretch, below)
         else:
             if self._paved[kinds].any():
-                self._markings(edge, (paved > 0.5).astype(np.float32), mask)
+                self._paint_markings(edge, (paved > 0.5).astype(np.float32), mask)
             if self._joker[grids.sample[nodes]].any():
-                self._joker_edges(edge)
+                self._paint_joker_edges(edge)
 
     def _blend_mask(self) -> Floats:
-        """1 at each node, but 0 where its neighbours belong to another road and nothing can be blended."""
+        """Return a grid that is 1 where road patterns can be interpolated, and 0 where two roads meet."""
         buffer = self._buffer
-        sample, offset = buffer.grids.sample[buffer.wide_nodes], buffer.grids.offset[buffer.wide_nodes]
-        branch, mask = np.where(sample < self._main_count, 0.0, 1.0), self._crossing_mask[sample[INNER]]
+        sample = buffer.grids.sample[buffer.wide_nodes]
+        offset = buffer.grids.offset[buffer.wide_nodes]
+        branch = np.where(sample < self._main_count, 0.0, 1.0)
+        mask = self._crossing_mask[sample[INNER]]
         if branch.any():
             for other, aside in zip(_neighbours(branch), _neighbours(offset), strict=True):
                 mask = mask * ((other == branch[INNER]) & (np.abs(aside - offset[INNER]) < 2))
         return np.asarray(mask)
 
-    def _surface(self, kinds: Ints, edge: Floats, paved: Floats, mask: Floats) -> None:
-        buffer, grids, nodes, column = self._buffer, self._buffer.grids, self._buffer.nodes, self._column
-        sample, offset, along = grids.sample[nodes], grids.offset[nodes], grids.along[nodes]
+    def _paint_surface(self, kinds: Ints, edge: Floats, paved: Floats, mask: Floats) -> None:
+        buffer = self._buffer
+        grids = self._buffer.grids
+        nodes = self._buffer.nodes
+        column = self._column
+        sample = grids.sample[nodes]
+        offset = grids.offset[nodes]
+        along = grids.along[nodes]
         line = self._line[sample] + self._line_slope[sample] * (along - column("s")[sample])
         steps = buffer.upsample((offset - line + _WEAR_REACH_M) * _WEAR_STEPS_PER_M).astype(np.int32)
         strength = (1.0 + 0.45 * waves(buffer.x, buffer.y, 0.2, 3.0)) * (1.25 - 0.45 * self._paved[kinds])
@@ -143,60 +158,55 @@ class RoadPainter:
         wet = kinds == surfaces()["wet"].index
         if wet.any():
             # Water stands off the racing line, and mirrors the sky.
+            dry_offset = np.where(wet, 0.0, 3.0)
             pooled = (
-                waves(buffer.x, buffer.y, 0.09, 2.0) + 0.12 * np.abs(offset - line).clip(0, 6) - 3.0 * ~wet
+                waves(buffer.x, buffer.y, 0.09, 2.0) + 0.12 * np.abs(offset - line).clip(0, 6) - dry_offset
             )
             depth = np.minimum(2 * buffer.upsample(pooled - 0.85) + 0.06 * buffer.ragged, -edge - 0.6)
-            buffer.blend(
-                color_array(_PUDDLE),
-                0.16 * (1 + depth / 1.2).clip(0, 1) * (edge < -0.5) * buffer.upsample(wet)
-                + 0.2 * buffer.inside(-depth),
-            )
+            inner_road = edge < -0.5
+            sheen = 0.16 * (1 + depth / 1.2).clip(0, 1) * inner_road * buffer.upsample(wet)
+            buffer.blend(color_array(_PUDDLE), sheen + 0.2 * buffer.inside(-depth))
 
     def _surface_color(self, streaks: Floats) -> Floats:
-        """The road's colour. Where surfaces meet, tyres have dragged each on to the other."""
-        buffer, grids, wide = self._buffer, self._buffer.grids, self._buffer.wide_nodes
+        """Return each pixel's road colour. Where two surfaces meet, each is smeared into the other."""
+        buffer = self._buffer
+        grids = self._buffer.grids
+        wide = self._buffer.wide_nodes
         sample = grids.sample[wide]
         beyond = grids.along[wide] - self._column("s")[sample]
         kinds = np.flatnonzero(self._shares[:, sample].max(axis=(1, 2)) > 0.02)
         color: Floats = self._colors[kinds[0]][:, None, None]
         for kind in kinds[1:]:
-            lead = (
-                2 * (self._shares[kind, sample] + self._share_slopes[kind, sample] * beyond.clip(-1, 1)) - 1
-            )
-            # Along the main road's edge its distance gives a smooth boundary, where nodes would give steps.
-            mouth = np.ptp(np.stack(_neighbours(lead)), axis=0) > 1.6
-            lead = buffer.upsample(
-                lead[INNER] * np.where(mouth, np.abs(grids.main_edge[wide][INNER]).clip(0.1, 1), 1)
-            )
+            share = self._shares[kind, sample] + self._share_slopes[kind, sample] * beyond.clip(-1, 1)
+            lead = 2 * share - 1
+            # At a junction, the distance to the main road's edge gives a smooth boundary instead of steps.
+            at_junction = np.ptp(np.stack(_neighbours(lead)), axis=0) > 1.6
+            from_main_edge = np.abs(grids.main_edge[wide][INNER]).clip(0.1, 1)
+            lead = buffer.upsample(lead[INNER] * np.where(at_junction, from_main_edge, 1))
             dragged = (0.22 * buffer.ragged + 14 * streaks) * (1 - np.abs(lead))
-            color = color + (self._colors[kind][:, None, None] - color) * (0.5 + 2 * (lead + dragged)).clip(
-                0, 1
-            )
+            coverage = (0.5 + 2 * (lead + dragged)).clip(0, 1)
+            color = color + (self._colors[kind][:, None, None] - color) * coverage
         return color
 
-    def _markings(self, edge: Floats, paved: Floats, mask: Floats) -> None:
-        buffer, grids, nodes = self._buffer, self._buffer.grids, self._buffer.nodes
-        offset, along = grids.offset[nodes], grids.along[nodes] * self._stretch
+    def _paint_markings(self, edge: Floats, paved: Floats, mask: Floats) -> None:
+        buffer = self._buffer
+        grids = self._buffer.grids
+        nodes = self._buffer.nodes
+        offset = grids.offset[nodes]
+        along = grids.along[nodes] * self._stretch
         lines = buffer.inside(np.abs(edge + 0.42) - 0.085)
         dashes = buffer.inside(buffer.upsample(np.cos(along * (np.pi / 4)) + 0.25))
         if self._venue == "road":
-            lines += (
-                dashes
-                * buffer.inside(np.abs(buffer.upsample(offset)) - 0.07)
-                * buffer.upsample(0.6 * (mask > 0.9))
-            )
+            centre_line = buffer.inside(np.abs(buffer.upsample(offset)) - 0.07)
+            lines += dashes * centre_line * buffer.upsample(np.where(mask > 0.9, 0.6, 0.0))
         else:
             # Only a circuit's banking has lanes.
             banked = smoothstep(0.1, 0.2, np.abs(self._column("cross_slope")[grids.sample[nodes]])) * mask
             if banked.any():
-                lines += (
-                    dashes
-                    * buffer.inside(np.abs(np.abs(buffer.upsample(offset)) - 2.7) - 0.07)
-                    * buffer.upsample(0.6 * banked)
-                )
+                lane_lines = buffer.inside(np.abs(np.abs(buffer.upsample(offset)) - 2.7) - 0.07)
+                lines += dashes * lane_lines * buffer.upsample(0.6 * banked)
         buffer.blend(color_array(_PAINT), 0.9 * lines * paved)
-        # The inside of a corner gets a kerb, and the outside too if it is tight.
+        # The inside of a corner gets a kerb. The outside does too if the corner is tight.
         bend = self._bend[grids.sample[nodes]] * np.sign(offset)
         kerbed = smoothstep(0.8, 1.2, np.maximum(bend, -self._outer_kerb[grids.sample[nodes]] * bend)) * mask
         kerbed *= 1 - self._joker[grids.sample[nodes]]
@@ -209,9 +219,11 @@ class RoadPainter:
                 coverage * paved,
             )
 
-    def _joker_edges(self, edge: Floats) -> None:
-        """A joker is edged in yellow and black for its whole length, whatever its surface."""
-        buffer, grids, nodes = self._buffer, self._buffer.grids, self._buffer.nodes
+    def _paint_joker_edges(self, edge: Floats) -> None:
+        """Paint yellow and black stripes along both edges of a joker section, whatever its surface."""
+        buffer = self._buffer
+        grids = self._buffer.grids
+        nodes = self._buffer.nodes
         apart = grids.main_edge[nodes] - grids.edge[nodes]
         width = 0.45 * buffer.upsample(self._joker[grids.sample[nodes]] * smoothstep(0.5, 2.5, apart))
         stripes = buffer.inside(0.6 * buffer.upsample(np.sin(grids.along[nodes] * (np.pi / 2)) + 0.3))

@@ -10,7 +10,7 @@ from racer.track.surfaces import rgb
 
 _PANEL = (136, 150, 216)
 _RIM_M = 2.2
-"""The deck reaches this far beyond the barriers."""
+"""Distance that the skyway's deck extends beyond the barriers, in metres."""
 _PANE_M = 4.0
 
 
@@ -18,11 +18,13 @@ class SkywayPainter:
     """Paints the skyway's deck over a road that is already on the tile."""
 
     def __init__(self, level: Level, buffer: TileBuffer) -> None:
-        self._buffer, self._glow = buffer, rgb(level.landscape.accent_color)
-        deck, glow = rgb(level.landscape.shoulder_color), self._glow
+        self._buffer = buffer
+        self._glow = rgb(level.landscape.accent_color)
+        deck = rgb(level.landscape.shoulder_color)
+        glow = self._glow
         rim = (level.file.route.verge_m if level.file.route else 0.0) + _RIM_M
         self.reach_m = rim + 2
-        """From the road's edge."""
+        """Distance that the deck and its glow extend from the road's edge, in metres."""
         self._edges = Ramp(
             [
                 *((at, (*glow, cover)) for at, cover in ((-4, 0), (-2.4, 0.07), (-1.5, 0.16), (-0.8, 0.32))),
@@ -39,13 +41,20 @@ class SkywayPainter:
             for ramp in ramps
             if ramp.at_m is not None
         ]
-        """The middle and half the length of each ramp's far side."""
+        """For each ramp's far side: the distance along the road to its centre, and half its length."""
 
     def paint(self, edge: Floats, mask: Floats, phase: Floats, below: Floats) -> None:
-        """`phase` is the distance that sets the pattern, and `below` the sky under the road."""
-        buffer, grids, nodes = self._buffer, self._buffer.grids, self._buffer.nodes
+        """Paint the deck on the current tile.
+
+        `edge` is each pixel's distance outside the road, and `mask` is 0 at nodes where roads meet. `phase`
+        is each node's distance along the pattern. `below` is the image of the sky under the road.
+        """
+        buffer = self._buffer
+        grids = self._buffer.grids
+        nodes = self._buffer.nodes
         if grids.edge[nodes].min() < 0:
-            aside, along = np.abs(grids.offset[nodes]), grids.along[nodes]
+            aside = np.abs(grids.offset[nodes])
+            along = grids.along[nodes]
             swept = (self._direction * phase + 0.45 * aside) * (np.pi / 8)
             panels = buffer.inside(2.5 * buffer.upsample(np.sin(swept)))
             on_road = buffer.inside(edge)

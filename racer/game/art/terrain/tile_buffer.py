@@ -12,24 +12,24 @@ from racer.track.terrain.chunk_baker import CHUNK_M, ChunkGrids
 
 TILE_M = 16
 INNER = np.s_[1:-1, 1:-1]
-"""The nodes on a tile, out of those that include a margin."""
+"""The slice that removes the one-node margin from a grid, leaving the nodes on the tile."""
 _RAMP_STEPS_PER_M = 64
 _TEMPORARY_IMAGES = 24
 
 
 def color_array(color: Color) -> Floats:
-    """A colour, shaped to multiply an image."""
+    """Return a colour as an array whose shape broadcasts over a tile's image."""
     return np.array(color, np.float32)[:, None, None]
 
 
 def toward_sun(grid: Floats) -> Floats:
-    """How much a grid with a margin rises in a metre toward the sun."""
+    """Return how much a grid's values rise per metre toward the sun. The grid's margin is removed."""
     east, north = grid[1:-1, 2:] - grid[1:-1, :-2], grid[2:, 1:-1] - grid[:-2, 1:-1]
     return np.asarray((east * SUN[0] + north * SUN[1]) / 2)
 
 
 def _noise(size: int, blur: float, seed: int) -> Floats:
-    """Noise that tiles, with a deviation of 1 and features about `blur` pixels wide."""
+    """Return seamless noise with a standard deviation of 1, and features about `blur` pixels wide."""
     frequency = np.fft.fftfreq(size)
     keep = np.exp(-2 * (np.pi * blur) ** 2 * (frequency[:, None] ** 2 + frequency[None, :] ** 2))
     noise = np.fft.ifft2(np.fft.fft2(np.random.default_rng(seed).normal(size=(size, size))) * keep).real
@@ -41,7 +41,7 @@ class Ramp:
     """A lookup table of values, such as colours, that change in steps with distance."""
 
     def __init__(self, steps: Sequence[tuple[float, Sequence[float]]], soft_m: float = 0.08) -> None:
-        """Each step's values hold from its distance on, and the first's hold before it too."""
+        """Build the table from (start distance, values) steps. The first step also covers lower distances."""
         self._first = steps[0][0] - 1
         at = np.arange(self._first, steps[-1][0] + 1, 1 / _RAMP_STEPS_PER_M)
         knots = [start + side * soft_m / 2 for start, _ in steps[1:] for side in (-1, 1)]
@@ -49,26 +49,29 @@ class Ramp:
         self._table = np.array([np.interp(at, knots, column) for column in values.T], np.float32)
 
     def read(self, distance: Floats) -> Floats:
-        """One image for each of a step's values."""
+        """Return the table's values at each `distance`, as one image for each value of a step."""
         index = ((distance - self._first) * _RAMP_STEPS_PER_M).astype(np.intp)
         return self._table.take(index, axis=1, mode="clip")
 
 
 class TileBuffer:
-    """One tile's image, with its terrain grids and the operations that paint on it.
+    """One tile's image, with its terrain grids and the operations that paint on the image.
 
-    The image is `[colour, y, x]` with north at the top. Grids are `[y, x]`, a metre apart, south first.
+    The image is indexed `[colour, y, x]`, with north at the top. Grids are indexed `[y, x]`, south first,
+    with nodes one metre apart.
     """
 
     def __init__(self, pixels_per_m: int) -> None:
         self._sharp = float(pixels_per_m)
-        self._size = size = TILE_M * pixels_per_m
+        size = TILE_M * pixels_per_m
+        self._size = size
         within = (np.arange(size) + 0.5) / pixels_per_m
-        self.east, self.north = within.astype(np.float32)[None, :], within[::-1].astype(np.float32)[:, None]
-        """Each pixel's position within the tile."""
-        self._columns = np.maximum(0, 1 - np.abs(self.east - np.arange(TILE_M + 1)[:, None])).astype(
-            np.float32
-        )
+        self.east = within.astype(np.float32)[None, :]
+        """Distance of each pixel column from the tile's west edge, in metres."""
+        self.north = within[::-1].astype(np.float32)[:, None]
+        """Distance of each pixel row from the tile's south edge, in metres."""
+        weights = np.maximum(0, 1 - np.abs(self.east - np.arange(TILE_M + 1)[:, None]))
+        self._columns = weights.astype(np.float32)
         # Once glibc has freed a block of this size, it keeps twice as much for reuse. Otherwise it would
         # return each layer's temporary arrays to the system, and the next layer would fault them in again.
         np.empty(_TEMPORARY_IMAGES * size * size, np.float32)
@@ -79,48 +82,48 @@ class TileBuffer:
         self.ragged = 0.8 * _noise(size, 0.55 * pixels_per_m, 2) + 0.4 * _noise(size, 0.14 * pixels_per_m, 3)
 
     def begin(self, column: int, row: int, grids: ChunkGrids) -> None:
-        """Start another tile, which lies in the chunk that `grids` describes."""
+        """Start a new tile. `grids` belongs to the terrain chunk that contains the tile."""
         west, south = column * TILE_M % CHUNK_M, row * TILE_M % CHUNK_M
         self.grids = grids
         self.snow: Floats | None = None
-        """Where snow has been laid, for what is painted over it later."""
+        """Each pixel's snow coverage, for the layers that are painted later, or None if there is no snow."""
         self.nodes = np.s_[south + 1 : south + TILE_M + 2, west + 1 : west + TILE_M + 2]
         self.wide_nodes = np.s_[south : south + TILE_M + 3, west : west + TILE_M + 3]
-        """With a margin of one node, so that slopes agree between tiles."""
+        """The slice of the chunk's grids for this tile, with a one-node margin so that slopes match."""
         steps = np.arange(-1.0, TILE_M + 2)
         self.wide_x, self.wide_y = np.meshgrid(column * TILE_M + steps, row * TILE_M + steps)
         self.x, self.y = self.wide_x[INNER], self.wide_y[INNER]
 
     def upsample(self, grid: Floats) -> Floats:
-        """Interpolate a grid with a value at each metre to one with a value at each pixel."""
+        """Interpolate a grid with one value per metre, and return an array with one value per pixel."""
         values: Floats = self._rows @ grid.astype(np.float32) @ self._columns
         return values
 
     def inside(self, distance: Floats) -> Floats:
-        """Coverage, with a one-pixel edge, where `distance` is negative."""
+        """Return coverage that is 1 where `distance` is negative and 0 elsewhere, with a one-pixel blend."""
         coverage: Floats = distance * -self._sharp
         coverage += 0.5
         return coverage.clip(0, 1, out=coverage)
 
     def stripes(self, distance: Floats, period: float) -> Floats:
-        """Coverage of every other half `period`, from a grid of distances."""
+        """Return the coverage of stripes that are half a `period` wide, from a grid of distances."""
         turns = self.upsample(distance / period - np.floor(distance[0, 0] / period))
         return self.inside((np.abs(turns - np.floor(turns) - 0.5) - 0.25) * period)
 
     def fill(self, dark: Floats, light: Floats, share: Floats | float) -> None:
-        """Start the image afresh, each pixel `share` of the way from one colour to the other."""
+        """Overwrite the image, with each pixel the fraction `share` of the way from `dark` to `light`."""
         np.multiply(light - dark, share, out=self.image)
         self.image += dark
 
     def blend(self, color: Floats, coverage: Floats) -> None:
-        """Blend `color` over the image, by `coverage`."""
+        """Blend `color` over the image. `coverage` is the opacity at each pixel, from 0 to 1."""
         for channel, value in zip(self.image, color, strict=True):
             change = np.subtract(value, channel, out=self._change)
             change *= coverage
             channel += change
 
     def finish(self) -> pygame.Surface:
-        """The image, as a pygame surface."""
+        """Return the image as a pygame surface."""
         tile = pygame.Surface((self._size, self._size), depth=32)
         pixels = pygame.surfarray.pixels2d(tile).T.view(np.int32)
         red, green, blue = (channel.clip(0, 255, out=channel).astype(np.int32) for channel in self.image)
