@@ -13,14 +13,14 @@ class CanvasBase(ABC):
 
     @abstractmethod
     def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
-        """A straight line."""
+        """Draw a straight line."""
 
     @abstractmethod
     def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
-        """A filled rectangle."""
+        """Draw a filled rectangle."""
 
     def bar(self, box: Box, value: float, color: Color, low: float = 0.0, high: float = 1.0) -> None:
-        """See `Canvas.bar`."""
+        """Draw a bar that is filled from zero to `value`. See `Canvas.bar`."""
         x, y, width, height = box
         corner = min(width, height, 6) / 2
         self.rect(box, Palette.TRACK, corner)
@@ -30,11 +30,8 @@ class CanvasBase(ABC):
         if width >= height:
             self.rect((x + start * width, y, (end - start) * width, height), color, corner)
         else:
-            self.rect(
-                (x, y + (1 - end if self.y_is_down else start) * height, width, (end - start) * height),
-                color,
-                corner,
-            )
+            bar_y = y + (1 - end if self.y_is_down else start) * height
+            self.rect((x, bar_y, width, (end - start) * height), color, corner)
 
     def plot(
         self,
@@ -45,9 +42,10 @@ class CanvasBase(ABC):
         y_range: Point,
         width: float = 1.5,
     ) -> None:
-        """See `Canvas.plot`."""
+        """Draw a line graph of `points` inside `box`. See `Canvas.plot`."""
         left, top, across, up = box
-        (x0, x1), (y0, y1) = x_range, y_range
+        x0, x1 = x_range
+        y0, y1 = y_range
         if self.y_is_down:
             y0, y1 = y1, y0
         x_scale, y_scale = 1 / ((x1 - x0) or 1), 1 / ((y1 - y0) or 1)
@@ -58,6 +56,6 @@ class CanvasBase(ABC):
         self.path(positions, color, width)
 
     def path(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
-        """Lines through `points`."""
+        """Draw straight lines through `points`, in order."""
         for index in range(1, len(points)):
             self.line(points[index - 1], points[index], color, width)

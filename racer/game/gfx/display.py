@@ -1,4 +1,4 @@
-"""The window and SDL's renderer. pygame marks the renderer as changeable, so only this file touches it."""
+"""The window and SDL's renderer. pygame's renderer API is experimental, so only this module uses it."""
 
 import os
 import sys
@@ -29,7 +29,7 @@ _NEAREST = 0
 
 
 def has_display() -> bool:
-    """Whether a window could be seen. With no display, SDL silently picks a driver that shows nothing."""
+    """Return whether a window could be seen. With no display, SDL silently picks an invisible driver."""
     _check_pygame()
     try:
         pygame.display.init()
@@ -45,7 +45,7 @@ def _check_pygame() -> None:
 
 
 class Display:
-    """The window and its renderer. One that is not `visible` needs no screen."""
+    """The window and its renderer. If `visible` is false, no screen is needed."""
 
     def __init__(self, size: tuple[int, int] = DEFAULT_SIZE, visible: bool = True) -> None:
         _check_pygame()
@@ -60,7 +60,7 @@ class Display:
         if visible:
             self._window.minimum_size = MIN_WINDOW_SIZE
         self.software = not (visible and _may_have_gpu())
-        """There is no GPU, so the CPU renders every pixel."""
+        """True if there is no GPU, so that the CPU renders every pixel."""
         if not self.software:
             try:
                 self._renderer = Renderer(self._window, accelerated=1, vsync=True)
@@ -72,17 +72,17 @@ class Display:
             with _environment(SDL_RENDER_DRIVER="software", SDL_RENDER_BATCHING="0", **direct):
                 self._renderer = Renderer(self._window, accelerated=0)
         self.frame_began = inf
-        """When work on this frame began, by `perf_counter`."""
+        """The value of `perf_counter` when work on the current frame began."""
         self._renderer.draw_blend_mode = pygame.BLENDMODE_BLEND
         self.use(None)
 
     def begin(self) -> pygame.Rect:
-        """Start a frame, and return the whole window in pixels."""
+        """Start a frame, and return the rectangle of the whole window, in pixels."""
         self.use(None)
         return self._renderer.get_viewport()
 
     def use(self, viewport: pygame.Rect | None) -> None:
-        """Set the viewport. Coordinates are then measured from its top left corner."""
+        """Set the viewport, or None for the whole window. Coordinates start at its top left corner."""
         self._renderer.set_viewport(viewport)
         self._view: pygame.Surface | None = None
 
@@ -92,7 +92,7 @@ class Display:
         return self._renderer.get_viewport()
 
     def picture(self, image: pygame.Surface, rough: bool = False) -> Picture:
-        """Upload an image as a texture. With no GPU, a `rough` one is not filtered, which is quicker."""
+        """Upload an image as a texture. With no GPU, `rough` turns filtering off, which is quicker."""
         if not (rough and self.software):
             return Texture.from_surface(self._renderer, image)
         picture = Texture(self._renderer, image.size, scale_quality=_NEAREST)
@@ -102,36 +102,38 @@ class Display:
 
     @staticmethod
     def refresh(picture: Picture, image: pygame.Surface) -> None:
-        """Replace a picture's pixels."""
+        """Replace the pixels of `picture` with the pixels of `image`."""
         picture.update(image)
 
     @staticmethod
     def draw(
         picture: Picture, box: Box, degrees: float = 0.0, alpha: int = 255, tint: Color = _WHITE
     ) -> None:
-        """Stretch a picture over `box`, turned clockwise about its middle."""
-        picture.alpha, picture.color = alpha, tint
+        """Draw a picture stretched over `box`, and rotated clockwise about its centre by `degrees`."""
+        picture.alpha = alpha
+        picture.color = tint
         picture.draw(dstrect=box, angle=degrees)
 
     def _pixels(self) -> pygame.Surface:
-        """The viewport's part of the window. Software rendering only."""
+        """Return the part of the window's surface that the viewport covers. Software rendering only."""
         if self._view is None:
             window = self._window.get_surface()
             self._view = window.subsurface(self.viewport.clip(window.get_rect()))
         return self._view
 
     def blit_images(self, images: Iterable[tuple[pygame.Surface, Sequence[int]]]) -> None:
-        """Blit images, each at its top left corner, six times as fast as SDL. Software rendering only."""
+        """Blit (image, top left corner) pairs, six times as fast as SDL does. Software rendering only."""
         self._pixels().fblits(images)
 
     def blit_premultiplied(self, images: Iterable[tuple[pygame.Surface, Sequence[int]]]) -> None:
-        """The same, for images whose colours have been multiplied by their opacity."""
+        """Blit (image, top left corner) pairs that have premultiplied alpha. Software rendering only."""
         self._pixels().fblits(images, pygame.BLEND_PREMULTIPLIED)
 
     def stretch_image(self, image: pygame.Surface, box: pygame.Rect) -> None:
-        """Stretch an opaque image over `box`, unfiltered. Software rendering only."""
+        """Draw an opaque image stretched over `box`, without filtering. Software rendering only."""
         pixels = self._pixels()
-        if not (seen := box.clip(pixels.get_rect())):
+        seen = box.clip(pixels.get_rect())
+        if not seen:
             return
         if 0 <= image.width - box.width <= 1 and 0 <= image.height - box.height <= 1:
             pixels.blit(image, box, (0, 0, *box.size))
@@ -148,9 +150,10 @@ class Display:
             pixels.blit(pygame.transform.scale(part, seen.size), seen)
 
     def multiply(self, layer: BlurredLayer) -> None:
-        """Multiply the viewport by a layer."""
+        """Multiply the colour of each pixel in the viewport by the colour of the enlarged `layer`."""
         if not self.software:
-            picture, zoom = self.picture(layer.image), layer.zoom
+            picture = self.picture(layer.image)
+            zoom = layer.zoom
             picture.blend_mode = pygame.BLENDMODE_MOD
             picture.draw(dstrect=(-zoom / 2, -zoom / 2, zoom * picture.width, zoom * picture.height))
             return
@@ -165,28 +168,34 @@ class Display:
 
     @staticmethod
     def draw_quad(picture: Picture, corners: Sequence[Point]) -> None:
-        """Stretch a picture between four corners, clockwise from its top left. Shared ones leave no seam."""
+        """Draw a picture between four corners, given clockwise from the top left.
+
+        Two pictures that share corners have no seam between them.
+        """
         picture.draw_quad(corners[0], corners[1], corners[2], corners[3])
 
     def fill(self, box: Box, color: Color, alpha: int = 255) -> None:
-        """A plain rectangle."""
+        """Draw a filled rectangle."""
         self._renderer.draw_color = (*color, alpha)
         self._renderer.fill_rect(box)
 
     def hairline(self, points: Sequence[Point], color: Color) -> None:
-        """A line through `points`, one pixel wide."""
+        """Draw a line through `points`, one pixel wide."""
         self._renderer.draw_color = (*color, 255)
         for start, end in pairwise(points):
             self._renderer.draw_line(start, end)
 
     def fill_convex(self, points: Sequence[Point], color: Color, alpha: int = 255) -> None:
-        """A convex polygon."""
+        """Draw a filled convex polygon."""
         self._renderer.draw_color = (*color, alpha)
         for index in range(1, len(points) - 1):
             self._renderer.fill_triangle(points[0], points[index], points[index + 1])
 
     def fill_opaque(self, polygons: Iterable[tuple[Sequence[Point], Color]], smooth: bool = False) -> None:
-        """Convex polygons. With no GPU this is quicker than `fill_convex`, and the edges can be `smooth`."""
+        """Draw opaque convex polygons, each given as (points, colour).
+
+        With no GPU this is quicker than `fill_convex`, and `smooth` antialiases the edges.
+        """
         if not self.software:
             for points, color in polygons:
                 self.fill_convex(points, color)
@@ -204,12 +213,12 @@ class Display:
         self._view = None
 
     def snapshot(self) -> pygame.Surface:
-        """What has been drawn since the frame began."""
+        """Return an image of everything drawn since the frame began."""
         self.use(None)
         return self._renderer.to_surface()
 
     def save(self, path: Path) -> None:
-        """Write the snapshot as a PNG."""
+        """Save the current frame as a PNG file."""
         with saving(path) as draft, draft.open("wb") as file:
             pygame.image.save(self.snapshot(), file, "png")
 
@@ -224,12 +233,15 @@ class Display:
             self.fit_desktop()
 
     def fit_desktop(self) -> None:
-        """Maximize a window that leaves no room for its title bar, as 720 rows do on 1080 at 150%."""
+        """Maximize the window if it is so tall that the desktop has no room for the title bar.
+
+        This happens to a window of 720 rows on a screen of 1080 rows that is scaled to 150%.
+        """
         if self._window.size[1] >= max(height for _, height in pygame.display.get_desktop_sizes()):
             self._window.maximize()
 
     def set_icon(self, image: pygame.Surface) -> None:
-        """The window's picture in the task bar."""
+        """Set the icon that the task bar shows for the window."""
         self._window.set_icon(image)
 
     def name(self, screen: str) -> None:
@@ -237,13 +249,13 @@ class Display:
         self._window.title = f"Difflock - {screen}" if screen else "Difflock"
 
     def to_pixels(self, at: Point) -> Point:
-        """A mouse position in drawing pixels, which differ on a high-DPI screen."""
+        """Convert a mouse position to drawing pixels. The two units differ on a high-DPI screen."""
         scale = self.begin().width / self._window.size[0]
         return at[0] * scale, at[1] * scale
 
 
 def _may_have_gpu() -> bool:
-    """Whether there may be a GPU. Without one, Linux still offers OpenGL, at four times the cost."""
+    """Return whether there may be a GPU. With no GPU, Linux still offers OpenGL, at four times the cost."""
     if driver := os.environ.get("SDL_RENDER_DRIVER"):
         return driver.lower() != "software"
     return sys.platform != "linux" or any(any(Path("/dev").glob(name)) for name in _GPU_DEVICES)

@@ -10,12 +10,12 @@ import pygame
 from racer.api import Color
 
 ALIGNED = {"left": 0.0, "center": 0.5, "right": 1.0}
-"""The share of a text that lies to the left of its point."""
+"""For each alignment, the fraction of a text's width that lies to the left of the anchor point."""
 MAX_TEXT_LENGTH = 300
 _BODY = str(files("font_roboto") / "files" / "Roboto-Medium.ttf")
 _HEADING = str(files("font_fjallaone") / "files" / "FjallaOne-Regular.ttf")
-_OTHER_HEADING = str(files("font_roboto") / "files" / "Roboto-BoldItalic.ttf")
-"""For a heading with letters that Fjalla One lacks, such as Greek and Cyrillic ones."""
+_FALLBACK_HEADING = str(files("font_roboto") / "files" / "Roboto-BoldItalic.ttf")
+"""The font for a heading with letters that Fjalla One lacks, such as Greek and Cyrillic letters."""
 _IN_HEADING_FONT = re.compile("[ -~\xa1-\xac\xae-\xff…–—‘’“”]*")
 _DIGIT_OR_WORDS = re.compile(r"\d|\D+")
 
@@ -29,7 +29,9 @@ def _font(path: str, pixels: int, slanted: bool = False) -> pygame.font.Font:
 
 
 def _font_path(text: str, heading: bool) -> str:
-    return _BODY if not heading else _HEADING if _IN_HEADING_FONT.fullmatch(text) else _OTHER_HEADING
+    if not heading:
+        return _BODY
+    return _HEADING if _IN_HEADING_FONT.fullmatch(text) else _FALLBACK_HEADING
 
 
 def _one_line(text: str) -> str:
@@ -47,11 +49,13 @@ def _piece_image(piece: str, color: Color, pixels: int) -> pygame.Surface:
 
 
 def _heading_pieces(text: str, pixels: int) -> tuple[list[tuple[str, int]], int]:
-    """A heading's digits and words, each with its x, and the whole width.
+    """Split a heading into digits and runs of words. Return the (piece, x) pairs and the total width.
 
-    Fjalla One's digits differ in width, so each is centred in the width of a 0, and figures do not jitter.
+    Fjalla One's digits differ in width, so each digit is centred in the width of a 0. That stops a changing
+    number from jittering.
     """
-    pieces, x = [], 0
+    pieces = []
+    x = 0
     for piece in _DIGIT_OR_WORDS.findall(text):
         width = _piece_width(piece, pixels)
         cell = _piece_width("0", pixels) if piece.isdecimal() else width
@@ -61,8 +65,9 @@ def _heading_pieces(text: str, pixels: int) -> tuple[list[tuple[str, int]], int]
 
 
 def _render_heading(text: str, color: Color, pixels: int) -> pygame.Surface:
-    font, (pieces, width) = _font(_HEADING, pixels, slanted=True), _heading_pieces(text, pixels)
-    # The slant carries the last letter's top past its width.
+    font = _font(_HEADING, pixels, slanted=True)
+    pieces, width = _heading_pieces(text, pixels)
+    # The slant pushes the top of the last letter past the measured width.
     image = pygame.Surface((width + ceil(0.2 * pixels), font.get_height()), pygame.SRCALPHA)
     image.fill((*color, 0))
     for piece, x in pieces:
@@ -72,24 +77,35 @@ def _render_heading(text: str, color: Color, pixels: int) -> pygame.Surface:
 
 @lru_cache(maxsize=1500)
 def render_text(text: str, color: Color, pixels: int, heading: bool = False) -> pygame.Surface:
-    """An image of one line of text. All its digits are one width."""
-    text, factor = _one_line(text), _oversampling(pixels)
-    if (path := _font_path(text, heading)) == _HEADING:
+    """Return an image of one line of text, with a font size of `pixels`. All digits have the same width."""
+    text = _one_line(text)
+    factor = _oversampling(pixels)
+    path = _font_path(text, heading)
+    if path == _HEADING:
         image = _render_heading(text, color, factor * pixels)
     else:
         image = _font(path, factor * pixels).render(text, True, color)
-    return pygame.transform.smoothscale_by(image, 1 / factor) if factor > 1 and image.width > 1 else image
+    if factor > 1 and image.width > 1:
+        return pygame.transform.smoothscale_by(image, 1 / factor)
+    return image
 
 
 @lru_cache(maxsize=500)
 def text_width(text: str, pixels: int, heading: bool = False) -> float:
-    """The width of a text in pixels, without rendering it."""
-    text, factor = _one_line(text), _oversampling(pixels)
-    if (path := _font_path(text, heading)) == _HEADING:
-        return (_heading_pieces(text, factor * pixels)[1] + 0.1 * factor * pixels * bool(text)) / factor
+    """Return the width of a text in pixels, without rendering the text."""
+    text = _one_line(text)
+    factor = _oversampling(pixels)
+    path = _font_path(text, heading)
+    if path == _HEADING:
+        _, width = _heading_pieces(text, factor * pixels)
+        overhang = 0.1 * factor * pixels if text else 0.0
+        return (width + overhang) / factor
     return _font(path, factor * pixels).size(text)[0] / factor
 
 
 def _oversampling(pixels: int) -> int:
-    """Small text is rendered larger and shrunk, since whole-pixel letter spacing would break up words."""
+    """Return how many times larger to render text of this size, before shrinking it.
+
+    Small text needs this, since letter spacing in whole pixels would break up the words.
+    """
     return 2 if pixels < 20 else 1

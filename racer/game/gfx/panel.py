@@ -1,4 +1,4 @@
-"""A HUD panel: a `Canvas` on an image that is redrawn now and then, and shown every frame."""
+"""A HUD panel: a `Canvas` on an image that is redrawn occasionally, and shown in every frame."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -16,12 +16,12 @@ OPACITY = 228
 CORNER = 6
 MIN_UI_SCALE = 0.25
 HEADING_SIZE = 17.5
-"""Text of this size or more is set in the heading font."""
+"""Minimum size of text that is set in the heading font, in panel units."""
 
 
 @lru_cache(maxsize=32)
 def _corners(radius: int, color: tuple[int, int, int, int]) -> pygame.Surface:
-    """A smooth disc, whose quarters are a box's corners."""
+    """Return an antialiased disc, whose quarters serve as the corners of a rounded box."""
     large = pygame.Surface((8 * radius, 8 * radius), pygame.SRCALPHA)
     large.fill((*color[:3], 0))
     pygame.draw.circle(large, color, (4 * radius, 4 * radius), 4 * radius)
@@ -29,15 +29,16 @@ def _corners(radius: int, color: tuple[int, int, int, int]) -> pygame.Surface:
 
 
 def _rounded(size: tuple[int, int], radius: int, color: tuple[int, int, int, int]) -> pygame.Surface:
-    """A box with smooth round corners."""
-    image, radius = pygame.Surface(size, pygame.SRCALPHA), min(radius, min(size) // 2)
+    """Return an image of a box with antialiased round corners."""
+    width, height = size
+    radius = min(radius, min(size) // 2)
+    image = pygame.Surface(size, pygame.SRCALPHA)
     image.fill(color)
-    for right, low in ((0, 0), (1, 0), (0, 1), (1, 1)) if radius > 0 else ():
-        at, quarter = (
-            (right * (size[0] - radius), low * (size[1] - radius)),
-            (right * radius, low * radius, radius, radius),
-        )
-        image.blit(_corners(radius, color), at, quarter, pygame.BLEND_RGBA_MIN)
+    if radius > 0:
+        for column, row in ((0, 0), (1, 0), (0, 1), (1, 1)):
+            at = (column * (width - radius), row * (height - radius))
+            quarter = (column * radius, row * radius, radius, radius)
+            image.blit(_corners(radius, color), at, quarter, pygame.BLEND_RGBA_MIN)
     return image
 
 
@@ -50,7 +51,9 @@ class Panel(CanvasBase):
     """A canvas of `width` by `height` panel units, at `scale` pixels to the unit."""
 
     def __init__(self, width: float, height: float, scale: float, opacity: int = OPACITY) -> None:
-        self.width, self.height, self.scale = width, height, scale
+        self.width = width
+        self.height = height
+        self.scale = scale
         self.image = pygame.Surface(
             (max(1, round(width * scale)), max(1, round(height * scale))), pygame.SRCALPHA
         )
@@ -59,20 +62,20 @@ class Panel(CanvasBase):
         self.clear()
 
     def clear(self) -> None:
-        """Start drawing afresh."""
+        """Erase everything except the background."""
         self.image = self._blank.copy()
         self._stale = True
 
     def keep_as_background(self) -> None:
-        """Make what is drawn so far part of the background."""
+        """Make everything drawn so far part of the background, which `clear` does not erase."""
         self._blank = self.image.copy()
 
     def show(self, display: Display, x: float, y: float) -> None:
-        """Put it on the screen, its top left corner at a pixel."""
+        """Draw the panel on the screen, with its top left corner at the pixel (x, y)."""
         self.show_over(display, self.image.get_rect(topleft=(round(x), round(y))))
 
     def show_over(self, display: Display, box: pygame.Rect, alpha: int = 255) -> None:
-        """Put it on the screen, stretched over a box of pixels."""
+        """Draw the panel on the screen, stretched over `box`, which is in pixels."""
         if display.software and alpha == 255 and box.size == self.image.size:
             display.blit_images([(self.image, box.topleft)])
             return
@@ -84,13 +87,15 @@ class Panel(CanvasBase):
         display.draw(self._picture, (*box,), alpha=alpha)
 
     def _pixels(self, points: Sequence[Point]) -> list[Point]:
-        scale, limit = self.scale, 4 * max(self.width, self.height)
+        scale = self.scale
+        limit = 4 * max(self.width, self.height)
         return [(clamp(x, -limit, limit) * scale, clamp(y, -limit, limit) * scale) for x, y in points]
 
     def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
-        """See `Canvas.line`."""
+        """Draw a straight line. See `Canvas.line`."""
         (x0, y0), (x1, y1) = self._pixels((start, end))
-        half, length = width * self.scale / 2, hypot(x1 - x0, y1 - y0)
+        half = width * self.scale / 2
+        length = hypot(x1 - x0, y1 - y0)
         if x0 == x1 or y0 == y1:
             across, down = (half, 0.0) if x0 == x1 else (0.0, half)
             left, top = round(min(x0, x1) - across), round(min(y0, y1) - down)
@@ -100,14 +105,14 @@ class Panel(CanvasBase):
             pygame.draw.aaline(self.image, color, (x0, y0), (x1, y1), max(1, round(2 * half)))
 
     def path(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
-        """Lines through `points`. Thin ones go in one call, since a graph has hundreds."""
+        """Draw lines through `points`. Thin lines are drawn in one call, since a graph has hundreds."""
         if width * self.scale < 1.5 and len(points) > 1:
             pygame.draw.aalines(self.image, color, False, self._pixels(points))
         else:
             super().path(points, color, width)
 
     def polygon(self, points: Sequence[Point], color: Color, width: float = 0.0) -> None:
-        """See `Canvas.polygon`."""
+        """Draw a filled polygon, or its outline if `width` is not 0. See `Canvas.polygon`."""
         if width:
             self.path([*points, *points[:1]], color, width)
         elif len(points) > 2:
@@ -116,14 +121,15 @@ class Panel(CanvasBase):
             pygame.draw.polygon(self.image, color, pixels)
 
     def circle(self, center: Point, radius: float, color: Color, width: float = 0.0) -> None:
-        """See `Canvas.circle`."""
+        """Draw a filled circle, or its outline if `width` is not 0. See `Canvas.circle`."""
         ring = max(1, round(width * self.scale)) if width else 0
         reach = min(radius, 2 * max(self.width, self.height)) * self.scale
         pygame.draw.aacircle(self.image, color, self._pixels((center,))[0], reach, ring)
 
     def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
-        """A filled rectangle."""
-        (x, y, width, height), scale = box, self.scale
+        """Draw a filled rectangle."""
+        x, y, width, height = box
+        scale = self.scale
         size = max(1, round(width * scale)), max(1, round(height * scale))
         pygame.draw.rect(
             self.image, color, ((round(x * scale), round(y * scale)), size), 0, round(corner * scale)
@@ -132,29 +138,28 @@ class Panel(CanvasBase):
     def text(
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
-        """See `Canvas.text`."""
+        """Draw one line of text. See `Canvas.text`."""
         image = render_text(str(text), tuple(color), round(size * self.scale), size >= HEADING_SIZE)
         width = self.measure(str(text), size) * self.scale if size >= HEADING_SIZE else image.width
         x = at[0] * self.scale - width * ALIGNED[align]
         self.image.blit(image, (round(x), round(at[1] * self.scale - image.height * 0.49)))
 
     def dial(self, at: Point, radius: float, width: float, share: float, color: Color) -> None:
-        """A ring, filled clockwise from the top as far as `share`."""
+        """Draw a ring that is filled clockwise from the top. `share` is the filled fraction, 0 to 1."""
         x, y = at
         self.circle(at, radius, color if share > 0.995 else Palette.TRACK)
         if 0.005 < share <= 0.995:
-            turns = [tau * share * step / 16 for step in range(17)]
-            self.polygon(
-                [at, *((x + (radius - 0.5) * sin(a), y - (radius - 0.5) * cos(a)) for a in turns)], color
-            )
+            angles = [tau * share * step / 16 for step in range(17)]
+            arc = [(x + (radius - 0.5) * sin(angle), y - (radius - 0.5) * cos(angle)) for angle in angles]
+            self.polygon([at, *arc], color)
         self.circle(at, radius - width, Palette.PANEL)
 
     def measure(self, text: str, size: float) -> float:
-        """The width of a text, in panel units."""
+        """Return the width of a text, in panel units."""
         return text_width(text, round(size * self.scale), size >= HEADING_SIZE) / self.scale
 
     def fit(self, text: str, size: float, room: float) -> str:
-        """`text`, cut short if it is wider than `room`."""
+        """Return `text`, shortened with an ellipsis if it is wider than `room` panel units."""
         text = text[:MAX_TEXT_LENGTH]
         if self.measure(text, size) <= room:
             return text
@@ -164,7 +169,7 @@ class Panel(CanvasBase):
     def paragraph(
         self, at: Point, text: str, width: float, color: Color, size: float, max_lines: int
     ) -> None:
-        """Text wrapped to `width`, with its first line at `at`."""
+        """Draw text wrapped to `width`, with the first line at `at`."""
         lines = [""]
         for word in text.split():
             longer = f"{lines[-1]} {word}".strip()
@@ -176,14 +181,14 @@ class Panel(CanvasBase):
             self.text((at[0], at[1] + 1.4 * size * number), self.fit(line, size, width), color, size)
 
     def card(self, box: pygame.FRect, opacity: int = 251) -> None:
-        """A dark rounded box, on a panel that is itself transparent."""
+        """Draw a dark rounded box. This is meant for a panel whose own background is transparent."""
         x, y, width, height = (round(side * self.scale) for side in box)
         self.image.blit(
             _rounded((width, height), round(CORNER * self.scale), (*Palette.PANEL, opacity)), (x, y)
         )
 
     def picture(self, image: pygame.Surface, center: Point, corner: float = 0.0) -> None:
-        """An image that is already at this panel's scale."""
+        """Draw an image without scaling it. `corner` is the radius of its corners, in panel units."""
         if corner:
             cut = _rounded(image.size, round(corner * self.scale), (255, 255, 255, 255))
             cut.blit(image, (0, 0), None, pygame.BLEND_RGB_MIN)
@@ -191,17 +196,16 @@ class Panel(CanvasBase):
         self.image.blit(image, image.get_rect(center=(center[0] * self.scale, center[1] * self.scale)))
 
     def scrollbar(self, box: Box, first: int, shown: int, count: int) -> None:
-        """A scrollbar, drawn only if some rows are out of view."""
+        """Draw a scrollbar for `shown` of `count` rows, from row `first`. Draw nothing if all rows fit."""
         x, y, width, height = box
         if shown < count:
             self.rect(box, Palette.TRACK, 2)
             self.rect((x, y + height * first / count, width, height * shown / count), Palette.DIM, 2)
 
     def chip(self, box: Box, text: str, color: Color, lit: bool = True) -> None:
-        """A small coloured label, which is grey unless it is `lit`."""
+        """Draw a small label on a background of `color`, or of grey if `lit` is false."""
         x, y, width, height = box
         self.rect(box, color if lit else Palette.TRACK, 4)
         fitted = self.fit(text, 11, width - 4)
-        self.text(
-            (x + width / 2, y + height / 2), fitted, Palette.PANEL if lit else Palette.DIM, 11, "center"
-        )
+        text_color = Palette.PANEL if lit else Palette.DIM
+        self.text((x + width / 2, y + height / 2), fitted, text_color, 11, "center")

@@ -8,17 +8,19 @@ from pygame import Rect
 
 from racer.api import Point
 
-_COLUMNS, _ROWS = 8, 12
-"""The steps in which other places are tried, across and down."""
+_COLUMNS = 8
+"""Number of steps across the area, in the grid of fallback positions."""
+_ROWS = 12
+"""Number of steps down the area, in the grid of fallback positions."""
 
 
 def crosses(box: Rect, line: Sequence[Point]) -> bool:
-    """Whether a line through some points passes over a box."""
+    """Return whether the path through the points of `line` passes over `box`."""
     return any(box.clipline(start, end) for start, end in pairwise(line))
 
 
 class NoticePlace:
-    """The place of one notice. It stays where it is until something comes under it."""
+    """The screen position of one notice. The notice stays in place until it covers something."""
 
     def __init__(self) -> None:
         self._index = 0
@@ -26,16 +28,19 @@ class NoticePlace:
     def choose(
         self, home: Rect, area: Rect, cars: Sequence[Rect], taken: Sequence[Rect], road: Sequence[Point] = ()
     ) -> Rect:
-        """A box like `home` in `area`: there, at the opposite edge, or else as near to either as it can be.
+        """Return a box in `area` for the notice, of the same size as `home`.
 
-        Keeping off the `cars` comes first, then off what is `taken`, then off the `road`.
+        The box is at `home`, or at the opposite edge of `area`, or else as near as possible to one of the
+        two. Avoiding `cars` matters most, then avoiding the `taken` boxes, then avoiding `road`.
         """
         opposite = home.move_to(bottom=area.bottom - (home.top - area.top))
         spare = area.width - home.width, area.height - home.height
 
         def place(index: int) -> Rect:
-            if index < 2:
-                return (home, opposite)[index]
+            if index == 0:
+                return home
+            if index == 1:
+                return opposite
             row, column = divmod(index - 2, _COLUMNS + 1)
             return home.move_to(x=area.x + spare[0] * column / _COLUMNS, y=area.y + spare[1] * row / _ROWS)
 
@@ -48,10 +53,12 @@ class NoticePlace:
             away = min(dist(box.center, home.center), dist(box.center, opposite.center))
             return *blocked(box), any(blocked(box, area.height // 12)), away
 
-        # With a road to avoid, going home at each chance would keep it hopping.
+        # With a road to avoid, returning home at every chance would make the notice hop about.
         if self._index and not road and not any(blocked(home, area.height // 8)):
             self._index = 0
-        if any(now := blocked(place(self._index))):
+        overlaps = blocked(place(self._index))
+        if any(overlaps):
             best = min(range(2 + (_COLUMNS + 1) * (_ROWS + 1)), key=cost)
-            self._index = best if blocked(place(best)) < now else self._index
+            if blocked(place(best)) < overlaps:
+                self._index = best
         return place(self._index)

@@ -1,4 +1,4 @@
-"""A camera that leads the car, as close as the road ahead allows. It has north up, or the car's heading."""
+"""A camera that looks ahead of a car and zooms with its speed. Either north or the car's heading is up."""
 
 from collections.abc import Sequence
 from math import cos, degrees, dist, exp, hypot, inf, remainder, sin, sqrt, tau
@@ -13,36 +13,58 @@ from racer.replay.race_source import Pose
 from racer.track.route import Route
 from racer.track.spline import Floats
 
-NEAR_PIXELS_PER_M, FAR_PIXELS_PER_M = 22.0, 7.0
-"""The limits of the scale, in a 1280x720 window."""
+NEAR_PIXELS_PER_M = 22.0
+"""Scale when fully zoomed in, for a 1280x720 window."""
+FAR_PIXELS_PER_M = 7.0
+"""Scale when fully zoomed out, for a 1280x720 window."""
 AHEAD_S = 1.9
-"""The camera is as close as it can be and still show this much of a straight road."""
+"""The camera zooms in as far as it can while still showing this many seconds of a straight road."""
 MAX_LEAD = (0.28, 0.28)
-"""The furthest that the car sits from the middle, as shares of the width and the height."""
+"""Maximum distance of the car from the centre of the view, as fractions of the view's width and height."""
 LEAD_S = 0.8
+"""The centre of the view is this many seconds of travel ahead of the car, up to `MAX_LEAD`."""
 ON_ROUTE_M = 30.0
-"""The camera looks along the road for a car within half of this of it, and not at all beyond this."""
+"""Distance from the route, in metres, beyond which the camera ignores the road.
+
+Within half of this distance, the camera looks fully along the road.
+"""
 FOCAL_PIXELS = 900.0
-"""In a 1280x720 window. The camera's height is this over the scale, which sets how far tall things lean."""
+"""Focal length in a 1280x720 window, in pixels.
+
+The camera's height is the focal length divided by the scale. The height sets how far tall things lean.
+"""
 EYE = (0.5, 0.8)
-"""The point of the view that the camera is straight above. It is low, so most things lean up the screen."""
-SHAKE_PIXELS, SHAKE_RATES = 9.0, (61.0, 83.0)
-"""At the hardest jolt; rad/s across and up."""
+"""The point that the camera is directly above, as fractions of the view's width and height.
+
+The point is low in the view, so that most tall things lean up the screen.
+"""
+SHAKE_PIXELS = 9.0
+"""Amplitude of the camera shake for the hardest jolt, in pixels."""
+SHAKE_RATES = (61.0, 83.0)
+"""Angular frequencies of the horizontal and vertical camera shake, in rad/s."""
 CLEARANCE = 70.0
-"""Panel units between the car's middle and a panel."""
-CLEAR_ROAD_S, PANEL_MARGIN = 2.25, 45.0
-"""This much of the road ahead is kept this many panel units from the racing HUD."""
-LEAD_RATE, TURN_RATE = 2.6, 3.5
-ZOOM_OUT_RATE, ZOOM_IN_RATE = 2.0, 0.9
-"""It pulls back sooner than it closes in, since the road ahead matters more."""
+"""Minimum distance between the centre of the car and a HUD panel, in panel units."""
+CLEAR_ROAD_S = 2.25
+"""Length of the road ahead that is kept clear of the racing HUD, in seconds of travel."""
+PANEL_MARGIN = 45.0
+"""Minimum gap between the road ahead and a panel of the racing HUD, in panel units."""
+# Each rate is that of an exponential approach to the target, in 1/s.
+LEAD_RATE = 2.6
+TURN_RATE = 3.5
+# Zooming out is quicker than zooming in, since seeing the road ahead matters more.
+ZOOM_OUT_RATE = 2.0
+ZOOM_IN_RATE = 0.9
 FOLLOWS_TRAVEL_AT = 12.0
-"""m/s. Faster than this, heading-up goes mostly by the direction of travel, so that a slide shows as one."""
+"""Speed in m/s above which a heading-up camera mostly follows the direction of travel, so slides show."""
 
 Numbers = TypeVar("Numbers", float, Floats)
 
 
 def expected_course(pose: Pose, route: Route | None) -> Point:
-    """A car's likely mean velocity over the next `AHEAD_S`: along the road, so far as it is following it."""
+    """Return a car's likely mean velocity over the next `AHEAD_S` seconds, in m/s.
+
+    The more closely the car is following the road, the more the result follows the road's bends.
+    """
     if route is None:
         return pose.vx, pose.vy
     road = route.road
@@ -61,40 +83,42 @@ class Camera:
     """A view that follows a car, and projects metres to the pixels of a viewport."""
 
     def __init__(self) -> None:
-        self.x = self.y = 0.0
+        self.x = 0.0
+        self.y = 0.0
         self.velocity: Point = (0.0, 0.0)
         self.width, self.height = 1280, 720
         self.scale = NEAR_PIXELS_PER_M
-        """Pixels in a metre."""
+        """Number of pixels in a metre."""
         self.zoom = 1.0
         self.heading_up = False
         self.turn = 0.0
-        """rad anticlockwise from north up."""
+        """Rotation of the view anticlockwise from north up, in radians."""
         self.keep_below = 0.0
-        """Pixels from the top that panels cover, which the car must stay clear of."""
+        """Height in pixels that panels cover at the top of the view. The car is kept below them."""
         self.keep_inside = 0.0
-        """The same, from the left and the right."""
+        """Width in pixels that panels cover at each side of the view. The car is kept between them."""
         self.keep_road_out_of: Sequence[Rect] = ()
-        """Panels that it pulls back from, so that the road ahead ends short of them."""
+        """Panel rectangles. The camera zooms out until the road ahead does not run under any of them."""
         self.aside = 0.0
-        """The share of the width by which the car is kept right of the middle, to be clear of a menu."""
+        """Shift of the car to the right, to clear a menu, as a fraction of the view's width."""
         self._cos, self._sin = 1.0, 0.0
         self._lead = (0.0, 0.0)
-        """Where the middle of the view is from the car, in pixels right and up."""
+        """Offset from the car to the centre of the view, in pixels right and up."""
         self._closeness = 1.0
-        """The scale, as a share of the nearest."""
+        """The scale, as a fraction of the fully zoomed-in scale."""
 
     @property
     def size_factor(self) -> float:
-        """The scale that makes a viewport of any size or shape show the same area of ground."""
+        """The factor on the scale that makes a viewport of any size show the same area of ground."""
         return sqrt(self.width * self.height / (1280 * 720))
 
     def follow(
         self, at: Point, velocity: Point, dt: float, heading: float = 0.0, course: Point | None = None
     ) -> None:
-        """Move on by `dt`. The car is followed exactly; only the lead, the zoom and the turn are eased.
+        """Advance the camera by `dt` seconds, to follow a car at the world position `at`.
 
-        It makes room for the `course`, which is the velocity unless given.
+        The position is followed exactly. Only the lead, the zoom and the rotation are smoothed. The camera
+        looks ahead along `course`, a velocity that defaults to `velocity`.
         """
         self.velocity = velocity
         self._update_turn(velocity, heading, dt)
@@ -113,12 +137,15 @@ class Camera:
 
     @property
     def _max_lead(self) -> Point:
-        """In pixels."""
+        """Maximum horizontal and vertical distance of the car from the centre of the view, in pixels."""
         between_panels = max(0.1 * self.width, self.width / 2 - self.keep_inside - self._clearance)
         return min(MAX_LEAD[0] * self.width, between_panels), MAX_LEAD[1] * self.height
 
     def _update_scale(self, travel: Point, dt: float) -> None:
-        """A wide view has more room ahead of a car that crosses it than of one that goes up or down it."""
+        """Zoom toward the closest scale that still shows the road ahead.
+
+        A wide view has more room ahead of a car that moves sideways than of a car that moves up or down.
+        """
         near = self.size_factor * NEAR_PIXELS_PER_M
         room = self.width / 2 + self._max_lead[0], self.height / 2 + self._max_lead[1]
         needed = AHEAD_S * near * (abs(travel[0] / room[0]) ** 3 + abs(travel[1] / room[1]) ** 3) ** (1 / 3)
@@ -128,18 +155,20 @@ class Camera:
         self.scale = self.zoom * near * self._closeness
 
     def _crowding(self, travel: Point, near: float) -> float:
-        """How many times too long the road ahead would be, at the scale `near`, to end short of a panel."""
+        """Return the length of the road ahead at scale `near`, divided by the room before the first panel."""
         start = self.width / 2 - self._lead[0], self.height / 2 + self._lead[1]
         right, up = (CLEAR_ROAD_S * near * part for part in travel)
-        end, margin = (start[0] + right, start[1] - up), 2 * PANEL_MARGIN * self.size_factor
+        end = (start[0] + right, start[1] - up)
+        margin = 2 * PANEL_MARGIN * self.size_factor
         hits = (box.inflate(margin, margin).clipline(start, end) for box in self.keep_road_out_of)
         room = min((dist(start, hit[0]) for hit in hits if hit), default=inf)
         return hypot(right, up) / max(room, self.height / 2)
 
     def _update_lead(self, travel: Point, dt: float) -> None:
         right, up = (LEAD_S * self.scale * part for part in travel)
-        over = max(1.0, hypot(right / self._max_lead[0], up / self._max_lead[1]))
-        right, up, ease = right / over, up / over, 1 - exp(-LEAD_RATE * dt)
+        excess = max(1.0, hypot(right / self._max_lead[0], up / self._max_lead[1]))
+        right, up = right / excess, up / excess
+        ease = 1 - exp(-LEAD_RATE * dt)
         if self.keep_below:
             up = max(up, self.keep_below - self.height / 2 + self._clearance)
         if self.aside:
@@ -149,7 +178,7 @@ class Camera:
         self._lead = lead_right + (right - lead_right) * ease, lead_up + (up - lead_up) * ease
 
     def shake(self, jolt: float, time: float) -> None:
-        """Displace the view that `follow` gave, by a `jolt` from 0 to 1."""
+        """Shake the camera, after a call to `follow`. `jolt` is the strength, from 0 to 1."""
         reach = jolt * SHAKE_PIXELS * self.size_factor / self.scale
         self.x += reach * sin(SHAKE_RATES[0] * time)
         self.y += reach * cos(SHAKE_RATES[1] * time)
@@ -161,24 +190,28 @@ class Camera:
             side = velocity[1] * cos(heading) - velocity[0] * sin(heading)
             wanted = heading + 0.8 * side / max(FOLLOWS_TRAVEL_AT, hypot(ahead, side)) - tau / 4
         gap = remainder(wanted - self.turn, tau)
-        self.turn = (
-            0.0 if not self.heading_up and abs(gap) < 0.002 else self.turn + gap * (1 - exp(-TURN_RATE * dt))
-        )
+        if not self.heading_up and abs(gap) < 0.002:
+            self.turn = 0.0
+        else:
+            self.turn += gap * (1 - exp(-TURN_RATE * dt))
         self._cos, self._sin = cos(self.turn), sin(self.turn)
 
     def _to_screen_axes(self, east: float, north: float) -> Point:
-        """Rotate a world vector to the screen's right and up."""
+        """Return a world vector's components along the screen's right and up directions."""
         return east * self._cos + north * self._sin, north * self._cos - east * self._sin
 
     def project(self, x: float, y: float) -> Point:
-        """The pixel of a world position."""
-        east, north, c, s = (x - self.x) * self.scale, (y - self.y) * self.scale, self._cos, self._sin
+        """Return the pixel at which a world position appears."""
+        east, north = (x - self.x) * self.scale, (y - self.y) * self.scale
+        c, s = self._cos, self._sin
         return 0.5 * self.width + east * c + north * s, 0.5 * self.height - north * c + east * s
 
     def project_all(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        """The pixels of many."""
-        (left, top), c, s = self.project(0.0, 0.0), self.scale * self._cos, self.scale * self._sin
-        right, down = left + x * c, top - y * c
+        """Return the pixels at which many world positions appear, as an x array and a y array."""
+        left, top = self.project(0.0, 0.0)
+        c, s = self.scale * self._cos, self.scale * self._sin
+        right = left + x * c
+        down = top - y * c
         return (right + y * s, down + x * s) if s else (right, down)
 
     @property
@@ -187,39 +220,42 @@ class Camera:
         return EYE[0] * self.width, EYE[1] * self.height
 
     def from_eye(self, x: float, y: float) -> complex:
-        """A world position's pixel from the `eye`. A `growth` scales it to that of a point above."""
+        """Return the offset in pixels from `eye` to a world position, as a complex number.
+
+        Multiplying the offset by `growth(height)` gives the offset of a point at that height.
+        """
         return complex(*self.project(x, y)) - complex(*self.eye)
 
     def growth(self, height_m: Numbers) -> Numbers:
-        """How much larger a thing looks at a height than on the ground."""
+        """Return how many times larger an object looks at `height_m` than on the ground."""
         return 1 + height_m * (self.scale / (FOCAL_PIXELS * self.size_factor))
 
     def lifted(self, x: Numbers, y: Numbers, growth: Numbers) -> tuple[Numbers, Numbers]:
-        """The pixel of what is above the ground at a pixel, at the height that has this `growth`."""
+        """Return the pixel of a point above the ground pixel (x, y). `growth` is `self.growth(height)`."""
         eye_x, eye_y = self.eye
         return eye_x + (x - eye_x) * growth, eye_y + (y - eye_y) * growth
 
     def project_above(self, x: float, y: float, height_m: float) -> Point:
-        """The pixel of a point above a world position."""
+        """Return the pixel of the point that is `height_m` above a world position."""
         return self.lifted(*self.project(x, y), self.growth(height_m))
 
     def shows(self, x: Floats, y: Floats, margin: Floats | float) -> NDArray[np.bool_]:
-        """Which pixels are in the view, or within `margin` pixels of it."""
+        """Return a mask of the pixels (x, y) that are in the view, or within `margin` pixels of the view."""
         across, down = self.width / 2, self.height / 2
         return np.asarray((np.abs(x - across) < across + margin) & (np.abs(y - down) < down + margin))
 
     def box(self, x: float, y: float, width_m: float, height_m: float) -> Box:
-        """The pixels of a rectangle centred on a world position."""
+        """Return the box, in pixels, of a rectangle that is centred on a world position."""
         px, py = self.project(x, y)
         width, height = width_m * self.scale, height_m * self.scale
         return px - width / 2, py - height / 2, width, height
 
     def degrees(self, heading: float) -> float:
-        """How far clockwise to turn a picture that points right, so that it has `heading`."""
+        """Return the clockwise rotation in degrees that makes a right-pointing image face `heading`."""
         return degrees(self.turn - heading)
 
     def sees(self, x: float, y: float, margin_m: float) -> bool:
-        """Whether a position is in view, or within `margin_m` of it."""
+        """Return whether a world position is in the view, or within `margin_m` of the view."""
         right, up = self._to_screen_axes(x - self.x, y - self.y)
         return (
             abs(right) - margin_m < self.width / 2 / self.scale
@@ -227,12 +263,8 @@ class Camera:
         )
 
     def bounds(self, margin_m: float = 0.0) -> tuple[float, float, float, float]:
-        """West, south, east and north of what it sees."""
-        right, up, c, s = (
-            self.width / 2 / self.scale,
-            self.height / 2 / self.scale,
-            abs(self._cos),
-            abs(self._sin),
-        )
+        """Return the west, south, east and north limits of the visible ground, in metres."""
+        right, up = self.width / 2 / self.scale, self.height / 2 / self.scale
+        c, s = abs(self._cos), abs(self._sin)
         east, north = right * c + up * s + margin_m, right * s + up * c + margin_m
         return self.x - east, self.y - north, self.x + east, self.y + north

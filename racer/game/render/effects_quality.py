@@ -1,31 +1,37 @@
-"""How much of the effects is drawn: the player's choice, or what the machine can keep up with."""
+"""The quality of visual effects, which is chosen by the player or adapted to the machine's speed."""
 
 from dataclasses import dataclass
 from statistics import median
 
 QUALITIES = {"high": 1.0, "medium": 0.6, "low": 0.3}
-"""The share of the particles that each draws."""
-SLOW_S, QUICK_S = 0.018, 0.009
-"""A frame's work takes over the first on a slow machine, and under the second with time to spare."""
+"""The fraction of the particles that is drawn at each quality."""
+SLOW_S = 0.018
+"""Median work time per frame above which automatic quality is lowered, in seconds."""
+QUICK_S = 0.009
+"""Median work time per frame below which automatic quality is raised, in seconds."""
 FRAMES_JUDGED = 90
+"""Number of frames that are measured before each adjustment of automatic quality."""
 
 
 @dataclass(frozen=True)
 class Effects:
-    """What a picture is drawn with."""
+    """The settings for visual effects that a frame is drawn with."""
 
     share: float = 1.0
-    """One of `QUALITIES`."""
+    """The fraction of the particles to draw: one of the values of `QUALITIES`."""
     flashes: bool = True
 
     @property
     def low(self) -> bool:
-        """Whether details are left out too: some boughs, windows, and rivals' beams."""
+        """Whether quality is low enough to omit details: some tree branches, windows and rivals' beams."""
         return self.share <= QUALITIES["low"]
 
 
 class AutoQuality:
-    """The quality of `effects = "auto"`. Only a window reports its frames, so a screenshot has `high`."""
+    """Chooses the quality for `effects = "auto"` from frame times.
+
+    Only a window reports frame times, so a screenshot always has high quality.
+    """
 
     def __init__(self) -> None:
         self._step = 0
@@ -33,12 +39,16 @@ class AutoQuality:
 
     @property
     def quality(self) -> str:
-        """One of `QUALITIES`."""
+        """The current quality's name: one of the keys of `QUALITIES`."""
         return list(QUALITIES)[self._step]
 
     def report(self, work_s: float) -> None:
-        """Note how long a frame's work took. The median decides, so a pause for loading does not."""
+        """Record one frame's work time, in seconds. The median is used, so a loading pause has no effect."""
         self._frames.append(work_s)
         if len(self._frames) == FRAMES_JUDGED:
-            usual, self._frames = median(self._frames), []
-            self._step = max(0, min(len(QUALITIES) - 1, self._step + (usual > SLOW_S) - (usual < QUICK_S)))
+            typical_s = median(self._frames)
+            self._frames = []
+            if typical_s > SLOW_S:
+                self._step = min(len(QUALITIES) - 1, self._step + 1)
+            elif typical_s < QUICK_S:
+                self._step = max(0, self._step - 1)

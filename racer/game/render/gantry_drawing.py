@@ -12,25 +12,32 @@ from racer.game.render.camera import Camera
 from racer.game.render.sprite import Sprite
 from racer.game.scenery.gantries import BEAM_WIDTH_M, HEIGHT_M, Gantry
 
-BEAM_DEPTH_M, PANEL_M, FLAG_M, SAG_M = 1.1, 2.2, 1.3, 1.2
+BEAM_DEPTH_M = 1.1
+PANEL_M = 2.2
+FLAG_M = 1.3
+SAG_M = 1.2
 POLE_RADIUS_M = 0.13
-_LEG_SHADE, _LEG_LIGHT = lit(STEEL, -0.5), lit(STEEL, -0.3)
+_LEG_SHADE = lit(STEEL, -0.5)
+_LEG_LIGHT = lit(STEEL, -0.3)
 
 _Projection = Callable[[float, float, float], Point]
-"""Gives the pixel of a point from its metres along a gantry, to the side of it, and above the ground."""
+"""A function from (along a gantry, sideways, height), all in metres, to a pixel."""
 
 
 def draw_gantry(display: Display, camera: Camera, gantry: Gantry, board: Sprite | None, time: float) -> None:
-    """Draw two legs, and between them a beam with a `board`, or else a line of flags."""
-    span_m, eye = dist(gantry.left, gantry.right), complex(*camera.eye)
+    """Draw a gantry's two legs, and between them a beam with `board`, or a line of flags if that is None."""
+    span_m = dist(gantry.left, gantry.right)
+    eye = complex(*camera.eye)
     left = camera.from_eye(*gantry.left)
-    across, growth_per_m = (camera.from_eye(*gantry.right) - left) / span_m, camera.growth(1.0) - 1
+    across = (camera.from_eye(*gantry.right) - left) / span_m
+    growth_per_m = camera.growth(1.0) - 1
 
     def pixel(along_m: float, aside_m: float, height_m: float) -> Point:
         at = eye + (left + across * (along_m - 1j * aside_m)) * (1 + growth_per_m * height_m)
         return at.real, at.imag
 
-    leg, top = 0.4 * BEAM_WIDTH_M if board else POLE_RADIUS_M, HEIGHT_M
+    leg = 0.4 * BEAM_WIDTH_M if board else POLE_RADIUS_M
+    top = HEIGHT_M
     display.fill_opaque(
         ([pixel(x - u, -v, 0), pixel(x + u, v, 0), pixel(x + u, v, top), pixel(x - u, -v, top)], color)
         for x in (0.0, span_m)
@@ -45,12 +52,14 @@ def draw_gantry(display: Display, camera: Camera, gantry: Gantry, board: Sprite 
 
 def _draw_bunting(display: Display, pixel: _Projection, span_m: float, time: float) -> None:
     count = round(span_m / FLAG_M)
-    knots = [
-        (span_m * i / count, HEIGHT_M - 4 * SAG_M * i / count * (1 - i / count)) for i in range(count + 1)
-    ]
+    knots = []
+    for i in range(count + 1):
+        sag_m = 4 * SAG_M * i / count * (1 - i / count)
+        knots.append((span_m * i / count, HEIGHT_M - sag_m))
     flags = []
     for flag, ((start, high), (end, next_high)) in enumerate(pairwise(knots)):
-        sway, reach = 0.15 * sin(7 * time + flag), 1.0 + 0.15 * sin(9 * time + 2 * flag)
+        sway = 0.15 * sin(7 * time + flag)
+        reach = 1.0 + 0.15 * sin(9 * time + 2 * flag)
         tip = pixel((start + end) / 2 + sway, reach, high - 0.4)
         corners = [pixel(start + 0.12, 0, high), pixel(end - 0.12, 0, next_high), tip]
         flags.append((corners, TEAM_COLORS[flag % 4]))
@@ -59,7 +68,9 @@ def _draw_bunting(display: Display, pixel: _Projection, span_m: float, time: flo
 
 
 def _draw_beam(display: Display, camera: Camera, gantry: Gantry, pixel: _Projection, span_m: float) -> None:
-    half, top, low = BEAM_WIDTH_M / 2, HEIGHT_M, HEIGHT_M - BEAM_DEPTH_M
+    half = BEAM_WIDTH_M / 2
+    top = HEIGHT_M
+    low = HEIGHT_M - BEAM_DEPTH_M
 
     def panel(start: float, end: float) -> list[Point]:
         return [

@@ -1,4 +1,4 @@
-"""Reuse of a blurred layer for a frame or two more, which saves its cost and is too brief to see."""
+"""Reuse of a blurred layer for one or two extra frames. This saves time and is too brief to notice."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,9 +9,10 @@ from racer.game.gfx.blurred_layer import BlurredLayer
 from racer.game.render.camera import Camera
 
 MAX_FRAME_S = 0.02
+"""Maximum time between two frames for the second to reuse a layer, in seconds."""
 
 
-class _Kept(NamedTuple):
+class _CachedLayer(NamedTuple):
     layer: BlurredLayer
     size: Point
     middle: Point
@@ -20,26 +21,30 @@ class _Kept(NamedTuple):
 
 
 class LayerReuse:
-    """Each camera's last layer, which serves for this many `frames` while time runs on smoothly."""
+    """Caches each camera's latest layer, for up to `frames` frames while time advances smoothly."""
 
     def __init__(self, frames: int) -> None:
         self._frames = frames
-        self._kept: WeakKeyDictionary[Camera, _Kept] = WeakKeyDictionary()
+        self._cache: WeakKeyDictionary[Camera, _CachedLayer] = WeakKeyDictionary()
 
     def layer(
         self, camera: Camera, time: float, make: Callable[[], BlurredLayer]
     ) -> tuple[BlurredLayer, Point]:
-        """The last frame's layer or a new one, and the pixels that the ground has moved since it was made."""
-        size, kept = (camera.width, camera.height), self._kept.get(camera)
+        """Return the cached layer, or a new layer from `make`, and its offset.
+
+        The offset is how far the ground has moved on the screen since the layer was made, in pixels.
+        """
+        size = (camera.width, camera.height)
+        cached = self._cache.get(camera)
         if (
-            kept
-            and kept.frames < self._frames
-            and 0 < time - kept.last_shown < MAX_FRAME_S
-            and kept.size == size
+            cached
+            and cached.frames < self._frames
+            and 0 < time - cached.last_shown < MAX_FRAME_S
+            and cached.size == size
         ):
-            self._kept[camera] = kept._replace(last_shown=time, frames=kept.frames + 1)
-            x, y = camera.project(*kept.middle)
-            return kept.layer, (x - camera.width / 2, y - camera.height / 2)
+            self._cache[camera] = cached._replace(last_shown=time, frames=cached.frames + 1)
+            x, y = camera.project(*cached.middle)
+            return cached.layer, (x - camera.width / 2, y - camera.height / 2)
         layer = make()
-        self._kept[camera] = _Kept(layer, size, (camera.x, camera.y), time, 1)
+        self._cache[camera] = _CachedLayer(layer, size, (camera.x, camera.y), time, 1)
         return layer, (0.0, 0.0)

@@ -1,4 +1,4 @@
-"""Dusk and night: the picture is multiplied by a small map of the light that falls on it."""
+"""Dusk and night lighting. The view is multiplied by a low-resolution map of the light."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -20,14 +20,18 @@ from racer.game.render.sprite import BlurredSprite, Sprite
 from racer.replay.race_source import Entrant, Pose, RaceSource
 
 MAP_SHRINK = 6.0
-"""Pixels of a 1280x720 view across one of the light map."""
+"""Width of one pixel of the light map, in pixels of a 1280x720 view."""
 FAINT_LIGHTS_ABOVE = 128
-"""In an ambient light brighter than this, beams stand out so little that their map can serve for longer."""
-_OWN_BEAM, _RIVAL_BEAM = (255, 246, 214), (232, 212, 180)
-_HEADLAMP, _TAIL_LAMP = (255, 240, 190), (255, 36, 24)
+"""Ambient brightness (0 to 255) above which beams are so faint that a light map is reused for longer."""
+_OWN_BEAM = (255, 246, 214)
+_RIVAL_BEAM = (232, 212, 180)
+_HEADLAMP = (255, 240, 190)
+_TAIL_LAMP = (255, 36, 24)
 _BEAM_PIXELS_PER_M = 3.5
-HEAD_GLOW_M, TAIL_GLOWS_M = 1.5, (1.2, 1.45, 1.7, 1.95, 2.2)
-"""The widths of the lamps' glows. A tail lamp's grows with the brake, and is widest from half of it."""
+HEAD_GLOW_M = 1.5
+"""Width of a headlamp's glow, in metres."""
+TAIL_GLOWS_M = (1.2, 1.45, 1.7, 1.95, 2.2)
+"""Widths of a tail lamp's glow, in metres, from no braking up to half braking or more."""
 
 
 def _glow(display: Display, color: Color, width_m: float) -> Sprite:
@@ -36,13 +40,14 @@ def _glow(display: Display, color: Color, width_m: float) -> Sprite:
 
 
 class Lighting:
-    """Darkens a drawn view, but for the light of the cars' headlights and the level's lamps.
+    """Darkens a drawn view, except where the cars' headlights and the level's lamps shine.
 
-    Where lights overlap the brightest counts, so a pack of cars does not turn the night into day.
+    Where lights overlap only the brightest is used, so a pack of cars does not turn night into day.
     """
 
     def __init__(self, display: Display, ambient: Color) -> None:
-        self._display, self._ambient = display, ambient
+        self._display = display
+        self._ambient = ambient
         self._own_beam, self._rival_beam = (
             particle_images.headlight_beam(ambient, color, _BEAM_PIXELS_PER_M)
             for color in (_OWN_BEAM, _RIVAL_BEAM)
@@ -61,9 +66,10 @@ class Lighting:
         lamps: Iterable[tuple[Point, Lamp]],
         effects: Effects,
     ) -> None:
-        """Light the view."""
+        """Multiply the view by its light map. `followed` is the index of the car that the camera follows."""
         make = partial(self._light_map, camera, source.poses, followed, lamps, effects)
-        self._display.multiply(self._maps.layer(camera, source.time, make)[0])
+        light_map, _ = self._maps.layer(camera, source.time, make)
+        self._display.multiply(light_map)
 
     def _light_map(
         self,
@@ -78,7 +84,8 @@ class Lighting:
         light.fill(self._ambient)
 
         def add(sprite: Sprite, x: float, y: float, degrees: float) -> None:
-            image, (x, y) = sprite.copy(camera.scale / shrink, degrees), camera.project(x, y)
+            image = sprite.copy(camera.scale / shrink, degrees)
+            x, y = camera.project(x, y)
             corner = round(x / shrink - image.width / 2 + 0.5), round(y / shrink - image.height / 2 + 0.5)
             light.blit(image, corner, special_flags=pygame.BLEND_RGB_MAX)
 
@@ -94,9 +101,12 @@ class Lighting:
 
     def _beam(self, car: int, own: bool) -> Sprite:
         if (car, own) not in self._beams:
-            # Only the followed car's beam is worth turning smoothly.
-            kind, image = (Sprite, self._own_beam) if own else (BlurredSprite, self._rival_beam)
-            self._beams[car, own] = kind(self._display, image, _BEAM_PIXELS_PER_M, 1.0 if own else 3.0)
+            # Only the followed car's beam is worth rotating smoothly.
+            if own:
+                beam = Sprite(self._display, self._own_beam, _BEAM_PIXELS_PER_M, 1.0)
+            else:
+                beam = BlurredSprite(self._display, self._rival_beam, _BEAM_PIXELS_PER_M, 3.0)
+            self._beams[car, own] = beam
         return self._beams[car, own]
 
     def _pool(self, lamp: Lamp) -> Sprite:
@@ -106,14 +116,19 @@ class Lighting:
         return self._pools[lamp]
 
     def draw_car_lamps(self, camera: Camera, cars: Iterable[tuple[Entrant, Pose]]) -> None:
-        """Draw the glow of the cars' own lamps, which the dark does not dim."""
+        """Draw the glow of the cars' headlamps and tail lamps, which darkness does not dim."""
         glows: dict[Sprite, list[Point]] = defaultdict(list)
         for entrant, pose in cars:
-            c, s, body, middle = cos(pose.heading), sin(pose.heading), entrant.body, entrant.center_x
-            reach, side = 0.47 * body.length_m, 0.3 * body.width_m
-            tail = self._tails[round((len(self._tails) - 1) * clamp(2 * pose.brake))], middle - reach
-            # A rival's beam shows where its headlamps are.
-            for sprite, ahead in ((self._head, middle + reach), tail) if entrant.player else (tail,):
+            c, s = cos(pose.heading), sin(pose.heading)
+            body = entrant.body
+            middle = entrant.center_x
+            reach = 0.47 * body.length_m
+            side = 0.3 * body.width_m
+            tail_glow = self._tails[round((len(self._tails) - 1) * clamp(2 * pose.brake))]
+            tail = (tail_glow, middle - reach)
+            # A rival needs no headlamp glow, since its beam shows where the headlamps are.
+            lamps = ((self._head, middle + reach), tail) if entrant.player else (tail,)
+            for sprite, ahead in lamps:
                 x, y = pose.x + ahead * c, pose.y + ahead * s
                 glows[sprite] += (
                     camera.project(x + side * s, y - side * c),

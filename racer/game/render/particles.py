@@ -18,22 +18,37 @@ from racer.game.render.layer_reuse import LayerReuse
 from racer.game.render.sprite import Sprite, blurred_batch, draw_batch
 from racer.track.spline import Floats
 
-MAX_PUFFS, MAX_FLECKS, MAX_SPARKS = 700, 300, 80
-PUFF_LIFE_S, FLECK_LIFE_S, SPARK_LIFE_S = 3.6, 0.6, 0.34
+MAX_PUFFS = 700
+MAX_FLECKS = 300
+MAX_SPARKS = 80
+PUFF_LIFE_S = 3.6
+FLECK_LIFE_S = 0.6
+SPARK_LIFE_S = 0.34
 PUFF_WIDTHS_M = (2.2, 10.0)
-"""When it is new, and at the end of the longest life."""
+"""Width of a dust puff when new, and at the end of the longest lifetime, in metres."""
 WIND = (0.9, -0.5)
-"""m/s east and north, which carries dust and snow."""
-PUFF_ALPHA, MIN_PUFF_ALPHA = 205.0, 6.0
-"""Of 255: that of the thickest puff, and of the faintest that is worth drawing."""
+"""Velocity of the wind that carries dust and snow, in m/s east and north."""
+PUFF_ALPHA = 205.0
+"""Opacity of the thickest dust puff, out of 255."""
+MIN_PUFF_ALPHA = 6.0
+"""Opacity below which a particle is not drawn, out of 255."""
 SPARK_TAIL_S = 0.09
 DUST_MARGIN = 0.02
-"""With no GPU, the dust layer moves with the ground, and overlaps the view by this share of its height."""
-_WHITE_HOT, _EMBER, _FLASH = (255, 252, 214), (255, 110, 20), (255, 214, 120)
+"""How far the dust layer extends beyond the view, as a fraction of the view's height.
+
+With no GPU, the layer is reused and moves with the ground, so it needs this margin.
+"""
+_WHITE_HOT = (255, 252, 214)
+_EMBER = (255, 110, 20)
+_FLASH = (255, 214, 120)
 _GOLDEN = 0.6180339887
+# The columns of a `ParticleBuffer` are x, y, vx, vy, birth time, lifetime, strength, colour and rank.
+_BORN_COLUMN = 4
+_LIFE_COLUMN = 5
+_RANK_COLUMN = 8
 
 _Batch = tuple[list[Sprite], tuple[Floats, Floats], Floats, Floats]
-"""Sprites, with their pixels, widths and opacities."""
+"""Sprites, with their positions and widths in pixels, and their opacities."""
 
 
 class LiveParticles(NamedTuple):
@@ -42,42 +57,54 @@ class LiveParticles(NamedTuple):
     x: Floats
     y: Floats
     seconds: Floats
-    """Since each was made."""
+    """Time since each particle was created, in seconds."""
     age: Floats
-    """The same, as a share of its life."""
+    """Time since each particle was created, as a fraction of its lifetime."""
     strength: Floats
     color: Floats
-    """An index into `ParticleBuffer.colors`."""
+    """Each particle's colour, as an index from `ParticleBuffer.colors`."""
 
 
 class ParticleBuffer:
-    """The latest particles of one kind. Each slows to a stop, so its position depends only on the time."""
+    """A ring buffer of particles of one kind.
+
+    Each particle slows to a stop by a formula, so its position depends only on the time.
+    """
 
     def __init__(self, capacity: int, slowing_s: float) -> None:
-        self._rows, self._slowing_s = np.zeros((capacity, 9), order="F"), slowing_s
+        self._rows = np.zeros((capacity, 9), order="F")
+        self._slowing_s = slowing_s
         self._added = 0
         self.last_dies = -inf
-        """The time after which none is left."""
+        """The time at which the last particle expires, in seconds."""
         self.colors: dict[Color, int] = {}
 
     def add(
         self, at: Point, velocity: Point, time: float, life_s: float, strength: float, color: Color
     ) -> None:
-        """Add one, in the place of the oldest if it is full."""
-        index, rank = self.colors.setdefault(color, len(self.colors)), self._added * _GOLDEN % 1
+        """Add a particle. If the buffer is full, the oldest particle is replaced."""
+        index = self.colors.setdefault(color, len(self.colors))
+        # Ranks are spread evenly from 0 to 1, so that `live` can select any fraction of the particles.
+        rank = self._added * _GOLDEN % 1
         self._rows[self._added % len(self._rows)] = *at, *velocity, time, life_s, strength, index, rank
         self._added += 1
         self.last_dies = max(self.last_dies, time + life_s)
 
     def clear(self) -> None:
-        """Remove them all."""
-        self._rows[:], self._added, self.last_dies = 0.0, 0, -inf
+        """Remove every particle."""
+        self._rows[:] = 0.0
+        self._added = 0
+        self.last_dies = -inf
 
     def live(self, time: float, share: float = 1.0, earlier_s: float = 0.0) -> LiveParticles:
-        """An even `share` of those that are alive at `time`, each where it was `earlier_s` before."""
+        """Return an evenly spread fraction, `share`, of the particles that are alive at `time`.
+
+        The positions are where the particles were `earlier_s` seconds before `time`.
+        """
         rows = self._rows
-        seconds = time - rows[:, 4]
-        alive = ((seconds >= 0) & (seconds < rows[:, 5]) & (rows[:, 8] < share)).nonzero()[0]
+        seconds = time - rows[:, _BORN_COLUMN]
+        is_alive = (seconds >= 0) & (seconds < rows[:, _LIFE_COLUMN]) & (rows[:, _RANK_COLUMN] < share)
+        alive = is_alive.nonzero()[0]
         oldest = alive.searchsorted(self._added % len(rows))
         alive = np.concatenate((alive[oldest:], alive[:oldest]))
         x, y, vx, vy, born, life_s, strength, color, _ = rows.T.take(alive, axis=1)
@@ -87,7 +114,7 @@ class ParticleBuffer:
 
 
 class Particles:
-    """The live particles, and their drawing."""
+    """Stores and draws the dust puffs, the flecks of debris and the sparks."""
 
     def __init__(self, display: Display) -> None:
         self._display = display
@@ -108,16 +135,16 @@ class Particles:
         if time < self.puffs.last_dies:
             self._draw_puffs(camera, time, effects)
         if time < self.flecks.last_dies:
-            draw_batch(self._display, *self._seen_flecks(camera, time, effects))
+            draw_batch(self._display, *self._visible_flecks(camera, time, effects))
 
     def _draw_puffs(self, camera: Camera, time: float, effects: Effects) -> None:
         if not self._display.software:
-            draw_batch(self._display, *self._seen_puffs(camera, time, effects))
+            draw_batch(self._display, *self._visible_puffs(camera, time, effects))
             return
         margin = round(DUST_MARGIN * camera.height)
 
         def make() -> BlurredLayer:
-            sprites, (x, y), sides, alphas = self._seen_puffs(camera, time, effects)
+            sprites, (x, y), sides, alphas = self._visible_puffs(camera, time, effects)
             size = camera.width + 2 * margin, camera.height + 2 * margin
             return blurred_batch(size, sprites, (x + margin, y + margin), sides, alphas)
 
@@ -125,22 +152,23 @@ class Particles:
         shift = round(x) - margin, round(y) - margin
         self._display.blit_premultiplied((part, box.move(shift).topleft) for box, part in layer.bands if box)
 
-    def _seen_puffs(self, camera: Camera, time: float, effects: Effects) -> _Batch:
+    def _visible_puffs(self, camera: Camera, time: float, effects: Effects) -> _Batch:
         x, y, seconds, age, strength, color = self.puffs.live(time, effects.share)
         new, old = PUFF_WIDTHS_M
         widths = new + (old - new) * (seconds / PUFF_LIFE_S) ** 0.55
-        # A puff thins as it spreads. Where there are fewer, each is thicker.
+        # A puff fades as it spreads. At a lower quality there are fewer puffs, so each is more opaque.
         alphas = PUFF_ALPHA / effects.share**0.4 * strength * (1 - age) ** 1.4 * (new / widths) ** 0.4
         at = x + WIND[0] * seconds, y + WIND[1] * seconds
-        return self._seen(self.puffs, particle_images.puff, camera, at, widths, alphas, color)
+        return self._visible_batch(self.puffs, particle_images.puff, camera, at, widths, alphas, color)
 
-    def _seen_flecks(self, camera: Camera, time: float, effects: Effects) -> _Batch:
+    def _visible_flecks(self, camera: Camera, time: float, effects: Effects) -> _Batch:
         x, y, _, age, strength, color = self.flecks.live(time, effects.share)
         # A stone looks largest at the top of its arc.
-        widths, alphas = strength * (0.8 + 2.4 * age * (1 - age)), 1000 * (1 - age)
-        return self._seen(self.flecks, particle_images.stone, camera, (x, y), widths, alphas, color)
+        widths = strength * (0.8 + 2.4 * age * (1 - age))
+        alphas = 1000 * (1 - age)
+        return self._visible_batch(self.flecks, particle_images.stone, camera, (x, y), widths, alphas, color)
 
-    def _seen(
+    def _visible_batch(
         self,
         kind: ParticleBuffer,
         paint: Callable[[Color], pygame.Surface],
@@ -151,17 +179,20 @@ class Particles:
         colors: Floats,
     ) -> _Batch:
         sprites = self._sprites[kind]
-        sprites += (Sprite(self._display, paint(color), 1) for color in list(kind.colors)[len(sprites) :])
-        (x, y), sides = camera.project_all(*at), widths_m * camera.scale
+        for color in list(kind.colors)[len(sprites) :]:
+            sprites.append(Sprite(self._display, paint(color), 1))
+        x, y = camera.project_all(*at)
+        sides = widths_m * camera.scale
         seen = camera.shows(x, y, 0.4 * sides) & (alphas > MIN_PUFF_ALPHA)
         chosen = [sprites[index] for index in colors[seen].astype(int).tolist()]
         return chosen, (x[seen], y[seen]), sides[seen], np.minimum(alphas[seen], 255)
 
     def draw_over_cars(self, camera: Camera, time: float, effects: Effects) -> None:
-        """Draw the sparks, as streaks that cool, and the flash where they begin."""
+        """Draw the sparks as streaks that cool, with a flash at their source."""
         if not effects.flashes or time > self.sparks.last_dies:
             return
-        if not len((heads := self.sparks.live(time, effects.share)).x):
+        heads = self.sparks.live(time, effects.share)
+        if len(heads.x) == 0:
             return
         tails = self.sparks.live(time, effects.share, SPARK_TAIL_S)
         ends = np.stack(
@@ -171,9 +202,8 @@ class Particles:
             half = 0.11 * camera.scale * (1 - 0.5 * age) / max(1.0, abs(complex(x1 - x0, y1 - y0)))
             dx, dy = (y0 - y1) * half, (x1 - x0) * half
             streak = [(x0, y0), (x1 + dx, y1 + dy), (x1 - dx, y1 - dy)]
-            self._display.fill_convex(
-                streak, mix(_WHITE_HOT, _EMBER, clamp(1.4 * age)), round(255 * clamp(3 * (1 - age)))
-            )
+            color = mix(_WHITE_HOT, _EMBER, clamp(1.4 * age))
+            self._display.fill_convex(streak, color, round(255 * clamp(3 * (1 - age))))
         brightness = heads.strength[-1] * clamp(1 - 3 * heads.age[-1])
         self._flash.draw(
             camera.project(tails.x[-1], tails.y[-1]), camera.scale, alpha=round(255 * brightness)

@@ -1,4 +1,4 @@
-"""The skid marks on the ground, and how many are kept."""
+"""A bounded store of the skid marks on the ground."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from racer.game.render.tile_baker import Key, Mark
 
 MARKS_KEPT = 600
-"""For each tile. Marks do not fade, and the oldest go first."""
+"""Maximum number of skid marks on one tile. Marks do not fade, and the oldest are dropped first."""
 MAX_MARKED_TILES = 600
 
 
 class SkidMarks:
-    """The marks on each tile, from which a tile that has left the cache gets them back."""
+    """The skid marks on each tile, stored so that they can be redrawn when a tile is baked again."""
 
     def __init__(self) -> None:
         self.by_tile: dict[Key, deque[Mark]] = {}
 
     def add(self, key: Key, mark: Mark) -> None:
-        """Keep a mark. The tile that has gone longest without one may lose its own."""
+        """Store a mark on a tile. If too many tiles have marks, forget the least recently marked tile."""
         marks = self.by_tile.pop(key) if key in self.by_tile else deque(maxlen=MARKS_KEPT)
         self.by_tile[key] = marks
         marks.append(mark)
@@ -25,5 +25,5 @@ class SkidMarks:
             del self.by_tile[next(iter(self.by_tile))]
 
     def on(self, key: Key) -> Iterator[Mark]:
-        """A tile's marks, looked up lazily, since more may be added while it bakes."""
+        """Yield a tile's marks. The lookup is lazy, since marks may be added while the tile is baking."""
         yield from self.by_tile.get(key, ())

@@ -1,6 +1,6 @@
-"""Images that are drawn scaled, turned and faded.
+"""Images that are drawn scaled, rotated and faded.
 
-With no GPU, pygame makes a copy at the size and angle that is wanted, and the copy is kept for later frames.
+With no GPU, pygame makes a copy at the required size and angle, and the copy is cached for later frames.
 That is several times quicker than SDL's software renderer.
 """
 
@@ -18,42 +18,45 @@ from racer.game.gfx.display import Display, Picture
 from racer.track.spline import Floats
 
 SIZE_STEP = 0.025
-"""Copies differ in size by this share."""
+"""Size difference between one cached copy of a sprite and the next, as a fraction."""
 COPIES_KEPT = 4
-"""Of a sprite that is turned: one for each view, or each wheel."""
+"""Maximum number of cached copies of a rotated sprite: enough for each view, or for each wheel."""
 BATCH_COPIES_KEPT = 2000
 ALPHA_STEP = 8
 BLURRED_ROWS = 140
-"""Soft sprites are blended as if the view were this many pixels high."""
+"""Approximate height of the low-resolution layer into which soft sprites are blended, in pixels."""
 
 
 class Sprite:
-    """An image with `pixels_per_m`. With no GPU, its angle is a multiple of `degrees_step`."""
+    """An image at a scale of `pixels_per_m`. With no GPU, angles are rounded to `degrees_step`."""
 
     def __init__(
         self, display: Display, image: pygame.Surface, pixels_per_m: float, degrees_step: float = 1.0
     ) -> None:
-        self._display, self.image, self.pixels_per_m, self._step = display, image, pixels_per_m, degrees_step
+        self._display = display
+        self.image = image
+        self.pixels_per_m = pixels_per_m
+        self._step = degrees_step
         self._copies: dict[tuple[int, int], pygame.Surface] = {}
 
     @cached_property
     def picture(self) -> Picture:
-        """Its texture."""
+        """The sprite's texture."""
         return self._display.picture(self.image)
 
     @cached_property
     def premultiplied(self) -> pygame.Surface:
-        """Its image, with each colour multiplied by its opacity."""
+        """The sprite's image, with each colour multiplied by its opacity."""
         return self.image.premul_alpha()
 
     def draw(self, at: Point, scale: float, degrees: float = 0.0, alpha: int = 255) -> None:
-        """Draw it about a pixel, with `scale` pixels in a metre, turned clockwise."""
+        """Draw the sprite centred on the pixel `at`, at `scale` pixels per metre, rotated clockwise."""
         self.draw_each((at,), scale, degrees, alpha)
 
     def draw_each(
         self, places: Sequence[Point], scale: float, degrees: float = 0.0, alpha: int = 255
     ) -> None:
-        """The same, about each of several pixels."""
+        """Draw the sprite centred on each pixel of `places`, at `scale` pixels per metre."""
         if self._display.software:
             copy = self.copy(scale, degrees)
             copy.set_alpha(alpha)
@@ -65,9 +68,13 @@ class Sprite:
             self._display.draw(self.picture, (x - width / 2, y - height / 2, width, height), degrees, alpha)
 
     def copy(self, scale: float, degrees: float) -> pygame.Surface:
-        """The image at about this scale and angle."""
-        key = size, turn = round(log(scale / self.pixels_per_m) / SIZE_STEP), round(degrees / self._step)
-        copy = self._copies.pop(key, None) or self._transformed(exp(size * SIZE_STEP), -turn * self._step)
+        """Return a cached copy of the image at approximately this scale and clockwise angle."""
+        size = round(log(scale / self.pixels_per_m) / SIZE_STEP)
+        turn = round(degrees / self._step)
+        key = (size, turn)
+        copy = self._copies.pop(key, None)
+        if copy is None:
+            copy = self._transformed(exp(size * SIZE_STEP), -turn * self._step)
         self._copies[key] = copy
         if len(self._copies) > COPIES_KEPT:
             del self._copies[next(iter(self._copies))]
@@ -94,7 +101,7 @@ def draw_batch(
     alphas: Floats | None = None,
     size_step: float = SIZE_STEP,
 ) -> None:
-    """Draw many square sprites, in order and unturned, each about a pixel and `sides` pixels wide."""
+    """Draw square sprites in order, unrotated, with centres `at` and widths `sides`, in pixels."""
     x, y = at
     if not sprites:
         return
@@ -110,8 +117,9 @@ def draw_batch(
 def blurred_batch(
     size: tuple[int, int], sprites: Sequence[Sprite], at: tuple[Floats, Floats], sides: Floats, alphas: Floats
 ) -> BlurredLayer:
-    """Large, soft sprites, blended into a small premultiplied layer for a view of this `size`."""
-    (x, y), shrink = at, max(2, round(size[1] / BLURRED_ROWS))
+    """Return a small premultiplied layer of large, soft sprites, for a view of `size` pixels."""
+    x, y = at
+    shrink = max(2, round(size[1] / BLURRED_ROWS))
     image = pygame.Surface([side // shrink + 2 for side in size], pygame.SRCALPHA)
     image.fblits(
         _copies(sprites, x / shrink + 0.5, y / shrink + 0.5, sides / shrink, alphas, 0.07),
@@ -123,13 +131,13 @@ def blurred_batch(
 def _copies(
     sprites: Sequence[Sprite], x: Floats, y: Floats, sides: Floats, alphas: Floats | None, size_step: float
 ) -> Iterator[tuple[pygame.Surface, Sequence[int]]]:
-    """Each sprite's premultiplied image at about its size and opacity, and its corner."""
+    """Return each sprite's premultiplied image, at about the given size and opacity, with its top left."""
     whole = np.maximum(np.rint(np.exp(np.rint(np.log(sides) / size_step) * size_step)), 1)
     opacities: Iterable[int] = repeat(255)
     if alphas is not None:
         opacities = np.minimum(np.rint(alphas / ALPHA_STEP) * ALPHA_STEP, 255).astype(int).tolist()
     half = whole / 2
-    # A list for each corner would set off the garbage collector.
+    # Making a list for each corner would trigger the garbage collector.
     sizes, left, top = np.rint((whole, x - half, y - half)).astype(int).tolist()
     return zip(map(_resized, sprites, sizes, opacities), zip(left, top, strict=True), strict=True)
 

@@ -28,10 +28,10 @@ from racer.game.scenery import Gantry, Scenery, SceneryItem
 from racer.track.spline import Floats
 
 REACH_M = 14.0
-"""What stands this far outside the view may show in it."""
+"""Maximum distance outside the view from which tall scenery can lean into the view, in metres."""
 WINDOW_PITCH_M = 2.3
 MIN_WINDOWED_PIXELS = 5.0
-"""A wall that looks lower than this has no windows drawn."""
+"""Minimum apparent height of a wall for its windows to be drawn, in pixels."""
 TREE_SIZE_STEP = 0.04
 _LIT_WINDOW = (255, 236, 130)
 
@@ -41,15 +41,15 @@ class _Building:
     roof: Sprite
     walls: Walls
     faces: list[tuple[complex, complex, Color]]
-    """Each wall's ends, in metres east and south of the building's middle, and its colour."""
+    """Each wall's two ends, in metres east and south of the building's centre, and the wall's colour."""
 
 
 @dataclass(frozen=True)
-class _Standing:
-    """What stands on some tiles."""
+class _TallItems:
+    """The tall scenery and the lamps on one or more tiles."""
 
     slices: Floats
-    """A column for each slice of a tree: x, y, height, width, and 1 if it is essential."""
+    """One column for each tree slice: x, y, height and width in metres, and 1 if the slice is essential."""
     sprites: NDArray[np.object_]
     """The `Sprite` of each slice."""
     buildings: list[SceneryItem]
@@ -58,33 +58,36 @@ class _Standing:
 
 
 def _margins(image: pygame.Surface) -> tuple[int, int]:
-    """How many columns are empty on both sides, and how many rows."""
+    """Return how many transparent columns and rows could be cut from both sides of an image."""
     used = image.get_bounding_rect()
     return min(used.left, image.width - used.right), min(used.top, image.height - used.bottom)
 
 
 class TallScenery:
-    """Draws what `TileBaker` leaves off the tiles."""
+    """Draws the trees, buildings and gantries, which `TileBaker` does not bake into the tiles."""
 
     def __init__(self, display: Display, scenery: Scenery, pixels_per_m: int, daylight: Daylight) -> None:
-        self._display, self._scenery, self._pixels_per_m = display, scenery, pixels_per_m
-        self._window, self._haze = _LIT_WINDOW if daylight.needs_lamps else GLASS, daylight.haze
+        self._display = display
+        self._scenery = scenery
+        self._pixels_per_m = pixels_per_m
+        self._window_color = _LIT_WINDOW if daylight.needs_lamps else GLASS
+        self._haze = daylight.haze
         self._dark = daylight.needs_lamps
-        self._on = lru_cache(maxsize=600)(self._gather)
+        self._on_tile = lru_cache(maxsize=600)(self._gather)
         self._tree = lru_cache(maxsize=200)(self._make_tree)
         self._building = lru_cache(maxsize=120)(self._make_building)
         self._board = lru_cache(maxsize=20)(self._make_sprite)
-        self._views: WeakKeyDictionary[Camera, tuple[list[int], _Standing]] = WeakKeyDictionary()
+        self._views: WeakKeyDictionary[Camera, tuple[list[int], _TallItems]] = WeakKeyDictionary()
 
     def _make_sprite(self, key: SceneryItem) -> Sprite:
-        """Its empty margins are cut off, evenly, since they would be blended in every frame."""
+        """Return an item's sprite, cropped symmetrically, since empty margins cost time in every frame."""
         image = sprite_of(key, self._pixels_per_m, False)
         x, y = _margins(image)
         cropped = image.subsurface(image.get_rect().inflate(-2 * max(0, x - 2), -2 * max(0, y - 2)))
         return Sprite(self._display, cropped.copy(), self._pixels_per_m, 0.5)
 
     def _make_tree(self, key: SceneryItem) -> list[Sprite]:
-        """Its slices, cropped too, but square."""
+        """Return a sprite for each slice of a tree, cropped to a square."""
         sprites = []
         for whole in tree_slices(key, self._pixels_per_m):
             cut = 2 * min(_margins(whole))
@@ -94,80 +97,92 @@ class TallScenery:
         return sprites
 
     def _make_building(self, key: SceneryItem) -> _Building:
-        roof, walls = self._make_sprite(key), walls_of(key)
+        roof = self._make_sprite(key)
+        walls = walls_of(key)
         assert walls
-        faces = []
-        for start, end, above in () if walls.floats else wall_faces(roof.image, self._pixels_per_m):
+        faces: list[tuple[complex, complex, Color]] = []
+        if walls.floats:
+            return _Building(roof, walls, [])
+        for start, end, roof_color in wall_faces(roof.image, self._pixels_per_m):
             sunny = ((end[1] - start[1]) * SUN[0] + (start[0] - end[0]) * SUN[1]) / dist(start, end)
-            color = lit(walls.color or above, 0.17 * sunny - (0.17 if walls.color else 0.3))
+            if walls.color:
+                color = lit(walls.color, 0.17 * sunny - 0.17)
+            else:
+                color = lit(roof_color, 0.17 * sunny - 0.3)
             faces.append((complex(*start).conjugate(), complex(*end).conjugate(), color))
         return _Building(roof, walls, faces)
 
-    def _gather(self, column: int, row: int) -> _Standing:
-        slices, sprites, buildings = [], [], []
+    def _gather(self, column: int, row: int) -> _TallItems:
+        slices = []
+        sprites = []
+        buildings = []
         gantries = self._scenery.gantries.get((column, row), [])
         lamps = [(gantry.middle, GANTRY_LIGHT) for gantry in gantries]
         for item in self._scenery.on(column, row):
             if tree := TREES.get(item.kind):
-                x, y, r = item.x, item.y, item.radius
-                for s, sprite in zip(tree, self._tree(sprite_key(item)), strict=True):
-                    if s.height and not (s.shaded and self._dark):
+                for layer, sprite in zip(tree, self._tree(sprite_key(item)), strict=True):
+                    if layer.height and not (layer.shaded and self._dark):
                         width_m = sprite.image.width / self._pixels_per_m
-                        slices.append((x, y, r * s.height, width_m, s.essential))
+                        slices.append((item.x, item.y, item.radius * layer.height, width_m, layer.essential))
                         sprites.append(sprite)
             elif walls_of(item):
                 buildings.append(item)
             if lamp := LAMPS.get(item.kind.partition(" ")[0]):
                 turn = radians(item.degrees)
                 lamps.append(((item.x - lamp.ahead_m * sin(turn), item.y + lamp.ahead_m * cos(turn)), lamp))
-        return _Standing(
+        return _TallItems(
             np.array(slices).reshape(-1, 5).T, np.array(sprites, object), buildings, gantries, lamps
         )
 
-    def _near(self, camera: Camera) -> _Standing:
-        """All that may show in a view, with the slices from the lowest up."""
-        bounds = west, south, east, north = [floor(side / TILE_M) for side in camera.bounds(REACH_M)]
+    def _near(self, camera: Camera) -> _TallItems:
+        """Return the tall scenery that may appear in a camera's view, with tree slices sorted by height."""
+        bounds = [floor(side / TILE_M) for side in camera.bounds(REACH_M)]
+        west, south, east, north = bounds
         if camera not in self._views or self._views[camera][0] != bounds:
             tiles = [
-                self._on(column, row) for column in range(west, east + 1) for row in range(south, north + 1)
+                self._on_tile(column, row)
+                for column in range(west, east + 1)
+                for row in range(south, north + 1)
             ]
             slices = np.concatenate([tile.slices for tile in tiles], axis=1)
             order = np.argsort(slices[2], kind="stable")
-            self._views[camera] = (
-                bounds,
-                _Standing(
-                    slices.take(order, axis=1),
-                    np.concatenate([tile.sprites for tile in tiles])[order],
-                    [each for tile in tiles for each in tile.buildings],
-                    [each for tile in tiles for each in tile.gantries],
-                    [each for tile in tiles for each in tile.lamps],
-                ),
+            nearby = _TallItems(
+                slices.take(order, axis=1),
+                np.concatenate([tile.sprites for tile in tiles])[order],
+                [building for tile in tiles for building in tile.buildings],
+                [gantry for tile in tiles for gantry in tile.gantries],
+                [lamp for tile in tiles for lamp in tile.lamps],
             )
+            self._views[camera] = (bounds, nearby)
         return self._views[camera][1]
 
     def lamps(self, camera: Camera) -> list[tuple[Point, Lamp]]:
-        """The lamps in and around a view, each with the middle of its light."""
+        """Return the lamps in and around a camera's view, each with the centre of its pool of light."""
         return self._near(camera).lamps
 
     def draw(self, camera: Camera, time: float, effects: Effects) -> None:
-        """Draw all that is in view."""
+        """Draw the buildings, trees and gantries that are in view."""
         near = self._near(camera)
         seen = [item for item in near.buildings if camera.sees(item.x, item.y, 1.3 * item.radius)]
-        # Each leans over those that are further from the eye.
+        # A building leans over the buildings that are further from the eye, so the furthest is drawn first.
         for item in sorted(seen, key=lambda item: -abs(camera.from_eye(item.x, item.y))):
             self._draw_building(camera, item, effects)
         if near.sprites.size:
             self._draw_trees(camera, near, effects)
         for gantry in near.gantries:
             if camera.sees(*gantry.middle, dist(gantry.left, gantry.right) / 2):
-                draw_gantry(self._display, camera, gantry, gantry.board and self._board(gantry.board), time)
+                board = self._board(gantry.board) if gantry.board else None
+                draw_gantry(self._display, camera, gantry, board, time)
 
-    def _draw_trees(self, camera: Camera, near: _Standing, effects: Effects) -> None:
+    def _draw_trees(self, camera: Camera, near: _TallItems, effects: Effects) -> None:
         east, north, heights, widths, essential = near.slices
         growth = camera.growth(heights)
         x, y = camera.lifted(*camera.project_all(east, north), growth)
         sides = widths * camera.scale * growth
-        shown = np.flatnonzero(camera.shows(x, y, sides / 2) & (essential >= effects.low))
+        visible = camera.shows(x, y, sides / 2)
+        if effects.low:
+            visible &= essential > 0
+        shown = np.flatnonzero(visible)
         sprites = near.sprites[shown].tolist()
         draw_batch(self._display, sprites, (x[shown], y[shown]), sides[shown], size_step=TREE_SIZE_STEP)
 
@@ -181,8 +196,10 @@ class TallScenery:
     def _wall_panels(
         self, camera: Camera, item: SceneryItem, building: _Building, growth: float, windows: bool
     ) -> Iterator[tuple[list[Point], Color]]:
-        """The walls that face the eye, the furthest first, and their windows. Pixels are complex numbers."""
-        eye, facing = complex(*camera.eye), []
+        """Yield (corners, colour) for each wall that faces the eye, furthest first, and for its windows."""
+        # Offsets on the screen are complex numbers here.
+        eye = complex(*camera.eye)
+        facing = []
         origin = camera.from_eye(item.x, item.y)
         east = camera.from_eye(item.x + 1, item.y) - origin
         for start, end, color in building.faces:
@@ -194,13 +211,22 @@ class TallScenery:
             tall = abs((left.conjugate() * along).imag) * (growth - 1) > MIN_WINDOWED_PIXELS * abs(along)
             if building.walls.windows and windows and tall:
                 count = int(abs(along) / camera.scale / WINDOW_PITCH_M)
-                foot, head = 1 + 0.3 * (growth - 1), 1 + 0.72 * (growth - 1)
+                foot = 1 + 0.3 * (growth - 1)
+                head = 1 + 0.72 * (growth - 1)
                 for i in range(count):
-                    a, b = left + (i + 0.28) / count * along, left + (i + 0.72) / count * along
-                    yield _panel(eye, a, b, foot, head), self._window
+                    window_left = left + (i + 0.28) / count * along
+                    window_right = left + (i + 0.72) / count * along
+                    yield _panel(eye, window_left, window_right, foot, head), self._window_color
 
 
 def _panel(eye: complex, left: complex, right: complex, foot: float, head: float) -> list[Point]:
-    """The corners of an upright panel, whose ends are measured from the eye, between two growths."""
-    a, b, c, d = eye + left * foot, eye + right * foot, eye + right * head, eye + left * head
+    """Return the corner pixels of a vertical rectangle.
+
+    `left` and `right` are the offsets of its ends from `eye`, on the ground. `foot` and `head` are the
+    values of `Camera.growth` at its bottom and top.
+    """
+    a = eye + left * foot
+    b = eye + right * foot
+    c = eye + right * head
+    d = eye + left * head
     return [(a.real, a.imag), (b.real, b.imag), (c.real, c.imag), (d.real, d.imag)]

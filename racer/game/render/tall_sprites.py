@@ -1,4 +1,4 @@
-"""The images and outlines of tall scenery, and the shadows that it casts on the tiles."""
+"""The images and outlines of tall scenery, and the shadows that tall scenery casts on the tiles."""
 
 from functools import lru_cache
 from math import ceil
@@ -14,29 +14,33 @@ from racer.game.scenery import SceneryItem
 
 EAVES_M = 0.25
 _SLICE_MARGIN = 1.04
-"""A slice's image is this much wider than the slice."""
+"""Width of a tree slice's image, divided by the width of the slice."""
 _SHADOW_PIXELS_PER_M = 6
 
 
 def walls_of(item: SceneryItem) -> Walls | None:
-    """Those of a structure that has any."""
+    """Return the walls of a scenery item, or None if the item has no walls."""
     return WALLS.get(item.kind.partition(" ")[0])
 
 
 def is_tall(item: SceneryItem) -> bool:
-    """Whether it is drawn in each frame, leaning, instead of being baked into the tiles."""
+    """Return whether an item is drawn leaning in every frame, instead of being baked into the tiles."""
     return item.kind in TREES or walls_of(item) is not None
 
 
 def sprite_key(item: SceneryItem) -> SceneryItem:
-    """What an item's images depend on. Trees of one size and colour are alike, so that few need scaling."""
+    """Return the cache key of an item's images: the item without its position.
+
+    Trees also lose their variant, so that there are few different images to scale.
+    """
     return item._replace(x=0, y=0, variant=0 if item.kind in TREES else item.variant)
 
 
 @lru_cache(maxsize=200)
 def tree_slices(tree: SceneryItem, pixels_per_m: int) -> list[pygame.Surface]:
-    """A tree's images, lowest first."""
-    images, random = [], Random(f"{tree.radius} {tree.color}")
+    """Return the images of a tree's slices, lowest first."""
+    images = []
+    random = Random(f"{tree.radius} {tree.color}")
     for each in TREES[tree.kind]:
         side = 2 * _SLICE_MARGIN * each.radius * tree.radius
         brush = Brush(side, side, pixels_per_m, lit(tree.color, -0.4))
@@ -48,28 +52,40 @@ def tree_slices(tree: SceneryItem, pixels_per_m: int) -> list[pygame.Surface]:
 def cast_shadow(
     slices: list[tuple[pygame.Surface, float]], pixels_per_m: int
 ) -> tuple[pygame.Surface, float]:
-    """The shadow of images whose own shadows fall so many metres away, and how far away its middle is."""
-    shrink, falls = min(1.0, _SHADOW_PIXELS_PER_M / pixels_per_m), [fall for _, fall in slices]
-    middle, fine = (min(falls) + max(falls)) / 2, shrink * pixels_per_m
-    side = ceil(shrink * max(image.width for image, _ in slices) + (max(falls) - min(falls)) * fine)
+    """Return the combined shadow of some slices, and the distance to the shadow's centre in metres.
+
+    Each slice is an image and the distance in metres at which that image's shadow falls.
+    """
+    shrink = min(1.0, _SHADOW_PIXELS_PER_M / pixels_per_m)
+    falls = [fall for _, fall in slices]
+    middle = (min(falls) + max(falls)) / 2
+    shadow_pixels_per_m = shrink * pixels_per_m
+    side = ceil(
+        shrink * max(image.width for image, _ in slices) + (max(falls) - min(falls)) * shadow_pixels_per_m
+    )
     shape = pygame.Surface((side, side), pygame.SRCALPHA)
     for image, fall in slices:
-        small, away = pygame.transform.smoothscale_by(image, shrink), (fall - middle) * fine
+        small = pygame.transform.smoothscale_by(image, shrink)
+        away = (fall - middle) * shadow_pixels_per_m
         shape.blit(small, small.get_rect(center=(side / 2 - SUN[0] * away, side / 2 + SUN[1] * away)))
     return pygame.transform.smoothscale_by(shadow_of(shape, 1, 84), 1 / shrink), middle
 
 
 def wall_faces(roof: pygame.Surface, pixels_per_m: int) -> list[tuple[Point, Point, Color]]:
-    """The walls under a roof: each one's ends, anticlockwise in m from its middle, and the colour above."""
+    """Return the walls under a roof image, each as (start, end, colour of the roof above the wall).
+
+    The ends are in metres from the roof's centre, and run anticlockwise.
+    """
     parts = pygame.mask.from_surface(roof, 200).connected_components(pixels_per_m**2)
-    rings = (
-        [
+    polygons = []
+    for part in parts:
+        ring = [
             ((x - roof.width / 2) / pixels_per_m, (roof.height / 2 - y) / pixels_per_m)
             for x, y in part.outline(2)
         ]
-        for part in parts
-    )
-    covered = shapely.union_all([shapely.Polygon(ring).buffer(0) for ring in rings if len(ring) > 3])
+        if len(ring) > 3:
+            polygons.append(shapely.Polygon(ring).buffer(0))
+    covered = shapely.union_all(polygons)
     plan = covered.simplify(0.15).buffer(0.3, join_style="mitre").buffer(-0.3 - EAVES_M, join_style="mitre")
     faces = []
     for polygon in filter(None, shapely.get_parts(plan.simplify(0.22))):

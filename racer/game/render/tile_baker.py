@@ -26,7 +26,7 @@ _TALL_M = 7.0
 Key = tuple[int, int]
 """A tile's column and row."""
 Mark = tuple[Point, Point, Color, int]
-"""A tyre's mark: its ends, colour and opacity."""
+"""A skid mark: its two ends, its colour and its opacity."""
 Baking = Generator[None, None, pygame.Surface]
 """A tile being rendered: a generator that yields every millisecond or two, and returns the image."""
 
@@ -34,14 +34,16 @@ Baking = Generator[None, None, pygame.Surface]
 class TileBaker:
     """Renders ground tiles in short steps, so that no frame waits for a whole tile.
 
-    It has one buffer, so starting another tile corrupts any that is unfinished. Unless it is `flat`, tall
-    scenery is left off, but for its shadow and a tree's lowest slice, and the level's time of day is used.
+    A baker has one buffer, so starting a tile corrupts any unfinished tile. If `flat` is false, the level's
+    time of day is used, and tall scenery is omitted except for its shadow and each tree's lowest slice.
     """
 
     def __init__(self, level: Level, pixels_per_m: int, flat: bool = True) -> None:
-        self._ground, self._pixels_per_m = level.ground, pixels_per_m
+        self._ground = level.ground
+        self._pixels_per_m = pixels_per_m
         self._painter = GroundPainter(level, pixels_per_m)
-        self.scenery, self._flat = Scenery(level), flat
+        self.scenery = Scenery(level)
+        self._flat = flat
         self.daylight = DAYLIGHT["day" if flat else level.landscape.time_of_day]
 
     def bake(self, key: Key) -> pygame.Surface:
@@ -49,7 +51,7 @@ class TileBaker:
         return finish(self.baking(key, ()))
 
     def baking(self, key: Key, marks: Iterable[Mark]) -> Baking:
-        """Render a tile step by step. The `marks` are read in the last step."""
+        """Render a tile step by step. `marks` is not read until the last step."""
         column, row = key
         x, y = (column + 0.5) * TILE_M, (row + 0.5) * TILE_M
         items: list[SceneryItem] = []
@@ -57,18 +59,20 @@ class TileBaker:
             # Bake the terrain chunk in a step of its own. The scenery would do it anyway, in one long step.
             self._ground.chunk((column + east) * TILE_M // CHUNK_M, (row + north) * TILE_M // CHUNK_M)
             yield
-            near = self.scenery.on(column + east, row + north)
-            items += (t for t in near if max(abs(t.x - x), abs(t.y - y)) < TILE_M / 2 + self._reach_m(t))
+            for item in self.scenery.on(column + east, row + north):
+                if max(abs(item.x - x), abs(item.y - y)) < TILE_M / 2 + self._reach_m(item):
+                    items.append(item)
             yield
         items.sort(key=lambda item: (item.radius, item.x, item.y))
         image = yield from self._painter.paint(column, row)
-        standing, tall = [], []
+        standing = []
+        tall = []
         for item in items:
             yield
             if not self._flat and is_tall(item):
-                tall.append(
-                    (item, *tall_shadow_of(sprite_key(item), self._pixels_per_m, self.daylight.shadow_length))
-                )
+                shadow_length = self.daylight.shadow_length
+                cast, fall = tall_shadow_of(sprite_key(item), self._pixels_per_m, shadow_length)
+                tall.append((item, cast, fall))
             elif item.kind != "sign" and PROP_PAINTERS[item.kind].shadow:
                 standing.append(item)
                 self._sprite(item, shadow=False)
@@ -91,7 +95,7 @@ class TileBaker:
         return image
 
     def _reach_m(self, item: SceneryItem) -> float:
-        """How far its picture or its shadow can spread."""
+        """Return the maximum distance from an item that its sprite or its shadow can cover, in metres."""
         return 2 * item.radius + 1 + (_TALL_M * self.daylight.shadow_length if is_tall(item) else 0.0)
 
     def _sprite(self, item: SceneryItem, shadow: bool) -> pygame.Surface:
@@ -107,16 +111,18 @@ class TileBaker:
     def _blit(
         self, image: pygame.Surface, key: Key, sprite: pygame.Surface, item: SceneryItem, fall: float
     ) -> None:
-        """Put a sprite on a tile, `fall` metres from an item, away from the sun."""
+        """Draw a sprite on a tile, offset from an item's position by `fall` metres away from the sun."""
         x, y = self._pixel(key, item.x - SUN[0] * fall, item.y - SUN[1] * fall)
         image.blit(sprite, (floor(x - sprite.width / 2 + 0.5), floor(y - sprite.height / 2 + 0.5)))
 
     def draw_skid_mark(self, image: pygame.Surface, key: Key, mark: Mark) -> pygame.Rect:
-        """Put a tyre's mark on a tile, and return the pixels that it changed."""
+        """Draw a skid mark on a tile's image, and return the rectangle of changed pixels."""
         start, end, color, alpha = mark
-        (x0, y0), (x1, y1) = self._pixel(key, *start), self._pixel(key, *end)
+        x0, y0 = self._pixel(key, *start)
+        x1, y1 = self._pixel(key, *end)
         length = hypot(x1 - x0, y1 - y0) or 1.0
-        ux, uy, half = (x1 - x0) / length, (y1 - y0) / length, MARK_WIDTH_M * self._pixels_per_m / 2 - 0.5
+        ux, uy = (x1 - x0) / length, (y1 - y0) / length
+        half = MARK_WIDTH_M * self._pixels_per_m / 2 - 0.5
         # A polygon includes its far edge. Stop a pixel short, or each joint would be darker.
         x1, y1 = x1 - ux, y1 - uy
         left, top = floor(min(x0, x1) - half), floor(min(y0, y1) - half)
@@ -128,7 +134,7 @@ class TileBaker:
 
 
 def finish(baking: Baking) -> pygame.Surface:
-    """Run all the steps that are left."""
+    """Run the remaining steps of baking a tile, and return the tile's image."""
     try:
         while True:
             next(baking)
@@ -139,7 +145,7 @@ def finish(baking: Baking) -> pygame.Surface:
 
 @lru_cache(maxsize=2000)
 def sprite_of(item: SceneryItem, pixels_per_m: int, shadow: bool) -> pygame.Surface:
-    """The sprite of a scenery item at the origin, or of its shadow."""
+    """Return the image of a scenery item, or of its shadow. The item's position should be the origin."""
     if item.kind == "sign":
         return _sign(item, pixels_per_m)
     if shadow:
@@ -157,10 +163,14 @@ def sprite_of(item: SceneryItem, pixels_per_m: int, shadow: bool) -> pygame.Surf
 
 @lru_cache(maxsize=300)
 def tall_shadow_of(item: SceneryItem, pixels_per_m: int, length: float) -> tuple[pygame.Surface, float]:
-    """A tall item's shadow, `length` for each metre of its height, and how far from it the middle falls."""
+    """Return a tall item's shadow image, and the distance from the item to the shadow's centre in metres.
+
+    `length` is the length of shadow per metre of height.
+    """
     if walls := walls_of(item):
-        roof, heights = sprite_of(item, pixels_per_m, False), [walls.height_m * step / 6 for step in range(7)]
-        slices = [(roof, height) for height in ([_TALL_M / 2] if walls.floats else heights)]
+        roof = sprite_of(item, pixels_per_m, False)
+        heights = [_TALL_M / 2] if walls.floats else [walls.height_m * step / 6 for step in range(7)]
+        slices = [(roof, height) for height in heights]
     else:
         heights = [each.height * item.radius for each in TREES[item.kind]]
         slices = list(zip(tree_slices(item, pixels_per_m), heights, strict=True))
@@ -168,7 +178,7 @@ def tall_shadow_of(item: SceneryItem, pixels_per_m: int, length: float) -> tuple
 
 
 def _sign(item: SceneryItem, pixels_per_m: int) -> pygame.Surface:
-    """Text on a dark board, as large as fits its radius."""
+    """Return an image of a sign: the item's text on a dark board, scaled to fit the item's radius."""
     letters = render_text(item.text or " ", item.color, 4 * pixels_per_m)
     board = pygame.Surface((letters.width + 2 * pixels_per_m, letters.height + pixels_per_m), pygame.SRCALPHA)
     pygame.draw.rect(board, (24, 30, 42, 215), board.get_rect(), border_radius=pixels_per_m)

@@ -28,17 +28,26 @@ from racer.game.render.tile_baker import (
 from racer.track.level import Level
 
 MAX_PIXELS_KEPT = 14_000_000
-AHEAD_M, AHEAD_S = 3.5, 0.65
-"""Tiles this near the view, or that it will reach this soon, are baked before they are needed."""
-BAKING_S, MIN_BAKING_S, BAKED_BY_S = 0.003, 0.0005, 0.006
-"""The maximum and minimum time that a frame spends baking ahead, and how far into the frame it stops."""
+AHEAD_M = 3.5
+"""Tiles within this many metres of the view are baked in advance."""
+AHEAD_S = 0.65
+"""Tiles that the view will reach within this many seconds are baked in advance."""
+BAKING_S = 0.003
+"""Maximum time per frame for baking tiles in advance, in seconds."""
+MIN_BAKING_S = 0.0005
+"""Minimum time budget per frame for baking tiles in advance, in seconds."""
+BAKED_BY_S = 0.006
+"""Time after the start of a frame at which baking in advance should stop, in seconds."""
 MARK_REFRESH_FRAMES = 4
-"""With no GPU, a tile shows its new marks in one frame of this many."""
-SIZE_TOLERANCE, ROUGH_SIZE_TOLERANCE, MAX_COPIES_PER_FRAME = 0.035, 0.07, 3
-"""With no GPU, a tile is drawn from a copy that is within this share of its size on the screen. Only so many
-copies are made in a frame, and until its turn comes a rough one will do."""
+"""With no GPU, a tile's new skid marks are shown only once in this many frames."""
+SIZE_TOLERANCE = 0.035
+"""With no GPU, the maximum relative size error of a tile's scaled copy before the copy is replaced."""
+MAX_COPIES_PER_FRAME = 3
+"""Number of scaled tile copies made in one frame before `ROUGH_SIZE_TOLERANCE` applies."""
+ROUGH_SIZE_TOLERANCE = 0.07
+"""Maximum relative size error of a tile's scaled copy, once a frame has made its quota of copies."""
 ZOOM_LEAD = 0.025
-"""A copy that a zoom has outgrown is replaced by one this much further on, which lasts longer."""
+"""Fraction by which a tile's new scaled copy overshoots in the direction of zoom, so as to last longer."""
 _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
 
 
@@ -46,15 +55,15 @@ _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
 class _Tile:
     image: pygame.Surface
     picture: Picture | None = None
-    """It has one only while it is in view, which halves the memory of the rest."""
+    """The tile's texture. Only tiles in view have a texture, which halves the memory of the other tiles."""
     unshown: pygame.Rect | None = None
-    """The part with marks that are newer than the version."""
+    """The rectangle that contains skid marks drawn since `version` last changed."""
     version: object = field(default_factory=object)
-    """Changes whenever new marks are to be shown."""
+    """A token that is replaced whenever new skid marks are to be shown."""
     change: tuple[object, pygame.Rect] | None = None
-    """The version before, and the part that differs from it."""
-    pictured: object = None
-    """The version that the picture has."""
+    """The previous version, and the rectangle that has changed since that version."""
+    uploaded_version: object = None
+    """The version of the tile that was last uploaded to `picture`."""
 
 
 class _Copy(NamedTuple):
@@ -66,12 +75,13 @@ class TileCache:
     """A bounded cache of a level's rendered tiles, with the skid marks on them."""
 
     def __init__(self, display: Display, level: Level, pixels_per_m: int) -> None:
-        self.level, self.pixels_per_m = level, pixels_per_m
+        self.level = level
+        self.pixels_per_m = pixels_per_m
         self._display = display
         self._baker = TileBaker(level, pixels_per_m, flat=False)
         self.scenery = self._baker.scenery
         self.tall = TallScenery(display, self.scenery, pixels_per_m, self._baker.daylight)
-        """What stands on the tiles, and is drawn after the cars."""
+        """The tall scenery on the tiles, which is drawn after the cars."""
         self._in_progress: tuple[Key, Baking] | None = None
         self._tiles: dict[Key, _Tile] = {}
         self._copies: WeakKeyDictionary[Camera, dict[Key, _Copy]] = WeakKeyDictionary()
@@ -81,8 +91,9 @@ class TileCache:
         self._capacity = MAX_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
 
     def draw(self, camera: Camera) -> None:
-        """Cover the viewport."""
-        now, seen = perf_counter(), self._near(camera, 0.0)
+        """Draw the tiles that cover the camera's view, and bake some more in advance."""
+        now = perf_counter()
+        seen = self._near(camera, 0.0)
         deadline = clamp(self._display.frame_began + BAKED_BY_S, now + MIN_BAKING_S, now + BAKING_S)
         self._draws += 1
         tiles = {key: self._tile(key) for key in seen}
@@ -96,15 +107,17 @@ class TileCache:
         self._trim(camera, set(seen))
 
     def _trim(self, camera: Camera, seen: set[Key]) -> None:
-        before, self._seen[camera] = self._seen.get(camera, seen), seen
+        before = self._seen.get(camera, seen)
+        self._seen[camera] = seen
         for key in before.difference(*self._seen.values()) & self._tiles.keys():
             self._tiles[key].picture = None
         while len(self._tiles) > max(self._capacity, 2 * len(seen) + 40):
             del self._tiles[next(iter(self._tiles))]
 
     def _show_upright(self, tiles: dict[Key, _Tile], camera: Camera) -> None:
-        """Tiles share their corners, in whole pixels, so that no seam opens between them."""
-        (west, south), side = camera.project(0.0, 0.0), TILE_M * camera.scale
+        """Draw tiles with north up. Neighbours share whole-pixel corners, so that no seam opens."""
+        west, south = camera.project(0.0, 0.0)
+        side = TILE_M * camera.scale
         copies = self._scaled_copies(tiles, camera, ceil(side)) if self._display.software else {}
         for (column, row), tile in tiles.items():
             left, right = round(west + column * side), round(west + (column + 1) * side)
@@ -116,23 +129,25 @@ class TileCache:
                 self._display.draw(self._picture(tile), box)
 
     def _scaled_copies(self, tiles: dict[Key, _Tile], camera: Camera, side: int) -> dict[Key, _Copy]:
-        """Copies of the tiles near their size on the screen. Smooth scaling in each frame costs more."""
-        before, spare = self._copies.get(camera, {}), MAX_COPIES_PER_FRAME
-        copies = self._copies[camera] = {}
+        """Return copies of the tiles at about `side` pixels wide. Rescaling in every frame costs more."""
+        before = self._copies.get(camera, {})
+        spare = MAX_COPIES_PER_FRAME
+        copies: dict[Key, _Copy] = {}
+        self._copies[camera] = copies
         for key, tile in tiles.items():
             copy = before.get(key)
             if copy and tile.change and copy.version is tile.change[0]:
                 _rescale_part(tile.image, copy.image, tile.change[1])
                 copy = _Copy(copy.image, tile.version)
             misfit = abs(copy.image.width / side - 1) if copy and copy.version is tile.version else 1.0
-            if not copy or misfit > (SIZE_TOLERANCE if spare > 0 else ROUGH_SIZE_TOLERANCE):
-                lead = (
-                    copysign(ZOOM_LEAD, side - copy.image.width)
-                    if copy and misfit < ROUGH_SIZE_TOLERANCE
-                    else 0.0
-                )
-                size = [round(side * (1 + lead))] * 2
-                copy, spare = _Copy(pygame.transform.smoothscale(tile.image, size), tile.version), spare - 1
+            tolerance = SIZE_TOLERANCE if spare > 0 else ROUGH_SIZE_TOLERANCE
+            if not copy or misfit > tolerance:
+                lead = 0.0
+                if copy and misfit < ROUGH_SIZE_TOLERANCE:
+                    lead = copysign(ZOOM_LEAD, side - copy.image.width)
+                width = round(side * (1 + lead))
+                copy = _Copy(pygame.transform.smoothscale(tile.image, (width, width)), tile.version)
+                spare -= 1
             copies[key] = copy
         return copies
 
@@ -141,29 +156,36 @@ class TileCache:
             self._store(self._in_progress[0], finish(self._in_progress[1]))
         if key not in self._tiles:
             self._store(key, finish(self._baker.baking(key, self._marks.on(key))))
-        # Putting it back last keeps the tiles in order of use.
-        tile = self._tiles[key] = self._tiles.pop(key)
-        if tile.unshown and not (
-            self._display.software and (self._draws + key[0] - key[1]) % MARK_REFRESH_FRAMES
-        ):
+        # Reinserting the tile keeps the dictionary in order of use.
+        tile = self._tiles.pop(key)
+        self._tiles[key] = tile
+        if tile.unshown and self._may_refresh_marks(key):
             tile.change = tile.version, tile.unshown
-            tile.unshown, tile.version = None, object()
+            tile.unshown = None
+            tile.version = object()
         return tile
+
+    def _may_refresh_marks(self, key: Key) -> bool:
+        """Return whether a tile may show its new marks in this frame. With no GPU, tiles take turns."""
+        return not self._display.software or (self._draws + key[0] - key[1]) % MARK_REFRESH_FRAMES == 0
 
     def _picture(self, tile: _Tile) -> Picture:
         if tile.picture is None:
             tile.picture = self._display.picture(tile.image)
-        elif tile.pictured is not tile.version:
+        elif tile.uploaded_version is not tile.version:
             self._display.refresh(tile.picture, tile.image)
-        tile.pictured = tile.version
+        tile.uploaded_version = tile.version
         return tile.picture
 
     def _store(self, key: Key, image: pygame.Surface) -> None:
-        self._tiles[key], self._in_progress = _Tile(image), None
+        self._tiles[key] = _Tile(image)
+        self._in_progress = None
 
     def _near(self, camera: Camera, margin_m: float, ahead_s: float = 0.0) -> list[Key]:
-        (west, south, east, north), (vx, vy) = camera.bounds(margin_m), camera.velocity
-        x, y, reach = vx * ahead_s, vy * ahead_s, margin_m + TILE_M / sqrt(2)
+        west, south, east, north = camera.bounds(margin_m)
+        vx, vy = camera.velocity
+        x, y = vx * ahead_s, vy * ahead_s
+        reach = margin_m + TILE_M / sqrt(2)
         keys = _keys((west + min(x, 0), south + min(y, 0), east + max(x, 0), north + max(y, 0)))
         if not camera.turn:
             return keys
@@ -177,7 +199,8 @@ class TileCache:
     def _bake_ahead(self, camera: Camera, deadline: float) -> None:
         while perf_counter() < deadline:
             if self._in_progress is None:
-                if (key := self._next_to_bake(camera)) is None:
+                key = self._next_to_bake(camera)
+                if key is None:
                     return
                 self._in_progress = key, self._baker.baking(key, self._marks.on(key))
             try:
@@ -196,15 +219,20 @@ class TileCache:
         return min(wanted, key=distance, default=None)
 
     def mark(self, mark: Mark) -> None:
-        """Leave a tyre's mark."""
-        (x0, y0), (x1, y1), r = mark[0], mark[1], MARK_WIDTH_M
+        """Store a skid mark, and draw the mark on the cached tiles that it crosses."""
+        (x0, y0), (x1, y1), _, _ = mark
+        r = MARK_WIDTH_M
         for key in _keys((min(x0, x1) - r, min(y0, y1) - r, max(x0, x1) + r, max(y0, y1) + r)):
             self._marks.add(key, mark)
-            if (tile := self._tiles.get(key)) and (part := self._baker.draw_skid_mark(tile.image, key, mark)):
-                tile.unshown = part.union(tile.unshown or part)
+            tile = self._tiles.get(key)
+            if tile is None:
+                continue
+            changed = self._baker.draw_skid_mark(tile.image, key, mark)
+            if changed:
+                tile.unshown = changed.union(tile.unshown) if tile.unshown else changed
 
     def forget(self) -> None:
-        """Free everything cached for this level. It is rebuilt on demand."""
+        """Free everything cached for this level. The caches are rebuilt on demand."""
         self._tiles.clear()
         self._copies.clear()
         self.level.ground.forget()
@@ -212,7 +240,7 @@ class TileCache:
             cache.cache_clear()
 
     def clear_marks(self) -> None:
-        """Remove every mark."""
+        """Remove every skid mark."""
         for key in self._marks.by_tile:
             self._tiles.pop(key, None)
         self._copies.clear()
@@ -220,7 +248,7 @@ class TileCache:
 
 
 def _rescale_part(image: pygame.Surface, copy: pygame.Surface, part: pygame.Rect) -> None:
-    """Bring a scaled copy up to date with a part of its square image."""
+    """Update `copy`, a scaled copy of the square `image`, where the rectangle `part` has changed."""
     zoom = copy.width / image.width
     left, top, right, bottom = (round(zoom * edge) for edge in (*part.topleft, *part.bottomright))
     box = pygame.Rect(left, top, right - left, bottom - top).inflate(2, 2).clip(copy.get_rect())

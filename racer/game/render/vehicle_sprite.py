@@ -14,16 +14,18 @@ from racer.game.render.camera import Camera
 from racer.game.render.sprite import BlurredSprite, Sprite
 from racer.replay.race_source import Entrant, Pose
 
-LEAN_M, MAX_LEAN_M = 4.5, 0.26
-"""How far the body shifts over its wheels for each rad of tilt, and at the most."""
+LEAN_M = 4.5
+"""Shift of a car's body over its wheels, in metres per radian of tilt."""
+MAX_LEAN_M = 0.26
+"""Maximum shift of a car's body over its wheels, in metres."""
 REAR_STEER_SHOWN = 2.5
-"""Rear wheels steer by a few degrees, which would not show."""
+"""Factor that exaggerates the rear steering angle, since the real few degrees would not be visible."""
 WEAR_STEPS = 10
-"""A car is repainted this many times on its way from new to the worst."""
+"""Number of steps in which dirt and each dent are shown. The car is repainted at each step."""
 GROWTH_PER_M = 0.07
-"""How much larger it looks for each metre off the ground."""
+"""Fraction by which a vehicle looks larger for each metre above the ground."""
 CRAFT_LAYERS_M = (-0.5, 0.3, 1.5)
-"""The heights of a craft's skirt, hull and canopy, stretched so that a small tilt shows."""
+"""Heights of a hover craft's skirt, hull and canopy in metres, exaggerated so that a small tilt shows."""
 FADED_ALPHA = 150
 GHOST_COLOR = (25, 200, 255)
 
@@ -39,25 +41,24 @@ class VehicleSprite(ABC):
         self._pixels_per_m = pixels_per_m
 
     def draw_shadow(self, camera: Camera, pose: Pose) -> None:
-        """The shadow stays on the ground, so it slides away from a car in the air."""
+        """Draw the vehicle's shadow, which stays on the ground and so slides away during a jump."""
         height = max(0.0, pose.height)
-        fall, (x, y) = 0.36 + 1.5 * height, _beside(pose, self.entrant.center_x, 0.0)
-        at, alpha = (
-            camera.project(x - SUN[0] * fall, y - SUN[1] * fall),
-            _alpha(pose, 1 / (1 + 0.15 * height)),
-        )
+        fall = 0.36 + 1.5 * height
+        x, y = _world_position(pose, self.entrant.center_x, 0.0)
+        at = camera.project(x - SUN[0] * fall, y - SUN[1] * fall)
+        alpha = _alpha(pose, 1 / (1 + 0.15 * height))
         self._shadow.draw(at, camera.scale, camera.degrees(pose.heading), alpha)
 
     @abstractmethod
     def draw(self, camera: Camera, pose: Pose) -> None:
-        """Draw the vehicle itself."""
+        """Draw the whole vehicle, without its shadow."""
 
     @abstractmethod
     def draw_body(self, camera: Camera, pose: Pose, opacity: float) -> None:
-        """Draw only its largest part."""
+        """Draw only the vehicle's body or hull, at an `opacity` from 0 to 1."""
 
 
-def _beside(pose: Pose, ahead: float, left: float) -> Point:
+def _world_position(pose: Pose, ahead: float, left: float) -> Point:
     c, s = cos(pose.heading), sin(pose.heading)
     return pose.x + ahead * c - left * s, pose.y + ahead * s + left * c
 
@@ -71,11 +72,12 @@ def _growth(pose: Pose) -> float:
 
 
 class CarSprite(VehicleSprite):
-    """A car's sprite: the wheels, and the body leaning over them, with its dents and its dirt of `soil`."""
+    """A car's sprite: the wheels, and the body leaning over them. `soil` is the colour of the dirt."""
 
     def __init__(self, display: Display, entrant: Entrant, pixels_per_m: float, soil: Color) -> None:
         super().__init__(display, entrant, pixels_per_m)
-        self._images, self._soil = paint_car(entrant.body, entrant.look, pixels_per_m), soil
+        self._images = paint_car(entrant.body, entrant.look, pixels_per_m)
+        self._soil = soil
         self._shadow = BlurredSprite(display, self._images.shadow, pixels_per_m, 3.0)
         self._tyre = Sprite(display, self._images.tyre, pixels_per_m, 3.0)
         self._wear: list[float] = []
@@ -83,27 +85,35 @@ class CarSprite(VehicleSprite):
 
     def _body(self, pose: Pose) -> Sprite:
         amounts = (pose.dirt, pose.dent_front, pose.dent_rear, pose.dent_left, pose.dent_right)
-        wear, braking = [round(WEAR_STEPS * clamp(each)) / WEAR_STEPS for each in amounts], pose.brake > 0.1
+        wear = [round(WEAR_STEPS * clamp(each)) / WEAR_STEPS for each in amounts]
+        braking = pose.brake > 0.1
         if wear != self._wear:
-            self._wear, self._bodies = wear, {}
+            self._wear = wear
+            self._bodies = {}
         if braking not in self._bodies:
             image = self._images.braking if braking else self._images.body
-            image = worn(image, self._pixels_per_m, wear[0], self._soil, wear[1:]) if any(wear) else image
-            self._bodies[braking] = Sprite(
-                self._display, image, self._pixels_per_m, 1.0 if self.entrant.player else 2.0
-            )
+            if any(wear):
+                dirt, *dents = wear
+                image = worn(image, self._pixels_per_m, dirt, self._soil, dents)
+            degrees_step = 1.0 if self.entrant.player else 2.0
+            self._bodies[braking] = Sprite(self._display, image, self._pixels_per_m, degrees_step)
         return self._bodies[braking]
 
     def draw(self, camera: Camera, pose: Pose) -> None:
-        body, center_x, size = self.entrant.body, self.entrant.center_x, _growth(pose)
+        body = self.entrant.body
+        center_x = self.entrant.center_x
+        size = _growth(pose)
         axles = [(1, pose.steer_angle)]
-        # The body's image has rear wheels that point straight ahead, which will do for most rivals.
+        # The body's image includes rear wheels that point straight ahead, which is enough for most rivals.
         if self.entrant.player or pose.rear_steer_angle:
             axles.append((-1, REAR_STEER_SHOWN * pose.rear_steer_angle))
         left = size * (body.width_m / 2 - 0.13)
         for axle, steer in axles:
             ahead = center_x + axle * size * body.wheelbase_m / 2
-            hubs = camera.project(*_beside(pose, ahead, -left)), camera.project(*_beside(pose, ahead, left))
+            hubs = (
+                camera.project(*_world_position(pose, ahead, -left)),
+                camera.project(*_world_position(pose, ahead, left)),
+            )
             self._tyre.draw_each(
                 hubs, camera.scale * size, camera.degrees(pose.heading + steer), _alpha(pose)
             )
@@ -111,7 +121,7 @@ class CarSprite(VehicleSprite):
 
     def draw_body(self, camera: Camera, pose: Pose, opacity: float) -> None:
         back, right = (MAX_LEAN_M * tanh(LEAN_M * tilt / MAX_LEAN_M) for tilt in (pose.pitch, pose.roll))
-        at = camera.project(*_beside(pose, self.entrant.center_x - back, -right))
+        at = camera.project(*_world_position(pose, self.entrant.center_x - back, -right))
         self._body(pose).draw(
             at, camera.scale * _growth(pose), camera.degrees(pose.heading), _alpha(pose, opacity)
         )
@@ -120,7 +130,7 @@ class CarSprite(VehicleSprite):
 class CraftSprite(VehicleSprite):
     """A hover craft's sprite.
 
-    Tipping foreshortens it, darkens its low side, and slides its upper layers over its skirt.
+    A tilted craft is foreshortened, its low side is darkened, and its upper layers slide over its skirt.
     """
 
     def __init__(self, display: Display, entrant: Entrant, pixels_per_m: float) -> None:
@@ -133,41 +143,47 @@ class CraftSprite(VehicleSprite):
         self._flame = display.picture(images.flame)
         self._shades = [display.picture(shade) for shade in images.shades]
 
-    def _put(
+    def _draw_layer(
         self, camera: Camera, picture: Picture, pose: Pose, shift: Point, scale: Point, opacity: float = 1.0
     ) -> None:
-        """Draw a picture `shift` ahead and to the left of `pose`."""
+        """Draw one layer of the craft. `shift` is the offset from `pose`, in metres ahead and left."""
         width, height = picture.width * scale[0], picture.height * scale[1]
-        box = camera.box(*_beside(pose, *shift), width / self._pixels_per_m, height / self._pixels_per_m)
+        box = camera.box(
+            *_world_position(pose, *shift), width / self._pixels_per_m, height / self._pixels_per_m
+        )
         self._display.draw(picture, box, camera.degrees(pose.heading), _alpha(pose, opacity))
 
     def draw_body(self, camera: Camera, pose: Pose, opacity: float) -> None:
-        scale, (_, middle, _) = _tipped(pose)
-        self._put(camera, self._hull, pose, middle, scale, opacity)
+        scale, (_, middle, _) = _tilted_layers(pose)
+        self._draw_layer(camera, self._hull, pose, middle, scale, opacity)
 
     def draw(self, camera: Camera, pose: Pose) -> None:
-        pitch, roll, thrust = pose.pitch, pose.roll, min(1.0, pose.thrust)
-        scale, (low, middle, high) = _tipped(pose)
+        pitch = pose.pitch
+        roll = pose.roll
+        thrust = min(1.0, pose.thrust)
+        scale, (low, middle, high) = _tilted_layers(pose)
         if thrust > 0.05:
             behind = (middle[0] - scale[0] * (self.entrant.body.length_m / 2 + 1.2 * thrust), middle[1])
-            self._put(camera, self._flame, pose, behind, (scale[0] * thrust, scale[1]), opacity=0.85)
-        self._put(camera, self._skirt, pose, low, scale)
-        self._put(camera, self._hull, pose, middle, scale)
+            self._draw_layer(camera, self._flame, pose, behind, (scale[0] * thrust, scale[1]), opacity=0.85)
+        self._draw_layer(camera, self._skirt, pose, low, scale)
+        self._draw_layer(camera, self._hull, pose, middle, scale)
         for shade, dip in zip(self._shades, (-pitch, pitch, -roll, roll), strict=True):
             if dip > 0.02:
-                self._put(camera, shade, pose, middle, scale, opacity=min(0.7, 1.5 * dip))
-        self._put(camera, self._canopy, pose, high, scale)
+                self._draw_layer(camera, shade, pose, middle, scale, opacity=min(0.7, 1.5 * dip))
+        self._draw_layer(camera, self._canopy, pose, high, scale)
 
 
-def _tipped(pose: Pose) -> tuple[Point, list[Point]]:
-    """A craft's scale along and across it, and the shift of each of its layers."""
-    size, pitch, roll = _growth(pose), pose.pitch, pose.roll
+def _tilted_layers(pose: Pose) -> tuple[Point, list[Point]]:
+    """Return a tilted craft's scale (along, across), and each layer's shift in metres (ahead, left)."""
+    size = _growth(pose)
+    pitch = pose.pitch
+    roll = pose.roll
     scale = (size * max(0.3, cos(pitch)), size * max(0.3, cos(roll)))
     return scale, [(-height * sin(pitch), -height * sin(roll)) for height in CRAFT_LAYERS_M]
 
 
 def sprite_for(display: Display, entrant: Entrant, pixels_per_m: float, soil: Color) -> VehicleSprite:
-    """The kind of sprite that suits an entrant's vehicle."""
+    """Return a new sprite for an entrant's car or hover craft."""
     if entrant.hovers:
         return CraftSprite(display, entrant, pixels_per_m)
     return CarSprite(display, entrant, pixels_per_m, soil)
@@ -175,6 +191,6 @@ def sprite_for(display: Display, entrant: Entrant, pixels_per_m: float, soil: Co
 
 @lru_cache(maxsize=8)
 def repainted(entrant: Entrant, color: Color) -> Entrant:
-    """An entrant in one colour with white trim, for a car that is not in the race."""
+    """Return a copy of an entrant in `color` with white trim, to draw a car that is not in the race."""
     paint = {"color": "#{:02x}{:02x}{:02x}".format(*color), "accent": "#ffffff"}
     return entrant.model_copy(update={"look": entrant.look.model_copy(update=paint)})

@@ -13,17 +13,22 @@ from racer.track.surfaces import Surface
 
 MARK_STEP_M = 0.7
 MAX_MARK_LENGTH_M = 6.0
-"""A longer step is a rescue, not a slide."""
+"""Maximum length of one segment of a skid mark, in metres. A longer step is a rescue, not a slide."""
 SPARK_SPEED = 4.0
-"""m/s. A slower scrape makes none."""
+"""Minimum scraping speed that makes sparks, in m/s."""
 WASH_HEIGHT_M = 2.0
-"""A hover craft stirs the ground below this."""
+"""Height below which a hover craft raises dust, in metres."""
 WET = "wet"
-HANGING = {WET: 0.3, "mud": 0.2, "grass": 0.3, "ice": 0.4, "tarmac": 0.55, "snow": 0.65}
-"""How long what a surface throws up stays in the air, where dry dust has 1."""
-MIN_DUST, DUST_CELL_M, DUST_GAP_S = 0.08, 2.2, 1.3
-"""A square of ground raises a puff only so often, and sooner after a thick one."""
+DUST_LIFETIMES = {WET: 0.3, "mud": 0.2, "grass": 0.3, "ice": 0.4, "tarmac": 0.55, "snow": 0.65}
+"""For each surface, how long its dust or spray stays in the air, relative to dry dust."""
+MIN_DUST = 0.08
+"""Minimum amount of dust that makes a puff, on a scale of 0 to 1."""
+DUST_CELL_M = 2.2
+"""Side of the squares of ground that each limit their rate of dust puffs, in metres."""
+DUST_GAP_S = 1.3
+"""Base delay between dust puffs from one square of ground, in seconds. A thick puff shortens the delay."""
 RIVAL_DEBRIS = 0.35
+"""Amount of debris that a rival's car throws, relative to a player's car."""
 _PALE_DEBRIS = (WET, "snow", "ice")
 _CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 
@@ -31,17 +36,18 @@ _CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 class WheelEffects:
     """Emits skid marks and particles from the cars' poses.
 
-    It is driven by the race's samples, so the effects are the same at any frame rate, and in a replay.
+    The race's samples drive the effects, so they are the same at any frame rate, and in a replay.
     """
 
     def __init__(self, particles: Particles) -> None:
         self._particles = particles
         self._last: dict[tuple[int, int], Point] = {}
         self._dusty_until: dict[tuple[int, int], float] = {}
-        self._time, self._random = 0.0, Random(0)
+        self._time = 0.0
+        self._random = Random(0)
 
     def lift(self) -> None:
-        """Break every skid mark and clear the particles, as the next sample does not follow the last."""
+        """End every skid mark and clear the particles. Call this when the race jumps to another time."""
         self._last.clear()
         self._dusty_until.clear()
         self._particles.clear()
@@ -49,8 +55,9 @@ class WheelEffects:
     def follow(
         self, entrants: Sequence[Entrant], poses: Sequence[Pose], tiles: TileCache, time: float
     ) -> None:
-        """Emit every car's marks and particles for a sample."""
-        self._time, self._random = time, Random(round(time / SAMPLE_S))
+        """Emit every car's skid marks and particles for one sample of the race."""
+        self._time = time
+        self._random = Random(round(time / SAMPLE_S))
         self._dusty_until = {cell: until for cell, until in self._dusty_until.items() if until > time}
         for car, (entrant, pose) in enumerate(zip(entrants, poses, strict=True)):
             if pose.scrape > SPARK_SPEED:
@@ -63,23 +70,25 @@ class WheelEffects:
                     self._emit_dust(pose[:2], pose, 0.6 * clamp(hypot(pose.vx, pose.vy) / 25), surface, 5.0)
 
     def _follow_wheels(self, car: int, entrant: Entrant, pose: Pose, tiles: TileCache) -> None:
-        c, s, body = cos(pose.heading), sin(pose.heading), entrant.body
+        c, s = cos(pose.heading), sin(pose.heading)
+        body = entrant.body
         slides = (pose.slide_fl, pose.slide_fr, pose.slide_rl, pose.slide_rr)
         # The rear wheels take turns to raise dust.
-        dusty = 2 + round(self._time / SAMPLE_S) % 2
+        dust_wheel = 2 + round(self._time / SAMPLE_S) % 2
         for wheel, ((axle, side), slide) in enumerate(zip(_CORNERS, slides, strict=True)):
             if slide <= 0:
                 self._last.pop((car, wheel), None)
-                if wheel != dusty or slide == IN_THE_AIR:
+                if wheel != dust_wheel or slide == IN_THE_AIR:
                     continue
-            ahead, left = entrant.center_x + axle * body.wheelbase_m / 2, side * body.track_m / 2
+            ahead = entrant.center_x + axle * body.wheelbase_m / 2
+            left = side * body.track_m / 2
             at = (pose.x + ahead * c - left * s, pose.y + ahead * s + left * c)
             surface = tiles.level.ground.at(*at)[3]
             if slide > 0:
                 self._mark((car, wheel), at, surface, clamp(slide), tiles)
             # Dry tarmac smokes only in a hard slide. Water and loose ground fly up at any speed.
             dry = surface.paved and surface.id != WET
-            if wheel == dusty:
+            if wheel == dust_wheel:
                 amount = slide - 0.3 if dry else 0.6 * slide + 0.7 * clamp(hypot(pose.vx, pose.vy) / 24)
                 self._emit_dust(at, pose, amount, surface, 3.2)
             if slide > 0 and not dry:
@@ -96,7 +105,7 @@ class WheelEffects:
             self._last[wheel] = at
 
     def _emit_debris(self, at: Point, pose: Pose, slide: float, surface: Surface) -> None:
-        """A wheel throws what it tears up: backwards if it is driven, and outwards in a slide."""
+        """Emit the debris that a wheel tears up: backwards under power, and outwards in a slide."""
         random = self._random
         for _ in range(int(slide * (1.2 + 2.6 * pose.thrust) + random.random())):
             c, s = cos(pose.heading), sin(pose.heading)
@@ -104,22 +113,25 @@ class WheelEffects:
             side = random.uniform(-4, 4) + 0.7 * (pose.vy * c - pose.vx * s)
             velocity = 0.7 * pose.vx - back * c - side * s, 0.7 * pose.vy - back * s + side * c
             pale = surface.id in _PALE_DEBRIS or random.random() < 0.35
-            life_s, size_m = FLECK_LIFE_S * random.uniform(0.6, 1.0), random.uniform(0.12, 0.26)
-            self._particles.flecks.add(
-                at, velocity, self._time, life_s, size_m, surface.dust if pale else surface.mark
-            )
+            life_s = FLECK_LIFE_S * random.uniform(0.6, 1.0)
+            size_m = random.uniform(0.12, 0.26)
+            color = surface.dust if pale else surface.mark
+            self._particles.flecks.add(at, velocity, self._time, life_s, size_m, color)
 
     def _emit_dust(self, at: Point, pose: Pose, amount: float, surface: Surface, spread: float) -> None:
-        """Where a car has just raised dust, the next adds none, so a pack costs little more than one car."""
-        cell, random = (floor(at[0] / DUST_CELL_M), floor(at[1] / DUST_CELL_M)), self._random
+        """Emit a dust puff, unless this spot has just had one. So a pack costs little more than one car."""
+        cell = (floor(at[0] / DUST_CELL_M), floor(at[1] / DUST_CELL_M))
+        random = self._random
         if amount > MIN_DUST and cell not in self._dusty_until:
             self._dusty_until[cell] = self._time + DUST_GAP_S * (1.15 - clamp(amount))
             vx, vy = (0.3 * v + random.uniform(-spread, spread) for v in (pose.vx, pose.vy))
-            life_s = PUFF_LIFE_S * HANGING.get(surface.id, 1.0) * random.uniform(0.6, 1.0)
+            life_s = PUFF_LIFE_S * DUST_LIFETIMES.get(surface.id, 1.0) * random.uniform(0.6, 1.0)
             self._particles.puffs.add(at, (vx, vy), self._time, life_s, clamp(0.1 + amount), surface.dust)
 
     def _emit_sparks(self, pose: Pose) -> None:
-        strength, random, at = clamp(pose.scrape / 20), self._random, (pose.scrape_x, pose.scrape_y)
+        strength = clamp(pose.scrape / 20)
+        random = self._random
+        at = (pose.scrape_x, pose.scrape_y)
         for _ in range(round(3 + 9 * strength)):
             share = random.uniform(0.2, 0.9)
             vx, vy = (share * v + random.gauss(0, 4 + 5 * strength) for v in (pose.vx, pose.vy))

@@ -14,7 +14,7 @@ from racer.game.gfx.panel import ui_scale
 from racer.game.render.camera import Camera
 
 FAR_PIXELS = 20_000.0
-"""The renderer's own arithmetic overflows on shapes far larger than this."""
+"""Limit on pixel coordinates. The renderer's arithmetic overflows on shapes far larger than this."""
 
 
 class WorldCanvas(CanvasBase):
@@ -23,7 +23,8 @@ class WorldCanvas(CanvasBase):
     y_is_down = False
 
     def __init__(self, display: Display, camera: Camera) -> None:
-        self._display, self._camera = display, camera
+        self._display = display
+        self._camera = camera
         self._label = lru_cache(maxsize=300)(self._make_label)
 
     @property
@@ -37,9 +38,10 @@ class WorldCanvas(CanvasBase):
         return max(-FAR_PIXELS, min(FAR_PIXELS, x)), max(-FAR_PIXELS, min(FAR_PIXELS, y))
 
     def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
-        """See `Canvas.line`."""
+        """Draw a straight line. See `Canvas.line`."""
         view = pygame.FRect(-20, -20, self._camera.width + 40, self._camera.height + 40)
-        if not (clipped := view.clipline(self._pixel(start), self._pixel(end))):
+        clipped = view.clipline(self._pixel(start), self._pixel(end))
+        if not clipped:
             return
         (x0, y0), (x1, y1) = clipped
         if width * self._unit <= 1.5:
@@ -51,14 +53,14 @@ class WorldCanvas(CanvasBase):
             self._display.fill_convex(corners, color)
 
     def polygon(self, points: Sequence[Point], color: Color, width: float = 0.0) -> None:
-        """See `Canvas.polygon`."""
+        """Draw a filled convex polygon, or an outline if `width` is not 0. See `Canvas.polygon`."""
         if width:
             self.path([*points, *points[:1]], color, width)
         else:
             self._display.fill_convex([self._pixel(point) for point in points], color)
 
     def circle(self, center: Point, radius: float, color: Color, width: float = 0.0) -> None:
-        """See `Canvas.circle`."""
+        """Draw a filled circle, or its outline if `width` is not 0. See `Canvas.circle`."""
         sides = round(min(64, 10 + abs(radius) * self._camera.scale / 3))
         turns = (tau * side / sides for side in range(sides))
         self.polygon(
@@ -66,14 +68,14 @@ class WorldCanvas(CanvasBase):
         )
 
     def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
-        """A filled rectangle."""
+        """Draw a filled rectangle. `corner` is ignored."""
         x, y, width, height = box
         self.polygon(((x, y), (x + width, y), (x + width, y + height), (x, y + height)), color)
 
     def text(
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
-        """See `Canvas.text`. It gets a dark backing, to be read on any ground."""
+        """Draw text on a dark background, so that it is legible on any ground. See `Canvas.text`."""
         x, y = self._pixel(at)
         label = self._label(str(text), tuple(color), round(size * self._unit))
         x -= label.width * ALIGNED[align]

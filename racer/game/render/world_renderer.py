@@ -7,7 +7,7 @@ from math import dist
 from racer.api import Color
 from racer.game.art.brush import SUN, lit
 from racer.game.art.time_of_day import DAYLIGHT
-from racer.game.gfx.display import Display
+from racer.game.gfx.display import Display, Picture
 from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
 from racer.game.render.lighting import Lighting
@@ -25,34 +25,37 @@ from racer.track.surfaces import Surface, surfaces
 
 _ORANGE = (255, 120, 30)
 CAR_DETAIL = 1.5
-"""Cars are painted this much finer than the ground, since turning them blurs them."""
+"""Resolution of car images relative to the ground's. It is higher because rotation blurs an image."""
 CAR_REACH_M = 6.0
 MIN_FLIGHT_M = 0.15
-SHOWS_THROUGH = 0.7
-"""The opacity of the followed car under a tree or a gantry."""
+SHOW_THROUGH_OPACITY = 0.7
+"""Opacity of the followed car when it is under a tree or a gantry, from 0 to 1."""
 _DETAILS = ((1.25, 16), (1.8, 22), (float("inf"), 28))
-"""The ground's pixels in a metre, for viewports up to each size factor."""
+"""Pairs of a maximum `Camera.size_factor`, and the ground's pixels per metre up to that size."""
 
 
 class WorldRenderer:
-    """Draws the ground, the cars and their effects. It reuses the `tiles` of an earlier race there."""
+    """Draws the ground, the cars and their effects. `tiles` is reused if it belongs to the same level."""
 
     def __init__(
         self, display: Display, source: RaceSource, camera: Camera, tiles: TileCache | None = None
     ) -> None:
-        self._display, self._source = display, source
+        self._display = display
+        self._source = source
         self.particles = Particles(display)
         self.wheel_effects = WheelEffects(self.particles)
         self.effects = Effects()
-        level, surface = source.level, surfaces()[source.level.main_surface]
-        self._weather, daylight = Weather(display, level), DAYLIGHT[level.landscape.time_of_day]
+        level = source.level
+        surface = surfaces()[source.level.main_surface]
+        self._weather = Weather(display, level)
+        daylight = DAYLIGHT[level.landscape.time_of_day]
         self._lighting = Lighting(display, daylight.ambient) if daylight.needs_lamps else None
         self._sunlit = level.landscape.time_of_day != "night"
-        self._soil = _soil_of(surface)
+        self._soil = _dirt_color(surface)
         self.ghost: tuple[Entrant, Pose] | None = None
-        """A recorded car to show that is not in the race."""
+        """A recorded ghost car to draw, which is not in the race."""
         self.extra_cars: list[tuple[Entrant, Pose]] = []
-        """Others that are not in it: what-if shadows, and the original of a loop."""
+        """Other cars to draw that are not in the race: what-if shadows, and the original run of a loop."""
         if tiles is not None:
             tiles.clear_marks()
             # Finished races hold reference cycles that only the collector frees. A pause here is not noticed.
@@ -60,30 +63,32 @@ class WorldRenderer:
         self._paint(camera, tiles)
 
     def _paint(self, camera: Camera, tiles: TileCache | None) -> None:
-        detail, level = _detail(camera), self._source.level
+        detail = _detail(camera)
+        level = self._source.level
         if tiles is None or tiles.level is not level or tiles.pixels_per_m != detail:
             if tiles is not None:
                 tiles.forget()
             tiles = TileCache(self._display, level, detail)
         self.tiles = tiles
         self._loose_detail = 2 * detail
-        self._loose = {
-            kind: [
-                self._display.picture(
-                    sprite_of(SceneryItem(0, 0, kind, 1.3 * radius, _ORANGE), 2 * detail, s), rough=s
-                )
-                for s in (True, False)
-            ]
-            for kind, (_, radius) in LOOSE_PROPS.items()
-        }
+        self._loose: dict[str, list[Picture]] = {}
+        """The shadow and the picture of each kind of loose prop."""
+        for kind, (_, radius) in LOOSE_PROPS.items():
+            item = SceneryItem(0, 0, kind, 1.3 * radius, _ORANGE)
+            shadow = self._display.picture(sprite_of(item, self._loose_detail, True), rough=True)
+            prop = self._display.picture(sprite_of(item, self._loose_detail, False))
+            self._loose[kind] = [shadow, prop]
         self._sprites: dict[int, VehicleSprite] = {}
 
     def _sprite(self, car: int, entrant: Entrant) -> VehicleSprite:
-        """A car is painted when it is first seen, and again if its looks are changed."""
+        """Return a car's sprite. The car is painted when first seen, and again if its appearance changes."""
         sprite = self._sprites.get(car)
-        if sprite is None or (sprite.entrant is not entrant and _shape(sprite.entrant) != _shape(entrant)):
+        if sprite is None or (
+            sprite.entrant is not entrant and _appearance(sprite.entrant) != _appearance(entrant)
+        ):
             sprite = sprite_for(self._display, entrant, CAR_DETAIL * self.tiles.pixels_per_m, self._soil)
-        sprite.entrant, self._sprites[car] = entrant, sprite
+        sprite.entrant = entrant
+        self._sprites[car] = sprite
         return sprite
 
     def _draw_loose(self, camera: Camera) -> None:
@@ -99,8 +104,10 @@ class WorldRenderer:
         self.wheel_effects.follow(self._source.entrants, poses, self.tiles, time)
 
     def draw(self, camera: Camera, followed: int) -> None:
-        """Draw the world, as the camera of the car `followed` sees it."""
-        source, effects, time = self._source, self.effects, self._source.time
+        """Draw the world as `camera` sees it. `followed` is the index of the car that the camera follows."""
+        source = self._source
+        effects = self.effects
+        time = self._source.time
         if _detail(camera) != self.tiles.pixels_per_m:
             self._paint(camera, self.tiles)
         self.tiles.draw(camera)
@@ -125,31 +132,37 @@ class WorldRenderer:
             if self._sunlit or pose.height > MIN_FLIGHT_M:
                 sprite.draw_shadow(camera, pose)
         if self.ghost:
-            self._sprite(-1, self.ghost[0]).draw(camera, self.ghost[1]._replace(faded=1.0))
+            entrant, pose = self.ghost
+            self._sprite(-1, entrant).draw(camera, pose._replace(faded=1.0))
         for number, (entrant, pose) in enumerate(self.extra_cars):
             self._sprite(-2 - number, entrant).draw(camera, pose._replace(faded=1.0))
         for sprite, pose in sorted(seen, key=lambda car: car[1].height):
             sprite.draw(camera, pose)
 
     def _draw_tall(self, camera: Camera, followed: int) -> None:
-        """The followed car is drawn again, to show through what passes over it, but for a car in the air."""
-        source, pose = self._source, self._source.poses[followed]
+        """Draw the tall scenery, then the followed car again, so that the car shows through the scenery.
+
+        Any car that is flying over the followed car is also drawn again, on top.
+        """
+        source = self._source
+        pose = self._source.poses[followed]
         self.tiles.tall.draw(camera, source.time, self.effects)
-        opacity = SHOWS_THROUGH / 2 if pose.faded else SHOWS_THROUGH
+        opacity = SHOW_THROUGH_OPACITY / 2 if pose.faded else SHOW_THROUGH_OPACITY
         self._sprite(followed, source.entrants[followed]).draw_body(camera, pose, opacity)
         for car, other in enumerate(source.poses):
             if other.height > pose.height + CLEARING_HEIGHT_M and dist(other[:2], pose[:2]) < CAR_REACH_M:
-                self._sprite(car, source.entrants[car]).draw_body(camera, other, SHOWS_THROUGH)
+                self._sprite(car, source.entrants[car]).draw_body(camera, other, SHOW_THROUGH_OPACITY)
 
 
-def _soil_of(surface: Surface) -> Color:
-    """The colour of the dirt on a car, on a level whose road is mostly of this surface."""
+def _dirt_color(surface: Surface) -> Color:
+    """Return the colour of the dirt on a car, for a level whose road is mostly of `surface`."""
     if surface.id in ("snow", "ice"):
         return surface.dust
-    return lit((surfaces()["dirt"] if surface.paved else surface).mark, -0.1)
+    source = surfaces()["dirt"] if surface.paved else surface
+    return lit(source.mark, -0.1)
 
 
-def _shape(entrant: Entrant) -> object:
+def _appearance(entrant: Entrant) -> object:
     return entrant.look, entrant.body.length_m, entrant.body.width_m, entrant.body.wheelbase_m
 
 
