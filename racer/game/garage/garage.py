@@ -1,9 +1,8 @@
-"""The garage's panel: its tabs, its scrolling list of rows, and its keys and mouse."""
+"""The garage panel: its tabs, its scrolling list of rows, and its keyboard and mouse handling."""
 
 import textwrap
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import accumulate
 from math import ceil
 
 import pygame
@@ -24,21 +23,30 @@ from racer.session.regulations import Regulations
 from racer.vehicle.parts.slots import SLOTS
 
 HEIGHT = 568
-_TABS_TOP, _TAB_HEIGHT, _TABS_ACROSS = 38.0, 24.0, 5
+_TABS_TOP = 38.0
+_TAB_HEIGHT = 24.0
+_TABS_ACROSS = 5
 _LIST_BOTTOM = HEIGHT - 88.0
-_FOCUS = (42, 50, 66)
+_FOCUS_COLOR = (42, 50, 66)
 KEYS = frozenset((*DIRECTIONS, "return", "kp_enter", "insert", "delete", "pageup", "pagedown"))
+"""The keys that an open garage uses. All other keys still drive the car."""
 BUTTONS = frozenset(
-    (*(f"dpad_{way}" for way in DIRECTIONS), "a", "x", "y", "left_shoulder", "right_shoulder")
+    (*(f"dpad_{direction}" for direction in DIRECTIONS), "a", "x", "y", "left_shoulder", "right_shoulder")
 )
-"""It takes these. The rest still drive."""
+"""The gamepad buttons that an open garage uses. All other buttons still drive the car."""
+_MOUSE_BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
 _SLOT_TABS = {"motors": "motor", "control": "controller"}
-"""The slots whose positions share one tab, by the tab's name."""
-_TAB_ORDER = [p for slot in SLOTS.values() if slot.name not in _SLOT_TABS.values() for p in slot.positions]
+"""Maps a tab name to a part slot, for the slots whose positions all share one tab."""
+_TAB_ORDER = [
+    position for slot in SLOTS.values() if slot.name not in _SLOT_TABS.values() for position in slot.positions
+]
 
 
-def _is_free(row: Row, rules: Regulations) -> bool:
-    """Whether regulations allow what a row changes, which its flag names. A preset changes only values."""
+def _is_allowed(row: Row, rules: Regulations) -> bool:
+    """Return whether the regulations let the player change a row, judging by the row's command-line flag.
+
+    Choosing a preset counts as changing the part's values, not as fitting another part.
+    """
     flag, _, rest = row.flag.partition(" ")
     name = rest.partition("=")[0]
     if flag == "--fit" and row.label == "Preset":
@@ -47,23 +55,29 @@ def _is_free(row: Row, rules: Regulations) -> bool:
 
 
 def takes(press: Press) -> bool:
-    """Whether an open garage takes a press."""
+    """Return whether an open garage consumes `press`, so that it does not drive the car."""
     if press.on_wheel:
         return press.menu_action not in ("", "back")
     return press.control in (KEYS if press.pad is None else BUTTONS)
 
 
 class Garage:
-    """The garage panel. While open it takes the arrow keys and the d-pad. A `focus` of -1 is on the tabs."""
+    """The panel for tuning the car during a race. While open, it uses the arrow keys and the d-pad.
+
+    `focus` is the index of the focused row, or -1 when the tabs have the focus.
+    """
 
     def __init__(self, display: Display, tuning: LiveTuning, hud: Hud) -> None:
-        self._display, self._tuning, self._hud = display, tuning, hud
-        self.tab, self.focus = "", -1
+        self._display = display
+        self._tuning = tuning
+        self._hud = hud
+        self.tab = ""
+        self.focus = -1
         self._field: TextField | None = None
         self._positions: dict[str, str] = {}
-        """The position that is shown, for each slot that has many."""
+        """The selected position for each slot that has several positions on one tab."""
         self.message = ""
-        self._first = 0
+        self._first_visible = 0
         self._cursors: defaultdict[str, Cursor] = defaultdict(Cursor)
         self._dragging = False
         self._drag_to: Point | None = None
@@ -72,7 +86,7 @@ class Garage:
         self.refresh()
 
     def refresh(self) -> None:
-        """Make the rows again, after anything has changed."""
+        """Rebuild the tabs and rows. Call this after anything that they show has changed."""
         tuning = self._tuning
         fitted = (name for name in _TAB_ORDER if name in tuning.spec.parts)
         shared = () if tuning.spec.is_hover else _SLOT_TABS
@@ -80,8 +94,9 @@ class Garage:
         if rules := tuning.config.regulations:
             owners = {tab: SLOTS[slot].positions for tab, slot in _SLOT_TABS.items()}
             tuned = [tab for tab in tuned if any(map(rules.opens, owners.get(tab, [tab])))]
-        self.tabs = [*tuned, *["setups"] * bool(tuned), "overlays"]
-        self.tab = self.tab if self.tab in self.tabs else self.tabs[0]
+        self.tabs = [*tuned, "setups", "overlays"] if tuned else ["overlays"]
+        if self.tab not in self.tabs:
+            self.tab = self.tabs[0]
         self._list_top = _TABS_TOP + ceil(len(self.tabs) / _TABS_ACROSS) * _TAB_HEIGHT + 6
         if self.tab == "car":
             self.rows = pages.car_rows(tuning, tuning.stock)
@@ -94,28 +109,33 @@ class Garage:
         else:
             self.rows = pages.part_rows(tuning, tuning.stock, self.tab, self._cursors)
         if rules:
-            self.rows = [row for row in self.rows if _is_free(row, rules)] or self.rows
+            allowed_rows = [row for row in self.rows if _is_allowed(row, rules)]
+            if allowed_rows:
+                self.rows = allowed_rows
         self.focus = min(self.focus, len(self.rows) - 1)
         if self._field and self.rows[self.focus].label == self._field.label:
             self.rows[self.focus] = self._field
-        self._first = max(0, min(self._first, len(self.rows) - 1))
+        self._first_visible = max(0, min(self._first_visible, len(self.rows) - 1))
         self._stale = True
 
     @property
     def typed(self) -> str | None:
-        """The text that is being typed, if a row has the keyboard."""
+        """The text typed so far in the active text field, or None if no field is being edited."""
         return self._field.typed if self._field else None
 
-    def _do(self, act: Callable[[], object]) -> None:
+    def _run(self, act: Callable[[], object]) -> None:
+        """Run an action, show any input error as the garage's message, and rebuild the rows."""
         self.message = ""
         try:
             act()
         except InputError as error:
             self.message = str(error)
-        begun = (row for row in self.rows if isinstance(row, TextField) and row.typed is not None)
-        if self._field is None and (field := next(begun, None)):
-            self._field = field
-            pygame.key.start_text_input()
+        if self._field is None:
+            for row in self.rows:
+                if isinstance(row, TextField) and row.typed is not None:
+                    self._field = row
+                    pygame.key.start_text_input()
+                    break
         self.refresh()
 
     def _end_typing(self) -> None:
@@ -135,91 +155,111 @@ class Garage:
             self._end_typing()
 
     def close(self) -> None:
-        """Give the keyboard back."""
+        """Stop any text entry, so that the keyboard drives the car again."""
         self._end_typing()
 
     def handle_press(self, press: Press) -> bool:
-        """Take a press, and say whether the race should not see it."""
+        """Handle a press, and return True if the garage consumed it, so the race should ignore it."""
         if field := self._field:
-            self._do(lambda: self._type(field, press))
+            self._run(lambda: self._type(field, press))
         elif takes(press):
-            self._do(lambda: self._key(press.menu_action, press.shift))
+            self._run(lambda: self._key(press.menu_action, press.shift))
         else:
             return False
         return True
 
     def handle(self, event: pygame.event.Event) -> None:
-        """Take the mouse, and typing."""
+        """Handle a mouse or text input event."""
         if self._field and event.type == pygame.TEXTINPUT:
             self._field.typed = ((self._field.typed or "") + printable(event.text))[: self._field.limit]
             self.refresh()
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button in (
-            pygame.BUTTON_LEFT,
-            pygame.BUTTON_RIGHT,
-        ):
-            self._do(lambda: self._press(self._within(event.pos), event.button == pygame.BUTTON_RIGHT))
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button in _MOUSE_BUTTONS:
+            self._run(lambda: self._press(self._to_panel(event.pos), event.button == pygame.BUTTON_RIGHT))
         elif event.type == pygame.MOUSEMOTION and self._dragging:
-            self._drag_to = self._within(event.pos)
+            self._drag_to = self._to_panel(event.pos)
         elif event.type == pygame.MOUSEWHEEL:
-            last = next(i for i in range(len(self.rows) + 1) if len(self._tops(i)) == len(self.rows) - i)
-            self._first, self._stale = int(clamp(self._first - event.y, 0, last)), True
+            rows = len(self.rows)
+            max_first = next(first for first in range(rows + 1) if len(self._tops(first)) == rows - first)
+            self._first_visible = int(clamp(self._first_visible - event.y, 0, max_first))
+            self._stale = True
         elif event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
             self.update()
             self._dragging = False
 
     def update(self) -> None:
-        """Follow a drag, once a frame."""
-        at, self._drag_to = self._drag_to, None
-        if at and self.focus in (tops := self._tops(self._first)):
-            self._do(lambda: self.rows[self.focus].drag((at[0], at[1] - tops[self.focus])))
+        """Apply the latest mouse drag to the focused row. Call this once per frame."""
+        at = self._drag_to
+        self._drag_to = None
+        if not at:
+            return
+        tops = self._tops(self._first_visible)
+        if self.focus in tops:
+            self._run(lambda: self.rows[self.focus].drag((at[0], at[1] - tops[self.focus])))
 
-    def _open(self, tab: str) -> None:
-        self.tab, self.focus, self._first = tab, -1, 0
+    def _open_tab(self, tab: str) -> None:
+        self.tab = tab
+        self.focus = -1
+        self._first_visible = 0
         self._cursors.clear()
 
     def _key(self, key: str, shift: bool) -> None:
         if key in ("before", "after") or (self.focus < 0 and key in ("left", "right")):
             step = 1 if key in ("after", "right") else -1
-            self._open(self.tabs[(self.tabs.index(self.tab) + step) % len(self.tabs)])
-        elif not (self.focus >= 0 and self.rows[self.focus].key(key, shift)) and key in ("up", "down"):
-            self.focus = (self.focus + 1 + (1 if key == "down" else -1)) % (len(self.rows) + 1) - 1
-            self._first = min(self._first, max(0, self.focus))
-            while self.focus >= 0 and self.focus not in self._tops(self._first):
-                self._first += 1
+            self._open_tab(self.tabs[(self.tabs.index(self.tab) + step) % len(self.tabs)])
+            return
+        if self.focus >= 0 and self.rows[self.focus].key(key, shift):
+            return
+        if key in ("up", "down"):
+            self._move_focus(1 if key == "down" else -1)
 
-    def _within(self, position: Point) -> Point:
-        (x, y), scale = self._display.to_pixels(position), self._panel.scale if self._panel else 1.0
+    def _move_focus(self, step: int) -> None:
+        """Move the focus by `step` rows, wrapping around through the tabs, and scroll the row into view."""
+        self.focus = (self.focus + 1 + step) % (len(self.rows) + 1) - 1
+        self._first_visible = min(self._first_visible, max(0, self.focus))
+        while self.focus >= 0 and self.focus not in self._tops(self._first_visible):
+            self._first_visible += 1
+
+    def _to_panel(self, position: Point) -> Point:
+        x, y = self._display.to_pixels(position)
+        scale = self._panel.scale if self._panel else 1.0
         return (x - self.origin[0]) / scale, (y - self.origin[1]) / scale
 
     def tab_box(self, tab: str) -> pygame.FRect:
-        """Where a tab is, in panel units."""
+        """Return the rectangle of a tab's button, in panel units."""
         row, column = divmod(self.tabs.index(tab), _TABS_ACROSS)
         width = (WIDTH - 20) / _TABS_ACROSS
         return pygame.FRect(11 + column * width, _TABS_TOP + row * _TAB_HEIGHT, width - 3, _TAB_HEIGHT - 3)
 
     def _tops(self, first: int) -> dict[int, float]:
-        """The top of each row that is in view, by its index."""
-        rows = self.rows[first:]
-        tops = zip(rows, accumulate((row.height for row in rows), initial=self._list_top), strict=False)
-        return {first + i: top for i, (row, top) in enumerate(tops) if top + row.height <= _LIST_BOTTOM}
+        """Return the y of the top of each visible row, by row index, when the list starts at row `first`."""
+        tops = {}
+        top = self._list_top
+        for index, row in enumerate(self.rows[first:], first):
+            if top + row.height > _LIST_BOTTOM:
+                break
+            tops[index] = top
+            top += row.height
+        return tops
 
     def row_top(self, row: Row) -> float:
-        """The top of a row that is in view, in panel units."""
-        return self._tops(self._first)[self.rows.index(row)]
+        """Return the y of the top of a visible row, in panel units."""
+        return self._tops(self._first_visible)[self.rows.index(row)]
 
-    def _press(self, at: Point, other_button: bool) -> None:
+    def _press(self, at: Point, right_button: bool) -> None:
         self._end_typing()
-        for index, top in self._tops(self._first).items():
+        for index, top in self._tops(self._first_visible).items():
             if 0 <= at[0] <= WIDTH and top <= at[1] < top + self.rows[index].height:
-                self.focus, self._dragging = index, not other_button
-                self.rows[index].press((at[0], at[1] - top), other_button)
+                self.focus = index
+                self._dragging = not right_button
+                self.rows[index].press((at[0], at[1] - top), right_button)
         if tab := next((tab for tab in self.tabs if self.tab_box(tab).collidepoint(at)), None):
-            self._open(tab)
+            self._open_tab(tab)
 
     def draw(self, width: int, scale: float) -> None:
-        """Show it at the top right of a window."""
+        """Draw the garage at the top right of a window that is `width` pixels wide."""
         if self._panel is None or self._panel.scale != scale:
-            self._panel, self._stale = Panel(WIDTH, HEIGHT, scale, 250), True
+            self._panel = Panel(WIDTH, HEIGHT, scale, 250)
+            self._stale = True
         if self._stale:
             self._paint(self._panel)
             self._stale = False
@@ -234,33 +274,30 @@ class Garage:
         title = f"{tuning.slot.letter}: {tuning.slot.title}"
         if rules:
             title = f"{sentence(rules.name)}: {tuning.slot.title if rules.free else 'no changes'}"
-        panel.text(
-            (RIGHT + 6, 21),
-            panel.fit(title, 12, 220),
-            Palette.DIM,
-            12,
-            "right",
-        )
+        panel.text((RIGHT + 6, 21), panel.fit(title, 12, 220), Palette.DIM, 12, "right")
         for tab in self.tabs:
             box = self.tab_box(tab)
             color = Palette.TORQUE if self.focus < 0 else Palette.TEXT
-            panel.chip(
-                (box.x, box.y, box.width, box.height), tab.replace("center", "centre"), color, tab == self.tab
-            )
-        tops = self._tops(self._first)
+            label = tab.replace("center", "centre")
+            panel.chip((box.x, box.y, box.width, box.height), label, color, tab == self.tab)
+        tops = self._tops(self._first_visible)
         for index, top in tops.items():
             if index == self.focus:
-                panel.rect((7, top, WIDTH - 19, self.rows[index].height), _FOCUS, 6)
+                panel.rect((7, top, WIDTH - 19, self.rows[index].height), _FOCUS_COLOR, 6)
             self.rows[index].draw(panel, top, index == self.focus)
         panel.scrollbar(
             (WIDTH - 9, self._list_top, 4, _LIST_BOTTOM - self._list_top),
-            self._first,
+            self._first_visible,
             len(tops),
             len(self.rows),
         )
+        self._paint_help(panel)
 
+    def _paint_help(self, panel: Panel) -> None:
+        """Draw the footer: a message or the focused row's help, then its flag and its keys."""
         row = self.rows[self.focus] if self.focus >= 0 else None
-        words = self.message or (row.help if row else "Changes take effect at once.")
+        help = row.help if row else "Changes take effect at once."
+        words = self.message or help
         panel.line((LEFT, _LIST_BOTTOM + 4), (RIGHT, _LIST_BOTTOM + 4), Palette.TRACK)
         for number, line in enumerate(textwrap.wrap(printable(words), 50, max_lines=3, placeholder="…")):
             panel.text(

@@ -39,7 +39,7 @@ _CAR_LABELS = {
     "battery_kw": "battery power",
     "battery_start": "starting charge",
 }
-"""For the keys whose names do not read well as words."""
+"""Labels for the car setup keys whose names do not read well as words."""
 _MOTOR_PLACES = {
     "motor": "propshaft",
     "motor_front": "front axle",
@@ -57,13 +57,18 @@ _BATTERY_KEYS = ("battery_kwh", "battery_kw", "battery_start")
 def slot_rows(
     tuning: LiveTuning, slot: str, shown: dict[str, str], cursors: defaultdict[str, Cursor]
 ) -> list[Row]:
-    """A choice among a slot's positions, and the rows of the one that `shown` holds, which may be empty."""
-    positions, parts = SLOTS[slot].positions, tuning.spec.parts
+    """Return the rows for a slot with several positions: a position chooser, then that position's rows.
+
+    `shown` maps each slot to its selected position, and is updated in place. A position may have no part.
+    """
+    positions = SLOTS[slot].positions
+    parts = tuning.spec.parts
     position = shown.setdefault(slot, next((each for each in positions if each in parts), positions[0]))
-    names = {
-        each: _MOTOR_PLACES.get(each, f"{number} of {len(positions)}") + " •" * (each in parts)
-        for number, each in enumerate(positions, 1)
-    }
+    names = {}
+    for number, each in enumerate(positions, 1):
+        names[each] = _MOTOR_PLACES.get(each, f"{number} of {len(positions)}")
+        if each in parts:
+            names[each] += " •"
 
     def show(name: str) -> None:
         shown[slot] = next(each for each in positions if names[each] == name)
@@ -74,7 +79,8 @@ def slot_rows(
     )
     if position in parts:
         return [where, *part_rows(tuning, tuning.stock, position, cursors)]
-    help, pick = f"Choose a {slot} to fit here.", partial(tuning.fit, position)
+    help = f"Choose a {slot} to fit here."
+    pick = partial(tuning.fit, position)
     return [
         where,
         Choice("Part", help, _choices(tuning, position), NO_PART, pick, position in tuning.stock.parts),
@@ -89,16 +95,18 @@ def _choices(tuning: LiveTuning, position: str) -> list[str]:
 def part_rows(
     tuning: LiveTuning, stock: CarSpec, position: str, cursors: defaultdict[str, Cursor]
 ) -> list[Row]:
-    """The part in a position, its presets, and a control for each of its parameters."""
-    configured, original = tuning.tuned.parts[position], stock.parts.get(position)
+    """Return the rows for the part at `position`: the part chooser, its presets, and its parameters."""
+    configured = tuning.tuned.parts[position]
+    original = stock.parts.get(position)
     spec = configured.spec
     is_stock = original is not None and original.spec.id == spec.id
-    usual = original.values if original and is_stock else configure_part(spec).values
+    stock_value = original.values if original and is_stock else configure_part(spec).values
     if position in tuning.race_parts:
         rows = [Row(f"{position.capitalize()}: {spec.id}", spec.description)]
         flag = f"--{position} {spec.id}"
     else:
-        choices, pick = _choices(tuning, position), partial(tuning.fit, position)
+        choices = _choices(tuning, position)
+        pick = partial(tuning.fit, position)
         rows = [Choice("Part", spec.description, choices, spec.id, pick, not is_stock)]
         flag = f"--fit {position}={spec.id}"
     if spec.presets:
@@ -110,62 +118,77 @@ def part_rows(
         rows.append(
             Choice("Preset", help, [NO_PRESET, *spec.presets], configured.preset or NO_PRESET, choose)
         )
+    if configured.preset:
+        flag += f":{configured.preset}"
     for row in rows:
-        row.flag = flag + (f":{configured.preset}" if configured.preset else "")
+        row.flag = flag
     for name, param in spec.params.items():
         set_to = partial(tuning.set, position, name)
         key = f"{position}.{name}"
-        row = _param_row(key, param, configured.values[name], usual.get(name), set_to, cursors[key])
-        row.help += "" if param.live else " A change waits for a restart."
+        row = _param_row(key, param, configured.values[name], stock_value.get(name), set_to, cursors[key])
+        if not param.live:
+            row.help += " A change waits for a restart."
         rows.append(row)
     return rows
 
 
 def _param_row(
-    key: str, param: ParamSpec, value: Value, usual: Value | None, set_to: Setter, cursor: Cursor
+    key: str, param: ParamSpec, value: Value, stock_value: Value | None, set_to: Setter, cursor: Cursor
 ) -> Row:
-    """The control for a parameter, whose `key` is as `--set` takes it."""
+    """Return the row that edits a parameter. `key` is `position.name`, as given to `--set`."""
     name = key.partition(".")[2]
-    words, unit = param_label(name, param), param_unit(name, param)
+    words = param_label(name, param)
+    unit = param_unit(name, param)
     label = words[:1].upper() + words[1:]
     row: Row
     if isinstance(value, Curve | Table):
-        row = PlotRow(f"{label}, {unit}" if unit else label, param, value, value != usual, set_to, cursor)
+        row = PlotRow(
+            f"{label}, {unit}" if unit else label, param, value, value != stock_value, set_to, cursor
+        )
     elif isinstance(value, DataFile) or param.kind == "text":
         text = value.name if isinstance(value, DataFile) else str(value)
         row = TextField(label, param.help, text, text or "none", set_to, MAX_TEXT)
-        row.changed, row.flag = value != usual, f"--set {key}={shlex.quote(text or '…')}"
+        row.changed = value != stock_value
+        row.flag = f"--set {key}={shlex.quote(text or '…')}"
         return row
     elif isinstance(value, bool | str):
         values: Sequence[Value] = param.choices or (False, True)
         options = {value_label(param, index): each for index, each in enumerate(values)}
         now = next((word for word, each in options.items() if each == value), str(value))
         row = Choice(
-            label, param.help, list(options), now, lambda word: set_to(options[word]), value != usual
+            label, param.help, list(options), now, lambda word: set_to(options[word]), value != stock_value
         )
     else:
-        row = Slider(label, unit, param, value, usual if isinstance(usual, int | float) else value, set_to)
-    row.flag = f"--set {key}={'…' if isinstance(value, Curve | Table) else _typed(value)}"
+        row = Slider(
+            label, unit, param, value, stock_value if isinstance(stock_value, int | float) else value, set_to
+        )
+    row.flag = f"--set {key}={'…' if isinstance(value, Curve | Table) else _flag_text(value)}"
     return row
 
 
-def _typed(value: float | bool | str) -> str:
-    return (
-        value if isinstance(value, str) else str(value).lower() if isinstance(value, bool) else f"{value:g}"
-    )
+def _flag_text(value: float | bool | str) -> str:
+    """Return a parameter value as it would be typed after `--set`."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:g}"
 
 
 def car_rows(tuning: LiveTuning, stock: CarSpec) -> list[Row]:
-    """The body and the tyres."""
+    """Return the rows for the car tab, which edit the body and the tyres."""
     rows = []
-    for key in _HULL_KEYS if stock.is_hover else dict.fromkeys([*_TUNED_FIRST, *CAR_KEYS]):
-        if (key in _ENGINE_KEYS and "engine" not in tuning.spec.parts) or (
-            key in _BATTERY_KEYS and not tuning.spec.has_motor
-        ):
+    keys = _HULL_KEYS if stock.is_hover else dict.fromkeys([*_TUNED_FIRST, *CAR_KEYS])
+    for key in keys:
+        if key in _ENGINE_KEYS and "engine" not in tuning.spec.parts:
+            continue
+        if key in _BATTERY_KEYS and not tuning.spec.has_motor:
             continue
         table, name = CAR_KEYS[key]
-        now, before = getattr(tuning.spec, table), getattr(stock, table)
-        help, set_to = type(now).model_fields[name].description, partial(tuning.set, "car", key)
+        now = getattr(tuning.spec, table)
+        before = getattr(stock, table)
+        help = type(now).model_fields[name].description
+        set_to = partial(tuning.set, "car", key)
         if limits := field_range(type(now), name):
             param = ParamSpec(kind="number", default=0.0, min=limits[0], max=limits[1], help=help)
         else:
@@ -173,17 +196,20 @@ def car_rows(tuning: LiveTuning, stock: CarSpec) -> list[Row]:
             param = ParamSpec(
                 kind="choice", default="", choices=tuple(tuning.config.catalog.tyres), help=help
             )
-        # Yaw inertia is the one figure that a car may leave to be worked out.
-        value, usual = (
-            round(t.yaw_inertia) if getattr(t, name) is None else getattr(t, name) for t in (now, before)
-        )
+        value = getattr(now, name)
+        stock_value = getattr(before, name)
+        # Yaw inertia is the only value that a car file may omit, in which case it is calculated.
+        if value is None:
+            value = round(now.yaw_inertia)
+        if stock_value is None:
+            stock_value = round(before.yaw_inertia)
         param = replace(param, label=_CAR_LABELS.get(key, ""))
-        rows.append(_param_row(f"car.{key}", param, value, usual, set_to, Cursor()))
+        rows.append(_param_row(f"car.{key}", param, value, stock_value, set_to, Cursor()))
     return rows
 
 
 def setup_rows(tuning: LiveTuning) -> list[Row]:
-    """The name to save under, the A/B switch, and the setups that can be put on."""
+    """Return the rows for the setups tab: a name to save under, the A/B switch, and the saved setups."""
     saved, errors = saved_setups(tuning.car_name)
     found = [(setup.name or normalize_filename(path.stem), path) for path, setup in saved.items()]
     help = "Two setups, each with its own best lap. B flips between them as you drive."
@@ -205,28 +231,20 @@ def setup_rows(tuning: LiveTuning) -> list[Row]:
 
 
 def overlay_rows(overlays: Overlays, frame: Frame) -> list[Row]:
-    """A switch for each overlay, and its options."""
+    """Return the rows for the overlays tab: an on/off switch for each overlay, followed by its options."""
 
     def show(slot: OverlayState, word: str) -> None:
         overlays.switch(slot, word == "on")
 
     rows: list[Row] = []
     for slot in overlays.slots:
-        if overlays.applies(slot, frame):
-            help = f"Its key is {slot.key}." if slot.key else ""
-            rows.append(
-                Choice(
-                    slot.title,
-                    help,
-                    ["off", "on"],
-                    "on" if overlays.is_on(slot) else "off",
-                    partial(show, slot),
-                )
-            )
-            for name, words in overlays.options(slot, frame).items():
-                pick, help = (
-                    partial(overlays.choose, slot, name),
-                    f"{slot.title}: {name}. Shift moves ten at a time.",
-                )
-                rows.append(Choice(f"      {name}", help, words, slot.overlay.chosen[name], pick))
+        if not overlays.applies(slot, frame):
+            continue
+        help = f"Its key is {slot.key}." if slot.key else ""
+        state = "on" if overlays.is_on(slot) else "off"
+        rows.append(Choice(slot.title, help, ["off", "on"], state, partial(show, slot)))
+        for name, words in overlays.options(slot, frame).items():
+            pick = partial(overlays.choose, slot, name)
+            help = f"{slot.title}: {name}. Shift moves ten at a time."
+            rows.append(Choice(f"      {name}", help, words, slot.overlay.chosen[name], pick))
     return rows

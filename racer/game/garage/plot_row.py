@@ -1,5 +1,6 @@
 """The garage's editor for curves and tables. A table is drawn as one line for each of its rows."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from math import dist
 
@@ -8,25 +9,27 @@ from racer.game.art.brush import mix
 from racer.game.garage.rows import BIG_STEP, RIGHT, Row, Setter, round_step, snap
 from racer.game.gfx.panel import Panel
 
-_LEFT, _TOP, _HEIGHT = 52.0, 30.0, 104.0
-_GRAB = 12.0
+_LEFT = 52.0
+_TOP = 30.0
+_HEIGHT = 104.0
+_GRAB_RADIUS = 12.0
 _X_STEPS = 100
 
 
 @dataclass
 class Cursor:
-    """The selected point of a plot, and the state of its edit. It outlives the row, which is rebuilt."""
+    """The selected point of a plot and its editing state, kept separately because rows are rebuilt."""
 
     line: int = 0
     point: int = 0
     editing: bool = False
     held: bool = False
     top: float | None = None
-    """The plot's ceiling, which stays put during a drag."""
+    """The value at the top of the plot's y axis. It is kept fixed during a drag."""
 
 
 class PlotRow(Row):
-    """A plot with draggable points. The ends of a curve keep their x, and a table's points all do."""
+    """A plot with draggable points. Only a curve's inner points can move sideways; a table's cannot."""
 
     height = 158.0
 
@@ -40,14 +43,15 @@ class PlotRow(Row):
         cursor: Cursor,
     ) -> None:
         super().__init__(label, param.help, changed)
-        self._param, self.value, self._set, self._cursor = param, value, set_to, cursor
+        self._param = param
+        self.value = value
+        self._set = set_to
+        self._cursor = cursor
         self._xs = list(value.xs)
         self._lines = [list(value.ys)] if isinstance(value, Curve) else [list(row) for row in value.rows]
         self._span = (self._xs[-1] - self._xs[0]) or 1.0
-        cursor.line, cursor.point = (
-            min(cursor.line, len(self._lines) - 1),
-            min(cursor.point, len(self._xs) - 1),
-        )
+        cursor.line = min(cursor.line, len(self._lines) - 1)
+        cursor.point = min(cursor.point, len(self._xs) - 1)
         if cursor.top is None or not cursor.held:
             used = max(map(max, self._lines)) - param.min
             cursor.top = min(param.max, param.min + max(1.4 * used, (param.max - param.min) / 10))
@@ -58,14 +62,15 @@ class PlotRow(Row):
             self.keys = f"Arrows pick and move. {more} Enter ends."
 
     def point_position(self, line: int, point: int) -> Point:
-        """Where a point is drawn, from the top of the row."""
+        """Return the position at which a point is drawn, in panel units from the row's top left corner."""
         up = (self._lines[line][point] - self._param.min) / (self._top - self._param.min)
-        return _LEFT + (RIGHT - _LEFT) * (self._xs[point] - self._xs[0]) / self._span, _TOP + _HEIGHT * (
-            1 - up
-        )
+        x = _LEFT + (RIGHT - _LEFT) * (self._xs[point] - self._xs[0]) / self._span
+        return x, _TOP + _HEIGHT * (1 - up)
 
     def draw(self, panel: Panel, top: float, focused: bool) -> None:
-        param, cursor, bottom = self._param, self._cursor, top + _TOP + _HEIGHT
+        param = self._param
+        cursor = self._cursor
+        bottom = top + _TOP + _HEIGHT
         panel.rect((_LEFT - 6, top + _TOP - 6, RIGHT - _LEFT + 12, _HEIGHT + 12), Palette.PANEL, 5)
         for value, y in ((self._top, top + _TOP), (param.min, bottom)):
             panel.text((_LEFT - 10, y), f"{value:.4g}", Palette.DIM, 10, "right")
@@ -98,24 +103,29 @@ class PlotRow(Row):
             self._set(edited)
 
     def _move_across(self, x: float) -> None:
-        xs, index = self._xs, self._cursor.point
+        xs = self._xs
+        index = self._cursor.point
         if isinstance(self.value, Curve) and 0 < index < len(xs) - 1:
             step = self._span / _X_STEPS
             x = float(f"{xs[0] + round((x - xs[0]) / step) * step:.10g}")
-            xs[index] = x if xs[index - 1] < x < xs[index + 1] else xs[index]
+            if xs[index - 1] < x < xs[index + 1]:
+                xs[index] = x
 
     def _add(self, x: float) -> None:
         if isinstance(self.value, Curve) and x not in self._xs:
-            self._cursor.point = index = sum(other < x for other in self._xs)
+            index = bisect_left(self._xs, x)
+            self._cursor.point = index
             self._xs.insert(index, x)
             self._lines[0].insert(index, self.value(x))
 
     def _remove(self) -> None:
         if isinstance(self.value, Curve) and 0 < self._cursor.point < len(self._xs) - 1:
-            del self._xs[self._cursor.point], self._lines[0][self._cursor.point]
+            del self._xs[self._cursor.point]
+            del self._lines[0][self._cursor.point]
 
     def key(self, key: str, shift: bool) -> bool:
-        cursor, xs = self._cursor, self._xs
+        cursor = self._cursor
+        xs = self._xs
         cursor.held = False
         if key == "enter":
             cursor.editing = not cursor.editing
@@ -124,7 +134,10 @@ class PlotRow(Row):
                 self._set(None)
             return key == "delete"
         elif key in ("up", "down"):
-            line, clicks = self._lines[cursor.line], (1 if key == "up" else -1) * (BIG_STEP if shift else 1)
+            line = self._lines[cursor.line]
+            clicks = BIG_STEP if shift else 1
+            if key == "down":
+                clicks = -clicks
             line[cursor.point] = snap(self._param, line[cursor.point] + clicks * round_step(self._param))
         elif key in ("left", "right") and shift:
             self._move_across(xs[cursor.point] + (1 if key == "right" else -1) * self._span / _X_STEPS)
@@ -132,28 +145,27 @@ class PlotRow(Row):
             order = cursor.line * len(xs) + cursor.point + (1 if key == "right" else -1)
             cursor.line, cursor.point = divmod(order % (len(xs) * len(self._lines)), len(xs))
         elif key == "insert":
-            self._add(
-                (xs[cursor.point] + xs[cursor.point + 1]) / 2
-                if cursor.point < len(xs) - 1
-                else xs[-1] + self._span / 4
-            )
+            if cursor.point < len(xs) - 1:
+                self._add((xs[cursor.point] + xs[cursor.point + 1]) / 2)
+            else:
+                self._add(xs[-1] + self._span / 4)
         elif key == "delete":
             self._remove()
         self._commit()
         return True
 
-    def press(self, at: Point, other_button: bool) -> None:
-        """A click near a point holds it, and one elsewhere on a curve adds one. The other button removes."""
+    def press(self, at: Point, right_button: bool) -> None:
+        """Handle a click: left grabs the nearest point or adds one to a curve, and right removes a point."""
         cursor = self._cursor
         points = [(line, point) for line in range(len(self._lines)) for point in range(len(self._xs))]
         nearest = min(points, key=lambda point: dist(self.point_position(*point), at))
         cursor.held = False
-        if dist(self.point_position(*nearest), at) < _GRAB:
+        if dist(self.point_position(*nearest), at) < _GRAB_RADIUS:
             cursor.line, cursor.point = nearest
-            cursor.held = not other_button
-            if other_button:
+            cursor.held = not right_button
+            if right_button:
                 self._remove()
-        elif isinstance(self.value, Curve) and not other_button and _LEFT < at[0] < RIGHT and at[1] > _TOP:
+        elif isinstance(self.value, Curve) and not right_button and _LEFT < at[0] < RIGHT and at[1] > _TOP:
             self._add(float(f"{self._x_at(at):.4g}"))
             cursor.held = True
             self.drag(at)
@@ -164,7 +176,8 @@ class PlotRow(Row):
         return self._xs[0] + self._span * (at[0] - _LEFT) / (RIGHT - _LEFT)
 
     def drag(self, at: Point) -> None:
-        cursor, low = self._cursor, self._param.min
+        cursor = self._cursor
+        low = self._param.min
         if cursor.held:
             share = clamp(1 - (at[1] - _TOP) / _HEIGHT)
             self._lines[cursor.line][cursor.point] = snap(self._param, low + share * (self._top - low))

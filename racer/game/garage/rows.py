@@ -14,13 +14,15 @@ from racer.vehicle.parts.dials import turned
 WIDTH = COVER_WIDTH
 LEFT, RIGHT = 16.0, WIDTH - 20.0
 BIG_STEP = 10
+"""Number of steps that one key press moves while Shift is held."""
+_LEFT_ARROW_X = 146.0
 
 Setter = Callable[[Value | None], None]
-"""Takes a new value, or None to revert the edit."""
+"""A callback that sets a parameter to a new value, or undoes the player's edit if given None."""
 
 
 def round_step(param: ParamSpec) -> float:
-    """The parameter's own step, or a 1, 2 or 5 that is about a hundredth of its range."""
+    """Return a parameter's step: its own, or else about 1% of its range, rounded to 1, 2 or 5 times 10^n."""
     rough = (param.max - param.min) / 100
     power = 10.0 ** floor(log10(rough))
     step = param.step or power * max(digit for digit in (1, 2, 5) if digit * power <= rough * 1.001)
@@ -28,7 +30,7 @@ def round_step(param: ParamSpec) -> float:
 
 
 def snap(param: ParamSpec, value: float) -> float:
-    """The nearest value in range that is a whole number of steps."""
+    """Return `value` rounded to a multiple of the parameter's step and clamped to the parameter's range."""
     step = round_step(param)
     snapped = clamp(float(f"{round(value / step) * step:.10g}"), param.min, param.max)
     return round(snapped) if param.integer else snapped
@@ -37,17 +39,19 @@ def snap(param: ParamSpec, value: float) -> float:
 class Row:
     """The base class of the garage's widgets.
 
-    A row holds no value of its own: the rows are rebuilt after every change. Keys are `left`, `right`, `up`,
-    `down`, `enter`, `insert` and `delete`. Points are from the row's top.
+    A row keeps no state, because all rows are rebuilt after every change. Key names are `left`, `right`,
+    `up`, `down`, `enter`, `insert` and `delete`. Mouse positions are relative to the top of the row.
     """
 
     height = 28.0
     keys = "Left and right change it."
     flag = ""
-    """The command-line flag that gives the same value."""
+    """The command-line flag that would set this row's current value."""
 
     def __init__(self, label: str, help: str = "", changed: bool = False) -> None:
-        self.label, self.help, self.changed = label, help, changed
+        self.label = label
+        self.help = help
+        self.changed = changed
 
     def draw(self, panel: Panel, top: float, focused: bool) -> None:
         """Draw the row. The base class draws only the label."""
@@ -55,7 +59,7 @@ class Row:
         panel.text((LEFT, top + 14), panel.fit(self.label, 13, 200), color, 13)
 
     def _draw_label_and_value(self, panel: Panel, y: float, value: str, size: float) -> None:
-        """Draw a value at the right, and the label in the room that is left."""
+        """Draw `value` at the right of the row, and the label in the remaining space."""
         value = panel.fit(value, size, 170)
         label = panel.fit(self.label, 13, RIGHT - LEFT - panel.measure(value, size) - 8)
         panel.text((LEFT, y), label, Palette.TORQUE if self.changed else Palette.TEXT, 13)
@@ -65,11 +69,11 @@ class Row:
         """Handle a key, and return whether it was used."""
         return False
 
-    def press(self, at: Point, other_button: bool) -> None:
+    def press(self, at: Point, right_button: bool) -> None:
         """Handle a mouse press on the row."""
 
     def drag(self, at: Point) -> None:
-        """Handle a mouse move while the button is still down."""
+        """Handle a mouse move while the button is held down after a press on the row."""
 
 
 class Button(Row):
@@ -79,7 +83,8 @@ class Button(Row):
 
     def __init__(self, label: str, help: str, act: Callable[[], None], note: str = "") -> None:
         super().__init__(label, help)
-        self._act, self._note = act, note
+        self._act = act
+        self._note = note
 
     def draw(self, panel: Panel, top: float, focused: bool) -> None:
         super().draw(panel, top, focused)
@@ -90,12 +95,12 @@ class Button(Row):
             self._act()
         return key == "enter"
 
-    def press(self, at: Point, other_button: bool) -> None:
+    def press(self, at: Point, right_button: bool) -> None:
         self._act()
 
 
 class Choice(Row):
-    """A row that cycles through options. With Shift, it moves ten at a time."""
+    """A row that cycles through a list of options. Shift moves ten options at a time."""
 
     def __init__(
         self,
@@ -107,16 +112,16 @@ class Choice(Row):
         changed: bool = False,
     ) -> None:
         super().__init__(label, help, changed)
-        self._options, self.value, self._pick = options, now, pick
+        self._options = options
+        self.value = now
+        self._pick = pick
 
     def draw(self, panel: Panel, top: float, focused: bool) -> None:
-        panel.text(
-            (LEFT, top + 14), panel.fit(self.label, 13, 122), Palette.TORQUE if self.changed else Palette.TEXT
-        )
-        panel.text(
-            ((RIGHT + 146) / 2, top + 14), panel.fit(self.value, 13, RIGHT - 172), Palette.LOCK, 13, "center"
-        )
-        for x, side in ((146.0, 1), (RIGHT, -1)):
+        color = Palette.TORQUE if self.changed else Palette.TEXT
+        panel.text((LEFT, top + 14), panel.fit(self.label, 13, 122), color)
+        value = panel.fit(self.value, 13, RIGHT - 172)
+        panel.text(((RIGHT + _LEFT_ARROW_X) / 2, top + 14), value, Palette.LOCK, 13, "center")
+        for x, side in ((_LEFT_ARROW_X, 1), (RIGHT, -1)):
             panel.polygon([(x, top + 14), (x + 7 * side, top + 9), (x + 7 * side, top + 19)], Palette.DIM)
 
     def _step(self, steps: int) -> None:
@@ -125,17 +130,20 @@ class Choice(Row):
 
     def key(self, key: str, shift: bool) -> bool:
         step = {"left": -1, "right": 1, "enter": 1}.get(key, 0)
-        if step:
-            self._step(step * (BIG_STEP if shift and len(self._options) > BIG_STEP else 1))
-        return bool(step)
+        if not step:
+            return False
+        if shift and len(self._options) > BIG_STEP:
+            step *= BIG_STEP
+        self._step(step)
+        return True
 
-    def press(self, at: Point, other_button: bool) -> None:
-        if at[0] > 136:
-            self._step(-1 if at[0] < (RIGHT + 146) / 2 else 1)
+    def press(self, at: Point, right_button: bool) -> None:
+        if at[0] > _LEFT_ARROW_X - 10:
+            self._step(-1 if at[0] < (RIGHT + _LEFT_ARROW_X) / 2 else 1)
 
 
 class Slider(Row):
-    """A slider for a number. A tick marks its `stock` value."""
+    """A slider for a numeric parameter, with a tick mark at the `stock` value."""
 
     height = 38.0
     keys = "Left and right, with Shift for more. Delete takes it back."
@@ -144,9 +152,13 @@ class Slider(Row):
         self, label: str, unit: str, param: ParamSpec, value: float, stock: float, set_to: Setter
     ) -> None:
         super().__init__(label, param.help, value != stock)
-        number, word = with_unit(f"{value:.5g}", unit), value_label(param, value)
+        number = with_unit(f"{value:.5g}", unit)
+        word = value_label(param, value)
         self.text = f"{word} ({number})" if word else number
-        self._param, self.value, self._stock, self._set = param, value, stock, set_to
+        self._param = param
+        self.value = value
+        self._stock = stock
+        self._set = set_to
 
     def _x(self, value: float) -> float:
         return LEFT + (RIGHT - LEFT) * clamp((value - self._param.min) / (self._param.max - self._param.min))
@@ -162,12 +174,14 @@ class Slider(Row):
         if key == "delete":
             self._set(None)
         elif key in ("left", "right"):
-            clicks = (1 if key == "right" else -1) * (BIG_STEP if shift else 1)
+            clicks = BIG_STEP if shift else 1
+            if key == "left":
+                clicks = -clicks
             self._set(turned(replace(self._param, step=round_step(self._param)), self.value, clicks))
         return key in ("delete", "left", "right")
 
-    def press(self, at: Point, other_button: bool) -> None:
-        if other_button:
+    def press(self, at: Point, right_button: bool) -> None:
+        if right_button:
             self._set(None)
         else:
             self.drag(at)
@@ -180,7 +194,11 @@ class Slider(Row):
 
 
 class TextField(Row):
-    """A row whose text is typed. Until then it has `shown`. `commit` takes it, and may return a message."""
+    """A row in which the player types text.
+
+    The row displays `shown` until editing starts from `text`. Enter passes the typed text, of at most
+    `limit` characters, to `commit`, which may return a message to display.
+    """
 
     keys = "Enter to type, and Enter again to keep it."
 
@@ -188,9 +206,12 @@ class TextField(Row):
         self, label: str, help: str, text: str, shown: str, commit: Callable[[str], str | None], limit: int
     ) -> None:
         super().__init__(label, help)
-        self.text, self._shown, self.commit, self.limit = text, shown, commit, limit
+        self.text = text
+        self._shown = shown
+        self.commit = commit
+        self.limit = limit
         self.typed: str | None = None
-        """What has been typed so far. It is None unless the row has the keyboard."""
+        """The text typed so far, or None if the field is not being edited."""
 
     def draw(self, panel: Panel, top: float, focused: bool) -> None:
         label = panel.fit(self.label, 13, 110)
@@ -206,5 +227,5 @@ class TextField(Row):
             self.typed = self.text
         return key == "enter"
 
-    def press(self, at: Point, other_button: bool) -> None:
+    def press(self, at: Point, right_button: bool) -> None:
         self.typed = self.text

@@ -1,1 +1,1 @@
-"""Keyboard, gamepad and wheel input: control names, bindings, and the player's driver."""
+"""Keyboard, gamepad and wheel input: devices, presses, calibration, and the player's driver."""

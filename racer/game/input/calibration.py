@@ -1,4 +1,4 @@
-"""Finding which joystick control a player is moving, and its readings at rest and at full travel."""
+"""Detects which joystick control a player is moving, and its readings at rest and at full travel."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,43 +7,52 @@ from racer.api import clamp
 from racer.game.preferences.wheel_setup import PEDALS, STEERING, JoystickBinding, WheelSetup
 
 CENTRE = "centre"
-"""The step after left and right, which is not an action."""
-MIN_TURN, MIN_PRESS = 0.08, 0.3
-"""Of an axis that runs from -1 to 1. A quarter turn of a 900 degree wheel is 0.2."""
-HOLD_S, SETTLE_S = 1.0, 0.25
-"""How long a wheel is held, and a released pedal is still, before its reading is taken."""
+"""Name of the calibration step that finds the wheel's centre. Unlike other steps, it is not an action."""
+MIN_TURN = 0.08
+"""Minimum movement counted as steering, on an axis of -1 to 1. A quarter turn of a 900° wheel is 0.2."""
+MIN_PRESS = 0.3
+"""Minimum movement that counts as a pedal press, on an axis that spans -1 to 1."""
+HOLD_S = 1.0
+"""Time for which a wheel must be held still before its reading is taken, in seconds."""
+SETTLE_S = 0.25
+"""Time for which a released pedal must be still before its reading is taken, in seconds."""
 JITTER = 0.02
+"""Largest change in an axis reading that is treated as noise."""
 RELEASED_WITHIN = 0.2
-"""The share of its travel that a pedal may be from where it began, and count as let go."""
+"""A pedal counts as released when it is within this fraction of its travel from its starting position."""
 TRUE_CENTRE_WITHIN = 0.03
-"""A wheel that is centred by eye this near 0 is taken to be centred at 0."""
+"""A wheel centre reading closer to 0 than this is rounded to 0, since the player centres it by eye."""
 CENTRE_FROM, CENTRE_TO = 0.3, 0.7
-"""The shares of the way from left lock to right between which a wheel's centre may be."""
+"""Range in which a wheel's centre must lie, as fractions of the way from left lock to right lock."""
 SWITCH_TRAVEL = 0.9
+"""An axis whose first reading is further from 0 than this may be an on/off switch."""
 
 Readings = Mapping[tuple[str, str], float]
-"""By device and control."""
+"""Joystick readings, keyed by (device name, control name)."""
 
 
 @dataclass
 class _AxisTrace:
-    """The readings of one axis since a step began."""
+    """The history of one joystick axis since the current calibration step began."""
 
     start: float
     now: float
     still_at: float
     is_new: bool
-    """It had not reported before the step began."""
+    """Whether the axis sent its first reading after the calibration step began."""
     still_s: float = 0.0
     seen: set[float] = field(default_factory=set)
 
     def add(self, reading: float, seconds: float) -> None:
         self.now = reading
         self.seen |= {self.start, reading}
-        moved = abs(reading - self.still_at) > JITTER
-        self.still_at, self.still_s = (reading, 0.0) if moved else (self.still_at, self.still_s + seconds)
+        if abs(reading - self.still_at) > JITTER:
+            self.still_at = reading
+            self.still_s = 0.0
+        else:
+            self.still_s += seconds
         if self.is_new and len(self.seen) == 2 and abs(reading) < JITTER and abs(self.start) > SWITCH_TRAVEL:
-            # A switch that is wired as an axis. Its first report was its press, and this is its rest.
+            # A switch wired as an axis: the first reading was the press, and this one is the rest position.
             self.start = reading
 
     @property
@@ -52,38 +61,44 @@ class _AxisTrace:
 
 
 class ControlFinder:
-    """One step of a calibration: it watches every joystick until a control has been worked for `step`.
+    """Watches every joystick during one calibration step, to find the control the player uses for `step`.
 
-    Steering is turned and held. Any other axis is pressed and let go, and rests where it then settles.
+    A steering axis must be turned and held. Any other axis must be pressed and released, and the reading at
+    which the axis settles becomes its rest position.
     """
 
     def __init__(self, step: str, setup: WheelSetup, readings: Readings) -> None:
-        self.step, self._before = step, dict(readings)
-        self._left, self._right = (setup.controls.get(side) for side in STEERING)
+        self.step = step
+        self._before = dict(readings)
+        self._left = setup.controls.get("left")
+        self._right = setup.controls.get("right")
         self._axes: dict[tuple[str, str], _AxisTrace] = {}
         self.progress = 0.0
-        """How much of the step is done, 0..1."""
+        """Fraction of the calibration step that is complete, from 0 to 1."""
         self.candidate: JoystickBinding | None = None
-        """The axis that is being moved, as it would be bound so far."""
+        """Provisional binding for the axis that the player is moving, or None."""
         self.update(readings, 0.0)
 
     def update(self, readings: Readings, seconds: float) -> JoystickBinding | None:
-        """Take the latest readings, and return the control once it is known."""
-        before, self._before = self._before, dict(readings)
+        """Process the latest readings, `seconds` after the previous ones. Return the binding once found."""
+        before = self._before
+        self._before = dict(readings)
         self._axes = {key: trace for key, trace in self._axes.items() if key in readings}
         steers = self.step in (*STEERING, CENTRE)
         pressed = []
         for key, reading in readings.items():
-            if key[1].startswith("axis"):
-                fresh = _AxisTrace(reading, reading, reading, is_new=key not in before)
-                self._axes.setdefault(key, fresh).add(reading, seconds)
-            elif reading > before.get(key, 0.0) and (not steers or self._steers_with_hat(key[1])):
-                pressed.append(JoystickBinding(device=key[0], control=key[1]))
+            device, control = key
+            if control.startswith("axis"):
+                new_trace = _AxisTrace(reading, reading, reading, is_new=key not in before)
+                self._axes.setdefault(key, new_trace).add(reading, seconds)
+            elif reading > before.get(key, 0.0) and (not steers or self._steers_with_hat(control)):
+                pressed.append(JoystickBinding(device=device, control=control))
         # Some levers and triggers also close a switch as they move, and the axis is the better control.
         if pressed and not (self.step in PEDALS and self._an_axis_is_pressed):
             return pressed[0]
-        self.progress, self.candidate = 0.0, None
-        return self._held() if steers else self._pressed_and_released()
+        self.progress = 0.0
+        self.candidate = None
+        return self._turned_and_held() if steers else self._pressed_and_released()
 
     @property
     def _an_axis_is_pressed(self) -> bool:
@@ -103,12 +118,11 @@ class ControlFinder:
         if not (self._left and self._is_steering(key)):
             return False
         if self.step == CENTRE and self._right:
-            return (
-                CENTRE_FROM < (trace.now - self._left.full) / (self._right.full - self._left.full) < CENTRE_TO
-            )
+            share = (trace.now - self._left.full) / (self._right.full - self._left.full)
+            return CENTRE_FROM < share < CENTRE_TO
         return trace.now * self._left.full < 0 and abs(trace.now) > MIN_TURN
 
-    def _held(self) -> JoystickBinding | None:
+    def _turned_and_held(self) -> JoystickBinding | None:
         placed = [(key, trace) for key, trace in self._axes.items() if self._in_position(key, trace)]
         if not placed:
             return None
@@ -129,26 +143,39 @@ class ControlFinder:
             for key, trace in self._axes.items()
             if not self._is_steering(key)
         }
-        # A driver may offer pedals both apart and combined. The axis of its own has the longer travel.
+        # A device driver may report pedals both separately and combined. The separate axis travels further.
         key = max(spans, key=spans.__getitem__, default=None)
         if key is None or spans[key] < MIN_PRESS:
             return None
         trace = self._axes[key]
-        # One that first reported on its way down comes back past where it began.
+        # The share is negative if the pedal's first reading came when it was already part of the way down.
         released = (trace.now - trace.start) / (trace.farthest - trace.start) < RELEASED_WITHIN
-        self.progress = 0.5 + 0.5 * released * clamp(trace.still_s / SETTLE_S)
-        self.candidate = JoystickBinding(device=key[0], control=key[1], rest=trace.start, full=trace.farthest)
+        self.progress = 0.5
+        if released:
+            self.progress += 0.5 * clamp(trace.still_s / SETTLE_S)
+        device, control = key
+        self.candidate = JoystickBinding(
+            device=device, control=control, rest=trace.start, full=trace.farthest
+        )
         if self.progress < 1:
             return None
         rest, full = round(trace.now, 3), round(trace.farthest, 3)
-        return JoystickBinding(device=key[0], control=key[1], rest=rest, full=full)
+        return JoystickBinding(device=device, control=control, rest=rest, full=full)
 
 
 def centred(setup: WheelSetup, rest: float) -> WheelSetup:
-    """A setup with its steering at rest at a reading. About a true centre, both locks are made equal."""
+    """Return a copy of `setup` with the steering centred at the reading `rest`.
+
+    If `rest` is 0, the longer of the two steering locks is shortened to match the other.
+    """
     reach = min(abs(setup.controls[side].full) for side in STEERING)
     for side in STEERING:
         binding = setup.controls[side]
-        full = binding.full if rest else reach if binding.full > 0 else -reach
+        if rest:
+            full = binding.full
+        elif binding.full > 0:
+            full = reach
+        else:
+            full = -reach
         setup = setup.bound(side, binding.model_copy(update={"rest": rest, "full": full}))
     return setup

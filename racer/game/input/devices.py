@@ -1,4 +1,4 @@
-"""The plugging and unplugging of devices, and whether each is a pad, part of a wheel, or not set up."""
+"""Tracks devices being plugged in and unplugged, and whether each is a pad, part of a wheel or unused."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _REMOVED = (pygame.CONTROLLERDEVICEREMOVED, pygame.JOYDEVICEREMOVED)
 
 
 class DeviceNotice(NamedTuple):
-    """A message about a device. If it was `lost`, someone may have been driving with it."""
+    """A message for the player about a device. `lost` is true if a device in use was unplugged."""
 
     text: str
     warning: bool = False
@@ -23,16 +23,17 @@ class DeviceNotice(NamedTuple):
 
 
 class Devices:
-    """The joysticks that are plugged in, and the slots that they fill.
+    """Tracks the joysticks that are plugged in, and assigns pads and wheels to player slots.
 
-    A joystick that any wheel's setup names belongs to that wheel, even if SDL knows it as a pad.
+    A joystick named in a wheel setup belongs to that wheel, even if SDL recognises the joystick as a gamepad.
     """
 
     def __init__(self, pads: Pads) -> None:
-        self.joysticks, self._pads = Joysticks(), pads
+        self.joysticks = Joysticks()
+        self._pads = pads
         self._settings = Settings()
         self.offer_setup = False
-        """A joystick that needs setting up has been plugged in, and its page has not been shown since."""
+        """Whether to offer the wheel setup page: a new joystick needs it, and it has not been shown since."""
 
     @property
     def wheels(self) -> dict[int, SteeringWheel]:
@@ -40,46 +41,62 @@ class Devices:
         return {slot: pad for slot, pad in self._pads.slots.items() if isinstance(pad, SteeringWheel)}
 
     def in_a_wheel(self, joystick: OpenJoystick) -> bool:
-        """Whether any wheel's setup names it."""
+        """Return whether any saved wheel setup uses `joystick`."""
         setups = self._settings.wheels
         return any(self.joysticks.named(name) is joystick for setup in setups for name in setup.devices)
 
     def needs_setup(self, joystick: OpenJoystick) -> bool:
-        """Whether it is unused, or is a wheel that is working as a pad, and the player may want it."""
+        """Return whether to offer wheel setup for `joystick`.
+
+        That is so for a joystick that is in no wheel setup, is not ignored, and is either not a gamepad or
+        has "wheel" in its name.
+        """
         known = self.in_a_wheel(joystick) or joystick.model in self._settings.ignored_joysticks
         return not known and (not joystick.is_pad or "wheel" in joystick.name.lower())
 
     def configure(self, settings: Settings) -> None:
-        """Take up changed settings."""
-        before, self._settings = self._settings, settings
-        if settings.wheels != before.wheels:
+        """Apply new settings, and reassign the slots if the wheel setups changed."""
+        wheels_changed = settings.wheels != self._settings.wheels
+        self._settings = settings
+        if wheels_changed:
             self.assign_slots()
 
     def assign_slots(self) -> None:
-        """Give a slot to each wheel that has a device, and to each other pad. Those in use keep theirs."""
-        pads, joysticks = self._pads, self.joysticks
-        # SDL's instance ids count up from 0, so a wheel's count down from -1.
-        setups = {-1 - index: setup for index, setup in enumerate(self._settings.wheels)}
-        present = {own: setup for own, setup in setups.items() if any(map(joysticks.named, setup.devices))}
-        taken = {own for own, joystick in joysticks.open.items() if self.in_a_wheel(joystick)}
-        for instance in taken | ({wheel.instance for wheel in self.wheels.values()} - present.keys()):
+        """Give a slot to each connected wheel and gamepad. A device that already has a slot keeps it."""
+        pads = self._pads
+        joysticks = self.joysticks
+        # SDL's instance ids count up from 0, so the ids given to wheels count down from -1.
+        connected_setups = {
+            -1 - index: setup
+            for index, setup in enumerate(self._settings.wheels)
+            if any(map(joysticks.named, setup.devices))
+        }
+        in_wheels = {instance for instance, joystick in joysticks.open.items() if self.in_a_wheel(joystick)}
+        gone_wheels = {wheel.instance for wheel in self.wheels.values()} - connected_setups.keys()
+        for instance in in_wheels | gone_wheels:
             pads.unplug(instance)
-        for instance, setup in present.items():
+        for instance, setup in connected_setups.items():
             wheel = next((wheel for wheel in self.wheels.values() if wheel.instance == instance), None)
             if wheel is None:
-                pads.add(wheel := SteeringWheel(None, instance))
+                wheel = SteeringWheel(None, instance)
+                pads.add(wheel)
             wheel.setup = setup
             wheel.travel = dict(wheel.moves(joysticks))
             wheel.pressed = {control for control, travel in wheel.travel.items() if travel > 0.5}
-        free = {own for own, joystick in joysticks.open.items() if joystick.is_pad} - taken
-        for index in range(pygame.joystick.get_count() if free and pygame.joystick.get_init() else 0):
+        gamepads = {instance for instance, joystick in joysticks.open.items() if joystick.is_pad} - in_wheels
+        if not gamepads or not pygame.joystick.get_init():
+            return
+        for index in range(pygame.joystick.get_count()):
             with suppress(pygame.error):
                 instance = pygame.joystick.Joystick(index).get_instance_id()
-                if instance in free and pads.slot_of(instance) is None:
+                if instance in gamepads and pads.slot_of(instance) is None:
                     pads.plug(index, instance)
 
     def handle(self, event: pygame.event.Event) -> DeviceNotice | None:
-        """Take any event. SDL announces a pad twice, as a pad and as a joystick, and the first counts."""
+        """Handle any pygame event, and return a notice if a device was plugged in or unplugged.
+
+        SDL announces a gamepad twice, as a gamepad and as a joystick. The second announcement is ignored.
+        """
         if event.type in _ADDED and (joystick := self.joysticks.plug(event.device_index)):
             self.assign_slots()
             if self.needs_setup(joystick):
@@ -91,12 +108,13 @@ class Devices:
             self._pads.unplug(event.instance_id)
             del self.joysticks.open[event.instance_id]
             self.assign_slots()
-            self.offer_setup &= any(map(self.needs_setup, self.joysticks.open.values()))
+            if not any(map(self.needs_setup, self.joysticks.open.values())):
+                self.offer_setup = False
             return DeviceNotice(f"{joystick.name} was unplugged", warning=True, lost=True) if used else None
         if event.type == pygame.WINDOWFOCUSGAINED:
             # SDL drops some events while another window has the focus, so a pedal's release may be lost.
-            for own in self.joysticks.open.values():
-                own.readings.clear()
+            for joystick in self.joysticks.open.values():
+                joystick.readings.clear()
             self.assign_slots()
         return None
 

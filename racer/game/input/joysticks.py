@@ -10,27 +10,30 @@ from racer.files.errors import printable
 
 JOYSTICK_EVENTS = (pygame.JOYAXISMOTION, pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP, pygame.JOYHATMOTION)
 UNREPORTED = 0.02
-"""Many pedals read about 0, which is half pressed, until they first move. So an axis begins past this."""
+"""An axis is ignored until it reads further from 0 than this.
+
+Many pedals read about 0, which means half pressed, until they first move.
+"""
 
 
 @dataclass
 class OpenJoystick:
-    """One device, and the latest reading of each control that has reported."""
+    """An open joystick device, with the latest reading of each control that has sent one."""
 
     handle: pygame.joystick.JoystickType
     name: str
     model: str
-    """Its name with its USB vendor and product, since cheap devices share names."""
+    """The device name plus its USB vendor and product ids, since cheap devices share names."""
     unit: int
-    """Which it is of the devices of its model, from 1."""
+    """Number that distinguishes this device from others of the same model, counting from 1."""
     is_pad: bool
-    """SDL has a gamepad mapping for it."""
+    """Whether SDL has a gamepad mapping for the device."""
     readings: dict[str, float] = field(default_factory=dict)
 
     @property
     def device(self) -> str:
-        """Its name in settings.toml, which does not depend on its port or on other models."""
-        return self.model + f" #{self.unit}" * (self.unit > 1)
+        """The device's name in settings.toml. The name does not depend on the USB port or other models."""
+        return f"{self.model} #{self.unit}" if self.unit > 1 else self.model
 
 
 class Joysticks:
@@ -40,15 +43,19 @@ class Joysticks:
         self.open: dict[int, OpenJoystick] = {}
 
     def plug(self, device_index: int) -> OpenJoystick | None:
-        """Open a device that has appeared. It may be gone again already, or be open."""
+        """Open and return a newly connected joystick. Return None if it is already open or has gone."""
         try:
             handle = pygame.joystick.Joystick(device_index)
         except pygame.error:
             return None
         if handle.get_instance_id() in self.open:
             return None
-        name, guid = printable(" ".join((handle.get_name() or "").split())) or "A joystick", handle.get_guid()
-        model = f"{name} ({guid[10:12]}{guid[8:10]}:{guid[18:20]}{guid[16:18]})"
+        name = printable(" ".join((handle.get_name() or "").split())) or "A joystick"
+        guid = handle.get_guid()
+        # The GUID holds the USB vendor and product ids as little-endian hexadecimal.
+        vendor = guid[10:12] + guid[8:10]
+        product = guid[18:20] + guid[16:18]
+        model = f"{name} ({vendor}:{product})"
         taken = {other.unit for other in self.open.values() if other.model == model}
         unit = next(unit for unit in count(1) if unit not in taken)
         joystick = OpenJoystick(handle, name, model, unit, controller.is_controller(device_index))
@@ -56,21 +63,29 @@ class Joysticks:
         return joystick
 
     def named(self, device: str) -> OpenJoystick | None:
-        """The joystick that has this name in settings.toml, if it is plugged in."""
-        return next((own for own in self.open.values() if own.device.lower() == device.lower()), None)
+        """Return the connected joystick whose name in settings.toml is `device`, or None."""
+        for joystick in self.open.values():
+            if joystick.device.lower() == device.lower():
+                return joystick
+        return None
 
     def reading(self, device: str, control: str) -> float | None:
-        """A control's latest reading: -1..1 for an axis, and otherwise 0 or 1."""
-        return joystick.readings.get(control) if (joystick := self.named(device)) else None
+        """Return a control's latest reading, or None: -1 to 1 for an axis, 0 or 1 for a button or hat."""
+        joystick = self.named(device)
+        return joystick.readings.get(control) if joystick else None
 
     def twins(self) -> tuple[OpenJoystick, OpenJoystick] | None:
-        """Two devices of one model. Nothing but the order of plugging in tells them apart."""
-        own = self.open.values()
-        return next(((a, b) for a in own for b in own if a.model == b.model and a.unit < b.unit), None)
+        """Return two connected devices of the same model, or None. Only plug-in order tells them apart."""
+        for first in self.open.values():
+            for second in self.open.values():
+                if first.model == second.model and first.unit < second.unit:
+                    return first, second
+        return None
 
     def record(self, event: pygame.event.Event) -> None:
-        """Keep the readings in one of `JOYSTICK_EVENTS`."""
-        if not (joystick := self.open.get(event.instance_id)):
+        """Store the readings from an event whose type is in `JOYSTICK_EVENTS`."""
+        joystick = self.open.get(event.instance_id)
+        if not joystick:
             return
         readings = joystick.readings
         if event.type == pygame.JOYAXISMOTION:
@@ -79,11 +94,15 @@ class Joysticks:
                 readings[name] = max(-1.0, event.value)
         elif event.type == pygame.JOYHATMOTION:
             x, y = event.value
-            for way, amount in (("left", -x), ("right", x), ("up", y), ("down", -y)):
-                readings[f"hat {event.hat + 1} {way}"] = float(amount > 0)
+            for direction, amount in (("left", -x), ("right", x), ("up", y), ("down", -y)):
+                readings[f"hat {event.hat + 1} {direction}"] = float(amount > 0)
         else:
             readings[f"button {event.button + 1}"] = float(event.type == pygame.JOYBUTTONDOWN)
 
     def snapshot(self) -> dict[tuple[str, str], float]:
-        """Every reading, by device and control."""
-        return {(own.device, name): now for own in self.open.values() for name, now in own.readings.items()}
+        """Return the latest reading of every control, keyed by (device name, control name)."""
+        return {
+            (joystick.device, control): reading
+            for joystick in self.open.values()
+            for control, reading in joystick.readings.items()
+        }

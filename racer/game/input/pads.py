@@ -1,4 +1,4 @@
-"""The gamepads that are plugged in. Each keeps its slot, and one that is plugged in takes the first free."""
+"""The connected gamepads. A new pad takes the first free slot, and keeps it until unplugged."""
 
 import os
 from contextlib import suppress
@@ -14,10 +14,10 @@ FULL_TRAVEL = 32767
 
 @dataclass
 class Pad:
-    """One pad, and how far each of its controls is pressed, 0..1, before any dead zone."""
+    """One gamepad. `travel` holds how far each control is pressed, from 0 to 1, before any dead zone."""
 
     device: controller.Controller | None
-    """None for a wheel, which is made of joysticks."""
+    """The SDL gamepad, or None for a steering wheel, which is read through joysticks instead."""
     instance: int
     travel: dict[str, float] = field(default_factory=dict)
     pressed: set[str] = field(default_factory=set)
@@ -26,63 +26,72 @@ class Pad:
 class Pads:
     """The open gamepads, by slot.
 
-    A pad sends no events until it is opened, and has a new instance id each time that it is plugged in.
+    A pad sends no events until it is opened, and gets a new instance id each time it is plugged in.
     """
 
     def __init__(self) -> None:
         self.slots: dict[int, Pad] = {}
 
     def start(self, bluetooth_rumble: bool = False) -> None:
-        """Begin to listen. SDL then announces the pads and joysticks that are already there."""
+        """Start SDL's gamepad support. SDL then announces the devices that are already connected."""
         if bluetooth_rumble:
-            # It leaves a PlayStation pad in a mode that DirectInput programs cannot read, so it is asked for.
+            # This is opt-in, as it leaves a PlayStation pad in a mode that DirectInput programs cannot read.
             for pad in ("PS4", "PS5"):
                 os.environ.setdefault(f"SDL_JOYSTICK_HIDAPI_{pad}_RUMBLE", "1")
         with suppress(pygame.error):
             controller.init()
 
     def plug(self, device_index: int, instance: int) -> None:
-        """Open a joystick as a pad. It may be gone again already."""
+        """Open a joystick as a gamepad in the first free slot. Do nothing if the device has gone."""
         with suppress(pygame.error, IndexError, RuntimeError):
             self.add(Pad(controller.Controller(device_index), instance))
 
     def add(self, pad: Pad) -> None:
         """Put a pad in the first free slot."""
-        self.slots[min(set(range(len(self.slots) + 1)) - set(self.slots))] = pad
+        slot = 0
+        while slot in self.slots:
+            slot += 1
+        self.slots[slot] = pad
 
     def unplug(self, instance: int) -> None:
-        """Free a pad's slot, if it has one."""
+        """Close the pad with this SDL instance id and free its slot. Do nothing if there is no such pad."""
         slot = self.slot_of(instance)
-        if slot is not None and (device := self.slots.pop(slot).device):
+        if slot is None:
+            return
+        device = self.slots.pop(slot).device
+        if device:
             with suppress(pygame.error):
                 device.quit()
 
     def slot_of(self, instance: int) -> int | None:
-        """The slot of an open pad."""
+        """Return the slot of the pad with this SDL instance id, or None."""
         return next((slot for slot, pad in self.slots.items() if pad.instance == instance), None)
 
     def deal(self, players: int) -> list[int]:
-        """Each player's slot in split screen, whether or not a pad is in it yet.
+        """Return the pad slot for each split-screen player. A slot may have no pad in it yet.
 
-        When there are too few pads, players 3 and 4 come first, since theirs are the awkward keys.
+        If there are too few pads, players 3 and 4 get pads first, since their keys are the most awkward.
         """
         if players <= 2:
             return list(range(players))
         order = list(range(players)) if len(self.slots) >= players else [*range(2, players), 0, 1]
-        slots = [*sorted(self.slots), *(slot for slot in range(players) if slot not in self.slots)]
+        empty_slots = [slot for slot in range(players) if slot not in self.slots]
+        slots = sorted(self.slots) + empty_slots
         return [slots[order.index(player)] for player in range(players)]
 
     def rumble(self, slot: int, low: float, high: float, seconds: float) -> None:
-        """Run a pad's heavy and light motors, if it has them."""
+        """Run a pad's low- and high-frequency rumble motors, if any, at strengths from 0 to 1."""
         if slot in self.slots and (device := self.slots[slot].device):
             with suppress(pygame.error):
                 device.rumble(low, high, round(1000 * seconds))
 
 
 def moves(event: pygame.event.Event) -> list[tuple[str, float]]:
-    """The controls that a pad's event has moved, and how far each is now pressed."""
+    """Return (control name, travel from 0 to 1) for each control that a gamepad event changed."""
     if event.type == pygame.CONTROLLERAXISMOTION:
         halves = zip(AXES[event.axis], (-event.value, event.value), strict=True)
         return [(name, min(1.0, max(0, value) / FULL_TRAVEL)) for name, value in halves if name]
-    down = event.type == pygame.CONTROLLERBUTTONDOWN
-    return [(name, float(down)) for name in BUTTONS[event.button : event.button + 1]]
+    if event.button >= len(BUTTONS):
+        return []
+    travel = 1.0 if event.type == pygame.CONTROLLERBUTTONDOWN else 0.0
+    return [(BUTTONS[event.button], travel)]

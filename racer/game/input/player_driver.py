@@ -1,4 +1,4 @@
-"""A driver made of a person's keys and pad or wheel. Keys are on or off, so they ramp; axes do not."""
+"""The driver that a person controls. Keys are on or off, so their input is ramped; axes are not."""
 
 from collections.abc import Callable, Container
 from math import hypot
@@ -20,16 +20,24 @@ from racer.vehicle.vehicle import Vehicle
 
 HALF_PEDAL = 0.5
 STANDSTILL = 0.6
-"""m/s."""
+"""Speed below which a car counts as stopped, in m/s."""
 REVERSE_AFTER_S = 0.2
 PEDALS_AND_STEERING = ("accelerate", "brake", "left", "right")
 _GRADUAL = (*PEDALS_AND_STEERING, "handbrake", "clutch")
 
 
-class PlayerDriver(Driver):
-    """One player's keys and pad, as a driver.
+def _direction(tapped: Container[str], up: str, down: str) -> int:
+    """Return 1 if only the action `up` was tapped, -1 if only `down` was, and otherwise 0."""
+    if up in tapped:
+        return 0 if down in tapped else 1
+    return -1 if down in tapped else 0
 
-    Player `number` (0 to 3) has that key of each action, and one pad. None has two keys and every pad.
+
+class PlayerDriver(Driver):
+    """Turns one player's keys, gamepad or wheel into a car's controls.
+
+    In split screen, `number` is the player, from 0 to 3, who gets that column of the key bindings and one
+    pad. If `number` is None, the player is alone and gets the first two columns and every pad.
     """
 
     is_person = True
@@ -37,86 +45,104 @@ class PlayerDriver(Driver):
     def __init__(
         self, input_state: InputState, settings: Callable[[], Settings], number: int | None = None
     ) -> None:
-        self._input, self._settings, self._number = input_state, settings, number
+        self._input = input_state
+        self._settings = settings
+        self._number = number
         self._columns = SOLO_COLUMNS if number is None else (number,)
         self.own_slot = number
-        """The slot of this player's pad, or None for every pad."""
+        """The slot of this player's gamepad, or None if the player may use every pad."""
         self._last_presses: dict[str, Press] = {}
-        """What the pedals and the steering were last worked with."""
+        """The most recent press for each pedal and steering action."""
         self.pad: int | None = None
-        """The slot of the pad that is being driven with, if the last press was on one."""
+        """The slot of the pad that made this player's last driving press, or None if a key did."""
         self._on_keys = False
         self.busy_keys: Container[str] = ()
+        """Keys to ignore for driving, because something else such as the garage is using them."""
         self.busy_buttons: Container[str] = ()
-        """These are in use for something else."""
+        """Pad buttons to ignore for driving, because something else such as the garage is using them."""
         self.reset(settings().assists)
 
     def reset(self, assists: str) -> None:
-        """Start a new race."""
+        """Reset the controls for a new race, with the assists preset named `assists`."""
         self.choose_assists(assists)
         self._last = Controls()
         self._tapped: set[str] = set()
-        self._reverse = self._was_stopping = False
+        self._reverse = False
+        self._was_stopping = False
         self._standing_s = 0.0
 
     def choose_assists(self, assists: str) -> None:
-        """Take another preset."""
+        """Switch to the assists preset named `assists`."""
         self._assists = Assists(assists)
         self._manual = not self._assists.preset.automatic
 
     def action_of(self, press: Press) -> str:
-        """The driving action that a press is for this player, or ""."""
+        """Return the driving action that `press` triggers for this player, or "" if there is none."""
         action, column = self._settings().bindings.find(press.control, press.pad is not None)
         mine = column in self._columns if press.pad is None else self.own_slot in (None, press.pad)
         return action if mine and action in DRIVING else ""
 
     def tap(self, press: Press) -> None:
-        """Take a press. Even the shortest counts for one tick."""
+        """Record a press, so that even a very short one takes effect for one tick."""
         if action := self.action_of(press):
-            self.pad, self._on_keys = press.pad, press.pad is None
+            self.pad = press.pad
+            self._on_keys = press.pad is None
             if action in PEDALS_AND_STEERING:
                 self._last_presses[action] = press
-            if not (press.on_wheel or press.control in ANALOGUE) or action not in _GRADUAL:
+            is_analogue = press.on_wheel or press.control in ANALOGUE
+            if not (is_analogue and action in _GRADUAL):
                 self._tapped.add(action)
 
     def label(self, action: str, every: bool = False) -> str:
-        """The control for an action, on what this player is using; or `every` one."""
-        controls, labels = self._settings().bindings.table[action], self._input.labels
-        slot = self._input.last_slot if self._number is None else None if self._on_keys else self.own_slot
-        if label := self._input.device_label(self._settings().bindings, action, slot):
+        """Return the display name of an action's control on the device that this player is using.
+
+        If `every` is true and the action has several keys, name them all.
+        """
+        bindings = self._settings().bindings
+        if self._number is None:
+            slot = self._input.last_slot
+        elif self._on_keys:
+            slot = None
+        else:
+            slot = self.own_slot
+        if label := self._input.device_label(bindings, action, slot):
             return label
-        keys = [
-            labels.key(controls[c]) for c in (self._columns if action in DRIVING else (0,)) if controls[c]
-        ]
-        return " or ".join(keys if every else keys[:1]) or UNBOUND
+        controls = bindings.table[action]
+        columns = self._columns if action in DRIVING else (0,)
+        keys = [self._input.labels.key(controls[column]) for column in columns if controls[column]]
+        if not keys:
+            return UNBOUND
+        return " or ".join(keys) if every else keys[0]
 
     @property
     def driving_with(self) -> list[Press]:
-        """The last press of each pedal and of each way of steering."""
+        """The most recent press for each pedal and steering direction."""
         return list(self._last_presses.values())
 
     def forget_driving_with(self) -> None:
-        """Start `driving_with` afresh, because the player has changed to other controls."""
+        """Clear `driving_with`. Call this when the player has changed to other controls."""
         self._last_presses.clear()
 
     def holds(self, action: str) -> bool:
-        """Whether an action's key or button is down."""
+        """Return whether the player is holding down the control for `action`."""
         return self._read(action)[0] > 0.5
 
     def forget_taps(self) -> None:
-        """Drop the presses that were made while the car was not being driven."""
+        """Discard pending presses, such as those made while the car was not being driven."""
         self._tapped.clear()
 
     def _read(self, action: str) -> tuple[float, bool]:
-        """How far an action is pressed, and whether that is by a stick or a trigger."""
+        """Return how far an action's control is pressed, from 0 to 1, and whether the input is analogue."""
         settings = self._settings()
-        controls, keys = settings.bindings.table[action], self._input.keys
-        if action in self._tapped or any(
-            controls[column] in keys and controls[column] not in self.busy_keys for column in self._columns
-        ):
+        controls = settings.bindings.table[action]
+        keys = self._input.keys
+        if action in self._tapped:
             return 1.0, False
-        own = (pad for slot, pad in self._input.pads.slots.items() if self.own_slot in (None, slot))
-        return max((self._read_pad(pad, action, settings) for pad in own), default=(0.0, False))
+        for column in self._columns:
+            if controls[column] in keys and controls[column] not in self.busy_keys:
+                return 1.0, False
+        pads = (pad for slot, pad in self._input.pads.slots.items() if self.own_slot in (None, slot))
+        return max((self._read_pad(pad, action, settings) for pad in pads), default=(0.0, False))
 
     def _read_pad(self, pad: Pad, action: str, settings: Settings) -> tuple[float, bool]:
         if isinstance(pad, SteeringWheel):
@@ -127,17 +153,25 @@ class PlayerDriver(Driver):
         return past_dead_zone(control, travel, settings) if control in ANALOGUE else (travel, False)
 
     def drive(self, competitor: Competitor, race: Race) -> Controls:
-        """Move each control one tick toward what is asked."""
-        last, tapped, read = self._last, self._tapped, self._read
-        shift = ("shift_up" in tapped) - ("shift_down" in tapped)
-        self._manual = (self._manual or shift != 0) and "automatic" not in tapped
-        geared = "gearbox" in competitor.vehicle.spec.parts
-        go, stop = read("accelerate"), read("brake")
-        self._choose_direction(
-            competitor.vehicle, go[0] > 0, stop[0] > 0, race.time >= 0 and not (self._manual and geared)
-        )
+        """Return the car's controls for this tick, each ramped towards the player's input."""
+        last = self._last
+        tapped = self._tapped
+        read = self._read
+        shift = _direction(tapped, "shift_up", "shift_down")
+        if "automatic" in tapped:
+            self._manual = False
+        elif shift:
+            self._manual = True
+        shifts_by_hand = self._manual and "gearbox" in competitor.vehicle.spec.parts
+        go = read("accelerate")
+        stop = read("brake")
+        may_reverse = race.time >= 0 and not shifts_by_hand
+        self._choose_direction(competitor.vehicle, go[0] > 0, stop[0] > 0, may_reverse)
         if self._reverse:
             go, stop = stop, go
+        dial_index = last.dial_index
+        if "next_dial" in tapped:
+            dial_index += 1
         travel = HALF_PEDAL if read("half_pedal")[0] else 1.0
         swapped = self._reverse != last.reverse
         self._last = Controls(
@@ -149,24 +183,25 @@ class PlayerDriver(Driver):
             reverse=self._reverse,
             manual=self._manual,
             shift=shift,
-            dial=("dial_up" in tapped) - ("dial_down" in tapped),
+            dial=_direction(tapped, "dial_up", "dial_down"),
             rescue="rescue" in tapped,
-            dial_index=last.dial_index + ("next_dial" in tapped),
+            dial_index=dial_index,
         )
         tapped.clear()
         return self._assists.apply(self._last, competitor.vehicle)
 
-    def _choose_direction(self, vehicle: Vehicle, go: bool, stop: bool, allowed: bool) -> None:
-        """Choose forward or reverse.
+    def _choose_direction(self, vehicle: Vehicle, go: bool, stop: bool, may_reverse: bool) -> None:
+        """Switch between forward and reverse.
 
-        Brake held at a standstill reverses, and so does a fresh press while rolling back.
+        Reverse is selected by holding the brake at a standstill, or by pressing it while rolling backwards.
         """
-        fresh, self._was_stopping = stop and not self._was_stopping, stop
+        just_braked = stop and not self._was_stopping
+        self._was_stopping = stop
         standing = stop and not go and hypot(vehicle.vx, vehicle.vy) < STANDSTILL
         self._standing_s = self._standing_s + DT if standing else 0.0
-        if not allowed or (go and not stop and vehicle.speed > -2 * STANDSTILL):
+        if not may_reverse or (go and not stop and vehicle.speed > -2 * STANDSTILL):
             self._reverse = False
-        elif self._standing_s > REVERSE_AFTER_S or (fresh and vehicle.speed < -STANDSTILL):
+        elif self._standing_s > REVERSE_AFTER_S or (just_braked and vehicle.speed < -STANDSTILL):
             self._reverse = True
         elif vehicle.speed > 4 * STANDSTILL:
             self._reverse = False

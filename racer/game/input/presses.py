@@ -1,4 +1,4 @@
-"""Key, pad and wheel events as one kind of press, and the state of what is held."""
+"""Converts key, pad and wheel events into `Press` objects, and tracks which controls are held down."""
 
 from dataclasses import dataclass, replace
 
@@ -11,12 +11,19 @@ from racer.game.input.wheels import SteeringWheel
 from racer.game.preferences.bindings import PAD_COLUMN, WHEEL_PREFIX, Bindings
 from racer.game.preferences.control_names import KEYS, ControlLabels, symbol_of
 
-PRESSED, RELEASED = 0.6, 0.4
-"""An axis counts as a press past the first, and must come back past the second before another."""
-REPEAT_AFTER_S, REPEAT_EVERY_S = 0.35, 0.07
+PRESSED = 0.6
+"""Travel, from 0 to 1, above which an axis counts as pressed."""
+RELEASED = 0.4
+"""Travel, from 0 to 1, below which a pressed axis counts as released and can be pressed again."""
+REPEAT_AFTER_S = 0.35
+REPEAT_EVERY_S = 0.07
 DIRECTIONS = ("up", "down", "left", "right")
 _KEY_MENU_ACTIONS = {
-    **dict(zip((*DIRECTIONS, *"wsad"), 2 * DIRECTIONS, strict=True)),
+    **{direction: direction for direction in DIRECTIONS},
+    "w": "up",
+    "s": "down",
+    "a": "left",
+    "d": "right",
     **dict.fromkeys(("return", "kp_enter", "space"), "enter"),
     "escape": "back",
     "pageup": "before",
@@ -39,43 +46,48 @@ _PAD_EVENTS = (pygame.CONTROLLERAXISMOTION, pygame.CONTROLLERBUTTONDOWN, pygame.
 
 @dataclass(frozen=True)
 class Press:
-    """One press of a key or a pad's control."""
+    """One press of a key, or of a control on a gamepad or wheel."""
 
     control: str
     pad: int | None = None
     """The pad's slot, or None for a key."""
     shift: bool = False
     repeat: bool = False
-    """It is a direction that is being held."""
+    """Whether this press is an auto-repeat of a direction that is being held down."""
     symbol: str = ""
-    """A key's name by the layout in use, for shortcuts. `control` is its name by position."""
+    """The key's name in the current keyboard layout, for shortcuts. `control` names it by position."""
     wheel_menu_action: str = ""
 
     @property
     def on_wheel(self) -> bool:
-        """Whether it was made on a wheel, or another joystick that has been set up."""
+        """Whether the press came from a wheel, or from another joystick that is set up as one."""
         return self.control.startswith(WHEEL_PREFIX)
 
     @property
     def menu_action(self) -> str:
-        """Its menu action. Only a wheel's can be rebound, so nobody can be locked out."""
+        """The menu action for this press, such as "enter", or "".
+
+        Only a wheel's menu actions can be rebound, so a player can never be locked out of the menus.
+        """
         if self.on_wheel:
             return self.wheel_menu_action
-        return (_KEY_MENU_ACTIONS if self.pad is None else _PAD_MENU_ACTIONS).get(self.control, "")
+        actions = _KEY_MENU_ACTIONS if self.pad is None else _PAD_MENU_ACTIONS
+        return actions.get(self.control, "")
 
 
 class InputState:
-    """The state of the keyboard and pads, which turns their events into presses.
+    """Tracks the state of the keyboard, pads and wheels, and turns their events into presses.
 
-    Keys are tracked by scancode, since `get_pressed` goes by layout.
+    Keys are tracked by scancode, because `pygame.key.get_pressed` depends on the keyboard layout.
     """
 
     def __init__(self) -> None:
-        self.pads, self.labels = Pads(), ControlLabels()
+        self.pads = Pads()
+        self.labels = ControlLabels()
         self.devices = Devices(self.pads)
         self.keys: set[str] = set()
         self.last_slot: int | None = None
-        """The slot of the last press, or None if that was a key."""
+        """The slot of the pad or wheel that made the last press, or None if a key did."""
         self._held: Press | None = None
         self._held_s = 0.0
 
@@ -85,7 +97,7 @@ class InputState:
         return self.last_slot in self.pads.slots
 
     def device_label(self, bindings: Bindings, action: str, slot: int | None) -> str:
-        """An action's control on the pad or the wheel in a slot, or "" if it has none."""
+        """Return the display name of an action's control on the pad or wheel in `slot`, or "" if none."""
         if slot is None or slot not in self.pads.slots:
             return ""
         if wheel := self.devices.wheels.get(slot):
@@ -93,17 +105,23 @@ class InputState:
         return self.labels.pad(bindings.table[action][PAD_COLUMN])
 
     def menu_label(self, action: str, key: str, button: str) -> str:
-        """A menu action's control on what was last used, given its `key` and a pad's `button`."""
-        if self.last_slot is None or not (wheel := self.devices.wheels.get(self.last_slot)):
+        """Return the display name of a menu action's control on the device that was used last.
+
+        `key` and `button` are the names to use for the keyboard and for a gamepad.
+        """
+        wheel = None if self.last_slot is None else self.devices.wheels.get(self.last_slot)
+        if not wheel:
             return button if self.on_pad else key
         actions = ("left", "right") if action == "sides" else (action,)
-        return ", ".join(filter(None, (wheel.setup.label(f"menu_{name}") for name in actions))) or key
+        labels = [wheel.setup.label(f"menu_{name}") for name in actions]
+        return ", ".join(label for label in labels if label) or key
 
     def take(self, event: pygame.event.Event) -> list[Press]:
-        """The presses in an event."""
+        """Update the input state from a pygame event, and return the presses that the event caused."""
         presses = []
         if event.type == pygame.KEYDOWN and event.scancode in KEYS:
-            name, shift = KEYS[event.scancode], bool(getattr(event, "mod", 0) & pygame.KMOD_SHIFT)
+            name = KEYS[event.scancode]
+            shift = bool(getattr(event, "mod", 0) & pygame.KMOD_SHIFT)
             self.keys.add(name)
             presses.append(Press(name, None, shift, symbol=symbol_of(name, getattr(event, "key", 0))))
         elif event.type == pygame.KEYUP:
@@ -120,12 +138,14 @@ class InputState:
                 presses += self._move(slot, wheel.moves(self.devices.joysticks))
         for press in presses:
             self.last_slot = press.pad
-            self._held, self._held_s = press if press.menu_action in DIRECTIONS else None, 0.0
+            self._held = press if press.menu_action in DIRECTIONS else None
+            self._held_s = 0.0
         return presses
 
     def _move(self, slot: int, moved: list[tuple[str, float]]) -> list[Press]:
-        """Keep how far a pad's controls are pressed, and return the presses that this makes."""
-        pad, presses = self.pads.slots[slot], []
+        """Store the new travel of a pad's controls, and return a press for each newly pressed control."""
+        pad = self.pads.slots[slot]
+        presses = []
         for control, travel in moved:
             pad.travel[control] = travel
             if travel < RELEASED:
@@ -137,13 +157,13 @@ class InputState:
         return presses
 
     def is_down(self, press: Press) -> bool:
-        """Whether its control is still pressed."""
+        """Return whether the key or control that made `press` is still held down."""
         if press.pad is None:
             return press.control in self.keys
         return press.pad in self.pads.slots and press.control in self.pads.slots[press.pad].pressed
 
     def repeats(self, seconds: float) -> list[Press]:
-        """The auto-repeat presses of a held direction, after `seconds` more."""
+        """Advance the auto-repeat timer by `seconds`, and return a press if a held direction repeats."""
         if self._held is None or not self.is_down(self._held):
             self._held = None
             return []

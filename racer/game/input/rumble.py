@@ -5,37 +5,40 @@ from racer.game.input.pads import Pads
 from racer.replay.race_source import Pose
 
 HARDEST_HIT = 12.0
-"""m/s."""
+"""Impact speed that gives the strongest rumble, in m/s."""
 LANDING_M = 0.3
-"""A flight lower than this is not felt."""
-JOLT_S, BUZZ_S = 0.22, 0.1
+"""Minimum height of a jump whose landing causes a rumble, in metres."""
+JOLT_S = 0.22
+BUZZ_S = 0.1
 MIN_BUZZ = 0.05
 
 
 class Rumble:
-    """Runs a pad's motors for one car.
+    """Runs a gamepad's rumble motors for one car.
 
-    A new rumble replaces the last, so the buzz of a slide waits for a jolt to end.
+    A new rumble replaces the current one, so the buzz of a slide waits until the jolt of a hit has ended.
     """
 
     def __init__(self, pads: Pads) -> None:
         self._pads = pads
-        self._jolt = self._highest = 0.0
+        self._jolt = 0.0
+        self._jump_height = 0.0
         self._quiet_until = -1e9
 
     def on_event(self, event: RaceEvent) -> None:
-        """Handle one of this car's events."""
+        """Queue a jolt if `event`, which must belong to this car, is a collision."""
         if event.kind in ("wall_hit", "car_hit"):
             self._jolt = max(self._jolt, 0.3 + 0.7 * clamp(event.value / HARDEST_HIT))
 
     def update(self, pose: Pose, time: float, slot: int | None, strength: float) -> None:
-        """Rumble the pad in `slot` for one sample of the car."""
+        """Rumble the pad in `slot` for one sampled pose of the car. `strength` is from 0 to 1."""
         if pose.height < LANDING_M / 3:
-            if self._highest > LANDING_M:
-                self._jolt = max(self._jolt, clamp(0.3 + 0.3 * self._highest))
-            self._highest = 0.0
-        self._highest = max(self._highest, pose.height)
-        jolt, self._jolt = self._jolt, 0.0
+            if self._jump_height > LANDING_M:
+                self._jolt = max(self._jolt, clamp(0.3 + 0.3 * self._jump_height))
+            self._jump_height = 0.0
+        self._jump_height = max(self._jump_height, pose.height)
+        jolt = self._jolt
+        self._jolt = 0.0
         buzz = max(0.25 * max(pose.slide_rl, pose.slide_rr), 0.6 * clamp(pose.scrape / 20))
         if slot is None or not strength:
             return

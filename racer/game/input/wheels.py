@@ -1,4 +1,4 @@
-"""A wheel that is in use: joysticks that are bound by a `WheelSetup`, and take a slot as one pad does."""
+"""A connected steering wheel: the joysticks in one `WheelSetup`, which share a slot like a single pad."""
 
 from dataclasses import dataclass, field
 
@@ -13,12 +13,15 @@ from racer.game.preferences.wheel_setup import STEERING, WheelSetup
 
 @dataclass
 class SteeringWheel(Pad):
-    """One player's wheel, pedals and buttons. Each control is named for its action, after `WHEEL_PREFIX`."""
+    """One player's wheel, pedals and buttons. A control's name is `WHEEL_PREFIX` plus its action."""
 
     setup: WheelSetup = field(default_factory=WheelSetup)
 
     def moves(self, joysticks: Joysticks) -> list[tuple[str, float]]:
-        """Each control, and how far it is now pressed. One with two meanings is named for its action."""
+        """Return (control name, travel from 0 to 1) for every bound control.
+
+        A control that has both a game action and a menu action is listed once, under the game action.
+        """
         return [
             (WHEEL_PREFIX + action, binding.travel(joysticks.reading(binding.device, binding.control)))
             for action, binding in self.setup.controls.items()
@@ -26,22 +29,28 @@ class SteeringWheel(Pad):
         ]
 
     def menu_action(self, control: str) -> str:
-        """What a control means in a menu, or ""."""
+        """Return the menu action of a wheel control, such as "enter", or "" if it has none."""
         binding = self.setup.controls.get(control.removeprefix(WHEEL_PREFIX))
-        return self.setup.actions_on(binding)[1].removeprefix("menu_") if binding else ""
+        if not binding:
+            return ""
+        _, menu_action = self.setup.actions_on(binding)
+        return menu_action.removeprefix("menu_")
 
     def read(self, action: str, settings: Settings) -> tuple[float, bool]:
-        """How far an action is pressed, and whether by an axis."""
-        binding, travel = self.setup.controls.get(action), self.travel.get(WHEEL_PREFIX + action, 0.0)
+        """Return how far an action's control is pressed, from 0 to 1, and whether an axis is pressing it."""
+        binding = self.setup.controls.get(action)
+        travel = self.travel.get(WHEEL_PREFIX + action, 0.0)
         if not (binding and binding.is_axis):
             return travel, False
         amount = axis_amount(self.setup, action, travel, settings)
-        # A wheel steers in proportion, so this undoes the curve that is applied for a thumb stick.
-        return amount ** (1 / STICK_CURVE) if action in STEERING else amount, amount > 0
+        if action in STEERING:
+            # A wheel steers linearly, so undo the response curve that is later applied for thumb sticks.
+            return amount ** (1 / STICK_CURVE), amount > 0
+        return amount, amount > 0
 
 
 def axis_amount(setup: WheelSetup, action: str, travel: float, settings: Settings) -> float:
-    """How much of an action, 0..1, an axis asks for, after its dead zone and the steering range."""
+    """Return an axis's input from 0 to 1, after applying the dead zone and the steering range to `travel`."""
     if action not in STEERING:
         return past_dead_zone("trigger", travel, settings)[0]
     dead = setup.steering_dead_zone / 100

@@ -1,4 +1,4 @@
-"""The settings page. Each change takes effect, and is saved, at once."""
+"""The settings page. Each change is applied and saved immediately."""
 
 from collections.abc import Mapping
 
@@ -27,35 +27,34 @@ _ASSISTS = {
 def _choice(
     app: App, label: str, key: str, names: Mapping[str, str] | Mapping[bool, str], help: str
 ) -> MenuItem:
-    now, labels = getattr(app.settings, key), dict[object, str](names.items())
-    return MenuItem(
-        label,
-        None,
-        labels[now],
-        lambda step: app.change_settings(**{key: cycle(list(labels), now, step)}),
-        help,
-    )
+    now = getattr(app.settings, key)
+    labels = dict[object, str](names.items())
+
+    def change(step: int) -> None:
+        app.change_settings(**{key: cycle(list(labels), now, step)})
+
+    return MenuItem(label, value=labels[now], step=change, help=help)
 
 
 def _slider(app: App, label: str, key: str, step: int, help: str) -> MenuItem:
-    now, (low, high) = getattr(app.settings, key), field_range(Settings, key) or (0, 100)
+    now = getattr(app.settings, key)
+    low, high = field_range(Settings, key) or (0, 100)
 
-    def put(value: float) -> None:
+    def set_value(value: float) -> None:
         app.change_settings(**{key: round(clamp(step * round(value / step), low, high))})
 
     return MenuItem(
         label,
-        None,
-        f"{now}%",
-        lambda clicks: put(now + clicks * step),
-        help,
-        (now - low) / (high - low),
-        lambda share: put(low + share * (high - low)),
+        value=f"{now}%",
+        step=lambda clicks: set_value(now + clicks * step),
+        help=help,
+        share=(now - low) / (high - low),
+        slide=lambda share: set_value(low + share * (high - low)),
     )
 
 
 def assists_item(app: App) -> MenuItem:
-    """The menu item for the assists preset, which other pages share."""
+    """Return the menu item that chooses the assists preset. Other pages use the item too."""
     names = {name: name.capitalize() for name in presets()}
     return _choice(app, "Assists", "assists", names, _ASSISTS.get(app.settings.assists, ""))
 
@@ -158,7 +157,7 @@ class SettingsPage(Page):
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
-        # Over a paused race too, so that its volume can be set by ear.
+        # Play music even over a paused race, so that the player can set the music volume by ear.
         self.app.audio.play_music()
 
     def paint(self, panel: Panel) -> None:

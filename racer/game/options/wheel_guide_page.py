@@ -16,10 +16,10 @@ from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.game.ui.wheel_gauges import paint_gauges
 
 STEERING_STEPS = (*STEERING, CENTRE)
-NEEDED = (*STEERING_STEPS, "accelerate", "brake")
-"""The steps that cannot be skipped."""
+REQUIRED_STEPS = (*STEERING_STEPS, "accelerate", "brake")
+"""The wheel setup steps that cannot be skipped."""
 _OPTIONAL = ("clutch", "handbrake", "shift_up", "shift_down", "rescue", "rewind", "pause")
-ALL_STEPS = (*NEEDED, *_OPTIONAL, *list(MENU_TITLES)[:6])
+ALL_STEPS = (*REQUIRED_STEPS, *_OPTIONAL, *list(MENU_TITLES)[:6])
 _LET_GO = "All the way down, and then let it go."
 _PROMPTS = {
     "left": (
@@ -34,13 +34,14 @@ _PROMPTS = {
     "handbrake": ("Pull the handbrake", "Pull a lever all the way and let it go, or press a button."),
 }
 _STEP_TITLES = TITLES | {CENTRE: "Straight ahead"}
-_LIST_WIDTH, _ROW = 440, 29.5
+_LIST_WIDTH = 440
+_ROW_HEIGHT = 29.5
 
 
 class WheelGuidePage(Page):
-    """A page that asks for each of `steps` in turn, and passes the finished setup to `done`.
+    """A page that asks the player for a control for each of `steps`, then passes the new setup to `done`.
 
-    Going back undoes a step. From the first it leaves, and nothing is changed.
+    Going back undoes one step. Going back from the first step closes the page without changing anything.
     """
 
     title = "Wheel and pedals"
@@ -50,16 +51,21 @@ class WheelGuidePage(Page):
         self, app: App, setup: WheelSetup, steps: Sequence[str], done: Callable[[WheelSetup], object]
     ) -> None:
         super().__init__(app)
-        self._steps, self._done = steps, done
+        self._steps = steps
+        self._done = done
         self._history = [(0, setup)]
-        """The place in `steps` and the setup, as each step began."""
+        """The (index in `steps`, wheel setup) at the start of each step so far, for undoing steps."""
         self.problem = ""
         self._begin_step()
 
     @property
     def step(self) -> str:
-        """The action that is being asked for."""
-        return self._steps[self._history[-1][0]]
+        """The name of the current step, which is usually the action being bound."""
+        return self._steps[self._step_index]
+
+    @property
+    def _step_index(self) -> int:
+        return self._history[-1][0]
 
     @property
     def _setup(self) -> WheelSetup:
@@ -67,7 +73,7 @@ class WheelGuidePage(Page):
 
     @property
     def _optional(self) -> bool:
-        return len(self._steps) > 1 and self.step not in NEEDED
+        return len(self._steps) > 1 and self.step not in REQUIRED_STEPS
 
     @property
     def takes_every_key(self) -> bool:
@@ -75,11 +81,12 @@ class WheelGuidePage(Page):
 
     def _begin_step(self, problem: str = "") -> None:
         self._finder = ControlFinder(self.step, self._setup, self.app.input.devices.joysticks.snapshot())
-        self.problem, self.stale = problem, True
+        self.problem = problem
+        self.stale = True
 
     def _advance(self, setup: WheelSetup) -> None:
-        index = self._history[-1][0] + 1
-        if CENTRE in self._steps[index : index + 1] and not setup.controls["left"].is_axis:
+        index = self._step_index + 1
+        if index < len(self._steps) and self._steps[index] == CENTRE and not setup.controls["left"].is_axis:
             index += 1
         if index < len(self._steps):
             self._history.append((index, setup))
@@ -91,19 +98,23 @@ class WheelGuidePage(Page):
         self._done(setup)
         self.app.close()
 
-    def _take(self, found: JoystickBinding) -> None:
-        step, setup = self.step, self._setup
+    def _bind(self, found: JoystickBinding) -> None:
+        """Bind the control that was found and go to the next step, unless the control is already in use."""
+        step = self.step
+        setup = self._setup
         action, menu = setup.actions_on(found)
-        # The pedals and the steering are still in use as a race ends, so they cannot work its menu.
-        other = menu if step in MENU_TITLES and action not in NEEDED else action
+        # Pedals and steering are still in use as a race ends, so they must not operate the results menu.
+        other = menu if step in MENU_TITLES and action not in REQUIRED_STEPS else action
         if step == CENTRE:
             setup = centred(setup, found.rest)
         elif not other or other == step:
             setup = setup.bound(step, found)
-        elif len(self._steps) == 1 and other not in NEEDED:
+        elif len(self._steps) == 1 and other not in REQUIRED_STEPS:
             setup = setup.bound(other, None).bound(step, found)
             self.app.toasts.say(f"Taken from: {TITLES[other]}")
-        elif not (other == "accelerate" and self._optional):
+        elif other == "accelerate" and self._optional:
+            pass  # The accelerator skips an optional step.
+        else:
             self._begin_step(f"That is already used for: {TITLES[other]}")
             return
         self.app.audio.blip("choose")
@@ -112,15 +123,17 @@ class WheelGuidePage(Page):
     def _watch(self, seconds: float) -> None:
         before = self._finder.progress
         if found := self._finder.update(self.app.input.devices.joysticks.snapshot(), seconds):
-            self._take(found)
-        self.stale |= self._finder.progress != before
+            self._bind(found)
+        if self._finder.progress != before:
+            self.stale = True
 
     def handle(self, event: pygame.event.Event) -> None:
-        self.stale |= event.type in (*JOYSTICK_EVENTS, pygame.JOYDEVICEADDED, pygame.JOYDEVICEREMOVED)
+        if event.type in (*JOYSTICK_EVENTS, pygame.JOYDEVICEADDED, pygame.JOYDEVICEREMOVED):
+            self.stale = True
         super().handle(event)
 
     def handle_press(self, press: Press) -> None:
-        """No button steers, so at the first step a pad or a wheel can still cancel."""
+        """Handle a press. Buttons cannot steer, so at the first step a pad or wheel button may cancel."""
         if self.step == "left" and press.menu_action == "back":
             self.app.close()
         else:
@@ -143,41 +156,51 @@ class WheelGuidePage(Page):
         self._watch(min(seconds, 0.1))
 
     def hints_now(self) -> list[tuple[str, str]]:
-        skips = [("enter", "Skip"), ("after", "Skip the rest")] * self._optional
+        skips = [("enter", "Skip"), ("after", "Skip the rest")] if self._optional else []
         return [*skips, ("back", "Step back" if len(self._history) > 1 else "Cancel")]
 
     def paint(self, panel: Panel) -> None:
         self._paint_steps(panel)
         box = FRect(LEFT + _LIST_WIDTH + 12, TOP, RIGHT - LEFT - _LIST_WIDTH - 12, BOTTOM - TOP)
         panel.card(box)
-        shared = " It may be one that you drive with." * (self.step in MENU_TITLES)
-        usual = (_STEP_TITLES[self.step], f"Press a button, a paddle or a direction of a hat for it.{shared}")
-        heading, advice = _PROMPTS.get(self.step, usual)
-        x, width = box.x + 32, box.width - 64
-        panel.text((x, box.y + 34), f"Step {self._history[-1][0] + 1} of {len(self._steps)}", Palette.DIM, 15)
+        if self.step in _PROMPTS:
+            heading, advice = _PROMPTS[self.step]
+        else:
+            heading = _STEP_TITLES[self.step]
+            advice = "Press a button, a paddle or a direction of a hat for it."
+            if self.step in MENU_TITLES:
+                advice += " It may be one that you drive with."
+        x = box.x + 32
+        width = box.width - 64
+        panel.text((x, box.y + 34), f"Step {self._step_index + 1} of {len(self._steps)}", Palette.DIM, 15)
         panel.text((x, box.y + 74), heading, Palette.TORQUE, 34)
         panel.paragraph((x, box.y + 120), advice, width, Palette.TEXT, 17, 2)
         panel.rect((x, box.y + 172, width, 8), Palette.TRACK, 4)
         if self._finder.progress:
             panel.rect((x, box.y + 172, width * self._finder.progress, 8), Palette.LOCK, 4)
         problem = self.problem if self.app.input.devices.joysticks.open else "Nothing is plugged in."
-        note = problem or "To skip this, press the accelerator." * self._optional
+        note = problem
+        if not problem and self._optional:
+            note = "To skip this, press the accelerator."
         panel.text((x, box.y + 206), note, Palette.BAD if problem else Palette.DIM, 16)
         moving = self._finder.candidate
         shown = self._setup.bound(self.step, moving) if moving else self._setup
         paint_gauges(panel, FRect(x + 20, box.y + 262, width - 40, 250), self.app, shown)
 
     def _paint_steps(self, panel: Panel) -> None:
-        panel.card(FRect(LEFT, TOP, _LIST_WIDTH, _ROW * len(self._steps) + 25))
+        panel.card(FRect(LEFT, TOP, _LIST_WIDTH, _ROW_HEIGHT * len(self._steps) + 25))
         for index, step in enumerate(self._steps):
-            y, past = TOP + 12 + (index + 0.5) * _ROW, index < self._history[-1][0]
+            y = TOP + 12 + (index + 0.5) * _ROW_HEIGHT
+            past = index < self._step_index
+            ink = Palette.TEXT if past else Palette.DIM
             if step == self.step:
-                panel.rect((LEFT + 12, y - _ROW / 2 + 1, _LIST_WIDTH - 24, _ROW - 2), Palette.TORQUE, 7)
-            ink = Palette.PANEL if step == self.step else Palette.TEXT if past else Palette.DIM
+                panel.rect(
+                    (LEFT + 12, y - _ROW_HEIGHT / 2 + 1, _LIST_WIDTH - 24, _ROW_HEIGHT - 2), Palette.TORQUE, 7
+                )
+                ink = Palette.PANEL
             panel.text((LEFT + 26, y), _STEP_TITLES[step], ink, 15)
             if past:
                 binding = self._setup.controls.get("left" if step == CENTRE else step)
-                text, color = (
-                    (binding.control.capitalize(), Palette.GOOD) if binding else ("Skipped", Palette.DIM)
-                )
+                text = binding.control.capitalize() if binding else "Skipped"
+                color = Palette.GOOD if binding else Palette.DIM
                 panel.text((LEFT + _LIST_WIDTH - 26, y), text, color, 14, "right")

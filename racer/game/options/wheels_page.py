@@ -1,4 +1,4 @@
-"""The page that lists joysticks, starts the guided set-up of a wheel, and adjusts one that is set up."""
+"""The page that lists joysticks, starts the guided wheel setup, and adjusts saved wheel setups."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -32,7 +32,8 @@ class WheelsPage(Page):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._devices, self._index = app.input.devices, 0
+        self._devices = app.input.devices
+        self._index = 0
         self.menu = Menu(self._items, 38, 14)
 
     @property
@@ -41,19 +42,21 @@ class WheelsPage(Page):
         return wheels[self._index] if self._index < len(wheels) else None
 
     def _replace(self, setup: WheelSetup | None) -> None:
-        """Save the wheel that is shown, or remove it."""
+        """Replace the wheel setup being shown with `setup` in the settings, or remove it if None."""
         wheels = list(self.app.settings.wheels)
         wheels[self._index : self._index + 1] = [setup] if setup else []
         self.app.change_settings(wheels=[wheel.model_dump() for wheel in wheels])
         self._index = max(0, min(self._index, len(wheels) - 1))
 
     def _add(self, setup: WheelSetup) -> None:
-        """Save a new wheel. It takes the place of one that steers with the same control."""
-        lefts = [wheel.controls.get("left") for wheel in self.app.settings.wheels]
-        same = (
-            n for n, left in enumerate(lefts) if left and left.source[:2] == setup.controls["left"].source[:2]
-        )
-        self._index = next(same, len(lefts))
+        """Save a new wheel setup, replacing any saved setup that steers with the same control."""
+        wheels = self.app.settings.wheels
+        self._index = len(wheels)
+        for index, wheel in enumerate(wheels):
+            left = wheel.controls.get("left")
+            if left and left.source[:2] == setup.controls["left"].source[:2]:
+                self._index = index
+                break
         if self._index < MAX_WHEELS:
             self._replace(setup)
             self.app.toasts.say("Saved. Try it here, and then go back to drive")
@@ -62,23 +65,25 @@ class WheelsPage(Page):
             self.app.report(f"there is room for {MAX_WHEELS} wheels, so forget one first")
 
     def _guide(self, setup: WheelSetup, steps: Sequence[str]) -> None:
-        self.app.open(
-            WheelGuidePage(self.app, setup, steps, self._add if steps == ALL_STEPS else self._replace)
-        )
+        done = self._add if steps == ALL_STEPS else self._replace
+        self.app.open(WheelGuidePage(self.app, setup, steps, done))
 
     def _items(self) -> list[MenuItem]:
         begin = partial(self._guide, WheelSetup(), ALL_STEPS)
         help = "Turn the wheel, press each pedal, and choose your buttons. Any joystick will do."
         items = [MenuItem("Set up a wheel", begin, help=help)]
-        if unused := [own for own in self._devices.joysticks.open.values() if self._devices.needs_setup(own)]:
-            help = f"The game stops offering to set up {', '.join(own.name for own in unused)}."
+        joysticks = self._devices.joysticks.open.values()
+        unused = [joystick for joystick in joysticks if self._devices.needs_setup(joystick)]
+        if unused:
+            help = f"The game stops offering to set up {', '.join(joystick.name for joystick in unused)}."
             items.append(MenuItem("Do not ask again", partial(self._ignore, unused), help=help))
         if setup := self._setup:
             items += self._wheel_items(setup)
         return items
 
     def _wheel_items(self, setup: WheelSetup) -> list[MenuItem]:
-        items, count = [], len(self.app.settings.wheels)
+        items = []
+        count = len(self.app.settings.wheels)
         if count > 1:
             shown = f"{self._index + 1} of {count}"
             items.append(MenuItem("Wheel", None, shown, self._show_next, "Each is one player's controls."))
@@ -99,34 +104,36 @@ class WheelsPage(Page):
         return [*items, MenuItem("Forget this wheel", self._ask_to_forget, help="Removes all its bindings.")]
 
     def _slider(self, setup: WheelSetup, key: str, step: int, help: str) -> MenuItem:
-        now, (low, high) = getattr(setup, key), field_range(WheelSetup, key) or (0, 100)
+        now = getattr(setup, key)
+        low, high = field_range(WheelSetup, key) or (0, 100)
 
-        def put(value: float) -> None:
+        def set_value(value: float) -> None:
             self._replace(setup.model_copy(update={key: round(clamp(value, low, high))}))
 
         return MenuItem(
             key.replace("_", " ").capitalize(),
             value=f"{now}%",
-            step=lambda clicks: put(now + clicks * step),
+            step=lambda clicks: set_value(now + clicks * step),
             help=help,
             share=(now - low) / (high - low),
-            slide=lambda share: put(low + share * (high - low)),
+            slide=lambda share: set_value(low + share * (high - low)),
         )
 
     def _show_next(self, step: int) -> None:
         self._index = (self._index + step) % len(self.app.settings.wheels)
 
     def _ignore(self, joysticks: Sequence[OpenJoystick]) -> None:
-        models = {*self.app.settings.ignored_joysticks, *(own.model for own in joysticks)}
+        models = {*self.app.settings.ignored_joysticks, *(joystick.model for joystick in joysticks)}
         self.app.change_settings(ignored_joysticks=sorted(models))
         self.app.close()
 
     def _swap(self, first: OpenJoystick, second: OpenJoystick) -> None:
-        """Exchange them in the settings, so that it lasts while they stay in their ports."""
+        """Swap two identical devices in the settings. The swap holds while both stay in their ports."""
         names = {first.device.lower(): second.device, second.device.lower(): first.device}
         wheels = [wheel.model_dump() for wheel in self.app.settings.wheels]
-        for binding in (binding for wheel in wheels for binding in wheel["controls"].values()):
-            binding["device"] = names.get(binding["device"].lower(), binding["device"])
+        for wheel in wheels:
+            for binding in wheel["controls"].values():
+                binding["device"] = names.get(binding["device"].lower(), binding["device"])
         self.app.change_settings(wheels=wheels)
 
     def _ask_to_forget(self) -> None:
@@ -145,11 +152,12 @@ class WheelsPage(Page):
     def handle(self, event: pygame.event.Event) -> None:
         if event.type in (pygame.JOYDEVICEADDED, pygame.JOYDEVICEREMOVED):
             self.enter()
-        self.stale |= event.type in JOYSTICK_EVENTS
+        if event.type in JOYSTICK_EVENTS:
+            self.stale = True
         super().handle(event)
 
     def handle_press(self, press: Press) -> None:
-        """A wheel that SDL knows as a pad would move the focus as it is turned, so sticks are ignored."""
+        """Handle a press, except from the left stick. A wheel that SDL sees as a pad would move the focus."""
         if not press.control.startswith("left_stick_"):
             super().handle_press(press)
 
@@ -164,7 +172,10 @@ class WheelsPage(Page):
         self._devices.offer_setup = False
 
     def hints_now(self) -> list[tuple[str, str]]:
-        return [*super().hints_now(), *[("delete", "Clear")] * bool(self._action)]
+        hints = super().hints_now()
+        if self._action:
+            hints.append(("delete", "Clear"))
+        return hints
 
     def paint(self, panel: Panel) -> None:
         assert self.menu is not None
@@ -172,7 +183,8 @@ class WheelsPage(Page):
         self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 24)
         box = FRect(LEFT + MENU_WIDTH + 12, TOP, RIGHT - LEFT - MENU_WIDTH - 12, BOTTOM - TOP)
         panel.card(box)
-        x, width = box.x + 22, box.width - 44
+        x = box.x + 22
+        width = box.width - 44
         panel.text((x, box.y + 32), self.menu.item.label, Palette.TORQUE, 20)
         panel.paragraph((x, box.y + 64), self.menu.item.help, width, Palette.TEXT, 16, 2)
         paint_gauges(panel, FRect(box.x, box.y + 116, box.width, 250), self.app, self._setup or WheelSetup())
@@ -184,12 +196,22 @@ class WheelsPage(Page):
             panel.text((x + width, y), state, color, 15, "right")
 
     def _device_states(self) -> list[tuple[str, str]]:
-        joysticks, wanted = self._devices.joysticks, self._setup.devices if self._setup else []
+        joysticks = self._devices.joysticks
+        wanted = self._setup.devices if self._setup else []
         used = [joysticks.named(name) for name in wanted]
-        rows = [(name, "In use" if own else "Unplugged") for name, own in zip(wanted, used, strict=True)]
-        for own in (own for own in joysticks.open.values() if own not in used):
-            unbound = "Works as a pad" if own.is_pad else "Not set up"
-            rows.append((own.device, "Another wheel" if self._devices.in_a_wheel(own) else unbound))
+        rows = []
+        for name, joystick in zip(wanted, used, strict=True):
+            rows.append((name, "In use" if joystick else "Unplugged"))
+        for joystick in joysticks.open.values():
+            if joystick in used:
+                continue
+            if self._devices.in_a_wheel(joystick):
+                state = "Another wheel"
+            elif joystick.is_pad:
+                state = "Works as a pad"
+            else:
+                state = "Not set up"
+            rows.append((joystick.device, state))
         return rows or [("Plug in a wheel, pedals or a joystick.", "")]
 
 

@@ -7,9 +7,9 @@ from racer.race.teams import MAX_PLAYERS
 
 
 class Action(NamedTuple):
-    """A bindable action and its default controls.
+    """An action that the player can bind, with its default keys and gamepad control.
 
-    In split screen each player has one of its keys. Driving alone, the first two work.
+    In split screen, player N uses the Nth of `keys`. A player driving alone can use the first two.
     """
 
     title: str
@@ -51,56 +51,66 @@ GAME = {
 }
 ACTIONS = DRIVING | GAME
 PAD_COLUMN = MAX_PLAYERS
-"""An action's controls are numbered: each player's key, and then this."""
+"""Column of the gamepad control in a row of the bindings table, after one key column per player."""
 SOLO_COLUMNS = (0, 1)
-"""The keys that work for someone who is driving alone."""
+"""The key columns of the bindings table that a player driving alone can use."""
 WHEEL_PREFIX = "wheel_"
-"""A wheel has bindings of its own, so its controls are named for their actions, after this."""
+"""Prefix of a wheel's control names. Wheels have their own bindings, so the action's name follows."""
 OVERLAY_KEYS = (*"1234567890", "F5", "F6", "F7", "F8", "F9", "F10")
 
 
-def _filled(keys: Sequence[str], count: int = PAD_COLUMN) -> list[str]:
-    return [*keys, *[""] * (count - len(keys))]
+def _padded(keys: Sequence[str], count: int = PAD_COLUMN) -> list[str]:
+    """Return `keys` with "" appended until there are `count` entries."""
+    return list(keys) + [""] * (count - len(keys))
 
 
 class Bindings:
     """The table of each action's controls: the defaults, overridden by the player's changes.
 
-    A control is bound to one action, and a change wins over a default. A change that names no key for
-    player 3 or 4 leaves them their default.
+    A control is bound to only one action, so a default is dropped if the player has bound that control
+    elsewhere. If a change gives no key for player 3 or 4, that player keeps the default key.
     """
 
     def __init__(self, keys: Mapping[str, Sequence[str]], pad: Mapping[str, str]) -> None:
-        chosen_keys, chosen_pad = {key for row in keys.values() for key in row}, set(pad.values())
+        chosen_keys = {key for row in keys.values() for key in row}
+        chosen_pad = set(pad.values())
         self.table: dict[str, list[str]] = {}
         for name, action in ACTIONS.items():
-            own = _filled(keys[name], len(SOLO_COLUMNS)) if name in keys else []
-            usual = [key * (key not in chosen_keys) for key in _filled(action.keys)]
-            control = pad[name] if name in pad else action.pad * (action.pad not in chosen_pad)
-            self.table[name] = [*own, *usual[len(own) :], control]
-        self._found = {
+            own = _padded(keys[name], len(SOLO_COLUMNS)) if name in keys else []
+            default_keys = ["" if key in chosen_keys else key for key in _padded(action.keys)]
+            default_pad = "" if action.pad in chosen_pad else action.pad
+            self.table[name] = [*own, *default_keys[len(own) :], pad.get(name, default_pad)]
+        self._action_by_control = {
             (column == PAD_COLUMN, control): (name, column)
             for name, controls in self.table.items()
             for column, control in enumerate(controls)
             if control
-        } | {(True, WHEEL_PREFIX + name): (name, PAD_COLUMN) for name in ACTIONS}
+        }
+        for name in ACTIONS:
+            self._action_by_control[True, WHEEL_PREFIX + name] = (name, PAD_COLUMN)
 
     def find(self, control: str, on_pad: bool) -> tuple[str, int]:
-        """The action that a control is bound to, or "", and which of its controls that is."""
-        return self._found.get((on_pad, control), ("", 0))
+        """Return the action that `control` is bound to and its column in the table, or ("", 0)."""
+        return self._action_by_control.get((on_pad, control), ("", 0))
 
     def rebound(self, action: str, column: int, control: str) -> tuple[dict[str, list[str]], dict[str, str]]:
-        """The changes to keys and pad after binding one more. Whatever had the control gets the old one."""
+        """Return the `keys` and `pad` settings that result from binding `control` to `action`.
+
+        If another action had the control, the two actions swap controls.
+        """
         table = {name: list(controls) for name, controls in self.table.items()}
         other, other_column = self.find(control, column == PAD_COLUMN)
         if other:
             table[other][other_column] = table[action][column]
         table[action][column] = control
-        keys, solo = {}, len(SOLO_COLUMNS)
+        changed_keys = {}
+        changed_pad = {}
+        solo = len(SOLO_COLUMNS)
         for name, row in table.items():
-            own, usual = row[:PAD_COLUMN], _filled(ACTIONS[name].keys)
-            if own != usual:
-                keys[name] = own[:solo] if own[solo:] == usual[solo:] else own
-        return keys, {
-            name: row[PAD_COLUMN] for name, row in table.items() if row[PAD_COLUMN] != ACTIONS[name].pad
-        }
+            keys = row[:PAD_COLUMN]
+            default_keys = _padded(ACTIONS[name].keys)
+            if keys != default_keys:
+                changed_keys[name] = keys[:solo] if keys[solo:] == default_keys[solo:] else keys
+            if row[PAD_COLUMN] != ACTIONS[name].pad:
+                changed_pad[name] = row[PAD_COLUMN]
+        return changed_keys, changed_pad

@@ -26,13 +26,13 @@ def _key_names() -> dict[int, str]:
 
 
 KEYS = _key_names()
-"""By scancode."""
+"""The name of each key, by SDL scancode."""
 BUTTONS = (
     "a", "b", "x", "y", "back", "guide", "start", "left_stick", "right_stick", "left_shoulder",
     "right_shoulder", "dpad_up", "dpad_down", "dpad_left", "dpad_right", "misc", "paddle_1", "paddle_2",
     "paddle_3", "paddle_4", "touchpad",
 )  # fmt: skip
-"""In SDL's order."""
+"""The names of the gamepad buttons, indexed by SDL's button number."""
 AXES = (
     ("left_stick_left", "left_stick_right"),
     ("left_stick_up", "left_stick_down"),
@@ -41,7 +41,7 @@ AXES = (
     ("", "left_trigger"),
     ("", "right_trigger"),
 )
-"""Each axis in SDL's order, as a control for its negative half and one for its positive."""
+"""The control names for the (negative, positive) halves of each gamepad axis, by SDL's axis number."""
 ANALOGUE = frozenset(name for halves in AXES for name in halves if name)
 PAD_CONTROLS = (*BUTTONS, *sorted(ANALOGUE))
 
@@ -61,7 +61,7 @@ _SPELT_OUT = {
     ";": "Semicolon",
     ":": "Colon",
 }
-"""Too small to read on their own."""
+"""Words to show for punctuation keys, whose characters are too small to read alone."""
 _US_SIGNS = {"leftbracket": "[", "rightbracket": "]", "equals": "=", "apostrophe": "quote", "grave": "`"}
 _PAD_LABELS = {
     "left_trigger": "LT", "right_trigger": "RT", "left_shoulder": "LB", "right_shoulder": "RB",
@@ -71,22 +71,33 @@ _PRINTED = [chr(code) for code in (*range(33, 65), *range(91, 127), *range(0xA1,
 
 
 def symbol_of(position: str, key_code: int) -> str:
-    """A key's name in a shortcut: the Latin letter or the sign that it types, or else its position.
+    """Return a key's name for shortcuts: the Latin letter or sign that it types, or else its position name.
 
-    So Ctrl+Z is wherever Z is printed. Cyrillic, Greek and other keyboards have the US letters printed too.
+    Ctrl+Z is then wherever Z is printed. Cyrillic, Greek and other keyboards also have the US letters
+    printed on them. A key in a US letter's position that types some other Latin character gives "".
     """
     if not 0 < key_code <= _LAST_LATIN or position.isdigit():
         return position
     char = chr(key_code).lower()
-    return _SIGNS.get(char) or (char if char.isascii() and char.isalpha() else position * (len(position) > 1))
+    if char in _SIGNS:
+        return _SIGNS[char]
+    if char.isascii() and char.isalpha():
+        return char
+    return position if len(position) > 1 else ""
 
 
 def _printed_on_keys() -> dict[str, str]:
-    """What this keyboard's layout prints on each key. Indexing a wrapper by key code gives the scancode."""
+    """Return the character that each key types in the current keyboard layout, by key name."""
     if not pygame.display.get_init():
         return {}
+    # Indexing this wrapper by a key code returns the key's scancode.
     scancodes = pygame.key.ScancodeWrapper(range(_LAST_SCANCODE))  # type: ignore[arg-type]
-    return {KEYS[code]: char for char in _PRINTED if (code := int(scancodes[ord(char)]))}
+    printed = {}
+    for char in _PRINTED:
+        scancode = int(scancodes[ord(char)])
+        if scancode:
+            printed[KEYS[scancode]] = char
+    return printed
 
 
 class ControlLabels:
@@ -96,18 +107,21 @@ class ControlLabels:
         self.refresh()
 
     def refresh(self) -> None:
-        """Ask the system what is printed on the keys."""
+        """Read the current keyboard layout from the system."""
         self._printed = _printed_on_keys()
 
     def position_of(self, letter: str) -> str:
-        """The key that types a Latin letter."""
+        """Return the name of the key that types a Latin `letter` in the current keyboard layout."""
         return next((name for name, char in self._printed.items() if char == letter), letter)
 
     def key(self, name: str) -> str:
-        """A key, by the layout in use."""
+        """Return the display name of a key in the current keyboard layout."""
         if name in self._printed and not name.isdigit():
             char = self._printed[name]
-            return _SPELT_OUT.get(char) or (char.upper() if len(char.upper()) == 1 else char)
+            if char in _SPELT_OUT:
+                return _SPELT_OUT[char]
+            # Some letters have no single capital: "ß" would become "SS".
+            return char.upper() if len(char.upper()) == 1 else char
         if name in _US_SIGNS:
             # A dead key prints nothing by itself.
             return f"US {_US_SIGNS[name]}"
@@ -115,7 +129,7 @@ class ControlLabels:
 
     @staticmethod
     def pad(name: str) -> str:
-        """A pad's control, as on an Xbox pad."""
+        """Return the display name of a gamepad control, as labelled on an Xbox pad."""
         text = name.replace("left_stick_", "L stick ").replace("right_stick_", "R stick ")
         text = text.replace("dpad_", "D-pad ").replace("_", " ")
         return _PAD_LABELS.get(name) or text[:1].upper() + text[1:]

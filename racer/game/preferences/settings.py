@@ -21,12 +21,12 @@ MAX_WHEELS = 8
 WINDOWS = ("960x540", "1280x720", "1600x900", "1920x1080", "2560x1440")
 
 
-def _among(kind: str, known: Callable[[], Iterable[str]]) -> AfterValidator:
+def _one_of(kind: str, known: Callable[[], Iterable[str]]) -> AfterValidator:
     return AfterValidator(lambda name: one_of(kind, name, list(known())))
 
 
-ActionName = Annotated[str, _among("action", lambda: ACTIONS)]
-KeyName = Annotated[str, _among("key", lambda: ["", *KEYS.values()])]
+ActionName = Annotated[str, _one_of("action", lambda: ACTIONS)]
+KeyName = Annotated[str, _one_of("key", lambda: ["", *KEYS.values()])]
 KeyList = Annotated[
     list[KeyName],
     Field(max_length=MAX_PLAYERS),
@@ -35,18 +35,18 @@ KeyList = Annotated[
 
 
 class LastRace(Schema):
-    """The last choices in the race menus. A car or a level that has gone falls back to the default."""
+    """The player's last choices in the race menus. A missing car or level falls back to the default."""
 
     car: Text = ""
     second_car: Text = ""
     third_car: Text = ""
     fourth_car: Text = ""
     players: Whole = Field(2, ge=2, le=MAX_PLAYERS)
-    """In split screen."""
+    """Number of players in split screen."""
     level: Text = ""
     reverse: bool = False
     opponents: Whole = Field(defaults().opponents, ge=0, le=MAX_OPPONENTS)
-    skill: Annotated[str, _among("skill", lambda: SKILLS)] = defaults().first_skill
+    skill: Annotated[str, _one_of("skill", lambda: SKILLS)] = defaults().first_skill
     mixed: bool = False
 
 
@@ -54,7 +54,7 @@ class Settings(Schema):
     """The player's settings. Only values that differ from these defaults are saved."""
 
     fullscreen: bool = False
-    window: Annotated[str, _among("window", lambda: WINDOWS)] = "1280x720"
+    window: Annotated[str, _one_of("window", lambda: WINDOWS)] = "1280x720"
     camera: Annotated[Literal["north", "heading"], Lowered] = "north"
     zoom: Whole = Field(100, ge=70, le=130)
     effects: Annotated[Literal["auto", "high", "medium", "low"], Lowered] = "auto"
@@ -67,7 +67,7 @@ class Settings(Schema):
     engine_volume: Whole = Field(100, ge=0, le=100)
     co_driver_volume: Whole = Field(80, ge=0, le=100)
     music_volume: Whole = Field(90, ge=0, le=100)
-    assists: Annotated[str, _among("assists", presets)] = defaults().assists
+    assists: Annotated[str, _one_of("assists", presets)] = defaults().assists
     rumble: Whole = Field(100, ge=0, le=100)
     bluetooth_rumble: bool = False
     stick_dead_zone: Whole = Field(12, ge=0, le=50)
@@ -75,14 +75,14 @@ class Settings(Schema):
     offer_lesson: bool = True
     livery: Text = ""
     keys: dict[ActionName, KeyList] = Field({})
-    pad: dict[ActionName, Annotated[str, _among("pad control", lambda: ["", *PAD_CONTROLS])]] = Field({})
+    pad: dict[ActionName, Annotated[str, _one_of("pad control", lambda: ["", *PAD_CONTROLS])]] = Field({})
     wheels: list[WheelSetup] = Field([], max_length=MAX_WHEELS)
     ignored_joysticks: list[Text] = Field([])
     last: LastRace = LastRace()
 
     @cached_property
     def bindings(self) -> Bindings:
-        """Every action's controls."""
+        """The controls for every action: the defaults with the player's changes applied."""
         return Bindings(self.keys, self.pad)
 
     @property
@@ -92,13 +92,13 @@ class Settings(Schema):
         return int(width), int(height)
 
     def changed(self, **changes: object) -> "Settings":
-        """A validated copy with some keys changed."""
+        """Return a validated copy of the settings with the given values changed."""
         return Settings.model_validate(self.model_dump() | changes)
 
     def merged(self, before: "Settings", after: "Settings") -> "Settings":
-        """Return a copy with the changes that made `after` from `before`, and with its own other values.
+        """Return a copy of these settings with the differences between `before` and `after` applied.
 
-        A second open game may have changed another key binding or wheel since `before` was read.
+        Other values are kept, because a second running game may have changed them since `before` was read.
         """
         old = before.model_dump()
         new = after.model_dump()
@@ -108,7 +108,7 @@ class Settings(Schema):
 
 
 def _merged(stored: Any, before: Any, after: Any) -> Any:
-    """Apply the change from `before` to `after` to one stored setting. Tables and lists change by entry."""
+    """Return `stored` with the change from `before` to `after` applied. Dicts and lists merge by entry."""
     if before == after:
         return stored
     if stored != before and isinstance(stored, dict):

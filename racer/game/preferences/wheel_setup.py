@@ -24,7 +24,7 @@ MENU_TITLES = {
     "menu_after": "Menus: next tab",
     "menu_delete": "Menus: clear",
 }
-"""A control may have one of these meanings as well as an action."""
+"""The title of each menu action. A wheel control may have one menu action as well as a game action."""
 TITLES = {name: action.title for name, action in ACTIONS.items()} | MENU_TITLES
 MIN_SPAN = 0.02
 _AXIS_LABELS = {
@@ -46,7 +46,7 @@ def _control_name(text: str) -> str:
 
 
 class JoystickBinding(Schema):
-    """An axis, a button or a direction of a hat, with its readings when let go and when fully pressed."""
+    """One joystick axis, button or hat direction, with its readings when released and fully pressed."""
 
     device: Text
     control: Annotated[str, AfterValidator(_control_name)]
@@ -61,16 +61,19 @@ class JoystickBinding(Schema):
 
     @property
     def is_axis(self) -> bool:
-        """Whether it is analogue."""
+        """Whether the control is an analogue axis, not a button or hat."""
         return self.control.startswith("axis")
 
     @property
     def source(self) -> tuple[str, str, bool]:
-        """What identifies the physical control. Combined pedals are the two directions of one axis."""
+        """The (device, control, direction) that identifies the physical control.
+
+        The direction is needed because combined pedals are the two halves of one axis.
+        """
         return self.device, self.control, self.full > self.rest
 
     def travel(self, reading: float | None) -> float:
-        """How far it is pressed, 0..1. One that has not reported yet is at rest."""
+        """Return how far the control is pressed, from 0 to 1. A `reading` of None counts as released."""
         return 0.0 if reading is None else clamp((reading - self.rest) / (self.full - self.rest))
 
 
@@ -78,7 +81,7 @@ WheelAction = Annotated[str, Lowered, AfterValidator(lambda name: one_of("action
 
 
 class WheelSetup(Schema):
-    """The bindings of one player's joysticks, which may be several devices."""
+    """One player's wheel bindings, which may span several joystick devices."""
 
     steering_range: Whole = Field(100, ge=10, le=100)
     """The percentage of the calibrated turn that gives full lock."""
@@ -87,23 +90,30 @@ class WheelSetup(Schema):
 
     @property
     def devices(self) -> list[str]:
-        """The devices that it uses, the one that steers first."""
+        """The names of the devices that this setup uses, with the steering device first."""
         actions = sorted(self.controls, key=lambda action: action not in STEERING)
         return list(dict.fromkeys(self.controls[action].device for action in actions))
 
     def label(self, action: str) -> str:
-        """The display name of an action's control, or "" if it has none."""
-        if not (binding := self.controls.get(action)):
+        """Return the display name of the control bound to `action`, or "" if there is none."""
+        binding = self.controls.get(action)
+        if not binding:
             return ""
         name = binding.control.replace("hat 1 ", "hat ").capitalize()
         return _AXIS_LABELS.get(action, name) if binding.is_axis else name
 
     def actions_on(self, binding: JoystickBinding) -> tuple[str, str]:
-        """The action and the menu meaning that a control has. Either may be ""."""
-        names = [name for name, own in self.controls.items() if own.source == binding.source]
-        return next((n for n in names if n in ACTIONS), ""), next((n for n in names if n in MENU_TITLES), "")
+        """Return the (game action, menu action) bound to the same control as `binding`. Either may be ""."""
+        names = [name for name, other in self.controls.items() if other.source == binding.source]
+        game_action = next((name for name in names if name in ACTIONS), "")
+        menu_action = next((name for name in names if name in MENU_TITLES), "")
+        return game_action, menu_action
 
     def bound(self, action: str, binding: JoystickBinding | None) -> "WheelSetup":
-        """A copy with one action bound, or cleared."""
-        controls = {name: own for name, own in (self.controls | {action: binding}).items() if own}
+        """Return a copy of the setup with `action` bound to `binding`, or unbound if `binding` is None."""
+        controls = dict(self.controls)
+        if binding:
+            controls[action] = binding
+        else:
+            controls.pop(action, None)
         return self.model_copy(update={"controls": controls})

@@ -11,67 +11,81 @@ from racer.track.level import Level
 from racer.track.pace_notes import Note, pace_notes
 
 LEAD_S = 1.3
-"""A call is meant to end this long before its corner, or before braking for it begins."""
+"""A call should end this many seconds before the car reaches the corner or starts braking for it."""
 BRAKING = 9.0
+"""Deceleration that the driver is assumed to brake at, in m/s^2."""
 CORNER_SPEEDS = (11.0, 15.0, 19.0, 23.0, 29.0, 38.0)
-"""m/s, for each grade."""
+"""Typical speed through a corner of each pace note grade from 1 to 6, in m/s."""
 MIN_SPEED = 12.0
-"""A slower car is taken to be about to speed up."""
-ACCELERATION, MARGIN_S = 6.0, 0.25
-"""A call is begun only if it would end this long before its place, even with the car accelerating so."""
-LINK_M, LINK_S = 30.0, 5.5
-"""A note that follows as closely as this is joined to the call before, if it is no further off than this."""
+"""Lowest speed used to time calls, in m/s. A slower car is assumed to be about to speed up."""
+ACCELERATION = 6.0
+"""Acceleration that is assumed when checking that a call will finish in time, in m/s^2."""
+MARGIN_S = 0.25
+"""Minimum time between the end of a call and the car reaching the place it describes, in seconds."""
+LINK_M = 30.0
+"""Maximum gap between two pace notes whose calls are joined by the word "into", in metres."""
+LINK_S = 5.5
+"""A pace note is joined to the previous call only if the car will reach it within this many seconds."""
 LOOK_AHEAD = 3
-"""Notes that come close together must be begun early enough for this many to be in time."""
+"""Number of upcoming pace notes that must all be called in time. Close notes make a call start earlier."""
 OFF_ROAD_M = 16.0
+"""On a level with branches, the co-driver is silent this many metres or more from the main road."""
 JUMP_M = 25.0
-"""A car that has moved further than this between two updates was rescued or rewound."""
+"""A car that moves more than this many metres between updates is treated as rescued or rewound."""
 
 
 class Call(NamedTuple):
-    """What is said for one note, which is at `distance` in the race."""
+    """The phrases spoken for one pace note, and the note's distance from the race start in metres."""
 
     distance: float
     phrases: list[str]
 
 
 class CoDriver:
-    """Chooses the calls for one car from its frame, so it works in a replay.
+    """Chooses the pace note calls for one car. Only the car's frame is read, so this also works in a replay.
 
-    Nothing is queued. A call that cannot be said in time loses its details, and failing that is left out.
+    Calls are never queued. A call that is too long to finish in time is shortened, or else skipped.
     """
 
     def __init__(self, level: Level, seconds_of: Callable[[str], float]) -> None:
-        self._route, self._notes = level.route, pace_notes(level)
-        self._lengths = {p: seconds_of(p) for note in self._notes for p in (LINK, *phrases_of(note))}
+        self._route = level.route
+        self._notes = pace_notes(level)
+        self._phrase_seconds = {p: seconds_of(p) for note in self._notes for p in (LINK, *phrases_of(note))}
         self._next = 0
-        """Notes are counted on from lap to lap."""
-        self._here = inf
-        self._silent_at = self._time = -inf
+        """Index of the next pace note to call. The index keeps counting up from lap to lap."""
+        self._distance = inf
+        self._call_ends_at = -inf
+        self._time = -inf
 
     def _note(self, index: int) -> Note:
-        """A note with its distances from the start of the race. Past a stage's end they are infinite."""
+        """Return a pace note with distances from the race start. They are infinite past a stage's end."""
         assert self._route
-        laps, note = index // len(self._notes), self._notes[index % len(self._notes)]
-        before = laps * self._route.length if self._route.closed or not laps else inf
-        return note._replace(start_m=note.start_m + before, end_m=note.end_m + before)
+        laps, index_in_lap = divmod(index, len(self._notes))
+        note = self._notes[index_in_lap]
+        past_stage_end = laps and not self._route.closed
+        offset_m = inf if past_stage_end else laps * self._route.length
+        return note._replace(start_m=note.start_m + offset_m, end_m=note.end_m + offset_m)
 
     def _seconds(self, phrases: list[str]) -> float:
-        return sum(self._lengths[phrase] for phrase in phrases)
+        return sum(self._phrase_seconds[phrase] for phrase in phrases)
 
     def update(self, frame: Frame, laps: int | None) -> Call | None:
-        """The call to begin now, if any."""
-        route, here, time = self._route, frame["distance"], frame["time"]
+        """Return the call to start speaking now, or None. `laps` is the race length, if there is one."""
+        route = self._route
+        here = frame["distance"]
+        time = frame["time"]
         if route is None or not self._notes:
             return None
-        if abs(here - self._here) > JUMP_M or time < self._time:
+        if abs(here - self._distance) > JUMP_M or time < self._time:
             lap, along = divmod(here, route.length) if route.closed else (0, here)
-            self._next = int(lap) * len(self._notes) + bisect_right([n.start_m for n in self._notes], along)
-            self._silent_at = -inf
-        self._here, self._time = here, time
-        if time < self._silent_at or frame["finished"] or frame["off_route"] or frame["wrong_way"]:
+            note_starts = [note.start_m for note in self._notes]
+            self._next = int(lap) * len(self._notes) + bisect_right(note_starts, along)
+            self._call_ends_at = -inf
+        self._distance = here
+        self._time = time
+        if time < self._call_ends_at or frame["finished"] or frame["off_route"] or frame["wrong_way"]:
             return None
-        # The notes are of the main road, and would mislead on a branch.
+        # The notes describe the main road, and would mislead a driver on a branch.
         x, y, _ = route.road.pose(here % route.length if route.closed else here)
         if route.branches and hypot(x - frame["x"], y - frame["y"]) > OFF_ROAD_M:
             return None
@@ -82,43 +96,58 @@ class CoDriver:
             if wanted and not linked and not self._is_due(frame):
                 break
             self._next += 1
-            if wanted and (phrases := self._fit(note, linked, frame)):
-                self._silent_at = time + self._seconds(phrases)
+            if not wanted:
+                continue
+            if phrases := self._phrases_that_fit(note, linked, frame):
+                self._call_ends_at = time + self._seconds(phrases)
                 return Call(note.start_m, phrases)
         return None
 
     def _is_linked(self, note: Note, frame: Frame) -> bool:
-        """Whether it follows straight on from the call that has just ended. Two calls ahead are enough."""
+        """Return whether `note` should be joined to the call that has just ended.
+
+        The co-driver never gets more than two calls ahead of the car.
+        """
         return (
-            frame["time"] - self._silent_at < MARGIN_S
+            frame["time"] - self._call_ends_at < MARGIN_S
             and note.start_m - self._note(self._next - 1).end_m < LINK_M
-            and note.start_m - self._here < LINK_S * max(MIN_SPEED, frame["ground_speed"])
-            and not self._here < self._note(self._next - 2).start_m < note.start_m
+            and note.start_m - self._distance < LINK_S * max(MIN_SPEED, frame["ground_speed"])
+            and not self._distance < self._note(self._next - 2).start_m < note.start_m
         )
 
     def _is_due(self, frame: Frame) -> bool:
-        speed, talk_s = max(MIN_SPEED, frame["ground_speed"]), 0.0
+        """Return whether the next call must start now for the upcoming notes to be spoken in time."""
+        speed = max(MIN_SPEED, frame["ground_speed"])
+        talk_s = 0.0
         for note in map(self._note, range(self._next, self._next + LOOK_AHEAD)):
             talk_s += self._seconds(phrases_of(note))
             slower = min(speed, CORNER_SPEEDS[note.grade - 1]) if note.grade else speed
             braking_m = (speed**2 - slower**2) / (2 * BRAKING)
-            if note.start_m - self._here < speed * (talk_s + LEAD_S) + braking_m:
+            if note.start_m - self._distance < speed * (talk_s + LEAD_S) + braking_m:
                 return True
         return False
 
-    def _fit(self, note: Note, linked: bool, frame: Frame) -> list[str]:
-        """The most of a note that can be said in time, without making the next corner's call late."""
+    def _phrases_that_fit(self, note: Note, linked: bool, frame: Frame) -> list[str]:
+        """Return as much of a note's call as can be spoken in time without delaying the next corner's."""
         speed = frame["ground_speed"]
 
         def seconds_to(distance: float) -> float:
-            gap = max(0.0, distance - self._here)
+            gap = max(0.0, distance - self._distance)
             return (sqrt(speed**2 + 2 * ACCELERATION * gap) - speed) / ACCELERATION - MARGIN_S
 
-        own = spare = seconds_to(note.start_m)
-        if (after := self._note(self._next)).grade:
-            spare = min(own, seconds_to(after.start_m) - self._seconds(phrases_of(after)[:1]) - MARGIN_S)
+        seconds_to_note = seconds_to(note.start_m)
+        spare_s = seconds_to_note
+        following = self._note(self._next)
+        if following.grade:
+            following_call_s = self._seconds(phrases_of(following)[:1])
+            spare_s = min(seconds_to_note, seconds_to(following.start_m) - following_call_s - MARGIN_S)
         full = phrases_of(note)
-        for phrases in ([LINK] * linked + full, full, full[:1]):
-            if self._seconds(phrases) < spare:
+        shortest = full[:1]
+        longest = [LINK, *full] if linked else full
+        for phrases in (longest, full, shortest):
+            if self._seconds(phrases) < spare_s:
                 return phrases
-        return full[:1] if note.grade and self._seconds(full[:1]) < own else []
+        # A corner is still called if that delays the next call.
+        if note.grade and self._seconds(shortest) < seconds_to_note:
+            return shortest
+        return []

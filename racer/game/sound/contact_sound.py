@@ -1,4 +1,4 @@
-"""The sound of what one car touches: the road, stones, barriers, the ground after a jump, and the air."""
+"""The sounds of one car touching the road, stones, barriers, the ground after a jump, and the air."""
 
 from collections import defaultdict
 from math import hypot, tan
@@ -13,46 +13,56 @@ from racer.track.level import Level
 from racer.track.surfaces import Surface, surfaces
 
 LANDING_M = 0.3
-"""A flight lower than this lands silently."""
+"""Minimum height of a jump whose landing makes a sound, in metres."""
 FULL_VOLUME_SCRAPE_SPEED = 18.0
 STONES_PER_S = {"gravel": 16.0, "dirt": 7.0}
 STONE_HZ = (900, 1300, 1750, 2400)
 
 
 class ContactSound:
-    """Turns one car's samples, and its wheels' channels if they are known, into loops and one-shot sounds."""
+    """Produces one car's tyre, scrape, landing and wind sounds from its poses and, if known, its channels."""
 
     def __init__(self, mixer: Mixer, random: Random, level: Level) -> None:
-        self._mixer, self._random, self._level = mixer, random, level
+        self._mixer = mixer
+        self._random = random
+        self._level = level
         self._sample = Pose()
-        self._highest = self._landed_from = self._scrape = 0.0
+        self._jump_height = 0.0
+        self._landing_height = 0.0
+        self._scrape = 0.0
 
     def follow(self, sample: Pose) -> None:
-        """Take a sample of the car. Only samples hold its slides and its scrapes."""
-        self._sample, self._scrape = sample, max(self._scrape, sample.scrape)
-        self._highest = max(self._highest, sample.height)
+        """Record one sampled pose of the car. Interpolated poses lack the slide and scrape values."""
+        self._sample = sample
+        self._scrape = max(self._scrape, sample.scrape)
+        self._jump_height = max(self._jump_height, sample.height)
         if sample.height < LANDING_M / 3:
-            self._landed_from, self._highest = max(self._landed_from, self._highest), 0.0
+            self._landing_height = max(self._landing_height, self._jump_height)
+            self._jump_height = 0.0
 
     def skip(self) -> None:
-        """Let a chunk pass with the car out of earshot."""
-        self._landed_from = self._scrape = 0.0
+        """Discard any pending landing or scrape. Call this for each chunk in which the car is not heard."""
+        self._landing_height = 0.0
+        self._scrape = 0.0
 
     def update(self, entrant: Entrant, frame: Frame | None, gains: Gains, pitch: float) -> None:
-        """Request the next chunk's sounds. With a `frame` it is a player's car, which has wind noise too."""
-        speed, mixer = hypot(self._sample.vx, self._sample.vy), self._mixer
-        if self._landed_from > LANDING_M and not entrant.hovers:
-            hard = gains.scaled(clamp(self._landed_from))
+        """Add the next chunk's sounds to the mixer. Pass a `frame` only for a player's car, to add wind."""
+        speed = hypot(self._sample.vx, self._sample.vy)
+        mixer = self._mixer
+        if self._landing_height > LANDING_M and not entrant.hovers:
+            hard = gains.scaled(clamp(self._landing_height))
             mixer.play(waveforms.thump(0.3, 400), hard.scaled(0.55))
             mixer.play(waveforms.clank(0.15, 260), hard.scaled(0.2), 0.4)
         scrape = 0.12 * clamp(self._scrape / FULL_VOLUME_SCRAPE_SPEED) ** 0.5
         self._loop("scrape", waveforms.scrape(), pitch * (0.75 + speed / 90), gains.scaled(scrape))
-        self._landed_from, self._scrape = 0.0, self._scrape / 3 * (self._scrape > 0.5)
+        self._landing_height = 0.0
+        self._scrape = self._scrape / 3 if self._scrape > 0.5 else 0.0
         if frame:
             wind = 0.035 * clamp(speed / 55) ** 2
             self._loop("wind", waveforms.noise(400, 1.0), 0.8 + speed / 60, gains.scaled(wind))
         if not entrant.hovers:
-            self._tyres(_slides(frame) if frame else self._sampled_slides(), speed, gains, pitch)
+            slides = _slides(frame) if frame else self._sampled_slides()
+            self._tyres(slides, speed, gains, pitch)
 
     def _loop(self, name: str, table: Samples, rate: float, gains: Gains) -> None:
         self._mixer.loop((self, name), LoopSettings(table, rate, gains))
@@ -64,7 +74,8 @@ class ContactSound:
         return [(surface, slide) for slide in slides if slide != IN_THE_AIR]
 
     def _tyres(self, slides: list[tuple[Surface, float]], speed: float, gains: Gains, pitch: float) -> None:
-        squeal, random = 0.0, self._random
+        squeal = 0.0
+        random = self._random
         loose: defaultdict[str, float] = defaultdict(float)
         for surface, slide in slides:
             if surface.paved:
@@ -83,7 +94,7 @@ class ContactSound:
 
 
 def _slides(frame: Frame) -> list[tuple[Surface, float]]:
-    """The surface under each wheel that is on the ground, and how much it slides, 0..1."""
+    """Return the surface and the amount of sliding, from 0 to 1, for each wheel that is on the ground."""
     slides = []
     for wheel in WHEELS:
         if frame[f"{wheel}.load_n"]:

@@ -1,8 +1,8 @@
-"""An engine's exhaust note, from its cylinders, its firing order and its pipes.
+"""Synthesises an engine's exhaust note from its cylinders, firing order and pipes.
 
-One cycle of a four-stroke is two turns, in which each cylinder sends one pulse down the exhaust. Equal,
-evenly spaced pulses would give only the firing frequency and its multiples. Unequal headers delay and
-weaken some, which adds the orders between. The pipe's resonances stay where they are as the revs rise.
+A four-stroke cycle is two crankshaft turns, in which each cylinder sends one pulse down the exhaust. Equal,
+evenly spaced pulses would give only the firing frequency and its multiples. Unequal headers delay and weaken
+some pulses, which adds the frequencies in between. The pipe's resonances do not move as the revs rise.
 """
 
 from functools import lru_cache
@@ -15,13 +15,14 @@ from racer.game.sound.waveforms import CYCLE, Samples, as_samples
 from racer.vehicle.car_schema import SoundSpec
 
 HARMONICS = 400
-TOP_HZ, STEP_HZ = 9000, 5
+TOP_HZ = 9000
+STEP_HZ = 5
 HEADER_DELAY = 0.035
-"""From the first cylinder to the last, as a share of the time between firings."""
+"""Extra delay of the last cylinder's exhaust pulse over the first's, as a fraction of a firing interval."""
 SECOND_BANK = {"inline": (1.0, 0.0), "vee": (0.72, 0.07), "flat": (0.68, 0.16)}
-"""The strength and the delay of the even-numbered cylinders' pulses."""
+"""The (strength, delay) of the even-numbered cylinders' exhaust pulses, for each engine layout."""
 PIPE_MODES = ((1.0, 0.9, 2.0), (2.9, 0.9, 2.5), (5.2, 0.7, 3.0))
-"""Each resonance's frequency over the first's, its gain and its Q."""
+"""The exhaust pipe's resonances, each as (frequency relative to the lowest resonance, gain, Q factor)."""
 RASP_HZ = 2300.0
 
 _ORDERS = np.arange(1, HARMONICS + 1)
@@ -30,7 +31,8 @@ Spectrum = NDArray[np.complex128]
 
 @lru_cache(maxsize=32)
 def _pulses(order: tuple[int, ...], layout: str) -> Spectrum:
-    cylinders, count = np.array(order), len(order)
+    cylinders = np.array(order)
+    count = len(order)
     strength, delay = SECOND_BANK[layout]
     even = cylinders % 2 == 0
     strengths = np.where(even, strength, 1.0) * (1 + 0.13 * np.sin(2.4 * cylinders))
@@ -47,12 +49,15 @@ def _pipe(resonance_hz: float, rasp: float) -> Spectrum:
 
 
 def exhaust_cycle(sound: SoundSpec, rpm: float, load: float) -> Samples:
-    """One cycle of the exhaust, with a deviation of 1. Under `load`, 0..1, its pulses are sharper."""
+    """Return one engine cycle of exhaust sound, with a standard deviation of 1.
+
+    `load` is from 0 to 1. A higher load gives sharper pulses.
+    """
     steps = (np.minimum(_ORDERS * (rpm / 120), TOP_HZ) / STEP_HZ).astype(np.int64)
     firings = _ORDERS / sound.cylinders
     pulse = 1 / ((1 + 1j * firings / 0.8) * (1 + 1j * firings / (2 + (8 + 14 * sound.rasp) * load)))
     spectrum = np.zeros(CYCLE // 2 + 1, np.complex64)
     harmonics = _pulses(sound.order, sound.layout) * pulse * _pipe(sound.resonance_hz, sound.rasp)[steps]
-    # By Parseval's theorem, this makes the deviation 1.
+    # By Parseval's theorem, this makes the standard deviation 1.
     spectrum[1 : HARMONICS + 1] = harmonics * (CYCLE / 2**0.5 / max(1e-9, float(np.linalg.norm(harmonics))))
     return as_samples(np.fft.irfft(spectrum))

@@ -1,4 +1,4 @@
-"""Where a sound is heard from: its pan by its place on the screen, its volume and its Doppler shift."""
+"""Positional sound: stereo pan from a sound's place on the screen, volume and Doppler shift."""
 
 from collections.abc import Sequence
 from math import hypot, tanh
@@ -10,17 +10,20 @@ from racer.game.sound.mixer import Gains
 from racer.replay.race_source import Pose
 
 SPEED_OF_SOUND = 343.0
-HALF_VOLUME_M, EARSHOT_M = 11.0, 75.0
+HALF_VOLUME_M = 11.0
+EARSHOT_M = 75.0
 COLUMN_PAN = 0.6
-"""In split screen, of the middle of a view."""
-CAR_PAN, SPREAD_PAN = 0.4, 0.85
-"""Of the followed car at the edge of its view, and of a sound that is far to one side of that car."""
+"""Stereo pan of the middle of a split-screen view, from 0 (centre) to 1 (fully to one side)."""
+CAR_PAN = 0.4
+"""Stereo pan of the followed car when it is at the edge of its view, from 0 to 1."""
+SPREAD_PAN = 0.85
+"""Extra stereo pan of a sound that is far to one side of the followed car, from 0 to 1."""
 SPREAD_WIDTH = 0.17
-"""The share of a view's width over which a sound moves most of the way to one side."""
+"""Sideways distance over which a sound pans most of the way to one side, as a fraction of view width."""
 
 
 class Listener(NamedTuple):
-    """The position from which one view hears the race, at the car that it follows."""
+    """The point from which one view hears the race: the position of the car that the view follows."""
 
     car: int
     camera: Camera
@@ -28,31 +31,37 @@ class Listener(NamedTuple):
     """-1 for a view in the left half of the window, 1 in the right, and 0 for the whole window."""
 
     def gains(self, poses: Sequence[Pose], x: float, y: float) -> Gains:
-        """The volume in each speaker of a sound at a place."""
-        own, camera = poses[self.car], self.camera
-        own_x, sound_x = camera.project(own.x, own.y)[0], camera.project(x, y)[0]
-        pan = CAR_PAN * clamp(2 * own_x / camera.width - 1, -1, 1)
-        pan += SPREAD_PAN * tanh((sound_x - own_x) / (SPREAD_WIDTH * camera.width))
+        """Return the left and right speaker volumes for a sound at the world position (x, y)."""
+        followed = poses[self.car]
+        camera = self.camera
+        followed_x = camera.project(followed.x, followed.y)[0]
+        sound_x = camera.project(x, y)[0]
+        pan = CAR_PAN * clamp(2 * followed_x / camera.width - 1, -1, 1)
+        pan += SPREAD_PAN * tanh((sound_x - followed_x) / (SPREAD_WIDTH * camera.width))
         if self.column:
             pan = self.column * COLUMN_PAN + (1 - COLUMN_PAN) * pan
-        away = hypot(x - own.x, y - own.y)
-        return Gains.panned(pan, clamp(2 - 2 * away / EARSHOT_M) / (1 + away / HALF_VOLUME_M))
+        distance = hypot(x - followed.x, y - followed.y)
+        return Gains.panned(pan, clamp(2 - 2 * distance / EARSHOT_M) / (1 + distance / HALF_VOLUME_M))
 
 
 def listeners_of(views: Sequence[tuple[int, Camera]]) -> list[Listener]:
-    """A listener for each view's car and camera. Several views stand in two columns, in reading order."""
-    return [
-        Listener(car, camera, (-1, 1)[index % 2] if len(views) > 1 else 0)
-        for index, (car, camera) in enumerate(views)
-    ]
+    """Return a listener for each (car, camera) view. Split-screen views fill two columns, row by row."""
+    listeners = []
+    for index, (car, camera) in enumerate(views):
+        if len(views) == 1:
+            column = 0
+        elif index % 2 == 0:
+            column = -1
+        else:
+            column = 1
+        listeners.append(Listener(car, camera, column))
+    return listeners
 
 
 def doppler(listener: Pose, source: Pose) -> float:
-    """The frequency that is heard over the frequency that is made."""
-    away = max(1.0, hypot(source.x - listener.x, source.y - listener.y))
-    toward_source: Point = (source.x - listener.x) / away, (source.y - listener.y) / away
-    closing, receding = (
-        clamp(pose.vx * toward_source[0] + pose.vy * toward_source[1], -150, 150)
-        for pose in (listener, source)
-    )
+    """Return the Doppler factor: the frequency the listener hears divided by the frequency emitted."""
+    distance = max(1.0, hypot(source.x - listener.x, source.y - listener.y))
+    toward_source: Point = (source.x - listener.x) / distance, (source.y - listener.y) / distance
+    closing = clamp(listener.vx * toward_source[0] + listener.vy * toward_source[1], -150, 150)
+    receding = clamp(source.vx * toward_source[0] + source.vy * toward_source[1], -150, 150)
     return (SPEED_OF_SOUND + closing) / (SPEED_OF_SOUND + receding)

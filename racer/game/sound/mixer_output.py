@@ -19,25 +19,27 @@ from racer.replay.race_source import Pose
 
 MUSIC_FADE_S = 0.7
 _BLIPS = {"move": (659, 0.035, 0.14), "choose": (880, 0.07, 0.22), "back": (440, 0.07, 0.2)}
-"""Pitch, seconds and gain. The pitches are in the music's key."""
+"""The menu sounds, each as (pitch in Hz, seconds, gain). The pitches are in the key of the music."""
 
 
 class AudioOutput:
-    """Streams the effects and the music to the sound card. It is silent until it is opened.
+    """Streams the sound effects and the music to the sound card. Nothing is heard until `open` is called.
 
-    In each frame, call `listen` if there is a race to hear or `play_music` in a menu, and then `feed`.
+    In each frame, call `listen` during a race or `play_music` in a menu, and then call `feed`.
     """
 
     def __init__(self) -> None:
         self.muted = False
-        self._mixer, self._music = Mixer(), MusicPlayer()
+        self._mixer = Mixer()
+        self._music = MusicPlayer()
         self._streams: tuple[ChannelStream, ChannelStream] | None = None
         self._race: RaceSound | None = None
         self._heard: tuple[SplitScreen, float] | None = None
-        self._music_wanted, self._music_level = False, 0.0
+        self._music_wanted = False
+        self._music_level = 0.0
 
     def open(self) -> str:
-        """Start the sound card. Returns what went wrong, if anything."""
+        """Open the sound card. Return an error message, or "" on success."""
         try:
             open_mixer()
             self._streams = ChannelStream(pygame.mixer.Channel(0)), ChannelStream(pygame.mixer.Channel(1))
@@ -46,13 +48,13 @@ class AudioOutput:
         return ""
 
     def listen(self, screen: SplitScreen, speed: float) -> None:
-        """Hear this frame of the race on a screen, which shows it at `speed` times real time."""
+        """Play the sound of the race on `screen` in this frame. The race runs at `speed` times real time."""
         self._heard = screen, speed
         if self._streams and (self._race is None or self._race.source is not screen.source):
             self._race = RaceSound(self._mixer, screen.source, screen.renderer.tiles.scenery.spectators)
 
     def follow(self, poses: Sequence[Pose], events: Sequence[RaceEvent], screen: SplitScreen) -> None:
-        """Take the events of the race on a screen, and its sample if `poses` is not empty."""
+        """Pass on new events from the race on `screen`, and the cars' sampled `poses` if there are any."""
         if self._race and self._race.source is screen.source:
             if poses:
                 self._race.follow(poses)
@@ -60,21 +62,22 @@ class AudioOutput:
                 self._race.on_event(event)
 
     def play_music(self) -> None:
-        """Hear the music in this frame."""
+        """Play the menu music in this frame. The music fades out when the calls stop."""
         self._music_wanted = True
 
     def blip(self, kind: str) -> None:
-        """Play a menu sound."""
+        """Play a menu sound. `kind` is "move", "choose" or "back"."""
         hz, seconds, gain = _BLIPS[kind]
         if self._streams:
             self._mixer.play(waveforms.beep(hz, seconds), CENTER.scaled(gain))
 
     def feed(self, settings: Settings, seconds: float) -> None:
-        """Queue more sound if there is room. `seconds` have passed since the last call."""
+        """Queue more sound on the sound card if there is room. `seconds` is the time since the last call."""
         if self._streams:
             effects, music = self._streams
             fade = seconds / MUSIC_FADE_S
-            self._music_level = level = clamp(self._music_level + (fade if self._music_wanted else -fade))
+            level = clamp(self._music_level + (fade if self._music_wanted else -fade))
+            self._music_level = level
             volume = 0.0 if self.muted else settings.volume / 100
             # SDL adds the two channels, so the effects leave room for the music.
             room = min(1.0, (1 - level * MUSIC_CEILING) / CEILING)
@@ -83,14 +86,14 @@ class AudioOutput:
                 music.feed(self._music.next_beat, volume * level * settings.music_volume / 100)
             else:
                 music.silence()
-        self._heard, self._music_wanted = None, False
+        self._heard = None
+        self._music_wanted = False
 
     def _render(self, settings: Settings) -> Samples:
         if self._heard and self._race:
             screen, speed = self._heard
-            self._race.update(
-                listeners_of([(view.car, view.camera) for view in screen.views]), settings, speed
-            )
+            listeners = listeners_of([(view.car, view.camera) for view in screen.views])
+            self._race.update(listeners, settings, speed)
         else:
             self._mixer.stop_speech()
         return self._mixer.render(settings.co_driver_volume / 100)

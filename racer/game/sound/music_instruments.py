@@ -1,4 +1,4 @@
-"""The music's instruments. Each makes one note, from its pitch in Hz and its length in seconds."""
+"""The music's instruments. Each is a function that renders a note from a pitch in Hz and a duration."""
 
 from collections.abc import Callable
 from functools import cache
@@ -13,7 +13,10 @@ from racer.track.spline import Floats
 
 @cache
 def _saw(cutoff: int, even: float = 1.0) -> Samples:
-    """A sawtooth through a low-pass filter at harmonic `cutoff`. Less of the `even` harmonics is hollower."""
+    """Return one cycle of a sawtooth wave, low-pass filtered at harmonic number `cutoff`.
+
+    `even` scales the even harmonics. A lower value sounds hollower.
+    """
     orders = range(1, 3 * cutoff + 1)
     return cycle({n: (1.0 if n % 2 else even) / n / (1 + (n / cutoff) ** 3) for n in orders})
 
@@ -34,13 +37,15 @@ def _pad(hz: float, seconds: float) -> Floats:
 
 def _bass(hz: float, seconds: float) -> Floats:
     t = times(seconds + 0.03)
-    dark, bright = _read(_saw(4), hz * t), _read(_saw(18), hz * t)
+    dark = _read(_saw(4), hz * t)
+    bright = _read(_saw(18), hz * t)
     return np.asarray((dark + (bright - dark) * np.exp(-t / 0.09)) * _gate(t, 0.004, 0.04) / (1 + 0.6 * t))
 
 
 def _pluck(hz: float, seconds: float) -> Floats:
     t = times(2.5 * seconds)
-    dark, bright = _read(_saw(2, 0.3), hz * t), _read(_saw(7, 0.3), hz * t)
+    dark = _read(_saw(2, 0.3), hz * t)
+    bright = _read(_saw(7, 0.3), hz * t)
     return np.asarray((dark + (bright - dark) * np.exp(-t / 0.05)) * decay(2.5 * seconds, 0.002))
 
 
@@ -53,17 +58,17 @@ def _lead(hz: float, seconds: float) -> Floats:
 
 
 def _bell(hz: float, seconds: float) -> Floats:
-    """An electric piano, by frequency modulation."""
+    """Return an electric piano note, made by frequency modulation."""
     t = times(seconds + 0.25)
     phase = tau * hz * t
-    wave = np.sin(phase + 1.6 * np.exp(-t / 0.3) * np.sin(phase)) + 0.25 * np.exp(-t / 0.08) * np.sin(
-        4 * phase
-    )
+    body = np.sin(phase + 1.6 * np.exp(-t / 0.3) * np.sin(phase))
+    tine = 0.25 * np.exp(-t / 0.08) * np.sin(4 * phase)
+    wave = body + tine
     return np.asarray(wave * np.exp(-t / 0.8) * _gate(t, 0.003, 0.25))
 
 
 def _drum(seconds: float, hz: float, drop_hz: float) -> Floats:
-    """A drum's head, whose pitch falls by `drop_hz` to `hz` as it is struck."""
+    """Return a drum hit, whose pitch starts `drop_hz` above `hz` and quickly falls to `hz`."""
     t = times(seconds)
     return np.asarray(np.sin(tau * (hz * t + drop_hz * 0.025 * (1 - np.exp(-t / 0.025)))) * decay(seconds))
 
@@ -74,13 +79,13 @@ def _hiss(seconds: float, hz: float, octaves: float) -> Floats:
 
 
 class Instrument(NamedTuple):
-    """A sound and its place in the mix."""
+    """An instrument of the music: the function that renders a note, and its volume, pan and echo."""
 
     render: Callable[[float, float], Floats]
     gain: float
     pan: float = 0.0
     spread: float = 0.0
-    """How far its notes lie to either side of `pan`, by their pitch."""
+    """Maximum distance that a note is panned to either side of `pan`. The offset depends on the pitch."""
     echo: float = 0.0
 
 
@@ -101,6 +106,6 @@ INSTRUMENTS = {
 
 @cache
 def note_samples(instrument: str, pitch: int, seconds: float) -> Samples:
-    """A note of an instrument, at its volume in the mix. `pitch` is a MIDI number."""
+    """Return the samples of one note, at the instrument's volume in the mix. `pitch` is a MIDI number."""
     chosen = INSTRUMENTS[instrument]
     return as_samples(chosen.gain * chosen.render(440 * 2 ** ((pitch - 69) / 12), seconds))

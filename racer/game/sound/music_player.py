@@ -1,4 +1,4 @@
-"""Renders the menus' music a beat at a time, so that it starts at once."""
+"""Renders the menu music one beat at a time, so that playback starts without delay."""
 
 from functools import cached_property
 from math import sin
@@ -13,38 +13,42 @@ from racer.game.sound.waveforms import RATE, Samples, as_samples
 STEP_SAMPLES = round(RATE * 60 / BEATS_PER_MINUTE / STEPS_PER_BEAT)
 BEAT_SAMPLES = STEPS_PER_BEAT * STEP_SAMPLES
 RINGING_BEATS = 6
-"""No note lasts longer."""
-ECHO_SAMPLES, ECHO_FEEDBACK = 3 * STEP_SAMPLES, 0.45
+"""Maximum length of a note, including its decay, in beats."""
+ECHO_SAMPLES = 3 * STEP_SAMPLES
+ECHO_FEEDBACK = 0.45
 MUSIC_CEILING = 0.6
 
 
 class MusicPlayer:
-    """Plays the score round and round. Its echo repeats after a dotted eighth, from side to side."""
+    """Plays the score in an endless loop, with a dotted-eighth echo that alternates between the speakers."""
 
     def __init__(self) -> None:
         self._beat = 0
         self._ringing = np.zeros((3, RINGING_BEATS * BEAT_SAMPLES), np.float32)
-        """Left, right and the echo's input, from the start of the next beat."""
+        """Sound of the notes already started, from the next beat on. Rows are left, right and echo input."""
         self._echo = np.zeros((2, ECHO_SAMPLES), np.float32)
 
     @cached_property
     def beats(self) -> list[list[MusicNote]]:
-        """The score."""
+        """The notes that start in each beat of the music."""
         return score()
 
     def next_beat(self) -> Samples:
-        """The next beat, as a row for each speaker, within `MUSIC_CEILING`."""
+        """Return the next beat of music, with one row per speaker and no sample beyond `MUSIC_CEILING`."""
         for note in self.beats[self._beat]:
-            instrument, start = INSTRUMENTS[note.instrument], note.step * STEP_SAMPLES
+            instrument = INSTRUMENTS[note.instrument]
+            start = note.step * STEP_SAMPLES
             samples = note_samples(note.instrument, note.pitch, note.steps * STEP_SAMPLES / RATE)
             pan = instrument.pan + instrument.spread * sin(2.1 * note.pitch)
             sends = (*Gains.panned(pan, note.gain), instrument.echo * note.gain)
             self._ringing[:, start : start + len(samples)] += as_samples(sends)[:, None] * samples
         self._beat = (self._beat + 1) % len(self.beats)
-        beat, self._ringing = self._ringing[:, :BEAT_SAMPLES], np.roll(self._ringing, -BEAT_SAMPLES, axis=1)
+        beat = self._ringing[:, :BEAT_SAMPLES]
+        self._ringing = np.roll(self._ringing, -BEAT_SAMPLES, axis=1)
         self._ringing[:, -BEAT_SAMPLES:] = 0
         for step in np.split(beat, STEPS_PER_BEAT, axis=1):
-            left, right = heard = self._echo[:, :STEP_SAMPLES]
+            heard = self._echo[:, :STEP_SAMPLES]
+            left, right = heard
             step[:2] += heard
             returned = np.stack([step[2] + ECHO_FEEDBACK * right, 1.5 * ECHO_FEEDBACK * left])
             self._echo = np.hstack([self._echo[:, STEP_SAMPLES:], returned])

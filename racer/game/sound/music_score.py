@@ -1,14 +1,14 @@
-"""The menus' music as a score: a tune in A minor, with its chords, bass lines and drum patterns.
+"""The score of the menu music: a tune in A minor, with its chords, bass lines and drum patterns.
 
-A line has one word for each step of a bar. `-` holds the note before, and `.` is a rest.
+A melody or bass line has one word per step of a bar. `-` sustains the previous note, and `.` is a rest.
 """
 
 from collections.abc import Iterator
-from itertools import groupby
 from typing import NamedTuple
 
 BEATS_PER_MINUTE = 112
-STEPS_PER_BEAT, STEPS_PER_BAR = 4, 16
+STEPS_PER_BEAT = 4
+STEPS_PER_BAR = 16
 
 CHORDS = {
     "Am": "A1 G3 B3 C4 E4",
@@ -20,9 +20,9 @@ CHORDS = {
     "E": "E2 G#3 B3 D4 E4",
     "Bb": "A#1 A3 A#3 D4 F4",
 }
-"""The bass note, and four voices that move as little as they can."""
+"""The notes of each chord: a bass note, then four voices that move as little as possible between chords."""
 ARPEGGIO = (0, 2, 3, 1, 2, 3, 0, 2, 3, 1, 2, 3, 1, 3, 2, 1)
-"""Voices of the chord, in threes against the beat."""
+"""Index of the chord voice that the arpeggio plays at each step of a bar, in threes against the beat."""
 
 VERSE = """
     E5 - - D5 C5 - B4 C5 | A4 - - - . . A4 C5 | G5 - - E5 D5 - C5 E5 | D5 - - - . . B4 D5 |
@@ -41,7 +41,7 @@ BASS_LINES = {
     "groove": "0 - . 0 . . 12 . 0 - . 0 . 7 12 .",
     "driving": "0 . 12 0 0 . 12 . 0 . 12 0 0 . 12 7",
 }
-"""Semitones above the chord's bass note."""
+"""One-bar bass patterns by name. Each number is a note, in semitones above the chord's bass note."""
 DRUMS = {
     "": {},
     "light": {"kick": "X.......X.......", "hat": "..x...x...x...x."},
@@ -55,11 +55,14 @@ DRUMS = {
     "half": {"kick": "X.........x.....", "snare": "........X.......", "hat": "x.x.x.x.x.x.x.xx"},
 }
 FILL = {"kick": "X.....x.X.......", "snare": "....X...x.xx.xXX", "tom": ".........X..X..."}
-"""The last bar of a section."""
+"""The drum pattern for the last bar of a section."""
 
 
 class MusicSection(NamedTuple):
-    """Some bars with one arrangement. Each of `voices` plays the melody, shifted by its semitones."""
+    """A run of bars that share one arrangement.
+
+    `voices` lists the instruments that play the melody, each with a transposition in semitones.
+    """
 
     chords: str
     melody: str
@@ -67,10 +70,11 @@ class MusicSection(NamedTuple):
     bass: str
     drums: str
     arpeggio: float
-    """Its volume."""
+    """Volume of the arpeggio, from 0 (not played) to 1."""
 
 
-_VERSE_CHORDS, _CHORUS_CHORDS = "Am F C G Am F Dm E", "F G Em Am Dm G C E"
+_VERSE_CHORDS = "Am F C G Am F Dm E"
+_CHORUS_CHORDS = "F G Em Am Dm G C E"
 FORM = (
     MusicSection("Am F Am G", "", (), "long", "light", 1.0),
     MusicSection(_VERSE_CHORDS, VERSE, (("bell", 0),), "groove", "verse", 0.0),
@@ -83,7 +87,7 @@ FORM = (
 
 
 class MusicNote(NamedTuple):
-    """One note, or one hit of a drum. `step` and `steps` are in sixteenths, and `pitch` is a MIDI number."""
+    """One note or drum hit. `step` (start) and `steps` (length) are sixteenths. `pitch` is a MIDI number."""
 
     step: int
     instrument: str
@@ -93,44 +97,52 @@ class MusicNote(NamedTuple):
 
 
 def midi(name: str) -> int:
-    """The number of a note such as `G#4`."""
-    return "C D EF G A B".index(name[0]) + ("#" in name) + 12 * (int(name[-1]) + 1)
+    """Return the MIDI number of a note name such as `G#4`."""
+    semitone = "C D EF G A B".index(name[0])
+    if "#" in name:
+        semitone += 1
+    octave = int(name[-1])
+    return semitone + 12 * (octave + 1)
 
 
-def _held(line: str) -> Iterator[tuple[int, str, int]]:
-    """The start, the word and the length of each note of a line."""
+def _parse_line(line: str) -> Iterator[tuple[int, str, int]]:
+    """Yield (start step, word, length in steps) for each note of a melody or bass line."""
     words = line.replace("|", " ").split()
     for start, word in enumerate(words):
         if word not in "-.":
-            following, run = next(groupby(words[start + 1 :]), ("", ()))
-            yield start, word, 1 + len(list(run)) * (following == "-")
+            end = start + 1
+            while end < len(words) and words[end] == "-":
+                end += 1
+            yield start, word, end - start
 
 
 def _section_notes(section: MusicSection) -> Iterator[MusicNote]:
     chords = section.chords.split()
-    for start, name, length in _held(section.melody):
+    for start, name, length in _parse_line(section.melody):
         for instrument, shift in section.voices:
             yield MusicNote(2 * start, instrument, midi(name) + shift, 2 * length)
     if section.drums in ("chorus", "half", ""):
         yield MusicNote(0, "cymbal")
     for bar, chord in enumerate(chords):
-        first, (root, *voices) = bar * STEPS_PER_BAR, map(midi, CHORDS[chord].split())
+        first = bar * STEPS_PER_BAR
+        root, *voices = map(midi, CHORDS[chord].split())
         yield from (MusicNote(first, "pad", voice, STEPS_PER_BAR) for voice in voices)
-        for start, semitones, length in _held(BASS_LINES[section.bass]):
+        for start, semitones, length in _parse_line(BASS_LINES[section.bass]):
             yield MusicNote(first + start, "bass", root + int(semitones), length)
-        for step, voice in enumerate(ARPEGGIO if section.arpeggio else ()):
-            accent = 0.6 if step % 3 else 1.0
-            yield MusicNote(first + step, "pluck", voices[voice] + 12, 1, accent * section.arpeggio)
-        for drum, hits in (
-            FILL if section.drums and bar == len(chords) - 1 else DRUMS[section.drums]
-        ).items():
+        if section.arpeggio:
+            for step, voice in enumerate(ARPEGGIO):
+                accent = 0.6 if step % 3 else 1.0
+                yield MusicNote(first + step, "pluck", voices[voice] + 12, 1, accent * section.arpeggio)
+        is_last_bar = bar == len(chords) - 1
+        pattern = FILL if section.drums and is_last_bar else DRUMS[section.drums]
+        for drum, hits in pattern.items():
             for step, hit in enumerate(hits):
                 if hit != ".":
                     yield MusicNote(first + step, drum, gain=1.0 if hit == "X" else 0.55)
 
 
 def score() -> list[list[MusicNote]]:
-    """The notes that begin in each beat of the piece, with steps counted from that beat."""
+    """Return the notes that start in each beat of the piece. A note's `step` counts from its own beat."""
     beats: list[list[MusicNote]] = []
     for section in FORM:
         first = len(beats)

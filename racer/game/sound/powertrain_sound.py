@@ -1,4 +1,4 @@
-"""The sound of what drives one car: its engine, turbo and gears, its motors, or its fans."""
+"""The sound of one car's powertrain: engine, turbo and gears, electric motors, or hover fans."""
 
 from math import hypot, tau
 from random import Random
@@ -13,19 +13,25 @@ from racer.replay.race_source import Entrant, Pose
 from racer.vehicle.powertrain import LIMITER_BAND
 
 ENGINE_GAIN = 0.16
-OVERRUN_S, CRACKLES_PER_S, ANTI_LAG_BANGS_PER_S = 1.3, 13.0, 7.0
+OVERRUN_S = 1.3
+CRACKLES_PER_S = 13.0
+ANTI_LAG_BANGS_PER_S = 7.0
 SPOOL_PER_S = 2.0
-"""How fast a turbo is heard to spool, in a car whose engine publishes no boost."""
+"""Rate per second at which the turbo sound follows the throttle, if the engine publishes no boost."""
 GEAR_TOP_SPEEDS = (15.0, 22.0, 29.0, 37.0, 46.0, 60.0)
-"""m/s at the rev limit, for a car whose channels were not recorded."""
+"""Assumed speed at the rev limit in each gear, in m/s, for a car whose channels were not recorded."""
 MOTOR_RATIO = 7.0
-LIFTED_THROTTLE, FLAT_SHIFT_THROTTLE, LIMITER_THROTTLE = 0.2, 0.5, 0.6
-"""Under the first it is on the overrun. Over the others an upshift bangs, and the limiter is heard."""
+LIFTED_THROTTLE = 0.2
+"""Throttle position, from 0 to 1, below which the engine is on the overrun."""
+FLAT_SHIFT_THROTTLE = 0.5
+"""Throttle position, from 0 to 1, above which an upshift makes a bang."""
+LIMITER_THROTTLE = 0.6
+"""Throttle position, from 0 to 1, above which the rev limiter can be heard."""
 BLOW_OFF_BOOST = 0.5
 
 
 class EngineReading(NamedTuple):
-    """What an engine is doing. `load`, `throttle` and `boost` are 0..1."""
+    """The state of an engine that determines its sound. `load`, `throttle` and `boost` are from 0 to 1."""
 
     rpm: float
     gear: float
@@ -36,8 +42,9 @@ class EngineReading(NamedTuple):
 
     @classmethod
     def of(cls, frame: Frame) -> "EngineReading":
-        """The reading from a car's channels. Any engine part may publish `boost` and `anti_lag`."""
-        closed, full = frame["engine.closed_torque_nm"], frame["engine.full_torque_nm"]
+        """Return the engine state in a car's frame. Any engine part may publish `boost` and `anti_lag`."""
+        closed = frame["engine.closed_torque_nm"]
+        full = frame["engine.full_torque_nm"]
         load = clamp((frame["engine.torque_nm"] - closed) / max(1.0, full - closed))
         boost = clamp(frame["engine.boost"]) if "engine.boost" in frame.published else None
         anti_lag = bool(frame.get("engine.anti_lag", 0.0))
@@ -45,46 +52,56 @@ class EngineReading(NamedTuple):
 
     @classmethod
     def estimated(cls, entrant: Entrant, pose: Pose, gear: float) -> "EngineReading":
-        """A reading from a car's speed and pedal alone, through a typical gearbox that was last in `gear`."""
-        speed, index = hypot(pose.vx, pose.vy), int(clamp(gear, 1, len(GEAR_TOP_SPEEDS))) - 1
+        """Estimate the engine state from speed and throttle, assuming a typical gearbox last in `gear`."""
+        speed = hypot(pose.vx, pose.vy)
+        index = int(clamp(gear, 1, len(GEAR_TOP_SPEEDS))) - 1
         while index + 1 < len(GEAR_TOP_SPEEDS) and speed > 0.95 * GEAR_TOP_SPEEDS[index]:
             index += 1
         while index and speed < 0.8 * GEAR_TOP_SPEEDS[index - 1]:
             index -= 1
-        revs, pedal = clamp(speed / GEAR_TOP_SPEEDS[index], 0.45 * pose.thrust, 0.97), clamp(pose.thrust)
+        revs = clamp(speed / GEAR_TOP_SPEEDS[index], 0.45 * pose.thrust, 0.97)
+        pedal = clamp(pose.thrust)
         return cls(max(entrant.body.idle_rpm, revs * entrant.body.max_rpm), index + 1, pedal, pedal)
 
 
 class PowertrainSound:
-    """Turns one car's channels, or failing those its pose, into loops and one-shot sounds."""
+    """Produces one car's engine, motor and gear sounds from its channels, or from its pose if it has none."""
 
     def __init__(self, mixer: Mixer, random: Random) -> None:
-        self._mixer, self._random = mixer, random
-        self._gear = self._boost = self._throttle = 0.0
+        self._mixer = mixer
+        self._random = random
+        self._gear = 0.0
+        self._boost = 0.0
+        self._throttle = 0.0
         self._since_lift_s = OVERRUN_S
 
     def update(self, entrant: Entrant, pose: Pose, frame: Frame | None, gains: Gains, pitch: float) -> None:
-        """Request the next chunk's sounds. `pitch` multiplies every frequency."""
+        """Add the next chunk's powertrain sounds to the mixer. `pitch` multiplies every frequency."""
         speed = hypot(pose.vx, pose.vy)
         if entrant.hovers:
             self._fans(entrant, speed, clamp(pose.thrust), gains, pitch)
             return
         if frame and "fl.speed" in frame:
             speed = (abs(frame["fl.speed"]) + abs(frame["rr.speed"])) / 2
-        wheel_hz, effort = pitch * speed / (tau * entrant.body.wheel_radius_m), clamp(pose.thrust)
+        wheel_hz = pitch * speed / (tau * entrant.body.wheel_radius_m)
+        effort = clamp(pose.thrust)
         electric = "engine" not in frame.parts if frame else entrant.electric
+        has_battery = False
         if frame and "battery.power_kw" in frame:
+            has_battery = True
             effort = clamp(abs(frame["battery.power_kw"]) / 250) ** 0.5
-        if electric or (frame and "battery.power_kw" in frame):
-            level = clamp(speed / 4) * (0.05 + 0.15 * effort if electric else 0.09 * effort)
+        if electric or has_battery:
+            loudness = 0.05 + 0.15 * effort if electric else 0.09 * effort
+            level = clamp(speed / 4) * loudness
             self._mixer.note((self, "motor"), waveforms.motor(), MOTOR_RATIO * wheel_hz, gains.scaled(level))
         if not electric:
             reading = EngineReading.of(frame) if frame else EngineReading.estimated(entrant, pose, self._gear)
             self._engine(entrant, reading, gains, pitch)
             self._turbo(entrant, reading, gains, pitch)
             self._overrun(entrant, reading, gains)
-            self._gear, self._throttle = reading.gear, reading.throttle
-        # Teeth are loudest when they are loaded, whichever way.
+            self._gear = reading.gear
+            self._throttle = reading.throttle
+        # Gear teeth whine loudest under load, whether driving or on the overrun.
         whine = 0.035 * entrant.sound.gear_whine * clamp(speed / 15) * (0.7 + 0.6 * abs(effort - 0.4))
         shaft_hz = 2 * wheel_hz * entrant.body.final_drive
         self._mixer.note((self, "gears"), waveforms.gear_mesh(), shaft_hz, gains.scaled(whine))
@@ -92,14 +109,16 @@ class PowertrainSound:
     def _fans(self, entrant: Entrant, speed: float, thrust: float, gains: Gains, pitch: float) -> None:
         sound = entrant.sound
         hz = pitch * sound.resonance_hz / 180 * (62 + 30 * thrust + 1.2 * speed)
-        # Two fans that are not quite in step beat against each other.
+        # Two fans at slightly different speeds beat against each other.
         for name, ratio, level in (("fan", 1.0, 0.13), ("second fan", 1.0 + 0.04 * sound.rasp, 0.06)):
             self._mixer.note((self, name), waveforms.fan(), hz * ratio, gains.scaled(level * (1 + thrust)))
         jet = gains.scaled((0.01 + 0.04 * thrust) * (0.5 + sound.rasp))
         self._mixer.loop((self, "jet"), LoopSettings(waveforms.noise(1500, 1.0), 0.6 + 0.6 * thrust, jet))
 
     def _engine(self, entrant: Entrant, reading: EngineReading, gains: Gains, pitch: float) -> None:
-        rpm, load, revs = max(0.0, reading.rpm), reading.load, reading.rpm / entrant.body.max_rpm
+        rpm = max(0.0, reading.rpm)
+        load = reading.load
+        revs = reading.rpm / entrant.body.max_rpm
         limiting = revs > 1 - LIMITER_BAND and reading.throttle > LIMITER_THROTTLE
         if reading.gear != self._gear and self._gear > 0 and reading.gear > 0:
             self._mixer.play(waveforms.clank(0.06, 420), gains.scaled(0.13))
@@ -109,11 +128,15 @@ class PowertrainSound:
             elif reading.throttle > FLAT_SHIFT_THROTTLE:
                 self._mixer.play(waveforms.thump(0.1, 1500), gains.scaled(0.15 + 0.25 * entrant.sound.rasp))
                 load = 0.0
-        load = 1.0 if limiting else load
+        stutter = 0.0
+        if limiting:
+            load = 1.0
+            stutter = 0.8
         level = ENGINE_GAIN * (0.42 + 0.58 * load) * (0.5 + 0.5 * clamp(revs)) * clamp(rpm / 400)
-        table, rate = exhaust_cycle(entrant.sound, rpm, load), pitch * rpm / 120 * CYCLE / RATE
+        table = exhaust_cycle(entrant.sound, rpm, load)
+        rate = pitch * rpm / 120 * CYCLE / RATE
         roughness = 0.07 + 0.1 * entrant.sound.rasp
-        self._mixer.loop(self, LoopSettings(table, rate, gains.scaled(level), roughness, 0.8 * limiting))
+        self._mixer.loop(self, LoopSettings(table, rate, gains.scaled(level), roughness, stutter))
 
     def _turbo(self, entrant: Entrant, reading: EngineReading, gains: Gains, pitch: float) -> None:
         if reading.throttle < LIFTED_THROTTLE <= self._throttle and self._boost > BLOW_OFF_BOOST:
@@ -131,7 +154,8 @@ class PowertrainSound:
         self._since_lift_s = 0.0 if reading.throttle > LIFTED_THROTTLE else self._since_lift_s + CHUNK_S
         if not self._since_lift_s or reading.rpm < 0.4 * entrant.body.max_rpm:
             return
-        random, unburnt = self._random, clamp(1 - self._since_lift_s / OVERRUN_S)
+        random = self._random
+        unburnt = clamp(1 - self._since_lift_s / OVERRUN_S)
         if reading.anti_lag and random.random() < ANTI_LAG_BANGS_PER_S * CHUNK_S:
             bang = gains.scaled(random.uniform(0.15, 0.35))
             self._mixer.play(waveforms.thump(0.1, 1500), bang, random.random())

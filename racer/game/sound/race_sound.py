@@ -1,4 +1,4 @@
-"""All that is heard of one race, live or recorded."""
+"""All the sounds of one race, live or recorded."""
 
 from collections.abc import Iterable, Sequence
 from math import ceil, dist
@@ -20,68 +20,81 @@ from racer.replay.race_source import Pose, RaceSource
 RIVALS_HEARD = 3
 RIVAL_GAIN = 0.85
 FULL_VOLUME_HIT_SPEED = 14.0
-"""m/s."""
+"""Impact speed at which a crash reaches full volume, in m/s."""
 FINISH_HZ = (659, 880, 1319)
 
 
 class RaceSound:
-    """Requests a race's sounds from a mixer. SDL's mixer must be open, to decode the co-driver's clips.
+    """Adds a race's sounds to a mixer. SDL's mixer must be open, to decode the co-driver's clips.
 
-    Give it every sample and every event, and call `update` before each chunk.
+    Pass every pose sample to `follow` and every event to `on_event`, and call `update` before each chunk.
     """
 
     def __init__(self, mixer: Mixer, source: RaceSource, spectators: Iterable[Point]) -> None:
-        self._mixer, self.source, random = mixer, source, Random(0)
+        self._mixer = mixer
+        self.source = source
+        random = Random(0)
         self._powertrains = [PowertrainSound(mixer, random) for _ in source.entrants]
         self._contacts = [ContactSound(mixer, random, source.level) for _ in source.entrants]
         self._crowd = CrowdSound(mixer, random, spectators)
         self._co_driver = CoDriver(source.level, lambda phrase: len(clip(phrase)) / RATE)
         self._events: list[RaceEvent] = []
-        self._count = 0
+        self._countdown = 0
         self.follow(source.poses)
 
     def follow(self, poses: Sequence[Pose]) -> None:
-        """Take a sample of the race."""
+        """Record one sampled pose for each car, for the tyre, scrape and landing sounds."""
         for contact, pose in zip(self._contacts, poses, strict=True):
             contact.follow(pose)
 
     def on_event(self, event: RaceEvent) -> None:
-        """Take an event, which is heard in the next chunk unless too much of the race goes by first."""
+        """Queue a race event to be heard in the next chunk. If too many pile up, the oldest are dropped."""
         self._events = [*self._events[-len(self._contacts) :], event]
 
     def update(self, listeners: Sequence[Listener], settings: Settings, speed: float = 1.0) -> None:
-        """Request the next chunk's sounds, for a race that is shown at `speed` times real time."""
-        source, poses = self.source, self.source.poses
+        """Add the next chunk's sounds to the mixer. The race is shown at `speed` times real time."""
+        source = self.source
+        poses = self.source.poses
         followed = {listener.car: listener for listener in listeners}
-        nearest = [min(listeners, key=lambda one: dist(poses[one.car][:2], pose[:2])) for pose in poses]
-        away = [
+        nearest = [
+            min(listeners, key=lambda listener: dist(poses[listener.car][:2], pose[:2])) for pose in poses
+        ]
+        distances = [
             dist(poses[listener.car][:2], pose[:2]) for listener, pose in zip(nearest, poses, strict=True)
         ]
-        rivals = [car for car in range(len(poses)) if car not in followed and away[car] < EARSHOT_M]
-        heard = [*followed, *sorted(rivals, key=away.__getitem__)[:RIVALS_HEARD]]
+        rivals = [car for car in range(len(poses)) if car not in followed and distances[car] < EARSHOT_M]
+        heard = [*followed, *sorted(rivals, key=distances.__getitem__)[:RIVALS_HEARD]]
         # Three or four players together are as loud as two.
         share = min(1.0, 2 / len(listeners)) ** 0.5
         for car, (entrant, pose) in enumerate(zip(source.entrants, poses, strict=True)):
             if car not in heard:
                 self._contacts[car].skip()
                 continue
-            listener, frame, own = followed.get(car, nearest[car]), source.frame(car), car in followed
-            gains = listener.gains(poses, pose.x, pose.y).scaled(share * (1.0 if own else RIVAL_GAIN))
+            listener = followed.get(car, nearest[car])
+            frame = source.frame(car)
+            is_followed = car in followed
+            gains = listener.gains(poses, pose.x, pose.y).scaled(share * (1.0 if is_followed else RIVAL_GAIN))
             pitch = doppler(poses[listener.car], pose)
             engine_gains = gains.scaled(settings.engine_volume / 100)
             self._powertrains[car].update(entrant, pose, frame, engine_gains, pitch)
-            self._contacts[car].update(entrant, frame if own else None, gains, pitch)
+            self._contacts[car].update(entrant, frame if is_followed else None, gains, pitch)
         for event in self._events:
             if event.car is not None:
                 self._play_event(event, event.car, followed.get(event.car, nearest[event.car]))
         self._events = []
         self._crowd.update(listeners, poses)
         self._count_down()
-        # Several co-drivers would talk over each other, and none keeps time at another speed.
+        # Several co-drivers would talk over each other, and calls are timed for normal speed only.
         if len(listeners) == 1 and speed == 1 and settings.pace_notes:
-            frame = source.frame(listeners[0].car)
-            call = self._co_driver.update(frame, source.rules.laps) if frame else None
-            for phrase in call.phrases if call else ():
+            self._call_pace_notes(listeners[0].car)
+
+    def _call_pace_notes(self, car: int) -> None:
+        frame = self.source.frame(car)
+        if not frame:
+            return
+        call = self._co_driver.update(frame, self.source.rules.laps)
+        if call:
+            for phrase in call.phrases:
                 self._mixer.say(clip(phrase))
 
     def _play_event(self, event: RaceEvent, car: int, listener: Listener) -> None:
@@ -99,8 +112,8 @@ class RaceSound:
 
     def _count_down(self) -> None:
         count = max(0, ceil(-self.source.time))
-        if count and count != self._count:
+        if count and count != self._countdown:
             self._mixer.play(waveforms.beep(520, 0.16), CENTER.scaled(0.25))
-        elif self._count == 1 and not count:
+        elif self._countdown == 1 and not count:
             self._mixer.play(waveforms.beep(1040, 0.5), CENTER.scaled(0.25))
-        self._count = count
+        self._countdown = count

@@ -1,4 +1,4 @@
-"""The co-driver's phrases, and the recordings of them that `tools/voice.py` makes."""
+"""The co-driver's phrases and their audio clips, which `tools/voice.py` generates."""
 
 import os
 from collections.abc import Iterator
@@ -18,8 +18,9 @@ LINK = "into"
 
 
 def all_phrases() -> list[str]:
-    """Everything that the co-driver can say."""
-    sides, grades = ("left", "right"), range(1, len(GRADE_RADII_M) + 2)
+    """Return every phrase that the co-driver can say."""
+    sides = ("left", "right")
+    grades = range(1, len(GRADE_RADII_M) + 2)
     return [
         *(f"{side} {grade}" for side in sides for grade in grades),
         *(f"{word} {side}" for word in ("hairpin", "keep") for side in sides),
@@ -29,24 +30,24 @@ def all_phrases() -> list[str]:
 
 
 def phrases_of(note: Note) -> list[str]:
-    """A note's call, followed by its details."""
+    """Return the phrases for a pace note: the main call first, then any details."""
     return [note.words.lower(), *filter(None, note.detail.split(", "))]
 
 
 def clip_path(phrase: str) -> Path:
-    """The Ogg file of a phrase."""
+    """Return the path of the Ogg file for a co-driver phrase."""
     return FOLDER / f"{phrase.replace(' ', '_')}.ogg"
 
 
 def decode(path: Path) -> Samples:
-    """A sound file as mono samples. SDL's mixer must be open."""
+    """Return the contents of a sound file as mono samples. SDL's mixer must be open."""
     stereo = np.frombuffer(pygame.mixer.Sound(path).get_raw(), np.int16)
     return as_samples(stereo[::2] / 32768)
 
 
 @cache
 def clip(phrase: str) -> Samples:
-    """The recording of a phrase. SDL's mixer must be open."""
+    """Return the audio samples of a co-driver phrase. SDL's mixer must be open."""
     return decode(clip_path(phrase))
 
 
@@ -57,7 +58,7 @@ def open_mixer() -> None:
 
 @contextmanager
 def silent_mixer() -> Iterator[None]:
-    """SDL's mixer with no sound card, so that clips can be decoded."""
+    """Open SDL's mixer without a sound card for the duration of the block, so that clips can be decoded."""
     os.environ["SDL_AUDIODRIVER"] = "dummy"
     open_mixer()
     try:

@@ -24,12 +24,12 @@ from racer.replay.race_source import SAMPLE_S, Pose, RaceSource
 from racer.replay.replay import Replay
 
 MAX_SOUND_S = 21_600.0
-"""A WAV file holds at most 4 GB."""
+"""Maximum duration of an exported WAV file, in seconds. The format is limited to 4 GB."""
 _HEADER = Struct("<4sI4s4sIHHIIHH4sI")
 
 
 class WavWriter:
-    """Renders a race's sound as its time passes, through cameras like the window's."""
+    """Writes a race's sound to a WAV file as the race runs, as heard from the players' default cameras."""
 
     def __init__(self, file: LiveFile) -> None:
         self._file = file
@@ -39,18 +39,18 @@ class WavWriter:
         self._listeners: list[Listener] = []
         self._began = 0.0
         self.seconds = 0.0
-        """How much has been written."""
+        """Duration of the sound written so far, in seconds."""
 
     def after_tick(
         self, source: LiveSource, sample: Sequence[Pose] | None, events: Sequence[RaceEvent]
     ) -> None:
-        """Take a tick of a live race."""
+        """Write the sound of a live race up to the tick that has just run."""
         if (sample or events or self._race is None) and not self._file.error:
             source.interpolate(1.0)
             self._advance(source, sample, events)
 
     def write_replay(self, replay: Replay, start: float) -> None:
-        """Take a recording, from the time `start`."""
+        """Write the sound of a replay, from the race time `start` in seconds to the end."""
         source = ReplaySource(replay)
         source.seek(start)
         for index in range(source.index, len(replay.poses)):
@@ -99,7 +99,7 @@ def _header(data_bytes: int) -> bytes:
 
 @contextmanager
 def sound_to(path: Path) -> Iterator[WavWriter]:
-    """Open a WAV file. The sound so far is kept however the command ends."""
+    """Open a WAV file and yield its writer. The sound written so far is kept even if the block raises."""
     file = LiveFile(path)
     with silent_mixer():
         writer = WavWriter(file)
@@ -111,6 +111,5 @@ def sound_to(path: Path) -> Iterator[WavWriter]:
             if not file.error:
                 file.discard_previous()
     if writer.seconds > MAX_SOUND_S:
-        report_failure(
-            WriteError(f"a WAV file holds only {MAX_SOUND_S / 3600:g} hours", path), "It keeps those"
-        )
+        too_long = WriteError(f"a WAV file holds only {MAX_SOUND_S / 3600:g} hours", path)
+        report_failure(too_long, f"It keeps the first {MAX_SOUND_S / 3600:g} hours")

@@ -13,29 +13,29 @@ Samples = NDArray[np.float32]
 
 RATE = 44_100
 CYCLE = 4096
-"""Samples in a table of one cycle."""
+"""Number of samples in a single-cycle wavetable."""
 NOISE_SAMPLES = 2**16
 
 
 def as_samples(values: ArrayLike) -> Samples:
-    """Values in the type that is mixed."""
+    """Return the values as a float32 array, the type that the mixer uses."""
     return np.asarray(values, np.float32)
 
 
 def times(seconds: float) -> Floats:
-    """The time of each sample of a sound."""
+    """Return the time in seconds of each sample of a sound that lasts `seconds`."""
     return np.arange(round(seconds * RATE)) / RATE
 
 
 def decay(seconds: float, attack_s: float = 0.001) -> Floats:
-    """An envelope that rises quickly, and dies away to nothing."""
+    """Return a volume envelope that rises over `attack_s` and decays to zero at `seconds`."""
     t = times(seconds)
     return np.asarray(np.minimum(1, t / attack_s) * np.exp(-5 * t / seconds) * (1 - t / seconds))
 
 
 @cache
 def noise(middle_hz: float, octaves: float) -> Samples:
-    """A seamless loop of noise in a band, with a deviation of 1."""
+    """Return a seamless loop of noise in a band around `middle_hz`, with a standard deviation of 1."""
     hz = np.maximum(np.fft.rfftfreq(NOISE_SAMPLES, 1 / RATE), 1e-3)
     band = np.exp(-0.5 * (np.log2(hz / middle_hz) / octaves) ** 2) / np.sqrt(hz)
     phases = tau * np.random.default_rng(round(middle_hz)).random(len(hz), np.float32)
@@ -44,7 +44,7 @@ def noise(middle_hz: float, octaves: float) -> Samples:
 
 
 def cycle(strengths: Mapping[int, float]) -> Samples:
-    """One cycle with these harmonics, peaking at 1."""
+    """Return one cycle of a wave with a peak of 1. `strengths` maps harmonic numbers to amplitudes."""
     spectrum = np.zeros(CYCLE // 2 + 1, complex)
     spectrum[list(strengths)] = -1j * np.array(list(strengths.values()))
     wave = np.fft.irfft(spectrum)
@@ -53,50 +53,50 @@ def cycle(strengths: Mapping[int, float]) -> Samples:
 
 @cache
 def tone() -> Samples:
-    """A pure note."""
+    """Return one cycle of a sine wave."""
     return cycle({1: 1.0})
 
 
 @cache
 def gear_mesh() -> Samples:
-    """One turn of a shaft with a straight-cut gear of 11 teeth, which is never quite round."""
+    """Return the whine of one turn of a straight-cut gear with 11 teeth that is slightly out of round."""
     return cycle({10: 0.2, 11: 1.0, 12: 0.2, 22: 0.4, 33: 0.15})
 
 
 @cache
 def motor() -> Samples:
-    """One turn of an electric motor: its four pole pairs, its reduction gear, and its slots."""
+    """Return the sound of one turn of an electric motor: four pole pairs, a reduction gear and slots."""
     return cycle({1: 0.35, 2: 0.3, 4: 1.0, 8: 0.55, 11: 0.3, 12: 0.25, 24: 0.22})
 
 
 @cache
 def fan() -> Samples:
-    """A ducted fan: a low note with a turbine's whine far above it."""
+    """Return one cycle of a ducted fan's sound: a low note with a turbine whine far above it."""
     return cycle({1: 1.0, 2: 0.6, 3: 0.4, 4: 0.2, 5: 0.2, 7: 0.1, 12: 0.14, 24: 0.1, 37: 0.05})
 
 
 @cache
 def grit() -> Samples:
-    """A loop of the unevenness of combustion: slow changes from firing to firing, and turbulence."""
+    """Return a noise loop that roughens an engine note: slow variation between firings, plus turbulence."""
     return noise(45, 1.5) + 0.6 * noise(1500, 1.0)
 
 
 @cache
 def crunch(middle_hz: float) -> Samples:
-    """A loop of loose ground under a tyre: noise that comes in grains."""
+    """Return a loop of grainy noise around `middle_hz`, for a tyre rolling on loose ground."""
     grains = noise(middle_hz, 1.0) * (0.35 + np.abs(noise(45, 1.5)) ** 1.5)
     return as_samples(grains / grains.std())
 
 
 @cache
 def squeal() -> Samples:
-    """A loop of rubber sliding on tarmac."""
+    """Return a looping sound of rubber sliding on tarmac."""
     return as_samples(noise(950, 0.04) + 0.45 * noise(1900, 0.04) + 0.15 * noise(2850, 0.05))
 
 
 @cache
 def scrape() -> Samples:
-    """A loop of bodywork grinding along something: a panel's modes, excited in jerks."""
+    """Return a looping sound of bodywork scraping: a panel's resonances, excited in jerks."""
     modes = noise(380, 0.5) + 0.8 * noise(1310, 0.06) + 0.7 * noise(2170, 0.05) + 0.7 * noise(3900, 0.5)
     grinding = modes * (0.4 + np.abs(noise(45, 1.5)))
     return as_samples(grinding / grinding.std())
@@ -104,7 +104,7 @@ def scrape() -> Samples:
 
 @cache
 def beep(hz: float, seconds: float) -> Samples:
-    """A note with soft ends."""
+    """Return a beep that fades in and out quickly, so that it does not click."""
     t = times(seconds)
     shape = np.minimum(1, np.minimum(t / 0.005, (seconds - t) / min(0.05, seconds / 2)))
     return as_samples(shape * (np.sin(tau * hz * t) + 0.25 * np.sin(3 * tau * hz * t)))
@@ -112,7 +112,7 @@ def beep(hz: float, seconds: float) -> Samples:
 
 @cache
 def thump(seconds: float, brightness_hz: float) -> Samples:
-    """A falling low note under a burst of noise: a landing, or a bang in the exhaust."""
+    """Return a falling low note under a burst of noise, for a landing or a bang in the exhaust."""
     t = times(seconds)
     low = np.sin(tau * 95 * t * (1 - 0.3 * t / seconds))
     return as_samples(decay(seconds) * (low + 0.5 * noise(brightness_hz, 1.0)[: len(t)]))
@@ -120,7 +120,7 @@ def thump(seconds: float, brightness_hz: float) -> Samples:
 
 @cache
 def clank(seconds: float, hz: float) -> Samples:
-    """Struck metal, with a plate's inharmonic modes: a stone on the floor, or a gear going home."""
+    """Return the inharmonic ring of a struck metal plate, for a stone on the floor pan or a gear change."""
     t = times(seconds)
     modes = sum(np.sin(tau * hz * ratio * t) / ratio for ratio in (1.0, 1.59, 2.14, 2.92))
     return as_samples(decay(seconds, 0.0003) * (0.5 * modes + 0.35 * noise(3900, 0.5)[: len(t)]))
@@ -128,7 +128,7 @@ def clank(seconds: float, hz: float) -> Samples:
 
 @cache
 def crash(brightness_hz: float) -> Samples:
-    """A hit: a thump, ringing panels, and crumpling."""
+    """Return the sound of a collision: a thump, ringing panels and crumpling."""
     seconds = 0.45
     crumpling = decay(seconds) * crunch(brightness_hz)[: round(seconds * RATE)]
     return as_samples(0.7 * thump(seconds, 400) + 0.4 * clank(seconds, brightness_hz / 4) + 0.25 * crumpling)
@@ -136,7 +136,7 @@ def crash(brightness_hz: float) -> Samples:
 
 @cache
 def blow_off() -> Samples:
-    """A turbo's air escaping as the throttle shuts, in a flutter that slows."""
+    """Return the sound of a turbo's blow-off valve: a hiss with a flutter that slows down."""
     t = times(0.55)
     flutter = 0.55 + 0.45 * np.cos(tau * 22 * t * (1 - 0.4 * t))
     return as_samples(decay(0.55, 0.01) * flutter * noise(3900, 0.5)[: len(t)])

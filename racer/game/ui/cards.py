@@ -1,4 +1,4 @@
-"""The menus' cards for a level and for a car: picture, facts, record and stat bars."""
+"""Draws the menu cards that describe a level or a car: picture, facts, record and stat bars."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -26,15 +26,20 @@ from racer.vehicle.layout import driven_axles
 from racer.vehicle.powertrain import RPM
 
 FLOOR = (66, 76, 94)
-"""Behind a car."""
+"""Background colour of a car's portrait."""
 MIN_SURFACE_SHARE = 0.08
 _SHAFT_SPEEDS = range(20, 620, 20)
-"""rad/s at which a motor is asked for its power."""
-HP_PER_KW, LB_PER_KG, M_PER_MILE = 1.341, 2.2046, 1609.344
+"""Shaft speeds at which a motor is sampled to find its peak power, in rad/s."""
+HP_PER_KW = 1.341
+LB_PER_KG = 2.2046
+M_PER_MILE = 1609.344
+_FULL_BAR_KW = 450
+_FULL_BAR_KG = 1800
+_FULL_BAR_G = 1.7
 
 
 class StatBar(NamedTuple):
-    """One of a car's bars."""
+    """One bar of a car's statistics: a label, the value as text, and the filled fraction of the bar."""
 
     label: str
     words: str
@@ -42,17 +47,19 @@ class StatBar(NamedTuple):
 
 
 def level_kind(level: Level) -> str:
-    """What sort of event it is."""
+    """Return the kind of course that a level is, such as "Circuit" or "Stage"."""
     route = level.route
     if route is None:
         return "Open ground"
     if any(branch.compulsory for branch in route.branches):
         return "Rallycross"
-    return "Hover course" if level.file.made_for == "hover" else "Circuit" if route.closed else "Stage"
+    if level.file.made_for == "hover":
+        return "Hover course"
+    return "Circuit" if route.closed else "Stage"
 
 
 def level_facts(level: Level, miles: bool) -> str:
-    """Its kind, its length and its surfaces."""
+    """Return one line of text with a level's kind, length and main surfaces."""
     if level.route is None:
         return level_kind(level)
     shares = np.bincount(level.route.road.surface, minlength=len(surfaces())) / level.route.road.count
@@ -63,10 +70,9 @@ def level_facts(level: Level, miles: bool) -> str:
 
 
 def draw_map(panel: Panel, level: Level, box: FRect) -> None:
-    """Draw a level's poster."""
-    panel.picture(
-        paint_map(level, round(box.width * panel.scale), round(box.height * panel.scale)), box.center, 8
-    )
+    """Draw a level's map so that it fills `box`."""
+    poster = paint_map(level, round(box.width * panel.scale), round(box.height * panel.scale))
+    panel.picture(poster, box.center, 8)
 
 
 def _outdated_text(record: Record) -> str:
@@ -77,25 +83,28 @@ def _outdated_text(record: Record) -> str:
 def draw_record(
     panel: Panel, app: App, level: Level, spec: CarSpec, right: float, y: float, car_class: str = STOCK
 ) -> None:
-    """The record in this car and class, with its medal, or else the last outdated one. It ends at `right`."""
-    record, earlier = app.career.records.own(level, spec, car_class), app.career.records.outdated(level, spec)
+    """Draw the player's record and medal for a level, car and class, right-aligned at `right`.
+
+    If there is no current record, show the last outdated record or say that there is none.
+    """
+    record = app.career.records.own(level, spec, car_class)
+    earlier = app.career.records.outdated(level, spec)
     if record:
-        medal = medal_for(record.time, record.par)
-        draw_medal(panel, (right - 9, y), 9, medal)
-        panel.text(
-            (right - 26, y),
-            f"{'Record' if car_class == STOCK else 'Open record'} {format_time(record.time)}",
-            size=16,
-            align="right",
-        )
+        draw_medal(panel, (right - 9, y), 9, medal_for(record.time, record.par))
+        title = "Record" if car_class == STOCK else "Open record"
+        panel.text((right - 26, y), f"{title} {format_time(record.time)}", size=16, align="right")
+        return
+    if car_class != STOCK:
+        words = "No open record in this car"
+    elif earlier:
+        words = _outdated_text(earlier)
     else:
-        words = _outdated_text(earlier) if earlier else "No record in this car"
-        words = words if car_class == STOCK else "No open record in this car"
-        panel.text((right, y), words, Palette.DIM, 14, "right")
+        words = "No record in this car"
+    panel.text((right, y), words, Palette.DIM, 14, "right")
 
 
 def draw_portrait(panel: Panel, spec: CarSpec, box: FRect) -> None:
-    """Draw a car on a plain floor. Cars of a usual size are all drawn to one scale."""
+    """Draw a car on a plain background. All cars up to 4.6 m long are drawn at the same scale."""
     panel.rect((*box,), FLOOR, 8)
     longest = max(4.6, spec.body.length_m)
     pixels_per_m = panel.scale * min(box.width / (longest + 1.2), box.height / (0.85 * longest))
@@ -103,20 +112,25 @@ def draw_portrait(panel: Panel, spec: CarSpec, box: FRect) -> None:
 
 
 def drive_of(spec: CarSpec) -> str:
-    """Which wheels are driven."""
+    """Return a description of a car's drive layout, such as "Four-wheel drive, hybrid"."""
     parts = spec.parts
     if "chassis" in parts:
         return "Hover craft"
     fitted = {position.removeprefix("motor_")[0] for position in parts if position.startswith("motor_")}
     axles = fitted | {axle[0] for axle in driven_axles(parts)}
-    wheels = "Four" if len(axles) > 1 else "Front" if "f" in axles else "Rear"
-    return f"{wheels}-wheel drive" + (
-        "" if not spec.has_motor else ", hybrid" if "engine" in parts else ", electric"
-    )
+    if len(axles) > 1:
+        layout = "Four-wheel drive"
+    elif "f" in axles:
+        layout = "Front-wheel drive"
+    else:
+        layout = "Rear-wheel drive"
+    if not spec.has_motor:
+        return layout
+    return f"{layout}, hybrid" if "engine" in parts else f"{layout}, electric"
 
 
 def _peak_kw(spec: CarSpec, spares: Spares) -> float:
-    """The engine's best and the motors' best, as far as the battery allows."""
+    """Return the engine's peak power plus the motors' peak power, limited by the battery, in kW."""
     revs = np.linspace(0, spec.rev_limit_rpm, 40).tolist() if "engine" in spec.parts else []
     engine = max((spares.torque(rpm).full_torque_nm * rpm / RPM for rpm in revs), default=0.0)
     flat_out = {"throttle": 1.0, "demand": 1.0, "charge": 1.0, "gear": 3}
@@ -129,28 +143,27 @@ def _peak_kw(spec: CarSpec, spares: Spares) -> float:
 
 
 def car_figures(spec: CarSpec, miles: bool) -> list[StatBar]:
-    """A car's bars. They are read from its own parts, so they are right for any plugin's."""
+    """Return a car's power, weight and grip bars. They are measured from its parts, so plugins work too."""
     vehicle = make_parked(spec)
-    mass, figures = spec.body.mass_kg, []
+    mass = spec.body.mass_kg
+    figures = []
     if not spec.is_hover and (spares := vehicle.frame().spares):
         with suppress(*PLUGIN_ERRORS):
             kw = _peak_kw(spec, spares)
-            figures.append(
-                StatBar("Power", f"{round(kw * HP_PER_KW)} hp" if miles else f"{round(kw)} kW", kw / 450)
-            )
-    figures.append(
-        StatBar("Weight", f"{mass * LB_PER_KG:.0f} lb" if miles else f"{mass:.0f} kg", mass / 1800)
-    )
+            power = f"{round(kw * HP_PER_KW)} hp" if miles else f"{round(kw)} kW"
+            figures.append(StatBar("Power", power, kw / _FULL_BAR_KW))
+    weight = f"{mass * LB_PER_KG:.0f} lb" if miles else f"{mass:.0f} kg"
+    figures.append(StatBar("Weight", weight, mass / _FULL_BAR_KG))
     for name in ("tarmac", "gravel", "snow"):
         grip = vehicle.grip_on(surfaces()[name])
-        figures.append(StatBar(f"Grip, {name}", f"{grip:.2f} g", grip / 1.7))
+        figures.append(StatBar(f"Grip, {name}", f"{grip:.2f} g", grip / _FULL_BAR_G))
     return figures
 
 
 def draw_car_words(panel: Panel, spec: CarSpec, box: FRect) -> None:
     """Draw a car's name, layout, description and drivetrain parts."""
     panel.text((box.x, box.y + 14), panel.fit(spec.name, 24, box.width), size=24)
-    panel.text((box.x, box.y + 41), f"{drive_of(spec)}", Palette.TORQUE, 14)
+    panel.text((box.x, box.y + 41), drive_of(spec), Palette.TORQUE, 14)
     panel.paragraph((box.x, box.y + 67), spec.description, box.width, Palette.TEXT, 14, 3)
     first = (spec.parts[p].spec.id for p in ("chassis", "front", "center", "rear") if p in spec.parts)
     added = (part.spec.id for part in spec.parts.values() if part.spec.slot in ("motor", "controller"))
@@ -159,7 +172,7 @@ def draw_car_words(panel: Panel, spec: CarSpec, box: FRect) -> None:
 
 
 def draw_car_figures(panel: Panel, spec: CarSpec, box: FRect, miles: bool) -> None:
-    """Draw a car's bars."""
+    """Draw the bars for a car's power, weight and grip."""
     for row, (label, words, share) in enumerate(car_figures(spec, miles)):
         y = box.y + 8 + row * box.height / 5
         panel.text((box.x, y), label, Palette.DIM, 12)

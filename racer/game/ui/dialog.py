@@ -15,12 +15,12 @@ from racer.game.ui.page import HEIGHT, WIDTH, Page
 from racer.race.results import sentence
 
 IGNORE_INPUT_S = 0.7
-"""A button that loses work is ignored this long, which outlasts any double click."""
+"""Seconds after a dialog opens during which destructive buttons are ignored, to outlast a double click."""
 CARD_WIDTH = 560
 
 
 class DialogButton(NamedTuple):
-    """One button of a dialog. A `destructive` one is ignored just after the dialog opens."""
+    """One button of a dialog. A `destructive` button is ignored just after the dialog opens."""
 
     label: str
     act: Callable[[], object] = lambda: None
@@ -30,18 +30,19 @@ class DialogButton(NamedTuple):
 class Dialog(Page):
     """A page with a question and a list of buttons.
 
-    The first button has the focus, and must be a safe one. Going back closes it without pressing any.
+    The first button starts with the focus, so it must be harmless. Going back closes the dialog without
+    pressing a button.
     """
 
     hints = (("enter", "Choose"), ("back", "Cancel"))
 
     def __init__(self, app: App, heading: str, message: str, buttons: Sequence[DialogButton]) -> None:
         super().__init__(app)
-        self.heading, self.message = heading, message
+        self.heading = heading
+        self.message = message
         self._age_s = 0.0
-        self.menu = Menu(
-            lambda: [MenuItem(button.label, partial(self._activate, button)) for button in buttons], 40
-        )
+        items = [MenuItem(button.label, partial(self._activate, button)) for button in buttons]
+        self.menu = Menu(lambda: items, 40)
 
     def enter(self) -> None:
         super().enter()
@@ -53,7 +54,7 @@ class Dialog(Page):
             button.act()
 
     def update(self, seconds: float) -> None:
-        # One slow frame must not use up the wait, with the second click still in the queue.
+        # One slow frame must not use up the delay while a second click is still in the event queue.
         self._age_s += min(seconds, 0.1)
         super().update(seconds)
 
@@ -70,7 +71,7 @@ class Dialog(Page):
 
 
 def confirm(app: App, action: str, cost: str, act: Callable[[], object]) -> None:
-    """Do an action at once if it costs nothing. Otherwise say what it costs, and ask first."""
+    """Call `act`, after asking the player to confirm if `cost`, the text of what is lost, is not empty."""
     if not cost:
         act()
         return

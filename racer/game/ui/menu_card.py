@@ -9,12 +9,14 @@ from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP
 
 MENU_WIDTH = 450
 SIDE_CARD = FRect(LEFT + MENU_WIDTH + 12, TOP, RIGHT - LEFT - MENU_WIDTH - 12, BOTTOM - TOP)
-ROW_SHADE, HIGHLIGHTED_ROW_SHADE = (28, 34, 46), (58, 46, 28)
-"""Behind the rows of a table on the side card."""
+ROW_SHADE = (28, 34, 46)
+"""Background colour of a table row on the side card."""
+HIGHLIGHTED_ROW_SHADE = (58, 46, 28)
+"""Background colour of a highlighted table row on the side card."""
 
 
 def draw_menu_card(panel: Panel, menu: Menu | None, help_y: float = BOTTOM - 66, help_lines: int = 3) -> None:
-    """Draw the card with its menu, and up to `help_lines` of the focused item's help."""
+    """Draw the left-hand card with `menu`, and up to `help_lines` lines of the focused item's help."""
     panel.card(FRect(LEFT, TOP, MENU_WIDTH, BOTTOM - TOP))
     if menu:
         menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 24)

@@ -13,9 +13,11 @@ from racer.game.preferences.bindings import ACTIONS, DRIVING, GAME, SOLO_COLUMNS
 from racer.game.ui.menu import Menu
 from racer.game.ui.page import pointed_at
 
-_COLUMN_WIDTH, _LINE = 370, 25
-_SIDE_WIDTH, _SIDE_LEFT = 440, 606
-"""The side panel's width, and how far left of the window's middle it begins."""
+_COLUMN_WIDTH = 370
+_LINE_HEIGHT = 25
+_SIDE_WIDTH = 440
+_SIDE_LEFT = 606
+"""Distance from the side panel's left edge to the middle of the window, in panel units."""
 
 
 def _cleared(panel: Panel | None, width: float, height: float, scale: float) -> Panel:
@@ -36,7 +38,8 @@ class Modal:
 
     def _blank(self, width: float, height: float) -> Panel:
         window = self._app.display.begin()
-        panel = self._panel = _cleared(self._panel, width, height, ui_scale(window.width, window.height))
+        panel = _cleared(self._panel, width, height, ui_scale(window.width, window.height))
+        self._panel = panel
         self.origin = ((window.width - panel.image.width) // 2, (window.height - panel.image.height) // 2)
         return panel
 
@@ -53,13 +56,15 @@ class Modal:
         draw_top: Callable[[Panel], None],
         draw_side: Callable[[Panel], None] | None = None,
     ) -> None:
-        """Draw a menu, under a header that is `top` units high and is drawn by `draw_top`.
+        """Draw a menu below a header, which `draw_top` draws and which is `top` units high.
 
-        Any `draw_side` gets a panel to its left. The two then leave the right of the window clear.
+        If `draw_side` is given, it draws a second panel to the left of the menu. Both panels are then moved
+        left, so that the right of the window stays clear.
         """
         panel = self._blank(width, top + menu.height + 12)
         if draw_side:
-            side = self._side = _cleared(self._side, _SIDE_WIDTH, panel.height, panel.scale)
+            side = _cleared(self._side, _SIDE_WIDTH, panel.height, panel.scale)
+            self._side = side
             draw_side(side)
             left = self.origin[0] + round((width / 2 - _SIDE_LEFT) * panel.scale)
             side.show(self._app.display, left, self.origin[1])
@@ -69,36 +74,31 @@ class Modal:
         panel.show(self._app.display, *self.origin)
 
     def _controls(self, action: str) -> str:
-        input_state, controls = self._app.input, self._app.settings.bindings.table[action]
+        input_state = self._app.input
+        controls = self._app.settings.bindings.table[action]
         if label := input_state.device_label(self._app.settings.bindings, action, input_state.last_slot):
             return label
-        return (
-            "  or  ".join(
-                input_state.labels.key(key).replace("Left S", "L S").replace("Right S", "R S")
-                for key in controls[: len(SOLO_COLUMNS)]
-                if key
-            )
-            or "-"
-        )
+        names = [input_state.labels.key(key) for key in controls[: len(SOLO_COLUMNS)] if key]
+        short_names = [name.replace("Left S", "L S").replace("Right S", "R S") for name in names]
+        return "  or  ".join(short_names) or "-"
 
     def draw_help(self, overlays: Overlays) -> None:
-        """Draw the table of every control."""
+        """Draw the help: a table of every control and overlay key."""
         shown = {state.key for state in overlays.slots if overlays.is_on(state)}
         columns = {
             title: [(self._controls(action), ACTIONS[action].title) for action in actions]
             for title, actions in (("Driving", DRIVING), ("Game and workbench", GAME))
         }
         columns["Overlays"] = [(state.key, state.title) for state in overlays.slots if state.key]
-        panel = self._blank(3 * _COLUMN_WIDTH - 70, ceil(66 + _LINE * max(map(len, columns.values()))))
+        panel = self._blank(3 * _COLUMN_WIDTH - 70, ceil(66 + _LINE_HEIGHT * max(map(len, columns.values()))))
         for column, (title, lines) in enumerate(columns.items()):
             x = 22 + column * _COLUMN_WIDTH
             panel.text((x, 28), title, size=18)
+            is_overlay = title == "Overlays"
+            width = 40 if is_overlay else 124
             for row, (keys, meaning) in enumerate(lines):
-                y, is_overlay = 52 + _LINE * row, title == "Overlays"
-                color, width = (
-                    Palette.TORQUE if is_overlay and keys in shown else Palette.TEXT,
-                    40 if is_overlay else 124,
-                )
+                y = 52 + _LINE_HEIGHT * row
+                color = Palette.TORQUE if is_overlay and keys in shown else Palette.TEXT
                 panel.chip((x, y, width, 19), keys, color)
                 panel.text((x + width + 10, y + 10), panel.fit(meaning, 14, 216), size=14)
         panel.show(self._app.display, *self.origin)

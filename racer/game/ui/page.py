@@ -9,8 +9,10 @@ from racer.game.input.presses import Press
 from racer.game.ui.menu import Menu
 
 WIDTH, HEIGHT = 1280, 720
-LEFT, TOP, BOTTOM = 48.0, 100.0, 656.0
-"""The edges of the area for cards."""
+# The edges of the area in which a page draws its cards, in panel units.
+LEFT = 48.0
+TOP = 100.0
+BOTTOM = 656.0
 RIGHT = WIDTH - LEFT
 DIM_ALPHA = 195
 _CONTROLS = {
@@ -22,13 +24,13 @@ _CONTROLS = {
     "before": ("Page Up", "LB"),
     "after": ("Page Down", "RB"),
 }
-"""On the keyboard, and on a pad."""
+"""The (keyboard, gamepad) control names that hints show for each menu action."""
 
 
 def pointed_at(
     app: App, event: pygame.event.Event, origin: Point, scale: float
 ) -> tuple[Point, bool, bool] | None:
-    """For a mouse event: where it is on a panel, and whether it is a click, or a drag."""
+    """Return a mouse event's (position in panel units, is a click, is a drag), or None for other events."""
     if event.type not in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
         return None
     x, y = app.display.to_pixels(event.pos)
@@ -40,14 +42,14 @@ def pointed_at(
 class Page(Screen):
     """A full-window menu screen, with a title and a row of control hints.
 
-    It is repainted only when something has changed. A subclass with a `menu` needs only to define `paint`.
+    A page is repainted only when `stale` is set. A subclass with a `menu` only needs to define `paint`.
     """
 
     title = ""
     hints: tuple[tuple[str, str], ...] = (("enter", "Choose"), ("sides", "Change"), ("back", "Back"))
     menu: Menu | None = None
     keys_only = False
-    """Pads and wheels do not work it."""
+    """Whether the page ignores presses from gamepads and wheels."""
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -74,13 +76,13 @@ class Page(Screen):
         return self.menu is not None and self.menu.handle_action(action)
 
     def point(self, at: Point, click: bool, drag: bool) -> None:
-        """Handle the mouse, at a position in panel units."""
+        """Handle a mouse move, click or drag at the position `at`, in panel units."""
         if self.menu:
             self.menu.point(at, click, drag)
 
     def focus(self) -> object:
-        """A value that identifies what has the focus. A mouse move that changes it causes a repaint."""
-        return self.menu and self.menu.chosen
+        """Return a value that identifies the focused element, so that a change can trigger a repaint."""
+        return self.menu.chosen if self.menu else None
 
     def _dispatch(self, action: str) -> None:
         def act() -> None:
@@ -100,31 +102,39 @@ class Page(Screen):
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
             self._dispatch("back")
         elif self._panel and (mouse := pointed_at(self.app, event, self.origin, self._panel.scale)):
-            (at, click, drag), before = mouse, self.focus()
-            if click and (
-                action := next((action for box, action in self._buttons if box.collidepoint(at)), "")
-            ):
-                self._dispatch(action)
-            else:
-                self.app.attempt(lambda: self.point(at, click, drag))
-                self.stale |= click or drag or self.focus() != before
+            self._handle_mouse(*mouse)
+
+    def _handle_mouse(self, at: Point, click: bool, drag: bool) -> None:
+        if click:
+            for box, action in self._buttons:
+                if box.collidepoint(at):
+                    self._dispatch(action)
+                    return
+        before = self.focus()
+        self.app.attempt(lambda: self.point(at, click, drag))
+        if click or drag or self.focus() != before:
+            self.stale = True
+
+    def _backdrop(self) -> Screen:
+        """Return the topmost screen that has a backdrop to show behind pages, or else this page."""
+        return next((screen for screen in reversed(self.app.screens) if screen.has_backdrop), self)
 
     def update(self, seconds: float) -> None:
-        next((screen for screen in reversed(self.app.screens) if screen.has_backdrop), self).update_behind(
-            seconds
-        )
+        self._backdrop().update_behind(seconds)
 
     def draw(self) -> None:
         app = self.app
         window = app.display.begin()
-        next((screen for screen in reversed(app.screens) if screen.has_backdrop), self).draw_behind()
+        self._backdrop().draw_behind()
         self.dim_backdrop(window)
         scale = ui_scale(window.width, window.height)
         if self._panel is None or self._panel.scale != scale:
-            self._panel, self.stale = Panel(WIDTH, HEIGHT, scale, 0), True
+            self._panel = Panel(WIDTH, HEIGHT, scale, 0)
+            self.stale = True
         panel = self._panel
         if self.stale or self._hinted_slot != app.input.last_slot:
-            self.stale, self._hinted_slot = False, app.input.last_slot
+            self.stale = False
+            self._hinted_slot = app.input.last_slot
             panel.clear()
             panel.text((LEFT, 56), self.title, size=36)
             self.paint(panel)
@@ -133,16 +143,19 @@ class Page(Screen):
         panel.show(app.display, *self.origin)
 
     def dim_backdrop(self, window: pygame.Rect) -> None:
-        """Dim the backdrop."""
+        """Darken the race or demo that is drawn behind the page."""
         self.app.display.fill((0, 0, *window.size), Palette.PANEL, DIM_ALPHA)
 
     def hints_now(self) -> list[tuple[str, str]]:
-        """The hints that apply to what has the focus."""
-        return [hint for hint in self.hints if hint[0] != "sides" or (self.menu and self.menu.item.step)]
+        """Return the (menu action, description) hints that apply to the focused element."""
+        if self.menu and self.menu.item.step:
+            return list(self.hints)
+        return [(action, meaning) for action, meaning in self.hints if action != "sides"]
 
     def _paint_hints(self, panel: Panel) -> None:
-        """Draw the hints, which are also buttons for the mouse."""
-        x, self._buttons = LEFT, []
+        """Draw the row of control hints, which the mouse can also click as buttons."""
+        x = LEFT
+        self._buttons = []
         for action, meaning in self.hints_now():
             key, button = _CONTROLS[action]
             control = key if self.keys_only else self.app.input.menu_label(action, key, button)

@@ -12,6 +12,7 @@ from racer.game.app import App
 from racer.game.art.medal_icons import draw_medal
 from racer.game.gfx.panel import Panel
 from racer.game.ui import cards
+from racer.game.ui.menu import key_at
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.session.medal_order import MEDALS
 
@@ -20,43 +21,48 @@ POSTERS_PER_FRAME = 2
 
 
 class Picker(Page):
-    """A page with a scrolling grid of choices, above a card that describes the focused one."""
+    """A page with a scrolling grid of choices, above a card that describes the focused choice."""
 
     hints = (("enter", "Choose"), ("back", "Back"))
-    columns, rows, details_height = 1, 1, 100.0
+    columns = 1
+    rows = 1
+    details_height = 100.0
 
     def __init__(self, app: App, names: Sequence[str], now: str, pick: Callable[[str], object]) -> None:
         super().__init__(app)
-        self.names, self._pick = names, pick
+        self.names = names
+        self._pick = pick
         self.chosen = names.index(now) if now in names else 0
         self.boxes: dict[int, FRect] = {}
         self._first_row = 0
 
     def paint_tile(self, panel: Panel, name: str, box: FRect) -> None:
-        """Draw one choice."""
+        """Draw the grid tile for the choice `name` in `box`."""
 
     def paint_details(self, panel: Panel, name: str, box: FRect) -> None:
         """Draw the details of the focused choice."""
 
     def hints_now(self) -> list[tuple[str, str]]:
-        paging = [("before", "Previous page"), ("after", "Next page")]
-        return [*self.hints, *paging * (len(self.names) > self.columns * self.rows)]
+        hints = list(self.hints)
+        if len(self.names) > self.columns * self.rows:
+            hints += [("before", "Previous page"), ("after", "Next page")]
+        return hints
 
     def focus(self) -> object:
         return self.chosen
 
     def handle_action(self, action: str) -> bool:
-        count, step = (
-            len(self.names),
-            {"left": -1, "right": 1, "up": -self.columns, "down": self.columns}.get(action),
-        )
-        if step in (-1, 1):
+        count = len(self.names)
+        if action in ("left", "right"):
+            step = 1 if action == "right" else -1
             self.chosen = (self.chosen + step) % count
         elif action in ("before", "after"):
             page = self.columns * self.rows * (1 if action == "after" else -1)
             self.chosen = max(0, min(count - 1, self.chosen + page))
-        elif step:
-            self.chosen = min(count - 1, (self.chosen + step) % (ceil(count / self.columns) * self.columns))
+        elif action in ("up", "down"):
+            step = self.columns if action == "down" else -self.columns
+            grid_cells = ceil(count / self.columns) * self.columns
+            self.chosen = min(count - 1, (self.chosen + step) % grid_cells)
         elif action == "enter":
             self._pick(self.names[self.chosen])
             self.app.close()
@@ -65,7 +71,7 @@ class Picker(Page):
         return True
 
     def point(self, at: Point, click: bool, drag: bool) -> None:
-        index = next((index for index, box in self.boxes.items() if box.collidepoint(at)), None)
+        index = key_at(self.boxes, at)
         if index is not None:
             self.chosen = index
             if click:
@@ -73,15 +79,16 @@ class Picker(Page):
 
     def paint(self, panel: Panel) -> None:
         details = FRect(LEFT, BOTTOM - self.details_height, RIGHT - LEFT, self.details_height)
-        width, height = (details.width + GAP) / self.columns, (details.top - TOP) / self.rows
+        width = (details.width + GAP) / self.columns
+        height = (details.top - TOP) / self.rows
         row = self.chosen // self.columns
         self._first_row = max(row - self.rows + 1, min(self._first_row, row))
-        first, self.boxes = self._first_row * self.columns, {}
+        first = self._first_row * self.columns
+        self.boxes = {}
         for index in range(first, min(len(self.names), first + self.rows * self.columns)):
             down, across = divmod(index - first, self.columns)
-            box = self.boxes[index] = FRect(
-                LEFT + across * width, TOP + down * height, width - GAP, height - GAP
-            )
+            box = FRect(LEFT + across * width, TOP + down * height, width - GAP, height - GAP)
+            self.boxes[index] = box
             if index == self.chosen:
                 panel.rect((*box.inflate(8, 8),), Palette.TORQUE, 13)
             panel.card(box, 255)
@@ -101,7 +108,9 @@ class LevelPicker(Picker):
     """A picker that shows each level's poster, with the best medal won there."""
 
     title = "Choose a level"
-    columns, rows, details_height = 6, 3, 84.0
+    columns = 6
+    rows = 3
+    details_height = 84.0
 
     def __init__(
         self, app: App, names: Sequence[str], now: str, pick: Callable[[str], object], car: str
@@ -109,11 +118,11 @@ class LevelPicker(Picker):
         super().__init__(app, names, now, pick)
         self._car = car
         self._posters: set[tuple[str, float]] = set()
-        self._allowed = 0
+        self._poster_limit = 0
 
     def paint(self, panel: Panel) -> None:
-        """Posters are made a few at a time, so that the page opens at once."""
-        self._allowed = len(self._posters) + POSTERS_PER_FRAME
+        """Draw the page, adding only a few new posters per frame so that the page opens without delay."""
+        self._poster_limit = len(self._posters) + POSTERS_PER_FRAME
         super().paint(panel)
 
     def paint_tile(self, panel: Panel, name: str, box: FRect) -> None:
@@ -121,7 +130,7 @@ class LevelPicker(Picker):
         if isinstance(level, InputError):
             _paint_fault(panel, name, box)
             return
-        if (name, panel.scale) in self._posters or len(self._posters) < self._allowed:
+        if (name, panel.scale) in self._posters or len(self._posters) < self._poster_limit:
             self._posters.add((name, panel.scale))
             cards.draw_map(panel, level, FRect(box.x + 4, box.y + 4, box.width - 8, box.height - 34))
         else:
@@ -150,7 +159,9 @@ class CarPicker(Picker):
     """A picker that shows each car's portrait and statistics."""
 
     title = "Choose a car"
-    columns, rows, details_height = 6, 2, 190.0
+    columns = 6
+    rows = 2
+    details_height = 190.0
 
     def paint_tile(self, panel: Panel, name: str, box: FRect) -> None:
         spec = self.app.catalog_cache.car(name)

@@ -11,27 +11,37 @@ from racer.game.input.wheels import axis_amount
 from racer.game.preferences.wheel_setup import PEDALS, STEERING, TITLES, WheelSetup
 
 LOCK_DEGREES = 90
-"""How far the picture turns at full lock."""
+"""Rotation of the drawn steering wheel at full lock, in degrees."""
 _COLORS = (Palette.LOCK, Palette.BAD, Palette.GOOD, Palette.TORQUE)
-_RADIUS, _RIM, _BAR_HEIGHT = 92, 18, 184
+_RADIUS = 92
+_RIM = 18
+_BAR_HEIGHT = 184
 _GREY = (112, 123, 141)
 
 
 def paint_gauges(panel: Panel, box: FRect, app: App, setup: WheelSetup) -> None:
-    """Draw what the car would be given by a setup, in a box that is 250 units high."""
+    """Draw the live steering and pedal inputs that `setup` produces. `box` must be 250 units high."""
     amounts = dict.fromkeys(TITLES, 0.0)
     for action, binding in setup.controls.items():
         travel = binding.travel(app.input.devices.joysticks.reading(binding.device, binding.control))
         amounts[action] = axis_amount(setup, action, travel, app.settings)
-    steer, middle = amounts["right"] - amounts["left"], (box.x + _RADIUS + 36, box.y + _RADIUS + 14)
+    steer = amounts["right"] - amounts["left"]
+    middle = (box.x + _RADIUS + 36, box.y + _RADIUS + 14)
     _paint_wheel(panel, middle, steer * LOCK_DEGREES)
-    lock = f"{abs(steer):.0%} {'right' if steer > 0 else 'left'}" if abs(steer) >= 0.005 else "Straight"
+    if "left" not in setup.controls:
+        caption = "Steering"
+    elif abs(steer) < 0.005:
+        caption = "Straight"
+    else:
+        side = "right" if steer > 0 else "left"
+        caption = f"{abs(steer):.0%} {side}"
     y = box.y + _BAR_HEIGHT + 38
-    panel.text((middle[0], y), lock if "left" in setup.controls else "Steering", size=15, align="center")
+    panel.text((middle[0], y), caption, size=15, align="center")
     left = middle[0] + _RADIUS + 30
     pitch = (box.right - 14 - left) / len(PEDALS)
     for index, (action, color) in enumerate(zip(PEDALS, _COLORS, strict=True)):
-        x, height = left + (index + 0.5) * pitch, _BAR_HEIGHT * amounts[action]
+        x = left + (index + 0.5) * pitch
+        height = _BAR_HEIGHT * amounts[action]
         panel.rect((x - 17, box.y + 14, 34, _BAR_HEIGHT), Palette.TRACK, 6)
         if height >= 1:
             panel.rect((x - 17, box.y + 14 + _BAR_HEIGHT - height, 34, height), color, 6)
@@ -39,9 +49,8 @@ def paint_gauges(panel: Panel, box: FRect, app: App, setup: WheelSetup) -> None:
         panel.text((x, y), action.replace("accelerate", "throttle").capitalize(), ink, 13, "center")
     analogue = (*STEERING, *PEDALS)
     held = [TITLES[action] for action, amount in amounts.items() if amount > 0.5 and action not in analogue]
-    panel.text(
-        (box.centerx, y + 24), panel.fit("; ".join(held), 15, box.width - 30), Palette.LOCK, 15, "center"
-    )
+    held_text = panel.fit("; ".join(held), 15, box.width - 30)
+    panel.text((box.centerx, y + 24), held_text, Palette.LOCK, 15, "center")
 
 
 def _paint_wheel(panel: Panel, middle: Point, degrees: float) -> None:
