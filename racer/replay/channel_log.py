@@ -193,6 +193,18 @@ class ChannelLog:
     def __len__(self) -> int:
         return len(self.starts)
 
+    def table(self, channels: list[str]) -> Floats:
+        """Return the named channels of every frame, indexed by `[frame, channel]`. A missing channel is 0."""
+        starts = np.array(self.starts)
+        layout_numbers = self.values[starts]
+        table = np.zeros((len(starts), len(channels)), self.values.dtype)
+        for number, layout in enumerate(self.layouts):
+            rows = layout_numbers == number
+            for column, name in enumerate(channels):
+                if name in layout.channels:
+                    table[rows, column] = self.values[starts[rows] + 1 + layout.channels.index(name)]
+        return table
+
     def frame(self, index: int, **changes: float) -> Frame:
         """Return a frame, with any `changes` to its channels."""
         start = self.starts[index]

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import fields, is_dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from racer.files.faults import PLUGIN_ERRORS
 from racer.race.competitor import Competitor
@@ -15,6 +15,21 @@ MAX_VALUE = 1e9
 """No number in a car's state is larger."""
 _AT_REST = (0.0, 0.0, 0.0, 0.0)
 """A prop's angle and its three rates, until it is hit."""
+
+
+class RollingStart(NamedTuple):
+    """The position and speed (m/s) at which to start a new car. `distance` is along the route, in metres."""
+
+    x: float
+    y: float
+    heading: float
+    speed: float
+    distance: float
+
+
+def first_keyframe(rolling_start: RollingStart | None) -> str:
+    """Return the keyframe of a new car at tick 0. The car is on the grid unless `rolling_start` is given."""
+    return json.dumps({"ticks": 0, "car": {}, "parts": {}, "props": [], "rolling_start": rolling_start})
 
 
 class Keyframer:
@@ -68,6 +83,11 @@ def load_keyframe(race: Race, text: str) -> None:
     for prop, *motion in data["props"]:
         race.world.move_prop(prop, _validated(tuple(motion), (0.0,) * 6, "props"))
     race.set_clock(_validated(data["ticks"], 0, "ticks"))
+    if data.get("rolling_start"):
+        start = RollingStart(*_validated(data["rolling_start"], [0.0] * 5, "rolling_start"))
+        vehicle.place(start.x, start.y, start.heading, start.speed)
+        if competitor.progress:
+            competitor.progress.restart(start.distance, start.x, start.y)
 
 
 def _validated(value: Any, model: Any, name: str) -> Any:

@@ -21,7 +21,8 @@ class RacedCar(Schema):
     """A car's figures and parts, from some tick on."""
 
     body: BodySpec
-    tyres: TyreSpec
+    tyres: TyreSpec | None
+    """The tyres, or None if no setup was recorded. The car's file then gives the tyres and part values."""
     parts: dict[Name, RacedPart]
     restarted: list[Name]
     """The positions whose parts began afresh at that tick."""

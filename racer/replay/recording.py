@@ -18,6 +18,7 @@ from racer.files.text import MAX_FILE_BYTES
 from racer.files.toml_document import FORMAT, TomlDocument
 from racer.race.results import Result
 from racer.race.rules import Rules
+from racer.replay import format1
 from racer.replay.channel_log import ChannelLog
 from racer.replay.race_source import Entrant, Pose
 from racer.replay.replay import INPUTS, Replay
@@ -95,7 +96,9 @@ def to_recording(replay: Replay) -> Recording:
         data[f"frames-{car}"] = log.values.astype("<f4").tobytes()
         data[f"inputs-{car}"] = replay.inputs[car].astype("<f8").tobytes()
         index = None
-        if rerun := replay.rerun_logs.get(car):
+        rerun = replay.rerun_logs[car]
+        # A file has a row for every tick. A coarser log was built from the frames, and will be built again.
+        if rerun.ticks_per_row == 1:
             data[f"cars-{car}"] = "".join(f"{entry.text}\n" for entry in rerun.cars).encode()
             data[f"keyframes-{car}"] = "".join(f"{entry.text}\n" for entry in rerun.keyframes).encode()
             data[f"ticks-{car}"] = np.nan_to_num(rerun.values).astype("<f8").tobytes()
@@ -132,22 +135,27 @@ def to_replay(recording: Recording, level: Level | None = None) -> Replay:
         or not all(0 <= player.car < len(header.entrants) for player in header.players)
     ):
         raise ValueError("it names an impossible car, prop or position")
+    poses = _columns(poses, header.pose_fields, list(Pose._fields))
     channel_logs = {}
     inputs = {}
     rerun_logs = {}
     for player in header.players:
-        frames = _numbers(recording, f"frames-{player.car}", "<f4")
-        channel_logs[player.car] = ChannelLog(player.layouts, player.words, frames, header.samples)
-        inputs[player.car] = _inputs(recording, f"inputs-{player.car}")
+        car = player.car
+        frames = _numbers(recording, f"frames-{car}", "<f4")
+        channel_logs[car] = ChannelLog(player.layouts, player.words, frames, header.samples)
+        inputs[car] = _inputs(recording, f"inputs-{car}")
         if player.rerun:
-            rerun_logs[player.car] = _rerun_log(recording, player.car, player.rerun)
+            rerun_logs[car] = _rerun_log(recording, car, player.rerun)
+        else:
+            first_pose = Pose(*poses[0, car].tolist())
+            rerun_logs[car] = format1.build_rerun_log(header, car, channel_logs[car], first_pose, inputs[car])
     return Replay(
         level=level,
         rules=Rules(header.laps, header.countdown_s, header.jokers),
         seed=header.seed,
         begins=header.begins,
         entrants=header.entrants,
-        poses=_columns(poses, header.pose_fields, list(Pose._fields)),
+        poses=poses,
         channel_logs=channel_logs,
         inputs=inputs,
         loose_kinds=header.loose,

@@ -1,6 +1,6 @@
 """A recorded race. It holds what happened, so it plays the same whatever becomes of the physics."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from math import ceil, floor
 
 import numpy as np
@@ -38,8 +38,8 @@ class Replay:
     events: list[RaceEvent]
     results: list[Result]
     """The standings when the recording ended."""
-    rerun_logs: dict[int, RerunLog] = field(default_factory=dict)
-    """By car, for each player. A format 1 replay has none."""
+    rerun_logs: dict[int, RerunLog]
+    """Each player's data for reruns, by car index."""
 
     @property
     def ends(self) -> float:
@@ -67,7 +67,8 @@ class Replay:
         log = ChannelLog.of(
             whole.frame(index, time=self.begins + index * SAMPLE_S - started) for index in range(first, end)
         )
-        ticks, rerun = (first * SAMPLE_TICKS, (end - 1) * SAMPLE_TICKS), self.rerun_logs.get(car)
+        first_tick = first * SAMPLE_TICKS
+        end_tick = (end - 1) * SAMPLE_TICKS
         return replace(
             self,
             rules=replace(self.rules, countdown_s=0.0),
@@ -75,10 +76,10 @@ class Replay:
             entrants=[self.entrants[car]],
             poses=self.poses[first:end, car : car + 1].copy(),
             channel_logs={0: log},
-            inputs={0: self.inputs[car][slice(*ticks)].copy()},
+            inputs={0: self.inputs[car][first_tick:end_tick].copy()},
             loose_kinds=[],
             loose_moves=np.zeros((0, 5), np.float32),
             events=[],
             results=[],
-            rerun_logs={0: rerun.cut(*ticks, self.inputs[car])} if rerun else {},
+            rerun_logs={0: self.rerun_logs[car].cut(first_tick, end_tick, self.inputs[car])},
         )

@@ -37,6 +37,7 @@ class PlayerIndex(Schema):
     layouts: list[Layout] = Field(min_length=1)
     words: list[Text]
     rerun: RerunIndex | None = None
+    """The index of the player's rerun data. Format 1 has none, and `format1.py` builds the data instead."""
 
 
 class Header(Schema):

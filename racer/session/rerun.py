@@ -20,10 +20,6 @@ from racer.vehicle.constants import DT, TICK_HZ
 TIME_SLACK_S = 0.05
 """A time this far outside a replay means its start or its end."""
 PROP_REACH_M = 4.0
-FORMAT_1_NOTE = (
-    "This is a format 1 replay. It reruns from its start, is compared 30 times a second, and holds no setup."
-    " It may be from an earlier version of the handling, which differs at once."
-)
 
 
 @dataclass(frozen=True)
@@ -77,8 +73,8 @@ def _span(replay: Replay, index: int, request: RerunRequest) -> tuple[int, int]:
         if time is not None and not replay.begins - TIME_SLACK_S <= time <= replay.ends + TIME_SLACK_S:
             span = f"{replay.begins:.2f} to {replay.ends:.2f}"
             raise InputError(f"{time:g} is outside this replay, which runs from {span}", key=flag)
-    log = replay.rerun_logs.get(index)
-    ticks = min(len(replay.inputs[index]), len(log.values)) if log else len(replay.inputs[index])
+    log = replay.rerun_logs[index]
+    ticks = min(len(replay.inputs[index]), log.ticks)
     samples = min(len(replay.poses) - 1, ticks // SAMPLE_TICKS)
     if not samples:
         raise ReplayError("this replay is too short to drive again")
@@ -88,6 +84,8 @@ def _span(replay: Replay, index: int, request: RerunRequest) -> tuple[int, int]:
         start, end = (replay.begins + sample * SAMPLE_S for sample in (first, last))
         flag = "--from" if request.end is None else "--to"
         raise InputError(f"there is nothing to drive from {start:.2f} to {end:.2f}", key=flag)
+    if not log.can_start_midway:
+        first = 0
     return first * SAMPLE_TICKS, last * SAMPLE_TICKS
 
 
@@ -124,13 +122,8 @@ def rerun_replay(catalog: Catalog, replay: Replay, request: RerunRequest) -> tup
     first, last = _span(replay, index, request)
     cars = RerunCars(catalog, replay, index, request.car, request.setups)
     drive = RerunDrive(replay, index, cars)
-    if index in replay.rerun_logs:
-        first, notes = _start(drive, replay, index, first)
-    else:
-        drive.start_on_grid()
-        first, notes = 0, [FORMAT_1_NOTE]
-        if not replay.results:
-            notes.append("A format 1 ghost holds no state, so the car only starts at its position and speed.")
+    first, start_notes = _start(drive, replay, index, first)
+    notes = [*replay.rerun_logs[index].notes, *start_notes]
     new = drive.record_to(last)
     difference = ChannelDifference(replay, index, new, first)
     diverges = difference.divergence()

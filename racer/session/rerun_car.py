@@ -14,6 +14,7 @@ from racer.files.schema import validate
 from racer.files.toml_document import TomlDocument
 from racer.replay.raced_car import RacedCar, RacedPart, raced_car_text
 from racer.replay.replay import Replay
+from racer.vehicle.car_schema import TyreSpec
 from racer.vehicle.car_spec import CarSpec
 
 
@@ -50,12 +51,12 @@ class RerunCars:
         ]
         self.notes: list[str] = []
 
-    def changed(self, raced: RacedCar | None) -> CarSpec:
-        """The car with the user's changes. `raced` is None for a replay that does not hold its car."""
+    def changed(self, raced: RacedCar) -> CarSpec:
+        """Return the spec of a recorded car with the user's changes applied."""
         if self._car:
             spec = resolve_car(self._catalog, self._car, self._surface, self._setups)
         else:
-            spec = self._build(raced or self._from_frames(), with_changes=True)
+            spec = self._build(raced, with_changes=True)
         if spec.is_hover != self._entrant.hovers:
             raise InputError("a car with wheels and a hover craft cannot take each other's place in a rerun")
         return spec
@@ -69,17 +70,21 @@ class RerunCars:
         return spec if spec.is_hover == self._entrant.hovers else self.changed(raced)
 
     def _build(self, raced: RacedCar, with_changes: bool) -> CarSpec:
+        tyres = raced.tyres
+        raced_parts = raced.parts
+        if tyres is None:
+            tyres, raced_parts = self._stock_setup(raced.parts)
         choices = self._choices if with_changes else []
         refitted = {position: choice.part for position, choice in choices if choice.part}
         overridden = {(position, name) for position, choice in choices for name in choice.params}
         parts: dict[str, Any] = {}
-        for position, part in raced.parts.items():
+        for position, part in raced_parts.items():
             kept = {name: v for name, v in part.params.items() if (position, name) not in overridden}
             parts[position] = refitted.get(position) or self._choice(position, part, kept)
         setups, entrant = self._setups if with_changes else (), self._entrant
         if not any("kind" in setup.parse(SetupFile).tyres for setup in setups):
-            self._check_tyre(raced.tyres.kind)
-        data = {"body": raced.body.model_dump(), "tyres": raced.tyres.model_dump(), "parts": parts}
+            self._check_tyre(tyres.kind)
+        data = {"body": raced.body.model_dump(), "tyres": tyres.model_dump(), "parts": parts}
         spec = resolve_car_document(self._catalog, TomlDocument(data), entrant.car, self._surface, setups)
         return replace(spec, name=entrant.car_name, look=entrant.look, sound=entrant.sound)
 
@@ -112,20 +117,17 @@ class RerunCars:
                 raise ReplayError(f"the replay is damaged: a {kind} of its {position} has no points or data")
         return {"part": spec.id, "preset": part.preset, "params": known}
 
-    def _from_frames(self) -> RacedCar:
-        """The best guess at a format 1 car: the recorded body and part ids, and the rest from its file."""
-        entrant = self._entrant
-        path = self._catalog.cars.get(entrant.car)
+    def _stock_setup(self, raced_parts: dict[str, RacedPart]) -> tuple[TyreSpec, dict[str, RacedPart]]:
+        """Return the tyres from the car's file, and `raced_parts` with any values that the file gives."""
+        path = self._catalog.cars.get(self._entrant.car)
         if path is None:
             raise ReplayError(
-                f"a format 1 replay does not hold its car, and {quote(entrant.car)} is not installed;"
+                f"this replay does not include its car, and {quote(self._entrant.car)} is not installed;"
                 " give its file with --car"
             )
-        stock = read_raced_car(raced_car_text(resolve_car(self._catalog, path, self._surface), []))
-        parts = {
-            position: stock.parts[position]
-            if position in stock.parts and stock.parts[position].part == spec.id
-            else RacedPart(part=spec.id, preset=None, params={})
-            for position, spec in self._replay.channel_logs[self._index].frame(0).parts.items()
-        }
-        return RacedCar(body=entrant.body, tyres=stock.tyres, parts=parts, restarted=[])
+        stock = resolve_car(self._catalog, path, self._surface)
+        parts = dict(raced_parts)
+        for position, stock_part in read_raced_car(raced_car_text(stock, [])).parts.items():
+            if position in parts and parts[position].part == stock_part.part:
+                parts[position] = stock_part
+        return stock.tyres, parts

@@ -13,8 +13,6 @@ from racer.track.spline import Floats
 from racer.vehicle.constants import DT
 from racer.vehicle.vehicle import Vehicle
 
-EXACT_TOLERANCE, SAMPLED_TOLERANCE = 1e-9, 1e-6
-"""Relative and absolute. Smaller differences are the rounding of a float64, or of a float32."""
 SEPARATE_M = 0.05
 CONTACT_MARGIN_M = 1.0
 """Allows for the corners of a body, and for its movement until the next sample."""
@@ -38,36 +36,42 @@ class Divergence:
 
 def is_as_recorded(vehicle: Vehicle, log: RerunLog, ticks: int) -> bool:
     """Whether a vehicle's exact channels are those that were recorded after `ticks`."""
-    recorded = dict(zip(log.channels, log.values[ticks - 1].tolist(), strict=True))
-    now = zip(tick_channel_names(vehicle.spec.is_hover), read_tick_channels(vehicle), strict=True)
-    return all(np.isclose(v, recorded.get(name, v), EXACT_TOLERANCE, EXACT_TOLERANCE) for name, v in now)
+    row = log.values[ticks // log.ticks_per_row - 1]
+    recorded = dict(zip(log.channels, row.tolist(), strict=True))
+    current = zip(tick_channel_names(vehicle.spec.is_hover), read_tick_channels(vehicle), strict=True)
+    return all(
+        np.isclose(value, recorded.get(name, value), log.tolerance, log.tolerance) for name, value in current
+    )
 
 
 class ChannelDifference:
     """The channels of car `index` of `old` from the tick `first`, beside those of `new`, its rerun."""
 
     def __init__(self, old: Replay, index: int, new: Replay, first: int) -> None:
-        self._old, self._index, self._first = old, index, first
-        self._names = tick_channel_names(old.entrants[index].hovers)
-        if log := old.rerun_logs.get(index):
-            self._step, self._tolerance, again = 1, EXACT_TOLERANCE, new.rerun_logs[0]
-            self._names = [name for name in self._names if name in log.channels]
-            self._after = again.values[:, [again.channels.index(name) for name in self._names]]
-            rows = log.values[first : first + len(self._after)]
-            self._before = rows[:, [log.channels.index(name) for name in self._names]]
-        else:
-            self._step, self._tolerance, samples = SAMPLE_TICKS, SAMPLED_TOLERANCE, len(new.poses)
-            self._after = self._sampled(new, 0, range(1, samples))
-            start = first // SAMPLE_TICKS
-            self._before = self._sampled(old, index, range(start + 1, start + samples))
+        self._old = old
+        self._index = index
+        self._first = first
+        log = old.rerun_logs[index]
+        new_log = new.rerun_logs[0]
+        self._step = log.ticks_per_row
+        self._tolerance = log.tolerance
+        self._names = [
+            name for name in tick_channel_names(old.entrants[index].hovers) if name in log.channels
+        ]
+        # The rerun is reduced to the recording's rate and precision.
+        new_rows = new_log.values[self._step - 1 :: self._step].astype(log.values.dtype, copy=False)
+        first_row = first // self._step
+        old_rows = log.values[first_row : first_row + len(new_rows)]
+        self._after = self._columns(new_rows, new_log.channels)
+        self._before = self._columns(old_rows, log.channels)
         x, y = self._names.index("x"), self._names.index("y")
         self.apart: Floats = np.hypot(*(self._after - self._before)[:, [x, y]].T)
         """Metres between the two cars, after each tick that can be compared."""
         self.times: Floats = old.begins + (first + self._step * np.arange(1, len(self.apart) + 1)) * DT
 
-    def _sampled(self, replay: Replay, index: int, samples: range) -> Floats:
-        frames = map(replay.channel_logs[index].frame, samples)
-        return np.array([[frame.get(name, 0.0) for name in self._names] for frame in frames])
+    def _columns(self, rows: Floats, channels: list[str]) -> Floats:
+        """Return the compared columns of `rows` as float64. `channels` names every column of `rows`."""
+        return rows[:, [channels.index(name) for name in self._names]].astype(float, copy=False)
 
     @property
     def separates(self) -> float | None:

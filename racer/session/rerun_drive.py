@@ -31,11 +31,10 @@ class RerunDrive:
 
     def __init__(self, replay: Replay, index: int, cars: RerunCars) -> None:
         self._replay, self._index, self._cars = replay, index, cars
-        self._log = log = replay.rerun_logs.get(index)
-        self._lead_in = len(log.lead_in) if log else 0
-        inputs = np.concatenate([log.lead_in, replay.inputs[index]]) if log else replay.inputs[index]
+        self._log = replay.rerun_logs[index]
+        inputs = np.concatenate([self._log.lead_in, replay.inputs[index]])
         self._inputs = inputs.clip(-MAX_INPUT, MAX_INPUT)
-        self._refits = {tick: read_raced_car(text) for tick, text in log.cars} if log else {}
+        self._refits = {tick: read_raced_car(text) for tick, text in self._log.cars}
         self._tick = self._loaded = 0
 
     def _raced_before(self, tick: int) -> RacedCar:
@@ -43,8 +42,8 @@ class RerunDrive:
         return self._refits[max((at for at in self._refits if at < tick), default=min(self._refits))]
 
     def _begin(self, spec: CarSpec) -> Race:
-        replay, log = self._replay, self._log
-        rules = replace(replay.rules, countdown_s=log.countdown_s) if log else replay.rules
+        replay = self._replay
+        rules = replace(replay.rules, countdown_s=self._log.countdown_s)
         entry = Entry(replay.entrants[self._index].name, spec, player=True)
         race = Race(replay.level, [entry], rules, replay.seed, grid_slot=(self._index, len(replay.entrants)))
         self.session = RaceSession(race, [ScriptedDriver()])
@@ -56,8 +55,6 @@ class RerunDrive:
         try:
             yield
         except _DATA_ERRORS as error:
-            if self._log is None:
-                raise
             time = self._replay.begins + self._loaded * DT
             problem = f"the replay is damaged: the keyframe at {time:.2f} s cannot be used: {error}"
             raise ReplayError(problem[:200]) from error
@@ -66,15 +63,6 @@ class RerunDrive:
         race = self._begin(spec)
         with self._keyframe_errors():
             load_keyframe(race, text)
-
-    def start_on_grid(self) -> None:
-        """Start a replay that has no keyframes. A ghost's car is set rolling at its first pose."""
-        race, pose = self._begin(self._cars.changed(None)), self._replay.sample(0)[self._index]
-        if not self._replay.results:
-            speed = self._replay.channel_logs[self._index].frame(0).get("speed", 0.0)
-            race.player.vehicle.place(pose.x, pose.y, pose.heading, float(np.clip(speed, 0, 150)))
-            if progress := race.player.progress:
-                progress.restart(pose.distance, pose.x, pose.y)
 
     def start_at(self, tick: int, keyframe: TickEntry) -> list[str]:
         """Drive the car as raced from `keyframe` to `tick`, and there make the user's changes.
@@ -111,7 +99,7 @@ class RerunDrive:
             for tick in range(self._tick, end):
                 if raced := self._refits.get(tick):
                     self._refit(raced, self._raced_before(tick), with_changes)
-                row = self._inputs[tick + self._lead_in].tolist()
+                row = self._inputs[tick + len(self._log.lead_in)].tolist()
                 values = {name: kind(v) for name, kind, v in zip(INPUTS, _INPUT_TYPES, row, strict=True)}
                 self.session.step({0: Controls(**values)})
         self._tick = end

@@ -172,8 +172,9 @@ def test_no_text_overlaps_or_is_cut(width, scale):
         assert [text for text, box in boxes if "…" in text or box.left < 2 or box.right > width - 2] == []
 
 
-def test_a_frame_with_no_yaw_moment_says_so():
+def test_a_frame_with_no_yaw_moment_shows_none():
     frame = lap(CARS[0])[200]
     channels = {name: value for name, value in frame.items() if not name.startswith("yaw_moment")}
     texts = {text for text, _ in drawn_texts(Frame(channels, labels=frame.labels, parts=frame.parts))}
-    assert {"This replay has no yaw moment", "does"} <= texts and "yaw" not in texts
+    assert "does" in texts and "NEUTRAL" not in texts
+    assert not {"yaw", "Yaw moment, compared"} & texts

@@ -36,7 +36,7 @@ def draw_car_arrows(
             y = (car.width_m / 2 + _CLEAR_M) * (1 if name[1] == "l" else -1)
             angle = pose.steer_angle * front
             draw([(x, y), (x + length * cos(angle), y + length * sin(angle))], flow_color(nm))
-    if reading.effect not in (YawEffect.NONE, YawEffect.UNKNOWN):
+    if reading.effect not in (None, YawEffect.NONE):
         radius = car.length_m / 2 + _ARC_AHEAD_M
         arc = copysign(_FULL_ARC * sqrt(clamp(abs(reading.yaw_nm) / _FULL_YAW_NM, 0.15)), reading.yaw_nm)
         angles = [arc * (step / _ARC_STEPS - 0.5) for step in range(_ARC_STEPS + 1)]

@@ -6,7 +6,7 @@ from racer.api import Palette
 from racer.game.gfx.panel import Panel
 from racer.game.hud.drivetrain.clutch_sample import ClutchState
 from racer.game.hud.drivetrain.diagram import MIDDLE, draw_diagram
-from racer.game.hud.drivetrain.readings import DrivetrainReading, HudReadings, YawEffect
+from racer.game.hud.drivetrain.readings import DrivetrainReading, HudReadings
 from racer.game.hud.drivetrain.wording import (
     EFFECT_COLORS,
     STATE_COLORS,
@@ -98,22 +98,22 @@ def _battery_rows(panel: Panel, readings: HudReadings, y: float) -> None:
 
 
 def _heading(panel: Panel, reading: DrivetrainReading, wide: bool) -> None:
-    color, known = EFFECT_COLORS[reading.effect], reading.effect is not YawEffect.UNKNOWN
+    if reading.effect is None:
+        return
+    color = EFFECT_COLORS[reading.effect]
     figure = f"{torque(abs(reading.yaw_nm))} Nm"
     height, lit = 21 if wide else 16, color != Palette.DIM
     panel.rect((8, 9, 120, height), color if lit else Palette.TRACK, 4)
     ink = Palette.PANEL if lit else Palette.DIM
     panel.text((MIDDLE, 9 + height / 2), reading.effect.value, ink, 11 if wide else 10, "center")
     if not wide:
-        panel.text((MIDDLE, 34), f"yaw {figure}" if known else "yaw moment", color, 11, "center")
-    elif known:
+        panel.text((MIDDLE, 34), f"yaw {figure}", color, 11, "center")
+    else:
         panel.text((_LEFT, 14), "Yaw moment, compared", Palette.DIM, 10)
         panel.text(
             (_LEFT, 26), "with open differentials" if reading.diffs else "with even torque", Palette.DIM, 10
         )
         panel.text((_RIGHT, 20), figure, color, 15, "right")
-    else:
-        panel.text((_LEFT, 20), "This replay has no yaw moment", Palette.DIM, 11)
 
 
 def _rows(panel: Panel, reading: DrivetrainReading, position: str, y: float) -> None:
@@ -137,7 +137,7 @@ def _rows(panel: Panel, reading: DrivetrainReading, position: str, y: float) -> 
     color = Palette.TORQUE if status.direction else Palette.DIM
     panel.text((_RIGHT, y), does_text(diff, position), color, 11, "right")
 
-    if reading.effect is not YawEffect.UNKNOWN:
+    if reading.effect is not None:
         _yaw_row(panel, reading, diff.values.yaw_nm, y + _LINE)
 
 

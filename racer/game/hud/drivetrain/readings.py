@@ -28,7 +28,6 @@ class YawEffect(Enum):
     LEFT = "PULLS LEFT"
     RIGHT = "PULLS RIGHT"
     NONE = "NEUTRAL"
-    UNKNOWN = "NOT RECORDED"
 
 
 class DiffReading(NamedTuple):
@@ -58,7 +57,8 @@ class DrivetrainReading(NamedTuple):
     turn: int
     """1 while the car rotates to the left, -1 to the right, or else 0."""
     yaw_nm: float
-    effect: YawEffect
+    effect: YawEffect | None
+    """What the yaw moment does to the car, or None if the frame has no yaw moment channels."""
     axles: list[str]
     """Those on the propshaft."""
     motors: Mapping[str, MotorReading]
@@ -143,9 +143,9 @@ class HudReadings(SmoothedChannels):
             diffs, split, (front, rear), wheels, turn, yaw_nm, effect, driven_axles(parts), motors
         )
 
-    def _effect(self, yaw_nm: float, turn: int) -> YawEffect:
+    def _effect(self, yaw_nm: float, turn: int) -> YawEffect | None:
         if "yaw_moment.total_nm" not in self.frame:
-            return YawEffect.UNKNOWN
+            return None
         shown = self.drivetrain
         before = 0 if shown is None or shown.effect is YawEffect.NONE else 1 if shown.yaw_nm > 0 else -1
         way = _sign(yaw_nm, before, NOTABLE_YAW_NM)

@@ -67,8 +67,9 @@ def _shaft(panel: Panel, start: tuple[float, float], end: tuple[float, float], n
 
 
 def _draw_car(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -> None:
-    color = EFFECT_COLORS[reading.effect]
-    panel.text((_MIDDLE, 10), reading.effect.value.removesuffix(" THE TURN"), color, 10, "center")
+    if reading.effect is not None:
+        color = EFFECT_COLORS[reading.effect]
+        panel.text((_MIDDLE, 10), reading.effect.value.removesuffix(" THE TURN"), color, 10, "center")
     for axle, nm in zip(("front", "rear"), reading.shafts_nm, strict=True):
         if axle in reading.axles:
             to_wheel = nm * readings.frame.car.final_drive / 2

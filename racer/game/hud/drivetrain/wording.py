@@ -23,7 +23,6 @@ EFFECT_COLORS = {
     YawEffect.LEFT: Palette.TEXT,
     YawEffect.RIGHT: Palette.TEXT,
     YawEffect.NONE: Palette.DIM,
-    YawEffect.UNKNOWN: Palette.DIM,
 }
 
 

@@ -47,7 +47,6 @@ def notice(
     or_rescue = "" if rescue in ("", UNBOUND) else f", or hold {rescue}"
     if frame["finished"]:
         return "OUT", sentence(frame.labels.get("reason", "")), Palette.BAD
-    # A replay from an earlier version has neither `stuck` nor `stalled`.
     if frame.get("stuck") and rescue:
         if rescue == UNBOUND:
             return "STUCK", "Set a key for Back on the road in Settings", Palette.TORQUE
