@@ -108,7 +108,7 @@ class Simulation:
         catalog = Catalog([Path(path).expanduser().resolve() for path in plugins])
         track = in_direction(catalog.level(fspath(level or catalog.default_level)), given.reverse, "reverse")
         game, plugin_mode = choose_mode(catalog, mode or "race")
-        if game.players > 1:
+        if game.split_screen:
             raise InputError("a simulation has one player", key="mode")
         config = RaceConfig(
             catalog=catalog,

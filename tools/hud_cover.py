@@ -5,7 +5,7 @@ import sys
 from typing import get_args
 
 from racer.catalog.catalog import defaults
-from racer.session.observer import HudStyle
+from racer.session.hud_style import HudStyle
 from tools.shots.headless_game import HeadlessGame
 from tools.shots.hud_measure import MAX_ROAD_SHARE, MAX_SCREEN_SHARE, measure_lap
 
@@ -23,7 +23,7 @@ def main() -> int:
     for name in args.levels or game.app.catalog_cache.level_names(any_ground=False):
         car = game.app.catalog_cache.usable_level(name).file.made_for or defaults().car
         screen = game.stage(name, car, args.opponents)
-        screen.hud_style = args.hud
+        screen.view.hud_style = args.hud
         cover = measure_lap(screen)
         print(f"{name:18}{cover.mean_screen:8.1%}{cover.max_screen:9.1%}{cover.road:8.1%}{cover.car:8.1%}")
         failed |= cover.max_screen > MAX_SCREEN_SHARE or cover.road >= MAX_ROAD_SHARE or cover.car > 0

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from racer.career.challenge_progress import ChallengeProgress
-from racer.career.championship import Championships
+from racer.career.championship import Championships, cups
 from racer.career.rally import Rallies
 from racer.career.records import REVERSED_SUFFIX, Records
 from racer.career.score_records import ScoreRecords
@@ -45,6 +45,12 @@ class Career:
                 with suppress(InputError):
                     level, stock = _level_and_car(catalog, course, car)
                     self.scores.upgrade_keys(race_part(catalog, "mode", mode), level, stock)
+
+    def runs_as_rally(self, cup: str) -> bool:
+        """Whether a cup is run as a rally. A points season under way is finished first, as it was begun."""
+        season = self.championships.season(cup)
+        has_season = season is not None and bool(season.rounds) and not season.over
+        return bool(cups()[cup].legs) and not has_season
 
     def wins(self) -> list[Win]:
         """Return every medal and trophy."""

@@ -2,8 +2,9 @@
 
 from datetime import date
 
+from racer.api import RaceEvent
+from racer.career.record_run import CHANGED, PLUGIN_DRIVER, RecordRun
 from racer.career.score_records import ScoreRecord, ScoreRecords, beats, score_key, score_medal
-from racer.career.timed_run import CHANGED, PLUGIN_DRIVER
 from racer.catalog.resolve_car import configure_part
 from racer.race.race import Race
 from racer.session.race_config import RaceConfig
@@ -14,10 +15,11 @@ from racer.vehicle.vehicle import Vehicle
 CHANGED_MODE = "changed mode"
 
 
-class ScoredRun:
+class ScoredRun(RecordRun):
     """The record keeping of a race in a scored mode, in which the player drives `vehicle`."""
 
     def __init__(self, config: RaceConfig, vehicle: Vehicle, records: ScoreRecords) -> None:
+        super().__init__()
         self._config, self._records = config, records
         self._stock, self._mode = config.own_spec(), config.race_parts()["mode"]
         runner, rules = config.mode_runner(vehicle.spec), config.mode_rules()
@@ -26,12 +28,10 @@ class ScoredRun:
         """The scores for gold, silver and bronze, if the mode has medals."""
         self.faults = runner.early_faults if runner else []
         """Any that the mode raised when it was asked for them."""
-        self.no_record_reason = ""
-        """Why this run can set no record."""
         self.improved = self._finished = False
         records.upgrade_keys(self._mode, config.level, self._stock)
         self._enter(next(iter(CLASSES)))
-        self._check_car(vehicle.spec)
+        self._check_class(vehicle.spec)
         if self._mode.values != configure_part(self._mode.spec).values:
             self.invalidate(CHANGED_MODE)
         if config.driver:
@@ -46,34 +46,31 @@ class ScoredRun:
         """Whether the run stays in its class after its car is changed to `spec`."""
         return class_of(self._stock, spec) in (STOCK, self.key.car_class)
 
-    def _check_car(self, spec: CarSpec) -> None:
+    def _check_class(self, spec: CarSpec) -> None:
         """Move the run to the loosest class that its car has needed at any time."""
-        self._checked, order = spec, list(CLASSES)
+        order = list(CLASSES)
         if not (car_class := class_of(self._stock, spec)):
             self.invalidate(CHANGED)
         elif order.index(car_class) > order.index(self.key.car_class):
             self._enter(car_class)
 
-    def invalidate(self, why: str) -> None:
-        """Keep this run from setting a record, unless it has already finished."""
+    def invalidate(self, reason: str) -> None:
+        """Stop the run from setting a record, unless it has already finished."""
         if not self._finished:
-            self.no_record_reason = self.no_record_reason or why
+            super().invalidate(reason)
 
     def medal(self, score: float) -> str:
         """The best medal that a score earns, or "" for none."""
         return score_medal(score, self.targets, self.lowest_wins)
 
-    def after_tick(self, race: Race) -> None:
+    def after_step(self, race: Race, events: list[RaceEvent]) -> None:
         """Watch for changes, and keep the score at the finish if it beats the record."""
         player, host = race.player, race.hosts["mode"]
         if self._finished:
             return
-        if player.vehicle.spec is not self._checked:
-            self._check_car(player.vehicle.spec)
         if host.wanted is not self._mode and host.wanted != self._mode:
             self.invalidate(CHANGED_MODE)
-        if any(part.failed for part in (host, *player.vehicle.hosts.values())):
-            self.invalidate("a part failed")
+        self._check_car(race)
         if player.finish_time is None and not race.over:
             return
         if player.race_time is None:

@@ -2,6 +2,8 @@
 
 from datetime import date
 
+from racer.api import RaceEvent
+from racer.career.record_run import CHANGED, RecordRun
 from racer.career.records import Record, Records, record_key
 from racer.race.race import Race
 from racer.replay.race_source import SAMPLE_S, SAMPLE_TICKS, Pose
@@ -12,32 +14,30 @@ from racer.session.regulations import CLASSES, OPEN, STOCK, class_of
 from racer.vehicle.car_spec import CarSpec
 
 SECTORS = 3
-PLUGIN_DRIVER = "a plugin drove it"
-CHANGED, NOW_OPEN = "changed car", "changed parts"
+NOW_OPEN = "changed parts"
 PAR_TICKS = 3
 """Of the par runner for each of the player's, so that it is done well before the first lap is."""
 _DISTANCE = Pose._fields.index("distance")
 
 
-class TimedRun:
+class TimedRun(RecordRun):
     """The timing of one time trial. `stock` is the car with no setup."""
 
     def __init__(
         self, race: Race, recorder: Recorder, stock: CarSpec, records: Records, assists: str
     ) -> None:
+        super().__init__()
         self._race, self._recorder, self._records, self._assists = race, recorder, records, assists
         level = race.level
         self._competitor = race.player
         self._length = level.route.length if level.route else 0.0
-        self._stock = self._checked = stock
+        self._stock = stock
         self.car_class = class_of(stock, race.player.vehicle.spec) or STOCK
         """That of the car on the grid. A run that leaves it sets no record."""
         self._key = record_key(level, stock, self.car_class)
         self.record = self.record_before = records.own(level, stock, self.car_class)
         self.beaten: Record | None = None
         """The record that the last lap was up against."""
-        self.no_record_reason = ""
-        """Why this run can set no more records."""
         known = self.record or records.own(level, stock)
         self.par = known.par if known else None
         self.par_runner = None if self.par else records.par_runner(level, stock)
@@ -55,7 +55,7 @@ class TimedRun:
             if ghost := records.ghost(record):
                 self._use_ghost(ghost)
                 break
-        self._check_car()
+        self._check_car(race)
 
     def _use_ghost(self, ghost: Replay) -> None:
         self.ghost, self._ghost_trace = ghost, LapTrace()
@@ -64,13 +64,9 @@ class TimedRun:
         for index, distance in enumerate(distances):
             self._ghost_trace.add(distance - line, ghost.begins + index * SAMPLE_S)
 
-    def invalidate(self, why: str) -> None:
-        """Keep the rest of this run from setting a record."""
-        self.no_record_reason = self.no_record_reason or why
-
-    def after_rewind(self) -> None:
-        """Drop the laps and splits that have been undone. Nothing more of this run stands."""
-        self.invalidate("rewound")
+    def after_rewind(self, race: Race) -> None:
+        """Drop the laps and splits that the rewind has undone. The rest of the run sets no record."""
+        super().after_rewind(race)
         done, self._lap_started = len(self._competitor.laps), self._competitor.lap_started
         splits = self.laps[done][:-1] if done < len(self.laps) else self.splits
         self.splits = [split for split in splits if split <= self._race.time - self._lap_started]
@@ -81,19 +77,14 @@ class TimedRun:
         """Whether the run can still set a record after its car is changed to `spec`."""
         return spec == self._stock if self.car_class == STOCK else bool(class_of(self._stock, spec))
 
-    def _check_car(self) -> None:
-        vehicle = self._competitor.vehicle
-        if vehicle.spec is not self._checked:
-            self._checked = vehicle.spec
-            if not self.allows(vehicle.spec):
-                self.invalidate(NOW_OPEN if class_of(self._stock, vehicle.spec) == OPEN else CHANGED)
-        if any(host.failed for host in vehicle.hosts.values()):
-            self.invalidate("a part failed")
+    def _check_class(self, spec: CarSpec) -> None:
+        if not self.allows(spec):
+            self.invalidate(NOW_OPEN if class_of(self._stock, spec) == OPEN else CHANGED)
 
-    def after_tick(self) -> None:
-        """Time the sectors, and keep a lap that beats the record."""
-        race, competitor = self._race, self._competitor
-        self._check_car()
+    def after_step(self, race: Race, events: list[RaceEvent]) -> None:
+        """Time the sectors, and store a lap that beats the record."""
+        competitor = self._competitor
+        self._check_car(race)
         self._find_par(PAR_TICKS)
         if race.ticks % SAMPLE_TICKS or race.time < 0 or len(self.laps) == race.rules.laps:
             return

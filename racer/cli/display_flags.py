@@ -10,7 +10,7 @@ from racer.catalog.setup_file import split_flag
 from racer.cli.output_paths import OUTPUT
 from racer.cli.shared_flags_and_output import option_group
 from racer.files.errors import InputError, quote
-from racer.session.observer import HudStyle
+from racer.session.hud_style import HudStyle
 
 if TYPE_CHECKING:
     from racer.game.launch import DisplayOptions

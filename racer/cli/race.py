@@ -24,18 +24,16 @@ from racer.cli.shared_flags_and_output import (
 from racer.cli.sound_flag import sound_option, sound_writer
 from racer.files.errors import InputError
 from racer.files.faults import Fault
-from racer.modes.standard import FreeDrive, SplitScreenRace
-from racer.modes.time_trial import TimeTrial
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.assists import presets
 from racer.race.race import Race
 from racer.race.results import results
 from racer.race.rules import ENDLESS_MODE_S, Rules
-from racer.session.observer import GameMode, HudStyle
+from racer.session.hud_style import HudStyle
 from racer.session.outputs import RaceOutputs
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
 from racer.session.race_session import RaceSession
-from racer.session.race_types import choose_mode
+from racer.session.race_types import FREE, SPLIT, TRIAL, choose_mode
 from racer.session.replay_output import recording_to
 from racer.session.telemetry_csv import csv_telemetry
 from racer.session.telemetry_sinks import open_sinks
@@ -130,15 +128,15 @@ def command(
         mode, plugin_mode = choose_mode(
             catalog, mode_id or ("free" if free else "trial" if trial else "race")
         )
-        if isinstance(mode, TimeTrial) and opponents:
+        if mode is TRIAL and opponents:
             raise InputError("a time trial has no opponents", key="--opponents")
         if second_car and not mode.has_opponents:
             raise InputError(f"{mode.title.lower()} is for one player", key="--second-car")
-        second_car = second_car or (car if mode.players > 1 else None)
+        second_car = second_car or (car if mode.split_screen else None)
         if driver and second_car:
             raise InputError("a plugin's driver cannot share the screen with a second player", key="--driver")
         if track.route is None and not plugin_mode:
-            mode = FreeDrive()
+            mode = FREE
         usual_opponents = defaults().opponents if mode.has_opponents and track.route else 0
         config = RaceConfig(
             catalog=catalog,
@@ -173,12 +171,12 @@ def command(
         if headless and not screenshot:
             if overlays or options:
                 click.echo("racer: warning: with no window, overlays need --screenshot.", err=True)
-            session = _run_headless(config, mode, outputs, is_done)
+            session = _run_headless(config, outputs, is_done)
         else:
             from racer.game.launch import show_race
 
             how = display_options(pixels, headless, screenshot, overlays, options, hud)
-            mode = SplitScreenRace() if second_car else mode
+            mode = SPLIT if second_car else mode
             session = show_race(config, mode, outputs, is_done, how, autopilot, assists)
         race = session.race
         if outputs.warn:
@@ -204,12 +202,9 @@ def _check_mode_flags(mode_id: str | None, free: bool, trial: bool, second_car: 
         raise InputError("choose one of --mode, --free and --trial")
 
 
-def _run_headless(
-    config: RaceConfig, mode: GameMode, outputs: RaceOutputs, is_done: Callable[[Race], bool]
-) -> RaceSession:
+def _run_headless(config: RaceConfig, outputs: RaceOutputs, is_done: Callable[[Race], bool]) -> RaceSession:
     """Run at least one tick, and on until `is_done`."""
     session = config.start()
-    session.mode = mode
     session.send_to(outputs)
     while not (session.race.ticks and is_done(session.race)):
         session.step()

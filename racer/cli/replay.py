@@ -18,7 +18,7 @@ from racer.cli.shared_flags_and_output import (
 from racer.cli.sound_flag import sound_option, sound_writer
 from racer.files.errors import InputError
 from racer.replay.replay_file import read_replay
-from racer.session.observer import HudStyle
+from racer.session.hud_style import HudStyle
 from racer.session.telemetry_csv import csv_telemetry
 
 

@@ -23,7 +23,7 @@ from racer.files.errors import InputError, printable
 from racer.files.output_failures import failing_alone
 from racer.lab.optional_deps import require_library
 from racer.replay.replay_file import read_replay
-from racer.session.observer import HudStyle
+from racer.session.hud_style import HudStyle
 from racer.session.rerun import Rerun, RerunRequest, player_index, rerun_replay, verdict
 from racer.session.rerun_car import ReplayError
 

@@ -1,24 +1,18 @@
 """Opens the game on one of its screens, and runs it, in a window or headless."""
 
-import gc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from time import perf_counter
-
-import pygame
 
 from racer.catalog.catalog import Catalog
 from racer.challenges.attempt import Attempt
 from racer.challenges.challenge import Challenge, SetupData
-from racer.files.hang_guard import WINDOW_LIMIT_S, hangs_stopped
 from racer.files.output_failures import failing_alone
 from racer.game.app import App
 from racer.game.art.logo import paint_icon
 from racer.game.editor.screen import EditorScreen
-from racer.game.frame_limiter import FrameLimiter
 from racer.game.gfx.display import DEFAULT_SIZE, Display
-from racer.game.main_loop import manual_collection
+from racer.game.main_loop import run_window
 from racer.game.playback.replay_screen import ReplayScreen
 from racer.game.playback.rerun_screen import RerunScreen
 from racer.game.race.race_screen import RaceScreen
@@ -28,10 +22,11 @@ from racer.game.screens.title_menu import Title
 from racer.race.ai.car_limits import part_time_limit_s
 from racer.race.race import Race
 from racer.replay.replay import Replay
-from racer.session.observer import GameMode, HudStyle
+from racer.session.hud_style import HudStyle
 from racer.session.outputs import RaceOutputs
 from racer.session.race_config import RaceConfig
 from racer.session.race_session import RaceSession
+from racer.session.race_types import RaceType
 
 HEADLESS_FRAME_S = 1 / 30
 TICK_BUDGET_S = 0.05
@@ -87,7 +82,7 @@ def edit(catalog: Catalog, path: Path | None, how: DisplayOptions) -> None:
 
 def show_race(
     config: RaceConfig,
-    mode: GameMode,
+    race_type: RaceType,
     outputs: RaceOutputs,
     quit_when: Callable[[Race], bool],
     how: DisplayOptions,
@@ -98,14 +93,15 @@ def show_race(
     app = open_app(config.catalog, how)
     config.assists = assists or app.settings.assists
     app.outputs = RaceOutputs(replay=outputs.replay)
-    setup = RaceSetup(app, mode, config)
-    screen = RaceScreen(app, config, setup.view(), autopilot or how.headless, outputs)
-    screen.quit_when, screen.hud_style = quit_when, how.hud or screen.hud_style
+    setup = RaceSetup(app, race_type, config)
+    screen = RaceScreen(app, config, setup.activity(), autopilot or how.headless, outputs)
+    screen.quit_when = quit_when
+    screen.view.hud_style = how.hud or screen.view.hud_style
     for hud in screen.run.huds:
         hud.overlays.request(how.overlays, how.options, hud.readings.frame)
     screen.reloading = not how.headless
     app.open(Title(app), setup, screen)
-    if how.headless and screen.hud_style == "engineer":
+    if how.headless and screen.view.hud_style == "engineer":
         # The camera keeps the car clear of panels, and learns where they are from a drawn frame.
         screen.draw()
     while how.headless and not app.done:
@@ -160,33 +156,3 @@ def _finish(app: App, draw: Callable[[], None], how: DisplayOptions) -> None:
         draw()
         with failing_alone():
             app.display.save(how.screenshot)
-
-
-def run_window(app: App) -> None:
-    """Play until the game is done."""
-    with manual_collection() as collect_garbage, hangs_stopped(WINDOW_LIMIT_S):
-        _main_loop(app, collect_garbage)
-
-
-def _main_loop(app: App, collect_garbage: Callable[[], None]) -> None:
-    limiter = FrameLimiter()
-    pygame.key.stop_text_input()
-    app.draw()
-    # What was loaded lives to the end, and the collector's rounds of it would each drop a frame.
-    gc.freeze()
-    before = perf_counter()
-    try:
-        while not app.done:
-            app.display.present()
-            collect_garbage()
-            limiter.wait()
-            for event in pygame.event.get():
-                app.handle(event)
-            now = perf_counter()
-            app.update(now - before)
-            before = now
-            app.draw()
-            app.ground.auto_quality.report(perf_counter() - now)
-    finally:
-        app.close(keep=0)
-        app.save_pending()

@@ -1,7 +1,9 @@
 """Lap timing for setups A and B."""
 
+from racer.api import RaceEvent
 from racer.race.race import Race
 from racer.session.lap_trace import LapTrace
+from racer.session.observer import Observer
 from racer.session.setup_slot import SetupSlot
 from racer.vehicle.car_spec import CarSpec
 
@@ -9,7 +11,7 @@ FLIP_GRACE_S = 2.0
 """A lap still counts for a setup that was put on this soon after the line."""
 
 
-class AbTiming:
+class AbTiming(Observer):
     """The best lap of each setup. A lap counts only if all of it was driven on one setup, with no fault."""
 
     def __init__(self, race: Race, slot: SetupSlot) -> None:
@@ -26,7 +28,7 @@ class AbTiming:
         if slot.timed != spec:
             slot.best = None
 
-    def after_step(self) -> None:
+    def after_step(self, race: Race, events: list[RaceEvent]) -> None:
         """Follow the lap, and keep it once it ends if it is the setup's best."""
         player, slot, route = self._player, self._slot, self._race.level.route
         if route is None:
@@ -44,7 +46,7 @@ class AbTiming:
             self._lap_started, self._laps = player.lap_started, len(player.laps)
         self._lap.add(*self._distance_and_time())
 
-    def after_rewind(self) -> None:
+    def after_rewind(self, race: Race) -> None:
         """Follow the race back. The lap that it is now in does not count."""
         self._lap, self._lap_spec = LapTrace(), None
         self._lap_started, self._laps = self._player.lap_started, len(self._player.laps)

@@ -68,7 +68,8 @@ class LiveTuning:
         """The race's driver and mode, likewise."""
         self.stock, self.waiting = self.resolve([]), []
         self._watch_data_files()
-        self.timing = session.ab_timing = AbTiming(session.race, self.slot)
+        self.timing = AbTiming(session.race, self.slot)
+        session.observers.append(self.timing)
         return session
 
     def resolve(self, setups: list[TomlDocument]) -> CarSpec:

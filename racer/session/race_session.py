@@ -15,8 +15,7 @@ from racer.race.rules import FREE_DRIVE, Rules
 from racer.replay.live_source import LiveSource
 from racer.replay.race_source import Pose
 from racer.replay.recorder import Recorder
-from racer.session.ab_timing import AbTiming
-from racer.session.observer import GameMode
+from racer.session.observer import Observer
 from racer.session.outputs import NO_OUTPUTS, RaceOutputs
 from racer.session.rewind_history import SNAPSHOT_TICKS, RaceHistory, Snapshot
 from racer.track.level import Level
@@ -40,12 +39,11 @@ class RaceSession(Stateful):
         """One for each car, in grid order."""
         self.mode_runner: ModeRunner | None = None
         self.hooks: HookRunner | None = None
-        self.ab_timing: AbTiming | None = None
         self.source: LiveSource | None = None
         self.recorder: Recorder | None = None
         self.history: RaceHistory | None = None
         self.outputs = NO_OUTPUTS
-        self.mode: GameMode | None = None
+        self.observers: list[Observer] = []
         self.sample: list[Pose] | None = None
         """Every car's pose, if the session has a source and the last tick was sampled."""
         self.wall_seconds = 0.0
@@ -136,10 +134,8 @@ class RaceSession(Stateful):
             self.recorder.truncate(snapshot.recorded)
         if self.outputs.csv and snapshot.telemetry is not None:
             self.outputs.csv.truncate(snapshot.telemetry)
-        if self.ab_timing:
-            self.ab_timing.after_rewind()
-        if self.mode:
-            self.mode.after_rewind(self.race)
+        for observer in self.observers:
+            observer.after_rewind(self.race)
 
     def step(self, controls: Mapping[int, Controls] | None = None) -> list[RaceEvent]:
         """Run one tick, and return its events. `controls`, by car index, take the place of the drivers'."""
@@ -151,14 +147,12 @@ class RaceSession(Stateful):
         if self.hooks:
             for event in events:
                 self.hooks.notify("racer_race_event", race.report, event=event)
-        if self.ab_timing:
-            self.ab_timing.after_step()
         if self.source:
             self.sample = self.source.after_tick()
         if self.recorder:
             self.recorder.after_tick(self.sample, events)
-        if self.mode:
-            self.mode.after_step(race, events)
+        for observer in self.observers:
+            observer.after_step(race, events)
         if self.outputs is not NO_OUTPUTS:
             self._write_outputs(events)
         if self.history:

@@ -88,7 +88,7 @@ def test_leaving_before_the_finish_leaves_the_round_to_be_run_and_a_double_click
 
 
 def test_the_stock_class_refuses_any_change(game):
-    tuning = game.screen.tuning
+    tuning = game.screen.running.tuning
     for change in (lambda: tuning.set("car", "mass_kg", 600), lambda: tuning.fit("center", "open")):
         with pytest.raises(InputError, match="the stock class allows no change"):
             change()
@@ -104,7 +104,7 @@ def test_the_open_class_carries_its_differentials_to_the_next_round_and_keeps_it
     for number in (1, 2):
         game = GameHarness(Catalog())
         game.choose("Championship", "Clubman", "Race round")
-        tuning = game.screen.tuning
+        tuning = game.screen.running.tuning
         assert tuning.spec.parts["center"].spec.id == ("wrc_active" if number == 1 else "spool")
         tuning.fit("center", "spool")
         with pytest.raises(InputError, match=r"car\.mass_kg"):

@@ -83,7 +83,7 @@ def test_a_released_record_is_not_raced_against_and_outlives_a_new_one(released,
     before, ghosts = released.app.career.records.stored, ghost_files(home)
     old = before[1]
     assert (old.handling, old.layout) == (1, level_fingerprint(released.app.catalog_cache.level("my_stage")))
-    trial = released.start("Time trial", "my_stage", car).view.trial
+    trial = released.start("Time trial", "my_stage", car).activity.trial
     assert (trial.record, trial.ghost, trial.par) == (None, None, None)
     released.wait(4)
     released.race_to_results()

@@ -133,10 +133,10 @@ def test_nothing_can_be_changed_or_slowed_on_a_stage(stage):
     screen, spec = stage.screen, stage.screen.player.vehicle.spec
     for change in (("car", "tyres", "tarmac"), ("center", "min_lock", 1.0), ("mode", "rescue_s", 0.0)):
         with pytest.raises(InputError, match="a rally stage allows no change"):
-            screen.tuning.set(*change)
+            screen.running.tuning.set(*change)
     stage.tap("B", "COMMA", "PERIOD", "TAB")
     assert screen.garage.tabs == ["overlays"] and screen.player.vehicle.spec == spec
-    assert (screen.clock.speed, screen.clock.frozen) == (1, False)
+    assert (screen.running.clock.speed, screen.running.clock.frozen) == (1, False)
 
 
 def test_a_retirement_costs_a_minute_more_than_the_slowest_and_keeps_its_penalties(stage):

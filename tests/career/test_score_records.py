@@ -38,7 +38,7 @@ def stored():
 
 
 def test_the_best_score_of_each_class_is_kept_with_its_medal(game):
-    assert game.screen.run.hud.scored.targets == [1, 20, 30]
+    assert game.screen.activity.scored.targets == [1, 20, 30]
     game.race_to_results()
     game.app.draw()
     (first,) = stored()
@@ -48,9 +48,9 @@ def test_the_best_score_of_each_class_is_kept_with_its_medal(game):
     game.race_to_results()
     assert stored() == [first]
     game.choose("Race again")
-    game.screen.tuning.fit("center", "open")
+    game.screen.running.tuning.fit("center", "open")
     game.wait(0.5)
-    game.screen.tuning.load(None)
+    game.screen.running.tuning.load(None)
     game.race_to_results()
     assert [record.key.car_class for record in stored()] == ["stock", "open"]
     game.choose("Change race")
@@ -63,11 +63,15 @@ def test_the_best_score_of_each_class_is_kept_with_its_medal(game):
     [
         (lambda game: game.hold_to_confirm("F"), "rewound"),
         (
-            lambda game: (game.screen.clock.slow_down(), game.wait(0.2), game.screen.clock.__init__()),
+            lambda game: (
+                game.screen.running.clock.slow_down(),
+                game.wait(0.2),
+                game.screen.running.clock.__init__(),
+            ),
             "slow motion",
         ),
-        (lambda game: game.screen.tuning.set("car", "mass_kg", 900), "changed car"),
-        (lambda game: game.screen.tuning.set("mode", "gain", 0.9), "changed mode"),
+        (lambda game: game.screen.running.tuning.set("car", "mass_kg", 900), "changed car"),
+        (lambda game: game.screen.running.tuning.set("mode", "gain", 0.9), "changed mode"),
         (lambda game: game.screen.race.referee.retire(game.screen.player, "out"), "not finished"),
     ],
 )
@@ -75,17 +79,17 @@ def test_a_helped_run_sets_no_record_even_if_the_change_is_taken_back(game, chea
     game.wait(0.6)
     cheat(game)
     game.wait(0.2)
-    game.screen.tuning.load(None)
+    game.screen.running.tuning.load(None)
     game.race_to_results()
     game.app.draw()
-    assert (game.screen.run.hud.scored.no_record_reason, stored()) == (why, [])
+    assert (game.screen.activity.scored.no_record_reason, stored()) == (why, [])
 
 
 def test_a_plugins_driver_sets_no_record(game):
     game.app.close()
     game.screen.config.driver = "pursuit"
     game.choose("Start")
-    assert game.screen.run.hud.scored.no_record_reason == "a plugin drove it"
+    assert game.screen.activity.scored.no_record_reason == "a plugin drove it"
 
 
 def test_medals_out_of_order_are_a_fault(game, home):

@@ -28,7 +28,7 @@ def run(game, late=0.0, car="wrc", meanwhile=lambda: None):
     meanwhile()
     game.race_to_results()
     game.app.draw()
-    return screen.view.trial
+    return screen.activity.trial
 
 
 def on_disk(game):
@@ -47,7 +47,7 @@ def test_only_a_quicker_run_replaces_the_record_and_its_ghost(game, home):
 def test_sectors_are_thirds_and_the_gap_is_to_the_ghost(game):
     trial = run(game)
     assert [trial.ghost.poses_at(split)[0].x for split in trial.laps[0]] == approx([20, 40, 60], abs=0.05)
-    trial = game.start("Time trial").view.trial
+    trial = game.start("Time trial").activity.trial
     game.wait(4)
     game.hold(2.5, "UP")
     assert trial.gap == approx(1.0, abs=0.04) and trial.ghost_pose(3.5).x > game.screen.player.vehicle.x + 10
@@ -76,7 +76,7 @@ def test_on_a_circuit_the_best_lap_so_far_becomes_the_ghost(home):
     write_level(home, "ring", route=ring(30), laps=3)
     game = GameHarness(Catalog())
     screen = game.start("Time trial", "ring")
-    screen.run.session.drivers[0], trial, apart = AiDriver(), screen.view.trial, []
+    screen.run.session.drivers[0], trial, apart = AiDriver(), screen.activity.trial, []
     while screen.menu is None:
         game.wait(0.1)
         if len(trial.laps) == 2 and (ghost := screen.run.split_screen.renderer.ghost):
@@ -91,13 +91,13 @@ def test_on_a_circuit_the_best_lap_so_far_becomes_the_ghost(home):
 @pytest.mark.parametrize(
     ("meddle", "why"),
     [
-        (lambda game: game.screen.tuning.set("car", "mass_kg", 900), "changed car"),
-        (lambda game: game.screen.tuning.fit("center", "spool"), "changed parts"),
+        (lambda game: game.screen.running.tuning.set("car", "mass_kg", 900), "changed car"),
+        (lambda game: game.screen.running.tuning.fit("center", "spool"), "changed parts"),
         (
             lambda game: (
-                game.screen.tuning.set("car", "mass_kg", 900),
+                game.screen.running.tuning.set("car", "mass_kg", 900),
                 game.wait(0.1),
-                game.screen.tuning.load(None),
+                game.screen.running.tuning.load(None),
             ),
             "changed car",
         ),
@@ -118,10 +118,10 @@ def test_a_run_that_is_not_stock_leaves_the_record_alone(game, home, meddle, why
 def test_other_differentials_keep_their_own_record_against_the_stock_cars_medal_times(game):
     run(game)
     (stock,) = on_disk(game)
-    game.start("Time trial").tuning.fit("center", "spool")
+    game.start("Time trial").running.tuning.fit("center", "spool")
     game.tap("BACKSPACE")
     game.wait(4)
-    game.screen.tuning.fit("rear", "torsen")
+    game.screen.running.tuning.fit("rear", "torsen")
     game.race_to_results()
     game.app.draw()
     kept, opened = on_disk(game)
@@ -131,11 +131,11 @@ def test_other_differentials_keep_their_own_record_against_the_stock_cars_medal_
 
 
 def test_an_open_run_that_changes_anything_else_sets_no_record(game):
-    game.start("Time trial").tuning.fit("center", "spool")
+    game.start("Time trial").running.tuning.fit("center", "spool")
     game.tap("BACKSPACE")
-    game.screen.tuning.set("car", "mass_kg", 900)
+    game.screen.running.tuning.set("car", "mass_kg", 900)
     game.race_to_results()
-    assert game.screen.view.trial.no_record_reason == "changed car" and on_disk(game) == []
+    assert game.screen.activity.trial.no_record_reason == "changed car" and on_disk(game) == []
 
 
 def own_car(home, body):
@@ -171,7 +171,7 @@ def test_each_direction_has_its_own_record_and_ghost(game):
     forward = run(game).record
     game.app.close(keep=2)
     game.choose("Direction", "Start")
-    trial = game.screen.view.trial
+    trial = game.screen.activity.trial
     assert (trial.record, trial.ghost) == (None, None)
     game.wait(4)
     game.race_to_results()
@@ -187,9 +187,9 @@ def test_each_direction_has_its_own_record_and_ghost(game):
 
 def test_medal_times_are_estimated_at_once_exact_by_the_start_and_kept_for_a_restart(game):
     screen = game.start("Time trial")
-    assert target_text(screen.view.trial, 1.0).startswith("~ 0:0")
+    assert target_text(screen.activity.trial, 1.0).startswith("~ 0:0")
     while screen.race.time < 0:
         game.wait(0.1)
-    par = screen.view.trial.par
+    par = screen.activity.trial.par
     game.tap("BACKSPACE")
-    assert screen.race.ticks == 0 and target_text(screen.view.trial, 1.0) == f"0:{par:05.2f}"
+    assert screen.race.ticks == 0 and target_text(screen.activity.trial, 1.0) == f"0:{par:05.2f}"

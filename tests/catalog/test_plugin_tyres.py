@@ -122,7 +122,7 @@ def test_a_shipped_kinds_id_can_be_taken(tmp_path):
 def test_the_garage_offers_it_and_a_save_changes_its_grip_and_its_record(tmp_path):
     folder = write_tyre(tmp_path, 'base = "tarmac"\nsurfaces.tarmac = 1.5')
     screen = RaceHarness(catalog=Catalog([folder])).screen
-    tuning, car = screen.tuning, screen.player.vehicle
+    tuning, car = screen.running.tuning, screen.player.vehicle
     [row] = [row for row in car_rows(tuning, tuning.stock) if row.label == "Tyres"]
     assert "soft" in row._options
     tuning.set("car", "tyres", "soft")

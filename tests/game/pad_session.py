@@ -40,7 +40,7 @@ def play(app):
     yield from until(lambda: screen.player.vehicle.speed > 2)
     print("throttle", round(screen.player.vehicle.controls.throttle, 1), file=sys.__stdout__)
     pad.unplug()
-    yield from until(lambda: screen.paused)
+    yield from until(lambda: screen.menus.paused)
     stopped = screen.race.ticks
     yield from range(10)
     print("paused", screen.race.ticks == stopped, screen.player.finish_time, file=sys.__stdout__)

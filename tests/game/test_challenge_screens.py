@@ -33,10 +33,10 @@ def test_a_change_in_the_garage_is_watched_through_every_run_and_kept_with_its_m
     game.choose("Change the car")
     garage = game.screen.garage
     assert garage.tabs == ["control", "car", "setups", "overlays"]
-    game.screen.tuning.set("controller", "slip", 0.09)
-    game.screen.tuning.set("controller", "gain_per_s", 40.0)
+    game.screen.running.tuning.set("controller", "slip", 0.09)
+    game.screen.running.tuning.set("controller", "gain_per_s", 40.0)
     game.wait(0.7)
-    assert game.screen.garage is garage and game.screen.race.time < 0.4
+    assert game.screen.garage is garage and game.screen.running.run.race.time < 0.4
     game.app.draw()
     game.post(pygame.MOUSEBUTTONDOWN, pos=(600, 400), button=pygame.BUTTON_RIGHT)
     game.tap("UP", "UP")
@@ -44,7 +44,7 @@ def test_a_change_in_the_garage_is_watched_through_every_run_and_kept_with_its_m
     while not game.screen.menu:
         screen = game.screen
         game.app.update(0.1)
-        watched[screen] = screen.result
+        watched[screen] = screen.driver_run.result
     while not game.screen.state.attempt.done:
         game.app.update(0.01)
     assert list(watched.values()) == game.screen.state.attempt.runs

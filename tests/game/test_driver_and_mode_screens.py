@@ -47,7 +47,7 @@ def test_they_are_chosen_tuned_reloaded_and_rewound(game, home):
     screen.toggle_garage()
     assert screen.garage.tabs[:2] == ["driver", "mode"]
     game.tap("DOWN", "DOWN", "RIGHT")
-    screen.tuning.set("car", "mass_kg", 1500)
+    screen.running.tuning.set("car", "mass_kg", 1500)
     game.wait(0.1)
     game.app.draw()
     assert frame(game)["throttle"] == 0.51 and frame(game)["mode.count"] == 15
@@ -105,6 +105,6 @@ def test_a_plugins_lap_sets_no_record(game, home):
     pick(game, "Driver", "Pursuit")
     game.choose("Start")
     game.race_to_results()
-    trial = game.screen.view.trial
+    trial = game.screen.activity.trial
     assert trial.laps and trial.no_record_reason == "a plugin drove it" and trial.record is None
     assert not (home / "ghosts").exists()

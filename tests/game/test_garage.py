@@ -19,7 +19,7 @@ class Tuner(RaceHarness):
         super().__init__(**config)
         self.tap("TAB")
         self.screen.draw()
-        self.garage, self.tuning = self.screen.garage, self.screen.tuning
+        self.garage, self.tuning = self.screen.garage, self.screen.running.tuning
 
     def values(self, position):
         return self.screen.player.vehicle.hosts[position].configured.values
@@ -168,7 +168,7 @@ def test_every_row_of_every_car_takes_keys_and_draws(car):
 
 def test_a_and_b_each_keep_a_best_lap_and_a_live_delta():
     player = RaceHarness(level(route=ring(25)), FREE_DRIVE, autopilot=True)
-    tuning, competitor = player.screen.tuning, player.screen.player
+    tuning, competitor = player.screen.running.tuning, player.screen.player
     a, b = tuning.slots
 
     def lap():
@@ -227,14 +227,14 @@ def test_it_pauses_a_car_that_was_driven_with_its_keys_until_other_keys_drive():
 def test_edits_that_were_not_saved_are_kept_when_the_race_is_left():
     for mass in (1000, 1100):
         game = RaceHarness()
-        game.screen.tuning.set("car", "mass_kg", mass)
+        game.screen.running.tuning.set("car", "mass_kg", mass)
         game.app.close()
     (setup,) = saved_setups()[0].values()
     assert (setup.name, setup.body) == ("Last edits A", {"mass_kg": 1100})
 
 
 def test_saving_under_a_name_replaces_only_the_setup_that_is_on_the_car():
-    first, second = RaceHarness().screen.tuning, RaceHarness().screen.tuning
+    first, second = RaceHarness().screen.running.tuning, RaceHarness().screen.running.tuning
     for tuning, mass in ((first, 1000), (second, 1100), (first, 1200)):
         tuning.set("car", "mass_kg", mass)
         tuning.save("Mine")

@@ -10,7 +10,7 @@ from support.game_harness import RaceHarness
 
 
 def point(game, kind, seconds_ago):
-    [axis] = game.screen.overlays.cursor.axes
+    [axis] = getattr(game.screen, "running", game.screen).overlays.cursor.axes
     at = (axis.present_x - seconds_ago / axis.seconds_per_pixel, axis.box.centery)
     game.post(kind, pos=at, button=pygame.BUTTON_LEFT, buttons=(1, 0, 0))
 
@@ -20,7 +20,7 @@ def test_a_drag_freezes_the_race_and_shows_the_past_until_it_goes_on():
     game.tap("3")
     game.hold(2, "UP")
     game.app.draw()
-    cursor = game.screen.overlays.cursor
+    cursor = game.screen.running.overlays.cursor
     point(game, pygame.MOUSEBUTTONDOWN, 0.5)
     point(game, pygame.MOUSEMOTION, 1.5)
     point(game, pygame.MOUSEBUTTONUP, 1.5)

@@ -133,7 +133,7 @@ def test_a_full_disk_wipes_no_progress(home):
     game.start("Time trial")
     game.wait(4)
     game.race_to_results()
-    slow = game.screen.view.trial.record.time
+    slow = game.screen.activity.trial.record.time
 
     def files():
         return {
@@ -144,7 +144,7 @@ def test_a_full_disk_wipes_no_progress(home):
     with disk_full():
         game.choose("Race again")
         game.race_to_results()
-        quick = game.screen.view.trial.record.time
+        quick = game.screen.activity.trial.record.time
         game.choose("Save the replay", "Main menu", "Championship", "Clubman", "Race round 2")
         assert isinstance(game.screen, RaceScreen)
         game.race_to_results()

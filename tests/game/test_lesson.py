@@ -2,9 +2,8 @@
 
 import pygame
 
-from racer.game.activities.lesson import LessonView
+from racer.game.activities.lesson import Lesson, LessonProgress, lesson_config, lesson_steps
 from racer.game.screens.title_menu import LESSON_CARD, Title
-from racer.modes.lesson import Lesson, lesson_steps
 from racer.race.rules import Rules
 
 from support.builders import catalog
@@ -15,9 +14,10 @@ STEPS = range(len(lesson_steps()))
 
 
 def test_a_driver_who_does_as_it_says_passes_every_step_in_about_a_minute():
-    lesson = Lesson()
-    driver = KeyboardDriver(lesson.config(catalog(), "arcade").level, Rules(1, 0))
-    driver.screen.run.session.mode, road = lesson, follow_the_road(driver, True)
+    lesson = LessonProgress()
+    driver = KeyboardDriver(lesson_config(catalog(), "arcade").level, Rules(1, 0))
+    driver.screen.run.session.observers.append(lesson)
+    road = follow_the_road(driver, True)
 
     def keys(frame):
         tap = lesson.step == 4 and frame["yaw_rate"] > 0.5 and not lesson.share(4)
@@ -31,20 +31,20 @@ def test_a_driver_who_does_as_it_says_passes_every_step_in_about_a_minute():
 def test_holding_the_throttle_passes_only_the_first_step_and_a_restart_forgets_it():
     game = GameHarness()
     game.tap("RIGHT")
-    lesson = game.screen.view.mode
+    lesson = game.screen.activity.progress
     game.send(pygame.KEYDOWN, "UP")
     game.wait(18)
     game.app.draw()
     assert [lesson.passed(step) for step in STEPS] == [True] + [False] * 5 and lesson.hit_wall[1]
     game.hold_to_confirm("BACKSPACE")
-    assert not lesson.passed(0)
+    assert not game.screen.activity.progress.passed(0)
 
 
 def test_it_is_offered_until_it_is_taken_or_skipped(home):
     game = GameHarness()
     game.app.draw()
     game.click(LESSON_CARD)
-    assert isinstance(game.screen.view, LessonView)
+    assert isinstance(game.screen.activity, Lesson)
     game.tap("ESCAPE")
     game.choose("Leave the lesson")
     game.tap("RIGHT")

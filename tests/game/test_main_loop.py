@@ -12,7 +12,7 @@ from pytest import approx
 
 from racer.game import frame_limiter
 from racer.game.app import Screen
-from racer.game.launch import run_window
+from racer.game.main_loop import run_window
 
 from support.game_harness import GameHarness, display
 

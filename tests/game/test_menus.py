@@ -47,7 +47,7 @@ def test_the_pickers_choose_and_the_choice_is_remembered(home):
     game.choose("Start")
     again = GameHarness()
     again.tap("RETURN")
-    for config in (game.screen.tuning.config, again.screen.tuning.config):
+    for config in (game.screen.running.tuning.config, again.screen.running.tuning.config):
         assert (config.level.id, config.car, config.opponents, config.skill) == (
             wanted_level,
             wanted_car,
@@ -121,7 +121,7 @@ def test_settings_from_the_pause_menu_reach_the_running_race():
 def test_garage_edits_go_with_the_car_to_another_level(home):
     game = GameHarness()
     game.choose("Free drive", "Start")
-    game.screen.tuning.fit("center", "spool")
+    game.screen.running.tuning.fit("center", "spool")
     game.tap("ESCAPE")
     game.choose("Change race")
     assert game.go_to("Setup").value == "Edited"

@@ -36,7 +36,7 @@ def picture(player):
 
 
 def slot(player, title):
-    return next(slot for slot in player.screen.overlays.slots if slot.title == title)
+    return next(slot for slot in player.screen.running.overlays.slots if slot.title == title)
 
 
 @pytest.mark.parametrize(

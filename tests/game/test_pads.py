@@ -83,7 +83,7 @@ def test_unplugging_pauses_and_lets_go_and_replugging_drives_again(hands):
     player.hold(0.3)
     pad.unplug()
     hands.pump()
-    assert player.screen.paused
+    assert player.screen.menus.paused
     pad.plug()
     hands.pump()
     hands.tap("start")
@@ -130,9 +130,9 @@ def test_a_pad_works_the_garage_while_its_trigger_drives(hands):
     frame = player.hold(0.45)[-1]
     assert garage.rows[garage.focus].value == approx(before + 0.03) and frame["throttle"] == 1
     hands.tap("x", "right_shoulder")
-    assert player.screen.tuning.slot.title == "stock" and garage.tab == "front"
+    assert player.screen.running.tuning.slot.title == "stock" and garage.tab == "front"
     hands.tap("b")
-    assert player.screen.garage is None and not player.screen.paused
+    assert player.screen.garage is None and not player.screen.menus.paused
 
 
 def test_a_pad_rebinds_itself(hands):

@@ -55,7 +55,7 @@ def test_losing_focus_pauses_and_lets_go_of_the_keys():
     player.send(pygame.KEYDOWN, "UP")
     player.hold(0.5)
     player.app.handle(pygame.event.Event(pygame.WINDOWFOCUSLOST))
-    assert player.screen.paused
+    assert player.screen.menus.paused
     player.tap("ESCAPE")
     assert player.hold(0.3)[-1]["throttle"] == 0
 

@@ -7,16 +7,16 @@ import pytest
 
 from racer.api import Palette
 from racer.catalog.catalog import Catalog
+from racer.game.activities.single_race import FreeDrive
 from racer.game.gfx.font import render_text, text_width
 from racer.game.gfx.panel import Panel
 from racer.game.hud.drivetrain import small_panel
 from racer.game.hud.drivetrain.readings import HudReadings
+from racer.game.hud.hud_panel import HudPanel
 from racer.game.hud.messages import banners
 from racer.game.hud.panels import running_order
 from racer.game.hud.smoothing import torque
-from racer.game.race.activity import ModeView
 from racer.game.view.player_view import SETTLED_S
-from racer.modes.standard import FreeDrive
 from racer.race.rules import Rules
 from racer.replay.race_source import Pose
 from tools.shots.hud_measure import MAX_ROAD_SHARE, MAX_SCREEN_SHARE, measure_lap
@@ -37,12 +37,12 @@ def test_every_notice_is_shown_clear_of_the_car_whichever_way_it_heads(others):
     game = RaceHarness(catalog().level("thunder_bowl"), Rules(1), others=["wrc"] * others)
     run, app = game.screen.run, game.app
     hud, view, start = run.hud, run.split_screen.views[0], run.live.poses[run.player.index]
-    hud.prompt = None if others else lambda scale: Panel(640, 96, scale)
+    prompts = [] if others else [HudPanel("test", "prompt", (640, 96), lambda panel: None)]
     for camera, turn in [("heading", 0), *(("north", turn) for turn in range(8))]:
         speed = pygame.Vector2(30, 0).rotate(45 * turn)
         run.live.poses[view.car] = start._replace(heading=turn * tau / 8, vx=speed.x, vy=speed.y)
         run.split_screen.advance(SETTLED_S, app.settings.changed(camera=camera))
-        hud.state = hud.state._replace(status="Reloaded")
+        hud.state = hud.state._replace(status="Reloaded", panels=prompts)
         hud.draw(view.camera, 0.8 if others else 1.0)
         # The corners, then the countdown, the keys and the status.
         assert len(hud.panels.taken) >= len(hud.corners) + 3
@@ -126,7 +126,7 @@ def test_the_key_the_pause_menu_and_the_garage_choose_the_hud():
         game.app.draw()
         return game.screen.run.hud.style
 
-    assert style(RaceHarness(view=ModeView(FreeDrive()))) == "engineer"
+    assert style(RaceHarness(activity=FreeDrive())) == "engineer"
     game = RaceHarness()
     assert style(game) == "race" and len(game.screen.run.hud.panels.taken) == 5
     for key, wanted in (("U", "engineer"), ("BACKSPACE", "engineer"), ("U", "race"), ("TAB", "engineer")):
@@ -159,7 +159,7 @@ def test_the_countdown_springs_in_and_the_podium_has_the_first_three():
     run = game.screen.run
     early, late = (banners.banner(game.hold(seconds)[-1], run.live, 0, 1.0) for seconds in (0.05, 0.4))
     assert early.panel is late.panel and early.zoom < late.zoom == late.opacity == 1
-    names = [placed.entrant.name for placed in game.screen.view.podium(run)]
+    names = [placed.entrant.name for placed in game.screen.activity.podium(run)]
     assert names == [competitor.entry.name for competitor in run.race.standings[:3]]
 
 

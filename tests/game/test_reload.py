@@ -160,7 +160,7 @@ def test_a_plugin_made_during_the_race_can_be_fitted(home):
     player = RaceHarness(catalog=Catalog())
     write_plugin(home / "plugins")
     player.hold(0.5)
-    player.screen.tuning.fit("rear", "mine")
+    player.screen.running.tuning.fit("rear", "mine")
     assert player.hold(0.1)[-1]["rear.lock"] == 0.25
 
 
@@ -170,7 +170,7 @@ def test_a_named_curve_file_is_watched_and_a_plugins_own_log_is_not(folder):
     (folder / "gain.csv").write_text("0,0.2\n1,1\n")
     player = driving(folder)
     (folder / "log.csv").write_text("1,2\n")
-    assert not player.screen.hot_reload.poll()
+    assert not player.screen.running.hot_reload.poll()
     (folder / "gain.csv").write_text("0,0.6\n1,1\n")
     assert lock_after_a_moment(player) == 0.6
 

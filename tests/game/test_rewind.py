@@ -7,9 +7,8 @@ import pygame
 import pytest
 from pytest import approx
 
-from racer.career.cup_round import ChampionshipRound
 from racer.catalog.catalog import Catalog
-from racer.game.race.activity import ChampionshipView
+from racer.game.activities.cup_race import CupRace
 from racer.game.race.hold_guard import HOLD_S
 from racer.game.race.race_screen import RaceScreen
 from racer.race.ai.driver import AiDriver
@@ -103,13 +102,13 @@ def test_a_rewound_time_trial_sets_no_record(home):
     game.hold(4.5, "UP")
     rewind(game, HOLD_S + 0.3)
     game.race_to_results()
-    assert game.screen.view.trial.no_record_reason == "rewound" and not (home / "records.toml").exists()
+    assert game.screen.activity.trial.no_record_reason == "rewound" and not (home / "records.toml").exists()
 
 
 @pytest.mark.parametrize("rewound", [False, True])
 def test_a_rewound_round_scores_no_points(rewound):
     scored = []
-    game = RaceHarness(SPRINT, Rules(1, 0), 1, view=ChampionshipView(ChampionshipRound(scored.extend)))
+    game = RaceHarness(SPRINT, Rules(1, 0), 1, activity=CupRace(scored.extend))
     game.hold(1, "UP")
     rewind(game, HOLD_S + 0.2 if rewound else 0.2)
     game.race_to_results()
@@ -145,7 +144,7 @@ def test_a_loop_repeats_exactly_until_the_car_is_changed_and_one_key_takes_the_w
     same = passes(game, 2)
     assert (same.apart_m, same.exit_speed, same.peak_slip) == (0, 0, 0)
     game.wait(1)
-    game.screen.tuning.fit("center", "open")
+    game.screen.running.tuning.fit("center", "open")
     game.wait(0.1)
     assert game.screen.race.time < 0.2
     changed = passes(game)
@@ -172,7 +171,7 @@ def test_a_loop_gives_the_time_that_a_slower_car_loses():
     game = RaceHarness(level(route={"closed": False, "points": [[0, 0], [400, 0]]}, relief_m=0))
     frames = game.hold(3, "UP")
     game.tap("K")
-    game.screen.tuning.set("car", "mass_kg", 2500)
+    game.screen.running.tuning.set("car", "mass_kg", 2500)
     game.app.update(DT * 2)
     reached = game.hold(2.95)[-1]["distance"]
     took = next(frame["time"] for frame in frames if frame["distance"] >= reached)

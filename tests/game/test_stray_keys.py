@@ -43,7 +43,7 @@ def rally(game):
 
 
 def trial(game):
-    game.start("Time trial").tuning.other_slot.edits["body"] = {"mass_kg": 900}
+    game.start("Time trial").running.tuning.other_slot.edits["body"] = {"mass_kg": 900}
     return under_way(game)
 
 
@@ -60,7 +60,7 @@ def brush_every_key(game, screen):
         for _ in range(2):
             game.hold(0.1, key)
             game.wait(0.05, 0.05)
-        if screen.clock.frozen:
+        if screen.running.clock.frozen:
             game.tap("P")
 
 
@@ -78,7 +78,7 @@ def test_brushing_every_key_costs_nothing(game, start):
         cup: lambda: "You" in career.championships.season("clubman").rounds[0],
         rally: lambda: not any(time.retired for time in career.rallies.rally("world").stages[0]),
         trial: lambda: career.records.stored,
-        drift: lambda: not screen.run.hud.scored.no_record_reason,
+        drift: lambda: not screen.activity.scored.no_record_reason,
     }
     assert kept[start]()
 
@@ -129,7 +129,7 @@ def test_every_way_out_of_a_round_or_a_stage_asks_first(game, start, way):
         game.choose(way)
     assert isinstance(game.screen, Dialog) and "starts again" in game.screen.message
     game.tap("RETURN")
-    assert game.screen is screen and screen.race is race and screen.paused
+    assert game.screen is screen and screen.race is race and screen.menus.paused
     game.confirm("Quit" if way == "close the window" else way)
     assert screen not in game.app.screens or screen.race is not race
 
@@ -139,4 +139,4 @@ def test_a_rewound_round_has_no_podium(game):
     game.hold_to_confirm("F")
     game.race_to_results()
     game.app.draw()
-    assert screen.player.position <= 2 and screen.view.podium(screen.run) == []
+    assert screen.player.position <= 2 and screen.activity.podium(screen.run) == []

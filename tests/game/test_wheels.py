@@ -129,7 +129,7 @@ def test_a_wheel_with_separate_pedals_is_set_up_and_drives_a_lap_in_the_next_gam
     desk.replug(pedals, wheel)
     desk.tap(wheel, 10)
     screen, car = game.screen, game.screen.player.vehicle
-    assert not screen.paused and desk.frame()["throttle"] == desk.frame()["brake"] == 0
+    assert not screen.menus.paused and desk.frame()["throttle"] == desk.frame()["brake"] == 0
     while screen.player.finish_time is None and screen.race.time < 30:
         x, y, _ = screen.race.level.route.road.pose(screen.race.frame(screen.player)["distance"] + 9)
         error = math.remainder(math.atan2(y - car.y, x - car.x) - car.heading, math.tau)
@@ -185,7 +185,7 @@ def test_unplugging_the_pedals_pauses_and_lets_go_and_they_return_to_their_playe
     game = desk.sit(RaceHarness(level(route=ring(400)), Rules(1, 0), second_car="rx"))
     pad, wheel, pedals = desk.plug(VirtualPad()), desk.plug("Racing Wheel"), desk.plug("Pedals")
     desk.do(desk.plug("Flight stick").unplug)
-    assert not game.screen.paused
+    assert not game.screen.menus.paused
 
     def controls():
         game.wait(0.1)
@@ -200,7 +200,7 @@ def test_unplugging_the_pedals_pauses_and_lets_go_and_they_return_to_their_playe
     assert controls() == [(0, -1), (1, 0.5)]
     assert [hud.control_for("handbrake") for hud in huds] == ["A", "Button 3"]
     desk.do(pedals.unplug)
-    assert game.screen.paused and "Pedals was unplugged" in game.app.toasts.messages
+    assert game.screen.menus.paused and "Pedals was unplugged" in game.app.toasts.messages
     game.tap("ESCAPE")
     desk.do(pedals.plug)
     assert controls() == [(0, -1), (0, 0.5)]

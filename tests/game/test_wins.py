@@ -93,7 +93,7 @@ def test_only_an_earned_livery_goes_on_the_car_and_it_does_not_cost_the_record()
     game.tap("LEFT", "RIGHT")
     screen = game.start("Time trial", level="millpond")
     assert screen.run.live.entrants[0].look.accent == liveries()["rookie"].paint["accent"]
-    assert (screen.view.trial.no_record_reason, screen.view.trial.car_class) == ("", "stock")
+    assert (screen.activity.trial.no_record_reason, screen.activity.trial.car_class) == ("", "stock")
 
 
 def test_every_livery_is_a_valid_look():

@@ -62,7 +62,7 @@ def test_the_dial_answers_its_keys_and_stays_put_through_a_rescue_and_an_edit():
     for key in "XXZXR":
         player.tap(key)
         player.hold(0.05)
-    player.screen.tuning.set("center", "split", 0.5)
+    player.screen.running.tuning.set("center", "split", 0.5)
     player.screen.draw()
     assert player.hold(0.05)[-1]["center.lock"] == approx(0.8)
 

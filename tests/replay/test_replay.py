@@ -60,7 +60,7 @@ def recorded(car="wrc"):
     player.screen.quit_when = watch
     player.hold(5, "UP")
     player.hold(1.5, "UP", "LEFT", "SPACE")
-    return run.session.recorder.replay(), truth, player.screen.tuning.config
+    return run.session.recorder.replay(), truth, player.screen.running.tuning.config
 
 
 @pytest.mark.parametrize("car", ["wrc", "hover"])
@@ -116,7 +116,7 @@ def test_between_samples_cars_glide_but_a_rescue_is_a_jump():
 def test_a_part_that_is_swapped_in_the_race_is_swapped_in_the_replay():
     player = RaceHarness(level(route=ring()), Rules(1, 0))
     player.hold(0.2, "UP")
-    player.screen.tuning.fit("center", "viscous")
+    player.screen.running.tuning.fit("center", "viscous")
     player.hold(0.2, "UP")
     log = player.screen.run.session.recorder.replay().channel_logs[0]
     assert [log.frame(index).parts["center"].id for index in (3, 10)] == ["wrc_active", "viscous"]

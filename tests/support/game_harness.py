@@ -126,4 +126,4 @@ class RaceHarness(GameHarness):
         )
         config.assists, config.mode = more.get("assists", "sport"), more.get("mode")
         config.other_players = [more["second_car"]] if more.get("second_car") else more.get("others", ())
-        self.app.open(RaceScreen(self.app, config, more.get("view"), more.get("autopilot", False)))
+        self.app.open(RaceScreen(self.app, config, more.get("activity"), more.get("autopilot", False)))

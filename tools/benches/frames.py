@@ -37,7 +37,7 @@ def time_frames(seconds: float, size: tuple[int, int], variant: str = "", level:
         config.opponents, config.other_players = CARS - 2, [config.car]
     screen = RaceScreen(app, config, autopilot=True)
     app.open(screen)
-    screen.overlays.request(["all"] * (variant == "all overlays"), [], screen.run.hud.readings.frame)
+    screen.running.overlays.request(["all"] * (variant == "all overlays"), [], screen.run.hud.readings.frame)
     show_frame(app)
     gc.freeze()
     costs = []
@@ -61,7 +61,9 @@ def time_what_ifs(seconds: float) -> dict[str, list[float]]:
         # Setup B, the stock car, has a shadow only if the player's car differs from it.
         config.setups = [flags_setup(["throttle=linear"])]
         app.open(screen := RaceScreen(app, config, autopilot=True))
-        screen.overlays.request(["shadows"] * (name == "three shadows"), [], screen.run.hud.readings.frame)
+        screen.running.overlays.request(
+            ["shadows"] * (name == "three shadows"), [], screen.run.hud.readings.frame
+        )
         if name == "bare":
             screen.run.session.history = None
         show_frame(app)

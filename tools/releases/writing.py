@@ -136,7 +136,7 @@ def _save_raced_score(level: str, car: str, mode: str) -> None:
     session = config.start()
     scored = ScoredRun(config, session.race.player.vehicle, ScoreRecords(refuse))
     session.run_to_end()
-    scored.after_tick(session.race)
+    scored.after_step(session.race, [])
     if not scored.improved:
         refuse(f"the {mode} race set no score")
 

@@ -23,7 +23,7 @@ def film(path: Path) -> None:
     game, frames = HeadlessGame(), []
     for level, car, opponents, start, seconds in CLIPS:
         screen = game.stage(level, car, opponents)
-        screen.overlays.request([] if opponents else ["shadows"], [], screen.run.hud.readings.frame)
+        screen.running.overlays.request([] if opponents else ["shadows"], [], screen.run.hud.readings.frame)
         game.run(screen, start)
         while screen.race.time < start + seconds:
             game.app.update(FRAME_MS / 1000)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from racer.api import Point
 from racer.game.gfx.panel import ui_scale
+from racer.game.hud.car_hud import HudState
 from racer.game.race.race_screen import RaceScreen
 from racer.race.competitor import Competitor
 from racer.track.route import Route
@@ -42,9 +43,9 @@ def measure_lap(screen: RaceScreen) -> HudCover:
     view = screen.run.split_screen.views[0]
     camera, panels, areas, roads, cars = view.camera, hud.panels, [], [], []
     assert route
-    hud.state = hud.state._replace(style=screen.hud_style)
     while not player.laps and screen.menu is None:
         screen.app.update(FRAME_S)
+        screen.running.update_huds(HudState(style=screen.view.hud_style))
         hud.draw(camera, ui_scale(camera.width, camera.height))
         areas.append(sum(box.width * box.height for box in panels.shown) / (camera.width * camera.height))
         cars.append(view.car_box.collidelist(panels.shown + panels.taken) >= 0)

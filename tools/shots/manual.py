@@ -35,7 +35,7 @@ def _stage(
 ) -> RaceScreen:
     """A race with the engineer's HUD."""
     screen = game.stage(level, car, opponents, fits)
-    screen.hud_style = "engineer"
+    screen.view.hud_style = "engineer"
     return screen
 
 
@@ -61,7 +61,7 @@ def _loop(game: HeadlessGame) -> pygame.Surface:
     screen = _stage(game, defaults().level, defaults().car)
     game.run(screen, LOOP_END_S)
     game.tap("K")
-    screen.tuning.fit("center", "open")
+    screen.running.tuning.fit("center", "open")
     loop = screen.run.rewind.loop
     while loop and (loop.result is None or len(loop.driven) < 0.95 * len(loop.original.ticks)):
         game.app.update(FRAME_S)
@@ -112,14 +112,14 @@ def _part(game: HeadlessGame, spec: PartSpec) -> pygame.Surface:
 def manual_pictures(game: HeadlessGame) -> Iterator[tuple[str, pygame.Surface]]:
     """Each of the manual's pictures, with its name."""
     screen = _slide(game)
-    screen.overlays.request(
+    screen.running.overlays.request(
         ["torque-curves", "tyres", "graphs", "lock-map"], [], screen.run.hud.readings.frame
     )
     yield "overlays", game.picture()
 
     screen = _stage(game, "col_des_aigles", "prototype", 5)
-    screen.overlays.request(["lock-map"], [], screen.run.hud.readings.frame)
-    screen.tuning.fit("center", "mapped_active", "agile")
+    screen.running.overlays.request(["lock-map"], [], screen.run.hud.readings.frame)
+    screen.running.tuning.fit("center", "mapped_active", "agile")
     screen.toggle_garage()
     game.run(screen, 12)
     yield "garage", game.picture()

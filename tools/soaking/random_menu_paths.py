@@ -7,7 +7,7 @@ from racer.files.errors import InputError, normalize_filename
 from racer.game.editor.open_page import NEW
 from racer.game.editor.screen import IGNORE_INPUT_S
 from racer.game.ui.dialog import Dialog
-from racer.session.race_types import MODES
+from racer.session.race_types import RACE_TYPES
 from tools.soaking.fake_devices import FakeDevices
 from tools.soaking.fixture_files import ACCENTED
 from tools.soaking.menu_paths import choose, pick
@@ -26,8 +26,8 @@ def _any_level(devices: FakeDevices, rng: Random, any_ground: bool) -> str:
 
 
 def _race(devices: FakeDevices, rng: Random) -> None:
-    kind = rng.choice(list(MODES))
-    choose(devices, MODES[kind].title, "Level")
+    kind = rng.choice(list(RACE_TYPES))
+    choose(devices, RACE_TYPES[kind].title, "Level")
     pick(devices, _any_level(devices, rng, any_ground=kind == "free"))
     choose(devices, "Player 1" if kind == "split" else "Car")
     pick(devices, _any(rng, devices.app.catalog_cache.loadable_cars()))

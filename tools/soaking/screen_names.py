@@ -3,26 +3,25 @@
 from racer.game.app import App, Screen
 from racer.game.editor.screen import EditorScreen
 from racer.game.race.race_screen import RaceScreen
-from racer.game.screens.challenges.run_screens import DriverRunScreen
 from racer.game.screens.race_setup import RaceSetup
 from racer.game.screens.title_menu import Title
 from racer.game.ui.dialog import Dialog
 from racer.game.ui.page import Page
 from racer.game.ui.pickers import Picker
-from racer.session.race_types import MODES
+from racer.session.race_types import RACE_TYPES
 
 _STATES = (
     *("paused", "garage", "garage typing", "race help", "split screen", "rewinding", "looping"),
     *(
-        "QuickRaceView results",
-        "RallyStageView results",
-        "TimeTrialView results",
-        "ChampionshipView results",
+        "QuickRace results",
+        "RallyStage results",
+        "TimeTrial results",
+        "CupRace results",
         "editor help",
         "editor typing",
     ),
     *("Save over it?", "Save your changes?", "Recover your work?"),
-    *(kind.title for kind in MODES.values()),
+    *(kind.title for kind in RACE_TYPES.values()),
 )
 
 
@@ -32,7 +31,7 @@ def _kinds(base: type[Screen]) -> set[type[Screen]]:
 
 def everything() -> dict[str, set[str]]:
     """Every screen and state to cover. Importing the title imports all screens, so new ones are included."""
-    names = {kind.__name__ for kind in _kinds(Screen) - {Page, Picker, DriverRunScreen}}
+    names = {kind.__name__ for kind in _kinds(Screen) - {Page, Picker}}
     return {"screens": {Title.__name__, *names, *_STATES}}
 
 
@@ -41,14 +40,14 @@ def showing(app: App) -> list[str]:
     screen, states = app.screens[-1], {}
     if isinstance(screen, RaceScreen):
         states = {
-            "paused": screen.paused,
+            "paused": screen.menus.paused,
             "garage": screen.garage is not None,
             "garage typing": screen.takes_every_key,
-            "race help": screen.help_open,
+            "race help": screen.view.help_open,
             "rewinding": screen.run.rewind.rewinding,
             "looping": screen.run.rewind.loop is not None,
             "split screen": len(screen.run.players) > 1,
-            f"{type(screen.view).__name__} results": screen.menu is not None and not screen.paused,
+            f"{type(screen.activity).__name__} results": screen.menu is not None and not screen.menus.paused,
         }
     elif isinstance(screen, EditorScreen) and screen.controller:
         states = {

@@ -1,27 +1,170 @@
-"""The driving lesson's prompts, and its results."""
+"""The driving lesson: a short stage with one thing to try in each section."""
 
 import re
-from functools import lru_cache
+from functools import cache, partial
+from pathlib import Path
 
-from racer.api import Palette, Point
+from racer.api import Palette, Point, RaceEvent
+from racer.catalog.catalog import Catalog
+from racer.files.schema import Schema, Text
+from racer.files.toml_document import TomlDocument
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
-from racer.game.race.activity import ModeView
+from racer.game.hud.hud_panel import HudPanel
+from racer.game.race.activity import Activity
 from racer.game.race.presenter import RacePresenter
 from racer.game.race.race_screen import RaceScreen
 from racer.game.race.results_tables import WIDTH
-from racer.modes.lesson import Lesson, lesson_steps
+from racer.race.race import Race
+from racer.race.rules import Rules
+from racer.replay.race_source import SAMPLE_S, SAMPLE_TICKS
+from racer.session.observer import Observer
+from racer.session.race_config import RaceConfig
+from racer.track.level import Level
 
+TITLE = "Driving lesson"
+DESCRIPTION = "Braking, sliding and the handbrake, in about a minute."
 PROMPT_SIZE = (640, 96)
 _ROW_HEIGHT = 44
 _BAR_STEPS = 20
+_HERE = Path(__file__).parent
+
+
+class LessonStep(Schema):
+    """One exercise of the lesson. lesson_steps.toml describes the keys."""
+
+    title: Text
+    text: Text
+    until_m: float
+    hold: dict[str, list[float]]
+    seconds: float
+    advice: Text
+
+
+class _LessonFile(Schema):
+    steps: list[LessonStep]
+
+
+@cache
+def lesson_steps() -> list[LessonStep]:
+    """Return the lesson's steps, in the order that they are driven."""
+    return TomlDocument.read(_HERE / "lesson_steps.toml").parse(_LessonFile).steps
+
+
+def lesson_config(catalog: Catalog, assists: str) -> RaceConfig:
+    """Return the lesson's race: the default car alone on the lesson's stage."""
+    level = Level.read(_HERE / "lesson_level.toml")
+    return RaceConfig(catalog=catalog, level=level, car=catalog.default_car, rules=Rules(1), assists=assists)
 
 
 def open_lesson(app: App) -> None:
-    """Start the lesson. From now on the title no longer offers it."""
-    lesson = Lesson()
-    app.open(RaceScreen(app, lesson.config(app.catalog, app.settings.assists), LessonView(lesson)))
+    """Start the lesson, and stop the title screen from offering it."""
+    app.open(RaceScreen(app, lesson_config(app.catalog, app.settings.assists), Lesson()))
     app.change_settings(offer_lesson=False)
+
+
+class LessonProgress(Observer):
+    """Tracks the player's current step and the steps passed. A missed step does not stop the lesson."""
+
+    def __init__(self) -> None:
+        self.step = 0
+        self._held_s = [0.0] * len(lesson_steps())
+        self.hit_wall = [False] * len(lesson_steps())
+
+    def share(self, step: int) -> float:
+        """Return how much of a step's goal has been met, from 0 to 1."""
+        return min(1.0, self._held_s[step] / lesson_steps()[step].seconds)
+
+    def passed(self, step: int) -> bool:
+        """Whether a step's goal was met without hitting a wall."""
+        return self.share(step) >= 1 and not self.hit_wall[step]
+
+    def after_step(self, race: Race, events: list[RaceEvent]) -> None:
+        player = race.player
+        if race.time < 0 or player.finish_time is not None:
+            return
+        steps = lesson_steps()
+        self.step = next(number for number, step in enumerate(steps) if player.distance < step.until_m)
+        if any(event.kind == "wall_hit" for event in events):
+            self.hit_wall[self.step] = True
+        if race.ticks % SAMPLE_TICKS == 0:
+            frame = race.frame(player)
+            if all(low <= frame[name] <= high for name, (low, high) in steps[self.step].hold.items()):
+                self._held_s[self.step] += SAMPLE_S
+
+    def after_rewind(self, race: Race) -> None:
+        """Reset the steps that are ahead of the car again, so that they can be retried."""
+        for number, step in enumerate(lesson_steps()):
+            if race.player.distance < step.until_m:
+                self._held_s[number] = 0.0
+                self.hit_wall[number] = False
+
+
+class Lesson(Activity):
+    """The lesson in the window. Its prompts name the player's own controls."""
+
+    exit_label = "Leave the lesson"
+    progress: LessonProgress
+
+    def begin(self, app: App, run: RacePresenter) -> None:
+        self.progress = LessonProgress()
+        run.session.observers.append(self.progress)
+
+    def panels(self, run: RacePresenter) -> list[HudPanel]:
+        return [HudPanel("lesson", "prompt", PROMPT_SIZE, partial(self._draw_prompt, run=run))]
+
+    def _draw_prompt(self, panel: Panel, run: RacePresenter) -> None:
+        number = self.progress.step
+        step = lesson_steps()[number]
+        share = int(self.progress.share(number) * _BAR_STEPS) / _BAR_STEPS
+        right = panel.width - 18
+        _draw_mark(panel, (30, 26), share >= 1)
+        panel.text((52, 26), step.title, Palette.GOOD if share >= 1 else Palette.TORQUE, 24)
+        skip = "".join(_with_controls("{pause} to skip", run))
+        panel.text((right, 26), f"{number + 1} of {len(lesson_steps())}  ·  {skip}", Palette.DIM, 13, "right")
+        _draw_instruction(panel, _with_controls(step.text, run), right - 18)
+        panel.bar((18, 82, right - 18, 5), share, Palette.GOOD)
+
+    def results_height(self, run: RacePresenter) -> float:
+        return 72 + _ROW_HEIGHT * len(lesson_steps())
+
+    def draw_results(self, panel: Panel, run: RacePresenter) -> None:
+        steps = lesson_steps()
+        passed = [number for number in range(len(steps)) if self.progress.passed(number)]
+        panel.text((26, 32), "Ready to race" if len(passed) == len(steps) else "Lesson over", size=26)
+        panel.text((WIDTH - 26, 35), f"{len(passed)} of {len(steps)}", Palette.DIM, 16, "right")
+        for number, step in enumerate(steps):
+            y = 86 + number * _ROW_HEIGHT
+            _draw_mark(panel, (38, y), number in passed)
+            panel.text((62, y - 9), step.title, size=16)
+            advice = "".join(_with_controls(step.advice, run))
+            panel.text((62, y + 10), panel.fit(advice, 13, WIDTH - 88), Palette.DIM, 13)
+            if number not in passed:
+                reason = "hit the wall" if self.progress.hit_wall[number] else "missed"
+                panel.text((WIDTH - 26, y - 9), reason, Palette.TORQUE, 13, "right")
+
+
+def _with_controls(text: str, run: RacePresenter) -> list[str]:
+    """Split text at each `{action}`. Every second piece of the result names that action's control."""
+    pieces = re.split("[{}]", text)
+    if control_for := run.hud.control_for:
+        pieces[1::2] = [control_for(action, every=True) for action in pieces[1::2]]
+    return pieces
+
+
+def _draw_instruction(panel: Panel, pieces: list[str], room: float) -> None:
+    """Draw pieces of text in a row, shrunk to fit the width `room`. Every second piece is drawn as a key."""
+    widths = [panel.measure(piece, 17) for piece in pieces]
+    widths[1::2] = [width + 12 for width in widths[1::2]]
+    shrink = min(1.0, room / sum(widths))
+    x = 18.0
+    for number, (piece, width) in enumerate(zip(pieces, widths, strict=True)):
+        if number % 2:
+            panel.rect((x, 47, width * shrink, 26), Palette.TEXT, 5)
+            panel.text((x + 6 * shrink, 60), piece, Palette.PANEL, 17 * shrink)
+        else:
+            panel.text((x, 60), piece, Palette.TEXT, 17 * shrink)
+        x += width * shrink
 
 
 def _draw_mark(panel: Panel, at: Point, passed: bool) -> None:
@@ -30,61 +173,3 @@ def _draw_mark(panel: Panel, at: Point, passed: bool) -> None:
     if passed:
         panel.line((x - 6, y), (x - 2, y + 5), Palette.PANEL, 3)
         panel.line((x - 2, y + 5), (x + 6, y - 5), Palette.PANEL, 3)
-
-
-@lru_cache(maxsize=2)
-def _prompt(step: int, pieces: tuple[str, ...], share: float, note: str, scale: float) -> Panel:
-    """A step's prompt. `pieces` are its words, and every second one is a control."""
-    panel, right = Panel(*PROMPT_SIZE, scale, 240), PROMPT_SIZE[0] - 18
-    _draw_mark(panel, (30, 26), share >= 1)
-    panel.text((52, 26), lesson_steps()[step].title, Palette.GOOD if share >= 1 else Palette.TORQUE, 24)
-    panel.text((right, 26), f"{step + 1} of {len(lesson_steps())}  ·  {note}", Palette.DIM, 13, "right")
-    widths = [panel.measure(piece, 17) + 12 * (n % 2) for n, piece in enumerate(pieces)]
-    x, shrink = 18.0, min(1.0, (right - 18) / sum(widths))
-    for number, (piece, width) in enumerate(zip(pieces, widths, strict=True)):
-        if number % 2:
-            panel.rect((x, 47, width * shrink, 26), Palette.TEXT, 5)
-        color = Palette.PANEL if number % 2 else Palette.TEXT
-        panel.text((x + 6 * shrink * (number % 2), 60), piece, color, 17 * shrink)
-        x += width * shrink
-    panel.bar((18, 82, right - 18, 5), share, Palette.GOOD)
-    return panel
-
-
-class LessonView(ModeView):
-    """The view of the lesson, whose prompts name the player's own controls."""
-
-    exit_label = "Leave the lesson"
-    mode: Lesson
-
-    def begin(self, app: App, run: RacePresenter) -> None:
-        self.mode.reset()
-        run.hud.prompt = lambda scale: self._prompt(run, scale)
-
-    def _pieces(self, run: RacePresenter, text: str) -> tuple[str, ...]:
-        name, pieces = run.hud.control_for, re.split("[{}]", text)
-        return tuple(name(piece, every=True) if name and n % 2 else piece for n, piece in enumerate(pieces))
-
-    def _prompt(self, run: RacePresenter, scale: float) -> Panel:
-        step = self.mode.step
-        share = int(self.mode.share(step) * _BAR_STEPS) / _BAR_STEPS
-        note = "".join(self._pieces(run, "{pause} to skip"))
-        return _prompt(step, self._pieces(run, lesson_steps()[step].text), share, note, scale)
-
-    def results_height(self, run: RacePresenter) -> float:
-        return 72 + _ROW_HEIGHT * len(lesson_steps())
-
-    def draw_results(self, panel: Panel, run: RacePresenter) -> None:
-        steps, lesson = lesson_steps(), self.mode
-        passed = sum(map(lesson.passed, range(len(steps))))
-        panel.text((26, 32), "Ready to race" if passed == len(steps) else "Lesson over", size=26)
-        panel.text((WIDTH - 26, 35), f"{passed} of {len(steps)}", Palette.DIM, 16, "right")
-        for number, step in enumerate(steps):
-            y = 86 + number * _ROW_HEIGHT
-            _draw_mark(panel, (38, y), lesson.passed(number))
-            panel.text((62, y - 9), step.title, size=16)
-            advice = "".join(self._pieces(run, step.advice))
-            panel.text((62, y + 10), panel.fit(advice, 13, WIDTH - 88), Palette.DIM, 13)
-            if not lesson.passed(number):
-                why = "hit the wall" if lesson.hit_wall[number] else "missed"
-                panel.text((WIDTH - 26, y - 9), why, Palette.TORQUE, 13, "right")

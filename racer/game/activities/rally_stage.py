@@ -1,17 +1,18 @@
-"""The views of a rally's stage and of its shakedown."""
+"""A rally's stage and its shakedown, in the window."""
 
 from collections.abc import Callable
 
 from racer.api import Palette
-from racer.career.rally import RESTART_S, RETIREMENT_S, REWIND_S
+from racer.career.rally import RESTART_S, RETIREMENT_S, REWIND_S, Rally
 from racer.career.rally_round import RallyRound
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.race import results_tables
-from racer.game.race.activity import ModeView
+from racer.game.race.activity import Activity
 from racer.game.race.presenter import RacePresenter
 from racer.game.ui.dialog import confirm
 from racer.game.ui.menu import MenuItem
+from racer.race.race import Race
 from racer.race.teams import YOU
 from racer.race.time_format import format_time, ordinal
 
@@ -23,18 +24,31 @@ def gap_text(seconds: float) -> str:
     return f"+{seconds:.2f}" if seconds < 60 else f"+{format_time(seconds)}"
 
 
-class ShakedownView(ModeView):
-    """The view of a free drive from the service."""
+class Shakedown(Activity):
+    """A free drive from the service park, to try a setup."""
 
     exit_label = "Back to the service"
+    hud_style = "engineer"
 
 
-class RallyStageView(ModeView):
-    """The view of a stage, whose results show the tyres and the overall place."""
+class RallyStage(Activity):
+    """The next stage of `rally`. `keep` saves the rally. The results show tyres and the overall place."""
 
     exit_label = "Standings"
     leave_label = "Leave this stage"
-    mode: RallyRound
+    rewind_note = f"Each rewind adds {REWIND_S:g} s."
+    allows_slow_motion = False
+    repeatable = False
+
+    def __init__(self, rally: Rally, keep: Callable[[Rally], object]) -> None:
+        super().__init__()
+        self._round = RallyRound(rally, keep)
+
+    def begin(self, app: App, run: RacePresenter) -> None:
+        run.session.observers.append(self._round)
+
+    def waiting_for_field(self, race: Race) -> bool:
+        return race.player.finish_time is not None and not self._round.scored
 
     def cost_of(self, action: str, run: RacePresenter) -> str:
         if run.race.time <= run.player.start_time:
@@ -66,9 +80,9 @@ class RallyStageView(ModeView):
             for each, words in zip(run.live.entrants, tyres, strict=True)
         ]
         results_tables.draw_table(panel, run.race, entrants, with_points=False)
-        top, rally = super().results_height(run) - 4, self.mode.rally
+        top, rally = super().results_height(run) - 4, self._round.rally
         words = "Waiting for the last times"
-        if self.mode.scored:
+        if self._round.scored:
             first, second, *_ = rows = rally.standings()
             behind = next(row.total for row in rows if row.name == YOU) - first.total
             gap = f"{behind:.2f} s behind {first.name}"
@@ -76,6 +90,6 @@ class RallyStageView(ModeView):
                 gap = f"{second.total - first.total:.2f} s ahead of {second.name}"
             words = f"{ordinal(rally.place)} overall, {gap}"
         panel.rect((12, top, results_tables.WIDTH - 24, 36), (30, 37, 50), 8)
-        panel.text((26, top + 18), words, Palette.TORQUE if self.mode.scored else Palette.DIM, 17)
-        stage = f"Stage {len(rally.stages) + (not self.mode.scored)} of {len(rally.levels)}"
+        panel.text((26, top + 18), words, Palette.TORQUE if self._round.scored else Palette.DIM, 17)
+        stage = f"Stage {len(rally.stages) + (not self._round.scored)} of {len(rally.levels)}"
         panel.text((results_tables.WIDTH - 26, top + 18), stage, Palette.DIM, 14, "right")

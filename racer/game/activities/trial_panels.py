@@ -4,15 +4,18 @@ from itertools import pairwise
 
 from racer.api import Color, Palette
 from racer.career.medals import PAR_RATIOS, medal_for
-from racer.career.timed_run import CHANGED, NOW_OPEN, PLUGIN_DRIVER, SECTORS, TimedRun
-from racer.game.art.medal_icons import draw_medal
+from racer.career.record_run import CHANGED, PLUGIN_DRIVER
+from racer.career.timed_run import NOW_OPEN, SECTORS, TimedRun
+from racer.game.art.medal_icons import MEDAL_COLORS, draw_medal
 from racer.game.gfx.panel import Panel
+from racer.game.hud.panels import racing_panels
 from racer.game.hud.panels.lap_times import WIDTH
 from racer.race.time_format import format_time
-from racer.session.medal_order import medal_rank
+from racer.session.medal_order import MEDALS, medal_rank, next_medal
 from racer.session.regulations import OPEN
 
 SIZE = (WIDTH, 132)
+COMPACT_SIZE = (racing_panels.WIDTH, 70)
 _REMEDIES = {
     NOW_OPEN: "Restart to enter the open class",
     CHANGED: "Set Setup to Stock under Change race",
@@ -78,3 +81,34 @@ def draw_sectors(panel: Panel, trial: TimedRun) -> None:
         x = 46 + column * 72
         draw_medal(panel, (x, 91), 9, medal, medal_rank(medal) <= medal_rank(earned))
         panel.text((x, 114), target_text(trial, share), Palette.DIM, 12, "center")
+
+
+def draw_compact(panel: Panel, trial: TimedRun) -> None:
+    """Draw the racing HUD's panel: the record and the gap to it, the sectors, and the next medal to win."""
+    record = trial.record
+    right = panel.width - 9
+    panel.text((9, 13), f"RECORD {format_time(record.time)}" if record else "NO RECORD YET", Palette.DIM, 11)
+    if (gap := trial.gap) is not None:
+        panel.text((right, 14), f"{gap:+.2f}", gain_color(gap), 18, "right")
+    times = sector_times(trial)
+    for sector in range(SECTORS):
+        box = (6 + sector * 53, 27, 50, 18)
+        if sector >= len(times):
+            panel.chip(box, f"S{sector + 1}", Palette.TEXT, lit=False)
+        elif (gain := times[sector][1]) is None:
+            panel.chip(box, f"{times[sector][0]:.2f}", Palette.TEXT)
+        else:
+            panel.chip(box, f"{gain:+.2f}", gain_color(gain))
+    if trial.no_record_reason:
+        panel.text(
+            (9, 57), panel.fit(f"No record: {trial.no_record_reason}", 11, panel.width - 18), Palette.BAD, 11
+        )
+    elif trial.par or trial.par_runner:
+        earned = medal_for(record.time, trial.par) if record else ""
+        for column, medal in enumerate(MEDALS):
+            draw_medal(panel, (15 + 15 * column, 57), 6, medal, medal_rank(medal) <= medal_rank(earned))
+        target = next_medal(earned) or earned
+        words = f"{target.capitalize()} {target_text(trial, PAR_RATIOS[target])}"
+        panel.text((right, 57), words, MEDAL_COLORS[target], 12, "right")
+    else:
+        panel.text((9, 57), "No medals", Palette.DIM, 11)

@@ -1,13 +1,12 @@
 """A test drive of the draft, from which one key leads back."""
 
 from racer.api import Palette
+from racer.game.activities.single_race import FreeDrive
 from racer.game.app import App
 from racer.game.gfx.panel import Panel, ui_scale
 from racer.game.input.presses import Press
-from racer.game.race.activity import ModeView
 from racer.game.race.presenter import RacePresenter
 from racer.game.race.race_screen import RaceScreen
-from racer.modes.standard import FreeDrive
 from racer.race.rules import FREE_DRIVE
 from racer.session.race_config import RaceConfig
 from racer.track.level import Level
@@ -17,11 +16,11 @@ HINT_AT = (256, 12)
 """Beside the timing panel."""
 
 
-class _TestDriveView(ModeView):
+class _TestDrive(FreeDrive):
     exit_label = "Back to the editor"
 
     def __init__(self, from_m: float | None) -> None:
-        super().__init__(FreeDrive())
+        super().__init__()
         self._from_m = from_m
 
     def begin(self, app: App, run: RacePresenter) -> None:
@@ -42,7 +41,7 @@ class EditorTestDrive(RaceScreen):
         config = RaceConfig(
             catalog=app.catalog, level=level, car=car, rules=FREE_DRIVE, assists=app.settings.assists
         )
-        super().__init__(app, config, _TestDriveView(from_m))
+        super().__init__(app, config, _TestDrive(from_m))
         self._hint: Panel | None = None
 
     @property
@@ -66,6 +65,6 @@ class EditorTestDrive(RaceScreen):
             self._hint.chip(
                 (8, 7, 32, 20), self.app.input.labels.key([*self._keys, "escape"][0]), Palette.TEXT
             )
-            self._hint.text((50, 17), _TestDriveView.exit_label, size=14)
+            self._hint.text((50, 17), _TestDrive.exit_label, size=14)
         if not self.garage:
             self._hint.show(self.app.display, *(side * scale for side in HINT_AT))

@@ -1,22 +1,20 @@
 """One car's HUD: its layout of panels, and the overlays, notices and messages over that."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
 from pygame import Rect
 
 from racer.api import Canvas, Frame, Palette
-from racer.career.scored_run import ScoredRun
-from racer.career.timed_run import TimedRun
 from racer.files.faults import Fault
 from racer.game.gfx.display import Display
-from racer.game.gfx.panel import Panel
 from racer.game.hud.drivetrain import full_panel
 from racer.game.hud.drivetrain.car_arrows import draw_car_arrows
 from racer.game.hud.drivetrain.readings import HudReadings
 from racer.game.hud.engineer_layout import EngineerLayout
-from racer.game.hud.hud_layout import MARGIN, GoalPanel, HudContent, HudLayout
+from racer.game.hud.hud_layout import MARGIN, HudContent, HudLayout
+from racer.game.hud.hud_panel import HudPanel
 from racer.game.hud.messages import banners, name_tags, notices
 from racer.game.hud.messages.notice_layout import NoticeLayout, road_ahead
 from racer.game.hud.messages.pace_notes import PaceNotes, pace_note_panel
@@ -28,8 +26,9 @@ from racer.game.preferences.settings import Settings
 from racer.game.render.camera import Camera
 from racer.race.mode_runner import ModeRunner
 from racer.replay.race_source import RaceSource
-from racer.session.observer import HudStyle
+from racer.session.hud_style import HudStyle
 
+PROMPT_OPACITY = 240
 KEYS_SHOWN_S = 1.5
 FAULT_SHOWN_S = 12.0
 GAP_WIDTH = 620
@@ -60,6 +59,10 @@ class HudState(NamedTuple):
     style: HudStyle = "race"
     timeline: Rect | None = None
     """The room that a replay's timeline takes."""
+    panels: Sequence[HudPanel] = ()
+    """The panels that the race's activity adds."""
+    lap_praise: str = ""
+    """Text to show under the last lap's time in place of "Best lap", such as "New record"."""
 
 
 def other_style(style: HudStyle) -> HudStyle:
@@ -71,23 +74,26 @@ class Hud:
     """One car's HUD. Its panels take turns to be redrawn, a third of them in each frame."""
 
     def __init__(
-        self, display: Display, source: RaceSource, car: int, first: Frame, overlays: Overlays
+        self,
+        display: Display,
+        source: RaceSource,
+        car: int,
+        first: Frame,
+        overlays: Overlays,
+        *,
+        mode_runner: ModeRunner | None = None,
+        control_for: notices.ControlNamer | None = None,
+        faults: Sequence[Fault] = (),
     ) -> None:
         self._source, self._car = source, car
         self.readings = self._at_cursor = HudReadings(first)
         self.overlays = overlays
         self.settings = Settings()
-        self.trial: TimedRun | None = None
-        self.scored: ScoredRun | None = None
-        self.mode_runner: ModeRunner | None = None
-        """That of a plugin's mode, which draws for itself. A replay has none."""
-        self.goal_panel: GoalPanel | None = None
-        """A panel in place of the mode's score and gauges, and of pace notes."""
-        self.control_for: notices.ControlNamer | None = None
-        """If a person is driving."""
-        self.prompt: Callable[[float], Panel] | None = None
-        """Gives a panel at a scale, which takes the place of the pace notes."""
-        self.faults: Sequence[Fault] = ()
+        self._mode_runner = mode_runner
+        """The runner of a plugin's mode, which draws its own panel and marks. None in a replay."""
+        self.control_for = control_for
+        """Names the driver's control for an action. None unless a person is driving."""
+        self._faults = faults
         self.state = HudState()
         self.covers_top = 0
         """How far down panels reach in the middle of the view."""
@@ -118,8 +124,8 @@ class Hud:
         if reading and has_arrows and self.overlays.cursor.frame is None:
             center_x = source.entrants[self._car].center_x
             draw_car_arrows(canvas, reading, frame.car, source.poses[self._car], center_x)
-        if self.mode_runner and self.style != "off":
-            self.mode_runner.draw(canvas, self._car, in_world=True)
+        if self._mode_runner and self.style != "off":
+            self._mode_runner.draw(canvas, self._car, in_world=True)
         self.overlays.draw_world(canvas, frame)
 
     def _shown_readings(self) -> HudReadings:
@@ -136,10 +142,8 @@ class Hud:
             self.readings.frame,
             self._shown_readings(),
             self.settings,
-            self.trial,
-            self.scored,
-            self.mode_runner,
-            self.goal_panel,
+            self.state.panels,
+            self._mode_runner,
             self.control_for,
             self.state.covered,
             self.narrow,
@@ -166,8 +170,9 @@ class Hud:
         area = self._notices.area = Rect(edge, edge, width - 2 * edge, height - 2 * edge)
         self.narrow = narrow = width / scale < full_panel.SIZE[0] + speedometer.SIZE[0] + GAP_WIDTH
         self._short = narrow and height / scale < SHORT_HEIGHT
+        content = self._content()
         if layout:
-            layout.draw(self._content(), area)
+            layout.draw(content, area)
         self.corners = list(panels.taken) if style == "race" else []
         self.overlays.show_defaults = self.settings.drivetrain_panel and not narrow and style != "off"
         self.overlays.for_engineer = style == "engineer"
@@ -179,40 +184,49 @@ class Hud:
         if self.state.timeline:
             panels.taken.append(self.state.timeline)
         if style != "off" and not self.state.quiet:
-            self._draw_notices(frame, camera, max(area.top, self.covers_top + GAP * scale))
+            self._draw_notices(content, camera, max(area.top, self.covers_top + GAP * scale))
         self._draw_messages(area)
         if style != "off":
             name_tags.draw_name_tags(panels, source, self._car, camera)
 
     @property
-    def _notice_scale(self) -> float:
-        return self.panels.scale * (SHORT_NOTICES if self._short else 1)
+    def _notice_share(self) -> float:
+        return SHORT_NOTICES if self._short else 1
 
-    def _draw_notices(self, frame: Frame, camera: Camera, top: float) -> None:
+    @property
+    def _notice_scale(self) -> float:
+        return self.panels.scale * self._notice_share
+
+    def _draw_notices(self, content: HudContent, camera: Camera, top: float) -> None:
         """Draw the pace notes or the prompt, and under them any banner or notice."""
         source, layout, scale = self._source, self._notices, self._notice_scale
         road = road_ahead(source.poses[self._car], source.level.route, camera)
-        has_notes = self.settings.pace_notes and frame["time"] > 0 and not self.goal_panel
+        frame = content.frame
+        has_notes = self.settings.pace_notes and frame["time"] > 0 and not content.panels_at("goal")
         coming = self._pace_notes.coming(frame) if has_notes else []
-        if self.prompt:
-            layout.show_row("prompt", [self.prompt(scale)], top, road)
+        prompts = [
+            self.panels.painted(each.name, each.size, 2, each.draw, self._notice_share, PROMPT_OPACITY)
+            for each in content.panels_at("prompt")
+        ]
+        if prompts:
+            layout.show_row("prompt", prompts, top, road)
         elif coming:
             signs = [pace_note_panel(note, scale * share) for note, share in zip(coming, SIGNS, strict=False)]
             layout.show_row("signs", signs, top, road)
         starting = frame["lap"] <= 1 and frame["lap_time"] < banners.GO_S and not coming
-        top += (UNDER_PROMPT if self.prompt else UNDER_NOTHING if starting else UNDER_SIGNS) * scale
+        top += (UNDER_PROMPT if prompts else UNDER_NOTHING if starting else UNDER_SIGNS) * scale
         rescue = self.control_for("rescue") if self.control_for else ""
-        mode_rules = self.mode_runner.mode_rules if self.mode_runner else None
+        mode_rules = self._mode_runner.mode_rules if self._mode_runner else None
         rescue_cost = mode_rules.rescue_cost if mode_rules else ""
         if banner := banners.banner(frame, source, max(0.0, frame["time"] - self._finished_at), scale):
             box = layout.claim("banner", banner.panel.image.get_rect(midtop=(layout.area.centerx, top)))
             self.panels.show(banner.panel, box.scale_by(banner.zoom), banner.opacity)
-        elif words := notices.notice(frame, source, rescue, rescue_cost, self.trial):
+        elif words := notices.notice(frame, source, rescue, rescue_cost, self.state.lap_praise):
             layout.show_row("notice", [notices.notice_panel(*words, scale)], top, road)
 
     def _draw_messages(self, area: Rect) -> None:
         """Draw the keys, faults and status lines, above whatever is at the bottom."""
-        time, faults, state, scale = self._source.time, self.faults, self.state, self._notice_scale
+        time, faults, state, scale = self._source.time, self._faults, self.state, self._notice_scale
         if len(faults) != self._faults_seen:
             self._faults_seen, self._fault_time = len(faults), time
         stack, hidden = {}, state.quiet or state.covered or self.style == "off"

@@ -2,7 +2,6 @@
 
 from pygame import Rect
 
-from racer.game.activities import trial_panels
 from racer.game.hud.drivetrain import full_panel, hover_panel, part_gauges
 from racer.game.hud.hud_layout import SMALL_MINIMAP, HudContent, HudLayout
 from racer.game.hud.messages import notices
@@ -43,12 +42,7 @@ class EngineerLayout(HudLayout):
         column = [panels.painted("timing", size, 1, lambda p: lap_times.draw_timing(p, frame, source, miles))]
         if content.narrow and (entrant := source.entrants[self._car]).name in PLAYER_NAMES:
             column.append(notices.name_panel(entrant.name, rgb(entrant.look.color), panels.scale))
-        if trial := content.trial:
-            column.append(
-                panels.painted("sectors", trial_panels.SIZE, 2, lambda p: trial_panels.draw_sectors(p, trial))
-            )
-        if content.scored:
-            column.append(self._medals_panel(content.scored, frame, 1.0))
+        column += [self._extra_panel(extra, 1.0) for extra in content.panels_at("standing")]
         left, top = area.topleft
         for panel in column:
             top = panels.put(panel, topleft=(left, top)).bottom + gap
@@ -62,7 +56,7 @@ class EngineerLayout(HudLayout):
         gap = round(GAP * panels.scale)
         free = bottom - max(box.bottom for box in panels.taken if box.left == area.left) - 2 * gap
         room = free / panels.scale - full_panel.SIZE[1]
-        if not narrow and (listed := part_gauges.listed(readings.frame, room, not content.goal_panel)):
+        if not narrow and (listed := part_gauges.listed(readings.frame, room, not content.panels_at("goal"))):
             size = part_gauges.size(listed)
             panel = panels.painted(
                 "gauges", size, 1, lambda p: part_gauges.draw_gauges(p, readings, listed, content.dial_keys)

@@ -1,19 +1,17 @@
 """The base of the HUD's two layouts: their content, and the panels that both show."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from pygame import Rect
 
 from racer.api import Frame
-from racer.career.scored_run import ScoredRun
-from racer.career.timed_run import TimedRun
-from racer.game.activities import score_panels
 from racer.game.gfx.panel import Panel
 from racer.game.hud.drivetrain import small_panel
 from racer.game.hud.drivetrain.readings import HudReadings
+from racer.game.hud.hud_panel import HudPanel, Place
 from racer.game.hud.messages.notices import ControlNamer
 from racer.game.hud.panel_set import REDRAW_FRAMES, PanelSet
 from racer.game.hud.panels import mode_score
@@ -26,9 +24,6 @@ MARGIN = 12
 SMALL_MINIMAP = 0.7
 """The minimap's size in the racing HUD, and in a short view."""
 
-GoalPanel: TypeAlias = tuple[tuple[int, int], Callable[[Panel], None]]
-"""A panel's size and painter."""
-
 
 class HudContent(NamedTuple):
     """What a layout shows in one frame. `Hud` describes those fields that it also has."""
@@ -37,15 +32,17 @@ class HudContent(NamedTuple):
     readings: HudReadings
     """The present ones, or those at the graphs' cursor."""
     settings: Settings
-    trial: TimedRun | None
-    scored: ScoredRun | None
+    extra_panels: Sequence[HudPanel]
     mode_runner: ModeRunner | None
-    goal_panel: GoalPanel | None
     control_for: ControlNamer | None
     covered: bool
     """The garage is over the right side."""
     narrow: bool
     short: bool
+
+    def panels_at(self, place: Place) -> list[HudPanel]:
+        """Return the activity's panels that belong in one place."""
+        return [panel for panel in self.extra_panels if panel.place == place]
 
     @property
     def miles(self) -> bool:
@@ -87,18 +84,17 @@ class HudLayout(ABC):
         )
         panels.put(panel, bottomleft=area.bottomleft)
 
-    def _medals_panel(self, run: ScoredRun, frame: Frame, share: float) -> Panel:
-        size, score = score_panels.size(run), frame.get("score")
-        return self._panels.painted(
-            "medals", size, 1, lambda p: score_panels.draw_targets(p, run, score), share
-        )
+    def _extra_panel(self, panel: HudPanel, share: float) -> Panel:
+        """Return the image of an activity's panel, at `share` of its full size."""
+        return self._panels.painted(panel.name, panel.size, 2, panel.draw, share)
 
     def _mode_panels(self, content: HudContent, share: float) -> Iterator[Panel]:
         """The score of a plugin's mode, and the panel that it draws, at `share` of their size."""
         painted, frame = partial(self._panels.painted, share=share), content.frame
-        if content.goal_panel:
-            yield painted("goal", content.goal_panel[0], 2, content.goal_panel[1])
-        elif "mode_title" in frame.labels:
+        goals = content.panels_at("goal")
+        for goal in goals:
+            yield self._extra_panel(goal, share)
+        if not goals and "mode_title" in frame.labels:
             yield painted("score", mode_score.size(frame), 2, lambda p: mode_score.draw_score(p, frame))
         if (runner := content.mode_runner) and (size := runner.panel_size()):
             yield painted("mode", size, 2, lambda p: runner.draw(p, self._car))

@@ -6,7 +6,7 @@ from pygame import Rect
 
 from racer.api import clamp
 from racer.game.gfx.display import Display
-from racer.game.gfx.panel import Panel
+from racer.game.gfx.panel import OPACITY, Panel
 
 GAP = 6
 REDRAW_FRAMES = 3
@@ -41,11 +41,12 @@ class PanelSet:
         turn: int,
         draw: Callable[[Panel], None],
         share: float = 1.0,
+        opacity: int = OPACITY,
     ) -> Panel:
         """A panel at `share` of the scale, which `draw` repaints in the frames that are its `turn`."""
         panel, scale = self._panels.get(name), share * self.scale
         if panel is None or (panel.width, panel.height, panel.scale) != (*size, scale):
-            panel = self._panels[name] = Panel(*size, scale)
+            panel = self._panels[name] = Panel(*size, scale, opacity)
         elif self.frames % REDRAW_FRAMES != turn:
             return panel
         panel.clear()

@@ -2,7 +2,9 @@
 
 from pygame import Rect
 
+from racer.game.gfx.panel import Panel
 from racer.game.hud.hud_layout import SMALL_MINIMAP, HudContent, HudLayout
+from racer.game.hud.hud_panel import HudPanel
 from racer.game.hud.panel_set import PanelSet
 from racer.game.hud.panels import lap_times, racing_panels, running_order
 from racer.replay.race_source import RaceSource
@@ -48,11 +50,11 @@ class RacingLayout(HudLayout):
             size = running_order.size(cars)
             panel = painted("order", size, 2, lambda p: running_order.draw_order(p, source, cars, car, gaps))
             box = panels.put(panel, topleft=(area.left, box.bottom + gap))
-        under = area.left, box.bottom + gap
-        if trial := content.trial:
-            size = racing_panels.TRIAL_SIZE
-            panels.put(
-                painted("sectors", size, 2, lambda p: racing_panels.draw_trial(p, trial)), topleft=under
-            )
-        if content.scored:
-            panels.put(self._medals_panel(content.scored, frame, MODE_PANELS), topleft=under)
+        for extra in content.panels_at("standing"):
+            box = panels.put(self._extra_panel(extra, MODE_PANELS), topleft=(area.left, box.bottom + gap))
+
+    def _extra_panel(self, panel: HudPanel, share: float) -> Panel:
+        if panel.compact is None:
+            return super()._extra_panel(panel, share)
+        size, draw = panel.compact
+        return self._panels.painted(panel.name, size, 2, draw)

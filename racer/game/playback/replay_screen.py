@@ -26,7 +26,7 @@ from racer.replay.race_source import SAMPLE_S
 from racer.replay.recorder import Recorder
 from racer.replay.replay import Replay
 from racer.replay.replay_file import SUFFIX, save_recording
-from racer.session.observer import HudStyle
+from racer.session.hud_style import HudStyle
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 SKIP_S = 1.0

@@ -1,67 +1,64 @@
-"""The drawing half of each game mode: what it adds to the HUD, and its results."""
+"""The base class of activities. An activity is what a race is for, such as a time trial or the lesson."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
-from racer.career.cup_round import ChampionshipRound
-from racer.career.scored_run import ScoredRun
-from racer.career.timed_run import PLUGIN_DRIVER, TimedRun
-from racer.files.errors import InputError
-from racer.game.activities import score_panels
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
+from racer.game.hud.hud_panel import HudPanel
 from racer.game.race import results_tables
 from racer.game.race.podium import PodiumEntry
 from racer.game.race.presenter import RacePresenter
-from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
 from racer.game.ui.menu import MenuItem
-from racer.modes.standard import QuickRace
-from racer.modes.time_trial import TimeTrial
-from racer.session.observer import GameMode
+from racer.race.race import Race
+from racer.session.hud_style import HudStyle
 from racer.session.race_config import RaceConfig
-from racer.vehicle.car_spec import CarSpec
 
-PAR_SHARE, LONGEST_FRAME_S = 0.7, 0.1
-"""On the grid, this share of each frame goes to the autopilot's run for the par time."""
-HOLD_AT_S, MAX_WAIT_S, WORTH_WAITING = 1.2, 4.0, 0.15
-"""The countdown waits for that run this long before the start, for so long, if so much of it is done."""
-REWINDS = ("rewind", "loop")
-NO_RECORD = "this run will set no record"
+REWIND_ACTIONS = ("rewind", "loop")
+"""The controls that put the race back to an earlier tick."""
+PODIUM_PLACES = 3
 
 
-def _record_cost(action: str, run: RacePresenter, allows: Callable[[CarSpec], bool]) -> str:
-    """Return what an action costs a run that can still set a record. `allows` says which cars keep it so."""
-    if run.race.time <= 0 and action in REWINDS:
-        return ""
-    if action == "flip":
-        with suppress(InputError):
-            return "" if allows(run.tuning.resolve(run.tuning.other_slot.setups)) else NO_RECORD
-    if action == "garage" and run.race.time > 0:
-        return "a change can cost this run its record"
-    return NO_RECORD if action in (*REWINDS, "slow", "step") else ""
+class Activity:
+    """A plain race with a table of results. Subclasses add observers, HUD panels and their own results.
 
-
-class ModeView:
-    """The view of a mode with a plain table of results. `on_leave` gets the config, with its setup."""
+    When the race is closed, `on_leave` is called with its config, which includes any garage changes.
+    """
 
     exit_label = "Change race"
+    """The label of the menu item that leaves the race."""
     leave_label = ""
     """The pause menu's label for leaving an unfinished race, if it differs from `exit_label`."""
+    hud_style: HudStyle = "race"
+    """The HUD layout that the race starts with."""
+    rewind_note = ""
+    """The status line that tells the player what a rewind has cost, if anything."""
+    allows_slow_motion = True
+    repeatable = True
+    """Whether the race can be run again after the player has finished it."""
 
-    def __init__(
-        self, mode: GameMode, on_leave: Callable[[RaceConfig], object] = lambda config: None
-    ) -> None:
-        self.mode, self._on_leave = mode, on_leave
+    def __init__(self, on_leave: Callable[[RaceConfig], object] = lambda config: None) -> None:
+        self._on_leave = on_leave
 
     def begin(self, app: App, run: RacePresenter) -> None:
-        """Set up for a start. The cars are on the grid."""
+        """Called at each start or restart, with the cars on the grid. Add to `run.session.observers` here."""
 
     def prepare(self, run: RacePresenter, seconds: float) -> str:
-        """Do a frame's share of any work that the start needs. Returns why the lights must wait, or ""."""
+        """Called in each frame, which took `seconds`. Return a message to pause the countdown, or ""."""
         return ""
 
     def before_draw(self, run: RacePresenter) -> None:
-        """Follow the moment that is about to be drawn."""
+        """Called in each frame, after the ticks have run and before anything is drawn."""
+
+    def panels(self, run: RacePresenter) -> list[HudPanel]:
+        """Return the panels to add to the first player's HUD in this frame."""
+        return []
+
+    def lap_praise(self) -> str:
+        """Return text to show under the last lap's time in place of "Best lap", or "" for the default."""
+        return ""
+
+    def invalidate(self, reason: str) -> None:
+        """Stop this race from setting a record, because the player had the help that `reason` names."""
 
     def cost_of(self, action: str, run: RacePresenter) -> str:
         """Return the points, record or penalty that an action would cost now, or "" for none.
@@ -70,124 +67,32 @@ class ModeView:
         """
         return ""
 
+    def waiting_for_field(self, race: Race) -> bool:
+        """Whether the other cars must still finish before the race can be closed."""
+        return False
+
     def pause_items(self, run: RacePresenter, app: App, resume: Callable[[], object]) -> list[MenuItem]:
-        """Its own items for the pause menu."""
+        """Return extra items for the pause menu. `resume` closes that menu."""
         return []
 
     def leave(self, run: RacePresenter) -> None:
-        """Finish with a race that is being closed."""
+        """Called when the race is closed."""
         self._on_leave(run.tuning.config)
 
     def podium(self, run: RacePresenter) -> list[PodiumEntry]:
-        """The first three, as they stand. A race of one has no podium."""
+        """Return the first three cars in the current standings, or none if only one car raced."""
         race = run.race
+        if len(race.competitors) == 1:
+            return []
         return [
             PodiumEntry(run.live.entrants[competitor.index], results_tables.result_text(race, competitor))
-            for competitor in race.standings[: 3 * (len(race.competitors) > 1)]
+            for competitor in race.standings[:PODIUM_PLACES]
         ]
 
     def results_height(self, run: RacePresenter) -> float:
-        """The room that `draw_results` needs."""
+        """Return the height that `draw_results` needs, in panel units."""
         return results_tables.table_height(run.race)
 
     def draw_results(self, panel: Panel, run: RacePresenter) -> None:
-        """Draw them at the top of a panel."""
+        """Draw the results at the top of `panel`."""
         results_tables.draw_table(panel, run.race, run.live.entrants, with_points=False)
-
-
-class QuickRaceView(ModeView):
-    """The view of a quick race, with the record and the medals of any mode that scores it."""
-
-    mode: QuickRace
-
-    def begin(self, app: App, run: RacePresenter) -> None:
-        config = run.tuning.config
-        keeps = run.race.scored and len(run.players) == 1
-        self.mode.run = run.hud.scored = (
-            ScoredRun(config, run.player.vehicle, app.career.scores) if keeps else None
-        )
-        for fault in self.mode.run.faults if self.mode.run else ():
-            run.race.report(fault)
-        if not run.player_drivers:
-            self.mode.invalidate("autopilot")
-
-    def cost_of(self, action: str, run: RacePresenter) -> str:
-        scored = self.mode.run
-        return _record_cost(action, run, scored.allows) if scored and not scored.no_record_reason else ""
-
-    def results_height(self, run: RacePresenter) -> float:
-        return super().results_height(run) + score_panels.RESULT_HEIGHT * bool(self.mode.run)
-
-    def draw_results(self, panel: Panel, run: RacePresenter) -> None:
-        super().draw_results(panel, run)
-        if self.mode.run:
-            score_panels.draw_result(panel, self.mode.run, run.player.score, super().results_height(run))
-
-
-class TimeTrialView(ModeView):
-    """The view of a time trial: its sectors, ghost and laps."""
-
-    mode: TimeTrial
-    trial: TimedRun
-
-    def begin(self, app: App, run: RacePresenter) -> None:
-        recorder, tuning = run.session.record(), run.tuning
-        self.trial = self.mode.keep_records(
-            run.race, recorder, tuning.stock, app.career.records, tuning.assists
-        )
-        run.hud.trial, self._waited_s = self.trial, 0.0
-        if not run.player_drivers:
-            self.trial.invalidate(PLUGIN_DRIVER if tuning.config.driver else "autopilot")
-
-    def prepare(self, run: RacePresenter, seconds: float) -> str:
-        if run.race.time >= 0 or self.trial.no_record_reason:
-            return ""
-        self.trial.run_par_for(PAR_SHARE * min(seconds, LONGEST_FRAME_S))
-        runner = self.trial.par_runner
-        if not runner or run.race.time < -HOLD_AT_S or runner.progress < WORTH_WAITING:
-            return ""
-        self._waited_s += seconds
-        return f"Setting the medal times: {runner.progress:.0%}" if self._waited_s < MAX_WAIT_S else ""
-
-    def cost_of(self, action: str, run: RacePresenter) -> str:
-        return "" if self.trial.no_record_reason else _record_cost(action, run, self.trial.allows)
-
-    def before_draw(self, run: RacePresenter) -> None:
-        pose, ghost = self.trial.ghost_pose(run.live.time), self.trial.ghost
-        run.split_screen.renderer.ghost = (
-            (repainted(ghost.entrants[0], GHOST_COLOR), pose) if ghost and pose else None
-        )
-
-    def results_height(self, run: RacePresenter) -> float:
-        return results_tables.laps_height(self.trial)
-
-    def draw_results(self, panel: Panel, run: RacePresenter) -> None:
-        results_tables.draw_laps(panel, self.trial, run.race.level.name)
-
-
-class ChampionshipView(ModeView):
-    """The view of a championship round, whose results show points."""
-
-    exit_label = "Standings"
-    leave_label = "Leave this round"
-    mode: ChampionshipRound
-
-    def cost_of(self, action: str, run: RacePresenter) -> str:
-        if run.race.time <= 0 or not self.mode.counts(run.race):
-            return ""
-        if action in REWINDS:
-            return "no points for this round"
-        return "this round starts again from the grid" if action in ("restart", "leave") else ""
-
-    def podium(self, run: RacePresenter) -> list[PodiumEntry]:
-        return super().podium(run) if self.mode.counts(run.race) else []
-
-    def draw_results(self, panel: Panel, run: RacePresenter) -> None:
-        unclassified = None if self.mode.counts(run.race) else run.player
-        results_tables.draw_table(panel, run.race, run.live.entrants, True, unclassified)
-
-
-def view_of(mode: GameMode, on_leave: Callable[[RaceConfig], object]) -> ModeView:
-    """The view for a mode that was chosen on the race setup page."""
-    views = {TimeTrial: TimeTrialView, QuickRace: QuickRaceView}
-    return views.get(type(mode), ModeView)(mode, on_leave)

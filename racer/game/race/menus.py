@@ -10,37 +10,43 @@ from racer.game.gfx.panel import Panel
 from racer.game.options.settings_page import SettingsPage
 from racer.game.playback.replay_screen import ReplayScreen, keep_replay
 from racer.game.race import results_tables
-from racer.game.race.activity import ModeView
 from racer.game.race.podium import PodiumEntry, draw_podium
-from racer.game.race.presenter import RacePresenter
+from racer.game.race.running_race import RunningRace
+from racer.game.race.view_controls import ViewControls
 from racer.game.ui.dialog import confirm
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.modal import Modal
 
 IGNORE_INPUT_S = 0.8
-"""The results ignore presses this long, since the player may still be steering."""
+"""Seconds for which the results menu ignores presses, since the player may still be steering."""
 PAUSE_WIDTH = 380
 RESULTS_ASIDE = 0.39
+"""How far the camera moves the car sideways to clear the results, as a share of the view's width."""
+HUD_NAMES = {"off": "Off", "race": "Racing", "engineer": "Engineer"}
 
 Command = Callable[[], object]
 
 
 class RaceMenus:
-    """The menu that is open over one start of a race, if any. The commands belong to the race's screen."""
+    """The menus over one start of a race. `restart`, `leave` and `garage` are what those items do."""
 
     def __init__(
         self,
         app: App,
-        run: RacePresenter,
-        view: ModeView,
+        running: RunningRace,
+        view: ViewControls,
         restart: Command,
         leave: Command,
         garage: Command,
-        hud_item: Callable[[], MenuItem],
     ) -> None:
-        self._app, self._run, self._view = app, run, view
-        self._restart, self._garage, self._hud_item = restart, garage, hud_item
+        self._app = app
+        self._running = running
+        self._run = running.run
+        self._activity = running.activity
+        self._view = view
+        self._restart = restart
         self._leave = leave
+        self._garage = garage
         self._main_item = MenuItem("Main menu", lambda: app.leave(keep=1))
         self.menu: Menu | None = None
         self.paused = False
@@ -49,59 +55,63 @@ class RaceMenus:
     @property
     def title(self) -> str:
         """The window's title."""
-        return "Paused" if self.paused else "Results" if self.menu else "Race"
+        if self.paused:
+            return "Paused"
+        return "Results" if self.menu else "Race"
 
     @property
     def can_restart(self) -> bool:
-        """Whether the mode allows this race to be started again now."""
-        return self._view.mode.repeatable or self._run.player.finish_time is None
+        """Whether the activity allows the race to be started again now."""
+        return self._activity.repeatable or self._run.player.finish_time is None
 
     @property
     def takes_input(self) -> bool:
         """Whether the open menu responds to presses yet."""
         return self.paused or self._run.race.time > self._results_at + IGNORE_INPUT_S
 
-    def cost_of(self, action: str) -> str:
-        """Return the points, record or penalty that an action would cost now, or "" for none."""
-        run = self._run
-        if not run.player_drivers or run.race.over or run.player.finish_time is not None:
-            return ""
-        return self._view.cost_of(action, run)
+    def _confirmed_item(self, label: str, action: str, command: Command) -> MenuItem:
+        """Return a menu item that runs `command`, and asks first if `action` would cost anything."""
+        return MenuItem(label, lambda: confirm(self._app, label, self._running.cost_of(action), command))
 
-    def pause(self) -> None:
-        """Open the pause menu."""
-        app, items = self._app, [MenuItem("Drive", self.resume)]
+    def _pause_items(self) -> list[MenuItem]:
+        app = self._app
+        items = [MenuItem("Drive", self.resume)]
         if self.can_restart:
-            items.append(
-                MenuItem("Restart", lambda: confirm(app, "Restart", self.cost_of("restart"), self._restart))
-            )
+            items.append(self._confirmed_item("Restart", "restart", self._restart))
         if len(self._run.players) == 1:
             items.append(MenuItem("Garage", self._garage))
-        is_racing = self._run.player.finish_time is None
-        leave_label = (
-            self._view.leave_label if is_racing and self._view.leave_label else self._view.exit_label
-        )
-        last = [
+        leave_label = self._activity.exit_label
+        if self._run.player.finish_time is None:
+            leave_label = self._activity.leave_label or leave_label
+        return [
+            *items,
+            # A pad has no spare button for changing the HUD, so the menu offers it.
+            MenuItem("HUD", None, HUD_NAMES[self._view.hud_style], lambda step: self._view.switch_hud()),
             MenuItem("Settings", lambda: app.open(SettingsPage(app))),
-            *self._view.pause_items(self._run, app, self.resume),
-            MenuItem(leave_label, lambda: confirm(app, leave_label, self.cost_of("leave"), self._leave)),
+            *self._activity.pause_items(self._run, app, self.resume),
+            self._confirmed_item(leave_label, "leave", self._leave),
             self._main_item,
             MenuItem("Quit", lambda: app.leave(keep=0)),
         ]
+
+    def pause(self) -> None:
+        """Open the pause menu."""
         self.paused = True
-        self._open(Menu(lambda: [*items, self._hud_item(), *last], 38))
+        self._open(Menu(self._pause_items, 38))
 
     def resume(self) -> None:
         """Close the pause menu."""
-        self.paused, self.menu = False, None
+        self.paused = False
+        self.menu = None
         self._app.display.name(self.title)
 
     def show_results(self) -> None:
-        """Open the results."""
-        app, run, recorder = self._app, self._run, self._run.session.recorder
-        items = [MenuItem("Race again", self._restart)] if self._view.mode.repeatable else []
-        items.append(MenuItem(self._view.exit_label, self._leave))
-        if recorder:
+        """Open the results menu."""
+        app = self._app
+        run = self._run
+        items = [MenuItem("Race again", self._restart)] if self._activity.repeatable else []
+        items.append(MenuItem(self._activity.exit_label, self._leave))
+        if recorder := run.session.recorder:
             items.append(MenuItem("Watch the replay", lambda: app.open(ReplayScreen(app, recorder.replay()))))
             items.append(MenuItem("Save the replay", lambda: keep_replay(app, recorder)))
         items.append(self._main_item)
@@ -116,20 +126,21 @@ class RaceMenus:
         self._app.display.name(self.title)
 
     def draw(self, modal: Modal) -> None:
-        """Draw the open menu."""
-        menu, view, run = self.menu, self._view, self._run
-        if menu and self.paused:
-            modal.draw_menu(menu, PAUSE_WIDTH, 62, lambda panel: panel.text((26, 33), "Paused", size=26))
-        elif menu:
-            height, placed = view.results_height(run), view.podium(run)
-            modal.draw_menu(
-                menu,
-                results_tables.WIDTH,
-                height,
-                lambda panel: view.draw_results(panel, run),
-                partial(self._draw_podium, placed) if placed else None,
-            )
+        """Draw the open menu, if any, in `modal`."""
+        if self.menu is None:
+            return
+        if self.paused:
+            modal.draw_menu(self.menu, PAUSE_WIDTH, 62, lambda panel: panel.text((26, 33), "Paused", size=26))
+            return
+        podium = self._activity.podium(self._run)
+        modal.draw_menu(
+            self.menu,
+            results_tables.WIDTH,
+            self._activity.results_height(self._run),
+            lambda panel: self._activity.draw_results(panel, self._run),
+            partial(self._draw_podium, podium) if podium else None,
+        )
 
-    def _draw_podium(self, placed: list[PodiumEntry], panel: Panel) -> None:
+    def _draw_podium(self, podium: list[PodiumEntry], panel: Panel) -> None:
         box = FRect(0, 0, panel.width, panel.height).inflate(-16, -16)
-        draw_podium(panel, box, placed, self._run.race.time - self._results_at)
+        draw_podium(panel, box, podium, self._run.race.time - self._results_at)

@@ -54,17 +54,10 @@ class RacePresenter:
             session.record()
         self.rewind, self.shadows = RewindAndLoop(session, self._after_jump), ShadowCars(tuning)
         self._shadows_overlay = ShadowsOverlay(self.shadows)
-        self.huds = [
-            Hud(app.display, live, competitor.index, live.frame(competitor.index), shown)
-            for competitor, shown in zip(self.players, overlays, strict=True)
-        ]
-        for hud in self.huds:
-            hud.mode_runner = session.mode_runner
-        self.hud = self.huds[0]
-        self.hud.faults = race.open_faults
-        for driver, hud in zip(player_drivers, self.huds, strict=False):
+        for driver in player_drivers:
             driver.reset(tuning.config.assists)
-            hud.control_for = driver.label
+        self.huds = [self._create_hud(number, each) for number, each in enumerate(overlays)]
+        self.hud = self.huds[0]
         views = [
             PlayerView(app.display, live, r.index, hud)
             for r, hud in zip(self.players, self.huds, strict=True)
@@ -74,27 +67,37 @@ class RacePresenter:
         self.split_screen = SplitScreen(app.display, app.settings, app.ground, live, views)
         self._rumbles = {competitor.index: Rumble(app.input.pads) for competitor in self.players}
 
+    def _create_hud(self, number: int, overlays: Overlays) -> Hud:
+        """Create the HUD of player `number`, counted from 0. Only the first player's shows faults."""
+        car = self.players[number].index
+        return Hud(
+            self._app.display,
+            self.live,
+            car,
+            self.live.frame(car),
+            overlays,
+            mode_runner=self.session.mode_runner,
+            control_for=self.player_drivers[number].label if self.player_drivers else None,
+            faults=self.race.open_faults if number == 0 else (),
+        )
+
     def load_overlays(self, afresh: bool) -> None:
-        """Ask the plugins for their overlays."""
-        race, hooks = self.race, self.tuning.config.catalog.hooks
+        """Give each HUD the plugins' overlays and the game's own. `afresh` clears their recent frames."""
+        race = self.race
+        hooks = self.tuning.config.catalog.hooks
         for competitor, hud, camera in zip(self.players, self.huds, self._cameras, strict=True):
-            own = [
-                AbPanel(self.tuning),
-                CollisionOverlay(race, competitor, camera),
-                ProfilerOverlay(race, hud.overlays, hooks, self._frame_ms),
-            ]
-            # These come after the plugins' overlays, which therefore keep any key that they ask for.
-            what_ifs = [
-                self._shadows_overlay,
-                LoopPathsOverlay(lambda: self.rewind.loop),
-                LoopPanel(lambda: self.rewind.loop, lambda: self._app.settings),
-            ]
-            loaded = [
-                *(own if hud is self.hud else own[1:2]),
-                *hooks.gather("racer_overlays", Overlay, race.report),
-                *(what_ifs if hud is self.hud else ()),
-            ]
-            hud.overlays.load(loaded, afresh)
+            # The first overlay to ask for a key gets it, so the plugins' overlays come first.
+            overlays = [*hooks.gather("racer_overlays", Overlay, race.report)]
+            overlays.append(CollisionOverlay(race, competitor, camera))
+            if hud is self.hud:
+                overlays += [
+                    ProfilerOverlay(race, hud.overlays, hooks, self._frame_ms),
+                    AbPanel(self.tuning),
+                    self._shadows_overlay,
+                    LoopPathsOverlay(lambda: self.rewind.loop),
+                    LoopPanel(lambda: self.rewind.loop, lambda: self._app.settings),
+                ]
+            hud.overlays.load(overlays, afresh)
 
     @property
     def _shows_shadows(self) -> bool:

@@ -1,32 +1,27 @@
-"""The tables at the end of a race and of a time trial."""
+"""The table of results at the end of a race."""
 
 from collections.abc import Sequence
 
 from racer.api import Palette, Point
 from racer.career.championship import points_for
-from racer.career.medals import PAR_RATIOS, medal_for
-from racer.career.timed_run import TimedRun
-from racer.game.activities.score_panels import draw_award
 from racer.game.gfx.panel import Panel
 from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.race.results import format_score, penalty_text, sentence
 from racer.race.time_format import format_time, ordinal
 from racer.replay.race_source import Entrant
-from racer.session.medal_order import next_medal
-from racer.session.regulations import OPEN
 from racer.track.surfaces import rgb
 from racer.vehicle.car_schema import CarAppearance
 
 WIDTH = 560
 MAX_ROWS = 12
-MAX_LAPS = 7
-_TOP, _ROW_HEIGHT = 88, 25
+TOP = 88
+ROW_HEIGHT = 25
 
 
 def table_height(race: Race) -> int:
     """The height that the table needs, with its title."""
-    return _TOP + _ROW_HEIGHT * min(MAX_ROWS, len(race.competitors))
+    return TOP + ROW_HEIGHT * min(MAX_ROWS, len(race.competitors))
 
 
 def draw_colors(panel: Panel, at: Point, look: CarAppearance) -> None:
@@ -35,7 +30,8 @@ def draw_colors(panel: Panel, at: Point, look: CarAppearance) -> None:
     panel.rect((at[0] - 1, at[1] - 7, 3, 14), rgb(look.accent))
 
 
-def _heading(panel: Panel, title: str, level: str) -> None:
+def draw_heading(panel: Panel, title: str, level: str) -> None:
+    """Draw the title of a results table, with the level's name at the right."""
     title = panel.fit(title, 26, WIDTH - 140)
     panel.text((26, 32), title, size=26)
     room = min(200, WIDTH - 64 - panel.measure(title, 26))
@@ -83,7 +79,7 @@ def draw_table(
 
     A `rewound` car is not classified: it comes last, and the cars behind it move up.
     """
-    _heading(panel, "No points: you rewound" if rewound else _title(race), race.level.name)
+    draw_heading(panel, "No points: you rewound" if rewound else _title(race), race.level.name)
     standings = sorted(race.standings, key=lambda competitor: competitor is rewound)
     lapped, winning = race.rules.laps != 1, race.standings[0].race_time
     time_x, last_x = 430, WIDTH - 26
@@ -98,7 +94,7 @@ def draw_table(
     ):
         shown[-1 - index] = competitor
     for row, competitor in enumerate(shown):
-        y, entrant = _TOP + row * _ROW_HEIGHT, entrants[competitor.index]
+        y, entrant = TOP + row * ROW_HEIGHT, entrants[competitor.index]
         color = Palette.TORQUE if entrant.player else Palette.TEXT
         place = standings.index(competitor) + 1
         panel.text((44, y), "-" if competitor is rewound else str(place), color, 15, "right")
@@ -125,40 +121,3 @@ def draw_table(
         else:
             last = format_time(min(competitor.laps)) if competitor.laps else "-"
         panel.text((last_x, y), last, color, 15, "right")
-
-
-def laps_height(trial: TimedRun) -> int:
-    """The height that a time trial's laps and medals need."""
-    return _TOP + _ROW_HEIGHT * min(MAX_LAPS, len(trial.laps)) + 96
-
-
-def draw_laps(panel: Panel, trial: TimedRun, level: str) -> None:
-    """Draw the quickest laps by sector, and what they earned."""
-    best = min((lap[-1] for lap in trial.laps), default=None)
-    improved = trial.record is not trial.record_before
-    level += ", open class" * (trial.car_class == OPEN)
-    _heading(panel, "New record" if improved else "Out of time" if best is None else "Finished", level)
-    for x, label in ((200, "S1"), (290, "S2"), (380, "S3"), (WIDTH - 26, "TIME")):
-        panel.text((x, 66), label, Palette.DIM, 11, "right")
-    quickest = sorted(sorted(enumerate(trial.laps, 1), key=lambda lap: lap[1][-1])[:MAX_LAPS])
-    for row, (number, splits) in enumerate(quickest):
-        y, color = _TOP + row * _ROW_HEIGHT, Palette.TORQUE if splits[-1] == best else Palette.TEXT
-        panel.text((26, y), f"Lap {number}" if len(trial.laps) > 1 else "This run", color, 15)
-        for x, end, start in zip((200, 290, 380), splits, (0.0, *splits), strict=False):
-            panel.text((x, y), f"{end - start:.2f}", color, 15, "right")
-        panel.text((WIDTH - 26, y), format_time(splits[-1]), color, 15, "right")
-    y = _TOP + len(quickest) * _ROW_HEIGHT + 36
-    medal = medal_for(best, trial.par) if best and not trial.no_record_reason else ""
-    if trial.no_record_reason:
-        headline, small = "No record", f"This run does not count: {trial.no_record_reason}."
-    else:
-        headline = f"{medal.capitalize()} medal" if medal else "No medal"
-        better = next_medal(medal)
-        small = (
-            f"{better.capitalize()} takes {format_time(PAR_RATIOS[better] * trial.par)}."
-            if better and trial.par
-            else ""
-        )
-    before = trial.record_before
-    small += f"  The record {'was' if improved else 'is'} {format_time(before.time)}." if before else ""
-    draw_award(panel, y - 38, medal, headline, small)

@@ -19,7 +19,7 @@ from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.menu_card import MENU_WIDTH, SIDE_CARD, draw_menu_card
 from racer.game.ui.page import BOTTOM, LEFT, Page
-from racer.modes.standard import QuickRace
+from racer.session.race_types import RACE
 from racer.track.generation.generator import SEEDS, generate, themes
 from racer.track.importing.detect_format import read_routes, whole_routes
 from racer.track.importing.importer import ImportOptions, ImportResult, import_route
@@ -82,7 +82,7 @@ class NewTrackPage(Page):
     def _race(self) -> None:
         app, name = self.app, self._save().stem
         app.change_settings(last=app.settings.last.model_dump() | {"level": name, "reverse": False})
-        app.open(RaceSetup(app, QuickRace()))
+        app.open(RaceSetup(app, RACE))
 
     def _items(self) -> list[MenuItem]:
         app, now, dropped, make = self.app, self._choices, self._dropped, self._make

@@ -9,13 +9,14 @@ from racer.catalog.race_parts import parts_of_slot, race_part, without_values_fo
 from racer.catalog.saved_setups import saved_setups
 from racer.files.errors import InputError, normalize_filename
 from racer.files.toml_document import TomlDocument
+from racer.game.activities.single_race import activity_for
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.input.player_driver import PEDALS_AND_STEERING
 from racer.game.options.settings_page import assists_item
 from racer.game.preferences.control_names import UNBOUND
 from racer.game.preferences.settings import MAX_OPPONENTS
-from racer.game.race.activity import ModeView, view_of
+from racer.game.race.activity import Activity
 from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.race_menu_items import car_item, skill_item
 from racer.game.screens.race_preview import RacePreview
@@ -25,8 +26,8 @@ from racer.game.ui.page import Page
 from racer.game.ui.pickers import LevelPicker
 from racer.race.mode_runner import mode_title
 from racer.race.teams import MAX_PLAYERS, PLAYER_NAMES
-from racer.session.observer import GameMode
 from racer.session.race_config import RaceConfig
+from racer.session.race_types import RaceType
 from racer.session.setup_slot import is_changed
 from racer.track.level import Level
 from racer.track.reversed_level import in_direction, why_not_reversible
@@ -37,19 +38,21 @@ OTHER_CAR_KEYS = ("second_car", "third_car", "fourth_car")
 """Where the settings keep the cars of players 2 to 4."""
 
 
-def last_config(app: App, mode: GameMode) -> RaceConfig:
+def last_config(app: App, race_type: RaceType) -> RaceConfig:
     """The race that was last chosen, as far as its car and level are still there."""
     last, catalog_cache = app.settings.last, app.catalog_cache
     level = catalog_cache.usable_level(last.level)
-    if level.route is None and mode.needs_route:
+    if level.route is None and race_type.has_finish:
         level = catalog_cache.usable_level(app.catalog.default_level)
-    others = [getattr(last, key) for key in OTHER_CAR_KEYS[: last.players - 1]] if mode.players > 1 else []
+    others = (
+        [getattr(last, key) for key in OTHER_CAR_KEYS[: last.players - 1]] if race_type.split_screen else []
+    )
     return RaceConfig(
         catalog=app.catalog,
         level=in_direction(level, last.reverse and not why_not_reversible(level)),
         car=catalog_cache.usable_car(last.car),
-        rules=mode.rules(level),
-        opponents=min(last.opponents, MAX_OPPONENTS - len(others)) if mode.has_opponents else 0,
+        rules=race_type.rules(level),
+        opponents=min(last.opponents, MAX_OPPONENTS - len(others)) if race_type.has_opponents else 0,
         rivals=catalog_cache.loadable_cars() if last.mixed else (),
         skill=last.skill,
         other_players=[catalog_cache.usable_car(car) for car in others],
@@ -59,16 +62,16 @@ def last_config(app: App, mode: GameMode) -> RaceConfig:
 class RaceSetup(Page):
     """The page that sets up a race. It stays under the race, so that leaving the race comes back here."""
 
-    def __init__(self, app: App, mode: GameMode, config: RaceConfig | None = None) -> None:
+    def __init__(self, app: App, race_type: RaceType, config: RaceConfig | None = None) -> None:
         super().__init__(app)
-        self.mode, self.title = mode, mode.title
-        self.config = config or last_config(app, mode)
-        self.menu = Menu(self._items, *((33, 14) if mode.players > 1 else (39, 12)))
+        self.race_type, self.title = race_type, race_type.title
+        self.config = config or last_config(app, race_type)
+        self.menu = Menu(self._items, *((33, 14) if race_type.split_screen else (39, 12)))
         self._preview = RacePreview(app, self.config)
 
-    def view(self) -> ModeView:
-        """A view for one of its races."""
-        return view_of(self.mode, self._keep_setup)
+    def activity(self) -> Activity:
+        """Create the activity for a race started from this page."""
+        return activity_for(self.race_type, self._keep_setup)
 
     def _keep_setup(self, config: RaceConfig) -> None:
         self.config = replace(self.config, setups=config.setups)
@@ -78,11 +81,11 @@ class RaceSetup(Page):
         app, config = self.app, self.config
         raced = replace(config, seed=app.random.randrange(SEEDS), assists=app.settings.assists)
         screen = RaceScreen(
-            app, raced if raced.allows_opponents else replace(raced, opponents=0), self.view()
+            app, raced if raced.allows_opponents else replace(raced, opponents=0), self.activity()
         )
         chosen: dict[str, object] = {"car": config.car, "level": config.level.id}
         chosen["reverse"] = config.level.is_reversed
-        if self.mode.has_opponents:
+        if self.race_type.has_opponents:
             chosen |= {
                 "opponents": min(config.opponents, MAX_OPPONENTS),
                 "skill": config.skill,
@@ -100,10 +103,10 @@ class RaceSetup(Page):
         level = self.app.catalog_cache.level(name)
         if isinstance(level, InputError):
             raise level
-        if self.mode.needs_route and not level.route:
+        if self.race_type.has_finish and not level.route:
             raise InputError(f"{level.name} has no route, so it is only for free driving")
         level = in_direction(level, self.config.level.is_reversed and not why_not_reversible(level))
-        self._change(level=level, rules=self.mode.rules(level))
+        self._change(level=level, rules=self.race_type.rules(level))
 
     def _direction_item(self) -> MenuItem:
         level = self.config.level
@@ -151,7 +154,7 @@ class RaceSetup(Page):
         return car_item(self.app, self._cars[player], partial(self._pick_car, player), help, label)
 
     def _level_item(self) -> MenuItem:
-        app, config, any_ground = self.app, self.config, not self.mode.needs_route
+        app, config, any_ground = self.app, self.config, not self.race_type.has_finish
         now = config.level.id.lower()
 
         def step(places: int) -> None:
@@ -220,16 +223,16 @@ class RaceSetup(Page):
 
     def _items(self) -> list[MenuItem]:
         self._forget_missing_parts()
-        config, change, shared = self.config, self._change, self.mode.players > 1
+        config, change, shared = self.config, self._change, self.race_type.split_screen
         # The setups' values are left out, so that a bad one is reported by Start and not by every row.
         rules = replace(config, setups=[]).mode_rules()
-        items = [MenuItem("Start", self.start, help=self.mode.description), self._level_item()]
+        items = [MenuItem("Start", self.start, help=self.race_type.description), self._level_item()]
         items.append(self._direction_item())
         if shared:
             items += self._player_items()
         else:
             items += [self._car_item("Car", 0, "Choose to see them all."), *self._setup_item()]
-        if self.mode.has_opponents:
+        if self.race_type.has_opponents:
             items += self._race_part_item("mode", "Race", "Other ways to win. Plugins can add more.")
         if (
             config.rules.laps
@@ -248,7 +251,7 @@ class RaceSetup(Page):
                     ),
                 )
             )
-        if self.mode.has_opponents and (not rules or rules.opponents):
+        if self.race_type.has_opponents and (not rules or rules.opponents):
             counts = range(MAX_OPPONENTS + 1 - len(config.other_players))
             items += [
                 MenuItem(

@@ -4,7 +4,7 @@ import pygame
 
 from racer.api import Palette, Point
 from racer.career.wins import earned_liveries, liveries
-from racer.game.activities.lesson import open_lesson
+from racer.game.activities import lesson
 from racer.game.app import App
 from racer.game.art.logo import paint_logo, paint_shade
 from racer.game.gfx.panel import Panel
@@ -18,9 +18,7 @@ from racer.game.screens.race_setup import RaceSetup, last_config
 from racer.game.screens.wins.wins_page import WinsPage
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import LEFT, Page
-from racer.modes.lesson import Lesson
-from racer.modes.standard import QuickRace
-from racer.session.race_types import MODES
+from racer.session.race_types import FREE, RACE, SPLIT, TRIAL, RaceType
 
 MENU_WIDTH = 330
 LESSON_CARD = pygame.FRect(LEFT + MENU_WIDTH + 8, 202, 340, 104)
@@ -49,7 +47,7 @@ class Title(Page):
         super().enter()
 
     def _describe_last_race(self) -> None:
-        config = last_config(self.app, QuickRace())
+        config = last_config(self.app, RACE)
         car = self.app.catalog_cache.car(config.car)
         rivals = (
             f"against {config.opponents} {config.skill} rival{'s' * (config.opponents > 1)}"
@@ -61,13 +59,14 @@ class Title(Page):
     def _items(self) -> list[MenuItem]:
         app = self.app
 
-        def mode(name: str) -> MenuItem:
-            chosen = MODES[name]
-            return MenuItem(chosen.title, lambda: app.open(RaceSetup(app, chosen())), help=chosen.description)
+        def setup_item(race_type: RaceType) -> MenuItem:
+            return MenuItem(
+                race_type.title, lambda: app.open(RaceSetup(app, race_type)), help=race_type.description
+            )
 
         return [
             MenuItem("Race now", self._race_now, help=self._last_race),
-            mode("race"),
+            setup_item(RACE),
             MenuItem(
                 "Championship",
                 lambda: app.open(CupList(app)),
@@ -78,9 +77,9 @@ class Title(Page):
                 lambda: app.open(ChallengeList(app)),
                 help="Drivetrain puzzles: pick a part, move sliders, draw a map, write code.",
             ),
-            mode("trial"),
-            mode("split"),
-            mode("free"),
+            setup_item(TRIAL),
+            setup_item(SPLIT),
+            setup_item(FREE),
             MenuItem(
                 "Make a track",
                 lambda: app.open(NewTrackPage(app)),
@@ -100,14 +99,14 @@ class Title(Page):
         ]
 
     def _race_now(self) -> None:
-        setup = RaceSetup(self.app, QuickRace())
+        setup = RaceSetup(self.app, RACE)
         self.app.open(setup)
         setup.start()
 
     def handle_action(self, action: str) -> bool:
         """Going back from here leads to Quit, but does not press it."""
         if action == "right" and self.app.settings.offer_lesson:
-            open_lesson(self.app)
+            lesson.open_lesson(self.app)
             return True
         if action == "delete" and self.app.settings.offer_lesson:
             self.app.change_settings(offer_lesson=False)
@@ -165,7 +164,7 @@ class Title(Page):
             panel.rect((*box.inflate(6, 6),), Palette.LOCK, 13)
             panel.card(box, 255)
             panel.text((box.x + 18, box.y + 26), "New here? Take the lesson", size=20)
-            panel.paragraph((box.x + 18, box.y + 58), Lesson.description, box.width - 90, Palette.DIM, 15, 2)
+            panel.paragraph((box.x + 18, box.y + 58), lesson.DESCRIPTION, box.width - 90, Palette.DIM, 15, 2)
             x, y = box.right - 36, box.centery + 12
             panel.circle((x, y), 20, Palette.LOCK)
             panel.polygon([(x - 6, y - 10), (x + 10, y), (x - 6, y + 10)], Palette.PANEL)

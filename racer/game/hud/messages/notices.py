@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Protocol
 
 from racer.api import Color, Frame, Palette
-from racer.career.timed_run import TimedRun
 from racer.files.errors import printable
 from racer.files.faults import Fault
 from racer.game.gfx.panel import Panel
@@ -40,7 +39,7 @@ class ControlNamer(Protocol):
 
 
 def notice(
-    frame: Frame, source: RaceSource, rescue: str, rescue_cost: str, trial: TimedRun | None
+    frame: Frame, source: RaceSource, rescue: str, rescue_cost: str, lap_praise: str
 ) -> tuple[str, str, Color] | None:
     """The headline, small print and colour of what the driver most needs to know, when there is no banner."""
     rules = source.rules
@@ -61,7 +60,7 @@ def notice(
         return "WRONG WAY", f"Turn round{or_rescue}", Palette.BAD
     if frame["last_lap"] and frame["lap_time"] < LAP_NOTICE_S:
         best = "Best lap" * (frame["lap"] > 2 and frame["last_lap"] == frame["best_lap"])
-        best = "New record" if trial and trial.record is not trial.beaten else best
+        best = lap_praise or best
         small = "  ·  ".join(filter(None, (best, "Final lap" * (frame["lap"] == rules.laps))))
         return format_time(frame["last_lap"]), small, Palette.GOOD if best else Palette.TEXT
     return None

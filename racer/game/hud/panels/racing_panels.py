@@ -1,19 +1,14 @@
 """The racing HUD's small panels of time and speed."""
 
 from racer.api import Frame, Palette
-from racer.career.medals import PAR_RATIOS, medal_for
-from racer.career.timed_run import SECTORS, TimedRun
-from racer.game.activities import trial_panels
-from racer.game.art.medal_icons import MEDAL_COLORS, draw_medal
 from racer.game.gfx.panel import Panel
 from racer.game.hud.panels import lap_times, speedometer
 from racer.game.hud.smoothing import SmoothedChannels
 from racer.race.time_format import format_time
 from racer.replay.race_source import RaceSource
-from racer.session.medal_order import MEDALS, medal_rank, next_medal
 
 WIDTH = 168
-DASH_SIZE, TRIAL_SIZE = (WIDTH, 72), (WIDTH, 70)
+DASH_SIZE = (WIDTH, 72)
 _TIMING_HEIGHT, _JOKER_HEIGHT = 54, 20
 _RIGHT = WIDTH - 9
 _SEGMENTS = 19
@@ -39,36 +34,6 @@ def draw_timing(panel: Panel, frame: Frame, source: RaceSource, miles: bool) -> 
         panel.text((7, 36), time, size=27)
     if panel.height > _TIMING_HEIGHT:
         panel.chip((5, _TIMING_HEIGHT - 1, WIDTH - 10, 16), *lap_times.joker_chip(frame, source))
-
-
-def draw_trial(panel: Panel, trial: TimedRun) -> None:
-    """Draw the record and the gap to it, the sectors, and the next medal to win."""
-    record = trial.record
-    panel.text((9, 13), f"RECORD {format_time(record.time)}" if record else "NO RECORD YET", Palette.DIM, 11)
-    if (gap := trial.gap) is not None:
-        panel.text((_RIGHT, 14), f"{gap:+.2f}", trial_panels.gain_color(gap), 18, "right")
-    times = trial_panels.sector_times(trial)
-    for sector in range(SECTORS):
-        box = (6 + sector * 53, 27, 50, 18)
-        if sector >= len(times):
-            panel.chip(box, f"S{sector + 1}", Palette.TEXT, lit=False)
-        elif (gain := times[sector][1]) is None:
-            panel.chip(box, f"{times[sector][0]:.2f}", Palette.TEXT)
-        else:
-            panel.chip(box, f"{gain:+.2f}", trial_panels.gain_color(gain))
-    if trial.no_record_reason:
-        panel.text(
-            (9, 57), panel.fit(f"No record: {trial.no_record_reason}", 11, WIDTH - 18), Palette.BAD, 11
-        )
-    elif trial.par or trial.par_runner:
-        earned = medal_for(record.time, trial.par) if record else ""
-        for column, medal in enumerate(MEDALS):
-            draw_medal(panel, (15 + 15 * column, 57), 6, medal, medal_rank(medal) <= medal_rank(earned))
-        target = next_medal(earned) or earned
-        words = f"{target.capitalize()} {trial_panels.target_text(trial, PAR_RATIOS[target])}"
-        panel.text((_RIGHT, 57), words, MEDAL_COLORS[target], 12, "right")
-    else:
-        panel.text((9, 57), "No medals", Palette.DIM, 11)
 
 
 def draw_dash(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> None:

@@ -17,7 +17,7 @@ from racer.game.app import App
 from racer.game.art.medal_icons import MEDAL_COLORS, draw_medal
 from racer.game.gfx.panel import Panel
 from racer.game.input.presses import Press
-from racer.game.race.race_screen import POLL_S
+from racer.game.race.running_race import POLL_S
 from racer.game.screens.challenges import metric_tables
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, Page

@@ -10,8 +10,9 @@ from racer.files.errors import InputError
 from racer.files.toml_document import TomlDocument
 from racer.game.app import Screen
 from racer.game.race.race_screen import RaceScreen
+from racer.game.screens.challenges.activities import Practice
 from racer.game.screens.challenges.brief_page import BriefCommands, BriefPage, ChallengeState
-from racer.game.screens.challenges.run_screens import GarageScreen, PracticeView, WatchScreen
+from racer.game.screens.challenges.run_screens import GarageScreen, WatchScreen
 from racer.session.race_config import RaceConfig
 from racer.vehicle.car_spec import CarSpec
 
@@ -108,14 +109,14 @@ class ChallengePlay:
             self._app.close(keep=self._keep)
             self.watch() if run_it else self.show_brief()
 
-        self._show(GarageScreen(self._app, self.state, self._config(0), self._use_car, done))
+        self._show(GarageScreen(self._app, self.state.challenge, self._config(0), self._use_car, done))
 
     def _drive(self) -> None:
         self.show_brief()
         challenge = self.state.challenge
         config = challenge.practice(self._config(0).setups)
         config.assists = self._app.settings.assists
-        self._app.open(RaceScreen(self._app, config, PracticeView(challenge, self._use_car)))
+        self._app.open(RaceScreen(self._app, config, Practice(challenge, self._use_car)))
 
     def _reset(self) -> None:
         self.use({})

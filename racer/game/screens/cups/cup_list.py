@@ -10,7 +10,7 @@ from racer.game.art.medal_icons import MEDAL_COLORS
 from racer.game.art.trophy import UNWON_COLOR, paint_trophy
 from racer.game.gfx.panel import Panel
 from racer.game.screens.cups.cup_page import CupPage
-from racer.game.screens.cups.rally_page import RallyPage, rally_progress, runs_as_rally
+from racer.game.screens.cups.rally_page import RallyPage, rally_progress
 from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.menu_card import MENU_WIDTH, SIDE_CARD, draw_menu_card
@@ -32,7 +32,7 @@ class CupList(Page):
 
     def _item(self, name: str) -> MenuItem:
         app, season = self.app, self.app.career.championships.season(name)
-        if runs_as_rally(app, name):
+        if app.career.runs_as_rally(name):
             return MenuItem(
                 cups()[name].name + rally_progress(app, name), lambda: app.open(RallyPage(app, name))
             )

@@ -9,22 +9,20 @@ from pygame import FRect
 
 from racer.api import Palette
 from racer.career.championship import Season, cups, points_for
-from racer.career.cup_round import ChampionshipRound
 from racer.career.medals import medal_for_place
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import differences, saved_setups
 from racer.files.errors import InputError, printable
 from racer.files.toml_document import TomlDocument
+from racer.game.activities.cup_race import CupRace
 from racer.game.app import App
 from racer.game.art.medal_icons import MEDAL_COLORS, draw_medal
 from racer.game.art.trophy import paint_trophy
 from racer.game.gfx.panel import Panel
 from racer.game.options.settings_page import assists_item
-from racer.game.race.activity import ChampionshipView
 from racer.game.race.podium import PODIUM_MOVES_S, PodiumEntry, draw_podium
 from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.cups.event_page import EventPage
-from racer.game.screens.cups.rally_page import runs_as_rally
 from racer.game.screens.cups.standings_table import PLACE_X, TOTAL_X, draw_driver_rows, draw_standings_heading
 from racer.game.screens.race_menu_items import skill_item
 from racer.game.screens.race_setup import SEEDS
@@ -71,8 +69,8 @@ class CupPage(EventPage[Season]):
     def _race(self, level: Level) -> None:
         season = self.event
         config = season.next_race(self.app.catalog, level, self.app.settings.assists)
-        mode = ChampionshipRound(lambda results: self.keep(season.after(results)))
-        self.app.open(RaceScreen(self.app, config, ChampionshipView(mode, self._keep_setup)))
+        activity = CupRace(lambda results: self.keep(season.after(results)), self._keep_setup)
+        self.app.open(RaceScreen(self.app, config, activity))
 
     def _keep_setup(self, config: RaceConfig) -> None:
         """Carry the garage's changes on to the next round."""
@@ -105,7 +103,7 @@ class CupPage(EventPage[Season]):
 
     def start_again(self) -> None:
         super().start_again()
-        if runs_as_rally(self.app, self.name):
+        if self.app.career.runs_as_rally(self.name):
             self.app.close()
 
     def next_items(self, start_again: MenuItem) -> list[MenuItem]:

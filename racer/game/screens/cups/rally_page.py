@@ -8,10 +8,9 @@ from racer.api import Palette
 from racer.career.championship import cups
 from racer.career.medals import medal_for_place
 from racer.career.rally import RESTART_S, Rally
-from racer.career.rally_round import RallyRound
 from racer.career.service import Service, sensible_services
 from racer.files.errors import InputError
-from racer.game.activities.rally_stage import RallyStageView, gap_text
+from racer.game.activities.rally_stage import RallyStage, gap_text
 from racer.game.app import App
 from racer.game.art.medal_icons import MEDAL_COLORS
 from racer.game.art.trophy import paint_trophy
@@ -29,12 +28,6 @@ from racer.game.ui.menu_card import MENU_WIDTH, SIDE_CARD, draw_menu_card
 from racer.game.ui.page import BOTTOM, LEFT, TOP
 from racer.race.time_format import format_time, ordinal
 from racer.track.level import Level
-
-
-def runs_as_rally(app: App, name: str) -> bool:
-    """Whether a cup is a rally. One with a season for points still under way is not, until that ends."""
-    season = app.career.championships.season(name)
-    return bool(cups()[name].legs) and not (season and season.rounds and not season.over)
 
 
 def rally_progress(app: App, name: str) -> str:
@@ -96,7 +89,7 @@ class RallyPage(EventPage[Rally]):
         app = self.app
         self._drop_bad_tuning()
         config = self.event.next_stage(app.catalog, level, self._leg, app.settings.assists)
-        app.open(RaceScreen(app, config, RallyStageView(RallyRound(self.event, self.keep))))
+        app.open(RaceScreen(app, config, RallyStage(self.event, self.keep)))
 
     def pick_car(self, name: str) -> None:
         if name != self.event.car:

@@ -18,7 +18,7 @@ from racer.career.service import (
     surface_metres,
     tyre_grips,
 )
-from racer.game.activities.rally_stage import ShakedownView
+from racer.game.activities.rally_stage import Shakedown
 from racer.game.app import App
 from racer.game.art.brush import mix
 from racer.game.gfx.panel import Panel
@@ -27,7 +27,6 @@ from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.menu_card import HIGHLIGHTED_ROW_SHADE, ROW_SHADE, SIDE_CARD, draw_menu_card
 from racer.game.ui.page import TOP, Page
-from racer.modes.standard import FreeDrive
 from racer.race.rules import FREE_DRIVE
 from racer.session.race_config import RaceConfig
 from racer.track.level import Level
@@ -79,9 +78,9 @@ class ServicePage(Page):
         )
 
         def keep_tuning(_: RaceConfig) -> None:
-            self._save(service=service.tuned_as(screen.tuning.stock, screen.tuning.spec))
+            self._save(service=service.tuned_as(screen.running.tuning.stock, screen.running.tuning.spec))
 
-        screen = RaceScreen(app, config, ShakedownView(FreeDrive(), keep_tuning))
+        screen = RaceScreen(app, config, Shakedown(keep_tuning))
         screen.toggle_garage()
         app.open(screen)
 

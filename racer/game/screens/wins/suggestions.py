@@ -14,11 +14,9 @@ from racer.game.screens.challenges.list_page import ChallengeList
 from racer.game.screens.cups.cup_list import CupList
 from racer.game.screens.race_setup import RaceSetup, last_config
 from racer.game.ui.menu import MenuItem
-from racer.modes.standard import QuickRace
-from racer.modes.time_trial import TimeTrial
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.session.medal_order import medal_rank, next_medal
-from racer.session.observer import GameMode
+from racer.session.race_types import RACE, TRIAL, RaceType
 from racer.track.level import Level
 from racer.track.reversed_level import in_direction, why_not_reversible
 
@@ -59,9 +57,9 @@ def _challenge(app: App, wins: list[Win], challenges: Sequence[Challenge]) -> Me
     return MenuItem(challenge.name, enter, "Challenge", help=f"Solve it for {medal}.")
 
 
-def _open_race(app: App, mode: GameMode, level: Level, plugin_mode: str | None = None) -> None:
-    config = replace(last_config(app, mode), level=level, rules=mode.rules(level), mode=plugin_mode)
-    app.open(RaceSetup(app, mode, config))
+def _open_race(app: App, race_type: RaceType, level: Level, plugin_mode: str | None = None) -> None:
+    config = replace(last_config(app, race_type), level=level, rules=race_type.rules(level), mode=plugin_mode)
+    app.open(RaceSetup(app, race_type, config))
 
 
 def _trial(app: App, wins: list[Win], levels: Sequence[Level]) -> MenuItem | None:
@@ -75,7 +73,7 @@ def _trial(app: App, wins: list[Win], levels: Sequence[Level]) -> MenuItem | Non
     if not found:
         return None
     course, help = in_direction(found[0], kind == "backwards"), f"Set a lap for {found[1]}."
-    return MenuItem(course.name, lambda: _open_race(app, TimeTrial(), course), "Time trial", help=help)
+    return MenuItem(course.name, lambda: _open_race(app, TRIAL, course), "Time trial", help=help)
 
 
 def _scored(app: App, wins: list[Win], levels: Sequence[Level]) -> MenuItem | None:
@@ -86,9 +84,7 @@ def _scored(app: App, wins: list[Win], levels: Sequence[Level]) -> MenuItem | No
     # A user's own part may have taken the id.
     name = SHIPPED_PREFIX + mode if SHIPPED_PREFIX + mode in app.catalog.parts else mode
     help = f"Score enough for {medal}."
-    return MenuItem(
-        level.name, lambda: _open_race(app, QuickRace(), level, name), mode.capitalize(), help=help
-    )
+    return MenuItem(level.name, lambda: _open_race(app, RACE, level, name), mode.capitalize(), help=help)
 
 
 def suggestions(

@@ -10,7 +10,7 @@ from racer.career.wins import best_medal, earned_liveries, liveries
 from racer.catalog.catalog import defaults
 from racer.catalog.shipped_ids import is_shipped
 from racer.challenges.challenge import all_challenges
-from racer.game.activities.lesson import open_lesson
+from racer.game.activities import lesson
 from racer.game.app import App
 from racer.game.art.medal_icons import MEDAL_COLORS, draw_medal, draw_medal_tally
 from racer.game.art.trophy import UNWON_COLOR, paint_trophy
@@ -21,7 +21,6 @@ from racer.game.screens.wins.suggestions import suggestions
 from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
-from racer.modes.lesson import Lesson
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.session.medal_order import MEDALS
 from racer.vehicle.car_spec import CarSpec
@@ -64,7 +63,7 @@ class WinsPage(Page):
             MenuItem(
                 "Replays", lambda: app.open(ReplayList(app)), help="Watch the races that you have saved."
             ),
-            MenuItem(Lesson.title, lambda: open_lesson(app), help=Lesson.description),
+            MenuItem(lesson.TITLE, lambda: lesson.open_lesson(app), help=lesson.DESCRIPTION),
         ]
 
     def _livery_item(self) -> MenuItem:

@@ -1,0 +1,43 @@
+"""The base class of activities in which the player can set a record."""
+
+from contextlib import suppress
+
+from racer.career.record_run import PLUGIN_DRIVER, RecordRun
+from racer.files.errors import InputError
+from racer.game.race.activity import REWIND_ACTIONS, Activity
+from racer.game.race.presenter import RacePresenter
+
+NO_RECORD = "this run will set no record"
+
+
+class RecordActivity(Activity):
+    """An activity that follows a `RecordRun`, and knows which controls would cost the player the record."""
+
+    _record_run: RecordRun | None = None
+
+    def _follow(self, record_run: RecordRun | None, run: RacePresenter) -> None:
+        """Make `record_run` follow this start of the race. None means that this start keeps no record."""
+        self._record_run = record_run
+        if record_run:
+            run.session.observers.append(record_run)
+        if not run.player_drivers:
+            self.invalidate(PLUGIN_DRIVER if run.tuning.config.driver else "autopilot")
+
+    def invalidate(self, reason: str) -> None:
+        if self._record_run:
+            self._record_run.invalidate(reason)
+
+    def cost_of(self, action: str, run: RacePresenter) -> str:
+        record_run = self._record_run
+        if record_run is None or record_run.no_record_reason:
+            return ""
+        has_started = run.race.time > 0
+        if action == "flip":
+            with suppress(InputError):
+                other_car = run.tuning.resolve(run.tuning.other_slot.setups)
+                return "" if record_run.allows(other_car) else NO_RECORD
+        if action == "garage" and has_started:
+            return "a change can cost this run its record"
+        if action in ("slow", "step") or (action in REWIND_ACTIONS and has_started):
+            return NO_RECORD
+        return ""

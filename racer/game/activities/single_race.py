@@ -1,0 +1,65 @@
+"""The activities that the race setup page starts: quick race, time trial, split screen and free drive."""
+
+from collections.abc import Callable
+
+from racer.career.scored_run import ScoredRun
+from racer.game.activities import score_panels
+from racer.game.activities.record_activity import RecordActivity
+from racer.game.activities.time_trial import TimeTrial
+from racer.game.app import App
+from racer.game.gfx.panel import Panel
+from racer.game.hud.hud_panel import HudPanel
+from racer.game.race.activity import Activity
+from racer.game.race.presenter import RacePresenter
+from racer.session.race_config import RaceConfig
+from racer.session.race_types import FREE, RACE, SPLIT, TRIAL, RaceType
+
+
+class FreeDrive(Activity):
+    """Driving with no finish, which starts with the engineer's HUD."""
+
+    hud_style = "engineer"
+
+
+class QuickRace(RecordActivity):
+    """A single race. If a plugin's mode scores it, it has a record and medals."""
+
+    scored: ScoredRun | None = None
+
+    def begin(self, app: App, run: RacePresenter) -> None:
+        self.scored = None
+        if run.race.scored and len(run.players) == 1:
+            self.scored = ScoredRun(run.tuning.config, run.player.vehicle, app.career.scores)
+            for fault in self.scored.faults:
+                run.race.report(fault)
+        self._follow(self.scored, run)
+
+    def panels(self, run: RacePresenter) -> list[HudPanel]:
+        scored = self.scored
+        if scored is None:
+            return []
+
+        def draw(panel: Panel) -> None:
+            score_panels.draw_targets(panel, scored, run.hud.readings.frame.get("score"))
+
+        return [HudPanel("medals", "standing", score_panels.size(scored), draw)]
+
+    def results_height(self, run: RacePresenter) -> float:
+        table_height = super().results_height(run)
+        return table_height + score_panels.RESULT_HEIGHT if self.scored else table_height
+
+    def draw_results(self, panel: Panel, run: RacePresenter) -> None:
+        super().draw_results(panel, run)
+        if self.scored:
+            score_panels.draw_result(panel, self.scored, run.player.score, super().results_height(run))
+
+
+def activity_for(race_type: RaceType, on_leave: Callable[[RaceConfig], object]) -> Activity:
+    """Create the activity for a race type. `on_leave` gets the race's config when the race is closed."""
+    activities: dict[RaceType, type[Activity]] = {
+        RACE: QuickRace,
+        TRIAL: TimeTrial,
+        SPLIT: Activity,
+        FREE: FreeDrive,
+    }
+    return activities[race_type](on_leave)

@@ -1,0 +1,67 @@
+"""The time trial in the window: its sectors, ghost and table of laps."""
+
+from functools import partial
+
+from racer.career.timed_run import TimedRun
+from racer.game.activities import trial_panels, trial_results
+from racer.game.activities.record_activity import RecordActivity
+from racer.game.app import App
+from racer.game.gfx.panel import Panel
+from racer.game.hud.hud_panel import HudPanel
+from racer.game.race.presenter import RacePresenter
+from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
+from racer.game.view.race_clock import MAX_FRAME_S
+
+PAR_FRAME_SHARE = 0.7
+"""The share of each countdown frame that is spent on the autopilot's run, which sets the medal times."""
+HOLD_AT_S = 1.2
+"""The countdown pauses this many seconds before the start, if the medal times are not ready."""
+MAX_WAIT_S = 4.0
+"""The longest that the countdown pauses for the medal times, in seconds."""
+WORTH_WAITING = 0.15
+"""The countdown pauses only if at least this share of the autopilot's run is done."""
+
+
+class TimeTrial(RecordActivity):
+    """Laps alone against the record and its ghost."""
+
+    rewind_note = "No record now."
+    trial: TimedRun
+
+    def begin(self, app: App, run: RacePresenter) -> None:
+        recorder = run.session.record()
+        self.trial = TimedRun(run.race, recorder, run.tuning.stock, app.career.records, run.tuning.assists)
+        self._waited_s = 0.0
+        self._follow(self.trial, run)
+
+    def prepare(self, run: RacePresenter, seconds: float) -> str:
+        if run.race.time >= 0 or self.trial.no_record_reason:
+            return ""
+        self.trial.run_par_for(PAR_FRAME_SHARE * min(seconds, MAX_FRAME_S))
+        runner = self.trial.par_runner
+        if not runner or run.race.time < -HOLD_AT_S or runner.progress < WORTH_WAITING:
+            return ""
+        self._waited_s += seconds
+        return f"Setting the medal times: {runner.progress:.0%}" if self._waited_s < MAX_WAIT_S else ""
+
+    def before_draw(self, run: RacePresenter) -> None:
+        ghost = self.trial.ghost
+        pose = self.trial.ghost_pose(run.live.time)
+        if ghost and pose:
+            run.split_screen.renderer.ghost = repainted(ghost.entrants[0], GHOST_COLOR), pose
+        else:
+            run.split_screen.renderer.ghost = None
+
+    def panels(self, run: RacePresenter) -> list[HudPanel]:
+        draw = partial(trial_panels.draw_sectors, trial=self.trial)
+        compact = trial_panels.COMPACT_SIZE, partial(trial_panels.draw_compact, trial=self.trial)
+        return [HudPanel("sectors", "standing", trial_panels.SIZE, draw, compact)]
+
+    def lap_praise(self) -> str:
+        return "" if self.trial.record is self.trial.beaten else "New record"
+
+    def results_height(self, run: RacePresenter) -> float:
+        return trial_results.laps_height(self.trial)
+
+    def draw_results(self, panel: Panel, run: RacePresenter) -> None:
+        trial_results.draw_laps(panel, self.trial, run.race.level.name)

@@ -1,0 +1,59 @@
+"""The table of laps, and the medal, at the end of a time trial."""
+
+from racer.api import Palette
+from racer.career.medals import PAR_RATIOS, medal_for
+from racer.career.timed_run import TimedRun
+from racer.game.activities.score_panels import draw_award
+from racer.game.gfx.panel import Panel
+from racer.game.race.results_tables import ROW_HEIGHT, TOP, WIDTH, draw_heading
+from racer.race.time_format import format_time
+from racer.session.medal_order import next_medal
+from racer.session.regulations import OPEN
+
+MAX_LAPS = 7
+_SECTOR_XS = (200, 290, 380)
+
+
+def laps_height(trial: TimedRun) -> int:
+    """Return the height that `draw_laps` needs, in panel units."""
+    return TOP + ROW_HEIGHT * min(MAX_LAPS, len(trial.laps)) + 96
+
+
+def draw_laps(panel: Panel, trial: TimedRun, level_name: str) -> None:
+    """Draw the quickest laps with their sector times, and under them the medal and the record."""
+    best = min((lap[-1] for lap in trial.laps), default=None)
+    title = "Out of time" if best is None else "Finished"
+    if trial.record is not trial.record_before:
+        title = "New record"
+    draw_heading(panel, title, f"{level_name}, open class" if trial.car_class == OPEN else level_name)
+    for x, label in zip((*_SECTOR_XS, WIDTH - 26), ("S1", "S2", "S3", "TIME"), strict=True):
+        panel.text((x, 66), label, Palette.DIM, 11, "right")
+    by_time = sorted(enumerate(trial.laps, 1), key=lambda lap: lap[1][-1])
+    quickest = sorted(by_time[:MAX_LAPS])
+    for row, (number, splits) in enumerate(quickest):
+        y = TOP + row * ROW_HEIGHT
+        color = Palette.TORQUE if splits[-1] == best else Palette.TEXT
+        panel.text((26, y), f"Lap {number}" if len(trial.laps) > 1 else "This run", color, 15)
+        for x, end, start in zip(_SECTOR_XS, splits, (0.0, *splits), strict=False):
+            panel.text((x, y), f"{end - start:.2f}", color, 15, "right")
+        panel.text((WIDTH - 26, y), format_time(splits[-1]), color, 15, "right")
+    _draw_medal_box(panel, trial, best, TOP + len(quickest) * ROW_HEIGHT - 2)
+
+
+def _draw_medal_box(panel: Panel, trial: TimedRun, best: float | None, top: float) -> None:
+    medal = ""
+    detail = ""
+    if trial.no_record_reason:
+        headline = "No record"
+        detail = f"This run does not count: {trial.no_record_reason}."
+    else:
+        if best:
+            medal = medal_for(best, trial.par)
+        headline = f"{medal.capitalize()} medal" if medal else "No medal"
+        better = next_medal(medal)
+        if better and trial.par:
+            detail = f"{better.capitalize()} takes {format_time(PAR_RATIOS[better] * trial.par)}."
+    if before := trial.record_before:
+        tense = "is" if trial.record is before else "was"
+        detail += f"  The record {tense} {format_time(before.time)}."
+    draw_award(panel, top, medal, headline, detail)

@@ -1,0 +1,185 @@
+"""A race that runs in the window, without any menus or keys."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from time import perf_counter
+
+import pygame
+
+from racer.files.errors import InputError
+from racer.files.faults import Fault
+from racer.game.app import App
+from racer.game.hud.car_hud import HudState
+from racer.game.hud.overlays.overlay_host import Overlays
+from racer.game.input.player_driver import PlayerDriver
+from racer.game.race.activity import Activity
+from racer.game.race.presenter import RacePresenter
+from racer.game.view.race_clock import RaceClock
+from racer.session.hot_reload import HotReload
+from racer.session.live_tuning import LiveTuning
+from racer.session.outputs import NO_OUTPUTS, RaceOutputs
+from racer.session.race_config import RaceConfig
+
+POLL_S = 0.25
+"""Seconds between checks for saved files."""
+FAST_FORWARD_S = 0.03
+"""Time budget per frame for skipping ahead while other cars start or finish, in seconds."""
+FRAMES_TIMED = 90
+SLOW_FRAMES = 5
+"""The number of frames in a row that must drop ticks before the race counts as running slow."""
+
+
+class RunningRace:
+    """The session, clock, hot reload and picture of a race. A screen holds one, and adds keys and menus.
+
+    It outlives restarts, each of which creates a new `run`. `after_tick` is called after every tick.
+    """
+
+    run: RacePresenter
+
+    def __init__(
+        self,
+        app: App,
+        config: RaceConfig,
+        activity: Activity,
+        after_tick: Callable[[], object],
+        drivers: Sequence[PlayerDriver] = (),
+        outputs: RaceOutputs = NO_OUTPUTS,
+    ) -> None:
+        config.catalog.refresh()
+        self._app = app
+        self.activity = activity
+        self._after_tick = after_tick
+        self._drivers = drivers
+        self._outputs = outputs
+        self.tuning = LiveTuning(replace(config, paint=app.paint))
+        self.hot_reload = HotReload(self.tuning)
+        self.clock = RaceClock()
+        self._overlays = [Overlays(self._report) for _ in range(1 + len(config.other_players))]
+        self.overlays = self._overlays[0]
+        """The first player's overlays."""
+        self._frame_ms: deque[float] = deque(maxlen=FRAMES_TIMED)
+        self._frame_began = 0.0
+        self._since_poll_s = 0.0
+        self._slow_frames = 0
+        self._tick_ms = 0.0
+        self.start()
+
+    def start(self) -> None:
+        """Put the cars on the grid. Raises `InputError` if a file that the race needs is bad."""
+        self.tuning.start(*self._drivers).send_to(self._outputs)
+        self.run = RacePresenter(self._app, self.tuning, self._drivers, self._overlays, self._frame_ms)
+        self.activity.begin(self._app, self.run)
+        self.clock.frozen = False
+        self.halted = False
+        """While this is true, no tick runs, not even a single step."""
+        self._has_reloaded = False
+
+    def _report(self, fault: Fault) -> None:
+        self.run.race.report(fault)
+
+    def attempt(self, act: Callable[[], object]) -> None:
+        """Call `act`. If it raises `InputError`, show that as a fault and let the race carry on."""
+        try:
+            act()
+        except InputError as error:
+            self._report(Fault.caught(error.file.name if error.file else "loading", error))
+
+    def cost_of(self, action: str) -> str:
+        """Return the points, record or penalty that an action would cost the player now, or "" for none."""
+        run = self.run
+        if not run.player_drivers or run.race.over or run.player.finish_time is not None:
+            return ""
+        return self.activity.cost_of(action, run)
+
+    def begin_frame(self, seconds: float) -> None:
+        """Start timing a frame. `seconds` is the real time since the previous one."""
+        self._frame_began = perf_counter()
+        self._since_poll_s += seconds
+
+    def end_frame(self) -> None:
+        """Note how long the frame took, for the timings overlay."""
+        if self._frame_began:
+            self._frame_ms.append(1e3 * (perf_counter() - self._frame_began))
+
+    def poll_is_due(self) -> bool:
+        """Return True once every `POLL_S`, when the screen should check for saved files."""
+        if self._since_poll_s < POLL_S:
+            return False
+        self._since_poll_s = 0.0
+        return True
+
+    def reload(self) -> bool:
+        """Apply any plugin, car or setup file that has been saved. Returns whether there was one."""
+        if not self.hot_reload.poll():
+            return False
+        self.run.load_overlays(afresh=False)
+        self._has_reloaded = True
+        return True
+
+    def advance(
+        self, seconds: float, paused: bool = False, skip_while: Callable[[], bool] = lambda: False
+    ) -> None:
+        """Run the ticks that `seconds` of real time are worth, and move the cameras and the sound on.
+
+        While `skip_while` returns True, further ticks run as fast as they can.
+        """
+        rewinding = self.run.rewind.rewinding
+        ticks, race_seconds = (0, 0.0) if paused or rewinding else self.clock.advance(seconds)
+        if ticks and (self.clock.frozen or self.clock.speed < 1):
+            self.activity.invalidate("slow motion")
+        self._run_ticks(ticks)
+        while skip_while() and perf_counter() < self._frame_began + FAST_FORWARD_S:
+            self._tick()
+        run = self.run
+        run.show(self.clock.blend)
+        self.activity.before_draw(run)
+        run.split_screen.advance(seconds if rewinding else race_seconds, self._app.settings)
+        if race_seconds and not self.clock.frozen:
+            self._app.audio.listen(run.split_screen, self.clock.speed)
+
+    def _run_ticks(self, count: int) -> None:
+        """Run a frame's ticks, but drop those that would keep the window from responding."""
+        began = perf_counter()
+        for done in range(1, count + 1):
+            self._tick()
+            spent_s = perf_counter() - began
+            if spent_s > self._app.tick_budget_s and done < count:
+                self._slow_frames += 1
+                self._tick_ms = 1000 * spent_s / done
+                return
+        self._slow_frames = 0
+
+    def _tick(self) -> None:
+        if not (self.halted or self._app.done):
+            self.run.tick()
+            self._after_tick()
+
+    @property
+    def slow_note(self) -> str:
+        """A warning for the status line if ticks are too slow to keep up with real time, or ""."""
+        if self._slow_frames < SLOW_FRAMES:
+            return ""
+        return f"Running slow: a tick takes {self._tick_ms:.0f} ms. The timings overlay shows why"
+
+    @property
+    def cars_in_view(self) -> list[pygame.Rect]:
+        """The rectangle of window pixels round each player's car."""
+        return [view.car_box for view in self.run.split_screen.views]
+
+    def draw(self, state: HudState, with_hud: bool = True) -> None:
+        """Draw every player's view, with `state` on the HUDs."""
+        self.update_huds(state)
+        self.run.split_screen.draw(with_hud)
+
+    def update_huds(self, state: HudState) -> None:
+        """Give `state` and the activity's panels to the first player's HUD, and the style to the others."""
+        run = self.run
+        run.hud.state = state._replace(
+            keep_faults=self._has_reloaded,
+            panels=self.activity.panels(run),
+            lap_praise=self.activity.lap_praise(),
+        )
+        for hud in run.huds[1:]:
+            hud.state = HudState(quiet=state.quiet, style=state.style)

@@ -1,0 +1,85 @@
+"""The controls that change how a race is watched: the HUD, help, camera, overlays and speed of time."""
+
+import pygame
+
+from racer.game.app import App
+from racer.game.hud.car_hud import other_style
+from racer.game.input.presses import Press
+from racer.game.race.running_race import RunningRace
+from racer.game.ui.menu import cycle
+
+NOTE_S = 2.5
+"""Seconds for which a passing note stays on the status line."""
+
+
+class ViewControls:
+    """Handles the viewing controls of a `RunningRace`, and keeps the HUD style and help state they set."""
+
+    def __init__(self, app: App, running: RunningRace) -> None:
+        self._app = app
+        self._running = running
+        self.hud_style = running.activity.hud_style
+        self.help_open = False
+        self._note = ""
+        self._note_s = 0.0
+
+    def say(self, note: str) -> None:
+        """Show a note on the status line for `NOTE_S`."""
+        self._note = note
+        self._note_s = NOTE_S
+
+    @property
+    def note(self) -> str:
+        """The passing note to show now, or "". A plugin's fault hides it."""
+        return self._note if self._note_s > 0 and not self._running.run.race.open_faults else ""
+
+    def update(self, seconds: float) -> None:
+        """Let `seconds` of real time pass."""
+        self._note_s -= seconds
+
+    def key_for(self, action: str) -> str:
+        """Return the name of the first key that is bound to an action."""
+        return self._app.input.labels.key(self._app.settings.bindings.table[action][0])
+
+    def switch_hud(self) -> None:
+        """Change between the racing HUD and the engineer's HUD."""
+        self.hud_style = other_style(self.hud_style)
+
+    def handle_mouse(self, event: pygame.event.Event) -> None:
+        """Pass a mouse event to the graphs' cursor. Using the cursor freezes the race."""
+        if not self.help_open and self._running.overlays.cursor.handle(event, self._app.display):
+            self._running.clock.frozen = True
+
+    def step_cursor(self, press: Press) -> bool:
+        """Move the graphs' cursor if `press` is left or right and the race is frozen. Returns True if so."""
+        if not self._running.clock.frozen or press.control not in ("left", "right"):
+            return False
+        self._running.overlays.cursor.step(1 if press.control == "right" else -1)
+        return True
+
+    def run_action(self, action: str, press: Press) -> None:
+        """Carry out a bound action, if it is a viewing control. A key with no action toggles its overlay."""
+        clock = self._running.clock
+        if action in ("slow", "step") and not self._running.activity.allows_slow_motion:
+            self.say("Slow motion is not allowed here")
+        elif action == "slow":
+            clock.slow_down()
+        elif action == "step":
+            clock.step()
+        elif action == "freeze":
+            clock.frozen = not clock.frozen
+        elif action == "hud":
+            self.switch_hud()
+        elif action == "help":
+            self.help_open = not self.help_open
+        elif action == "camera":
+            self._app.change_settings(camera=cycle(("north", "heading"), self._app.settings.camera, 1))
+        elif not action and press.pad is None:
+            self._toggle_overlay(press.control)
+
+    def _toggle_overlay(self, key: str) -> None:
+        run = self._running.run
+        for hud in run.huds:
+            overlay = hud.overlays.toggle(key)
+            if overlay and hud is run.hud and not hud.overlays.applies(overlay, hud.readings.frame):
+                self.say(f"{overlay.title} has nothing to show now")

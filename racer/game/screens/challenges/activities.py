@@ -1,0 +1,76 @@
+"""The activities of a challenge: a run by its test driver, and the player's practice."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from pygame import FRect
+
+from racer.api import Palette
+from racer.challenges.attempt import metrics_now, run_result
+from racer.challenges.challenge import Challenge
+from racer.files.errors import InputError
+from racer.game.app import App
+from racer.game.gfx.panel import Panel
+from racer.game.hud.hud_panel import HudPanel
+from racer.game.race import results_tables
+from racer.game.race.activity import Activity
+from racer.game.race.presenter import RacePresenter
+from racer.game.screens.challenges import metric_tables
+from racer.vehicle.car_spec import CarSpec
+
+
+class ChallengeActivity(Activity):
+    """A challenge's run, with its gauges and the overlays that explain it. `note` captions the gauges."""
+
+    exit_label = "Back to the challenge"
+    hud_style = "engineer"
+
+    def __init__(self, challenge: Challenge, note: str) -> None:
+        super().__init__()
+        self._challenge = challenge
+        self._note = note
+        self._has_begun = False
+
+    def begin(self, app: App, run: RacePresenter) -> None:
+        if self._has_begun:
+            return
+        self._has_begun = True
+        overlays = run.hud.overlays
+        frame = run.hud.readings.frame
+        with suppress(InputError):
+            overlays.request(self._challenge.file.overlays, [], frame)
+        for row, channel in enumerate(self._challenge.file.graphs, 1):
+            # The player's part may lack a channel that the starting car has.
+            with suppress(InputError):
+                overlays.request([], [(f"graphs.{row}", channel)], frame)
+
+    def panels(self, run: RacePresenter) -> list[HudPanel]:
+        challenge = self._challenge
+
+        def draw(panel: Panel) -> None:
+            metric_tables.draw_gauges(panel, challenge, metrics_now(challenge, run.race), self._note)
+
+        return [HudPanel("goal", "goal", metric_tables.gauges_size(challenge), draw)]
+
+
+class Practice(ChallengeActivity):
+    """A challenge's run that the player drives. It wins no medal. `keep_car` gets the car on leaving."""
+
+    def __init__(self, challenge: Challenge, keep_car: Callable[[CarSpec], object]) -> None:
+        super().__init__(challenge, "Practice")
+        self._keep_car = keep_car
+
+    def leave(self, run: RacePresenter) -> None:
+        self._keep_car(run.tuning.spec)
+
+    def results_height(self, run: RacePresenter) -> float:
+        return 248
+
+    def draw_results(self, panel: Panel, run: RacePresenter) -> None:
+        challenge = self._challenge
+        result = run_result(challenge, run.race)
+        box = FRect(26, 80, results_tables.WIDTH - 52, 0)
+        panel.text((26, 33), panel.fit(challenge.name, 26, box.width), size=26)
+        panel.text((26, 62), "This is practice. Only the test driver's runs win a medal.", Palette.DIM, 14)
+        metric_tables.draw_runs(panel, challenge, box, [result] if result else [], 1)
+        metric_tables.draw_limits(panel, challenge, box.move(0, 2 * metric_tables.ROW + 8), "")

@@ -1,0 +1,69 @@
+"""One run of a challenge, driven by the challenge's test driver and shown in the window."""
+
+from racer.challenges.attempt import RunResult, run_result
+from racer.challenges.challenge import Challenge
+from racer.game.app import App
+from racer.game.garage.garage import Garage
+from racer.game.gfx.panel import ui_scale
+from racer.game.hud.car_hud import HudState
+from racer.game.preferences.bindings import PAD_COLUMN
+from racer.game.race.running_race import RunningRace
+from racer.game.race.view_controls import ViewControls
+from racer.game.screens.challenges.activities import ChallengeActivity
+from racer.game.ui.modal import Modal
+from racer.session.race_config import RaceConfig
+
+PASSED_S = 0.6
+"""Seconds for which the end of a passed run stays on screen."""
+FAILED_S = 1.5
+"""Seconds for which the end of a failed run stays on screen."""
+
+
+class DriverRun:
+    """A `RunningRace` that stops when the challenge's run has a result. `note` captions its gauges."""
+
+    def __init__(self, app: App, challenge: Challenge, config: RaceConfig, note: str) -> None:
+        self._app = app
+        self._challenge = challenge
+        self.running = RunningRace(app, config, ChallengeActivity(challenge, note), self._after_tick)
+        self.view = ViewControls(app, self.running)
+        self._modal = Modal(app)
+        self.result: RunResult | None = None
+        self._ended_s = 0.0
+
+    def _after_tick(self) -> None:
+        self.result = run_result(self._challenge, self.running.run.race)
+        if self.result is not None:
+            self.running.halted = True
+            self.running.clock.frozen = True
+
+    def restart(self) -> None:
+        """Start the run again from the beginning."""
+        self.result = None
+        self._ended_s = 0.0
+        self.running.attempt(self.running.start)
+
+    def is_done(self, seconds: float) -> bool:
+        """Let `seconds` pass, and return whether the end of the run has been on screen for long enough."""
+        if self.result is None:
+            return False
+        self._ended_s += seconds
+        return self._ended_s > (FAILED_S if self.result.failure else PASSED_S)
+
+    def control_for(self, action: str) -> str:
+        """Return the name of an action's pad button if a pad is in use, or else of its key."""
+        button = self._app.settings.bindings.table[action][PAD_COLUMN]
+        if self._app.input.on_pad and button:
+            return self._app.input.labels.pad(button)
+        return self.view.key_for(action)
+
+    def draw(self, status: str, garage: Garage | None = None) -> None:
+        """Draw the run with a status line, and over it any garage and the help."""
+        window = self._app.display.begin()
+        view = self.view
+        self.running.draw(HudState(status, view.help_open, covered=garage is not None, style=view.hud_style))
+        if garage:
+            garage.draw(window.width, ui_scale(window.width, window.height))
+        if view.help_open:
+            self._modal.draw_help(self.running.overlays)
+        self.running.end_frame()

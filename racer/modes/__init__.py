@@ -1,1 +1,0 @@
-"""The game modes. They run without a screen."""
