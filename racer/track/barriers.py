@@ -11,43 +11,48 @@ from racer.track.road import Road
 from racer.track.spline import Floats
 
 BARRIER_RADIUS_M = 0.6
-"""Half a barrier's thickness. pymunk has no continuous collision, so a thin one would let fast cars by."""
+"""Half a barrier's thickness, in metres.
+
+pymunk has no continuous collision detection, so a fast car would pass through a thin barrier.
+"""
 BARRIER_HEIGHT_M = 1.0
-"""For shadows and rays. Barriers block cars at any height."""
+"""A barrier's height for shadows and rays, in metres. Barriers block cars at any height."""
 BARRIER_CATEGORY = 2
-"""The pymunk category bit of everything solid that does not move."""
+"""The pymunk collision category bit of every solid object that does not move."""
 _NARROWEST_ISLAND_M = 1.5
 _TOLERANCE_M = 0.05
-_STRETCH_PIECES = 750
-"""3 km of road."""
+_BATCH_PIECES = 750
+"""Number of road pieces that are merged in one batch, which is 3 km of road."""
 
 
 @dataclass(frozen=True)
 class Barrier:
-    """The line along the middle of a barrier."""
+    """A barrier's kind, and the points of its centre line."""
 
     kind: str
     points: Floats
 
 
 def corridor(roads: Sequence[Road], verge_m: float) -> BaseGeometry:
-    """The roads and their verges as one area. Its outline never crosses a road, even where roads do."""
+    """Return the area covered by the roads and their verges. Its outline never crosses a road."""
     pieces: list[BaseGeometry] = []
     for road in roads:
         index = np.append(np.arange(0, road.count - 1, 2), 0 if road.closed else road.count - 1)
         center = np.column_stack([road.x, road.y])[index]
         normal = np.column_stack([-road.tangent_y, road.tangent_x])[index]
-        left, right = center + normal * road.left[index, None], center - normal * road.right[index, None]
+        left = center + normal * road.left[index, None]
+        right = center - normal * road.right[index, None]
         corners = np.stack([left[:-1], left[1:], right[1:], right[:-1]], axis=1)
         pieces.extend(np.atleast_1d(np.asarray(shapely.convex_hull(shapely.linestrings(corners)))))
-        for end in () if road.closed else (0, -1):
-            pieces.append(shapely.Point(center[end]).buffer(max(road.lefts[end], road.rights[end])))
-    # The cost of joining and simplifying outgrows the size, so a long road is done a stretch at a time.
+        if not road.closed:
+            for end in (0, -1):
+                pieces.append(shapely.Point(center[end]).buffer(max(road.lefts[end], road.rights[end])))
+    # Merging and simplifying take more than linear time, so a long road is processed in batches.
     grown = [
-        shapely.union_all(pieces[first : first + _STRETCH_PIECES])
+        shapely.union_all(pieces[first : first + _BATCH_PIECES])
         .simplify(_TOLERANCE_M)
         .buffer(verge_m + BARRIER_RADIUS_M + _NARROWEST_ISLAND_M)
-        for first in range(0, len(pieces), _STRETCH_PIECES)
+        for first in range(0, len(pieces), _BATCH_PIECES)
     ]
     if len(grown) == 1:
         return grown[0].buffer(-_NARROWEST_ISLAND_M).simplify(_TOLERANCE_M)
@@ -58,7 +63,7 @@ def corridor(roads: Sequence[Road], verge_m: float) -> BaseGeometry:
 
 
 def fence(arena: BaseGeometry, kind: str) -> list[Barrier]:
-    """Barriers along every edge of `arena`, each with the arena on its left."""
+    """Return barriers along every edge of `arena`, each directed so that the arena is on its left."""
     barriers = []
     for polygon in shapely.get_parts(arena):
         oriented = shapely.geometry.polygon.orient(polygon)

@@ -17,7 +17,7 @@ STRUCTURES = (
     *("grandstand", "floodlight", "advert", "truck", "car", "tent", "van", "flag", "marshal", "helicopter"),
     *("balloon", "airship", "planet", "solar_wing", "beacon"),
 )
-"""Props that are purely decorative."""
+"""The kinds of prop that are purely decorative."""
 
 BarrierKind = Annotated[Literal["rail", "logs", "tyres", "wall", "stones", "bank", "glow"], Lowered]
 Pattern = Annotated[Literal["meadow", "dunes", "mown", "slabs", "stars", "clouds"], Lowered]
@@ -55,7 +55,7 @@ class Landscape(Schema):
 
 
 class LandscapeOverrides(Schema):
-    """One level's overrides of its landscape. None of them changes how the level drives."""
+    """One level's overrides of its landscape's appearance. None of the overrides affects driving."""
 
     ground_colors: Annotated[list[HexColor], Field(min_length=2, max_length=2)] | None = None
     pattern: Pattern | None = None
@@ -75,7 +75,7 @@ class LandscapeOverrides(Schema):
     snowfall: Share | None = None
 
     def over(self, landscape: Landscape) -> Landscape:
-        """`landscape`, with these changes."""
+        """Return a copy of `landscape` with these overrides applied."""
         return landscape.model_copy(update=self.model_dump(exclude_none=True))
 
 
@@ -85,7 +85,7 @@ class _LandscapesFile(Schema):
 
 @cache
 def landscapes() -> dict[str, Landscape]:
-    """Every landscape by id."""
+    """Return all landscapes, keyed by id."""
     return TomlDocument.read(Path(__file__).with_suffix(".toml")).parse(_LandscapesFile).landscapes
 
 

@@ -1,4 +1,4 @@
-"""A level, ready to drive on."""
+"""The `Level` class, which builds the roads, barriers and ground that a level file describes."""
 
 import math
 from collections.abc import Iterator
@@ -29,35 +29,39 @@ from racer.track.terrain.ground import Ground
 from racer.track.terrain.heights import BaseHeight, HeightShape
 
 OPEN_ARENA_M = 500.0
-"""The side of the square that is fenced on a level with no route and no arena."""
+"""Side length in metres of the fenced square on a level that has neither a route nor an arena."""
 
 
 class Level:
-    """A level's file and what is built from it. The costly parts are built when first used."""
+    """A parsed level file and the geometry built from it. Expensive attributes are built on first use."""
 
     is_reversed = False
 
     def __init__(self, document: TomlDocument) -> None:
-        self.written = file = document.parse(LevelFile)
-        """The file as it was written."""
+        file = document.parse(LevelFile)
+        self.written = file
+        """The level file as written, before positions along the route are converted to map positions."""
         self.id = normalize_filename(document.path.stem) if document.path else "level"
         self.name = file.name or self.id
         self.landscape = file.look.over(landscapes()[file.landscape])
         self.route = Route(file.route, document) if file.route else None
         self.file = placed(file, self.route.road if self.route else None, document)
-        """The file with a map position for each prop, patch and area, however it was given."""
-        self.main_surface = self.route.main_surface if self.route else file.ground or self.landscape.ground
+        """The level file with every prop, patch and area converted to a map position."""
+        if self.route:
+            self.main_surface = self.route.main_surface
+        else:
+            self.main_surface = file.ground or self.landscape.ground
         self._check(document)
         check_limits(self.file, self.route.roads if self.route else [], self.height_shapes, document)
 
     @classmethod
     def read(cls, path: Path) -> "Level":
-        """Load a level's file."""
+        """Load a level from the TOML file at `path`."""
         return cls(TomlDocument.read(path))
 
     @property
     def forward(self) -> "Level":
-        """The level in the direction that its file gives."""
+        """The forward version of this level, which is the level itself unless it is reversed."""
         return self
 
     def _check(self, document: TomlDocument) -> None:
@@ -73,7 +77,7 @@ class Level:
 
     @cached_property
     def arena(self) -> BaseGeometry:
-        """Where cars can go."""
+        """The area inside the outer barriers, where cars can drive."""
         areas: list[BaseGeometry] = [shapely.Polygon(self.file.arena)] if self.file.arena else []
         if self.route and self.file.route:
             areas.append(corridor(self.route.roads, self.file.route.verge_m))
@@ -83,24 +87,27 @@ class Level:
 
     @cached_property
     def barriers(self) -> list[Barrier]:
-        """The arena's fence, then the file's own barriers."""
-        usual = self.file.barrier or self.landscape.barrier
-        own = [Barrier(table.kind or usual, np.array(table.points)) for table in self.file.barriers]
-        return fence(self.arena, usual) + own
+        """All barriers: the fence around the arena, followed by any that the level file lists."""
+        default_kind = self.file.barrier or self.landscape.barrier
+        listed = [Barrier(table.kind or default_kind, np.array(table.points)) for table in self.file.barriers]
+        return fence(self.arena, default_kind) + listed
 
     @cached_property
     def height_shapes(self) -> list[HeightShape]:
-        """The height patches, positioned on the map."""
+        """The level's hills, ramps and bumps, positioned on the map."""
         return [
             HeightShape.place(patch, self.route.road if self.route else None) for patch in self.file.heights
         ]
 
     @cached_property
     def ground(self) -> Ground:
-        """The height and surface everywhere."""
-        file, route = self.file, self.route
-        natural = self.landscape.relief_m if route and not file.arena else 0.0
-        base = BaseHeight(route.road if route else None, natural if file.relief_m is None else file.relief_m)
+        """The object that looks up the height and surface at any position on this level."""
+        file = self.file
+        route = self.route
+        relief_m = file.relief_m
+        if relief_m is None:
+            relief_m = self.landscape.relief_m if route and not file.arena else 0.0
+        base = BaseHeight(route.road if route else None, relief_m)
         baker = ChunkBaker(route.roads if route else [], base, self.height_shapes, file.patches)
         drag = 0.0 if file.arena or route is None else self.landscape.verge_drag
         if file.route and file.route.verge_drag is not None:
@@ -109,11 +116,14 @@ class Level:
 
     @cached_property
     def decor(self) -> DecorAreas:
-        """The water, fields and cliffs around the road."""
+        """The decorative water, fields and cliffs around the road."""
         return DecorAreas(self.file, self.landscape, self.arena, self.route.road if self.route else None)
 
     def surfaces_at(self, road: Road, x: Floats, y: Floats) -> Ints:
-        """The surface's index at one position for each sample of `road`, without baking any ground."""
+        """Return the surface index at each point `(x, y)`, including patches, without baking any ground.
+
+        `x` and `y` must give one point on the road for each sample of `road`.
+        """
         found: Ints = road.surface.copy()
         point_index = PointIndex(x, y)
         for surface, shape in self.ground.baker.patches:
@@ -122,23 +132,25 @@ class Level:
         return found
 
     def patch_outlines(self) -> Iterator[tuple[Surface, list[tuple[float, float]]]]:
-        """Each patch as one outline. A ring's runs round its hole too, so it can be filled as a polygon."""
+        """Yield the surface and the outline of each patch.
+
+        The outline of a ring also goes round its hole, so that it can be filled as a single polygon.
+        """
         for patch in self.file.patches:
             for polygon in filter(None, shapely.get_parts(patch_shape(patch))):
-                yield (
-                    surfaces()[patch.surface],
-                    [(x, y) for x, y in shapely.get_coordinates(polygon).tolist()],
-                )
+                outline = [(x, y) for x, y in shapely.get_coordinates(polygon).tolist()]
+                yield surfaces()[patch.surface], outline
 
     def grid_position(self, slot: int, cars: int) -> tuple[float, float]:
-        """The distance along the road and the offset of a grid slot. Slot 0 is at the front."""
+        """Return a starting slot's distance along the road and offset to the left. Slot 0 is in front."""
         return slot_position(self.route.road if self.route else None, slot, cars)
 
     def grid_pose(self, slot: int, cars: int) -> tuple[float, float, float]:
-        """x, y and heading of a grid slot."""
+        """Return the map x, y and heading of a starting slot, on a grid of `cars` cars."""
         along, side = self.grid_position(slot, cars)
         if self.route:
             return self.route.road.pose(along, side)
-        (x, y), heading = self.file.start.at, math.radians(self.file.start.heading_deg)
+        (x, y) = self.file.start.at
+        heading = math.radians(self.file.start.heading_deg)
         cos, sin = math.cos(heading), math.sin(heading)
         return x + along * cos - side * sin, y + along * sin + side * cos, heading

@@ -1,7 +1,7 @@
-"""Complexity limits: refuses a level whose values are all in range, but which is too large or too dense.
+"""Complexity limits, which reject a level that is too large or too dense although each value is in range.
 
-What the ground, the barriers and the scenery cost goes with the length of every line, and with the square of
-how many things overlap.
+The cost of building the ground, the barriers and the scenery grows with the length of every line, and with
+the square of the number of things that overlap.
 """
 
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ from racer.track.terrain.chunk_baker import patch_shape
 from racer.track.terrain.heights import HeightShape
 
 CELL_M = 50.0
+"""Side length of the grid squares in which density is measured, in metres."""
 MAX_ROAD_IN_CELL_M = 1000.0
 MAX_LINE_IN_CELL_M = 5000.0
 MAX_POINTS_IN_CELL = 2000
@@ -34,77 +35,80 @@ _IN_CELL = f"in a square of {CELL_M:g} m"
 def check_limits(
     file: LevelFile, roads: Sequence[Road], height_shapes: Sequence[HeightShape], document: TomlDocument
 ) -> None:
-    """Raise if the level is over a limit. `file` must have its props and shapes placed on the map."""
-    count, near = _fullest([np.column_stack([road.x, road.y]) for road in roads])
+    """Raise `InputError` if the level exceeds a limit. `file` must have its props and shapes on the map."""
+    count, near = _fullest_cell([np.column_stack([road.x, road.y]) for road in roads])
     if count * STEP_M > MAX_ROAD_IN_CELL_M:
         problem = f"the road passes {near} too often: the limit is {MAX_ROAD_IN_CELL_M:g} m of it {_IN_CELL}"
         raise document.error(("route", "points"), f"{problem}; give one lap, in metres")
-    count, near = _fullest([np.array([prop.at]) for prop in file.props])
+    count, near = _fullest_cell([np.array([prop.at]) for prop in file.props])
     if count > MAX_PROPS_IN_CELL:
         raise document.error(
             ("props",), f"{count} stand {near}, over the limit of {MAX_PROPS_IN_CELL} {_IN_CELL}"
         )
     arena = [np.array([*file.arena, file.arena[0]])] if file.arena else []
     _check_lines(arena, MAX_BARRIERS_M, ("arena",), document)
-    _check_lines([np.array(one.points) for one in file.barriers], MAX_BARRIERS_M, ("barriers",), document)
+    _check_lines(
+        [np.array(barrier.points) for barrier in file.barriers], MAX_BARRIERS_M, ("barriers",), document
+    )
     for name, shapes in (("patches", file.patches), ("areas", file.areas)):
         outlines = [_outline(shape) for shape in shapes]
         _check_lines(outlines, MAX_OUTLINES_M, (name,), document)
         for index, outline in enumerate(outlines):
-            if (count := _crossings(outline)) > MAX_CROSSINGS:
+            count = _count_self_crossings(outline)
+            if count > MAX_CROSSINGS:
                 problem = f"it crosses itself {count} times, over the limit of {MAX_CROSSINGS}"
                 raise document.error((name, index, "points"), f"{problem}; list its points in order")
-        _check_layers(shapes, name, document)
-    x, y, reach = (
-        np.array([(height_shape.x, height_shape.y, height_shape.reach) for height_shape in height_shapes])
-        .reshape(-1, 3)
-        .T
-    )
-    for index, height_shape in enumerate(height_shapes):
-        if (
-            count := int(((x - height_shape.x) ** 2 + (y - height_shape.y) ** 2 < reach * reach).sum())
-        ) > MAX_OVERLAPPING:
-            raise document.error(("heights", index), _too_deep(count))
+        _check_overlaps(shapes, name, document)
+    circles = [(hump.x, hump.y, hump.reach) for hump in height_shapes]
+    x, y, reach = np.array(circles).reshape(-1, 3).T
+    for index, hump in enumerate(height_shapes):
+        overlaps = (x - hump.x) ** 2 + (y - hump.y) ** 2 < reach * reach
+        count = int(overlaps.sum())
+        if count > MAX_OVERLAPPING:
+            raise document.error(("heights", index), _overlap_message(count))
 
 
-def _crossings(line: Floats) -> int:
+def _count_self_crossings(line: Floats) -> int:
     if shapely.LineString(line).is_simple:
         return 0
     pieces = np.asarray(shapely.linestrings(np.stack([line[:-1], line[1:]], axis=1)))
     return len(shapely.STRtree(pieces).query(pieces, "crosses")[0]) // 2
 
 
-def _too_deep(count: int) -> str:
+def _overlap_message(count: int) -> str:
     return f"{count} overlap here, over the limit of {MAX_OVERLAPPING}"
 
 
-def _check_layers(shapes: Sequence[Shape], name: str, document: TomlDocument) -> None:
-    """Limit how many shapes overlap. Each is tested at one point inside it."""
+def _check_overlaps(shapes: Sequence[Shape], name: str, document: TomlDocument) -> None:
+    """Raise `InputError` if too many shapes overlap. Each shape is tested at one point inside it."""
     if len(shapes) > MAX_OVERLAPPING:
         tree = shapely.STRtree([patch_shape(shape) for shape in shapes])
         for index, position in enumerate(shapely.point_on_surface(tree.geometries)):
-            if (count := len(tree.query(position, "intersects"))) > MAX_OVERLAPPING:
-                raise document.error((name, index), _too_deep(count))
+            count = len(tree.query(position, "intersects"))
+            if count > MAX_OVERLAPPING:
+                raise document.error((name, index), _overlap_message(count))
 
 
 def _outline(shape: Shape) -> Floats:
-    """A shape's rough outline: a disc is an octagon, and a stripe is its middle line."""
+    """Return a shape's rough outline. A disc becomes an octagon, and a stripe becomes its centre line."""
     if shape.points is None:
         turns = np.linspace(0, tau, 9)
-        return np.asarray(
-            np.column_stack([np.cos(turns), np.sin(turns)]) * (shape.radius_m or 0) + (shape.center or 0)
-        )
+        octagon = np.column_stack([np.cos(turns), np.sin(turns)])
+        return np.asarray(octagon * (shape.radius_m or 0) + (shape.center or 0))
     return np.array(shape.points if shape.width_m else [*shape.points, shape.points[0]])
 
 
 def _check_lines(lines: list[Floats], max_m: float, key: KeyPath, document: TomlDocument) -> None:
-    if (points := sum(map(len, lines))) > MAX_LIST_POINTS:
+    """Raise `InputError` if `lines` have too many points or are too long, in total or in one grid square."""
+    points = sum(map(len, lines))
+    if points > MAX_LIST_POINTS:
         raise document.error(key, f"{points} points in all, over the limit of {MAX_LIST_POINTS}")
     walked = [np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T))) for line in lines]
-    if (length := sum(along[-1] for along in walked)) > max_m:
+    length = sum(along[-1] for along in walked)
+    if length > max_m:
         problem = f"the edges are {length / 1000:.0f} km long in all, over the limit of {max_m / 1000:g} km"
         raise document.error(key, problem)
-    count, near = _fullest(lines)
+    count, near = _fullest_cell(lines)
     if count > MAX_POINTS_IN_CELL:
         raise document.error(
             key, f"{count} points lie {near}, over the limit of {MAX_POINTS_IN_CELL} {_IN_CELL}"
@@ -113,15 +117,15 @@ def _check_lines(lines: list[Floats], max_m: float, key: KeyPath, document: Toml
     for line, along in zip(lines, walked, strict=True):
         stops = np.arange(0, along[-1] + _LINE_STEP_M, _LINE_STEP_M)
         steps.append(np.column_stack([np.interp(stops, along, column) for column in line.T]))
-    count, near = _fullest(steps)
+    count, near = _fullest_cell(steps)
     if count * _LINE_STEP_M > MAX_LINE_IN_CELL_M:
         raise document.error(
             key, f"too many edges lie {near}: the limit is {MAX_LINE_IN_CELL_M:g} m of them {_IN_CELL}"
         )
 
 
-def _fullest(groups: list[Floats]) -> tuple[int, str]:
-    """The largest number of points in one grid cell, and where that is."""
+def _fullest_cell(groups: list[Floats]) -> tuple[int, str]:
+    """Return the number of points in the fullest grid square, and its location as "near [x, y]"."""
     if not groups:
         return 0, ""
     positions = np.concatenate(groups)

@@ -12,13 +12,13 @@ MAX_COORDINATE_M = 200_000.0
 MAX_POINTS = 50_000
 MAX_ITEMS = 5_000
 MAX_LIST_POINTS = 100_000
-"""In all of the barriers, all of the patches, or all of the areas."""
+"""Maximum total number of points in a level's barriers. Patches and areas each have the same limit."""
 MAX_AREAS = 1_000
 MAX_ROW = 200
 MAX_LAPS = 99
 FIXED_PROPS = ("tree", "rock")
 LOOSE_PROPS = {"cone": (4.0, 0.35), "bale": (45.0, 0.7)}
-"""Mass in kg, and radius in m."""
+"""The mass in kg and radius in metres of each kind of prop that cars can push around."""
 TEXT_PROPS = ("sign", "words")
 PROP_KINDS = (*FIXED_PROPS, *LOOSE_PROPS, *TEXT_PROPS, "crowd", *STRUCTURES)
 
@@ -27,9 +27,9 @@ Position = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
 Width = Annotated[float, Field(ge=3, le=60)]
 HalfWidth = Annotated[float, Field(ge=1, le=30)]
 Distance = Annotated[float, Field(ge=-1_000_000, le=1_000_000)]
-"""Along the route from the start line."""
+"""A distance along the route from the start line, in metres."""
 Offset = Annotated[float, Field(ge=-500, le=500)]
-"""To the left of the route's centre line."""
+"""A distance to the left of the route's centre line, in metres."""
 
 
 class RoutePoint(Schema):
@@ -64,7 +64,7 @@ class BranchTable(Schema):
 
 
 class RouteTable(Schema):
-    """The road that is raced."""
+    """The `[route]` table of a level file, which describes the road that is raced on."""
 
     points: list[RoutePoint] = Field(min_length=2, max_length=MAX_POINTS)
     closed: bool = True
@@ -113,13 +113,13 @@ def _check_along(at_m: float | None, to_m: float | None, offset_m: float) -> Non
 
 
 class Patch(Shape):
-    """An area of another surface."""
+    """A shape on the ground that has its own surface, such as ice or gravel."""
 
     surface: SurfaceName
 
 
 class Area(Shape):
-    """Ground that is painted as something else. It does not change the grip."""
+    """A decorative shape on the ground, such as water or a field. An area does not change the grip."""
 
     kind: Annotated[Literal["water", "harbour", "ice", "snow", "paving", "paint", "field"], Lowered]
     color: HexColor | None = None
@@ -149,14 +149,14 @@ class HeightPatch(Schema):
 
 
 class BarrierTable(Schema):
-    """A barrier besides those that line the road."""
+    """An extra barrier listed in a level file, in addition to the automatic ones along the road."""
 
     points: list[Position] = Field(min_length=2, max_length=MAX_ITEMS)
     kind: BarrierKind | None = None
 
 
 class Prop(Schema):
-    """An object that stands on the level, or a sign that is painted on it."""
+    """An object that stands on the level, or a sign that is painted on the ground."""
 
     kind: Annotated[str, AfterValidator(lambda name: one_of("prop", name, list(PROP_KINDS)))]
     at: Position = Field(default_factory=lambda: [0.0, 0.0])
@@ -178,10 +178,12 @@ class Prop(Schema):
         if ("at" in self.model_fields_set) == (self.at_m is not None):
             raise ValueError("give either at or at_m")
         _check_along(self.at_m, self.to_m, self.offset_m)
-        ends = (self.to is not None, self.to_m is not None or self.to_offset_m is not None)
-        if ends[self.at_m is None]:
+        has_map_end = self.to is not None
+        has_route_end = self.to_m is not None or self.to_offset_m is not None
+        has_wrong_end = has_route_end if self.at_m is None else has_map_end
+        if has_wrong_end:
             raise ValueError("a row runs from at to `to`, or from at_m to to_m and to_offset_m")
-        if any(ends) != (self.count > 1):
+        if (has_map_end or has_route_end) != (self.count > 1):
             raise ValueError("a row needs a count of 2 or more, and an end: to, to_m or to_offset_m")
         return self
 

@@ -1,9 +1,8 @@
-"""Writes a level's data as TOML that a person can go on editing."""
+"""Writes a level's data as TOML that is easy to edit by hand."""
 
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +15,15 @@ from racer.files.toml_document import FORMAT
 
 MAX_STEM = 48
 DEVICE_NAMES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
-"""Windows keeps these for its devices, so no file or folder may have one."""
+"""Matches the names that Windows reserves for devices, which no file or folder may use."""
 _SPREAD_PAIR = re.compile(r"\[\n\s+(-?[\d.e+-]+),\n\s+(-?[\d.e+-]+),\n\s*\]")
 
 
 def level_text(data: Mapping[str, Any]) -> str:
-    """A level as TOML. tomli-w gives each number of a list its own line, so pairs are put back on one."""
+    """Return a level's data as TOML text, with each pair of coordinates on one line.
+
+    By itself, tomli-w puts each number of a list on its own line.
+    """
     return _SPREAD_PAIR.sub(r"[\1, \2]", tomli_w.dumps({"format": FORMAT, **data}))
 
 
@@ -33,7 +35,7 @@ def save_level(path: Path, data: Mapping[str, Any]) -> None:
 
 
 def save_new_level(name: str, data: Mapping[str, Any], ids: Collection[str]) -> Path:
-    """Save a level as a new file in the user's folder, and return its path. `ids` are already taken."""
+    """Save a level as a new file in the user's folder, and return its path. `ids` are the ids to avoid."""
     with locked(home_folder() / "levels"):
         path = free_level_path(name, ids)
         save_level(path, data)
@@ -41,14 +43,21 @@ def save_new_level(name: str, data: Mapping[str, Any], ids: Collection[str]) -> 
 
 
 def free_level_path(name: str, ids: Collection[str] = ()) -> Path:
-    """A new file in the user's folder, whose id is no shipped level's and none of `ids`.
+    """Return an unused path in the user's levels folder for a level called `name`.
 
-    Its name is ASCII, which any system can store.
+    The file's stem is the level's id, so it differs from all shipped ids and from `ids`. The stem is ASCII,
+    which any file system can store.
     """
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     stem = re.sub("[^a-z0-9]+", "_", letters.replace("'", ""))[:MAX_STEM].strip("_") or "level"
-    stem += "_level" * bool(DEVICE_NAMES.fullmatch(stem))
-    own = home_folder() / "levels"
-    taken = {*ids, *(path.stem.lower() for path in (*toml_files(own), *toml_files(shipped_folder("levels"))))}
-    stems = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-    return own / f"{next(stem for stem in stems if stem not in taken)}.toml"
+    if DEVICE_NAMES.fullmatch(stem):
+        stem += "_level"
+    folder = home_folder() / "levels"
+    existing = (*toml_files(folder), *toml_files(shipped_folder("levels")))
+    taken = {*ids, *(path.stem.lower() for path in existing)}
+    level_id = stem
+    number = 1
+    while level_id in taken:
+        number += 1
+        level_id = f"{stem}_{number}"
+    return folder / f"{level_id}.toml"

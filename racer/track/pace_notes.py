@@ -13,123 +13,138 @@ from racer.track.spline import Floats, Ints, smooth
 from racer.track.surfaces import surfaces
 
 STRAIGHT_RADIUS_M = 190.0
+"""Road with a larger radius than this, in metres, counts as straight."""
 MIN_TURN = radians(18)
+"""Minimum total turn of a corner that gets a pace note, in radians."""
 GRADE_RADII_M = (17.0, 27.0, 41.0, 62.0, 100.0)
-"""A corner tighter than the first is a 1, and one wider than the last is a 6."""
-HAIRPIN_TURN, HAIRPIN_RADIUS_M = radians(135), 30.0
+"""The corner radii that separate grades 1 (tightest) to 6 (widest), in metres."""
+HAIRPIN_TURN = radians(135)
+HAIRPIN_RADIUS_M = 30.0
 LONG_TURN = radians(105)
-CHANGE = 1.6
-"""It tightens or opens if one half bends this much more than the other."""
-EASED = 0.45
-"""Two bends are two calls if the road between them bends less than this share of either."""
+TIGHTENING_RATIO = 1.6
+"""A corner "tightens" or "opens" if one half's peak curvature is this many times the other half's."""
+SPLIT_SHARE = 0.45
+"""Two bends get separate notes if the curvature between them falls to this fraction of the lower peak."""
 CREST_M = 0.4
+"""Minimum height of a hill that is called as a crest, in metres."""
 
 
 class Note(NamedTuple):
-    """One call, which applies from `start_m` to `end_m` along the route."""
+    """One co-driver's call, which applies from `start_m` to `end_m` along the route."""
 
     start_m: float
     end_m: float
     kind: str
-    """`corner`, `hairpin`, `jump`, `crest`, `bumps`, `surface` or `joker`."""
+    """The type of call: `corner`, `hairpin`, `jump`, `crest`, `bumps`, `surface` or `joker`."""
     words: str
     detail: str = ""
     side: int = 0
-    """1 for left, -1 for right."""
+    """The direction of the turn or fork: 1 for left, -1 for right, or 0 for neither."""
     grade: int = 0
-    """Of a corner: 1 is the slowest, and 6 is nearly flat out."""
+    """A corner's grade, from 1 (slowest) to 6 (nearly flat out). Other notes have 0."""
 
 
 def pace_notes(level: Level) -> list[Note]:
-    """Every call of the main road, in order."""
+    """Return the pace notes for the level's main road, in driving order."""
     if level.route is None:
         return []
     road = level.route.road
-    notes = [*_corners(road), *_humps(level, road), *_surfaces(road)]
+    notes = [*_corners(road), *_humps(level, road), *_surface_changes(road)]
     for branch in level.route.branches:
         if branch.compulsory:
             x, y, _ = branch.road.pose(branch.road.length / 3)
-            side = 1 if road.locate(x, y, road.index_at(branch.leaves_m))[2] > 0 else -1
-            notes.append(
-                Note(branch.leaves_m, branch.leaves_m + 10, "joker", "Joker", f"keep {_side(side)}", side)
-            )
+            _, _, offset = road.locate(x, y, road.index_at(branch.leaves_m))
+            side = 1 if offset > 0 else -1
+            detail = f"keep {_side_name(side)}"
+            notes.append(Note(branch.leaves_m, branch.leaves_m + 10, "joker", "Joker", detail, side))
     return sorted(note for note in notes if road.closed or 0 < note.start_m < road.length)
 
 
-def _side(side: int) -> str:
+def _side_name(side: int) -> str:
     return "left" if side > 0 else "right"
 
 
 def _corners(road: Road) -> Iterator[Note]:
     bend = smooth(road.curvature, 2, road.closed)
-    sides = (np.sign(bend) * (np.abs(bend) * STRAIGHT_RADIUS_M > 1)).astype(int)
+    sharpness = np.abs(bend)
+    sides = np.where(sharpness * STRAIGHT_RADIUS_M > 1, np.sign(bend), 0).astype(int)
     # On a circuit, begin at the straightest point, so that no corner is cut in two.
-    order = np.roll(np.arange(road.count), -int(np.abs(bend).argmin()) * road.closed)
+    first = int(sharpness.argmin()) if road.closed else 0
+    order = np.roll(np.arange(road.count), -first)
     for side, run in groupby(order.tolist(), key=lambda index: int(sides[index])):
-        for indexes in _apart(np.array(list(run)), np.abs(bend)) if side else ():
-            if np.abs(bend[indexes]).sum() * road.step > MIN_TURN:
-                yield _corner(np.abs(bend[indexes]), float(road.s[indexes[0]]), road, side)
+        if side == 0:
+            continue
+        for indexes in _split_bends(np.array(list(run)), sharpness):
+            if sharpness[indexes].sum() * road.step > MIN_TURN:
+                yield _corner(sharpness[indexes], float(road.s[indexes[0]]), road, side)
 
 
-def _apart(indexes: Ints, bend: Floats) -> list[Ints]:
-    """Split a run that turns one way wherever it all but straightens between two bends."""
+def _split_bends(indexes: Ints, bend: Floats) -> list[Ints]:
+    """Split a run of samples that all turn one way, wherever the road almost straightens between bends."""
     own = bend[indexes]
     lower_peak = np.minimum(np.maximum.accumulate(own), np.maximum.accumulate(own[::-1])[::-1])
     valley = int((own / lower_peak).argmin())
-    if own[valley] > EASED * lower_peak[valley]:
+    if own[valley] > SPLIT_SHARE * lower_peak[valley]:
         return [indexes]
-    return [*_apart(indexes[:valley], bend), *_apart(indexes[valley:], bend)]
+    return [*_split_bends(indexes[:valley], bend), *_split_bends(indexes[valley:], bend)]
 
 
 def _corner(bend: Floats, s: float, road: Road, side: int) -> Note:
-    turn, radius = float(bend.sum()) * road.step, 1 / float(bend.max())
-    # The call is for where it really begins to turn, not for the first hint of a bend.
+    """Return the note for a corner that starts at `s`, given the absolute curvature of its samples."""
+    turn = float(bend.sum()) * road.step
+    radius = 1 / float(bend.max())
+    # The note starts where the road really begins to turn, not at the first hint of a bend.
     firm = np.flatnonzero(bend > 0.35 * bend.max())
     start = s + int(firm[0]) * road.step
-    start, length = start % road.length if road.closed else start, int(firm[-1] - firm[0]) * road.step
+    if road.closed:
+        start %= road.length
+    length = int(firm[-1] - firm[0]) * road.step
     if turn > HAIRPIN_TURN and radius < HAIRPIN_RADIUS_M:
-        return Note(start, start + length, "hairpin", f"Hairpin {_side(side)}", "", side, 1)
+        return Note(start, start + length, "hairpin", f"Hairpin {_side_name(side)}", "", side, 1)
     grade = 1 + int(np.searchsorted(GRADE_RADII_M, radius))
     first, second = (float(half.max(initial=0)) for half in np.array_split(bend[firm[0] : firm[-1] + 1], 2))
-    change = "tightens" if second > CHANGE * first else "opens" if first > CHANGE * second else ""
-    detail = ", ".join(filter(None, ("long" * (turn > LONG_TURN), change)))
-    return Note(start, start + length, "corner", f"{_side(side).capitalize()} {grade}", detail, side, grade)
+    details = []
+    if turn > LONG_TURN:
+        details.append("long")
+    if second > TIGHTENING_RATIO * first:
+        details.append("tightens")
+    elif first > TIGHTENING_RATIO * second:
+        details.append("opens")
+    detail = ", ".join(details)
+    return Note(
+        start, start + length, "corner", f"{_side_name(side).capitalize()} {grade}", detail, side, grade
+    )
 
 
 def _humps(level: Level, road: Road) -> Iterator[Note]:
+    """Yield a note for each crest, jump and stretch of bumps on the road."""
     for height_shape in level.height_shapes:
-        patch, near = (
-            height_shape.patch,
-            np.flatnonzero(np.hypot(road.x - height_shape.x, road.y - height_shape.y) < height_shape.reach),
-        )
+        patch = height_shape.patch
+        distance = np.hypot(road.x - height_shape.x, road.y - height_shape.y)
+        near = np.flatnonzero(distance < height_shape.reach)
         height = height_shape.height(road.x[near], road.y[near])
         minimum = CREST_M if patch.shape == "hill" else 0.1
-        if (
-            len(near)
-            and height.max() > minimum
-            and (patch.shape != "hill" or patch.length_m < 50 * height.max())
-        ):
-            s = float(road.s[near[height.argmax()]])
-            if patch.shape == "bumps":
-                s = float(road.s[near[height > minimum / 2]].min())
-                yield Note(s, s + patch.length_m / 2, "bumps", "Bumps")
-            elif patch.shape == "hill":
-                yield Note(s, s, "crest", "Crest")
-            else:
-                yield Note(s, s, "jump", "Jump")
+        if not len(near) or height.max() <= minimum:
+            continue
+        top_m = float(road.s[near[height.argmax()]])
+        if patch.shape == "bumps":
+            start_m = float(road.s[near[height > minimum / 2]].min())
+            yield Note(start_m, start_m + patch.length_m / 2, "bumps", "Bumps")
+        elif patch.shape == "hill":
+            is_steep = patch.length_m < 50 * height.max()
+            if is_steep:
+                yield Note(top_m, top_m, "crest", "Crest")
+        else:
+            yield Note(top_m, top_m, "jump", "Jump")
 
 
-def _surfaces(road: Road) -> Iterator[Note]:
-    """A call for each change of surface at which the grip falls or rises by enough to matter."""
+def _surface_changes(road: Road) -> Iterator[Note]:
+    """Yield a note for each change of surface that raises or lowers the grip noticeably."""
     kinds = list(surfaces().values())
     for index in np.flatnonzero(road.surface != np.roll(road.surface, 1)).tolist():
-        before, after = kinds[road.surface[index - 1]], kinds[road.surface[index]]
-        if (index or road.closed) and not 0.8 < after.peak / before.peak < 1.25:
+        before = kinds[road.surface[index - 1]]
+        after = kinds[road.surface[index]]
+        if (index > 0 or road.closed) and not 0.8 < after.peak / before.peak < 1.25:
             s = float(road.s[index])
-            yield Note(
-                s,
-                s,
-                "surface",
-                after.id.capitalize(),
-                "less grip" if after.peak < before.peak else "more grip",
-            )
+            detail = "less grip" if after.peak < before.peak else "more grip"
+            yield Note(s, s, "surface", after.id.capitalize(), detail)

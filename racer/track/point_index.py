@@ -19,5 +19,5 @@ class PointIndex:
         return shapely.STRtree(np.asarray(shapely.points(self._x, self._y)))
 
     def within(self, west: float, south: float, east: float, north: float) -> Ints:
-        """The indices of the points in a box, in order."""
+        """Return the indices of the points inside a box, in ascending order."""
         return np.sort(self._tree.query(shapely.box(west, south, east, north)))

@@ -16,20 +16,27 @@ from racer.track.terrain.ground import Ground
 from racer.track.terrain.heights import HeightShape
 
 MAX_BACK_SLOPE = 0.25
-"""Of a ramp's far side, which is the take-off backwards. docs/levels.md gives the measurements."""
+"""Maximum slope of a ramp's far side on a reversible level, as rise over run.
+
+The far side is the take-off when the level is raced backwards. docs/levels.md gives the measurements.
+"""
 MIN_JUMP_M = 0.3
-"""A ramp that lifts the road's middle by less than this is only a bump."""
+"""Minimum height of a ramp at the road's centre line for it to count as a jump, in metres."""
 
 
 class ReversedLevel(Level):
-    """A level whose route runs the other way. The file, the land and the barriers are the forward level's."""
+    """A level whose route runs backwards. It shares the forward level's file, ground and barriers."""
 
     is_reversed = True
 
     def __init__(self, forward: Level) -> None:
         self._forward = forward
-        self.written, self.file, self.landscape = forward.written, forward.file, forward.landscape
-        self.id, self.name, self.main_surface = forward.id, f"{forward.name} reversed", forward.main_surface
+        self.written = forward.written
+        self.file = forward.file
+        self.landscape = forward.landscape
+        self.id = forward.id
+        self.name = f"{forward.name} reversed"
+        self.main_surface = forward.main_surface
         self.route = forward.route.reversed() if forward.route else None
 
     @property
@@ -62,27 +69,31 @@ class RampCrossing(NamedTuple):
 
     ramp: HeightShape
     at_m: float
-    """Along the forward route."""
+    """Distance of the ramp along the forward route, in metres."""
     slope: float
-    """Of that side, along the road."""
+    """Slope of the ramp's far side in the direction of the road, as rise over run."""
 
 
 def ramp_crossings(level: Level) -> list[RampCrossing]:
-    """Each ramp that the route's roads, raced backwards, climb from behind."""
-    route, crossings = level.forward.route, list[RampCrossing]()
+    """Return each place where a car racing the level backwards would climb a ramp from its far side."""
+    route = level.forward.route
     ramps = [shape for shape in level.height_shapes if shape.patch.shape == "ramp"]
     if route is None or not ramps:
         return []
+
+    crossings = []
     for road, branch in zip(route.roads, (None, *route.branches), strict=True):
         samples = PointIndex(road.x, road.y)
         for ramp in ramps:
-            x, y, reach = ramp.x, ramp.y, ramp.reach
-            near = samples.within(x - reach, y - reach, x + reach, y + reach)
+            near = samples.within(
+                ramp.x - ramp.reach, ramp.y - ramp.reach, ramp.x + ramp.reach, ramp.y + ramp.reach
+            )
             height = ramp.height(road.x[near], road.y[near])
             if height.max(initial=0) < MIN_JUMP_M:
                 continue
             top = int(near[height.argmax()])
-            s, along = float(road.s[top]), math.cos(road.heading[top] - ramp.heading)
+            s = float(road.s[top])
+            along = math.cos(road.heading[top] - ramp.heading)
             if along > 0:
                 slope = along * ramp.patch.height_m / ramp.patch.back_m
                 crossings.append(RampCrossing(ramp, branch.main_s(s) if branch else s, slope))
@@ -90,13 +101,13 @@ def ramp_crossings(level: Level) -> list[RampCrossing]:
 
 
 def why_not_reversible(level: Level) -> str:
-    """The reason that a level cannot be raced backwards, or "" if it can."""
+    """Return the reason that a level cannot be raced backwards, or "" if it can be."""
     if level.route is None:
         return "it has no route"
     if level.file.reversible is not None:
         return "" if level.file.reversible else "its file says reversible = false"
     for ramp, at_m, slope in ramp_crossings(level):
-        # A jump that is no steeper backwards than forwards is as its author meant it.
+        # A jump that is no steeper backwards than forwards is allowed: its author chose that steepness.
         if round(slope, 2) > MAX_BACK_SLOPE and ramp.patch.back_m < ramp.patch.length_m:
             return (
                 f"the far side of the jump at {at_m:.0f} m is a {slope:.0%} slope, "
@@ -109,10 +120,17 @@ _reversed: WeakValueDictionary[Level, Level] = WeakValueDictionary()
 
 
 def in_direction(level: Level, reverse: bool, key: str = "") -> Level:
-    """A level forwards or backwards. If that is forbidden, it raises an `InputError` about `key`."""
+    """Return the forward or the reversed version of `level`.
+
+    If the level cannot be reversed, raise an `InputError` that names the setting `key`.
+    """
     level = level.forward
     if not reverse:
         return level
-    if reason := why_not_reversible(level):
+    reason = why_not_reversible(level)
+    if reason:
         raise InputError(f"{level.name} cannot be raced backwards: {reason}", key=key)
-    return _reversed.get(level) or _reversed.setdefault(level, ReversedLevel(level))
+    cached = _reversed.get(level)
+    if cached is not None:
+        return cached
+    return _reversed.setdefault(level, ReversedLevel(level))

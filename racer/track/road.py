@@ -15,23 +15,26 @@ from racer.track.spline import Floats, curvature, rate, smooth, trace
 from racer.track.surfaces import surfaces
 
 STEP_M: Final = 2.0
+"""Approximate distance between a road's samples, in metres."""
 MIN_LENGTH_M: Final = 30.0
 MAX_LENGTH_M: Final = 500_000.0
 SAME_POINT_M: Final = 0.05
+"""Consecutive route points within this distance, in metres, count as one point."""
 
 
 @mypyc_attr(weakrefs=True, serializable=True)
 class Road:
-    """A centre line with widths, height, banking and surface.
+    """A road's centre line, sampled at even steps, with its widths, height, banking and surface.
 
-    `s` is the distance along it from its first point, and an offset is the distance to the left of it. An
-    open road may run on straight for `overrun_m` past each end, where `s` is below 0 or above `length`.
+    `s` is the distance along the centre line from the first point, and an offset is the distance to the left
+    of the centre line, both in metres. An open road continues straight for `overrun_m` past each end, where
+    `s` is below 0 or above `length`.
     """
 
     def __init__(
         self, points: Sequence[RoutePoint], closed: bool, surface: str, width_m: float, overrun_m: float = 0.0
     ) -> None:
-        points = _distinct(points, closed)
+        points = _distinct_points(points, closed)
         fine, through = trace(np.array([(point.x, point.y) for point in points]), closed)
         distance = np.append(0, np.cumsum(np.hypot(*np.diff(fine, axis=0).T)))
         self.closed = closed
@@ -39,11 +42,13 @@ class Road:
         steps = round(self.length / STEP_M)
         self.step = self.length / steps
         extra = 0 if closed else ceil(overrun_m / self.step)
-        self.s: Floats = np.arange(-extra, steps + extra + (not closed)) * self.step
+        stop = steps if closed else steps + extra + 1
+        self.s: Floats = np.arange(-extra, stop) * self.step
         self.first_s = float(self.s[0])
         self.count = len(self.s)
 
         def coordinate(values: Floats) -> Floats:
+            """Resample one coordinate at `self.s`, extending it in a straight line past each end."""
             start, end = (np.diff(values) / np.maximum(np.diff(distance), 1e-9))[[0, -1]]
             beyond = start * np.minimum(self.s, 0) + end * np.maximum(self.s - self.length, 0)
             return np.asarray(np.interp(self.s, distance, values) + beyond)
@@ -56,19 +61,23 @@ class Road:
         self.curvature = smooth(curvature(self.x, self.y, closed), 1.5, closed)
 
         self._knots = np.interp(np.arange(len(points)), through, distance)
-        self.left = self._blend([p.left_m or (p.width_m or width_m) / 2 for p in points], 1.5)
-        self.right = self._blend([p.right_m or (p.width_m or width_m) / 2 for p in points], 1.5)
-        self.height = self._blend([point.height_m for point in points], 5)
+        self.left = self._interpolate([p.left_m or (p.width_m or width_m) / 2 for p in points], 1.5)
+        self.right = self._interpolate([p.right_m or (p.width_m or width_m) / 2 for p in points], 1.5)
+        self.height = self._interpolate([point.height_m for point in points], 5)
         self.grade = rate(self.height, closed) / self.step
-        self.cross_slope = self._blend([-tan(radians(point.bank_deg)) for point in points], 3)
-        """The rise for each metre to the left."""
-        kinds = [surfaces()[surface := point.surface or surface].index for point in points]
+        self.cross_slope = self._interpolate([-tan(radians(point.bank_deg)) for point in points], 3)
+        """Rise of the road surface per metre to the left, at each sample."""
+        kinds = []
+        for point in points:
+            # A surface continues until a later point names another.
+            surface = point.surface or surface
+            kinds.append(surfaces()[surface].index)
         self.surface = np.array(kinds)[np.maximum(np.searchsorted(self._knots, self.s, "right") - 1, 0)]
         self._line: Floats | None = None
-        self._list_columns()
+        self._cache_as_lists()
 
-    def _list_columns(self) -> None:
-        # Plain floats are several times quicker than numpy's in the tick.
+    def _cache_as_lists(self) -> None:
+        # In the tick, plain floats are several times faster than numpy's.
         self._xs: list[float] = self.x.tolist()
         self._ys: list[float] = self.y.tolist()
         self._txs: list[float] = self.tangent_x.tolist()
@@ -78,59 +87,71 @@ class Road:
         self.rights: list[float] = self.right.tolist()
 
     def reversed(self) -> "Road":
-        """The same samples in the other order. A loop keeps its first."""
+        """Return a copy of this road that runs the other way. A closed road keeps its first sample."""
         order = -np.arange(self.count) if self.closed else np.arange(self.count)[::-1]
         road = copy(self)
         road._line = None
-        road.x, road.y, road.height = self.x[order], self.y[order], self.height[order]
-        road.left, road.right, road.surface = self.right[order], self.left[order], self.surface[order]
+        road.x = self.x[order]
+        road.y = self.y[order]
+        road.height = self.height[order]
+        road.left = self.right[order]
+        road.right = self.left[order]
+        road.surface = self.surface[order]
         road.tangent_x, road.tangent_y = -self.tangent_x[order], -self.tangent_y[order]
         road.heading = np.arctan2(road.tangent_y, road.tangent_x)
-        road.curvature, road.grade = -self.curvature[order], -self.grade[order]
+        road.curvature = -self.curvature[order]
+        road.grade = -self.grade[order]
         road.cross_slope = -self.cross_slope[order]
-        road._list_columns()
+        road._cache_as_lists()
         return road
 
-    def _blend(self, values: Sequence[float | None], reach: float) -> Floats:
-        """A value at every sample, from those of the points that give one."""
+    def _interpolate(self, values: Sequence[float | None], reach: float) -> Floats:
+        """Interpolate one value per route point to every sample, and smooth over `reach` samples.
+
+        Values of None are skipped. If all are None, the result is 0 everywhere.
+        """
         given = [(at, value) for at, value in zip(self._knots, values, strict=True) if value is not None]
-        knots, known = zip(*given or [(0.0, 0.0)], strict=True)
+        if not given:
+            given = [(0.0, 0.0)]
+        knots, known = zip(*given, strict=True)
         period = self.length if self.closed else None
         return smooth(np.interp(self.s, knots, known, period=period), reach, self.closed)
 
     @property
     def line(self) -> Floats:
-        """The offset of the racing line at each sample."""
+        """The racing line's offset to the left of the centre line at each sample, in metres."""
         if self._line is None:
             self._line = racing_line(self.x, self.y, self.heading, self.left, self.right, self.closed)
         return self._line
 
     def wrap(self, index: int) -> int:
-        """`index`, carried round a loop or held at the ends of an open road."""
+        """Return a valid sample index: wrapped around on a closed road, or clamped on an open one."""
         return index % self.count if self.closed else max(0, min(self.count - 1, index))
 
     def index_at(self, s: float) -> int:
-        """The sample nearest to `s`."""
+        """Return the index of the sample nearest to the distance `s` along the road."""
         index = round((s - self.first_s) / self.step)
         return index if 0 <= index < self.count else self.wrap(index)
 
     def read(self, values: list[float], s: float) -> float:
-        """A value that is kept for each sample, read between samples at `s`."""
+        """Interpolate `values`, which has one item per sample, at the distance `s` along the road."""
         steps = (s - self.first_s) / self.step
         index = floor(steps)
         if 0 <= index < self.count - 1:
-            before, after = values[index], values[index + 1]
+            before = values[index]
+            after = values[index + 1]
         else:
-            before, after = values[self.wrap(index)], values[self.wrap(index + 1)]
+            before = values[self.wrap(index)]
+            after = values[self.wrap(index + 1)]
         return before + (steps - index) * (after - before)
 
     def gap(self, start: float, end: float) -> float:
-        """How far `end` is ahead of `start`, the short way round a loop."""
+        """Return how far `end` is ahead of `start`, in metres. On a closed road, take the shorter way."""
         half = self.length / 2
         return (end - start + half) % self.length - half if self.closed else end - start
 
     def pose(self, s: float, offset: float = 0.0) -> tuple[float, float, float]:
-        """x, y and heading at a position on the road."""
+        """Return the map x, y and heading at `s` metres along the road and `offset` metres to the left."""
         i = self.index_at(s)
         along = self.gap(self.first_s + i * self.step, s)
         heading = atan2(self._tys[i], self._txs[i]) + 0.5 * along * self._bends[i]
@@ -139,17 +160,19 @@ class Road:
         return x - offset * sin(heading), y + offset * cos(heading), heading
 
     def resolve(self, index: int, x: float, y: float) -> tuple[float, float]:
-        """A vector's parts along the road and to the left of it, at a sample."""
+        """Return the components of the vector `(x, y)` along the road and to its left, at sample `index`."""
         tx, ty = self._txs[index], self._tys[index]
         return x * tx + y * ty, y * tx - x * ty
 
     def locate(self, x: float, y: float, hint: int) -> tuple[int, float, float]:
-        """The sample, `s` and offset of a position, found by walking from the sample `hint`.
+        """Return the nearest sample's index, the distance along the road and the left offset of `(x, y)`.
 
-        The walk stops at the first nearest sample, so it costs the same on any length of road, and keeps to
-        its own road through a crossing.
+        The search walks along the road from sample `hint` and stops when the samples stop getting nearer. So
+        it costs the same on any length of road, and stays on the same stretch at a crossing.
         """
-        xs, ys, count = self._xs, self._ys, self.count
+        xs = self._xs
+        ys = self._ys
+        count = self.count
         i = hint
         dx, dy = x - xs[i], y - ys[i]
         direction = 1 if dx * self._txs[i] + dy * self._tys[i] > 0 else -1
@@ -158,7 +181,8 @@ class Road:
             ex, ey = x - xs[j], y - ys[j]
             if not ex * ex + ey * ey < dx * dx + dy * dy:
                 break
-            i, dx, dy = j, ex, ey
+            i = j
+            dx, dy = ex, ey
         tx, ty = self._txs[i], self._tys[i]
         offset = dy * tx - dx * ty
         # A metre on the inside of a bend covers more than a metre of the centre line.
@@ -166,22 +190,25 @@ class Road:
         return i, self.first_s + i * self.step + along, offset
 
     def nearest(self, x: float, y: float) -> int:
-        """The nearest sample of the whole road. Use it while loading, not in the tick."""
+        """Return the index of the sample nearest to `(x, y)`. This full search is too slow for the tick."""
         return int(np.argmin(np.hypot(self.x - x, self.y - y)))
 
     def outside(self, index: int, offset: float) -> float:
-        """How far `offset` is beyond the edge. It is negative on the road."""
+        """Return how far `offset` is beyond the road's edge at sample `index`, or negative if on the road."""
         return offset - self.lefts[index] if offset > 0 else -offset - self.rights[index]
 
 
 def rough_length(points: Sequence[RoutePoint], closed: bool) -> float:
-    """The length of straight lines through `points`."""
+    """Return the total length of the straight lines that join `points`, in metres."""
     positions = [(point.x, point.y) for point in points]
-    return sum(map(dist, positions, positions[1:] + positions[:closed]))
+    ends = positions[1:]
+    if closed:
+        ends += positions[:1]
+    return sum(map(dist, positions, ends))
 
 
-def _distinct(points: Sequence[RoutePoint], closed: bool) -> list[RoutePoint]:
-    """`points` without repeats, once they are known to make a road."""
+def _distinct_points(points: Sequence[RoutePoint], closed: bool) -> list[RoutePoint]:
+    """Return `points` without consecutive repeats. Raise `InputError` if they cannot make a road."""
     kept = [points[0]]
     for point in points[1:]:
         if hypot(point.x - kept[-1].x, point.y - kept[-1].y) > SAME_POINT_M:

@@ -24,50 +24,57 @@ AnyShape = TypeVar("AnyShape", bound=Shape)
 
 
 def placed(file: LevelFile, road: Road | None, document: TomlDocument) -> LevelFile:
-    """`file` with no `at_m` left in its props and shapes, and each row spelt out."""
+    """Return a copy of `file` with props and shapes at map positions, and rows expanded to single props."""
     for name in ("props", "patches", "areas"):
         for index, item in enumerate(getattr(file, name)):
             for key in ("at_m", "to_m"):
-                if problem := _beyond(getattr(item, key), road):
+                problem = _distance_problem(getattr(item, key), road)
+                if problem:
                     raise document.error((name, index, key), problem)
-    if (count := sum(prop.count for prop in file.props)) > MAX_ITEMS:
-        raise document.error(("props",), f"its rows make {count} props, over the limit of {MAX_ITEMS}")
+    prop_count = sum(prop.count for prop in file.props)
+    if prop_count > MAX_ITEMS:
+        raise document.error(("props",), f"its rows make {prop_count} props, over the limit of {MAX_ITEMS}")
     for name in ("patches", "areas"):
-        if (count := sum(map(_stripe_points, getattr(file, name)))) > MAX_LIST_POINTS:
-            raise document.error(
-                (name,), f"its stripes need {count} points, over the limit of {MAX_LIST_POINTS}"
-            )
+        point_count = sum(map(_stripe_point_count, getattr(file, name)))
+        if point_count > MAX_LIST_POINTS:
+            problem = f"its stripes need {point_count} points, over the limit of {MAX_LIST_POINTS}"
+            raise document.error((name,), problem)
     return file.model_copy(
         update={
-            "props": [one for prop in file.props for one in _row(prop, road)],
-            "patches": [_shape(patch, road) for patch in file.patches],
-            "areas": [_shape(area, road) for area in file.areas],
+            "props": [single_prop for prop in file.props for single_prop in _expand_row(prop, road)],
+            "patches": [_place_shape(patch, road) for patch in file.patches],
+            "areas": [_place_shape(area, road) for area in file.areas],
         }
     )
 
 
-def _beyond(distance: float | None, road: Road | None) -> str:
+def _distance_problem(distance: float | None, road: Road | None) -> str:
+    """Return an error message if `distance` is not on the road, or else an empty string."""
     if distance is None:
         return ""
     if road is None:
         return "there is no route to measure along; give a place on the map"
-    low, high = (-road.length, road.length) if road.closed else (road.first_s, float(road.s[-1]))
+    if road.closed:
+        low, high = -road.length, road.length
+    else:
+        low, high = road.first_s, float(road.s[-1])
     return "" if low <= distance <= high else f"the route runs from {low:.0f} to {high:.0f} m"
 
 
-def _stripe_points(shape: Shape) -> int:
+def _stripe_point_count(shape: Shape) -> int:
     if shape.at_m is None or shape.to_m is None:
         return 0
     return min(_MAX_STRIPE_POINTS, 2 + ceil((shape.to_m - shape.at_m) / _STRIPE_STEP_M))
 
 
-def _shape(shape: AnyShape, road: Road | None) -> AnyShape:
+def _place_shape(shape: AnyShape, road: Road | None) -> AnyShape:
+    """Return `shape` with any position along the route converted to a position on the map."""
     if road is None or shape.at_m is None:
         return shape
     cleared = {"at_m": None, "to_m": None, "offset_m": 0.0}
     if shape.to_m is None:
         return shape.model_copy(update={**cleared, "center": list(road.pose(shape.at_m, shape.offset_m)[:2])})
-    count = _stripe_points(shape)
+    count = _stripe_point_count(shape)
     distances = np.linspace(shape.at_m, shape.to_m, count).tolist()
     if shape.taper and shape.width_m:
         turns = np.linspace(0, 2 * pi, max(24, count), endpoint=False)
@@ -79,21 +86,21 @@ def _shape(shape: AnyShape, road: Road | None) -> AnyShape:
     return shape.model_copy(update={**cleared, "points": points})
 
 
-def _row(prop: Prop, road: Road | None) -> list[Prop]:
-    """Expand a row into single props. Along the route, a prop's heading is measured from the road's."""
+def _expand_row(prop: Prop, road: Road | None) -> list[Prop]:
+    """Expand a row into single props. With `at_m`, the heading in the file is relative to the road."""
     if road is None or prop.at_m is None:
         poses = [(x, y, 0.0) for x, y in np.linspace(prop.at, prop.to or prop.at, prop.count).tolist()]
     else:
         last_m = prop.at_m if prop.to_m is None else prop.to_m
         last_offset = prop.offset_m if prop.to_offset_m is None else prop.to_offset_m
         positions = np.linspace((prop.at_m, prop.offset_m), (last_m, last_offset), 4 * prop.count - 3)
-        # Space them evenly along their own line, which is shorter than the road's on the inside of a bend.
+        # Space the props evenly along their own line, which is shorter than the road inside a bend.
         line = np.array([road.pose(s, offset)[:2] for s, offset in positions.tolist()])
         walked = np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T)))
         stops = np.linspace(0, walked[-1], prop.count)
         distances, offsets = (np.interp(stops, walked, column).tolist() for column in positions.T)
         poses = [road.pose(s, offset) for s, offset in zip(distances, offsets, strict=True)]
-        # A structure's front is on its left, so those left of the road turn round to face it.
+        # A structure's front is on its left, so structures left of the road turn round to face the road.
         if prop.offset_m > 0 and prop.kind in (*STRUCTURES, "crowd"):
             poses = [(x, y, heading + pi) for x, y, heading in poses]
     single: dict[str, object]

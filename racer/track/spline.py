@@ -1,4 +1,4 @@
-"""Smooth curves through points, and smoothing along them."""
+"""Smooth curves through points, and helpers that smooth, differentiate and interpolate arrays."""
 
 from typing import Any, TypeAlias
 
@@ -12,18 +12,21 @@ _FINE_STEP_M = 1.0
 
 
 def trace(points: Floats, closed: bool) -> tuple[Floats, Floats]:
-    """Close-set samples on a curve through `points`, and how far through `points` each is (0, 0.1, ... n).
+    """Return closely spaced samples of a smooth curve through `points`, and each sample's fractional index.
 
-    Each span is a cubic. The direction at a point is that of the circle through it and its neighbours,
-    which leans toward the shorter span, so a long straight stays straight up to a tight corner. Tangents
-    are about as long as their own span, so the curve never loops or overshoots far.
+    A fractional index of 2.5 is halfway from `points[2]` to `points[3]`.
+
+    Each span is a cubic. The direction at a point is that of the circle through the point and its
+    neighbours, which leans toward the shorter span, so a long straight stays straight up to a tight corner.
+    Tangents are about as long as their own span, so the curve never loops or overshoots far.
     """
     ends = np.vstack([points, points[:1]]) if closed else points
     chords = np.diff(ends, axis=0)
     lengths = np.hypot(*chords.T)
     units = chords / lengths[:, None]
-    before, after = np.roll(units, 1, axis=0), units
-    # Where the spans differ greatly, a circle would bow the long one out. Lean back toward it.
+    before = np.roll(units, 1, axis=0)
+    after = units
+    # Where two spans differ greatly, a circle would bow the long one out, so lean toward the long one.
     ratio = np.roll(lengths, 1) / lengths
     lean = np.where(np.maximum(ratio, 1 / ratio) > 2.5, ratio, 1 / ratio)
     directions = before * lean[:, None] + after
@@ -45,7 +48,7 @@ def trace(points: Floats, closed: bool) -> tuple[Floats, Floats]:
 
 
 def smooth(values: Floats, reach: float, closed: bool) -> Floats:
-    """A Gaussian average of `values`, with a deviation of `reach` samples."""
+    """Return `values` smoothed by a Gaussian with a standard deviation of `reach` samples."""
     half = max(1, round(3 * reach))
     kernel = np.exp(-0.5 * (np.arange(-half, half + 1) / reach) ** 2)
     padded = np.pad(values, half, mode="wrap") if closed else np.pad(values, half, mode="edge")
@@ -53,32 +56,32 @@ def smooth(values: Floats, reach: float, closed: bool) -> Floats:
 
 
 def rate(values: Floats, closed: bool) -> Floats:
-    """The change in `values` for each sample, by central differences."""
+    """Return the change in `values` per sample, by central differences."""
     if closed:
         return (np.roll(values, -1) - np.roll(values, 1)) / 2
     return np.asarray(np.gradient(values))
 
 
 def curvature(x: Floats, y: Floats, closed: bool) -> Floats:
-    """The curvature at each point in 1/m, left positive."""
+    """Return a curve's curvature at each point, in 1/m. A left turn is positive."""
     dx, dy = rate(x, closed), rate(y, closed)
     bend: Floats = (dx * rate(dy, closed) - dy * rate(dx, closed)) / np.maximum(np.hypot(dx, dy), 1e-3) ** 3
     return bend
 
 
 def smoothstep(low: float, high: float, values: Floats) -> Floats:
-    """0 at `low`, easing to 1 at `high`."""
+    """Map `values` to a smooth S-curve that is 0 up to `low` and 1 from `high`."""
     t: Floats = np.clip((values - low) / (high - low), 0, 1)
     return t * t * (3 - 2 * t)
 
 
 def weights_between(at: Floats, nodes: int) -> Floats:
-    """The matrix that reads a row of `nodes` values at the fractional indices `at`."""
+    """Return the matrix that linearly interpolates a vector of `nodes` values at the indices `at`."""
     return np.asarray(np.maximum(0, 1 - np.abs(at[:, None] - np.arange(nodes))))
 
 
 def stretch(grid: Floats, rows: Floats, columns: Floats) -> Floats:
-    """`grid`, read between its nodes at fractional `rows` and `columns`."""
+    """Return `grid` resampled by bilinear interpolation at the fractional indices `rows` and `columns`."""
     down = weights_between(rows, grid.shape[0]).astype(grid.dtype)
     across = weights_between(columns, grid.shape[1]).astype(grid.dtype)
     stretched: Floats = down @ grid @ across.T

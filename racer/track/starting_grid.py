@@ -3,13 +3,18 @@
 from racer.track.road import Road
 
 GRID_GAP_M = 5.0
-"""Each car starts this far behind the last, on the other side."""
+"""Distance from each grid slot back to the next, in metres. Slots alternate between left and right."""
 GRID_SIDE_M = 2.3
+"""Distance from the centre line to a grid slot, in metres."""
 
 
 def slot_position(road: Road | None, slot: int, cars: int) -> tuple[float, float]:
-    """A slot's distance along the road and its offset, or with no road, from the level's start."""
-    behind, side = GRID_GAP_M * (slot + 1), 0.0 if cars == 1 else GRID_SIDE_M * (-1) ** slot
+    """Return a grid slot's distance ahead of the start line and its offset to the left, in metres.
+
+    If `road` is None, both are measured from the level's start position.
+    """
+    behind = GRID_GAP_M * (slot + 1)
+    side = 0.0 if cars == 1 else GRID_SIDE_M * (-1) ** slot
     if road is None:
         return GRID_GAP_M - behind, side
     # A grid too long for the road before a stage spills over the start line.

@@ -24,7 +24,7 @@ HexColor = Annotated[str, AfterValidator(_check_color)]
 
 
 def rgb(text: str) -> Color:
-    """A `HexColor` as numbers."""
+    """Convert a colour such as "#ffaa30" to red, green and blue values from 0 to 255."""
     return int(text[1:3], 16), int(text[3:5], 16), int(text[5:7], 16)
 
 
@@ -43,10 +43,10 @@ class Surface:
     mark: Color
     dust: Color
     drag: float = 0.0
-    """1/s at which it slows a vehicle. Only a level's verges have any."""
+    """Extra drag, as the fraction of a vehicle's speed lost per second. Only a level's verges have any."""
 
 
-class _Entry(Schema):
+class _SurfaceEntry(Schema):
     peak: float
     slide: float
     peak_slip: float
@@ -58,32 +58,32 @@ class _Entry(Schema):
 
 
 class _SurfacesFile(Schema):
-    surfaces: dict[str, _Entry]
+    surfaces: dict[str, _SurfaceEntry]
 
 
 @cache
 def surfaces() -> dict[str, Surface]:
-    """Every surface by id, in `index` order."""
+    """Return all surfaces, keyed by id and ordered by `index`."""
     entries = TomlDocument.read(Path(__file__).with_suffix(".toml")).parse(_SurfacesFile).surfaces
     return {
         name: Surface(
             name,
             index,
-            e.peak,
-            e.slide,
-            e.peak_slip,
-            e.rolling,
-            e.paved,
-            rgb(e.color),
-            rgb(e.mark),
-            rgb(e.dust),
+            entry.peak,
+            entry.slide,
+            entry.peak_slip,
+            entry.rolling,
+            entry.paved,
+            rgb(entry.color),
+            rgb(entry.mark),
+            rgb(entry.dust),
         )
-        for index, (name, e) in enumerate(entries.items())
+        for index, (name, entry) in enumerate(entries.items())
     }
 
 
 def one_of(kind: str, name: str, known: list[str]) -> str:
-    """`match_name` for use in a schema."""
+    """Return the item of `known` that matches `name`, or raise `ValueError` as a pydantic validator must."""
     try:
         return match_name(kind, name, known)
     except InputError as error:

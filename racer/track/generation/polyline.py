@@ -1,4 +1,7 @@
-"""Geometry on polylines. Each row is a point's x and y, and then any values that are carried with them."""
+"""Geometry on polylines.
+
+A line is an array with one row per point: x and y in metres, then any other values, such as widths.
+"""
 
 from typing import TypeAlias
 
@@ -10,28 +13,28 @@ from racer.track.spline import Floats, smooth
 Flags: TypeAlias = NDArray[np.bool_]
 
 STEP_M = 3.0
-"""The spacing of the points of an even (evenly resampled) line."""
+"""Distance between the points of an evenly spaced line, in metres."""
 _ARC_POINTS = 9
 
 
 def legs(line: Floats, closed: bool) -> Floats:
-    """The step east and north from each point to the next."""
+    """Return the vector from each point of `line` to the next."""
     positions = line[:, :2]
     return np.asarray(np.roll(positions, -1, axis=0) - positions if closed else np.diff(positions, axis=0))
 
 
 def distances(line: Floats, closed: bool) -> Floats:
-    """The distance along the line to each point. A closed line has one more, back at the first."""
+    """Return the distance along `line` to each point. A closed line has an extra one, for the full lap."""
     return np.append(0.0, np.cumsum(np.hypot(*legs(line, closed).T)))
 
 
 def length(line: Floats, closed: bool) -> float:
-    """The line's total length."""
+    """Return the total length of `line`."""
     return float(distances(line, closed)[-1])
 
 
 def turns(line: Floats, closed: bool) -> Floats:
-    """The turn at each point, in rad to the left. It is 0 at the ends of an open line."""
+    """Return the angle that `line` turns left at each point, in radians. An open line's ends have 0."""
     steps = legs(line, closed) @ np.array([1, 1j])
     if closed:
         return np.asarray(np.angle(steps * np.roll(steps, 1).conj()))
@@ -39,40 +42,63 @@ def turns(line: Floats, closed: bool) -> Floats:
 
 
 def read_at(line: Floats, closed: bool, at: Floats) -> Floats:
-    """The rows at some distances along it."""
-    rows, along = np.vstack([line, line[:1]]) if closed else line, distances(line, closed)
+    """Return the rows of `line` interpolated at the distances `at` along it."""
+    rows = np.vstack([line, line[:1]]) if closed else line
+    along = distances(line, closed)
     return np.column_stack([np.interp(at, along, column) for column in rows.T])
 
 
+def even_stops(total: float, steps: int, closed: bool) -> Floats:
+    """Return the values that divide 0 to `total` into `steps` equal steps. If `closed`, omit `total`."""
+    if closed:
+        return np.linspace(0, total, steps, endpoint=False)
+    return np.linspace(0, total, steps + 1)
+
+
 def evened(line: Floats, closed: bool, step: float = STEP_M) -> Floats:
-    """The same path, with its points evenly spaced."""
-    whole = length(line, closed)
-    steps = max(8, round(whole / step))
-    return read_at(line, closed, np.linspace(0, whole, steps + (not closed), endpoint=not closed))
+    """Return `line` resampled with evenly spaced points, about `step` metres apart."""
+    total = length(line, closed)
+    steps = max(8, round(total / step))
+    return read_at(line, closed, even_stops(total, steps, closed))
+
+
+def mean_step(line: Floats, closed: bool) -> float:
+    """Return the mean distance from one point of `line` to the next."""
+    leg_count = len(line) if closed else len(line) - 1
+    return length(line, closed) / leg_count
 
 
 def rounded(line: Floats, closed: bool, max_cut_m: Floats | float) -> Floats:
-    """The line, with each corner replaced by a parabola that passes within `max_cut_m` of it.
+    """Return `line` with each corner replaced by a parabola that passes within `max_cut_m` of the corner.
 
-    A parabola lies inside the corner that it rounds, so the line never overshoots, however sparse it is.
+    A parabola lies inside the corner that it rounds, so even a very sparse line never overshoots.
     """
-    before, after = np.roll(line, 1, axis=0) - line, np.roll(line, -1, axis=0) - line
-    back, on = (np.maximum(np.hypot(*side[:, :2].T), 1e-9) for side in (before, after))
+    before = np.roll(line, 1, axis=0) - line
+    after = np.roll(line, -1, axis=0) - line
+    back, ahead = (np.maximum(np.hypot(*side[:, :2].T), 1e-9) for side in (before, after))
     # The parabola's middle is reach * sin(turn / 2) / 2 from the corner.
     reach = 2 * max_cut_m / np.maximum(np.sin(np.abs(turns(line, closed)) / 2), 1e-6)
-    back_reach, on_reach = np.minimum(reach, back / 2), np.minimum(reach, on / 2)
-    # Much longer on one side than the other, it would bend all at one end.
-    back_reach, on_reach = np.minimum(back_reach, 2 * on_reach), np.minimum(on_reach, 2 * back_reach)
-    before, after = before * (back_reach / back)[:, None], after * (on_reach / on)[:, None]
+    back_reach = np.minimum(reach, back / 2)
+    ahead_reach = np.minimum(reach, ahead / 2)
+    # A parabola that is much longer on one side than the other would do all its bending at one end.
+    longest = 2 * np.minimum(back_reach, ahead_reach)
+    back_reach = np.minimum(back_reach, longest)
+    ahead_reach = np.minimum(ahead_reach, longest)
+    before = before * (back_reach / back)[:, None]
+    after = after * (ahead_reach / ahead)[:, None]
     if not closed:
-        before[[0, -1]] = after[[0, -1]] = 0
+        before[[0, -1]] = 0
+        after[[0, -1]] = 0
     t = np.linspace(0, 1, _ARC_POINTS)[None, :, None]
     arcs = line[:, None] + (1 - t) ** 2 * before[:, None] + t**2 * after[:, None]
     return np.asarray(arcs.reshape(-1, line.shape[1]))
 
 
 def smoothed(values: Floats, reach_m: float, closed: bool) -> Floats:
-    """A column of an even line, averaged over about this far. An open line's ends stay where they are."""
+    """Return one column of an evenly spaced line, smoothed over about `reach_m` metres.
+
+    The first and last values of an open line do not change.
+    """
     reach = min(reach_m / STEP_M, len(values) / 4)
     if closed:
         return smooth(values, reach, True)
@@ -80,13 +106,19 @@ def smoothed(values: Floats, reach_m: float, closed: bool) -> Floats:
     return smooth(np.pad(values, margin, mode="reflect", reflect_type="odd"), reach, False)[margin:-margin]
 
 
+def smooth_columns(rows: Floats, reach_m: float, closed: bool) -> Floats:
+    """Return the rows of an evenly spaced line, with each column smoothed over about `reach_m` metres."""
+    return np.column_stack([smoothed(column, reach_m, closed) for column in rows.T])
+
+
 def radii(line: Floats, closed: bool) -> Floats:
-    """The radius of the bend at each point of an even line."""
-    step = length(line, closed) / (len(line) - (not closed))
-    return np.asarray(step / np.maximum(np.abs(turns(line, closed)), 1e-6))
+    """Return the radius of curvature at each point of an evenly spaced line, in metres."""
+    return np.asarray(mean_step(line, closed) / np.maximum(np.abs(turns(line, closed)), 1e-6))
 
 
 def stretches(flagged: Flags, gap_m: float = 30.0) -> int:
-    """How many separate stretches of an even line are flagged."""
+    """Count the runs of flagged points on an evenly spaced line. Runs within `gap_m` count as one."""
     positions = np.flatnonzero(flagged)
-    return int((np.diff(positions) * STEP_M > gap_m).sum()) + bool(len(positions))
+    if not len(positions):
+        return 0
+    return 1 + int(np.count_nonzero(np.diff(positions) * STEP_M > gap_m))

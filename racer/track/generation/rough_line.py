@@ -12,21 +12,22 @@ from racer.track.spline import Floats
 
 CORNER_EVERY_M = 105.0
 CLEAR_M = 42.0
-"""A stage keeps this far from the rest of itself."""
+"""Minimum distance between separate stretches of a stage, in metres."""
 _STEP_M = 6.0
 _MAX_DEVIATION = radians(125)
-"""The maximum deviation from a stage's overall heading."""
+"""Maximum angle between a stage's road and its overall heading, in radians."""
 
 
 def circuit(random: Random, length_m: float, openness: float) -> Floats:
-    """A short tour of scattered corners, which never crosses itself. `openness` widens its bends."""
+    """Return a closed line through random corners that never crosses itself. `openness` widens the bends."""
     count = max(6, round(length_m / CORNER_EVERY_M / sqrt(openness)))
     corners: list[Point] = []
     while len(corners) < count:
-        # Of a few tries, the one furthest from the rest, so that corners spread without lying on a grid.
+        # Take the try that is furthest from the other corners, so that they spread out but form no grid.
         tries = [(random.uniform(0, 1.5), random.random()) for _ in range(3)]
         corners.append(max(tries, key=lambda at: min((dist(at, other) for other in corners), default=0)))
-    tour = _untangled(np.array(corners))[:: random.choice((1, -1))]
+    direction = random.choice((1, -1))
+    tour = _untangled(np.array(corners))[::direction]
     cuts = np.array([openness * random.choice((7, 10, 14, 20, 30)) for _ in tour])
     scale = length_m / polyline.length(tour, True)
     for _ in range(3):
@@ -36,7 +37,7 @@ def circuit(random: Random, length_m: float, openness: float) -> Floats:
 
 
 def _untangled(tour: Floats) -> Floats:
-    """2-opt: reverse any stretch that shortens the tour, which undoes every crossing."""
+    """Remove all crossings from a closed tour, by reversing any stretch that shortens it (2-opt)."""
     while True:
         ahead = np.roll(tour, -1, axis=0)
         legs = np.hypot(*(ahead - tour).T)
@@ -49,7 +50,7 @@ def _untangled(tour: Floats) -> Floats:
 
 
 def _feature(random: Random, side: int, openness: float) -> list[tuple[float, float]]:
-    """Arcs, each a length and a turn to the left, that begin by turning to `side`."""
+    """Return a random road feature as (length, left turn) arcs. `side` is 1 to turn left first, or -1."""
 
     def bend(radii: tuple[float, float], degrees: tuple[float, float], way: int) -> tuple[float, float]:
         turn = radians(random.uniform(*degrees))
@@ -75,10 +76,15 @@ def _feature(random: Random, side: int, openness: float) -> list[tuple[float, fl
 
 
 def stage(random: Random, length_m: float, openness: float) -> Floats:
-    """A line of random features. One that would run into the road is drawn again, or the one before is."""
+    """Return an open line made of random features, such as sweepers, chicanes and hairpins.
+
+    A feature that would run into the earlier road is rejected. After repeated failures, the feature before
+    it is removed too.
+    """
     trend = random.uniform(0, tau)
     poses = [(_STEP_M * step * cos(trend), _STEP_M * step * sin(trend), trend) for step in range(14)]
-    marks, failures = [len(poses)], 0
+    feature_ends = [len(poses)]
+    failures = 0
     cells: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
 
     def cell(x: float, y: float) -> tuple[int, int]:
@@ -91,21 +97,29 @@ def stage(random: Random, length_m: float, openness: float) -> Floats:
         return all(dist(poses[index][:2], (x, y)) > CLEAR_M for index in earlier)
 
     while len(poses) * _STEP_M < length_m + _STEP_M:
-        (x, y, heading), fresh = poses[-1], []
-        side = 1 if random.random() < 0.5 + 0.45 * sin(max(-1.5, min(1.5, trend - heading))) else -1
+        x, y, heading = poses[-1]
+        # Favour turning back toward the overall heading.
+        left_chance = 0.5 + 0.45 * sin(max(-1.5, min(1.5, trend - heading)))
+        side = 1 if random.random() < left_chance else -1
+        new_poses = []
         for arc, turn in _feature(random, side, openness):
-            for _ in range(steps := max(1, round(arc / _STEP_M))):
+            steps = max(1, round(arc / _STEP_M))
+            for _ in range(steps):
                 heading += turn / steps
-                fresh.append((x := x + _STEP_M * cos(heading), y := y + _STEP_M * sin(heading), heading))
+                x += _STEP_M * cos(heading)
+                y += _STEP_M * sin(heading)
+                new_poses.append((x, y, heading))
         if all(
-            abs(h - trend) < _MAX_DEVIATION and is_clear(x, y, len(poses) + n)
-            for n, (x, y, h) in enumerate(fresh)
+            abs(heading - trend) < _MAX_DEVIATION and is_clear(x, y, number)
+            for number, (x, y, heading) in enumerate(new_poses, len(poses))
         ):
-            for pose in fresh:
+            for pose in new_poses:
                 cells[cell(*pose[:2])].append(len(poses))
                 poses.append(pose)
-            marks.append(len(poses))
-        elif (failures := failures + 1) % 12 == 0 and len(marks) > 1 and random.random() < 0.5:
-            marks.pop()
-            del poses[marks[-1] :]
+            feature_ends.append(len(poses))
+        else:
+            failures += 1
+            if failures % 12 == 0 and len(feature_ends) > 1 and random.random() < 0.5:
+                feature_ends.pop()
+                del poses[feature_ends[-1] :]
     return polyline.evened(np.array(poses)[: round(length_m / _STEP_M) + 1, :2], False)

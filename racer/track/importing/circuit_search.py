@@ -11,30 +11,40 @@ from typing import NamedTuple, TypeAlias
 from racer.track.importing.road_graph import GraphRoad
 
 Drive: TypeAlias = tuple[GraphRoad, ...]
-"""Roads in the order in which they are driven."""
+"""A sequence of roads, in the order in which they are driven."""
 
-BEAM, MAX_STEPS, MAX_CIRCUITS = 120, 200_000, 1500
-"""How many unfinished circuits are followed at once, roads are tried in all, and circuits are kept."""
-TURN_COST, SHARP_TURN, SHARP_COST = 0.06, 1.7, 0.6
-"""A turn at a junction costs this share of a circuit's length for each rad, and more beyond a right angle."""
+BEAM_WIDTH = 120
+"""Number of unfinished circuits that the search follows at once."""
+MAX_STEPS = 200_000
+"""Maximum total number of roads that the search tries."""
+MAX_CIRCUITS = 1500
+"""Maximum number of circuits that the search returns."""
+TURN_COST = 0.06
+"""Penalty per radian of turn at a junction, as a fraction of a circuit's length."""
+SHARP_TURN = 1.7
+"""Angle beyond which a turn at a junction counts as sharp, in radians."""
+SHARP_COST = 0.6
+"""Extra penalty per radian of turn beyond `SHARP_TURN`, as a fraction of a circuit's length."""
 
 
 class _PartialCircuit(NamedTuple):
-    """A circuit as far as it has been followed."""
+    """A path that the search is extending, in order to close it into a circuit."""
 
     cost: float
     length: float
     used: int
+    """The roads in the path, as a mask of their `bit` values."""
     drive: Drive
 
 
 def turn_cost(before: GraphRoad, after: GraphRoad) -> float:
-    """The cost of going from one road on to the next."""
+    """Return the penalty for turning from road `before` onto `after`, as a fraction of a circuit's length."""
     turn = abs(cmath.phase(after.headings[0] * before.headings[1].conjugate()))
     return TURN_COST * turn + SHARP_COST * max(0.0, turn - SHARP_TURN)
 
 
 def _exits(roads: Iterable[GraphRoad]) -> dict[int, list[GraphRoad]]:
+    """Return the roads that leave each junction."""
     exits = defaultdict(list)
     for road in roads:
         exits[road.start].append(road)
@@ -43,6 +53,7 @@ def _exits(roads: Iterable[GraphRoad]) -> dict[int, list[GraphRoad]]:
 
 
 def _without_spurs(roads: list[GraphRoad]) -> list[GraphRoad]:
+    """Return `roads` without any that lead only to dead ends."""
     while True:
         exits = _exits(roads)
         kept = [road for road in roads if len(exits[road.start]) > 1 and len(exits[road.end]) > 1]
@@ -52,34 +63,41 @@ def _without_spurs(roads: list[GraphRoad]) -> list[GraphRoad]:
 
 
 def _circuits(roads: list[GraphRoad]) -> Iterator[_PartialCircuit]:
-    left, steps = sorted(roads, key=lambda road: -road.length), 0
-    while steps < MAX_STEPS and (left := _without_spurs(left)):
-        first, *left = left
-        exits, steps = _exits(left), steps + len(left)
+    """Yield circuits by beam search, starting from each road in turn, longest first."""
+    remaining = sorted(roads, key=lambda road: -road.length)
+    steps = 0
+    while steps < MAX_STEPS:
+        remaining = _without_spurs(remaining)
+        if not remaining:
+            return
+        first, *remaining = remaining
+        exits = _exits(remaining)
+        steps += len(remaining)
         beam = [_PartialCircuit(0.0, first.length, 0, (first,))]
         while beam and steps < MAX_STEPS:
             yield from (each for each in beam if each.drive[-1].end == first.start)
-            longer = [
-                _PartialCircuit(
-                    cost + turn_cost(drive[-1], road), length + road.length, used | road.bit, (*drive, road)
-                )
-                for cost, length, used, drive in beam
-                for road in exits[drive[-1].end]
-                if not used & road.bit
-            ]
+            longer = []
+            for cost, length, used, drive in beam:
+                for road in exits[drive[-1].end]:
+                    if not used & road.bit:
+                        new_cost = cost + turn_cost(drive[-1], road)
+                        longer.append(
+                            _PartialCircuit(new_cost, length + road.length, used | road.bit, (*drive, road))
+                        )
             steps += len(longer)
-            beam = heapq.nsmallest(BEAM, longer, key=lambda each: each.cost)
+            beam = heapq.nsmallest(BEAM_WIDTH, longer, key=lambda each: each.cost)
 
 
 def circuits(roads: list[GraphRoad]) -> list[Drive]:
-    """The circuits that use no road twice. Of a large network, only the longer and straighter ones."""
+    """Return the circuits that use no road twice. In a large network, only the longest and straightest."""
     best = heapq.nlargest(MAX_CIRCUITS, _circuits(roads), key=lambda each: each.length * exp(-each.cost))
     return [each.drive for each in best]
 
 
 def longest_road(roads: list[GraphRoad]) -> Drive:
-    """The direct way between the two places that are furthest apart by road."""
-    exits, order = _exits(roads), count(1)
+    """Return the shortest path between the two junctions or dead ends that are furthest apart by road."""
+    exits = _exits(roads)
+    order = count(1)
 
     def furthest(start: int) -> Drive:
         reached: dict[int, Drive] = {}

@@ -11,14 +11,14 @@ from racer.track.spline import Floats
 
 MAX_CONES = 5_000
 MAX_WIDTHS = 3.0
-"""Cones more than this many usual widths apart do not face each other."""
+"""Maximum distance between two cones that face each other, as a multiple of the median road width."""
 QUANTILES = (0.15, 0.5, 0.85)
 MIN_SHARE = 0.7
-"""The least share of the cones that must stand along one road."""
+"""Minimum fraction of the cones that must stand along a single road."""
 
 
 def stand_side_by_side(one: Floats, other: Floats) -> bool:
-    """Whether two sets of points are rows that keep about one road's width apart."""
+    """Return whether two sets of points form rows that stay a roughly constant distance apart."""
     one, other = (side[~np.isnan(side).any(axis=1)][:MAX_CONES] for side in (one, other))
     if min(len(one), len(other)) < max(3, len(one) / 4):
         return False
@@ -29,38 +29,48 @@ def stand_side_by_side(one: Floats, other: Floats) -> bool:
 
 
 def _gates(cones: Floats, blues: int) -> tuple[list[tuple[int, int]], bool]:
-    """The longest run of facing pairs of a blue and a yellow cone, in order, and whether it is a loop.
+    """Return the longest run of gates, in order, and whether the run is a loop.
 
-    In a Delaunay triangulation, a triangle with both colours has two sides that cross the road.
+    A gate is the indices of a blue and a yellow cone that face each other. The first `blues` cones are the
+    blue ones. In a Delaunay triangulation, a triangle with both colours has two sides that are gates.
     """
     number = {point: index for index, point in enumerate(map(tuple, cones.tolist()))}
     triangles = shapely.get_coordinates(shapely.delaunay_triangles(shapely.multipoints(cones)))
     gaps = shapely.distance(shapely.points(cones[:blues]), shapely.multipoints(cones[blues:]))
-    widest, beside = MAX_WIDTHS * float(np.median(gaps)), defaultdict(list)
+    widest = MAX_WIDTHS * float(np.median(gaps))
+    neighbours = defaultdict(list)
     for corners in triangles.reshape(-1, 4, 2)[:, :3].tolist():
         indices = [number[tuple(corner)] for corner in corners]
         pairs = [(blue, yellow) for blue in indices for yellow in indices if blue < blues <= yellow]
         if pairs and all(np.hypot(*(cones[blue] - cones[yellow])) < widest for blue, yellow in pairs):
-            beside[pairs[0]].append(pairs[1])
-            beside[pairs[1]].append(pairs[0])
-    runs, seen = [], set()
-    for first in sorted(beside, key=lambda gate: (len(beside[gate]), gate)):
-        run, ahead = [], [first]
-        while gate := next((gate for gate in ahead if gate not in seen), None):
+            neighbours[pairs[0]].append(pairs[1])
+            neighbours[pairs[1]].append(pairs[0])
+    runs = []
+    seen = set()
+    for first in sorted(neighbours, key=lambda gate: (len(neighbours[gate]), gate)):
+        run = []
+        unseen = [] if first in seen else [first]
+        while unseen:
+            gate = unseen[0]
             seen.add(gate)
             run.append(gate)
-            ahead = beside[gate]
+            unseen = [other for other in neighbours[gate] if other not in seen]
         runs.append(run)
     run = max(runs, key=len, default=[])
-    return run, len(run) > 2 and run[0] in beside[run[-1]]
+    return run, len(run) > 2 and run[0] in neighbours[run[-1]]
 
 
 def road_between(blue: Floats, yellow: Floats, start: Floats | None) -> ImportedRoute:
-    """The centre line and its widths. The cones may be in any order. A loop begins nearest to `start`."""
+    """Return the route between two rows of cones, which may be listed in any order.
+
+    A loop begins at the point nearest to `start`, or to the first blue cone if `start` is None.
+    """
     if len(blue) + len(yellow) > MAX_CONES:
         raise InputError(f"it has more than the limit of {MAX_CONES} cones")
-    start = blue[0] if start is None else start
-    blue, yellow = np.unique(blue, axis=0), np.unique(yellow, axis=0)
+    if start is None:
+        start = blue[0]
+    blue = np.unique(blue, axis=0)
+    yellow = np.unique(yellow, axis=0)
     cones = np.vstack([blue, yellow])
     gates, closed = _gates(cones, len(blue))
     used = len({cone for gate in gates for cone in gate})
@@ -71,16 +81,23 @@ def road_between(blue: Floats, yellow: Floats, start: Floats | None) -> Imported
         )
     left, right = cones[np.array(gates).T]
     middle = (left + right) / 2
-    ahead, across = np.diff(middle, axis=0), (left - right)[1:]
+    ahead = np.diff(middle, axis=0)
+    across = (left - right)[1:]
     if (ahead[:, 0] * across[:, 1] - ahead[:, 1] * across[:, 0]).sum() < 0:
-        left, right, middle = left[::-1], right[::-1], middle[::-1]
-    # The middles of straight and of slanting pairs zigzag a little.
+        left = left[::-1]
+        right = right[::-1]
+        middle = middle[::-1]
+    # The midpoints of square and of diagonal gates zigzag a little, so smooth them.
     inner = slice(None) if closed else slice(1, -1)
     middle[inner] = ((np.roll(middle, 1, axis=0) + 2 * middle + np.roll(middle, -1, axis=0)) / 4)[inner]
     if closed:
         middle = np.roll(middle, -int(np.hypot(*(middle - start).T).argmin()), axis=0)
-    edges = (shapely.LineString(np.vstack([side, side[: int(closed)]])) for side in (left, right))
+    if closed:
+        left = np.vstack([left, left[:1]])
+        right = np.vstack([right, right[:1]])
+    edges = (shapely.LineString(left), shapely.LineString(right))
     widths = np.column_stack([shapely.distance(shapely.points(middle), edge) for edge in edges])
     notes = [f"Took the road between {len(blue)} blue cones, on the left, and {len(yellow)} yellow ones"]
-    notes += [f"Left out {len(cones) - used} of them, which stand apart from it"] * (used < len(cones))
+    if used < len(cones):
+        notes.append(f"Left out {len(cones) - used} of them, which stand apart from it")
     return ImportedRoute("", middle, False, widths, closed=closed or None, notes=notes, cones=[blue, yellow])

@@ -1,4 +1,4 @@
-"""Reads a centre line, a logger's positions or a course's cones from columns of numbers."""
+"""Reads a CSV file that contains a centre line, a GPS logger's positions or a course's cones."""
 
 import re
 from collections import Counter
@@ -39,6 +39,7 @@ _NAMES = {
     "z": r"(pos|position)?_?z",
 }
 _UNNAMED = {2: ("x", "y"), 3: ("x", "y", "width"), 4: ("x", "y", "right", "left")}
+"""The meanings of the columns of a file that has no header, keyed by the number of columns."""
 _HEADER_HINT = "add a header such as x,y,width or lat,lon"
 _SIDES = (
     re.compile(r"blue|blau|bleu|azul|^(b|blu|left(.?cone)?)$"),
@@ -49,33 +50,50 @@ _MAX_WIDTH_M = 60.0
 
 
 def _meaning(heading: str) -> str | None:
-    """What a column is, if it is wanted. Its name may end in a unit, and then in a logger's `*source`."""
+    """Return the key of `_NAMES` that a column heading matches, or None if the column is not used.
+
+    The heading may end in a unit, followed by a logger's `*source` suffix.
+    """
     name = re.split(r"[*|]", heading)[0].strip("_")
-    if (parts := re.fullmatch(r"(.+?)[_(\[/]+([a-z°]+)[)\]]?", name)) and parts[2] in _UNITS:
+    parts = re.fullmatch(r"(.+?)[_(\[/]+([a-z°]+)[)\]]?", name)
+    if parts and parts[2] in _UNITS:
         name = parts[1]
     return next((meaning for meaning, form in _NAMES.items() if re.fullmatch(form, name)), None)
 
 
-def _unit(caption: str) -> float:
-    """The size of the unit that a column's name or the row under it gives."""
-    return next((_UNITS[word] for word in re.findall(r"[a-z]+", caption.lower())[1:] if word in _UNITS), 1.0)
+def _unit_size(caption: str) -> float:
+    """Return the size, in metres or degrees, of the unit in a column's caption, or 1 if there is none."""
+    words = re.findall(r"[a-z]+", caption.lower())
+    for word in words[1:]:
+        if word in _UNITS:
+            return _UNITS[word]
+    return 1.0
 
 
-def _named(table: CsvTable, notes: list[str]) -> dict[str, int]:
-    """The column for each meaning. Of several, it is the first that holds numbers."""
-    meanings = {c: meaning for c, name in enumerate(table.header) if (meaning := _meaning(name))}
+def _columns_from_header(table: CsvTable, notes: list[str]) -> dict[str, int]:
+    """Return the column index for each meaning in the header, and append any guesses to `notes`.
+
+    If several columns have the same meaning, the first numeric one is used.
+    """
+    meanings = {}
+    for column, name in enumerate(table.header):
+        meaning = _meaning(name)
+        if meaning:
+            meanings[column] = meaning
     numeric = table.numeric_columns(meanings)
     columns = {meanings[column]: column for column in reversed(numeric)}
-    geographic = {"longitude", "latitude"} <= {*(columns if "x" in columns else meanings.values())}
+    available = set(columns) if "x" in columns else set(meanings.values())
+    geographic = {"longitude", "latitude"} <= available
     if geographic and {"x", "y"} <= columns.keys():
         geographic = any(np.nan_to_num(row[0]) for _, row in table.numbers([columns["latitude"]], True))
         notes.append(f"Took its positions from {'latitude and longitude' if geographic else 'x and y'}")
     # Beside latitude and longitude, a logger's x, y and z are accelerations.
-    unused = (
-        ("x", "y", *["z"] * ("x" in columns or "height" in columns))
-        if geographic
-        else ("longitude", "latitude")
-    )
+    if not geographic:
+        unused = ["longitude", "latitude"]
+    elif "x" in columns or "height" in columns:
+        unused = ["x", "y", "z"]
+    else:
+        unused = ["x", "y"]
     for column, meaning in meanings.items():
         if meaning not in (*columns, *unused, "height", "z"):
             problem = (
@@ -92,14 +110,16 @@ def _named(table: CsvTable, notes: list[str]) -> dict[str, int]:
     return columns
 
 
-def _unnamed(table: CsvTable, notes: list[str]) -> dict[str, int]:
+def _columns_by_position(table: CsvTable, notes: list[str]) -> dict[str, int]:
+    """Guess the column index for each meaning in a file with no header, and explain it in `notes`."""
     numeric = table.numeric_columns()
     values = np.array([row for _, row in table.numbers(numeric)])
     if len(numeric) > 2 and (np.diff(values[:, 0]) == 1).all() and values[0, 0] in (0, 1):
-        numeric, values = numeric[1:], values[:, 1:]
+        numeric = numeric[1:]
+        values = values[:, 1:]
         notes.append("Took the first column for row numbers")
     if len(numeric) not in _UNNAMED:
-        problem = f"with {len(numeric)} columns, which is which? {_HEADER_HINT.capitalize()}"
+        problem = f"cannot tell what its {len(numeric)} columns mean; {_HEADER_HINT}"
         raise InputError(problem, table.path, table.header_line)
     names = _UNNAMED[len(numeric)]
     if values[:, 2:].min(initial=1) <= 0 or values[:, 2:].max(initial=1) > _MAX_WIDTH_M:
@@ -110,16 +130,23 @@ def _unnamed(table: CsvTable, notes: list[str]) -> dict[str, int]:
 
 
 def _values(table: CsvTable, columns: list[int]) -> tuple[Floats, Floats]:
-    """Each row's line, and its values in metres or degrees. Blanks are nan."""
+    """Return each row's line number, and its values in metres or degrees. Blank cells are nan."""
     lines, rows = zip(*table.numbers(columns, blanks=True), strict=True)
-    return np.array(lines), np.array(rows).clip(-1e15, 1e15) * [_unit(table.captions[c]) for c in columns]
+    return np.array(lines), np.array(rows).clip(-1e15, 1e15) * [
+        _unit_size(table.captions[c]) for c in columns
+    ]
 
 
 def _refuse_unknown_cones(table: CsvTable) -> None:
-    """Two rows of cones under other names would be read as one line, along the first and then the second."""
+    """Raise `InputError` if the file has two rows of cones that are not labelled blue and yellow.
+
+    Such a file would otherwise be read as one line, along the first row and then along the second.
+    """
+    if not {"x", "y"} <= set(map(_meaning, table.header)):
+        return
     columns = [column for column, name in enumerate(table.header) if _CONE_COLUMN.fullmatch(name)]
-    for column in columns if {"x", "y"} <= set(map(_meaning, table.header)) else ():
-        named = _named(table, [])
+    for column in columns:
+        named = _columns_from_header(table, [])
         points = _values(table, [named["x"], named["y"]])[1] if "x" in named else np.empty((0, 2))
         tags = np.array([cells[column] for _, cells in table.rows()])
         sides = [points[tags == tag] for tag, _ in Counter(tags).most_common(2) if len(points)]
@@ -128,10 +155,11 @@ def _refuse_unknown_cones(table: CsvTable) -> None:
             raise InputError(problem, table.path, table.header_line, table.header[column])
 
 
-def _cones(table: CsvTable) -> ImportedRoute | None:
-    """The road between the cones, if a column gives the colour of most rows as blue or yellow."""
+def _read_cones(table: CsvTable) -> ImportedRoute | None:
+    """Return the route between the cones, or None unless a column labels most rows blue or yellow."""
     _, first = next(iter(table.rows()))
-    for column in (c for c in range(len(table.captions)) if re.search(r"[^\d\s.,+-]", first[c])):
+    text_columns = [c for c in range(len(table.captions)) if re.search(r"[^\d\s.,+-]", first[c])]
+    for column in text_columns:
         tags = [normalize("NFKC", cells[column]).lower() for _, cells in table.rows()]
         blue, yellow = (np.array([bool(side.search(tag)) for tag in tags]) for side in _SIDES)
         if min(blue.sum(), yellow.sum()) > 1 and (blue ^ yellow).mean() > 0.5:
@@ -139,14 +167,21 @@ def _cones(table: CsvTable) -> ImportedRoute | None:
     else:
         _refuse_unknown_cones(table)
         return None
-    columns = _named(table, []) if table.header else dict(zip("xy", table.numeric_columns(), strict=False))
+    columns = (
+        _columns_from_header(table, [])
+        if table.header
+        else dict(zip("xy", table.numeric_columns(), strict=False))
+    )
     if not {"x", "y"} <= columns.keys():
         raise InputError("cones need columns x and y, in metres", table.path, table.header_line)
-    rows = table.numbers(pair := [columns["x"], columns["y"]])
-    points = np.array([row for _, row in rows]).clip(-1e15, 1e15) * [_unit(table.captions[c]) for c in pair]
+    pair = [columns["x"], columns["y"]]
+    rows = table.numbers(pair)
+    points = np.array([row for _, row in rows]).clip(-1e15, 1e15) * [
+        _unit_size(table.captions[c]) for c in pair
+    ]
     marks = (points[[word in tag for tag in tags]] for word in ("start", "big", "orange"))
     start = next((mark.mean(axis=0) for mark in marks if len(mark)), None)
-    # A centre line may say of each point whether the road turns left or right there.
+    # A centre line may also have a column of "left" and "right", for the way that the road turns.
     if not stand_side_by_side(points[blue], points[yellow]) and "left" in tags:
         return None
     try:
@@ -156,27 +191,34 @@ def _cones(table: CsvTable) -> ImportedRoute | None:
 
 
 def read_csv(text: str, path: Path) -> list[ImportedRoute]:
-    """Read a CSV file's single route."""
-    table, notes = parse_csv(text, path, _meaning), list[str]()
-    if course := _cones(table):
+    """Read a CSV file, and return a list that contains its single route."""
+    table = parse_csv(text, path, _meaning)
+    notes = list[str]()
+    course = _read_cones(table)
+    if course:
         return [course]
-    named = _named(table, notes) if table.header else _unnamed(table, notes)
+    named = _columns_from_header(table, notes) if table.header else _columns_by_position(table, notes)
     lines, values = _values(table, list(named.values()))
     geographic = "latitude" in named
-    points = values[
-        :, [list(named).index(name) for name in (("longitude", "latitude") if geographic else "xy")]
-    ]
-    # With no fix, a logger leaves the position blank, or writes 0, 0.
-    known = ~np.isnan(points).any(axis=1) & (points.any(axis=1) | (not geographic))
+    axes = ("longitude", "latitude") if geographic else ("x", "y")
+    points = values[:, [list(named).index(name) for name in axes]]
+    # With no GPS fix, a logger leaves the position blank, or writes 0, 0.
+    known = ~np.isnan(points).any(axis=1)
+    if geographic:
+        known &= points.any(axis=1)
     if not known.any():
         raise InputError("no row has a position", path)
-    notes += [f"Left out the rows with no position: {(~known).sum()}"] * (not known.all())
-    lines, points, columns = lines[known], points[known], dict(zip(named, values[known].T, strict=True))
-    for line, point in zip(lines.tolist(), points.tolist(), strict=True) if geographic else ():
-        try:
-            check_degrees(*point)
-        except InputError as error:
-            raise InputError(error.problem, path, line) from None
+    if not known.all():
+        notes.append(f"Left out the rows with no position: {(~known).sum()}")
+    lines = lines[known]
+    points = points[known]
+    columns = dict(zip(named, values[known].T, strict=True))
+    if geographic:
+        for line, point in zip(lines.tolist(), points.tolist(), strict=True):
+            try:
+                check_degrees(*point)
+            except InputError as error:
+                raise InputError(error.problem, path, line) from None
     if not geographic and 1 < np.abs(points).max() <= 180 and 0 < np.ptp(points, axis=0).max() < 1:
         problem = "these look like degrees, not metres; name the columns lat and lon, in their order"
         raise InputError(problem, path, table.header_line)
@@ -188,7 +230,8 @@ def read_csv(text: str, path: Path) -> list[ImportedRoute]:
     if "left" in columns or "width" in columns:
         halves = [columns["left"], columns["right"]] if "left" in columns else [columns["width"] / 2] * 2
         widths = np.column_stack(halves)
-        if (bad := ~(widths >= 0).all(axis=1)).any():
+        bad = ~(widths >= 0).all(axis=1)
+        if bad.any():
             raise InputError("a width cannot be negative or blank", path, int(lines[bad.argmax()]))
     heights = columns.get("height", columns.get("z"))
     return [ImportedRoute("", points, geographic, widths, heights, notes=notes)]

@@ -24,11 +24,15 @@ from racer.track.importing.source import (
 from racer.track.importing.way_routes import routes_of
 from racer.track.importing.xml_elements import root_tag
 
-MAX_LISTED, MAX_OTHERS_LISTED = 60, 6
+MAX_LISTED = 60
+MAX_OTHERS_LISTED = 6
 
 
-def _lines(path: Path) -> tuple[list[ImportedRoute], list[Way], bool]:
-    """A file's whole routes, or else the lines of its map, and whether those are in degrees."""
+def _read_any_format(path: Path) -> tuple[list[ImportedRoute], list[Way], bool]:
+    """Read a file of any supported format. Return its routes, its map lines and whether they are in degrees.
+
+    A file gives either complete routes or map lines, and the other list is empty.
+    """
     raw = read_bytes(path, MAX_BYTES)
     if raw.startswith(ZIP_SIGNATURE):
         return [], [way for text in unpacked_kml(raw, path) for way in read_kml(text, path)], True
@@ -38,18 +42,21 @@ def _lines(path: Path) -> tuple[list[ImportedRoute], list[Way], bool]:
     if not re.match(r"\s*<", text):
         return read_csv(text, path), [], True
     root = root_tag(text)
-    if root in ("kml", "document", "folder", "placemark", "osm"):
-        return [], (read_osm if root == "osm" else read_kml)(text, path), True
+    if root == "osm":
+        return [], read_osm(text, path), True
+    if root in ("kml", "document", "folder", "placemark"):
+        return [], read_kml(text, path), True
     if root not in ("gpx", ""):
         raise InputError(f"this is {quote(root)} XML; export it as GPX, KML or GeoJSON", path)
     return read_gpx(text, path), [], True
 
 
 def read_routes(path: Path) -> list[ImportedRoute]:
-    """Every route in a file, each with a unique name. The format is detected from the content."""
-    found, ways, geographic = _lines(path)
+    """Return every route in a file, each with a unique name. The format is detected from the content."""
+    found, ways, geographic = _read_any_format(path)
     context = [route.points for route in found] + [way.points[:, :2] for way in ways]
-    if (count := sum(map(len, context))) > MAX_POINTS or len(context) > MAX_ROUTES:
+    count = sum(map(len, context))
+    if count > MAX_POINTS or len(context) > MAX_ROUTES:
         problem = f"it has {count} points in {len(context)} lines"
         raise InputError(f"{problem}, over the limit of {MAX_POINTS} in {MAX_ROUTES}", path)
     sources = [source for source in found or routes_of(ways, geographic) if len(source.points) > 1]
@@ -64,36 +71,49 @@ def read_routes(path: Path) -> list[ImportedRoute]:
     return sources
 
 
-def _listed(sources: list[ImportedRoute], most: int) -> str:
+def _describe_routes(sources: list[ImportedRoute], limit: int) -> str:
+    """Return the names and lengths of the first `limit` routes, as text for a message."""
+
     def described(source: ImportedRoute) -> str:
         points = projected(source.points) if source.geographic else source.points
         return f"{quote(source.name)} ({polyline.length(points, bool(source.closed)) / 1000:.1f} km)"
 
-    return ", ".join(map(described, sources[:most])) + ", ..." * (len(sources) > most)
+    text = ", ".join(map(described, sources[:limit]))
+    if len(sources) > limit:
+        text += ", ..."
+    return text
 
 
 def whole_routes(sources: list[ImportedRoute]) -> list[ImportedRoute]:
-    """The routes that are worth offering: not the corners that a layout is made of."""
+    """Return the routes to offer the user, leaving out parts of a layout such as single corners."""
     return [source for source in sources if not source.is_part]
 
 
 def choose_route(sources: list[ImportedRoute], name: str | None, path: Path) -> ImportedRoute:
-    """Choose a route by name, in any letter case and spacing, by number, or by words that only it has."""
+    """Return the route that `name` selects, or the file's main route if `name` is None.
 
-    def squeezed(text: str) -> str:
+    `name` may be a route's name in any case and spacing, its number, or words that only one name contains.
+    """
+
+    def normalized(text: str) -> str:
         return "".join(text.casefold().split())
 
     offered = whole_routes(sources)
     if name is None and (len(sources) == 1 or sources[0].is_main):
-        others = f"Its other routes, for --name: {_listed(offered[1:], MAX_OTHERS_LISTED)}"
-        return replace(sources[0], notes=sources[0].notes + [others] * (len(offered) > 1))
-    for source in sources if name else ():
-        if squeezed(source.name) == squeezed(name or ""):
-            return source
-    if name and name.isascii() and name.isdigit() and len(name) < 6 and 1 <= int(name) <= len(sources):
-        return sources[int(name) - 1]
-    words = re.compile(r"(?<!\w){}(?!\w)".format(r"\s*".join(map(re.escape, squeezed(name or "")))))
-    if name and len(matching := [each for each in offered if words.search(each.name.casefold())]) == 1:
-        return matching[0]
+        notes = list(sources[0].notes)
+        if len(offered) > 1:
+            notes.append(f"Its other routes, for --name: {_describe_routes(offered[1:], MAX_OTHERS_LISTED)}")
+        return replace(sources[0], notes=notes)
+    if name:
+        for source in sources:
+            if normalized(source.name) == normalized(name):
+                return source
+        if name.isascii() and name.isdigit() and len(name) < 6 and 1 <= int(name) <= len(sources):
+            return sources[int(name) - 1]
+        any_spacing = r"\s*".join(map(re.escape, normalized(name)))
+        words = re.compile(rf"(?<!\w){any_spacing}(?!\w)")
+        matching = [source for source in offered if words.search(source.name.casefold())]
+        if len(matching) == 1:
+            return matching[0]
     problem = f"it has {len(offered)} routes" if name is None else f"it has no route {quote(name)}"
-    raise InputError(f"{problem}; choose with --name from {_listed(offered, MAX_LISTED)}", path)
+    raise InputError(f"{problem}; choose with --name from {_describe_routes(offered, MAX_LISTED)}", path)

@@ -14,30 +14,43 @@ _POINTS = ("trkpt", "rtept", "wpt")
 
 
 def read_gpx(text: str, path: Path) -> list[ImportedRoute]:
-    """A route for each track, with its segments joined, and for each route. With neither, its waypoints."""
+    """Return a route for each GPX track or route. A track's segments are joined.
+
+    If the file has no tracks and no routes, its waypoints are returned as one route.
+    """
     routes: list[tuple[str, list[list[float]]]] = []
     points: list[list[float]] = []
     waypoints: list[list[float]] = []
-    name, height = "", nan
+    name = ""
+    height = nan
 
-    def ended(tags: list[str], attributes: dict[str, str], text: str) -> None:
+    def on_element_end(tags: list[str], attributes: dict[str, str], text: str) -> None:
         nonlocal name, height, points
-        tag, parent = tags[-1], "".join(tags[-2:-1])
+        tag = tags[-1]
+        parent = "".join(tags[-2:-1])
         if tag in _POINTS:
             if not {"lat", "lon"} <= attributes.keys():
                 raise InputError(f"a {tag} needs lat and lon")
-            point, height = [parse_number(attributes["lon"]), parse_number(attributes["lat"]), height], nan
+            point = [parse_number(attributes["lon"]), parse_number(attributes["lat"]), height]
+            height = nan
             check_degrees(*point[:2])
-            (points if tag != "wpt" and tags[1] in ("trk", "rte") else waypoints).append(point)
+            if tag != "wpt" and tags[1] in ("trk", "rte"):
+                points.append(point)
+            else:
+                waypoints.append(point)
         elif tag == "ele" and parent in _POINTS and text:
             height = parse_number(text)
         elif tag == "name" and parent in ("trk", "rte"):
             name = name or text
         elif tag in ("trk", "rte") and len(tags) == 2:
-            routes.extend([(name, points)] * bool(points))
+            if points:
+                routes.append((name, points))
             check_route_count(len(routes))
-            name, points = "", []
+            name = ""
+            points = []
 
-    each_element(text, path, ended)
-    tables = ((name, np.array(rows).reshape(-1, 3)) for name, rows in routes or [("", waypoints)])
+    each_element(text, path, on_element_end)
+    if not routes:
+        routes.append(("", waypoints))
+    tables = ((name, np.array(rows).reshape(-1, 3)) for name, rows in routes)
     return [ImportedRoute(name, table[:, :2], True, heights=table[:, 2]) for name, table in tables]

@@ -22,31 +22,47 @@ from racer.track.spline import Floats
 
 MIN_RADIUS_M = 9.5
 MAX_CUT_M = 3.0
-"""Rounding a corner of a sparse line passes this near to its point."""
+"""Maximum distance from a corner point of a sparse line to the curve that rounds it, in metres."""
 SMOOTHING_M = 3.0
-MIN_WIDTH_M, MAX_WIDTH_M, MIN_LENGTH_M = 5.0, 60.0, 100.0
-USUAL = {True: ("stadium", 12.0, 4.0), False: ("alpine", 10.0, 3.5)}
-"""The landscape, the width and the verge of a circuit, and of a stage."""
+MIN_WIDTH_M = 5.0
+MAX_WIDTH_M = 60.0
+MIN_LENGTH_M = 100.0
+CIRCUIT_DEFAULTS = ("stadium", 12.0, 4.0)
+"""Default landscape, road width in metres and verge width in metres of an imported circuit."""
+STAGE_DEFAULTS = ("alpine", 10.0, 3.5)
+"""Default landscape, road width in metres and verge width in metres of an imported stage."""
 PARKLAND = {"stands": 0.3, "woods": 0.55, "conifers": 0.3}
-"""Landscape overrides for a circuit, since a real one is not a stadium all the way round."""
-ISLAND_M, MAX_GAP_M = 5.0, 28.0
-MAX_TIGHT_SHARE, MAX_MODEL_M = 0.015, 1500.0
-"""If more of it than this bends at under half of `MIN_RADIUS_M`, it is a model's track."""
+"""Landscape overrides for an imported circuit, since a real circuit is not a stadium all the way round."""
+ISLAND_M = 5.0
+"""Gap wanted between the verges of two stretches of road, in metres."""
+MAX_GAP_M = 28.0
+"""Maximum distance to which the centre lines of two stretches of road are pushed apart, in metres."""
+MAX_TIGHT_SHARE = 0.015
+"""Maximum fraction of a route that may have a radius under half of `MIN_RADIUS_M`.
+
+A route with more is rejected as a track for model cars.
+"""
+MAX_MODEL_M = 1500.0
+"""Length above which a route's corners are not checked against `MAX_TIGHT_SHARE`, in metres."""
 MIN_AVERAGED_LAPS = 1.5
 START_CLEAR_M = 120.0
-"""About as much straight road as a grid needs."""
-MIN_HEIGHT_M, MAX_HEIGHT_M = -500.0, 9000.0
-"""No land is outside these, so such a height stands for a missing one."""
-SPARSE_M, REPORTED_SHIFT_M, REPORTED_WIDTH_M = 8.0, 0.5, 0.1
-"""The spacing of points, and the changes of position and of width, above which the user is told."""
+"""Approximate length of straight road that a starting grid needs, in metres."""
+LAND_HEIGHTS_M = (-500.0, 9000.0)
+"""Lowest and highest land on Earth, in metres. A height outside this range is treated as missing."""
+SPARSE_M = 8.0
+"""Point spacing above which the user is told that corners were rounded, in metres."""
+REPORTED_SHIFT_M = 0.5
+"""Smallest movement of the road or its edge that is reported to the user, in metres."""
+REPORTED_WIDTH_M = 0.1
+"""Smallest change from clamping the road's width that is reported to the user, in metres."""
 OTHER_STRETCH_M = 150.0
-"""Points this far apart along the road are on different stretches of it."""
+"""Distance along the road beyond which two points count as being on different stretches, in metres."""
 ZERO_M = 1e-6
 
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """The user's options for an import. Those not given are inferred."""
+    """The user's options for an import. An option that is None is inferred from the file."""
 
     scale: float = 1.0
     closed: bool | None = None
@@ -58,7 +74,10 @@ class ImportOptions:
 
 
 class ImportResult(NamedTuple):
-    """A level's data, what was done to make it, and its file's lines and cones in the level's coordinates."""
+    """An imported level's data, and messages that describe the changes made to the route.
+
+    `source_lines` and `cones` are the file's original lines and cones, in the level's coordinates.
+    """
 
     data: dict[str, Any]
     changes: list[str]
@@ -66,105 +85,117 @@ class ImportResult(NamedTuple):
     cones: list[Floats]
 
 
-def _count(number: int, one: str, many: str = "") -> str:
-    return f"{number} {one if number == 1 else many or one + 's'}"
+def _count(number: int, noun: str) -> str:
+    """Return a number with its noun, such as "1 point" or "2 points"."""
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def _round_scale(scale: float) -> str:
-    """The next 1, 2 or 5 times a power of ten."""
+    """Round `scale` up to 1, 2 or 5 times a power of ten, and return it as text."""
     power = 10.0 ** floor(log10(scale))
     return f"{next(digit * power for digit in (1, 2, 5, 10) if digit * power >= scale * 0.999):g}"
 
 
 def _in_metres(source: ImportedRoute, options: ImportOptions, changes: list[str]) -> Floats:
-    """Rows of x, y, left, right and height. Widths that are not known yet are nan."""
+    """Return the route as rows of x, y, left width, right width and height. Unknown widths are nan."""
     points = projected(source.points) if source.geographic else source.points
-    changes += ["Projected it from longitude and latitude to metres"] * source.geographic
-    changes += [f"Scaled it by {options.scale:g}"] * (options.scale != 1)
-    count, heights = len(points), np.zeros(len(points))
+    if source.geographic:
+        changes.append("Projected it from longitude and latitude to metres")
+    if options.scale != 1:
+        changes.append(f"Scaled it by {options.scale:g}")
+    count = len(points)
+    heights = np.zeros(len(points))
     if source.heights is not None and not options.flat:
-        known = np.flatnonzero((source.heights > MIN_HEIGHT_M) & (source.heights < MAX_HEIGHT_M))
-        heights = np.interp(np.arange(count), known, source.heights[known]) if len(known) else heights
+        lowest, highest = LAND_HEIGHTS_M
+        known = np.flatnonzero((source.heights > lowest) & (source.heights < highest))
+        if len(known):
+            heights = np.interp(np.arange(count), known, source.heights[known])
     widths = np.full((count, 2), np.nan) if source.widths is None or options.width_m else source.widths
     rows: Floats = np.column_stack([points, widths, heights]).clip(-1e15, 1e15) * options.scale
     return rows[::-1][:, [0, 1, RIGHT, LEFT, HEIGHT]] if options.reverse else rows
 
 
 def _check_size(line: Floats, source: ImportedRoute, scale: float) -> None:
-    """Refuse a route that is too large or too small, before any work that grows with its length."""
-    whole, reach = polyline.length(line, False), float(np.abs(line[:, :2] - line[0, :2]).max())
-    if whole > 0.98 * MAX_LENGTH_M or reach > 0.99 * MAX_COORDINATE_M:
+    """Raise `InputError` if a route is too large or too small. Call this before any slow processing."""
+    length_m = polyline.length(line, False)
+    reach = float(np.abs(line[:, :2] - line[0, :2]).max())
+    if length_m > 0.98 * MAX_LENGTH_M or reach > 0.99 * MAX_COORDINATE_M:
         limits = f"{MAX_LENGTH_M / 1000:g} km of road within {MAX_COORDINATE_M / 1000:g} km of the start"
-        hint = "; if it is not in metres, give --scale, such as 0.001 for millimetres" * (
-            not source.geographic
-        )
+        hint = ""
+        if not source.geographic:
+            hint = "; if it is not in metres, give --scale, such as 0.001 for millimetres"
         raise InputError(
-            f"it is {whole / 1000:.6g} km long and reaches {reach / 1000:.6g} km,"
+            f"it is {length_m / 1000:.6g} km long and reaches {reach / 1000:.6g} km,"
             f" over the limit of {limits}{hint}"
         )
-    if whole < ZERO_M:
+    if length_m < ZERO_M:
         raise InputError("all of its points are in one place")
     width = float(np.median(line[:, LEFT] + line[:, RIGHT]))
     tight = MIN_RADIUS_M
-    if not source.geographic and len(line) > 20 and whole < MAX_MODEL_M:
-        even = polyline.evened(polyline.rounded(line, False, MAX_CUT_M), False, whole / 1000)
-        steadied = np.column_stack(
-            [polyline.smoothed(column, 2 * polyline.STEP_M, False) for column in even[:, :2].T]
-        )
+    if not source.geographic and len(line) > 20 and length_m < MAX_MODEL_M:
+        even = polyline.evened(polyline.rounded(line, False, MAX_CUT_M), False, length_m / 1000)
+        steadied = polyline.smooth_columns(even[:, :2], 2 * polyline.STEP_M, False)
         tight = float(np.quantile(polyline.radii(steadied, False), MAX_TIGHT_SHARE))
-    if whole < MIN_LENGTH_M or width < 0.7 * MIN_WIDTH_M or tight < MIN_RADIUS_M / 2:
-        wanted = scale * max(
-            8 * MIN_LENGTH_M / whole, 2 * MIN_WIDTH_M / width if width > 0 else 1, 1.5 * MIN_RADIUS_M / tight
-        )
-        facts = (
-            f"{whole:.3g} m long"
-            + f", {width:.2g} m wide" * (width >= 0)
-            + f", with bends of {tight:.2g} m" * (tight < MIN_RADIUS_M)
-        )
+    if length_m < MIN_LENGTH_M or width < 0.7 * MIN_WIDTH_M or tight < MIN_RADIUS_M / 2:
+        length_factor = 8 * MIN_LENGTH_M / length_m
+        width_factor = 2 * MIN_WIDTH_M / width if width > 0 else 1
+        radius_factor = 1.5 * MIN_RADIUS_M / tight
+        wanted = scale * max(length_factor, width_factor, radius_factor)
+        facts = f"{length_m:.3g} m long"
+        if width >= 0:
+            facts += f", {width:.2g} m wide"
+        if tight < MIN_RADIUS_M:
+            facts += f", with bends of {tight:.2g} m"
         raise InputError(f"it is too small for a car: {facts}; try --scale {_round_scale(wanted)}")
 
 
-def _from_the_straight(line: Floats) -> Floats:
-    """A circuit's rows, beginning on its straightest stretch."""
+def _start_on_straight(line: Floats) -> Floats:
+    """Return a circuit's rows, rotated so that they begin on its straightest stretch."""
     even = polyline.evened(line, True)
     bending = polyline.smoothed(np.abs(polyline.turns(even, True)), START_CLEAR_M, True)
     at = polyline.length(line, True) * int(bending.argmin()) / len(even)
     after = int(np.searchsorted(polyline.distances(line, True), at, "right"))
     rows = np.vstack([polyline.read_at(line, True, np.array([at])), line[after:], line[:after]])
-    # The start may fall on a point, which is then the last as well.
+    # If the start falls exactly on a point, that point is both first and last, so drop the repeat.
     return np.asarray(rows[np.hypot(*polyline.legs(rows, True).T) > ZERO_M])
 
 
-def _cleaned(
+def _clean_up(
     rows: Floats, source: ImportedRoute, options: ImportOptions, changes: list[str]
 ) -> tuple[Floats, bool]:
-    # Each row carries its number, which in a recording tells the time.
+    """Remove recording noise, and reduce a session to one lap. Return the line and whether it is closed."""
+    # Each row gets its index as an extra column, which stands for the time in a recording.
     moving = noise_removal.without_stops(np.column_stack([rows, np.arange(len(rows))]))
     distinct = noise_removal.without_repeats(moving)
     merged, noise_m = noise_removal.without_noise(distinct)
     line = noise_removal.without_strays(merged)
-    # A model's track would lose its shape with its repeats, so it is measured with them.
+    # Dropping close points would destroy the shape of a model car's track, so it is measured with them.
     is_model = len(distinct) < len(moving) / 1.5 and not source.geographic and not noise_m
     _check_size(rows if is_model or len(line) < 2 else line, source, options.scale)
-    if stopped := len(rows) - len(moving):
+    stopped = len(rows) - len(moving)
+    if stopped:
         changes.append(f"Dropped {_count(stopped, 'point')} recorded at a standstill")
-    if repeats := len(moving) - len(distinct):
+    repeats = len(moving) - len(distinct)
+    if repeats:
         changes.append(
             f"Dropped {_count(repeats, 'point')} within {noise_removal.SAME_M:g} m of the one before"
         )
-    if strays := len(merged) - len(line):
+    strays = len(merged) - len(line)
+    if strays:
         changes.append(f"Dropped {_count(strays, 'stray point')}")
     closed = source.closed if options.closed is None else options.closed
     lap = None if closed is False else typical_lap(line, bool(closed))
-    # A map's circuit may pass one place twice, and none of it is a paddock.
+    # A circuit from a map may pass one place twice, but has no paddock that should be left out.
     if lap and len(lap.line) > 2 and not (source.closed and lap.off_m > 0):
-        rest = f", and left out {lap.off_m:.0f} m off the circuit" * (lap.off_m > 0)
+        rest = f", and left out {lap.off_m:.0f} m off the circuit" if lap.off_m > 0 else ""
         changes.insert(len(source.notes), f"Made one lap from the {lap.laps:.1f} that it drives{rest}")
-        line, closed = lap.line, True
+        line = lap.line
+        closed = True
     else:
         lap = None
     if closed is None:
-        closed, gap = noise_removal.is_loop(line), float(np.hypot(*(line[-1, :2] - line[0, :2])))
+        closed = noise_removal.is_loop(line)
+        gap = float(np.hypot(*(line[-1, :2] - line[0, :2])))
         changes.append(f"Its ends are {gap:.0f} m apart, so it is a {'circuit' if closed else 'stage'}")
     while closed and len(line) > 1 and np.hypot(*(line[-1, :2] - line[0, :2])) < noise_removal.SAME_M:
         line = line[:-1]
@@ -172,49 +203,56 @@ def _cleaned(
         raise InputError("a circuit needs 3 different points")
     if noise_m or (lap and lap.laps > MIN_AVERAGED_LAPS):
         line, scatter_m = fitted(line, closed, distinct, noise_m)
-        changes += [f"Fitted a smooth line to positions that scatter by {scatter_m:.1f} m"] * bool(scatter_m)
+        if scatter_m:
+            changes.append(f"Fitted a smooth line to positions that scatter by {scatter_m:.1f} m")
     if closed and not (source.has_start and (lap is None or lap.has_start)):
-        line = _from_the_straight(line)
+        line = _start_on_straight(line)
         changes.append("Put the start on its straightest stretch")
     return line[:, : HEIGHT + 1], closed
 
 
-def _drivable(line: Floats, closed: bool, verge_m: float, changes: list[str]) -> Floats:
-    apart = float(np.median(np.hypot(*polyline.legs(line, closed).T)))
+def _make_drivable(line: Floats, closed: bool, verge_m: float, changes: list[str]) -> Floats:
+    """Return `line` evenly spaced, with tight corners widened and nearby stretches separated."""
+    spacing = float(np.median(np.hypot(*polyline.legs(line, closed).T)))
     even = polyline.evened(polyline.rounded(line, closed, MAX_CUT_M), closed)
-    even[:, :2] = np.column_stack(
-        [polyline.smoothed(column, SMOOTHING_M, closed) for column in even[:, :2].T]
-    )
+    even[:, :2] = polyline.smooth_columns(even[:, :2], SMOOTHING_M, closed)
     even = polyline.evened(even, closed)
-    changes += [f"Rounded the corners between its points, which were about {apart:.0f} m apart"] * (
-        apart > SPARSE_M
-    )
+    if spacing > SPARSE_M:
+        changes.append(f"Rounded the corners between its points, which were about {spacing:.0f} m apart")
     gap = min(MAX_GAP_M, float(np.median(even[:, LEFT] + even[:, RIGHT])) + 2 * verge_m + ISLAND_M)
     moved = eased(even, closed, MIN_RADIUS_M, gap)
     shifts = np.hypot(*(moved[:, :2] - even[:, :2]).T)
-    if tight := polyline.stretches(polyline.radii(even, closed) < 0.9 * MIN_RADIUS_M):
+    tight = polyline.stretches(polyline.radii(even, closed) < 0.9 * MIN_RADIUS_M)
+    if tight:
         changes.append(f"Eased {_count(tight, 'corner')} to a radius of about {MIN_RADIUS_M:g} m")
     beside = np.zeros(len(even), bool)
     beside[close_pairs(even, closed, gap - 1, OTHER_STRETCH_M)[0]] = True
-    if parted := polyline.stretches(beside & (shifts > REPORTED_SHIFT_M)):
+    parted = polyline.stretches(beside & (shifts > REPORTED_SHIFT_M))
+    if parted:
         changes.append(
             f"Moved the road away from itself in {_count(parted, 'place')}, to fit a barrier between"
         )
-    changes += [f"No part of it moved more than {shifts.max():.1f} m for that"] * bool(tight or parted)
-    if met := polyline.stretches(np.bincount(crossings(moved, closed)[0], None, len(moved)) > 0):
+    if tight or parted:
+        changes.append(f"No part of it moved more than {shifts.max():.1f} m for that")
+    met = polyline.stretches(np.bincount(crossings(moved, closed)[0], None, len(moved)) > 0)
+    if met:
         changes.append(
             f"It meets itself in {_count(met, 'place')}, on the level and with the barriers left open"
         )
     return polyline.evened(moved, closed)
 
 
-def _widened(line: Floats, closed: bool, changes: list[str]) -> Floats:
-    held = line.copy()
-    held[:, LEFT:HEIGHT] = line[:, LEFT:HEIGHT].clip(MIN_WIDTH_M / 2, MAX_WIDTH_M / 2)
-    if odd := polyline.stretches(np.abs(held - line).max(axis=1) > REPORTED_WIDTH_M):
-        changes.append(f"Held its width to {MIN_WIDTH_M:g} to {MAX_WIDTH_M:g} m, in {_count(odd, 'place')}")
-    narrow = line_to_route.narrowed(held, closed)
-    if folded := polyline.stretches((held - narrow)[:, LEFT:HEIGHT].max(axis=1) > REPORTED_SHIFT_M):
+def _fit_widths(line: Floats, closed: bool, changes: list[str]) -> Floats:
+    """Return `line` with its widths clamped to the allowed range, and narrowed inside tight corners."""
+    clamped = line.copy()
+    clamped[:, LEFT:HEIGHT] = line[:, LEFT:HEIGHT].clip(MIN_WIDTH_M / 2, MAX_WIDTH_M / 2)
+    clamped_count = polyline.stretches(np.abs(clamped - line).max(axis=1) > REPORTED_WIDTH_M)
+    if clamped_count:
+        limits = f"{MIN_WIDTH_M:g} to {MAX_WIDTH_M:g} m"
+        changes.append(f"Held its width to {limits}, in {_count(clamped_count, 'place')}")
+    narrow = line_to_route.narrowed(clamped, closed)
+    folded = polyline.stretches((clamped - narrow)[:, LEFT:HEIGHT].max(axis=1) > REPORTED_SHIFT_M)
+    if folded:
         changes.append(
             f"Narrowed the road in {_count(folded, 'place')}, where its inside edge would fold or jump"
         )
@@ -222,41 +260,49 @@ def _widened(line: Floats, closed: bool, changes: list[str]) -> Floats:
 
 
 def import_route(source: ImportedRoute, path: Path, options: ImportOptions) -> ImportResult:
-    """Make a level from a route of the file at `path`."""
+    """Convert `source`, a route that was read from the file at `path`, to a level."""
     changes = list(source.notes)
     try:
-        line, closed = _cleaned(_in_metres(source, options, changes), source, options, changes)
+        rows = _in_metres(source, options, changes)
+        line, closed = _clean_up(rows, source, options, changes)
     except InputError as error:
         raise InputError(error.problem, path) from None
-    usual_landscape, usual_width, verge = USUAL[closed]
+    usual_landscape, usual_width, verge = CIRCUIT_DEFAULTS if closed else STAGE_DEFAULTS
     if np.isnan(line[0, LEFT]):
-        line[:, LEFT:HEIGHT] = (width := options.width_m or usual_width) / 2
+        width = options.width_m or usual_width
+        line[:, LEFT:HEIGHT] = width / 2
         changes.append(f"Made it {width:g} m wide")
     origin = line[0, :2].copy()
     line[:, :2] -= origin
-    line = line_to_route.graded(_widened(_drivable(line, closed, verge, changes), closed, changes), closed)
-    if (climb := float(np.ptp(line[:, HEIGHT]))) > 0.005:
+    line = _make_drivable(line, closed, verge, changes)
+    line = _fit_widths(line, closed, changes)
+    line = line_to_route.graded(line, closed)
+    climb = float(np.ptp(line[:, HEIGHT]))
+    if climb > 0.005:
         changes.append(
             f"Smoothed its heights, which span {climb:.0f} m,"
-            f" to slopes of {line_to_route.STEEPEST:.0%} at the most"
+            f" to slopes of {line_to_route.MAX_SLOPE:.0%} at the most"
         )
     landscape = options.landscape or usual_landscape
     surface = options.surface or themes()[landscape].surfaces[0]
     changes.append(f"Laid it in {surface}, with {landscape} scenery and barriers")
-    # Points far apart would pass over the dip that brings two roads level where they cross.
+    # Widely spaced points would miss the dip that brings two roads to the same height where they cross.
     dips = np.concatenate(crossings(line, closed)) if line[:, HEIGHT].any() else None
     route = line_to_route.route_table(line, closed, line_to_route.point_distances(line, closed, dips))
-    data = {
+    data: dict[str, Any] = {
         "name": source.name,
         "description": f"Imported from {printable(path.name)}.",
         "landscape": landscape,
         "laps": line_to_route.usual_laps(polyline.length(line, closed), closed),
-        **({"look": PARKLAND} if closed and not options.landscape else {}),
-        "route": {"surface": surface, "verge_m": verge, **route},
     }
+    if closed and not options.landscape:
+        data["look"] = PARKLAND
+    data["route"] = {"surface": surface, "verge_m": verge, **route}
     lines = source.context or [source.points]
     points = np.vstack(lines)
-    points = (projected(points, source.points) if source.geographic else points) * options.scale - origin
+    if source.geographic:
+        points = projected(points, source.points)
+    points = points * options.scale - origin
     lines = np.split(points, np.cumsum([len(each) for each in lines])[:-1])
     cones = [side * options.scale - origin for side in source.cones]
     return ImportResult(data, changes, [] if cones else lines, cones)

@@ -20,7 +20,7 @@ _FOLDERS = ("document", "folder")
 
 
 def unpacked_kml(raw: bytes, path: Path) -> list[str]:
-    """The text of each KML file in a KMZ. Sizes are checked before anything is unpacked."""
+    """Return the text of each KML file in a KMZ archive. Sizes are checked before anything is unpacked."""
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             if len(archive.infolist()) > MAX_KMZ_FILES:
@@ -39,7 +39,7 @@ def unpacked_kml(raw: bytes, path: Path) -> list[str]:
                 raise InputError(f"unpacked, its KML is over the limit of {MAX_BYTES // 1_000_000} MB", path)
             if any(entry.compress_type > zipfile.ZIP_DEFLATED or entry.flag_bits & 1 for entry in entries):
                 raise InputError("it has a password, or a compression that no KMZ has; unpack it", path)
-            # Asked for the size that it declares, an entry that lies about it is not unpacked any further.
+            # Read only the declared size, so that an entry with a false size is not unpacked any further.
             return [require_text(archive.open(entry).read(entry.file_size), path) for entry in entries]
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError):
         raise InputError("this zip is damaged, or was cut short", path) from None
@@ -55,17 +55,19 @@ def _position(numbers: list[str]) -> list[float]:
 
 
 def read_kml(text: str, path: Path) -> list[Way]:
-    """Each line, track and polygon's outline, named after its placemark, or else its folder."""
+    """Return each line, track and polygon outline in KML text, named after its placemark or folder."""
     ways: list[Way] = []
     names: dict[int, str] = {}
     """The name of each open placemark and folder, by its depth."""
     shapes: list[tuple[list[list[float]], bool]] = []
     points: list[list[float]] = []
-    above_ground = has_links = False
+    above_ground = False
+    has_links = False
 
-    def ended(tags: list[str], _: dict[str, str], text: str) -> None:
+    def on_element_end(tags: list[str], _: dict[str, str], text: str) -> None:
         nonlocal points, above_ground, has_links
-        tag, parent = tags[-1], "".join(tags[-2:-1])
+        tag = tags[-1]
+        parent = "".join(tags[-2:-1])
         if tag == "name" and parent in ("placemark", *_FOLDERS) and text:
             names[len(tags) - 1] = text
         elif (
@@ -89,9 +91,10 @@ def read_kml(text: str, path: Path) -> list[Way]:
             names.pop(len(tags), None)
             shapes.clear()
             above_ground = False
-        has_links |= tag == "href" and "networklink" in tags and "//" in text
+        if tag == "href" and "networklink" in tags and "//" in text:
+            has_links = True
 
-    each_element(text, path, ended)
+    each_element(text, path, on_element_end)
     if has_links and not ways:
         raise InputError("it only links to a map on the web; export the map again with its data in it", path)
     return ways

@@ -1,4 +1,4 @@
-"""Chooses the main circuit and the other layouts of a network of ways, and says what each leaves out."""
+"""Chooses the main circuit and the other layouts in a network of map lines, which are called ways."""
 
 import re
 from collections import Counter
@@ -16,35 +16,47 @@ from racer.track.importing.road_graph import TOUCHING_M, GraphRoad
 from racer.track.importing.source import Way
 from racer.track.spline import Floats
 
-MAX_LAYOUTS, MAX_NAMED = 12, 3
+MAX_LAYOUTS = 12
+MAX_NAMED = 3
+"""Maximum number of names that a note about left-out ways lists."""
 MIN_CIRCUIT_M = 150.0
 MIN_LOOP_SHARE = 0.4
-"""A loop shorter than this share of the longest road is a lay-by or a turning place on a stage."""
-GAP_COST_PER_M, WRONG_WAY_COST, ONE_NAME_BONUS = 1 / 200, 0.4, 0.2
-"""As shares of a circuit's length: for a gap at a junction, for opposed one-way roads, and for one name."""
-BESIDE_M, BESIDE_RATIO = 60.0, 1.4
-"""Roads this close together, and this alike in length, are two ways past one place, as a pit lane is."""
+"""Minimum length of a circuit, as a fraction of the longest road. A shorter loop is a lay-by on a stage."""
+GAP_COST_PER_M = 1 / 200
+"""Penalty per metre of gap at a junction, as a fraction of a circuit's length."""
+WRONG_WAY_COST = 0.4
+"""Penalty for using one-way roads that oppose each other, as a fraction of a circuit's length."""
+ONE_NAME_BONUS = 0.2
+"""Bonus for having one name all the way round, as a fraction of a circuit's length."""
+BESIDE_M = 60.0
+"""Maximum distance between two roads that run side by side, as a pit lane and a track do, in metres."""
+BESIDE_RATIO = 1.4
+"""Maximum ratio between the lengths of two roads that run side by side."""
 MAX_VARIANTS = 300
-BENDING_STEP_M, LEAVING_COST = 10.0, 0.01
-"""Bending is the sum of squared turns at this spacing. To leave a way in its middle adds this much."""
+BENDING_STEP_M = 10.0
+"""Point spacing at which `TrackLayout.bending` sums the squared turns, in metres."""
+LEAVING_COST = 0.01
+"""Amount added to `TrackLayout.bending` for each turn onto or off the middle of a way."""
 _SIDE_ROAD_NAME = re.compile(
     r"(?<![a-z])(pit[\W_]?(lane|road|entry|exit|in\b|out\b)|^pits?$|pits?straat|boxen(gasse|ein|aus)"
     r"|(voie|entr.e|sortie) des stands|(corsia|ingresso|uscita) (dei )?box|(calle|entrada|salida) \w+ boxes"
     r"|long[\W_]?lap|penalty|escape|run[\W_]?off|service road|access road)|ピット",
     re.IGNORECASE,
 )
-_DESCRIBING = ("raceway", "service", "role", "name:en", "description")
-_NO_ROADS = {"barrier", "building", "landuse", "natural", "power", "railway", "waterway"}
+_DESCRIPTION_TAGS = ("raceway", "service", "role", "name:en", "description")
+_NON_ROAD_TAGS = {"barrier", "building", "landuse", "natural", "power", "railway", "waterway"}
 _ONE_WAY = {"yes": 1, "true": 1, "1": 1, "-1": -1, "reverse": -1}
 
 
 def is_side_road(way: Way, has_raceways: bool) -> bool:
-    """Whether its tags or its name make it a pit lane, a service road or no road at all."""
+    """Return whether a way's tags or name mark it as a pit lane, a service road or not a road at all."""
     tags = way.tags
-    if any(_SIDE_ROAD_NAME.search(text) for text in (way.name, *(tags.get(key, "") for key in _DESCRIBING))):
+    if any(
+        _SIDE_ROAD_NAME.search(text) for text in (way.name, *(tags.get(key, "") for key in _DESCRIPTION_TAGS))
+    ):
         return True
-    # Beside a raceway, a street is part of a circuit only if a relation says so.
-    is_other = tags.get("highway", "raceway") != "raceway" or bool(tags.keys() & _NO_ROADS)
+    # On a map that has raceways, a street is part of a circuit only if a relation says so.
+    is_other = tags.get("highway", "raceway") != "raceway" or bool(tags.keys() & _NON_ROAD_TAGS)
     return (
         tags.get("raceway") == "service"
         or tags.get("area") == "yes"
@@ -53,61 +65,86 @@ def is_side_road(way: Way, has_raceways: bool) -> bool:
 
 
 class TrackLayout:
-    """A circuit or a stage through a network. It runs the way that its one-way roads, or most ways, do."""
+    """A circuit or a stage through a road network.
+
+    Its direction is that of its one-way roads, or else the direction in which most of it was drawn.
+    """
 
     def __init__(self, drive: Drive, closed: bool, network: "WayNetwork") -> None:
-        self._drive, self.closed, self._network = drive, closed, network
+        self._drive = drive
+        self.closed = closed
+        self._network = network
         self.roads = sum(road.bit for road in drive)
+        """The roads in this layout, as a mask of their `bit` values."""
         self.length = sum(road.length for road in drive)
         self.name = ""
         self.metres: Counter[str | int] = Counter()
-        """How much of it lies along each name; 1 and -1 count one-way roads, driven with and against."""
+        """Metres driven on each road name. Keys 1 and -1 count metres with and against one-way roads."""
         for road in drive:
             self.metres.update(network.metres(road))
-        self._turns = list(zip(drive, (*drive[1:], drive[0]) if closed else drive[1:], strict=False))
+        following = (*drive[1:], drive[0]) if closed else drive[1:]
+        self._turns = list(zip(drive, following, strict=False))
         cost = sum(turn_cost(*turn) + GAP_COST_PER_M * _gap_between(*turn) for turn in self._turns)
-        cost += WRONG_WAY_COST * (min(self.metres[1], self.metres[-1]) > 0)
+        if self.has_opposed_one_ways:
+            cost += WRONG_WAY_COST
         self.names = [name for name, _ in self.metres.most_common() if isinstance(name, str)]
         named = self.metres[self.names[0]] / self.length if self.names else 0.0
         self.merit = self.length * exp(ONE_NAME_BONUS * named - cost)
 
+    @property
+    def has_opposed_one_ways(self) -> bool:
+        """Whether this layout follows some one-way roads and goes against others."""
+        return min(self.metres[1], self.metres[-1]) > 0
+
     @cached_property
     def ways(self) -> Counter[int]:
-        """How much of it lies along each way, in metres, which are negative against the way."""
+        """Metres driven along each way, by way index. Driving against the way counts as negative."""
         along: dict[int, float] = {}
-        for length, ways in (step for road in self._drive for step in road.steps):
-            along.update({way: along.get(way, 0.0) + sign * length for way, sign in ways.items()})
+        for road in self._drive:
+            for length, ways in road.steps:
+                for way, sign in ways.items():
+                    along[way] = along.get(way, 0.0) + sign * length
         return Counter({way: round(metres) for way, metres in along.items()})
 
     @property
     def gaps(self) -> list[float]:
-        """The length of each gap that it crosses."""
+        """The length of each gap between ways that this layout crosses, in metres."""
         steps = (step for road in self._drive for step in road.steps)
         return [step.length for step in steps if not step.ways and step.length > TOUCHING_M]
 
     @cached_property
     def points(self) -> Floats:
-        """Its rows, in the direction of the race."""
+        """The rows of this layout's points, in the direction of the race."""
         rows = np.vstack([self._drive[0].points[:1], *(road.points[1:] for road in self._drive)])
-        forward = self.metres[1] - self.metres[-1] or sum(self.ways.values()) or self.ways[min(self.ways)]
-        return (rows if forward >= 0 else rows[::-1])[: len(rows) - self.closed]
+        forward = self.metres[1] - self.metres[-1]
+        if forward == 0:
+            forward = sum(self.ways.values())
+        if forward == 0:
+            forward = self.ways[min(self.ways)]
+        if forward < 0:
+            rows = rows[::-1]
+        return rows[:-1] if self.closed else rows
 
     @cached_property
     def bending(self) -> float:
-        """How much it turns. A pit lane swerves away and back, so it bends more than the track beside it."""
+        """A score for how much this layout turns. A pit lane swerves, so it scores more than the track."""
         even = polyline.evened(self.points[:, :2], True)
-        smooth = np.column_stack([polyline.smoothed(column, BENDING_STEP_M / 2, True) for column in even.T])
+        smooth = polyline.smooth_columns(even, BENDING_STEP_M / 2, True)
         bends = float((polyline.turns(smooth, True) ** 2).sum()) * BENDING_STEP_M / polyline.STEP_M
         leaves = sum(self._network.leaves_a_way(*turn) for turn in self._turns)
-        return bends + LEAVING_COST * leaves + WRONG_WAY_COST * (min(self.metres[1], self.metres[-1]) > 0)
+        score = bends + LEAVING_COST * leaves
+        if self.has_opposed_one_ways:
+            score += WRONG_WAY_COST
+        return score
 
     def apart_from(self, other: "TrackLayout") -> list[GraphRoad]:
-        """Its roads that another layout does not use."""
+        """Return the roads of this layout that `other` does not use."""
         return [road for road in self._drive if not road.bit & other.roads]
 
     def runs_beside(self, other: "TrackLayout") -> bool:
-        """Whether the two differ only by roads that run side by side."""
-        own, others = self.apart_from(other), other.apart_from(self)
+        """Return whether this layout and `other` differ only by roads that run side by side."""
+        own = self.apart_from(other)
+        others = other.apart_from(self)
         short, long = sorted(sum(road.length for road in roads) for roads in (own, others))
         if not short or long > BESIDE_RATIO * short + BESIDE_M / 2:
             return False
@@ -122,12 +159,14 @@ def _gap_between(before: GraphRoad, after: GraphRoad) -> float:
 
 
 class WayNetwork:
-    """Connected roads, and the ways that they were made from."""
+    """A set of connected roads, and the ways that the roads were made from."""
 
     def __init__(self, roads: list[GraphRoad], ways: Sequence[Way], side: Sequence[bool]) -> None:
-        self._roads, self._ways, self._side = roads, ways, side
+        self._roads = roads
+        self._ways = ways
+        self._side = side
         self.numbers = sorted({way for road in roads for step in road.steps for way in step.ways})
-        """Which of the ways are in it."""
+        """The indices of the ways that are part of this network."""
         self.metres = cache(self._metres)
         self._ends = Counter(
             (junction, way)
@@ -137,18 +176,22 @@ class WayNetwork:
         )
 
     def _metres(self, road: GraphRoad) -> dict[str | int, float]:
+        """Return one road's contribution to `TrackLayout.metres`."""
         metres: dict[str | int, float] = {}
         for length, ways in road.steps:
             keys: set[str | int] = {name for way in ways for name in self._ways[way].names}
-            keys |= {
-                sign * _ONE_WAY.get(self._ways[way].tags.get("oneway", ""), 0) for way, sign in ways.items()
-            }
-            metres.update({key: metres.get(key, 0.0) + length for key in sorted(keys - {0}, key=str)})
+            for way, sign in ways.items():
+                one_way = _ONE_WAY.get(self._ways[way].tags.get("oneway", ""))
+                if one_way:
+                    keys.add(sign * one_way)
+            for key in sorted(keys, key=str):
+                metres[key] = metres.get(key, 0.0) + length
         return metres
 
     def leaves_a_way(self, before: GraphRoad, after: GraphRoad) -> bool:
-        """Whether a turn goes on to, or off, a way that runs straight through the junction."""
-        one, other = before.steps[-1].ways.keys(), after.steps[0].ways.keys()
+        """Return whether a turn joins or leaves a way that continues through the junction."""
+        one = before.steps[-1].ways.keys()
+        other = after.steps[0].ways.keys()
         return not one & other and any(self._ends[after.start, way] > 1 for way in one | other)
 
     def _is_side(self, road: GraphRoad) -> bool:
@@ -156,43 +199,54 @@ class WayNetwork:
         return side > road.length / 2
 
     def layouts(self) -> list[TrackLayout]:
-        """The main circuit and then the other layouts, or else the longest road."""
+        """Return the main circuit and then the other layouts, or the longest road if there is no circuit."""
         track = [road for road in self._roads if not self._is_side(road)] or self._roads
         stage = longest_road(track)
         shortest = max(MIN_CIRCUIT_M, MIN_LOOP_SHARE * sum(road.length for road in stage))
-        found: list[TrackLayout] = []
-        # Its name may have made a piece of the track pass for a side road.
-        for roads in (track, self._roads)[: 1 + (len(track) < len(self._roads))]:
+        road_sets = [track]
+        if len(track) < len(self._roads):
+            # A misleading name may have marked a piece of the track as a side road, so try all roads next.
+            road_sets.append(self._roads)
+        for roads in road_sets:
             drives = (drive for drive in circuits(roads) if sum(r.length for r in drive) >= MIN_CIRCUIT_M)
             found = sorted((TrackLayout(drive, True, self) for drive in drives), key=lambda each: -each.merit)
             if found and found[0].length >= shortest:
                 return self._with_other_layouts(found)
-        return [TrackLayout(stage, False, self)] * bool(stage)
+        return [TrackLayout(stage, False, self)] if stage else []
 
     def _with_other_layouts(self, found: list[TrackLayout]) -> list[TrackLayout]:
+        """Choose the main circuit from `found`, then a circuit for each other name and unused road."""
+
         def smoothest(best: TrackLayout, among: list[TrackLayout]) -> TrackLayout:
             for other in among[:MAX_VARIANTS]:
                 if best.runs_beside(other) and other.bending < best.bending:
                     best = other
             return best
 
-        def serves(layout: TrackLayout, name: str) -> bool:
-            return layout.metres[name] > 0.99 * most[name]
+        def covers_name(layout: TrackLayout, name: str) -> bool:
+            """Return whether `layout` includes about as much of the roads called `name` as any layout."""
+            return layout.metres[name] > 0.99 * most_metres[name]
 
-        most: dict[str, float] = {}
+        most_metres: dict[str, float] = {}
         for layout in found:
-            most.update({name: max(most.get(name, 0.0), layout.metres[name]) for name in layout.names})
+            for name in layout.names:
+                most_metres[name] = max(most_metres.get(name, 0.0), layout.metres[name])
         main = smoothest(found[0], found)
-        main.name = next((n for n in main.names if main.metres[n] > main.length / 2 and serves(main, n)), "")
+        for name in main.names:
+            if main.metres[name] > main.length / 2 and covers_name(main, name):
+                main.name = name
+                break
         chosen = [main]
-        for name in sorted(most, key=lambda name: -most[name]):
-            among = [layout for layout in found if serves(layout, name)]
-            # A name that goes all the way round is that circuit, though a longer one may hold most of it.
+        for name in sorted(most_metres, key=lambda name: -most_metres[name]):
+            among = [layout for layout in found if covers_name(layout, name)]
+            # Prefer a circuit that has this name all the way round to a longer one that includes most of it.
             whole = [layout for layout in among if layout.metres[name] > 0.95 * layout.length]
-            if len(chosen) < MAX_LAYOUTS and name != main.name and main not in (whole or among):
-                layout = smoothest((whole or among)[0], whole or among)
+            candidates = whole or among
+            if len(chosen) < MAX_LAYOUTS and name != main.name and main not in candidates:
+                layout = smoothest(candidates[0], candidates)
                 layout.name = layout.name or name
-                chosen += [layout] * (layout not in chosen)
+                if layout not in chosen:
+                    chosen.append(layout)
         for road in sorted(self._roads, key=lambda road: -road.length):
             if (
                 len(chosen) < MAX_LAYOUTS
@@ -200,28 +254,33 @@ class WayNetwork:
                 and not any(road.bit & each.roads for each in chosen)
             ):
                 among = [layout for layout in found if layout.roads & road.bit]
-                chosen += [smoothest(among[0], among)] if among else []
+                if among:
+                    chosen.append(smoothest(among[0], among))
         return chosen
 
     def notes(self, layout: TrackLayout) -> list[str]:
-        """What was joined to make a layout, and what was left out."""
+        """Return messages for the user about which ways were joined to make `layout`, and which were not."""
         used = [way for way, metres in layout.ways.items() if abs(metres) > TOUCHING_M]
         whole = "circuit" if layout.closed else "road"
         notes = [f"Made a {whole} from {len(used)} of the file's {len(self._ways)} lines"]
-        if gaps := layout.gaps:
+        gaps = layout.gaps
+        if gaps:
             notes[0] += f", across gaps of up to {max(gaps):.0f} m"
-        left: dict[str, list[int]] = {}
+        left_out: dict[str, list[int]] = {}
         for way in sorted(set(self.numbers).difference(used)):
             kind = "{0} pit lane{1} or side road{1}" if self._side[way] else "{0} line{1} off this layout"
-            left.setdefault(kind, []).append(way)
-        for kind, ways in left.items():
+            left_out.setdefault(kind, []).append(way)
+        for kind, ways in left_out.items():
             named_first = sorted((self._ways[way] for way in ways), key=lambda way: not way.names)
             names = list(dict.fromkeys(way.name for way in named_first if way.name))
-            listed = ", ".join(map(quote, names[:MAX_NAMED])) + ", ..." * (len(names) > MAX_NAMED)
-            notes.append(
-                f"Left out {kind.format(len(ways), 's' * (len(ways) > 1))}" + f": {listed}" * bool(names)
-            )
-        if min(layout.metres[1], layout.metres[-1]) > 0:
+            plural = "s" if len(ways) > 1 else ""
+            note = f"Left out {kind.format(len(ways), plural)}"
+            if names:
+                note += ": " + ", ".join(map(quote, names[:MAX_NAMED]))
+            if len(names) > MAX_NAMED:
+                note += ", ..."
+            notes.append(note)
+        if layout.has_opposed_one_ways:
             notes.append("Its one-way tags disagree, so it runs the way that most of them do")
         elif not (layout.metres[1] or layout.metres[-1]):
             notes.append("It has no one-way tags, so it runs the way that most of it was drawn")

@@ -1,4 +1,7 @@
-"""Removes recording artefacts from a line: repeats, stops, noise, jitter and stray fixes."""
+"""Removes GPS recording artefacts from a line: repeats, stops, noise, jitter and stray points.
+
+A leg is the segment from one point to the next.
+"""
 
 from math import dist, pi, radians, sqrt
 
@@ -9,25 +12,37 @@ from racer.track.generation import polyline
 from racer.track.spline import Floats
 
 SAME_M = 0.75
-JITTER_M, JITTER_TURN = 8.0, radians(125)
-"""A leg this short that turns back this sharply is a receiver's wander, not a road."""
+"""Distance within which a point counts as a repeat of the previous point, in metres."""
+JITTER_M = 8.0
+"""Length below which a leg that turns back sharply is GPS jitter, in metres."""
+JITTER_TURN = radians(125)
+"""Turn above which a short leg is GPS jitter, in radians."""
 STRAY_LEGS = 25
-"""A point this many usual legs away from both of its neighbours, which are close together, is a bad fix."""
+"""Distance from two close neighbours beyond which a point is a bad GPS fix, in median leg lengths."""
 MIN_RECORDED = 40
-"""A line with fewer points was drawn, not recorded."""
-MAX_LEG_M, SLOW_SHARE, STOP_M = 200.0, 0.25, 40.0
-"""A stop is a run of legs under this share of the usual one that keep turning back within this reach."""
-NOISE_M, ZIGZAG_SHARE = (0.25, 15.0), 0.5
-"""Noise is of this size, and turns the line left and right by turns at more than this share of its points."""
+"""Minimum number of points in a GPS recording. A line with fewer is assumed to be drawn by hand."""
+MAX_LEG_M = 200.0
+"""Length above which a leg is ignored when estimating the cruising speed, in metres."""
+SLOW_SHARE = 0.25
+"""Fraction of the cruising leg length below which a leg may be part of a stop."""
+STOP_M = 40.0
+"""Maximum extent of the points that are recorded during one stop, in metres."""
+NOISE_M = (0.25, 15.0)
+"""Minimum and maximum standard deviation of what is treated as GPS noise, in metres."""
+ZIGZAG_SHARE = 0.5
+"""Fraction of the points at which a line must switch between left and right turns to count as noisy."""
 MERGE_NOISES = 4.0
-CLOSING_M, CLOSING_LEGS = 60.0, 2.5
+"""Distance within which consecutive points are averaged, in standard deviations of the noise."""
+CLOSING_M = 60.0
+CLOSING_LEGS = 2.5
 SKETCH_POINTS = 12
-"""A line with fewer points is a sketch of a few corners, and any of its legs may be the closing one."""
+"""Number of points below which a line is a rough sketch, whose closing leg may be as long as any other."""
 
 
 def without_repeats(line: Floats) -> Floats:
-    """The line without points that are within `SAME_M` of the last one kept."""
-    kept, points = [0], line[:, :2].tolist()
+    """Return `line` without the points that are within `SAME_M` of the previous point kept."""
+    kept = [0]
+    points = line[:, :2].tolist()
     for index, point in enumerate(points):
         if dist(point, points[kept[-1]]) > SAME_M:
             kept.append(index)
@@ -35,13 +50,14 @@ def without_repeats(line: Floats) -> Floats:
 
 
 def without_strays(line: Floats) -> Floats:
-    """The line without spikes, long or short."""
+    """Return `line` without spikes, whether they are small jitter or distant stray points."""
     for _ in range(40):
         if len(line) < 6:
             break
         legs = np.hypot(*polyline.legs(line, False).T)
         far = STRAY_LEGS * float(np.median(legs))
-        shorter, across = np.minimum(legs[1:], legs[:-1]), np.hypot(*(line[2:, :2] - line[:-2, :2]).T)
+        shorter = np.minimum(legs[1:], legs[:-1])
+        across = np.hypot(*(line[2:, :2] - line[:-2, :2]).T)
         jitter = (shorter < JITTER_M) & (np.abs(polyline.turns(line, False))[1:-1] > JITTER_TURN)
         bad = np.pad(jitter | ((shorter > far) & (across < shorter / 10)), 1)
         # A receiver's first or last fix may be on another continent.
@@ -54,7 +70,7 @@ def without_strays(line: Floats) -> Floats:
 
 
 def without_stops(line: Floats) -> Floats:
-    """The line without the points at which a receiver wandered at a standstill."""
+    """Return `line` without the points that were recorded while the GPS receiver stood still."""
     legs = np.hypot(*polyline.legs(line, False).T)
     usual = np.sort(legs[legs < MAX_LEG_M])
     if len(usual) < MIN_RECORDED:
@@ -63,7 +79,8 @@ def without_stops(line: Floats) -> Floats:
     cruising = usual[np.searchsorted(np.cumsum(usual), usual.sum() / 2)]
     slow = np.convolve(legs < SLOW_SHARE * cruising, np.ones(5), "same") >= 3
     edges = np.flatnonzero(np.diff(np.pad(slow, 1).astype(int))).reshape(-1, 2)
-    turning, kept = np.abs(polyline.turns(line, False)), np.ones(len(line), bool)
+    turning = np.abs(polyline.turns(line, False))
+    kept = np.ones(len(line), bool)
     for first, last in edges.tolist():
         wander = np.flatnonzero(turning[first:last] > pi / 2) + first
         if len(wander) >= 4 and np.ptp(line[wander[0] : wander[-1], :2], axis=0).max() < STOP_M:
@@ -72,10 +89,11 @@ def without_stops(line: Floats) -> Floats:
 
 
 def _noise_m(line: Floats) -> float:
-    """The deviation of the noise in a line's positions, or 0 if it does not zigzag."""
+    """Estimate the standard deviation of the noise in a line, in metres. Return 0 if it does not zigzag."""
     if len(line) < MIN_RECORDED:
         return 0.0
-    chords, legs = line[2:, :2] - line[:-2, :2], polyline.legs(line, False)[:-1]
+    chords = line[2:, :2] - line[:-2, :2]
+    legs = polyline.legs(line, False)[:-1]
     aside = (chords[:, 0] * legs[:, 1] - chords[:, 1] * legs[:, 0]) / np.maximum(np.hypot(*chords.T), 1e-9)
     # Where the noise is larger than the legs, a chord may point backwards.
     following = aside[1:] * np.sign((chords[1:] * chords[:-1]).sum(axis=1))
@@ -86,12 +104,16 @@ def _noise_m(line: Floats) -> float:
 
 
 def without_noise(line: Floats) -> tuple[Floats, float]:
-    """The line with each run of points that lie within its noise of one another averaged, and that noise."""
-    noise, merged = 0.0, line
+    """Average each run of points that differ only by noise. Return the new line, and the noise in metres."""
+    noise = 0.0
+    merged = line
     # An error that lasts for several fixes shows only once those are merged.
-    while (measured := _noise_m(merged)) > 1.1 * noise:
-        noise, starts = measured, [0]
-        (x, y), count = line[0, :2].tolist(), 0
+    measured = _noise_m(merged)
+    while measured > 1.1 * noise:
+        noise = measured
+        starts = [0]
+        (x, y) = line[0, :2].tolist()
+        count = 0
         for index, point in enumerate(line[:, :2].tolist()):
             if dist(point, (x, y)) > MERGE_NOISES * noise:
                 starts.append(index)
@@ -99,13 +121,15 @@ def without_noise(line: Floats) -> tuple[Floats, float]:
             count += 1
             x, y = x + (point[0] - x) / count, y + (point[1] - y) / count
         merged = np.add.reduceat(line, starts) / np.diff([*starts, len(line)])[:, None]
+        measured = _noise_m(merged)
     return merged, noise
 
 
 def is_loop(line: Floats) -> bool:
-    """Whether its ends are about a leg apart, and joining them needs no turning back."""
+    """Return whether a line is a circuit: its ends are close, and joining them needs no U-turn."""
     steps = polyline.legs(line, False)
-    legs, gap = np.hypot(*steps.T), dist(line[0, :2], line[-1, :2])
+    legs = np.hypot(*steps.T)
+    gap = dist(line[0, :2], line[-1, :2])
     sketch = len(line) < SKETCH_POINTS
     leg = 1.05 * float(legs.max()) if sketch else CLOSING_LEGS * float(np.median(legs))
     near = gap <= max(leg, min(CLOSING_M, 0.03 * float(legs.sum())))

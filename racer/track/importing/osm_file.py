@@ -12,11 +12,11 @@ from racer.track.importing.xml_elements import each_element
 
 
 def read_osm(text: str, path: Path) -> list[Way]:
-    """The ways of an `.osm` file."""
+    """Return the ways in the text of an `.osm` XML file."""
     elements: list[dict[str, Any]] = []
     inner: dict[str, list[dict[str, Any]]] = {"nd": [], "tag": [], "member": []}
 
-    def ended(tags: list[str], attributes: dict[str, str], _: str) -> None:
+    def on_element_end(tags: list[str], attributes: dict[str, str], _: str) -> None:
         if len(tags) == 3 and tags[-1] in inner:
             inner[tags[-1]].append(attributes)
         elif len(tags) == 2:
@@ -27,15 +27,19 @@ def read_osm(text: str, path: Path) -> list[Way]:
                 "tags": {tag.get("k"): tag.get("v") for tag in inner["tag"]},
                 "members": inner["member"],
             }
-            elements.extend([attributes | contents] * (attributes.get("action") != "delete"))
+            if attributes.get("action") != "delete":
+                elements.append(attributes | contents)
             inner.update(nd=[], tag=[], member=[])
 
-    each_element(text, path, ended)
+    each_element(text, path, on_element_end)
     return osm_ways(elements, path)
 
 
 def osm_ways(elements: Any, path: Path) -> list[Way]:
-    """The raceways and the members of circuits, or with neither every road."""
+    """Return the raceways and circuit members among OpenStreetMap elements.
+
+    If there are none, return every road, or failing that every way.
+    """
     try:
         nodes = {str(each["id"]): each for each in elements if "lat" in each}
         ways = {str(each["id"]): each for each in elements if each.get("nodes") or each.get("geometry")}
@@ -44,13 +48,18 @@ def osm_ways(elements: Any, path: Path) -> list[Way]:
         for relation in (each for each in elements if each.get("members")):
             tags = relation.get("tags", {})
             is_circuit = tags.get("type") == "circuit" or tags.get("route") == "raceway"
-            for member in (m for m in relation.get("members", ()) if is_circuit and m["type"] == "way"):
-                ways.setdefault(key := str(member["ref"]), member)
-                layouts.setdefault(key, []).append(str(tags.get("name", "")))
-                roles[key] = str(member.get("role", ""))
+            for member in relation["members"]:
+                if is_circuit and member["type"] == "way":
+                    key = str(member["ref"])
+                    ways.setdefault(key, member)
+                    layouts.setdefault(key, []).append(str(tags.get("name", "")))
+                    roles[key] = str(member.get("role", ""))
         roads = {key: way.get("tags", {}).get("highway") for key, way in ways.items()}
         keys = [key for key in ways if roads[key] == "raceway" or key in layouts]
-        keys = keys or [key for key in ways if roads[key]] or list(ways)
+        if not keys:
+            keys = [key for key in ways if roads[key]]
+        if not keys:
+            keys = list(ways)
         check_route_count(len(keys))
         found = []
         for key in keys:

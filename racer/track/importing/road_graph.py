@@ -1,4 +1,4 @@
-"""Joins ways into a graph of roads between junctions, at shared points and across small gaps."""
+"""Joins map lines (ways) into a graph of roads between junctions, at shared points and across gaps."""
 
 from cmath import phase
 from collections import defaultdict
@@ -15,18 +15,23 @@ import shapely
 from racer.track.generation import polyline
 from racer.track.spline import Floats
 
-JOIN_M, FACING_M = 30.0, 100.0
-"""The widest gap that is closed, and the widest between two loose ends that point at each other."""
+JOIN_M = 30.0
+"""Maximum gap across which a loose end is joined to another road, in metres."""
+FACING_M = 100.0
+"""Maximum gap across which two loose ends are joined if they point at each other, in metres."""
 SAME_PLACE_M = 0.05
 TOUCHING_M = 1.0
-AHEAD = 0.8
-"""The widest angle, in rad, at which one loose end lies ahead of another."""
+MAX_AHEAD_ANGLE = 0.8
+"""Maximum angle off a loose end's heading at which a point counts as ahead of it, in radians."""
 HEADING_M = 12.0
-"""A road's heading at a junction is taken over this far."""
+"""Length of road over which its heading at a junction is measured, in metres."""
 
 
 class Step(NamedTuple):
-    """A straight piece of a road. `ways` has each way along it, with 1 if that runs the same way, else -1."""
+    """A straight segment of a road.
+
+    `ways` maps the index of each way along the segment to 1 if it runs in the same direction, or else -1.
+    """
 
     length: float
     ways: dict[int, int]
@@ -34,23 +39,23 @@ class Step(NamedTuple):
 
 @dataclass(eq=False)
 class GraphRoad:
-    """A road from one junction or dead end to the next. A step that is on no way closes a gap."""
+    """A road from one junction or dead end to the next. A step that has no ways bridges a gap."""
 
     start: int
     end: int
     points: Floats
     steps: list[Step]
     bit: int
-    """Its flag in a set of roads, which it shares with its reverse."""
+    """This road's bit in a mask that represents a set of roads. The reversed road has the same bit."""
 
     @cached_property
     def length(self) -> float:
-        """Its length in metres."""
+        """The road's length in metres."""
         return sum(step.length for step in self.steps)
 
     @cached_property
     def headings(self) -> tuple[complex, complex]:
-        """The direction in which it leaves its start, and that in which it reaches its end."""
+        """The road's directions at its start and at its end, as complex numbers x + iy."""
         reach = min(HEADING_M, self.length)
         at = np.array([0, reach, self.length - reach, self.length])
         spots = polyline.read_at(self.points[:, :2], False, at) @ np.array([1, 1j])
@@ -58,7 +63,7 @@ class GraphRoad:
 
     @cached_property
     def reverse(self) -> "GraphRoad":
-        """The same road, driven the other way."""
+        """The same road in the opposite direction."""
         steps = [
             Step(length, {way: -sign for way, sign in ways.items()}) for length, ways in self.steps[::-1]
         ]
@@ -66,18 +71,24 @@ class GraphRoad:
 
 
 class _Joiner:
-    """Ways as points and the links between them. Rows are x and y in metres, and then any other values."""
+    """A graph of the points of map lines, which can close its gaps and be split into roads.
+
+    Each row is a point's x and y in metres, followed by any other values.
+    """
 
     def __init__(self, lines: Sequence[Floats]) -> None:
         self.rows: list[list[float]] = []
         self.links: dict[int, dict[int, dict[int, int]]] = defaultdict(dict)
+        """For each point, its neighbours, and for each neighbour the link's ways as in `Step.ways`."""
         numbers: dict[tuple[int, int], int] = {}
         for way, line in enumerate(lines):
             chain = []
             for row in line.tolist():
                 place = round(row[0] / SAME_PLACE_M), round(row[1] / SAME_PLACE_M)
-                chain.append(numbers.setdefault(place, len(self.rows)))
-                self.rows += [row] * (chain[-1] == len(self.rows))
+                if place not in numbers:
+                    numbers[place] = len(self.rows)
+                    self.rows.append(row)
+                chain.append(numbers[place])
             for first, second in pairwise(chain):
                 self.link(first, second, {way: 1})
 
@@ -86,19 +97,22 @@ class _Joiner:
             self.links[first].setdefault(second, {}).update(ways)
             self.links[second].setdefault(first, {}).update({way: -sign for way, sign in ways.items()})
 
-    def apart(self, first: int, second: int) -> float:
+    def distance(self, first: int, second: int) -> float:
         return dist(self.rows[first][:2], self.rows[second][:2])
 
     def _loose_ends(self) -> list[int]:
         return [point for point, others in self.links.items() if len(others) == 1]
 
     def _behind(self, end: int) -> set[int]:
-        """The points that are a short drive from a loose end. A link to those would close no gap."""
-        found, queue = {end: 0.0}, [end]
+        """Return the points a short drive from a loose end. Linking the end to these would close no gap."""
+        found = {end: 0.0}
+        queue = [end]
         for point in queue:
-            for other in self.links[point] if found[point] < 2 * JOIN_M else ():
+            if found[point] >= 2 * JOIN_M:
+                continue
+            for other in self.links[point]:
                 if other not in found:
-                    found[other] = found[point] + self.apart(point, other)
+                    found[other] = found[point] + self.distance(point, other)
                     queue.append(other)
         return {point for point, along in found.items() if along < 2 * JOIN_M}
 
@@ -109,28 +123,33 @@ class _Joiner:
             return
         pairs = np.array([(one, other) for one in self.links for other in self.links[one] if one < other])
         rows = np.array(self.rows)
-        places, tree = rows[:, :2], shapely.STRtree(np.asarray(shapely.linestrings(rows[pairs, :2])))
+        places = rows[:, :2]
+        tree = shapely.STRtree(np.asarray(shapely.linestrings(rows[pairs, :2])))
         is_end = np.isin(np.arange(len(rows)), ends)
-        gaps, splits = [], defaultdict(list)
+        gaps = []
+        splits = defaultdict(list)
         for end in ends:
-            behind, near = self._behind(end), tree.query(shapely.Point(places[end]), "dwithin", JOIN_M)
+            behind = self._behind(end)
+            near = tree.query(shapely.Point(places[end]), "dwithin", JOIN_M)
             links = pairs[near][~np.isin(pairs[near], list(behind)).any(axis=1)]
             if not len(links):
                 continue
-            starts, spans = places[links[:, 0]], places[links[:, 1]] - places[links[:, 0]]
+            starts = places[links[:, 0]]
+            spans = places[links[:, 1]] - starts
             shares = (((places[end] - starts) * spans).sum(axis=1) / (spans**2).sum(axis=1)).clip(0, 1)
             distances = np.hypot(*(starts + shares[:, None] * spans - places[end]).T)
             nearest = int(distances.argmin())
-            (first, second), share = links[nearest].tolist(), float(shares[nearest])
+            (first, second) = links[nearest].tolist()
+            share = float(shares[nearest])
             facing = links[is_end[links]].tolist() if distances[nearest] > TOUCHING_M else []
-            ahead = [
-                (gap, point)
-                for point in facing
-                if (gap := self.apart(end, point)) <= JOIN_M and self._points_at(end, point)
-            ]
+            ahead = []
+            for point in facing:
+                gap = self.distance(end, point)
+                if gap <= JOIN_M and self._points_at(end, point):
+                    ahead.append((gap, point))
             if ahead:
                 gaps.append((end, min(ahead)[1]))
-            if min(share, 1 - share) * self.apart(first, second) < TOUCHING_M:
+            if min(share, 1 - share) * self.distance(first, second) < TOUCHING_M:
                 gaps.append((end, second if share > 0.5 else first))
             else:
                 gaps.append((end, len(self.rows)))
@@ -149,38 +168,50 @@ class _Joiner:
         ends = self._loose_ends()
         spots = np.asarray(shapely.points(np.array([self.rows[end][:2] for end in ends]).reshape(-1, 2)))
         near = shapely.STRtree(spots).query(spots, "dwithin", FACING_M).T.tolist()
-        for one, other in sorted(
-            ((ends[a], ends[b]) for a, b in near if a < b), key=lambda p: self.apart(*p)
-        ):
+        pairs = [(ends[a], ends[b]) for a, b in near if a < b]
+        for one, other in sorted(pairs, key=lambda pair: self.distance(*pair)):
             if self._points_at(one, other) and self._points_at(other, one):
                 self.link(one, other, {})
 
     def _points_at(self, end: int, point: int) -> bool:
-        """Whether a point lies ahead of a loose end."""
-        before, here, there = (complex(*self.rows[n][:2]) for n in (next(iter(self.links[end])), end, point))
-        return len(self.links[end]) == 1 and abs(phase((there - here) * (here - before).conjugate())) < AHEAD
+        """Return whether `end` is still a loose end, and `point` lies ahead of it."""
+        previous = next(iter(self.links[end]))
+        before, here, there = (complex(*self.rows[index][:2]) for index in (previous, end, point))
+        return (
+            len(self.links[end]) == 1
+            and abs(phase((there - here) * (here - before).conjugate())) < MAX_AHEAD_ANGLE
+        )
 
     def components(self) -> Iterator[list[int]]:
-        """The points of each connected part, from the first point of its first way."""
+        """Yield the point indices of each connected component, starting with its lowest index."""
         seen: set[int] = set()
-        for first in (point for point in sorted(self.links) if point not in seen):
+        for first in sorted(self.links):
+            if first in seen:
+                continue
             seen.add(first)
             points = [first]
             for point in points:
-                points += (fresh := [other for other in self.links[point] if other not in seen])
-                seen.update(fresh)
+                unseen = [other for other in self.links[point] if other not in seen]
+                points.extend(unseen)
+                seen.update(unseen)
             yield points
 
     def roads(self, points: list[int]) -> list[GraphRoad]:
+        """Split the points of one connected component into roads from junction to junction."""
         junctions = [point for point in points if len(self.links[point]) != 2] or points[:1]
-        stops, walked, roads = set(junctions), set(), list[GraphRoad]()
-        for path in ([junction, other] for junction in junctions for other in self.links[junction]):
-            if (path[0], path[1]) not in walked:
+        stops = set(junctions)
+        walked = set()
+        roads = list[GraphRoad]()
+        for junction in junctions:
+            for neighbour in self.links[junction]:
+                if (junction, neighbour) in walked:
+                    continue
+                path = [junction, neighbour]
                 while path[-1] not in stops:
                     path.append(next(other for other in self.links[path[-1]] if other != path[-2]))
                 walked.add((path[-1], path[-2]))
                 steps = [
-                    Step(self.apart(one, other), self.links[one][other]) for one, other in pairwise(path)
+                    Step(self.distance(one, other), self.links[one][other]) for one, other in pairwise(path)
                 ]
                 rows = np.array([self.rows[point] for point in path])
                 roads.append(GraphRoad(path[0], path[-1], rows, steps, 1 << len(roads)))
@@ -188,7 +219,7 @@ class _Joiner:
 
 
 def road_networks(lines: Sequence[Floats]) -> list[list[GraphRoad]]:
-    """The roads of each connected part. Lines that cross with no point in common do not meet."""
+    """Return the roads of each connected network. Lines that cross without sharing a point are not joined."""
     joiner = _Joiner(lines)
     joiner.close_gaps()
     joiner.close_wide_gaps()

@@ -1,4 +1,4 @@
-"""A route as a file gives it, and the projection of its points to metres."""
+"""The routes and map lines that are read from files, and the projection of their points to metres."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,79 +11,84 @@ from racer.track.spline import Floats
 MAX_BYTES = 50_000_000
 MAX_POINTS = 500_000
 MAX_ROUTES = 5_000
-_EQUATOR_M, _FLATTENING = 6_378_137.0, 1 / 298.257223563
-"""WGS 84."""
+# The WGS 84 ellipsoid.
+_EQUATOR_M = 6_378_137.0
+_FLATTENING = 1 / 298.257223563
 
 
 @dataclass
 class ImportedRoute:
     """A route as read from a file.
 
-    `points` are x and y in metres, or if it is `geographic` longitude and latitude in degrees.
+    `points` are longitude and latitude in degrees if `geographic` is true, and x and y in metres otherwise.
     """
 
     name: str
     points: Floats
     geographic: bool
     widths: Floats | None = None
-    """The width to the left and to the right of each point."""
+    """The road's width to the left and to the right of each point, in metres."""
     heights: Floats | None = None
-    """Unknown ones are nan."""
+    """The height of each point in metres, or nan where the height is unknown."""
     closed: bool | None = None
-    """Whether it is a loop, or None if the file does not say."""
+    """Whether the route is a loop, or None if the file does not say."""
     notes: list[str] = field(default_factory=list)
     has_start: bool = True
-    """If it is a circuit, its first point is the start. A map does not say where that is."""
+    """Whether a circuit's first point is its start line. This is false for maps, which mark no start."""
     is_main: bool = False
-    """It is taken when no route is named."""
+    """Whether this route is chosen when the user does not name a route."""
     is_part: bool = False
-    """It is one name's share of a layout, such as a corner."""
+    """Whether this route is only a named part of a layout, such as one corner."""
     context: list[Floats] = field(default_factory=list)
-    """The points of every line in its file."""
+    """The points of every line in the file that this route came from."""
     cones: list[Floats] = field(default_factory=list)
-    """The blue cones and the yellow ones that it lies between."""
+    """The positions of the blue cones and of the yellow cones, if the route was made from cones."""
 
 
 @dataclass
 class Way:
-    """A line of a map, which may be only a piece of a road. Rows are as a route's points, with a height."""
+    """A line on a map, which may be only a piece of a road.
+
+    Each row of `points` is x, y and height, or longitude, latitude and height.
+    """
 
     name: str
     points: Floats
     is_outline: bool = False
     tags: dict[str, str] = field(default_factory=dict)
     layouts: list[str] = field(default_factory=list)
-    """The names of the OpenStreetMap relations that it is in."""
+    """The names of the OpenStreetMap circuit relations that this way belongs to."""
 
     @property
     def is_from_osm(self) -> bool:
-        """Whether it has OpenStreetMap's tags or ids."""
+        """Whether this way has OpenStreetMap tags or ids."""
         return bool({"highway", "@id", "osm_id"} & self.tags.keys())
 
     @cached_property
     def names(self) -> list[str]:
-        """Its names and those of its layouts. An id is no name."""
+        """The names of this way's layouts, and its own name unless that is only an id."""
         is_id = self.name in (self.tags.get("id"), self.tags.get("@id")) or self.name.isdigit()
         return [name for name in (*self.layouts, "" if is_id else self.name) if name]
 
 
 def check_route_count(count: int) -> None:
-    """Refuse a file of too many lines."""
+    """Raise `InputError` if `count` is more lines than a file may have."""
     if count > MAX_ROUTES:
         raise InputError(f"it has more than the limit of {MAX_ROUTES} lines")
 
 
 def check_degrees(longitude: float, latitude: float) -> None:
-    """Refuse a position that is not on the Earth."""
+    """Raise `InputError` if a longitude or a latitude is out of range."""
     if not (-180 <= longitude <= 360 and -90 <= latitude <= 90):
-        swapped = "; are they the other way round?" * (abs(longitude) <= 90 and abs(latitude) <= 180)
+        could_be_swapped = abs(longitude) <= 90 and abs(latitude) <= 180
+        swapped = "; are they the other way round?" if could_be_swapped else ""
         raise InputError(
             f"longitude {longitude:g} and latitude {latitude:g} are not a place on Earth{swapped}"
         )
 
 
 def earth_centred(points: Floats) -> Floats:
-    """Longitudes and latitudes as points in space, which knows no date line and no poles."""
+    """Convert longitudes and latitudes to 3D points in metres, with no jump at the date line or poles."""
     longitude, latitude = np.radians(points.T)
     squared = _FLATTENING * (2 - _FLATTENING)
     normal = _EQUATOR_M / np.sqrt(1 - squared * np.sin(latitude) ** 2)
@@ -94,14 +99,16 @@ def earth_centred(points: Floats) -> Floats:
 
 
 def projected(points: Floats, around: Floats | None = None) -> Floats:
-    """Metres east and north of the middle one of the points, or of those `around`.
+    """Convert longitudes and latitudes to metres east and north of an origin.
 
-    Distances from there are true, so a far point stays far.
+    The origin is the most central point of `around`, which defaults to `points`. Distances from the origin
+    are preserved, so a distant point stays distant.
     """
     around = points if around is None else around
     space = earth_centred(around)
     middle = int(np.linalg.norm(space - np.median(space, axis=0), axis=1).argmin())
-    (longitude, latitude), away = np.radians(around[middle]), earth_centred(points) - space[middle]
+    (longitude, latitude) = np.radians(around[middle])
+    away = earth_centred(points) - space[middle]
     east = np.array([-np.sin(longitude), np.cos(longitude), 0.0])
     north = np.array(
         [-np.sin(latitude) * np.cos(longitude), -np.sin(latitude) * np.sin(longitude), np.cos(latitude)]

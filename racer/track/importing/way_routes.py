@@ -1,4 +1,4 @@
-"""Makes routes from the lines of a map: each name's own line, and the circuits that lines form together."""
+"""Makes routes from the lines of a map: the circuits that lines form together, and each named line."""
 
 from collections.abc import Iterator
 from math import inf
@@ -11,31 +11,42 @@ from racer.track.importing.road_graph import JOIN_M, road_networks
 from racer.track.importing.source import ImportedRoute, Way, earth_centred, projected
 from racer.track.spline import Floats
 
-MAX_CIRCUIT_M, MIN_SHARE = 30_000.0, 0.8
-"""In a file that is not from OpenStreetMap, named lines are taken together only if they make a circuit
-of up to this length, and hold this share of the file's road. Otherwise they are a rally's stages."""
+# In a file that is not from OpenStreetMap, named lines are joined only if they pass both of these limits.
+# Otherwise they are taken to be the separate stages of a rally.
+MAX_CIRCUIT_M = 30_000.0
+"""Maximum length of a circuit that is made by joining named lines, in metres."""
+MIN_SHARE = 0.8
+"""Minimum fraction of a file's total road length that a set of lines must have to be joined."""
 
 
 def _chained(pieces: list[Floats], geographic: bool) -> Iterator[Floats]:
-    """Chain pieces end to end, in any order and either way round."""
+    """Yield the lines made by joining `pieces` end to end, in any order and in either direction."""
     ends = np.array([piece[[0, -1], :2] for piece in pieces]).reshape(-1, 2)
     space = (earth_centred(ends) if geographic else ends).reshape(len(pieces), 2, -1)
     free = np.ones(len(pieces), bool)
     while free.any():
         first = int(free.argmax())
-        chain, tips, free[first] = [pieces[first]], list(space[first]), False
+        chain = [pieces[first]]
+        free[first] = False
         for at_end in (True, False):
+            tip = space[first, 1] if at_end else space[first, 0]
             while True:
-                gaps = np.where(free[:, None], np.linalg.norm(space - tips[at_end], axis=2), inf)
+                gaps = np.where(free[:, None], np.linalg.norm(space - tip, axis=2), inf)
                 number, end = divmod(int(gaps.argmin()), 2)
                 if gaps[number, end] > JOIN_M:
                     break
-                free[number], tips[at_end] = False, space[number, 1 - end]
-                chain.insert(len(chain) * at_end, pieces[number][:: -1 if bool(end) == at_end else 1])
+                free[number] = False
+                tip = space[number, 1 - end]
+                piece = pieces[number]
+                if at_end:
+                    chain.append(piece if end == 0 else piece[::-1])
+                else:
+                    chain.insert(0, piece if end == 1 else piece[::-1])
         yield np.vstack(chain)
 
 
 def _by_name(ways: list[Way], geographic: bool) -> Iterator[ImportedRoute]:
+    """Yield a route for each polygon outline, and for each chain of lines that share a name."""
     groups: dict[tuple[str, bool], list[Floats]] = {}
     for way in ways:
         groups.setdefault((way.name, way.is_outline), []).append(way.points)
@@ -47,9 +58,13 @@ def _by_name(ways: list[Way], geographic: bool) -> Iterator[ImportedRoute]:
 
 
 def _route(layout: TrackLayout, network: WayNetwork, geographic: bool, number: int) -> ImportedRoute:
+    """Convert a layout to a route. `number` is the layout's index, which names an unnamed layout."""
     rows = layout.points
+    name = layout.name
+    if not name and number > 0:
+        name = f"Layout {number + 1}"
     return ImportedRoute(
-        layout.name or (f"Layout {number + 1}" if number else ""),
+        name,
         rows[:, 2:4],
         geographic,
         heights=rows[:, 4],
@@ -60,7 +75,7 @@ def _route(layout: TrackLayout, network: WayNetwork, geographic: bool, number: i
 
 
 def routes_of(ways: list[Way], geographic: bool) -> list[ImportedRoute]:
-    """The layouts that the lines form together, the main one first, and then the lines by their names."""
+    """Return a map's routes: the layouts that its lines form, main layout first, and then lines by name."""
     ways = [way for way in ways if len(way.points)]
     lines = [way for way in ways if not way.is_outline and len(way.points) > 1]
     if len(lines) < 2:
@@ -77,27 +92,33 @@ def routes_of(ways: list[Way], geographic: bool) -> list[ImportedRoute]:
     found: list[tuple[list[TrackLayout], WayNetwork]] = []
     for roads in road_networks(tables):
         network = WayNetwork(roads, lines, side)
-        own = [lines[number] for number in network.numbers]
-        from_osm = any(way.is_from_osm for way in own)
+        members = [lines[number] for number in network.numbers]
+        from_osm = any(way.is_from_osm for way in members)
         is_most = sum(lengths[number] for number in network.numbers) >= MIN_SHARE * sum(lengths)
-        if not (from_osm or (is_most and len(own) > 1)) or not (layouts := network.layouts()):
+        if not (from_osm or (is_most and len(members) > 1)):
+            continue
+        layouts = network.layouts()
+        if not layouts:
             continue
         is_circuit = layouts[0].closed and layouts[0].length < MAX_CIRCUIT_M
-        # Pieces of one name that follow one another need no search, and keep their start.
-        is_chain = len(roads) == 1 and len({way.name for way in own}) == 1
-        if from_osm or (not is_chain and (is_circuit or not any(way.names for way in own))):
+        # Consecutive pieces with one name need no search, and chaining them by name keeps their start.
+        is_chain = len(roads) == 1 and len({way.name for way in members}) == 1
+        if from_osm or (not is_chain and (is_circuit or not any(way.names for way in members))):
             found.append((layouts, network))
-    # A circuit comes before the longer road that leads to it, and a track before a service road.
-    found.sort(
-        key=lambda each: (
-            all(side[n] for n in each[1].numbers),
-            -each[0][0].length * (1 + 2 * each[0][0].closed),
-        )
-    )
-    routes = [
-        _route(layout, network, geographic, number)
-        for number, (layout, network) in enumerate((each, network) for own, network in found for each in own)
-    ]
+
+    def rank(entry: tuple[list[TrackLayout], WayNetwork]) -> tuple[bool, float]:
+        """Sort a track before a service road, and a circuit before the longer road that leads to it."""
+        layouts, network = entry
+        main = layouts[0]
+        only_side_roads = all(side[number] for number in network.numbers)
+        weighted_length = 3 * main.length if main.closed else main.length
+        return only_side_roads, -weighted_length
+
+    found.sort(key=rank)
+    routes: list[ImportedRoute] = []
+    for layouts, network in found:
+        for layout in layouts:
+            routes.append(_route(layout, network, geographic, len(routes)))
     if routes:
         routes[0].is_main = True
     taken = {route.name for route in routes}
@@ -105,5 +126,5 @@ def routes_of(ways: list[Way], geographic: bool) -> list[ImportedRoute]:
     rest = [way for way in ways if id(way) not in joined or (way.name and way.name not in taken)]
     parts = list(_by_name([way for way in rest if id(way) in joined], geographic))
     for part in parts:
-        part.is_part = any(way.is_from_osm for way in lines[:1])
+        part.is_part = lines[0].is_from_osm
     return [*routes, *_by_name([way for way in rest if id(way) not in joined], geographic), *parts]

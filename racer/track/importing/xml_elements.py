@@ -1,4 +1,4 @@
-"""Streams the elements of an XML file, within limits, and with no entities."""
+"""Parses XML one element at a time. Deep nesting and entity declarations are rejected."""
 
 import re
 from collections.abc import Callable
@@ -12,7 +12,7 @@ _ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]++:)?([\w.-]++)", re.DOTALL)
 
 
 def root_tag(text: str) -> str:
-    """The name of the first element, in lower case and without its namespace."""
+    """Return the name of the first XML element, in lower case and without its namespace."""
     return next((found[1].lower() for found in _ROOT.finditer(text) if found[1]), "")
 
 
@@ -20,10 +20,11 @@ def _refuse_entity(*_: object) -> None:
     raise InputError("it declares XML entities, which a track never needs and which can expand without end")
 
 
-def each_element(text: str, path: Path, ended: Callable[[list[str], dict[str, str], str], None]) -> None:
-    """Call `ended` as each element ends, with the tags from the root down to it, its attributes and its text.
+def each_element(text: str, path: Path, on_end: Callable[[list[str], dict[str, str], str], None]) -> None:
+    """Parse XML text, and call `on_end(tags, attributes, text)` at the end of each element.
 
-    Tags and the names of attributes are in lower case, and tags have no namespace.
+    `tags` is the path from the root to that element. Tags and attribute names are in lower case, and tags
+    have no namespace.
     """
     tags: list[str] = []
     attributes: list[dict[str, str]] = []
@@ -34,16 +35,18 @@ def each_element(text: str, path: Path, ended: Callable[[list[str], dict[str, st
         attributes.append({name.lower(): value for name, value in given.items()})
         pieces.clear()
         if len(tags) > MAX_NESTING:
-            raise InputError(f"it passes the limit of {MAX_NESTING} levels of nesting")
+            raise InputError(f"it has more than the limit of {MAX_NESTING} levels of nesting")
 
     def end(_: str) -> None:
-        ended(tags, attributes.pop(), "".join(pieces).strip())
+        on_end(tags, attributes.pop(), "".join(pieces).strip())
         tags.pop()
         pieces.clear()
 
     parser = expat.ParserCreate()
-    parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.CharacterDataHandler, parser.EntityDeclHandler = pieces.append, _refuse_entity
+    parser.StartElementHandler = start
+    parser.EndElementHandler = end
+    parser.CharacterDataHandler = pieces.append
+    parser.EntityDeclHandler = _refuse_entity
     parser.buffer_text = True
     skipped = text[: len(text) - len(text.lstrip())].count("\n")
     try:

@@ -1,4 +1,4 @@
-"""Computes one square chunk of a level: its height, and its distance to every road and patch."""
+"""Computes one square chunk of ground: its heights, and its distances to the roads and patches."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,40 +16,44 @@ from racer.track.terrain.heights import BaseHeight, HeightShape
 
 CHUNK_M: Final = 32
 NODES: Final = CHUNK_M + 3
-"""Nodes are a metre apart, with one more outside each edge so that slopes agree between chunks."""
+"""Number of grid nodes along each side of a chunk.
+
+Nodes are a metre apart, with one extra outside each edge so that slopes agree between chunks.
+"""
 FAR_M: Final = 24.0
-"""Beyond this distance from its edge, a road has no effect on the ground."""
+"""Distance from a road's edge beyond which the road has no effect on the ground, in metres."""
 _LEVEL_VERGE_M: Final = 4.0
+"""Width of the strip beside a road that stays at the road's height, in metres."""
 _ROADSIDE_M: Final = 2.5
-"""A roadside bake reaches this far beyond the edge, which holds a wheel that is a metre off the road."""
+"""Distance past the road's edge that a roadside bake covers, in metres: enough for a wheel 1 m off."""
 _STEPS: Floats = np.arange(NODES) - 1.0
 _OWN_STEPS: Final = _STEPS[1:-1]
 
 
 @dataclass
 class ChunkGrids:
-    """One chunk's height and distance grids, `NODES` by `NODES` and indexed `[y, x]`.
+    """One chunk's height and distance grids, each `NODES` by `NODES` and indexed `[y, x]`.
 
-    Distances are negative inside their shape.
+    Values are in metres. The distance to an edge is negative inside the road or patch.
     """
 
     height: Floats
     edge: Floats
-    """The distance to the nearest road's edge, up to `FAR_M`."""
+    """Distance from each node to the nearest road's edge, capped at `FAR_M`."""
     main_edge: Floats
-    """The same, leaving branches out."""
+    """Distance from each node to the main road's edge, ignoring branches, capped at `FAR_M`."""
     sample: Ints
-    """That road's nearest sample, as an index into `ChunkBaker.column`."""
+    """The road sample nearest to each node, as an index into the arrays from `ChunkBaker.column`."""
     offset: Floats
-    """The distance to the left of that road's centre line."""
+    """Each node's distance to the left of the nearest road's centre line."""
     along: Floats
-    """The distance along that road."""
+    """Each node's distance along the nearest road."""
     patches: list[tuple[Surface, Floats]]
-    """Each patch that reaches here, lowest first, with the distance to its edge."""
+    """The surface of each patch in this chunk, bottom layer first, and each node's distance to its edge."""
 
 
 def patch_shape(patch: Shape) -> BaseGeometry:
-    """The area that a patch covers."""
+    """Return the area that a patch covers, as a shapely geometry."""
     if patch.points is None:
         disc = shapely.Point(patch.center or (0, 0)).buffer(patch.radius_m or 0, quad_segs=24)
         return disc.boundary.buffer(patch.width_m / 2) if patch.width_m else disc
@@ -61,7 +65,8 @@ def patch_shape(patch: Shape) -> BaseGeometry:
     return shapely.make_valid(shapely.Polygon(patch.points)).buffer(0)
 
 
-def _around(west: float, south: float, margin: float) -> BaseGeometry:
+def _chunk_box(west: float, south: float, margin: float) -> BaseGeometry:
+    """Return the box around a chunk's nodes, enlarged by `margin` metres on each side."""
     low, high = -1 - margin, CHUNK_M + 1 + margin
     return shapely.box(west + low, south + low, west + high, south + high)
 
@@ -69,7 +74,7 @@ def _around(west: float, south: float, margin: float) -> BaseGeometry:
 class ChunkBaker:
     """Computes the grids of ground chunks.
 
-    It holds the level's shapes in spatial indexes, so that a chunk costs the same on any size of level.
+    The level's shapes are kept in spatial indexes, so that a chunk costs the same on any size of level.
     """
 
     def __init__(
@@ -82,21 +87,21 @@ class ChunkBaker:
         self.roads = roads
         self._base = base
         self._height_shapes = height_shapes
-        self.patches = [
-            (surfaces()[patch.surface], shape)
-            for patch in patches
-            if not (shape := patch_shape(patch)).is_empty
-        ]
+        self.patches: list[tuple[Surface, BaseGeometry]] = []
+        for patch in patches:
+            shape = patch_shape(patch)
+            if not shape.is_empty:
+                self.patches.append((surfaces()[patch.surface], shape))
         self._columns: dict[str, Floats] = {}
         self._reach = FAR_M + 2 + max((max(*road.lefts, *road.rights) for road in roads), default=0)
         self._sample_tree = shapely.STRtree(np.asarray(shapely.points(self.column("x"), self.column("y"))))
         self._height_tree = shapely.STRtree(
-            [shapely.Point(m.x, m.y).buffer(1.1 * m.reach, 4) for m in height_shapes]
+            [shapely.Point(hump.x, hump.y).buffer(1.1 * hump.reach, 4) for hump in height_shapes]
         )
         self._patch_tree = shapely.STRtree([shape for _, shape in self.patches])
 
     def column(self, name: str) -> Floats:
-        """One of `Road`'s arrays, for all the roads end to end."""
+        """Return the `Road` array attribute called `name`, concatenated over all the roads."""
         if name not in self._columns:
             self._columns[name] = np.concatenate([getattr(road, name) for road in self.roads] or [[]])
         return self._columns[name]
@@ -105,36 +110,46 @@ class ChunkBaker:
         """Compute the chunk whose south-west corner is `CHUNK_M` times `(column, row)`."""
         west, south = column * CHUNK_M, row * CHUNK_M
         base = self._base.height(*np.meshgrid(west + _STEPS, south + _STEPS))
-        return self._measure(west, south, _STEPS[None, :], _STEPS[:, None], base, self._near(west, south))
+        return self._compute_grids(
+            west, south, _STEPS[None, :], _STEPS[:, None], base, self._nearby_samples(west, south)
+        )
 
     def bake_roadside_grids(self, column: int, row: int) -> tuple[Ints, ChunkGrids] | None:
-        """Compute only the nodes of a chunk that are on or just beside a road, if there are any.
+        """Compute only the nodes of a chunk that are on or just beside a road. Return None if there are none.
 
-        Returns their indices in the flattened grid, and grids with one value for each. These agree with
-        `bake_grids` to the last bit, but have `nan` for any height that depends on the base height.
+        Return the nodes' indices in the flattened grid, and grids with one value per node. The values match
+        `bake_grids` exactly, except that a height which depends on the base height is `nan`.
         """
         west, south = column * CHUNK_M, row * CHUNK_M
-        near = self._near(west, south)
+        near = self._nearby_samples(west, south)
         # A disc on every other sample covers the road well enough: a node that is missed costs only time.
-        some = near[::2, None]
-        radius = np.maximum(self.column("left")[some], self.column("right")[some]) + _ROADSIDE_M
-        dx, dy = west + _OWN_STEPS - self.column("x")[some], south + _OWN_STEPS - self.column("y")[some]
+        disc_samples = near[::2, None]
+        radius = (
+            np.maximum(self.column("left")[disc_samples], self.column("right")[disc_samples]) + _ROADSIDE_M
+        )
+        dx = west + _OWN_STEPS - self.column("x")[disc_samples]
+        dy = south + _OWN_STEPS - self.column("y")[disc_samples]
         covered = (dx * dx)[:, None, :] < (radius * radius - dy * dy)[:, :, None]
         rows, columns = np.nonzero(covered.any(axis=0))
         if not len(rows):
             return None
-        grids = self._measure(west, south, _OWN_STEPS[columns], _OWN_STEPS[rows], np.zeros(len(rows)), near)
+        grids = self._compute_grids(
+            west, south, _OWN_STEPS[columns], _OWN_STEPS[rows], np.zeros(len(rows)), near
+        )
         grids.height[grids.edge > _LEVEL_VERGE_M] = np.nan
         return (rows + 1) * NODES + columns + 1, grids
 
-    def _near(self, west: float, south: float) -> Ints:
-        """The road samples that affect a chunk."""
-        return np.sort(self._sample_tree.query(_around(west, south, self._reach)))
+    def _nearby_samples(self, west: float, south: float) -> Ints:
+        """Return the indices of the road samples that affect the chunk with this south-west corner."""
+        return np.sort(self._sample_tree.query(_chunk_box(west, south, self._reach)))
 
-    def _measure(
+    def _compute_grids(
         self, west: float, south: float, east: Floats, north: Floats, base: Floats, near: Ints
     ) -> ChunkGrids:
-        """Compute the nodes `east` and `north` of the chunk's corner, whose base heights are `base`."""
+        """Compute the grids for the nodes that are `east` and `north` metres from the chunk's corner.
+
+        `base` is each node's base height, and `near` has the indices of the nearby road samples.
+        """
         zeros = np.zeros(base.shape, np.float32)
         grids = ChunkGrids(
             base, zeros + FAR_M, zeros + FAR_M, np.zeros(base.shape, np.int32), zeros, zeros, []
@@ -143,9 +158,9 @@ class ChunkBaker:
             self._add_roads(grids, near, west, south, east, north)
         if self._height_shapes or self.patches:
             x, y = np.broadcast_arrays(west + east, south + north)
-            for index in sorted(self._height_tree.query(_around(west, south, 0))):
+            for index in sorted(self._height_tree.query(_chunk_box(west, south, 0))):
                 grids.height = grids.height + self._height_shapes[index].height(x, y)
-            for index in sorted(self._patch_tree.query(_around(west, south, 1), "intersects")):
+            for index in sorted(self._patch_tree.query(_chunk_box(west, south, 1), "intersects")):
                 surface, shape = self.patches[index]
                 distance = shapely.distance(shape.boundary, shapely.points(x, y))
                 signed = np.where(shapely.contains_xy(shape, x, y), -distance, distance)
@@ -155,14 +170,17 @@ class ChunkBaker:
     def _add_roads(
         self, grids: ChunkGrids, near: Ints, west: float, south: float, east: Floats, north: Floats
     ) -> None:
+        """Fill in the road distances of `grids`, and blend its heights toward the roads' heights."""
+
         def take(name: str, origin: float = 0.0) -> Floats:
             return (self.column(name)[near] - origin).astype(np.float32)
 
         # Arrays are indexed by node, and then by sample.
         dx = east.astype(np.float32)[..., None] - take("x", west)
         dy = north.astype(np.float32)[..., None] - take("y", south)
-        tx, ty, left, right = take("tangent_x"), take("tangent_y"), take("left"), take("right")
-        # The large ones share one block and are worked on in place, since fresh memory is slow to touch.
+        tx, ty = take("tangent_x"), take("tangent_y")
+        left, right = take("left"), take("right")
+        # The large arrays share one block and are updated in place, since new memory is slow to touch.
         shape = np.broadcast_shapes(dx.shape, dy.shape)
         along, offset, squared, outside, spare = np.empty((5, *shape), np.float32)
         np.add(np.multiply(dx, tx, out=along), np.multiply(dy, ty, out=spare), out=along)
@@ -171,7 +189,9 @@ class ChunkBaker:
         firsts = np.arange(0, along.size, len(near)).reshape(along.shape[:-1])
 
         def measure(best: Ints) -> tuple[Floats, Floats, Floats]:
-            ahead, aside = along.take(firsts + best), offset.take(firsts + best)
+            """Return each node's distance ahead of, left of and outside the road at its `best` sample."""
+            ahead = along.take(firsts + best)
+            aside = offset.take(firsts + best)
             # Past the end of a road, the distance along it counts too, which rounds the end off.
             distance = np.hypot(aside, np.maximum(np.abs(ahead) - 2, 0))
             return ahead, aside, np.minimum(distance - np.where(aside > 0, left[best], right[best]), FAR_M)
@@ -182,21 +202,24 @@ class ChunkBaker:
         own_along, own_offset, grids.edge = measure(best)
         grids.main_edge = grids.edge
         # The main road keeps its own surface and markings right across the mouth of a branch.
-        mains = int(np.searchsorted(near, self.roads[0].count))
-        if 0 < mains < len(near):
-            main = np.argmin(outside[..., :mains], axis=-1)
+        main_count = int(np.searchsorted(near, self.roads[0].count))
+        if 0 < main_count < len(near):
+            main = np.argmin(outside[..., :main_count], axis=-1)
             grids.main_edge = measure(main)[2]
             best = np.where(grids.main_edge < 0, main, best)
             own_along, own_offset, _ = measure(best)
-        elif not mains:
+        elif not main_count:
             grids.main_edge = np.full_like(grids.edge, FAR_M)
-        grids.sample, grids.offset = near[best].astype(np.int32), own_offset
+        grids.sample = near[best].astype(np.int32)
+        grids.offset = own_offset
         grids.along = take("s")[best] + own_along
 
-        # Each sample offers the height of its own tilted plane, and the nearest count by far the most. That
-        # stays smooth between roads at different heights, and makes roads that cross meet on the level.
+        # The height is a weighted mean of each sample's tilted plane, dominated by the nearest samples.
+        # This stays smooth between roads at different heights, and makes crossing roads meet level.
         datum = float(self.column("height")[near[0]])
-        heights, grade, cross_slope = take("height", datum), take("grade"), take("cross_slope")
+        heights = take("height", datum)
+        grade = take("grade")
+        cross_slope = take("cross_slope")
         road_height = np.full_like(grids.height, datum)
         if heights.any() or cross_slope.any():
             planes = along.clip(-8, 8, out=along)
@@ -211,5 +234,5 @@ class ChunkBaker:
             weight *= np.multiply(weight, weight, out=spare)
             planes *= weight
             road_height += planes.sum(axis=-1) / np.maximum(weight.sum(axis=-1), 1e-30)
-        wild = smoothstep(_LEVEL_VERGE_M, FAR_M, grids.edge)
-        grids.height = road_height + wild * (grids.height - road_height)
+        base_share = smoothstep(_LEVEL_VERGE_M, FAR_M, grids.edge)
+        grids.height = road_height + base_share * (grids.height - road_height)

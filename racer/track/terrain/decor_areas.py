@@ -1,4 +1,4 @@
-"""The decorative water, fields and cliffs. None of them affects the cars."""
+"""Decorative water, fields and cliffs, which do not affect the cars."""
 
 import math
 
@@ -14,40 +14,48 @@ from racer.track.terrain.chunk_baker import FAR_M, patch_shape
 from racer.track.terrain.heights import waves
 
 MAX_DISTANCE_M = 14.0
-"""Distances to an area's outline are measured up to this, on either side of it."""
+"""Maximum distance that is measured from an area's outline, inside or outside, in metres."""
 _SHORES_M = {"water": 2.6, "harbour": 1.6, "ice": 1.0, "paving": 0.9}
-"""These areas keep this far beyond the barriers, so that none promises a grip that it does not give."""
+"""Gap between the barriers and each kind of area, in metres, so that no area looks drivable.
+
+An area does not change the grip, so water or ice inside the barriers would mislead the driver.
+"""
 _ROUNDING_M = 2.0
 _CRAG_GAP_M = 5.5
-"""From a barrier to the foot of the nearest cliff."""
+"""Minimum distance from a barrier to the foot of a cliff, in metres."""
 _CRAG_STEEPNESS_M = 30.0
 _ROCKY_M = 5.0
-_EVENT_CLEARING_M, _PROP_CLEARING_M = 66.0, 11.0
-"""No cliff stands this near a start or finish line, or a structure that the level places."""
+_EVENT_CLEARING_M = 66.0
+"""Radius around the start and finish lines that is kept free of cliffs, in metres."""
+_PROP_CLEARING_M = 11.0
+"""Radius around each structure in the level file that is kept free of cliffs, in metres."""
 _FACETS = ((19.0, 0.3, 2.8), (12.3, 1.45, 2.2), (7.1, 2.5, 1.1))
 """Wavelength in m, direction in rad, and depth in m of the zigzags that break up a cliff."""
 
 
 class DecorAreas:
-    """A level's areas in a spatial index, and its crags."""
+    """Finds the decorative areas and the cliffs near any point of a level."""
 
     def __init__(self, file: LevelFile, landscape: Landscape, arena: BaseGeometry, road: Road | None) -> None:
-        # Those that are alike flow together, so that a stream has no bank across its mouth.
+        # Areas of the same kind and colour are merged, so that a stream has no bank across its mouth.
         groups: dict[object, list[Area]] = {}
         for index, area in enumerate(file.areas):
-            groups.setdefault((area.kind, area.color) if area.kind in _SHORES_M else index, []).append(area)
+            key = (area.kind, area.color) if area.kind in _SHORES_M else index
+            groups.setdefault(key, []).append(area)
         self._areas = [group[0] for group in groups.values()]
         self._verge_m = file.route.verge_m if file.route else 0.0
-        # Crags keep their distance from roads, and would not see an arena's open ground.
+        # Cliffs are placed by their distance from a road, so they could end up inside an arena.
         self.crags = landscape.crags if file.route and not file.arena else 0.0
         fords = shapely.union_all([patch_shape(patch) for patch in file.patches if patch.surface == "wet"])
-        self._shapes = [_outline(group, arena, fords) for group in groups.values()]
+        self._shapes = [_merged_shape(group, arena, fords) for group in groups.values()]
         self._outlines = [shape if shape.is_empty else shape.boundary for shape in self._shapes]
         shapely.prepare(self._shapes)
         self._tree = shapely.STRtree(self._shapes)
         lines = [road.pose(s)[:2] for s in (0.0, road.length)] if road else []
         self._clearings = [(x, y, _EVENT_CLEARING_M) for x, y in lines]
-        self._clearings += [(p.at[0], p.at[1], _PROP_CLEARING_M) for p in file.props if p.kind in STRUCTURES]
+        for prop in file.props:
+            if prop.kind in STRUCTURES:
+                self._clearings.append((prop.at[0], prop.at[1], _PROP_CLEARING_M))
         self._clearing_tree = shapely.STRtree(
             [
                 shapely.Point(x, y).buffer(radius + FAR_M, cap_style="square")
@@ -56,7 +64,10 @@ class DecorAreas:
         )
 
     def areas(self, x: Floats, y: Floats) -> list[tuple[Area, Floats]]:
-        """The areas near some close-set points, lowest first, with how far inside each point is."""
+        """Return each area near a cluster of points, bottom layer first, with each point's depth in it.
+
+        The depth is the distance to the area's outline in metres, and is negative outside the area.
+        """
         if not self._areas:
             return []
         box = (
@@ -76,11 +87,15 @@ class DecorAreas:
         return found
 
     def is_rocky(self, x: float, y: float) -> bool:
-        """Whether there could be a cliff at or near a position. It needs no baked ground."""
-        return bool(self.crag_depth(np.array([x]), np.array([y]), np.array([np.inf]), [])[0] > -_ROCKY_M)
+        """Return whether there could be a cliff at or near `(x, y)`, without baking any ground."""
+        depth = self.crag_depth(np.array([x]), np.array([y]), np.array([np.inf]), [])
+        return bool(depth[0] > -_ROCKY_M)
 
     def crag_depth(self, x: Floats, y: Floats, edge: Floats, areas: list[tuple[Area, Floats]]) -> Floats:
-        """How far each point is beyond the foot of a cliff, given its distance from a road's `edge`."""
+        """Return how far each point is inside a cliff, in metres from its foot. Outside is negative.
+
+        `edge` is each point's distance from the road's edge, and `areas` is the result of `self.areas`.
+        """
         broad = _CRAG_STEEPNESS_M * (waves(x, y, 0.7, 7.0) + 2.4 * (self.crags - 0.5))
         depth = np.minimum(broad, edge - self._verge_m - _CRAG_GAP_M)
         for area, inside in areas:
@@ -95,8 +110,10 @@ class DecorAreas:
         return np.asarray(depth)
 
 
-def _outline(group: list[Area], arena: BaseGeometry, fords: BaseGeometry) -> BaseGeometry:
-    area, shape = group[0], shapely.union_all([patch_shape(part) for part in group])
+def _merged_shape(group: list[Area], arena: BaseGeometry, fords: BaseGeometry) -> BaseGeometry:
+    """Return the merged shape of a group of areas, cut back from the arena except where water is a ford."""
+    area = group[0]
+    shape = shapely.union_all([patch_shape(part) for part in group])
     if area.kind not in _SHORES_M:
         return shape
     shore = _SHORES_M[area.kind]
@@ -108,5 +125,8 @@ def _outline(group: list[Area], arena: BaseGeometry, fords: BaseGeometry) -> Bas
 
 
 def grown(shape: BaseGeometry, distance: float, quad_segs: int) -> BaseGeometry:
-    """A buffer, made part by part: that of a whole costs the square of the number of its parts."""
+    """Return `shape` expanded by `distance`, or shrunk if `distance` is negative.
+
+    Each part is buffered separately, since buffering the whole takes time quadratic in the number of parts.
+    """
     return shapely.union_all(shapely.buffer(shapely.get_parts(shape), distance, quad_segs=quad_segs))

@@ -12,28 +12,28 @@ from racer.track.surfaces import Surface, surfaces
 from racer.track.terrain.chunk_baker import CHUNK_M, FAR_M, NODES, ChunkBaker, ChunkGrids
 
 CELLS_PER_M: Final = 4
-"""How finely surfaces are told apart."""
+"""Resolution of the surface map, in cells per metre."""
 MAX_CACHED_CHUNKS: Final = 1200
 _CELLS: Final = CHUNK_M * CELLS_PER_M
 _PER_M: Final = 1.0 * CELLS_PER_M
 _NOWHERE: Final = 2**60
-"""A column of cells that no position is in."""
+"""A cell column that no position can be in, which marks that no chunk is selected."""
 _MIDDLES: Final = 1 + (np.arange(_CELLS) + 0.5) / CELLS_PER_M
-"""Where the middle of each cell lies among the nodes."""
+"""Position of the centre of each cell along a chunk's side, as a fractional node index."""
 _NEAREST_NODES: Final = np.rint(_MIDDLES).astype(int)
 _WEIGHTS: Final = weights_between(_MIDDLES, NODES).astype(np.float32)
 
 Baked: TypeAlias = tuple[list[float], bytes]
-"""A chunk's heights and surfaces, in forms that are quick to index."""
+"""A chunk's node heights and cell surface indices, flattened into types that are fast to index."""
 Cached = TypeVar("Cached")
 
 
 class GroundQuery(ABC):
-    """Anything that a vehicle can drive on."""
+    """The interface through which a vehicle looks up the ground's height and surface."""
 
     @abstractmethod
     def at(self, x: float, y: float) -> tuple[float, float, float, Surface]:
-        """The height, the slope to the east, the slope to the north, and the surface."""
+        """Return the height, the eastward slope, the northward slope and the surface at `(x, y)`."""
 
 
 class FlatGround(GroundQuery):
@@ -47,10 +47,10 @@ class FlatGround(GroundQuery):
 
 
 class Ground(GroundQuery):
-    """The height and surface at any position.
+    """Looks up a level's height and surface at any position, baking chunks as they are needed.
 
-    Wheels seldom leave the road, so for them only a chunk's roadside is baked, at a fraction of the cost.
-    The rest follows if it is asked for, and the answers are the same either way.
+    Wheels seldom leave the road, so `at` first bakes only the roadside of a chunk, which is much cheaper.
+    The rest of the chunk is baked when a query needs it. The results are the same either way.
     """
 
     def __init__(self, baker: ChunkBaker, default_surface: Surface) -> None:
@@ -61,32 +61,40 @@ class Ground(GroundQuery):
         self._chunks: dict[tuple[int, int], ChunkGrids] = {}
         self._baked: dict[tuple[int, int], Baked] = {}
         self._partial: set[tuple[int, int]] = set()
-        """The keys for which only the roadside was baked."""
-        self._first_column = self._first_row = self._node_shift = _NOWHERE
+        """Keys of the chunks of which only the roadside has been baked."""
+        # The chunk that was read last: its first cell, the offset of its node indices, and its data.
+        self._first_column = _NOWHERE
+        self._first_row = _NOWHERE
+        self._node_shift = _NOWHERE
         self._heights: list[float] = []
         self._cells = b""
-        """The chunk that was read last, and where its cells and nodes begin."""
 
     def at(self, x: float, y: float) -> tuple[float, float, float, Surface]:
         column, row = floor(x * _PER_M), floor(y * _PER_M)
         across, up = column - self._first_column, row - self._first_row
         if across < 0 or across >= _CELLS or up < 0 or up >= _CELLS:
-            key, across, up = (column // _CELLS, row // _CELLS), column % _CELLS, row % _CELLS
+            key = (column // _CELLS, row // _CELLS)
+            across, up = column % _CELLS, row % _CELLS
             self._heights, self._cells = self._baked.get(key) or self._bake_roadside(key)
-            self._first_column, self._first_row = column - across, row - up
+            self._first_column = column - across
+            self._first_row = row - up
             self._node_shift = (1 - key[1] * CHUNK_M) * NODES + 1 - key[0] * CHUNK_M
         metres_east, metres_north = column // CELLS_PER_M, row // CELLS_PER_M
         east, north = x - metres_east, y - metres_north
-        heights, node = self._heights, metres_north * NODES + metres_east + self._node_shift
-        south_west, north_west = heights[node], heights[node + NODES]
+        heights = self._heights
+        node = metres_north * NODES + metres_east + self._node_shift
+        south_west = heights[node]
+        north_west = heights[node + NODES]
         south_slope = heights[node + 1] - south_west
         twist = heights[node + NODES + 1] - north_west - south_slope
         slope_north = north_west - south_west + twist * east
         height = south_west + south_slope * east + slope_north * north
         # A height of nan means that one of the four nodes is beyond the roadside.
-        if height != height and (key := (column // _CELLS, row // _CELLS)) in self._partial:
-            self._heights, self._cells = self._bake_whole(key)
-            return self.at(x, y)
+        if height != height:
+            key = (column // _CELLS, row // _CELLS)
+            if key in self._partial:
+                self._heights, self._cells = self._bake_whole(key)
+                return self.at(x, y)
         return (
             height,
             south_slope + twist * north,
@@ -95,13 +103,13 @@ class Ground(GroundQuery):
         )
 
     def chunk(self, column: int, row: int) -> ChunkGrids:
-        """One whole chunk, baked now if it is not cached."""
+        """Return the full grids of one chunk, baking them if they are not cached."""
         if (column, row) not in self._chunks:
             _cache(self._chunks, (column, row), self.baker.bake_grids(column, row))
         return self._chunks[column, row]
 
     def forget(self) -> None:
-        """Free every chunk. They are baked again as they are needed."""
+        """Clear all cached chunks. Chunks are baked again when they are needed."""
         self._chunks.clear()
         self._baked.clear()
         self._partial.clear()
@@ -125,8 +133,10 @@ class Ground(GroundQuery):
             return grid.reshape(NODES, NODES)
 
         patches = [(surface, spread(distance, FAR_M)) for surface, distance in grids.patches]
-        full = spread(grids.height, np.nan), spread(grids.edge, FAR_M), spread(grids.sample, 0)
-        return _cache(self._baked, key, self._bake(*full, patches))
+        height = spread(grids.height, np.nan)
+        edge = spread(grids.edge, FAR_M)
+        sample = spread(grids.sample, 0)
+        return _cache(self._baked, key, self._bake(height, edge, sample, patches))
 
     def _bake(
         self, height: Floats, edge: Floats, sample: Ints, patches: list[tuple[Surface, Floats]]
@@ -141,11 +151,12 @@ class Ground(GroundQuery):
 
 
 def _inside(distance: Floats) -> NDArray[np.bool_]:
-    """Which cells are in a shape, given each node's distance from it."""
+    """Return a mask of the cells inside a shape, given each node's signed distance to the shape's edge."""
     return np.asarray(_WEIGHTS @ distance @ _WEIGHTS.T < 0)
 
 
 def _cache(cache: dict[tuple[int, int], Cached], key: tuple[int, int], value: Cached) -> Cached:
+    """Store and return `value`, first evicting the oldest entry if the cache is full."""
     if len(cache) >= MAX_CACHED_CHUNKS:
         del cache[next(iter(cache))]
     cache[key] = value

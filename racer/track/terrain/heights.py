@@ -12,7 +12,7 @@ from racer.track.road import Road
 from racer.track.spline import Floats, smoothstep, stretch
 
 _WAVES = ((171.0, 0.4, 0.5), (113.0, 2.1, 0.36), (71.0, 4.4, 0.2), (47.0, 1.2, 0.1), (29.0, 5.6, 0.045))
-"""Wavelength in m, direction in rad, and share of the height."""
+"""Wavelength in metres, direction in radians and relative amplitude of each wave of the terrain noise."""
 _ANCHORS = 200
 _ANCHOR_REACH_M = 40.0
 _SHOULDER_M = 3.0
@@ -21,7 +21,7 @@ _ROADSIDE_M = 4.0
 
 @lru_cache(maxsize=64)
 def _wave_columns(scale: float, phase: float, dtype: np.dtype[Any], dimensions: int) -> Floats:
-    """Each term's values for all the waves, along an axis of their own."""
+    """Return the six coefficients of all the waves, shaped to broadcast over `dimensions` more axes."""
     rows = [
         (
             math.cos(angle + phase),
@@ -33,20 +33,22 @@ def _wave_columns(scale: float, phase: float, dtype: np.dtype[Any], dimensions: 
         )
         for length, angle, share in _WAVES
     ]
-    return np.array(rows, dtype).T.reshape(6, -1, *[1] * dimensions)
+    extra_axes = [1] * dimensions
+    return np.array(rows, dtype).T.reshape(6, -1, *extra_axes)
 
 
 def waves(x: Floats, y: Floats, scale: float = 1.0, phase: float = 0.0) -> Floats:
-    """Rolling noise, mostly within -1..1. A larger `scale` makes it broader."""
+    """Return smooth noise at each point, mostly from -1 to 1. A larger `scale` gives longer waves."""
     dtype = np.result_type(x, y, 1.0)
     cos, sin, turn, angle, shift, share = _wave_columns(scale, phase, dtype, max(x.ndim, y.ndim))
-    along, across = (x * cos + y * sin) * turn, (y * cos - x * sin) * turn
+    along = (x * cos + y * sin) * turn
+    across = (y * cos - x * sin) * turn
     each = share * np.sin(along + 1.3 * np.sin(0.7 * across + angle) + shift)
     return np.asarray(each.sum(axis=0, dtype=np.float64))
 
 
 class BaseHeight:
-    """The terrain's height away from the road. It follows the road's broadly, and has hills of its own."""
+    """The terrain's height away from the road: roughly the road's height, plus rolling hills."""
 
     def __init__(self, road: Road | None, relief_m: float) -> None:
         self._relief_m = relief_m
@@ -55,7 +57,8 @@ class BaseHeight:
             self._anchors = np.array([road.x, road.y, road.height])[:, :: max(10, road.count // _ANCHORS)]
 
     def height(self, x: Floats, y: Floats) -> Floats:
-        """The height on a square grid. The broad part changes slowly, so every other node will do."""
+        """Return the terrain's height at each node of a square grid, in metres."""
+        # The part that follows the road changes slowly, so it is computed at every other node only.
         anchor_x, anchor_y, anchor_height = self._anchors
         dx, dy = x[::2, ::2, None] - anchor_x, y[::2, ::2, None] - anchor_y
         weight = (dx * dx + dy * dy + _ANCHOR_REACH_M**2) ** -2
@@ -76,28 +79,28 @@ class HeightShape:
 
     @classmethod
     def place(cls, patch: HeightPatch, road: Road | None) -> "HeightShape":
-        """A patch at its `center`, or across `road` at its `at_m`."""
+        """Position `patch` on the map: at its `center`, or across `road` at the distance `at_m`."""
         if road is None or patch.at_m is None:
             x, y = patch.center or (0.0, 0.0)
             return cls(patch, x, y, math.radians(patch.heading_deg), patch.width_m or patch.length_m)
         index = road.index_at(patch.at_m)
         across = 2 * (max(road.lefts[index], road.rights[index]) + _ROADSIDE_M)
-        natural = max(across, patch.length_m) if patch.shape == "hill" else across
-        return cls(patch, *road.pose(patch.at_m, patch.offset_m), patch.width_m or natural)
+        default_width = max(across, patch.length_m) if patch.shape == "hill" else across
+        return cls(patch, *road.pose(patch.at_m, patch.offset_m), patch.width_m or default_width)
 
     @property
     def shoulder(self) -> float:
-        """How far its sides spread."""
+        """Width of the slope on each side of the shape, in metres."""
         return max(_SHOULDER_M, 3 * abs(self.patch.height_m))
 
     @property
     def reach(self) -> float:
-        """A radius that holds all of it."""
+        """Radius of a circle around `(x, y)` that contains the whole shape, in metres."""
         patch = self.patch
         return patch.length_m / 2 + patch.top_m + patch.back_m + self.width / 2 + self.shoulder
 
     def from_behind(self) -> "HeightShape":
-        """The same ramp, described from its far side."""
+        """Return the same ramp described from the opposite direction, with its two slopes swapped."""
         patch = self.patch
         apart = (patch.length_m + patch.back_m) / 2 + patch.top_m
         return replace(
@@ -109,10 +112,12 @@ class HeightShape:
         )
 
     def height(self, x: Floats, y: Floats) -> Floats:
-        """The height that it adds at each point."""
-        patch, half = self.patch, self.patch.length_m / 2
+        """Return the height that this shape adds to the ground at each point, in metres."""
+        patch = self.patch
+        half = self.patch.length_m / 2
         cos, sin = math.cos(self.heading), math.sin(self.heading)
-        along, across = (x - self.x) * cos + (y - self.y) * sin, (y - self.y) * cos - (x - self.x) * sin
+        along = (x - self.x) * cos + (y - self.y) * sin
+        across = (y - self.y) * cos - (x - self.x) * sin
         if patch.shape == "hill":
             radius = np.minimum(np.hypot(along / half, across / (self.width / 2)), 1)
             return np.asarray(patch.height_m * (1 + np.cos(math.pi * radius)) / 2)
