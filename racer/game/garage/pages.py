@@ -100,7 +100,7 @@ def part_rows(
     original = stock.parts.get(position)
     spec = configured.spec
     is_stock = original is not None and original.spec.id == spec.id
-    stock_value = original.values if original and is_stock else configure_part(spec).values
+    stock_values = original.values if original and is_stock else configure_part(spec).values
     if position in tuning.race_parts:
         rows = [Row(f"{position.capitalize()}: {spec.id}", spec.description)]
         flag = f"--{position} {spec.id}"
@@ -125,7 +125,7 @@ def part_rows(
     for name, param in spec.params.items():
         set_to = partial(tuning.set, position, name)
         key = f"{position}.{name}"
-        row = _param_row(key, param, configured.values[name], stock_value.get(name), set_to, cursors[key])
+        row = _param_row(key, param, configured.values[name], stock_values.get(name), set_to, cursors[key])
         if not param.live:
             row.help += " A change waits for a restart."
         rows.append(row)
@@ -140,28 +140,24 @@ def _param_row(
     words = param_label(name, param)
     unit = param_unit(name, param)
     label = words[:1].upper() + words[1:]
+    changed = value != stock_value
     row: Row
     if isinstance(value, Curve | Table):
-        row = PlotRow(
-            f"{label}, {unit}" if unit else label, param, value, value != stock_value, set_to, cursor
-        )
+        row = PlotRow(f"{label}, {unit}" if unit else label, param, value, changed, set_to, cursor)
     elif isinstance(value, DataFile) or param.kind == "text":
         text = value.name if isinstance(value, DataFile) else str(value)
         row = TextField(label, param.help, text, text or "none", set_to, MAX_TEXT)
-        row.changed = value != stock_value
+        row.changed = changed
         row.flag = f"--set {key}={shlex.quote(text or '…')}"
         return row
     elif isinstance(value, bool | str):
         values: Sequence[Value] = param.choices or (False, True)
         options = {value_label(param, index): each for index, each in enumerate(values)}
         now = next((word for word, each in options.items() if each == value), str(value))
-        row = Choice(
-            label, param.help, list(options), now, lambda word: set_to(options[word]), value != stock_value
-        )
+        row = Choice(label, param.help, list(options), now, lambda word: set_to(options[word]), changed)
     else:
-        row = Slider(
-            label, unit, param, value, stock_value if isinstance(stock_value, int | float) else value, set_to
-        )
+        stock_number = stock_value if isinstance(stock_value, int | float) else value
+        row = Slider(label, unit, param, value, stock_number, set_to)
     row.flag = f"--set {key}={'…' if isinstance(value, Curve | Table) else _flag_text(value)}"
     return row
 

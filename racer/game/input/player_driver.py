@@ -163,20 +163,21 @@ class PlayerDriver(Driver):
         elif shift:
             self._manual = True
         shifts_by_hand = self._manual and "gearbox" in competitor.vehicle.spec.parts
-        go = read("accelerate")
-        stop = read("brake")
+        go, go_is_analogue = read("accelerate")
+        stop, stop_is_analogue = read("brake")
         may_reverse = race.time >= 0 and not shifts_by_hand
-        self._choose_direction(competitor.vehicle, go[0] > 0, stop[0] > 0, may_reverse)
+        self._choose_direction(competitor.vehicle, go > 0, stop > 0, may_reverse)
         if self._reverse:
             go, stop = stop, go
+            go_is_analogue, stop_is_analogue = stop_is_analogue, go_is_analogue
         dial_index = last.dial_index
         if "next_dial" in tapped:
             dial_index += 1
         travel = HALF_PEDAL if read("half_pedal")[0] else 1.0
         swapped = self._reverse != last.reverse
         self._last = Controls(
-            throttle=ramp_pedal(0.0 if swapped else last.throttle, go[0] * travel, go[1]),
-            brake=ramp_pedal(last.brake, stop[0] * travel, stop[1]),
+            throttle=ramp_pedal(0.0 if swapped else last.throttle, go * travel, go_is_analogue),
+            brake=ramp_pedal(last.brake, stop * travel, stop_is_analogue),
             steer=ramp_steering(last.steer, read("left"), read("right")),
             handbrake=approach(last.handbrake, read("handbrake")[0], DT / LEVER_S),
             clutch=approach(last.clutch, read("clutch")[0], DT / LEVER_S),
