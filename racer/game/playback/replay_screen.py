@@ -85,7 +85,7 @@ class ReplayScreen(Screen):
 
     def _load_overlays(self) -> None:
         found = self.app.catalog.hooks.gather("racer_overlays", Overlay, lambda f: self.app.report(str(f)))
-        self.overlays.load(found, afresh=True)
+        self.overlays.load(found, restarted=True)
 
     @property
     def view(self) -> PlayerView:

@@ -63,7 +63,7 @@ class RacePresenter:
             for r, hud in zip(self.players, self.huds, strict=True)
         ]
         self._cameras = [view.camera for view in views]
-        self.load_overlays(afresh=True)
+        self.load_overlays(restarted=True)
         self.split_screen = SplitScreen(app.display, app.settings, app.ground, live, views)
         self._rumbles = {competitor.index: Rumble(app.input.pads) for competitor in self.players}
 
@@ -81,8 +81,8 @@ class RacePresenter:
             faults=self.race.open_faults if number == 0 else (),
         )
 
-    def load_overlays(self, afresh: bool) -> None:
-        """Give each HUD the plugins' overlays and the game's own. `afresh` clears their recent frames."""
+    def load_overlays(self, restarted: bool) -> None:
+        """Give each HUD the plugins' overlays and the game's own. If `restarted`, clear their recent frames."""
         race = self.race
         hooks = self.tuning.config.catalog.hooks
         for competitor, hud, camera in zip(self.players, self.huds, self._cameras, strict=True):
@@ -97,7 +97,7 @@ class RacePresenter:
                     LoopPathsOverlay(lambda: self.rewind.loop),
                     LoopPanel(lambda: self.rewind.loop, lambda: self._app.settings),
                 ]
-            hud.overlays.load(overlays, afresh)
+            hud.overlays.load(overlays, restarted)
 
     @property
     def _shows_shadows(self) -> bool:
@@ -106,7 +106,7 @@ class RacePresenter:
 
     def _after_jump(self) -> None:
         self.split_screen.renderer.wheel_effects.lift()
-        self.load_overlays(afresh=True)
+        self.load_overlays(restarted=True)
         for driver in self.player_drivers:
             driver.forget_taps()
 

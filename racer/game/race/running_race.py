@@ -114,7 +114,7 @@ class RunningRace:
         """Apply any plugin, car or setup file that has been saved. Returns whether there was one."""
         if not self.hot_reload.poll():
             return False
-        self.run.load_overlays(afresh=False)
+        self.run.load_overlays(restarted=False)
         self._has_reloaded = True
         return True
 

@@ -57,14 +57,14 @@ class Overlays:
         self._recent: deque[Frame] = deque(maxlen=FRAMES_KEPT)
         self.cursor = GraphCursor(self._recent)
 
-    def load(self, overlays: Iterable[Overlay], afresh: bool) -> None:
+    def load(self, overlays: Iterable[Overlay], restarted: bool) -> None:
         """Replace the overlays. One with the same title as before keeps its visibility and options.
 
-        Unless the race has begun `afresh`, they observe its last few seconds.
+        Unless the race has been `restarted`, the overlays observe its last few seconds.
         """
         before = {state.title: state for state in self.slots}
         self.slots = []
-        if afresh:
+        if restarted:
             self._recent.clear()
             self.cursor.frame = None
         free = list(OVERLAY_KEYS)
@@ -73,7 +73,7 @@ class Overlays:
             state = OverlayState(overlay, title, key * (key in free), bool(overlay.shown))
             if old := before.get(title):
                 state.shown, state.asked, state.picks = old.shown, old.asked, old.picks
-                if not afresh and type(old.overlay) is not type(overlay):
+                if not restarted and type(old.overlay) is not type(overlay):
                     state.last_good = old.overlay if old.seconds and not old.failed else old.last_good
             self.slots.append(state)
             free = [other for other in free if other != key]
