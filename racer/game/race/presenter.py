@@ -82,7 +82,7 @@ class RacePresenter:
         )
 
     def load_overlays(self, restarted: bool) -> None:
-        """Give each HUD the plugins' overlays and the game's own. If `restarted`, clear their recent frames."""
+        """Give each HUD the plugin and built-in overlays. If `restarted`, clear their recent frames."""
         race = self.race
         hooks = self.tuning.config.catalog.hooks
         for competitor, hud, camera in zip(self.players, self.huds, self._cameras, strict=True):
