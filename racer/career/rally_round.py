@@ -25,6 +25,10 @@ class RallyRound(Observer):
         """Penalty seconds that a rewind has undone, which are given again on the next tick."""
         self._rewound = False
 
+    def has_started(self, race: Race) -> bool:
+        """Whether the player's clock has started in `race`. Rewinding to the grid does not undo that."""
+        return race is self._started_race
+
     def _save(self, rally: Rally) -> None:
         self.rally = rally
         self._keep(rally)
@@ -38,12 +42,12 @@ class RallyRound(Observer):
     def after_step(self, race: Race, events: list[RaceEvent]) -> None:
         if self.scored:
             return
-        if race is not self._started_race and race.time > race.player.start_time:
+        if not self.has_started(race) and race.time > race.player.start_time:
             self._started_race = race
             self._penalties = []
             self._penalise(race, RESTART_S * self.rally.starts, "restart")
             self._save(self.rally.changed(starts=self.rally.starts + 1))
-        if race is self._started_race and self._rewound:
+        if self.has_started(race) and self._rewound:
             self._penalise(race, self._owed_s + REWIND_S, "rewind")
         if race.over:
             self.scored = True

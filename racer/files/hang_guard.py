@@ -1,7 +1,7 @@
 """Turns plugin code that never returns into a fault, so that the game goes on.
 
 A timer thread only asks the main thread to look at its own stack. That needs no signal from the system, so it
-works on Windows, and it needs no trace function, so it costs nothing and leaves debuggers alone.
+works on Windows, and it normally needs no trace function, so it costs nothing and leaves debuggers alone.
 """
 
 import _thread
@@ -38,6 +38,8 @@ class HangGuard:
         self._ages: dict[FrameType, float] = {}
         """For each running call into a plugin, the seconds for which it has been seen."""
         self._hung_before: set[CodeType] = set()
+        self._attempts = 0
+        """How many times in a row `PluginHung` has been raised without ending the call."""
         self._answered = True
         self._debugging = False
         self._stop = threading.Event()
@@ -54,6 +56,7 @@ class HangGuard:
         finally:
             self._stop.set()
             timer.join()
+            _stop_tracing()
             signal.signal(_SIGNAL, previous_handler or signal.SIG_DFL)
 
     def _ask_repeatedly(self) -> None:
@@ -69,6 +72,7 @@ class HangGuard:
     def _look(self, number: int, frame: FrameType | None) -> None:
         """Check the main thread's stack. This is the signal handler."""
         self._answered = True
+        _stop_tracing()
         stack = list(_outwards(frame))
         calls = _calls_into_plugins(stack)
         self._debugging = any(_module_of(each).startswith(_DEBUGGER_MODULES) for each in stack)
@@ -83,13 +87,46 @@ class HangGuard:
             code = calls[0].f_code
             self._hung_before.add(code)
             seconds = self.limit_s * _factor_of(code)
-            raise PluginHung(
+            error = PluginHung(
                 f"{code.co_name} did not return within {seconds:g} s, and was stopped at this line"
             )
+            if self._attempts and sys.gettrace() is None:
+                self._raise_again(error, stack)
+            self._attempts += 1
+            raise error
+        self._attempts = 0
+
+    def _raise_again(self, error: PluginHung, stack: list[FrameType]) -> None:
+        """Raise `error` a second time, some lines later, in a plugin whose bare `except:` caught it before.
+
+        Each attempt waits one line longer, so one of them falls on a line that is outside the `try`.
+        """
+        lines_left = self._attempts
+
+        def trace(frame: FrameType, event: str, argument: object) -> None:
+            nonlocal lines_left
+            if event == "line":
+                lines_left -= 1
+                if lines_left == 0:
+                    raise error
+
+        for frame in stack:
+            if _module_of(frame).startswith(PLUGIN_PACKAGE):
+                frame.f_trace = trace
+        sys.settrace(_trace_nothing)
 
     def _limit_for(self, code: CodeType) -> float:
         """Return a function's limit. It is short after a hang, since every car may have the same part."""
         return POLL_S if code in self._hung_before else self.limit_s * _factor_of(code)
+
+
+def _trace_nothing(frame: FrameType, event: str, argument: object) -> None:
+    """Trace no new call. Python calls a frame's own trace function only while a global one is set."""
+
+
+def _stop_tracing() -> None:
+    if sys.gettrace() is _trace_nothing:
+        sys.settrace(None)
 
 
 def _factor_of(code: CodeType) -> int:

@@ -313,3 +313,49 @@ def test_the_releases_stored_search_resumes(home):
     RELEASE.copy_home(home)
     flags = ["--car", "my_rally", "--vary", "car.brake_bias=0.5:0.8", "--storage", home / "search.journal"]
     assert "continuing the search braking-distance_m-4a5a3004f8a1" in tune(*flags)
+
+
+def plugin_with(tmp_path, code):
+    folder = write_plugin(tmp_path / "plugins")
+    start = "import os, sys\nfrom pathlib import Path\nHERE = Path(__file__).parent\n"
+    (folder / "diff.py").write_text(f"{start}def use():\n    {code}\n{(folder / 'diff.py').read_text()}")
+    return folder
+
+
+def counts(folder, name):
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_text("x = 1")
+    original = fingerprint(folder)
+    (folder / name).write_text("x = 22")
+    return fingerprint(folder) != original
+
+
+@pytest.mark.parametrize(
+    ("code", "name"),
+    [
+        ("f = HERE / 'm.json'; f.exists() or f.write_text('1'); f.read_text()", "m.json"),
+        ("f = HERE / 'm.json'; f.read_text(); f.with_suffix('.log').write_text('1')", "m.json"),
+        ("d = HERE / 'data'; d.mkdir(); list(d.iterdir())", "data/m.json"),
+        ("open(HERE / 'gains')", "gains"),
+        ("open(HERE.parent / 'shared.json')", "../shared.json"),
+        ("open(Path(__file__).resolve().parents[2] / 'maps' / f'{sys.x}.json')", "../../maps/m.json"),
+        ("open(os.path.join(os.path.dirname(__file__), '..', 'maps', 'm'))", "../maps/m"),
+        ("list((HERE.parent / 'maps').glob('*.csv'))", "../maps/m.csv"),
+        ("sys.path.insert(0, str(HERE.parent / 'lib')); import lazy_helper", "../lib/lazy_helper.py"),
+    ],
+)
+def test_a_file_counts_however_its_path_is_built(tmp_path, code, name):
+    assert counts(plugin_with(tmp_path, code), name)
+
+
+@pytest.mark.parametrize(
+    ("code", "name"),
+    [
+        ("f = HERE / 'log.csv'; f.exists() or print(f'{f}'); f.open('a')", "log.csv"),
+        ("d = HERE / 'data'; open(d / 'm.json'); open(d / 'log.csv', 'w')", "data/log.csv"),
+        ("f = HERE.parent / 'log.csv'; open(f, 'w')", "../log.csv"),
+        ("open(HERE / 'settings.toml')", "../settings.toml"),
+    ],
+)
+def test_a_file_that_is_only_written_or_only_shares_a_name_does_not(tmp_path, code, name):
+    assert not counts(plugin_with(tmp_path, code), name)

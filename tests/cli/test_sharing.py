@@ -219,6 +219,12 @@ def test_two_plugins_at_different_depths_are_refused_but_a_builds_copy_is_no_sec
     assert cli_json("install", write_zip(tmp_path / "one.zip", files))["id"] == "mine"
 
 
+def test_a_plugin_inside_another_is_named_as_not_installed(tmp_path):
+    files = {"plugin.toml": MANIFEST, "extra/plugin.toml": MANIFEST.replace("mine", "other")}
+    result = cli("install", write_zip(tmp_path / "nested.zip", files))
+    assert result.exit_code == 0 and "'extra' is a second plugin" in result.stderr
+
+
 @pytest.mark.parametrize(("renames", "version"), [(0, "1"), (1, "2"), (2, "2")])
 def test_what_a_killed_install_left_is_cleared_and_one_whole_copy_remains(tmp_path, home, renames, version):
     cli_json("install", write_plugin(tmp_path, top='version = "1"'))

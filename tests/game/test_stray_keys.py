@@ -140,3 +140,25 @@ def test_a_rewound_round_has_no_podium(game):
     game.race_to_results()
     game.app.draw()
     assert screen.player.position <= 2 and screen.activity.podium(screen.run) == []
+
+
+def test_a_press_that_spans_the_green_light_does_not_rewind(game):
+    screen = cup(game)
+    game.hold_to_confirm("BACKSPACE")
+    while screen.race.time < -0.25:
+        game.app.update(0.02)
+    game.hold(0.5, "F")
+    assert screen.race.time > 0 and not screen.run.rewind.used
+
+
+def test_a_stage_that_is_rewound_to_before_its_start_still_guards_its_penalties(game):
+    screen = rally(game)
+    game.send(pygame.KEYDOWN, "F")
+    while screen.race.time > screen.player.start_time - 1:
+        game.app.update(0.05)
+    game.send(pygame.KEYUP, "F")
+    game.wait(0.3, 0.05)
+    game.hold(0.1, "F")
+    game.wait(0.3, 0.05)
+    assert screen.race.time < screen.player.start_time and screen.player.penalty_s == 10
+    assert screen.holds_work()

@@ -41,11 +41,25 @@ def short_limit(monkeypatch):
     ],
 )
 def test_a_part_that_never_returns_is_a_fault_at_its_line(tmp_path, short_limit, monkeypatch, body, platform):
-    monkeypatch.setattr(hang_guard, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(hang_guard, "sys", SimpleNamespace(**vars(sys) | {"platform": platform}))
     folder = write_plugin(tmp_path, body=body)
     (fault,) = cli_json(*RACE, "--plugins", folder)["faults"]
     assert (fault["file"], fault["line"]) == (str(folder / "diff.py"), 6)
     assert fault["message"] == "it hangs: update did not return within 0.3 s, and was stopped at this line"
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while True:\n    try:\n        float('abc' * 99999)\n        break\n    except:\n        pass",
+        "while True:\n    try:\n        __import__('time').sleep(9)\n    except:\n        continue",
+        "while True:\n    try:\n        while True: pass\n    except:\n        pass",
+    ],
+)
+def test_a_loop_that_catches_every_exception_is_stopped_too(tmp_path, short_limit, loop):
+    folder = write_plugin(tmp_path, body=loop.replace("\n", "\n        "))
+    (fault,) = cli_json(*RACE, "--plugins", folder)["faults"]
+    assert "it hangs" in fault["message"] and 6 <= fault["line"] <= 11
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="only a real signal ends a blocked call")

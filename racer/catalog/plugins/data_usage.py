@@ -3,11 +3,12 @@
 import ast
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from racer.catalog.file_watch import plugin_file_paths
+from racer.catalog.plugins.source_paths import SourcePaths, name_of, single_assignments
 from racer.catalog.plugins.syntax_tokens import does_nothing
 
 _WRITING_CALLS = {
@@ -15,6 +16,8 @@ _WRITING_CALLS = {
     *("save", "savez", "savez_compressed", "savetxt", "savefig", "to_csv"),
     *("FileHandler", "RotatingFileHandler", "basicConfig"),
 }
+_NOT_READING = ("exists", "is_file", "isfile", "stat", "unlink", "remove", "parent", "name")
+"""Functions and attributes that take a path but do not read the file."""
 _WRITING_MODE = re.compile(r"[wax][bt+]{0,2}")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[\d.]*[sdf]")
 _ASSIGNMENT_DEPTH = 3
@@ -23,28 +26,42 @@ _MAX_PATH = 260
 
 
 class DataUsage:
-    """The file names in some modules, apart from those of files that the modules write.
+    """The data files that some modules may read. `trees` has each module's syntax tree, by its file.
 
-    Written files are left out so that a part which keeps a log does not look different after every run.
+    Files that are only written are left out, so that a part which keeps a log looks the same after every run.
     """
 
-    def __init__(self, trees: Sequence[ast.Module]) -> None:
-        nodes = [node for tree in trees for node in ast.walk(tree)]
+    def __init__(self, trees: Mapping[Path, ast.Module]) -> None:
+        nodes = [node for tree in trees.values() for node in ast.walk(tree)]
         targets = [target for node in nodes for target in _write_targets(node)]
         self.writes_files = bool(targets)
-        written = set(_with_assigned_values(targets, nodes))
-        self._names = {text for tree in trees for text in _texts(tree, written)}
+        written = _write_only_nodes(targets, nodes)
+        self._names = {text for tree in trees.values() for text in _texts(tree, written)}
+        self._written_names = {text for node in written for text in _texts(node, set())} - self._names
+        self._expressions = [
+            (SourcePaths(tree, file), [node for node in ast.walk(tree) if node not in written])
+            for file, tree in trees.items()
+        ]
 
     def files(self, folder: Path) -> list[Path]:
-        """Return the existing files that the names match in a plugin's folder, or spell out elsewhere."""
+        """Return the existing files that the code names, inside the plugin's `folder` or outside it."""
         patterns = {_pattern(name) for name in self._names} - {""}
+        written = {_pattern(name) for name in self._written_names}
         found = set()
         for path in map(Path, plugin_file_paths(folder)):
-            steps = path.relative_to(folder).as_posix().casefold().split("/")
-            if any(_matches(steps, pattern) for pattern in patterns):
+            *folders, name = path.relative_to(folder).as_posix().casefold().split("/")
+            is_named = any(_names_file(pattern, name) for pattern in patterns)
+            is_output = any(_names_file(pattern, name) for pattern in written)
+            in_named_folder = not patterns.isdisjoint(folders) and not _is_source(name)
+            if is_named or (in_named_folder and not is_output):
                 found.add(path)
         for name in self._names:
             found.update(files_named(name, folder))
+        for source_paths, nodes in self._expressions:
+            outside = (
+                path for path in source_paths.existing(nodes) if not path.is_relative_to(folder.resolve())
+            )
+            found.update(path for path in outside if path.is_file())
         return sorted(found)
 
 
@@ -66,14 +83,13 @@ def _pattern(name: str) -> str:
     return f"*{last}" if last[0] in "._-" else last
 
 
-def _matches(steps: Sequence[str], pattern: str) -> bool:
-    """Whether a pattern names a file, with or without its suffix, or one of the folders that hold it."""
-    *folders, name = steps
-    if name.endswith(".py") or name == "plugin.toml":
-        return name == pattern
-    if "." in pattern and fnmatchcase(name, pattern):
-        return True
-    return pattern in folders
+def _is_source(name: str) -> bool:
+    return name.endswith(".py") or name == "plugin.toml"
+
+
+def _names_file(pattern: str, name: str) -> bool:
+    """Whether a pattern matches a file's name. Wildcards need a suffix, and never match a source file."""
+    return name == pattern or ("." in pattern and not _is_source(name) and fnmatchcase(name, pattern))
 
 
 def _texts(node: ast.AST, skipped: set[ast.AST]) -> Iterator[str]:
@@ -90,20 +106,13 @@ def _texts(node: ast.AST, skipped: set[ast.AST]) -> Iterator[str]:
             yield from _texts(child, skipped)
 
 
-def _name_of(node: ast.AST) -> str:
-    """Return the name of a variable or an attribute, or "" for any other expression."""
-    if isinstance(node, ast.Name):
-        return node.id
-    return node.attr if isinstance(node, ast.Attribute) else ""
-
-
 def _write_targets(node: ast.AST) -> list[ast.expr]:
     """Return the expressions that may hold the path, if a node is a call that writes a file."""
     if not isinstance(node, ast.Call):
         return []
     arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
     modes = [str(each.value) for each in arguments if isinstance(each, ast.Constant)]
-    name = _name_of(node.func)
+    name = name_of(node.func)
     opens_to_write = name == "open" and any(_WRITING_MODE.fullmatch(mode) for mode in modes)
     if not opens_to_write and name not in _WRITING_CALLS:
         return []
@@ -114,19 +123,25 @@ def _write_targets(node: ast.AST) -> list[ast.expr]:
     return [*owner, *node.args[:1], *named]
 
 
-def _with_assigned_values(targets: Iterable[ast.expr], nodes: Sequence[ast.AST]) -> list[ast.AST]:
-    """Return the targets and the values of the variables in them.
+def _write_only_nodes(targets: Iterable[ast.expr], nodes: Sequence[ast.AST]) -> set[ast.AST]:
+    """Return the nodes inside `targets`, and inside the value of each variable that is used only in those.
 
-    A variable that is assigned more than once is not followed, since it may also name a file that is read.
+    A variable with any other use, or with several assignments, may also name a file that is read.
     """
-    values: dict[str, list[ast.expr]] = {}
+    written = {inner for target in targets for inner in ast.walk(target)}
+    harmless: set[ast.AST] = {
+        node.value for node in nodes if isinstance(node, ast.Attribute) and node.attr in _NOT_READING
+    }
     for node in nodes:
-        if isinstance(node, ast.Assign):
-            values.setdefault(_name_of(node.targets[0]), []).append(node.value)
-        elif isinstance(node, ast.AnnAssign) and node.value:
-            values.setdefault(_name_of(node.target), []).append(node.value)
-    found: list[ast.AST] = list(targets)
+        if isinstance(node, ast.Call) and name_of(node.func) in (*_NOT_READING, "print"):
+            harmless.update(inner for argument in node.args for inner in ast.walk(argument))
+    uses = [
+        node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Load) and node not in harmless
+    ]
+    values = single_assignments(nodes)
     for _ in range(_ASSIGNMENT_DEPTH):
-        names = {_name_of(inner) for node in found for inner in ast.walk(node)} - {""}
-        found += [values[name][0] for name in names if len(values.get(name, ())) == 1]
-    return found
+        used_elsewhere = {name_of(node) for node in uses if node not in written}
+        for name in {name_of(node) for node in written} - used_elsewhere:
+            if name in values:
+                written.update(ast.walk(values[name]))
+    return written

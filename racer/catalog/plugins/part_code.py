@@ -15,6 +15,7 @@ from weakref import WeakKeyDictionary
 from racer.api import PartSpec
 from racer.catalog.file_watch import plugin_file_paths, stamps_of
 from racer.catalog.plugins.data_usage import DataUsage, files_named
+from racer.catalog.plugins.source_paths import SourcePaths
 from racer.catalog.plugins.syntax_tokens import syntax_tokens
 from racer.files.faults import PLUGIN_PACKAGE
 
@@ -37,9 +38,11 @@ class PartCode:
         self._trees: dict[Path, ast.Module] = {}
         self._libraries: set[str] = set()
         self._binaries: set[Path] = set()
+        self._search_folders: set[Path] = set()
+        """Folders that the code names, which it may add to `sys.path` just before an import."""
         for path in modules:
             self._add_module(path)
-        self._usage = DataUsage(list(self._trees.values()))
+        self._usage = DataUsage(self._trees)
         for path in self._usage.files(folder):
             if path.suffix == ".py":
                 self._add_module(path)
@@ -55,6 +58,7 @@ class PartCode:
             self._binaries.add(path)
             return
         self._trees[path] = tree
+        self._search_folders |= SourcePaths(tree, path).existing(ast.walk(tree))
         for node in ast.walk(tree):
             for imported in self._imported_by(node, path):
                 self._add_module(imported)
@@ -80,7 +84,7 @@ class PartCode:
             return []
         location = _location_of(top)
         if location is None:
-            return []
+            return [file for root in self._search_folders for file in _module_files(root, dotted)]
         if _is_installed(location) and not location.is_relative_to(self._folder):
             self._libraries.add(top)
             return []

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from racer.catalog.plugins.manifest import MANIFEST, Manifest
 from racer.files.errors import InputError, name_key, normalize_filename, quote
+from racer.files.input_warnings import warn_once
 from racer.files.text import MAX_FILE_BYTES, read_bytes, require_text
 from racer.files.toml_document import TomlDocument
 from racer.track.level_writer import DEVICE_NAMES
@@ -83,6 +84,13 @@ def read_plugin_files(source: Path, leave_out: Callable[[Path], bool] = lambda p
     inside = {file.steps[len(root) :]: file for file in files if file.steps[: len(root)] == root}
     inside = {s: file for s, file in inside.items() if s and not (s[1:] and s[0].lower() in _BUILD_FOLDERS)}
     _check(inside, source)
+    for *folders, file_name in inside:
+        if folders and file_name.lower() == MANIFEST:
+            nested = quote("/".join(folders))
+            warn_once(
+                (source, nested),
+                f"{nested} is a second plugin inside this one. To use it, install its folder too",
+            )
     contents = {"/".join(steps): inside[steps].read() for steps in sorted(inside)}
     name = next(name for name in contents if name.lower() == MANIFEST)
     path = source.joinpath(*root, name)
@@ -169,7 +177,7 @@ def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, source: Path) -> b
 
 
 def _plugin_root(files: list[_SourceFile], source: Path) -> Steps:
-    """Return the folder of the one plugin. Manifests inside that folder are its examples or test fixtures."""
+    """Return the folder of the one plugin. A manifest further inside that folder does not count."""
     manifests = {file.steps[:-1] for file in files if file.steps[-1].lower() == MANIFEST}
     if not manifests:
         raise InputError(f"there is no {MANIFEST} in it, so it is not a plugin", source)

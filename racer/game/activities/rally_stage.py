@@ -51,7 +51,7 @@ class RallyStage(Activity):
         return race.player.finish_time is not None and not self._round.scored
 
     def cost_of(self, action: str, run: RacePresenter) -> str:
-        if run.race.time <= run.player.start_time:
+        if not self._round.has_started(run.race):
             return ""
         if action == "rewind":
             return f"+{REWIND_S:g} s"

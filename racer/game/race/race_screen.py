@@ -232,7 +232,8 @@ class RaceScreen(Screen):
             if self.menu is None and not self.run.rewind.toggle_loop():
                 self.view.say("Drive a corner first, and then loop it")
         elif action == "rewind":
-            self._rewind_held = True
+            # A press on the grid is free, so it must not begin a rewind once the race has started.
+            self._rewind_held = self.run.rewind.available
         elif action == "pause":
             self._escape()
         else:
