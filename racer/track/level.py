@@ -71,7 +71,7 @@ class Level:
                 problem = f"the route is {length:.0f} m long" if length else "there is no route; use center"
                 raise document.error(("heights", index, "at_m"), problem)
         if self.file.arena and not shapely.Polygon(self.file.arena).is_valid:
-            raise document.error(("arena",), "the outline crosses itself, or holds no area")
+            raise document.error(("arena",), "the outline crosses itself, or encloses no area")
         if not self.route and not self.arena.contains(shapely.Point(self.file.start.at)):
             raise document.error(("start", "at"), "the start is outside the arena")
 

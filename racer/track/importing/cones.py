@@ -92,7 +92,6 @@ def road_between(blue: Floats, yellow: Floats, start: Floats | None) -> Imported
     middle[inner] = ((np.roll(middle, 1, axis=0) + 2 * middle + np.roll(middle, -1, axis=0)) / 4)[inner]
     if closed:
         middle = np.roll(middle, -int(np.hypot(*(middle - start).T).argmin()), axis=0)
-    if closed:
         left = np.vstack([left, left[:1]])
         right = np.vstack([right, right[:1]])
     edges = (shapely.LineString(left), shapely.LineString(right))

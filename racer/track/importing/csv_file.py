@@ -123,18 +123,22 @@ def _columns_by_position(table: CsvTable, notes: list[str]) -> dict[str, int]:
         raise InputError(problem, table.path, table.header_line)
     names = _UNNAMED[len(numeric)]
     if values[:, 2:].min(initial=1) <= 0 or values[:, 2:].max(initial=1) > _MAX_WIDTH_M:
-        problem = f"with no header the columns are {', '.join(names)}, and these are no widths"
+        problem = f"with no header the columns are {', '.join(names)}, but the widths are out of range"
         raise InputError(f"{problem}; {_HEADER_HINT}", table.path, table.header_line)
     notes.append(f"It has no header, so its columns were read as {', '.join(names)}")
     return dict(zip(names, numeric, strict=True))
 
 
+def _in_base_units(table: CsvTable, columns: list[int], values: Floats) -> Floats:
+    """Convert `values`, which were read from `columns`, to metres or degrees."""
+    sizes = [_unit_size(table.captions[column]) for column in columns]
+    return np.asarray(values.clip(-1e15, 1e15) * sizes)
+
+
 def _values(table: CsvTable, columns: list[int]) -> tuple[Floats, Floats]:
     """Return each row's line number, and its values in metres or degrees. Blank cells are nan."""
     lines, rows = zip(*table.numbers(columns, blanks=True), strict=True)
-    return np.array(lines), np.array(rows).clip(-1e15, 1e15) * [
-        _unit_size(table.captions[c]) for c in columns
-    ]
+    return np.array(lines), _in_base_units(table, columns, np.array(rows))
 
 
 def _refuse_unknown_cones(table: CsvTable) -> None:
@@ -167,18 +171,15 @@ def _read_cones(table: CsvTable) -> ImportedRoute | None:
     else:
         _refuse_unknown_cones(table)
         return None
-    columns = (
-        _columns_from_header(table, [])
-        if table.header
-        else dict(zip("xy", table.numeric_columns(), strict=False))
-    )
+    if table.header:
+        columns = _columns_from_header(table, [])
+    else:
+        columns = dict(zip("xy", table.numeric_columns(), strict=False))
     if not {"x", "y"} <= columns.keys():
         raise InputError("cones need columns x and y, in metres", table.path, table.header_line)
     pair = [columns["x"], columns["y"]]
     rows = table.numbers(pair)
-    points = np.array([row for _, row in rows]).clip(-1e15, 1e15) * [
-        _unit_size(table.captions[c]) for c in pair
-    ]
+    points = _in_base_units(table, pair, np.array([row for _, row in rows]))
     marks = (points[[word in tag for tag in tags]] for word in ("start", "big", "orange"))
     start = next((mark.mean(axis=0) for mark in marks if len(mark)), None)
     # A centre line may also have a column of "left" and "right", for the way that the road turns.
@@ -193,7 +194,7 @@ def _read_cones(table: CsvTable) -> ImportedRoute | None:
 def read_csv(text: str, path: Path) -> list[ImportedRoute]:
     """Read a CSV file, and return a list that contains its single route."""
     table = parse_csv(text, path, _meaning)
-    notes = list[str]()
+    notes: list[str] = []
     course = _read_cones(table)
     if course:
         return [course]

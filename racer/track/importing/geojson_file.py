@@ -129,7 +129,7 @@ def read_geojson(text: str, path: Path) -> tuple[list[Way], bool]:
         raise InputError(f"not valid JSON ({error.msg})", path, error.lineno) from None
     except (RecursionError, ValueError):
         raise InputError(
-            f"it is nested deeper than the limit of {MAX_NESTING}, or a number is absurd", path
+            f"it is nested deeper than the limit of {MAX_NESTING}, or a number is too long", path
         ) from None
     except InputError as error:
         raise InputError(error.problem, path) from None

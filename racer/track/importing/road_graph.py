@@ -201,7 +201,7 @@ class _Joiner:
         junctions = [point for point in points if len(self.links[point]) != 2] or points[:1]
         stops = set(junctions)
         walked = set()
-        roads = list[GraphRoad]()
+        roads: list[GraphRoad] = []
         for junction in junctions:
             for neighbour in self.links[junction]:
                 if (junction, neighbour) in walked:
