@@ -1,4 +1,4 @@
-"""An attempt at a challenge: every run with one setup, with no screen. Only this awards a medal."""
+"""An attempt at a challenge: all of its runs with one setup, with no screen. Only attempts earn medals."""
 
 from dataclasses import dataclass
 
@@ -11,24 +11,26 @@ from racer.session.medal_order import MEDALS_ASCENDING, next_medal
 from racer.session.race_session import RaceSession
 
 MAX_RUN_S = 60.0
-"""A run that its mode has not ended by now has failed."""
+"""Time limit for one run, in seconds. A run fails if its mode has not ended it by then."""
 
 
 @dataclass(frozen=True)
 class RunResult:
-    """How one run ended."""
+    """The result of one run of a challenge."""
 
     failure: str
     """What went wrong, or "" if the car finished."""
     distance_m: float
     metrics: dict[str, float]
-    """Rounded as they are shown, so that a figure which reads as within a limit is within it."""
+    """The value of each metric, rounded as it is shown, so that a value that looks within a limit passes."""
 
 
 def run_result(challenge: Challenge, race: Race) -> RunResult | None:
-    """The result of a run, or None while it goes on. Ask after every tick."""
+    """Return the result of a run, or None if the run is not over. Call this after every tick."""
     car = race.player
-    failure = _rule_breach(challenge, race) or ("ran out of time" if race.time > MAX_RUN_S else "")
+    failure = _rule_breach(challenge, race)
+    if not failure and race.time > MAX_RUN_S:
+        failure = "ran out of time"
     if not failure and car.finish_time is None and not race.over:
         return None
     if not failure and (car.retired or car.finish_time is None):
@@ -37,32 +39,33 @@ def run_result(challenge: Challenge, race: Race) -> RunResult | None:
 
 
 def metrics_now(challenge: Challenge, race: Race) -> dict[str, float]:
-    """What the mode has measured so far."""
+    """Return the current value of each of a challenge's metrics, rounded as it is shown."""
     published = race.hosts["mode"].part.published
     values = {name: float(published.get(name, 0.0)) for name in challenge.metrics}
     return {name: round(value, challenge.decimals(value)) for name, value in values.items()}
 
 
 def _rule_breach(challenge: Challenge, race: Race) -> str:
-    """The reason that a run fails if a part has failed, or gives a command that is not allowed."""
+    """Return why the run fails if a part has failed or has given a forbidden command, or else ""."""
     for position, host in (*race.player.vehicle.hosts.items(), *race.hosts.items()):
         if host.failed:
             return f"{host.wanted.spec.id} has a fault"
-        if position in challenge.regulations.free and (
-            action := forbidden_action(host.command, challenge.file.commands)
-        ):
-            return f"{host.wanted.spec.id} may not {action} here"
+        if position in challenge.regulations.free:
+            action = forbidden_action(host.command, challenge.file.commands)
+            if action:
+                return f"{host.wanted.spec.id} may not {action} here"
     return ""
 
 
 class Attempt:
-    """The runs of a challenge with the player's `entry`. It can be stepped a little at a time."""
+    """Drives every run of a challenge with the player's setup, `entry`. Advance with `step` or `finish`."""
 
     def __init__(self, challenge: Challenge, entry: SetupData) -> None:
-        self.challenge, self.entry = challenge, entry
+        self.challenge = challenge
+        self.entry = entry
         self.runs: list[RunResult] = []
         self.faults: list[Fault] = []
-        """Those of the parts that ran."""
+        """The faults that parts raised during the runs."""
         self._session: RaceSession | None = None
 
     @property
@@ -83,13 +86,13 @@ class Attempt:
             self._session = None
 
     def finish(self) -> "Attempt":
-        """Run all that is left."""
+        """Run the attempt to its end, and return `self`."""
         while not self.done:
             self.step()
         return self
 
     def can_reach(self, medal: str) -> bool:
-        """Whether it takes this medal or a better one. It runs only until that is known."""
+        """Return whether the attempt earns `medal` or better, running only until the answer is known."""
         wanted = MEDALS_ASCENDING[MEDALS_ASCENDING.index(medal) :]
         while not self.done:
             ended = len(self.runs)
@@ -106,18 +109,19 @@ class Attempt:
 
     @property
     def metrics(self) -> dict[str, float]:
-        """The worst of each metric over the runs."""
+        """The worst (highest) value of each metric over the finished runs."""
         return {name: max(run.metrics[name] for run in self.runs) for name in self.challenge.metrics}
 
     @property
     def medal(self) -> str | None:
-        """The medal that it has earned, if any."""
+        """The medal that the attempt has earned, or None."""
         return self.challenge.medal_for(self.metrics) if self.passed else None
 
     @property
     def verdict(self) -> str:
-        """What went wrong, or what the next medal needs, in plain words."""
-        challenge, metrics = self.challenge, self.metrics
+        """A sentence for the player that says why a run failed, or what the next medal needs."""
+        challenge = self.challenge
+        metrics = self.metrics
         for number, run in enumerate(self.runs, 1):
             if run.failure:
                 return f"Run {number} failed after {run.distance_m:.0f} m: {run.failure}."

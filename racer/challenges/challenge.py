@@ -31,13 +31,19 @@ SetupData = dict[str, Any]
 
 
 class Challenge:
-    """One challenge. Making it validates its file, all but the level, which is built on first use."""
+    """A challenge loaded from a file.
+
+    The constructor validates everything except the level, which is built on first use.
+    """
 
     def __init__(self, catalog: Catalog, path: Path) -> None:
-        self.catalog, self.path = catalog, path
+        self.catalog = catalog
+        self.path = path
         self.id = catalog.file_id(path).lower()
-        self.document = document = TomlDocument.read(path)
-        self.file = file = document.parse(ChallengeFile)
+        document = TomlDocument.read(path)
+        file = document.parse(ChallengeFile)
+        self.document = document
+        self.file = file
         self.name = file.name
         self._plugin_key = "" if is_shipped(path) else _key_of_plugin(catalog, path.parent.parent)
         with document.at("car"):
@@ -48,21 +54,24 @@ class Challenge:
         self._driver = self._race_part("driver", file.driver or defaults().challenge_driver)
         self._mode = self._race_part("mode", file.mode or defaults().challenge_mode)
         self.limits = {medal: self._limits(medal) for medal in MEDALS_ASCENDING}
-        """For each medal, the most that each metric may be."""
+        """The maximum value of each metric, by medal and then by metric name."""
         channels = catalog.part(self._mode).channels
         self.metrics: dict[str, ChannelSpec] = {
             name: channels[name] for limits in self.limits.values() for name in limits
         }
-        """The mode's channels that the medals go by."""
+        """The channels of the mode that decide the medals, by name."""
         if len(self.metrics) > MAX_METRICS:
-            raise document.error(("medals",), f"they go by more than the limit of {MAX_METRICS} metrics")
+            raise document.error(("medals",), f"they use more than the limit of {MAX_METRICS} metrics")
         self.regulations = Regulations("this challenge", tuple(map(self._free, range(len(file.free)))))
         for index, name in enumerate(file.commands):
             with document.at("commands", index):
                 match_name("command", name, RESTRICTED)
 
     def _race_part(self, slot: str, name: str) -> str:
-        """The id of its driver or mode. A shipped challenge keeps the shipped one if a user takes the id."""
+        """Return the part id of the challenge's driver or mode.
+
+        A shipped challenge uses the shipped part, even if a user's part has the same id.
+        """
         with self.document.at(slot):
             if is_shipped(self.path):
                 name = self.catalog.part(name, self.path).id
@@ -85,17 +94,17 @@ class Challenge:
 
     @property
     def key(self) -> str:
-        """What its medal is stored under. A plugin's challenge never shares one with a shipped challenge."""
+        """The key under which this challenge's medal is stored. A plugin's key never equals a shipped one."""
         return f"{self._plugin_key}/{self.id}" if self._plugin_key else self.id.removeprefix(SHIPPED_PREFIX)
 
     @property
     def positions(self) -> list[str]:
-        """The positions at which something may be changed."""
+        """The part positions at which the player may change something."""
         return [position for position in POSITIONS if self.regulations.opens(position)]
 
     @cached_property
     def level(self) -> Level:
-        """Its level, as it is written."""
+        """The challenge's level, not mirrored."""
         level = Level(self.document.section({"name": self.name} | self.file.level, "level"))
         if level.route is None:
             raise self.document.error(("level",), "a challenge's level needs a route")
@@ -107,8 +116,9 @@ class Challenge:
         return Level(self.document.section(data, "level"))
 
     def config(self, run: int = 0, setups: Sequence[TomlDocument] = ()) -> RaceConfig:
-        """The race of one run, with the player's `setups`."""
-        document, table = self.document, self.file.runs[run]
+        """Return the race config for the run with index `run`, with the player's `setups` applied."""
+        document = self.document
+        table = self.file.runs[run]
         fixed = (
             document.section(self.file.setup, "setup"),
             document.section(table.setup, "runs", run, "setup"),
@@ -128,26 +138,28 @@ class Challenge:
         )
 
     def validate(self) -> None:
-        """Raise `InputError` for a fault in its level, its setups or the parameters that it frees."""
+        """Raise `InputError` for a mistake in the challenge's level, its setups or its `free` parameters."""
         for run in range(len(self.file.runs)):
             self.config(run).race_parts()
             parts = self.config(run).own_spec().parts
-            for index, (owner, dot, key) in enumerate(name.partition(".") for name in self.regulations.free):
+            for index, name in enumerate(self.regulations.free):
+                owner, dot, key = name.partition(".")
                 with self.document.at("free", index):
                     if dot and owner != "car":
                         spec = look_up("fitted position", owner, parts).spec
                         match_name(f"{spec.id} parameter", key, [*spec.params, "*"])
 
     def entry(self, setups: Sequence[TomlDocument]) -> SetupData:
-        """What the player's `setups` change on the starting car. A forbidden change raises `InputError`."""
+        """Return the changes that `setups` make to the starting car. Raises `InputError` if forbidden."""
         for setup in setups:
             file = setup.parse(SetupFile)
             if file.car and file.car.lower() not in (self.file.car, self.car):
                 raise setup.error(("car",), f"this challenge is driven in the car '{self.file.car}'")
-            if slot := next((slot for slot in RACE_SLOTS if slot in file.parts), None):
-                raise InputError(f"this challenge allows no change to its {slot}")
+            for slot in RACE_SLOTS:
+                if slot in file.parts:
+                    raise InputError(f"this challenge allows no change to its {slot}")
         spec = self.config().own_spec(setups)
-        # After a save that does not load, the catalog still holds the version before, which is not the entry.
+        # If a plugin fails to reload, the catalog keeps its previous version, which must not be judged.
         for folder, fault in self.catalog.failures.items():
             if any(
                 part.spec.source and part.spec.source.is_relative_to(folder) for part in spec.parts.values()
@@ -156,17 +168,17 @@ class Challenge:
         return self.entry_of(spec)
 
     def entry_of(self, spec: CarSpec) -> SetupData:
-        """What makes `spec` out of the starting car, likewise."""
+        """Return the setup data that turns the starting car into `spec`. Raises `InputError` if forbidden."""
         stock = self.config().own_spec()
         self.regulations.enforce(stock, spec)
         return differences(stock, spec)
 
     def practice(self, setups: Sequence[TomlDocument]) -> RaceConfig:
-        """The first run, for a person to drive."""
+        """Return the race config of the first run, changed so that a person drives it, with a countdown."""
         return replace(self.config(0, setups), driver=None, rules=Rules(1))
 
     def medal_for(self, metrics: Mapping[str, float]) -> str | None:
-        """The best medal whose limits, and those of every easier medal, the metrics keep to."""
+        """Return the best medal that `metrics` earns, or None. Lower medals' limits must also be met."""
         won = None
         for medal in MEDALS_ASCENDING:
             if any(metrics[name] > limit for name, limit in self.limits[medal].items()):
@@ -175,18 +187,25 @@ class Challenge:
         return won
 
     def label(self, metric: str) -> str:
-        """A metric's name in words."""
+        """Return the display name of a metric."""
         return self.metrics[metric].label or metric
 
     def free_in_words(self) -> str:
-        """What may be changed, as a sentence."""
-        parts, phrases = self.config().own_spec().parts, dict[str, list[str]]()
-        for owner, dot, key in (name.partition(".") for name in self.regulations.free):
+        """Return a description for the player of what may be changed, with a sentence for each position."""
+        parts = self.config().own_spec().parts
+        phrases: dict[str, list[str]] = {}
+        for name in self.regulations.free:
+            owner, dot, key = name.partition(".")
             param = parts[owner].spec.params.get(key) if owner in parts else None
-            words = (
-                param_label(key, param) if param else "every setting" if key == "*" else key.replace("_", " ")
-            )
-            phrases.setdefault(owner, []).append(words if dot else "any part, with any settings")
+            if not dot:
+                phrase = "any part, with any settings"
+            elif param:
+                phrase = param_label(key, param)
+            elif key == "*":
+                phrase = "every setting"
+            else:
+                phrase = key.replace("_", " ")
+            phrases.setdefault(owner, []).append(phrase)
         names = {"center": "centre differential", "front": "front differential", "rear": "rear differential"}
         return " ".join(
             f"{names.get(at, at).capitalize()}: {', '.join(each)}." for at, each in phrases.items()
@@ -194,37 +213,49 @@ class Challenge:
 
     @staticmethod
     def decimals(value: float) -> int:
-        """How many decimal places of a metric count."""
-        return 0 if abs(value) >= 100 else 1 if abs(value) >= 20 else 2
+        """Return the number of decimal places to which a metric's value is shown and judged."""
+        if abs(value) >= 100:
+            return 0
+        return 1 if abs(value) >= 20 else 2
 
     def shown(self, metric: str, value: float, is_limit: bool = False) -> str:
-        """A metric's value with its unit. A limit is shown as it was written."""
+        """Format a metric's value with its unit. If `is_limit` is true, the value is not rounded."""
         number = f"{value:g}" if is_limit else f"{value:.{self.decimals(value)}f}"
         unit = self.metrics[metric].unit
-        return f"{number}{' ' * (unit != '°')}{unit}".strip()
+        separator = "" if unit == "°" else " "
+        return f"{number}{separator}{unit}".strip()
 
 
 def _key_of_plugin(catalog: Catalog, folder: Path) -> str:
-    """Return the key of a plugin's name, which outlasts a change of its folder."""
+    """Return a key made from a plugin's name, which stays the same if the plugin's folder is renamed."""
     plugin = catalog.plugins.get(folder)
     return plugin_key(plugin.name if plugin else folder.name)
 
 
 def find_challenge(catalog: Catalog, name: str) -> Challenge:
-    """A challenge given by id, validated."""
+    """Load and validate the challenge with the id `name`."""
     challenge = Challenge(catalog, catalog.challenge_path(name))
     challenge.validate()
     return challenge
 
 
 def all_challenges(catalog: Catalog) -> tuple[list[Challenge], list[InputError]]:
-    """Every challenge in teaching order, the shipped ones first, and the error of each that is left out."""
-    found, errors = [], []
+    """Return every valid challenge, and an error for each challenge that failed to load.
+
+    The challenges are in teaching order, with the shipped ones first.
+    """
+    found = []
+    errors = []
     for path in catalog.challenges.values():
         try:
             found.append(Challenge(catalog, path))
         except InputError as error:
             errors.append(error)
     lessons = list(LESSONS)
-    found.sort(key=lambda c: (not is_shipped(c.path), lessons.index(c.file.lesson), c.file.order, c.id))
+
+    def teaching_order(challenge: Challenge) -> tuple[bool, int, float, str]:
+        file = challenge.file
+        return not is_shipped(challenge.path), lessons.index(file.lesson), file.order, challenge.id
+
+    found.sort(key=teaching_order)
     return found, errors

@@ -8,13 +8,15 @@ from racer.files.schema import Lowered, Name, Schema, Text, Whole
 
 LESSONS = {"part": "Pick a part", "sliders": "Move sliders", "map": "Draw a map", "code": "Write code"}
 """The kinds of challenge in teaching order, with their headings."""
-MAX_RUNS, MAX_METRICS, MAX_HINTS = 5, 3, 3
+MAX_RUNS = 5
+MAX_METRICS = 3
+MAX_HINTS = 3
 
 Limits = Annotated[dict[Name, float], Field(min_length=1)]
 
 
 class RunTable(Schema):
-    """One of the runs that a car must pass."""
+    """One entry of a challenge's `runs` table. A car must pass every run."""
 
     seed: Whole = 0
     speed_kmh: float = Field(0.0, ge=0, le=250)
@@ -23,7 +25,7 @@ class RunTable(Schema):
 
 
 class MedalTable(Schema):
-    """For each medal, the most that each metric may be in any run."""
+    """A challenge's `medals` table: for each medal, the maximum value of each metric in any run."""
 
     bronze: Limits
     silver: Limits
@@ -31,7 +33,7 @@ class MedalTable(Schema):
 
 
 class ChallengeFile(Schema):
-    """A whole challenge. `level` and each `setup` are checked by their own schemas."""
+    """The schema of a challenge file. `level` and each `setup` are checked by their own schemas."""
 
     name: Text
     lesson: Annotated[Literal["part", "sliders", "map", "code"], Lowered]

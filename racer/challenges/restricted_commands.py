@@ -1,4 +1,4 @@
-"""The commands that would let a part drive the car, which a challenge refuses unless it lists them."""
+"""The commands that would let a part drive the car. A challenge forbids each one unless it lists it."""
 
 from collections.abc import Collection
 
@@ -16,7 +16,7 @@ RESTRICTED = {
     "clutch": "work the clutch pedal",
     "shift": "change gear",
 }
-"""What each does, by the name that a challenge's `commands` gives it."""
+"""A description of each restricted command, by its name in a challenge's `commands` list."""
 _CONTROLS = ("throttle", "brake", "steer", "handbrake", "clutch", "shift")
 
 
@@ -37,7 +37,8 @@ def _used(command: object) -> dict[str, object]:
 
 
 def forbidden_action(command: object, allowed: Collection[str]) -> str:
-    """What a part's command does that is not `allowed`, in words, or ""."""
-    return next(
-        (RESTRICTED[name] for name, used in _used(command).items() if used and name not in allowed), ""
-    )
+    """Return a description of the first restricted action in `command` that is not `allowed`, or ""."""
+    for name, used in _used(command).items():
+        if used and name not in allowed:
+            return RESTRICTED[name]
+    return ""

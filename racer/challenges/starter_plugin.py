@@ -1,4 +1,4 @@
-"""Writes a plugin to start from, for a challenge that takes a part of the player's own."""
+"""Writes a starter plugin for a challenge in which the player writes their own part."""
 
 import os
 import re
@@ -18,7 +18,7 @@ CODE_FILE = "part.py"
 
 
 class Starter(NamedTuple):
-    """A challenge's starter plugin, whether or not it has been written."""
+    """The position, part id and source file of a challenge's starter plugin, which may not exist yet."""
 
     position: str
     part: str
@@ -26,12 +26,12 @@ class Starter(NamedTuple):
 
     @property
     def exists(self) -> bool:
-        """Whether its code is there."""
+        """Whether the plugin's source file exists."""
         return os.path.lexists(self.code)
 
 
 def starter_for(challenge: Challenge) -> Starter | None:
-    """The starter for the first position in which any part may be fitted, if there is one."""
+    """Return the starter plugin for the first position in which any part may be fitted, or None."""
     for position in challenge.regulations.free:
         if (TEMPLATES / f"{POSITIONS.get(position)}.py.in").is_file():
             part = "my_" + re.sub("[^a-z0-9]+", "_", challenge.id)[:36]
@@ -40,7 +40,7 @@ def starter_for(challenge: Challenge) -> Starter | None:
 
 
 def write_starter(challenge: Challenge, starter: Starter) -> None:
-    """Write those of its files that are missing. One that exists is never touched."""
+    """Write the starter plugin's missing files. Existing files are never changed."""
     slot = POSITIONS[starter.position]
     allowed = [f"{name} ({RESTRICTED[name]})" for name in challenge.file.commands]
     values = {"part": starter.part, "slot": slot, "allowed": ", ".join(allowed) or "nothing"}

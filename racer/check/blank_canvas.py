@@ -7,15 +7,16 @@ from racer.api import Align, Box, Color, Palette, Point
 
 
 class BlankCanvas:
-    """A `Canvas` with no pixels. It refuses what a real one would, and records its texts and shapes."""
+    """A `Canvas` with no pixels, which records what is drawn and rejects invalid arguments."""
 
     shapes: list[str]
-    """The name of each method that was called."""
+    """The name of the drawing method for each call, in order."""
     texts: list[str]
     """Each text that was drawn."""
 
     def __init__(self) -> None:
-        self.shapes, self.texts = [], []
+        self.shapes = []
+        self.texts = []
 
     def _note(self, shape: str, color: Color, *places: Sequence[float]) -> None:
         if len(color) != 3 or not all(0 <= channel <= 255 for channel in color):
@@ -26,32 +27,32 @@ class BlankCanvas:
         self.shapes.append(shape)
 
     def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
-        """Note a line."""
+        """Record a line."""
         self._note("line", color, start, end, (width,))
 
     def polygon(self, points: Sequence[Point], color: Color, width: float = 0.0) -> None:
-        """Note a polygon."""
+        """Record a polygon."""
         self._note("polygon", color, *points, (width,))
 
     def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
-        """Note a rectangle."""
+        """Record a rectangle."""
         self._note("rect", color, box, (corner,))
 
     def circle(self, center: Point, radius: float, color: Color, width: float = 0.0) -> None:
-        """Note a circle."""
+        """Record a circle."""
         self._note("circle", color, center, (radius, width))
 
     def text(
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
-        """Note a text."""
+        """Record a piece of text."""
         if align not in ("left", "center", "right"):
             raise ValueError(f"align is left, center or right, not {align!r}")
         self._note("text", color, at, (size,))
         self.texts.append(str(text))
 
     def bar(self, box: Box, value: float, color: Color, low: float = 0.0, high: float = 1.0) -> None:
-        """Note a bar."""
+        """Record a bar."""
         self._note("bar", color, box, (value, low, high))
 
     def plot(
@@ -63,5 +64,5 @@ class BlankCanvas:
         y_range: Point,
         width: float = 1.5,
     ) -> None:
-        """Note a plot."""
+        """Record a plot."""
         self._note("plot", color, box, *points, x_range, y_range, (width,))

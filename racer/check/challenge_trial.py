@@ -1,4 +1,4 @@
-"""Checks a challenge by attempting it in its starting car."""
+"""Checks a challenge by running an attempt with its unchanged starting car."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from racer.files.faults import Fault
 
 
 def check_challenge(catalog: Catalog, path: Path, faults: list[Fault], warnings: list[Fault]) -> None:
-    """Add what goes wrong in its runs to `faults`. A bad file raises `InputError`."""
+    """Run a challenge, and append its problems to `faults` and `warnings`. A bad file raises `InputError`."""
     challenge = Challenge(catalog, path)
     challenge.validate()
     session = challenge.config().start()

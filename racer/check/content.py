@@ -1,9 +1,8 @@
-"""Checks what a user has written by loading it and then running it."""
+"""Checks a user's plugin, car, level, setup or challenge by loading it and then running it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -36,11 +35,14 @@ T = TypeVar("T")
 
 KINDS = ("plugin", "car", "level", "setup", "challenge")
 TRIAL_S = 3
+"""Length of a trial race, in seconds."""
+FRAME_INTERVAL_TICKS = 20
+"""Interval between the frames that a trial race keeps for testing overlays, in ticks."""
 
 
 @dataclass
 class CheckReport:
-    """The result of a check: the items that passed, the faults, and the warnings, which fail nothing."""
+    """The result of a check: the items that passed, the faults, and warnings, which do not fail the check."""
 
     kind: str
     passed: list[str] = field(default_factory=list)
@@ -49,7 +51,7 @@ class CheckReport:
 
     @contextmanager
     def checking(self, what: str) -> Iterator[None]:
-        """`what` passes unless a fault is added, or bad input is found, meanwhile."""
+        """Record the item `what` as passed, unless the `with` block adds a fault or raises `InputError`."""
         before = len(self.faults)
         try:
             yield
@@ -63,7 +65,8 @@ def inspect(path: Path, kind: str | None, car: str | None, plugins: Sequence[Pat
     """Check the file or folder at `path`."""
     if kind == "plugin" or path.is_dir() or path.name.lower() == MANIFEST:
         return _plugins(named_folders(path), plugins)
-    catalog, findings = Catalog(plugins), CheckReport(kind or "file")
+    catalog = Catalog(plugins)
+    findings = CheckReport(kind or "file")
     try:
         document = TomlDocument.read(path)
     except InputError as error:
@@ -78,9 +81,11 @@ def inspect(path: Path, kind: str | None, car: str | None, plugins: Sequence[Pat
         elif findings.kind == "car":
             _trial(catalog, findings, car=str(path.absolute()))
         else:
-            if not car and (car := document.parse(SetupFile).car):
-                with document.at("car"):
-                    catalog.car_path(car)
+            if not car:
+                car = document.parse(SetupFile).car
+                if car:
+                    with document.at("car"):
+                        catalog.car_path(car)
             _trial(catalog, findings, car=car, setups=[document])
     return findings
 
@@ -88,7 +93,7 @@ def inspect(path: Path, kind: str | None, car: str | None, plugins: Sequence[Pat
 def trial_race(
     catalog: Catalog, car: str | None = None, level: Level | None = None, setups: Sequence[TomlDocument] = ()
 ) -> RaceSession:
-    """One car on autopilot, with no countdown."""
+    """Start and return a one-lap race for one car on autopilot, with no countdown."""
     level = level or catalog.level(catalog.default_level)
     return RaceConfig(
         catalog=catalog,
@@ -106,11 +111,12 @@ def _trial(
     level: Level | None = None,
     setups: Sequence[TomlDocument] = (),
 ) -> list[Frame]:
-    session, frames = trial_race(catalog, car, level, setups), []
+    session = trial_race(catalog, car, level, setups)
+    frames = []
     race = session.race
     for tick in range(TRIAL_S * TICK_HZ):
         session.step()
-        if tick % 20 == 0:
+        if tick % FRAME_INTERVAL_TICKS == 0:
             frames.append(race.frame(race.player))
     findings.faults += [fault for fault in race.faults if fault not in (*catalog.faults, *findings.faults)]
     return frames
@@ -140,7 +146,7 @@ def _plugins(folders: list[Path], others: Sequence[Path]) -> CheckReport:
 
 
 def _offered(plugin: FolderPlugin, hook: str, kind: type[T]) -> list[T]:
-    """What a plugin's manifest, folders and code give for a hook. The catalog has reported any failure."""
+    """Return the items that one plugin provides for `hook`. The catalog has reported any faults."""
     own = HookRunner()
     plugin.register(own)
     return own.gather(hook, kind, lambda fault: None)
@@ -151,7 +157,8 @@ def _part(plugin: FolderPlugin, spec: PartSpec, findings: CheckReport) -> None:
         parts = _offered(FolderPlugin(plugin.folder, plugin.manifest), "racer_parts", PartSpec)
         return next((part for part in parts if part.id == spec.id), spec)
 
-    watch, before = RandomWatch(spec.id, [plugin.folder]), snapshot(spec)
+    watch = RandomWatch(spec.id, [plugin.folder])
+    before = snapshot(spec)
     try:
         runs, faults = watch.run(lambda: sweep(spec))
         findings.warnings += watch.warnings
@@ -160,7 +167,7 @@ def _part(plugin: FolderPlugin, spec: PartSpec, findings: CheckReport) -> None:
             findings.warnings += growth_warnings(spec)
             findings.passed.append(f"part {spec.id}: {runs} cases of signals and parameters")
     except PLUGIN_ERRORS as error:
-        # No manifest has validated the parameters and presets of a part that a hook made.
+        # A part from a hook has no manifest, so its parameters and presets have not been validated.
         faults = [Fault.caught(f"the declaration of {spec.id}", error)]
     findings.faults += faults
 
@@ -174,15 +181,19 @@ def _race_part(catalog: Catalog, plugin: FolderPlugin, spec: PartSpec, findings:
 
 def _plugin(catalog: Catalog, plugin: FolderPlugin, findings: CheckReport) -> None:
     parts = _offered(plugin, "racer_parts", PartSpec)
-    cars, levels = (_offered(plugin, hook, Path) for hook in ("racer_cars", "racer_levels"))
-    # What a hook makes need not have a file in the plugin's folder, so its faults are known by its id.
-    ids = {str(spec.id) for spec in parts} | {
-        path.stem.lower() for path in (*cars, *levels, *plugin.challenges())
-    }
+    cars = _offered(plugin, "racer_cars", Path)
+    levels = _offered(plugin, "racer_levels", Path)
+    # An item from a hook may have no file in the plugin's folder, so its faults are matched by id.
+    ids = {str(spec.id) for spec in parts}
+    ids |= {path.stem.lower() for path in (*cars, *levels, *plugin.challenges())}
     findings.faults += [f for f in catalog.faults if f.part in ids and f not in findings.faults]
     for spec in parts:
-        if not spec_problem(spec):
-            (partial(_race_part, catalog) if spec.slot in RACE_SLOTS else _part)(plugin, spec, findings)
+        if spec_problem(spec):
+            continue
+        if spec.slot in RACE_SLOTS:
+            _race_part(catalog, plugin, spec, findings)
+        else:
+            _part(plugin, spec, findings)
     for tyre in plugin.manifest.tyres:
         with findings.checking(f"tyre {tyre.id}"):
             _trial(catalog, findings, setups=[TomlDocument({"tyres": {"kind": tyre.id}})])
@@ -197,20 +208,25 @@ def _plugin(catalog: Catalog, plugin: FolderPlugin, findings: CheckReport) -> No
             check_challenge(catalog, path, findings.faults, findings.warnings)
     if plugin.hooks:
         with findings.checking(f"hooks of {plugin.name}"):
-            own = HookRunner()
-            plugin.register(own)
-            for car in (catalog.default_car, catalog.chassis_car):
-                frames = _trial(catalog, findings, car)
-                for overlay in own.gather("racer_overlays", Overlay, findings.faults.append):
-                    try:
-                        run_overlay(overlay, frames)
-                    except PLUGIN_ERRORS as error:
-                        fault = Fault.caught(f"{overlay.title}, with the car {car}", error, overlay.draw)
-                        findings.faults.append(fault)
+            _check_hooks(catalog, plugin, findings)
+
+
+def _check_hooks(catalog: Catalog, plugin: FolderPlugin, findings: CheckReport) -> None:
+    """Race a car and a hover craft with a plugin's hooks, and run the plugin's overlays on the frames."""
+    own = HookRunner()
+    plugin.register(own)
+    for car in (catalog.default_car, catalog.chassis_car):
+        frames = _trial(catalog, findings, car)
+        for overlay in own.gather("racer_overlays", Overlay, findings.faults.append):
+            try:
+                run_overlay(overlay, frames)
+            except PLUGIN_ERRORS as error:
+                fault = Fault.caught(f"{overlay.title}, with the car {car}", error, overlay.draw)
+                findings.faults.append(fault)
 
 
 def run_overlay(overlay: Overlay, frames: Sequence[Frame]) -> BlankCanvas:
-    """Show an overlay each frame in turn, with its default options. Returns what it drew for the last."""
+    """Run an overlay on each frame in turn, with its default options. Return the last frame's canvas."""
     canvas = BlankCanvas()
     for frame in frames:
         canvas = BlankCanvas()

@@ -16,29 +16,33 @@ from racer.vehicle.parts.attribute_size import MAX_VALUES
 from racer.vehicle.parts.part_runner import PartHost
 
 SETTLE_S = 10
-"""A window of up to this many seconds has filled before the first measurement."""
+"""Seconds to run a part before the first measurement, so that a bounded history has time to fill."""
 STEP_S = 2
+"""Interval between measurements, in seconds."""
+MIN_MEASUREMENTS = 3
 MIN_GROWTH = 10
-"""Values gained between two measurements. A list of laps or of splits grows more slowly."""
+"""Minimum number of values gained between measurements that counts as growth. A list of laps gains fewer."""
 ADVICE = "a rewind stops restoring it at {limit:,} values, and it fills the memory; use a deque with a maxlen"
 
 
 class GrowthWatch:
-    """Measures a running part's attributes from time to time."""
+    """Tracks the sizes of a running part's attributes, to find any that keep growing."""
 
     def __init__(self, host: PartHost) -> None:
         self._host = host
         self._sizes: list[dict[str, int]] = []
 
     def measure(self) -> None:
-        """Note the size of each attribute now."""
+        """Record the current size of each of the part's attributes."""
         self._sizes.append(self._host.attribute_sizes(limit=1_000_000))
 
     def warnings(self) -> list[Fault]:
         """Return a warning for each attribute that grew between every two measurements."""
+        if len(self._sizes) < MIN_MEASUREMENTS or self._host.failed:
+            return []
         spec = self._host.wanted.spec
         found = []
-        for name in self._sizes[-1] if len(self._sizes) > 2 and not self._host.failed else ():
+        for name in self._sizes[-1]:
             sizes = [each.get(name, 0) for each in self._sizes]
             value = getattr(self._host.part, name)
             is_bounded = isinstance(value, deque) and value.maxlen is not None
@@ -61,7 +65,7 @@ def growth_warnings(spec: PartSpec) -> list[Fault]:
 
 
 def _first_use(spec: PartSpec, name: str) -> tuple[str, int]:
-    """Return the part's file, and the first line in it that names an attribute, or 0."""
+    """Return the part's source file, and the first line that uses the attribute `name` (0 if none does)."""
     with suppress(OSError, TypeError, SyntaxError):
         file = inspect.getfile(spec.cls)
         nodes = ast.walk(ast.parse(Path(file).read_bytes()))

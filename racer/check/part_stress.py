@@ -48,16 +48,18 @@ _EXTREMES: dict[str, tuple[float, ...]] = (
 
 
 def _cases() -> list[tuple[str, dict[str, float]]]:
-    """The signals to try. The plainest come first, so that a fault is reported in the fewest words."""
+    """Return a description and signal values for each test case.
+
+    The simplest cases come first, so that a fault is reported with the shortest description.
+    """
     cases = [("at rest, with every signal 0", {}), ("cruising at 20 m/s", _CRUISING)]
     for name, values in _EXTREMES.items():
         cases += [(f"cruising, but with {name}={value:g}", _CRUISING | {name: value}) for value in values]
     random = Random(0)
     for _ in range(RANDOM_CASES):
         mixed = {name: random.choice(_EXTREMES[name]) for name in random.sample(list(_EXTREMES), 6)}
-        cases.append(
-            (f"cruising, but with {' '.join(f'{k}={v:g}' for k, v in mixed.items())}", _CRUISING | mixed)
-        )
+        description = " ".join(f"{name}={value:g}" for name, value in mixed.items())
+        cases.append((f"cruising, but with {description}", _CRUISING | mixed))
     return cases
 
 
@@ -72,9 +74,10 @@ def cruising_signals() -> Signals:
 
 
 def settings(spec: PartSpec) -> list[tuple[str, ConfiguredPart]]:
-    """Its defaults, each preset, and each parameter at each end of its range.
+    """Return the configurations of a part to test, each with a description.
 
-    Text and files have no range, and a part may refuse what it cannot read, so those are not varied.
+    They are the defaults, each preset, and each parameter at each end of its range. Text and file parameters
+    are not varied, since they have no range and a part may reject what it cannot read.
     """
     usual = configure_part(spec)
     found = [("", usual), *((f", preset {preset}", configure_part(spec, preset)) for preset in spec.presets)]
@@ -90,11 +93,15 @@ def settings(spec: PartSpec) -> list[tuple[str, ConfiguredPart]]:
 
 
 def sweep(spec: PartSpec) -> tuple[int, list[Fault]]:
-    """The number of cases that were run, and each different fault with the first case that raised it."""
+    """Run a part through every test case. Return the number of cases run, and the distinct faults.
+
+    Each fault's message names the first case that raised it.
+    """
     found: dict[tuple[str, int], Fault] = {}
     runs = 0
-    # A controller's position decides only when it runs.
-    for position in spec.fits[:1] if spec.slot == "controller" else spec.fits:
+    # A controller's position decides only when it runs, so testing one position is enough.
+    positions = spec.fits[:1] if spec.slot == "controller" else spec.fits
+    for position in positions:
         for setting, configured in settings(spec):
             faults: list[Fault] = []
             host = PartHost(position, configured, CarFacts(), faults.append)
@@ -110,7 +117,7 @@ def sweep(spec: PartSpec) -> tuple[int, list[Fault]]:
 
 
 def _stages(host: PartHost, faults: list[Fault]) -> Iterator[str]:
-    """Put a part through each stage of the sweep, and after each yield the words for it."""
+    """Run a part through each stage of the sweep, and yield a description after each stage."""
     yield "on starting"
     for words, signals in _signals():
         for _ in range(TICKS_PER_CASE):
@@ -126,21 +133,29 @@ def _stages(host: PartHost, faults: list[Fault]) -> Iterator[str]:
 
 
 def commands(spec: PartSpec, setting: int = 0, beside_another: bool = False) -> list[str]:
-    """What a new part gives in each case, with one of its `settings`. Another may run beside it."""
-    configured, cases = settings(spec)[setting][1], [signals for _, signals in _signals()]
-    host, *others = (
-        PartHost(spec.fits[0], configured, CarFacts(), lambda fault: None) for _ in range(1 + beside_another)
-    )
+    """Run a new instance of a part on every test case, and return the `repr` of each command.
+
+    `setting` is an index into `settings(spec)`. If `beside_another` is true, a second instance runs in
+    between, on different signals.
+    """
+    _, configured = settings(spec)[setting]
+    cases = [signals for _, signals in _signals()]
+
+    def new_host() -> PartHost:
+        return PartHost(spec.fits[0], configured, CarFacts(), lambda fault: None)
+
+    host = new_host()
+    other = new_host() if beside_another else None
     given = []
     for signals, opposite in zip(cases, reversed(cases), strict=True):
-        for other in others:
+        if other:
             other.run(opposite, DT)
         given.append(repr(host.run(signals, DT)))
     return given
 
 
 def _call_query_methods(host: PartHost, faults: list[Fault]) -> None:
-    """Call the methods other than `update`.
+    """Call a part's methods other than `update`, and collect any faults.
 
     Plots ask an engine for its curve, and the AI asks a chassis how it handles.
     """

@@ -1,4 +1,4 @@
-"""Runs a plugin's driver or mode in short races, looking for the one that breaks it."""
+"""Runs a plugin's driver or mode in short races, looking for a race that breaks it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,10 +21,16 @@ from racer.track.level import Level
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.constants import TICK_HZ
 
-WHOLE_RACE_S, SHORT_S, SETTING_S = 50.0, 6.0, 1.0
+WHOLE_RACE_S = 50.0
+"""Time limit of the trial on a circuit with a rival, in seconds."""
+SHORT_S = 6.0
+"""Time limit of the trial on a stage, in seconds."""
+SETTING_S = 1.0
+"""Time limit of every other trial, in seconds."""
 RESCUE_S = 4.0
+"""Race time at which the player's car is rescued, in seconds."""
 GROWTH_FROM_S = 5.0
-"""Growth is measured from here, after the rescue has reset the part."""
+"""Race time at which to start measuring attribute growth, in seconds: after the rescue resets the part."""
 _RULES = Rules(1, countdown_s=0.25)
 _RING = {"points": [[30 * cos(tau * n / 12), 30 * sin(tau * n / 12)] for n in range(12)], "width_m": 14}
 _STAGE = {"points": [[0, 0], [32, 0]], "width_m": 14, "closed": False}
@@ -32,7 +38,7 @@ _ARENA = [[-200, -200], [200, -200], [200, 200], [-200, 200]]
 
 
 class _Trial(NamedTuple):
-    words: str
+    description: str
     configured: ConfiguredPart
     level: Level
     car: str
@@ -45,8 +51,10 @@ def _level(**data: Any) -> Level:
 
 
 def _trials(catalog: Catalog, spec: PartSpec) -> Iterator[_Trial]:
-    """The races to try. The plainest come first, so that a fault is reported in the fewest words."""
-    usual, ring, car = configure_part(spec), _level(route=_RING), catalog.default_car
+    """Yield the races to try, simplest first, so that a fault is reported with the shortest description."""
+    usual = configure_part(spec)
+    ring = _level(route=_RING)
+    car = catalog.default_car
     yield _Trial("on a circuit with a rival", usual, ring, car, 2, WHOLE_RACE_S)
     yield _Trial("alone on a stage", usual, _level(route=_STAGE), car, 1, SHORT_S)
     yield _Trial("on a level with no route", usual, _level(arena=_ARENA), car, 1, SETTING_S)
@@ -57,8 +65,10 @@ def _trials(catalog: Catalog, spec: PartSpec) -> Iterator[_Trial]:
 
 
 def draw_mode(session: RaceSession) -> tuple[BlankCanvas, BlankCanvas]:
-    """What the race's mode draws for the player now: on its panel, and on the ground."""
-    panel, ground, car = BlankCanvas(), BlankCanvas(), session.race.player.index
+    """Draw the race's mode for the player, and return two canvases: the mode's panel and the ground."""
+    panel = BlankCanvas()
+    ground = BlankCanvas()
+    car = session.race.player.index
     if runner := session.mode_runner:
         if runner.panel_size():
             runner.draw(panel, car)
@@ -67,8 +77,12 @@ def draw_mode(session: RaceSession) -> tuple[BlankCanvas, BlankCanvas]:
 
 
 def _run(catalog: Catalog, trial: _Trial, warnings: list[Fault]) -> list[Fault]:
-    """Race with a rescue on the way. Now and then the mode draws, and the state is saved and loaded."""
-    car, slot = resolve_car(catalog, trial.car, trial.level.main_surface), trial.configured.spec.slot
+    """Run one trial race and return its faults. Growth warnings are appended to `warnings`.
+
+    The race includes a rescue. At intervals the mode draws, and the state is saved and loaded.
+    """
+    car = resolve_car(catalog, trial.car, trial.level.main_surface)
+    slot = trial.configured.spec.slot
     entries = [Entry(f"Car {n}", car, player=n == trial.cars) for n in range(1, trial.cars + 1)]
     drivers = [AiDriver(seed=n) for n in range(trial.cars)]
     session = RaceSession.of(trial.level, entries, drivers, _RULES, 0, {slot: trial.configured})
@@ -88,13 +102,16 @@ def _run(catalog: Catalog, trial: _Trial, warnings: list[Fault]) -> list[Fault]:
         session.step()
     draw_mode(session)
     warnings += growth.warnings()
-    return [replace(f, message=f"{f.message} [{trial.words}, at {race.time:.1f} s]") for f in race.faults]
+    return [
+        replace(f, message=f"{f.message} [{trial.description}, at {race.time:.1f} s]") for f in race.faults
+    ]
 
 
 def race_trials(catalog: Catalog, spec: PartSpec, warnings: list[Fault]) -> list[Fault]:
-    """Return each different fault of a driver or a mode, with the first race that raised it.
+    """Run a driver or a mode in every trial race, and return the distinct faults.
 
-    An attribute that keeps growing is added to `warnings`.
+    Each fault's message names the first race that raised it. A warning is appended to `warnings` for each
+    attribute that keeps growing.
     """
     found: dict[tuple[str, int], Fault] = {}
     for trial in _trials(catalog, spec):

@@ -1,7 +1,8 @@
-"""Finds state that outlives a part: on its class, or in a global of its plugin's modules.
+"""Finds state that is shared between instances of a part: class attributes and the plugin's globals.
 
-A value that changes as the part runs may be only a cache. It is state if the part's commands depend on what
-ran before or beside it, or if it changes again when the same runs are repeated.
+A value that changes as the part runs may be only a cache. The value counts as state if the part's commands
+depend on other instances that ran earlier or alongside, or if it changes again when the same runs are
+repeated.
 """
 
 import ast
@@ -24,7 +25,7 @@ MAX_DEPTH = 6
 
 
 class _Variable(NamedTuple):
-    """A module's global, or an attribute of a class or function (its `owner`) in that module."""
+    """A global of the module in `file`, or an attribute of that module's class or function `owner`."""
 
     file: str
     owner: str
@@ -32,7 +33,10 @@ class _Variable(NamedTuple):
 
 
 def _contents(value: Any, depth: int = MAX_DEPTH) -> Any:
-    """A comparable copy of all that `value` holds. Code, and what cannot be looked into, give their type."""
+    """Return a deep copy of `value` that can be compared with `==`.
+
+    Code, and objects whose contents cannot be inspected, are replaced by their type.
+    """
     if isinstance(value, int | float | complex | str | bytes | bytearray | np.generic | None):
         return repr(value)
     if isinstance(value, np.ndarray):
@@ -51,7 +55,7 @@ def _contents(value: Any, depth: int = MAX_DEPTH) -> Any:
         return set(value)
     if isinstance(value, list | tuple | deque):
         return [_contents(item, depth - 1) for item in value]
-    # A library's object, such as a logger, has bookkeeping of its own.
+    # Look inside only the plugin's objects. A library's object, such as a logger, changes harmlessly.
     if type(value).__module__.startswith((PLUGIN_PACKAGE, "types")):
         return _contents(object.__getstate__(value), depth - 1)
     return type(value)
@@ -59,32 +63,35 @@ def _contents(value: Any, depth: int = MAX_DEPTH) -> Any:
 
 def _variables(spec: PartSpec) -> Iterator[tuple[_Variable, object]]:
     package = spec.cls.__module__.partition(".")[0]
+    if not package.startswith(PLUGIN_PACKAGE):
+        return
     for module_name, module in list(sys.modules.items()):
-        if package.startswith(PLUGIN_PACKAGE) and module_name.partition(".")[0] == package:
-            file = vars(module).get("__file__") or ""
-            own = [
-                v for v in (*vars(module).values(), *spec.cls.__mro__) if isinstance(v, type | FunctionType)
-            ]
-            owners = {"": module} | {v.__name__: v for v in own if v.__module__ == module_name}
-            for owner, namespace in owners.items():
-                for name, value in vars(namespace).items():
-                    if not name.startswith("__"):
-                        yield _Variable(file, owner, name), value
+        if module_name.partition(".")[0] != package:
+            continue
+        file = vars(module).get("__file__") or ""
+        owners: dict[str, object] = {"": module}
+        for candidate in (*vars(module).values(), *spec.cls.__mro__):
+            if isinstance(candidate, type | FunctionType) and candidate.__module__ == module_name:
+                owners[candidate.__name__] = candidate
+        for owner, namespace in owners.items():
+            for name, value in vars(namespace).items():
+                if not name.startswith("__"):
+                    yield _Variable(file, owner, name), value
 
 
 def snapshot(spec: PartSpec) -> dict[_Variable, Any]:
-    """The contents of every global and class attribute in the plugin that defines a part."""
+    """Return a copy of every global and class attribute in the plugin that defines a part."""
     return {variable: _contents(value) for variable, value in _variables(spec)}
 
 
 def _changed(before: Mapping[_Variable, Any], after: Mapping[_Variable, Any]) -> list[_Variable]:
-    # A module that was imported meanwhile has set its constants, and changed nothing.
+    # Ignore a module that was imported between the snapshots: setting its constants is not a change.
     files = {variable.file for variable in before}
     return [v for v, contents in after.items() if v.file in files and contents != before.get(v)]
 
 
 def _only_filled(before: object, after: object) -> bool:
-    """Whether a value has changed as a cache does: from nothing, or by gaining keys."""
+    """Return whether a value changed only as a cache would: it was missing or None, or only gained keys."""
     if isinstance(before, dict) and isinstance(after, dict):
         return before.items() <= after.items()
     return before in (None, "None")
@@ -93,9 +100,10 @@ def _only_filled(before: object, after: object) -> bool:
 def shared_state_warnings(
     spec: PartSpec, before: Mapping[_Variable, Any], load_again: Callable[[], PartSpec], is_random: bool
 ) -> list[Fault]:
-    """Warnings for a part that has been run since the snapshot `before`.
+    """Return warnings about shared state in a part that has run since the snapshot `before` was taken.
 
-    `load_again` imports it afresh. A part that `is_random` is already known to give different commands.
+    `load_again` must import the part again and return its spec. Pass `is_random=True` if the part is already
+    known to give different commands from run to run.
     """
     after = snapshot(spec)
     changed = _changed(before, after)
@@ -111,10 +119,11 @@ def shared_state_warnings(
     differs = warm != [commands(spec, number, beside_another=True) for number in numbers]
     state = _changed(once, snapshot(spec))
     if not state and not is_random:
-        # The other order shows a cache that is filled from the first parameters that it meets.
+        # Running the settings in reverse order reveals a cache that depends on the first parameters used.
         fresh = load_again()
         if differs or warm[::-1] != [commands(fresh, number) for number in reversed(numbers)]:
-            state = [v for v in changed if not _only_filled(before.get(v), after[v])] or changed
+            overwritten = [each for each in changed if not _only_filled(before.get(each), after[each])]
+            state = overwritten or changed
     return [_warning(spec, variable) for variable in state]
 
 
@@ -125,12 +134,13 @@ def _warning(spec: PartSpec, variable: _Variable) -> Fault:
 
 
 def _line_of(variable: _Variable) -> int:
-    """The line that first assigns to it, or 0."""
+    """Return the number of the first line that assigns to `variable`, or 0 if there is none."""
     tree = ast.parse(Path(variable.file).read_bytes())
     classes = [n for n in ast.walk(tree) if isinstance(n, ast.ClassDef) and n.name == variable.owner]
-    for node in (node for scope in (*classes, tree) for node in ast.walk(scope)):
-        if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Store):
-            name = node.id if isinstance(node, ast.Name) else node.attr
-            if name == variable.name:
-                return node.lineno
+    for scope in (*classes, tree):
+        for node in ast.walk(scope):
+            if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Store):
+                name = node.id if isinstance(node, ast.Name) else node.attr
+                if name == variable.name:
+                    return node.lineno
     return 0

@@ -1,4 +1,4 @@
-"""Finds the lines of a plugin that draw random numbers which the race's seed does not decide."""
+"""Finds the lines of a plugin that draw random numbers without using the race's seed."""
 
 import random
 import sys
@@ -24,15 +24,18 @@ _GLOBAL_STATES: dict[str, Callable[[], object]] = {
     "numpy's global generator": lambda: [bytes(numpy.asarray(item)) for item in numpy.random.get_state()],
 }
 _NOT_DRAWING = ("importlib._bootstrap", "copy")
-"""A library may make a generator as it is imported, and a copy of a seeded one starts with no seed."""
+"""Modules in which creating an unseeded generator is harmless.
+
+A library may create a generator when it is imported, and a copy of a seeded generator starts unseeded.
+"""
 
 
 class _TraceDone(BaseException):
-    """The end of a traced run. It is no `Exception`, so that it passes the guard around a part."""
+    """Raised to stop a traced run. This is not an `Exception`, so a part's guard does not catch it."""
 
 
 class RandomWatch:
-    """A runner of the code of the plugins in `folders`, which collects `warnings` of unseeded randomness."""
+    """Runs code, and collects `warnings` about unseeded random numbers drawn by the plugins in `folders`."""
 
     def __init__(self, name: str, folders: Sequence[Path]) -> None:
         self._name = name
@@ -40,16 +43,17 @@ class RandomWatch:
         self.warnings: list[Fault] = []
 
     def run(self, work: Callable[[], T]) -> T:
-        """The result of `work`. If it drew from a global generator, it is run again to find the line."""
+        """Return the result of `work()`. If it used a global generator, call it again to find the line."""
         before = {generator: state() for generator, state in _GLOBAL_STATES.items()}
-        seed, urandom = random.Random.seed, vars(random)["_urandom"]
+        seed = random.Random.seed
+        urandom = vars(random)["_urandom"]
 
         def watched_seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
             if a is None:
                 self._note_unseeded()
             seed(generator, a, version)
 
-        # numpy, `secrets` and `SystemRandom` all take the system's entropy through this.
+        # numpy, `secrets` and `SystemRandom` all get the system's entropy from `random._urandom`.
         def watched_urandom(size: int) -> Any:
             self._note_unseeded()
             return urandom(size)
@@ -74,7 +78,7 @@ class RandomWatch:
                 return
 
     def _trace(self, work: Callable[[], object], generator: str) -> None:
-        """Warn of the first line that changes a global generator's state."""
+        """Call `work` under a tracer, and warn about the first line that changes a global generator."""
         state = _GLOBAL_STATES[generator]
         running: list[tuple[str, int]] = []
         last = state()
@@ -83,7 +87,8 @@ class RandomWatch:
             nonlocal last
             if event == "call" and not self._is_own(frame.f_code.co_filename):
                 return None
-            before, last = last, state()
+            before = last
+            last = state()
             if running and last != before:
                 self._warn(f"it uses {generator}", *running[-1])
                 raise _TraceDone

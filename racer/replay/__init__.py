@@ -1,1 +1,1 @@
-"""A race as something to watch: live, recorded, saved and played back."""
+"""Live and recorded races in the form that drawing and sound read, and the replay file format."""

@@ -1,4 +1,4 @@
-"""The dirt, dents and jolts of the cars of a race. They are only drawn, and change nothing in the physics."""
+"""Tracks the dirt, dents and jolts of a race's cars. Wear is only drawn, and does not affect the physics."""
 
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -11,20 +11,27 @@ from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 DIRTY_AFTER_M = 900.0
-"""On loose ground. Sliding counts three times over."""
+"""Distance on loose ground that makes a car fully dirty, in metres. Sliding counts three times as much."""
 SOILING = {"mud": 8.0, "ice": 0.0, "snow": 0.6, "wet": 0.3, "tarmac": 0.04}
-"""How fast a surface soils a car, where other loose ground has 1."""
-HARMLESS_HIT, WORST_HIT = 1.5, 16.0
-"""m/s of velocity that a contact changes within one sample."""
-HARMLESS_LANDING, WORST_LANDING = 0.8, 3.5
-"""The same, of the rate of climb."""
+"""The rate at which each surface makes a car dirty. A surface that is not listed has the rate 1."""
+HARMLESS_HIT = 1.5
+"""Largest change of velocity within one sample that leaves no dent, in m/s."""
+WORST_HIT = 16.0
+"""Change of velocity within one sample that leaves a full dent, in m/s."""
+HARMLESS_LANDING = 0.8
+"""Largest change of vertical speed within one sample that causes no jolt, in m/s."""
+WORST_LANDING = 3.5
+"""Change of vertical speed within one sample that causes a full jolt, in m/s."""
 JOLT_FADE = exp(-SAMPLE_S / 0.14)
+"""Factor by which a jolt decays in each sample."""
+MIN_JOLT = 0.01
+"""A jolt that has decayed to this strength is set to 0."""
 KEPT_S = 40.0
-"""Longer than a rewind can go back."""
+"""Length of the wear history, in seconds. This must exceed the longest rewind."""
 
 
 class Wear(NamedTuple):
-    """The fields of a `Pose` from `dirt` on."""
+    """A car's dirt, dents and jolt, each from 0 to 1. These are the last fields of a `Pose`."""
 
     dirt: float = 0.0
     dent_front: float = 0.0
@@ -35,10 +42,12 @@ class Wear(NamedTuple):
 
 
 _Motion = tuple[float, float, float, float, float]
+"""A car's x, y, vx, vy and vertical speed."""
+_FRONT, _REAR, _LEFT, _RIGHT = range(4)
 
 
 class CarWear:
-    """Each car's wear, now and at each recent sample, so that it goes back with a rewind."""
+    """Each car's current wear, with a history of recent samples so that a rewind can restore it."""
 
     def __init__(self, vehicles: Sequence[Vehicle]) -> None:
         self._history = deque([(-1, [Wear()] * len(vehicles))], maxlen=round(KEPT_S / SAMPLE_S))
@@ -46,19 +55,20 @@ class CarWear:
 
     @property
     def now(self) -> list[Wear]:
-        """Each car's present wear."""
+        """The current wear of each car."""
         return self._history[-1][1]
 
     def update(
         self, tick: int, vehicles: Sequence[Vehicle], scrapes: Mapping[int, tuple[float, float, float]]
     ) -> None:
-        """Add a sample's wear. `scrapes` has where each car was touched since the last."""
+        """Add the wear since the last sample. `scrapes` has each contact's x, y and speed, by car index."""
         cars = enumerate(zip(self.now, vehicles, self._motions, strict=True))
-        self._history.append((tick, [_worn(*each, scrapes.get(car)) for car, each in cars]))
+        worn = [_worn(wear, vehicle, motion, scrapes.get(car)) for car, (wear, vehicle, motion) in cars]
+        self._history.append((tick, worn))
         self._motions = _motions(vehicles)
 
     def go_back(self, tick: int, vehicles: Sequence[Vehicle]) -> None:
-        """Undo all that came after `tick`."""
+        """Discard the wear that was added after `tick`."""
         while len(self._history) > 1 and self._history[-1][0] > tick:
             self._history.pop()
         self._motions = _motions(vehicles)
@@ -71,23 +81,29 @@ def _motions(vehicles: Sequence[Vehicle]) -> list[_Motion]:
 def _worn(wear: Wear, vehicle: Vehicle, before: _Motion, scrape: tuple[float, float, float] | None) -> Wear:
     x, y, vx, vy, climb = before
     dirt, *dents, jolt = wear
-    moved, jolt = hypot(vehicle.x - x, vehicle.y - y), JOLT_FADE * jolt if jolt > 0.01 else 0.0
+    moved = hypot(vehicle.x - x, vehicle.y - y)
+    jolt = JOLT_FADE * jolt if jolt > MIN_JOLT else 0.0
     if moved < TELEPORT_M and (vehicle.vx or vehicle.vy):
         landing = (vehicle.climb - climb - HARMLESS_LANDING) / (WORST_LANDING - HARMLESS_LANDING)
         jolt = max(jolt, min(1.0, landing))
-        if isinstance(vehicle, WheeledVehicle) and (wheel := vehicle.wheels[2]).load:
+        if isinstance(vehicle, WheeledVehicle) and vehicle.wheels[2].load:
+            wheel = vehicle.wheels[2]
             rubbed = moved + 2 * wheel.sliding * SAMPLE_S
             dirt = min(1.0, dirt + SOILING.get(wheel.surface.id, 1.0) * rubbed / DIRTY_AFTER_M)
         if scrape:
             hit = clamp((hypot(vehicle.vx - vx, vehicle.vy - vy) - HARMLESS_HIT) / (WORST_HIT - HARMLESS_HIT))
             side = _side_of(vehicle, *scrape[:2])
-            dents[side], jolt = min(1.0, dents[side] + hit), max(jolt, hit**0.6)
+            dents[side] = min(1.0, dents[side] + hit)
+            jolt = max(jolt, hit**0.6)
     return Wear(dirt, dents[0], dents[1], dents[2], dents[3], jolt)
 
 
 def _side_of(vehicle: Vehicle, x: float, y: float) -> int:
-    """Which of front, rear, left and right a point on the body is nearest to."""
-    east, north, body = x - vehicle.x, y - vehicle.y, vehicle.spec.body
+    """Return the side of the body nearest to a world point: 0 for front, 1 rear, 2 left or 3 right."""
+    east, north = x - vehicle.x, y - vehicle.y
+    body = vehicle.spec.body
     ahead = (east * vehicle.cos + north * vehicle.sin - vehicle.center_x) / body.length_m
     left = (north * vehicle.cos - east * vehicle.sin) / body.width_m
-    return int(ahead < 0) if abs(ahead) > abs(left) else 2 + (left < 0)
+    if abs(ahead) > abs(left):
+        return _REAR if ahead < 0 else _FRONT
+    return _RIGHT if left < 0 else _LEFT

@@ -1,4 +1,4 @@
-"""A run of frames, kept as plain numbers, that needs none of the parts which made them."""
+"""Stores a sequence of frames as plain numbers, which can be read without the parts that produced them."""
 
 from array import array
 from collections.abc import Hashable, Iterable, Iterator
@@ -18,7 +18,10 @@ from racer.track.spline import Floats
 from racer.track.surfaces import one_of
 from racer.vehicle.parts.slots import slot_at
 
-RAY_WIDTH, FORCE_WIDTH = 11, 6
+RAY_WIDTH = 11
+"""Number of values that one ray takes in a stored frame."""
+FORCE_WIDTH = 6
+"""Number of values that one force takes in a stored frame."""
 _FACTS = [field.name for field in fields(CarFacts)]
 _GAUGE_FIELDS = {"label", "unit", "min", "max", "flag", "warn_above", "warn_below"}
 Count = Annotated[int, Field(ge=0, le=1000)]
@@ -26,7 +29,7 @@ Position = Annotated[str, AfterValidator(lambda name: one_of("position", name, [
 
 
 class ChannelInfo(Schema):
-    """A channel's or a dial's label and range, for the HUD."""
+    """The label and range of a channel or a dial, stored for the HUD."""
 
     label: Text = ""
     unit: Text = ""
@@ -39,8 +42,22 @@ class ChannelInfo(Schema):
     warn_below: float | None = None
 
 
+def _dial_info(name: str, param: ParamSpec) -> ChannelInfo:
+    value_labels = list(param.value_labels)
+    if not value_labels and param.kind == "switch":
+        value_labels = ["off", "on"]
+    return ChannelInfo(
+        label=param_label(name, param),
+        unit=param_unit(name, param),
+        min=param.min,
+        max=param.max,
+        choices=list(param.choices),
+        value_labels=value_labels,
+    )
+
+
 class PartInfo(Schema):
-    """A part's id, channels and dials, for the HUD."""
+    """A part's id, channels and dials, stored for the HUD."""
 
     id: Text
     channels: dict[Text, ChannelInfo]
@@ -48,27 +65,16 @@ class PartInfo(Schema):
 
     @classmethod
     def of(cls, spec: PartSpec) -> "PartInfo":
-        """The stored description of a part."""
+        """Return the description of a part to store in a replay."""
         channels = {
-            name: ChannelInfo(**{key: getattr(c, key) for key in _GAUGE_FIELDS})
-            for name, c in spec.channels.items()
+            name: ChannelInfo(**{key: getattr(channel, key) for key in _GAUGE_FIELDS})
+            for name, channel in spec.channels.items()
         }
-        dials = {
-            name: ChannelInfo(
-                label=param_label(name, p),
-                unit=param_unit(name, p),
-                min=p.min,
-                max=p.max,
-                choices=list(p.choices),
-                value_labels=list(p.value_labels or (("off", "on") if p.kind == "switch" else ())),
-            )
-            for name, p in spec.params.items()
-            if p.dial
-        }
+        dials = {name: _dial_info(name, param) for name, param in spec.params.items() if param.dial}
         return cls(id=spec.id, channels=channels, dials=dials)
 
     def spec(self, position: str) -> PartSpec:
-        """A stand-in for the part, which names no code."""
+        """Return a placeholder `PartSpec` with these channels and dials, which refers to no plugin code."""
         channels = {
             name: ChannelSpec(**gauge.model_dump(include=_GAUGE_FIELDS))
             for name, gauge in self.channels.items()
@@ -82,7 +88,7 @@ class PartInfo(Schema):
                 choices=tuple(dial.choices),
                 dial=True,
                 label=dial.label,
-                # A dial with no label is from a file that kept no units either.
+                # A dial that was stored without a label has no stored unit either.
                 unit=dial.unit if dial.label else None,
                 value_labels=tuple(dial.value_labels),
             )
@@ -93,7 +99,7 @@ class PartInfo(Schema):
 
 
 class Layout(Schema):
-    """The layout of a stored frame. In order: channels, labels, the car's facts, rays and forces."""
+    """The order of the numbers in a stored frame: channels, labels, the car's facts, rays and forces."""
 
     channels: list[Text]
     labels: list[Text]
@@ -105,13 +111,13 @@ class Layout(Schema):
 
     @property
     def width(self) -> int:
-        """How many numbers a frame takes."""
+        """The number of values in a frame with this layout, not counting the layout's index."""
         named = len(self.channels) + len(self.labels) + len(self.facts)
         return named + RAY_WIDTH * self.rays + FORCE_WIDTH * self.forces
 
 
 class FrameEncoder:
-    """Turns a frame into numbers: its layout's index, then its values. A label is an index into `words`."""
+    """Encodes a frame as numbers: its layout's index, then its values. A label is an index into `words`."""
 
     def __init__(self) -> None:
         self.layouts: list[Layout] = []
@@ -121,7 +127,7 @@ class FrameEncoder:
         self._fitted: dict[int, PartSpec] = {}
 
     def encode(self, frame: Frame) -> Floats:
-        """Return a frame's numbers. One that is too large for float32 is clamped."""
+        """Return a frame as float32 numbers. A value that is too large for float32 is clamped."""
         values: list[float] = [self._layout_of(frame)]
         values += [frame[name] for name in frame]
         for word in frame.labels.values():
@@ -141,7 +147,7 @@ class FrameEncoder:
         counts = len(frame.rays), len(frame.forces)
         key = (*frame, *frame.labels, *map(id, frame.parts.values()), frozenset(frame.published), counts)
         if key not in self._known_layouts:
-            # A part is known by its identity, which only a live object keeps to itself.
+            # The key uses each spec's `id()`, so keep the spec alive to stop that id from being reused.
             self._fitted |= {id(spec): spec for spec in frame.parts.values()}
             self._known_layouts[key] = len(self.layouts)
             self.layouts.append(
@@ -161,7 +167,7 @@ class FrameEncoder:
 
 
 class ChannelLog:
-    """One car's frames, as `FrameEncoder` gave them, one after another in `values`."""
+    """One car's frames. `values` is the output of `FrameEncoder.encode` for each frame, concatenated."""
 
     def __init__(self, layouts: list[Layout], words: list[str], values: Floats, frames: int) -> None:
         """Find the start of each frame. Damaged values raise `ValueError` or `IndexError`."""
@@ -206,13 +212,13 @@ class ChannelLog:
         return table
 
     def frame(self, index: int, **changes: float) -> Frame:
-        """Return a frame, with any `changes` to its channels."""
+        """Return the frame at `index`. Keyword arguments override the values of channels."""
         start = self.starts[index]
         number = int(self.values[start])
         layout = self.layouts[number]
         row = iter(self.values[start + 1 : start + 1 + layout.width].tolist())
         if number not in self._parts:
-            self._parts[number] = {position: note.spec(position) for position, note in layout.parts.items()}
+            self._parts[number] = {position: info.spec(position) for position, info in layout.parts.items()}
         channels = dict(zip(layout.channels, row, strict=False)) | changes
         labels = {name: self.words[int(next(row))] for name in layout.labels}
         facts = dict(zip(layout.facts, row, strict=False))

@@ -8,12 +8,15 @@ from racer.replay.replay import Replay
 
 
 class ReplaySource:
-    """The `RaceSource` of a replay. Move it to any time with `seek`."""
+    """The `RaceSource` that plays a replay. Call `seek` to move to any time."""
 
     def __init__(self, replay: Replay) -> None:
         self.replay = replay
-        self.level, self.rules, self.entrants = replay.level, replay.rules, replay.entrants
+        self.level = replay.level
+        self.rules = replay.rules
+        self.entrants = replay.entrants
         self._moves: list[tuple[list[float], list[PropPose]]] = [([], []) for _ in replay.loose_kinds]
+        """For each loose prop, the samples at which it moved and its position at each of them."""
         for sample, prop, x, y, angle in replay.loose_moves.tolist():
             samples, places = self._moves[int(prop)]
             samples.append(sample)
@@ -21,34 +24,42 @@ class ReplaySource:
         self.seek(replay.begins)
 
     def seek(self, time: float) -> None:
-        """Go to a time of the race."""
+        """Move playback to a race time in seconds, clamped to the replay."""
         self.time = clamp(time, self.replay.begins, self.replay.ends)
         self.poses = self.replay.poses_at(self.time)
         self.index = int(self.replay.place(self.time) + 1e-6)
-        """The last sample that has passed."""
+        """Index of the last sample at or before the playback time."""
 
     def events_since(self, time: float) -> list[RaceEvent]:
-        """What has happened between then and now."""
+        """Return the events after `time`, up to and including the playback time."""
         return [event for event in self.replay.events if time < event.time <= self.time]
 
     def loose(self) -> list[PropPose]:
-        """See `RaceSource.loose`."""
-        found, share = [], self.replay.place(self.time) - self.index
+        """Return the position of each loose prop at the playback time."""
+        props = []
+        share = self.replay.place(self.time) - self.index
         for samples, places in self._moves:
-            if after := bisect_right(samples, self.index):
-                last = places[after - 1]
-                moving = after < len(samples) and samples[after] == self.index + 1
-                x, y, angle = (
-                    (a + (b - a) * share for a, b in zip(last[1:], places[after][1:], strict=True))
-                    if moving
-                    else last[1:]
-                )
-                found.append(PropPose(last.kind, x, y, angle))
-        return found
+            next_move = bisect_right(samples, self.index)
+            if next_move == 0:
+                continue
+            prop = places[next_move - 1]
+            is_moving = next_move < len(samples) and samples[next_move] == self.index + 1
+            if is_moving:
+                target = places[next_move]
+                x = prop.x + (target.x - prop.x) * share
+                y = prop.y + (target.y - prop.y) * share
+                angle = prop.angle + (target.angle - prop.angle) * share
+                prop = PropPose(prop.kind, x, y, angle)
+            props.append(prop)
+        return props
 
     def frame(self, car: int) -> Frame | None:
-        """A player's frame at the last sample, moved along with the car so that overlays stay on it."""
-        log, pose = self.replay.channel_logs.get(car), self.poses[car]
+        """Return a player's frame at the last sample, or None if the car is not a player's.
+
+        The frame's position is the interpolated one, so that overlays stay on the car.
+        """
+        log = self.replay.channel_logs.get(car)
+        pose = self.poses[car]
         if log is None:
             return None
         time = max(self.time, self.replay.begins + self.index * SAMPLE_S)

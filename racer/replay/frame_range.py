@@ -1,4 +1,4 @@
-"""A stretch of a replay's frames, as a sequence."""
+"""A range of a replay's frames, as a sequence."""
 
 from collections.abc import Sequence
 from typing import overload
@@ -9,10 +9,12 @@ from racer.replay.replay import Replay
 
 
 class FrameRange(Sequence[Frame]):
-    """One player's frames at some samples, on the replay's clock. Each is built when it is read."""
+    """One player's frames at a range of samples, with the replay's times. Frames are built on access."""
 
     def __init__(self, replay: Replay, car: int, samples: range) -> None:
-        self._replay, self._car, self._samples = replay, car, samples
+        self._replay = replay
+        self._car = car
+        self._samples = samples
 
     def __len__(self) -> int:
         return len(self._samples)
@@ -26,5 +28,6 @@ class FrameRange(Sequence[Frame]):
     def __getitem__(self, index: int | slice) -> "Frame | FrameRange":
         if isinstance(index, slice):
             return FrameRange(self._replay, self._car, self._samples[index])
-        replay, sample = self._replay, self._samples[index]
+        replay = self._replay
+        sample = self._samples[index]
         return replay.channel_logs[self._car].frame(sample, time=replay.begins + sample * SAMPLE_S)

@@ -28,19 +28,19 @@ _POSE_NUMBER_BYTES = 4
 
 
 class Piece(NamedTuple):
-    """Some bytes for the end of one stream."""
+    """Bytes to append to one named stream of a journal."""
 
     stream: str
     data: bytes
 
 
 def json_line(stream: str, value: object) -> Piece:
-    """Return a piece that holds one line of JSON."""
+    """Return a piece that appends `value` to `stream` as one line of JSON."""
     return Piece(stream, json.dumps(value).encode() + b"\n")
 
 
 def encode_block(pieces: Iterable[Piece]) -> bytes:
-    """Return the block that holds some pieces."""
+    """Return the bytes of a journal block that contains `pieces`."""
     streams: dict[str, bytearray] = defaultdict(bytearray)
     for stream, data in pieces:
         streams[stream] += data
@@ -49,9 +49,9 @@ def encode_block(pieces: Iterable[Piece]) -> bytes:
 
 
 class BlockStore:
-    """A race's blocks: in memory at first, and in a temporary file once they are large.
+    """Storage for a journal's blocks: memory at first, and a temporary file once the journal is large.
 
-    Positions count every byte that was appended, including any that `drop_before` has dropped since.
+    A position is a count of all bytes appended, including any that `drop_before` has since dropped.
     """
 
     def __init__(self) -> None:
@@ -60,7 +60,7 @@ class BlockStore:
         self.end = 0
 
     def append(self, block: bytes) -> None:
-        """Add a block. If that raises `OSError`, the earlier blocks are still whole."""
+        """Append a block. If this raises `OSError`, the earlier blocks are still intact."""
         if isinstance(self.file, io.BytesIO) and self.end - self.start > IN_MEMORY_BYTES:
             self.drop_before(self.start)
         self.file.seek(self.end - self.start)
@@ -76,7 +76,7 @@ class BlockStore:
 
     def drop_before(self, start: int) -> None:
         """Drop the blocks before a position, by copying the rest to a new temporary file."""
-        # It is unbuffered, so that a full disk fails the write that meets it and not some later read.
+        # The file is unbuffered, so that a full disk raises an error in `append` and not in a later read.
         file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         weakref.finalize(self, file.close)
         self.file.seek(start - self.start)
@@ -95,7 +95,7 @@ class BlockStore:
 
 
 class JournalReader:
-    """Gathers the blocks of a journal into a `Recording`, which reads the file for as long as it is used."""
+    """Builds a `Recording` from a journal's blocks. The file must stay open while the recording is in use."""
 
     def __init__(self, file: IO[bytes], opening: Iterable[Piece] = ()) -> None:
         self._file = file
@@ -103,7 +103,7 @@ class JournalReader:
         for stream, data in opening:
             self._opening[stream] += data
         self._spans: dict[str, array[int]] = defaultdict(lambda: array("q"))
-        """For each stream, the offset and then the size of each piece."""
+        """For each stream, the file offset and size of each piece: offset, size, offset, size..."""
 
     def scan(self, start: int, end: int) -> None:
         """Find the blocks between two offsets of the file. A last block that was cut short is ignored."""
@@ -148,7 +148,7 @@ class JournalReader:
             yield rows.tobytes()
 
     def recording(self) -> Recording:
-        """Return what has been scanned. Damage raises `ValueError`, `LookupError` or `TypeError`."""
+        """Return the scanned recording. Damage raises `ValueError`, `LookupError` or `TypeError`."""
         (start,) = self._json_lines("start")
         fields = self._latest_race_fields()
         streams = {name: self._stream(name) for name in ("level.toml", "poses")}

@@ -10,11 +10,12 @@ from racer.race.race import Race
 from racer.replay.part_keyframe import PartKeyframer, load_part_keyframe
 from racer.replay.plain_data import from_plain, to_plain
 from racer.track.level_schema import LOOSE_PROPS
+from racer.vehicle.state_saving import State
 
 MAX_VALUE = 1e9
-"""No number in a car's state is larger."""
+"""Maximum absolute value of a number in a valid keyframe."""
 _AT_REST = (0.0, 0.0, 0.0, 0.0)
-"""A prop's angle and its three rates, until it is hit."""
+"""The angle, x and y velocity and spin rate of a prop that has not been hit."""
 
 
 class RollingStart(NamedTuple):
@@ -33,16 +34,18 @@ def first_keyframe(rolling_start: RollingStart | None) -> str:
 
 
 class Keyframer:
-    """The writer of one car's keyframes."""
+    """Captures the keyframes of one car in a race."""
 
     def __init__(self, race: Race, competitor: Competitor) -> None:
-        self._race, self._competitor = race, competitor
+        self._race = race
+        self._competitor = competitor
         self._parts: dict[str, PartKeyframer] = {}
         self._unmoved = [(*p.at, *_AT_REST) for p in race.level.file.props if p.kind in LOOSE_PROPS]
 
     def capture(self) -> str | None:
-        """The present state as one line of JSON, or None if a part's state is not plain data."""
-        race, vehicle = self._race, self._competitor.vehicle
+        """Return the car's current state as one line of JSON, or None if a part's state is not plain data."""
+        race = self._race
+        vehicle = self._competitor.vehicle
         fresh = race.ticks == 0
         motions = race.world.loose_motions
         try:
@@ -56,25 +59,30 @@ class Keyframer:
             data = {
                 "ticks": race.ticks,
                 "car": to_plain(state),
-                "parts": {} if fresh else {p: self._parts[p].capture(part) for p, part in parts.items()},
+                "parts": {} if fresh else self._capture_parts(parts),
                 "props": [[n, *motion] for n, motion in enumerate(motions) if motion != self._unmoved[n]],
             }
             return json.dumps(data, separators=(",", ":"), allow_nan=False)
         except PLUGIN_ERRORS:
-            # Taking a plugin's objects apart runs their code, and a recording must not stop a race.
+            # Inspecting a plugin's objects runs the plugin's code, and a recording must not stop a race.
             return None
+
+    def _capture_parts(self, states: dict[str, State]) -> dict[str, Any]:
+        return {position: self._parts[position].capture(state) for position, state in states.items()}
 
 
 def load_keyframe(race: Race, text: str) -> None:
-    """Put a new race of one car into a keyframe's state. Bad data raises any of Python's usual errors."""
-    data, competitor = json.loads(text), race.player
-    vehicle, fresh = competitor.vehicle, competitor.save_state()
+    """Load a keyframe into a new race of one car. Bad data can raise any of Python's built-in errors."""
+    data = json.loads(text)
+    competitor = race.player
+    vehicle = competitor.vehicle
+    fresh = competitor.save_state()
     parts = fresh["vehicle"].pop("hosts")
     state = _validated(from_plain(data["car"]), fresh, "car")
     state["vehicle"]["hosts"] = parts
     for part in parts.values():
         if isinstance(part["attributes"], str):
-            # The part cannot be copied. It is fresh, so a reset is all that it needs.
+            # The part cannot be copied. It has not run yet, so a reset is enough.
             part["swaps"] = None
     competitor.load_state(state)
     for position, host in vehicle.hosts.items():
@@ -91,7 +99,10 @@ def load_keyframe(race: Race, text: str) -> None:
 
 
 def _validated(value: Any, model: Any, name: str) -> Any:
-    """`value`, if it has the shape of `model`. A key that it lacks is taken from `model`."""
+    """Return `value` if it has the same types and structure as `model`, or else raise `ValueError`.
+
+    A key that a dict lacks is filled in from `model`. `name` is used in the error message.
+    """
     if isinstance(value, int | float) and (model is None or isinstance(model, int | float)):
         if abs(value) <= MAX_VALUE:
             return value
@@ -99,7 +110,10 @@ def _validated(value: Any, model: Any, name: str) -> Any:
         return value
     elif type(value) is type(model):
         if isinstance(model, dict):
-            return {k: _validated(value[k], item, k) if k in value else item for k, item in model.items()}
+            return {
+                key: _validated(value[key], default, key) if key in value else default
+                for key, default in model.items()
+            }
         if is_dataclass(model):
             for field in fields(model):
                 _validated(getattr(value, field.name), getattr(model, field.name), field.name)
@@ -107,4 +121,4 @@ def _validated(value: Any, model: Any, name: str) -> Any:
             return value
         if len(value) == len(model):
             return type(model)(_validated(*pair, name) for pair in zip(value, model, strict=True))
-    raise ValueError(f"'{name}' has a value that cannot be")
+    raise ValueError(f"'{name}' has an invalid value")

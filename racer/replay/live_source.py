@@ -15,27 +15,35 @@ from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 _NO_SCRAPE = (0.0, 0.0, 0.0)
 _NO_SLIDES = (0.0, 0.0, 0.0, 0.0)
+_MIN_MARK_SLIDE = 1.2
+"""Minimum sliding speed at which a tyre leaves a mark, in m/s."""
+_LOOSE_MARK_SLIP = 0.45
+"""Fraction of the peak slip at which a tyre starts to mark loose ground."""
 
 
 class LiveSource:
-    """The `RaceSource` of a running race. Call `interpolate` before each picture."""
+    """The `RaceSource` of a running race. Call `interpolate` before drawing each picture."""
 
     def __init__(self, race: Race) -> None:
-        self.race, self.level = race, race.level
+        self.race = race
+        self.level = race.level
         self.entrants = [Entrant.of(competitor, race.player) for competitor in race.competitors]
         self._specs = [competitor.vehicle.spec for competitor in race.competitors]
-        self._before = self._now = self._positions()
+        self._now = self._positions()
+        self._before = self._now
         self._frames: dict[int, Frame] = {}
         self._scrapes: dict[int, tuple[float, float, float]] = {}
-        """Each car's latest since the last sample."""
+        """The x, y and speed of each car's latest scrape since the last sample, by car index."""
         self._resting: dict[int, PropPose | None] = {}
-        self._looked_at = self._loose_read = -1
+        """The cached position of each prop that was asleep when it was last read, by prop index."""
+        self._interpolated_tick = -1
+        self._loose_read_tick = -1
         self._wear = CarWear(self._vehicles)
         self.interpolate(1.0)
 
     @property
     def rules(self) -> Rules:
-        """The race's rules, which a plugin's mode can change as it runs."""
+        """The rules of the race. A plugin's mode can change them during the race."""
         return self.race.rules
 
     @property
@@ -49,16 +57,18 @@ class LiveSource:
         ]
 
     def resync(self) -> None:
-        """Forget all that was read from the race, after a state has been loaded into it."""
-        self._before = self._now = self._positions()
+        """Clear everything cached from the race. Call this after loading a saved state into the race."""
+        self._now = self._positions()
+        self._before = self._now
         for cache in (self._frames, self._scrapes, self._resting):
             cache.clear()
         self._wear.go_back(self.race.ticks, self._vehicles)
         self.interpolate(1.0)
 
     def after_tick(self) -> list[Pose] | None:
-        """Every car's exact pose, if this is a tick to sample."""
-        self._before, self._now = self._now, self._positions()
+        """Update after a tick. Return every car's exact pose if a sample is due, or else None."""
+        self._before = self._now
+        self._now = self._positions()
         self._frames.clear()
         self._scrapes |= self.race.world.scrapes
         if self.race.ticks % SAMPLE_TICKS:
@@ -67,59 +77,49 @@ class LiveSource:
         return self.sample()
 
     def sample(self) -> list[Pose]:
-        """Every car's exact pose, with what its tyres and its body are rubbing on."""
+        """Return every car's exact pose, including tyre slides and body scrapes."""
         poses = []
         for competitor, place in zip(self.race.competitors, self._now, strict=True):
-            vehicle, slides = competitor.vehicle, [0.0] * 4
+            vehicle = competitor.vehicle
+            slides = [0.0] * 4
             if isinstance(vehicle, WheeledVehicle):
                 speed = hypot(vehicle.vx, vehicle.vy)
                 slides = [_slide(wheel, speed) for wheel in vehicle.wheels]
             x, y, scrape = self._scrapes.pop(competitor.index, _NO_SCRAPE)
-            poses.append(
-                Pose._make(
-                    (*place, *_motion(self.race, competitor), *slides, scrape, x, y, *self._looks(competitor))
-                )
-            )
+            motion = _motion(self.race, competitor)
+            poses.append(Pose._make((*place, *motion, *slides, scrape, x, y, *self._looks(competitor))))
         return poses
 
     def interpolate(self, blend: float) -> None:
-        """Show the moment `blend` of the way through the last tick."""
+        """Set `time` and `poses` to a moment in the last tick. `blend` is 0 at its start, 1 at its end."""
         self.time = self.race.time - (1 - blend) * DT
         self.poses = []
-        # Between ticks, a car can still be refitted.
-        if self.race.ticks == self._looked_at:
+        # A car can be refitted while the race is paused, which makes its cached frame stale.
+        if self.race.ticks == self._interpolated_tick:
             self._frames.clear()
-        self._looked_at = self.race.ticks
+        self._interpolated_tick = self.race.ticks
         for competitor, before, now in zip(self.race.competitors, self._before, self._now, strict=True):
             jumped = hypot(now[0] - before[0], now[1] - before[1]) > TELEPORT_M / 2
             place = now if jumped else [a + (b - a) * blend for a, b in zip(before, now, strict=True)]
+            motion = _motion(self.race, competitor)
             self.poses.append(
-                Pose._make(
-                    (
-                        *place,
-                        *_motion(self.race, competitor),
-                        *_NO_SLIDES,
-                        *_NO_SCRAPE,
-                        *self._looks(competitor),
-                    )
-                )
+                Pose._make((*place, *motion, *_NO_SLIDES, *_NO_SCRAPE, *self._looks(competitor)))
             )
             if competitor.vehicle.spec is not self._specs[competitor.index]:
-                self._specs[competitor.index], self.entrants[competitor.index] = (
-                    competitor.vehicle.spec,
-                    Entrant.of(competitor, self.race.player),
-                )
+                self._specs[competitor.index] = competitor.vehicle.spec
+                self.entrants[competitor.index] = Entrant.of(competitor, self.race.player)
 
     def _looks(self, competitor: Competitor) -> tuple[float, ...]:
-        """The fields of a pose from `rear_steer_angle` on."""
+        """Return the values of the `Pose` fields from `rear_steer_angle` to the end."""
         vehicle = competitor.vehicle
         rear_steer = vehicle.rear_steer_angle if isinstance(vehicle, WheeledVehicle) else 0.0
         return rear_steer, *self._wear.now[competitor.index]
 
     def loose(self) -> list[PropPose]:
-        """See `RaceSource.loose`."""
-        # One that slept when it was last read, and sleeps now, could have moved only over a long gap.
-        recent, self._loose_read = self.race.ticks - self._loose_read <= SAMPLE_TICKS, self.race.ticks
+        """Return the current position of each loose prop."""
+        # A prop that was asleep at the last call and is asleep now has not moved, unless the gap was long.
+        recent = self.race.ticks - self._loose_read_tick <= SAMPLE_TICKS
+        self._loose_read_tick = self.race.ticks
         places = []
         for index, (kind, body) in enumerate(self.race.world.collisions.loose):
             asleep = body.is_sleeping
@@ -129,19 +129,19 @@ class LiveSource:
         return places
 
     def frame(self, car: int) -> Frame:
-        """A car's channels after the last tick. They are gathered once, however many ask."""
+        """Return a car's frame after the last tick. The frame is built once and then cached."""
         if car not in self._frames:
             self._frames[car] = self.race.frame(self.race.competitors[car])
         return self._frames[car]
 
 
 def pose_of(vehicle: Vehicle) -> Pose:
-    """The pose of a vehicle that is in no race."""
+    """Return the pose of a vehicle that is not in a race."""
     return Pose(vehicle.x, vehicle.y, vehicle.heading, *_vehicle_motion(vehicle))
 
 
 def _motion(race: Race, competitor: Competitor) -> tuple[float, ...]:
-    """The fields of a pose from `vx` to `position`."""
+    """Return the values of the `Pose` fields from `vx` to `position`."""
     solid = race.mode_rules is None or race.mode_rules.collisions or competitor.entry.player
     faded = float(competitor.no_collide_until is not None or not solid)
     return *_vehicle_motion(competitor.vehicle), faded, competitor.distance, competitor.position
@@ -162,7 +162,10 @@ def _vehicle_motion(vehicle: Vehicle) -> tuple[float, ...]:
 
 
 def _slide(wheel: Wheel, speed: float) -> float:
-    """How much a tyre marks the ground. Tarmac marks only past its peak, and loose ground with any work."""
+    """Return how dark a mark a tyre leaves, from 0 to 1, or `IN_THE_AIR`.
+
+    Tarmac is marked only beyond the tyre's peak slip. Loose ground is marked at much less slip.
+    """
     surface = wheel.surface
-    onset = max(1.2, speed * surface.peak_slip * (1.0 if surface.paved else 0.45))
+    onset = max(_MIN_MARK_SLIDE, speed * surface.peak_slip * (1.0 if surface.paved else _LOOSE_MARK_SLIP))
     return clamp((wheel.sliding / onset - 1) / 2) if wheel.load else IN_THE_AIR

@@ -1,7 +1,7 @@
-"""A part's share of a keyframe: its dials, its last command, and the attributes that driving has changed.
+"""One part's data in a keyframe: its dials, its last command, and the attributes that driving has changed.
 
-An attribute that is as `reset` left it is not stored. So a constant comes from today's code and today's
-parameters, and need not be plain data.
+An attribute that still has the value that `reset` gave it is not stored. A constant therefore comes from the
+current code and parameters, and need not be plain data.
 """
 
 import json
@@ -19,7 +19,7 @@ from racer.vehicle.parts.slots import slot_at
 from racer.vehicle.state_saving import State, state_hash
 
 MAX_PART_BYTES = 16_000
-"""Of JSON, for one part in one keyframe."""
+"""Maximum size of one part's attributes in one keyframe, in bytes of JSON."""
 
 
 def _fingerprint(value: Any) -> Any:
@@ -27,19 +27,23 @@ def _fingerprint(value: Any) -> Any:
 
 
 class PartKeyframer:
-    """The writer of one fitted part's keyframes. `fresh` says that the part has not run yet."""
+    """Captures one fitted part's data for keyframes. Pass `fresh=True` if the part has not run yet."""
 
     def __init__(self, host: PartHost, car: CarFacts, fresh: bool) -> None:
-        self.wanted, self._host = host.wanted, host
-        unused = host if fresh else PartHost(host.position, host.wanted, car, lambda fault: None)
-        if not fresh:
-            # What `reset` draws must be what the rerun's part will draw.
+        self.wanted = host.wanted
+        self._host = host
+        if fresh:
+            unused = host
+        else:
+            unused = PartHost(host.position, host.wanted, car, lambda fault: None)
+            # Use the same seed, so that `reset` draws the same random numbers as it will in a rerun.
             unused.part._seed = host.part._seed
             unused.reset()
         attributes = unused.save_state()["attributes"]
-        self._at_reset = (
-            {} if isinstance(attributes, str) else {name: _fingerprint(v) for name, v in attributes.items()}
-        )
+        self._at_reset: dict[str, Any] = {}
+        # A part that cannot be copied has a string in place of its attributes.
+        if not isinstance(attributes, str):
+            self._at_reset = {name: _fingerprint(value) for name, value in attributes.items()}
         self._large_at_reset = self._large_attributes(unused)
 
     @staticmethod
@@ -48,11 +52,11 @@ class PartKeyframer:
 
     @property
     def has_outgrown(self) -> bool:
-        """Whether an attribute has grown far past what a keyframe holds. This test copies nothing."""
+        """Whether an attribute has grown far too large for a keyframe. Checking this copies nothing."""
         return not self._large_attributes(self._host) <= self._large_at_reset
 
     def capture(self, state: State) -> dict[str, Any]:
-        """The host's `state` as JSON data. It raises `NotPlainError` if the part cannot be stored."""
+        """Return the part's saved `state` as JSON data. Raises `NotPlainError` if it cannot be stored."""
         if state["failed"] or isinstance(state["attributes"], str):
             raise NotPlainError("the part has failed, or cannot be copied")
         changed = {
@@ -60,9 +64,10 @@ class PartKeyframer:
             for name, value in state["attributes"].items()
             if name not in self._at_reset or _fingerprint(value) != self._at_reset[name]
         }
-        attributes, values = to_plain(changed), self._host.configured.values
+        attributes = to_plain(changed)
+        values = self._host.configured.values
         if len(json.dumps(attributes)) > MAX_PART_BYTES:
-            raise NotPlainError("the part keeps too much")
+            raise NotPlainError("the part's state is too large")
         return {
             "id": self.wanted.spec.id,
             "attributes": attributes,
@@ -72,8 +77,10 @@ class PartKeyframer:
 
 
 def load_part_keyframe(host: PartHost, saved: dict[str, Any]) -> None:
-    """Load stored data into a fresh part. Another part than the stored one takes only the last command."""
-    state, spec, slot = host.save_state(), host.configured.spec, slot_at(host.position)
+    """Load keyframe data into a new part. If another kind of part saved it, load only the last command."""
+    state = host.save_state()
+    spec = host.configured.spec
+    slot = slot_at(host.position)
     if saved["command"] is not None:
         host.command = slot.command(**from_plain(saved["command"]))
         slot.check.coerce(host.command)
@@ -85,9 +92,9 @@ def load_part_keyframe(host: PartHost, saved: dict[str, Any]) -> None:
         raise ValueError(f"it sets an attribute of {host.position} that is not state")
     state["attributes"] |= attributes
     for name, (fitted, turned) in saved["dials"].items():
-        # As in the garage, a new value for the parameter puts its dial back.
+        # As in the garage, changing a parameter's value resets its dial.
         if name in spec.params and spec.params[name].dial and host.configured.values[name] == fitted:
-            # A dial's range may have narrowed since.
+            # The dial's range may have narrowed since the recording was made.
             with suppress(InputError):
                 state["dials"][name] = check_value(spec.params[name], turned)
     host.load_state(state)

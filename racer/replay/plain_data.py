@@ -15,11 +15,15 @@ _RECORD_TAGS = {kind: tag for tag, kind in _RECORDS.items()}
 
 
 class NotPlainError(ValueError):
-    """The error for a value that JSON cannot hold exactly."""
+    """Raised for a value that JSON cannot represent exactly."""
 
 
 def to_plain(value: Any, seen: set[int] | None = None) -> Any:
-    """`value` as JSON data. A type that JSON lacks becomes a list that starts with the type's tag."""
+    """Return `value` as JSON data. A type that JSON lacks becomes a list that starts with the type's tag.
+
+    `seen` has the ids of the containers converted so far. Raises `NotPlainError` for any other type, and for
+    a container that appears twice.
+    """
     kind = type(value)
     if kind is float:
         return value if isfinite(value) else ["float", repr(value)]
@@ -45,7 +49,7 @@ def to_plain(value: Any, seen: set[int] | None = None) -> Any:
 
 
 def from_plain(data: Any) -> Any:
-    """The value that `to_plain` was given. Other data raises a `ValueError` or a `TypeError`."""
+    """Return the value that `to_plain` converted to `data`. Bad data raises `ValueError` or `TypeError`."""
     match data:
         case dict():
             return {key: from_plain(item) for key, item in data.items()}
@@ -60,5 +64,5 @@ def from_plain(data: Any) -> Any:
         case [str() as tag, dict() as values] if tag in _RECORDS:
             return _RECORDS[tag](**from_plain(values))
         case list():
-            raise ValueError("it holds a value of an unknown type")
+            raise ValueError("it contains a value of an unknown type")
     return data

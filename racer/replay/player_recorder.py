@@ -1,4 +1,4 @@
-"""Records what only a player's car has in a replay: its frames, its inputs and the data for reruns."""
+"""Records the data that a replay keeps only for players: frames, inputs and the data for reruns."""
 
 from operator import attrgetter
 from struct import Struct
@@ -21,7 +21,7 @@ _INPUT_ROW = Struct(f"<{len(INPUTS)}d")
 
 
 class PlayerMark(NamedTuple):
-    """What the journal already holds for one player: its latest car, and the length of each table."""
+    """What has been written to the journal for one player: the latest car, and the length of each table."""
 
     spec: CarSpec
     parts: dict[str, ConfiguredPart]
@@ -30,7 +30,7 @@ class PlayerMark(NamedTuple):
 
 
 class PlayerRecorder:
-    """Turns one player's car into pieces of a journal. Restoring `mark` follows a rewind."""
+    """Encodes one player's car as journal pieces. A rewind must restore the `mark` attribute."""
 
     def __init__(self, race: Race, competitor: Competitor) -> None:
         self.car = competitor.index
@@ -54,11 +54,11 @@ class PlayerRecorder:
         return {"car": self.car, "rerun": rerun}
 
     def current_car(self, tick: int) -> list[Piece]:
-        """Return the car's figures and parts, for a recording that begins at this tick."""
+        """Return the pieces that describe the car, for a recording that begins at `tick`."""
         return self._entry("cars", tick, raced_car_text(self.mark.spec, []))
 
     def keyframe(self, tick: int) -> list[Piece]:
-        """Return the car's state, or nothing if a part's state cannot be stored."""
+        """Return the pieces of a keyframe at `tick`, or an empty list if a part's state cannot be stored."""
         text = self._keyframer.capture()
         return self._entry("keyframes", tick, text) if text else []
 
@@ -82,7 +82,7 @@ class PlayerRecorder:
         return pieces
 
     def frame(self, frame: Frame) -> Piece:
-        """Return a frame. Its layout and its words must also be written, from `new_table_rows`."""
+        """Return a frame as a journal piece. The caller must also write the pieces from `new_table_rows`."""
         return Piece(f"frames-{self.car}", self._encoder.encode(frame).tobytes())
 
     def new_table_rows(self) -> list[Piece]:
@@ -92,7 +92,7 @@ class PlayerRecorder:
         return self.table_rows(before, self.mark)
 
     def table_rows(self, start: PlayerMark | None, end: PlayerMark) -> list[Piece]:
-        """Return the layouts and words between two marks, or from the beginning."""
+        """Return the layouts and words added between two marks. A `start` of None means the beginning."""
         layouts = self._encoder.layouts[start.layouts if start else 0 : end.layouts]
         words = self._encoder.words[start.words if start else 0 : end.words]
         return [

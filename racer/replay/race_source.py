@@ -18,14 +18,15 @@ from racer.vehicle.constants import DT
 
 SAMPLE_TICKS = REFEREE_TICKS
 SAMPLE_S = SAMPLE_TICKS * DT
-"""Poses are sampled this often, just after the referee's update."""
+"""Interval between pose samples, in seconds. A sample is taken just after the referee's update."""
 TELEPORT_M = 6.0
+"""A car that moves more than this many metres between two samples was placed there, not driven."""
 IN_THE_AIR = -1.0
-"""The slide of a wheel that is off the ground."""
+"""The value of a pose's `slide_*` field for a wheel that is off the ground."""
 
 
 class Entrant(Schema):
-    """A driver's name, and enough of their car to draw it and to sound it."""
+    """A driver's name, and the data about their car that drawing and sound need."""
 
     name: Text
     player: bool
@@ -36,22 +37,21 @@ class Entrant(Schema):
     body: BodySpec
     sound: SoundSpec = Field(default_factory=SoundSpec)
     electric: bool = False
-    """It has motors and no engine."""
+    """Whether the car has electric motors and no engine."""
 
     @classmethod
     def of(cls, competitor: Competitor, player: Competitor) -> "Entrant":
-        """A racer, in the car that it has now, in colours that tell it from the first `player`."""
-        spec, name = competitor.vehicle.spec, competitor.entry.name
-        own, players = (
-            car.vehicle.spec.look.model_copy(update=car.entry.paint) for car in (competitor, player)
-        )
-        return cls.in_car(name, competitor.entry.player, spec, own, players.color)
+        """Return the entrant for a competitor's current car, in colours that differ from `player`'s."""
+        spec = competitor.vehicle.spec
+        look = spec.look.model_copy(update=competitor.entry.paint)
+        players_look = player.vehicle.spec.look.model_copy(update=player.entry.paint)
+        return cls.in_car(competitor.entry.name, competitor.entry.player, spec, look, players_look.color)
 
     @classmethod
     def in_car(
         cls, name: str, player: bool, spec: CarSpec, look: CarAppearance, players_color: str
     ) -> "Entrant":
-        """A driver in a car, whose `look` takes their team's colours."""
+        """Return the entrant for a driver and a car spec, with the driver's team colours on `look`."""
         return cls(
             name=name,
             player=player,
@@ -66,12 +66,12 @@ class Entrant(Schema):
 
     @property
     def center_x(self) -> float:
-        """How far the middle of the body is ahead of the centre of mass."""
+        """Distance from the centre of mass forward to the middle of the body, in metres."""
         return 0.0 if self.hovers else self.body.wheelbase_m * (0.5 - self.body.front_weight)
 
 
 class Pose(NamedTuple):
-    """One car's drawn state at one moment. The field names are part of the replay format."""
+    """The state needed to draw one car at one moment. The field names are part of the replay format."""
 
     x: float = 0.0
     y: float = 0.0
@@ -79,37 +79,37 @@ class Pose(NamedTuple):
     vx: float = 0.0
     vy: float = 0.0
     height: float = 0.0
-    """Above the ground."""
+    """Height above the ground, in metres."""
     pitch: float = 0.0
     roll: float = 0.0
     steer_angle: float = 0.0
     thrust: float = 0.0
     brake: float = 0.0
     faded: float = 0.0
-    """1 while it passes through other cars after a rescue."""
+    """1 while the car passes through other cars, as it does after a rescue, or else 0."""
     distance: float = 0.0
     position: float = 0.0
     slide_fl: float = 0.0
-    """How dark a mark the tyre leaves, 0..1, or `IN_THE_AIR`."""
+    """Darkness of the mark that the front left tyre leaves, from 0 to 1, or `IN_THE_AIR`."""
     slide_fr: float = 0.0
     slide_rl: float = 0.0
     slide_rr: float = 0.0
     scrape: float = 0.0
-    """m/s at which the body has rubbed on something since the last sample, at `scrape_x` and `scrape_y`."""
+    """Speed in m/s at which the body scraped something since the last sample, at `scrape_x`, `scrape_y`."""
     scrape_x: float = 0.0
     scrape_y: float = 0.0
     rear_steer_angle: float = 0.0
     dirt: float = 0.0
-    """From 0 to 1, as are the dents and the jolt."""
+    """How dirty the car is, from 0 to 1. The dents and the jolt have the same range."""
     dent_front: float = 0.0
     dent_rear: float = 0.0
     dent_left: float = 0.0
     dent_right: float = 0.0
     jolt: float = 0.0
-    """The strength of a hit or a landing, which fades in a moment."""
+    """Strength of a recent hit or landing, from 0 to 1. The value decays quickly."""
 
     def toward(self, other: "Pose", share: float) -> "Pose":
-        """The pose `share` of the way to the next. A rescue is a jump, not a glide."""
+        """Interpolate towards `other` by the fraction `share`. A rescue jumps instead of gliding."""
         if other.faded > self.faded or hypot(other.x - self.x, other.y - self.y) > TELEPORT_M:
             return other if share > 0.5 else self
         return Pose(*(a + (b - a) * share for a, b in zip(self, other, strict=True)))
@@ -125,7 +125,7 @@ class PropPose(NamedTuple):
 
 
 class RaceSource(Protocol):
-    """A race at the moment that is being shown."""
+    """A live or replayed race, at the moment that is being shown."""
 
     level: Level
     time: float
@@ -134,10 +134,10 @@ class RaceSource(Protocol):
 
     @property
     def rules(self) -> Rules:
-        """The rules that it is run under."""
+        """The rules of the race."""
 
     def loose(self) -> Sequence[PropPose]:
-        """The things that can be knocked about."""
+        """Return the position of each prop that cars can knock about, such as a cone or a bale."""
 
     def frame(self, car: int) -> Frame | None:
-        """A car's channels, if they are known."""
+        """Return the frame of the car with this index, or None if its channels were not recorded."""

@@ -1,4 +1,4 @@
-"""A car as it was raced, as JSON that needs no car file or setup."""
+"""The JSON description of a car as it was raced, which needs no car file or setup file."""
 
 import json
 from typing import Any
@@ -10,7 +10,7 @@ from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 
 class RacedPart(Schema):
-    """A fitted part, with the values that differ from its preset's or its defaults."""
+    """A fitted part. `params` has only the values that differ from the preset or the defaults."""
 
     part: Name
     preset: Name | None
@@ -18,14 +18,14 @@ class RacedPart(Schema):
 
 
 class RacedCar(Schema):
-    """A car's figures and parts, from some tick on."""
+    """A car's body, tyres and parts, as they were from one tick of a replay onwards."""
 
     body: BodySpec
     tyres: TyreSpec | None
     """The tyres, or None if no setup was recorded. The car's file then gives the tyres and part values."""
     parts: dict[Name, RacedPart]
     restarted: list[Name]
-    """The positions whose parts began afresh at that tick."""
+    """The positions whose parts were reset when this car was fitted."""
 
 
 def _part(configured: ConfiguredPart) -> dict[str, Any]:
@@ -37,7 +37,8 @@ def _part(configured: ConfiguredPart) -> dict[str, Any]:
 
 
 def raced_car_text(spec: CarSpec, restarted: list[str]) -> str:
-    """A `RacedCar` as one line of JSON."""
+    """Return a car spec as one line of `RacedCar` JSON."""
     parts = {position: _part(configured) for position, configured in spec.parts.items()}
-    figures = {"body": spec.body.model_dump(), "tyres": spec.tyres.model_dump()}
-    return json.dumps({**figures, "parts": parts, "restarted": restarted})
+    body = spec.body.model_dump()
+    tyres = spec.tyres.model_dump()
+    return json.dumps({"body": body, "tyres": tyres, "parts": parts, "restarted": restarted})

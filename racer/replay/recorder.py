@@ -20,9 +20,9 @@ from racer.replay.replay import Replay
 from racer.vehicle.constants import TICK_HZ
 
 ENDLESS_BYTES = 1_000_000_000
-"""When a race with no end has recorded this much, its earlier half is dropped."""
+"""Size in bytes at which the recording of an endless race drops its earlier half."""
 START_POINT_TICKS = 60 * TICK_HZ
-"""Interval between the points at which a recording can be made to begin."""
+"""Interval between start points, in ticks. A start point is a tick at which a recording can begin."""
 
 
 class StartPoint(NamedTuple):
@@ -30,7 +30,7 @@ class StartPoint(NamedTuple):
 
     time: float
     position: int
-    """Where the blocks of the following ticks start."""
+    """The position in the `BlockStore` of the first block after this start point."""
     pieces: list[Piece]
     players: list[PlayerMark]
     has_keyframes: bool
@@ -52,14 +52,14 @@ class Recorder:
     def __init__(self, live: LiveSource) -> None:
         self.stopped = False
         self.error: OSError | None = None
-        """The failure of the temporary file that ended the recording early, if any."""
+        """The temporary file's error that ended the recording early, if any."""
         self._live = live
         self._race = live.race
         self._players = [PlayerRecorder(live.race, car) for car in live.race.competitors if car.entry.player]
         self._blocks = BlockStore()
         self._copy: LiveFile | None = None
         self._copy_offset = 0
-        """The offset in `_copy` of position 0 of the blocks."""
+        """The byte offset in the `_copy` file that corresponds to position 0 of the `BlockStore`."""
         self._ticks = 0
         self._failed_at = 0.0
         self._pending: list[Piece] = []
@@ -73,7 +73,7 @@ class Recorder:
 
     @property
     def omissions(self) -> str:
-        """What is missing from the recording, as a sentence, or "" if it is whole."""
+        """A sentence that says what is missing from the recording, or "" if nothing is."""
         if self.error:
             ends = format_time(self._failed_at)
             return f"It stops at {ends}, when a temporary file failed: {self.error.strerror}"
@@ -83,7 +83,7 @@ class Recorder:
         return ""
 
     def after_tick(self, poses: list[Pose] | None, events: list[RaceEvent]) -> None:
-        """Record a tick, and its sample if `LiveSource.after_tick` gave one."""
+        """Record the tick that has just run. `poses` is the sample from `LiveSource.after_tick`, if any."""
         if self.stopped or self.error:
             return
         self._ticks += 1
@@ -127,7 +127,7 @@ class Recorder:
         keyframes = [player.keyframe(self._ticks) for player in self._players]
         for player, keyframe in zip(self._players, keyframes, strict=True):
             pieces += player.current_car(self._ticks) + keyframe
-            # At the first point these are the tables so far. At a later one the last flush has written them.
+            # Mark the table rows as written. `_opening` writes every row up to the start point's mark.
             player.new_table_rows()
         marks = [player.mark for player in self._players]
         return StartPoint(self._race.time, self._blocks.end, pieces, marks, all(keyframes))
@@ -145,7 +145,7 @@ class Recorder:
         return pieces
 
     def flush(self, with_standings: bool = True) -> None:
-        """Write the ticks since the last block as a new one."""
+        """Write the ticks recorded since the last block as a new block."""
         pieces = self._pending
         self._pending = []
         for player in self._players:
@@ -178,7 +178,7 @@ class Recorder:
             self.copy_to(self._copy)
 
     def copy_to(self, file: LiveFile | None) -> None:
-        """Write the journal to a file, and keep that up to date from now on. None ends the copying."""
+        """Write the journal to `file` and keep the file up to date. Pass None to stop copying."""
         self._copy = file
         if file:
             first = self._start_points[0]
@@ -189,15 +189,15 @@ class Recorder:
                 file.append(data)
 
     def mark(self) -> RecorderMark:
-        """Return the recording's present length."""
+        """Return the recording's current length, to pass to `truncate` later."""
         self.flush(with_standings=False)
         players = [player.mark for player in self._players]
         return RecorderMark(self._ticks, self._blocks.end, self._loose, self.stopped, players)
 
     def truncate(self, mark: RecorderMark) -> None:
-        """Cut the recording back to a mark, once the race has been put back to the same tick.
+        """Cut the recording back to `mark`. Call this after restoring the race to the same tick.
 
-        The mark and earlier ones can be used again. Later ones cannot.
+        `mark` and earlier marks stay valid. Later marks become invalid.
         """
         self._pending = []
         self._ticks = mark.ticks
@@ -212,9 +212,9 @@ class Recorder:
         self._live.resync()
 
     def recording(self, since: float | None = None) -> Recording:
-        """Return the recording so far, which is valid until the next tick.
+        """Return the recording so far. The result is valid only until the next tick.
 
-        With `since`, it may begin at any start point up to that time of the race, which is quicker.
+        If `since` is given, the result may omit what came before that race time, which is quicker.
         """
         self.flush()
         point = self._start_points[0]
@@ -226,5 +226,8 @@ class Recorder:
         return reader.recording()
 
     def replay(self, since: float | None = None) -> Replay:
-        """Return a copy of the recording so far, to play. `since` is as for `recording`."""
+        """Return a playable copy of the recording so far.
+
+        If `since` is given, the result may omit what came before that race time, which is quicker.
+        """
         return to_replay(self.recording(since), self._live.level)

@@ -30,22 +30,22 @@ from racer.track.reversed_level import ReversedLevel
 from racer.track.spline import Floats
 
 MAX_COORDINATE = 1e8
-"""The limit for any number in a pose."""
+"""Maximum absolute value of any number in a stored pose."""
 IN_MEMORY_BYTES = 32_000_000
-"""A larger stream is kept in a temporary file."""
+"""Maximum size of a stream that is kept in memory, in bytes. A larger stream goes in a temporary file."""
 MOVE_WIDTH = 5
-"""A row of `loose` holds the sample, the prop, x, y and the angle."""
+"""Number of values in a row of the `loose` stream: the sample, the prop, x, y and the angle."""
 
 
 class Stream(NamedTuple):
-    """One member of a recording."""
+    """One named byte stream of a recording: its size in bytes, and a function that yields it in pieces."""
 
     size: int
     pieces: Callable[[], Iterable[bytes]]
 
     @classmethod
     def of(cls, data: bytes) -> "Stream":
-        """Return a stream of bytes that are in memory."""
+        """Return a stream that reads from `data`."""
         return cls(len(data), lambda: [data])
 
     def read(self) -> bytes:
@@ -122,7 +122,10 @@ def to_recording(replay: Replay) -> Recording:
 
 
 def to_replay(recording: Recording, level: Level | None = None) -> Replay:
-    """Load a recording, on its own level unless one is given. Damage raises `ValueError` or `KeyError`."""
+    """Convert a recording to a `Replay`, using the stored level unless `level` is given.
+
+    Damaged data raises `ValueError` or `KeyError`.
+    """
     header = recording.header
     level = level or _level_of(recording)
     poses = _numbers(recording, "poses", "<f4")
@@ -134,7 +137,7 @@ def to_replay(recording: Recording, level: Level | None = None) -> Replay:
         or not np.isin(moves[:, 1], range(len(header.loose))).all()
         or not all(0 <= player.car < len(header.entrants) for player in header.players)
     ):
-        raise ValueError("it names an impossible car, prop or position")
+        raise ValueError("it contains an impossible car, prop or position")
     poses = _columns(poses, header.pose_fields, list(Pose._fields))
     channel_logs = {}
     inputs = {}
@@ -200,7 +203,7 @@ def _numbers(recording: Recording, name: str, kind: str) -> Floats:
 
 
 def _columns(table: Floats, saved: list[str], wanted: list[str]) -> Floats:
-    """Return `table` with the columns that this version knows. A column that was not saved is 0."""
+    """Return `table` with its columns changed from `saved` to `wanted` names. A missing column is 0."""
     if saved == wanted:
         return table
     zeros = np.zeros_like(table[..., 0])
@@ -227,7 +230,7 @@ def _rerun_log(recording: Recording, car: int, index: RerunIndex) -> RerunLog:
         or not {"x", "y"} <= set(index.tick_fields)
         or any(_largest(values[:, index.tick_fields.index(axis)]) > MAX_COORDINATE for axis in "xy")
     ):
-        raise ValueError("it names an impossible tick or position")
+        raise ValueError("it contains an impossible tick or position")
     return RerunLog(
         countdown_s=index.countdown_s,
         cars=_entries(recording, f"cars-{car}", index.car_ticks),

@@ -1,4 +1,4 @@
-"""A recorded race. It holds what happened, so it plays the same whatever becomes of the physics."""
+"""A recorded race. A replay stores what happened, so changes to the physics do not affect playback."""
 
 from dataclasses import dataclass, fields, replace
 from math import ceil, floor
@@ -19,7 +19,7 @@ INPUTS = [control.name for control in fields(Controls)]
 
 @dataclass(frozen=True)
 class Replay:
-    """A recorded race. Sample `i` is the race at `begins + i * SAMPLE_S`."""
+    """A recorded race. Sample `i` is the state of the race at the time `begins + i * SAMPLE_S`."""
 
     level: Level
     rules: Rules
@@ -27,14 +27,14 @@ class Replay:
     begins: float
     entrants: list[Entrant]
     poses: Floats
-    """`[sample, car, field of Pose]`."""
+    """Every car's pose at each sample, indexed by `[sample, car, field of Pose]`."""
     channel_logs: dict[int, ChannelLog]
-    """Each player's frame at each sample, by car."""
+    """Each player's frames, one for each sample, by car index."""
     inputs: dict[int, Floats]
-    """Each player's `[tick, one of INPUTS]`, exact, by car."""
+    """Each player's exact controls, by car index. An array is indexed by `[tick, name in INPUTS]`."""
     loose_kinds: list[str]
     loose_moves: Floats
-    """Rows of sample, prop, x, y and angle: each prop at the first sample, and then whenever it moves."""
+    """Rows of sample, prop, x, y and angle. Each prop has a row at the first sample and whenever it moves."""
     events: list[RaceEvent]
     results: list[Result]
     """The standings when the recording ended."""
@@ -43,26 +43,27 @@ class Replay:
 
     @property
     def ends(self) -> float:
-        """The race's time at the last sample."""
+        """The race time at the last sample, in seconds."""
         return self.begins + (len(self.poses) - 1) * SAMPLE_S
 
     def place(self, time: float) -> float:
-        """A time as a number of samples, held within the recording."""
+        """Convert a race time in seconds to a fractional sample index, clamped to the recording."""
         return clamp((time - self.begins) / SAMPLE_S, 0, len(self.poses) - 1)
 
     def sample(self, index: int) -> list[Pose]:
-        """Every car's pose at a sample."""
+        """Return every car's pose at the sample `index`."""
         return [Pose(*row) for row in self.poses[index].tolist()]
 
     def poses_at(self, time: float) -> list[Pose]:
-        """Every car's pose at any time."""
+        """Return every car's pose at a race time in seconds, interpolated between samples."""
         place = self.place(time)
         pairs = zip(self.sample(floor(place)), self.sample(ceil(place)), strict=True)
         return [before.toward(after, place % 1) for before, after in pairs]
 
     def lap(self, car: int, started: float, ended: float) -> "Replay":
-        """One player alone, between two times, with the clock at 0 at the first. This is a ghost."""
-        first, end = floor(self.place(started)), ceil(self.place(ended)) + 1
+        """Return a ghost: a replay of one player's car between two race times, with time 0 at `started`."""
+        first = floor(self.place(started))
+        end = ceil(self.place(ended)) + 1
         whole = self.channel_logs[car]
         log = ChannelLog.of(
             whole.frame(index, time=self.begins + index * SAMPLE_S - started) for index in range(first, end)

@@ -19,24 +19,24 @@ from racer.replay.replay_header import REPLAY_FORMAT, Header
 SUFFIX = ".replay"
 ALWAYS_ALLOWED_BYTES = 128_000_000
 MAX_COMPRESSION = 200
-"""A replay that unpacks to over `ALWAYS_ALLOWED_BYTES` may be at most this many times its file's size."""
+"""Maximum ratio of unpacked size to file size, for a replay that unpacks to over `ALWAYS_ALLOWED_BYTES`."""
 MAX_HEADER_BYTES = 100_000_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError)
 
 
 def save_replay(replay: Replay, path: Path) -> None:
-    """Save a replay, whole or not at all."""
+    """Save a replay atomically."""
     save_recording(to_recording(replay), path)
 
 
 def save_recording(recording: Recording, path: Path) -> None:
-    """Save a recording, whole or not at all."""
+    """Save a recording atomically."""
     with saving(path) as draft:
         _write_zip(recording, draft)
 
 
 def compress_journal(path: Path) -> None:
-    """Replace a journal with the same recording as a zip."""
+    """Replace the journal file at `path` with a zip file of the same recording."""
     with saving(path) as draft, _opened(path) as recording:
         _write_zip(recording, draft)
 
@@ -56,13 +56,13 @@ def read_header(path: Path) -> Header:
 
 
 def read_replay(path: Path) -> Replay:
-    """Load a replay, or the journal that a killed game left. It runs no code, and reads no other file."""
+    """Load a replay, or the journal left by a killed game. This runs no code and reads no other file."""
     with _opened(path) as recording:
         return to_replay(recording)
 
 
 def is_replay(path: Path) -> bool:
-    """Whether a file starts as a replay does."""
+    """Return whether a file looks like a replay: either a journal or a zip file."""
     return path.is_file() and (_is_journal(path) or zipfile.is_zipfile(path))
 
 
@@ -74,7 +74,7 @@ def _is_journal(path: Path) -> bool:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[Recording]:
-    """Open a replay file. Any error in reading it, here or in the body, becomes an `InputError`."""
+    """Open a replay file. Read errors, including those raised in the `with` block, become `InputError`."""
     try:
         if not path.is_file():
             raise InputError("this is not a file" if path.exists() else "no such file", path)
@@ -122,5 +122,5 @@ def _zip_recording(archive: zipfile.ZipFile, path: Path, file_size: int) -> Reco
     if isinstance(version, int) and version > REPLAY_FORMAT:
         raise NewerFormatError(version, REPLAY_FORMAT, path)
     if version not in range(1, REPLAY_FORMAT + 1):
-        raise ValueError("it names no format")
+        raise ValueError("it has no valid format number")
     return Recording(validate(Header, data), streams)

@@ -22,7 +22,7 @@ class EventEntry(Schema):
 
 
 class RerunIndex(Schema):
-    """The names and ticks that describe a player's `ticks`, `cars` and `keyframes` members."""
+    """The column names and tick numbers for a player's `ticks`, `cars` and `keyframes` files in a replay."""
 
     countdown_s: float = Field(ge=0, le=3600)
     tick_fields: list[str] = Field(min_length=2)
@@ -31,17 +31,17 @@ class RerunIndex(Schema):
 
 
 class PlayerIndex(Schema):
-    """The tables that are needed to read one player's members."""
+    """The tables needed to decode one player's data in a replay file."""
 
     car: int
     layouts: list[Layout] = Field(min_length=1)
     words: list[Text]
     rerun: RerunIndex | None = None
-    """The index of the player's rerun data. Format 1 has none, and `format1.py` builds the data instead."""
+    """The index of the player's rerun data. Format 1 has none, so `format1.py` builds the data."""
 
 
 class Header(Schema):
-    """A replay's header."""
+    """The contents of `replay.json`: the rules, entrants, events and results, and the column names."""
 
     level: Text
     level_name: Text

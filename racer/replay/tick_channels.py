@@ -1,4 +1,4 @@
-"""The few channels that a replay keeps exactly, at every tick, so that a rerun can name the tick."""
+"""The channels that a replay stores exactly at every tick, so that a rerun can find the first difference."""
 
 from operator import attrgetter
 
@@ -15,17 +15,24 @@ _read_motion = attrgetter(*MOTION)
 
 
 def tick_channel_names(hovers: bool) -> list[str]:
-    """Their names. Causes come before effects, so the first that differs is the one to look at."""
+    """Return the names of the channels that are stored at every tick.
+
+    Causes come before effects, so the first channel that differs in a rerun is the one to investigate.
+    """
     return [*MOTION] if hovers else [*_DRIVETRAIN, *MOTION]
 
 
 def read_tick_channels(vehicle: Vehicle) -> list[float]:
-    """Their values, as in a frame but at a small part of its cost."""
+    """Return the values of the channels in `tick_channel_names`, without the cost of building a frame."""
     if not isinstance(vehicle, WheeledVehicle):
         return [*_read_motion(vehicle)]
-    power, line, hosts = vehicle.powertrain, vehicle.driveline, vehicle.hosts
+    power = vehicle.powertrain
+    line = vehicle.driveline
     values = [power.gear, power.demand, power.engine_nm]
     for position, clutch in (("center", line.center), ("front", line.front), ("rear", line.rear)):
-        command = hosts[position].command
-        values += (command.lock, command.capacity_nm if clutch.limit else 0.0) if command else (0.0, 0.0)
+        command = vehicle.hosts[position].command
+        if command:
+            values += (command.lock, command.capacity_nm if clutch.limit else 0.0)
+        else:
+            values += (0.0, 0.0)
     return [*values, line.split, max(0.0, line.engine_speed * RPM), *_read_motion(vehicle)]

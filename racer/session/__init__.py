@@ -1,1 +1,1 @@
-"""A running race with its drivers, recording, telemetry and live tuning. It runs without a screen."""
+"""A running race with its drivers, recording, telemetry and live tuning. Nothing here needs a screen."""

@@ -1,4 +1,4 @@
-"""A stretch of a race that plays round and round on the player's own inputs."""
+"""The corner loop: repeats a stretch of a race, driving the car with the player's recorded inputs."""
 
 from dataclasses import dataclass
 from math import dist
@@ -12,65 +12,83 @@ from racer.vehicle.constants import DT
 
 @dataclass(frozen=True)
 class PassResult:
-    """One pass through the stretch, less the original."""
+    """The differences between one pass through the looped stretch and the original pass (new minus old)."""
 
     time_s: float | None
-    """To the furthest point of the route that both reached. It is None where they gained no distance."""
+    """Difference in seconds taken to the furthest point that both passes reached. None with no progress."""
     exit_speed: float
-    """m/s."""
+    """Difference in speed at the end of the stretch, in m/s."""
     peak_slip: float
-    """rad."""
+    """Difference in the largest slip angle, in radians."""
     apart_m: float
-    """Between the two cars at the end."""
+    """Distance between the two passes' end positions, in metres."""
 
 
 def compare_passes(old: list[PlayerTick], new: list[PlayerTick]) -> PassResult:
-    """The difference between two passes on the same inputs."""
-    old, traces = old[: len(new)], (LapTrace(), LapTrace())
-    for trace, ticks in zip(traces, (old, new), strict=True):
-        # The referee moves a car's distance on only now and then, and the trace keeps those ticks.
-        for count, tick in enumerate(ticks):
-            trace.add(tick.distance - old[0].distance, count * DT)
-    common = min(max(tick.distance for tick in ticks) for ticks in (old, new)) - old[0].distance
-    old_slip, new_slip = (max(abs(tick.slip_angle) for tick in ticks) for ticks in (old, new))
+    """Return the differences between two passes that were driven with the same inputs."""
+    old = old[: len(new)]
+    start = old[0].distance
+    furthest = min(max(tick.distance for tick in old), max(tick.distance for tick in new)) - start
+    time_s = None
+    if furthest > 0:
+        time_s = _trace_of(new, start).time_at(furthest) - _trace_of(old, start).time_at(furthest)
     return PassResult(
-        traces[1].time_at(common) - traces[0].time_at(common) if common > 0 else None,
-        new[-1].speed - old[-1].speed,
-        new_slip - old_slip,
-        dist((old[-1].x, old[-1].y), (new[-1].x, new[-1].y)),
+        time_s=time_s,
+        exit_speed=new[-1].speed - old[-1].speed,
+        peak_slip=_peak_slip(new) - _peak_slip(old),
+        apart_m=dist((old[-1].x, old[-1].y), (new[-1].x, new[-1].y)),
     )
 
 
+def _trace_of(ticks: list[PlayerTick], start_distance: float) -> LapTrace:
+    # The referee updates a car's distance only every few ticks, and the trace keeps only those ticks.
+    trace = LapTrace()
+    for count, tick in enumerate(ticks):
+        trace.add(tick.distance - start_distance, count * DT)
+    return trace
+
+
+def _peak_slip(ticks: list[PlayerTick]) -> float:
+    return max(abs(tick.slip_angle) for tick in ticks)
+
+
 class CornerLoop:
-    """Drives the player's car through `original` again and again, with whatever parts it has now."""
+    """Drives the player's car through the stretch `original` repeatedly, with the car's current parts."""
 
     def __init__(self, session: RaceSession, original: Stretch) -> None:
-        self._session, self.original = session, original
+        self._session = session
+        self.original = original
         self.result: PassResult | None = None
-        """Of the last whole pass with the car as it is now."""
+        """The result of the last complete pass, or None if the current car has not completed one."""
         self.passes = 0
-        self._spec = self._original_spec = session.race.player.vehicle.spec
+        self._original_spec = session.race.player.vehicle.spec
+        self._spec = self._original_spec
         self._restart()
 
     def names(self) -> tuple[str, str]:
-        """What to call the car of this pass and the original: by a part that differs, if one does."""
-        new, old = self._spec, self._original_spec
+        """Return labels for the current car and the original car: the ids of a part that differs, if any."""
+        new = self._spec
+        old = self._original_spec
         for position, part in new.parts.items():
             if position in old.parts and part.spec.id != old.parts[position].spec.id:
                 return part.spec.id, old.parts[position].spec.id
-        return "same car" if new == old else "changed", "as driven"
+        label = "same car" if new == old else "changed"
+        return label, "as driven"
 
     def _restart(self) -> None:
         self._session.rewind_to(self.original.start)
         self.driven: list[PlayerTick] = []
-        """This pass so far."""
+        """The ticks of the current pass so far."""
         self.passes += 1
 
     def step(self) -> list[RaceEvent]:
-        """Run one tick. A change to the car starts the pass again at once."""
-        session, race, ticks = self._session, self._session.race, self.original.ticks
+        """Run one tick. If the car has been changed, restart the pass first."""
+        session = self._session
+        race = self._session.race
+        ticks = self.original.ticks
         if race.player.vehicle.spec is not self._spec:
-            changed, self._spec = race.player.vehicle.spec != self._spec, race.player.vehicle.spec
+            changed = race.player.vehicle.spec != self._spec
+            self._spec = race.player.vehicle.spec
             if changed:
                 self.result = None
                 self._restart()

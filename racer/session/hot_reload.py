@@ -9,25 +9,29 @@ from racer.session.live_tuning import LiveTuning
 
 
 class HotReload:
-    """Watches the files that a race was built from. A broken one is reported, and changes nothing."""
+    """Watches the files that a race was built from. A broken file is reported and changes nothing."""
 
     def __init__(self, tuning: LiveTuning) -> None:
         self._tuning = tuning
         self._stamps = self._content_stamps()
 
     def _content_stamps(self) -> Stamps:
-        config, files = self._tuning.config, []
+        config = self._tuning.config
+        files = []
         for car in (config.car, *config.other_players, *config.rivals):
             with suppress(InputError):
                 files.append(config.catalog.car_path(car))
         return config.catalog.stamps() | stamp_files(files)
 
     def poll(self) -> bool:
-        """Take up any file that has been saved, and say whether one was."""
-        tuning, stamps = self._tuning, self._content_stamps()
+        """Apply any watched file that has changed on disk. Return whether any file had changed."""
+        tuning = self._tuning
+        stamps = self._content_stamps()
         if not tuning.setup_files_changed() and stamps == self._stamps:
             return False
-        self._stamps, race, catalog = stamps, tuning.session.race, tuning.config.catalog
+        self._stamps = stamps
+        race = tuning.session.race
+        catalog = tuning.config.catalog
         race.open_faults.clear()
         try:
             catalog.reload()

@@ -23,7 +23,7 @@ from racer.vehicle.car_spec import CarSpec
 
 
 class LiveTuning:
-    """The player's two setups, and the edits made to them as the car runs. It outlives restarts.
+    """The player's setups A and B, and the edits made to them during a race. Edits survive a restart.
 
     A starts as the config's setup, and B as the stock car.
     """
@@ -34,9 +34,9 @@ class LiveTuning:
     def __init__(self, config: RaceConfig) -> None:
         self.slots = (SetupSlot("A", [_latest(setup) for setup in config.setups]), SetupSlot("B"))
         self.slot = self.slots[0]
-        """The one that is on the car."""
+        """The setup that is on the car."""
         self.comparing = False
-        """B has been tried."""
+        """Whether the player has switched setups at least once."""
         self.waiting: list[str] = []
         """The names of the changes that take effect only at a restart."""
         self.assists = config.assists
@@ -56,50 +56,59 @@ class LiveTuning:
 
     @property
     def car_name(self) -> str:
-        """The car, as a setup names it."""
+        """The name by which a setup file refers to the player's car."""
         return car_name(self._config.catalog, self._config.car)
 
     def start(self, *players: Driver) -> RaceSession:
-        """A new session, as from `RaceConfig.start`, with A/B timing."""
-        self.session = session = self.config.start(*players)
+        """Start and return a new session, as `RaceConfig.start` does, with A/B timing attached."""
+        session = self.config.start(*players)
+        self.session = session
         self.spec = session.race.player.vehicle.spec
-        """The player's car as it has been asked for, including what is waiting."""
+        """The requested spec of the player's car, including changes that are waiting for a restart."""
         self.race_parts = self.config.race_parts()
-        """The race's driver and mode, likewise."""
-        self.stock, self.waiting = self.resolve([]), []
+        """The requested driver and mode of the race, including changes that are waiting for a restart."""
+        self.stock = self.resolve([])
+        self.waiting = []
         self._watch_data_files()
         self.timing = AbTiming(session.race, self.slot)
         session.observers.append(self.timing)
         return session
 
     def resolve(self, setups: list[TomlDocument]) -> CarSpec:
-        """The player's car with these setups."""
+        """Return the spec of the player's car with `setups` applied."""
         return self._config.own_spec(setups)
 
     @property
     def tuned(self) -> CarSpec:
-        """The player's car with the race's driver and mode among its parts: all that a setup can change."""
+        """The player's car with the race's driver and mode added as parts: all that a setup can change."""
         return with_race_parts(self.spec, self.race_parts)
 
     def _check_mode(self, regulations: Regulations) -> None:
-        """Refuse a setup that changes the values of a plugin's mode, unless the regulations allow it."""
-        usual, asked = (replace(self.config, setups=each).race_parts() for each in ([], self.slot.setups))
+        """Raise `InputError` if the setup changes a mode's values in a way that `regulations` forbids."""
+        usual = replace(self.config, setups=[]).race_parts()
+        requested = self.config.race_parts()
         if "mode" in usual:
-            regulations.enforce(*(with_race_parts(self.stock, {"mode": p["mode"]}) for p in (usual, asked)))
+            regulations.enforce(
+                with_race_parts(self.stock, {"mode": usual["mode"]}),
+                with_race_parts(self.stock, {"mode": requested["mode"]}),
+            )
 
     def _apply(self) -> None:
-        race, spec = self.session.race, self.resolve(self.slot.setups)
+        race = self.session.race
+        spec = self.resolve(self.slot.setups)
         if regulations := self._config.regulations:
             regulations.enforce(self.stock, spec)
             self._check_mode(regulations)
-        self.spec, self.race_parts = spec, self.config.race_parts()
+        # `race_parts` can raise, so call it before anything is changed.
+        self.race_parts = self.config.race_parts()
+        self.spec = spec
         self.waiting = race.refit(race.player, self.spec)
         self.timing.use(self.slot, self.spec, fully_applied=not self.waiting)
         self.waiting += self.session.refit_race_parts(self.race_parts)
         self._watch_data_files()
 
     def _change(self, change: Callable[[SetupSlot], None]) -> None:
-        """Change the setup that is on the car. If that cannot be built, nothing changes."""
+        """Apply `change` to the active setup. If the result is invalid, undo it and raise `InputError`."""
         slot = self.slot
         before = list(slot.layers), deepcopy(slot.edits), slot.name
         try:
@@ -110,15 +119,15 @@ class LiveTuning:
             raise
 
     def fit(self, position: str, part: str, preset: str | None = None) -> None:
-        """Fit a part afresh."""
-        self._change(
-            lambda slot: slot.edits.setdefault("parts", {}).update(
-                {position: {"part": part, "preset": preset}}
-            )
-        )
+        """Fit a part at `position`, discarding the garage's earlier edits to that position."""
+
+        def change(slot: SetupSlot) -> None:
+            slot.edits.setdefault("parts", {})[position] = {"part": part, "preset": preset}
+
+        self._change(change)
 
     def set(self, position: str, name: str, value: Value | None) -> None:
-        """Set a parameter, or with the position `car` a key of the car. None takes the edit back."""
+        """Set a part's parameter, or a car key if `position` is "car". A value of None removes the edit."""
 
         def change(slot: SetupSlot) -> None:
             path = CAR_KEYS[name] if position == "car" else ("parts", position, "params", name)
@@ -132,23 +141,25 @@ class LiveTuning:
         self._change(change)
 
     def load(self, path: Path | None, name: str = "") -> None:
-        """Put on a saved setup, or with no `path` the stock car."""
+        """Replace the active setup with the setup file at `path`, or with the stock car if `path` is None."""
 
         def change(slot: SetupSlot) -> None:
-            slot.layers, slot.edits, slot.name = [TomlDocument.read(path)] if path else [], {}, name
+            slot.layers = [TomlDocument.read(path)] if path else []
+            slot.edits = {}
+            slot.name = name
 
         self._change(change)
         self._stamps = self._setup_stamps()
 
     def save(self, name: str) -> Path:
-        """Save what differs from the stock car. From then on, the file is the setup."""
+        """Save the differences from the stock car as a setup file, load that file, and return its path."""
         loaded = [layer.path for layer in self.slot.layers]
         saved = save_setup(name, self.car_name, differences(self.stock, self.tuned), loaded)
         self.load(saved.path, saved.name)
         return saved.path
 
     def save_edits(self) -> list[str]:
-        """Save each setup that has unsaved garage edits, over the last such save. Returns the names."""
+        """Save each setup that has unsaved garage edits as "Last edits A" or "B". Return the saved names."""
         names = []
         for slot in self.slots:
             if is_changed(slot.edits):
@@ -160,7 +171,7 @@ class LiveTuning:
         return names
 
     def flip(self) -> None:
-        """Put on the other setup."""
+        """Switch the car from setup A to setup B, or from B to A."""
         before = self.slot
         self.slot = self.other_slot
         try:
@@ -175,7 +186,7 @@ class LiveTuning:
         return stamp_files([*setups, *self._data_files])
 
     def _watch_data_files(self) -> None:
-        """Watch the files that the car's parameters name, since a flag or the garage may have named them."""
+        """Watch the data files that the car's parameters name, including any set by a flag or the garage."""
         values = (value for part in self.tuned.parts.values() for value in part.values.values())
         files = [value.path for value in values if isinstance(value, DataFile) and value.path]
         if files != self._data_files:
@@ -183,8 +194,9 @@ class LiveTuning:
             self._stamps = self._setup_stamps()
 
     def setup_files_changed(self) -> bool:
-        """Whether a setup's file has been saved since it was loaded, or since the last call."""
-        before, self._stamps = self._stamps, self._setup_stamps()
+        """Return whether a setup or data file has changed since it was loaded, or since the last call."""
+        before = self._stamps
+        self._stamps = self._setup_stamps()
         return before != self._stamps
 
     def rebuild(self) -> None:
@@ -200,7 +212,7 @@ class LiveTuning:
 
 
 def _latest(setup: TomlDocument) -> TomlDocument:
-    """Return a setup as its file is now, since it may have been saved while a menu was open."""
+    """Return a setup read again from its file, which may have been saved while a menu was open."""
     if setup.path and not setup.within and setup.path.is_file():
         return TomlDocument.read(setup.path)
     return setup

@@ -14,16 +14,16 @@ from racer.session.telemetry_sinks import Sinks
 
 @dataclass(frozen=True)
 class RaceOutputs:
-    """The destinations of a race's telemetry, recording, sound and faults. They outlive restarts."""
+    """The destinations of a race's telemetry, recording, sound and faults, shared by restarts of the race."""
 
     csv: CsvSink | None = None
     sinks: Sinks | None = None
     replay: ReplayOutput | None = None
-    """With this set, every race is recorded."""
+    """The replay file. If this is set, every race is recorded."""
     warn: Callable[[list[Fault]], None] | None = None
-    """Is given new faults after the tick in which they happen."""
+    """Called with any new faults, after the tick in which they happened."""
     sound: Callable[[LiveSource, list[Pose] | None, list[RaceEvent]], None] | None = None
-    """Is given the race, any sample and the events after each tick."""
+    """Called after each tick with the race, the sampled poses (or None) and the tick's events."""
 
 
 NO_OUTPUTS = RaceOutputs()

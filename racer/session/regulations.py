@@ -9,14 +9,15 @@ from racer.vehicle.layout import driven_axles
 
 
 def changes(stock: CarSpec, spec: CarSpec) -> list[str]:
-    """What differs from `stock`: `car.KEY`, `POSITION` for another part, or `POSITION.PARAM`."""
+    """Return the differences from `stock`, as `car.KEY`, `POSITION` (another part) or `POSITION.PARAM`."""
     found = [
         f"car.{key}"
         for key, (table, field) in CAR_KEYS.items()
         if getattr(getattr(stock, table), field) != getattr(getattr(spec, table), field)
     ]
     for position in {**stock.parts, **spec.parts}:
-        before, after = stock.parts.get(position), spec.parts.get(position)
+        before = stock.parts.get(position)
+        after = spec.parts.get(position)
         if before and after and before.spec.id == after.spec.id:
             found += [
                 f"{position}.{key}" for key, value in after.values.items() if value != before.values[key]
@@ -28,24 +29,29 @@ def changes(stock: CarSpec, spec: CarSpec) -> list[str]:
 
 @dataclass(frozen=True)
 class Regulations:
-    """A list of what may be changed. The wheels that are driven never may."""
+    """The changes that may be made to a stock car. Changing which wheels are driven is never allowed."""
 
     name: str
-    """As the subject of a sentence, such as "the stock class"."""
+    """The name to use as the subject of a message, such as "the stock class"."""
     free: tuple[str, ...] = ()
-    """`POSITION` for any part, `POSITION.*` for the stock part's values, `POSITION.PARAM`, or `car.KEY`."""
+    """The allowed changes.
+
+    Each is `POSITION` (any part), `POSITION.*` (any value of the stock part), `POSITION.PARAM` or `car.KEY`.
+    """
 
     def allows(self, change: str) -> bool:
-        """Whether one of `changes` is allowed."""
+        """Return whether a change is allowed. `change` is a name that the function `changes` returns."""
         owner, dot, _ = change.partition(".")
-        return change in self.free or (bool(dot) and (owner in self.free or f"{owner}.*" in self.free))
+        if change in self.free:
+            return True
+        return bool(dot) and (owner in self.free or f"{owner}.*" in self.free)
 
     def opens(self, owner: str) -> bool:
-        """Whether anything of a position, or of `car`, may be changed."""
+        """Return whether any change is allowed to `owner`, which is a part position or "car"."""
         return any(name.partition(".")[0] == owner for name in self.free)
 
     def breach(self, stock: CarSpec, spec: CarSpec) -> str:
-        """A sentence on the first change that is not allowed, or "" if there is none."""
+        """Return a message about the first forbidden change from `stock` to `spec`, or else ""."""
         banned = [change for change in changes(stock, spec) if not self.allows(change)]
         if not banned and driven_axles(spec.parts) != driven_axles(stock.parts):
             banned = ["the wheels that are driven"]
@@ -55,19 +61,20 @@ class Regulations:
         return f"{self.name} allows no change to {banned[0]}{others}"
 
     def enforce(self, stock: CarSpec, spec: CarSpec) -> None:
-        """Raise `InputError` for a change that is not allowed."""
+        """Raise `InputError` if `spec` differs from `stock` in a way that is not allowed."""
         if breach := self.breach(stock, spec):
             raise InputError(breach)
 
 
-STOCK, OPEN = "stock", "open"
+STOCK = "stock"
+OPEN = "open"
 CLASSES = {
     STOCK: Regulations("the stock class"),
     OPEN: Regulations("the open class", ("center", "front", "rear", "throttle")),
 }
-"""The classes that keep records and trophies, the strictest first."""
+"""The car classes that have their own records and trophies, strictest first."""
 
 
 def class_of(stock: CarSpec, spec: CarSpec) -> str:
-    """The strictest class that a car may enter, or "" if there is none."""
+    """Return the name of the strictest class that allows `spec`, or "" if no class does."""
     return next((name for name, rules in CLASSES.items() if not rules.breach(stock, spec)), "")

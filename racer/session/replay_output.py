@@ -1,4 +1,4 @@
-"""The file of `--record`. It holds a playable journal during the race, and is compressed at the end."""
+"""Writes the `--record` file, which is a playable journal during the race and is compressed at the end."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,18 +14,18 @@ from racer.replay.replay_file import compress_journal, save_recording
 
 
 class ReplayOutput:
-    """Saves the latest start of a race at `path`, and each earlier start as `NAME-start-N.EXT` beside it."""
+    """Saves the latest start of a race at `path`, and each start before a restart as `NAME-start-N.EXT`."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.earlier: list[Path] = []
-        """The files of the earlier starts."""
+        """The files that hold the earlier starts of the race, oldest first."""
         self._file = LiveFile(path)
         self._recorder: Recorder | None = None
         self._has_warned = False
 
     def attach(self, recorder: Recorder) -> None:
-        """Record a new start. The one before is kept, unless it never got past its countdown."""
+        """Begin writing a new start of the race. The previous start is kept if it got past its countdown."""
         if self._recorder:
             self._recorder.flush()
             self._recorder.copy_to(None)
@@ -37,7 +37,7 @@ class ReplayOutput:
         recorder.copy_to(self._file)
 
     def _keep_earlier(self, recorder: Recorder) -> None:
-        """Rename the journal, which is quick. It is compressed when the game ends."""
+        """Keep the previous start by renaming its journal, which is quick. `close` compresses it later."""
         path = free_path(self.path.with_stem(f"{self.path.stem}-start-{len(self.earlier) + 1}"))
         self._file.close()
         try:
@@ -50,15 +50,17 @@ class ReplayOutput:
         _report_omissions(recorder, path)
 
     def after_tick(self) -> None:
-        """Warn at once if the recording has met a full disk."""
-        error = self._file.error or (self._recorder and self._recorder.error)
+        """Warn the user, once, as soon as writing the recording fails, such as on a full disk."""
+        error: WriteError | OSError | None = self._file.error
+        if not error and self._recorder:
+            error = self._recorder.error
         if error and not self._has_warned:
             self._has_warned = True
             problem = error if isinstance(error, WriteError) else WriteError.of(error, self.path)
             warn_once((self, len(self.earlier)), f"{problem}. As much as fits will be saved at the end")
 
     def close(self) -> None:
-        """Compress every start. If there is no room for that, the journals stay, and they play too."""
+        """Compress the file of every start. If the disk is full, the playable journals remain."""
         if self._recorder:
             self._save_latest(self._recorder)
         for path in self.earlier:
@@ -72,7 +74,7 @@ class ReplayOutput:
         file.close()
         error = self._try_to_save(recorder)
         if error and file.error:
-            # The journal is incomplete anyway, and the zip is smaller. Give it the journal's room.
+            # The journal is incomplete anyway, and the zip is smaller. Free the journal's space for the zip.
             file.truncate(0)
             file.close()
             error = self._try_to_save(recorder)
@@ -103,7 +105,7 @@ def _report_omissions(recorder: Recorder, path: Path) -> None:
 
 @contextmanager
 def recording_to(path: Path) -> Iterator[ReplayOutput]:
-    """Open the file of `--record`. The race so far is kept however the command ends."""
+    """Open the `--record` file. The race so far is saved even if the `with` block raises."""
     output = ReplayOutput(path)
     try:
         yield output

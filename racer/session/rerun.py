@@ -1,4 +1,4 @@
-"""A rerun: one car of a replay, driven again by its recorded inputs with today's code."""
+"""A rerun: one car of a replay, driven again by its recorded inputs with the current code."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,8 +18,9 @@ from racer.session.rerun_drive import RerunDrive
 from racer.vehicle.constants import DT, TICK_HZ
 
 TIME_SLACK_S = 0.05
-"""A time this far outside a replay means its start or its end."""
+"""A requested time up to this many seconds outside a replay is treated as the replay's start or end."""
 PROP_REACH_M = 4.0
+"""Maximum distance from the car's centre at which a prop may have touched the car, in metres."""
 
 
 @dataclass(frozen=True)
@@ -27,30 +28,30 @@ class Rerun:
     """The outcome of driving a replay's inputs again."""
 
     diverges: Divergence | None
-    """The first difference, or None."""
+    """The first difference from the recording, or None if there is none."""
     apart_m: float
-    """The distance between the recorded car and the rerun at the end."""
+    """The distance between the recorded car and the rerun car at the end, in metres."""
     max_apart_m: float
-    """The greatest such distance."""
+    """The greatest distance between the recorded car and the rerun car, in metres."""
     separates: float | None
-    """The first time at which they are more than 5 cm apart, or None."""
+    """The first time at which the two cars are more than 5 cm apart, in seconds, or None."""
     start: float
-    """The time at which the rerun began."""
+    """The replay time at which the rerun began, in seconds."""
     end: float
-    """The time at which it ended."""
+    """The replay time at which the rerun ended, in seconds."""
     recorded_frames: Sequence[Frame]
     """The recording's frames from `start` to `end`, 30 to a second."""
     frames: Sequence[Frame]
-    """The rerun's frames at the same times."""
+    """The rerun's frames, at the same times as `recorded_frames`."""
     notes: list[str]
-    """Anything that limits what the comparison means."""
+    """Sentences about anything that limits what the comparison means."""
     faults: list[Fault]
-    """The faults of the parts."""
+    """The faults that parts raised during the rerun."""
 
 
 @dataclass(frozen=True)
 class RerunRequest:
-    """The stretch to drive again, and the changes to the car."""
+    """The time range and player to rerun, and the changes to make to the car."""
 
     start: float | None = None
     end: float | None = None
@@ -60,7 +61,7 @@ class RerunRequest:
 
 
 def player_index(replay: Replay, player: int) -> int:
-    """The car of a player, counted from 1. The first starts last."""
+    """Return the car index of a player, who is numbered from 1. Player 1 starts furthest back on the grid."""
     cars = sorted(replay.channel_logs, reverse=True)
     if not 1 <= player <= len(cars):
         raise InputError(f"this replay has no player {player}", key="--player")
@@ -68,7 +69,7 @@ def player_index(replay: Replay, player: int) -> int:
 
 
 def _span(replay: Replay, index: int, request: RerunRequest) -> tuple[int, int]:
-    """The first and last tick, each at a sample."""
+    """Return the first and last tick of the rerun, each rounded to a sample."""
     for flag, time in (("--from", request.start), ("--to", request.end)):
         if time is not None and not replay.begins - TIME_SLACK_S <= time <= replay.ends + TIME_SLACK_S:
             span = f"{replay.begins:.2f} to {replay.ends:.2f}"
@@ -81,7 +82,8 @@ def _span(replay: Replay, index: int, request: RerunRequest) -> tuple[int, int]:
     first = 0 if request.start is None else round(replay.place(request.start))
     last = samples if request.end is None else min(samples, round(replay.place(request.end)))
     if first >= last:
-        start, end = (replay.begins + sample * SAMPLE_S for sample in (first, last))
+        start = replay.begins + first * SAMPLE_S
+        end = replay.begins + last * SAMPLE_S
         flag = "--from" if request.end is None else "--to"
         raise InputError(f"there is nothing to drive from {start:.2f} to {end:.2f}", key=flag)
     if not log.can_start_midway:
@@ -90,26 +92,32 @@ def _span(replay: Replay, index: int, request: RerunRequest) -> tuple[int, int]:
 
 
 def _start(drive: RerunDrive, replay: Replay, index: int, first: int) -> tuple[int, list[str]]:
-    """Bring the car to the tick `first`, or to its keyframe. Returns which tick, and notes on why."""
+    """Drive the car from a keyframe to the tick `first`, where the comparison should begin.
+
+    If the car already differs there, go back to the keyframe. Return the tick reached, and notes for the
+    user.
+    """
     log = replay.rerun_logs[index]
     keyframe = max((entry for entry in log.keyframes if entry.tick <= first), default=None)
     if keyframe is None:
         raise ReplayError("the replay has no keyframe to start from")
-    waiting, time, notes = drive.start_at(first, keyframe), replay.begins + keyframe.tick * DT, []
+    waiting = drive.start_at(first, keyframe)
+    time = replay.begins + keyframe.tick * DT
+    notes = []
     if first - keyframe.tick >= TICK_HZ:
         notes.append(f"A part had failed, or its state is not plain data, so driving began at {time:.2f} s.")
     if first > max(keyframe.tick, 0) and not is_as_recorded(drive.session.race.player.vehicle, log, first):
-        # From here, the first difference would be only an effect of an earlier one.
+        # The car differs already, so a comparison from here would find an effect and miss the cause.
         first = max(keyframe.tick, 0) // SAMPLE_TICKS * SAMPLE_TICKS
-        first, more = _start(drive, replay, index, first)
+        first, later_notes = _start(drive, replay, index, first)
         time = replay.begins + first * DT
         earlier = f"It differs on the way from its keyframe, so it is compared from {time:.2f} s."
-        return first, [*notes, earlier, *more]
+        return first, [*notes, earlier, *later_notes]
     return first, [*notes, *(f"{name} cannot change in a running car." for name in waiting)]
 
 
 def _near_moved_prop(replay: Replay, index: int, time: float) -> bool:
-    """Whether the car was where some prop had been, or had come to, by being knocked before `time`."""
+    """Return whether the car is near any place, past or present, of a prop that was moved before `time`."""
     pose = replay.poses_at(time)[index]
     moves = [row for row in replay.loose_moves.tolist() if row[0] <= replay.place(time)]
     moved = {prop for sample, prop, *_ in moves if sample}
@@ -117,7 +125,7 @@ def _near_moved_prop(replay: Replay, index: int, time: float) -> bool:
 
 
 def rerun_replay(catalog: Catalog, replay: Replay, request: RerunRequest) -> tuple[Rerun, Replay]:
-    """Drive a replay's inputs again. Returns the outcome, and the rerun as a replay of its own."""
+    """Drive a replay's inputs again. Return the outcome, and the rerun as a new replay."""
     index = player_index(replay, request.player)
     first, last = _span(replay, index, request)
     cars = RerunCars(catalog, replay, index, request.car, request.setups)
@@ -131,25 +139,27 @@ def rerun_replay(catalog: Catalog, replay: Replay, request: RerunRequest) -> tup
         notes.append(f"The first difference is a contact with {diverges.contact}, who is not driven again.")
     elif diverges and len(replay.entrants) > 1 and _near_moved_prop(replay, index, diverges.time):
         notes.append("The first difference is beside a cone or a bale that a rival may have moved.")
-    sample, count = first // SAMPLE_TICKS, len(new.poses)
+    sample = first // SAMPLE_TICKS
+    count = len(new.poses)
     outcome = Rerun(
-        diverges,
-        float(difference.apart[-1]),
-        float(difference.apart.max()),
-        difference.separates,
-        round(new.begins, 4),
-        round(new.ends, 4),
-        FrameRange(replay, index, range(sample, sample + count)),
-        FrameRange(new, 0, range(count)),
-        [*notes, *cars.notes],
-        list(drive.session.race.faults),
+        diverges=diverges,
+        apart_m=float(difference.apart[-1]),
+        max_apart_m=float(difference.apart.max()),
+        separates=difference.separates,
+        start=round(new.begins, 4),
+        end=round(new.ends, 4),
+        recorded_frames=FrameRange(replay, index, range(sample, sample + count)),
+        frames=FrameRange(new, 0, range(count)),
+        notes=[*notes, *cars.notes],
+        faults=list(drive.session.race.faults),
     )
     return outcome, new
 
 
 def verdict(rerun: Rerun) -> str:
-    """The outcome in a few words."""
+    """Return a one-line summary of a rerun."""
     if rerun.diverges is None:
         return "Same as the recording"
-    time, channel = rerun.diverges.time, rerun.diverges.channel
+    time = rerun.diverges.time
+    channel = rerun.diverges.channel
     return f"{channel} differs at {time:.3f} s; {rerun.apart_m:.2f} m apart at the end"

@@ -1,4 +1,4 @@
-"""The car of a rerun: the recorded one, built from today's parts, with the user's changes."""
+"""Builds the car for a rerun: the recorded car, made from the current parts, with the user's changes."""
 
 import json
 from collections.abc import Sequence
@@ -19,11 +19,11 @@ from racer.vehicle.car_spec import CarSpec
 
 
 class ReplayError(InputError):
-    """The error for a replay that cannot be driven again. Its message does not name the file."""
+    """Raised for a replay that cannot be rerun. The message does not include the file's name."""
 
 
 def read_raced_car(text: str) -> RacedCar:
-    """Parse one of a replay's cars."""
+    """Parse the JSON of a car in a replay. Raises `ReplayError` if the JSON is damaged."""
     try:
         return validate(RacedCar, json.loads(text))
     except (InputError, ValueError, RecursionError) as error:
@@ -31,14 +31,18 @@ def read_raced_car(text: str) -> RacedCar:
 
 
 class RerunCars:
-    """The builder of the specs of car `index` of a replay. `car` and `setups` are the user's changes."""
+    """Builds specs for car `index` of a replay. `car` and `setups` are the user's changes to that car."""
 
     def __init__(
         self, catalog: Catalog, replay: Replay, index: int, car: str | None, setups: Sequence[TomlDocument]
     ) -> None:
-        self._catalog, self._replay, self._index = catalog, replay, index
-        self._car, self._setups = car, setups
-        self._entrant, self._surface = replay.entrants[index], replay.level.main_surface
+        self._catalog = catalog
+        self._replay = replay
+        self._index = index
+        self._car = car
+        self._setups = setups
+        self._entrant = replay.entrants[index]
+        self._surface = replay.level.main_surface
         for slot in RACE_SLOTS:
             if any(slot in setup.parse(SetupFile).parts for setup in setups):
                 raise InputError(
@@ -58,11 +62,11 @@ class RerunCars:
         else:
             spec = self._build(raced, with_changes=True)
         if spec.is_hover != self._entrant.hovers:
-            raise InputError("a car with wheels and a hover craft cannot take each other's place in a rerun")
+            raise InputError("a rerun cannot replace a car with a hover craft, or a hover craft with a car")
         return spec
 
     def as_raced(self, raced: RacedCar) -> CarSpec:
-        """The car with no changes, or with them if it cannot be built without."""
+        """Return the spec of a recorded car, with the user's changes only if it cannot be built without."""
         try:
             spec = self._build(raced, with_changes=False)
         except InputError:
@@ -81,7 +85,8 @@ class RerunCars:
         for position, part in raced_parts.items():
             kept = {name: v for name, v in part.params.items() if (position, name) not in overridden}
             parts[position] = refitted.get(position) or self._choice(position, part, kept)
-        setups, entrant = self._setups if with_changes else (), self._entrant
+        setups = self._setups if with_changes else ()
+        entrant = self._entrant
         if not any("kind" in setup.parse(SetupFile).tyres for setup in setups):
             self._check_tyre(tyres.kind)
         data = {"body": raced.body.model_dump(), "tyres": tyres.model_dump(), "parts": parts}
@@ -109,11 +114,13 @@ class RerunCars:
             ) from None
         for name in sorted(params.keys() - spec.params.keys()):
             note = f"{spec.id} has no parameter {quote(name)} now, so its recorded value is left out."
-            self.notes += [note] * (note not in self.notes)
+            if note not in self.notes:
+                self.notes.append(note)
         known = {name: value for name, value in params.items() if name in spec.params}
-        # A curve or a file given as text is a file's name, and a replay reads no other file.
+        # A string value for a curve or a file would be read as a path, and a replay must read no other file.
         for name, value in known.items():
-            if isinstance(value, str) and (kind := spec.params[name].kind) in ("curve", "file"):
+            kind = spec.params[name].kind
+            if isinstance(value, str) and kind in ("curve", "file"):
                 raise ReplayError(f"the replay is damaged: a {kind} of its {position} has no points or data")
         return {"part": spec.id, "preset": part.preset, "params": known}
 

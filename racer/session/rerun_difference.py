@@ -1,4 +1,4 @@
-"""The search for the first difference between a recording and its rerun."""
+"""Finds the first difference between a recording and its rerun."""
 
 from dataclasses import dataclass
 from math import ceil, hypot
@@ -14,8 +14,12 @@ from racer.vehicle.constants import DT
 from racer.vehicle.vehicle import Vehicle
 
 SEPARATE_M = 0.05
+"""Distance at which the recorded car and the rerun car count as having separated, in metres."""
 CONTACT_MARGIN_M = 1.0
-"""Allows for the corners of a body, and for its movement until the next sample."""
+"""Extra distance at which two cars count as touching, in metres.
+
+The margin allows for the corners of a body, and for movement until the next sample.
+"""
 
 
 @dataclass(frozen=True)
@@ -23,19 +27,19 @@ class Divergence:
     """The first tick in which a rerun differs from its recording."""
 
     time: float
-    """The replay's clock at the end of that tick."""
+    """The replay time at the end of the first tick that differs, in seconds."""
     channel: str
-    """The channel that differs. Of several, it is the one nearest to the pedals."""
+    """The channel that differs. If several differ, this is the one nearest to the pedals."""
     recorded: float
-    """Its value in the recording."""
+    """The channel's value in the recording."""
     rerun: float
-    """Its value in the rerun."""
+    """The channel's value in the rerun."""
     contact: str | None
-    """The name of a rival that the recorded car touched then. Rivals are not driven again."""
+    """The name of a rival that the recorded car was touching, or None. Rivals are not driven again."""
 
 
 def is_as_recorded(vehicle: Vehicle, log: RerunLog, ticks: int) -> bool:
-    """Whether a vehicle's exact channels are those that were recorded after `ticks`."""
+    """Return whether a vehicle's channels match the values that were recorded after `ticks` ticks."""
     row = log.values[ticks // log.ticks_per_row - 1]
     recorded = dict(zip(log.channels, row.tolist(), strict=True))
     current = zip(tick_channel_names(vehicle.spec.is_hover), read_tick_channels(vehicle), strict=True)
@@ -45,7 +49,7 @@ def is_as_recorded(vehicle: Vehicle, log: RerunLog, ticks: int) -> bool:
 
 
 class ChannelDifference:
-    """The channels of car `index` of `old` from the tick `first`, beside those of `new`, its rerun."""
+    """Compares car `index` of the replay `old` with its rerun `new`, which starts at the tick `first`."""
 
     def __init__(self, old: Replay, index: int, new: Replay, first: int) -> None:
         self._old = old
@@ -66,7 +70,7 @@ class ChannelDifference:
         self._before = self._columns(old_rows, log.channels)
         x, y = self._names.index("x"), self._names.index("y")
         self.apart: Floats = np.hypot(*(self._after - self._before)[:, [x, y]].T)
-        """Metres between the two cars, after each tick that can be compared."""
+        """The distance between the two cars at each compared tick, in metres."""
         self.times: Floats = old.begins + (first + self._step * np.arange(1, len(self.apart) + 1)) * DT
 
     def _columns(self, rows: Floats, channels: list[str]) -> Floats:
@@ -75,30 +79,38 @@ class ChannelDifference:
 
     @property
     def separates(self) -> float | None:
-        """The first time at which the cars are more than `SEPARATE_M` apart."""
+        """The first time at which the cars are more than `SEPARATE_M` apart, in seconds, or None."""
         rows = np.flatnonzero(self.apart > SEPARATE_M)
         return round(float(self.times[rows[0]]), 4) if len(rows) else None
 
     def divergence(self) -> Divergence | None:
-        """The first difference, if there is one."""
+        """Return the first difference, or None if the rerun matches the recording."""
         same = np.isclose(self._after, self._before, self._tolerance, self._tolerance)
         if same.all():
             return None
         row, column = divmod(int(same.argmin()), len(self._names))
-        channel, sample = self._names[column], ceil((self._first + (row + 1) * self._step) / SAMPLE_TICKS)
-        # In the tick of a contact only the motion differs. Between samples, it reaches the drivetrain too.
-        contact = self._rival_touched(sample) if channel in MOTION or self._step > 1 else None
-        values = float(self._before[row, column]), float(self._after[row, column])
-        return Divergence(round(float(self.times[row]), 4), channel, *values, contact)
+        channel = self._names[column]
+        sample = ceil((self._first + (row + 1) * self._step) / SAMPLE_TICKS)
+        # In the tick of a contact only the motion differs. Several ticks later, the drivetrain differs too.
+        may_be_contact = channel in MOTION or self._step > 1
+        return Divergence(
+            time=round(float(self.times[row]), 4),
+            channel=channel,
+            recorded=float(self._before[row, column]),
+            rerun=float(self._after[row, column]),
+            contact=self._rival_touched(sample) if may_be_contact else None,
+        )
 
     def _rival_touched(self, sample: int) -> str | None:
-        poses, entrants = self._old.sample(sample), self._old.entrants
-        own, length = poses[self._index], entrants[self._index].body.length_m
-        touching = [
-            (gap, entrant.name)
-            for car, (pose, entrant) in enumerate(zip(poses, entrants, strict=True))
-            if car != self._index and own.scrape and pose.scrape
-            if (gap := hypot(pose.x - own.x, pose.y - own.y))
-            < (length + entrant.body.length_m) / 2 + CONTACT_MARGIN_M
-        ]
+        """Return the name of the nearest rival that the recorded car was touching at `sample`, or None."""
+        poses = self._old.sample(sample)
+        entrants = self._old.entrants
+        own = poses[self._index]
+        own_length = entrants[self._index].body.length_m
+        touching = []
+        for car, (pose, entrant) in enumerate(zip(poses, entrants, strict=True)):
+            if car != self._index and own.scrape and pose.scrape:
+                gap = hypot(pose.x - own.x, pose.y - own.y)
+                if gap < (own_length + entrant.body.length_m) / 2 + CONTACT_MARGIN_M:
+                    touching.append((gap, entrant.name))
         return min(touching)[1] if touching else None

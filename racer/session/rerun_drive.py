@@ -1,4 +1,4 @@
-"""One recorded car on its own, driven by its recorded inputs."""
+"""Drives one car of a replay alone, using its recorded inputs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,26 +20,31 @@ from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT
 
 MAX_INPUT = 1e6
+"""Recorded inputs are clamped to this absolute value, in case the replay is damaged."""
 _INPUT_TYPES = [type(getattr(Controls(), name)) for name in INPUTS]
 _DATA_ERRORS = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
 class RerunDrive:
-    """The session of car `index` of a replay. Ticks count from the replay's start."""
+    """Runs a race session for car `index` of a replay. Ticks are counted from the replay's start."""
 
     session: RaceSession
 
     def __init__(self, replay: Replay, index: int, cars: RerunCars) -> None:
-        self._replay, self._index, self._cars = replay, index, cars
+        self._replay = replay
+        self._index = index
+        self._cars = cars
         self._log = replay.rerun_logs[index]
         inputs = np.concatenate([self._log.lead_in, replay.inputs[index]])
         self._inputs = inputs.clip(-MAX_INPUT, MAX_INPUT)
         self._refits = {tick: read_raced_car(text) for tick, text in self._log.cars}
-        self._tick = self._loaded = 0
+        self._tick = 0
+        self._keyframe_tick = 0
 
     def _raced_before(self, tick: int) -> RacedCar:
-        """The car in which the state at `tick` was reached."""
-        return self._refits[max((at for at in self._refits if at < tick), default=min(self._refits))]
+        """Return the recorded car that was in use just before `tick`."""
+        earlier = [refit_tick for refit_tick in self._refits if refit_tick < tick]
+        return self._refits[max(earlier, default=min(self._refits))]
 
     def _begin(self, spec: CarSpec) -> Race:
         replay = self._replay
@@ -51,11 +56,11 @@ class RerunDrive:
 
     @contextmanager
     def _keyframe_errors(self) -> Iterator[None]:
-        """A context for work on a keyframe's values, some of which prove wrong only when they are used."""
+        """Convert errors from bad keyframe values into `ReplayError`. Some values fail only when used."""
         try:
             yield
         except _DATA_ERRORS as error:
-            time = self._replay.begins + self._loaded * DT
+            time = self._replay.begins + self._keyframe_tick * DT
             problem = f"the replay is damaged: the keyframe at {time:.2f} s cannot be used: {error}"
             raise ReplayError(problem[:200]) from error
 
@@ -65,11 +70,12 @@ class RerunDrive:
             load_keyframe(race, text)
 
     def start_at(self, tick: int, keyframe: TickEntry) -> list[str]:
-        """Drive the car as raced from `keyframe` to `tick`, and there make the user's changes.
+        """Drive the unchanged car from `keyframe` to `tick`, and then apply the user's changes.
 
-        Returns the names of the changes that could not be made to a running car.
+        Return the names of the changes that could not be made to a running car.
         """
-        self._tick = self._loaded = keyframe.tick
+        self._tick = keyframe.tick
+        self._keyframe_tick = keyframe.tick
         changed = self._cars.changed(self._raced_before(tick))
         if keyframe.tick == tick:
             self._load(changed, keyframe.text)
@@ -85,7 +91,7 @@ class RerunDrive:
         return race.refit(race.player, changed)
 
     def record_to(self, tick: int) -> Replay:
-        """Drive the changed car on to `tick`, and return that stretch on the replay's own clock."""
+        """Drive the changed car on to `tick`, and return a recording of the drive with the replay's times."""
         begins = self._replay.begins + self._tick * DT
         with self._keyframe_errors():
             recorder = self.session.record()
@@ -109,7 +115,7 @@ class RerunDrive:
         hosts = race.player.vehicle.hosts
         running = {position: host.part for position, host in hosts.items()}
         race.refit(race.player, self._cars.changed(raced) if with_changes else self._cars.as_raced(raced))
-        # A reload of its source restarts a part whose values are the same.
+        # A hot reload resets a part even if its values are unchanged, so repeat any such recorded reset.
         for position in hosts.keys() & raced.restarted:
             same = raced.parts.get(position) == before.parts.get(position)
             if same and hosts[position].part is running[position]:

@@ -16,12 +16,12 @@ from racer.vehicle.state_saving import State
 
 HISTORY_S = 30
 SNAPSHOT_TICKS = 8 * SAMPLE_TICKS
-"""A rewind ends on a multiple of this many ticks."""
+"""Interval between snapshots, in ticks. A rewind can only go back to a snapshot."""
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A session's state at one tick, and how much had been recorded by then."""
+    """A session's state at one tick, with the lengths of the recording and the telemetry at that tick."""
 
     tick: int
     state: State
@@ -30,7 +30,7 @@ class Snapshot:
 
 
 class PlayerTick(NamedTuple):
-    """The player's controls in one tick, and the car at its end."""
+    """The player's controls during one tick, and the car's state at the end of that tick."""
 
     controls: Controls
     x: float
@@ -41,34 +41,35 @@ class PlayerTick(NamedTuple):
 
     @classmethod
     def of(cls, race: Race) -> "PlayerTick":
-        """The tick that has just been run."""
+        """Return the player's data for the tick that has just run."""
         car = race.player.vehicle
         return cls(car.controls, car.x, car.y, race.player.distance, hypot(car.vx, car.vy), car.slip_angle)
 
 
 class RaceHistory:
-    """Snapshots, every car's sampled poses, and the player's every tick. Each ends at the race's present."""
+    """The recent past of a race up to the current tick: snapshots, sampled poses and the player's ticks."""
 
     def __init__(self, first: Snapshot, poses: list[Pose]) -> None:
-        self.snapshots = deque([first], maxlen=HISTORY_S * TICK_HZ // SNAPSHOT_TICKS + 2)
-        kept = (self.snapshots.maxlen or 0) * SNAPSHOT_TICKS
+        max_snapshots = HISTORY_S * TICK_HZ // SNAPSHOT_TICKS + 2
+        self.snapshots = deque([first], maxlen=max_snapshots)
+        kept = max_snapshots * SNAPSHOT_TICKS
         self._samples = deque([poses], maxlen=kept // SAMPLE_TICKS)
         self._ticks: deque[PlayerTick] = deque(maxlen=kept)
         self._now = first.tick
 
     def after_step(self, race: Race, sample: list[Pose] | None) -> None:
-        """Take the tick that has just been run, and its sample if it has one."""
+        """Add the tick that has just run, and its sampled poses if there are any."""
         self._now = race.ticks
         self._ticks.append(PlayerTick.of(race))
         if sample:
             self._samples.append(sample)
 
     def snapshot_before(self, tick: float) -> Snapshot:
-        """The last snapshot that is not after `tick`, or else the oldest."""
+        """Return the latest snapshot at or before `tick`, or the oldest snapshot if there is none."""
         return next((each for each in reversed(self.snapshots) if each.tick <= tick), self.snapshots[0])
 
     def cut_back_to(self, snapshot: Snapshot) -> None:
-        """Forget all that came after a snapshot."""
+        """Discard the history after `snapshot`."""
         while self.snapshots[-1].tick > snapshot.tick:
             self.snapshots.pop()
         for _ in range(self._now - snapshot.tick):
@@ -78,30 +79,33 @@ class RaceHistory:
         self._now = snapshot.tick
 
     def since(self, snapshot: Snapshot) -> "Stretch":
-        """All that has happened from a snapshot on."""
-        ticks = len(self._ticks) - (self._now - snapshot.tick)
-        samples = len(self._samples) - 1 - (self._now - snapshot.tick) // SAMPLE_TICKS
-        return Stretch(
-            snapshot, list(islice(self._ticks, ticks, None)), list(islice(self._samples, samples, None))
-        )
+        """Return the stretch of the race from `snapshot` to the current tick."""
+        elapsed = self._now - snapshot.tick
+        first_tick = len(self._ticks) - elapsed
+        first_sample = len(self._samples) - 1 - elapsed // SAMPLE_TICKS
+        ticks = list(islice(self._ticks, first_tick, None))
+        samples = list(islice(self._samples, first_sample, None))
+        return Stretch(snapshot, ticks, samples)
 
 
 @dataclass(frozen=True)
 class Stretch:
-    """A driven piece of a race: its start, the player's ticks, and every car's sampled poses."""
+    """A driven section of a race: the starting snapshot, the player's ticks and the sampled poses."""
 
     start: Snapshot
     ticks: list[PlayerTick]
     samples: list[list[Pose]]
 
     def poses_at(self, tick: float) -> list[Pose]:
-        """Every car's pose at a tick of the race, held within the stretch."""
+        """Return every car's interpolated pose at a race tick, which is clamped to this stretch."""
         last = len(self.samples) - 1
-        index, share = divmod(min(max((tick - self.start.tick) / SAMPLE_TICKS, 0), last), 1)
-        before, after = self.samples[int(index)], self.samples[min(int(index) + 1, last)]
+        place = min(max((tick - self.start.tick) / SAMPLE_TICKS, 0), last)
+        index, share = divmod(place, 1)
+        before = self.samples[int(index)]
+        after = self.samples[min(int(index) + 1, last)]
         return [one.toward(other, share) for one, other in zip(before, after, strict=True)]
 
     def from_snapshot(self, snapshot: Snapshot) -> "Stretch":
-        """Its later part."""
+        """Return the part of this stretch that starts at `snapshot`."""
         skipped = snapshot.tick - self.start.tick
         return Stretch(snapshot, self.ticks[skipped:], self.samples[skipped // SAMPLE_TICKS :])

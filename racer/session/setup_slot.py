@@ -11,7 +11,7 @@ from racer.vehicle.car_spec import CarSpec
 
 @dataclass
 class SetupSlot:
-    """Setup A or B: its files and flags, the garage's edits on top, and its best lap."""
+    """Setup A or B: the layers from files and flags, the garage's edits on top of them, and the best lap."""
 
     letter: str
     layers: list[TomlDocument] = field(default_factory=list)
@@ -19,21 +19,23 @@ class SetupSlot:
     name: str = ""
     best: LapTrace | None = None
     timed: CarSpec | None = None
-    """The spec that set `best`."""
+    """The car spec with which the lap in `best` was driven."""
 
     @property
     def setups(self) -> list[TomlDocument]:
-        """All that it lays over the car."""
+        """The setup documents to apply to the car, in order: the layers and then the garage's edits."""
         return [*self.layers, TomlDocument(self.edits)]
 
     @property
     def title(self) -> str:
-        """A short name for it, which says whether it has been edited."""
-        edited = any(map(is_changed, [self.edits, *(doc.data for doc in self.layers if not doc.path)]))
+        """A short name for this setup, which says whether it has been edited."""
+        edited = is_changed(self.edits) or any(is_changed(doc.data) for doc in self.layers if not doc.path)
         name = self.name or next((normalize_filename(doc.path.stem) for doc in self.layers if doc.path), "")
-        return f"{name}, edited" if name and edited else name or ("edited" if edited else "stock")
+        if name:
+            return f"{name}, edited" if edited else name
+        return "edited" if edited else "stock"
 
 
 def is_changed(data: object) -> bool:
-    """Whether a setup's data holds any value."""
+    """Return whether nested setup data contains any value other than None."""
     return any(map(is_changed, data.values())) if isinstance(data, dict) else data is not None

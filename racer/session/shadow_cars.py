@@ -15,14 +15,20 @@ from racer.vehicle.parts.part_state import large_attributes_skipped
 from racer.vehicle.parts.slots import SLOTS
 from racer.vehicle.vehicle import Vehicle
 
-MIN_AGE_S, MAX_AGE_S = 1.5, 3.5
-"""The shadows set off afresh from the car as it turns in to a new corner, within these times of the last."""
+MIN_AGE_S = 1.5
+"""Minimum time since the shadows last restarted before a new corner restarts them, in seconds."""
+MAX_AGE_S = 3.5
+"""Time after which the shadows restart from the player's car even without a new corner, in seconds."""
 TURN_IN_STEER = 0.25
+"""Steering input above which the player counts as turning."""
+COUNTERSTEER = -0.1
+"""The player is catching a slide if steering input times yaw rate (rad/s) is at or below this value."""
 TRAIL_TICKS = 12
+"""Interval between the points of a shadow's trail, in ticks."""
 
 
 class ShadowCar:
-    """One shadow. It feels the ground, but no wall and no other car."""
+    """One shadow car. A shadow drives on the ground, but passes through walls and other cars."""
 
     def __init__(self, name: str, spec: CarSpec, player: Vehicle) -> None:
         self.name = name
@@ -32,22 +38,23 @@ class ShadowCar:
         self.trail: list[tuple[float, float]] = []
 
     def step(self, player: Vehicle) -> None:
-        """Run the tick that the player's car has just run."""
-        self.vehicle.held, self.vehicle.stalled = player.held, player.stalled
+        """Advance the shadow by one tick, with the controls that the player's car has just used."""
+        self.vehicle.held = player.held
+        self.vehicle.stalled = player.stalled
         self.vehicle.step(player.controls, DT)
         self.vehicle.body.integrate(DT)
         self.vehicle.sync()
 
 
 def shadow_specs(tuning: LiveTuning) -> Iterator[tuple[str, CarSpec]]:
-    """The name and spec of each shadow that would differ from the player's car."""
-    setups, own = tuning.slot.setups, tuning.spec
+    """Yield the name and car spec of each shadow that differs from the player's car."""
+    setups = tuning.slot.setups
+    own = tuning.spec
     position = next((name for name in SLOTS["differential"].positions if name in own.parts), None)
-    variants = {
-        name: [*setups, flags_setup([f"{position}={part}"])]
-        for name, part in defaults().shadow_parts.items()
-        if position
-    }
+    variants = {}
+    if position:
+        for name, part in defaults().shadow_parts.items():
+            variants[name] = [*setups, flags_setup([f"{position}={part}"])]
     variants |= {f"setup {slot.letter}": slot.setups for slot in tuning.slots if slot is not tuning.slot}
     for name, layers in variants.items():
         with suppress(InputError):
@@ -57,33 +64,40 @@ def shadow_specs(tuning: LiveTuning) -> Iterator[tuple[str, CarSpec]]:
 
 
 class ShadowCars:
-    """The shadows of one session's player. Call `after_step` after each tick in which they are wanted."""
+    """The shadow cars of one session's player. Call `after_step` after each tick while they are shown."""
 
     def __init__(self, tuning: LiveTuning) -> None:
-        self._tuning, self._race = tuning, tuning.session.race
+        self._tuning = tuning
+        self._race = tuning.session.race
         self.cars: list[ShadowCar] = []
         self._made_for: CarSpec | None = None
         self._last = (-1, 0)
-        """The race's tick, and the player's rescues, at the last step."""
+        """The race's tick and the player's rescue count at the last call of `after_step`."""
         self._age = 0
         self._turning = 0.0
 
     def after_step(self) -> None:
-        """Move each shadow on by a tick, or set them all off afresh from the car."""
-        player, car = self._race.player, self._race.player.vehicle
-        jumped, self._last = (
-            self._last != (self._race.ticks - 1, player.rescues),
-            (self._race.ticks, player.rescues),
-        )
+        """Advance each shadow by one tick, or restart all the shadows from the player's car."""
+        player = self._race.player
+        car = self._race.player.vehicle
+        # A rewind, a rescue or a gap in the calls leaves the shadows far from the car.
+        jumped = self._last != (self._race.ticks - 1, player.rescues)
+        self._last = (self._race.ticks, player.rescues)
         if self._made_for is not car.spec:
             self.cars = [ShadowCar(name, spec, car) for name, spec in shadow_specs(self._tuning)]
-            self._made_for, jumped = car.spec, True
+            self._made_for = car.spec
+            jumped = True
         steer = car.controls.steer
         turning = copysign(1.0, steer) if abs(steer) > TURN_IN_STEER else 0.0
-        turns_in = turning and turning != self._turning and self._age > MIN_AGE_S * TICK_HZ
-        # Steering against the car's rotation is catching a slide, and begins no corner.
-        turns_in, self._turning = turns_in and steer * car.yaw_rate > -0.1, turning
-        self._age = 0 if jumped or turns_in or self._age > MAX_AGE_S * TICK_HZ else self._age + 1
+        starts_turning = turning != 0 and turning != self._turning
+        self._turning = turning
+        # Steering against the car's rotation is catching a slide, not the start of a corner.
+        enters_corner = starts_turning and steer * car.yaw_rate > COUNTERSTEER
+        max_age_s = MIN_AGE_S if enters_corner else MAX_AGE_S
+        if jumped or self._age > max_age_s * TICK_HZ:
+            self._age = 0
+        else:
+            self._age += 1
         for shadow in self.cars:
             if self._age == 0:
                 with large_attributes_skipped():

@@ -13,18 +13,18 @@ from racer.files.live_file import LiveFile
 from racer.files.text import saving
 
 ROWS_PER_WRITE = 30
-"""A killed game loses at most this many rows."""
+"""Number of rows to buffer between writes. A killed game loses at most this many rows."""
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _LINE_END = b"\r\n"
 
 
 class CsvMark(NamedTuple):
-    """The length of a telemetry file at some tick. It stays valid when columns are added."""
+    """The length of a telemetry file at some tick. A mark stays valid when columns are added."""
 
     rows: int
     columns: int
     row_bytes: int
-    """The size of the rows, without the header."""
+    """The total size of the rows in bytes, not counting the header."""
 
 
 class CsvSink:
@@ -40,9 +40,10 @@ class CsvSink:
         self._stopped = False
 
     def write(self, frame: Frame) -> None:
-        """Add a row."""
+        """Add a row with a frame's channels and labels."""
         if self._stopped:
             return
+        # Adding 0.0 turns -0.0 into 0.0.
         cells: dict[str, object] = {name: round(frame[name], 5) + 0.0 for name in frame}
         cells.update((name, _as_text(label)) for name, label in frame.labels.items())
         if not self._known.issuperset(cells):
@@ -106,7 +107,7 @@ class CsvSink:
         self._file.truncate(self._header_bytes + mark.row_bytes + padding)
 
     def close(self) -> None:
-        """Write the last rows."""
+        """Write any buffered rows and close the file."""
         self._flush()
         self._file.close()
         self._stop_on_error()
@@ -128,7 +129,7 @@ def _as_text(label: str) -> str:
 
 @contextmanager
 def csv_telemetry(path: Path) -> Iterator[CsvSink]:
-    """Open a telemetry file. Its rows are kept however the command ends."""
+    """Open a telemetry file. The rows so far are saved even if the `with` block raises."""
     sink = CsvSink(path)
     try:
         yield sink
@@ -137,7 +138,7 @@ def csv_telemetry(path: Path) -> Iterator[CsvSink]:
 
 
 def write_table(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
-    """Save rows that share their keys as CSV."""
+    """Save a list of dicts as a CSV file. Every dict must have the same keys, in the same order."""
     table = [rows[0], *(row.values() for row in rows)]
     escaped = [[_as_text(cell) if isinstance(cell, str) else cell for cell in cells] for cells in table]
     with saving(path) as draft:

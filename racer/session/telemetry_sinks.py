@@ -1,4 +1,4 @@
-"""Opens the telemetry sinks that were asked for, and guards the race from them."""
+"""Opens the requested telemetry sinks, and keeps a failing sink from stopping the race."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -10,14 +10,14 @@ from racer.files.faults import PLUGIN_ERRORS, Fault
 
 
 class Sinks:
-    """The open telemetry sinks. One that fails is reported, and is sent no more."""
+    """The open telemetry sinks. A sink that fails is reported, and receives no more frames."""
 
     def __init__(self) -> None:
         self.opened: list[TelemetrySink] = []
         self._failed: list[TelemetrySink] = []
 
     def write(self, frame: Frame, report: Callable[[Fault], None]) -> None:
-        """Send a frame to each."""
+        """Send a frame to each working sink. Pass any failure to `report`."""
         for sink in self.opened:
             if sink not in self._failed:
                 try:
@@ -31,7 +31,10 @@ class Sinks:
 def open_sinks(
     catalog: Catalog, targets: Mapping[str, str], report: Callable[[Fault], None]
 ) -> Iterator[Sinks]:
-    """The sinks named in `targets`, open until the end. Faults in finding or closing them go to `report`."""
+    """Open the sinks in `targets`, which maps a sink's name to its destination, and close them on exit.
+
+    Faults in finding, opening or closing a sink are passed to `report`.
+    """
     sinks = Sinks()
     offered = catalog.hooks.gather("racer_telemetry_sinks", TelemetrySink, report) if targets else []
     try:
