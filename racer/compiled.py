@@ -1,7 +1,7 @@
 """The optional compiled tick: the modules that mypyc builds, and the import of their extensions.
 
-A build lives in a folder that is named by a digest of its sources. After any edit to those there is no such
-folder, so the source runs. docs/performance.md says how to build it.
+A build is stored in a folder that is named by a digest of its source files. After any edit to those files no
+folder matches, so the Python source runs instead. docs/performance.md explains how to compile.
 """
 
 import hashlib
@@ -16,11 +16,12 @@ from types import ModuleType
 PACKAGE = Path(__file__).parent
 BUILDS = PACKAGE / "_compiled"
 PYTHON_TAG = EXTENSION_SUFFIXES[0].split(".")[1]
-"""Such as `cpython-311-x86_64-linux-gnu`."""
+"""The tag of this interpreter and platform, such as `cpython-311-x86_64-linux-gnu`."""
 SWITCH = "RACER_COMPILED"
-"""The environment variable that turns a build off, when it is 0."""
+"""The name of the environment variable that disables the compiled build when set to 0."""
 SOURCE_PACKAGES = ("api", "files", "track", "vehicle", "race")
-"""All that the compiled modules import. Their types and constants are built in too."""
+"""The packages that the compiled modules import from. A build contains their types and constants, so an edit
+to any of these packages makes the build out of date."""
 
 _MODULES_BY_PACKAGE = {
     "track": "road scalar_math terrain.ground",
@@ -41,7 +42,7 @@ MODULES = [f"racer.{top}.{name}" for top, names in _MODULES_BY_PACKAGE.items() f
 
 
 def build_folder() -> Path:
-    """The folder of the build for these sources and this Python, whether or not it exists."""
+    """Return the build folder for the current source files and interpreter. The folder may not exist."""
     digest = hashlib.sha256(Path(__file__).read_bytes())
     for package in SOURCE_PACKAGES:
         for path in sorted((PACKAGE / package).rglob("[!.]*.py")):
@@ -50,7 +51,10 @@ def build_folder() -> Path:
 
 
 class ExtensionFinder:
-    """An import finder for the extensions in one folder, each of which is named by its module in full."""
+    """An import finder for the compiled extensions in one folder.
+
+    Each extension file is named after its module's full dotted name.
+    """
 
     def __init__(self, folder: Path) -> None:
         suffix = EXTENSION_SUFFIXES[0]
@@ -59,16 +63,19 @@ class ExtensionFinder:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        """The spec of a module's extension, if it has one."""
+        """Return the import spec of the extension for module `name`, or None if the folder has none."""
         return spec_from_file_location(name, self._files[name]) if name in self._files else None
 
 
 def use_build() -> None:
-    """Import the tick from its build from now on, if there is a current one."""
-    if os.environ.get(SWITCH) != "0" and BUILDS.is_dir() and (folder := build_folder()).is_dir():
+    """Make later imports load the compiled tick, if an up-to-date build exists and is not disabled."""
+    if os.environ.get(SWITCH) == "0" or not BUILDS.is_dir():
+        return
+    folder = build_folder()
+    if folder.is_dir():
         sys.meta_path.insert(0, ExtensionFinder(folder))
 
 
 def is_compiled() -> bool:
-    """Whether this process runs the compiled tick."""
+    """Return whether this process runs the compiled tick."""
     return any(isinstance(finder, ExtensionFinder) for finder in sys.meta_path)

@@ -1,4 +1,4 @@
-"""Help for a person at the controls. It changes only the controls, so a car gains no grip from it."""
+"""Driving assists for a human player. They change only the controls, so they give a car no extra grip."""
 
 from dataclasses import replace
 from functools import cache
@@ -15,18 +15,20 @@ from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 MIN_SPEED = 4.0
-"""m/s. Slower than this, or backwards, it does nothing."""
+"""Forward speed below which the assists do nothing, in m/s. They also do nothing in reverse."""
 FREE_SLIDE = 0.07
-"""rad of slip that is left alone with the wheel straight."""
+"""Slip angle that the assists allow when the steering is centred, in radians."""
 FORESIGHT_S = 0.22
-"""It answers the slide that is coming this far ahead, which damps the swing back."""
+"""The assists react to the slip angle predicted this many seconds ahead, which damps the swing back."""
 EASING_BAND = 0.25
-"""rad past the held slide over which help fades in, and power fades out."""
+"""Extra slip angle, beyond the allowed slide, over which counter-steer fades in and power fades out, in
+radians."""
 MIN_PEDAL = 0.2
+"""The anti-lock and wheelspin assists never limit a pedal to less than this travel (0 to 1)."""
 
 
 class AssistPreset(Schema):
-    """One set of assists. assists.toml explains the figures."""
+    """The settings of one assist preset. assists.toml explains each field."""
 
     counter_steer: float
     held_slide_deg: float
@@ -41,7 +43,7 @@ class _AssistsFile(Schema):
 
 @cache
 def presets() -> dict[str, AssistPreset]:
-    """Each preset by name, the most helpful first."""
+    """Return the assist presets by name, ordered from the most help to the least."""
     return TomlDocument.read(Path(__file__).with_suffix(".toml")).parse(_AssistsFile).presets
 
 
@@ -52,44 +54,52 @@ class Assists(Stateful):
 
     def __init__(self, name: str) -> None:
         self.preset = presets()[name]
-        self._most_throttle = self._most_brake = 1.0
+        self._most_throttle = 1.0
+        self._most_brake = 1.0
 
     def apply(self, controls: Controls, vehicle: Vehicle) -> Controls:
-        """What the car is given, for what the driver asks."""
+        """Return the driver's `controls` with the steering, throttle and brake adjusted by the assists."""
         if not isinstance(vehicle, WheeledVehicle) or vehicle.speed < MIN_SPEED:
-            self._most_throttle = self._most_brake = 1.0
+            self._most_throttle = 1.0
+            self._most_brake = 1.0
             return controls
-        preset, (spin, lock, _) = self.preset, vehicle.traction_loss()
-        # The handbrake is a request to lock wheels and to spin, so nothing fights it.
+        preset = self.preset
+        spin, lock, _ = vehicle.traction_loss()
+        # The handbrake is a request to lock the wheels and spin, so no assist works against it.
         if controls.handbrake > 0.5:
             return controls
         if preset.anti_lock:
-            self._most_brake = _eased(self._most_brake, controls.brake, 8.0 * (1.0 - lock))
+            self._most_brake = _next_pedal_limit(self._most_brake, controls.brake, 8.0 * (1.0 - lock))
         if preset.wheelspin:
-            self._most_throttle = _eased(
-                self._most_throttle, controls.throttle, 4.0 * (1 - spin / preset.wheelspin)
-            )
+            rate = 4.0 * (1 - spin / preset.wheelspin)
+            self._most_throttle = _next_pedal_limit(self._most_throttle, controls.throttle, rate)
 
         slip_rate = vehicle.accel_y / vehicle.speed - vehicle.yaw_rate
-        slide, held = vehicle.slip_angle + FORESIGHT_S * slip_rate, radians(preset.held_slide_deg)
+        slide = vehicle.slip_angle + FORESIGHT_S * slip_rate
+        held = radians(preset.held_slide_deg)
         # A slide in a left turn is negative, so steering left makes room on that side.
-        room = (-FREE_SLIDE - held * max(0.0, controls.steer), FREE_SLIDE + held * max(0.0, -controls.steer))
-        excess = slide - clamp(slide, *room)
+        min_slide = -FREE_SLIDE - held * max(0.0, controls.steer)
+        max_slide = FREE_SLIDE + held * max(0.0, -controls.steer)
+        excess = slide - clamp(slide, min_slide, max_slide)
         steer = controls.steer
         if preset.counter_steer and excess * vehicle.slip_angle > 0:
-            # The further past, the more the wheels point along the path instead of where they were asked to.
+            # The larger the excess, the more the wheels point along the path instead of as steered.
             asked = vehicle.angle_for(steer)
             caught = max(asked, slide) if excess > 0 else min(asked, slide)
-            help = preset.counter_steer * clamp(abs(excess) / EASING_BAND)
-            steer = vehicle.steer_for(asked + help * (caught - asked))
-        calm = clamp(1 - (abs(slide) - held - FREE_SLIDE) / EASING_BAND)
-        throttle, brake = (
-            min(controls.throttle, self._most_throttle, calm, power_allowed(controls.brake, controls.clutch)),
-            min(controls.brake, self._most_brake),
-        )
+            strength = preset.counter_steer * clamp(abs(excess) / EASING_BAND)
+            steer = vehicle.steer_for(asked + strength * (caught - asked))
+        slide_limit = clamp(1 - (abs(slide) - held - FREE_SLIDE) / EASING_BAND)
+        braking_limit = power_allowed(controls.brake, controls.clutch)
+        throttle = min(controls.throttle, self._most_throttle, slide_limit, braking_limit)
+        brake = min(controls.brake, self._most_brake)
         return replace(controls, steer=steer, throttle=throttle, brake=brake)
 
 
-def _eased(most: float, pedal: float, rate: float) -> float:
-    """The most pedal that is let through. It falls from where the foot is, so that it bites at once."""
-    return clamp((min(most, pedal) if rate < 0 else most) + clamp(rate, -8.0, 4.0) * DT, MIN_PEDAL)
+def _next_pedal_limit(limit: float, pedal: float, rate: float) -> float:
+    """Return the limit on a pedal's travel after one more tick of changing at `rate` per second.
+
+    A falling limit starts from the pedal's position, so that it takes effect at once.
+    """
+    if rate < 0:
+        limit = min(limit, pedal)
+    return clamp(limit + clamp(rate, -8.0, 4.0) * DT, MIN_PEDAL)

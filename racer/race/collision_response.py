@@ -15,48 +15,56 @@ from racer.vehicle.vehicle import Vehicle
 BOUNCE: Final = 0.15
 PROP_BOUNCE: Final = 0.35
 TURN_SHARE: Final = 0.3
-"""The share of its true leverage with which a contact turns a car."""
+"""The fraction of a contact's true turning effect that is applied to a car."""
 MAX_SPIN: Final = 1.3
-"""rad/s. No contact makes a car turn faster than this."""
+"""Maximum yaw rate that a contact can give a car, in rad/s."""
 WALL_LOSS: Final = 1.45
-"""The m/s along a wall that a car loses for each m/s at which it closes on it."""
+"""Speed along a wall that a car loses, per m/s of the speed at which it hits the wall."""
 WALL_DRAG: Final = 1.5
-"""1/s at which rubbing on a wall slows a car."""
+"""Rate at which rubbing along a wall slows a car, in 1/s."""
 RAM_LOSS: Final = 0.7
-"""The m/s that a car loses for each m/s at which it drives into another, on top of the bounce."""
+"""Speed that a car loses in addition to the bounce, per m/s at which it drives into another car."""
 RAMMED_SHARE: Final = 0.35
-"""A car that is driven into moves as if it had this share of its true inverse mass."""
+"""The factor on the inverse mass of a car that is rammed. Below 1, the rammed car is pushed less."""
 FREE_SPEED: Final = 4.0
-"""m/s that no contact takes away, so that a car can always slide off what it has hit."""
+"""The wall and ramming penalties never slow a car below this speed, in m/s, so it can always slide off."""
 NOSE_ON: Final = 0.5
-"""The cosine of the angle within which a car faces a wall."""
+"""A car counts as facing a wall if the cosine of the angle between its heading and the wall's normal exceeds
+this value."""
 SLOP_M: Final = 0.01
+"""Depth of overlap between two shapes that is left uncorrected, in metres."""
 SEPARATION: Final = 0.5
-"""The share of an overlap that is removed in one tick."""
+"""The fraction of the overlap between two shapes that is removed in one tick."""
 
 
 class Contact(NamedTuple):
-    """Two shapes that overlap. Cars and loose props are numbered together, the cars first."""
+    """An overlap between two shapes. Cars and loose props share one numbering, with the cars first."""
 
     first: int
     second: int
-    """Higher than `first`, or -1 for a wall."""
+    """The number of the second car or prop, which is higher than `first`, or -1 for a wall."""
     x: float
     y: float
     normal_x: float
     normal_y: float
-    """A unit vector from the second to the first."""
+    """With `normal_x`, the unit vector that points from the second shape to the first."""
     depth: float
 
 
 def speed_between(body: RigidBody, other: RigidBody | None) -> float:
-    """The speed of a body relative to another, or to the ground."""
-    vx, vy = (body.vx, body.vy) if other is None else (body.vx - other.vx, body.vy - other.vy)
+    """Return the speed of `body` relative to `other`, or to the ground if `other` is None, in m/s."""
+    vx, vy = body.vx, body.vy
+    if other is not None:
+        vx -= other.vx
+        vy -= other.vy
     return sqrt(vx * vx + vy * vy)
 
 
 def hit_wall(body: RigidBody, contact: Contact, dt: float, rubbing: bool) -> float:
-    """Bounce a car off a wall and slow it, and return its closing speed. `rubbing` adds the wall's drag."""
+    """Bounce a car's body off a wall and slow it. Return the speed at which it hit the wall, in m/s.
+
+    If `rubbing` is true, the wall's drag is applied as well.
+    """
     closing = _bounce(contact, BOUNCE, [(body, 1.0)])
     nx, ny = contact.normal_x, contact.normal_y
     along = body.vy * nx - body.vx * ny
@@ -69,8 +77,12 @@ def hit_wall(body: RigidBody, contact: Contact, dt: float, rubbing: bool) -> flo
 
 
 def turn_off_wall(vehicle: Vehicle, contact: Contact) -> None:
-    """Turn a car that is pushing its nose on a wall the way that it is steered. Its tyres alone may not."""
-    controls, facing = vehicle.controls, -(vehicle.cos * contact.normal_x + vehicle.sin * contact.normal_y)
+    """Turn a slow car that is pushing nose-first on a wall in the direction that it is steered.
+
+    The tyres alone may not be able to turn the car there.
+    """
+    controls = vehicle.controls
+    facing = -(vehicle.cos * contact.normal_x + vehicle.sin * contact.normal_y)
     if facing > NOSE_ON and speed_between(vehicle.body, None) < FREE_SPEED and not controls.reverse:
         wanted = MAX_SPIN * controls.steer * min(1.0, 3 * controls.throttle)
         if wanted * (wanted - vehicle.body.spin) > 0:
@@ -78,41 +90,51 @@ def turn_off_wall(vehicle: Vehicle, contact: Contact) -> None:
 
 
 def hit_car(one: RigidBody, other: RigidBody, contact: Contact) -> float:
-    """Bounce two cars apart, and return their closing speed. The one that drove into the other pays."""
+    """Bounce two cars apart, and return their closing speed in m/s.
+
+    Each car also loses speed in proportion to its share of the blame: how fast it drove into the other.
+    """
     nx, ny = contact.normal_x, contact.normal_y
-    into, other_into = max(0.0, -(one.vx * nx + one.vy * ny)), max(0.0, other.vx * nx + other.vy * ny)
+    into = max(0.0, -(one.vx * nx + one.vy * ny))
+    other_into = max(0.0, other.vx * nx + other.vy * ny)
     blame = into / (into + other_into) if into + other_into else 0.5
     blames = [(one, blame), (other, 1.0 - blame)]
-    # At walking pace the masses are true, so that a stopped car can be nudged aside.
+    # At walking pace the true masses are used, so that a stopped car can be nudged aside.
     rammed = RAMMED_SHARE if max(into, other_into) > FREE_SPEED else 1.0
-    closing = _bounce(contact, BOUNCE, [(body, rammed + (1 - rammed) * own) for body, own in blames])
-    for body, own in blames:
+    sides = [(body, rammed + (1 - rammed) * own_blame) for body, own_blame in blames]
+    closing = _bounce(contact, BOUNCE, sides)
+    for body, own_blame in blames:
         speed = hypot(body.vx, body.vy)
         if speed > FREE_SPEED:
-            kept = max(FREE_SPEED, speed - RAM_LOSS * own * closing) / speed
+            kept = max(FREE_SPEED, speed - RAM_LOSS * own_blame * closing) / speed
             body.vx *= kept
             body.vy *= kept
     return closing
 
 
 def hit_prop(body: RigidBody, prop: RigidBody | None, contact: Contact) -> None:
-    """Bounce a car or a prop off a loose prop, or with no `prop` bounce a prop off a wall."""
+    """Bounce `body`, a car or a loose prop, off the loose `prop`. If `prop` is None, bounce it off a wall."""
     _bounce(contact, PROP_BOUNCE, [(body, 1.0)] if prop is None else [(body, 1.0), (prop, 1.0)])
 
 
 def _bounce(contact: Contact, elasticity: float, sides: list[tuple[RigidBody, float]]) -> float:
-    """Stop one or two bodies from closing, and move them apart. Returns the speed at which they closed.
+    """Bounce one or two bodies at a contact and move them apart. Return their closing speed in m/s.
 
-    Each side is a body, and the share of its inverse mass that counts. An impulse j along
-    the normal changes the closing speed by j * sum(1 / m + lever² / I).
+    Each item of `sides` is a body and a factor on its inverse mass. An impulse j along the normal changes
+    the closing speed by j * sum(1 / m + lever² / I).
     """
-    closing = linear = angular = 0.0
-    nx, ny, terms = contact.normal_x, contact.normal_y, []
+    closing = 0.0
+    linear = 0.0
+    angular = 0.0
+    nx, ny = contact.normal_x, contact.normal_y
+    terms = []
     for body, share in sides:
         lever = (contact.x - body.x) * ny - (contact.y - body.y) * nx
         closing -= body.vx * nx + body.vy * ny + body.spin * lever
-        mobility, turning = share / body.mass, share * TURN_SHARE * lever / body.moment
-        linear, angular = linear + mobility, angular + turning * lever
+        mobility = share / body.mass
+        turning = share * TURN_SHARE * lever / body.moment
+        linear += mobility
+        angular += turning * lever
         terms.append((body, nx * mobility, ny * mobility, turning))
         nx, ny = -nx, -ny
     closing = max(0.0, closing)

@@ -16,13 +16,19 @@ from racer.track.level_schema import FIXED_PROPS, LOOSE_PROPS, Prop
 from racer.vehicle.rigid_body import Motion
 from racer.vehicle.vehicle import Vehicle
 
-CAR, WALL, LOOSE = 1, BARRIER_CATEGORY, 4
-"""Category bits."""
+# The collision category bits of pymunk's shape filters.
+CAR = 1
+WALL = BARRIER_CATEGORY
+LOOSE = 4
+
 CORNER_RADIUS_M = 0.35
-"""Round corners glance off walls and each other instead of catching."""
+"""Corner radius of a car's collision shape, in metres. Round corners glance off instead of catching."""
 LOOSE_DRAG = 14.0
-"""m/s² at which a knocked cone slows."""
-PROP_SLEEP_S, PROP_REST_SPEED = 0.1, 1e-3
+"""Deceleration of a loose prop, such as a cone, as it slides on the ground, in m/s²."""
+PROP_SLEEP_S = 0.1
+"""Time for which a loose prop must be at rest before pymunk stops simulating it, in seconds."""
+PROP_REST_SPEED = 1e-3
+"""Speed below which a loose prop counts as at rest, in m/s."""
 _FIXED = pymunk.ShapeFilter(categories=WALL)
 _SOLID = pymunk.ShapeFilter(categories=CAR)
 _NO_COLLIDE = pymunk.ShapeFilter(categories=CAR, mask=WALL | LOOSE)
@@ -30,14 +36,20 @@ _NOT_CARS = pymunk.ShapeFilter(mask=WALL | LOOSE)
 
 
 class _Body(pymunk.Body):
-    """A quicker body. pymunk passes every assignment through Python, only for the sake of type checkers."""
+    """A pymunk body with faster attribute assignment.
+
+    pymunk's own body passes every assignment through Python, only for the sake of type checkers.
+    """
 
     __setattr__ = object.__setattr__  # type: ignore[assignment]
 
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Every wall is kept, so looking for garbage among more and more of them only slows a long stage."""
+    """Disable the garbage collector within the context.
+
+    Every wall that is created stays alive, so collecting among them only slows the loading of a long stage.
+    """
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -48,16 +60,19 @@ def _collector_paused() -> Iterator[None]:
 
 
 class CollisionSpace:
-    """The finder of contacts. pymunk moves the loose props, and is told where each car is.
+    """The pymunk space that finds the contacts between a race's cars, walls and loose props.
 
-    Cars are numbered in the order that they are added.
+    pymunk moves only the loose props. Cars are moved elsewhere, and their poses are copied in. Cars are
+    numbered in the order that they are added.
     """
 
     @_collector_paused()
     def __init__(self, level: Level) -> None:
-        self.space = space = pymunk.Space()
+        space = pymunk.Space()
+        self.space = space
         # A prop at rest sleeps, and costs nothing. A car never does, since setting its pose wakes it.
-        space.sleep_time_threshold, space.idle_speed_threshold = PROP_SLEEP_S, PROP_REST_SPEED
+        space.sleep_time_threshold = PROP_SLEEP_S
+        space.idle_speed_threshold = PROP_REST_SPEED
         if hasattr(pymunk, "SolverMode"):
             space.solver_mode = pymunk.SolverMode.BASELINE
         self._cars: dict[pymunk.Shape, int] = {}
@@ -87,7 +102,7 @@ class CollisionSpace:
         space.on_collision(pre_solve=self._collect)
 
     def add(self, vehicle: Vehicle) -> None:
-        """Put a vehicle's shape in."""
+        """Add a vehicle's collision shape to the space."""
         body = _Body(1.0, 1.0)
         shape = pymunk.Poly(body, _corners(vehicle), radius=CORNER_RADIUS_M)
         shape.filter = _SOLID
@@ -98,15 +113,15 @@ class CollisionSpace:
         vehicle.space = self.space
 
     def reshape(self, car: int) -> None:
-        """Follow a change in a vehicle's size or balance."""
+        """Update the collision shape of car number `car` after a change to its size or centre of mass."""
         self._shapes[car].unsafe_set_vertices(_corners(self._posed[car][0]))
 
     def reach(self, car: int) -> float:
-        """The radius about its centre of mass that holds a car's shape."""
+        """Return the radius in metres about a car's centre of mass that encloses its collision shape."""
         return max(corner.length for corner in self._shapes[car].get_vertices()) + CORNER_RADIUS_M
 
     def _add_loose(self, prop: Prop) -> pymunk.Body:
-        """It slides against the ground's friction, which two joints with limited force stand in for."""
+        """Add a loose prop and return its body. Two joints with limited force model the ground's friction."""
         mass, radius = LOOSE_PROPS[prop.kind]
         body = pymunk.Body(mass, pymunk.moment_for_circle(mass, 0, radius))
         body.position = prop.at[0], prop.at[1]
@@ -115,21 +130,28 @@ class CollisionSpace:
         shape.filter = pymunk.ShapeFilter(categories=LOOSE)
         slide = pymunk.PivotJoint(self.space.static_body, body, (0, 0), (0, 0))
         spin = pymunk.GearJoint(self.space.static_body, body, 0, 1)
-        slide.max_bias = spin.max_bias = 0
-        slide.max_force, spin.max_force = LOOSE_DRAG * mass, LOOSE_DRAG * mass * radius / 2
+        slide.max_bias = 0
+        spin.max_bias = 0
+        slide.max_force = LOOSE_DRAG * mass
+        spin.max_force = LOOSE_DRAG * mass * radius / 2
         self.space.add(body, shape, slide, spin)
         return body
 
     def prop_motion(self, prop: int) -> Motion:
-        """A loose prop's position and velocity."""
+        """Return the position and velocity of loose prop number `prop`."""
         body = self.loose[prop][1]
-        (x, y), (vx, vy) = body.position, body.velocity
+        x, y = body.position
+        vx, vy = body.velocity
         return x, y, body.angle, vx, vy, body.angular_velocity
 
     def move_prop(self, prop: int, motion: Motion) -> None:
-        """Set a loose prop's position and velocity."""
-        body, (x, y, angle, vx, vy, spin) = self.loose[prop][1], motion
-        body.position, body.angle, body.velocity, body.angular_velocity = (x, y), angle, (vx, vy), spin
+        """Set the position and velocity of loose prop number `prop`."""
+        body = self.loose[prop][1]
+        x, y, angle, vx, vy, spin = motion
+        body.position = x, y
+        body.angle = angle
+        body.velocity = vx, vy
+        body.angular_velocity = spin
         self.space.reindex_shapes_for_body(body)
 
     @property
@@ -138,26 +160,26 @@ class CollisionSpace:
         return all(body.is_sleeping for _, body in self.loose)
 
     def set_no_collide(self, car: int, no_collide: bool) -> None:
-        """Let a car pass through other cars, or stop it doing so. Walls are always solid."""
+        """Set whether car number `car` passes through other cars. Walls are always solid."""
         self._shapes[car].filter = _NO_COLLIDE if no_collide else _SOLID
 
     def is_no_collide(self, car: int) -> bool:
-        """Whether a car passes through other cars."""
+        """Return whether car number `car` passes through other cars."""
         return self._shapes[car].filter == _NO_COLLIDE
 
     def is_open(self, start: tuple[float, float], end: tuple[float, float], radius: float) -> bool:
-        """Whether no barrier or solid prop lies within `radius` of a line."""
+        """Return whether no barrier or fixed prop is within `radius` metres of the line `start` to `end`."""
         probe = pymunk.Segment(pymunk.Body(body_type=pymunk.Body.KINEMATIC), start, end, radius)
         probe.filter = pymunk.ShapeFilter(mask=WALL)
         return not self.space.shape_query(probe)
 
     def clearance(self, x: float, y: float, limit: float) -> float:
-        """The distance from a point to the nearest wall or prop, up to `limit`."""
+        """Return the distance in metres from (x, y) to the nearest wall or prop, up to `limit`."""
         nearest = self.space.point_query_nearest((x, y), limit, _NOT_CARS)
         return nearest.distance if nearest else limit
 
     def shapes_in(self, box: tuple[float, float, float, float]) -> list[pymunk.Shape]:
-        """The shapes in a box of west, south, east and north, as they are now."""
+        """Return the shapes that currently overlap `box`, which is (west, south, east, north)."""
         self._pose_cars()
         for _, body in self._posed:
             self.space.reindex_shapes_for_body(body)
@@ -166,33 +188,34 @@ class CollisionSpace:
     def _pose_cars(self) -> None:
         for vehicle, body in self._posed:
             moved = vehicle.body
-            body.position, body.angle = (moved.x, moved.y), moved.angle
+            body.position = (moved.x, moved.y)
+            body.angle = moved.angle
 
     def step(self, dt: float) -> list[Contact]:
-        """Move the loose props, and return every contact."""
+        """Move the loose props by `dt` seconds, and return every contact in a repeatable order."""
         self._pose_cars()
         self._contacts = []
         self.space.step(dt)
-        # pymunk finds contacts in an order that depends on its history, which a saved state does not hold.
+        # pymunk finds contacts in an order that depends on its history, which a saved state does not include.
         self._contacts.sort()
         return self._contacts
 
     def _collect(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
-        """Note a contact, and keep pymunk's solver off it."""
+        """Record a contact that pymunk found, and stop pymunk's own solver from resolving it."""
         arbiter.process_collision = False
-        found, (one, other) = arbiter.contact_point_set, map(self._number_of, arbiter.shapes)
+        found = arbiter.contact_point_set
+        one, other = map(self._number_of, arbiter.shapes)
         normal = -found.normal
         if one < 0 or 0 <= other < one:
-            one, other, normal = other, one, found.normal
+            one, other = other, one
+            normal = found.normal
         depths = [max(1e-6, -point.distance) for point in found.points]
         middles = [(point.point_a + point.point_b) / 2 for point in found.points]
-        x, y = (
-            sum(at[axis] * d for at, d in zip(middles, depths, strict=True)) / sum(depths) for axis in (0, 1)
-        )
-        # Rounding hides the last bits, which depend on that history too.
-        self._contacts.append(
-            Contact(one, other, *(round(value, 8) for value in (x, y, *normal, max(depths))))
-        )
+        x = sum(at.x * depth for at, depth in zip(middles, depths, strict=True)) / sum(depths)
+        y = sum(at.y * depth for at, depth in zip(middles, depths, strict=True)) / sum(depths)
+        # The last bits depend on pymunk's history, so they are rounded away.
+        rounded = [round(value, 8) for value in (x, y, *normal, max(depths))]
+        self._contacts.append(Contact(one, other, *rounded))
 
     def _number_of(self, shape: pymunk.Shape) -> int:
         if shape in self._props:

@@ -21,7 +21,7 @@ class Entry:
     spec: CarSpec
     player: bool = False
     paint: Mapping[str, str] = field(default_factory=dict)
-    """Keys of the car's look to change, for a livery."""
+    """Values that replace fields of the car's `look`, by field name, to give the car a livery."""
 
 
 class Competitor(Stateful):
@@ -34,45 +34,49 @@ class Competitor(Stateful):
     )  # fmt: skip
 
     def __init__(self, index: int, entry: Entry, vehicle: Vehicle, progress: RouteProgress | None) -> None:
-        self.index, self.entry, self.vehicle = index, entry, vehicle
+        self.index = index
+        self.entry = entry
+        self.vehicle = vehicle
         self.progress = progress
-        """None on a level with no route."""
+        """The car's progress along the route, or None on a level with no route."""
         self.position = index + 1
         self.laps: list[float] = []
         self.lap_started = 0.0
         self.finish_time: float | None = None
-        """When it crossed the line, or when a mode finished or retired it."""
+        """The race time at which the car finished or was retired, in seconds, or None while it is racing."""
         self.start_time = 0.0
-        """It is later than 0 only in a race with a start interval."""
+        """The race time at which the car starts, in seconds. It is 0 unless the race has a start interval."""
         self.score = 0.0
         self.retired = False
         self.reason = ""
-        """A mode's words for why it finished or retired."""
+        """The reason that a mode gave for finishing or retiring the car, or an empty string."""
         self.penalty_s = 0.0
         self.penalty_reason = ""
-        """A mode's words for its penalty. Without them, the penalty is for a missed joker."""
+        """The reason that a mode gave for the car's penalty. If empty, any penalty is for a missed joker."""
         self.rescues = 0
         self.wall_hits = 0
         self.last_wall_hit = -1e9
         self.last_wall_touch = -1e9
         self.stalled_until = -1e9
-        """After a hard hit it has no forward drive until this time."""
+        """The race time until which the car has no forward drive after a hard hit on a wall, in seconds."""
         self.wrong_way_s = 0.0
         self.cut_s = 0.0
         self.pace: float | None = None
-        """The m/s that an AI driver reckons to average on a clear road. Its rivals know it, as drivers do."""
+        """The average speed that the car's AI driver expects on a clear road, in m/s, or None with no AI
+        driver. Other AI drivers read this to judge who is quicker."""
         self.no_collide_until: float | None = None
-        """After a rescue it passes through other cars until this time, and until it is clear of them."""
+        """The race time until which the car passes through other cars, as after a rescue, or None if it is
+        solid. It becomes solid only once it is also clear of the other cars."""
         self.stuck_detector = StuckDetector()
 
     @property
     def distance(self) -> float:
-        """Metres of route earned."""
+        """The distance along the route that the car is credited with, in metres, over all laps."""
         return self.progress.distance if self.progress else 0.0
 
     @property
     def race_time(self) -> float | None:
-        """The time that it is classified by, if it has finished."""
+        """The car's time from start to finish plus penalties, in seconds. None if unfinished or retired."""
         if self.finish_time is None or self.retired:
             return None
         return self.finish_time - self.start_time + self.penalty_s

@@ -1,4 +1,4 @@
-"""The interface that people, AI and scripts drive through."""
+"""The interface that human, AI and scripted drivers implement."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -21,15 +21,18 @@ class Driver(Stateful, ABC):
 
     @abstractmethod
     def drive(self, competitor: Competitor, race: Race) -> Controls:
-        """The controls for this tick."""
+        """Return the controls for `competitor` in this tick."""
 
     def drive_validated(self, competitor: Competitor, race: Race) -> Controls:
-        """The same, as `plain_controls`."""
+        """Return the result of `drive`, converted to valid built-in values by `plain_controls`."""
         return plain_controls(self.drive(competitor, race))
 
 
 class ScriptedDriver(Driver):
-    """A driver whose controls are a function of the race's time and the car. By default it gives none."""
+    """A driver that calls a function of the race time and the competitor to get its controls.
+
+    With no function, the driver leaves every control at rest.
+    """
 
     def __init__(self, controls: Callable[[float, Competitor], Controls] | None = None) -> None:
         self._controls = controls
@@ -39,15 +42,22 @@ class ScriptedDriver(Driver):
 
 
 def is_waiting(driver: Driver, car: Competitor, race: Race) -> bool:
-    """Whether a driver is left idle until its car's own start. An AI would think that it was stuck."""
+    """Return whether `driver` should be skipped because the race has begun but its car's start is later.
+
+    An AI driver that ran while it waited would conclude that it was stuck. A human is never skipped.
+    """
     return 0.0 <= race.time < car.start_time and not driver.is_person
 
 
 def next_controls(race: Race, drivers: list[Driver], given: Mapping[int, Controls] | None) -> list[Controls]:
-    """Each car's controls for the next tick: those that are `given` for its index, or else its driver's."""
+    """Return each car's controls for the next tick, in grid order.
+
+    A car uses the controls in `given` under its index if there are any, and otherwise asks its driver.
+    """
     found = []
     for car in race.competitors:
-        if given is not None and (controls := given.get(car.index)) is not None:
+        controls = None if given is None else given.get(car.index)
+        if controls is not None:
             found.append(plain_controls(controls))
         elif race.start_interval_s and is_waiting(drivers[car.index], car, race):
             found.append(Controls())

@@ -1,4 +1,4 @@
-"""A mode's views of a race and of its cars. They validate all that a mode does."""
+"""The views through which a plugin's mode reads and changes a race. Every change is validated."""
 
 from math import hypot
 
@@ -18,14 +18,17 @@ PENALTY_RANGE = FieldRange(0.0, 86_400.0)
 
 
 def short_text(name: str, text: object) -> str:
-    """A plugin's text, on one line and safe to show."""
+    """Return a plugin's `text` as one printable line of at most `MAX_TEXT` characters.
+
+    Raise `TypeError` if `text` is not a string. `name` identifies the value in the error message.
+    """
     if not isinstance(text, str):
         raise TypeError(f"{name} must be text, not a {type(text).__name__}")
     return printable(" ".join(text.split()))[:MAX_TEXT]
 
 
 class ModeAccess:
-    """What the views of one race share: the race, and the update that is running, if any."""
+    """The data that a mode's views share: the race, and the events and frames of the update in progress."""
 
     def __init__(self, race: Race) -> None:
         self.race = race
@@ -34,7 +37,10 @@ class ModeAccess:
         self.frames: dict[int, Frame] = {}
 
     def check_updating(self) -> None:
-        """Refuse a change from `draw`, which would make a result depend on the frame rate."""
+        """Raise `RuntimeError` unless the mode's `update` method is running.
+
+        A change that was made from `draw` would make the race's result depend on the frame rate.
+        """
         if not self.updating:
             raise RuntimeError("a mode can change the race only in update()")
 
@@ -45,7 +51,8 @@ class LiveRaceCar(LiveView):
     __slots__ = ("_access", "_car")
 
     def __init__(self, access: ModeAccess, competitor: Competitor) -> None:
-        self._access, self._car = access, competitor
+        self._access = access
+        self._car = competitor
 
     @property
     def score(self) -> float:
@@ -142,7 +149,8 @@ class LiveRaceCar(LiveView):
 
     def finish(self, reason: str = "") -> None:
         self._access.check_updating()
-        race, reason = self._access.race, short_text("a reason", reason)
+        race = self._access.race
+        reason = short_text("a reason", reason)
         if self.racing:
             race.referee.finish(self._car, race.time, reason)
 
@@ -157,7 +165,8 @@ class LiveRaceView(LiveView):
     __slots__ = ("_access", "_cars", "_facts")
 
     def __init__(self, access: ModeAccess, facts: RaceFacts) -> None:
-        self._access, self._facts = access, facts
+        self._access = access
+        self._facts = facts
         self._cars = tuple(LiveRaceCar(access, competitor) for competitor in access.race.competitors)
 
     @property

@@ -20,16 +20,17 @@ from racer.vehicle.parts.slots import SLOTS
 from racer.vehicle.state_saving import State, Stateful
 from racer.vehicle.vehicle import Vehicle
 
-MIN_PANEL, MAX_PANEL = (20, 20), (640, 400)
+MIN_PANEL = (20, 20)
+MAX_PANEL = (640, 400)
 _RANKINGS = get_args(get_type_hints(ModeRules)["ranking"])
 
 
 def mode_title(spec: PartSpec) -> str:
-    """A mode's name in the menus."""
+    """Return the name that menus show for a mode: its class's `title`, or else its id written as words."""
     title = getattr(spec.cls, "title", "")
-    return short_text(
-        "title", title if title and isinstance(title, str) else re.sub("[_-]", " ", spec.id).capitalize()
-    )
+    if not title or not isinstance(title, str):
+        title = re.sub("[_-]", " ", spec.id).capitalize()
+    return short_text("title", title)
 
 
 def _checked_rules(given: object) -> ModeRules:
@@ -44,10 +45,11 @@ def _checked_rules(given: object) -> ModeRules:
 
 
 class ModeRunner(Stateful):
-    """Runs a mode's part, and keeps the race's rules in step with it.
+    """Runs a plugin's mode in one race, and keeps the race's rules up to date with the mode's.
 
-    `plain` are the rules that were asked for, which hold if the mode fails. If they have no countdown,
-    neither has the mode. Make the race with `rules` and `mode_rules`, and then `attach` it.
+    `plain` are the rules that the player asked for, which apply if the mode fails. If `plain` has no
+    countdown, the mode gets none either. Create the race with this runner's `rules` and `mode_rules`, and
+    then call `attach`.
     """
 
     STATE = ("host", "_events")
@@ -70,32 +72,39 @@ class ModeRunner(Stateful):
             cars=cars,
             hover=bool(car and car.is_hover),
         )
-        self._level, self._plain, self._events = level, plain, list[RaceEvent]()
+        self._level = level
+        self._plain = plain
+        self._events: list[RaceEvent] = []
         self._race: Race | None = None
         self.early_faults: list[Fault] = []
-        """Those from before it joined a race."""
+        """Faults raised before `attach` was called."""
         self._undrawable: object = None
-        """The part whose drawing has failed, if any."""
+        """The mode's part instance whose drawing raised an error, or None. That instance is not drawn
+        again."""
         self.host = RacePartHost(
             "mode", configured, car.facts if car else CarFacts(), self._report, seed=str(seed)
         )
         self._ask_rules()
 
     def _report(self, fault: Fault) -> None:
-        (self._race.report if self._race else self.early_faults.append)(fault)
+        if self._race:
+            self._race.report(fault)
+        else:
+            self.early_faults.append(fault)
 
     def _ask_rules(self) -> None:
         asked: ModeRules = self.host.call("rules", self._facts, check=_checked_rules, counts=False)
         self._asked = self.host.part
         self.mode_rules = None if self.host.configured.spec.cls is RaceMode else asked
-        """None once the mode has given way to a plain race."""
+        """The rules that the mode returned, or None if the mode has failed and a plain race replaces it."""
         countdown_s = asked.countdown_s if self._plain.countdown_s else 0.0
-        jokers = asked.jokers and not (self._facts.circuit and asked.laps is None)
+        endless_circuit = self._facts.circuit and asked.laps is None
+        jokers = asked.jokers and not endless_circuit
         own = Rules(asked.laps or UNLIMITED_LAPS, countdown_s, jokers)
         self.rules = own if self.mode_rules else self._plain
 
     def medals(self, vehicle: Vehicle) -> list[float]:
-        """The scores for gold, silver and bronze in a vehicle, or none."""
+        """Return the mode's gold, silver and bronze scores for `vehicle`, or an empty list if it has none."""
         lowest_wins = self.mode_rules is not None and self.mode_rules.ranking == "low"
 
         def checked(given: Iterable[float]) -> list[float]:
@@ -109,16 +118,18 @@ class ModeRunner(Stateful):
         return scores
 
     def attach(self, race: Race) -> None:
-        """Join the race that was made with its rules."""
-        self._race, self._access = race, ModeAccess(race)
+        """Connect the mode to `race`, which must have been created with `rules` and `mode_rules`."""
+        self._race = race
+        self._access = ModeAccess(race)
         self._view = LiveRaceView(self._access, self._facts)
         self.host.views = [self._view, *self._view.cars]
-        race.hosts["mode"], race.mode_title = self.host, mode_title(self.host.wanted.spec)
+        race.hosts["mode"] = self.host
+        race.mode_title = mode_title(self.host.wanted.spec)
         for fault in self.early_faults:
             race.report(fault)
 
     def follow_part(self) -> None:
-        """Take up the rules of a part that has been changed, reloaded or replaced after a fault."""
+        """Update the race's rules if the mode's part has been retuned, reloaded or replaced after a fault."""
         if self.host.part is not self._asked:
             race = self._access.race
             self._ask_rules()
@@ -127,19 +138,22 @@ class ModeRunner(Stateful):
 
     @property
     def start_changed(self) -> bool:
-        """Whether the mode now asks for another start than the one that the race had."""
+        """Whether the mode's current start interval differs from the one that the race began with."""
         rules = self.mode_rules
         return rules is not None and rules.start_interval_s != self._access.race.start_interval_s
 
     def after_tick(self, events: list[RaceEvent]) -> list[RaceEvent]:
-        """Take a tick's events, update the mode if that is due, and return the events that it caused."""
-        access, race = self._access, self._access.race
+        """Collect a tick's `events`, run the mode's update if one is due, and return the events it caused."""
+        access = self._access
+        race = self._access.race
         if race.over:
             return []
         self._events += events
         if race.ticks % REFEREE_TICKS or race.time <= 0:
             return []
-        access.events, access.frames, access.updating = tuple(self._events), {}, True
+        access.events = tuple(self._events)
+        access.frames = {}
+        access.updating = True
         self.host.call("update", self._view, UPDATE_S)
         access.updating = False
         self.follow_part()
@@ -148,16 +162,20 @@ class ModeRunner(Stateful):
         return list(self._events)
 
     def _draws(self, method: str) -> bool:
+        """Return whether the mode defines the named drawing method, and its drawing has not failed."""
         part = self.host.part
         return part is not self._undrawable and getattr(type(part), method) is not getattr(RaceMode, method)
 
     def _drawing_failed(self, error: BaseException, called: object) -> None:
-        """Only the drawing stops, so that a race has the same result with a window and without."""
+        """Report an error in the mode's drawing, and stop drawing the mode.
+
+        The mode itself keeps running, so that a race has the same result with and without a window.
+        """
         self._undrawable = self.host.part
         self._report(Fault.caught(self.host.configured.spec.id, error, called))
 
     def panel_size(self) -> tuple[int, int] | None:
-        """The size of the mode's own panel, if it has one."""
+        """Return the (width, height) of the mode's HUD panel, or None if the mode draws no panel."""
         if not self._draws("draw"):
             return None
         part: Any = self.host.part
@@ -171,7 +189,7 @@ class ModeRunner(Stateful):
             return None
 
     def draw(self, canvas: Canvas, car: int, in_world: bool = False) -> None:
-        """Have the mode draw its panel, or on the ground, for the player in `car`."""
+        """Let the mode draw for the player in car number `car`: its panel, or on the ground if `in_world`."""
         name = "draw_world" if in_world else "draw"
         if self._draws(name):
             method = getattr(self.host.part, name)

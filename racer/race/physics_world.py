@@ -1,4 +1,4 @@
-"""All motion in the plane: it moves the vehicles' bodies, and resolves their contacts."""
+"""Moves the vehicles' bodies in the plane, and resolves their contacts."""
 
 from math import hypot
 from typing import Final, NamedTuple
@@ -11,14 +11,15 @@ from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle
 
 CLEARING_HEIGHT_M: Final = 1.3
-"""The height of a car's roof. One that flies this far above another, or above a loose prop, clears it."""
-LOOK_OUT_M: Final = 10.0
-"""The furthest that a lone car's clearance is measured."""
-SPARE_M: Final = 0.01
+"""The height of a car's roof, in metres. A car that flies this far above another car or a loose prop passes
+over it."""
+MAX_CLEARANCE_M: Final = 10.0
+"""Maximum distance to search for walls and props around a lone car, in metres."""
+CLEARANCE_MARGIN_M: Final = 0.01
 LEAD_SHARE: Final = 0.8
-"""Of the last clearance: how far ahead of the car the next one is measured."""
+"""How far ahead of a lone car its next clear circle is centred, as a fraction of the last circle's radius."""
 RETRY_TICKS: Final = 8
-"""After it is found to have none, the clearance is not measured for this long."""
+"""Number of ticks to wait before measuring a lone car's clearance again, after finding that it has none."""
 
 
 class Hit(NamedTuple):
@@ -27,11 +28,14 @@ class Hit(NamedTuple):
     car: int
     wall: bool
     speed: float
-    """m/s at which the two were closing."""
+    """The closing speed of the contact, in m/s."""
 
 
 class PhysicsWorld(Stateful):
-    """The bodies of one race. A lone car needs no search for contacts while it is clear of everything."""
+    """Moves the bodies of one race, and resolves their collisions.
+
+    In a race with one car, the search for contacts is skipped while that car is clear of everything.
+    """
 
     STATE = ("_passing_through", "loose_motions")
 
@@ -39,29 +43,37 @@ class PhysicsWorld(Stateful):
         self.collisions = CollisionSpace(level)
         self._vehicles: list[Vehicle] = []
         self.scrapes: dict[int, tuple[float, float, float]] = {}
-        """By car, where its body rubbed on a wall or a car in the last step, and how fast."""
-        self._clear_x = self._clear_y = self._clear_m = 0.0
-        """A circle in which a lone car's centre of mass can move without its touching anything."""
-        self._reach_m, self._retry_ticks, self._props_may_move = 0.0, 0, True
+        """The point and speed (x, y, m/s) at which each car rubbed a wall or a car in the last step, by car
+        number."""
+        self._clear_x = 0.0
+        self._clear_y = 0.0
+        self._clear_m = 0.0
+        """The radius of the circle about (`_clear_x`, `_clear_y`) within which a lone car's centre of mass
+        can move without the car touching anything, in metres."""
+        self._reach_m = 0.0
+        self._retry_ticks = 0
+        self._props_may_move = True
 
     def add(self, vehicle: Vehicle) -> None:
-        """Put a vehicle in. Vehicles are numbered in the order that they are added."""
+        """Add a vehicle to the world. Vehicles are numbered in the order that they are added."""
         self._vehicles.append(vehicle)
         self.collisions.add(vehicle)
         self._reach_m = self.collisions.reach(0)
 
     def reshape(self, car: int) -> None:
-        """Follow a change in a vehicle's size or balance."""
+        """Update the collision shape of car number `car` after a change to its size or centre of mass."""
         self.collisions.reshape(car)
-        self._reach_m, self._clear_m = self.collisions.reach(0), 0.0
+        self._reach_m = self.collisions.reach(0)
+        self._clear_m = 0.0
 
     def move_prop(self, prop: int, motion: Motion) -> None:
-        """Set a loose prop's position and velocity."""
+        """Set the position and velocity of loose prop number `prop`."""
         self.collisions.move_prop(prop, motion)
-        self._clear_m, self._props_may_move = 0.0, True
+        self._clear_m = 0.0
+        self._props_may_move = True
 
     def step(self, dt: float) -> list[Hit]:
-        """Advance, resolve every contact, and return the cars' hits."""
+        """Move every body by `dt` seconds, resolve every contact, and return the cars' hits."""
         vehicles = self._vehicles
         for vehicle in vehicles:
             vehicle.body.integrate(dt)
@@ -74,7 +86,7 @@ class PhysicsWorld(Stateful):
         return hits
 
     def _is_clear(self, body: RigidBody) -> bool:
-        """Whether the only car is sure to touch nothing, and nothing else moves."""
+        """Return whether the race's only car certainly touches nothing, and no loose prop is moving."""
         east, north = body.x - self._clear_x, body.y - self._clear_y
         if east * east + north * north < self._clear_m * self._clear_m:
             return True
@@ -85,14 +97,20 @@ class PhysicsWorld(Stateful):
         # A circle ahead of the car lasts longer than one around it.
         lead_m = LEAD_SHARE * self._clear_m
         lead_s = lead_m / max(1.0, hypot(body.vx, body.vy))
-        self._clear_x, self._clear_y = x, y = body.x + body.vx * lead_s, body.y + body.vy * lead_s
-        room = 0.0 if self._props_may_move else self.collisions.clearance(x, y, LOOK_OUT_M) - self._reach_m
-        self._clear_m = max(0.0, room - SPARE_M)
+        x, y = body.x + body.vx * lead_s, body.y + body.vy * lead_s
+        self._clear_x, self._clear_y = x, y
+        if self._props_may_move:
+            self._clear_m = 0.0
+        else:
+            room = self.collisions.clearance(x, y, MAX_CLEARANCE_M) - self._reach_m
+            self._clear_m = max(0.0, room - CLEARANCE_MARGIN_M)
         self._retry_ticks = 0 if self._clear_m else RETRY_TICKS
         return self._clear_m > lead_m
 
     def _resolve(self, contact: Contact, dt: float) -> list[Hit]:
-        first, second, cars = contact.first, contact.second, len(self._vehicles)
+        first = contact.first
+        second = contact.second
+        cars = len(self._vehicles)
         if second >= 0 and first < cars and self._one_is_above(first, second):
             return []
         if max(first, second) >= cars:
@@ -111,13 +129,16 @@ class PhysicsWorld(Stateful):
             turn_off_wall(vehicle, contact)
             return [Hit(first, True, speed)]
         other = self._vehicles[second].body
-        self.scrapes[first] = self.scrapes[second] = contact.x, contact.y, speed_between(vehicle.body, other)
+        scrape = contact.x, contact.y, speed_between(vehicle.body, other)
+        self.scrapes[first] = scrape
+        self.scrapes[second] = scrape
         speed = hit_car(vehicle.body, other, contact)
         return [Hit(first, False, speed), Hit(second, False, speed)]
 
     def _body(self, number: int) -> RigidBody:
-        """A car's body, or a copy of a loose prop's."""
-        if (prop := number - len(self._vehicles)) < 0:
+        """Return the body of the car with this `number`, or a copy of the body if the number is a prop's."""
+        prop = number - len(self._vehicles)
+        if prop < 0:
             return self._vehicles[number].body
         own = self.collisions.loose[prop][1]
         body = RigidBody(own.mass, own.moment)
@@ -125,7 +146,7 @@ class PhysicsWorld(Stateful):
         return body
 
     def _one_is_above(self, car: int, other: int) -> bool:
-        """Whether a car and another, or a loose prop, pass one over the other."""
+        """Return whether one of `car` and `other`, a car or a loose prop, is flying over the other."""
         one = self._vehicles[car]
         if other >= len(self._vehicles):
             return one.airborne and one.height_above_ground > CLEARING_HEIGHT_M
@@ -156,5 +177,5 @@ class PhysicsWorld(Stateful):
 
 
 def distance_between(one: Vehicle, other: Vehicle) -> float:
-    """The distance between two vehicles."""
+    """Return the horizontal distance between two vehicles' centres of mass, in metres."""
     return hypot(one.x - other.x, one.y - other.y)

@@ -33,7 +33,9 @@ class LiveRoadView(LiveView):
 
     def traffic(self, metres: float = 60.0) -> list[TrafficCar]:
         """See `RoadView.traffic`."""
-        race, own, seen = self._race, self._race.player.vehicle, []
+        race = self._race
+        own = race.player.vehicle
+        seen = []
         for other in race.competitors:
             car = other.vehicle
             dx, dy = car.x - own.x, car.y - own.y
@@ -53,7 +55,7 @@ class LiveRoadView(LiveView):
 
 
 class PluginDriver(Driver):
-    """The driver of the player's car that asks a plugin's part, and holds its controls between updates."""
+    """Drives the player's car with a plugin's driver part, and repeats its controls between updates."""
 
     STATE = ("_host", "_autopilot", "_controls", "_rescues")
 
@@ -62,13 +64,15 @@ class PluginDriver(Driver):
         self._host = RacePartHost("driver", configured, facts, race.report, seed=str(race.seed))
         self._road = LiveRoadView(race)
         self._host.views = [self._road]
-        self._autopilot, self._controls = AiDriver(seed=race.seed), Controls()
+        self._autopilot = AiDriver(seed=race.seed)
+        self._controls = Controls()
         self._rescues = 0
         race.hosts["driver"] = self._host
 
     def drive(self, competitor: Competitor, race: Race) -> Controls:
         # The autopilot follows the race even when it is not driving, so that it can take over.
-        self._road.advice = advice = self._autopilot.drive(competitor, race)
+        advice = self._autopilot.drive(competitor, race)
+        self._road.advice = advice
         if competitor.finish_time is not None:
             return advice
         if competitor.rescues != self._rescues:

@@ -21,7 +21,8 @@ from racer.vehicle.factory import make_vehicle
 from racer.vehicle.state_saving import Stateful
 
 WAKE_S: Final = 1.0
-"""After interval starts a rival is not simulated until this long before its own, which saves the time."""
+"""In a race with a start interval, an opponent is simulated only from this many seconds before its own start.
+This saves processor time."""
 
 
 class Race(Stateful):
@@ -41,26 +42,33 @@ class Race(Stateful):
         mode_rules: ModeRules | None = None,
         grid_slot: tuple[int, int] | None = None,
     ) -> None:
-        """`grid_slot` starts a lone car as one of a larger field: its index, and the number of cars."""
-        self.level, self.rules, self.seed = level, _fitted_to(level, rules), seed
-        self.mode_rules, self.mode_title = mode_rules, ""
-        """Those of a plugin's mode, while one is running."""
+        """Place the entries on the grid.
+
+        `grid_slot`, as (index, number of cars), starts a lone car where it would stand in a larger field.
+        """
+        self.level = level
+        self.rules = _fitted_to(level, rules)
+        self.seed = seed
+        self.mode_rules = mode_rules
+        """The rules of the plugin's mode that is running, or None if there is no such mode."""
+        self.mode_title = ""
+        """The title of the plugin's mode that is running, or an empty string."""
         self.hosts: dict[str, RacePartHost] = {}
-        """The hosts of a plugin's driver and mode, by slot."""
+        """The hosts that run a plugin's driver and a plugin's mode, under the keys `driver` and `mode`."""
         self.start_interval_s = mode_rules.start_interval_s if mode_rules else 0.0
         self.world = PhysicsWorld(level)
         self.faults: list[Fault] = []
         self.open_faults: list[Fault] = []
-        """Those since the last reload."""
+        """The plugin faults that have been reported since plugins were last reloaded."""
         self.ticks = 0
         self._start_tick = round(rules.countdown_s * TICK_HZ)
         self.time = -self._start_tick * DT
         slots = [grid_slot or (index, len(entries)) for index in range(len(entries))]
         self.competitors = [self._enter(index, entry, slots[index]) for index, entry in enumerate(entries)]
         self.players = [competitor for competitor in reversed(self.competitors) if competitor.entry.player]
-        """The players' cars. The first player starts last."""
-        self.player = (self.players or self.competitors[::-1])[0]
-        """The first player's car, or with no players the last on the grid."""
+        """The human players' cars, in player order. The first player starts furthest back on the grid."""
+        self.player = self.players[0] if self.players else self.competitors[-1]
+        """The first player's car, or the last car on the grid if there are no players."""
         self.referee = Referee(level, self.rules, mode_rules, self.world, self.competitors, slots, self.time)
 
     def _enter(self, index: int, entry: Entry, slot: tuple[int, int]) -> Competitor:
@@ -75,11 +83,13 @@ class Race(Stateful):
         competitor = Competitor(index, entry, vehicle, progress)
         if self.start_interval_s:
             start = round(index * self.start_interval_s * TICK_HZ) * DT
-            competitor.start_time = competitor.lap_started = competitor.no_collide_until = start
+            competitor.start_time = start
+            competitor.lap_started = start
+            competitor.no_collide_until = start
         return competitor
 
     def change_rules(self, rules: Rules, mode_rules: ModeRules | None) -> None:
-        """Go on under other rules. The countdown and the start times stay as they were."""
+        """Continue the race under new rules. The countdown and the cars' start times do not change."""
         self.rules = replace(_fitted_to(self.level, rules), countdown_s=self.rules.countdown_s)
         self.mode_rules = mode_rules
         self.referee.set_rules(self.rules, mode_rules)
@@ -91,23 +101,25 @@ class Race(Stateful):
 
     @property
     def is_endless(self) -> bool:
-        """Whether it has neither a last lap nor a time limit, so that only a mode can end it."""
+        """Whether the race has neither a last lap nor a time limit, so that only a mode can end it."""
         limited = self.mode_rules is not None and self.mode_rules.time_limit_s is not None
         return self.rules.laps in (None, UNLIMITED_LAPS) and not limited
 
     def report(self, fault: Fault) -> None:
-        """Note a plugin's fault, once however many cars it strikes."""
+        """Record a plugin's fault. The same fault is recorded only once, however many cars it affects."""
         for faults in (self.faults, self.open_faults):
             if fault not in faults:
                 faults.append(fault)
 
     def set_clock(self, ticks: int) -> None:
-        """Put the clock where it is after `ticks`, for a car that starts in the middle of a race."""
+        """Set the race clock to its value after `ticks` ticks, for a car that starts in mid race."""
         self.ticks = ticks
-        self.time = self.referee.time = self.referee.updated_at = (ticks - self._start_tick) * DT
+        self.time = (ticks - self._start_tick) * DT
+        self.referee.time = self.time
+        self.referee.updated_at = self.time
 
     def refit(self, competitor: Competitor, spec: CarSpec) -> list[str]:
-        """Change a car as it runs. Returns what must wait for a restart."""
+        """Switch a running car to `spec`. Return the names of the changes that must wait for a restart."""
         waiting = competitor.vehicle.refit(spec)
         self.world.reshape(competitor.index)
         return waiting
@@ -119,12 +131,15 @@ class Race(Stateful):
 
     @property
     def standings(self) -> list[Competitor]:
-        """The cars, from the leader."""
+        """The cars in order of position, with the leader first."""
         return self.referee.standings
 
     @property
     def traffic(self) -> list[Competitor]:
-        """The cars that a driver must heed: not those waiting to start, and none if cars cannot collide."""
+        """The cars that a driver must avoid.
+
+        Cars that are waiting to start are left out, and the list is empty if cars cannot collide.
+        """
         if self.mode_rules and not self.mode_rules.collisions:
             return []
         if self.start_interval_s:
@@ -132,8 +147,12 @@ class Race(Stateful):
         return self.competitors
 
     def tick(self, inputs: list[Controls]) -> list[RaceEvent]:
-        """Advance by `DT` on each car's `plain_controls`, in grid order, and return what happened."""
-        referee, competitors = self.referee, self.competitors
+        """Advance the race by one tick, and return the events that occurred.
+
+        `inputs` has each car's controls in grid order, which must have been through `plain_controls`.
+        """
+        referee = self.referee
+        competitors = self.competitors
         if self.ticks == self._start_tick:
             referee.emit("start")
         time = self.time
@@ -144,18 +163,22 @@ class Race(Stateful):
                 and not competitor.entry.player
             ):
                 continue
-            vehicle, controls = competitor.vehicle, inputs[competitor.index]
-            if held := time < competitor.start_time:
+            vehicle = competitor.vehicle
+            controls = inputs[competitor.index]
+            held = time < competitor.start_time
+            if held:
                 controls = replace(controls, brake=1.0, clutch=1.0, reverse=False)
             elif controls.rescue and not vehicle.controls.rescue:
                 referee.rescue(competitor)
-            vehicle.held, vehicle.stalled = held, time < competitor.stalled_until and not controls.reverse
+            vehicle.held = held
+            vehicle.stalled = time < competitor.stalled_until and not controls.reverse
             vehicle.step(replace(controls, throttle=0.0) if vehicle.stalled else controls, DT)
         hits = self.world.step(DT)
         for competitor in competitors:
             competitor.vehicle.sync()
         self.ticks += 1
-        self.time = referee.time = (self.ticks - self._start_tick) * DT
+        self.time = (self.ticks - self._start_tick) * DT
+        referee.time = self.time
         for hit in hits:
             referee.count_hit(hit)
         if self.ticks % REFEREE_TICKS == 0:
@@ -163,13 +186,17 @@ class Race(Stateful):
         return referee.take_events()
 
     def frame(self, competitor: Competitor) -> Frame:
-        """A car's channels, with those of its race."""
+        """Return a frame of a car's channels, including the race channels such as lap and position."""
         done = competitor.finish_time is not None
+        lap = len(competitor.laps)
+        # A car that finished by crossing the line has not begun another lap.
+        if competitor.finish_time != competitor.lap_started:
+            lap += 1
         return self.frame_with(
             competitor,
             {
                 "time": self.time,
-                "lap": float(len(competitor.laps) + (competitor.finish_time != competitor.lap_started)),
+                "lap": float(lap),
                 "lap_time": self._lap_time(competitor),
                 "last_lap": competitor.laps[-1] if competitor.laps else 0.0,
                 "best_lap": min(competitor.laps, default=0.0),
@@ -190,12 +217,16 @@ class Race(Stateful):
         return max(0.0, (competitor.finish_time or self.time) - competitor.lap_started)
 
     def frame_with(self, competitor: Competitor, extra: Mapping[str, float]) -> Frame:
-        """A car's own channels, after the `extra` ones and those of the race's driver and mode."""
+        """Return a frame with the `extra` channels, any plugin driver's and mode's, and the car's own."""
         if not self.hosts:
             return competitor.vehicle.frame(extra)
-        hosts = {s: host for s, host in self.hosts.items() if s == "mode" or competitor is self.player}
-        channels, labels = dict(extra), {f"{slot}.mode": host.mode for slot, host in hosts.items()}
-        if rules := self.mode_rules:
+        hosts = {
+            slot: host for slot, host in self.hosts.items() if slot == "mode" or competitor is self.player
+        }
+        channels = dict(extra)
+        labels = {f"{slot}.mode": host.mode for slot, host in hosts.items()}
+        rules = self.mode_rules
+        if rules:
             channels["retired"] = float(competitor.retired)
             channels["start_in"] = max(0.0, competitor.start_time - self.time)
             if self.start_interval_s:
@@ -205,15 +236,15 @@ class Race(Stateful):
                 used = max(0.0, (competitor.finish_time or self.time) - competitor.start_time)
                 channels["time_left"] = max(0.0, rules.time_limit_s - used)
             if self.scored:
-                channels["score"], labels["score_label"] = competitor.score, rules.score_label
+                channels["score"] = competitor.score
+                labels["score_label"] = rules.score_label
         for slot, host in hosts.items():
             for name in (*host.wanted.spec.channels, *host.configured.spec.channels):
                 channels[f"{slot}.{name}"] = float(host.part.published.get(name, 0.0))
         frame = competitor.vehicle.frame(channels)
         frame.labels = MappingProxyType({**frame.labels, **labels})
-        frame.parts = MappingProxyType(
-            {**frame.parts, **{s: host.configured.spec for s, host in hosts.items()}}
-        )
+        specs = {slot: host.configured.spec for slot, host in hosts.items()}
+        frame.parts = MappingProxyType({**frame.parts, **specs})
         published = (f"{slot}.{name}" for slot, host in hosts.items() for name in host.part.published)
         frame.published = {*frame.published, *published}
         return frame
@@ -223,8 +254,9 @@ class Race(Stateful):
 
 
 def _fitted_to(level: Level, rules: Rules) -> Rules:
-    """The rules with the laps that a level allows: one on a stage, and none with no route."""
-    route = level.route
-    if route is None or (rules.laps is not None and not route.closed):
-        return replace(rules, laps=1 if route else None)
+    """Return `rules` with the laps that `level` allows: one on a stage, and None if it has no route."""
+    if level.route is None:
+        return replace(rules, laps=None)
+    if rules.laps is not None and not level.route.closed:
+        return replace(rules, laps=1)
     return rules

@@ -1,4 +1,4 @@
-"""The guard that runs a plugin's driver or mode, and the base of the views that it is given."""
+"""The host that runs a plugin's driver or mode, and the base class of the views that the plugin receives."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -13,11 +13,14 @@ from racer.vehicle.parts.part_runner import PartHost
 from racer.vehicle.state_saving import State
 
 UPDATE_S = REFEREE_TICKS * DT
-"""A driver or a mode is updated this often."""
+"""Time between updates of a plugin's driver or mode, in seconds."""
 
 
 class LiveView:
-    """The base of a plugin's views of a running race. A part may keep one, and it is never copied."""
+    """The base class of a plugin's views of a running race.
+
+    A part may store a view. Deep-copying the part does not copy the view.
+    """
 
     __slots__ = ()
 
@@ -29,12 +32,12 @@ class LiveView:
 
 @dataclass(frozen=True)
 class _ViewMark:
-    """In a snapshot, a reference to one of the host's views."""
+    """A placeholder in a snapshot for one of the host's views, identified by its index in `views`."""
 
     number: int
 
     def __reduce__(self) -> tuple[object, ...]:
-        # A mark is found by its identity, also in a state that has been pickled.
+        # Marks are looked up by identity, so unpickling must return the cached instance.
         return _mark, (self.number,)
 
 
@@ -44,12 +47,15 @@ def _mark(number: int) -> _ViewMark:
 
 
 class RacePartHost(PartHost):
-    """A `PartHost` whose snapshots name its `views` by number, so that they load into another race."""
+    """A `PartHost` whose snapshots refer to its `views` by index, so that they can load into another race."""
 
     views: Sequence[LiveView] = ()
 
     def retune(self, configured: ConfiguredPart) -> None:
-        """Run other values or another version. Unlike a car's part, it outlasts a change to the car."""
+        """Switch to new parameter values or a new version of the part, keeping the same car facts.
+
+        Unlike a car's own parts, a driver or a mode is not refitted when the car changes.
+        """
         self.swap(configured, self._car)
 
     def save_state(self) -> State:

@@ -6,7 +6,7 @@ from typing import Final
 from racer.api import ModeRules, RaceEvent
 from racer.race.competitor import Competitor
 from racer.race.physics_world import Hit, PhysicsWorld, distance_between
-from racer.race.rescue_placement import set_down
+from racer.race.rescue_placement import place_rescued_car
 from racer.race.route_progress import FREE_CUT_M, RouteProgress
 from racer.race.rules import JOKER_PENALTY_S, REFEREE_TICKS, Rules
 from racer.race.wrong_way import is_wrong_way
@@ -16,21 +16,24 @@ from racer.vehicle.constants import DT
 from racer.vehicle.state_saving import Stateful
 
 HIT_SPEED: Final = 1.5
-"""m/s. A gentler touch is not a hit."""
+"""Minimum closing speed for a contact to count as a hit, in m/s."""
 HIT_PAUSE_S: Final = 0.5
+"""Minimum time between two wall hits that are counted separately, in seconds."""
 STALL_SPEED: Final = 6.0
-"""m/s. Closing on a wall any faster cuts forward drive, or a wall would be the best brake for a hairpin."""
+"""Hitting a wall faster than this, in m/s, briefly cuts a car's forward drive. Otherwise a wall would be the
+best brake for a hairpin."""
 STALL_RATE: Final = 0.14
-"""s of that for each m/s more."""
+"""Seconds for which a car's drive is cut, per m/s by which its hit on a wall exceeds `STALL_SPEED`."""
 MAX_STALL_S: Final = 1.5
 CUT_RESCUE_S: Final = 4.0
+"""A car that has cut the route is rescued automatically after this many seconds."""
 NO_COLLIDE_S: Final = 2.0
 NO_COLLIDE_CLEARANCE_M: Final = 5.0
 _PERIOD_S: Final = REFEREE_TICKS * DT
 
 
 class Referee(Stateful):
-    """Applies the rules to the cars of one race, and queues an event for each thing that happens."""
+    """Applies the rules to the cars of one race, and queues an event for each lap, hit, finish and so on."""
 
     STATE = ("time", "updated_at", "over")
 
@@ -45,26 +48,29 @@ class Referee(Stateful):
         time: float,
     ) -> None:
         self._grid_slots = grid_slots
-        self._level, self._world, self._competitors = level, world, competitors
+        self._level = level
+        self._world = world
+        self._competitors = competitors
         self.set_rules(rules, mode)
         self.time = time
-        """The race's clock. The race sets it after each tick."""
+        """The race time in seconds. `Race` sets this after each tick."""
         self.updated_at = time
-        """When progress and positions were last brought up to date."""
+        """The race time at which progress and positions were last updated, in seconds."""
         self.over = False
         self._events: list[RaceEvent] = []
 
     def set_rules(self, rules: Rules, mode: ModeRules | None) -> None:
-        """Judge by these rules from now on."""
-        self._rules, self._mode, route = rules, mode, self._level.route
-        self._time_limit = (
-            rules.time_limit(route.length) if route and not (mode and mode.time_limit_s) else None
-        )
+        """Set the rules to apply from now on. `mode` is the rules of a plugin's mode, or None."""
+        self._rules = rules
+        self._mode = mode
+        route = self._level.route
+        mode_has_time_limit = mode is not None and bool(mode.time_limit_s)
+        self._time_limit = rules.time_limit(route.length) if route and not mode_has_time_limit else None
         for competitor in self._competitors:
             self._update_collisions(competitor)
 
     def passes_through(self, competitor: Competitor) -> bool:
-        """Whether a car passes through the others."""
+        """Return whether `competitor` currently passes through other cars instead of colliding."""
         is_out = competitor.finish_time is not None or competitor.no_collide_until is not None
         return is_out or not (self._mode is None or self._mode.collisions)
 
@@ -73,21 +79,26 @@ class Referee(Stateful):
 
     @property
     def standings(self) -> list[Competitor]:
-        """The cars, from the leader."""
+        """The cars in order of position, with the leader first."""
         return sorted(self._competitors, key=lambda competitor: competitor.position)
 
     def emit(self, kind: str, competitor: Competitor | None = None, value: float = 0.0) -> None:
-        """Queue an event."""
-        car, player = (competitor.index, competitor.entry.player) if competitor else (None, False)
+        """Queue a race event at the current time, about `competitor` or else about the whole race."""
+        car = competitor.index if competitor else None
+        player = competitor.entry.player if competitor else False
         self._events.append(RaceEvent(kind=kind, time=self.time, car=car, player=player, value=value))
 
     def take_events(self) -> list[RaceEvent]:
-        """The queued events, which are then forgotten."""
-        events, self._events = self._events, []
+        """Return the queued events, and empty the queue."""
+        events = self._events
+        self._events = []
         return events
 
     def count_hit(self, hit: Hit) -> None:
-        """Count a contact, unless it is gentle or follows closely on another with a wall."""
+        """Record a car's contact: queue a hit event, and stall the car if it hit a wall hard.
+
+        A gentle contact is not counted, and neither is a wall hit that closely follows another.
+        """
         competitor = self._competitors[hit.car]
         if hit.wall:
             competitor.last_wall_touch = self.time
@@ -100,11 +111,12 @@ class Referee(Stateful):
             self.emit("car_hit", competitor, hit.speed)
         elif self.time - competitor.last_wall_hit > HIT_PAUSE_S:
             competitor.last_wall_hit = self.time
-            competitor.wall_hits += competitor.finish_time is None
+            if competitor.finish_time is None:
+                competitor.wall_hits += 1
             self.emit("wall_hit", competitor, hit.speed)
 
     def update(self) -> None:
-        """Bring progress, laps and positions up to date. Call it every `REFEREE_TICKS`."""
+        """Update every car's progress, laps and position. Call this once every `REFEREE_TICKS` ticks."""
         self.updated_at = self.time
         for competitor in self._competitors:
             if competitor.progress is not None:
@@ -120,12 +132,12 @@ class Referee(Stateful):
         if self._mode is None:
             self.classify()
         else:
-            # The mode has its say before the race can end, and its runner then calls `classify`.
+            # The mode must be updated before the race can end, so the mode's runner calls `classify`.
             self._apply_time_limit(self._mode)
             self._update_positions()
 
     def classify(self) -> None:
-        """Put the cars in order, and end the race if none is left in it or time is up."""
+        """Update the cars' positions, and end the race if no car is still racing or time is up."""
         cars = self._competitors
         late = self._time_limit is not None and self.time > self._time_limit + cars[-1].start_time
         if not self.over and (late or all(car.finish_time is not None for car in cars)):
@@ -140,16 +152,25 @@ class Referee(Stateful):
             competitor.position = position
 
     def _rank(self, competitor: Competitor) -> tuple[float, ...]:
-        """By any score; then finishers by time, the rest by distance, and the retired by how long they ran.
+        """Return the sort key that orders the cars by position, with the leader lowest.
 
-        At the end, a car that has not finished is behind all that have. A tie keeps its order.
+        Cars are ordered by score if the mode ranks by score. Then finishers are ordered by time, and the rest
+        by distance. Retired cars come last, ordered by how long they ran. Once the race is over, an
+        unfinished car is behind every finisher whatever its score. Tied cars keep their order.
         """
-        time, ranking = competitor.race_time, self._mode.ranking if self._mode else "time"
         if competitor.retired:
             return 2, competitor.start_time - (competitor.finish_time or 0.0), competitor.position
-        score = 0.0 if ranking == "time" else -competitor.score if ranking == "high" else competitor.score
+        ranking = self._mode.ranking if self._mode else "time"
+        if ranking == "time":
+            score = 0.0
+        elif ranking == "high":
+            score = -competitor.score
+        else:
+            score = competitor.score
+        time = competitor.race_time
         if time is None:
-            return self.over, score, 1, -competitor.distance, competitor.position
+            group = 1 if self.over else 0
+            return group, score, 1, -competitor.distance, competitor.position
         return 0, score, 0, time, competitor.position
 
     def _apply_time_limit(self, mode: ModeRules) -> None:
@@ -168,7 +189,8 @@ class Referee(Stateful):
         return all(distance_between(competitor.vehicle, other) > NO_COLLIDE_CLEARANCE_M for other in others)
 
     def _update_laps(self, competitor: Competitor, progress: RouteProgress) -> None:
-        vehicle, before = competitor.vehicle, progress.distance
+        vehicle = competitor.vehicle
+        before = progress.distance
         progress.update(vehicle.x, vehicle.y)
         if competitor.finish_time is not None or self.over:
             return
@@ -187,8 +209,9 @@ class Referee(Stateful):
             self._complete_lap(competitor, self.time - late_s)
 
     def _restart_lost_lap(self, competitor: Competitor, progress: RouteProgress, gained: float) -> None:
-        """In free driving, a car that has wandered off is timed afresh when it next crosses the line."""
-        vehicle, road = competitor.vehicle, progress.route.road
+        """In free driving, restart the lap timer when a car that left the route next crosses the line."""
+        vehicle = competitor.vehicle
+        road = progress.route.road
         line = len(competitor.laps) * progress.route.length
         if progress.cut or progress.distance < line - road.length / 2:
             x, y, heading = road.pose(0.0)
@@ -213,46 +236,55 @@ class Referee(Stateful):
             self.finish(competitor, time)
 
     def _stop_racing(self, competitor: Competitor, time: float, reason: str) -> None:
-        competitor.finish_time, competitor.reason = time, reason
-        competitor.wrong_way_s = competitor.cut_s = 0.0
+        competitor.finish_time = time
+        competitor.reason = reason
+        competitor.wrong_way_s = 0.0
+        competitor.cut_s = 0.0
         self._update_collisions(competitor)
 
     def finish(self, competitor: Competitor, time: float, reason: str = "") -> None:
-        """Classify a car as finished at `time` on the race's clock."""
+        """Mark a car as finished at race time `time`, and queue the finish event."""
         self._stop_racing(competitor, time, reason)
         self.emit("finish", competitor, time - competitor.start_time)
 
     def retire(self, competitor: Competitor, reason: str) -> None:
-        """Take a car out of the race, unless it is out already."""
+        """Retire a car from the race, unless it has already retired."""
         if not competitor.retired:
             competitor.retired = True
             self._stop_racing(competitor, competitor.finish_time or self.time, reason)
             self.emit("retire", competitor)
 
     def add_penalty(self, competitor: Competitor, seconds: float, reason: str) -> None:
-        """Add to a car's time."""
+        """Add a time penalty of `seconds` to a car, and queue the penalty event.
+
+        A penalty of 0 is ignored.
+        """
         if seconds:
-            competitor.penalty_s, competitor.penalty_reason = competitor.penalty_s + seconds, reason
+            competitor.penalty_s += seconds
+            competitor.penalty_reason = reason
             self.emit("penalty", competitor, seconds)
 
     def jokers_due(self, competitor: Competitor) -> list[Branch]:
-        """The compulsory branches that a car has yet to take."""
+        """Return the compulsory branches (joker laps) that a car has not yet taken."""
         progress = competitor.progress
         if progress is None or not self._rules.jokers:
             return []
         return [b for b in progress.route.branches if b.compulsory and b.name not in progress.branches_taken]
 
     def rescue(self, competitor: Competitor) -> None:
-        """Put a car on the road at rest, a little behind the last distance that it earned."""
+        """Put a car back on the road at rest, a little behind the distance that it is credited with."""
         if self.time < competitor.start_time:
             return
-        progress, vehicle = competitor.progress, competitor.vehicle
+        progress = competitor.progress
+        vehicle = competitor.vehicle
         if progress is None:
             vehicle.place(*self._level.grid_pose(*self._grid_slots[competitor.index]), rescue=True)
         else:
-            set_down(vehicle, progress, self._world.collisions)
-        competitor.rescues += competitor.finish_time is None
-        competitor.wrong_way_s = competitor.cut_s = 0.0
+            place_rescued_car(vehicle, progress, self._world.collisions)
+        if competitor.finish_time is None:
+            competitor.rescues += 1
+        competitor.wrong_way_s = 0.0
+        competitor.cut_s = 0.0
         competitor.stuck_detector.reset()
         competitor.no_collide_until = self.time + NO_COLLIDE_S
         self._update_collisions(competitor)

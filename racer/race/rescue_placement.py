@@ -1,4 +1,4 @@
-"""Rescue placement: a clear position on the road, behind the distance that a car has earned."""
+"""Finds a clear position on the road for a rescued car, behind the distance that it is credited with."""
 
 from itertools import pairwise
 from math import cos, sin
@@ -9,21 +9,29 @@ from racer.track.road import Road
 from racer.vehicle.vehicle import Vehicle
 
 RESCUE_BACK_M = 4.0
-SEARCH_M, SEARCH_STEP_M = 80.0, 2.0
-"""It looks this much further back for a good place."""
+"""Minimum distance by which a rescue moves a car back along the route, in metres."""
+SEARCH_M = 80.0
+"""Maximum distance to search backwards for a rescue position, beyond `RESCUE_BACK_M`, in metres."""
+SEARCH_STEP_M = 2.0
 ACROSS = (0.0, 0.35, -0.35, 0.7, -0.7)
-"""The places that it tries across the road, as shares of the way to the edge."""
-RUN_M = 12.0
-"""The road must be open this far ahead."""
-ELBOW_ROOM_M = 0.3
-CLIMB = 0.5
-"""The steepest slope that a car is asked to start on, as a share of its grip."""
-KINK = 0.07
-"""A greater change of slope under the car is the foot or the lip of a ramp."""
+"""The positions to try across the road, as fractions of the way to the left (+) or right (-) edge."""
+CLEAR_AHEAD_M = 12.0
+"""Length of road ahead of a rescue position that must be free of obstacles, in metres."""
+SIDE_MARGIN_M = 0.3
+MAX_CLIMB = 0.5
+"""The steepest uphill slope that a rescued car is placed on, as a fraction of the car's grip in g."""
+MAX_SLOPE_CHANGE = 0.07
+"""Maximum variation in slope under a rescued car. More than this indicates the foot or the lip of a ramp."""
+
+# The ratings of a rescue position, from best to worst.
+GOOD = 0
+BAD_GROUND = 1
+FACING_OBSTACLE = 2
+TOUCHING_OBSTACLE = 3
 
 
-def set_down(vehicle: Vehicle, progress: RouteProgress, space: CollisionSpace) -> None:
-    """Put a car at rest at the nearest good place behind it, or failing that the least bad."""
+def place_rescued_car(vehicle: Vehicle, progress: RouteProgress, space: CollisionSpace) -> None:
+    """Put a car at rest at the nearest good position behind it, or else at the least bad position."""
     best: tuple[int, float, float] | None = None
     for step in range(round(SEARCH_M / SEARCH_STEP_M)):
         back = RESCUE_BACK_M + step * SEARCH_STEP_M
@@ -32,31 +40,37 @@ def set_down(vehicle: Vehicle, progress: RouteProgress, space: CollisionSpace) -
         index = road.index_at(s)
         for share in ACROSS:
             offset = share * (road.lefts if share > 0 else road.rights)[index]
-            flaw = _flaw(vehicle, space, road, s, offset)
-            if best is None or flaw < best[0]:
-                best = flaw, back, offset
-        if best and best[0] == 0:
+            rating = _rate_position(vehicle, space, road, s, offset)
+            if best is None or rating < best[0]:
+                best = rating, back, offset
+        if best and best[0] == GOOD:
             break
     assert best is not None
-    distance, branch, s = progress.place_behind(best[1])
-    vehicle.place(*(branch.road if branch else progress.route.road).pose(s, best[2]), rescue=True)
+    _, back, offset = best
+    distance, branch, s = progress.place_behind(back)
+    road = branch.road if branch else progress.route.road
+    vehicle.place(*road.pose(s, offset), rescue=True)
     progress.restart(distance, vehicle.x, vehicle.y, branch)
 
 
-def _flaw(vehicle: Vehicle, space: CollisionSpace, road: Road, s: float, offset: float) -> int:
-    """0 for a good place; 1 on bad ground; 2 facing something solid; 3 touching it."""
-    body, (x, y, heading) = vehicle.spec.body, road.pose(s, offset)
-    east, north, radius = cos(heading), sin(heading), body.width_m / 2 + ELBOW_ROOM_M
-    tail, nose = (
-        (x + along * east, y + along * north)
-        for along in (vehicle.center_x - body.length_m / 2, vehicle.center_x + body.length_m / 2)
-    )
+def _rate_position(vehicle: Vehicle, space: CollisionSpace, road: Road, s: float, offset: float) -> int:
+    """Rate the position `s` metres along `road` and `offset` metres left for a rescue. Lower is better."""
+    body = vehicle.spec.body
+    x, y, heading = road.pose(s, offset)
+    east, north = cos(heading), sin(heading)
+    radius = body.width_m / 2 + SIDE_MARGIN_M
+    to_tail = vehicle.center_x - body.length_m / 2
+    to_nose = vehicle.center_x + body.length_m / 2
+    tail = (x + to_tail * east, y + to_tail * north)
+    nose = (x + to_nose * east, y + to_nose * north)
     if not space.is_open(tail, nose, radius):
-        return 3
-    run = [road.pose(s + RUN_M * part / 3, offset)[:2] for part in range(4)]
-    if not all(space.is_open(start, end, radius) for start, end in pairwise(run)):
-        return 2
-    under = [vehicle.ground.at(*place) for place in (tail, (x, y), nose, run[1])]
+        return TOUCHING_OBSTACLE
+    path = [road.pose(s + CLEAR_AHEAD_M * part / 3, offset)[:2] for part in range(4)]
+    if not all(space.is_open(start, end, radius) for start, end in pairwise(path)):
+        return FACING_OBSTACLE
+    under = [vehicle.ground.at(*place) for place in (tail, (x, y), nose, path[1])]
     slopes = [to_east * east + to_north * north for _, to_east, to_north, _ in under]
     grip = min(vehicle.grip_on(surface) for *_, surface in under)
-    return int(max(slopes) > CLIMB * grip or max(slopes) - min(slopes) > KINK)
+    if max(slopes) > MAX_CLIMB * grip or max(slopes) - min(slopes) > MAX_SLOPE_CHANGE:
+        return BAD_GROUND
+    return GOOD

@@ -7,11 +7,11 @@ from pydantic import SerializerFunctionWrapHandler, model_serializer
 from racer.files.schema import Schema, Text
 from racer.race.race import Race
 
-_OF_A_MODE = ("score", "reason", "penalty_reason")
+_MODE_KEYS = ("score", "reason", "penalty_reason")
 
 
 class Result(Schema):
-    """One line of the results. `time` includes any `penalty`, and a car that has not finished has none."""
+    """One car's row in the results. `time` includes any `penalty`, and is None if the car did not finish."""
 
     position: int
     player: bool
@@ -25,32 +25,32 @@ class Result(Schema):
     wall_hits: int
     score: float | None = None
     reason: Text | None = None
-    """Why a mode finished or retired it."""
+    """The reason that a mode gave for finishing or retiring the car, if any."""
     penalty_reason: Text | None = None
 
     @model_serializer(mode="wrap")
     def _without_unused_keys(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """A row has a mode's keys only where they have a value."""
-        return {key: value for key, value in dump(self).items() if value is not None or key not in _OF_A_MODE}
+        """Serialize the row, leaving out each of the mode-only keys whose value is None."""
+        return {key: value for key, value in dump(self).items() if value is not None or key not in _MODE_KEYS}
 
 
 def penalty_text(seconds: float, reason: str | None) -> str:
-    """A penalty in words."""
+    """Return the text that describes a penalty, such as `no joker: 30 s added`."""
     return f"{reason or 'no joker'}: {round(seconds, 2):g} s added"
 
 
 def sentence(reason: str) -> str:
-    """A mode's reason, with a capital letter."""
+    """Return `reason` with its first letter in upper case."""
     return reason[:1].upper() + reason[1:]
 
 
 def format_score(score: float) -> str:
-    """A score with up to two decimals, or with none from 100."""
+    """Format a score with up to two decimals, or with no decimals if its size is 100 or more."""
     return f"{score:,.0f}" if abs(score) >= 100 else f"{round(score, 2) + 0.0:g}"
 
 
 def results(race: Race) -> list[Result]:
-    """The standings, from the leader."""
+    """Return each car's result in order of position, with the leader first."""
     return [
         Result(
             position=competitor.position,

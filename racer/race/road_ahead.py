@@ -1,4 +1,4 @@
-"""The road in front of a car, for programs that drive one."""
+"""Samples of the road ahead of a car, for plugins and programs that drive."""
 
 from math import cos, isfinite, sin
 
@@ -11,31 +11,43 @@ from racer.track.surfaces import surfaces
 from racer.vehicle.vehicle import Vehicle
 
 OPEN_GROUND_M = 50.0
-"""The width to each side of the straight line that stands for a road on a level with no route."""
+"""Width to each side of the imaginary straight road that is reported on a level with no route, in metres."""
 
 
 def finite_float(name: str, value: float) -> float:
-    """A plugin's number as one of Python's own floats. It raises `ValueError` unless it is finite."""
+    """Convert a plugin's number to a built-in float.
+
+    Raise `ValueError`, quoting `name`, if it is not finite.
+    """
     if not isfinite(value):
         raise ValueError(f"{name} is {value}, and must be finite")
     return float(value)
 
 
 def _sample(road: Road, s: float) -> tuple[float, float, tuple[float, float, float, float], int]:
-    """x and y; the heading, the curvature and the two widths; and the index of the nearest sample."""
+    """Return (x, y, shape, nearest sample index) for the point `s` metres along `road`.
+
+    The shape is (heading, curvature, left width, right width).
+    """
     if not road.closed:
         s = clamp(s, road.first_s, float(road.s[-1]))
-    (x, y, heading), index = road.pose(s), road.index_at(s)
-    return x, y, (heading, float(road.curvature[index]), road.lefts[index], road.rights[index]), index
+    x, y, heading = road.pose(s)
+    index = road.index_at(s)
+    shape = heading, float(road.curvature[index]), road.lefts[index], road.rights[index]
+    return x, y, shape, index
 
 
 def road_at(level: Level, vehicle: Vehicle, metres: float) -> RoadPoint:
-    """The point of the main road `metres` from the start line. It ignores patches, so it bakes no ground."""
+    """Return the point on the main road that is `metres` from the start line.
+
+    Surface patches are ignored, so that no ground has to be baked.
+    """
     metres = finite_float("metres", metres)
     if level.route is None:
         x, y, heading = level.grid_pose(0, 1)
         x, y = x + metres * cos(heading), y + metres * sin(heading)
-        shape, surface = (heading, 0.0, OPEN_GROUND_M, OPEN_GROUND_M), surfaces()[level.main_surface]
+        shape = (heading, 0.0, OPEN_GROUND_M, OPEN_GROUND_M)
+        surface = surfaces()[level.main_surface]
     else:
         x, y, shape, index = _sample(level.route.road, metres)
         surface = list(surfaces().values())[level.route.road.surface[index]]
@@ -43,22 +55,27 @@ def road_at(level: Level, vehicle: Vehicle, metres: float) -> RoadPoint:
 
 
 def road_ahead(competitor: Competitor, metres: float, through: Branch | None = None) -> RoadPoint:
-    """The point `metres` along the car's own road, or along a branch that it can still go `through`.
+    """Return the point on the road that is `metres` ahead of a car.
 
-    It leaves a branch at its end, and stops with a stage.
+    The distance is measured along the car's own road, or into the branch `through` if the car can still enter
+    it. Past the end of a branch it continues on the main road. It stops at the end of a stage.
     """
     metres = finite_float("metres", metres)
-    vehicle, progress = competitor.vehicle, competitor.progress
+    vehicle = competitor.vehicle
+    progress = competitor.progress
     if progress is None:
         x, y = vehicle.x + metres * vehicle.cos, vehicle.y + metres * vehicle.sin
         shape = vehicle.heading, 0.0, OPEN_GROUND_M, OPEN_GROUND_M
     else:
-        road, branch = progress.road, progress.branch
+        road = progress.road
+        branch = progress.branch
         s = road.locate(vehicle.x, vehicle.y, progress.index)[1] + metres
         if through and branch is None:
             past = road.gap(through.leaves_m, s - metres)
             if -metres < past < through.parts_m:
-                road, branch, s = through.road, through, past + metres
+                road = through.road
+                branch = through
+                s = past + metres
         if branch is not None and not 0 <= s <= road.length:
             s = branch.leaves_m + (s if s < 0 else branch.replaces_m + s - road.length)
             road = progress.route.road

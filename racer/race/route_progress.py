@@ -11,18 +11,20 @@ from racer.track.route import Branch, Route
 from racer.vehicle.state_saving import Stateful
 
 ROADSIDE_M: Final = 2.5
-"""This near the edge counts as on the road."""
+"""A car within this distance beyond the road's edge still counts as on the road, in metres."""
 FREE_CUT_M: Final = 14.0
+"""Route distance that a car may gain off the road without driving it, in metres."""
 CUT_ALLOWANCE: Final = 1.15
-"""Off the road, a car may earn this many metres for each that it drives, and `FREE_CUT_M` more."""
+"""Metres of route that a car may gain per metre that it drives off the road, in addition to `FREE_CUT_M`."""
 LOST_M: Final = 45.0
-"""This far from the edge of its own stretch of road, a car has left the route."""
+"""Distance beyond the edge of its own stretch of road at which a car has left the route, in metres."""
 BRANCH_SHARE: Final = 0.8
-"""A branch is taken by driving this much of its own part, which forgives a ragged way in or out."""
+"""The fraction of a branch, between its fork and its merge, that a car must drive for the branch to count as
+taken. It is below 1 to forgive an untidy entry or exit."""
 
 
 class RouteProgress(Stateful):
-    """One car's position along the route. `distance` counts from the start line, through every lap."""
+    """One car's position along the route. `distance` is in metres from the start line, over all laps."""
 
     STATE = (
         "distance", "cut", "index", "s", "offset", "outside", "checkpoint", "branches_taken",
@@ -34,12 +36,16 @@ class RouteProgress(Stateful):
         self.branches_taken: list[str] = []
         self._last_branch: Branch | None = None
         self._branch_m = 0.0
-        """How much of the last branch it has driven, on this visit."""
+        """Distance that the car has driven along `_last_branch` on this visit, in metres."""
         self.restart(distance, x, y)
 
     def restart(self, distance: float, x: float, y: float, branch: Branch | None = None) -> None:
-        """The car has been set down on the main road, or on `branch`."""
-        main, s = self.route.road, distance
+        """Restart tracking for a car that has been placed at (x, y), `distance` metres into the race.
+
+        The car is on `branch`, or on the main road if `branch` is None.
+        """
+        main = self.route.road
+        s = distance
         if branch is not None:
             s = branch.share(main, distance) * branch.road.length
             lost = (self._reached - distance) * branch.road.length / branch.replaces_m
@@ -48,22 +54,26 @@ class RouteProgress(Stateful):
             self._branch_m = 0.0
         self.distance = distance
         self.cut: bool = False
-        """It has missed part of the route, and earns nothing until it returns or is rescued."""
-        self.branch = self._checkpoint_branch = branch
+        """Whether the car has skipped part of the route. If so, it gains no distance until it returns or is
+        rescued."""
+        self.branch = branch
+        self._checkpoint_branch = branch
         self.road = branch.road if branch else main
         self.index, self.s, self.offset = self.road.locate(x, y, self.road.index_at(s))
         self.outside = 0.0
-        """How far it is beyond the edge of `road`."""
+        """Distance by which the car is beyond the edge of `road`, in metres. It is negative on the road."""
         self._reached: float = distance
         self.checkpoint = distance
-        """The checkpoint is the distance at which it was last on the road."""
-        self._driven_off_road = self._slack = 0.0
+        """The race distance at which the car was last on the road, in metres."""
+        self._driven_off_road = 0.0
+        self._slack = 0.0
         self._x, self._y = x, y
 
     def update(self, x: float, y: float) -> None:
-        """Take the car's new place."""
+        """Update the car's progress from its new world position."""
         moved = hypot(x - self._x, y - self._y)
-        self._x, self._y, before = x, y, self.s
+        self._x, self._y = x, y
+        before = self.s
         self.index, self.s, self.offset = self.road.locate(x, y, self.index)
         self.outside = self.road.outside(self.index, self.offset)
         if self.route.branches:
@@ -80,52 +90,73 @@ class RouteProgress(Stateful):
         self._driven_off_road += moved
         allowed = FREE_CUT_M + self._slack + CUT_ALLOWANCE * self._driven_off_road
         if gained > allowed or self.outside > LOST_M:
-            self.cut, self.distance = True, min(self.distance, self.checkpoint)
+            self.cut = True
+            self.distance = min(self.distance, self.checkpoint)
             return
         self.distance = self._reached
         if on_road:
-            self.checkpoint, self._checkpoint_branch = self._reached, self.branch
-            self._driven_off_road = self._slack = 0.0
+            self.checkpoint = self._reached
+            self._checkpoint_branch = self.branch
+            self._driven_off_road = 0.0
+            self._slack = 0.0
 
     def _choose_road(self, x: float, y: float, advance: float, moved: float) -> None:
-        """Change to another road once the car is on it, and off its own."""
-        main, branch = self.route.road, self.branch
+        """Switch between the main road and a branch once the car has left the one and is on the other.
+
+        `advance` is the metres gained along the current road since the last update, and `moved` is the metres
+        driven in that time.
+        """
+        main = self.route.road
+        branch = self.branch
         if branch is not None:
             index, s, offset = main.locate(x, y, main.index_at(branch.main_s(self.s)))
-            outside, own = main.outside(index, offset), _beyond(branch, self.s, self.outside)
+            outside = main.outside(index, offset)
+            off_branch = _distance_from_branch(branch, self.s, self.outside)
             if branch.parts_m < self.s < branch.meets_m + advance or advance < 0:
-                # Ground counts only where the car is nearer the branch, and off it only as far as it drove.
-                honest = advance if own < ROADSIDE_M else min(advance, moved)
-                earned = honest if own < max(outside, 0.0) and not self.cut else 0.0
+                # Progress counts only while the car is nearer the branch than the main road. Off the branch,
+                # it counts only as far as the car really drove.
+                driven = advance if off_branch < ROADSIDE_M else min(advance, moved)
+                earned = driven if off_branch < max(outside, 0.0) and not self.cut else 0.0
                 self._branch_m = max(0.0, self._branch_m + min(advance, earned))
-            if outside < ROADSIDE_M and own > max(outside, 0.0):
+            if outside < ROADSIDE_M and off_branch > max(outside, 0.0):
                 if self._branch_m >= BRANCH_SHARE * (branch.meets_m - branch.parts_m):
                     self.branches_taken.append(branch.name)
                     self._branch_m = 0.0
                 self._switch(None, index, s, offset, outside)
         elif self._last_branch and not 0 < self._last_branch.share(main, self.s) < 1:
-            self._last_branch, self._branch_m = None, 0.0
+            self._last_branch = None
+            self._branch_m = 0.0
         elif self.outside > 0:
             for branch in self.route.branches:
-                if 0 < (share := branch.share(main, self.s)) < 1:
+                share = branch.share(main, self.s)
+                if 0 < share < 1:
                     road = branch.road
                     index, s, offset = road.locate(x, y, road.index_at(share * road.length))
                     outside = road.outside(index, offset)
-                    if _beyond(branch, s, outside) < min(ROADSIDE_M, self.outside):
+                    if _distance_from_branch(branch, s, outside) < min(ROADSIDE_M, self.outside):
                         if branch is not self._last_branch:
-                            self._last_branch, self._branch_m = branch, 0.0
+                            self._last_branch = branch
+                            self._branch_m = 0.0
                         self._switch(branch, index, s, offset, outside)
                         return
 
     def _switch(self, branch: Branch | None, index: int, s: float, offset: float, outside: float) -> None:
-        self.branch, self.road = branch, branch.road if branch else self.route.road
-        self.index, self.s, self.offset, self.outside = index, s, offset, outside
+        self.branch = branch
+        self.road = branch.road if branch else self.route.road
+        self.index = index
+        self.s = s
+        self.offset = offset
+        self.outside = outside
         # The two roads measure the same place a little differently, and that is no short cut.
         self._slack = LOST_M
 
     def place_behind(self, back: float) -> tuple[float, Branch | None, float]:
-        """The distance, the branch if any, and `s` on that road, `back` metres behind what it has earned."""
-        main, branch = self.route.road, self._checkpoint_branch if self.cut else self.branch
+        """Return the position that is `back` metres behind the distance that the car is credited with.
+
+        The result is (race distance, branch or None for the main road, distance along that road).
+        """
+        main = self.route.road
+        branch = self._checkpoint_branch if self.cut else self.branch
         if branch is not None:
             share = branch.share(main, self.distance)
             s = min(share, 1.0) * branch.road.length - back
@@ -148,7 +179,7 @@ class RouteProgress(Stateful):
         self.road = self.branch.road if self.branch else self.route.road
 
 
-def _beyond(branch: Branch, s: float, outside: float) -> float:
-    """How far a place is from a branch, beside it or past an end."""
+def _distance_from_branch(branch: Branch, s: float, outside: float) -> float:
+    """Return the metres by which a point is off a branch: `outside` its edge, or past either end."""
     past = max(-s, s - branch.road.length)
     return max(outside, past) if past > 0 else outside

@@ -5,29 +5,30 @@ from typing import Final
 
 COUNTDOWN_S: Final = 3.0
 REFEREE_TICKS: Final = 4
-"""Progress, laps and positions are judged every this many ticks. Times are interpolated between."""
+"""Number of ticks between updates of progress, laps and positions. Lap times are interpolated in between."""
 SLOWEST_PACE: Final = 3.0
-"""m/s. A race is called off once a car at this pace would have finished."""
+"""The average speed that a race's time limit allows for, in m/s."""
 PATIENCE_S: Final = 120.0
+"""Time that is added to every race's time limit, in seconds."""
 UNLIMITED_LAPS: Final = 9999
-"""The laps of a race that is judged as any other, but that only its mode or its time limit ends."""
+"""The lap count of a race that has no last lap, and that only its mode or its time limit can end."""
 ENDLESS_MODE_S: Final = 600.0
-"""With no window, a mode that has neither laps nor a time limit is stopped after this long."""
+"""Seconds after which a run with no window stops a mode that has neither laps nor a time limit."""
 JOKER_PENALTY_S: Final = 30.0
-"""For each compulsory branch that a car never took."""
+"""Time penalty for each compulsory branch (joker lap) that a car never took, in seconds."""
 
 
 @dataclass(frozen=True)
 class Rules:
-    """A race's laps, countdown and joker rule. With `laps` of None, laps are timed and nobody finishes."""
+    """A race's laps, countdown and joker rule. If `laps` is None, laps are timed but no car finishes."""
 
     laps: int | None = 3
     countdown_s: float = COUNTDOWN_S
     jokers: bool = True
-    """Compulsory branches must be taken."""
+    """Whether each car must take the level's compulsory branches (joker laps)."""
 
     def time_limit(self, lap_length: float) -> float | None:
-        """When a race that still has cars running is over."""
+        """Return the seconds after which the race ends even with cars still running, or None for no limit."""
         return None if self.laps is None else PATIENCE_S + self.laps * lap_length / SLOWEST_PACE
 
 

@@ -7,45 +7,54 @@ from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle
 
 STUCK_AFTER_S: Final = 2.0
+"""A car counts as stuck after its driver has tried to move for this many seconds without progress."""
 PARKED_AFTER_S: Final = 3.0
-"""A pause shorter than this is part of the same attempt, and leaves time to read the notice."""
+"""Seconds off the throttle after which an attempt to move ends. A shorter pause is part of the same attempt,
+which leaves time to read the notice that the car is stuck."""
 MIN_THROTTLE: Final = 0.25
 HELD: Final = 0.5
-"""With the brake, handbrake or clutch further on than this, the driver is only revving."""
+"""Brake, handbrake or clutch travel (0 to 1) above which throttle counts as revving, not as trying to
+move."""
 CRAWL_SPEED: Final = 1.0
-"""m/s. Slower than this, as when grinding along a wall, is not progress."""
+"""Speed below which a car is not making progress, as when it grinds along a wall, in m/s."""
 FREE_SPEED: Final = 4.0
-"""m/s. Faster than this counts in any direction, as after a spin."""
+"""Speed above which movement in any direction counts as progress, as after a spin, in m/s."""
 ROCKING_M: Final = 2.5
-"""Movement within this distance of where the attempt began is not progress."""
+"""Movement within this many metres of where an attempt to move began does not count as progress."""
 SPIN_RATE: Final = 0.4
+"""Yaw rate above which a car counts as turning on the spot, in rad/s."""
 SPIN_ANGLE: Final = 1.0
-"""rad/s and rad. Turning this fast and this far is progress, so a doughnut is not stuck."""
+"""Turning on the spot through this many radians counts as progress, so a car doing doughnuts is not stuck."""
 
 
 class StuckDetector(Stateful):
-    """A timer of one car's attempt to move, which any progress resets."""
+    """Sets `stuck` when a driver has tried to move for some time without progress. Any progress clears it."""
 
     STATE = ("stuck", "_trying_s", "_idle_s", "_origin")
 
     def __init__(self) -> None:
         self._origin = (0.0, 0.0, 0.0)
-        """The car's x, y and heading when the attempt began."""
+        """The car's (x, y, heading) when the current attempt to move began."""
         self.reset()
 
     def reset(self) -> None:
-        """End the attempt."""
+        """Clear `stuck` and the timers, which ends the current attempt to move."""
         self.stuck = False
-        self._trying_s = self._idle_s = 0.0
+        self._trying_s = 0.0
+        self._idle_s = 0.0
 
     def update(self, vehicle: Vehicle, seconds: float) -> None:
-        """Account for the `seconds` since the last call."""
+        """Update `stuck` from the vehicle's controls and motion.
+
+        `seconds` is the time since the last call.
+        """
         controls = vehicle.controls
         if not self._trying_s:
             self._origin = (vehicle.x, vehicle.y, vehicle.heading)
         held = controls.brake > HELD or controls.handbrake > HELD or controls.clutch > HELD
         if controls.throttle >= MIN_THROTTLE and not held:
-            self._trying_s, self._idle_s = self._trying_s + seconds, 0.0
+            self._trying_s += seconds
+            self._idle_s = 0.0
         else:
             self._idle_s += seconds
 

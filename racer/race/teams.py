@@ -24,21 +24,26 @@ _PAINT = {
     PLAYER_NAMES[2]: ("#f030d0", "#fff06a", "flash"),
     PLAYER_NAMES[3]: ("#38f858", "#10301c", "stripes"),
 }
-"""Each has a pattern of its own, in a dark colour and a light one, for players who cannot go by hue."""
+"""Each team's (colour, accent, livery). Every team has its own pattern, in one dark and one light colour, for
+players who cannot tell hues apart."""
 _SPARES = (("#0c7078", "#ffe9a0"), ("#c9a0f0", "#3a1d66"), ("#f4f4f0", "#22252b"), ("#8c98a8", "#101820"))
 TOO_ALIKE = 85
-"""Between two colours, as a distance in red, green and blue."""
+"""Two colours clash if their distance in RGB space (0 to 255 on each axis) is no more than this."""
 _TEAMS = [name for name in _PAINT if name not in PLAYER_NAMES]
 
 
 def team_name(number: int) -> str:
-    """The name of an opponent, counted from 0. Teams enter more cars once each has one."""
+    """Return the name of opponent `number`, counted from 0. When the teams run out, names get a number."""
     entry, team = divmod(number, len(_TEAMS))
     return f"{_TEAMS[team]} {entry + 1}" if entry else _TEAMS[team]
 
 
 def team_livery(name: str, look: CarAppearance, players_color: str) -> CarAppearance:
-    """A car's `look` in its driver's colours. The first player keeps its own, and nobody looks alike."""
+    """Return `look` repainted in the team colours of the driver called `name`.
+
+    A name with no team, such as the first player's, keeps `look`. A team whose colour clashes with
+    `players_color` gets spare colours instead.
+    """
     team = name if name in _PAINT else name.partition(" ")[0]
     if team not in _PAINT:
         return look

@@ -1,1 +1,1 @@
-"""Cars: their files, tyres, driveline and body. A vehicle is handed parts that are ready to run."""
+"""Vehicles: the car file schema, tyres, driveline and body. A vehicle receives its parts already loaded."""

@@ -9,7 +9,7 @@ from racer.vehicle.controller_chain import ControllerChain
 from racer.vehicle.wheel import Wheel
 
 OVERRIDE_FROM: Final = 0.75
-"""The brake pedal's travel from which power fades. Lighter left-foot braking is left alone."""
+"""Brake pedal travel (0 to 1) above which power fades out. Lighter left-foot braking cuts no power."""
 
 
 class Brakes:
@@ -29,7 +29,7 @@ class Brakes:
         rear: DiffCommand,
         dt: float,
     ) -> None:
-        """Set each wheel's brake from the driver, and from the centre, front and rear differentials."""
+        """Set each wheel's `brake_limit` from the driver's controls and the three differentials' commands."""
         fl, fr, rl, rr = wheels
         pedal = signals.brake
         front_nm = pedal * self._front_nm + 0.5 * center.brake_first_nm
@@ -43,13 +43,19 @@ class Brakes:
     def adjust(
         self, wheels: tuple[Wheel, ...], signals: Signals, controllers: ControllerChain, dt: float
     ) -> None:
-        """After `apply`, add and release what the controllers ask. The handbrake has its own cable."""
+        """Add and release braking at each wheel as the controllers request.
+
+        Call this after `apply`. Controllers cannot release the handbrake, which has its own cable.
+        """
         for index, wheel in enumerate(wheels):
-            cable = signals.handbrake * self._handbrake_nm * dt if index > 1 else 0.0
-            asked = wheel.brake_limit - cable + controllers.brake_nm[index] * dt
-            wheel.brake_limit = cable + max(0.0, asked) * controllers.brake_kept[index]
+            handbrake = signals.handbrake * self._handbrake_nm * dt if index > 1 else 0.0
+            requested = wheel.brake_limit - handbrake + controllers.brake_nm[index] * dt
+            wheel.brake_limit = handbrake + max(0.0, requested) * controllers.brake_kept[index]
 
 
 def power_allowed(brake: float, clutch: float = 0.0) -> float:
-    """The share of power that is let through. With the clutch down it is all, so an engine can be revved."""
+    """Return the fraction of drive power (0 to 1) that is allowed at these pedal positions.
+
+    Hard braking cuts the power. With the clutch pedal down nothing is cut, so the engine can be revved.
+    """
     return max(clutch, clamp((1.0 - brake) / (1.0 - OVERRIDE_FROM)))

@@ -16,7 +16,7 @@ USUAL_FIRING_ORDERS = {
 
 
 class BodySpec(Schema):
-    """Everything about a car that is not a part or a tyre."""
+    """The `[body]` table of a car file: every physical value that does not belong to a part or a tyre."""
 
     mass_kg: float = Field(1350.0, ge=400, le=4000, description="With driver and fuel.")
     front_weight: float = Field(0.55, ge=0.3, le=0.7, description="The front axle's share of the weight.")
@@ -48,12 +48,15 @@ class BodySpec(Schema):
 
     @property
     def yaw_inertia(self) -> float:
-        """kg m². A car's mass lies nearer its middle than a solid slab's does."""
+        """The yaw inertia in kg m²: the car file's value, or else an estimate from the mass and size.
+
+        The estimate is 80% of a solid slab's inertia, because a car's mass lies nearer its middle.
+        """
         return self.yaw_inertia_kg_m2 or 0.8 * self.mass_kg * (self.length_m**2 + self.width_m**2) / 12
 
 
 class TyreSpec(Schema):
-    """The kind of tyre, and the balance between the axles."""
+    """The `[tyres]` table of a car file: the kind of tyre, and each axle's grip and stiffness factors."""
 
     kind: Name = Field("rally", description="Which tyres are fitted. `auto` chooses by the level's surface.")
     front_grip: float = Field(1.0, ge=0.5, le=1.5, description="Scales the front tyres' friction.")
@@ -83,14 +86,14 @@ class CarAppearance(Schema):
 
 
 def _as_tuple(order: object) -> tuple[object, ...]:
-    """A list would make every model that holds it unhashable."""
+    """Convert a firing order to a tuple, because a list would make the model that contains it unhashable."""
     if not isinstance(order, list | tuple):
         raise ValueError("expected a list of cylinders, such as [1, 3, 4, 2]")
     return tuple(order)
 
 
 class SoundSpec(Schema):
-    """How a car sounds. It has no effect on how it drives. docs/cars.md describes each key."""
+    """The `[sound]` table of a car file, which does not affect driving. docs/cars.md describes each key."""
 
     cylinders: Whole = Field(4, ge=1, le=16)
     layout: Annotated[Literal["inline", "vee", "flat"], Lowered] = "inline"
@@ -108,13 +111,13 @@ class SoundSpec(Schema):
 
     @property
     def order(self) -> tuple[int, ...]:
-        """The firing order, or the usual one for so many cylinders."""
+        """The firing order from the car file, or else the usual order for this number of cylinders."""
         usual = USUAL_FIRING_ORDERS.get(self.cylinders, range(1, self.cylinders + 1))
         return tuple(self.firing_order or usual)
 
 
 class PartChoice(Schema):
-    """The part in one position. A bare id stands for `{part = id}`."""
+    """A car file's choice of part for one position. A plain string is short for `{part = id}`."""
 
     part: Name | None = None
     preset: Name | None = None
@@ -128,7 +131,7 @@ class PartChoice(Schema):
 
 
 class CarFile(Schema):
-    """A whole car."""
+    """The contents of a car's TOML file."""
 
     name: Text = ""
     description: Text = ""

@@ -12,7 +12,7 @@ from racer.vehicle.tyre_kind import TyreKind
 
 @dataclass(frozen=True)
 class ConfiguredPart:
-    """A part and a checked value for each of its parameters."""
+    """A part's spec, with a validated value for each of the part's parameters."""
 
     spec: PartSpec
     values: Mapping[str, Value]
@@ -21,51 +21,51 @@ class ConfiguredPart:
 
 @dataclass(frozen=True)
 class CarSpec:
-    """A car, its setup and the level's surface, resolved."""
+    """A car's full specification, resolved from its car file, its setup and the level's surface."""
 
     id: str
     name: str
     body: BodySpec
     tyres: TyreSpec
     tyre_kind: TyreKind
-    """The one that `tyres.kind` names."""
+    """The kind of tyre that the name in `tyres.kind` refers to."""
     look: CarAppearance
     parts: Mapping[str, ConfiguredPart]
     description: str = ""
     sound: SoundSpec = field(default_factory=SoundSpec)
 
     def live_after(self, running: "CarSpec") -> tuple["CarSpec", list[str]]:
-        """This spec with parameters that are not live held as in `running`, and the names of those."""
-        parts, held = dict(self.parts), []
+        """Return the version of this spec that can be applied to a car that is running with `running`.
+
+        A parameter that is not `live` cannot change during a race, so it keeps its value from `running`. The
+        second result lists the parameters whose change was postponed, as `position.name`.
+        """
+        parts = dict(self.parts)
+        postponed = []
         for position, configured in self.parts.items():
             old = running.parts.get(position)
-            for name, param in (
-                configured.spec.params.items() if old and old.spec.id == configured.spec.id else ()
-            ):
-                if (
-                    old
-                    and not param.live
-                    and old.values.get(name, configured.values[name]) != configured.values[name]
-                ):
-                    parts[position] = replace(
-                        configured, values={**parts[position].values, name: old.values[name]}
-                    )
-                    held.append(f"{position}.{name}")
-        return replace(self, parts=parts), held
+            if old is None or old.spec.id != configured.spec.id:
+                continue
+            for name, param in configured.spec.params.items():
+                if not param.live and name in old.values and old.values[name] != configured.values[name]:
+                    values = {**parts[position].values, name: old.values[name]}
+                    parts[position] = replace(configured, values=values)
+                    postponed.append(f"{position}.{name}")
+        return replace(self, parts=parts), postponed
 
     @property
     def is_hover(self) -> bool:
-        """Whether it is a hover craft, with a chassis in place of wheels."""
+        """Whether the vehicle is a hover craft, which has a chassis part in place of wheels."""
         return is_hover(self.parts)
 
     @property
     def has_motor(self) -> bool:
-        """Whether it has an electric motor, and so a battery."""
+        """Whether the car has an electric motor, and therefore a battery."""
         return any(part.spec.slot == "motor" for part in self.parts.values())
 
     @property
     def torque_curve(self) -> Curve | None:
-        """The engine's `torque_nm`, if that is a curve against rpm."""
+        """The engine's `torque_nm` parameter if it is a curve against rpm, and otherwise None."""
         engine = self.parts.get("engine")
         curve = engine.values.get("torque_nm") if engine else None
         if engine and isinstance(curve, Curve) and engine.spec.params["torque_nm"].x_label.lower() == "rpm":
@@ -74,12 +74,12 @@ class CarSpec:
 
     @property
     def rev_limit_rpm(self) -> float:
-        """The body's `max_rpm`, or less if the engine's curve ends well below it."""
+        """The rev limit in rpm: the body's `max_rpm`, or less if the torque curve ends well below that."""
         return rev_limit_rpm(self.torque_curve, self.body) if self.torque_curve else self.body.max_rpm
 
     @property
     def facts(self) -> CarFacts:
-        """The fixed values that its parts are given."""
+        """The car's fixed dimensions and other constants, in the form that parts receive."""
         body = self.body
         return CarFacts(
             mass_kg=body.mass_kg,

@@ -1,4 +1,4 @@
-"""Runs a car's controllers in order, and sums what they ask of the brakes, power and rear steering."""
+"""Runs a car's controllers in order, and combines their braking, power and rear steering requests."""
 
 from typing import Final
 
@@ -19,24 +19,30 @@ class ControllerChain:
         self.clear()
 
     def clear(self) -> None:
-        """Ask for nothing."""
+        """Reset the combined command to no extra braking, no power cut and no rear steering."""
         self.power = 1.0
-        """The share of the drive that is not cut."""
+        """The fraction of drive power (0 to 1) that remains after the controllers' torque cuts."""
         self.rear_steer = 0.0
         self.brake_nm = [0.0] * 4
         self.brake_kept = [1.0] * 4
-        """The share of each wheel's braking that is not released."""
+        """For each wheel, the fraction of braking (0 to 1) that the controllers have not released."""
 
     def run(self, signals: Signals, dt: float, held: bool, stalled: bool) -> None:
-        """Change the controls in `signals`. A car that is `held` keeps its brakes on, and its clutch open."""
+        """Run each controller in order, letting it change the driver's controls in `signals`.
+
+        Whatever the controllers request, a car that is `held` on the grid keeps its brakes on and its clutch
+        open, and a `stalled` car gets no throttle.
+        """
         self.clear()
         for host in self.hosts:
             command: ControllerCommand = host.run(signals, dt)
             for name in _CONTROLS:
-                if (value := getattr(command, name)) is not None:
+                value = getattr(command, name)
+                if value is not None:
                     setattr(signals, name, value)
             if command.shift is not None:
-                signals.shift, signals.manual = command.shift, True
+                signals.shift = command.shift
+                signals.manual = True
             if command.brake_nm:
                 self.brake_nm = [a + b for a, b in zip(self.brake_nm, command.brake_nm, strict=True)]
             if command.brake_release and not held:
@@ -46,17 +52,19 @@ class ControllerChain:
             self.rear_steer += command.rear_steer
         self.rear_steer = clamp(self.rear_steer, -MAX_REAR_STEER, MAX_REAR_STEER)
         if held:
-            signals.brake = signals.clutch = 1.0
+            signals.brake = 1.0
+            signals.clutch = 1.0
         if stalled:
             signals.throttle = 0.0
 
     def add_channels(self, channels: dict[str, float]) -> None:
-        """Add each controller's cut, and the pedals and steering as it passes them on."""
+        """Add each controller's torque cut to `channels`, with the pedals and steering that it passes on."""
         passed = {name: channels[name] for name in ("throttle", "brake", "steer")}
         for host in self.hosts:
             command = host.command or ControllerCommand()
             for name in passed:
-                if (value := getattr(command, name)) is not None:
+                value = getattr(command, name)
+                if value is not None:
                     passed[name] = float(value)
                 channels[f"{host.position}.{name}"] = passed[name]
             channels[f"{host.position}.torque_cut"] = float(command.torque_cut)

@@ -18,7 +18,7 @@ the step in P is (C - softness * P) / (sum(j² / I) + softness).
 
 The clutches share shafts, so they are solved in turn, starting from the last tick's impulses, until none
 moves (Gauss-Seidel). A tyre enters as a larger inertia and a shifted starting speed: see wheel.py.
-So does a motor's torque: see motors_and_battery.py.
+So does a motor's torque: see motors.py.
 """
 
 from typing import Final
@@ -29,30 +29,35 @@ from racer.vehicle.state_saving import Stateful
 from racer.vehicle.wheel import Wheel
 
 TOLERANCE: Final = 0.001
-"""rad/s of slip that the last pass may still have corrected."""
+"""The solver stops when one pass corrects less than this much slip in total, in rad/s."""
 MAX_PASSES: Final = 20
 _PASSES: Final = tuple(range(MAX_PASSES))
 HOLDING_SLIP: Final = 0.05
-"""rad/s under which a clutch counts as holding."""
+"""Slip speed below which a clutch counts as holding rather than slipping, in rad/s."""
 
 
 class Clutch(Stateful):
-    """A differential's friction clutch: its setting for this tick, and what it carried."""
+    """A differential's friction clutch: its settings for this tick, and the torque that it carried."""
 
     STATE = ("limit", "softness", "impulse", "slip", "input_nm", "first_nm", "second_nm", "clutch_nm")
 
     def __init__(self) -> None:
         self.limit = 0.0
-        """The most impulse, N m s."""
+        """Maximum impulse that the clutch can carry in this tick, in N m s."""
         self.softness = 0.0
-        self.first = self.second = 1.0
-        """a and b above."""
+        self.first = 1.0
+        """The weight of the first output's speed in the clutch's slip: `a` in the module docstring."""
+        self.second = 1.0
+        """The weight of the second output's speed in the clutch's slip: `b` in the module docstring."""
         self.impulse = 0.0
         self.slip = 0.0
-        self.input_nm = self.first_nm = self.second_nm = self.clutch_nm = 0.0
+        self.input_nm = 0.0
+        self.first_nm = 0.0
+        self.second_nm = 0.0
+        self.clutch_nm = 0.0
 
     def set(self, command: DiffCommand, dt: float) -> None:
-        """Take a part's command."""
+        """Set the clutch's limit, softness and speed ratio for this tick from a differential's command."""
         damping = command.damping_nm_s
         self.limit = command.capacity_nm * dt
         if damping is None:
@@ -60,20 +65,22 @@ class Clutch(Stateful):
         elif damping > 1e-6:
             self.softness = 1.0 / (damping * dt)
         else:
-            self.limit = self.softness = 0.0
+            self.limit = 0.0
+            self.softness = 0.0
         self.first = 2.0 / (1.0 + command.speed_ratio)
         self.second = 2.0 - self.first
 
-    def account(self, input_nm: float, split: float, dt: float) -> None:
-        """Work out what each output really received."""
-        self.clutch_nm = moved = self.impulse / dt
+    def record_torques(self, input_nm: float, split: float, dt: float) -> None:
+        """Record the torque that each output received in this tick, given the solved impulse."""
+        transfer_nm = self.impulse / dt
+        self.clutch_nm = transfer_nm
         self.input_nm = input_nm
-        self.first_nm = split * input_nm - self.first * moved
-        self.second_nm = (1.0 - split) * input_nm + self.second * moved
+        self.first_nm = split * input_nm - self.first * transfer_nm
+        self.second_nm = (1.0 - split) * input_nm + self.second * transfer_nm
 
     @property
     def holding(self) -> bool:
-        """It is clamped, and its outputs turn together."""
+        """Whether the clutch is engaged and not slipping. A viscous clutch never counts as holding."""
         return self.limit > 0.0 and not self.softness and abs(self.slip) < HOLDING_SLIP
 
 
@@ -84,62 +91,92 @@ class Driveline(Stateful):
 
     def __init__(self, wheels: tuple[Wheel, Wheel, Wheel, Wheel]) -> None:
         self.wheels = wheels
-        self.center, self.front, self.rear = Clutch(), Clutch(), Clutch()
+        self.center = Clutch()
+        self.front = Clutch()
+        self.rear = Clutch()
         self.engine_inertia = 1.0
         self.final_drive = 1.0
         self.ratio = 0.0
         self.split = 0.5
         self.clutch_limit = 0.0
-        """The most impulse that the engine clutch carries."""
+        """Maximum impulse that the engine clutch can carry in this tick, in N m s."""
         self.clutch_impulse = 0.0
         self.engine_speed = 0.0
-        """rad/s."""
+        """The engine's speed in rad/s."""
         self.per_second = 0.0
-        """Turns the last tick's impulses into torques."""
+        """1 / dt of the last tick. Multiply one of that tick's impulses by this to get a torque."""
         self._solved_engine_speed = 0.0
 
     def rest(self, engine_speed: float) -> None:
-        """Forget all that the clutches were carrying."""
-        self.center, self.front, self.rear = Clutch(), Clutch(), Clutch()
+        """Reset every clutch to carry no torque, and set the engine's speed in rad/s."""
+        self.center = Clutch()
+        self.front = Clutch()
+        self.rear = Clutch()
         self.clutch_impulse = 0.0
         self.engine_speed = engine_speed
 
     def solve(self, engine_nm: float, dt: float) -> None:
         """Find each wheel's `solved_spin` at the end of the tick.
 
-        It is the hottest code in the game, so it is written out in local variables. Its usual path assigns
-        at most three to a line, since CPython would make a tuple.
+        This is the hottest code in the game, so it is written out in local variables, with no helper calls.
+        Their names follow the module docstring:
+
+            w is a shaft's speed, and m its mobility (1 / I). e is the engine, and 0 to 3 are the wheels.
+            p is a clutch's impulse, and k its sum(j² / I) + softness. e is the engine clutch, and c, f and r
+            are the centre, front and rear differentials.
+            ef, er, cf, cr, fa, fb, ra and rb are the factors j of those four clutches.
+            b is a brake's impulse, and l its limit.
         """
         fl, fr, rl, rr = self.wheels
-        center, front, rear = self.center, self.front, self.rear
-        me, m0, m1 = 1.0 / self.engine_inertia, fl.mobility, fr.mobility
-        m2, m3 = rl.mobility, rr.mobility
+        center = self.center
+        front = self.front
+        rear = self.rear
+        me = 1.0 / self.engine_inertia
+        m0 = fl.mobility
+        m1 = fr.mobility
+        m2 = rl.mobility
+        m3 = rr.mobility
         half = 0.5 * self.final_drive
         ef = self.ratio * half * self.split
         er = self.ratio * half - ef
-        cf, cr = half * center.first, half * center.second
-        fa, fb = front.first, front.second
-        ra, rb = rear.first, rear.second
-        limit_e, limit_c = self.clutch_limit, center.limit
-        limit_f, limit_r = front.limit, rear.limit
-        soft_c, soft_f, soft_r = center.softness, front.softness, rear.softness
+        cf = half * center.first
+        cr = half * center.second
+        fa = front.first
+        fb = front.second
+        ra = rear.first
+        rb = rear.second
+        limit_e = self.clutch_limit
+        limit_c = center.limit
+        limit_f = front.limit
+        limit_r = rear.limit
+        soft_c = center.softness
+        soft_f = front.softness
+        soft_r = rear.softness
         ke = me + ef * ef * (m0 + m1) + er * er * (m2 + m3)
         kc = cf * cf * (m0 + m1) + cr * cr * (m2 + m3) + soft_c
         kf = fa * fa * m0 + fb * fb * m1 + soft_f
         kr = ra * ra * m2 + rb * rb * m3 + soft_r
-        l0, l1 = fl.brake_limit, fr.brake_limit
-        l2, l3 = rl.brake_limit, rr.brake_limit
+        l0 = fl.brake_limit
+        l1 = fr.brake_limit
+        l2 = rl.brake_limit
+        l3 = rr.brake_limit
         braking = l0 or l1 or l2 or l3
 
         pe = self.clutch_impulse if limit_e else 0.0
         pc = center.impulse if limit_c else 0.0
         pf = front.impulse if limit_f else 0.0
         pr = rear.impulse if limit_r else 0.0
-        b0 = b1 = b2 = b3 = 0.0
+        b0 = 0.0
+        b1 = 0.0
+        b2 = 0.0
+        b3 = 0.0
         if braking:
-            b0, b1 = fl.brake_impulse, fr.brake_impulse
-            b2, b3 = rl.brake_impulse, rr.brake_impulse
-        to_front, to_rear = ef * pe - cf * pc, er * pe + cr * pc
+            b0 = fl.brake_impulse
+            b1 = fr.brake_impulse
+            b2 = rl.brake_impulse
+            b3 = rr.brake_impulse
+        to_front = ef * pe - cf * pc
+        to_rear = er * pe + cr * pc
         we = self.engine_speed + (engine_nm * dt - pe) * me
         w0 = fl.free_spin + (to_front - fa * pf - b0) * m0
         w1 = fr.free_spin + (to_front + fb * pf - b1) * m1
@@ -150,10 +187,15 @@ class Driveline(Stateful):
             moved = 0.0
             if limit_e:
                 p = pe + (we - ef * (w0 + w1) - er * (w2 + w3)) / ke
-                p = limit_e if p > limit_e else -limit_e if p < -limit_e else p
-                step, pe = p - pe, p
+                if p > limit_e:
+                    p = limit_e
+                elif p < -limit_e:
+                    p = -limit_e
+                step = p - pe
+                pe = p
                 we -= step * me
-                to_front, to_rear = step * ef, step * er
+                to_front = step * ef
+                to_rear = step * er
                 w0 += to_front * m0
                 w1 += to_front * m1
                 w2 += to_rear * m2
@@ -161,9 +203,14 @@ class Driveline(Stateful):
                 moved = abs(step) * ke
             if limit_c:
                 p = pc + (cf * (w0 + w1) - cr * (w2 + w3) - soft_c * pc) / kc
-                p = limit_c if p > limit_c else -limit_c if p < -limit_c else p
-                step, pc = p - pc, p
-                to_front, to_rear = step * cf, step * cr
+                if p > limit_c:
+                    p = limit_c
+                elif p < -limit_c:
+                    p = -limit_c
+                step = p - pc
+                pc = p
+                to_front = step * cf
+                to_rear = step * cr
                 w0 -= to_front * m0
                 w1 -= to_front * m1
                 w2 += to_rear * m2
@@ -171,66 +218,125 @@ class Driveline(Stateful):
                 moved += abs(step) * kc
             if limit_f:
                 p = pf + (fa * w0 - fb * w1 - soft_f * pf) / kf
-                p = limit_f if p > limit_f else -limit_f if p < -limit_f else p
-                step, pf = p - pf, p
+                if p > limit_f:
+                    p = limit_f
+                elif p < -limit_f:
+                    p = -limit_f
+                step = p - pf
+                pf = p
                 w0 -= step * fa * m0
                 w1 += step * fb * m1
                 moved += abs(step) * kf
             if limit_r:
                 p = pr + (ra * w2 - rb * w3 - soft_r * pr) / kr
-                p = limit_r if p > limit_r else -limit_r if p < -limit_r else p
-                step, pr = p - pr, p
+                if p > limit_r:
+                    p = limit_r
+                elif p < -limit_r:
+                    p = -limit_r
+                step = p - pr
+                pr = p
                 w2 -= step * ra * m2
                 w3 += step * rb * m3
                 moved += abs(step) * kr
             if braking:
-                p0, p1 = b0 + w0 / m0, b1 + w1 / m1
-                p2, p3 = b2 + w2 / m2, b3 + w3 / m3
-                p0 = l0 if p0 > l0 else -l0 if p0 < -l0 else p0
-                p1 = l1 if p1 > l1 else -l1 if p1 < -l1 else p1
-                p2 = l2 if p2 > l2 else -l2 if p2 < -l2 else p2
-                p3 = l3 if p3 > l3 else -l3 if p3 < -l3 else p3
-                d0, d1 = (p0 - b0) * m0, (p1 - b1) * m1
-                d2, d3 = (p2 - b2) * m2, (p3 - b3) * m3
-                w0, b0 = w0 - d0, p0
-                w1, b1 = w1 - d1, p1
-                w2, b2 = w2 - d2, p2
-                w3, b3 = w3 - d3, p3
+                p = b0 + w0 / m0
+                if p > l0:
+                    p = l0
+                elif p < -l0:
+                    p = -l0
+                d0 = (p - b0) * m0
+                w0 -= d0
+                b0 = p
+
+                p = b1 + w1 / m1
+                if p > l1:
+                    p = l1
+                elif p < -l1:
+                    p = -l1
+                d1 = (p - b1) * m1
+                w1 -= d1
+                b1 = p
+
+                p = b2 + w2 / m2
+                if p > l2:
+                    p = l2
+                elif p < -l2:
+                    p = -l2
+                d2 = (p - b2) * m2
+                w2 -= d2
+                b2 = p
+
+                p = b3 + w3 / m3
+                if p > l3:
+                    p = l3
+                elif p < -l3:
+                    p = -l3
+                d3 = (p - b3) * m3
+                w3 -= d3
+                b3 = p
+
                 moved += abs(d0) + abs(d1) + abs(d2) + abs(d3)
             if moved < TOLERANCE:
                 break
         else:
-            # Out of passes, the last tick's impulses may still be too large. That must not add energy.
+            # The passes did not converge, so the last tick's impulses may still be too large. Scale the
+            # solution back until it adds no energy.
             free = (self.engine_speed + engine_nm * dt * me, *(wheel.free_spin for wheel in self.wheels))
-            share = _harmless_share(free, (we, w0, w1, w2, w3), (me, m0, m1, m2, m3))
-            we, w0, w1, w2, w3 = (
-                a + share * (b - a) for a, b in zip(free, (we, w0, w1, w2, w3), strict=True)
-            )
-            pe, pc, pf, pr, b0, b1, b2, b3 = (share * p for p in (pe, pc, pf, pr, b0, b1, b2, b3))
+            share = _energy_safe_share(free, (we, w0, w1, w2, w3), (me, m0, m1, m2, m3))
+            we = free[0] + share * (we - free[0])
+            w0 = free[1] + share * (w0 - free[1])
+            w1 = free[2] + share * (w1 - free[2])
+            w2 = free[3] + share * (w2 - free[3])
+            w3 = free[4] + share * (w3 - free[4])
+            pe *= share
+            pc *= share
+            pf *= share
+            pr *= share
+            b0 *= share
+            b1 *= share
+            b2 *= share
+            b3 *= share
 
         self._solved_engine_speed = we
-        self.clutch_impulse, center.impulse = pe, pc
-        front.impulse, rear.impulse = pf, pr
-        fl.solved_spin, fl.brake_impulse = w0, b0
-        fr.solved_spin, fr.brake_impulse = w1, b1
-        rl.solved_spin, rl.brake_impulse = w2, b2
-        rr.solved_spin, rr.brake_impulse = w3, b3
+        self.clutch_impulse = pe
+        center.impulse = pc
+        front.impulse = pf
+        rear.impulse = pr
+        fl.solved_spin = w0
+        fl.brake_impulse = b0
+        fr.solved_spin = w1
+        fr.brake_impulse = b1
+        rl.solved_spin = w2
+        rl.brake_impulse = b2
+        rr.solved_spin = w3
+        rr.brake_impulse = b3
         center.slip = cf * (w0 + w1) - cr * (w2 + w3)
-        front.slip, rear.slip = fa * w0 - fb * w1, ra * w2 - rb * w3
+        front.slip = fa * w0 - fb * w1
+        rear.slip = ra * w2 - rb * w3
 
     def commit(self, dt: float, shaft_nm: float = 0.0, front_nm: float = 0.0, rear_nm: float = 0.0) -> None:
-        """Keep the last solution, and follow the torque to each wheel from the clutch and from any motors."""
-        self.engine_speed, self.per_second = self._solved_engine_speed, 1.0 / dt
+        """Accept the last solution, and record the torque that passed through each differential.
+
+        `shaft_nm`, `front_nm` and `rear_nm` are the torques of any motors on the propshaft and on each axle.
+        """
+        self.engine_speed = self._solved_engine_speed
+        self.per_second = 1.0 / dt
         center = self.center
-        center.account(self.clutch_impulse * self.ratio / dt + shaft_nm, self.split, dt)
-        self.front.account(center.first_nm * self.final_drive + front_nm, 0.5, dt)
-        self.rear.account(center.second_nm * self.final_drive + rear_nm, 0.5, dt)
+        center.record_torques(self.clutch_impulse * self.ratio / dt + shaft_nm, self.split, dt)
+        self.front.record_torques(center.first_nm * self.final_drive + front_nm, 0.5, dt)
+        self.rear.record_torques(center.second_nm * self.final_drive + rear_nm, 0.5, dt)
 
 
-def _harmless_share(free: tuple[float, ...], solved: tuple[float, ...], mobility: tuple[float, ...]) -> float:
-    """The largest share x of a change in speeds that adds no energy: x linear + x² square / 2 <= 0."""
-    linear = square = 0.0
-    for before, after, ease in zip(free, solved, mobility, strict=True):
-        linear += before * (after - before) / ease
-        square += (after - before) ** 2 / ease
+def _energy_safe_share(
+    free: tuple[float, ...], solved: tuple[float, ...], mobilities: tuple[float, ...]
+) -> float:
+    """Return the largest fraction of the change in shaft speeds from `free` to `solved` that adds no energy.
+
+    A fraction x changes the kinetic energy by x * linear + x² * square / 2, which must not be positive.
+    """
+    linear = 0.0
+    square = 0.0
+    for before, after, mobility in zip(free, solved, mobilities, strict=True):
+        linear += before * (after - before) / mobility
+        square += (after - before) ** 2 / mobility
     return clamp(-2.0 * linear / square) if square else 1.0

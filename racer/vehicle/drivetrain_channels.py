@@ -19,7 +19,7 @@ def add_drivetrain_channels(
     steer_angle: float,
     rear_steer_angle: float,
 ) -> None:
-    """Add those of the steering, the engine, each differential and wheel, and any controllers and motors."""
+    """Add to `channels` the values of the steering, engine, differentials, wheels, controllers and motors."""
     channels["steer_angle"] = steer_angle
     channels["rpm"] = max(0.0, line.engine_speed * RPM)
     channels["max_rpm"] = power.max_rpm
@@ -53,8 +53,9 @@ def add_drivetrain_channels(
         power.controllers.add_channels(channels)
     if power.motors.hosts:
         power.motors.add_channels(channels)
-        fl, fr, rl, rr = own = power.motors.wheel_torques()
-        torques = [shaft + motor for shaft, motor in zip(torques, own, strict=True)]
+        motor_torques = power.motors.wheel_torques()
+        torques = [shaft + motor for shaft, motor in zip(torques, motor_torques, strict=True)]
+        fl, fr, rl, rr = motor_torques
         moments["motors"] = ((fl - fr) * (levers[0] - levers[1]) + (rl - rr) * (levers[2] - levers[3])) / 2
     for position, moment in moments.items():
         channels[f"yaw_moment.{position}_nm"] = moment

@@ -15,12 +15,16 @@ from racer.vehicle.wheeled_car_physics import WheeledVehicle
 def make_vehicle(
     spec: CarSpec, ground: GroundQuery, report: Callable[[Fault], None], seed: str = ""
 ) -> Vehicle:
-    """A hover craft if it has a chassis, and otherwise a car. `seed` is for its parts' generators."""
-    return (HoverVehicle if spec.is_hover else WheeledVehicle)(spec, ground, report, seed)
+    """Return a hover craft if `spec` has a chassis part, and otherwise a wheeled car.
+
+    `report` is called with each fault of a part. `seed` seeds the parts' random number generators.
+    """
+    vehicle_class = HoverVehicle if spec.is_hover else WheeledVehicle
+    return vehicle_class(spec, ground, report, seed)
 
 
 def make_parked(spec: CarSpec) -> Vehicle:
-    """A vehicle at rest on flat ground and in no race, to read its figures from."""
+    """Return a vehicle at rest on flat ground, outside any race, for reading its figures."""
     vehicle = make_vehicle(spec, Level(TomlDocument({})).ground, lambda fault: None)
     vehicle.place(0.0, 0.0, 0.0)
     return vehicle

@@ -1,4 +1,4 @@
-"""The host for a plugin chassis: a rigid hull that is pushed about by whatever the part returns."""
+"""The physics of a hover craft: a rigid hull, moved by the forces that a plugin's chassis part returns."""
 
 from collections.abc import Callable, Sequence
 from math import atan, cos, exp, hypot, radians, sin
@@ -16,13 +16,13 @@ from racer.vehicle.hover_rays import RayCaster, plain_vector
 from racer.vehicle.vehicle import TractionLoss, Vehicle
 
 SET_DOWN_M: Final = 0.6
-"""The height that it is placed at."""
+"""Height above the ground at which a hover craft is placed, in metres."""
 KEEL_M: Final = 0.15
-"""How far the hull's underside is below its centre of mass."""
+"""Distance from the hull's centre of mass down to its underside, in metres."""
 MAX_TILT: Final = radians(80)
 MAX_TILT_RATE: Final = 20.0
 SCRAPE_RATE: Final = 8.0
-"""1/s at which a hull that touches the ground is laid flat on it."""
+"""Rate at which a hull that touches the ground is levelled to match the slope, in 1/s."""
 
 
 class HoverVehicle(Vehicle):
@@ -37,53 +37,72 @@ class HoverVehicle(Vehicle):
         self._caster = RayCaster(ground)
         self._hull = self.signals.hull
         self._hull._cast = self._caster.cast
-        self._stabilizer_nm = self._lift_n = 0.0
+        self._stabilizer_nm = 0.0
+        self._lift_n = 0.0
         self._apply_spec(spec)
 
     def _apply_spec(self, spec: CarSpec) -> None:
         body = spec.body
         self._pitch_inertia = body.mass_kg * body.length_m**2 / 12
         self._roll_inertia = body.mass_kg * body.width_m**2 / 8
-        self._chassis = chassis = self.hosts["chassis"]
-        self._handling: list[Handling] = [chassis.handling(surface.peak) for surface in surfaces().values()]
+        self._chassis = self.hosts["chassis"]
+        self._handling: list[Handling] = [
+            self._chassis.handling(surface.peak) for surface in surfaces().values()
+        ]
 
     def place(self, x: float, y: float, heading: float, speed: float = 0.0, rescue: bool = False) -> None:
         super().place(x, y, heading, speed, rescue)
         self.z += SET_DOWN_M
-        self.pitch, self.roll = atan(self.pitch), atan(self.roll)
+        self.pitch = atan(self.pitch)
+        self.roll = atan(self.roll)
         self._surface = self.ground.at(x, y)[3]
 
     def step(self, controls: Controls, dt: float) -> None:
-        signals, hull = self._read_inputs(controls), self._hull
-        hull.x, hull.y, hull.z, hull.heading = self.x, self.y, self.z, self.heading
-        hull.pitch, hull.roll = self.pitch, self.roll
-        hull.pitch_rate, hull.roll_rate = self.pitch_rate, self.roll_rate
-        hull.side_speed, hull.climb = self.side_speed, self.climb
+        signals = self._read_inputs(controls)
+        hull = self._hull
+        hull.x = self.x
+        hull.y = self.y
+        hull.z = self.z
+        hull.heading = self.heading
+        hull.pitch = self.pitch
+        hull.roll = self.roll
+        hull.pitch_rate = self.pitch_rate
+        hull.roll_rate = self.roll_rate
+        hull.side_speed = self.side_speed
+        hull.climb = self.climb
         signals.throttle *= power_allowed(signals.brake)
         self._caster.begin(self.space, self.x, self.y)
         command: ChassisCommand = self._chassis.run(signals, dt)
         self.airborne = command.airborne
 
-        fx = fy = fz = about_x = about_y = about_z = 0.0
+        fx = 0.0
+        fy = 0.0
+        fz = 0.0
+        about_x = 0.0
+        about_y = 0.0
+        about_z = 0.0
         forces: Any = command.forces
         for at, force in forces:
-            (x, y, z), (px, py, pz) = plain_vector(at), plain_vector(force)
-            fx, fy, fz = fx + px, fy + py, fz + pz
-            about_x, about_y, about_z = (
-                about_x + y * pz - z * py,
-                about_y + z * px - x * pz,
-                about_z + x * py - y * px,
-            )
+            x, y, z = plain_vector(at)
+            px, py, pz = plain_vector(force)
+            fx += px
+            fy += py
+            fz += pz
+            about_x = about_x + y * pz - z * py
+            about_y = about_y + z * px - x * pz
+            about_z = about_z + x * py - y * px
         east, north, self._lift_n = hull.to_world((fx, fy, fz))
         # A left-pointing axis turns the nose down. Only a torque about the hull's own up turns its heading.
         pitching = command.pitch_nm - about_y * cos(self.roll) + about_z * sin(self.roll)
-        c, s, mass = self.cos, self.sin, self.body.mass
+        c, s = self.cos, self.sin
+        mass = self.body.mass
         along = command.thrust_n - command.drag_n
-        east, north = east + along * c - command.side_n * s, north + along * s + command.side_n * c
+        east = east + along * c - command.side_n * s
+        north = north + along * s + command.side_n * c
 
         self.climb = clamp(self.climb + (self._lift_n / mass - GRAVITY) * dt, -TOP_SPEED, TOP_SPEED)
         self.z += self.climb * dt
-        self._tip(command, pitching, command.roll_nm + about_x, dt)
+        self._update_tilt(command, pitching, command.roll_nm + about_x, dt)
         push_east, push_north = self._keep_above_ground(dt)
         east, north = east + mass * push_east, north + mass * push_north
         if self._surface.drag and not self.airborne:
@@ -91,11 +110,14 @@ class HoverVehicle(Vehicle):
             east, north = east - damping * self.vx, north - damping * self.vy
         self.body.force_x, self.body.force_y = east, north
         self.body.torque = command.yaw_nm - command.yaw_drag_nm + about_z
-        self.accel_x, self.accel_y = (east * c + north * s) / mass, (north * c - east * s) / mass
+        self.accel_x = (east * c + north * s) / mass
+        self.accel_y = (north * c - east * s) / mass
 
-    def _tip(self, command: ChassisCommand, pitching: float, rolling: float, dt: float) -> None:
+    def _update_tilt(self, command: ChassisCommand, pitching: float, rolling: float, dt: float) -> None:
+        """Advance pitch and roll: towards the command's attitude if it has one, or else by the torques."""
         given: Any = command
-        if (attitude := given.attitude) is None:
+        attitude = given.attitude
+        if attitude is None:
             self._stabilizer_nm = command.stabilizer_nm
             pitch_rate = self.pitch_rate + pitching / self._pitch_inertia * dt
             roll_rate = self.roll_rate + rolling / self._roll_inertia * dt
@@ -109,11 +131,16 @@ class HoverVehicle(Vehicle):
             )
         pitch = clamp(self.pitch + clamp(pitch_rate, -MAX_TILT_RATE, MAX_TILT_RATE) * dt, -MAX_TILT, MAX_TILT)
         roll = clamp(self.roll + clamp(roll_rate, -MAX_TILT_RATE, MAX_TILT_RATE) * dt, -MAX_TILT, MAX_TILT)
-        self.pitch_rate, self.roll_rate = (pitch - self.pitch) / dt, (roll - self.roll) / dt
-        self.pitch, self.roll = pitch, roll
+        self.pitch_rate = (pitch - self.pitch) / dt
+        self.roll_rate = (roll - self.roll) / dt
+        self.pitch = pitch
+        self.roll = roll
 
     def _keep_above_ground(self, dt: float) -> tuple[float, float]:
-        """Land the keel without a bounce. Returns the sideways push of the slope, in m/s²."""
+        """Stop the hull from sinking into the ground, without a bounce.
+
+        Return the horizontal acceleration that the slope gives the hull, as (east, north) in m/s².
+        """
         height, east, north, self._surface = self.ground.at(self.x, self.y)
         if self.z >= height + KEEL_M:
             return 0.0, 0.0
@@ -121,7 +148,8 @@ class HoverVehicle(Vehicle):
         sinking = max(0.0, east * self.vx + north * self.vy - self.climb) / (1 + east * east + north * north)
         self.climb += sinking
         pitch, roll = self.tilt_over_ground
-        self.pitch, self.roll = self.pitch - pitch * SCRAPE_RATE * dt, self.roll - roll * SCRAPE_RATE * dt
+        self.pitch = self.pitch - pitch * SCRAPE_RATE * dt
+        self.roll = self.roll - roll * SCRAPE_RATE * dt
         self.pitch_rate *= 1 - SCRAPE_RATE * dt
         self.roll_rate *= 1 - SCRAPE_RATE * dt
         return -east * sinking / dt, -north * sinking / dt
@@ -140,7 +168,7 @@ class HoverVehicle(Vehicle):
 
     @property
     def handling(self) -> Handling:
-        """Its chassis's limits on the surface under it."""
+        """The chassis's handling limits on the surface that is under the craft."""
         return self._handling[self._surface.index]
 
     def traction_loss(self) -> TractionLoss:

@@ -12,20 +12,20 @@ from racer.vehicle.state_saving import Stateful
 
 MAX_RAYS: Final = 64
 MAX_RAY_M: Final = 50.0
-"""Also the furthest that a ray may start from the hull."""
-_LOOK_OUT_M: Final = 30.0
+"""Maximum length of a ray, and maximum distance of its origin from the hull, in metres."""
+_BARRIER_SEARCH_M: Final = 30.0
 _new: Final = object.__new__
 _BARRIERS: Final = pymunk.ShapeFilter(mask=BARRIER_CATEGORY)
 
 
 def plain_vector(vector: Any) -> Vector:
-    """Three numbers from a plugin, as Python's own floats."""
+    """Convert any sequence of three numbers from a plugin to a tuple of built-in floats."""
     x, y, z = vector
     return float(x), float(y), float(z)
 
 
 class RayCaster(Stateful):
-    """The ray probe of one hull. Call `begin` at the start of each tick."""
+    """Casts the rays of one hover craft, and records them. Call `begin` at the start of each tick."""
 
     STATE = ("_casts", "_clear_x", "_clear_y", "_clear_m")
 
@@ -33,28 +33,40 @@ class RayCaster(Stateful):
         self._ground = ground
         self._space: pymunk.Space | None = None
         self._casts: list[tuple[Vector, Vector, Vector, float, RayHit | None]] = []
-        self._clear_x = self._clear_y = self._clear_m = 0.0
+        self._clear_x = 0.0
+        self._clear_y = 0.0
+        self._clear_m = 0.0
 
     def __deepcopy__(self, memo: object) -> "RayCaster":
-        # A part may keep a copy of its hull, which still probes the running race.
+        # A part may keep a copy of its hull, and the copy's rays must still be cast in the running race.
         return self
 
     def begin(self, space: pymunk.Space | None, x: float, y: float) -> None:
-        """Forget the last tick's rays, and keep a circle that is known to hold no barrier."""
-        self._casts, self._space = [], space
+        """Clear the last tick's rays, and update the circle around (x, y) that contains no barrier."""
+        self._casts = []
+        self._space = space
         if space is not None and hypot(x - self._clear_x, y - self._clear_y) > 0.3 * self._clear_m - 0.3:
-            nearest = space.point_query_nearest((x, y), _LOOK_OUT_M, _BARRIERS)
-            self._clear_x, self._clear_y, self._clear_m = x, y, nearest.distance if nearest else _LOOK_OUT_M
+            nearest = space.point_query_nearest((x, y), _BARRIER_SEARCH_M, _BARRIERS)
+            self._clear_x, self._clear_y = x, y
+            self._clear_m = nearest.distance if nearest else _BARRIER_SEARCH_M
 
     def cast(self, at: Any, start: Any, direction: Any, length: Any) -> RayHit | None:
-        """Cast a ray for `Hull.ray`. A plugin may give any sequences, of any kind of number."""
+        """Cast a ray for `Hull.ray`, and return its hit or None.
+
+        The arguments come from a plugin, so they may be any sequences and any kind of number.
+        """
         return self._cast(plain_vector(at), plain_vector(start), plain_vector(direction), float(length))
 
     def _cast(self, at: Vector, start: Vector, direction: Vector, length: float) -> RayHit | None:
-        """The ground's tangent plane gives a first guess, and the plane there gives the hit."""
-        (x, y, z), (dx, dy, dz) = start, direction
+        """Cast and record one ray, and return where it hits the ground or a barrier, or None.
+
+        The ground's tangent plane under `start` gives a first guess. The tangent plane there gives the hit.
+        """
+        x, y, z = start
+        dx, dy, dz = direction
         in_reach = at[0] * at[0] + at[1] * at[1] + at[2] * at[2] <= MAX_RAY_M * MAX_RAY_M
-        if not (0.0 < length <= MAX_RAY_M and in_reach and 0.81 < dx * dx + dy * dy + dz * dz < 1.21):
+        is_unit = 0.81 < dx * dx + dy * dy + dz * dz < 1.21  # A length from 0.9 to 1.1.
+        if not (0.0 < length <= MAX_RAY_M and in_reach and is_unit):
             raise ValueError(
                 f"a ray needs a unit direction, and a length and an origin within {MAX_RAY_M:g} m"
             )
@@ -63,31 +75,42 @@ class RayCaster(Stateful):
         t = 0.0
         for _ in range(2 if dx or dy else 1):
             height, east, north, surface = self._ground.at(x + t * dx, y + t * dy)
-            gap, closing = z + t * dz - height, east * dx + north * dy - dz
+            gap = z + t * dz - height
+            closing = east * dx + north * dy - dz
             if t == 0.0 and gap <= 0.0:
                 break
             t = max(0.0, t + gap / closing) if closing > 1e-3 else 2 * length
             if t > 2 * length:
                 break
-        on_barrier = self._barrier(start, direction, min(t, length), height)
+        on_barrier = self._distance_to_barrier(start, direction, min(t, length), height)
         if on_barrier is not None:
             t = on_barrier
         hit = None
         if t <= length:
-            # A call with keywords would be half the cost of a ray.
+            # Calling the constructor with keywords would take half of a ray's time.
             hit = _new(RayHit)
-            hit.distance, hit.point = t, (x + t * dx, y + t * dy, z + t * dz if t else max(z, height))
-            hit.surface, hit.grip, hit.barrier = surface.id, surface.peak, on_barrier is not None
+            hit.distance = t
+            hit.point = (x + t * dx, y + t * dy, z + t * dz if t else max(z, height))
+            hit.surface = surface.id
+            hit.grip = surface.peak
+            hit.barrier = on_barrier is not None
         self._casts.append((at, start, direction, length, hit))
         return hit
 
     def _is_clear(self, x: float, y: float) -> bool:
-        east, north, radius = x - self._clear_x, y - self._clear_y, self._clear_m
+        east, north = x - self._clear_x, y - self._clear_y
+        radius = self._clear_m
         return radius > 0.0 and east * east + north * north < radius * radius
 
-    def _barrier(self, start: Vector, direction: Vector, end: float, ground: float) -> float | None:
-        """How far along the ray it first lies within a barrier, if it does before `end`."""
-        (x, y, z), (dx, dy, dz) = start, direction
+    def _distance_to_barrier(
+        self, start: Vector, direction: Vector, end: float, ground: float
+    ) -> float | None:
+        """Return the distance along a ray to the first barrier, or None if there is none within `end` metres.
+
+        `ground` is the height of the ground that the barriers stand on.
+        """
+        x, y, z = start
+        dx, dy, dz = direction
         far = (x + end * dx, y + end * dy)
         space = self._space
         if space is None or (self._is_clear(x, y) and self._is_clear(far[0], far[1])):
@@ -103,11 +126,12 @@ class RayCaster(Stateful):
         return low + side.alpha * (end - low) if side else None
 
     def record(self) -> list[Ray]:
-        """This tick's rays."""
+        """Return the rays that were cast in this tick."""
         rays = []
         for at, (x, y, z), (dx, dy, dz), length, hit in self._casts:
-            end = hit.point if hit else (x + length * dx, y + length * dy, z + length * dz)
-            rays.append(
-                Ray(at, (x, y, z), end, 1 - hit.distance / length if hit else 0.0, bool(hit and hit.barrier))
-            )
+            if hit is None:
+                end = (x + length * dx, y + length * dy, z + length * dz)
+                rays.append(Ray(at, (x, y, z), end, 0.0, False))
+            else:
+                rays.append(Ray(at, (x, y, z), hit.point, 1 - hit.distance / length, bool(hit.barrier)))
         return rays

@@ -10,20 +10,28 @@ AXLES = ("front", "rear")
 
 
 def has_propshaft(positions: Collection[str]) -> bool:
-    """Whether an engine or a motor drives a propshaft."""
+    """Return whether a car with parts in these `positions` has an engine or a motor on a propshaft."""
     return "engine" in positions or "motor" in positions
 
 
 def driven_axles(positions: Collection[str]) -> list[str]:
-    """The axles on the propshaft. With no centre, an axle with its own motor gives way to one without."""
+    """Return the axles that the propshaft drives in a car with parts in these `positions`.
+
+    With a centre differential it drives both. Otherwise it drives each axle that has a differential, except
+    that if both have one, an axle with its own motor is left out.
+    """
     if "center" in positions:
         return list(AXLES)
-    named = [axle for axle in AXLES if axle in positions] if has_propshaft(positions) else []
-    return [axle for axle in named if len(named) == 1 or f"motor_{axle}" not in positions]
+    if not has_propshaft(positions):
+        return []
+    axles = [axle for axle in AXLES if axle in positions]
+    if len(axles) == 1:
+        return axles
+    return [axle for axle in axles if f"motor_{axle}" not in positions]
 
 
 def check_layout(positions: Collection[str]) -> None:
-    """Refuse a car that could not be driven, or whose drive could go two ways."""
+    """Raise `InputError` if parts in these `positions` make an undrivable car or an ambiguous drivetrain."""
     if is_hover(positions):
         if len(positions) > 1:
             raise InputError("a chassis takes the place of every other part; a car cannot have both kinds")
@@ -33,8 +41,7 @@ def check_layout(positions: Collection[str]) -> None:
         if "gearbox" in positions:
             raise InputError("a gearbox needs an engine; a car with only motors has neither")
     elif missing:
-        raise InputError(
-            f"a car needs a part in {' and '.join(missing)}" + ", or a motor" * ("engine" in missing)
-        )
+        alternative = ", or a motor" if "engine" in missing else ""
+        raise InputError(f"a car needs a part in {' and '.join(missing)}{alternative}")
     if has_propshaft(positions) and "center" not in positions and len(driven_axles(positions)) != 1:
         raise InputError("a car needs a center to drive both axles, or else just one of front and rear")

@@ -18,7 +18,8 @@ from racer.vehicle.state_saving import Stateful
 
 KJ_IN_KWH: Final = 3600.0
 FULL_BATTERY_W: Final = 5000.0
-"""The charging that a full battery turns into heat, so that a car can still stop rolling back down a hill."""
+"""Charging power that a full battery still accepts and wastes as heat, in watts. This lets a motor stop a car
+that is rolling back down a hill."""
 
 _Shares = tuple[float, float, float, float]
 _SHARES: dict[str, _Shares] = {
@@ -39,31 +40,36 @@ class ElectricDrive(Stateful):
     def __init__(self, driveline: Driveline) -> None:
         self._line = driveline
         self.hosts: list[PartHost] = []
-        self.energy_kj = self.battery_w = 0.0
+        self.energy_kj = 0.0
+        self.battery_w = 0.0
         self.torques: dict[str, float] = {}
         self.speeds: dict[str, float] = {}
-        """Of each motor's shaft, by its position. After `commit` it is the mean over the tick."""
+        """Each motor's shaft speed in rad/s, by position. After `commit` it is the mean over the tick."""
 
     def apply_spec(self, body: BodySpec, hosts: list[PartHost]) -> None:
-        """Take the battery's figures, and the motors that are fitted."""
+        """Set the battery's capacity and power limit from `body`, and the fitted motors from `hosts`."""
         self.hosts = hosts
-        self._capacity_kj, self._limit_w = body.battery_kwh * KJ_IN_KWH, 1000.0 * body.battery_kw
+        self._capacity_kj = body.battery_kwh * KJ_IN_KWH
+        self._limit_w = 1000.0 * body.battery_kw
         self._start_kj = body.battery_start * self._capacity_kj
         self.energy_kj = min(self.energy_kj, self._capacity_kj)
         self.torques = {host.position: self.torque_at(host.position) for host in hosts}
 
     def rest(self, recharge: bool) -> None:
-        """Stop every motor, and perhaps go back to the starting charge."""
-        self.torques, self.speeds, self.battery_w = {}, {}, 0.0
+        """Stop every motor. If `recharge` is true, also reset the battery to its starting charge."""
+        self.torques = {}
+        self.speeds = {}
+        self.battery_w = 0.0
         if recharge:
             self.energy_kj = self._start_kj
 
     @property
     def charge(self) -> float:
-        """0..1."""
+        """The battery's state of charge, from 0 (empty) to 1 (full)."""
         return clamp(self.energy_kj / self._capacity_kj)
 
     def _shares(self, position: str) -> _Shares:
+        """Return the factors by which the torque of the motor in `position` reaches each wheel."""
         if position in _SHARES:
             return _SHARES[position]
         front = 0.5 * self._line.final_drive * self._line.split
@@ -71,70 +77,85 @@ class ElectricDrive(Stateful):
         return front, front, rear, rear
 
     def _shaft_speed(self, position: str) -> float:
-        (a, b, c, d), (fl, fr, rl, rr) = self._shares(position), self._line.wheels
+        a, b, c, d = self._shares(position)
+        fl, fr, rl, rr = self._line.wheels
         return a * fl.spin + b * fr.spin + c * rl.spin + d * rr.spin
 
     def run(self, signals: Signals, dt: float, power: float, brake_kept: list[float]) -> None:
-        """Put each motor's torque on the wheels. `power` scales driving, and `brake_kept` scales charging."""
+        """Run each motor's part, and apply its torque to the wheels within the battery's limits.
+
+        `power` (0 to 1) scales driving torque. `brake_kept` (0 to 1 for each wheel) scales regenerative
+        torque.
+        """
         torques: dict[str, float] = {}
         speeds: dict[str, float] = {}
-        drawn_w = returned_w = 0.0
+        drawn_w = 0.0
+        returned_w = 0.0
         for host in self.hosts:
             position = host.position
-            signals.shaft_speed = speeds[position] = speed = self._shaft_speed(position)
+            speed = self._shaft_speed(position)
+            speeds[position] = speed
+            signals.shaft_speed = speed
             command: MotorCommand = host.run(signals, dt)
             torque = float(command.torque_nm)
             if torque * speed >= 0.0:
                 torque *= power if self.energy_kj > 0.0 else 0.0
                 drawn_w += torque * speed / command.efficiency
             else:
-                torque *= min(k for k, j in zip(brake_kept, self._shares(position), strict=True) if j)
+                shares = self._shares(position)
+                torque *= min(kept for kept, share in zip(brake_kept, shares, strict=True) if share)
                 returned_w -= torque * speed * command.efficiency
             torques[position] = torque
         signals.shaft_speed = 0.0
 
-        # What one motor returns, another may draw without its passing through the battery.
+        # Power that one motor regenerates can go straight to another, outside the battery's limit.
         most_drawn = returned_w + self._limit_w
         most_returned = drawn_w + (self._limit_w if self.energy_kj < self._capacity_kj else FULL_BATTERY_W)
         driving = most_drawn / drawn_w if drawn_w > most_drawn else 1.0
         charging = most_returned / returned_w if returned_w > most_returned else 1.0
         for position, torque in torques.items():
-            torques[position] = torque = torque * (driving if torque * speeds[position] > 0.0 else charging)
+            torque *= driving if torque * speeds[position] > 0.0 else charging
+            torques[position] = torque
             for wheel, share in zip(self._line.wheels, self._shares(position), strict=True):
                 if share:
                     wheel.push(share * torque * dt)
-        self.torques, self.speeds = torques, speeds
+        self.torques = torques
+        self.speeds = speeds
 
     def commit(self, dt: float) -> None:
-        """Charge the battery for the work that was done. The wheels must have their new speeds."""
+        """Update the battery's energy for this tick's motor work. Call this after the wheels' `commit`."""
         self.battery_w = 0.0
         for host in self.hosts:
-            position, efficiency = host.position, host.command.efficiency
-            self.speeds[position] = speed = 0.5 * (self.speeds[position] + self._shaft_speed(position))
+            position = host.position
+            efficiency = host.command.efficiency
+            speed = 0.5 * (self.speeds[position] + self._shaft_speed(position))
+            self.speeds[position] = speed
             work_w = self.torques[position] * speed
             self.battery_w += work_w / efficiency if work_w > 0.0 else work_w * efficiency
         # The last tick's draw may leave a small debt, which charging must repay.
         self.energy_kj = min(self._capacity_kj, self.energy_kj - self.battery_w * dt / 1000.0)
 
     def torque_at(self, position: str) -> float:
-        """Nm from the motor in a position, or 0 with none."""
+        """Return the torque of the motor in `position` in Nm, or 0 if there is no motor there."""
         return self.torques.get(position, 0.0)
 
     def wheel_torques(self) -> list[float]:
-        """Nm from the motor of each wheel."""
+        """Return the torque of each wheel's own motor in Nm, with 0 for a wheel that has none."""
         return [self.torque_at(f"motor_{wheel}") for wheel in WHEELS]
 
     def total_wheel_nm(self) -> float:
-        """Nm from all the motors, at the four wheels together."""
+        """Return the torque that all the motors deliver to the four wheels in total, in Nm."""
         return sum([torque * sum(self._shares(position)) for position, torque in self.torques.items()])
 
     def add_channels(self, channels: dict[str, float]) -> None:
-        """Add the battery's channels, and each motor's."""
+        """Add the battery's and each motor's values to `channels`."""
         channels["battery.charge"] = self.charge
         channels["battery.energy_kj"] = self.energy_kj
         channels["battery.power_kw"] = self.battery_w / 1000.0
-        for position in (host.position for host in self.hosts):
-            torque, speed = self.torque_at(position), self.speeds.get(position, 0.0)
+        for host in self.hosts:
+            position = host.position
+            torque = self.torque_at(position)
+            speed = self.speeds.get(position, 0.0)
             channels[f"{position}.torque_nm"] = torque
             channels[f"{position}.speed"] = speed
             channels[f"{position}.power_kw"] = torque * speed / 1000.0

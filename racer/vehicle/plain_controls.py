@@ -12,10 +12,10 @@ _is_plain: Final = SLOTS["driver"].check.is_valid
 
 
 def plain_controls(controls: Controls) -> Controls:
-    """`controls`, or a copy of them with only Python's own floats, ints and bools.
+    """Return `controls` if they are valid, or else a copy with only built-in floats, ints and bools.
 
-    A pedal or the wheel goes no further than its stop, and one that is not a number is let go. numpy's
-    numbers would spread through the whole state, and the compiled tick would refuse them.
+    Pedals and steering are clamped to their ranges, and NaN becomes 0. Without this conversion numpy's
+    numbers would spread through the whole state, and the compiled tick would reject them.
     """
     if _is_plain(controls):
         return controls
@@ -36,4 +36,5 @@ def plain_controls(controls: Controls) -> Controls:
 
 
 def _limited(value: Any, low: float, high: float) -> float:
-    return 0.0 if isnan(number := float(value)) else clamp(number, low, high)
+    number = float(value)
+    return 0.0 if isnan(number) else clamp(number, low, high)

@@ -3,19 +3,26 @@
 from racer.api import Curve
 from racer.vehicle.car_schema import BodySpec
 
-SHIFT_SHARE, SPENT_SHARE = 0.95, 0.15
-"""With under 15% of its peak torque at 95% of the limit, an engine never reaches the revs to change up."""
+SHIFT_SHARE = 0.95
+"""The fraction of the rev limit that an engine must be able to reach for the gearbox to change up."""
+SPENT_SHARE = 0.15
+"""With less than this fraction of its peak torque at the shift point, an engine never reaches that point."""
 SHORT_SHARE = 0.8
-"""A curve that ends below this share of the limit was not made for this car."""
+"""A torque curve that ends below this fraction of the car's `max_rpm` was not made for the car."""
 MIN_IDLES = 2.0
-"""The lowest limit, in multiples of the idle speed. An automatic clutch needs the room to close."""
+"""Minimum rev limit, as a multiple of idle speed. An automatic clutch needs this range to close in."""
 
 
 def curve_end_rpm(torque: Curve, body: BodySpec) -> float | None:
-    """Where a curve is down to half of its peak, or ends, if that is too early for the car's `max_rpm`."""
+    """Return the rpm at which a torque curve runs out, if that is too low for the car's `max_rpm`.
+
+    The curve runs out where it falls to half of its peak, or else at its last point. Return None if the curve
+    suits the car.
+    """
     peak_nm, peak_rpm = max(zip(torque.ys, torque.xs, strict=True))
     spent = peak_rpm < body.max_rpm and torque(SHIFT_SHARE * body.max_rpm) < SPENT_SHARE * peak_nm
-    if not spent and not (len(torque.xs) > 1 and torque.xs[-1] < SHORT_SHARE * body.max_rpm):
+    short = len(torque.xs) > 1 and torque.xs[-1] < SHORT_SHARE * body.max_rpm
+    if not spent and not short:
         return None
     for (rpm, nm), (next_rpm, next_nm) in zip(torque.points, torque.points[1:], strict=False):
         if rpm >= peak_rpm and next_nm < peak_nm / 2:
@@ -24,7 +31,10 @@ def curve_end_rpm(torque: Curve, body: BodySpec) -> float | None:
 
 
 def rev_limit_rpm(torque: Curve, body: BodySpec) -> float:
-    """The car's `max_rpm`, or the curve's early end. A curve that ends at its peak is taken to go on."""
+    """Return the rev limit in rpm: the car's `max_rpm`, or less if the torque curve runs out early.
+
+    A curve whose last point is its peak is assumed to continue, and does not lower the limit.
+    """
     end = curve_end_rpm(torque, body)
     if end is None or torque.ys[-1] == max(torque.ys):
         return body.max_rpm

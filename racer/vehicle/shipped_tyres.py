@@ -10,7 +10,7 @@ from racer.vehicle.tyre_slip_curve import Grip
 
 SHIPPED_TYRES = Path(__file__).with_name("tyre_grip_by_surface.toml")
 AUTO = "auto"
-"""In place of a kind: the one that suits the level's main surface."""
+"""The tyre kind name that means: choose the kind that suits the level's main surface."""
 
 
 class _SurfaceCurve(Schema):
@@ -40,32 +40,49 @@ def _tyres() -> _TyresFile:
 
 
 def tyre_kinds() -> list[str]:
-    """The name of every shipped kind of tyre."""
+    """Return the name of every kind of tyre that comes with the game."""
     return [*_tyres().directional, *_tyres().round]
 
 
 def tyre_description(kind: str) -> str:
-    """A sentence about a shipped kind."""
+    """Return the one-sentence description of a shipped kind of tyre."""
     return _tyres().descriptions[kind]
 
 
 def kind_for(surface: str) -> str:
-    """The shipped kind that suits a surface. Where there is no surface, as in a menu, it is the first."""
+    """Return the name of the shipped kind of tyre that suits `surface`.
+
+    If no kind suits it, as in a menu where there is no surface, return the first kind.
+    """
     kinds = _tyres().directional
-    return next((name for name, kind in kinds.items() if surface in kind.suits), next(iter(kinds)))
+    for name, kind in kinds.items():
+        if surface in kind.suits:
+            return name
+    return next(iter(kinds))
 
 
 def grips(kind: str, grip: float = 1.0, stiffness: float = 1.0) -> list[Grip]:
-    """A shipped kind's grip by `Surface.index`, scaled as for `TyreKind.grips`."""
-    tyres, table = _tyres(), []
+    """Return a shipped kind of tyre's grip on every surface, indexed by `Surface.index`.
+
+    `grip` scales the friction, and `stiffness` scales the slope of the slip curve at zero slip.
+    """
+    tyres = _tyres()
+    table = []
+    directional = tyres.directional.get(kind)
     for surface in surfaces().values():
-        if directional := tyres.directional.get(kind):
-            curve, peak = tyres.curves[surface.id], directional.peak[surface.id] * grip
-            slips = curve.peak_slip * grip / stiffness, curve.peak_slip_along * grip / stiffness
-            across = peak, peak * curve.slide, slips[0]
+        if directional:
+            curve = tyres.curves[surface.id]
+            peak = directional.peak[surface.id] * grip
             table.append(
                 Grip(
-                    *across, peak * curve.along, slips[1], curve.sharpness, directional.load_sensitivity, True
+                    peak=peak,
+                    slide=peak * curve.slide,
+                    peak_slip=curve.peak_slip * grip / stiffness,
+                    peak_along=peak * curve.along,
+                    peak_slip_along=curve.peak_slip_along * grip / stiffness,
+                    sharpness=curve.sharpness,
+                    load_sensitivity=directional.load_sensitivity,
+                    directional=True,
                 )
             )
         else:

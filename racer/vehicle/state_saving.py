@@ -1,4 +1,4 @@
-"""Running state as data: saving it, restoring it in place, and hashing it."""
+"""Saving, restoring and hashing the state of a running race."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Final, TypeAlias
 from mypy_extensions import mypyc_attr
 
 State: TypeAlias = dict[str, Any]
-"""A snapshot. It shares nothing that can change with the objects that it came from."""
+"""A snapshot of a `Stateful` object. It shares no mutable data with that object."""
 
 SCALARS: Final = frozenset((float, int, bool, str, type(None)))
 CHILDREN: Final = "children"
@@ -17,21 +17,22 @@ CHILDREN: Final = "children"
 class Stateful:
     """The base of every object whose values change as a race runs.
 
-    `STATE` names those attributes. Settings, such as a car's mass, are left out, so a state can be loaded
-    into a car that has been retuned since.
+    `STATE` names the attributes that change. Settings, such as a car's mass, are left out, so a state can be
+    loaded into a car that has been retuned since.
     """
 
     __slots__ = ()
 
     STATE: ClassVar[tuple[str, ...]] = ()
-    """Each holds an immutable value, a list or dict of those, or another `Stateful`."""
+    """The names of the attributes to save. Each attribute must be an immutable value, a list or dict of
+    immutable values, or another `Stateful`."""
 
     def state_children(self) -> Sequence["Stateful"]:
-        """The stateful objects that it keeps in collections."""
+        """Return the `Stateful` objects that this object keeps in collections, to be saved along with it."""
         return ()
 
     def save_state(self) -> State:
-        """A snapshot of it and its children."""
+        """Return a snapshot of this object's `STATE` attributes and of its children."""
         state = {}
         for name in self.STATE:
             value = getattr(self, name)
@@ -41,13 +42,14 @@ class Stateful:
         return state
 
     def load_state(self, state: State) -> None:
-        """Go back to a snapshot, in place. The snapshot can be loaded again."""
+        """Restore this object and its children from a snapshot, in place. The snapshot stays reusable."""
         for name in self.STATE:
-            now, value = getattr(self, name), state[name]
+            current = getattr(self, name)
+            value = state[name]
             if type(value) in SCALARS:
                 setattr(self, name, value)
-            elif isinstance(now, Stateful):
-                now.load_state(value)
+            elif isinstance(current, Stateful):
+                current.load_state(value)
             else:
                 setattr(self, name, _saved(value))
         for child, saved in zip(self.state_children(), state.get(CHILDREN, ()), strict=True):
@@ -61,13 +63,19 @@ def _saved(value: Any) -> Any:
 
 
 def state_hash(state: State) -> str:
-    """A digest of a snapshot. Equal values give equal digests, in any process on one machine."""
+    """Return a short digest of a snapshot.
+
+    Equal snapshots give equal digests in any process on one machine.
+    """
     text = "\0".join(_tokens(state, []))
     return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:16]
 
 
 def _tokens(value: Any, parents: list[int]) -> Iterator[str]:
-    """A value as text, with no memory addresses. It may be any object that a part keeps."""
+    """Yield strings that describe `value`, which may be any object, without using memory addresses.
+
+    `parents` lists the ids of the objects that contain `value`, so that a reference cycle ends.
+    """
     if type(value) in SCALARS or isinstance(value, bytes):
         # 1, 1.0 and True are the same input to a car.
         yield repr(float(value) if isinstance(value, int) and abs(value) < 2**53 else value)

@@ -14,7 +14,10 @@ from racer.vehicle.tyre_slip_curve import Grip
 
 
 class SurfaceGrip(Schema):
-    """A tyre's values on one surface. Any that is left out is its base's. A bare number is the `peak`."""
+    """A plugin's values for a tyre on one surface.
+
+    A value that is left out comes from the base tyre. A plain number is short for `{peak = number}`.
+    """
 
     peak: Annotated[float, Field(ge=0.05, le=2.5)] | None = None
     slide: Annotated[float, Field(ge=0.3, le=1)] | None = None
@@ -29,7 +32,10 @@ class SurfaceGrip(Schema):
         return data if isinstance(data, dict) else {"peak": data}
 
     def over(self, base: Grip, grip: float, stiffness: float) -> Grip:
-        """`base` with these values. It is already scaled by the car's `grip` and `stiffness`."""
+        """Return a copy of `base` with the values that are set here replacing its own.
+
+        `base` must already be scaled by the car's `grip` and `stiffness`. The new values are scaled to match.
+        """
         peak = self.peak * grip if self.peak else base.peak
         peak_slip = self.peak_slip * grip / stiffness if self.peak_slip else base.peak_slip
         slip_along = self.peak_slip_along * grip / stiffness if self.peak_slip_along else base.peak_slip_along
@@ -54,19 +60,21 @@ class TyreTable(Schema):
 
     @property
     def model(self) -> str:
-        """`directional` or `round`, as its base is."""
+        """The tyre model that the base tyre uses: `directional` or `round`."""
         return "directional" if grips(self.base)[0].directional else "round"
 
     def unused_keys(self) -> list[tuple[str, ...]]:
-        """The keys that it gives and its model has no use for."""
+        """Return the path of each key that this table sets but that its tyre model ignores."""
         if self.model == "directional":
             return []
-        return [("load_sensitivity",)] * (self.load_sensitivity is not None) + [
-            ("surfaces", name, key)
-            for name, values in self.surfaces.items()
-            for key in ("along", "peak_slip_along", "sharpness")
-            if key in values.model_fields_set
-        ]
+        unused: list[tuple[str, ...]] = []
+        if self.load_sensitivity is not None:
+            unused.append(("load_sensitivity",))
+        for name, values in self.surfaces.items():
+            for key in ("along", "peak_slip_along", "sharpness"):
+                if key in values.model_fields_set:
+                    unused.append(("surfaces", name, key))
+        return unused
 
 
 @dataclass(frozen=True)
@@ -78,7 +86,10 @@ class TyreKind:
     source: Path
 
     def grips(self, grip: float = 1.0, stiffness: float = 1.0) -> list[Grip]:
-        """Its grip by `Surface.index`. `grip` scales friction; `stiffness` scales the slope at no slip."""
+        """Return this tyre's grip on every surface, indexed by `Surface.index`.
+
+        `grip` scales the friction, and `stiffness` scales the slope of the slip curve at zero slip.
+        """
         table = self.table
         found = grips(table.base, grip, stiffness)
         for name, values in table.surfaces.items():
@@ -91,7 +102,7 @@ class TyreKind:
 
 @cache
 def shipped_tyres() -> tuple[TyreKind, ...]:
-    """The kinds that come with the game."""
+    """Return the kinds of tyre that come with the game."""
     return tuple(
         TyreKind(name, TyreTable(base=name, description=tyre_description(name)), SHIPPED_TYRES)
         for name in tyre_kinds()

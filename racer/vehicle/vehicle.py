@@ -23,27 +23,27 @@ from racer.vehicle.state_saving import State, Stateful
 
 TOP_YAW_RATE: Final = 12.0
 VERGE_FREE_SPEED: Final = 5.0
-"""m/s that a verge's drag does not act on, so that a car can always drive back to the road."""
+"""Speed below which a verge causes no drag, in m/s, so that a car can always drive back to the road."""
 SLIP_ANGLE_FLOOR: Final = 2.0
-"""m/s. The slip angle fades out below this speed, where the direction of travel means little."""
+"""Speed below which the slip angle fades out, in m/s. The direction of travel means little at a crawl."""
 
 
 class TractionLoss(NamedTuple):
     """The amounts by which a vehicle's tyres are past their grip."""
 
     wheelspin: float = 0.0
-    """Over 1 when a driven axle is past its best slip."""
+    """Slip of the most spinning axle, relative to its best slip. Above 1, the wheels are spinning."""
     lockup: float = 0.0
-    """Over 1 when a braked axle is."""
+    """Braking slip of the most locked axle, relative to its best slip. Above 1, the wheels are locking."""
     slide: float = 0.0
-    """rad by which the rear tyres are past their best slip angle."""
+    """Angle by which the rear tyres are past their best slip angle, in radians, or 0 if they are not."""
 
 
 class Vehicle(Stateful, ABC):
     """The base of cars and hover craft.
 
-    Its `body` moves in the plane. Height, pitch (nose up) and roll (left side up) are kept here.
-    Each tick: `step`, then the body's `integrate` and any collisions, then `sync`.
+    `body` moves in the plane. Height, pitch (nose up) and roll (left side up) are attributes of the vehicle.
+    In each tick, call `step`, then integrate the body and resolve any collisions, then call `sync`.
     """
 
     STATE: ClassVar[tuple[str, ...]] = (
@@ -96,35 +96,55 @@ class Vehicle(Stateful, ABC):
         self.ground = ground
         self.body = RigidBody(spec.body.mass_kg, spec.body.yaw_inertia)
         self.space: pymunk.Space | None = None
-        """The barriers that it is among, if it is in a race."""
+        """The collision space that contains the level's barriers, or None outside a race."""
         self.controls = Controls()
         self._facts = spec.facts
         self._last_tick = LastTickChannels(self.channels)
         self.signals = Signals(channels=self._last_tick)
         self.hosts = FittedParts(report, self.signals, seed)
         self._fit_parts()
-        self.x = self.y = self.heading = self.vx = self.vy = self.yaw_rate = 0.0
+        self.x = 0.0
+        self.y = 0.0
+        self.heading = 0.0
+        self.vx = 0.0
+        self.vy = 0.0
+        self.yaw_rate = 0.0
         self.cos, self.sin = 1.0, 0.0
-        self.speed = self.side_speed = self.slip_angle = 0.0
-        self.z = self.pitch = self.roll = self.climb = self.pitch_rate = self.roll_rate = 0.0
-        self.accel_x = self.accel_y = self.steer_angle = 0.0
+        self.speed = 0.0
+        self.side_speed = 0.0
+        self.slip_angle = 0.0
+        self.z = 0.0
+        self.pitch = 0.0
+        self.roll = 0.0
+        self.climb = 0.0
+        self.pitch_rate = 0.0
+        self.roll_rate = 0.0
+        self.accel_x = 0.0
+        self.accel_y = 0.0
+        self.steer_angle = 0.0
         self.airborne = False
-        self.held = self.stalled = False
-        """It is waiting on the grid, or has just hit a wall hard. No part can override either."""
+        self.held = False
+        """Whether the vehicle is held on the grid, waiting for its start. No part can override this."""
+        self.stalled = False
+        """Whether the vehicle's drive is cut after a hard hit on a wall. No part can override this."""
         self.center_x = 0.0
-        """How far the middle of the body's shape is ahead of the centre of mass."""
+        """Distance by which the middle of the body's outline is ahead of the centre of mass, in metres."""
 
     @abstractmethod
     def _apply_spec(self, spec: CarSpec) -> None:
-        """Work out all that follows from the spec."""
+        """Compute and store every value that is derived from `spec`."""
 
     def refit(self, spec: CarSpec) -> list[str]:
-        """Take on `spec` without touching the motion. Returns what of it must wait for a restart."""
+        """Switch the vehicle to `spec` without changing its motion.
+
+        Return the names of the changes that cannot take effect until the race is restarted.
+        """
         if spec.is_hover != self.spec.is_hover:
             return ["the change between wheels and a chassis"]
         self.spec, waiting = spec.live_after(self.spec)
         self._facts = spec.facts
-        self.body.mass, self.body.moment = spec.body.mass_kg, spec.body.yaw_inertia
+        self.body.mass = spec.body.mass_kg
+        self.body.moment = spec.body.yaw_inertia
         self._fit_parts()
         self._apply_spec(self.spec)
         return waiting
@@ -135,57 +155,76 @@ class Vehicle(Stateful, ABC):
         self._spares = WhatIfParts(self.hosts, self.signals, self._facts)
 
     def place(self, x: float, y: float, heading: float, speed: float = 0.0, rescue: bool = False) -> None:
-        """Put it on the ground, rolling in gear at `speed`. Its parts are reset, or told of a `rescue`."""
+        """Put the vehicle on the ground at (x, y), rolling in gear at `speed` m/s.
+
+        The parts are reset. If `rescue` is true, they are notified of a rescue instead.
+        """
         self.body.motion = x, y, heading, speed * cos(heading), speed * sin(heading), 0.0
         self.sync()
-        self.z, (self.pitch, self.roll) = self.ground.at(x, y)[0], self._slopes()
+        self.z = self.ground.at(x, y)[0]
+        self.pitch, self.roll = self._slopes()
         self.climb = speed * self.pitch
-        self.pitch_rate = self.roll_rate = self.accel_x = self.accel_y = self.steer_angle = 0.0
+        self.pitch_rate = 0.0
+        self.roll_rate = 0.0
+        self.accel_x = 0.0
+        self.accel_y = 0.0
+        self.steer_angle = 0.0
         self.airborne = False
         for host in self.hosts.values():
             host.reset(rescue)
 
     def sync(self) -> None:
-        """Read the body after it has moved."""
+        """Update the vehicle's position, speeds and slip angle from `body`, after the body has moved.
+
+        The body is first limited to `TOP_SPEED` and `TOP_YAW_RATE`.
+        """
         body = self.body
-        vx, vy, yaw_rate, heading = body.vx, body.vy, body.spin, body.angle
+        vx, vy = body.vx, body.vy
+        yaw_rate = body.spin
+        heading = body.angle
         if vx * vx + vy * vy > TOP_SPEED * TOP_SPEED or abs(yaw_rate) > TOP_YAW_RATE:
             share = TOP_SPEED / max(TOP_SPEED, hypot(vx, vy))
-            body.vx = vx = vx * share
-            body.vy = vy = vy * share
-            body.spin = yaw_rate = clamp(yaw_rate, -TOP_YAW_RATE, TOP_YAW_RATE)
-        self.x, self.y, self.heading = body.x, body.y, heading
-        self.vx, self.vy, self.yaw_rate = vx, vy, yaw_rate
-        self.cos = c = cos(heading)
-        self.sin = s = sin(heading)
-        self.speed = speed = vx * c + vy * s
-        self.side_speed = side = vy * c - vx * s
+            vx *= share
+            vy *= share
+            yaw_rate = clamp(yaw_rate, -TOP_YAW_RATE, TOP_YAW_RATE)
+            body.vx, body.vy = vx, vy
+            body.spin = yaw_rate
+        self.x, self.y = body.x, body.y
+        self.heading = heading
+        self.vx, self.vy = vx, vy
+        self.yaw_rate = yaw_rate
+        c, s = cos(heading), sin(heading)
+        self.cos, self.sin = c, s
+        speed = vx * c + vy * s
+        side_speed = vy * c - vx * s
+        self.speed = speed
+        self.side_speed = side_speed
         pace = abs(speed)
-        self.slip_angle = atan2(side, pace if pace > SLIP_ANGLE_FLOOR else SLIP_ANGLE_FLOOR)
+        self.slip_angle = atan2(side_speed, pace if pace > SLIP_ANGLE_FLOOR else SLIP_ANGLE_FLOOR)
 
     @property
     def height_above_ground(self) -> float:
-        """m. For a car it is 0 until the wheels are about to leave the ground."""
+        """Height above the ground in metres. For a car it is 0 until the wheels are about to lift off."""
         return max(0.0, self.z - self.ground.at(self.x, self.y)[0])
 
     @property
     def tilt_over_ground(self) -> tuple[float, float]:
-        """Pitch and roll, less the slope's own."""
+        """The vehicle's pitch and roll relative to the slope of the ground under it, in radians."""
         ahead, left = self._slopes()
         return self.pitch - ahead, self.roll - left
 
     def _slopes(self) -> tuple[float, float]:
-        """The ground's rise for each metre ahead, and for each metre to the left."""
+        """Return the ground's slope under the vehicle: the rise per metre (forwards, to the left)."""
         _, east, north, _ = self.ground.at(self.x, self.y)
         return east * self.cos + north * self.sin, north * self.cos - east * self.sin
 
     def _verge_damping(self, drag: float) -> float:
-        """N for each m/s of speed over the ground, on a surface with this `drag`."""
+        """Return the drag force per unit of ground speed, in N s/m, on a surface with this `drag` value."""
         speed = hypot(self.vx, self.vy)
         return self.body.mass * drag * (1.0 - VERGE_FREE_SPEED / speed) if speed > VERGE_FREE_SPEED else 0.0
 
     def _read_inputs(self, controls: Controls) -> Signals:
-        """Fill in the signals that every vehicle has."""
+        """Copy `controls` and the vehicle's motion into `signals`, and return it. Also turn any dial."""
         if self._last_tick.watched:
             self._last_tick.refresh()
         if controls.dial:
@@ -210,23 +249,26 @@ class Vehicle(Stateful, ABC):
 
     @abstractmethod
     def step(self, controls: Controls, dt: float) -> None:
-        """Run the parts on `plain_controls`, and put this tick's force on the body."""
+        """Run the parts for one tick, and set the force and torque on `body`.
+
+        `controls` must have been through `plain_controls`.
+        """
 
     @abstractmethod
     def grip_on(self, surface: Surface) -> float:
-        """The cornering that it can hold on a surface, in g."""
+        """Return the greatest sideways acceleration that the vehicle can sustain on `surface`, in g."""
 
     @property
     @abstractmethod
     def braking_g(self) -> float:
-        """The most that its brakes could slow it, given the grip."""
+        """The greatest deceleration that the brakes could give if grip were no limit, in g."""
 
     @abstractmethod
     def traction_loss(self) -> TractionLoss:
-        """How far the tyres are past their grip."""
+        """Return how far the tyres are past their grip in wheelspin, lock-up and sliding."""
 
     def channels(self) -> dict[str, float]:
-        """Every numeric channel."""
+        """Return the current value of every numeric channel, by name."""
         controls = self.controls
         channels = {
             "x": self.x,
@@ -261,16 +303,17 @@ class Vehicle(Stateful, ABC):
 
     @abstractmethod
     def _add_channels(self, channels: dict[str, float]) -> None:
-        """Add the channels of this kind of vehicle."""
+        """Add to `channels` the values that are specific to this kind of vehicle."""
 
     def labels(self) -> dict[str, str]:
-        """Every text channel."""
+        """Return the current value of every text channel, by name."""
         return {f"{position}.mode": host.mode for position, host in self.hosts.items()}
 
     def frame(self, extra: Mapping[str, float] | None = None) -> Frame:
-        """A snapshot of the last tick, after the `extra` channels."""
+        """Return a read-only frame of the last tick. The `extra` channels come before the vehicle's own."""
         parts = {position: self.hosts[position].configured.spec for position in self.spec.parts}
-        hosts, channels = self.hosts.items(), {**(extra or {}), **self.channels()}
+        hosts = self.hosts.items()
+        channels = {**(extra or {}), **self.channels()}
         self._spares.refresh(channels)
         rays, forces = self._rays_and_forces()
         return Frame(
@@ -285,11 +328,11 @@ class Vehicle(Stateful, ABC):
         )
 
     def _rays_and_forces(self) -> tuple[Sequence[Ray], Sequence[Force]]:
-        """The last tick's rays and forces."""
+        """Return the rays that were cast and the forces that were applied in the last tick, for drawing."""
         return (), ()
 
     def copy_state_from(self, other: "Vehicle") -> None:
-        """Take on the motion of a vehicle of the same kind, and the state of each part that is the same."""
+        """Copy the motion of another vehicle of the same kind, and the state of each matching part."""
         state = other.save_state()
         state["hosts"] = self.hosts.adapted(state["hosts"], other.hosts)
         self.load_state(state)

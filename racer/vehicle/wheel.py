@@ -19,13 +19,13 @@ from racer.vehicle.state_saving import Stateful
 from racer.vehicle.tyre_slip_curve import Grip, friction_per_slip, friction_per_slips, load_factor
 
 CRAWL: Final = 0.5
-"""m/s under which the tread deflects instead of sliding."""
+"""Speed below which the tread deflects like a spring instead of sliding, in m/s."""
 SLIP_FLOOR: Final = 2.0
-"""m/s. Slip is measured against at least this speed, so it stays finite at rest."""
+"""Minimum speed to divide by when computing slip, in m/s, so that slip stays finite at rest."""
 TREAD_RATE: Final = 14.0
-"""1/s, how fast the tread takes up a steady force, and lets it go."""
+"""Rate at which the deflected tread takes up a steady force or releases it, in 1/s."""
 OVERSHOOT: Final = 1.03
-"""A force this far past the friction limit is worth solving again."""
+"""The driveline is solved again if a tyre's force exceeds its friction limit by this factor."""
 
 
 class Wheel(Stateful):
@@ -44,38 +44,59 @@ class Wheel(Stateful):
     )  # fmt: skip
 
     def __init__(self, sensed: WheelSignals, grips: list[Grip]) -> None:
-        self.sensed, self.grips = sensed, grips
-        self.x = self.y = 0.0
-        """Its position from the centre of mass."""
-        self.radius = self.inertia = self.rest_load = self.max_stiffness = 1.0
+        self.sensed = sensed
+        self.grips = grips
+        self.x = 0.0
+        """Distance of the wheel ahead of the centre of mass, in metres."""
+        self.y = 0.0
+        """Distance of the wheel to the left of the centre of mass, in metres."""
+        self.radius = 1.0
+        self.inertia = 1.0
+        self.rest_load = 1.0
+        self.max_stiffness = 1.0
         self.set_surface(next(iter(surfaces().values())))
         self.rest(0.0)
 
     def set_surface(self, surface: Surface) -> None:
-        """Take the surface under it. Call it again after a change to `grips`."""
-        self.surface, self._surface_is_new = surface, True
-        self.rolling, self.drag = surface.rolling, surface.drag
-        self.grip = grip = self.grips[surface.index]
-        """Its tyre's grip on that surface."""
-        self._ellipse = grip.peak / grip.peak_along
-        """Peak friction across the wheel, over that along it."""
+        """Set the surface that is under the wheel. Call this again after changing `grips`."""
+        self.surface = surface
+        self._surface_is_new = True
+        self.rolling = surface.rolling
+        self.drag = surface.drag
+        self.grip = self.grips[surface.index]
+        """The tyre's friction curve on the surface that is under the wheel."""
+        self._ellipse = self.grip.peak / self.grip.peak_along
+        """Peak friction across the wheel, divided by peak friction along the wheel."""
 
     def rest(self, speed: float) -> None:
-        """Roll freely at `speed`."""
-        self.spin = self.solved_spin = self.free_spin = speed / self.radius
+        """Reset the wheel to roll freely at `speed` m/s, with its static load and no tyre force."""
+        self.spin = speed / self.radius
+        self.solved_spin = self.spin
+        self.free_spin = self.spin
         self.hub_x, self.hub_y = speed, 0.0
         self.load = self.rest_load
         self.mobility = 1.0 / self.inertia
-        self.compression = self.slope_x = self.slope_y = 0.0
-        self.limit = self.stiffness_x = self.stiffness_y = 0.0
-        self.force_x = self.force_y = self.held_x = self.held_y = 0.0
-        self.brake_limit = self.brake_impulse = 0.0
-        self.sensed.speed, self.sensed.slip = speed, 0.0
+        self.compression = 0.0
+        self.slope_x = 0.0
+        self.slope_y = 0.0
+        self.limit = 0.0
+        self.stiffness_x = 0.0
+        self.stiffness_y = 0.0
+        self.force_x = 0.0
+        self.force_y = 0.0
+        self.held_x = 0.0
+        self.held_y = 0.0
+        self.brake_limit = 0.0
+        self.brake_impulse = 0.0
+        self.sensed.speed = speed
+        self.sensed.slip = 0.0
 
-    def touch(self, hub_x: float, hub_y: float, dt: float) -> None:
-        """Begin a tick, given the hub's velocity over the ground."""
+    def begin_tick(self, hub_x: float, hub_y: float, dt: float) -> None:
+        """Compute the tyre's stiffness and limit for this tick, given the hub's ground velocity in m/s."""
         self.hub_x, self.hub_y = hub_x, hub_y
-        grip, radius, load = self.grip, self.radius, self.load
+        grip = self.grip
+        radius = self.radius
+        load = self.load
         pace = abs(hub_x)
         if pace < SLIP_FLOOR:
             pace = SLIP_FLOOR
@@ -83,53 +104,76 @@ class Wheel(Stateful):
         if grip.directional:
             load *= load_factor(grip, load / self.rest_load)
             per_x, per_y = friction_per_slips(grip, slip_x / pace, hub_y / pace)
-            k, across = load * per_x / pace, load * per_y / pace
+            k = load * per_x / pace
+            across = load * per_y / pace
         else:
-            k = across = load * friction_per_slip(grip, hypot(slip_x, hub_y) / pace) / pace
-        self.stiffness_x = k = k if k < self.max_stiffness else self.max_stiffness
+            k = load * friction_per_slip(grip, hypot(slip_x, hub_y) / pace) / pace
+            across = k
+        k = k if k < self.max_stiffness else self.max_stiffness
+        self.stiffness_x = k
         self.stiffness_y = across if across < self.max_stiffness else self.max_stiffness
         self.limit = load * grip.peak
         if self._surface_is_new:
             self.sensed.grip = grip.peak
-        self.mobility = mobility = 1.0 / (self.inertia + dt * k * radius * radius)
+        mobility = 1.0 / (self.inertia + dt * k * radius * radius)
+        self.mobility = mobility
         self.free_spin = (self.inertia * self.spin + dt * radius * (k * hub_x - self.held_x)) * mobility
 
     def push(self, impulse: float) -> None:
-        """Add a motor's impulse, in N m s, after `touch` and before the solve."""
+        """Apply a motor's angular impulse, in N m s.
+
+        Call this between `begin_tick` and the driveline solve.
+        """
         self.spin += impulse / self.inertia
         self.free_spin += impulse * self.mobility
 
     def overshoots(self, dt: float) -> bool:
-        """Find the force from the solved spin. If it is too much, soften the tyre for another solve."""
-        radius, k = self.radius, self.stiffness_x
+        """Set the tyre's force from the solved spin, and return whether the driveline must be solved again.
+
+        The force is clamped to the friction limit. If it was well past the limit, the tyre is also softened
+        for the next solve, and the result is True.
+        """
+        radius = self.radius
+        k = self.stiffness_x
         sliding = self.solved_spin * radius - self.hub_x
-        self.force_x = fx = k * sliding + self.held_x
-        self.force_y = fy = self.held_y - self.stiffness_y * self.hub_y
-        along, limit = fx * self._ellipse, self.limit
-        if along * along + fy * fy < limit * limit or (force := hypot(along, fy)) <= limit:
+        fx = k * sliding + self.held_x
+        fy = self.held_y - self.stiffness_y * self.hub_y
+        self.force_x, self.force_y = fx, fy
+        along = fx * self._ellipse
+        limit = self.limit
+        # The usual case is decided without a square root.
+        if along * along + fy * fy < limit * limit:
+            return False
+        force = hypot(along, fy)
+        if force <= limit:
             return False
         share = limit / force
         self.force_x, self.force_y = fx * share, fy * share
         if share * OVERSHOOT > 1.0:
             return False
-        self.stiffness_x = k = k * share
+        k *= share
+        self.stiffness_x = k
         self.stiffness_y *= share
         self.held_x *= share
         self.held_y *= share
-        self.mobility = mobility = 1.0 / (self.inertia + dt * k * radius * radius)
+        mobility = 1.0 / (self.inertia + dt * k * radius * radius)
+        self.mobility = mobility
         self.free_spin = (self.inertia * self.spin + dt * radius * (k * self.hub_x - self.held_x)) * mobility
         return True
 
     def commit(self, dt: float) -> None:
-        """End the tick."""
+        """End the tick: accept the solved spin, and update the wheel's signals and the tread's held force."""
         self.spin = self.solved_spin
-        hub_x, sensed = self.hub_x, self.sensed
-        sensed.speed = tread = self.spin * self.radius
+        hub_x = self.hub_x
+        sensed = self.sensed
+        tread = self.spin * self.radius
+        sensed.speed = tread
         pace = abs(hub_x)
         sensed.slip = (tread - hub_x) / (pace if pace > SLIP_FLOOR else SLIP_FLOOR)
         sensed.load = self.load
         if self._surface_is_new:
-            sensed.surface, self._surface_is_new = self.surface.id, False
+            sensed.surface = self.surface.id
+            self._surface_is_new = False
         if pace < CRAWL and abs(self.hub_y) < CRAWL and abs(tread) < CRAWL:
             self.held_x += (self.force_x - self.held_x) * TREAD_RATE * dt
             self.held_y += (self.force_y - self.held_y) * TREAD_RATE * dt
@@ -140,7 +184,7 @@ class Wheel(Stateful):
 
     @property
     def sliding(self) -> float:
-        """m/s of the tread over the ground."""
+        """The speed at which the tread slides over the ground, in m/s."""
         return hypot(self.spin * self.radius - self.hub_x, self.hub_y)
 
     @property

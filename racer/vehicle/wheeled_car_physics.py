@@ -27,19 +27,23 @@ AIR_DENSITY: Final = 1.2
 DAMPING_RATIO: Final = 0.65
 TRAVEL_M: Final = 0.2
 BUMP_STOP: Final = 6.0
-"""How many times stiffer a spring is past its travel."""
+"""The factor by which a spring stiffens when it is compressed past `TRAVEL_M`."""
 MAX_LOAD_G: Final = 12.0
 FLOOR_M: Final = 0.5
-"""The body sinks no further than this: after a long fall, or when a wall stops a car on a steep descent."""
+"""Maximum depth that the body can sink below its resting height, in metres. It is reached after a long fall,
+or when a wall stops a car on a steep descent."""
 MAX_TILT: Final = 0.9
 AIR_LEVELLING: Final = 3.0
-"""rad/s. A car in flight swings toward the ground's tilt this fast, so it lands on its wheels."""
+"""Rate at which an airborne car swings towards the ground's tilt, in rad/s, so it lands on its wheels."""
 STEER_PAST_PEAK: Final = 0.55
-"""Full steering asks for the tightest turn that grip allows, plus this share of the tyre's peak slip."""
+"""Extra steering angle at full input, as a fraction of the tyre's peak slip. It is added to the angle of the
+tightest turn that grip allows."""
 MAX_YAW_STEP: Final = 1.6
-"""The most of its yaw rate that four held tyres may take off in a tick. Near 2 the body would chatter."""
-RE_SOLVES: Final = 3
-_SOLVES: Final = tuple(range(RE_SOLVES))
+"""Maximum multiple of the yaw rate that four gripping tyres may remove in one tick. Near 2, the body would
+oscillate."""
+MAX_SOLVES: Final = 3
+"""Maximum number of times that the driveline is solved in one tick."""
+_SOLVES: Final = tuple(range(MAX_SOLVES))
 
 
 class WheeledVehicle(Vehicle):
@@ -59,7 +63,8 @@ class WheeledVehicle(Vehicle):
         self._apply_spec(spec)
 
     def _apply_spec(self, spec: CarSpec) -> None:
-        body, tyres = spec.body, spec.tyres
+        body = spec.body
+        tyres = spec.tyres
         self.powertrain.apply_spec(spec, self.signals)
         self.rear_steer_angle = 0.0
         to_rear = body.wheelbase_m * body.front_weight
@@ -67,13 +72,16 @@ class WheeledVehicle(Vehicle):
         self.center_x = (to_front - to_rear) / 2
         for index, wheel in enumerate(self.wheels):
             front = index < 2
-            wheel.x, wheel.y = to_front if front else -to_rear, body.track_m / (-2 if index % 2 else 2)
-            wheel.radius, wheel.inertia = body.wheel_radius_m, body.wheel_inertia_kg_m2
+            left = index % 2 == 0
+            wheel.x = to_front if front else -to_rear
+            wheel.y = body.track_m / 2 if left else -body.track_m / 2
+            wheel.radius = body.wheel_radius_m
+            wheel.inertia = body.wheel_inertia_kg_m2
             wheel.rest_load = body.mass_kg * GRAVITY * (to_rear if front else to_front) / body.wheelbase_m / 2
             # Any stiffer, and four tyres together would overshoot the body's own velocity within a tick.
             turning = (wheel.x**2 + wheel.y**2) / body.yaw_inertia
-            reach = max(1 / body.mass_kg + turning, 2 * turning / MAX_YAW_STEP)
-            wheel.max_stiffness = 1 / reach / (2 * DT)
+            mobility = max(1 / body.mass_kg + turning, 2 * turning / MAX_YAW_STEP)
+            wheel.max_stiffness = 1 / mobility / (2 * DT)
             if front:
                 wheel.grips = spec.tyre_kind.grips(tyres.front_grip, tyres.front_stiffness)
             else:
@@ -82,11 +90,15 @@ class WheeledVehicle(Vehicle):
         self._pitch_inertia = body.mass_kg * to_front * to_rear
         self._roll_inertia = body.mass_kg * body.track_m**2 / 5
         bounce = tau * body.spring_hz
-        self._spring, self._damper = bounce**2 / GRAVITY, 2 * DAMPING_RATIO * bounce / GRAVITY
+        self._spring = bounce**2 / GRAVITY
+        self._damper = 2 * DAMPING_RATIO * bounce / GRAVITY
         self._lock = radians(body.steering_lock_deg)
-        # A schema's fields are slow to read, so the tick has its own.
-        self._mass, self._wheelbase, self._track = body.mass_kg, body.wheelbase_m, body.track_m
-        self._cog_height, self._resistance = body.cog_height_m, body.rolling_resistance
+        # A schema's fields are slow to read, so the tick reads these copies.
+        self._mass = body.mass_kg
+        self._wheelbase = body.wheelbase_m
+        self._track = body.track_m
+        self._cog_height = body.cog_height_m
+        self._resistance = body.rolling_resistance
         self._drag = 0.5 * AIR_DENSITY * body.drag_area_m2
 
     def place(self, x: float, y: float, heading: float, speed: float = 0.0, rescue: bool = False) -> None:
@@ -104,7 +116,7 @@ class WheeledVehicle(Vehicle):
             self.powertrain.start_rolling(self.signals, speed)
 
     def wheel_position(self, wheel: Wheel) -> tuple[float, float]:
-        """Where a wheel is on the map."""
+        """Return the world coordinates (x, y) of `wheel`, in metres."""
         c, s = self.cos, self.sin
         return self.x + wheel.x * c - wheel.y * s, self.y + wheel.x * s + wheel.y * c
 
@@ -112,26 +124,36 @@ class WheeledVehicle(Vehicle):
         return min(self.wheels[0].grips[surface.index].peak, self.wheels[2].grips[surface.index].peak)
 
     def steering_range(self) -> tuple[float, float]:
-        """The road wheels' angle at full right and at full left.
+        """Return the front wheels' angles at full right and at full left steering, in radians.
 
-        It narrows with speed to what the tyres can use, and moves with the direction of travel, so that
-        there is always lock left to catch a slide.
+        The range narrows with speed to what the tyres can use. It also shifts with the direction of travel,
+        so that there is always steering left to catch a slide.
         """
-        grip, speed, lock = self.wheels[0].grip, self.speed, self._lock
+        grip = self.wheels[0].grip
+        speed = self.speed
+        lock = self._lock
         if speed < 3.0:
             return -lock, lock
         reach = self._wheelbase * grip.peak * GRAVITY / (speed * speed) + STEER_PAST_PEAK * grip.peak_slip
-        least, right, left = 0.7 * reach, reach - self.slip_angle, reach + self.slip_angle
-        right, left = right if right > least else least, left if left > least else least
-        return -right if right < lock else -lock, left if left < lock else lock
+        least = 0.7 * reach
+        right = reach - self.slip_angle
+        left = reach + self.slip_angle
+        # Conditional expressions are quicker than `min` and `max`.
+        right = right if right > least else least
+        left = left if left > least else least
+        right = right if right < lock else lock
+        left = left if left < lock else lock
+        return -right, left
 
     def angle_for(self, steer: float) -> float:
-        """The road wheels' angle at a steering input."""
+        """Return the front wheels' angle in radians for a `steer` input from -1 (right) to 1 (left)."""
         right, left = self.steering_range()
-        return steer * left if steer > 0.0 else -steer * right if steer else 0.0
+        if steer > 0.0:
+            return steer * left
+        return -steer * right if steer else 0.0
 
     def steer_for(self, angle: float) -> float:
-        """The steering input that turns the road wheels to `angle`, or as near as they go."""
+        """Return the steering input (-1 to 1) that turns the front wheels nearest to `angle` radians."""
         right, left = self.steering_range()
         return clamp(angle / left if angle > 0 else -angle / right, -1.0, 1.0)
 
@@ -142,43 +164,56 @@ class WheeledVehicle(Vehicle):
 
     def traction_loss(self) -> TractionLoss:
         fl, fr, rl, rr = self.wheels
-        along, across = rl.grip.peak_slip_along, rl.grip.peak_slip
-        front, rear = fl.sensed.slip + fr.sensed.slip, rl.sensed.slip + rr.sensed.slip
+        along = rl.grip.peak_slip_along
+        across = rl.grip.peak_slip
+        front = fl.sensed.slip + fr.sensed.slip
+        rear = rl.sensed.slip + rr.sensed.slip
         scale = 2.0 * along * (1.0 + 8.0 / max(abs(self.speed), 1.0))
         slide = abs(atan2(rl.hub_y, max(abs(rl.hub_x), 4.0))) - atan(across)
         return TractionLoss(max(front, rear) / scale, -min(front, rear) / (1.6 * along), max(0.0, slide))
 
     def step(self, controls: Controls, dt: float) -> None:
-        signals, power, line = self._read_inputs(controls), self.powertrain, self.driveline
+        signals = self._read_inputs(controls)
+        power = self.powertrain
+        line = self.driveline
         signals.steer_angle = self.steer_angle
         power.measure(signals)
         if power.controllers.hosts:
             power.controllers.run(signals, dt, self.held, self.stalled)
             self.rear_steer_angle = power.controllers.rear_steer
-        self.steer_angle = angle = self.angle_for(signals.steer)
+        angle = self.angle_for(signals.steer)
+        self.steer_angle = angle
         steer_cos, steer_sin = cos(angle), sin(angle)
         self._touch_ground(steer_cos, steer_sin, dt)
         power.run_parts(signals, dt, self.held or self.stalled)
         fl, fr, rl, rr = self.wheels
         for _ in _SOLVES:
             line.solve(power.engine_nm, dt)
+            # `|` does not short-circuit, and every wheel must compute its force.
             if not (fl.overshoots(dt) | fr.overshoots(dt) | rl.overshoots(dt) | rr.overshoots(dt)):
                 break
         self._push_body(steer_cos, steer_sin, dt)
-        if (motors := power.motors).hosts:
-            front_nm, rear_nm = motors.torque_at("motor_front"), motors.torque_at("motor_rear")
+        motors = power.motors
+        if motors.hosts:
+            front_nm = motors.torque_at("motor_front")
+            rear_nm = motors.torque_at("motor_rear")
             line.commit(dt, motors.torque_at("motor"), front_nm, rear_nm)
             motors.commit(dt)
         else:
             line.commit(dt)
 
     def _touch_ground(self, steer_cos: float, steer_sin: float, dt: float) -> None:
-        """Find each wheel's surface, load and velocity."""
+        """Find the surface, load and hub velocity of each wheel, and begin the wheel's tick."""
         x, y, z = self.x, self.y, self.z
         c, s = self.cos, self.sin
-        pitch, roll = self.pitch, self.roll
-        speed, side_speed, yaw_rate = self.speed, self.side_speed, self.yaw_rate
-        ground, spring, damper = self.ground, self._spring, self._damper / dt
+        pitch = self.pitch
+        roll = self.roll
+        speed = self.speed
+        side_speed = self.side_speed
+        yaw_rate = self.yaw_rate
+        ground = self.ground
+        spring = self._spring
+        damper = self._damper / dt
         for wheel in self.wheels:
             wx, wy = wheel.x, wheel.y
             east, north = x + wx * c - wy * s, y + wx * s + wy * c
@@ -186,34 +221,56 @@ class WheeledVehicle(Vehicle):
             if surface is not wheel.surface:
                 wheel.set_surface(surface)
             compression = height - z - wx * pitch - wy * roll
-            g = 1.0 + spring * compression
-            if g > 0.0:
-                squeeze = damper * (compression - wheel.compression)
-                g += squeeze
+            load_g = 1.0 + spring * compression
+            if load_g > 0.0:
+                damping = damper * (compression - wheel.compression)
+                load_g += damping
                 if compression > TRAVEL_M:
                     # A bump stop takes a landing's energy, and gives little of it back.
-                    g += (BUMP_STOP if squeeze > 0.0 else 1.0) * spring * (compression - TRAVEL_M)
+                    load_g += (BUMP_STOP if damping > 0.0 else 1.0) * spring * (compression - TRAVEL_M)
             wheel.compression = compression
-            wheel.load = wheel.rest_load * (0.0 if g < 0.0 else g if g < MAX_LOAD_G else MAX_LOAD_G)
+            if load_g < 0.0:
+                wheel.load = 0.0
+            else:
+                wheel.load = wheel.rest_load * (load_g if load_g < MAX_LOAD_G else MAX_LOAD_G)
             hub_x, hub_y = speed - yaw_rate * wy, side_speed + yaw_rate * wx
             if wx > 0.0:
-                wheel.touch(hub_x * steer_cos + hub_y * steer_sin, hub_y * steer_cos - hub_x * steer_sin, dt)
+                wheel.begin_tick(
+                    hub_x * steer_cos + hub_y * steer_sin, hub_y * steer_cos - hub_x * steer_sin, dt
+                )
             elif self.rear_steer_angle:
                 along, across = _rotated(hub_x, hub_y, -self.rear_steer_angle)
-                wheel.touch(along, across, dt)
+                wheel.begin_tick(along, across, dt)
             else:
-                wheel.touch(hub_x, hub_y, dt)
+                wheel.begin_tick(hub_x, hub_y, dt)
 
     def _push_body(self, steer_cos: float, steer_sin: float, dt: float) -> None:
-        """Sum what the wheels do, put the planar part on the body, and integrate the rest."""
+        """Apply the wheels' horizontal forces to `body`, and integrate the height, pitch and roll."""
         c, s = self.cos, self.sin
-        resistance, mass = self._resistance, self._mass
-        fx = fy = yaw = lift = pitching = rolling = east = north = verge = 0.0
+        resistance = self._resistance
+        mass = self._mass
+        fx = 0.0
+        fy = 0.0
+        yaw = 0.0
+        lift = 0.0
+        pitching = 0.0
+        rolling = 0.0
+        east = 0.0
+        north = 0.0
+        verge = 0.0
         for wheel in self.wheels:
             wheel.commit(dt)
-            load, hub = wheel.load, wheel.hub_x
-            fade = 1.0 if hub > CRAWL else -1.0 if hub < -CRAWL else hub / CRAWL
-            along, across = wheel.force_x - resistance * wheel.rolling * load * fade, wheel.force_y
+            load = wheel.load
+            hub = wheel.hub_x
+            # Rolling resistance opposes the motion, and fades to nothing at rest.
+            if hub > CRAWL:
+                fade = 1.0
+            elif hub < -CRAWL:
+                fade = -1.0
+            else:
+                fade = hub / CRAWL
+            along = wheel.force_x - resistance * wheel.rolling * load * fade
+            across = wheel.force_y
             wx, wy = wheel.x, wheel.y
             if wx > 0.0:
                 along, across = along * steer_cos - across * steer_sin, along * steer_sin + across * steer_cos
@@ -234,9 +291,11 @@ class WheeledVehicle(Vehicle):
         drag = self._drag * hypot(self.vx, self.vy)
         if verge:
             drag += self._verge_damping(verge / 4)
-        force_east, force_north = tyres_east - east - drag * self.vx, tyres_north - north - drag * self.vy
+        force_east = tyres_east - east - drag * self.vx
+        force_north = tyres_north - north - drag * self.vy
         body = self.body
-        body.force_x, body.force_y, body.torque = force_east, force_north, yaw
+        body.force_x, body.force_y = force_east, force_north
+        body.torque = yaw
         self.accel_x = (force_east * c + force_north * s) / mass
         self.accel_y = (force_north * c - force_east * s) / mass
 
@@ -258,16 +317,19 @@ class WheeledVehicle(Vehicle):
         if abs(self.pitch) > MAX_TILT or abs(self.roll) > MAX_TILT:
             self.pitch = clamp(self.pitch, -MAX_TILT, MAX_TILT)
             self.roll = clamp(self.roll, -MAX_TILT, MAX_TILT)
-            self.pitch_rate = self.roll_rate = 0.0
+            self.pitch_rate = 0.0
+            self.roll_rate = 0.0
 
     def _keep_above_ground(self) -> None:
-        """Land the floor without a bounce, if the springs have not stopped the body."""
+        """Stop the body at `FLOOR_M` below the ground, without a bounce, if the springs have not."""
         height, east, north, _ = self.ground.at(self.x, self.y)
         if self.z < height - FLOOR_M:
-            self.z, self.climb = height - FLOOR_M, max(self.climb, east * self.vx + north * self.vy)
+            self.z = height - FLOOR_M
+            self.climb = max(self.climb, east * self.vx + north * self.vy)
 
     def _level_in_flight(self, dt: float) -> None:
-        wheel, rate = self.wheels[0], AIR_LEVELLING
+        wheel = self.wheels[0]
+        rate = AIR_LEVELLING
         pitch = clamp(wheel.slope_x * self.cos + wheel.slope_y * self.sin, -0.2, 0.2)
         roll = clamp(wheel.slope_y * self.cos - wheel.slope_x * self.sin, -0.2, 0.2)
         self.pitch_rate += (rate * (pitch - self.pitch) - 2 * self.pitch_rate) * rate * dt

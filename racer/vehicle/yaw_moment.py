@@ -22,11 +22,11 @@ from racer.vehicle.driveline_solver import Clutch, Driveline
 from racer.vehicle.wheel import Wheel
 
 _OUTPUTS: Final = {"center": ((0, 1), (2, 3)), "front": ((0,), (1,)), "rear": ((2,), (3,))}
-"""The wheels on each differential's first and second output."""
+"""For each differential, the indexes of the wheels on its first output and on its second."""
 
 
 def wheel_levers(wheels: Sequence[Wheel], steer_angle: float, rear_steer_angle: float) -> list[float]:
-    """The yaw moment for each Nm at each wheel."""
+    """Return, for each wheel, the yaw moment on the car per Nm of drive torque at that wheel."""
     angles = (steer_angle, steer_angle, rear_steer_angle, rear_steer_angle)
     return [(w.x * sin(d) - w.y * cos(d)) / w.radius for w, d in zip(wheels, angles, strict=True)]
 
@@ -34,33 +34,33 @@ def wheel_levers(wheels: Sequence[Wheel], steer_angle: float, rear_steer_angle: 
 def yaw_moments(
     line: Driveline, commands: Mapping[str, DiffCommand | None], levers: Sequence[float]
 ) -> dict[str, float]:
-    """Nm about the centre of mass in the last tick, anticlockwise, by the differential's position."""
+    """Return the yaw moment that each differential caused in the last tick, by position.
+
+    Moments are in Nm about the centre of mass, positive anticlockwise. `levers` comes from `wheel_levers`.
+    """
     half = line.final_drive / 2
     moments = {
         "center": _clutch_moment(line.center, (levers[0] + levers[1]) * half, (levers[2] + levers[3]) * half),
         "front": _clutch_moment(line.front, levers[0], levers[1]),
         "rear": _clutch_moment(line.rear, levers[2], levers[3]),
     }
-    asked = [
-        (position, index, nm / len(wheels))
-        for position, command in commands.items()
-        if command and (command.brake_first_nm or command.brake_second_nm)
-        for wheels, nm in zip(
-            _OUTPUTS[position], (command.brake_first_nm, command.brake_second_nm), strict=True
-        )
-        for index in wheels
-        if nm
-    ]
-    for position, index, nm in asked:
-        wheel, all_nm = line.wheels[index], sum([other for _, at, other in asked if at == index])
-        # A wheel that has stopped uses less than its whole brake, and the driver's part counts first.
+    brake_requests: list[tuple[str, int, float]] = []
+    for position, command in commands.items():
+        if command and (command.brake_first_nm or command.brake_second_nm):
+            output_nms = (command.brake_first_nm, command.brake_second_nm)
+            for wheels, output_nm in zip(_OUTPUTS[position], output_nms, strict=True):
+                if output_nm:
+                    brake_requests += [(position, index, output_nm / len(wheels)) for index in wheels]
+    for position, index, nm in brake_requests:
+        wheel = line.wheels[index]
+        total_nm = sum([other_nm for _, other, other_nm in brake_requests if other == index])
+        # A wheel that has stopped uses less than its whole brake, and the driver's braking counts first.
         unused_nm = (wheel.brake_limit - abs(wheel.brake_impulse)) * line.per_second
-        moments[position] -= (
-            copysign(nm * clamp(1.0 - unused_nm / all_nm), wheel.brake_impulse) * levers[index]
-        )
+        used_nm = nm * clamp(1.0 - unused_nm / total_nm)
+        moments[position] -= copysign(used_nm, wheel.brake_impulse) * levers[index]
     return moments
 
 
 def _clutch_moment(clutch: Clutch, first_lever: float, second_lever: float) -> float:
-    """The moment of one clutch. A lever is the yaw moment for each Nm at that output."""
+    """Return the yaw moment of one clutch in Nm. Each lever is the yaw moment per Nm at that output."""
     return clutch.clutch_nm * (clutch.second * second_lever - clutch.first * first_lever)

@@ -1,1 +1,1 @@
-"""The opponents. docs/opponents.md says which file does what."""
+"""The AI drivers: opponents and the autopilot. docs/opponents.md describes each module."""

@@ -12,57 +12,74 @@ from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 LOOK_M: Final = 5.0
+"""Distance ahead of the car at which the driver aims when at rest, in metres."""
 LOOK_S: Final = 0.47
-"""It aims `LOOK_M` and this long ahead, or longer with less than 1 g of grip."""
+"""Seconds of travel added to the aim distance. The time is longer with less than 1 g of grip."""
 GLIDE_S: Final = 0.15
-"""A craft with no wheels takes this much longer to answer, and would weave if it did not allow for that."""
+"""Extra look-ahead time for a hover craft, in seconds. It responds slowly, and would otherwise weave."""
 PREVIEW_S: Final = 0.1
-"""It turns for the line's curvature this long ahead."""
+"""The driver steers for the racing line's curvature this many seconds ahead of the car."""
 SLIDE_PREVIEW_S: Final = 0.36
-"""A slide takes time to build, so for each unit of the tyres' peak slip it turns this much further ahead."""
-PATIENCE_S: Final = 0.12
-"""It looks this much longer ahead for each metre by which the tyres would miss its aim, up to `MAX_MISS_M`.
-Chasing a point that it cannot reach would set it weaving."""
+"""Seconds added to `PREVIEW_S` per unit of the tyres' peak slip, because a slide takes time to build."""
+MISS_LOOK_S: Final = 0.12
+"""Extra look-ahead time in seconds per metre by which the car lacks the grip to reach its aim point, up to
+`MAX_MISS_M` metres. Chasing a point that it cannot reach would make the car weave."""
 MAX_MISS_M: Final = 4.0
 MISS_RATE: Final = 4.5
-"""m/s at which it follows that miss."""
+"""Maximum rate of change of the estimated distance by which the car will miss its aim point, in m/s."""
 MERGE_S: Final = 4.0
-"""After the start, it takes this long to drift from its grid slot to the racing line."""
+"""Seconds after the start over which a driver moves from its grid slot to the racing line."""
 LANE_CHANGE: Final = 4.5
+"""Speed at which the aim point moves across the road to avoid a car, in m/s per g of grip."""
 LANE_RETURN: Final = 3.0
-"""m/s at which it moves its aim across the road for each g of grip: to miss a car, and at its leisure."""
+"""Speed at which the aim point moves across the road when no car is in the way, in m/s per g of grip."""
 LANE_MEMORY: Final = 0.7
-"""1/s. Back from a side of the road, it is still on a tighter path than the line's for a while."""
+"""Rate at which the lane used for planning speeds returns to the racing line, in lanes per second. A car that
+is coming back from the side of the road stays on a tighter path than the line for a while."""
 MAX_SWEEP: Final = 15.0
-"""m/s. A line that moves across the road any faster is another road's line."""
+"""Maximum sideways speed at which the aim point follows the racing line, in m/s. A line that moves faster
+than this has jumped to another road."""
 
 
 class SteeringTarget(Stateful):
-    """A driver's aim point. After `update` it gives the path there, and the lane whose speeds suit it."""
+    """The point on the road that an AI driver steers for.
+
+    After `update`, `bearing` and `bend` describe the path to the point, and `lane` is the lane whose planned
+    speeds suit that path.
+    """
 
     STATE = ("offset", "lane", "_grid_offset", "_line", "_chosen_lane", "_miss")
 
     def __init__(self) -> None:
-        self.offset = self._grid_offset = 0.0
+        self.offset = 0.0
+        self._grid_offset = 0.0
         self.bearing = 0.0
-        """rad to the left of the nose."""
+        """Angle from the car's nose to the aim point, in radians, positive to the left."""
         self.bend = 0.0
-        """1/m, of the arc that leads there."""
+        """Curvature of the arc from the car to the aim point, in 1/m, positive to the left."""
         self.lane = 0.0
-        self._line = self._chosen_lane = self._miss = 0.0
+        self._line = 0.0
+        self._chosen_lane = 0.0
+        self._miss = 0.0
 
     def start_at(self, offset: float) -> None:
-        """Begin from a grid slot, this far left of the centre line."""
-        self.offset = self._grid_offset = offset
+        """Start the aim point at a grid slot that is `offset` metres left of the road's centre line."""
+        self.offset = offset
+        self._grid_offset = offset
 
     def update(
         self, vehicle: Vehicle, navigator: Navigator, traffic: Traffic, parking: float, time: float, dt: float
     ) -> None:
-        """`parking` is a lane to pull over to, or 0."""
-        speed, grip = hypot(vehicle.vx, vehicle.vy), navigator.lanes.line.grip[navigator.index]
-        seconds = LOOK_S / sqrt(min(grip, 1.0)) + PATIENCE_S * min(self._miss, MAX_MISS_M)
+        """Move the aim point, and recompute `bearing`, `bend` and `lane`.
+
+        `parking` is a lane (-1 to 1) to pull over to, or 0 to keep racing. `time` is the race time.
+        """
+        speed = hypot(vehicle.vx, vehicle.vy)
+        grip = navigator.lanes.line.grip[navigator.index]
+        seconds = LOOK_S / sqrt(min(grip, 1.0)) + MISS_LOOK_S * min(self._miss, MAX_MISS_M)
         slip = vehicle.wheels[2].grip.peak_slip if isinstance(vehicle, WheeledVehicle) else None
-        seconds += GLIDE_S if slip is None else 0.0
+        if slip is None:
+            seconds += GLIDE_S
         look = LOOK_M + seconds * speed
         self._move_across(navigator, traffic, parking, navigator.s + look, min(1.0, time / MERGE_S), dt)
         x, y, _ = navigator.road.pose(navigator.s + look, self.offset)
@@ -73,36 +90,48 @@ class SteeringTarget(Stateful):
         self.bend = 2 * sin(error) / max(LOOK_M, hypot(east, north))
         if slip is not None and abs(error) < tau / 8:
             # The arc to the aim has about the curvature that the line has a third of the way there.
-            road, bends, s = navigator.road, navigator.lanes.line.bend, navigator.s
+            road = navigator.road
+            bends = navigator.lanes.line.bend
+            s = navigator.s
             preview = PREVIEW_S + SLIDE_PREVIEW_S * slip
             self.bend += road.read(bends, s + preview * speed) - road.read(bends, s + look / 3)
         tightest = GRAVITY * grip / max(speed * speed, 1.0)
-        self._miss = approach(
-            self._miss, max(0.0, abs(self.bend) - tightest) * look * look / 2, MISS_RATE * dt
-        )
+        miss = max(0.0, abs(self.bend) - tightest) * look * look / 2
+        self._miss = approach(self._miss, miss, MISS_RATE * dt)
 
     def _move_across(
         self, navigator: Navigator, traffic: Traffic, parking: float, s: float, merged: float, dt: float
     ) -> None:
-        """Take its lane at `s`, moved as far as other cars need, and never with a jerk."""
-        road, lanes = navigator.road, navigator.lanes
-        index, line = road.index_at(s), road.read(lanes.line.offset, s)
-        left, right = lanes.left.offset[index], lanes.right.offset[index]
+        """Move `offset` smoothly towards the chosen lane at `s` metres along the road, avoiding other cars.
+
+        `merged` runs from 0 at the start of the race to 1 once the driver has left its grid slot's lane.
+        """
+        road = navigator.road
+        lanes = navigator.lanes
+        index = road.index_at(s)
+        line = road.read(lanes.line.offset, s)
+        left = lanes.left.offset[index]
+        right = lanes.right.offset[index]
         # Two cars on opposite lanes of this size are a passing gap apart, wherever the line goes.
         lane = parking or traffic.side * PASSING_GAP_M / max(left - right, PASSING_GAP_M)
-        lane = self._chosen_lane = approach(self._chosen_lane, lane, dt)
+        lane = approach(self._chosen_lane, lane, dt)
+        self._chosen_lane = lane
         wanted = line + lane * (left - line if lane > 0 else line - right)
         wanted += (self._grid_offset - wanted) * (1.0 - merged)
-        low, high, offset = traffic.low, traffic.high, self.offset
+        low = traffic.low
+        high = traffic.high
+        offset = self.offset
         wanted = clamp(wanted, low, high) if low <= high else (low + high) / 2
 
-        # It may hold its place across the road, or sweep with the line, and move a step beyond either.
+        # The aim may keep its place across the road or move with the line, and go one step beyond either.
         step = (LANE_RETURN if low <= offset <= high else LANE_CHANGE) * lanes.line.grip[index] * merged * dt
-        sweep, self._line = clamp(line - self._line, -MAX_SWEEP * dt, MAX_SWEEP * dt), line
+        sweep = clamp(line - self._line, -MAX_SWEEP * dt, MAX_SWEEP * dt)
+        self._line = line
         wanted = clamp(wanted, offset + min(sweep, 0.0) - step, offset + max(sweep, 0.0) + step)
-        offset = self.offset = clamp(wanted, right, left)
+        offset = clamp(wanted, right, left)
+        self.offset = offset
 
-        astray = (offset - line) / max(left - line if offset > line else line - right, PASSING_GAP_M)
-        astray = lane if abs(lane) > abs(astray) else astray
-        further = astray * self.lane >= 0 and abs(astray) > abs(self.lane)
-        self.lane = astray if further else approach(self.lane, astray, LANE_MEMORY * dt)
+        actual_lane = (offset - line) / max(left - line if offset > line else line - right, PASSING_GAP_M)
+        outer_lane = lane if abs(lane) > abs(actual_lane) else actual_lane
+        moving_out = outer_lane * self.lane >= 0 and abs(outer_lane) > abs(self.lane)
+        self.lane = outer_lane if moving_out else approach(self.lane, outer_lane, LANE_MEMORY * dt)

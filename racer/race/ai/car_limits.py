@@ -16,19 +16,27 @@ from racer.vehicle.parts.part_runner import STAND_IN, fallback_part
 from racer.vehicle.vehicle import Vehicle
 
 THINK_TICKS = 4
-"""An AI driver moves its controls once in this many ticks."""
-CORNER_SPEED, BRAKE_SPEED = 16.0, 28.0
-"""m/s of the two tests."""
-SETTLE_S, MEASURE_S = 1.2, 0.8
+"""Number of ticks between an AI driver's updates of its controls."""
+CORNER_SPEED = 16.0
+"""Speed of the cornering test, in m/s."""
+BRAKE_SPEED = 28.0
+"""Starting speed of the braking test, in m/s."""
+SETTLE_S = 1.2
+MEASURE_S = 0.8
 BRAKE_SETTLE_S = 0.4
 MIN_SHARE = 0.3
-"""Of the tyres' friction. Even a car that cannot be driven gets a plan."""
-WHEELED_LOAD_EFFECT, HOVER_LOAD_EFFECT = (0.5, 1.0), (0.0, 0.5)
-"""`bank_gain` and `crest_loss`. A hover craft keeps its traction for as long as the ground is in reach."""
+"""Minimum cornering limit, as a fraction of the tyres' friction, so that even an undrivable car gets a
+plan."""
+WHEELED_LOAD_EFFECT = (0.5, 1.0)
+"""The (`bank_gain`, `crest_loss`) of `CarLimits` for a wheeled car."""
+HOVER_LOAD_EFFECT = (0.0, 0.5)
+"""The (`bank_gain`, `crest_loss`) of `CarLimits` for a hover craft, which keeps its traction for as long as
+the ground is in reach."""
 MAX_CACHED = 64
 
 part_time_limit_s = ContextVar("part_time_limit_s", default=inf)
-"""The real time that one part may take in a measurement. The window sets it, so that it does not stall."""
+"""Maximum real time that one part may use while a car's limits are measured, in seconds. The game window sets
+this so that it does not freeze."""
 
 
 class _SlowPartError(Exception):
@@ -45,21 +53,23 @@ class CarLimits:
     cornering: tuple[float, ...]
     braking: tuple[float, ...]
     bank_gain: float
-    """The share of the extra load on banking that it can count on for more grip."""
+    """The fraction of the extra load on a banked turn that the car gains as grip."""
     crest_loss: float
-    """The share of the load that a crest takes away, that it loses in grip."""
+    """The fraction of the load lost over a crest that the car loses as grip."""
 
 
 _measured: deque[tuple[CarSpec, float, CarLimits]] = deque(maxlen=MAX_CACHED)
 
 
 def limits_of(vehicle: Vehicle, max_slide: float) -> CarLimits:
-    """A vehicle's limits when it may slide up to `max_slide`. Equal cars are measured once.
+    """Return a vehicle's cornering and braking limits when it may slide by up to `max_slide` radians.
 
-    It is driven on tarmac and on gravel. Every other surface gives the same share of its tyres' friction as
-    the one of those that it is like. A hover craft's chassis states its own limits.
+    A copy of the car is driven on tarmac and on gravel, and the result is cached for equal cars. Every other
+    paved surface gets the same fraction of the tyres' friction as tarmac, and every loose surface the same as
+    gravel. A hover craft is not driven, because its chassis states its own limits.
     """
-    spec, every = vehicle.spec, surfaces().values()
+    spec = vehicle.spec
+    every = surfaces().values()
     if spec.is_hover:
         grips = tuple(map(vehicle.grip_on, every))
         return CarLimits(grips, (vehicle.braking_g,) * len(grips), *HOVER_LOAD_EFFECT)
@@ -77,7 +87,10 @@ def limits_of(vehicle: Vehicle, max_slide: float) -> CarLimits:
 
 
 def _shares_by_paving(spec: CarSpec, max_slide: float) -> dict[bool, tuple[float, float]]:
-    """Return `_shares` on paved and on loose ground. A part that is too slow is replaced by its stand-in."""
+    """Return the result of `_shares` on paved ground (key True) and on loose ground (key False).
+
+    A part that is too slow to measure is replaced by its stand-in.
+    """
     try:
         tarmac = _shares(spec, surfaces()["tarmac"], max_slide)
         gravel = _shares(spec, surfaces()["gravel"], max_slide)
@@ -92,7 +105,7 @@ def _shares_by_paving(spec: CarSpec, max_slide: float) -> dict[bool, tuple[float
 
 
 def _shares(spec: CarSpec, surface: Surface, max_slide: float) -> tuple[float, float]:
-    """The shares of its tyres' friction that a car turns with, and brakes with."""
+    """Measure the fractions of its tyres' friction that a car achieves on `surface`: (cornering, braking)."""
     # The race reports a part that fails. Here its fallback is measured.
     car = make_vehicle(spec, FlatGround(surface), lambda fault: None)
     friction = car.grip_on(surface) * GRAVITY
@@ -102,8 +115,13 @@ def _shares(spec: CarSpec, surface: Surface, max_slide: float) -> tuple[float, f
         host.spent_s = 0.0
 
     def drive(pedals: PedalController, seconds: float, speed: float, turn: float) -> tuple[float, float]:
-        """The mean acceleration across the path and along it."""
-        across, before, ticks = 0.0, hypot(car.vx, car.vy), round(seconds * TICK_HZ)
+        """Drive for `seconds`, and return the mean acceleration (across the path, along it) in m/s².
+
+        The car aims for `speed` m/s and a sideways acceleration of `turn` m/s².
+        """
+        across = 0.0
+        before = hypot(car.vx, car.vy)
+        ticks = round(seconds * TICK_HZ)
         for tick in range(ticks):
             vx, vy = car.vx, car.vy
             now = max(hypot(vx, vy), 1.0)
@@ -119,9 +137,11 @@ def _shares(spec: CarSpec, surface: Surface, max_slide: float) -> tuple[float, f
         return across / seconds, (hypot(car.vx, car.vy) - before) / seconds
 
     car.place(0.0, 0.0, 0.0, CORNER_SPEED)
-    drive(pedals := PedalController(max_slide), SETTLE_S, CORNER_SPEED, friction)
+    pedals = PedalController(max_slide)
+    drive(pedals, SETTLE_S, CORNER_SPEED, friction)
     cornering, _ = drive(pedals, MEASURE_S, CORNER_SPEED, friction)
     car.place(0.0, 0.0, 0.0, BRAKE_SPEED)
-    drive(pedals := PedalController(max_slide), BRAKE_SETTLE_S, 0.0, 0.0)
+    pedals = PedalController(max_slide)
+    drive(pedals, BRAKE_SETTLE_S, 0.0, 0.0)
     _, gain = drive(pedals, MEASURE_S, 0.0, 0.0)
     return max(MIN_SHARE, cornering / friction), max(MIN_SHARE / 3, -gain / friction)

@@ -24,35 +24,37 @@ from racer.vehicle.constants import DT, GRAVITY
 
 THINK_S: Final = THINK_TICKS * DT
 TRAFFIC_UPDATES: Final = 3
-"""It looks at the other cars once in this many updates."""
+"""The driver looks at the other cars once in this many updates of its controls."""
 REACTION_S: Final = 0.3
 ATTACK: Final = 0.1
+"""Skill that a driver adds while it is trying to overtake."""
 CONCEDE: Final = 0.22
-"""The skill that it adds while it tries to pass, and the share that it gives up beside a quicker car."""
+"""The fraction of its skill that a driver gives up while it is beside a quicker car."""
 EFFORT_STEP: Final = 0.035
-"""The most that those change in one look at the traffic."""
+"""Maximum change in the skill that a driver is using, each time that it looks at the traffic."""
 MIN_POWER: Final = 0.3
-"""The most throttle that it uses is this at no skill, and 1 at full skill."""
+"""Maximum throttle (0 to 1) of a driver with zero skill. The maximum rises to 1 at full skill."""
 TURNABLE: Final = 1.3
-"""It slows if the turn to its aim needs more than this many times its grip."""
+"""The driver slows down if the turn to its aim point needs more than this multiple of the car's grip."""
 OFF_ROAD_M: Final = 3.0
+"""Distance beyond the road's edge at which the driver assumes `OFF_ROAD_GRIP`, in metres."""
 OFF_ROAD_GRIP: Final = 0.4
-"""This far past the edge of the road, it counts on this share of the road's grip."""
+"""The grip that the driver assumes when well off the road, as a fraction of the road's grip."""
 LOST_PACE: Final = 0.45
-"""The share of its pace that it keeps far from the road."""
+"""The fraction of its planned speed that the driver keeps when far from the road."""
 COOL_DOWN: Final = 0.6
-"""The share of its pace that it keeps after the finish."""
+"""The fraction of its planned speed that the driver keeps after finishing."""
 PARKING_LANES: Final = [1.0, -1.0, 0.35, -0.35]
-"""Where cars pull up after a stage, by their place."""
+"""The lanes (-1 right to 1 left) in which cars park after a stage, chosen in turn by finishing position."""
 STANDSTILL: Final = 1.0
-"""m/s. Asked for less than this, it holds the brake."""
+"""The driver holds the brake on when its target speed is below this, in m/s."""
 
 
 class AiDriver(Driver):
-    """The AI driver. `skill` is the share of its car's grip that it uses, and `seed` varies it a little.
+    """The AI driver. `skill` is the fraction of the car's grip that it uses, and `seed` varies that a little.
 
-    Unless it `slides`, it keeps the car's slip angle small. A `rival` also defends its position, has swings
-    of form, and makes mistakes. The autopilot does none of those, so that its laps can be compared.
+    If `slides` is false, the driver keeps the car's slip angle small. A `rival` also defends its position,
+    varies in form, and makes mistakes. The autopilot is not a rival, so that its laps can be compared.
     """
 
     STATE = (
@@ -63,28 +65,38 @@ class AiDriver(Driver):
     def __init__(
         self, skill: float = 1.0, seed: int | str = 0, slides: bool = True, rival: bool = False
     ) -> None:
-        self._slides, max_slide, random = slides, RALLY_SLIDE if slides else TIDY_SLIDE, Random(seed)
-        self._skill = self._effort = skill * random.uniform(0.99, 1.0)
+        self._slides = slides
+        max_slide = RALLY_SLIDE if slides else TIDY_SLIDE
+        random = Random(seed)
+        self._skill = skill * random.uniform(0.99, 1.0)
+        self._effort = self._skill
         self._delay = random.uniform(0.0, 0.15)
-        self._navigator, self._traffic = Navigator(seed, max_slide), Traffic(rival)
-        self._aim, self._pedals = SteeringTarget(), PedalController(max_slide)
-        self._recovery, self._form = StuckRecovery(), DriverForm(seed, rival)
-        self._controls, self._yield_speed, self._started = Controls(), inf, False
+        self._navigator = Navigator(seed, max_slide)
+        self._traffic = Traffic(rival)
+        self._aim = SteeringTarget()
+        self._pedals = PedalController(max_slide)
+        self._recovery = StuckRecovery()
+        self._form = DriverForm(seed, rival)
+        self._controls = Controls()
+        self._yield_speed = inf
+        self._started = False
 
     def drive(self, competitor: Competitor, race: Race) -> Controls:
-        """Decide at 30 Hz, each car on its own tick, and hold the controls between."""
+        """Return the controls for this tick. They are recomputed at 30 Hz, on a tick that varies by car."""
         turn = race.ticks + competitor.index
         if turn % THINK_TICKS == 0:
             self._controls = self._decide(competitor, race, turn % (TRAFFIC_UPDATES * THINK_TICKS) == 0)
         return self._controls
 
     def drive_validated(self, competitor: Competitor, race: Race) -> Controls:
-        """Its controls need no conversion."""
+        """Return the result of `drive` unchanged, because the AI's controls are always valid."""
         return self.drive(competitor, race)
 
     def _decide(self, competitor: Competitor, race: Race, sees_traffic: bool) -> Controls:
-        vehicle, progress = competitor.vehicle, competitor.progress
-        navigator, traffic = self._navigator, self._traffic
+        vehicle = competitor.vehicle
+        progress = competitor.progress
+        navigator = self._navigator
+        traffic = self._traffic
         if progress is None:
             return Controls(brake=1.0)
         navigator.plan(competitor, progress, race)
@@ -92,24 +104,20 @@ class AiDriver(Driver):
             self._started = True
             self._aim.start_at(progress.offset)
         if race.time < self._delay:
-            return Controls(throttle=0.5 * (race.time > -1), brake=1.0, clutch=1.0)
+            return Controls(throttle=0.5 if race.time > -1 else 0.0, brake=1.0, clutch=1.0)
         navigator.update(race, traffic.held_up_s)
         if sees_traffic:
             self._update_traffic(competitor, race, navigator)
 
-        aim, speed, done = self._aim, hypot(vehicle.vx, vehicle.vy), competitor.finish_time is not None
+        aim = self._aim
+        speed = hypot(vehicle.vx, vehicle.vy)
+        done = competitor.finish_time is not None
         parks = done and not progress.route.closed and len(race.competitors) > 1
-        aim.update(
-            vehicle,
-            navigator,
-            traffic,
-            parks * PARKING_LANES[competitor.position % len(PARKING_LANES)],
-            race.time,
-            THINK_S,
-        )
+        parking_lane = PARKING_LANES[competitor.position % len(PARKING_LANES)] if parks else 0.0
+        aim.update(vehicle, navigator, traffic, parking_lane, race.time, THINK_S)
         planned = self._planned_speed(navigator, speed)
         overspeed = self._form.overspeed(competitor.distance, planned * sqrt(self._effort) < speed - 1.0)
-        # Speed goes as the root of the grip that is used.
+        # Cornering speed is proportional to the square root of the grip that is used.
         if overspeed and not done and navigator.road.outside(navigator.index, navigator.offset) < 0:
             wanted = planned * overspeed
         else:
@@ -126,13 +134,18 @@ class AiDriver(Driver):
         return self._pedals.controls(vehicle, shortfall, power, aim.bend, THINK_S, handbrake)
 
     def _update_traffic(self, competitor: Competitor, race: Race, navigator: Navigator) -> None:
-        """Take in the other cars, and settle how hard to try. After the finish it passes through them."""
-        traffic, racing = self._traffic, competitor.finish_time is None
+        """Plan around the nearby cars, and update the skill that the driver is using.
+
+        A driver that has finished ignores the other cars, because it passes through them.
+        """
+        traffic = self._traffic
+        racing = competitor.finish_time is None
         others = race.traffic
         seen = look_around(competitor, others, navigator, DT * (race.ticks % REFEREE_TICKS)) if racing else []
-        traffic.negotiate(competitor, seen, navigator, self._aim.offset, TRAFFIC_UPDATES * THINK_S)
+        traffic.update(competitor, seen, navigator, self._aim.offset, TRAFFIC_UPDATES * THINK_S)
         route = race.level.route
-        if route and len(race.competitors) > 1 and (junctions := junctions_of(route)):
+        junctions = junctions_of(route) if route and len(race.competitors) > 1 else None
+        if junctions:
             braking = safe_braking(competitor.vehicle, navigator.lanes.line.grip[navigator.index])
             self._yield_speed = give_way(competitor, others, junctions, braking) if racing else inf
         most = max(1.0, self._skill)
@@ -145,13 +158,16 @@ class AiDriver(Driver):
         self._effort = approach(self._effort, effort, EFFORT_STEP)
 
     def _planned_speed(self, navigator: Navigator, speed: float) -> float:
-        """The speed for the lane that it is on, at full skill."""
-        road, lanes, lane = navigator.road, navigator.lanes, self._aim.lane
-        now, soon = navigator.s + 1.0, navigator.s + REACTION_S * speed
+        """Return the planned speed in m/s for the driver's current lane and position, at full skill."""
+        road = navigator.road
+        lanes = navigator.lanes
+        lane = self._aim.lane
+        now = navigator.s + 1.0
+        soon = navigator.s + REACTION_S * speed
         return min(lanes.speed(road, now, lane), lanes.speed(road, soon, lane))
 
     def _safe_speed(self, navigator: Navigator, planned: float) -> float:
-        """The planned speed, or less when off the road or when the turn to its aim is too tight."""
+        """Return the `planned` speed, reduced if the car is off the road or must turn too tightly."""
         outside = navigator.road.outside(navigator.index, navigator.offset)
         caution = max(LOST_PACE, 1.0 - 0.05 * max(0.0, outside + 0.5))
         grip = navigator.lanes.line.grip[navigator.index] * (OFF_ROAD_GRIP if outside > OFF_ROAD_M else 1.0)

@@ -1,4 +1,4 @@
-"""Crossings and merges, and the rule for giving way: whoever would get there second does."""
+"""Crossings and merges, and the rule that the car that would arrive second gives way."""
 
 from dataclasses import dataclass
 from math import hypot, inf, sqrt
@@ -11,21 +11,23 @@ from racer.race.competitor import Competitor
 from racer.track.road import Road
 from racer.track.route import Route
 
-SIGHT_S, SIGHT_M = 3.5, 25.0
-"""A driver watches a junction from this long and this far before it."""
+SIGHT_S = 3.5
+"""Seconds of travel before a junction at which a driver starts to watch it, in addition to `SIGHT_M`."""
+SIGHT_M = 25.0
+"""Minimum distance before a junction at which a driver starts to watch it, in metres."""
 CAR_REACH_M = 1.5
-"""A car is in a crossing while its middle is this near the other road."""
+"""A car is in a crossing while its centre is within this many metres of the other road."""
 MERGE_REACH_M = 4.0
 SPARE_S = 0.1
 CREEP = 2.0
-"""m/s. A car slower than this is waiting, or stuck, and has no right of way."""
-_SHALLOWEST = 0.5
-"""The sine of the angle below which a crossing counts as no longer."""
+"""Speed below which a car is assumed to be waiting or stuck, and has no right of way, in m/s."""
+_MIN_CROSSING_SINE = 0.5
+"""Minimum sine of the angle between two crossing roads. It limits the length of a shallow crossing."""
 
 
 @dataclass(frozen=True)
 class Approach:
-    """One road's way into a junction, which covers `reach` on each side of `s`."""
+    """The stretch of one road that lies in a junction: `reach` metres to each side of distance `s`."""
 
     road: Road
     s: float
@@ -37,7 +39,7 @@ _found: WeakKeyDictionary[Route, list[Junction]] = WeakKeyDictionary()
 
 
 def junctions_of(route: Route) -> list[Junction]:
-    """Each junction twice, once as seen from each of its roads."""
+    """Return the route's crossings and merges. Each is listed twice, once with each of its roads first."""
     if route not in _found:
         pairs = _crossings(route)
         for branch in route.branches:
@@ -51,11 +53,13 @@ def junctions_of(route: Route) -> list[Junction]:
 
 
 def _crossings(route: Route) -> list[Junction]:
-    spans = [(route.road, np.arange(route.road.count - (not route.closed)))]
+    """Return a junction for each place where the route's roads cross themselves or each other."""
+    main = route.road
+    segment_count = main.count if route.closed else main.count - 1
+    spans = [(main, np.arange(segment_count))]
     for branch in route.branches:
-        spans.append(
-            (branch.road, np.flatnonzero((branch.road.s > branch.parts_m) & (branch.road.s < branch.meets_m)))
-        )
+        is_separate = (branch.road.s > branch.parts_m) & (branch.road.s < branch.meets_m)
+        spans.append((branch.road, np.flatnonzero(is_separate)))
     owners = [(road, i) for road, index in spans for i in index.tolist()]
     ends = [
         np.column_stack([road.x, road.y])[np.column_stack([index, (index + 1) % road.count])]
@@ -64,13 +68,15 @@ def _crossings(route: Route) -> list[Junction]:
     pieces = np.asarray(shapely.linestrings(np.concatenate(ends)))
     first, second = shapely.STRtree(pieces).query(pieces, "intersects")
     found = []
-    for one, other in zip(*(side[second > first + 1].tolist() for side in (first, second)), strict=True):
-        (a, i), (b, j) = owners[one], owners[other]
+    # Neighbouring segments always touch, and each other pair is reported in both orders.
+    apart = second > first + 1
+    for one, other in zip(first[apart].tolist(), second[apart].tolist(), strict=True):
+        a, i = owners[one]
+        b, j = owners[other]
         if a is not b or abs(a.gap(a.s[i], a.s[j])) > SIGHT_M:
-            sine = max(_SHALLOWEST, abs(float(np.sin(a.heading[i] - b.heading[j]))))
-            reach_a, reach_b = (
-                ((road.lefts[k] + road.rights[k]) / 2 + CAR_REACH_M) / sine for road, k in ((b, j), (a, i))
-            )
+            sine = max(_MIN_CROSSING_SINE, abs(float(np.sin(a.heading[i] - b.heading[j]))))
+            reach_a = ((b.lefts[j] + b.rights[j]) / 2 + CAR_REACH_M) / sine
+            reach_b = ((a.lefts[i] + a.rights[i]) / 2 + CAR_REACH_M) / sine
             found.append((Approach(a, float(a.s[i]), reach_a), Approach(b, float(b.s[j]), reach_b)))
     return found
 
@@ -78,8 +84,12 @@ def _crossings(route: Route) -> list[Junction]:
 def give_way(
     competitor: Competitor, competitors: list[Competitor], junctions: list[Junction], braking: float
 ) -> float:
-    """The highest speed that lets every earlier car through first. `braking` is in m/s²."""
-    own, limit = competitor.progress, inf
+    """Return the highest speed, in m/s, at which `competitor` lets earlier cars through junctions first.
+
+    The result is infinite if there is no need to give way. `braking` is the car's deceleration in m/s².
+    """
+    own = competitor.progress
+    limit = inf
     if own is None:
         return limit
     speed = max(competitor.vehicle.speed, CREEP)
@@ -99,14 +109,13 @@ def give_way(
                 or other.finish_time is not None
             ):
                 continue
-            away, their_speed = there.road.gap(there.s, theirs.s), hypot(other.vehicle.vx, other.vehicle.vy)
+            away = there.road.gap(there.s, theirs.s)
+            their_speed = hypot(other.vehicle.vx, other.vehicle.vy)
             if away < -theirs.reach or their_speed < CREEP:
                 continue
-            arrives, clears = (
-                (away - theirs.reach) / their_speed,
-                (away + theirs.reach) / their_speed + SPARE_S,
-            )
+            arrives = (away - theirs.reach) / their_speed
+            clears = (away + theirs.reach) / their_speed + SPARE_S
             if arrives < min(to_go / speed, leaves) and clears < SIGHT_S + 1:
-                # Either arrive as it clears, or be able to stop short.
+                # Either arrive just as the other car leaves, or be able to stop before the junction.
                 limit = min(limit, max(to_go / clears, sqrt(braking * max(0.0, to_go - 2.0))))
     return limit

@@ -8,7 +8,11 @@ from racer.track.road import Road
 
 @dataclass(frozen=True)
 class SpeedProfile:
-    """Values at each sample of a road."""
+    """The plan for one path along a road, with one value per road sample in each list.
+
+    `offset` is in metres left of the centre line, `bend` is curvature in 1/m, `grip` is in g, and `speed` is
+    in m/s.
+    """
 
     offset: list[float]
     bend: list[float]
@@ -18,23 +22,30 @@ class SpeedProfile:
 
 @dataclass(frozen=True)
 class LaneProfiles:
-    """The pace on the racing line and along each side of the road, at full skill.
+    """The speed plans for the racing line and for each side of a road, at full skill.
 
-    A lane from -1 to 1 names a path between them: 0 is the line, and 0.5 is half way to the left side.
+    A lane is a number from -1 (right side) to 1 (left side) that selects a path between these three. 0 is the
+    racing line, and 0.5 is half way from the line to the left side.
     """
 
     line: SpeedProfile
     left: SpeedProfile
     right: SpeedProfile
     turn: list[float]
-    """rad that the road turns to the left over the next stretch."""
+    """For each sample, the angle through which the road just ahead turns, in radians, positive to the
+    left."""
     mean_speed: float
-    """Over the line, if the car could always reach its planned speed."""
+    """Average speed along the racing line if the car could always reach its planned speed, in m/s."""
 
     def speed(self, road: Road, s: float, lane: float) -> float:
-        """The speed at `s` on a lane. Curvature is linear in the lane, so 1 / v² is what is blended."""
-        line, share = road.read(self.line.speed, s), abs(lane)
-        side = road.read((self.left if lane > 0 else self.right).speed, s) if share else 0.0
+        """Return the planned speed in m/s on `lane`, at `s` metres along `road`.
+
+        Curvature varies linearly with the lane, so the interpolation is of 1 / v².
+        """
+        line = road.read(self.line.speed, s)
+        share = abs(lane)
+        side_profile = self.left if lane > 0 else self.right
+        side = road.read(side_profile.speed, s) if share else 0.0
         if not (side and line):
             return line
         return 1.0 / sqrt((1.0 - share) / (line * line) + share / (side * side))

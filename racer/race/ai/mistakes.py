@@ -1,45 +1,57 @@
-"""An opponent's ups and downs: slow swings of form, and the odd corner that it takes too fast."""
+"""An opponent's imperfections: slow variations in skill, and an occasional corner taken too fast."""
 
 from math import inf, sin, tau
 from random import Random
 
 from racer.vehicle.state_saving import Stateful
 
-FORM, FORM_M = 0.16, (700.0, 1300.0)
-"""Its skill swings by this share either way, in waves of about this length, so that equals swap places."""
+FORM = 0.16
+"""The fraction by which an opponent's skill varies up and down, so that equal drivers swap places."""
+FORM_M = (700.0, 1300.0)
+"""The (shortest, longest) wavelength of the variation in an opponent's skill, in metres of route."""
 MISTAKE_EVERY_M = 2000.0
-"""On average."""
+"""Average distance between an opponent's mistakes, in metres."""
 FIRST_MISTAKE_M = 250.0
-"""The field is too close together before this."""
+"""Race distance before which no mistake is made, in metres, because the field is too close together."""
 MISTAKE_M = 70.0
-"""How far past its braking point a mistake lasts."""
+"""Distance for which a mistake lasts from the braking point, in metres."""
 OVERSPEED = (1.10, 1.22)
-"""The speed that it carries into the corner, over the most that the car can."""
+"""The (lowest, highest) factor by which a driver exceeds the car's planned speed during a mistake."""
 
 
 class DriverForm(Stateful):
-    """How well one driver is driving at each point of a race. It follows from the seed alone."""
+    """One driver's varying skill and mistakes over a race, determined by `seed`.
+
+    A driver that is not `fallible` has constant skill and makes no mistakes.
+    """
 
     STATE = ("mistakes", "_next_m", "_ends_m", "_overspeed")
 
     def __init__(self, seed: int | str, fallible: bool) -> None:
-        self._seed, random = seed, Random(f"{seed} form")
+        self._seed = seed
+        random = Random(f"{seed} form")
         self._depth = FORM if fallible else 0.0
-        self._wave_m, self._phase = random.uniform(*FORM_M), random.uniform(0.0, tau)
+        self._wave_m = random.uniform(*FORM_M)
+        self._phase = random.uniform(0.0, tau)
         self.mistakes = 0
-        """How many it has made."""
+        """The number of mistakes that the driver has made so far."""
         self._next_m = FIRST_MISTAKE_M + random.expovariate(1 / MISTAKE_EVERY_M) if fallible else inf
-        self._ends_m, self._overspeed = -inf, 1.0
+        self._ends_m = -inf
+        self._overspeed = 1.0
 
     def skill_factor(self, distance: float) -> float:
-        """The factor on its skill at a distance into the race."""
+        """Return the factor by which the driver's skill is scaled at `distance` metres into the race."""
         return 1.0 + self._depth * sin(tau * distance / self._wave_m + self._phase)
 
     def overspeed(self, distance: float, braking: bool) -> float | None:
-        """While it is making a mistake, the factor on the car's planned speed. One begins as it brakes."""
+        """Return the factor on the planned speed while the driver is making a mistake, and otherwise None.
+
+        A mistake that is due at this race `distance` begins only when the driver is `braking`.
+        """
         if braking and distance > self._next_m:
             self.mistakes += 1
             random = Random(f"{self._seed} mistake {self.mistakes}")
-            self._ends_m, self._overspeed = distance + MISTAKE_M, random.uniform(*OVERSPEED)
+            self._ends_m = distance + MISTAKE_M
+            self._overspeed = random.uniform(*OVERSPEED)
             self._next_m = self._ends_m + random.expovariate(1 / MISTAKE_EVERY_M)
         return self._overspeed if self._ends_m - MISTAKE_M <= distance < self._ends_m else None

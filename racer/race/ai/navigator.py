@@ -1,4 +1,4 @@
-"""Which road an AI driver is following and where it is on it, and the lap on which it takes a joker."""
+"""An AI driver's choice of road, its position on that road, and the lap on which it takes a joker."""
 
 from math import floor
 from random import Random
@@ -14,47 +14,65 @@ from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.state_saving import Stateful
 
 DECIDE_M: Final = 110.0
-"""It makes up its mind this far before a joker."""
+"""Distance before a joker branch at which the driver decides whether to take it, in metres."""
 MISSED_M: Final = 25.0
-"""It gives a joker up if it is on the main road, this far from both the fork and the merge."""
+"""The driver abandons a joker if it is on the main road this many metres from both the fork and the merge."""
 REJOINED_M: Final = 40.0
+"""Distance past the end of a branch at which the driver returns to the main road's plan, in metres."""
 HELD_UP_S: Final = 3.0
-"""After following another car for this long it takes its joker early, to find clear road."""
+"""Seconds of following another car after which the driver takes its joker early, to find clear road."""
 
 
 class Navigator(Stateful):
-    """A driver's choice of road. It follows `road` and `lanes`, and is at `index`, `s` and `offset`."""
+    """Chooses between the main road and its branches for one AI driver, and locates the car.
+
+    `road` is the chosen road, and `lanes` is its speed plan. The car is at sample `index`, `s` metres along
+    that road and `offset` metres left of its centre line.
+    """
 
     STATE = ("_branch_name", "_mouth", "_judged")
 
     def __init__(self, seed: int | str, max_slide: float) -> None:
-        self._seed, self._max_slide = seed, max_slide
+        self._seed = seed
+        self._max_slide = max_slide
         self._branch_name: str | None = None
         self._mouth = 0.0
-        """The race distance at which the chosen branch leaves."""
+        """The race distance at which the chosen branch leaves the main road, in metres."""
         self._judged: dict[str, int] = {}
         self._planned_for: CarSpec | None = None
-        self.index, self.s, self.offset = 0, 0.0, 0.0
+        self.index = 0
+        self.s = 0.0
+        self.offset = 0.0
 
     def plan(self, competitor: Competitor, progress: RouteProgress, race: Race) -> None:
-        """Plan for every road that it may take, unless that has been done for this car as it is now."""
-        vehicle, main = competitor.vehicle, progress.route.road
+        """Plan speeds for every road that the car may take, unless its current spec is already planned."""
+        vehicle = competitor.vehicle
+        main = progress.route.road
         if vehicle.spec is not self._planned_for:
-            self._competitor, self._progress, self._main = competitor, progress, main
+            self._competitor = competitor
+            self._progress = progress
+            self._main = main
             roads = [main, *(way_through(main, branch) for branch in progress.route.branches)]
             self._plans = {road: plan_lanes(race.level, road, vehicle, self._max_slide) for road in roads}
-            self._planned_for, self.mean_speed = vehicle.spec, self._plans[main].mean_speed
-        self._take(progress.route.branch_named(self._branch_name) if self._branch_name is not None else None)
+            self._planned_for = vehicle.spec
+            self.mean_speed = self._plans[main].mean_speed
+        name = self._branch_name
+        self._set_branch(None if name is None else progress.route.branch_named(name))
 
-    def _take(self, branch: Branch | None) -> None:
-        self.branch, self._branch_name = branch, branch.name if branch else None
-        """The one that it is heading for, in, or just out of."""
+    def _set_branch(self, branch: Branch | None) -> None:
+        self.branch = branch
+        """The branch that the driver is approaching, is on or has just left, or None for the main road."""
+        self._branch_name = branch.name if branch else None
         self.road = way_through(self._main, branch) if branch else self._main
         self.lanes = self._plans[self.road]
 
     def update(self, race: Race, held_up_s: float) -> None:
-        """Choose the road, and find the car on it. Call `plan` first."""
-        vehicle, progress = self._competitor.vehicle, self._progress
+        """Choose the road to follow, and locate the car on it. Call `plan` first.
+
+        `held_up_s` is the time for which the driver has been following another car.
+        """
+        vehicle = self._competitor.vehicle
+        progress = self._progress
         if progress.route.branches:
             self._choose(race, held_up_s)
         hint = self.road.index_at(self._expected_s())
@@ -62,12 +80,14 @@ class Navigator(Stateful):
 
     @property
     def fork_side(self) -> int:
-        """1 or -1 while it is coming up to a branch that it will take on the left or the right, else 0."""
+        """1 or -1 while the driver is approaching a fork that it will take to the left or right, else 0."""
         branch = self.branch
         return branch.side if branch and self.s < LEAD_M + branch.parts_m else 0
 
     def _expected_s(self) -> float:
-        distance, branch = self._progress.distance, self.branch
+        """Estimate the car's distance along `road` from its race distance, in metres."""
+        distance = self._progress.distance
+        branch = self.branch
         if branch is None:
             return distance
         past = distance - self._mouth
@@ -75,7 +95,8 @@ class Navigator(Stateful):
         return LEAD_M + past + inside * (branch.road.length / branch.replaces_m - 1)
 
     def _choose(self, race: Race, held_up_s: float) -> None:
-        progress, branch = self._progress, self.branch
+        progress = self._progress
+        branch = self.branch
         if branch is not None:
             past = progress.distance - self._mouth
             if progress.branch is branch:
@@ -83,32 +104,36 @@ class Navigator(Stateful):
             merge = branch.replaces_m - (branch.road.length - branch.meets_m)
             missed = branch.parts_m + MISSED_M < past < merge - MISSED_M
             if missed or not -LEAD_M < past < branch.replaces_m + REJOINED_M:
-                self._follow(None)
+                self._commit_to(None)
             elif past < branch.replaces_m:
                 return
         if progress.branch is not None:
-            # It has been pushed in, and once past the fork the only way is on.
+            # The car has been pushed into a branch. Once past the fork, it can only continue.
             if progress.branch.parts_m < progress.s < progress.branch.meets_m:
-                self._follow(progress.branch)
+                self._commit_to(progress.branch)
             return
-        for due in race.referee.jokers_due(self._competitor) if self._competitor.finish_time is None else ():
+        if self._competitor.finish_time is not None:
+            return
+        for due in race.referee.jokers_due(self._competitor):
             ahead = self._main.gap(progress.distance, due.leaves_m)
-            if -due.parts_m < ahead < DECIDE_M and self._is_time(due, ahead, race, held_up_s):
-                self._follow(due)
+            if -due.parts_m < ahead < DECIDE_M and self._should_take(due, ahead, race, held_up_s):
+                self._commit_to(due)
                 return
 
-    def _is_time(self, branch: Branch, ahead: float, race: Race, held_up_s: float) -> bool:
-        """Whether to take a joker that is `ahead`. Laps count from 0."""
+    def _should_take(self, branch: Branch, ahead: float, race: Race, held_up_s: float) -> bool:
+        """Return whether to take the joker `branch`, which is `ahead` metres away, on this lap."""
         length = self._main.length
+        # Laps count from 0.
         lap = round((self._progress.distance + ahead - branch.leaves_m) / length)
         last = max(0, floor((race.rules.laps or 1) - (branch.leaves_m + branch.replaces_m) / length))
         if lap >= Random(f"{self._seed} {branch.name}").randint(0, last):
             return True
-        first_look, self._judged[branch.name] = self._judged.get(branch.name) != lap, lap
+        first_look = self._judged.get(branch.name) != lap
+        self._judged[branch.name] = lap
         return first_look and lap > 0 and held_up_s > HELD_UP_S
 
-    def _follow(self, branch: Branch | None) -> None:
+    def _commit_to(self, branch: Branch | None) -> None:
         if branch is not None:
             distance = self._progress.distance
             self._mouth = distance - branch.share(self._main, distance) * branch.replaces_m
-        self._take(branch)
+        self._set_branch(branch)

@@ -1,4 +1,4 @@
-"""The steering that holds a path of given curvature, for each kind of vehicle."""
+"""The steering input that follows a path of a given curvature, for each kind of vehicle."""
 
 from math import atan, copysign, hypot, radians, sqrt
 from typing import Final
@@ -10,27 +10,30 @@ from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 RALLY_SLIDE: Final = radians(34)
+"""Maximum slip angle that a sliding AI driver aims for, in radians."""
 TIDY_SLIDE: Final = radians(10)
-"""The deepest slide that each style of driving sets up."""
+"""Maximum slip angle that an AI driver who avoids sliding aims for, in radians."""
 PARKING_SPEED: Final = 4.0
-"""m/s under which the tyres' slip is ignored."""
+"""Speed below which the steering ignores the tyres' slip, in m/s."""
 ROUND_YAW_GAIN: Final = 0.16
+"""The value of `YAW_GAIN` that is used for a car on round tyres."""
 YAW_GAIN: Final = 0.5
-"""rad of steering for each rad/s by which the yaw rate lags the one that is wanted."""
+"""Steering correction in radians per rad/s by which the yaw rate lags the target yaw rate."""
 SLIDE_RATE: Final = 2.2
-"""1/s at which the body is turned toward the slip angle that a bend needs."""
+"""Rate at which the car's body is turned towards the slip angle that a bend needs, in 1/s."""
 REAR_USE: Final = 0.45
+"""The fraction by which the rear tyres' need for grip is overestimated at the limit, so that the car turns in
+early. The effect fades on a straight, where it would make the car weave."""
 POWER_USE: Final = 0.3
-"""Near the limit, the rear tyres are taken to need this much more of their grip than the bend asks, so that
-the car is turned in early; and this much more again at full throttle. On a straight it would weave."""
+"""The amount that is added to `REAR_USE` at full throttle."""
 FRONT_USE: Final = 0.93
-"""The most of the front tyres' grip that is asked for before any correction."""
+"""Maximum fraction of the front tyres' grip that the steering asks for, before the yaw rate correction."""
 MAX_HOVER_SLIDE: Final = 0.7
 HOVER_SLIDE_RATE: Final = 3.0
 
 
 def steer_to_follow(vehicle: Vehicle, bend: float, max_slide: float = RALLY_SLIDE) -> float:
-    """The steering input that holds a path of curvature `bend` (1/m, left positive)."""
+    """Return the steering input (-1 to 1) that follows a path of curvature `bend` (1/m, left positive)."""
     if isinstance(vehicle, HoverVehicle):
         return _steer_hover(vehicle, bend)
     assert isinstance(vehicle, WheeledVehicle)
@@ -42,7 +45,10 @@ def steer_to_follow(vehicle: Vehicle, bend: float, max_slide: float = RALLY_SLID
 
 
 def slide_for(car: WheeledVehicle, bend: float, max_slide: float) -> float:
-    """The body's slip angle at which the rear tyres hold a bend. It is negative in a left turn."""
+    """Return the body slip angle, in radians, at which the rear tyres follow a path of curvature `bend`.
+
+    The angle is negative in a left turn, and its size is at most `max_slide`.
+    """
     _, _, left, right = car.wheels
     grip = left.grip if left.grip.peak > right.grip.peak else right.grip
     use = (car.vx * car.vx + car.vy * car.vy) * abs(bend) / ((left.grip.peak + right.grip.peak) / 2 * GRAVITY)
@@ -52,14 +58,15 @@ def slide_for(car: WheeledVehicle, bend: float, max_slide: float) -> float:
 
 
 def _angle_by_slide(car: WheeledVehicle, bend: float, max_slide: float) -> float:
-    """The wheels' angle on directional tyres, which turns the body in ahead of the path.
+    """Return the steering angle in radians on directional tyres, which turns the body in ahead of the path.
 
-    The slip angle changes at (the path's rate of turn) - (the yaw rate). So the wanted yaw rate is the
-    path's, and more in proportion to the slip angle that is lacking. The front wheels point along their own
+    The slip angle changes at (the path's rate of turn) - (the yaw rate). So the target yaw rate is the path's
+    rate of turn, plus a term in proportion to the missing slip angle. The front wheels point along their own
     path, which is the counter-steer in a slide, plus the slip that their share of the turn needs.
     """
     left, right, _, _ = car.wheels
-    speed, peak = hypot(car.vx, car.vy), (left.grip.peak + right.grip.peak) / 2
+    speed = hypot(car.vx, car.vy)
+    peak = (left.grip.peak + right.grip.peak) / 2
     turning = clamp(speed * bend, -peak * GRAVITY / speed, peak * GRAVITY / speed)
     wanted = turning + SLIDE_RATE * (car.slip_angle - slide_for(car, bend, max_slide))
     use = min(min(FRONT_USE, abs(turning) * speed / (peak * GRAVITY)), left.grip.share_at(max_slide * 1.3))
@@ -69,9 +76,14 @@ def _angle_by_slide(car: WheeledVehicle, bend: float, max_slide: float) -> float
 
 
 def _angle_by_yaw(car: WheeledVehicle, bend: float) -> float:
-    """The wheels' angle on round tyres: their own path, the slip that the turn needs, and a yaw term."""
-    front, speed = car.wheels[0], car.speed
-    peak, peak_slip = front.grip.peak, front.grip.peak_slip
+    """Return the steering angle in radians on round tyres.
+
+    It is the sum of the front wheels' own path, the tyre slip that the turn needs, and a yaw rate correction.
+    """
+    front = car.wheels[0]
+    speed = car.speed
+    peak = front.grip.peak
+    peak_slip = front.grip.peak_slip
     use = clamp(speed * speed * bend / (peak * GRAVITY), -1.0, 1.0)
     tyre = peak_slip * copysign(1.0 - sqrt(1.0 - 0.95 * abs(use)), use)
     most = 1.15 * peak * GRAVITY / speed
@@ -80,11 +92,14 @@ def _angle_by_yaw(car: WheeledVehicle, bend: float) -> float:
 
 
 def _steer_hover(craft: HoverVehicle, bend: float) -> float:
-    """Traction grows with sideways speed, so a bend needs the nose turned in past the path."""
-    handling, speed = craft.handling, max(3.0, hypot(craft.vx, craft.vy))
+    """Return the steering input (-1 to 1) with which a hover craft follows a path of curvature `bend`.
+
+    Traction grows with sideways speed, so a bend needs the nose to be turned in past the path.
+    """
+    handling = craft.handling
+    speed = max(3.0, hypot(craft.vx, craft.vy))
     pull = min(speed * speed * abs(bend), 1.3 * handling.cornering_g * GRAVITY)
     wanted_slip = -copysign(min(MAX_HOVER_SLIDE, pull / (handling.traction * speed)), bend)
     turning = copysign(min(pull, handling.cornering_g * GRAVITY), bend) / speed
-    return clamp(
-        (turning + HOVER_SLIDE_RATE * (craft.slip_angle - wanted_slip)) / handling.yaw_rate, -1.0, 1.0
-    )
+    yaw_rate = turning + HOVER_SLIDE_RATE * (craft.slip_angle - wanted_slip)
+    return clamp(yaw_rate / handling.yaw_rate, -1.0, 1.0)

@@ -11,25 +11,32 @@ from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 COAST: Final = 0.7
-"""m/s over its plan at which it presses neither pedal."""
+"""Speed above the target at which the driver presses neither pedal, in m/s."""
 THROTTLE_GAIN: Final = 0.4
+"""Throttle travel per m/s by which the car is slower than its coasting speed."""
 BRAKE_GAIN: Final = 0.33
-"""Pedal for each m/s that it is off its plan."""
+"""Brake travel per m/s by which the car is faster than its coasting speed."""
 SPARE_SLIDE: Final = 0.16
+"""Slip angle beyond the intended slide at which the driver starts to ease off the pedals, in radians."""
 EASING_SLIDE: Final = 0.16
-"""It begins to lift this many rad past the slide that it wants, and has lifted off after this many more."""
+"""Further slip angle, beyond `SPARE_SLIDE`, over which the driver eases fully off the pedals, in radians."""
 PUSH_SLIP: Final = 0.12
+"""A car at full steering with a smaller slip angle than this is understeering, in radians."""
 PUSH_LIFT: Final = 0.3
-"""At full lock with less slip than this, it is pushing wide, and lifts this much for each m/s² lacking."""
+"""The fraction of its power that an understeering driver gives up per m/s² of missing sideways
+acceleration."""
 SLIDE_FROM_SPEED: Final = 6.0
 HANDBRAKE_TOP_SPEED: Final = 20.0
 HANDBRAKE_RADIUS_M: Final = 25.0
+"""The driver uses the handbrake only in turns with a smaller radius than this, in metres."""
 HANDBRAKE_LAG: Final = 0.2
-"""It pulls the handbrake in a turn this tight, if the slide that is coming is this many rad short."""
+"""The driver pulls the handbrake if the predicted slide is this many radians short of the intended slide."""
 FORESIGHT_S: Final = 0.25
+"""How far ahead the slide is predicted when deciding to pull the handbrake, in seconds."""
 PULL_S: Final = 0.5
+"""Maximum duration of one pull of the handbrake, in seconds."""
 REST_S: Final = 1.2
-"""The longest pull, and the time before the next. Pumping it looks nervous."""
+"""Minimum time between two pulls of the handbrake, in seconds. Pumping it would look nervous."""
 
 
 class PedalController(Stateful):
@@ -39,8 +46,10 @@ class PedalController(Stateful):
 
     def __init__(self, max_slide: float = RALLY_SLIDE) -> None:
         self._max_slide = max_slide
-        self._traction = self._braking = 1.0
-        self._pulled_s = self._rested_s = 0.0
+        self._traction = 1.0
+        self._braking = 1.0
+        self._pulled_s = 0.0
+        self._rested_s = 0.0
 
     def controls(
         self,
@@ -51,19 +60,25 @@ class PedalController(Stateful):
         dt: float,
         handbrake: bool = False,
     ) -> Controls:
-        """Follow a path of curvature `bend`, and close a `shortfall` in speed with up to `power`."""
+        """Return the controls that follow a path of curvature `bend` (1/m) and approach the target speed.
+
+        `shortfall` is the target speed minus the current speed, in m/s. `power` is the maximum throttle.
+        `handbrake` says whether the handbrake may be used.
+        """
         spin, lock, slide = vehicle.traction_loss()
         pull = False
         if isinstance(vehicle, WheeledVehicle) and vehicle.wheels[0].grip.directional:
             wanted = slide_for(vehicle, bend, self._max_slide)
-            pull = self._pulls(vehicle, bend, wanted, handbrake, dt)
+            pull = self._update_handbrake(vehicle, bend, wanted, handbrake, dt)
             allowed = min(abs(wanted) + SPARE_SLIDE, self._max_slide + SPARE_SLIDE / 5)
             slide = max(0.0, abs(vehicle.slip_angle) - allowed) if vehicle.speed > SLIDE_FROM_SPEED else 0.0
         self._traction = clamp(self._traction + clamp(3.0 * (1 - spin), -4.0, 2.5) * dt, 0.15)
         if not pull:
             self._braking = clamp(self._braking + clamp(5.0 * (1 - lock), -6.0, 3.0) * dt, 0.15)
         calm = clamp(1.0 - slide / EASING_SLIDE, 0.12)
-        throttle, brake, steer = 0.0, 0.0, steer_to_follow(vehicle, bend, self._max_slide)
+        throttle = 0.0
+        brake = 0.0
+        steer = steer_to_follow(vehicle, bend, self._max_slide)
         if steer * bend > 0.95 * abs(bend) and abs(vehicle.slip_angle) < PUSH_SLIP:
             lacking = vehicle.speed * vehicle.speed * abs(bend) - copysign(1.0, bend) * vehicle.accel_y
             power *= clamp(1.0 - PUSH_LIFT * lacking, 0.3)
@@ -73,15 +88,19 @@ class PedalController(Stateful):
             brake = min(-BRAKE_GAIN * (shortfall + COAST), self._braking) * calm
         return Controls(throttle=throttle, brake=brake, steer=steer, handbrake=float(pull))
 
-    def _pulls(self, car: WheeledVehicle, bend: float, wanted: float, allowed: bool, dt: float) -> bool:
-        """Whether to pull the handbrake, to swing the tail out sooner than the steering alone would."""
-        speed, pull = hypot(car.vx, car.vy), False
+    def _update_handbrake(
+        self, car: WheeledVehicle, bend: float, wanted: float, allowed: bool, dt: float
+    ) -> bool:
+        """Return whether to pull the handbrake, to reach the `wanted` slip angle sooner than by steering."""
+        speed = hypot(car.vx, car.vy)
+        pull = False
         tight = abs(bend) * HANDBRAKE_RADIUS_M > 1 and SLIDE_FROM_SPEED < speed < HANDBRAKE_TOP_SPEED
         if allowed and tight and self._pulled_s < PULL_S:
             coming = car.slip_angle + FORESIGHT_S * (car.accel_y / speed - car.yaw_rate)
             pull = copysign(1.0, bend) * (coming - wanted) > (0.0 if self._pulled_s else HANDBRAKE_LAG)
         if pull:
-            self._pulled_s, self._rested_s = self._pulled_s + dt, 0.0
+            self._pulled_s += dt
+            self._rested_s = 0.0
         elif self._pulled_s:
             self._rested_s += dt
             self._pulled_s = PULL_S if self._rested_s < REST_S else 0.0

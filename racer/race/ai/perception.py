@@ -7,48 +7,59 @@ from racer.race.ai.navigator import Navigator
 from racer.race.competitor import Competitor
 
 SIGHT_M: Final = 25.0
+"""Distance ahead within which a driver at rest sees other cars, in metres."""
 SIGHT_S: Final = 2.5
+"""Seconds of travel that are added to `SIGHT_M`."""
 MIRROR_M: Final = 7.0
-"""It notices a car this near its tail."""
+"""Distance behind its own tail within which a driver notices another car, in metres."""
 MAX_WATCHED: Final = 5
-"""Beyond the nearest few, it notices only cars that are much slower."""
+"""Number of nearest cars that a driver always notices. Beyond these, it notices only much slower cars."""
 DRIFT_S: Final = 0.35
-"""How far ahead it foresees another car's move across the road."""
+"""How far ahead a driver predicts another car's movement across the road, in seconds."""
 BRAKE_LIGHT_S: Final = 0.22
-"""And its braking."""
+"""How far ahead a driver predicts the effect of another car's braking, in seconds."""
 CRAWL: Final = 5.0
-"""m/s."""
+"""Speed below which another car may count as stalled, in m/s."""
 ROADSIDE_M: Final = 3.0
-"""A car on another road matters once it is this near the edge of the driver's own."""
+"""A car on another road is noticed once it is within this many metres of the edge of the driver's road."""
 
 
 class NearbyCar(NamedTuple):
-    """Another car, measured along the driver's own road."""
+    """Another car as an AI driver sees it, measured along the driver's own road."""
 
     gap: float
+    """Distance from the driver's car to this car along the road, in metres. It is negative if behind."""
     car: int
     sample: int
     offset: float
     drift: float
-    """m that it is about to move to the left."""
+    """Distance that this car is predicted to move to the left, in metres."""
     speed: float
     length: float
+    """Distance along the road between this car's centre and the driver's when they touch, in metres."""
     width: float
-    """How far apart along and across the road the two cars' middles are when they touch."""
+    """Distance across the road between this car's centre and the driver's when they touch, in metres."""
     stalled: bool
-    """It is crawling, and not picking up speed."""
+    """Whether this car is barely moving, and is not gaining speed."""
     edge: float
-    """The share by which the driver is the quicker. Against a person it always fancies its chances."""
+    """The fraction by which the driver's pace exceeds this car's. It is infinite against a human, whom the
+    driver always tries to pass."""
     person: bool
 
 
 def look_around(
     competitor: Competitor, competitors: list[Competitor], navigator: Navigator, stale_s: float
 ) -> list[NearbyCar]:
-    """The cars that matter on the driver's road, nearest first. The referee's positions are `stale_s` old."""
-    own, road, near = competitor.vehicle, navigator.road, []
+    """Return the cars near `competitor` on its road, nearest first.
+
+    `stale_s` is the age in seconds of the positions along the route, which the referee updates.
+    """
+    own = competitor.vehicle
+    road = navigator.road
+    near = []
     sight = SIGHT_M + SIGHT_S * abs(own.speed)
-    x, y, body = own.x, own.y, own.spec.body
+    x, y = own.x, own.y
+    body = own.spec.body
     behind = body.length_m + MIRROR_M
     for other in competitors:
         vehicle = other.vehicle
@@ -57,11 +68,13 @@ def look_around(
         theirs = other.progress
         if apart > sight * sight or other is competitor or other.finish_time is not None or theirs is None:
             continue
-        index, offset, gap = theirs.index, theirs.offset, inf
+        index = theirs.index
+        offset = theirs.offset
+        gap = inf
         if theirs.road is road:
             gap = road.gap(navigator.s, theirs.s) + vehicle.speed * stale_s
         if abs(gap) > 2 * sight:
-            # It is on another road, or another stretch of this one, which may cross or join here.
+            # The other car is on another road, or on another stretch of this one, which may cross or join.
             hint = road.index_at(navigator.s + dx * own.cos + dy * own.sin)
             index, s, offset = road.locate(vehicle.x, vehicle.y, hint)
             gap = road.gap(navigator.s, s)
@@ -78,14 +91,16 @@ def look_around(
             continue
         along, across = road.resolve(index, vehicle.vx, vehicle.vy)
         cos, sin = road.resolve(index, vehicle.cos, vehicle.sin)
-        size, cos, sin = vehicle.spec.body, abs(cos), abs(sin)
+        cos, sin = abs(cos), abs(sin)
+        size = vehicle.spec.body
         length = (body.length_m + size.length_m * cos + size.width_m * sin) / 2
         width = (body.width_m + size.width_m * cos + size.length_m * sin) / 2
         speed = max(0.0, along + BRAKE_LIGHT_S * min(0.0, vehicle.accel_x))
-        stalled, pace = along < CRAWL and vehicle.accel_x < 1.0, competitors[car].pace
+        stalled = along < CRAWL and vehicle.accel_x < 1.0
+        pace = competitors[car].pace
         edge = competitor.pace / pace - 1.0 if pace and competitor.pace else inf
         if stalled and competitor.no_collide_until is not None:
-            # Just rescued, it can drive through whatever was blocking the road.
+            # A driver that was just rescued can drive through whatever was blocking the road.
             continue
         seen.append(
             NearbyCar(

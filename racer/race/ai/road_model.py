@@ -20,23 +20,31 @@ from racer.track.surfaces import surfaces
 from racer.vehicle.constants import GRAVITY
 
 EDGE_MARGIN_M = 1.3
-"""How near the edge the middle of a car goes, to make room for another."""
+"""Minimum distance from the road's edge to the centre of a car that is making room for another, in metres."""
 HALF_TRACK_M = 0.8
 JUMP_SPEEDS = (52.0, 46.0, 40.0, 34.0)
-LANDING_S, LANDING_MISS_M = 0.4, 3.0
-"""It jumps at the first of those m/s that leaves it this near the line, this long after landing."""
+"""The speeds to try for a jump, in m/s. The AI uses the first that lands the car near its line."""
+LANDING_S = 0.4
+"""Time that a car needs to settle after landing from a jump, in seconds."""
+LANDING_MISS_M = 3.0
+"""Maximum distance from its line at which a car may be once it has settled after a jump, in metres."""
 OBSTACLE_REACH_M = 6.0
+"""Distance before and after an obstacle over which the road counts as fully narrowed, in metres."""
 OBSTACLE_TAPER = 0.2
-"""The road counts as narrowed this far before and after an obstacle, then opens at this slope."""
-SLIPPERY, WAY_ROUND_M = 0.6, 5.0
-"""It drives round a patch with under this share of the road's grip, if this much road is left beside it."""
-LEAP_NARROWING = 0.7
-"""The share of the road that the line gives up, over a jump that would throw a car at a wall."""
+"""Rate at which the usable road widens again beyond `OBSTACLE_REACH_M`, in metres per metre."""
+SLIPPERY = 0.6
+"""The AI drives round a surface patch that has less than this fraction of the road's grip."""
+WAY_ROUND_M = 5.0
+"""Minimum width of road beside a slippery patch for the AI to drive round the patch, in metres."""
+JUMP_NARROWING = 0.7
+"""The fraction of the road's width that the racing line avoids on a jump that could throw a car at a wall."""
 LEAD_M = 200.0
-"""The way through a branch takes in this much main road on each side, which is enough to brake in."""
+"""Length of main road that `way_through` includes before and after a branch, in metres. It is enough to brake
+in."""
 _POINT_GAP_M = 8.0
 _MOUND_MARGIN = 8
-"""Samples, which is more than smoothing spreads a patch by."""
+"""Extra road samples processed on each side of a height patch. Smoothing spreads a patch by fewer than
+this."""
 
 
 @dataclass(frozen=True)
@@ -47,23 +55,24 @@ class Line:
     bend: Floats
     spacing: Floats
     surfaces: tuple[Ints, Ints]
-    """Under the left wheels, and under the right."""
+    """The index of the surface under the (left, right) wheels at each sample."""
     grade: Floats
     rough: Floats
     flying: Floats
-    """The speed to take a jump at, wherever it lifts the wheels, and 0 elsewhere."""
+    """At each sample, the speed in m/s at which to take the jump that the car is flying over, or else 0."""
 
 
 class RoadModel:
-    """A road's racing line, and the paths along each side of the room that it has."""
+    """A road's racing line, and the paths along the left and right limits of its usable width."""
 
     def __init__(self, level: Level, road: Road) -> None:
-        left, right = _room(level, road)
+        left, right = _usable_widths(level, road)
         narrowed = bool((left < road.left).any() or (right < road.right).any())
         line = racing_line(road.x, road.y, road.heading, left, right, road.closed) if narrowed else road.line
-        leaps = _wild_leaps(level, road, _line_at(level, road, line))
-        if leaps.any():
-            middle, half = (left - right) / 2, (left + right) / 2 * (1 - LEAP_NARROWING * leaps)
+        jumps = _dangerous_jumps(level, road, _line_at(level, road, line))
+        if jumps.any():
+            middle = (left - right) / 2
+            half = (left + right) / 2 * (1 - JUMP_NARROWING * jumps)
             line = racing_line(road.x, road.y, road.heading, half + middle, half - middle, road.closed)
         high = np.maximum(smooth(left, 2, road.closed) - EDGE_MARGIN_M, line)
         low = np.minimum(EDGE_MARGIN_M - smooth(right, 2, road.closed), line)
@@ -75,16 +84,20 @@ _ways: WeakKeyDictionary[Road, Road] = WeakKeyDictionary()
 
 
 def road_model_of(level: Level, road: Road) -> RoadModel:
-    """The model of a road, worked out once."""
+    """Return the AI's model of `road`, which is built on first use and then cached."""
     if road not in _road_models:
         _road_models[road] = RoadModel(level, road)
     return _road_models[road]
 
 
 def way_through(main: Road, branch: Branch) -> Road:
-    """One road that runs up to a branch, through it, and on, so that one line and pace cover all three."""
+    """Return one road that leads up to `branch`, through it, and back along `main`.
+
+    A single racing line and speed plan can then cover all three stretches.
+    """
     if branch.road not in _ways:
-        rejoins, names = branch.leaves_m + branch.replaces_m, list(surfaces())
+        rejoins = branch.leaves_m + branch.replaces_m
+        names = list(surfaces())
         stretches = (
             (main, branch.leaves_m - LEAD_M, branch.leaves_m),
             (branch.road, 0.0, branch.road.length),
@@ -94,8 +107,10 @@ def way_through(main: Road, branch: Branch) -> Road:
         for road, start, end in stretches:
             count = ceil((end - start) / _POINT_GAP_M)
             # No point lies on a join, so the curve rounds off any kink there.
-            for s in (start + (end - start) * (step + 0.5) / count for step in range(count)):
-                (x, y, _), i = road.pose(s), road.index_at(s)
+            for step in range(count):
+                s = start + (end - start) * (step + 0.5) / count
+                x, y, _ = road.pose(s)
+                i = road.index_at(s)
                 point = RoutePoint.model_construct(
                     x=x,
                     y=y,
@@ -111,38 +126,57 @@ def way_through(main: Road, branch: Branch) -> Road:
 
 
 def _slippery_patches(level: Level) -> list[BaseGeometry]:
-    """The patches with much less grip than the road, that are wide enough to take all four wheels."""
+    """Return the patches that have much less grip than the road and are wide enough for all four wheels."""
     peak = surfaces()[level.main_surface].peak
     patches = (shape for surface, shape in level.ground.baker.patches if surface.peak < SLIPPERY * peak)
     return [shape for shape in patches if not shape.buffer(-EDGE_MARGIN_M).is_empty]
 
 
-def _room(level: Level, road: Road) -> tuple[Floats, Floats]:
-    """The width to the left and to the right, less the narrower side of each obstacle or slippery patch."""
+def _consecutive_runs(indexes: Ints) -> list[Ints]:
+    """Split a sorted array of sample indexes into runs of consecutive indexes."""
+    if not len(indexes):
+        return []
+    return np.split(indexes, np.flatnonzero(np.diff(indexes) > 1) + 1)
+
+
+def _usable_widths(level: Level, road: Road) -> tuple[Floats, Floats]:
+    """Return the usable width to the left and to the right of the centre line at each sample, in metres.
+
+    Each obstacle or slippery patch is cut out of the road, along with the narrower gap beside it.
+    """
     solids = [(shapely.Point(*p.at), p.radius_m) for p in level.file.props if p.kind in FIXED_PROPS]
     lines = [(shapely.LineString(barrier.points), BARRIER_RADIUS_M) for barrier in level.file.barriers]
-    left, right = road.left.copy(), road.right.copy()
+    left = road.left.copy()
+    right = road.right.copy()
     slippery = _slippery_patches(level)
     if not (solids or lines or slippery):
         return left, right
-    center, normal = np.column_stack([road.x, road.y]), np.column_stack([-road.tangent_y, road.tangent_x])
+    center = np.column_stack([road.x, road.y])
+    normal = np.column_stack([-road.tangent_y, road.tangent_x])
     ends = np.stack([center + normal * left[:, None], center - normal * right[:, None]], axis=1)
     sections = np.asarray(shapely.linestrings(ends))
-    tree, widest = shapely.STRtree(sections), max(left.max(), right.max())
+    tree = shapely.STRtree(sections)
+    widest = max(left.max(), right.max())
     for shape, radius in (*solids, *lines, *((patch, None) for patch in slippery)):
-        # Any thinner, and it could lie between two samples.
+        # A thinner shape could lie between two samples and be missed.
         solid = shape if radius is None else shape.buffer(max(radius, 0.55 * road.step))
         hit = np.sort(tree.query(solid, "intersects"))
-        for run in np.split(hit, np.flatnonzero(np.diff(hit) > 1) + 1) if len(hit) else ():
+        for run in _consecutive_runs(hit):
             places, which = shapely.get_coordinates(
                 shapely.intersection(sections[run], solid), return_index=True
             )
             index = run[which]
             across = ((places - center[index]) * normal[index]).sum(axis=1)
-            on_left, on_right = (left[index] - across).min(), (right[index] + across).min()
+            on_left = (left[index] - across).min()
+            on_right = (right[index] + across).min()
             if radius is None and max(on_left, on_right) < WAY_ROUND_M:
                 continue
-            side, edge = (right, -across.max()) if on_left > on_right else (left, across.min())
+            if on_left > on_right:
+                side = right
+                edge = -across.max()
+            else:
+                side = left
+                edge = across.min()
             # Farther off than this, the taper has opened past the widest road.
             span = len(run) + ceil((OBSTACLE_REACH_M + (widest - edge) / OBSTACLE_TAPER) / road.step)
             near = np.arange(run[0] - span, run[-1] + span + 1) % road.count
@@ -153,18 +187,21 @@ def _room(level: Level, road: Road) -> tuple[Floats, Floats]:
     return left, right
 
 
-def _wild_leaps(level: Level, road: Road, line: Line) -> Floats:
-    """1 over each jump from which a car, flying straight on from the line, would reach the barrier."""
+def _dangerous_jumps(level: Level, road: Road, line: Line) -> Floats:
+    """Return a weight per sample: 1 on a jump that would throw a car from `line` into the barrier, else 0.
+
+    The weights are smoothed along the road.
+    """
     verge = level.file.route.verge_m if level.file.route else 0.0
-    wild, flying = np.zeros(road.count), np.flatnonzero(line.flying)
-    for run in np.split(flying, np.flatnonzero(np.diff(flying) > 1) + 1) if len(flying) else ():
-        before, lip = (
-            np.array(road.pose(float(road.s[i]), float(line.offset[i]))[:2]) for i in (run[0] - 1, run[0])
-        )
+    dangerous = np.zeros(road.count)
+    for run in _consecutive_runs(np.flatnonzero(line.flying)):
+        first = run[0]
+        before = np.array(road.pose(float(road.s[first - 1]), float(line.offset[first - 1]))[:2])
+        lip = np.array(road.pose(float(road.s[first]), float(line.offset[first]))[:2])
         x, y = (lip + len(run) * (lip - before)).tolist()
         index, _, offset = road.locate(x, y, int(run[-1]))
-        wild[run] = road.outside(index, offset) + EDGE_MARGIN_M > verge
-    return np.minimum(1.0, 2 * smooth(wild, 6, road.closed))
+        dangerous[run] = road.outside(index, offset) + EDGE_MARGIN_M > verge
+    return np.minimum(1.0, 2 * smooth(dangerous, 6, road.closed))
 
 
 def _line_at(level: Level, road: Road, offset: Floats) -> Line:
@@ -187,7 +224,10 @@ def _line_at(level: Level, road: Road, offset: Floats) -> Line:
 
 
 def _terrain(level: Level, road: Road, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
-    """Along the line: the height that hills add, where there are bumps, and where a jump lifts the wheels."""
+    """Return three arrays that describe the ground at each point of the line (x, y).
+
+    They are the height that hills add, 1 where there are bumps, and the jump speed where a car is airborne.
+    """
     rise, rough, flying = np.zeros((3, road.count))
     places = PointIndex(x, y)
     for height_shape in level.height_shapes:
@@ -201,8 +241,11 @@ def _terrain(level: Level, road: Road, x: Floats, y: Floats) -> tuple[Floats, Fl
         if not len(near):
             continue
         # Only the stretch of road that it lies on is worked on, so many patches on a long road stay cheap.
-        first, last = int(near[0]) - _MOUND_MARGIN, int(near[-1]) + _MOUND_MARGIN + 1
-        first, last = (first, last) if first >= 0 and last <= road.count else (0, road.count)
+        first = int(near[0]) - _MOUND_MARGIN
+        last = int(near[-1]) + _MOUND_MARGIN + 1
+        if first < 0 or last > road.count:
+            first = 0
+            last = road.count
         height = np.zeros(last - first)
         height[near - first] = height_shape.height(x[near], y[near])
         if height_shape.patch.shape == "hill":
@@ -210,14 +253,19 @@ def _terrain(level: Level, road: Road, x: Floats, y: Floats) -> tuple[Floats, Fl
         elif height_shape.patch.shape == "bumps":
             rough[first:last][smooth(np.abs(height), 2, road.closed) > 0.01] = 1
         elif height.max() > 0.1:
-            lip, slope = first + int(height.argmax()), float(np.diff(height).max()) / road.step
+            lip = first + int(height.argmax())
+            slope = float(np.diff(height).max()) / road.step
             speed, samples = _jump(road, x, y, lip, slope, float(height.max()))
             flying.put(lip + np.arange(samples), speed, mode="wrap" if road.closed else "clip")
     return rise, rough, flying
 
 
 def _jump(road: Road, x: Floats, y: Floats, lip: int, slope: float, height: float) -> tuple[float, int]:
-    """The highest speed at which a jump lands on the line with room to settle, and its length in samples."""
+    """Return the speed in m/s at which to take a jump, and the length of the flight in road samples.
+
+    The speed is the highest of `JUMP_SPEEDS` that lands near the line with room to settle, or else the
+    lowest.
+    """
 
     def point(index: int) -> complex:
         return complex(x[road.wrap(index)], y[road.wrap(index)])

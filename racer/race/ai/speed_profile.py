@@ -15,34 +15,38 @@ from racer.track.spline import Floats, rate, smooth, smoothstep
 from racer.vehicle.constants import GRAVITY, TOP_SPEED
 from racer.vehicle.vehicle import Vehicle
 
-CORNERING, BRAKING = 1.08, 0.85
-"""The shares of a car's measured limits that the plan counts on. The first is over 1 because the tightest
-part of a corner is brief, and a car that is shedding speed turns harder than one that is holding it."""
+CORNERING = 1.08
+"""The multiple of a car's measured cornering limit that the speed plan assumes. It is above 1 because the
+tightest part of a corner is brief, and a car that is slowing turns harder than one at steady speed."""
+BRAKING = 0.85
+"""The fraction of a car's measured braking limit that the speed plan assumes."""
 MIN_SPARE = 0.03
-"""The square of the share of its braking that is left at the limit of a turn."""
+"""The square of the fraction of a car's braking that remains available when it corners at its limit."""
 ROUGH_LOSS = 0.35
-"""The share of grip that bumps take away."""
+"""The fraction of grip that a car loses on bumps."""
 MIN_SPEED = 5.0
 STRAIGHT_RADIUS_M = 200.0
 STOPPING_SHARE = 0.8
-"""Of the road after a stage's finish."""
+"""The fraction of the road beyond a stage's finish line that a car uses to stop."""
 NEXT_TURN_M = 50.0
-"""How far ahead a driver looks to see which side will be the inside."""
+"""Distance that a driver looks ahead to see which side will be the inside of the next turn, in metres."""
 
 _shared: WeakKeyDictionary[RoadModel, dict[CarLimits, LaneProfiles]] = WeakKeyDictionary()
-_MAX_SHARED, _MAX_ROADS = 16, 4
+_MAX_SHARED = 16
+_MAX_ROADS = 4
 
 
 def plan_speeds(
     level: Level, road: Road, vehicle: Vehicle, skill: float, max_slide: float = RALLY_SLIDE
 ) -> SpeedProfile:
-    """Plan a lap on the racing line. `skill` scales the grip that is counted on."""
+    """Return the speed plan for the racing line of `road`. `skill` scales the grip that the plan assumes."""
     return _plan(road, road_model_of(level, road).line, limits_of(vehicle, max_slide), skill)
 
 
 def plan_lanes(level: Level, road: Road, vehicle: Vehicle, max_slide: float = RALLY_SLIDE) -> LaneProfiles:
-    """Plan a lap on every lane. Cars with the same limits share one plan."""
-    model, limits = road_model_of(level, road), limits_of(vehicle, max_slide)
+    """Return the speed plans for every lane of `road`. Cars with the same limits share one cached result."""
+    model = road_model_of(level, road)
+    limits = limits_of(vehicle, max_slide)
     if model not in _shared and len(_shared) >= _MAX_ROADS:
         del _shared[next(iter(_shared))]
     plans = _shared.setdefault(model, {})
@@ -58,7 +62,10 @@ def plan_lanes(level: Level, road: Road, vehicle: Vehicle, max_slide: float = RA
 
 
 def _grip(road: Road, line: Line, by_surface: Floats, weaker_share: float) -> Floats:
-    """The grip at each sample. Where the two sides differ, the weaker counts for `weaker_share`."""
+    """Return the grip in g at each sample of `line`, given the grip on each surface.
+
+    Where the left and right wheels are on different surfaces, the weaker one has the weight `weaker_share`.
+    """
     left, right = (by_surface[side] for side in line.surfaces)
     grip = weaker_share * np.minimum(left, right) + (1 - weaker_share) * np.maximum(left, right)
     return np.asarray(np.minimum(grip, smooth(grip, 2, road.closed)) * (1 - ROUGH_LOSS * line.rough))
@@ -79,18 +86,23 @@ def _plan(road: Road, line: Line, limits: CarLimits, skill: float) -> SpeedProfi
     corner = np.sqrt(GRAVITY * hold / np.maximum(np.abs(line.bend) - hold * dip * turning, 1e-5))
     corner = np.where(line.flying, np.minimum(corner, line.flying), corner)
     speed: list[float] = corner.clip(MIN_SPEED, TOP_SPEED).tolist()
-    if (overrun := float(road.s[-1]) - road.length) > road.step:
+    overrun = float(road.s[-1]) - road.length
+    if overrun > road.step:
         stop = road.index_at(road.length + STOPPING_SHARE * overrun)
         speed[stop:] = [0.0] * (road.count - stop)
 
-    corners, grades, dips = corner.tolist(), line.grade.tolist(), (dip / GRAVITY).tolist()
-    reaches = (2 * GRAVITY * line.spacing * (line.flying == 0)).tolist()
+    corners = corner.tolist()
+    grades = line.grade.tolist()
+    dips = (dip / GRAVITY).tolist()
+    # A car cannot brake in flight.
+    reaches = np.where(line.flying == 0, 2 * GRAVITY * line.spacing, 0.0).tolist()
     for back in range(road.count * (2 if road.closed else 1) - 2, -1, -1):
-        i, following = back % road.count, speed[(back + 1) % road.count]
+        i = back % road.count
+        following = speed[(back + 1) % road.count]
         if following < speed[i]:
-            # Grip that goes on turning is not there for braking.
+            # Grip that is used for turning is not available for braking.
             spare = sqrt(max(MIN_SPARE, 1 - (following / corners[i]) ** 4))
-            # Nor is weight that a crest takes off the wheels.
+            # A crest takes weight off the wheels, which also reduces braking.
             weight = max(0.0, 1 + following * following * dips[i])
             slowing = max(0.02, brakes[i] * spare * weight + grades[i])
             speed[i] = min(speed[i], sqrt(following * following + slowing * reaches[i]))

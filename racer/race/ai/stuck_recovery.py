@@ -1,4 +1,4 @@
-"""Gets an AI driver going again: back away, try again, and only then ask for a rescue."""
+"""Frees a stuck AI car: the driver reverses and tries again, and asks for a rescue only if that fails."""
 
 from math import copysign, hypot, inf
 from typing import Final
@@ -12,32 +12,42 @@ STALLED_S: Final = 0.9
 BACK_OFF_S: Final = 1.3
 MAX_BACK_OFF_S: Final = 3.5
 FACING_AWAY: Final = 1.9
-"""rad off its aim at which it turns round in reverse."""
+"""Angle between the car's nose and its aim point above which the driver turns round in reverse, in
+radians."""
 FACING_ON: Final = 0.9
+"""Angle between the car's nose and its aim point below which the driver stops reversing, in radians."""
 HEADWAY_M: Final = 8.0
 GIVE_UP_S: Final = 14.0
-"""It asks for a rescue after this long without `HEADWAY_M` of new route."""
+"""The driver asks for a rescue after this many seconds without gaining `HEADWAY_M` metres of route."""
 
 
 class StuckRecovery(Stateful):
-    """Watches for a car that has stopped, or points the wrong way."""
+    """Detects that an AI car has stopped or faces the wrong way, and gives the controls to recover."""
 
     STATE = ("_stalled_s", "_no_headway_s", "_backing_s", "_rested_s", "_mark", "_rescues")
 
     def __init__(self) -> None:
-        self._stalled_s = self._no_headway_s = 0.0
+        self._stalled_s = 0.0
+        self._no_headway_s = 0.0
         self._backing_s: float | None = None
         self._rested_s = inf
-        self._mark, self._rescues = -inf, 0
+        self._mark = -inf
+        self._rescues = 0
 
     def escape(self, competitor: Competitor, bearing: float, dt: float) -> Controls | None:
-        """Controls to get out of trouble, or None if there is none. `bearing` is rad left to its aim."""
+        """Return the controls that free a stuck car, or None if the car is not stuck.
+
+        `bearing` is the angle from the car's nose to its aim point, in radians, positive to the left.
+        """
         vehicle = competitor.vehicle
         self._no_headway_s += dt
         if competitor.distance > self._mark + HEADWAY_M or competitor.rescues != self._rescues:
-            self._mark, self._no_headway_s, self._rescues = competitor.distance, 0.0, competitor.rescues
+            self._mark = competitor.distance
+            self._no_headway_s = 0.0
+            self._rescues = competitor.rescues
         if self._no_headway_s > GIVE_UP_S and competitor.finish_time is None:
-            self._stalled_s, self._backing_s = 0.0, None
+            self._stalled_s = 0.0
+            self._backing_s = None
             return Controls(rescue=True)
 
         speed = hypot(vehicle.vx, vehicle.vy)
@@ -50,14 +60,18 @@ class StuckRecovery(Stateful):
                 return Controls(brake=1.0)
             if not (stalled or (turned and self._rested_s > 2 * BACK_OFF_S)):
                 return None
-            self._backing_s, self._stalled_s = 0.0, 0.0
+            self._backing_s = 0.0
+            self._stalled_s = 0.0
         elif (
             stalled
             or self._backing_s > MAX_BACK_OFF_S
             or (self._backing_s > BACK_OFF_S and abs(bearing) < FACING_ON)
         ):
-            self._backing_s, self._stalled_s, self._rested_s = None, 0.0, 0.0
+            self._backing_s = None
+            self._stalled_s = 0.0
+            self._rested_s = 0.0
             return None
         self._backing_s += dt
         steer = -copysign(min(1.0, 3 * abs(bearing)), bearing)
-        return Controls(throttle=0.5 * (vehicle.speed > -4.0), steer=steer, reverse=True)
+        throttle = 0.5 if vehicle.speed > -4.0 else 0.0
+        return Controls(throttle=throttle, steer=steer, reverse=True)
