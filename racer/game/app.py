@@ -1,4 +1,4 @@
-"""The game as a whole: its stack of screens, and what they share."""
+"""The running game: its stack of screens, and the state that they share."""
 
 import sys
 from collections.abc import Callable
@@ -27,56 +27,56 @@ from racer.session.outputs import NO_OUTPUTS
 
 
 class Screen:
-    """One thing that the window can be showing. Only the top one of the stack runs."""
+    """The base class of everything that the window shows. Only the top screen of the stack runs."""
 
     has_backdrop = False
-    """The pages above it are drawn over it."""
+    """Whether pages opened above this screen are drawn over its picture."""
 
     def __init__(self, app: "App") -> None:
         self.app = app
 
     def enter(self) -> None:
-        """Called when it comes to the top of the stack."""
+        """Called when the screen comes to the top of the stack."""
 
     def leave(self) -> None:
-        """Called when it is closed, perhaps with the whole game."""
+        """Called when the screen is closed, including when the whole game quits."""
 
     def holds_work(self) -> bool:
-        """Whether closing it now would lose something, so that `App.leave` asks first."""
+        """Whether closing the screen now would lose work or progress, so that `App.leave` asks first."""
         return False
 
     def ask_to_leave(self, then: Callable[[], object]) -> None:
-        """Call `then` once its work is saved or given up, or never."""
+        """Ask the player about unsaved work. Call `then` if it is saved or given up, but not on cancel."""
 
     def handle_press(self, press: Press) -> None:
-        """Take a press of a key or a pad."""
+        """Handle a press of a key or a pad button."""
 
     def handle(self, event: pygame.event.Event) -> None:
-        """Take any event of the window: the mouse, typing, or focus."""
+        """Handle a raw window event, such as mouse movement, typed text or a change of focus."""
 
     def interrupt(self) -> None:
         """Called when the window loses focus, or a pad is pulled out."""
 
     def update(self, seconds: float) -> None:
-        """Let real time pass."""
+        """Advance the screen by `seconds` of real time."""
 
     def draw(self) -> None:
         """Draw one frame."""
 
     def update_behind(self, seconds: float) -> None:
-        """Let time pass as the backdrop of a page."""
+        """Advance by `seconds` while this screen is the backdrop of a page."""
 
     def draw_behind(self) -> None:
-        """Draw as the backdrop of a page."""
+        """Draw this screen as the backdrop of a page."""
 
     @property
     def cars_in_view(self) -> list[pygame.Rect]:
-        """The pixels round each player's car, which toasts keep off."""
+        """The rectangle of window pixels round each player's car. Toasts avoid these."""
         return []
 
     @property
     def takes_every_key(self) -> bool:
-        """Whether something is being typed or bound, so that no key may mean anything else."""
+        """Whether the player is typing or binding a key, so that global shortcuts are turned off."""
         return False
 
 
@@ -84,23 +84,26 @@ class App:
     """The running game: its screens, settings, input and audio. `connect` opens the sound and pads."""
 
     def __init__(self, display: Display, catalog: Catalog) -> None:
-        self.display, self.catalog = display, catalog
-        self.toasts, self.input, self.audio = Toasts(display), InputState(), AudioOutput()
+        self.display = display
+        self.catalog = catalog
+        self.toasts = Toasts(display)
+        self.input = InputState()
+        self.audio = AudioOutput()
         self.catalog_cache = CatalogCache(catalog)
         self.screens: list[Screen] = []
         self.done = False
         self.random = Random()
-        """Seeds the races that are started from the menus."""
+        """The source of seeds for races that are started from the menus."""
         self.ground = SharedGround()
         self.outputs = NO_OUTPUTS
-        """Where a race is sent, unless its screen is given outputs of its own."""
+        """The files that races are written to, unless a race screen is given its own."""
         self.tick_budget_s = inf
-        """The real time that one frame may spend on ticks. With a slower part, the race runs slow instead."""
+        """Time budget per frame for ticks, in seconds. If ticks need more, the race runs slow."""
         self._store: Store[Settings] | None = None
         self.settings = Settings()
 
     def load_settings(self) -> None:
-        """Use the player's settings, and save changes to them from now on."""
+        """Load the player's settings file, and save later changes to it."""
         self._store = Store(home_folder() / "settings.toml", Settings, self.report)
         self.settings = self._store.value
         self.input.devices.configure(self.settings)
@@ -112,7 +115,7 @@ class App:
             self.report(problem)
 
     def change_settings(self, **changes: object) -> None:
-        """Change some settings, save them, and act on them."""
+        """Change the named settings, save them, and apply them to the window and the input devices."""
         before = self.settings
         self.settings = before.changed(**changes)
         self.input.devices.configure(self.settings)
@@ -134,17 +137,17 @@ class App:
 
     @property
     def paint(self) -> dict[str, str]:
-        """The changes that the chosen livery makes to the player's car."""
+        """The appearance values that the chosen livery overrides on the player's car."""
         livery = liveries().get(self.settings.livery.lower())
         return livery.paint if livery else {}
 
     def report(self, problem: str) -> None:
-        """Tell of a problem, in the window and on standard error."""
+        """Show a problem as a toast in the window, and print it on standard error."""
         print(printable(f"racer: {problem}."), file=sys.stderr)
         self.toasts.say(printable(problem[:1].upper() + problem[1:]), warning=True)
 
     def attempt(self, act: Callable[[], object]) -> None:
-        """Run an action. If it raises `InputError`, report that and carry on."""
+        """Call `act`. If it raises `InputError`, report the error and carry on."""
         try:
             act()
         except InputError as error:
@@ -175,7 +178,7 @@ class App:
         self.screens[-1].enter()
 
     def handle(self, event: pygame.event.Event) -> None:
-        """Take one event from the window."""
+        """Handle one event from the window."""
         if self.done:
             return
         screen = self.screens[-1]
@@ -205,7 +208,7 @@ class App:
         self.screens[-1].handle_press(press)
 
     def update(self, seconds: float) -> None:
-        """Let real time pass."""
+        """Advance the top screen, the toasts and the sound by `seconds` of real time."""
         self.display.frame_began = perf_counter()
         while input_warnings.unshown:
             self.toasts.say(input_warnings.unshown.pop(0), warning=True)

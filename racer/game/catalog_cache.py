@@ -1,4 +1,4 @@
-"""The catalog's cars and levels, for the menus. One that cannot be loaded is shown as such."""
+"""A cache of the catalog's cars and levels, for menus that must also list the broken ones."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -24,7 +24,7 @@ class CatalogCache:
         self._cars: dict[tuple[str, str], tuple[object, CarSpec | InputError]] = {}
 
     def level(self, name: str) -> Level | InputError:
-        """A level of the catalog, or what is wrong with it."""
+        """Return the level with id `name`, or the error that loading it raised."""
         path = self._catalog.levels[name]
         stamps = stamp_files([path])
         if path not in self._levels or self._levels[path][0] != stamps:
@@ -35,14 +35,15 @@ class CatalogCache:
         return self._levels[path][1]
 
     def level_with_route(self, name: str) -> Level | None:
-        """The level with this id, unless it is missing, broken or has no route."""
+        """Return the level with id `name`, or None if it is missing, broken or has no route."""
         level = self.level(name) if name in self._catalog.levels else None
         return level if isinstance(level, Level) and level.route else None
 
     def level_names(self, any_ground: bool) -> list[str]:
-        """The levels' ids by landscape, circuits and short ones first. Only `any_ground` has routeless ones.
+        """Return the level ids in menu order: by landscape, then circuits first, then the shortest first.
 
-        If there are too many to load at once, the user's come last by name, whatever they hold.
+        Levels with no route are listed only if `any_ground` is true. With over `MAX_RANKED` levels, the
+        user's are not loaded, and come last in order of name.
         """
         ranks: dict[str, tuple[object, ...]] = {}
         for name in self._catalog.levels:
@@ -64,7 +65,7 @@ class CatalogCache:
         return sorted(ranks, key=ranks.__getitem__)
 
     def usable_level(self, name: str) -> Level:
-        """That level, or the default if it is gone or broken."""
+        """Return the level with id `name`, or the default level if that one is missing or broken."""
         level = self.level(name.lower()) if name.lower() in self._catalog.levels else None
         level = level if isinstance(level, Level) else self.level(self._catalog.default_level)
         if isinstance(level, InputError):
@@ -72,7 +73,7 @@ class CatalogCache:
         return level
 
     def car(self, name: str, surface: str = "") -> CarSpec | InputError:
-        """A stock car, or what is wrong with it."""
+        """Return the car `name` with no setup, or the error that loading it raised."""
         files = []
         with suppress(InputError):
             files.append(self._catalog.car_path(name))
@@ -86,7 +87,7 @@ class CatalogCache:
         return self._cars[name, surface][1]
 
     def car_names(self) -> list[str]:
-        """The cars' ids: the default first, then the other cars, then the hover craft."""
+        """Return the car ids in menu order: the default, other cars, hover craft, then broken ones."""
 
         def rank(name: str) -> tuple[bool, bool, bool]:
             spec = self.car(name)
@@ -96,9 +97,9 @@ class CatalogCache:
         return sorted(self._catalog.cars, key=rank)
 
     def loadable_cars(self) -> list[str]:
-        """The ids of the cars that can be built."""
+        """Return the ids of the cars that load without an error."""
         return [name for name in self.car_names() if isinstance(self.car(name), CarSpec)]
 
     def usable_car(self, name: str) -> str:
-        """That car, or the default if it is gone or broken."""
+        """Return `name`, or the default car's id if that car is missing or broken."""
         return name if name and isinstance(self.car(name), CarSpec) else self._catalog.default_car

@@ -10,9 +10,10 @@ from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel, ui_scale
 from racer.game.gfx.placement import NoticePlace
 
-NOTE_S, WARNING_S = 2.0, 3.0
+NOTE_S = 2.0
+WARNING_S = 3.0
 READING_S = 0.04
-"""A message stays this much longer for each letter."""
+"""Extra seconds that a message stays on screen for each of its letters."""
 MAX_SHOWN = 3
 
 
@@ -26,7 +27,7 @@ class _Toast:
 
 
 class Toasts:
-    """The stack of the latest few messages."""
+    """The latest few pop-up messages, which are stacked at the top of the window."""
 
     def __init__(self, display: Display) -> None:
         self._display = display
@@ -34,11 +35,11 @@ class Toasts:
 
     @property
     def messages(self) -> list[str]:
-        """The text of each message on show."""
+        """The text of each message that is on screen."""
         return [toast.text for toast in self._shown]
 
     def say(self, text: str, warning: bool = False) -> None:
-        """Show a message for long enough to read it. A note replaces the last note."""
+        """Show a message for long enough to read it. Warnings stack; a note replaces the last note."""
         kept = [toast for toast in self._shown if toast.text != text and (warning or toast.warning)]
         seconds = (WARNING_S if warning else NOTE_S) + READING_S * len(text)
         self._shown = [*kept, _Toast(text, warning, seconds)][-MAX_SHOWN:]
@@ -50,11 +51,12 @@ class Toasts:
         self._shown = [toast for toast in self._shown if toast.left_s > 0]
 
     def draw(self, cars: list[Rect]) -> None:
-        """Draw the messages, clear of the `cars`."""
+        """Draw the messages, avoiding the screen rectangles in `cars`."""
         window = self._display.begin()
         scale = ui_scale(window.width, window.height)
         area = window.inflate(-20 * scale, -20 * scale)
-        top, taken = area.top, list[Rect]()
+        top = area.top
+        taken = list[Rect]()
         for toast in self._shown:
             if toast.panel is None or toast.panel.scale != scale:
                 toast.panel = _paint(toast, scale)
@@ -65,7 +67,8 @@ class Toasts:
 
 
 def _paint(toast: _Toast, scale: float) -> Panel:
-    lines, ruler = textwrap.wrap(toast.text, 96, max_lines=4, placeholder=" …") or [""], Panel(1, 1, scale)
+    lines = textwrap.wrap(toast.text, 96, max_lines=4, placeholder=" …") or [""]
+    ruler = Panel(1, 1, scale)
     panel = Panel(max(ruler.measure(line, 14) for line in lines) + 38, 14 + 18 * len(lines), scale, 250)
     panel.rect((9, 8, 4, panel.height - 16), Palette.BAD if toast.warning else Palette.GOOD, 2)
     for number, line in enumerate(lines):

@@ -8,29 +8,36 @@ from racer.session.setup_slot import SetupSlot
 from racer.vehicle.car_spec import CarSpec
 
 FLIP_GRACE_S = 2.0
-"""A lap still counts for a setup that was put on this soon after the line."""
+"""A lap still counts for a setup that is fitted within this many seconds of the lap's start."""
 
 
 class AbTiming(Observer):
-    """The best lap of each setup. A lap counts only if all of it was driven on one setup, with no fault."""
+    """Times the best lap of each setup. A lap counts only if it was driven on one setup, with no fault."""
 
     def __init__(self, race: Race, slot: SetupSlot) -> None:
-        self._race, self._player = race, race.player
-        self._lap, self._lap_started, self._laps = LapTrace(), 0.0, 0
+        self._race = race
+        self._player = race.player
+        self._lap = LapTrace()
+        self._lap_started = 0.0
+        self._laps = 0
         self._lap_spec: CarSpec | None = None
         self.use(slot, race.player.vehicle.spec, fully_applied=True)
 
     def use(self, slot: SetupSlot, spec: CarSpec, fully_applied: bool) -> None:
-        """Time `slot` from now on. It resolves to `spec`, part of which may be waiting for a restart."""
-        self._slot, self._spec, self._fully_applied = slot, spec, fully_applied
+        """Time laps for the setup in `slot`, whose car is `spec`. They count only if `fully_applied`."""
+        self._slot = slot
+        self._spec = spec
+        self._fully_applied = fully_applied
         if self._race.time - self._player.lap_started < FLIP_GRACE_S:
             self._lap_spec = self._player.vehicle.spec
         if slot.timed != spec:
             slot.best = None
 
     def after_step(self, race: Race, events: list[RaceEvent]) -> None:
-        """Follow the lap, and keep it once it ends if it is the setup's best."""
-        player, slot, route = self._player, self._slot, self._race.level.route
+        """Trace the current lap. When it ends, keep it if it is the setup's best."""
+        player = self._player
+        slot = self._slot
+        route = self._race.level.route
         if route is None:
             return
         vehicle = player.vehicle
@@ -41,23 +48,30 @@ class AbTiming(Observer):
             if len(player.laps) > self._laps and self._lap_spec and valid:
                 self._lap.add(route.length + 1e-6, player.laps[-1])
                 if slot.best is None or self._lap.time < slot.best.time:
-                    slot.best, slot.timed = self._lap, self._spec
-            self._lap, self._lap_spec = LapTrace(), vehicle.spec
-            self._lap_started, self._laps = player.lap_started, len(player.laps)
+                    slot.best = self._lap
+                    slot.timed = self._spec
+            self._lap = LapTrace()
+            self._lap_spec = vehicle.spec
+            self._lap_started = player.lap_started
+            self._laps = len(player.laps)
         self._lap.add(*self._distance_and_time())
 
     def after_rewind(self, race: Race) -> None:
-        """Follow the race back. The lap that it is now in does not count."""
-        self._lap, self._lap_spec = LapTrace(), None
-        self._lap_started, self._laps = self._player.lap_started, len(self._player.laps)
+        """Discard the current lap, since a rewound lap does not count."""
+        self._lap = LapTrace()
+        self._lap_spec = None
+        self._lap_started = self._player.lap_started
+        self._laps = len(self._player.laps)
 
     def _distance_and_time(self) -> tuple[float, float]:
-        player, route = self._player, self._race.level.route
+        player = self._player
+        route = self._race.level.route
         earlier = self._laps * route.length if route else 0.0
         return player.distance - earlier, self._race.referee.updated_at - player.lap_started
 
     def delta(self, slot: SetupSlot) -> float | None:
-        """Seconds behind that setup's best lap, at this point of this lap."""
-        player, (distance, time) = self._player, self._distance_and_time()
+        """Return the seconds behind the best lap of `slot` at this distance, or None if there is no gap."""
+        player = self._player
+        distance, time = self._distance_and_time()
         lost = player.finish_time is not None or (player.progress and player.progress.cut) or distance <= 0
         return None if slot.best is None or lost else time - slot.best.time_at(distance)

@@ -25,10 +25,10 @@ from racer.vehicle.state_saving import Stateful, state_hash
 
 
 class RaceSession(Stateful):
-    """A race with its drivers and all that follows it. It needs no screen.
+    """A race with its drivers, recorder, outputs and observers. It needs no screen.
 
-    The followers are optional, and are attached before the first step. `step` calls them in a fixed order.
-    A saved state holds the race, the drivers and a plugin's mode, and nothing of the followers.
+    The recorder, outputs and observers are optional, and are attached before the first step. They are not
+    part of a saved state, which holds the race, the drivers and a plugin's mode.
     """
 
     STATE = ("race",)
@@ -36,7 +36,7 @@ class RaceSession(Stateful):
     def __init__(self, race: Race, drivers: Sequence[Driver]) -> None:
         self.race = race
         self.drivers = list(drivers)
-        """One for each car, in grid order."""
+        """One driver for each car, in grid order."""
         self.mode_runner: ModeRunner | None = None
         self.hooks: HookRunner | None = None
         self.source: LiveSource | None = None
@@ -47,7 +47,7 @@ class RaceSession(Stateful):
         self.sample: list[Pose] | None = None
         """Every car's pose, if the session has a source and the last tick was sampled."""
         self.wall_seconds = 0.0
-        """Real time spent on the drivers and the race."""
+        """Real time spent on the drivers and the race so far, in seconds."""
         self._faults_warned = 0
 
     @classmethod
@@ -60,7 +60,7 @@ class RaceSession(Stateful):
         seed: int,
         parts: Mapping[str, ConfiguredPart],
     ) -> "RaceSession":
-        """A race with the `parts` of plugins by slot. A driver among them takes the first player's car."""
+        """Create a session with a plugin's driver and mode from `parts`, which is keyed by slot."""
         if "mode" in parts:
             runner = ModeRunner(parts["mode"], level, rules, len(entries), entries[-1].spec, seed)
             session = cls(Race(level, entries, runner.rules, seed, runner.mode_rules), drivers)
@@ -73,15 +73,17 @@ class RaceSession(Stateful):
         return session
 
     def refit_race_parts(self, parts: Mapping[str, ConfiguredPart]) -> list[str]:
-        """Change the race's driver and mode as they run. Returns what must wait for a restart."""
-        car, hosts = self.race.player.vehicle.spec, self.race.hosts
+        """Apply new values to the running driver and mode. Returns the changes that need a restart."""
+        car = self.race.player.vehicle.spec
+        hosts = self.race.hosts
         running = replace(car, parts={slot: host.wanted for slot, host in hosts.items()})
         live, waiting = replace(car, parts=parts).live_after(running)
         for slot, host in hosts.items():
             host.retune(live.parts[slot])
         if self.mode_runner:
             self.mode_runner.follow_part()
-            waiting += ["the start interval"] * self.mode_runner.start_changed
+            if self.mode_runner.start_changed:
+                waiting.append("the start interval")
         return waiting
 
     @classmethod
@@ -93,7 +95,7 @@ class RaceSession(Stateful):
         rules: Rules = FREE_DRIVE,
         seed: int = 0,
     ) -> "RaceSession":
-        """One player's car alone. With no driver, it takes the controls that `step` is given."""
+        """Create a session with one car. With no `driver`, the car uses the controls passed to `step`."""
         return cls(Race(level, [Entry("Test", spec, player=True)], rules, seed), [driver or ScriptedDriver()])
 
     def watch(self) -> LiveSource:
@@ -107,18 +109,19 @@ class RaceSession(Stateful):
         return self.recorder
 
     def send_to(self, outputs: RaceOutputs) -> None:
-        """Attach the files and streams that the race goes to."""
+        """Attach the files and streams that the race is written to."""
         self.outputs = outputs
         if outputs.replay:
             outputs.replay.attach(self.record())
 
     def keep_history(self) -> RaceHistory:
-        """Attach a history, which `rewind_to` needs. Attach it last."""
+        """Attach the history that `rewind_to` needs. Call this after attaching the recorder and outputs."""
         self.history = RaceHistory(self._snapshot(), self.watch().sample())
         return self.history
 
     def _snapshot(self) -> Snapshot:
-        recorder, csv = self.recorder, self.outputs.csv
+        recorder = self.recorder
+        csv = self.outputs.csv
         marks = recorder.mark() if recorder else None, csv.mark() if csv else None
         with large_attributes_skipped():
             return Snapshot(self.race.ticks, self.save_state(), *marks)
@@ -139,7 +142,8 @@ class RaceSession(Stateful):
 
     def step(self, controls: Mapping[int, Controls] | None = None) -> list[RaceEvent]:
         """Run one tick, and return its events. `controls`, by car index, take the place of the drivers'."""
-        race, began = self.race, perf_counter()
+        race = self.race
+        began = perf_counter()
         events = race.tick(next_controls(race, self.drivers, controls))
         if self.mode_runner:
             events += self.mode_runner.after_tick(events)
@@ -172,11 +176,13 @@ class RaceSession(Stateful):
         return [*self.drivers, self.mode_runner] if self.mode_runner else self.drivers
 
     def state_hash(self) -> str:
-        """A digest of the whole state. Equal runs on one machine give equal digests."""
+        """Return a digest of the whole state. Equal runs on one machine give equal digests."""
         return state_hash(self.save_state())
 
     def _write_outputs(self, events: list[RaceEvent]) -> None:
-        race, csv, sinks = self.race, self.outputs.csv, self.outputs.sinks
+        race = self.race
+        csv = self.outputs.csv
+        sinks = self.outputs.sinks
         if csv or (sinks and sinks.opened):
             frame = race.frame(race.player)
             if sinks:

@@ -20,7 +20,7 @@ _OVERALL_HEIGHT = 44
 
 
 def gap_text(seconds: float) -> str:
-    """A time behind the leader."""
+    """Return a time gap to the leader as text, such as "+3.20"."""
     return f"+{seconds:.2f}" if seconds < 60 else f"+{format_time(seconds)}"
 
 
@@ -80,10 +80,12 @@ class RallyStage(Activity):
             for each, words in zip(run.live.entrants, tyres, strict=True)
         ]
         results_tables.draw_table(panel, run.race, entrants, with_points=False)
-        top, rally = super().results_height(run) - 4, self._round.rally
+        top = super().results_height(run) - 4
+        rally = self._round.rally
         words = "Waiting for the last times"
         if self._round.scored:
-            first, second, *_ = rows = rally.standings()
+            rows = rally.standings()
+            first, second = rows[:2]
             behind = next(row.total for row in rows if row.name == YOU) - first.total
             gap = f"{behind:.2f} s behind {first.name}"
             if first.name == YOU:
@@ -91,5 +93,6 @@ class RallyStage(Activity):
             words = f"{ordinal(rally.place)} overall, {gap}"
         panel.rect((12, top, results_tables.WIDTH - 24, 36), (30, 37, 50), 8)
         panel.text((26, top + 18), words, Palette.TORQUE if self._round.scored else Palette.DIM, 17)
-        stage = f"Stage {len(rally.stages) + (not self._round.scored)} of {len(rally.levels)}"
+        number = len(rally.stages) if self._round.scored else len(rally.stages) + 1
+        stage = f"Stage {number} of {len(rally.levels)}"
         panel.text((results_tables.WIDTH - 26, top + 18), stage, Palette.DIM, 14, "right")

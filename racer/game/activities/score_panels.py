@@ -12,12 +12,14 @@ RESULT_HEIGHT = 92
 
 
 def size(run: ScoredRun) -> tuple[int, int]:
-    """The panel's size."""
-    return WIDTH, 80 if run.targets else 58 if run.no_record_reason else 34
+    """Return the width and height of the panel that `draw_targets` fills."""
+    if run.targets:
+        return WIDTH, 80
+    return WIDTH, 58 if run.no_record_reason else 34
 
 
 def draw_targets(panel: Panel, run: ScoredRun, score: float | None, x: float = 0, y: float = 0) -> None:
-    """Draw the panel, with its corner at x and y. The medals that `score` earns are lit."""
+    """Draw the record and medal scores with their top left at x, y. Medals that `score` earns are lit."""
     panel.text((x + 14, y + 17), f"{run.key.car_class.upper()} RECORD", Palette.DIM, 11)
     record = format_score(run.record.score) if run.record else "none yet"
     panel.text((x + WIDTH - 14, y + 17), record, size=15, align="right")
@@ -40,13 +42,18 @@ def draw_award(panel: Panel, top: float, medal: str, headline: str, small: str) 
 
 
 def draw_result(panel: Panel, run: ScoredRun, score: float, top: float) -> None:
-    """Draw what a finished run has earned."""
+    """Draw the box that shows the medal and any record earned by a finished run."""
     if run.no_record_reason:
         draw_award(panel, top, "", "No record", f"This run does not count: {run.no_record_reason}.")
         return
-    medal, names = run.medal(score), list(MEDALS)
-    won = f"{medal.capitalize()} medal" if medal else "No medal" * bool(run.targets)
-    headline = "  ·  ".join(filter(None, (won, "New record" * run.improved))) or "No new record"
+    medal = run.medal(score)
+    names = list(MEDALS)
+    earned = []
+    if run.targets:
+        earned.append(f"{medal.capitalize()} medal" if medal else "No medal")
+    if run.improved:
+        earned.append("New record")
+    headline = "  ·  ".join(earned) or "No new record"
     better = names.index(medal) - 1 if medal else len(run.targets) - 1
     small = f"{names[better].capitalize()} takes {format_score(run.targets[better])}." if better >= 0 else ""
     if run.record:

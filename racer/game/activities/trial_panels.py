@@ -24,22 +24,24 @@ _REMEDIES = {
 
 
 def gain_color(seconds: float) -> Color:
-    """The colour of a time gap: green for ahead, and red for behind."""
+    """Return the colour of a time gap: red if it is positive (behind), or else green."""
     return Palette.BAD if seconds > 0 else Palette.GOOD
 
 
 def target_text(trial: TimedRun, share: float) -> str:
-    """A medal's time. Until the autopilot has set the par, it is an estimate, to the second."""
+    """Return a medal's time, `share` times par, as text. While par is unknown, it is an estimate."""
     if trial.par_runner:
         return "~ " + format_time(round(share * trial.par_runner.estimate)).partition(".")[0]
     return format_time(share * trial.par) if trial.par else ""
 
 
 def sector_times(trial: TimedRun) -> list[tuple[float, float | None]]:
-    """Each sector's time, and any loss to the record's. Until a lap has a split, they are the last lap's."""
-    splits, against = (
-        (trial.splits, trial.record) if trial.splits or not trial.laps else (trial.laps[-1], trial.beaten)
-    )
+    """Return each sector's time and its loss to the record, if any. Between laps, use the last lap."""
+    splits = trial.splits
+    against = trial.record
+    if not splits and trial.laps:
+        splits = trial.laps[-1]
+        against = trial.beaten
     times = [end - start for start, end in pairwise((0.0, *splits))]
     if against is None or len(against.splits) != SECTORS:
         return [(time, None) for time in times]
@@ -48,7 +50,7 @@ def sector_times(trial: TimedRun) -> list[tuple[float, float | None]]:
 
 
 def draw_sectors(panel: Panel, trial: TimedRun) -> None:
-    """Draw the panel."""
+    """Draw the engineer's panel: the record and the gap to it, the sectors, and the medal times."""
     record = trial.record
     is_open = trial.car_class == OPEN
     panel.text((14, 17), "OPEN" if is_open else "RECORD", Palette.LOCK if is_open else Palette.DIM, 11)

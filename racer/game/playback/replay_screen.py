@@ -31,11 +31,11 @@ from racer.session.hud_style import HudStyle
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 SKIP_S = 1.0
 RUN_UP_S = 8.0
-"""After a jump, this much of the race before it is gone through again, for the tyre marks and the graphs."""
+"""Seconds of the race that are replayed unseen after a seek, to rebuild tyre marks and graphs."""
 GAP_STEP = 15
-"""Before that, one sample in this many is read, for the gaps between the cars."""
+"""When the time gaps between cars are rebuilt after a seek, one sample in this many is read."""
 SETTLE_S = 0.25
-"""It all waits until the scrubbing has stopped for this long."""
+"""Marks and graphs are rebuilt once scrubbing has stopped for this many seconds."""
 
 
 def keep_replay(app: App, recorder: Recorder) -> None:
@@ -63,9 +63,12 @@ class ReplayScreen(Screen):
     def __init__(self, app: App, replay: Replay, note: str = "") -> None:
         super().__init__(app)
         self.playback = ReplaySource(replay)
-        self.speed, self.playing, self.help_open = 1.0, True, False
+        self.speed = 1.0
+        self.playing = True
+        self.help_open = False
         self.overlays = Overlays(lambda fault: app.report(str(fault)))
-        self.timeline, self._modal = Timeline(app, replay, note), Modal(app)
+        self.timeline = Timeline(app, replay, note)
+        self._modal = Modal(app)
         self.hud_style: HudStyle = "engineer" if self.playback.rules.laps is None else "race"
         self._dragging = False
         self._unsettled_s: float | None = None
@@ -74,7 +77,8 @@ class ReplayScreen(Screen):
         )
 
     def _view_of(self, car: int) -> PlayerView:
-        app, frame = self.app, self.playback.frame(car)
+        app = self.app
+        frame = self.playback.frame(car)
         self._load_overlays()
         return PlayerView(
             app.display,
@@ -102,14 +106,17 @@ class ReplayScreen(Screen):
         self._unsettled_s = 0.0
 
     def settle(self) -> None:
-        """Make the marks, the overlays and the camera as they were when the race reached this moment."""
-        playback, time, hud = self.playback, self.playback.time, self.view.hud
+        """Rebuild the tyre marks, overlays and camera as they were when the race reached the current time."""
+        playback = self.playback
+        time = self.playback.time
+        hud = self.view.hud
         self._unsettled_s = None
         self.split_screen.renderer.tiles.clear_marks()
         self.split_screen.renderer.wheel_effects.lift()
         self._load_overlays()
         self.split_screen.advance(SETTLED_S, self.app.settings, reading=False)
-        last, log = playback.index, playback.replay.channel_logs.get(self.view.car)
+        last = playback.index
+        log = playback.replay.channel_logs.get(self.view.car)
         first = max(0, last - round(RUN_UP_S / SAMPLE_S))
         if hud:
             for index in range(max(0, first - round(MAX_GAP_S / SAMPLE_S)), first, GAP_STEP):
@@ -131,13 +138,12 @@ class ReplayScreen(Screen):
         self.playing = not self.playing
 
     def handle_action(self, action: str) -> None:
-        """Take a press, or a click on one of the timeline's buttons."""
+        """Carry out a menu action, from a key press or a click on one of the timeline's buttons."""
         if action in ("left", "right"):
             self.seek(self.playback.time + SKIP_S * (1 if action == "right" else -1))
         elif action in ("up", "down"):
-            self.speed = SPEEDS[
-                int(clamp(SPEEDS.index(self.speed) + (1 if action == "up" else -1), 0, len(SPEEDS) - 1))
-            ]
+            index = SPEEDS.index(self.speed) + (1 if action == "up" else -1)
+            self.speed = SPEEDS[int(clamp(index, 0, len(SPEEDS) - 1))]
         elif action in ("before", "after"):
             self._follow(1 if action == "after" else -1)
         elif action == "enter":
@@ -179,14 +185,17 @@ class ReplayScreen(Screen):
             self.handle_action("back")
         elif mouse := pointed_at(self.app, event, timeline.origin, timeline.scale):
             at, click, _ = mouse
-            self._dragging |= click and timeline.on_bar(at)
+            if click and timeline.on_bar(at):
+                self._dragging = True
             if self._dragging:
                 self.seek(timeline.time_at(at[0]))
             elif click:
                 self.handle_action(timeline.action_at(at))
 
     def _play(self, seconds: float) -> None:
-        playback, before, passed = self.playback, self.playback.time, self.playback.index
+        playback = self.playback
+        before = self.playback.time
+        passed = self.playback.index
         playback.seek(before + seconds)
         for index in range(passed + 1, playback.index + 1):
             poses = playback.replay.sample(index)
@@ -197,7 +206,8 @@ class ReplayScreen(Screen):
     def update(self, seconds: float) -> None:
         elapsed = 0.0
         if self._unsettled_s is not None:
-            self._unsettled_s, elapsed = self._unsettled_s + seconds, seconds
+            self._unsettled_s = self._unsettled_s + seconds
+            elapsed = seconds
             if self._unsettled_s > SETTLE_S and not self._dragging:
                 self.settle()
         elif self.playing and not self.help_open:

@@ -11,7 +11,8 @@ class RerunScreen(ReplayScreen):
 
     def __init__(self, app: App, rerun: Replay, recording: Replay, car: int, note: str) -> None:
         super().__init__(app, rerun, note)
-        self._recording, self._car = recording, car
+        self._recording = recording
+        self._car = car
         self._ghost = repainted(recording.entrants[car], GHOST_COLOR)
 
     def enter(self) -> None:

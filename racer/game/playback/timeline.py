@@ -24,7 +24,7 @@ _BUTTONS = (
     ("after", "Page Up, Down", "LB, RB", "Car"),
     ("back", "Esc", "B", "Back"),
 )
-"""What a click does, the key, the pad's control, and the meaning."""
+"""For each button: its menu action, its key, its pad control and its label."""
 _MARKS = {"lap": Palette.TEXT, "wall_hit": Palette.BAD, "rescue": Palette.LOCK}
 
 
@@ -32,15 +32,18 @@ class Timeline:
     """A replay's seek bar and buttons. It marks the laps, wall hits and rescues of the followed car."""
 
     def __init__(self, app: App, replay: Replay, note: str = "") -> None:
-        self._app, self._replay, self._note = app, replay, note
+        self._app = app
+        self._replay = replay
+        self._note = note
         self._panel = Panel(*SIZE, 1.0)
         self._note_place = NoticePlace()
         self._buttons: list[tuple[FRect, str]] = []
-        self.origin, self.scale = (0.0, 0.0), 1.0
+        self.origin = (0.0, 0.0)
+        self.scale = 1.0
 
     @property
     def box(self) -> Rect:
-        """Its pixels, as it was last drawn."""
+        """The timeline's rectangle in the window, as it was last drawn."""
         return self._panel.image.get_rect(topleft=self.origin)
 
     @staticmethod
@@ -49,13 +52,13 @@ class Timeline:
         return BAR.inflate(20, 22).collidepoint(at)
 
     def time_at(self, x: float) -> float:
-        """The replay time at `x` on the bar."""
+        """Return the replay time, in seconds, at position `x` on the seek bar."""
         return self._replay.begins + clamp((x - BAR.x) / BAR.width) * (
             self._replay.ends - self._replay.begins
         )
 
     def action_at(self, at: Point) -> str:
-        """The action of the button at a position, or an empty string."""
+        """Return the menu action of the button at a position, or "" if there is none."""
         return next((action for box, action in self._buttons if box.collidepoint(at)), "")
 
     def _x(self, time: float) -> float:
@@ -66,10 +69,13 @@ class Timeline:
     def draw(self, playback: ReplaySource, car: int, speed: float, playing: bool, car_box: Rect) -> None:
         """Draw the timeline, and any note clear of `car_box`."""
         window = self._app.display.begin()
-        self.scale = scale = ui_scale(window.width, window.height)
+        scale = ui_scale(window.width, window.height)
+        self.scale = scale
         if self._panel.scale != scale:
             self._panel = Panel(*SIZE, scale)
-        panel, entrant, x = self._panel, playback.entrants[car], self._x(playback.time)
+        panel = self._panel
+        entrant = playback.entrants[car]
+        x = self._x(playback.time)
         panel.clear()
         panel.text((18, 21), "REPLAY", Palette.TORQUE, 15)
         who = f"P{playback.poses[car].position:.0f}  {entrant.name}  ·  {entrant.car_name}"
@@ -87,7 +93,8 @@ class Timeline:
             if event.car == car and event.kind in _MARKS:
                 panel.rect((self._x(event.time) - 1, BAR.y - 4, 2, BAR.height + 8), _MARKS[event.kind])
         panel.circle((x, BAR.centery), 8, Palette.TEXT)
-        left, self._buttons = 18.0, []
+        left = 18.0
+        self._buttons = []
         for action, key, button, meaning in _BUTTONS:
             control = self._app.input.menu_label(action, key, button)
             meaning = "Play" if action == "enter" and not playing else meaning
@@ -102,5 +109,6 @@ class Timeline:
         if self._note:
             note = status_panel(self._note, scale, Palette.LOCK)
             top = self.origin[1] - GAP * scale - note.image.height
-            home, area = note.image.get_rect(midtop=(middle, top)), window.inflate(-2 * MARGIN, -2 * MARGIN)
+            home = note.image.get_rect(midtop=(middle, top))
+            area = window.inflate(-2 * MARGIN, -2 * MARGIN)
             note.show(self._app.display, *self._note_place.choose(home, area, [car_box], [self.box]).topleft)

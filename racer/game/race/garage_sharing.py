@@ -12,17 +12,18 @@ def must_pause(garage: Garage, driver: PlayerDriver) -> bool:
 
 
 def controls_note(app: App, garage: Garage, driver: PlayerDriver) -> str:
-    """A line that says which controls the garage has, and which still drive."""
+    """Return a status line that says which controls the garage uses, and which still drive."""
     if garage.typed is not None:
         return "Paused while you type"
     rows = (app.settings.bindings.table[action][: len(SOLO_COLUMNS)] for action in PEDALS_AND_STEERING)
     free = [next((key for key in row if key and key not in KEYS), "") for row in rows]
     keys = ", ".join(map(app.input.labels.key, free)) if all(free) else ""
     if must_pause(garage, driver):
-        live = f", or drive with {keys} and tune as you go" * bool(keys)
-        return f"Paused. Close the garage ({driver.label('garage')}){live}"
+        note = f"Paused. Close the garage ({driver.label('garage')})"
+        return f"{note}, or drive with {keys} and tune as you go" if keys else note
     if app.input.last_slot in app.input.devices.wheels:
         return "The garage has the menu buttons. The rest drive"
     if app.input.on_pad:
         return "The garage has the d-pad, A, X, Y, LB and RB. The rest drive"
-    return "The garage has the arrow keys" + f". Drive with {keys}" * bool(keys)
+    note = "The garage has the arrow keys"
+    return f"{note}. Drive with {keys}" if keys else note

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 HOLD_S = 0.6
 HINT_S = 2.5
-"""The hint stays on screen for this long after the control is let go."""
+"""Seconds for which the hint stays on screen after the control is released."""
 _LONGEST_FRAME_S = 0.1
-"""A slower frame counts as this long, since the key's release may still be waiting in the queue."""
+"""A frame counts as at most this many seconds, since the key's release may be waiting in the queue."""
 
 
 @dataclass
 class Hold:
-    """A control that has been pressed, and what it will do if it stays down."""
+    """A control that is being held down, and the action to run if it stays down."""
 
     hint: str
     is_held: Callable[[], bool]
@@ -21,7 +21,7 @@ class Hold:
 
 
 class HoldGuard:
-    """Times the hold of the costly control that was pressed last."""
+    """Times how long a control that has a cost is held, and runs its action after `HOLD_S`."""
 
     def __init__(self) -> None:
         self._hold: Hold | None = None
@@ -35,12 +35,12 @@ class HoldGuard:
         self._hint_s = HINT_S
 
     def cancel(self) -> None:
-        """Forget the control and its hint."""
+        """Stop timing the control, and hide its hint."""
         self._hold = None
         self._hint_s = 0.0
 
     def update(self, seconds: float) -> None:
-        """Let real time pass, and act once the control has been held for `HOLD_S`."""
+        """Add `seconds` to the hold, and run the action once the control has been held for `HOLD_S`."""
         hold = self._hold
         if hold is None or not hold.is_held():
             self._hold = None
@@ -53,5 +53,5 @@ class HoldGuard:
 
     @property
     def hint(self) -> str:
-        """What to tell the player about the control, or ""."""
+        """The status line that tells the player to hold the control, or "" if none is due."""
         return self._hint if self._hint_s > 0 else ""

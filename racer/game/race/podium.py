@@ -16,34 +16,41 @@ from racer.game.gfx.panel import Panel
 from racer.replay.race_source import Entrant
 
 _STEPS = ((1, 104, 0.7), (0, 78, 0.35), (2, 58, 0.0))
-"""For each place: its column, its height, and the second at which it begins to rise."""
+"""For each place: the step's column, its height, and the time in seconds when it starts to rise."""
 _RISE_S = 0.45
-_DECK, _TAPER = 96, 9
-"""The depth of a step's top, and how much narrower each side of it is at the back."""
-_BACKDROP, _DECK_COLOR = (24, 31, 46), (104, 116, 138)
+_DECK = 96
+"""The depth of a step's top, in panel units."""
+_TAPER = 9
+"""How much narrower each side of a step's top is at the back, in panel units."""
+_BACKDROP = (24, 31, 46)
+_DECK_COLOR = (104, 116, 138)
 _CONFETTI = (Palette.TORQUE, Palette.LOCK, Palette.TEXT, Palette.BAD, Palette.GOOD)
-_PIECES, _FALLS = 60, 2
+_PIECES = 60
+_FALLS = 2
 PODIUM_MOVES_S = 14.0
-"""By then the last of the confetti has fallen."""
+"""Seconds after which the podium's animation has ended."""
 
 
 class PodiumEntry(NamedTuple):
-    """One of the first three, and their time or points."""
+    """A driver on the podium, with their time or points as text."""
 
     entrant: Entrant
     result: str
 
 
 def draw_podium(panel: Panel, box: FRect, placed: Sequence[PodiumEntry], age_s: float) -> None:
-    """Draw it `age_s` after it appeared. Confetti falls if a player is on it."""
+    """Draw the podium as it looks `age_s` seconds after appearing. Confetti falls if a player is on it."""
     panel.rect((*box,), _BACKDROP, 5)
     for spread, light in ((0.46, 0.04), (0.3, 0.08), (0.17, 0.13)):
-        half, x, floor = spread * box.width, box.centerx, box.bottom - 14
+        half = spread * box.width
+        x = box.centerx
+        floor = box.bottom - 14
         beam = [(x - half / 4, box.top), (x + half / 4, box.top), (x + half, floor), (x - half, floor)]
         panel.polygon(beam, mix(_BACKDROP, (255, 226, 160), light))
     if any(each.entrant.player for each in placed):
         _draw_confetti(panel, box, age_s)
-    width, tall = (box.width - 24) / 3, clamp((box.height - 190) / 160, 0.9, 2.0)
+    width = (box.width - 24) / 3
+    tall = clamp((box.height - 190) / 160, 0.9, 2.0)
     for place, (each, medal) in reversed(list(enumerate(zip(placed, MEDAL_COLORS.values(), strict=False)))):
         column, height, begins_s = _STEPS[place]
         risen = 1 - (1 - clamp((age_s - begins_s) / _RISE_S)) ** 3
@@ -54,7 +61,9 @@ def draw_podium(panel: Panel, box: FRect, placed: Sequence[PodiumEntry], age_s: 
 def _draw_step(
     panel: Panel, front: FRect, place: int, placed: PodiumEntry, medal: Color, risen: float
 ) -> None:
-    entrant, back, x = placed.entrant, front.top - _DECK, front.centerx
+    entrant = placed.entrant
+    back = front.top - _DECK
+    x = front.centerx
     deck = [(front.left + _TAPER, back), (front.right - _TAPER, back), front.topright, front.topleft]
     panel.polygon(deck, lit(_DECK_COLOR, -0.14 * (place - 1)))
     panel.rect((*front,), medal)
@@ -76,16 +85,19 @@ def _draw_step(
 
 @lru_cache(maxsize=1)
 def _pieces() -> list[tuple[float, float, float]]:
-    """For each piece of confetti: where it starts across and down, and how fast it falls, all from 0 to 1."""
+    """Return each piece of confetti's starting x, starting delay and falling speed, all from 0 to 1."""
     random = Random(1)
     return [(random.random(), random.random(), random.random()) for _ in range(_PIECES)]
 
 
 def _draw_confetti(panel: Panel, box: FRect, age_s: float) -> None:
     for number, (across, down, pace) in enumerate(_pieces()):
-        fallen, turn = (0.22 + 0.2 * pace) * age_s - down, (3 + 4 * pace) * age_s + number
+        fallen = (0.22 + 0.2 * pace) * age_s - down
+        turn = (3 + 4 * pace) * age_s + number
         if 0 < fallen < _FALLS:
             x = box.x + 16 + across * (box.width - 32) + 8 * sin(turn / 2)
             y = box.y + 6 + fallen % 1 * (box.height - 24)
-            dx, dy, thick = 4 * cos(turn), 4 * sin(turn), 1 + 2 * abs(sin(1.7 * turn))
+            dx = 4 * cos(turn)
+            dy = 4 * sin(turn)
+            thick = 1 + 2 * abs(sin(1.7 * turn))
             panel.line((x - dx, y - dy), (x + dx, y + dy), _CONFETTI[number % len(_CONFETTI)], thick)

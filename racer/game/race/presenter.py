@@ -1,4 +1,4 @@
-"""One start of a race, as the window presents it."""
+"""The picture, sound and rumble of one start of a race."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -25,9 +25,9 @@ from racer.vehicle.constants import DT
 
 RESULTS_AFTER_S = 1.4
 FINISH_SHOWN_S = 2.2
-"""The banner at the finish has this long before the results."""
+"""Seconds for which the finish banner is shown before the results appear."""
 RECORDED_AFTER_S = 8.0
-"""The replay waits this long for the other cars."""
+"""The longest that recording goes on after the last player's finish, in seconds."""
 
 
 class RacePresenter:
@@ -44,23 +44,31 @@ class RacePresenter:
         overlays: Sequence[Overlays],
         frame_ms: deque[float],
     ) -> None:
-        self._app, self.tuning, self.player_drivers, self._frame_ms = app, tuning, player_drivers, frame_ms
-        self.session = session = tuning.session
-        self.race = race = session.race
-        self.players, self.player = race.players, race.player
-        self.live = live = session.watch()
+        self._app = app
+        self.tuning = tuning
+        self.player_drivers = player_drivers
+        self._frame_ms = frame_ms
+        session = tuning.session
+        self.session = session
+        race = session.race
+        self.race = race
+        self.players = race.players
+        self.player = race.player
+        live = session.watch()
+        self.live = live
         # Free driving has no end to watch a replay from.
         if race.rules.laps is not None or session.mode_runner:
             session.record()
-        self.rewind, self.shadows = RewindAndLoop(session, self._after_jump), ShadowCars(tuning)
+        self.rewind = RewindAndLoop(session, self._after_jump)
+        self.shadows = ShadowCars(tuning)
         self._shadows_overlay = ShadowsOverlay(self.shadows)
         for driver in player_drivers:
             driver.reset(tuning.config.assists)
         self.huds = [self._create_hud(number, each) for number, each in enumerate(overlays)]
         self.hud = self.huds[0]
         views = [
-            PlayerView(app.display, live, r.index, hud)
-            for r, hud in zip(self.players, self.huds, strict=True)
+            PlayerView(app.display, live, car.index, hud)
+            for car, hud in zip(self.players, self.huds, strict=True)
         ]
         self._cameras = [view.camera for view in views]
         self.load_overlays(restarted=True)
@@ -109,17 +117,23 @@ class RacePresenter:
         self.load_overlays(restarted=True)
         for driver in self.player_drivers:
             driver.forget_taps()
+        self._rumbles = {car: Rumble(self._app.input.pads) for car in self._rumbles}
 
     def show(self, blend: float) -> None:
-        """Choose the moment to draw, `blend` of the way through the last tick, and the extra cars."""
-        live, loop, car = self.live, self.rewind.loop, self.player.index
+        """Place the cars, ghosts and shadows for drawing, `blend` (0 to 1) of the way through the tick."""
+        live = self.live
+        loop = self.rewind.loop
+        car = self.player.index
         live.interpolate(blend)
         live.poses = self.rewind.poses() or live.poses
-        extra, entrant, behind = [], live.entrants[car], (1 - blend) * DT
+        extra = []
+        entrant = live.entrants[car]
+        behind = (1 - blend) * DT
         if loop:
             pose = loop.original.poses_at(self.race.ticks - 1 + blend)[car]
             extra.append((repainted(entrant, GHOST_COLOR), pose))
-        for shadow in self.shadows.cars if self._shows_shadows and not self.rewind.rewinding else ():
+        shadows = self.shadows.cars if self._shows_shadows and not self.rewind.rewinding else ()
+        for shadow in shadows:
             pose = pose_of(shadow.vehicle)
             pose = pose._replace(x=pose.x - behind * pose.vx, y=pose.y - behind * pose.vy)
             extra.append((repainted(entrant, shadow_color(shadow.name)), pose))
@@ -135,7 +149,8 @@ class RacePresenter:
                 self._rumbles[event.car].on_event(event)
         if self._shows_shadows:
             self.shadows.after_step()
-        time, poses = self.race.time, session.sample
+        time = self.race.time
+        poses = session.sample
         if poses:
             self.split_screen.follow(poses, time)
         if session.recorder and self._recorded_enough:
@@ -149,7 +164,7 @@ class RacePresenter:
 
     @property
     def _since_finish_s(self) -> float:
-        """The seconds since the last player finished. If one never does, it is long ago once time is up."""
+        """Seconds since the last player finished: -inf while one is racing, and inf if time ran out."""
         times = [competitor.finish_time for competitor in self.players]
         if None in times:
             return inf if self.race.over else -inf
@@ -157,7 +172,7 @@ class RacePresenter:
 
     @property
     def decided(self) -> bool:
-        """Whether every player finished a moment ago, or time is up."""
+        """Whether the results are due: every player finished a few seconds ago, or time is up."""
         return self._since_finish_s > FINISH_SHOWN_S
 
     @property

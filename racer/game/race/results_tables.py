@@ -20,12 +20,12 @@ ROW_HEIGHT = 25
 
 
 def table_height(race: Race) -> int:
-    """The height that the table needs, with its title."""
+    """Return the height of the results table with its title, in panel units."""
     return TOP + ROW_HEIGHT * min(MAX_ROWS, len(race.competitors))
 
 
 def draw_colors(panel: Panel, at: Point, look: CarAppearance) -> None:
-    """A car's two colours, beside its driver's name."""
+    """Draw a small swatch of a car's two colours, centred on `at`."""
     panel.rect((at[0] - 5, at[1] - 7, 10, 14), rgb(look.color), 2)
     panel.rect((at[0] - 1, at[1] - 7, 3, 14), rgb(look.accent))
 
@@ -61,7 +61,7 @@ def _no_time_text(race: Race, competitor: Competitor) -> str:
 
 
 def result_text(race: Race, competitor: Competitor) -> str:
-    """A car's score or time, or why it has none."""
+    """Return a car's score or time as text, or the reason that it has none."""
     if race.scored:
         return format_score(competitor.score)
     time = competitor.race_time
@@ -81,20 +81,24 @@ def draw_table(
     """
     draw_heading(panel, "No points: you rewound" if rewound else _title(race), race.level.name)
     standings = sorted(race.standings, key=lambda competitor: competitor is rewound)
-    lapped, winning = race.rules.laps != 1, race.standings[0].race_time
-    time_x, last_x = 430, WIDTH - 26
+    lapped = race.rules.laps != 1
+    winning = race.standings[0].race_time
+    time_x = 430
+    last_x = WIDTH - 26
     panel.text((time_x, 66), "TIME", Palette.DIM, 11, "right")
-    heading = "POINTS" if with_points else "BEST LAP" if lapped else "GAP"
+    heading = "BEST LAP" if lapped else "GAP"
+    if with_points:
+        heading = "POINTS"
     if race.mode_rules and race.scored:
         heading = panel.fit(race.mode_rules.score_label.upper(), 11, last_x - time_x - 10)
     panel.text((last_x, 66), heading, Palette.DIM, 11, "right")
     shown = standings[:MAX_ROWS]
-    for index, competitor in enumerate(
-        r for r in reversed(race.standings) if r.entry.player and r not in shown
-    ):
+    hidden_players = [car for car in reversed(race.standings) if car.entry.player and car not in shown]
+    for index, competitor in enumerate(hidden_players):
         shown[-1 - index] = competitor
     for row, competitor in enumerate(shown):
-        y, entrant = TOP + row * ROW_HEIGHT, entrants[competitor.index]
+        y = TOP + row * ROW_HEIGHT
+        entrant = entrants[competitor.index]
         color = Palette.TORQUE if entrant.player else Palette.TEXT
         place = standings.index(competitor) + 1
         panel.text((44, y), "-" if competitor is rewound else str(place), color, 15, "right")

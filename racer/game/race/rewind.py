@@ -9,23 +9,30 @@ from racer.session.race_session import RaceSession
 from racer.session.rewind_history import Snapshot, Stretch
 from racer.vehicle.constants import DT, TICK_HZ
 
-REWIND_SPEED, REWIND_RAMP, MAX_REWIND_SPEED = 1.5, 1.0, 5.0
-"""Times real time: at first, more for each second that it is held, and at the most."""
-LOOP_S, MIN_LOOP_S = 5.0, 0.5
-"""The length of a loop whose start is not chosen, and of the shortest."""
+REWIND_SPEED = 1.5
+"""The speed at which a rewind begins, as a multiple of real time."""
+REWIND_RAMP = 1.0
+"""The increase in the rewind's speed for each second that the control is held."""
+MAX_REWIND_SPEED = 5.0
+LOOP_S = 5.0
+"""The length of a loop whose start the player has not chosen, in seconds."""
+MIN_LOOP_S = 0.5
 
 
 class RewindAndLoop:
-    """The state of rewinding and of looping in one session. `on_jump` is called when the race jumps back."""
+    """Rewinds a session, or loops its last corner. `on_jump` is called whenever the race jumps back."""
 
     def __init__(self, session: RaceSession, on_jump: Callable[[], object]) -> None:
-        self._session, self._on_jump, self._history = session, on_jump, session.keep_history()
+        self._session = session
+        self._on_jump = on_jump
+        self._history = session.keep_history()
         self.loop: CornerLoop | None = None
         self.used = False
-        """The race has been rewound or looped."""
+        """Whether the race has been rewound or looped at any time."""
         self._undone: Stretch | None = None
         """While rewinding, the whole history as it was when the rewind began."""
-        self._tick = self._held_s = 0.0
+        self._tick = 0.0
+        self._held_s = 0.0
         self._wait_for_release = False
 
     @property
@@ -35,7 +42,7 @@ class RewindAndLoop:
 
     @property
     def available(self) -> bool:
-        """Whether there is anything to go back over. A race that a player has finished stands."""
+        """Whether the race can be rewound now: it has started, and no player has finished."""
         race = self._session.race
         return race.time > 0 and not race.over and all(each.finish_time is None for each in race.players)
 
@@ -44,15 +51,18 @@ class RewindAndLoop:
         return self._history.snapshot_before(race.ticks - race.time * TICK_HZ)
 
     def update(self, held: bool, seconds: float) -> None:
-        """Run time backwards while the control is `held`, and then on to the snapshot before that."""
+        """Run time backwards while the control is `held`. On release, go on back to the previous snapshot."""
         race = self._session.race
-        self._wait_for_release &= held
+        self._wait_for_release = self._wait_for_release and held
         held = held and not self._wait_for_release
         if self._undone is None:
             if not (held and self.available):
                 return
-            self._undone, self.loop, self.used = self._history.since(self._earliest()), None, True
-            self._tick, self._held_s = race.ticks, 0.0
+            self._undone = self._history.since(self._earliest())
+            self.loop = None
+            self.used = True
+            self._tick = race.ticks
+            self._held_s = 0.0
         self._held_s += seconds
         speed = min(MAX_REWIND_SPEED, REWIND_SPEED + REWIND_RAMP * self._held_s)
         # The race waits at a snapshot, and the picture runs back to it.
@@ -65,15 +75,16 @@ class RewindAndLoop:
             self._on_jump()
 
     def poses(self) -> list[Pose] | None:
-        """While rewinding, every car's pose at the moment to show."""
+        """Return every car's pose at the moment being shown, or None if not rewinding."""
         return self._undone.poses_at(self._tick) if self._undone else None
 
     def toggle_loop(self) -> bool:
-        """End the loop, or begin one: from here if rewinding, or else of the last seconds.
+        """End the loop, or begin one: from the current moment if rewinding, or else of the last `LOOP_S`.
 
         Returns False if there is not enough to loop.
         """
-        history, race = self._history, self._session.race
+        history = self._history
+        race = self._session.race
         if self.loop:
             self.loop = None
             return True
@@ -86,8 +97,10 @@ class RewindAndLoop:
             return False
         if len(stretch.ticks) * DT < MIN_LOOP_S:
             return False
-        self.loop, self.used = CornerLoop(self._session, stretch), True
-        self._wait_for_release, self._undone = self.rewinding, None
+        self.loop = CornerLoop(self._session, stretch)
+        self.used = True
+        self._wait_for_release = self.rewinding
+        self._undone = None
         self._on_jump()
         return True
 
@@ -95,13 +108,14 @@ class RewindAndLoop:
         """Run one tick of the race, or of the loop."""
         if self.loop is None:
             return self._session.step()
-        passes, events = self.loop.passes, self.loop.step()
+        passes = self.loop.passes
+        events = self.loop.step()
         if self.loop.passes != passes:
             self._on_jump()
         return events
 
     def label(self, control_for: Callable[[str], str]) -> str:
-        """The line of help for what is going on, if anything is."""
+        """Return a status line with help for the current rewind or loop, or "" if there is neither."""
         if self._undone:
             back = (self._undone.start.tick + len(self._undone.ticks) - self._tick) * DT
             return f"Rewound {back:.1f} s.   Let go to drive.   Loop from here: {control_for('loop')}"

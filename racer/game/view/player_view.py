@@ -14,10 +14,12 @@ from racer.game.render.world_canvas import WorldCanvas
 from racer.game.render.world_renderer import WorldRenderer
 from racer.replay.race_source import RaceSource
 
-MARKER_S, CROWD_M = 2.0, 16.0
-"""An arrow marks the car this long after the start, when another car is this near, or in split screen."""
+MARKER_S = 2.0
+"""Seconds after the start for which an arrow marks the player's car."""
+CROWD_M = 16.0
+"""An arrow also marks the player's car when another car is within this many metres."""
 SETTLED_S = 60.0
-"""Long enough for a camera to have eased all the way."""
+"""A time step, in seconds, that is long enough for a camera to reach its target."""
 
 
 class PlayerView:
@@ -27,22 +29,30 @@ class PlayerView:
     """
 
     def __init__(self, display: Display, source: RaceSource, car: int, hud: Hud | None = None) -> None:
-        self._display, self._source, self.car, self.hud = display, source, car, hud
+        self._display = display
+        self._source = source
+        self.car = car
+        self.hud = hud
         self.camera = Camera()
         self.zoom_factor = 1.0
-        """Multiplies the zoom of the settings."""
+        """A factor that multiplies the zoom chosen in the settings."""
         self._canvas = WorldCanvas(display, self.camera)
         self.place(display.begin(), 1.0)
 
     def place(self, viewport: pygame.Rect, scale: float) -> None:
-        """Use a part of the window, with this many pixels in a panel unit."""
-        self._viewport, self._scale = viewport, scale
-        self.camera.width, self.camera.height = max(1, viewport.width), max(1, viewport.height)
+        """Set the view's rectangle in the window, and its `scale` in pixels per panel unit."""
+        self._viewport = viewport
+        self._scale = scale
+        self.camera.width = max(1, viewport.width)
+        self.camera.height = max(1, viewport.height)
 
     def advance(self, dt: float, settings: Settings) -> None:
-        """Move the camera on by `dt`."""
-        camera, pose, hud = self.camera, self._source.poses[self.car], self.hud
-        camera.zoom, camera.heading_up = self.zoom_factor * settings.zoom / 100, settings.camera == "heading"
+        """Move the camera after the car, by `dt` seconds."""
+        camera = self.camera
+        pose = self._source.poses[self.car]
+        hud = self.hud
+        camera.zoom = self.zoom_factor * settings.zoom / 100
+        camera.heading_up = settings.camera == "heading"
         camera.keep_below, camera.keep_inside = (hud.covers_top, hud.covers_sides) if hud else (0, 0)
         camera.keep_road_out_of = hud.corners if hud else []
         course = expected_course(pose, self._source.level.route)
@@ -54,11 +64,11 @@ class PlayerView:
 
     @property
     def car_box(self) -> pygame.Rect:
-        """The pixels of the window round the car."""
+        """The rectangle of window pixels round the followed car."""
         return car_box(self._source, self.car, self.camera).move(self._viewport.topleft)
 
     def read(self, exact: bool) -> None:
-        """Give the car's frame to the HUD. If time stands still, its readings become `exact`."""
+        """Pass the car's latest frame to the HUD. With `exact`, do so even if no time has passed."""
         hud = self.hud
         frame = hud and self._source.frame(self.car)
         if hud and frame and (exact or frame["time"] != hud.readings.frame["time"]):
@@ -66,12 +76,13 @@ class PlayerView:
 
     def draw(self, renderer: WorldRenderer, with_hud: bool = True) -> None:
         """Draw the world and the HUD."""
-        camera, source = self.camera, self._source
+        camera = self.camera
+        source = self._source
         self._display.use(self._viewport)
         renderer.draw(camera, self.car)
         if self.hud and with_hud:
             own = source.poses[self.car]
-            near = sum(dist(own[:2], pose[:2]) < CROWD_M for pose in source.poses) > 1
+            near = any(dist(own[:2], pose[:2]) < CROWD_M for pose in source.poses if pose is not own)
             marked = near or (len(source.poses) > 1 and (source.time < MARKER_S or self.hud.narrow))
             if marked and self.hud.style != "off":
                 self._draw_marker(*camera.project(own.x, own.y), 1.0 if source.time < MARKER_S else 0.65)
@@ -80,7 +91,8 @@ class PlayerView:
         self._display.use(None)
 
     def _draw_marker(self, x: float, y: float, share: float) -> None:
-        y, unit = y - 2.4 * self.camera.scale, share * self._scale
+        y = y - 2.4 * self.camera.scale
+        unit = share * self._scale
         for size, color in ((15 * unit, Palette.PANEL), (10.5 * unit, Palette.TORQUE)):
             top = y - 9 * unit - 0.45 * size
             self._display.fill_convex([(x - size, top), (x + size, top), (x, top + 1.25 * size)], color)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from racer.vehicle.constants import DT
 
 MAX_FRAME_S = 0.1
-"""After a longer stall the race runs slow, instead of leaping ahead."""
+"""The most real time that one frame counts for, in seconds. A longer stall slows the race."""
 SPEEDS = (1.0, 0.25, 0.05)
 
 
@@ -19,18 +19,21 @@ class RaceClock:
         self._steps = 0
 
     def slow_down(self) -> None:
-        """Go to the next speed, and from the slowest back to full."""
-        self.speed, self.frozen = SPEEDS[(SPEEDS.index(self.speed) + 1) % len(SPEEDS)], False
+        """Change to the next slower speed, or from the slowest back to full speed."""
+        self.speed = SPEEDS[(SPEEDS.index(self.speed) + 1) % len(SPEEDS)]
+        self.frozen = False
 
     def step(self) -> None:
-        """Freeze, and then allow one tick."""
-        self._steps += self.frozen
+        """Freeze the clock. If it is already frozen, allow one tick."""
+        if self.frozen:
+            self._steps += 1
         self.frozen = True
 
     def advance(self, seconds: float) -> tuple[int, float]:
-        """The ticks to run for this much real time, and the race time that has passed."""
+        """Return the number of ticks to run for `seconds` of real time, and the race time that they cover."""
         if self.frozen:
-            steps, self._steps = self._steps, 0
+            steps = self._steps
+            self._steps = 0
             return steps, steps * DT
         seconds = min(seconds, MAX_FRAME_S) * self.speed
         ticks, self._owed_s = divmod(self._owed_s + seconds, DT)
@@ -38,11 +41,11 @@ class RaceClock:
 
     @property
     def blend(self) -> float:
-        """How far the picture is from the tick before last to the last."""
+        """How far to interpolate the picture from the previous tick to the latest, from 0 to 1."""
         return 1.0 if self.frozen else self._owed_s / DT
 
     def label(self, control_for: Callable[[str], str]) -> str:
-        """What to tell the player, if time is not running as usual."""
+        """Return a status line if the clock is frozen or slowed, or "" at normal speed."""
         if self.frozen:
             return f"Frozen.   Step a tick: {control_for('step')}   Go on: {control_for('freeze')}"
         return f"Slow motion, {self.speed:g} x" if self.speed < 1 else ""

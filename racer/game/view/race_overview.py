@@ -11,7 +11,9 @@ from racer.replay.race_source import RaceSource
 from racer.track.surfaces import rgb
 
 MAX_ROWS = 12
-_ORDER_SIZE, _ROW, _GAP = (180, 300), 24, 12
+_ORDER_SIZE = (180, 300)
+_ROW = 24
+_GAP = 12
 _MAP_SCALE = 2.0
 _BACKDROP = (30, 37, 50)
 
@@ -20,12 +22,13 @@ class RaceOverview:
     """A table of the leading cars, beside the map."""
 
     def __init__(self, display: Display, source: RaceSource) -> None:
-        self._display, self._source = display, source
+        self._display = display
+        self._source = source
         self._panels: tuple[Panel, minimap.Minimap] | None = None
         self._frames = 0
 
     def draw(self, viewport: Rect, scale: float) -> None:
-        """Cover a viewport."""
+        """Fill `viewport` with the race order and the map."""
         if self._panels is None or self._panels[0].scale != scale:
             self._panels = Panel(*_ORDER_SIZE, scale), minimap.Minimap(self._source.level, _MAP_SCALE * scale)
             self._frames = 0
@@ -46,7 +49,8 @@ class RaceOverview:
         panel.clear()
         for row, (position, car) in enumerate(ranked[:MAX_ROWS]):
             entrant = source.entrants[car]
-            y, color = 18 + row * _ROW, Palette.TORQUE if entrant.player else Palette.TEXT
+            y = 18 + row * _ROW
+            color = Palette.TORQUE if entrant.player else Palette.TEXT
             panel.text((32, y), f"{position:.0f}", color, 15, "right")
             panel.circle((50, y), 7, Palette.DIM)
             panel.circle((50, y), 6, rgb(entrant.look.color))

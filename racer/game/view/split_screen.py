@@ -17,16 +17,18 @@ from racer.game.view.race_overview import RaceOverview
 from racer.replay.race_source import Pose, RaceSource
 
 SPLIT_SCALE = 0.8
-"""Panels are this much smaller in a part of the window."""
+"""The scale of HUD panels in split screen, relative to a full window."""
 ZOOMS = (1.0, 1.12, 1.3, 1.3)
-"""For one to four views. A small view shows less ground, so that its cars can be made out."""
+"""The camera's zoom factor for one to four views. Small views zoom in, so that cars stay visible."""
 DIVIDER = 4
 
 
 def viewports(window: pygame.Rect, views: int) -> list[pygame.Rect]:
-    """The whole window, its halves or its quarters, in reading order."""
-    columns, rows = 1 + (views > 1), 1 + (views > 2)
-    width, height = window.width // columns, window.height // rows
+    """Return the whole window, its halves or its quarters, to fit `views` views in reading order."""
+    columns = 2 if views > 1 else 1
+    rows = 2 if views > 2 else 1
+    width = window.width // columns
+    height = window.height // rows
     return [
         pygame.Rect(column * (window.width - width), row * (window.height - height), width, height)
         for row in range(rows)
@@ -41,11 +43,11 @@ class SharedGround:
     tiles: TileCache | None = None
     races_shown: int = 0
     auto_quality: AutoQuality = field(default_factory=AutoQuality)
-    """It carries over from one race to the next too."""
+    """The automatic choice of effects quality, which also carries over from one race to the next."""
 
 
 class SplitScreen:
-    """One world renderer, and the views of it in reading order."""
+    """The one to four views of a race, which share one world renderer."""
 
     def __init__(
         self,
@@ -55,7 +57,10 @@ class SplitScreen:
         source: RaceSource,
         views: Sequence[PlayerView],
     ) -> None:
-        self._display, self._ground, self.source, self.views = display, ground, source, list(views)
+        self._display = display
+        self._ground = ground
+        self.source = source
+        self.views = list(views)
         self._overview = RaceOverview(display, source) if len(views) == 3 else None
         self.advance(SETTLED_S, settings)
         self.renderer = WorldRenderer(display, source, self.views[0].camera, ground.tiles)
@@ -63,15 +68,16 @@ class SplitScreen:
         ground.races_shown += 1
 
     def follow(self, poses: Sequence[Pose], time: float) -> None:
-        """Take a sample of the race."""
+        """Pass one sample of every car's pose to the tyre marks, particles and time gaps."""
         self.renderer.follow(poses, time)
         for view in self.views:
             if view.hud:
                 view.hud.gaps.add(poses, time)
 
     def advance(self, dt: float, settings: Settings, reading: bool = True) -> None:
-        """Fit the views to the window, and move them on by `dt`."""
-        window, count = self._display.begin(), len(self.views)
+        """Fit the views to the window and move their cameras by `dt`. With `reading`, update the HUDs."""
+        window = self._display.begin()
+        count = len(self.views)
         quality = self._ground.auto_quality.quality if settings.effects == "auto" else settings.effects
         self._effects = Effects(QUALITIES[quality], settings.flashes)
         scale = ui_scale(window.width, window.height) * (SPLIT_SCALE if count > 1 else 1.0)
