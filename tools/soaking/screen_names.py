@@ -14,7 +14,7 @@ _STATES = (
     *("paused", "garage", "garage typing", "race help", "split screen", "rewinding", "looping"),
     *(
         "QuickRace results",
-        "RallyStage results",
+        "RallyRace results",
         "TimeTrial results",
         "CupRace results",
         "editor help",

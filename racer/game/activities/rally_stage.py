@@ -31,7 +31,7 @@ class Shakedown(Activity):
     hud_style = "engineer"
 
 
-class RallyStage(Activity):
+class RallyRace(Activity):
     """The next stage of `rally`. `keep` saves the rally. The results show tyres and the overall place."""
 
     exit_label = "Standings"

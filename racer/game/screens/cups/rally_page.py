@@ -10,7 +10,7 @@ from racer.career.medals import medal_for_place
 from racer.career.rally import RESTART_S, Rally
 from racer.career.service import Service, sensible_services
 from racer.files.errors import InputError
-from racer.game.activities.rally_stage import RallyStage, gap_text
+from racer.game.activities.rally_stage import RallyRace, gap_text
 from racer.game.app import App
 from racer.game.art.medal_icons import MEDAL_COLORS
 from racer.game.art.trophy import paint_trophy
@@ -89,7 +89,7 @@ class RallyPage(EventPage[Rally]):
         app = self.app
         self._drop_bad_tuning()
         config = self.event.next_stage(app.catalog, level, self._leg, app.settings.assists)
-        app.open(RaceScreen(app, config, RallyStage(self.event, self.keep)))
+        app.open(RaceScreen(app, config, RallyRace(self.event, self.keep)))
 
     def pick_car(self, name: str) -> None:
         if name != self.event.car:
