@@ -39,7 +39,7 @@ Listed = TypeVar("Listed", PartSpec, TyreKind, Path)
 
 
 class Defaults(Schema):
-    """The default car, level and race options."""
+    """The schema of `defaults.toml`: the default car, level and race options."""
 
     car: str
     level: str
@@ -58,15 +58,19 @@ class Defaults(Schema):
 
 @cache
 def defaults() -> Defaults:
-    """The shipped defaults."""
+    """Return the default car, level and race options.
+
+    A user may have taken one of these ids. `Catalog.default_car` and `default_level` allow for that.
+    """
     return TomlDocument.read(Path(__file__).with_name("defaults.toml")).parse(Defaults)
 
 
 class Catalog:
-    """The parts, tyres, cars and levels from the shipped, user's, installed and `plugin_paths` plugins.
+    """The parts, tyres, cars, levels and challenges that the game and all plugins provide.
 
-    A plugin that cannot be loaded is left out and noted in `faults`. With `shipped_only`, nothing of the
-    user's is loaded but `plugin_paths`, and the plugins that those require.
+    Plugins come from the game, the user's folder, pip and `plugin_paths`. A plugin that cannot be loaded is
+    left out, and its error is added to `faults`. With `shipped_only`, the only plugins loaded are the game's,
+    those in `plugin_paths`, and the plugins that they require.
     """
 
     def __init__(self, plugin_paths: Sequence[Path] = (), shipped_only: bool = False) -> None:
@@ -80,39 +84,45 @@ class Catalog:
 
     @property
     def plugins(self) -> dict[Path, FolderPlugin]:
-        """The plugins that are loaded, by folder."""
+        """The loaded plugins, by folder."""
         return self._loader.loaded
 
     @property
     def found(self) -> list[FoundPlugin]:
-        """Every plugin, whether it is loaded, broken or overridden."""
+        """Every plugin that was found, whether loaded, broken or overridden."""
         return self._loader.found
 
     @property
     def failures(self) -> dict[Path, Fault]:
-        """Why each plugin that did not load did not, by folder."""
+        """The error of each plugin that failed to load, by folder."""
         return self._loader.failures
 
     def folders(self) -> list[Path]:
-        """Every plugin's folder, whether it loads or not."""
-        return list(self._search.folders(own=self._home is not None))
+        """Return the folder of every plugin, including plugins that fail to load."""
+        return list(self._search.folders(include_installed=self._home is not None))
 
     def stamps(self) -> Stamps:
-        """The stamps of every plugin's files."""
-        return {path: stamp for folder in self.folders() for path, stamp in stamp_folder(folder).items()}
+        """Return the current modification time, size and inode of every plugin's files, by path."""
+        stamps: Stamps = {}
+        for folder in self.folders():
+            stamps |= stamp_folder(folder)
+        return stamps
 
     @property
     def loaded_stamps(self) -> Stamps:
-        """The stamps that the plugins' files had at the last `reload`."""
+        """The modification time, size and inode that each plugin file had at the last `reload`."""
         return self._loader.stamps
 
     def refresh(self) -> None:
-        """Reload if any plugin's file has been saved since the last `reload`."""
+        """Reload the catalog if any plugin's file has changed since the last `reload`."""
         if self.stamps() != self.loaded_stamps:
             self.reload()
 
     def reload(self) -> None:
-        """Load each plugin whose files have changed. One that no longer loads stays as it was."""
+        """Reload the plugins whose files have changed, and rebuild the tables of ids.
+
+        A plugin that fails to reload keeps its previous version.
+        """
         home = self._home
         self.faults = self._loader.reload()
         if home:
@@ -140,7 +150,8 @@ class Catalog:
         self._add_files("level", self.levels, toml_files(shipped_folder("levels")))
         for kind, listed in (("car", self.cars), ("level", self.levels)):
             self._add_files(kind, listed, self.hooks.gather(f"racer_{kind}s", Path, report))
-            self._add_files(kind, listed, toml_files(home / f"{kind}s") if home else ())
+            if home:
+                self._add_files(kind, listed, toml_files(home / f"{kind}s"))
 
     def _add_declared(self, kind: str, listed: dict[str, Declared], new: Declared) -> None:
         """Add a part or a tyre to `listed`, under its id."""
@@ -150,7 +161,7 @@ class Catalog:
                 self._report_duplicate(kind, new.id, owner.source, new.source)
                 return
             _warn_of_taken_id(kind, new.id, new.source)
-            # The shipped one needs a new id, so that setups, replays and the garage can tell the two apart.
+            # The shipped entry gets a new id, so that setups, replays and the garage can name either.
             self._add_declared(kind, listed, replace(owner, id=SHIPPED_PREFIX + owner.id))
         listed[new.id] = new
 
@@ -209,15 +220,15 @@ class Catalog:
             raise UnknownNameError(f"{error.problem}; or install the plugin that has it") from None
 
     def _raise_plugin_fault(self, kind: str, name: str) -> None:
-        """Raise the fault of a plugin that did not load, if it may be why an id is unknown."""
+        """Raise the error of a plugin that failed to load, if that plugin may provide the id `name`."""
         for plugin in self.found:
             cause = self.failures.get(plugin.folder)
-            if cause and plugin.folder not in self.plugins:
-                declared = plugin.manifest.ids[kind] if isinstance(plugin.manifest, Manifest) else []
-                if name.lower() in (plugin.folder.name.lower(), *declared) or plugin.origin == "flag":
-                    raise InputError(
-                        f"there is no {kind} {quote(name)}, and a plugin did not load: {cause}"
-                    ) from None
+            if not cause or plugin.folder in self.plugins:
+                continue
+            declared = plugin.manifest.ids[kind] if isinstance(plugin.manifest, Manifest) else []
+            if name.lower() in (plugin.folder.name.lower(), *declared) or plugin.origin == "flag":
+                problem = f"there is no {kind} {quote(name)}, and a plugin did not load: {cause}"
+                raise InputError(problem) from None
 
     def car_path(self, name: str) -> Path:
         """Return the file of a car. `name` is the car's id or a path."""

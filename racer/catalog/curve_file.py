@@ -4,6 +4,7 @@ from pathlib import Path
 
 from racer.api import Curve, ParamSpec, clamp
 from racer.catalog.dyno_columns import NO_PLAIN_NUMBERS, is_dyno_column, torque_rows
+from racer.catalog.dyno_log import Sample
 from racer.catalog.jbeam_file import is_jbeam, torque_table
 from racer.files.csv_table import CsvTable, parse_csv
 from racer.files.errors import InputError, quote
@@ -15,27 +16,28 @@ MAX_AXIS_VALUE = 1e9
 
 
 def read_curve(spec: ParamSpec, path: Path) -> Curve:
-    """Read the curve for parameter `spec`. Rows may be in any order, and may be repeated."""
+    """Read a file as the curve for the parameter `spec`. Rows may be in any order, and may be repeated."""
     text = read_text(path, MAX_CURVE_BYTES)
     labels = [label.lower().replace(" ", "_") for label in (spec.x_label, spec.y_label)]
     is_torque = labels == ["rpm", "nm"]
-    if is_torque and is_jbeam(text):
+    if not is_torque:
+        table = parse_csv(text, path, lambda name: name and name in labels)
+    elif is_jbeam(text):
         table = torque_table(text, path)
     else:
-        table = parse_csv(text, path, is_dyno_column if is_torque else lambda name: name and name in labels)
+        table = parse_csv(text, path, is_dyno_column)
     try:
-        if len(numeric := table.numeric_columns()) < 2:
-            others = [name for column, name in enumerate(table.header) if name and column not in numeric]
-            hint = "".join(f": {quote(name)} {NO_PLAIN_NUMBERS}" for name in others[:1])
-            raise InputError(f"a curve needs 2 columns of numbers, and this has 1{hint}")
-        rows = torque_rows(table, numeric) if is_torque else table.numbers(_columns(spec, table, numeric))
+        numeric = _numeric_columns(table)
+        if is_torque:
+            rows = _with_sloped_cut(torque_rows(table, numeric))
+        else:
+            rows = table.numbers(_columns(spec, table, numeric))
     except InputError as error:
-        raise error if error.file else InputError(error.problem, path, table.header_line) from None
+        if error.file:
+            raise
+        raise InputError(error.problem, path, table.header_line) from None
     if len(rows) > MAX_CURVE_POINTS:
         raise InputError(f"it has {len(rows)} rows, over the limit of {MAX_CURVE_POINTS}", path)
-    if is_torque and len(rows) > 1 and rows[-1][1] == [max(row[0] for _, row in rows[:-1]), 0]:
-        # A last row of no torque at the top speed is a cut, and a curve can only slope.
-        rows[-1][1][0] += 1
     points: dict[float, tuple[float, int]] = {}
     for line, (x, y) in rows:
         earlier, earlier_line = points.setdefault(x, (y, line))
@@ -46,23 +48,49 @@ def read_curve(spec: ParamSpec, path: Path) -> Curve:
             problem = f"{x:g} is given twice, as {earlier:g} on line {earlier_line} and as {y:g} here"
             raise InputError(problem, path, line, spec.x_label)
         if not (spec.min <= y <= spec.max or (is_torque and x < 0)):
-            raise InputError(
-                f"{y:g} is outside the range {spec.min:g} to {spec.max:g}", path, line, spec.y_label
-            )
+            problem = f"{y:g} is outside the range {spec.min:g} to {spec.max:g}"
+            raise InputError(problem, path, line, spec.y_label)
     curve = Curve(sorted((x, y) for x, (y, _) in points.items()))
     if is_torque and curve.xs[0] < 0:
-        # No engine here turns backwards, so those rows count only for where they leave the curve at rest.
-        return Curve([(0, clamp(curve(0), spec.min, spec.max)), *(p for p in curve.points if p[0] > 0)])
+        # Engines never turn backwards in the game, so rows at negative rpm only set the torque at 0 rpm.
+        at_rest = (0, clamp(curve(0), spec.min, spec.max))
+        return Curve([at_rest, *((x, y) for x, y in curve.points if x > 0)])
     return curve
 
 
+def _numeric_columns(table: CsvTable) -> list[int]:
+    """Return the indices of a table's columns of numbers, or raise `InputError` if there are under two."""
+    numeric = table.numeric_columns()
+    if len(numeric) < 2:
+        problem = "a curve needs 2 columns of numbers, and this has 1"
+        others = [name for column, name in enumerate(table.header) if name and column not in numeric]
+        if others:
+            problem += f": {quote(others[0])} {NO_PLAIN_NUMBERS}"
+        raise InputError(problem)
+    return numeric
+
+
+def _with_sloped_cut(samples: list[Sample]) -> list[tuple[int, list[float]]]:
+    """Return a torque curve's samples as (line, [rpm, Nm]) rows.
+
+    A last sample of 0 Nm that repeats the highest rpm marks a rev cut. A curve cannot drop vertically, so
+    that sample is moved up by 1 rpm.
+    """
+    *earlier, last = samples
+    if earlier and last.nm == 0 and last.rpm == max(sample.rpm for sample in earlier):
+        last = last._replace(rpm=last.rpm + 1)
+    return [(sample.line, [sample.rpm, sample.nm]) for sample in (*earlier, last)]
+
+
 def _columns(spec: ParamSpec, table: CsvTable, numeric: list[int]) -> list[int]:
-    """The columns that are headed by the curve's labels, or else the only two that are `numeric`."""
+    """Return the indices of a curve's x and y columns: by their headers, or else the only two `numeric`."""
     names = [caption.lower() for caption in table.captions]
-    x, y = (
-        names.index(label.lower()) if label and label.lower() in names else None
-        for label in (spec.x_label, spec.y_label)
-    )
+
+    def column_headed(label: str) -> int | None:
+        return names.index(label.lower()) if label and label.lower() in names else None
+
+    x = column_headed(spec.x_label)
+    y = column_headed(spec.y_label)
     for column in (x, y):
         if column is not None and column not in numeric:
             raise InputError(f"{quote(table.captions[column])} {NO_PLAIN_NUMBERS}")

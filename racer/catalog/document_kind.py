@@ -1,4 +1,6 @@
-"""Tells a car, a setup, a level and a challenge apart by their keys."""
+"""Detects from its keys whether a TOML file is a car, a setup, a level or a challenge."""
+
+from typing import Any
 
 from racer.files.toml_document import TomlDocument
 from racer.track.level_schema import LevelFile
@@ -7,22 +9,30 @@ from racer.vehicle.parts.slots import is_hover, required_positions
 
 
 def kind_of(document: TomlDocument) -> str:
-    """`car`, `setup`, `level` or `challenge`."""
-    keys = {key.lower(): value for key, value in document.data.items()}
-    if keys.keys() & {"medals", "brief"}:
+    """Return what a document describes: "car", "setup", "level" or "challenge"."""
+    data = {key.lower(): value for key, value in document.data.items()}
+    keys = data.keys()
+    if keys & {"medals", "brief"}:
         return "challenge"
     if "car" in keys:
         return "setup"
-    if not keys.keys() & {"parts", "body", "tyres", "look"} or keys.keys() & (
-        LevelFile.model_fields.keys() - CarFile.model_fields.keys()
-    ):
+    level_only_keys = LevelFile.model_fields.keys() - CarFile.model_fields.keys()
+    if keys & level_only_keys or not keys & {"parts", "body", "tyres", "look"}:
         return "level"
-    parts = keys["parts"] if isinstance(keys.get("parts"), dict) else {}
-    fitted = {str(name).lower() for name in parts}
-    whole = is_hover(fitted) or len(fitted.intersection(required_positions(hover=False))) > 1
+    if keys & {"look", "description"}:
+        return "car"
+    parts = data.get("parts")
+    return "car" if isinstance(parts, dict) and _has_drivetrain(parts) else "setup"
+
+
+def _has_drivetrain(parts: dict[str, Any]) -> bool:
+    """Return whether a `parts` table has enough parts to be a whole car's, and not only a setup's changes."""
+    positions = {str(name).lower() for name in parts}
+    if is_hover(positions) or len(positions.intersection(required_positions(hover=False))) > 1:
+        return True
     # A motor on an axle or a wheel drives a car by itself.
-    whole |= any(
-        str(name).lower().startswith("motor_") and (not isinstance(choice, dict) or "part" in choice)
-        for name, choice in parts.items()
-    )
-    return "car" if whole or keys.keys() & {"look", "description"} else "setup"
+    for position, choice in parts.items():
+        names_part = not isinstance(choice, dict) or "part" in choice
+        if names_part and str(position).lower().startswith("motor_"):
+            return True
+    return False

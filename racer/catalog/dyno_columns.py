@@ -5,7 +5,7 @@ from contextlib import suppress
 from math import isnan
 from statistics import median
 
-from racer.catalog.dyno_log import one_pull
+from racer.catalog.dyno_log import Sample, best_pull
 from racer.files.csv_table import CsvTable, parse_number
 from racer.files.errors import InputError, quote
 from racer.files.input_warnings import warn_once
@@ -29,7 +29,7 @@ _OTHER_UNIT = re.compile(
 )
 _ANY_UNIT = re.compile("|".join(unit.pattern for unit in _UNITS.values()), re.IGNORECASE)
 _CHANNEL_SOURCE = re.compile(r"^\([^)]*\)\s*(?=.*torq)", re.IGNORECASE)
-"""A logger may put the device before each name, as in `(Rig) Torque`."""
+"""Pattern for the device name that a logger may put before a column's name, as in `(Rig) Torque`."""
 _THOUSANDS = re.compile(r"[x×*/]\s*1[,.]?000(?!\d)|1000\s*(rpm|/)", re.IGNORECASE)
 _TIME = _word_pattern(r"time(stamp)?|zeit|temps|sec(ond)?s?")
 _REVS = _word_pattern(r"rpm|revs?|(engine)?[\W_]?rpm|engine[\W_]?speed|[1ur]/min|tr/min|drehzahl")
@@ -37,7 +37,11 @@ _TORQUE = re.compile(r"torq|drehmoment|couple|coppia|" + _word_pattern(r"w?tq|tr
 _POWER_UNIT = _word_pattern(r"[bw]?hp|horse\W?power|kw|ps|cv")
 _POWER = _word_pattern(r"power|leistung|puissance")
 _OTHER_RATIOS = {5252.0: "lb-ft", 721.0: "kgf m", 974.0: "kgf m"}
-"""Torque times rpm over power, where the power is in hp, in hp or PS, and in kW. Nm give 7,020 to 9,550."""
+"""The torque unit that each value of torque × rpm / power implies.
+
+The power is in hp for the first value, in hp or PS for the second, and in kW for the third. Torque in Nm
+gives 7,020 to 9,550.
+"""
 _RATIO_SLACK = 0.05
 _TOO_FEW_RPM = 25.0
 NO_PLAIN_NUMBERS = "holds no plain numbers; write them as 1250.5, with no unit or thousands mark"
@@ -45,71 +49,92 @@ _NAME_THE_UNIT = "name it in the header, as in 'torque (Nm)', 'torque (lb-ft)' o
 
 
 def is_dyno_column(name: str) -> bool:
-    """Whether a column's name is one for revs or for torque."""
-    return bool(_REVS.search(name) or _TORQUE.search(name) or _units_in(name))
+    """Return whether a column's name suggests engine speed or torque."""
+    return bool(_REVS.search(name)) or _is_torque(name)
 
 
-def torque_rows(table: CsvTable, numeric: list[int]) -> list[tuple[int, list[float]]]:
-    """Each row's line, with its rpm and Nm. Rows that lack either are left out."""
+def torque_rows(table: CsvTable, numeric: list[int]) -> list[Sample]:
+    """Return a dyno sheet's samples, in rpm and Nm. `numeric` has the indices of its columns of numbers.
+
+    Rows that lack the rpm or the torque are left out.
+    """
     revs, torque = _revs_and_torque(table, numeric)
     rows = [(line, row) for line, row in table.numbers([revs, torque], True) if not isnan(sum(row))]
     if not rows:
         raise InputError("no row has both the rpm and the torque")
     rpms = [rpm for _, (rpm, _) in rows]
-    slow = {rpm for rpm in rpms if 0 < rpm < _TOO_FEW_RPM} if max(rpms) < 1000 else set()
-    per_rev = 1000 if slow and max(rpms) < _TOO_FEW_RPM else 1
+    too_slow = {rpm for rpm in rpms if 0 < rpm < _TOO_FEW_RPM}
+    rpm_scale = 1
     problems = []
-    if len(slow) > 1 and not (per_rev > 1 and _THOUSANDS.search(table.captions[revs])):
-        problems.append(
-            f"{max(slow):g} rpm is too few; write revs in full, such as 6500, with no thousands mark,"
-            " or head their column 'rpm x1000'"
-        )
-    per_rev = per_rev if len(slow) > 1 else 1
+    if len(too_slow) > 1 and max(rpms) < 1000:
+        in_thousands = max(rpms) < _TOO_FEW_RPM
+        if in_thousands:
+            rpm_scale = 1000
+        if not (in_thousands and _THOUSANDS.search(table.captions[revs])):
+            problems.append(
+                f"{max(too_slow):g} rpm is too few; write revs in full, such as 6500, with no thousands mark,"
+                " or head their column 'rpm x1000'"
+            )
     try:
-        scale = _nm_in_unit(table, revs, torque, per_rev)
+        nm_scale = _nm_in_unit(table, revs, torque, rpm_scale)
     except InputError as error:
         problems.append(error.problem)
     if problems:
         raise InputError(". Also, ".join(problems))
-    rows = [(line, [per_rev * rpm, scale * nm]) for line, (rpm, nm) in rows]
+    samples = [Sample(line, rpm_scale * rpm, nm_scale * nm) for line, (rpm, nm) in rows]
     is_log = any(_TIME.search(table.captions[column]) for column in numeric if column not in (revs, torque))
-    return one_pull(rows, table.path) if is_log else rows
+    return best_pull(samples, table.path) if is_log else samples
 
 
-def _revs_and_torque(table: CsvTable, columns: list[int]) -> tuple[int, int]:
-    """The columns of revs and of torque. An Assetto Corsa `.lut` holds Nm, though it is called power."""
-    captions, is_lut = table.captions, table.path.suffix.lower() == ".lut"
-    torques = [c for c in columns if _TORQUE.search(captions[c]) or _units_in(captions[c])]
-    revs = [c for c in columns if c not in torques and _REVS.search(captions[c])]
-    for name in (name for column, name in enumerate(table.header) if column not in columns):
-        # Another column would otherwise be taken in its place.
-        if (not revs and _REVS.search(name)) or (not torques and (_TORQUE.search(name) or _units_in(name))):
+def _revs_and_torque(table: CsvTable, numeric: list[int]) -> tuple[int, int]:
+    """Return the indices of the rpm column and the torque column, chosen from the `numeric` columns."""
+    captions = table.captions
+    torques = [column for column in numeric if _is_torque(captions[column])]
+    revs = [column for column in numeric if column not in torques and _REVS.search(captions[column])]
+    # If the wanted column is not numeric, say so. Otherwise another column would be used in its place.
+    for column, name in enumerate(table.header):
+        is_wanted = (not revs and _REVS.search(name)) or (not torques and _is_torque(name))
+        if is_wanted and column not in numeric:
             raise InputError(f"{quote(name)} {NO_PLAIN_NUMBERS}")
-    if len(columns) == 2 and len(torques) < 2 and len(revs) < 2:
-        first, second = columns[::-1] if revs == columns[1:] or torques == columns[:1] else columns
-        if not revs and _is_power(captions[first]) and torques:
-            raise InputError(f"{quote(captions[first])} is power, and the curve needs rpm")
-        if not torques and (
-            _POWER_UNIT.search(captions[second]) or (_is_power(captions[second]) and not is_lut)
-        ):
-            raise InputError(f"{quote(captions[second])} is power, and the curve needs torque")
-        return first, second
-    return _only(table, "rpm", revs, len(columns)), _only(table, "torque", torques, len(columns))
+    if len(numeric) != 2 or len(torques) > 1 or len(revs) > 1:
+        count = len(numeric)
+        return _choose_column(table, "rpm", revs, count), _choose_column(table, "torque", torques, count)
+
+    first, second = numeric
+    if revs == [second] or torques == [first]:
+        first, second = second, first
+    if torques and not revs and _is_power(captions[first]):
+        raise InputError(f"{quote(captions[first])} is power, and the curve needs rpm")
+    # An Assetto Corsa `.lut` is in Nm, though its column is called power.
+    is_lut = table.path.suffix.lower() == ".lut"
+    second_is_power = _POWER_UNIT.search(captions[second]) if is_lut else _is_power(captions[second])
+    if second_is_power and not torques:
+        raise InputError(f"{quote(captions[second])} is power, and the curve needs torque")
+    return first, second
 
 
-def _only(table: CsvTable, name: str, found: list[int], count: int) -> int:
-    """The one column for `name`. Of several, it is the engine's, or the first if they differ only in unit."""
-    if not found:
-        raise InputError(f"there are {count} columns, so a header must say which is {name}")
-    captions = [table.captions[column] for column in found]
-    engine = [column for column in found if "engine" in table.captions[column].lower()]
+def _choose_column(table: CsvTable, name: str, candidates: list[int], column_count: int) -> int:
+    """Return the column to use for the quantity `name`, or raise `InputError` if the choice is unclear.
+
+    Among several candidates, this is the one headed "engine", or the first if they differ only in unit.
+    """
+    if not candidates:
+        raise InputError(f"there are {column_count} columns, so a header must say which is {name}")
+    if len(candidates) == 1:
+        return candidates[0]
+    captions = [table.captions[column] for column in candidates]
+    engine = [column for column in candidates if "engine" in table.captions[column].lower()]
     unitless = {re.sub(r"\W|_", "", _ANY_UNIT.sub("", caption)).lower() for caption in captions}
-    if len(found) > 1 and len(engine) != 1 and not (len(unitless) == 1 and len(set(captions)) == len(found)):
+    differ_only_in_unit = len(unitless) == 1 and len(set(captions)) == len(candidates)
+    if len(engine) != 1 and not differ_only_in_unit:
         raise InputError(f"{quote(captions[0])} and {quote(captions[1])} could both be the {name}; keep one")
-    column = (engine or found)[0]
-    if len(found) > 1:
-        warn_once((table.path, name), f"{table.path}: {quote(table.captions[column])} is taken as the {name}")
+    column = engine[0] if engine else candidates[0]
+    warn_once((table.path, name), f"{table.path}: {quote(table.captions[column])} is taken as the {name}")
     return column
+
+
+def _is_torque(caption: str) -> bool:
+    return bool(_TORQUE.search(caption) or _units_in(caption))
 
 
 def _is_power(caption: str) -> bool:
@@ -117,11 +142,16 @@ def _is_power(caption: str) -> bool:
 
 
 def _units_in(text: str) -> list[float]:
+    """Return the size in Nm of each torque unit that `text` mentions."""
     return [nm for nm, unit in _UNITS.items() if unit.search(text)]
 
 
-def _nm_in_unit(table: CsvTable, revs: int, torque: int, per_rev: float) -> float:
-    """The size of the torque's unit in Nm. With no unit it is Nm, unless the file hints otherwise."""
+def _nm_in_unit(table: CsvTable, revs: int, torque: int, rpm_scale: float) -> float:
+    """Return the size in Nm of the unit of the `torque` column.
+
+    A column with no unit is in Nm, but `InputError` is raised if the title or a power column suggests
+    otherwise. `rpm_scale` converts the `revs` column to rpm.
+    """
     caption = table.captions[torque]
     units = _units_in(caption)
     if len(units) == 1:
@@ -133,12 +163,14 @@ def _nm_in_unit(table: CsvTable, revs: int, torque: int, per_rev: float) -> floa
             raise InputError(
                 f"the title mentions {quote(named[0])}, but the torque has no unit; {_NAME_THE_UNIT}"
             )
-    for power in (column for column, name in enumerate(table.captions) if _is_power(name)):
-        name, ratios = table.captions[power], []
+    for power, name in enumerate(table.captions):
+        if not _is_power(name):
+            continue
+        ratios = []
         for _, cells in table.rows():
             with suppress(InputError, ZeroDivisionError):
-                rpm, made, output = (parse_number(cells[column]) for column in (revs, torque, power))
-                ratios.append(per_rev * rpm * made / output)
+                rpm = rpm_scale * parse_number(cells[revs])
+                ratios.append(rpm * parse_number(cells[torque]) / parse_number(cells[power]))
         for ratio, unit_name in _OTHER_RATIOS.items():
             if ratios and abs(median(ratios) / ratio - 1) < _RATIO_SLACK:
                 raise InputError(

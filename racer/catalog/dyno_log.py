@@ -1,55 +1,92 @@
-"""Makes a torque curve from a dyno's log, which has samples in order of time: idle, pulls and coasting."""
+"""Makes a torque curve from a dyno's log, whose samples are in time order: idle, pulls and coasting.
+
+A pull is one run up through the revs at full throttle.
+"""
 
 from itertools import groupby, pairwise
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 from racer.files.errors import InputError
 from racer.files.input_warnings import warn_once
 
 DROP_RPM = 300.0
-"""Revs that fall this far have ended a pull."""
+"""A fall in engine speed of more than this many rpm ends a pull."""
 BIN_RPM = 100.0
+"""Width of the bins in which a pull's samples are averaged, in rpm."""
 MAX_PLAIN_ROWS = 200
+"""Maximum number of rows in a log that is used as a curve without averaging."""
 LOADED_SHARE = 0.5
-"""At the ends of a pull, torque below this share of the torque nearby is the throttle opening or closing."""
+"""Fraction of the nearby torque below which a sample at either end of a pull is dropped as part throttle."""
 
 
-def one_pull(rows: list[tuple[int, list[float]]], path: Path) -> list[tuple[int, list[float]]]:
-    """The pull with the most area under it, averaged in bins. Rows of a clean curve are left as they are."""
-    is_rising = all(before[0] < after[0] for (_, before), (_, after) in pairwise(rows))
-    if is_rising and len(rows) <= MAX_PLAIN_ROWS and all(nm >= 0 for _, (_, nm) in rows):
-        return rows
-    pulls, low, high = [], 0, 0
-    for index, (_, (rpm, _)) in enumerate(rows):
-        if rpm > rows[high][1][0]:
-            high = index
-        elif rpm < rows[high][1][0] - DROP_RPM or rpm <= rows[low][1][0]:
-            pulls.append(rows[low : high + 1])
-            low = high = index
-    pull = max(*pulls, rows[low : high + 1], [], key=_area)
+class Sample(NamedTuple):
+    """One row of a dyno file: its line number, the engine speed in rpm and the torque in Nm."""
+
+    line: int
+    rpm: float
+    nm: float
+
+
+def best_pull(samples: list[Sample], path: Path) -> list[Sample]:
+    """Return the torque curve in a dyno log: the pull with the largest area, averaged in bins of rpm.
+
+    Samples that already form a clean curve are returned unchanged. `path` is only for the warning.
+    """
+    is_rising = all(before.rpm < after.rpm for before, after in pairwise(samples))
+    if is_rising and len(samples) <= MAX_PLAIN_ROWS and all(sample.nm >= 0 for sample in samples):
+        return samples
+    pull = max(_pulls(samples), key=_area)
     if _area(pull) <= 0:
-        if len({rpm for _, (rpm, _) in rows}) == len(rows):
-            return rows
+        if len({sample.rpm for sample in samples}) == len(samples):
+            return samples
         raise InputError("it is a log against time, and the revs never rise under load")
-    # The engine may be held at one speed before a pull, and the throttle closes before the revs fall.
-    first_rpm, last_rpm = pull[0][1][0] + DROP_RPM, pull[-1][1][0] - DROP_RPM
-    opened = LOADED_SHARE * next((nm for _, (rpm, nm) in pull if rpm >= first_rpm), 0)
-    closing = LOADED_SHARE * next((nm for _, (rpm, nm) in reversed(pull) if rpm <= last_rpm), 0)
-    loaded = [
-        (line, [rpm, nm])
-        for line, (rpm, nm) in pull
-        if nm >= max(0, opened * (rpm < first_rpm), closing * (rpm > last_rpm))
-    ]
-    by_rpm = sorted(loaded or pull, key=lambda row: row[1][0])
-    bins = [list(group) for _, group in groupby(by_rpm, lambda row: row[1][0] // BIN_RPM)]
+    by_rpm = sorted(_under_load(pull) or pull, key=lambda sample: sample.rpm)
     chosen = (
-        f"it is a log, so the curve is the pull on lines {pull[0][0]} to {pull[-1][0]},"
-        f" from {by_rpm[0][1][0]:.0f} to {by_rpm[-1][1][0]:.0f} rpm, averaged in steps of {BIN_RPM:g} rpm"
+        f"it is a log, so the curve is the pull on lines {pull[0].line} to {pull[-1].line},"
+        f" from {by_rpm[0].rpm:.0f} to {by_rpm[-1].rpm:.0f} rpm, averaged in steps of {BIN_RPM:g} rpm"
     )
     warn_once((path, chosen), f"{path}: {chosen}")
-    return [(group[0][0], [fmean(row[axis] for _, row in group) for axis in (0, 1)]) for group in bins]
+    curve = []
+    for _, group in groupby(by_rpm, lambda sample: sample.rpm // BIN_RPM):
+        lines, rpms, torques = zip(*group, strict=True)
+        curve.append(Sample(lines[0], fmean(rpms), fmean(torques)))
+    return curve
 
 
-def _area(pull: list[tuple[int, list[float]]]) -> float:
-    return sum((after[0] - before[0]) * after[1] for (_, before), (_, after) in pairwise(pull))
+def _pulls(samples: list[Sample]) -> list[list[Sample]]:
+    """Return each stretch of a log in which the revs rise."""
+    pulls = []
+    start = 0
+    peak = 0
+    for index, sample in enumerate(samples):
+        if sample.rpm > samples[peak].rpm:
+            peak = index
+        elif sample.rpm < samples[peak].rpm - DROP_RPM or sample.rpm <= samples[start].rpm:
+            pulls.append(samples[start : peak + 1])
+            start = index
+            peak = index
+    pulls.append(samples[start : peak + 1])
+    return pulls
+
+
+def _under_load(pull: list[Sample]) -> list[Sample]:
+    """Return a pull without its samples of negative torque, or the part-throttle samples at its ends."""
+    # The engine may be held at one speed before a pull, and the throttle closes before the revs fall.
+    first_rpm = pull[0].rpm + DROP_RPM
+    last_rpm = pull[-1].rpm - DROP_RPM
+    first_nm = next((sample.nm for sample in pull if sample.rpm >= first_rpm), 0)
+    last_nm = next((sample.nm for sample in reversed(pull) if sample.rpm <= last_rpm), 0)
+    loaded = []
+    for sample in pull:
+        is_opening = sample.rpm < first_rpm and sample.nm < LOADED_SHARE * first_nm
+        is_closing = sample.rpm > last_rpm and sample.nm < LOADED_SHARE * last_nm
+        if sample.nm >= 0 and not is_opening and not is_closing:
+            loaded.append(sample)
+    return loaded
+
+
+def _area(pull: list[Sample]) -> float:
+    """Return the area under a pull's torque curve, in Nm times rpm."""
+    return sum((after.rpm - before.rpm) * after.nm for before, after in pairwise(pull))

@@ -21,10 +21,11 @@ MAX_FOLDERS = 40
 _SKIPPED = ("__pycache__", "venv", "node_modules", "build", "dist")
 
 Stamps = dict[str, tuple[int, int, int]]
+"""The modification time in nanoseconds, the size and the inode of each file, by path."""
 
 
 def stamps_of(paths: Iterable[Path | str]) -> Stamps:
-    """Return the stamps of these files. Missing ones are left out."""
+    """Return the modification time, size and inode of each file, by path. Missing files are left out."""
     stamps = {}
     for path in paths:
         # This runs during a race, and pathlib would take several times as long.
@@ -38,15 +39,18 @@ def stamps_of(paths: Iterable[Path | str]) -> Stamps:
 
 @lru_cache(maxsize=512)
 def _named_in(toml: str, stamp: tuple[int, int, int]) -> list[Path]:
-    """The data files that a TOML file may be naming. `stamp` is only there as a cache key."""
+    """Return the data files whose names appear in quotes in a TOML file. `stamp` is only a cache key."""
     with suppress(InputError):
-        names = (double or single for double, single in _FILE_NAME.findall(read_text(Path(toml))))
-        return [_found(Path(toml).parent, name) for name in list(dict.fromkeys(names))[:MAX_DATA_FILES]]
+        matches = _FILE_NAME.findall(read_text(Path(toml)))
+        names = list(
+            dict.fromkeys(double_quoted or single_quoted for double_quoted, single_quoted in matches)
+        )
+        return [_path_to_watch(Path(toml).parent, name) for name in names[:MAX_DATA_FILES]]
     return []
 
 
-def _found(folder: Path, name: str) -> Path:
-    """The path to watch. A file that does not exist yet is watched under the name that it was given."""
+def _path_to_watch(folder: Path, name: str) -> Path:
+    """Return the path of the file `name` in `folder`, or the path that it would have if it is missing."""
     with suppress(InputError):
         return file_beside(folder, name)
     path = PurePosixPath(name.replace("\\", "/"))
@@ -54,13 +58,17 @@ def _found(folder: Path, name: str) -> Path:
 
 
 def stamp_files(paths: Iterable[Path | str]) -> Stamps:
-    """The stamps of these files, and of the data files that they name. Missing ones are left out.
+    """Return the modification time, size and inode of each file, and of the data files that TOML files name.
 
-    Other data is not watched, or a plugin that keeps a log beside itself would reload for ever.
+    Missing files are left out. Other data files are not watched, or a plugin that writes a log in its own
+    folder would reload for ever.
     """
     stamps = stamps_of(paths)
-    tomls = (item for item in stamps.items() if item[0].lower().endswith(".toml"))
-    return stamps | stamps_of([path for item in tomls for path in _named_in(*item)])
+    data_files = []
+    for path, stamp in stamps.items():
+        if path.lower().endswith(".toml"):
+            data_files += _named_in(path, stamp)
+    return stamps | stamps_of(data_files)
 
 
 def plugin_file_paths(folder: Path) -> list[str]:
@@ -73,5 +81,5 @@ def plugin_file_paths(folder: Path) -> list[str]:
 
 
 def stamp_folder(folder: Path) -> Stamps:
-    """Return the stamps of a plugin's code and data."""
+    """Return the modification time, size and inode of each code and data file in a plugin's folder."""
     return stamp_files(path for path in plugin_file_paths(folder) if path.lower().endswith(SOURCE_SUFFIXES))

@@ -1,6 +1,7 @@
 """Fingerprints of parts, cars and levels. A fingerprint changes whenever a lap time could.
 
-Records, scores and stored searches are kept under them, so a change to how one is computed needs a migration.
+Records, scores and stored searches are keyed by fingerprint, so changing how one is computed needs a
+migration.
 """
 
 import hashlib
@@ -15,7 +16,7 @@ from racer.track.level_schema import FIXED_PROPS, LOOSE_PROPS
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 HANDLING_VERSION = 2
-"""The version of the physics, the AI and the shipped parts' code. Raising it starts all records again."""
+"""The version of the physics, the AI and the shipped parts' code. Raising it resets all records."""
 _COSMETIC_KEYS = {
     *("name", "description", "laps", "made_for", "reversible"),
     *("look", "barrier", "areas", "props"),
@@ -57,6 +58,6 @@ def car_figures(spec: CarSpec) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def car_fingerprint(spec: CarSpec) -> str:
-    """Return a digest of a car's figures and its parts."""
+    """Return a digest of a car's body, tyres and parts."""
     parts = {position: part_fingerprint(part) for position, part in spec.parts.items()}
     return digest_of(*car_figures(spec), parts)

@@ -1,4 +1,4 @@
-"""Packs a plugin's folder as a zip, once it is known to load."""
+"""Checks that a plugin loads, and packs its folder as a zip."""
 
 import tempfile
 import zipfile
@@ -15,11 +15,14 @@ from racer.files.text import check_writable, saving
 from racer.track.level import Level
 
 _FILE_MODE = 0o100644 << 16
-"""A regular file that anyone may read, as a zip's entry stores it."""
+"""The `external_attr` of a zip entry for a regular file that anyone may read."""
 
 
 def pack_plugin(source: Path, output: Path | None) -> tuple[Path, PluginFiles]:
-    """Write the zip, by default as ID-VERSION.zip in the working directory. Returns its path and files."""
+    """Pack the plugin at `source` as a zip, and return the zip's path and the packed files.
+
+    If `output` is None, the zip is ID-VERSION.zip in the working directory.
+    """
     if source.is_file() and source.name.lower() != MANIFEST:
         raise InputError("this is a file; give the plugin's folder", source)
     if output and output.suffix.lower() != ".zip":
@@ -28,18 +31,20 @@ def pack_plugin(source: Path, output: Path | None) -> tuple[Path, PluginFiles]:
         check_writable(output)
 
     def leave_out(path: Path) -> bool:
-        return path.suffix.lower() == ".zip" and (
-            _is_packed_plugin(path) or (output is not None and path.resolve() == output.resolve())
-        )
+        if path.suffix.lower() != ".zip":
+            return False
+        return _is_packed_plugin(path) or (output is not None and path.resolve() == output.resolve())
 
     files = read_plugin_files(source, leave_out)
     name = folder_name(files.manifest)
-    output = output or Path("-".join(filter(None, (name, files.manifest.version))) + ".zip")
+    if output is None:
+        version = files.manifest.version
+        output = Path(f"{name}-{version}.zip" if version else f"{name}.zip")
     if output.is_file() and output.stat().st_size and not _is_packed_plugin(output):
         raise InputError("this exists, and is not a packed plugin; choose another name with -o", output)
     _check_copy_loads(files, (files.manifest.document.path or source).parent)
     with saving(output) as draft:
-        # With no dates in it, the same files always give the same zip.
+        # The entries have no dates, so the same files always give the same zip.
         with zipfile.ZipFile(draft, "w") as archive:
             for path, data in files.contents.items():
                 entry = zipfile.ZipInfo(f"{name}/{path}")
@@ -59,7 +64,7 @@ def _is_packed_plugin(path: Path) -> bool:
 
 
 def _check_copy_loads(files: PluginFiles, original: Path) -> None:
-    """Load a copy of only the packed files, as whoever installs it will. Messages name the original."""
+    """Raise `InputError` unless a copy of only the packed files loads. The message names `original`."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         copy = Path(temporary).resolve() / folder_name(files.manifest)
         try:
@@ -71,7 +76,7 @@ def _check_copy_loads(files: PluginFiles, original: Path) -> None:
 
 
 def _check_loads(folder: Path) -> None:
-    # The user's other plugins are left out, unless it requires them: others will not have them.
+    # Whoever installs this plugin will not have the author's other plugins, so only required ones are loaded.
     catalog = Catalog([folder], shipped_only=True)
     if catalog.faults:
         raise InputError(str(catalog.faults[-1]))

@@ -1,4 +1,4 @@
-"""The words and units in which parameters are shown. Those that are not declared come from the name."""
+"""Labels and units for showing parameters. An undeclared label or unit is derived from the name."""
 
 from racer.api import ParamSpec
 
@@ -8,42 +8,51 @@ _UNITS = {
     "rad": "rad", "nm": "Nm", "rpm": "rpm", "hz": "Hz", "kg": "kg", "kw": "kW", "bar": "bar", "pct": "%",
     "kwh": "kWh", "kj": "kJ", "ms": "ms", "mm": "mm", "m": "m", "s": "s", "n": "N", "g": "g", "l": "L",
 }  # fmt: skip
-"""The unit that each ending of a name stands for. An ending comes before any shorter one that it ends in."""
-_ON_A_STEP = 1e-3
-"""The share of a step within which a number takes that step's label. A replay keeps only 32 bits."""
+"""The unit for each suffix of a parameter's name. Longer suffixes come first: `m_s` before `s`."""
+_STEP_TOLERANCE = 1e-3
+"""Fraction of a step by which a number may be off and still get the step's label. Replays round numbers."""
 
 
-def _ending(name: str) -> str:
-    return next((ending for ending in _UNITS if name.lower().endswith(f"_{ending}")), "")
+def _unit_suffix(name: str) -> str:
+    return next((suffix for suffix in _UNITS if name.lower().endswith(f"_{suffix}")), "")
 
 
 def param_unit(name: str, param: ParamSpec) -> str:
-    """A parameter's declared unit, or the one that its name ends in."""
+    """Return a parameter's declared unit, or else the unit that the suffix of its name implies, or ""."""
     if param.unit is not None:
         return param.unit
-    return "" if param.kind in ("switch", "choice") else _UNITS.get(_ending(name), "")
+    return "" if param.kind in ("switch", "choice") else _UNITS.get(_unit_suffix(name), "")
 
 
 def param_label(name: str, param: ParamSpec) -> str:
-    """A parameter's declared label, or its name as words, without the unit."""
+    """Return a parameter's declared label, or else its name as words, without the unit suffix."""
     if param.label:
         return param.label
-    ending = _ending(name)
-    if ending and param_unit(name, param) == _UNITS[ending]:
-        name = name[: -len(ending)] + "revs" * (ending == "rpm")
+    suffix = _unit_suffix(name)
+    if suffix and param_unit(name, param) == _UNITS[suffix]:
+        name = name[: -len(suffix)]
+        if suffix == "rpm":
+            name += "revs"
     return " ".join(name.replace("_", " ").split())
 
 
 def value_label(param: ParamSpec, number: float) -> str:
-    """The word for a value, or "" if it has none. A choice is given as its index, and a switch as 0 or 1."""
-    words = param.value_labels or param.choices or (("off", "on") if param.kind == "switch" else ())
+    """Return the word for a parameter's value, or "".
+
+    `number` is the index of a choice, 0 or 1 for a switch.
+    """
+    words = param.value_labels or param.choices
+    if not words and param.kind == "switch":
+        words = ("off", "on")
     index = number
     if param.kind == "number" and param.max > param.min:
         index = (number - param.min) / (param.max - param.min) * (len(words) - 1)
     nearest = round(index)
-    return words[nearest] if 0 <= nearest < len(words) and abs(index - nearest) < _ON_A_STEP else ""
+    if 0 <= nearest < len(words) and abs(index - nearest) < _STEP_TOLERANCE:
+        return words[nearest]
+    return ""
 
 
 def with_unit(number: str, unit: str) -> str:
-    """A formatted number, followed by its unit."""
+    """Return a formatted number followed by its unit, with a space between unless the unit is ° or %."""
     return number + ("" if unit in ("", "°", "%") else " ") + unit

@@ -17,7 +17,7 @@ MAX_FILE_BYTES = 1_000_000
 
 
 def check_value(spec: ParamSpec, raw: Any, folder: Path | None = None) -> Value:
-    """Validate `raw`, from TOML, and convert it to the parameter's type. Files are in `folder`."""
+    """Validate a value read from TOML, and return it as the parameter's type. File names are in `folder`."""
     if spec.kind == "switch":
         if not isinstance(raw, bool):
             raise InputError(f"expected true or false, not {quote(raw)}")
@@ -40,13 +40,13 @@ def check_value(spec: ParamSpec, raw: Any, folder: Path | None = None) -> Value:
 
 
 def plain(value: Value) -> Any:
-    """`value` as TOML or JSON holds it."""
+    """Return a parameter's value as plain data that TOML or JSON can store."""
     if isinstance(value, Curve):
         return [list(point) for point in value.points]
     if isinstance(value, Table):
         return {"x": list(value.xs), "y": list(value.ys), "values": [list(row) for row in value.rows]}
     if isinstance(value, DataFile):
-        # A setup or a replay may be opened far from the file, so it carries the contents.
+        # A setup or a replay may be opened where the file does not exist, so the contents are included.
         return {"name": value.name, "base64": b64encode(value.data).decode()}
     return value
 
@@ -60,11 +60,12 @@ def _text(raw: Any) -> str:
 
 
 def _data_file(raw: Any, folder: Path | None) -> DataFile:
-    """The file that `raw` names, or the one that `plain` has written out."""
+    """Return the `DataFile` for `raw`, which is a file's name or the table that `plain` makes of a file."""
     path = None
     if isinstance(raw, dict) and raw.keys() == {"name", "base64"}:
         try:
-            name, data = _text(raw["name"]), b64decode(raw["base64"], validate=True)
+            name = _text(raw["name"])
+            data = b64decode(raw["base64"], validate=True)
         except (ValueError, TypeError):
             raise InputError("its base64 is damaged") from None
     elif name := _text(raw):

@@ -1,4 +1,4 @@
-"""Runs a fresh part against fixed signals."""
+"""Runs a new instance of a part on fixed signals, outside any race."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, fields
@@ -11,11 +11,12 @@ from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.constants import DT, TICK_HZ
 from racer.vehicle.parts.part_runner import PartHost
 
-_KINDS = {field.name: field.type for field in fields(Signals) if field.type in (float, int, bool)}
+_SIGNAL_TYPES = {field.name: field.type for field in fields(Signals) if field.type in (float, int, bool)}
 _WHEEL_SIGNALS = [f"{wheel}.{name}" for wheel in WHEELS for name in ("speed", "slip", "load", "grip")]
 _HULL_SIGNALS = [f"hull.{field.name}" for field in fields(Hull) if field.type is float]
-SIGNAL_NAMES = [*_KINDS, "speed_kmh", *_WHEEL_SIGNALS, *_HULL_SIGNALS]
-_RANGES = dict.fromkeys(("throttle", "brake", "handbrake", "clutch", "demand", "charge"), (0.0, 1.0)) | {
+SIGNAL_NAMES = [*_SIGNAL_TYPES, "speed_kmh", *_WHEEL_SIGNALS, *_HULL_SIGNALS]
+_RANGES = {
+    **dict.fromkeys(("throttle", "brake", "handbrake", "clutch", "demand", "charge"), (0.0, 1.0)),
     "steer": (-1.0, 1.0),
     "rpm": (0.0, 1e5),
     "max_rpm": (1.0, 1e5),
@@ -24,13 +25,19 @@ _ANY_RANGE = (-1e6, 1e6)
 
 
 def signal_named(name: str) -> str:
-    """The signal that `name` spells. Any other dotted name is another part's channel."""
+    """Return the signal that `name` matches. A dotted name of another part's channel is returned as it is."""
     owner, dot, _ = name.partition(".")
-    return name if dot and owner not in (*WHEELS, "hull") else match_name("signal", name, SIGNAL_NAMES)
+    if dot and owner not in (*WHEELS, "hull"):
+        return name
+    return match_name("signal", name, SIGNAL_NAMES)
 
 
 def make_signals(given: Mapping[str, float], recorded: Mapping[str, float] | None = None) -> Signals:
-    """Signals from values by name, over any `recorded` channels. The rest are 0, but `max_rpm` is 8000."""
+    """Return `Signals` with the `given` values, by name.
+
+    Other signals are 0, except `max_rpm`, which is 8000. `recorded` has other parts' channels, which a
+    channel in `given` overrides.
+    """
     channels = dict(recorded or {})
     signals = Signals(channels=channels)
     for key, value in given.items():
@@ -38,13 +45,14 @@ def make_signals(given: Mapping[str, float], recorded: Mapping[str, float] | Non
         low, high = _RANGES.get(name, _ANY_RANGE)
         if not low <= value <= high:
             raise InputError(f"{value:g} is outside the range {low:g} to {high:g}", key=name)
-        if name in _KINDS:
-            kind: Any = _KINDS[name]
+        if name in _SIGNAL_TYPES:
+            kind: Any = _SIGNAL_TYPES[name]
             setattr(signals, name, kind(value))
         elif name == "speed_kmh":
             signals.speed = value / 3.6
         elif name in _WHEEL_SIGNALS:
-            setattr(signals.wheels[WHEELS.index(name[:2])], name[3:], value)
+            wheel, _, field = name.partition(".")
+            setattr(signals.wheels[WHEELS.index(wheel)], field, value)
         elif name in _HULL_SIGNALS:
             setattr(signals.hull, name.removeprefix("hull."), value)
         else:
@@ -52,13 +60,16 @@ def make_signals(given: Mapping[str, float], recorded: Mapping[str, float] | Non
     return signals
 
 
-def refuse(fault: Fault) -> None:
-    """Raise a part's fault as an error, since on a bench there is no race to carry on with."""
+def raise_fault(fault: Fault) -> None:
+    """Raise a part's fault as an `InputError`.
+
+    Outside a race, there is no reason to carry on after a fault.
+    """
     raise InputError(f"the part failed: {fault}")
 
 
 def hold(host: PartHost, signals: Signals, seconds: float) -> None:
-    """Run a part on fixed signals for `seconds`, or for one tick at least."""
+    """Run a part on fixed signals for `seconds`, and for at least one tick."""
     for _ in range(max(1, round(seconds * TICK_HZ))):
         host.run(signals, DT)
 
@@ -66,14 +77,17 @@ def hold(host: PartHost, signals: Signals, seconds: float) -> None:
 def settle(
     configured: ConfiguredPart, signals: Signals, position: str | None = None, car: CarFacts | None = None
 ) -> PartHost:
-    """A fresh part after 1 s of `signals`, in the centre if it fits there."""
-    host = PartHost(position or configured.spec.fits[0], configured, car or CarFacts(), refuse)
+    """Return the host of a new instance of a part, after running it on `signals` for 1 s.
+
+    `position` defaults to the first position that the part fits, which is the centre for most differentials.
+    """
+    host = PartHost(position or configured.spec.fits[0], configured, car or CarFacts(), raise_fault)
     hold(host, signals, 1.0)
     return host
 
 
 def outputs(host: PartHost) -> dict[str, Any]:
-    """A part's last command, mode and channels, by name. A field for each wheel becomes `WHEEL.FIELD`."""
+    """Return a part's last command, mode and channels, by name. Per-wheel fields are named `WHEEL.FIELD`."""
     channels = {name: float(host.part.published.get(name, 0)) for name in host.configured.spec.channels}
     command: dict[str, Any] = {}
     for name, value in asdict(host.command).items():

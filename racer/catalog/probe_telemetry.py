@@ -1,7 +1,7 @@
-"""Runs a part through the game's own telemetry.
+"""Runs a part on the signals recorded in one of the game's telemetry files.
 
-A row holds the controls of one tick, and what was measured after it. So in that tick a part read the controls
-of that row, and the measurements of the row before.
+A row has the controls of one tick, and the measurements taken after that tick. So during the tick, a part
+read the controls of that row and the measurements of the previous row.
 """
 
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from racer.api import WHEELS, CarFacts, Signals
-from racer.catalog.probe import hold, make_signals, outputs, refuse
+from racer.catalog.probe import hold, make_signals, outputs, raise_fault
 from racer.files.errors import InputError
 from racer.files.telemetry_reader import TelemetryFile, TelemetryRow
 from racer.vehicle.car_spec import ConfiguredPart
@@ -17,7 +17,7 @@ from racer.vehicle.constants import DT
 from racer.vehicle.parts.part_runner import PartHost
 
 MAX_BYTES = 200_000_000
-"""About half an hour of telemetry. The results of every row are held in memory."""
+"""Maximum size of a telemetry file, about half an hour of driving. Every row's results stay in memory."""
 _CONTROLS = ("throttle", "brake", "handbrake", "clutch", "steer", "reverse")
 _SAME_NAME = (
     "steer_angle",
@@ -38,19 +38,26 @@ _MEASURED = {
     "demand": "throttle.demand",
     "charge": "battery.charge",
 }
-"""The column that each measured signal comes from."""
+"""The name of the telemetry column for each measured signal."""
 _MAX_GAP_S = 1.0
-"""A longer gap between rows, or a step back in time, starts the part afresh."""
+"""Maximum time between rows, in seconds. A longer gap, or a step back in time, resets the part."""
 
 
 def is_telemetry(path: Path) -> bool:
-    """Whether a file has the columns that `--telemetry` writes, and so is no table of signals."""
+    """Return whether a CSV file has the columns that `--telemetry` writes."""
     return not TelemetryFile(path).missing
 
 
 def _signals(now: TelemetryRow, before: TelemetryRow, position: str, fixed: Mapping[str, float]) -> Signals:
-    columns = _MEASURED | {"input_torque": f"{position}.input_nm", "speed_difference": f"{position}.slip"}
-    columns["shaft_speed"] = f"{position}.speed"
+    """Return the signals that the part at `position` read in the tick of row `now`.
+
+    `fixed` overrides them.
+    """
+    columns = _MEASURED | {
+        "input_torque": f"{position}.input_nm",
+        "speed_difference": f"{position}.slip",
+        "shaft_speed": f"{position}.speed",
+    }
     given = {name: before.channels[column] for name, column in columns.items() if column in before.channels}
     # The engine and the motors run after the throttle map, so they read this tick's demand.
     if position.startswith(("engine", "motor")) and "throttle.demand" in now.channels:
@@ -63,7 +70,10 @@ def _signals(now: TelemetryRow, before: TelemetryRow, position: str, fixed: Mapp
 
 
 def _turn_dials(host: PartHost, row: TelemetryRow, before: TelemetryRow) -> None:
-    """Repeat the driver's turns. Until the first, a dial stays where the flags put it."""
+    """Apply the changes to the part's dials that were recorded between the rows `before` and `row`.
+
+    Until its first recorded change, a dial keeps the value that the command line gave it.
+    """
     for name, param in host.configured.spec.params.items():
         column = f"{host.position}.dial.{name}"
         value = row.channels.get(column)
@@ -71,26 +81,33 @@ def _turn_dials(host: PartHost, row: TelemetryRow, before: TelemetryRow) -> None
             continue
         if param.kind == "choice":
             host.turn(name, param.choices[round(value) % len(param.choices)])
+        elif param.kind == "switch":
+            host.turn(name, bool(value))
         else:
-            host.turn(
-                name, bool(value) if param.kind == "switch" else round(value) if param.integer else value
-            )
+            host.turn(name, round(value) if param.integer else value)
 
 
 def probe_telemetry(
     path: Path, configured: ConfiguredPart, position: str, car: CarFacts, fixed: Mapping[str, float]
 ) -> list[dict[str, Any]]:
-    """One part's outputs at each row in turn, with the row's `time` and any `recorded_lock`."""
+    """Run a part on each row of a telemetry file, and return its outputs for each row.
+
+    Each result also has the row's `time` and, if recorded, `recorded_lock`. `fixed` overrides signals.
+    """
     results: list[dict[str, Any]] = []
-    host, before = None, None
+    host = None
+    before = None
     for row in TelemetryFile(path, MAX_BYTES).rows():
         elapsed = row.channels["time"] - before.channels["time"] if before else 0.0
         if host is None or before is None or not 0 <= elapsed <= _MAX_GAP_S:
-            host, before, elapsed = PartHost(position, configured, car, refuse), row, DT
+            host = PartHost(position, configured, car, raise_fault)
+            before = row
+            elapsed = DT
         _turn_dials(host, row, before)
+        # If ticks were skipped, as in telemetry from a replay, the row's own measurements are nearer in time.
+        measured = before if elapsed < 1.5 * DT else row
         try:
-            # Where ticks were left out, as from a replay, a row's own measurements are the nearer in time.
-            signals = _signals(row, before if elapsed < 1.5 * DT else row, position, fixed)
+            signals = _signals(row, measured, position, fixed)
             hold(host, signals, elapsed)
         except InputError as error:
             raise InputError(error.problem, path, row.line, error.key) from None

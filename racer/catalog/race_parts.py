@@ -14,14 +14,17 @@ from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 
 def parts_of_slot(catalog: Catalog, slot: str) -> dict[str, PartSpec]:
-    """The parts of one slot that are offered to players, in the order of their ids."""
+    """Return the parts for a slot that menus offer to players, by id and sorted by id."""
     specs = sorted(catalog.parts.items())
     return {name: spec for name, spec in specs if spec.slot == slot and getattr(spec.cls, "in_menus", True)}
 
 
 def race_part(catalog: Catalog, slot: str, choice: str, built_in: Sequence[str] = ()) -> ConfiguredPart:
-    """The driver or mode that `ID[:PRESET]` names. An error offers the `built_in` ids too."""
-    name, _, preset = (piece.strip() for piece in choice.partition(":"))
+    """Return the driver or mode that `choice`, written `ID[:PRESET]`, names. `slot` is "driver" or "mode".
+
+    The error for an unknown id also suggests the ids in `built_in`.
+    """
+    name, _, preset = map(str.strip, choice.partition(":"))
     try:
         spec = catalog.part(name)
     except UnknownNameError:
@@ -35,45 +38,51 @@ def race_part(catalog: Catalog, slot: str, choice: str, built_in: Sequence[str] 
 def resolve_race_parts(
     catalog: Catalog, chosen: Mapping[str, str | None], setups: Sequence[TomlDocument]
 ) -> dict[str, ConfiguredPart]:
-    """The `chosen` driver and mode by slot, with the values that the setups give them.
+    """Return the `chosen` driver and mode, by slot, with the parameter values from `setups` applied.
 
-    A setup never chooses one. A saved setup's values for one that is not in this race are passed over.
+    A setup never chooses the driver or mode. A setup file's values for some other driver or mode are ignored.
     """
     parts = {slot: race_part(catalog, slot, choice) for slot, choice in chosen.items() if choice}
     for setup in setups:
         for slot, choice in setup.parse(SetupFile).parts.items():
             if slot not in RACE_SLOTS:
                 continue
-            now = parts.get(slot)
-            if now is None or choice.part not in (None, now.spec.id):
+            part = parts.get(slot)
+            if part is None or choice.part not in (None, part.spec.id):
                 if setup.path:
                     continue
                 missing = quote(choice.part) if choice.part else "from a plugin"
                 raise InputError(f"this race has no {slot} {missing}; choose one with --{slot}")
             if choice.preset or (choice.part and not setup.path):
                 with setup.at("parts", slot, "preset"):
-                    now = configure_part(now.spec, choice.preset)
-            parts[slot] = with_values(now, choice.params, setup, ("parts", slot, "params"))
+                    part = configure_part(part.spec, choice.preset)
+            parts[slot] = with_values(part, choice.params, setup, ("parts", slot, "params"))
     return parts
 
 
 def without_values_for(slot: str, setups: Sequence[TomlDocument]) -> list[TomlDocument]:
-    """The setups without what flags and the garage gave a driver or a mode, for when another is chosen."""
+    """Return `setups` without the values that flags or the garage set for `slot`, "driver" or "mode".
 
-    def others(setup: TomlDocument) -> TomlDocument:
+    Use this when another driver or mode is chosen. Setups that were read from files are unchanged.
+    """
+
+    def without_slot(setup: TomlDocument) -> TomlDocument:
         parts = {key: choice for key, choice in setup.data.get("parts", {}).items() if key != slot}
         return TomlDocument({**setup.data, "parts": parts})
 
-    return [setup if setup.path else others(setup) for setup in setups]
+    return [setup if setup.path else without_slot(setup) for setup in setups]
 
 
 def with_race_parts(spec: CarSpec, parts: Mapping[str, ConfiguredPart]) -> CarSpec:
-    """A car with a race's parts listed after its own, for code that tunes them alike. It cannot be raced."""
+    """Return a copy of a car that also lists a race's driver and mode among its parts.
+
+    The copy lets tuning code treat all parts alike. It cannot be raced until `split_race_parts` undoes this.
+    """
     return replace(spec, parts={**spec.parts, **parts})
 
 
 def split_race_parts(spec: CarSpec) -> tuple[CarSpec, dict[str, ConfiguredPart]]:
-    """The car and the race's parts that `with_race_parts` joined."""
+    """Return a car without any driver or mode among its parts, and the removed parts by slot."""
     own = dict(spec.parts)
     parts = {slot: own.pop(slot) for slot in RACE_SLOTS if slot in own}
     return replace(spec, parts=own), parts

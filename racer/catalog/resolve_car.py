@@ -1,4 +1,4 @@
-"""Lays setups over a car's file, and resolves the result into a `CarSpec`."""
+"""Applies setups to a car's file, and resolves the result into a `CarSpec`."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -24,7 +24,7 @@ from racer.vehicle.shipped_tyres import AUTO, kind_for
 def configure_part(
     spec: PartSpec, preset: str | None = None, raw: Mapping[str, Any] | None = None
 ) -> ConfiguredPart:
-    """A part at its defaults, then `preset`, then the `raw` values."""
+    """Return a part with its default values, overridden by `preset` and then by the `raw` values."""
     values = {name: param.default for name, param in spec.params.items()}
     if preset is not None:
         preset = match_name(f"{spec.id} preset", preset, spec.presets)
@@ -33,7 +33,7 @@ def configure_part(
 
 
 def check_fits(spec: PartSpec, position: str) -> None:
-    """Refuse a part in a position that it is not made for."""
+    """Raise `InputError` if a part cannot be fitted at `position`."""
     if spec.slot in RACE_SLOTS:
         raise InputError(f"'{spec.id}' is a {spec.slot}, and no part of a car; choose it with --{spec.slot}")
     if position not in spec.fits:
@@ -43,7 +43,10 @@ def check_fits(spec: PartSpec, position: str) -> None:
 def resolve_car(
     catalog: Catalog, car: str | Path, surface: str, setups: Sequence[TomlDocument] = ()
 ) -> CarSpec:
-    """The spec of `car` for a level whose main surface is `surface`. Later setups win."""
+    """Return the spec of a car, given by id or path, with `setups` applied in order.
+
+    `surface` is the level's main surface, which chooses automatic tyres and presets.
+    """
     path = car if isinstance(car, Path) else catalog.car_path(car)
     document = TomlDocument.read(path)
     return resolve_car_document(catalog, document, catalog.file_id(path), surface, setups)
@@ -52,9 +55,15 @@ def resolve_car(
 def resolve_car_document(
     catalog: Catalog, document: TomlDocument, stem: str, surface: str, setups: Sequence[TomlDocument]
 ) -> CarSpec:
-    """As `resolve_car`, from the contents of a car's file and its name without the suffix."""
+    """Return the spec of the car in `document`, with `setups` applied in order.
+
+    `stem` is the car's id, normally its file name without the suffix. `surface` is the level's main surface,
+    which chooses automatic tyres and presets.
+    """
     file = document.parse(CarFile)
-    body, tyres, names_kind = file.body, file.tyres, document
+    body = file.body
+    tyres = file.tyres
+    tyre_kind_document = document
     parts = _fit(catalog, {}, file.parts, document, surface)
     for setup in setups:
         changes = setup.parse(SetupFile)
@@ -62,12 +71,13 @@ def resolve_car_document(
             body = validate(BodySpec, body.model_dump() | changes.body)
         with setup.at("tyres"):
             tyres = validate(TyreSpec, tyres.model_dump() | changes.tyres)
-        names_kind = setup if "kind" in changes.tyres else names_kind
-        own = {key: choice for key, choice in changes.parts.items() if key not in RACE_SLOTS}
-        parts = _fit(catalog, parts, own, setup, surface)
-    with names_kind.at("tyres", "kind"):
+        if "kind" in changes.tyres:
+            tyre_kind_document = setup
+        car_parts = {key: choice for key, choice in changes.parts.items() if key not in RACE_SLOTS}
+        parts = _fit(catalog, parts, car_parts, setup, surface)
+    with tyre_kind_document.at("tyres", "kind"):
         name = SHIPPED_PREFIX + kind_for(surface) if tyres.kind == AUTO else tyres.kind
-        kind = catalog.tyre(name, names_kind.path)
+        kind = catalog.tyre(name, tyre_kind_document.path)
     tyres = tyres.model_copy(update={"kind": kind.id})
     spec = CarSpec(
         stem.lower(), file.name or stem, body, tyres, kind, file.look, parts, file.description, file.sound
@@ -77,19 +87,22 @@ def resolve_car_document(
 
 
 def _warn_of_short_curve(spec: CarSpec) -> None:
-    curve, asked = spec.torque_curve, spec.body.max_rpm
-    if curve and (end := curve_end_rpm(curve, spec.body)) is not None:
-        ends = "ends" if end == curve.xs[-1] else "is down to half"
-        outcome = (
-            f"the engine is limited to {spec.rev_limit_rpm:.0f} rpm"
-            if spec.rev_limit_rpm < asked
-            else f"its last {curve.ys[-1]:.0f} Nm are held from there on"
-        )
-        warn_once(
-            (spec.id, curve.xs),
-            f"{spec.name}: the torque curve {ends} at {end:.0f} rpm, but the rev limit is {asked:.0f},"
-            f" so {outcome}; extend the curve, or lower max_rpm",
-        )
+    """Warn if the engine's torque curve stops short of the car's rev limit."""
+    curve = spec.torque_curve
+    end_rpm = curve_end_rpm(curve, spec.body) if curve else None
+    if not curve or end_rpm is None:
+        return
+    max_rpm = spec.body.max_rpm
+    ends = "ends" if end_rpm == curve.xs[-1] else "is down to half"
+    if spec.rev_limit_rpm < max_rpm:
+        outcome = f"the engine is limited to {spec.rev_limit_rpm:.0f} rpm"
+    else:
+        outcome = f"its last {curve.ys[-1]:.0f} Nm are held from there on"
+    warn_once(
+        (spec.id, curve.xs),
+        f"{spec.name}: the torque curve {ends} at {end_rpm:.0f} rpm, but the rev limit is {max_rpm:.0f},"
+        f" so {outcome}; extend the curve, or lower max_rpm",
+    )
 
 
 def _fit(
@@ -99,6 +112,7 @@ def _fit(
     document: TomlDocument,
     surface: str,
 ) -> dict[str, ConfiguredPart]:
+    """Return the `fitted` parts, by position, with the `choices` from `document` applied."""
     parts = dict(fitted)
     for key, choice in choices.items():
         with document.at("parts", key):
@@ -131,10 +145,15 @@ def _fit(
 def with_values(
     configured: ConfiguredPart, raw: Mapping[str, Any], document: TomlDocument, key: tuple[str, ...]
 ) -> ConfiguredPart:
-    """A part with the `raw` values, which stand at `key` in a document."""
-    spec, values = configured.spec, dict(configured.values)
+    """Return a copy of a part with the `raw` parameter values validated and set.
+
+    `key` is the location of `raw` in `document`, for error messages.
+    """
+    spec = configured.spec
+    values = dict(configured.values)
+    folder = document.path.parent if document.path else None
     for given, value in raw.items():
         with document.at(*key, given):
             name = match_name(f"{spec.id} parameter", given, spec.params)
-            values[name] = check_value(spec.params[name], value, document.path and document.path.parent)
+            values[name] = check_value(spec.params[name], value, folder)
     return ConfiguredPart(spec, values, configured.preset)

@@ -24,20 +24,24 @@ from racer.files.toml_document import FORMAT, TomlDocument
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 MAX_NAME = 40
+"""Maximum length of a setup's name, in characters."""
+
+MAX_FILE_STEM = 80
 
 
 def differences(stock: CarSpec, spec: CarSpec) -> dict[str, Any]:
-    """The setup that makes `spec` out of `stock`."""
+    """Return the data of the setup that turns the car `stock` into the car `spec`."""
     data: dict[str, Any] = {}
     for table in ("body", "tyres"):
-        before, after = (getattr(car, table).model_dump() for car in (stock, spec))
+        before = getattr(stock, table).model_dump()
+        after = getattr(spec, table).model_dump()
         data[table] = {key: value for key, value in after.items() if value != before[key]}
     parts = {
         position: _part_differences(stock.parts.get(position), configured)
         for position, configured in spec.parts.items()
     }
     data["parts"] = {position: choice for position, choice in parts.items() if choice}
-    # A setup holds values for a race's driver and mode, and never chooses them.
+    # A setup may set the parameters of a race's driver or mode, but never chooses the driver or mode.
     for slot in RACE_SLOTS:
         if data["parts"].get(slot, {}).keys() == {"part"}:
             del data["parts"][slot]
@@ -51,52 +55,61 @@ def _part_differences(stock: ConfiguredPart | None, configured: ConfiguredPart) 
     if stock and (stock.spec.id, stock.preset) == (spec.id, configured.preset):
         base = stock.values
     else:
-        choice = {"part": spec.id} | ({"preset": configured.preset} if configured.preset else {})
+        choice["part"] = spec.id
+        if configured.preset:
+            choice["preset"] = configured.preset
         base = configure_part(spec, configured.preset).values
-    if params := {name: plain(value) for name, value in configured.values.items() if value != base.get(name)}:
+    params = {name: plain(value) for name, value in configured.values.items() if value != base.get(name)}
+    if params:
         choice["params"] = params
     return choice
 
 
 class SavedSetup(NamedTuple):
-    """Where a setup was saved, and under which name."""
+    """The file that a setup was saved in, and the name that it was saved under."""
 
     path: Path
     name: str
 
 
 def save_setup(name: str, car: str, data: dict[str, Any], loaded: Collection[Path | None] = ()) -> SavedSetup:
-    """Save a setup in the user's folder. If the car already has one of that name, a number is added to it.
+    """Save a setup in the user's folder. If the car has another setup called `name`, a number is appended.
 
-    Only a setup that is `loaded` on the car is ever replaced, and only if nobody has edited its file.
+    `loaded` lists the setup files that are applied to the car. Only such a file is ever overwritten, and only
+    if it has the same name and has not been edited by hand.
     """
-    wanted = " ".join(name.split())[:MAX_NAME] or "My setup"
+    name = " ".join(name.split())[:MAX_NAME] or "My setup"
     folder = home_folder() / "setups"
     with locked(folder):
-        path = next((path for path in loaded if path and _is_ours(path, wanted, car)), None)
-        name = wanted
+        path = next((path for path in loaded if path and _is_unedited(path, name, car)), None)
         if path is None:
-            existing = saved_setups(car)[0]
+            existing, _ = saved_setups(car)
             for path in existing:
                 if read_text(path) == setup_text(name, car, data):
                     return SavedSetup(path, name)
-            taken = {name_key(setup.name) for setup in existing.values()}
-            number = 1
-            while name_key(name) in taken:
-                number += 1
-                name = f"{wanted[: MAX_NAME - len(str(number)) - 1]} {number}"
+            name = _unused_name(name, {name_key(setup.name) for setup in existing.values()})
             path = free_path(folder / f"{_file_stem(name, car)}.toml")
         with saving(path) as draft:
             draft.write_text(setup_text(name, car, data), encoding="utf-8")
     return SavedSetup(path, name)
 
 
+def _unused_name(wanted: str, taken_keys: set[str]) -> str:
+    """Return `wanted`, with a number appended if its `name_key` is among `taken_keys`."""
+    name = wanted
+    number = 1
+    while name_key(name) in taken_keys:
+        number += 1
+        suffix = f" {number}"
+        name = wanted[: MAX_NAME - len(suffix)] + suffix
+    return name
+
+
 def _file_stem(name: str, car: str) -> str:
     """Return a file name in ASCII, which any system can store. The real name is kept inside the file."""
-    letters = (
-        unicodedata.normalize("NFKD", f"{Path(car).stem} setup {name}").encode("ascii", "ignore").decode()
-    )
-    return re.sub("[^a-z0-9]+", "-", letters.lower()).strip("-")[:80]
+    decomposed = unicodedata.normalize("NFKD", f"{Path(car).stem} setup {name}")
+    letters = decomposed.encode("ascii", "ignore").decode()
+    return re.sub("[^a-z0-9]+", "-", letters.lower()).strip("-")[:MAX_FILE_STEM]
 
 
 def setup_text(name: str, car: str, data: dict[str, Any]) -> str:
@@ -105,40 +118,42 @@ def setup_text(name: str, car: str, data: dict[str, Any]) -> str:
 
 
 def car_name(catalog: Catalog, car: str) -> str:
-    """How a setup refers to a car: by its id, or else by its absolute path."""
+    """Return the text by which a setup names a car: the car's id if it has one, or else its absolute path."""
     path = catalog.find_car(car)
     return catalog.file_id(path).lower() if path else str(Path(car).resolve())
 
 
-def _is_ours(path: Path, name: str, car: str) -> bool:
-    """Whether the game wrote this file. A hand-edited one does not round-trip through tomli-w exactly."""
+def _is_unedited(path: Path, name: str, car: str) -> bool:
+    """Return whether a file is the setup `name` for `car`, exactly as the game wrote it."""
     with suppress(InputError, ValueError, RecursionError):
         text = read_text(path)
         data = tomllib.loads(text)
-        return [data.get(key) for key in ("format", "name", "car")] == [
-            FORMAT,
-            name,
-            car,
-        ] and text == tomli_w.dumps(data)
+        is_same_setup = data.get("format") == FORMAT and data.get("name") == name and data.get("car") == car
+        # A file that was edited by hand does not survive a round trip through tomli-w exactly.
+        return is_same_setup and text == tomli_w.dumps(data)
     return False
 
 
 def saved_setups(car: str | None = None) -> tuple[dict[Path, SetupFile], list[InputError]]:
-    """Each saved setup, or each for `car`, and what is wrong with any that cannot be read."""
-    found, errors = {}, []
+    """Return the user's setups by path, and an error for each unreadable file.
+
+    If `car` is given, setups for other cars are left out.
+    """
+    found = {}
+    errors = []
     for path in toml_files(home_folder() / "setups"):
         try:
             setup = TomlDocument.read(path).parse(SetupFile)
         except InputError as error:
             errors.append(error)
         else:
-            if car is None or (setup.car or car).lower() == car.lower():
+            if car is None or not setup.car or setup.car.lower() == car.lower():
                 found[path] = setup
     return found, errors
 
 
 def setup_path(given: str, car: str | None) -> Path:
-    """The file of a setup given by path, or by the name or the file's name of a saved one."""
+    """Return a setup's file. `given` is a path, or the name or file name of a setup saved for `car`."""
     path = Path(given).expanduser()
     if os.path.lexists(path):
         return path

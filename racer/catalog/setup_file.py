@@ -1,4 +1,4 @@
-"""The schema of a setup, which holds only what differs from a car's file, and `--fit` and `--set` parsing."""
+"""The schema of a setup, which lists changes to a car's file, and the parsing of `--fit` and `--set`."""
 
 import tomllib
 from collections.abc import Iterable
@@ -15,19 +15,20 @@ from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_schema import BodySpec, PartChoice, TyreSpec
 from racer.vehicle.parts.slots import SLOTS
 
-CAR_KEYS = {name: ("body", name) for name in BodySpec.model_fields} | {
-    ("tyres" if name == "kind" else name): ("tyres", name) for name in TyreSpec.model_fields
+CAR_KEYS = {
+    **{name: ("body", name) for name in BodySpec.model_fields},
+    **{"tyres" if name == "kind" else name: ("tyres", name) for name in TyreSpec.model_fields},
 }
-"""What may follow `car.` in `--set`, and where it lives in a car's file."""
+"""The table and field in a car's file for each KEY that `--set car.KEY=VALUE` accepts."""
 
 NO_PART = "none"
-"""In place of a part's id, it empties the position."""
+"""The word that is written in place of a part's id to leave a position empty."""
 
 _OTHER_SPELLINGS = {"centre": "center", "controller1": "controller"}
 
 
 class SetupFile(Schema):
-    """The schema of a setup. `body` and `tyres` are checked once they are laid over the car's."""
+    """The schema of a setup file. `body` and `tyres` are validated later, when applied to a car."""
 
     name: Text = ""
     car: Text | None = None
@@ -37,20 +38,23 @@ class SetupFile(Schema):
 
 
 def position_named(name: str, *others: str) -> str:
-    """The position that `name` spells."""
+    """Return the part position, or the word in `others`, that `name` matches, or raise `InputError`."""
     return match_name("position", _OTHER_SPELLINGS.get(name.strip().lower(), name), [*POSITIONS, *others])
 
 
 def split_flag(flag: str, text: str, shape: str) -> tuple[str, str]:
-    """The two sides of a flag's `NAME=VALUE`."""
-    name, _, value = (piece.strip() for piece in text.partition("="))
+    """Split a flag's `NAME=VALUE` text into name and value.
+
+    `shape` is the form that an error message shows.
+    """
+    name, _, value = map(str.strip, text.partition("="))
     if not name or not value:
         raise InputError(f"expected {shape}, not {quote(text)}", key=flag)
     return name, value
 
 
 def typed_value(text: str) -> Any:
-    """A value from the command line: a number, a switch, TOML for a curve or table, or else a word."""
+    """Parse a command-line value as a boolean, a TOML value or a number. Other text is returned as is."""
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     if text[0] in "[{\"'":
@@ -58,36 +62,52 @@ def typed_value(text: str) -> Any:
             return tomllib.loads(f"value = {text}")["value"]
         except (ValueError, RecursionError):
             raise InputError(f"{quote(text)} is not a valid TOML value") from None
-    return parse_typed_number(text) if text[-1].isdigit() and text[0] in "+-.0123456789" else text
+    is_number = text[0] in "+-.0123456789" and text[-1].isdigit()
+    return parse_typed_number(text) if is_number else text
 
 
 def flags_setup(fits: Iterable[str] = (), sets: Iterable[str] = ()) -> TomlDocument:
-    """The setup that `--fit` and `--set` describe. Each further `controller=` takes the next position."""
+    """Return the setup that the values of the `--fit` and `--set` flags describe.
+
+    Each `controller=PART` in `fits` takes the next free controller position.
+    """
     data: dict[str, Any] = {"parts": {}, "body": {}, "tyres": {}}
     for text in fits:
-        position, choice = split_flag("--fit", text, "POSITION=PART[:PRESET]")
-        part, _, preset = choice.partition(":")
-        position = position_named(position, *RACE_SLOTS)
-        if position in RACE_SLOTS:
-            raise InputError(f"a {position} is no part of a car; choose it with --{position}", key="--fit")
-        if position == "controller":
-            free = (name for name in SLOTS[position].positions if name not in data["parts"])
-            if not (position := next(free, "")):
-                raise InputError(
-                    f"a car takes up to {len(SLOTS['controller'].positions)} controllers", key="--fit"
-                )
-        data["parts"][position] = {"part": part, "preset": preset or None}
+        _add_fit(data["parts"], text)
     for text in sets:
-        shape = "POSITION.PARAM=VALUE or car.KEY=VALUE"
-        name, value = split_flag("--set", text, shape)
-        owner, _, key = name.partition(".")
-        if not key:
-            raise InputError(f"expected {shape}, not {quote(text)}", key="--set")
-        owner = position_named(owner, "car", *RACE_SLOTS)
-        if owner == "car":
-            spelt_out = {f"{table}.{field}": short for short, (table, field) in CAR_KEYS.items()}
-            table, field = CAR_KEYS[match_name("key", spelt_out.get(key.lower(), key), CAR_KEYS)]
-            data[table][field] = typed_value(value)
-        else:
-            data["parts"].setdefault(owner, {}).setdefault("params", {})[key] = typed_value(value)
+        _add_set(data, text)
     return TomlDocument(data)
+
+
+def _add_fit(parts: dict[str, Any], text: str) -> None:
+    """Add the value of one `--fit` flag to a setup's `parts` table."""
+    position, choice = split_flag("--fit", text, "POSITION=PART[:PRESET]")
+    part, _, preset = choice.partition(":")
+    position = position_named(position, *RACE_SLOTS)
+    if position in RACE_SLOTS:
+        raise InputError(f"a {position} is no part of a car; choose it with --{position}", key="--fit")
+    if position == "controller":
+        positions = SLOTS["controller"].positions
+        free = [name for name in positions if name not in parts]
+        if not free:
+            raise InputError(f"a car takes up to {len(positions)} controllers", key="--fit")
+        position = free[0]
+    parts[position] = {"part": part, "preset": preset or None}
+
+
+def _add_set(data: dict[str, Any], text: str) -> None:
+    """Add the value of one `--set` flag to a setup's `data`."""
+    shape = "POSITION.PARAM=VALUE or car.KEY=VALUE"
+    name, value = split_flag("--set", text, shape)
+    owner, _, key = name.partition(".")
+    if not key:
+        raise InputError(f"expected {shape}, not {quote(text)}", key="--set")
+    owner = position_named(owner, "car", *RACE_SLOTS)
+    if owner == "car":
+        short_keys = {f"{table}.{field}": short for short, (table, field) in CAR_KEYS.items()}
+        key = match_name("key", short_keys.get(key.lower(), key), CAR_KEYS)
+        table, field = CAR_KEYS[key]
+        data[table][field] = typed_value(value)
+    else:
+        choice = data["parts"].setdefault(owner, {})
+        choice.setdefault("params", {})[key] = typed_value(value)

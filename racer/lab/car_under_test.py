@@ -1,4 +1,4 @@
-"""The car that the lab tests. It is plain data, so that it can be sent to another process."""
+"""The car that the lab tests, described as plain data that can be sent to another process."""
 
 import os
 import re
@@ -19,17 +19,19 @@ from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_spec import CarSpec
 
 STOCK = "stock"
+_CHANGE_SEPARATOR = re.compile(r"\s*\+\s*(?=[^\d\s])")
+"""Pattern for the `+` between two changes in a variant. A `+` before a digit belongs to a number."""
 
 
 @cache
 def catalog_of(plugins: tuple[Path, ...], shipped_only: bool) -> Catalog:
-    """The catalog, loaded once in each process."""
+    """Return the catalog for these plugin paths. It is loaded once in each process."""
     return Catalog(plugins, shipped_only)
 
 
 @dataclass(frozen=True)
 class CarUnderTest:
-    """A car, with setups laid over it in order."""
+    """A car for the lab to test, given by id or path, with setups that are applied in order."""
 
     car: str
     setups: tuple[TomlDocument, ...] = ()
@@ -37,33 +39,34 @@ class CarUnderTest:
     plugins: tuple[Path, ...] = ()
     shipped_only: bool = False
     driver: str | None = None
-    """A variant's own driver, in place of the one in the conditions."""
+    """The driver for this car, which overrides the driver in the test conditions."""
 
     @property
     def catalog(self) -> Catalog:
-        """The catalog that its car and parts come from."""
+        """The catalog in which the car and its parts are looked up."""
         return catalog_of(self.plugins, self.shipped_only)
 
     def resolve_spec(self, surface: str) -> CarSpec:
-        """The car as it would be raced on a surface."""
+        """Return the car's spec, with its setups applied, for a level whose main surface is `surface`."""
         return resolve_car(self.catalog, self.car, surface, self.setups)
 
     def with_setup(self, setup: TomlDocument) -> "CarUnderTest":
-        """A copy with one more setup on top."""
+        """Return a copy of this car with `setup` applied after its other setups."""
         return replace(self, setups=(*self.setups, setup))
 
     def variant(self, text: str) -> "CarUnderTest":
-        """A copy changed by `stock`, a part, a car, a setup, `POSITION=PART` or `POSITION.PARAM=VALUE`.
+        """Return a copy of this car with the changes in `text`, which are joined by `+`.
 
-        Several are joined by `+`.
+        A change is `stock`, a part, a car, a setup, `POSITION=PART` or `POSITION.PARAM=VALUE`.
         """
+        changes = [text] if os.path.lexists(text) else _CHANGE_SEPARATOR.split(text.strip())
         test_car = replace(self, label=text)
-        for change in [text] if os.path.lexists(text) else re.split(r"\s*\+\s*(?=[^\d\s])", text.strip()):
+        for change in changes:
             test_car = test_car._changed(change)
         return test_car
 
     def _changed(self, change: str) -> "CarUnderTest":
-        name, equals, value = (piece.strip() for piece in change.partition("="))
+        name, equals, value = map(str.strip, change.partition("="))
         part = name.partition(":")[0].lower()
         if name.lower() == STOCK and not equals:
             return replace(self, setups=())
@@ -72,7 +75,7 @@ class CarUnderTest:
         if equals and name.lower() == "driver":
             return replace(self, driver=value)
         if equals and not os.path.lexists(change):
-            return self.with_setup(flags_setup([], [change]) if "." in name else flags_setup([change]))
+            return self.with_setup(flags_setup(sets=[change]) if "." in name else flags_setup(fits=[change]))
         spec = self.catalog.find_part(part)
         car = self.catalog.find_car(part)
         if spec and car and can_take_id(car, spec.source):
@@ -88,8 +91,12 @@ class CarUnderTest:
             path = setup_path(change, self.car if self.car.lower() in self.catalog.cars else None)
         except UnknownNameError as error:
             if hint := did_you_mean(part, [*self.catalog.parts, *self.catalog.cars]):
-                raise InputError(f"{quote(change)} is no part or car{hint}") from None
-            raise InputError(f"it is no part or car, and an {error.problem}") from None
+                raise InputError(f"{quote(change)} is not a part or a car{hint}") from None
+            raise InputError(f"{error.problem} (it is not a part or a car either)") from None
+        return self._with_file(path)
+
+    def _with_file(self, path: Path) -> "CarUnderTest":
+        """Return a copy that uses the car in a file, or that applies the file if it is a setup."""
         document = TomlDocument.read(path)
         if kind_of(document) == "car":
             try:

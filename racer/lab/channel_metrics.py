@@ -22,42 +22,50 @@ STATISTICS: dict[str, Callable[[Floats], Any]] = {
 _OTHER_SPELLINGS = {"maximum": "max", "minimum": "min"}
 
 ChannelUnits: TypeAlias = Mapping[str, str]
-"""The channels on offer, each with its declared unit or with ""."""
+"""The declared unit of each available channel, by the channel's name. It is "" if none is declared."""
 
 
 def channel_units(frame: Frame) -> ChannelUnits:
-    """The channels of a frame's car."""
-    own = {
-        f"{at}.{name}": spec.unit for at, part in frame.parts.items() for name, spec in part.channels.items()
-    }
-    return {name: own.get(name, "") for name in frame if has_part_for(frame, name)}
+    """Return the declared unit, or "", of each channel in a frame. Empty positions' channels are left out."""
+    units = {}
+    for position, part in frame.parts.items():
+        for name, channel in part.channels.items():
+            units[f"{position}.{name}"] = channel.unit
+    return {name: units.get(name, "") for name in frame if has_part_for(frame, name)}
 
 
 def channel_named(name: str, known: Iterable[str]) -> str:
-    """The known channel that `name` spells."""
+    """Return the `known` channel that `name` matches, or raise `InputError`. `centre.` matches `center.`."""
     return match_name("channel", re.sub(r"(?i)^centre\.", "center.", name), known)
 
 
 def metric_named(text: str, own: Sequence[Metric], channels: ChannelUnits) -> Metric:
-    """One of a manoeuvre's `own` metrics, or CHANNEL[:STATISTIC]. The default statistic is the mean."""
-    name, colon, statistic = (piece.strip() for piece in text.partition(":"))
-    metrics = {metric.name: metric for metric in own}
-    nearest = get_close_matches(name.lower(), [*metrics, *channels], 1)
-    if not colon and (nearest[0] in metrics if nearest else "." not in name):
-        return look_up("metric", name, metrics)
-    channel, statistic = channel_named(name, channels), statistic.lower() if colon else "mean"
+    """Return the metric that `text` names: one of the manoeuvre's `own`, or `CHANNEL[:STATISTIC]`.
+
+    The default statistic is the mean.
+    """
+    name, colon, statistic = map(str.strip, text.partition(":"))
+    if not colon:
+        metrics = {metric.name: metric for metric in own}
+        nearest = get_close_matches(name.lower(), [*metrics, *channels], 1)
+        is_own_metric = nearest[0] in metrics if nearest else "." not in name
+        if is_own_metric:
+            return look_up("metric", name, metrics)
+        statistic = "mean"
+    channel = channel_named(name, channels)
+    statistic = statistic.lower()
     statistic = match_name("statistic", _OTHER_SPELLINGS.get(statistic, statistic), STATISTICS)
     key = f"{channel}:{statistic}" if colon else channel
     return Metric(key, f"{channel} ({statistic})", channels[channel], "", channel, statistic)
 
 
 def channels_of(metrics: Iterable[Metric]) -> list[str]:
-    """The channels that some metrics summarise."""
+    """Return the names of the channels that `metrics` summarise, without duplicates."""
     return list(dict.fromkeys(metric.channel for metric in metrics if metric.channel))
 
 
 def channel_metric_values(metrics: Iterable[Metric], trace: Trace) -> MetricValues:
-    """The values of those metrics that summarise a channel. One that the run never had is None."""
+    """Return the value over `trace` of each metric that summarises a channel, or None if it has no data."""
     values: MetricValues = {}
     for metric in metrics:
         if metric.channel:

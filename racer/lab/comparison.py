@@ -17,13 +17,13 @@ class Column:
 
     label: str
     runs: Sequence[MetricValues]
-    """The metrics of each seed's run."""
+    """The metric values of each run, one run for each seed."""
     trace: Trace
-    """The channels of the first seed's run."""
+    """The channels recorded in the run with the first seed."""
     faults: Sequence[Fault] = ()
 
     def values(self, metric: Metric) -> list[float | None]:
-        """A metric on each seed."""
+        """Return a metric's value in each run, one run for each seed."""
         return [run.get(metric.name) for run in self.runs]
 
 
@@ -36,23 +36,27 @@ class Comparison:
     columns: Sequence[Column]
 
     def change(self, column: Column, metric: Metric) -> SampleStats | None:
-        """The change in a metric from the first column to `column`."""
+        """Return statistics of the change in a metric from the first column to `column`, paired by seed."""
         return SampleStats.between(self.columns[0].values(metric), column.values(metric))
 
 
 def seeds_from(first: int, count: int) -> list[int]:
-    """The seeds to run. Seed 0 is the exact conditions, so a set of several leaves it out, to be alike."""
+    """Return the `count` seeds to run: `first` itself if there is one, or else the seeds after `first`.
+
+    Seed 0 alone has no random variation, so it must not be part of a sample.
+    """
     return [first] if count == 1 else list(range(first + 1, first + 1 + count))
 
 
 def compare(experiments: Sequence[Experiment], seeds: Sequence[int], workers: Workers) -> Comparison:
-    """Run each experiment on the same seeds."""
+    """Run each experiment on each of the seeds, and return the results with a column for each experiment."""
     jobs = [
         replace(experiment.seeded(seed), traced=seed == seeds[0])
         for experiment in experiments
         for seed in seeds
     ]
-    outcomes, columns = workers.run(jobs), []
+    outcomes = workers.run(jobs)
+    columns = []
     for number, experiment in enumerate(experiments):
         own = outcomes[number * len(seeds) : (number + 1) * len(seeds)]
         assert own[0].trace

@@ -24,11 +24,27 @@ from racer.vehicle.car_spec import CarSpec
 MANOEUVRES = {
     manoeuvre.name: manoeuvre
     for manoeuvre in (
-        *(straight_line.LAUNCH, straight_line.SPLIT_MU, straight_line.BRAKING),
-        *(cornering.SKIDPAD, cornering.STEP_STEER, cornering.POWER_EXIT, cornering.HANDBRAKE_TURN),
+        straight_line.LAUNCH,
+        straight_line.SPLIT_MU,
+        straight_line.BRAKING,
+        cornering.SKIDPAD,
+        cornering.STEP_STEER,
+        cornering.POWER_EXIT,
+        cornering.HANDBRAKE_TURN,
         lap.LAP,
     )
 }
+_TITLE_FORMATS = {
+    "speed_kmh": "{:g} km/h",
+    "pedal": "pedal {:g}",
+    "steer_deg": "{:g}° of steering",
+    "radius_m": "radius {:g} m",
+    "low_surface": "{} on the left",
+    "assists": "{} assists",
+    "driver": "{} driver",
+    "mode": "{} mode",
+}
+"""The format of each test condition in an experiment's title."""
 
 
 @lru_cache(maxsize=4)
@@ -54,19 +70,19 @@ class Experiment:
     conditions: Conditions
     traced: bool = False
     added: tuple[Metric, ...] = ()
-    """Metrics of channels, which it reports after the manoeuvre's own."""
+    """Metrics that summarise channels, which are reported after the manoeuvre's own metrics."""
     plotted: tuple[str, ...] = ()
-    """Channels that its trace keeps beside the usual ones."""
+    """Names of the channels that the trace records in addition to the usual channels."""
 
     @classmethod
     def of(cls, name: str, test_car: CarUnderTest, given: Mapping[str, object]) -> "Experiment":
-        """Make one from a name and conditions as a person typed them. The car and the level are validated."""
+        """Create an experiment from a manoeuvre's name and the `given` conditions, as a user typed them.
+
+        Raise `InputError` if the name, a condition, the car or the level is invalid.
+        """
         manoeuvre = look_up("manoeuvre", name.replace("_", "-").replace(" ", "-"), MANOEUVRES)
-        experiment = cls(
-            manoeuvre.name,
-            test_car,
-            manoeuvre.conditions({**given, "driver": test_car.driver or given.get("driver")}),
-        )
+        driver = test_car.driver or given.get("driver")
+        experiment = cls(manoeuvre.name, test_car, manoeuvre.conditions({**given, "driver": driver}))
         experiment.resolve_spec()
         return experiment
 
@@ -77,52 +93,59 @@ class Experiment:
 
     @property
     def race_part_ids(self) -> dict[str, str]:
-        """The plugins' driver and mode that the conditions name, by slot."""
-        chosen = {"driver": self.conditions.driver, "mode": self.conditions.mode}
-        return {
-            slot: name for slot, name in chosen.items() if name and (slot == "mode" or name not in DRIVERS)
-        }
+        """The ids of the driver and the mode in the conditions, by slot. A built-in driver is left out."""
+        ids = {}
+        if self.conditions.driver and self.conditions.driver not in DRIVERS:
+            ids["driver"] = self.conditions.driver
+        if self.conditions.mode:
+            ids["mode"] = self.conditions.mode
+        return ids
 
     @cached_property
     def own_metrics(self) -> list[Metric]:
-        """The manoeuvre's metrics, after the score of a mode that has one."""
+        """The manoeuvre's metrics, preceded by the score if the conditions name a mode that keeps one."""
         score = lap.score_metric(self.resolve_spec(), self.ground()) if self.conditions.mode else None
-        return [*filter(None, [score]), *self.manoeuvre.metrics]
+        metrics = list(self.manoeuvre.metrics)
+        return [score, *metrics] if score else metrics
 
     @property
     def metrics(self) -> list[Metric]:
-        """Every metric that it reports."""
+        """Every metric that the experiment reports: the manoeuvre's, and then the `added` metrics."""
         return [*self.own_metrics, *self.added]
 
     def channels(self) -> ChannelUnits:
-        """The car's channels. It is driven for one tick, since a chassis has no rays before that."""
+        """Return the unit of each channel of the car, its driver and its mode, by the channel's name."""
         car, parts = split_race_parts(self.resolve_spec())
         rig = Rig(car, open_ground(self.ground().main_surface))
+        # A hover chassis has no rays until it has run for a tick.
         rig.drive(Controls())
-        declared = {
-            f"{slot}.{name}": c.unit for slot, p in parts.items() for name, c in p.spec.channels.items()
-        }
-        return {**channel_units(rig.frames[-1]), **declared}
+        units = dict(channel_units(rig.frames[-1]))
+        for slot, part in parts.items():
+            for name, channel in part.spec.channels.items():
+                units[f"{slot}.{name}"] = channel.unit
+        return units
 
     def measuring(self, metrics: Iterable[Metric], plotted: Iterable[str] = ()) -> "Experiment":
-        """A copy that also reports these metrics, and traces these channels."""
+        """Return a copy of the experiment that also reports `metrics` and records the `plotted` channels."""
         added = tuple(dict.fromkeys(metric for metric in metrics if metric.channel))
         return replace(self, added=added, plotted=tuple(plotted))
 
     def ground(self) -> Level:
-        """The level that it is driven on."""
+        """Return the level on which the experiment is driven."""
         given = self.conditions
         if "level" not in self.manoeuvre.takes:
             return open_ground(str(given.surface), given.low_surface)
         level = _level(self.test_car.catalog, given.level or self.test_car.catalog.default_level)
         if level.route is None:
             raise InputError(f"{level.name} has no route to lap", key="level")
-        level = lap.repaved(level, given.surface) if given.surface else level
+        if given.surface:
+            level = lap.repaved(level, given.surface)
         return in_direction(level, bool(given.reverse), "reverse")
 
     def resolve_spec(self) -> CarSpec:
-        """The car, with the presets of this surface, and with any driver and mode among its parts."""
-        catalog, chosen = self.test_car.catalog, self.race_part_ids
+        """Return the car's spec for the experiment's surface, with any driver and mode among its parts."""
+        catalog = self.test_car.catalog
+        chosen = self.race_part_ids
         if "driver" in chosen:
             try:
                 race_part(catalog, "driver", chosen["driver"], DRIVERS)
@@ -134,50 +157,41 @@ class Experiment:
     @property
     def title(self) -> str:
         """A heading that names the manoeuvre, the car and the conditions."""
-        given, ground = self.conditions, self.ground()
+        given = self.conditions
+        ground = self.ground()
         where = given.surface
         if self.name == "lap":
             level = given.level or self.test_car.catalog.default_level
             direction = " reversed" if ground.is_reversed else ""
             where = f"{level}{direction}, {ground.main_surface}"
-        formats = {
-            "speed_kmh": "{:g} km/h",
-            "pedal": "pedal {:g}",
-            "steer_deg": "{:g}° of steering",
-            "radius_m": "radius {:g} m",
-            "low_surface": "{} on the left",
-            "assists": "{} assists",
-            "driver": "{} driver",
-            "mode": "{} mode",
-        }
-        more = (
-            form.format(value) for key, form in formats.items() if (value := getattr(given, key)) is not None
-        )
-        return ", ".join([f"{self.name}: {self.resolve_spec().name} on {where}", *more])
+        phrases = [f"{self.name}: {self.resolve_spec().name} on {where}"]
+        for condition, template in _TITLE_FORMATS.items():
+            value = getattr(given, condition)
+            if value is not None:
+                phrases.append(template.format(value))
+        return ", ".join(phrases)
 
     def with_setup(self, setup: TomlDocument) -> "Experiment":
-        """A copy with one more setup on the car."""
+        """Return a copy of the experiment with `setup` applied after the car's other setups."""
         return replace(self, test_car=self.test_car.with_setup(setup))
 
     def seeded(self, seed: int) -> "Experiment":
-        """A copy with another seed."""
+        """Return a copy of the experiment that uses `seed`."""
         return replace(self, conditions=self.conditions.model_copy(update={"seed": seed}))
 
     def run(self) -> Run:
-        """Drive it."""
-        spec, grip = self.resolve_spec(), self.conditions.grip
-        worn = {key: grip * getattr(spec.tyres, key) for key in ("front_grip", "rear_grip")}
-        driven, values = self.manoeuvre.drive(
-            replace(spec, tyres=spec.tyres.model_copy(update=worn)), self.ground(), self.conditions
-        )
+        """Drive the manoeuvre, and return its metrics, frames and faults."""
+        spec = self.resolve_spec()
+        grips = {key: self.conditions.grip * getattr(spec.tyres, key) for key in ("front_grip", "rear_grip")}
+        spec = replace(spec, tyres=spec.tyres.model_copy(update=grips))
+        driven, values = self.manoeuvre.drive(spec, self.ground(), self.conditions)
         metrics = {metric.name: values.get(metric.name) for metric in self.own_metrics}
         if self.added:
             metrics |= channel_metric_values(self.added, Trace.of(driven.frames, (), channels_of(self.added)))
         return Run(metrics, driven.frames, driven.race.faults)
 
     def outcome(self) -> Outcome:
-        """Drive it, and keep only what is quick to send."""
+        """Drive the manoeuvre, and return a summary that is small enough to send between processes."""
         run = self.run()
-        return Outcome(
-            run.metrics, tuple(run.faults), Trace.of(run.frames, chosen=self.plotted) if self.traced else None
-        )
+        trace = Trace.of(run.frames, chosen=self.plotted) if self.traced else None
+        return Outcome(run.metrics, tuple(run.faults), trace)

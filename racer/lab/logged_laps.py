@@ -16,12 +16,16 @@ from racer.lab.manoeuvres.lap import METRICS, lap_metrics
 from racer.lab.trace import PLOTTED, Trace, lock_channel
 from racer.replay.replay_file import is_replay, read_replay
 
-_READ = (*PLOTTED, "lap", "lap_time", "last_lap", "finished")
+_CHANNELS_READ = (*PLOTTED, "lap", "lap_time", "last_lap", "finished")
 SAME_START_M = 30.0
+"""Maximum distance between the starts of two laps of the same level, in metres."""
+
+SAME_LENGTH_SHARE = 0.02
+"""Fraction by which two laps of the same level may differ in length, in addition to `SAME_START_M`."""
 
 
 class LoggedLap(NamedTuple):
-    """One lap from a log, with its channels. It has a `time` if it was completed."""
+    """One lap from a telemetry file or a replay. An unfinished lap has `number` 0 and `time` None."""
 
     number: int
     time: float | None
@@ -29,7 +33,7 @@ class LoggedLap(NamedTuple):
 
 
 def logged_channels(path: Path) -> ChannelUnits:
-    """The channels in a file. A replay knows their units."""
+    """Return the unit of each channel in a replay or a telemetry file. For telemetry, every unit is ""."""
     if is_replay(path):
         replay = read_replay(path)
         log = replay.channel_logs[max(replay.channel_logs)]
@@ -41,21 +45,24 @@ def _read(path: Path, chosen: Sequence[str]) -> Trace:
     if is_replay(path):
         replay = read_replay(path)
         log = replay.channel_logs[max(replay.channel_logs)]
-        return Trace.of([log.frame(index) for index in range(len(replay.poses))], _READ, chosen)
+        return Trace.of([log.frame(index) for index in range(len(replay.poses))], _CHANNELS_READ, chosen)
     file = TelemetryFile(path)
     if file.missing:
         missing = ", ".join(file.missing)
         raise InputError(
             f"it has no column for {missing}; `racer race --telemetry F.csv` writes such a file", path
         )
-    return Trace({name: np.asarray(values) for name, values in file.columns({*_READ, *chosen}).items()})
+    return Trace(
+        {name: np.asarray(values) for name, values in file.columns({*_CHANNELS_READ, *chosen}).items()}
+    )
 
 
 def _cut(whole: Trace, first: int, end: int, began: float) -> Trace:
-    """Some rows, with time and distance counted from `began`."""
+    """Return the rows from `first` up to `end`, with time and distance measured from the time `began`."""
     columns = {name: values[first:end] for name, values in whole.columns.items()}
     if "distance" not in columns or not np.ptp(columns["distance"]):
-        columns["distance"] = np.append(0, np.cumsum(np.hypot(np.diff(columns["x"]), np.diff(columns["y"]))))
+        step_lengths = np.hypot(np.diff(columns["x"]), np.diff(columns["y"]))
+        columns["distance"] = np.append(0, np.cumsum(step_lengths))
     distances, times = Trace(columns).time_by_distance()
     # The referee updates at 30 Hz, so the first rows of a lap are already a little past the line.
     speed = (distances[1] - distances[0]) / max(1e-9, times[1] - times[0]) if len(times) > 1 else 0.0
@@ -64,64 +71,80 @@ def _cut(whole: Trace, first: int, end: int, began: float) -> Trace:
 
 
 def logged_laps(path: Path, chosen: Sequence[str] = ()) -> list[LoggedLap]:
-    """Each completed lap, counted through any restarts. With none, the longest stretch of driving."""
+    """Return each completed lap in a replay or a telemetry file, numbered on through any restarts.
+
+    If no lap was completed, return the longest stretch of driving. `chosen` names extra channels to read.
+    """
     whole = _read(path, chosen)
-    time, rows = whole["time"], len(whole["time"])
+    time = whole["time"]
+    rows = len(time)
     laps_done = whole["lap"] + whole.columns.get("finished", 0) if "lap" in whole else np.zeros(rows)
     lap_time = whole.columns.get("lap_time", time)
-    breaks = (
-        (np.diff(time) < 0) | (np.diff(laps_done) != 0) | (np.diff(lap_time) < 0) | (np.diff(time >= 0) != 0)
-    )
-    spans = [
-        (a, b)
-        for a, b in pairwise([0, *(np.flatnonzero(breaks) + 1).tolist(), rows])
-        if b - a > 2 and time[a] >= 0
-    ]
-    if not spans:
+    restarts = (np.diff(time) < 0) | (np.diff(lap_time) < 0)
+    lap_changes = np.diff(laps_done) != 0
+    countdown_edges = np.diff(time >= 0) != 0
+    breaks = np.flatnonzero(restarts | lap_changes | countdown_edges) + 1
+    spans = pairwise([0, *breaks.tolist(), rows])
+    driven_spans = [(first, end) for first, end in spans if end - first > 2 and time[first] >= 0]
+    if not driven_spans:
         raise InputError("it ends before the start", path)
-    found: list[LoggedLap] = []
-    for first, end in spans:
+    laps: list[LoggedLap] = []
+    for first, end in driven_spans:
         if end < rows and laps_done[end] > laps_done[first] and time[end] > time[end - 1]:
-            took = whole["last_lap"][end] if "last_lap" in whole else lap_time[end - 1]
-            found.append(
-                LoggedLap(len(found) + 1, float(took), _cut(whole, first, end, time[first] - lap_time[first]))
-            )
-    first, end = max(spans, key=lambda span: span[1] - span[0])
-    return found or [LoggedLap(0, None, _cut(whole, first, end, float(time[first])))]
+            seconds = whole["last_lap"][end] if "last_lap" in whole else lap_time[end - 1]
+            trace = _cut(whole, first, end, time[first] - lap_time[first])
+            laps.append(LoggedLap(len(laps) + 1, float(seconds), trace))
+    if laps:
+        return laps
+    first, end = max(driven_spans, key=lambda span: span[1] - span[0])
+    return [LoggedLap(0, None, _cut(whole, first, end, float(time[first])))]
 
 
-def _column(path: Path, found: Sequence[LoggedLap], number: int | None) -> Column:
-    lap = min(found, key=lambda lap: lap.time or 0.0)
+def _column(path: Path, laps: Sequence[LoggedLap], number: int | None) -> Column:
+    """Return the comparison column for lap `number` of a file, or for its best lap if `number` is None."""
+    lap = min(laps, key=lambda lap: lap.time or 0.0)
     if number is not None:
-        if not (lap.number and 1 <= number <= len(found)):
-            raise InputError(
-                f"there is no lap {number}; it has {len(found) * bool(lap.number)} completed", path
-            )
-        lap = found[number - 1]
-    metrics = lap_metrics(lap.trace) | {"lap_time_s": lap.time}
-    return Column(printable(path.name + (f", lap {lap.number}" if lap.number else "")), [metrics], lap.trace)
+        completed = len(laps) if lap.number else 0
+        if not 1 <= number <= completed:
+            raise InputError(f"there is no lap {number}; it has {completed} completed", path)
+        lap = laps[number - 1]
+    label = f"{path.name}, lap {lap.number}" if lap.number else path.name
+    return Column(printable(label), [lap_metrics(lap.trace) | {"lap_time_s": lap.time}], lap.trace)
+
+
+def _check_same_level(first_path: Path, first: Trace, path: Path, trace: Trace) -> None:
+    """Raise `InputError` if two completed laps differ too much in start or length to be of one level."""
+    apart = float(np.hypot(trace["x"][0] - first["x"][0], trace["y"][0] - first["y"][0]))
+    first_length = float(first["distance"].max())
+    length = float(trace["distance"].max())
+    if apart > SAME_START_M or abs(length - first_length) > SAME_START_M + SAME_LENGTH_SHARE * first_length:
+        problem = f"its lap is {length:.0f} m, and that of {first_path.name} is {first_length:.0f} m"
+        raise InputError(f"{problem}, starting {apart:.0f} m away; are they of one level?", path)
 
 
 def compare_logs(
     paths: Sequence[Path], numbers: Sequence[int], added: Sequence[Metric] = (), plotted: Sequence[str] = ()
 ) -> Comparison:
-    """The best lap of each file, or those of `numbers`: one for each file, or several of one file."""
-    paths = list(paths) * len(numbers) if len(paths) == 1 and numbers else paths
+    """Return a comparison of laps from replays or telemetry files. By default, each file's best lap is used.
+
+    `numbers` chooses the laps: one for each file, or several from a single file. `added` are extra metrics,
+    and `plotted` are extra channels to keep.
+    """
+    if len(paths) == 1 and numbers:
+        paths = list(paths) * len(numbers)
     if len(paths) < 2 or len(numbers) not in (0, len(paths)):
         raise InputError("give two files or more, or one file and --lap twice; or a --lap for each file")
     found = {path: logged_laps(path, [*channels_of(added), *plotted]) for path in dict.fromkeys(paths)}
     columns = [_column(path, found[path], numbers[n] if numbers else None) for n, path in enumerate(paths)]
-    first, lock = columns[0].trace, lock_channel([column.trace for column in columns])
+    first = columns[0]
+    lock = lock_channel([column.trace for column in columns])
     for path, column in zip(paths, columns, strict=True):
-        known = lock is not None and lock in column.trace
-        column.runs[0]["mean_lock_pct"] = 100 * float(column.trace[str(lock)].mean()) if known else None
-        column.runs[0].update(channel_metric_values(added, column.trace))
-        apart = float(np.hypot(*(column.trace[axis][0] - first[axis][0] for axis in "xy")))
-        lengths = [float(trace["distance"].max()) for trace in (first, column.trace)]
-        timed = all(each.runs[0]["lap_time_s"] for each in (columns[0], column))
-        if timed and (
-            apart > SAME_START_M or abs(lengths[1] - lengths[0]) > SAME_START_M + 0.02 * lengths[0]
-        ):
-            problem = f"its lap is {lengths[1]:.0f} m, and that of {paths[0].name} is {lengths[0]:.0f} m"
-            raise InputError(f"{problem}, starting {apart:.0f} m away; are they of one level?", path)
-    return Comparison("Logged laps", [m for m in (*METRICS, *added) if m.name in columns[0].runs[0]], columns)
+        values = column.runs[0]
+        values["mean_lock_pct"] = None
+        if lock is not None and lock in column.trace:
+            values["mean_lock_pct"] = 100 * float(column.trace[lock].mean())
+        values.update(channel_metric_values(added, column.trace))
+        if first.runs[0]["lap_time_s"] and values["lap_time_s"]:
+            _check_same_level(paths[0], first.trace, path, column.trace)
+    metrics = [metric for metric in (*METRICS, *added) if metric.name in first.runs[0]]
+    return Comparison("Logged laps", metrics, columns)

@@ -8,7 +8,7 @@ from racer.files.errors import InputError
 
 
 def require_library(library: str, what_for: str) -> None:
-    """Refuse, before any work is done, if a library of the `lab` extra is missing."""
+    """Raise `InputError` if `library`, from the `lab` extra, is missing. `what_for` says what needs it."""
     if find_spec(library) is None:
         python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
         checkout = f"{'python' if os.name == 'nt' else 'python3'} tools/run.py lab"

@@ -23,16 +23,20 @@ SQLITE_HEADER = b"SQLite format 3\0"
 JOURNAL_HEADER = b'{"op_code"'
 SQLITE_LOCK_WAIT_S = 60
 CREATE_RETRY_DELAYS_S = (0.1, 0.2, 0.4, 0.8, 1.6)
-"""The longest waits between attempts to create the tables, which another process may be creating too."""
+"""Maximum wait before each retry at creating the tables, in seconds. Another process may be creating them."""
 _URL = re.compile(r"[\w+]{2,}:|.*://")
-"""Any scheme but a drive letter, so that a mistyped URL does not become a file with a password for a name."""
+"""Pattern for text that starts with a URL scheme, which a drive letter does not.
+
+It is loose, so that a mistyped URL does not become a file with a password in its name.
+"""
 _URL_FORMS = "sqlite:///FILE or postgresql://USER:PASSWORD@HOST/DATABASE"
 
 
 class StorageLocation:
-    """A database URL, or the path of a journal file. Nothing is created until `open`.
+    """The location of an Optuna storage: a database URL, or the path of a journal file.
 
-    `file` is the journal or the SQLite database, and None for a server.
+    `file` is the path of the journal or the SQLite database, or None for a server. Nothing is created until
+    `open` is called.
     """
 
     def __init__(self, text: str) -> None:
@@ -48,7 +52,7 @@ class StorageLocation:
             self._url = self._url.set(database=str(self.file))
 
     def open(self) -> BaseStorage:
-        """Open the storage, or create it. A file that holds anything else is refused and left as it is."""
+        """Open or create the storage. A file of any other kind raises `InputError`, and is not changed."""
         with self.errors_reported():
             if self.file:
                 check_writable(self.file)
@@ -61,7 +65,10 @@ class StorageLocation:
 
     @contextmanager
     def errors_reported(self) -> Iterator[None]:
-        """A context that turns any error of the storage, whose drivers have no common type, into one line."""
+        """Return a context that turns any exception into a one-line `InputError` with no password in it.
+
+        Every exception is caught because database drivers have no common error type.
+        """
         try:
             yield
         except InputError as error:
@@ -86,7 +93,10 @@ def _parse_url(text: str) -> sqlalchemy.URL:
 
 
 def _check_header(path: Path, expected: bytes) -> None:
-    """Refuse a file of another kind. Optuna would append to any one-line text, and SQLite replace a byte."""
+    """Raise `InputError` if a file has contents that do not start with `expected`.
+
+    Optuna would otherwise append to any one-line text file, and SQLite would overwrite a one-byte file.
+    """
     with suppress(FileNotFoundError), path.open("rb") as file:
         start = file.read(len(SQLITE_HEADER))
         if not start or start.startswith(expected):
@@ -136,7 +146,7 @@ def _open_database(url: sqlalchemy.URL, file: Path | None) -> RDBStorage:
 
 
 def _describe(error: BaseException) -> str:
-    """The first line of the error's root cause, which the libraries wrap in SQL and links."""
+    """Return the first line of an error's root cause, without the SQL and links that the libraries add."""
     while error.__cause__:
         error = error.__cause__
     text = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
@@ -144,9 +154,10 @@ def _describe(error: BaseException) -> str:
 
 
 def _without_passwords(message: str, url: str) -> str:
-    """`message` without any word of the URL's password or query values.
+    """Return `message` with each word of the URL's password and query values replaced by `***`.
 
-    It goes by words because a password with an unescaped @ or / is parsed, and then quoted, in pieces.
+    Single words are matched because a password with an unescaped @ or / is parsed, and then quoted, in
+    pieces.
     """
     credentials = url.partition("://")[2].rpartition("@")[0]
     secrets = " ".join([credentials.partition(":")[2], *re.findall("=([^&]*)", url)])

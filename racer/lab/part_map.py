@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from racer.catalog.probe import SIGNAL_NAMES, make_signals, outputs, settle, signal_named
 from racer.files.csv_table import parse_typed_number
-from racer.files.errors import InputError, look_up, match_name, quote
+from racer.files.errors import InputError, match_name, quote
 from racer.vehicle.car_spec import ConfiguredPart
 
 PEDAL = "pedal"
-"""Not a signal, but both pedals: from full brake at -1 to full throttle at 1."""
+"""Name of the map axis that combines both pedals, from full brake at -1 to full throttle at 1."""
 _USUAL_RANGES = {
     **dict.fromkeys((PEDAL, "steer"), (-1.0, 1.0)),
     **dict.fromkeys(("throttle", "brake", "handbrake", "clutch", "demand", "charge"), (0.0, 1.0)),
@@ -29,15 +29,15 @@ _USUAL_RANGES = {
 
 
 class Axis(NamedTuple):
-    """A signal, and the values that it takes."""
+    """One axis of a part's map: the name of a signal, and the values at which it is sampled."""
 
     name: str
     values: list[float]
 
     @classmethod
     def parse(cls, text: str, steps: int) -> "Axis":
-        """Parse `SIGNAL` or `SIGNAL=LOW:HIGH`."""
-        name, _, span = (piece.strip() for piece in text.partition("="))
+        """Parse `SIGNAL` or `SIGNAL=LOW:HIGH` into an axis of `steps` evenly spaced values."""
+        name, _, span = map(str.strip, text.partition("="))
         name = signal_named(name) if "." in name else match_name("signal", name, [PEDAL, *SIGNAL_NAMES])
         ends = [parse_typed_number(end) for end in span.split(":")] if span else _USUAL_RANGES.get(name, ())
         if len(ends) != 2 or ends[0] >= ends[1]:
@@ -45,17 +45,15 @@ class Axis(NamedTuple):
         return cls(name, np.linspace(ends[0], ends[1], steps).round(9).tolist())
 
     def signals(self, value: float) -> dict[str, float]:
-        """The signals that a value on this axis sets."""
-        return (
-            {"throttle": max(0.0, value), "brake": max(0.0, -value)}
-            if self.name == PEDAL
-            else {self.name: value}
-        )
+        """Return the signals, by name, that stand for `value` on this axis."""
+        if self.name == PEDAL:
+            return {"throttle": max(0.0, value), "brake": max(0.0, -value)}
+        return {self.name: value}
 
 
 @dataclass(frozen=True)
 class PartMap:
-    """A grid of one output of a part over two signals. `values` has a row for each of `y`."""
+    """A grid of one output of a part over two signals. `values` has a row for each value of the `y` axis."""
 
     label: str
     output: str
@@ -72,28 +70,29 @@ def part_map(
     held: Mapping[str, float],
     output: str | None,
 ) -> PartMap:
-    """Probe a fresh part for 1 s in each cell. The default output is lock, or else its command's first.
+    """Return a map of a part's `output` over two signals. A new instance runs for 1 s at each grid point.
 
-    A controller leaves most of its command alone, so its default is the first that changes.
+    `held` has the values of other signals. The default output is `lock`, or else the first field of the
+    part's command. For a controller, which leaves most fields alone, it is the first field that varies.
     """
     if x.signals(0).keys() & y.signals(0).keys():
         raise InputError(f"{x.name} and {y.name} are the same signal; choose two")
-    cells = [
-        [
-            outputs(settle(configured, make_signals({**held, **x.signals(a), **y.signals(b)}), position))
-            for a in x.values
-        ]
-        for b in y.values
-    ]
-    numeric = [
-        name
-        for name in cells[0][0]
-        if all(isinstance(cell.get(name), int | float) for row in cells for cell in row)
-    ]
+
+    def outputs_at(x_value: float, y_value: float) -> dict[str, Any]:
+        signals = make_signals({**held, **x.signals(x_value), **y.signals(y_value)})
+        return outputs(settle(configured, signals, position))
+
+    rows = [[outputs_at(x_value, y_value) for x_value in x.values] for y_value in y.values]
+    cells = [cell for row in rows for cell in row]
+    numeric = [name for name in cells[0] if all(isinstance(cell.get(name), int | float) for cell in cells)]
+
+    def is_constant(name: str) -> bool:
+        return len({cell[name] for cell in cells}) == 1
+
     if configured.spec.slot == "controller":
-        numeric.sort(key=lambda name: len({cell[name] for row in cells for cell in row}) == 1)
-    name = look_up(
-        "output", output or ("lock" if "lock" in numeric else numeric[0]), {name: name for name in numeric}
-    )
-    label = configured.spec.id + (f":{configured.preset}" if configured.preset else "")
-    return PartMap(label, name, x, y, [[float(cell[name]) for cell in row] for row in cells])
+        numeric.sort(key=is_constant)
+    if not output:
+        output = "lock" if "lock" in numeric else numeric[0]
+    name = match_name("output", output, numeric)
+    label = f"{configured.spec.id}:{configured.preset}" if configured.preset else configured.spec.id
+    return PartMap(label, name, x, y, [[float(cell[name]) for cell in row] for row in rows])

@@ -28,9 +28,14 @@ if TYPE_CHECKING:
     from racer.lab.tuner import Tuner
 
 COLORS = ("#1f6fd6", "#f08a12", "#1a9a62", "#c8324b", "#8a4fd8", "#56606e", "#14a8c0", "#a8860a")
+_BLUE = COLORS[0]
+_ORANGE = COLORS[1]
+_GREEN = COLORS[2]
+_GREY = COLORS[5]
+_MAX_SWEEP_CHARTS = 6
 _DASHES: tuple[Any, ...] = ("-", "--", ":", "-.")
 _LEGEND_LETTERS = 130
-"""About as many as fit across a figure."""
+"""Approximate number of characters that fit across a figure's legend."""
 _STYLE = {
     "font.size": 10, "axes.grid": True, "grid.color": "#e4e7ec", "axes.spines.top": False,
     "axes.spines.right": False, "axes.edgecolor": "#9aa3b0", "axes.titlelocation": "left",
@@ -43,6 +48,7 @@ _STYLE = {
 
 @contextmanager
 def _figure(path: Path, title: str, size: tuple[float, float]) -> Iterator[Figure]:
+    """Yield a new figure, `size` inches across and down, and then save it to `path`."""
     style: Any = _STYLE
     with matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -64,11 +70,12 @@ def _legend(figure: Figure, labels: Sequence[str]) -> None:
     figure.legend(lines, names, loc="outside lower center", ncols=max(1, min(4, len(names), across)))
 
 
-def _named(metric: Metric) -> str:
+def _label_with_unit(metric: Metric) -> str:
     return f"{metric.label}, {metric.unit}" if metric.unit else metric.label
 
 
-def _rows(trace: Trace, lock: str, channels: ChannelUnits | None) -> dict[str, Any]:
+def _comparison_series(trace: Trace, lock: str, channels: ChannelUnits | None) -> dict[str, Any]:
+    """Return the values to plot from a trace, by chart title. A channel that the trace lacks gives None."""
     if channels:
         return {
             f"{name}, {unit}" if unit else name: trace.columns.get(name) for name, unit in channels.items()
@@ -81,33 +88,43 @@ def _rows(trace: Trace, lock: str, channels: ChannelUnits | None) -> dict[str, A
     }
 
 
-def plot_comparison(path: Path, comparison: Comparison, channels: ChannelUnits | None = None) -> None:
-    """The first seed's paths, and against distance its `channels` and the time gained.
+def _path_and_charts(figure: Figure, path_title: str, titles: Sequence[str]) -> tuple[Axes, list[Axes]]:
+    """Add and return a chart for a path on the left, and a stack of charts with one x axis on the right."""
+    grid = figure.add_gridspec(len(titles), 2, width_ratios=(2, 3))
+    path_chart = figure.add_subplot(grid[:, 0], title=path_title)
+    path_chart.set_aspect("equal", adjustable="datalim")
+    charts: list[Axes] = []
+    for row, title in enumerate(titles):
+        chart = figure.add_subplot(grid[row, 1], title=title, sharex=charts[0] if charts else None)
+        chart.tick_params(labelbottom=row == len(titles) - 1)
+        charts.append(chart)
+    return path_chart, charts
 
-    With no channels, it has the speed, yaw rate, slip and lock.
+
+def plot_comparison(path: Path, comparison: Comparison, channels: ChannelUnits | None = None) -> None:
+    """Save a plot of each column's first run: the path, and channels and time gained against distance.
+
+    If no `channels` are given, the speed, yaw rate, slip angle and lock are plotted.
     """
     columns = comparison.columns
     lock = lock_channel([column.trace for column in columns]) or LOCKS[0]
     with _figure(path, comparison.title, (12, 7.2)) as figure:
-        titles = [
-            *_rows(columns[0].trace, lock, channels),
-            *["Time gained on the first, s"] * (len(columns) > 1),
-        ]
-        grid = figure.add_gridspec(len(titles), 2, width_ratios=(2, 3))
-        path_chart = figure.add_subplot(grid[:, 0], title="Path, m")
-        path_chart.set_aspect("equal", adjustable="datalim")
-        charts: list[Axes] = []
-        for row, title in enumerate(titles):
-            charts.append(figure.add_subplot(grid[row, 1], title=title, sharex=charts[0] if charts else None))
-            charts[-1].tick_params(labelbottom=row == len(titles) - 1)
+        titles = list(_comparison_series(columns[0].trace, lock, channels))
+        if len(columns) > 1:
+            titles.append("Time gained on the first, s")
+        path_chart, charts = _path_and_charts(figure, "Path, m", titles)
         charts[-1].set_xlabel("Distance, m")
         for number, column in enumerate(columns):
-            trace, color = column.trace, _color(number)
-            # The first is drawn wider, since others often lie right on it.
-            width = (1.0 if trace["time"][-1] > 20 else 1.5) * (1.0 if number else 1.6)
+            trace = column.trace
+            color = _color(number)
+            width = 1.0 if trace["time"][-1] > 20 else 1.5
+            # The first run is drawn wider, since the others often lie right on top of it.
+            if number == 0:
+                width *= 1.6
             path_chart.plot(trace["x"], trace["y"], color=color, linewidth=width)
             path_chart.plot(trace["x"][-1], trace["y"][-1], "o", color=color)
-            for chart, values in zip(charts, _rows(trace, lock, channels).values(), strict=False):
+            series = _comparison_series(trace, lock, channels)
+            for chart, values in zip(charts, series.values(), strict=False):
                 if values is not None:
                     chart.plot(trace["distance"], values, color=color, linewidth=width)
             if len(columns) > 1:
@@ -120,52 +137,46 @@ def plot_comparison(path: Path, comparison: Comparison, channels: ChannelUnits |
 
 
 def plot_sweep(path: Path, sweep: Sweep, metric: Metric) -> None:
-    """Over one tunable, each metric as a curve with its 95% band. Over two, `metric` as a heat map."""
+    """Save a plot of a sweep. With two tunables, it is a heat map of `metric`.
+
+    With one tunable, `metric` and the other metrics are each drawn as a curve with a 95% confidence band.
+    """
     if len(sweep.tunables) > 1:
         _plot_grid(path, sweep, metric)
         return
-    shown = [
-        metric,
-        *(
-            m
-            for m in sweep.experiment.metrics
-            if m.name != metric.name and any(sweep.stats(p, m) for p in sweep.done())
-        ),
-    ][:6]
-    tunable, values = sweep.tunables[0], sweep.axes[0]
+    shown = [metric]
+    for other in sweep.experiment.metrics:
+        if other.name != metric.name and any(sweep.stats(point, other) for point in sweep.done()):
+            shown.append(other)
+    shown = shown[:_MAX_SWEEP_CHARTS]
+    rows = 2 if len(shown) > 3 else 1
+    columns = min(3, len(shown))
+    tunable = sweep.tunables[0]
+    values = sweep.axes[0]
     numeric = all(isinstance(value, int | float) and not isinstance(value, bool) for value in values)
     order = np.argsort(values) if numeric else np.arange(len(values))
     xs = [values[point] if numeric else str(values[point]) for point in order]
-    with _figure(path, sweep.experiment.title, (12, 6.4 if len(shown) > 3 else 4)) as figure:
+    with _figure(path, sweep.experiment.title, (12, 6.4 if rows == 2 else 4)) as figure:
         for number, each in enumerate(shown):
-            chart = figure.add_subplot(
-                1 + (len(shown) > 3),
-                min(3, len(shown)),
-                number + 1,
-                title=_named(each)[:44],
-                xlabel=tunable.name,
-            )
+            title = _label_with_unit(each)[:44]
+            chart = figure.add_subplot(rows, columns, number + 1, title=title, xlabel=tunable.name)
             all_stats = [sweep.stats(int(point), each) for point in order]
             means = np.array([stats.mean if stats else nan for stats in all_stats])
             margins = np.array([(stats.margin or 0.0) if stats else nan for stats in all_stats])
-            chart.plot(xs, means, "o-", color=_color(number > 0), markersize=4)
-            chart.fill_between(
-                xs, means - margins, means + margins, color=_color(number > 0), alpha=0.15, linewidth=0
-            )
+            color = _BLUE if number == 0 else _ORANGE
+            chart.plot(xs, means, "o-", color=color, markersize=4)
+            chart.fill_between(xs, means - margins, means + margins, color=color, alpha=0.15, linewidth=0)
             if numeric and min(values) <= tunable.current <= max(values):
-                chart.axvline(tunable.current, color=COLORS[5], linestyle=":", linewidth=1)
+                chart.axvline(tunable.current, color=_GREY, linestyle=":", linewidth=1)
 
 
 def _plot_grid(path: Path, sweep: Sweep, metric: Metric) -> None:
     all_stats = (sweep.stats(point, metric) for point in range(len(sweep.points)))
-    means = (
-        np.array([stats.mean if stats else nan for stats in all_stats])
-        .reshape([len(a) for a in sweep.axes])
-        .T
-    )
+    means = np.array([stats.mean if stats else nan for stats in all_stats])
+    means = means.reshape([len(values) for values in sweep.axes]).T
     with _figure(path, sweep.experiment.title, (9, 6.4)) as figure:
         chart = figure.add_subplot(
-            title=_named(metric), xlabel=sweep.tunables[0].name, ylabel=sweep.tunables[1].name
+            title=_label_with_unit(metric), xlabel=sweep.tunables[0].name, ylabel=sweep.tunables[1].name
         )
         image = chart.imshow(
             means, "viridis_r" if metric.better == "less" else "viridis", origin="lower", aspect="auto"
@@ -173,63 +184,61 @@ def _plot_grid(path: Path, sweep: Sweep, metric: Metric) -> None:
         chart.grid(False)
         for axis, values in zip((chart.xaxis, chart.yaxis), sweep.axes, strict=True):
             ticks = range(0, len(values), 1 + len(values) // 13)
-            axis.set_ticks(
-                ticks, [f"{values[n]:.3g}" if isinstance(values[n], float) else str(values[n]) for n in ticks]
-            )
-        if (best := sweep.best(metric)) is not None:
-            chart.plot(
-                *divmod(best, len(sweep.axes[1])), "*", color="white", markeredgecolor="black", markersize=18
-            )
+            labels = [f"{values[n]:.3g}" if isinstance(values[n], float) else str(values[n]) for n in ticks]
+            axis.set_ticks(ticks, labels)
+        best = sweep.best(metric)
+        if best is not None:
+            x, y = divmod(best, len(sweep.axes[1]))
+            chart.plot(x, y, "*", color="white", markeredgecolor="black", markersize=18)
         figure.colorbar(image)
 
 
 def plot_tuning(path: Path, tuner: "Tuner") -> None:
-    """Each candidate's value on the search's own seeds, and the best so far."""
+    """Save a plot of each candidate's mean result on the search's seeds, with a line for the best so far."""
     scores = np.array([candidate.score for candidate in tuner.tried])
     with _figure(path, tuner.experiment.title, (10, 5)) as figure:
         chart = figure.add_subplot(
-            title=f"{_named(tuner.metric)}, on the seeds of the search", xlabel="Candidate"
+            title=f"{_label_with_unit(tuner.metric)}, on the seeds of the search", xlabel="Candidate"
         )
         numbers = np.arange(1, len(scores) + 1)
-        chart.plot(numbers, tuner.sign * scores, ".", color=COLORS[0], alpha=0.5)
-        chart.step(
-            numbers, tuner.sign * np.minimum.accumulate(scores), color=COLORS[1], where="post", linewidth=2
-        )
-        if len(known := scores[scores < inf]) > 1 and (
-            span := max(np.quantile(known, 0.9), known[0]) - known.min()
-        ):
-            chart.set_ylim(*sorted(tuner.sign * (known.min() + span * np.array([-0.05, 1.1]))))
+        best_so_far = np.minimum.accumulate(scores)
+        chart.plot(numbers, tuner.sign * scores, ".", color=_BLUE, alpha=0.5)
+        chart.step(numbers, tuner.sign * best_so_far, color=_ORANGE, where="post", linewidth=2)
+        # The y axis covers the first candidate and the best 90%, so that outliers do not flatten the chart.
+        finite = scores[scores < inf]
+        span = max(np.quantile(finite, 0.9), finite[0]) - finite.min() if len(finite) > 1 else 0
+        if span:
+            limits = finite.min() + span * np.array([-0.05, 1.1])
+            chart.set_ylim(*sorted(tuner.sign * limits))
 
 
 def plot_dyno(path: Path, title: str, runs: Sequence[DynoRun]) -> None:
-    """Torque and power against revs: a colour for each map, and a dash for each pedal."""
-    labels, pedals = (
-        list(dict.fromkeys(run.label for run in runs)),
-        sorted({p.pedal for p in runs}, reverse=True),
-    )
+    """Save a plot of torque and power against rpm, with a colour for each car and a dash for each pedal."""
+    labels = list(dict.fromkeys(run.label for run in runs))
+    pedals = sorted({run.pedal for run in runs}, reverse=True)
     with _figure(path, title, (12, 5.4)) as figure:
-        torque, power = (
-            figure.add_subplot(1, 2, n, title=t, xlabel="rpm")
-            for n, t in ((1, "Torque, Nm"), (2, "Power, kW"))
-        )
+        torque = figure.add_subplot(1, 2, 1, title="Torque, Nm", xlabel="rpm")
+        power = figure.add_subplot(1, 2, 2, title="Power, kW", xlabel="rpm")
         for run in runs:
-            number, dash = labels.index(run.label), _DASHES[pedals.index(run.pedal) % len(_DASHES)]
+            number = labels.index(run.label)
+            dash = _DASHES[pedals.index(run.pedal) % len(_DASHES)]
             for chart, values in ((torque, run.torque_nm), (power, run.power_kw)):
                 # Maps often agree at full pedal, so the first is drawn widest.
                 chart.plot(
                     run.rpm, values, dash, color=_color(number), linewidth=max(1.2, 2.6 - 0.9 * number)
                 )
-        lines = [
-            Line2D([], [], color=COLORS[5], linestyle=_DASHES[n % len(_DASHES)]) for n in range(len(pedals))
-        ]
+        lines = [Line2D([], [], color=_GREY, linestyle=_DASHES[n % len(_DASHES)]) for n in range(len(pedals))]
         power.legend(lines, [f"{100 * pedal:g}% pedal" for pedal in pedals], loc="upper left")
         _legend(figure, labels)
 
 
 def plot_maps(path: Path, title: str, maps: Sequence[PartMap]) -> None:
-    """Heat maps side by side, on one scale."""
-    every = np.array([each.values for each in maps])
-    low, high = (0.0, 1.0) if maps[0].output == "lock" else (float(every.min()), float(every.max()))
+    """Save a plot of parts' output maps, as heat maps side by side with one colour scale."""
+    if maps[0].output == "lock":
+        low, high = 0.0, 1.0
+    else:
+        all_values = np.array([each.values for each in maps])
+        low, high = float(all_values.min()), float(all_values.max())
     with _figure(path, title, (2 + 4.6 * len(maps), 5.2)) as figure:
         charts = [figure.add_subplot(1, len(maps), number + 1) for number in range(len(maps))]
         for chart, each in zip(charts, maps, strict=True):
@@ -247,7 +256,11 @@ def plot_maps(path: Path, title: str, maps: Sequence[PartMap]) -> None:
 
 
 def plot_rerun(path: Path, title: str, rerun: Rerun) -> None:
-    """Both paths, and against time the speed, slip, lock, first channel to differ and distance apart."""
+    """Save a plot that compares a recording with its rerun.
+
+    It shows both paths and, against time, the speed, the slip angle, the lock, the first channel that differs
+    and the distance between the two cars.
+    """
     first = rerun.diverges.channel if rerun.diverges else ""
     names = {"time", "x", "y", "ground_speed", "slip_angle", first, *LOCKS}
     runs = []
@@ -258,27 +271,26 @@ def plot_rerun(path: Path, title: str, rerun: Rerun) -> None:
     used = [name for name in LOCKS if old[name].any() or new[name].any()]
     same_part = [name for name in used if name.partition(".")[0] == first.partition(".")[0]]
     rows = {"Speed, km/h": ("ground_speed", 3.6), "Slip angle, °": ("slip_angle", np.degrees(1.0))}
-    rows |= {f"{lock}, %": (lock, 100.0) for lock in (same_part or used)[:1]}
+    if used:
+        lock = same_part[0] if same_part else used[0]
+        rows[f"{lock}, %"] = (lock, 100.0)
     if first and first not in (*LOCKS, "speed", "x", "y"):
         rows[first] = first, 1.0
     with _figure(path, title, (12, 7.6)) as figure:
-        grid = figure.add_gridspec(len(rows) + 1, 2, width_ratios=(2, 3))
-        path_chart = figure.add_subplot(grid[:, 0], title="Path, m, with a dot at the end")
-        path_chart.set_aspect("equal", adjustable="datalim")
-        charts: list[Axes] = []
-        for row, name in enumerate([*rows, "Distance apart, m"]):
-            charts.append(figure.add_subplot(grid[row, 1], title=name, sharex=charts[0] if charts else None))
-            charts[-1].tick_params(labelbottom=row == len(rows))
-        for number, run in enumerate(runs):
-            color, width = _color(number), 1.2 if number else 2.4
+        titles = [*rows, "Distance apart, m"]
+        path_chart, charts = _path_and_charts(figure, "Path, m, with a dot at the end", titles)
+        for run, color, width in ((old, _BLUE, 2.4), (new, _ORANGE, 1.2)):
             path_chart.plot(run["x"], run["y"], "-o", markevery=[-1], color=color, linewidth=width)
             for chart, (name, scale) in zip(charts, rows.values(), strict=False):
                 chart.plot(run["time"], scale * run[name], color=color, linewidth=width)
-        charts[-1].plot(new["time"], np.hypot(new["x"] - old["x"], new["y"] - old["y"]), color=COLORS[5])
+        charts[-1].plot(new["time"], np.hypot(new["x"] - old["x"], new["y"] - old["y"]), color=_GREY)
         charts[-1].set(xlabel="Time, s", ylim=(0, max(0.05, 1.1 * rerun.max_apart_m)))
         if rerun.diverges:
             at = [np.interp(rerun.diverges.time, old["time"], old[axis]) for axis in "xy"]
-            path_chart.plot(*at, "x", color=_color(2), markersize=10, markeredgewidth=2)
+            path_chart.plot(*at, "x", color=_GREEN, markersize=10, markeredgewidth=2)
             for chart in charts:
-                chart.axvline(rerun.diverges.time, color=_color(2), linestyle="--", linewidth=1)
-        _legend(figure, ["Recording", "Rerun", *["First difference"] * bool(first)])
+                chart.axvline(rerun.diverges.time, color=_GREEN, linestyle="--", linewidth=1)
+        labels = ["Recording", "Rerun"]
+        if first:
+            labels.append("First difference")
+        _legend(figure, labels)

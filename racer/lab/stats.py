@@ -6,11 +6,14 @@ from statistics import NormalDist, fmean, stdev
 from typing import NamedTuple
 
 _SMALL_T = (12.706, 4.303, 3.182, 2.776)
-"""Student's t for 95%, at 1 to 4 degrees of freedom."""
+"""Student's t for a two-sided 95% interval, at 1 to 4 degrees of freedom."""
 
 
 def student_t(freedom: int) -> float:
-    """Half of a 95% interval, in standard errors. Past the table, Fisher's series is within 0.3%."""
+    """Return Student's t for a two-sided 95% interval with `freedom` degrees of freedom.
+
+    Above 4 degrees of freedom this uses Fisher's series, which is accurate to 0.3%.
+    """
     if freedom <= len(_SMALL_T):
         return _SMALL_T[freedom - 1]
     z = NormalDist().inv_cdf(0.975)
@@ -32,20 +35,25 @@ class SampleStats(NamedTuple):
 
     @classmethod
     def of(cls, values: Sequence[float | None]) -> "SampleStats | None":
-        """The statistics of `values`, or None if any is missing, since leaving it out would bias the rest."""
+        """Return the statistics of `values`.
+
+        If any value is None, return None, because leaving that value out would bias the result.
+        """
         known = [value for value in values if value is not None]
-        if len(known) < max(1, len(values)):
+        if not known or len(known) < len(values):
             return None
         if len(known) == 1:
             return cls(known[0], None, None, 1)
         deviation = stdev(known)
-        return cls(
-            fmean(known), deviation, student_t(len(known) - 1) * deviation / sqrt(len(known)), len(known)
-        )
+        margin = student_t(len(known) - 1) * deviation / sqrt(len(known))
+        return cls(fmean(known), deviation, margin, len(known))
 
     @classmethod
     def between(cls, before: Sequence[float | None], after: Sequence[float | None]) -> "SampleStats | None":
-        """The statistics of the change, paired by seed, which cancels the variation that both shared."""
+        """Return the statistics of `after` minus `before`, pair by pair, or None if any value is None.
+
+        Pairing runs by seed cancels the variation that they share.
+        """
         pairs = zip(before, after, strict=True)
         return cls.of([None if a is None or b is None else b - a for a, b in pairs])
 

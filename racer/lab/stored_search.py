@@ -10,12 +10,13 @@ from racer.lab.optuna_storage import StorageLocation
 
 
 class StoredSearch:
-    """One study in a storage. `is_new` says whether this process created it.
+    """One study in an Optuna storage. `is_new` is true if this process created the study.
 
-    A study under `old_name`, which an earlier release gave the same search, is continued if there is one.
+    If the storage has a study called `old_name`, the name that an earlier release gave the same search, that
+    study is continued.
 
-    A trial is written once, when it is finished, so a process that is killed leaves none running.
-    Its value is the mean of the metric, and its `results` attribute holds the metric on each seed.
+    A trial is written only when finished, so a killed process leaves no trial running. A trial's value is the
+    mean of the metric, and its `results` attribute has the metric's value on each seed.
     """
 
     def __init__(
@@ -41,13 +42,13 @@ class StoredSearch:
             self.other_studies = len(storage.get_all_studies()) - 1
 
     def add(self, trial: FrozenTrial, results: Sequence[float]) -> None:
-        """Store a finished trial of this process."""
+        """Store a trial that this process has finished. `results` has the metric's value on each seed."""
         trial.user_attrs = {"results": list(results), "process": self._process_id}
         with self._location.errors_reported():
             self._study.add_trial(trial)
 
     def read_new(self) -> list[tuple[FrozenTrial, list[float]]]:
-        """The trials that other processes have finished since the last call, each with its results."""
+        """Return the trials that other processes have finished since the last call, each with its results."""
         with self._location.errors_reported():
             finished = self._study.get_trials(deepcopy=False, states=[TrialState.COMPLETE])
         new = [

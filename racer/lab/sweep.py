@@ -23,26 +23,33 @@ class Sweep:
     def __init__(
         self, experiment: Experiment, tunables: Sequence[Tunable], steps: int, seeds: Sequence[int]
     ) -> None:
-        self.experiment, self.tunables, self.seeds = experiment, tunables, seeds
+        self.experiment = experiment
+        self.tunables = tunables
+        self.seeds = seeds
         self.axes = [tunable.steps(steps) for tunable in tunables]
-        if (runs := prod(map(len, self.axes)) * len(seeds)) > MAX_RUNS:
+        runs = prod(map(len, self.axes)) * len(seeds)
+        if runs > MAX_RUNS:
             raise InputError(f"that is {runs} runs, over the limit of {MAX_RUNS}; use fewer steps or seeds")
         self.points = list(product(*self.axes))
         self.faults: list[Fault] = []
         self._spec = experiment.resolve_spec()
         self._runs: defaultdict[int, dict[int, MetricValues]] = defaultdict(dict)
+        # Validate every value on every axis before the first run.
         for axis, values in enumerate(self.axes):
+            point = list(self.points[0])
             for value in values:
-                self._experiment_at(
-                    (*self.points[0][:axis], value, *self.points[0][axis + 1 :])
-                ).resolve_spec()
+                point[axis] = value
+                self._experiment_at(point).resolve_spec()
 
     def _experiment_at(self, point: Sequence[Any]) -> Experiment:
         values = {tunable.name: value for tunable, value in zip(self.tunables, point, strict=True)}
         return self.experiment.with_setup(setup_for(self._spec, self.tunables, values))
 
     def run(self, workers: Workers) -> None:
-        """Run every point on every seed. One on which a part failed has no metrics."""
+        """Run the experiment at every grid point on every seed.
+
+        A run in which a part fails gives no metrics.
+        """
         experiments = [
             self._experiment_at(point).seeded(seed) for point in self.points for seed in self.seeds
         ]
@@ -52,16 +59,21 @@ class Sweep:
             self.faults += [fault for fault in outcome.faults if fault not in self.faults]
 
     def done(self) -> list[int]:
-        """The points that have been run on every seed."""
+        """Return the indices of the grid points that have been run on every seed."""
         return sorted(point for point, runs in self._runs.items() if len(runs) == len(self.seeds))
 
     def stats(self, point: int, metric: Metric) -> SampleStats | None:
-        """A metric's statistics at a point, if that point is done."""
+        """Return a metric's statistics at grid point number `point`, or None if a run has no value."""
         runs = self._runs.get(point, {})
         return SampleStats.of([runs.get(seed, {}).get(metric.name) for seed in range(len(self.seeds))])
 
     def best(self, metric: Metric) -> int | None:
-        """The point that does best, if the metric has a better and a worse."""
-        means = {point: stats.mean for point in self.done() if (stats := self.stats(point, metric))}
+        """Return the index of the grid point with the best mean, or None if the metric has no best."""
+        means = {}
+        for point in self.done():
+            if stats := self.stats(point, metric):
+                means[point] = stats.mean
+        if not means or not metric.better:
+            return None
         pick = min if metric.better == "less" else max
-        return pick(means, key=means.__getitem__) if means and metric.better else None
+        return pick(means, key=lambda point: means[point])

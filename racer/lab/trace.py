@@ -27,7 +27,7 @@ PLOTTED = (
 
 @dataclass(frozen=True)
 class Trace:
-    """A run's channels as arrays. `time` and `distance` count from its start."""
+    """A run's channels as arrays, by name. `time` and `distance` are measured from the start of the run."""
 
     columns: Mapping[str, Floats]
 
@@ -35,9 +35,9 @@ class Trace:
     def of(
         cls, frames: Sequence[Frame], names: Iterable[str] = PLOTTED, chosen: Iterable[str] = ()
     ) -> "Trace":
-        """A trace of those channels in `names` that the frames have.
+        """Create a trace of the channels in `names` that the frames have.
 
-        The `chosen` ones are added, with NaN wherever no part gave them a value.
+        The `chosen` channels are added, with NaN for each frame in which no part gave them a value.
         """
         columns = {name: np.array([frame[name] for frame in frames]) for name in names if name in frames[0]}
         for name in chosen:
@@ -53,28 +53,31 @@ class Trace:
         return name in self.columns
 
     def when(self, name: str, value: float) -> float | None:
-        """The time at which a channel first rose to `value`, between rows, or None if it never did."""
+        """Return the interpolated time at which channel `name` first reached `value`, or None."""
         return first_time(self["time"], self[name], value)
 
     def at(self, name: str, time: float | None) -> float | None:
-        """A channel at a time."""
+        """Return the interpolated value of channel `name` at `time`, or None if `time` is None."""
         return None if time is None else float(np.interp(time, self["time"], self[name]))
 
     def time_by_distance(self) -> tuple[Floats, Floats]:
-        """Each distance that was further than any before, and when it was reached."""
+        """Return each distance that exceeds all earlier distances, and the time at each."""
         furthest = np.maximum.accumulate(self["distance"])
-        fresh = np.append(True, np.diff(furthest) > 0)
-        return furthest[fresh], self["time"][fresh]
+        is_further = np.append(True, np.diff(furthest) > 0)
+        return furthest[is_further], self["time"][is_further]
 
     def gain_over(self, other: "Trace") -> tuple[Floats, Floats]:
-        """Distances that both reached, and the seconds by which this one was ahead at each."""
-        own, theirs = self.time_by_distance(), other.time_by_distance()
-        distances = np.linspace(max(own[0][0], theirs[0][0]), min(own[0][-1], theirs[0][-1]), 600)
-        return distances, np.interp(distances, *theirs) - np.interp(distances, *own)
+        """Return distances that both runs covered, and this run's lead over `other` at each, in seconds."""
+        distances, times = self.time_by_distance()
+        other_distances, other_times = other.time_by_distance()
+        start = max(distances[0], other_distances[0])
+        end = min(distances[-1], other_distances[-1])
+        shared = np.linspace(start, end, 600)
+        return shared, np.interp(shared, other_distances, other_times) - np.interp(shared, distances, times)
 
 
 def has_part_for(frame: Frame, name: str) -> bool:
-    """Whether a channel is of the car as a whole, or of a position that has a part in it."""
+    """Return whether channel `name` belongs to the whole car, or to a position that has a part fitted."""
     position, dot, _ = name.partition(".")
     return not dot or position not in POSITIONS or position in frame.parts
 
@@ -87,18 +90,19 @@ def _has_value(frame: Frame, name: str) -> bool:
 
 
 def first_time(times: Floats, values: Floats, value: float) -> float | None:
-    """When `values` first rose to `value`."""
+    """Return the interpolated time at which `values` first reached `value`, or None if they never did."""
     reached = np.flatnonzero(values >= value)
     if not len(reached):
         return None
     after = int(reached[0])
-    return (
-        float(np.interp(value, values[after - 1 : after + 1], times[after - 1 : after + 1]))
-        if after
-        else float(times[0])
-    )
+    if after == 0:
+        return float(times[0])
+    return float(np.interp(value, values[after - 1 : after + 1], times[after - 1 : after + 1]))
 
 
 def lock_channel(traces: Sequence[Trace]) -> str | None:
-    """The lock to compare them by: the centre's, unless none of them ever locks a centre."""
-    return next((name for name in LOCKS if any(name in t and t[name].any() for t in traces)), None)
+    """Return the first lock channel (centre, rear, front, chassis) that is ever non-zero in any trace."""
+    for name in LOCKS:
+        if any(name in trace and trace[name].any() for trace in traces):
+            return name
+    return None

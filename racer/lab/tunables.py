@@ -29,9 +29,10 @@ GROUPS = {
 
 @dataclass(frozen=True)
 class Tunable:
-    """One value to vary: a number from `low` to `high`, or one of `choices`.
+    """One setting of a car that may be varied: a number from `low` to `high`, or one of `choices`.
 
-    With `point`, it is that point of a curve.
+    `owner` is a part's position, or "car". If `point` is set, the setting is the y value of the point with
+    that index in a curve parameter.
     """
 
     owner: str
@@ -45,26 +46,36 @@ class Tunable:
 
     @property
     def name(self) -> str:
-        """Its name, as `--set` spells it. A curve's points count from 1."""
-        return f"{self.owner}.{self.key}" + ("" if self.point is None else f"[{self.point + 1}]")
+        """The tunable's name as `--set` spells it, followed for a curve by the point's number from 1."""
+        name = f"{self.owner}.{self.key}"
+        return name if self.point is None else f"{name}[{self.point + 1}]"
 
     def steps(self, count: int) -> list[Any]:
-        """Its choices, or this many values across its range."""
+        """Return the tunable's choices, or else up to `count` distinct values spread across its range."""
+        if self.choices:
+            return list(self.choices)
         values = np.linspace(self.low, self.high, count).tolist()
-        return list(
-            self.choices or dict.fromkeys(round(v) if self.integer else self.rounded(v) for v in values)
-        )
+        return list(dict.fromkeys(round(value) if self.integer else self.rounded(value) for value in values))
 
     def rounded(self, value: Any) -> Any:
-        """`value`, rounded to four significant digits and kept in range."""
-        return value if self.choices or self.integer else min(self.high, max(self.low, float(f"{value:.4g}")))
+        """Return `value` to four significant digits and within range. Choices and integers are unchanged."""
+        if self.choices or self.integer:
+            return value
+        return min(self.high, max(self.low, float(f"{value:.4g}")))
+
+    def allows(self, value: Any) -> bool:
+        """Return whether `value` is one of the tunable's choices, or within its range if it has none."""
+        if self.choices:
+            return value in self.choices
+        return bool(self.low <= value <= self.high)
 
 
 def _car_tunable(catalog: Catalog, spec: CarSpec, name: str) -> Tunable:
     key = match_name("key", name, CAR_KEYS)
     table, field = CAR_KEYS[key]
     section = getattr(spec, table)
-    current, limits = getattr(section, field), field_range(type(section), field)
+    current = getattr(section, field)
+    limits = field_range(type(section), field)
     if limits is None:
         return Tunable("car", key, current, choices=tuple(catalog.tyres))
     return Tunable("car", key, spec.body.yaw_inertia if current is None else current, *limits)
@@ -72,23 +83,24 @@ def _car_tunable(catalog: Catalog, spec: CarSpec, name: str) -> Tunable:
 
 def _part_tunables(spec: CarSpec, position: str, name: str) -> list[Tunable]:
     configured = spec.parts[position]
-    param, current = configured.spec.params[name], configured.values[name]
+    param = configured.spec.params[name]
+    current = configured.values[name]
     if isinstance(current, Curve):
-        points = enumerate(current.ys) if len(current.ys) <= MAX_CURVE_POINTS else ()
-        return [Tunable(position, name, y, param.min, param.max, point=point) for point, y in points]
+        if len(current.ys) > MAX_CURVE_POINTS:
+            return []
+        return [Tunable(position, name, y, param.min, param.max, point=n) for n, y in enumerate(current.ys)]
     if param.kind == "number":
         return [Tunable(position, name, current, param.min, param.max, param.integer)]
-    return (
-        []
-        if param.kind in ("table", "text", "file")
-        else [Tunable(position, name, current, choices=param.choices or (False, True))]
-    )
+    if param.kind in ("table", "text", "file"):
+        return []
+    return [Tunable(position, name, current, choices=param.choices or (False, True))]
 
 
 def _narrowed(tunable: Tunable, text: str) -> Tunable:
-    """A copy restricted to `LOW:HIGH`, or to comma-separated values."""
+    """Return a copy of a tunable restricted to `text`, which is `LOW:HIGH` or comma-separated values."""
     if ":" not in text:
-        if not all(pieces := [piece.strip() for piece in text.split(",")]):
+        pieces = [piece.strip() for piece in text.split(",")]
+        if not all(pieces):
             raise InputError(f"expected LOW:HIGH or values such as 0.2,0.5, not {quote(text)}")
         return replace(tunable, choices=tuple(dict.fromkeys(map(typed_value, pieces))))
     low, high = (parse_typed_number(end) for end in text.split(":", 1))
@@ -101,20 +113,19 @@ def _narrowed(tunable: Tunable, text: str) -> Tunable:
 
 
 def tunables_named(catalog: Catalog, car_spec: CarSpec, text: str) -> list[Tunable]:
-    """The tunables of a position, a group, `POSITION.PARAM` or `car.KEY`, with any `=LOW:HIGH` or `=A,B`."""
-    name, _, wanted = (piece.strip() for piece in text.partition("="))
+    """Return the tunables that `text` names: a position, a group, `POSITION.PARAM` or `car.KEY`.
+
+    A single parameter may be followed by `=LOW:HIGH` or `=A,B`, to restrict its values.
+    """
+    name, _, wanted = map(str.strip, text.partition("="))
     owner, _, key = name.partition(".")
     try:
         owner = position_named(owner, "car", *GROUPS, *RACE_SLOTS)
         if wanted and not key:
             raise InputError("a range needs one parameter, as in center.preload_nm=0:500")
         if owner in GROUPS:
-            return [
-                tunable
-                for member in GROUPS[owner]
-                if _has(car_spec, member)
-                for tunable in tunables_named(catalog, car_spec, member)
-            ]
+            members = [member for member in GROUPS[owner] if _has(car_spec, member)]
+            return [tunable for member in members for tunable in tunables_named(catalog, car_spec, member)]
         if owner == "car":
             tunables = [_car_tunable(catalog, car_spec, key)]
         elif owner in RACE_SLOTS and owner not in car_spec.parts:
@@ -135,6 +146,10 @@ def tunables_named(catalog: Catalog, car_spec: CarSpec, text: str) -> list[Tunab
 
 
 def _has(spec: CarSpec, name: str) -> bool:
+    """Return whether a car has `name`, a member of one of `GROUPS`.
+
+    A hover craft has no `car.KEY` members.
+    """
     owner, _, key = name.partition(".")
     if owner not in POSITIONS:
         return "chassis" not in spec.parts
@@ -142,7 +157,7 @@ def _has(spec: CarSpec, name: str) -> bool:
 
 
 def setup_for(spec: CarSpec, tunables: Sequence[Tunable], values: Mapping[str, Any]) -> TomlDocument:
-    """The setup that sets each tunable to its value, by name."""
+    """Return the setup that gives each tunable its value. `values` is keyed by the tunables' names."""
     data: dict[str, Any] = {"body": {}, "tyres": {}, "parts": {}}
     for tunable in tunables:
         value: Value = values[tunable.name]
@@ -154,7 +169,6 @@ def setup_for(spec: CarSpec, tunables: Sequence[Tunable], values: Mapping[str, A
         if tunable.point is None:
             params[tunable.key] = value
         else:
-            params.setdefault(tunable.key, plain(spec.parts[tunable.owner].values[tunable.key]))[
-                tunable.point
-            ][1] = value
+            points = params.setdefault(tunable.key, plain(spec.parts[tunable.owner].values[tunable.key]))
+            points[tunable.point][1] = value
     return TomlDocument(data)

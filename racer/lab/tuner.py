@@ -22,33 +22,45 @@ if TYPE_CHECKING:
     from racer.lab.stored_search import StoredSearch
 
 BATCH = 8
-"""Candidates are asked for this many at a time, so that the search does not depend on which ends first."""
-SEARCH_SEEDS, FINAL_SEEDS, FRESH_SEEDS = 2, 4, 10
+"""Number of candidates sampled at once. Batches keep the search independent of which run ends first."""
+SEARCH_SEEDS = 2
+"""Number of seeds on which every candidate is run."""
+FINAL_SEEDS = 4
+"""Number of further seeds on which each finalist is run."""
+FRESH_SEEDS = 10
+"""Number of unseen seeds on which the winner is compared with the starting car."""
 FINALISTS = 5
-"""The best few are run again on more seeds, since the very best of hundreds is partly lucky."""
+"""Number of top candidates that are run again on more seeds, since the best of hundreds is partly lucky."""
 CLOSING_RUNS = FINALISTS * FINAL_SEEDS + 2 * FRESH_SEEDS
+"""Number of runs after the search, to choose the winner and validate it."""
 CLOSING_MARGIN = 1.2
-"""The closing runs are allowed this much longer than the search's runs took."""
+"""Safety factor on the estimated time of the runs that follow the search."""
 SEEDS_APART = 1000
 FRESH_SEEDS_OFFSET = 100
 
 
 @dataclass
 class Candidate:
-    """One set of tunable values, and its score on each seed so far. Less is better; `inf` is a failure."""
+    """One set of tunable values, and its score on each seed so far.
+
+    Lower is better, and `inf` is a failure.
+    """
 
     values: Mapping[str, Any]
     scores: list[float] = field(default_factory=list)
 
     @property
     def score(self) -> float:
-        """The mean score."""
+        """The mean of the candidate's scores."""
         return fmean(self.scores)
 
 
 @dataclass(frozen=True)
 class Validation:
-    """A comparison of the start and the winner on fresh seeds. A positive gain means the winner is better."""
+    """A comparison of the starting car with the winner, on unseen seeds.
+
+    A positive `gain` is an improvement.
+    """
 
     seeds: Sequence[int]
     before: SampleStats | None
@@ -58,19 +70,28 @@ class Validation:
 
     @property
     def improved(self) -> bool:
-        """Whether the winner is better, or gives a value where the start gives none."""
-        return self.gain.mean > 0 if self.gain else self.wins > 0 and self.after is not None
+        """Whether the winner beats the starting car on average, or has a result where that car has none."""
+        if self.gain:
+            return self.gain.mean > 0
+        return self.wins > 0 and self.after is not None
 
 
 def _finished_trial(like: FrozenTrial, candidate: Candidate, value: float) -> FrozenTrial:
-    """A trial with the ranges of `like`, and the candidate's rounded values."""
+    """Return a finished Optuna trial with the ranges of the trial `like` and a candidate's values."""
     return create_trial(params=dict(candidate.values), distributions=like.distributions, value=value)
 
 
-class Tuner:
-    """A search for the best setup, by Optuna's TPE. Candidates stay in `tried` even if it is interrupted.
+def _ranked(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Return the candidates that did not fail, best first."""
+    working = [candidate for candidate in candidates if candidate.score < inf]
+    return sorted(working, key=lambda candidate: candidate.score)
 
-    With `stored`, it exchanges finished trials with the storage after each batch, and `tried` has them all.
+
+class Tuner:
+    """A search for the best setup, using Optuna's TPE sampler. `tried` survives an interrupted search.
+
+    With `stored`, finished trials are exchanged with the storage after each batch, so `tried` also has the
+    candidates of other processes.
     """
 
     def __init__(
@@ -80,11 +101,14 @@ class Tuner:
         metric: Metric,
         stored: "StoredSearch | None" = None,
     ) -> None:
-        self.experiment, self.tunables, self.metric = experiment, tunables, metric
+        self.experiment = experiment
+        self.tunables = tunables
+        self.metric = metric
         self.sign = 1.0 if metric.better == "less" else -1.0
+        """The factor, 1 or -1, that turns the metric's value into a score for which lower is better."""
         self.tried: list[Candidate] = []
         self.tried_here = 0
-        """How many of `tried` this process ran."""
+        """Number of the candidates in `tried` that this process ran."""
         self.faults: list[Fault] = []
         self._stored = stored
         self._winner: Candidate | None = None
@@ -106,26 +130,22 @@ class Tuner:
         self._study = optuna.create_study(sampler=sampler)
         current = {tunable.name: tunable.current for tunable in tunables}
         self._start = Candidate(current)
-        self._start_in_range = all(
-            tunable.current in tunable.choices
-            if tunable.choices
-            else tunable.low <= tunable.current <= tunable.high
-            for tunable in tunables
-        )
+        self._start_in_range = all(tunable.allows(tunable.current) for tunable in tunables)
         if self._start_in_range and not joins:
             self._study.enqueue_trial(current)
         self._read_stored()
 
     def experiment_of(self, candidate: Candidate) -> Experiment:
-        """The car with a candidate's setup on top."""
+        """Return the experiment with a candidate's values applied to the car."""
         return self.experiment.with_setup(setup_for(self._spec, self.tunables, candidate.values))
 
     @property
     def best(self) -> Candidate | None:
-        """The chosen winner, or until there is one the best so far."""
-        return self._winner or min(
-            (c for c in self.tried if c.score < inf), key=lambda c: c.score, default=None
-        )
+        """The chosen winner, or until there is one the best candidate so far. None if every run failed."""
+        if self._winner:
+            return self._winner
+        ranked = _ranked(self.tried)
+        return ranked[0] if ranked else None
 
     def _suggest(self, asked: optuna.Trial, tunable: Tunable) -> Any:
         if tunable.choices:
@@ -135,13 +155,14 @@ class Tuner:
         return tunable.rounded(asked.suggest_float(tunable.name, tunable.low, tunable.high))
 
     def _metric_value(self, outcome: Outcome) -> float | None:
-        """The run's value of the metric, or None if a part failed."""
+        """Return a run's value of the metric, or None if a part failed. New faults are added to `faults`."""
         self.faults += [fault for fault in outcome.faults if fault not in self.faults]
         return None if outcome.faults else outcome.metrics[self.metric.name]
 
     def _metric_values(
         self, candidates: Sequence[Candidate], seeds: range, workers: Workers
     ) -> list[list[float | None]]:
+        """Run each candidate on each seed, and return a list of the metric's values for each candidate."""
         experiments = [
             self.experiment_of(candidate).seeded(seed) for candidate in candidates for seed in seeds
         ]
@@ -149,14 +170,16 @@ class Tuner:
         return [results[first : first + len(seeds)] for first in range(0, len(results), len(seeds))]
 
     def _score(self, candidates: Sequence[Candidate], seeds: range, workers: Workers) -> None:
-        for candidate, results in zip(
-            candidates, self._metric_values(candidates, seeds, workers), strict=True
-        ):
+        """Run each candidate on each seed, and append the results to the candidate's scores."""
+        all_results = self._metric_values(candidates, seeds, workers)
+        for candidate, results in zip(candidates, all_results, strict=True):
             candidate.scores += [inf if result is None else self.sign * result for result in results]
 
     def _read_stored(self) -> None:
-        """Add the trials that other processes have finished to `tried`, and to what the sampler knows."""
-        for trial, results in self._stored.read_new() if self._stored else ():
+        """Add the trials that other processes have finished to `tried` and to the sampler's history."""
+        if not self._stored:
+            return
+        for trial, results in self._stored.read_new():
             values = {tunable.name: trial.params[tunable.name] for tunable in self.tunables}
             candidate = Candidate(values, [self.sign * result for result in results])
             self.tried.append(candidate)
@@ -164,7 +187,10 @@ class Tuner:
 
     def _try_batch(self, count: int, workers: Workers) -> None:
         asks = [self._study.ask() for _ in range(count)]
-        candidates = [Candidate({k.name: self._suggest(asked, k) for k in self.tunables}) for asked in asks]
+        candidates = []
+        for asked in asks:
+            values = {tunable.name: self._suggest(asked, tunable) for tunable in self.tunables}
+            candidates.append(Candidate(values))
         self._score(candidates, self.search_seeds, workers)
         self.tried += candidates
         self.tried_here += count
@@ -176,58 +202,64 @@ class Tuner:
         self._read_stored()
 
     def explore(self, workers: Workers, max_candidates: int | None, deadline: float | None) -> None:
-        """Try up to `max_candidates` more, stopping in time for the closing runs to end by `deadline`."""
+        """Try candidates until this process has tried `max_candidates`, or until time runs short.
+
+        `deadline` is the `time.monotonic` time by which the winner must also have been chosen and validated.
+        """
         batch = BATCH * ceil(workers.jobs / (BATCH * SEARCH_SEEDS))
         runs_to_allow = CLOSING_MARGIN * (CLOSING_RUNS + len(self.tunables)) + batch * SEARCH_SEEDS
         began = monotonic()
-        while count := batch if max_candidates is None else min(batch, max_candidates - self.tried_here):
+        while max_candidates is None or self.tried_here < max_candidates:
+            count = batch if max_candidates is None else min(batch, max_candidates - self.tried_here)
             self._try_batch(count, workers)
             run_s = (monotonic() - began) / (self.tried_here * SEARCH_SEEDS)
             if deadline and monotonic() + run_s * runs_to_allow > deadline:
                 return
 
     def choose_winner(self, workers: Workers) -> None:
-        """Choose the winner among the best few."""
+        """Run the best few candidates on more seeds, and make the best of them the winner."""
         candidates = list(self.tried)
-        start = (
-            {tunable.name: tunable.rounded(tunable.current) for tunable in self.tunables}
-            if self._start_in_range
-            else {}
-        )
-        if start and all(candidate.values != start for candidate in candidates):
-            # The process that began a stored search was stopped before it had tried the start.
-            candidates.append(Candidate(start))
-            self._score(candidates[-1:], self.search_seeds, workers)
-        ranked = sorted((c for c in candidates if c.score < inf), key=lambda c: c.score)
+        if self._start_in_range:
+            start = {tunable.name: tunable.rounded(tunable.current) for tunable in self.tunables}
+            if start and all(candidate.values != start for candidate in candidates):
+                # The process that began a stored search was stopped before it had tried the starting values.
+                candidates.append(Candidate(start))
+                self._score(candidates[-1:], self.search_seeds, workers)
+        ranked = _ranked(candidates)
         finalists = [Candidate(candidate.values, list(candidate.scores)) for candidate in ranked[:FINALISTS]]
         self._score(finalists, self.final_seeds, workers)
         self._winner = min(finalists, key=lambda candidate: candidate.score, default=None)
 
     def reset_ineffective(self, workers: Workers) -> None:
-        """Reset each tunable that changes nothing in the winner's run, since its value is random."""
-        if (winner := self._winner) is None:
-            return
-        moved = [tunable for tunable in self.tunables if winner.values[tunable.name] != tunable.current]
+        """In the winner, reset each tunable that has no effect on the score to its starting value.
 
-        def with_back(tunables: Sequence[Tunable]) -> Candidate:
+        The search leaves such a tunable at a random value.
+        """
+        winner = self._winner
+        if winner is None:
+            return
+
+        def winner_with_reset(tunables: Sequence[Tunable]) -> Candidate:
             return Candidate({**winner.values, **{tunable.name: tunable.current for tunable in tunables}})
 
-        seed = self.search_seeds[:1]
-        singly = [with_back([tunable]) for tunable in moved]
-        self._score(singly, seed, workers)
-        idle = with_back(
-            [tunable for tunable, back in zip(moved, singly, strict=True) if back.scores == winner.scores[:1]]
-        )
-        self._score([idle], seed, workers)
-        if idle.scores == winner.scores[:1]:
-            self._winner = Candidate(idle.values, winner.scores)
+        first_seed = self.search_seeds[:1]
+        first_score = winner.scores[:1]
+        changed = [tunable for tunable in self.tunables if winner.values[tunable.name] != tunable.current]
+        each_reset = [winner_with_reset([tunable]) for tunable in changed]
+        self._score(each_reset, first_seed, workers)
+        pairs = zip(changed, each_reset, strict=True)
+        ineffective = [tunable for tunable, candidate in pairs if candidate.scores == first_score]
+        all_reset = winner_with_reset(ineffective)
+        self._score([all_reset], first_seed, workers)
+        if all_reset.scores == first_score:
+            self._winner = Candidate(all_reset.values, winner.scores)
 
     def validate(self, winner: Candidate, workers: Workers) -> Validation:
-        """Run the start and the winner on the fresh seeds."""
+        """Run the starting car and the `winner` on seeds that the search did not use, and compare them."""
         before, after = self._metric_values([self._start, winner], self.fresh_seeds, workers)
-        gain = SampleStats.between(*((after, before) if self.sign > 0 else (before, after)))
-        wins = sum(
-            b is not None and (a is None or self.sign * b < self.sign * a)
-            for a, b in zip(before, after, strict=True)
-        )
+        gain = SampleStats.between(after, before) if self.sign > 0 else SampleStats.between(before, after)
+        wins = 0
+        for old, new in zip(before, after, strict=True):
+            if new is not None and (old is None or self.sign * new < self.sign * old):
+                wins += 1
         return Validation(self.fresh_seeds, SampleStats.of(before), SampleStats.of(after), gain, wins)

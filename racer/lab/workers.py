@@ -14,14 +14,22 @@ from racer.files.errors import InputError
 from racer.files.hang_guard import hangs_stopped
 from racer.lab.experiment import Experiment, Outcome
 
+MAX_PROCESSES = 61
+"""Maximum size of a process pool on Windows."""
+
 
 def cores() -> int:
-    """The number of cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Return the number of CPU cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def _init_worker() -> None:
-    """Set up a worker: leave Ctrl+C to the parent, keep prints out of its JSON, and exit when it does."""
+    """Set up a worker process to ignore Ctrl+C, print to standard error, and exit when its parent does.
+
+    Standard output is kept clear because the parent may print JSON there.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr
 
@@ -41,7 +49,7 @@ def _outcome_of(experiment: Experiment) -> Outcome:
 
 @contextmanager
 def _terminal_signals_blocked() -> Iterator[None]:
-    """Block Ctrl+C and SIGHUP. A process that starts meanwhile inherits this, so only we get them."""
+    """Block SIGINT and SIGHUP within the context. Processes started in it keep those signals blocked."""
     if sys.platform == "win32":
         yield
     else:
@@ -54,13 +62,14 @@ def _terminal_signals_blocked() -> Iterator[None]:
 
 
 class Workers:
-    """A process pool for experiments. With one job it runs them in this process.
+    """A pool of `jobs` processes that run experiments. If `jobs` is 1, experiments run in this process.
 
     `on_done` is called as each experiment ends.
     """
 
     def __init__(self, jobs: int | None = None, on_done: Callable[[], object] = lambda: None) -> None:
-        self.jobs, self._on_done = jobs or cores(), on_done
+        self.jobs = jobs or cores()
+        self._on_done = on_done
         self._pool: ProcessPoolExecutor | None = None
 
     def __enter__(self) -> "Workers":
@@ -71,19 +80,21 @@ class Workers:
 
     def _stop(self) -> None:
         if self._pool:
-            pool, self._pool = self._pool, None
+            pool = self._pool
+            self._pool = None
             for process in multiprocessing.active_children():
                 process.terminate()
             pool.shutdown(cancel_futures=True)
 
     def as_done(self, experiments: Sequence[Experiment]) -> Iterator[tuple[int, Outcome]]:
-        """Yield each experiment's index and its outcome, as soon as it ends."""
-        for done in self._serially(experiments) if self.jobs == 1 else self._in_parallel(experiments):
+        """Run the experiments, and yield the index and the outcome of each as soon as it ends."""
+        results = self._serially(experiments) if self.jobs == 1 else self._in_parallel(experiments)
+        for done in results:
             self._on_done()
             yield done
 
     def run(self, experiments: Sequence[Experiment]) -> list[Outcome]:
-        """Every outcome, in order."""
+        """Run the experiments, and return their outcomes in the same order."""
         return [outcome for _, outcome in sorted(self.as_done(experiments), key=lambda done: done[0])]
 
     @staticmethod
@@ -91,11 +102,13 @@ class Workers:
         return ((index, experiment.outcome()) for index, experiment in enumerate(experiments))
 
     def _in_parallel(self, experiments: Sequence[Experiment]) -> Iterator[tuple[int, Outcome]]:
-        # Spawned, not forked, as on Windows and macOS. Windows allows 61.
+        # Workers are spawned and not forked, so that every system behaves as Windows and macOS do.
         context = multiprocessing.get_context("spawn")
         # The first pool starts multiprocessing's resource tracker, which SIGHUP would kill.
         with _terminal_signals_blocked():
-            self._pool = pool = self._pool or ProcessPoolExecutor(min(self.jobs, 61), context, _init_worker)
+            if self._pool is None:
+                self._pool = ProcessPoolExecutor(min(self.jobs, MAX_PROCESSES), context, _init_worker)
+        pool = self._pool
         try:
             with _terminal_signals_blocked():
                 futures = {

@@ -66,7 +66,7 @@ class DataUsage:
 
 
 def files_named(name: str, folder: Path) -> list[Path]:
-    """Return the files that `name` is the path of, from `folder` or from the working directory."""
+    """Return the existing files at the path `name`, relative to `folder` or to the working directory."""
     if "." not in name or len(name) > _MAX_PATH:
         return []
     name = os.path.expanduser(name)  # noqa: PTH111
@@ -75,7 +75,7 @@ def files_named(name: str, folder: Path) -> list[Path]:
 
 
 def _pattern(name: str) -> str:
-    """Return a pattern for the last step of a path, or "" for text that is too vague to name a file."""
+    """Return a glob pattern for the last component of a path, or "" if `name` is too vague to be a file's."""
     last = PurePosixPath(_PLACEHOLDER.sub("*", name).replace("\\", "/")).name.casefold()
     if len(name) > _MAX_PATH or not re.search(r"\w", last):
         return ""
@@ -88,12 +88,15 @@ def _is_source(name: str) -> bool:
 
 
 def _names_file(pattern: str, name: str) -> bool:
-    """Whether a pattern matches a file's name. Wildcards need a suffix, and never match a source file."""
+    """Return whether a pattern matches a file's name. Wildcards need a suffix, and never match source."""
     return name == pattern or ("." in pattern and not _is_source(name) and fnmatchcase(name, pattern))
 
 
 def _texts(node: ast.AST, skipped: set[ast.AST]) -> Iterator[str]:
-    """Yield the strings in a tree. An f-string has `*` in place of each expression."""
+    """Yield the strings in a syntax tree, except under `skipped` nodes.
+
+    An f-string's expressions become `*`.
+    """
     if node in skipped or does_nothing(node):
         return
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
@@ -107,7 +110,7 @@ def _texts(node: ast.AST, skipped: set[ast.AST]) -> Iterator[str]:
 
 
 def _write_targets(node: ast.AST) -> list[ast.expr]:
-    """Return the expressions that may hold the path, if a node is a call that writes a file."""
+    """If `node` is a call that writes a file, return the expressions that may be the file's path."""
     if not isinstance(node, ast.Call):
         return []
     arguments = [*node.args, *(keyword.value for keyword in node.keywords)]

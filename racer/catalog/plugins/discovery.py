@@ -31,58 +31,59 @@ class FolderPlugin:
             if manifest.hooks:
                 with manifest.document.at("hooks"):
                     self.hooks = self.package.load(manifest.hooks)
-            self.register(
-                HookRunner()
-            )  # A misspelt hook must fail the plugin here, before any of it is used.
+            # A misspelt hook must fail the plugin here, before any of the plugin is used.
+            self.register(HookRunner())
         except BaseException:
             self.package.forget()
             raise
 
     def register(self, runner: HookRunner) -> None:
-        """Register this plugin and its hooks module."""
-        for plugin in (self.hooks, self) if self.hooks else (self,):
-            runner.register(plugin, self.name)
+        """Register this plugin, and its hooks module if it has one, with `runner`."""
+        if self.hooks:
+            runner.register(self.hooks, self.name)
+        runner.register(self, self.name)
 
     @hookimpl
     def racer_parts(self) -> list[PartSpec]:
-        """The manifest's parts."""
+        """Return the parts that the plugin's manifest declares."""
         return self.parts
 
     @hookimpl
     def racer_cars(self) -> list[Path]:
-        """The files in `cars/`."""
+        """Return the TOML files in the plugin's `cars` folder."""
         return content_files(self.folder, "cars")
 
     @hookimpl
     def racer_levels(self) -> list[Path]:
-        """The files in `levels/`."""
+        """Return the TOML files in the plugin's `levels` folder."""
         return content_files(self.folder, "levels")
 
     def challenges(self) -> list[Path]:
-        """The files in `challenges/`."""
+        """Return the TOML files in the plugin's `challenges` folder."""
         return content_files(self.folder, "challenges")
 
 
 def content_files(folder: Path, kind: str) -> list[Path]:
-    """The files in a plugin's `cars`, `levels` or `challenges` folder, named in any letter case."""
+    """Return the TOML files in a plugin's subfolder `kind`, such as "cars", whatever its letter case."""
     return [file for path in entries(folder) if path.name.lower() == kind for file in toml_files(path)]
 
 
 def manifest_in(folder: Path) -> Path | None:
-    """The folder's manifest, in any letter case."""
+    """Return the path of a folder's `plugin.toml`, whatever its letter case, or None if there is none."""
     return next((path for path in toml_files(folder) if path.name.lower() == MANIFEST), None)
 
 
 def plugin_folders(folder: Path) -> list[Path]:
-    """`folder` if it is a plugin, or else the plugins in it."""
+    """Return `[folder]` if the folder is a plugin, or else its subfolders that are plugins."""
     if manifest_in(folder):
         return [folder.resolve()]
     return [path.resolve() for path in entries(folder) if manifest_in(path)]
 
 
 def named_folders(given: Path) -> list[Path]:
-    """The plugin folders at a path that the user gave."""
-    folders = plugin_folders(given.parent if given.name.lower() == MANIFEST and given.is_file() else given)
+    """Return the plugin folders at a path that the user gave, or raise `InputError` if there are none."""
+    is_manifest = given.name.lower() == MANIFEST and given.is_file()
+    folders = plugin_folders(given.parent if is_manifest else given)
     if not folders:
         if given.is_file() and given.suffix.lower() == ".zip":
             raise InputError(_zip_hint(given), given)
@@ -96,24 +97,31 @@ def _zip_hint(path: Path) -> str:
 
 
 def misplaced_plugins(folder: Path) -> Iterator[Fault]:
-    """A hint for each zip in the user's plugin folder, and for each plugin that is one folder too deep."""
+    """Yield a fault for each zip in the user's plugin `folder`, and each plugin nested one level too deep."""
     for path in listed_files(folder, ".zip"):
         if path.is_file():
-            yield Fault(
-                normalize_filename(path.name), printable(f"{_zip_hint(path)}, and then remove the zip")
-            )
-    for path in entries(folder) if not manifest_in(folder) else ():
-        if path.name[0] != "." and not manifest_in(path) and (inner := plugin_folders(path)):
+            hint = f"{_zip_hint(path)}, and then remove the zip"
+            yield Fault(normalize_filename(path.name), printable(hint))
+    if manifest_in(folder):
+        return
+    for path in entries(folder):
+        if path.name.startswith(".") or manifest_in(path):
+            continue
+        if inner := plugin_folders(path):
             hint = f"a plugin is one folder too deep to be loaded; move it up into {folder}"
             yield Fault(normalize_filename(path.name), printable(hint), str(inner[0]))
 
 
 def installed_folders(faults: list[Fault]) -> Iterator[Path]:
-    """The folders of pip-installed plugins. A broken entry point is reported, and the rest still load."""
+    """Yield the folder of each pip-installed plugin.
+
+    A broken entry point is added to `faults` and skipped.
+    """
     for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
         try:
             spec = find_spec(entry.module)
-            locations = [Path(location) for location in (spec and spec.submodule_search_locations) or ()]
+            search_path = spec.submodule_search_locations if spec else None
+            locations = [Path(location) for location in search_path or ()]
             folder = next((location for location in locations if manifest_in(location)), None)
             if folder is None:
                 raise InputError(_entry_point_problem(entry.module, bool(locations)))

@@ -1,4 +1,4 @@
-"""The plugins that can be found, where each came from, and which are overridden. No plugin code runs."""
+"""Finds plugins, where each came from and which are overridden, without running any plugin's code."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -20,42 +20,46 @@ _OVERRIDDEN_BY: dict[Origin, tuple[Origin, ...]] = {"user": ("flag",), "pip": ("
 
 @dataclass(frozen=True)
 class FoundPlugin:
-    """A plugin's folder, with its manifest or what is wrong with that."""
+    """A plugin's folder, with its manifest or the error from reading the manifest."""
 
     folder: Path
     origin: Origin
     name: str
-    """The manifest's, or the folder's if the manifest gives none that can be read."""
+    """The name in the plugin's manifest, or the folder's name if the manifest has no readable name."""
     manifest: Manifest | InputError
 
     @property
     def id(self) -> str:
-        """The name as commands print it."""
+        """The plugin's name as commands print it: in lower case, with only letters, digits, _ and -."""
         return plugin_id(self.name) or self.name
 
     @property
     def key(self) -> str:
-        """A key that is the same for two copies of one plugin."""
+        """The plugin's name without letter case or punctuation, which is the same for all copies of it."""
         return plugin_key(self.name)
 
     @property
     def version(self) -> str:
-        """Its version, or "" if it has none."""
+        """The version in the plugin's manifest, or "" if there is none."""
         return self.manifest.version if isinstance(self.manifest, Manifest) else ""
 
     @property
     def required_keys(self) -> list[str]:
-        """The `plugin_key` of everything that it requires."""
+        """The `plugin_key` of each plugin or Python package that this plugin requires."""
         return self.manifest.required_keys if isinstance(self.manifest, Manifest) else []
 
 
 def read_plugin(folder: Path, origin: Origin, last_name: str = "") -> FoundPlugin:
-    """The plugin in `folder`. `last_name` stands in while its manifest cannot be read."""
+    """Read the manifest of the plugin in `folder`.
+
+    `last_name` is used if the plugin's name cannot be read.
+    """
     name = last_name or normalize_filename(folder.name)
     try:
         document = TomlDocument.read(manifest_in(folder) or folder / MANIFEST)
         given = next((value for key, value in document.data.items() if key.lower() == "name"), None)
-        name = given if given and isinstance(given, str) else name
+        if given and isinstance(given, str):
+            name = given
         manifest = Manifest(document)
     except InputError as error:
         return FoundPlugin(folder, origin, name, error)
@@ -63,12 +67,12 @@ def read_plugin(folder: Path, origin: Origin, last_name: str = "") -> FoundPlugi
 
 
 def user_plugin_folder() -> Path:
-    """The folder of the user's plugins. It may not exist yet."""
+    """Return the folder for the user's plugins, which may not exist yet."""
     return home_folder() / "plugins"
 
 
 class PluginSearch:
-    """The places in which plugins are looked for: shipped, the user's, pip's and `paths`."""
+    """A search for plugin folders: among the shipped plugins, the user's, pip's, and at `paths`."""
 
     def __init__(self, paths: Sequence[Path] = ()) -> None:
         self._paths = paths
@@ -76,33 +80,45 @@ class PluginSearch:
         self._shipped = plugin_folders(shipped_folder("plugins"))
         self.named = [folder for path in paths for folder in named_folders(path)]
         self.faults: list[Fault] = []
-        """Those of broken entry points."""
+        """An error for each pip-installed plugin whose entry point is broken."""
 
     @cached_property
     def _pip(self) -> list[Path]:
         return list(installed_folders(self.faults))
 
-    def folders(self, own: bool = True) -> dict[Path, Origin]:
-        """Every plugin's folder, in the order of loading. Without `own`, not the user's or pip's."""
-        named = [*self.named, *(folder for path in self._paths for folder in plugin_folders(path))]
+    def folders(self, include_installed: bool = True) -> dict[Path, Origin]:
+        """Return the origin of each plugin, by folder, in the order of loading.
+
+        If `include_installed` is false, the plugins in the user's folder and from pip are left out.
+        """
+        named = list(self.named)
+        for path in self._paths:
+            named += plugin_folders(path)
+        places: dict[Origin, list[Path]] = {}
+        if include_installed:
+            places["user"] = plugin_folders(self._user)
+            places["pip"] = self._pip
+        places["flag"] = named
         found: dict[Path, Origin] = dict.fromkeys(self._shipped, "shipped")
-        places: tuple[tuple[Origin, list[Path]], ...] = (
-            ("user", plugin_folders(self._user) if own else []),
-            ("pip", self._pip if own else []),
-            ("flag", named),
-        )
-        for origin, folders in places:
-            found |= {f: "flag" if f in named else origin for f in folders if f not in found}
+        for origin, folders in places.items():
+            for folder in folders:
+                found.setdefault(folder, "flag" if folder in named else origin)
         return found
 
 
 def overriding(plugin: FoundPlugin, plugins: Iterable[FoundPlugin]) -> FoundPlugin | None:
-    """The copy that is loaded in place of `plugin`: `--plugins` beats the user's folder, which beats pip."""
+    """Return the copy among `plugins` that is loaded in place of `plugin`, or None.
+
+    A copy from `--plugins` overrides one in the user's folder, which overrides one from pip.
+    """
     copies = [other for other in plugins if other.key == plugin.key]
-    origins = _OVERRIDDEN_BY.get(plugin.origin, ())
-    return next((other for origin in origins for other in copies if other.origin == origin), None)
+    for origin in _OVERRIDDEN_BY.get(plugin.origin, ()):
+        for copy in copies:
+            if copy.origin == origin:
+                return copy
+    return None
 
 
 def active_plugins(plugins: Sequence[FoundPlugin]) -> list[FoundPlugin]:
-    """The plugins that no other copy overrides."""
+    """Return the plugins that are not overridden by another copy."""
     return [plugin for plugin in plugins if not overriding(plugin, plugins)]

@@ -24,11 +24,11 @@ class HookRunner:
         self._registry.add_hookspecs(Hooks)
         self._owners: dict[str, str] = {}
         self.spent_us: Counter[str] = Counter()
-        """Microseconds spent in each plugin's hooks."""
+        """Microseconds spent in each plugin's hooks, by the plugin's name."""
         self._failed: set[pluggy.HookImpl] = set()
 
     def register(self, plugin: object, owner: str) -> None:
-        """Add the `@hookimpl` functions of `plugin`. Faults in them are attributed to `owner`."""
+        """Add the `@hookimpl` functions of `plugin`. Their errors are reported under the name `owner`."""
         for name in dir(plugin):
             options = self._registry.parse_hookimpl_opts(plugin, name)
             if options is None:
@@ -43,7 +43,10 @@ class HookRunner:
         self._registry.register(plugin, key)
 
     def gather(self, hook: str, kind: type[T], report: Callable[[Fault], None], **given: Any) -> list[T]:
-        """All that the implementations of `hook` return, in the order that they were registered."""
+        """Call each implementation of `hook` with the `given` arguments, and return all the items returned.
+
+        Items are in the order of registration, and must be of type `kind`. Errors are passed to `report`.
+        """
         found: list[T] = []
 
         def keep(returned: Iterable[object] | None) -> None:
@@ -59,18 +62,20 @@ class HookRunner:
         return found
 
     def notify(self, hook: str, report: Callable[[Fault], None], **given: Any) -> None:
-        """Call every implementation of `hook`."""
+        """Call each implementation of `hook` with the `given` arguments. Errors are passed to `report`."""
         self._call(hook, report, given, lambda returned: None)
 
     def _call(
         self, hook: str, report: Callable[[Fault], None], given: dict[str, Any], keep: Callable[[Any], None]
     ) -> None:
         for implementation in getattr(self._registry.hook, hook).get_hookimpls():
-            if implementation not in self._failed:
-                owner, began = self._owners[implementation.plugin_name], perf_counter()
-                try:
-                    keep(implementation.function(*(given[name] for name in implementation.argnames)))
-                except PLUGIN_ERRORS as error:
-                    self._failed.add(implementation)
-                    report(Fault.caught(owner, error, implementation.function))
-                self.spent_us[owner] += round(1e6 * (perf_counter() - began))
+            if implementation in self._failed:
+                continue
+            owner = self._owners[implementation.plugin_name]
+            began = perf_counter()
+            try:
+                keep(implementation.function(*(given[name] for name in implementation.argnames)))
+            except PLUGIN_ERRORS as error:
+                self._failed.add(implementation)
+                report(Fault.caught(owner, error, implementation.function))
+            self.spent_us[owner] += round(1e6 * (perf_counter() - began))

@@ -15,8 +15,8 @@ from racer.files.faults import PLUGIN_PACKAGE
 _serial = itertools.count(1)
 
 
-class _FreshLoader(SourceFileLoader):
-    """A source loader with no bytecode cache, which would miss a same-size save within a second."""
+class _UncachedLoader(SourceFileLoader):
+    """A source loader that skips the bytecode cache, which misses a same-size edit made within a second."""
 
     def get_code(self, fullname: str) -> CodeType:
         return self.source_to_code(self.get_data(self.path), self.path)
@@ -31,12 +31,12 @@ class _Finder:
             return None
         spec = PathFinder.find_spec(name, path)
         if spec is not None and spec.origin and isinstance(spec.loader, SourceFileLoader):
-            spec.loader = _FreshLoader(name, spec.origin)
+            spec.loader = _UncachedLoader(name, spec.origin)
         return spec
 
 
 class PluginPackage:
-    """A uniquely named package for one load of a folder's modules. They use relative imports."""
+    """A uniquely named Python package for one load of a plugin's folder. Its modules use relative imports."""
 
     def __init__(self, folder: Path) -> None:
         if _Finder not in sys.meta_path:
@@ -49,7 +49,7 @@ class PluginPackage:
         sys.modules[self._name] = module_from_spec(spec)
 
     def load(self, module: str) -> ModuleType:
-        """Import one of its modules."""
+        """Import and return the plugin's module called `module`."""
         full_name = f"{self._name}.{module.removesuffix('.py')}"
         try:
             return importlib.import_module(full_name)
@@ -62,6 +62,6 @@ class PluginPackage:
             raise
 
     def forget(self) -> None:
-        """Let its modules be freed once no part uses them."""
+        """Remove the plugin's modules from `sys.modules`, so that they are freed once no part uses them."""
         for name in [name for name in sys.modules if name.partition(".")[0] == self._name]:
             del sys.modules[name]

@@ -1,4 +1,4 @@
-"""The receipt that installing leaves in a plugin's folder, which shows whether it has been changed."""
+"""The receipt that `racer install` leaves in a plugin's folder, to detect later changes to the files."""
 
 import hashlib
 import json
@@ -15,13 +15,13 @@ _MADE_BY_TOOLS = ("__pycache__", ".pytest_cache", ".DS_Store")
 
 
 def write_receipt(folder: Path, contents: Mapping[str, bytes]) -> None:
-    """Note the digest of each file that was installed."""
+    """Write a receipt into `folder` with the SHA-256 digest of each installed file in `contents`."""
     digests = {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}
     (folder / RECEIPT).write_text(json.dumps(digests, indent=1), encoding="utf-8")
 
 
 def is_as_installed(folder: Path) -> bool:
-    """Whether a folder holds only files that were installed, unchanged. In any doubt, it does not."""
+    """Return whether every file in a plugin's folder matches the install receipt. Any error gives False."""
 
     def fail(error: OSError) -> None:
         raise error
@@ -32,9 +32,12 @@ def is_as_installed(folder: Path) -> bool:
             if any(Path(parent, name).is_symlink() for name in (*folders, *names)):
                 return False
             folders[:] = [name for name in folders if name not in _MADE_BY_TOOLS]
-            for path in (Path(parent, name) for name in names if name not in (RECEIPT, *_MADE_BY_TOOLS)):
-                noted = digests[normalize_filename(path.relative_to(folder).as_posix())]
-                if noted != hashlib.sha256(read_bytes(path, MAX_BYTES)).hexdigest():
+            for name in names:
+                if name == RECEIPT or name in _MADE_BY_TOOLS:
+                    continue
+                path = Path(parent, name)
+                expected = digests[normalize_filename(path.relative_to(folder).as_posix())]
+                if expected != hashlib.sha256(read_bytes(path, MAX_BYTES)).hexdigest():
                     return False
     except (InputError, OSError, ValueError, LookupError, TypeError):
         return False

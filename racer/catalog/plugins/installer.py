@@ -1,4 +1,4 @@
-"""Installs and uninstalls plugins in the user's folder. It runs no plugin code, and deletes no work."""
+"""Installs and uninstalls plugins in the user's folder, without running their code or deleting user edits."""
 
 import os
 import shutil
@@ -29,24 +29,24 @@ from racer.track.level_writer import DEVICE_NAMES
 from racer.vehicle.tyre_kind import shipped_tyres
 
 KEPT = ".removed"
-"""The folder, among the user's plugins, to which one that the user wrote or changed is moved."""
+"""Name of the subfolder of the user's plugins that keeps removed plugins which the user wrote or edited."""
 STAGING_PREFIX = ".installing-"
 MAX_ID = 60
 
 
 @dataclass(frozen=True)
 class InstallOutcome:
-    """What installing or uninstalling did."""
+    """The result of installing or uninstalling a plugin."""
 
     plugin: FoundPlugin
     replaced: FoundPlugin | None
     kept: Path | None
-    """Where the folder that was there went, if it held the user's work."""
+    """The new location of the replaced or removed folder, if it was kept because the user had edited it."""
     notes: list[str]
 
 
 def folder_name(manifest: Manifest) -> str:
-    """The name of the folder that a plugin is installed as."""
+    """Return the name of the folder that a plugin is installed in."""
     name = plugin_id(manifest.name)
     if not name or len(name) > MAX_ID or DEVICE_NAMES.fullmatch(name):
         problem = f"{quote(manifest.name)} cannot name a folder; use 1 to {MAX_ID} letters, digits, _ and -"
@@ -55,10 +55,15 @@ def folder_name(manifest: Manifest) -> str:
 
 
 def install(source: Path, replace: bool) -> InstallOutcome:
-    """Copy the plugin in a zip or a folder into the user's plugins: all of it, or nothing."""
-    files, parent = read_plugin_files(source), user_plugin_folder()
+    """Copy the plugin in a zip or a folder into the user's plugins. On failure, nothing is changed.
+
+    If a copy of the plugin is already installed, `replace` must be true.
+    """
+    files = read_plugin_files(source)
+    parent = user_plugin_folder()
     clear_killed_installs()
-    manifest, target = files.manifest, parent / folder_name(files.manifest)
+    manifest = files.manifest
+    target = parent / folder_name(manifest)
     if stray := manifest_in(parent):
         raise InputError(
             f"this {MANIFEST} hides every plugin beside it; move it into a folder of its own", stray
@@ -74,7 +79,7 @@ def install(source: Path, replace: bool) -> InstallOutcome:
         p for p in active_plugins(before) if p.origin == "shipped" or p.key != plugin_key(manifest.name)
     ]
     manifest.check_requirements({plugin.key: plugin.version for plugin in others})
-    shadowed = _check_ids(files, others, source)
+    id_notes = _check_ids(files, others, source)
 
     with _staging(parent) as staging:
         files.write_into(staging / "new")
@@ -90,40 +95,39 @@ def install(source: Path, replace: bool) -> InstallOutcome:
     notes = [
         f"It overrides the copy in {p.folder}." for p in before if (p.origin, p.key) == ("pip", plugin.key)
     ]
-    return InstallOutcome(plugin, old, _if_kept(aside), notes + shadowed + _broken_dependents(plugin))
+    return InstallOutcome(plugin, old, _if_kept(aside), notes + id_notes + _broken_dependents(plugin))
 
 
 def uninstall(name: str) -> InstallOutcome:
-    """Take a plugin out of the user's plugins, by its name or its folder's."""
+    """Remove a plugin from the user's plugins. `name` is the name of the plugin or of its folder."""
     clear_killed_installs()
     own = _own_plugins()
     matches = [plugin for plugin in own if name_key(plugin.folder.name) == name_key(name)]
-    matches = matches or [
-        plugin for plugin in own if plugin.key == plugin_key(name) and Path(name).name == name
-    ]
+    if not matches and Path(name).name == name:
+        matches = [plugin for plugin in own if plugin.key == plugin_key(name)]
     if not matches:
         raise _not_installed(name, own)
-    plugin = _only(matches)
+    plugin = _single_copy(matches)
     with _staging(user_plugin_folder()) as staging:
-        linked = plugin.folder.is_symlink() and plugin.folder.resolve()
+        link_target = plugin.folder.resolve() if plugin.folder.is_symlink() else None
         aside = _move_aside(plugin.folder, staging)
-    notes = [f"Only the link was removed, and {linked} is untouched."] if linked else []
+    notes = [f"Only the link was removed, and {link_target} is untouched."] if link_target else []
     return InstallOutcome(plugin, None, _if_kept(aside), notes + _broken_dependents(plugin))
 
 
 def found_plugins() -> list[FoundPlugin]:
-    """Return every plugin that the game would find. None of their code runs."""
+    """Return every plugin that the game would find, without running any plugin's code."""
     return [read_plugin(folder, origin) for folder, origin in PluginSearch().folders().items()]
 
 
 def _own_plugins() -> list[FoundPlugin]:
-    """The plugins in the user's folder, with links left as links, even broken ones."""
+    """Return the plugins in the user's folder. Symbolic links, even broken ones, are listed unresolved."""
     paths = entries(user_plugin_folder())
     return [read_plugin(path, "user") for path in paths if manifest_in(path) or not path.exists()]
 
 
-def _only(copies: list[FoundPlugin]) -> FoundPlugin:
-    if copies[1:]:
+def _single_copy(copies: list[FoundPlugin]) -> FoundPlugin:
+    if len(copies) > 1:
         names = " and ".join(quote(copy.folder.name) for copy in copies)
         problem = f"the folders {names} hold plugins of the same name; uninstall one by its folder's name"
         raise InputError(problem, user_plugin_folder())
@@ -143,8 +147,9 @@ def _not_installed(name: str, own: list[FoundPlugin]) -> InputError:
 
 def _copy_to_replace(manifest: Manifest, target: Path) -> FoundPlugin | None:
     copies = [plugin for plugin in _own_plugins() if plugin.key == plugin_key(manifest.name)]
-    old = _only(copies) if copies else None
-    if os.path.lexists(target) and not (old and name_key(old.folder.name) == name_key(target.name)):
+    old = _single_copy(copies) if copies else None
+    target_is_old_copy = old is not None and name_key(old.folder.name) == name_key(target.name)
+    if os.path.lexists(target) and not target_is_old_copy:
         raise InputError(
             f"this is in the way, and is not the plugin {target.name}; rename or move it", target
         )
@@ -152,34 +157,52 @@ def _copy_to_replace(manifest: Manifest, target: Path) -> FoundPlugin | None:
 
 
 def _check_ids(files: PluginFiles, others: list[FoundPlugin], source: Path) -> list[str]:
-    """Refuse an id that is taken. Returns a note for each that a shipped file gives up instead."""
-    taken = [("tyre", tyre.id, tyre.source) for tyre in shipped_tyres()]
-    for plugin in others:
-        if isinstance(plugin.manifest, Manifest):
-            taken += [
-                (kind, name, plugin.folder) for kind, ids in plugin.manifest.ids.items() for name in ids
-            ]
-    wanted = {(kind, name) for kind, ids in files.manifest.ids.items() for name in ids}
-    for kind in ("car", "level"):
-        paths = [path for plugin in others for path in content_files(plugin.folder, f"{kind}s")]
-        paths += toml_files(home_folder() / f"{kind}s") + toml_files(shipped_folder(f"{kind}s"))
-        taken += [(kind, normalize_filename(path.stem).lower(), path) for path in paths]
-        inside = (PurePosixPath(name.lower()) for name in files.contents)
-        wanted |= {(kind, p.stem) for p in inside if (str(p.parent), p.suffix) == (f"{kind}s", ".toml")}
-    clashes = [(kind, name, holder) for kind, name, holder in taken if (kind, name) in wanted]
+    """Raise `InputError` if a new plugin has an id that the user already has.
+
+    Return a note for each id that the plugin takes from the game.
+    """
+    new_ids = _ids_in(files)
     notes = []
-    for kind, name, holder in clashes:
-        if not is_shipped(holder):
-            raise InputError(f"the {kind} id '{name}' is already taken by {holder}; rename one", source)
+    for kind, name, owner in _taken_ids(others):
+        if (kind, name) not in new_ids:
+            continue
+        if not is_shipped(owner):
+            raise InputError(f"the {kind} id '{name}' is already taken by {owner}; rename one", source)
         notes.append(
             f"The id '{name}' now means this plugin's {kind}. The shipped one is '{SHIPPED_PREFIX}{name}'."
         )
     return notes
 
 
+def _ids_in(files: PluginFiles) -> set[tuple[str, str]]:
+    """Return the kind and the id of each part, tyre, car and level in a plugin's files."""
+    ids = {(kind, name) for kind, names in files.manifest.ids.items() for name in names}
+    for name in files.contents:
+        path = PurePosixPath(name.lower())
+        if str(path.parent) in ("cars", "levels") and path.suffix == ".toml":
+            ids.add((path.parent.name.removesuffix("s"), path.stem))
+    return ids
+
+
+def _taken_ids(plugins: list[FoundPlugin]) -> Iterator[tuple[str, str, Path]]:
+    """Yield the kind, id and location of each part, tyre, car and level of the game, user and `plugins`."""
+    for tyre in shipped_tyres():
+        yield "tyre", tyre.id, tyre.source
+    for plugin in plugins:
+        if isinstance(plugin.manifest, Manifest):
+            for kind, names in plugin.manifest.ids.items():
+                for name in names:
+                    yield kind, name, plugin.folder
+    for kind, folder in (("car", "cars"), ("level", "levels")):
+        paths = [path for plugin in plugins for path in content_files(plugin.folder, folder)]
+        paths += toml_files(home_folder() / folder) + toml_files(shipped_folder(folder))
+        for path in paths:
+            yield kind, normalize_filename(path.stem).lower(), path
+
+
 @contextmanager
 def _staging(parent: Path) -> Iterator[Path]:
-    """Yield a temporary folder on the same disk as the plugins, while no other install runs."""
+    """Lock the plugin folder `parent` against other installs, and yield a temporary folder inside it."""
     staging = None
     with locked(parent) as has_lock:
         if not has_lock:
@@ -197,22 +220,28 @@ def _staging(parent: Path) -> Iterator[Path]:
 
 
 def clear_killed_installs() -> None:
-    """Delete what a killed install left, or finish it if it had already removed the old copy."""
+    """Clean up after installs that were killed. One that had already removed the old copy is completed."""
     parent = user_plugin_folder()
     leftovers = [path for path in entries(parent) if path.name.startswith(STAGING_PREFIX)]
     if not leftovers:
         return
     with locked(parent) as has_lock:
-        for staging in leftovers if has_lock else ():
+        if not has_lock:
+            return
+        for staging in leftovers:
             with suppress(OSError, InputError):
                 _finish_install(staging)
                 shutil.rmtree(staging)
 
 
 def _finish_install(staging: Path) -> None:
+    """Move a completely written plugin from `staging` into place, unless a copy is already installed."""
     new = staging / "new"
-    # The receipt is written last, so a folder that matches it is whole.
-    if is_as_installed(new) and isinstance(manifest := read_plugin(new, "user").manifest, Manifest):
+    # The receipt is written last, so a folder that matches its receipt is complete.
+    if not is_as_installed(new):
+        return
+    manifest = read_plugin(new, "user").manifest
+    if isinstance(manifest, Manifest):
         has_copy = any(plugin.key == plugin_key(manifest.name) for plugin in _own_plugins())
         target = staging.with_name(folder_name(manifest))
         if not has_copy and not os.path.lexists(target):
@@ -220,7 +249,10 @@ def _finish_install(staging: Path) -> None:
 
 
 def _move_aside(folder: Path, staging: Path) -> Path:
-    """Move a link or an unchanged plugin to `staging`, which is deleted, and anything else to `KEPT`."""
+    """Move a plugin's folder out of the way, and return its new path.
+
+    A link or an unedited plugin goes into `staging`, which is deleted later. Anything else goes into `KEPT`.
+    """
     if folder.is_symlink() or is_as_installed(folder):
         return folder.rename(staging / "old")
     kept = folder.with_name(KEPT)
@@ -234,8 +266,9 @@ def _if_kept(aside: Path | None) -> Path | None:
 
 
 def _broken_dependents(changed: FoundPlugin) -> list[str]:
-    """A note for each plugin that requires `changed`, and now has a requirement that is not met."""
-    plugins, notes = active_plugins(found_plugins()), []
+    """Return a note for each plugin that requires the `changed` plugin and has an unmet requirement."""
+    plugins = active_plugins(found_plugins())
+    notes = []
     for plugin in plugins:
         if changed.key in plugin.required_keys and isinstance(plugin.manifest, Manifest):
             try:

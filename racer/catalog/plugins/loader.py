@@ -1,4 +1,4 @@
-"""Imports the plugins that are found, each after those that it requires, and again when its files change."""
+"""Imports plugins, each after the plugins that it requires, and again when its files change."""
 
 from pathlib import Path
 
@@ -10,28 +10,40 @@ from racer.files.faults import PLUGIN_ERRORS, Fault
 
 
 class PluginLoader:
-    """The loaded plugins. With `shipped_only`, the user's and pip's are loaded only where required."""
+    """Loads and reloads the plugins that `search` finds.
+
+    With `shipped_only`, a plugin from the user's folder or from pip is loaded only if another requires it.
+    """
 
     def __init__(self, search: PluginSearch, shipped_only: bool) -> None:
-        self._search, self._shipped_only = search, shipped_only
-        self._read: dict[Path, tuple[Stamps, FoundPlugin]] = {}
+        self._search = search
+        self._shipped_only = shipped_only
+        self._plugins_read: dict[Path, FoundPlugin] = {}
+        self._stamps_when_read: dict[Path, Stamps] = {}
         self.found: list[FoundPlugin] = []
         self.loaded: dict[Path, FolderPlugin] = {}
         self.failures: dict[Path, Fault] = {}
 
     @property
     def stamps(self) -> Stamps:
-        """The stamps that the files of the found plugins had when they were read."""
-        return {path: stamp for plugin in self.found for path, stamp in self._read[plugin.folder][0].items()}
+        """The modification time, size and inode that each plugin's files had when they were last read."""
+        stamps: Stamps = {}
+        for plugin in self.found:
+            stamps |= self._stamps_when_read[plugin.folder]
+        return stamps
 
     def reload(self) -> list[Fault]:
-        """Import what has changed, and return the faults. A plugin that no longer loads stays as it was."""
-        self.found = self._find(own=not self._shipped_only)
+        """Import new and changed plugins, and return the errors.
+
+        A plugin that fails keeps its old version.
+        """
+        self.found = self._find(include_installed=not self._shipped_only)
         if self._shipped_only:
             self._add_required()
         active = active_plugins(self.found)
         self.failures = {}
-        by_key, visited = {plugin.key: plugin for plugin in active}, set[Path]()
+        by_key = {plugin.key: plugin for plugin in active}
+        visited: set[Path] = set()
         for plugin in active:
             self._load(plugin, by_key, visited)
         for folder in self.loaded.keys() - visited:
@@ -39,24 +51,32 @@ class PluginLoader:
         self.loaded = {p.folder: self.loaded[p.folder] for p in active if p.folder in self.loaded}
         return list(self.failures.values())
 
-    def _find(self, own: bool) -> list[FoundPlugin]:
-        return [self._reread(folder, origin) for folder, origin in self._search.folders(own).items()]
+    def _find(self, include_installed: bool) -> list[FoundPlugin]:
+        origins = self._search.folders(include_installed)
+        return [self._reread(folder, origin) for folder, origin in origins.items()]
 
     def _reread(self, folder: Path, origin: Origin) -> FoundPlugin:
-        """A manifest is read anew when any file of the plugin changes, which makes `_load` import it."""
-        stamps, before = stamp_folder(folder), self._read.get(folder)
-        if before is None or before[0] != stamps:
-            self._read[folder] = stamps, read_plugin(folder, origin, before[1].name if before else "")
-        return self._read[folder][1]
+        """Return the plugin in `folder`. If any of its files has changed, the manifest is read again.
+
+        `_load` imports a plugin again whenever it has a new manifest object.
+        """
+        stamps = stamp_folder(folder)
+        if stamps != self._stamps_when_read.get(folder):
+            before = self._plugins_read.get(folder)
+            self._plugins_read[folder] = read_plugin(folder, origin, before.name if before else "")
+            self._stamps_when_read[folder] = stamps
+        return self._plugins_read[folder]
 
     def _add_required(self) -> None:
         # The list grows as it is read, so what a required plugin requires is added too.
         for plugin in self.found:
             if missing := set(plugin.required_keys) - {other.key for other in self.found}:
-                self.found += [other for other in self._find(own=True) if other.key in missing]
+                self.found += [other for other in self._find(include_installed=True) if other.key in missing]
 
     def _load(self, plugin: FoundPlugin, by_key: dict[str, FoundPlugin], visited: set[Path]) -> None:
-        folder, manifest = plugin.folder, plugin.manifest
+        """Import a plugin after the plugins that it requires, unless its folder is in `visited`."""
+        folder = plugin.folder
+        manifest = plugin.manifest
         if folder in visited:
             return
         visited.add(folder)
@@ -69,7 +89,7 @@ class PluginLoader:
                 raise manifest
             for other in required:
                 if other.folder in self.failures and other.folder not in self.loaded:
-                    problem = f"it needs the plugin {other.id}, which did not load; mend that first"
+                    problem = f"it needs the plugin {other.id}, which did not load; fix that first"
                     raise manifest.document.error(("requires",), problem)
             manifest.check_requirements({other.key: other.version for other in required})
             if before is None or before.manifest is not manifest:

@@ -37,7 +37,7 @@ class _ManifestFile(Schema):
 
 
 def plugin_id(name: str) -> str:
-    """A plugin's name in lower case, with only letters, digits, _ and -. It is empty if nothing is left."""
+    """Return a plugin's name in lower case, with only letters, digits, _ and -. The result may be empty."""
     return re.sub(r"[^\w-]+", "_", normalize_filename(name).lower()).strip("_-")
 
 
@@ -46,21 +46,26 @@ class Manifest:
 
     def __init__(self, document: TomlDocument) -> None:
         self.document = document
-        self._file = file = document.parse(_ManifestFile)
-        self.name, self.description, self.hooks = file.name, file.description, file.hooks
-        self.version, self.author, self.requires = file.version, file.author, file.requires
+        file = document.parse(_ManifestFile)
+        self._file = file
+        self.name = file.name
+        self.description = file.description
+        self.hooks = file.hooks
+        self.version = file.version
+        self.author = file.author
+        self.requires = file.requires
         self.tyres = list(declared_tyres(document, file.tyres))
         self.ids = {"part": list(file.parts), "tyre": list(file.tyres)}
-        """The ids that it declares, by kind."""
+        """The ids that the manifest declares, under the keys "part" and "tyre"."""
         self._needed = [need for need in map(Requirement, file.requires) if applies(need)]
 
     @property
     def required_keys(self) -> list[str]:
-        """The `plugin_key` of everything that it requires on this system."""
+        """The `plugin_key` of each plugin or Python package that the plugin requires on this system."""
         return [plugin_key(need.name) for need in self._needed]
 
     def check_requirements(self, plugins: Mapping[str, str]) -> None:
-        """Refuse the first requirement that is not met. `plugins` holds versions by `plugin_key`."""
+        """Raise `InputError` for the first unmet requirement. `plugins` has versions by `plugin_key`."""
         # A plugin may be named after the Python package that it wraps.
         others = {key: version for key, version in plugins.items() if key != plugin_key(self.name)}
         for need in self._needed:
@@ -68,6 +73,9 @@ class Manifest:
                 raise self.document.error(("requires",), problem)
 
     def parts(self, path: Path, load: Callable[[str], object]) -> list[PartSpec]:
-        """Its parts, as declared at `path`. `load` imports a module of the plugin by name."""
+        """Import and return the declared parts.
+
+        `path` is the manifest's file, and `load` imports a module.
+        """
         reader = PartReader(self.document, path, self.description, load)
         return [reader.part(name, table) for name, table in self._file.parts.items()]

@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 from racer.api import PartSpec
 from racer.catalog.file_watch import plugin_file_paths, stamps_of
 from racer.catalog.plugins.data_usage import DataUsage, files_named
-from racer.catalog.plugins.source_paths import SourcePaths
+from racer.catalog.plugins.source_paths import SourcePaths, name_of
 from racer.catalog.plugins.syntax_tokens import syntax_tokens
 from racer.files.faults import PLUGIN_PACKAGE
 
@@ -27,9 +27,9 @@ _captured: WeakKeyDictionary[type, "PartCode"] = WeakKeyDictionary()
 
 
 class PartCode:
-    """The modules that a part's class imports, directly or not, and the data files that they name.
+    """The modules that a part's class imports, directly or indirectly, and the data files that they name.
 
-    The source is read at once, because a later save may fail to load and leave this version running.
+    The source is read on creation, because a later edit may fail to load and leave this version running.
     """
 
     def __init__(self, cls: type, modules: Iterable[Path], folder: Path) -> None:
@@ -64,7 +64,7 @@ class PartCode:
                 self._add_module(imported)
 
     def _imported_by(self, node: ast.AST, path: Path) -> Iterator[Path]:
-        """Yield the user's files that a node imports, and note any installed library that it imports."""
+        """Yield the user's files that a syntax node imports, and record any installed library it imports."""
         if isinstance(node, ast.Import):
             for alias in node.names:
                 yield from self._absolute_import(alias.name)
@@ -75,7 +75,7 @@ class PartCode:
                     yield from self._absolute_import(dotted)
                 elif node.level <= len(path.parents):
                     yield from _module_files(path.parents[node.level - 1], dotted)
-        elif getattr(node, "id", getattr(node, "attr", "")) in _DYNAMIC_IMPORTS:
+        elif name_of(node) in _DYNAMIC_IMPORTS:
             yield from (Path(name) for name in plugin_file_paths(self._folder) if name.endswith(".py"))
 
     def _absolute_import(self, dotted: str) -> list[Path]:
@@ -95,9 +95,13 @@ class PartCode:
         return [*named, *self._binaries]
 
     def fingerprint(self, texts: Iterable[str]) -> str:
-        """Return a digest of the code and data. `texts` are text parameters, which may be paths."""
+        """Return a digest of the code and data.
+
+        `texts` are the part's text parameters, which may be paths.
+        """
         stamps = stamps_of(self._data_files())
-        # The part may hold the data as it was at the import, or may have read it again. Match neither.
+        # If the data has changed since the import, the part may be using either version. The digest must then
+        # differ from the digests of both.
         changed = sorted(self._data_at_load.values()) if stamps != self._data_at_load else []
         if not self._usage.writes_files:
             stamps |= stamps_of(path for text in texts for path in files_named(text, self._folder))
@@ -107,12 +111,18 @@ class PartCode:
 
 
 def capture_code(cls: type, module: object, folder: Path) -> None:
-    """Capture the code of a class that a manifest in `folder` takes from `module`."""
+    """Record the source of a part's class for `code_of`.
+
+    The plugin in `folder` takes the class from `module`.
+    """
     _captured[cls] = PartCode(cls, _files_of([module, *_defining_modules(cls)]), folder)
 
 
 def code_of(spec: PartSpec) -> PartCode:
-    """Return a part's captured code. A part that a hook made depends on every loaded module of its plugin."""
+    """Return a part's recorded code.
+
+    For a part made by a hook, this covers all its plugin's loaded modules.
+    """
     if spec.cls not in _captured:
         modules = _defining_modules(spec.cls)
         packages = {base.__module__.partition(".")[0] for base in spec.cls.__mro__}
@@ -136,11 +146,15 @@ def _defining_modules(cls: type) -> list[object]:
 
 
 def _files_of(modules: Iterable[object]) -> list[Path]:
-    return [Path(file) for module in modules if (file := getattr(module, "__file__", None))]
+    files = (getattr(module, "__file__", None) for module in modules)
+    return [Path(file) for file in files if file]
 
 
 def _module_files(root: Path, dotted: str) -> list[Path]:
-    """Return the files under `root` that importing `dotted` runs. Its last name need not be a module."""
+    """Return the files under `root` that `import dotted` runs.
+
+    The last name in `dotted` need not be a module.
+    """
     files = []
     for name in dotted.split("."):
         root = root / name

@@ -19,11 +19,11 @@ from racer.catalog.shipped_ids import is_shipped
 from racer.files.errors import InputError, look_up, match_name, quote, unknown_name_message
 from racer.files.schema import Lowered, Name, Schema, Text
 from racer.files.toml_document import TomlDocument
-from racer.vehicle.parts.slots import SLOTS
+from racer.vehicle.parts.slots import SLOTS, SlotSpec
 
-_TURNABLE = ("number", "switch", "choice")
+_DIAL_KINDS = ("number", "switch", "choice")
 BUILT_IN_IDS = {"mode": ("race", "trial", "split", "free"), "driver": ("tidy", "rally", "sliding")}
-"""The ids that `--mode` and the lab's `--driver` take without a plugin."""
+"""The ids of the modes and drivers that are built into the game and need no plugin, by slot."""
 
 
 def _identifier(name: str) -> str:
@@ -84,15 +84,18 @@ class PartTable(Schema):
 
 
 class PartReader:
-    """The reader of one manifest's parts. `load` imports a module of the plugin by name."""
+    """A reader of the parts that one manifest declares. `load` imports a module of the plugin by name."""
 
     def __init__(
         self, document: TomlDocument, path: Path, description: str, load: Callable[[str], object]
     ) -> None:
-        self.document, self.path, self._description, self._load = document, path, description, load
+        self.document = document
+        self.path = path
+        self._description = description
+        self._load = load
 
     def part(self, name: str, table: PartTable) -> PartSpec:
-        """One part, with its class imported."""
+        """Validate the declaration of the part `name`, import its class, and return its spec."""
         at = self.document.at
         with at("parts", name, "slot"):
             slot = look_up("slot", table.slot, SLOTS)
@@ -104,34 +107,20 @@ class PartReader:
             allowed = [position for position, kind in POSITIONS.items() if kind == table.slot]
             positions = tuple(match_name("position", position, allowed) for position in table.positions)
         params = {key: self._param(name, key, param) for key, param in table.params.items()}
-        for key in (key for key, param in params.items() if param.dial and slot.name in RACE_SLOTS):
-            with at("parts", name, "params", key, "dial"):
-                raise InputError(f"only a part of a car can have a dial, and not a {slot.name}")
+        for key, param in params.items():
+            if param.dial and slot.name in RACE_SLOTS:
+                with at("parts", name, "params", key, "dial"):
+                    raise InputError(f"only a part of a car can have a dial, and not a {slot.name}")
         presets = {key: self._preset(name, key, values, params) for key, values in table.presets.items()}
         for key, channel in table.channels.items():
-            with at("parts", name, "channels", key):
-                if key in slot.taken_names:
-                    raise InputError(f"every {table.slot} already reports '{key}'; choose another name")
-                if channel.min >= channel.max:
-                    raise InputError(f"min ({channel.min:g}) must be below max ({channel.max:g})")
-            for level, value in (("warn_above", channel.warn_above), ("warn_below", channel.warn_below)):
-                with at("parts", name, "channels", key, level):
-                    if value is not None and not channel.min <= value <= channel.max:
-                        raise InputError(
-                            f"{value:g} is outside the gauge, {channel.min:g} to {channel.max:g}"
-                        )
+            self._check_channel(name, slot, key, channel)
         with at("parts", name, "class"):
-            module, _, class_name = table.class_name.partition(":")
-            if not module or not class_name:
-                raise InputError(f'expected "module:Class", not {quote(table.class_name)}')
-            loaded = self._load(module.strip())
-            classes = {key: value for key, value in vars(loaded).items() if isinstance(value, type)}
-            cls = look_up("class", class_name.strip(), classes)
+            module, cls = self._import_class(table.class_name)
             if not issubclass(cls, slot.base):
                 raise InputError(f"a {table.slot} must subclass racer.api.{slot.base.__name__}")
             _check_methods(cls, slot.base)
         if not is_shipped(self.path):
-            capture_code(cls, loaded, self.path.parent)
+            capture_code(cls, module, self.path.parent)
         return PartSpec(
             id=name,
             slot=table.slot,
@@ -144,20 +133,39 @@ class PartReader:
             source=self.path,
         )
 
+    def _check_channel(self, part: str, slot: SlotSpec, name: str, channel: _Channel) -> None:
+        with self.document.at("parts", part, "channels", name):
+            if name in slot.taken_names:
+                raise InputError(f"every {slot.name} already reports '{name}'; choose another name")
+            if channel.min >= channel.max:
+                raise InputError(f"min ({channel.min:g}) must be below max ({channel.max:g})")
+        for key, value in (("warn_above", channel.warn_above), ("warn_below", channel.warn_below)):
+            with self.document.at("parts", part, "channels", name, key):
+                if value is not None and not channel.min <= value <= channel.max:
+                    raise InputError(f"{value:g} is outside the gauge, {channel.min:g} to {channel.max:g}")
+
+    def _import_class(self, reference: str) -> tuple[object, type]:
+        """Return the module and the class that `reference`, written "module:Class", names."""
+        module_name, _, class_name = reference.partition(":")
+        if not module_name or not class_name:
+            raise InputError(f'expected "module:Class", not {quote(reference)}')
+        module = self._load(module_name.strip())
+        classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
+        return module, look_up("class", class_name.strip(), classes)
+
     def _param(self, part: str, name: str, table: _Param) -> ParamSpec:
         kind = _kind(table)
         with self.document.at("parts", part, "params", name):
-            low, high = (0.0, 1.0) if kind in ("switch", "choice", "text", "file") else (table.min, table.max)
+            low, high = table.min, table.max
+            if kind in ("switch", "choice", "text", "file"):
+                low, high = 0.0, 1.0
             if low is None or high is None:
-                is_text = isinstance(table.default, str)
-                raise InputError(
-                    'a word needs choices = [...], kind = "text" or kind = "file"'
-                    if is_text
-                    else f"a {kind} needs min and max"
-                )
+                if isinstance(table.default, str):
+                    raise InputError('a word needs choices = [...], kind = "text" or kind = "file"')
+                raise InputError(f"a {kind} needs min and max")
             if low >= high:
                 raise InputError(f"min ({low:g}) must be below max ({high:g})")
-            if table.dial and (kind not in _TURNABLE or not table.live):
+            if table.dial and (kind not in _DIAL_KINDS or not table.live):
                 raise InputError("a dial must be a live number, switch or choice")
         options = table.model_dump(exclude={"default", "kind", "min", "max", "choices"})
         options["value_labels"] = tuple(table.value_labels)
@@ -179,19 +187,25 @@ class PartReader:
 
 
 def _check_value_labels(spec: ParamSpec) -> None:
-    """Refuse labels that are not one for each value that the parameter can be turned to."""
-    labels, step = spec.value_labels, spec.step or float(spec.integer)
+    """Raise `InputError` unless a parameter has no value labels, or exactly one for each possible value."""
+    labels = spec.value_labels
     if not labels:
         return
-    if spec.kind not in _TURNABLE:
+    if spec.kind not in _DIAL_KINDS:
         raise InputError(f"a {spec.kind} cannot have them")
     if spec.kind == "number":
+        step = spec.step or (1.0 if spec.integer else None)
         steps = (spec.max - spec.min) / step if step else nan
         if not isfinite(steps) or not isclose(steps, round(steps)):
             raise InputError("a number with labels needs a step that leads exactly from min to max")
-        count, each = round(steps) + 1, f"each step from {spec.min:g} to {spec.max:g}"
+        count = round(steps) + 1
+        each = f"each step from {spec.min:g} to {spec.max:g}"
+    elif spec.choices:
+        count = len(spec.choices)
+        each = "each choice"
     else:
-        count, each = (len(spec.choices), "each choice") if spec.choices else (2, "off and one for on")
+        count = 2
+        each = "off and one for on"
     if len(labels) != count:
         raise InputError(f"expected {count} labels, one for {each}, not {len(labels)}")
     if not all(labels) or len(set(labels)) < count:
@@ -199,19 +213,22 @@ def _check_value_labels(spec: ParamSpec) -> None:
 
 
 def _check_methods(cls: type, base: type) -> None:
-    """Refuse a class with a misspelt `update`, which would silently leave the base class running."""
-    deciding = [name for name in ("rules", "update", "curve") if hasattr(base, name)]
-    own = [name for name, member in vars(cls).items() if isfunction(member) and not hasattr(base, name)]
-    if own and all(getattr(cls, name) is getattr(base, name) for name in deciding):
-        wanted, code = deciding[-1], getattr(cls, own[0]).__code__
-        problem = (
-            f"{cls.__name__} has no method '{wanted}', so it would do nothing; is '{own[0]}' meant to be it?"
-        )
+    """Raise `InputError` if a part's class adds methods but overrides none of the main methods of `base`.
+
+    This catches a misspelt `update`, which would silently leave the base class's version running.
+    """
+    main_methods = [name for name in ("rules", "update", "curve") if hasattr(base, name)]
+    added = [name for name, member in vars(cls).items() if isfunction(member) and not hasattr(base, name)]
+    if added and all(getattr(cls, name) is getattr(base, name) for name in main_methods):
+        wanted = main_methods[-1]
+        code = getattr(cls, added[0]).__code__
+        problem = f"{cls.__name__} has no method '{wanted}', so it would do nothing"
+        problem += f"; is '{added[0]}' meant to be it?"
         raise InputError(problem, Path(code.co_filename), code.co_firstlineno)
 
 
 def _kind(table: _Param) -> ParamKind:
-    """A parameter's kind: the one that it states, or else the one that its default shows."""
+    """Return a parameter's declared kind, or else the kind that its choices or default value imply."""
     default = table.default
     if table.kind:
         return table.kind
@@ -219,13 +236,14 @@ def _kind(table: _Param) -> ParamKind:
         return "choice"
     if isinstance(default, bool):
         return "switch"
-    if isinstance(default, list) or (isinstance(default, str) and Path(default).suffix[1:].isalpha()):
+    is_file_name = isinstance(default, str) and Path(default).suffix[1:].isalpha()
+    if isinstance(default, list) or is_file_name:
         return "curve"
     return "table" if isinstance(default, dict) else "number"
 
 
 def spec_problem(spec: PartSpec) -> str:
-    """The problem with a part that a hook made without a manifest, or "" if there is none."""
+    """Return what is wrong with a part that a hook returned, or "" if the part is valid."""
     if spec.slot not in SLOTS:
         return unknown_name_message("slot", str(spec.slot), SLOTS)
     base = SLOTS[spec.slot].base

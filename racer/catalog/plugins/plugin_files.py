@@ -1,4 +1,4 @@
-"""The files of a plugin that is being shared, read from a folder or zip, and safe to write on any system."""
+"""Reads a plugin's files from a folder or a zip, and checks that they are safe to write on any system."""
 
 import io
 import os
@@ -20,17 +20,20 @@ from racer.files.toml_document import TomlDocument
 from racer.track.level_writer import DEVICE_NAMES
 
 MAX_BYTES = 50_000_000
-"""Of a zip, and of a plugin's files together."""
+"""Maximum size of a plugin's zip, and of all its files together, in bytes."""
 MAX_FILES = 2_000
 MAX_ENTRIES = 20_000
-"""Of the files and folders that are looked through for a plugin."""
+"""Maximum number of files and folders that are searched for a plugin."""
 MAX_PATH = 200
-"""Bytes in a file's path within the plugin."""
-_LITTER = re.compile(
+"""Maximum length of a file's path within a plugin, in bytes."""
+_IGNORED_NAMES = re.compile(
     r"\..+|__macosx|__pycache__|.+\.py[co]|.+\.egg-info|.+~|thumbs\.db|desktop\.ini|cvs|venv|node_modules"
     r"|icon[\r\uf00d]|.+[:\uf03a](zone\.identifier|com\.[\w.:\uf03a#-]+)(:\$data)?"
 )
-"""Names that tools and systems add. WSL and Samba write `:` and a carriage return as U+F03A and U+F00D."""
+"""Pattern for the files and folders that tools and operating systems add, which are not packed.
+
+WSL and Samba write `:` as U+F03A, and a carriage return as U+F00D.
+"""
 _BUILD_FOLDERS = ("build", "dist")
 _UNPORTABLE = re.compile(r'[<>:"|?*\\\x00-\x1f\x7f]|[. ]$')
 _ZIP_ERRORS = (
@@ -42,10 +45,13 @@ _ZIP_ERRORS = (
     NotImplementedError,
     OverflowError,
 )
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-"""Flag bits of a zip's entry."""
+_ENCRYPTED = 0x1
+"""The bit in a zip entry's flags that marks it as encrypted."""
+_UTF8_NAME = 0x800
+"""The bit in a zip entry's flags that marks its name as UTF-8."""
 
 Steps = tuple[str, ...]
+"""A relative path, split into its folder names and its file name."""
 
 
 @dataclass(frozen=True)
@@ -58,13 +64,13 @@ class _SourceFile:
 
 @dataclass(frozen=True)
 class PluginFiles:
-    """A plugin's manifest, and the contents of its files by their paths within it, with / between folders."""
+    """A plugin's manifest, and the contents of its files by relative path, with / between folders."""
 
     manifest: Manifest
     contents: dict[str, bytes]
 
     def write_into(self, folder: Path) -> None:
-        """Write the files into a new folder."""
+        """Write the plugin's files into a new folder."""
         for name, data in self.contents.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             with (folder / name).open("xb") as file:
@@ -74,15 +80,22 @@ class PluginFiles:
 
 
 def read_plugin_files(source: Path, leave_out: Callable[[Path], bool] = lambda path: False) -> PluginFiles:
-    """The one plugin in a folder or a zip, at any depth, without caches and hidden files."""
+    """Read the single plugin found at any depth in a folder or a zip, without caches and hidden files.
+
+    In a folder, paths for which `leave_out` returns true are skipped too.
+    """
     if source.name.lower() == MANIFEST and source.is_file():
         source = source.parent
     if not source.exists():
         raise InputError("no such file or folder", source)
     files = list(_folder_files(source, leave_out) if source.is_dir() else _zip_files(source))
     root = _plugin_root(files, source)
-    inside = {file.steps[len(root) :]: file for file in files if file.steps[: len(root)] == root}
-    inside = {s: file for s, file in inside.items() if s and not (s[1:] and s[0].lower() in _BUILD_FOLDERS)}
+    inside = {}
+    for file in files:
+        steps = file.steps[len(root) :]
+        is_built = len(steps) > 1 and steps[0].lower() in _BUILD_FOLDERS
+        if steps and file.steps[: len(root)] == root and not is_built:
+            inside[steps] = file
     _check(inside, source)
     for *folders, file_name in inside:
         if folders and file_name.lower() == MANIFEST:
@@ -101,7 +114,7 @@ def read_plugin_files(source: Path, leave_out: Callable[[Path], bool] = lambda p
 
 
 def _is_ignored(name: str) -> bool:
-    return bool(_LITTER.fullmatch(name.lower()))
+    return bool(_IGNORED_NAMES.fullmatch(name.lower()))
 
 
 def _too_many(source: Path) -> InputError:
@@ -109,11 +122,13 @@ def _too_many(source: Path) -> InputError:
 
 
 def _folder_files(source: Path, leave_out: Callable[[Path], bool]) -> Iterator[_SourceFile]:
-    folders, seen = [source], 0
+    folders = [source]
+    seen = 0
     try:
         for folder in folders:
             for path in folder.iterdir():
-                if (seen := seen + 1) > MAX_ENTRIES:
+                seen += 1
+                if seen > MAX_ENTRIES:
                     raise _too_many(source)
                 if _is_ignored(path.name) or leave_out(path):
                     continue
@@ -154,9 +169,9 @@ def _zip_files(source: Path) -> Iterator[_SourceFile]:
 
 
 def _entry_name(entry: zipfile.ZipInfo) -> str:
-    """The path of a zip's entry.
+    """Return the path of a zip's entry, with / between folders.
 
-    macOS writes names in UTF-8 without saying so, and old PowerShell writes \\ between folders.
+    macOS writes names in UTF-8 without setting the flag, and old PowerShell writes backslashes.
     """
     name = entry.filename
     if not entry.flag_bits & _UTF8_NAME:
@@ -195,11 +210,12 @@ def _plugin_root(files: list[_SourceFile], source: Path) -> Steps:
 
 
 def _check(files: dict[Steps, _SourceFile], source: Path) -> None:
+    """Raise `InputError` if a plugin's files are too many, too large, or not portable to every system."""
     if len(files) > MAX_FILES:
         raise _too_many(source)
     if sum(file.size for file in files.values()) > MAX_BYTES:
         raise InputError(f"its files are over the limit of {MAX_BYTES // 1_000_000} MB for a plugin", source)
-    spellings: dict[str, tuple[Steps, bool]] = {}
+    spellings: dict[str, tuple[str, bool]] = {}
     for steps, file in files.items():
         name = "/".join(steps)
         if not file.is_regular:
@@ -209,7 +225,9 @@ def _check(files: dict[Steps, _SourceFile], source: Path) -> None:
         for depth, step in enumerate(steps, 1):
             if _UNPORTABLE.search(step) or DEVICE_NAMES.fullmatch(step.partition(".")[0].strip().lower()):
                 raise InputError(f"{quote(name)} in it is not a name that every system allows", source)
-            spelling = steps[:depth], depth == len(steps)
-            if (other := spellings.setdefault(name_key("/".join(steps[:depth])), spelling)) != spelling:
-                names = f"{quote('/'.join(other[0]))} and {quote('/'.join(steps[:depth]))}"
+            path = "/".join(steps[:depth])
+            is_file = depth == len(steps)
+            first_path, first_is_file = spellings.setdefault(name_key(path), (path, is_file))
+            if path != first_path or is_file != first_is_file:
+                names = f"{quote(first_path)} and {quote(path)}"
                 raise InputError(f"{names} in it would be the same file on Windows and macOS", source)

@@ -14,26 +14,26 @@ from racer.files.errors import name_key, quote
 from racer.files.schema import Text
 
 GAME = "difflock"
-"""The game's distribution. In `requires` it may also go by its command's name."""
+"""The name of the game's Python distribution. A manifest's `requires` may also call it "racer"."""
 _GAME_NAMES = (GAME, "racer")
 MAX_REQUIREMENTS = 50
 MAX_LENGTH = 200
 
 
 def plugin_key(name: str) -> str:
-    """A key for comparing plugins' names that ignores letter case and punctuation, as pip does."""
+    """Return a key for comparing plugins' names that ignores letter case and punctuation, as pip does."""
     return re.sub(r"[\W_]+", "_", name_key(name)).strip("_") or name
 
 
 def _version(text: str) -> str:
     try:
-        return text and str(Version(text))
+        return str(Version(text)) if text else ""
     except InvalidVersion:
         raise ValueError(f'expected a version such as "1.2.0", not {quote(text)}') from None
 
 
 def _requirement(text: str) -> str:
-    """Parse a requirement. A bare specifier, such as ">=0.2", is about the game."""
+    """Validate and normalise a requirement. A bare specifier, such as ">=0.2", applies to the game."""
     try:
         parsed = Requirement(GAME + text if text.startswith(tuple("<>=!~")) else text)
         applies(parsed)
@@ -56,16 +56,18 @@ RequirementList = Annotated[
 
 
 def applies(requirement: Requirement) -> bool:
-    """Whether it has no marker, such as `sys_platform == "win32"`, or one that holds here."""
+    """Return whether a requirement's marker, such as `sys_platform == "win32"`, is true or absent."""
     return requirement.marker is None or requirement.marker.evaluate()
 
 
 def requirement_problem(requirement: Requirement, plugins: Mapping[str, str]) -> str | None:
-    """What is wrong and how to mend it, or None if it is met. `plugins` holds versions by `plugin_key`.
+    """Return why a requirement is not met and how to fix that, or None if it is met.
 
-    A name is the game's, or else a plugin's, or else a Python distribution's.
+    `plugins` has the available plugins' versions, by `plugin_key`. The required name is looked up as the
+    game, then as a plugin, then as a Python distribution.
     """
-    key, wanted = plugin_key(requirement.name), f"{requirement.name}{requirement.specifier}"
+    key = plugin_key(requirement.name)
+    wanted = f"{requirement.name}{requirement.specifier}"
 
     def allows(version: str) -> bool:
         versions = requirement.specifier

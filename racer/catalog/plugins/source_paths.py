@@ -12,7 +12,7 @@ from pathlib import Path
 _JOINING_CALLS = {"Path", "join", "joinpath"}
 _UNCHANGING_CALLS = {"resolve", "absolute", "abspath", "realpath", "normpath", "expanduser", "fspath", "str"}
 _MAX_DEPTH = 40
-"""The deepest nesting of expressions and variables that is followed. It also ends circular assignments."""
+"""Maximum nesting of expressions and variables that is followed. The limit also ends circular assignments."""
 
 
 def name_of(node: ast.AST) -> str:

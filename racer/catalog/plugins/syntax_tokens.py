@@ -37,7 +37,7 @@ def syntax_tokens(node: object) -> Iterator[str]:
 
 
 def does_nothing(node: object) -> bool:
-    """Whether a node is `pass`, a docstring, or another constant that stands alone as a statement."""
+    """Return whether a node is `pass`, a docstring, or another constant that stands alone as a statement."""
     return isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
 
 

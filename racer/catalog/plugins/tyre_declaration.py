@@ -24,7 +24,7 @@ TyreId = Annotated[Id, AfterValidator(_tyre_id)]
 
 
 def declared_tyres(document: TomlDocument, tables: Mapping[str, TyreTable]) -> Iterator[TyreKind]:
-    """The kinds in a manifest's `tyres` table."""
+    """Validate and yield each kind of tyre in a manifest's `tyres` table."""
     for name, table in tables.items():
         for key in table.unused_keys():
             problem = f"only a directional tyre has this, and its base '{table.base}' is round"

@@ -16,18 +16,18 @@ from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 
 MetricValues = dict[str, float | None]
-"""Values by metric name. None is for one that the car never reached, or that it has no part for."""
+"""Metric values by name. A value is None if the car never reached it, or lacks the part that it measures."""
 
 
 class Metric(NamedTuple):
-    """One quantity that a manoeuvre reports. Its name ends in its unit."""
+    """One quantity that a manoeuvre reports. `name` ends in the unit, as in `time_s`."""
 
     name: str
     label: str
     unit: str
     better: Literal["less", "more", ""] = ""
     channel: str = ""
-    """The channel that it summarises, if it is not one of the manoeuvre's own."""
+    """The name of the channel that the metric summarises, or "" for one of a manoeuvre's own metrics."""
     statistic: str = ""
 
 
@@ -43,18 +43,18 @@ class Run:
     """The result of a manoeuvre."""
 
     metrics: MetricValues
-    """Each metric by name. None is for one that the car never reached, or that it has no part for."""
+    """Metric values by name. A value is None if the car never reached it, or lacks the part it measures."""
     frames: Sequence[Frame]
-    """One for each tick, or for every fourth on a lap. `time` and `distance` count from its start."""
+    """A frame for each tick, or every fourth tick on a lap. `time` and `distance` start from 0."""
     faults: Sequence[Fault]
-    """The errors that its parts raised. A fallback part took over from each."""
+    """The errors that the car's parts raised. A fallback part took over from each part that failed."""
 
 
 @dataclass(frozen=True)
 class Manoeuvre:
-    """A test procedure: how to drive it, and which metrics it reports. The first is the main one.
+    """A test procedure: the function that drives it, and the metrics it reports, with the main metric first.
 
-    `takes` holds the conditions that it accepts, with their defaults.
+    `takes` has the default value of each test condition that the manoeuvre accepts.
     """
 
     name: str
@@ -64,21 +64,20 @@ class Manoeuvre:
     metrics: Sequence[Metric]
 
     def conditions(self, given: Mapping[str, object]) -> Conditions:
-        """Its defaults, with what was `given` over them."""
+        """Return the manoeuvre's default conditions, overridden by the `given` values that are not None."""
         takes = {"surface": "tarmac", "seed": 0, **self.takes}
         given = {name: value for name, value in given.items() if value is not None}
-        if unused := next(
-            (name for name in given if name not in takes and name in Conditions.model_fields), None
-        ):
-            raise InputError(f"{self.name} does not take it; it takes {', '.join(takes)}", key=unused)
+        for name in given:
+            if name not in takes and name in Conditions.model_fields:
+                raise InputError(f"{self.name} does not take it; it takes {', '.join(takes)}", key=name)
         return validate(Conditions, takes | given)
 
     def metric(self, name: str | None) -> Metric:
-        """A metric by name, or by default the main one."""
+        """Return the manoeuvre's metric called `name`, or its main metric if `name` is None."""
         return self.metrics[0] if name is None else look_up("metric", name, {m.name: m for m in self.metrics})
 
 
 def mean_lock(frames: Sequence[Frame]) -> float | None:
-    """The mean lock in per cent: of the centre, or else of the car's one differential or chassis."""
+    """Return the mean lock in per cent of the first part that is fitted: centre, rear, front or chassis."""
     name = next((name for name in LOCKS if name.partition(".")[0] in frames[0].parts), None)
     return 100 * fmean(frame[name] for frame in frames) if name else None

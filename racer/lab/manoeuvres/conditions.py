@@ -11,8 +11,12 @@ from racer.race.assists import presets
 from racer.track.surfaces import SurfaceName, one_of
 
 DRIVERS = BUILT_IN_IDS["driver"]
-GRIP_SPREAD, SPEED_SPREAD = 0.02, 0.03
-"""Any seed but 0 moves the tyres' grip and the entry speed by up to these shares."""
+GRIP_SPREAD = 0.02
+"""Maximum fraction by which a seed other than 0 changes the tyres' grip."""
+SPEED_SPREAD = 0.03
+"""Maximum fraction by which a seed other than 0 changes the entry speed."""
+
+_AssistsName = Annotated[str, AfterValidator(lambda name: one_of("assists", name, list(presets())))]
 
 
 class Conditions(Schema):
@@ -22,29 +26,28 @@ class Conditions(Schema):
     seed: Whole = 0
     speed_kmh: Annotated[float, Field(ge=10, le=250)] | None = None
     pedal: Annotated[float, Field(ge=-1, le=1)] | None = None
-    """Throttle, or below 0 the brake."""
+    """The pedal position, from -1 for full brake to 1 for full throttle."""
     steer_deg: Annotated[float, Field(ge=0.05, le=35)] | None = None
     radius_m: Annotated[float, Field(ge=8, le=200)] | None = None
     low_surface: SurfaceName | None = None
-    assists: Annotated[str, AfterValidator(lambda name: one_of("assists", name, list(presets())))] | None = (
-        None
-    )
+    assists: _AssistsName | None = None
     level: Text | None = None
     reverse: bool | None = None
     driver: Annotated[Text, Lowered] | None = None
-    """One of `DRIVERS`, or a plugin's as `ID[:PRESET]`."""
+    """The driver: a built-in one from `DRIVERS`, or a plugin's, written `ID[:PRESET]`."""
     mode: Annotated[Text, Lowered] | None = None
-    """A plugin's game mode, likewise."""
+    """A plugin's game mode, written `ID[:PRESET]`."""
 
     def _variation(self, about: str, spread: float) -> float:
+        """Return a factor within `spread` of 1 that depends only on the seed and `about`. Seed 0 gives 1."""
         return 1 + Random(f"{self.seed} {about}").uniform(-spread, spread) if self.seed else 1.0
 
     @property
     def grip(self) -> float:
-        """This seed's share of the tyres' grip."""
+        """The factor, close to 1, by which this seed scales the tyres' grip."""
         return self._variation("grip", GRIP_SPREAD)
 
     @property
     def speed(self) -> float:
-        """This seed's entry speed, in m/s."""
+        """The entry speed, with this seed's random variation, in m/s."""
         return (self.speed_kmh or 0.0) / 3.6 * self._variation("speed", SPEED_SPREAD)

@@ -1,4 +1,4 @@
-"""The manoeuvres that turn. All turn left."""
+"""The cornering manoeuvres, all of which turn left."""
 
 from math import atan2, cos, degrees, hypot, pi, radians, sin, sqrt
 
@@ -16,37 +16,60 @@ from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import GRAVITY, TICK_HZ
 
 STEADY_SHARES = (0.05, 0.1, 0.15, 0.2, 0.25)
-"""Shares of the tyres' grip. The gradient is measured at a steady speed at each: speeding up moves it."""
-STEADY_S, SKIDPAD_S = 5.0, 30.0
-"""Each share is held for the first. Then the demand rises, at a rate of all the grip in the second."""
-ON_THE_LINE_M, OFF_THE_CIRCLE_M = 0.5, 2.5
-STEP_S, STEP_HELD_S = 0.1, 3.0
-APEX_SHARE, EXIT_TURN, GATE_M = 0.7, radians(60), 60.0
-"""An exit begins on this share of the grip, with this much of the turn to go. It is timed over this far."""
+"""Fractions of the tyres' grip at which the skidpad measures understeer.
+
+The speed is held steady at each, because accelerating would change the understeer.
+"""
+STEADY_S = 5.0
+"""Time for which the skidpad holds each of `STEADY_SHARES`, in seconds."""
+SKIDPAD_S = 30.0
+"""Time over which the skidpad then raises the cornering demand by the whole of the grip, in seconds."""
+ON_THE_LINE_M = 0.5
+"""Maximum distance from the skidpad's circle at which the car counts as on the line, in metres."""
+OFF_THE_CIRCLE_M = 2.5
+"""Distance from the skidpad's circle at which the run ends, in metres."""
+STEP_S = 0.1
+"""Time over which a step in the steering or the pedal is made, in seconds."""
+STEP_HELD_S = 3.0
+"""Duration of the step-steer manoeuvre, in seconds."""
+APEX_SHARE = 0.7
+"""Fraction of the tyres' grip that the car is using for cornering when a power exit begins."""
+EXIT_TURN = radians(60)
+"""Angle of the corner that remains when a power exit begins, in radians."""
+GATE_M = 60.0
+"""Distance over which a power exit is timed, in metres."""
 ROOM_M = 3.0
-"""How far it may stray from its path."""
-WAIT_STEP_S, MAX_WAIT_S, MAX_S = 0.5, 4.0, 20.0
+"""Maximum distance that the car may stray from its path in a power exit, in metres."""
+WAIT_STEP_S = 0.5
+"""Step of the coarse search for a power exit's delay before the throttle, in seconds."""
+MAX_WAIT_S = 4.0
+"""Maximum delay before the throttle in a power exit, in seconds."""
 WAIT_WITHIN_S = 0.004
-"""The earliest throttle is found to about half a tick."""
-RELEASE_AT, FORESIGHT_S = radians(150), 0.45
-"""The handbrake is let go for the heading that is coming this far ahead."""
+"""Precision to which a power exit's delay is found, in seconds. This is about half a tick."""
+MAX_S = 20.0
+"""Time limit for a power exit or a handbrake turn, in seconds."""
+RELEASE_AT = radians(150)
+"""Predicted heading at which the handbrake is released in a handbrake turn, in radians."""
+FORESIGHT_S = 0.45
+"""Time ahead for which the heading is predicted in a handbrake turn, in seconds."""
 _SLIP = Metric("peak_slip_deg", "Deepest slide", "°")
 _LOCK = Metric("mean_lock_pct", "Mean lock", "%")
 
 
-def _rig(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, float]:
-    """A rig, and the car's grip on its ground in m/s²."""
-    rig = Rig(spec, ground, given.assists)
-    return rig, GRAVITY * rig.car.grip_on(surfaces()[str(given.surface)])
+def _grip(rig: Rig, given: Conditions) -> float:
+    """Return the greatest acceleration that the car's tyres allow on the test surface, in m/s²."""
+    return GRAVITY * rig.car.grip_on(surfaces()[str(given.surface)])
 
 
-def _steadied(values: Floats, seconds: float) -> Floats:
+def _moving_average(values: Floats, seconds: float) -> Floats:
     count = min(len(values), round(seconds * TICK_HZ))
     return np.convolve(values, np.ones(count) / count, "valid")
 
 
 def _skidpad(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, MetricValues]:
-    (rig, grip), radius = _rig(spec, ground, given), given.radius_m or 0.0
+    rig = Rig(spec, ground, given.assists)
+    grip = _grip(rig, given)
+    radius = given.radius_m or 0.0
     rig.car.place(0.0, 0.0, 0.0, sqrt(STEADY_SHARES[0] * grip * radius))
     rig.begin()
     steps_s = STEADY_S * len(STEADY_SHARES)
@@ -63,29 +86,30 @@ def _skidpad(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Metr
     on_line = np.abs(np.hypot(trace["x"], trace["y"] - radius) - radius) < ON_THE_LINE_M
     slip = trace["slip_angle"]
     lateral = (trace["accel_y"] * np.cos(slip) - trace["accel_x"] * np.sin(slip)) / GRAVITY
-    held = _steadied(lateral, 1.0)
-    limit = int(held.argmax()) + (len(lateral) - len(held)) // 2
+    sustained = _moving_average(lateral, 1.0)
+    limit = int(sustained.argmax()) + (len(lateral) - len(sustained)) // 2
     metrics: MetricValues = {
-        "lateral_g": float(held.max()),
+        "lateral_g": float(sustained.max()),
         "speed_kmh": 3.6 * float(trace["ground_speed"][on_line].max()),
         "limit_slip_deg": -degrees(slip[limit]),
     }
     if "steer_angle" in trace and rig.time > steps_s:
         extra = trace["steer_angle"] - np.arctan2(spec.body.wheelbase_m * trace["yaw_rate"], trace["speed"])
         steady = (trace["time"] < steps_s) & (trace["time"] % STEADY_S > STEADY_S - 1)
-        # Tyres soften from the first, so the gradient is a parabola's slope at 0 g.
+        # Tyres are not linear even at low g, so the gradient is the slope at 0 g of a fitted parabola.
         metrics["understeer_deg_g"] = degrees(np.polyfit(lateral[steady], extra[steady], 2)[1])
         metrics["limit_understeer_deg"] = degrees(extra[limit])
     return rig, metrics
 
 
 def _step_steer(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, MetricValues]:
-    (rig, _), angle = _rig(spec, ground, given), radians(given.steer_deg or 0)
-    held = rig.cruise(given.speed)
+    rig = Rig(spec, ground, given.assists)
+    angle = radians(given.steer_deg or 0)
+    cruise_pedal = rig.cruise(given.speed)
     rig.begin()
     for _ in rig.ticks(STEP_HELD_S):
         steer = rig.steer_at(angle * min(1.0, rig.time / STEP_S + 1 / (STEP_S * TICK_HZ)))
-        rig.drive(pedals(held if given.pedal is None else given.pedal, steer))
+        rig.drive(pedals(cruise_pedal if given.pedal is None else given.pedal, steer))
     trace = rig.trace("yaw_rate", "heading", "slip_angle", "accel_y")
     late = trace["time"] > STEP_HELD_S - 0.5
     steady = float(trace["yaw_rate"][late].mean())
@@ -103,43 +127,56 @@ def _step_steer(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, M
 
 
 def _exit(spec: CarSpec, ground: Level, given: Conditions, wait_s: float) -> tuple[Rig, float]:
-    """Hold the apex speed for `wait_s`, and then press the pedal. Returns how far it strayed, too."""
-    (rig, grip), radius = _rig(spec, ground, given), given.radius_m or 0.0
-    car, speed, strayed = rig.car, given.speed or sqrt(APEX_SHARE * grip * radius), 0.0
-    rig.settle(speed, lambda: rig.on_circle(radius)[0])
-    out = atan2(car.y - radius, car.x) + EXIT_TURN
+    """Drive out of a corner, holding the apex speed for `wait_s` seconds before pressing the pedal.
 
-    def place() -> tuple[float, float]:
-        """How far past the end of the turn it is, and how far outside its path."""
+    Return the rig, and the furthest that the car strayed from its path, in metres.
+    """
+    rig = Rig(spec, ground, given.assists)
+    car = rig.car
+    grip = _grip(rig, given)
+    radius = given.radius_m or 0.0
+    speed = given.speed or sqrt(APEX_SHARE * grip * radius)
+    rig.settle(speed, lambda: rig.on_circle(radius)[0])
+    exit_angle = atan2(car.y - radius, car.x) + EXIT_TURN
+
+    def path_position() -> tuple[float, float]:
+        """Return the car's distance past the end of the turn and its distance outside the path, in metres."""
         east, north = car.x, car.y - radius
-        across, along = east * cos(out) + north * sin(out), north * cos(out) - east * sin(out)
+        across = east * cos(exit_angle) + north * sin(exit_angle)
+        along = north * cos(exit_angle) - east * sin(exit_angle)
         if along < 0:
             return radius * atan2(along, across), hypot(east, north) - radius
         return along, across - radius
 
-    rig.begin(lambda: place()[0])
+    rig.begin(lambda: path_position()[0])
+    strayed = 0.0
     while rig.distance <= GATE_M and rig.time < MAX_S and strayed < 3 * ROOM_M:
-        along, wide = place()
+        along, wide = path_position()
         strayed = max(strayed, abs(wide))
-        steer = rig.on_circle(radius)[0] if along < 0 else rig.follow(-wide, out + pi / 2)
-        # The pedal goes down over a tenth of a second, so that the result is smooth in `wait_s`.
-        held = rig.pedal_for(speed) if rig.time < wait_s + STEP_S else 0.0
-        rig.drive(pedals(held + ((given.pedal or 0.0) - held) * clamp((rig.time - wait_s) / STEP_S), steer))
+        steer = rig.on_circle(radius)[0] if along < 0 else rig.follow(-wide, exit_angle + pi / 2)
+        # The pedal goes down gradually, so that the result varies smoothly with `wait_s`.
+        cruise_pedal = rig.pedal_for(speed) if rig.time < wait_s + STEP_S else 0.0
+        pressed = clamp((rig.time - wait_s) / STEP_S)
+        rig.drive(pedals(cruise_pedal + ((given.pedal or 0.0) - cruise_pedal) * pressed, steer))
     return rig, strayed
 
 
 def _power_exit(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, MetricValues]:
-    """Bisects for the earliest throttle that keeps it on the road."""
-    early, late = 0.0, 0.0
+    """Drive out of a corner with the earliest throttle that keeps the car on its path, found by bisection."""
+    early = 0.0
+    late = 0.0
     rig, strayed = _exit(spec, ground, given, late)
     while strayed > ROOM_M and late < MAX_WAIT_S:
-        early, late = late, late + WAIT_STEP_S
+        early = late
+        late += WAIT_STEP_S
         rig, strayed = _exit(spec, ground, given, late)
     while strayed <= ROOM_M and late - early > WAIT_WITHIN_S:
         middle = (early + late) / 2
-        attempt = _exit(spec, ground, given, middle)
-        if attempt[1] <= ROOM_M:
-            late, (rig, strayed) = middle, attempt
+        middle_rig, middle_strayed = _exit(spec, ground, given, middle)
+        if middle_strayed <= ROOM_M:
+            late = middle
+            rig = middle_rig
+            strayed = middle_strayed
         else:
             early = middle
     trace = rig.trace("ground_speed", "slip_angle")
@@ -148,7 +185,7 @@ def _power_exit(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, M
     return rig, {
         "time_s": time,
         "wait_s": None if time is None else late,
-        "exit_kmh": speed and 3.6 * speed,
+        "exit_kmh": None if speed is None else 3.6 * speed,
         "strayed_m": strayed,
         "peak_slip_deg": degrees(np.abs(trace["slip_angle"]).max()),
         "mean_lock_pct": mean_lock(rig.frames),
@@ -156,28 +193,30 @@ def _power_exit(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, M
 
 
 def _handbrake_turn(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, MetricValues]:
-    rig, _ = _rig(spec, ground, given)
+    rig = Rig(spec, ground, given.assists)
     rig.cruise(given.speed)
     rig.begin()
-    car, start, pulling = rig.car, rig.car.x, True
+    car = rig.car
+    start = car.x
+    pulling = True
     for _ in rig.ticks(MAX_S):
-        coming = car.heading + FORESIGHT_S * car.yaw_rate
-        pulling = pulling and coming < RELEASE_AT and rig.speed > 3.0
+        next_heading = car.heading + FORESIGHT_S * car.yaw_rate
+        pulling = pulling and next_heading < RELEASE_AT and rig.speed > 3.0
         if pulling:
             rig.drive(Controls(steer=1.0, handbrake=1.0))
         else:
-            rig.drive(pedals(given.pedal or 0.0, clamp(2.5 * (pi - coming), -1.0, 1.0)))
+            rig.drive(pedals(given.pedal or 0.0, clamp(2.5 * (pi - next_heading), -1.0, 1.0)))
         if car.x < start and car.heading > pi / 2:
             break
     trace = rig.trace("x", "y", "heading", "ground_speed", "yaw_rate", "slip_angle")
-    back = car.x < start
+    came_back = car.x < start
     return rig, {
-        "time_s": rig.time - (start - car.x) / abs(car.vx) if back and car.vx else None,
+        "time_s": rig.time - (start - car.x) / abs(car.vx) if came_back and car.vx else None,
         "turned_s": trace.when("heading", RELEASE_AT),
         "width_m": float(trace["y"].max()),
         "depth_m": float(trace["x"].max()) - start,
         "least_kmh": 3.6 * float(trace["ground_speed"].min()),
-        "exit_kmh": 3.6 * rig.speed if back else None,
+        "exit_kmh": 3.6 * rig.speed if came_back else None,
         "peak_yaw_deg_s": degrees(trace["yaw_rate"].max()),
     }
 

@@ -1,9 +1,9 @@
-"""A flying lap of a circuit, or a whole stage, and the figures of any lap."""
+"""The lap manoeuvre, a flying lap of a circuit or a whole stage, and the metrics of any lap."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 from math import degrees
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +25,9 @@ from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT
 
 RUN_UP_M = 150.0
+"""Distance before the start line from which a flying lap's car sets off, in metres."""
 SLIDING_DEG = 15.0
+"""Slip angle above which a car counts as sliding, in degrees."""
 _RULES = Rules(1, 0.0, jokers=False)
 METRICS = (
     Metric("lap_time_s", "Lap time", "s", "less"),
@@ -42,7 +44,7 @@ METRICS = (
 
 @dataclass
 class Lap:
-    """A lap that has been driven."""
+    """The race and the recorded frames of a lap that has been driven."""
 
     race: Race
     frames: list[Frame]
@@ -50,7 +52,7 @@ class Lap:
 
 @lru_cache(maxsize=4)
 def repaved(level: Level, surface: str) -> Level:
-    """A level whose roads are all of one surface, with no patches."""
+    """Return a copy of a level in which every road has the given surface, and there are no patches."""
     data: dict[str, Any] = level.written.model_dump(exclude_unset=True, exclude_none=True) | {"patches": []}
     for table in (data["route"], *data["route"].get("branches", {}).values()):
         table["surface"] = surface
@@ -61,25 +63,30 @@ def repaved(level: Level, surface: str) -> Level:
 
 def _lap(spec: CarSpec, level: Level, given: Conditions) -> tuple[Lap, MetricValues]:
     assert level.route
-    driver, seed = given.driver, given.seed
-    pilot = SlidingDriver(seed) if driver == "sliding" else AiDriver(seed=seed, slides=driver == "rally")
+    seed = given.seed
+    slides = given.driver == "rally"
+    pilot = SlidingDriver(seed) if given.driver == "sliding" else AiDriver(seed=seed, slides=slides)
     car, parts = split_race_parts(spec)
     session = RaceSession.of(level, [Entry("Test", car, player=True)], [pilot], _RULES, seed, parts)
     race = session.race
-    competitor, road = race.player, level.route.road
-    # A mode's clock and score run from the grid, so it has no run-up.
+    competitor = race.player
+    road = level.route.road
+    # A mode's clock and score start on the grid, so a lap in a mode has no run-up.
     flying = road.closed and "mode" not in parts
     if flying and competitor.progress:
         back = -min(RUN_UP_M, road.length / 3)
         competitor.vehicle.place(*road.pose(back))
         competitor.progress.restart(back, competitor.vehicle.x, competitor.vehicle.y)
-    frames, began, before = list[Frame](), 0.0, competitor.distance
+    frames: list[Frame] = []
+    began = 0.0
+    before = competitor.distance
     while not race.over and not (race.is_endless and race.time >= ENDLESS_MODE_S):
         for _ in range(REFEREE_TICKS):
             session.step()
         if not frames and flying and competitor.distance >= 0:
             began = race.time - REFEREE_TICKS * DT * competitor.distance / (competitor.distance - before)
-            competitor.wall_hits = competitor.rescues = 0
+            competitor.wall_hits = 0
+            competitor.rescues = 0
         if frames or competitor.distance >= 0 or not flying or race.over:
             frames.append(
                 race.frame_with(competitor, {"time": race.time - began, "distance": competitor.distance})
@@ -95,17 +102,18 @@ def _lap(spec: CarSpec, level: Level, given: Conditions) -> tuple[Lap, MetricVal
 
 
 def score_metric(spec: CarSpec, level: Level) -> Metric | None:
-    """The metric for the score of the mode among a car's parts, if it has one."""
+    """Return the metric for the score of the mode in `spec.parts`, or None if that mode ranks by time."""
     rules = ModeRunner(spec.parts["mode"], level, _RULES, 1, spec, 0).mode_rules
     if rules is None:
         # The run itself reports the fault.
         return Metric("score", "Score", "", "more")
-    better: Literal["less", "more"] = "less" if rules.ranking == "low" else "more"
-    return None if rules.ranking == "time" else Metric("score", rules.score_label, "", better)
+    if rules.ranking == "time":
+        return None
+    return Metric("score", rules.score_label, "", "less" if rules.ranking == "low" else "more")
 
 
 def lap_metrics(trace: Trace) -> MetricValues:
-    """The metrics that can be read from a lap's channels alone."""
+    """Return the lap metrics that can be computed from the channels in `trace` alone."""
     speed = trace["ground_speed"] if "ground_speed" in trace else np.abs(trace["speed"])
     metrics: MetricValues = {"top_kmh": 3.6 * float(speed.max()), "least_kmh": 3.6 * float(speed.min())}
     if "throttle" in trace:

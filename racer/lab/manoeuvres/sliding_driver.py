@@ -14,37 +14,58 @@ from racer.race.race import Race
 from racer.vehicle.constants import DT
 
 THINK_TICKS = 4
-PACE, PACE_SPREAD = 0.9, 0.015
-LOOK_M, LOOK_S = 7.0, 0.55
+"""Number of ticks between the driver's decisions."""
+PACE = 0.9
+"""Fraction of the car's limits at which the driver's speeds are planned."""
+PACE_SPREAD = 0.015
+"""Maximum fraction by which the seed changes `PACE`."""
+LOOK_M = 7.0
+"""Distance ahead of the point that the driver aims at when stationary, in metres."""
+LOOK_S = 0.55
+"""Travel time that is added to `LOOK_M` at speed, in seconds."""
 LINE_SHARE = 0.5
-"""It keeps this much of the racing line, and leaves the rest of the road for its slides."""
+"""Fraction of the racing line's offset that the driver follows. The rest of the road is left for slides."""
 STEERING_GAIN = 7.0
 YAW_FORESIGHT_S = 0.12
-FLICK_RADIUS_M, FLICK_ERROR, FLICK_SLIP = 45.0, 0.16, 0.3
-"""It pulls the handbrake into a corner this tight, if its aim is this far round and it is not yet sliding."""
-STEER_RATE, PEDAL_RATE = 6.0, 7.0
-"""Travel in a second, about as the keys ramp."""
-FLICK_AHEAD_M, FLICK_MIN_SPEED, FLICK_MAX_SPEED = 6.0, 9.0, 24.0
+STEER_RATE = 6.0
+"""Steering travel per second, about as fast as a key moves the steering."""
+PEDAL_RATE = 7.0
+"""Pedal travel per second, about as fast as a key moves a pedal."""
+FLICK_RADIUS_M = 45.0
+"""Maximum radius of a corner for which the driver pulls the handbrake, in metres."""
+FLICK_ERROR = 0.16
+"""Minimum aiming error towards the corner at which the driver pulls the handbrake, in radians."""
+FLICK_SLIP = 0.3
+"""Maximum slip angle at which the driver pulls the handbrake, in radians."""
+FLICK_AHEAD_M = 6.0
+"""Distance ahead at which a corner's radius is measured for the handbrake, in metres."""
+FLICK_MIN_SPEED = 9.0
+FLICK_MAX_SPEED = 24.0
 PACE_AHEAD_S = (0.05, 0.3)
-"""It goes by the lower of the planned speeds this far ahead."""
-LIFT_OVER, BRAKE_OVER = 0.3, 1.5
-"""m/s over that speed at which it lifts, and at which it brakes."""
+"""Times ahead at which the planned speed is read, in seconds. The lower speed is the target."""
+LIFT_OVER = 0.3
+"""Speed above the target at which the driver lifts off the throttle, in m/s."""
+BRAKE_OVER = 1.5
+"""Speed above the target at which the driver brakes, in m/s."""
 
 
 class SlidingDriver(Driver):
-    """A driver that flicks into corners on the handbrake, and holds the slide with its foot down."""
+    """A driver that flicks the car into corners with the handbrake, and slides through on the throttle."""
 
     def __init__(self, seed: int) -> None:
         self._share = PACE * (1 + Random(seed).uniform(-PACE_SPREAD, PACE_SPREAD))
-        self._assists, self._recovery = Assists("arcade"), StuckRecovery()
+        self._assists = Assists("arcade")
+        self._recovery = StuckRecovery()
         self._pace: SpeedProfile | None = None
-        self._wanted = self._now = Controls()
+        self._wanted = Controls()
+        self._now = Controls()
 
     def drive(self, competitor: Competitor, race: Race) -> Controls:
-        """Think at 30 Hz, and move the controls toward that at each tick."""
+        """Return this tick's controls, which move gradually towards a decision that is made at 30 Hz."""
         if race.ticks % THINK_TICKS == 0:
             self._wanted = self._decide(competitor, race)
-        now, wanted = self._now, self._wanted
+        now = self._now
+        wanted = self._wanted
         self._now = Controls(
             throttle=approach(now.throttle, wanted.throttle, PEDAL_RATE * DT),
             brake=approach(now.brake, wanted.brake, PEDAL_RATE * DT),
@@ -56,24 +77,31 @@ class SlidingDriver(Driver):
         return self._assists.apply(self._now, competitor.vehicle)
 
     def _decide(self, competitor: Competitor, race: Race) -> Controls:
-        car, progress = competitor.vehicle, competitor.progress
+        car = competitor.vehicle
+        progress = competitor.progress
         if progress is None:
             return Controls(brake=1.0)
-        road, here, speed = progress.route.road, progress.distance, abs(complex(car.vx, car.vy))
-        pace = self._pace = self._pace or plan_speeds(race.level, road, car, self._share)
+        road = progress.route.road
+        here = progress.distance
+        speed = abs(complex(car.vx, car.vy))
+        if self._pace is None:
+            self._pace = plan_speeds(race.level, road, car, self._share)
+        pace = self._pace
         look = here + LOOK_M + LOOK_S * speed
         x, y, _ = road.pose(look, LINE_SHARE * road.read(pace.offset, look))
         bearing = remainder(atan2(y - car.y, x - car.x) - car.heading, tau)
-        if (escape := self._recovery.escape(competitor, bearing, THINK_TICKS * DT)) is not None:
+        escape = self._recovery.escape(competitor, bearing, THINK_TICKS * DT)
+        if escape is not None:
             return escape
         error = bearing - car.slip_angle - YAW_FORESIGHT_S * car.yaw_rate
         spare = min(road.read(pace.speed, here + ahead * speed) for ahead in PACE_AHEAD_S) - speed
         bend = float(road.curvature[road.index_at(here + FLICK_AHEAD_M)])
-        flick = abs(bend) * FLICK_RADIUS_M > 1 and error * bend > FLICK_ERROR * abs(bend)
-        flick = flick and abs(car.slip_angle) < FLICK_SLIP and FLICK_MIN_SPEED < speed < FLICK_MAX_SPEED
+        needs_flick = abs(bend) * FLICK_RADIUS_M > 1 and error * bend > FLICK_ERROR * abs(bend)
+        can_flick = abs(car.slip_angle) < FLICK_SLIP and FLICK_MIN_SPEED < speed < FLICK_MAX_SPEED
+        flick = needs_flick and can_flick
         return Controls(
-            throttle=float(spare > -LIFT_OVER),
-            brake=float(spare < -BRAKE_OVER and not flick),
+            throttle=1.0 if spare > -LIFT_OVER else 0.0,
+            brake=1.0 if spare < -BRAKE_OVER and not flick else 0.0,
             steer=clamp(STEERING_GAIN * error, -1.0, 1.0),
-            handbrake=float(flick),
+            handbrake=1.0 if flick else 0.0,
         )

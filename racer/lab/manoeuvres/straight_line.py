@@ -16,13 +16,18 @@ from racer.vehicle.constants import DT, GRAVITY
 from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
-REV_UP_S, MAX_S = 1.0, 30.0
+REV_UP_S = 1.0
+MAX_S = 30.0
+ACCEL_WINDOW_S = 0.5
+"""Time over which a launch's peak acceleration is averaged, in seconds."""
 PULL_S = 4.0
+"""Duration of the split-mu manoeuvre, in seconds."""
 STOPPED = 0.3
-"""m/s."""
+"""Speed below which the car counts as stopped, in m/s."""
 LOCKED_SLIP = -0.6
+"""Slip ratio below which a wheel counts as locked."""
 THRESHOLD = 0.85
-"""The target slip in braking, as a share of the slip at which a tyre grips best."""
+"""The target slip in braking, as a fraction of the slip at which a tyre grips best."""
 _SLIPS = tuple(f"{wheel}.slip" for wheel in WHEELS)
 
 
@@ -34,22 +39,22 @@ def _rev_up(rig: Rig, pedal: float) -> None:
 
 
 def _launch(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, MetricValues]:
-    rig, pedal = Rig(spec, ground, assists=given.assists), abs(given.pedal or 0)
+    rig = Rig(spec, ground, assists=given.assists)
+    pedal = abs(given.pedal or 0)
     _rev_up(rig, pedal)
     for _ in rig.ticks(MAX_S):
         rig.drive(pedals(pedal, rig.follow(rig.car.y)))
         if rig.distance > 100 and (rig.speed > 100 / 3.6 or rig.time > MAX_S / 2):
             break
     trace = rig.trace("speed", *(f"{wheel}.{name}" for wheel in WHEELS for name in ("speed", "torque_nm")))
-    to_50, gained = (
-        trace.when("speed", 50 / 3.6),
-        trace["speed"][round(0.5 / DT) :] - trace["speed"][: -round(0.5 / DT)],
-    )
+    to_50 = trace.when("speed", 50 / 3.6)
+    window = round(ACCEL_WINDOW_S / DT)
+    gained = trace["speed"][window:] - trace["speed"][:-window]
     metrics: MetricValues = {
         "time_100_m_s": trace.when("distance", 100),
         "time_50_kmh_s": to_50,
         "time_100_kmh_s": trace.when("speed", 100 / 3.6),
-        "peak_accel_g": float(gained.max()) / 0.5 / GRAVITY,
+        "peak_accel_g": float(gained.max()) / ACCEL_WINDOW_S / GRAVITY,
     }
     if "fl.speed" in trace:
         early = trace["time"] <= (to_50 or MAX_S)
@@ -63,7 +68,8 @@ def _launch(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Metri
 
 def _split_mu(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, MetricValues]:
     rig = Rig(spec, ground, assists=given.assists)
-    _rev_up(rig, pedal := abs(given.pedal or 0))
+    pedal = abs(given.pedal or 0)
+    _rev_up(rig, pedal)
     for _ in rig.ticks(PULL_S):
         rig.drive(pedals(pedal, rig.follow(2 * rig.car.y)))
     trace = rig.trace("y", "heading", "steer_angle", *(f"{wheel}.torque_nm" for wheel in WHEELS))
@@ -74,9 +80,8 @@ def _split_mu(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Met
         "peak_heading_deg": degrees(np.abs(trace["heading"]).max()),
     }
     if "steer_angle" in trace:
-        left, right = (
-            float((trace[f"f{side}.torque_nm"] + trace[f"r{side}.torque_nm"]).sum()) for side in "lr"
-        )
+        left = float((trace["fl.torque_nm"] + trace["rl.torque_nm"]).sum())
+        right = float((trace["fr.torque_nm"] + trace["rr.torque_nm"]).sum())
         metrics["peak_steering_deg"] = degrees(np.abs(trace["steer_angle"]).max())
         metrics["gripping_side_pct"] = 100 * right / (left + right) if left + right > 0 else None
     return rig, metrics
@@ -86,16 +91,19 @@ def _braking(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Metr
     rig = Rig(spec, ground, given.assists)
     rig.cruise(given.speed)
     rig.begin(lambda: rig.car.x)
-    speed, pedal = rig.speed, 0.0
+    speed = rig.speed
+    pedal = 0.0
     for _ in rig.ticks(2 * MAX_S):
-        # With no pedal given, it presses on until the first tyre nears its peak.
-        pedal = clamp(pedal + clamp(12.0 * (THRESHOLD - _nearest_lock(rig.car)), -12.0, 10.0) * DT, 0.05)
+        # If no pedal is given, the brake is pressed harder until the first tyre nears its peak grip.
+        pedal_rate = clamp(12.0 * (THRESHOLD - _nearest_lock(rig.car)), -12.0, 10.0)
+        pedal = clamp(pedal + pedal_rate * DT, 0.05)
         controls = pedals(-abs(pedal if given.pedal is None else given.pedal), rig.follow(rig.car.y))
-        # It holds its gear, since each change down would snatch at the driven wheels.
+        # The car stays in one gear, since each change down would jerk the driven wheels.
         rig.drive(replace(controls, manual=True))
         if rig.speed < STOPPED:
             break
-    trace, stopped = rig.trace("heading", *_SLIPS), rig.speed < STOPPED
+    trace = rig.trace("heading", *_SLIPS)
+    stopped = rig.speed < STOPPED
     metrics: MetricValues = {
         "distance_m": rig.distance if stopped else None,
         "time_s": rig.time if stopped else None,
@@ -108,11 +116,13 @@ def _braking(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Metr
 
 
 def _nearest_lock(car: Vehicle) -> float:
+    """Return the greatest braking slip of any wheel, as a fraction of the slip of peak grip."""
     wheels = car.wheels if isinstance(car, WheeledVehicle) else ()
     return max((-w.sensed.slip / w.grip.peak_slip_along for w in wheels), default=0.0)
 
 
 def _locked_s(trace: Trace, axle: str) -> float:
+    """Return the time for which either wheel of `axle`, "f" or "r", was locked, in seconds."""
     return DT * int((np.minimum(trace[f"{axle}l.slip"], trace[f"{axle}r.slip"]) < LOCKED_SLIP).sum())
 
 
