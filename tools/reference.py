@@ -92,7 +92,7 @@ def _attributes(body: list[ast.stmt]) -> Iterator[tuple[str, str, str]]:
 def _function(node: ast.FunctionDef) -> list[str]:
     arguments = ast.unparse(node.args).removeprefix("self").removeprefix(", ")
     returns = ast.unparse(node.returns).strip("'") if node.returns else "None"
-    is_property = any(ast.unparse(decorator) == "property" for decorator in node.decorator_list)
+    is_property = any(ast.unparse(decorator).endswith("property") for decorator in node.decorator_list)
     head = f"{node.name}: {returns}" if is_property else f"{node.name}({arguments}) -> {returns}"
     return [f"- `{head}`", f"  {' '.join((ast.get_docstring(node) or '').split())}", ""]
 

@@ -1,11 +1,11 @@
 """The base class for each slot of a wheeled car.
 
-Each base also works as it is: it is the fallback for a part that has failed.
+Each base class is also a working part, which the game runs in place of a part that has failed.
 """
 
-from abc import ABCMeta
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 from sys import intern
 from typing import Any
@@ -24,10 +24,10 @@ from racer.api.part_random import PartRandom
 from racer.api.signals import Signals
 
 
-class Params(metaclass=ABCMeta):  # noqa: B024
+class Params:
     """A part's parameters, read as attributes: `self.params.preload_nm`.
 
-    Setting one, or reading one that the manifest does not declare, raises `AttributeError`.
+    Setting a parameter, or reading one that the manifest does not declare, raises `AttributeError`.
     """
 
     def __init__(self, values: Mapping[str, Any]) -> None:
@@ -35,26 +35,10 @@ class Params(metaclass=ABCMeta):  # noqa: B024
         object.__setattr__(self, "__dict__", {intern(name): value for name, value in values.items()})
 
     def __getattr__(self, name: str) -> Any:
-        raise AttributeError(undeclared_param_message(self, name))
+        raise AttributeError(f"plugin.toml declares no parameter '{name}'{did_you_mean(name, vars(self))}")
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"parameters are read-only; keep a changed '{name}' on the part itself")
-
-
-@Params.register
-class QuickParams:
-    """The `Params` that a running part is given. A `__getattr__` would slow every read, so it has none.
-
-    The fault that reports a missing parameter words the message instead.
-    """
-
-    __init__ = Params.__init__
-    __setattr__ = Params.__setattr__
-
-
-def undeclared_param_message(params: object, name: str) -> str:
-    """The error's text for a parameter that a part reads and its manifest lacks."""
-    return f"plugin.toml declares no parameter '{name}'{did_you_mean(name, vars(params))}"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,23 +46,23 @@ class CarFacts:
     """The fixed properties of the car that a part is fitted to."""
 
     mass_kg: float = 1350.0
-    """With driver and fuel."""
+    """The car's mass with driver and fuel, in kg."""
     wheelbase_m: float = 2.57
-    """Between the axles."""
+    """Distance between the front and rear axles, in metres."""
     track_m: float = 1.6
-    """Between left and right wheels."""
+    """Distance between the left and right wheels, in metres."""
     wheel_radius_m: float = 0.32
-    """Rolling radius."""
+    """Rolling radius of a wheel, in metres."""
     final_drive: float = 4.0
-    """Turns of the centre's outputs for each turn of the wheels."""
+    """Turns of the centre differential's outputs for each turn of the wheels."""
     idle_rpm: float = 1200.0
-    """The engine speed that the idle governor holds."""
+    """The engine's idle speed, in rpm."""
     length_m: float = 4.1
-    """Of the body."""
+    """Length of the body, in metres."""
     width_m: float = 1.85
-    """Of the body."""
+    """Width of the body, in metres."""
     yaw_inertia_kg_m2: float = 1900.0
-    """Resistance to turning."""
+    """Moment of inertia about the vertical axis, in kg m²."""
 
 
 class Part:
@@ -88,13 +72,13 @@ class Part:
     """
 
     params: Params
-    """The values of the parameters that its manifest declares."""
+    """The values of the parameters that the part's manifest declares."""
     position: str
-    """Where it is fitted: one of `POSITIONS`, such as `center`, or else `driver` or `mode`."""
+    """Where the part is fitted: one of `POSITIONS`, such as `center`, or else `driver` or `mode`."""
     car: CarFacts
-    """The car that it is fitted to."""
+    """The fixed properties of the car that the part is fitted to."""
     mode: str
-    """A short label for what it is doing now, shown on the HUD. Set it in `update`."""
+    """A short label on the HUD for what the part is doing now. Set it in `update`."""
     published: dict[str, float]
     """The latest value of each channel given to `publish`."""
 
@@ -109,43 +93,41 @@ class Part:
         self.mode = ""
         self.published = {}
 
-    @property
+    @cached_property
     def random(self) -> Random:
-        """A generator of its own, seeded by the race, the car and the position. A rewind takes it back."""
-        generator: Random = vars(self).get("random", PartRandom(self))
-        return generator
+        """The part's own random generator, seeded by the race, the car and the position.
 
-    # A part may keep something else under this name.
-    @random.setter
-    def random(self, value: Any) -> None:
-        vars(self)["random"] = value
-
-    @random.deleter
-    def random(self) -> None:
-        del vars(self)["random"]
+        A rewind restores the generator's state.
+        """
+        return PartRandom(self)
 
     def reset(self) -> None:
-        """Set up running state here, not in `__init__`. It is called at the start and after a reload."""
+        """Set up the part's state.
+
+        Do that here, not in `__init__`. Called at the start and after a reload.
+        """
 
     def on_rescue(self) -> None:
-        """Follow a rescue, which sets the car down at rest. By default it calls `reset`.
+        """Handle a rescue, which puts the car back on the road at rest. By default, this calls `reset`.
 
-        Override it to keep heat, wear or charge.
+        Override it to keep state such as heat, wear or charge.
         """
         self.reset()
 
     def publish(self, **channels: float) -> None:
-        """Set channels by name, as in `self.publish(boost=0.5)`. They reach the HUD and telemetry.
+        """Set channels by name, as in `self.publish(boost=0.5)`. The HUD and telemetry show them.
 
         Raises `ValueError` for a channel that the manifest does not declare.
         """
         published = self.published
-        known = len(published)
+        count_before = len(published)
         published |= channels
-        if len(published) > known and (strays := published.keys() - self._declared):
-            for name in strays:
+        if len(published) == count_before:
+            return
+        if undeclared := published.keys() - self._declared:
+            for name in undeclared:
                 del published[name]
-            name = min(strays)
+            name = min(undeclared)
             raise ValueError(f"plugin.toml declares no channel '{name}'{did_you_mean(name, self._declared)}")
 
 
@@ -171,14 +153,14 @@ class Engine(Part):
     def curve(self, rpm: float, max_rpm: float) -> EngineCommand:
         """Return the steady-state torque at `rpm`, for an engine whose rev limit is `max_rpm`.
 
-        It is used for plots, so it must not change any state.
+        Plots call this method, so it must not change any state.
         """
         return EngineCommand(full_torque_nm=250.0, closed_torque_nm=-50.0 * rpm / max_rpm)
 
     def update(self, signals: Signals, dt: float) -> EngineCommand:
         """Return the torque available for the next `dt` seconds, given this tick's `signals`.
 
-        Override it for state such as boost; by default it reads `curve`.
+        By default, this returns the value of `curve`. Override it to model state such as boost.
         """
         return self.curve(signals.rpm, signals.max_rpm)
 
@@ -208,6 +190,6 @@ class Motor(Part):
     """The base class for the `motor` slot. By itself it gives up to 400 Nm and 30 kW, and never charges."""
 
     def update(self, signals: Signals, dt: float) -> MotorCommand:
-        """Return the torque on its shaft for the next `dt` seconds, given this tick's `signals`."""
+        """Return the torque on the motor's shaft for the next `dt` seconds, given this tick's `signals`."""
         torque = signals.demand * min(400.0, 30_000.0 / max(1.0, abs(signals.shaft_speed)))
         return MotorCommand(torque_nm=-torque if signals.reverse else torque)

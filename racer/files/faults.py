@@ -6,18 +6,17 @@ from bdb import BdbQuit
 from dataclasses import dataclass
 from pathlib import Path
 
-from racer.api.parts import QuickParams, undeclared_param_message
 from racer.files.errors import InputError, printable
 
 
 class PluginHung(BaseException):
-    """Raised in plugin code that does not return. It is no `Exception`, which the code might be ignoring."""
+    """Raised inside plugin code that does not return. Not an `Exception`, since the code might catch that."""
 
 
 PLUGIN_ERRORS = (Exception, SystemExit, GeneratorExit, PluginHung)
-"""What plugin code may raise without stopping the game. Ctrl+C is not among them."""
+"""The exceptions that plugin code may raise without stopping the game. Ctrl+C is not one of them."""
 PLUGIN_PACKAGE = "_racer_plugin_"
-"""The start of the name of every module that is loaded from a plugin's folder."""
+"""The name prefix of every module that is loaded from a plugin's folder."""
 
 HUNG = "it hangs"
 """The start of the message of a `PluginHung` fault."""
@@ -36,10 +35,11 @@ class Fault:
 
     @classmethod
     def caught(cls, part: str, error: BaseException, called: object = None) -> "Fault":
-        """The fault for `error`, at the innermost line of plugin code that it passed through.
+        """Return the fault for `error`, located at the innermost line of plugin code in its traceback.
 
-        If it passed through none, the function that was `called` returned something wrong, and is named.
-        Quitting pdb is no fault: it raises `KeyboardInterrupt`, and so ends the command as Ctrl+C does.
+        If the traceback has no plugin code, the function `called` returned a bad value, and its location is
+        used. Quitting pdb is not a fault: this method then raises `KeyboardInterrupt`, to end the command as
+        Ctrl+C does.
         """
         if _quits_debugger(error):
             raise KeyboardInterrupt from None
@@ -49,15 +49,13 @@ class Fault:
         if isinstance(error, PluginHung):
             return cls(part, f"{HUNG}: {error}", *plugin_line(error))
         if isinstance(error, SyntaxError) and error.filename:
-            return cls(
-                part, printable(f"{type(error).__name__}: {error.msg}"), error.filename, error.lineno or 0
-            )
-        if isinstance(error, AttributeError) and isinstance(error.obj, QuickParams) and error.name:
-            error.args = (undeclared_param_message(error.obj, error.name),)
-        # An error of our own is named by the built-in one that it stands for.
-        ours = type(error).__module__.startswith("racer.")
-        shown = traceback.format_exception_only(error)[0].strip()
-        message = f"{type(error).__mro__[1].__name__}: {error}" if ours else shown
+            message = f"{type(error).__name__}: {error.msg}"
+            return cls(part, printable(message), error.filename, error.lineno or 0)
+        if type(error).__module__.startswith("racer."):
+            # Show one of the game's own error classes under the name of its built-in base class.
+            message = f"{type(error).__mro__[1].__name__}: {error}"
+        else:
+            message = traceback.format_exception_only(error)[0].strip()
         file, line = plugin_line(error)
         if not file and (code := getattr(called, "__code__", None)):
             file, line = code.co_filename, code.co_firstlineno
@@ -65,26 +63,26 @@ class Fault:
 
     def __str__(self) -> str:
         location = f"{self.file}, line {self.line}" if self.line else self.file
-        return printable(f"{self.part}: {self.message}" + (f" ({location})" if location else ""))
+        text = f"{self.part}: {self.message}"
+        return printable(f"{text} ({location})" if location else text)
 
 
 def _quits_debugger(error: BaseException) -> bool:
-    """pdb quits by raising `BdbQuit`, or from Python 3.14 by calling `sys.exit`."""
+    """Return whether `error` comes from quitting pdb: `BdbQuit`, or `SystemExit` from Python 3.14 on."""
     modules = [frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(error.__traceback__)]
     return isinstance(error, BdbQuit) or (isinstance(error, SystemExit) and modules[-1:] == ["pdb"])
 
 
 def plugin_line(error: BaseException) -> tuple[str, int]:
-    """The innermost file and line of plugin code in the traceback of `error`, or `("", 0)`."""
+    """Return the innermost file and line of plugin code in the traceback of `error`, or `("", 0)`."""
     libraries = (_PACKAGE, *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "scripts")))
     location = ("", 0)
     for frame, line in traceback.walk_tb(error.__traceback__):
         file = frame.f_code.co_filename
         module = str(frame.f_globals.get("__name__"))
-        # A frame of the compiled tick has no full path, so the game's own are known by their module.
-        theirs = not (file.startswith("<") or module.startswith("racer."))
-        if module.startswith(PLUGIN_PACKAGE) or (
-            theirs and not any(map(Path(file).is_relative_to, libraries))
-        ):
+        # A frame of the compiled tick has no full path, so recognise the game's frames by module name.
+        is_game = file.startswith("<") or module.startswith("racer.")
+        is_library = any(Path(file).is_relative_to(folder) for folder in libraries)
+        if module.startswith(PLUGIN_PACKAGE) or not (is_game or is_library):
             location = (file, line)
     return location

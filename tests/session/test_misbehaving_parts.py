@@ -70,6 +70,18 @@ def test_a_parts_draws_follow_the_seed_and_are_rewound_and_rerun(tmp_path):
     assert locks(session, 9) == later
 
 
+def test_a_parts_own_attribute_named_random_is_rewound(tmp_path):
+    body = """self.random += 0.001; return DiffCommand(lock=self.random, capacity_nm=0)
+    def reset(self): self.random = 0.0"""
+    session = start(write_plugin(tmp_path, body=body))
+    locks(session, 9)
+    state = session.save_state()
+    later = locks(session, 9)
+    session.load_state(state)
+    assert locks(session, 9) == later
+    assert len(set(later)) == 9
+
+
 def test_quitting_pdb_quits_the_game(tmp_path):
     plugin = write_plugin(tmp_path, body="breakpoint(); return DiffCommand(lock=0, capacity_nm=0)")
     command = [

@@ -4,6 +4,7 @@ import dataclasses
 import inspect
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from types import ModuleType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -41,6 +42,8 @@ def _class(cls: type) -> Json:
         member = inspect.getattr_static(cls, name)
         if isinstance(member, property):
             members[name] = _typed(get_type_hints(member.fget).get("return", Any))
+        elif isinstance(member, cached_property):
+            members[name] = _typed(get_type_hints(member.func).get("return", Any))
         elif inspect.isroutine(member) and callable(getattr(cls, name)):
             members[name] = _function(getattr(cls, name))
         elif not inspect.isdatadescriptor(member):

@@ -9,14 +9,17 @@ from types import BuiltinFunctionType, FunctionType, ModuleType
 import numpy as np
 
 MAX_VALUES = 5_000
-"""The most values that an attribute may hold and still be copied several times a second."""
+"""Maximum number of values in an attribute that is copied several times a second."""
 _BYTES_PER_VALUE = 100
-"""An array is copied in one step, so this many of its bytes count as one value."""
+"""The number of an array's bytes that count as one value, since an array is copied in one fast step."""
 _NEVER_COPIED = (type, ModuleType, FunctionType, BuiltinFunctionType, str, bytes)
 
 
 def count_values(value: object, uncopied: Iterable[object] = (), limit: int = MAX_VALUES) -> int:
-    """Return the number of values in an object, at any depth. Counting stops soon after `limit`."""
+    """Return the number of values in an object, at any depth. Counting stops soon after `limit`.
+
+    The contents of the objects in `uncopied` are not counted.
+    """
     seen = set(map(id, uncopied))
     waiting = [value]
     count = 1

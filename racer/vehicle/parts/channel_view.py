@@ -8,31 +8,32 @@ from racer.vehicle.state_saving import Stateful
 
 
 class LastTickChannels(Stateful, Mapping[str, float]):
-    """A vehicle's channels as they were before any part ran. It costs nothing until a part reads it.
+    """A vehicle's channels as they were before any part ran in this tick. Free until a part reads one.
 
-    What its controllers publish is read straight from them, so it is from this tick once they have run.
+    A controller's channels are read straight from the controller, so they are from this tick once it has run.
     """
 
     STATE = ("watched",)
 
     def __init__(self, read: Callable[[], dict[str, float]]) -> None:
         self.watched = False
-        self._channels = read
+        self._read_channels = read
         self._values: dict[str, float] = {}
         self._published: dict[str, tuple[PartHost, str]] = {}
 
     def follow(self, controllers: Sequence[PartHost]) -> None:
-        """Offer each controller's channels under its position, and under its id."""
+        """Make each controller's channels readable under both its position and its id."""
         by_id = {host.wanted.spec.id: host for host in controllers if host.wanted.spec.id not in POSITIONS}
+        by_position = {host.position: host for host in controllers}
         self._published = {
             f"{owner}.{name}": (host, name)
-            for owner, host in (by_id | {host.position: host for host in controllers}).items()
+            for owner, host in (by_id | by_position).items()
             for name in host.wanted.spec.channels
         }
 
     def refresh(self) -> None:
-        """Take the values that parts will see in the coming tick."""
-        self._values = self._channels()
+        """Capture the channel values that parts will see in the coming tick."""
+        self._values = self._read_channels()
 
     def _read(self) -> dict[str, float]:
         if not self.watched:
@@ -41,9 +42,11 @@ class LastTickChannels(Stateful, Mapping[str, float]):
         return self._values
 
     def __getitem__(self, name: str) -> float:
-        # By its id, a controller that has failed has no channels, so its readers take their defaults.
-        if (found := self._published.get(name)) and found[1] in found[0].part.published:
-            return float(found[0].part.published[found[1]])
+        if name in self._published:
+            host, own_name = self._published[name]
+            # A failed controller has no channels under its id, so parts that read them use their defaults.
+            if own_name in host.part.published:
+                return float(host.part.published[own_name])
         return self._read()[name]
 
     def __iter__(self) -> Iterator[str]:

@@ -6,11 +6,11 @@ from racer.api import ParamSpec, Value, clamp
 from racer.vehicle.parts.part_runner import PartHost
 
 DIAL_CLICKS = 10
-"""From end to end of a number that declares no `step`."""
+"""The number of clicks across the whole range of a number parameter that declares no `step`."""
 
 
 def dials(hosts: Mapping[str, PartHost]) -> Iterator[tuple[PartHost, str, ParamSpec]]:
-    """Each dial of a vehicle, in order."""
+    """Yield the host, parameter name and declaration of each of a vehicle's dials, in order."""
     for host in hosts.values():
         for name, param in host.configured.spec.params.items():
             if param.dial:
@@ -18,24 +18,28 @@ def dials(hosts: Mapping[str, PartHost]) -> Iterator[tuple[PartHost, str, ParamS
 
 
 def turned(param: ParamSpec, value: Value, clicks: int) -> Value:
-    """A number, switch or choice, some clicks on. It stops at the ends."""
+    """Return a dial's `value` after turning it by `clicks`. The dial stops at the ends of its range."""
     if param.kind == "switch":
         return clicks > 0
     if param.kind == "choice":
-        return param.choices[int(clamp(reading(param, value) + clicks, 0, len(param.choices) - 1))]
+        index = clamp(reading(param, value) + clicks, 0, len(param.choices) - 1)
+        return param.choices[int(index)]
     step = param.step or (param.max - param.min) / DIAL_CLICKS
-    number = reading(param, value) + clicks * (max(1, round(step)) if param.integer else step)
+    if param.integer:
+        step = max(1, round(step))
+    number = reading(param, value) + clicks * step
+    # Round off floating-point noise, so that three clicks of 0.1 give exactly 0.3.
     number = clamp(float(f"{round(number, 12):.10g}"), param.min, param.max)
     return round(number) if param.integer else number
 
 
 def reading(param: ParamSpec, value: Value) -> float:
-    """A value as a number. A choice is its place in the list."""
+    """Return a dial's `value` as a number. For a choice, that is its index in the list of choices."""
     return float(value) if isinstance(value, int | float) else float(param.choices.index(str(value)))
 
 
 def turn_dial(hosts: Mapping[str, PartHost], index: int, clicks: int) -> None:
-    """Turn one of them, if there are any."""
+    """Turn the vehicle's dial at `index`, which wraps around. Do nothing if the vehicle has no dials."""
     if found := list(dials(hosts)):
         host, name, param = found[index % len(found)]
         host.turn(name, turned(param, host.values[name], clicks))

@@ -11,33 +11,36 @@ from racer.vehicle.state_saving import State, Stateful
 
 
 class FittedParts(Stateful, Mapping[str, PartHost]):
-    """A host for each fitted part, and for each empty position whose slot has a stand-in."""
+    """A vehicle's hosts by position: one per fitted part, and one per stand-in for an empty position."""
 
     def __init__(self, report: Callable[[Fault], None], signals: Signals, seed: str) -> None:
-        self._report, self._signals, self._seed = report, signals, seed
+        self._report = report
+        self._signals = signals
+        self._seed = seed
         self._running: dict[str, PartHost] = {}
-        self._ever: dict[str, PartHost] = {}
-        """A host outlasts its part's removal, so that it can tell a state from before that."""
+        self._all_hosts: dict[str, PartHost] = {}
+        """Every host created so far.
+
+        A host is kept after its part is removed, to recognise older snapshots.
+        """
 
     def fit(self, spec: CarSpec, car: CarFacts) -> None:
-        """Run the parts of `spec`. One that has not changed keeps its state."""
+        """Fit and start the parts of `spec`. A part that has not changed keeps its state."""
         self._running = {}
         for position in positions_of(spec.is_hover):
-            configured, host = spec.parts.get(position), self._ever.get(position)
-            if host:
-                host.swap(configured or fallback_part(position), car)
-            if configured or slot_at(position).stand_in:
-                self._running[position] = self._ever[position] = host or PartHost(
-                    position,
-                    configured or fallback_part(position),
-                    car,
-                    self._report,
-                    self._signals,
-                    self._seed,
+            is_running = position in spec.parts or slot_at(position).stand_in
+            configured = spec.parts.get(position) or fallback_part(position)
+            if position in self._all_hosts:
+                self._all_hosts[position].swap(configured, car)
+            elif is_running:
+                self._all_hosts[position] = PartHost(
+                    position, configured, car, self._report, self._signals, self._seed
                 )
+            if is_running:
+                self._running[position] = self._all_hosts[position]
 
     def of_slot(self, slot: str) -> list[PartHost]:
-        """The hosts of one slot, in the order of their positions."""
+        """Return the hosts of the parts in one slot, in the order of their positions."""
         return [host for position, host in self._running.items() if POSITIONS[position] == slot]
 
     def __getitem__(self, position: str) -> PartHost:
@@ -53,7 +56,7 @@ class FittedParts(Stateful, Mapping[str, PartHost]):
         return {position: host.save_state() for position, host in self._running.items()}
 
     def load_state(self, state: State) -> None:
-        """Go back to a snapshot. A part that has been added since starts afresh."""
+        """Restore a snapshot. A part that was added after the snapshot is reset."""
         for position, host in self._running.items():
             if position in state:
                 host.load_state(state[position])
@@ -61,5 +64,9 @@ class FittedParts(Stateful, Mapping[str, PartHost]):
                 host.reset()
 
     def adapted(self, state: State, other: "FittedParts") -> State:
-        """Another vehicle's snapshot, for this one to load. It resets each part that is not the same."""
-        return {p: host.adapted(state[p], other[p]) for p, host in self._running.items() if p in state}
+        """Convert a snapshot of `other` so that this vehicle can load it. Parts that differ will be reset."""
+        return {
+            position: host.adapted(state[position], other[position])
+            for position, host in self._running.items()
+            if position in state
+        }

@@ -8,8 +8,7 @@ from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
-from racer.api import CarFacts, Handling, PartSpec, Signals, Value
-from racer.api.parts import QuickParams
+from racer.api import CarFacts, Handling, Params, PartSpec, Signals, Value
 from racer.files.errors import printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.car_spec import ConfiguredPart
@@ -21,18 +20,18 @@ from racer.vehicle.state_saving import State, Stateful
 
 MAX_MODE_LENGTH: Final = 24
 STAND_IN: Final = "stand-in"
-"""The id of the part that replaces a failed one."""
+"""The id of the part that replaces a failed part."""
 
 
 def fallback_part(position: str) -> ConfiguredPart:
-    """The base class of a position's slot, as a part."""
+    """Return the stand-in part for `position`, which is the base class of the position's slot."""
     slot = slot_at(position)
     return ConfiguredPart(PartSpec(id=STAND_IN, slot=slot.name, cls=slot.base), {})
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class PartHost(Stateful):
-    """Runs a part, checks what it returns, and keeps its last command."""
+    """Runs one part, validates the commands that it returns, and keeps the last command."""
 
     def __init__(
         self,
@@ -45,13 +44,16 @@ class PartHost(Stateful):
     ) -> None:
         self.position = position
         self.wanted = configured
-        """The part that was fitted, even after a fault."""
+        """The part that was fitted.
+
+        After a fault, `configured` is a replacement while this stays the same.
+        """
         self.failed = False
         self.command: Any = None
         self._car = car
         self._source = signals or Signals()
         self._signals = read_only(self._source)
-        """The view of the signals that it was last run with, which a part may keep a reference to."""
+        """The read-only signals that the part last ran with. The part may keep a reference to them."""
         self._seed = f"{seed} {position}"
         self._swaps = 0
         self._report = report
@@ -60,7 +62,10 @@ class PartHost(Stateful):
         self._last_good: ConfiguredPart | None = None
         self._turned: dict[str, Value] = {}
         self.spent_s: float | None = None
-        """Set it to 0 to have the time spent in the part added up."""
+        """Total seconds spent in the part's `update`.
+
+        It is None, for no timing, until a caller sets it to 0.
+        """
         self._start(configured)
 
     def _start(self, configured: ConfiguredPart) -> None:
@@ -68,30 +73,30 @@ class PartHost(Stateful):
         """The part that is running."""
         self._has_run = False
         try:
-            self.part: Any = configured.spec.cls(self._params(), self.position, self._car)
+            self.part: Any = configured.spec.cls(Params(self.values), self.position, self._car)
             if not hasattr(self.part, "published"):
                 raise TypeError("set a part up in reset(), not in __init__")
-            self.part._declared, self.part._seed = frozenset(configured.spec.channels), self._seed
+            self.part._declared = frozenset(configured.spec.channels)
+            self.part._seed = self._seed
             self.part.reset()
         except PLUGIN_ERRORS as error:
             self._fail(error)
 
     @property
     def values(self) -> dict[str, Value]:
-        """The running part's parameters, with its dials where the driver has left them."""
+        """The running part's parameter values, including any that the driver has changed with a dial."""
         return {name: self._turned.get(name, value) for name, value in self.configured.values.items()}
 
-    def _params(self) -> Any:
-        make: Any = QuickParams
-        return make(self.values)
-
     def turn(self, name: str, value: Value) -> None:
-        """Set a dial. The part keeps its state."""
+        """Set the dial parameter `name` to `value`. The part keeps its state."""
         self._turned[name] = value
-        self.part.params = self._params()
+        self.part.params = Params(self.values)
 
     def swap(self, configured: ConfiguredPart, car: CarFacts) -> None:
-        """Run another part, or another version. If a new version fails, the one before it comes back."""
+        """Switch to another part, or another version.
+
+        If a new version fails, the previous one is restored.
+        """
         if configured == self.wanted and car == self._car and not self.failed:
             return
         old = self.configured
@@ -99,13 +104,16 @@ class PartHost(Stateful):
             self._last_good = None
         elif self._has_run and old.spec.cls is not configured.spec.cls:
             self._last_good = old
+        # A dial keeps its setting only if its parameter's declaration and value are both unchanged.
         self._turned = {
             name: value
             for name, value in self._turned.items()
-            if (old.spec.params.get(name), old.values.get(name))
-            == (configured.spec.params.get(name), configured.values.get(name))
+            if old.spec.params.get(name) == configured.spec.params.get(name)
+            and old.values.get(name) == configured.values.get(name)
         }
-        self.wanted, self._car, self.failed = configured, car, False
+        self.wanted = configured
+        self._car = car
+        self.failed = False
         self._swaps += 1
         self._start(configured)
 
@@ -113,11 +121,13 @@ class PartHost(Stateful):
         spec = self.configured.spec
         self.failed = True
         self._report(Fault.caught(spec.id, error, getattr(spec.cls, method, None)))
-        fallback, self._last_good, self._turned = self._last_good, None, {}
-        self._start(fallback or fallback_part(self.position))
+        fallback = self._last_good or fallback_part(self.position)
+        self._last_good = None
+        self._turned = {}
+        self._start(fallback)
 
     def reset(self, rescue: bool = False) -> None:
-        """Put the part back to its starting state, or tell it of a `rescue`."""
+        """Reset the part to its starting state. If `rescue` is true, call the part's `on_rescue` instead."""
         try:
             if rescue:
                 self.part.on_rescue()
@@ -129,9 +139,10 @@ class PartHost(Stateful):
             self._fail(error)
 
     def run(self, signals: Signals, dt: float) -> Any:
-        """The part's command for this tick. It is always valid."""
+        """Run the part for one tick and return its command, which is valid even if the part fails."""
         if signals is not self._source:
-            self._source, self._signals = signals, read_only(signals)
+            self._source = signals
+            self._signals = read_only(signals)
         try:
             part = self.part
             if self.spent_s is None:
@@ -146,18 +157,20 @@ class PartHost(Stateful):
                 _check_channels(published)
         except PLUGIN_ERRORS as error:
             # A fallback part can fail only on signals that are not numbers.
-            spoiled = self.configured.spec.cls is self._slot.base
+            signals_are_bad = self.configured.spec.cls is self._slot.base
             self._fail(error)
-            return self.run(Signals() if spoiled else signals, dt)
-        self.command, self._has_run = command, True
+            return self.run(Signals() if signals_are_bad else signals, dt)
+        self.command = command
+        self._has_run = True
         return command
 
     def call(
         self, method: str, *arguments: Any, check: Callable[[Any], Any] | None = None, counts: bool = True
     ) -> Any:
-        """The result of any method of the part, through `check`. After a fault, that of its successor.
+        """Call the part's `method`, and return `check(result)`, or None if there is no `check`.
 
-        Unless the call `counts`, it does not show that this version works well enough to come back.
+        If the part fails, the call is repeated on its replacement. If `counts` is false, a successful call
+        does not mark this version as the last good one.
         """
         try:
             result = getattr(self.part, method)(*arguments)
@@ -168,11 +181,12 @@ class PartHost(Stateful):
                 raise
             self._fail(error, method)
             return self.call(method, *arguments, check=check, counts=counts)
-        self._has_run |= counts
+        if counts:
+            self._has_run = True
         return result
 
     def handling(self, grip: float) -> Handling:
-        """A chassis's own estimate of its handling, validated."""
+        """Return a chassis part's validated estimate of its handling on ground with this `grip`."""
         try:
             handling = self.part.handling(grip)
             if not isinstance(handling, Handling) or not all(0 < value < 1e4 for value in astuple(handling)):
@@ -184,7 +198,7 @@ class PartHost(Stateful):
 
     @property
     def mode(self) -> str:
-        """The part's mode label, safe to show."""
+        """The part's mode label, shortened and made safe to display."""
         mode = getattr(self.part, "mode", "")
         return printable(mode[:MAX_MODE_LENGTH]) if isinstance(mode, str) else ""
 
@@ -193,7 +207,7 @@ class PartHost(Stateful):
         return attribute_sizes(self.part, self._signals, limit)
 
     def save_state(self) -> State:
-        """A snapshot of the part's attributes, its dials and its last command."""
+        """Return a snapshot of the part's attributes, its dials and its last command."""
         try:
             attributes: dict[str, Any] | str = save_part(self.part, self._signals, self.configured.spec.id)
         except PLUGIN_ERRORS as error:
@@ -203,16 +217,19 @@ class PartHost(Stateful):
             "swaps": self._swaps,
             "failed": self.failed,
             "dials": dict(self._turned),
-            "command": self.command and self._slot.check.values_of(self.command),
+            "command": self._slot.check.values_of(self.command) if self.command else None,
         }
 
     def adapted(self, state: State, other: "PartHost") -> State:
-        """Another host's snapshot, for this one to load. It resets a part that is not the same."""
+        """Convert a snapshot of `other` so that this host can load it.
+
+        If the parts differ, loading resets.
+        """
         return state | {"swaps": self._swaps if self.wanted == other.wanted else None}
 
     def load_state(self, state: State) -> None:
-        """Go back to a snapshot. A part that has been swapped since starts afresh, as after the swap."""
-        self.command = state["command"] and self._slot.command(**state["command"])
+        """Restore a snapshot. If the part was swapped after the snapshot was taken, it is reset instead."""
+        self.command = self._slot.command(**state["command"]) if state["command"] else None
         if state["swaps"] != self._swaps:
             self.reset()
             return
@@ -221,7 +238,7 @@ class PartHost(Stateful):
             self._start(fallback_part(self.position) if self.failed else self.wanted)
         if state["dials"] != self._turned:
             self._turned = dict(state["dials"])
-            self.part.params = self._params()
+            self.part.params = Params(self.values)
         if isinstance(state["attributes"], str):
             problem = "one of its attributes cannot be copied, so it is reset when a state is loaded"
             self._report(Fault(self.configured.spec.id, f"{state['attributes']}: {problem}"))
@@ -237,9 +254,10 @@ def _check_channels(published: Any) -> None:
     if not isinstance(published, dict):
         raise TypeError("`published` holds a part's channels; keep other values under another name")
     for value in published.values():
-        # A quick test first: x - x is 0 only for a finite x.
-        if value - value != 0.0 if isinstance(value, float) else type(value) is not bool:
-            for name, each in published.items():
-                if isinstance(each, str | complex) or not hasattr(each, "__float__") or not isfinite(each):
-                    raise ValueError(f"channel '{name}' must be a finite number, not {each!r}")
-            return
+        # A fast test for the usual types. x - x is 0 only for a finite x.
+        if (isinstance(value, float) and value - value == 0.0) or type(value) is bool:
+            continue
+        for name, each in published.items():
+            if isinstance(each, str | complex) or not hasattr(each, "__float__") or not isfinite(each):
+                raise ValueError(f"channel '{name}' must be a finite number, not {each!r}")
+        return

@@ -9,9 +9,10 @@ from enum import Enum
 from typing import Any
 
 from racer.api import Part, Signals
+from racer.api.part_random import PartRandom
 from racer.files.input_warnings import warn_once
 from racer.vehicle.parts.attribute_size import MAX_VALUES, count_values
-from racer.vehicle.parts.read_only_signals import quick_vars
+from racer.vehicle.parts.read_only_signals import unshared_dict
 from racer.vehicle.state_saving import SCALARS
 
 SETTINGS = frozenset(("params", "position", "car", "_declared", "_seed"))
@@ -23,15 +24,15 @@ _skips_large = ContextVar("skips_large", default=False)
 
 @dataclass(frozen=True)
 class Skipped:
-    """In a snapshot, an attribute that was too large to copy. Loading leaves the part's own in place."""
+    """A snapshot's placeholder for an attribute too large to copy. Loading keeps the attribute's value."""
 
     length: int | None
-    """If it was a list, the length that loading cuts it back to. That restores a list which only grows."""
+    """The attribute's length if it was a list. Loading truncates to this, restoring an append-only list."""
 
 
 @contextmanager
 def large_attributes_skipped() -> Iterator[None]:
-    """A context in which snapshots do not copy large attributes, for those that are taken very often."""
+    """A context in which snapshots skip large attributes. Use it for snapshots that are taken very often."""
     token = _skips_large.set(True)
     try:
         yield
@@ -40,7 +41,7 @@ def large_attributes_skipped() -> Iterator[None]:
 
 
 class _Live(Enum):
-    """In a snapshot, a reference to an object that belongs to the running car, and so is not copied."""
+    """A snapshot's placeholder for an object that belongs to the running car, and so is not copied."""
 
     PART = 0
     PARAMS = 1
@@ -60,11 +61,17 @@ def _live_objects(part: Part, signals: Signals) -> list[tuple[_Live, object]]:
 
 
 def _attributes(part: Part) -> dict[str, Any]:
-    """Those in its `__dict__` and in any `__slots__`."""
-    quick_vars(part)
+    """Return the attributes that are a part's state, from its `__dict__` and from any `__slots__`."""
+    unshared_dict(part)  # Keeps attribute access fast after `__getstate__` has exposed the dict.
     state: Any = object.__getstate__(part)
-    every = {**state[0], **state[1]} if isinstance(state, tuple) else state
-    return {name: value for name, value in every.items() if name not in SETTINGS}
+    if isinstance(state, tuple):
+        in_dict, in_slots = state
+        state = {**in_dict, **in_slots}
+    attributes = {name: value for name, value in state.items() if name not in SETTINGS}
+    # The cached `Part.random` keeps its state in `_draws`. A part's own value of that name is saved.
+    if type(attributes.get("random")) is PartRandom:
+        del attributes["random"]
+    return attributes
 
 
 def _is_flat(value: object) -> bool:
@@ -77,10 +84,12 @@ def _copied(attributes: Mapping[str, Any], part: Part, signals: Signals, saving:
     containers = [id(value) for value in attributes.values() if type(value) not in SCALARS]
     # Most parts keep only numbers, and `deepcopy` would be most of the cost of a snapshot.
     if all(map(_is_flat, attributes.values())) and len(set(containers)) == len(containers):
-        return {name: v if type(v) in SCALARS else v.copy() for name, v in attributes.items()}
+        return {name: value if type(value) in SCALARS else value.copy() for name, value in attributes.items()}
+    # The memo makes `deepcopy` swap live objects for placeholders when saving, and back when loading.
     pairs = _live_objects(part, signals)
-    memo = {id(live): mark for mark, live in pairs} if saving else {id(mark): live for mark, live in pairs}
-    return deepcopy(dict(attributes), memo)
+    if saving:
+        return deepcopy(dict(attributes), {id(live): placeholder for placeholder, live in pairs})
+    return deepcopy(dict(attributes), {id(placeholder): live for placeholder, live in pairs})
 
 
 def attribute_sizes(part: Part, signals: Signals, limit: int = MAX_VALUES) -> dict[str, int]:
@@ -91,7 +100,7 @@ def attribute_sizes(part: Part, signals: Signals, limit: int = MAX_VALUES) -> di
 
 
 def save_part(part: Part, signals: Signals, part_id: str) -> dict[str, Any]:
-    """Return a deep copy of a part's attributes. It raises whatever `copy.deepcopy` does."""
+    """Return a deep copy of a part's attributes. Raises whatever `copy.deepcopy` does."""
     attributes = _attributes(part)
     if _skips_large.get() and not _is_small(attributes):
         for name, size in attribute_sizes(part, signals).items():
@@ -107,7 +116,7 @@ def save_part(part: Part, signals: Signals, part_id: str) -> dict[str, Any]:
 
 
 def _is_small(attributes: Mapping[str, Any]) -> bool:
-    """A quick test that passes most parts: scalars, and short lists and dicts of scalars."""
+    """Return whether every attribute is a scalar, or a short list or dict of scalars. This test is fast."""
     for value in attributes.values():
         if (type(value) in (list, dict) and len(value) > MAX_VALUES) or not _is_flat(value):
             return False

@@ -14,13 +14,13 @@ T = TypeVar("T")
 
 
 class _ReadOnly:
-    """The base of the views. However one is copied, the copy is an ordinary object, which may be changed."""
+    """The base class of the read-only views. Any copy of a view is an ordinary, writable object."""
 
     __slots__ = ()
 
     def __new__(cls, **values: Any) -> Any:
         # Only `dataclasses.replace` calls this.
-        return cls.__bases__[1](**{name: _changeable(value) for name, value in values.items()})
+        return cls.__bases__[1](**{name: _writable_copy(value) for name, value in values.items()})
 
     def __copy__(self: Any) -> Any:
         return replace(self)
@@ -45,10 +45,10 @@ class _ReadOnly:
     __delattr__ = __setattr__
 
 
-def _changeable(value: Any) -> Any:
+def _writable_copy(value: Any) -> Any:
     if isinstance(value, _ReadOnly):
         return value.__copy__()
-    return tuple(map(_changeable, value)) if type(value) is tuple else value
+    return tuple(map(_writable_copy, value)) if type(value) is tuple else value
 
 
 class _SignalsView(_ReadOnly, Signals):
@@ -64,21 +64,21 @@ class _HullView(_ReadOnly, Hull):
 
 
 class _ChannelsView(Mapping[str, float]):
-    """The channels, which are as read-only on a bench as in a race. A copy is a `dict`."""
+    """A read-only view of a car's channels, even when those are a plain dict. A copy is a `dict`."""
 
-    def __init__(self, behind: Mapping[str, float]) -> None:
-        self._behind = behind
+    def __init__(self, source: Mapping[str, float]) -> None:
+        self._source = source
         # Parts call this in every tick, so it goes straight to the channels.
-        vars(self)["get"] = behind.get
+        vars(self)["get"] = source.get
 
     def __getitem__(self, name: str) -> float:
-        return self._behind[name]
+        return self._source[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._behind)
+        return iter(self._source)
 
     def __len__(self) -> int:
-        return len(self._behind)
+        return len(self._source)
 
     def __repr__(self) -> str:
         return repr(dict(self))
@@ -93,8 +93,12 @@ class _ChannelsView(Mapping[str, float]):
         )
 
 
-def quick_vars(instance: object) -> dict[str, Any]:
-    """An instance's `__dict__`, which then shares its keys with no other. After `vars`, reads are slower."""
+def unshared_dict(instance: object) -> dict[str, Any]:
+    """Return an instance's `__dict__`, rebuilt so that it does not share its keys with other instances.
+
+    Once `vars` has been called on an instance, CPython reads and writes its attributes slowly until the dict
+    is rebuilt. Doing so for the signals and the parts saves about 7% of an interpreted tick.
+    """
     values = vars(instance)
     kept = list(values.items())
     values.clear()
@@ -102,14 +106,14 @@ def quick_vars(instance: object) -> dict[str, Any]:
     return values
 
 
-def _view(cls: type[T], behind: object) -> T:
+def _view(cls: type[T], source: object) -> T:
     view = object.__new__(cls)
-    object.__setattr__(view, "__dict__", quick_vars(behind))
+    object.__setattr__(view, "__dict__", unshared_dict(source))
     return view
 
 
 def read_only(signals: Signals) -> Signals:
-    """A read-only view of `signals`, with its wheels, hull and channels."""
+    """Return a read-only view of `signals`, including its wheels, hull and channels."""
     view = _view(_SignalsView, signals)
     object.__setattr__(view, "channels", _ChannelsView(signals.channels))
     object.__setattr__(view, "hull", _view(_HullView, signals.hull))

@@ -39,27 +39,29 @@ class SlotSpec:
     channels: tuple[str, ...] = ()
     """Channels that the vehicle measures in this slot's positions."""
     hover: bool = False
-    """It belongs to a hover craft, and takes the place of every slot of a wheeled car."""
+    """Whether the slot belongs to a hover craft, where it replaces every slot of a wheeled car."""
     required: bool = True
-    """A vehicle of its kind must have a part in each of its positions, unless motors alone drive it."""
+    """Whether a vehicle must have a part in each of the slot's positions, unless only motors drive it."""
     stand_in: bool = True
-    """Its base class runs in a position that is left empty."""
+    """Whether the slot's base class runs in a position that is left empty."""
 
     @cached_property
     def positions(self) -> tuple[str, ...]:
-        """Where its parts are fitted on a vehicle. `racer.api.POSITIONS` publishes these."""
+        """The positions on a vehicle that take this slot's parts, as listed in `racer.api.POSITIONS`."""
         return tuple(position for position, slot in POSITIONS.items() if slot == self.name)
 
     @cached_property
     def check(self) -> CommandCheck:
-        """The validator of its commands."""
+        """The validator of the slot's commands."""
         return CommandCheck(self.command)
 
     @property
     def taken_names(self) -> set[str]:
         """The names that a part may not give to a channel of its own."""
-        commanded = (field.name for field in fields(self.command) if self.positions)
-        return {"mode", *self.channels, *commanded}
+        names = {"mode", *self.channels}
+        if self.positions:
+            names.update(field.name for field in fields(self.command))
+        return names
 
 
 _DIFF_CHANNELS = ("input_nm", "first_nm", "second_nm", "clutch_nm", "slip", "holding")
@@ -78,24 +80,24 @@ SLOTS = {
         SlotSpec("mode", RaceMode, ModeRules),
     )
 }
-"""In the order in which the garage lists them."""
+"""Every slot by name, in the order in which the garage lists them."""
 
 
 def slot_at(position: str) -> SlotSpec:
-    """The slot of the parts that fit a position on a vehicle, or `driver` or `mode`."""
+    """Return the slot for `position`, which is a position on a vehicle, `driver` or `mode`."""
     return SLOTS[POSITIONS.get(position, position)]
 
 
 def positions_of(hover: bool) -> list[str]:
-    """Every position of a hover craft, or of a wheeled car."""
+    """Return every position on a hover craft if `hover` is true, or else on a wheeled car."""
     return [position for position in POSITIONS if slot_at(position).hover == hover]
 
 
 def required_positions(hover: bool) -> list[str]:
-    """The positions that a hover craft, or a wheeled car, cannot leave empty."""
+    """Return the positions that must have a part, on a hover craft if `hover` or else on a wheeled car."""
     return [position for position in positions_of(hover) if slot_at(position).required]
 
 
 def is_hover(positions: Collection[str]) -> bool:
-    """Whether a vehicle with parts in these positions is a hover craft."""
+    """Return whether a vehicle with parts in these `positions` is a hover craft."""
     return any(position in positions for position in positions_of(hover=True))

@@ -1,4 +1,4 @@
-"""Second instances of a vehicle's parts, for overlays to question."""
+"""Spare instances of a vehicle's parts, which overlays can run without affecting the vehicle."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -21,17 +21,20 @@ class WhatIfParts:
     """Implements `racer.api.Spares`."""
 
     def __init__(self, hosts: Mapping[str, PartHost], signals: Signals, car: CarFacts) -> None:
-        self._hosts, self._live, self._car = hosts, signals, car
+        self._hosts = hosts
+        self._live = signals
+        self._car = car
         self._spares: dict[str, PartHost] = {}
         self._signals = Signals()
-        self._shafts: Mapping[str, float] = {}
+        self._channels: Mapping[str, float] = {}
         self._stale = True
         self._slow_updates = 0
         self._faults: list[Fault] = []
 
     def refresh(self, channels: Mapping[str, float]) -> None:
-        """The car has moved on."""
-        self._shafts, self._stale = channels, True
+        """Use the car's latest `channels`, and copy its live signals again at the next `ask`."""
+        self._channels = channels
+        self._stale = True
 
     def _spare(self, position: str) -> PartHost:
         if position not in self._spares or self._spares[position].failed:
@@ -44,13 +47,15 @@ class WhatIfParts:
     def ask(self, position: str, seconds: float = 0.0, **signals: float) -> Any:
         """See `Spares.ask`."""
         if self._stale:
-            self._signals, self._stale = self._live.copy(self._shafts), False
-        given, spare = self._signals, self._spare(position)
+            self._signals = self._live.copy(self._channels)
+            self._stale = False
+        given = self._signals
+        spare = self._spare(position)
         if POSITIONS[position] == "differential":
-            signals.setdefault("input_torque", self._shafts.get(f"{position}.input_nm", 0.0))
-            signals.setdefault("speed_difference", self._shafts.get(f"{position}.slip", 0.0))
+            signals.setdefault("input_torque", self._channels.get(f"{position}.input_nm", 0.0))
+            signals.setdefault("speed_difference", self._channels.get(f"{position}.slip", 0.0))
         elif POSITIONS[position] == "motor":
-            signals.setdefault("shaft_speed", self._shafts.get(f"{position}.speed", 0.0))
+            signals.setdefault("shaft_speed", self._channels.get(f"{position}.speed", 0.0))
         before = {name: getattr(given, name) for name in signals}
         for name, value in signals.items():
             setattr(given, name, value)
@@ -68,7 +73,10 @@ class WhatIfParts:
         return command
 
     def _run(self, spare: PartHost, signals: Signals) -> Any:
-        """Run one update. A spare that fails answers as its stand-in, and one that stalls raises."""
+        """Run a spare for one tick and return its command, or its stand-in's command if the spare fails.
+
+        Raises `InputError` if the spare hangs or is too slow.
+        """
         began = perf_counter()
         command = spare.run(signals, DT)
         seconds = perf_counter() - began
