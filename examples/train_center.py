@@ -10,7 +10,10 @@ from numpy.typing import NDArray
 from racer.gym import DifflockEnv
 
 CHANNELS = {"speed": 30.0, "throttle": 1.0, "brake": 1.0, "steer": 0.5, "slip_angle": 0.3}
-PAIRS, NOISE, RATE = 5, 0.2, 0.1
+PAIRS = 5
+"""The number of pairs of opposite changes to the weights that are tried in each round."""
+NOISE = 0.2
+LEARNING_RATE = 0.1
 
 MANIFEST = """format = 1
 name = "learned_center"
@@ -33,7 +36,8 @@ from racer.api import DiffCommand, Differential, Signals
 class Learned(Differential):
     def reset(self) -> None:
         policy = json.loads(self.params.policy.text)
-        self.scales, self.weights = policy["channels"], np.array(policy["weights"])
+        self.scales = policy["channels"]
+        self.weights = np.array(policy["weights"])
 
     def update(self, signals: Signals, dt: float) -> DiffCommand:
         sizes = [abs(getattr(signals, name)) / scale for name, scale in self.scales.items()]
@@ -43,13 +47,17 @@ class Learned(Differential):
 '''
 
 
-def metres(env: DifflockEnv, weights: NDArray[np.float64], seed: int) -> float:
-    """The return of one episode. Sizes have no sign, so left and right turns are treated alike."""
-    (seen, _), total, over = env.reset(seed=seed), 0.0, False
-    while not over:
-        seen, reward, terminated, truncated, _ = env.step(weights @ [1, *abs(seen[: len(CHANNELS)])])
-        total, over = total + float(reward), terminated or truncated
-    return total
+def run_episode(env: DifflockEnv, weights: NDArray[np.float64], seed: int) -> float:
+    """Run one episode with these `weights`, and return its total reward in metres."""
+    observation, _ = env.reset(seed=seed)
+    total = 0.0
+    while True:
+        # Absolute values make the policy treat left and right turns alike.
+        sizes = abs(observation[: len(CHANNELS)])
+        observation, reward, terminated, truncated, _ = env.step(weights @ [1, *sizes])
+        total += float(reward)
+        if terminated or truncated:
+            return total
 
 
 def main() -> None:
@@ -64,12 +72,16 @@ def main() -> None:
     env = DifflockEnv(agent="center", level=args.level, seconds=args.seconds, channels=CHANNELS, ahead_m=[])
 
     # Each round tries pairs of opposite changes on one seed, and moves toward the better of each pair.
-    random, weights = np.random.default_rng(0), np.zeros((2, 1 + len(CHANNELS)))
+    random = np.random.default_rng(0)
+    weights = np.zeros((2, 1 + len(CHANNELS)))
     for seed in range(args.rounds):
         changes = random.normal(size=(PAIRS, *weights.shape))
-        scores = np.array([[metres(env, weights + s * NOISE * c, seed) for s in (1, -1)] for c in changes])
+        scores = np.zeros((PAIRS, 2))
+        for pair, change in enumerate(changes):
+            scores[pair, 0] = run_episode(env, weights + NOISE * change, seed)
+            scores[pair, 1] = run_episode(env, weights - NOISE * change, seed)
         gains = scores[:, 0] - scores[:, 1]
-        weights += RATE * np.tensordot(gains / (np.linalg.norm(gains) or 1), changes, 1)
+        weights += LEARNING_RATE * np.tensordot(gains / (np.linalg.norm(gains) or 1), changes, 1)
         print(f"round {seed + 1}: {scores.mean():.1f} m")
 
     args.folder.mkdir(parents=True)

@@ -6,11 +6,14 @@ from racer.api import Controller, ControllerCommand, DiffCommand, Differential, 
 class AwdControl(Controller):
     def update(self, signals: Signals, dt: float) -> ControllerCommand:
         p = self.params
-        # Above 0 it wants more turn to the left. A slide to the left is negative, and asks for less.
+        # Positive asks for more left turn. A slide in a left turn (negative slip angle) asks for less.
         turn = clamp(p.turn_in * signals.steer + p.slide_gain * signals.slip_angle, -1.0, 1.0)
         turning_in = abs(turn) if turn * signals.steer > 0 else 0.0
         lock = max(signals.throttle, signals.brake) * (1 - turning_in)
-        self.mode = "turning in" if turning_in > 0.1 else "holding" if abs(turn) > 0.1 else ""
+        if turning_in > 0.1:
+            self.mode = "turning in"
+        else:
+            self.mode = "holding" if abs(turn) > 0.1 else ""
         self.publish(center_lock=lock, turn=turn * clamp(signals.speed / 8))
         return ControllerCommand()
 
@@ -26,8 +29,7 @@ class AwdCenter(Differential):
 class AwdRear(Differential):
     def update(self, signals: Signals, dt: float) -> DiffCommand:
         turn = signals.channels.get("awd_control.turn", 0.0)
-        # To turn left, its clutch pulls the left wheel slower than the right.
+        # To turn left, the clutch pulls the left wheel slower than the right.
         ratio = 1 - 0.3 * turn
-        return DiffCommand(
-            lock=abs(turn), capacity_nm=abs(turn) * self.params.max_torque_nm, speed_ratio=ratio
-        )
+        lock = abs(turn)
+        return DiffCommand(lock=lock, capacity_nm=lock * self.params.max_torque_nm, speed_ratio=ratio)

@@ -1,6 +1,6 @@
 """A rear differential that follows another part's lock.
 
-Reads another part's channels, so that the whole car opens to turn in and locks to pull out.
+It reads the centre differential's channels, so that the whole car opens to turn in and locks to pull out.
 """
 
 from racer.api import DiffCommand, Differential, Signals, clamp

@@ -1,6 +1,6 @@
 """A centre differential that controls the yaw rate.
 
-Feedback on yaw rate: too much sends torque forward and locks, too little sends it back and opens.
+If the car turns too fast, it locks and sends torque forward. If too slowly, it opens and sends torque back.
 """
 
 from math import copysign
@@ -10,12 +10,18 @@ from racer.api import DiffCommand, Differential, Signals, clamp
 
 class YawControl(Differential):
     def update(self, signals: Signals, dt: float) -> DiffCommand:
-        p, speed = self.params, max(signals.speed, 3.0)
-        most = p.grip_g * 9.81 / speed
-        wanted = clamp(speed * signals.steer_angle / self.car.wheelbase_m, -most, most)
+        p = self.params
+        speed = max(signals.speed, 3.0)
+        max_rate = p.grip_g * 9.81 / speed
+        wanted = clamp(speed * signals.steer_angle / self.car.wheelbase_m, -max_rate, max_rate)
         error = (signals.yaw_rate - wanted) * copysign(1, signals.yaw_rate)
         self.publish(error=error)
-        self.mode = "oversteer" if error > 0.05 else "understeer" if error < -0.05 else "neutral"
+        if error > 0.05:
+            self.mode = "oversteer"
+        elif error < -0.05:
+            self.mode = "understeer"
+        else:
+            self.mode = "neutral"
         lock = clamp(p.gain * error)
         return DiffCommand(
             lock=lock,

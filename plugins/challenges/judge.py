@@ -6,17 +6,22 @@ from racer.api import Canvas, Frame, ModeRules, Palette, RaceCar, RaceFacts, Rac
 
 from .measures import WHEEL_NAMES, clutch_power_w, off_line_m, wheelspin, wind_up_nm
 
-STUCK_S, STUCK_M = 2.0, 1.0
-"""A car that gains less than this distance in this time is stuck."""
-STOPPED = 0.3
-"""m/s."""
+STUCK_S = 2.0
+STUCK_M = 1.0
+"""A car that gains less than this many metres in `STUCK_S` seconds is stuck."""
+STOPPED_SPEED = 0.3
+"""Speed below which the car counts as stopped, in m/s."""
+MIN_SLIDE_SPEED = 3.0
+"""Speed below which the slip angle is not measured, in m/s."""
 SPINNING = 3.0
-"""m/s by which a tread outruns the car."""
+"""A wheel counts as spinning when its tread is this much faster than the car, in m/s."""
+TAIL_SLIDE = 0.35
+"""Slip angle above which leaving the road is blamed on the tail, in radians."""
 TRAIL_STEP_M = 0.7
 
 
 class ChallengeJudge(RaceMode):
-    """Each metric is a channel, and less is better."""
+    """The mode that judges a challenge. Each metric is published as a channel, and lower is better."""
 
     title = "Challenge"
     in_menus = False
@@ -25,9 +30,12 @@ class ChallengeJudge(RaceMode):
         self.totals = dict.fromkeys(
             ("time", "distance", "wide", "slide", "wheelspin", "wind_up", "heat", "tilt", "heave"), 0.0
         )
-        self.best_m, self.best_at = -1e9, 0.0
+        self.best_m = -1e9
+        self.best_at = 0.0
         self.climb: tuple[float, float] | None = None
+        """The body's height (m) and upward speed (m/s) at the last update."""
         self.trail: list[tuple[float, float, bool]] = []
+        """Points on the car's path: x, y, and whether a wheel was spinning there."""
 
     def rules(self, race: RaceFacts) -> ModeRules:
         return ModeRules(laps=1, countdown_s=2.0, opponents=False)
@@ -40,12 +48,16 @@ class ChallengeJudge(RaceMode):
         self.measure(car, frame, dt)
         if failure := self.failure(race, frame):
             car.retire(failure)
-        elif self.params.finish == "stop" and car.speed < STOPPED and car.distance > self.params.from_m:
+        elif self.params.finish == "stop" and car.speed < STOPPED_SPEED and car.distance > self.params.from_m:
             car.finish("stopped")
-        self.mode = "failed" if car.retired else "passed" if car.finished else ""
+        if car.retired:
+            self.mode = "failed"
+        elif car.finished:
+            self.mode = "passed"
 
     def measure(self, car: RaceCar, frame: Frame, dt: float) -> None:
-        totals, spin = self.totals, max(0.0, *wheelspin(frame).values())
+        totals = self.totals
+        spin = max(0.0, *wheelspin(frame).values())
         totals["time"] = car.time
         totals["wheelspin"] += spin * dt
         totals["heat"] += clutch_power_w(frame) * dt / 1000
@@ -54,7 +66,7 @@ class ChallengeJudge(RaceMode):
             totals["wind_up"] += wind_up_nm(frame) * dt
             peaks = {
                 "wide": abs(off_line_m(frame, car.road_ahead(0))),
-                "slide": degrees(abs(car.slip_angle)) * (car.speed > SPINNING),
+                "slide": degrees(abs(car.slip_angle)) if car.speed > MIN_SLIDE_SPEED else 0.0,
                 "tilt": degrees(hypot(frame["pitch"], frame["roll"])),
                 "heave": self.heave_g(frame["z"], dt),
             }
@@ -65,15 +77,23 @@ class ChallengeJudge(RaceMode):
             self.trail.append((x, y, spin > SPINNING))
 
     def heave_g(self, z: float, dt: float) -> float:
-        """The body's vertical acceleration, from its last three heights."""
-        before, self.climb = self.climb, (z, (z - self.climb[0]) / dt if self.climb else 0.0)
-        return abs(self.climb[1] - before[1]) / dt / 9.81 if before and before[1] else 0.0
+        """Record the body's height `z`, and return the size of its vertical acceleration in g."""
+        if self.climb is None:
+            self.climb = (z, 0.0)
+            return 0.0
+        last_z, last_speed = self.climb
+        speed = (z - last_z) / dt
+        self.climb = (z, speed)
+        return abs(speed - last_speed) / dt / 9.81 if last_speed else 0.0
 
     def failure(self, race: RaceView, frame: Frame) -> str:
-        """What has gone wrong, in words, or ""."""
-        p, car, kinds = self.params, race.player, {event.kind for event in race.events}
+        """Return the reason why the run has failed, or "" if it has not."""
+        p = self.params
+        car = race.player
+        kinds = {event.kind for event in race.events}
         if car.distance > self.best_m + STUCK_M:
-            self.best_m, self.best_at = car.distance, car.time
+            self.best_m = car.distance
+            self.best_at = car.time
         if "rescue" in kinds:
             return "it had to be rescued"
         if "wall_hit" in kinds:
@@ -81,7 +101,9 @@ class ChallengeJudge(RaceMode):
         if self.totals["slide"] > p.spin_deg:
             return "it spun"
         if not car.on_road:
-            return "the tail slid off the road" if abs(car.slip_angle) > 0.35 else "it ran wide, off the road"
+            if abs(car.slip_angle) > TAIL_SLIDE:
+                return "the tail slid off the road"
+            return "it ran wide, off the road"
         if p.max_heat_kj and self.totals["heat"] > p.max_heat_kj:
             return "the clutch overheated"
         if p.finish == "stop" and car.finished:
@@ -92,7 +114,8 @@ class ChallengeJudge(RaceMode):
         return "it ran out of time" if car.time > p.time_limit_s else ""
 
     def draw_world(self, canvas: Canvas, race: RaceView, car: RaceCar) -> None:
-        """The line that the driver wants, and the car's own, which is red where a wheel was spinning."""
+        """Draw the centre line ahead as dashes, and the car's trail, in red where a wheel was spinning."""
+        # The dashes are 3 m apart, and stay fixed on the road as the car moves.
         for metres in range(-(round(car.distance) % 3) + 3, 45, 3):
             at = car.road_ahead(metres + round(car.distance) - car.distance)
             canvas.line((at.x, at.y), (at.x + cos(at.heading), at.y + sin(at.heading)), Palette.TEXT, 2)

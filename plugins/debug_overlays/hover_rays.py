@@ -1,14 +1,15 @@
-"""A hover craft's rays, and the forces that hold it up and right it."""
+"""An overlay of a hover craft's rays, and of the forces that lift and stabilize the craft."""
 
 from math import hypot
 
 from racer.api import Canvas, Frame, Hull, Overlay, Palette, Point, Vector
 
 LEAN = (0.62, -0.78)
-"""Seen from above, a plumb line is a dot. Depth is drawn the way that shadows fall."""
+"""The direction in which depth is drawn, the same as shadows. From above, a vertical ray would be a dot."""
 DEPTH_SCALE = 2.2
 METRES_PER_G = 7.0
-LONGEST_M = 6.0
+"""The drawn length of a force that equals the craft's weight."""
+MAX_FORCE_LENGTH_M = 6.0
 
 
 class HoverRays(Overlay):
@@ -23,26 +24,32 @@ class HoverRays(Overlay):
         x, y, z = frame["x"], frame["y"], frame["z"]
         hull = Hull(heading=frame["heading"], pitch=frame["pitch"], roll=frame["roll"])
 
-        def seen(point: Vector) -> Point:
+        def project(point: Vector) -> Point:
             depth = DEPTH_SCALE * (z - point[2])
             return point[0] + LEAN[0] * depth, point[1] + LEAN[1] * depth
 
         for ray in frame.rays:
-            color = Palette.BAD if ray.barrier else Palette.LOCK if ray.compression else Palette.DIM
-            canvas.line(seen(ray.start), seen(ray.end), color, 2)
+            if ray.barrier:
+                color = Palette.BAD
+            elif ray.compression:
+                color = Palette.LOCK
+            else:
+                color = Palette.DIM
+            canvas.line(project(ray.start), project(ray.end), color, 2)
             if ray.compression:
-                canvas.circle(seen(ray.end), 0.34, Palette.PANEL)
-                canvas.circle(seen(ray.end), 0.22, color)
+                canvas.circle(project(ray.end), 0.34, Palette.PANEL)
+                canvas.circle(project(ray.end), 0.22, color)
+        metres_per_newton = METRES_PER_G / (9.81 * frame.car.mass_kg)
         for at, force in frame.forces:
-            (ax, ay, az), (fx, fy, fz) = hull.to_world(at), hull.to_world(force)
-            scale = (
-                min(METRES_PER_G / (9.81 * frame.car.mass_kg), LONGEST_M / max(1.0, hypot(*force)))
-                / DEPTH_SCALE
-            )
-            start, end = (seen((x + ax + k * fx, y + ay + k * fy, z + az + k * fz)) for k in (0, scale))
+            ax, ay, az = hull.to_world(at)
+            fx, fy, fz = hull.to_world(force)
+            scale = min(metres_per_newton, MAX_FORCE_LENGTH_M / max(1.0, hypot(*force))) / DEPTH_SCALE
+            start = project((x + ax, y + ay, z + az))
+            end = project((x + ax + scale * fx, y + ay + scale * fy, z + az + scale * fz))
             color = Palette.TORQUE if abs(at[1]) > frame.car.width_m / 2 else Palette.GOOD
             canvas.line(start, end, color, 3.5)
             canvas.circle(end, 0.25, color)
-        lift, righting = frame["chassis.lift_n"], frame["chassis.stabilizer_nm"]
-        words = f"lift {lift / 1000:.1f} kN   stabilizer {righting:.0f} Nm"
-        canvas.text((x, y - 6.5), words, size=11, align="center")
+        lift = frame["chassis.lift_n"]
+        righting = frame["chassis.stabilizer_nm"]
+        label = f"lift {lift / 1000:.1f} kN   stabilizer {righting:.0f} Nm"
+        canvas.text((x, y - 6.5), label, size=11, align="center")

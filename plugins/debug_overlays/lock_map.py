@@ -9,9 +9,9 @@ COLUMNS, ROWS = 17, 13
 BOX = (52.0, 30.0, 153.0, 130.0)
 SETTLE_S = 0.5
 BUDGET_S = 0.001
-"""Time for probing in each redraw. A slow part's map is refreshed over several."""
+"""Time budget for probing in each redraw, in seconds. A slow part's map takes several redraws."""
 FIRST_BUDGET_S = 0.5
-"""Time for probing in the first redraw, when there is no map to show yet."""
+"""Time budget for probing in the first redraw, when there is no map to show yet, in seconds."""
 AXES = {
     "pedal": (-1.0, 1.0, "brake", "throttle"),
     "steer": (1.0, -1.0, "left", "right"),
@@ -27,7 +27,10 @@ AXES = {
     "accel_y": (15.0, -15.0, "15", "-15 m/s²"),
     "rpm": (0.0, 8000.0, "0", "8000"),
 }
-"""Each signal's ends, and their labels. `pedal` runs from full brake to full throttle."""
+"""For each signal: the axis's start and end values, then their labels.
+
+`pedal` runs from full brake to full throttle.
+"""
 _RAMP = ((24, 30, 52), (30, 96, 150), Palette.LOCK, (236, 252, 255))
 
 
@@ -38,9 +41,9 @@ class LockMap(Overlay):
 
     def __init__(self) -> None:
         self.locks = [0.0] * (COLUMNS * ROWS)
-        self.draft: list[float] = []
-        self.held: dict[str, float] = {}
-        self.mapped: object = None
+        self.next_locks: list[float] = []
+        self.frozen_signals: dict[str, float] = {}
+        self.mapped_axes: object = None
         self.is_complete = False
 
     def applies(self, frame: Frame) -> bool:
@@ -61,71 +64,87 @@ class LockMap(Overlay):
         x, y, width, height = BOX
         canvas.text((12, 15), f"{frame.parts[position].id[:20]} lock", Palette.DIM, 12)
         canvas.text((224, 15), f"{100 * frame[f'{position}.lock']:.0f}%", Palette.LOCK, 14, "right")
-        cell_width, cell_height = width / COLUMNS, height / ROWS
+        cell_width = width / COLUMNS
+        cell_height = height / ROWS
         for cell, lock in enumerate(self.locks):
             row, column = divmod(cell, COLUMNS)
             top = y + height - (row + 1) * cell_height
-            canvas.rect((x + column * cell_width, top, cell_width + 0.8, cell_height + 0.8), heat(lock))
+            canvas.rect((x + column * cell_width, top, cell_width + 0.8, cell_height + 0.8), heat_color(lock))
         for step in range(ROWS):
-            canvas.rect((213, y + step * cell_height, 10, cell_height + 0.8), heat(1 - step / (ROWS - 1)))
+            canvas.rect(
+                (213, y + step * cell_height, 10, cell_height + 0.8), heat_color(1 - step / (ROWS - 1))
+            )
         canvas.text((x, y + height + 10), AXES[across][2], Palette.DIM, 10)
         canvas.text((x + width, y + height + 10), AXES[across][3], Palette.DIM, 10, "right")
-        for words, at in ((AXES[up][3].split()[0], y + 5), (AXES[up][2], y + height - 5)):
-            canvas.text((x - 4, at), words, Palette.DIM, 10, "right")
+        canvas.text((x - 4, y + 5), AXES[up][3].split()[0], Palette.DIM, 10, "right")
+        canvas.text((x - 4, y + height - 5), AXES[up][2], Palette.DIM, 10, "right")
         flat = max(self.locks) - min(self.locks) < 0.005
-        words = f"it ignores {up} and {across}" if flat else f"{up} over {across}"
+        caption = f"it ignores {up} and {across}" if flat else f"{up} over {across}"
         if not self.is_complete:
-            words = f"probing, {len(self.draft) / len(self.locks):.0%}"
-        canvas.text((118, y + height + 26), words, size=11, align="center")
+            caption = f"probing, {len(self.next_locks) / len(self.locks):.0%}"
+        canvas.text((118, y + height + 26), caption, size=11, align="center")
         right = 0.5 + (COLUMNS - 1) * share_now(frame, position, across)
         above = 0.5 + (ROWS - 1) * share_now(frame, position, up)
         for radius, color in ((6, Palette.PANEL), (4, Palette.TORQUE)):
             canvas.circle((x + right * cell_width, y + height - above * cell_height), radius, color)
 
     def probe(self, spares: Spares, frame: Frame, position: str, across: str, up: str) -> None:
-        """Work on the next map, and show it once it is whole.
+        """Compute more cells of the next map, and show that map once it is complete.
 
-        The live signals are held while a map is made, or it would show their changes as stripes.
+        The live signals are frozen while a map is computed, or their changes would show as stripes.
         """
-        is_first = self.mapped != (position, across, up)
-        self.mapped = (position, across, up)
+        is_first = self.mapped_axes != (position, across, up)
+        self.mapped_axes = (position, across, up)
         if is_first:
             self.locks = [0.0] * (COLUMNS * ROWS)
             self.is_complete = False
-        if is_first or not self.draft:
-            self.draft = []
-            self.held = {axis: live(frame, position, axis) for axis in AXES if axis != "pedal"}
+        if is_first or not self.next_locks:
+            self.next_locks = []
+            self.frozen_signals = {
+                axis: live_value(frame, position, axis) for axis in AXES if axis != "pedal"
+            }
         deadline = perf_counter() + (FIRST_BUDGET_S if is_first else BUDGET_S)
-        while len(self.draft) < COLUMNS * ROWS:
-            row, column = divmod(len(self.draft), COLUMNS)
+        while len(self.next_locks) < COLUMNS * ROWS:
+            row, column = divmod(len(self.next_locks), COLUMNS)
             signals = (
-                self.held | signals_at(across, column / (COLUMNS - 1)) | signals_at(up, row / (ROWS - 1))
+                self.frozen_signals
+                | signals_at(across, column / (COLUMNS - 1))
+                | signals_at(up, row / (ROWS - 1))
             )
-            self.draft.append(spares.ask(position, SETTLE_S, **signals).lock)
+            self.next_locks.append(spares.ask(position, SETTLE_S, **signals).lock)
             if perf_counter() > deadline:
                 return
-        self.locks = self.draft
-        self.draft = []
+        self.locks = self.next_locks
+        self.next_locks = []
         self.is_complete = True
 
 
 def signals_at(axis: str, share: float) -> dict[str, float]:
+    """Return the signal values at the fraction `share` of the way along `axis`."""
     start, end = AXES[axis][:2]
     value = start + (end - start) * share
     return {"throttle": max(0.0, value), "brake": max(0.0, -value)} if axis == "pedal" else {axis: value}
 
 
-def live(frame: Frame, position: str, axis: str) -> float:
-    channel = {"input_torque": f"{position}.input_nm", "speed_difference": f"{position}.slip"}.get(axis, axis)
-    return frame["throttle"] - frame["brake"] if axis == "pedal" else frame[channel]
+def live_value(frame: Frame, position: str, axis: str) -> float:
+    """Return the current value of the signal `axis` for the differential at `position`."""
+    if axis == "pedal":
+        return frame["throttle"] - frame["brake"]
+    if axis == "input_torque":
+        return frame[f"{position}.input_nm"]
+    if axis == "speed_difference":
+        return frame[f"{position}.slip"]
+    return frame[axis]
 
 
 def share_now(frame: Frame, position: str, axis: str) -> float:
+    """Return how far along `axis` the signal's current value lies, from 0 to 1."""
     start, end = AXES[axis][:2]
-    return clamp((live(frame, position, axis) - start) / (end - start))
+    return clamp((live_value(frame, position, axis) - start) / (end - start))
 
 
-def heat(lock: float) -> Color:
+def heat_color(lock: float) -> Color:
     step, share = divmod(min(lock, 0.9999) * (len(_RAMP) - 1), 1)
-    (r0, g0, b0), (r1, g1, b1) = _RAMP[int(step)], _RAMP[int(step) + 1]
+    r0, g0, b0 = _RAMP[int(step)]
+    r1, g1, b1 = _RAMP[int(step) + 1]
     return round(r0 + (r1 - r0) * share), round(g0 + (g1 - g0) * share), round(b0 + (b1 - b0) * share)

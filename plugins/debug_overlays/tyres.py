@@ -5,9 +5,12 @@ from math import cos, degrees, hypot, sin
 from racer.api import WHEELS, Canvas, Frame, Overlay, Palette, Point
 
 METRES_PER_G = 5.2
-"""A circle's radius, for a grip equal to the car's whole weight."""
-SPREAD = (3.6, 4.0)
-"""How far ahead and to the side of the car's middle the circles are."""
+"""The radius of a friction circle whose grip equals the car's whole weight, in metres."""
+CIRCLE_AHEAD_M = 3.6
+CIRCLE_SIDE_M = 4.0
+MAX_RADIUS_M = 3.4
+NEAR_LIMIT = 0.88
+"""The share of a tyre's grip above which its circle turns red."""
 
 
 class Tyres(Overlay):
@@ -19,18 +22,23 @@ class Tyres(Overlay):
         return "fl.load_n" in frame
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        car, heading, middle = frame.car, frame["heading"], (frame["x"], frame["y"])
+        car = frame.car
+        heading = frame["heading"]
+        middle = (frame["x"], frame["y"])
         scale = METRES_PER_G / (9.81 * car.mass_kg)
         for wheel in WHEELS:
-            end, side = 1 if wheel[0] == "f" else -1, 1 if wheel[1] == "l" else -1
+            is_front = wheel[0] == "f"
+            end = 1 if is_front else -1
+            side = 1 if wheel[1] == "l" else -1
             hub = offset(middle, heading, end * car.wheelbase_m / 2, side * car.track_m / 2)
-            at = offset(middle, heading, end * SPREAD[0], side * SPREAD[1])
-            facing = heading + frame["steer_angle"] * (end > 0)
-            limit, fx, fy = (frame[f"{wheel}.{name}_n"] for name in ("limit", "force_x", "force_y"))
+            at = offset(middle, heading, end * CIRCLE_AHEAD_M, side * CIRCLE_SIDE_M)
+            facing = heading + frame["steer_angle"] if is_front else heading
+            limit = frame[f"{wheel}.limit_n"]
+            fx, fy = frame[f"{wheel}.force_x_n"], frame[f"{wheel}.force_y_n"]
             slip_angle = frame[f"{wheel}.slip_angle"] if frame["ground_speed"] > 1 else 0.0
-            color = Palette.BAD if hypot(fx, fy) > 0.88 * limit else Palette.GOOD
-            # In a hard landing the circle stops growing, and the force keeps its share of it.
-            size = min(scale, 3.4 / max(limit, 1.0))
+            color = Palette.BAD if hypot(fx, fy) > NEAR_LIMIT * limit else Palette.GOOD
+            # In a hard landing the circle stops growing, and the force is scaled down to match.
+            size = min(scale, MAX_RADIUS_M / max(limit, 1.0))
             radius = limit * size
             canvas.line(hub, at, Palette.PANEL)
             canvas.circle(at, radius, Palette.PANEL)
@@ -40,15 +48,12 @@ class Tyres(Overlay):
             tip = offset(at, facing, fx * size, fy * size)
             canvas.line(at, tip, Palette.TORQUE, 3.5)
             canvas.circle(tip, 0.26, Palette.TORQUE)
-            words = f"{frame[f'{wheel}.load_n'] / 1000:.1f} kN  {abs(degrees(slip_angle)):.0f}°"
-            canvas.text(
-                (at[0], at[1] + (radius + 1) * (1 if at[1] > middle[1] else -1)),
-                words,
-                size=11,
-                align="center",
-            )
+            label = f"{frame[f'{wheel}.load_n'] / 1000:.1f} kN  {abs(degrees(slip_angle)):.0f}°"
+            outward = 1 if at[1] > middle[1] else -1
+            canvas.text((at[0], at[1] + (radius + 1) * outward), label, size=11, align="center")
 
 
 def offset(start: Point, heading: float, ahead: float, left: float) -> Point:
+    """Return the point that is `ahead` and `left` of `start`, when facing along `heading`."""
     c, s = cos(heading), sin(heading)
     return start[0] + ahead * c - left * s, start[1] + ahead * s + left * c

@@ -4,68 +4,84 @@ from dataclasses import dataclass
 from math import inf
 
 LINK_M = 10.0
-"""A corner joins the chain once this much of it has scored."""
+"""A corner joins the chain once the car has scored along this many metres of it."""
 
 
 @dataclass
 class DriftChain:
-    """One car's points at stake, their multiplier, and how its last chain ended."""
+    """One car's unbanked points, their multiplier, and how the car's last chain ended."""
 
     points: float = 0.0
     corners: int = 0
     idle_s: float = 0.0
-    """Since it last scored."""
+    """Seconds since the car last scored."""
     linked_s: float = inf
-    """Since the multiplier last rose."""
+    """Seconds since the multiplier last rose."""
     side: int = 0
-    """The way that the road turns here: 1 for left, -1 for right, 0 for neither."""
+    """The direction in which the road turns at the car: 1 for left, -1 for right, 0 for straight."""
     corner_m: float = 0.0
-    """How much of this corner has scored."""
+    """Metres of the current corner along which the car has scored."""
     angle: float = 0.0
-    """Degrees of slip."""
+    """The size of the car's slip angle, in degrees."""
     share: float = 0.0
-    """Of the most that an angle can score."""
+    """The share of full points that the current slip angle earns, 0..1."""
     hint: str = ""
-    """Why a slide would score nothing now."""
+    """The reason why a slide would score nothing now, or "" if it would score."""
     ended_at: float = -inf
     ended_value: float = 0.0
     lost_to: str = ""
-    """What took the last chain, unless it was banked."""
+    """The reason why the last chain was lost, or "" if it was banked."""
 
     @property
     def multiplier(self) -> int:
-        """One for each corner in the chain."""
+        """The score multiplier: the number of corners in the chain, and at least 1."""
         return max(1, self.corners)
 
     @property
     def value(self) -> float:
-        """What banking it now would give."""
+        """The points that banking the chain now would give."""
         return float(round(self.points * self.multiplier))
 
     def follow_road(self, worth: float) -> None:
-        """Note new road. The road alone says where a corner ends, so two slides in one are no link."""
-        side = (worth > 0) - (worth < 0)
+        """Start a new corner if the road's turn has changed direction. `worth` is from `corner_worth`.
+
+        Only the road decides where a corner ends, so two slides in one corner count as one corner.
+        """
+        if worth > 0:
+            side = 1
+        elif worth < 0:
+            side = -1
+        else:
+            side = 0
         if side != self.side:
-            self.side, self.corner_m = side, 0.0
+            self.side = side
+            self.corner_m = 0.0
 
     def add(self, points: float, metres: float, dt: float, max_multiplier: int) -> None:
-        """Take the points of a stretch of road, which may be none."""
-        self.idle_s, self.linked_s = 0.0 if points else self.idle_s + dt, self.linked_s + dt
-        if points:
-            self.points += points
-            if self.corner_m < LINK_M <= self.corner_m + metres and self.corners < max_multiplier:
-                self.corners, self.linked_s = self.corners + 1, 0.0
-            self.corner_m += metres
+        """Add the `points`, which may be 0, from driving `metres` of road in `dt` seconds."""
+        self.linked_s += dt
+        if not points:
+            self.idle_s += dt
+            return
+        self.idle_s = 0.0
+        self.points += points
+        if self.corner_m < LINK_M <= self.corner_m + metres and self.corners < max_multiplier:
+            self.corners += 1
+            self.linked_s = 0.0
+        self.corner_m += metres
 
     def bank(self, time: float = 0.0) -> float:
-        """End the chain, and return its value."""
+        """End the chain at race time `time`, and return the points that it was worth."""
         value = self.value
         if value:
-            self.ended_at, self.ended_value, self.lost_to = time, value, ""
-        self.points, self.corners = 0.0, 0
+            self.ended_at = time
+            self.ended_value = value
+            self.lost_to = ""
+        self.points = 0.0
+        self.corners = 0
         return value
 
     def lose(self, reason: str, time: float) -> None:
-        """End the chain for nothing."""
+        """End the chain at race time `time` without scoring it, and record the `reason`."""
         if self.bank(time):
             self.lost_to = reason

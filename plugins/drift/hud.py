@@ -1,4 +1,4 @@
-"""What the drift mode draws: the chain's panel, its figure beside the car, and the corners that score."""
+"""What the drift mode draws: the chain's panel, its points behind the car, and the corners that score."""
 
 from collections.abc import Callable
 from math import ceil, cos, sin
@@ -8,16 +8,20 @@ from racer.api import Canvas, Color, Palette, Params, RaceCar, RaceView, clamp
 from .chain import DriftChain
 
 SIZE = (236, 116)
-ENDING_S, PULSE_S = 2.0, 0.4
-"""How long the end of a chain is shown, and a new multiplier swells."""
-HEAT: list[Color] = [Palette.TEXT, Palette.LOCK, (255, 226, 84), Palette.TORQUE, (255, 110, 210)]
-"""By multiplier."""
-MARK_M, MARKS = 5.0, range(-5, 15)
+ENDING_S = 2.0
+"""Seconds for which the result of a chain is shown."""
+PULSE_S = 0.4
+"""Seconds for which a new multiplier is drawn larger."""
+MULTIPLIER_COLORS: list[Color] = [Palette.TEXT, Palette.LOCK, (255, 226, 84), Palette.TORQUE, (255, 110, 210)]
+MARK_SPACING_M = 5.0
+MARKS = range(-5, 15)
+"""The places where a corner's dots may be drawn, in steps of `MARK_SPACING_M` ahead of the car."""
 BEHIND_M = 7.5
+"""Distance behind the car at which the chain's points are drawn, in metres."""
 
 
-def _heat(multiplier: int) -> Color:
-    return HEAT[min(multiplier, len(HEAT)) - 1]
+def _multiplier_color(multiplier: int) -> Color:
+    return MULTIPLIER_COLORS[min(multiplier, len(MULTIPLIER_COLORS)) - 1]
 
 
 def _pulse(chain: DriftChain) -> float:
@@ -25,7 +29,10 @@ def _pulse(chain: DriftChain) -> float:
 
 
 def _ending(chain: DriftChain, race: RaceView) -> tuple[str, str, Color] | None:
-    """The words, the figure and the colour of a chain that has just ended. A new chain cuts it short."""
+    """Return the label, points and colour of a chain that has just ended, or else None.
+
+    The result is shown for half as long once a new chain has started.
+    """
     if race.time - chain.ended_at > (ENDING_S / 2 if chain.value else ENDING_S):
         return None
     if chain.lost_to:
@@ -34,15 +41,14 @@ def _ending(chain: DriftChain, race: RaceView) -> tuple[str, str, Color] | None:
 
 
 def draw_panel(canvas: Canvas, chain: DriftChain, race: RaceView, params: Params) -> None:
-    """The chain, its multiplier, the time left to link, and the angle."""
-    color = _heat(chain.multiplier)
+    """Draw the panel: the chain's points and multiplier, the time left to link, and the slip angle."""
+    color = _multiplier_color(chain.multiplier)
     if ending := _ending(chain, race):
-        words, figure, color = ending
+        label, amount, color = ending
         canvas.rect((6, 6, 224, 72), color, 7)
-        canvas.text(
-            (118, 22), f"{words}: CHAIN LOST" if chain.lost_to else words, Palette.PANEL, 14, "center"
-        )
-        canvas.text((118, 53), figure, Palette.PANEL, 36, "center")
+        heading = f"{label}: CHAIN LOST" if chain.lost_to else label
+        canvas.text((118, 22), heading, Palette.PANEL, 14, "center")
+        canvas.text((118, 53), amount, Palette.PANEL, 36, "center")
     elif chain.value:
         canvas.text((14, 15), "CHAIN", Palette.DIM, 11)
         canvas.text((14, 42), f"{chain.points:,.0f}", color, 36)
@@ -63,25 +69,30 @@ def draw_panel(canvas: Canvas, chain: DriftChain, race: RaceView, params: Params
 
 
 def draw_at_car(canvas: Canvas, chain: DriftChain, race: RaceView, car: RaceCar) -> None:
-    """The chain where the driver is looking: just behind the car."""
+    """Draw the chain's points just behind the car, where the player is looking."""
     ending = _ending(chain, race)
     if ending or chain.value:
         frame = car.frame
         travel = frame["heading"] + frame["slip_angle"]
         at = frame["x"] - BEHIND_M * cos(travel), frame["y"] - BEHIND_M * sin(travel)
         if ending:
-            canvas.text(at, f"{ending[0]} {ending[1]}", ending[2], 26, "center")
+            label, amount, color = ending
+            canvas.text(at, f"{label} {amount}", color, 26, "center")
         else:
-            words = f"{chain.points:,.0f}" + f"  x{chain.multiplier}" * (chain.multiplier > 1)
-            canvas.text(at, words, _heat(chain.multiplier), round(22 + 12 * _pulse(chain)), "center")
+            label = f"{chain.points:,.0f}"
+            if chain.multiplier > 1:
+                label += f"  x{chain.multiplier}"
+            canvas.text(
+                at, label, _multiplier_color(chain.multiplier), round(22 + 12 * _pulse(chain)), "center"
+            )
 
 
 def draw_corners(canvas: Canvas, race: RaceView, car: RaceCar, worth_at: Callable[[float], float]) -> None:
-    """Dots along the inside of each corner that scores, which are larger where it scores more."""
+    """Draw dots along the inside of each corner that scores. Larger dots mark more points."""
     for mark in MARKS:
-        metres = MARK_M * (ceil(car.distance / MARK_M) + mark)
+        metres = MARK_SPACING_M * (ceil(car.distance / MARK_SPACING_M) + mark)
         if metres > 0 and (worth := worth_at(metres)):
             road = race.road_at(metres)
             side = road.left_m - 0.6 if worth > 0 else 0.6 - road.right_m
             at = road.x - side * sin(road.heading), road.y + side * cos(road.heading)
-            canvas.circle(at, 0.14 + 0.2 * abs(worth), HEAT[-1])
+            canvas.circle(at, 0.14 + 0.2 * abs(worth), MULTIPLIER_COLORS[-1])

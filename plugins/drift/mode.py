@@ -1,4 +1,4 @@
-"""Drifting: points for sliding through corners, in chains that a wall takes away."""
+"""Drifting: points for sliding through corners, in chains that are lost on touching a wall."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -10,50 +10,62 @@ from . import hud
 from .chain import DriftChain
 
 POINTS_PER_M = 10.0
-"""At full angle and `PAR_SPEED`, in a corner of `TIGHT_M` or less."""
-PAR_SPEED, MIN_SPEED = 20.0, 5.0
-"""m/s along the road."""
-TIGHT_M, STRAIGHT_M = 80.0, 200.0
-"""The radii between which a corner's worth fades to nothing."""
-BEHIND_M, AHEAD_M = 10.0, 16.0
-"""The road's turn is taken over this stretch, so a slide may start before a corner and end after it."""
+"""Points per metre at full angle and `PAR_SPEED`, in a corner with a radius of `TIGHT_M` or less."""
+PAR_SPEED = 20.0
+"""Speed along the road that earns exactly `POINTS_PER_M`, in m/s."""
+MIN_SPEED = 5.0
+"""Minimum speed for scoring, in m/s."""
+TIGHT_M = 80.0
+"""Corner radius at or below which a corner earns full points, in metres."""
+STRAIGHT_M = 200.0
+"""Corner radius at or above which a corner earns nothing, in metres."""
+BEHIND_M = 10.0
+AHEAD_M = 16.0
+"""Curvature is averaged from `BEHIND_M` behind to this far ahead, so a slide may start early and end late."""
 MIN_HOVER_TURN = 2.5
-"""m/s² toward the inside. A hover craft can glide sideways with no effort, so its path must really bend."""
+"""Minimum acceleration toward the inside of a corner for a hover craft to score, in m/s².
+
+A hover craft can glide sideways with no effort, so its path must really bend.
+"""
 OPEN_GROUND_S = 60.0
+"""Time limit on a level with no route, in seconds."""
 MEDAL_SHARES = (0.35, 0.27, 0.19)
-"""Of `ideal_score`."""
+"""The shares of `ideal_score` that win gold, silver and bronze."""
 EASE = {"tarmac": 0.6, "wet": 0.6, "snow": 1.25, "ice": 1.25}
-"""How readily a car holds a slide on a surface, where gravel is 1."""
-STEP_M, MAX_STEPS = 4.0, 5000
-GRAVITY, PULL = 9.81, 0.45
-"""`PULL` is the share of its grip with which the ideal car gains and loses speed."""
+"""How easily a car holds a slide on each surface, where gravel is 1."""
+STEP_M = 4.0
+"""Spacing of the road samples that `ideal_score` takes, in metres."""
+MAX_STEPS = 5000
+GRAVITY = 9.81
+ACCELERATION_SHARE = 0.45
+"""The share of its grip that the ideal car uses to accelerate and to brake."""
 
 Road = Callable[[float], RoadPoint]
 
 
-def bend(road: Road, metres: float) -> float:
-    """The road's mean curvature about a place, in 1/m and left positive."""
+def mean_curvature(road: Road, metres: float) -> float:
+    """Return the mean curvature of `road` around the distance `metres`, in 1/m, left positive."""
     turn = road(metres + AHEAD_M).heading - road(metres - BEHIND_M).heading
     return remainder(turn, tau) / (AHEAD_M + BEHIND_M)
 
 
 def corner_worth(curvature: float) -> float:
-    """From 0 on a straight to 1 in a tight left turn, and to -1 in a right one."""
+    """Return a corner's share of full points: 0 on a straight, 1 in a tight left, -1 in a tight right."""
     return copysign(clamp((abs(curvature) - 1 / STRAIGHT_M) / (1 / TIGHT_M - 1 / STRAIGHT_M)), curvature)
 
 
-def turning(car: RaceCar) -> float:
-    """m/s² across a car's path, left positive."""
+def sideways_acceleration(car: RaceCar) -> float:
+    """Return the car's acceleration across its direction of travel in m/s², left positive."""
     return car.frame["accel_y"] * cos(car.slip_angle) - car.frame["accel_x"] * sin(car.slip_angle)
 
 
 def points(metres: float, speed: float, worth: float) -> float:
-    """For a stretch of road at full angle."""
+    """Return the points for drifting `metres` at full angle and `speed`, in a corner of this `worth`."""
     return POINTS_PER_M * metres * abs(worth) * speed / PAR_SPEED
 
 
 class Drift(RaceMode):
-    """Only new road scores, and only in a corner, with the nose turned into it."""
+    """The drift mode. A car scores only on road it has not yet covered, with its nose into a corner."""
 
     size = hud.SIZE
 
@@ -78,23 +90,32 @@ class Drift(RaceMode):
         return [float(f"{share * ideal:.2g}") for share in MEDAL_SHARES] if ideal >= 100 else ()
 
     def ideal_score(self, race: RaceFacts, road: Road) -> float:
-        """The score for every corner at full angle and at the limit of grip, times `EASE`."""
+        """Return the score for drifting every corner at full angle and at the limit of grip, times `EASE`."""
         steps = min(MAX_STEPS, round(race.length_m / STEP_M))
         step = race.length_m / max(1, steps)
-        bends = [bend(road, n * step) for n in range(steps)]
+        curvatures = [mean_curvature(road, n * step) for n in range(steps)]
         places = [road(n * step) for n in range(steps)]
         grips = [GRAVITY * place.grip_g for place in places]
-        speeds = [sqrt(grip / max(abs(k), 1 / STRAIGHT_M)) for grip, k in zip(grips, bends, strict=True)]
+        speeds = [
+            sqrt(grip / max(abs(curvature), 1 / STRAIGHT_M))
+            for grip, curvature in zip(grips, curvatures, strict=True)
+        ]
+        # A forward pass limits the speeds by acceleration, and a backward pass by braking.
         for order in (range(steps), range(steps - 1, -1, -1)):
             speed = speeds[order[-1]] if race.circuit else MIN_SPEED
             for n in order:
-                speed = speeds[n] = min(speeds[n], sqrt(speed**2 + 2 * PULL * grips[n] * step))
-        chain, total, laps = DriftChain(), 0.0, min(race.laps, 3)
-        for k, speed, place in list(zip(bends, speeds, places, strict=True)) * laps:
-            worth, ease = corner_worth(k), EASE.get(place.surface, 1.0)
+                speed = min(speeds[n], sqrt(speed**2 + 2 * ACCELERATION_SHARE * grips[n] * step))
+                speeds[n] = speed
+        chain = DriftChain()
+        total = 0.0
+        laps = min(race.laps, 3)
+        for curvature, speed, place in list(zip(curvatures, speeds, places, strict=True)) * laps:
+            worth = corner_worth(curvature)
+            ease = EASE.get(place.surface, 1.0)
             chain.follow_road(worth)
             chain.add(ease * points(step, speed, worth), step, step / speed, self.params.max_multiplier)
-            total += chain.bank() if chain.idle_s > self.params.link_s else 0.0
+            if chain.idle_s > self.params.link_s:
+                total += chain.bank()
         return (total + chain.bank()) * race.laps / laps
 
     def update(self, race: RaceView, dt: float) -> None:
@@ -102,7 +123,8 @@ class Drift(RaceMode):
         for car in race.cars:
             chain = self.chains[car.index]
             if not car.racing:
-                car.score += chain.bank(race.time) if car.finished else 0.0
+                if car.finished:
+                    car.score += chain.bank(race.time)
             elif car.touching_wall:
                 chain.lose("Wall", race.time)
             elif car.index in rescued:
@@ -113,18 +135,19 @@ class Drift(RaceMode):
         self.publish(chain=self.chains[race.player.index].value)
 
     def score(self, race: RaceView, car: RaceCar, chain: DriftChain, dt: float) -> None:
-        """Add what a car has earned since the last update, and bank a chain that has run out."""
+        """Add the points that `car` has earned since the last update, and bank a chain that has timed out."""
         before = self.furthest.get(car.index, max(0.0, car.distance))
         self.furthest[car.index] = max(before, car.distance)
-        # The route's distance leaps on the inside of a hairpin, and after a short cut is made good.
+        # The route's distance jumps on the inside of a hairpin, and after a short cut is corrected.
         metres = clamp(car.distance - before, 0.0, car.speed * dt)
-        worth = corner_worth(bend(car.road_ahead, 0.0))
+        worth = corner_worth(mean_curvature(car.road_ahead, 0.0))
         if metres:
             chain.follow_road(worth)
         chain.angle = abs(degrees(car.slip_angle))
         low, full = self.params.min_angle_deg, self.params.full_angle_deg
         chain.share = clamp((chain.angle - low) / (full - low))
-        faults = {
+        is_gliding = race.facts.hover and copysign(1, worth) * sideways_acceleration(car) < MIN_HOVER_TURN
+        hints = {
             "Too slow": car.speed < MIN_SPEED or car.forward_speed <= 0,
             "Off the road": not car.on_road,
             "Only new road scores": metres < MIN_SPEED * dt / 2,
@@ -132,9 +155,9 @@ class Drift(RaceMode):
             "On the wall": car.touching_wall,
             "Only corners score": not worth,
             "Turn into the corner": worth * car.slip_angle > 0,
-            "Gliding scores nothing": race.facts.hover and copysign(1, worth) * turning(car) < MIN_HOVER_TURN,
+            "Gliding scores nothing": is_gliding,
         }
-        chain.hint = next((words for words, found in faults.items() if found), "")
+        chain.hint = next((hint for hint, applies in hints.items() if applies), "")
         earned = 0.0 if chain.hint or not car.racing else chain.share * points(metres, metres / dt, worth)
         chain.add(earned, metres, dt, self.params.max_multiplier)
         if chain.idle_s > self.params.link_s:
@@ -144,5 +167,5 @@ class Drift(RaceMode):
         hud.draw_panel(canvas, self.chains.get(car.index, DriftChain()), race, self.params)
 
     def draw_world(self, canvas: Canvas, race: RaceView, car: RaceCar) -> None:
-        hud.draw_corners(canvas, race, car, lambda metres: corner_worth(bend(race.road_at, metres)))
+        hud.draw_corners(canvas, race, car, lambda metres: corner_worth(mean_curvature(race.road_at, metres)))
         hud.draw_at_car(canvas, self.chains.get(car.index, DriftChain()), race, car)

@@ -9,37 +9,46 @@ from math import copysign, radians
 
 from racer.api import Controller, ControllerCommand, Signals, clamp
 
+FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, REAR_RIGHT = range(4)
 GRAVITY = 9.81
 MIN_SPEED = 5.0
 SLIDE_PER_S = 4.0
-"""k above."""
+"""The gain k in the module's formula: rad/s of yaw error for each radian of excess slip angle."""
 UNDERSTEER_SHARE = 0.15
-"""A braked rear wheel soon loses its side grip, so it is braked more gently."""
+"""The share of the brake torque used against understeer. A braked rear wheel soon loses side grip."""
 
 
 class StabilityControl(Controller):
     def update(self, signals: Signals, dt: float) -> ControllerCommand:
-        p, speed, yaw_rate = self.params, signals.speed, signals.yaw_rate
+        p = self.params
+        speed = signals.speed
+        yaw_rate = signals.yaw_rate
         error = 0.0
         if speed > MIN_SPEED and signals.handbrake < 0.5:
-            most = GRAVITY * sum(wheel.grip for wheel in signals.wheels) / 4 / speed
+            max_rate = GRAVITY * sum(wheel.grip for wheel in signals.wheels) / 4 / speed
             understeer = 1 + (3.6 * speed / p.characteristic_kmh) ** 2
-            steered = clamp(speed * signals.steer_angle / self.car.wheelbase_m / understeer, -most, most)
-            slide = _past(signals.slip_angle, radians(p.slide_deg))
-            error = _past(yaw_rate - steered, radians(p.dead_band_deg_s)) - SLIDE_PER_S * slide
+            steered = speed * signals.steer_angle / self.car.wheelbase_m / understeer
+            steered = clamp(steered, -max_rate, max_rate)
+            slide = _excess(signals.slip_angle, radians(p.slide_deg))
+            error = _excess(yaw_rate - steered, radians(p.dead_band_deg_s)) - SLIDE_PER_S * slide
 
-        # A car that is turning too far to the left is braked on its right.
-        brake_nm, side = [0.0] * 4, int(error > 0)
         oversteer = error * yaw_rate > 0 or abs(signals.slip_angle) > radians(p.slide_deg)
         effort = clamp(abs(error) * p.gain)
-        brake_nm[side if oversteer else 2 + side] = (
-            effort * p.brake_nm * (1 if oversteer else UNDERSTEER_SHARE)
-        )
+        # A car that is turning too far to the left is braked on its right.
+        brake_nm = [0.0] * 4
+        if oversteer:
+            brake_nm[FRONT_RIGHT if error > 0 else FRONT_LEFT] = effort * p.brake_nm
+        else:
+            brake_nm[REAR_RIGHT if error > 0 else REAR_LEFT] = effort * p.brake_nm * UNDERSTEER_SHARE
 
-        self.mode = "" if not error else "oversteer" if oversteer else "understeer"
+        if error:
+            self.mode = "oversteer" if oversteer else "understeer"
+        else:
+            self.mode = ""
         self.publish(effort=effort)
         return ControllerCommand(brake_nm=brake_nm, torque_cut=effort * p.torque_cut)
 
 
-def _past(value: float, limit: float) -> float:
+def _excess(value: float, limit: float) -> float:
+    """Return how far `value` lies outside the range from `-limit` to `limit`, with the sign of `value`."""
     return copysign(max(0.0, abs(value) - limit), value)

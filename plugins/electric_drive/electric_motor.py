@@ -2,7 +2,7 @@
 
     torque = pedal * min(torque_nm, power / speed) - braking * min(regen_nm, regen / speed)
 
-Figures are at the wheels, so the same ones suit a wheel, an axle or the propshaft.
+Torques are given at the wheels, so the same values suit a wheel, an axle or the propshaft.
 """
 
 from difflib import get_close_matches
@@ -10,39 +10,51 @@ from difflib import get_close_matches
 from racer.api import Motor, MotorCommand, Signals, clamp
 
 FADE_RAD_S = 15.0
-"""Drive fades over this much wheel speed before the top speed, and charging before rest."""
+"""The range of wheel speed over which drive fades before top speed, and charging before rest, in rad/s."""
 
 
 class ElectricMotor(Motor):
     unheard = ""
-    """The channel that it follows, once that has been found to be missing."""
+    """The name in the `follows` parameter, once that channel has been found to be missing."""
 
     def update(self, signals: Signals, dt: float) -> MotorCommand:
         p = self.params
+        follows = p.follows
         ratio = self.car.final_drive if self.position == "motor" else 1.0
-        spin = signals.shaft_speed / ratio
-        pace, way = max(abs(spin), 1.0), -1 if signals.reverse else 1
+        wheel_speed = signals.shaft_speed / ratio
+        abs_speed = max(abs(wheel_speed), 1.0)
+        direction = -1 if signals.reverse else 1
 
-        pedal = way * signals.demand * (1 - signals.clutch)
-        if p.follows:
-            pedal = self.followed(signals, pedal)
-        drive = pedal * min(p.torque_nm, 1000 * p.power_kw / pace)
-        if drive * spin > 0:
-            drive *= clamp((p.top_speed_kmh / 3.6 / self.car.wheel_radius_m - pace) / FADE_RAD_S)
+        pedal = direction * signals.demand * (1 - signals.clutch)
+        followed = self.read_channel(follows, signals) if follows else None
+        if followed is not None:
+            pedal = clamp(followed, -1.0, 1.0)
+        drive = pedal * min(p.torque_nm, 1000 * p.power_kw / abs_speed)
+        if drive * wheel_speed > 0:
+            top_speed = p.top_speed_kmh / 3.6 / self.car.wheel_radius_m
+            drive *= clamp((top_speed - abs_speed) / FADE_RAD_S)
 
         braking = max(signals.brake, p.coast_regen * clamp(1 - 10 * signals.throttle))
-        regen = braking * min(p.regen_nm, 1000 * p.regen_kw / pace) * clamp(spin / FADE_RAD_S, -1.0, 1.0)
+        fade = clamp(wheel_speed / FADE_RAD_S, -1.0, 1.0)
+        regen = braking * min(p.regen_nm, 1000 * p.regen_kw / abs_speed) * fade
+        torque = drive - regen
 
-        self.mode = "charging" if (drive - regen) * spin < 0 else "driving" if drive else ""
-        if p.follows and p.follows not in signals.channels:
+        if follows and followed is None:
             self.mode = "no channel"
-        return MotorCommand(torque_nm=(drive - regen) / ratio, efficiency=p.efficiency)
+        elif torque * wheel_speed < 0:
+            self.mode = "charging"
+        else:
+            self.mode = "driving" if drive else ""
+        return MotorCommand(torque_nm=torque / ratio, efficiency=p.efficiency)
 
-    def followed(self, signals: Signals, pedal: float) -> float:
-        """Its channel's value. If that controller is gone it is the pedal, and a misspelling is an error."""
-        name = self.params.follows
-        if (value := signals.channels.get(name)) is None and name != self.unheard:
+    def read_channel(self, name: str, signals: Signals) -> float | None:
+        """Return the value of the channel `name`, or None if there is no such channel.
+
+        Raises `ValueError` if the name looks like a misspelling of another channel.
+        """
+        value = signals.channels.get(name)
+        if value is None and name != self.unheard:
             self.unheard = name
-            if near := get_close_matches(name, list(signals.channels), 1, 0.8):
+            if near := get_close_matches(name, list(signals.channels), n=1, cutoff=0.8):
                 raise ValueError(f"it follows '{name}', which is no channel; did you mean '{near[0]}'?")
-        return pedal if value is None else clamp(value, -1.0, 1.0)
+        return value

@@ -1,9 +1,9 @@
-"""A rally hybrid. It boosts on a wide throttle from an allowance of energy, which braking earns back."""
+"""A rally hybrid. A wide-open throttle spends an allowance of boost energy, which braking earns back."""
 
 from racer.api import Motor, MotorCommand, Signals, clamp
 
 FADE_RAD_S = 30.0
-"""Charging fades over this much shaft speed before rest."""
+"""Shaft speed below which charging fades out, in rad/s."""
 
 
 class HybridBoost(Motor):
@@ -11,24 +11,25 @@ class HybridBoost(Motor):
         self.allowance_kj = self.params.allowance_kj
 
     def on_rescue(self) -> None:
-        """A rescue earns no boost."""
+        """Keep the allowance as it is, so that a rescue does not refill it."""
 
     def update(self, signals: Signals, dt: float) -> MotorCommand:
-        p, spin = self.params, signals.shaft_speed
-        pace, torque = max(abs(spin), 1.0), 0.0
+        p = self.params
+        speed = signals.shaft_speed
+        abs_speed = max(abs(speed), 1.0)
+        torque = 0.0
         self.mode = "ready" if self.allowance_kj > 0 and signals.charge > 0 else "spent"
 
         if signals.brake > 0:
             self.mode = "charging"
-            torque = (
-                -signals.brake * min(p.torque_nm, 1000 * p.regen_kw / pace) * clamp(spin / FADE_RAD_S, -1, 1)
-            )
+            fade = clamp(speed / FADE_RAD_S, -1, 1)
+            torque = -signals.brake * min(p.torque_nm, 1000 * p.regen_kw / abs_speed) * fade
         elif self.mode == "ready" and signals.gear > 0 and signals.throttle > p.from_throttle:
             self.mode = "boost"
             pedal = (signals.throttle - p.from_throttle) / (1 - p.from_throttle) * (1 - signals.clutch)
-            torque = pedal * min(p.torque_nm, 1000 * p.power_kw / pace)
+            torque = pedal * min(p.torque_nm, 1000 * p.power_kw / abs_speed)
 
-        work_kj = torque * spin * dt / 1000
+        work_kj = torque * speed * dt / 1000
         self.allowance_kj -= work_kj if work_kj > 0 else p.earns * work_kj
         self.allowance_kj = clamp(self.allowance_kj, 0.0, p.allowance_kj)
         self.publish(boost_left=self.allowance_kj / p.allowance_kj)

@@ -6,7 +6,7 @@ from racer.api import Canvas, ModeRules, Palette, RaceCar, RaceFacts, RaceMode, 
 
 
 class Elimination(RaceMode):
-    """Each car scores a point for each that it outlasts. With no rival, it is a plain race."""
+    """Each car scores a point for every car that it outlasts. With no opponents, this is a plain race."""
 
     size = (236, 62)
 
@@ -15,8 +15,9 @@ class Elimination(RaceMode):
         return ModeRules(laps=laps, jokers=False, ranking="high", score_label="Outlasted")
 
     def seconds_left(self, race: RaceView) -> float:
-        out = sum(car.retired for car in race.cars)
-        return float(self.params.first_s + out * self.params.interval_s - race.time)
+        """Return the seconds until the next car is eliminated."""
+        retired = [car for car in race.cars if car.retired]
+        return float(self.params.first_s + len(retired) * self.params.interval_s - race.time)
 
     def update(self, race: RaceView, dt: float) -> None:
         *safe, last = (car for car in race.standings if not car.retired)
@@ -33,10 +34,16 @@ class Elimination(RaceMode):
         if not (safe and last.racing):
             canvas.text((14, 31), "Nobody left to drop out", Palette.DIM, 14)
             return
-        left, color = self.seconds_left(race), Palette.BAD if car is last else Palette.GOOD
-        canvas.text((14, 16), "You are last" if car is last else f"{last.name} is last", color, 15)
-        gap = safe[-1].distance - car.distance if car is last else car.distance - last.distance
-        words = f"{gap:.0f} m from safety" if car is last else f"You are {gap:.0f} m clear"
-        canvas.text((14, 35), "You are out" if car.retired else words, Palette.DIM, 12)
+        left = self.seconds_left(race)
+        if car is last:
+            color = Palette.BAD
+            heading = "You are last"
+            gap = f"{safe[-1].distance - car.distance:.0f} m from safety"
+        else:
+            color = Palette.GOOD
+            heading = f"{last.name} is last"
+            gap = f"You are {car.distance - last.distance:.0f} m clear"
+        canvas.text((14, 16), heading, color, 15)
+        canvas.text((14, 35), "You are out" if car.retired else gap, Palette.DIM, 12)
         canvas.text((222, 24), f"{ceil(left)}", color, 30, "right")
         canvas.bar((14, 48, 208, 6), left / self.params.interval_s, color)

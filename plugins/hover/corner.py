@@ -7,13 +7,14 @@ from racer.api import ChassisCommand, Force, Signals
 from .drive import DOWN, GROUND_REACH, HoverDrive
 
 CORNER = 0.42
-"""Where the corners are, as a share of the hull's length and width."""
+"""Each cushion's offset from the centre, as a share of the hull's length and width."""
 MAST_M = 0.9
-"""The outriggers' rays start this high, so that they still see the ground when it is tipped."""
+"""Height at which the outriggers' rays start, in metres, so that a tipped hull's rays still hit ground."""
 SPLAY = radians(25)
+"""The angle by which each outrigger's ray leans outward."""
 OUTRIGGER_RAY_M = 5.0
 AIR_DAMPING = 4.0
-"""1/s. With nothing to push on, tumbling still dies away."""
+"""Damping of pitch and roll, in 1/s. It stops the craft tumbling even in the air."""
 
 
 class HoverCorner(HoverDrive):
@@ -21,31 +22,38 @@ class HoverCorner(HoverDrive):
         x, y = CORNER * self.car.length_m, CORNER * self.car.width_m
         self.corners = [(x, y, 0.0), (x, -y, 0.0), (-x, y, 0.0), (-x, -y, 0.0)]
         self.before: list[float | None] = [None] * 4
+        """Each cushion's compression in the last tick."""
 
     def update(self, signals: Signals, dt: float) -> ChassisCommand:
-        hull, length = signals.hull, self.params.ray_length_m
+        hull = signals.hull
+        length = self.params.ray_length_m
         command = self.drive(signals, hull.ray((0.0, 0.0, 0.0), GROUND_REACH * length))
-        command.forces = forces = []
+        forces = []
         for index, corner in enumerate(self.corners):
             hit = hull.ray(corner, length, DOWN)
             compression = 1.0 - hit.distance / length if hit else 0.0
-            forces.append(Force(corner, (0.0, 0.0, self.lift(compression, self.before[index], dt))))
+            lift = self.lift(compression, self.before[index], dt)
+            forces.append(Force(corner, (0.0, 0.0, lift)))
             self.before[index] = compression
         if righting := self.stabilize(signals, command):
             forces.append(righting)
-        # Air holds its nose and wings level, as the cushions do on the ground.
-        level, car = AIR_DAMPING / 2 * command.airborne, self.car
-        command.pitch_nm = (
-            -car.mass_kg * car.length_m**2 / 12 * AIR_DAMPING * (hull.pitch_rate + level * hull.pitch)
-        )
-        command.roll_nm = (
-            -car.mass_kg * car.width_m**2 / 8 * AIR_DAMPING * (hull.roll_rate + level * hull.roll)
-        )
+        command.forces = forces
+
+        # In the air, a spring levels the hull, as the cushions do on the ground.
+        spring = AIR_DAMPING / 2 if command.airborne else 0.0
+        pitch_inertia = self.car.mass_kg * self.car.length_m**2 / 12
+        roll_inertia = self.car.mass_kg * self.car.width_m**2 / 8
+        command.pitch_nm = -pitch_inertia * AIR_DAMPING * (hull.pitch_rate + spring * hull.pitch)
+        command.roll_nm = -roll_inertia * AIR_DAMPING * (hull.roll_rate + spring * hull.roll)
         return command
 
     def stabilize(self, signals: Signals, command: ChassisCommand) -> Force | None:
-        """Push back along the shorter outrigger ray. It cannot tell a wall from the ground rising."""
-        p, out, down = self.params, sin(SPLAY), cos(SPLAY)
+        """Return the force that rights a tipped hull, or None, and set `command.stabilizer_nm`.
+
+        The force pushes back along the shorter outrigger ray, which cannot tell a wall from rising ground.
+        """
+        p = self.params
+        out, down = sin(SPLAY), cos(SPLAY)
         hits = [
             signals.hull.ray((0.0, side * p.outrigger_m, MAST_M), OUTRIGGER_RAY_M, (0.0, side * out, -down))
             for side in (1.0, -1.0)

@@ -1,4 +1,4 @@
-"""An active centre differential like the World Rally Car's, with curves for maps and a real actuator."""
+"""An active centre differential like the World Rally Car's, with curves as maps and actuator lag."""
 
 from math import degrees
 
@@ -17,32 +17,45 @@ class MappedActive(Differential):
         p = self.params
         self.sliding = self.detect_slide(signals)
         self.steer += (signals.steer - self.steer) * dt / max(dt, p.steering_smoothing_s)
-        y, x = self.pedals_add(signals), 0.0 if self.sliding else self.steering_takes(signals)
+        y = self.lock_from_pedals(signals)
+        x = 0.0 if self.sliding else self.unlock_from_steering(signals)
         target = clamp(y - x, 0.0, p.max_lock)
 
         # The release is a valve that dumps the pressure, so it does not wait for the actuator.
         released = signals.handbrake > p.handbrake_release or signals.clutch > p.clutch_release
         if released:
-            self.mode, self.lock, target = "released", 0.0, 0.0
-        self.lock = approach(self.lock, target, p.actuator_rate * dt or 1.0)
+            self.mode = "released"
+            self.lock = 0.0
+            target = 0.0
+        # An actuator rate of 0 means no lag.
+        max_step = p.actuator_rate * dt or 1.0
+        self.lock = approach(self.lock, target, max_step)
         self.publish(y=y, x=x, target=target, sliding=self.sliding)
-        capacity = self.lock**p.lock_exponent * (
-            p.preload_nm + max(p.split, 1 - p.split) * abs(signals.input_torque)
-        )
+        full_nm = p.preload_nm + max(p.split, 1 - p.split) * abs(signals.input_torque)
+        capacity = self.lock**p.lock_exponent * full_nm
         return DiffCommand(lock=self.lock, capacity_nm=capacity, split=p.split, disconnect=released)
 
-    def pedals_add(self, signals: Signals) -> float:
-        p, throttle, brake = self.params, signals.throttle, signals.brake
+    def lock_from_pedals(self, signals: Signals) -> float:
+        """Return the lock that the pedals ask for, and set `mode`."""
+        p = self.params
+        throttle, brake = signals.throttle, signals.brake
         if throttle > 0 and brake > p.left_foot_threshold:
             self.mode = "left foot"
-            top, share = p.left_foot_max_lock, p.left_foot_map(abs(throttle - brake))
+            top = p.left_foot_max_lock
+            share = p.left_foot_map(abs(throttle - brake))
         else:
-            drive, stop = p.throttle_map(throttle), p.brake_map(brake)
-            self.mode = "brake" if brake > 0 and stop > drive else "throttle" if throttle > 0 else "coast"
-            top, share = p.max_lock, max(drive, stop)
+            drive = p.throttle_map(throttle)
+            stop = p.brake_map(brake)
+            if brake > 0 and stop > drive:
+                self.mode = "brake"
+            else:
+                self.mode = "throttle" if throttle > 0 else "coast"
+            top = p.max_lock
+            share = max(drive, stop)
         return float(p.min_lock + share * (top - p.min_lock))
 
-    def steering_takes(self, signals: Signals) -> float:
+    def unlock_from_steering(self, signals: Signals) -> float:
+        """Return the amount of lock that the steering removes."""
         p = self.params
         steer = max(0.0, abs(self.steer) - p.steering_dead_zone) / (1 - p.steering_dead_zone)
         fade = p.speed_map(abs(signals.speed) * 3.6)
@@ -52,6 +65,8 @@ class MappedActive(Differential):
         p = self.params
         if not p.slide_detection:
             return signals.steer * signals.yaw_rate < 0 and signals.speed >= 0
-        ease = 1 - p.slide_hysteresis if self.sliding else 1.0
-        sideways = abs(degrees(signals.slip_angle)) > ease * p.slide_angle_deg
-        return bool(sideways and abs(signals.accel_y) >= ease * p.slide_lateral_g * G and signals.speed >= 0)
+        hysteresis = 1 - p.slide_hysteresis if self.sliding else 1.0
+        sideways = abs(degrees(signals.slip_angle)) > hysteresis * p.slide_angle_deg
+        return bool(
+            sideways and abs(signals.accel_y) >= hysteresis * p.slide_lateral_g * G and signals.speed >= 0
+        )

@@ -5,8 +5,15 @@ from racer.api import DiffCommand, Differential, Signals, clamp
 
 class ClutchLsd(Differential):
     def update(self, signals: Signals, dt: float) -> DiffCommand:
-        p, torque = self.params, signals.input_torque
-        self.mode, ramp = ("power", p.power_ramp) if torque >= 0.0 else ("coast", p.coast_ramp)
+        p = self.params
+        torque = signals.input_torque
+        if torque >= 0.0:
+            self.mode = "power"
+            ramp = p.power_ramp
+        else:
+            self.mode = "coast"
+            ramp = p.coast_ramp
         split = p.split if self.position == "center" else 0.5
-        lock = clamp(ramp / (split if split > 0.5 else 1.0 - split))
+        larger_share = split if split > 0.5 else 1.0 - split
+        lock = clamp(ramp / larger_share)
         return DiffCommand(lock=lock, capacity_nm=p.preload_nm + ramp * abs(torque), split=split)

@@ -1,6 +1,6 @@
 """A torque-sensing differential.
 
-Its outputs get T/2 + J and T/2 - J. For those to stand in the bias ratio B, J = T/2 * (B - 1) / (B + 1).
+The outputs get torques T/2 + J and T/2 - J. For their ratio to be the bias B, J = T/2 * (B - 1) / (B + 1).
 """
 
 from racer.api import DiffCommand, Differential, Signals

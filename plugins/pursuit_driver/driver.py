@@ -6,13 +6,18 @@ from racer.api import Controls, Frame, RaceDriver, RoadView, clamp
 
 GRAVITY = 9.81
 SIGHT_M = range(0, 150, 5)
+"""The distances ahead at which the driver checks the road's curvature, in metres."""
 
 
 class PursuitDriver(RaceDriver):
-    """Pure pursuit: curvature = 2 sin(bearing) / distance. Speed: v² = grip / curvature + 2 braking s."""
+    """Steers by pure pursuit: curvature = 2 sin(bearing) / distance.
+
+    The target speed v for a bend at distance s is given by v² = grip / curvature + 2 braking s.
+    """
 
     def update(self, frame: Frame, road: RoadView, dt: float) -> Controls:
-        p, speed = self.params, frame["ground_speed"]
+        p = self.params
+        speed = frame["ground_speed"]
         aim = road.ahead(p.aim_m + p.aim_s * speed)
         east, north = aim.x - frame["x"], aim.y - frame["y"]
         bearing = atan2(north, east) - frame["heading"] - frame["slip_angle"]
@@ -26,9 +31,10 @@ class PursuitDriver(RaceDriver):
 
         self.publish(target_kmh=3.6 * target)
         self.mode = "braking" if speed > target else "driving"
+        ease_in_slide = clamp(1.5 - abs(frame["slip_angle"]) / 0.3, low=0.2)
         return Controls(
             steer=road.steer_for(curvature),
-            throttle=clamp((target - speed) / 2) * clamp(1.5 - abs(frame["slip_angle"]) / 0.3, 0.2),
+            throttle=clamp((target - speed) / 2) * ease_in_slide,
             brake=clamp((speed - target) / 4),
             rescue=bool(frame["stuck"] or frame["wrong_way"]),
         )

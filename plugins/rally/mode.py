@@ -2,26 +2,54 @@
 
 from math import cos, sin
 
-from racer.api import Canvas, ModeRules, Palette, RaceCar, RaceFacts, RaceMode, RaceView
+from racer.api import (
+    Canvas,
+    Color,
+    ModeRules,
+    Palette,
+    Point,
+    RaceCar,
+    RaceFacts,
+    RaceMode,
+    RaceView,
+    RoadPoint,
+)
 
-ROWS, ROW_HEIGHT = 4, 19
+ROWS = 4
+ROW_HEIGHT = 19
+EMPTY_BOX = (34, 41, 54)
 BOARD_SEEN_M = 120.0
+"""Distance from the car within which a split's line and label are drawn, in metres."""
 OPEN_GROUND_S = 60.0
+"""Time limit on a level with no route, in seconds."""
+
+
+def gap_color(gap: float) -> Color:
+    return Palette.BAD if gap > 0 else Palette.GOOD
+
+
+def beside(road: RoadPoint, left_m: float) -> Point:
+    """Return the point `left_m` metres to the left of a point on the centre line."""
+    return road.x - left_m * sin(road.heading), road.y + left_m * cos(road.heading)
 
 
 def clock(seconds: float) -> str:
+    """Format a time as M:SS.hh."""
     minutes, hundredths = divmod(round(seconds * 100), 6000)
     return f"{minutes}:{hundredths / 100:05.2f}"
 
 
 class RallyStage(RaceMode):
-    """The player starts last, so any car that has yet to reach a split is slower to it, but for penalties."""
+    """A rally stage with interval starts.
+
+    The player starts last, so a car that reaches a split after the player is slower, penalties aside.
+    """
 
     title = "Rally stage"
 
     def reset(self) -> None:
         self.times: dict[int, list[float]] = {}
-        """Each car's time at each split so far, with the penalties that it then had."""
+        """Each car's time at each split so far, including the penalties that it had by then."""
         self.before: dict[int, float] = {}
         """Each car's distance at the last update."""
         self.size = (236, 62)
@@ -37,8 +65,9 @@ class RallyStage(RaceMode):
         )
 
     def marks(self, race: RaceView) -> list[float]:
-        """The distance of each split."""
-        total, count = race.facts.length_m * race.facts.laps, self.params.splits
+        """Return each split's distance from the start, in metres."""
+        total = race.facts.length_m * race.facts.laps
+        count = self.params.splits
         return [total * (n + 1) / (count + 1) for n in range(count)] if total else []
 
     def update(self, race: RaceView, dt: float) -> None:
@@ -47,62 +76,89 @@ class RallyStage(RaceMode):
                 race.cars[event.car].add_penalty(self.params.rescue_s, "rescue")
         marks = self.marks(race)
         for car in race.cars:
-            times, before = self.times.setdefault(car.index, []), self.before.get(car.index, car.distance)
+            times = self.times.setdefault(car.index, [])
+            before = self.before.get(car.index, car.distance)
             self.before[car.index] = car.distance
-            if car.racing and len(times) < len(marks) and before < marks[len(times)] <= car.distance:
-                late = dt * (car.distance - marks[len(times)]) / (car.distance - before)
-                times.append(car.time - late + car.penalty)
+            if not car.racing or len(times) >= len(marks):
+                continue
+            mark = marks[len(times)]
+            if before < mark <= car.distance:
+                since_mark = dt * (car.distance - mark) / (car.distance - before)
+                times.append(car.time - since_mark + car.penalty)
         rows = max(len(self.table(race, car)) for car in race.cars if car.player or car is race.player)
-        self.size = (236, 62 + (ROW_HEIGHT * min(ROWS, rows) + 8 if rows else 0))
+        table_height = ROW_HEIGHT * min(ROWS, rows) + 8 if rows else 0
+        self.size = (236, 62 + table_height)
 
     def table(self, race: RaceView, car: RaceCar, split: int | None = None) -> list[tuple[float, RaceCar]]:
-        """The times at a split, by default the last that `car` has passed, from the quickest."""
-        split = len(self.times.get(car.index, ())) - 1 if split is None else split
+        """Return `(time, car)` rows for a split, quickest first.
+
+        The default is the last that `car` passed.
+        """
+        if split is None:
+            split = len(self.times.get(car.index, ())) - 1
         passed = [(times[split], race.cars[n]) for n, times in self.times.items() if 0 <= split < len(times)]
         return sorted(passed, key=lambda row: row[0])
 
     def gap(self, race: RaceView, car: RaceCar, split: int) -> float | None:
-        """Seconds behind the quickest other car at a split that `car` has passed."""
+        """Return how many seconds `car` was behind the quickest other car at a split that it has passed.
+
+        Returns None if no other car has passed that split.
+        """
         best = next((time for time, other in self.table(race, car, split) if other is not car), None)
         return None if best is None else self.times[car.index][split] - best
 
     def draw(self, canvas: Canvas, race: RaceView, car: RaceCar) -> None:
-        own, count = self.times.get(car.index, []), self.params.splits
-        words = f"SPLIT {len(own)} OF {count}" if own else "GAP TO THE QUICKEST"
-        canvas.text((14, 15), words, Palette.DIM, 11)
+        self.draw_splits(canvas, race, car)
+        self.draw_table(canvas, race, car)
+
+    def draw_splits(self, canvas: Canvas, race: RaceView, car: RaceCar) -> None:
+        """Draw a heading, and a box for each split with the gap or the time of `car`."""
+        times = self.times.get(car.index, [])
+        count = self.params.splits
+        heading = f"SPLIT {len(times)} OF {count}" if times else "GAP TO THE QUICKEST"
+        canvas.text((14, 15), heading, Palette.DIM, 11)
         if car.penalty:
             canvas.text((222, 15), f"+{car.penalty:g} s", Palette.BAD, 13, "right")
-        width, size = 216 / count, 17 if count < 4 else 10
+        width = 216 / count
+        size = 17 if count < 4 else 10
         for split in range(count):
-            gap, middle = self.gap(race, car, split) if split < len(own) else None, 10 + (split + 0.5) * width
-            fill = (34, 41, 54) if gap is None else Palette.BAD if gap > 0 else Palette.GOOD
-            canvas.rect((12 + split * width, 27, width - 4, 26), fill, 5)
+            is_passed = split < len(times)
+            gap = self.gap(race, car, split) if is_passed else None
+            box = (12 + split * width, 27, width - 4, 26)
+            middle = 10 + (split + 0.5) * width
             if gap is None:
-                words = clock(own[split])[:-1] if split < len(own) else f"S{split + 1}"
-                canvas.text((middle, 40), words, Palette.DIM, min(size, 13), "center")
+                label = clock(times[split])[:-1] if is_passed else f"S{split + 1}"
+                canvas.rect(box, EMPTY_BOX, 5)
+                canvas.text((middle, 40), label, Palette.DIM, min(size, 13), "center")
             else:
+                canvas.rect(box, gap_color(gap), 5)
                 canvas.text((middle, 40), f"{gap:+.1f}", Palette.PANEL, size, "center")
-        rows = list(enumerate(self.table(race, car), 1))
+
+    def draw_table(self, canvas: Canvas, race: RaceView, car: RaceCar) -> None:
+        """Draw the times at the last split that `car` passed: the quickest, then those around `car`."""
+        table = self.table(race, car)
+        rows = list(enumerate(table, 1))
         place = next((place for place, (_, other) in rows if other is car), 1)
         first = max(1, min(place - 2, len(rows) - ROWS + 1))
-        for line, (number, (time, other)) in enumerate(rows[:1] + rows[first : first + ROWS - 1]):
-            y, color = 71 + ROW_HEIGHT * line, Palette.TORQUE if other is car else Palette.TEXT
+        shown = rows[:1] + rows[first : first + ROWS - 1]
+        for line, (number, (time, other)) in enumerate(shown):
+            y = 71 + ROW_HEIGHT * line
+            color = Palette.TORQUE if other is car else Palette.TEXT
+            best_time, _ = table[0]
+            result = clock(time) if line == 0 else f"+{time - best_time:.2f}"
             canvas.text((30, y), str(number), color, 14, "right")
             canvas.text((40, y), other.name, color, 14)
-            canvas.text((222, y), f"+{time - rows[0][1][0]:.2f}" if line else clock(time), color, 14, "right")
+            canvas.text((222, y), result, color, 14, "right")
 
     def draw_world(self, canvas: Canvas, race: RaceView, car: RaceCar) -> None:
         passed = len(self.times.get(car.index, ()))
         for split, mark in enumerate(self.marks(race)):
             if abs(mark - car.distance) < BOARD_SEEN_M:
                 road = race.road_at(mark)
-                left, right, board = (
-                    (road.x - side * sin(road.heading), road.y + side * cos(road.heading))
-                    for side in (road.left_m, -road.right_m, road.left_m + 4)
-                )
-                canvas.line(left, right, Palette.TORQUE, 3)
+                canvas.line(beside(road, road.left_m), beside(road, -road.right_m), Palette.TORQUE, 3)
+                board = beside(road, road.left_m + 4)
                 gap = self.gap(race, car, split) if split < passed else None
                 if gap is None:
                     canvas.text(board, f"SPLIT {split + 1}", Palette.TORQUE, 15, "center")
                 else:
-                    canvas.text(board, f"{gap:+.2f}", Palette.BAD if gap > 0 else Palette.GOOD, 24, "center")
+                    canvas.text(board, f"{gap:+.2f}", gap_color(gap), 24, "center")

@@ -1,11 +1,12 @@
-"""A rallycross car's mechanical centre differential, with the auto-clutch that its handbrake works."""
+"""A rallycross car's mechanical centre differential, whose handbrake also opens the engine's clutch."""
 
 from racer.api import DiffCommand, Differential, Signals
 
 
 class RxLsd(Differential):
     def update(self, signals: Signals, dt: float) -> DiffCommand:
-        p, torque = self.params, signals.input_torque
+        p = self.params
+        torque = signals.input_torque
         pulled = signals.handbrake > p.handbrake_release
         self.publish(auto_clutch=pulled and self.position == "center")
         if pulled or signals.clutch > p.clutch_release:

@@ -8,15 +8,17 @@ from math import hypot, tan, tau
 from racer.api import Gearbox, GearCommand, Signals, clamp
 
 DOWNSHIFT = 0.86
-"""It changes down once the lower gear would turn at less than this share of the upshift point."""
+"""Shift down once the lower gear would turn the engine at less than this share of the upshift revs."""
 SPIN_UPSHIFT = 0.72
-"""On the limiter with wheelspin, it changes up once the road speed is this share of the upshift point."""
+"""In wheelspin at the rev limiter, shift up once the road speed is this share of the upshift speed."""
 SETTLE_S = 0.3
-"""The least time between automatic shifts."""
+"""Minimum time between automatic shifts, in seconds."""
 CHANGE_DIRECTION_SPEED = 4.0
-"""m/s. Faster than this the wrong way, it waits in neutral."""
-BITE, ANTI_STALL = 1.08, 1.5
-"""Multiples of idle speed between which the automatic clutch closes."""
+"""The gearbox waits in neutral while the car moves the wrong way faster than this, in m/s."""
+BITE = 1.08
+"""The multiple of idle speed at which the automatic clutch starts to close."""
+ANTI_STALL = 1.5
+"""The multiple of idle speed at which the automatic clutch is fully closed."""
 
 
 class Sequential(Gearbox):
@@ -35,11 +37,14 @@ class Sequential(Gearbox):
     def update(self, signals: Signals, dt: float) -> GearCommand:
         p = self.params
         if self.fresh:
-            self.gear, self.fresh = self.starting_gear(signals), False
+            self.gear = self.starting_gear(signals)
+            self.fresh = False
         self.since_shift += dt
-        gear = self.by_lever(signals) if signals.manual else self.by_speed(signals)
+        gear = self.manual_gear(signals) if signals.manual else self.automatic_gear(signals)
         if gear != self.gear:
-            self.since_shift = 0.0 if min(gear, self.gear) > 0 else self.since_shift
+            # Only a shift between two forward gears takes time.
+            if min(gear, self.gear) > 0:
+                self.since_shift = 0.0
             self.gear = gear
         ratio = -p.first_ratio if gear < 0 else self.ratios[gear]
 
@@ -51,44 +56,49 @@ class Sequential(Gearbox):
         return GearCommand(gear=gear, ratio=ratio, engagement=engagement)
 
     def starting_gear(self, signals: Signals) -> int:
-        """The gear that the car is in, since it may be fitted at full speed. From neutral, one that suits."""
+        """Return the car's current gear, or a gear that suits the speed if the car is in neutral.
+
+        The gearbox may be fitted while the car is moving.
+        """
         top: int = self.params.gears
         if signals.gear:
             return min(signals.gear, top)
         road = signals.speed * self.rpm_per_speed / (self.params.upshift * signals.max_rpm)
         return next((gear for gear in range(1, top) if road * self.ratios[gear] < 1), top)
 
-    def by_lever(self, signals: Signals) -> int:
+    def manual_gear(self, signals: Signals) -> int:
         gear = int(clamp(self.gear + signals.shift, -1, self.params.gears))
         wrong_way = gear * signals.speed < 0 and abs(signals.speed) > CHANGE_DIRECTION_SPEED
         return self.gear if wrong_way and self.gear == 0 else gear
 
-    def by_speed(self, signals: Signals) -> int:
-        gear, speed = self.gear, signals.speed
+    def automatic_gear(self, signals: Signals) -> int:
+        gear = self.gear
+        speed = signals.speed
         if signals.reverse:
             return -1 if speed < CHANGE_DIRECTION_SPEED or gear < 0 else 0
         if gear < 1:
             return 1
         if self.since_shift < SETTLE_S:
             return gear
-        point = self.params.upshift * signals.max_rpm
+        upshift_rpm = self.params.upshift * signals.max_rpm
         travel = hypot(speed, speed * tan(clamp(signals.slip_angle, -1.0, 1.0))) if speed > 0.0 else 0.0
-        road = travel * self.rpm_per_speed / point
-        spinning = signals.rpm > point and road * self.ratios[gear] > SPIN_UPSHIFT
+        # Multiplied by a gear's ratio, this gives that gear's revs as a share of the upshift revs.
+        road = travel * self.rpm_per_speed / upshift_rpm
+        spinning = signals.rpm > upshift_rpm and road * self.ratios[gear] > SPIN_UPSHIFT
         if spinning and (signals.handbrake > 0.5 or not any(wheel.load for wheel in signals.wheels)):
             return gear  # On the handbrake, or in the air.
-        if gear < self.params.gears and (spinning or road * self.ratios[gear] > 1.0):
+        if (spinning or road * self.ratios[gear] > 1.0) and gear < self.params.gears:
             return gear + 1
         if gear > 1:
             # After a change up in wheelspin the road speed is low for the gear, but the revs are not.
-            revs = signals.rpm / point / self.ratios[gear]
+            revs = signals.rpm / upshift_rpm / self.ratios[gear]
             lower = (revs if revs > road else road) * self.ratios[gear - 1]
             if lower < DOWNSHIFT and (self.since_shift > 3 * SETTLE_S or signals.throttle < 0.5):
                 return gear - 1
         return gear
 
     def automatic_clutch(self, signals: Signals) -> float:
-        """A centrifugal clutch. From rest it closes later the harder the throttle is pressed."""
+        """Return the engagement of a centrifugal clutch, 0..1. From rest, more throttle closes it later."""
         idle = self.car.idle_rpm
         closed_at = ANTI_STALL * idle
         if self.gear in (1, -1):

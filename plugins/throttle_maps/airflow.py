@@ -1,6 +1,6 @@
-"""The throttle limits air, and a slow engine needs little.
+"""A throttle map that models airflow: the throttle limits the air, and a slow engine needs little air.
 
-A held half throttle pulls fully low down and fades as revs rise, which calms wheelspin by itself.
+Half throttle gives full torque at low revs and less as the revs rise, which limits wheelspin.
 """
 
 from racer.api import Signals, ThrottleCommand, ThrottleMap, clamp
@@ -13,6 +13,6 @@ class Airflow(ThrottleMap):
         self.publish(needed=needed)
         if throttle <= 0.0:
             return ThrottleCommand(demand=0.0)
-        return ThrottleCommand(
-            demand=1.0 if throttle >= needed else (throttle / needed) ** self.params.dropoff
-        )
+        if throttle >= needed:
+            return ThrottleCommand(demand=1.0)
+        return ThrottleCommand(demand=(throttle / needed) ** self.params.dropoff)

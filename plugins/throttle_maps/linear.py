@@ -1,4 +1,4 @@
-"""The pedal is the demand."""
+"""A throttle map whose demand equals the pedal position."""
 
 from racer.api import Signals, ThrottleCommand, ThrottleMap
 

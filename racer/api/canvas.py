@@ -4,41 +4,42 @@ from collections.abc import Sequence
 from typing import Literal, Protocol, TypeAlias
 
 Color: TypeAlias = tuple[int, int, int]
-"""Red, green and blue, each 0..255."""
+"""A colour as red, green and blue, each 0..255."""
 Point: TypeAlias = tuple[float, float]
-"""x and y."""
+"""A point as x and y."""
 Box: TypeAlias = tuple[float, float, float, float]
-"""The minimum x, the minimum y, the width and the height."""
+"""A rectangle as its minimum x, minimum y, width and height."""
 Align: TypeAlias = Literal["left", "center", "right"]
-"""Horizontal alignment: which part of a text lies at its point."""
+"""Horizontal alignment: which part of a text is placed at the given point."""
 
 
 class Palette:
     """The HUD's colours."""
 
     TEXT: Color = (240, 243, 247)
-    """Values and names."""
+    """The colour of values and names."""
     DIM: Color = (158, 169, 184)
-    """Labels."""
+    """The colour of labels."""
     TRACK: Color = (58, 66, 80)
-    """The empty part of a gauge, and grid lines."""
+    """The colour of grid lines, and of the empty part of a gauge."""
     PANEL: Color = (16, 20, 28)
-    """A panel's background."""
+    """The colour of a panel's background."""
     TORQUE: Color = (255, 170, 48)
-    """Anything that is torque."""
+    """The colour of anything that shows torque."""
     LOCK: Color = (64, 210, 245)
-    """Anything that is lock."""
+    """The colour of anything that shows a differential's lock."""
     GOOD: Color = (112, 222, 130)
-    """Throttle, and gains."""
+    """The colour of the throttle, and of gains."""
     BAD: Color = (255, 96, 92)
-    """Brake, slip and faults."""
+    """The colour of the brake, of slip and of faults."""
 
 
 class Canvas(Protocol):
     """The drawing surface that an overlay is given.
 
-    A panel's units are pixels of a 1280x720 window, from its top left corner with y down. The world's are
-    metres with y north. Line widths and text sizes are in panel units on both.
+    On a panel, coordinates are pixels of a 1280x720 window, measured from the panel's top left corner with y
+    down. In the world, coordinates are metres with y north. Line widths and text sizes always use panel
+    units.
     """
 
     def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
@@ -48,7 +49,7 @@ class Canvas(Protocol):
         """Draw the convex polygon through `points`: filled, or outlined if `width` is given."""
 
     def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
-        """Fill `box`. On a panel, `corner` is the radius of its corners."""
+        """Draw `box` as a filled rectangle. On a panel, `corner` is the radius of the corners."""
 
     def circle(self, center: Point, radius: float, color: Color, width: float = 0.0) -> None:
         """Draw a disc, or a ring if `width` is given."""
@@ -56,12 +57,12 @@ class Canvas(Protocol):
     def text(
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
-        """Draw one line of text, vertically centred on `at` and aligned to it by `align`."""
+        """Draw one line of text, centred vertically on `at` and aligned horizontally by `align`."""
 
     def bar(self, box: Box, value: float, color: Color, low: float = 0.0, high: float = 1.0) -> None:
         """Draw a gauge that runs from `low` to `high` along the longer side of `box`.
 
-        It is filled from zero (or the end nearer zero) to `value`.
+        The gauge is filled from zero (or the end nearer zero) to `value`.
         """
 
     def plot(

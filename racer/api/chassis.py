@@ -1,4 +1,4 @@
-"""The slot that takes the place of wheels, engine and differentials."""
+"""The `chassis` slot, whose part replaces the wheels, engine and differentials of a hover craft."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,77 +11,94 @@ from racer.api.signals import Signals
 
 
 class Force(NamedTuple):
-    """A push on the hull."""
+    """A force that acts at one point of a hover craft's hull."""
 
     at: Vector
-    """m, on the hull."""
+    """The point where the force acts, in metres along the hull's axes."""
     force: Vector
-    """N, along the hull's own axes."""
+    """The force in newtons, along the hull's axes."""
 
 
 @dataclass(slots=True, kw_only=True)
 class ChassisCommand:
-    """A chassis's forces on its hull for one tick. The host adds gravity, and keeps it above the ground."""
+    """The forces that a chassis applies to the hull for one tick.
+
+    The game adds gravity, and keeps the hull above the ground.
+    """
 
     forces: Sequence[Force] = ()
-    """Pushes at points of the hull, which tip it as well as move it."""
+    """Forces at points of the hull. They tip the hull as well as move it."""
     thrust_n: float = field(default=0.0, metadata=PUSH)
-    """Level, along the heading, through the centre of mass."""
+    """Horizontal force along the heading, through the centre of mass, in newtons."""
     drag_n: float = field(default=0.0, metadata=PUSH)
-    """Level, against the heading. It is kept apart from thrust for the HUD."""
+    """Horizontal force against the heading, in newtons. The HUD shows it separately from thrust."""
     side_n: float = field(default=0.0, metadata=PUSH)
-    """Level, to the left of the heading."""
+    """Horizontal force to the left of the heading, in newtons."""
     yaw_nm: float = field(default=0.0, metadata=PUSH)
-    """Turns it left. The HUD shows it as the steering's torque."""
+    """Torque that turns the hull left, in Nm. The HUD shows it as the steering torque."""
     yaw_drag_nm: float = field(default=0.0, metadata=PUSH)
-    """Turns it right: the damping of a left turn. It is kept apart from `yaw_nm` for the HUD."""
+    """Damping torque that turns the hull right, in Nm. The HUD shows it separately from `yaw_nm`."""
     pitch_nm: float = field(default=0.0, metadata=PUSH)
-    """Lifts the nose."""
+    """Torque that lifts the nose, in Nm."""
     roll_nm: float = field(default=0.0, metadata=PUSH)
-    """Lifts the left side."""
+    """Torque that lifts the left side, in Nm."""
     attitude: tuple[float, float] | None = None
-    """A pitch and a roll, in rad, to ease toward. While it is given, no force or torque tips the hull."""
+    """Target pitch and roll in radians, which the hull eases toward.
+
+    While a target is given, no force or torque tips the hull.
+    """
     attitude_rate: float = field(default=6.0, metadata=within(0.0, 1e4))
-    """1/s, how fast the attitude closes on that target."""
+    """The rate at which the hull approaches `attitude`, in 1/s."""
     lock: float = field(default=0.0, metadata=SHARE)
-    """0..1, for display: the share of sideways speed that traction removes."""
+    """The share of sideways speed that traction removes, 0..1. For display only."""
     stabilizer_nm: float = field(default=0.0, metadata=PUSH)
-    """For display: the torque that is righting the hull. The host fills it in for an `attitude`."""
+    """The torque that is righting the hull, in Nm. For display only.
+
+    The game fills it in when `attitude` is given.
+    """
     airborne: bool = False
-    """For display and for the AI: there is no ground under it."""
+    """Whether there is no ground under the craft. Used for display and by the AI."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Handling:
-    """A chassis's limits on one surface, which the AI plans with."""
+    """The limits of a chassis on one surface, which the AI uses to plan its driving."""
 
     cornering_g: float = 0.8
-    """The most sideways acceleration."""
+    """Maximum sideways acceleration, in g."""
     braking_g: float = 0.8
-    """At full brake."""
+    """Deceleration at full brake, in g."""
     yaw_rate: float = 1.5
-    """rad/s at full steering, once settled."""
+    """Steady yaw rate at full steering, in rad/s."""
     traction: float = 3.0
-    """1/s: sideways acceleration for each m/s of sideways speed."""
+    """Sideways acceleration for each m/s of sideways speed, in 1/s."""
 
 
 class Chassis(Part):
-    """Slot `chassis`. It reads `signals.hull`. The base is a plain sledge that slides along the ground."""
+    """The base class for the `chassis` slot, whose parts read `signals.hull`.
+
+    By itself it is a plain sledge that slides along the ground.
+    """
 
     def update(self, signals: Signals, dt: float) -> ChassisCommand:
-        """Decide the forces on the hull for the next `dt` seconds."""
-        mass, usual, speed = self.car.mass_kg, Handling(), signals.speed
+        """Return the forces on the hull for the next `dt` seconds."""
+        mass = self.car.mass_kg
+        handling = Handling()
+        speed = signals.speed
         thrust = 7.0 * signals.throttle * (-1 if signals.reverse else 1)
         drag = 0.2 * speed + signals.brake * max(-8.0, min(8.0, 10.0 * speed))
         damping = 6.0 * self.car.yaw_inertia_kg_m2
         return ChassisCommand(
             thrust_n=mass * thrust,
             drag_n=mass * drag,
-            side_n=-mass * usual.traction * signals.hull.side_speed,
-            yaw_nm=damping * usual.yaw_rate * signals.steer,
+            side_n=-mass * handling.traction * signals.hull.side_speed,
+            yaw_nm=damping * handling.yaw_rate * signals.steer,
             yaw_drag_nm=damping * signals.yaw_rate,
         )
 
     def handling(self, grip: float) -> Handling:
-        """How it drives on ground of this `RayHit.grip`, for the AI. It must not change any state."""
+        """Return the craft's limits on ground whose `RayHit.grip` is `grip`, for the AI.
+
+        This method must not change any state.
+        """
         return Handling()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from racer.api.ranges import CLUTCH_TORQUE, ENGINE_TORQUE, REAR_STEER, SHARE, STEERING, for_each_wheel, within
 
 LOCKED_NM = 100_000.0
-"""The largest clutch capacity: solid, yet finite."""
+"""The maximum clutch capacity in Nm: enough to act as a solid shaft, yet finite."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -14,43 +14,46 @@ class DiffCommand:
     """A differential's setting for one tick. Torques are at the differential's own shafts."""
 
     lock: float = field(metadata=SHARE)
-    """0..1, for display: how hard the part asks to clamp, on its own scale. Only `capacity_nm` acts."""
+    """How hard the differential is locking, 0..1 on the part's own scale.
+
+    For display only: the physics uses `capacity_nm`.
+    """
     capacity_nm: float = field(metadata=CLUTCH_TORQUE)
-    """The most torque that its clutch may move from the faster output to the slower."""
+    """Maximum torque that the clutch may transfer from the faster output to the slower, in Nm."""
     split: float = field(default=0.5, metadata=within(0.0, 1.0))
-    """The first output's share of the input torque. Centre only."""
+    """The first output's share of the input torque, 0..1. Centre differential only."""
     damping_nm_s: float | None = field(default=None, metadata=CLUTCH_TORQUE)
-    """Makes the clutch viscous: Nm for each rad/s of slip, up to its capacity."""
+    """If set, the clutch is viscous: it transfers this many Nm per rad/s of slip, up to `capacity_nm`."""
     speed_ratio: float = field(default=1.0, metadata=within(0.2, 5.0))
-    """First output's speed over the second's that the clutch pulls toward, for torque vectoring."""
+    """The ratio of first to second output speed that the clutch pulls toward, for torque vectoring."""
     disconnect: bool = False
-    """The rear runs free and the front gets all the drive. Centre only."""
+    """Whether the rear axle runs free and the front gets all the drive. Centre differential only."""
     declutch: bool = False
-    """Opens the engine clutch. Centre only."""
+    """Whether to open the engine's clutch. Centre differential only."""
     brake_first_nm: float = field(default=0.0, metadata=CLUTCH_TORQUE)
-    """Brakes the first output's wheels."""
+    """Brake torque to apply to the first output's wheels, in Nm."""
     brake_second_nm: float = field(default=0.0, metadata=CLUTCH_TORQUE)
-    """Brakes the second output's wheels."""
+    """Brake torque to apply to the second output's wheels, in Nm."""
     torque_cut: float = field(default=0.0, metadata=SHARE)
-    """0..1, the share of engine torque to cut."""
+    """The share of engine torque to cut, 0..1."""
 
 
 @dataclass(slots=True, kw_only=True)
 class ThrottleCommand:
-    """A throttle map's answer. Engine torque is `closed + demand * (full - closed)`."""
+    """A throttle map's output for one tick. Engine torque is `closed + demand * (full - closed)`."""
 
     demand: float = field(metadata=SHARE)
-    """0..1."""
+    """The demand on the engine, from 0 (closed throttle) to 1 (full torque)."""
 
 
 @dataclass(slots=True, kw_only=True)
 class EngineCommand:
-    """The range of torque that an engine can give now."""
+    """The range of torque that an engine can give in this tick."""
 
     full_torque_nm: float = field(metadata=ENGINE_TORQUE)
-    """At full demand."""
+    """Engine torque at full demand, in Nm."""
     closed_torque_nm: float = field(metadata=ENGINE_TORQUE)
-    """At no demand. It is negative for engine braking."""
+    """Engine torque at zero demand, in Nm. Negative for engine braking."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -58,46 +61,55 @@ class GearCommand:
     """A gearbox's setting for one tick."""
 
     gear: int = field(metadata=within(-9, 99))
-    """For display and for `Signals.gear`: -1 is reverse and 0 is neutral."""
+    """The gear number, for display and for `Signals.gear`: -1 is reverse and 0 is neutral."""
     ratio: float = field(metadata=within(-30.0, 30.0))
     """Engine turns for each turn of the output: negative in reverse, 0 in neutral."""
     engagement: float = field(default=1.0, metadata=SHARE)
-    """0..1, the share of the engine clutch's capacity that is applied."""
+    """The share of the engine clutch's capacity to apply, 0..1."""
     torque_cut: float = field(default=0.0, metadata=SHARE)
-    """0..1, the share of engine torque to cut, as during a shift."""
+    """The share of engine torque to cut, 0..1, for example during a shift."""
 
 
 @dataclass(slots=True, kw_only=True)
 class ControllerCommand:
-    """A controller's changes for one tick. A field that is left out changes nothing."""
+    """A controller's changes for one tick. A field that is left out changes nothing.
+
+    Every part that runs after the controller sees the replaced controls in its signals.
+    """
 
     throttle: float | None = field(default=None, metadata=SHARE)
-    """0..1, in place of the driver's. Every part after it sees this in its signals, as with the next five."""
+    """Throttle to use in place of the driver's, 0..1."""
     brake: float | None = field(default=None, metadata=SHARE)
-    """0..1."""
+    """Brake to use in place of the driver's, 0..1."""
     steer: float | None = field(default=None, metadata=STEERING)
-    """-1..1, left positive."""
+    """Steering to use in place of the driver's, -1..1, left positive."""
     handbrake: float | None = field(default=None, metadata=SHARE)
-    """0..1."""
+    """Handbrake to use in place of the driver's, 0..1."""
     clutch: float | None = field(default=None, metadata=SHARE)
-    """0..1, where 1 is the pedal down."""
+    """Clutch pedal to use in place of the driver's, 0..1, where 1 is fully pressed."""
     shift: int | None = field(default=None, metadata=within(-1, 1))
-    """+1 or -1 pulls the gear lever, and 0 leaves it. Any of them takes the gearbox out of automatic."""
+    """+1 shifts up, -1 shifts down and 0 keeps the gear. Any value but None makes the gearbox manual."""
     brake_nm: Sequence[float] | None = field(default=None, metadata=for_each_wheel(CLUTCH_TORQUE))
-    """Brake torque to add at each of the four `WHEELS`."""
+    """Brake torque to add at each of the four `WHEELS`, in Nm."""
     brake_release: Sequence[float] | None = field(default=None, metadata=for_each_wheel(SHARE))
-    """0..1 for each wheel: the share of its braking to let go, a motor's included, but not the handbrake."""
+    """The share of braking to release at each of the four `WHEELS`, 0..1.
+
+    This includes a motor's braking, but not the handbrake.
+    """
     torque_cut: float = field(default=0.0, metadata=SHARE)
-    """0..1, the share of the engine's and the motors' drive to cut."""
+    """The share of the engine's and the motors' drive torque to cut, 0..1."""
     rear_steer: float = field(default=0.0, metadata=REAR_STEER)
-    """rad that the rear wheels turn, left positive, up to 0.25 either way."""
+    """Steering angle of the rear wheels in radians, left positive, up to 0.25 either way."""
 
 
 @dataclass(slots=True, kw_only=True)
 class MotorCommand:
-    """An electric motor's setting for one tick. The battery may allow less."""
+    """An electric motor's setting for one tick. The battery may limit the torque."""
 
     torque_nm: float = field(metadata=ENGINE_TORQUE)
-    """At the shaft that it is fitted to, forward positive. Against the shaft's turning, it charges."""
+    """Torque on the motor's shaft in Nm, forward positive.
+
+    Torque against the shaft's rotation charges the battery.
+    """
     efficiency: float = field(default=0.9, metadata=within(0.1, 1.0))
-    """The share of energy that gets through, in either direction."""
+    """The share of energy that is not lost, both when driving and when charging."""

@@ -7,27 +7,27 @@ from racer.api.ranges import SHARE, STEERING, SWITCH, within
 
 @dataclass(slots=True, kw_only=True)
 class Controls:
-    """One tick of input. People, AI and scripts all drive through this and nothing else."""
+    """One tick of a driver's input. People, the AI and scripts all drive a car only through this class."""
 
     throttle: float = field(default=0.0, metadata=SHARE)
-    """0..1."""
+    """Throttle pedal, 0..1."""
     brake: float = field(default=0.0, metadata=SHARE)
-    """0..1."""
+    """Brake pedal, 0..1."""
     steer: float = field(default=0.0, metadata=STEERING)
-    """-1..1, left positive, as a share of the steering limit."""
+    """Steering as a share of the steering limit, -1..1, left positive."""
     handbrake: float = field(default=0.0, metadata=SHARE)
-    """0..1."""
+    """Handbrake lever, 0..1."""
     clutch: float = field(default=0.0, metadata=SHARE)
-    """0..1, where 1 is the pedal down."""
+    """Clutch pedal, 0..1, where 1 is fully pressed."""
     reverse: bool = field(default=False, metadata=SWITCH)
-    """Asks an automatic gearbox, or a hover craft's thrust, to drive backwards."""
+    """Whether an automatic gearbox, or a hover craft's thrust, should drive backwards."""
     manual: bool = field(default=False, metadata=SWITCH)
-    """Gears change only on `shift`."""
+    """Whether the gearbox is manual, so that gears change only on `shift`."""
     shift: int = field(default=0, metadata=within(-1, 1))
-    """+1 or -1 for the one tick in which the driver pulls the lever."""
+    """+1 to shift up or -1 to shift down, for the one tick in which the driver pulls the lever."""
     dial: int = field(default=0, metadata=within(-1000, 1000))
-    """Clicks that the chosen dial turns in this tick."""
+    """The number of clicks to turn the dial at `dial_index` in this tick."""
     dial_index: int = field(default=0, metadata=within(-1000, 1000))
-    """Which of the car's dials `dial` turns. It wraps around."""
+    """The index of the car's dial that `dial` turns. The index wraps around."""
     rescue: bool = field(default=False, metadata=SWITCH)
-    """Asks to be put back on the road. It acts once, in the tick in which it turns on."""
+    """Whether to put the car back on the road. Acts once, in the tick in which it becomes true."""

@@ -8,7 +8,11 @@ from itertools import pairwise
 
 def clamp(value: float, low: float = 0.0, high: float = 1.0) -> float:
     """Return `value`, limited to the range from `low` to `high`."""
-    return low if value < low else high if value > high else value
+    if value < low:
+        return low
+    if value > high:
+        return high
+    return value
 
 
 def approach(value: float, target: float, step: float) -> float:
@@ -27,7 +31,7 @@ def _axis(values: Iterable[float], name: str) -> tuple[float, ...]:
 
 
 def _between(axis: Sequence[float], at: float) -> tuple[int, int, float]:
-    """The indices on either side of `at`, and how far it is from the first to the second."""
+    """Return the indices of `axis` on either side of `at`, and the fraction of the way between them."""
     upper = bisect_right(axis, at)
     if upper == 0:
         return 0, 0, 0.0
@@ -41,13 +45,13 @@ def _between(axis: Sequence[float], at: float) -> tuple[int, int, float]:
 class Curve:
     """A piecewise-linear curve through `(x, y)` points, constant beyond its ends. Call it: `curve(x)`.
 
-    Raises `ValueError` if there are no `points`, or if their x does not rise.
+    Raises `ValueError` if there are no `points`, or if their x values do not increase.
     """
 
     xs: tuple[float, ...]
-    """The points' x, rising."""
+    """The x value of each point, in increasing order."""
     ys: tuple[float, ...]
-    """The points' y."""
+    """The y value of each point."""
 
     def __init__(self, points: Iterable[Sequence[float]]) -> None:
         pairs = list(points)
@@ -62,25 +66,27 @@ class Curve:
     def __call__(self, x: float) -> float:
         xs, ys = self.xs, self.ys
         upper = bisect_right(xs, x)
-        if not 0 < upper < len(xs):
-            return ys[-1 if upper else 0]
-        left, low = xs[upper - 1], ys[upper - 1]
-        return low + (x - left) / (xs[upper] - left) * (ys[upper] - low)
+        if upper == 0:
+            return ys[0]
+        if upper == len(xs):
+            return ys[-1]
+        x0, y0 = xs[upper - 1], ys[upper - 1]
+        return y0 + (x - x0) / (xs[upper] - x0) * (ys[upper] - y0)
 
 
 @dataclass(frozen=True, slots=True, init=False)
 class Table:
     """A 2D look-up table, interpolated between cells and constant beyond its edges. Call it: `table(x, y)`.
 
-    Raises `ValueError` if `xs` or `ys` is empty or does not rise, or if `rows` does not match them in size.
+    Raises `ValueError` if `xs` or `ys` is empty or does not increase, or if `rows` has the wrong size.
     """
 
     xs: tuple[float, ...]
-    """Each column's x, rising."""
+    """The x value of each column, in increasing order."""
     ys: tuple[float, ...]
-    """Each row's y, rising."""
+    """The y value of each row, in increasing order."""
     rows: tuple[tuple[float, ...], ...]
-    """One row for each y, holding one value for each x."""
+    """The table's values: one row for each y, with one value for each x."""
 
     def __init__(self, xs: Iterable[float], ys: Iterable[float], rows: Iterable[Iterable[float]]) -> None:
         object.__setattr__(self, "xs", _axis(xs, "a table's x"))

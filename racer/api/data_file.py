@@ -6,13 +6,13 @@ from pathlib import Path
 
 @dataclass(frozen=True, slots=True)
 class DataFile:
-    """A file that a parameter names, already read. Saving the file restarts the part."""
+    """The contents of the file that a `file` parameter names. Saving that file restarts the part."""
 
     name: str = ""
-    """As it was written in the parameter. It is empty, as is `data`, if no file is named."""
+    """The file's name as written in the parameter. Both `name` and `data` are empty if no file is named."""
     data: bytes = field(default=b"", repr=False)
-    """Its contents."""
+    """The file's contents."""
     text: str = field(default="", repr=False)
-    """Its contents as text with plain newlines, or "" if it is not text."""
+    """The file's contents as text with Unix newlines, or "" if the file is not text."""
     path: Path | None = field(default=None, compare=False)
-    """Where it was read from. It is None for contents that came inside a saved setup or a replay."""
+    """The path that the file was read from, or None if the contents came from a saved setup or a replay."""

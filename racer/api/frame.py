@@ -14,20 +14,21 @@ from racer.api.specs import PartSpec
 
 
 class Spares(Protocol):
-    """Second instances of a car's parts, to ask "what if?" without touching the car."""
+    """Spare instances of a car's parts, for asking "what if?" without affecting the car."""
 
     def ask(self, position: str, seconds: float = 0.0, **signals: float) -> Any:
-        """The command of a freshly reset part, given the car's live signals but for those named.
+        """Reset and run the spare of the part at `position`, and return its command.
 
-        It runs for one tick, or for `seconds` unless its answer stops changing sooner.
+        The spare sees the car's live signals, except those given in `signals`. It runs for one tick, or for
+        `seconds` unless its command stops changing sooner.
         """
 
     def torque(self, rpm: float) -> EngineCommand:
-        """The engine's settled curve at `rpm`."""
+        """Return the engine's steady-state torque at `rpm`."""
 
 
 class _NoChannel(KeyError):
-    """The error for a missing channel. Its message is lazy, since `Frame.get` raises one for each miss."""
+    """The error for a missing channel. The message is built lazily, as `Frame.get` raises on every miss."""
 
     def __str__(self) -> str:
         name, known = self.args
@@ -41,7 +42,7 @@ def _api_base(cls: type[Part]) -> type[Part]:
 class Frame(Mapping[str, float]):
     """A read-only snapshot of one car's channels, such as `frame["speed"]` or `frame["center.lock"]`.
 
-    It can be pickled. The copy has no `spares`, and each of its `parts` has its slot's base class as `cls`.
+    A frame can be pickled. The copy has no `spares`, and each part's `cls` is its slot's base class.
     """
 
     __slots__ = ("_channels", "car", "forces", "labels", "parts", "published", "rays", "spares")
@@ -49,17 +50,20 @@ class Frame(Mapping[str, float]):
     labels: Mapping[str, str]
     """Text channels, such as `center.mode` and `fl.surface`."""
     parts: Mapping[str, PartSpec]
-    """What is fitted in each position."""
+    """The declaration of the part that is fitted in each position."""
     published: Collection[str]
-    """The parts' own channels that have been given a value. The rest read 0."""
+    """The names of the channels that parts have published. A declared channel not yet published reads 0."""
     car: CarFacts
-    """The car's fixed values."""
+    """The car's fixed properties, such as its mass and wheelbase."""
     rays: Sequence[Ray]
-    """Those that a chassis cast in the last tick."""
+    """The rays that the chassis cast in the last tick."""
     forces: Sequence[Force]
-    """Those that a chassis put on its hull in the last tick."""
+    """The forces that the chassis applied to the hull in the last tick."""
     spares: Spares | None
-    """None where the parts are not running. It is a new object whenever a part or a setting changes."""
+    """Spare instances of the car's parts, or None if the parts are not running.
+
+    A new object replaces this one whenever a part or a setting changes.
+    """
 
     def __init__(
         self,
@@ -78,7 +82,9 @@ class Frame(Mapping[str, float]):
         self.parts = MappingProxyType(parts or {})
         self.published = published
         self.car = car or CarFacts()
-        self.rays, self.forces, self.spares = rays, forces, spares
+        self.rays = rays
+        self.forces = forces
+        self.spares = spares
 
     def __getstate__(self) -> dict[str, Any]:
         # A plugin's classes cannot be imported by name in another process.

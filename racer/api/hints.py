@@ -5,6 +5,6 @@ from difflib import get_close_matches
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
-    """The end of a message about `name`: the nearest known name as a question, or nothing."""
+    """Return "; did you mean 'X'?", where X is the `known` name nearest to `name`, or "" if none is near."""
     close = get_close_matches(name, list(known), 1)
     return f"; did you mean '{close[0]}'?" if close else ""

@@ -1,4 +1,4 @@
-"""The hooks through which plugins add things to the game and hear about races."""
+"""The hooks through which plugins add content to the game and receive race events."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -22,22 +22,26 @@ class RaceEvent:
     """Something that happened in a race."""
 
     kind: str
-    """`start`, `lap`, `finish`, `retire`, `penalty`, `rescue`, `wall_hit`, `car_hit` or `end`.
+    """The kind of event.
 
-    Ignore kinds you do not know.
+    One of `start`, `lap`, `finish`, `retire`, `penalty`, `rescue`, `wall_hit`, `car_hit` or `end`. Ignore
+    kinds you do not know.
     """
     time: float
-    """Seconds since the start."""
+    """The time of the event, in seconds since the race started."""
     car: int | None = None
-    """The car's index in the entry list, or None for the whole race."""
+    """The car's index in the entry list, or None if the event concerns the whole race."""
     player: bool = False
-    """The car is a player's."""
+    """Whether the event's car belongs to a player."""
     value: float = 0.0
-    """The time in s for `lap`, `finish` and `penalty`; the closing speed in m/s for a hit."""
+    """A time in seconds for `lap`, `finish` and `penalty`, or the closing speed in m/s for a hit."""
 
 
 class Hooks:
-    """Every hook. A plugin's manifest and folders answer the first three for it."""
+    """The specification of every hook.
+
+    The game implements the parts, cars and levels hooks for each plugin, from its manifest and folders.
+    """
 
     @hookspec
     def racer_parts(self) -> Iterable[PartSpec]:
@@ -56,14 +60,14 @@ class Hooks:
 
     @hookspec
     def racer_overlays(self) -> Iterable[Overlay]:
-        """Return new overlays. It is called for each race, and again after a reload."""
+        """Return new overlay instances. Called for each race, and again after a reload."""
         return ()
 
     @hookspec
     def racer_telemetry_sinks(self) -> Iterable[TelemetrySink]:
-        """Return sinks, unopened. It is called once, if the player has asked for any."""
+        """Return telemetry sinks that are not yet open. Called once, if the player asked for any sink."""
         return ()
 
     @hookspec
     def racer_race_event(self, event: RaceEvent) -> None:
-        """Hear of an event, after the tick in which it happened."""
+        """Receive a race event, after the tick in which it happened."""

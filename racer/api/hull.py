@@ -6,7 +6,7 @@ from math import cos, sin
 from typing import TypeAlias
 
 Vector: TypeAlias = tuple[float, float, float]
-"""On the hull: forward, left and up from the centre of mass. In the world: east, north and up."""
+"""A 3D vector. Hull axes are forward, left and up from the centre of mass; world axes east, north and up."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -14,15 +14,15 @@ class RayHit:
     """The result of a ray cast that hit something."""
 
     distance: float
-    """m along the ray. It is 0 for a ray that starts under the ground."""
+    """Distance along the ray to the hit, in metres. It is 0 if the ray starts under the ground."""
     point: Vector
     """The position of the hit, in the world."""
     surface: str
-    """The id of the ground there."""
+    """The id of the ground surface at the hit."""
     grip: float
-    """A road tyre's peak friction on that ground: 1.17 on tarmac, 0.1 on ice."""
+    """A road tyre's peak friction coefficient on the surface that was hit: 1.17 on tarmac, 0.1 on ice."""
     barrier: bool = False
-    """It hit a barrier, not the ground."""
+    """Whether the ray hit a barrier rather than the ground."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,15 +30,15 @@ class Ray:
     """A ray that was cast, as the frame records it."""
 
     at: Vector
-    """Its origin on the hull."""
+    """The ray's origin on the hull."""
     start: Vector
-    """Its origin in the world."""
+    """The ray's origin in the world."""
     end: Vector
-    """Where it hit, or ran out, in the world."""
+    """The world position of the hit, or of the ray's far end if it missed."""
     compression: float
-    """The share of its length that lies beyond the hit: 0 for a miss."""
+    """The share of the ray's length that lies beyond the hit, or 0 for a miss."""
     barrier: bool
-    """It hit a barrier."""
+    """Whether the ray hit a barrier."""
 
 
 def _level_tarmac(at: Vector, start: Vector, direction: Vector, length: float) -> RayHit | None:
@@ -51,28 +51,31 @@ def _level_tarmac(at: Vector, start: Vector, direction: Vector, length: float) -
 
 @dataclass(kw_only=True)
 class Hull:
-    """A hover craft's body state and ray probe. Outside a race it hangs over level tarmac at height 0."""
+    """The state of a hover craft's body, with ray casts.
+
+    Outside a race, the ground is flat tarmac at z = 0.
+    """
 
     x: float = 0.0
-    """m east."""
+    """Position east, in metres."""
     y: float = 0.0
-    """m north."""
+    """Position north, in metres."""
     z: float = 0.8
-    """m up."""
+    """Height, in metres."""
     heading: float = 0.0
-    """rad, anticlockwise from east."""
+    """Heading in radians, anticlockwise from east."""
     pitch: float = 0.0
-    """rad, nose up."""
+    """Pitch in radians, nose up positive."""
     roll: float = 0.0
-    """rad, left side up."""
+    """Roll in radians, left side up positive."""
     side_speed: float = 0.0
-    """m/s to the left of the heading. `Signals.speed` is along it."""
+    """Speed to the left of the heading, in m/s. `Signals.speed` is the speed along the heading."""
     climb: float = 0.0
-    """m/s up."""
+    """Upward speed, in m/s."""
     pitch_rate: float = 0.0
-    """rad/s."""
+    """Rate of change of pitch, in rad/s."""
     roll_rate: float = 0.0
-    """rad/s."""
+    """Rate of change of roll, in rad/s."""
     _cast: Callable[[Vector, Vector, Vector, float], RayHit | None] = _level_tarmac
     _angles: Vector = (0.0, 0.0, 0.0)
     _axes: tuple[Vector, Vector, Vector] = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
@@ -81,9 +84,10 @@ class Hull:
         """Rotate `vector` from the hull's axes into the world's."""
         angles = (self.heading, self.pitch, self.roll)
         if angles != self._angles:
-            # A part holds a read-only view, which shares this dictionary.
+            # Parts call this on a read-only view, so write to the dictionary that the view shares.
             vars(self).update(_angles=angles, _axes=_axes(*angles))
-        (x, y, z), ((fx, fy, fz), (sx, sy, sz), (ux, uy, uz)) = vector, self._axes
+        x, y, z = vector
+        (fx, fy, fz), (sx, sy, sz), (ux, uy, uz) = self._axes
         return x * fx + y * sx + z * ux, x * fy + y * sy + z * uy, x * fz + y * sz + z * uz
 
     def ray(self, at: Vector, length: float, direction: Vector | None = None) -> RayHit | None:
@@ -97,7 +101,10 @@ class Hull:
 
 
 def _axes(heading: float, pitch: float, roll: float) -> tuple[Vector, Vector, Vector]:
-    ch, sh, cp, sp, cr, sr = cos(heading), sin(heading), cos(pitch), sin(pitch), cos(roll), sin(roll)
+    """Return the hull's forward, left and up axes as unit vectors in the world."""
+    ch, sh = cos(heading), sin(heading)
+    cp, sp = cos(pitch), sin(pitch)
+    cr, sr = cos(roll), sin(roll)
     forward = (ch * cp, sh * cp, sp)
     left = (-sh * cr - ch * sp * sr, ch * cr - sh * sp * sr, cp * sr)
     up = (sh * sr - ch * sp * cr, -ch * sr - sh * sp * cr, cp * cr)

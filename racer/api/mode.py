@@ -14,20 +14,20 @@ from racer.api.road import RoadPoint
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RaceFacts:
-    """The level and the field that the player has chosen."""
+    """The level, laps and number of cars that the player has chosen for a race."""
 
     level: str
     """The level's id."""
     length_m: float
-    """Of a lap or of the stage. It is 0 on a level with no route."""
+    """The length of one lap or of the stage, in metres. It is 0 on a level with no route."""
     circuit: bool
-    """The route is closed."""
+    """Whether the route is a closed circuit."""
     laps: int
-    """Those asked for, or else the level's own."""
+    """The number of laps that the player asked for, or else the level's default."""
     cars: int
-    """How many start, if the mode has opponents."""
+    """The number of cars that start, if the mode has opponents."""
     hover: bool = False
-    """The first player's car is a hover craft."""
+    """Whether the first player's car is a hover craft."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -35,116 +35,128 @@ class ModeRules:
     """The rules that a mode sets for a race."""
 
     laps: int | None = field(metadata=within(1, 999))
-    """A car finishes after this many. With None only the mode or the time limit ends it, or a stage's end."""
+    """The number of laps after which a car finishes.
+
+    With None, only the mode, the time limit or the end of a stage finishes a car.
+    """
     time_limit_s: float | None = field(default=None, metadata=within(0.1, 86_400.0))
-    """From each car's own start. A car then finishes if `laps` is None, and otherwise is retired."""
+    """Time limit in seconds, counted from each car's own start.
+
+    At the limit, a car finishes if `laps` is None, and is retired otherwise.
+    """
     countdown_s: float = field(default=3.0, metadata=within(0.0, 60.0))
-    """Before the first car starts."""
+    """Length of the countdown before the first car starts, in seconds."""
     start_interval_s: float = field(default=0.0, metadata=within(0.0, 600.0))
-    """Above 0, the cars leave one spot this far apart in time, and each is timed from its own start."""
+    """Seconds between one car's start and the next.
+
+    Above 0, all cars start from the same spot, and each is timed from its own start.
+    """
     jokers: bool = field(default=True, metadata=SWITCH)
-    """Compulsory branches must be taken, if the race has a last lap."""
+    """Whether cars must take the level's compulsory (joker) branches, if the race has a last lap."""
     collisions: bool = field(default=True, metadata=SWITCH)
-    """Cars can hit each other. Walls are always solid."""
+    """Whether cars can hit each other. Walls are always solid."""
     opponents: bool = field(default=True, metadata=SWITCH)
-    """The race has AI cars."""
+    """Whether the race has AI cars."""
     ranking: Literal["time", "high", "low"] = "time"
-    """What wins: the least time, or the highest or the lowest score. With `time` no score is shown."""
+    """How cars are ranked: by least time, highest score or lowest score. With `time`, no score is shown."""
     score_label: str = "Score"
     """The score's name on the HUD and in the results."""
     rescue_cost: str = ""
-    """What a rescue costs in this mode, such as "+5 s". If it is set, a player must hold the key for one."""
+    """Text that tells the player what a rescue costs, such as "+5 s".
+
+    If it is set, the player must hold the rescue key instead of tapping it.
+    """
 
 
 class RaceCar(Protocol):
-    """One car of a race, as a mode sees it. Only `frame` is costly to read."""
+    """One car in a race, as a mode sees it. Only `frame` is slow to read."""
 
     score: float
-    """It starts at 0. Set it, or add to it, in `update`."""
+    """The car's score, which starts at 0. Set it, or add to it, in the mode's `update`."""
 
     @property
     def index(self) -> int:
-        """Its place in the entry list, as in `RaceEvent.car`."""
+        """The car's index in the entry list, as in `RaceEvent.car`."""
 
     @property
     def name(self) -> str:
-        """Its driver's."""
+        """The name of the car's driver."""
 
     @property
     def player(self) -> bool:
-        """Whether it is a player's."""
+        """Whether the car belongs to a player."""
 
     @property
     def position(self) -> int:
-        """In the standings, from 1."""
+        """The car's place in the standings, where 1 is the leader."""
 
     @property
     def racing(self) -> bool:
-        """Whether it has started, and has neither finished nor retired."""
+        """Whether the car has started, and has neither finished nor retired."""
 
     @property
     def finished(self) -> bool:
-        """Whether it has finished."""
+        """Whether the car has finished."""
 
     @property
     def retired(self) -> bool:
-        """Whether it has been retired."""
+        """Whether the car has been retired."""
 
     @property
     def time(self) -> float:
-        """Seconds from its own start until now, or until it finished or retired, with no penalties."""
+        """Seconds from the car's start until now, or until it finished or retired, without penalties."""
 
     @property
     def penalty(self) -> float:
-        """Seconds that have been added to its time."""
+        """The total of the car's time penalties, in seconds."""
 
     @property
     def distance(self) -> float:
-        """Metres of route earned, through every lap. Short cuts earn none."""
+        """Distance covered along the route over all laps, in metres. Short cuts do not count."""
 
     @property
     def laps(self) -> Sequence[float]:
-        """The time of each lap that it has completed."""
+        """The time of each lap that the car has completed, in seconds."""
 
     @property
     def speed(self) -> float:
-        """m/s over the ground."""
+        """The car's speed over the ground, in m/s."""
 
     @property
     def forward_speed(self) -> float:
-        """m/s along its heading. It is negative while the car moves tail first."""
+        """The car's speed along its heading, in m/s. Negative while the car moves backwards."""
 
     @property
     def slip_angle(self) -> float:
-        """rad between its heading and its travel, as the channel of that name."""
+        """The angle in radians from the car's heading to its direction of travel, left positive."""
 
     @property
     def on_road(self) -> bool:
-        """Whether its centre is on the route's road. It is always true on a level with no route."""
+        """Whether the car's centre is on the route's road. Always true on a level with no route."""
 
     @property
     def airborne(self) -> bool:
-        """Whether it is off the ground."""
+        """Whether the car is off the ground."""
 
     @property
     def touching_wall(self) -> bool:
-        """Whether it has touched a wall since the last update, even too gently for a `wall_hit`."""
+        """Whether the car has touched a wall since the last update, even too gently for a `wall_hit`."""
 
     @property
     def frame(self) -> Frame:
-        """Every channel of the car. It is built when it is first read in an update."""
+        """All of the car's channels. The frame is built the first time it is read in each update."""
 
     def road_ahead(self, metres: float) -> RoadPoint:
-        """The centre of the road that far ahead of it."""
+        """Return the point on the road's centre line that is `metres` ahead of the car."""
 
     def add_penalty(self, seconds: float, reason: str = "penalty") -> None:
-        """Add `seconds` to its time. The results show the last `reason`."""
+        """Add a penalty of `seconds` to the car's time. The results show the latest `reason`."""
 
     def finish(self, reason: str = "") -> None:
-        """Finish its race now, if it is racing."""
+        """Finish the car's race now, if the car is racing."""
 
     def retire(self, reason: str = "retired") -> None:
-        """Take it out of the race, even after its finish. It ranks behind every car that lasts longer."""
+        """Retire the car, even if it has finished. It ranks behind every car that lasts longer."""
 
 
 class RaceView(Protocol):
@@ -152,7 +164,7 @@ class RaceView(Protocol):
 
     @property
     def facts(self) -> RaceFacts:
-        """Its level and its field."""
+        """The race's level, laps and number of cars."""
 
     @property
     def time(self) -> float:
@@ -160,11 +172,11 @@ class RaceView(Protocol):
 
     @property
     def cars(self) -> Sequence[RaceCar]:
-        """Every car, by `index`."""
+        """Every car, in order of `RaceCar.index`."""
 
     @property
     def standings(self) -> Sequence[RaceCar]:
-        """Every car, from the leader."""
+        """Every car in race order, leader first."""
 
     @property
     def player(self) -> RaceCar:
@@ -172,41 +184,48 @@ class RaceView(Protocol):
 
     @property
     def events(self) -> Sequence[RaceEvent]:
-        """Those since the last update."""
+        """The race events since the last update."""
 
     def road_at(self, metres: float) -> RoadPoint:
-        """The centre of the main road that far from the start line, with the first player's grip there."""
+        """Return the point on the main road's centre line that is `metres` from the start line.
+
+        The point's `grip_g` is for the first player's car.
+        """
 
     def end(self, reason: str = "") -> None:
-        """End the race. Each car that is racing finishes where it stands, and one yet to start is retired."""
+        """End the race. Cars that are racing finish where they are, and cars yet to start are retired."""
 
 
 class RaceMode(Part):
     """The base class for the `mode` slot: a game's rules, score and HUD. By itself it is a plain race."""
 
     title: str = ""
-    """Its name in the menus and on the HUD. By default, its id."""
+    """The mode's name in the menus and on the HUD. If empty, the mode's id is used."""
     in_menus: bool = True
-    """Whether the race menus offer it. `--mode` and a challenge can name it either way."""
+    """Whether the race menus offer this mode. `--mode` and challenges can use it either way."""
     size: tuple[int, int] = (236, 60)
     """The width and height of the panel that `draw` is given."""
 
     def rules(self, race: RaceFacts) -> ModeRules:
-        """Return the rules for a `race`. It is asked again after a change, and must not change any state."""
+        """Return the rules for `race`.
+
+        This method is called again whenever the mode is changed, and must not change any state.
+        """
         return ModeRules(laps=race.laps)
 
     def medals(self, race: RaceFacts, road_at: Callable[[float], RoadPoint]) -> Sequence[float]:
-        """Return the scores that win gold, silver and bronze, or none. `road_at` is as in `RaceView`.
+        """Return the scores that win gold, silver and bronze, or an empty sequence for no medals.
 
-        It is asked before the start, and must not change any state.
+        `road_at` works like `RaceView.road_at`. This method is called before the start, and must not change
+        any state.
         """
         return ()
 
     def update(self, race: RaceView, dt: float) -> None:
-        """Score, penalise, finish and retire cars. It is called 30 times a second, from start to end."""
+        """Score, penalise, finish and retire cars. Called 30 times a second throughout the race."""
 
     def draw(self, canvas: Canvas, race: RaceView, car: RaceCar) -> None:
-        """Draw a panel on the HUD of `car`, under its score. It cannot change the race."""
+        """Draw a panel on the HUD of `car`, under the score. This method cannot change the race."""
 
     def draw_world(self, canvas: Canvas, race: RaceView, car: RaceCar) -> None:
-        """Draw on the ground in the view of `car`, in metres. It cannot change the race."""
+        """Draw on the ground in the view of `car`, in metres. This method cannot change the race."""

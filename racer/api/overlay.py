@@ -10,43 +10,46 @@ from racer.api.frame import Frame
 class Overlay:
     """The base class for a panel, or a layer on the ground, that a plugin draws over a race.
 
-    Subclass it, and return an instance from the `racer_overlays` hook. Each race asks for new ones.
+    Subclass it, and return an instance from the `racer_overlays` hook. Each race gets new instances.
     """
 
     title: str = "Overlay"
-    """Its name on the help screen."""
+    """The overlay's name on the help screen."""
     key: str = ""
-    """The key that shows and hides it: a digit, or F5 to F10. If empty or taken, a free one is given."""
+    """The key that toggles the overlay: a digit, or F5 to F10. If empty or taken, a free key is used."""
     space: Literal["panel", "world"] = "panel"
-    """Whether it draws on a panel of its own, or on the ground in metres."""
+    """Where the overlay draws: on a panel of its own, or on the ground in metres."""
     size: tuple[int, int] = (290, 130)
-    """The width and height of its panel."""
+    """The width and height of the overlay's panel."""
     shown: bool = False
-    """It is on from the start."""
+    """Whether the overlay is visible when the race starts."""
     engineer_only: bool = False
-    """Being `shown` from the start holds only in the engineer's HUD, and not in the racing one."""
+    """Whether `shown` applies only to the engineer's HUD, and not to the racing HUD."""
     time_axis: tuple[float, float, float] | None = None
-    """For a panel that plots the past: the x of its left end, the x of the present, and the seconds between.
+    """The time axis of a panel that plots history: left end's x, present's x, and seconds between them.
 
-    The player can then put a cursor on it, and `draw` is given the frame at the cursor.
+    If it is set, the player can put a cursor on the plot, and `draw` is given the frame at the cursor.
     """
 
     chosen: Mapping[str, str] = {}
-    """The player's choice for each of its `options`. The game fills it in before `draw`."""
+    """The player's choice for each entry of `options`, by name. The game sets this before `draw`."""
 
     def options(self, frame: Frame) -> Mapping[str, Sequence[str]]:
-        """Return the choices for each option, by name, for the car in `frame`. The first is the default."""
+        """Return each option's choices by name, for the car in `frame`. The first choice is the default."""
         return {}
 
     def observe(self, frame: Frame) -> None:
-        """Receive a new `frame`, about 30 times in a second of the race, whether it is shown or not.
+        """Receive a new `frame`, about 30 times per second of race time, even while the overlay is hidden.
 
-        Its time is earlier than the last one's if the race has been wound back.
+        After a rewind, the frame's time is earlier than the previous frame's.
         """
 
     def applies(self, frame: Frame) -> bool:
-        """Return whether it has anything to show for the car in `frame`."""
+        """Return whether the overlay has anything to show for the car in `frame`."""
         return True
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        """Draw `frame` on `canvas`. A panel is redrawn in every third frame, and the world in every frame."""
+        """Draw `frame` on `canvas`.
+
+        A panel is redrawn on every third screen refresh, and a world overlay on every refresh.
+        """

@@ -5,21 +5,21 @@ from typing import NamedTuple
 
 
 class FieldRange(NamedTuple):
-    """The values that a command's field may hold. Any other is a fault of the part."""
+    """The range that a command's field must be in. A value outside it is a fault of the part."""
 
     low: float
     high: float
     clamped: bool = False
-    """A finite value outside the range is clamped instead, since a formula may stray past it by rounding."""
+    """Whether to clamp a finite value that is out of range, since rounding can push a formula past it."""
 
 
 def for_each_wheel(metadata: dict[str, FieldRange]) -> dict[str, FieldRange]:
-    """Field metadata for four numbers, each in the range that `metadata` gives."""
+    """Return field metadata for one number per wheel, each in the range that `metadata` gives."""
     return {"wheel_range": metadata["range"]}
 
 
 def within(low: float, high: float) -> dict[str, FieldRange]:
-    """Field metadata for a number from `low` to `high`."""
+    """Return field metadata for a number from `low` to `high`."""
     return {"range": FieldRange(low, high)}
 
 
@@ -28,8 +28,8 @@ STEERING = {"range": FieldRange(-1.0, 1.0, clamped=True)}
 SWITCH = within(0, 1)
 REAR_STEER = {"range": FieldRange(-0.25, 0.25, clamped=True)}
 CLUTCH_TORQUE = within(0.0, inf)
-"""It must be finite, and is capped at `LOCKED_NM`."""
+"""Field metadata for a clutch or brake torque, which must be finite and is capped at `LOCKED_NM`."""
 ENGINE_TORQUE = within(-20_000.0, 20_000.0)
 MAX_PUSH = 1e7
-"""N or Nm."""
+"""The maximum force (N) or torque (Nm) in a chassis command."""
 PUSH = within(-MAX_PUSH, MAX_PUSH)

@@ -12,49 +12,50 @@ class RoadPoint:
     """A point on the centre line of the road."""
 
     x: float
-    """m east."""
+    """Position east, in metres."""
     y: float
-    """m north."""
+    """Position north, in metres."""
     heading: float
-    """rad, anticlockwise from east."""
+    """The road's direction in radians, anticlockwise from east."""
     curvature: float
-    """1/m, left positive."""
+    """The road's curvature in 1/m, positive for a left turn."""
     left_m: float
-    """The width of the road to its left."""
+    """Distance from the centre line to the road's left edge, in metres."""
     right_m: float
-    """And to its right."""
+    """Distance from the centre line to the road's right edge, in metres."""
     surface: str
-    """The id of the ground there."""
+    """The id of the ground surface at this point."""
     grip_g: float = 1.0
-    """The cornering that this car can hold on that ground."""
+    """The maximum sideways acceleration of the car on this point's surface, in g."""
 
 
 @dataclass(frozen=True, slots=True)
 class TrafficCar:
-    """Another car, as seen from the driver's own."""
+    """Another car, as seen from the driver's car."""
 
     ahead_m: float
-    """Along the driver's heading. It is negative for a car behind."""
+    """The other car's distance ahead along the driver's heading, in metres. Negative for a car behind."""
     left_m: float
-    """Across it."""
+    """The other car's distance to the left of the driver's heading, in metres."""
     speed: float
-    """m/s, along the driver's heading."""
+    """The other car's speed along the driver's heading, in m/s."""
 
 
 class RoadView(Protocol):
-    """What a `RaceDriver` sees of the road, and the help that it may ask for."""
+    """A `RaceDriver`'s view of the road and the traffic, with helpers for steering."""
 
     def ahead(self, metres: float) -> RoadPoint:
-        """The centre of the road that far ahead of the car, or behind it if negative.
+        """Return the point on the road's centre line `metres` ahead of the car, or behind if negative.
 
-        It leads through any joker that is due. On a level with no route it runs straight ahead.
+        The line follows any joker branch that the car must take. On a level with no route, it runs straight
+        ahead.
         """
 
     def traffic(self, metres: float = 60.0) -> Sequence[TrafficCar]:
-        """The cars within that distance that can be hit, nearest first."""
+        """Return the cars within `metres` that this car can collide with, nearest first."""
 
     def steer_for(self, curvature: float) -> float:
-        """The `steer` that holds this car or hover craft on a path of that curvature (1/m, left positive)."""
+        """Return the `steer` value that keeps the vehicle on a path of `curvature` (1/m, left positive)."""
 
     def autopilot(self) -> Controls:
-        """A copy of the controls that the autopilot would give now."""
+        """Return a copy of the controls that the autopilot would give now."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from racer.api.hull import Hull
 
 WHEELS = ("fl", "fr", "rl", "rr")
-"""The order of `Signals.wheels`, and each wheel's position in a channel's name."""
+"""The wheels' names, as used in channel names, in the order of `Signals.wheels`."""
 
 
 @dataclass(kw_only=True)
@@ -14,81 +14,85 @@ class WheelSignals:
     """One wheel's measurements, from the end of the last tick."""
 
     speed: float = 0.0
-    """m/s at the tread, forward positive."""
+    """Speed of the tyre's tread in m/s, forward positive."""
     slip: float = 0.0
-    """Tread speed less ground speed, over ground speed: above 0 in wheelspin, -1 when locked."""
+    """Slip ratio, (tread speed - ground speed) / ground speed: above 0 in wheelspin, -1 when locked."""
     load: float = 0.0
-    """N. It is 0 in the air."""
+    """Vertical load on the tyre in newtons, or 0 in the air."""
     grip: float = 0.0
     """The tyre's peak friction coefficient on this surface."""
     surface: str = ""
-    """The id of the surface under it."""
+    """The id of the surface under the wheel."""
 
 
 @dataclass(kw_only=True)
 class Signals:
-    """The driver's input in this tick, and measurements from the last.
+    """The driver's input in this tick, and the car's measurements from the previous tick.
 
-    A car reuses one instance for every part and every tick, so keep numbers or a `copy()` instead of the
-    instance. Setting a signal raises `AttributeError`: a controller changes the controls by its command.
+    A car reuses one instance for every part and every tick, so store numbers or a `copy()`, not the instance.
+    Setting a signal raises `AttributeError`. To change the controls, return a `ControllerCommand` from a
+    controller.
     """
 
     throttle: float = 0.0
-    """0..1."""
+    """Throttle pedal, 0..1."""
     brake: float = 0.0
-    """0..1."""
+    """Brake pedal, 0..1."""
     handbrake: float = 0.0
-    """0..1."""
+    """Handbrake lever, 0..1."""
     clutch: float = 0.0
-    """0..1, the pedal alone. 1 is down."""
+    """Clutch pedal, 0..1, where 1 is fully pressed. An automatic clutch does not change it."""
     steer: float = 0.0
-    """-1..1, left positive: the driver's input before the steering limit."""
+    """The driver's steering input before the steering limit is applied, -1..1, left positive."""
     steer_angle: float = 0.0
-    """rad at the road wheels."""
+    """Steering angle of the front wheels in radians, left positive."""
     speed: float = 0.0
-    """m/s, forward positive."""
+    """The car's speed in m/s, forward positive."""
     yaw_rate: float = 0.0
-    """rad/s, left positive."""
+    """The car's rate of turn in rad/s, left positive."""
     slip_angle: float = 0.0
-    """rad from the body's long axis to its travel, left positive. A slide in a left turn is negative."""
+    """Angle in radians from the car's heading to its direction of travel, left positive.
+
+    The angle is negative while the car slides through a left turn.
+    """
     accel_x: float = 0.0
-    """m/s², forward positive."""
+    """Forward acceleration, in m/s²."""
     accel_y: float = 0.0
-    """m/s², left positive."""
+    """Sideways acceleration in m/s², left positive."""
     rpm: float = 0.0
-    """Engine speed. Wheels can drag it past the limit, and it reads at most twice that."""
+    """Engine speed in rpm. The wheels can drag the engine past `max_rpm`; this reads at most twice that."""
     max_rpm: float = 8000.0
-    """The rev limit."""
+    """The engine's rev limit, in rpm."""
     gear: int = 0
-    """-1 is reverse and 0 is neutral."""
+    """The current gear: -1 is reverse and 0 is neutral."""
     demand: float = 0.0
-    """0..1, what the throttle map last asked of the engine."""
+    """The throttle map's latest demand on the engine, 0..1."""
     reverse: bool = False
-    """The driver asks to go backwards."""
+    """Whether the driver asks to go backwards."""
     manual: bool = False
-    """The driver changes gear."""
+    """Whether the driver changes gear manually."""
     shift: int = 0
-    """+1 or -1 in the tick in which the driver pulls the lever."""
+    """+1 (up) or -1 (down) in the tick in which the driver pulls the gear lever, and otherwise 0."""
     input_torque: float = 0.0
-    """For a differential: Nm into its own input shaft, negative on the overrun."""
+    """For a differential: the torque on its input shaft in Nm, negative under engine braking."""
     speed_difference: float = 0.0
-    """For a differential: rad/s, first output less second (front less rear, left less right)."""
+    """For a differential: first output speed minus second (front - rear, or left - right), in rad/s."""
     shaft_speed: float = 0.0
-    """For a motor: rad/s of the shaft that it is fitted to, forward positive."""
+    """For a motor: the speed of the shaft that it drives in rad/s, forward positive."""
     charge: float = 0.0
-    """0..1, the battery's state of charge. It is 0 in a car with no motor."""
+    """The battery's state of charge, 0..1. Always 0 in a car with no motor."""
     wheels: tuple[WheelSignals, ...] = field(default_factory=lambda: tuple(WheelSignals() for _ in WHEELS))
-    """Front left, front right, rear left, rear right."""
+    """Each wheel's measurements: front left, front right, rear left, rear right."""
     hull: Hull = field(default_factory=Hull)
-    """For a chassis: the body's state, and its ray probe."""
+    """For a chassis: the state of the hover craft's body, and its ray casts."""
     channels: Mapping[str, float] = field(default_factory=dict)
     """The car's channels from the last tick, such as `channels.get("center.lock", 0.0)`.
 
-    What a controller has published is from this tick, and is also under its id: `"abs.active"`.
+    A controller's channels are from this tick, and can also be read under its id, as in `"abs.active"`.
     """
 
     def copy(self, channels: Mapping[str, float] | None = None) -> "Signals":
-        """Return an independent copy, to keep or to change. `channels`, if given, replaces its channels."""
+        """Return an independent copy to store or modify. If given, `channels` replaces the channels."""
         wheels = tuple(replace(wheel) for wheel in self.wheels)
         kept = dict(self.channels if channels is None else channels)
         return replace(self, wheels=wheels, hull=replace(self.hull), channels=kept)

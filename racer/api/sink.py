@@ -8,20 +8,20 @@ class TelemetrySink:
 
     Subclass it, and return an instance from the `racer_telemetry_sinks` hook.
 
-    It is used only when the player asks for it, with `--sink NAME` or `--sink NAME=TARGET`.
+    A sink is used only when the player asks for it, with `--sink NAME` or `--sink NAME=TARGET`.
     """
 
     name: str = ""
-    """Its name, as given to `--sink`."""
+    """The sink's name, as given to `--sink`."""
 
     def open(self, target: str) -> None:
         """Open the destination. `target` is the TARGET of `--sink NAME=TARGET`, and may be empty.
 
-        Raise `ValueError` or `OSError` to refuse it.
+        Raise `ValueError` or `OSError` to reject the target.
         """
 
     def write(self, frame: Frame) -> None:
         """Receive the player's `frame`, after each tick."""
 
     def close(self) -> None:
-        """Release whatever `open` acquired. It is called when the game ends."""
+        """Release whatever `open` acquired. Called when the game ends."""

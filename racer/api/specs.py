@@ -11,7 +11,7 @@ from racer.api.parts import Part
 from racer.api.signals import WHEELS
 
 Value: TypeAlias = float | bool | str | Curve | Table | DataFile
-"""What a parameter can hold."""
+"""The types that a parameter's value can have."""
 ParamKind: TypeAlias = Literal["number", "switch", "choice", "curve", "table", "text", "file"]
 
 POSITIONS = {
@@ -22,12 +22,14 @@ POSITIONS = {
     "front": "differential",
     "rear": "differential",
     "chassis": "chassis",
-    **dict.fromkeys(("controller", *(f"controller{n}" for n in range(2, 7))), "controller"),
-    **dict.fromkeys(("motor", *(f"motor_{at}" for at in ("front", "rear", *WHEELS))), "motor"),
+    "controller": "controller",
+    **{f"controller{number}": "controller" for number in range(2, 7)},
+    "motor": "motor",
+    **{f"motor_{place}": "motor" for place in ("front", "rear", *WHEELS)},
 }
 """Each position on a car, and the slot of the parts that fit it."""
 RACE_SLOTS = ("driver", "mode")
-"""The slots whose parts belong to a race, and not to a car. Each is its own one position."""
+"""The slots whose parts belong to a race rather than a car. Each has one position, of the same name."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,35 +37,38 @@ class ParamSpec:
     """The declaration of one parameter of a part."""
 
     kind: ParamKind
-    """The type of its value."""
+    """The type of the parameter's value."""
     default: Value
-    """Its value where nothing sets another."""
+    """The parameter's value if nothing overrides it."""
     min: float = 0.0
-    """The minimum of a number, of a curve's y or of a table's cell."""
+    """The minimum of a number, of a curve's y values or of a table's cells."""
     max: float = 1.0
-    """The maximum."""
+    """The maximum of a number, of a curve's y values or of a table's cells."""
     step: float | None = None
-    """One click of a slider or a dial."""
+    """The change in value for one click of a slider or a dial."""
     integer: bool = False
-    """A number must be whole."""
+    """Whether the value must be a whole number."""
     choices: tuple[str, ...] = ()
     """The allowed values of a choice."""
     x_label: str = ""
-    """What a curve's or a table's x stands for."""
+    """The label of a curve's or a table's x axis."""
     y_label: str = ""
-    """What its y stands for."""
+    """The label of a curve's or a table's y axis."""
     help: str = ""
-    """What it does."""
+    """Help text that says what the parameter does."""
     live: bool = True
-    """A change takes effect at once. Otherwise it waits for a restart."""
+    """Whether a change takes effect at once, rather than at the next restart."""
     dial: bool = False
-    """The driver can adjust it while driving."""
+    """Whether the driver can adjust the parameter while driving."""
     label: str = ""
-    """Its name in the garage and on the HUD. Empty means its own name, as words."""
+    """The parameter's name in the garage and on the HUD. If empty, its key is shown as words."""
     unit: str | None = None
-    """Shown after the value. None means the unit that its name ends in, if any."""
+    """The unit shown after the value. If None, the unit is taken from the end of the parameter's name."""
     value_labels: tuple[str, ...] = ()
-    """A word for each choice, for off and on, or for each step of a number from `min` to `max`."""
+    """Words to show in place of values.
+
+    There is one for each choice, for off and on, or for each step of a number from `min` to `max`.
+    """
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -71,21 +76,21 @@ class ChannelSpec:
     """The declaration of a value that a part publishes."""
 
     label: str = ""
-    """Its name on the HUD."""
+    """The channel's name on the HUD."""
     unit: str = ""
-    """Shown after the value."""
+    """The unit shown after the value."""
     min: float = 0.0
-    """The empty end of its gauge."""
+    """The value at which the channel's gauge is empty."""
     max: float = 1.0
-    """The full end."""
+    """The value at which the channel's gauge is full."""
     flag: bool = False
-    """It is on or off, and shows as a lamp."""
+    """Whether the channel is only on or off, and so is shown as a lamp."""
     help: str = ""
-    """What it means."""
+    """Help text that says what the channel means."""
     warn_above: float | None = None
-    """Its gauge turns red above this value."""
+    """The channel's gauge turns red above this value."""
     warn_below: float | None = None
-    """Its gauge turns red below this value."""
+    """The channel's gauge turns red below this value."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -93,27 +98,27 @@ class PartSpec:
     """The declaration of a part that can be fitted to a car."""
 
     id: str
-    """Its name in cars, setups and commands."""
+    """The name by which car files, setups and commands refer to the part."""
     slot: str
     """The kind of part, such as `differential` or `controller`."""
     cls: type[Part]
-    """A subclass of its slot's base."""
+    """The class that implements the part: a subclass of the slot's base class."""
     description: str = ""
-    """What it does, in a sentence."""
+    """One sentence that says what the part does."""
     positions: tuple[str, ...] = ()
-    """Where it fits. Empty means every position of its slot."""
+    """The positions that the part fits. Empty means every position of its slot."""
     params: Mapping[str, ParamSpec] = field(default_factory=dict)
-    """Its parameters by name."""
+    """The part's parameters, by name."""
     presets: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
     """Named sets of parameter values."""
     channels: Mapping[str, ChannelSpec] = field(default_factory=dict)
-    """What it publishes, by name."""
+    """The channels that the part publishes, by name."""
     source: Path | None = None
-    """The file that declares it."""
+    """The file that declares the part."""
 
     @property
     def fits(self) -> tuple[str, ...]:
-        """Every position that it may be fitted in."""
+        """Every position that the part can be fitted in."""
         if self.slot in RACE_SLOTS:
             return (self.slot,)
         return self.positions or tuple(name for name, slot in POSITIONS.items() if slot == self.slot)

@@ -1,1 +1,1 @@
-"""Reading and writing files: located errors, forgiving text, atomic saves, and where things live."""
+"""Reading and writing files: errors with locations, tolerant decoding, atomic saves and standard folders."""

@@ -1,4 +1,4 @@
-"""Reads columns of numbers as spreadsheets and people save them."""
+"""Reads columns of numbers from CSV files, in the many forms that spreadsheets and people write."""
 
 import csv
 import math
@@ -15,56 +15,69 @@ from racer.files.errors import InputError, quote
 _DELIMITERS = "\t;,"
 _SWITCHES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "on": 1.0, "off": 0.0}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_COMMA_AS_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 POINT_AS_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 _THOUSANDS = re.compile(r"[+-]?\d{1,3}([,.'\s]\d{3})+([.,]\d+)?")
 _INLINE_COMMENT = re.compile(r";|//|#(?![A-Z/0]+[!?]|N/A)")
-"""What starts a comment anywhere on a line, in a file whose columns are separated by bars."""
+"""Matches the start of a comment anywhere on a line, in a file whose columns are separated by `|`."""
 _COMMENT = re.compile(r"```|//|#(?![A-Z/0]+[!?]$|N/A$)")
-"""A spreadsheet's #DIV/0! is a bad value, not a comment."""
+"""Matches the start of a comment line. A spreadsheet's #DIV/0! or #N/A is a bad value, not a comment."""
 _UNIT = re.compile(r"\[.*\]|\(.*\)|[-%°]?|(k?m|rad)(/[sh].?)?|s|ft|deg")
 _LINES_SAMPLED = 200
 
 
 @dataclass(frozen=True)
 class CsvTable:
-    """A table in a CSV file. A column is not looked at until it is asked for."""
+    """A table in a CSV file. A column's values are not parsed until they are requested."""
 
     path: Path
     header: list[str]
-    """Column names in lower case, or nothing if the file has none."""
+    """The column names in lower case. Empty if the file has no header."""
     header_line: int
     captions: list[str]
-    """For each column, its header and the rows under that, such as units, as they were written."""
+    """Each column's header joined with the heading rows under it, such as units, as written in the file."""
     title: str
     """All the text above the numbers."""
     rows: Callable[[], Iterable[tuple[int, list[str]]]]
-    """Gives each row's line and cells."""
+    """A function that returns the line number and the cells of each data row."""
     written_header: Sequence[str] = ()
     """The column names as they were written."""
     delimiter: str = ","
 
     def numeric_columns(self, among: Iterable[int] | None = None) -> list[int]:
-        """The columns that hold any number. Thousands marks count, so that they are refused, not skipped."""
-        left = set(columns := list(range(len(self.captions)) if among is None else among))
+        """Return the indices of the columns, out of `among` or all, that contain any number.
+
+        A number with thousands marks counts, so that its column is later refused rather than silently
+        skipped.
+        """
+        columns = list(range(len(self.captions)) if among is None else among)
+        without_numbers = set(columns)
         for _, cells in self.rows():
-            if not (
-                left := {c for c in left if not (_is_number(cells[c]) or _THOUSANDS.fullmatch(cells[c]))}
-            ):
+            without_numbers -= {
+                column
+                for column in without_numbers
+                if _is_number(cells[column]) or _THOUSANDS.fullmatch(cells[column])
+            }
+            if not without_numbers:
                 break
-        return [column for column in columns if column not in left]
+        return [column for column in columns if column not in without_numbers]
 
     def numbers(self, columns: Sequence[int], blanks: bool = False) -> list[tuple[int, list[float]]]:
-        """Each row's line, and its finite numbers in these columns. With `blanks`, an empty cell is nan."""
+        """Return each row's line number and its finite numbers in `columns`.
+
+        If `blanks` is true, an empty cell gives NaN instead of an error.
+        """
         body = [(line, [cells[column] for column in columns]) for line, cells in self.rows()]
-        commas, points = ([cell for _, cells in body for cell in cells if mark in cell] for mark in ",.")
-        parse = parse_typed_number if all(map(_GROUPED.fullmatch, commas)) else parse_number
-        # Beside decimal commas, 1.250 is most likely a thousand and more.
-        points_group = parse is parse_number and all(map(POINT_AS_THOUSANDS.fullmatch, points))
+        with_commas = [cell for _, cells in body for cell in cells if "," in cell]
+        with_points = [cell for _, cells in body for cell in cells if "." in cell]
+        has_decimal_commas = not all(map(_COMMA_AS_THOUSANDS.fullmatch, with_commas))
+        parse = parse_number if has_decimal_commas else parse_typed_number
+        # In a file with decimal commas, 1.250 most likely means 1250.
+        points_mark_thousands = has_decimal_commas and all(map(POINT_AS_THOUSANDS.fullmatch, with_points))
 
         def number(line: int, column: int, cell: str) -> float:
             try:
-                if points_group and "." in cell:
+                if points_mark_thousands and "." in cell:
                     problem = f"{quote(cell)} has a point where other numbers have a decimal comma"
                     raise InputError(f"{problem}; leave thousands marks out")
                 return math.nan if blanks and not cell else parse(cell)
@@ -76,7 +89,7 @@ class CsvTable:
 
 
 def parse_number(text: str) -> float:
-    """A finite number or a switch, typed with a decimal point or a decimal comma."""
+    """Parse a finite number with a decimal point or comma. Words such as "on" and "no" give 1 or 0."""
     cell = text.strip().replace("−", "-")
     if cell.lower() in _SWITCHES:
         return _SWITCHES[cell.lower()]
@@ -87,30 +100,39 @@ def parse_number(text: str) -> float:
 
 
 def parse_typed_number(text: str) -> float:
-    """A number that stands alone, where nothing else tells a decimal comma from a thousands mark."""
-    if _GROUPED.fullmatch(text.strip()):
-        whole, decimal = text.replace(",", ""), text.replace(",", ".")
+    """Parse a number like `parse_number`, but refuse one such as 1,250 whose comma is ambiguous."""
+    if _COMMA_AS_THOUSANDS.fullmatch(text.strip()):
+        whole = text.replace(",", "")
+        decimal = text.replace(",", ".")
         raise InputError(f"{quote(text)} could mean {whole} or {decimal}; write one of those")
     return parse_number(text)
 
 
 def parse_csv(text: str, path: Path, wanted: Callable[[str], object] = lambda name: False) -> CsvTable:
-    """Find the header and the rows. A row with two `wanted` names is a header, whatever is above it."""
+    """Find the header and the data rows in the CSV `text` of the file `path`.
+
+    A row with two or more column names for which `wanted` is true is a header, whatever is above it.
+    """
     lines, delimiter = _lines_and_delimiter(text)
     records = partial(_records, lines, delimiter, path)
     head = list(islice(records(), _LINES_SAMPLED))
-    named = [row for row in head if sum(bool(wanted(_column_name(cell[:100]))) for cell in row[1]) > 1]
+    named = [(line, cells) for line, cells in head if _count_wanted(cells, wanted) > 1]
     above = []
     for (first_line, first), (_, following) in pairwise(chain(records(), [(0, ["0"])])):
-        if not (named and first_line <= named[0][0]) and _starts_data(first, following):
+        is_past_names = not named or first_line > named[0][0]
+        if is_past_names and _starts_data(first, following):
             break
         above.append((first_line, first))
     else:
         raise InputError("found no row of numbers", path)
-    headers = [row for row in named if row in above and not _COMMENT.match(row[1][0])]
-    headers += [row for row in reversed(above) if not all(map(_UNIT.fullmatch, row[1]))]
-    spanning = (row for row in headers if not any(map(_is_number, first[len(row[1]) :])))
-    header_line, names = next(spanning, named[0] if named else (first_line, []))
+
+    # Prefer a row of wanted names as the header, and then the row nearest the data that is not all units.
+    headers = [
+        (line, cells) for line, cells in named if (line, cells) in above and not _COMMENT.match(cells[0])
+    ]
+    headers += [(line, cells) for line, cells in reversed(above) if not all(map(_UNIT.fullmatch, cells))]
+    wide_enough = ((line, cells) for line, cells in headers if not any(map(_is_number, first[len(cells) :])))
+    header_line, names = next(wide_enough, named[0] if named else (first_line, []))
     width = len(names) or max(len(cells) for _, cells in islice(records(), len(above), None))
     headings = [cells for line, cells in above if line >= header_line and len(cells) > 1]
 
@@ -128,6 +150,10 @@ def parse_csv(text: str, path: Path, wanted: Callable[[str], object] = lambda na
     )
 
 
+def _count_wanted(cells: list[str], wanted: Callable[[str], object]) -> int:
+    return len([cell for cell in cells if wanted(_column_name(cell[:100]))])
+
+
 def _column_name(cell: str) -> str:
     return re.sub(r"[\s-]+", "_", normalize("NFKC", cell).strip().lstrip("# ").lower())
 
@@ -137,7 +163,10 @@ def _is_number(cell: str) -> bool:
 
 
 def _starts_data(cells: list[str], following: list[str]) -> bool:
-    """Whether the data starts here. A row with a typo is no header, and a title with a year is no data."""
+    """Return whether `cells` is the first data row, given the `following` row.
+
+    A data row with a typo is not taken for a header, and a title that contains a year is not taken for data.
+    """
     numeric = [_is_number(cell) for cell in cells if cell]
     is_data = all(numeric) or (any(numeric) and any(map(_is_number, following)))
     return is_data and not _COMMENT.match(cells[0])
@@ -150,24 +179,29 @@ def _without_comment(line: str) -> str:
     return f"#{comment[0]}" if is_header else values
 
 
+def _is_in_most(mark: str, lines: list[str]) -> bool:
+    return 2 * len([line for line in lines if mark in line]) > len(lines)
+
+
 def _lines_and_delimiter(text: str) -> tuple[list[str], str]:
     lines = text.split("\n")
     if lines[0].lower().startswith("sep="):
         lines[0] = ""
     sample = [line for line in lines if line.strip() and not line.lstrip().startswith(("#", ";", "//"))]
     sample = sample[-_LINES_SAMPLED:]
-    delimiter = next((d for d in _DELIMITERS if 2 * sum(d in line for line in sample) > len(sample)), ";")
-    if 2 * sum("|" in _INLINE_COMMENT.split(line)[0] for line in sample) > len(sample):
-        delimiter, lines = "|", list(map(_without_comment, lines))
+    delimiter = next((mark for mark in _DELIMITERS if _is_in_most(mark, sample)), ";")
+    if _is_in_most("|", [_INLINE_COMMENT.split(line)[0] for line in sample]):
+        delimiter = "|"
+        lines = [_without_comment(line) for line in lines]
     if delimiter == "," and not any("," in line for line in sample if re.search("[a-df-zA-DF-Z]", line)):
-        # One named column over "0,5" holds decimals. Two bare numbers under a title are two columns.
+        # Under a single column name, "0,5" is one decimal number. Under a title, it is two columns.
         one_name = sample and re.fullmatch(r"\s*[A-Za-z_.]+\s*", sample[0])
         delimiter = ";" if one_name and all(line.count(",") <= 1 for line in sample) else ","
     return lines, delimiter
 
 
 def _records(lines: list[str], delimiter: str, path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not blank, with its line, without empty cells at its end."""
+    """Yield the line number and cells of each row that is not blank, without trailing empty cells."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in ([cell.strip() for cell in row] for row in reader):

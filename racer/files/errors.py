@@ -1,4 +1,4 @@
-"""The one error for bad input, and the wording that its messages share."""
+"""The errors for bad input, and helpers for wording their messages."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -12,8 +12,8 @@ T = TypeVar("T")
 
 MAX_NAMES_LISTED = 30
 MAX_QUOTE = 60
-_HARMLESS = re.compile(r"[\u00a0\u2000-\u200a\u200c-\u200f\u202f\u3000\U000e0020-\U000e007f]")
-"""Spaces, and the joiners, marks and tags that Persian and emoji are spelt with."""
+_SAFE_UNPRINTABLE = re.compile(r"[\u00a0\u2000-\u200a\u200c-\u200f\u202f\u3000\U000e0020-\U000e007f]")
+"""Matches unprintable characters that are safe: spaces, and the joiners and marks of Persian and emoji."""
 
 
 class InputError(Exception):
@@ -42,7 +42,7 @@ class WriteError(InputError):
 
     @classmethod
     def of(cls, error: OSError, file: Path) -> "WriteError":
-        """Return the error for what the system refused."""
+        """Return a `WriteError` for the `OSError` that was raised while writing `file`."""
         return cls(f"cannot write it: {error.strerror or error}", file)
 
 
@@ -55,22 +55,22 @@ class NewerFormatError(InputError):
 
 
 def printable(text: str) -> str:
-    """`text` with control characters spelled out, so that it cannot command a terminal."""
+    """Return `text` with control characters escaped, so that printing it cannot control a terminal."""
     return "".join(
-        char if char.isprintable() or _HARMLESS.match(char) else ascii(char)[1:-1] for char in text
+        char if char.isprintable() or _SAFE_UNPRINTABLE.match(char) else ascii(char)[1:-1] for char in text
     )
 
 
 def quote(value: object) -> str:
-    """A user's value, short enough for a message."""
+    """Return a user's value quoted for an error message, and truncated if it is long."""
     text = str(value).lower() if isinstance(value, bool) else repr(value)
-    if isinstance(value, str) and _HARMLESS.search(value):
+    if isinstance(value, str) and _SAFE_UNPRINTABLE.search(value):
         text = f"'{printable(value)}'"
     return text if len(text) <= MAX_QUOTE else text[:MAX_QUOTE] + "..."
 
 
 def unknown_name_message(kind: str, name: str, known: Iterable[str]) -> str:
-    """The message for a name that is not among the `known` ones."""
+    """Return the error message for a `name` that is not in `known`, with a suggestion or the choices."""
     names = sorted(known)
     problem = f"unknown {kind} {quote(name)}"
     if hint := did_you_mean(name.lower()[:MAX_QUOTE], names):
@@ -82,9 +82,9 @@ def unknown_name_message(kind: str, name: str, known: Iterable[str]) -> str:
 
 
 def normalize_filename(name: str) -> str:
-    """A file's name as text that can be drawn and saved, and is the same on any system.
+    """Return a file name as text that can be drawn and saved, and is the same on every system.
 
-    Python keeps the bytes that the locale cannot decode as lone surrogates, and macOS splits accents off.
+    Python keeps bytes that the locale cannot decode as lone surrogates, and macOS stores accents separately.
     """
     try:
         raw = name.encode("utf-8", "surrogateescape")
@@ -94,12 +94,12 @@ def normalize_filename(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """A key for comparing names that ignores letter case and decomposed accents, as macOS stores them."""
+    """Return a key for comparing names that ignores letter case, and how accents are encoded."""
     return normalize_filename(name).casefold()
 
 
 def match_name(kind: str, name: str, known: Iterable[str]) -> str:
-    """The known name that `name` spells, in any letter case."""
+    """Return the name in `known` that matches `name` in any letter case, or raise `InputError`."""
     names = list(known)
     if name in names:
         return name
@@ -110,5 +110,5 @@ def match_name(kind: str, name: str, known: Iterable[str]) -> str:
 
 
 def look_up(kind: str, name: str, known: Mapping[str, T]) -> T:
-    """The entry that `name` spells, in any letter case."""
+    """Return the value in `known` whose key matches `name` in any letter case, or raise `InputError`."""
     return known[match_name(kind, name, known)]

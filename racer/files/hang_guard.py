@@ -23,7 +23,7 @@ HEADLESS_LIMIT_S = 10.0
 SET_UP_FACTOR = 5
 """Loading a plugin or resetting a part may take this many times as long as another call."""
 LIMIT_VARIABLE = "RACER_HANG_SECONDS"
-"""The environment variable that sets the limit. 0 turns the guard off."""
+"""The environment variable that sets the time limit in seconds. 0 turns the guard off."""
 _SET_UP_NAMES = ("<module>", "__init__", "reset", "racer_parts", "racer_cars", "racer_levels")
 _DEBUGGER_MODULES = ("bdb", "pdb", "pydevd", "_pydevd", "debugpy")
 # Nothing else uses SIGURG. Windows lacks it, and there `abort` still ends a process that handles SIGABRT.
@@ -36,7 +36,7 @@ class HangGuard:
     def __init__(self, limit_s: float) -> None:
         self.limit_s = limit_s
         self._ages: dict[FrameType, float] = {}
-        """For each running call into a plugin, the seconds for which it has been seen."""
+        """For each running call into a plugin, the number of seconds for which it has been observed."""
         self._hung_before: set[CodeType] = set()
         self._attempts = 0
         """How many times in a row `PluginHung` has been raised without ending the call."""
@@ -48,8 +48,8 @@ class HangGuard:
     @contextmanager
     def running(self) -> Iterator[None]:
         """A context in which the timer thread runs. Enter it on the main thread."""
-        previous_handler = signal.signal(_SIGNAL, self._look)
-        timer = threading.Thread(target=self._ask_repeatedly, name="hang guard", daemon=True)
+        previous_handler = signal.signal(_SIGNAL, self._check_stack)
+        timer = threading.Thread(target=self._request_checks, name="hang guard", daemon=True)
         timer.start()
         try:
             yield
@@ -59,7 +59,7 @@ class HangGuard:
             _stop_tracing()
             signal.signal(_SIGNAL, previous_handler or signal.SIG_DFL)
 
-    def _ask_repeatedly(self) -> None:
+    def _request_checks(self) -> None:
         while not self._stop.wait(POLL_S):
             is_blocked = not self._answered and not self._debugging
             self._answered = False
@@ -69,24 +69,24 @@ class HangGuard:
             else:
                 _thread.interrupt_main(_SIGNAL)
 
-    def _look(self, number: int, frame: FrameType | None) -> None:
+    def _check_stack(self, number: int, frame: FrameType | None) -> None:
         """Check the main thread's stack. This is the signal handler."""
         self._answered = True
         _stop_tracing()
-        stack = list(_outwards(frame))
+        stack = list(_frames_outwards(frame))
         calls = _calls_into_plugins(stack)
         self._debugging = any(_module_of(each).startswith(_DEBUGGER_MODULES) for each in stack)
         step = POLL_S
         if self._debugging:
-            step = -inf  # A call that has stopped in a debugger is never judged.
+            step = -inf  # A call that has stopped in a debugger never times out.
         elif _is_importing_library(stack):
             step = 0.0
         self._ages = {call: self._ages.get(call, 0.0) + step for call in calls}
-        # The error is caught by the game code that made the innermost call, so only that call is judged.
+        # The error is caught by the game code that made the innermost call, so only that call is timed.
         if calls and self._ages[calls[0]] > self._limit_for(calls[0].f_code):
             code = calls[0].f_code
             self._hung_before.add(code)
-            seconds = self.limit_s * _factor_of(code)
+            seconds = self.limit_s * _limit_factor(code)
             error = PluginHung(
                 f"{code.co_name} did not return within {seconds:g} s, and was stopped at this line"
             )
@@ -116,8 +116,8 @@ class HangGuard:
         sys.settrace(_trace_nothing)
 
     def _limit_for(self, code: CodeType) -> float:
-        """Return a function's limit. It is short after a hang, since every car may have the same part."""
-        return POLL_S if code in self._hung_before else self.limit_s * _factor_of(code)
+        """Return a function's time limit. It is short after one hang, as every car may have that part."""
+        return POLL_S if code in self._hung_before else self.limit_s * _limit_factor(code)
 
 
 def _trace_nothing(frame: FrameType, event: str, argument: object) -> None:
@@ -129,11 +129,11 @@ def _stop_tracing() -> None:
         sys.settrace(None)
 
 
-def _factor_of(code: CodeType) -> int:
+def _limit_factor(code: CodeType) -> int:
     return SET_UP_FACTOR if code.co_name in _SET_UP_NAMES else 1
 
 
-def _outwards(frame: FrameType | None) -> Iterator[FrameType]:
+def _frames_outwards(frame: FrameType | None) -> Iterator[FrameType]:
     while frame is not None:
         yield frame
         frame = frame.f_back
@@ -158,7 +158,7 @@ def _calls_into_plugins(stack: list[FrameType]) -> list[FrameType]:
 
 
 def _is_importing_library(stack: list[FrameType]) -> bool:
-    """Whether a plugin is waiting for an import, which can take very long for a library such as torch."""
+    """Return whether a plugin is waiting for an import, which can be slow for a library such as torch."""
     for frame in stack:
         if _module_of(frame).startswith(PLUGIN_PACKAGE):
             return False
@@ -182,11 +182,16 @@ def _chosen_limit(default_s: float) -> float:
 
 @contextmanager
 def hangs_stopped(limit_s: float = HEADLESS_LIMIT_S) -> Iterator[None]:
-    """A context in which a plugin that hangs gets a fault. An inner context only changes the limit."""
+    """A context in which a plugin call that outlasts `limit_s` seconds is stopped with `PluginHung`.
+
+    A nested context only changes the limit.
+    """
     limit_s = _chosen_limit(limit_s)
     if threading.current_thread() is not threading.main_thread():
         yield
-    elif isinstance(guard := getattr(signal.getsignal(_SIGNAL), "__self__", None), HangGuard):
+        return
+    guard = getattr(signal.getsignal(_SIGNAL), "__self__", None)
+    if isinstance(guard, HangGuard):
         outer_limit_s = guard.limit_s
         guard.limit_s = limit_s
         try:

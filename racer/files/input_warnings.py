@@ -1,4 +1,4 @@
-"""Warnings about input that is used all the same. Each is given once, however often its file is read."""
+"""Warnings about input that is still used. Each is given only once, however often its file is read."""
 
 import sys
 from collections.abc import Hashable
@@ -17,6 +17,6 @@ def warn_once(subject: Hashable, text: str) -> None:
 
         given.add(subject)
         unshown.append(printable(text))
-        # The lab's workers read again what their parent has read.
+        # The lab's workers reread the files that their parent has already warned about.
         if parent_process() is None:
             print(printable(f"racer: warning: {text}."), file=sys.stderr)

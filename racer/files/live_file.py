@@ -1,4 +1,4 @@
-"""An output that is written under its own name as a race runs, so that a kill or a full disk keeps it."""
+"""An output file that is written in place during a race, so that it survives a kill or a full disk."""
 
 import os
 from contextlib import suppress
@@ -11,9 +11,9 @@ from racer.files.text import check_writable, free_path
 
 
 class LiveFile:
-    """A file that grows by whole records. After a failed write it keeps what it has, and takes no more.
+    """A file that grows by whole records. After a failed write it keeps its contents and ignores writes.
 
-    It is created at the first write. A file that was already there is kept as `NAME.previous.EXT` until
+    The file is created at the first write. An existing file is kept as `NAME.previous.EXT` until
     `discard_previous` is called.
     """
 
@@ -34,9 +34,8 @@ class LiveFile:
                 if target.exists():
                     self._previous = target.rename(free_path(target.with_stem(f"{target.stem}.previous")))
                 self._created = True
-            self._file = FileIO(
-                os.open(target, os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666), "r+"
-            )
+            flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0)
+            self._file = FileIO(os.open(target, flags, 0o666), "r+")
         return self._file
 
     def append(self, record: bytes) -> None:
@@ -45,7 +44,7 @@ class LiveFile:
             self.size += len(record)
 
     def write_at(self, offset: int, data: bytes) -> bool:
-        """Write some bytes, and return whether that succeeded. It does not change `size`."""
+        """Write `data` at byte `offset`, and return whether that succeeded. `size` does not change."""
         if self.error:
             return False
         try:
@@ -81,10 +80,9 @@ class LiveFile:
     def report_error(self, outcome: str) -> None:
         """Report the failed write, if there was one. `outcome` says what was kept."""
         if self.error:
-            previous = (
-                f". The file that was there before is now {self._previous.name}" if self._previous else ""
-            )
-            report_failure(self.error, outcome + previous)
+            if self._previous:
+                outcome += f". The file that was there before is now {self._previous.name}"
+            report_failure(self.error, outcome)
 
     def discard_previous(self) -> None:
         """Delete the file that this one replaced."""

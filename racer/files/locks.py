@@ -9,9 +9,9 @@ LOCK_WAIT_S = 5.0
 
 @contextmanager
 def locked(path: Path) -> Iterator[bool]:
-    """Hold the lock of a file or folder, which is a hidden file beside it.
+    """Lock the file or folder `path`, using a hidden lock file beside it.
 
-    Yields False if another process has held it for `LOCK_WAIT_S`.
+    Yields True, or False if another process still has the lock after `LOCK_WAIT_S` seconds.
     """
     from filelock import FileLock, Timeout
 

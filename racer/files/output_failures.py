@@ -1,4 +1,4 @@
-"""Outputs that fail alone: the command warns, finishes its other work, and ends with a failing status."""
+"""Non-fatal write failures: the command warns, finishes its other work, and exits with a failing status."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ failed: set[Path | None] = set()
 
 
 def report_failure(error: WriteError, outcome: str = "") -> None:
-    """Warn that an output has failed. `outcome` says what was kept of it."""
+    """Warn that an output file could not be written. `outcome` says how much of the file was kept."""
     failed.add(error.file)
     text = f"{error}. {outcome}" if outcome else str(error)
     warn_once(text, text)
@@ -20,7 +20,7 @@ def report_failure(error: WriteError, outcome: str = "") -> None:
 
 @contextmanager
 def failing_alone() -> Iterator[None]:
-    """A context that reports a file which cannot be written, instead of raising."""
+    """A context that turns a `WriteError` into a warning, and records the failure for the exit status."""
     try:
         yield
     except WriteError as error:

@@ -12,11 +12,12 @@ from racer.files.toml_lines import KeyPath
 Model = TypeVar("Model", bound="Schema")
 
 Text = Annotated[str, AfterValidator(lambda text: printable(" ".join(text.split())))]
-"""A user's text, on one line and safe to print."""
+"""The type of a free text field. The value is joined into one line and made safe to print."""
 Lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 Name = Annotated[str, Lowered]
-"""The id of something, in any letter case."""
+"""The type of an id field. The value may be in any letter case, and is converted to lower case."""
 Whole = Annotated[int, BeforeValidator(lambda n: int(n) if isinstance(n, float) and n.is_integer() else n)]
+"""The type of an integer field that also accepts a whole float, such as 3.0."""
 
 _EXPECTED = {
     "float_type": "a number",
@@ -50,7 +51,7 @@ class Schema(BaseModel):
 
 
 class SchemaError(InputError):
-    """The error for data that does not fit its schema, at `path`."""
+    """The error for data that does not fit its schema. `path` is the key path of the bad value."""
 
     def __init__(self, problem: str, path: KeyPath) -> None:
         super().__init__(problem, key=key_name(path))
@@ -58,12 +59,12 @@ class SchemaError(InputError):
 
 
 def key_name(path: KeyPath) -> str:
-    """`path` as a person reads it. Items count from 1."""
+    """Format a key path for people, as in `props[2].kind`. List items count from 1."""
     return "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
 
 
 def field_range(model: type[BaseModel], name: str) -> tuple[float, float] | None:
-    """The declared limits of a number field."""
+    """Return the minimum and maximum of the number field `name`, or None unless it declares both."""
     field = model.model_fields[name]
     rules = list(field.metadata)
     for option in get_args(field.annotation):
@@ -74,18 +75,20 @@ def field_range(model: type[BaseModel], name: str) -> tuple[float, float] | None
 
 
 def validate(model: type[Model], data: Mapping[str, Any]) -> Model:
-    """`data` as a `model`, or a `SchemaError` for the first thing wrong with it."""
+    """Return `data` as an instance of `model`, or raise `SchemaError` for the first problem."""
     try:
         return model.model_validate(data)
     except ValidationError as failure:
-        # A misspelt key is also a missing one, and the misspelling is the more useful of the two.
+        # A misspelt key gives both an unknown-key and a missing-key error. The first is more useful.
         error = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
         path = tuple(step for step in error["loc"] if step != "[key]")
         raise SchemaError(_explain(model, path, error), path) from None
 
 
 def _explain(root: type[BaseModel], path: KeyPath, error: Mapping[str, Any]) -> str:
-    kind, given, context = error["type"], error["input"], error.get("ctx", {})
+    kind = error["type"]
+    given = error["input"]
+    context = error.get("ctx", {})
     table = _table_holding(root, path)
     if kind == "extra_forbidden":
         keys = (field.alias or name for name, field in table.model_fields.items())
@@ -118,4 +121,7 @@ def _table_holding(model: type[BaseModel], path: KeyPath) -> type[BaseModel]:
 def _model_in(annotation: Any) -> type[BaseModel] | None:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
-    return next((found for inner in get_args(annotation) if (found := _model_in(inner))), None)
+    for inner in get_args(annotation):
+        if model := _model_in(inner):
+            return model
+    return None

@@ -14,9 +14,9 @@ from racer.files.errors import InputError, quote
 from racer.files.text import read_head
 
 MAX_BYTES = 5_000_000_000
-"""About twelve hours of telemetry."""
+"""Maximum size of a telemetry file in bytes, which is about twelve hours of driving."""
 HEAD_BYTES = 100_000
-"""The encoding, the header and the delimiter are found in this much of the file."""
+"""The number of bytes at the start of a file that are used to detect its encoding, header and delimiter."""
 REQUIRED = ("time", "x", "y", "speed")
 """The columns that all telemetry has."""
 LABELS = frozenset(
@@ -38,7 +38,7 @@ class TelemetryRow(NamedTuple):
 
 
 class TelemetryFile:
-    """A CSV file with named columns. Creating it reads only the start of the file."""
+    """A telemetry CSV file with named columns. The constructor reads only the start of the file."""
 
     def __init__(self, path: Path, max_bytes: int = MAX_BYTES) -> None:
         self.path = path
@@ -54,7 +54,7 @@ class TelemetryFile:
         )
         # A plugin's channel may have capitals, so only the game's own names are matched in any case.
         self.names = [
-            written if "." in written and " " not in written and written[0].islower() else name
+            written if _is_dotted_channel(written) else name
             for name, written in zip(table.header, table.written_header, strict=True)
         ]
 
@@ -81,7 +81,7 @@ class TelemetryFile:
             yield row
 
     def columns(self, wanted: Collection[str]) -> dict[str, "array[float]"]:
-        """Return those of the `wanted` channels that the file has. A blank cell is NaN."""
+        """Return the values of each `wanted` channel that the file has, by name. A blank cell is NaN."""
         columns = {name: array("d") for name in self.channels if name in wanted}
         for row in self.rows(columns):
             for name, values in columns.items():
@@ -117,8 +117,13 @@ class TelemetryFile:
             raise InputError(error.problem, self.path, line, name) from None
 
 
+def _is_dotted_channel(name: str) -> bool:
+    """Return whether a column's name has the form of a part's channel, such as `center.lock`."""
+    return "." in name and " " not in name and name[0].islower()
+
+
 def _quick_number(cell: str) -> float:
-    """Return `parse_number` of a cell. `float` alone is several times as quick, and suits nearly all."""
+    """Parse a cell like `parse_number`, but try `float` first, which is several times as fast."""
     try:
         number = float(cell)
     except ValueError:

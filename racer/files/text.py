@@ -21,11 +21,11 @@ from racer.files.input_warnings import warn_once
 
 MAX_FILE_BYTES = 16_000_000
 STALE_DRAFT_S = 7 * 24 * 3600
-"""A draft that has not been written to for this long is from a process that was killed."""
+"""Age in seconds after which a draft file is assumed to be left over from a killed process."""
 RETRY_DELAYS_S = (0.01, 0.03, 0.1, 0.2)
-"""The delays between attempts to replace a file that is in use."""
+"""The delays between attempts to replace a file that is in use, in seconds."""
 ZIP_SIGNATURE = (b"PK\3\4", b"PK\5\6")
-"""How a zip starts, and an empty one."""
+"""The first bytes of a zip file, and of an empty zip file."""
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BAD_NAME = "its name has a character that this system does not allow"
 _DRAFT = re.compile(r"\.(.+)\.\d+\.draft(\.[^.]+)?")
@@ -35,14 +35,17 @@ _outputs: dict[Path, str] = {}
 
 
 def overwrites_input(path: Path, flag: str) -> InputError:
-    """The error for an output `flag` that names one of the command's inputs."""
+    """Return the error for an output option `flag` whose `path` is one of the command's inputs."""
     return InputError("this would overwrite an input; choose another name", path, key=flag)
 
 
 @contextmanager
 def reads_refused(outputs: Mapping[Path, str]) -> Iterator[None]:
-    """Meanwhile, refuse to read a file that the command is to overwrite. `outputs` gives each one's flag."""
-    # A replay is only ever named outright, and the game's menus may list the one that is being recorded.
+    """A context in which reading any file in `outputs` raises `InputError`.
+
+    `outputs` maps each file that the command will overwrite to the flag that named it.
+    """
+    # Replays are exempt: an input replay is named explicitly, and menus may list the one being recorded.
     added = {path: flag for path, flag in outputs.items() if path.exists() and path.suffix != ".replay"}
     _outputs.update(added)
     try:
@@ -58,8 +61,9 @@ def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES, head_bytes: int | No
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise InputError("this is not a file", path)
-        if flag := next((flag for output, flag in _outputs.items() if output.samefile(path)), ""):
-            raise overwrites_input(path, flag)
+        for output, flag in _outputs.items():
+            if output.samefile(path):
+                raise overwrites_input(path, flag)
         if status.st_size > max_bytes:
             raise InputError(f"the file is over the limit of {max_bytes // 1_000_000:,} MB", path)
         with path.open("rb") as file:
@@ -70,24 +74,27 @@ def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES, head_bytes: int | No
         raise InputError(f"cannot read it: {_BAD_NAME}", path) from None
 
 
-def _best_reading(raw: bytes) -> CharsetMatch | None:
-    # The library's own ranking takes some short UTF-8 for Windows-1252. So no reading is scored or ruled
+def _best_decoding(raw: bytes) -> CharsetMatch | None:
+    # The library's own ranking takes some short UTF-8 for Windows-1252. So no decoding is scored or ruled
     # out as unlikely, and of those that fit the bytes, the first in `_ENCODINGS` is taken.
-    readings = from_bytes(
+    decodings = from_bytes(
         raw, steps=1, chunk_size=1, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     )
-    return min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+    return min(decodings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
 
 
 def decode_text(raw: bytes, path: Path | None = None) -> str | None:
-    """Return the text, with plain newlines and composed accents, or None. Warns if `path` is not Unicode."""
-    reading = _best_reading(raw)
-    if reading is None or "\0" in str(reading):
+    """Decode `raw` to text with Unix newlines and composed accents. Return None if it is not text.
+
+    If `path` is given and the bytes are not Unicode, print a warning that names the file.
+    """
+    decoding = _best_decoding(raw)
+    if decoding is None or "\0" in str(decoding):
         return None
-    if path and reading.encoding == "cp1252":
+    if path and decoding.encoding == "cp1252":
         problem = "it is not Unicode, and was read as Windows-1252; if a name looks wrong, save it as UTF-8"
         warn_once(path, f"{path}: {problem}")
-    return normalize("NFC", str(reading)).replace("\r\n", "\n").replace("\r", "\n")
+    return normalize("NFC", str(decoding)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_head(path: Path, head_bytes: int, max_bytes: int) -> tuple[str, str]:
@@ -96,14 +103,18 @@ def read_head(path: Path, head_bytes: int, max_bytes: int) -> tuple[str, str]:
     if len(raw) == head_bytes:
         # Cut at a line's end, and so not inside a character. UTF-16 is cut at an even length.
         end = max(raw.rfind(b"\n"), raw.rfind(b"\r"))
-        raw = raw[: end - end % 2 if raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else end]
+        if raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            end -= end % 2
+        raw = raw[:end]
     text = require_text(raw, path)
-    reading = _best_reading(raw)
-    return text, "utf_8_sig" if reading is None or reading.encoding == "utf_8" else reading.encoding
+    decoding = _best_decoding(raw)
+    if decoding is None or decoding.encoding == "utf_8":
+        return text, "utf_8_sig"
+    return text, decoding.encoding
 
 
 def require_text(raw: bytes, path: Path) -> str:
-    """The contents of `path` as text, or else a refusal."""
+    """Decode `raw`, the contents of the file `path`. Raise `InputError` if it is not text."""
     if raw.startswith(ZIP_SIGNATURE):
         raise InputError("this is a zip or a workbook, not text; unpack it, or save the sheet as CSV", path)
     text = decode_text(raw, path)
@@ -113,12 +124,15 @@ def require_text(raw: bytes, path: Path) -> str:
 
 
 def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
-    """A file's text, as `decode_text` gives it."""
+    """Read a text file and decode it with `decode_text`. Raise `InputError` if that fails."""
     return require_text(read_bytes(path, max_bytes), path)
 
 
 def check_writable(path: Path) -> None:
-    """Refuse a path that cannot be saved to, before any work is spent on what will go there."""
+    """Raise `WriteError` if `path` cannot be saved to.
+
+    Call this before doing the work that fills the file.
+    """
     try:
         path.resolve().exists()
     except ValueError:
@@ -143,7 +157,7 @@ def free_path(path: Path) -> Path:
 
 
 def back_up(path: Path) -> Path:
-    """Copy a file to a new name beside it, and return that."""
+    """Copy a file to an unused `.bak` name in the same folder, and return the copy's path."""
     numbered = (path.with_name(f"{path.name}.bak-{number}") for number in count(2))
     backup = next(
         each for each in chain([path.with_name(f"{path.name}.bak")], numbered) if not os.path.lexists(each)
@@ -154,12 +168,12 @@ def back_up(path: Path) -> Path:
 
 
 def save_text_with_backup(path: Path, text: str) -> Path | None:
-    """Save text. If that replaces a file with other contents, return the backup that was made of it."""
+    """Save `text` to `path`. If the file had other contents, back it up first and return the backup."""
     try:
-        held = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
+        old_contents = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
     except OSError as error:
         raise WriteError(f"cannot keep a copy of it: {error.strerror}", path) from None
-    backup = None if held in (b"", text.encode("utf-8", "replace")) else back_up(path)
+    backup = None if old_contents in (b"", text.encode("utf-8", "replace")) else back_up(path)
     with saving(path) as draft:
         draft.write_text(text, encoding="utf-8")
     return backup
@@ -167,7 +181,7 @@ def save_text_with_backup(path: Path, text: str) -> Path | None:
 
 @contextmanager
 def saving(path: Path) -> Iterator[Path]:
-    """Gives a file beside `path` to write. It replaces `path` only once it is whole and on the disk."""
+    """Yield a temporary path to write to. It replaces `path` only once it is complete and on the disk."""
     check_writable(path)
     target = path.resolve()
     draft = target.with_name(f".{target.stem}.{os.getpid()}.draft{target.suffix}")
@@ -200,12 +214,12 @@ def _replace(draft: Path, target: Path) -> None:
 
 
 def _clear_stale_drafts(target: Path) -> None:
-    """Delete stale drafts. Outside the game's folder, only those of `target` itself are known to be ours."""
+    """Delete stale draft files beside `target`. Outside the game's folder, delete only drafts of `target`."""
     with suppress(OSError):
-        ours = target.is_relative_to(home_folder().resolve())
+        is_in_game_folder = target.is_relative_to(home_folder().resolve())
         for path in target.parent.glob(".*.draft*"):
             match = _DRAFT.fullmatch(path.name)
-            if match and (ours or "".join(match.groups("")) == target.name):
+            if match and (is_in_game_folder or "".join(match.groups("")) == target.name):
                 with suppress(OSError):
                     if path.stat().st_mtime < time.time() - STALE_DRAFT_S:
                         path.unlink()

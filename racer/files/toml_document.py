@@ -20,18 +20,18 @@ MAX_WHOLE = 2**63
 _DEEP_KEY = re.compile(
     rf"""[\n\[{{,](?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){{{MAX_NESTING}}}"""
 )
-"""tomllib's time and memory go as the square of the number of dots in a key."""
+"""Matches a key with too many dots. tomllib's time and memory grow as the square of their number."""
 
 
 @dataclass(frozen=True)
 class TomlDocument:
-    """Parsed TOML, without its `format` key. With no `path`, it came from the command line or from code."""
+    """Parsed TOML without its `format` key. `path` is None for data from the command line or from code."""
 
     data: dict[str, Any]
     path: Path | None = None
     text: str = ""
     within: KeyPath = ()
-    """Where `data` stands in the file, if it is only one of its tables."""
+    """The key path of `data` within the file, if `data` is only one of the file's tables."""
     format: int = field(default=FORMAT, compare=False)
 
     @classmethod
@@ -41,7 +41,7 @@ class TomlDocument:
 
     @classmethod
     def from_text(cls, text: str, path: Path, newest: int = FORMAT) -> "TomlDocument":
-        """Parse the text of `path` and check its format."""
+        """Parse `text`, read from `path`, and check that its format version is at most `newest`."""
         document = cls(_parse(text, path), path, text)
         key = next((key for key in document.data if key.lower() == "format"), None)
         if key is None:
@@ -54,22 +54,22 @@ class TomlDocument:
         return replace(document, format=int(version))
 
     def parse(self, model: type[Model]) -> Model:
-        """The whole document as a `model`."""
+        """Validate the whole document, and return it as an instance of `model`."""
         with self.at():
             return validate(model, self.data)
 
     def error(self, key: KeyPath, problem: str) -> InputError:
-        """An error about the value at `key`."""
+        """Return an `InputError` about the value at `key`, with its file and line."""
         key = (*self.within, *key)
         return InputError(problem, self.path, line_of(self.text, key), key_name(key))
 
     def section(self, data: dict[str, Any], *key: str | int) -> "TomlDocument":
-        """The table `data`, which stands at `key`, as a document whose errors are located in this one."""
+        """Return the table `data`, found at `key`, as a document whose errors point into this file."""
         return TomlDocument(data, self.path, self.text, (*self.within, *key))
 
     @contextmanager
     def at(self, *key: str | int) -> Iterator[None]:
-        """A context that locates at `key` any `InputError` raised inside it that names no file."""
+        """A context that adds the file, line and `key` to any `InputError` that does not name a file."""
         try:
             yield
         except InputError as error:
@@ -88,28 +88,34 @@ def _parse(text: str, path: Path) -> dict[str, Any]:
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
-        problem = re.sub(r" \(at .*\)$", "", str(error))
-        location = re.search(r"at line (\d+)", str(error))
-        line = int(location[1]) if location else text.rstrip().count("\n") + 1
-        source = text.split("\n")[line - 1].strip()
-        if re.search(r"=\s*-?\d+,\d+\s*(#.*)?$", source):
-            problem = "write decimals with a point, not a comma"
-        elif "\xa0" in source:
-            problem = "it holds a no-break space; type an ordinary one"
-        elif re.search("[“”‘’]", source):
-            problem = "use straight quotes, not curly ones"
-        elif "\\" in problem or "hex value" in problem:
-            problem = "write / between folders, or double each \\"
-        raise InputError(f"not valid TOML ({problem}) in {quote(source)}", path, line) from None
-    layer: list[Any] = [data]
+        raise _syntax_error(error, text, path) from None
+    containers: list[Any] = [data]
     for _ in range(MAX_NESTING):
-        inner = [item for box in layer for item in (box.values() if isinstance(box, dict) else box)]
-        if any(isinstance(item, int) and abs(item) > MAX_WHOLE for item in inner):
-            long = re.search(r"[\da-fA-F_]{16}", text)
-            raise InputError(
-                "a number has too many digits", path, long and text.count("\n", 0, long.start()) + 1
-            )
-        layer = [item for item in inner if isinstance(item, dict | list)]
-    if layer:
+        items: list[Any] = []
+        for container in containers:
+            items += container.values() if isinstance(container, dict) else container
+        if any(isinstance(item, int) and abs(item) > MAX_WHOLE for item in items):
+            digits = re.search(r"[\da-fA-F_]{16}", text)
+            line = text.count("\n", 0, digits.start()) + 1 if digits else None
+            raise InputError("a number has too many digits", path, line)
+        containers = [item for item in items if isinstance(item, dict | list)]
+    if containers:
         raise too_deep
     return data
+
+
+def _syntax_error(error: ValueError, text: str, path: Path) -> InputError:
+    """Convert tomllib's `error` to an `InputError` that quotes the line and explains common mistakes."""
+    problem = re.sub(r" \(at .*\)$", "", str(error))
+    location = re.search(r"at line (\d+)", str(error))
+    line = int(location[1]) if location else text.rstrip().count("\n") + 1
+    source = text.split("\n")[line - 1].strip()
+    if re.search(r"=\s*-?\d+,\d+\s*(#.*)?$", source):
+        problem = "write decimals with a point, not a comma"
+    elif "\xa0" in source:
+        problem = "the line has a no-break space; type an ordinary space"
+    elif re.search("[“”‘’]", source):
+        problem = "use straight quotes, not curly ones"
+    elif "\\" in problem or "hex value" in problem:
+        problem = "write / between folders, or double each \\"
+    return InputError(f"not valid TOML ({problem}) in {quote(source)}", path, line)

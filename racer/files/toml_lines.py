@@ -14,7 +14,10 @@ _TOKEN = re.compile(
 
 
 def line_of(text: str, path: KeyPath) -> int | None:
-    """The line of `path` in valid TOML, or else of the nearest table around it that is there."""
+    """Return the line number of the key `path` in valid TOML `text`.
+
+    If the key is missing, return the line of its nearest enclosing table, or None if there is none.
+    """
     lines = _KeyScanner(text).lines
     wanted = tuple(step.lower() if isinstance(step, str) else step for step in path)
     while wanted and wanted not in lines:
@@ -23,12 +26,12 @@ def line_of(text: str, path: KeyPath) -> int | None:
 
 
 def has_comments(text: str) -> bool:
-    """Whether valid TOML has a `#` outside its strings."""
+    """Return whether valid TOML `text` has a comment, that is, a `#` outside its strings."""
     return "#" in text and any(token[0].startswith("#") for token in _TOKEN.finditer(text))
 
 
 class _KeyScanner:
-    """One pass over the tokens that notes where each key and array item first appears."""
+    """Scans TOML text once, and records in `lines` the line where each key and array item first appears."""
 
     def __init__(self, text: str) -> None:
         self.lines: dict[KeyPath, int] = {}
@@ -52,7 +55,8 @@ class _KeyScanner:
                 self._line += match[0].count("\n")
 
     def _take(self) -> str:
-        token, self._token = self._token, next(self._tokens, "")
+        token = self._token
+        self._token = next(self._tokens, "")
         return token
 
     def _key(self, path: KeyPath, is_header: bool = False) -> KeyPath:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from hashlib import sha256
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, Generic
 
@@ -15,7 +15,7 @@ from racer.files.locks import locked
 from racer.files.schema import Model, SchemaError, validate
 from racer.files.text import back_up, read_bytes, require_text, saving
 from racer.files.toml_document import FORMAT, TomlDocument
-from racer.files.toml_lines import has_comments
+from racer.files.toml_lines import KeyPath, has_comments
 
 MAX_DROPPED = 50
 
@@ -26,12 +26,14 @@ Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
 
 
 def set_aside(path: Path, error: InputError, report: Report, rest_kept: bool = False) -> bool:
-    """Move a file that cannot be read out of the way, and say whether its path is now free.
+    """Rename the unreadable file `path` to `NAME.unreadable`, and return whether `path` is now free.
 
-    One from a newer Difflock, or one that the system would not let be read, is left alone.
+    A file from a newer Difflock, or one without read permission, is left alone. Either outcome goes to
+    `report`, with the `error`. `rest_kept` says that the file's valid values were recovered.
     """
     if not isinstance(error, NewerFormatError) and os.access(path, os.R_OK) and path.is_file():
-        names = (path.with_name(f"{path.name}.unreadable{f'-{n}' if n > 1 else ''}") for n in count(1))
+        numbered = (path.with_name(f"{path.name}.unreadable-{number}") for number in count(2))
+        names = chain([path.with_name(f"{path.name}.unreadable")], numbered)
         aside = next(name for name in names if not os.path.lexists(name))
         try:
             path.rename(aside)
@@ -46,23 +48,37 @@ def set_aside(path: Path, error: InputError, report: Report, rest_kept: bool = F
 
 
 def _without_bad_values(model: type[Model], data: dict[str, Any]) -> Model | None:
-    """What is left once each bad value is dropped, with any entry that cannot do without it."""
+    """Delete invalid values from `data` until it fits `model`, and return the model, or None on failure.
+
+    An entry is deleted too if it loses a required value.
+    """
     for _ in range(MAX_DROPPED):
         try:
             return validate(model, data)
         except SchemaError as error:
-            box: Any = data
-            last = None
-            for step in error.path:
-                keys = range(len(box)) if isinstance(box, list) else box if isinstance(box, dict) else ()
-                key = next((key for key in keys if str(key).lower() == str(step).lower()), None)
-                if key is None:
-                    break
-                last, box = (box, key), box[key]
-            if last is None:
+            if not _delete_deepest(data, error.path):
                 return None
-            del last[0][last[1]]
     return None
+
+
+def _delete_deepest(data: dict[str, Any], path: KeyPath) -> bool:
+    """Delete the deepest value that exists along `path`, ignoring case. Return whether there was one."""
+    value: Any = data
+    deepest = None
+    for step in path:
+        if not isinstance(value, list | dict):
+            break
+        keys = range(len(value)) if isinstance(value, list) else value
+        key = next((key for key in keys if str(key).lower() == str(step).lower()), None)
+        if key is None:
+            break
+        deepest = (value, key)
+        value = value[key]
+    if deepest is None:
+        return False
+    container, key = deepest
+    del container[key]
+    return True
 
 
 def _digest_of(contents: bytes | InputError | None) -> bytes | None:
@@ -72,10 +88,10 @@ def _digest_of(contents: bytes | InputError | None) -> bytes | None:
 
 
 class Store(Generic[Model]):
-    """A `model` kept in a TOML file, which other processes may change too. Defaults are not saved.
+    """A `model` stored in a TOML file, which other processes may also change. Defaults are not saved.
 
-    `upgrades` converts format 1 to 2, 2 to 3 and so on. Nothing here raises: if a save fails, the old file
-    stays whole, and the change is saved with the next one.
+    `upgrades` converts format 1 to 2, 2 to 3 and so on. No method raises: if a save fails, the old file stays
+    intact, and the change is saved along with the next change.
     """
 
     def __init__(
@@ -155,13 +171,13 @@ class Store(Generic[Model]):
         return document
 
     def change(self, change: Callable[[Model], Model]) -> bool:
-        """Apply a change to the latest value and save it. Returns whether it reached the disk."""
+        """Apply the function `change` to the latest value and save. Return whether the save succeeded."""
         self._value = change(self._value)
         self._unsaved.append(change)
         return self.save_pending()
 
     def save_pending(self) -> bool:
-        """Save any changes that are not on disk yet. Returns whether they all are now."""
+        """Save any changes that are not on disk yet. Return whether all changes are now saved."""
         if not self._unsaved:
             return True
         with locked(self.path) as has_lock:

@@ -22,7 +22,8 @@ from racer.track.level_schema import MAX_LAPS
 Vector = NDArray[np.float32]
 
 ACTIONS = {"driver": ("steer", "pedal", "handbrake"), "center": ("lock", "split")}
-_AGENT_PLUGIN, _AGENT_PART = Path(__file__).with_name("agent_center"), "gym_agent"
+_AGENT_PLUGIN = Path(__file__).with_name("agent_center")
+_AGENT_PART = "gym_agent"
 
 
 class _EnvArguments(Schema):
@@ -33,10 +34,12 @@ class _EnvArguments(Schema):
 
 
 class DifflockEnv(Env[Vector, Vector]):
-    """A timed run, in which the `agent` is the `driver`, or is the `center` while the autopilot drives.
+    """A timed run in which an agent controls either the car or its centre differential.
 
-    An episode lasts `seconds`, and a step `ticks`. `channels` and `ahead_m` choose what is observed. Other
-    keywords are those of `Simulation`, but for `laps` and `seed`. A bad argument raises `InputError`.
+    `agent` is `driver`, or `center` to set the differential while the autopilot drives. An episode lasts
+    `seconds`, and a step lasts `ticks` ticks. `channels` and `ahead_m` choose what is observed. Other
+    keywords go to `Simulation`, except `laps` and `seed`, which are refused. A bad argument raises
+    `InputError`.
     """
 
     def __init__(
@@ -57,14 +60,15 @@ class DifflockEnv(Env[Vector, Vector]):
             if key in race:
                 raise InputError(f"an environment takes {instead} instead", key=key)
         own = {"seconds": seconds, "ticks": ticks, "channels": channels, "ahead_m": list(ahead_m)}
-        self._given = validate(_EnvArguments, own)
+        self._arguments = validate(_EnvArguments, own)
         if self._agent == "center":
             for key, added in (("fit", f"center={_AGENT_PART}"), ("plugins", _AGENT_PLUGIN)):
-                # What is not a list is left for `Simulation` to refuse.
-                if isinstance(items := race.get(key, ()), list | tuple):
+                items = race.get(key, ())
+                # `Simulation` reports a value that is not a list.
+                if isinstance(items, list | tuple):
                     race[key] = [added, *items]
         self.sim = Simulation(laps=MAX_LAPS, **race)
-        """The race, for its frame, events and faults."""
+        """The underlying simulation, for reading its frame, events and faults."""
         if self._agent == "center" and getattr(self.sim.frame.parts.get("center"), "id", "") != _AGENT_PART:
             raise InputError("the agent is the centre differential, so no other can be fitted", key="fit")
         if unknown := [name for name in channels if name not in self.sim.frame]:
@@ -76,14 +80,14 @@ class DifflockEnv(Env[Vector, Vector]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Vector, dict[str, Any]]:
-        """Start the race that has this `seed`. With none, the last seed that was given decides the next."""
+        """Start a new episode with this race `seed`. If None, a seed is derived from the last one given."""
         super().reset(seed=seed)
         self.sim.restart(int(self.np_random.integers(2**31)) if seed is None else seed)
-        self._score = EpisodeScore(self.sim, self._given.seconds)
+        self._score = EpisodeScore(self.sim, self._arguments.seconds)
         return self._observe(), self._info()
 
     def step(self, action: Vector) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
-        """Hold an action for one step. Values beyond -1 and 1 are clipped."""
+        """Apply `action` for one step. Values outside -1..1 are clipped."""
         names = ACTIONS[self._agent]
         if np.shape(action) != (len(names),) or not np.isfinite(action).all():
             raise InputError(
@@ -91,21 +95,23 @@ class DifflockEnv(Env[Vector, Vector]):
             )
         values = [clamp(float(value), -1.0, 1.0) for value in action]
         if self._agent == "center":
-            self.sim.part("center").action, controls = values, None
+            self.sim.part("center").action = values
+            controls = None
         else:
             steer, pedal, lever = values
             controls = Controls(
                 steer=steer, throttle=clamp(pedal), brake=clamp(-pedal), handbrake=clamp(2 * lever - 1)
             )
-        frame = self.sim.step(controls, self._given.ticks)
+        frame = self.sim.step(controls, self._arguments.ticks)
         for fault in self.sim.faults:
             warnings.warn(f"a plugin has failed: {fault}", stacklevel=1)
-        reward, terminated = self._score.reward(), bool(self._score.ending)
-        truncated = not terminated and (frame["time"] >= self._given.seconds or self.sim.finished)
+        reward = self._score.reward()
+        terminated = bool(self._score.ending)
+        truncated = not terminated and (frame["time"] >= self._arguments.seconds or self.sim.finished)
         return self._observe(), reward, terminated, truncated, self._info()
 
     def _observe(self) -> Vector:
-        return observe(self.sim, self._given.channels, self._given.ahead_m)
+        return observe(self.sim, self._arguments.channels, self._arguments.ahead_m)
 
     def _info(self) -> dict[str, Any]:
         frame = self.sim.frame

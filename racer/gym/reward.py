@@ -3,35 +3,43 @@
 from racer.sim import Simulation
 
 WALL_COST_S = 4.0
-"""A hit costs this many metres for each m/s of closing speed."""
-PATIENCE_S, HEADWAY_M = 8.0, 2.0
-"""A car that does not get this much further than ever before, in this time, has stopped."""
+"""The cost of hitting a wall, in metres of reward for each m/s of closing speed."""
+PATIENCE_S = 8.0
+HEADWAY_M = 2.0
+"""A car has stopped if it does not pass its best distance by this many metres within `PATIENCE_S` seconds."""
 
 
 class EpisodeScore:
-    """The score of one episode of `seconds`, kept from the green light."""
+    """The rewards of one episode that lasts `seconds`, counted from the start of the race."""
 
     def __init__(self, sim: Simulation, seconds: float) -> None:
-        self._sim, self._seconds = sim, seconds
-        self._start = self._last = self._furthest = sim.frame["distance"]
+        self._sim = sim
+        self._seconds = seconds
+        self._start = sim.frame["distance"]
+        self._last = self._start
+        self._furthest = self._start
         self._furthest_at = 0.0
         self.ending = ""
-        """`finish`, `short_cut`, `rescue` or `stopped`, once one of them has ended the episode."""
+        """Why the episode ended early: `finish`, `short_cut`, `rescue` or `stopped`. Empty until then."""
 
     def reward(self) -> float:
-        """The reward for the step that has just been taken."""
+        """Return the reward for the step just taken, and set `ending` if the episode is over."""
         if self.ending:
             return 0.0
-        frame, events = self._sim.frame, [event for event in self._sim.events if event.player]
-        distance, time = frame["distance"], frame["time"]
+        frame = self._sim.frame
+        events = [event for event in self._sim.events if event.player]
+        distance = frame["distance"]
+        time = frame["time"]
         # The referee's distance falls when the car goes back, and loses all that a short cut had earned.
-        reward, self._last = distance - self._last, distance
+        reward = distance - self._last
+        self._last = distance
         reward -= WALL_COST_S * sum(event.value for event in events if event.kind == "wall_hit")
         if distance > self._furthest + HEADWAY_M:
-            self._furthest, self._furthest_at = distance, time
+            self._furthest = distance
+            self._furthest_at = time
         if frame["finished"]:
             self.ending = "finish"
-            # Otherwise every finish would earn the same, however slow. The result's time has any penalty.
+            # A bonus for speed, or every finish would earn the same. The result's time includes penalties.
             metres = distance - self._start
             reward += metres * self._seconds / self._sim.result["time"] - metres
         elif frame["off_route"]:

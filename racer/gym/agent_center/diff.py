@@ -7,10 +7,10 @@ FULL_LOCK_NM = 1000.0
 
 class AgentCenter(Differential):
     action = (0.0, 0.0)
-    """Each from -1 to 1. The environment sets it before every step."""
+    """The agent's lock and split, each from -1 to 1. The environment sets this before every step."""
 
     def update(self, signals: Signals, dt: float) -> DiffCommand:
         lock, split = ((1 + value) / 2 for value in self.action)
-        # A little capacity changes the balance most, so the power spreads the effect over the range.
+        # A little capacity changes the balance most, so the exponent spreads the effect over the range.
         capacity = FULL_LOCK_NM * lock**4
         return DiffCommand(lock=lock, capacity_nm=capacity, split=split, disconnect=signals.handbrake > 0.5)
