@@ -18,7 +18,7 @@ from racer.vehicle.car_spec import CarSpec
 
 
 class Career:
-    """The five stores of the player's progress. Files of an older format are upgraded when it is created."""
+    """The five stores of the player's progress. Creating a `Career` upgrades files of an older format."""
 
     def __init__(self, catalog: Catalog, report: Report) -> None:
         self.records = Records(report)
@@ -29,7 +29,7 @@ class Career:
         self._upgrade_keys(catalog)
 
     def _upgrade_keys(self, catalog: Catalog) -> None:
-        """Upgrade the keys of format 1 now, since they cannot be recognised after a part is edited.
+        """Upgrade format 1 keys at startup, since they cannot be recognised after a part is edited.
 
         A car or a plugin that is only ever named on the command line is upgraded when it is first raced.
         """
@@ -39,21 +39,23 @@ class Career:
                     _, stock = _level_and_car(catalog, course, car)
                     self.records.upgrade_keys(stock)
         if self.scores.store.is_old_format:
-            for course, car, mode in {
-                (each.key.level, each.key.car, each.key.mode) for each in self.scores.stored
-            }:
+            keys = [record.key for record in self.scores.stored]
+            for course, car, mode in {(key.level, key.car, key.mode) for key in keys}:
                 with suppress(InputError):
                     level, stock = _level_and_car(catalog, course, car)
                     self.scores.upgrade_keys(race_part(catalog, "mode", mode), level, stock)
 
     def runs_as_rally(self, cup: str) -> bool:
-        """Whether a cup is run as a rally. A points season under way is finished first, as it was begun."""
+        """Return whether a cup is run as a rally rather than for points.
+
+        A cup that has legs is a rally, except while the player has an unfinished points season in that cup.
+        """
         season = self.championships.season(cup)
         has_season = season is not None and bool(season.rounds) and not season.over
         return bool(cups()[cup].legs) and not has_season
 
     def wins(self) -> list[Win]:
-        """Return every medal and trophy."""
+        """Return every medal and trophy that the player has won."""
         return [
             *lap_wins(self.records),
             *cup_wins(self.championships, self.rallies),

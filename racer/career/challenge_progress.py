@@ -14,7 +14,7 @@ from racer.session.medal_order import medal_rank
 
 
 class SavedChallenge(Schema):
-    """What is kept of one challenge."""
+    """The player's best medal and last setup in one challenge."""
 
     medal: Literal["bronze", "silver", "gold"] | None = None
     setup: dict[str, Any] = Field({})
@@ -26,20 +26,20 @@ class SavedChallenge(Schema):
 
 
 class ChallengesFile(Schema):
-    """The schema of `challenges.toml`. Each is under its `Challenge.key`."""
+    """The schema of `challenges.toml`. Each challenge is stored under its `Challenge.key`."""
 
     challenges: dict[str, SavedChallenge] = Field({})
 
 
 class ChallengeProgress:
-    """The stored medals and setups. `plugins` are those that can be found now."""
+    """The player's stored medal and setup for each challenge. `plugins` lists the installed plugins."""
 
     def __init__(self, report: Report, plugins: Sequence[FoundPlugin]) -> None:
         self.store = Store(home_folder() / "challenges.toml", ChallengesFile, report)
         self._rename_folder_keys(plugins)
 
     def _rename_folder_keys(self, plugins: Sequence[FoundPlugin]) -> None:
-        """Move what was stored under the name of a plugin's folder to the name of the plugin."""
+        """Rename stored keys that start with a plugin's folder name so that they start with its `key`."""
         keys = {plugin.key for plugin in plugins}
         renamed = {plugin.folder.name: plugin.key for plugin in plugins if plugin.folder.name not in keys}
 
@@ -61,20 +61,20 @@ class ChallengeProgress:
         return self.store.value.challenges.get(challenge.key, SavedChallenge())
 
     def medal(self, challenge: Challenge) -> str:
-        """The best medal won in a challenge, or ""."""
+        """Return the best medal that the player has won in a challenge, or "" for none."""
         return self._saved(challenge).medal or ""
 
     @property
     def medals(self) -> dict[str, str]:
-        """Each medal that has been won, by its challenge's key."""
+        """The best medal won in each challenge, by challenge key. Challenges with no medal are left out."""
         return {key: saved.medal for key, saved in self.store.value.challenges.items() if saved.medal}
 
     def setup(self, challenge: Challenge) -> SetupData:
-        """The changes that were last on the challenge's car. They have not been checked."""
+        """Return the setup that the player last used in a challenge. The setup has not been validated."""
         return self._saved(challenge).setup
 
     def keep(self, challenge: Challenge, medal: str | None = None, setup: SetupData | None = None) -> None:
-        """Store a medal if it is the best yet, and a setup if one is given."""
+        """Store `medal` if it is the player's best in the challenge, and store `setup` if it is given."""
 
         def change(file: ChallengesFile) -> ChallengesFile:
             old = file.challenges.get(challenge.key, SavedChallenge())

@@ -1,4 +1,4 @@
-"""Championships: a few races for points, saved after each."""
+"""Championships: series of races for points, saved after each race."""
 
 from dataclasses import replace
 from functools import cache
@@ -23,7 +23,7 @@ from racer.track.surfaces import one_of
 
 
 class Cup(Schema):
-    """A championship on offer."""
+    """The definition of a championship or a rally, as read from `cups_and_points.toml`."""
 
     name: Text
     description: Text
@@ -31,7 +31,7 @@ class Cup(Schema):
     opponents: int
     levels: list[Name]
     legs: list[int] = Field([])
-    """If it is a rally, the number of stages in each leg."""
+    """Number of stages in each leg if the cup is a rally. Empty for a points championship."""
 
 
 class _Cups(Schema):
@@ -45,34 +45,37 @@ def _shipped() -> _Cups:
 
 
 def cups() -> dict[str, Cup]:
-    """Every championship by id."""
+    """Return the definition of every championship and rally, by id."""
     return _shipped().cups
 
 
 def points_for(place: int) -> int:
-    """The points for a place counted from 1. A car that did not finish has place 0, and scores nothing."""
+    """Return the points for a place counted from 1. Place 0 means "did not finish" and scores nothing."""
     points = _shipped().points
     return points[place - 1] if 0 < place <= len(points) else 0
 
 
 class Standing(NamedTuple):
-    """One driver's line of the table."""
+    """One driver's row in the championship standings."""
 
     name: str
     points: int
     places: list[int]
-    """In each round so far."""
+    """The driver's finishing place in each round so far, or 0 where the driver did not finish."""
 
 
 class Season(Event):
-    """A championship under way. It keeps its own list of levels, so a change to the cup cannot upset it."""
+    """One playthrough of a championship, with its results so far.
+
+    A season stores its own list of levels, so editing the cup does not affect a season in progress.
+    """
 
     levels: list[Name]
     rounds: list[list[Text]] = Field([])
-    """The finishers of each round, in order. One whose level was gone has none."""
+    """Names of each round's finishers, in order. Empty for a round whose level was missing."""
     car_class: Annotated[str, AfterValidator(lambda name: one_of("class", name, list(CLASSES)))] = STOCK
     setup: dict[str, Any] = Field({})
-    """The player's changes to the car, in the open class."""
+    """The player's changes to the car, as setup data. Only the open class allows changes."""
 
     @property
     def results(self) -> list[list[str]]:
@@ -83,14 +86,19 @@ class Season(Event):
         return len(self.rounds) >= len(self.levels)
 
     def standings(self) -> list[Standing]:
-        """The table. A tie goes to more wins, then more seconds and so on, then the later race."""
+        """Return the standings, leader first.
+
+        A tie goes to the driver with more wins, then more second places and so on, and then to the driver who
+        placed higher in the latest race.
+        """
         rows = []
         for name in self.drivers:
             places = [order.index(name) + 1 if name in order else 0 for order in self.rounds]
             rows.append(Standing(name, sum(map(points_for, places)), places))
 
         def rank(row: Standing) -> tuple[object, ...]:
-            places = [place or MAX_OPPONENTS + 2 for place in row.places]
+            behind_everyone = MAX_OPPONENTS + 2
+            places = [place or behind_everyone for place in row.places]
             return -row.points, sorted(places), places[::-1]
 
         return sorted(rows, key=rank)
@@ -100,20 +108,19 @@ class Season(Event):
         return [row.name for row in self.standings()].index(YOU) + 1
 
     def after(self, results: list[Result]) -> "Season":
-        """A copy with one more round run."""
+        """Return a copy of the season with `results` added as its next round."""
         finishers = [result.name for result in results if result.finished]
         return self.changed(rounds=[*self.rounds, finishers])
 
     def next_race(self, catalog: Catalog, level: Level, assists: str) -> RaceConfig:
-        """The config of the round that is due, which is on `level`."""
-        rules, setups = Rules(level.file.laps), [TomlDocument(self.setup)]
+        """Return the race config for the season's next round. `level` is that round's level."""
         config = RaceConfig(
             catalog=catalog,
             level=level,
             car=self.car,
-            rules=rules,
+            rules=Rules(level.file.laps),
             opponents=self.opponents,
-            setups=setups,
+            setups=[TomlDocument(self.setup)],
             seed=self.seed,
             rivals=(),
             assists=assists,
@@ -125,7 +132,7 @@ class Season(Event):
 class _ChampionshipsFile(Schema):
     seasons: dict[str, Season] = Field({})
     best: BestPlaces = Field({})
-    """The best final place in each cup, at each skill, in the stock class."""
+    """The player's best final place in the stock class, by cup and then by rival skill."""
     best_open: BestPlaces = Field({})
 
 
@@ -140,15 +147,19 @@ class Championships:
         self.store = Store(home_folder() / "championships.toml", _ChampionshipsFile, report)
 
     def season(self, cup: str) -> Season | None:
-        """The season that is under way, or that was last finished."""
+        """Return a cup's current or most recently finished season, or None if there is none."""
         return self.store.value.seasons.get(cup)
 
     def best(self, cup: str, car_class: str = STOCK) -> dict[str, int]:
-        """The best final place at each skill."""
+        """Return the player's best final place in a cup and class, by rival skill."""
         return dict(getattr(self.store.value, _best_key(car_class)).get(cup, {}))
 
     def keep(self, cup: str, season: Season, given_up: Season | None = None) -> None:
-        """Save a season, unless that would erase a stored round which is not in the season `given_up`."""
+        """Save a season, and record the player's final place if the season is over.
+
+        The stored season is not replaced if that would lose a round, such as one saved by a second open game.
+        `given_up` is a season that the player has abandoned, so its rounds may be lost.
+        """
 
         def change(file: _ChampionshipsFile) -> _ChampionshipsFile:
             update: dict[str, object] = {}

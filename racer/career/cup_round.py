@@ -9,7 +9,10 @@ from racer.session.observer import Observer
 
 
 class ChampionshipRound(Observer):
-    """Passes a round's results to `score` when the race ends. One object follows every restart of it."""
+    """An observer that passes a championship round's results to `score` when the race ends.
+
+    The same observer is reused when the round is restarted.
+    """
 
     def __init__(self, score: Callable[[list[Result]], object]) -> None:
         self._score = score
@@ -26,5 +29,5 @@ class ChampionshipRound(Observer):
         self._rewound_race = race
 
     def counts(self, race: Race) -> bool:
-        """Whether the player can score points in `race`. Rewinding a race forfeits them."""
+        """Return whether the player can score points in `race`. Rewinding a race forfeits its points."""
         return race is not self._rewound_race

@@ -1,4 +1,4 @@
-"""What a cup's season and a rally have in common: several races that are saved one at a time."""
+"""The code shared by championship seasons and rallies, which are both series of saved races."""
 
 from collections.abc import Sequence
 from typing import Annotated, Self
@@ -12,11 +12,11 @@ from racer.session.race_config import MAX_OPPONENTS
 from racer.track.surfaces import one_of
 
 BestPlaces = dict[str, dict[str, Whole]]
-"""The best final place in each cup, at each skill."""
+"""The player's best final place, by cup id and then by rival skill."""
 
 
 class Event(Schema):
-    """The base class of a season and of a rally."""
+    """The base class of `Season` and `Rally`: a series of races that is saved after each race."""
 
     car: Text
     skill: Annotated[str, AfterValidator(lambda name: one_of("skill", name, list(SKILLS)))] = "medium"
@@ -44,14 +44,15 @@ class Event(Schema):
         return [*map(team_name, range(self.opponents)), YOU]
 
     def changed(self, **changes: object) -> Self:
-        """Return a copy with other values."""
+        """Return a copy of the event with the given fields replaced."""
         return self.model_copy(update=changes)
 
 
 def may_replace(stored: Event | None, new: Event, given_up: Event | None) -> bool:
-    """Whether saving `new` loses no result of `stored`, except those that the player has chosen to give up.
+    """Return whether `new` may be saved over `stored` without losing any race result.
 
-    A second open game may have saved results that this game has not seen.
+    `given_up` is an event that the player has abandoned, so its results may be lost. The check is needed
+    because a second open game may have saved results that this game has not seen.
     """
     if stored is None:
         return True
@@ -60,7 +61,7 @@ def may_replace(stored: Event | None, new: Event, given_up: Event | None) -> boo
 
 
 def with_place(best: BestPlaces, cup: str, event: Event) -> BestPlaces:
-    """Return a copy of the best places that includes the final place of `event`."""
+    """Return a copy of `best` with the player's final place in `event`, if that place is a new best."""
     places = dict(best.get(cup, {}))
     places[event.skill] = min(event.place, places.get(event.skill, event.place))
     return best | {cup: places}

@@ -1,7 +1,7 @@
-"""The keys that format 1 gave to records, scores and stored searches, for upgrading those files.
+"""The keys that file format 1 gave to records, scores and stored searches, for upgrading those files.
 
-A format 1 key was a digest that included the text of each part's file. It cannot be converted by itself. It
-can only be recognised, by computing it again for a car that has not changed.
+A format 1 key was a digest that included the text of each part's file, so a key cannot be converted directly.
+A key can only be recognised, by computing the same digest for a car that has not changed.
 """
 
 import gzip
@@ -51,7 +51,7 @@ def car_digest(spec: CarSpec) -> str:
 
 
 def marked_car_digest(spec: CarSpec) -> str:
-    """Return `car_digest` with the handling version in front, as scores and searches used it."""
+    """Return `car_digest` prefixed with the handling version, as format 1 scores and searches stored it."""
     return f"h{LAST_HANDLING}-{car_digest(spec)}"
 
 
@@ -61,7 +61,10 @@ def score_version(mode: ConfiguredPart, level: Level, stock: CarSpec) -> str:
 
 
 def upgrade_records(data: dict[str, Any]) -> dict[str, Any]:
-    """Give each record the handling version, the class and the ghost that its `spec` used to imply."""
+    """Upgrade the data of a format 1 records file.
+
+    Each record gains `handling`, `car_class` and `ghost` fields, which format 1 derived from its `spec`.
+    """
     if not isinstance(data.get("records"), list):
         return data
     ghosts = [path.name for path in listed_files(home_folder() / "ghosts", ".replay")]

@@ -1,4 +1,4 @@
-"""The files of the record laps, in the user's `ghosts` folder."""
+"""Ghosts: the replays of record laps, stored in the user's `ghosts` folder."""
 
 import os
 import re
@@ -28,11 +28,14 @@ class Ghosts:
         self._unreadable: set[Path] = set()
 
     def names(self) -> list[str]:
-        """Return the name of every ghost."""
+        """Return the file name of every ghost."""
         return [path.name for path in listed_files(self.folder, SUFFIX)]
 
     def read(self, name: str) -> Replay | None:
-        """Return a ghost, or None if it is missing. A damaged one is reported and set aside."""
+        """Return the ghost with this file name, or None if the file is missing or damaged.
+
+        A damaged file is reported and set aside.
+        """
         path = self.folder / name
         if not name or not os.path.lexists(path) or path in self._unreadable:
             return None
@@ -44,7 +47,7 @@ class Ghosts:
             return None
 
     def save(self, ghost: Replay, prefix: str, time: float) -> str:
-        """Save the ghost of a lap, and return its name, or "" if it could not be saved."""
+        """Save the ghost of a lap of `time` seconds, and return its file name, or "" if saving failed."""
         name = f"{prefix}{digest_of(time)[:6]}{SUFFIX}"
         self.read(name)
         if self.folder / name in self._unreadable:
@@ -57,7 +60,7 @@ class Ghosts:
         return name
 
     def delete(self, name: str) -> None:
-        """Delete a ghost, unless it cannot be read."""
+        """Delete the ghost with this file name, unless the file cannot be read."""
         if self.read(name):
             with suppress(OSError):
                 (self.folder / name).unlink()

@@ -1,4 +1,4 @@
-"""Rallies: stages in legs, won on overall time, and saved after each stage and each service."""
+"""Rallies: timed stages grouped into legs, won on total time, and saved after each stage and service."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -19,15 +19,17 @@ from racer.session.race_config import RaceConfig
 from racer.session.regulations import Regulations
 from racer.track.level import Level
 
-RESTART_S = REWIND_S = 10.0
-"""The penalty for each start of a stage after the first, and for each rewind."""
+RESTART_S = 10.0
+"""Time penalty for each start of a stage after the first, in seconds."""
+REWIND_S = 10.0
+"""Time penalty for each rewind during a stage, in seconds."""
 RETIREMENT_S = 60.0
-"""A car that does not finish is given the slowest time and this much more."""
+"""Seconds added to the slowest time on a stage to give the time of a car that did not finish."""
 STAGE_REGULATIONS = Regulations("a rally stage")
 
 
 class StageTime(Schema):
-    """One driver's time on one stage, with any penalties."""
+    """One driver's time on one stage, in seconds, including any penalties."""
 
     name: Text
     time: float = Field(ge=0)
@@ -36,20 +38,21 @@ class StageTime(Schema):
 
 
 class OverallRow(NamedTuple):
-    """One driver's line of the overall table."""
+    """One driver's row in a rally's overall standings."""
 
     name: str
     total: float
     stages: list[StageTime | None]
-    """None for one that was cancelled."""
+    """The driver's time on each stage so far, or None for a stage that was cancelled."""
 
 
 def stage_times(race: Race) -> list[StageTime]:
-    """The times of a stage that is over, from the quickest."""
-    slowest, times = max(car.race_time or 0.0 for car in race.competitors), []
+    """Return every driver's time on a finished stage, quickest first."""
+    slowest = max(car.race_time or 0.0 for car in race.competitors)
+    times = []
     for car in race.competitors:
-        ran = (car.finish_time or race.time) - car.start_time
-        time = car.race_time or max(slowest, ran) + RETIREMENT_S + car.penalty_s
+        elapsed = (car.finish_time or race.time) - car.start_time
+        time = car.race_time or max(slowest, elapsed) + RETIREMENT_S + car.penalty_s
         tyres = "" if car.vehicle.spec.is_hover else car.vehicle.spec.tyre_kind.table.base
         times.append(
             StageTime(name=car.entry.name, time=round(time, 2), retired=not car.race_time, tyres=tyres)
@@ -57,23 +60,30 @@ def stage_times(race: Race) -> list[StageTime]:
     return sorted(times, key=lambda row: row.time)
 
 
+def _time_of(driver: str, stage: list[StageTime]) -> StageTime | None:
+    return next((row for row in stage if row.name == driver), None)
+
+
 class Rally(Event):
-    """A rally under way. It keeps its own list of legs, so a change to the cup cannot upset it."""
+    """One playthrough of a rally, with its results so far.
+
+    A rally stores its own list of legs, so editing the cup does not affect a rally in progress.
+    """
 
     legs: list[Annotated[list[Name], Field(min_length=1)]] = Field(min_length=1)
-    """The levels of each."""
+    """The level ids of the stages in each leg."""
     service: Service = Service()
-    """The player's latest choices."""
+    """The tyres, torque split and tuning that the player last chose in a service."""
     serviced: Whole = Field(0, ge=0)
-    """How many legs' services the player has left."""
+    """Number of the latest leg whose service the player has completed, counted from 1, or 0 for none."""
     starts: Whole = Field(0, ge=0)
-    """How many times the player has started the stage that is due."""
+    """Number of times that the player has started the current stage."""
     stages: list[list[StageTime]] = Field([])
-    """The times of each that has been run. One whose level was gone has none."""
+    """The drivers' times on each completed stage. Empty for a stage whose level was missing."""
 
     @property
     def levels(self) -> list[str]:
-        """The level of every stage, in order."""
+        """The level id of every stage, in order."""
         return [name for leg in self.legs for name in leg]
 
     @property
@@ -86,25 +96,27 @@ class Rally(Event):
 
     @property
     def leg(self) -> int:
-        """The index of the leg whose stage is due, or else of the last leg."""
-        return sum(end <= len(self.stages) for end in accumulate(map(len, self.legs[:-1])))
+        """The index of the leg that contains the next stage, or of the last leg if the rally is over."""
+        stages_by_leg_end = accumulate(len(leg) for leg in self.legs[:-1])
+        return sum(1 for count in stages_by_leg_end if count <= len(self.stages))
 
     @property
     def service_open(self) -> bool:
-        """Whether the car may be worked on, which it may until the first start of a leg."""
+        """Whether the car may be serviced, which is allowed until the leg's first stage has been started."""
         return not self.starts and len(self.stages) == sum(map(len, self.legs[: self.leg]))
 
     @property
     def service_due(self) -> bool:
-        """Whether the player has yet to go through this leg's service."""
+        """Whether the player must still complete the service before the current leg."""
         return self.service_open and self.serviced <= self.leg
 
     def standings(self) -> list[OverallRow]:
-        """The overall table. A tie goes to the quicker on the earlier stage."""
+        """Return the overall standings, leader first. A tie goes to the driver who was quicker earlier."""
         rows = []
         for name in self.drivers:
-            own = [next((row for row in stage if row.name == name), None) for stage in self.stages]
-            rows.append(OverallRow(name, round(sum(row.time for row in own if row), 2), own))
+            times = [_time_of(name, stage) for stage in self.stages]
+            total = sum(row.time for row in times if row)
+            rows.append(OverallRow(name, round(total, 2), times))
         return sorted(rows, key=lambda row: (row.total, [stage.time for stage in row.stages if stage]))
 
     @property
@@ -112,15 +124,18 @@ class Rally(Event):
         return [row.name for row in self.standings()].index(YOU) + 1
 
     def after(self, times: list[StageTime]) -> "Rally":
-        """A copy with one more stage run."""
+        """Return a copy of the rally with `times` added as its next stage."""
         return self.changed(stages=[*self.stages, times], starts=0)
 
     def rival_services(self, catalog: Catalog, leg: Sequence[Level]) -> list[Service]:
-        """Each opponent's choices for this leg, whose levels are given."""
+        """Return each opponent's service choices for the current leg. `leg` lists that leg's levels."""
         return sensible_services(catalog, self.car, leg, self.opponents, f"{self.seed} {self.leg}")
 
     def next_stage(self, catalog: Catalog, level: Level, leg: Sequence[Level], assists: str) -> RaceConfig:
-        """The config of the stage that is due, which is on `level`. A circuit is one lap."""
+        """Return the race config for the next stage, which is on `level`.
+
+        `leg` lists all the levels of the current leg. A circuit is raced for one lap.
+        """
         own, *rivals = (
             setup_on(level, catalog, self.car, service.spec(catalog, self.car))
             for service in (self.service, *self.rival_services(catalog, leg))
@@ -144,7 +159,7 @@ class Rally(Event):
 class _RalliesFile(Schema):
     rallies: dict[str, Rally] = Field({})
     best: BestPlaces = Field({})
-    """The best final place in each rally, at each skill."""
+    """The player's best final place, by rally and then by rival skill."""
 
 
 class Rallies:
@@ -154,18 +169,24 @@ class Rallies:
         self.store = Store(home_folder() / "rallies.toml", _RalliesFile, report)
 
     def rally(self, cup: str) -> Rally | None:
-        """The rally that is under way, or that was last finished."""
+        """Return a cup's current or most recently finished rally, or None if there is none."""
         return self.store.value.rallies.get(cup)
 
     def best(self, cup: str, earlier: dict[str, int] | None = None) -> dict[str, int]:
-        """The best final place at each skill, counting any `earlier` places from the cup's seasons."""
-        own, earlier = self.store.value.best.get(cup, {}), earlier or {}
-        return earlier | {skill: min(place, earlier.get(skill, place)) for skill, place in own.items()}
+        """Return the player's best final place in a rally, by rival skill.
+
+        `earlier` holds the best places from the same cup's points seasons, which count too.
+        """
+        best = dict(earlier or {})
+        for skill, place in self.store.value.best.get(cup, {}).items():
+            best[skill] = min(place, best.get(skill, place))
+        return best
 
     def keep(self, cup: str, rally: Rally, given_up: Rally | None = None) -> None:
-        """Save a rally, unless that would erase a stored stage which is not in the rally `given_up`.
+        """Save a rally, and record the player's final place if it is over and most of its stages were run.
 
-        A rally earns a trophy only if most of its stages were run.
+        The stored rally is not replaced if that would lose a stage, such as one saved by a second open game.
+        `given_up` is a rally that the player has abandoned, so its stages may be lost.
         """
 
         def change(file: _RalliesFile) -> _RalliesFile:

@@ -9,9 +9,10 @@ from racer.session.observer import Observer
 
 
 class RallyRound(Observer):
-    """Follows the next stage of `rally`, and passes the updated rally to `keep` at each start and at the end.
+    """An observer that applies the penalties on the next stage of `rally`, and scores that stage.
 
-    A start is saved when the clock starts, so closing the game costs the same penalty as a restart.
+    `keep` is called with the updated rally whenever the player's clock starts, and when the stage ends.
+    Saving each start means that closing the game costs the same penalty as a restart.
     """
 
     def __init__(self, rally: Rally, keep: Callable[[Rally], object]) -> None:
@@ -20,13 +21,13 @@ class RallyRound(Observer):
         self.scored = False
         self._started_race: Race | None = None
         self._penalties: list[tuple[int, float]] = []
-        """The tick and the seconds of each penalty given in the current start."""
+        """The tick and the size in seconds of each penalty given since the stage was last started."""
         self._owed_s = 0.0
         """Penalty seconds that a rewind has undone, which are given again on the next tick."""
         self._rewound = False
 
     def has_started(self, race: Race) -> bool:
-        """Whether the player's clock has started in `race`. Rewinding to the grid does not undo that."""
+        """Return whether the player's clock has ever started in `race`, even if it was then rewound."""
         return race is self._started_race
 
     def _save(self, rally: Rally) -> None:

@@ -11,7 +11,10 @@ CHANGED = "changed car"
 
 
 class RecordRun(Observer, ABC):
-    """A run that can set a record, until it is rewound, a part fails or its car leaves its class."""
+    """Base class for a run that may set a record.
+
+    The run can no longer set a record once it is rewound, a part fails, or the car breaks its class rules.
+    """
 
     def __init__(self) -> None:
         self.no_record_reason = ""
@@ -20,7 +23,7 @@ class RecordRun(Observer, ABC):
 
     @abstractmethod
     def allows(self, spec: CarSpec) -> bool:
-        """Whether the run can still set the same record after its car is changed to `spec`."""
+        """Return whether the run could still set the same record if its car were changed to `spec`."""
 
     @abstractmethod
     def _check_class(self, spec: CarSpec) -> None:
@@ -35,7 +38,7 @@ class RecordRun(Observer, ABC):
         self.invalidate("rewound")
 
     def _check_car(self, race: Race) -> None:
-        """Invalidate the run if the player's car has left its class, or if any part has failed."""
+        """Invalidate the run if the player's car breaks its class rules, or if any part has failed."""
         vehicle = race.player.vehicle
         if vehicle.spec is not self._checked_spec:
             self._checked_spec = vehicle.spec

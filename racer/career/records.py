@@ -1,4 +1,4 @@
-"""The best lap of each car on each level in each class, and its ghost."""
+"""Lap records: the best lap, with its ghost, for each level, car and class."""
 
 from typing import Literal, NamedTuple
 
@@ -18,7 +18,7 @@ from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 
 REVERSED_SUFFIX = "/reversed"
-"""The end of the course name of a reversed level. No file name has a slash, so no level id ends in this."""
+"""Suffix that marks a reversed level in a record. No level id can contain a slash, so none can clash."""
 _PAR_RUNNERS_KEPT = 4
 
 
@@ -34,7 +34,7 @@ class RecordKey(NamedTuple):
 
 
 class Record(Schema):
-    """A best lap."""
+    """The player's best lap time for one level, car and class."""
 
     level: Text
     layout: Text
@@ -46,19 +46,19 @@ class Record(Schema):
     car_class: Literal["stock", "open"] = "stock"
     time: float = Field(gt=0)
     splits: list[float] = Field([])
-    """The lap time at the end of each sector."""
+    """Time since the start of the lap at the end of each sector, in seconds."""
     par: float | None = None
-    """The AI's best lap, on which the medal times are based."""
+    """The AI's best lap time in seconds, on which the medal times are based."""
     assists: Text = ""
     date: Text = ""
     parts: Text = ""
-    """In the open class, the differentials and the throttle map that were fitted."""
+    """Comma-separated ids of the fitted differentials and throttle map. Empty in the stock class."""
     ghost: str = Field("", pattern=r"^([\w-]+\.(?i:replay))?$")
-    """The name of the lap's file in `ghosts`. If that could not be saved, it names the previous record's."""
+    """File name of the lap's ghost, or of the previous record's ghost if this one could not be saved."""
 
     @property
     def key(self) -> RecordKey:
-        """The conditions of this lap."""
+        """The conditions under which this lap was driven."""
         return RecordKey(self.level, self.layout, self.car, self.spec, self.handling, self.car_class)
 
 
@@ -69,11 +69,11 @@ class _RecordsFile(Schema):
         return next((record for record in self.records if record.key == key), None)
 
     def with_record(self, record: Record) -> "_RecordsFile":
-        """Return a copy with `record` as the latest, unless its key already has a quicker lap."""
-        holder = self.with_key(record.key)
-        if holder and holder.time < record.time:
+        """Return a copy with `record` added last, unless a quicker lap has the same key."""
+        existing = self.with_key(record.key)
+        if existing and existing.time < record.time:
             return self
-        return _RecordsFile(records=[*(other for other in self.records if other is not holder), record])
+        return _RecordsFile(records=[*(other for other in self.records if other is not existing), record])
 
 
 def course_of(level: Level) -> str:
@@ -82,13 +82,16 @@ def course_of(level: Level) -> str:
 
 
 def record_key(level: Level, stock: CarSpec, car_class: str = STOCK) -> RecordKey:
-    """Return the key of a lap that is driven now. `stock` is the car with no setup."""
+    """Return the record key for a new lap on `level`. `stock` is the car with no setup."""
     layout = level_fingerprint(level)
     return RecordKey(course_of(level), layout, stock.id, car_fingerprint(stock), HANDLING_VERSION, car_class)
 
 
 class Records:
-    """The stored lap records. A change of level, car or handling starts a new one, and the old stays."""
+    """The stored lap records.
+
+    When a level, a car or the handling model changes, new laps start a new record and the old record is kept.
+    """
 
     def __init__(self, report: Report) -> None:
         self._ghosts = Ghosts(report)
@@ -97,17 +100,17 @@ class Records:
 
     @property
     def stored(self) -> list[Record]:
-        """Every record, current or not, in the order that they were set."""
+        """Every record, including outdated ones, oldest first."""
         return list(self.store.value.records)
 
     def on(self, level: Level) -> list[Record]:
-        """Return the records of a level as it is now, with the current handling, the quickest first."""
+        """Return the records for the current version of a level and of the handling model, quickest first."""
         wanted = (course_of(level), level_fingerprint(level), HANDLING_VERSION)
         found = [record for record in self.stored if (record.level, record.layout, record.handling) == wanted]
         return sorted(found, key=lambda record: record.time)
 
     def own(self, level: Level, stock: CarSpec, car_class: str = STOCK) -> Record | None:
-        """Return the record that a lap in a class would have to beat."""
+        """Return the current record for a level, car and class, or None. `stock` is the car with no setup."""
         self.upgrade_keys(stock)
         return self.store.value.with_key(record_key(level, stock, car_class))
 
@@ -115,19 +118,19 @@ class Records:
         """Return the latest stock record that was set before the level, the car or the handling changed."""
         key = record_key(level, stock)
         for record in reversed(self.stored):
-            if (record.level, record.car, record.car_class) == (
-                key.level,
-                key.car,
-                STOCK,
-            ) and record.key != key:
+            same_level_and_car = record.level == key.level and record.car == key.car
+            if same_level_and_car and record.car_class == STOCK and record.key != key:
                 return record
         return None
 
     def upgrade_keys(self, stock: CarSpec) -> None:
-        """Give a car's fingerprint to the records that format 1 stored for the same car."""
+        """Replace the format 1 digest with the current fingerprint in every record set by the car `stock`."""
         fingerprint = car_fingerprint(stock)
         others = {record.spec for record in self.stored if record.car == stock.id} - {fingerprint}
-        if not others or (digest := format1.car_digest(stock)) not in others:
+        if not others:
+            return
+        digest = format1.car_digest(stock)
+        if digest not in others:
             return
 
         def change(file: _RecordsFile) -> _RecordsFile:
@@ -141,7 +144,10 @@ class Records:
         self.store.change(change)
 
     def par_runner(self, level: Level, stock: CarSpec) -> ParTimeRunner:
-        """Return the run for a car's par time. The last few are cached, so a restart continues it."""
+        """Return the AI run that measures a car's par time on a level.
+
+        The most recent runs are cached, so restarting a time trial continues the same run.
+        """
         key = record_key(level, stock)
         runner = self._par_runners.pop(key, None) or ParTimeRunner(level, stock)
         self._par_runners[key] = runner
@@ -150,27 +156,28 @@ class Records:
         return runner
 
     def keep(self, record: Record, ghost: Replay | None = None) -> Record:
-        """Save a record, unless its key already has a quicker one. Returns it with the name of its ghost."""
+        """Save a record and its ghost, unless a quicker record has the same key.
+
+        Return a copy of `record` with the file name of its ghost filled in.
+        """
         prefix = ghost_prefix(record.level, record.car, record.key)
-        # The ghost is saved first, under a new name, so a kill leaves the old pair or the new one.
+        # The ghost is saved first, under a new name, so a crash never leaves a record with the wrong ghost.
         with locked(self._ghosts.folder) as has_lock:
             previous = self.store.value.with_key(record.key)
             previous_ghost = previous.ghost if previous else ""
             name = self._ghosts.save(ghost, prefix, record.time) if ghost else ""
             record = record.model_copy(update={"ghost": name or previous_ghost})
             if self.store.change(lambda file: file.with_record(record)) and has_lock:
-                candidates = {
-                    previous_ghost,
-                    *(each for each in self._ghosts.names() if each.startswith(prefix)),
-                }
+                candidates = {name for name in self._ghosts.names() if name.startswith(prefix)}
+                candidates.add(previous_ghost)
                 for unused in candidates - {each.ghost for each in self.stored}:
                     self._ghosts.delete(unused)
         return record
 
     def has_ghost(self, record: Record) -> bool:
-        """Whether a record's ghost has a file. The file is not opened."""
+        """Return whether a record's ghost file exists, without opening the file."""
         return record.ghost in self._ghosts.names()
 
     def ghost(self, record: Record) -> Replay | None:
-        """Return a record's lap. It plays without the car that set it."""
+        """Return the replay of a record's lap, or None. The replay plays even if its car is missing."""
         return self._ghosts.read(record.ghost)

@@ -23,18 +23,18 @@ from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 
 class ScoreKey(Schema):
-    """The conditions of a scored race. Only scores with the same are compared."""
+    """The conditions of a scored race. Only scores with equal keys are compared."""
 
     mode: Text
     level: Text
     car: Text
     car_class: Text
     laps: Whole = 0
-    """0 where the mode has no last lap."""
+    """Number of laps in the race, or 0 if the race has no lap limit."""
     rivals: Text = ""
-    """Their number and their skill, if there are any."""
+    """The number and skill of the rivals, such as "3 hard", or "" if there were none."""
     version: Text
-    """A digest of the mode, the level, the stock car and the handling, as they then were."""
+    """A digest of the mode, the level, the stock car and the handling version when the score was set."""
 
 
 class ScoreRecord(Schema):
@@ -58,32 +58,48 @@ def _version(mode: ConfiguredPart, level: Level, stock: CarSpec) -> str:
 
 
 def score_key(config: RaceConfig, stock: CarSpec, car_class: str) -> ScoreKey:
-    """The key of a race in a plugin's mode, whose player's car with no setup is `stock`."""
-    mode, rules = config.race_parts()["mode"], config.mode_rules()
-    route, mixed = config.level.route, ", mixed" * bool(config.rivals)
+    """Return the score key for a race in a plugin's mode. `stock` is the player's car with no setup."""
+    mode = config.race_parts()["mode"]
+    rules = config.mode_rules()
+    route = config.level.route
+    laps = 0
+    if rules and rules.laps and route and route.closed:
+        laps = rules.laps
+    rivals = ""
+    if config.opponents:
+        rivals = f"{config.opponents} {config.skill}"
+        if config.rivals:
+            rivals += ", mixed"
     return ScoreKey(
         mode=mode.spec.id,
         level=course_of(config.level),
         car=stock.id,
         car_class=car_class,
-        laps=(rules.laps or 0) if rules and route and route.closed else 0,
-        rivals=f"{config.opponents} {config.skill}{mixed}" if config.opponents else "",
+        laps=laps,
+        rivals=rivals,
         version=_version(mode, config.level, stock),
     )
 
 
 def beats(score: float, other: float, lowest_wins: bool) -> bool:
-    """Whether one score is better than another."""
+    """Return whether `score` is strictly better than `other`."""
     return score < other if lowest_wins else score > other
 
 
 def score_medal(score: float, targets: Sequence[float], lowest_wins: bool) -> str:
-    """The best medal that a score earns, or "" for none. The `targets` run from gold to bronze."""
-    return next((m for m, at in zip(MEDALS, targets, strict=False) if not beats(at, score, lowest_wins)), "")
+    """Return the best medal that a score earns, or "" for none. `targets` runs from gold to bronze."""
+    for medal, target in zip(MEDALS, targets, strict=False):
+        if not beats(target, score, lowest_wins):
+            return medal
+    return ""
 
 
 class ScoreRecords:
-    """The stored scores. A change of mode, level, car or handling starts a new record, and the old stays."""
+    """The stored best scores.
+
+    When a mode, a level, a car or the handling model changes, new scores start a new record and the old
+    record is kept.
+    """
 
     def __init__(self, report: Report) -> None:
         # Format 2 has the same keys as format 1. Only the digest in `version` differs.
@@ -91,15 +107,15 @@ class ScoreRecords:
 
     @property
     def stored(self) -> list[ScoreRecord]:
-        """Every record, current or not, in the order that they were set."""
+        """Every score record, including outdated ones, oldest first."""
         return list(self.store.value.scores)
 
     def best(self, key: ScoreKey) -> ScoreRecord | None:
-        """The record to beat."""
+        """Return the score record for `key`, or None if there is none."""
         return next((record for record in self.store.value.scores if record.key == key), None)
 
     def upgrade_keys(self, mode: ConfiguredPart, level: Level, stock: CarSpec) -> None:
-        """Give the current `version` to the scores that format 1 stored for the same mode, level and car."""
+        """Replace the format 1 `version` with the current one in the scores for a mode, level and car."""
         old = format1.score_version(mode, level, stock)
         if HANDLING_VERSION != format1.LAST_HANDLING or all(each.key.version != old for each in self.stored):
             return
@@ -113,13 +129,13 @@ class ScoreRecords:
         self.store.change(lambda file: _ScoresFile(scores=[upgraded(record) for record in file.scores]))
 
     def keep(self, record: ScoreRecord, lowest_wins: bool) -> None:
-        """Save a record, unless its key already has one as good."""
+        """Save a score record, unless an equal or better score has the same key."""
 
         def change(file: _ScoresFile) -> _ScoresFile:
-            if any(
-                r.key == record.key and not beats(record.score, r.score, lowest_wins) for r in file.scores
-            ):
-                return file
-            return _ScoresFile(scores=[*(r for r in file.scores if r.key != record.key), record])
+            for stored in file.scores:
+                if stored.key == record.key and not beats(record.score, stored.score, lowest_wins):
+                    return file
+            others = [stored for stored in file.scores if stored.key != record.key]
+            return _ScoresFile(scores=[*others, record])
 
         self.store.change(change)

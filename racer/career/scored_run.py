@@ -1,4 +1,4 @@
-"""One run in a scored mode: its medal targets, its record, and whether its score may stand."""
+"""One run in a scored mode: its medal targets, its record, and whether its score counts."""
 
 from datetime import date
 
@@ -16,43 +16,48 @@ CHANGED_MODE = "changed mode"
 
 
 class ScoredRun(RecordRun):
-    """The record keeping of a race in a scored mode, in which the player drives `vehicle`."""
+    """An observer that saves the player's score if it is a record. `vehicle` is the player's vehicle."""
 
     def __init__(self, config: RaceConfig, vehicle: Vehicle, records: ScoreRecords) -> None:
         super().__init__()
-        self._config, self._records = config, records
-        self._stock, self._mode = config.own_spec(), config.race_parts()["mode"]
-        runner, rules = config.mode_runner(vehicle.spec), config.mode_rules()
+        self._config = config
+        self._records = records
+        self._stock = config.own_spec()
+        self._mode = config.race_parts()["mode"]
+        runner = config.mode_runner(vehicle.spec)
+        rules = config.mode_rules()
         self.lowest_wins = rules is not None and rules.ranking == "low"
         self.targets = runner.medals(vehicle) if runner else []
         """The scores for gold, silver and bronze, if the mode has medals."""
         self.faults = runner.early_faults if runner else []
-        """Any that the mode raised when it was asked for them."""
-        self.improved = self._finished = False
+        """Faults that the mode raised when it was asked for its medal targets."""
+        self.improved = False
+        self._finished = False
         records.upgrade_keys(self._mode, config.level, self._stock)
-        self._enter(next(iter(CLASSES)))
+        self._set_class(next(iter(CLASSES)))
         self._check_class(vehicle.spec)
         if self._mode.values != configure_part(self._mode.spec).values:
             self.invalidate(CHANGED_MODE)
         if config.driver:
             self.invalidate(PLUGIN_DRIVER)
 
-    def _enter(self, car_class: str) -> None:
+    def _set_class(self, car_class: str) -> None:
         self.key = score_key(self._config, self._stock, car_class)
         self.record = self._records.best(self.key)
-        """The one that stood before this run."""
+        """The best score before this run, or None if there was none."""
 
     def allows(self, spec: CarSpec) -> bool:
-        """Whether the run stays in its class after its car is changed to `spec`."""
+        """Return whether the run would stay in its class if its car were changed to `spec`."""
         return class_of(self._stock, spec) in (STOCK, self.key.car_class)
 
     def _check_class(self, spec: CarSpec) -> None:
-        """Move the run to the loosest class that its car has needed at any time."""
+        """Move the run to a less restrictive class if `spec` needs one. The run never moves back."""
         order = list(CLASSES)
-        if not (car_class := class_of(self._stock, spec)):
+        car_class = class_of(self._stock, spec)
+        if not car_class:
             self.invalidate(CHANGED)
         elif order.index(car_class) > order.index(self.key.car_class):
-            self._enter(car_class)
+            self._set_class(car_class)
 
     def invalidate(self, reason: str) -> None:
         """Stop the run from setting a record, unless it has already finished."""
@@ -60,12 +65,19 @@ class ScoredRun(RecordRun):
             super().invalidate(reason)
 
     def medal(self, score: float) -> str:
-        """The best medal that a score earns, or "" for none."""
+        """Return the best medal that a score earns, or "" for none."""
         return score_medal(score, self.targets, self.lowest_wins)
 
+    def _is_record(self, score: float) -> bool:
+        """Return whether `score` beats the record. If highest wins, a first record must be above zero."""
+        if self.record:
+            return beats(score, self.record.score, self.lowest_wins)
+        return self.lowest_wins or score > 0.0
+
     def after_step(self, race: Race, events: list[RaceEvent]) -> None:
-        """Watch for changes, and keep the score at the finish if it beats the record."""
-        player, host = race.player, race.hosts["mode"]
+        """Check the mode and the car for changes, and save the final score if it beats the record."""
+        player = race.player
+        host = race.hosts["mode"]
         if self._finished:
             return
         if host.wanted is not self._mode and host.wanted != self._mode:
@@ -76,8 +88,7 @@ class ScoredRun(RecordRun):
         if player.race_time is None:
             self.invalidate("not finished")
         self._finished = True
-        to_beat = self.record.score if self.record else None if self.lowest_wins else 0.0
-        if not self.no_record_reason and (to_beat is None or beats(player.score, to_beat, self.lowest_wins)):
+        if not self.no_record_reason and self._is_record(player.score):
             self.improved = True
             record = ScoreRecord(
                 key=self.key,

@@ -25,66 +25,84 @@ Tyres: TypeAlias = Literal["gravel", "tarmac", "snow"]
 Split: TypeAlias = Literal["gravel", "tarmac"]
 TYRES: tuple[Tyres, ...] = ("gravel", "tarmac", "snow")
 SPLITS: tuple[Split, ...] = ("gravel", "tarmac")
-CLOSE_CALL = 0.03
-"""A rival may gamble on tyres that are reckoned to be slower by less than this share."""
-GAMBLE_ODDS = 0.35
-PAVED_POWER, LOOSE_POWER = 0.3, 0.7
-"""Speed goes about as the grip to this power. On loose ground it limits the straights too."""
+GAMBLE_MARGIN = 0.03
+"""A rival may gamble on the second-best tyres if they are predicted to be less than this fraction slower."""
+GAMBLE_PROBABILITY = 0.35
+"""Probability that a rival takes the second-best tyres, when those are nearly as quick as the best."""
+PAVED_GRIP_EXPONENT = 0.3
+"""On a paved surface, average speed is roughly proportional to grip raised to this power."""
+LOOSE_GRIP_EXPONENT = 0.7
+"""On a loose surface, average speed is roughly proportional to grip raised to this power.
+
+The exponent is higher than on a paved surface because grip also limits speed on the straights.
+"""
 
 
 class Service(Schema):
-    """The choices for one leg. `split` names the surface whose homologated drivetrain is fitted."""
+    """A driver's choice of tyres, torque split and differential tuning for one leg of a rally.
+
+    `split` names the surface whose standard drivetrain is fitted.
+    """
 
     tyres: Tyres = "gravel"
     split: Split = "gravel"
     differentials: dict[Name, dict[Name, Any]] = Field({})
-    """The values that have been tuned, by position."""
+    """The differential parameters that have been changed, by position and then by parameter name."""
 
     @property
     def tuning(self) -> TomlDocument:
-        """The differentials' values, as a setup."""
-        return TomlDocument({"parts": {at: {"params": values} for at, values in self.differentials.items()}})
+        """The changed differential parameters, as a setup document."""
+        parts = {position: {"params": values} for position, values in self.differentials.items()}
+        return TomlDocument({"parts": parts})
 
     def untuned_spec(self, catalog: Catalog, car: str) -> CarSpec:
-        """The car on these tyres and this split."""
-        return resolve_car(
-            catalog, car, self.split, [TomlDocument({"tyres": {"kind": SHIPPED_PREFIX + self.tyres}})]
-        )
+        """Return the car with this service's tyres and torque split, but without its differential tuning."""
+        tyres = TomlDocument({"tyres": {"kind": SHIPPED_PREFIX + self.tyres}})
+        return resolve_car(catalog, car, self.split, [tyres])
 
     def spec(self, catalog: Catalog, car: str) -> CarSpec:
-        """The car as it leaves the service. Raises `InputError` for a value that may not be tuned."""
+        """Return the car with all of this service's choices applied.
+
+        Raises `InputError` if the service changes a parameter that may not be tuned.
+        """
         untuned = self.untuned_spec(catalog, car)
         tuned = replace(untuned, parts=resolve_car(catalog, car, self.split, [self.tuning]).parts)
         service_regulations(untuned).enforce(untuned, tuned)
         return tuned
 
     def tuned_as(self, untuned: CarSpec, spec: CarSpec) -> "Service":
-        """A copy with the differentials' values of `spec`."""
-        parts = {at: replace(part, preset=untuned.parts[at].preset) for at, part in spec.parts.items()}
+        """Return a copy of the service that stores how `spec` changes the differentials of `untuned`."""
+        parts = {
+            position: replace(part, preset=untuned.parts[position].preset)
+            for position, part in spec.parts.items()
+        }
         changed = differences(untuned, replace(spec, parts=parts)).get("parts", {})
-        return self.model_copy(update={"differentials": {at: own["params"] for at, own in changed.items()}})
+        differentials = {position: changes["params"] for position, changes in changed.items()}
+        return self.model_copy(update={"differentials": differentials})
 
 
 def service_regulations(spec: CarSpec) -> Regulations:
-    """What may be tuned in a service: each value of the car's own differentials, but for the split."""
-    fitted = (at for at in SLOTS["differential"].positions if at in spec.parts)
-    free = (f"{at}.{name}" for at in fitted for name in spec.parts[at].values if name != "split")
+    """Return the regulations of a service: any parameter of a fitted differential may change but `split`."""
+    free: list[str] = []
+    for position in SLOTS["differential"].positions:
+        if position in spec.parts:
+            free += [f"{position}.{name}" for name in spec.parts[position].values if name != "split"]
     return Regulations("the service", tuple(free))
 
 
 def setup_on(level: Level, catalog: Catalog, car: str, spec: CarSpec) -> TomlDocument:
-    """The setup that gives `spec` on a level, whatever the car would choose for its surface."""
+    """Return the setup that turns the car into `spec` on `level`, overriding its defaults for the surface."""
     return TomlDocument(differences(resolve_car(catalog, car, level.main_surface), spec))
 
 
 def front_share(spec: CarSpec) -> float | None:
-    """The centre differential's torque split, if it has one."""
+    """Return the fraction of torque that the centre differential sends to the front, or None if not set."""
     split = spec.parts["center"].values.get("split") if "center" in spec.parts else None
     return split if isinstance(split, float) else None
 
 
 def surface_metres(levels: Sequence[Level]) -> dict[str, float]:
-    """How much of each surface these routes have, from the most."""
+    """Return the total length in metres of each surface on the routes of `levels`, longest first."""
     metres = np.zeros(len(surfaces()))
     for road in (level.route.road for level in levels if level.route):
         metres += np.bincount(road.surface, minlength=len(metres)) * road.length / road.count
@@ -93,7 +111,7 @@ def surface_metres(levels: Sequence[Level]) -> dict[str, float]:
 
 
 def tyre_grips(catalog: Catalog, car: str) -> dict[Tyres, dict[str, float]]:
-    """The car's grip in g on each kind of tyre, on each surface."""
+    """Return the car's grip in g, by kind of tyre and then by surface."""
     vehicles = {tyres: make_parked(Service(tyres=tyres).untuned_spec(catalog, car)) for tyres in TYRES}
     return {
         tyres: {name: vehicle.grip_on(surface) for name, surface in surfaces().items()}
@@ -104,17 +122,26 @@ def tyre_grips(catalog: Catalog, car: str) -> dict[Tyres, dict[str, float]]:
 def sensible_services(
     catalog: Catalog, car: str, levels: Sequence[Level], count: int, seed: str
 ) -> list[Service]:
-    """The choices of `count` crews for a leg. The first takes the quickest tyres, and others may gamble."""
-    metres, random = surface_metres(levels), Random(seed)
-    powers = {name: PAVED_POWER if surfaces()[name].paved else LOOSE_POWER for name in metres}
+    """Return the service choices of `count` AI drivers for a leg that consists of `levels`.
+
+    The first driver takes the quickest tyres. Each of the others may gamble on the second quickest.
+    """
+    metres = surface_metres(levels)
+    exponents = {
+        name: PAVED_GRIP_EXPONENT if surfaces()[name].paved else LOOSE_GRIP_EXPONENT for name in metres
+    }
     times = {
-        tyres: sum(length / grips[name] ** powers[name] for name, length in metres.items())
+        tyres: sum(length / grips[name] ** exponents[name] for name, length in metres.items())
         for tyres, grips in tyre_grips(catalog, car).items()
     }
-    best, second = sorted(times, key=times.__getitem__)[:2]
-    odds = GAMBLE_ODDS * (times[second] < (1 + CLOSE_CALL) * times[best])
-    paved = sum(length for name, length in metres.items() if surfaces()[name].paved)
-    split: Split = "tarmac" if 2 * paved > sum(metres.values()) else "gravel"
-    return [
-        Service(tyres=second if n and random.random() < odds else best, split=split) for n in range(count)
-    ]
+    best, second = sorted(times, key=lambda tyres: times[tyres])[:2]
+    is_close = times[second] < (1 + GAMBLE_MARGIN) * times[best]
+    gamble_probability = GAMBLE_PROBABILITY if is_close else 0.0
+    paved_metres = sum(length for name, length in metres.items() if surfaces()[name].paved)
+    split: Split = "tarmac" if 2 * paved_metres > sum(metres.values()) else "gravel"
+    random = Random(seed)
+    services = []
+    for driver in range(count):
+        gambles = driver > 0 and random.random() < gamble_probability
+        services.append(Service(tyres=second if gambles else best, split=split))
+    return services

@@ -1,4 +1,4 @@
-"""Every medal and trophy that the player has won, in one form, and the liveries that they earn."""
+"""The player's medals and trophies as `Win` values, and the liveries that those wins unlock."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -18,42 +18,51 @@ from racer.session.medal_order import MEDALS, medal_rank
 from racer.session.regulations import CLASSES, OPEN
 
 FIRST_COUNTED_HANDLING = 2
-"""Before it, holding the throttle against the walls won gold."""
+"""The first handling version whose lap records count as wins.
+
+In earlier versions, holding the throttle down while scraping along the walls was enough to win gold.
+"""
 
 
 class Win(NamedTuple):
-    """One medal or trophy. liveries.toml lists the kinds."""
+    """One medal or trophy that the player has won. `liveries.toml` lists the values of `kind`."""
 
     kind: str
     subject: str
-    """The id of the cup, the challenge or the level."""
+    """The id of the cup, challenge or level in which the medal was won."""
     medal: str
     skill: str = ""
 
 
 def lap_wins(records: Records) -> Iterator[Win]:
-    """The wins in time trials. A win stays after its level or its car has been edited."""
+    """Yield the wins in time trials. A win still counts after its level or its car has been edited."""
     for record in records.stored:
-        if record.handling >= FIRST_COUNTED_HANDLING and (medal := medal_for(record.time, record.par)):
-            level = record.level.removesuffix(REVERSED_SUFFIX)
-            kind = OPEN if record.car_class == OPEN else "trial" if level == record.level else "backwards"
-            yield Win(kind, level.lower(), medal)
+        medal = medal_for(record.time, record.par)
+        if not medal or record.handling < FIRST_COUNTED_HANDLING:
+            continue
+        kind: str
+        if record.car_class == OPEN:
+            kind = OPEN
+        elif record.level.endswith(REVERSED_SUFFIX):
+            kind = "backwards"
+        else:
+            kind = "trial"
+        yield Win(kind, record.level.removesuffix(REVERSED_SUFFIX).lower(), medal)
 
 
 def cup_wins(championships: Championships, rallies: Rallies) -> Iterator[Win]:
-    """The wins in championships and rallies, in any class."""
+    """Yield the wins in championships and rallies, in any class."""
     for cup in cups():
-        for kind, places in (
-            *(("cup", championships.best(cup, c)) for c in CLASSES),
-            ("rally", rallies.best(cup)),
-        ):
+        best_places = [("cup", championships.best(cup, car_class)) for car_class in CLASSES]
+        best_places.append(("rally", rallies.best(cup)))
+        for kind, places in best_places:
             for skill, place in places.items():
                 if medal := medal_for_place(place):
                     yield Win(kind, cup, medal, skill)
 
 
 def score_wins(scores: ScoreRecords) -> Iterator[Win]:
-    """The wins in scored modes, in either direction and any class."""
+    """Yield the wins in scored modes, in either direction and any class."""
     for record in scores.stored:
         if record.medal in MEDALS:
             level = record.key.level.removesuffix(REVERSED_SUFFIX).lower()
@@ -61,18 +70,18 @@ def score_wins(scores: ScoreRecords) -> Iterator[Win]:
 
 
 def challenge_wins(progress: ChallengeProgress) -> Iterator[Win]:
-    """The wins in challenges."""
+    """Yield the wins in challenges."""
     return (Win("challenge", key, medal) for key, medal in progress.medals.items())
 
 
 def best_medal(wins: Iterable[Win], kinds: tuple[str, ...], subject: str, skill: str = "") -> str:
-    """The best medal for one subject, or "" for none."""
+    """Return the best medal among the `wins` that match `subject`, `skill` and one of `kinds`, or ""."""
     won = {win.medal for win in wins if win.kind in kinds and (win.subject, win.skill) == (subject, skill)}
     return next((medal for medal in MEDALS if medal in won), "")
 
 
 class EarnedLivery(Schema):
-    """A livery that wins earn."""
+    """A livery that the player unlocks with `count` wins of one `kind`, each with `medal` or better."""
 
     name: Text
     needs: Text
@@ -83,13 +92,14 @@ class EarnedLivery(Schema):
     paint: dict[str, str]
 
     def progress(self, wins: Iterable[Win]) -> int:
-        """How many of the wins that it needs have been won."""
-        good = (
-            win
-            for win in wins
-            if medal_rank(win.medal) >= medal_rank(self.medal) and self.skill in ("", win.skill)
-        )
-        return min(self.count, len({win.subject for win in good if win.kind == self.kind}))
+        """Return how many different wins count towards this livery, up to the `count` that unlocks it."""
+        subjects = {win.subject for win in wins if self._accepts(win)}
+        return min(self.count, len(subjects))
+
+    def _accepts(self, win: Win) -> bool:
+        if self.skill and win.skill != self.skill:
+            return False
+        return win.kind == self.kind and medal_rank(win.medal) >= medal_rank(self.medal)
 
 
 class _LiveriesFile(Schema):
@@ -98,10 +108,10 @@ class _LiveriesFile(Schema):
 
 @cache
 def liveries() -> dict[str, EarnedLivery]:
-    """Every livery by id."""
+    """Return every livery that can be unlocked, by id."""
     return TomlDocument.read(Path(__file__).with_name("liveries.toml")).parse(_LiveriesFile).liveries
 
 
 def earned_liveries(wins: list[Win]) -> list[str]:
-    """The ids of the liveries that have been earned."""
+    """Return the ids of the liveries that `wins` unlock."""
     return [name for name, livery in liveries().items() if livery.progress(wins) == livery.count]
