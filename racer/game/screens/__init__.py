@@ -1,1 +1,1 @@
-"""The game's screens."""
+"""The game's menu screens."""

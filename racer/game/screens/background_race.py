@@ -10,18 +10,20 @@ from racer.session.race_config import RaceConfig
 from racer.track.level import Level
 
 OPPONENTS = 5
-FOLLOWED = 3
-"""A car in the middle of the pack."""
-ASIDE = 0.2
-_LOOK = {"zoom": 100, "camera": "north", "shake": False}
-"""In place of the player's settings."""
+FOLLOWED_CAR = 3
+"""Index of the car that the camera follows, which starts in the middle of the pack."""
+CAMERA_SHIFT = 0.2
+"""Shift of the followed car to the right, to clear the menu, as a fraction of the view's width."""
+_SETTINGS_OVERRIDES = {"zoom": 100, "camera": "north", "shake": False}
+"""Display settings that replace the player's own in the background race."""
 
 
 class BackgroundRace:
-    """A real race on autopilot, on the level that was last driven. No plugin hears of it."""
+    """A race between AI cars that is shown behind the menus. It calls no plugin hooks."""
 
     def __init__(self, app: App, level: Level) -> None:
-        self._app, self._clock = app, RaceClock()
+        self._app = app
+        self._clock = RaceClock()
         rules = Rules(level.file.laps, countdown_s=0.0)
         self._session = RaceConfig(
             catalog=app.catalog,
@@ -34,29 +36,30 @@ class BackgroundRace:
         ).start()
         self._session.hooks = None
         self._live = self._session.watch()
-        view = PlayerView(app.display, self._live, FOLLOWED)
-        view.camera.aside = ASIDE
+        view = PlayerView(app.display, self._live, FOLLOWED_CAR)
+        view.camera.aside = CAMERA_SHIFT
         self._split_screen = SplitScreen(app.display, app.settings, app.ground, self._live, [view])
         self._split_screen.advance(SETTLED_S, self._settings)
         self._races_shown = app.ground.races_shown
 
     @property
     def _settings(self) -> Settings:
-        return self._app.settings.model_copy(update=_LOOK)
+        return self._app.settings.model_copy(update=_SETTINGS_OVERRIDES)
 
     @property
     def displaced(self) -> bool:
-        """Whether another race has been on show since."""
+        """Whether another race has been displayed since this one was created."""
         return self._races_shown != self._app.ground.races_shown
 
     @property
     def over(self) -> bool:
-        """Whether the car that it follows has finished."""
-        return self._live.race.competitors[FOLLOWED].finish_time is not None or self._live.race.over
+        """Whether the followed car has finished, or the whole race is over."""
+        return self._live.race.competitors[FOLLOWED_CAR].finish_time is not None or self._live.race.over
 
     def update(self, seconds: float) -> None:
-        """Run the race on by this much real time."""
-        live, (ticks, elapsed) = self._live, self._clock.advance(seconds)
+        """Advance the race by `seconds` of real time."""
+        live = self._live
+        ticks, elapsed = self._clock.advance(seconds)
         for _ in range(ticks):
             self._session.step()
             if poses := self._session.sample:
@@ -65,5 +68,5 @@ class BackgroundRace:
         self._split_screen.advance(elapsed, self._settings)
 
     def draw(self) -> None:
-        """Draw it, with no HUD."""
+        """Draw the race without a HUD."""
         self._split_screen.draw()

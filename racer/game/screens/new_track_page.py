@@ -2,7 +2,7 @@
 
 from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pygame
 from pygame import FRect
@@ -28,13 +28,21 @@ from racer.track.level import Level
 from racer.track.level_writer import save_new_level
 
 LENGTHS_KM = {True: (0.6, 0.9, 1.2, 1.6, 2.0, 3.0, 5.0), False: (1.0, 1.5, 2.5, 4.0, 6.0, 10.0, 20.0)}
-"""The lengths on offer for circuits (True) and for stages."""
+"""The track lengths that can be chosen, in kilometres, for circuits (True) and for stages (False)."""
 MAX_NOTE_LINES = 8
 _DROP_HINT = "To race a real road, drop a GPX, KML, KMZ, GeoJSON, OSM or CSV file on this window."
 
 
+class DroppedFile(NamedTuple):
+    """A file that was dropped on the window, the routes found in it, and the index of the chosen route."""
+
+    path: Path
+    routes: list[ImportedRoute]
+    chosen: int
+
+
 class NewTrackPage(Page):
-    """A page that previews a generated or imported level. It is saved only when it is raced or edited."""
+    """A page that previews a generated or imported level, and saves the level when it is raced or edited."""
 
     title = "Make a track"
 
@@ -46,14 +54,18 @@ class NewTrackPage(Page):
             "closed": True,
             "size": 2,
         }
-        self._dropped: tuple[Path, list[ImportedRoute], int] | None = None
-        self._over_source = True
+        self._dropped: DroppedFile | None = None
+        self._show_source = True
         self._make()
         self.menu = Menu(self._items, 44)
 
-    def _make(self, dropped: tuple[Path, list[ImportedRoute], int] | None = None, **changes: Any) -> None:
-        """Generate or import the level. If that fails, everything stays as it was."""
-        choices, result = self._choices | changes, None
+    def _make(self, dropped: DroppedFile | None = None, **changes: Any) -> None:
+        """Import the level from `dropped`, or generate one if `dropped` is None.
+
+        `changes` replaces some of the menu's choices. If making the level fails, the page is unchanged.
+        """
+        choices = self._choices | changes
+        result = None
         if dropped:
             path, routes, number = dropped
             result = import_route(routes[number], path, ImportOptions(landscape=choices["landscape"]))
@@ -62,7 +74,9 @@ class NewTrackPage(Page):
             length_m = 1000 * LENGTHS_KM[choices["closed"]][choices["size"]]
             data = generate(choices["seed"], choices["landscape"], choices["closed"], length_m)
         self.level = Level(TomlDocument(data))
-        self._data, self._choices, self._dropped = data, choices, dropped
+        self._data = data
+        self._choices = choices
+        self._dropped = dropped
         self.imported: ImportResult | None = result
         self._saved: Path | None = None
 
@@ -80,64 +94,78 @@ class NewTrackPage(Page):
         return self._saved
 
     def _race(self) -> None:
-        app, name = self.app, self._save().stem
+        app = self.app
+        name = self._save().stem
         app.change_settings(last=app.settings.last.model_dump() | {"level": name, "reverse": False})
         app.open(RaceSetup(app, RACE))
 
-    def _items(self) -> list[MenuItem]:
-        app, now, dropped, make = self.app, self._choices, self._dropped, self._make
-        landscape = MenuItem(
-            "Landscape",
-            None,
-            now["landscape"].capitalize(),
-            lambda step: make(dropped, landscape=cycle(list(themes()), now["landscape"], step)),
-        )
-        items = [MenuItem("Race it", self._race, help="It is saved among your levels, for every mode.")]
-        if dropped:
-            path, routes, number = dropped
-            items += [
-                MenuItem(
-                    "Route",
-                    None,
-                    f"{number + 1} of {len(routes)}",
-                    lambda step: make((path, routes, (number + step) % len(routes))),
-                    help="The file's other layouts and stages.",
-                ),
-                MenuItem(
-                    "Show",
-                    None,
-                    "Its source" if self._over_source else "The level",
-                    lambda step: setattr(self, "_over_source", not self._over_source),
-                    help="The road over the lines of its file, or in its landscape.",
-                ),
-                landscape,
-                MenuItem("Make one up instead", make),
-            ]
-        else:
-            sizes, miles = LENGTHS_KM[now["closed"]], app.settings.units == "mph"
-            length = (
-                f"{sizes[now['size']] * 1000 / cards.M_PER_MILE:.1f} mi"
-                if miles
-                else f"{sizes[now['size']]:g} km"
-            )
-            items += [
-                MenuItem(
-                    "Another",
-                    None,
-                    f"Seed {now['seed']}",
-                    lambda step: make(seed=(now["seed"] + step) % SEEDS),
-                ),
-                landscape,
-                MenuItem(
-                    "Kind",
-                    None,
-                    "Circuit" if now["closed"] else "Stage",
-                    lambda step: make(closed=not now["closed"]),
-                ),
-                MenuItem("Length", None, length, lambda step: make(size=(now["size"] + step) % len(sizes))),
-            ]
+    def _landscape_item(self) -> MenuItem:
+        dropped = self._dropped
+        landscape = self._choices["landscape"]
+
+        def change_landscape(step: int) -> None:
+            self._make(dropped, landscape=cycle(list(themes()), landscape, step))
+
+        return MenuItem("Landscape", value=landscape.capitalize(), step=change_landscape)
+
+    def _import_items(self, dropped: DroppedFile) -> list[MenuItem]:
+        """Return the menu items for a level that was imported from a file."""
+        count = len(dropped.routes)
+
+        def change_route(step: int) -> None:
+            self._make(dropped._replace(chosen=(dropped.chosen + step) % count))
+
+        def toggle_source(step: int) -> None:
+            self._show_source = not self._show_source
+
         return [
-            *items,
+            MenuItem(
+                "Route",
+                value=f"{dropped.chosen + 1} of {count}",
+                step=change_route,
+                help="The file's other layouts and stages.",
+            ),
+            MenuItem(
+                "Show",
+                value="Its source" if self._show_source else "The level",
+                step=toggle_source,
+                help="The road over the lines of its file, or in its landscape.",
+            ),
+            self._landscape_item(),
+            MenuItem("Make one up instead", self._make),
+        ]
+
+    def _generator_items(self) -> list[MenuItem]:
+        """Return the menu items for a randomly generated level."""
+        seed = self._choices["seed"]
+        closed = self._choices["closed"]
+        size = self._choices["size"]
+        lengths_km = LENGTHS_KM[closed]
+        if self.app.settings.units == "mph":
+            length = f"{lengths_km[size] * 1000 / cards.M_PER_MILE:.1f} mi"
+        else:
+            length = f"{lengths_km[size]:g} km"
+        return [
+            MenuItem(
+                "Another", value=f"Seed {seed}", step=lambda step: self._make(seed=(seed + step) % SEEDS)
+            ),
+            self._landscape_item(),
+            MenuItem(
+                "Kind",
+                value="Circuit" if closed else "Stage",
+                step=lambda step: self._make(closed=not closed),
+            ),
+            MenuItem(
+                "Length", value=length, step=lambda step: self._make(size=(size + step) % len(lengths_km))
+            ),
+        ]
+
+    def _items(self) -> list[MenuItem]:
+        app = self.app
+        level_items = self._import_items(self._dropped) if self._dropped else self._generator_items()
+        return [
+            MenuItem("Race it", self._race, help="It is saved among your levels, for every mode."),
+            *level_items,
             MenuItem(
                 "Edit it",
                 lambda: app.open(EditorScreen(app, self._save())),
@@ -153,25 +181,27 @@ class NewTrackPage(Page):
     def handle(self, event: pygame.event.Event) -> None:
         if event.type == pygame.DROPFILE:
             path = Path(event.file)
-            self.app.attempt(lambda: self._make((path, whole_routes(read_routes(path)), 0)))
+            self.app.attempt(lambda: self._make(DroppedFile(path, whole_routes(read_routes(path)), 0)))
             self.enter()
         super().handle(event)
 
     def paint(self, panel: Panel) -> None:
         draw_menu_card(panel, self.menu, BOTTOM - 130, 2)
         panel.paragraph((LEFT + 26, BOTTOM - 56), _DROP_HINT, MENU_WIDTH - 52, Palette.LOCK, 15, 2)
-        box, level = SIDE_CARD, self.level
-        notes = (
-            " ".join(f"{note.removesuffix('.')}." for note in self.imported.changes) if self.imported else ""
-        )
-        lines = min(
-            MAX_NOTE_LINES,
-            ceil(1.08 * sum(panel.measure(f"{word} ", 13) for word in notes.split()) / (box.width - 40)),
-        )
-        text_height = 76 + (10 + 18 * lines) * bool(notes)
+        box = SIDE_CARD
+        level = self.level
+        notes = ""
+        if self.imported:
+            notes = " ".join(f"{note.removesuffix('.')}." for note in self.imported.changes)
+        text_height = 76
+        if notes:
+            notes_width = sum(panel.measure(f"{word} ", 13) for word in notes.split())
+            # Wrapping wastes about 8% of each line.
+            lines = min(MAX_NOTE_LINES, ceil(1.08 * notes_width / (box.width - 40)))
+            text_height += 10 + 18 * lines
         panel.card(box)
         picture = FRect(box.x + 6, box.y + 6, box.width - 12, box.height - text_height - 6)
-        if self.imported and self._over_source:
+        if self.imported and self._show_source:
             draw_import(panel, picture, level, self.imported)
         else:
             cards.draw_map(panel, level, picture)

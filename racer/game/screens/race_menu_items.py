@@ -9,28 +9,38 @@ from racer.game.ui.pickers import CarPicker
 from racer.race.ai.difficulty_levels import SKILLS
 
 
-def car_item(app: App, now: str, choose: Callable[[str], object], help: str, label: str = "Car") -> MenuItem:
-    """The choice of a car. One that cannot be loaded raises its error, and is not passed to `choose`."""
+def car_item(
+    app: App, current: str, choose: Callable[[str], object], help: str, label: str = "Car"
+) -> MenuItem:
+    """Return a menu item that shows the `current` car and calls `choose` with the id of a new one.
+
+    Picking a car that cannot be loaded raises its `InputError`, and does not call `choose`.
+    """
     cache = app.catalog_cache
 
     def pick(name: str) -> None:
-        if isinstance(spec := cache.car(name), InputError):
+        spec = cache.car(name)
+        if isinstance(spec, InputError):
             raise spec
         choose(name)
 
     return MenuItem(
         label,
-        lambda: app.open(CarPicker(app, cache.car_names(), now, pick)),
-        getattr(cache.car(now), "name", f"{now} is gone"),
-        lambda step: pick(cycle(cache.loadable_cars(), now, step)),
+        lambda: app.open(CarPicker(app, cache.car_names(), current, pick)),
+        getattr(cache.car(current), "name", f"{current} is gone"),
+        lambda step: pick(cycle(cache.loadable_cars(), current, step)),
         help,
     )
 
 
 def skill_item(
-    now: str, choose: Callable[[str], object], help: str = "Each skill has a trophy of its own."
+    current: str, choose: Callable[[str], object], help: str = "Each skill has a trophy of its own."
 ) -> MenuItem:
-    """The choice of the rivals' skill."""
+    """Return a menu item that shows the rivals' `current` skill and calls `choose` with a new one."""
     return MenuItem(
-        "Their skill", None, now.capitalize(), lambda step: choose(cycle(list(SKILLS), now, step)), help
+        "Their skill",
+        None,
+        current.capitalize(),
+        lambda step: choose(cycle(list(SKILLS), current, step)),
+        help,
     )

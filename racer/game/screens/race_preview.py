@@ -26,32 +26,36 @@ _CAR_CARD = FRect(
 
 
 class RacePreview:
-    """The cards for one `config`. It resolves the car and asks the mode for its medals only once."""
+    """The preview cards for one race config. The car and the medal targets are computed once and cached."""
 
     def __init__(self, app: App, config: RaceConfig) -> None:
-        self._app, self.config = app, config
+        self._app = app
+        self.config = config
 
     @cached_property
     def _own_spec(self) -> CarSpec | None:
-        """The player's car with its setups, unless one of them is bad."""
+        """The player's car with its setups applied, or None if a setup is invalid."""
         with suppress(InputError):
             return self.config.own_spec(self.config.setups)
         return None
 
     @cached_property
     def _scored_run(self) -> ScoredRun | None:
-        """The record and the medals of the race, if a plugin's mode scores it."""
+        """A `ScoredRun` that gives the record and medal targets, or None if the race is not scored."""
         config = self.config
         with suppress(InputError):
             rules = config.mode_rules()
             if rules and rules.ranking != "time" and not config.other_players and self._own_spec:
-                config = config if rules.opponents else replace(config, opponents=0)
+                if not rules.opponents:
+                    config = replace(config, opponents=0)
                 return ScoredRun(config, make_parked(self._own_spec), self._app.career.scores)
         return None
 
     def paint(self, panel: Panel, car: str) -> None:
-        """Draw the level's card, and that of `car`, which may be any player's."""
-        level, box, miles = self.config.level, _LEVEL_CARD, self._app.settings.units == "mph"
+        """Draw the level's card and the card of the car with id `car`, which may be any player's car."""
+        level = self.config.level
+        box = _LEVEL_CARD
+        miles = self._app.settings.units == "mph"
         panel.card(box)
         cards.draw_map(panel, level, FRect(box.x + 6, box.y + 6, box.width - 12, 256))
         panel.text((box.x + 20, box.y + 286), panel.fit(level.name, 24, 440), size=24)
@@ -68,14 +72,14 @@ class RacePreview:
         cards.draw_car_figures(panel, stock, FRect(box.right - 190, box.y + 16, 170, box.height - 26), miles)
 
     def _paint_record(self, panel: Panel, stock: CarSpec) -> None:
-        """Draw a scored mode's targets, or else the lap record in the class of the setup."""
-        level, box = self.config.level, _LEVEL_CARD
+        """Draw a scored mode's medal targets, or otherwise the lap record for the car's class."""
+        level = self.config.level
+        box = _LEVEL_CARD
         if scored := self._scored_run:
             card = FRect(box.right - 250, box.y + 14, *score_panels.size(scored))
             panel.card(card, 235)
-            score_panels.draw_targets(
-                panel, scored, scored.record.score if scored.record else None, *card.topleft
-            )
+            best_score = scored.record.score if scored.record else None
+            score_panels.draw_targets(panel, scored, best_score, *card.topleft)
         elif level.route:
             car_class = class_of(stock, self._own_spec or stock) or STOCK
             cards.draw_record(panel, self._app, level, stock, box.right - 20, box.y + 287, car_class)

@@ -35,18 +35,19 @@ from racer.track.reversed_level import in_direction, why_not_reversible
 LAPS_OFFERED = (1, 2, 3, 4, 5, 7, 10, 20)
 SEEDS = 1_000_000
 OTHER_CAR_KEYS = ("second_car", "third_car", "fourth_car")
-"""Where the settings keep the cars of players 2 to 4."""
+"""Names of the settings that store the cars of players 2 to 4."""
 
 
 def last_config(app: App, race_type: RaceType) -> RaceConfig:
-    """The race that was last chosen, as far as its car and level are still there."""
-    last, catalog_cache = app.settings.last, app.catalog_cache
+    """Return the config of the race that the player last chose, with defaults for a missing car or level."""
+    last = app.settings.last
+    catalog_cache = app.catalog_cache
     level = catalog_cache.usable_level(last.level)
     if level.route is None and race_type.has_finish:
         level = catalog_cache.usable_level(app.catalog.default_level)
-    others = (
-        [getattr(last, key) for key in OTHER_CAR_KEYS[: last.players - 1]] if race_type.split_screen else []
-    )
+    others = []
+    if race_type.split_screen:
+        others = [getattr(last, key) for key in OTHER_CAR_KEYS[: last.players - 1]]
     return RaceConfig(
         catalog=app.catalog,
         level=in_direction(level, last.reverse and not why_not_reversible(level)),
@@ -60,13 +61,17 @@ def last_config(app: App, race_type: RaceType) -> RaceConfig:
 
 
 class RaceSetup(Page):
-    """The page that sets up a race. It stays under the race, so that leaving the race comes back here."""
+    """The page that sets up a race. The page stays on the screen stack, so leaving the race returns here."""
 
     def __init__(self, app: App, race_type: RaceType, config: RaceConfig | None = None) -> None:
         super().__init__(app)
-        self.race_type, self.title = race_type, race_type.title
+        self.race_type = race_type
+        self.title = race_type.title
         self.config = config or last_config(app, race_type)
-        self.menu = Menu(self._items, *((33, 14) if race_type.split_screen else (39, 12)))
+        if race_type.split_screen:
+            self.menu = Menu(self._items, row_height=33, max_rows=14)
+        else:
+            self.menu = Menu(self._items, row_height=39, max_rows=12)
         self._preview = RacePreview(app, self.config)
 
     def activity(self) -> Activity:
@@ -77,14 +82,18 @@ class RaceSetup(Page):
         self.config = replace(self.config, setups=config.setups)
 
     def start(self) -> None:
-        """Go to the grid, and remember what was chosen."""
-        app, config = self.app, self.config
+        """Start the race, and save the page's choices in the settings."""
+        app = self.app
+        config = self.config
         raced = replace(config, seed=app.random.randrange(SEEDS), assists=app.settings.assists)
-        screen = RaceScreen(
-            app, raced if raced.allows_opponents else replace(raced, opponents=0), self.activity()
-        )
-        chosen: dict[str, object] = {"car": config.car, "level": config.level.id}
-        chosen["reverse"] = config.level.is_reversed
+        if not raced.allows_opponents:
+            raced = replace(raced, opponents=0)
+        screen = RaceScreen(app, raced, self.activity())
+        chosen: dict[str, object] = {
+            "car": config.car,
+            "level": config.level.id,
+            "reverse": config.level.is_reversed,
+        }
         if self.race_type.has_opponents:
             chosen |= {
                 "opponents": min(config.opponents, MAX_OPPONENTS),
@@ -92,7 +101,8 @@ class RaceSetup(Page):
                 "mixed": bool(config.rivals),
             }
         if others := config.other_players:
-            chosen |= {"players": 1 + len(others), **dict(zip(OTHER_CAR_KEYS, others, strict=False))}
+            chosen["players"] = 1 + len(others)
+            chosen.update(zip(OTHER_CAR_KEYS, others, strict=False))
         app.change_settings(last=app.settings.last.model_dump() | chosen)
         app.open(screen)
 
@@ -125,14 +135,18 @@ class RaceSetup(Page):
         return [self.config.car, *self.config.other_players]
 
     def _player_items(self) -> list[MenuItem]:
-        app, count = self.app, len(self._cars)
+        app = self.app
+        count = len(self._cars)
 
         def step(places: int) -> None:
-            others = cycle(range(1, MAX_PLAYERS), count - 1, places)
-            usual = [app.catalog_cache.usable_car(getattr(app.settings.last, key)) for key in OTHER_CAR_KEYS]
+            other_count = cycle(range(1, MAX_PLAYERS), count - 1, places)
+            saved_cars = [
+                app.catalog_cache.usable_car(getattr(app.settings.last, key)) for key in OTHER_CAR_KEYS
+            ]
+            other_cars = [*self.config.other_players, *saved_cars[count - 1 :]]
             self._change(
-                other_players=[*self.config.other_players, *usual[count - 1 :]][:others],
-                opponents=min(self.config.opponents, MAX_OPPONENTS - others),
+                other_players=other_cars[:other_count],
+                opponents=min(self.config.opponents, MAX_OPPONENTS - other_count),
             )
 
         items = [MenuItem("Players", None, str(count), step, "Two side by side, or up to four in quarters.")]
@@ -146,7 +160,8 @@ class RaceSetup(Page):
         return items
 
     def _pick_car(self, player: int, name: str) -> None:
-        if name != (cars := self._cars)[player]:
+        cars = self._cars
+        if name != cars[player]:
             cars[player] = name
             self._change(car=cars[0], other_players=cars[1:], setups=self.config.setups if player else [])
 
@@ -154,40 +169,53 @@ class RaceSetup(Page):
         return car_item(self.app, self._cars[player], partial(self._pick_car, player), help, label)
 
     def _level_item(self) -> MenuItem:
-        app, config, any_ground = self.app, self.config, not self.race_type.has_finish
-        now = config.level.id.lower()
+        app = self.app
+        config = self.config
+        allow_routeless = not self.race_type.has_finish
+        current = config.level.id.lower()
 
         def step(places: int) -> None:
-            names = app.catalog_cache.level_names(any_ground)
-            for name in (cycle(names, now, places * count) for count in range(1, len(names) + 1)):
-                if isinstance(level := app.catalog_cache.level(name), Level) and (level.route or any_ground):
-                    return self._pick_level(name)
+            names = app.catalog_cache.level_names(allow_routeless)
+            # Skip any level that fails to load, or that has no route when one is needed.
+            for count in range(1, len(names) + 1):
+                name = cycle(names, current, places * count)
+                level = app.catalog_cache.level(name)
+                if isinstance(level, Level) and (level.route or allow_routeless):
+                    self._pick_level(name)
+                    return
 
         return MenuItem(
             "Level",
             lambda: app.open(
-                LevelPicker(app, app.catalog_cache.level_names(any_ground), now, self._pick_level, config.car)
+                LevelPicker(
+                    app, app.catalog_cache.level_names(allow_routeless), current, self._pick_level, config.car
+                )
             ),
             config.level.forward.name,
             step,
             "Choose to see them all.",
         )
 
-    def _setup_item(self) -> list[MenuItem]:
+    def _setup_items(self) -> list[MenuItem]:
         config = self.config
         saved, _ = saved_setups(config.car)
-        now = next((layer.path for layer in config.setups if layer.path), None)
+        current = next((layer.path for layer in config.setups if layer.path), None)
         edited = any(is_changed(layer.data) for layer in config.setups if not layer.path)
-        if not (saved or now or edited):
+        if not (saved or current or edited):
             return []
 
         def step(places: int) -> None:
-            path = None if edited else cycle(list[Path | None]((None, *saved)), now, places)
+            path = None if edited else cycle(list[Path | None]((None, *saved)), current, places)
             self._change(setups=[TomlDocument.read(path)] if path else [])
 
-        name = "Edited" if edited else "Stock"
-        if now and not edited:
-            name = (now in saved and saved[now].name) or normalize_filename(now.stem)
+        if edited:
+            name = "Edited"
+        elif current is None:
+            name = "Stock"
+        elif current in saved and saved[current].name:
+            name = saved[current].name
+        else:
+            name = normalize_filename(current.stem)
         return [
             MenuItem(
                 "Setup",
@@ -198,9 +226,13 @@ class RaceSetup(Page):
             )
         ]
 
-    def _race_part_item(self, slot: str, without: str, help: str) -> list[MenuItem]:
-        """The choice of a plugin's driver or mode, if there are any. `without` names the choice of none."""
-        config, specs = self.config, parts_of_slot(self.config.catalog, slot)
+    def _race_part_items(self, slot: str, none_label: str, help: str) -> list[MenuItem]:
+        """Return the menu item that chooses a plugin's driver or mode, or [] if no plugin offers one.
+
+        `slot` is "driver" or "mode". `none_label` is shown while no plugin is chosen.
+        """
+        config = self.config
+        specs = parts_of_slot(self.config.catalog, slot)
         chosen = getattr(config, slot)
         spec = race_part(config.catalog, slot, chosen).spec if chosen else None
 
@@ -210,10 +242,10 @@ class RaceSetup(Page):
 
         if spec:
             return [MenuItem(slot.capitalize(), None, mode_title(spec), step, spec.description)]
-        return [MenuItem(slot.capitalize(), None, without, step, help)] if specs else []
+        return [MenuItem(slot.capitalize(), None, none_label, step, help)] if specs else []
 
     def _forget_missing_parts(self) -> None:
-        """Choose no driver or mode in place of one whose plugin has gone since it was chosen."""
+        """Clear the chosen driver or mode if its plugin is no longer available."""
         for slot in RACE_SLOTS:
             try:
                 if chosen := getattr(self.config, slot):
@@ -221,61 +253,62 @@ class RaceSetup(Page):
             except InputError:
                 self._change(**{slot: None}, setups=without_values_for(slot, self.config.setups))
 
+    def _laps_item(self, laps: int) -> MenuItem:
+        rules = self.config.rules
+        choices = sorted({laps, *LAPS_OFFERED})
+
+        def step(places: int) -> None:
+            self._change(rules=replace(rules, laps=cycle(choices, laps, places)))
+
+        return MenuItem("Laps", None, str(laps), step)
+
+    def _rival_items(self) -> list[MenuItem]:
+        config = self.config
+        counts = range(MAX_OPPONENTS + 1 - len(config.other_players))
+
+        def change_count(places: int) -> None:
+            self._change(opponents=cycle(counts, config.opponents, places))
+
+        def toggle_mixed_cars(places: int) -> None:
+            self._change(rivals=() if config.rivals else self.app.catalog_cache.loadable_cars())
+
+        return [
+            MenuItem("Rivals", None, str(config.opponents), change_count),
+            skill_item(
+                config.skill,
+                lambda skill: self._change(skill=skill),
+                "They never get extra grip, and never wait for you.",
+            ),
+            MenuItem("Their cars", None, "Mixed" if config.rivals else "Same as yours", toggle_mixed_cars),
+        ]
+
     def _items(self) -> list[MenuItem]:
         self._forget_missing_parts()
-        config, change, shared = self.config, self._change, self.race_type.split_screen
+        config = self.config
+        race_type = self.race_type
         # The setups' values are left out, so that a bad one is reported by Start and not by every row.
-        rules = replace(config, setups=[]).mode_rules()
-        items = [MenuItem("Start", self.start, help=self.race_type.description), self._level_item()]
-        items.append(self._direction_item())
-        if shared:
+        mode_rules = replace(config, setups=[]).mode_rules()
+        mode_has_laps = not mode_rules or mode_rules.laps
+        mode_has_opponents = not mode_rules or mode_rules.opponents
+        is_circuit = config.level.route and config.level.route.closed
+
+        items = [
+            MenuItem("Start", self.start, help=race_type.description),
+            self._level_item(),
+            self._direction_item(),
+        ]
+        if race_type.split_screen:
             items += self._player_items()
         else:
-            items += [self._car_item("Car", 0, "Choose to see them all."), *self._setup_item()]
-        if self.race_type.has_opponents:
-            items += self._race_part_item("mode", "Race", "Other ways to win. Plugins can add more.")
-        if (
-            config.rules.laps
-            and (not rules or rules.laps)
-            and config.level.route
-            and config.level.route.closed
-        ):
-            laps = config.rules.laps
-            items.append(
-                MenuItem(
-                    "Laps",
-                    None,
-                    str(laps),
-                    lambda step: change(
-                        rules=replace(config.rules, laps=cycle(sorted({laps, *LAPS_OFFERED}), laps, step))
-                    ),
-                )
-            )
-        if self.race_type.has_opponents and (not rules or rules.opponents):
-            counts = range(MAX_OPPONENTS + 1 - len(config.other_players))
-            items += [
-                MenuItem(
-                    "Rivals",
-                    None,
-                    str(config.opponents),
-                    lambda step: change(opponents=cycle(counts, config.opponents, step)),
-                ),
-                skill_item(
-                    config.skill,
-                    lambda skill: change(skill=skill),
-                    "They never get extra grip, and never wait for you.",
-                ),
-                MenuItem(
-                    "Their cars",
-                    None,
-                    "Mixed" if config.rivals else "Same as yours",
-                    lambda step: change(
-                        rivals=() if config.rivals else self.app.catalog_cache.loadable_cars()
-                    ),
-                ),
-            ]
-        if not shared:
-            items += self._race_part_item("driver", "You", "Or watch a plugin drive. It sets no records.")
+            items += [self._car_item("Car", 0, "Choose to see them all."), *self._setup_items()]
+        if race_type.has_opponents:
+            items += self._race_part_items("mode", "Race", "Other ways to win. Plugins can add more.")
+        if config.rules.laps and mode_has_laps and is_circuit:
+            items.append(self._laps_item(config.rules.laps))
+        if race_type.has_opponents and mode_has_opponents:
+            items += self._rival_items()
+        if not race_type.split_screen:
+            items += self._race_part_items("driver", "You", "Or watch a plugin drive. It sets no records.")
         return [*items, assists_item(self.app)]
 
     def enter(self) -> None:
@@ -289,4 +322,5 @@ class RaceSetup(Page):
         if self._preview.config is not self.config:
             self._preview = RacePreview(self.app, self.config)
         cars = dict(zip(PLAYER_NAMES, self._cars, strict=False))
-        self._preview.paint(panel, cars.get(self.menu.item.label if self.menu else "", self.config.car))
+        focused_label = self.menu.item.label if self.menu else ""
+        self._preview.paint(panel, cars.get(focused_label, self.config.car))

@@ -1,4 +1,4 @@
-"""The title, over a running demo race."""
+"""The title menu, shown over a running demo race."""
 
 import pygame
 
@@ -19,13 +19,14 @@ from racer.game.screens.wins.wins_page import WinsPage
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import LEFT, Page
 from racer.session.race_types import FREE, RACE, SPLIT, TRIAL, RaceType
+from racer.track.level import Level
 
 MENU_WIDTH = 330
 LESSON_CARD = pygame.FRect(LEFT + MENU_WIDTH + 8, 202, 340, 104)
 
 
 class Title(Page):
-    """The title page. It is at the bottom of the stack, and its race is the backdrop of the others."""
+    """The title page, at the bottom of the screen stack. Its demo race is the backdrop of the other menus."""
 
     hints = (("enter", "Choose"),)
     has_backdrop = True
@@ -40,20 +41,26 @@ class Title(Page):
 
     def enter(self) -> None:
         self.app.attempt(self._describe_last_race)
-        before, self._liveries = self._liveries, earned_liveries(self.app.career.wins())
-        new = [liveries()[name].name for name in self._liveries if before is not None and name not in before]
+        self._announce_new_liveries()
+        super().enter()
+
+    def _announce_new_liveries(self) -> None:
+        """Show a message naming any liveries that were unlocked since this page was last shown."""
+        before = self._liveries
+        self._liveries = earned_liveries(self.app.career.wins())
+        if before is None:
+            return
+        new = [liveries()[name].name for name in self._liveries if name not in before]
         if new:
             self.app.toasts.say(f"New livery: {', '.join(new)}. Choose it under Wins and replays")
-        super().enter()
 
     def _describe_last_race(self) -> None:
         config = last_config(self.app, RACE)
         car = self.app.catalog_cache.car(config.car)
-        rivals = (
-            f"against {config.opponents} {config.skill} rival{'s' * (config.opponents > 1)}"
-            if config.opponents
-            else "alone"
-        )
+        rivals = "alone"
+        if config.opponents:
+            noun = "rivals" if config.opponents > 1 else "rival"
+            rivals = f"against {config.opponents} {config.skill} {noun}"
         self._last_race = f"{config.level.name} in the {getattr(car, 'name', config.car)}, {rivals}."
 
     def _items(self) -> list[MenuItem]:
@@ -104,7 +111,7 @@ class Title(Page):
         setup.start()
 
     def handle_action(self, action: str) -> bool:
-        """Going back from here leads to Quit, but does not press it."""
+        """Handle a menu action. On this page, "back" moves the focus to Quit but does not quit."""
         if action == "right" and self.app.settings.offer_lesson:
             lesson.open_lesson(self.app)
             return True
@@ -123,17 +130,23 @@ class Title(Page):
             super().point(at, click, drag)
 
     def hints_now(self) -> list[tuple[str, str]]:
-        offer = [("right", "Take the lesson"), ("delete", "Skip the lesson")]
-        return [*self.hints, *offer * self.app.settings.offer_lesson]
+        hints: list[tuple[str, str]] = list(self.hints)
+        if self.app.settings.offer_lesson:
+            hints += [("right", "Take the lesson"), ("delete", "Skip the lesson")]
+        return hints
+
+    def _background_level(self) -> Level:
+        """Return the level last shown, or the default level if that one has no route or is a challenge."""
+        app = self.app
+        if app.ground.tiles:
+            last = app.ground.tiles.level
+            if last.route and last.id.lower() not in app.catalog.challenges:
+                return last
+        return app.catalog_cache.usable_level(app.catalog.default_level)
 
     def _background_race(self) -> BackgroundRace:
-        app = self.app
         if self._background is None or self._background.over or self._background.displaced:
-            last = app.ground.tiles.level if app.ground.tiles else None
-            raced = last and last.route and last.id.lower() not in app.catalog.challenges
-            self._background = BackgroundRace(
-                app, last if last and raced else app.catalog_cache.usable_level(app.catalog.default_level)
-            )
+            self._background = BackgroundRace(self.app, self._background_level())
         return self._background
 
     def update(self, seconds: float) -> None:

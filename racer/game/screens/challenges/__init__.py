@@ -1,1 +1,1 @@
-"""The screens of the challenges. `play.py` leads from one to the next."""
+"""The screens of the challenges. `play.py` switches between them."""

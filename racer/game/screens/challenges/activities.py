@@ -20,7 +20,7 @@ from racer.vehicle.car_spec import CarSpec
 
 
 class ChallengeActivity(Activity):
-    """A challenge's run, with its gauges and the overlays that explain it. `note` captions the gauges."""
+    """The activity that adds a challenge's gauges and overlays to a race. `note` is the gauges' caption."""
 
     exit_label = "Back to the challenge"
     hud_style = "engineer"
@@ -54,7 +54,10 @@ class ChallengeActivity(Activity):
 
 
 class Practice(ChallengeActivity):
-    """A challenge's run that the player drives. It wins no medal. `keep_car` gets the car on leaving."""
+    """A practice run of a challenge, which the player drives and which wins no medal.
+
+    `keep_car` is called with the tuned car when the player leaves.
+    """
 
     def __init__(self, challenge: Challenge, keep_car: Callable[[CarSpec], object]) -> None:
         super().__init__(challenge, "Practice")
@@ -73,4 +76,4 @@ class Practice(ChallengeActivity):
         panel.text((26, 33), panel.fit(challenge.name, 26, box.width), size=26)
         panel.text((26, 62), "This is practice. Only the test driver's runs win a medal.", Palette.DIM, 14)
         metric_tables.draw_runs(panel, challenge, box, [result] if result else [], 1)
-        metric_tables.draw_limits(panel, challenge, box.move(0, 2 * metric_tables.ROW + 8), "")
+        metric_tables.draw_limits(panel, challenge, box.move(0, 2 * metric_tables.ROW_HEIGHT + 8), "")

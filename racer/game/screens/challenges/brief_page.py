@@ -1,4 +1,4 @@
-"""A challenge's own page: its brief, what can be done, and the result of the last attempt."""
+"""The page of one challenge: its description, its menu, and the result of the last attempt."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,9 +23,11 @@ from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, Page
 from racer.session.medal_order import MEDALS
 
-CARD_TOP, CARD_WIDTH, PAD = 36, 410, 22
-ATTEMPT_S = 0.02
-"""Of each frame, spent on an attempt that is not done."""
+CARD_TOP = 36
+CARD_WIDTH = 410
+PADDING = 22
+ATTEMPT_BUDGET_S = 0.02
+"""Time budget per frame for a running attempt, in seconds."""
 STARTER_KEY = "p"
 
 Command = Callable[[], object]
@@ -33,19 +35,19 @@ Command = Callable[[], object]
 
 @dataclass
 class ChallengeState:
-    """What the screens of one challenge share."""
+    """The state that the screens of one challenge share. `entry` is the player's setup."""
 
     challenge: Challenge
     entry: SetupData
     attempt: Attempt | None = None
     problem: str = ""
-    """Why the entry cannot be run, if it cannot."""
+    """Why the player's setup cannot be run, or "" if it can."""
     hints_shown: int = 0
     speed: int = 1
-    """Times real time, at which the runs are watched."""
+    """Playback speed of the test driver's runs, as a multiple of real time."""
 
     def has_fitted(self, starter: Starter) -> bool:
-        """Whether the entry names the starter's part."""
+        """Return whether the player's setup fits the part from the `starter` plugin."""
         parts = self.entry.get("parts")
         choice = parts.get(starter.position) if isinstance(parts, dict) else None
         return isinstance(choice, dict) and choice.get("part") == starter.part
@@ -53,7 +55,7 @@ class ChallengeState:
 
 @dataclass(frozen=True, kw_only=True)
 class BriefCommands:
-    """What the page can ask for."""
+    """The callbacks that the challenge page calls for its menu items and keys."""
 
     run: Command
     garage: Command
@@ -66,20 +68,23 @@ class BriefCommands:
 
 
 class BriefPage(Page):
-    """The page of one challenge, with its brief, its menu and its results. It runs the attempt."""
+    """The page that shows a challenge's description, menu and results, and advances any running attempt."""
 
     hints = (("enter", "Choose"), ("back", "All challenges"))
     menu: Menu
 
     def __init__(self, app: App, state: ChallengeState, commands: BriefCommands) -> None:
         super().__init__(app)
-        self.state, self._commands = state, commands
+        self.state = state
+        self._commands = commands
         self._starter = starter_for(state.challenge)
         self._since_poll_s = 0.0
         self.menu = Menu(self._items, 32)
 
     def _items(self) -> list[MenuItem]:
-        state, commands, hints = self.state, self._commands, self.state.challenge.file.hints
+        state = self.state
+        commands = self._commands
+        hints = self.state.challenge.file.hints
         items = [
             MenuItem("Run the test", commands.run),
             MenuItem("Change the car", commands.garage),
@@ -92,7 +97,9 @@ class BriefPage(Page):
             count = f"{state.hints_shown} of {len(hints)}" if state.hints_shown else ""
             items.append(MenuItem("Hint", self._next_hint, count))
         items.append(MenuItem("Back to the starting car", commands.reset))
-        return items + ([MenuItem("Next challenge", commands.next)] if commands.next else [])
+        if commands.next:
+            items.append(MenuItem("Next challenge", commands.next))
+        return items
 
     def _next_hint(self) -> None:
         self.state.hints_shown = (self.state.hints_shown + 1) % (len(self.state.challenge.file.hints) + 1)
@@ -103,8 +110,11 @@ class BriefPage(Page):
 
     def _name_window(self) -> None:
         state = self.state
-        outcome = (state.attempt.medal or "no medal") if state.attempt and state.attempt.done else ""
-        self.app.display.name(": ".join(filter(None, (state.challenge.name, outcome))))
+        title = state.challenge.name
+        if state.attempt and state.attempt.done:
+            outcome = state.attempt.medal or "no medal"
+            title = f"{title}: {outcome}" if title else outcome
+        self.app.display.name(title)
 
     def handle_action(self, action: str) -> bool:
         if action == "back":
@@ -123,12 +133,14 @@ class BriefPage(Page):
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
-        attempt, deadline = self.state.attempt, perf_counter() + ATTEMPT_S
+        attempt = self.state.attempt
+        deadline = perf_counter() + ATTEMPT_BUDGET_S
         if attempt and not attempt.done:
-            ended = len(attempt.runs)
+            runs_before = len(attempt.runs)
             while not attempt.done and perf_counter() < deadline:
                 attempt.step()
-            self.stale |= len(attempt.runs) > ended
+            if len(attempt.runs) > runs_before:
+                self.stale = True
             if attempt.done:
                 self._award(attempt)
         self._since_poll_s += seconds
@@ -140,16 +152,19 @@ class BriefPage(Page):
         self.app.career.challenges.keep(attempt.challenge, attempt.medal)
         self.app.audio.blip("choose" if attempt.medal else "back")
         self._name_window()
-        won_all = attempt.medal == "gold" and self._commands.next
         if self.menu.chosen == 0:
-            self.menu.chosen = len(self.menu.items) - 1 if won_all else 1
+            # Move the focus from "Run the test" to "Next challenge" after gold, or else to "Change the car".
+            suggest_next = attempt.medal == "gold" and self._commands.next
+            self.menu.chosen = len(self.menu.items) - 1 if suggest_next else 1
 
     def dim_backdrop(self, window: pygame.Rect) -> None:
-        """The level is part of the brief, so it is not dimmed."""
+        """Do not dim the backdrop, because the player needs to see the challenge's level."""
 
     def paint(self, panel: Panel) -> None:
-        state, challenge = self.state, self.state.challenge
-        x, width = LEFT + PAD, CARD_WIDTH - 2 * PAD
+        state = self.state
+        challenge = self.state.challenge
+        x = LEFT + PADDING
+        width = CARD_WIDTH - 2 * PADDING
         panel.card(FRect(LEFT, CARD_TOP, CARD_WIDTH, BOTTOM - CARD_TOP))
         panel.card(FRect(LEFT - 8, 670, 310, 36))
         panel.text((x, CARD_TOP + 26), LESSONS[challenge.file.lesson].upper(), Palette.LOCK, 12)
@@ -160,9 +175,11 @@ class BriefPage(Page):
         self.menu.draw(panel, LEFT + 10, top, CARD_WIDTH - 20)
         panel.line((x, top - 8), (x + width, top - 8), Palette.TRACK)
         if state.hints_shown:
-            heading, words = "HINT", challenge.file.hints[state.hints_shown - 1 :][0]
+            heading = "HINT"
+            words = challenge.file.hints[state.hints_shown - 1]
         else:
-            heading, words = "YOU MAY CHANGE", challenge.free_in_words()
+            heading = "YOU MAY CHANGE"
+            words = challenge.free_in_words()
         panel.text((x, top - 108), heading, Palette.TORQUE if state.hints_shown else Palette.DIM, 11)
         panel.paragraph((x, top - 86), words, width, Palette.TEXT, 14, 4)
         self._paint_results(panel)
@@ -170,7 +187,7 @@ class BriefPage(Page):
             self._paint_starter(panel, self._starter)
 
     def _outcome(self) -> tuple[str, str, Color]:
-        """The result's headline, its explanation and its colour."""
+        """Return the headline, the explanation and the colour of the last attempt's result."""
         attempt = self.state.attempt
         if self.state.problem:
             return "Cannot run", self.state.problem, Palette.BAD
@@ -185,33 +202,38 @@ class BriefPage(Page):
         if attempt.medal:
             return attempt.medal.capitalize(), attempt.verdict, MEDAL_COLORS[attempt.medal]
         words = f"{attempt.faults[0]}" if attempt.faults else attempt.verdict
-        return "No medal" if attempt.passed else "Failed", words, Palette.BAD
+        headline = "No medal" if attempt.passed else "Failed"
+        return headline, words, Palette.BAD
 
     def _paint_results(self, panel: Panel) -> None:
-        challenge, attempt = self.state.challenge, self.state.attempt
+        challenge = self.state.challenge
+        attempt = self.state.attempt
         count = len(challenge.file.runs)
         _, height = metric_tables.table_size(challenge, max(count, len(MEDALS)))
         card = FRect(0, 0, RIGHT - LEFT - CARD_WIDTH - 12, height + 88).move_to(bottomright=(RIGHT, BOTTOM))
         panel.card(card)
         headline, words, color = self._outcome()
-        x, medal = card.x + PAD, attempt.medal if attempt else None
+        x = card.x + PADDING
+        medal = attempt.medal if attempt else None
         if medal:
             draw_medal(panel, (x + 17, card.y + 36), 17, medal)
             x += 46
         panel.text((x, card.y + 36), headline, color, 28)
         x += panel.measure(headline, 28) + 20
-        room = card.right - PAD - x
+        room = card.right - PADDING - x
+        # Wrapping wastes about 8% of each line.
         lines = min(3, 1 + int(1.08 * panel.measure(words, 14) // room))
         panel.paragraph((x, card.y + 47 - 10 * lines), printable(words), room, Palette.TEXT, 14, 3)
-        box = FRect(card.x + PAD, card.y + 74, card.width / 2 - 2 * PAD, height)
+        box = FRect(card.x + PADDING, card.y + 74, card.width / 2 - 2 * PADDING, height)
         metric_tables.draw_runs(panel, challenge, box, attempt.runs if attempt else (), count)
-        metric_tables.draw_limits(panel, challenge, box.move_to(right=card.right - PAD), medal or "")
+        metric_tables.draw_limits(panel, challenge, box.move_to(right=card.right - PADDING), medal or "")
 
     def _paint_starter(self, panel: Panel, starter: Starter) -> None:
         card = FRect(LEFT + CARD_WIDTH + 12, CARD_TOP, RIGHT - LEFT - CARD_WIDTH - 12, 68)
         panel.card(card)
         words = "Your plugin is on the car. Open this file in any editor. Each save runs the test again."
-        panel.text((card.x + PAD, card.y + 22), words, size=14)
-        path, room = printable(str(starter.code)), card.width - 2 * PAD
+        panel.text((card.x + PADDING, card.y + 22), words, size=14)
+        path = printable(str(starter.code))
+        room = card.width - 2 * PADDING
         size = min(15, int(15 * room / panel.measure(path, 15)))
-        panel.text((card.x + PAD, card.y + 46), path, Palette.LOCK, max(size, 7))
+        panel.text((card.x + PADDING, card.y + 46), path, Palette.LOCK, max(size, 7))

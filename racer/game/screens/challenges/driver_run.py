@@ -20,7 +20,7 @@ FAILED_S = 1.5
 
 
 class DriverRun:
-    """A `RunningRace` that stops when the challenge's run has a result. `note` captions its gauges."""
+    """A `RunningRace` that stops as soon as a challenge's run has a result. `note` is the gauges' caption."""
 
     def __init__(self, app: App, challenge: Challenge, config: RaceConfig, note: str) -> None:
         self._app = app
@@ -58,7 +58,7 @@ class DriverRun:
         return self.view.key_for(action)
 
     def draw(self, status: str, garage: Garage | None = None) -> None:
-        """Draw the run with a status line, and over it any garage and the help."""
+        """Draw the run with a status line, then the `garage` if one is given, then the help if it is open."""
         window = self._app.display.begin()
         view = self.view
         self.running.draw(HudState(status, view.help_open, covered=garage is not None, style=view.hud_style))

@@ -1,5 +1,7 @@
 """The page that lists the challenges, with their medals."""
 
+from functools import partial
+
 from pygame import FRect
 
 from racer.api import Palette
@@ -16,25 +18,32 @@ from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.session.medal_order import MEDALS, MEDALS_ASCENDING, medal_rank
 
-LIST_WIDTH, LESSON_WIDTH, PLAN_HEIGHT = 520, 118, 250
+LIST_WIDTH = 520
+LESSON_WIDTH = 118
+PLAN_HEIGHT = 250
 MIN_PROFILE_M = 8.0
-"""The least height that the profile's box stands for, so that a bump does not look like a hill."""
+"""Minimum height range of the elevation profile in metres, so that a bump does not look like a hill."""
 
 
 def _draw_profile(panel: Panel, challenge: Challenge, box: FRect) -> None:
-    """The route from the side, with its length and its climb."""
+    """Draw the elevation profile of a challenge's route in `box`, with its length and its climb."""
     points = height_profile(challenge.level)
-    low, high = min(z for _, z in points), max(z for _, z in points)
-    length, rise = points[-1][0], (box.height - 30) / max(MIN_PROFILE_M, high - low)
-    climb = f", {high - low:.0f} m of climb" * (high - low > 2)
+    low = min(z for _, z in points)
+    high = max(z for _, z in points)
+    length = points[-1][0]
+    height_scale = (box.height - 30) / max(MIN_PROFILE_M, high - low)
+    climb = f", {high - low:.0f} m of climb" if high - low > 2 else ""
     panel.text((box.x, box.y + 12), f"{length:.0f} m{climb}", Palette.DIM, 12)
-    line = [(box.x + box.width * s / length, box.bottom - 5 - rise * (z - low)) for s, z in points]
+    line = [(box.x + box.width * s / length, box.bottom - 5 - height_scale * (z - low)) for s, z in points]
     panel.polygon([box.bottomleft, *line, box.bottomright], Palette.TRACK)
     panel.path(line, Palette.LOCK, 2)
 
 
 class ChallengeList(Page):
-    """The page of every challenge in teaching order, beside the focused one's brief. None is locked."""
+    """The page that lists every challenge in teaching order, and describes the focused challenge.
+
+    No challenge is locked.
+    """
 
     title = "Challenges"
     hints = (("enter", "Choose"), ("back", "Back"))
@@ -53,13 +62,18 @@ class ChallengeList(Page):
         def item(challenge: Challenge) -> MenuItem:
             return MenuItem(challenge.name, lambda: self.play(challenge))
 
-        return [*map(item, self.challenges)] or [MenuItem("Back", self.app.close)]
+        if not self.challenges:
+            return [MenuItem("Back", self.app.close)]
+        return [item(challenge) for challenge in self.challenges]
 
     def play(self, challenge: Challenge) -> ChallengePlay:
-        """Open a challenge at its brief."""
-        index = self.menu.chosen = [each.id for each in self.challenges].index(challenge.id)
-        following = self.challenges[index + 1 : index + 2]
-        play = ChallengePlay(self, challenge.path, (lambda: self.play(following[0])) if following else None)
+        """Open a challenge's page, and return the `ChallengePlay` that controls its screens."""
+        index = [each.id for each in self.challenges].index(challenge.id)
+        self.menu.chosen = index
+        open_next = None
+        if index + 1 < len(self.challenges):
+            open_next = partial(self.play, self.challenges[index + 1])
+        play = ChallengePlay(self, challenge.path, open_next)
         play.show_brief()
         return play
 
@@ -70,22 +84,25 @@ class ChallengeList(Page):
         self.menu.draw(panel, LEFT + LESSON_WIDTH, TOP + 12, LIST_WIDTH - LESSON_WIDTH - 108)
         if not self.challenges:
             return
-        lesson = ""
+        previous_lesson = ""
         for row, box in self.menu.boxes.items():
-            if lesson != (now := self.challenges[row].file.lesson):
-                if lesson:
+            lesson = self.challenges[row].file.lesson
+            if lesson != previous_lesson:
+                if previous_lesson:
                     panel.line((LEFT + 16, box.top), (LEFT + LIST_WIDTH - 16, box.top), Palette.TRACK)
-                panel.text((LEFT + 16, box.centery), LESSONS[lesson := now].upper(), Palette.LOCK, 12)
+                panel.text((LEFT + 16, box.centery), LESSONS[lesson].upper(), Palette.LOCK, 12)
+                previous_lesson = lesson
             for column, medal in enumerate(MEDALS_ASCENDING):
-                has = medal_rank(medal) <= medal_rank(won[row])
-                draw_medal(panel, (box.right + 28 + 26 * column, box.centery), 9, medal if has else "")
+                is_won = medal_rank(medal) <= medal_rank(won[row])
+                draw_medal(panel, (box.right + 28 + 26 * column, box.centery), 9, medal if is_won else "")
         self._paint_brief(panel, self.challenges[self.menu.chosen], won[self.menu.chosen])
 
     def _paint_brief(self, panel: Panel, challenge: Challenge, won: str) -> None:
         card = FRect(LEFT + LIST_WIDTH + 12, TOP, RIGHT - LEFT - LIST_WIDTH - 12, BOTTOM - TOP)
         panel.card(card)
         plan = FRect(card.x + 12, card.y + 12, card.width - 24, PLAN_HEIGHT)
-        x, width = card.x + 24, card.width - 48
+        x = card.x + 24
+        width = card.width - 48
         try:
             size = round(plan.width * panel.scale), round(plan.height * panel.scale)
             panel.picture(paint_plan(challenge.level, *size), plan.center, 8)

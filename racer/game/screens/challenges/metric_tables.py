@@ -11,40 +11,44 @@ from racer.game.art.medal_icons import MEDAL_COLORS, draw_medal
 from racer.game.gfx.panel import Panel
 from racer.session.medal_order import MEDALS_ASCENDING, medal_rank
 
-ROW, COLUMN, NAMES = 25, 88, 84
-GAUGES_WIDTH, GAUGE_HEIGHT = 236, 38
+ROW_HEIGHT = 25
+COLUMN_WIDTH = 88
+LABEL_WIDTH = 84
+GAUGES_WIDTH = 236
+GAUGE_HEIGHT = 38
 GAUGE_SPAN = 1.15
-"""A gauge is this much longer than the easiest limit."""
+"""Full-scale value of a gauge, as a multiple of the easiest medal's limit."""
 
 
 def table_size(challenge: Challenge, rows: int) -> tuple[float, float]:
-    """The size of a table with a heading and this many rows."""
-    return NAMES + COLUMN * len(challenge.metrics), ROW * (rows + 1)
+    """Return the width and height, in panel units, of a metric table with a heading and `rows` rows."""
+    return LABEL_WIDTH + COLUMN_WIDTH * len(challenge.metrics), ROW_HEIGHT * (rows + 1)
 
 
 def metric_color(challenge: Challenge, name: str, value: float) -> Color:
-    """The colour of the best medal that this one value would allow, or red."""
+    """Return the colour of the best medal whose limit for the metric `name` allows `value`, or red."""
     alone = dict.fromkeys(challenge.metrics, float("-inf")) | {name: value}
     return MEDAL_COLORS.get(challenge.medal_for(alone) or "", Palette.BAD)
 
 
-def _columns(panel: Panel, challenge: Challenge, box: FRect, heading: str) -> dict[str, float]:
+def _draw_heading(panel: Panel, challenge: Challenge, box: FRect, heading: str) -> dict[str, float]:
     """Draw a table's heading, and return the right edge of each metric's column."""
-    width = (box.width - NAMES) / len(challenge.metrics)
-    edges = {name: box.x + NAMES + width * count for count, name in enumerate(challenge.metrics, 1)}
-    panel.text((box.x, box.y + ROW / 2), heading, Palette.DIM, 11)
+    width = (box.width - LABEL_WIDTH) / len(challenge.metrics)
+    edges = {name: box.x + LABEL_WIDTH + width * count for count, name in enumerate(challenge.metrics, 1)}
+    panel.text((box.x, box.y + ROW_HEIGHT / 2), heading, Palette.DIM, 11)
     for name, x in edges.items():
         label = panel.fit(challenge.label(name).upper(), 11, width - 4)
-        panel.text((x, box.y + ROW / 2), label, Palette.DIM, 11, "right")
-    panel.line((box.x, box.y + ROW - 1), (box.right, box.y + ROW - 1), Palette.TRACK)
+        panel.text((x, box.y + ROW_HEIGHT / 2), label, Palette.DIM, 11, "right")
+    panel.line((box.x, box.y + ROW_HEIGHT - 1), (box.right, box.y + ROW_HEIGHT - 1), Palette.TRACK)
     return edges
 
 
 def draw_limits(panel: Panel, challenge: Challenge, box: FRect, won: str) -> None:
-    """The most that each metric may be for each medal. Those up to the one that is `won` are filled."""
-    edges, limits = _columns(panel, challenge, box, "AT MOST"), dict[str, float]()
+    """Draw a table of each medal's limit on each metric. Medals up to the `won` medal are drawn filled."""
+    edges = _draw_heading(panel, challenge, box, "AT MOST")
+    limits: dict[str, float] = {}
     for row, medal in enumerate(MEDALS_ASCENDING):
-        y = box.y + ROW * (row + 1.5)
+        y = box.y + ROW_HEIGHT * (row + 1.5)
         draw_medal(panel, (box.x + 8, y), 8, medal, medal_rank(medal) <= medal_rank(won))
         panel.text((box.x + 23, y), medal.capitalize(), MEDAL_COLORS[medal], 15)
         limits |= challenge.limits[medal]
@@ -54,10 +58,11 @@ def draw_limits(panel: Panel, challenge: Challenge, box: FRect, won: str) -> Non
 
 
 def draw_runs(panel: Panel, challenge: Challenge, box: FRect, runs: Sequence[RunResult], count: int) -> None:
-    """A row for each of `count` runs, of which `runs` have ended."""
-    edges = _columns(panel, challenge, box, "YOUR CAR")
+    """Draw a table of metrics with a row for each of `count` runs. `runs` holds the results so far."""
+    edges = _draw_heading(panel, challenge, box, "YOUR CAR")
     for row in range(count):
-        y, run = box.y + ROW * (row + 1.5), runs[row] if row < len(runs) else None
+        y = box.y + ROW_HEIGHT * (row + 1.5)
+        run = runs[row] if row < len(runs) else None
         panel.text((box.x, y), f"Run {row + 1}", Palette.TEXT if run else Palette.DIM, 15)
         if run and run.failure:
             panel.text((box.right, y), panel.fit(run.failure, 14, box.width - 54), Palette.BAD, 14, "right")
@@ -68,28 +73,24 @@ def draw_runs(panel: Panel, challenge: Challenge, box: FRect, runs: Sequence[Run
 
 
 def gauges_size(challenge: Challenge) -> tuple[int, int]:
-    """The size of the HUD's panel."""
+    """Return the width and height, in panel units, of the HUD panel that holds a challenge's gauges."""
     return GAUGES_WIDTH, 34 + GAUGE_HEIGHT * len(challenge.metrics)
 
 
 def draw_gauges(panel: Panel, challenge: Challenge, metrics: Mapping[str, float], note: str) -> None:
-    """A gauge for each metric, with a mark at each medal's limit."""
+    """Draw a gauge for each metric, with a mark at each medal's limit. `note` is the caption."""
     left, right = 14, GAUGES_WIDTH - 14
     room = right - left - 8 - panel.measure(note, 12)
     panel.text((left, 17), panel.fit(challenge.name.upper(), 13, room), Palette.TORQUE, 13)
     panel.text((right, 17), note, size=12, align="right")
     for row, (name, value) in enumerate(metrics.items()):
-        y, color = 40 + GAUGE_HEIGHT * row, metric_color(challenge, name, value)
+        y = 40 + GAUGE_HEIGHT * row
+        color = metric_color(challenge, name, value)
         limits = {medal: each[name] for medal, each in challenge.limits.items() if name in each}
-        top = GAUGE_SPAN * max(*limits.values(), 1e-6)
+        full_scale = GAUGE_SPAN * max(*limits.values(), 1e-6)
         panel.text((left, y), panel.fit(challenge.label(name), 12, 120), Palette.DIM, 12)
         panel.text((right, y), challenge.shown(name, value), color, 14, "right")
-        panel.bar(
-            (left, y + 12, right - left, 6),
-            value,
-            Palette.BAD if color == Palette.BAD else Palette.LOCK,
-            0,
-            top,
-        )
+        bar_color = Palette.BAD if color == Palette.BAD else Palette.LOCK
+        panel.bar((left, y + 12, right - left, 6), value, bar_color, 0, full_scale)
         for medal, limit in limits.items():
-            panel.rect((left + (right - left) * limit / top - 1.5, y + 9, 3, 12), MEDAL_COLORS[medal])
+            panel.rect((left + (right - left) * limit / full_scale - 1.5, y + 9, 3, 12), MEDAL_COLORS[medal])

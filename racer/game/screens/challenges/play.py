@@ -18,15 +18,16 @@ from racer.vehicle.car_spec import CarSpec
 
 
 class ChallengePlay:
-    """The flow of one challenge: brief, garage, runs and result. Its screens lie over the one `below`.
+    """Switches between one challenge's screens: description, garage, runs and result.
 
-    The runs that are watched only show what happens. The medal comes from an `Attempt` with the same setup,
-    which nothing that is pressed meanwhile can reach.
+    The screens are opened on top of the screen `below`. The runs that the player watches are only for show.
+    The medal comes from a separate `Attempt` with the same setup, which the player's input cannot affect.
     """
 
     def __init__(self, below: Screen, path: Path, open_next: Callable[[], object] | None) -> None:
-        self._app = app = below.app
-        self._keep = app.screens.index(below) + 1
+        app = below.app
+        self._app = app
+        self._screens_below = app.screens.index(below) + 1
         app.catalog.reload()
         self._stamps = app.catalog.stamps()
         challenge = Challenge(app.catalog, path)
@@ -39,20 +40,21 @@ class ChallengePlay:
             write_starter=self._write_starter,
             reset=self._reset,
             next=open_next,
-            leave=lambda: app.close(keep=self._keep),
+            leave=lambda: app.close(keep=self._screens_below),
             poll_files=self._poll_files,
         )
 
     def try_out(self, entry: SetupData) -> None:
-        """Put a setup on the car, and leave the stored one as it is until the player changes the car."""
+        """Apply a setup to the car without saving it. The stored setup stays until the car is changed."""
         self.state.entry = entry
         self.state.attempt = None
 
     def use(self, entry: SetupData) -> None:
-        """Put a setup on the car, and store it."""
+        """Apply a setup to the car, and save it as the player's setup for this challenge."""
         state = self.state
         if entry != state.entry:
-            state.entry, state.attempt = entry, None
+            state.entry = entry
+            state.attempt = None
             self._app.career.challenges.keep(state.challenge, setup=entry)
 
     def _use_car(self, spec: CarSpec) -> None:
@@ -62,16 +64,21 @@ class ChallengePlay:
             self.use(entry)
 
     def _config(self, run: int) -> RaceConfig:
-        """A run with the player's setup. If that cannot be used, with the starting car and a `problem`."""
+        """Return the race config for run number `run`, counted from 0, with the player's setup.
+
+        If the setup cannot be used, set `state.problem` and use the challenge's starting car instead.
+        """
         state = self.state
         try:
-            setups, state.problem = [TomlDocument(state.challenge.entry([TomlDocument(state.entry)]))], ""
+            setups = [TomlDocument(state.challenge.entry([TomlDocument(state.entry)]))]
+            state.problem = ""
         except InputError as error:
-            setups, state.problem = [], f"Your setup cannot be used: {error}."
+            setups = []
+            state.problem = f"Your setup cannot be used: {error}."
         return state.challenge.config(run, setups)
 
     def _show(self, *screens: Screen) -> None:
-        self._app.close(keep=self._keep)
+        self._app.close(keep=self._screens_below)
         self._app.open(*screens)
 
     def _watch_screen(self, run: int) -> WatchScreen:
@@ -88,11 +95,11 @@ class ChallengePlay:
         )
 
     def show_brief(self) -> None:
-        """Show the brief, over the car at the start."""
+        """Show the challenge's page, with the car waiting at the start behind it."""
         self._show(self._watch_screen(0), BriefPage(self._app, self.state, self._commands))
 
     def watch(self, run: int = 0) -> None:
-        """Show the driver's runs from this one, and then the result."""
+        """Show the test driver's runs, starting at index `run`, and then show the result."""
         screen = self._watch_screen(run)
         if self.state.problem:
             self.show_brief()
@@ -100,14 +107,17 @@ class ChallengePlay:
             self._show(screen)
 
     def _show_result(self) -> None:
-        """Open the result over the moment that was last watched."""
+        """Start the scored attempt, and show its result over the last frame of the watched run."""
         self.state.attempt = Attempt(self.state.challenge, self.state.entry)
         self._app.open(BriefPage(self._app, self.state, self._commands))
 
     def _open_garage(self) -> None:
         def done(run_it: bool) -> None:
-            self._app.close(keep=self._keep)
-            self.watch() if run_it else self.show_brief()
+            self._app.close(keep=self._screens_below)
+            if run_it:
+                self.watch()
+            else:
+                self.show_brief()
 
         self._show(GarageScreen(self._app, self.state.challenge, self._config(0), self._use_car, done))
 
@@ -128,7 +138,8 @@ class ChallengePlay:
             write_starter(state.challenge, starter)
             self._reload()
             parts = state.entry.get("parts", {})
-            parts = parts if isinstance(parts, dict) else {}
+            if not isinstance(parts, dict):
+                parts = {}
             if not state.has_fitted(starter):
                 self.use(state.entry | {"parts": parts | {starter.position: {"part": starter.part}}})
             self.show_brief()
@@ -139,7 +150,8 @@ class ChallengePlay:
         catalog.reload()
         challenge = Challenge(catalog, self.state.challenge.path)
         challenge.validate()
-        self.state.challenge, self.state.attempt = challenge, None
+        self.state.challenge = challenge
+        self.state.attempt = None
 
     def _poll_files(self) -> None:
         """Run the challenge again if any plugin has been saved."""

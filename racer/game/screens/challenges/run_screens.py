@@ -1,4 +1,4 @@
-"""The screens that show a challenge's test driver: one to watch a run, and one to tune the car under it."""
+"""The screens that show a challenge's test driver: one to watch a run, and one to tune the car meanwhile."""
 
 from collections.abc import Callable
 
@@ -16,9 +16,9 @@ from racer.vehicle.car_spec import CarSpec
 
 SPEEDS = (1, 2, 4)
 SETTLE_S = 0.4
-"""The run under the garage restarts once the car has been unchanged for this many seconds."""
+"""Time for which the car must be unchanged before the run behind the garage restarts, in seconds."""
 BRIEF_ASIDE = 0.12
-"""How far the camera moves the car sideways to clear the brief, as a share of the view's width."""
+"""Shift of the car to the right, to clear the challenge's page, as a fraction of the view's width."""
 
 
 def _is_right_click(event: pygame.event.Event) -> bool:
@@ -26,7 +26,10 @@ def _is_right_click(event: pygame.event.Event) -> bool:
 
 
 class WatchScreen(Screen):
-    """Shows one run of a challenge. It calls `on_pass`, or `on_end` if the run fails or is skipped."""
+    """The screen that shows the test driver making one run of a challenge.
+
+    `on_pass` is called if the run passes, and `on_end` is called if the run fails or is skipped.
+    """
 
     has_backdrop = True
 
@@ -71,7 +74,8 @@ class WatchScreen(Screen):
             self._on_end()
 
     def _change_speed(self, step: int) -> None:
-        self.state.speed = SPEEDS[int(clamp(SPEEDS.index(self.state.speed) + step, 0, len(SPEEDS) - 1))]
+        index = clamp(SPEEDS.index(self.state.speed) + step, 0, len(SPEEDS) - 1)
+        self.state.speed = SPEEDS[int(index)]
 
     def handle(self, event: pygame.event.Event) -> None:
         if event.type == pygame.MOUSEWHEEL and event.y:
@@ -136,9 +140,10 @@ class WatchScreen(Screen):
 
 
 class GarageScreen(Screen):
-    """The garage, over a run that restarts after each change to the car.
+    """The screen that shows the garage over a test run, which restarts after each change to the car.
 
-    When the player is finished, `done` is called with True to run the test, or False to go back to the brief.
+    When the player is finished, `done` is called with True to run the test, or with False to return to the
+    challenge's page.
     """
 
     def __init__(

@@ -31,7 +31,8 @@ class CupList(Page):
         self.menu = Menu(lambda: [self._item(name) for name in cups()], 44)
 
     def _item(self, name: str) -> MenuItem:
-        app, season = self.app, self.app.career.championships.season(name)
+        app = self.app
+        season = self.app.career.championships.season(name)
         if app.career.runs_as_rally(name):
             return MenuItem(
                 cups()[name].name + rally_progress(app, name), lambda: app.open(RallyPage(app, name))
@@ -40,7 +41,7 @@ class CupList(Page):
         return MenuItem(cups()[name].name + under_way, lambda: app.open(CupPage(app, name)))
 
     def open_cup(self, name: str) -> None:
-        """Go to a cup's page, as if it had been chosen."""
+        """Open the page of the cup with id `name`, as if the player had chosen it in the menu."""
         if self.menu:
             self.menu.chosen = list(cups()).index(name)
             self.menu.handle_action("enter")
@@ -55,13 +56,16 @@ class CupList(Page):
 
     def _paint_trophies(self, panel: Panel, name: str, cup: Cup) -> None:
         for row, car_class in enumerate(CLASSES):
-            best, y = self.app.career.championships.best(name, car_class), BOTTOM - 264 + 128 * row
+            best = self.app.career.championships.best(name, car_class)
+            y = BOTTOM - 264 + 128 * row
             if cup.legs and car_class != STOCK and not best:
                 continue
-            best = self.app.career.rallies.best(name, best) if car_class == STOCK else best
+            if car_class == STOCK:
+                best = self.app.career.rallies.best(name, best)
             panel.text((LEFT + 26, y), f"YOUR BEST IN THE {car_class.upper()} CLASS", Palette.DIM, 12)
             for column, skill in enumerate(SKILLS):
-                x, place = LEFT + (column + 0.5) * (MENU_WIDTH - 24) / len(SKILLS) + 12, best.get(skill, 0)
+                x = LEFT + (column + 0.5) * (MENU_WIDTH - 24) / len(SKILLS) + 12
+                place = best.get(skill, 0)
                 color = MEDAL_COLORS.get(medal_for_place(place), UNWON_COLOR)
                 panel.picture(paint_trophy(round(62 * panel.scale), color), (x, y + 50))
                 words = f"{skill.capitalize()}: {ordinal(place)}" if place else skill.capitalize()
@@ -78,10 +82,10 @@ class CupList(Page):
             14,
             "right",
         )
-        across = 2 if len(cup.levels) <= 4 else 3
-        width = (SIDE_CARD.width - 32) / across
+        columns = 2 if len(cup.levels) <= 4 else 3
+        width = (SIDE_CARD.width - 32) / columns
         for number, level_name in enumerate(cup.levels):
-            row, column = divmod(number, across)
+            row, column = divmod(number, columns)
             box = FRect(SIDE_CARD.x + 22 + column * width, TOP + 94 + row * 228, width - 12, 186)
             if level := self.app.catalog_cache.level_with_route(level_name):
                 cards.draw_map(panel, level, box)

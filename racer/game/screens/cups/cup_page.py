@@ -1,4 +1,4 @@
-"""The page of a championship: its standings, and the way to its next round."""
+"""The page of a championship, which shows its standings and starts its next round."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -39,7 +39,7 @@ from racer.track.level import Level
 
 
 class CupPage(EventPage[Season]):
-    """The page of a championship. Until the first round, the car, the skill and the class can be chosen."""
+    """The page of a championship. The car, rival skill and class can be chosen until the first round."""
 
     noun = "season"
     results_noun = "points"
@@ -73,33 +73,37 @@ class CupPage(EventPage[Season]):
         self.app.open(RaceScreen(self.app, config, activity))
 
     def _keep_setup(self, config: RaceConfig) -> None:
-        """Carry the garage's changes on to the next round."""
+        """Save the changes made in the garage, so that they apply in the next round."""
         with suppress(InputError):
-            if (setup := self._setup_data(config.setups, config.level.main_surface)) != self.event.setup:
+            setup = self._setup_data(config.setups, config.level.main_surface)
+            if setup != self.event.setup:
                 self.keep(self.event.changed(setup=setup))
 
     def _setup_data(self, setups: Sequence[TomlDocument], surface: str = "") -> dict[str, Any]:
-        """Setups as one. Any that the season's class does not allow raise `InputError`."""
-        stock, spec = (resolve_car(self.app.catalog, self.event.car, surface, each) for each in ([], setups))
+        """Merge `setups` into one setup. Raises `InputError` if the season's class does not allow it."""
+        stock = resolve_car(self.app.catalog, self.event.car, surface, [])
+        spec = resolve_car(self.app.catalog, self.event.car, surface, setups)
         CLASSES[self.event.car_class].enforce(stock, spec)
         return differences(stock, spec)
 
     def _setup_items(self) -> list[MenuItem]:
-        """In the open class, a choice among the saved setups that it allows."""
+        """Return the menu item that chooses among the allowed saved setups, or [] in the stock class."""
         if self.event.car_class == STOCK:
             return []
         offered: dict[str, dict[str, Any]] = {"Stock": {}}
-        for path, file in saved_setups(self.event.car)[0].items():
+        saved, _ = saved_setups(self.event.car)
+        for path, file in saved.items():
             with suppress(InputError):
-                offered.setdefault(
-                    printable(file.name or path.stem), self._setup_data([TomlDocument.read(path)])
-                )
-        now = next((name for name, data in offered.items() if data == self.event.setup), "Edited")
+                setup = self._setup_data([TomlDocument.read(path)])
+                offered.setdefault(printable(file.name or path.stem), setup)
+        current = next((name for name, data in offered.items() if data == self.event.setup), "Edited")
 
         def step(places: int) -> None:
-            self._change(setup=offered[cycle(list(offered), now, places)])
+            self._change(setup=offered[cycle(list(offered), current, places)])
 
-        return [MenuItem("Setup", None, now, step, "A saved one, or change it in the garage as you race.")]
+        return [
+            MenuItem("Setup", None, current, step, "A saved one, or change it in the garage as you race.")
+        ]
 
     def start_again(self) -> None:
         super().start_again()
@@ -108,20 +112,22 @@ class CupPage(EventPage[Season]):
 
     def next_items(self, start_again: MenuItem) -> list[MenuItem]:
         season = self.event
-        run = len(season.rounds)
-        if level := self.app.catalog_cache.level_with_route(season.levels[run]):
+        rounds_done = len(season.rounds)
+        if level := self.app.catalog_cache.level_with_route(season.levels[rounds_done]):
             items = [
                 MenuItem(
-                    f"Race round {run + 1}",
+                    f"Race round {rounds_done + 1}",
                     partial(self._race, level),
                     level.name,
                     help=level.file.description,
                 )
             ]
         else:
-            help = f"The level {season.levels[run]} cannot be found. Nobody scores."
-            items = [MenuItem(f"Skip round {run + 1}", lambda: self.keep(season.after([])), help=help)]
-        if run:
+            help = f"The level {season.levels[rounds_done]} cannot be found. Nobody scores."
+            items = [
+                MenuItem(f"Skip round {rounds_done + 1}", lambda: self.keep(season.after([])), help=help)
+            ]
+        if rounds_done:
             return [*items, *self._setup_items(), start_again, assists_item(self.app)]
         skill = skill_item(season.skill, lambda skill: self._change(skill=skill))
         car_class = MenuItem(
@@ -151,57 +157,49 @@ class CupPage(EventPage[Season]):
         self._paint_table(panel)
 
     def _paint_podium(self, panel: Panel) -> None:
-        """Paint the season's first three in their cars, under the player's place and any trophy."""
-        season, spec = self.event, self.app.catalog_cache.car(self.event.car)
-        box, medal = FRect(LEFT + 12, BOTTOM - 342, MENU_WIDTH - 24, 330), medal_for_place(season.place)
+        """Draw the podium of the season's top three, below the player's final place and any trophy."""
+        season = self.event
+        spec = self.app.catalog_cache.car(self.event.car)
+        box = FRect(LEFT + 12, BOTTOM - 342, MENU_WIDTH - 24, 330)
+        medal = medal_for_place(season.place)
         words = "Champion" if season.place == 1 else f"{ordinal(season.place)} overall"
-        x = box.centerx + 44 * bool(medal)
+        x = box.centerx + 44 if medal else box.centerx
         panel.text((x, box.top - 56), words, MEDAL_COLORS.get(medal, Palette.TEXT), 48, "center")
         if medal:
             trophy = paint_trophy(round(84 * panel.scale), MEDAL_COLORS[medal])
             panel.picture(trophy, (x - panel.measure(words, 48) / 2 - 54, box.top - 56))
         if not isinstance(spec, InputError):
-            placed = [
-                PodiumEntry(
-                    Entrant.in_car(name, name == YOU, spec, spec.look, spec.look.color), f"{points} points"
-                )
-                for name, points, _ in season.standings()[:3]
-            ]
+            placed = []
+            for name, points, _ in season.standings()[:3]:
+                entrant = Entrant.in_car(name, name == YOU, spec, spec.look, spec.look.color)
+                placed.append(PodiumEntry(entrant, f"{points} points"))
             draw_podium(panel, box, placed, self._podium_s)
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
         self._podium_s = self._podium_s + seconds if self.event.over else 0.0
-        self.stale |= 0 < self._podium_s < PODIUM_MOVES_S
+        if 0 < self._podium_s < PODIUM_MOVES_S:
+            self.stale = True
 
     def _paint_table(self, panel: Panel) -> None:
-        season, standings = self.event, self.event.standings()
+        season = self.event
+        standings = self.event.standings()
         car = getattr(self.app.catalog_cache.car(season.car), "name", season.car)
         draw_standings_heading(panel, "Standings", f"{car}, {season.skill}, {season.car_class}", 230)
         step = min(54.0, 340 / max(1, len(season.levels)))
-        xs = [SIDE_CARD.right - 120 - step * later for later in reversed(range(len(season.levels)))]
-        for number, x in enumerate(xs):
-            panel.text(
-                (x, TOP + 36),
-                f"R{number + 1}",
-                Palette.TORQUE if number == len(season.rounds) else Palette.DIM,
-                13,
-                "center",
-            )
+        column_xs = [SIDE_CARD.right - 120 - step * later for later in reversed(range(len(season.levels)))]
+        for number, x in enumerate(column_xs):
+            color = Palette.TORQUE if number == len(season.rounds) else Palette.DIM
+            panel.text((x, TOP + 36), f"R{number + 1}", color, 13, "center")
         panel.text((TOTAL_X, TOP + 36), "POINTS", Palette.DIM, 13, "right")
         rows = draw_driver_rows(panel, self.app, season.car, [name for name, _, _ in standings], 19)
-        for row, ((_, points, places), (y, height, color, size)) in enumerate(
-            zip(standings, rows, strict=True)
-        ):
-            panel.text((PLACE_X, y), str(row + 1) if season.rounds else "-", color, size, "right")
-            for x, place in zip(xs, places, strict=False):
-                if medal := medal_for_place(place):
+        for index, standing in enumerate(standings):
+            y, height, color, size = rows[index]
+            panel.text((PLACE_X, y), str(index + 1) if season.rounds else "-", color, size, "right")
+            for x, place in zip(column_xs, standing.places, strict=False):
+                medal = medal_for_place(place)
+                if medal:
                     draw_medal(panel, (x, y), min(15, height / 2 - 3), medal)
-                panel.text(
-                    (x, y),
-                    str(points_for(place)) if place else "-",
-                    Palette.PANEL if medal else Palette.DIM,
-                    14,
-                    "center",
-                )
-            panel.text((TOTAL_X, y), str(points), color, size, "right")
+                points = str(points_for(place)) if place else "-"
+                panel.text((x, y), points, Palette.PANEL if medal else Palette.DIM, 14, "center")
+            panel.text((TOTAL_X, y), str(standing.points), color, size, "right")

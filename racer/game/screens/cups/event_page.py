@@ -15,15 +15,16 @@ AnyEvent = TypeVar("AnyEvent", bound=Event)
 
 
 class EventPage(Page, Generic[AnyEvent]):
-    """A page that shows one stored event, and follows any progress that a second open game makes in it.
+    """Base class for a page that shows one stored season or rally.
 
-    `load` and `save` are the methods of the event's store.
+    `load` and `save` read and write the event with id `name`. The page also picks up any progress that a
+    second open game saves.
     """
 
     noun = ""
-    """What the event is called in menus, such as "season"."""
+    """The word for the event in menus, such as "season"."""
     results_noun = ""
-    """What its results are called, such as "points"."""
+    """The word for the event's results in menus, such as "points"."""
     row_height = 42
 
     def __init__(
@@ -48,7 +49,7 @@ class EventPage(Page, Generic[AnyEvent]):
         raise NotImplementedError
 
     def next_items(self, start_again: MenuItem) -> list[MenuItem]:
-        """Return the menu of an event that can go on."""
+        """Return the menu items for an unfinished event. `start_again` is the item that restarts it."""
         raise NotImplementedError
 
     def pick_car(self, name: str) -> None:
@@ -60,7 +61,10 @@ class EventPage(Page, Generic[AnyEvent]):
         return car_item(self.app, self.event.car, self.pick_car, help)
 
     def keep(self, event: AnyEvent, given_up: AnyEvent | None = None) -> None:
-        """Save the event. If a second open game has saved other results, those stand."""
+        """Save `event`, unless a second open game has saved other results, which are then shown instead.
+
+        `given_up` is an event that the player has abandoned, so its results may be overwritten.
+        """
         self._save(self.name, event, given_up)
         self._stored = self._load(self.name)
         self.event = self._stored or event
@@ -81,12 +85,12 @@ class EventPage(Page, Generic[AnyEvent]):
             self.stale = True
 
     def start_again(self) -> None:
-        """Give up the event's results, and start a new one."""
+        """Discard the event's results, and start a new event."""
         self.keep(self.new_event(self.event), given_up=self.event)
         self._set_confirming(False)
 
     def _set_confirming(self, confirming: bool) -> None:
-        """Open or close the question about giving up. The safe answer, which is the second, has the focus."""
+        """Show or hide the question that confirms giving up. The focus starts on the safe answer."""
         self._confirming = confirming
         if self.menu:
             self.menu.refresh()

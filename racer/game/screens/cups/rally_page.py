@@ -1,13 +1,13 @@
-"""The page of a rally: its overall table, and the way to its next service or stage."""
+"""The page of a rally, which shows its overall standings and starts its next service or stage."""
 
 from functools import partial
 
 from pygame import FRect
 
-from racer.api import Palette
+from racer.api import Color, Palette
 from racer.career.championship import cups
 from racer.career.medals import medal_for_place
-from racer.career.rally import RESTART_S, Rally
+from racer.career.rally import RESTART_S, Rally, StageTime
 from racer.career.service import Service, sensible_services
 from racer.files.errors import InputError
 from racer.game.activities.rally_stage import RallyRace, gap_text
@@ -31,13 +31,22 @@ from racer.track.level import Level
 
 
 def rally_progress(app: App, name: str) -> str:
-    """The stages run, for the list of cups, if the cup's rally is under way."""
+    """Return a label such as " (2/6)" for the stages run in a rally, or "" if it is not in progress."""
     rally = app.career.rallies.rally(name)
     return f" ({len(rally.stages)}/{len(rally.levels)})" if rally and not rally.over else ""
 
 
+def _stage_time_color(own: StageTime | None, all_times: list[StageTime]) -> Color:
+    """Return the colour of one driver's stage time: red if retired, green if quickest, or else grey."""
+    if own is None:
+        return Palette.DIM
+    if own.retired:
+        return Palette.BAD
+    return Palette.GOOD if own.time == min(each.time for each in all_times) else Palette.DIM
+
+
 class RallyPage(EventPage[Rally]):
-    """The page of a rally. Until the first start, the car and the skill can be chosen."""
+    """The page of a rally. The car and the rival skill can be chosen until the first stage is started."""
 
     noun = "rally"
     results_noun = "times"
@@ -59,15 +68,14 @@ class RallyPage(EventPage[Rally]):
         )
 
     @property
-    def _leg(self) -> list[Level]:
-        return [
-            level
-            for name in self.event.legs[self.event.leg]
-            if (level := self.app.catalog_cache.level_with_route(name))
-        ]
+    def _leg_levels(self) -> list[Level]:
+        """The levels of the current leg, leaving out any that are missing."""
+        names = self.event.legs[self.event.leg]
+        levels = [self.app.catalog_cache.level_with_route(name) for name in names]
+        return [level for level in levels if level]
 
     def _drop_bad_tuning(self) -> None:
-        """Go back to the stock differentials if the car can no longer take the saved values."""
+        """Reset the differentials to stock if the saved tuning is no longer valid for the car."""
         service = self.event.service
         try:
             service.spec(self.app.catalog, self.event.car)
@@ -77,18 +85,19 @@ class RallyPage(EventPage[Rally]):
             self.app.report(f"{error}. The differentials are back to stock")
             self.keep(self.event.changed(service=Service(tyres=service.tyres, split=service.split)))
 
-    def _service(self) -> None:
-        app, rally = self.app, self.event
+    def _open_service(self) -> None:
+        app = self.app
+        rally = self.event
         if not rally.serviced and rally.service == Service():
-            (first,) = sensible_services(app.catalog, rally.car, self._leg[:1], 1, "")
+            (first,) = sensible_services(app.catalog, rally.car, self._leg_levels[:1], 1, "")
             self.event = rally.changed(service=first)
         self._drop_bad_tuning()
-        app.open(ServicePage(app, self.event, self._leg, self.keep))
+        app.open(ServicePage(app, self.event, self._leg_levels, self.keep))
 
     def _start(self, level: Level) -> None:
         app = self.app
         self._drop_bad_tuning()
-        config = self.event.next_stage(app.catalog, level, self._leg, app.settings.assists)
+        config = self.event.next_stage(app.catalog, level, self._leg_levels, app.settings.assists)
         app.open(RaceScreen(app, config, RallyRace(self.event, self.keep)))
 
     def pick_car(self, name: str) -> None:
@@ -97,17 +106,21 @@ class RallyPage(EventPage[Rally]):
             self.keep(self.event.changed(car=name, service=service))
 
     def _stage_items(self) -> list[MenuItem]:
-        """The service, the stage that is due, or both."""
-        rally, number = self.event, len(self.event.stages) + 1
+        """Return the menu items for the service, for the next stage, or for both."""
+        rally = self.event
+        number = len(self.event.stages) + 1
         help = "Choose the tyres and the torque split for this leg, and tune the differentials."
-        service = MenuItem("Service", self._service, f"before leg {rally.leg + 1}", help=help)
-        if rally.service_due and self._leg:
+        service = MenuItem("Service", self._open_service, f"before leg {rally.leg + 1}", help=help)
+        if rally.service_due and self._leg_levels:
             return [service]
-        if not (level := self.app.catalog_cache.level_with_route(rally.levels[number - 1])):
+        level = self.app.catalog_cache.level_with_route(rally.levels[number - 1])
+        if not level:
             help = f"The level {rally.levels[number - 1]} cannot be found. Nobody gets a time."
             return [MenuItem(f"Skip stage {number}", lambda: self.keep(rally.after([])), help=help)]
-        again = f"You have started this stage before, so {RESTART_S * rally.starts:g} s will be added."
-        help = again if rally.starts else level.file.description
+        if rally.starts:
+            help = f"You have started this stage before, so {RESTART_S * rally.starts:g} s will be added."
+        else:
+            help = level.file.description
         start = MenuItem(f"Start stage {number}", partial(self._start, level), level.name, help=help)
         return [start, service] if rally.service_open else [start]
 
@@ -120,7 +133,8 @@ class RallyPage(EventPage[Rally]):
         return [*self._stage_items(), car, skill, assists_item(self.app)]
 
     def paint(self, panel: Panel) -> None:
-        rally, box = self.event, FRect(LEFT + 12, BOTTOM - 262, MENU_WIDTH - 24, 250)
+        rally = self.event
+        box = FRect(LEFT + 12, BOTTOM - 262, MENU_WIDTH - 24, 250)
         draw_menu_card(panel, self.menu, TOP + 232)
         self._paint_table(panel)
         if rally.over:
@@ -133,27 +147,31 @@ class RallyPage(EventPage[Rally]):
             cards.draw_map(panel, level, box)
 
     def _paint_table(self, panel: Panel) -> None:
-        rally, standings = self.event, self.event.standings()
+        rally = self.event
+        standings = self.event.standings()
         car = getattr(self.app.catalog_cache.car(rally.car), "name", rally.car)
         draw_standings_heading(panel, "Overall", f"{car}, {rally.skill}", 150)
-        step, stage = 408 / max(4, len(rally.levels)), 0
-        xs = [SIDE_CARD.x + 180 + step * (number + 0.5) for number in range(len(rally.levels))]
+        step = 408 / max(4, len(rally.levels))
+        stage = 0
+        column_xs = [SIDE_CARD.x + 180 + step * (number + 0.5) for number in range(len(rally.levels))]
         for number, leg in enumerate(rally.legs):
-            left, right = xs[stage] - step / 2 + 4, xs[stage + len(leg) - 1] + step / 2 - 4
+            left = column_xs[stage] - step / 2 + 4
+            right = column_xs[stage + len(leg) - 1] + step / 2 - 4
             due = number == rally.leg and not rally.over
             panel.chip((left, TOP + 14, right - left, 18), f"LEG {number + 1}", Palette.TORQUE, due)
             stage += len(leg)
-        for number, x in enumerate(xs):
+        for number, x in enumerate(column_xs):
             color = Palette.TORQUE if number == len(rally.stages) else Palette.DIM
             panel.text((x, TOP + 48), f"SS{number + 1}", color, 13, "center")
         panel.text((TOTAL_X, TOP + 48), "TOTAL", Palette.DIM, 13, "right")
         rows = draw_driver_rows(panel, self.app, rally.car, [name for name, _, _ in standings], 18)
-        for row, ((_, total, stages), (y, _, color, size)) in enumerate(zip(standings, rows, strict=True)):
-            for x, own, times in zip(xs, stages, rally.stages, strict=False):
-                won = own is not None and own.time == min(each.time for each in times)
-                ink = Palette.BAD if own and own.retired else Palette.GOOD if won else Palette.DIM
-                panel.text((x, y), format_time(own.time)[:-1] if own else "-", ink, min(14, size), "center")
+        for index, standing in enumerate(standings):
+            y, _, color, size = rows[index]
+            for x, own, times in zip(column_xs, standing.stages, rally.stages, strict=False):
+                text = format_time(own.time)[:-1] if own else "-"
+                panel.text((x, y), text, _stage_time_color(own, times), min(14, size), "center")
+            total = standing.total
             if total:
-                panel.text((PLACE_X, y), str(row + 1), color, size, "right")
-                words = gap_text(total - standings[0].total) if row else format_time(total)
+                panel.text((PLACE_X, y), str(index + 1), color, size, "right")
+                words = gap_text(total - standings[0].total) if index else format_time(total)
                 panel.text((TOTAL_X, y), words, color, size, "right")

@@ -36,21 +36,28 @@ MAX_SURFACES = 5
 
 
 class ServicePage(Page):
-    """The page of choices before the leg whose `levels` are given. Each goes to `keep` at once."""
+    """The page on which the player chooses tyres, torque split and tuning before a leg of a rally.
+
+    `levels` lists the leg's stages. `keep` is called with the updated rally after every change.
+    """
 
     def __init__(
         self, app: App, rally: Rally, levels: Sequence[Level], keep: Callable[[Rally], object]
     ) -> None:
         super().__init__(app)
-        self.rally, self._levels, self._keep = rally, levels, keep
+        self.rally = rally
+        self._levels = levels
+        self._keep = keep
         self.title = f"Service before leg {rally.leg + 1}"
         self._grips = tyre_grips(app.catalog, rally.car)
-        self._rivals = Counter(service.tyres for service in rally.rival_services(app.catalog, levels))
-        self._homologated = {
+        self._rivals_by_tyres = Counter(
+            service.tyres for service in rally.rival_services(app.catalog, levels)
+        )
+        self._spec_by_split = {
             split: rally.service.model_copy(update={"split": split}).untuned_spec(app.catalog, rally.car)
             for split in SPLITS
         }
-        self._hover = self._homologated[SPLITS[0]].is_hover
+        self._is_hover = self._spec_by_split[SPLITS[0]].is_hover
         self.menu = Menu(self._items, 44)
 
     def _save(self, **changes: object) -> None:
@@ -65,7 +72,9 @@ class ServicePage(Page):
         self.app.close()
 
     def _shake_down(self, level: Level) -> None:
-        app, car, service = self.app, self.rally.car, self.rally.service
+        app = self.app
+        car = self.rally.car
+        service = self.rally.service
         untuned = service.untuned_spec(app.catalog, car)
         config = RaceConfig(
             catalog=app.catalog, level=level, car=car, rules=FREE_DRIVE, setups=[service.tuning]
@@ -85,8 +94,9 @@ class ServicePage(Page):
         app.open(screen)
 
     def _items(self) -> list[MenuItem]:
-        service, items = self.rally.service, []
-        if not self._hover:
+        service = self.rally.service
+        items = []
+        if not self._is_hover:
             items.append(
                 MenuItem(
                     "Tyres",
@@ -96,8 +106,9 @@ class ServicePage(Page):
                     "One set must do for every stage of the leg.",
                 )
             )
-        shares = {split: front_share(spec) for split, spec in self._homologated.items()}
-        if len({*shares.values()}) > 1 and (share := shares[service.split]) is not None:
+        shares = {split: front_share(spec) for split, spec in self._spec_by_split.items()}
+        share = shares[service.split]
+        if share is not None and len(set(shares.values())) > 1:
             items.append(
                 MenuItem(
                     "Torque split",
@@ -109,7 +120,7 @@ class ServicePage(Page):
                 )
             )
         tuned = sum(map(len, service.differentials.values()))
-        if service_regulations(self._homologated[service.split]).free:
+        if service_regulations(self._spec_by_split[service.split]).free:
             help = "Drive this stage off the clock, and tune the differentials as you go."
             items += [
                 MenuItem("Tune diffs", partial(self._shake_down, level), level.name, help=help)
@@ -129,11 +140,11 @@ class ServicePage(Page):
             self._paint_stage(
                 panel, level, FRect(SIDE_CARD.x + 16 + number * width, TOP + 16, width - 12, 200)
             )
-        if not self._hover:
+        if not self._is_hover:
             self._paint_grips(panel, TOP + 326)
 
     def _paint_stage(self, panel: Panel, level: Level, box: FRect) -> None:
-        """Its map, and a strip of its surfaces from start to finish."""
+        """Draw a stage's map in `box`, and below it a strip of the stage's surfaces from start to finish."""
         cards.draw_map(panel, level, box)
         panel.text((box.x, box.bottom + 20), panel.fit(level.name, 18, box.width), size=18)
         facts = cards.level_facts(level, self.app.settings.units == "mph")
@@ -142,41 +153,35 @@ class ServicePage(Page):
         assert level.route
         road = level.route.road
         for x in range(round(box.width)):
-            panel.rect(
-                (box.x + x, box.bottom + 58, 2, 10),
-                colors[road.surface[road.index_at(road.length * x / box.width)]],
-            )
+            sample = road.index_at(road.length * x / box.width)
+            panel.rect((box.x + x, box.bottom + 58, 2, 10), colors[road.surface[sample]])
 
     def _paint_grips(self, panel: Panel, top: float) -> None:
-        """A table of each tyre's grip on the leg's surfaces."""
-        metres, left = surface_metres(self._levels), SIDE_CARD.x + 28
+        """Draw a table of the grip of each kind of tyre on each of the leg's surfaces."""
+        metres = surface_metres(self._levels)
+        left = SIDE_CARD.x + 28
         shown = list(metres)[:MAX_SURFACES]
         step = 440 / max(1, len(shown))
         panel.text((left, top + 8), "GRIP, IN G", Palette.DIM, 12)
         panel.text((SIDE_CARD.right - 28, top + 8), "RIVALS ON IT", Palette.DIM, 12, "right")
         for row, tyres in enumerate(TYRES):
-            y, chosen = top + 62 + 56 * row, tyres == self.rally.service.tyres
-            panel.rect(
-                (SIDE_CARD.x + 16, y - 25, SIDE_CARD.width - 32, 50),
-                HIGHLIGHTED_ROW_SHADE if chosen else ROW_SHADE,
-                7,
-            )
+            y = top + 62 + 56 * row
+            chosen = tyres == self.rally.service.tyres
+            shade = HIGHLIGHTED_ROW_SHADE if chosen else ROW_SHADE
+            panel.rect((SIDE_CARD.x + 16, y - 25, SIDE_CARD.width - 32, 50), shade, 7)
+            label_color = Palette.TORQUE if chosen else Palette.TEXT
+            panel.text((left, y), f"{tyres.capitalize()} tyres", label_color, 17)
             panel.text(
-                (left, y), f"{tyres.capitalize()} tyres", Palette.TORQUE if chosen else Palette.TEXT, 17
+                (SIDE_CARD.right - 28, y), str(self._rivals_by_tyres[tyres] or "-"), size=17, align="right"
             )
-            panel.text((SIDE_CARD.right - 28, y), str(self._rivals[tyres] or "-"), size=17, align="right")
             for column, name in enumerate(shown):
-                x, grip = left + 130 + column * step, self._grips[tyres][name]
-                color = (
-                    Palette.GOOD if grip == max(own[name] for own in self._grips.values()) else Palette.DIM
-                )
+                x = left + 130 + column * step
+                grip = self._grips[tyres][name]
+                best_grip = max(grips[name] for grips in self._grips.values())
+                color = Palette.GOOD if grip == best_grip else Palette.DIM
                 panel.text((x, y - 8), f"{grip:.2f}", color, 15)
                 panel.bar((x, y + 7, step - 18, 6), grip, color, 0, 1.6)
-                if not row:
+                if row == 0:
+                    share = metres[name] / sum(metres.values())
                     panel.text((x, top), name.capitalize(), size=15)
-                    panel.text(
-                        (x, top + 19),
-                        f"{metres[name] / sum(metres.values()):.0%} of the leg",
-                        Palette.DIM,
-                        11,
-                    )
+                    panel.text((x, top + 19), f"{share:.0%} of the leg", Palette.DIM, 11)

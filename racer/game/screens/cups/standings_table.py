@@ -1,4 +1,4 @@
-"""Draws what the standings of a cup and of a rally have in common."""
+"""Drawing code shared by the standings tables of championships and rallies."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,13 +13,15 @@ from racer.game.ui.page import TOP
 from racer.race.teams import YOU, team_livery
 from racer.vehicle.car_schema import CarAppearance
 
-PLACE_X, TOTAL_X = SIDE_CARD.x + 48, SIDE_CARD.right - 26
-"""The right edges of the first column and of the last."""
+PLACE_X = SIDE_CARD.x + 48
+"""Right edge of the column of places, in panel units."""
+TOTAL_X = SIDE_CARD.right - 26
+"""Right edge of the column of totals, in panel units."""
 MAX_ROW_HEIGHT = 52.0
 
 
 class StandingsRow(NamedTuple):
-    """The middle and height of a driver's row, and the colour and size of its text."""
+    """The layout of one driver's row: its vertical centre and height, and the colour and size of its text."""
 
     y: float
     height: float
@@ -28,7 +30,7 @@ class StandingsRow(NamedTuple):
 
 
 def draw_standings_heading(panel: Panel, title: str, subtitle: str, subtitle_width: float) -> None:
-    """Draw the card, with its title."""
+    """Draw the background card of the standings table, with its title and subtitle."""
     panel.card(SIDE_CARD)
     panel.text((SIDE_CARD.x + 22, TOP + 24), title, size=20)
     panel.text((SIDE_CARD.x + 22, TOP + 48), panel.fit(subtitle, 13, subtitle_width), Palette.DIM, 13)
@@ -37,14 +39,16 @@ def draw_standings_heading(panel: Panel, title: str, subtitle: str, subtitle_wid
 def draw_driver_rows(
     panel: Panel, app: App, car: str, names: Sequence[str], max_text_size: float
 ) -> list[StandingsRow]:
-    """Draw each driver's stripe, colours and name, and return the rows for the caller to fill."""
+    """Draw each driver's row background, team colours and name, and return the layout of each row."""
     spec = app.catalog_cache.car(car)
     look = CarAppearance() if isinstance(spec, InputError) else spec.look
     height = min(MAX_ROW_HEIGHT, (SIDE_CARD.height - 76) / len(names))
     rows = []
     for number, name in enumerate(names):
-        y, size = TOP + 64 + (number + 0.5) * height, min(max_text_size, height / 2)
-        color, shade = (Palette.TORQUE, HIGHLIGHTED_ROW_SHADE) if name == YOU else (Palette.TEXT, ROW_SHADE)
+        y = TOP + 64 + (number + 0.5) * height
+        size = min(max_text_size, height / 2)
+        color = Palette.TORQUE if name == YOU else Palette.TEXT
+        shade = HIGHLIGHTED_ROW_SHADE if name == YOU else ROW_SHADE
         if name == YOU or number % 2 == 0:
             panel.rect((SIDE_CARD.x + 12, y - height / 2 + 1, SIDE_CARD.width - 24, height - 2), shade, 6)
         draw_colors(panel, (SIDE_CARD.x + 66, y), team_livery(name, look, look.color))

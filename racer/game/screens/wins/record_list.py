@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from pygame import FRect
@@ -24,14 +25,20 @@ from racer.track.reversed_level import ReversedLevel
 from racer.vehicle.car_spec import CarSpec
 
 TABLE_WIDTH = 860
-ROW_HEIGHT, ROWS = 34, 15
-LEVEL_X, CAR_X, TIME_X, MEDAL_X, DATE_X, STATUS_X = 14, 204, 466, 490, 594, 696
-"""Where each column is in a row. That of the time is its right edge."""
+ROW_HEIGHT = 34
+ROWS = 15
+# The offset of each column from the left of a row, in panel units. Only the time is right-aligned.
+LEVEL_X = 14
+CAR_X = 204
+TIME_X = 466
+MEDAL_X = 490
+DATE_X = 594
+STATUS_X = 696
 STATUS_WIDTH = 128
 
 
 class RecordStatus(NamedTuple):
-    """A record's mark, and the reason for it."""
+    """A label that says why a record is outdated ("" if it is current), and a sentence of explanation."""
 
     label: str
     reason: str
@@ -47,7 +54,7 @@ CAR_CHANGED = RecordStatus("Car changed", "The car, or one of its parts, has bee
 
 
 class RecordRow(NamedTuple):
-    """A record, with what the catalog now knows of its level and its car."""
+    """One row of the records table: a record, its level if still available, display names and a status."""
 
     record: Record
     level: Level | None
@@ -57,7 +64,7 @@ class RecordRow(NamedTuple):
 
 
 def record_rows(app: App) -> list[RecordRow]:
-    """A row for each stored record: by level, then the current ones first, then the quickest."""
+    """Return a row for each stored record, sorted by level, then current before outdated, then by time."""
 
     @cache
     def find_level(course: str) -> tuple[Level | None, str]:
@@ -65,7 +72,8 @@ def record_rows(app: App) -> list[RecordRow]:
         level = app.catalog_cache.level(name) if name in app.catalog.levels else None
         if not isinstance(level, Level):
             return None, ""
-        return level if name == course else ReversedLevel(level), level_fingerprint(level)
+        directed = level if name == course else ReversedLevel(level)
+        return directed, level_fingerprint(level)
 
     @cache
     def find_car(name: str, surface: str) -> tuple[CarSpec | None, str]:
@@ -84,7 +92,9 @@ def record_rows(app: App) -> list[RecordRow]:
             (record.spec != spec, CAR_CHANGED),
         )
         status = next((status for applies, status in checks if applies), CURRENT)
-        car_name = (car.name if car else record.car) + ", open" * (record.car_class == OPEN)
+        car_name = car.name if car else record.car
+        if record.car_class == OPEN:
+            car_name += ", open"
         return RecordRow(record, level, level.name if level else record.level, car_name, status)
 
     return sorted(
@@ -103,20 +113,22 @@ class RecordTable(Menu):
 
     def draw_row(self, panel: Panel, index: int, box: FRect) -> None:
         record, _, level_name, car_name, status = self._rows[index]
-        x, y, focused, current = box.x, box.centery, index == self.chosen, status == CURRENT
+        x, y = box.x, box.centery
+        focused = index == self.chosen
+        current = status == CURRENT
         if focused:
             panel.rect((x, box.y + 1, box.width, box.height - 2), Palette.TORQUE, 7)
-        soft = Palette.PANEL if focused else Palette.DIM
-        ink = Palette.TEXT if current and not focused else soft
-        panel.text((x + LEVEL_X, y), panel.fit(level_name, 16, CAR_X - LEVEL_X - 12), ink, 16)
-        panel.text((x + CAR_X, y), panel.fit(car_name, 15, TIME_X - CAR_X - 90), ink, 15)
-        panel.text((x + TIME_X, y), panel.fit(format_time(record.time), 16, 82), ink, 16, "right")
+        dim_color = Palette.PANEL if focused else Palette.DIM
+        text_color = Palette.TEXT if current and not focused else dim_color
+        panel.text((x + LEVEL_X, y), panel.fit(level_name, 16, CAR_X - LEVEL_X - 12), text_color, 16)
+        panel.text((x + CAR_X, y), panel.fit(car_name, 15, TIME_X - CAR_X - 90), text_color, 15)
+        panel.text((x + TIME_X, y), panel.fit(format_time(record.time), 16, 82), text_color, 16, "right")
         if medal := medal_for(record.time, record.par):
             if focused:
                 panel.circle((x + MEDAL_X + 8, y), 10.5, Palette.PANEL)
             draw_medal(panel, (x + MEDAL_X + 8, y), 8, medal, won=current)
-            panel.text((x + MEDAL_X + 25, y), medal.capitalize(), ink, 14)
-        panel.text((x + DATE_X, y), panel.fit(record.date, 14, STATUS_X - DATE_X - 8), soft, 14)
+            panel.text((x + MEDAL_X + 25, y), medal.capitalize(), text_color, 14)
+        panel.text((x + DATE_X, y), panel.fit(record.date, 14, STATUS_X - DATE_X - 8), dim_color, 14)
         if not current:
             panel.rect(
                 (x + STATUS_X, y - 11, STATUS_WIDTH, 22), Palette.PANEL if focused else Palette.TRACK, 5
@@ -126,7 +138,7 @@ class RecordTable(Menu):
 
 
 class RecordList(Page):
-    """A table of every stored record, beside the details of the one that has the focus."""
+    """The page that lists every stored record, and shows the details of the focused record."""
 
     title = "Records"
 
@@ -143,8 +155,12 @@ class RecordList(Page):
             self.app.toasts.say("This record has no ghost to watch", warning=True)
 
     def hints_now(self) -> list[tuple[str, str]]:
-        paging = [("before", "Previous page"), ("after", "Next page")] * (len(self.rows) > ROWS)
-        return [*[("enter", "Watch the ghost")] * bool(self.rows), *paging, ("back", "Back")]
+        hints = []
+        if self.rows:
+            hints.append(("enter", "Watch the ghost"))
+        if len(self.rows) > ROWS:
+            hints += [("before", "Previous page"), ("after", "Next page")]
+        return [*hints, ("back", "Back")]
 
     def paint(self, panel: Panel) -> None:
         if self.menu is None:
@@ -162,8 +178,11 @@ class RecordList(Page):
         self._paint_details(panel, self.rows[self.menu.chosen], FRect(left, TOP, RIGHT - left, BOTTOM - TOP))
 
     def _paint_details(self, panel: Panel, row: RecordRow, box: FRect) -> None:
-        record, current = row.record, row.status == CURRENT
-        x, right, width = box.x + 20, box.right - 20, box.width - 40
+        record = row.record
+        current = row.status == CURRENT
+        x = box.x + 20
+        right = box.right - 20
+        width = box.width - 40
         panel.card(box)
         poster = FRect(box.x + 6, box.y + 6, box.width - 12, 170)
         if row.level:
@@ -176,14 +195,16 @@ class RecordList(Page):
         medal = medal_for(record.time, record.par)
         color = MEDAL_COLORS.get(medal, Palette.TEXT) if current else Palette.DIM
         panel.text((x, box.y + 268), panel.fit(format_time(record.time), 30, width), color, 30)
-        sectors = (end - start for start, end in zip((0.0, *record.splits), record.splits, strict=False))
+        sectors = (end - start for start, end in pairwise([0.0, *record.splits]))
+        par_label = "Par" if current else "Par then"
         facts = {
             "Sectors": "  ·  ".join(f"{seconds:.2f}" for seconds in sectors),
-            "Par" if current else "Par then": format_time(record.par) if record.par else "",
+            par_label: format_time(record.par) if record.par else "",
             "Assists": record.assists.capitalize(),
-            **({"Parts": record.parts} if record.parts else {}),
-            "Ghost": "Saved" if self.app.career.records.has_ghost(record) else "Missing",
         }
+        if record.parts:
+            facts["Parts"] = record.parts
+        facts["Ghost"] = "Saved" if self.app.career.records.has_ghost(record) else "Missing"
         for line, (label, value) in enumerate(facts.items()):
             y = box.y + 308 + 100 / len(facts) * line
             panel.text((x, y), label, Palette.DIM, 14)
@@ -191,5 +212,7 @@ class RecordList(Page):
         panel.line((x, box.y + 408), (right, box.y + 408), Palette.TRACK)
         heading_color = Palette.GOOD if current else Palette.LOCK
         panel.text((x, box.y + 434), row.status.label or "Current record", heading_color, 17)
-        reason = row.status.reason + " It is kept, but it is not the time to beat." * (not current)
+        reason = row.status.reason
+        if not current:
+            reason += " It is kept, but it is not the time to beat."
         panel.paragraph((x, box.y + 462), reason, width, Palette.TEXT, 14, 4)

@@ -15,7 +15,7 @@ from racer.game.gfx.panel import Panel
 from racer.game.playback.replay_screen import ReplayScreen
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
-from racer.race.results import format_score
+from racer.race.results import Result, format_score
 from racer.race.time_format import format_time
 from racer.replay.replay_file import SUFFIX, read_header, read_replay
 from racer.replay.replay_header import Header
@@ -31,8 +31,15 @@ def _header(path: Path) -> Header | InputError:
         return error
 
 
+def _result_text(result: Result) -> str:
+    """Return a driver's score if there is one, or else the driver's time, or else a dash."""
+    if result.score is not None:
+        return format_score(result.score)
+    return "-" if result.time is None else format_time(result.time)
+
+
 class ReplayList(Page):
-    """A list of saved replays, newest first, beside the results of the one that has the focus."""
+    """The page that lists the saved replays, newest first, and shows the results of the focused replay."""
 
     title = "Replays"
 
@@ -53,14 +60,18 @@ class ReplayList(Page):
         )
 
     def _name_rows(self, chosen: int) -> None:
-        """Give the rows that may be in view their levels' names. No other file is opened."""
+        """Label the rows near index `chosen` with their level names. Only those rows' files are opened."""
         for row in range(max(0, chosen - ROWS), min(len(self._files), chosen + ROWS)):
-            if isinstance(header := self._header(self._files[row][1]), Header):
+            _, path = self._files[row]
+            header = self._header(path)
+            if isinstance(header, Header):
                 self._items[row] = replace(self._items[row], label=header.level_name)
 
     def hints_now(self) -> list[tuple[str, str]]:
-        paging = [("before", "Previous page"), ("after", "Next page")] * (len(self._files) > ROWS)
-        return [("enter", "Choose"), *paging, ("back", "Back")]
+        hints = [("enter", "Choose")]
+        if len(self._files) > ROWS:
+            hints += [("before", "Previous page"), ("after", "Next page")]
+        return [*hints, ("back", "Back")]
 
     def paint(self, panel: Panel) -> None:
         if self.menu is None:
@@ -72,7 +83,8 @@ class ReplayList(Page):
         self.menu.draw(panel, LEFT + 12, TOP + 12, MENU_WIDTH - 26)
         box = FRect(LEFT + MENU_WIDTH + 12, TOP, RIGHT - LEFT - MENU_WIDTH - 12, BOTTOM - TOP)
         panel.card(box)
-        x, width = box.x + 22, box.width - 44
+        x = box.x + 22
+        width = box.width - 44
         panel.paragraph(
             (x, BOTTOM - 42), printable(f"They are kept in {self._folder}"), width, Palette.DIM, 13, 2
         )
@@ -85,15 +97,9 @@ class ReplayList(Page):
         panel.text((x + width, TOP + 36), format_time(header.seconds)[:-3], Palette.DIM, 16, "right")
         cars = {entrant.name: entrant.car_name for entrant in header.entrants}
         for row, result in enumerate(header.results[:12]):
-            y, color = TOP + 82 + 33 * row, Palette.TORQUE if result.player else Palette.TEXT
+            y = TOP + 82 + 33 * row
+            color = Palette.TORQUE if result.player else Palette.TEXT
             panel.text((x + 20, y), str(result.position), color, 17, "right")
             panel.text((x + 38, y), panel.fit(result.name, 17, 120), color, 17)
             panel.text((x + 170, y), panel.fit(cars.get(result.name, ""), 14, 200), Palette.DIM, 14)
-            time = "-" if result.time is None else format_time(result.time)
-            panel.text(
-                (x + width, y),
-                time if result.score is None else format_score(result.score),
-                color,
-                17,
-                "right",
-            )
+            panel.text((x + width, y), _result_text(result), color, 17, "right")

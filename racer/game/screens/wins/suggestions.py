@@ -1,4 +1,4 @@
-"""Suggestions of what to try next: in each kind of event, the first that has the least medal."""
+"""Suggestions of what to try next: for each kind of event, the first one with the lowest medal."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -24,34 +24,50 @@ T = TypeVar("T")
 
 
 def _least_won(events: Sequence[T], medal_of: Callable[[T], str]) -> tuple[T, str] | None:
-    """The first event with the least medal, and the next medal up. With gold in all there is none."""
+    """Return the first event with the lowest medal, and the next medal to win in that event.
+
+    Return None if there are no events, or if every event already has gold.
+    """
     least = min(events, key=lambda event: medal_rank(medal_of(event)), default=None)
-    return (least, wanted) if least is not None and (wanted := next_medal(medal_of(least))) else None
-
-
-def _cup(app: App, wins: list[Win]) -> MenuItem | None:
-    unwon = (
-        (s, cup) for s in SKILLS for cup in cups() if best_medal(wins, ("cup", "rally"), cup, s) != "gold"
-    )
-    skill, cup = next(unwon, ("", ""))
-    if not cup:
+    if least is None:
         return None
+    wanted = next_medal(medal_of(least))
+    return (least, wanted) if wanted else None
+
+
+def _first_unwon_cup(wins: list[Win]) -> tuple[str, str] | None:
+    """Return the rival skill and the id of the first cup without gold, easiest skill first, or None."""
+    for skill in SKILLS:
+        for cup in cups():
+            if best_medal(wins, ("cup", "rally"), cup, skill) != "gold":
+                return skill, cup
+    return None
+
+
+def _cup_item(app: App, wins: list[Win]) -> MenuItem | None:
+    found = _first_unwon_cup(wins)
+    if not found:
+        return None
+    skill, cup = found
 
     def enter() -> None:
         app.change_settings(last=app.settings.last.model_dump() | {"skill": skill})
-        app.open(page := CupList(app))
+        page = CupList(app)
+        app.open(page)
         page.open_cup(cup)
 
     return MenuItem(cups()[cup].name, enter, "Cup", help=f"Win it against {skill} rivals.")
 
 
-def _challenge(app: App, wins: list[Win], challenges: Sequence[Challenge]) -> MenuItem | None:
-    if not (found := _least_won(challenges, lambda each: best_medal(wins, ("challenge",), each.key))):
+def _challenge_item(app: App, wins: list[Win], challenges: Sequence[Challenge]) -> MenuItem | None:
+    found = _least_won(challenges, lambda each: best_medal(wins, ("challenge",), each.key))
+    if not found:
         return None
     challenge, medal = found
 
     def enter() -> None:
-        app.open(page := ChallengeList(app))
+        page = ChallengeList(app)
+        app.open(page)
         page.play(challenge)
 
     return MenuItem(challenge.name, enter, "Challenge", help=f"Solve it for {medal}.")
@@ -62,23 +78,28 @@ def _open_race(app: App, race_type: RaceType, level: Level, plugin_mode: str | N
     app.open(RaceSetup(app, race_type, config))
 
 
-def _trial(app: App, wins: list[Win], levels: Sequence[Level]) -> MenuItem | None:
-    kind, found = "trial", _least_won(levels, lambda level: best_medal(wins, ("trial",), level.id.lower()))
-    if not found:
-        back = [level for level in levels if not why_not_reversible(level)]
-        kind, found = (
-            "backwards",
-            _least_won(back, lambda level: best_medal(wins, ("backwards",), level.id.lower())),
-        )
+def _least_won_level(wins: list[Win], kind: str, levels: Sequence[Level]) -> tuple[Level, str] | None:
+    return _least_won(levels, lambda level: best_medal(wins, (kind,), level.id.lower()))
+
+
+def _trial_item(app: App, wins: list[Win], levels: Sequence[Level]) -> MenuItem | None:
+    found = _least_won_level(wins, "trial", levels)
+    backwards = found is None
+    if backwards:
+        reversible = [level for level in levels if not why_not_reversible(level)]
+        found = _least_won_level(wins, "backwards", reversible)
     if not found:
         return None
-    course, help = in_direction(found[0], kind == "backwards"), f"Set a lap for {found[1]}."
+    level, medal = found
+    course = in_direction(level, backwards)
+    help = f"Set a lap for {medal}."
     return MenuItem(course.name, lambda: _open_race(app, TRIAL, course), "Time trial", help=help)
 
 
-def _scored(app: App, wins: list[Win], levels: Sequence[Level]) -> MenuItem | None:
+def _scored_item(app: App, wins: list[Win], levels: Sequence[Level]) -> MenuItem | None:
     mode = defaults().scored_mode
-    if not (found := _least_won(levels, lambda level: best_medal(wins, (mode,), level.id.lower()))):
+    found = _least_won_level(wins, mode, levels)
+    if not found:
         return None
     level, medal = found
     # A user's own part may have taken the id.
@@ -90,11 +111,11 @@ def _scored(app: App, wins: list[Win], levels: Sequence[Level]) -> MenuItem | No
 def suggestions(
     app: App, wins: list[Win], levels: Sequence[Level], challenges: Sequence[Challenge]
 ) -> list[MenuItem]:
-    """An item for each kind of event in which something is left to win."""
+    """Return a menu item for each kind of event in which the player has something left to win."""
     found = (
-        _cup(app, wins),
-        _challenge(app, wins, challenges),
-        _trial(app, wins, levels),
-        _scored(app, wins, levels),
+        _cup_item(app, wins),
+        _challenge_item(app, wins, challenges),
+        _trial_item(app, wins, levels),
+        _scored_item(app, wins, levels),
     )
     return [item for item in found if item]

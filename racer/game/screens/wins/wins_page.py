@@ -1,6 +1,7 @@
 """The page that shows all that the player has won, and what to try next."""
 
 from dataclasses import replace
+from math import ceil
 
 from pygame import FRect
 
@@ -31,7 +32,7 @@ _CUPS = FRect(_LEVELS.right + 10, TOP, RIGHT - _LEVELS.right - 10, 246)
 _CHALLENGES = FRect(_CUPS.x, _CUPS.bottom + 10, _CUPS.width, BOTTOM - _CUPS.bottom - 10)
 MAX_CHALLENGES = 20
 FIXED_ITEMS = 4
-"""The menu's rows under the suggestions, which a line sets apart."""
+"""Number of menu rows below the suggestions. A line separates the two groups."""
 
 
 class WinsPage(Page):
@@ -47,8 +48,8 @@ class WinsPage(Page):
         )
         self._levels = [app.catalog_cache.usable_level(name) for name in shipped]
         self._challenges = all_challenges(app.catalog)[0]
-        self._shown = app.settings.livery.lower() if app.paint else ""
-        """The livery in the picture, which may not have been earned yet."""
+        self._shown_livery = app.settings.livery.lower() if app.paint else ""
+        """Id of the livery being previewed, which may still be locked, or "" for the car's own paint."""
         self.menu = Menu(self._items, 38)
 
     def _items(self) -> list[MenuItem]:
@@ -67,30 +68,36 @@ class WinsPage(Page):
         ]
 
     def _livery_item(self) -> MenuItem:
-        earned, livery = earned_liveries(self.wins), liveries().get(self._shown)
+        earned = earned_liveries(self.wins)
+        livery = liveries().get(self._shown_livery)
 
         def step(places: int) -> None:
-            self._shown = cycle(["", *liveries()], self._shown, places)
-            if self._shown in ("", *earned):
-                self.app.change_settings(livery=self._shown)
+            self._shown_livery = cycle(["", *liveries()], self._shown_livery, places)
+            if self._shown_livery in ("", *earned):
+                self.app.change_settings(livery=self._shown_livery)
 
         help = f"You have earned {len(earned)} of {len(liveries())}."
-        if livery and self._shown not in earned:
-            help = livery.needs + f" You have {livery.progress(self.wins)}." * (livery.count > 1)
+        if livery and self._shown_livery not in earned:
+            help = livery.needs
+            if livery.count > 1:
+                help += f" You have {livery.progress(self.wins)}."
         return MenuItem("Livery", None, livery.name if livery else "The car's own", step, help)
 
+    def _medal_counts(self) -> dict[str, int]:
+        """Return how many of each medal the player has, counting only the best medal in each event."""
+        events = {(win.kind, win.subject, win.skill) for win in self.wins}
+        best = [best_medal(self.wins, (kind,), subject, skill) for kind, subject, skill in events]
+        return {medal: best.count(medal) for medal in MEDALS}
+
     def paint(self, panel: Panel) -> None:
-        best = {
-            win._replace(medal=""): best_medal(self.wins, (win.kind,), win.subject, win.skill)
-            for win in self.wins
-        }
-        draw_medal_tally(panel, RIGHT, {medal: list(best.values()).count(medal) for medal in MEDALS})
+        draw_medal_tally(panel, RIGHT, self._medal_counts())
         for box in (_MENU, _LEVELS, _CUPS, _CHALLENGES):
             panel.card(box)
         panel.text((_MENU.x + 26, TOP + 22), "TRY NEXT", Palette.DIM, 12)
         self.menu.draw(panel, _MENU.x + 12, TOP + 36, _MENU.width - 24)
         first_fixed = len(self.menu.items) - FIXED_ITEMS
-        if (first := self.menu.boxes.get(first_fixed)) and self.menu.chosen != first_fixed:
+        first = self.menu.boxes.get(first_fixed)
+        if first and self.menu.chosen != first_fixed:
             panel.line((first.x + 14, first.y), (first.right - 8, first.y), Palette.TRACK)
         panel.paragraph((_MENU.x + 26, TOP + 360), self.menu.item.help, _MENU.width - 52, Palette.DIM, 15, 2)
         self._paint_car(panel, FRect(_MENU.x + 12, BOTTOM - 162, _MENU.width - 24, 150))
@@ -99,62 +106,60 @@ class WinsPage(Page):
         self._paint_challenges(panel)
 
     def _paint_car(self, panel: Panel, box: FRect) -> None:
-        cache, livery = self.app.catalog_cache, liveries().get(self._shown)
-        if isinstance(spec := cache.car(cache.usable_car(self.app.settings.last.car)), CarSpec):
+        cache = self.app.catalog_cache
+        livery = liveries().get(self._shown_livery)
+        spec = cache.car(cache.usable_car(self.app.settings.last.car))
+        if isinstance(spec, CarSpec):
             look = spec.look.model_copy(update=livery.paint if livery else {})
             cards.draw_portrait(panel, replace(spec, look=look), box)
-        if livery and self._shown not in earned_liveries(self.wins):
+        if livery and self._shown_livery not in earned_liveries(self.wins):
             panel.chip((box.x + 8, box.y + 8, 104, 22), "Not earned yet", Palette.TORQUE)
 
     def _paint_levels(self, panel: Panel) -> None:
         scored = defaults().scored_mode
         columns = {"trial": "LAP", "backwards": "BACK", "open": "OPEN", scored: scored.upper()}
-        xs = [_LEVELS.right - 34 - 48 * later for later in reversed(range(len(columns)))]
+        column_xs = [_LEVELS.right - 34 - 48 * later for later in reversed(range(len(columns)))]
         panel.text((_LEVELS.x + 18, TOP + 22), "LEVELS", Palette.DIM, 12)
-        for x, heading in zip(xs, columns.values(), strict=True):
+        for x, heading in zip(column_xs, columns.values(), strict=True):
             panel.text((x, TOP + 22), heading, Palette.DIM, 11, "center")
         step = (_LEVELS.height - 48) / max(18, len(self._levels))
         for row, level in enumerate(self._levels):
             y = TOP + 38 + (row + 0.5) * step
             medals = [best_medal(self.wins, (kind,), level.id.lower()) for kind in columns]
             color = Palette.TEXT if any(medals) else Palette.DIM
-            panel.text((_LEVELS.x + 18, y), panel.fit(level.name, 15, xs[0] - _LEVELS.x - 34), color, 15)
-            for x, medal in zip(xs, medals, strict=True):
+            panel.text(
+                (_LEVELS.x + 18, y), panel.fit(level.name, 15, column_xs[0] - _LEVELS.x - 34), color, 15
+            )
+            for x, medal in zip(column_xs, medals, strict=True):
                 draw_medal(panel, (x, y), 9, medal)
 
     def _paint_cups(self, panel: Panel) -> None:
-        xs = [_CUPS.right - 38 - 54 * later for later in reversed(range(len(SKILLS)))]
+        column_xs = [_CUPS.right - 38 - 54 * later for later in reversed(range(len(SKILLS)))]
         panel.text((_CUPS.x + 18, TOP + 22), "CHAMPIONSHIPS", Palette.DIM, 12)
-        for x, skill in zip(xs, SKILLS, strict=True):
+        for x, skill in zip(column_xs, SKILLS, strict=True):
             panel.text((x, TOP + 22), skill.upper(), Palette.DIM, 11, "center")
         for row, (name, cup) in enumerate(cups().items()):
             y = TOP + 36 + (row + 0.5) * (_CUPS.height - 44) / len(cups())
             medals = [best_medal(self.wins, ("cup", "rally"), name, skill) for skill in SKILLS]
             color = Palette.TEXT if any(medals) else Palette.DIM
-            panel.text((_CUPS.x + 18, y), panel.fit(cup.name, 15, xs[0] - _CUPS.x - 40), color, 15)
-            for x, medal in zip(xs, medals, strict=True):
+            panel.text((_CUPS.x + 18, y), panel.fit(cup.name, 15, column_xs[0] - _CUPS.x - 40), color, 15)
+            for x, medal in zip(column_xs, medals, strict=True):
                 panel.picture(
                     paint_trophy(round(32 * panel.scale), MEDAL_COLORS.get(medal, UNWON_COLOR)), (x, y)
                 )
 
     def _paint_challenges(self, panel: Panel) -> None:
-        box, shown = _CHALLENGES, self._challenges[:MAX_CHALLENGES]
+        box = _CHALLENGES
+        shown = self._challenges[:MAX_CHALLENGES]
         medals = [best_medal(self.wins, ("challenge",), each.key) for each in self._challenges]
         panel.text((box.x + 18, box.y + 22), "CHALLENGES", Palette.DIM, 12)
-        panel.text(
-            (box.right - 18, box.y + 22),
-            f"{sum(map(bool, medals))} of {len(medals)}",
-            Palette.DIM,
-            12,
-            "right",
-        )
-        rows = max(7, -(-len(shown) // 2))
+        won = sum(1 for medal in medals if medal)
+        panel.text((box.right - 18, box.y + 22), f"{won} of {len(medals)}", Palette.DIM, 12, "right")
+        rows = max(7, ceil(len(shown) / 2))
         for number, (challenge, medal) in enumerate(zip(shown, medals, strict=False)):
             column, row = divmod(number, rows)
-            x, y = (
-                box.x + 28 + column * (box.width / 2 - 8),
-                box.y + 38 + (row + 0.5) * (box.height - 48) / rows,
-            )
+            x = box.x + 28 + column * (box.width / 2 - 8)
+            y = box.y + 38 + (row + 0.5) * (box.height - 48) / rows
             draw_medal(panel, (x, y), 9, medal)
             color = Palette.TEXT if medal else Palette.DIM
             panel.text((x + 18, y), panel.fit(challenge.name, 15, box.width / 2 - 44), color, 15)
