@@ -7,10 +7,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import argparse
 import platform
 from collections.abc import Callable
-from pathlib import Path
 
 from racer.compiled import is_compiled
-from tools.benches.against import LEVELS, bench_frames_against, bench_ticks_against
 from tools.benches.frames import bench_frames, bench_levels, bench_what_ifs
 from tools.benches.memory import bench_memory
 from tools.benches.peer import bench_peer
@@ -38,21 +36,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help=f"any of {', '.join(benches)}; by default, all")
     parser.add_argument("--seconds", type=float, default=45.0, help="simulated seconds in each round")
-    parser.add_argument(
-        "--against", type=Path, metavar="CHECKOUT", help="compare ticks and frames with another's"
-    )
-    parser.add_argument("--levels", nargs="+", default=LEVELS, metavar="ID", help="those of that comparison")
     options = parser.parse_args()
-    if options.against and not (options.against / "tools/benches/frames.py").is_file():
-        parser.error(f"{options.against} is not a checkout of the game: it has no tools/benches/frames.py")
-    if options.against:
-        benches = {
-            "ticks": lambda: bench_ticks_against(options.against),
-            "frames": lambda: bench_frames_against(options.against, options.levels, options.seconds),
-        }
     if unknown := set(options.only) - set(benches):
         parser.error(f"there is no benchmark '{min(unknown)}'; choose from {', '.join(benches)}")
-    build = "compiled" if is_compiled() and not options.against else "interpreted"
+    build = "compiled" if is_compiled() else "interpreted"
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores, {build}")
     for name, bench in benches.items():
         if name in (options.only or benches):

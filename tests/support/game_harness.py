@@ -13,6 +13,7 @@ from racer.game.screens.title_menu import Title
 from racer.race.rules import FREE_DRIVE
 from racer.session.race_config import RaceConfig
 from racer.vehicle.constants import DT
+from tools.scripted_user import ScriptedUser
 
 from support.builders import catalog, plain
 
@@ -22,47 +23,14 @@ def display():
     return Display(visible=False)
 
 
-class GameHarness:
+class GameHarness(ScriptedUser):
     """The game at its title, with the settings and saves of the test's own folder."""
 
     def __init__(self, content=None):
-        self.app = App(display(), content or catalog())
+        super().__init__(App(display(), content or catalog()))
         self.app.random.seed(0)
         self.app.load_settings()
         self.app.open(Title(self.app))
-
-    @property
-    def screen(self):
-        return self.app.screens[-1]
-
-    def post(self, kind, **fields):
-        self.app.handle(pygame.event.Event(kind, **fields))
-
-    def send(self, kind, *keys, mod=0):
-        for key in keys:
-            self.post(kind, scancode=getattr(pygame, f"KSCAN_{key}"), mod=mod)
-
-    def tap(self, *keys, mod=0):
-        for key in keys:
-            self.send(pygame.KEYDOWN, key, mod=mod)
-            self.send(pygame.KEYUP, key)
-
-    def go_to(self, label):
-        """Move down a menu to the item whose label starts so."""
-        menu = self.screen.menu
-        assert any(item.label.startswith(label) for item in menu.items), [item.label for item in menu.items]
-        while not menu.item.label.startswith(label):
-            self.tap("DOWN")
-        return menu.item
-
-    def choose(self, *labels):
-        for label in labels:
-            self.go_to(label)
-            self.tap("RETURN")
-
-    def wait(self, seconds, step=0.1):
-        for _ in range(round(seconds / step)):
-            self.app.update(step)
 
     def hold(self, seconds, *keys):
         """Hold keys in a race, then let go. Returns the frame after each tick."""

@@ -14,8 +14,7 @@ from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
 from tools.benches.frames import CARS, show_frame
 from tools.benches.process import afresh, held_mb, peak_mb
-
-import pygame  # isort: skip. racer.game sets SDL's environment first.
+from tools.scripted_user import ScriptedUser
 
 RUNS_S = (10.0, 40.0)
 """Each race is restarted after the first of these, and left after the second."""
@@ -46,8 +45,7 @@ def tour_levels() -> tuple[float, list[tuple[float, int]], float]:
             while screen.race.time < seconds:
                 show_frame(app, MAX_FRAME_S)
                 raced_s += MAX_FRAME_S
-            for kind in (pygame.KEYDOWN, pygame.KEYUP):
-                app.handle(pygame.event.Event(kind, scancode=pygame.KSCAN_BACKSPACE))
+            ScriptedUser(app).tap("backspace")
             if screen.race.time > 0:
                 raise RuntimeError("the race did not restart")
         app.close()

@@ -26,15 +26,6 @@ def endless_config(catalog: Catalog, cars: int, car: str) -> RaceConfig:
     )
 
 
-def speed_of(config: RaceConfig, seconds: float) -> float:
-    """Simulated seconds in a second, for one round from the grid."""
-    session = config.start()
-    began = perf_counter()
-    for _ in range(round(seconds * TICK_HZ)):
-        session.step()
-    return seconds / (perf_counter() - began)
-
-
 def bench_ticks(seconds: float) -> None:
     """The races take turns, a simulated second at a time. A first round, not counted, bakes the ground."""
     catalog = Catalog()

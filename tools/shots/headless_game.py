@@ -15,6 +15,7 @@ from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.title_menu import Title
 from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
+from tools.scripted_user import ScriptedUser
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
@@ -22,12 +23,12 @@ FRAME_S = 1 / 30
 JPEG_QUALITY = 80
 
 
-class HeadlessGame:
+class HeadlessGame(ScriptedUser):
     """One game, which is taken back to its title for each scene."""
 
     def __init__(self, size: tuple[int, int] = (1280, 720)) -> None:
         self.catalog = Catalog(shipped_only=True)
-        self.app = App(Display(size, visible=False), self.catalog)
+        super().__init__(App(Display(size, visible=False), self.catalog))
         self.app.random.seed(1)
         self.app.open(Title(self.app))
 
@@ -58,17 +59,6 @@ class HeadlessGame:
         while screen.race.time < until:
             self.app.update(FRAME_S)
         return screen.run.hud.readings.frame
-
-    def key(self, name: str, down: bool) -> None:
-        """Press or release a key."""
-        kind = pygame.KEYDOWN if down else pygame.KEYUP
-        self.app.handle(pygame.event.Event(kind, scancode=getattr(pygame, f"KSCAN_{name}")))
-
-    def tap(self, *names: str) -> None:
-        """Press and release keys."""
-        for name in names:
-            self.key(name, down=True)
-            self.key(name, down=False)
 
     def picture(self, draws: int = REDRAW_FRAMES) -> pygame.Surface:
         """The window. The HUD's panels take turns to be redrawn, so it is drawn more than once."""

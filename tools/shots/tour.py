@@ -7,7 +7,6 @@ import numpy as np
 
 from racer.catalog.catalog import defaults
 from racer.game.race.race_screen import RaceScreen
-from racer.game.ui.page import Page
 from racer.race.ai.driver import AiDriver
 from tools.shots.editing import editor_picture
 from tools.shots.headless_game import FRAME_S, HeadlessGame
@@ -33,28 +32,14 @@ def level_pictures(game: HeadlessGame) -> Pictures:
         yield name, game.picture()
 
 
-def _choose(game: HeadlessGame, label: str, key: str = "RETURN") -> None:
-    screen = game.app.screens[-1]
-    assert isinstance(screen, Page | RaceScreen) and screen.menu
-    while not screen.menu.item.label.startswith(label):
-        game.tap("DOWN")
-    game.tap(key)
-
-
 def _racing(game: HeadlessGame, skill: float = 1.0) -> RaceScreen:
     """The race that has just been opened, with the AI driving each player's car."""
-    screen = game.app.screens[-1]
+    screen = game.screen
     assert isinstance(screen, RaceScreen)
     screen.reloading = False
     for competitor in screen.run.players:
         screen.run.session.drivers[competitor.index] = AiDriver(skill, competitor.index)
     return screen
-
-
-def _wait(game: HeadlessGame, seconds: float) -> None:
-    """Let a page's animation play, and any toast go."""
-    for _ in range(round(seconds / 0.1)):
-        game.app.update(0.1)
 
 
 def _to_results(game: HeadlessGame, screen: RaceScreen) -> None:
@@ -66,31 +51,29 @@ def _to_results(game: HeadlessGame, screen: RaceScreen) -> None:
 def screen_pictures(game: HeadlessGame) -> Pictures:
     """A picture of each screen, in the order that a new player might reach them."""
     app = game.app
-    for _ in range(round(7.5 / FRAME_S)):
-        app.update(FRAME_S)
+    game.wait(7.5, FRAME_S)
     yield "title", game.picture()
-    _choose(game, "Time trial")
-    _choose(game, "Start")
+    game.choose("Time trial", "Start")
     screen = _racing(game, 0.8)
     _to_results(game, screen)
     yield "trial_results", game.picture()
-    _choose(game, "Race again")
+    game.choose("Race again")
     game.run(_racing(game, 0.95), 19.5)
     yield "time_trial", game.picture()
     game.tap("ESCAPE")
     yield "pause", game.picture()
-    _choose(game, "Main menu")
+    game.choose("Main menu")
     yield from _records(game)
 
-    _choose(game, "Quick race")
+    game.choose("Quick race")
     yield "race_setup", game.picture()
-    _choose(game, "Level")
+    game.choose("Level")
     yield "level_picker", game.picture(draws=len(app.catalog.levels))
     game.tap("ESCAPE")
-    _choose(game, "Car")
+    game.choose("Car")
     yield "car_picker", game.picture()
     game.tap("ESCAPE")
-    _choose(game, "Start")
+    game.choose("Start")
     game.run(screen := _racing(game), -1.5)
     yield "grid", game.picture()
     game.tap("N")
@@ -101,17 +84,15 @@ def screen_pictures(game: HeadlessGame) -> Pictures:
     game.tap("F1")
     _to_results(game, screen)
     yield "results", game.picture()
-    _choose(game, "Save the replay")
-    _choose(game, "Watch the replay")
+    game.choose("Save the replay", "Watch the replay")
     game.tap(*["RIGHT"] * 20, "DOWN", "DOWN")
-    _wait(game, 6)
+    game.wait(6)
     yield "replay", game.picture()
     app.close(keep=1)
-    _choose(game, "Challenges")
+    game.choose("Challenges")
     yield "challenges", game.picture()
     game.tap("ESCAPE")
-    _choose(game, "Wins")
-    _choose(game, "Replays")
+    game.choose("Wins", "Replays")
     yield "replays", game.picture()
     app.close(keep=1)
     yield from _split_screen_and_championship(game)
@@ -119,39 +100,37 @@ def screen_pictures(game: HeadlessGame) -> Pictures:
     yield from _rally_drift_and_lesson(game)
     yield "stuck", _stuck_picture(game)
 
-    _choose(game, "Make a track")
+    game.choose("Make a track")
     yield "track_maker", game.picture()
     yield "editor", editor_picture(game)
     app.close(keep=1)
-    _choose(game, "Settings")
+    game.choose("Settings")
     game.tap("DOWN")
     yield "settings", game.picture()
-    _choose(game, "Controls")
+    game.choose("Controls")
     yield "controls", game.picture()
     app.close()
-    _choose(game, "Wheel and pedals")
+    game.choose("Wheel and pedals")
     yield "wheel", game.picture()
     app.close(keep=1)
 
 
 def _rally_drift_and_lesson(game: HeadlessGame) -> Pictures:
-    for label in ("Championship", "World", "Service"):
-        _choose(game, label)
-    _wait(game, 6)
+    game.choose("Championship", "World", "Service")
+    game.wait(6)
     yield "service", game.picture()
-    _choose(game, "Leave the service")
-    _choose(game, "Start stage")
+    game.choose("Leave the service", "Start stage")
     game.run(screen := _racing(game, 0.7), screen.player.start_time + 36)
     yield "rally_stage", game.picture()
     game.app.close(keep=1)
-    _choose(game, "Wins")
+    game.choose("Wins")
     yield "wins", game.picture()
     game.tap("DOWN", "DOWN", "DOWN", "RETURN")
-    _choose(game, "Start")
+    game.choose("Start")
     game.run(_racing(game), 12.5)
     yield "drift", game.picture()
     game.app.close(keep=2)
-    _choose(game, "Driving lesson")
+    game.choose("Driving lesson")
     game.run(_racing(game), 16)
     yield "lesson", game.picture()
     game.app.close(keep=1)
@@ -163,56 +142,56 @@ def _records(game: HeadlessGame) -> Pictures:
     record = records.stored[-1]
     for change in ({"handling": 1}, {"spec": "edited"}):
         records.keep(record.model_copy(update=change), records.ghost(record))
-    _choose(game, "Wins")
-    _choose(game, "Records")
+    game.choose("Wins", "Records")
     game.tap("UP")
-    _wait(game, 6)
+    game.wait(6)
     yield "records", game.picture()
     game.tap("RETURN")
-    _wait(game, 6)
+    game.wait(6)
     yield "earlier_ghost", game.picture()
     game.app.close(keep=1)
 
 
 def _stuck_picture(game: HeadlessGame) -> pygame.Surface:
     """A car that is turned across the road, and driven into the barrier."""
-    _choose(game, "Free drive")
-    _choose(game, "Start")
-    screen = game.app.screens[-1]
+    game.choose("Free drive", "Start")
+    screen = game.screen
     assert isinstance(screen, RaceScreen)
     vehicle = screen.player.vehicle
     vehicle.place(vehicle.x, vehicle.y, vehicle.heading + pi / 2)
-    game.key("W", down=True)
+    game.send(pygame.KEYDOWN, "W")
     while not screen.player.stuck_detector.stuck and screen.race.time < MAX_STUCK_S:
         game.app.update(FRAME_S)
     picture = game.picture()
-    game.key("W", down=False)
+    game.send(pygame.KEYUP, "W")
     game.app.close(keep=1)
     return picture
 
 
 def _split_screen_and_championship(game: HeadlessGame) -> Pictures:
-    _choose(game, "Split screen")
-    _choose(game, "Players", "LEFT")
-    _choose(game, "Player 2", "RIGHT")
-    _choose(game, "Level", "RIGHT")
-    _choose(game, "Start")
+    game.choose("Split screen")
+    game.go_to("Players")
+    game.tap("LEFT")
+    game.go_to("Player 2")
+    game.tap("RIGHT")
+    game.go_to("Level")
+    game.tap("RIGHT")
+    game.choose("Start")
     game.run(_racing(game), 11)
     yield "split_screen", game.picture()
     game.app.close(keep=1)
 
-    _choose(game, "Championship")
-    _choose(game, "Rallycross")
+    game.choose("Championship", "Rallycross")
     for number in range(3):
-        _choose(game, "Race round")
+        game.choose("Race round")
         _to_results(game, _racing(game, 0.7))
         if number == 1:
             yield "cup_results", game.picture()
-        _choose(game, "Standings")
-        while isinstance(game.app.screens[-1], RaceScreen):
+        game.choose("Standings")
+        while isinstance(game.screen, RaceScreen):
             game.app.update(FRAME_S)
         if number:
-            _wait(game, 4)
+            game.wait(4)
             yield "trophy" if number == 2 else "standings", game.picture()
     game.tap("ESCAPE")
     yield "championships", game.picture()

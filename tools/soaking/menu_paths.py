@@ -5,217 +5,226 @@ A path yields at each stop that is worth testing. The monkey starts its random i
 
 from collections.abc import Callable, Iterator
 
+from racer.game.race.hold_guard import HOLD_S
 from racer.game.race.menus import IGNORE_INPUT_S
 from racer.game.race.race_screen import RaceScreen
 from racer.game.ui.dialog import Dialog
-from racer.game.ui.page import Page
 from racer.game.ui.pickers import Picker
 from racer.race.ai.driver import AiDriver
-from tools.soaking.fake_devices import FakeDevices
 from tools.soaking.fixture_files import SPRINT, enter_cup, enter_rally, keep_outdated_records
-from tools.soaking.rounds import Finding
+from tools.soaking.monkey_user import MonkeyUser
+
+import pygame  # isort: skip. racer.game sets SDL's environment first.
 
 MAX_SPRINT_S = 200
 
 Stops = Iterator[None]
 
 
-def choose(devices: FakeDevices, *labels: str) -> None:
-    """Pick the items whose labels start so, one menu after another."""
-    for label in labels:
-        screen = devices.app.screens[-1]
-        menu = screen.menu if isinstance(screen, Page | RaceScreen) else None
-        if menu is None or not any(item.label.startswith(label) for item in menu.items):
-            raise Finding(f"there is no '{label}' to choose on {type(screen).__name__}")
-        for _ in menu.items:
-            if not menu.item.label.startswith(label):
-                devices.tap("down")
-        devices.tap("return")
-
-
-def _finish(devices: FakeDevices) -> None:
+def _finish(user: MonkeyUser) -> None:
     """Let the AI drive each player's car, until the results accept input."""
-    app, screen = devices.app, devices.app.screens[-1]
+    app, screen = user.app, user.screen
     assert isinstance(screen, RaceScreen)
     for competitor in screen.run.players:
         screen.run.session.drivers[competitor.index] = AiDriver()
     while screen.menu is None and screen.race.time < MAX_SPRINT_S:
         app.update(0.1)
-    for _ in range(round(IGNORE_INPUT_S / 0.1) + 1):
-        app.update(0.1)
+    user.wait(IGNORE_INPUT_S + 0.1)
 
 
-def _pickers(devices: FakeDevices) -> Stops:
-    choose(devices, "Quick race")
+def _leaving(user: MonkeyUser, *labels: str) -> Stops:
+    """In a race that costs something to leave, begin to hold Restart, and open each pause item's dialog.
+
+    Every dialog is cancelled, so the race is running again at the end.
+    """
+    screen = user.screen
+    assert isinstance(screen, RaceScreen)
+    while screen.race.time <= screen.player.start_time + 0.5:
+        user.wait(0.1)
+    user.send(pygame.KEYDOWN, "backspace")
+    user.wait(HOLD_S / 2)
+    yield
+    user.send(pygame.KEYUP, "backspace")
+    user.tap("escape")
+    for label in labels:
+        user.choose(label)
+        yield
+        user.tap("escape")
+    user.choose("Drive")
+
+
+def _pickers(user: MonkeyUser) -> Stops:
+    user.choose("Quick race")
     yield
     for label in ("Car", "Level"):
-        choose(devices, label)
+        user.choose(label)
         yield
-        devices.tap("escape")
+        user.tap("escape")
 
 
-def _race(devices: FakeDevices) -> Stops:
-    choose(devices, "Race now")
+def _race(user: MonkeyUser) -> Stops:
+    user.choose("Race now")
     yield
-    _finish(devices)
+    _finish(user)
     yield
-    choose(devices, "Save the replay", "Main menu", "Wins", "Replays")
+    user.choose("Save the replay", "Main menu", "Wins", "Replays")
     yield
-    devices.tap("return")
+    user.tap("return")
     yield
 
 
-def _challenge(devices: FakeDevices) -> Stops:
+def _challenge(user: MonkeyUser) -> Stops:
     for label in ("Challenges", "Thin Ice", "Change the car"):
-        choose(devices, label)
+        user.choose(label)
         yield
     for key in ("tab", "return"):
-        devices.tap(key)
+        user.tap(key)
         yield
-    choose(devices, "Drive it yourself")
+    user.choose("Drive it yourself")
     yield
 
 
-def _garage(devices: FakeDevices) -> Stops:
-    choose(devices, "Free drive")
+def _garage(user: MonkeyUser) -> Stops:
+    user.choose("Free drive")
     yield
-    choose(devices, "Start")
-    devices.tap("f1")
+    user.choose("Start")
+    user.tap("f1")
     yield
-    devices.tap("f1", "escape")
+    user.tap("f1", "escape")
     yield
-    devices.tap("escape", *"1234567890", "tab")
+    user.tap("escape", *"1234567890", "tab")
     yield
-    devices.tap("pagedown", "down")
+    user.tap("pagedown", "down")
     yield
-    devices.tap("pageup", "pageup", "pageup", "down", "return")
-    yield
-
-
-def _rewind(devices: FakeDevices) -> Stops:
-    choose(devices, "Free drive", "Start")
-    for key, tenths in (("up", 40), ("f", 5)):
-        devices.key(key, True)
-        for _ in range(tenths):
-            devices.app.update(0.1)
-    yield
-    devices.release_all()
-    for _ in range(5):
-        devices.app.update(0.1)
-    devices.tap("k")
+    user.tap("pageup", "pageup", "pageup", "down", "return")
     yield
 
 
-def _trial(devices: FakeDevices) -> Stops:
-    choose(devices, "Time trial")
+def _rewind(user: MonkeyUser) -> Stops:
+    user.choose("Free drive", "Start")
+    user.send(pygame.KEYDOWN, "up")
+    user.wait(4)
+    user.send(pygame.KEYDOWN, "f")
+    user.wait(0.5)
     yield
-    choose(devices, "Start")
-    _finish(devices)
-    yield
-    choose(devices, "Race again")
-    yield
-
-
-def _records(devices: FakeDevices) -> Stops:
-    keep_outdated_records(devices.app.career.records)
-    choose(devices, "Time trial", "Start")
-    _finish(devices)
-    choose(devices, "Main menu", "Wins", "Records")
-    yield
-    choose(devices, "Sprint")
+    user.release_all()
+    user.wait(0.5)
+    user.tap("k")
     yield
 
 
-def _split(devices: FakeDevices) -> Stops:
-    choose(devices, "Split screen")
+def _trial(user: MonkeyUser) -> Stops:
+    user.choose("Time trial")
     yield
-    choose(devices, "Start")
+    user.choose("Start")
+    _finish(user)
     yield
-
-
-def _cup(devices: FakeDevices) -> Stops:
-    enter_cup(devices.app.career.championships)
-    choose(devices, "Championship")
-    yield
-    devices.tap("return")
-    yield
-    choose(devices, "Race round")
-    _finish(devices)
+    user.choose("Race again")
     yield
 
 
-def _rally(devices: FakeDevices) -> Stops:
-    enter_rally(devices.app.career.rallies)
-    choose(devices, "Championship", "World")
+def _records(user: MonkeyUser) -> Stops:
+    keep_outdated_records(user.app.career.records)
+    user.choose("Time trial", "Start")
+    _finish(user)
+    user.choose("Main menu", "Wins", "Records")
     yield
-    choose(devices, "Service")
-    yield
-    choose(devices, "Tune diffs")
-    yield
-    devices.app.close()
-    choose(devices, "Leave the service", "Start stage")
-    yield
-    _finish(devices)
+    user.choose("Sprint")
     yield
 
 
-def _wins(devices: FakeDevices) -> Stops:
-    choose(devices, "Wins")
+def _split(user: MonkeyUser) -> Stops:
+    user.choose("Split screen")
     yield
-    choose(devices, "Driving lesson")
-    yield
-    devices.app.close()
-    devices.tap("down", "down", "down", "down", "return")
-    yield
-    choose(devices, "Start")
+    user.choose("Start")
     yield
 
 
-def _settings(devices: FakeDevices) -> Stops:
-    choose(devices, "Settings")
+def _cup(user: MonkeyUser) -> Stops:
+    enter_cup(user.app.career.championships)
+    user.choose("Championship")
     yield
-    choose(devices, "Controls")
+    user.tap("return")
     yield
-    devices.tap("escape")
-    choose(devices, "Wheel and pedals")
-    yield
-    choose(devices, "Set up a wheel")
+    user.choose("Race round")
+    yield from _leaving(user, "Restart", "Leave this round")
+    _finish(user)
     yield
 
 
-def pick(devices: FakeDevices, name: str) -> None:
+def _rally(user: MonkeyUser) -> Stops:
+    enter_rally(user.app.career.rallies)
+    user.choose("Championship", "World")
+    yield
+    user.choose("Service")
+    yield
+    user.choose("Tune diffs")
+    yield
+    user.app.close()
+    user.choose("Leave the service", "Start stage")
+    yield
+    yield from _leaving(user, "Retire", "Leave this stage")
+    _finish(user)
+    yield
+
+
+def _wins(user: MonkeyUser) -> Stops:
+    user.choose("Wins")
+    yield
+    user.choose("Driving lesson")
+    yield
+    user.app.close()
+    user.tap("down", "down", "down", "down", "return")
+    yield
+    user.choose("Start")
+    yield
+
+
+def _settings(user: MonkeyUser) -> Stops:
+    user.choose("Settings")
+    yield
+    user.choose("Controls")
+    yield
+    user.tap("escape")
+    user.choose("Wheel and pedals")
+    yield
+    user.choose("Set up a wheel")
+    yield
+
+
+def pick(user: MonkeyUser, name: str) -> None:
     """Take one of a picker's choices, after dismissing any dialog."""
-    if isinstance(devices.app.screens[-1], Dialog):
-        devices.tap("escape")
-    picker = devices.app.screens[-1]
+    if isinstance(user.screen, Dialog):
+        user.tap("escape")
+    picker = user.screen
     assert isinstance(picker, Picker)
-    devices.tap(*["right"] * ((picker.names.index(name) - picker.chosen) % len(picker.names)), "return")
+    user.tap(*["right"] * ((picker.names.index(name) - picker.chosen) % len(picker.names)), "return")
 
 
-def _editor(devices: FakeDevices) -> Stops:
-    choose(devices, "Make a track")
+def _editor(user: MonkeyUser) -> Stops:
+    user.choose("Make a track")
     yield
-    choose(devices, "Draw your own")
+    user.choose("Draw your own")
     yield
-    pick(devices, SPRINT)
+    pick(user, SPRINT)
     yield
-    devices.tap("f1")
+    user.tap("f1")
     yield
-    devices.tap("f1", "down", "return")
+    user.tap("f1", "down", "return")
     yield
-    devices.tap("escape", "tab", "shift+up")
+    user.tap("escape", "tab", "shift+up")
     yield
     for chords in (["t"], ["t", "ctrl+s"], ["escape"] * 3):
-        devices.tap(*chords)
+        user.tap(*chords)
         yield
-    devices.tap("escape")
+    user.tap("escape")
     # As Ctrl+C does: the work is left behind without a question.
-    devices.app.close()
-    choose(devices, "Draw your own")
+    user.app.close()
+    user.choose("Draw your own")
     yield
 
 
-MENU_PATHS: tuple[Callable[[FakeDevices], Stops], ...] = (
+MENU_PATHS: tuple[Callable[[MonkeyUser], Stops], ...] = (
     _race,
     _garage,
     _challenge,

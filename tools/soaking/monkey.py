@@ -16,13 +16,13 @@ from racer.files.folders import home_folder
 from racer.game.app import App
 from racer.game.editor.saving.autosave import find_recovered_drafts
 from racer.game.gfx.display import MIN_WINDOW_SIZE, Display
-from racer.game.race import race_screen
+from racer.game.race import running_race
 from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.title_menu import Title
-from tools.soaking.fake_devices import FakeDevices
 from tools.soaking.fixture_files import SPRINT, write_fixtures
 from tools.soaking.invariants import inspect
 from tools.soaking.menu_paths import MENU_PATHS, Stops
+from tools.soaking.monkey_user import MonkeyUser
 from tools.soaking.random_input import RandomInput
 from tools.soaking.random_menu_paths import RANDOM_PATHS, Navigate
 from tools.soaking.rounds import Finding, Round, Tally
@@ -41,10 +41,8 @@ def _display() -> Display:
     return Display(MIN_WINDOW_SIZE, visible=False)
 
 
-def _go_to_stop(
-    menu_path: Callable[[FakeDevices], Stops], stop: int, devices: FakeDevices, rng: Random
-) -> None:
-    next(islice(menu_path(devices), stop, None))
+def _go_to_stop(menu_path: Callable[[MonkeyUser], Stops], stop: int, user: MonkeyUser, rng: Random) -> None:
+    next(islice(menu_path(user), stop, None))
 
 
 class Monkey:
@@ -61,7 +59,7 @@ class Monkey:
         app.load_settings()
         app.audio.open()
         app.open(Title(app))
-        self._devices = FakeDevices(app)
+        self._user = MonkeyUser(app)
 
     def _frame(self, seconds: float) -> None:
         app = self.app
@@ -83,16 +81,16 @@ class Monkey:
         write_fixtures()
         app.catalog.reload()
         app.change_settings(keys={}, pad={}, last={"level": SPRINT, "opponents": 1})
-        self._devices = FakeDevices(app)
-        self._devices.release_all()
-        self._devices.resize(MIN_WINDOW_SIZE)
+        self._user = MonkeyUser(app)
+        self._user.release_all()
+        self._user.resize(MIN_WINDOW_SIZE)
 
     def tour(self) -> list[Navigate]:
         """Run each menu path to its end. Returns a function that navigates to each stop."""
         stops: list[Navigate] = []
         for menu_path in MENU_PATHS:
             self._to_the_title()
-            for number, _ in enumerate(menu_path(self._devices)):
+            for number, _ in enumerate(menu_path(self._user)):
                 self._frame(0.02)
                 stops.append(partial(_go_to_stop, menu_path, number))
         self._to_the_title()
@@ -102,10 +100,10 @@ class Monkey:
     def burst(self, navigate: Navigate, actions: int) -> None:
         """Navigate to a screen, and send it this many random actions."""
         self._to_the_title()
-        navigate(self._devices, self._rng)
+        navigate(self._user, self._rng)
         self._frame(0.02)
         rng = self._rng
-        act = RandomInput(rng, self._devices, self._frame)
+        act = RandomInput(rng, self._user, self._frame)
         for _ in range(actions):
             if self.app.done:
                 break
@@ -129,7 +127,7 @@ class Monkey:
 def run_round(soak_round: Round, tally: Tally) -> None:
     """Run a round, whose length is its number of random actions."""
     # The game hurries a race to its end for a share of real time in each frame, which would not repeat.
-    with redirect_stderr(io.StringIO()), patch.object(race_screen, "FAST_FORWARD_S", inf):
+    with redirect_stderr(io.StringIO()), patch.object(running_race, "FAST_FORWARD_S", inf):
         monkey = Monkey(soak_round, tally)
         try:
             destinations = [*monkey.tour(), *RANDOM_PATHS]

@@ -10,8 +10,9 @@ from racer.game.gfx.display import MIN_WINDOW_SIZE
 from racer.game.preferences.bindings import ACTIONS, OVERLAY_KEYS
 from racer.game.preferences.control_names import AXES, BUTTONS
 from racer.game.race.race_screen import RaceScreen
-from tools.soaking.fake_devices import SCANCODES, FakeDevices
+from tools.scripted_user import SCANCODES
 from tools.soaking.fixture_files import drop_paths
+from tools.soaking.monkey_user import MonkeyUser
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
@@ -41,14 +42,16 @@ TEXTS = (
     "W" * 31,
 )
 SIZES = (MIN_WINDOW_SIZE, MIN_WINDOW_SIZE, (641, 363), (640, 900), (1500, 360), (1023, 767))
+MAX_HOLD_FRAMES = 12
+"""Maximum frames of 0.1 s for which a key is held. About half of the holds last the game's `HOLD_S`."""
 WINDOW_EVENTS = (pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED, pygame.WINDOWLEAVE, pygame.KEYMAPCHANGED)
 
 
 class RandomInput:
     """A generator of random input. `frame` lets some seconds pass, as they would between two events."""
 
-    def __init__(self, rng: Random, devices: FakeDevices, frame: Callable[[float], None]) -> None:
-        self._rng, self._devices, self._frame = rng, devices, frame
+    def __init__(self, rng: Random, user: MonkeyUser, frame: Callable[[float], None]) -> None:
+        self._rng, self._user, self._frame = rng, user, frame
 
     def random_action(self) -> None:
         """Perform one random action."""
@@ -70,7 +73,7 @@ class RandomInput:
         self._rng.choices(list(weights), list(weights.values()))[0]()
 
     def _chord(self) -> str:
-        rng, screens = self._rng, self._devices.app.screens
+        rng, screens = self._rng, self._user.app.screens
         top, kind = screens[-1], rng.random()
         if kind < 0.03:
             return rng.choice(list(SCANCODES))
@@ -81,19 +84,20 @@ class RandomInput:
         return rng.choice(MENU_KEYS)
 
     def _tap(self) -> None:
-        self._devices.tap(*[self._chord()] * self._rng.choice((1, 1, 1, 1, 2, 4)))
+        self._user.tap(*[self._chord()] * self._rng.choice((1, 1, 1, 1, 2, 4)))
 
     def _hold(self) -> None:
         """Hold a key. Some stay down through what follows."""
-        self._devices.key(chord := self._chord(), down=True)
-        for _ in range(self._rng.randint(1, 6)):
+        chord = self._chord()
+        self._user.send(pygame.KEYDOWN, chord)
+        for _ in range(self._rng.randint(1, MAX_HOLD_FRAMES)):
             self._frame(0.1)
         if self._rng.random() < 0.8:
-            self._devices.key(chord, down=False)
+            self._user.send(pygame.KEYUP, chord)
 
     def _position(self) -> Point:
         """A mouse position: often on an editor handle, or near the last one. A drag can leave the window."""
-        rng, app, kind = self._rng, self._devices.app, self._rng.random()
+        rng, app, kind = self._rng, self._user.app, self._rng.random()
         top = app.screens[-1] if app.screens else None
         if isinstance(top, EditorScreen) and top.controller and kind < 0.4:
             state = top.controller.state
@@ -101,7 +105,7 @@ class RandomInput:
                 x, y = state.view.pixels(positions)[rng.randrange(len(positions))]
                 return float(x), float(y)
         if kind > 0.8:
-            x, y = self._devices.at
+            x, y = self._user.at
             return x + rng.gauss(0, 15), y + rng.gauss(0, 15)
         width, height = app.display.begin().size
         return rng.uniform(-0.03, 1.03) * width, rng.uniform(-0.03, 1.03) * height
@@ -110,55 +114,55 @@ class RandomInput:
         return self._rng.choices((1, 2, 3, 6), (24, 1, 2, 1))[0]
 
     def _click(self) -> None:
-        self._devices.move(self._position())
+        self._user.move(self._position())
         button = self._button()
         for down in (True, False) * self._rng.choice((1, 1, 2)):
-            self._devices.button(button, down)
+            self._user.button(button, down)
 
     def _drag(self) -> None:
         """Drag the mouse, sometimes with key presses or the wheel meanwhile."""
-        rng, devices = self._rng, self._devices
-        devices.move(self._position())
-        devices.button(button := self._button(), down=True)
+        rng, user = self._rng, self._user
+        user.move(self._position())
+        user.button(button := self._button(), down=True)
         for _ in range(rng.randint(1, 4)):
-            devices.move(self._position())
-            if rng.random() < 0.15 and not devices.app.done:
+            user.move(self._position())
+            if rng.random() < 0.15 and not user.app.done:
                 rng.choice((self._tap, self._wheel))()
             if rng.random() < 0.6:
                 self._frame(0.02)
-        devices.button(button, down=False)
+        user.button(button, down=False)
 
     def _wheel(self) -> None:
         notches = self._rng.choice((1, -1, 1, -1, 0, 0.3, 40, -40))
-        self._devices.send(pygame.MOUSEWHEEL, x=0, y=int(notches), precise_x=0.0, precise_y=float(notches))
+        self._user.post(pygame.MOUSEWHEEL, x=0, y=int(notches), precise_x=0.0, precise_y=float(notches))
 
     def _type(self) -> None:
-        self._devices.send(pygame.TEXTINPUT, text=self._rng.choice(TEXTS))
+        self._user.post(pygame.TEXTINPUT, text=self._rng.choice(TEXTS))
 
     def _pad_button(self) -> None:
         """Press a pad button. SDL may know more buttons than the game has names for."""
         pad, button = self._rng.randrange(2), self._rng.randrange(len(BUTTONS) + 1)
         for kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
-            self._devices.pad(pad, kind, button=button)
+            self._user.pad(pad, kind, button=button)
 
     def _pad_axis(self) -> None:
         rng = self._rng
         pad, axis = rng.randrange(2), rng.randrange(len(AXES))
         for value in (rng.choice((-32768, 32767, rng.randint(-32768, 32767))), 0)[: rng.choice((1, 2, 2))]:
-            self._devices.pad(pad, pygame.CONTROLLERAXISMOTION, axis=axis, value=value)
+            self._user.pad(pad, pygame.CONTROLLERAXISMOTION, axis=axis, value=value)
             self._frame(0.05)
 
     def _unplug(self) -> None:
-        self._devices.send(pygame.CONTROLLERDEVICEREMOVED, instance_id=self._rng.randrange(2))
+        self._user.post(pygame.CONTROLLERDEVICEREMOVED, instance_id=self._rng.randrange(2))
 
     def _window(self) -> None:
-        self._devices.send(self._rng.choice(WINDOW_EVENTS))
+        self._user.post(self._rng.choice(WINDOW_EVENTS))
 
     def _quit(self) -> None:
-        self._devices.send(pygame.QUIT)
+        self._user.post(pygame.QUIT)
 
     def _drop(self) -> None:
-        self._devices.send(pygame.DROPFILE, file=self._rng.choice(drop_paths()))
+        self._user.post(pygame.DROPFILE, file=self._rng.choice(drop_paths()))
 
     def _resize(self) -> None:
-        self._devices.resize(self._rng.choice(SIZES))
+        self._user.resize(self._rng.choice(SIZES))

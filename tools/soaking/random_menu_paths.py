@@ -8,74 +8,74 @@ from racer.game.editor.open_page import NEW
 from racer.game.editor.screen import IGNORE_INPUT_S
 from racer.game.ui.dialog import Dialog
 from racer.session.race_types import RACE_TYPES
-from tools.soaking.fake_devices import FakeDevices
 from tools.soaking.fixture_files import ACCENTED
-from tools.soaking.menu_paths import choose, pick
+from tools.soaking.menu_paths import pick
+from tools.soaking.monkey_user import MonkeyUser
 
-Navigate = Callable[[FakeDevices, Random], None]
+import pygame  # isort: skip. racer.game sets SDL's environment first.
+
+Navigate = Callable[[MonkeyUser, Random], None]
 
 
 def _any(rng: Random, names: list[str]) -> str:
     return normalize_filename(ACCENTED) if rng.random() < 0.25 else rng.choice(names)
 
 
-def _any_level(devices: FakeDevices, rng: Random, any_ground: bool) -> str:
-    catalog_cache = devices.app.catalog_cache
+def _any_level(user: MonkeyUser, rng: Random, any_ground: bool) -> str:
+    catalog_cache = user.app.catalog_cache
     names = catalog_cache.level_names(any_ground)
     return _any(rng, [name for name in names if not isinstance(catalog_cache.level(name), InputError)])
 
 
-def _race(devices: FakeDevices, rng: Random) -> None:
+def _race(user: MonkeyUser, rng: Random) -> None:
     kind = rng.choice(list(RACE_TYPES))
-    choose(devices, RACE_TYPES[kind].title, "Level")
-    pick(devices, _any_level(devices, rng, any_ground=kind == "free"))
-    choose(devices, "Player 1" if kind == "split" else "Car")
-    pick(devices, _any(rng, devices.app.catalog_cache.loadable_cars()))
-    choose(devices, "Start")
-    devices.tap(*rng.sample("1234567890", 3))
-    devices.key("w", down=True)
-    for _ in range(40):
-        devices.app.update(0.1)
+    user.choose(RACE_TYPES[kind].title, "Level")
+    pick(user, _any_level(user, rng, any_ground=kind == "free"))
+    user.choose("Player 1" if kind == "split" else "Car")
+    pick(user, _any(rng, user.app.catalog_cache.loadable_cars()))
+    user.choose("Start")
+    user.tap(*rng.sample("1234567890", 3))
+    user.send(pygame.KEYDOWN, "w")
+    user.wait(4)
 
 
-def _garage(devices: FakeDevices, rng: Random) -> None:
-    _race(devices, rng)
-    devices.tap("tab", *["pagedown"] * rng.randrange(9), *["down"] * rng.randrange(12))
+def _garage(user: MonkeyUser, rng: Random) -> None:
+    _race(user, rng)
+    user.tap("tab", *["pagedown"] * rng.randrange(9), *["down"] * rng.randrange(12))
 
 
-def _take_a_tool(devices: FakeDevices, rng: Random) -> None:
-    devices.tap(rng.choice("1234567"), *["equals"] * rng.randrange(4))
-    for _ in range(round(IGNORE_INPUT_S / 0.1) + 1):
-        devices.app.update(0.1)
+def _take_a_tool(user: MonkeyUser, rng: Random) -> None:
+    user.tap(rng.choice("1234567"), *["equals"] * rng.randrange(4))
+    user.wait(IGNORE_INPUT_S + 0.1)
 
 
-def _edit(devices: FakeDevices, rng: Random) -> None:
-    choose(devices, "Make a track", "Draw your own")
-    pick(devices, _any_level(devices, rng, any_ground=True))
-    _take_a_tool(devices, rng)
+def _edit(user: MonkeyUser, rng: Random) -> None:
+    user.choose("Make a track", "Draw your own")
+    pick(user, _any_level(user, rng, any_ground=True))
+    _take_a_tool(user, rng)
 
 
-def _edit_made(devices: FakeDevices, rng: Random) -> None:
-    choose(devices, "Make a track", "Edit it")
-    if isinstance(devices.app.screens[-1], Dialog):
-        devices.tap("escape")
-    _take_a_tool(devices, rng)
+def _edit_made(user: MonkeyUser, rng: Random) -> None:
+    user.choose("Make a track", "Edit it")
+    if isinstance(user.screen, Dialog):
+        user.tap("escape")
+    _take_a_tool(user, rng)
 
 
-def _scribble(devices: FakeDevices, rng: Random) -> None:
+def _scribble(user: MonkeyUser, rng: Random) -> None:
     """Draw a new road through a few random points, and then try it."""
-    choose(devices, "Make a track", "Draw your own")
-    pick(devices, NEW)
-    _take_a_tool(devices, rng)
-    devices.app.draw()
-    width, height = devices.app.display.begin().size
+    user.choose("Make a track", "Draw your own")
+    pick(user, NEW)
+    _take_a_tool(user, rng)
+    user.app.draw()
+    width, height = user.app.display.begin().size
     for tool in ("2", rng.choice("34567")):
-        devices.tap(tool)
+        user.tap(tool)
         for _ in range(rng.randint(2, 7)):
-            devices.move((rng.uniform(0.2, 0.7) * width, rng.uniform(0.2, 0.8) * height))
-            devices.button(1, down=True)
-            devices.button(1, down=False)
-    devices.tap(*rng.choice(([], ["t"], ["ctrl+s"])))
+            user.move((rng.uniform(0.2, 0.7) * width, rng.uniform(0.2, 0.8) * height))
+            user.button(1, down=True)
+            user.button(1, down=False)
+    user.tap(*rng.choice(([], ["t"], ["ctrl+s"])))
 
 
 RANDOM_PATHS: tuple[Navigate, ...] = (*[_race, _garage, _edit, _scribble] * 5, _edit_made, _edit_made)

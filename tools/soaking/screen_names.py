@@ -21,6 +21,7 @@ _STATES = (
         "editor typing",
     ),
     *("Save over it?", "Save your changes?", "Recover your work?"),
+    *("Restart?", "Retire?", "Leave this round?", "Leave this stage?"),
     *(kind.title for kind in RACE_TYPES.values()),
 )
 

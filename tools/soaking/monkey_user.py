@@ -6,12 +6,9 @@ from racer.api import Point
 from racer.game.app import App
 from racer.game.input.joysticks import OpenJoystick
 from racer.game.input.pads import Pad
-from racer.game.preferences.control_names import KEYS
+from tools.scripted_user import ScriptedUser
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
-
-SCANCODES = {name: code for code, name in KEYS.items()}
-_MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT}
 
 
 class _Device:
@@ -24,34 +21,17 @@ class _Device:
         pass
 
 
-class FakeDevices:
+class MonkeyUser(ScriptedUser):
     """A simulated keyboard, mouse and pads for one run of the game."""
 
     def __init__(self, app: App) -> None:
-        self.app = app
+        super().__init__(app)
         self.at: Point = (0, 0)
         self._buttons: set[int] = set()
 
-    def send(self, kind: int, **fields: Any) -> None:
-        """Send any event."""
-        self.app.handle(pygame.event.Event(kind, fields))
-
-    def key(self, chord: str, down: bool) -> None:
-        """Press or release a key, such as `a` or `ctrl+shift+s`."""
-        *held, name = chord.split("+")
-        mod = sum(_MODIFIERS[modifier] for modifier in held)
-        self.send(pygame.KEYDOWN if down else pygame.KEYUP, scancode=SCANCODES[name], mod=mod)
-
-    def tap(self, *chords: str) -> None:
-        """Press and release keys."""
-        for chord in chords:
-            self.key(chord, down=True)
-            self.key(chord, down=False)
-
     def release_all(self) -> None:
         """Release every key, and remove the pads."""
-        for name in sorted(self.app.input.keys):
-            self.key(name, down=False)
+        self.send(pygame.KEYUP, *sorted(self.app.input.keys))
         self.app.input.pads.slots.clear()
         self.app.input.devices.joysticks.open.clear()
 
@@ -60,12 +40,12 @@ class FakeDevices:
         before, self.at = self.at, (round(to[0]), round(to[1]))
         buttons = tuple(int(button in self._buttons) for button in (1, 2, 3))
         rel = (self.at[0] - before[0], self.at[1] - before[1])
-        self.send(pygame.MOUSEMOTION, pos=self.at, rel=rel, buttons=buttons)
+        self.post(pygame.MOUSEMOTION, pos=self.at, rel=rel, buttons=buttons)
 
     def button(self, button: int, down: bool) -> None:
         """Press or release a mouse button."""
         (self._buttons.add if down else self._buttons.discard)(button)
-        self.send(pygame.MOUSEBUTTONDOWN if down else pygame.MOUSEBUTTONUP, pos=self.at, button=button)
+        self.post(pygame.MOUSEBUTTONDOWN if down else pygame.MOUSEBUTTONUP, pos=self.at, button=button)
 
     def pad(self, instance: int, kind: int, **fields: int) -> None:
         """Send an event from a pad, which is first plugged in if need be."""
@@ -75,7 +55,7 @@ class FakeDevices:
             pads.slots[free] = Pad(cast(Any, _Device()), instance)
             joystick = OpenJoystick(cast(Any, None), "A pad", "A pad", free + 1, is_pad=True)
             self.app.input.devices.joysticks.open[instance] = joystick
-        self.send(kind, instance_id=instance, **fields)
+        self.post(kind, instance_id=instance, **fields)
 
     def resize(self, size: tuple[int, int]) -> None:
         """Resize the window."""
