@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from racer.files.faults import Fault
-from tools.soaking.invariants import inspect
+from tools.soaking.invariants import check_race
 from tools.soaking.rounds import Finding, Round, Tally
 
 from support.builders import level, ring, solo
@@ -45,10 +45,10 @@ def test_a_short_soak_finds_nothing_under_an_ascii_locale(words, told):
 )
 def test_the_scrutineer_notices(harm, told):
     race = solo(level(route=ring())).race
-    inspect(race, Tally())
+    check_race(race, Tally())
     harm(race, race.competitors[0].vehicle)
     with pytest.raises(Finding, match=told):
-        inspect(race, Tally())
+        check_race(race, Tally())
 
 
 def test_a_round_cannot_write_outside_its_folder(tmp_path):

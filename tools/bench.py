@@ -20,7 +20,7 @@ from tools.benches.tuning import bench_tune
 
 def main() -> None:
     """Run the benchmarks that were asked for."""
-    # A child starts with its parent's peak of memory, so those that read it go first.
+    # A child process inherits its parent's peak memory, so the benchmarks that report a peak run first.
     benches: dict[str, Callable[[], None]] = {
         "memory": bench_memory,
         "stages": bench_stages,

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from racer.api import Palette
 from racer.game.gfx.font import render_text
-from tools.shots.film import film
+from tools.shots.film import write_film
 from tools.shots.headless_game import HeadlessGame, save
 from tools.shots.manual import manual_pictures
 from tools.shots.tour import Pictures, level_pictures, screen_pictures
@@ -18,35 +18,43 @@ import pygame  # isort: skip. racer.game sets SDL's environment first.
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 SETS = ("levels", "screens", "manual", "animation")
-THUMB, COLUMNS, GAP, CAPTION = (560, 315), 3, 10, 26
+THUMB = (560, 315)
+"""Width and height of each picture on a contact sheet, in pixels."""
+COLUMNS = 3
+GAP = 10
+CAPTION = 26
+"""Height of the caption under each picture, in pixels."""
 
 
 def contact_sheet(pictures: Pictures, each: Path | None) -> pygame.Surface:
-    """All the pictures on one page. Each is also saved at full size in `each`, if that is given."""
+    """Return one page that shows all the pictures. Also save each at full size in the folder `each`."""
     thumbs = []
     for name, image in pictures:
         thumbs.append((name, pygame.transform.smoothscale(image, THUMB)))
         if each:
             save(image, each / f"{name}.png")
-    across, down = THUMB[0] + GAP, THUMB[1] + CAPTION + GAP
+    across = THUMB[0] + GAP
+    down = THUMB[1] + CAPTION + GAP
     sheet = pygame.Surface((COLUMNS * across + GAP, ceil(len(thumbs) / COLUMNS) * down + GAP))
     sheet.fill(Palette.PANEL)
     for index, (name, thumb) in enumerate(thumbs):
-        x, y = GAP + index % COLUMNS * across, GAP + index // COLUMNS * down
+        row, column = divmod(index, COLUMNS)
+        x, y = GAP + column * across, GAP + row * down
         sheet.blit(thumb, (x, y))
         sheet.blit(render_text(name, Palette.TEXT, 17), (x, y + THUMB[1] + 5))
     return sheet
 
 
 def take(name: str, out: Path, each: Path | None) -> None:
-    """Take one set."""
+    """Write the set of pictures called `name` to the folder `out`. `each` is as for `contact_sheet`."""
     if name == "manual":
         for title, image in manual_pictures(HeadlessGame()):
             save(image, out / f"{title}.jpg")
     elif name == "animation":
-        film(out / "play.webp")
+        write_film(out / "play.webp")
     else:
-        pictures = (level_pictures if name == "levels" else screen_pictures)(HeadlessGame())
+        game = HeadlessGame()
+        pictures = level_pictures(game) if name == "levels" else screen_pictures(game)
         save(contact_sheet(pictures, each), out / f"{name}.jpg")
 
 
@@ -59,9 +67,10 @@ def main() -> None:
         "--each", type=Path, help="a folder for each picture of the contact sheets, at full size"
     )
     options = parser.parse_args()
-    out, each = options.out.resolve(), options.each and options.each.resolve()
+    out = options.out.resolve()
+    each = options.each.resolve() if options.each else None
     for name in options.only or SETS:
-        # A page that shows the user's folder then shows no path of this machine.
+        # RACER_HOME is relative, so that a page that shows the user's folder reveals no real path.
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             os.environ["RACER_HOME"] = "difflock"
             take(name, out, each)

@@ -8,15 +8,17 @@ from racer.api import clamp
 
 HZ = 50
 SOLVER_PASSES = (180, 60)
-"""For velocity and for position, as in its own `step`."""
-PACE, AIM_TILES = 38.0, 3
-"""Its driver holds this speed, and steers for the tile this far ahead."""
+"""Box2D's velocity and position iterations per step, the same as in CarRacing's own `step`."""
+PACE = 38.0
+"""The speed that the driver aims for on a straight, in CarRacing's units per second."""
+AIM_TILES = 3
+"""The driver steers towards the track tile that is this many tiles ahead."""
 
 Action = tuple[float, float, float]
 
 
 class CarRacingBaseline:
-    """The baseline. It is driven once, and timed on a playback, so that its driver costs nothing."""
+    """CarRacing, driven once for `seconds` and then timed on a playback, so that its driver costs nothing."""
 
     def __init__(self, seconds: float) -> None:
         import gymnasium
@@ -34,7 +36,8 @@ class CarRacingBaseline:
             raise RuntimeError("the peer's driver got nowhere, so its figure would mean nothing")
 
     def _decide(self) -> Action:
-        hull, track = self._game.car.hull, self._game.track
+        hull = self._game.car.hull
+        track = self._game.track
 
         def towards(tile: int) -> tuple[float, float]:
             _, _, x, y = track[tile % len(track)]
@@ -44,8 +47,11 @@ class CarRacingBaseline:
             self._tile += 1
         east, north = towards(self._tile + AIM_TILES)
         bearing = (atan2(-east, north) - hull.angle + tau / 2) % tau - tau / 2
-        spare = PACE * (1 - min(0.6, abs(bearing))) - hypot(*hull.linearVelocity)
-        return clamp(bearing, -1, 1), clamp(0.1 * spare, 0, 0.3), clamp(-0.05 * spare, 0, 0.6)
+        speed_error = PACE * (1 - min(0.6, abs(bearing))) - hypot(*hull.linearVelocity)
+        steer = clamp(bearing, -1, 1)
+        gas = clamp(0.1 * speed_error, 0, 0.3)
+        brake = clamp(-0.05 * speed_error, 0, 0.6)
+        return steer, gas, brake
 
     def _step(self, action: Action) -> None:
         car = self._game.car
@@ -56,12 +62,13 @@ class CarRacingBaseline:
         self._game.world.Step(1 / HZ, *SOLVER_PASSES)
 
     def cost(self, seconds: float) -> float:
-        """The CPU time of the next simulated `seconds`. Going back to the start is not counted."""
+        """Simulate `seconds` more, and return the CPU seconds taken, not counting any reset to the start."""
         steps = round(seconds * HZ)
         if self._played + steps > len(self._actions):
             self._game.reset(seed=0)
             self._played = 0
-        actions, self._played = self._actions[self._played : self._played + steps], self._played + steps
+        actions = self._actions[self._played : self._played + steps]
+        self._played += steps
         began = process_time()
         for action in actions:
             self._step(action)

@@ -1,4 +1,4 @@
-"""The cost of a frame, with no GPU."""
+"""Measures the time that a frame takes with no GPU."""
 
 import gc
 from itertools import pairwise
@@ -10,12 +10,13 @@ from racer.catalog.setup_file import flags_setup
 from racer.game.app import App
 from racer.game.gfx.display import Display
 from racer.game.race.race_screen import RaceScreen
-from tools.benches.process import afresh
+from tools.benches.process import in_new_process
 from tools.benches.ticks import endless_config
 
 FRAME_S = 1 / 60
 CARS = 12
-USUAL, LARGE = (1280, 720), (1920, 1080)
+USUAL_SIZE = (1280, 720)
+LARGE_SIZE = (1920, 1080)
 VARIANTS = ("all overlays", "split screen", "heading up")
 
 
@@ -27,17 +28,23 @@ def show_frame(app: App, seconds: float = FRAME_S) -> None:
 
 
 def time_frames(seconds: float, size: tuple[int, int], variant: str = "", level: str = "") -> list[float]:
-    """The ms of each frame of a race, from the first after the grid has been shown."""
+    """Return the milliseconds taken by each frame of a race, leaving out the first frame.
+
+    `size` is the window's, in pixels. `variant` is one of `VARIANTS`, or "" for the standard view.
+    """
     catalog = Catalog()
     app = App(Display(size, visible=False), catalog)
     app.change_settings(camera="heading" if variant == "heading up" else "north")
     config = endless_config(catalog, CARS, defaults().car)
-    config.level = catalog.level(level) if level else config.level
+    if level:
+        config.level = catalog.level(level)
     if variant == "split screen":
-        config.opponents, config.other_players = CARS - 2, [config.car]
+        config.opponents = CARS - 2
+        config.other_players = [config.car]
     screen = RaceScreen(app, config, autopilot=True)
     app.open(screen)
-    screen.running.overlays.request(["all"] * (variant == "all overlays"), [], screen.run.hud.readings.frame)
+    overlays = ["all"] if variant == "all overlays" else []
+    screen.running.overlays.request(overlays, [], screen.run.hud.readings.frame)
     show_frame(app)
     gc.freeze()
     costs = []
@@ -49,21 +56,22 @@ def time_frames(seconds: float, size: tuple[int, int], variant: str = "", level:
 
 
 def time_what_ifs(seconds: float) -> dict[str, list[float]]:
-    """The ms of each frame of one race with no rewind buffer, with it, and with three shadows as well.
+    """Return the milliseconds of each frame of a race: bare, with the rewind buffer, and with shadows too.
 
-    The three copies take turns, a frame at a time.
+    The three copies of the race take turns, a frame at a time.
     """
     apps: dict[str, App] = {}
     for name in ("bare", "rewind buffer", "three shadows"):
         catalog = Catalog()
-        app = apps[name] = App(Display(USUAL, visible=False), catalog)
+        app = App(Display(USUAL_SIZE, visible=False), catalog)
+        apps[name] = app
         config = endless_config(catalog, CARS, defaults().car)
         # Setup B, the stock car, has a shadow only if the player's car differs from it.
         config.setups = [flags_setup(["throttle=linear"])]
-        app.open(screen := RaceScreen(app, config, autopilot=True))
-        screen.running.overlays.request(
-            ["shadows"] * (name == "three shadows"), [], screen.run.hud.readings.frame
-        )
+        screen = RaceScreen(app, config, autopilot=True)
+        app.open(screen)
+        overlays = ["shadows"] if name == "three shadows" else []
+        screen.running.overlays.request(overlays, [], screen.run.hud.readings.frame)
         if name == "bare":
             screen.run.session.history = None
         show_frame(app)
@@ -79,8 +87,11 @@ def time_what_ifs(seconds: float) -> dict[str, list[float]]:
 
 
 def bench_what_ifs(seconds: float) -> None:
-    """Each against the one before. Means are compared, since a snapshot is taken in only some frames."""
-    for (_, before), (name, costs) in pairwise(afresh(time_what_ifs, seconds).items()):
+    """Print what the rewind buffer adds to a frame, and what three shadows add to that.
+
+    Means are compared, not medians, since only some frames take a rewind snapshot.
+    """
+    for (_, before), (name, costs) in pairwise(in_new_process(time_what_ifs, seconds).items()):
         print(f"frame, {name}: mean {fmean(costs):.2f} ms, {fmean(costs) / fmean(before) - 1:+.1%}")
 
 
@@ -92,14 +103,17 @@ def _report(scene: str, costs: list[float]) -> None:
 
 
 def bench_frames(seconds: float) -> None:
-    """Each run has a fresh process, so it bakes all that it shows. The usual scene is run five times."""
-    for size, variant in (*[(USUAL, "")] * 5, (LARGE, ""), *((USUAL, variant) for variant in VARIANTS)):
-        _report(f"{size[0]}x{size[1]} {variant}".strip(), afresh(time_frames, seconds, size, variant))
+    """Print the frame times of each scene. Each run has a new process, with no ground baked."""
+    scenes = [(USUAL_SIZE, "")] * 5
+    scenes.append((LARGE_SIZE, ""))
+    scenes += [(USUAL_SIZE, variant) for variant in VARIANTS]
+    for size, variant in scenes:
+        _report(f"{size[0]}x{size[1]} {variant}".strip(), in_new_process(time_frames, seconds, size, variant))
 
 
 def bench_levels(seconds: float) -> None:
-    """The usual scene on every level that has a route."""
+    """Print the frame times of a 12-car race at 1280x720 on every level that has a route."""
     catalog = Catalog()
     for level in catalog.levels:
         if catalog.level(level).route:
-            _report(level, afresh(time_frames, seconds, USUAL, level=level))
+            _report(level, in_new_process(time_frames, seconds, USUAL_SIZE, level=level))

@@ -1,4 +1,4 @@
-"""The speed of one car's race against that of a peer, Gymnasium's CarRacing."""
+"""Compares the speed of a one-car race with that of a peer, Gymnasium's CarRacing."""
 
 from importlib.util import find_spec
 from statistics import median
@@ -9,14 +9,22 @@ from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
 from racer.vehicle.constants import TICK_HZ
 from tools.benches.car_racing import CarRacingBaseline
-from tools.benches.process import afresh
+from tools.benches.process import in_new_process
 
-ROUNDS, LAPS, TURN_S, PEER_S = 7, 3, 5, 20
+ROUNDS = 7
+LAPS = 3
+TURN_S = 5
+"""Simulated seconds that each simulator runs before the other takes its turn."""
+PEER_S = 20
+"""Length of the peer's recorded drive, in simulated seconds."""
 
 
 def _race_in_turns(config: RaceConfig, peer: CarRacingBaseline) -> tuple[float, float]:
-    """Simulated seconds for each of CPU time: ours from the first tick to the flag, and the peer's."""
-    session, ours, theirs, turns = config.start(), 0.0, 0.0, 0
+    """Run a whole race in turns with the peer. Return (our, the peer's) simulated seconds per CPU second."""
+    session = config.start()
+    ours = 0.0
+    theirs = 0.0
+    turns = 0
     while not session.race.over:
         began = process_time()
         for _ in range(TURN_S * TICK_HZ):
@@ -28,8 +36,9 @@ def _race_in_turns(config: RaceConfig, peer: CarRacingBaseline) -> tuple[float, 
 
 
 def _round() -> dict[str, tuple[float, float]]:
-    """One race twice. The first also bakes the ground, and its driver measures the car and plans a line."""
-    catalog, peer = Catalog(shipped_only=True), CarRacingBaseline(PEER_S)
+    """Time the same race twice. Only the first run includes baking the ground and the AI's planning."""
+    catalog = Catalog(shipped_only=True)
+    peer = CarRacingBaseline(PEER_S)
     config = RaceConfig(
         catalog=catalog,
         level=catalog.level(defaults().level),
@@ -40,11 +49,11 @@ def _round() -> dict[str, tuple[float, float]]:
 
 
 def bench_peer() -> None:
-    """The two take turns, so that a busy machine slows both alike. Each round has a process of its own."""
+    """Print our speed and the peer's. The two take turns, so that a busy machine slows both alike."""
     if not (find_spec("gymnasium") and find_spec("Box2D")):
         print("peer: not measured; it needs pip install '.[bench]'")
         return
-    rounds = [afresh(_round) for _ in range(ROUNDS)]
+    rounds = [in_new_process(_round) for _ in range(ROUNDS)]
     for name in rounds[0]:
         ours, theirs = zip(*(each[name] for each in rounds), strict=True)
         ratios = sorted(own / other for own, other in zip(ours, theirs, strict=True))

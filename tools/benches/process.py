@@ -1,4 +1,4 @@
-"""Fresh processes, and how much memory one holds."""
+"""Runs a function in a new process, and measures a process's memory."""
 
 import sys
 from collections.abc import Callable
@@ -12,23 +12,24 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
-def afresh(work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-    """Call a function in a process of its own, which has nothing cached."""
+def in_new_process(
+    work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    """Call `work` in a new process, in which nothing is cached, and return its result."""
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
         return process.submit(work, *args, **kwargs).result()
 
 
-def held_mb() -> float:
-    """This process's resident memory."""
+def resident_mb() -> float:
+    """Return this process's resident memory, in MB."""
     return psutil.Process().memory_info().rss / 1e6
 
 
 def peak_mb() -> float:
-    """The most that it has held."""
+    """Return the most resident memory that this process has ever had, in MB."""
     if sys.platform == "win32":
         return psutil.Process().memory_info().peak_wset / 1e6
     import resource
 
-    return (
-        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    )
+    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * bytes_per_unit / 1e6

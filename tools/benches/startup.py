@@ -1,4 +1,4 @@
-"""Start-up times, in a real window: from the command to the title, and from Enter to the grid."""
+"""Measures start-up times in a real window: from the command to the title, and from Enter to the grid."""
 
 import os
 import subprocess
@@ -12,7 +12,7 @@ from racer.catalog.catalog import Catalog
 from racer.game.gfx.display import has_display
 
 ROUNDS = 5
-# The real command runs, and is watched where it shows a frame.
+# This script runs the real command, and prints the times at which the title and the grid are first shown.
 WATCHED_GAME = """
 import os, sys, time
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -20,7 +20,10 @@ from racer.cli import main
 from racer.game.gfx.display import Display
 import pygame
 
-present, name, shown, names = Display.present, Display.name, [], []
+present = Display.present
+name = Display.name
+shown = []
+names = []
 
 def watch(display):
     present(display)
@@ -40,25 +43,31 @@ main()
 
 
 def time_waits(level: str | None) -> tuple[float, float]:
-    """Seconds to the title, and from there to a full grid on `level`, or to a new player's first race."""
+    """Start the game, and return the seconds to the title and the seconds from there to the grid.
+
+    The race has 12 mixed cars on `level`. If `level` is None, it is a new player's first race.
+    """
     with TemporaryDirectory() as home:
         if level:
             last = f'format = 1\n[last]\nlevel = "{level}"\nopponents = 11\nmixed = true\n'
             Path(home, "settings.toml").write_text(last, encoding="utf-8")
         # Python keeps its compiled modules, as it does for a player.
         environment = {**os.environ, "RACER_HOME": home, "PYTHONDONTWRITEBYTECODE": ""}
-        command, began = [sys.executable, "-P", "-c", WATCHED_GAME], time()
-        told = subprocess.run(command, env=environment, capture_output=True, check=True, timeout=60).stdout
-    title, grid = map(float, told.split()[:2])
+        command = [sys.executable, "-P", "-c", WATCHED_GAME]
+        began = time()
+        output = subprocess.run(command, env=environment, capture_output=True, check=True, timeout=60).stdout
+    title, grid = map(float, output.split()[:2])
     return title - began, grid - title
 
 
 def bench_waits() -> None:
-    """A new player's waits, and the longest of any level."""
+    """Print the start-up times for a new player, and for the slowest level."""
     if not has_display():
         print("wait: not measured; it needs a screen, or xvfb-run")
         return
-    title, grid = map(median, zip(*(time_waits(None) for _ in range(ROUNDS)), strict=True))
+    first_starts = [time_waits(None) for _ in range(ROUNDS)]
+    title = median(to_title for to_title, _ in first_starts)
+    grid = median(to_grid for _, to_grid in first_starts)
     print(f"wait, first start: {title:.2f} s to the title, {grid:.2f} s to the grid")
     catalog = Catalog(shipped_only=True)
     waits = {level: time_waits(level) for level in catalog.levels if catalog.level(level).route}

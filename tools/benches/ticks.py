@@ -1,4 +1,4 @@
-"""The cost of a tick: by the number of cars, and by the kind of vehicle."""
+"""Measures the cost of a tick, by the number of cars and by the kind of vehicle."""
 
 from math import ceil
 from statistics import median
@@ -12,11 +12,11 @@ from racer.vehicle.constants import TICK_HZ
 from racer.vehicle.state_saving import state_hash
 
 STATE_ROUNDS = 30
-FIELDS = (1, 6, 12, 24, 48)
+CAR_COUNTS = (1, 6, 12, 24, 48)
 
 
 def endless_config(catalog: Catalog, cars: int, car: str) -> RaceConfig:
-    """The default level, with no countdown and no finish in reach."""
+    """Return the config of a race of `cars` cars on the default level, with no countdown and 99 laps."""
     return RaceConfig(
         catalog=catalog,
         level=catalog.level(defaults().level),
@@ -27,13 +27,17 @@ def endless_config(catalog: Catalog, cars: int, car: str) -> RaceConfig:
 
 
 def bench_ticks(seconds: float) -> None:
-    """The races take turns, a simulated second at a time. A first round, not counted, bakes the ground."""
+    """Print the cost of a tick in each race, over `seconds` of simulated time.
+
+    The races take turns, a simulated second at a time. A first round, not counted, bakes the ground.
+    """
     catalog = Catalog()
     craft = [car for car in catalog.cars if resolve_car(catalog, car, "").is_hover]
-    configs = [endless_config(catalog, cars, defaults().car) for cars in FIELDS]
+    configs = [endless_config(catalog, cars, defaults().car) for cars in CAR_COUNTS]
     configs += [endless_config(catalog, 1, car) for car in craft]
     for _ in range(2):
-        sessions, spent = [config.start() for config in configs], [0.0] * len(configs)
+        sessions = [config.start() for config in configs]
+        spent = [0.0] * len(configs)
         for _ in range(ceil(seconds)):
             for index, session in enumerate(sessions):
                 began = perf_counter()
@@ -48,10 +52,11 @@ def bench_ticks(seconds: float) -> None:
 
 
 def bench_state() -> None:
-    """The cost of saving, loading and hashing a whole race, once a simulated second for half a minute."""
+    """Print the median cost of saving, loading and hashing the state of a whole race."""
     catalog = Catalog()
     for cars in (1, 12):
-        session, costs = endless_config(catalog, cars, defaults().car).start(), []
+        session = endless_config(catalog, cars, defaults().car).start()
+        costs = []
         for _ in range(STATE_ROUNDS):
             for _ in range(TICK_HZ):
                 session.step()

@@ -1,4 +1,4 @@
-"""The rate at which `racer lab tune` tries setups."""
+"""Measures the rate at which `racer lab tune` tries setups."""
 
 import json
 import os
@@ -12,7 +12,7 @@ COMMAND = f"lab tune --level pine_hollow --vary diffs --trials {TRIALS} --jobs 1
 
 
 def bench_tune() -> None:
-    """The whole command, with its start and its final test of the best setup."""
+    """Print the trials per minute of `racer lab tune`, including its start-up and its final test."""
     with TemporaryDirectory() as home:
         began = perf_counter()
         printed = subprocess.check_output(
@@ -20,5 +20,6 @@ def bench_tune() -> None:
             env=os.environ | {"RACER_HOME": home},
             stderr=subprocess.DEVNULL,
         )
-    tried, seconds = json.loads(printed)["tried"], perf_counter() - began
+    tried = json.loads(printed)["tried"]
+    seconds = perf_counter() - began
     print(f"tune: {tried} trials in {seconds:.0f} s, {60 * tried / seconds:.0f} a minute")

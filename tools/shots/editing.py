@@ -6,16 +6,18 @@ from tools.shots.headless_game import FRAME_S, HeadlessGame
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
-LEVEL, POINT = "thunder_bowl", 4
+LEVEL = "thunder_bowl"
+POINT = 4
+"""Index of the road point that is selected."""
 
 
 def editor_picture(game: HeadlessGame) -> pygame.Surface:
-    """A shipped level with a banked point selected, once its ground has been baked."""
+    """Return a picture of the editor on a shipped level, with a banked road point selected."""
     app = game.app
     screen = EditorScreen(app, game.catalog.levels[LEVEL])
     app.close(keep=1)
     app.open(screen)
-    app.close(keep=2)  # It may be offering one of the user's drafts.
+    app.close(keep=2)  # The editor may have opened a dialog that offers a recovered draft.
     assert screen.controller is not None
     screen.controller.state.draft.selected = (*POINTS, POINT)
     app.update(FRAME_S)

@@ -1,4 +1,4 @@
-"""The README's animation: the game as it runs, on autopilot."""
+"""Records the README's animation of the game on autopilot."""
 
 from pathlib import Path
 
@@ -15,16 +15,18 @@ CLIPS = (
     ("dockside", "rx", 5, 14.6, 3.0),
     ("mirror_lake", "wrc", 5, 15.5, 2.4),
 )
-"""Level, car, opponents, and start and length in seconds. A car alone has its what-if shadows."""
+"""Each clip's level, car, number of opponents, start in seconds and length in seconds."""
 
 
-def film(path: Path) -> None:
-    """Write it, as a WebP."""
-    game, frames = HeadlessGame(), []
+def write_film(path: Path) -> None:
+    """Record every clip, and write them to `path` as one animated WebP."""
+    game = HeadlessGame()
+    frames = []
     for level, car, opponents, start, seconds in CLIPS:
-        screen = game.stage(level, car, opponents)
-        screen.running.overlays.request([] if opponents else ["shadows"], [], screen.run.hud.readings.frame)
-        game.run(screen, start)
+        screen = game.start_race(level, car, opponents)
+        overlays = [] if opponents else ["shadows"]
+        screen.running.overlays.request(overlays, [], screen.run.hud.readings.frame)
+        game.run_until(screen, start)
         while screen.race.time < start + seconds:
             game.app.update(FRAME_MS / 1000)
             pixels = pygame.image.tobytes(pygame.transform.smoothscale(game.picture(), SIZE), "RGB")

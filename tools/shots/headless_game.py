@@ -24,7 +24,7 @@ JPEG_QUALITY = 80
 
 
 class HeadlessGame(ScriptedUser):
-    """One game, which is taken back to its title for each scene."""
+    """A game on an invisible display, with only the shipped content, opened at its title screen."""
 
     def __init__(self, size: tuple[int, int] = (1280, 720)) -> None:
         self.catalog = Catalog(shipped_only=True)
@@ -32,11 +32,15 @@ class HeadlessGame(ScriptedUser):
         self.app.random.seed(1)
         self.app.open(Title(self.app))
 
-    def stage(
+    def start_race(
         self, level: str, car: str, opponents: int = 0, fits: Sequence[str] = (), mixed: bool = False
     ) -> RaceScreen:
-        """A race on the grid, on autopilot."""
-        track, rivals = self.app.catalog_cache.usable_level(level), list(self.catalog.cars) if mixed else []
+        """Open a race on autopilot, in place of any open screens, and return it with the cars on the grid.
+
+        `fits` are parts to fit, as for `--fit`. If `mixed` is true, the opponents drive all the shipped cars.
+        """
+        track = self.app.catalog_cache.usable_level(level)
+        rivals = list(self.catalog.cars) if mixed else []
         config = RaceConfig(
             catalog=self.catalog,
             level=track,
@@ -54,21 +58,21 @@ class HeadlessGame(ScriptedUser):
         self.app.open(screen)
         return screen
 
-    def run(self, screen: RaceScreen, until: float) -> Frame:
-        """Go on to a time of the race."""
-        while screen.race.time < until:
+    def run_until(self, screen: RaceScreen, race_time: float) -> Frame:
+        """Advance the game until the race clock reads `race_time` seconds, and return the player's frame."""
+        while screen.race.time < race_time:
             self.app.update(FRAME_S)
         return screen.run.hud.readings.frame
 
     def picture(self, draws: int = REDRAW_FRAMES) -> pygame.Surface:
-        """The window. The HUD's panels take turns to be redrawn, so it is drawn more than once."""
+        """Draw the window `draws` times and return its picture. Each draw updates only some HUD panels."""
         for _ in range(draws):
             self.app.draw()
         return self.app.display.snapshot()
 
 
 def save(image: pygame.Surface, path: Path) -> None:
-    """Write a picture, making its folder."""
+    """Write a picture to `path`, creating its folder if necessary."""
     path.parent.mkdir(parents=True, exist_ok=True)
     picture = Image.frombytes("RGB", image.size, pygame.image.tobytes(image, "RGB"))
     picture.save(path, quality=JPEG_QUALITY, optimize=True)

@@ -16,35 +16,44 @@ from tools.shots.headless_game import FRAME_S, HeadlessGame
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
-_LEFT, _RIGHT = pygame.Rect(4, 330, 352, 386), pygame.Rect(970, 330, 306, 386)
-_HOSTS = {"rx_lsd": "rx", "generated_engine": "turbo", "split_shaft": "rally2", "table_engine": "rx"} | {
+_LEFT = pygame.Rect(4, 330, 352, 386)
+"""The region of the window that becomes the left half of a part's picture."""
+_RIGHT = pygame.Rect(970, 330, 306, 386)
+"""The region of the window that becomes the right half of a part's picture."""
+_HOSTS = {
+    "rx_lsd": "rx",
+    "generated_engine": "turbo",
+    "split_shaft": "rally2",
+    "table_engine": "rx",
     "electric_motor": "electric",
     "torque_vectoring": "electric",
     "hybrid_boost": "rally1",
 }
+"""For each part that is pictured in a car that has it as standard, that car's id."""
 _ON_THE_REAR = ("vectoring", "clutch_lsd", "torsen")
 _SCENES = {"chassis": ("kiln_ridge", 10.2), "throttle": ("col_des_aigles", 19.0)}
-"""By slot, a level and a moment at which its parts have something to show."""
+"""For some slots, the level and the race time in seconds at which their parts are pictured."""
 _PEDALS = {"abs": -1.0, "traction_control": 1.0, "hybrid_boost": 1.0, "throttle": 0.4}
-"""By part or by slot, a pedal that makes it work. Below 0 it is the brake."""
+"""The pedal position that makes a part work, by part id or slot. A negative value is the brake."""
 LOOP_END_S = 17.7
 
 
-def _stage(
+def _start_race(
     game: HeadlessGame, level: str, car: str, opponents: int = 0, fits: Sequence[str] = ()
 ) -> RaceScreen:
-    """A race with the engineer's HUD."""
-    screen = game.stage(level, car, opponents, fits)
+    """Open a race on autopilot with the engineer's HUD, and return it."""
+    screen = game.start_race(level, car, opponents, fits)
     screen.view.hud_style = "engineer"
     return screen
 
 
 def _slide(game: HeadlessGame) -> RaceScreen:
-    """Drive into the first hairpin on the handbrake, and out of it on the throttle."""
-    screen = _stage(game, defaults().level, defaults().car, 3)
+    """Return a race whose player is sliding out of the first hairpin after a handbrake turn."""
+    screen = _start_race(game, defaults().level, defaults().car, 3)
     while screen.player.distance < 316:
         game.app.update(FRAME_S)
-    began, ai = screen.race.time, AiDriver()
+    began = screen.race.time
+    ai = AiDriver()
 
     def flick(time: float, competitor: Competitor) -> Controls:
         if time < began + 0.75:
@@ -52,14 +61,14 @@ def _slide(game: HeadlessGame) -> RaceScreen:
         return replace(ai.drive(competitor, screen.race), throttle=0.85, brake=0.0)
 
     screen.run.session.drivers[screen.player.index] = ScriptedDriver(flick)
-    game.run(screen, began + 1.9)
+    game.run_until(screen, began + 1.9)
     return screen
 
 
 def _loop(game: HeadlessGame) -> pygame.Surface:
-    """The first hairpin as the stock car drove it, and on the same inputs with an open centre."""
-    screen = _stage(game, defaults().level, defaults().car)
-    game.run(screen, LOOP_END_S)
+    """Return a picture of the first hairpin being looped on the same inputs with an open centre."""
+    screen = _start_race(game, defaults().level, defaults().car)
+    game.run_until(screen, LOOP_END_S)
     game.tap("K")
     screen.running.tuning.fit("center", "open")
     loop = screen.run.rewind.loop
@@ -69,59 +78,60 @@ def _loop(game: HeadlessGame) -> pygame.Surface:
 
 
 def _challenge(game: HeadlessGame) -> pygame.Surface:
-    """The second challenge, failed in its starting car."""
+    """Return a picture of the second challenge, failed in its starting car."""
     app = game.app
     app.close(keep=1)
-    app.open(page := ChallengeList(app))
+    page = ChallengeList(app)
+    app.open(page)
     play = page.play(page.challenges[1])
     play.watch()
     while not (play.state.attempt and play.state.attempt.done):
         app.update(FRAME_S)
-    for _ in range(30):
-        app.update(FRAME_S)
+    game.wait(1, FRAME_S)
     return game.picture()
 
 
 def _part(game: HeadlessGame, spec: PartSpec) -> pygame.Surface:
-    """A part's HUD, as the car pulls out of a corner."""
+    """Return a picture of a part's HUD panels, taken as the car pulls out of a corner."""
     position = "rear" if spec.id in _ON_THE_REAR else spec.fits[0]
     car = _HOSTS.get(spec.id, defaults().car)
     if spec.slot == "chassis":
         car = "hover" if spec.id == "hover_cross" else "hover_mk1"
     level, moment = _SCENES.get(spec.slot, (defaults().level, 17.6))
     stock = spec.id in _HOSTS or spec.slot == "chassis"
-    screen = _stage(game, level, car, fits=[] if stock else [f"{position}={spec.id}"])
-    # The camera keeps the car clear of panels, and learns where they are from a drawn frame.
-    game.run(screen, moment - 2)
+    screen = _start_race(game, level, car, fits=[] if stock else [f"{position}={spec.id}"])
+    # The camera keeps the car clear of panels, and learns their positions only from a drawn frame.
+    game.run_until(screen, moment - 2)
     game.picture()
-    game.run(screen, moment)
+    game.run_until(screen, moment)
     if spec.slot != "chassis":
         pedal = _PEDALS.get(spec.id, _PEDALS.get(spec.slot, 0.7))
         screen.run.session.drivers[screen.player.index] = ScriptedDriver(
             lambda time, competitor: Controls(throttle=max(0, pedal), brake=max(0, -pedal), steer=0.5)
         )
-        game.run(screen, moment + 0.4)
+        game.run_until(screen, moment + 0.4)
     x, y = screen.run.split_screen.views[0].camera.project(screen.player.vehicle.x, screen.player.vehicle.y)
-    near = pygame.Rect(0, 0, 306, 386).move_to(center=(max(510, x), min(y, 527)))
-    whole, image = game.picture(), pygame.Surface((_LEFT.width + _RIGHT.width, _LEFT.height))
+    around_car = pygame.Rect(0, 0, 306, 386).move_to(center=(max(510, x), min(y, 527)))
+    whole = game.picture()
+    image = pygame.Surface((_LEFT.width + _RIGHT.width, _LEFT.height))
     image.blit(whole, (0, 0), _LEFT)
-    image.blit(whole, (_LEFT.width, 0), near if spec.slot == "chassis" else _RIGHT)
+    image.blit(whole, (_LEFT.width, 0), around_car if spec.slot == "chassis" else _RIGHT)
     return image
 
 
 def manual_pictures(game: HeadlessGame) -> Iterator[tuple[str, pygame.Surface]]:
-    """Each of the manual's pictures, with its name."""
+    """Yield the name and the image of each picture in the manual."""
     screen = _slide(game)
     screen.running.overlays.request(
         ["torque-curves", "tyres", "graphs", "lock-map"], [], screen.run.hud.readings.frame
     )
     yield "overlays", game.picture()
 
-    screen = _stage(game, "col_des_aigles", "prototype", 5)
+    screen = _start_race(game, "col_des_aigles", "prototype", 5)
     screen.running.overlays.request(["lock-map"], [], screen.run.hud.readings.frame)
     screen.running.tuning.fit("center", "mapped_active", "agile")
     screen.toggle_garage()
-    game.run(screen, 12)
+    game.run_until(screen, 12)
     yield "garage", game.picture()
     yield "loop", _loop(game)
     yield "challenge", _challenge(game)

@@ -1,4 +1,4 @@
-"""A picture of every level, and of every screen. The screens are reached by key presses."""
+"""Takes a picture of every level, and of every screen. The screens are reached by key presses."""
 
 from collections.abc import Iterator
 from math import pi
@@ -15,14 +15,16 @@ import pygame  # isort: skip. racer.game sets SDL's environment first.
 
 Pictures = Iterator[tuple[str, pygame.Surface]]
 FIRST_STRETCH_M = (90, 420)
+"""The range of distances along a road, in metres, that is searched for a corner to picture."""
 MAX_STUCK_S = 20
+"""Maximum race time to wait for a car to count as stuck, in seconds."""
 
 
 def level_pictures(game: HeadlessGame) -> Pictures:
-    """A picture of each level, with the cars leaving the tightest of the first few corners."""
+    """Yield each level's id and a picture of the cars at the tightest of its first few corners."""
     for name in game.app.catalog_cache.level_names(any_ground=False):
         level = game.app.catalog_cache.usable_level(name)
-        screen = game.stage(name, level.file.made_for or defaults().car, 5)
+        screen = game.start_race(name, level.file.made_for or defaults().car, 5)
         if level.route:
             road = level.route.road
             first, last = (road.index_at(s) for s in FIRST_STRETCH_M)
@@ -32,8 +34,8 @@ def level_pictures(game: HeadlessGame) -> Pictures:
         yield name, game.picture()
 
 
-def _racing(game: HeadlessGame, skill: float = 1.0) -> RaceScreen:
-    """The race that has just been opened, with the AI driving each player's car."""
+def _let_ai_drive(game: HeadlessGame, skill: float = 1.0) -> RaceScreen:
+    """Give each player's car in the open race to an AI driver, and return the race's screen."""
     screen = game.screen
     assert isinstance(screen, RaceScreen)
     screen.reloading = False
@@ -45,20 +47,20 @@ def _racing(game: HeadlessGame, skill: float = 1.0) -> RaceScreen:
 def _to_results(game: HeadlessGame, screen: RaceScreen) -> None:
     while screen.menu is None:
         game.app.update(0.1)
-    game.run(screen, screen.race.time + 4)
+    game.run_until(screen, screen.race.time + 4)
 
 
 def screen_pictures(game: HeadlessGame) -> Pictures:
-    """A picture of each screen, in the order that a new player might reach them."""
+    """Yield a name and a picture for each screen, in the order that a new player might reach them."""
     app = game.app
     game.wait(7.5, FRAME_S)
     yield "title", game.picture()
     game.choose("Time trial", "Start")
-    screen = _racing(game, 0.8)
+    screen = _let_ai_drive(game, 0.8)
     _to_results(game, screen)
     yield "trial_results", game.picture()
     game.choose("Race again")
-    game.run(_racing(game, 0.95), 19.5)
+    game.run_until(_let_ai_drive(game, 0.95), 19.5)
     yield "time_trial", game.picture()
     game.tap("ESCAPE")
     yield "pause", game.picture()
@@ -74,10 +76,11 @@ def screen_pictures(game: HeadlessGame) -> Pictures:
     yield "car_picker", game.picture()
     game.tap("ESCAPE")
     game.choose("Start")
-    game.run(screen := _racing(game), -1.5)
+    screen = _let_ai_drive(game)
+    game.run_until(screen, -1.5)
     yield "grid", game.picture()
     game.tap("N")
-    game.run(screen, 12)
+    game.run_until(screen, 12)
     yield "heading_up", game.picture()
     game.tap("N", "F1")
     yield "help", game.picture()
@@ -120,24 +123,25 @@ def _rally_drift_and_lesson(game: HeadlessGame) -> Pictures:
     game.wait(6)
     yield "service", game.picture()
     game.choose("Leave the service", "Start stage")
-    game.run(screen := _racing(game, 0.7), screen.player.start_time + 36)
+    screen = _let_ai_drive(game, 0.7)
+    game.run_until(screen, screen.player.start_time + 36)
     yield "rally_stage", game.picture()
     game.app.close(keep=1)
     game.choose("Wins")
     yield "wins", game.picture()
     game.tap("DOWN", "DOWN", "DOWN", "RETURN")
     game.choose("Start")
-    game.run(_racing(game), 12.5)
+    game.run_until(_let_ai_drive(game), 12.5)
     yield "drift", game.picture()
     game.app.close(keep=2)
     game.choose("Driving lesson")
-    game.run(_racing(game), 16)
+    game.run_until(_let_ai_drive(game), 16)
     yield "lesson", game.picture()
     game.app.close(keep=1)
 
 
 def _records(game: HeadlessGame) -> Pictures:
-    """The record that has just been set, and copies of it from the earlier handling and an edited car."""
+    """Yield pictures of the records page, with the newest record and two outdated copies of it."""
     records = game.app.career.records
     record = records.stored[-1]
     for change in ({"handling": 1}, {"spec": "edited"}):
@@ -153,7 +157,7 @@ def _records(game: HeadlessGame) -> Pictures:
 
 
 def _stuck_picture(game: HeadlessGame) -> pygame.Surface:
-    """A car that is turned across the road, and driven into the barrier."""
+    """Return a picture of a car that is stuck, after driving it straight into the barrier."""
     game.choose("Free drive", "Start")
     screen = game.screen
     assert isinstance(screen, RaceScreen)
@@ -177,20 +181,20 @@ def _split_screen_and_championship(game: HeadlessGame) -> Pictures:
     game.go_to("Level")
     game.tap("RIGHT")
     game.choose("Start")
-    game.run(_racing(game), 11)
+    game.run_until(_let_ai_drive(game), 11)
     yield "split_screen", game.picture()
     game.app.close(keep=1)
 
     game.choose("Championship", "Rallycross")
     for number in range(3):
         game.choose("Race round")
-        _to_results(game, _racing(game, 0.7))
+        _to_results(game, _let_ai_drive(game, 0.7))
         if number == 1:
             yield "cup_results", game.picture()
         game.choose("Standings")
         while isinstance(game.screen, RaceScreen):
             game.app.update(FRAME_S)
-        if number:
+        if number > 0:
             game.wait(4)
             yield "trophy" if number == 2 else "standings", game.picture()
     game.tap("ESCAPE")

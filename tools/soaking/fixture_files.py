@@ -12,7 +12,7 @@ from racer.files.folders import home_folder
 
 SPRINT = "a_sprint"
 ACCENTED = os.fsdecode("côte_東".encode())
-"""As this system reads a name in UTF-8. Under an ASCII locale, that is not valid text."""
+"""A non-ASCII file name, decoded as this system would. Under an ASCII locale it is not valid text."""
 _SPRINT = """format = 1
 # The editor asks before it saves over a comment.
 name = "Sprint à côté"
@@ -33,7 +33,7 @@ _DROPS = {
 
 
 def write_fixtures() -> None:
-    """Write the fixture files, or restore them."""
+    """Write the fixture files to the user's folder and the working directory, replacing any edits."""
     own = {
         f"levels/{SPRINT}.toml": _SPRINT,
         f"levels/{ACCENTED}.toml": _SPRINT.replace("name =", "description ="),
@@ -42,25 +42,27 @@ def write_fixtures() -> None:
         **{f"{folder}/broken_{ACCENTED}.toml": "format = 1\n[" for folder in ("levels", "cars")},
     }
     for name, text in own.items():
-        (path := home_folder() / name).parent.mkdir(parents=True, exist_ok=True)
+        path = home_folder() / name
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")
     for name, text in _DROPS.items():
         Path(name).write_text(text, encoding="utf-8")
 
 
 def enter_cup(championships: Championships) -> None:
-    """Make the first cup one short race."""
+    """Store a season of the first cup that consists of one short race."""
     championships.keep(next(iter(cups())), Season(car=defaults().car, seed=1, opponents=1, levels=[SPRINT]))
 
 
 def enter_rally(rallies: Rallies) -> None:
-    """Make each rally two short stages, with a service before each."""
-    for name in (name for name, cup in cups().items() if cup.legs):
-        rallies.keep(name, Rally(car=defaults().car, seed=1, opponents=1, legs=[[SPRINT], [SPRINT]]))
+    """Store an entry in each rally that consists of two short stages, with a service before each."""
+    for name, cup in cups().items():
+        if cup.legs:
+            rallies.keep(name, Rally(car=defaults().car, seed=1, opponents=1, legs=[[SPRINT], [SPRINT]]))
 
 
 def keep_outdated_records(records: Records) -> None:
-    """Store more than a page of records that have no ghost, some of a level or a car that is gone."""
+    """Store more than a page of records with no ghost. Some name a level or a car that does not exist."""
     for level in (SPRINT, f"broken_{ACCENTED}", "gone"):
         for car in (defaults().car, ACCENTED, "gone"):
             for handling in (1, HANDLING_VERSION):
@@ -78,5 +80,5 @@ def keep_outdated_records(records: Records) -> None:
 
 
 def drop_paths() -> list[str]:
-    """Paths to drop on the window: good files, bad ones, a folder, and some that do not exist."""
+    """Return paths to drop on the window: good files, bad files, a folder, and files that do not exist."""
     return [str(Path(name).absolute()) for name in (*_DROPS, ".", "gone.gpx", "Straße 東京.gpx")]

@@ -9,11 +9,11 @@ from racer.race.race import Race
 from tools.soaking.rounds import Finding, Tally
 
 BURIED_M = 1.0
-"""A car's height is the ground's when it is at rest. This far below, it would be in up to its windows."""
+"""Maximum depth of a car's `z` below the ground, in metres. At rest, `z` equals the ground's height."""
 
 
-def inspect(race: Race, tally: Tally) -> None:
-    """Raise a finding if anything is wrong."""
+def check_race(race: Race, tally: Tally) -> None:
+    """Raise `Finding` if a plugin has a fault or any car breaks an invariant. Record peaks in `tally`."""
     if race.faults:
         raise Finding(f"a plugin's fault by {race.time:.2f} s: {race.faults[0]}")
     for competitor in race.competitors:
@@ -24,10 +24,12 @@ def inspect(race: Race, tally: Tally) -> None:
 
 
 def _problem(race: Race, competitor: Competitor, tally: Tally) -> str:
+    """Return a description of the invariant that a car breaks, or "" if it breaks none."""
     frame = race.frame(competitor)
-    if not all(map(isfinite, map(frame.__getitem__, frame))):
-        return f"not finite: {', '.join(name for name in frame if not isfinite(frame[name]))}"
-    x, y, arena = frame["x"], frame["y"], race.level.arena
+    if not_finite := [name for name in frame if not isfinite(frame[name])]:
+        return f"not finite: {', '.join(not_finite)}"
+    x, y = frame["x"], frame["y"]
+    arena = race.level.arena
     # The outer barriers stand on the arena's outline, around a route's islands too.
     shapely.prepare(arena)
     if not shapely.contains_xy(arena, x, y):

@@ -1,4 +1,4 @@
-"""Kills a process that is saving, again and again in one folder, and opens what it leaves."""
+"""Repeatedly kills a process that is saving files in one folder, and checks that the files still open."""
 
 import os
 import subprocess
@@ -13,12 +13,13 @@ from tools.soaking.saved_files import SAVED_FILE_KINDS
 
 ROOT = Path(__file__).resolve().parents[2]
 MAX_LIFE_S = 0.15
-"""The longest that the child lives after its first save. That is several saves of each kind."""
+"""Maximum time that the child process is left to save, in seconds. It allows several saves of each kind."""
 
 
 def kill(soak_round: Round, tally: Tally) -> None:
-    """Run a round of `length` kills. The seed fixes the waits, but not the child's progress."""
-    rng, saved = soak_round.rng(), dict.fromkeys(SAVED_FILE_KINDS, 0)
+    """Run a round of `soak_round.length` kills. The seed fixes the waits, but not the child's progress."""
+    rng = soak_round.rng()
+    saved = dict.fromkeys(SAVED_FILE_KINDS, 0)
     for _ in range(soak_round.length):
         for line in _run_until_killed(max(saved.values()) + 2, rng.uniform(0, MAX_LIFE_S)):
             kind, version = line.split()
@@ -34,6 +35,7 @@ def kill(soak_round: Round, tally: Tally) -> None:
 
 
 def _run_until_killed(first_version: int, life_s: float) -> list[str]:
+    """Start the saving process, kill it after `life_s` seconds, and return the whole lines it printed."""
     command = [sys.executable, "-m", "tools.soaking.saved_files", str(first_version)]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, encoding="ascii") as child:
         assert child.stdout
@@ -48,18 +50,19 @@ def _run_until_killed(first_version: int, life_s: float) -> list[str]:
 
 
 def _check_clearing(version: int, tally: Tally) -> None:
-    """Once the half-written files are old, one more save of each kind must leave none."""
-    then = time.time() - 2 * STALE_DRAFT_S
+    """Backdate the half-written files, and check that one more save of each kind removes them all."""
+    long_ago = time.time() - 2 * STALE_DRAFT_S
     for path in home_folder().rglob(".*.draft*"):
-        os.utime(path, (then, then))
+        os.utime(path, (long_ago, long_ago))
         tally.counts["kills in mid-file"] += 1
     for file_kind in SAVED_FILE_KINDS.values():
         file_kind.save(version)
-    left, ghosts = list(home_folder().rglob(".*.draft*")), list((home_folder() / "ghosts").iterdir())
+    left = list(home_folder().rglob(".*.draft*"))
+    ghosts = list((home_folder() / "ghosts").iterdir())
     if left or len(ghosts) > 1:
         raise Finding(f"never cleared away: {', '.join(path.name for path in left or ghosts)}")
 
 
-def everything() -> dict[str, set[str]]:
-    """What a run should cover."""
+def coverage_goals() -> dict[str, set[str]]:
+    """Return the kinds of saved file that a run should cover."""
     return {"kinds": set(SAVED_FILE_KINDS)}

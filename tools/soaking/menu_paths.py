@@ -1,6 +1,6 @@
 """Scripted paths from the title to the screens that random input would seldom reach.
 
-A path yields at each stop that is worth testing. The monkey starts its random input from one of them.
+A path is a generator that yields at each stop: a screen or state from which the monkey starts random input.
 """
 
 from collections.abc import Callable, Iterator
@@ -17,18 +17,19 @@ from tools.soaking.monkey_user import MonkeyUser
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
 MAX_SPRINT_S = 200
+"""Maximum race time to wait for the results, in seconds."""
 
 Stops = Iterator[None]
 
 
 def _finish(user: MonkeyUser) -> None:
     """Let the AI drive each player's car, until the results accept input."""
-    app, screen = user.app, user.screen
+    screen = user.screen
     assert isinstance(screen, RaceScreen)
     for competitor in screen.run.players:
         screen.run.session.drivers[competitor.index] = AiDriver()
     while screen.menu is None and screen.race.time < MAX_SPRINT_S:
-        app.update(0.1)
+        user.wait(0.1)
     user.wait(IGNORE_INPUT_S + 0.1)
 
 
@@ -193,12 +194,13 @@ def _settings(user: MonkeyUser) -> Stops:
 
 
 def pick(user: MonkeyUser, name: str) -> None:
-    """Take one of a picker's choices, after dismissing any dialog."""
+    """Choose the entry `name` in the open picker, first dismissing any dialog above it."""
     if isinstance(user.screen, Dialog):
         user.tap("escape")
     picker = user.screen
     assert isinstance(picker, Picker)
-    user.tap(*["right"] * ((picker.names.index(name) - picker.chosen) % len(picker.names)), "return")
+    steps = (picker.names.index(name) - picker.chosen) % len(picker.names)
+    user.tap(*["right"] * steps, "return")
 
 
 def _editor(user: MonkeyUser) -> Stops:
@@ -218,7 +220,7 @@ def _editor(user: MonkeyUser) -> Stops:
         user.tap(*chords)
         yield
     user.tap("escape")
-    # As Ctrl+C does: the work is left behind without a question.
+    # This closes the editor without asking about unsaved work, as Ctrl+C does, and so leaves a draft.
     user.app.close()
     user.choose("Draw your own")
     yield

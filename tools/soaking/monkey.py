@@ -20,7 +20,7 @@ from racer.game.race import running_race
 from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.title_menu import Title
 from tools.soaking.fixture_files import SPRINT, write_fixtures
-from tools.soaking.invariants import inspect
+from tools.soaking.invariants import check_race
 from tools.soaking.menu_paths import MENU_PATHS, Stops
 from tools.soaking.monkey_user import MonkeyUser
 from tools.soaking.random_input import RandomInput
@@ -29,10 +29,11 @@ from tools.soaking.rounds import Finding, Round, Tally
 from tools.soaking.screen_names import showing
 
 BURST_ACTIONS = 50
-"""Random actions in a row, before it goes back to the title."""
+"""Number of random actions that the monkey performs before it goes back to the title."""
 FRAMES_S = (0.0, 1 / 60, 1 / 60, 1 / 30, 0.1, 3.0)
-DRAWN = 0.6
-"""The share of actions that a frame follows. The rest come as several events within one frame."""
+"""The frame lengths to choose from, in seconds."""
+DRAWN_SHARE = 0.6
+"""Share of the actions that are followed by a frame. The others arrive together within one frame."""
 
 
 @cache
@@ -46,15 +47,17 @@ def _go_to_stop(menu_path: Callable[[MonkeyUser], Stops], stop: int, user: Monke
 
 
 class Monkey:
-    """A random user of the game. If it quits the game, it starts it again from what was saved."""
+    """A random user of the game. If the game quits, the monkey restarts it from the saved files."""
 
     def __init__(self, soak_round: Round, tally: Tally) -> None:
-        self._rng, self._tally = soak_round.rng(), tally
+        self._rng = soak_round.rng()
+        self._tally = tally
         write_fixtures()
         self._launch()
 
     def _launch(self) -> None:
-        self.app = app = App(_display(), Catalog())
+        app = App(_display(), Catalog())
+        self.app = app
         app.random.seed(self._rng.random())
         app.load_settings()
         app.audio.open()
@@ -69,11 +72,12 @@ class Monkey:
             app.draw()
             self._tally.counts["frames"] += 1
             self._tally.see("screens", *showing(app))
-            if isinstance(screen := app.screens[-1], RaceScreen):
-                inspect(screen.race, Tally())
+            screen = app.screens[-1]
+            if isinstance(screen, RaceScreen):
+                check_race(screen.race, Tally())
 
     def _to_the_title(self) -> None:
-        """Go back to the title. A menu path relies on the default keys and car, and on the short level."""
+        """Go back to the title, and restore the default keys, car and short level that menu paths rely on."""
         if self.app.done:
             self._launch()
         app = self.app
@@ -86,7 +90,7 @@ class Monkey:
         self._user.resize(MIN_WINDOW_SIZE)
 
     def tour(self) -> list[Navigate]:
-        """Run each menu path to its end. Returns a function that navigates to each stop."""
+        """Run each menu path to its end. Return, for each stop on the way, a function that goes there."""
         stops: list[Navigate] = []
         for menu_path in MENU_PATHS:
             self._to_the_title()
@@ -98,25 +102,26 @@ class Monkey:
         return stops
 
     def burst(self, navigate: Navigate, actions: int) -> None:
-        """Navigate to a screen, and send it this many random actions."""
+        """Go to a screen by calling `navigate`, and then perform `actions` random actions."""
         self._to_the_title()
         navigate(self._user, self._rng)
         self._frame(0.02)
         rng = self._rng
-        act = RandomInput(rng, self._user, self._frame)
+        random_input = RandomInput(rng, self._user, self._frame)
         for _ in range(actions):
             if self.app.done:
                 break
-            act.random_action()
+            random_input.random_action()
             self._tally.counts["antics"] += 1
-            if rng.random() < DRAWN:
+            if rng.random() < DRAWN_SHARE:
                 self._frame(rng.choice(FRAMES_S))
 
     def read_back(self) -> None:
         """Check that the game can open everything that it has saved."""
         self.app.close(keep=0)
         self._launch()
-        app, problems = self.app, [str(error) for error in saved_setups()[1]]
+        app = self.app
+        problems = [str(error) for error in saved_setups()[1]]
         assert app.career.records and app.career.championships
         find_recovered_drafts(problems.append)
         problems += [f"{path.name} was set aside" for path in home_folder().rglob("*.unreadable*")]
@@ -125,8 +130,8 @@ class Monkey:
 
 
 def run_round(soak_round: Round, tally: Tally) -> None:
-    """Run a round, whose length is its number of random actions."""
-    # The game hurries a race to its end for a share of real time in each frame, which would not repeat.
+    """Run one round of the monkey test. The round's length is its number of random actions."""
+    # The game limits fast-forwarding by real time per frame, which would make a round unrepeatable.
     with redirect_stderr(io.StringIO()), patch.object(running_race, "FAST_FORWARD_S", inf):
         monkey = Monkey(soak_round, tally)
         try:

@@ -1,4 +1,4 @@
-"""A keyboard, a mouse and two pads, as the events that SDL would send."""
+"""A scripted user who also has a mouse and two pads, simulated by the events that SDL would send."""
 
 from typing import Any, cast
 
@@ -11,8 +11,8 @@ from tools.scripted_user import ScriptedUser
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
 
-class _Device:
-    """A stub with all that the game calls on an open pad."""
+class _PadStub:
+    """A stand-in for an open SDL pad, with the methods that the game calls."""
 
     def rumble(self, low: float, high: float, milliseconds: int) -> None:
         assert 0 <= low <= 1 and 0 <= high <= 1, (low, high)
@@ -22,11 +22,11 @@ class _Device:
 
 
 class MonkeyUser(ScriptedUser):
-    """A simulated keyboard, mouse and pads for one run of the game."""
+    """A `ScriptedUser` who can also move the mouse, use two pads and resize the window."""
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self.at: Point = (0, 0)
+        self.mouse_position: Point = (0, 0)
         self._buttons: set[int] = set()
 
     def release_all(self) -> None:
@@ -37,28 +37,33 @@ class MonkeyUser(ScriptedUser):
 
     def move(self, to: Point) -> None:
         """Move the mouse, to a position in pixels."""
-        before, self.at = self.at, (round(to[0]), round(to[1]))
+        before = self.mouse_position
+        self.mouse_position = (round(to[0]), round(to[1]))
         buttons = tuple(int(button in self._buttons) for button in (1, 2, 3))
-        rel = (self.at[0] - before[0], self.at[1] - before[1])
-        self.post(pygame.MOUSEMOTION, pos=self.at, rel=rel, buttons=buttons)
+        rel = (self.mouse_position[0] - before[0], self.mouse_position[1] - before[1])
+        self.post(pygame.MOUSEMOTION, pos=self.mouse_position, rel=rel, buttons=buttons)
 
     def button(self, button: int, down: bool) -> None:
         """Press or release a mouse button."""
-        (self._buttons.add if down else self._buttons.discard)(button)
-        self.post(pygame.MOUSEBUTTONDOWN if down else pygame.MOUSEBUTTONUP, pos=self.at, button=button)
+        if down:
+            self._buttons.add(button)
+            self.post(pygame.MOUSEBUTTONDOWN, pos=self.mouse_position, button=button)
+        else:
+            self._buttons.discard(button)
+            self.post(pygame.MOUSEBUTTONUP, pos=self.mouse_position, button=button)
 
     def pad(self, instance: int, kind: int, **fields: int) -> None:
-        """Send an event from a pad, which is first plugged in if need be."""
+        """Send an event of type `kind` from the pad with SDL's id `instance`, plugging it in if necessary."""
         pads = self.app.input.pads
         if pads.slot_of(instance) is None:
             free = min({0, 1} - set(pads.slots))
-            pads.slots[free] = Pad(cast(Any, _Device()), instance)
+            pads.slots[free] = Pad(cast(Any, _PadStub()), instance)
             joystick = OpenJoystick(cast(Any, None), "A pad", "A pad", free + 1, is_pad=True)
             self.app.input.devices.joysticks.open[instance] = joystick
         self.post(kind, instance_id=instance, **fields)
 
     def resize(self, size: tuple[int, int]) -> None:
-        """Resize the window."""
+        """Resize the window to `size` pixels, and send the game the resulting events."""
         self.app.display.arrange(size, fullscreen=False)
         for event in pygame.event.get():
             self.app.handle(event)

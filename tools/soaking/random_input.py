@@ -48,10 +48,12 @@ WINDOW_EVENTS = (pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED, pygame.WINDOW
 
 
 class RandomInput:
-    """A generator of random input. `frame` lets some seconds pass, as they would between two events."""
+    """A source of random input. `frame(seconds)` must run and draw one frame of the game."""
 
     def __init__(self, rng: Random, user: MonkeyUser, frame: Callable[[float], None]) -> None:
-        self._rng, self._user, self._frame = rng, user, frame
+        self._rng = rng
+        self._user = user
+        self._frame = frame
 
     def random_action(self) -> None:
         """Perform one random action."""
@@ -70,24 +72,35 @@ class RandomInput:
             self._unplug: 1,
             self._quit: 0.3,
         }
-        self._rng.choices(list(weights), list(weights.values()))[0]()
+        (action,) = self._rng.choices(list(weights), list(weights.values()))
+        action()
 
     def _chord(self) -> str:
-        rng, screens = self._rng, self._user.app.screens
-        top, kind = screens[-1], rng.random()
+        """Return a random key, with any modifiers, that usually means something on the top screen."""
+        rng = self._rng
+        top = self._user.screen
+        kind = rng.random()
         if kind < 0.03:
             return rng.choice(list(SCANCODES))
         if isinstance(top, EditorScreen) and kind < 0.7:
             return rng.choice(list(shortcuts.ACTIONS))
-        if kind < (0.1 if not isinstance(top, RaceScreen) else 0.2 if top.garage else 0.7):
+        if not isinstance(top, RaceScreen):
+            race_key_share = 0.1
+        elif top.garage:
+            race_key_share = 0.2
+        else:
+            race_key_share = 0.7
+        if kind < race_key_share:
             return rng.choice(RACE_KEYS)
         return rng.choice(MENU_KEYS)
 
     def _tap(self) -> None:
-        self._user.tap(*[self._chord()] * self._rng.choice((1, 1, 1, 1, 2, 4)))
+        chord = self._chord()
+        for _ in range(self._rng.choice((1, 1, 1, 1, 2, 4))):
+            self._user.tap(chord)
 
     def _hold(self) -> None:
-        """Hold a key. Some stay down through what follows."""
+        """Hold a key for some frames. One key in five then stays down through later actions."""
         chord = self._chord()
         self._user.send(pygame.KEYDOWN, chord)
         for _ in range(self._rng.randint(1, MAX_HOLD_FRAMES)):
@@ -96,16 +109,19 @@ class RandomInput:
             self._user.send(pygame.KEYUP, chord)
 
     def _position(self) -> Point:
-        """A mouse position: often on an editor handle, or near the last one. A drag can leave the window."""
-        rng, app, kind = self._rng, self._user.app, self._rng.random()
+        """Return a mouse position: on an editor handle, near the last position, or anywhere."""
+        rng = self._rng
+        app = self._user.app
+        kind = rng.random()
         top = app.screens[-1] if app.screens else None
         if isinstance(top, EditorScreen) and top.controller and kind < 0.4:
             state = top.controller.state
-            if len(positions := state.geometry.handles[1]):
+            positions = state.geometry.handles[1]
+            if len(positions):
                 x, y = state.view.pixels(positions)[rng.randrange(len(positions))]
                 return float(x), float(y)
         if kind > 0.8:
-            x, y = self._user.at
+            x, y = self._user.mouse_position
             return x + rng.gauss(0, 15), y + rng.gauss(0, 15)
         width, height = app.display.begin().size
         return rng.uniform(-0.03, 1.03) * width, rng.uniform(-0.03, 1.03) * height
@@ -121,9 +137,11 @@ class RandomInput:
 
     def _drag(self) -> None:
         """Drag the mouse, sometimes with key presses or the wheel meanwhile."""
-        rng, user = self._rng, self._user
+        rng = self._rng
+        user = self._user
         user.move(self._position())
-        user.button(button := self._button(), down=True)
+        button = self._button()
+        user.button(button, down=True)
         for _ in range(rng.randint(1, 4)):
             user.move(self._position())
             if rng.random() < 0.15 and not user.app.done:
@@ -141,14 +159,19 @@ class RandomInput:
 
     def _pad_button(self) -> None:
         """Press a pad button. SDL may know more buttons than the game has names for."""
-        pad, button = self._rng.randrange(2), self._rng.randrange(len(BUTTONS) + 1)
+        pad = self._rng.randrange(2)
+        button = self._rng.randrange(len(BUTTONS) + 1)
         for kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             self._user.pad(pad, kind, button=button)
 
     def _pad_axis(self) -> None:
         rng = self._rng
-        pad, axis = rng.randrange(2), rng.randrange(len(AXES))
-        for value in (rng.choice((-32768, 32767, rng.randint(-32768, 32767))), 0)[: rng.choice((1, 2, 2))]:
+        pad = rng.randrange(2)
+        axis = rng.randrange(len(AXES))
+        values = [rng.choice((-32768, 32767, rng.randint(-32768, 32767)))]
+        if rng.choice((False, True, True)):
+            values.append(0)
+        for value in values:
             self._user.pad(pad, pygame.CONTROLLERAXISMOTION, axis=axis, value=value)
             self._frame(0.05)
 

@@ -26,24 +26,32 @@ class Tally:
     peaks: dict[str, float] = field(default_factory=dict)
     finding: str = ""
     digest: int = 0
-    """The state hashes with which its races ended, combined. Both builds give the same."""
+    """The XOR of the final state hashes of the races. The compiled and interpreted ticks give the same."""
 
     def see(self, kind: str, *names: str) -> None:
-        """Note that some things of a kind have been covered."""
+        """Record that `names` have been covered. `kind` says what they are, such as "levels"."""
         self.seen.setdefault(kind, set()).update(names)
 
     def peak(self, name: str, value: float) -> None:
-        """Record the maximum of a value."""
+        """Record `value` as the peak called `name`, unless a larger value is already recorded."""
         self.peaks[name] = max(value, self.peaks.get(name, value))
 
     def add(self, other: "Tally") -> None:
-        """Merge in another tally."""
+        """Add another tally's counts, coverage, peaks and digest to this one."""
         self.counts.update(other.counts)
         self.digest ^= other.digest
         for kind, names in other.seen.items():
             self.see(kind, *names)
         for name, value in other.peaks.items():
             self.peak(name, value)
+
+    def summary(self) -> str:
+        """Return one line that lists the counts, the peaks and any digest."""
+        totals = [f"{count:,} {what}" for what, count in sorted(self.counts.items())]
+        totals += [f"at most {value:.2f} {what}" for what, value in sorted(self.peaks.items())]
+        if self.digest:
+            totals.append(f"state digest {self.digest:016x}")
+        return ", ".join(totals)
 
 
 @dataclass(frozen=True)
@@ -56,11 +64,11 @@ class Round:
     length: int
 
     def rng(self) -> Random:
-        """A random number generator seeded for this round."""
+        """Return a new random number generator, seeded for this round."""
         return Random(f"{self.seed} {self.number}")
 
     def run(self) -> Tally:
-        """Play it until it ends, or until its first finding."""
+        """Play the round in a temporary folder until it ends or has a finding, and return its tally."""
         tally = Tally()
         with _sandbox():
             try:
@@ -74,7 +82,7 @@ class Round:
 
 @contextmanager
 def _sandbox() -> Iterator[None]:
-    """A context with a new working directory and user folder. The accents test every path's encoding."""
+    """Use a temporary working directory and user's folder. The folder's non-ASCII name tests encodings."""
     before = os.environ.get("RACER_HOME")
     with TemporaryDirectory(prefix="difflock-soak-") as folder, chdir(folder), guard_writes(Path(folder)):
         os.environ["RACER_HOME"] = str(Path(folder, os.fsdecode("Zoë の home".encode())))

@@ -1,6 +1,6 @@
-"""Every kind of thing that the game stores, each saved with a version in it that can be read back.
+"""Saves each kind of file that the game stores, with a version number in it that can be read back.
 
-Run as a program, it saves them all over and over, and prints each kind and version once that is saved.
+Run as a program, this module saves every kind over and over, and prints the kind and version of each save.
 """
 
 import sys
@@ -32,18 +32,20 @@ from racer.track.level_writer import save_level
 from tools.soaking.rounds import Finding
 
 SLOWEST_S = 1e7
-"""A record's time is this less its version, so that each beats the last."""
+"""A record's time in seconds is this number minus its version, so that each record beats the last."""
 _ROAD = {"route": {"closed": False, "points": [[0, 0], [40, 0]]}}
 
 
 class SavedFileKind(NamedTuple):
-    """One kind of saved file. `read` gives the version of each, and raises if one does not open."""
+    """The functions that save and read back one kind of file."""
 
     save: Callable[[int], object]
+    """Saves a file that holds the given version number."""
     read: Callable[[], list[int]]
+    """Returns the version number in each such file that the game lists. Raises if one does not open."""
 
 
-def _object(problem: str) -> NoReturn:
+def _fail(problem: str) -> NoReturn:
     raise Finding(problem)
 
 
@@ -63,7 +65,7 @@ def _replay() -> Replay:
 
 
 def _settings() -> Store[Settings]:
-    return Store(home_folder() / "settings.toml", Settings, _object)
+    return Store(home_folder() / "settings.toml", Settings, _fail)
 
 
 def _save_record(version: int) -> None:
@@ -76,35 +78,51 @@ def _save_record(version: int) -> None:
         handling=HANDLING_VERSION,
         time=SLOWEST_S - version,
     )
-    Records(_object).keep(record, replace(_replay(), seed=version))
+    Records(_fail).keep(record, replace(_replay(), seed=version))
 
 
 def _read_records() -> list[int]:
-    records, versions = Records(_object), []
+    records = Records(_fail)
+    versions = []
     for record in records.on(_level()):
-        versions.append(version := round(SLOWEST_S - record.time))
+        version = round(SLOWEST_S - record.time)
+        versions.append(version)
         ghost = records.ghost(record)
-        if ghost is None or ghost.seed != version:
-            _object(f"record {version} has {f'the ghost of record {ghost.seed}' if ghost else 'no ghost'}")
+        if ghost is None:
+            _fail(f"record {version} has no ghost")
+        if ghost.seed != version:
+            _fail(f"record {version} has the ghost of record {ghost.seed}")
     return versions
 
 
 def _save_season(version: int) -> None:
-    Championships(_object).keep("cup", Season(car="car", seed=version, opponents=1, levels=["level"]))
+    Championships(_fail).keep("cup", Season(car="car", seed=version, opponents=1, levels=["level"]))
+
+
+def _read_seasons() -> list[int]:
+    season = Championships(_fail).season("cup")
+    return [season.seed] if season else []
+
+
+def _save_setup(version: int) -> None:
+    # The game replaces a setup only if it is loaded on the car, and otherwise saves another beside it.
+    save_setup("Zoë", "car", {"body": {"version": version}}, loaded=list(saved_setups()[0]))
 
 
 def _read_setups() -> list[int]:
     found, errors = saved_setups()
-    return _object(str(errors[0])) if errors else [setup.body["version"] for setup in found.values()]
+    if errors:
+        _fail(str(errors[0]))
+    return [setup.body["version"] for setup in found.values()]
 
 
 def _save_draft(version: int) -> None:
-    recovery = Autosave(_object)
+    recovery = Autosave(_fail)
     recovery.file = recovery.file.with_stem("draft")
-    recovery.write({"name": str(version), **_ROAD}, SourceFile(_own("levels", ".toml")))
+    recovery.write({"name": str(version), **_ROAD}, SourceFile(_own_file("levels", ".toml")))
 
 
-def _own(folder: str, suffix: str) -> Path:
+def _own_file(folder: str, suffix: str) -> Path:
     return home_folder() / folder / f"own{suffix}"
 
 
@@ -114,22 +132,18 @@ SAVED_FILE_KINDS = {
         lambda: [int(_settings().value.last.level or 0)],
     ),
     "record": SavedFileKind(_save_record, _read_records),
-    "championship": SavedFileKind(
-        _save_season, lambda: [season.seed] if (season := Championships(_object).season("cup")) else []
-    ),
-    "setup": SavedFileKind(
-        lambda version: save_setup("Zoë", "car", {"body": {"version": version}}), _read_setups
-    ),
+    "championship": SavedFileKind(_save_season, _read_seasons),
+    "setup": SavedFileKind(_save_setup, _read_setups),
     "replay": SavedFileKind(
-        lambda version: save_replay(replace(_replay(), seed=version), _own("replays", SUFFIX)),
+        lambda version: save_replay(replace(_replay(), seed=version), _own_file("replays", SUFFIX)),
         lambda: [read_replay(path).seed for path in listed_files(home_folder() / "replays", SUFFIX)],
     ),
     "level": SavedFileKind(
-        lambda version: save_level(_own("levels", ".toml"), {"name": str(version), **_ROAD}),
+        lambda version: save_level(_own_file("levels", ".toml"), {"name": str(version), **_ROAD}),
         lambda: [int(Level.read(path).name) for path in toml_files(home_folder() / "levels")],
     ),
     "draft": SavedFileKind(
-        _save_draft, lambda: [int(draft.data["name"]) for draft in find_recovered_drafts(_object)]
+        _save_draft, lambda: [int(draft.data["name"]) for draft in find_recovered_drafts(_fail)]
     ),
 }
 

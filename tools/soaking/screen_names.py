@@ -1,8 +1,9 @@
-"""Names what the window is showing, and all that it could show."""
+"""Names the screens and states that the window can show, for the monkey test's coverage."""
 
 from racer.game.app import App, Screen
 from racer.game.editor.screen import EditorScreen
 from racer.game.race.race_screen import RaceScreen
+from racer.game.screens.cups.event_page import EventPage
 from racer.game.screens.race_setup import RaceSetup
 from racer.game.screens.title_menu import Title
 from racer.game.ui.dialog import Dialog
@@ -10,35 +11,35 @@ from racer.game.ui.page import Page
 from racer.game.ui.pickers import Picker
 from racer.session.race_types import RACE_TYPES
 
+_BASE_CLASSES = {Page, Picker, EventPage}
+"""Screen classes that are only ever shown as one of their subclasses."""
 _STATES = (
     *("paused", "garage", "garage typing", "race help", "split screen", "rewinding", "looping"),
-    *(
-        "QuickRace results",
-        "RallyRace results",
-        "TimeTrial results",
-        "CupRace results",
-        "editor help",
-        "editor typing",
-    ),
+    *("QuickRace results", "RallyRace results", "TimeTrial results", "CupRace results"),
+    *("editor help", "editor typing"),
     *("Save over it?", "Save your changes?", "Recover your work?"),
     *("Restart?", "Retire?", "Leave this round?", "Leave this stage?"),
     *(kind.title for kind in RACE_TYPES.values()),
 )
 
 
-def _kinds(base: type[Screen]) -> set[type[Screen]]:
-    return {kind for child in base.__subclasses__() for kind in (child, *_kinds(child))}
+def _all_subclasses(base: type[Screen]) -> set[type[Screen]]:
+    found = set(base.__subclasses__())
+    for child in base.__subclasses__():
+        found |= _all_subclasses(child)
+    return found
 
 
-def everything() -> dict[str, set[str]]:
-    """Every screen and state to cover. Importing the title imports all screens, so new ones are included."""
-    names = {kind.__name__ for kind in _kinds(Screen) - {Page, Picker}}
+def coverage_goals() -> dict[str, set[str]]:
+    """Return the name of every screen class and state. Importing `Title` imports every screen class."""
+    names = {kind.__name__ for kind in _all_subclasses(Screen) - _BASE_CLASSES}
     return {"screens": {Title.__name__, *names, *_STATES}}
 
 
 def showing(app: App) -> list[str]:
-    """The top screen's class, and its state."""
-    screen, states = app.screens[-1], {}
+    """Return the name of the top screen's class, and the names of the states that the screen is in."""
+    screen = app.screens[-1]
+    states = {}
     if isinstance(screen, RaceScreen):
         states = {
             "paused": screen.menus.paused,
@@ -55,6 +56,8 @@ def showing(app: App) -> list[str]:
             "editor help": screen.controller.toolbars.help_open,
             "editor typing": screen.takes_every_key,
         }
-    elif isinstance(screen, Dialog | RaceSetup):
-        states = {screen.heading if isinstance(screen, Dialog) else screen.title: True}
+    elif isinstance(screen, Dialog):
+        states = {screen.heading: True}
+    elif isinstance(screen, RaceSetup):
+        states = {screen.title: True}
     return [type(screen).__name__, *(state for state, on in states.items() if on)]

@@ -15,28 +15,28 @@ from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.parts.slots import SLOTS
 from racer.vehicle.shipped_tyres import tyre_kinds
 
-AT_AN_END = 0.4
-"""The share of numbers that are at their minimum or maximum."""
+AT_LIMIT_SHARE = 0.4
+"""Share of the random numbers that are set to their minimum or maximum."""
 SHARES_CHANGED = (0.1, 0.4, 1.0)
-"""A car with everything changed can seldom reach speed, so some have only a little changed."""
+"""The possible shares of a car's values to change. A car with all of them changed seldom gets fast."""
 
 
 def random_setup(rng: Random, catalog: Catalog, car: CarSpec) -> TomlDocument:
-    """A setup for a stock car, as its file would hold it. It may add a centre, controllers and a motor."""
+    """Return a random setup file for a stock car. It may add differentials, controllers and a motor."""
     share = rng.choice(SHARES_CHANGED)
     positions = list(car.parts)
     if "chassis" not in positions and rng.random() < share / 2:
         positions = list(dict.fromkeys([*positions, "center", "front", "rear"]))
     if "chassis" not in positions and rng.random() < share / 2:
-        added = (rng.choice(SLOTS[slot].positions) for slot in ("controller", "controller", "motor"))
+        added = [rng.choice(SLOTS[slot].positions) for slot in ("controller", "controller", "motor")]
         # A motor on the propshaft needs an axle to drive.
-        positions = list(
-            dict.fromkeys([*positions, *(p for p in added if p != "motor" or "center" in positions)])
-        )
+        added = [position for position in added if position != "motor" or "center" in positions]
+        positions = list(dict.fromkeys([*positions, *added]))
     parts = {}
     for position in positions:
         if position in car.parts and rng.random() > max(share, 0.5):
-            spec, choice = car.parts[position].spec, {}
+            spec = car.parts[position].spec
+            choice = {}
         else:
             spec = rng.choice([part for part in catalog.parts.values() if position in part.fits])
             choice = {"part": spec.id, "preset": rng.choice([None, *spec.presets])}
@@ -46,7 +46,7 @@ def random_setup(rng: Random, catalog: Catalog, car: CarSpec) -> TomlDocument:
 
 
 def _between(rng: Random, low: float, high: float) -> float:
-    return rng.choice((low, high)) if rng.random() < AT_AN_END else rng.uniform(low, high)
+    return rng.choice((low, high)) if rng.random() < AT_LIMIT_SHARE else rng.uniform(low, high)
 
 
 def _field_values(rng: Random, table: type[Schema], share: float) -> dict[str, float]:
@@ -72,23 +72,26 @@ def _value(rng: Random, spec: ParamSpec) -> Any:
     if spec.kind == "number":
         number = _between(rng, spec.min, spec.max)
         return min(floor(spec.max), max(ceil(spec.min), round(number))) if spec.integer else number
-    level = _between(rng, spec.min, spec.max) if rng.random() < 0.25 else None
+    flat_value = _between(rng, spec.min, spec.max) if rng.random() < 0.25 else None
 
     def cell() -> float:
-        return _between(rng, spec.min, spec.max) if level is None else level
+        return _between(rng, spec.min, spec.max) if flat_value is None else flat_value
 
-    usual = spec.default
-    if isinstance(usual, Curve):
-        return [[x, cell()] for x in _axis(rng, usual.xs)]
-    assert isinstance(usual, Table)
-    xs, ys = _axis(rng, usual.xs), _axis(rng, usual.ys)
+    default = spec.default
+    if isinstance(default, Curve):
+        return [[x, cell()] for x in _axis(rng, default.xs)]
+    assert isinstance(default, Table)
+    xs, ys = _axis(rng, default.xs), _axis(rng, default.ys)
     return {"x": xs, "y": ys, "values": [[cell() for _ in xs] for _ in ys]}
 
 
-def _axis(rng: Random, usual: tuple[float, ...]) -> list[float]:
-    """The default's own, a few values in and around it, or the widest that a file may give."""
-    span, kind = usual[-1] - usual[0] or 1.0, rng.random()
+def _axis(rng: Random, default: tuple[float, ...]) -> list[float]:
+    """Return an axis for a curve or table: `default`, or random values near it, or over the widest range."""
+    span = (default[-1] - default[0]) or 1.0
+    kind = rng.random()
     if kind < 0.4:
-        return list(usual)
-    low, high = (usual[0] - span / 4, usual[-1] + span) if kind < 0.9 else (-MAX_AXIS_VALUE, MAX_AXIS_VALUE)
+        return list(default)
+    low, high = (
+        (default[0] - span / 4, default[-1] + span) if kind < 0.9 else (-MAX_AXIS_VALUE, MAX_AXIS_VALUE)
+    )
     return sorted({_between(rng, low, high) for _ in range(rng.randint(1, 8))})

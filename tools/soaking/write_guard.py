@@ -1,4 +1,4 @@
-"""Stops a round from writing outside its folder, by Python's audit events, which come before the act."""
+"""Stops a round from writing outside its folder. It uses Python's audit events, which precede each write."""
 
 import os
 import sys
@@ -9,19 +9,22 @@ from pathlib import Path
 from typing import Any
 
 _PATHS_CHANGED = {"os.mkdir": 1, "os.remove": 1, "os.rmdir": 1, "os.rename": 2, "os.utime": 1}
-"""How many of each event's first arguments are paths that it changes."""
+"""For each audit event, how many of its leading arguments are paths that it changes."""
 _folders: list[Path] = []
 
 
 class WriteOutsideFolder(BaseException):
-    """The error for a write outside the folder. Not an `Exception`, so the game's guards cannot catch it."""
+    """The error for a write outside the round's folder. The game's `except Exception` cannot catch it."""
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if not _folders:
         return
-    writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-    for path in arguments[: 1 if writes else _PATHS_CHANGED.get(event, 0)]:
+    if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
+        paths = arguments[:1]
+    else:
+        paths = arguments[: _PATHS_CHANGED.get(event, 0)]
+    for path in paths:
         if not isinstance(path, int) and not Path(os.fsdecode(path)).resolve().is_relative_to(_folders[-1]):
             raise WriteOutsideFolder(f"it tried to change {path}, outside its folder")
 
@@ -34,9 +37,10 @@ def _install_hook() -> None:
 
 @contextmanager
 def guard_writes(folder: Path) -> Iterator[None]:
-    """A context in which a change to any file outside `folder` raises `WriteOutsideFolder` instead."""
+    """Within this context, a change to any file outside `folder` raises `WriteOutsideFolder` instead."""
     _install_hook()
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    before = sys.dont_write_bytecode
+    sys.dont_write_bytecode = True
     _folders.append(folder.resolve())
     try:
         yield
