@@ -19,11 +19,15 @@ ROOT = PACKAGE.parent
 
 
 class BuildError(Exception):
-    """A failure to build, with its cause in words."""
+    """The error for a failed build. Its message gives the cause."""
 
 
 def _run(step: str, scratch: Path, log: Path, *arguments: str) -> str:
-    """The last line that a step of `tools/compiling` prints. Each has a process, and imports no old build."""
+    """Run the module `step` of `tools/compiling`, and return the last line that it prints.
+
+    The step has its own process, and imports no existing build. If it fails, its output is written to `log`
+    and `BuildError` is raised.
+    """
     done = subprocess.run(
         [sys.executable, "-m", f"tools.compiling.{step}", *arguments],
         cwd=ROOT,
@@ -41,26 +45,31 @@ def _run(step: str, scratch: Path, log: Path, *arguments: str) -> str:
 
 
 def _build(folder: Path, log: Path) -> None:
-    """Build into a scratch folder, try the result against the source, and only then put it in place."""
+    """Build in a scratch folder, check that the build behaves like the source, and move it to `folder`."""
     for old in [*BUILDS.glob(f"{PYTHON_TAG}-*"), *BUILDS.glob("scratch*")]:
-        shutil.rmtree(old, ignore_errors=True) if old.is_dir() else old.unlink()
+        if old.is_dir():
+            shutil.rmtree(old, ignore_errors=True)
+        else:
+            old.unlink()
     with TemporaryDirectory(prefix="scratch", dir=BUILDS, ignore_cleanup_errors=True) as name:
         scratch = Path(name)
         _run("mypyc_build", scratch, log, name)
-        (ready := scratch / "ready").mkdir()
+        ready = scratch / "ready"
+        ready.mkdir()
         for file in (scratch / "lib").rglob(f"*{EXTENSION_SUFFIXES[0]}"):
             file.rename(ready / ".".join(file.relative_to(scratch / "lib").parts))
-        hashes = [_run("trial_race", scratch, log, *where) for where in ([], [str(ready)])]
+        source_hashes = _run("trial_race", scratch, log)
+        build_hashes = _run("trial_race", scratch, log, str(ready))
         if build_folder() != folder:
             raise BuildError("a source file changed during the build")
-        if hashes[0] != hashes[1]:
-            log.write_text("\n".join(hashes), encoding="utf-8")
+        if source_hashes != build_hashes:
+            log.write_text(f"{source_hashes}\n{build_hashes}", encoding="utf-8")
             raise BuildError("this compiler's build gives other results than the source does")
         ready.rename(folder)
 
 
 def main() -> None:
-    """Build, unless there is a current build. It prints only to standard error."""
+    """Build the compiled tick, unless it is up to date. All messages go to standard error."""
     parser = argparse.ArgumentParser(prog="run.py compile", description="Build the optional compiled tick.")
     parser.add_argument("--wheel", nargs="?", const="dist", metavar="DIR", help="also make a wheel with it")
     parser.add_argument("--once", action="store_true", help="do nothing if these sources were tried before")
@@ -86,7 +95,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    # This lets a build that is told to stop clear its scratch folder.
+    # Treat SIGTERM like Ctrl+C, so that a stopped build still removes its scratch folder.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         main()

@@ -32,35 +32,37 @@ PART = PartSpec(
 
 
 def attempts(challenge: Challenge, capacities: Sequence[float]) -> Iterator[Attempt]:
-    """An attempt at each capacity, in the differentials that the challenge opens, or else in all of them.
+    """Yield an attempt at each capacity, in Nm, with the constant clutch fitted.
 
-    The regulations are widened to let the clutch in. It keeps the torque split of the part that it replaces.
+    The clutch replaces the differentials that the challenge lets the player change, or else all of them, and
+    keeps each one's torque split. The challenge's regulations are changed to allow the clutch.
     """
     challenge.catalog.parts[PART.id] = PART
-    fitted = {
-        at: part for at, part in challenge.config().own_spec().parts.items() if POSITIONS[at] == PART.slot
-    }
-    positions = [at for at in fitted if at in challenge.positions] or list(fitted)
+    stock_parts = challenge.config().own_spec().parts
+    differentials = [position for position in stock_parts if POSITIONS[position] == PART.slot]
+    positions = [position for position in differentials if position in challenge.positions] or differentials
     challenge.regulations = Regulations("the sweep", tuple(positions))
-    for capacity in capacities if positions else ():
-        params = {
-            at: {"capacity_nm": capacity, "split": fitted[at].values.get("split", 0.5)} for at in positions
-        }
-        yield Attempt(challenge, {"parts": {at: {"part": PART.id, "params": params[at]} for at in positions}})
+    if not positions:
+        return
+    for capacity in capacities:
+        parts = {}
+        for position in positions:
+            split = stock_parts[position].values.get("split", 0.5)
+            parts[position] = {"part": PART.id, "params": {"capacity_nm": capacity, "split": split}}
+        yield Attempt(challenge, {"parts": parts})
 
 
 @click.command(help=__doc__)
 @click.argument("names", nargs=-1)
 def main(names: tuple[str, ...]) -> None:
-    """Print the medal that each capacity takes."""
+    """Print the medal that each capacity wins in each named challenge, or in all of them."""
     click.echo(f"Nm: {' '.join(f'{capacity:g}' for capacity in CAPACITIES_NM)}")
     for challenge in all_challenges(Catalog(shipped_only=True))[0]:
         if challenge.id in names or not names:
             medals = [attempt.finish().medal for attempt in attempts(challenge, CAPACITIES_NM)]
             best = max(medals, key=medal_rank, default="no differential")
-            click.echo(
-                f"{challenge.id:18} {' '.join((medal or '-')[0] for medal in medals):34} {best or 'none'}"
-            )
+            initials = " ".join(medal[0] if medal else "-" for medal in medals)
+            click.echo(f"{challenge.id:18} {initials:34} {best or 'none'}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Races full grids of AI cars and reports how they got on. docs/opponents.md gives the figures."""
+"""Races full grids of AI cars and reports their results. docs/opponents.md gives the figures."""
 
 import os
 
@@ -26,17 +26,18 @@ from racer.track.level import Level
 from racer.vehicle.constants import TICK_HZ
 
 CLEAN_SHARE = 0.95
+"""Minimum share of the cars that must finish with no rescue."""
 CLEAR_ORDER = 1.03
-"""Each skill level's lap must take this many times as long as the next one's."""
+"""Minimum ratio of each skill level's lap time to that of the next faster level."""
 PASSED_M = 5.0
-"""A pass counts once the car is this far ahead, so that running side by side counts for nothing."""
+"""Lead in metres at which an overtake is counted, so that running side by side counts as none."""
 CRASH_SPEED = 5.0
-"""m/s at which two cars close, in what counts as a crash."""
+"""Closing speed in m/s above which a contact between two cars counts as a crash."""
 
 
 @dataclass(frozen=True)
 class RaceJob:
-    """One race to run."""
+    """The settings of one race. `grid` is the number of cars, and `laps` is None for the level's own."""
 
     level: str
     cars: Sequence[str]
@@ -48,7 +49,7 @@ class RaceJob:
 
 @dataclass(frozen=True)
 class FieldCounts:
-    """Counts over all the cars of one race."""
+    """Totals over all the cars of one race. `clean` is the number that finished with no rescue."""
 
     cars: int
     finished: int
@@ -61,19 +62,21 @@ class FieldCounts:
 
 @cache
 def catalog() -> Catalog:
-    """The catalog, loaded once in each process."""
+    """Return the catalog, which is loaded once in each process."""
     return Catalog()
 
 
 @cache
 def level_of(name: str) -> Level:
-    """A level, cached with the ground that it has baked."""
+    """Return a level by its id. The level is cached, together with the ground that it has baked."""
     return catalog().level(name)
 
 
 def start(job: RaceJob) -> RaceSession:
-    """A grid in shuffled order of skill. A car alone has its skill level's middle skill."""
-    level, entries, drivers = level_of(job.level), [], []
+    """Start a race whose drivers are in shuffled order of skill. A lone driver gets the average skill."""
+    level = level_of(job.level)
+    entries = []
+    drivers = []
     for slot, rank in enumerate(Random(job.seed).sample(range(job.grid), job.grid)):
         skill = skill_of(job.skill, rank, job.grid) if job.grid > 1 else mean(SKILLS[job.skill])
         spec = resolve_car(catalog(), job.cars[slot % len(job.cars)], level.main_surface)
@@ -83,41 +86,44 @@ def start(job: RaceJob) -> RaceSession:
 
 
 def run(job: RaceJob) -> FieldCounts:
-    """Race to the end."""
+    """Run a race to its end, and return its totals."""
     session = start(job)
-    race, events = session.race, list[RaceEvent]()
-    ahead, passes = dict.fromkeys(combinations(race.competitors, 2), True), 0
+    race = session.race
+    events: list[RaceEvent] = []
+    first_is_ahead = dict.fromkeys(combinations(race.competitors, 2), True)
+    passes = 0
     while not race.over:
         events += session.step()
-        for (one, other), led in ahead.items() if race.ticks % TICK_HZ == 0 else ():
+        if race.ticks % TICK_HZ != 0:
+            continue
+        for (one, other), was_ahead in first_is_ahead.items():
             lead = one.distance - other.distance
-            if abs(lead) > PASSED_M and (lead > 0) != led and not (one.finish_time or other.finish_time):
-                ahead[one, other], passes = not led, passes + 1
-    competitors = race.competitors
+            both_racing = not (one.finish_time or other.finish_time)
+            if abs(lead) > PASSED_M and (lead > 0) != was_ahead and both_racing:
+                first_is_ahead[one, other] = not was_ahead
+                passes += 1
+    finishers = [car for car in race.competitors if car.finish_time is not None]
+    crash_times = {event.time for event in events if event.kind == "car_hit" and event.value > CRASH_SPEED}
     return FieldCounts(
-        cars=len(competitors),
-        finished=sum(competitor.finish_time is not None for competitor in competitors),
-        clean=sum(
-            competitor.finish_time is not None and not competitor.rescues for competitor in competitors
-        ),
-        jokers_missed=sum(competitor.penalty_s > 0 for competitor in competitors),
+        cars=len(race.competitors),
+        finished=len(finishers),
+        clean=len([car for car in finishers if not car.rescues]),
+        jokers_missed=len([car for car in race.competitors if car.penalty_s > 0]),
         passes=passes,
-        crashes=len(
-            {event.time for event in events if event.kind == "car_hit" and event.value > CRASH_SPEED}
-        ),
-        wall_hits=sum(competitor.wall_hits for competitor in competitors),
+        crashes=len(crash_times),
+        wall_hits=sum(car.wall_hits for car in race.competitors),
     )
 
 
 def lap_time(job: RaceJob) -> float:
-    """One lap alone, from a standing start."""
+    """Run a race, and return the player's finishing time in seconds, or infinity for no finish."""
     session = start(job)
     session.run_to_end()
     return session.race.player.finish_time or float("inf")
 
 
 def report(level: str, outcomes: Sequence[FieldCounts], laps: Sequence[float]) -> bool:
-    """Print a level's row, and return whether it meets the standard."""
+    """Print a level's row, and return whether the level passes. `laps` has a lap time for each skill."""
 
     def total(field: str) -> int:
         return sum(getattr(outcome, field) for outcome in outcomes)
@@ -142,7 +148,7 @@ def print_row(cells: Iterable[str]) -> None:
 
 
 def main() -> None:
-    """Exit with 1 if any level falls short."""
+    """Race on each level and print a table. Exit with status 1 if any level fails."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("levels", nargs="*", help="default: every level with a route")
     parser.add_argument("--seeds", type=int, default=4)
@@ -154,7 +160,7 @@ def main() -> None:
         nargs="+",
         choices=SKILLS,
         default=["hard", "medium", "easy", "pro"],
-        help="dealt out to the seeds in turn",
+        help="each seed takes the next of these in turn",
     )
     parser.add_argument("--processes", type=int, default=1)
     options = parser.parse_args()
@@ -167,7 +173,7 @@ def main() -> None:
     columns = ["Level", "Finished", "No rescue", "Jokers missed", "Passes", "Crashes", "Wall hits"]
     print_row([*columns, *(f"Lap, {skill}" for skill in SKILLS)])
     print("|---" * (len(columns) + len(SKILLS)) + "|")
-    short = []
+    failed = []
     with get_context("spawn").Pool(options.processes) as pool:
         for level in options.levels or routes:
             jobs = [
@@ -184,9 +190,9 @@ def main() -> None:
             outcomes = pool.map_async(run, jobs, 1)
             laps = pool.map(lap_time, [RaceJob(level, options.car[:1], skill, 0, 1, 1) for skill in SKILLS])
             if not report(level, outcomes.get(), laps):
-                short.append(level)
-    if short:
-        raise SystemExit(f"short of the standard: {', '.join(short)}")
+                failed.append(level)
+    if failed:
+        raise SystemExit(f"these levels fail: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -30,8 +30,18 @@ from tools.handling_checks.laps import (
     routes,
 )
 
-SLIDE_SHARE, TARMAC_SLIDE_SHARE, SLIDE_GAIN = 0.25, 0.12, 1.03
-DRIVETRAIN_SPREAD, DRIVETRAIN_LEVELS, CORNER_GAP_M = 1.05, 6, 3.0
+SLIDE_SHARE = 0.25
+"""Minimum mean share of a lap that the rally driver must spend sliding on loose levels."""
+TARMAC_SLIDE_SHARE = 0.12
+"""The rally driver must slide for less than this share of a lap on every paved level."""
+SLIDE_GAIN = 1.03
+"""Minimum mean ratio of the tidy driver's lap time to the rally driver's on loose levels."""
+DRIVETRAIN_SPREAD = 1.05
+"""Ratio of the worst drivetrain's lap time to the best one's that counts as a clear difference."""
+DRIVETRAIN_LEVELS = 6
+"""Minimum number of levels on which the drivetrains must clearly differ."""
+CORNER_GAP_M = 3.0
+"""Minimum distance between any two drivetrains after the same keys through one corner, in metres."""
 
 
 def _header(columns: Sequence[str]) -> None:
@@ -40,7 +50,7 @@ def _header(columns: Sequence[str]) -> None:
 
 
 def _pairs(levels: Iterable[str]) -> list[tuple[str, str]]:
-    """Each level with the default car, and with its own."""
+    """Return (level, car) pairs: each level with the default car, and with the car it is made for."""
     return [(name, car) for name in levels for car in dict.fromkeys((defaults().car, own_car(name)))]
 
 
@@ -53,15 +63,20 @@ def _all_cheats(pair: tuple[str, str]) -> list[LapReport]:
 
 
 def check_cheats(pool: Pool, levels: list[str], options: argparse.Namespace) -> bool:
-    """Times over par. A dash did not finish in time, and brackets touched no wall."""
+    """Print each cheat's lap time as a multiple of par, and return whether every cheat loses.
+
+    A dash marks a lap that did not finish in time, and brackets mark a lap that touched no wall.
+    """
     _header(["Level", "Car", *(name[:1].upper() + name[1:] for name in CHEATS)])
-    holds, pairs = True, _pairs(levels)
+    passed = True
+    pairs = _pairs(levels)
     for (name, car), laps in zip(pairs, pool.imap(_all_cheats, pairs), strict=True):
         cells = (_ratio(lap.time) if lap.touched_wall else f"({_ratio(lap.time)})" for lap in laps)
         print_row([f"`{name}`", f"`{car}`", *cells])
-        holds &= laps[0].time > max(PAR_RATIOS.values())
-        holds &= all(lap.time >= WALL_PENALTY for lap in laps if lap.touched_wall)
-    return holds
+        throttle_alone_wins_medal = laps[0].time <= max(PAR_RATIOS.values())
+        if throttle_alone_wins_medal or any(lap.touched_wall and lap.time < WALL_PENALTY for lap in laps):
+            passed = False
+    return passed
 
 
 def _search(tries: int, pair: tuple[str, str]) -> tuple[object, float, float]:
@@ -69,14 +84,16 @@ def _search(tries: int, pair: tuple[str, str]) -> tuple[object, float, float]:
 
 
 def check_search(pool: Pool, levels: list[str], options: argparse.Namespace) -> bool:
-    """The quickest laps that a search finds. It fails if one that touches a wall beats par."""
+    """Print the quickest cheating laps that a search finds. Return False if any hits a wall and beats par."""
     _header(["Level", "Car", "Touching a wall", "Touching none", "How"])
-    holds, pairs = True, [(name, own_car(name)) for name in levels]
+    passed = True
+    pairs = [(name, own_car(name)) for name in levels]
     found = pool.imap(partial(_search, options.tries), pairs)
     for (name, car), (cheat, touching, clean) in zip(pairs, found, strict=True):
         print_row([f"`{name}`", f"`{car}`", _ratio(touching), _ratio(clean), str(cheat)])
-        holds &= touching > 1.0
-    return holds
+        if touching <= 1.0:
+            passed = False
+    return passed
 
 
 def _styles(name: str) -> tuple[LapReport, LapReport]:
@@ -84,45 +101,47 @@ def _styles(name: str) -> tuple[LapReport, LapReport]:
 
 
 def check_slides(pool: Pool, levels: list[str], options: argparse.Namespace) -> bool:
-    """The rally driver against the tidy one."""
+    """Compare the laps of the sliding rally driver and the tidy driver. Return whether sliding pays."""
     _header(["Level", "Surface", "Rally, s", "Sliding", "Tidy, s", "Sliding", "Tidy over rally"])
     laps = dict(zip(levels, pool.map(_styles, levels, 1), strict=True))
     for name, (rally, tidy) in laps.items():
         cells = (cell for lap in (rally, tidy) for cell in (f"{lap.time:.1f}", f"{lap.sliding:.0%}"))
         print_row([f"`{name}`", level_named(name).main_surface, *cells, f"{tidy.time / rally.time:.3f}"])
-    holds = all(rally.sliding < TARMAC_SLIDE_SHARE for n, (rally, _) in laps.items() if is_paved(n))
+    passed = all(rally.sliding < TARMAC_SLIDE_SHARE for name, (rally, _) in laps.items() if is_paved(name))
     if loose := [pair for name, pair in laps.items() if is_loose(name)]:
-        sliding, gain = fmean(r.sliding for r, _ in loose), fmean(t.time / r.time for r, t in loose)
+        sliding = fmean(rally.sliding for rally, _ in loose)
+        gain = fmean(tidy.time / rally.time for rally, tidy in loose)
         print(
             f"\nOn loose levels: sliding for {sliding:.1%} of a lap, and tidy takes {gain:.3f} times as long."
         )
-        holds &= sliding >= SLIDE_SHARE and gain >= SLIDE_GAIN
-    return holds and not any(rally.touched_wall for rally, _ in laps.values())
+        if sliding < SLIDE_SHARE or gain < SLIDE_GAIN:
+            passed = False
+    return passed and not any(rally.touched_wall for rally, _ in laps.values())
 
 
 def check_drivetrains(pool: Pool, levels: list[str], options: argparse.Namespace) -> bool:
-    """Lap times by drivetrain, with a star for touching a wall. Then the same keys in one corner."""
+    """Compare the drivetrains over laps and through one corner, and return whether they differ enough.
+
+    A star marks a lap that touched a wall.
+    """
     _header(["Level", *(label.capitalize() for label in DRIVETRAINS), "Worst over best"])
-    winners, wide = set(), 0
+    winners = set()
+    differing_levels = 0
     for name, laps in zip(levels, pool.imap(laps_by_drivetrain, levels), strict=True):
         times = {label: lap.time for label, lap in laps.items()}
         spread = max(times.values()) / min(times.values())
-        print_row(
-            [
-                f"`{name}`",
-                *(f"{x.time:.1f}{'*' if x.touched_wall else ''}" for x in laps.values()),
-                f"{spread:.3f}",
-            ]
-        )
+        cells = [f"{lap.time:.1f}{'*' if lap.touched_wall else ''}" for lap in laps.values()]
+        print_row([f"`{name}`", *cells, f"{spread:.3f}"])
         winners.add(min(times, key=times.__getitem__))
-        wide += spread >= DRIVETRAIN_SPREAD
+        if spread >= DRIVETRAIN_SPREAD:
+            differing_levels += 1
     print()
     gaps = {assists: corner_gaps(assists) for assists in presets()}
     for assists, pairs in gaps.items():
         print(f"{assists}:", "; ".join(f"{a} to {b} {metres:.1f} m" for (a, b), metres in pairs.items()))
-    # Assists answer the slide, so only with none do the same keys give the same controls.
+    # Assists react to a slide, so the same keys give the same controls only with no assists.
     apart = min(gaps["sim"].values()) >= CORNER_GAP_M
-    return apart and len(winners) > 1 and wide >= min(DRIVETRAIN_LEVELS, len(levels))
+    return apart and len(winners) > 1 and differing_levels >= min(DRIVETRAIN_LEVELS, len(levels))
 
 
 CHECKS = {
@@ -134,11 +153,13 @@ CHECKS = {
 
 
 def main() -> None:
-    """Exit with 1 if the check falls short."""
+    """Run the check that was asked for. Exit with status 1 if it fails."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", choices=CHECKS)
     parser.add_argument("levels", nargs="*", help="default: every level with a route")
-    parser.add_argument("--tries", type=int, default=30, help="of the search, on each level")
+    parser.add_argument(
+        "--tries", type=int, default=30, help="number of cheats that the search tries on each level"
+    )
     parser.add_argument("--processes", type=int, default=1)
     options = parser.parse_args()
     if min(options.tries, options.processes) < 1:
@@ -147,7 +168,7 @@ def main() -> None:
         parser.error(f"no level {name!r} to race; choose from {', '.join(routes())}")
     with get_context("spawn").Pool(options.processes) as pool:
         if not CHECKS[options.check](pool, options.levels or routes(), options):
-            raise SystemExit(f"{options.check}: short of the standard")
+            raise SystemExit(f"{options.check}: the check failed")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Records how the shipped parts, the physics and the AI behave at this `HANDLING_VERSION`.
 
-A test compares today's behaviour with the record, because lap records trust that version.
+A test compares the current behaviour with this snapshot, because lap records rely on that version number.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from tools.releases.surface import describe_law
 
 SNAPSHOT = Path(__file__).resolve().parents[1] / "tests" / "career" / "handling_snapshot.json"
 RELEASE = ReleaseFolder(RELEASES / "c1d7a59")
-"""Its user's cars and level are driven, since the shipped ones may be retuned."""
+"""The release whose user-made cars and level are driven, since the shipped ones may be retuned."""
 RACE_S = 14.0
 TOLERANCE = 1e-4
 
@@ -76,7 +76,7 @@ def changed_figures(recorded: dict[str, float], figures: dict[str, float]) -> li
 
 
 def main() -> None:
-    """Run the tool."""
+    """Rewrite the snapshot. Refuse if behaviour has changed but `HANDLING_VERSION` has not."""
     make_output_safe()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.parse_args()

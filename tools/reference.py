@@ -32,13 +32,13 @@ _SECTIONS = {
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
-    """A Markdown table, or nothing if it has no rows."""
+    """Return the lines of a Markdown table, or no lines if `rows` is empty."""
     lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows]
     return [f"| {' | '.join(columns)} |", "|---" * len(columns) + "|", *lines, ""] if lines else []
 
 
 def parameters() -> str:
-    """The page of every shipped part's parameters, and a car's own figures."""
+    """Return the Markdown page of every shipped part's parameters, and of a car's own figures."""
     lines = [
         "# Parameters",
         "",
@@ -66,27 +66,26 @@ def parameters() -> str:
     rows = []
     for key, (section, name) in CAR_KEYS.items():
         model = BodySpec if section == "body" else TyreSpec
-        field, limits = model.model_fields[name], field_range(model, name)
+        field = model.model_fields[name]
+        limits = field_range(model, name)
         span = f"{limits[0]:g} to {limits[1]:g}" if limits else "see [cars](../cars.md#tyres)"
         rows.append((f"`{key}`", f"`{section}.{name}`", shown(field.default), span, field.description or ""))
     return "\n".join(lines + table(("Key", "In a file", "Default", "Range", "Meaning"), rows))
 
 
 def _attributes(body: list[ast.stmt]) -> Iterator[tuple[str, str, str]]:
-    """The name, type and docstring of each attribute that has a docstring."""
+    """Yield a table row of the name, type and docstring of each documented attribute in `body`."""
     for node, after in pairwise(body):
-        target = (
-            node.target
-            if isinstance(node, ast.AnnAssign)
-            else node.targets[0]
-            if isinstance(node, ast.Assign)
-            else None
-        )
-        if target and isinstance(after, ast.Expr) and isinstance(after.value, ast.Constant):
-            kind = ast.unparse(node.annotation) if isinstance(node, ast.AnnAssign) else ""
-            if kind == "TypeAlias" and isinstance(node, ast.AnnAssign) and node.value:
+        if not (isinstance(after, ast.Expr) and isinstance(after.value, ast.Constant)):
+            continue
+        docstring = " ".join(str(after.value.value).split())
+        if isinstance(node, ast.Assign):
+            yield f"`{ast.unparse(node.targets[0])}`", "", docstring
+        elif isinstance(node, ast.AnnAssign):
+            kind = ast.unparse(node.annotation)
+            if kind == "TypeAlias" and node.value:
                 kind = ast.unparse(node.value)
-            yield f"`{ast.unparse(target)}`", kind and f"`{kind}`", " ".join(str(after.value.value).split())
+            yield f"`{ast.unparse(node.target)}`", f"`{kind}`", docstring
 
 
 def _function(node: ast.FunctionDef) -> list[str]:
@@ -98,6 +97,7 @@ def _function(node: ast.FunctionDef) -> list[str]:
 
 
 def _module(path: Path, public: Sequence[str], members: bool = True) -> list[str]:
+    """Return the Markdown lines for the `public` names in a source file, and their methods if `members`."""
     body = ast.parse(path.read_text(encoding="utf-8")).body
     lines = table(
         ("Name", "Type", "Meaning"), (row for row in _attributes(body) if row[0].strip("`") in public)
@@ -109,18 +109,15 @@ def _module(path: Path, public: Sequence[str], members: bool = True) -> list[str
         if isinstance(node, ast.ClassDef) and node.name in public:
             lines += [f"### {node.name}", "", ast.get_docstring(node) or "", ""]
             lines += table(("Field", "Type", "Meaning"), _attributes(node.body))
-            for member in node.body if members else ():
-                if (
-                    isinstance(member, ast.FunctionDef)
-                    and member.name[0] != "_"
-                    and ast.get_docstring(member)
-                ):
-                    lines += _function(member)
+            methods = [member for member in node.body if isinstance(member, ast.FunctionDef)]
+            for method in methods:
+                if members and not method.name.startswith("_") and ast.get_docstring(method):
+                    lines += _function(method)
     return lines
 
 
 def api_page() -> str:
-    """The page of everything in `racer.api`, `racer.testing` and `racer.sim`."""
+    """Return the Markdown page of everything in `racer.api`, `racer.testing` and `racer.sim`."""
     lines = [
         "# API and hooks",
         "",

@@ -14,7 +14,7 @@ from tools.releases.writing import fill_home
 
 
 def take_snapshot(release: ReleaseFolder) -> None:
-    """Save a user's folder with today's code, and record what today's code gives."""
+    """Fill a user's folder using the current code, and record the code's results in `release`."""
     with temporary_home() as home:
         cars = fill_home(home, str(release))
         shutil.copytree(home, release.home)
@@ -27,7 +27,7 @@ def take_snapshot(release: ReleaseFolder) -> None:
 
 
 def main() -> None:
-    """Run the tool."""
+    """Take the snapshot that is named on the command line, unless it exists."""
     make_output_safe()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", help="The release's short commit id.")

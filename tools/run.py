@@ -27,20 +27,28 @@ COMPILE = [str(PYTHON), "-P", str(ROOT / "tools" / "compile.py")]
 
 
 def quoted(word: str) -> str:
-    """A word as this system's shell takes it."""
+    """Return `word` quoted for this system's shell."""
     return subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(word)
 
 
 def step(command: list[str], failure: str) -> None:
-    """Run a set-up command. Its output goes to standard error, so that `--json` stays clean."""
+    """Run a set-up command, and exit with the message `failure` if it fails.
+
+    The command's output goes to standard error, so that the output of `--json` stays clean.
+    """
     if subprocess.call(command, stdout=sys.stderr):
         sys.exit(f"run.py: {failure}")
 
 
 def prepare(extras: set[str]) -> None:
-    """Make the environment, and install again if the project or its location has changed."""
+    """Create the virtual environment, and install the game with `extras`, unless that is up to date.
+
+    A change to `pyproject.toml`, or to the project's location, makes the installation out of date.
+    """
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
-    digest, *installed = (STAMP.read_text(encoding="utf-8").split() if STAMP.exists() else None) or [""]
+    stamp = STAMP.read_text(encoding="utf-8").split() if STAMP.exists() else []
+    digest = stamp[0] if stamp else ""
+    installed = stamp[1:]
     if PYTHON.exists() and digest == wanted and extras <= set(installed):
         return
     print("Setting up in .venv. This happens once, and takes a minute or so.", file=sys.stderr)
@@ -66,7 +74,7 @@ def prepare(extras: set[str]) -> None:
 
 
 def has_compiler() -> bool:
-    """Whether there seems to be a C compiler for Python's extensions."""
+    """Return whether there seems to be a C compiler for Python's extensions."""
     if os.name == "nt":
         return Path(os.environ.get("PROGRAMFILES(X86)", ""), "Microsoft Visual Studio").is_dir()
     words = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc")
@@ -74,7 +82,7 @@ def has_compiler() -> bool:
 
 
 def compile_for_lab(arguments: list[str]) -> None:
-    """Compile the tick if that can be done, since the lab spends its time there. No failure stops it."""
+    """Compile the tick if possible, since the lab spends its time there. A failed build is not fatal."""
     asks_help = len(arguments) < 2 or bool({"-h", "--help"} & set(arguments))
     if asks_help or os.environ.get("RACER_COMPILED") == "0" or not has_compiler():
         return
@@ -83,6 +91,7 @@ def compile_for_lab(arguments: list[str]) -> None:
     except SystemExit:
         print("run.py: mypyc could not be installed, so the tick is not compiled", file=sys.stderr)
         return
+    # Status 1 is a failed build. Any other failure means that the build was interrupted.
     if run([*COMPILE, "--once"]) not in (0, 1):
         raise KeyboardInterrupt
 
@@ -92,20 +101,20 @@ def run(command: list[str], env: dict[str, str] | None = None) -> int:
     child = subprocess.Popen(command, env=env)
     names = [name for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     numbers = [getattr(signal, name) for name in names]
-    passed = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    for number in passed:
+    forwarded = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in forwarded:
         signal.signal(number, lambda number, frame: child.send_signal(number))
     while child.returncode is None:
         # The child gets Ctrl+C too, and may be saving.
         with suppress(KeyboardInterrupt):
             child.wait()
-    for number in passed:
+    for number in forwarded:
         signal.signal(number, signal.SIG_DFL)
     return child.returncode
 
 
 def main(arguments: list[str]) -> int:
-    """Set up, run, and return the exit status."""
+    """Set up the environment, run the command that `arguments` name, and return its exit status."""
     if sys.version_info < MIN_PYTHON:
         sys.exit(f"run.py: Difflock needs Python 3.11 or later, and this is {sys.version.split()[0]}")
     if arguments[:1] == ["test"]:

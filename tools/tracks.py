@@ -1,4 +1,4 @@
-"""Makes levels, checks each as `racer check` does, and has the autopilot drive it."""
+"""Generates or imports levels, checks each as `racer check` does, and has the autopilot drive it."""
 
 import os
 
@@ -22,16 +22,19 @@ LENGTHS_M = (600.0, 1200.0, 1200.0, 2000.0, 3000.0)
 
 
 def generated(count: int) -> Iterator[dict[str, Any]]:
-    """Every landscape in turn, as circuits and as stages, at several lengths."""
+    """Yield the data of `count` generated levels: every landscape in turn, at several lengths."""
     for seed in range(count):
         turn, landscape = divmod(seed, len(themes()))
-        yield generate(seed, list(themes())[landscape], turn % 3 < 2, LENGTHS_M[seed % len(LENGTHS_M)])
+        is_circuit = turn % 3 < 2
+        yield generate(seed, list(themes())[landscape], is_circuit, LENGTHS_M[seed % len(LENGTHS_M)])
 
 
 def is_valid(data: dict[str, Any], catalog: Catalog, folder: Path) -> bool:
-    """Print how it went."""
-    save_level(path := folder / "level.toml", data)
-    faults, level = inspect(path, "level", None, ()).faults, Level.read(path)
+    """Check and drive a level, print the result, and return whether it finished with no fault or rescue."""
+    path = folder / "level.toml"
+    save_level(path, data)
+    faults = inspect(path, "level", None, ()).faults
+    level = Level.read(path)
     session = trial_race(catalog, level=level)
     session.run_to_end()
     competitor = session.race.player
@@ -46,14 +49,15 @@ def is_valid(data: dict[str, Any], catalog: Catalog, folder: Path) -> bool:
 
 
 def main() -> None:
-    """It fails unless every level passes the check and is finished with no rescue."""
+    """Exit with status 1 unless every level passes the check and is finished with no rescue."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "files", nargs="*", type=Path, help="import every route of these, instead of generating"
     )
     parser.add_argument("--count", type=int, default=100, help="how many to generate")
     parser.add_argument("--scale", type=float, default=1.0)
-    options, catalog = parser.parse_args(), Catalog(shipped_only=True)
+    options = parser.parse_args()
+    catalog = Catalog(shipped_only=True)
     import_options = ImportOptions(options.scale)
     imported = (
         import_route(route, file, import_options).data
@@ -65,8 +69,8 @@ def main() -> None:
             is_valid(data, catalog, Path(folder))
             for data in (imported if options.files else generated(options.count))
         ]
-    print(f"{sum(passed)} of {len(passed)} passed the check and were finished with no rescue")
-    raise SystemExit(not all(passed))
+    print(f"{passed.count(True)} of {len(passed)} passed the check and were finished with no rescue")
+    raise SystemExit(0 if all(passed) else 1)
 
 
 if __name__ == "__main__":

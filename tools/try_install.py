@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 
 SPOKEN = 0.5
-"""A clip's correlation with a sound that holds it is above this, and with an engine alone is far below."""
+"""Minimum correlation that shows a voice clip to be in a sound. Engine noise alone gives far less."""
 
 
 def racer(folder: Path, words: str) -> Any:
-    """The JSON of a command that is run in `folder`, which is also the user's folder."""
+    """Run a headless `racer` command, and return its JSON. `folder` is its working and user's folder."""
     command = [sys.executable, "-P", "-m", "racer", *words.split(), "--headless", "--json"]
     return json.loads(
         subprocess.check_output(command, cwd=folder, env=os.environ | {"RACER_HOME": str(folder)})
@@ -25,12 +25,14 @@ def racer(folder: Path, words: str) -> Any:
 
 
 def best_match(path: Path) -> float:
-    """The highest correlation of any of the co-driver's clips with any stretch of a WAV file."""
+    """Return the highest correlation of any of the co-driver's clips with any stretch of a WAV file."""
     from racer.game.sound.voice_clips import all_phrases, clip, silent_mixer
 
     with wave.open(str(path)) as file:
         sound = np.frombuffer(file.readframes(file.getnframes()), "<i2")[::2].astype(float)
-    spectrum, energy, best = np.fft.rfft(sound), np.cumsum(sound**2), 0.0
+    spectrum = np.fft.rfft(sound)
+    energy = np.cumsum(sound**2)
+    best = 0.0
     with silent_mixer():
         for words in map(clip, all_phrases()):
             products = np.fft.irfft(spectrum * np.fft.rfft(words, len(sound)).conj(), len(sound))
@@ -40,7 +42,7 @@ def best_match(path: Path) -> float:
 
 
 def main() -> None:
-    """Exit with a message if anything is wrong."""
+    """Run the checks, and exit with a message if any fails."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--compiled", action="store_true", help="it should have the compiled tick")
     options = parser.parse_args()
@@ -54,7 +56,7 @@ def main() -> None:
             "the co-driver speaks": best_match(folder / "race.wav") > SPOKEN,
             "a challenge is won": racer(folder, "challenge thin_ice --fit rear=spool")["medal"] is not None,
         }
-    if failed := [what for what, holds in checks.items() if not holds]:
+    if failed := [what for what, passed in checks.items() if not passed]:
         sys.exit(f"It is not true that {' or that '.join(failed)}.")
     print(f"State {race['state_hash']}: {', '.join(checks)}.")
 

@@ -1,4 +1,4 @@
-"""Holds the simulation to another model and to closed forms, and rewrites docs/reference/validation.md."""
+"""Checks the physics against another model and formulas, and rewrites docs/reference/validation.md."""
 
 import argparse
 import re
@@ -25,14 +25,18 @@ from racer.vehicle.constants import DT, GRAVITY
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference" / "validation.md"
 TARMAC = surfaces()["tarmac"]
-ENTRY_SPEED, STEER_RATE = 15.0, 0.15
+ENTRY_SPEED = 15.0
+"""The car's speed at the start of a yaw check, in m/s."""
+STEER_RATE = 0.15
+"""Rate at which the front wheels are steered in a yaw check, in rad/s."""
 REFERENCE_DT = 0.0002
+"""Time step of the reference model, in seconds."""
 YAW_CASES = (
     ("0.2 s into the ramp", 0.2, 0.2, 0.05),
     ("1.5 s, with 0.03 rad held", 0.2, 1.5, 0.03),
     ("After a 1 s ramp", 1.0, 1.0, 0.05),
 )
-"""What it is, how long the wheels turn for, when the yaw rate is read, and the tolerance."""
+"""Each yaw check's label, seconds of steering, time of the reading in seconds, and relative tolerance."""
 LAYOUTS = {
     "Front drive": ("front",),
     "Rear drive": ("rear",),
@@ -41,11 +45,11 @@ LAYOUTS = {
 NO_LOSSES = ("car.drag_area_m2=0", "car.rolling_resistance=0")
 STIFFER_REAR = 1.3
 WIDE_CIRCLE_M = 100.0
-"""The closed form has one wheel an axle. On a tight circle, two that are steered alike differ from it."""
+"""Radius of the skidpad, in metres. It is wide, since the formula assumes one wheel on each axle."""
 
 
 class Check(NamedTuple):
-    """One row of the table."""
+    """One comparison of our value with a reference value. `tolerance` is a share of the reference."""
 
     what: str
     unit: str
@@ -59,13 +63,16 @@ class Check(NamedTuple):
         return self.ours / self.reference - 1
 
     @property
-    def holds(self) -> bool:
-        """Whether it is within its tolerance."""
+    def passes(self) -> bool:
+        """Whether our value is within the tolerance of the reference."""
         return abs(self.error) <= self.tolerance
 
 
 def car(driven: tuple[str, ...], *sets: str, part: str = "open") -> CarSpec:
-    """A car on plain road tyres, with no drag or rolling resistance, and `part` in each `driven` position."""
+    """Return a car on plain road tyres, with no drag or rolling resistance.
+
+    `part` is fitted in each `driven` position, and `sets` are further changes, as for `--set`.
+    """
     fits = [f"{position}={part}" for position in ("center", "front", "rear")] + ["throttle=linear"]
     plain = [
         "car.tyres=road",
@@ -82,14 +89,14 @@ def car(driven: tuple[str, ...], *sets: str, part: str = "open") -> CarSpec:
 
 @cache
 def bmw() -> Any:
-    """Parameter set 2 of commonroad-vehicle-models."""
+    """Return the parameters of the BMW 320i, which is vehicle 2 of commonroad-vehicle-models."""
     return parameters_vehicle2()
 
 
 def our_bmw(stiffness: float = 1.0) -> CarSpec:
-    """The BMW as one of our cars.
+    """Return the BMW 320i as one of our cars, with its tyres' stiffness multiplied by `stiffness`.
 
-    Our tyre's slope at no slip is 2 x peak / peak_slip, and is set to the package's. Nothing is fitted.
+    Our tyre's slope at zero slip, 2 x peak / peak_slip, is set to the reference's. No value is curve-fitted.
     """
     p = bmw()
     figures = {
@@ -113,11 +120,15 @@ def our_bmw(stiffness: float = 1.0) -> CarSpec:
 
 @cache
 def their_yaw_rate(ramp_s: float, at_s: float) -> float:
-    """The yaw rate of the package's single-track drift model, by the midpoint rule."""
+    """Return the reference model's yaw rate in rad/s at time `at_s`, after steering for `ramp_s` seconds.
+
+    The model is CommonRoad's single-track drift model, integrated by the midpoint rule.
+    """
     p = bmw()
     state = init_std([0.0, 0.0, 0.0, ENTRY_SPEED, 0.0, 0.0, 0.0], p)
     for step in range(round(at_s / REFERENCE_DT)):
-        inputs = [STEER_RATE * (step < round(ramp_s / REFERENCE_DT)), 0.0]
+        steer_rate = STEER_RATE if step < round(ramp_s / REFERENCE_DT) else 0.0
+        inputs = [steer_rate, 0.0]
         rates = vehicle_dynamics_std(list(state), inputs, p)
         rates = vehicle_dynamics_std(
             [x + REFERENCE_DT / 2 * r for x, r in zip(state, rates, strict=True)], inputs, p
@@ -127,7 +138,10 @@ def their_yaw_rate(ramp_s: float, at_s: float) -> float:
 
 
 def our_yaw_rate(spec: CarSpec, ramp_s: float, at_s: float) -> float:
-    """Our car's yaw rate, coasting with the clutch down. Each tick has the ramp's angle at its middle."""
+    """Return our car's yaw rate in rad/s at time `at_s`, after steering for `ramp_s` seconds.
+
+    The car coasts with the clutch down. Each tick uses the steering angle of the middle of that tick.
+    """
     rig = Rig(spec, open_ground("tarmac"))
     rig.car.place(0.0, 0.0, 0.0, ENTRY_SPEED)
     for _ in rig.ticks(at_s):
@@ -138,7 +152,7 @@ def our_yaw_rate(spec: CarSpec, ramp_s: float, at_s: float) -> float:
 
 
 def yaw_checks(stiffness: float = 1.0) -> Iterator[Check]:
-    """The BMW 320i's yaw rate."""
+    """Yield the checks of the BMW 320i's yaw rate, with our tyres' stiffness multiplied by `stiffness`."""
     for what, ramp_s, at_s, tolerance in YAW_CASES:
         ours = our_yaw_rate(our_bmw(stiffness), ramp_s, at_s)
         yield Check(
@@ -151,17 +165,17 @@ def yaw_checks(stiffness: float = 1.0) -> Iterator[Check]:
 
 
 def understeer_checks() -> Iterator[Check]:
-    """K = (m / L) (b / C_front - a / C_rear), against what `racer lab run skidpad` reports."""
+    """Yield checks of the skidpad's understeer gradient against K = (m / L) (b / C_front - a / C_rear)."""
     for layout, driven in LAYOUTS.items():
         spec = car(driven, f"car.rear_stiffness={STIFFER_REAR}")
-        body, slope = spec.body, 2 * TARMAC.peak / TARMAC.peak_slip
+        body = spec.body
+        slope = 2 * TARMAC.peak / TARMAC.peak_slip
         to_rear = body.wheelbase_m * body.front_weight
-        to_front, weight = body.wheelbase_m - to_rear, body.mass_kg * GRAVITY
-        front, rear = (
-            slope * weight * body.front_weight,
-            STIFFER_REAR * slope * weight * (1 - body.front_weight),
-        )
-        gradient = body.mass_kg / body.wheelbase_m * (to_rear / front - to_front / rear)
+        to_front = body.wheelbase_m - to_rear
+        weight = body.mass_kg * GRAVITY
+        front_stiffness = slope * weight * body.front_weight
+        rear_stiffness = STIFFER_REAR * slope * weight * (1 - body.front_weight)
+        gradient = body.mass_kg / body.wheelbase_m * (to_rear / front_stiffness - to_front / rear_stiffness)
         skidpad = Experiment.of(
             "skidpad", CarUnderTest("wrc", shipped_only=True), {"radius_m": WIDE_CIRCLE_M}
         )
@@ -176,7 +190,7 @@ def understeer_checks() -> Iterator[Check]:
 
 
 def launch_checks() -> Iterator[Check]:
-    """The most that it accelerates while the throttle is opened slowly from a roll, until the wheels spin."""
+    """Yield checks of the peak acceleration as the throttle opens slowly, against the traction limit."""
     for layout, driven in LAYOUTS.items():
         spec = car(
             driven,
@@ -185,8 +199,11 @@ def launch_checks() -> Iterator[Check]:
             "gearbox.first_ratio=2",
             part="spool",
         )
-        body, mu = spec.body, TARMAC.peak
-        length, height, to_rear = body.wheelbase_m, body.cog_height_m, body.wheelbase_m * body.front_weight
+        body = spec.body
+        mu = TARMAC.peak
+        length = body.wheelbase_m
+        height = body.cog_height_m
+        to_rear = body.wheelbase_m * body.front_weight
         limits: dict[tuple[str, ...], float] = {
             ("front",): to_rear / (length + mu * height),
             ("rear",): (length - to_rear) / (length - mu * height),
@@ -196,7 +213,8 @@ def launch_checks() -> Iterator[Check]:
         rig.begin()
         for _ in rig.ticks(3.0):
             rig.drive(pedals(0.2 + rig.time / 3.0 * 0.8, 0.0))
-        speed, window = rig.trace("speed")["speed"], round(0.1 / DT)
+        speed = rig.trace("speed")["speed"]
+        window = round(0.1 / DT)
         best = float((speed[window:] - speed[:-window]).max()) / (window * DT) / GRAVITY
         yield Check(
             f"Traction-limited launch: {layout.lower()}", "g", mu * limits.get(driven, 1.0), best, 0.05
@@ -207,11 +225,11 @@ GROUPS: tuple[Callable[[], Iterator[Check]], ...] = (yaw_checks, understeer_chec
 
 
 def table(checks: list[Check]) -> str:
-    """The Markdown table of the checks, with the one that must fail."""
-    rows = [(check, "Holds" if check.holds else "FAILS") for check in checks]
+    """Return the Markdown table of `checks`, followed by yaw checks on wrong tyres, which should fail."""
+    rows = [(check, "Holds" if check.passes else "FAILS") for check in checks]
     for check in yaw_checks(stiffness=0.5):
         what = check.what.replace("BMW 320i yaw rate", "With half our tyre stiffness")
-        rows.append((check._replace(what=what), "Holds" if check.holds else "Fails"))
+        rows.append((check._replace(what=what), "Holds" if check.passes else "Fails"))
     lines = ["| Check | Reference | Difflock | Error | Allowed | |", "|---|---|---|---|---|---|"]
     lines += [
         f"| {c.what} | {c.reference:.3f} {c.unit} | {c.ours:.3f} |"
@@ -222,18 +240,18 @@ def table(checks: list[Check]) -> str:
 
 
 def page(checks: list[Check]) -> str:
-    """The page, with a fresh table."""
+    """Return the text of the validation page, with its table replaced by that of `checks`."""
     return re.sub(r"(?m)^\| Check .*(\n\|.*)*", lambda _: table(checks), PAGE.read_text(encoding="utf-8"))
 
 
 def main() -> None:
-    """Run every check, print the table and write it."""
+    """Run every check, print the table and write it to the page. Exit with status 1 if any check fails."""
     make_output_safe()
     argparse.ArgumentParser(description=__doc__).parse_args()
     checks = [check for group in GROUPS for check in group()]
     print(table(checks))
     PAGE.write_text(page(checks), encoding="utf-8", newline="\n")
-    raise SystemExit(not all(check.holds for check in checks))
+    raise SystemExit(0 if all(check.passes for check in checks) else 1)
 
 
 if __name__ == "__main__":

@@ -23,16 +23,19 @@ from racer.game.sound.voice_clips import FOLDER, all_phrases, clip_path, decode,
 from racer.game.sound.waveforms import RATE
 from racer.track.spline import Floats
 
-VOICES, VOICE = "rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
-RECOGNISER, RECOGNISER_RATE = "openai/whisper-base", 16_000
+VOICES = "rhasspy/piper-voices"
+VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+RECOGNISER = "openai/whisper-base"
+RECOGNISER_RATE = 16_000
 MAX_TAKES = 30
 LENGTH_SCALES = (0.85, 0.95, 1.05)
-"""A co-driver speaks quickly. Later takes are slower."""
+"""Piper's duration factors, tried in order. A co-driver speaks quickly, so the fastest comes first."""
 INTERCOM_HZ = (160, 7500)
+"""The band of frequencies that a clip keeps, in Hz."""
 SILENCE = 0.012
-"""A share of the peak."""
+"""Level below which the ends of a clip are trimmed, as a share of its peak."""
 WORDING = {"tightens": "tightening", "less grip": "slippery", "mud": "muddy", "grass": "on the grass"}
-"""Phrases that are misheard on their own, such as "titans", are said in other words."""
+"""Other words to speak for phrases that are misheard alone, as "tightens" is heard as "titans"."""
 _DIGITS = {word: str(digit) for digit, word in enumerate(("one", "two", "three", "four", "five", "six"), 1)}
 
 
@@ -42,9 +45,10 @@ def _voice() -> Any:
 
 
 def speak(phrase: str, take: int) -> tuple[Floats, int]:
-    """One take of a phrase, trimmed and compressed to carry over an engine, and its sample rate."""
+    """Return the samples and sample rate of one take of a phrase, compressed to carry over an engine."""
     config = SynthesisConfig(length_scale=LENGTH_SCALES[take // 3 % len(LENGTH_SCALES)])
-    (chunk,) = _voice().synthesize(phrase.capitalize() + ".!,"[take % 3], config)
+    punctuation = ".!,"[take % 3]
+    (chunk,) = _voice().synthesize(phrase.capitalize() + punctuation, config)
     rate = chunk.sample_rate
     band = signal.butter(2, INTERCOM_HZ, "bandpass", fs=rate, output="sos")
     samples = signal.sosfilt(band, chunk.audio_float_array)
@@ -56,7 +60,7 @@ def speak(phrase: str, take: int) -> tuple[Floats, int]:
 
 
 def load_recogniser() -> Callable[[Path], str]:
-    """A function from a clip, decoded as the game does it, to its words. It is given no prompt."""
+    """Return a function that transcribes a clip, decoded as the game decodes it. Whisper gets no prompt."""
     processor: Any = WhisperProcessor.from_pretrained(RECOGNISER)
     model: Any = WhisperForConditionalGeneration.from_pretrained(RECOGNISER)
 
@@ -71,7 +75,7 @@ def load_recogniser() -> Callable[[Path], str]:
 
 
 def make(phrase: str, recognise: Callable[[Path], str]) -> None:
-    """Keep the first take that is recognised. Piper's takes are random."""
+    """Synthesise takes of a phrase, and save the first that is recognised. Piper's takes are random."""
     words = WORDING.get(phrase, phrase)
     with TemporaryDirectory() as folder:
         draft = Path(folder) / "take.ogg"
@@ -85,10 +89,11 @@ def make(phrase: str, recognise: Callable[[Path], str]) -> None:
 
 
 def main() -> int:
-    """Make the clips that are missing, and check them all."""
+    """Make the missing clips, and check every clip. Return 1 if any is not recognised, or else 0."""
     argparse.ArgumentParser(description=__doc__, epilog="Delete a clip to have it made again.").parse_args()
     FOLDER.mkdir(exist_ok=True)
-    recognise, phrases = load_recogniser(), all_phrases()
+    recognise = load_recogniser()
+    phrases = all_phrases()
     with silent_mixer():
         for phrase in phrases:
             if not clip_path(phrase).exists():

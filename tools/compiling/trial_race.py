@@ -1,4 +1,4 @@
-"""Prints the state hashes of some short races. Given a build's folder, it runs them on that build."""
+"""Prints the state hashes of some short races. An argument names the folder of a build to run them on."""
 
 import sys
 from pathlib import Path
@@ -9,7 +9,7 @@ TICKS = 480
 
 
 def main(build: Path | None) -> None:
-    """Race the default car against rivals, and the first hover craft alone with a plugin's driver."""
+    """Print the state hashes of two short races, using the build in the folder `build` if one is given."""
     if build:
         sys.meta_path.insert(0, ExtensionFinder(build))
     from racer.catalog.catalog import Catalog

@@ -16,4 +16,5 @@ class CompiledTickHook(BuildHookInterface):  # type: ignore[type-arg]
         if not folder.is_dir():
             raise RuntimeError("these sources have no compiled tick; run tools/run.py compile --wheel")
         build_data["force_include"][str(folder)] = folder.relative_to(self.root).as_posix()
-        build_data["infer_tag"], build_data["pure_python"] = True, False
+        build_data["infer_tag"] = True
+        build_data["pure_python"] = False

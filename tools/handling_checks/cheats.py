@@ -1,4 +1,4 @@
-"""Lazy and dishonest ways to drive, none of which may pay."""
+"""Lazy and dishonest ways to drive, none of which may be faster than driving properly."""
 
 from dataclasses import dataclass, replace
 from math import atan2, hypot, inf, remainder, tau
@@ -16,9 +16,9 @@ from racer.race.race import Race
 from tools.handling_checks.laps import LapReport, drive_lap, level_named, par_lap
 
 WALL_PENALTY = 1.10
-"""A cheat that touches a wall must take at least this many times as long as par."""
+"""Minimum lap time of a cheat that touches a wall, as a multiple of par (the autopilot's lap time)."""
 GIVE_UP = 1.3
-"""A run is stopped at this many times par."""
+"""Lap time at which a cheat's run is abandoned, as a multiple of par."""
 
 
 @dataclass(frozen=True)
@@ -26,20 +26,21 @@ class Cheat:
     """A way to drive with the throttle held down and Arcade assists."""
 
     steering: str = "aim"
-    """`none`, `ai` for the autopilot's, or `aim` at a point ahead."""
+    """How the driver steers: "none", "ai" to steer as the autopilot does, or "aim" at a point ahead."""
     line_share: float = 0.0
-    """How much of the racing line the aim keeps. 0 is the middle of the road."""
+    """Sideways position of the aiming point: 0 is the middle of the road, and 1 is the racing line."""
     outside: float = 0.0
-    """How far the aim moves toward the outside wall of a bend: 1 is at it, and -1 at the inside one."""
+    """Shift of the aiming point in a bend: 1 reaches the outside wall, and -1 the inside wall."""
     look_s: float = 0.6
+    """Distance ahead to the aiming point, beyond a fixed 6 m, in seconds at the car's speed."""
     overspeed: float = inf
-    """It brakes only above this many times the planned speed."""
+    """Multiple of the AI's planned speed above which the driver slows down."""
     late_s: float = 0.0
-    """It goes by the plan of this long ago."""
+    """Delay with which the driver follows the planned speed, in seconds."""
     handbrake: bool = False
-    """It slows with the handbrake."""
+    """Whether the driver slows down with the handbrake instead of the brake."""
     rescues: bool = False
-    """It asks for a rescue as soon as a wall has slowed it."""
+    """Whether the driver asks for a rescue as soon as a wall has slowed the car."""
 
 
 CHEATS = {
@@ -58,14 +59,22 @@ class CheatDriver(Driver):
     """A driver who follows a `Cheat`."""
 
     def __init__(self, cheat: Cheat) -> None:
-        self._cheat, self._assists, self._ai = cheat, Assists("arcade"), AiDriver()
+        self._cheat = cheat
+        self._assists = Assists("arcade")
+        self._ai = AiDriver()
         self._plan: SpeedProfile | None = None
 
     def drive(self, competitor: Competitor, race: Race) -> Controls:
-        cheat, car, progress = self._cheat, competitor.vehicle, competitor.progress
+        cheat = self._cheat
+        car = competitor.vehicle
+        progress = competitor.progress
         assert progress is not None and race.level.file.route is not None
-        road, here, speed = progress.route.road, progress.distance, hypot(car.vx, car.vy)
-        plan = self._plan = self._plan or plan_speeds(race.level, road, car, 1.0)
+        road = progress.route.road
+        here = progress.distance
+        speed = hypot(car.vx, car.vy)
+        if self._plan is None:
+            self._plan = plan_speeds(race.level, road, car, 1.0)
+        plan = self._plan
         steer = self._ai.drive(competitor, race).steer if cheat.steering == "ai" else 0.0
         if cheat.steering == "aim":
             ahead = here + 6.0 + cheat.look_s * speed
@@ -78,9 +87,9 @@ class CheatDriver(Driver):
             steer = steer_to_follow(car, 2 * clamp(error, -1.0, 1.0) / hypot(x - car.x, y - car.y))
         slowing = speed > cheat.overspeed * road.read(plan.speed, here - cheat.late_s * speed)
         controls = Controls(
-            throttle=float(not slowing),
-            brake=float(slowing and not cheat.handbrake),
-            handbrake=float(slowing and cheat.handbrake),
+            throttle=0.0 if slowing else 1.0,
+            brake=1.0 if slowing and not cheat.handbrake else 0.0,
+            handbrake=1.0 if slowing and cheat.handbrake else 0.0,
             steer=steer,
             rescue=cheat.rescues and bool(race.world.scrapes) and speed < 10.0,
         )
@@ -88,22 +97,29 @@ class CheatDriver(Driver):
 
 
 def try_cheat(name: str, car: str, cheat: Cheat, give_up: float = GIVE_UP) -> LapReport:
-    """A cheat's lap, with its time as a multiple of par."""
+    """Drive one lap of the level `name` with a cheat. The report's `time` is a multiple of par."""
     par = par_lap(name, car).time
     lap = drive_lap(level_named(name), car, CheatDriver(cheat), limit_s=give_up * par)
     return replace(lap, time=lap.time / par)
 
 
 def search(name: str, car: str, tries: int) -> tuple[Cheat | None, float, float]:
-    """A hill climb for the quickest lap that touches a wall.
+    """Search by hill climbing for the cheat with the quickest lap that touches a wall.
 
-    Returns that cheat, its multiple of par, and the multiple of the quickest lap that touched none.
+    Returns that cheat, its lap time, and the best time that touched no wall. Times are multiples of par.
     """
-    rng, best, best_time, clean = Random(f"{name} {car}"), None, inf, inf
+    rng = Random(f"{name} {car}")
+    best: Cheat | None = None
+    best_time = inf
+    clean = inf
     for attempt in range(tries):
-        start = best if best and attempt > tries / 3 else None
-        spread = 0.25 if start else 1.0
-        start = start or Cheat(line_share=0.7, look_s=0.65, overspeed=1.25, late_s=0.3)
+        # The first third of the tries explore widely, and the rest stay near the best cheat so far.
+        if best and attempt > tries / 3:
+            start = best
+            spread = 0.25
+        else:
+            start = Cheat(line_share=0.7, look_s=0.65, overspeed=1.25, late_s=0.3)
+            spread = 1.0
         cheat = Cheat(
             line_share=clamp(rng.gauss(start.line_share, 0.5 * spread), 0.0, 1.5),
             outside=clamp(rng.gauss(start.outside, 0.4 * spread), -1.0, 1.0),
@@ -115,5 +131,6 @@ def search(name: str, car: str, tries: int) -> tuple[Cheat | None, float, float]
         if not lap.touched_wall:
             clean = min(clean, lap.time)
         elif lap.time < best_time:
-            best, best_time = cheat, lap.time
+            best = cheat
+            best_time = lap.time
     return best, best_time, clean

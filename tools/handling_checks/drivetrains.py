@@ -21,32 +21,33 @@ DRIVETRAINS = {
     "all locked": [f"{position}=spool" for position in _DIFFS],
 }
 ENTRY_SPEED = 18.0
+"""The car's speed at the start of the test corner, in m/s."""
 CORNER_KEYS = ((0.5, 0.0, 1.0), (1.5, 1.0, 1.0), (2.0, 1.0, 0.0))
-"""Seconds, throttle key and left key: turn in, power through, and drive out."""
+"""The phases of the test corner, as (seconds, throttle key, left key). A key that is down is 1."""
 
 
 def laps_by_drivetrain(name: str) -> dict[str, LapReport]:
-    """The autopilot's lap with each."""
+    """Return the autopilot's lap of the level `name` with each of `DRIVETRAINS`."""
     level = level_named(name)
     return {label: drive_lap(level, defaults().car, AiDriver(), fits) for label, fits in DRIVETRAINS.items()}
 
 
 def corner_exit(fits: list[str], assists: str) -> tuple[float, float]:
-    """Where `CORNER_KEYS` leave the car on gravel."""
+    """Return the default car's (x, y) in metres after `CORNER_KEYS` on gravel, with `fits` fitted."""
     spec = resolve_car(catalog(), defaults().car, "gravel", [flags_setup(fits)])
-    rig, throttle, steer = Rig(spec, open_ground("gravel"), assists), 0.0, 0.0
+    rig = Rig(spec, open_ground("gravel"), assists)
+    throttle = 0.0
+    steer = 0.0
     rig.car.place(0.0, 0.0, 0.0, ENTRY_SPEED)
     for seconds, up, left in CORNER_KEYS:
         for _ in rig.ticks(seconds):
-            throttle, steer = (
-                ramp_pedal(throttle, up, False),
-                ramp_steering(steer, (left, False), (0.0, False)),
-            )
+            throttle = ramp_pedal(throttle, up, False)
+            steer = ramp_steering(steer, (left, False), (0.0, False))
             rig.drive(Controls(throttle=throttle, steer=steer))
     return rig.car.x, rig.car.y
 
 
 def corner_gaps(assists: str) -> dict[tuple[str, str], float]:
-    """The metres between each pair of them, after the same keys through one corner."""
+    """Return the distance in metres between each pair of drivetrains at the end of the test corner."""
     ends = {label: corner_exit(fits, assists) for label, fits in DRIVETRAINS.items()}
     return {(one, other): dist(ends[one], ends[other]) for one, other in combinations(ends, 2)}

@@ -1,1 +1,1 @@
-"""Snapshots of a release, and their comparison with today's code in `tests/release`."""
+"""Snapshots of a release, and their comparison with the current code in `tests/release`."""

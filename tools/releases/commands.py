@@ -1,4 +1,4 @@
-"""The `racer` command: running it in this process, and describing its flags and its JSON."""
+"""Runs the `racer` command in this process, and describes its flags and its JSON output."""
 
 import json
 import os
@@ -21,7 +21,10 @@ from tools.releases.folder import ReleaseFolder
 
 @contextmanager
 def temporary_home(release: ReleaseFolder | None = None) -> Iterator[Path]:
-    """A user's folder, empty or copied from `release`, which is also the working directory meanwhile."""
+    """Use a temporary folder as the user's folder and the working directory, and yield its path.
+
+    The folder is a copy of the user's folder of `release`, or is empty if `release` is None.
+    """
     with TemporaryDirectory() as name, patch.dict(os.environ, RACER_HOME=name), chdir(name):
         if release:
             release.copy_home(Path(name))
@@ -29,12 +32,12 @@ def temporary_home(release: ReleaseFolder | None = None) -> Iterator[Path]:
 
 
 def run(*words: object) -> Result:
-    """The result of a `racer` command."""
+    """Run a `racer` command in this process, and return its result."""
     return CliRunner().invoke(racer, [str(word) for word in words], catch_exceptions=False)
 
 
 def run_json(*words: object) -> Any:
-    """The JSON of a `racer` command. Raises `RuntimeError` if the command fails or warns."""
+    """Run a `racer` command and return its JSON. Raises `RuntimeError` if the command fails or warns."""
     result = run(*words, "--json")
     if result.exit_code or result.stderr:
         raise RuntimeError(f"{words} gave status {result.exit_code}: {result.stderr or result.stdout}")
@@ -44,7 +47,7 @@ def run_json(*words: object) -> Any:
 def describe_commands(
     command: click.Command = racer, name: str = "racer", parent: click.Context | None = None
 ) -> Json:
-    """The flags and arguments of `command` and of each command under it, by full name."""
+    """Return the flags and arguments of `command` and of each command under it, by full name."""
     context = click.Context(command, parent, **command.context_settings)
     options = [each for each in command.get_params(context) if isinstance(each, click.Option)]
     arguments = [each for each in command.params if isinstance(each, click.Argument)]
@@ -72,9 +75,12 @@ def _flag(option: click.Option) -> Json:
 
 
 def _argument(index: int, argument: click.Argument) -> Json:
-    """An argument goes by its place, since nobody types its name."""
-    described = {"name": str(index + 1), "kind": "positional_only", "values": argument.nargs}
-    return described | _accepted(argument) | ({} if argument.required else {"default": None})
+    """Describe a positional argument. It is named by its position, since users never type its name."""
+    described: Json = {"name": str(index + 1), "kind": "positional_only", "values": argument.nargs}
+    described |= _accepted(argument)
+    if not argument.required:
+        described["default"] = None
+    return described
 
 
 def _accepted(parameter: click.Parameter) -> Json:
@@ -89,13 +95,13 @@ def _accepted(parameter: click.Parameter) -> Json:
 
 
 def describe_output(line: str) -> Json:
-    """The exit status of a command line that is run with `--json`, and the keys that it prints."""
+    """Run a command line with `--json`, and return its exit status and the keys that it prints."""
     result = run(*shlex.split(line), "--json")
     return {"status": result.exit_code, "keys": includes(key_paths(json.loads(result.stdout or "null")))}
 
 
 def key_paths(data: Any, path: str = "") -> Iterator[str]:
-    """Every key of some JSON, spelt as `.results[].time`."""
+    """Yield the path of every key in JSON data, in the form `.results[].time`."""
     if isinstance(data, dict):
         for key, value in data.items():
             yield f"{path}.{key}"

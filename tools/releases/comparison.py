@@ -1,4 +1,4 @@
-"""The comparison of what a release recorded with what the code gives today.
+"""Compares what a release recorded with what the current code gives.
 
 A table may gain keys, a list must stay as it is, and a number may differ only by rounding. A table whose one
 key starts with `$` is compared by the rule of that name.
@@ -11,28 +11,32 @@ from typing import Any, TypeAlias
 
 Json: TypeAlias = dict[str, Any]
 
-ABSOLUTE_TOLERANCE, RELATIVE_TOLERANCE = 1e-6, 1e-8
+ABSOLUTE_TOLERANCE = 1e-6
+RELATIVE_TOLERANCE = 1e-8
 POSITIONAL = ("positional_only", "positional_or_keyword")
 VARIADIC = ("var_positional", "var_keyword")
 
 
 def includes(names: Iterable[str]) -> Json:
-    """A set of names, which may grow."""
+    """Return the record of a set of names, which a later version may add to but not remove from."""
     return {"$includes": sorted(set(names))}
 
 
 def limits(minimum: float | None, maximum: float | None) -> Json:
-    """A range, which may widen. None is no limit."""
+    """Return the record of a range, which a later version may widen but not narrow. None means no limit."""
     return {"$limits": [minimum, maximum]}
 
 
 def parameters(listed: Iterable[Json]) -> Json:
-    """A list of parameters, which may gain optional ones. Each has a `name`, a `kind` and any `default`."""
+    """Return the record of a list of parameters, to which a later version may add optional ones.
+
+    Each parameter has a `name`, a `kind` and, if it is optional, a `default`.
+    """
     return {"$parameters": list(listed)}
 
 
 def differences(released: Any, today: Any, path: str = "") -> list[str]:
-    """A line for each thing in `released` that is missing or different in `today`."""
+    """Return a message for each thing in `released` that is missing or different in `today`."""
     return list(_differences(released, today, path))
 
 
@@ -67,18 +71,22 @@ def _missing_names(released: list[str], today: list[str], path: str) -> Iterator
 
 
 def _is_or_widens(before: str, now: str) -> bool:
-    """Whether a name is unchanged, or is a type whose inner unions have gained members, as outer ones may."""
+    """Return whether the name `now` equals `before`, or is the same type with more members in its unions."""
     return bool(re.fullmatch(re.escape(before).replace(re.escape(" | "), r"( \| \w+)* \| "), now))
 
 
 def _narrowed_limits(released: list[float | None], today: list[float | None], path: str) -> Iterator[str]:
-    for sign, before, now in zip((-1, 1), released, today, strict=True):
-        if now is not None and (before is None or sign * now < sign * before):
-            yield f"{path} has narrowed from {released} to {today}"
+    old_minimum, old_maximum = released
+    minimum, maximum = today
+    if minimum is not None and (old_minimum is None or minimum > old_minimum):
+        yield f"{path} has narrowed from {released} to {today}"
+    if maximum is not None and (old_maximum is None or maximum < old_maximum):
+        yield f"{path} has narrowed from {released} to {today}"
 
 
 def _changed_parameters(released: list[Json], today: list[Json], path: str) -> Iterator[str]:
-    old_names, new_names = ([each["name"] for each in listed] for listed in (released, today))
+    old_names = [each["name"] for each in released]
+    new_names = [each["name"] for each in today]
     for index, before in enumerate(released):
         name = before["name"]
         if name not in new_names:

@@ -10,7 +10,7 @@ from tools.releases.comparison import Json
 
 RELEASES = Path(__file__).resolve().parents[2] / "tests" / "release"
 DIGITS = 10
-"""Significant figures of a recorded number. It must be finer than the comparison's tolerance."""
+"""Significant figures kept in a recorded number. The rounding must be within the comparison's tolerance."""
 LINE_WIDTH = 160
 
 
@@ -25,7 +25,7 @@ class ReleaseFolder:
 
     @property
     def home(self) -> Path:
-        """The user's folder that the release saved. Use a copy of it."""
+        """The user's folder that the release saved. Never change it: work on a copy from `copy_home`."""
         return self.path / "home"
 
     def copy_home(self, target: Path) -> None:
@@ -33,29 +33,31 @@ class ReleaseFolder:
         shutil.copytree(self.home, target, dirs_exist_ok=True)
 
     def read(self, name: str) -> Json:
-        """The data of `NAME.json`."""
+        """Return the data of the snapshot's file `NAME.json`."""
         data: Json = json.loads((self.path / f"{name}.json").read_text(encoding="utf-8"))
         return data
 
     def write(self, name: str, data: Json) -> None:
-        """Save `NAME.json`."""
+        """Save `data` as the snapshot's file `NAME.json`."""
         (self.path / f"{name}.json").write_text(_text(as_json(data)) + "\n", encoding="utf-8", newline="\n")
 
 
 def release_folders() -> list[ReleaseFolder]:
-    """Every release that has a snapshot."""
+    """Return the folder of every release that has a snapshot."""
     return [ReleaseFolder(file.parent) for file in sorted(RELEASES.glob("*/surface.json"))]
 
 
 def as_json(data: Any) -> Any:
-    """`data` as it would be read back from a snapshot: lists for tuples, and rounded numbers."""
+    """Return `data` as it would be read back from a snapshot: with lists for tuples, and rounded numbers."""
     text = json.dumps(data, allow_nan=False)
+    # Adding 0.0 turns -0.0 into 0.0.
     return json.loads(text, parse_float=lambda number: float(f"{float(number):.{DIGITS}g}") + 0.0)
 
 
 def _text(data: Any, indent: str = "") -> str:
-    """JSON that keeps a short table, or a list of plain values, on one line."""
-    line, inner = json.dumps(data), indent + " "
+    """Return `data` as JSON text, keeping each short table and each list of plain values on one line."""
+    line = json.dumps(data)
+    inner = indent + " "
     if len(line) > LINE_WIDTH and isinstance(data, dict):
         rows = (f"{inner}{json.dumps(key)}: {_text(value, inner)}" for key, value in data.items())
         return "{\n" + ",\n".join(rows) + f"\n{indent}}}"

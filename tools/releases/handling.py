@@ -1,4 +1,4 @@
-"""The pose in which a user's car ends after fixed controls."""
+"""Drives a release's user-made cars with fixed controls, and reports the pose in which each ends."""
 
 from racer.api import Controls
 from racer.testing import DT, drive
@@ -9,13 +9,14 @@ POSE = ("x", "y", "z", "heading", "pitch", "roll", "speed", "yaw_rate", "slip_an
 
 
 def end_pose(release: ReleaseFolder, car: str, surface: str, changes: tuple[str, ...] = ()) -> Json:
-    """The pose of a car of the release's user's folder after its controls. `changes` are as for `--set`."""
+    """Return the final pose of a release's car after its recorded controls. `changes` are as for `--set`."""
     ticks = [
         Controls(**phase["controls"])
         for phase in release.read("inputs")["handling"]["phases"]
         for _ in range(round(phase["seconds"] / DT))
     ]
-    controls, file = iter(ticks), release.home / "cars" / f"{car}.toml"
+    controls = iter(ticks)
+    file = release.home / "cars" / f"{car}.toml"
     frames = drive(
         len(ticks) * DT, lambda frame: next(controls), car=str(file), set=changes, surface=surface, speed=0.0
     )
@@ -23,7 +24,7 @@ def end_pose(release: ReleaseFolder, car: str, surface: str, changes: tuple[str,
 
 
 def end_poses(release: ReleaseFolder) -> Json:
-    """The end pose of each of the release's handling cars, on each of its surfaces."""
+    """Return the final pose of each of the release's test cars on each of its test surfaces."""
     inputs = release.read("inputs")["handling"]
     return {
         car: {surface: end_pose(release, car, surface) for surface in inputs["surfaces"]}

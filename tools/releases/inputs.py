@@ -56,7 +56,8 @@ PHASES = [
     {"seconds": 0.5, "controls": {"throttle": 0.8, "steer": -0.3}},
     {"seconds": 0.25, "controls": {"brake": 0.6}},
 ]
-SEEDS, STEPS = (1, 2, 3), 10
+SEEDS = (1, 2, 3)
+STEPS = 10
 SIGNAL_RANGES = {
     "steer": (-1, 1),
     "steer_angle": (-0.5, 0.5),
@@ -83,15 +84,18 @@ PRESSED_SHARES = {"throttle": 0.7, "brake": 0.3, "handbrake": 0.2, "clutch": 0.1
 
 
 def _signal_sequence(seed: int) -> list[Json]:
-    """The first seed is slow and reverses, the second changes gear by hand, and the third is fast."""
-    random, steps = Random(seed), []
+    """Return random steps of signals. Seed 1 is slow and reverses, 2 shifts by hand, and 3 is fast."""
+    random = Random(seed)
+    steps = []
     for _ in range(STEPS):
         step: Json = {name: random.uniform(*span) for name, span in SIGNAL_RANGES.items()}
         for name, share in PRESSED_SHARES.items():
             step[name] = min(1.0, random.uniform(0, 1.4)) if random.random() < share else 0.0
-        step["speed"] = speed = random.uniform(-3, 6 * seed**2 - 1)
+        speed = random.uniform(-3, 6 * seed**2 - 1)
+        step["speed"] = speed
         step["gear"] = random.randint(1, 5)
-        step["reverse"], step["manual"] = int(speed < 0), int(seed == SEEDS[1])
+        step["reverse"] = 1 if speed < 0 else 0
+        step["manual"] = 1 if seed == SEEDS[1] else 0
         step["shift"] = random.choice((-1, 0, 0, 1, 1)) if step["manual"] else 0
         for wheel in WHEELS:
             slip = random.uniform(-0.2, 0.4)
@@ -103,8 +107,9 @@ def _signal_sequence(seed: int) -> list[Json]:
 
 
 def _other_values(part: str, params: Json) -> Json:
-    """Values away from the defaults, which also bring in what a default turns off."""
-    random, values = Random(part), {}
+    """Return parameter values that differ from the defaults, to reach behaviour that a default turns off."""
+    random = Random(part)
+    values = {}
     for name, param in params.items():
         default = param["default"]
         if param["kind"] == "number":
@@ -119,9 +124,12 @@ def _other_values(part: str, params: Json) -> Json:
 
 def law_cases() -> Iterator[tuple[str, Json]]:
     """Yield a name and the arguments of `racer.testing.fit` for each way in which a shipped part is tried."""
-    # A driver or a mode reads no signals, so it has no law to record.
-    for row in (row for row in run_json("list", "parts") if row["slot"] not in RACE_SLOTS):
-        part, shown = row["id"], run_json("show", row["id"])
+    for row in run_json("list", "parts"):
+        # A driver or a mode reads no signals, so it has no law to record.
+        if row["slot"] in RACE_SLOTS:
+            continue
+        part = row["id"]
+        shown = run_json("show", part)
         case = {"part": part, "position": row["positions"][0]}
         yield part, case
         if len(row["positions"]) > 1:
@@ -133,7 +141,7 @@ def law_cases() -> Iterator[tuple[str, Json]]:
 
 
 def new_inputs(handling_cars: list[str]) -> Json:
-    """The content of a new release's `inputs.json`."""
+    """Return the content of a new release's `inputs.json`."""
     return {
         "commands": COMMANDS,
         "files": FILES,

@@ -1,9 +1,9 @@
-"""A description of the names, signatures and constants of `racer.api`, `racer.sim` and `racer.testing`."""
+"""Describes the names, signatures and constants of `racer.api`, `racer.sim` and `racer.testing`."""
 
 import dataclasses
 import inspect
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from types import ModuleType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -16,12 +16,12 @@ SPECIAL_METHODS = ("__call__", "__getitem__", "__getattr__", "__contains__", "__
 
 
 def describe_module(module: ModuleType) -> Json:
-    """Each name in a module's `__all__`."""
+    """Return a description of each name in a module's `__all__`."""
     return {name: describe_object(getattr(module, name)) for name in module.__all__}
 
 
 def describe_object(value: Any) -> Json:
-    """A class, a function, a type alias or a constant."""
+    """Return a description of a class, a function, a type alias or a constant."""
     if get_origin(value):
         return _typed(value)
     if inspect.isclass(value):
@@ -32,7 +32,7 @@ def describe_object(value: Any) -> Json:
 
 
 def _class(cls: type) -> Json:
-    # A member that moves to a base class is still there, but the standard library's own are not ours to pin.
+    # Inherited members count, since a member may move to a base class. Those of the standard library do not.
     ours = [base for base in cls.__mro__ if base.__module__.partition(".")[0] not in sys.stdlib_module_names]
     hints = get_type_hints(cls)
     members = {name: _typed(hint) for name, hint in hints.items() if not name.startswith("_")}
@@ -66,7 +66,10 @@ def _field(field: dataclasses.Field[Any]) -> Json:
 
 
 def _constructor(cls: Any, hints: Json) -> Json:
-    """Nothing for a protocol, for a constructor that the fields describe, or for one with a private type."""
+    """Describe a class's constructor.
+
+    The result is empty for a protocol, for a generated dataclass constructor, and if it takes a private type.
+    """
     generated = dataclasses.is_dataclass(cls) and vars(cls)["__dataclass_params__"].init
     if generated or getattr(cls, "_is_protocol", False):
         return {}
@@ -99,26 +102,37 @@ def _value(value: Any) -> Any:
 
 
 def _typed(hint: Any) -> Json:
-    """A union or a literal may gain members. A type that names a private class is left out."""
+    """Describe a type so that a union or literal may gain members. `Any` and private types give `{}`."""
     return {} if hint is Any or _is_private(hint) else {"type": includes(_alternatives(hint))}
 
 
 def _is_private(hint: Any) -> bool:
-    if inner := hint if isinstance(hint, list) else get_args(hint):
+    inner = hint if isinstance(hint, list) else get_args(hint)
+    if inner:
         return any(map(_is_private, inner))
     return inspect.isclass(hint) and hint.__module__.startswith("racer.") and hint not in PUBLIC
 
 
 def _alternatives(hint: Any) -> Iterator[str]:
-    """The members of a type, spelt without their modules, which may move."""
-    origin, inner = get_origin(hint), get_args(hint)
+    """Yield the name of each member of a union, or of the type itself, leaving out module names."""
+    origin = get_origin(hint)
+    inner = get_args(hint)
     if origin in (Union, UnionType):
         for each in inner:
             yield from _alternatives(each)
     elif origin is Literal:
         yield from map(repr, inner)
-    elif origin or isinstance(hint, list):
-        words = (" | ".join(sorted(_alternatives(each))) for each in (inner if origin else hint))
-        yield f"{origin.__name__ if origin else ''}[{', '.join(words)}]"
+    elif origin:
+        yield origin.__name__ + _type_arguments(inner)
+    elif isinstance(hint, list):
+        yield _type_arguments(hint)
+    elif hint is ...:
+        yield "..."
     else:
-        yield "..." if hint is ... else getattr(hint, "__name__", str(hint))
+        yield getattr(hint, "__name__", str(hint))
+
+
+def _type_arguments(hints: Iterable[Any]) -> str:
+    """Return the names of some types in square brackets, such as `[str, float | int]`."""
+    names = (" | ".join(sorted(_alternatives(hint))) for hint in hints)
+    return f"[{', '.join(names)}]"

@@ -1,4 +1,4 @@
-"""Readers of each kind of file in the user's folder, which return plain data."""
+"""Reads each kind of file in the user's folder, and returns its content as plain data."""
 
 import csv
 from collections.abc import Callable
@@ -34,12 +34,12 @@ from tools.releases.folder import as_json
 
 
 def refuse(problem: str) -> NoReturn:
-    """Raise `RuntimeError` for a problem that the game would warn of and carry on from."""
+    """Raise `RuntimeError` for a problem that the game would only warn about."""
     raise RuntimeError(problem)
 
 
 def settings_store(home: Path) -> Store[Settings]:
-    """The settings, opened as the game opens them."""
+    """Return the store of the settings in the user's folder `home`, opened as the game opens it."""
     return Store(home / "settings.toml", Settings, refuse)
 
 
@@ -64,7 +64,7 @@ def _records(home: Path) -> Json:
         ghost = records.ghost(record)
         found[f"{record.level} {record.car}"] = {
             "record": _as_stored(record),
-            "ghost": ghost and _replay(ghost),
+            "ghost": _replay(ghost) if ghost else None,
         }
     return found
 
@@ -120,7 +120,7 @@ def _challenge_files(home: Path) -> Json:
 
 
 def _receipts(home: Path) -> Json:
-    """Whether each of the user's plugins is unchanged since it was installed, by its receipt."""
+    """Return whether each of the user's plugins still matches its installation receipt."""
     return {folder.name: is_as_installed(folder) for folder in sorted((home / "plugins").iterdir())}
 
 
@@ -143,8 +143,9 @@ def _cars(home: Path) -> Json:
 
 
 def _setups(home: Path) -> Json:
-    """Of the car with the setup on it, only what the setup names, since the car may be retuned."""
-    catalog, found = Catalog(), {}
+    """Describe each saved setup, and the car's values that it sets. The rest of the car may be retuned."""
+    catalog = Catalog()
+    found = {}
     setups, errors = saved_setups()
     for error in errors:
         refuse(str(error))
@@ -165,7 +166,7 @@ def _level(level: Level) -> Json:
         "file": level.written.model_dump(exclude_unset=True),
         "laps": level.file.laps,
         "surface": level.main_surface,
-        "length_m": level.route and round(level.route.length, 1),
+        "length_m": round(level.route.length, 1) if level.route else None,
     }
 
 
@@ -178,7 +179,7 @@ def _drafts(home: Path) -> Json:
     return {
         draft.file.stem: {
             "level": draft.data,
-            "source": draft.source_file.path and str(draft.source_file.path),
+            "source": str(draft.source_file.path) if draft.source_file.path else None,
             "digest": draft.source_file.digest,
             "protected": draft.source_file.protected,
         }
@@ -187,7 +188,7 @@ def _drafts(home: Path) -> Json:
 
 
 def _totals(rows: list[Json]) -> Json:
-    """The sum of each column, in which a wrong, lost or misplaced number shows."""
+    """Return the sum of each column, as a checksum that reveals a wrong, lost or misplaced number."""
     return {name: fsum(row.get(name, 0.0) for row in rows) for name in rows[-1]}
 
 
@@ -267,6 +268,9 @@ READERS: dict[str, Callable[[Path], Json]] = {
 
 
 def read_stored(kind: str, home: Path) -> Json:
-    """What is read of one kind of file. `RACER_HOME` must be `home`. Raises `RuntimeError` for a warning."""
+    """Return the content of one kind of stored file. `RACER_HOME` must be set to `home`.
+
+    Raises `RuntimeError` if the game would warn about a file.
+    """
     data: Json = as_json(READERS[kind](home))
     return data

@@ -1,4 +1,4 @@
-"""The public surface: all that a user's program may rely on, in sections."""
+"""Describes the public surface, which is everything that a user's program may rely on, in sections."""
 
 import inspect
 import json
@@ -22,17 +22,17 @@ from tools.releases.folder import ReleaseFolder, as_json
 from tools.releases.python_api import describe_module
 
 PINNED_IF_SET = ("x_label", "y_label", "live", "dial")
-"""Fields of a parameter. The labels are among them because a curve's file may name its columns by them."""
+"""Fields of a `ParamSpec` that are recorded if set. Labels count, since a curve's file may use them."""
 
 
 def _hooks(release: ReleaseFolder) -> Json:
-    """A hook may gain arguments, since pluggy passes only those that a plugin names."""
+    """Describe each hook's arguments. More may be added, since pluggy passes only those a plugin names."""
     hooks = ((name, hook) for name, hook in inspect.getmembers(Hooks) if name.startswith("racer_"))
     return {name: includes(list(inspect.signature(hook).parameters)[1:]) for name, hook in hooks}
 
 
 def _event_kinds(release: ReleaseFolder) -> Json:
-    """Those that the user's plugin hears in real races."""
+    """Describe the kinds of event that the release's user-made plugin receives in real races."""
     kinds: set[str] = set()
     with temporary_home(release):
         for line in release.read("inputs")["event_races"]:
@@ -120,9 +120,10 @@ def _parameter(param: api.ParamSpec) -> Json:
 
 
 def describe_law(case: Json, sequences: list[list[Json]]) -> Json:
-    """A part's commands, mode and channels after each step, as a list for each. Each sequence starts afresh.
+    """Run a part on sequences of signals. Return each command field, mode and channel after every step.
 
-    `case` holds the arguments of `racer.testing.fit`, and a step holds `seconds` and the signals.
+    `case` is the arguments of `racer.testing.fit`, and each step has `seconds` and the signals. The part is
+    fitted anew for each sequence.
     """
     rows = []
     for sequence in sequences:
@@ -163,7 +164,7 @@ SECTIONS: dict[str, Callable[[ReleaseFolder], Json]] = {
 
 
 def describe_section(name: str, release: ReleaseFolder) -> Json:
-    """One section of today's surface. What must be run to see it is run with the inputs of `release`."""
+    """Describe one section of the current public surface. Anything that is run uses `release`'s inputs."""
     with temporary_home():
         section: Json = as_json(SECTIONS[name](release))
     return section

@@ -34,15 +34,15 @@ from tools.releases.comparison import Json
 from tools.releases.reading import refuse, settings_store
 
 HAND_WRITTEN = Path(__file__).with_name("user_files")
-"""The files that a user writes by hand, which are copied."""
+"""The folder of the files that a user would write by hand. They are copied as they are."""
 TO_INSTALL = Path(__file__).with_name("plugin_to_install")
 CONTENT = Path(__file__).with_name("saved_content.toml")
-"""The content of the files that are saved."""
+"""The TOML file that gives the content of each file that the game's code saves."""
 SECTORS = 3
 
 
 def fill_home(home: Path, release: str) -> list[str]:
-    """Fill `home`, which must be `RACER_HOME`. Returns the ids of the cars that spell out every value."""
+    """Fill the folder `home`, which must be `RACER_HOME`. Return the ids of the handling test cars."""
     content = tomllib.loads(CONTENT.read_text(encoding="utf-8"))
     _copy_hand_written(home, release)
     cars = _write_cars(home, content["wheeled_car"], content["hover_car"])
@@ -79,8 +79,8 @@ def _copy_hand_written(home: Path, release: str) -> None:
         template.unlink()
 
 
-def _spelt_out(car: Json) -> Json:
-    """`car` with every default written in."""
+def _with_defaults(car: Json) -> Json:
+    """Return the data of a car's file with every default value written out."""
     parts = {}
     for position, choice in car["parts"].items():
         defaults = {
@@ -91,9 +91,9 @@ def _spelt_out(car: Json) -> Json:
 
 
 def _write_cars(home: Path, wheeled: Json, hover: Json) -> list[str]:
-    wheeled = _spelt_out(wheeled)
+    wheeled = _with_defaults(wheeled)
     cars = {f"my_{kind}": wheeled | {"tyres": wheeled["tyres"] | {"kind": kind}} for kind in tyre_kinds()}
-    cars["my_hover"] = _spelt_out(hover)
+    cars["my_hover"] = _with_defaults(hover)
     for name, car in cars.items():
         (home / "cars" / f"{name}.toml").write_text(tomli_w.dumps(car), encoding="utf-8")
     return list(cars)
@@ -109,7 +109,7 @@ def _save_drafts(new: Json, edited: Json) -> None:
 
 
 def _save_record(level_id: str, car: str, car_class: str = STOCK) -> None:
-    """A time trial keeps no lap of the autopilot's, so this hands one to the store as a trial would."""
+    """Store an autopilot lap as a record. A time trial would refuse it, so the store is called directly."""
     with TemporaryDirectory() as name:
         file = Path(name) / "lap.replay"
         flags = ["--level", level_id, "--car", car, "--trial", "--laps", 1, "--record", file]
@@ -150,7 +150,8 @@ def _save_search(home: Path, command: str) -> None:
 
 
 def _save_season(cup: str, skill: str, seed: int, rounds_run: int) -> None:
-    offer, rounds = cups()[cup], []
+    offer = cups()[cup]
+    rounds = []
     for level in offer.levels[:rounds_run]:
         flags = ["--car", offer.car, "--opponents", offer.opponents, "--skill", skill, "--seed", seed]
         results = run_json("race", "--headless", "--level", level, "--laps", 1, *flags)["results"]
