@@ -4,7 +4,7 @@ import sys
 
 
 def main() -> None:
-    """Run the command line. Its imports take a moment, and Ctrl+C may come during them."""
+    """Run the command line, and exit cleanly even if Ctrl+C is pressed while it is being imported."""
     try:
         from racer import cli
 

@@ -23,9 +23,8 @@ from racer.race.results import results
 from racer.race.road_ahead import road_ahead
 from racer.race.rules import FREE_DRIVE
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
-from racer.session.race_types import choose_mode
+from racer.session.race_request import RaceRequest
 from racer.track.level_schema import MAX_LAPS
-from racer.track.reversed_level import in_direction
 from racer.vehicle.constants import TOP_SPEED
 from racer.vehicle.plain_controls import plain_controls
 from racer.vehicle.state_saving import State, state_hash
@@ -41,13 +40,16 @@ class _Arguments(Schema):
     reverse: bool
 
 
-def _plain(number: Any) -> Any:
-    """A seed or a speed often comes as one of numpy's numbers."""
+def _from_numpy(number: Any) -> Any:
+    """Convert a numpy scalar to a Python number. Return any other value unchanged."""
     return number.item() if hasattr(number, "item") else number
 
 
 def _conditions_of(config: RaceConfig, assists: str | None) -> dict[str, object]:
-    """Return what a state depends on, apart from the numeric arguments. Files count by their contents."""
+    """Return what two simulations must have in common to share states, apart from `_Arguments`.
+
+    Levels, cars and parts are compared by fingerprints of their contents, not by their paths.
+    """
     parts = {slot: part_fingerprint(part) for slot, part in config.race_parts().items()}
     return {
         "level": (config.level.id, level_fingerprint(config.level)),
@@ -63,7 +65,7 @@ def _conditions_of(config: RaceConfig, assists: str | None) -> dict[str, object]
 
 @dataclass(frozen=True)
 class SavedState:
-    """A moment of a simulation, from `Simulation.save_state`. Its contents are private."""
+    """A snapshot of a simulation, returned by `Simulation.save_state`. The contents are private."""
 
     _arguments: dict[str, object]
     _values: State
@@ -71,13 +73,13 @@ class SavedState:
 
 
 class Simulation:
-    """One race, which begins at the green light and moves only when it is stepped.
+    """One race with no window. The race begins at the green light, and advances only when `step` is called.
 
-    `level` and `car` are ids or paths. `fit`, `set` and `plugins` are lists of what the flags of those names
-    take. `laps=None` is free driving. `assists` names a preset that `step` applies to its controls. `speed`
-    starts every car rolling in gear, in m/s. `driver` is a plugin's driver, which takes the autopilot's
-    place, and `mode` is a game mode; each is `ID[:PRESET]`. `reverse` races the level backwards. A bad
-    argument raises `InputError`.
+    `level` and `car` are ids or paths. `fit`, `set` and `plugins` are lists of values for the command-line
+    flags of the same names. `laps=None` is free driving. `assists` names a preset of driving assists that
+    `step` applies to the controls. `speed` is the speed at which every car starts, in gear, in m/s. `driver`
+    is a plugin's driver, which replaces the autopilot, and `mode` is a game mode; write each as
+    `ID[:PRESET]`. `reverse` races the level backwards. A bad argument raises `InputError`.
     """
 
     def __init__(
@@ -101,59 +103,66 @@ class Simulation:
         for name, items in (("fit", fit), ("set", set), ("plugins", plugins)):
             if isinstance(items, str | PathLike):
                 raise InputError(f"expected a list, such as [{fspath(items)!r}]", key=name)
-        numbers: dict[str, Any] = {"opponents": opponents, "laps": laps, "seed": seed, "speed": speed}
-        numbers["reverse"] = reverse
-        given = validate(_Arguments, {name: _plain(value) for name, value in numbers.items()})
+        numbers = {"opponents": opponents, "laps": laps, "seed": seed, "speed": speed, "reverse": reverse}
+        given = validate(_Arguments, {name: _from_numpy(value) for name, value in numbers.items()})
         skill = match_name("skill", skill, SKILLS)
         catalog = Catalog([Path(path).expanduser().resolve() for path in plugins])
-        track = in_direction(catalog.level(fspath(level or catalog.default_level)), given.reverse, "reverse")
-        game, plugin_mode = choose_mode(catalog, mode or "race")
-        if game.split_screen:
-            raise InputError("a simulation has one player", key="mode")
-        config = RaceConfig(
-            catalog=catalog,
-            level=track,
-            car=fspath(car or catalog.default_car),
-            rules=FREE_DRIVE if laps is None else replace(game.rules(track, given.laps), countdown_s=0.0),
-            opponents=given.opponents,
+        request = RaceRequest(
+            level=level,
+            reverse=given.reverse,
+            car=car,
             setups=[flags_setup(fit, set)],
-            seed=given.seed,
-            skill=skill,
+            mode=mode,
             driver=driver,
-            mode=plugin_mode,
+            laps=given.laps,
+            opponents=given.opponents,
+            skill=skill,
+            seed=given.seed,
         )
+        race_type, config = request.resolve(catalog)
+        if race_type.split_screen:
+            raise InputError("a simulation has one player", key="mode")
+        config.rules = FREE_DRIVE if laps is None else replace(config.rules, countdown_s=0.0)
         if given.opponents and not config.allows_opponents:
             raise InputError("this mode has no opponents", key="opponents")
-        self._config, self._given = config, given
+        self._config = config
+        self._given = given
         self._assists_name = None if assists is None else match_name("assists", assists, presets())
         self._conditions = _conditions_of(config, self._assists_name)
         self.restart()
 
     def restart(self, seed: int | None = None) -> None:
-        """Go back to the green light, with another `seed` if given. No file is read again, so it is quick."""
+        """Restart the race at the green light, with a new `seed` if given. This is quick: no file is read."""
         if seed is not None:
-            self._given = validate(_Arguments, dict(self._given) | {"seed": _plain(seed)})
+            self._given = validate(_Arguments, dict(self._given) | {"seed": _from_numpy(seed)})
         given = self._given
         self._session = replace(self._config, seed=given.seed).start()
-        self._race, self._player = self._session.race, self._session.race.player
+        self._race = self._session.race
+        self._player = self._race.player
         self._assists = Assists(self._assists_name) if self._assists_name else None
         self._arguments = {**self._conditions, **given.model_dump()}
-        for vehicle in (competitor.vehicle for competitor in self._race.competitors if given.speed):
-            vehicle.place(vehicle.x, vehicle.y, vehicle.heading, given.speed)
+        if given.speed:
+            for competitor in self._race.competitors:
+                vehicle = competitor.vehicle
+                vehicle.place(vehicle.x, vehicle.y, vehicle.heading, given.speed)
         self._events: list[RaceEvent] = []
         self._frame: Frame | None = None
 
     def step(self, controls: Controls | None = None, ticks: int = 1) -> Frame:
-        """Hold `controls` for some ticks of 1/120 s, and return the player's frame.
+        """Apply `controls` for `ticks` ticks of 1/120 s each, and return the player's frame.
 
-        With None, the `driver` or else the autopilot drives. `shift` and `dial` act in the first tick only.
+        If `controls` is None, the simulation's `driver` drives, or the autopilot if there is no driver.
+        `controls.shift` and `controls.dial` act in the first tick only.
         """
         if not (controls is None or isinstance(controls, Controls)):
             raise InputError(f"expected a Controls or None, not a {type(controls).__name__}", key="controls")
         if ticks < 1:
             raise InputError(f"{ticks} is less than 1", key="ticks")
-        session, player = self._session, self._player
-        self._events, self._frame, autopilot = [], None, session.drivers[player.index]
+        session = self._session
+        player = self._player
+        autopilot = session.drivers[player.index]
+        self._events = []
+        self._frame = None
         held = None if controls is None else replace(plain_controls(controls))
         for _ in range(ticks):
             if held is None:
@@ -169,9 +178,11 @@ class Simulation:
         return self.frame
 
     def autopilot(self) -> Controls:
-        """The controls that the `driver` or the autopilot would give now. Asking does not affect the race."""
-        player, driver = self._player, self._session.drivers[self._player.index]
-        state, pace = driver.save_state(), player.pace
+        """Return the controls that the `driver` or the autopilot would use now. The race is not affected."""
+        player = self._player
+        driver = self._session.drivers[player.index]
+        state = driver.save_state()
+        pace = player.pace
         controls = replace(driver.drive(player, self._race))
         driver.load_state(state)
         player.pace = pace
@@ -186,12 +197,12 @@ class Simulation:
 
     @property
     def events(self) -> list[RaceEvent]:
-        """The events of the last step, for every car."""
+        """The events of the last call to `step`, for every car."""
         return list(self._events)
 
     @property
     def faults(self) -> list[Fault]:
-        """Every plugin fault so far. Loading a state does not take one back."""
+        """Every plugin fault so far. Loading an earlier state does not remove any."""
         return list(self._race.faults)
 
     @property
@@ -201,11 +212,14 @@ class Simulation:
 
     @property
     def result(self) -> dict[str, Any]:
-        """The player's row of the results as they stand, as in `racer race --json`."""
+        """The player's row of the current results, with the same keys as in `racer race --json`."""
         return next(row for row in results(self._race) if row.player).model_dump()
 
     def road_ahead(self, metres: float) -> RoadPoint:
-        """The centre of the road that far ahead of the car. A level with no route raises `InputError`."""
+        """Return the point on the road's centre line that is `metres` ahead of the player's car.
+
+        If the level has no route, raise `InputError`.
+        """
         if self._player.progress is None:
             raise InputError(f"{self._race.level.name} has no route, so there is no road ahead")
         if not isfinite(metres):
@@ -213,36 +227,36 @@ class Simulation:
         return road_ahead(self._player, metres)
 
     def part(self, position: str) -> Any:
-        """The part that is running in a position of the player's car, to read or set its attributes."""
+        """Return the live part at `position` on the player's car. You can read and set its attributes."""
         return look_up("position", position, self._player.vehicle.hosts).part
 
     def _values(self) -> State:
         return {
             "session": self._session.save_state(),
-            "assists": self._assists and self._assists.save_state(),
+            "assists": self._assists.save_state() if self._assists else None,
         }
 
     def save_state(self) -> SavedState:
-        """The whole state: every car, part and driver, and the referee."""
+        """Return a snapshot of every car, part and driver, and of the referee, for `load_state`."""
         return SavedState(self._arguments, self._values(), tuple(self._events))
 
     def load_state(self, state: SavedState) -> None:
-        """Go back, or forward, to a state of this simulation or of one made with the same arguments.
+        """Restore a state that was saved by this simulation, or by another made with the same arguments.
 
-        A state can be loaded any number of times. One from another race raises `InputError`.
+        A state can be loaded any number of times. A state from a different race raises `InputError`.
         """
         problem = "this is not a state of a simulation with the same arguments"
         if not isinstance(state, SavedState):
             raise InputError(problem, key="state")
-        if different := [
-            name for name, value in self._arguments.items() if state._arguments.get(name) != value
-        ]:
+        different = [name for name, value in self._arguments.items() if state._arguments.get(name) != value]
+        if different:
             raise InputError(f"{problem}; it differs in: {', '.join(different)}", key="state")
         self._session.load_state(state._values["session"])
         if self._assists:
             self._assists.load_state(state._values["assists"])
-        self._events, self._frame = list(state._events), None
+        self._events = list(state._events)
+        self._frame = None
 
     def state_hash(self) -> str:
-        """A digest of the whole state. Equal runs on one machine give equal digests."""
+        """Return a digest of the whole state. Identical runs on the same machine give equal digests."""
         return state_hash(self._values()) if self._assists else self._session.state_hash()

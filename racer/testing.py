@@ -27,7 +27,7 @@ from racer.lab.manoeuvres.rig import open_ground
 from racer.race.results import results
 from racer.race.rules import ENDLESS_MODE_S, REFEREE_TICKS, Rules
 from racer.replay.replay_file import read_replay
-from racer.session.race_config import RaceConfig
+from racer.session.race_request import RaceRequest
 from racer.session.race_session import RaceSession
 from racer.session.rerun import Rerun, RerunRequest, rerun_replay
 from racer.session.rerun_difference import Divergence
@@ -54,9 +54,9 @@ __all__ = [
 
 
 def signals(channels: Mapping[str, float] | None = None, **values: float) -> Signals:
-    """Signals by name, as for `racer probe`. Those left out are 0, but `max_rpm` is 8000.
+    """Return `Signals` with the given values, as `racer probe` does. Others are 0, but `max_rpm` is 8000.
 
-    `channels` holds dotted names: a wheel's signal such as `fl.slip`, or a channel such as `center.lock`.
+    Use `channels` for dotted names: a wheel's signal such as `fl.slip`, or a channel such as `center.lock`.
     """
     return make_signals({**values, **(channels or {})})
 
@@ -66,19 +66,22 @@ def _fail(fault: Fault) -> None:
 
 
 class Bench:
-    """One part on its own. Its commands pass the same checks as in a race, and a fault fails the test."""
+    """A test bench for one part, with no car. Commands are checked as in a race; a fault fails the test."""
 
     def __init__(self, configured: ConfiguredPart, position: str, car: CarFacts) -> None:
         self._host = PartHost(position, configured, car, _fail)
 
     @property
     def part(self) -> Part:
-        """The part itself, with its `mode` and what it has `published`."""
+        """The part under test. Read `part.mode` and `part.published` to see what the part reports."""
         part: Part = self._host.part
         return part
 
     def run(self, seconds: float = 1.0, channels: Mapping[str, float] | None = None, **values: float) -> Any:
-        """Hold some `signals` for `seconds`, or for one tick at least, and return the last command."""
+        """Run the part on constant signals for `seconds`, and return the part's last command.
+
+        The part runs for at least one tick. `channels` and `values` are as for the function `signals`.
+        """
         hold(self._host, signals(channels, **values), seconds)
         return self._host.command
 
@@ -103,7 +106,10 @@ def fit(
     position: str | None = None,
     car: CarFacts | None = None,
 ) -> Bench:
-    """A fresh shipped part, or one from the folder `plugin`. A differential goes in the centre by default."""
+    """Return a `Bench` with a new instance of the part whose id is `part`.
+
+    The part is a shipped one, or one from the folder `plugin`. A differential's default position is `center`.
+    """
     spec = _catalog(plugin).part(part)
     if spec.slot in RACE_SLOTS:
         raise InputError(f"a {spec.slot} reads no signals; test it with run_race({spec.slot}={spec.id!r})")
@@ -122,10 +128,11 @@ def drive(
     speed: float = 0.0,
     **controls: Any,
 ) -> list[Frame]:
-    """Drive a whole car east over level ground from `speed`, in gear, and return the frame after each tick.
+    """Drive a whole car east over flat ground, and return the frame after each tick.
 
-    It holds the given `Controls` fields, or asks `script` for controls with the last frame. `fit` and `set`
-    are as on the command line, such as `fit=["center=open"]`. A fault fails the test.
+    The car starts in gear at `speed`, in m/s. `controls` are fields of `Controls`, which stay constant. If
+    `script` is given, it is called with the latest frame before each tick, and returns the controls instead.
+    `fit` and `set` are as on the command line, such as `fit=["center=open"]`. A fault fails the test.
     """
     level = open_ground(surface)
     catalog = _catalog(plugin)
@@ -147,17 +154,17 @@ class RaceRun:
     """The outcome of `run_race`."""
 
     frames: list[Frame]
-    """The player's, 30 to a second."""
+    """The player's frames, 30 for each second of the race."""
     results: list[dict[str, Any]]
     """The standings at the end, as in `racer race --json`."""
     result: dict[str, Any]
-    """The player's row of those."""
+    """The player's row of the standings."""
     events: list[RaceEvent]
-    """All that happened."""
+    """Every event of the race, for every car, in order."""
     hud: BlankCanvas
-    """What the mode's `draw` gave the player at the end."""
+    """The canvas on which the mode's `draw` method drew the player's HUD at the end of the race."""
     world: BlankCanvas
-    """And its `draw_world`."""
+    """The canvas on which the mode's `draw_world` method drew at the end of the race."""
 
 
 def run_race(
@@ -177,24 +184,18 @@ def run_race(
 ) -> RaceRun:
     """Race with a plugin's `driver` or `mode`, from the green light to the end or for `seconds`.
 
-    A `script` is asked for the player's controls 30 times a second, in place of the driver or the autopilot.
-    The rest are as on the command line, such as `set=["driver.cornering=0.8"]`. A fault fails the test.
+    If `script` is given, it replaces the driver or the autopilot: 30 times a second it is called with the
+    latest frame, and returns the player's controls. The other arguments are as on the command line, such as
+    `set=["driver.cornering=0.8"]`. A fault fails the test.
     """
-    catalog = _catalog(plugin)
-    track, rules = catalog.level(str(level or catalog.default_level)), Rules(laps, countdown_s=0.0)
-    setups = [flags_setup(fit, set)]
-    session = RaceConfig(
-        catalog=catalog,
-        level=track,
-        car=car or catalog.default_car,
-        rules=rules,
-        opponents=opponents,
-        setups=setups,
-        seed=seed,
-        driver=driver,
-        mode=mode,
-    ).start()
-    race, events = session.race, list[RaceEvent]()
+    request = RaceRequest(
+        level=level, car=car, setups=[flags_setup(fit, set)], driver=driver, opponents=opponents, seed=seed
+    )
+    _, config = request.resolve(_catalog(plugin))
+    # Only a plugin's mode can be tested, so `mode` is not looked up among the built-in race types.
+    session = replace(config, mode=mode, rules=Rules(laps, countdown_s=0.0)).start()
+    race = session.race
+    events: list[RaceEvent] = []
     frames = [race.frame(race.player)]
     while not (race.over or race.faults) and race.time < seconds - DT / 2:
         held = {race.player.index: script(frames[-1])} if script else {}
@@ -206,7 +207,8 @@ def run_race(
     for fault in race.faults:
         _fail(fault)
     rows = [result.model_dump() for result in results(race)]
-    return RaceRun(frames[1:], rows, next(row for row in rows if row["player"]), events, hud, world)
+    player_row = next(row for row in rows if row["player"])
+    return RaceRun(frames[1:], rows, player_row, events, hud, world)
 
 
 def manoeuvre(
@@ -220,7 +222,8 @@ def manoeuvre(
 ) -> Run:
     """Drive one of the lab's manoeuvres, as `racer lab run` does.
 
-    `conditions` are its flags, such as `surface="gravel"` or `speed_kmh=60`. A fault fails the test.
+    `conditions` are that command's flags, such as `surface="gravel"` or `speed_kmh=60`. A fault fails the
+    test.
     """
     catalog = _catalog(plugin)
     test_car = CarUnderTest(
@@ -233,7 +236,10 @@ def manoeuvre(
 
 
 def draw_overlay(title: str, frames: Sequence[Frame], *, plugin: Path | str | None = None) -> BlankCanvas:
-    """Show a new overlay each of `frames`. The canvas holds the `texts` and `shapes` drawn for the last."""
+    """Create the overlay named `title`, and run it on each of `frames`.
+
+    Return a canvas with the `texts` and `shapes` that the overlay drew for the last frame.
+    """
     overlays = _catalog(plugin).hooks.gather("racer_overlays", Overlay, _fail)
     return run_overlay(look_up("overlay", title, {overlay.title: overlay for overlay in overlays}), frames)
 
@@ -249,9 +255,9 @@ def rerun(
     plugin: Path | str | None = None,
     player: int = 1,
 ) -> Rerun:
-    """Drive a replay's inputs again with today's code, as `racer rerun` does.
+    """Drive a replay's inputs again with the current code, as `racer rerun` does.
 
-    `start` and `end` are its `--from` and `--to`. A fault fails the test.
+    `start` and `end` are race times in seconds, like `--from` and `--to`. A fault fails the test.
     """
     request = RerunRequest(start, end, player, car, [flags_setup(fit, set)])
     outcome, _ = rerun_replay(_catalog(plugin), read_replay(Path(replay)), request)

@@ -10,7 +10,7 @@ from racer import api, sim, testing
 from racer.catalog.catalog import Catalog
 from racer.catalog.setup_file import CAR_KEYS
 from racer.check import blank_canvas
-from racer.cli.shared_flags_and_output import shown
+from racer.cli.printing import shown
 from racer.cli.show import allowed, meaning, shown_value
 from racer.files.schema import field_range
 from racer.vehicle.car_schema import BodySpec, TyreSpec

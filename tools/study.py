@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from racer.cli.lab.progress_and_number_format import format_stats, format_value
+from racer.cli.lab.number_format import format_stats, format_value
 from racer.cli.process_setup import make_output_safe
 from racer.lab.car_under_test import CarUnderTest
 from racer.lab.comparison import compare, seeds_from

@@ -7,7 +7,6 @@ import sys
 
 import click
 
-from racer.cli.output_paths import guard_outputs
 from racer.cli.process_setup import (
     OUTPUT_FAILED,
     interrupted_status,
@@ -39,17 +38,21 @@ COMMANDS = (
     "edit",
 )
 BAD_INPUT = 2
+"""The exit status after an `InputError`."""
 
 
 class _Commands(click.Group):
+    """The top-level group. It imports commands on demand, and turns errors into messages and exit codes."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*COMMANDS]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"racer.cli.{cmd_name.replace('-', '_')}").command
-        return guard_outputs(command)
+        module = importlib.import_module("racer.cli." + cmd_name.replace("-", "_"))
+        command: click.Command = module.command
+        return command
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -67,10 +70,8 @@ class _Commands(click.Group):
             ctx.exit(BAD_INPUT)
         except KeyboardInterrupt as interrupt:
             file, line = plugin_line(interrupt)
-            click.echo(
-                printable(f"racer: interrupted in {file}, line {line}" if file else "racer: interrupted"),
-                err=True,
-            )
+            place = f" in {file}, line {line}" if file else ""
+            click.echo(printable(f"racer: interrupted{place}"), err=True)
             ctx.exit(interrupted_status(interrupt))
         if output_failures.failed:
             ctx.exit(OUTPUT_FAILED)
@@ -92,7 +93,7 @@ def main() -> None:
     """Run the command line."""
     # Our arrays are small, and BLAS threads would only spin on the cores that the game needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Loading makes a great many objects and little garbage.
+    # Loading creates many objects and little garbage, so collect less often.
     gc.set_threshold(20_000)
     output = make_output_safe()
     stop_on_signals()

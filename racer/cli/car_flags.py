@@ -7,7 +7,7 @@ import click
 from racer.catalog.catalog import Catalog
 from racer.catalog.saved_setups import setup_path
 from racer.catalog.setup_file import SetupFile, flags_setup
-from racer.cli.shared_flags_and_output import option_group
+from racer.cli.common_flags import option_group
 from racer.files.toml_document import TomlDocument
 
 fit_and_set_options = option_group(

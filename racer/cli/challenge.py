@@ -10,21 +10,15 @@ from racer.career.challenge_progress import ChallengeProgress
 from racer.challenges.attempt import Attempt
 from racer.challenges.challenge import find_challenge
 from racer.cli.car_flags import chosen_car, fit_and_set_options
-from racer.cli.display_flags import has_display
-from racer.cli.shared_flags_and_output import (
-    json_option,
-    plugins_option,
-    print_json,
-    print_table,
-    report_problem,
-    using_catalog,
-    warn,
-)
-from racer.files.errors import printable
+from racer.cli.common_flags import json_option, plugins_option
+from racer.cli.display_flags import check_display
+from racer.cli.output_paths import GuardedCommand
+from racer.cli.plugin_loading import using_catalog
+from racer.cli.printing import print_json, print_lines, print_table, report_problem, warn
 from racer.session.medal_order import MEDALS, MEDALS_ASCENDING
 
 
-@click.command("challenge")
+@click.command("challenge", cls=GuardedCommand)
 @click.argument("name", metavar="ID")
 @fit_and_set_options
 @click.option("--setup", metavar="NAME|FILE", help="Apply a setup, before --fit and --set.")
@@ -43,11 +37,9 @@ def command(
     """Attempt a challenge. `racer list challenges` names them."""
     with using_catalog(plugins) as catalog:
         challenge = find_challenge(catalog, name)
-        entry = challenge.entry(chosen_car(catalog, challenge.car, setup, fits, sets)[1])
-        if not headless and not has_display():
-            click.echo("racer: there is no display, so this challenge runs headless.", err=True)
-            headless = True
-        if headless:
+        _, setups = chosen_car(catalog, challenge.car, setup, fits, sets)
+        entry = challenge.entry(setups)
+        if headless or not check_display("this challenge runs headless"):
             attempt = Attempt(challenge, entry).finish()
             if attempt.medal:
                 progress = ChallengeProgress(report_problem, catalog.found)
@@ -57,7 +49,10 @@ def command(
 
             attempt = show_challenge(challenge, entry if fits or sets or setup else None).finish()
     warn(attempt.faults)
-    print_json(_as_json(attempt)) if as_json else _print_result(attempt)
+    if as_json:
+        print_json(_as_json(attempt))
+    else:
+        _print_result(attempt)
 
 
 def _as_json(attempt: Attempt) -> dict[str, Any]:
@@ -87,4 +82,5 @@ def _print_result(attempt: Attempt) -> None:
     click.echo(f"{challenge.name}: {challenge.file.brief}")
     click.echo(f"You may change: {', '.join(challenge.regulations.free)}\n")
     print_table(["", *(f">{challenge.label(name)}" for name in challenge.metrics), ""], rows)
-    click.echo(printable(f"{(attempt.medal or 'no medal').capitalize()}. {attempt.verdict}"))
+    medal = attempt.medal or "no medal"
+    print_lines(f"{medal.capitalize()}. {attempt.verdict}")

@@ -7,13 +7,16 @@ import click
 
 from racer.catalog.catalog import Catalog
 from racer.check.content import KINDS, inspect
-from racer.cli.shared_flags_and_output import FILE, json_option, plugins_muted, plugins_option, print_json
+from racer.cli.common_flags import FILE, json_option, plugins_option
+from racer.cli.output_paths import GuardedCommand
+from racer.cli.plugin_loading import plugins_muted
+from racer.cli.printing import print_json
 from racer.files.errors import InputError, look_up, printable
 
 FAULTY = 1
 
 
-@click.command("check")
+@click.command("check", cls=GuardedCommand)
 @click.argument("path", type=FILE)
 @click.option(
     "--as",

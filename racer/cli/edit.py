@@ -5,12 +5,14 @@ from pathlib import Path
 import click
 
 from racer.catalog.catalog import Catalog
+from racer.cli.common_flags import plugins_option
 from racer.cli.display_flags import has_display, parse_size
-from racer.cli.shared_flags_and_output import plugins_option, using_catalog
+from racer.cli.output_paths import GuardedCommand
+from racer.cli.plugin_loading import using_catalog
 from racer.files.errors import InputError
 
 
-@click.command("edit")
+@click.command("edit", cls=GuardedCommand)
 @click.argument("level", required=False)
 @click.option("--size", metavar="WxH", help="Of the window.")
 @plugins_option

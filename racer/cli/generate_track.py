@@ -6,6 +6,7 @@ from random import Random
 import click
 
 from racer.cli.level_output import new_level_options, save_and_report
+from racer.cli.output_paths import GuardedCommand
 from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError
 from racer.track.generation.generator import SEEDS, generate, themes
@@ -20,7 +21,7 @@ def _metres(text: str) -> float:
         raise InputError(error.problem, key="--length") from None
 
 
-@click.command("generate-track")
+@click.command("generate-track", cls=GuardedCommand)
 @click.option("--seed", type=int, help="The same seed and flags give the same level. By default, a new one.")
 @click.option("--landscape", metavar="|".join(themes()), help="By default, the seed chooses.")
 @click.option("--stage", is_flag=True, help="Point to point, and not a circuit.")

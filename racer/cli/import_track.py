@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from racer.cli.common_flags import FILE
 from racer.cli.level_output import new_level_options, save_and_report
-from racer.cli.output_paths import OUTPUT
-from racer.cli.shared_flags_and_output import FILE
+from racer.cli.output_paths import OUTPUT, GuardedCommand
 from racer.files import output_failures
 from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError, match_name
@@ -35,7 +35,7 @@ def _checked_plot(context: click.Context, option: click.Parameter, path: Path | 
     return path and path.expanduser()
 
 
-@click.command("import-track")
+@click.command("import-track", cls=GuardedCommand)
 @click.argument("file", type=FILE)
 @click.option("--name", metavar="ROUTE", help="Which route or layout, by name or number.")
 @click.option("--scale", default="1", metavar="X", help="Multiplies its size, widths and heights.")

@@ -5,14 +5,16 @@ from pathlib import Path
 import click
 
 from racer.catalog.plugins.installer import install
+from racer.cli.common_flags import FILE, json_option
+from racer.cli.output_paths import GuardedCommand
 from racer.cli.plugin_output import keep_challenge_medals, outcome_lines, outcome_row, provided_ids
-from racer.cli.shared_flags_and_output import FILE, command_line, json_option, print_json
+from racer.cli.printing import command_line, print_json
 from racer.files.errors import printable
 
 TRUST_NOTICE = "A plugin is trusted code: the game runs it with your rights. Installing ran none of it."
 
 
-@click.command("install")
+@click.command("install", cls=GuardedCommand)
 @click.argument("source", type=FILE, metavar="F.zip|FOLDER")
 @click.option(
     "--replace", is_flag=True, help="Replace an installed copy. One that you changed is kept aside."

@@ -6,14 +6,10 @@ from typing import Any
 
 import click
 
+from racer.cli.common_flags import json_option, option_group
 from racer.cli.output_paths import OUTPUT
-from racer.cli.shared_flags_and_output import (
-    command_line,
-    json_option,
-    option_group,
-    print_json,
-    using_catalog,
-)
+from racer.cli.plugin_loading import using_catalog
+from racer.cli.printing import command_line, print_json
 from racer.files.errors import printable
 from racer.files.text import save_text_with_backup
 from racer.files.toml_document import TomlDocument

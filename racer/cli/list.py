@@ -12,16 +12,11 @@ from racer.catalog.plugins.found_plugins import active_plugins, overriding
 from racer.catalog.resolve_car import resolve_car
 from racer.catalog.saved_setups import saved_setups
 from racer.challenges.challenge import all_challenges
+from racer.cli.common_flags import json_option, plugins_option
+from racer.cli.output_paths import GuardedCommand
+from racer.cli.plugin_loading import using_catalog
 from racer.cli.plugin_output import plugin_row, provided_ids
-from racer.cli.shared_flags_and_output import (
-    json_option,
-    plugins_option,
-    print_json,
-    print_table,
-    report_problem,
-    using_catalog,
-    warn,
-)
+from racer.cli.printing import print_json, print_table, report_problem, warn
 from racer.files.errors import InputError, normalize_filename
 from racer.files.faults import Fault
 from racer.session.race_types import mode_rows
@@ -43,7 +38,7 @@ _COLUMNS = {
 }
 
 
-@click.command("list")
+@click.command("list", cls=GuardedCommand)
 @click.argument("kind", type=click.Choice(list(_COLUMNS), case_sensitive=False))
 @plugins_option
 @json_option

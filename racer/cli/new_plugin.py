@@ -16,7 +16,10 @@ from racer.catalog.catalog import Catalog, defaults
 from racer.catalog.plugins.manifest import MANIFEST
 from racer.catalog.plugins.part_declaration import BUILT_IN_IDS
 from racer.catalog.shipped_ids import is_shipped
-from racer.cli.shared_flags_and_output import FILE, command_line, json_option, print_json, using_catalog
+from racer.cli.common_flags import FILE, json_option
+from racer.cli.output_paths import GuardedCommand
+from racer.cli.plugin_loading import using_catalog
+from racer.cli.printing import command_line, print_json
 from racer.files.errors import InputError, printable, quote
 from racer.files.folders import home_folder
 from racer.files.text import check_writable, saving
@@ -27,7 +30,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 _USUAL_POSITIONS = {slot: position for position, slot in reversed(POSITIONS.items())}
 
 
-@click.command("new-plugin")
+@click.command("new-plugin", cls=GuardedCommand)
 @click.argument("name")
 @click.option(
     "--slot",

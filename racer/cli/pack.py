@@ -6,12 +6,14 @@ import click
 
 from racer.catalog.pack_plugin import pack_plugin
 from racer.catalog.plugins.manifest import plugin_id
-from racer.cli.output_paths import OUTPUT
-from racer.cli.shared_flags_and_output import FILE, json_option, plugins_muted, print_json, say_written
+from racer.cli.common_flags import FILE, json_option
+from racer.cli.output_paths import OUTPUT, GuardedCommand
+from racer.cli.plugin_loading import plugins_muted
+from racer.cli.printing import print_json, print_written
 from racer.files.errors import printable
 
 
-@click.command("pack")
+@click.command("pack", cls=GuardedCommand)
 @click.argument("folder", type=FILE)
 @click.option("-o", "--output", type=OUTPUT, metavar="F.zip", help="By default, NAME-VERSION.zip here.")
 @json_option
@@ -24,6 +26,6 @@ def command(folder: Path, output: Path | None, as_json: bool) -> None:
         identity = {"id": plugin_id(manifest.name), "version": manifest.version}
         print_json(identity | {"path": str(path), "files": list(files.contents)})
         return
-    say_written(path)
+    print_written(path)
     for name in files.contents:
         click.echo(printable(f"  {name}"))

@@ -7,7 +7,7 @@ from racer.catalog.plugins.discovery import content_files
 from racer.catalog.plugins.found_plugins import FoundPlugin
 from racer.catalog.plugins.installer import found_plugins
 from racer.catalog.plugins.manifest import Manifest
-from racer.cli.shared_flags_and_output import report_problem
+from racer.cli.printing import report_problem
 from racer.files.errors import normalize_filename
 
 if TYPE_CHECKING:

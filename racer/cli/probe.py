@@ -14,15 +14,10 @@ from racer.catalog.probe import SIGNAL_NAMES, make_signals, outputs, settle, sig
 from racer.catalog.probe_telemetry import is_telemetry, probe_telemetry
 from racer.catalog.resolve_car import check_fits, configure_part, resolve_car
 from racer.catalog.setup_file import position_named, split_flag, typed_value
-from racer.cli.shared_flags_and_output import (
-    FILE,
-    json_option,
-    plugins_option,
-    print_json,
-    print_table,
-    shown,
-    using_catalog,
-)
+from racer.cli.common_flags import FILE, json_option, plugins_option
+from racer.cli.output_paths import GuardedCommand
+from racer.cli.plugin_loading import using_catalog
+from racer.cli.printing import print_json, print_table, shown
 from racer.files.csv_table import parse_csv, parse_typed_number
 from racer.files.errors import InputError, printable
 from racer.files.text import read_text
@@ -31,7 +26,7 @@ from racer.vehicle.car_spec import ConfiguredPart
 MAX_ROWS = 20_000
 
 
-@click.command("probe")
+@click.command("probe", cls=GuardedCommand)
 @click.argument("part")
 @click.option("--preset", metavar="NAME", help="Start from one of its presets.")
 @click.option("--set", "sets", multiple=True, metavar="PARAM=VALUE", help="Change a parameter.")

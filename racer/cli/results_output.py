@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from racer.cli.shared_flags_and_output import print_table
+from racer.cli.printing import print_table
 from racer.compiled import is_compiled
 from racer.race.results import Result, format_score, penalty_text, results
 from racer.race.time_format import format_time
@@ -12,8 +12,8 @@ from racer.session.race_session import RaceSession
 from racer.vehicle.constants import DT
 
 
-def report(session: RaceSession) -> dict[str, Any]:
-    """What `racer race --json` prints."""
+def race_json(session: RaceSession) -> dict[str, Any]:
+    """Return the data that `racer race --json` prints."""
     race = session.race
     parts = {
         slot: {"id": host.wanted.spec.id, "label": host.mode, "channels": dict(host.part.published)}
@@ -35,29 +35,38 @@ def report(session: RaceSession) -> dict[str, Any]:
 def print_standings(
     title: str,
     standings: Sequence[Result],
-    cars: Mapping[str, str],
-    unfinished: str,
+    car_names: Mapping[str, str],
+    no_time: str,
     score_label: str = "Score",
 ) -> None:
-    """Print the results for a person. `cars` names each driver's, and `unfinished` stands for no time."""
-    scored = any(result.score is not None for result in standings)
-    rows = [
-        (
+    """Print a race's results as a table.
+
+    `car_names` maps a driver's name to the name of the car. `no_time` is printed for a driver with no time.
+    """
+    has_scores = any(result.score is not None for result in standings)
+    columns = [">", "Driver", "Car"]
+    if has_scores:
+        columns.append(f">{score_label}")
+    columns += [">Time", ">Best lap", ">Rescues", ">Wall hits"]
+    rows = []
+    for result in standings:
+        row: list[object] = [
             result.position,
-            _name_and_notes(result),
-            cars.get(result.name, result.car),
-            *[format_score(result.score or 0.0)] * scored,
-            unfinished if result.time is None else format_time(result.time),
-            format_time(min(result.laps)) if result.laps else "-",
-            result.rescues,
-            result.wall_hits,
-        )
-        for result in standings
-    ]
-    score = [f">{score_label}"] * scored
-    print_table((">", "Driver", "Car", *score, ">Time", ">Best lap", ">Rescues", ">Wall hits"), rows, title)
+            _name_with_notes(result),
+            car_names.get(result.name, result.car),
+        ]
+        if has_scores:
+            row.append(format_score(result.score or 0.0))
+        time = no_time if result.time is None else format_time(result.time)
+        best_lap = format_time(min(result.laps)) if result.laps else "-"
+        rows.append([*row, time, best_lap, result.rescues, result.wall_hits])
+    print_table(columns, rows, title)
 
 
-def _name_and_notes(result: Result) -> str:
-    notes = (result.reason, penalty_text(result.penalty, result.penalty_reason) if result.penalty else "")
-    return result.name + "".join(f" ({note})" for note in notes if note)
+def _name_with_notes(result: Result) -> str:
+    text = result.name
+    if result.reason:
+        text += f" ({result.reason})"
+    if result.penalty:
+        text += f" ({penalty_text(result.penalty, result.penalty_reason)})"
+    return text

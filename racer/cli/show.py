@@ -9,18 +9,14 @@ import click
 from racer.api import ChannelSpec, DataFile, ParamSpec, PartSpec, Value
 from racer.catalog.param_display import param_label, param_unit
 from racer.catalog.param_validation import plain
-from racer.cli.shared_flags_and_output import (
-    json_option,
-    plugins_option,
-    print_json,
-    print_table,
-    shown,
-    using_catalog,
-)
+from racer.cli.common_flags import json_option, plugins_option
+from racer.cli.output_paths import GuardedCommand
+from racer.cli.plugin_loading import using_catalog
+from racer.cli.printing import print_json, print_table, shown
 from racer.files.errors import printable
 
 
-@click.command("show")
+@click.command("show", cls=GuardedCommand)
 @click.argument("part")
 @plugins_option
 @json_option

@@ -3,12 +3,14 @@
 import click
 
 from racer.catalog.plugins.installer import uninstall
+from racer.cli.common_flags import json_option
+from racer.cli.output_paths import GuardedCommand
 from racer.cli.plugin_output import keep_challenge_medals, outcome_lines, outcome_row
-from racer.cli.shared_flags_and_output import json_option, print_json
+from racer.cli.printing import print_json
 from racer.files.errors import printable
 
 
-@click.command("uninstall")
+@click.command("uninstall", cls=GuardedCommand)
 @click.argument("name")
 @json_option
 def command(name: str, as_json: bool) -> None:

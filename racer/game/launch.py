@@ -29,8 +29,11 @@ from racer.session.race_session import RaceSession
 from racer.session.race_types import RaceType
 
 HEADLESS_FRAME_S = 1 / 30
+"""Game time that passes in each frame of a headless race, in seconds."""
 TICK_BUDGET_S = 0.05
+"""Maximum real time that a window spends on ticks in one frame, in seconds."""
 MEASURING_BUDGET_S = 0.4
+"""Maximum real time that a window gives a car's parts while the AI measures the car, in seconds."""
 
 
 @dataclass(frozen=True)
@@ -38,44 +41,51 @@ class DisplayOptions:
     """The window, screenshot and overlay options of a race or a replay."""
 
     size: tuple[int, int] | None = None
-    """By default, the one in the settings."""
+    """Width and height in pixels. None uses the size in the settings."""
     headless: bool = False
     screenshot: Path | None = None
     overlays: Sequence[str] = ()
-    options: Sequence[tuple[str, str]] = ()
+    """The names of the overlays that are on at the start."""
+    overlay_options: Sequence[tuple[str, str]] = ()
+    """Pairs of `OVERLAY.OPTION` and the value to give that option."""
     hud: HudStyle | None = None
-    """By default, the mode's own."""
+    """The HUD style. None uses the screen's default."""
 
 
-def open_app(catalog: Catalog, how: DisplayOptions) -> App:
-    """The game, with no screen yet. Headless, it ignores the settings, so that its pictures never vary."""
-    app = App(Display(how.size or DEFAULT_SIZE, visible=not how.headless), catalog)
-    if not how.headless:
+def open_app(catalog: Catalog, options: DisplayOptions) -> App:
+    """Return a new app with no screen open. A headless app ignores the settings, so pictures never vary."""
+    app = App(Display(options.size or DEFAULT_SIZE, visible=not options.headless), catalog)
+    if not options.headless:
         app.tick_budget_s = TICK_BUDGET_S
         part_time_limit_s.set(MEASURING_BUDGET_S)
         app.load_settings()
         # Old records are upgraded as they are read, which must come before any part is edited.
         app.career.save_pending()
-        settings = app.settings
-        if how.size is None and (settings.fullscreen or settings.window_size != DEFAULT_SIZE):
-            app.display.arrange(settings.window_size, settings.fullscreen)
-        elif how.size is None:
-            app.display.fit_desktop()
+        if options.size is None:
+            _restore_window_size(app)
         app.display.set_icon(paint_icon())
         app.connect()
     return app
 
 
+def _restore_window_size(app: App) -> None:
+    settings = app.settings
+    if settings.fullscreen or settings.window_size != DEFAULT_SIZE:
+        app.display.arrange(settings.window_size, settings.fullscreen)
+    else:
+        app.display.fit_desktop()
+
+
 def play(catalog: Catalog) -> None:
-    """Run the game from its title."""
+    """Run the game, starting at the title screen."""
     app = open_app(catalog, DisplayOptions())
     app.open(Title(app))
     run_window(app)
 
 
-def edit(catalog: Catalog, path: Path | None, how: DisplayOptions) -> None:
-    """Run the game from the level editor."""
-    app = open_app(catalog, how)
+def edit(catalog: Catalog, path: Path | None, options: DisplayOptions) -> None:
+    """Run the game, starting in the level editor with the level at `path`, if any."""
+    app = open_app(catalog, options)
     app.open(Title(app), EditorScreen(app, path))
     run_window(app)
 
@@ -85,33 +95,39 @@ def show_race(
     race_type: RaceType,
     outputs: RaceOutputs,
     quit_when: Callable[[Race], bool],
-    how: DisplayOptions,
+    options: DisplayOptions,
     autopilot: bool,
     assists: str | None,
 ) -> RaceSession:
-    """Run the game from a race, and return the session of its last start."""
-    app = open_app(config.catalog, how)
+    """Run the game, starting in a race, until the player quits or `quit_when` returns true.
+
+    Return the race's session. If the player restarted the race, return the latest session.
+    """
+    app = open_app(config.catalog, options)
     config.assists = assists or app.settings.assists
     app.outputs = RaceOutputs(replay=outputs.replay)
     setup = RaceSetup(app, race_type, config)
-    screen = RaceScreen(app, config, setup.activity(), autopilot or how.headless, outputs)
+    screen = RaceScreen(app, config, setup.activity(), autopilot or options.headless, outputs)
     screen.quit_when = quit_when
-    screen.view.hud_style = how.hud or screen.view.hud_style
+    screen.view.hud_style = options.hud or screen.view.hud_style
     for hud in screen.run.huds:
-        hud.overlays.request(how.overlays, how.options, hud.readings.frame)
-    screen.reloading = not how.headless
+        hud.overlays.request(options.overlays, options.overlay_options, hud.readings.frame)
+    screen.reloading = not options.headless
     app.open(Title(app), setup, screen)
-    if how.headless and screen.view.hud_style == "engineer":
+    if options.headless and screen.view.hud_style == "engineer":
         # The camera keeps the car clear of panels, and learns where they are from a drawn frame.
         screen.draw()
-    while how.headless and not app.done:
+    while options.headless and not app.done:
         app.update(HEADLESS_FRAME_S)
-    _finish(app, screen.draw, how)
+    _finish(app, screen.draw, options)
     return screen.run.session
 
 
 def show_challenge(challenge: Challenge, entry: SetupData | None) -> Attempt:
-    """Run the game from a challenge, with the stored setup or this one. Returns an attempt with the last."""
+    """Run the game, starting in a challenge, and return an attempt with the player's final setup.
+
+    `entry` is the setup to begin with. None uses the setup that is stored for the challenge.
+    """
     app = open_app(challenge.catalog, DisplayOptions())
     page = ChallengeList(app)
     app.open(Title(app), page)
@@ -124,35 +140,38 @@ def show_challenge(challenge: Challenge, entry: SetupData | None) -> Attempt:
     return state.attempt or Attempt(state.challenge, {} if state.problem else state.entry)
 
 
-def show_replay(catalog: Catalog, replay: Replay, at: float | None, how: DisplayOptions) -> None:
-    """Play a replay, from the time `at`. Headless, only that moment is drawn, by default the last."""
-    app = open_app(catalog, how)
-    _play_back(app, ReplayScreen(app, replay), at, how)
+def show_replay(catalog: Catalog, replay: Replay, at: float | None, options: DisplayOptions) -> None:
+    """Play a replay from the race time `at`, in seconds. If headless, draw only `at`, or else the end."""
+    app = open_app(catalog, options)
+    _play_back(app, ReplayScreen(app, replay), at, options)
 
 
 def show_rerun(
-    catalog: Catalog, rerun: Replay, recording: Replay, car: int, note: str, how: DisplayOptions
+    catalog: Catalog, rerun: Replay, recording: Replay, car: int, note: str, options: DisplayOptions
 ) -> None:
-    """Play a rerun, with car `car` of its recording as the ghost. Headless, only the end is drawn."""
-    app = open_app(catalog, how)
-    _play_back(app, RerunScreen(app, rerun, recording, car, note), None, how)
+    """Play `rerun`, with the car at index `car` of `recording` as a ghost. If headless, draw only the end."""
+    app = open_app(catalog, options)
+    _play_back(app, RerunScreen(app, rerun, recording, car, note), None, options)
 
 
-def _play_back(app: App, screen: ReplayScreen, at: float | None, how: DisplayOptions) -> None:
+def _play_back(app: App, screen: ReplayScreen, at: float | None, options: DisplayOptions) -> None:
     replay = screen.playback.replay
-    screen.playback.seek(at if at is not None else replay.ends if how.headless else replay.begins)
-    screen.hud_style = how.hud or screen.hud_style
+    if at is None:
+        at = replay.ends if options.headless else replay.begins
+    screen.playback.seek(at)
+    screen.hud_style = options.hud or screen.hud_style
     screen.settle()
     if screen.view.hud:
-        screen.overlays.request(how.overlays, how.options, screen.view.hud.readings.frame)
+        screen.overlays.request(options.overlays, options.overlay_options, screen.view.hud.readings.frame)
     app.open(screen)
-    _finish(app, screen.draw, how)
+    _finish(app, screen.draw, options)
 
 
-def _finish(app: App, draw: Callable[[], None], how: DisplayOptions) -> None:
-    if not how.headless:
+def _finish(app: App, draw: Callable[[], None], options: DisplayOptions) -> None:
+    """Run the window until the player quits, unless headless. Then save the screenshot, if one is wanted."""
+    if not options.headless:
         run_window(app)
-    if how.screenshot:
+    if options.screenshot:
         draw()
         with failing_alone():
-            app.display.save(how.screenshot)
+            app.display.save(options.screenshot)

@@ -1,4 +1,4 @@
-"""The configuration of a race, from which it can be started any number of times."""
+"""The configuration of a race. One configuration can start the race any number of times."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -36,83 +36,93 @@ class RaceConfig:
     setups: Sequence[TomlDocument] = field(default_factory=list)
     seed: int = 0
     rivals: Sequence[str] = ()
-    """The opponents' cars, dealt out in turn. With none, they have the player's."""
+    """The cars that are assigned to the opponents in turn. If empty, opponents drive the player's model."""
     assists: str = field(default_factory=lambda: defaults().assists)
-    """The preset for a person's controls."""
+    """The name of the preset of driving assists for human players."""
     skill: str = field(default_factory=lambda: defaults().skill)
     other_players: Sequence[str] = ()
-    """The cars of players 2 to 4. Each starts just ahead of the player before."""
+    """The cars of players 2 to 4. Each player starts just ahead of the previous player."""
     driver: str | None = None
     """A plugin's driver for the player's car, as `ID[:PRESET]`."""
     mode: str | None = None
-    """A plugin's game mode, likewise. It is offered the laps of `rules`, which hold if it fails."""
+    """A plugin's game mode, as `ID[:PRESET]`. The mode may change the laps; if it fails, `rules` apply."""
     regulations: Regulations | None = None
-    """What the player may change on the car, before the start and during the race. With none, anything."""
+    """What the player may change on the car, before and during the race. None allows any change."""
     paint: Mapping[str, str] = field(default_factory=dict)
     """The player's livery, as in `Entry`."""
     fixed_setups: Sequence[TomlDocument] = ()
-    """Setups under the others that the player cannot take off. The regulations count changes from them."""
+    """Setups that are applied before `setups` and cannot be removed. Regulations treat the result as stock."""
     rival_setups: Sequence[TomlDocument] = ()
-    """A setup for each opponent, by its number. With none, their cars are stock."""
+    """One setup for each opponent, indexed by the opponent's number. If empty, opponents drive stock cars."""
     start_speed: float = 0.0
-    """m/s at which the player's car is rolling at the start."""
+    """Speed of the player's car at the start, in m/s."""
 
     def own_spec(self, setups: Sequence[TomlDocument] = ()) -> CarSpec:
-        """The player's car with these setups, or stock with none."""
+        """Return the spec of the player's car, with `fixed_setups` and then `setups` applied."""
         return resolve_car(self.catalog, self.car, self.level.main_surface, [*self.fixed_setups, *setups])
 
     def race_parts(self) -> dict[str, ConfiguredPart]:
-        """The driver and the mode by slot, with the values that the setups give them."""
+        """Return the plugin driver and the plugin mode, if any, by slot, with the setups' values applied."""
         chosen = {"driver": self.driver, "mode": self.mode}
         return resolve_race_parts(self.catalog, chosen, [*self.fixed_setups, *self.setups])
 
     def mode_runner(self, car: CarSpec | None = None) -> ModeRunner | None:
-        """The plugin's mode, if there is one, for the player's `car` and with no race yet."""
+        """Return a runner for the plugin's mode, not yet attached to a race, or None if there is no mode.
+
+        `car` is the player's car.
+        """
         if not self.mode:
             return None
-        mode, cars = self.race_parts()["mode"], self.opponents + 1 + len(self.other_players)
-        return ModeRunner(mode, self.level, self.rules, cars, car, self.seed)
+        mode = self.race_parts()["mode"]
+        car_count = self.opponents + 1 + len(self.other_players)
+        return ModeRunner(mode, self.level, self.rules, car_count, car, self.seed)
 
     def mode_rules(self) -> ModeRules | None:
-        """The rules that the plugin's mode would set, if there is one and it works."""
+        """Return the rules that the plugin's mode would set, or None if there is no mode or it fails."""
         runner = self.mode_runner()
         return runner.mode_rules if runner else None
 
     @property
     def allows_opponents(self) -> bool:
-        """Whether the plugin's mode, if there is one, has AI cars."""
+        """Whether the race may have AI cars. Only a plugin's mode can forbid them."""
         rules = self.mode_rules()
         return rules is None or rules.opponents
 
     def _grid(self) -> list[int]:
-        """The opponents' numbers from the front. The quickest do not all start there, so there is passing."""
+        """Return the opponents' numbers from the front of the grid, shuffled so that there is overtaking."""
         return Random(f"{self.seed} {self.level.id}").sample(range(self.opponents), self.opponents)
 
     def other_specs(self) -> list[CarSpec]:
-        """Every car but the player's, from the front of the grid."""
+        """Return the spec of every car except player 1's, in order from the front of the grid."""
         surface = self.level.main_surface
-        stock = [resolve_car(self.catalog, car, surface) for car in self.rivals or [self.car]]
-        stock = [resolve_car(self.catalog, self.car, surface, [own]) for own in self.rival_setups] or stock
+        rivals = [resolve_car(self.catalog, car, surface) for car in self.rivals or [self.car]]
+        if self.rival_setups:
+            rivals = [resolve_car(self.catalog, self.car, surface, [setup]) for setup in self.rival_setups]
         players = [resolve_car(self.catalog, car, surface) for car in reversed(self.other_players)]
-        return [stock[number % len(stock)] for number in self._grid()] + players
+        return [rivals[number % len(rivals)] for number in self._grid()] + players
 
     def start(self, *players: Driver) -> RaceSession:
-        """A new session. `players` are their drivers, the first player's first; by default, autopilots."""
-        own = self.own_spec(self.setups)
+        """Start the race, and return its session.
+
+        `players` are the drivers of the players' cars, starting with player 1. If omitted, autopilots drive.
+        """
+        own_spec = self.own_spec(self.setups)
         if self.regulations:
-            self.regulations.enforce(self.own_spec(), own)
-        specs = self.other_specs()
-        # Who is quick depends on the seed alone, so it holds through a championship.
+            self.regulations.enforce(self.own_spec(), own_spec)
+        other_specs = self.other_specs()
+        # The opponents' ranking depends only on the seed, so it stays the same throughout a championship.
         ranks = Random(self.seed).sample(range(self.opponents), self.opponents)
-        entries, drivers = list[Entry](), list[Driver]()
-        for number, spec in zip(self._grid(), specs, strict=False):
+        entries: list[Entry] = []
+        drivers: list[Driver] = []
+        for number, spec in zip(self._grid(), other_specs, strict=False):
             entries.append(Entry(team_name(number), spec))
             skill = skill_of(self.skill, ranks[number], self.opponents)
             drivers.append(AiDriver(skill, f"{self.seed} {number}", rival=True))
         for number in range(len(self.other_players), 0, -1):
-            entries.append(Entry(PLAYER_NAMES[number], specs[-number], player=True))
+            entries.append(Entry(PLAYER_NAMES[number], other_specs[-number], player=True))
             drivers.append(players[number] if players else AiDriver(seed=-self.seed - number))
-        entries.append(Entry(PLAYER_NAMES[0] if self.other_players else YOU, own, True, self.paint))
+        own_name = PLAYER_NAMES[0] if self.other_players else YOU
+        entries.append(Entry(own_name, own_spec, True, self.paint))
         drivers.append(players[0] if players else AiDriver(seed=self.seed))
         session = RaceSession.of(self.level, entries, drivers, self.rules, self.seed, self.race_parts())
         if self.start_speed:

@@ -16,7 +16,7 @@ import pytest
 
 from racer.career.records import Record, Records
 from racer.cli import COMMANDS, racer
-from racer.cli.output_paths import OUTPUT
+from racer.cli.output_paths import OUTPUT, GuardedCommand
 from racer.files.errors import printable, quote
 from racer.replay.replay_file import read_replay
 
@@ -87,6 +87,7 @@ def test_an_earlier_output_may_be_replaced(files):
 def test_every_flag_that_writes_a_file_is_guarded():
     commands = [racer.get_command(click.Context(racer), name) for name in COMMANDS]
     commands += [each for group in commands for each in getattr(group, "commands", {}).values()]
+    assert all(isinstance(command, GuardedCommand | click.Group) for command in commands)
     paths = [param for command in commands for param in command.params if isinstance(param.type, click.Path)]
     unguarded = {
         param.name for param in paths if isinstance(param, click.Option) and param.type is not OUTPUT

@@ -16,10 +16,13 @@ from racer.cli.lab.flags import (
     seeds_option,
     using_test_car,
 )
+from racer.cli.lab.json_output import experiment_json, stats_json
 from racer.cli.lab.metric_flags import channel_options, chosen_channels
-from racer.cli.lab.progress_and_number_format import experiment_json, format_stats, progress, stats_json
+from racer.cli.lab.number_format import format_stats
+from racer.cli.lab.progress import progress
 from racer.cli.lab.terminal_tables import print_key, print_wide_table, short_names
-from racer.cli.shared_flags_and_output import print_json, say_written, warn
+from racer.cli.output_paths import GuardedCommand
+from racer.cli.printing import print_json, print_written, warn
 from racer.files.errors import InputError
 from racer.files.output_failures import failing_alone
 from racer.lab.comparison import Comparison, compare, seeds_from
@@ -34,7 +37,7 @@ LAP_SEEDS = 5
 """The default number of seeds for a lap. The driver varies, so one lap each would compare only noise."""
 
 
-@click.command("compare", epilog=MANOEUVRE_HELP)
+@click.command("compare", cls=GuardedCommand, epilog=MANOEUVRE_HELP)
 @click.argument("what", nargs=-1, required=True, metavar="MANOEUVRE VARIANT... | FILE...")
 @experiment_options
 @seeds_option
@@ -106,7 +109,7 @@ def command(
         )
         return
     _print(comparison)
-    say_written(plot)
+    print_written(plot)
 
 
 def _as_json(comparison: Comparison) -> list[dict[str, Any]]:

@@ -8,7 +8,8 @@ import click
 
 from racer.cli.car_flags import car_options
 from racer.cli.lab.flags import output_options, using_test_car
-from racer.cli.shared_flags_and_output import print_json, print_table, say_written
+from racer.cli.output_paths import GuardedCommand
+from racer.cli.printing import print_json, print_table, print_written
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
 from racer.files.output_failures import failing_alone
@@ -29,7 +30,7 @@ def _pedals(text: str) -> list[float]:
     return pedals
 
 
-@click.command("dyno")
+@click.command("dyno", cls=GuardedCommand)
 @click.argument("variants", nargs=-1, metavar="[VARIANT]...")
 @car_options
 @click.option("--pedals", default="0.25,0.5,0.75,1", show_default=True, help="The positions to hold.")
@@ -75,4 +76,4 @@ def command(
             for n in range(0, len(top.rpm), ROWS_APART)
         )
         print_table((">rpm", *(f">{100 * run.pedal:g}%" for run in own)), rows, heading)
-    say_written(plot)
+    print_written(plot)

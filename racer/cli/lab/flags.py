@@ -8,8 +8,10 @@ from typing import Any
 import click
 
 from racer.cli.car_flags import car_options, chosen_car
+from racer.cli.common_flags import json_option, option_group, plugins_option
 from racer.cli.output_paths import OUTPUT
-from racer.cli.shared_flags_and_output import json_option, option_group, plugins_muted, plugins_option, warn
+from racer.cli.plugin_loading import plugins_muted
+from racer.cli.printing import warn
 from racer.files.errors import InputError
 from racer.lab.car_under_test import CarUnderTest, catalog_of
 from racer.lab.experiment import MANOEUVRES, Experiment

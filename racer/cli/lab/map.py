@@ -5,8 +5,10 @@ from pathlib import Path
 import click
 
 from racer.cli.lab.flags import output_options
+from racer.cli.output_paths import GuardedCommand
+from racer.cli.plugin_loading import using_catalog
+from racer.cli.printing import print_json, print_table, print_written
 from racer.cli.probe import held_signals, probed_part
-from racer.cli.shared_flags_and_output import print_json, print_table, say_written, using_catalog
 from racer.files.errors import InputError
 from racer.files.output_failures import failing_alone
 from racer.lab.part_map import Axis, part_map
@@ -15,7 +17,7 @@ MAX_PARTS = 4
 MAX_PRINTED = 11
 
 
-@click.command("map")
+@click.command("map", cls=GuardedCommand)
 @click.argument("parts", nargs=-1, required=True, metavar="PART[:PRESET]...")
 @click.option("--x", "-x", default="steer", show_default=True, metavar="SIGNAL[=LOW:HIGH]", help="Across.")
 @click.option(
@@ -83,4 +85,4 @@ def command(
         )
         title = f"{each.label}: {each.output}, with {each.x.name} across{holding}"
         print_table((f">{each.y.name}", *(f">{each.x.values[n]:.4g}" for n in picked)), rows, title)
-    say_written(plot)
+    print_written(plot)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import click
 
-from racer.cli.shared_flags_and_output import option_group
+from racer.cli.common_flags import option_group
 from racer.files.errors import InputError
 from racer.lab.channel_metrics import STATISTICS, ChannelUnits, channel_named, metric_named
 from racer.lab.experiment import Experiment

@@ -13,17 +13,18 @@ from racer.cli.lab.flags import (
     output_options,
     using_test_car,
 )
+from racer.cli.lab.json_output import experiment_json
 from racer.cli.lab.metric_flags import channel_options, chosen_channels
-from racer.cli.lab.progress_and_number_format import experiment_json, format_value
-from racer.cli.output_paths import OUTPUT
-from racer.cli.shared_flags_and_output import print_json, print_table, say_written, warn
+from racer.cli.lab.number_format import format_value
+from racer.cli.output_paths import OUTPUT, GuardedCommand
+from racer.cli.printing import print_json, print_table, print_written, warn
 from racer.files.output_failures import failing_alone
 from racer.lab.comparison import Column, Comparison
 from racer.lab.trace import Trace
 from racer.session.telemetry_csv import csv_telemetry
 
 
-@click.command("run", epilog=MANOEUVRE_HELP)
+@click.command("run", cls=GuardedCommand, epilog=MANOEUVRE_HELP)
 @click.argument("manoeuvre")
 @experiment_options
 @click.option("--telemetry", type=OUTPUT, metavar="F.csv", help="Write every channel.")
@@ -62,4 +63,4 @@ def command(
         return
     rows = ((m.label, format_value(run.metrics[m.name]), m.unit, m.name) for m in experiment.metrics)
     print_table(("Metric", ">Value", "Unit", "Name"), rows, experiment.title)
-    say_written(telemetry, plot)
+    print_written(telemetry, plot)

@@ -15,12 +15,14 @@ from racer.cli.lab.flags import (
     seeds_option,
     using_test_car,
 )
+from racer.cli.lab.json_output import experiment_json, stats_json
 from racer.cli.lab.metric_flags import chosen_goal, goal_options
-from racer.cli.lab.progress_and_number_format import experiment_json, format_stats, progress, stats_json
+from racer.cli.lab.number_format import format_stats
+from racer.cli.lab.progress import progress
 from racer.cli.lab.terminal_tables import print_wide_table
-from racer.cli.output_paths import OUTPUT
+from racer.cli.output_paths import OUTPUT, GuardedCommand
+from racer.cli.printing import print_json, print_written, shown, warn
 from racer.cli.process_setup import interrupted_status
-from racer.cli.shared_flags_and_output import print_json, say_written, shown, warn
 from racer.files.errors import InputError, printable
 from racer.files.output_failures import failing_alone
 from racer.lab.comparison import seeds_from
@@ -31,7 +33,7 @@ from racer.lab.workers import Workers
 from racer.session.telemetry_csv import write_table
 
 
-@click.command("sweep", epilog=MANOEUVRE_HELP)
+@click.command("sweep", cls=GuardedCommand, epilog=MANOEUVRE_HELP)
 @click.argument("manoeuvre")
 @click.argument("names", nargs=-1, required=True, metavar="PARAM [PARAM]")
 @experiment_options
@@ -106,7 +108,7 @@ def command(
         )
     elif points:
         _print(sweep, wanted)
-        say_written(table, plot)
+        print_written(table, plot)
     if interrupt:
         click.get_current_context().exit(interrupted_status(interrupt))
 

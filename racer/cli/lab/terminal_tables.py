@@ -8,7 +8,7 @@ from string import ascii_uppercase
 import click
 from rich.cells import cell_len
 
-from racer.cli.shared_flags_and_output import PIPED_WIDTH, print_table
+from racer.cli.printing import PIPED_WIDTH, print_table
 from racer.files.errors import printable
 
 MAX_HEADING = 18

@@ -18,24 +18,13 @@ from racer.cli.lab.flags import (
     output_options,
     using_test_car,
 )
+from racer.cli.lab.json_output import experiment_json, stats_json
 from racer.cli.lab.metric_flags import chosen_goal, goal_options
-from racer.cli.lab.progress_and_number_format import (
-    experiment_json,
-    format_stats,
-    format_value,
-    progress,
-    stats_json,
-)
-from racer.cli.output_paths import OUTPUT
+from racer.cli.lab.number_format import format_stats, format_value
+from racer.cli.lab.progress import progress
+from racer.cli.output_paths import OUTPUT, GuardedCommand
+from racer.cli.printing import command_line, print_json, print_table, print_written, shown, warn
 from racer.cli.process_setup import interrupted_status
-from racer.cli.shared_flags_and_output import (
-    command_line,
-    print_json,
-    print_table,
-    say_written,
-    shown,
-    warn,
-)
 from racer.files.errors import InputError, printable
 from racer.files.folders import home_folder
 from racer.files.output_failures import failing_alone
@@ -51,7 +40,7 @@ if TYPE_CHECKING:
 USUAL_MINUTES = 3.0
 
 
-@click.command("tune", epilog=MANOEUVRE_HELP)
+@click.command("tune", cls=GuardedCommand, epilog=MANOEUVRE_HELP)
 @click.argument("manoeuvre", default="lap")
 @click.option(
     "--vary", multiple=True, metavar="WHAT", help="See above. By default, diffs, or a hover craft's chassis."
@@ -166,7 +155,7 @@ def command(
             _print_saved(tuner, saved, backup)
         elif not is_better:
             click.echo("It is no better than the start, so nothing was saved.")
-        say_written(plot)
+        print_written(plot)
     if interrupt:
         click.get_current_context().exit(interrupted_status(interrupt))
 
@@ -278,7 +267,7 @@ def _print(tuner: "Tuner", best: "Candidate", validation: "Validation | None") -
 def _print_saved(tuner: "Tuner", saved: Path, backup: Path | None) -> None:
     if backup:
         click.echo(printable(f"Kept the file that was there as {backup}"))
-    say_written(saved)
+    print_written(saved)
     flags = []
     for slot, part in tuner.experiment.race_part_ids.items():
         flags += [f"--{slot}", part]

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from io import BytesIO
 from itertools import pairwise
 from math import inf
 from pathlib import Path
@@ -219,8 +220,11 @@ class Display:
 
     def save(self, path: Path) -> None:
         """Save the current frame as a PNG file."""
-        with saving(path) as draft, draft.open("wb") as file:
-            pygame.image.save(self.snapshot(), file, "png")
+        # If pygame writes to the file itself, it prints an error for every write that fails.
+        png = BytesIO()
+        pygame.image.save(self.snapshot(), png, "png")
+        with saving(path) as draft:
+            draft.write_bytes(png.getvalue())
 
     def arrange(self, size: tuple[int, int], fullscreen: bool) -> None:
         """Switch to full screen, or to a window of `size`."""

@@ -1,0 +1,90 @@
+"""Prints a command's lines, tables, JSON and warnings."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import click
+
+from racer.files import output_failures
+from racer.files.errors import printable
+from racer.files.faults import Fault
+
+PIPED_WIDTH = 140
+"""Maximum width of a table when the output is not a terminal, in characters."""
+
+
+def warn(faults: Iterable[Fault]) -> None:
+    """Print each fault as a warning on standard error."""
+    for fault in faults:
+        click.echo(f"racer: warning: {fault}", err=True)
+
+
+def report_problem(problem: str) -> None:
+    """Report a problem with a stored file on standard error."""
+    click.echo(f"racer: {problem}.", err=True)
+
+
+def print_lines(*lines: str) -> None:
+    """Print each line on standard output, with control characters escaped."""
+    for line in lines:
+        click.echo(printable(line))
+
+
+def print_written(*paths: Path | None) -> None:
+    """Print "Wrote PATH" for each file that was written in full. None is skipped."""
+    for path in paths:
+        if path and path not in output_failures.failed:
+            print_lines(f"Wrote {path}")
+
+
+def print_json(data: object) -> None:
+    """Print `data` as indented JSON. NaN and infinity raise `ValueError`."""
+    click.echo(json.dumps(data, indent=2, allow_nan=False, default=float))
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+    """Print `rows` as plain text under the headings `columns`. Start a heading with ">" to align it right."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for column in columns:
+        heading = Text(column.lstrip(">"))
+        table.add_column(heading, justify="right" if column.startswith(">") else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    console = Console(width=None if sys.stdout.isatty() else PIPED_WIDTH)
+    if title:
+        console.print(Text(printable(title), style="bold"))
+    console.print(table)
+
+
+def shown(value: object) -> str:
+    """Format a value as a person would type it in a flag or a TOML file."""
+    if value is None:
+        return "none"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, list):
+        return "[" + ", ".join(shown(item) for item in value) + "]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {shown(item)}" for key, item in value.items()) + "}"
+    return str(value)
+
+
+def command_line(*words: str) -> str:
+    """Return a `racer` command with the arguments `words`, quoted so that it can be pasted into a shell.
+
+    The environment variable `RACER_COMMAND`, if set, replaces the program's name.
+    """
+    program = os.environ.get("RACER_COMMAND", "racer")
+    arguments = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return f"{program} {arguments}"
