@@ -12,10 +12,16 @@ from racer.files.toml_document import TomlDocument
 
 fit_and_set_options = option_group(
     click.option("--fit", "fits", multiple=True, metavar="POSITION=PART[:PRESET]", help="Swap a part."),
-    click.option("--set", "sets", multiple=True, metavar="POSITION.PARAM=VALUE", help="Or car.KEY=VALUE."),
+    click.option(
+        "--set",
+        "sets",
+        multiple=True,
+        metavar="POSITION.PARAM=VALUE",
+        help="Change a parameter. car.KEY=VALUE changes the car itself.",
+    ),
 )
 car_options = option_group(
-    click.option("--car", metavar="ID|FILE", help="The car."),
+    click.option("--car", metavar="ID|FILE", help="The car to drive."),
     fit_and_set_options,
     click.option("--setup", metavar="NAME|FILE", help="Apply a setup, before --fit and --set."),
 )
@@ -24,10 +30,19 @@ car_options = option_group(
 def chosen_car(
     catalog: Catalog, car: str | None, setup: str | None, fits: Sequence[str], sets: Sequence[str]
 ) -> tuple[str, list[TomlDocument]]:
-    """The car's id or path, which a setup may supply, and the setups to apply to it."""
-    setups = [TomlDocument.read(setup_path(setup, car if car in catalog.cars else None))] if setup else []
-    if car is None and setups:
-        car = setups[0].parse(SetupFile).car
-        with setups[0].at("car"):
-            catalog.car_path(car or catalog.default_car)
-    return car or catalog.default_car, [*setups, flags_setup(fits, sets)]
+    """Return the id or path of the car that the flags choose, and the setups to apply to it.
+
+    With no `car`, use the car that the setup names, or else the default car.
+    """
+    setups = []
+    if setup:
+        car_id = car if car in catalog.cars else None
+        document = TomlDocument.read(setup_path(setup, car_id))
+        setups.append(document)
+        if car is None:
+            car = document.parse(SetupFile).car
+            # Look the car up here, so that an unknown id is reported at its line in the setup.
+            with document.at("car"):
+                catalog.car_path(car or catalog.default_car)
+    setups.append(flags_setup(fits, sets))
+    return car or catalog.default_car, setups

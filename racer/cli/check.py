@@ -10,10 +10,11 @@ from racer.check.content import KINDS, inspect
 from racer.cli.common_flags import FILE, json_option, plugins_option
 from racer.cli.output_paths import GuardedCommand
 from racer.cli.plugin_loading import plugins_muted
-from racer.cli.printing import print_json
-from racer.files.errors import InputError, look_up, printable
+from racer.cli.printing import print_json, print_lines
+from racer.files.errors import InputError, look_up
 
 FAULTY = 1
+"""The exit status when the check finds a fault."""
 
 
 @click.command("check", cls=GuardedCommand)
@@ -22,16 +23,16 @@ FAULTY = 1
     "--as",
     "kind",
     type=click.Choice(KINDS, case_sensitive=False),
-    help="What it is. By default, told from its keys.",
+    help="The kind of file. By default, it is detected from the file's keys.",
 )
-@click.option("--car", metavar="ID|FILE", help="For a setup that names no car.")
+@click.option("--car", metavar="ID|FILE", help="The car to check a setup on, if the setup names none.")
 @plugins_option
 @json_option
 def command(path: Path, kind: str | None, car: str | None, plugins: tuple[Path, ...], as_json: bool) -> None:
-    """Check a plugin (its name will do), a folder of plugins, a car, a level, a setup or a challenge."""
+    """Check a plugin (by path or name), a folder of plugins, a car, a level, a setup or a challenge."""
     with plugins_muted():
         if not path.exists():
-            path = _installed(path, plugins)
+            path = _plugin_folder(path, plugins)
         findings = inspect(path, kind, car, plugins)
     if as_json:
         faults = [asdict(fault) for fault in findings.faults]
@@ -47,7 +48,7 @@ def command(path: Path, kind: str | None, car: str | None, plugins: tuple[Path, 
         )
     else:
         for line in findings.passed:
-            click.echo(printable(f"ok     {line}"))
+            print_lines(f"ok     {line}")
         for warning in findings.warnings:
             click.echo(f"WARN   {warning}")
         for fault in findings.faults:
@@ -56,8 +57,9 @@ def command(path: Path, kind: str | None, car: str | None, plugins: tuple[Path, 
         click.get_current_context().exit(FAULTY)
 
 
-def _installed(name: Path, plugins: tuple[Path, ...]) -> Path:
-    """The folder of the plugin that has this name, even if it does not load."""
+def _plugin_folder(name: Path, plugins: tuple[Path, ...]) -> Path:
+    """Return the folder of the plugin called `name`, even if the plugin does not load."""
     if len(name.parts) > 1 or name.suffix:
         raise InputError("no such file or folder", name)
-    return look_up("file, folder or plugin", str(name), {f.name: f for f in Catalog(plugins).folders()})
+    folders = {folder.name: folder for folder in Catalog(plugins).folders()}
+    return look_up("file, folder or plugin", str(name), folders)

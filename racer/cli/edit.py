@@ -14,7 +14,7 @@ from racer.files.errors import InputError
 
 @click.command("edit", cls=GuardedCommand)
 @click.argument("level", required=False)
-@click.option("--size", metavar="WxH", help="Of the window.")
+@click.option("--size", metavar="WxH", help="The size of the window, in pixels.")
 @plugins_option
 def command(level: str | None, size: str | None, plugins: tuple[Path, ...]) -> None:
     """Draw or change a level. LEVEL is an id or a file. A file that does not exist yet starts a new one."""

@@ -12,19 +12,22 @@ from racer.files.errors import InputError
 from racer.track.generation.generator import SEEDS, generate, themes
 
 
-def _metres(text: str) -> float:
-    lowered = text.strip().lower().removesuffix("m")
-    number, kilo = lowered.removesuffix("k").rstrip(), lowered.endswith("k")
+def _parse_length(text: str) -> float:
+    """Parse the value of `--length`, such as "800", "800 m" or "3km", into metres."""
+    number = text.strip().lower().removesuffix("m")
+    metres_per_unit = 1000 if number.endswith("k") else 1
     try:
-        return parse_typed_number(number) * (1000 if kilo else 1)
+        return parse_typed_number(number.removesuffix("k").rstrip()) * metres_per_unit
     except InputError as error:
         raise InputError(error.problem, key="--length") from None
 
 
 @click.command("generate-track", cls=GuardedCommand)
 @click.option("--seed", type=int, help="The same seed and flags give the same level. By default, a new one.")
-@click.option("--landscape", metavar="|".join(themes()), help="By default, the seed chooses.")
-@click.option("--stage", is_flag=True, help="Point to point, and not a circuit.")
+@click.option(
+    "--landscape", metavar="|".join(themes()), help="The landscape. By default, the seed chooses one."
+)
+@click.option("--stage", is_flag=True, help="Make a point-to-point stage, not a circuit.")
 @click.option(
     "--length", metavar="M", help="In metres, or such as 3km. By default 1200, or 2500 for a stage."
 )
@@ -32,11 +35,8 @@ def _metres(text: str) -> float:
 def command(
     seed: int | None, landscape: str | None, stage: bool, length: str | None, out: Path | None, as_json: bool
 ) -> None:
-    """Make up a circuit or a stage."""
-    seed = Random().randrange(SEEDS) if seed is None else seed
-    save_and_report(
-        generate(seed, landscape, not stage, None if length is None else _metres(length)),
-        out,
-        as_json,
-        seed=seed,
-    )
+    """Generate a random circuit or stage."""
+    if seed is None:
+        seed = Random().randrange(SEEDS)
+    length_m = None if length is None else _parse_length(length)
+    save_and_report(generate(seed, landscape, not stage, length_m), out, as_json, seed=seed)

@@ -16,10 +16,10 @@ from racer.track.importing.detect_format import choose_route, read_routes, whole
 from racer.track.importing.importer import MAX_WIDTH_M, MIN_WIDTH_M, ImportOptions, import_route
 from racer.track.surfaces import surfaces
 
-SCALES = (1e-6, 1e6)
+MIN_SCALE, MAX_SCALE = 1e-6, 1e6
 
 
-def _number(flag: str, text: str, low: float, high: float) -> float:
+def _parse_in_range(flag: str, text: str, low: float, high: float) -> float:
     try:
         number = parse_typed_number(text)
     except InputError as error:
@@ -30,22 +30,35 @@ def _number(flag: str, text: str, low: float, high: float) -> float:
 
 
 def _checked_plot(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    if path and path.suffix.lower() != ".png":
+    if path is None:
+        return None
+    if path.suffix.lower() != ".png":
         raise InputError("a picture's name must end in .png", path)
-    return path and path.expanduser()
+    return path.expanduser()
 
 
 @click.command("import-track", cls=GuardedCommand)
 @click.argument("file", type=FILE)
 @click.option("--name", metavar="ROUTE", help="Which route or layout, by name or number.")
-@click.option("--scale", default="1", metavar="X", help="Multiplies its size, widths and heights.")
-@click.option("--loop/--stage", "closed", default=None, help="By default, it goes by how near its ends are.")
-@click.option("--width", metavar="M", help="In place of the file's widths, or of the usual one.")
+@click.option("--scale", default="1", metavar="X", help="Multiply the size, widths and heights by X.")
+@click.option(
+    "--loop/--stage",
+    "closed",
+    default=None,
+    help="Make a circuit or a stage. By default, a circuit if the ends are close together.",
+)
+@click.option("--width", metavar="M", help="The road's width in metres, replacing any widths in the file.")
 @click.option("--landscape", metavar="NAME", help="By default, stadium for a circuit and alpine for a stage.")
-@click.option("--surface", metavar="NAME", help="By default, the landscape's.")
-@click.option("--reverse", is_flag=True, help="Race it the other way.")
-@click.option("--flat", is_flag=True, help="Ignore its heights.")
-@click.option("--plot", type=OUTPUT, metavar="F.png", callback=_checked_plot, help="Draw it over its source.")
+@click.option("--surface", metavar="NAME", help="The road's surface. By default, the landscape's own.")
+@click.option("--reverse", is_flag=True, help="Reverse the direction of the route.")
+@click.option("--flat", is_flag=True, help="Ignore the heights in the file.")
+@click.option(
+    "--plot",
+    type=OUTPUT,
+    metavar="F.png",
+    callback=_checked_plot,
+    help="Draw the level over the source data.",
+)
 @new_level_options
 def command(
     file: Path,
@@ -63,11 +76,11 @@ def command(
 ) -> None:
     """Make a level from a GPX, KML, KMZ, GeoJSON, OpenStreetMap or CSV file."""
     options = ImportOptions(
-        _number("--scale", scale, *SCALES),
+        _parse_in_range("--scale", scale, MIN_SCALE, MAX_SCALE),
         closed,
-        None if width is None else _number("--width", width, MIN_WIDTH_M, MAX_WIDTH_M),
-        landscape and match_name("landscape", landscape, themes()),
-        surface and match_name("surface", surface, surfaces()),
+        None if width is None else _parse_in_range("--width", width, MIN_WIDTH_M, MAX_WIDTH_M),
+        match_name("landscape", landscape, themes()) if landscape else landscape,
+        match_name("surface", surface, surfaces()) if surface else surface,
         reverse,
         flat,
     )
@@ -80,11 +93,5 @@ def command(
         with failing_alone():
             save_import_picture(plot, result)
     names = [route.name for route in whole_routes(routes)]
-    save_and_report(
-        result.data,
-        out,
-        as_json,
-        result.changes,
-        routes=names,
-        plot=None if plot in output_failures.failed else plot and str(plot),
-    )
+    written_plot = str(plot) if plot and plot not in output_failures.failed else None
+    save_and_report(result.data, out, as_json, result.changes, routes=names, plot=written_plot)

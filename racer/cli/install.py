@@ -8,8 +8,7 @@ from racer.catalog.plugins.installer import install
 from racer.cli.common_flags import FILE, json_option
 from racer.cli.output_paths import GuardedCommand
 from racer.cli.plugin_output import keep_challenge_medals, outcome_lines, outcome_row, provided_ids
-from racer.cli.printing import command_line, print_json
-from racer.files.errors import printable
+from racer.cli.printing import command_line, print_json, print_lines
 
 TRUST_NOTICE = "A plugin is trusted code: the game runs it with your rights. Installing ran none of it."
 
@@ -17,23 +16,25 @@ TRUST_NOTICE = "A plugin is trusted code: the game runs it with your rights. Ins
 @click.command("install", cls=GuardedCommand)
 @click.argument("source", type=FILE, metavar="F.zip|FOLDER")
 @click.option(
-    "--replace", is_flag=True, help="Replace an installed copy. One that you changed is kept aside."
+    "--replace", is_flag=True, help="Replace an installed copy. A copy that you changed is backed up."
 )
 @json_option
 def command(source: Path, replace: bool, as_json: bool) -> None:
     """Install a plugin. It is trusted code, which runs with your rights: install only what you trust."""
     keep_challenge_medals()
     outcome = install(source.expanduser(), replace)
-    plugin, old = outcome.plugin, outcome.replaced
+    plugin = outcome.plugin
+    old = outcome.replaced
     if as_json:
         click.echo(f"racer: {TRUST_NOTICE}", err=True)
         print_json(outcome_row(outcome) | {"replaced": old is not None, "notice": TRUST_NOTICE})
         return
-    lines = [f"Installed {f'{plugin.id} {plugin.version}'.strip()} in {plugin.folder}"]
+    title = f"{plugin.id} {plugin.version}".strip()
+    lines = [f"Installed {title} in {plugin.folder}"]
     lines += [f"  {kind}: {', '.join(ids)}" for kind, ids in provided_ids(plugin).items() if ids]
     if old:
-        lines.append(f"It replaced {f'version {old.version}' if old.version else 'the copy that was there'}.")
+        replaced = f"version {old.version}" if old.version else "the copy that was there"
+        lines.append(f"It replaced {replaced}.")
     undo = command_line("uninstall", plugin.id)
     lines += [*outcome_lines(outcome), "", TRUST_NOTICE, f"If you do not trust its author, run: {undo}"]
-    for line in lines:
-        click.echo(printable(line))
+    print_lines(*lines)

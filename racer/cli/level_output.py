@@ -9,8 +9,7 @@ import click
 from racer.cli.common_flags import json_option, option_group
 from racer.cli.output_paths import OUTPUT
 from racer.cli.plugin_loading import using_catalog
-from racer.cli.printing import command_line, print_json
-from racer.files.errors import printable
+from racer.cli.printing import command_line, print_json, print_lines
 from racer.files.text import save_text_with_backup
 from racer.files.toml_document import TomlDocument
 from racer.track.level import Level
@@ -18,16 +17,24 @@ from racer.track.level_writer import level_text, save_new_level
 
 new_level_options = option_group(
     click.option(
-        "-o", "--out", type=OUTPUT, metavar="OUT.toml", help="By default, a new file among your levels."
+        "-o",
+        "--out",
+        type=OUTPUT,
+        metavar="OUT.toml",
+        help="Where to save the level. By default, in your levels folder.",
     ),
     json_option,
 )
 
 
 def save_and_report(
-    data: dict[str, Any], out: Path | None, as_json: bool, changes: Sequence[str] = (), **more: object
+    data: dict[str, Any], out: Path | None, as_json: bool, changes: Sequence[str] = (), **extra: object
 ) -> None:
-    """Check a level, save it, and report."""
+    """Validate the level `data`, save it, and print a summary.
+
+    The level goes to `out`, or else to the user's levels folder. `changes` are sentences that say what was
+    adjusted. `extra` holds more keys for the JSON; its `plot`, if any, is also listed as a written file.
+    """
     level = Level(TomlDocument(data))
     assert level.route
     backup = None
@@ -38,20 +45,25 @@ def save_and_report(
         with using_catalog(()) as catalog:
             path = save_new_level(level.name, data, catalog.levels)
     if as_json:
-        facts = {"length_m": round(level.route.length, 1), "closed": level.route.closed, "name": level.name}
-        files = {"file": str(path), "backup": backup and str(backup)}
-        print_json(facts | {"landscape": level.file.landscape, **files, "changes": list(changes), **more})
+        print_json(
+            {
+                "length_m": round(level.route.length, 1),
+                "closed": level.route.closed,
+                "name": level.name,
+                "landscape": level.file.landscape,
+                "file": str(path),
+                "backup": str(backup) if backup else None,
+                "changes": list(changes),
+                **extra,
+            }
+        )
         return
     kind = "circuit" if level.route.closed else "stage"
-    said = [
-        f"{level.name}: a {kind} of {level.route.length:.0f} m",
-        *(f"  {change.removesuffix('.')}." for change in changes),
-    ]
-    said += [f"Kept the file that was there as {backup}"] * bool(backup)
-    said += [f"Wrote {more['plot']}"] if more.get("plot") else []
-    for line in (
-        *said,
-        f"Wrote {path}",
-        f"Race it: {command_line('race', '--level', str(path) if out else path.stem)}",
-    ):
-        click.echo(printable(line))
+    lines = [f"{level.name}: a {kind} of {level.route.length:.0f} m"]
+    lines += [f"  {change.removesuffix('.')}." for change in changes]
+    if backup:
+        lines.append(f"Kept the file that was there as {backup}")
+    if extra.get("plot"):
+        lines.append(f"Wrote {extra['plot']}")
+    race_command = command_line("race", "--level", str(path) if out else path.stem)
+    print_lines(*lines, f"Wrote {path}", f"Race it: {race_command}")

@@ -58,24 +58,30 @@ def command(kind: str, plugins: tuple[Path, ...], as_json: bool) -> None:
         elif kind == "challenges":
             rows = _challenges(catalog)
         elif kind == "setups":
-            saved, errors = saved_setups()
-            warn(Fault.caught("a setup", error) for error in errors)
-            rows = [
-                {"id": normalize_filename(p.stem), "name": s.name, "car": s.car or "", "path": str(p)}
-                for p, s in saved.items()
-            ]
+            rows = _setups()
         else:
             rows = list(_readable(catalog.levels, _level))
     if as_json:
         print_json(rows)
     else:
-        print_table(
-            _COLUMNS[kind], ([_cell(row[name.lstrip(">")]) for name in _COLUMNS[kind]] for row in rows)
-        )
+        columns = _COLUMNS[kind]
+        keys = [column.lstrip(">") for column in columns]
+        print_table(columns, ([_cell(row[key]) for key in keys] for row in rows))
 
 
 def _cell(value: object) -> object:
-    return ", ".join(value) if isinstance(value, tuple) else "" if value is None else value
+    if value is None:
+        return ""
+    return ", ".join(value) if isinstance(value, tuple) else value
+
+
+def _setups() -> list[Row]:
+    saved, errors = saved_setups()
+    warn(Fault.caught("a setup", error) for error in errors)
+    return [
+        {"id": normalize_filename(path.stem), "name": setup.name, "car": setup.car or "", "path": str(path)}
+        for path, setup in saved.items()
+    ]
 
 
 def _challenges(catalog: Catalog) -> list[Row]:
@@ -84,23 +90,24 @@ def _challenges(catalog: Catalog) -> list[Row]:
     progress = ChallengeProgress(report_problem, catalog.found)
     return [
         {
-            "id": each.id,
-            "name": each.name,
-            "lesson": each.file.lesson,
-            "description": each.file.brief,
-            "car": each.car,
-            "medal": progress.medal(each) or None,
-            "positions": each.positions,
-            "free": each.regulations.free,
+            "id": challenge.id,
+            "name": challenge.name,
+            "lesson": challenge.file.lesson,
+            "description": challenge.file.brief,
+            "car": challenge.car,
+            "medal": progress.medal(challenge) or None,
+            "positions": challenge.positions,
+            "free": challenge.regulations.free,
         }
-        for each in found
+        for challenge in found
     ]
 
 
 def _parts(catalog: Catalog) -> list[Row]:
     specs = sorted(catalog.parts.values(), key=lambda spec: (spec.slot, spec.id))
     return [
-        {"id": s.id, "slot": s.slot, "positions": list(s.fits), "description": s.description} for s in specs
+        {"id": spec.id, "slot": spec.slot, "positions": list(spec.fits), "description": spec.description}
+        for spec in specs
     ]
 
 
@@ -119,16 +126,17 @@ def _tyres(catalog: Catalog) -> list[Row]:
 
 
 def _plugins(catalog: Catalog) -> list[Row]:
-    """A row for each plugin, broken or not. A copy that another overrides is named in that one's row."""
-    rows = []
-    for plugin in sorted(
+    """Return a row for each active plugin, even a broken one. `overrides` lists the copies that it hides."""
+    plugins = sorted(
         active_plugins(catalog.found), key=lambda plugin: (plugin.origin != "shipped", plugin.id)
-    ):
+    )
+    rows = []
+    for plugin in plugins:
         fault = catalog.failures.get(plugin.folder)
         hidden = [str(other.folder) for other in catalog.found if overriding(other, catalog.found) is plugin]
         state = {
             "status": "broken" if fault else "loaded",
-            "fault": fault and str(fault),
+            "fault": str(fault) if fault else None,
             "overrides": hidden,
         }
         rows.append(plugin_row(plugin) | {"origin": plugin.origin} | state | provided_ids(plugin))
@@ -136,7 +144,7 @@ def _plugins(catalog: Catalog) -> list[Row]:
 
 
 def _readable(paths: Mapping[str, Path], describe: Callable[[Path], Row]) -> Iterator[Row]:
-    """A row for each readable file. A bad one is reported, and does not hide the others."""
+    """Yield a row for each file, sorted by id. Skip a file that cannot be read, with a warning."""
     for name, path in sorted(paths.items()):
         try:
             yield {"id": name, **describe(path)}
@@ -153,11 +161,14 @@ def _car(catalog: Catalog, path: Path) -> Row:
 def _level(path: Path) -> Row:
     level = Level.read(path)
     route = level.route
+    kind = "open"
+    if route:
+        kind = "circuit" if route.closed else "stage"
     return {
         "name": level.name,
         "description": level.file.description,
-        "kind": "open" if route is None else "circuit" if route.closed else "stage",
-        "closed": bool(route and route.closed),
+        "kind": kind,
+        "closed": kind == "circuit",
         "reversible": not why_not_reversible(level),
         "length_m": round(route.length, 1) if route else 0,
         "surface": level.main_surface,

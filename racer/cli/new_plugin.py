@@ -19,8 +19,8 @@ from racer.catalog.shipped_ids import is_shipped
 from racer.cli.common_flags import FILE, json_option
 from racer.cli.output_paths import GuardedCommand
 from racer.cli.plugin_loading import using_catalog
-from racer.cli.printing import command_line, print_json
-from racer.files.errors import InputError, printable, quote
+from racer.cli.printing import command_line, print_json, print_lines
+from racer.files.errors import InputError, quote
 from racer.files.folders import home_folder
 from racer.files.text import check_writable, saving
 from racer.track.level_writer import DEVICE_NAMES
@@ -28,6 +28,7 @@ from racer.vehicle.parts.slots import SLOTS
 
 TEMPLATES = Path(__file__).with_name("templates")
 _USUAL_POSITIONS = {slot: position for position, slot in reversed(POSITIONS.items())}
+"""The first position on a car that takes each slot's parts, by slot."""
 
 
 @click.command("new-plugin", cls=GuardedCommand)
@@ -38,14 +39,20 @@ _USUAL_POSITIONS = {slot: position for position, slot in reversed(POSITIONS.item
     default="differential",
     help="What to make. By default, a differential.",
 )
-@click.option("--dir", "parent", type=FILE, metavar="DIR", help="Where. By default, in your plugin folder.")
+@click.option(
+    "--dir",
+    "parent",
+    type=FILE,
+    metavar="DIR",
+    help="Where to create the plugin. By default, in your plugins folder.",
+)
 @json_option
 def command(name: str, slot: str, parent: Path | None, as_json: bool) -> None:
     """Write a working plugin, with a test, whose part is NAME."""
     name = name.lower()
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name) or DEVICE_NAMES.fullmatch(name):
         raise InputError(
-            f"{quote(name)} will not do as a name: use a letter, then up to 39 of a-z, 0-9, _ and -"
+            f"{quote(name)} is not a valid name: use a letter, then up to 39 of a-z, 0-9, _ and -"
         )
     if name in BUILT_IN_IDS.get(slot, ()):
         raise InputError(f"'{name}' is a built-in {slot}; choose another name")
@@ -58,31 +65,32 @@ def command(name: str, slot: str, parent: Path | None, as_json: bool) -> None:
             raise InputError(f"the part id '{name}' is already taken by {catalog.parts[name].source}")
     files = _write(folder, name, slot)
 
-    flags = _flags(catalog, name, slot)
-    if folder.parent.resolve() != own_folder.resolve():
-        flags += ["--plugins", str(folder)]
-    test_level = catalog.shipped_level_id(defaults().test_level)
-    where = [] if slot in RACE_SLOTS else ["--free", "--level", test_level]
-    drive = command_line("race", *where, *flags)
+    is_in_own_folder = folder.parent.resolve() == own_folder.resolve()
+    drive = _drive_command(catalog, name, slot, None if is_in_own_folder else folder)
     if as_json:
         print_json({"folder": str(folder), "files": [str(file) for file in files], "command": drive})
         return
-    lines = ["Wrote:", *(f"  {file}" for file in files), "", "Drive it. Each save takes effect as you drive:"]
-    for line in (*lines, f"  {drive}", "", "Check it:", f"  {command_line('check', str(folder))}"):
-        click.echo(printable(line))
+    print_lines("Wrote:", *(f"  {file}" for file in files))
+    print_lines("", "Drive it. Each save takes effect as you drive:", f"  {drive}")
+    print_lines("", "Check it:", f"  {command_line('check', str(folder))}")
+
+
+def _class_name(name: str) -> str:
+    """Return a class name for the part `name` that is neither a keyword nor a name in `racer.api`."""
+    class_name = "".join(word.capitalize() for word in re.split("[_-]", name))
+    if keyword.iskeyword(class_name) or hasattr(api, class_name):
+        return f"My{class_name}"
+    return class_name
 
 
 def _write(folder: Path, name: str, slot: str) -> list[Path]:
-    """Write the plugin's files: all of them, or none."""
-    class_name = "".join(word.capitalize() for word in re.split("[_-]", name))
-    substitutions = {
-        "name": name,
-        "Name": f"My{class_name}"
-        if keyword.iskeyword(class_name) or hasattr(api, class_name)
-        else class_name,
+    """Create `folder` with the templates for `slot`, and return the files. On failure, leave nothing."""
+    substitutions = {"name": name, "Name": _class_name(name)}
+    module_name = name.replace("-", "_")
+    templates = {
+        folder / template.stem.replace("NAME", module_name): template
+        for template in sorted((TEMPLATES / slot).glob("*.in"))
     }
-    templates = sorted((TEMPLATES / slot).glob("*.in"))
-    files = {folder / each.stem.replace("NAME", name.replace("-", "_")): each for each in templates}
     check_writable(folder / MANIFEST)
     try:
         folder.mkdir(parents=True)
@@ -90,20 +98,26 @@ def _write(folder: Path, name: str, slot: str) -> list[Path]:
         raise InputError(f"cannot write it: {error.strerror}", folder) from None
     try:
         # The manifest goes last, so that a running game never finds half a plugin.
-        for file in sorted(files, key=lambda file: file.name == MANIFEST):
-            text = Template(files[file].read_text(encoding="utf-8")).substitute(substitutions)
+        for file in sorted(templates, key=lambda file: file.name == MANIFEST):
+            text = Template(templates[file].read_text(encoding="utf-8")).substitute(substitutions)
             with saving(file) as draft:
                 draft.write_text(text, encoding="utf-8")
     except InputError:
         shutil.rmtree(folder, ignore_errors=True)
         raise
-    return list(files)
+    return list(templates)
 
 
-def _flags(catalog: Catalog, name: str, slot: str) -> list[str]:
-    if slot == "overlay":
-        return []
+def _drive_command(catalog: Catalog, name: str, slot: str, folder: Path | None) -> str:
+    """Return a command that tries the new plugin. Give `folder` if the game would not find the plugin."""
     if slot in RACE_SLOTS:
-        return [f"--{slot}", name]
-    car = ["--car", catalog.chassis_car] if slot == "chassis" else []
-    return [*car, "--fit", f"{_USUAL_POSITIONS[slot]}={name}"]
+        flags = [f"--{slot}", name]
+    else:
+        flags = ["--free", "--level", catalog.shipped_level_id(defaults().test_level)]
+        if slot == "chassis":
+            flags += ["--car", catalog.chassis_car]
+        if slot != "overlay":
+            flags += ["--fit", f"{_USUAL_POSITIONS[slot]}={name}"]
+    if folder:
+        flags += ["--plugins", str(folder)]
+    return command_line("race", *flags)

@@ -9,18 +9,25 @@ from racer.catalog.plugins.manifest import plugin_id
 from racer.cli.common_flags import FILE, json_option
 from racer.cli.output_paths import OUTPUT, GuardedCommand
 from racer.cli.plugin_loading import plugins_muted
-from racer.cli.printing import print_json, print_written
-from racer.files.errors import printable
+from racer.cli.printing import print_json, print_lines, print_written
 
 
 @click.command("pack", cls=GuardedCommand)
 @click.argument("folder", type=FILE)
-@click.option("-o", "--output", type=OUTPUT, metavar="F.zip", help="By default, NAME-VERSION.zip here.")
+@click.option(
+    "-o",
+    "--output",
+    type=OUTPUT,
+    metavar="F.zip",
+    help="The zip to write. By default, NAME-VERSION.zip here.",
+)
 @json_option
 def command(folder: Path, output: Path | None, as_json: bool) -> None:
-    """Pack the plugin in FOLDER as a zip, for `racer install`. It must load."""
+    """Pack the plugin in FOLDER as a zip, for `racer install`. The plugin must load without errors."""
+    if output:
+        output = output.expanduser()
     with plugins_muted():
-        path, files = pack_plugin(folder.expanduser(), output and output.expanduser())
+        path, files = pack_plugin(folder.expanduser(), output)
     manifest = files.manifest
     if as_json:
         identity = {"id": plugin_id(manifest.name), "version": manifest.version}
@@ -28,4 +35,4 @@ def command(folder: Path, output: Path | None, as_json: bool) -> None:
         return
     print_written(path)
     for name in files.contents:
-        click.echo(printable(f"  {name}"))
+        print_lines(f"  {name}")

@@ -1,30 +1,27 @@
 """What `install`, `uninstall` and `list plugins` print about a plugin."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from racer.career.challenge_progress import ChallengeProgress
 from racer.catalog.plugins.discovery import content_files
 from racer.catalog.plugins.found_plugins import FoundPlugin
-from racer.catalog.plugins.installer import found_plugins
+from racer.catalog.plugins.installer import InstallOutcome, found_plugins
 from racer.catalog.plugins.manifest import Manifest
 from racer.cli.printing import report_problem
 from racer.files.errors import normalize_filename
 
-if TYPE_CHECKING:
-    from racer.catalog.plugins.installer import InstallOutcome
-
 
 def provided_ids(plugin: FoundPlugin) -> dict[str, list[str]]:
-    """The ids in a plugin's manifest and folders, by the plural of their kind."""
+    """Return the ids that a plugin provides, under the keys parts, tyres, cars, levels and challenges."""
     declared = plugin.manifest.ids if isinstance(plugin.manifest, Manifest) else {}
-    return {f"{kind}s": declared.get(kind, []) for kind in ("part", "tyre")} | {
-        kind: [normalize_filename(path.stem).lower() for path in content_files(plugin.folder, kind)]
-        for kind in ("cars", "levels", "challenges")
-    }
+    ids = {"parts": declared.get("part", []), "tyres": declared.get("tyre", [])}
+    for kind in ("cars", "levels", "challenges"):
+        ids[kind] = [normalize_filename(path.stem).lower() for path in content_files(plugin.folder, kind)]
+    return ids
 
 
 def plugin_row(plugin: FoundPlugin) -> dict[str, Any]:
-    """A plugin as JSON."""
+    """Return a plugin's identity, description and folder as JSON data."""
     manifest = plugin.manifest if isinstance(plugin.manifest, Manifest) else None
     return {
         "id": plugin.id,
@@ -37,17 +34,24 @@ def plugin_row(plugin: FoundPlugin) -> dict[str, Any]:
     }
 
 
-def outcome_row(outcome: "InstallOutcome") -> dict[str, Any]:
-    """What installing or uninstalling did, as JSON."""
-    return plugin_row(outcome.plugin) | {"kept": outcome.kept and str(outcome.kept), "notes": outcome.notes}
+def outcome_row(outcome: InstallOutcome) -> dict[str, Any]:
+    """Return the outcome of installing or uninstalling a plugin as JSON data."""
+    kept = str(outcome.kept) if outcome.kept else None
+    return plugin_row(outcome.plugin) | {"kept": kept, "notes": outcome.notes}
 
 
-def outcome_lines(outcome: "InstallOutcome") -> list[str]:
-    """Where the user's work went, and any other notes."""
+def outcome_lines(outcome: InstallOutcome) -> list[str]:
+    """Return the lines to print after an install or uninstall: where edited files were kept, and notes."""
+    if not outcome.kept:
+        return outcome.notes
     kept = f"You wrote or changed the files that were there, so they are kept in {outcome.kept}"
-    return [kept, *outcome.notes] if outcome.kept else outcome.notes
+    return [kept, *outcome.notes]
 
 
 def keep_challenge_medals() -> None:
-    """Move medals that are stored under a plugin's folder to its name, before that folder goes away."""
+    """Store any medal that is keyed by a plugin's folder under the plugin's name instead.
+
+    Call this before a plugin's folder is replaced or removed.
+    """
+    # Opening the progress file renames its keys.
     ChallengeProgress(report_problem, found_plugins())

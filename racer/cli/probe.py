@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -24,11 +24,20 @@ from racer.files.text import read_text
 from racer.vehicle.car_spec import ConfiguredPart
 
 MAX_ROWS = 20_000
+"""Maximum number of rows in a table of signals given to `--inputs`. Telemetry may be longer."""
+
+
+class _Case(NamedTuple):
+    """One set of inputs to probe a part with."""
+
+    given: dict[str, float]
+    """The values that the user gave, by signal name."""
+    signals: Signals
 
 
 @click.command("probe", cls=GuardedCommand)
 @click.argument("part")
-@click.option("--preset", metavar="NAME", help="Start from one of its presets.")
+@click.option("--preset", metavar="NAME", help="Start from one of the part's presets.")
 @click.option("--set", "sets", multiple=True, metavar="PARAM=VALUE", help="Change a parameter.")
 @click.option(
     "--at", multiple=True, metavar="SIGNAL=VALUE", help="Give a signal. Others are 0, but max_rpm is 8000."
@@ -37,7 +46,7 @@ MAX_ROWS = 20_000
     "--inputs", type=FILE, metavar="F.csv", help="Probe each row of telemetry, or of a table of signals."
 )
 @click.option(
-    "--position", metavar="POSITION", help="Where it is fitted. A differential's default is center."
+    "--position", metavar="POSITION", help="Where the part is fitted. A differential's default is center."
 )
 @click.option("--car", metavar="ID|FILE", help="The car whose mass and size the part reads.")
 @plugins_option
@@ -58,88 +67,111 @@ def command(
         configured, position = probed_part(catalog, part, preset, sets, position)
         facts = resolve_car(catalog, car, "tarmac").facts if car else CarFacts()
         fixed = held_signals(at)
-        cases = [(fixed, make_signals(fixed))]
-        recorded = inputs is not None and is_telemetry(inputs)
-        if inputs and recorded:
+        cases = [_Case(fixed, make_signals(fixed))]
+        is_recording = inputs is not None and is_telemetry(inputs)
+        if inputs and is_recording:
             results = probe_telemetry(inputs, configured, position or configured.spec.fits[0], facts, fixed)
         else:
-            cases = _read_cases(inputs, fixed) if inputs else cases
-            results = [outputs(settle(configured, signals, position, facts)) for _, signals in cases]
+            if inputs:
+                cases = _read_cases(inputs, fixed)
+            results = [outputs(settle(configured, case.signals, position, facts)) for case in cases]
     if as_json:
         print_json(results)
-    elif recorded:
-        _print_rows(results)
+    elif is_recording:
+        _print_telemetry_results(results)
     elif inputs:
-        changing = [key for key in results[0] if any(result[key] != results[0][key] for result in results)]
-        keys = list(dict.fromkeys([next(iter(results[0])), *changing]))
-        rows = (
-            [*given.values(), *(result[key] for key in keys)]
-            for (given, _), result in zip(cases, results, strict=True)
-        )
-        print_table(
-            [f">{name}" for name in (*cases[0][0], *keys)], ([shown(cell) for cell in row] for row in rows)
-        )
+        _print_case_results(cases, results)
     else:
         print_table(("Output", "Value"), ((name, shown(value)) for name, value in results[0].items()))
 
 
-def _print_rows(results: Sequence[Mapping[str, Any]]) -> None:
-    """Print the time, the locks and the outputs that change. `print_table` takes too long over a lap."""
+def _print_case_results(cases: Sequence[_Case], results: Sequence[Mapping[str, Any]]) -> None:
+    """Print a row for each case: its inputs, the part's first output, and every other output that varies."""
+    main_key, *other_keys = results[0]
+    keys = [main_key]
+    for key in other_keys:
+        if any(result[key] != results[0][key] for result in results):
+            keys.append(key)
+    rows = []
+    for case, result in zip(cases, results, strict=True):
+        values = [*case.given.values(), *(result[key] for key in keys)]
+        rows.append([shown(value) for value in values])
+    print_table([f">{name}" for name in (*cases[0].given, *keys)], rows)
+
+
+def _print_telemetry_results(results: Sequence[Mapping[str, Any]]) -> None:
+    """Print a row for each result: the time, the recorded and new locks, and every output that varies."""
+    # The columns are aligned by hand, because `print_table` is too slow for a whole lap of rows.
     columns = []
     for key in results[0]:
         cells = [printable(shown(result.get(key))) for result in results]
         if key in ("time", "recorded_lock", "lock") or len(set(cells)) > 1:
-            width = max(map(len, (key, *cells)))
+            width = max(len(cell) for cell in (key, *cells))
             columns.append([cell.rjust(width) for cell in (key, *cells)])
     click.echo("\n".join("  ".join(row) for row in zip(*columns, strict=True)))
-    if gaps := [
-        abs(row["lock"] - row["recorded_lock"]) for row in results if {"lock", "recorded_lock"} <= set(row)
-    ]:
+    with_locks = [result for result in results if "lock" in result and "recorded_lock" in result]
+    if with_locks:
+        gaps = [abs(result["lock"] - result["recorded_lock"]) for result in with_locks]
         click.echo(f"Difference from the recorded lock: mean {fmean(gaps):.4f}, maximum {max(gaps):.4f}")
 
 
 def probed_part(
     catalog: Catalog, part: str, preset: str | None, sets: Sequence[str], position: str | None
 ) -> tuple[ConfiguredPart, str | None]:
-    """The part as the flags configure it, and the position that they name."""
+    """Return the part with `preset` and the `--set` values applied, and the validated `position`, if any."""
     spec = catalog.part(part)
     if spec.slot in RACE_SLOTS:
         raise InputError(f"a {spec.slot} reads no signals; run it with `racer race --{spec.slot} {spec.id}`")
     if position is not None:
         position = position_named(position)
         check_fits(spec, position)
-    changes = (split_flag("--set", text, "PARAM=VALUE") for text in sets)
-    return configure_part(
-        spec, preset, {name.rpartition(".")[2]: typed_value(value) for name, value in changes}
-    ), position
+    params = {}
+    for text in sets:
+        name, value = split_flag("--set", text, "PARAM=VALUE")
+        # A prefix is ignored, so POSITION.PARAM works as it does in `racer race`.
+        params[name.rpartition(".")[2]] = typed_value(value)
+    return configure_part(spec, preset, params), position
 
 
 def held_signals(at: Sequence[str]) -> dict[str, float]:
-    """The signal values that `--at` gives."""
+    """Parse the `SIGNAL=VALUE` arguments of `--at`, and return the values by signal name."""
     pairs = (split_flag("--at", text, "SIGNAL=VALUE") for text in at)
     return {signal_named(name): parse_typed_number(value) for name, value in pairs}
 
 
-def _read_cases(path: Path, fixed: dict[str, float]) -> list[tuple[dict[str, float], Signals]]:
+def _read_cases(path: Path, fixed: dict[str, float]) -> list[_Case]:
+    """Read a CSV table of signals, and return a case for each row. `fixed` gives the signals it lacks."""
     table = parse_csv(read_text(path), path)
     if not table.header:
         raise InputError(
             "a header must name the signal of each column, such as throttle,steer", path, table.header_line
         )
-    rows = table.numbers(columns := table.numeric_columns())
+    columns = table.numeric_columns()
+    rows = table.numbers(columns)
     if len(rows) > MAX_ROWS:
         raise InputError(f"it has {len(rows)} rows, over the limit of {MAX_ROWS}", path)
-    cases, line = [], table.header_line
     try:
-        for name in (name for column, name in enumerate(table.header) if column not in columns):
-            if name in SIGNAL_NAMES or ("." in name and name.partition(".")[0] in POSITIONS):
-                raise InputError("this column holds no numbers", key=name)
-        names = [signal_named(table.header[column]) for column in columns]
-        if twice := next((name for name in names if names.count(name) > 1), None):
-            raise InputError(f"there are two columns for '{twice}'")
-        for row in rows:
-            line, given = row[0], fixed | dict(zip(names, row[1], strict=True))
-            cases.append((given, make_signals(given)))
+        names = _column_signals(table.header, columns)
     except InputError as error:
-        raise InputError(error.problem, path, line, error.key) from None
+        raise InputError(error.problem, path, table.header_line, error.key) from None
+    cases = []
+    for line, values in rows:
+        given = fixed | dict(zip(names, values, strict=True))
+        try:
+            cases.append(_Case(given, make_signals(given)))
+        except InputError as error:
+            raise InputError(error.problem, path, line, error.key) from None
     return cases
+
+
+def _column_signals(header: Sequence[str], numeric_columns: Sequence[int]) -> list[str]:
+    """Return the signal name of each numeric column. A text column is ignored, unless it names a signal."""
+    for column, name in enumerate(header):
+        is_channel = "." in name and name.partition(".")[0] in POSITIONS
+        if column not in numeric_columns and (name in SIGNAL_NAMES or is_channel):
+            raise InputError("this column holds no numbers", key=name)
+    names = [signal_named(header[column]) for column in numeric_columns]
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f"there are two columns for '{name}'")
+    return names

@@ -1,4 +1,4 @@
-"""The process's standard streams and signals, set up so that neither can lose a command's work."""
+"""Sets up signals and the standard streams so that a kill or a closed pipe cannot lose a command's work."""
 
 import errno
 import io
@@ -9,26 +9,27 @@ from types import FrameType
 from typing import Any, TextIO
 
 OUTPUT_FAILED = 1
+"""The exit status when a file or standard output could not be written."""
 
 
 class Terminated(KeyboardInterrupt):
-    """A request to stop, from SIGTERM or SIGHUP. Whatever Ctrl+C saves is saved."""
+    """Raised on SIGTERM or SIGHUP. It is a `KeyboardInterrupt`, so work is saved just as on Ctrl+C."""
 
     def __init__(self, number: int) -> None:
         self.exit_status = 128 + number
 
 
 def interrupted_status(interrupt: KeyboardInterrupt) -> int:
-    """The exit status that a shell expects after a signal."""
+    """Return the exit status that a shell expects after `interrupt`: 128 plus the signal's number."""
     return interrupt.exit_status if isinstance(interrupt, Terminated) else 128 + signal.SIGINT
 
 
 def stop_on_signals() -> None:
-    """Treat SIGTERM and SIGHUP as Ctrl+C, unless they are ignored, as under nohup."""
+    """Treat SIGTERM and SIGHUP as Ctrl+C, unless the process ignores them, as it does under nohup."""
     numbers = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 
     def stop(number: int, frame: FrameType | None) -> None:
-        # A closing terminal sends more than one, and the next would break off the saving.
+        # A closing terminal sends several signals, and a second one would interrupt the saving.
         for each in numbers:
             signal.signal(each, signal.SIG_IGN)
         raise Terminated(number)
@@ -39,7 +40,7 @@ def stop_on_signals() -> None:
 
 
 class NonRaisingOutput(io.RawIOBase):
-    """The bytes of a standard stream. A write that fails is dropped, and its `error` is kept for the end."""
+    """Wraps a standard stream, and discards any write that fails. `error` is the first failure, if any."""
 
     def __init__(self, stream: TextIO | None) -> None:
         self._stream = stream
@@ -58,25 +59,32 @@ class NonRaisingOutput(io.RawIOBase):
         try:
             if self._stream is None:
                 raise OSError(errno.EBADF, "it is closed")
-            return int(getattr(self._stream.buffer, "raw", self._stream.buffer).write(data) or 0)
+            unbuffered = getattr(self._stream.buffer, "raw", self._stream.buffer)
+            return int(unbuffered.write(data) or 0)
         except OSError as error:
-            self.error = self.error or error
+            if self.error is None:
+                self.error = error
             return len(data)
 
 
 def make_output_safe() -> NonRaisingOutput:
-    """Make standard output and error escape what their encoding lacks, and never raise. Returns the first."""
-    outputs = []
-    for name in ("stdout", "stderr"):
-        stream = getattr(sys, name)
-        outputs.append(raw := NonRaisingOutput(stream))
-        encoding = getattr(stream, "encoding", "utf-8")
-        setattr(sys, name, io.TextIOWrapper(io.BufferedWriter(raw), encoding, "backslashreplace", None, True))
-    return outputs[0]
+    """Replace standard output and error with streams that never raise, and return standard output's wrapper.
+
+    The new streams write a character that their encoding lacks as a backslash escape.
+    """
+    output = NonRaisingOutput(sys.stdout)
+    sys.stdout = _text_stream(output, like=sys.stdout)
+    sys.stderr = _text_stream(NonRaisingOutput(sys.stderr), like=sys.stderr)
+    return output
+
+
+def _text_stream(raw: NonRaisingOutput, like: TextIO | None) -> TextIO:
+    encoding = getattr(like, "encoding", "utf-8")
+    return io.TextIOWrapper(io.BufferedWriter(raw), encoding, errors="backslashreplace", line_buffering=True)
 
 
 def report_output_failure(output: NonRaisingOutput) -> int:
-    """Say if standard output was lost, and return an exit status. A reader that has left is no failure."""
+    """Report any failure to write standard output, and return an exit status. A broken pipe is ignored."""
     sys.stdout.flush()
     if output.error is None or output.error.errno == errno.EPIPE:
         return os.EX_OK

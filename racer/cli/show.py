@@ -1,5 +1,6 @@
 """`racer show`: prints a part's declaration."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,7 @@ from racer.catalog.param_validation import plain
 from racer.cli.common_flags import json_option, plugins_option
 from racer.cli.output_paths import GuardedCommand
 from racer.cli.plugin_loading import using_catalog
-from racer.cli.printing import print_json, print_table, shown
-from racer.files.errors import printable
+from racer.cli.printing import print_json, print_lines, print_table, shown
 
 
 @click.command("show", cls=GuardedCommand)
@@ -25,70 +25,86 @@ def command(part: str, plugins: tuple[Path, ...], as_json: bool) -> None:
     with using_catalog(plugins) as catalog:
         spec = catalog.part(part)
     if as_json:
-        print_json(_describe(spec))
+        print_json(_as_json(spec))
         return
-    click.echo(printable(f"{spec.id} ({spec.slot}; fits {', '.join(spec.fits)})"))
-    click.echo(printable(spec.description))
-    click.echo(printable(f"Declared in {spec.source or 'a hook'}"))
-    sections: dict[tuple[str, ...], list[tuple[str, ...]]] = {
-        ("Parameter", "Label", "Default", "Range", "Meaning"): [
-            (name, _label(name, param), shown_value(param.default), allowed(param), meaning(param))
-            for name, param in spec.params.items()
-        ],
-        ("Preset", "Values"): [
-            (name, ", ".join(f"{key} = {shown_value(value)}" for key, value in values.items()))
-            for name, values in spec.presets.items()
-        ],
-        ("Channel", "Range", "Meaning"): [
-            (name, "off or on" if c.flag else f"{c.min:g} to {c.max:g} {c.unit}", c.help + _warnings(c))
-            for name, c in spec.channels.items()
-        ],
-    }
-    for columns, rows in sections.items():
-        if rows:
-            click.echo()
-            print_table(columns, rows)
+    print_lines(
+        f"{spec.id} ({spec.slot}; fits {', '.join(spec.fits)})",
+        spec.description,
+        f"Declared in {spec.source or 'a hook'}",
+    )
+    params = [
+        (name, _label(name, param), shown_value(param.default), allowed(param), meaning(param))
+        for name, param in spec.params.items()
+    ]
+    _print_section(("Parameter", "Label", "Default", "Range", "Meaning"), params)
+    _print_section(("Preset", "Values"), [_preset_row(name, values) for name, values in spec.presets.items()])
+    channels = [_channel_row(name, channel) for name, channel in spec.channels.items()]
+    _print_section(("Channel", "Range", "Meaning"), channels)
+
+
+def _print_section(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    if rows:
+        click.echo()
+        print_table(columns, rows)
 
 
 def shown_value(value: Value) -> str:
-    """A parameter's value as a person would type it."""
+    """Format a parameter's value as a person would type it."""
     return value.name if isinstance(value, DataFile) else shown(plain(value))
 
 
 def allowed(param: ParamSpec) -> str:
-    """A parameter's range or choices, as text."""
+    """Describe the values that a parameter accepts: its range, its choices or its kind."""
     if param.kind in ("text", "file"):
         return param.kind
     if param.kind in ("switch", "choice"):
         return ", ".join(param.choices or ("true", "false"))
-    return f"{param.min:g} to {param.max:g}" + ("" if param.kind == "number" else f" ({param.kind})")
+    limits = f"{param.min:g} to {param.max:g}"
+    return limits if param.kind == "number" else f"{limits} ({param.kind})"
 
 
 def meaning(param: ParamSpec) -> str:
-    """A parameter's help, and how it may be changed."""
-    labels = f" Shown as {', '.join(param.value_labels)}." if param.value_labels else ""
-    return (
-        param.help + labels + ("" if param.live else " Needs a restart.") + (" A dial." if param.dial else "")
-    )
+    """Return a parameter's help text, followed by notes on how the parameter is shown and changed."""
+    text = param.help
+    if param.value_labels:
+        text += f" Shown as {', '.join(param.value_labels)}."
+    if not param.live:
+        text += " Needs a restart."
+    if param.dial:
+        text += " A dial."
+    return text
 
 
 def _label(name: str, param: ParamSpec) -> str:
-    return ", ".join(filter(None, (param_label(name, param), param_unit(name, param))))
+    return ", ".join(text for text in (param_label(name, param), param_unit(name, param)) if text)
 
 
-def _warnings(channel: ChannelSpec) -> str:
-    levels = {"above": channel.warn_above, "below": channel.warn_below}
-    return "".join(f" Warns {side} {level:g}." for side, level in levels.items() if level is not None)
+def _preset_row(name: str, values: Mapping[str, Value]) -> tuple[str, str]:
+    return name, ", ".join(f"{key} = {shown_value(value)}" for key, value in values.items())
 
 
-def _describe(spec: PartSpec) -> dict[str, Any]:
+def _channel_row(name: str, channel: ChannelSpec) -> tuple[str, str, str]:
+    limits = "off or on" if channel.flag else f"{channel.min:g} to {channel.max:g} {channel.unit}"
+    text = channel.help
+    if channel.warn_above is not None:
+        text += f" Warns above {channel.warn_above:g}."
+    if channel.warn_below is not None:
+        text += f" Warns below {channel.warn_below:g}."
+    return name, limits, text
+
+
+def _as_json(spec: PartSpec) -> dict[str, Any]:
+    params = {name: asdict(param) | {"default": plain(param.default)} for name, param in spec.params.items()}
+    presets = {}
+    for name, values in spec.presets.items():
+        presets[name] = {key: plain(value) for key, value in values.items()}
     return {
         "id": spec.id,
         "slot": spec.slot,
         "positions": list(spec.fits),
         "description": spec.description,
         "source": str(spec.source or ""),
-        "params": {name: asdict(p) | {"default": plain(p.default)} for name, p in spec.params.items()},
-        "presets": {name: {k: plain(v) for k, v in values.items()} for name, values in spec.presets.items()},
+        "params": params,
+        "presets": presets,
         "channels": {name: asdict(channel) for name, channel in spec.channels.items()},
     }

@@ -33,7 +33,7 @@ HEADLESS_FRAME_S = 1 / 30
 TICK_BUDGET_S = 0.05
 """Maximum real time that a window spends on ticks in one frame, in seconds."""
 MEASURING_BUDGET_S = 0.4
-"""Maximum real time that a window gives a car's parts while the AI measures the car, in seconds."""
+"""Maximum real time that one part may take while the AI measures a car in a window, in seconds."""
 
 
 @dataclass(frozen=True)

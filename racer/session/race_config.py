@@ -51,7 +51,7 @@ class RaceConfig:
     paint: Mapping[str, str] = field(default_factory=dict)
     """The player's livery, as in `Entry`."""
     fixed_setups: Sequence[TomlDocument] = ()
-    """Setups that are applied before `setups` and cannot be removed. Regulations treat the result as stock."""
+    """Setups applied before `setups`, which cannot be removed. Regulations treat the result as stock."""
     rival_setups: Sequence[TomlDocument] = ()
     """One setup for each opponent, indexed by the opponent's number. If empty, opponents drive stock cars."""
     start_speed: float = 0.0

@@ -45,7 +45,7 @@ def test_by_default_it_goes_in_the_users_folder_and_never_overwrites(home):
     assert "already exists" in refused("new-plugin", "Mine")
     assert "already taken" in refused("new-plugin", "mine", "--dir", home / "elsewhere")
     for name in ("../up", "9lives", "con", "a b"):
-        assert "will not do" in refused("new-plugin", name)
+        assert "is not a valid name" in refused("new-plugin", name)
     assert [path.name for path in (home / "plugins").iterdir()] == ["mine"]
 
 

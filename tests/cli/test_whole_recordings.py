@@ -75,7 +75,7 @@ def test_a_replay_that_does_not_fit_keeps_its_start(tmp_path):
 def test_a_screenshot_that_does_not_fit_gives_one_warning(tmp_path):
     done = run_with_file_limit(100_000, ["--at=0", "--screenshot=s.png"], tmp_path)
     assert done.returncode == 1
-    assert done.stderr.splitlines() == ["racer: warning: s.png: cannot write it: File too large"]
+    assert done.stderr.splitlines() == ["racer: warning: s.png: cannot write it: File too large."]
     assert not list(tmp_path.glob("*.png"))
 
 

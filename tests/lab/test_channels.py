@@ -66,7 +66,7 @@ def test_sweep_and_tune_go_by_a_channel_in_the_direction_of_the_goal(plugin):
         ("--metric=center.haet", "unknown channel 'center.haet'; did you mean 'center.heat'?"),
         ("--metric=center.heat:top", "unknown statistic 'top'; choose from last, max, mean, min"),
         ("--metric=distance_mm", "did you mean 'distance_m'?"),
-        ("--channel=center.heat", "give --plot too"),
+        ("--channel=center.heat", "it needs --plot"),
     ],
 )
 def test_a_mistake_is_explained(plugin, flag, words):

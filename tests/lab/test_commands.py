@@ -221,7 +221,7 @@ def test_without_the_extra_it_says_what_to_install(monkeypatch, library, command
         ("sweep launch center.min_lock=0.5,7", "outside the range"),
         ("sweep launch center.min_lock car.mass_kg --steps 200", "over the limit"),
         ("tune launch --metric front_torque_pct", "give --goal"),
-        ("tune --car hover --vary gearing", "nothing to turn"),
+        ("tune --car hover --vary gearing", "nothing to tune"),
         ("dyno --car hover", "no engine"),
         ("dyno --pedals 50", "from 0 to 1"),
         ("map open -x pedal -y brake", "the same signal"),

@@ -13,11 +13,12 @@ class _Lab(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        return super().resolve_command(ctx, [match_name("lab command", args[0], self.commands), *args[1:]])
+        name = match_name("lab command", args[0], self.commands)
+        return super().resolve_command(ctx, [name, *args[1:]])
 
 
 command = _Lab(
     "lab",
-    [each.command for each in (run, compare, sweep, tune, dyno, map)],
+    [module.command for module in (run, compare, sweep, tune, dyno, map)],
     help="Measure what a part does, compare setups, and search for a better one.",
 )

@@ -1,5 +1,6 @@
 """`racer lab dyno`: prints or plots torque against revs."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -13,16 +14,19 @@ from racer.cli.printing import print_json, print_table, print_written
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
 from racer.files.output_failures import failing_alone
-from racer.lab.dyno import engine_runs, motor_runs
+from racer.lab.dyno import DynoRun, engine_runs, motor_runs
 
-MAX_PEDALS, MAX_VARIANTS = 11, 8
-ROWS_APART = 4
+MAX_PEDALS = 11
+MAX_VARIANTS = 8
+PRINT_EVERY = 4
+"""The printed table has one row for this many measured points."""
 
 
-def _pedals(text: str) -> list[float]:
+def _parse_pedals(text: str) -> list[float]:
     problem = f"expected up to {MAX_PEDALS} positions from 0 to 1, such as 0.25,0.5,1, not {quote(text)}"
+    separator = ";" if ";" in text else ","
     try:
-        pedals = list(dict.fromkeys(map(parse_number, text.split(";" if ";" in text else ","))))
+        pedals = list(dict.fromkeys(parse_number(piece) for piece in text.split(separator)))
     except InputError:
         pedals = []
     if not 0 < len(pedals) <= MAX_PEDALS or not all(0 <= pedal <= 1 for pedal in pedals):
@@ -33,47 +37,56 @@ def _pedals(text: str) -> list[float]:
 @click.command("dyno", cls=GuardedCommand)
 @click.argument("variants", nargs=-1, metavar="[VARIANT]...")
 @car_options
-@click.option("--pedals", default="0.25,0.5,0.75,1", show_default=True, help="The positions to hold.")
 @click.option(
-    "--motors", is_flag=True, help="Measure the motors, at the wheels. It is the default with no engine."
+    "--pedals", default="0.25,0.5,0.75,1", show_default=True, help="The pedal positions to measure at."
+)
+@click.option(
+    "--motors", is_flag=True, help="Measure the motors, at the wheels. The default for a car with no engine."
 )
 @output_options
 def command(
     variants: tuple[str, ...], pedals: str, motors: bool, plot: Path | None, as_json: bool, **flags: Any
 ) -> None:
-    """Settled torque against revs, at several pedal positions. Variants are as for `compare`.
+    """Measure steady torque against revs, at several pedal positions. Variants are as for `compare`.
 
     \b
     racer lab dyno airflow linear airflow:aggressive --plot maps.png
     """
-    positions = _pedals(pedals)
+    positions = _parse_pedals(pedals)
     if len(variants) > MAX_VARIANTS:
-        raise InputError(f"up to {MAX_VARIANTS} can be overlaid")
+        raise InputError(f"up to {MAX_VARIANTS} variants can be compared")
     with using_test_car(flags) as test_car:
         test_cars = [test_car.variant(text) for text in dict.fromkeys(variants)] or [test_car]
         spec = test_car.resolve_spec("tarmac")
         motors = motors or (spec.has_motor and "engine" not in spec.parts)
-        found = [(motor_runs if motors else engine_runs)(each, positions) for each in test_cars]
-        title = f"Dyno: {spec.name}" + ", its motors at the wheels" * motors
-    every = [run for own in found for run in own]
+        measure = motor_runs if motors else engine_runs
+        runs_by_variant = [measure(variant, positions) for variant in test_cars]
+    all_runs = [run for runs in runs_by_variant for run in runs]
     if plot:
         from racer.lab.plots import plot_dyno
 
+        title = f"Dyno: {spec.name}"
+        if motors:
+            title += ", its motors at the wheels"
         with failing_alone():
-            plot_dyno(plot, title, every)
+            plot_dyno(plot, title, all_runs)
     if as_json:
-        print_json({"pulls": [asdict(run) | {"power_kw": run.power_kw} for run in every]})
+        print_json({"pulls": [asdict(run) | {"power_kw": run.power_kw} for run in all_runs]})
         return
-    for own in found:
-        top = max(own, key=lambda run: run.pedal)
-        nm, kw = (max(zip(values, top.rpm, strict=True)) for values in (top.torque_nm, top.power_kw))
-        heading = (
-            f"{top.label}: Nm{' at the wheels' * motors} by pedal. Most: {nm[0]:.0f} Nm at {nm[1]:.0f} rpm"
-        )
-        heading += f", {kw[0]:.0f} kW at {kw[1]:.0f}"
-        rows = (
-            [f"{top.rpm[n]:.0f}", *(f"{run.torque_nm[n]:.0f}" for run in own)]
-            for n in range(0, len(top.rpm), ROWS_APART)
-        )
-        print_table((">rpm", *(f">{100 * run.pedal:g}%" for run in own)), rows, heading)
+    for runs in runs_by_variant:
+        _print_runs(runs, "Nm at the wheels" if motors else "Nm")
     print_written(plot)
+
+
+def _print_runs(runs: Sequence[DynoRun], unit: str) -> None:
+    """Print one variant's torque against revs, with a column for each pedal position."""
+    top = max(runs, key=lambda run: run.pedal)
+    peak_nm, peak_nm_rpm = max(zip(top.torque_nm, top.rpm, strict=True))
+    peak_kw, peak_kw_rpm = max(zip(top.power_kw, top.rpm, strict=True))
+    peaks = f"{peak_nm:.0f} Nm at {peak_nm_rpm:.0f} rpm, {peak_kw:.0f} kW at {peak_kw_rpm:.0f}"
+    rows = []
+    for index in range(0, len(top.rpm), PRINT_EVERY):
+        torques = [f"{run.torque_nm[index]:.0f}" for run in runs]
+        rows.append([f"{top.rpm[index]:.0f}", *torques])
+    columns = [">rpm", *(f">{100 * run.pedal:g}%" for run in runs)]
+    print_table(columns, rows, f"{top.label}: {unit} by pedal. Most: {peaks}")

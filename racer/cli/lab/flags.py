@@ -35,59 +35,75 @@ def _checked_plot(context: click.Context, option: click.Parameter, path: Path | 
 
 output_options = option_group(
     click.option(
-        "--plot", type=OUTPUT, metavar="F.png", callback=_checked_plot, help="Draw it. SVG and PDF work too."
+        "--plot",
+        type=OUTPUT,
+        metavar="F.png",
+        callback=_checked_plot,
+        help="Plot the result. SVG and PDF work too.",
     ),
     plugins_option,
     json_option,
 )
 experiment_options = option_group(
     car_options,
-    click.option("--surface", metavar="NAME", help="By default tarmac, or for a lap the level's own."),
-    click.option("--speed", "--speed-kmh", "speed_kmh", type=float, metavar="KMH", help="At the start."),
+    click.option(
+        "--surface", metavar="NAME", help="The ground. By default tarmac, or for a lap the level's own."
+    ),
+    click.option(
+        "--speed", "--speed-kmh", "speed_kmh", type=float, metavar="KMH", help="The starting speed."
+    ),
     click.option("--pedal", type=float, metavar="-1..1", help="Throttle, or below 0 the brake."),
     click.option(
-        "--steer", "--steer-deg", "steer_deg", type=float, metavar="DEG", help="Of the road wheels."
+        "--steer", "--steer-deg", "steer_deg", type=float, metavar="DEG", help="The angle of the road wheels."
     ),
-    click.option("--radius", "--radius-m", "radius_m", type=float, metavar="M", help="Of the circle."),
-    click.option("--low-surface", metavar="NAME", help="Under the left wheels."),
-    click.option("--assists", metavar="|".join(presets()), help="By default the test driver has none."),
-    click.option("--level", metavar="ID|FILE", help="For a lap."),
-    click.option("--reverse", is_flag=True, default=None, help="For a lap: the level backwards."),
+    click.option(
+        "--radius", "--radius-m", "radius_m", type=float, metavar="M", help="The radius of the circle."
+    ),
+    click.option("--low-surface", metavar="NAME", help="The surface under the left wheels."),
+    click.option(
+        "--assists", metavar="|".join(presets()), help="The test driver's assists. By default, none."
+    ),
+    click.option("--level", metavar="ID|FILE", help="For a lap: the level."),
+    click.option("--reverse", is_flag=True, default=None, help="For a lap: drive the level backwards."),
     click.option(
         "--driver",
         metavar="|".join([*DRIVERS, "ID"]),
-        help="For a lap. ID is a plugin's driver. By default, rally.",
+        help="For a lap: who drives. ID is a plugin's driver. By default, rally.",
     ),
     click.option(
         "--mode", metavar="ID[:PRESET]", help="For a lap: a plugin's game mode, whose score is a metric."
     ),
     click.option(
-        "--seed", type=click.IntRange(0, 10**9), help="0 is exact. Others vary the grip, speed and driver."
+        "--seed",
+        type=click.IntRange(0, 10**9),
+        help="Seed 0 is exact. Other seeds vary the grip, speed and driver.",
     ),
 )
 jobs_option = click.option(
-    "--jobs", type=click.IntRange(1, 256), help="Processes. By default, one for each core."
+    "--jobs", type=click.IntRange(1, 256), help="The number of processes. By default, one for each core."
 )
 seeds_option = click.option(
-    "--seeds", type=click.IntRange(1, 200), help="Run on this many, and give the spread."
+    "--seeds", type=click.IntRange(1, 200), help="Run on this many seeds, and report the spread."
 )
 
 
 @contextmanager
 def using_test_car(flags: dict[str, Any]) -> Iterator[CarUnderTest]:
-    """A context that gives the car that the flags ask for, and keeps plugins' prints out of the output."""
+    """Yield the car that a command's `flags` choose. Meanwhile, standard output goes to standard error."""
     with plugins_muted():
         catalog_of.cache_clear()
         plugins = tuple(path.resolve() for path in flags["plugins"])
         catalog = catalog_of(plugins, False)
         warn(catalog.faults)
         car, setups = chosen_car(catalog, flags["car"], flags["setup"], flags["fits"], flags["sets"])
-        changes = [*filter(None, [flags["setup"]]), *flags["fits"], *flags["sets"]]
-        yield CarUnderTest(car, tuple(setups), " + ".join(changes) or "stock", plugins)
+        changes = [flags["setup"]] if flags["setup"] else []
+        changes += [*flags["fits"], *flags["sets"]]
+        label = " + ".join(changes) or "stock"
+        yield CarUnderTest(car, tuple(setups), label, plugins)
 
 
 def experiment_of(name: str, test_car: CarUnderTest, flags: dict[str, Any]) -> Experiment:
-    """The experiment for a manoeuvre, under the conditions that the flags give."""
+    """Return an experiment that drives the manoeuvre `name` under the conditions in a command's `flags`."""
     try:
         return Experiment.of(name, test_car, {key: flags[key] for key in Conditions.model_fields})
     except InputError as error:

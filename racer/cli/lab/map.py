@@ -11,32 +11,44 @@ from racer.cli.printing import print_json, print_table, print_written
 from racer.cli.probe import held_signals, probed_part
 from racer.files.errors import InputError
 from racer.files.output_failures import failing_alone
-from racer.lab.part_map import Axis, part_map
+from racer.lab.part_map import Axis, PartMap, part_map
 
 MAX_PARTS = 4
 MAX_PRINTED = 11
+"""Maximum number of rows, and of columns, in a printed map."""
 
 
 @click.command("map", cls=GuardedCommand)
 @click.argument("parts", nargs=-1, required=True, metavar="PART[:PRESET]...")
-@click.option("--x", "-x", default="steer", show_default=True, metavar="SIGNAL[=LOW:HIGH]", help="Across.")
+@click.option(
+    "--x",
+    "-x",
+    default="steer",
+    show_default=True,
+    metavar="SIGNAL[=LOW:HIGH]",
+    help="The signal on the horizontal axis.",
+)
 @click.option(
     "--y",
     "-y",
     default="pedal",
     show_default=True,
     metavar="SIGNAL[=LOW:HIGH]",
-    help="Up. pedal is brake and throttle.",
+    help="The signal on the vertical axis. pedal combines brake and throttle.",
 )
 @click.option(
-    "--output", metavar="NAME", help="A field of its command, or one of its channels. By default, lock."
+    "--output",
+    metavar="NAME",
+    help="A field of the part's command, or one of its channels. By default, lock.",
 )
 @click.option("--at", multiple=True, metavar="SIGNAL=VALUE", help="Hold another signal. The rest are 0.")
 @click.option("--set", "sets", multiple=True, metavar="PARAM=VALUE", help="Change a parameter.")
 @click.option(
-    "--position", metavar="POSITION", help="Where it is fitted. A differential's default is center."
+    "--position", metavar="POSITION", help="Where the part is fitted. A differential's default is center."
 )
-@click.option("--steps", type=click.IntRange(2, 101), default=41, show_default=True, help="Along each side.")
+@click.option(
+    "--steps", type=click.IntRange(2, 101), default=41, show_default=True, help="Points along each axis."
+)
 @output_options
 def command(
     parts: tuple[str, ...],
@@ -51,7 +63,7 @@ def command(
     plugins: tuple[Path, ...],
     as_json: bool,
 ) -> None:
-    """A part's lock, or any other output, over two signals.
+    """Map a part's lock, or any other output, over two signals.
 
     \b
     racer lab map wrc_active --at speed_kmh=60 --plot lock.png
@@ -59,30 +71,38 @@ def command(
     """
     if len(parts) > MAX_PARTS:
         raise InputError(f"up to {MAX_PARTS} parts can be mapped together")
-    axes, held, maps = (Axis.parse(x, steps), Axis.parse(y, steps)), held_signals(at), []
+    x_axis = Axis.parse(x, steps)
+    y_axis = Axis.parse(y, steps)
+    held = held_signals(at)
+    maps = []
     with using_catalog(plugins) as catalog:
-        for name, _, preset in (text.partition(":") for text in parts):
+        for text in parts:
+            name, _, preset = text.partition(":")
             configured, fitted_at = probed_part(catalog, name, preset or None, sets, position)
-            maps.append(part_map(configured, fitted_at, *axes, held, output))
+            maps.append(part_map(configured, fitted_at, x_axis, y_axis, held, output))
+            # The first part chooses the default output for all the others.
             output = maps[0].output
-    holding = "".join(f", {name} {value:g}" for name, value in held.items())
+    held_text = "".join(f", {name} {value:g}" for name, value in held.items())
     if plot:
         from racer.lab.plots import plot_maps
 
         with failing_alone():
-            plot_maps(plot, f"{maps[0].output} over {axes[0].name} and {axes[1].name}{holding}", maps)
+            plot_maps(plot, f"{output} over {x_axis.name} and {y_axis.name}{held_text}", maps)
     if as_json:
-        sides = {side: axis._asdict() for side, axis in zip("xy", axes, strict=True)}
-        print_json(
-            {**sides, "output": maps[0].output, "maps": [{"part": m.label, "values": m.values} for m in maps]}
-        )
+        grids = [{"part": grid.label, "values": grid.values} for grid in maps]
+        print_json({"x": x_axis._asdict(), "y": y_axis._asdict(), "output": output, "maps": grids})
         return
-    picked = sorted({round(n * (steps - 1) / (MAX_PRINTED - 1)) for n in range(MAX_PRINTED)})
-    for each in maps:
-        rows = (
-            [f"{each.y.values[row]:.4g}", *(f"{each.values[row][n]:.3g}" for n in picked)]
-            for row in reversed(picked)
-        )
-        title = f"{each.label}: {each.output}, with {each.x.name} across{holding}"
-        print_table((f">{each.y.name}", *(f">{each.x.values[n]:.4g}" for n in picked)), rows, title)
+    for grid in maps:
+        _print_map(grid, steps, held_text)
     print_written(plot)
+
+
+def _print_map(grid: PartMap, steps: int, title_suffix: str) -> None:
+    """Print evenly spaced rows and columns of a map that has `steps` points along each axis."""
+    indexes = sorted({round(n * (steps - 1) / (MAX_PRINTED - 1)) for n in range(MAX_PRINTED)})
+    columns = [f">{grid.y.name}", *(f">{grid.x.values[column]:.4g}" for column in indexes)]
+    rows = []
+    for row in reversed(indexes):
+        cells = [f"{grid.values[row][column]:.3g}" for column in indexes]
+        rows.append([f"{grid.y.values[row]:.4g}", *cells])
+    print_table(columns, rows, f"{grid.label}: {grid.output}, with {grid.x.name} across{title_suffix}")

@@ -16,23 +16,31 @@ MAX_CHARTS = 6
 _CHANNEL_FORM = f"CHANNEL[:{'|'.join(STATISTICS)}]"
 
 goal_options = option_group(
-    click.option("--metric", metavar="NAME", help=f"By default, the manoeuvre's first. Or {_CHANNEL_FORM}."),
+    click.option(
+        "--metric",
+        metavar="NAME",
+        help=f"A metric, or {_CHANNEL_FORM}. By default, the manoeuvre's first metric.",
+    ),
     click.option(
         "--goal",
         type=click.Choice(("less", "more"), case_sensitive=False),
-        help="By default, the metric's own.",
+        help="Whether less or more is better. By default, the metric decides.",
     ),
 )
 channel_options = option_group(
     click.option("--metric", "metrics", multiple=True, metavar="NAME", help=f"Also report {_CHANNEL_FORM}."),
     click.option(
-        "--channel", "channels", multiple=True, metavar="NAME", help="Plot this, in place of the usual ones."
+        "--channel",
+        "channels",
+        multiple=True,
+        metavar="NAME",
+        help="Plot this channel instead of the usual ones.",
     ),
 )
 
 
 class ChosenChannels(NamedTuple):
-    """The metrics of channels that `--metric` adds, and the channels that `--channel` plots."""
+    """The channel metrics that `--metric` adds to a report, and the channels that `--channel` plots."""
 
     metrics: list[Metric]
     plotted: ChannelUnits
@@ -42,28 +50,36 @@ def chosen_channels(
     metrics: Sequence[str],
     channels: Sequence[str],
     plot: Path | None,
-    own: Sequence[Metric],
-    offers: Sequence[Callable[[], ChannelUnits]],
+    own_metrics: Sequence[Metric],
+    channel_sources: Sequence[Callable[[], ChannelUnits]],
 ) -> ChosenChannels:
-    """What `channel_options` ask for. Each of `offers` gives one variant's channels, and any may have one."""
+    """Look up the values of `--metric` and `--channel`. An unknown name raises `InputError`.
+
+    `own_metrics` are the manoeuvre's metrics. Each function in `channel_sources` returns the channels of one
+    variant or file. A channel is accepted if any of the sources has it.
+    """
     if channels and not plot:
-        raise InputError("it chooses what is plotted, so give --plot too", key="--channel")
+        raise InputError("it needs --plot", key="--channel")
     if len(channels) > MAX_CHARTS:
-        raise InputError(f"up to {MAX_CHARTS} fit in a plot", key="--channel")
+        raise InputError(f"up to {MAX_CHARTS} channels fit in a plot", key="--channel")
     if not metrics and not channels:
         return ChosenChannels([], {})
-    known = {name: unit for offer in offers for name, unit in offer().items()}
-    found = dict.fromkeys(metric_named(text, own, known) for text in metrics)
-    plotted = (channel_named(name, known) for name in channels)
-    return ChosenChannels(
-        [metric for metric in found if metric.channel], {name: known[name] for name in plotted}
-    )
+    units: dict[str, str] = {}
+    for source in channel_sources:
+        units.update(source())
+    unique_metrics = dict.fromkeys(metric_named(text, own_metrics, units) for text in metrics)
+    channel_metrics = [metric for metric in unique_metrics if metric.channel]
+    plotted = [channel_named(name, units) for name in channels]
+    return ChosenChannels(channel_metrics, {name: units[name] for name in plotted})
 
 
 def chosen_goal(
     experiment: Experiment, name: str | None, goal: Literal["less", "more"] | None
 ) -> tuple[Experiment, Metric]:
-    """The metric that `goal_options` ask for, and a copy of the experiment that reports it."""
+    """Return a copy of `experiment` that reports the metric `name`, and that metric.
+
+    `name` defaults to the manoeuvre's first metric. `goal` overrides whether less or more is better.
+    """
     own = experiment.own_metrics
     metric = own[0] if name is None else metric_named(name, own, experiment.channels())
     metric = metric._replace(better=goal or metric.better)

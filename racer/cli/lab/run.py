@@ -39,7 +39,7 @@ def command(
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Drive one manoeuvre, and print its figures."""
+    """Drive one manoeuvre, and print its metrics."""
     with using_test_car(flags) as test_car:
         experiment = experiment_of(manoeuvre, test_car, flags)
         chosen = chosen_channels(metrics, channels, plot, experiment.metrics, [experiment.channels])
@@ -57,10 +57,12 @@ def command(
         with failing_alone():
             plot_comparison(plot, Comparison(experiment.title, (), [column]), chosen.plotted)
     if as_json:
-        print_json(
-            experiment_json(experiment) | {"metrics": run.metrics, "faults": [asdict(f) for f in run.faults]}
-        )
+        faults = [asdict(fault) for fault in run.faults]
+        print_json(experiment_json(experiment) | {"metrics": run.metrics, "faults": faults})
         return
-    rows = ((m.label, format_value(run.metrics[m.name]), m.unit, m.name) for m in experiment.metrics)
+    rows = [
+        (metric.label, format_value(run.metrics[metric.name]), metric.unit, metric.name)
+        for metric in experiment.metrics
+    ]
     print_table(("Metric", ">Value", "Unit", "Name"), rows, experiment.title)
     print_written(telemetry, plot)

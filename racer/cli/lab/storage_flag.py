@@ -19,10 +19,13 @@ from racer.lab.tunables import Tunable, setup_for
 
 
 def study_name(experiment: Experiment, tunables: Sequence[Tunable], metric: Metric) -> str:
-    """Return a name that changes with anything that could change a trial's score, but not with a path."""
+    """Return the search's name in the storage.
+
+    The name changes with anything that could change a trial's score, but not with a file's path.
+    """
     spec = experiment.resolve_spec()
     cars = [car_fingerprint(spec)]
-    # A search among kinds of tyre also depends on the figures of those that are not fitted at the start.
+    # A search among kinds of tyre also depends on the tyres that are not fitted at the start.
     for tunable in tunables:
         if tunable.name == "car.tyres":
             for kind in tunable.choices:
@@ -32,7 +35,10 @@ def study_name(experiment: Experiment, tunables: Sequence[Tunable], metric: Metr
 
 
 def _format1_name(experiment: Experiment, tunables: Sequence[Tunable], metric: Metric) -> str | None:
-    """Return the name that format 1 gave this search, unless it depends on a user's code or tyres."""
+    """Return this search's name in a format 1 storage, or None if such a search cannot be continued.
+
+    It cannot be continued if the handling has changed, or if it depends on a user's code or tyres.
+    """
     spec = experiment.resolve_spec()
     sources = [part.spec.source for part in spec.parts.values()]
     for tunable in tunables:
@@ -63,7 +69,10 @@ def open_search(
     metric: Metric,
     outputs: Mapping[str, Path | None],
 ) -> StoredSearch:
-    """Start or join the search in a storage, and say which. `outputs` has the command's files, by flag."""
+    """Start or continue the search in the storage that `text` names, and say which on standard error.
+
+    `outputs` maps each output flag to its file. None of these files may be the storage.
+    """
     location = StorageLocation(text)
     for flag, path in outputs.items():
         if path and location.file and is_same_file(path, location.file):
@@ -72,8 +81,8 @@ def open_search(
     search = StoredSearch(
         location, name, metric.better == "less", _format1_name(experiment, tunables, metric)
     )
-    news = f"{'starting' if search.is_new else 'continuing'} the search {search.name}"
+    message = f"{'starting' if search.is_new else 'continuing'} the search {search.name}"
     if search.is_new and search.other_studies:
-        news += f". The storage has {search.other_studies} with other settings, whose trials are not used"
-    click.echo(printable(f"racer: {news}."), err=True)
+        message += f". The storage has {search.other_studies} with other settings, whose trials are not used"
+    click.echo(printable(f"racer: {message}."), err=True)
     return search

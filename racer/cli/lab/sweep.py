@@ -15,15 +15,15 @@ from racer.cli.lab.flags import (
     seeds_option,
     using_test_car,
 )
-from racer.cli.lab.json_output import experiment_json, stats_json
+from racer.cli.lab.json_output import experiment_json, metrics_json
 from racer.cli.lab.metric_flags import chosen_goal, goal_options
-from racer.cli.lab.number_format import format_stats
-from racer.cli.lab.progress import progress
+from racer.cli.lab.number_format import format_mean, format_stats
+from racer.cli.lab.progress import counted_progress
 from racer.cli.lab.terminal_tables import print_wide_table
 from racer.cli.output_paths import OUTPUT, GuardedCommand
-from racer.cli.printing import print_json, print_written, shown, warn
+from racer.cli.printing import print_json, print_lines, print_written, shown, warn
 from racer.cli.process_setup import interrupted_status
-from racer.files.errors import InputError, printable
+from racer.files.errors import InputError
 from racer.files.output_failures import failing_alone
 from racer.lab.comparison import seeds_from
 from racer.lab.manoeuvres.base import Metric
@@ -37,7 +37,9 @@ from racer.session.telemetry_csv import write_table
 @click.argument("manoeuvre")
 @click.argument("names", nargs=-1, required=True, metavar="PARAM [PARAM]")
 @experiment_options
-@click.option("--steps", type=click.IntRange(2, 200), default=9, show_default=True, help="Across each range.")
+@click.option(
+    "--steps", type=click.IntRange(2, 200), default=9, show_default=True, help="Points across each range."
+)
 @goal_options
 @seeds_option
 @click.option("--csv", "table", type=OUTPUT, metavar="F.csv", help="Write every metric at every point.")
@@ -56,9 +58,9 @@ def command(
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Drive a manoeuvre at each step of one or two parameters. Ctrl+C keeps what is done.
+    """Drive a manoeuvre at each step of one or two parameters. Ctrl+C keeps the finished points.
 
-    A parameter is POSITION.PARAM or car.KEY, over its declared range. Add =LOW:HIGH for less, or =A,B,C.
+    A parameter is POSITION.PARAM or car.KEY, over its declared range. Add =LOW:HIGH or =A,B,C to narrow it.
 
     \b
     racer lab sweep power-exit center.min_lock --surface gravel --plot lock.png
@@ -68,16 +70,15 @@ def command(
         experiment, wanted = chosen_goal(experiment_of(manoeuvre, test_car, flags), metric, goal)
         spec = experiment.resolve_spec()
         tunables = [tunable for name in names for tunable in tunables_named(test_car.catalog, spec, name)]
-        if not 1 <= len({tunable.name for tunable in tunables}) == len(tunables) <= 2:
+        has_repeats = len({tunable.name for tunable in tunables}) < len(tunables)
+        if has_repeats or len(tunables) not in (1, 2):
             listed = ", ".join(tunable.name for tunable in tunables) or "nothing"
             raise InputError(f"a sweep takes one or two different parameters, and this names {listed}")
         sweep = Sweep(experiment, tunables, steps, seeds_from(experiment.conditions.seed, seeds or 1))
-        runs, interrupt = len(sweep.points) * len(sweep.seeds), None
+        runs = len(sweep.points) * len(sweep.seeds)
+        interrupt = None
         try:
-            with (
-                progress(lambda done: (done / runs, f"{done} of {runs} runs")) as advance,
-                Workers(jobs, advance) as workers,
-            ):
+            with counted_progress(runs) as advance, Workers(jobs, advance) as workers:
                 sweep.run(workers)
         except KeyboardInterrupt as caught:
             interrupt = caught
@@ -95,16 +96,17 @@ def command(
         with failing_alone():
             plot_sweep(plot, sweep, wanted)
     if as_json:
-        best = None if (point := sweep.best(wanted)) is None else _point_json(sweep, point)
-        about = {
-            "seeds": sweep.seeds,
-            "metric": wanted.name,
-            "complete": not interrupt,
-            "best": best,
-            "points": points,
-        }
+        best = sweep.best(wanted)
         print_json(
-            experiment_json(experiment) | about | {"faults": [asdict(fault) for fault in sweep.faults]}
+            {
+                **experiment_json(experiment),
+                "seeds": sweep.seeds,
+                "metric": wanted.name,
+                "complete": not interrupt,
+                "best": None if best is None else _point_json(sweep, best),
+                "points": points,
+                "faults": [asdict(fault) for fault in sweep.faults],
+            }
         )
     elif points:
         _print(sweep, wanted)
@@ -113,41 +115,45 @@ def command(
         click.get_current_context().exit(interrupted_status(interrupt))
 
 
+def _values_at(sweep: Sweep, point: int) -> dict[str, Any]:
+    """Return the value of each swept parameter at the point with index `point`, by name."""
+    return {tunable.name: value for tunable, value in zip(sweep.tunables, sweep.points[point], strict=True)}
+
+
 def _point_json(sweep: Sweep, point: int) -> dict[str, Any]:
-    all_stats = {metric.name: sweep.stats(point, metric) for metric in sweep.experiment.metrics}
-    return {
-        "values": {
-            tunable.name: value for tunable, value in zip(sweep.tunables, sweep.points[point], strict=True)
-        },
-        "metrics": {name: stats.mean if stats else None for name, stats in all_stats.items()},
-        "spread": {name: stats_json(stats) for name, stats in all_stats.items()},
-    }
+    stats_by_metric = {metric.name: sweep.stats(point, metric) for metric in sweep.experiment.metrics}
+    return {"values": _values_at(sweep, point), **metrics_json(stats_by_metric)}
 
 
 def _print(sweep: Sweep, metric: Metric) -> None:
     if len(sweep.tunables) == 1:
-        metrics = sweep.experiment.metrics
-        headings = [sweep.tunables[0].name, *(f">{each.name}" for each in metrics)]
-        rows = [
-            [shown(sweep.points[p][0]), *(format_stats(sweep.stats(p, each)) for each in metrics)]
-            for p in sweep.done()
-        ]
-        print_wide_table(headings, rows, sweep.experiment.title)
+        _print_one_parameter(sweep)
     else:
-        (across, down), (first, second) = sweep.axes, sweep.tunables
-        all_stats = [
-            [sweep.stats(x * len(down) + y, metric) for x in range(len(across))] for y in range(len(down))
-        ]
-        rows = [
-            [shown(value), *(format_stats(s._replace(margin=None) if s else None) for s in row)]
-            for value, row in zip(down, all_stats, strict=True)
-        ]
-        title = f"{sweep.experiment.title}. {metric.name}, with {first.name} across"
-        print_wide_table([second.name, *(f">{shown(value)}" for value in across)], rows, title)
-    if (best := sweep.best(metric)) is not None:
-        flags = " ".join(
-            f"--set {k.name}={shown(v)}" for k, v in zip(sweep.tunables, sweep.points[best], strict=True)
-        )
-        click.echo(
-            printable(f"Best {metric.name} here: {format_stats(sweep.stats(best, metric))}, with {flags}")
-        )
+        _print_two_parameters(sweep, metric)
+    best = sweep.best(metric)
+    if best is not None:
+        flags = " ".join(f"--set {name}={shown(value)}" for name, value in _values_at(sweep, best).items())
+        print_lines(f"Best {metric.name} here: {format_stats(sweep.stats(best, metric))}, with {flags}")
+
+
+def _print_one_parameter(sweep: Sweep) -> None:
+    """Print a row for each finished point, with a column for every metric."""
+    metrics = sweep.experiment.metrics
+    columns = [sweep.tunables[0].name, *(f">{metric.name}" for metric in metrics)]
+    rows = []
+    for point in sweep.done():
+        cells = [format_stats(sweep.stats(point, metric)) for metric in metrics]
+        rows.append([shown(sweep.points[point][0]), *cells])
+    print_wide_table(columns, rows, sweep.experiment.title)
+
+
+def _print_two_parameters(sweep: Sweep, metric: Metric) -> None:
+    """Print the mean of `metric` in a grid, with the first parameter across and the second down."""
+    across, down = sweep.tunables
+    across_values, down_values = sweep.axes
+    rows = []
+    for y, value in enumerate(down_values):
+        points = [x * len(down_values) + y for x in range(len(across_values))]
+        rows.append([shown(value), *(format_mean(sweep.stats(point, metric)) for point in points)])
+    columns = [down.name, *(f">{shown(value)}" for value in across_values)]
+    print_wide_table(columns, rows, f"{sweep.experiment.title}. {metric.name}, with {across.name} across")

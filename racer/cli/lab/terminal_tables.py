@@ -8,15 +8,17 @@ from string import ascii_uppercase
 import click
 from rich.cells import cell_len
 
-from racer.cli.printing import PIPED_WIDTH, print_table
+from racer.cli.printing import PIPED_WIDTH, print_lines, print_table
 from racer.files.errors import printable
 
 MAX_HEADING = 18
+"""Maximum length of a variant's name that is used as a column heading, in characters."""
 _PADDING = 2
+"""Space between two columns, in characters."""
 
 
 def short_names(names: Sequence[str]) -> list[str]:
-    """Headings for variants: their names, or a letter each if any name is long."""
+    """Return a column heading for each name: the name itself, or A, B, C and so on if any name is long."""
     if max(map(len, names)) <= MAX_HEADING or len(names) > len(ascii_uppercase):
         return list(names)
     return list(ascii_uppercase[: len(names)])
@@ -26,31 +28,38 @@ def print_key(names: Sequence[str]) -> None:
     """Print the name that each letter of `short_names` stands for."""
     for short, name in zip(short_names(names), names, strict=True):
         if short != name:
-            click.echo(printable(f"{short}: {name}"))
+            print_lines(f"{short}: {name}")
 
 
 def print_wide_table(
-    columns: Sequence[str], rows: Sequence[Sequence[str]], title: str = "", together: Sequence[int] = ()
+    columns: Sequence[str], rows: Sequence[Sequence[str]], title: str = "", attached: Sequence[int] = ()
 ) -> None:
-    """Print a table in as many blocks as it takes to fit, each with the first column.
+    """Print a table, split into as many blocks as it takes to fit. Every block repeats the first column.
 
-    A column whose index is in `together` stays in the block of the one before it.
+    `attached` has the indexes of columns that must stay in the same block as the column to their left.
     """
-    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else PIPED_WIDTH
-    widths = [
-        _PADDING + max(cell_len(printable(cell)) for cell in (heading.lstrip(">"), *(row[n] for row in rows)))
-        for n, heading in enumerate(columns)
-    ]
-    blocks = [[0]]
-    for index in range(1, len(columns)):
-        if index not in together:
-            group = [index, *([index + 1] if index + 1 in together else [])]
-            if len(blocks[-1]) > 1 and sum(widths[n] for n in (*blocks[-1], *group)) - _PADDING > room:
-                blocks.append([0])
-            blocks[-1] += group
-    for number, block in enumerate(blocks):
-        if number:
+    max_width = shutil.get_terminal_size().columns if sys.stdout.isatty() else PIPED_WIDTH
+    widths = []
+    for index, heading in enumerate(columns):
+        cells = [heading.lstrip(">"), *(row[index] for row in rows)]
+        widths.append(_PADDING + max(cell_len(printable(cell)) for cell in cells))
+    for number, block in enumerate(_split_into_blocks(widths, attached, max_width)):
+        if number > 0:
             click.echo()
-        print_table(
-            [columns[n] for n in block], ([row[n] for n in block] for row in rows), title * (not number)
-        )
+        block_columns = [columns[index] for index in block]
+        block_rows = [[row[index] for index in block] for row in rows]
+        print_table(block_columns, block_rows, title if number == 0 else "")
+
+
+def _split_into_blocks(widths: Sequence[int], attached: Sequence[int], max_width: int) -> list[list[int]]:
+    """Return the column indexes of each block, given each column's width with its padding."""
+    blocks = [[0]]
+    for index in range(1, len(widths)):
+        if index in attached:
+            continue
+        group = [index, index + 1] if index + 1 in attached else [index]
+        width = sum(widths[column] for column in blocks[-1] + group) - _PADDING
+        if len(blocks[-1]) > 1 and width > max_width:
+            blocks.append([0])
+        blocks[-1] += group
+    return blocks

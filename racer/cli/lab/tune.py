@@ -1,6 +1,6 @@
 """`racer lab tune`: searches for a better setup, validates it and saves it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from math import isnan
 from pathlib import Path
@@ -23,13 +23,14 @@ from racer.cli.lab.metric_flags import chosen_goal, goal_options
 from racer.cli.lab.number_format import format_stats, format_value
 from racer.cli.lab.progress import progress
 from racer.cli.output_paths import OUTPUT, GuardedCommand
-from racer.cli.printing import command_line, print_json, print_table, print_written, shown, warn
+from racer.cli.printing import command_line, print_json, print_lines, print_table, print_written, shown, warn
 from racer.cli.process_setup import interrupted_status
-from racer.files.errors import InputError, printable
+from racer.files.errors import InputError
 from racer.files.folders import home_folder
 from racer.files.output_failures import failing_alone
 from racer.files.text import check_writable, save_text_with_backup
 from racer.lab.experiment import Experiment
+from racer.lab.manoeuvres.base import Metric
 from racer.lab.optional_deps import require_library
 from racer.lab.tunables import Tunable, tunables_named
 from racer.lab.workers import Workers
@@ -37,31 +38,38 @@ from racer.lab.workers import Workers
 if TYPE_CHECKING:
     from racer.lab.tuner import Candidate, Tuner, Validation
 
-USUAL_MINUTES = 3.0
+DEFAULT_MINUTES = 3.0
 
 
 @click.command("tune", cls=GuardedCommand, epilog=MANOEUVRE_HELP)
 @click.argument("manoeuvre", default="lap")
 @click.option(
-    "--vary", multiple=True, metavar="WHAT", help="See above. By default, diffs, or a hover craft's chassis."
+    "--vary",
+    multiple=True,
+    metavar="WHAT",
+    help="What to tune, as described above. By default, diffs, or a hover craft's chassis.",
 )
 @experiment_options
 @goal_options
 @click.option(
-    "--minutes", type=click.FloatRange(0.01, 1440), help=f"For all of it. By default {USUAL_MINUTES:g}."
+    "--minutes",
+    type=click.FloatRange(0.01, 1440),
+    help=f"The time for the whole command. By default {DEFAULT_MINUTES:g}.",
 )
 @click.option(
     "--trials",
     type=click.IntRange(1, 100_000),
-    help="Stop after this many. A new search then repeats exactly.",
+    help="Stop after this many trials. A new search is then exactly repeatable.",
 )
 @click.option(
     "--storage",
     metavar="FILE|URL",
     help="Keep the trials in an Optuna journal file or database, to resume or share the search.",
 )
-@click.option("--name", help="Of the setup. By default, from the level or the manoeuvre.")
-@click.option("-o", "--out", type=OUTPUT, metavar="F.toml", help="Save it here, and not in your folder.")
+@click.option("--name", help="The setup's name. By default, made from the level or the manoeuvre.")
+@click.option(
+    "-o", "--out", type=OUTPUT, metavar="F.toml", help="Save the setup here, not in your setups folder."
+)
 @jobs_option
 @output_options
 def command(
@@ -96,7 +104,9 @@ def command(
     check_writable(out or home_folder() / "setups" / "new.toml")
     if minutes and isnan(minutes):
         raise InputError("expected a number", key="--minutes")
-    seconds = 60 * (minutes or USUAL_MINUTES) if minutes or not trials else None
+    if not minutes and not trials:
+        minutes = DEFAULT_MINUTES
+    seconds = 60 * minutes if minutes else None
     with using_test_car(flags) as test_car:
         experiment, wanted = chosen_goal(experiment_of(manoeuvre, test_car, flags), metric, goal)
         tunables = _chosen_tunables(experiment, vary)
@@ -113,25 +123,23 @@ def command(
         tuner = Tuner(experiment, tunables, wanted, stored)
 
         def status(done: int) -> tuple[float, str]:
-            share = max(
-                (monotonic() - began) / seconds if seconds else 0.0,
-                tuner.tried_here / trials if trials else 0.0,
-            )
-            best = f", best {format_value(tuner.sign * tuner.best.score)} {wanted.unit}" if tuner.best else ""
-            return share, f"{len(tuner.tried)} setups tried{best}"
+            time_fraction = (monotonic() - began) / seconds if seconds else 0.0
+            trials_fraction = tuner.tried_here / trials if trials else 0.0
+            text = f"{len(tuner.tried)} setups tried"
+            if tuner.best:
+                text += f", best {format_value(tuner.sign * tuner.best.score)} {wanted.unit}"
+            return max(time_fraction, trials_fraction), text
 
         with progress(status) as advance, Workers(jobs, advance) as workers:
-            validation, interrupt = _run(
-                tuner, workers, lambda: tuner.explore(workers, trials, seconds and began + seconds)
-            )
+            deadline = began + seconds if seconds else None
+            validation, interrupt = _search_and_validate(tuner, workers, trials, deadline)
         warn(tuner.faults)
-        if (best := tuner.best) is None:
+        best = tuner.best
+        if best is None:
             if interrupt:
                 raise interrupt
             raise InputError(f"no setup that was tried gave a {wanted.name}; see what `racer lab run` gives")
-        name = (
-            name or f"Tuned for {experiment.ground().name if experiment.name == 'lap' else experiment.name}"
-        )
+        name = name or _default_name(experiment)
         is_better = _is_better(tuner, best, validation)
         saved = None
         backup = None
@@ -145,9 +153,13 @@ def command(
             plot_tuning(plot, tuner)
     if as_json:
         print_json(
-            experiment_json(experiment)
-            | _as_json(tuner, best, validation)
-            | {"complete": not interrupt, "setup": saved and str(saved), "backup": backup and str(backup)}
+            {
+                **experiment_json(experiment),
+                **_as_json(tuner, best, validation),
+                "complete": not interrupt,
+                "setup": str(saved) if saved else None,
+                "backup": str(backup) if backup else None,
+            }
         )
     else:
         _print(tuner, best, validation)
@@ -161,23 +173,33 @@ def command(
 
 
 def _chosen_tunables(experiment: Experiment, vary: Sequence[str]) -> list[Tunable]:
-    """What `--vary` names. Of two ranges for one parameter, the later counts."""
+    """Return the parameters that `--vary` names. If one is named twice, the later range is used."""
     spec = experiment.resolve_spec()
     texts = vary or ["chassis" if "chassis" in spec.parts else "diffs"]
-    named = (tunable for text in texts for tunable in tunables_named(experiment.test_car.catalog, spec, text))
-    tunables = list({tunable.name: tunable for tunable in named}.values())
+    tunables = {}
+    for text in texts:
+        for tunable in tunables_named(experiment.test_car.catalog, spec, text):
+            tunables[tunable.name] = tunable
     if not tunables:
-        raise InputError(f"this car has nothing to turn in {', '.join(texts)}", key="--vary")
-    return tunables
+        raise InputError(f"this car has nothing to tune in {', '.join(texts)}", key="--vary")
+    return list(tunables.values())
 
 
-def _run(
-    tuner: "Tuner", workers: Workers, explore: Callable[[], None]
+def _default_name(experiment: Experiment) -> str:
+    subject = experiment.ground().name if experiment.name == "lap" else experiment.name
+    return f"Tuned for {subject}"
+
+
+def _search_and_validate(
+    tuner: "Tuner", workers: Workers, trials: int | None, deadline: float | None
 ) -> "tuple[Validation | None, KeyboardInterrupt | None]":
-    """Search, then validate. The first Ctrl+C skips ahead to validation, and a second skips that too."""
+    """Run the search, and validate the best setup. Return the validation and the interrupt, if any.
+
+    `deadline` is a value of `time.monotonic`. The first Ctrl+C ends the search; a second skips validation.
+    """
     interrupt = None
     try:
-        explore()
+        tuner.explore(workers, trials, deadline)
         tuner.choose_winner(workers)
         tuner.reset_ineffective(workers)
     except KeyboardInterrupt as first:
@@ -187,27 +209,33 @@ def _run(
                 "racer: interrupted. Testing the best on fresh seeds; Ctrl+C skips that.",
                 err=True,
             )
+    if not tuner.best:
+        return None, interrupt
     try:
-        return tuner.validate(tuner.best, workers) if tuner.best else None, interrupt
+        return tuner.validate(tuner.best, workers), interrupt
     except KeyboardInterrupt as latest:
         return None, latest
 
 
 def _is_better(tuner: "Tuner", best: "Candidate", validation: "Validation | None") -> bool:
-    """Whether the winner is worth saving. A gain that is too small to show in the printed figure is not."""
+    """Return whether `best` is worth saving. A gain that prints as zero does not count."""
     if all(best.values[tunable.name] == tunable.current for tunable in tuner.tunables):
         return False
     if validation is None:
         return True
-    return float(format_value(validation.gain.mean)) > 0 if validation.gain else validation.improved
+    if validation.gain:
+        return float(format_value(validation.gain.mean)) > 0
+    return validation.improved
 
 
 def _save(tuner: "Tuner", best: "Candidate", name: str, out: Path | None) -> tuple[Path, Path | None]:
-    """Save all that differs from the stock car. Returns the file, and any backup of the one at `out`."""
-    test_car, surface = tuner.experiment.test_car, tuner.experiment.ground().main_surface
-    data = differences(
-        test_car.variant("stock").resolve_spec(surface), tuner.experiment_of(best).resolve_spec()
-    )
+    """Save `best` as a setup of its differences from the stock car, to `out` or the user's setups folder.
+
+    Return the path of the setup, and the path of the backup if `out` already existed.
+    """
+    test_car = tuner.experiment.test_car
+    stock = test_car.variant("stock").resolve_spec(tuner.experiment.ground().main_surface)
+    data = differences(stock, tuner.experiment_of(best).resolve_spec())
     car = car_name(test_car.catalog, test_car.car)
     if out:
         return out, save_text_with_backup(out, setup_text(name, car, data))
@@ -215,11 +243,15 @@ def _save(tuner: "Tuner", best: "Candidate", name: str, out: Path | None) -> tup
 
 
 def _as_json(tuner: "Tuner", best: "Candidate", validation: "Validation | None") -> dict[str, Any]:
-    fresh = validation and {
-        "seeds": list(validation.seeds),
-        **{key: stats_json(getattr(validation, key)) for key in ("before", "after", "gain")},
-        "wins": validation.wins,
-    }
+    fresh = None
+    if validation:
+        fresh = {
+            "seeds": list(validation.seeds),
+            "before": stats_json(validation.before),
+            "after": stats_json(validation.after),
+            "gain": stats_json(validation.gain),
+            "wins": validation.wins,
+        }
     return {
         "metric": tuner.metric.name,
         "tried": len(tuner.tried),
@@ -231,44 +263,37 @@ def _as_json(tuner: "Tuner", best: "Candidate", validation: "Validation | None")
 
 
 def _print(tuner: "Tuner", best: "Candidate", validation: "Validation | None") -> None:
-    metric = tuner.metric
-    rows = (
-        (
-            tunable.name,
-            shown(tunable.current),
-            shown(best.values[tunable.name]) if best.values[tunable.name] != tunable.current else "same",
+    rows = []
+    for tunable in tuner.tunables:
+        found = best.values[tunable.name]
+        rows.append(
+            (tunable.name, shown(tunable.current), "same" if found == tunable.current else shown(found))
         )
-        for tunable in tuner.tunables
-    )
-    print_table(
-        ("Parameter", ">Was", ">Found"),
-        rows,
-        f"{tuner.experiment.title}. The best of {len(tuner.tried)} setups",
-    )
+    title = f"{tuner.experiment.title}. The best of {len(tuner.tried)} setups"
+    print_table(("Parameter", ">Was", ">Found"), rows, title)
     if validation is None:
         click.echo("It was not tested on fresh seeds, so no gain is claimed.")
     else:
-        count, gain = len(validation.seeds), validation.gain
-        before, after = (
-            format_value(stats.mean) if stats else "no figure"
-            for stats in (validation.before, validation.after)
-        )
-        click.echo(
-            f"{metric.label} on {count} seeds that the search never saw: {before} before, {after} after."
-        )
-        if gain:
-            luck = "" if gain.significant else " That is within luck."
-            detail = (
-                f"standard deviation {format_value(gain.deviation)}, better on {validation.wins} of {count}"
-            )
-            click.echo(f"Gain: {format_stats(gain, signed=True)} {metric.unit} at 95%; {detail}.{luck}")
+        _print_validation(validation, tuner.metric)
+
+
+def _print_validation(validation: "Validation", metric: Metric) -> None:
+    count = len(validation.seeds)
+    before = format_value(validation.before.mean) if validation.before else "no figure"
+    after = format_value(validation.after.mean) if validation.after else "no figure"
+    click.echo(f"{metric.label} on {count} seeds that the search never saw: {before} before, {after} after.")
+    gain = validation.gain
+    if gain:
+        luck = "" if gain.significant else " That is within luck."
+        detail = f"standard deviation {format_value(gain.deviation)}, better on {validation.wins} of {count}"
+        click.echo(f"Gain: {format_stats(gain, signed=True)} {metric.unit} at 95%; {detail}.{luck}")
 
 
 def _print_saved(tuner: "Tuner", saved: Path, backup: Path | None) -> None:
     if backup:
-        click.echo(printable(f"Kept the file that was there as {backup}"))
+        print_lines(f"Kept the file that was there as {backup}")
     print_written(saved)
     flags = []
     for slot, part in tuner.experiment.race_part_ids.items():
         flags += [f"--{slot}", part]
-    click.echo(printable(f"Drive it: {command_line('race', '--setup', str(saved), *flags)}"))
+    print_lines(f"Drive it: {command_line('race', '--setup', str(saved), *flags)}")
